@@ -1,0 +1,50 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
+import { bundledLicences } from './licences.js';
+import { patches } from './patches.js';
+import { repository, runOrExit } from './repository.js';
+
+const dist = join(repository, 'dist');
+const workers = globSync('src/**/*.worker.ts', { cwd: repository });
+
+// Bundled CommonJS expects these names, and an ES module has none of them.
+const commonJsScope = [
+  "import { createRequire as __createRequire } from 'node:module';",
+  'const require = __createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;',
+].join('\n');
+
+rmSync(dist, { recursive: true, force: true });
+const { metafile } = await build({
+  absWorkingDir: repository,
+  entryPoints: {
+    cli: 'src/cli/main.ts',
+    index: 'src/index.ts',
+    ...Object.fromEntries(workers.map((file) => [`workers/${basename(file, '.worker.ts')}`, file])),
+  },
+  outdir: dist,
+  chunkNames: 'chunks/[name]-[hash]',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  mainFields: ['module', 'main'],
+  target: 'node20.19',
+  minifyWhitespace: true,
+  minifySyntax: true,
+  legalComments: 'none',
+  external: ['typescript', 'typescript-native'],
+  // Set at bundle time only: in the environment it would make a child npm leave out devDependencies.
+  define: { 'process.env.NODE_ENV': '"production"' },
+  banner: { js: commonJsScope },
+  plugins: [patches],
+  metafile: true,
+  logLevel: 'warning',
+});
+writeFileSync(join(dist, 'LICENSES.txt'), bundledLicences(Object.keys(metafile.inputs)));
+
+if (process.argv.includes('--types')) {
+  const compiler = 'node_modules/typescript-native/bin/tsc';
+  runOrExit([compiler, '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types']);
+}

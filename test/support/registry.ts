@@ -1,0 +1,105 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { gzipSync } from 'node:zlib';
+import { maxSatisfying } from 'semver';
+import { Header } from 'tar';
+
+/** A version's manifest. `files` go in its tarball, and `ageDays` dates it (400 by default). */
+export type Release = { files?: Record<string, string>; ageDays?: number; [field: string]: unknown };
+export type Packages = Record<string, Record<string, Release>>;
+
+export function tarballOf(files: Record<string, string | Buffer>) {
+  const blocks = Object.entries(files).flatMap(([path, text]) => {
+    const content = Buffer.from(text);
+    const header = new Header({ path, size: content.length, mode: 0o755, type: 'File', mtime: new Date(5e11) });
+    header.encode();
+    return [header.block, content, Buffer.alloc((512 - (content.length % 512)) % 512)];
+  });
+  return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
+}
+
+export async function serve(handle: (request: IncomingMessage, response: ServerResponse) => unknown) {
+  const server = createServer(handle).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  server.unref();
+  return {
+    server,
+    url: `http://127.0.0.1:${server.address().port}/`,
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+/** An npm registry on loopback, with real tarballs of made-up packages. It lasts until the test file ends. */
+export async function startRegistry(packages: Packages = {}, { token = '', subPath = '', times = true } = {}) {
+  const started = Date.now();
+  const published = new Map<string, Map<string, { manifest: object; tarball: Buffer; time: string }>>();
+
+  const { url, close } = await serve(async (request, response) => {
+    registry.requests.push({ path: request.url, headers: request.headers });
+    if (await registry.intercept?.(request, response)) return;
+    if (token && request.headers.authorization !== `Bearer ${token}`) return response.writeHead(401).end('{}');
+    const path = decodeURIComponent(request.url.split('?')[0]).slice(1 + subPath.length);
+    const [name, file] = path.split('/-/');
+    const body = file ? tarball(name, file) : packument(name, request.headers.accept?.includes('install-v1'));
+    if (!body) return response.writeHead(404, { 'content-type': 'application/json' }).end('{"error":"Not found"}');
+    response.writeHead(200, { 'content-type': file ? 'application/octet-stream' : 'application/json' }).end(body);
+  });
+
+  const fileOf = (name, version) => `${name.split('/').pop()}-${version}.tgz`;
+  const tarball = (name, file) =>
+    [...(published.get(name) ?? [])].find(([version]) => fileOf(name, version) === file)?.[1].tarball;
+
+  function packument(name, abbreviated) {
+    const releases = [...(published.get(name) ?? [])];
+    if (releases.length === 0) return undefined;
+    const all = releases.map(([version]) => version);
+    const column = (field) => Object.fromEntries(releases.map(([version, release]) => [version, release[field]]));
+    return JSON.stringify({
+      name,
+      'dist-tags': { latest: maxSatisfying(all, '*') ?? all.at(-1), ...registry.tags[name] },
+      versions: column('manifest'),
+      modified: new Date(started).toISOString(),
+      time: times && !abbreviated ? column('time') : undefined,
+    });
+  }
+
+  function publish(more: Packages) {
+    for (const [name, releases] of Object.entries(more)) {
+      if (!published.has(name)) published.set(name, new Map());
+      for (const [version, { files, ageDays = 400, deprecated, ...fields }] of Object.entries(releases)) {
+        const manifest = { name, version, ...fields };
+        const content = {
+          'package.json': JSON.stringify(manifest),
+          ...(files ?? { 'index.js': `exports.version = '${version}';\n` }),
+        };
+        const bytes = tarballOf(
+          Object.fromEntries(Object.entries(content).map(([path, text]) => [`package/${path}`, text])),
+        );
+        const dist = {
+          tarball: `${registry.url}${name}/-/${fileOf(name, version)}`,
+          integrity: `sha512-${createHash('sha512').update(bytes).digest('base64')}`,
+          shasum: createHash('sha1').update(bytes).digest('hex'),
+          unpackedSize: Object.values(content).reduce((sum, text) => sum + Buffer.byteLength(text), 0),
+        };
+        const time = new Date(started - ageDays * 86_400_000).toISOString();
+        published.get(name).set(version, { manifest: { ...manifest, deprecated, dist }, tarball: bytes, time });
+      }
+    }
+  }
+
+  const registry = {
+    url: url + subPath,
+    requests: [] as { path: string; headers: IncomingMessage['headers'] }[],
+    /** Dist-tags by package, over the default `latest`. */
+    tags: {} as Record<string, Record<string, string>>,
+    /** Sees each request first, and returns true where it has answered. */
+    intercept: undefined as undefined | ((request: IncomingMessage, response: ServerResponse) => unknown),
+    publish,
+    close,
+  };
+  publish(packages);
+  return registry;
+}
+
+export type TestRegistry = Awaited<ReturnType<typeof startRegistry>>;
