@@ -1,0 +1,115 @@
+import satisfies from 'semver/functions/satisfies.js';
+import valid from 'semver/functions/valid.js';
+import type { Diagnostic } from '../host/diagnostic.schema.ts';
+import type { Registry } from '../registry/registry.ts';
+import { type DependencyRow, nodeRangeOf } from './dependency-rows.ts';
+import { flagsOf, lowestNode, needsNewerNode } from './flags.ts';
+import type { Candidate, Flag } from './list.schema.ts';
+import { compareVersions } from './ranking.ts';
+import { Offer, majorsBehind, newestInRange } from './targets.ts';
+
+/** What the registry says about a row. */
+export type Assessment = Pick<
+  Candidate,
+  | 'current'
+  | 'currentSource'
+  | 'wanted'
+  | 'latest'
+  | 'majorsBehind'
+  | 'availability'
+  | 'cause'
+  | 'flags'
+  | 'highestForNode'
+>;
+
+export function unknownAssessment(row: DependencyRow, cause: Diagnostic): Assessment {
+  const current = { current: row.current, currentSource: row.currentSource ?? ('unknown' as const) };
+  return {
+    ...current,
+    wanted: null,
+    latest: null,
+    majorsBehind: null,
+    availability: 'unknown',
+    cause,
+    flags: [],
+    highestForNode: null,
+  };
+}
+
+export function canMove({ availability, current, wanted, latest }: Assessment): boolean {
+  return availability === 'known' && (wanted !== current || latest !== current);
+}
+
+/** The row's offer, or why there is none. Without a lock or an install, it starts from the newest version in range. */
+export async function offerFor(
+  row: DependencyRow,
+  registry: Registry,
+  fresh = false,
+): Promise<{ offer: Offer; current: string } | Diagnostic> {
+  const { packageName, declarations, inventory } = row;
+  if (row.current === null && inventory.lock?.graph)
+    return { code: 'not-locked', message: `${inventory.root.lockfile} lacks it` };
+  if (row.current !== null && !valid(row.current))
+    return { code: 'not-semver', message: `its version, ${row.current}, is not semver` };
+  const index = await registry.releases(packageName, { fresh });
+  if (!index.ok) return { code: index.code, message: index.message };
+  const { specifier } = declarations[0];
+  const current = row.current ?? newestInRange(packageName, index.value, specifier, registry.releaseAge);
+  if (current === null)
+    return { code: 'no-version-in-range', message: `no published version is inside ${specifier.range}` };
+  if (index.value.releases.length === 0) return { code: 'not-found', message: 'the registry has no version of it' };
+  return { offer: new Offer(packageName, index.value, current, registry.releaseAge), current };
+}
+
+export async function assess(row: DependencyRow, registry: Registry): Promise<Assessment> {
+  const result = await offerFor(row, registry);
+  if ('code' in result) return unknownAssessment(row, result);
+  const { offer, current } = result;
+  const specifiers = row.declarations.map(({ specifier }) => specifier);
+  const latest = offer.latest() ?? current;
+  const projectNode = lowestNodeRange(row);
+  const latestRelease = latest === current ? undefined : offer.release(latest);
+  const fitting = (): string | undefined =>
+    offer
+      .newer()
+      .find((release) => compareVersions(release.version, latest) < 0 && !needsNewerNode(release, projectNode))
+      ?.version;
+  return {
+    current,
+    currentSource: row.currentSource ?? 'range',
+    wanted: offer.wanted(specifiers),
+    latest,
+    majorsBehind: majorsBehind(current, latest),
+    availability: 'known',
+    cause: null,
+    flags: [...flagsOf(row.packageName, offer, specifiers, projectNode), ...settingFlags(row, current)],
+    highestForNode: latestRelease && needsNewerNode(latestRelease, projectNode) ? (fitting() ?? current) : null,
+  };
+}
+
+function lowestNodeRange({ inventory, declarations }: DependencyRow): string | null {
+  const ranges = new Set(declarations.map(({ workspace }) => nodeRangeOf(inventory.root, workspace)));
+  return (
+    [...ranges]
+      .filter((range) => lowestNode(range) !== null)
+      .sort((a, b) => compareVersions(lowestNode(a), lowestNode(b)))[0] ?? null
+  );
+}
+
+function settingFlags({ inventory, name, packageName, declarations }: DependencyRow, current: string): Flag[] {
+  const { patches, overrides } = inventory.root.settings;
+  const patch = patches.find((entry) => entry.name === packageName && satisfies(current, entry.range ?? current));
+  const override = overrides.find((entry) => entry.name === name && entry.reachesDirect);
+  const isOutside = declarations.some(({ specifier }) => !specifier.isTag && !satisfies(current, specifier.range));
+  const flags: Flag[] = [];
+  if (patch) flags.push({ code: 'patched', version: current, message: `${current} is patched by ${patch.file}` });
+  if (override && isOutside) {
+    const setting = override.site.keys.slice(0, -1).join('.');
+    flags.push({
+      code: 'overridden',
+      version: current,
+      message: `${setting} locks it at ${current}, outside its declared range`,
+    });
+  }
+  return flags;
+}

@@ -1,0 +1,83 @@
+import valid from 'semver/functions/valid.js';
+import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
+import { objectOf, stringOf } from '../host/json.ts';
+import type { DirectDependency, Inventory } from '../inventory/inventory.ts';
+import type { RegistrySpecifier } from '../managers/specifier.ts';
+import type { Declaration } from '../project/declarations.ts';
+import type { InstallRoot } from '../project/install-root.ts';
+import type { ListReport } from './list.schema.ts';
+
+export interface RegistryDeclaration extends Declaration {
+  specifier: RegistrySpecifier;
+}
+
+/** One package at one version in one install root, before the registry is asked. */
+export interface DependencyRow {
+  inventory: Inventory;
+  name: string;
+  packageName: string;
+  current: string | null;
+  currentSource: 'lock' | 'installed' | null;
+  declarations: [RegistryDeclaration, ...RegistryDeclaration[]];
+}
+
+type RegistryDependency = DirectDependency & { declaration: RegistryDeclaration };
+
+export function isFromRegistry(dependency: DirectDependency): dependency is RegistryDependency {
+  return dependency.source === 'registry' && dependency.declaration.specifier.kind === 'registry';
+}
+
+export function dependencyRows(inventory: Inventory, workspace: string | null): DependencyRow[] {
+  const dependencies = inScope(inventory, workspace).filter(isFromRegistry);
+  // With no version, each range may lead to another one.
+  const groups = groupBy(dependencies, ({ declaration: { name, specifier }, version }) =>
+    JSON.stringify([name, specifier.packageName, version, version === null ? specifier.range : null]),
+  );
+  return [...groups.values()].map(([first, ...rest]) => ({
+    inventory,
+    name: first.declaration.name,
+    packageName: first.declaration.specifier.packageName,
+    current: valid(first.version, { loose: true }) ?? first.version,
+    currentSource: first.versionSource,
+    declarations: [first.declaration, ...rest.map(({ declaration }) => declaration)],
+  }));
+}
+
+const SKIP_REASONS = {
+  git: 'git dependency',
+  tarball: 'tarball URL',
+  file: 'file dependency',
+  link: 'link dependency',
+  workspace: 'workspace dependency',
+  unknown: 'a specifier that apm does not know',
+  registry: 'a specifier that apm does not know',
+};
+
+export function skippedIn(inventories: Inventory[], workspace: string | null): ListReport['skipped'] {
+  const skipped = inventories.flatMap((inventory) =>
+    inScope(inventory, workspace).filter((dependency) => !isFromRegistry(dependency)),
+  );
+  const groups = groupBy(skipped, ({ declaration, source }) => `${declaration.name} ${source}`);
+  const entries = [...groups.values()].map((group) => ({
+    name: group[0].declaration.name,
+    reason: SKIP_REASONS[group[0].source],
+    workspaces: sortedUnique(group.map(({ declaration }) => declaration.workspace)),
+  }));
+  return sortedBy(
+    entries,
+    ({ name }) => name,
+    ({ reason }) => reason,
+  );
+}
+
+/** The `engines.node` of a workspace, or else of its root. */
+export function nodeRangeOf(root: InstallRoot, workspace: string): string | null {
+  const manifests = [root.workspaces.find(({ path }) => path === workspace)?.manifest, root.manifests.get('.')];
+  return (
+    manifests.map((manifest) => stringOf(objectOf(manifest?.data.engines).node)).find((range) => range !== null) ?? null
+  );
+}
+
+function inScope({ direct }: Inventory, workspace: string | null): DirectDependency[] {
+  return workspace === null ? direct : direct.filter(({ declaration }) => declaration.workspace === workspace);
+}

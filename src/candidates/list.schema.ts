@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { diagnostic } from '../host/diagnostic.schema.ts';
+import { freshness } from '../registry/freshness.schema.ts';
+
+export const versionSource = z
+  .enum(['lock', 'installed', 'range', 'unknown'])
+  .describe(
+    'Where the version comes from. `range`: there is no lock and nothing is installed, so it is the newest in range',
+  );
+
+export const flag = z.object({
+  code: z.enum([
+    'deprecated',
+    'ships-own-types',
+    'needs-newer-node',
+    'withheld',
+    'age-unknown',
+    'patched',
+    'overridden',
+  ]),
+  version: z.string().nullable().describe('The version that it is about'),
+  message: z.string(),
+});
+export type Flag = z.infer<typeof flag>;
+
+export const candidate = z.object({
+  name: z.string().describe('The key in the manifest, for an alias too'),
+  packageName: z.string(),
+  current: z.string().nullable(),
+  currentSource: versionSource,
+  wanted: z.string().nullable(),
+  latest: z.string().nullable(),
+  majorsBehind: z.number().nullable(),
+  importingFiles: z.number(),
+  callSites: z.number(),
+  availability: z.enum(['known', 'unknown']),
+  cause: diagnostic.nullable().describe('Why availability is unknown'),
+  declarations: z.array(
+    z.object({ workspace: z.string(), field: z.string(), range: z.string(), catalog: z.string().nullable() }),
+  ),
+  sharesName: z.boolean().describe('Other workspaces declare the same name at another version'),
+  use: z.enum(['imported', 'types', 'scripts', 'config', 'no-import-found']),
+  symbols: z.array(z.object({ name: z.string(), sites: z.number() })).describe('The most used first'),
+  flags: z.array(flag),
+  highestForNode: z
+    .string()
+    .nullable()
+    .describe("Where latest needs a newer Node than the project's engines, the highest that fits"),
+});
+export type Candidate = z.infer<typeof candidate>;
+
+export const listReport = z.object({
+  schemaVersion: z.literal(1),
+  project: z.object({
+    name: z.string().nullable(),
+    manager: z.string().nullable(),
+    roots: z.array(z.string()).describe('Every install root of the project, listed or not'),
+    workspaces: z.number(),
+    dependencies: z.number(),
+  }),
+  candidates: z.array(candidate),
+  skipped: z.array(z.object({ name: z.string(), reason: z.string(), workspaces: z.array(z.string()) })),
+  notices: z.array(flag.extend({ name: z.string() })).describe('Flags on dependencies that have nothing to move to'),
+  warnings: z.array(diagnostic),
+  complete: z.boolean().describe('False where a package, a file or a root could not be looked up or read'),
+  freshness,
+});
+export type ListReport = z.infer<typeof listReport>;
+
+export const versionsReport = z.object({
+  schemaVersion: z.literal(1),
+  name: z.string(),
+  packageName: z.string(),
+  versions: z
+    .array(
+      z.object({
+        version: z.string(),
+        tags: z.array(z.string()),
+        publishedAt: z.string().nullable(),
+        deprecated: z.string().nullable(),
+        node: z.string().nullable(),
+        inRange: z.boolean(),
+        prerelease: z.boolean(),
+        withheld: z.boolean().describe('It is under the age limit'),
+      }),
+    )
+    .describe('The highest first'),
+  freshness,
+});
+export type VersionsReport = z.infer<typeof versionsReport>;
+
+export const documents = { list: listReport, versions: versionsReport };

@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import type { Task } from '../host/task.ts';
+import type { CommonFlags } from './options.ts';
+import { printJson, printText } from './output.ts';
+import { progressLine } from './progress-line.ts';
+
+/** What a command hands back to be printed. */
+export interface Outcome {
+  document: object;
+  /** The form for people. It is cleared of escape sequences, so it has no colour. */
+  text(): string | Promise<string>;
+  exitStatus: 0 | 1 | 2 | 3;
+}
+
+/** Makes a commander action from a handler that takes the command's arguments and its flags as library options. */
+export function action<Flags = object>(
+  handler: (options: CommonFlags & Flags & Task, args: string[]) => Promise<Outcome>,
+): (this: Command) => Promise<void> {
+  return async function (this: Command) {
+    const flags = this.optsWithGlobals() as CommonFlags & Flags;
+    const progress = progressLine();
+    const outcome = await handler({ ...flags, onProgress: progress.show }, this.args).finally(progress.clear);
+    if (flags.json) printJson(outcome.document);
+    else printText(await outcome.text());
+    process.exitCode = outcome.exitStatus;
+  };
+}

@@ -1,0 +1,57 @@
+import { Command, CommanderError } from 'commander';
+import { ApmError, codeOf } from '../host/errors.ts';
+import { ownVersion } from '../host/own-version.ts';
+import { defineApply } from './commands/apply.ts';
+import { defineCheck } from './commands/check.ts';
+import { defineConfig } from './commands/config.ts';
+import { defineInspect } from './commands/inspect.ts';
+import { defineList } from './commands/list.ts';
+import { definePlan } from './commands/plan.ts';
+import { defineQualify } from './commands/qualify.ts';
+import { defineSession } from './commands/session.ts';
+import { defineShow } from './commands/show.ts';
+import { defineStatus } from './commands/status.ts';
+import { defineUsage } from './commands/usage.ts';
+import { withCommonFlags } from './options.ts';
+import { printFailure } from './output.ts';
+
+const COMMANDS = [
+  defineList,
+  defineStatus,
+  defineUsage,
+  defineCheck,
+  definePlan,
+  defineSession,
+  defineShow,
+  defineApply,
+  defineInspect,
+  defineQualify,
+  defineConfig,
+];
+
+export async function main(args: string[]): Promise<void> {
+  // A reader such as `head` may stop early, and that is no fault.
+  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? process.exitCode : 2));
+
+  const program = withCommonFlags(new Command('apm'))
+    .description('Plan dependency upgrades, and see which lines they break before you install.')
+    .version(ownVersion())
+    .helpCommand(true)
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride();
+  for (const define of COMMANDS) define(program);
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return;
+    printFailure(error instanceof CommanderError ? wrongCall(error) : error, args.includes('--json'));
+    // Look-ups that are still under way have nobody to answer.
+    process.stdout.write('', () => process.exit());
+  }
+}
+
+function wrongCall({ message }: CommanderError): ApmError {
+  return new ApmError('wrong-call', message.replace(/^error: /, '').replace('\n', ' '), { hint: 'See `apm --help`.' });
+}

@@ -1,0 +1,33 @@
+import { ApmError, messageOf } from '../host/errors.ts';
+import type { ErrorDocument } from '../host/diagnostic.schema.ts';
+import { plainText, withoutCredentials } from '../host/plain-text.ts';
+
+export function printText(text: string): void {
+  process.stdout.write(`${plainText(text).trimEnd()}\n`);
+}
+
+export function printJson(document: object): void {
+  // JSON escapes the first block of control characters and not the second, which terminals also obey.
+  const json = JSON.stringify(document, null, 2).replace(
+    /[\u007F-\u009F]/g,
+    (character) => `\\u00${character.charCodeAt(0).toString(16)}`,
+  );
+  process.stdout.write(`${json}\n`);
+}
+
+/** Prints one message with the cause and the next step, and sets the exit status. */
+export function printFailure(failure: unknown, json: boolean): void {
+  const error =
+    failure instanceof ApmError
+      ? failure
+      : new ApmError('internal-error', `Something went wrong inside apm: ${messageOf(failure)}`, {
+          hint: 'Run it again with APM_DEBUG=1 for a stack trace, and report it.',
+        });
+  const message = withoutCredentials(error.message);
+  process.exitCode = error.exitStatus;
+  if (json)
+    printJson({ schemaVersion: 1, error: { code: error.code, message, hint: error.hint } } satisfies ErrorDocument);
+  else process.stderr.write(plainText(`apm: ${message}\n${error.hint ? `${error.hint}\n` : ''}`));
+  if (process.env.APM_DEBUG && failure instanceof Error)
+    process.stderr.write(`${plainText(withoutCredentials(failure.stack ?? ''))}\n`);
+}

@@ -1,0 +1,41 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { sha256Hex } from './digest.ts';
+import { cacheDirectory } from './directories.ts';
+
+/**
+ * JSON records in one folder of the cache. A record that is missing or damaged is a miss, and a write that fails is
+ * dropped: the cache never stops a run. When a record's shape changes, change the folder's name.
+ */
+export class RecordCache<T> {
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  async get(key: string): Promise<T | null> {
+    const stored = await readFile(this.#pathOf(key), 'utf8').catch(() => '');
+    const lineEnd = stored.indexOf('\n');
+    const json = stored.slice(lineEnd + 1);
+    return stored.slice(0, lineEnd) === sha256Hex(json) ? (JSON.parse(json) as T) : null;
+  }
+
+  async set(key: string, value: T): Promise<void> {
+    const path = this.#pathOf(key);
+    const draft = `${path}.${randomUUID()}`;
+    const json = JSON.stringify(value);
+    try {
+      await mkdir(dirname(path), { recursive: true });
+      await writeFile(draft, `${sha256Hex(json)}\n${json}`);
+      await rename(draft, path);
+    } catch {
+      await rm(draft, { force: true }).catch(() => undefined);
+    }
+  }
+
+  #pathOf(key: string): string {
+    return cacheDirectory(this.#folder, sha256Hex(key));
+  }
+}

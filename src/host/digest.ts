@@ -1,0 +1,21 @@
+import { createHash } from 'node:crypto';
+import { stringify } from 'safe-stable-stringify';
+
+export function sha256Hex(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+/** `sha256:` and the hash in hexadecimal. */
+export function digestOf(content: string | Uint8Array): string {
+  return `sha256:${sha256Hex(content)}`;
+}
+
+/** A digest of plain data that does not depend on the order of its keys. */
+export function digestOfValue(value: object): string {
+  return digestOf(stringify(value));
+}
+
+/** A short id that is the same whenever its parts are. */
+export function stableId(...parts: (string | number | null)[]): string {
+  return sha256Hex(JSON.stringify(parts)).slice(0, 16);
+}

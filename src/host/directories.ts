@@ -1,0 +1,14 @@
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+
+const platformFolders = (): ReturnType<typeof envPaths> => envPaths('apm-planner', { suffix: '' });
+
+/** Holds only what can be fetched or computed again. */
+export function cacheDirectory(...parts: string[]): string {
+  return join(resolve(process.env.APM_CACHE_DIR || platformFolders().cache), ...parts);
+}
+
+/** Holds what must outlive the cache, such as preferences. */
+export function configDirectory(...parts: string[]): string {
+  return join(resolve(process.env.APM_CONFIG_DIR || platformFolders().config), ...parts);
+}

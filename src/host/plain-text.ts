@@ -1,0 +1,30 @@
+import { stripVTControlCharacters } from 'node:util';
+
+// Control characters but tab and newline, and the marks that reorder text.
+const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202A-\u202E\u2066-\u2069]/gu;
+
+/** Text from users and packages, made safe to print: nothing in it can steer a terminal. */
+export function plainText(text: string): string {
+  return stripVTControlCharacters(text).replace(UNPRINTABLE, '');
+}
+
+export function plainLine(text: string): string {
+  return plainText(text)
+    .replace(/\s*\n\s*/g, ' ')
+    .replaceAll('\t', ' ');
+}
+
+/** Hides the user and password of every URL in the text, and each of the given secrets. */
+export function withoutCredentials(text: string, secrets: readonly string[] = []): string {
+  const hidden = secrets.reduce((result, secret) => result.replaceAll(secret, '***'), text);
+  return hidden.replace(/\b(https?:\/\/)[^\s/"']+@/gi, '$1***@');
+}
+
+export function counted(count: number, singular: string, plural: string = `${singular}s`): string {
+  return `${count} ${count === 1 ? singular : plural}`;
+}
+
+/** One argument of a command that a person can paste into a POSIX shell. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

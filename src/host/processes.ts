@@ -1,0 +1,76 @@
+import type { ChildProcess } from 'node:child_process';
+import spawn from 'cross-spawn';
+import { onExit } from 'signal-exit';
+
+/** A program, and the arguments that always come first. */
+export interface Program {
+  file: string;
+  args: readonly string[];
+}
+
+export interface RunOptions {
+  cwd: string;
+  env?: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+  timeoutMs?: number;
+  onOutput?: (text: string) => void;
+}
+
+export interface RunResult {
+  /** Null where a signal ended the process. */
+  status: number | null;
+  timedOut: boolean;
+  stdout: string;
+  stderr: string;
+}
+
+const KEPT_CHARACTERS = 4 * 1024 * 1024;
+
+/** Runs a program without a shell. It and its children die on abort, on timeout, and when apm exits. */
+export function run(program: Program, args: readonly string[], options: RunOptions): Promise<RunResult> {
+  const { cwd, env, signal, timeoutMs, onOutput } = options;
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const detached = process.platform !== 'win32';
+    const child = spawn(program.file, [...program.args, ...args], {
+      cwd,
+      env,
+      detached,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    const result: RunResult = { status: null, timedOut: false, stdout: '', stderr: '' };
+    const kill = (): void => killTree(child);
+    const timeOut = (): void => {
+      result.timedOut = true;
+      kill();
+    };
+    const timer = timeoutMs === undefined ? undefined : setTimeout(timeOut, timeoutMs);
+    const forget = onExit(kill);
+    signal?.addEventListener('abort', kill);
+
+    for (const stream of ['stdout', 'stderr'] as const) {
+      child[stream]?.setEncoding('utf8').on('data', (text: string) => {
+        result[stream] = (result[stream] + text).slice(-KEPT_CHARACTERS);
+        onOutput?.(text);
+      });
+    }
+    child.on('error', reject);
+    child.on('close', (status) => {
+      clearTimeout(timer);
+      forget();
+      signal?.removeEventListener('abort', kill);
+      if (signal?.aborted) reject(signal.reason);
+      else resolve({ ...result, status });
+    });
+  });
+}
+
+function killTree({ pid }: ChildProcess): void {
+  if (pid === undefined) return;
+  try {
+    if (process.platform === 'win32') spawn.sync('taskkill', ['/pid', String(pid), '/t', '/f']);
+    else process.kill(-pid, 'SIGKILL');
+  } catch {
+    // It has already ended.
+  }
+}

@@ -1,0 +1,104 @@
+import { assess, unknownAssessment } from '../candidates/assessment.ts';
+import { type AssessedRow, candidatesOf, noticesOf } from '../candidates/candidates.ts';
+import { dependencyRows, skippedIn } from '../candidates/dependency-rows.ts';
+import type { ListReport } from '../candidates/list.schema.ts';
+import { reachFinder } from '../candidates/reach.ts';
+import { lookupFailures } from '../candidates/root-status.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import type { UsageIndex } from '../usage/usage-index.ts';
+import { type Context, type ProjectOptions, openContext } from './context.ts';
+
+/** The list so far. A row that the registry has not answered is a candidate whose `cause.code` is `pending`. */
+export interface ListUpdate {
+  report: ListReport;
+  lookedUp: number;
+  total: number;
+  /** Whether the counts of files and call sites are in. */
+  scanned: boolean;
+}
+
+export interface ListOptions extends ProjectOptions {
+  /** Called once the lock is read, before any look-up, and then a few times a second until the list is whole. */
+  onUpdate?: (update: ListUpdate) => void;
+}
+
+const PENDING = { code: 'pending', message: 'not looked up yet' };
+const NOT_SCANNED: UsageIndex = { imports: [], uses: [], tooling: [], warnings: [] };
+const UPDATE_INTERVAL_MS = 150;
+
+/** Ranked upgrade candidates. */
+export async function list(options: ListOptions = {}): Promise<ListReport> {
+  const context = await openContext(options);
+  const { project, roots, workspace, preferences } = context;
+  const inventories = await Promise.all(roots.map(context.inventoryOf));
+  const rows = inventories
+    .flatMap((inventory) => dependencyRows(inventory, workspace))
+    .map((row): AssessedRow => ({ row, assessment: unknownAssessment(row, PENDING) }));
+  let usage = NOT_SCANNED;
+  let reachOf = reachFinder(project, usage);
+  let lookedUp = 0;
+
+  const report = (): ListReport => reportOf(context, inventories, rows, usage, reachOf);
+  const update = (): void =>
+    options.onUpdate?.({ report: report(), lookedUp, total: rows.length, scanned: usage !== NOT_SCANNED });
+  const lookUp = async (entry: AssessedRow): Promise<void> => {
+    entry.assessment = await assess(entry.row, await context.registryOf(entry.row.inventory.root));
+    options.onProgress?.({ stage: 'lookup', message: 'Looking up versions', done: ++lookedUp, total: rows.length });
+  };
+  const scan = async (): Promise<void> => {
+    const { scanUsage } = await import('../usage/scan.ts');
+    const workspaces =
+      workspace === null ? roots.flatMap((root) => root.workspaces.map(({ path }) => path)) : [workspace];
+    usage = await scanUsage(project, { ...context.task, workspaces, sourceCache: preferences.sourceCache });
+    reachOf = reachFinder(project, usage);
+  };
+
+  update();
+  const timer = options.onUpdate && setInterval(update, UPDATE_INTERVAL_MS);
+  try {
+    // Every root's settings come first, so that the budget always runs out at the same name.
+    await Promise.all(roots.map(context.registryOf));
+    await Promise.all([...rows.map(lookUp), scan()]);
+  } finally {
+    clearInterval(timer);
+  }
+  return report();
+}
+
+function reportOf(
+  context: Context,
+  inventories: Inventory[],
+  rows: AssessedRow[],
+  usage: UsageIndex,
+  reachOf: ReturnType<typeof reachFinder>,
+): ListReport {
+  const { project, roots, workspace, options } = context;
+  const isWholeProject = workspace === null && options.root === undefined;
+  const unread = isWholeProject ? project.unreadRoots.filter(({ ecosystem }) => ecosystem === 'JavaScript') : [];
+  const failures = lookupFailures(rows.filter(({ assessment }) => assessment.cause !== PENDING));
+  const isRead = inventories.every(({ root, lock }) => !root.conflict && lock?.graph !== null);
+  return {
+    schemaVersion: 1,
+    project: {
+      name: roots[0]?.workspaces[0]?.name ?? null,
+      manager: roots[0]?.managerName ?? null,
+      roots: project.roots.map(({ path }) => path),
+      workspaces: workspace === null ? roots.reduce((sum, root) => sum + root.workspaces.length, 0) : 1,
+      dependencies: rows.length,
+    },
+    candidates: candidatesOf(rows, reachOf),
+    skipped: skippedIn(inventories, workspace),
+    notices: noticesOf(rows),
+    warnings: [
+      ...inventories.flatMap(({ diagnostics }) => diagnostics),
+      ...unread.map(({ diagnostic }) => diagnostic),
+      ...failures,
+      ...usage.warnings,
+    ],
+    complete:
+      isRead &&
+      unread.length + usage.warnings.length === 0 &&
+      rows.every(({ assessment }) => assessment.cause === null),
+    freshness: context.lookups.freshness(),
+  };
+}

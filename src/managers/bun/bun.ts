@@ -1,0 +1,1 @@
+export { npm as bun } from '../npm/npm.ts';

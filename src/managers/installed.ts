@@ -1,0 +1,49 @@
+import { posix } from 'node:path';
+import { readTextFile } from '../host/files.ts';
+import { parseJsonObject, stringOf } from '../host/json.ts';
+import { counted } from '../host/plain-text.ts';
+import type { InstalledState } from './manager.ts';
+
+/** The version in a folder's manifest, or null where no readable package is there. */
+export function versionInFolder(directory: string, folder: string): string | null {
+  try {
+    const file = readTextFile(directory, posix.join(folder, 'package.json'));
+    return file && stringOf(parseJsonObject(file).version);
+  } catch {
+    return null;
+  }
+}
+
+/** The folders in which Node looks for `name` from `folder`, nearest first, up to the install root. */
+export function lookupFolders(folder: string, name: string): string[] {
+  const here = posix.basename(folder) === 'node_modules' ? [] : [posix.join(folder, 'node_modules', name)];
+  const isTop = folder === '.' || posix.basename(folder) === '..';
+  return isTop ? here : [...here, ...lookupFolders(posix.dirname(folder), name)];
+}
+
+/** The version that a workspace would load from node_modules. */
+export function installedVersion(directory: string, workspace: string, name: string): string | null {
+  for (const folder of lookupFolders(workspace, name)) {
+    const version = versionInFolder(directory, folder);
+    if (version !== null) return version;
+  }
+  return null;
+}
+
+export interface Difference {
+  name: string;
+  locked: string | null;
+  installed: string | null;
+}
+
+const DIFFERENCES_NAMED = 5;
+
+export function stateFrom(differences: Difference[]): InstalledState {
+  if (differences.length === 0) return { state: 'matches', diagnostics: [] };
+  const named = differences
+    .slice(0, DIFFERENCES_NAMED)
+    .map(({ name, locked, installed }) => `${name} (locked ${locked ?? 'none'}, installed ${installed ?? 'none'})`);
+  const rest = differences.length > named.length ? ', and more' : '';
+  const message = `What is installed differs from the lock in ${counted(differences.length, 'package')}: ${named.join(', ')}${rest}.`;
+  return { state: 'differs', diagnostics: [{ code: 'installed-differs', message }] };
+}

@@ -1,0 +1,82 @@
+/** One vocabulary for every manager's lock. Paths in it are relative to the install root. */
+export interface LockGraph {
+  /** What each workspace depends on, by the workspace's path. */
+  importers: Map<string, Edge[]>;
+  instances: Map<string, Instance>;
+  /** False where the format holds no peer ranges, so that they must come from the registry. */
+  recordsPeers: boolean;
+}
+
+export type SourceKind = 'registry' | 'git' | 'tarball' | 'file' | 'link' | 'workspace' | 'unknown';
+
+/** One copy of a package. Copies that the lock tells apart, by place or by peers, are separate instances. */
+export interface Instance {
+  /** The lock's own key for it. */
+  id: string;
+  /** The published name, which an alias hides. */
+  name: string;
+  version: string;
+  source: SourceKind;
+  /** A URL, or for a local source its path. Null where the lock gives none. */
+  resolved: string | null;
+  /** Subresource integrity of the published tarball. Null where the lock has none, or hashes something else. */
+  integrity: string | null;
+  /** Empty for a workspace: its edges are in `importers`. */
+  edges: Edge[];
+  /** Null where the lock doesn't say. */
+  hasInstallScript: boolean | null;
+  /** It arrives inside its parent's tarball. */
+  bundled: boolean;
+  /** Platforms it installs on, as its manifest writes them (`!win32` too). Empty means all. */
+  os: string[];
+  cpu: string[];
+  /** Its folder, where the lock fixes the layout of node_modules. */
+  location: string | null;
+}
+
+export type EdgeKind = 'dependency' | 'dev' | 'optional' | 'peer' | 'optional-peer';
+
+export interface Edge {
+  /** The name that the dependent imports. */
+  name: string;
+  kind: EdgeKind;
+  /** The specifier as the dependent wrote it. Null where the lock doesn't record it. */
+  range: string | null;
+  /** The id of the instance that it resolves to, or null where none does. */
+  to: string | null;
+}
+
+/** An instance with neutral values for whatever a lock doesn't record. */
+export function instanceOf(known: Pick<Instance, 'id' | 'name' | 'version'> & Partial<Instance>): Instance {
+  const neutral = { resolved: null, integrity: null, hasInstallScript: null, bundled: false, location: null };
+  return { source: 'registry', edges: [], os: [], cpu: [], ...neutral, ...known };
+}
+
+export function isPeer({ kind }: Edge): boolean {
+  return kind === 'peer' || kind === 'optional-peer';
+}
+
+export function targetOf(graph: LockGraph, edge: Edge | undefined): Instance | undefined {
+  return edge?.to ? graph.instances.get(edge.to) : undefined;
+}
+
+/** A workspace's edge for a name. Where it is both a peer and a dependency, the dependency. */
+export function importerEdge(graph: LockGraph, workspace: string, name: string): Edge | undefined {
+  const edges = graph.importers.get(workspace)?.filter((edge) => edge.name === name) ?? [];
+  return edges.find((edge) => !isPeer(edge)) ?? edges[0];
+}
+
+export function labelOf({ name, version }: Pick<Instance, 'name' | 'version'>): string {
+  return `${name}@${version}`;
+}
+
+/** The owner of an edge: a workspace, by its path, or an instance. */
+export interface Dependent {
+  owner: string | Instance;
+  edge: Edge;
+}
+
+export function* allEdges(graph: LockGraph): Generator<Dependent> {
+  for (const [owner, edges] of graph.importers) for (const edge of edges) yield { owner, edge };
+  for (const owner of graph.instances.values()) for (const edge of owner.edges) yield { owner, edge };
+}

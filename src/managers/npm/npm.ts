@@ -1,0 +1,105 @@
+import { posix } from 'node:path';
+import { exists } from '../../host/files.ts';
+import { type JsonObject, isObject, objectOf, stringsOf } from '../../host/json.ts';
+import { type Difference, stateFrom, versionInFolder } from '../installed.ts';
+import { type LockGraph, isPeer } from '../lock-graph.ts';
+import type { InstalledState, Manager, NpmConfig, Override, ReleaseAgeLimit } from '../manager.ts';
+import type { Manifest } from '../manifest.ts';
+import { globMembers, workspacePatterns } from '../members.ts';
+import { splitDescriptor } from '../specifier.ts';
+import { readNpmLock } from './lock.ts';
+
+const DAY = 86_400_000;
+
+export const npm: Manager = {
+  findMembers,
+  readSettings: async ({ manifests }) => ({
+    catalogs: [],
+    overrides: overridesIn(objectOf(manifests.get('.')?.data.overrides), ['overrides']),
+    patches: [],
+    configFiles: ['.npmrc'],
+    linksMembersByRange: true,
+    registryConfig: (npmrc) => npmrc,
+    releaseAge,
+    unsupported: null,
+  }),
+  readLock: async (file, root) => readNpmLock(file, root),
+  readInstalled: async ({ directory }, { graph }) => readInstalled(directory, graph),
+  loadResolver: async () => (await import('./resolver.ts')).npmResolver,
+};
+
+/** A later pattern cancels each earlier `!` pattern that covers it, as in npm's map-workspaces. */
+async function findMembers(directory: string, manifest: Manifest): Promise<string[]> {
+  const include: string[] = [];
+  let exclude: string[] = [];
+  for (const written of workspacePatterns(manifest)) {
+    const marks = /^!*/.exec(written)?.[0].length ?? 0;
+    const pattern = written
+      .slice(marks)
+      .replace(/^\.?\/+/, '')
+      .replaceAll('\\', '/');
+    if (marks % 2 === 1) exclude.push(pattern);
+    else {
+      include.push(pattern);
+      if (exclude.length === 0) continue;
+      const { default: picomatch } = await import('picomatch');
+      exclude = exclude.filter((negated) => !picomatch.isMatch(pattern, negated));
+    }
+  }
+  return globMembers(directory, include, exclude);
+}
+
+function overridesIn(section: JsonObject, keys: string[]): Override[] {
+  return Object.entries(section).flatMap(([key, value]): Override[] => {
+    if (isObject(value)) return overridesIn(value, [...keys, key]);
+    if (typeof value !== 'string') return [];
+    // "." stands for the package whose object it is in.
+    const selectors = key === '.' ? keys.slice(1) : [...keys.slice(1), key];
+    const { name, rest } = splitDescriptor(selectors.at(-1) ?? key);
+    const site = { file: 'package.json', keys: [...keys, key] };
+    return [
+      {
+        name,
+        scoped: selectors.length > 1 || rest !== null,
+        reachesDirect: selectors.length === 1,
+        range: value,
+        site,
+      },
+    ];
+  });
+}
+
+function releaseAge(npmrc: NpmConfig): ReleaseAgeLimit | null {
+  const exempt = stringsOf(npmrc['min-release-age-exclude']);
+  if (npmrc.before instanceof Date)
+    return { milliseconds: Date.now() - npmrc.before.getTime(), exempt, setting: 'before' };
+  const days = Number(npmrc['min-release-age']);
+  return days > 0 ? { milliseconds: days * DAY, exempt, setting: 'min-release-age' } : null;
+}
+
+/** Reads each package's own manifest: node_modules/.package-lock.json goes stale when another tool installs. */
+function readInstalled(directory: string, graph: LockGraph | null): InstalledState {
+  if (!exists(directory, 'node_modules')) return { state: 'absent', diagnostics: [] };
+  if (!graph) return { state: 'unknown', diagnostics: [] };
+
+  const required = requiredInstances(graph);
+  const differences = [...graph.instances.values()].flatMap(({ id, name, version, location, source }): Difference[] => {
+    if (location === null || source === 'workspace' || source === 'link') return [];
+    const installed = versionInFolder(directory, posix.normalize(location));
+    const matches = installed === null ? !required.has(id) : installed.replace(/^v/, '') === version;
+    return matches ? [] : [{ name, locked: version, installed }];
+  });
+  return stateFrom(differences);
+}
+
+/** Those that every full install has: an optional package may be missing, and with it all that only it needs. */
+function requiredInstances(graph: LockGraph): Set<string> {
+  const required = new Set<string>();
+  const edges = [...graph.importers.values()].flat();
+  for (const edge of edges) {
+    if (edge.to === null || edge.kind === 'optional' || isPeer(edge) || required.has(edge.to)) continue;
+    required.add(edge.to);
+    edges.push(...(graph.instances.get(edge.to)?.edges ?? []));
+  }
+  return required;
+}

@@ -1,0 +1,38 @@
+import { groupBy } from '../host/collections.ts';
+import { type Dependent, type Instance, type LockGraph, allEdges, importerEdge, isPeer } from './lock-graph.ts';
+
+/**
+ * Points peer edges at their providers, for locks that record a peer's range and not who meets it. A peer comes from
+ * whoever depends on the package, so a package with several dependents can get one edge for each provider.
+ */
+export function withPeerProviders(graph: LockGraph): LockGraph {
+  const dependents = groupBy(
+    [...allEdges(graph)].filter(({ edge }) => !isPeer(edge)),
+    ({ edge }) => edge.to,
+  );
+
+  function providersOf(instance: Instance, name: string, seen: Set<Instance>): (string | null)[] {
+    if (seen.has(instance)) return [];
+    seen.add(instance);
+    return (dependents.get(instance.id) ?? []).flatMap((dependent) => providedBy(dependent, name, seen));
+  }
+
+  function providedBy({ owner }: Dependent, name: string, seen: Set<Instance>): (string | null)[] {
+    if (typeof owner === 'string') {
+      return [importerEdge(graph, owner, name)?.to ?? importerEdge(graph, '.', name)?.to ?? null];
+    }
+    if (owner.name === name) return [owner.id];
+    const own = owner.edges.find((edge) => edge.name === name && !isPeer(edge));
+    return own ? [own.to] : providersOf(owner, name, seen);
+  }
+
+  const instances = [...graph.instances].map(([id, instance]): [string, Instance] => {
+    const edges = instance.edges.flatMap((edge) => {
+      if (!isPeer(edge)) return edge;
+      const providers = [...new Set(providersOf(instance, edge.name, new Set()))].filter((to) => to !== null);
+      return providers.length > 0 ? providers.map((to) => ({ ...edge, to })) : { ...edge, to: null };
+    });
+    return [id, { ...instance, edges }];
+  });
+  return { ...graph, instances: new Map(instances), recordsPeers: true };
+}

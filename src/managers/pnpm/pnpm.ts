@@ -1,0 +1,1 @@
+export { npm as pnpm } from '../npm/npm.ts';

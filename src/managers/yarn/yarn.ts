@@ -1,0 +1,1 @@
+export { npm as yarn } from '../npm/npm.ts';

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { checklistItem } from '../checklist/checklist.schema.ts';
+import { evidenceRecord } from '../evidence/evidence.schema.ts';
+import { diagnostic } from '../host/diagnostic.schema.ts';
+import { coverage, finding } from '../impact/findings.schema.ts';
+import { impactMap } from '../impact/map/impact-map.schema.ts';
+import { blocker, target } from '../plan/resolution.schema.ts';
+import { freshness } from '../registry/freshness.schema.ts';
+
+export const checkReport = z.object({
+  schemaVersion: z.literal(1),
+  repository: z.string().describe('An identity of the project that is the same in every checkout'),
+  sources: z
+    .array(z.object({ path: z.string(), digest: z.string() }))
+    .describe('The files that import a target, as they were'),
+  targets: z.array(target.omit({ edits: true })),
+  findings: z.array(finding),
+  coverage,
+  impactMap,
+  checklist: z.array(checklistItem),
+  evidence: z.array(evidenceRecord.omit({ text: true })),
+  highestClean: z.record(z.string(), z.string().nullable()),
+  blockers: z.array(blocker).describe('What would block a plan of these targets'),
+  warnings: z.array(diagnostic),
+  freshness,
+});
+export type CheckReport = z.infer<typeof checkReport>;
+
+export const documents = { check: checkReport };

@@ -1,0 +1,65 @@
+import { resolve } from 'node:path';
+import type { z } from 'zod';
+import { digestOf } from '../host/digest.ts';
+import { ApmError } from '../host/errors.ts';
+import { readTextFile, writeFileAtomically } from '../host/files.ts';
+import { parseJsonObject } from '../host/json.ts';
+import { LIMITS } from '../host/limits.ts';
+import { type CheckReport, checkReport } from './check.schema.ts';
+import { type Plan, plan as planSchema } from './plan.schema.ts';
+
+/** Reads a document that apm saved, of which `what` is the name for messages. */
+export function readDocument<T>(path: string, schema: z.ZodType<T>, what: string): T {
+  const file = readTextFile('.', path, LIMITS.documentBytes);
+  if (!file) throw new ApmError('no-such-file', `There is no ${what} at ${path}.`, { hint: 'Check the path.' });
+  const data = parseJsonObject(file);
+  if (typeof data.schemaVersion === 'number' && data.schemaVersion > 1) {
+    throw new ApmError('newer-format', `${path} is in format ${data.schemaVersion}, from a later release of apm.`, {
+      hint: 'Update apm to open it.',
+    });
+  }
+  return validated(data, schema, `${path} is not a valid ${what}`);
+}
+
+export function readPlan(path: string): Plan {
+  return withTrueDigests(readDocument(path, planSchema, 'plan'), path);
+}
+
+export function readCheckReport(path: string): CheckReport {
+  return readDocument(path, checkReport, 'check report');
+}
+
+/** Validates the plan, then writes it in one step. It replaces another plan, and no other kind of file. */
+export async function savePlan(plan: Plan, path: string): Promise<void> {
+  withTrueDigests(validated(plan, planSchema, `The plan for ${path} is not valid`), path);
+  refuseToReplace(path, 'executor', 'plan');
+  await writeFileAtomically(resolve(path), serialised(plan));
+}
+
+/** Throws where the file exists, has content, and is not a JSON document with the key that marks its kind. */
+export function refuseToReplace(path: string, markerKey: string, what: string): void {
+  const text = readTextFile('.', path, LIMITS.documentBytes)?.text ?? '';
+  if (text.trim() === '' || (text.includes('"schemaVersion"') && text.includes(`"${markerKey}"`))) return;
+  throw new ApmError('would-overwrite', `${path} exists and is not a ${what}.`, { hint: 'Choose another file name.' });
+}
+
+export function serialised(document: object): string {
+  return `${JSON.stringify(document, null, 2)}\n`;
+}
+
+function validated<T>(data: unknown, schema: z.ZodType<T>, complaint: string): T {
+  const result = schema.safeParse(data);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw new ApmError('invalid-document', `${complaint}: at ${issue?.path.join('.') || 'the top'}, ${issue?.message}.`, {
+    hint: 'Make it again with apm.',
+  });
+}
+
+function withTrueDigests(plan: Plan, path: string): Plan {
+  const altered = plan.files.find(({ content, after }) => digestOf(content) !== after);
+  if (!altered) return plan;
+  throw new ApmError('invalid-document', `In ${path}, the content of ${altered.path} does not match its digest.`, {
+    hint: 'The plan was edited or damaged. Make it again with `apm plan`.',
+  });
+}

@@ -1,0 +1,31 @@
+import { sortedBy } from '../host/collections.ts';
+import { ApmError } from '../host/errors.ts';
+import type { Mark, Plan } from './plan.schema.ts';
+
+export function markOf(plan: Plan, id: string): Mark {
+  return plan.review.marks.find((mark) => mark.id === id) ?? { id, state: null, note: null };
+}
+
+/** A copy of the plan with the state or the note of one finding or checklist item changed. */
+export function withMark(plan: Plan, id: string, change: Partial<Omit<Mark, 'id'>>): Plan {
+  const { findings, checklist, marks } = plan.review;
+  if (![...findings, ...checklist].some((item) => item.id === id)) {
+    throw new ApmError('unknown-item', `The plan has no finding or checklist item with the id ${id}.`);
+  }
+  const changed = [...marks.filter((mark) => mark.id !== id), { ...markOf(plan, id), ...change }];
+  const kept = changed.filter(({ state, note }) => state !== null || note);
+  return { ...plan, review: { ...plan.review, marks: sortedBy(kept, (mark) => mark.id) } };
+}
+
+export function withImpactMapConfirmed(plan: Plan): Plan {
+  return { ...plan, review: { ...plan.review, impactMapConfirmed: plan.review.impactMap !== null } };
+}
+
+/** The ids of the findings with sites, and of the checklist items, that have no state yet. */
+export function unreviewed(plan: Plan): string[] {
+  const { findings, checklist, marks } = plan.review;
+  const marked = new Set(marks.filter(({ state }) => state !== null).map(({ id }) => id));
+  return [...findings.filter(({ impacted }) => impacted), ...checklist]
+    .map(({ id }) => id)
+    .filter((id) => !marked.has(id));
+}

@@ -1,0 +1,19 @@
+import type { Diagnostic } from '../host/diagnostic.schema.ts';
+import type { LockGraph } from '../managers/lock-graph.ts';
+import type { InstallRoot } from '../project/install-root.ts';
+import type { Blocker, PackageChange, Target } from './resolution.schema.ts';
+
+/** The project before and after some targets move: what analysis works on. A peer conflict doesn't prevent one. */
+export interface Upgrade {
+  root: InstallRoot;
+  targets: Target[];
+  /** Where the project has no usable lock, one resolved in staging at today's versions. */
+  before: LockGraph;
+  after: LockGraph;
+  changes: PackageChange[];
+  /** The project's files that a plan of it would write. */
+  files: { path: string; isNew: boolean }[];
+  /** What would block a plan of it. */
+  blockers: Blocker[];
+  warnings: Diagnostic[];
+}

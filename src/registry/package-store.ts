@@ -1,0 +1,91 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { RecordCache } from '../host/cache.ts';
+import { remembered } from '../host/collections.ts';
+import { cacheDirectory } from '../host/directories.ts';
+import { ApmError, messageOf } from '../host/errors.ts';
+import { LIMITS, formatBytes } from '../host/limits.ts';
+import { type Lookup, failed, found } from './lookup.ts';
+import type { Registry } from './registry.ts';
+import { type PackageRef, contentKey, fetchTarball, placeInCache } from './tarballs.ts';
+
+const excerpts = new RecordCache<Record<string, string>>('package-files-1');
+
+/** The package's folder where the cache already has it, else null. It downloads no tarball. */
+export async function unpackedFolder(registry: Registry, ref: PackageRef): Promise<string | null> {
+  const content = await contentKey(registry, ref);
+  const folder = content.ok ? cacheDirectory('packages', content.value.key) : null;
+  return folder !== null && existsSync(folder) ? folder : null;
+}
+
+/** The folder in the cache that holds the package's files. It is shared between runs: read it, never write it. */
+export async function unpack(registry: Registry, ref: PackageRef): Promise<Lookup<string>> {
+  const content = await contentKey(registry, ref);
+  if (!content.ok) return content;
+  const { key, integrity } = content.value;
+  const folder = cacheDirectory('packages', key);
+  if (existsSync(folder)) return found(folder);
+
+  const extract = async (tarball: string): Promise<string> => {
+    const { default: pacote } = await import('pacote');
+    await readEntries(tarball, []);
+    // pacote drops links and paths that leave the folder. preferOnline keeps it out of npm's own cache.
+    await placeInCache(folder, (draft) =>
+      pacote.extract(`file:${key}.tgz`, draft, { where: cacheDirectory('tarballs'), integrity, preferOnline: true }),
+    );
+    return folder;
+  };
+  const answer = remembered(registry.lookups.answers, `folder ${key}`, () => withTarball(registry, ref, extract));
+  return answer as Promise<Lookup<string>>;
+}
+
+/** The text of those of `paths` that the package has, without unpacking the rest. */
+export async function readPackageFiles(
+  registry: Registry,
+  ref: PackageRef,
+  paths: string[],
+): Promise<Lookup<Record<string, string>>> {
+  const content = await contentKey(registry, ref);
+  if (!content.ok) return content;
+  const key = JSON.stringify([content.value.key, paths]);
+  const stored = await excerpts.get(key);
+  if (stored) return found(stored);
+  const files = await withTarball(registry, ref, (tarball) => readEntries(tarball, paths));
+  if (files.ok) await excerpts.set(key, files.value);
+  return files;
+}
+
+async function withTarball<T>(
+  registry: Registry,
+  ref: PackageRef,
+  use: (tarball: string) => Promise<T>,
+): Promise<Lookup<T>> {
+  const tarball = await fetchTarball(registry, ref);
+  if (!tarball.ok) return tarball;
+  try {
+    return found(await use(tarball.value));
+  } catch (error) {
+    if (error instanceof ApmError) throw error;
+    // It may have been damaged in the cache, so the next run downloads it again.
+    await rm(tarball.value, { force: true });
+    return failed('bad-response', `the tarball of ${ref.name}@${ref.version} can't be unpacked: ${messageOf(error)}`);
+  }
+}
+
+/** Also holds the tarball to the limit on its unpacked size. */
+async function readEntries(tarball: string, paths: string[]): Promise<Record<string, string>> {
+  const { list } = await import('tar');
+  const contents: Promise<[string, string]>[] = [];
+  let bytes = 0;
+  await list({
+    file: tarball,
+    onReadEntry(entry) {
+      bytes += entry.size;
+      const path = entry.path.slice(entry.path.indexOf('/') + 1);
+      if (entry.type !== 'File' || !paths.includes(path) || entry.size > LIMITS.manifestBytes) return;
+      contents.push(entry.concat().then((content) => [path, new TextDecoder().decode(content)]));
+    },
+  });
+  if (bytes > LIMITS.unpackedBytes) throw new Error(`it exceeds the limit of ${formatBytes(LIMITS.unpackedBytes)}`);
+  return Object.fromEntries(await Promise.all(contents));
+}

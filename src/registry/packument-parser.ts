@@ -1,0 +1,42 @@
+import { once } from 'node:events';
+import { promisify } from 'node:util';
+import { Worker } from 'node:worker_threads';
+import { gunzip } from 'node:zlib';
+import pLimit from 'p-limit';
+import { LIMITS } from '../host/limits.ts';
+import { workerFile } from '../host/workers.ts';
+import type { HttpResponse } from './http.ts';
+import { type ViewName, type Views, viewOfBytes } from './packument.ts';
+
+/** Parsing more than this would make a key press wait. */
+const MAIN_THREAD_BYTES = 1024 * 1024;
+
+const oneAtATime = pLimit(1);
+let worker: Worker | undefined;
+
+/** Null where the body is not a whole packument. */
+export async function parsePackument<V extends ViewName>(view: V, response: HttpResponse): Promise<Views[V] | null> {
+  const bytes =
+    response.header('content-encoding') === 'gzip'
+      ? await promisify(gunzip)(response.body, { maxOutputLength: LIMITS.packumentBytes, chunkSize: 1 << 20 }).catch(
+          () => null,
+        )
+      : response.body;
+  if (bytes === null) return null;
+  return bytes.length <= MAIN_THREAD_BYTES ? viewOfBytes(view, bytes) : oneAtATime(() => parseInWorker(view, bytes));
+}
+
+async function parseInWorker<V extends ViewName>(view: V, bytes: Uint8Array): Promise<Views[V] | null> {
+  const running = (worker ??= new Worker(workerFile('packument')));
+  running.ref();
+  running.postMessage({ view, bytes });
+  try {
+    return ((await once(running, 'message')) as [Views[V] | null])[0];
+  } catch {
+    // It ran out of memory on this document. The next one gets a new worker.
+    worker = undefined;
+    return null;
+  } finally {
+    running.unref();
+  }
+}

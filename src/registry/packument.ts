@@ -1,0 +1,93 @@
+import SemVer from 'semver/classes/semver.js';
+import valid from 'semver/functions/valid.js';
+import { type JsonObject, isObject, objectOf, stringEntriesOf, stringOf } from '../host/json.ts';
+
+export interface Release {
+  version: string;
+  /** The registry's deprecation message. */
+  deprecated?: string;
+  /** Its `engines.node`. */
+  node?: string;
+  /** When it was published. Only in an index that was asked for with times, and only where the registry says. */
+  time?: string;
+}
+
+/** What choosing a version needs. */
+export interface ReleaseIndex {
+  tags: Record<string, string>;
+  /** Oldest version first. Versions that aren't semver are left out. */
+  releases: Release[];
+}
+
+/** The fields of a published manifest that installing needs. */
+export interface PublishedManifest extends JsonObject {
+  dist: { tarball: string | null; integrity: string | null; unpackedSize: number | null };
+}
+
+/** The slim forms that apm keeps of a packument. */
+export interface Views {
+  releases: ReleaseIndex;
+  'dated-releases': ReleaseIndex;
+  manifests: Record<string, PublishedManifest>;
+}
+
+export type ViewName = keyof Views;
+
+const INSTALL_FIELDS = [
+  'dependencies',
+  'optionalDependencies',
+  'peerDependencies',
+  'peerDependenciesMeta',
+  'engines',
+  'hasInstallScript',
+  'os',
+  'cpu',
+];
+
+/** Null where the document is not a packument. */
+export function viewOf<V extends ViewName>(view: V, packument: unknown): Views[V] | null {
+  if (!isObject(packument) || !isObject(packument.versions)) return null;
+  const versions = Object.entries(packument.versions).filter(([version]) => valid(version) === version);
+  if (view === 'manifests') {
+    return Object.fromEntries(versions.map(([version, data]) => [version, slimManifest(objectOf(data))])) as Views[V];
+  }
+  const times = view === 'dated-releases' ? objectOf(packument.time) : {};
+  const releases = versions
+    .map(([version, data]) => ({
+      order: new SemVer(version),
+      release: releaseOf(version, objectOf(data), times[version]),
+    }))
+    .sort((a, b) => a.order.compare(b.order))
+    .map(({ release }) => release);
+  return { tags: Object.fromEntries(stringEntriesOf(packument['dist-tags'])), releases } as Views[V];
+}
+
+export function viewOfBytes<V extends ViewName>(view: V, bytes: Uint8Array): Views[V] | null {
+  try {
+    return viewOf(view, JSON.parse(new TextDecoder().decode(bytes)));
+  } catch {
+    return null;
+  }
+}
+
+function releaseOf(version: string, data: JsonObject, time: unknown): Release {
+  const release: Release = { version };
+  const node = stringOf(objectOf(data.engines).node);
+  if (data.deprecated) release.deprecated = stringOf(data.deprecated) ?? 'deprecated';
+  if (node) release.node = node;
+  if (typeof time === 'string' && !Number.isNaN(Date.parse(time))) release.time = time;
+  return release;
+}
+
+function slimManifest(data: JsonObject): PublishedManifest {
+  const { tarball, integrity, shasum, unpackedSize } = objectOf(data.dist);
+  const fromShasum = typeof shasum === 'string' ? `sha1-${Buffer.from(shasum, 'hex').toString('base64')}` : null;
+  return {
+    ...Object.fromEntries(INSTALL_FIELDS.filter((field) => field in data).map((field) => [field, data[field]])),
+    dist: {
+      tarball: stringOf(tarball),
+      integrity: stringOf(integrity) || fromShasum,
+      unpackedSize: typeof unpackedSize === 'number' ? unpackedSize : null,
+    },
+  };
+}

@@ -1,0 +1,100 @@
+import { existsSync } from 'node:fs';
+import { rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import ssri from 'ssri';
+import { remembered } from '../host/collections.ts';
+import { sha256Hex } from '../host/digest.ts';
+import { cacheDirectory } from '../host/directories.ts';
+import { ApmError, codeOf, messageOf } from '../host/errors.ts';
+import { LIMITS } from '../host/limits.ts';
+import { withScratchFolder } from '../host/scratch.ts';
+import type { SourceKind } from '../managers/lock-graph.ts';
+import { type Lookup, failed, found } from './lookup.ts';
+import { registryOf } from './npmrc.ts';
+import type { Registry } from './registry.ts';
+
+/** A published package. A lock's instance will do. */
+export interface PackageRef {
+  name: string;
+  version: string;
+  /** Where it is missing, the registry's is used. */
+  integrity?: string | null;
+  source?: SourceKind;
+  resolved?: string | null;
+}
+
+/** The name under which the cache keeps a package's content: a digest of its integrity. */
+export async function contentKey(
+  registry: Registry,
+  ref: PackageRef,
+): Promise<Lookup<{ key: string; integrity: string }>> {
+  let integrity = ref.integrity;
+  if (!integrity && (ref.source ?? 'registry') === 'registry') {
+    const manifest = await registry.manifest(ref.name, ref.version);
+    if (!manifest.ok) return manifest;
+    integrity = manifest.value.dist.integrity;
+  }
+  if (!integrity) return failed('integrity', `no integrity is known for ${ref.name}@${ref.version}`);
+  return found({ key: sha256Hex(integrity).slice(0, 32), integrity });
+}
+
+/** The path of the package's tarball in the cache, downloaded and checked against its integrity where needed. */
+export async function fetchTarball(registry: Registry, ref: PackageRef): Promise<Lookup<string>> {
+  const content = await contentKey(registry, ref);
+  if (!content.ok) return content;
+  const { key, integrity } = content.value;
+  const path = cacheDirectory('tarballs', `${key}.tgz`);
+  if (existsSync(path)) return found(path);
+
+  return remembered(registry.lookups.answers, `tarball ${key}`, async () => {
+    const bytes = await download(registry, ref);
+    if (!bytes.ok) return bytes;
+    if (!ssri.checkData(Buffer.from(bytes.value), integrity)) {
+      return failed('integrity', `the tarball of ${ref.name}@${ref.version} does not match its integrity`);
+    }
+    await placeInCache(path, (draft) => writeFile(draft, bytes.value));
+    return found(path);
+  }) as Promise<Lookup<string>>;
+}
+
+/** Makes a file or folder aside and renames it into place, so that no run sees half of one. */
+export async function placeInCache(path: string, make: (draft: string) => Promise<unknown>): Promise<void> {
+  const place = async (folder: string): Promise<void> => {
+    const draft = join(folder, 'draft');
+    await make(draft);
+    await rename(draft, path);
+  };
+  try {
+    await withScratchFolder(place, join(path, '..'));
+  } catch (cause) {
+    // Another run got there first.
+    if (existsSync(path)) return;
+    if (!['EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'ENOTDIR', 'EEXIST'].includes(codeOf(cause) ?? '')) throw cause;
+    throw new ApmError('unwritable-cache', `Can't write to apm's cache: ${messageOf(cause)}.`, {
+      hint: 'Free some room, or set APM_CACHE_DIR to a writable folder.',
+    });
+  }
+}
+
+async function download(
+  registry: Registry,
+  { name, version, source = 'registry', resolved }: PackageRef,
+): Promise<Lookup<Uint8Array>> {
+  const { source: custom, signal } = registry.lookups.settings;
+  if (custom?.tarball) {
+    const bytes = await custom.tarball(name, version, signal);
+    return bytes ? found(bytes) : failed('not-found', `the registry source has no tarball of ${name}@${version}`);
+  }
+  const get = async (url: string): Promise<Lookup<Uint8Array>> => {
+    const response = await registry.fetch(name, { url, headers: {}, maxBytes: LIMITS.tarballBytes });
+    return response.ok ? found(response.value.body) : response;
+  };
+  if (source === 'tarball' && resolved) return get(resolved);
+  if (source !== 'registry') return failed('not-found', `${name} comes from a ${source} source, not from a registry`);
+
+  // The usual address saves a look-up, and keeps to the configured mirror whatever host the lock names.
+  const usual = await get(`${registryOf(registry.config, name)}${name}/-/${name.replace(/^@.*\//, '')}-${version}.tgz`);
+  if (usual.ok || usual.code === 'offline' || usual.code === 'unreachable') return usual;
+  const manifest = await registry.manifest(name, version);
+  return manifest.ok && manifest.value.dist.tarball ? get(manifest.value.dist.tarball) : usual;
+}
