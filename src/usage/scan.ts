@@ -1,6 +1,16 @@
+import { sortedBy } from '../host/collections.ts';
+import type { TextFile } from '../host/files.ts';
 import type { Task } from '../host/task.ts';
-import type { Project } from '../project/project.ts';
-import type { UsageIndex } from './usage-index.ts';
+import type { Workspace } from '../project/install-root.ts';
+import { type Project, allWorkspaces, ownerFinder } from '../project/project.ts';
+import { analyseFiles } from './analyse-files.ts';
+import { isSourceFile } from './analyzers.ts';
+import { type ModuleReferences, packageNameOf } from './module-references.ts';
+import { quotedSpecifiers, readSources } from './read-sources.ts';
+import { analyseWithCache } from './source-cache.ts';
+import { forEachInSlices } from './time-slices.ts';
+import { findToolingUses } from './tooling.ts';
+import type { SymbolUse, UsageIndex, UsageWarning } from './usage-index.ts';
 
 export interface ScanOptions extends Task {
   /** Only these packages. By default, every name that a workspace declares. */
@@ -10,6 +20,67 @@ export interface ScanOptions extends Task {
   sourceCache?: boolean;
 }
 
-export async function scanUsage(_project: Project, _options: ScanOptions = {}): Promise<UsageIndex> {
-  return { imports: [], uses: [], tooling: [], warnings: [] };
+/** Where the project's source, scripts and config use its dependencies. Only files that name one are parsed. */
+export async function scanUsage(project: Project, options: ScanOptions = {}): Promise<UsageIndex> {
+  const names = new Set(options.names ?? declaredNames(project));
+  const ownerOf = scopedOwnerFinder(project, options.workspaces);
+  const owned = names.size === 0 ? [] : sortedBy(project.files.filter(ownerOf), (file) => file);
+
+  const sources: TextFile[] = [];
+  const unread = await readSources(project.directory, owned.filter(isSourceFile), options, (file) => {
+    if (namesAny(file.text, names)) sources.push(file);
+  });
+  const [analysed, tooling] = await Promise.all([
+    options.sourceCache ? analyseWithCache(project, sources, options) : analyseFiles(sources, options),
+    findToolingUses({ project, files: owned, names, ownerOf }, options),
+  ]);
+
+  const index: UsageIndex = { imports: [], uses: [], tooling, warnings: [] };
+  await forEachInSlices(sources, options, ({ path }) => {
+    const [found, owner] = [analysed.get(path), ownerOf(path)];
+    if (found && owner) addFile(index, { workspace: owner.path, file: path }, found, names);
+  });
+  const unlisted = project.unreadable.filter(({ path }) => ownerOf(`${path}/*`)).map(folderWarning);
+  return { ...index, warnings: sortedBy([...index.warnings, ...unread, ...unlisted], ({ file }) => file) };
+}
+
+export function declaredNames(project: Project): string[] {
+  return allWorkspaces(project).flatMap(({ declarations }) => declarations.map(({ name }) => name));
+}
+
+function scopedOwnerFinder(project: Project, workspaces?: string[]): (file: string) => Workspace | undefined {
+  const ownerOf = ownerFinder(project);
+  const inScope = workspaces && new Set(workspaces);
+  return (file) => {
+    const owner = ownerOf(file);
+    return owner && inScope?.has(owner.path) !== false ? owner : undefined;
+  };
+}
+
+function namesAny(text: string, names: Set<string>): boolean {
+  for (const specifier of quotedSpecifiers(text)) if (names.has(packageNameOf(specifier) ?? '')) return true;
+  return false;
+}
+
+function addFile(
+  index: UsageIndex,
+  place: { workspace: string; file: string },
+  { references, failure }: ModuleReferences,
+  names: Set<string>,
+): void {
+  const { file } = place;
+  if (failure !== null) index.warnings.push({ code: 'parse-error', message: `Can't parse ${file}: ${failure}.`, file });
+  const uses: SymbolUse[] = [];
+  for (const { uses: own, ...reference } of references) {
+    const { specifier } = reference;
+    const name = packageNameOf(specifier);
+    if (name === null || !names.has(name)) continue;
+    index.imports.push({ ...place, name, ...reference });
+    for (const use of own) uses.push({ ...place, name, specifier, ...use });
+  }
+  for (const use of uses.sort((a, b) => a.line - b.line || a.column - b.column)) index.uses.push(use);
+}
+
+function folderWarning({ path, cause }: Project['unreadable'][number]): UsageWarning {
+  return { code: 'unreadable-folder', message: `Can't list ${path}: ${cause}.`, file: path };
 }

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
+import type { ExportUse, ModuleReference } from './module-references.ts';
 
 interface Located {
   /** The deepest workspace that holds the file. */
@@ -8,24 +9,13 @@ interface Located {
   /** The whole module specifier, subpath included. */
   specifier: string;
   file: string;
-  line: number;
-  column: number;
 }
 
 /** One import, re-export or `require` of a package, located at its specifier. */
-export interface PackageImport extends Located {
-  /** `dynamic`: by `import()`, or by a `require` inside a function. */
-  loading: 'static' | 'dynamic' | 'types';
-  syntax: 'import' | 'require';
-}
+export interface PackageImport extends Located, Omit<ModuleReference, 'uses'> {}
 
 /** One place where the source uses something that a package exports. */
-export interface SymbolUse extends Located {
-  /** The exported name, `default`, or `*`. */
-  symbol: string;
-  /** The members read from it: `['info']` for `Modal.info`. */
-  memberPath: string[];
-}
+export interface SymbolUse extends Located, ExportUse {}
 
 /** A dependency that a script or a config file names. */
 export interface ToolingUse {

@@ -1,1 +1,2 @@
-export {};
+export type { UsageReport } from '../../usage/usage.schema.ts';
+export { type UsageOptions, usage } from '../usage.ts';

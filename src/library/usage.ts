@@ -1,0 +1,32 @@
+import { ApmError } from '../host/errors.ts';
+import { didYouMean } from '../host/suggestion.ts';
+import { usageReportOf } from '../usage/report.ts';
+import { declaredNames, scanUsage } from '../usage/scan.ts';
+import type { UsageReport } from '../usage/usage.schema.ts';
+import { type ProjectOptions, openContext } from './context.ts';
+
+export interface UsageOptions extends ProjectOptions {
+  /** Only these dependencies, by their keys in the manifest. */
+  names?: string[];
+}
+
+/** Where the project's source, scripts and config use each dependency. It needs no registry and no install. */
+export async function usage(options: UsageOptions = {}): Promise<UsageReport> {
+  const { project, roots, workspace, task, preferences } = await openContext(options);
+  const known = declaredNames(project);
+  const names = options.names?.length ? options.names : undefined;
+  const unknown = names?.find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    throw new ApmError('unknown-package', `No workspace of this project declares "${unknown}".`, {
+      hint: didYouMean(unknown, known) ?? '`apm usage` without a name covers every dependency.',
+    });
+  }
+
+  const members = roots.flatMap((root) => root.workspaces).filter(({ path }) => path === (workspace ?? path));
+  const workspaces = members.map(({ path }) => path);
+  const index = await scanUsage(project, { ...task, names, workspaces, sourceCache: preferences.sourceCache });
+  const declared = members
+    .flatMap(({ declarations }) => declarations)
+    .filter(({ name }) => names?.includes(name) ?? true);
+  return usageReportOf(index, roots, declared);
+}

@@ -1,0 +1,62 @@
+import { type Framework, markupNames } from './markup.ts';
+import type { Dialect, Script } from './syntax/parse.ts';
+
+interface Span {
+  start: number;
+  end: number;
+}
+
+interface ScriptBlock extends Span {
+  attributes: string;
+}
+
+// Comments and styles are matched so that a script tag inside one is passed over.
+const OPAQUE_ELEMENT =
+  /<!--[^]*?(?:-->|$)|<(script|style)(?=[\s>])((?:"[^"]*"|'[^']*'|[^"'<>])*)(?<!\/)>([^]*?)(<\/\1\s*>|$)/g;
+const FRONTMATTER = /^((?:\s|<!--[^]*?-->)*---)([^]*?\n)[ \t]*---/;
+const SCRIPT_TYPE = /^(?:module|(?:text|application)\/(?:java|type)script|ts)$/;
+
+/** The scripts of a Vue or Svelte file share their top-level names, so they are read as one. */
+export function componentScripts(text: string, framework: Framework): Script[] {
+  const blocks = scriptBlocks(text);
+  const languages = blocks.map(({ attributes }) => attribute(attributes, 'lang'));
+  const dialect = (['tsx', 'ts'] satisfies Dialect[]).find((language) => languages.includes(language)) ?? 'js';
+  return [{ code: only(blocks, text), dialect, markup: markupNames(text.replace(OPAQUE_ELEMENT, blank), framework) }];
+}
+
+/** The frontmatter serves the markup, and each script tag is a module of its own. */
+export function astroScripts(text: string): Script[] {
+  const [whole = '', opening = '', code = ''] = FRONTMATTER.exec(text) ?? [];
+  const body = blank(whole) + text.slice(whole.length);
+  return [
+    { code: blank(opening) + code, dialect: 'ts', markup: markupNames(body.replace(OPAQUE_ELEMENT, blank), 'astro') },
+    ...scriptBlocks(body).map((block): Script => ({ code: only([block], body), dialect: 'ts', markup: [] })),
+  ];
+}
+
+function scriptBlocks(text: string): ScriptBlock[] {
+  return [...text.matchAll(OPAQUE_ELEMENT)].flatMap((match) => {
+    const [whole, tag, attributes = '', content = '', closing = ''] = match;
+    if (tag !== 'script' || !SCRIPT_TYPE.test(attribute(attributes, 'type') ?? 'module')) return [];
+    const end = match.index + whole.length - closing.length;
+    return [{ start: end - content.length, end, attributes }];
+  });
+}
+
+function attribute(attributes: string, name: string): string | undefined {
+  return new RegExp(`\\s${name}\\s*=\\s*["']?([^\\s"']+)`).exec(attributes)?.[1];
+}
+
+/** The text of the spans, each at its own line and column, with a semicolon to end the one before. */
+function only(spans: Span[], text: string): string {
+  return spans
+    .map(({ start, end }, index) => {
+      const gap = text.slice(spans[index - 1]?.end ?? 0, start - 1);
+      return `${blank(gap)};${text.slice(start, end)}`;
+    })
+    .join('');
+}
+
+function blank(text: string): string {
+  return text.replace(/[^\r\n]+/g, (line) => ' '.repeat(line.length));
+}

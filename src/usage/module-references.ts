@@ -1,0 +1,39 @@
+/** Lines and columns count from 1. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+/** One place where a file uses something that another module exports. */
+export interface ExportUse extends Position {
+  /** The exported name, `default`, or `*`. */
+  symbol: string;
+  /** The members read from it: `['info']` for `Modal.info`. */
+  memberPath: string[];
+}
+
+/** One import, re-export or `require`, located at its specifier. */
+export interface ModuleReference extends Position {
+  specifier: string;
+  /** `dynamic`: by `import()`, or by a `require` inside a function. */
+  loading: 'static' | 'dynamic' | 'types';
+  syntax: 'import' | 'require';
+  /** The exports that an import or re-export statement names, whether or not the file then uses them. */
+  named: (Position & { symbol: string })[];
+  uses: ExportUse[];
+}
+
+/** What one file's syntax says about the modules that it loads. */
+export interface ModuleReferences {
+  /** In source order. */
+  references: ModuleReference[];
+  /** Each `import()` or `require` whose specifier is only known at run time. */
+  computed: Position[];
+  /** Why the file did not parse. The lists then hold what could still be read. */
+  failure: string | null;
+}
+
+/** The package that a specifier names, or null for a path, a URL or a `#` import. */
+export function packageNameOf(specifier: string): string | null {
+  return /^(?:@[^/]+\/)?[^./#@][^/?:]*(?=$|[/?])/.exec(specifier)?.[0] ?? null;
+}
