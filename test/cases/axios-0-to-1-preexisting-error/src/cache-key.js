@@ -1,0 +1,3 @@
+const buildURL = require('axios/lib/helpers/buildURL');
+
+module.exports = (config) => buildURL(config.url, config.params);

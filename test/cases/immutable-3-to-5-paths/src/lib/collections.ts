@@ -1,0 +1,1 @@
+export { List, Map as Dict, OrderedSet, Range, Seq, is } from 'immutable';

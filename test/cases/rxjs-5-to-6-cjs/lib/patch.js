@@ -1,0 +1,3 @@
+'use strict';
+
+require('rxjs/add/operator/debounceTime');

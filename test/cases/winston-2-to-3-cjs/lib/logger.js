@@ -1,0 +1,5 @@
+'use strict';
+
+var winston = require('winston');
+
+module.exports = winston.loggers.get('jobs');

@@ -1,0 +1,5 @@
+import { YAMLMap } from 'yaml/types';
+
+export function emptySection(): unknown {
+  return new YAMLMap();
+}

@@ -1,0 +1,2 @@
+export * from 'yup';
+export { postcode } from './postcode';
