@@ -1,0 +1,36 @@
+import { type JsonObject, malformed, objectOf, stringOf, stringsOf } from '../../../host/json.ts';
+import type { ReleaseAgeLimit, RootFolder } from '../../manager.ts';
+import { BERRY_RC } from '../generation.ts';
+import { hasFeature, lockFormatIn, projectRelease } from './releases.ts';
+
+export const AGE_GATE = 'npmMinimalAgeGate';
+export const MINUTE = 60_000;
+
+const DAY = 1440 * MINUTE;
+const UNITS: Record<string, number> = { ms: 1, s: 1000, m: MINUTE, h: 60 * MINUTE, d: DAY, w: 7 * DAY };
+
+export function ageGateOf(root: RootFolder, rc: JsonObject): ReleaseAgeLimit | null {
+  const milliseconds = gateIn(rc) ?? (hasDefaultGate(root, rc) ? DAY : 0);
+  if (milliseconds === 0) return null;
+  const openScopes = Object.entries(objectOf(rc.npmScopes)).filter(([, scope]) => gateIn(objectOf(scope)) === 0);
+  const exempt = [...stringsOf(rc.npmPreapprovedPackages), ...openScopes.map(([scope]) => `@${scope}/*`)];
+  return { milliseconds, exempt, setting: AGE_GATE };
+}
+
+/** The gate in milliseconds, where these settings have one. A bare number counts minutes. */
+export function gateIn(settings: JsonObject): number | null {
+  const written = stringOf(settings[AGE_GATE]);
+  if (written === null) return null;
+  const [, amount, unit] = /^(\d*\.?\d+)([a-z]*)$/.exec(written) ?? [];
+  const milliseconds = Number(amount) * (UNITS[unit || 'm'] ?? Number.NaN);
+  if (Number.isNaN(milliseconds)) throw malformed(BERRY_RC, `${AGE_GATE} must be a duration, such as 90 or 3d`);
+  return milliseconds;
+}
+
+/** Even a release that has a default turns it off for a lock from before its time. */
+function hasDefaultGate(root: RootFolder, rc: JsonObject): boolean {
+  const format = lockFormatIn(root.directory);
+  if (format !== null) return Number(format) >= 10;
+  const release = projectRelease(root, rc);
+  return release === null || hasFeature(release, 'defaultAgeGate');
+}

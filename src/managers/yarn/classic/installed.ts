@@ -1,0 +1,30 @@
+import { uniqueBy } from '../../../host/collections.ts';
+import { exists, readTextFile } from '../../../host/files.ts';
+import { parseJsonObject, stringEntriesOf } from '../../../host/json.ts';
+import { LIMITS } from '../../../host/limits.ts';
+import { type Difference, stateFrom } from '../../installed.ts';
+import type { LockGraph } from '../../lock-graph.ts';
+import type { InstalledState } from '../../manager.ts';
+import { directDifferences, requiredPackages, unknownState } from '../installed.ts';
+import { withoutChecksum } from './lock.ts';
+
+const RECORD = 'node_modules/.yarn-integrity';
+
+/** Yarn's record of its last install covers every package. The direct ones are also looked at on disk. */
+export function readClassicInstalled(directory: string, graph: LockGraph | null): InstalledState {
+  if (exists(directory, '.pnp.js')) return unknownState('.pnp.js is a program, which apm does not run');
+  if (!exists(directory, 'node_modules')) return { state: 'absent', diagnostics: [] };
+  if (!graph) return { state: 'unknown', diagnostics: [] };
+
+  const direct = directDifferences(directory, graph);
+  const record = readTextFile(directory, RECORD, LIMITS.lockBytes);
+  if (!record) return direct.length > 0 ? stateFrom(direct) : unknownState(`there is no ${RECORD}`);
+
+  const fetched = new Set(
+    stringEntriesOf(parseJsonObject(record).lockfileEntries).map(([, url]) => withoutChecksum(url)),
+  );
+  const missing = requiredPackages(graph)
+    .filter(({ source, resolved }) => source !== 'file' && resolved !== null && !fetched.has(withoutChecksum(resolved)))
+    .map(({ name, version }): Difference => ({ name, locked: version, installed: null }));
+  return stateFrom(uniqueBy([...direct, ...missing], ({ name, locked }) => `${name}@${locked}`));
+}

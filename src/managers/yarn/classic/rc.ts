@@ -1,0 +1,56 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { portablePath, readTextFile } from '../../../host/files.ts';
+import { type JsonObject, stringOf } from '../../../host/json.ts';
+import type { NpmConfig } from '../../manager.ts';
+import { chosenRegistry, credentialKey, isScopeRegistry, setOnly, settingsWhere } from '../npm-config.ts';
+import { foldersUpFrom } from '../rc-folders.ts';
+import { parseClassic } from './syntax.ts';
+
+export const CLASSIC_RC = '.yarnrc';
+
+const CONNECTION_KEYS = new Set(['proxy', 'https-proxy', 'ca', 'cafile', 'cert', 'key', 'strict-ssl']);
+
+/** Yarn Classic's settings as it layers them: the environment, then the project's rc, the user's, and the parents'. */
+export function readClassicRc(directory: string): JsonObject {
+  const layers = [directory, homedir(), ...foldersUpFrom(directory).slice(1)].map((folder) => {
+    const file = readTextFile(directory, portablePath(directory, join(folder, CLASSIC_RC)));
+    return file ? parseClassic(file) : {};
+  });
+  const settings: JsonObject = Object.assign({}, ...layers.toReversed(), settingsInEnvironment());
+  const cafile = stringOf(settings.cafile)?.replace(/^~(?=[/\\])/, homedir());
+  return { ...settings, cafile: cafile && resolve(directory, cafile) };
+}
+
+function settingsInEnvironment(): JsonObject {
+  const entries = Object.entries(process.env).flatMap(([name, value]) => {
+    const key = /^yarn_(.+)/.exec(name.toLowerCase())?.[1]?.replaceAll('_', '-');
+    return key ? [[key, value === 'true' || value === 'false' ? value === 'true' : value]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Yarn Classic reads npm's files too. npm's registries win over its own, and its own proxy and CA over npm's. */
+export function classicRegistryConfig(rc: JsonObject, npmrc: NpmConfig): NpmConfig {
+  const registry = String(
+    rc['--install.registry'] ??
+      rc['--registry'] ??
+      (process.env.npm_config_registry ? undefined : process.env.YARN_REGISTRY) ??
+      chosenRegistry(npmrc) ??
+      rc.registry ??
+      npmrc.registry,
+  );
+  // npm has given up credentials that name no registry. Yarn Classic still takes them.
+  const unbound = ['_authToken', '_auth'].map((field) => [credentialKey(registry, field), npmrc[field]]);
+  return {
+    ...settingsWhere(rc, isScopeRegistry),
+    ...setOnly(Object.fromEntries(unbound)),
+    ...npmrc,
+    ...settingsWhere(rc, isConnectionSetting),
+    registry,
+  };
+}
+
+export function isConnectionSetting(key: string): boolean {
+  return CONNECTION_KEYS.has(key);
+}

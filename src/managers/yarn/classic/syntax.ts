@@ -1,0 +1,23 @@
+import lockfile from '@yarnpkg/lockfile';
+import { messageOf } from '../../../host/errors.ts';
+import type { TextFile } from '../../../host/files.ts';
+import { type JsonObject, malformed, refuseConflictMarkers } from '../../../host/json.ts';
+import { inCleanForm } from '../../../host/text-form.ts';
+
+/** Parses Yarn Classic's own syntax, which its lock and its .yarnrc share. */
+export function parseClassic(file: TextFile): JsonObject {
+  // The parser would merge both sides of a conflict.
+  refuseConflictMarkers(file);
+  try {
+    // It never returns from a comment that ends the text.
+    return lockfile.parse(`${inCleanForm(file.text)}\n`).object;
+  } catch (error) {
+    // Its message can quote the file's secrets.
+    const line = / (\d+):\d+ in lockfile$/.exec(messageOf(error))?.[1];
+    throw malformed(file.path, `it is not in Yarn 1's syntax${line ? ` (line ${line})` : ''}`);
+  }
+}
+
+export function printClassic(entries: JsonObject): string {
+  return lockfile.stringify(entries);
+}
