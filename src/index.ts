@@ -14,6 +14,7 @@ export { readCheckReport, readPlan, savePlan } from './plan-file/documents.ts';
 export { markOf, unreviewed, withImpactMapConfirmed, withMark } from './plan-file/marks.ts';
 export type { Mark, Plan } from './plan-file/plan.schema.ts';
 export type { Blocker, Target } from './plan/resolution.schema.ts';
+export type { Planner, PlannerRequest, PlannerRound, PlannerTarget } from './plan/planners/planner.ts';
 export type { RegistrySource } from './registry/lookups.ts';
 export * from './library/exports/usage.ts';
 export * from './library/exports/check.ts';

@@ -1,26 +1,36 @@
-import { type Instance, type LockGraph, isPeer, labelOf } from '../managers/lock-graph.ts';
+import { groupBy } from '../host/collections.ts';
+import { type Instance, type LockGraph, allEdges, isPeer, targetOf } from '../managers/lock-graph.ts';
 
-/** For each instance that a workspace reaches, one shortest way there: the workspace's path, then `name@version`s. */
-export function shortestChains(graph: LockGraph): (instance: Instance) => string[] | null {
-  const reachedFrom = new Map<string, string | Instance>();
-  // Peer edges come second, so that a chain shows who really brings a package in.
-  for (const followPeers of [false, true]) {
-    const queue: (string | Instance)[] = [...graph.importers.keys()].sort();
-    const queued = new Set<string>();
-    for (const owner of queue) {
-      for (const edge of typeof owner === 'string' ? (graph.importers.get(owner) ?? []) : owner.edges) {
-        const instance = edge.to === null ? undefined : graph.instances.get(edge.to);
-        if (!instance || queued.has(instance.id) || (isPeer(edge) && !followPeers)) continue;
-        queued.add(instance.id);
-        queue.push(instance);
-        if (!reachedFrom.has(instance.id)) reachedFrom.set(instance.id, owner);
+/** The instances that a workspace depends on, directly or not. */
+export function reachableFrom(graph: LockGraph, workspace: string): Set<Instance> {
+  const reached = new Set<Instance>();
+  const edges = [...(graph.importers.get(workspace) ?? [])];
+  for (const edge of edges) {
+    const instance = targetOf(graph, edge);
+    if (!instance || reached.has(instance)) continue;
+    reached.add(instance);
+    edges.push(...instance.edges);
+  }
+  return reached;
+}
+
+/** Each direct dependency that leads to an instance, with one shortest path from it to that instance. */
+export function pathsTo(
+  graph: LockGraph,
+): (instance: Instance) => { workspace: string; name: string; path: Instance[] }[] {
+  const dependents = groupBy(allEdges(graph), ({ edge }) => edge.to);
+  return (instance) => {
+    const found = [];
+    const paths = new Map([[instance, [instance]]]);
+    for (const [reached, path] of paths) {
+      const all = dependents.get(reached.id) ?? [];
+      // A peer edge counts only for a package that nothing else brings in.
+      const owning = all.filter(({ edge }) => !isPeer(edge));
+      for (const { owner, edge } of owning.length > 0 ? owning : all) {
+        if (typeof owner === 'string') found.push({ workspace: owner, name: edge.name, path });
+        else if (!paths.has(owner)) paths.set(owner, [owner, ...path]);
       }
     }
-  }
-  const chainTo = (instance: Instance): string[] | null => {
-    const owner = reachedFrom.get(instance.id);
-    if (owner === undefined) return null;
-    return [...(typeof owner === 'string' ? [owner] : (chainTo(owner) ?? [])), labelOf(instance)];
+    return found;
   };
-  return chainTo;
 }

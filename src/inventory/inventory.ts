@@ -41,6 +41,16 @@ export async function readInventory(root: InstallRoot): Promise<Inventory> {
     if (root.path === '.' || !(error instanceof ApmError)) throw error;
     return { lockFile: null, lock: unreadable({ code: error.code, message: `In ${root.path}: ${error.message}` }) };
   });
+  return inventoryOf(root, lockFile, lock);
+}
+
+/** The inventory that a root would have with this text as its lock. */
+export async function inventoryWithLock(root: InstallRoot, lockFile: TextFile): Promise<Inventory> {
+  const locked = { ...root, lockfile: lockFile.path };
+  return inventoryOf(locked, lockFile, await parseLock(locked, lockFile));
+}
+
+export function inventoryOf(root: InstallRoot, lockFile: TextFile | null, lock: Lock | null): Inventory {
   const graph = lock?.graph ?? null;
   const direct = root.workspaces.flatMap((workspace) =>
     workspace.declarations
@@ -74,9 +84,12 @@ async function readLock(root: InstallRoot): Promise<Pick<Inventory, 'lockFile' |
     return { lockFile: null, lock };
   }
   const lockFile = readTextFile(root.directory, root.lockfile, LIMITS.lockBytes);
-  if (!lockFile) return { lockFile: null, lock: null };
-  refuseConflictMarkers(lockFile);
-  return { lockFile, lock: await root.manager.readLock({ ...lockFile, text: inCleanForm(lockFile.text) }, root) };
+  return { lockFile, lock: lockFile && (await parseLock(root, lockFile)) };
+}
+
+function parseLock(root: InstallRoot, file: TextFile): Promise<Lock> {
+  refuseConflictMarkers(file);
+  return root.manager.readLock({ ...file, text: inCleanForm(file.text) }, root);
 }
 
 function unreadable(unsupported: Diagnostic): Lock {

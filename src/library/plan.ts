@@ -1,8 +1,18 @@
+import { ApmError } from '../host/errors.ts';
 import type { CheckReport } from '../plan-file/check.schema.ts';
+import { type PlanDraft, planDocument } from '../plan-file/plan-document.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
+import { plannedUpgrade } from '../plan-file/planned-upgrade.ts';
+import { refuseForeignReport, selectionsFromReport, withCheck } from '../plan-file/review.ts';
+import { settle } from '../plan/fixed-point.ts';
+import { lockedBaseline, rootBlockers } from '../plan/start.ts';
+import { choosing } from '../plan/targets/choice.ts';
+import { settingBlockers, workFor } from '../plan/targets/moves.ts';
+import { chooseDefault, chooseSelected } from '../plan/targets/selected.ts';
+import { lookupError } from '../registry/lookup.ts';
 import type { AnalysisOptions } from './check.ts';
-import type { ProjectOptions } from './context.ts';
-import type { SelectionOptions } from './upgrade.ts';
+import { type Context, type ProjectOptions, openContext } from './context.ts';
+import { type SelectionOptions, openStaging, placeSelections, searchSettings } from './selections.ts';
 
 export interface PlanOptions extends SelectionOptions, AnalysisOptions {
   /** Take the findings from this report. */
@@ -11,11 +21,85 @@ export interface PlanOptions extends SelectionOptions, AnalysisOptions {
   withCheck?: boolean;
 }
 
-export async function plan(_options: PlanOptions = {}): Promise<Plan> {
-  throw new Error('pending');
+/** Resolves the selections in staging. With none, it takes every upgrade inside a declared range. */
+export async function plan(options: PlanOptions = {}): Promise<Plan> {
+  const { check: report, withCheck: checksNow } = options;
+  if (report && checksNow)
+    throw new ApmError('invalid-option', 'A plan takes its findings from a report or from a new check, not both.');
+  const context = await openContext(options);
+  if (report) refuseForeignReport(report, context.project);
+
+  const selections = report ? selectionsFromReport(options.selections ?? [], report) : (options.selections ?? []);
+  const document = planDocument(await draft(context, { ...options, selections }), context.lookups.freshness());
+  if (report) return withCheck(document, report, context.project);
+  return checksNow && document.status === 'ready' ? checked(context, document, options) : document;
 }
 
 /** Checks a ready plan without resolving it again, and gives a copy with the findings. Marks that still apply stay. */
-export async function checkPlan(_plan: Plan, _options: ProjectOptions & AnalysisOptions = {}): Promise<Plan> {
-  throw new Error('pending');
+export async function checkPlan(ready: Plan, options: ProjectOptions & AnalysisOptions = {}): Promise<Plan> {
+  return checked(await openContext(options), ready, options);
+}
+
+async function checked(context: Context, ready: Plan, options: AnalysisOptions): Promise<Plan> {
+  const root = context.project.roots.find(({ path }) => path === ready.root);
+  if (!root) throw new ApmError('unknown-root', `This project has no install root at ${ready.root}.`);
+  if (ready.status !== 'ready')
+    throw new ApmError('blocked-plan', 'A blocked plan has nothing to check.', { exitStatus: 1 });
+  if (ready.targets.length === 0) return ready;
+  const upgrade = await plannedUpgrade(ready, await context.inventoryOf(root), await context.registryOf(root));
+  const { checkUpgrade } = await import('./check.ts');
+  return withCheck(ready, await checkUpgrade(context, upgrade, options), context.project);
+}
+
+async function draft(context: Context, options: SelectionOptions): Promise<PlanDraft> {
+  const { root, selections, warnings } = placeSelections(context, options.selections ?? []);
+  const settings = searchSettings(context, options);
+  const inventory = await context.inventoryOf(root);
+  const registry = await context.registryOf(root);
+  const trustProject = options.trustProject ?? false;
+  const staging = openStaging(context, registry, trustProject, false);
+  const nothing = { inventory, trustProject, baseline: null, targets: [], resolved: null, managerMajor: null };
+
+  const obstacles = rootBlockers(inventory);
+  const baseline = obstacles.length > 0 ? obstacles : await lockedBaseline(inventory, registry, staging);
+  if (Array.isArray(baseline)) return { ...nothing, ...choosing({ blockers: baseline, warnings }) };
+
+  context.task.onProgress?.({ stage: 'lookup', message: 'Looking up the targets' });
+  const chosen =
+    selections.length > 0
+      ? await chooseSelected(baseline, selections, 'wanted')
+      : await chooseDefault(baseline, context.workspace);
+  // The default plan passes over what a patch or an override holds, since nobody asked for it.
+  const held =
+    selections.length > 0 ? [] : chosen.choices.flatMap((choice) => settingBlockers(baseline, choice, chosen.choices));
+  const choices = chosen.choices.filter(({ name }) => !held.some((blocker) => blocker.package === name));
+  const first = choosing(
+    { ...chosen, choices },
+    { warnings },
+    { warnings: held.map(({ message }) => ({ code: 'left-out', message })) },
+  );
+
+  const [failure] = first.unknown;
+  if (failure && first.unknown.length === baseline.rows.length)
+    throw lookupError(first.unknown.length === 1 ? failure.name : 'any dependency', failure);
+  if (choices.length === 0 || first.blockers.length > 0) {
+    return {
+      ...nothing,
+      ...first,
+      baseline,
+      targets: (await workFor(baseline, choices, settings.keepOperator)).targets,
+    };
+  }
+  const settled = await settle(baseline, choices, {
+    ...settings,
+    despiteSettings: false,
+    resolve: (moves) => staging.resolve(baseline.inventory, moves),
+  });
+  return {
+    ...nothing,
+    ...settled,
+    ...choosing({ ...first, choices: [] }, settled),
+    baseline,
+    managerMajor: staging.managerMajor,
+  };
 }

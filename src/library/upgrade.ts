@@ -1,25 +1,93 @@
+import { uniqueBy } from '../host/collections.ts';
+import { ApmError } from '../host/errors.ts';
+import type { Moves } from '../managers/resolver.ts';
+import { estimate } from '../plan/estimate.ts';
+import { settle } from '../plan/fixed-point.ts';
+import { packageChanges } from '../plan/lock-audit.ts';
+import type { Blocker } from '../plan/resolution.schema.ts';
+import type { Resolved } from '../plan/staging/staging.ts';
+import { estimatedBaseline, lockedBaseline, rootBlockers } from '../plan/start.ts';
+import { chooseDefault, chooseSelected } from '../plan/targets/selected.ts';
+import type { BareName } from '../plan/targets/versions.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
-import type { Context, ProjectOptions } from './context.ts';
+import { projectPath } from '../project/install-root.ts';
+import type { Context } from './context.ts';
+import { type SelectionOptions, openStaging, placeSelections, searchSettings } from './selections.ts';
 
-export interface SelectionOptions extends ProjectOptions {
-  /** Such as `react`, `react@latest`, `react@^19` or `apps/web:react@19.1.0`. */
-  selections?: string[];
-  /** Keep the declared `^` or `~` on a version outside the declared range. */
-  keepOperator?: boolean;
-  /** Accept the further selections that a blocker offers as its remedy. */
-  withCompanions?: boolean;
-  /** Let the resolver run the project's own hooks and plugins. */
-  trustProject?: boolean;
-}
+export type { SelectionOptions };
+
+const ESTIMATED = {
+  code: 'estimated-resolution',
+  message:
+    'The versions of transitive packages come from published manifests, and not from a run of the package manager.',
+};
 
 /**
- * Resolves selections for analysis. Peer conflicts are in the result; whatever else prevents a resolution throws.
- * `bareName` is what a name with no version means.
+ * Resolves selections for analysis. Whatever would block a plan is in the result, and where it keeps the manager from
+ * running, the graph is estimated. Only a selection that names no version throws. `bareName` is what a name alone means.
  */
 export async function resolveUpgrade(
-  _context: Context,
-  _options: SelectionOptions,
-  _bareName: 'wanted' | 'latest',
+  context: Context,
+  options: SelectionOptions,
+  bareName: BareName,
 ): Promise<Upgrade> {
-  throw new Error('pending');
+  const { root, selections, warnings } = placeSelections(context, options.selections ?? []);
+  const inventory = await context.inventoryOf(root);
+  const registry = await context.registryOf(root);
+  const staging = openStaging(context, registry, options.trustProject ?? false, true);
+  const obstacles: Blocker[] = rootBlockers(inventory);
+  const locked =
+    inventory.lock?.graph && obstacles.length === 0 ? await lockedBaseline(inventory, registry, staging) : [];
+  const baseline = Array.isArray(locked) ? await estimatedBaseline(inventory, registry) : locked;
+  let isEstimated = baseline !== locked;
+
+  const chosen =
+    selections.length > 0
+      ? await chooseSelected(baseline, selections, bareName)
+      : await chooseDefault(baseline, context.workspace);
+  const [refusal] = chosen.blockers;
+  if (refusal) throw new ApmError(refusal.code, refusal.message, { hint: 'Select a version that exists and fits.' });
+
+  async function resolve(moves: Moves): Promise<Resolved> {
+    const result = isEstimated ? [] : await staging.resolve(baseline.inventory, moves);
+    if (!Array.isArray(result)) return result;
+    obstacles.push(...result);
+    isEstimated = true;
+    return estimate(
+      { ...baseline.inventory, lock: { version: null, graph: baseline.graph, unsupported: null, diagnostics: [] } },
+      moves,
+      registry,
+    );
+  }
+  const settled =
+    chosen.choices.length > 0
+      ? await settle(baseline, chosen.choices, { ...searchSettings(context, options), resolve, despiteSettings: true })
+      : null;
+
+  const after = settled?.resolved?.graph ?? baseline.graph;
+  const lockfile = root.lockfile ?? (await root.manager.loadResolver()).defaultLockfile;
+  const rewritten = (settled?.resolved?.rewrites ?? []).map(({ path }) => ({
+    path: projectPath(root, path),
+    isNew: false,
+  }));
+  const unknown = [...chosen.unknown, ...(settled?.unknown ?? [])].map(({ name, code, message }) => ({
+    code,
+    message: `${name}: ${message}.`,
+  }));
+  return {
+    root,
+    targets: settled?.targets ?? [],
+    before: baseline.graph,
+    after,
+    changes: packageChanges(baseline.graph, after),
+    files: settled ? [...rewritten, { path: projectPath(root, lockfile), isNew: root.lockfile === null }] : [],
+    blockers: uniqueBy([...obstacles, ...(settled?.blockers ?? [])], ({ message }) => message),
+    warnings: [
+      ...warnings,
+      ...chosen.warnings,
+      ...(settled?.warnings ?? []),
+      ...unknown,
+      ...(isEstimated ? [ESTIMATED] : []),
+    ],
+  };
 }

@@ -52,7 +52,7 @@ export function instanceOf(known: Pick<Instance, 'id' | 'name' | 'version'> & Pa
   return { source: 'registry', edges: [], os: [], cpu: [], ...neutral, ...known };
 }
 
-export function isPeer({ kind }: Edge): boolean {
+export function isPeer({ kind }: Pick<Edge, 'kind'>): boolean {
   return kind === 'peer' || kind === 'optional-peer';
 }
 

@@ -30,7 +30,7 @@ export function withPeerProviders(graph: LockGraph): LockGraph {
     const edges = instance.edges.flatMap((edge) => {
       if (!isPeer(edge)) return edge;
       const providers = [...new Set(providersOf(instance, edge.name, new Set()))].filter((to) => to !== null);
-      return providers.length > 0 ? providers.map((to) => ({ ...edge, to })) : { ...edge, to: null };
+      return providers.length > 0 ? providers.map((to) => ({ ...edge, to })) : edge;
     });
     return [id, { ...instance, edges }];
   });

@@ -80,6 +80,8 @@ export interface Stage {
   run(call: ManagerCall): Promise<RunResult>;
   /** The same, but a failure is returned. */
   attempt(call: ManagerCall): Promise<RunResult>;
+  /** The manager would refuse this lock for its peers. That blocks the plan where no peer conflict explains it. */
+  notePeerRefusal(result: RunResult): void;
 }
 
 export interface Moves {

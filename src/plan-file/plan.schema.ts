@@ -53,7 +53,7 @@ export const plan = z.object({
   fingerprint: digest.describe('Of the inputs, the targets and the executor'),
   root: z.string().describe('The install root that it plans'),
   request: z
-    .object({ selections: z.array(z.string()), trustProject: z.boolean() })
+    .object({ selections: z.array(z.string()), keepOperator: z.boolean(), trustProject: z.boolean() })
     .describe('Selections that plan the same targets again'),
   inputs: z
     .array(z.object({ path: z.string(), digest }))

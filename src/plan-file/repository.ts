@@ -1,11 +1,33 @@
+import { digestOf, digestOfValue } from '../host/digest.ts';
+import { ApmError } from '../host/errors.ts';
+import { isInside, readTextFile } from '../host/files.ts';
+import { sortedUnique } from '../host/collections.ts';
+import { LIMITS } from '../host/limits.ts';
+import { inCleanForm } from '../host/text-form.ts';
 import type { Project } from '../project/project.ts';
 import type { CheckReport } from './check.schema.ts';
 
-export function repositoryIdentity(_project: Project): string {
-  return '';
+/**
+ * Tells projects apart by what their main manifest calls them and where it says they live. Every checkout has the same,
+ * which neither a path nor a git remote would give. A project with no name is known by what it declares.
+ */
+export function repositoryIdentity({ roots }: Project): string {
+  const main = roots[0]?.workspaces[0];
+  const name = main?.name ?? main?.declarations.map((declaration) => declaration.name) ?? null;
+  return digestOfValue({ name, repository: main?.manifest.data.repository ?? null });
 }
 
 /** The digests of source files, by which a plan later tells that a check is out of date. */
-export function sourceDigests(_project: Project, _files: string[]): CheckReport['sources'] {
-  return [];
+export function sourceDigests(project: Project, files: string[]): CheckReport['sources'] {
+  return sortedUnique(files).map((path) => ({ path, digest: digestOf(inCleanForm(readableText(project, path))) }));
+}
+
+function readableText({ directory }: Project, path: string): string {
+  try {
+    return (isInside(directory, path) && readTextFile(directory, path, LIMITS.sourceBytes)?.text) || '';
+  } catch (error) {
+    // The check has already reported the file as unreadable.
+    if (error instanceof ApmError) return '';
+    throw error;
+  }
 }

@@ -32,6 +32,11 @@ export class Lookups {
     this.inTurn = pLimit(settings.concurrency);
   }
 
+  /** For fetching a program to run, which must come from a real registry and counts against no budget. */
+  withoutSource(): Lookups {
+    return new Lookups({ ...this.settings, source: undefined, budget: Infinity });
+  }
+
   /** Counts a name against the budget. False once that is spent. */
   admit(name: string): boolean {
     if (this.#names.size < this.settings.budget) this.#names.add(name);

@@ -19,6 +19,9 @@ interface Stored<V extends ViewName> {
 
 const cache = new RecordCache<Stored<ViewName>>('metadata-1');
 
+// A published version never changes, so its record never expires.
+const versionCache = new RecordCache<PublishedManifest>('versions-1');
+
 const ABBREVIATED = 'application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8, */*';
 
 /** The registries of one install root. Failures are values; only an abort rejects. */
@@ -45,12 +48,18 @@ export class Registry {
   }
 
   async manifest(name: string, version: string): Promise<Lookup<PublishedManifest>> {
+    const { source, maxAgeMs, offline } = this.lookups.settings;
+    const key = withoutCredentials(`${registryOf(this.config, name)}${name}/${version}`);
+    const stored = !source && (offline || maxAgeMs > 0) ? await versionCache.get(key) : null;
+    if (stored) return found(stored);
     // The version may be younger than the cached answer.
     for (const fresh of [false, true]) {
       const manifests = await this.#lookUp(name, 'manifests', fresh);
       if (!manifests.ok) return manifests;
       const manifest = Object.hasOwn(manifests.value, version) ? manifests.value[version] : undefined;
-      if (manifest) return found(manifest);
+      if (!manifest) continue;
+      if (!source) await versionCache.set(key, manifest);
+      return found(manifest);
     }
     return failed('not-found', `the registry has no ${name}@${version}`);
   }

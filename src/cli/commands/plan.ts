@@ -1,3 +1,44 @@
-import type { Command } from 'commander';
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { action } from '../action.ts';
+import { type AnalysisFlags, type SelectionFlags, withAnalysisFlags, withSelectionFlags } from '../options.ts';
 
-export function definePlan(_program: Command): void {}
+interface PlanFlags extends SelectionFlags, AnalysisFlags {
+  out?: string;
+  check?: string;
+  withCheck?: boolean;
+}
+
+export function definePlan(program: Command): void {
+  const command = program
+    .command('plan')
+    .description('resolve upgrades in staging; with no selection, all that stay inside their ranges')
+    .argument('[selections...]', 'name, name@1.2.3, name@latest, name@^2.0.0 or apps/web:name@1.2.3')
+    .option('--out <file>', 'save the plan')
+    .addOption(
+      new Option('--check <report>', 'take the findings from a saved `apm check --json`').conflicts('withCheck'),
+    )
+    .option('--with-check', 'run a check now, and take its findings');
+
+  withAnalysisFlags(withSelectionFlags(command)).action(
+    action<PlanFlags>(async ({ out, check, ...options }, selections) => {
+      const { plan } = await import('../../library/plan.ts');
+      const documents = out || check ? await import('../../plan-file/documents.ts') : undefined;
+      const document = await plan({
+        ...options,
+        selections,
+        check: check ? documents?.readCheckReport(check) : undefined,
+      });
+      if (out) await documents?.savePlan(document, resolve(out));
+      const isComplete = document.unknown.length === 0 && (document.review.coverage?.skipped.length ?? 0) === 0;
+      return {
+        document,
+        text: async () => {
+          const { planText } = await import('../text/plan.ts');
+          return `${planText(document)}\n\n${out ? `Saved to ${out}. ` : ''}Nothing in your project has changed.`;
+        },
+        exitStatus: document.status === 'blocked' ? 1 : isComplete ? 0 : 3,
+      };
+    }),
+  );
+}

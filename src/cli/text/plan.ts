@@ -1,0 +1,70 @@
+import { groupBy } from '../../host/collections.ts';
+import { counted, plainLine, shellWord } from '../../host/plain-text.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import type { Blocker, Target } from '../../plan/resolution.schema.ts';
+import { table } from '../table.ts';
+
+export function planText(plan: Plan): string {
+  const sections = [
+    [headline(plan), ...indented(table(plan.targets.map(targetRow)))],
+    ...[...groupBy(plan.blockers, (blocker) => `${blocker.package} ${blocker.remedy}`).values()].map(blockerLines),
+    ...plan.files.map(({ path, diff }) =>
+      diff === null ? [`${plainLine(path)}: ${lockSummary(plan)}`] : [plainLine(path), ...indented(diff.split('\n'))],
+    ),
+    [
+      ...plan.warnings.map(({ message }) => `Warning: ${message}`),
+      ...plan.unknown.map(({ name, message }) => `Unknown: ${name}: ${message}.`),
+    ].map(plainLine),
+    plan.status === 'ready' && plan.targets.length > 0 ? [impactLine(plan)] : [],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+function headline({ status, targets, executor, unknown }: Plan): string {
+  if (status === 'blocked') return 'Blocked';
+  if (targets.length === 0)
+    return unknown.length > 0 ? 'Nothing to move, of what could be looked up.' : 'Nothing to move.';
+  return `Ready: ${counted(targets.length, 'target')}, resolved by ${executor.manager} ${executor.major}`;
+}
+
+function targetRow({ name, from, to, workspaces, transitive, origin, reason }: Target): string[] {
+  const notes = [
+    origin === 'required' || origin === 'companion' ? reason : '',
+    transitive ? 'lock only' : '',
+    workspaces.join() === '.' ? '' : `in ${workspaces.join(', ')}`,
+  ];
+  return [name, from, '→', to, notes.filter(Boolean).join('; ')];
+}
+
+function blockerLines(blockers: [Blocker, ...Blocker[]]): string[] {
+  const { remedy, fallback } = blockers[0];
+  return [
+    ...blockers.map(({ code, message }) => `${code}: ${message.replaceAll('\n', '\n  ')}`),
+    ...(remedy.length > 0 ? [`Remedy: pass --with-companions, or also select ${remedy.map(shellWord).join(' ')}`] : []),
+    ...(fallback ? [`Fallback: select ${shellWord(fallback)}, the highest version that fits`] : []),
+  ];
+}
+
+function lockSummary({ changes }: Plan): string {
+  const added = changes.filter(({ from }) => from.length === 0).length;
+  const removed = changes.filter(({ to }) => to.length === 0).length;
+  return `${counted(changes.length - added - removed, 'package')} moved, ${added} added, ${removed} removed`;
+}
+
+function impactLine({ review }: Plan): string {
+  if (review.status === 'not checked') return 'Impact: not checked. --with-check finds the lines that break.';
+  const counts = (['breaking', 'possible', 'deprecated'] as const).map(
+    (level) => `${review.findings.filter((finding) => finding.level === level && finding.impacted).length} ${level}`,
+  );
+  const coverage = review.coverage
+    ? ` Checked ${review.coverage.checked} of ${counted(review.coverage.uses, 'use')}.`
+    : '';
+  return `Impact: ${counts.join(', ')}.${coverage}${review.notChecked.length > 0 ? ` Not checked: ${review.notChecked.join(', ')}.` : ''}`;
+}
+
+function indented(lines: string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}

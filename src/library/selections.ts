@@ -1,0 +1,95 @@
+import type { Diagnostic } from '../host/diagnostic.schema.ts';
+import { ApmError } from '../host/errors.ts';
+import type { Planner } from '../plan/planners/planner.ts';
+import { BUILT_IN_PLANNERS } from '../plan/planners/built-in.ts';
+import type { FixedPointSettings } from '../plan/fixed-point.ts';
+import { Staging } from '../plan/staging/staging.ts';
+import { type Selection, parseSelection } from '../plan/targets/selection.ts';
+import type { InstallRoot } from '../project/install-root.ts';
+import { findWorkspace } from '../project/project.ts';
+import type { Registry } from '../registry/registry.ts';
+import { type Context, type ProjectOptions, mainRoot } from './context.ts';
+
+export interface SelectionOptions extends ProjectOptions {
+  /** Such as `react`, `react@latest`, `react@^19` or `apps/web:react@19.1.0`. */
+  selections?: string[];
+  /** Keep the declared `^` or `~` on a version outside the declared range. */
+  keepOperator?: boolean;
+  /** Accept the further selections that a blocker offers as its remedy. */
+  withCompanions?: boolean;
+  /** Let the resolver run the project's own hooks and plugins. */
+  trustProject?: boolean;
+  /** Asked after apm's own planners. */
+  planners?: Planner[];
+  /** The most times to resolve and ask the planners. */
+  rounds?: number;
+}
+
+/** Parses selections, and finds the one install root that they are about. */
+export function placeSelections(
+  context: Context,
+  texts: string[],
+): { root: InstallRoot; selections: Selection[]; warnings: Diagnostic[] } {
+  const selections = texts.map(parseSelection).map((selection) => ({
+    ...selection,
+    workspace:
+      selection.workspace === null ? context.workspace : findWorkspace(context.project, selection.workspace).path,
+  }));
+  const rootsOf = ({ name, workspace }: Selection): InstallRoot[] =>
+    context.project.roots.filter(({ workspaces }) =>
+      workspaces.some(({ path, declarations }) =>
+        workspace === null ? declarations.some((each) => each.name === name) : path === workspace,
+      ),
+    );
+  const homes = selections
+    .map((selection) => rootsOf(selection).filter((root) => context.roots.includes(root)))
+    .filter((roots) => roots.length > 0);
+  const root =
+    homes.length === 0
+      ? mainRoot(context)
+      : context.roots.find((candidate) => homes.every((roots) => roots.includes(candidate)));
+  if (!root) {
+    throw new ApmError(
+      'several-roots',
+      `The selections are in different install roots: ${[...new Set(homes.map(([first]) => first?.path))].join(', ')}.`,
+      {
+        hint: 'Each root has a lock of its own. Plan them one at a time.',
+      },
+    );
+  }
+  const warnings = selections.flatMap((selection) =>
+    rootsOf(selection)
+      .filter((other) => other !== root)
+      .map(({ path }) => ({
+        code: 'other-root',
+        message: `${path} has a lock of its own, so its ${selection.name} does not move. Plan it with --workspace ${path}.`,
+      })),
+  );
+  return { root, selections, warnings };
+}
+
+export function openStaging(
+  { project, task, options }: Context,
+  registry: Registry,
+  trustProject: boolean,
+  reuse: boolean,
+): Staging {
+  return new Staging({
+    ...task,
+    projectDirectory: project.directory,
+    registry,
+    registryUrl: options.registry ?? null,
+    trustProject,
+    reuse,
+  });
+}
+
+export function searchSettings(
+  { task, preferences }: Context,
+  options: SelectionOptions,
+): Omit<FixedPointSettings, 'resolve' | 'despiteSettings'> {
+  const { planners = [], keepOperator = false, withCompanions = false, rounds = preferences.rounds } = options;
+  if (!Number.isInteger(rounds) || rounds < 1)
+    throw new ApmError('invalid-option', 'The rounds must be a whole number, 1 or more.');
+  return { ...task, planners: [...BUILT_IN_PLANNERS, ...planners], rounds, keepOperator, withCompanions };
+}

@@ -1,0 +1,20 @@
+import { digestOfValue } from '../host/digest.ts';
+import type { Plan } from './plan.schema.ts';
+
+/** The same for the same inputs, targets and executor, on any machine and at any time. */
+export function fingerprintOf({
+  root,
+  inputs,
+  targets,
+  executor,
+}: Pick<Plan, 'root' | 'inputs' | 'targets' | 'executor'>): string {
+  const moves = targets.map(({ name, packageName, from, to, workspaces, edits }) => ({
+    name,
+    packageName,
+    from,
+    to,
+    workspaces,
+    edits,
+  }));
+  return digestOfValue({ root, inputs, moves, executor });
+}

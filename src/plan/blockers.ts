@@ -1,0 +1,15 @@
+import type { Blocker } from './resolution.schema.ts';
+
+export function blocker(code: Blocker['code'], message: string, details: Partial<Blocker> = {}): Blocker {
+  return { code, message, package: null, chain: [], remedy: [], fallback: null, ...details };
+}
+
+/** Carries a blocker out of a resolver's recipe, however deep. `Staging` turns it back into a value. */
+export class Blocked extends Error {
+  readonly blocker: Blocker;
+
+  constructor(code: Blocker['code'], message: string) {
+    super(message);
+    this.blocker = blocker(code, message);
+  }
+}

@@ -1,0 +1,170 @@
+import satisfies from 'semver/functions/satisfies.js';
+import maxSatisfying from 'semver/ranges/max-satisfying.js';
+import { compareVersions } from '../candidates/ranking.ts';
+import { newestInRange } from '../candidates/targets.ts';
+import { groupBy, remembered, sortedBy } from '../host/collections.ts';
+import { stringsOf } from '../host/json.ts';
+import { type DirectDependency, type Inventory, inventoryOf } from '../inventory/inventory.ts';
+import {
+  type Edge,
+  type EdgeKind,
+  type Instance,
+  type LockGraph,
+  instanceOf,
+  isPeer,
+  labelOf,
+} from '../managers/lock-graph.ts';
+import { requirementsOf } from '../managers/manifest.ts';
+import { withPeerProviders } from '../managers/peer-providers.ts';
+import type { Moves } from '../managers/resolver.ts';
+import { parseSpecifier } from '../managers/specifier.ts';
+import type { Registry } from '../registry/registry.ts';
+import { withMovesWritten } from './staging/edits.ts';
+import type { Resolved } from './staging/staging.ts';
+
+const EDGE_KINDS: Record<string, EdgeKind> = { devDependencies: 'dev', optionalDependencies: 'optional' };
+
+/**
+ * Works a resolution out from published manifests, for analysis where the manager can't be run. It keeps every version
+ * that still fits and takes the newest otherwise, as the managers do. No plan is ever made from it.
+ */
+export async function estimate(start: Inventory, moves: Moves, registry: Registry): Promise<Resolved> {
+  const instances = new Map(
+    [...(start.lock?.graph?.instances ?? [])].map(([id, instance]) => [
+      id,
+      { ...instance, location: null } as Instance,
+    ]),
+  );
+  const locked = groupBy(
+    [...instances.values()].filter(({ source, bundled }) => source === 'registry' && !bundled),
+    ({ name }) => name,
+  );
+  const added = new Map<string, Promise<void>>();
+
+  const pathsInRoot = new Map(start.root.workspaces.map(({ path, pathInRoot }) => [path, pathInRoot]));
+  const direct = await Promise.all(
+    start.direct.map(async (dependency) => {
+      const { name, workspace } = dependency.declaration;
+      const pathInRoot = pathsInRoot.get(workspace) ?? workspace;
+      const move = moves.direct.find((each) => each.name === name && each.workspaces.includes(pathInRoot));
+      return { dependency, pathInRoot, version: move?.version ?? (await versionToday(dependency, registry)) };
+    }),
+  );
+  const declaredVersions = groupBy(direct, ({ dependency }) => dependency.declaration.name);
+
+  function idOf(name: string, version: string): string {
+    const existing = locked.get(name)?.find((instance) => instance.version === version);
+    const id = existing?.id ?? labelOf({ name, version });
+    if (!existing) remembered(added, id, () => add(id, name, version));
+    return id;
+  }
+
+  async function add(id: string, name: string, version: string): Promise<void> {
+    const manifest = await registry.manifest(name, version);
+    const data = manifest.ok ? manifest.value : undefined;
+    const edges = await Promise.all(
+      requirementsOf(data ?? {}).map(async (edge) => ({
+        ...edge,
+        to: isPeer(edge) ? null : await resolveEdge(edge.name, edge.range),
+      })),
+    );
+    const platforms = { os: stringsOf(data?.os), cpu: stringsOf(data?.cpu) };
+    instances.set(
+      id,
+      instanceOf({
+        id,
+        name,
+        version,
+        edges,
+        integrity: data?.dist.integrity ?? null,
+        hasInstallScript: data ? data.hasInstallScript === true : null,
+        ...platforms,
+      }),
+    );
+  }
+
+  async function resolveEdge(name: string, written: string): Promise<string | null> {
+    const specifier = parseSpecifier(name, written);
+    if (specifier.kind !== 'registry') return null;
+    const { packageName } = specifier;
+    const range = specifier.isTag ? '*' : specifier.range;
+    const declared =
+      packageName === name ? (declaredVersions.get(name) ?? []).flatMap(({ version }) => version ?? []) : [];
+    const kept = (locked.get(packageName) ?? [])
+      .map(({ version }) => version)
+      .sort(compareVersions)
+      .reverse();
+    const present = [...declared, ...kept].find((version) => satisfies(version, range, { loose: true }));
+    if (present) return idOf(packageName, present);
+    const index = await registry.releases(packageName, { times: false });
+    const newest =
+      index.ok &&
+      (newestInRange(packageName, index.value, specifier, null) ??
+        maxSatisfying(
+          index.value.releases.map(({ version }) => version),
+          range,
+        ));
+    return newest ? idOf(packageName, newest) : null;
+  }
+
+  function edgeOf({ declaration, instance, source }: DirectDependency, version: string | null): Edge {
+    const { name, field, range, specifier } = declaration;
+    const edge = { name, kind: EDGE_KINDS[field] ?? 'dependency', range };
+    if (instance && (source !== 'registry' || instance.version === version)) return { ...edge, to: instance.id };
+    if (source === 'registry')
+      return {
+        ...edge,
+        to: specifier.kind === 'registry' && version !== null ? idOf(specifier.packageName, version) : null,
+      };
+    const member =
+      source === 'workspace' ? start.root.workspaces.find((workspace) => workspace.name === name) : undefined;
+    if (!member) return { ...edge, to: null };
+    const id = `workspace:${member.pathInRoot}`;
+    instances.set(
+      id,
+      instanceOf({ id, name, version: member.manifest.version ?? '0.0.0', source, resolved: member.pathInRoot }),
+    );
+    return { ...edge, to: id };
+  }
+
+  const importers = new Map(start.root.workspaces.map(({ pathInRoot }): [string, Edge[]] => [pathInRoot, []]));
+  for (const { dependency, pathInRoot, version } of direct)
+    importers.get(pathInRoot)?.push(edgeOf(dependency, version));
+  for (const { packageName, version, parents } of moves.transitive) {
+    for (const { parent, name } of parents) {
+      const instance = instances.get(parent.id);
+      if (instance)
+        instance.edges = instance.edges.map((edge) =>
+          edge.name === name ? { ...edge, to: idOf(packageName, version) } : edge,
+        );
+    }
+  }
+  // The map grows while it is read, until every new package has been looked up.
+  for (const adding of added.values()) await adding;
+
+  const graph = reachedPart(withPeerProviders(reachedPart({ importers, instances, recordsPeers: true })));
+  const { root, rewrites } = await withMovesWritten(start.root, moves.direct);
+  const inventory = inventoryOf(root, null, { version: null, graph, unsupported: null, diagnostics: [] });
+  return { inventory, graph, rewrites, peerRefusal: null };
+}
+
+async function versionToday(
+  { declaration: { specifier }, source, version }: DirectDependency,
+  registry: Registry,
+): Promise<string | null> {
+  if (version !== null || source !== 'registry' || specifier.kind !== 'registry') return version;
+  const index = await registry.releases(specifier.packageName);
+  return index.ok ? newestInRange(specifier.packageName, index.value, specifier, registry.releaseAge) : null;
+}
+
+function reachedPart(graph: LockGraph): LockGraph {
+  const reached = new Map<string, Instance>();
+  const edges = [...graph.importers.values()].flat();
+  for (const { to } of edges) {
+    const instance = to === null || reached.has(to) ? undefined : graph.instances.get(to);
+    if (!instance) continue;
+    reached.set(instance.id, instance);
+    edges.push(...instance.edges);
+  }
+  return { ...graph, instances: new Map(sortedBy(reached, ([id]) => id)) };
+}

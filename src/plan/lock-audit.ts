@@ -1,0 +1,122 @@
+import { compareVersions } from '../candidates/ranking.ts';
+import { groupBy, sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
+import type { Diagnostic } from '../host/diagnostic.schema.ts';
+import { withoutCredentials } from '../host/plain-text.ts';
+import { type Instance, type LockGraph, importerEdge, isPeer, labelOf, targetOf } from '../managers/lock-graph.ts';
+import type { Moves } from '../managers/resolver.ts';
+import { projectPath } from '../project/install-root.ts';
+import { registryOf } from '../registry/npmrc.ts';
+import type { Baseline } from './baseline.ts';
+import { blocker } from './blockers.ts';
+import type { Blocker, PackageChange, Target } from './resolution.schema.ts';
+
+// Managers exit with 0 on many a wrong lock, so the lock itself is the only proof of a resolution.
+
+export function missedTargets(graph: LockGraph, { direct, transitive }: Moves): Blocker[] {
+  const miss = (name: string, version: string, locked: string | undefined, where: string): Blocker[] =>
+    locked === version
+      ? []
+      : [
+          blocker(
+            'resolver-failed',
+            `The resolver locked ${name} at ${locked ?? 'no version'} ${where}, and not at ${version}.`,
+            { package: name },
+          ),
+        ];
+  const instances = groupBy(graph.instances.values(), labelOf);
+  const missed = [
+    ...direct.flatMap(({ name, version, workspaces }) =>
+      workspaces.flatMap((workspace) =>
+        miss(
+          name,
+          version,
+          targetOf(graph, importerEdge(graph, workspace, name))?.version,
+          `in ${workspace === '.' ? 'the root' : workspace}`,
+        ),
+      ),
+    ),
+    // A parent that another target moved is no longer there to ask.
+    ...transitive.flatMap(({ version, parents }) =>
+      parents.flatMap(({ parent, name }) =>
+        (instances.get(labelOf(parent)) ?? []).flatMap(({ edges }) =>
+          miss(
+            name,
+            version,
+            targetOf(
+              graph,
+              edges.find((edge) => edge.name === name),
+            )?.version,
+            `for ${labelOf(parent)}`,
+          ),
+        ),
+      ),
+    ),
+  ];
+  return uniqueBy(missed, ({ message }) => message);
+}
+
+/** New artifacts that come neither from a registry that the project uses nor from a host that its lock already has. */
+export function unknownSources({ graph, registry }: Baseline, after: LockGraph): Blocker[] {
+  const identity = ({ name, version, source, resolved }: Instance): string =>
+    source === 'registry' ? `${name} ${version} ${hostOf(resolved)}` : `${name} ${resolved}`;
+  const before = [...graph.instances.values()];
+  const known = new Set(before.map(identity));
+  const knownHosts = new Set(
+    before.filter(({ source }) => source === 'registry').map(({ resolved }) => hostOf(resolved)),
+  );
+  const isTrusted = ({ name, source, resolved, bundled }: Instance): boolean => {
+    const host = hostOf(resolved);
+    return (
+      bundled ||
+      source === 'workspace' ||
+      (source === 'registry' &&
+        (host === null || knownHosts.has(host) || host === hostOf(registryOf(registry.config, name))))
+    );
+  };
+  const unknown = uniqueBy(
+    [...after.instances.values()].filter((instance) => !known.has(identity(instance)) && !isTrusted(instance)),
+    identity,
+  );
+  return sortedBy(unknown, labelOf).map((instance) => {
+    const origin = withoutCredentials(instance.resolved?.replace(/\?.*/, '') ?? `a ${instance.source} source`);
+    return blocker(
+      'unknown-source',
+      `${labelOf(instance)} would be new in the lock, and comes from ${origin} and not from the project's registry.`,
+    );
+  });
+}
+
+function hostOf(url: string | null): string | null {
+  return (url && URL.parse(url)?.host) || null;
+}
+
+/** Direct dependencies that the resolver moved, and that no target names. */
+export function unselectedMoves({ root, graph }: Baseline, after: LockGraph, targets: Target[]): Diagnostic[] {
+  return [...graph.importers].flatMap(([pathInRoot, edges]) => {
+    const workspace = projectPath(root, pathInRoot);
+    return edges.flatMap((edge) => {
+      const from = targetOf(graph, edge)?.version;
+      const to = targetOf(after, importerEdge(after, pathInRoot, edge.name))?.version;
+      const isTarget = targets.some(
+        ({ name, workspaces, transitive }) => name === edge.name && !transitive && workspaces.includes(workspace),
+      );
+      if (isPeer(edge) || from === to || isTarget) return [];
+      const where = workspace === '.' ? '' : ` in ${workspace}`;
+      return [
+        {
+          code: 'unselected-move',
+          message: `The resolver also moved ${edge.name}${where} from ${from ?? 'nothing'} to ${to ?? 'nothing'}, which nobody selected.`,
+        },
+      ];
+    });
+  });
+}
+
+export function packageChanges(before: LockGraph, after: LockGraph): PackageChange[] {
+  const [old, now] = [before, after].map(({ instances }) => groupBy(instances.values(), ({ name }) => name));
+  const versionsOf = (copies: Instance[] = []): string[] =>
+    [...new Set(copies.map(({ version }) => version))].sort(compareVersions);
+  return sortedUnique([...(old?.keys() ?? []), ...(now?.keys() ?? [])])
+    .map((name) => ({ name, from: versionsOf(old?.get(name)), to: versionsOf(now?.get(name)) }))
+    .filter(({ from, to }) => from.join() !== to.join());
+}

@@ -1,0 +1,219 @@
+import gt from 'semver/functions/gt.js';
+import satisfies from 'semver/functions/satisfies.js';
+import maxSatisfying from 'semver/ranges/max-satisfying.js';
+import { acceptsPeer } from '../../inventory/peers.ts';
+import { type Instance, isPeer } from '../../managers/lock-graph.ts';
+import { type Requirement, requirementsOf } from '../../managers/manifest.ts';
+import { lookupError } from '../../registry/lookup.ts';
+import type { Baseline } from '../baseline.ts';
+import { type Choice, type Why, labelOfChoice, plannedVersion, withChoices } from '../targets/choice.ts';
+import { type Declared, declaredWhere, directChoice } from '../targets/direct.ts';
+import { chooseTransitive, parentsOf, rangeOf } from '../targets/transitive.ts';
+import { offerOf, smallestStepFirst, versionInRanges } from '../targets/versions.ts';
+import type { Conflict, Route } from './conflicts.ts';
+
+const MAX_PASSES = 16;
+
+/**
+ * Finds every companion that some conflicts need, from published manifests alone.
+ *
+ * 1. A direct dependency whose peer range refuses a planned version takes the newest release of the lowest major that
+ *    accepts all planned versions.
+ * 2. A companion's own peers may need other dependencies to move, and packages may hold those back in turn. So rule 1
+ *    is applied until nothing changes.
+ * 3. A transitive holder moves inside its parents' ranges where it can. Otherwise the package above it moves, and so on.
+ * 4. What the user selected never moves again.
+ */
+export class RemedySearch {
+  /** The peer ranges, by the name that they constrain, of holders that no release frees. */
+  readonly deadEnds: { name: string; range: string; holder: string }[] = [];
+  readonly #baseline: Baseline;
+  readonly #given: Choice[];
+  readonly #why: Why;
+  #planned: Choice[];
+
+  constructor(baseline: Baseline, choices: Choice[], cause: Choice) {
+    this.#baseline = baseline;
+    this.#given = choices;
+    this.#planned = choices;
+    const requestedBy = labelOfChoice(cause);
+    this.#why = { origin: 'companion', requestedBy, reason: `its earlier version holds ${requestedBy} back` };
+  }
+
+  /** Null where some conflict has no remedy. */
+  async companionsFor(conflicts: Conflict[]): Promise<Choice[] | null> {
+    await this.#settleDirect();
+    for (const conflict of conflicts) for (const route of conflict.routes) await this.#free(conflict, route);
+    await this.#settleDirect();
+    const companions = this.#planned.filter(
+      (choice) =>
+        choice.origin === 'companion' && !this.#given.some((given) => labelOfChoice(given) === labelOfChoice(choice)),
+    );
+    return this.deadEnds.length > 0 || companions.length === 0 ? null : companions;
+  }
+
+  async #settleDirect(): Promise<void> {
+    const everyDeclared = declaredWhere(this.#baseline, () => true);
+    for (let pass = 0, before: Choice[] | null = null; pass < MAX_PASSES && before !== this.#planned; pass++) {
+      before = this.#planned;
+      for (const declared of everyDeclared) {
+        for (const workspace of new Set(declared.declarations.map((each) => each.workspace)))
+          await this.#settle(declared, workspace);
+      }
+    }
+  }
+
+  async #settle(declared: Declared, workspace: string): Promise<void> {
+    const { name, packageName, from } = declared;
+    const version = this.#versionIn(workspace, name) ?? from;
+    const peers =
+      version === from ? this.#lockedPeers(declared) : (await this.#requirements(packageName, version)).filter(isPeer);
+    for (const peer of peers) {
+      const provided = this.#versionIn(workspace, peer.name);
+      const locked = this.#versionIn(workspace, peer.name, []);
+      if (provided === undefined || locked === undefined || acceptsPeer(peer.range, provided)) continue;
+      const wasAlreadySo = version === from && !acceptsPeer(peer.range, locked);
+      if (wasAlreadySo || this.deadEnds.some(({ holder }) => holder === name)) continue;
+      const moved =
+        (version !== from && (await this.#raiseProvider(peer, workspace, provided, name))) ||
+        (await this.#moveDirect(name, workspace, (candidate) => this.#accepts(packageName, candidate, workspace)));
+      if (!moved) this.deadEnds.push({ name: peer.name, range: peer.range, holder: name });
+      return;
+    }
+  }
+
+  /** The planner adds what a chosen package needs. It is followed here only to find who holds that back. */
+  async #raiseProvider(peer: Requirement, workspace: string, provided: string, dependent: string): Promise<boolean> {
+    const [declared] = this.#declared(peer.name, workspace);
+    if (!declared || this.#isSelected(declared)) return false;
+    const to = versionInRanges(await offerOf(this.#baseline.registry, declared), provided, [peer.range]);
+    if (to === undefined || !gt(to, provided)) return false;
+    // A default plan may not leave a range by itself, so there the user must accept it as a companion.
+    const isDefault = this.#given.some(({ name, origin }) => name === dependent && origin === 'default');
+    const why: Why = isDefault
+      ? { ...this.#why, reason: `${dependent} needs it as a peer` }
+      : { ...this.#why, origin: 'required' };
+    this.#planned = withChoices(this.#planned, [directChoice(declared, to, why)]);
+    return true;
+  }
+
+  async #free({ name, range, dependent }: Conflict, { workspace, name: top, path }: Route): Promise<void> {
+    const topVersion = this.#versionIn(workspace, top) ?? path[0]?.version ?? '';
+    if (await this.#pathFits(path, topVersion, workspace)) return;
+    for (let level = path.length - 1; level > 0; level--) {
+      if (await this.#moveTransitive(path.slice(level), workspace)) return;
+    }
+    if (!(await this.#moveDirect(top, workspace, (candidate) => this.#pathFits(path, candidate, workspace)))) {
+      this.deadEnds.push({ name, range, holder: dependent.name });
+    }
+  }
+
+  async #moveDirect(name: string, workspace: string, fits: (version: string) => Promise<boolean>): Promise<boolean> {
+    const [declared] = this.#declared(name, workspace);
+    if (!declared || this.#isSelected(declared)) return false;
+    const to = await this.#firstFitting({ ...declared, from: this.#versionIn(workspace, name) ?? declared.from }, fits);
+    if (to !== undefined) this.#planned = withChoices(this.#planned, [directChoice(declared, to, this.#why)]);
+    return to !== undefined;
+  }
+
+  async #moveTransitive(path: Instance[], workspace: string): Promise<boolean> {
+    const [top] = path;
+    // A selection of a declared name would move the declaration instead.
+    if (
+      !top ||
+      this.#baseline.rows.some((row) => row.name === top.name) ||
+      this.#planned.some(({ name }) => name === top.name)
+    )
+      return false;
+    const parents = (await parentsOf(this.#baseline, top.name)).filter(({ from }) => from === top.version);
+    const fits = async (version: string): Promise<boolean> =>
+      parents.every((edge) => satisfies(version, rangeOf(edge))) && this.#pathFits(path, version, workspace);
+    const version =
+      parents.length > 0 ? await this.#firstFitting({ packageName: top.name, from: top.version }, fits) : undefined;
+    if (version === undefined) return false;
+    const { choices } = await chooseTransitive(
+      this.#baseline,
+      top.name,
+      parents,
+      { kind: 'version', version },
+      'wanted',
+      this.#why,
+    );
+    this.#planned = withChoices(this.#planned, choices);
+    return true;
+  }
+
+  async #firstFitting(
+    start: { packageName: string; from: string },
+    fits: (version: string) => Promise<boolean>,
+  ): Promise<string | undefined> {
+    const offer = await offerOf(this.#baseline.registry, start);
+    const released = offer
+      .newer()
+      .map(({ version }) => version)
+      .filter((version) => offer.allows({ range: 'latest', isTag: true }, version));
+    for (const version of smallestStepFirst(released)) if (await fits(version)) return version;
+    return undefined;
+  }
+
+  /** Whether the first package of a path, at a version, leads only to packages that accept the planned versions. */
+  async #pathFits([top, next, ...rest]: Instance[], version: string, workspace: string): Promise<boolean> {
+    if (!top || top.source !== 'registry' || !(await this.#accepts(top.name, version, workspace))) return false;
+    const edge = next && (await this.#requirements(top.name, version)).find(({ name }) => name === next.name);
+    if (!next || !edge) return true;
+    const kept =
+      this.#planned.find(({ name, from }) => name === next.name && from === next.version)?.to ?? next.version;
+    const resolved = satisfies(kept, rangeOf(edge))
+      ? kept
+      : maxSatisfying(Object.keys(await this.#manifests(next.name)), rangeOf(edge));
+    return resolved !== null && this.#pathFits([next, ...rest], resolved, workspace);
+  }
+
+  /** Only peers that move count here. One that stays can still be raised. */
+  async #accepts(packageName: string, version: string, workspace: string): Promise<boolean> {
+    return (await this.#requirements(packageName, version)).filter(isPeer).every(({ name, range }) => {
+      const planned =
+        this.#versionIn(workspace, name) ??
+        this.#planned.find((choice) => choice.name === name && choice.parents.length > 0)?.to;
+      return planned === undefined || planned === this.#versionIn(workspace, name, []) || acceptsPeer(range, planned);
+    });
+  }
+
+  #versionIn(workspace: string, name: string, choices: Choice[] = this.#planned): string | undefined {
+    return (
+      plannedVersion(this.#baseline, choices, workspace, name) ??
+      plannedVersion(this.#baseline, choices, this.#baseline.root.path, name)
+    );
+  }
+
+  #declared(name: string, workspace: string): Declared[] {
+    const own = declaredWhere(this.#baseline, (each) => each.name === name && each.workspace === workspace);
+    return own.length > 0
+      ? own
+      : declaredWhere(this.#baseline, (each) => each.name === name && each.workspace === this.#baseline.root.path);
+  }
+
+  #isSelected({ declarations }: Declared): boolean {
+    return this.#given.some(
+      (choice) => choice.origin === 'selected' && choice.declarations.some((each) => declarations.includes(each)),
+    );
+  }
+
+  #lockedPeers({ declarations }: Declared): Requirement[] {
+    const instance = this.#baseline.inventory.direct.find(
+      ({ declaration }) => declaration === declarations[0],
+    )?.instance;
+    const edges = this.#baseline.graph.instances.get(instance?.id ?? '')?.edges ?? [];
+    return edges.flatMap((edge) => (isPeer(edge) && edge.range !== null ? [{ ...edge, range: edge.range }] : []));
+  }
+
+  async #requirements(packageName: string, version: string): Promise<Requirement[]> {
+    return requirementsOf((await this.#manifests(packageName))[version] ?? {});
+  }
+
+  async #manifests(packageName: string): Promise<Record<string, Record<string, unknown>>> {
+    const manifests = await this.#baseline.registry.manifests(packageName);
+    if (!manifests.ok) throw lookupError(packageName, manifests);
+    return manifests.value;
+  }
+}

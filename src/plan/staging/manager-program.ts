@@ -1,0 +1,96 @@
+import { chmodSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
+import satisfies from 'semver/functions/satisfies.js';
+import valid from 'semver/functions/valid.js';
+import which from 'which';
+import { isInside } from '../../host/files.ts';
+import { type Program, run } from '../../host/processes.ts';
+import type { Task } from '../../host/task.ts';
+import type { ProgramRequirement } from '../../managers/resolver.ts';
+import type { Lookups } from '../../registry/lookups.ts';
+import { readNpmrc } from '../../registry/npmrc.ts';
+import { Registry } from '../../registry/registry.ts';
+
+export interface ManagerProgram extends Program {
+  version: string;
+  /** The whole environment to run it in. */
+  env: NodeJS.ProcessEnv;
+}
+
+export interface ProgramSearch extends Task {
+  projectDirectory: string;
+  lookups: Lookups;
+  /** The user's `--registry`. */
+  registry: string | null;
+}
+
+// Corepack's shims would otherwise download and run whatever the project's `packageManager` names.
+const NO_COREPACK_SWITCH = {
+  COREPACK_ENABLE_PROJECT_SPEC: '0',
+  COREPACK_ENABLE_AUTO_PIN: '0',
+  COREPACK_ENABLE_NETWORK: '0',
+  COREPACK_ENV_FILE: '0',
+};
+
+/** A release of the manager that will do: from PATH, or else fetched into the cache. Failing both, what to install. */
+export async function findManagerProgram(
+  requirement: ProgramRequirement,
+  search: ProgramSearch,
+): Promise<ManagerProgram | { missing: string }> {
+  const { command, accepts, preferred, distribution } = requirement;
+  // A program in the project's own node_modules/.bin is the project's code.
+  const folders = (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !isProjectFolder(folder, search));
+  const path = folders.join(delimiter);
+  const env = { ...process.env, PATH: path, ...NO_COREPACK_SWITCH, ...requirement.env };
+
+  const file = path === '' ? null : await which(command, { path, nothrow: true });
+  const onPath = file && (await versionOf({ file, args: [] }, env, search));
+  if (file && onPath && satisfies(onPath, accepts, { includePrerelease: true }))
+    return { file, args: [], version: onPath, env };
+
+  search.onProgress?.({ stage: 'manager', message: `Fetching ${command} ${preferred}` });
+  const fetched = await fetchProgram(requirement, search);
+  if ('file' in fetched) return { ...fetched, env };
+  const have = onPath ? `PATH has ${onPath}` : 'it is not on PATH';
+  return {
+    missing: `This project needs ${command} ${accepts}, but ${have}, and ${distribution.packageName} can't be fetched: ${fetched.cause}. Install ${command} ${preferred} and try again.`,
+  };
+}
+
+function isProjectFolder(folder: string, { projectDirectory }: ProgramSearch): boolean {
+  return (
+    isInside(projectDirectory, folder) &&
+    /[\\/](?:node_modules|\.yarn)[\\/]/.test(`${folder.slice(projectDirectory.length)}/`)
+  );
+}
+
+async function versionOf(program: Program, env: NodeJS.ProcessEnv, { signal }: Task): Promise<string | null> {
+  const result = await run(program, ['--version'], { cwd: tmpdir(), env, signal, timeoutMs: 60_000 }).catch(() => null);
+  signal?.throwIfAborted();
+  return valid(result?.stdout.trim());
+}
+
+/** From the user's own registry: one that the project names could serve any program under the manager's name. */
+async function fetchProgram(
+  { preferred, distribution }: ProgramRequirement,
+  search: ProgramSearch,
+): Promise<(Program & { version: string }) | { cause: string }> {
+  const config = { ...(await readNpmrc(null)), ...(search.registry === null ? {} : { registry: search.registry }) };
+  const registry = new Registry(config, null, search.lookups.withoutSource());
+  const name = distribution.packageName;
+  const index = await registry.releases(name);
+  if (!index.ok) return { cause: index.message };
+  const version = index.value.releases.findLast((release) => satisfies(release.version, preferred))?.version;
+  if (!version) return { cause: `the registry has no version ${preferred}` };
+
+  const { unpack } = await import('../../registry/package-store.ts');
+  const folder = await unpack(registry, { name, version });
+  if (!folder.ok) return { cause: folder.message };
+  const entry = join(folder.value, distribution.entry);
+  if (!distribution.native) return { file: process.execPath, args: [entry], version };
+  chmodSync(entry, 0o755);
+  return { file: entry, args: [], version };
+}

@@ -1,0 +1,150 @@
+import major from 'semver/functions/major.js';
+import { RecordCache } from '../../host/cache.ts';
+import { digestOfValue } from '../../host/digest.ts';
+import { ApmError } from '../../host/errors.ts';
+import { withoutCredentials } from '../../host/plain-text.ts';
+import { withScratchFolder } from '../../host/scratch.ts';
+import type { Task } from '../../host/task.ts';
+import { inFormOf } from '../../host/text-form.ts';
+import { type Inventory, inventoryWithLock } from '../../inventory/inventory.ts';
+import type { LockGraph } from '../../managers/lock-graph.ts';
+import type { Moves, Resolver } from '../../managers/resolver.ts';
+import type { Registry } from '../../registry/registry.ts';
+import { Blocked, blocker } from '../blockers.ts';
+import { missedTargets } from '../lock-audit.ts';
+import type { Blocker } from '../resolution.schema.ts';
+import { type Rewrite, withMovesWritten } from './edits.ts';
+import { inputDigests } from './inputs.ts';
+import { type ManagerProgram, findManagerProgram } from './manager-program.ts';
+import { buildStage } from './stage.ts';
+
+export interface StagingSettings extends Task {
+  projectDirectory: string;
+  registry: Registry;
+  /** The user's `--registry`. */
+  registryUrl: string | null;
+  trustProject: boolean;
+  /** A resolution of the same inputs may be used while registry data of its age would be. A plan never does. */
+  reuse: boolean;
+}
+
+/** A root after some moves. */
+export interface Resolved {
+  inventory: Inventory;
+  graph: LockGraph;
+  /** The manifests and catalog files that changed. The lock is the inventory's. */
+  rewrites: Rewrite[];
+  peerRefusal: string | null;
+}
+
+interface Outcome {
+  lockText: string;
+  peerRefusal: string | null;
+  resolvedAt: number;
+}
+
+const resolutions = new RecordCache<Outcome>('resolutions-1');
+
+/** Runs a root's own package manager on disposable copies of it. */
+export class Staging {
+  readonly #settings: StagingSettings;
+  #program: ManagerProgram | undefined;
+
+  constructor(settings: StagingSettings) {
+    this.#settings = settings;
+  }
+
+  /** Null until the manager has been needed. */
+  get managerMajor(): number | null {
+    return this.#program ? major(this.#program.version) : null;
+  }
+
+  /** Applies moves to `start`, whose manifests and lock need not be those on disk, and reads the result back. */
+  async resolve(start: Inventory, moves: Moves): Promise<Resolved | Blocker[]> {
+    const resolver = await start.root.manager.loadResolver();
+    const untrusted = this.#settings.trustProject ? [] : await resolver.untrustedCode(start.root, start.lock);
+    if (untrusted.length > 0)
+      return untrusted.map((what) =>
+        blocker('untrusted-code', `${what} Pass --trust-project to let it run in staging.`),
+      );
+
+    const path = start.root.lockfile ?? resolver.defaultLockfile;
+    const { root, rewrites } = await withMovesWritten(start.root, moves.direct);
+    try {
+      const { lockText, peerRefusal } = await this.#outcome(start, moves, resolver, path);
+      const text = start.lockFile ? inFormOf(start.lockFile.text, lockText) : lockText;
+      const inventory = await inventoryWithLock(root, { path, text }).catch(unreadableResult);
+      const graph = inventory.lock?.graph;
+      if (!graph)
+        throw new Blocked(
+          'resolver-failed',
+          `The resolver wrote a lock that apm can't read. ${inventory.obstacle?.message}`,
+        );
+      const missed = missedTargets(graph, moves);
+      return missed.length > 0 ? missed : { inventory, graph, rewrites, peerRefusal };
+    } catch (error) {
+      if (error instanceof Blocked) return [error.blocker];
+      throw error;
+    }
+  }
+
+  async #outcome(start: Inventory, moves: Moves, resolver: Resolver, lockfile: string): Promise<Outcome> {
+    const { registry, registryUrl, trustProject, reuse, signal } = this.#settings;
+    const { offline, maxAgeMs } = registry.lookups.settings;
+    const key = this.#keyOf(start, moves);
+    const stored = reuse ? await resolutions.get(key) : null;
+    if (stored && (offline || Date.now() - stored.resolvedAt < maxAgeMs)) return stored;
+
+    const requirement = resolver.requirement(start.root, start.lock);
+    const search = { ...this.#settings, lookups: registry.lookups, registry: registryUrl };
+    const program = this.#program ?? (await findManagerProgram(requirement, search));
+    if ('missing' in program) throw new Blocked('manager-missing', program.missing);
+    this.#program = program;
+
+    const outcome = await withScratchFolder(async (scratch): Promise<Outcome> => {
+      const stage = buildStage(scratch, {
+        root: start.root,
+        graph: start.lock?.graph ?? null,
+        lockfile,
+        lockText: start.lockFile?.text ?? null,
+        program,
+        command: requirement.command,
+        registry: registryUrl,
+        registryConfig: registry.config,
+        releaseAge: registry.releaseAge,
+        trustProject,
+        offline,
+        signal,
+      });
+      await resolver.resolve(stage, moves);
+      const lockText = stage.read(lockfile);
+      if (lockText === null) throw new Blocked('resolver-failed', `${requirement.command} wrote no ${lockfile}.`);
+      return { lockText, peerRefusal: stage.peerRefusal, resolvedAt: Date.now() };
+    });
+    await resolutions.set(key, outcome);
+    return outcome;
+  }
+
+  #keyOf({ root, lockFile }: Inventory, { direct, transitive }: Moves): string {
+    const { registry, trustProject } = this.#settings;
+    return digestOfValue({
+      inputs: inputDigests(root, lockFile),
+      direct,
+      transitive: transitive.map(({ parents, ...move }) => ({
+        ...move,
+        parents: parents.map(({ parent }) => parent.id),
+      })),
+      registries: Object.entries(registry.config).flatMap(([key, url]) =>
+        key.endsWith('registry') ? withoutCredentials(`${key} ${url}`) : [],
+      ),
+      releaseAge: registry.releaseAge,
+      trustProject,
+    });
+  }
+}
+
+function unreadableResult(error: unknown): never {
+  throw error instanceof ApmError
+    ? new Blocked('resolver-failed', `The resolver wrote a lock that apm can't read. ${error.message}`)
+    : error;
+}

@@ -1,0 +1,65 @@
+import type { RegistryDeclaration } from '../../candidates/dependency-rows.ts';
+import type { Diagnostic } from '../../host/diagnostic.schema.ts';
+import { importerEdge, labelOf, targetOf } from '../../managers/lock-graph.ts';
+import type { TransitiveMove } from '../../managers/resolver.ts';
+import type { Baseline } from '../baseline.ts';
+import type { Blocker, Target } from '../resolution.schema.ts';
+
+export type Why = Pick<Target, 'origin' | 'requestedBy' | 'reason'>;
+
+/** A decision to move one package from one version to another. */
+export interface Choice extends Why, Pick<Target, 'name' | 'packageName' | 'from' | 'to'> {
+  /** The range that the user wrote, which the manifest then gets. */
+  range: string | null;
+  /** Empty for a transitive package, which has `parents` instead. */
+  declarations: RegistryDeclaration[];
+  parents: TransitiveMove['parents'];
+}
+
+/** Choices, and what stood in the way of others. */
+export interface Choosing {
+  choices: Choice[];
+  blockers: Blocker[];
+  warnings: Diagnostic[];
+  unknown: (Diagnostic & { name: string })[];
+}
+
+export function choosing(...parts: Partial<Choosing>[]): Choosing {
+  return {
+    choices: parts.flatMap(({ choices = [] }) => choices),
+    blockers: parts.flatMap(({ blockers = [] }) => blockers),
+    warnings: parts.flatMap(({ warnings = [] }) => warnings),
+    unknown: parts.flatMap(({ unknown = [] }) => unknown),
+  };
+}
+
+export function labelOfChoice({ packageName, to }: Pick<Choice, 'packageName' | 'to'>): string {
+  return labelOf({ name: packageName, version: to });
+}
+
+/** The earlier choices, less the declarations that the later ones take over, and then the later ones. */
+export function withChoices(earlier: Choice[], later: Choice[]): Choice[] {
+  const taken = new Set(later.flatMap(({ declarations }) => declarations));
+  const kept = earlier
+    .map((choice) => ({
+      ...choice,
+      declarations: choice.declarations.filter((declaration) => !taken.has(declaration)),
+    }))
+    .filter(({ declarations, parents }) => declarations.length + parents.length > 0);
+  return [...kept, ...later];
+}
+
+/** The version of `name` that a workspace declares, once the choices are made. */
+export function plannedVersion(
+  { root, graph }: Baseline,
+  choices: Choice[],
+  workspace: string,
+  name: string,
+): string | undefined {
+  const chosen = choices.find(
+    (choice) => choice.name === name && choice.declarations.some((each) => each.workspace === workspace),
+  );
+  if (chosen) return chosen.to;
+  const pathInRoot = root.workspaces.find(({ path }) => path === workspace)?.pathInRoot ?? '';
+  return targetOf(graph, importerEdge(graph, pathInRoot, name))?.version;
+}

@@ -1,0 +1,178 @@
+import satisfies from 'semver/functions/satisfies.js';
+import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
+import type { Diagnostic } from '../../host/diagnostic.schema.ts';
+import { pathsTo } from '../../inventory/chains.ts';
+import { acceptsPeer } from '../../inventory/peers.ts';
+import type { DirectMove, Moves } from '../../managers/resolver.ts';
+import { parseSpecifier } from '../../managers/specifier.ts';
+import { siteKey } from '../../project/edited-root.ts';
+import { projectPath } from '../../project/install-root.ts';
+import type { Baseline } from '../baseline.ts';
+import { blocker } from '../blockers.ts';
+import type { Blocker, Target } from '../resolution.schema.ts';
+import type { Choice } from './choice.ts';
+import { specifierFor } from './specifier-rule.ts';
+import { offerOf } from './versions.ts';
+
+/** Choices, spelled out for the resolver and for the user. */
+export interface Work {
+  moves: Moves;
+  targets: Target[];
+  warnings: Diagnostic[];
+}
+
+export async function workFor(baseline: Baseline, choices: Choice[], keepOperator: boolean): Promise<Work> {
+  const ordered = sortedBy(
+    choices,
+    ({ name }) => name,
+    ({ from }) => from,
+    ({ to }) => to,
+  );
+  const planned = await Promise.all(
+    ordered.map(async (choice) => ({ choice, direct: await directMoves(baseline, choice, keepOperator) })),
+  );
+  const bySite = groupBy(
+    planned.flatMap(({ direct }) => direct),
+    ({ site }) => siteKey(site),
+  );
+  const transitive = groupBy(
+    ordered.filter(({ parents }) => parents.length > 0),
+    ({ packageName, to }) => `${packageName}@${to}`,
+  );
+  return {
+    moves: {
+      direct: [...bySite.values()].map((same) => ({
+        ...same[0],
+        workspaces: sortedUnique(same.flatMap(({ workspaces }) => workspaces)),
+      })),
+      transitive: [...transitive.values()].map((same) => ({
+        packageName: same[0].packageName,
+        version: same[0].to,
+        parents: same.flatMap(({ parents }) => parents),
+      })),
+    },
+    targets: planned.map(({ choice, direct }) => targetOf(baseline, choice, direct)),
+    warnings: ordered.flatMap((choice) => ownPeerWarnings(baseline, choice)),
+  };
+}
+
+async function directMoves({ root, registry }: Baseline, choice: Choice, keepOperator: boolean): Promise<DirectMove[]> {
+  const { name, packageName, to: version, range } = choice;
+  const tags = choice.declarations.some(({ specifier }) => specifier.isTag)
+    ? (await offerOf(registry, choice)).index.tags
+    : {};
+  const pathsInRoot = new Map(root.workspaces.map(({ path, pathInRoot }) => [path, pathInRoot]));
+  const declared = [...groupBy(choice.declarations, ({ site }) => siteKey(site)).values()].map(
+    (sharing): DirectMove => {
+      const { site, catalog, specifier, range: before } = sharing[0];
+      const after = specifierFor(before, specifier, version, {
+        range,
+        keepOperator,
+        tagAllows: tags[specifier.range] === version,
+      });
+      const workspaces = sharing.map(({ workspace }) => pathsInRoot.get(workspace) ?? workspace);
+      const role = catalog === null ? 'declaration' : 'catalog';
+      return { name, packageName, version, site, role, workspaces, before, pinned: specifier.prefix + version, after };
+    },
+  );
+
+  // An override outranks the declaration, so it must follow. One that repeats the declaration goes on repeating it.
+  const overrides = root.settings.overrides.flatMap(
+    ({ name: overridden, scoped, reachesDirect, range: before, site }): DirectMove[] => {
+      const specifier = parseSpecifier(name, before);
+      if (overridden !== name || scoped || !reachesDirect || specifier.kind !== 'registry' || declared.length === 0)
+        return [];
+      const after =
+        declared.find((move) => move.before === before)?.after ??
+        specifierFor(before, specifier, version, { range: null, keepOperator, tagAllows: false });
+      const workspaces = declared.flatMap((move) => move.workspaces);
+      return [
+        {
+          name,
+          packageName,
+          version,
+          site,
+          role: 'override',
+          workspaces,
+          before,
+          pinned: specifier.prefix + version,
+          after,
+        },
+      ];
+    },
+  );
+  return [...declared, ...overrides];
+}
+
+function targetOf({ root, graph }: Baseline, choice: Choice, direct: DirectMove[]): Target {
+  const { name, packageName, from, to, origin, requestedBy, reason, declarations, parents } = choice;
+  const pathsOf = parents.length > 0 ? pathsTo(graph) : () => [];
+  const reaching = parents
+    .flatMap(({ parent }) => pathsOf(parent))
+    .map(({ workspace }) => projectPath(root, workspace));
+  const edits = direct
+    .filter(({ before, after }) => before !== after)
+    .map(({ site, before, after }) => ({ file: projectPath(root, site.file), keys: site.keys, before, after }));
+  const workspaces = sortedUnique([...declarations.map(({ workspace }) => workspace), ...reaching]);
+  const transitive = parents.length > 0;
+  return {
+    name,
+    packageName,
+    from,
+    to,
+    workspaces,
+    transitive,
+    origin,
+    requestedBy,
+    reason,
+    edits: sortedBy(edits, ({ file }) => file),
+  };
+}
+
+/** A workspace's own peer range is a promise to its users, so it stays. */
+function ownPeerWarnings({ root }: Baseline, { name, to, declarations }: Choice): Diagnostic[] {
+  return root.workspaces
+    .filter(({ path }) => declarations.some(({ workspace }) => workspace === path))
+    .flatMap((workspace) => workspace.declarations)
+    .filter((peer) => peer.field === 'peerDependencies' && peer.name === name && !acceptsPeer(peer.range, to))
+    .filter((peer) => !declarations.some(({ site }) => siteKey(site) === siteKey(peer.site)))
+    .map(({ range, site }) => ({
+      code: 'outside-own-peer-range',
+      message: `${name}@${to} is outside the peer range ${range} in ${projectPath(root, site.file)}, which stays as it is.`,
+    }));
+}
+
+/** Why the project's own patches and overrides rule a choice out. */
+export function settingBlockers({ root, rows }: Baseline, choice: Choice, all: Choice[]): Blocker[] {
+  const { name, packageName, from, to, declarations } = choice;
+  const refuse = (message: string): Blocker[] => [blocker('unresolved-target', message, { package: name })];
+  const patch = root.settings.patches.find(
+    (entry) => entry.name === packageName && satisfies(from, entry.range ?? from),
+  );
+  if (patch && from !== to) {
+    return refuse(
+      `${name}@${from} is patched by ${projectPath(root, patch.file)}. Remove the patch, or make one for ${to}, and plan again.`,
+    );
+  }
+
+  const override = root.settings.overrides.find(
+    (entry) => entry.name === name && !entry.scoped && (entry.reachesDirect || declarations.length === 0),
+  );
+  if (!override || /^(?:\$|catalog:)/.test(override.range)) return [];
+  const specifier = parseSpecifier(name, override.range);
+  if (specifier.kind === 'registry' && satisfies(to, specifier.range)) return [];
+  const setting = `${override.site.keys.slice(0, -1).join('.')} in ${projectPath(root, override.site.file)} holds ${name} at ${override.range}`;
+  if (specifier.kind !== 'registry' || declarations.length === 0)
+    return refuse(`${setting}. Change or remove it, and plan again.`);
+
+  const following = new Set(all.filter((other) => other.to === to).flatMap((other) => other.declarations));
+  const left = rows
+    .filter((row) => row.name === name)
+    .flatMap((row) => row.declarations)
+    .find((each) => !following.has(each));
+  return left
+    ? refuse(
+        `${setting} for every workspace, and ${left.workspace} would not move with it. Select ${name}@${to} in all of them.`,
+      )
+    : [];
+}

@@ -1,0 +1,92 @@
+import gt from 'semver/functions/gt.js';
+import satisfies from 'semver/functions/satisfies.js';
+import SemVer from 'semver/classes/semver.js';
+import { Offer, isPrerelease } from '../../candidates/targets.ts';
+import { groupBy } from '../../host/collections.ts';
+import type { RegistrySpecifier } from '../../managers/specifier.ts';
+import { lookupError } from '../../registry/lookup.ts';
+import type { Release } from '../../registry/packument.ts';
+import type { Registry } from '../../registry/registry.ts';
+import type { Wish } from './selection.ts';
+
+export type BareName = 'wanted' | 'latest';
+
+/** A package at its current version, with the ranges that hold it. */
+export interface Standing {
+  packageName: string;
+  from: string;
+  specifiers: Pick<RegistrySpecifier, 'range' | 'isTag'>[];
+}
+
+/** A plan can't go on without the versions of a package that it must move, so a failed look-up throws. */
+export async function offerOf(
+  registry: Registry,
+  { packageName, from }: Omit<Standing, 'specifiers'>,
+  fresh = false,
+): Promise<Offer> {
+  const index = await registry.releases(packageName, { fresh });
+  if (!index.ok) throw lookupError(packageName, index);
+  return new Offer(packageName, index.value, from, registry.releaseAge);
+}
+
+/** The version that a wish means, or why there is none. */
+export async function versionFor(
+  registry: Registry,
+  standing: Standing,
+  wish: Wish,
+  bareName: BareName,
+): Promise<{ version: string } | { refusal: string }> {
+  const first = pick(await offerOf(registry, standing), standing, wish, bareName);
+  // The version may be younger than the cached answer.
+  return 'version' in first ? first : pick(await offerOf(registry, standing, true), standing, wish, bareName);
+}
+
+function pick(
+  offer: Offer,
+  { packageName, from, specifiers }: Standing,
+  wish: Wish,
+  bareName: BareName,
+): { version: string } | { refusal: string } {
+  if (wish.kind === 'bare' && bareName === 'wanted') return { version: offer.wanted(specifiers) ?? from };
+  if (wish.kind === 'bare' || (wish.kind === 'tag' && wish.tag === 'latest'))
+    return { version: offer.latest() ?? from };
+
+  const written = wish.kind === 'range' ? wish.range : wish.kind === 'tag' ? wish.tag : wish.version;
+  const range = wish.kind === 'tag' ? offer.index.tags[wish.tag] : written;
+  const matching = offer.index.releases.filter(({ version }) => typeof range === 'string' && satisfies(version, range));
+  const version = (preferred(offer, matching).at(-1) ?? matching.find((release) => release.version === from))?.version;
+  if (version) return { version };
+  const young = matching.at(-1);
+  if (!young)
+    return {
+      refusal: `${packageName} has no ${wish.kind === 'range' ? 'version in' : wish.kind} ${written}. Its latest is ${offer.latest()}.`,
+    };
+  const limit = offer.ageLimitOf(young.version)?.setting;
+  return {
+    refusal: `${packageName}@${young.version} was published on ${young.time?.slice(0, 10)}, which is too recent for ${limit}.`,
+  };
+}
+
+/** Those that are old enough, and of them the ones that are not deprecated where there are any. */
+function preferred(offer: Offer, releases: Release[]): Release[] {
+  const oldEnough = releases.filter((release) => !offer.isTooYoung(release));
+  const maintained = oldEnough.filter(({ deprecated }) => deprecated === undefined);
+  return maintained.length > 0 ? maintained : oldEnough;
+}
+
+/** The order in which to try versions for the smallest step: the lowest major first, and in it the newest first. */
+export function smallestStepFirst(versions: string[]): string[] {
+  const ascending = versions.map((version) => new SemVer(version)).sort((a, b) => a.compare(b));
+  const lines = groupBy(ascending, ({ major, minor }) => (major > 0 ? `${major}` : `0.${minor}`));
+  return [...lines.values()].flatMap((line) => line.toReversed().map(({ raw }) => raw));
+}
+
+/** The version to take for ranges that another package asks for: the smallest step up, or else the highest below. */
+export function versionInRanges(offer: Offer, from: string, ranges: string[]): string | undefined {
+  const matching = offer.index.releases.filter(({ version }) =>
+    ranges.every((range) => satisfies(version, range, { loose: true })),
+  );
+  const stable = matching.filter(({ version }) => !isPrerelease(version));
+  const versions = preferred(offer, stable.length > 0 ? stable : matching).map(({ version }) => version);
+  return smallestStepFirst(versions.filter((version) => gt(version, from)))[0] ?? versions.at(-1);
+}
