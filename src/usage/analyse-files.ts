@@ -29,7 +29,7 @@ export async function analyseFiles(files: TextFile[], task: Task = {}): Promise<
   const size = files.reduce((sum, { text }) => sum + text.length, 0);
   if (size > WORKER_SHARE || files.some(({ text }) => text.length > MAIN_THREAD_FILE)) {
     const queue = batchesOf(files);
-    const workers = Math.min(Math.ceil(size / WORKER_SHARE), Math.max(1, availableParallelism() - 1), MOST_WORKERS);
+    const workers = Math.min(Math.ceil(size / WORKER_SHARE), availableParallelism(), MOST_WORKERS);
     await Promise.all(Array.from({ length: workers }, () => drainInWorker(queue, collect, task)));
   } else if (files.length > 0) {
     const { analyseFile } = await import('./analyse-file.ts');

@@ -23,8 +23,6 @@ const ANALYZERS: Record<string, Analyzer> = {
   '.astro': astroScripts,
 };
 
-export const SOURCE_EXTENSIONS: string[] = Object.keys(ANALYZERS);
-
 export function isSourceFile(path: string): boolean {
   return posix.extname(path) in ANALYZERS;
 }

@@ -40,7 +40,7 @@ describe('a local name shadows an import', () => {
     ['{ let a; } a; function f() { var a; } a; for (let a;;) {} a; (function a() {}); a;', 4],
     ['function f(b = a) { var a; }', 1],
     ['switch (a) { case 1: let a; a; }', 1],
-    ['class C { @a [a](a) { a; } }', 2],
+    ['class C { @a m(a) { a; } [a](a) { a; } }', 2],
     ['const { a: b = a } = x;', 1],
   ])('%s', (text, count) => {
     expect(usesIn('a.js', `import { a } from 'kit'; ${text}`)).toBe(Array(count).fill('a').join(' '));

@@ -43,3 +43,6 @@ export const impactMap = z.object({
   }),
 });
 export type ImpactMap = z.infer<typeof impactMap>;
+export type MapModule = ImpactMap['modules'][number];
+export type CascadingEffect = ImpactMap['cascadingEffects'][number];
+export type RiskArea = ImpactMap['riskAreas'][number];

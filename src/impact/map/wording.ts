@@ -1,0 +1,39 @@
+import { sortedUnique } from '../../host/collections.ts';
+import type { Target } from '../../plan/resolution.schema.ts';
+import type { ImpactMap, MapModule } from './impact-map.schema.ts';
+
+export const TRIAGE_MEANINGS: Record<ImpactMap['triage'], string> = {
+  cosmetic: 'The check found no source that must change.',
+  contained: 'The breaks stay within one workspace, outside what it exports.',
+  cascading: 'The breaks cross workspaces, or lie in what one exports.',
+  unknown: 'Not everything could be proved or cleared.',
+};
+
+export const CHANGE_WORDS: Record<MapModule['changeType'], string> = {
+  new: 'new',
+  modify_existing: 'modify',
+  extend_existing: 'extend',
+  no_change_reference: 'no change',
+};
+
+const NAMED = 5;
+
+/** The first few names in order, and how many more there are. */
+export function someOf(names: Iterable<string>): string {
+  const all = sortedUnique(names);
+  return all.slice(0, NAMED).join(', ') + (all.length > NAMED ? ` and ${all.length - NAMED} more` : '');
+}
+
+export function movesOf(targets: Target[]): string {
+  return someOf(targets.map(({ name, from, to }) => `${name} ${from} → ${to}`));
+}
+
+/** The three kinds of quotation as one list, each with its topic. */
+export function quotationsOf(
+  migrations: ImpactMap['migrations'],
+): { topic: string; package: string; excerpt: string }[] {
+  const { dataMigrations: Data, schemaChanges: Schema, compatibilityNotes: Compatibility } = migrations;
+  return Object.entries({ Data, Schema, Compatibility }).flatMap(([topic, notes]) =>
+    notes.map((note) => ({ topic, ...note })),
+  );
+}
