@@ -30,6 +30,8 @@ export interface Instance {
   /** Platforms it installs on, as its manifest writes them (`!win32` too). Empty means all. */
   os: string[];
   cpu: string[];
+  /** The commands that it installs, where the lock lists them. */
+  commands: string[];
   /** Its folder, where the lock fixes the layout of node_modules. */
   location: string | null;
 }
@@ -49,7 +51,7 @@ export interface Edge {
 /** An instance with neutral values for whatever a lock doesn't record. */
 export function instanceOf(known: Pick<Instance, 'id' | 'name' | 'version'> & Partial<Instance>): Instance {
   const neutral = { resolved: null, integrity: null, hasInstallScript: null, bundled: false, location: null };
-  return { source: 'registry', edges: [], os: [], cpu: [], ...neutral, ...known };
+  return { source: 'registry', edges: [], os: [], cpu: [], commands: [], ...neutral, ...known };
 }
 
 export function isPeer({ kind }: Pick<Edge, 'kind'>): boolean {

@@ -68,6 +68,7 @@ function graphOf(entries: Entries, { manifests }: RootFolder): LockGraph {
       bundled: entry.inBundle === true,
       os: stringsOf(entry.os),
       cpu: stringsOf(entry.cpu),
+      commands: Object.keys(objectOf(entry.bin)),
       location: folder,
     });
     instances.set(folder, instance);
