@@ -1,3 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { sep } from 'node:path';
+import { repository } from './repository.js';
+
+// Printable ASCII, and the session's own glyphs. Each is one code unit, one grapheme and one column wide.
+const SIMPLE = String.raw`\u0020-\u007E·–…†←-↓─-╿▏○●✓✗❯⠀-⣿`;
+
+/** For each file of a dependency, the exact texts to replace. They speed up Ink's first frame, and every frame after. */
+const REPLACEMENTS = {
+  // Yoga fetches its own inlined WebAssembly, which loads all of Node's HTTP client.
+  'yoga-layout/dist/binaries/yoga-wasm-base64-esm.js': [['"function"!=typeof fetch', 'true']],
+  // Parsing the emoji pattern is slow, and so is starting a segmenter. Simple text needs neither.
+  'string-width/index.js': [
+    [String.raw`const rgiEmojiRegex = /^\p{RGI_Emoji}$/v;`, 'let rgiEmojiRegex;'],
+    ['rgiEmojiRegex.test(', String.raw`(rgiEmojiRegex ??= new RegExp('^\\p{RGI_Emoji}$', 'v')).test(`],
+    ['const segmenter = new Intl.Segmenter();', 'let segmenter;'],
+    ['segmenter.segment(', '(segmenter ??= new Intl.Segmenter()).segment('],
+    [String.raw`/^[\u0020-\u007E]*$/`, `/^[${SIMPLE}]*$/`],
+  ],
+  '@alcalzone/ansi-tokenize/build/tokenize.js': [
+    ['const segmenter = new Intl.Segmenter(undefined, { granularity: "grapheme" });', 'let segmenter;'],
+    [
+      'segmenter.segment(str)',
+      String.raw`/^[\u001B${SIMPLE}]*$/.test(str)
+        ? Array.from(str, (segment, index) => ({ segment, index }))
+        : (segmenter ??= new Intl.Segmenter()).segment(str)`,
+    ],
+  ],
+  // It builds three sets for each character on screen, though most have the style of the one before.
+  '@alcalzone/ansi-tokenize/build/diff.js': [
+    [
+      'export function diffAnsiCodes(from, to) {',
+      'export function diffAnsiCodes(from, to) { if (from.length === to.length && from.every((code, index) => code === to[index])) return [];',
+    ],
+  ],
+};
+
 /** Bundle-time changes to dependencies. */
 export const patches = {
   name: 'patches',
@@ -8,5 +45,25 @@ export const patches = {
 
     // pacote uses these to run a package's scripts and to verify provenance. apm does neither.
     build.onResolve({ filter: /^(@npmcli\/run-script|sigstore)$/ }, ({ path }) => ({ path, namespace: 'empty' }));
+
+    // wrap-ansi brings an older copy. With one, wrapping and drawing also agree on every width.
+    build.onResolve({ filter: /^string-width$/ }, ({ path, importer, kind }) =>
+      importer.includes(`${sep}wrap-ansi${sep}`) ? build.resolve(path, { kind, resolveDir: repository }) : undefined,
+    );
+
+    for (const [file, replacements] of Object.entries(REPLACEMENTS)) {
+      const filter = new RegExp(`node_modules/${file}$`.replaceAll('/', String.raw`[\\/]`));
+      build.onLoad({ filter }, ({ path }) => ({ contents: replaced(path, replacements) }));
+    }
   },
 };
+
+function replaced(path, replacements) {
+  return replacements.reduce(
+    (text, [before, after]) => {
+      if (!text.includes(before)) throw new Error(`${path} no longer has ${before}: update bin/dev/patches.js.`);
+      return text.replaceAll(before, () => after);
+    },
+    readFileSync(path, 'utf8'),
+  );
+}
