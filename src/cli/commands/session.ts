@@ -1,6 +1,60 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { ApmError } from '../../host/errors.ts';
+import { shellWord } from '../../host/plain-text.ts';
+import { didYouMean } from '../../host/suggestion.ts';
+import type { CommonFlags } from '../options.ts';
+import { printText } from '../output.ts';
 import { listAction } from './list.ts';
 
 export function defineSession(program: Command): void {
-  program.action(listAction);
+  program
+    .command('review')
+    .description("step through a saved plan's findings and checklist, and save the marks")
+    .argument('<file>', 'a plan from `apm plan --out` or from the session')
+    .action(review);
+  // With an action of its own, the program gets a mistyped command as an argument.
+  program.usage('[options] [command]').argument('[words...]').action(session);
+}
+
+async function session(this: Command): Promise<void> {
+  const flags = this.opts<CommonFlags>();
+  const [word] = this.args;
+  if (word !== undefined) {
+    const commands = this.commands.map((command) => command.name());
+    throw new ApmError('wrong-call', `There is no command "${word}".`, {
+      hint: didYouMean(word, commands) ?? 'See `apm --help`.',
+    });
+  }
+  if (flags.json || !hasTerminal()) return listAction.call(this);
+  const { runSession } = await import('../../tui/session.tsx');
+  leave(await runSession(flags));
+}
+
+async function review(this: Command, file: string): Promise<void> {
+  const flags = this.optsWithGlobals<CommonFlags>();
+  if (flags.json || !hasTerminal()) {
+    throw new ApmError(
+      'no-terminal',
+      `apm review is interactive, and ${flags.json ? 'has no JSON form' : 'needs a terminal'}.`,
+      {
+        hint: `\`apm show ${shellWord(file)}\` prints the plan.`,
+      },
+    );
+  }
+  const [{ readPlan }, { runSession }] = await Promise.all([
+    import('../../plan-file/documents.ts'),
+    import('../../tui/session.tsx'),
+  ]);
+  leave(await runSession(flags, { name: file, path: resolve(file), plan: readPlan(file) }));
+}
+
+function hasTerminal(): boolean {
+  return process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
+}
+
+/** Ends the process at once: cancelled work may take a while to notice, and exit removes what it leaves. */
+function leave(summary: string): void {
+  printText(summary);
+  process.stdout.write('', () => process.exit());
 }

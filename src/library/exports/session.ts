@@ -1,1 +1,1 @@
-export {};
+export { type SourceExcerpt, sourceAround } from '../project-files.ts';

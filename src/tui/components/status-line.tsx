@@ -1,0 +1,73 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { pageOf } from '../screens/page.ts';
+import type { JobStatus, Notice, Prompt, State } from '../state/state.ts';
+import {
+  type Line,
+  type Span,
+  accent,
+  bad,
+  good,
+  joined,
+  line,
+  muted,
+  span,
+  spread,
+  warning,
+  widthOf,
+} from '../text/line.ts';
+import { TextLine } from './text-line.tsx';
+
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const SPIN_MS = 160;
+
+const PROMPTS: Record<Prompt['purpose'], string> = { filter: 'Filter: ', note: 'Note: ', file: 'Save the plan as: ' };
+const NOTICES: Record<Notice['kind'], Span> = {
+  done: good('✓ '),
+  refused: warning('! '),
+  unsaved: warning('! '),
+  failed: bad('✗ '),
+};
+
+/** What is being typed, the answer to the last key, the work under way, or else the screen's own status. */
+export function StatusLine({ state }: { state: State }): ReactNode {
+  const { screen, place, stops, current } = pageOf(state);
+  const { prompt, notice, size, linear } = state.view;
+  const width = size.columns - 2;
+  const jobs = (screen.jobs ?? []).flatMap((name) => state.jobs[name] ?? []);
+  const running = jobs.find(({ status }) => status === 'running');
+  const spinner = useSpinner(running !== undefined && !linear);
+
+  const filter = place.filter && !prompt && accent(`/${place.filter}`);
+  const position = joined([filter, current && muted(`${stops.indexOf(current) + 1} of ${stops.length}`)], '  ');
+  const job = running ?? (current && jobs.find(({ status }) => status === 'failed'));
+  const content = notice
+    ? line(NOTICES[notice.kind], notice.text)
+    : prompt
+      ? spread(promptLine(prompt, width - widthOf(position) - 1), position, width)
+      : spread(job ? jobLine(job, spinner) : screen.status?.(state), position, width);
+  return <TextLine line={line(' ', content)} width={size.columns} />;
+}
+
+function useSpinner(isSpinning: boolean): string {
+  const [turn, setTurn] = useState(0);
+  useEffect(() => {
+    const timer = isSpinning ? setInterval(() => setTurn((last) => last + 1), SPIN_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [isSpinning]);
+  return SPINNER.charAt(turn % SPINNER.length);
+}
+
+function jobLine(job: JobStatus, spinner: string): Line {
+  if (job.status === 'failed') return line(bad('✗ '), job.message);
+  const progress = job.status === 'running' ? job.progress : null;
+  const count = progress?.total !== undefined && muted(` ${progress.done ?? 0}/${progress.total}`);
+  return line(accent(`${spinner} `), progress?.message ?? job.label, count);
+}
+
+/** A text too long for the line shows its end, where the typing is. */
+function promptLine({ purpose, text, offered }: Prompt, width: number): Line {
+  const label = accent(PROMPTS[purpose]);
+  const characters = [...text].slice(-width);
+  while (characters.length > 0 && widthOf(line(label, characters.join(''))) >= width) characters.shift();
+  return line(label, span(characters.join(''), offered ? 'caret' : 'plain'), !offered && accent('▏'));
+}

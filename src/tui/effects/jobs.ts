@@ -1,0 +1,65 @@
+import type { ProjectOptions } from '../../library/context.ts';
+import type { Result } from '../state/results.ts';
+import type { Job, PlanRequest } from '../state/state.ts';
+
+type Report = (result: Result) => void;
+
+/** Makes a job's library call. Each part of the library is loaded when it is first needed, after the first frame. */
+export async function runJob(job: Job, options: ProjectOptions, report: Report): Promise<void> {
+  switch (job.name) {
+    case 'list':
+      return runList({ ...options, refresh: options.refresh || (job.refresh && !options.offline) }, report);
+    case 'versions': {
+      const { versions } = await import('../../library/versions.ts');
+      const workspace = job.row.sharesName ? job.row.declarations[0]?.workspace : options.workspace;
+      const found = await versions(job.row.name, { ...options, workspace });
+      return report({ type: 'versions', row: job.row, versions: found.versions });
+    }
+    case 'transitive': {
+      const { transitivePackages } = await import('../../library/versions.ts');
+      return report({ type: 'transitive', packages: await transitivePackages(options) });
+    }
+    case 'check-row': {
+      const { check } = await import('../../library/check.ts');
+      const { row, version, highestClean } = job;
+      const checked = await check({ ...options, selections: await selectionsOf([job]), highestClean });
+      return report({ type: 'row-checked', row, version, report: checked });
+    }
+    case 'plan': {
+      const { plan } = await import('../../library/plan.ts');
+      const { picks, ...flags } = job.request;
+      return report({
+        type: 'planned',
+        plan: await plan({ ...options, ...flags, selections: await selectionsOf(picks) }),
+      });
+    }
+    case 'check-plan': {
+      const { checkPlan } = await import('../../library/plan.ts');
+      return report({ type: 'plan-checked', plan: await checkPlan(job.plan, options) });
+    }
+  }
+}
+
+async function runList(options: ProjectOptions, report: Report): Promise<void> {
+  const [{ list }, { preferences }] = await Promise.all([
+    import('../../library/list.ts'),
+    import('../../library/preferences.ts'),
+  ]);
+  report({ type: 'preferences', keepOperator: (await preferences()).keepOperator });
+  const whole = await list({
+    ...options,
+    onUpdate(update) {
+      const [first, second] = update.report.project.roots;
+      // A plan covers one install root, so the list shows one at a time.
+      if (first && second && options.root === undefined && options.workspace === undefined)
+        report({ type: 'several-roots', first });
+      else report({ type: 'listed', report: update.report, scanned: update.scanned, isWhole: false });
+    },
+  });
+  report({ type: 'listed', report: whole, scanned: true, isWhole: true });
+}
+
+async function selectionsOf(picks: PlanRequest['picks']): Promise<string[]> {
+  const { selectionsFor } = await import('../../candidates/candidates.ts');
+  return picks.flatMap(({ row, version }) => selectionsFor(row, version));
+}

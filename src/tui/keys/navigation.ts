@@ -1,0 +1,119 @@
+import { lastScroll, pageOf } from '../screens/page.ts';
+import {
+  cancelled,
+  forgotten,
+  isRunning,
+  screenName,
+  started,
+  withCursor,
+  withEffect,
+  withNotice,
+  withPlace,
+  withView,
+  withoutOverlay,
+  atStep,
+} from '../state/changes.ts';
+import { hasUnsavedMarks, planning } from '../state/planning.ts';
+import { isReview, listing } from '../state/start.ts';
+import type { State, Step } from '../state/state.ts';
+import type { Command } from './binding.ts';
+
+const STEP_BEFORE: Record<Step, Step | null> = {
+  select: null,
+  plan: 'select',
+  map: 'plan',
+  findings: 'map',
+  checklist: 'findings',
+  export: 'checklist',
+};
+
+const clamp = (value: number, highest: number): number => Math.max(0, Math.min(value, highest));
+
+/** Moves the cursor, or scrolls the detail, by a distance that may depend on the height of the pane. */
+function moved(state: State, distance: (rows: number) => number): State {
+  const page = pageOf(state);
+  const { place, layout, stops, current } = page;
+  if (place.reading || !current) {
+    const from = Math.min(place.scroll, lastScroll(page));
+    return withPlace(state, { scroll: clamp(from + distance(layout.detail.rows), lastScroll(page)) });
+  }
+  const next = stops[clamp(stops.indexOf(current) + distance(layout.list.rows), stops.length - 1)];
+  return withCursor(state, (next ?? current).id);
+}
+
+/** Whether the menu component has the keys, rather than the detail pane. */
+export function isInMenu(state: State): boolean {
+  const { screen, place, current } = pageOf(state);
+  return screen.isMenu === true && current !== undefined && !place.reading;
+}
+
+export const moveByLine: Command = (state, { name }) => {
+  const isDown = name === 'down' || name === 'j';
+  if (isInMenu(state)) return withEffect(state, { type: 'menu-key', sequence: isDown ? 'j' : 'k' });
+  return moved(state, () => (isDown ? 1 : -1));
+};
+
+export const moveByPage: Command = (state, { name }) =>
+  moved(state, (rows) => (name === 'pagedown' ? 1 : -1) * Math.max(1, rows - 1));
+
+export const moveToEdge: Command = (state, { name }) =>
+  moved(state, () => (name === 'G' || name === 'end' ? Infinity : -Infinity));
+
+export const toggleReading: Command = (state) => {
+  const { current, place } = pageOf(state);
+  if (!current) return 'There is only one pane here.';
+  return withPlace(state, { cursor: current.id, reading: !place.reading, scroll: 0 });
+};
+
+export const startFilter: Command = (state) => {
+  const { screen, place } = pageOf(state);
+  if (!screen.entries) return 'There is no list here to filter.';
+  return withView(withPlace(state, { reading: false }), {
+    prompt: { purpose: 'filter', text: place.filter, offered: false },
+  });
+};
+
+/** Undoes the nearest thing: the focus on the detail, running work, the filter, an overlay, then the step. */
+export const goBack: Command = (state) => {
+  const { screen, place } = pageOf(state);
+  const { overlays, step } = state.view;
+  const jobs = screen.jobs ?? [];
+  if (place.reading) return withPlace(state, { reading: false, scroll: 0 });
+  const running = jobs.find((name) => isRunning(state, name));
+  // Clearing a filter should not cost the look-ups that are still filling the list.
+  if (place.filter && (!running || running === 'list')) return withoutFilter(state);
+  if (overlays.length > 0) return withoutOverlay(forgotten(state, ...jobs));
+
+  const stopped = running ? withNotice(cancelled(state, running), 'refused', 'Cancelled.') : state;
+  if (running && (step === 'select' || isReview(state))) return stopped;
+  const before = running === 'check-plan' ? 'plan' : STEP_BEFORE[step];
+  if (before === null || (before === 'select' && isReview(state))) return 'This is the first step. q quits.';
+  return atStep(stopped, before);
+};
+
+export function withoutFilter(state: State): State {
+  return withPlace(state, { filter: '', cursor: pageOf(state).current?.id ?? pageOf(state).place.cursor });
+}
+
+export function backHint(state: State): string | false {
+  const { screen, place } = pageOf(state);
+  if (!place.reading && place.filter) return 'clear filter';
+  if (!place.reading && screen.jobs?.some((name) => isRunning(state, name))) return 'cancel';
+  return typeof goBack(state, { name: 'esc', text: '' }) !== 'string' && 'back';
+}
+
+export const retry: Command = (state) => {
+  const { request } = state.review;
+  if (screenName(state) === 'select') return listing(state, true);
+  if (screenName(state) === 'plan' && request) return planning(state, request);
+  const stopped = pageOf(state)
+    .screen.jobs?.map((name) => state.jobs[name])
+    .find((job) => job && job.status !== 'running');
+  return stopped ? started(state, stopped.job, stopped.label) : 'Nothing here has failed.';
+};
+
+export const quit: Command = (state, { name }) => {
+  const isSure = name === 'ctrl-c' || state.view.notice?.kind === 'unsaved' || !hasUnsavedMarks(state);
+  if (isSure) return withEffect(state, { type: 'quit' });
+  return withNotice(state, 'unsaved', 'Your marks are not saved. x exports them, and q again quits.');
+};

@@ -1,0 +1,91 @@
+import { groupBy, sortedBy } from '../../host/collections.ts';
+import type { Finding } from '../../impact/findings.schema.ts';
+import type { ImpactMap, MapModule } from '../../impact/map/impact-map.schema.ts';
+import { CHANGE_WORDS } from '../../impact/map/wording.ts';
+import type { Review } from '../../plan-file/plan.schema.ts';
+import type { State } from '../state/state.ts';
+import { joined, line, muted, span, spread } from '../text/line.ts';
+import { paragraph } from '../text/paragraph.ts';
+import type { Tone } from '../text/theme.ts';
+import { type Entry, group } from './screen.ts';
+import { siteFrame } from './sites.ts';
+import { LEVEL_GLYPHS } from './verdict.ts';
+
+interface Branch {
+  entry: Entry;
+  children: Branch[];
+}
+
+const CHANGE_TONES: Record<MapModule['changeType'], Tone> = {
+  new: 'good',
+  modify_existing: 'warning',
+  extend_existing: 'plain',
+  no_change_reference: 'muted',
+};
+
+/** Workspaces, their files, and each file's findings; then the packages that move. What must change comes first. */
+export function treeEntries(state: State, review: Review, { modules }: ImpactMap): Entry[] {
+  const findings = new Map(review.findings.map((finding) => [finding.id, finding]));
+  const ordered = sortedBy(
+    modules,
+    (module) => -module.findings.length,
+    ({ changeType }) => Number(changeType === 'no_change_reference'),
+  );
+  const ofKind = (kind: MapModule['kind']): MapModule[] => ordered.filter((module) => module.kind === kind);
+  const workspaces = new Set(ofKind('workspace').map(({ path }) => path));
+  const files = groupBy(ofKind('file'), ({ workspace }) =>
+    workspace !== null && workspaces.has(workspace) ? workspace : null,
+  );
+
+  const fileBranches = (workspace: string | null): Branch[] =>
+    (files.get(workspace) ?? []).map((file) => ({
+      entry: moduleEntry(file),
+      children: file.findings
+        .flatMap((id) => findings.get(id) ?? [])
+        .map((finding) => ({ entry: findingEntry(state, file.path, finding), children: [] })),
+    }));
+  const roots = [
+    ...ofKind('workspace').map((module) => ({ entry: moduleEntry(module), children: fileBranches(module.path) })),
+    ...fileBranches(null),
+  ];
+  return [
+    ...roots.flatMap(({ entry, children }) => [entry, ...drawn(children, '')]),
+    ...group('PACKAGES', ofKind('package').map(moduleEntry)),
+  ];
+}
+
+function drawn(branches: Branch[], indent: string): Entry[] {
+  return branches.flatMap(({ entry, children }, index) => {
+    const isLast = index === branches.length - 1;
+    const stem = `${indent}${isLast ? '└ ' : '├ '}`;
+    const label: Entry['label'] = (width) => line(muted(stem), entry.label(width - stem.length));
+    return [{ ...entry, label }, ...drawn(children, `${indent}${isLast ? '  ' : '│ '}`)];
+  });
+}
+
+function moduleEntry({ kind, path, changeType, complexity, description }: MapModule): Entry {
+  const name = path === '.' ? 'project root' : path;
+  const change = span(CHANGE_WORDS[changeType], CHANGE_TONES[changeType]);
+  const effort = complexity !== 'none' && muted(`complexity ${complexity}`);
+  return {
+    id: `${kind} ${path}`,
+    words: path,
+    label: (width) => spread(span(name, kind === 'workspace' ? 'strong' : 'plain'), change, width),
+    detail: (width) => [
+      ...paragraph(name, width, 'strong'),
+      joined([change, effort]),
+      ...paragraph(description, width),
+    ],
+  };
+}
+
+function findingEntry(state: State, path: string, { id, level, summary, sites: all }: Finding): Entry {
+  const sites = all.filter(({ file }) => file === path);
+  return {
+    id: `${path} ${id}`,
+    words: `${path} ${summary}`,
+    sites,
+    label: () => line(LEVEL_GLYPHS[level], summary),
+    detail: (width) => [...siteFrame(state, sites, width), ...paragraph(summary, width, 'plain', LEVEL_GLYPHS[level])],
+  };
+}

@@ -1,0 +1,51 @@
+import type { Size, View } from '../state/state.ts';
+import type { Screen } from './screen.ts';
+
+export const SMALLEST: Size = { columns: 60, rows: 12 };
+const TWO_PANES_FROM = 100;
+const ONE_KEY_LINE_FROM = 120;
+/** The steps, the summary, two rules and the status line. */
+const FRAME_ROWS = 5;
+/** The cursor and the space on either side of it. */
+export const CURSOR_COLUMNS = 3;
+
+export interface Layout {
+  arrangement: 'beside' | 'stacked' | 'detail-only';
+  list: Size;
+  /** Inside its margins. */
+  detail: Size;
+}
+
+export function isTooSmall({ columns, rows }: Size): boolean {
+  return columns < SMALLEST.columns || rows < SMALLEST.rows;
+}
+
+export function keyLines({ columns, rows }: Size): number {
+  return columns < ONE_KEY_LINE_FROM && rows >= 20 ? 2 : 1;
+}
+
+/** Shares the room between a list of `listRows` lines and the detail pane, which the user may be `reading`. */
+export function layoutOf(
+  { size, linear }: View,
+  favours: Screen['favours'],
+  listRows: number,
+  reading: boolean,
+): Layout {
+  const { columns } = size;
+  const rows = size.rows - FRAME_ROWS - keyLines(size);
+  const isWide = columns >= TWO_PANES_FROM && !linear;
+  if (listRows === 0 || (reading && !isWide)) {
+    return { arrangement: 'detail-only', list: { columns, rows: 0 }, detail: { columns: columns - 2, rows } };
+  }
+  if (isWide) {
+    const left =
+      favours === 'list' ? Math.min(Math.round(columns * 0.68), 110) : Math.min(Math.round(columns * 0.42), 70);
+    return { arrangement: 'beside', list: { columns: left, rows }, detail: { columns: columns - left - 3, rows } };
+  }
+  const top = Math.min(listRows, Math.max(3, Math.floor(rows * (favours === 'list' ? 0.66 : 0.42))));
+  return {
+    arrangement: 'stacked',
+    list: { columns, rows: top },
+    detail: { columns: columns - 2, rows: rows - top - 1 },
+  };
+}

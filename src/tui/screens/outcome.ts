@@ -1,0 +1,52 @@
+import { relative } from 'node:path';
+import { counted, shellWord } from '../../host/plain-text.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import { type Line, joined, line, muted, warning } from '../text/line.ts';
+import { marksSummary } from './marks.ts';
+import { blockedSummary } from './plan-blockers.ts';
+import { fullVerdict } from './verdict.ts';
+
+const NAMED_TARGETS = 6;
+
+/** Where a plan and its review stand. The Export step shows it, and it stays in the terminal afterwards. */
+export function outcomeOf(plan: Plan): Line[] {
+  const { targets, review } = plan;
+  const moves = targets.slice(0, NAMED_TARGETS).map(({ name, from, to }) => line(name, muted(` ${from} → `), to));
+  if (targets.length > NAMED_TARGETS) moves.push(line(muted(`and ${targets.length - NAMED_TARGETS} more`)));
+  if (plan.status === 'blocked')
+    return [...labelled('Targets', moves), ...labelled('Blocked', [line(blockedSummary(plan.blockers))])];
+
+  const { coverage, findings, checklist } = review;
+  const uses = coverage && muted(`checked ${coverage.checked} of ${counted(coverage.uses, 'use')}`);
+  const impact = review.status === 'not checked' ? line(warning('not checked')) : joined([fullVerdict(review), uses]);
+  const progress = marksSummary(plan, [...findings.filter(({ impacted }) => impacted), ...checklist]);
+  const map = review.impactMap && muted(review.impactMapConfirmed ? 'map confirmed' : 'map not confirmed');
+  return [
+    ...labelled('Targets', moves),
+    ...labelled('Impact', [
+      impact,
+      line(review.status === 'partly checked' && warning(`not checked: ${review.notChecked.join(', ')}`)),
+    ]),
+    ...labelled('Review', [joined([progress, map])]),
+  ];
+}
+
+/** Commands that go on from a saved plan, as typed in the folder where apm was started. */
+export function nextCommands(plan: Plan, path: string): Line[] {
+  const file = shellWord(relative(process.cwd(), path).startsWith('..') ? path : relative(process.cwd(), path));
+  const commands = [
+    `apm review ${file}`,
+    `apm show ${file} --format markdown`,
+    ...(plan.status === 'ready' ? [`apm apply ${file}`] : []),
+  ];
+  return labelled(
+    'Next',
+    commands.map((command) => line(command)),
+  );
+}
+
+function labelled(label: string, lines: Line[]): Line[] {
+  return lines
+    .filter((each) => each.length > 0)
+    .map((each, index) => line(muted((index === 0 ? label : '').padEnd(9)), each));
+}

@@ -1,0 +1,83 @@
+import type { Site } from '../../impact/findings.schema.ts';
+import { placeOf, screenName } from '../state/changes.ts';
+import type { Place, ScreenName, State } from '../state/state.ts';
+import { BLANK, type Line } from '../text/line.ts';
+import { paragraph } from '../text/paragraph.ts';
+import { checklistScreen } from './checklist.ts';
+import { exportScreen } from './export.ts';
+import { findingsScreen } from './findings.ts';
+import { helpScreen } from './help.ts';
+import { mapScreen } from './impact-map.ts';
+import { type Layout, layoutOf } from './layout.ts';
+import { rootsScreen, transitiveScreen, versionsScreen } from './menus.ts';
+import { noticesScreen } from './notices.ts';
+import { planScreen } from './plan.ts';
+import type { Entry, Screen } from './screen.ts';
+import { selectScreen } from './select.ts';
+
+const SCREENS: Record<ScreenName, Screen> = {
+  select: selectScreen,
+  plan: planScreen,
+  map: mapScreen,
+  findings: findingsScreen,
+  checklist: checklistScreen,
+  export: exportScreen,
+  help: helpScreen,
+  versions: versionsScreen,
+  transitive: transitiveScreen,
+  roots: rootsScreen,
+  notices: noticesScreen,
+};
+
+/** The topmost screen, with its filter, cursor and size applied. The keys and the components both read it. */
+export interface Page {
+  screen: Screen;
+  place: Place;
+  layout: Layout;
+  entries: Entry[];
+  /** The entries that the cursor can rest on. */
+  stops: Entry[];
+  current: Entry | undefined;
+  site: Site | undefined;
+  detail(): Line[];
+}
+
+const pages = new WeakMap<State, Page>();
+
+export function pageOf(state: State): Page {
+  const page = pages.get(state) ?? buildPage(state);
+  pages.set(state, page);
+  return page;
+}
+
+function buildPage(state: State): Page {
+  const screen = SCREENS[screenName(state)];
+  const place = placeOf(state);
+  const all = screen.entries?.(state) ?? [];
+  const entries = matching(all, place.filter);
+  const stops = entries.filter(({ isHeading }) => !isHeading);
+  const isExactMatch = ({ words }: Entry): boolean => place.filter !== '' && words.split(' ').includes(place.filter);
+  const current = stops.find(({ id }) => id === place.cursor) ?? stops.find(isExactMatch) ?? stops[0];
+  const listRows = entries.length && all.length + (screen.header ? 1 : 0);
+  const layout = layoutOf(state.view, screen.favours, listRows, place.reading);
+
+  const width = layout.detail.columns;
+  const withoutEntries = (): Line[] =>
+    all.length > 0
+      ? [BLANK, ...paragraph(`Nothing here matches "${place.filter}". esc clears the filter.`, width)]
+      : screen.text(state, width);
+  let lines: Line[] | undefined;
+  const detail = (): Line[] => (lines ??= current ? current.detail(width) : withoutEntries());
+  return { screen, place, layout, entries, stops, current, site: current?.sites?.[place.site], detail };
+}
+
+function matching(entries: Entry[], filter: string): Entry[] {
+  const terms = filter.toLowerCase().split(' ').filter(Boolean);
+  if (terms.length === 0) return entries;
+  return entries.filter(({ words }) => terms.every((term) => words.toLowerCase().includes(term)));
+}
+
+/** The furthest that the detail pane scrolls. */
+export function lastScroll(page: Page): number {
+  return Math.max(0, page.detail().length - page.layout.detail.rows);
+}

@@ -1,0 +1,113 @@
+import { sortedBy } from '../../host/collections.ts';
+import { counted } from '../../host/plain-text.ts';
+import type { Plan, PlannedFile } from '../../plan-file/plan.schema.ts';
+import type { PackageChange, Target } from '../../plan/resolution.schema.ts';
+import { type Line, accent, bad, good, line, muted, spread, strong, warning } from '../text/line.ts';
+import { blocks, bullets, paragraph, section } from '../text/paragraph.ts';
+import { moveTitle } from './moves.ts';
+import type { Entry } from './screen.ts';
+
+/** Beyond this, the two ends of a row are too far apart to read together. */
+const ROW_WIDTH = 64;
+
+/** The lock comes last, so that a ready plan opens on a manifest's diff. */
+export function fileEntries({ files, changes }: Plan): Entry[] {
+  return sortedBy(files, ({ role }) => Number(role === 'lock')).map((file) => ({
+    id: `file ${file.path}`,
+    words: file.path,
+    label: (width) => spread(file.path, sizeOf(file, changes), Math.min(width, ROW_WIDTH)),
+    detail: (width) => [
+      line(strong(file.path), file.before === null && muted(' · new')),
+      ...(file.diff === null
+        ? movesFirst(changes).flatMap((change) => changeText(change, width))
+        : diffText(file.diff, width)),
+    ],
+  }));
+}
+
+function hunksOf(diff: string): string[] {
+  return diff
+    .slice(Math.max(0, diff.search(/^@@/m)))
+    .trimEnd()
+    .split('\n');
+}
+
+function sizeOf({ diff }: PlannedFile, changes: PackageChange[]): Line {
+  if (diff === null) return line(muted(counted(changes.length, 'package')));
+  const count = (sign: string): number => hunksOf(diff).filter((row) => row.startsWith(sign)).length;
+  return line(good(`+${count('+')}`), ' ', bad(`-${count('-')}`));
+}
+
+function diffText(diff: string, width: number): Line[] {
+  return hunksOf(diff).flatMap((row) =>
+    /^[+-]/.test(row)
+      ? paragraph(row, width, row.startsWith('+') ? 'good' : 'bad')
+      : [line(muted(row.replaceAll('\t', '  ')))],
+  );
+}
+
+function movesFirst(changes: PackageChange[]): PackageChange[] {
+  return sortedBy(
+    changes,
+    ({ from }) => Number(from.length === 0),
+    ({ to }) => Number(to.length === 0),
+  );
+}
+
+function changeText({ name, from, to }: PackageChange, width: number): Line[] {
+  if (from.length === 0) return paragraph(`${name} ${to.join(', ')}`, width, 'plain', good('+ '));
+  if (to.length === 0) return paragraph(`${name} ${from.join(', ')}`, width, 'plain', bad('- '));
+  return paragraph(`${name} ${from.join(', ')} → ${to.join(', ')}`, width, 'plain', accent('~ '));
+}
+
+const isAsked = ({ origin }: Target): boolean => origin === 'selected' || origin === 'default';
+
+export function targetEntries({ targets }: Plan): Entry[] {
+  return sortedBy(targets, (target) => Number(!isAsked(target))).map(targetEntry);
+}
+
+function targetEntry(target: Target, index: number): Entry {
+  const { name, from, to, reason, edits, workspaces } = target;
+  const glyph = isAsked(target) ? accent('● ') : good('+ ');
+  const rewrites = edits.map(({ file, before, after }) => `${file}: ${before} → ${after}`);
+  return {
+    id: `target ${index}`,
+    words: name,
+    label: (width) => spread(line(glyph, name), line(muted(`${from} → `), to), Math.min(width, ROW_WIDTH)),
+    detail: (width) =>
+      blocks(
+        [...moveTitle(name, from, to, width), ...paragraph(reason, width, 'plain', muted('Why: '))],
+        edits.length > 0
+          ? section('Rewrites', bullets(rewrites, width))
+          : paragraph('No manifest changes: only the lock moves.', width, 'muted'),
+        workspaces.some((path) => path !== '.') && section('Workspaces', bullets(workspaces, width)),
+      ),
+  };
+}
+
+export function remarkEntries({ warnings, unknown }: Plan): Entry[] {
+  const texts = [
+    ...warnings.map(({ message }) => message),
+    ...unknown.map(({ name, message }) => `${name} is unknown: ${message}`),
+  ];
+  return texts.map((text, index) => ({
+    id: `warning ${index}`,
+    words: text,
+    label: () => line(warning('! '), text),
+    detail: (width) => paragraph(text, width),
+  }));
+}
+
+export function stepsEntry({ steps, executor, shipment }: Plan): Entry {
+  const manager = [executor.manager, executor.major].filter((part) => part !== null).join(' ');
+  return {
+    id: 'steps',
+    words: 'steps shipment',
+    label: () => line(counted(steps.length, 'step'), manager && muted(` with ${manager}`)),
+    detail: (width) =>
+      blocks(
+        steps.flatMap(({ description }, index) => paragraph(description, width, 'plain', muted(`${index + 1}. `))),
+        section(`Over the air: ${shipment.overTheAir}`, paragraph(shipment.reason, width)),
+      ),
+  };
+}

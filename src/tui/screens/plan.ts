@@ -1,0 +1,51 @@
+import { counted } from '../../host/plain-text.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import type { State } from '../state/state.ts';
+import { waysForward } from '../state/ways-forward.ts';
+import { type Line, bad, good, joined, line, muted, warning } from '../text/line.ts';
+import { blocks, bullets } from '../text/paragraph.ts';
+import { jobText, message } from './job-text.ts';
+import { blockedSummary, blockerEntry, wayEntry } from './plan-blockers.ts';
+import { fileEntries, remarkEntries, stepsEntry, targetEntries } from './plan-entries.ts';
+import { type Entry, type Screen, group } from './screen.ts';
+
+export const planScreen: Screen = {
+  favours: 'detail',
+  jobs: ['plan'],
+  summary,
+  entries: ({ review }) => (review.plan ? planEntries(review.plan, waysForward(review).map(wayEntry)) : []),
+  text({ jobs, review }, width) {
+    if (!jobs.plan)
+      return message('This plan moves nothing.', 'Every selected package is already at its target.', width);
+    const picks = (review.request?.picks ?? []).map(
+      ({ row, version }) => `${row.name} ${row.current ?? ''} → ${version}`,
+    );
+    const meanwhile = "The project's own package manager works on a copy, with scripts off.";
+    return blocks(jobText(jobs.plan, meanwhile, width), jobs.plan.status === 'running' && bullets(picks, width));
+  },
+  status: () => line(muted('Nothing in your project has changed.')),
+};
+
+function planEntries(plan: Plan, ways: Entry[]): Entry[] {
+  return [
+    ...group('WAYS FORWARD', ways),
+    ...group('BLOCKERS', plan.blockers.map(blockerEntry)),
+    ...group('FILES', fileEntries(plan)),
+    ...group('TARGETS', targetEntries(plan)),
+    ...group('WARNINGS', remarkEntries(plan)),
+    ...group('TO APPLY IT', plan.steps.length > 0 ? [stepsEntry(plan)] : []),
+  ];
+}
+
+function summary({ review: { plan, request } }: State): Line {
+  if (!plan) return line(muted(`Planning ${counted(request?.picks.length ?? 0, 'upgrade')}`));
+  if (plan.status === 'blocked') return joined([bad('✗ Blocked'), blockedSummary(plan.blockers)]);
+  const remarks = plan.warnings.length + plan.unknown.length;
+  return joined([
+    good('✓ Ready'),
+    counted(plan.targets.length, 'target'),
+    counted(plan.files.length, 'file'),
+    `${counted(plan.changes.length, 'change')} in the lock`,
+    remarks > 0 && warning(counted(remarks, 'warning')),
+  ]);
+}

@@ -1,0 +1,39 @@
+import type { Site } from '../../impact/findings.schema.ts';
+import type { JobName, State } from '../state/state.ts';
+import { type Line, line, muted } from '../text/line.ts';
+
+/** What one screen shows, as plain data. The frame, movement, filter and scrolling are the same for all. */
+export interface Screen {
+  /** The pane that gets most of the room. */
+  favours: 'list' | 'detail';
+  /** Its list is a single-choice menu. */
+  isMenu?: boolean;
+  /** The jobs whose progress it shows, in the order in which `esc` cancels them. */
+  jobs?: JobName[];
+  summary(state: State): Line;
+  entries?(state: State): Entry[];
+  /** The line over the entries, for a table. */
+  header?(state: State, width: number): Line;
+  /** Fills the screen where there are no entries. */
+  text(state: State, width: number): Line[];
+  /** The status line while nothing else needs it. */
+  status?(state: State): Line;
+}
+
+export interface Entry {
+  id: string;
+  /** What the filter searches. */
+  words: string;
+  /** The cursor passes over a heading. */
+  isHeading?: boolean;
+  /** Places in the source, which the arrows step through and `e` opens. */
+  sites?: readonly Site[];
+  label(width: number): Line;
+  detail(width: number): Line[];
+}
+
+/** Entries under a heading, or nothing where there are none. */
+export function group(title: string, entries: Entry[]): Entry[] {
+  const heading: Entry = { id: title, words: '', isHeading: true, label: () => line(muted(title)), detail: () => [] };
+  return entries.length > 0 ? [heading, ...entries] : [];
+}

@@ -1,0 +1,115 @@
+import { counted } from '../../host/plain-text.ts';
+import type { CheckReport } from '../../plan-file/check.schema.ts';
+import { isPending, versionInQuestion } from '../state/rows.ts';
+import type { Row, State } from '../state/state.ts';
+import { type Line, accent, bad, cell, line, muted, warning } from '../text/line.ts';
+import { blocks, paragraph, section } from '../text/paragraph.ts';
+import { failureText } from './job-text.ts';
+import { moveTitle } from './moves.ts';
+import { siteName } from './sites.ts';
+import { LEVEL_GLYPHS, coverageText, fullVerdict } from './verdict.ts';
+
+const USES: Record<Exclude<Row['use'], 'imported'>, string> = {
+  types: 'Provides types',
+  scripts: 'Used by scripts',
+  config: 'Used by configuration',
+  'no-import-found': 'No import found',
+};
+
+const SOURCES: Record<Row['currentSource'], string | null> = {
+  lock: null,
+  unknown: null,
+  installed: 'There is no lock: the current version is the one installed.',
+  range: 'There is no lock and nothing is installed: the current version is the newest in range.',
+};
+
+export function rowDetail(state: State, row: Row, width: number): Line[] {
+  const version = versionInQuestion(state.list, row);
+  const facts = [
+    ...moveTitle(row.name, row.current, version, width),
+    ...paragraph(reachOf(row, state.list.scanned), width, 'muted'),
+    ...cautionsOf(row, width),
+    ...checkOf(state, row, version, width),
+  ];
+  return blocks(facts, section('You use', symbolsOf(row, width)), section('Declared in', declarationsOf(row, width)));
+}
+
+function reachOf(row: Row, scanned: boolean): string {
+  if (row.transitive) return 'Transitive: only the lock moves, and the version must fit the ranges of its parents.';
+  const use =
+    row.use === 'imported'
+      ? `${counted(row.callSites, 'call site')} in ${counted(row.importingFiles, 'file')}`
+      : USES[row.use];
+  const alias = row.packageName !== row.name && `alias of ${row.packageName}`;
+  return [
+    scanned ? use : 'Source not scanned yet',
+    row.majorsBehind && `${counted(row.majorsBehind, 'major')} behind`,
+    alias,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function cautionsOf(row: Row, width: number): Line[] {
+  const cautions = [
+    ...row.flags.map(({ message }) => message),
+    row.highestForNode && `${row.highestForNode} is the highest that fits the project's Node.`,
+    SOURCES[row.currentSource],
+  ];
+  return [
+    ...(row.cause && !isPending(row) ? paragraph(`Unknown: ${row.cause.message}`, width, 'plain', bad('! ')) : []),
+    ...cautions.flatMap((text) => (text ? paragraph(text, width, 'plain', warning('! ')) : [])),
+  ];
+}
+
+function checkOf({ list, jobs }: State, row: Row, version: string | null, width: number): Line[] {
+  const last = jobs['check-row'];
+  if (last?.status === 'failed' && last.job.name === 'check-row' && last.job.row.id === row.id)
+    return failureText(last, width);
+  const report = list.checks.get(row.id)?.get(version ?? '');
+  const clean = list.highestClean.get(row.id);
+  const cleanText = clean
+    ? `${clean} is the highest with no breaking finding. s selects it.`
+    : 'No newer version is known to be free of breaking findings.';
+  return [
+    ...(clean === undefined ? [] : paragraph(cleanText, width, 'plain', accent('→ '))),
+    ...(report ? reportText(report, width) : []),
+  ];
+}
+
+function reportText(report: CheckReport, width: number): Line[] {
+  const findings = report.findings.filter(({ impacted }) => impacted);
+  const { skipped, unchecked } = report.coverage;
+  const gaps = [
+    ...skipped.map(({ message }) => message),
+    ...unchecked.map((use) => `${siteName(use)}: ${use.message}`),
+  ];
+  return blocks(
+    [fullVerdict(report), ...paragraph(coverageText(report.coverage), width, 'muted')],
+    findings.flatMap(({ level, summary, sites }) => [
+      ...paragraph(summary, width, 'plain', LEVEL_GLYPHS[level]),
+      ...sites.map((site) => line(muted(`  ${siteName(site)}`))),
+    ]),
+    section(
+      'Not checked',
+      gaps.flatMap((gap) => paragraph(gap, width, 'plain', warning('? '))),
+    ),
+    section(
+      'A plan would be blocked',
+      report.blockers.flatMap(({ message }) => paragraph(message, width, 'plain', bad('! '))),
+    ),
+  );
+}
+
+function symbolsOf({ symbols }: Row, width: number): Line[] {
+  const nameWidth = Math.min(width - 14, Math.max(...symbols.map(({ name }) => name.length)));
+  return symbols.map(({ name, sites }) => line('  ', cell(name, nameWidth), muted(`  ${counted(sites, 'site')}`)));
+}
+
+function declarationsOf({ declarations }: Row, width: number): Line[] {
+  return declarations.flatMap(({ workspace, field, range, catalog }) => {
+    const manifest = workspace === '.' ? 'package.json' : workspace;
+    const kinds = [field !== 'dependencies' && field, catalog !== null && `catalog ${catalog}`].filter(Boolean);
+    return paragraph(`${manifest}  ${range}${kinds.length > 0 ? `  (${kinds.join(', ')})` : ''}`, width, 'plain', '  ');
+  });
+}

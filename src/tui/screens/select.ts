@@ -1,0 +1,70 @@
+import { counted } from '../../host/plain-text.ts';
+import { isRunning } from '../state/changes.ts';
+import { isPending, latestTarget, inRangeTarget, picksOf } from '../state/rows.ts';
+import type { Row, State } from '../state/state.ts';
+import { type Line, accent, bad, joined, line, muted, strong, warning } from '../text/line.ts';
+import { blocks } from '../text/paragraph.ts';
+import { jobText, message } from './job-text.ts';
+import { noticesText } from './notices.ts';
+import type { Screen } from './screen.ts';
+import { rowDetail } from './select-detail.ts';
+import { tableHeader, tableRow } from './select-table.ts';
+
+export const selectScreen: Screen = {
+  favours: 'list',
+  jobs: ['check-row', 'list'],
+  summary,
+  header: tableHeader,
+  entries: (state) =>
+    state.list.rows.map((row) => ({
+      id: row.id,
+      words: row.name,
+      label: (width) => tableRow(state, row, width),
+      detail: (width) => rowDetail(state, row, width),
+    })),
+  text,
+  status,
+};
+
+function summary(state: State): Line {
+  const { report, rows } = state.list;
+  if (!report) return line(muted('Dependencies'));
+  const movable = rows.filter((row) => inRangeTarget(row) ?? latestTarget(row));
+  const majors = movable.filter(({ majorsBehind }) => majorsBehind).length;
+  const inRange = movable.filter(inRangeTarget).length;
+  const isUnknown = (row: Row): boolean =>
+    row.availability === 'unknown' && !(isPending(row) && isRunning(state, 'list'));
+  const unknown = rows.filter(isUnknown).length;
+  const total = counted(report.project.dependencies, 'dependency', 'dependencies');
+  return joined([
+    line(strong(String(movable.length)), ` of ${total} can move${isRunning(state, 'list') ? ' so far' : ''}`),
+    unknown > 0 && bad(`${unknown} unknown`),
+    report.warnings.length > 0 && warning(`${counted(report.warnings.length, 'warning')} (w)`),
+    majors > 0 && muted(`${majors} by a major`),
+    inRange > 0 && muted(`${inRange} in range`),
+  ]);
+}
+
+function text({ list: { report }, jobs }: State, width: number): Line[] {
+  if (jobs.list) return jobText(jobs.list, 'The manifests and the lock come first, then the registry.', width);
+  if (!report) return [];
+  const { dependencies } = report.project;
+  const title = !report.complete
+    ? 'Nothing newer was found, but not everything could be read.'
+    : dependencies === 0
+      ? 'No dependency here comes from a registry.'
+      : `No newer version for any of ${counted(dependencies, 'dependency', 'dependencies')}.`;
+  const otherRoots = report.project.roots.length > 1 ? ' o opens another install root.' : '';
+  return blocks(
+    message(title, `t picks a transitive package, and R asks the registry again.${otherRoots}`, width),
+    noticesText(report, width),
+  );
+}
+
+function status({ list }: State): Line {
+  const picks = picksOf(list);
+  const operator = list.keepOperator && muted('keeping ^ and ~');
+  if (picks.length === 0) return joined([muted('Nothing selected'), operator]);
+  const names = picks.slice(0, 12).map(({ row, version }) => `${row.name}@${version}`);
+  return joined([accent(`${picks.length} selected`), operator, muted(names.join('  '))]);
+}

@@ -1,0 +1,80 @@
+import type { ProjectOptions } from '../library/context.ts';
+import { App } from './components/app.tsx';
+import { EffectRunner } from './effects/runner.ts';
+import { farewell } from './farewell.ts';
+import { type SessionEvent, reduce } from './reducer.ts';
+import { newSession, resumedReview } from './state/start.ts';
+import type { SavedPlan } from './state/state.ts';
+import { openInkSurface } from './terminal/ink-surface.ts';
+import { readKeys } from './terminal/keyboard.ts';
+import { Terminal } from './terminal/terminal.ts';
+
+/** Runs the session, or the review of a saved plan, on the terminal. It gives the text to leave there afterwards. */
+export async function runSession(options: ProjectOptions, saved?: SavedPlan): Promise<string> {
+  const terminal = new Terminal();
+  const display = { size: terminal.size, linear: process.env.INK_SCREEN_READER === 'true' };
+  const ink = openInkSurface(
+    (rows) => terminal.paint(rows),
+    display.linear,
+    () => terminal.size.columns,
+  );
+  let state = saved ? resumedReview(display, saved) : newSession(display);
+  let nextFrame: NodeJS.Immediate | undefined;
+  let isOver = false;
+  let end: (error?: unknown) => void;
+  const ended = new Promise<void>((resolve, reject) => {
+    end = (error) => {
+      isOver = true;
+      return error === undefined ? resolve() : reject(error);
+    };
+  });
+
+  const runner = new EffectRunner(options, {
+    report: dispatch,
+    end: (error) => end(error),
+    lendTerminal: (work) => terminal.lend(work),
+    feedMenu(sequence) {
+      draw();
+      ink.feed(sequence);
+    },
+  });
+
+  function draw(): void {
+    clearImmediate(nextFrame);
+    nextFrame = undefined;
+    ink.draw(<App state={state} dispatch={dispatch} />);
+  }
+
+  /** Every key of a burst is reduced in turn, and one frame is drawn after the last. */
+  function dispatch(event: SessionEvent): void {
+    const next = (state = reduce(state, event));
+    nextFrame ??= setImmediate(draw);
+    for (const effect of next.effects) runner.run(effect, next);
+  }
+
+  function resize(): void {
+    dispatch({ type: 'resize', size: terminal.size });
+    draw();
+    terminal.repaint();
+  }
+
+  const crash = (error: unknown): void => end(error);
+  process.on('uncaughtException', crash);
+  ink.crashed.catch(crash);
+  process.stdout.on('resize', resize);
+  process.stdin.on('end', crash).on('error', crash);
+  readKeys(process.stdin, (key) => void (isOver || dispatch({ type: 'key', key })));
+  try {
+    terminal.take();
+    const { effects } = state;
+    resize();
+    for (const effect of effects) runner.run(effect, state);
+    await ended;
+  } finally {
+    terminal.giveBack();
+    await runner.stop();
+    ink.close();
+    process.off('uncaughtException', crash);
+  }
+  return farewell(state);
+}

@@ -1,0 +1,146 @@
+import type { Candidate, ListReport, VersionsReport } from '../../candidates/list.schema.ts';
+import type { Progress } from '../../host/task.ts';
+import type { Site } from '../../impact/findings.schema.ts';
+import type { SourceExcerpt } from '../../library/project-files.ts';
+import type { CheckReport } from '../../plan-file/check.schema.ts';
+import type { Mark, Plan } from '../../plan-file/plan.schema.ts';
+
+/** Everything that the session knows. It lives outside React, and only the reducer makes a new one. */
+export interface State {
+  view: View;
+  list: ListState;
+  review: ReviewState;
+  jobs: Partial<Record<JobName, JobStatus>>;
+  /** What the last event asks of the world. */
+  effects: Effect[];
+}
+
+export type Step = 'select' | 'plan' | 'map' | 'findings' | 'checklist' | 'export';
+export type Overlay = 'help' | 'versions' | 'transitive' | 'roots' | 'notices';
+export type ScreenName = Step | Overlay;
+
+export interface Size {
+  columns: number;
+  rows: number;
+}
+
+export interface View {
+  size: Size;
+  /** For a screen reader: one pane under the other, and nothing animated. */
+  linear: boolean;
+  step: Step;
+  /** Screens over the step, the topmost last. */
+  overlays: Overlay[];
+  places: Partial<Record<ScreenName, Place>>;
+  prompt: Prompt | null;
+  /** The answer to the last key. The next key clears it. */
+  notice: Notice | null;
+  help: HelpRow[];
+}
+
+/** Where the user is on one screen. */
+export interface Place {
+  /** An entry's id, so that the cursor follows the entry. Null rests on the filter's exact match, or the first. */
+  cursor: string | null;
+  filter: string;
+  /** The movement keys scroll the detail pane, by `scroll` lines so far. */
+  reading: boolean;
+  scroll: number;
+  /** Which of the entry's sites is shown. */
+  site: number;
+}
+
+export interface Prompt {
+  purpose: 'filter' | 'note' | 'file';
+  text: string;
+  /** The text is a suggestion, which typing replaces. */
+  offered: boolean;
+}
+
+export interface Notice {
+  kind: 'done' | 'refused' | 'failed' | 'unsaved';
+  text: string;
+}
+
+export interface HelpRow {
+  keys: string;
+  description: string;
+  general: boolean;
+  refusal: string | null;
+}
+
+export interface Row extends Candidate {
+  id: string;
+  transitive: boolean;
+}
+
+export interface ListState {
+  root: string | undefined;
+  report: ListReport | null;
+  /** Whether the counts of files and call sites are in. */
+  scanned: boolean;
+  rows: Row[];
+  /** The version chosen for each selected row, by its id. */
+  choices: ReadonlyMap<string, string>;
+  keepOperator: boolean;
+  /** The checks of each row, by its id and then by version. */
+  checks: ReadonlyMap<string, ReadonlyMap<string, CheckReport>>;
+  highestClean: ReadonlyMap<string, string | null>;
+  picker: { row: Row; versions: VersionsReport['versions'] } | null;
+  transitive: Row[];
+}
+
+export interface PlanRequest {
+  picks: { row: Row; version: string }[];
+  keepOperator: boolean;
+  withCompanions: boolean;
+  trustProject: boolean;
+}
+
+export interface SavedPlan {
+  /** As the user wrote it. */
+  name: string;
+  path: string;
+  plan: Plan;
+}
+
+export interface ReviewState {
+  /** What the plan was made from. Null for a plan that was read from a file. */
+  request: PlanRequest | null;
+  plan: Plan | null;
+  /** Marks from earlier plans of this session, for the findings that come back. */
+  earlierMarks: Mark[];
+  /** The file that was last written, and the plan as it is there. */
+  saved: SavedPlan | null;
+  /** Each change to the plan is written to that file. */
+  autosave: boolean;
+  /** The source around the site in view, or why it can't be shown. */
+  source: { site: Site; excerpt: SourceExcerpt | null; problem: string | null } | null;
+}
+
+/** Long work. One job of each name runs at a time. */
+export type Job =
+  | { name: 'list'; refresh: boolean }
+  | { name: 'versions'; row: Row }
+  | { name: 'transitive' }
+  | { name: 'check-row'; row: Row; version: string; highestClean: boolean }
+  | { name: 'plan'; request: PlanRequest }
+  | { name: 'check-plan'; plan: Plan };
+export type JobName = Job['name'];
+
+export type JobStatus = { job: Job; label: string } & (
+  | { status: 'running'; progress: Progress | null }
+  | { status: 'failed'; message: string; hint: string | null }
+  | { status: 'cancelled' }
+);
+
+export type Effect =
+  | { type: 'start'; job: Job }
+  | { type: 'cancel'; name: JobName }
+  | { type: 'export'; plan: Plan; name: string; path: string | null }
+  | { type: 'autosave'; saved: SavedPlan }
+  | { type: 'read-source'; site: Site }
+  | { type: 'edit'; site: Site }
+  | { type: 'store-keep-operator'; value: boolean }
+  | { type: 'menu-key'; sequence: string }
+  | { type: 'quit' };
