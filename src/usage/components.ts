@@ -21,7 +21,7 @@ export function componentScripts(text: string, framework: Framework): Script[] {
   const blocks = scriptBlocks(text);
   const languages = blocks.map(({ attributes }) => attribute(attributes, 'lang'));
   const dialect = (['tsx', 'ts'] satisfies Dialect[]).find((language) => languages.includes(language)) ?? 'js';
-  return [{ code: only(blocks, text), dialect, markup: markupNames(text.replace(OPAQUE_ELEMENT, blank), framework) }];
+  return [{ code: only(blocks, text), dialect, markup: markupNames(markupOf(text), framework) }];
 }
 
 /** The frontmatter serves the markup, and each script tag is a module of its own. */
@@ -29,9 +29,17 @@ export function astroScripts(text: string): Script[] {
   const [whole = '', opening = '', code = ''] = FRONTMATTER.exec(text) ?? [];
   const body = blank(whole) + text.slice(whole.length);
   return [
-    { code: blank(opening) + code, dialect: 'ts', markup: markupNames(body.replace(OPAQUE_ELEMENT, blank), 'astro') },
+    { code: blank(opening) + code, dialect: 'ts', markup: markupNames(markupOf(body), 'astro') },
     ...scriptBlocks(body).map((block): Script => ({ code: only([block], body), dialect: 'ts', markup: [] })),
   ];
+}
+
+/** A script tag's own attributes stay, since they can declare type parameters. */
+function markupOf(text: string): string {
+  return text.replace(OPAQUE_ELEMENT, (whole, tag?: string, attributes: string = '') => {
+    const opening = tag === 'script' ? `<script${attributes}` : '';
+    return opening + blank(whole.slice(opening.length));
+  });
 }
 
 function scriptBlocks(text: string): ScriptBlock[] {

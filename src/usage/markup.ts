@@ -14,8 +14,9 @@ interface Fragment {
 }
 
 const TAG = /(?<=<)[A-Za-z][\w.-]*/g;
+const TYPE_PARAMETERS = /(?<=\sgenerics?=")[^"]*/g;
 const VUE_DIRECTIVE = /(?<=\s)v-[a-z][\w-]*/g;
-const VUE_EXPRESSION = /(?<=\{\{)[^]*?(?=\}\})|(?<=\s(?:v-|[:@#])[^\s=<>]*=(["']))(?:(?!\1)[^])*/g;
+const VUE_EXPRESSION = /(?<=\{\{)[^]*?(?=\}\}|$)|(?<=\s(?:v-|[:@#])[^\s=<>]*=(["']))[^]*?(?=\1|$)/g;
 const SVELTE_DIRECTIVE = /(?<=\s(?:use|transition|in|out|animate):)[\w$.]+/g;
 // Strings, object keys and the members of other values are matched so that they are passed over.
 const TOKEN =
@@ -24,7 +25,10 @@ const TOKEN =
 /** The names in tags, directives and expressions. Markup is not parsed, so its own local names are not told apart. */
 export function markupNames(markup: string, framework: Framework): MarkupName[] {
   const positionAt = positionFinder(markup);
-  const expressions = framework === 'vue' ? matches(markup, VUE_EXPRESSION) : bracedExpressions(markup);
+  const expressions = [
+    ...matches(markup, TYPE_PARAMETERS),
+    ...(framework === 'vue' ? matches(markup, VUE_EXPRESSION) : bracedExpressions(markup)),
+  ];
   const chains = [...tagAndDirectiveNames(markup, framework), ...expressions.flatMap(namesInExpression)];
   return [...new Map(chains.map(({ offset, text }) => [offset, text]))].map(([offset, text]) => {
     const [name = '', ...members] = text.split(/\??\./);

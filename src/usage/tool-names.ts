@@ -24,6 +24,8 @@ export function toolNames(project: Project, names: Set<string>): ToolNames {
     [...names].flatMap((name) => (installed.get(name) ?? likelyCommands(name)).map((command) => ({ command, name }))),
     ({ command }) => command,
   );
+  // An rc file's name may drop the tool's hyphens.
+  const byBareName = groupBy(names, (name) => name.replaceAll('-', ''));
   const byShorthand = groupBy([...names].flatMap(shorthandOf), ({ short }) => short);
   const commandOwners = (word: string): string[] => (byCommand.get(word) ?? []).map(({ name }) => name);
   const packagesNamed = (word: string): string[] => {
@@ -44,7 +46,7 @@ export function toolNames(project: Project, names: Set<string>): ToolNames {
           .filter((extension) => extension.tool === tool)
           .map(({ name }) => name);
       const mentioned = wordsIn(text).flatMap((word) => [...packagesNamed(word), ...extensions(word)]);
-      return [...packagesNamed(tool), ...commandOwners(tool), ...mentioned];
+      return [...(byBareName.get(tool.replaceAll('-', '')) ?? []), ...commandOwners(tool), ...mentioned];
     },
   };
 }

@@ -91,10 +91,10 @@ describe('components', () => {
       `<template><date-picker v-focus :x="format(y)" title="unused">unused {{ Fmt.day('unused') }}</date-picker></template>
        <!-- <script>import { gone } from 'kit'; gone()</script> -->
        <script>import { shared } from 'kit'</script>
-       <script setup lang="ts" generic="T extends A<B>">
-       import { DatePicker, vFocus, format, Fmt, unused } from 'kit'; const x: number = shared();
+       <script setup lang="ts" generic="T extends Row<B>">
+       import { DatePicker, vFocus, format, Fmt, Row, unused } from 'kit'; const x: number = shared();
        </script><style>a { unused: 1 }</style>`,
-      'shared DatePicker vFocus format Fmt.day',
+      'shared DatePicker vFocus format Fmt.day Row',
     ],
     [
       'a.svelte',

@@ -1,1 +1,1 @@
-export {};
+export { planMarkdown } from '../../plan-file/markdown.ts';
