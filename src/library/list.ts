@@ -49,7 +49,12 @@ export async function list(options: ListOptions = {}): Promise<ListReport> {
     const { scanUsage } = await import('../usage/scan.ts');
     const workspaces =
       workspace === null ? roots.flatMap((root) => root.workspaces.map(({ path }) => path)) : [workspace];
-    usage = await scanUsage(project, { ...context.task, workspaces, sourceCache: preferences.sourceCache });
+    usage = await scanUsage(project, {
+      ...context.task,
+      workspaces,
+      inventories,
+      sourceCache: preferences.sourceCache,
+    });
     reachOf = reachFinder(project, usage);
   };
 

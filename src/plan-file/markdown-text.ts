@@ -17,7 +17,9 @@ export function markdownText(text: string): string {
     .trim()
     .split(/(?<!`)`([^`]+)`(?!`)/);
   return parts
-    .map((part, index) => (index % 2 === 0 ? escaped(part) : isSimpleCode(part) ? `\`${part}\`` : escaped(`\`${part}\``)))
+    .map((part, index) =>
+      index % 2 === 0 ? escaped(part) : isSimpleCode(part) ? `\`${part}\`` : escaped(`\`${part}\``),
+    )
     .join('')
     .replace(BLOCK_MARKER, '$1\\$2');
 }

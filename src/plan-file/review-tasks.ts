@@ -37,7 +37,10 @@ export function reviewSections(plan: Plan): { title: string; tasks: ReviewTask[]
     taskOf({ ...finding, text: finding.summary }, finding.note?.text ?? null, finding.proof, markOf(plan, finding.id));
   return [
     ...Object.entries(TITLES).map(([level, title]) => ({ title, tasks: (byLevel.get(level) ?? []).map(findingTask) })),
-    { title: 'Checklist', tasks: checklist.map((item) => taskOf(item, item.excerpt, item.source, markOf(plan, item.id))) },
+    {
+      title: 'Checklist',
+      tasks: checklist.map((item) => taskOf(item, item.excerpt, item.source, markOf(plan, item.id))),
+    },
   ].filter(({ tasks }) => tasks.length > 0);
 }
 

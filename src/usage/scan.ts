@@ -1,6 +1,7 @@
 import { sortedBy } from '../host/collections.ts';
 import type { TextFile } from '../host/files.ts';
 import type { Task } from '../host/task.ts';
+import type { Inventory } from '../inventory/inventory.ts';
 import type { Workspace } from '../project/install-root.ts';
 import { type Project, allWorkspaces, ownerFinder } from '../project/project.ts';
 import { analyseFiles } from './analyse-files.ts';
@@ -17,6 +18,10 @@ export interface ScanOptions extends Task {
   names?: string[];
   /** Only the files that these workspaces own. */
   workspaces?: string[];
+  /** Their locks say which package a script's command belongs to. */
+  inventories?: Inventory[];
+  /** Text to read in place of what is on disk, by the file's path. */
+  overlay?: ReadonlyMap<string, string>;
   sourceCache?: boolean;
 }
 
@@ -27,12 +32,13 @@ export async function scanUsage(project: Project, options: ScanOptions = {}): Pr
   const owned = names.size === 0 ? [] : sortedBy(project.files.filter(ownerOf), (file) => file);
 
   const sources: TextFile[] = [];
-  const unread = await readSources(project.directory, owned.filter(isSourceFile), options, (file) => {
-    if (namesAny(file.text, names)) sources.push(file);
+  const unread = await readSources(project.directory, owned.filter(isSourceFile), options, ({ path, text: saved }) => {
+    const text = options.overlay?.get(path) ?? saved;
+    if (namesAny(text, names)) sources.push({ path, text });
   });
   const [analysed, tooling] = await Promise.all([
     options.sourceCache ? analyseWithCache(project, sources, options) : analyseFiles(sources, options),
-    findToolingUses({ project, files: owned, names, ownerOf }, options),
+    findToolingUses({ project, files: owned, names, inventories: options.inventories ?? [], ownerOf }, options),
   ]);
 
   const index: UsageIndex = { imports: [], uses: [], tooling, warnings: [] };

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { groupBy, remembered } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
 import { objectOf } from '../host/json.ts';
+import type { Inventory } from '../inventory/inventory.ts';
 import { readManifest } from '../managers/manifest.ts';
 import { type Project, allWorkspaces } from '../project/project.ts';
 import { packageNameOf } from './module-references.ts';
@@ -18,10 +19,10 @@ export interface ToolNames {
 const EXTENSION =
   /^(?:(@[^/]+)\/)?(?:([a-z]+)-)?(?:plugin|preset|config|environment|reporter|import-resolver)(?:-(.+))?$/;
 
-export function toolNames(project: Project, names: Set<string>): ToolNames {
-  const installed = installedCommands(project, names);
+export function toolNames(project: Project, names: Set<string>, inventories: Inventory[]): ToolNames {
+  const known = knownCommands(project, names, inventories);
   const byCommand = groupBy(
-    [...names].flatMap((name) => (installed.get(name) ?? likelyCommands(name)).map((command) => ({ command, name }))),
+    [...names].flatMap((name) => (known.get(name) ?? likelyCommands(name)).map((command) => ({ command, name }))),
     ({ command }) => command,
   );
   // An rc file's name may drop the tool's hyphens.
@@ -67,14 +68,17 @@ function shorthandOf(name: string): { name: string; tool: string; short: string 
   return scope && rest ? [rest, `${scope}/${rest}`].map((short) => ({ name, tool: scope.slice(1), short })) : [];
 }
 
-/** Without an install: the package's own name, and `x` for `x-cli` and `@x/cli`. */
+/** Where nothing records them: the package's own name, and `x` for `x-cli` and `@x/cli`. */
 function likelyCommands(name: string): string[] {
   const [, command] = /^@?([^/]+)[/-]cli$/.exec(name) ?? [];
   return command ? [name, command] : [name];
 }
 
-function installedCommands(project: Project, names: Set<string>): Map<string, string[] | null> {
+/** From the lock where it records them, else from the installed manifest. */
+function knownCommands(project: Project, names: Set<string>, inventories: Inventory[]): Map<string, string[] | null> {
   const commands = new Map<string, string[] | null>();
+  for (const { declaration, instance } of inventories.flatMap(({ direct }) => direct))
+    if (instance?.commands.length) commands.set(declaration.name, instance.commands);
   for (const { path, declarations } of allWorkspaces(project)) {
     for (const { name } of declarations.filter((declaration) => names.has(declaration.name)))
       remembered(commands, name, () => commandsIn(project, path, name) ?? commandsIn(project, '.', name));

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { remembered, sortedBy, uniqueBy } from '../host/collections.ts';
 import { stringEntriesOf } from '../host/json.ts';
 import type { Task } from '../host/task.ts';
+import type { Inventory } from '../inventory/inventory.ts';
 import type { Workspace } from '../project/install-root.ts';
 import type { Project } from '../project/project.ts';
 import { readSources } from './read-sources.ts';
@@ -12,6 +13,7 @@ interface ToolingScope {
   project: Project;
   files: string[];
   names: Set<string>;
+  inventories: Inventory[];
   ownerOf(file: string): Workspace | undefined;
 }
 
@@ -26,10 +28,10 @@ const NOT_CONFIG =
 
 /** The dependencies that scripts and config files name. These are read as words, since each tool has its own format. */
 export async function findToolingUses(
-  { project, files, names, ownerOf }: ToolingScope,
+  { project, files, names, inventories, ownerOf }: ToolingScope,
   task: Task,
 ): Promise<ToolingUse[]> {
-  const tools = toolNames(project, names);
+  const tools = toolNames(project, names, inventories);
   const uses: ToolingUse[] = [];
   const kinds = new Map<string, Kind | null>();
   const kindOf = (file: string): Kind | null => remembered(kinds, file, () => kindOfFile(file, ownerOf(file), tools));

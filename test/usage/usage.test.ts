@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/host/limits.ts';
 import { usage } from '../../src/index.ts';
+import { openProject } from '../../src/project/project.ts';
+import { scanUsage } from '../../src/usage/scan.ts';
 import { usageReport } from '../../src/usage/usage.schema.ts';
 import { apm } from '../support/apm.ts';
 import { contentsOf, makeProject, writeFiles } from '../support/project.ts';
@@ -140,4 +142,19 @@ test('worker threads give what the main thread gives, and an abort stops them', 
   const controller = new AbortController();
   const onProgress = () => controller.abort(new Error('stopped'));
   await expect(usage({ cwd: large, signal: controller.signal, onProgress })).rejects.toThrow('stopped');
+});
+
+test("without an install, the lock ties a script's command to its package, and a broken lock stops nothing", async () => {
+  const root = { ...manifest('compiler'), scripts: { build: 'cc' } };
+  const packages = { '': manifest('compiler'), 'node_modules/compiler': { version: '1.0.0', bin: { cc: 'cc.js' } } };
+  const cwd = makeProject({ 'package.json': root, 'package-lock.json': { lockfileVersion: 3, packages } });
+  expect(outline(await usage({ cwd }))).toEqual(['. compiler scripts']);
+  writeFiles(cwd, { 'package-lock.json': '{' });
+  expect(await usage({ cwd })).toMatchObject({ noImportFound: [{ name: 'compiler' }], warnings: [] });
+});
+
+test('an overlay is scanned in place of the file', async () => {
+  const project = await openProject(makeProject({ 'package.json': manifest('kit'), 'a.js': "require('kit').saved" }));
+  const { uses } = await scanUsage(project, { overlay: new Map([['a.js', "require('kit').edited"]]) });
+  expect(uses.map(({ symbol }) => symbol)).toEqual(['edited']);
 });
