@@ -1,3 +1,18 @@
+import type { ManagedRoot } from '../manager.ts';
 import type { Resolver } from '../resolver.ts';
+import { berryResolver } from './berry/resolver.ts';
+import { classicResolver } from './classic/resolver.ts';
+import { LOCKFILE, generationOf } from './generation.ts';
 
-export const yarnResolver = {} as Resolver;
+export const yarnResolver: Resolver = {
+  defaultLockfile: LOCKFILE,
+  requirement: (root, lock) => resolverOf(root).requirement(root, lock),
+  untrustedCode: (root, lock) => resolverOf(root).untrustedCode(root, lock),
+  resolve: (stage, moves) => resolverOf(stage.root).resolve(stage, moves),
+  frozenInstall: (options) => resolverOf(options.root).frozenInstall(options),
+  rebuildCommand: (options) => resolverOf(options.root).rebuildCommand(options),
+};
+
+function resolverOf({ directory, pinnedVersion }: ManagedRoot): Omit<Resolver, 'defaultLockfile'> {
+  return generationOf(directory, pinnedVersion) === 'berry' ? berryResolver : classicResolver;
+}

@@ -5,6 +5,11 @@ import { splitDescriptor } from '../../specifier.ts';
 
 // Berry's words: a descriptor asks for a package (`ms@npm:^2.1.1`), and a locator names one (`ms@npm:2.1.3`).
 
+/** A key in the lock lists every descriptor that leads to its entry. */
+export function descriptorsIn(key: string): string[] {
+  return key.split(/ *, */);
+}
+
 /** A plain range or a tag gains the `npm:` that the lock gives it. */
 export function withProtocol(range: string): string {
   const isPlain = !range.includes(':') && (validRange(range) !== null || /^(?!v)[\w.-]+$/i.test(range));

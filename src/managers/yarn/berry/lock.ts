@@ -5,6 +5,7 @@ import { type JsonObject, malformed, objectOf, stringOf } from '../../../host/js
 import type { Lock, ManagedRoot } from '../../manager.ts';
 import { parseYamlObject } from './yaml.ts';
 import { outOfStep, wrongGeneration } from '../out-of-step.ts';
+import { descriptorsIn } from './descriptors.ts';
 import { berryGraph } from './graph.ts';
 import { LockIndex } from './lock-index.ts';
 import type { Entry } from './packages.ts';
@@ -41,13 +42,13 @@ export function readBerryLock(file: TextFile, root: ManagedRoot): Lock {
   return { version, graph, unsupported: null, diagnostics };
 }
 
-export function entriesIn(path: string, data: JsonObject): Entry[] {
+function entriesIn(path: string, data: JsonObject): Entry[] {
   return Object.entries(data).flatMap(([key, value]) => {
     if (key === '__metadata') return [];
     const fields = objectOf(value);
     const locator = stringOf(fields.resolution);
     if (locator === null) throw malformed(path, `"${key}" has no resolution`);
-    return [{ descriptors: key.split(/ *, */), locator, fields }];
+    return [{ descriptors: descriptorsIn(key), locator, fields }];
   });
 }
 

@@ -21,6 +21,7 @@ export function packageOf({ locator, fields }: Entry): Instance {
     ...originOf(locator),
     os: platformsIn(conditions, 'os'),
     cpu: platformsIn(conditions, 'cpu'),
+    commands: Object.keys(objectOf(fields.bin)),
   });
 }
 

@@ -15,7 +15,6 @@ export const LOCK_FORMATS = new Map([
 
 /** The release in which each feature arrived. */
 const FEATURES = {
-  ageGate: '4.10.0',
   gitApproval: '4.14.0',
   defaultAgeGate: '4.15.0',
   scopeAgeGate: '4.17.0',

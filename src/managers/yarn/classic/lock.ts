@@ -16,7 +16,7 @@ export function readClassicLock(file: TextFile, root: RootFolder): Lock {
     const message = `${file.path} is in lock format v${version}, which this release of apm can't read.`;
     return { version, graph: null, unsupported: { code: 'unsupported-lock', message }, diagnostics: [] };
   }
-  const graph = graphOf(entriesOf(file), root);
+  const graph = graphOf(entriesOf(file.path, parseClassic(file)), root);
   const causes = [...wrongGeneration('classic', root.pinnedVersion), ...missingEntries(graph)];
   return { version, graph, unsupported: null, diagnostics: outOfStep(causes) };
 }
@@ -27,10 +27,9 @@ interface Entry {
   fields: JsonObject;
 }
 
-function entriesOf(file: TextFile): Entry[] {
-  return [...groupBy(Object.entries(parseClassic(file)), ([, fields]) => fields)].map(([fields, group]) => {
-    if (!isObject(fields) || fields.version === undefined)
-      throw malformed(file.path, `"${group[0][0]}" has no version`);
+export function entriesOf(path: string, lock: JsonObject): Entry[] {
+  return [...groupBy(Object.entries(lock), ([, fields]) => fields)].map(([fields, group]) => {
+    if (!isObject(fields) || fields.version === undefined) throw malformed(path, `"${group[0][0]}" has no version`);
     return { patterns: group.map(([pattern]) => pattern), fields };
   });
 }
@@ -67,7 +66,7 @@ function graphOf(entries: Entry[], { manifests }: RootFolder): LockGraph {
 }
 
 /** An alias or a resolution shares an entry with plain ranges, and is then the pattern that says what it is. */
-function packageOf({ patterns, fields }: Entry): Instance {
+export function packageOf({ patterns, fields }: Entry): Instance {
   const requests = patterns.map((pattern) => {
     const { name, rest } = splitDescriptor(pattern);
     return { name, range: rest ?? '', specifier: parseSpecifier(name, rest ?? '') };

@@ -1,4 +1,4 @@
-import lockfile from '@yarnpkg/lockfile';
+import { parse, stringify } from '@yarnpkg/lockfile';
 import { messageOf } from '../../../host/errors.ts';
 import type { TextFile } from '../../../host/files.ts';
 import { type JsonObject, malformed, refuseConflictMarkers } from '../../../host/json.ts';
@@ -10,7 +10,7 @@ export function parseClassic(file: TextFile): JsonObject {
   refuseConflictMarkers(file);
   try {
     // It never returns from a comment that ends the text.
-    return lockfile.parse(`${inCleanForm(file.text)}\n`).object;
+    return parse(`${inCleanForm(file.text)}\n`).object;
   } catch (error) {
     // Its message can quote the file's secrets.
     const line = / (\d+):\d+ in lockfile$/.exec(messageOf(error))?.[1];
@@ -19,5 +19,5 @@ export function parseClassic(file: TextFile): JsonObject {
 }
 
 export function printClassic(entries: JsonObject): string {
-  return lockfile.stringify(entries);
+  return stringify(entries);
 }
