@@ -5,7 +5,7 @@ import type { CatalogEntry, ManagedRoot } from '../manager.ts';
 import { type Mismatch, sectionMismatches } from '../out-of-step.ts';
 import { rulesIn } from './overrides.ts';
 import { catalogsIn } from './settings.ts';
-import { nearestKey, requirementsIn, workspaceKey } from './tree.ts';
+import { nearestKey, requirementsIn, workspaceDetails, workspaceKey } from './tree.ts';
 
 /**
  * What Bun's frozen install would refuse, beyond a missing package or one outside its range. It compares trees, so it
@@ -44,7 +44,7 @@ function leftovers(lock: JsonObject, graph: LockGraph, { manifests }: ManagedRoo
   return [...manifests].flatMap(([path, manifest]) => {
     const from = workspaceKey(lock, path);
     if (from === null) return [];
-    return requirementsIn(objectOf(objectOf(lock.workspaces)[path === '.' ? '' : path])).flatMap(({ name }) => {
+    return requirementsIn(workspaceDetails(lock, path)).flatMap(({ name }) => {
       const key = nearestKey(graph.instances, from, name);
       const isLeft = key !== null && !needed.has(key) && graph.instances.get(key)?.source !== 'workspace';
       return isLeft ? { file: manifest.path, cause: `it still has ${name}` } : [];

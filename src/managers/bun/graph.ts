@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type JsonObject, stringOf, stringsOf } from '../../host/json.ts';
+import { type JsonObject, objectOf, stringOf, stringsOf } from '../../host/json.ts';
 import { type Edge, type Instance, type LockGraph, instanceOf, isPeer } from '../lock-graph.ts';
 import { type Manifest, type Requirement, requirementsOf } from '../manifest.ts';
 import { withPeerProviders } from '../peer-providers.ts';
@@ -44,7 +44,7 @@ export function graphOf(lock: JsonObject, manifests: Map<string, Manifest>, isHo
 
 function instanceAt(id: string, entry: Entry, manifests: Map<string, Manifest>): Instance {
   const { name, rest } = splitDescriptor(entry[0]);
-  const { os, cpu, bundled } = detailsOf(entry);
+  const { os, cpu, bundled, bin } = detailsOf(entry);
   const origin = originOf(rest ?? '', entry);
   const member = origin.source === 'workspace' ? manifests.get(origin.resolved ?? '') : undefined;
   return instanceOf({
@@ -56,6 +56,7 @@ function instanceAt(id: string, entry: Entry, manifests: Map<string, Manifest>):
     bundled: bundled === true,
     os: stringsOf(os),
     cpu: stringsOf(cpu),
+    commands: typeof bin === 'string' ? [posix.basename(name)] : Object.keys(objectOf(bin)),
   });
 }
 

@@ -5,7 +5,7 @@ import type { Lock, ManagedRoot } from '../manager.ts';
 import { outOfStep } from '../out-of-step.ts';
 import { mismatchesIn } from './frozen-check.ts';
 import { graphOf } from './graph.ts';
-import type { BunSettings } from './settings.ts';
+import { bunSettingsOf } from './settings.ts';
 
 export const LOCKFILE = 'bun.lock';
 
@@ -55,7 +55,7 @@ function notPlanned(version: string | null, graph: LockGraph | null, message: st
 }
 
 /** Where no setting names a linker, only workspaces first locked by Bun 1.3.2 or later are isolated. */
-function isHoisted({ configVersion }: JsonObject, { settings, manifests }: ManagedRoot): boolean {
-  const { linker } = settings as BunSettings;
-  return linker === null ? !configVersion || manifests.size === 1 : linker === 'hoisted';
+function isHoisted({ configVersion }: JsonObject, root: ManagedRoot): boolean {
+  const { linker } = bunSettingsOf(root);
+  return linker === null ? !configVersion || root.manifests.size === 1 : linker === 'hoisted';
 }

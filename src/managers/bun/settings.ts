@@ -4,7 +4,7 @@ import { readTextFile } from '../../host/files.ts';
 import { type JsonObject, objectOf, stringEntriesOf, stringOf } from '../../host/json.ts';
 import { withoutBom } from '../../host/text-form.ts';
 import { catalogEntries, namedCatalogEntries } from '../catalogs.ts';
-import type { CatalogEntry, ManagerSettings, RootFolder } from '../manager.ts';
+import type { CatalogEntry, ManagedRoot, ManagerSettings, RootFolder } from '../manager.ts';
 import { DEFAULT_CATALOG, splitDescriptor } from '../specifier.ts';
 import { BUNFIG, readInstallTable } from './bunfig.ts';
 import { overridesOf } from './overrides.ts';
@@ -13,6 +13,8 @@ import { registryConfig, releaseAge } from './registries.ts';
 export interface BunSettings extends ManagerSettings {
   /** Null where the lock's `configVersion` decides. */
   linker: string | null;
+  /** The `[install]` table of bunfig.toml. */
+  install: JsonObject;
 }
 
 /** The names for Bun's two linkers that it takes from other managers' settings in .npmrc. */
@@ -34,6 +36,7 @@ export async function readBunSettings({ directory, manifests }: RootFolder): Pro
   const message = `${BUNFIG} names the linker "${linker}", which apm doesn't know, so this project is listed and not planned.`;
   return {
     linker,
+    install,
     catalogs: catalogsIn(data),
     overrides: overridesOf(
       data,
@@ -49,6 +52,11 @@ export async function readBunSettings({ directory, manifests }: RootFolder): Pro
     releaseAge: () => releaseAge(install),
     unsupported: [null, 'hoisted', 'isolated'].includes(linker) ? null : { code: 'unsupported-lock', message },
   };
+}
+
+/** A root's settings always come from its own manager. */
+export function bunSettingsOf({ settings }: ManagedRoot): BunSettings {
+  return settings as BunSettings;
 }
 
 /** The catalogs of a manifest or a lock. Those in `workspaces` hide those at the top. */

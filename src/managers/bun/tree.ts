@@ -28,7 +28,12 @@ export function memberPathOf([label]: Entry): string | null {
 
 /** The key from which a workspace looks for its dependencies: a member stands in the tree under its name. */
 export function workspaceKey(lock: JsonObject, path: string): string | null {
-  return path === '.' ? ROOT : stringOf(objectOf(objectOf(lock.workspaces)[path]).name);
+  return path === '.' ? ROOT : stringOf(workspaceDetails(lock, path).name);
+}
+
+/** The lock's copy of a workspace's manifest. */
+export function workspaceDetails(lock: JsonObject, path: string): JsonObject {
+  return objectOf(objectOf(lock.workspaces)[path === '.' ? ROOT : path]);
 }
 
 /** What a package or a workspace in the lock asks for. */

@@ -1,0 +1,45 @@
+import type { JsonObject } from '../../host/json.ts';
+import { isPeer } from '../lock-graph.ts';
+import type { Requirement } from '../manifest.ts';
+import type { Moves, TransitiveMove } from '../resolver.ts';
+import { type Chooser, type Copy, dependencyOf, rootCopy } from './graft.ts';
+import { memberPathOf, treeOf, workspaceKey } from './tree.ts';
+
+/** The name under which the root asks for a transitive target, for one run, so that Bun locks it and all it needs. */
+export function scaffoldName({ packageName, version }: TransitiveMove): string {
+  return `apm-${packageName}-${version}`.toLowerCase().replace(/[^a-z\d.-]/g, '-');
+}
+
+/**
+ * What each dependency should end on. A moved one gets its target. Any other that the old lock had keeps its version,
+ * since Bun also moves whatever shared a hoisted copy with a moved one. Peers and new packages are Bun's to choose.
+ */
+export function chooserFor({ direct, transitive }: Moves, before: JsonObject, after: JsonObject): Chooser {
+  const [oldTree, newRoot] = [treeOf(before), rootCopy(treeOf(after))];
+  const oldCopies = new Map([...oldTree].toReversed().map(([key, entry]) => [entry[0], { tree: oldTree, key, entry }]));
+  const overridden = new Set(direct.filter(({ role }) => role === 'override').map(({ name }) => name));
+
+  function targetFor(owner: Copy, { name }: Requirement): Copy | null {
+    const move = transitive.find(({ parents }) =>
+      parents.some((edge) => edge.name === name && oldTree.get(edge.parent.id)?.[0] === owner.entry[0]),
+    );
+    return move ? dependencyOf(newRoot, scaffoldName(move)) : null;
+  }
+
+  function formerOwner(owner: Copy, name: string): Copy | undefined {
+    const path = memberPathOf(owner.entry);
+    if (path === null)
+      return oldTree.get(owner.key)?.[0] === owner.entry[0]
+        ? { ...owner, tree: oldTree }
+        : oldCopies.get(owner.entry[0]);
+    const key = workspaceKey(before, path);
+    const isMoved = direct.some((move) => move.name === name && move.workspaces.includes(path));
+    return isMoved || key === null ? undefined : { ...owner, tree: oldTree, key };
+  }
+
+  return (owner, requirement) => {
+    const { name } = requirement;
+    const former = isPeer(requirement) || overridden.has(name) ? undefined : formerOwner(owner, name);
+    return targetFor(owner, requirement) ?? (former ? dependencyOf(former, name) : null);
+  };
+}

@@ -1,0 +1,23 @@
+/**
+ * Exact pins that can be found again. A lock copies a specifier to many places: a workspace's entry, a catalog, an
+ * override, and each peer range that the override replaces. Build metadata, which managers ignore when they pick a
+ * version, marks every copy, so that all can be given their final text without a second resolution.
+ */
+export class MarkedPins {
+  readonly #finalTexts = new Map<string, string>();
+
+  /** The pin to write in place of `final`. */
+  mark(exact: string, final: string): string {
+    const pin = `${exact.replace(/\+.*/, '')}+apm.${this.#finalTexts.size}`;
+    this.#finalTexts.set(pin, final);
+    return pin;
+  }
+
+  /** Replaces each pin in a lock, and the quotes around it, with its final text as a scalar of that lock's syntax. */
+  relax(lock: string, asScalar: (text: string) => string): string {
+    return lock.replace(/(?<=: )["']?([^\s"']+\+apm\.\d+)["']?/g, (written, pin: string) => {
+      const final = this.#finalTexts.get(pin);
+      return final === undefined ? written : asScalar(final);
+    });
+  }
+}

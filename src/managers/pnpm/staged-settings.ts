@@ -1,0 +1,108 @@
+import { join } from 'node:path';
+import { stringify } from 'ini';
+import { dump } from 'js-yaml';
+import major from 'semver/functions/major.js';
+import { cacheDirectory } from '../../host/directories.ts';
+import { type JsonObject, isObject, objectOf } from '../../host/json.ts';
+import { PRIVATE_FOLDER } from '../resolver-environment.ts';
+import type { Stage } from '../resolver.ts';
+import { patchKey } from './frozen-check.ts';
+import { pnpmfileSetting } from './hooks.ts';
+import { MINUTE, effectiveValue } from './registries.ts';
+import { configOf } from './settings.ts';
+import { WORKSPACE_FILE } from './workspace-file.ts';
+
+/** Settings that say which packages are chosen, or how the lock is written. Any other might run a program or move a write. */
+const RESOLUTION_SETTINGS = new Set(
+  `packages catalog catalogs overrides packageExtensions patchedDependencies allowUnusedPatches allowNonAppliedPatches
+  configDependencies ignoredOptionalDependencies peerDependencyRules supportedArchitectures ignoreCompatibilityDb
+  autoInstallPeers autoInstallPeersFromHighestMatch resolvePeersFromWorkspaceRoot projectScopedOptionalPeers
+  addMissingPeerTypes dedupePeers dedupePeerDependents dedupeInjectedDeps autoDedupe peersSuffixMaxLength
+  linkWorkspacePackages preferWorkspacePackages injectWorkspacePackages excludeLinksFromLockfile resolutionMode
+  lockfile lockfileIncludeTarballUrl registries namedRegistries registrySupportsTimeField blockExoticSubdeps
+  trustPolicy trustPolicyExclude trustPolicyIgnoreAfter minimumReleaseAgeIgnoreMissingTime referenceTime
+  fetchRetries fetchTimeout networkConcurrency`.split(/\s+/),
+);
+
+/** What a run needs beyond the project's own settings. */
+export interface Additions {
+  /** The `settings` of the lock: whoever made it may have had them from outside the project. */
+  lockSettings: JsonObject;
+  overrides: Record<string, string>;
+}
+
+/** Writes the workspace file, .npmrc and the root's manifest. The first is always there, or pnpm would look further up. */
+export function stageSettings(stage: Stage, { lockSettings, overrides }: Additions): void {
+  const { layers, npmrc, workspace } = configOf(stage.root);
+  const running = major(stage.managerVersion);
+  const inWorkspace = running >= 10 ? workspace : { packages: workspace.packages, ...layers[0]?.data };
+  const settings: JsonObject = {
+    ...resolutionSettings({ ...lockSettings, ...(running <= 10 ? npmrc : {}), ...inWorkspace }),
+    ...pathSettings(stage, inWorkspace),
+    ...(running >= 10 ? ageSettings(stage, running) : {}),
+    fetchRetryMintimeout: 500,
+    fetchRetryMaxtimeout: 5000,
+    updateNotifier: false,
+  };
+  const manifest = stage.root.manifests.get('.')?.data ?? {};
+  const inManifest = resolutionSettings(objectOf(manifest.pnpm));
+  // An override in a place that this major doesn't read has no effect, and no error.
+  if (Object.keys(overrides).length > 0)
+    addOverrides(running >= 11 || settings.overrides ? settings : inManifest, overrides);
+
+  stage.write('package.json', JSON.stringify({ ...manifest, pnpm: running <= 10 ? inManifest : undefined }, null, 2));
+  stage.write(
+    WORKSPACE_FILE,
+    dump({ ...settings, packages: settings.packages ?? ['.'] }, { noRefs: true, skipInvalid: true }),
+  );
+  if (running <= 10) stage.write('.npmrc', asNpmrc(settings));
+}
+
+function resolutionSettings(settings: JsonObject): JsonObject {
+  const kept = Object.entries(settings).filter(([name, value]) => RESOLUTION_SETTINGS.has(name) && value !== null);
+  // The YAML reader leaves numbers as text.
+  return Object.fromEntries(
+    kept.map(([name, value]) => [name, typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value]),
+  );
+}
+
+function pathSettings({ root, directory, trustProject }: Stage, workspace: JsonObject): JsonObject {
+  const { lockfile, patchedDependencies } = workspace;
+  // An included file gives its paths from its own folder.
+  const patches = root.settings.patches.map((patch) => [patchKey(patch), patch.file]);
+  return {
+    cacheDir: cacheDirectory('pnpm', 'cache'),
+    storeDir: cacheDirectory('pnpm', 'store'),
+    stateDir: join(directory, PRIVATE_FOLDER),
+    pnpmfile: trustProject ? pnpmfileSetting(root) : undefined,
+    ...(isObject(lockfile) && { lockfile: { ...lockfile, dir: undefined } }),
+    ...(isObject(patchedDependencies) && {
+      patchedDependencies: { ...patchedDependencies, ...Object.fromEntries(patches) },
+    }),
+  };
+}
+
+/** With no limit of apm's, a default one of pnpm's stays, since its frozen install would apply it too. */
+function ageSettings({ root, releaseAge, registryConfig }: Stage, running: number): JsonObject {
+  const own = (name: string): unknown => effectiveValue(configOf(root), registryConfig, name);
+  const minutes = releaseAge ? Math.ceil(releaseAge.milliseconds / MINUTE) : own('minimumReleaseAge');
+  return {
+    minimumReleaseAge: minutes === undefined ? undefined : Number(minutes),
+    minimumReleaseAgeExclude: releaseAge?.exempt ?? own('minimumReleaseAgeExclude'),
+    // Otherwise pnpm takes a young version and writes an exemption, which the plan would not carry. What is locked stays.
+    ...(running >= 11 && { minimumReleaseAgeStrict: true, trustLockfile: true }),
+  };
+}
+
+function addOverrides(settings: JsonObject, added: Record<string, string>): void {
+  const own = objectOf(settings.overrides);
+  settings.overrides = isObject(own.rules) ? { ...own, rules: { ...own.rules, ...added } } : { ...own, ...added };
+}
+
+/** Before 10.5, pnpm takes its plain settings only from here. */
+function asNpmrc(settings: JsonObject): string {
+  const plain = Object.entries(settings).filter(([, value]) => value !== undefined && typeof value !== 'object');
+  return stringify(
+    Object.fromEntries(plain.map(([name, value]) => [name.replace(/[A-Z]/g, '-$&').toLowerCase(), value])),
+  );
+}
