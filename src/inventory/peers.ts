@@ -1,7 +1,8 @@
 import satisfies from 'semver/functions/satisfies.js';
 import validRange from 'semver/ranges/valid.js';
 import { uniqueBy } from '../host/collections.ts';
-import { type Edge, type Instance, type LockGraph, isPeer, targetOf } from '../managers/lock-graph.ts';
+import { type Instance, type LockGraph, isPeer } from '../managers/lock-graph.ts';
+import { withPeerProviders } from '../managers/peer-providers.ts';
 
 /** A package whose peer is there at a version outside the range that it asks for. */
 export interface PeerConflict {
@@ -9,26 +10,25 @@ export interface PeerConflict {
   name: string;
   range: string;
   provider: Instance;
+  /** The manager gave the package a copy of its own instead, so the program would load the peer twice. */
+  secondCopy: boolean;
 }
 
+/** As the lock has them, and as the packages above each dependent provide them: npm hides a conflict by nesting. */
 export function peerConflicts(graph: LockGraph): PeerConflict[] {
-  const conflictsOf = (dependent: Instance, providerOf: (edge: Edge) => Instance | undefined): PeerConflict[] =>
-    dependent.edges.filter(isPeer).flatMap((edge) => {
-      const provider = providerOf(edge);
-      if (!provider || edge.range === null || acceptsPeer(edge.range, provider.version)) return [];
-      return [{ dependent, name: edge.name, range: edge.range, provider }];
-    });
-  const asLocked = [...graph.instances.values()].flatMap((dependent) =>
-    conflictsOf(dependent, (edge) => targetOf(graph, edge)),
+  const all = [...conflictsAlongEdges(graph, false), ...conflictsAlongEdges(withPeerProviders(graph), true)];
+  return uniqueBy(all, ({ dependent, provider }) => `${dependent.id} ${provider.id}`);
+}
+
+function conflictsAlongEdges(graph: LockGraph, secondCopy: boolean): PeerConflict[] {
+  return [...graph.instances.values()].flatMap((dependent) =>
+    dependent.edges.filter(isPeer).flatMap(({ name, range, to }) => {
+      const provider = graph.instances.get(to ?? '');
+      if (!provider || range === null || acceptsPeer(range, provider.version)) return [];
+      const bringsItsOwn = dependent.edges.some((edge) => edge.name === name && !isPeer(edge));
+      return secondCopy && bringsItsOwn ? [] : [{ dependent, name, range, provider, secondCopy }];
+    }),
   );
-  // Hoisting can hand a package a second copy of a peer. The one that counts is the one that its workspace declares.
-  const asDeclared = [...graph.importers.values()].flatMap((edges) => {
-    const declared = new Map(edges.filter((edge) => !isPeer(edge)).map((edge) => [edge.name, targetOf(graph, edge)]));
-    return [...declared.values()].flatMap((dependent) =>
-      dependent ? conflictsOf(dependent, ({ name }) => declared.get(name)) : [],
-    );
-  });
-  return uniqueBy([...asLocked, ...asDeclared], ({ dependent, provider }) => `${dependent.id} ${provider.id}`);
 }
 
 /** A peer range that is not semver, such as `workspace:*`, rules out no version. */

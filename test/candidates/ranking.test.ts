@@ -2,7 +2,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ranked } from '../../src/candidates/ranking.ts';
 
-const row = (name, rest = {}) => ({ name, packageName: name, current: '1.0.0', majorsBehind: 1, importingFiles: 0, callSites: 0, ...rest });
+const row = (name, rest = {}) => ({
+  name,
+  packageName: name,
+  current: '1.0.0',
+  majorsBehind: 1,
+  importingFiles: 0,
+  callSites: 0,
+  ...rest,
+});
 
 test('each key decides only where those before it tie', () => {
   const expected = [
@@ -31,6 +39,11 @@ test('the order of the input never matters', () => {
     importingFiles: fc.nat(1),
     callSites: fc.nat(1),
   });
-  const shuffled = fc.array(anyRow, { maxLength: 30 }).chain((rows) => fc.tuple(fc.constant(rows), fc.shuffledSubarray(rows, { minLength: rows.length })));
-  fc.assert(fc.property(shuffled, ([rows, other]) => void expect(ranked(other)).toEqual(ranked(rows))), { seed: 1 });
+  const shuffled = fc
+    .array(anyRow, { maxLength: 30 })
+    .chain((rows) => fc.tuple(fc.constant(rows), fc.shuffledSubarray(rows, { minLength: rows.length })));
+  fc.assert(
+    fc.property(shuffled, ([rows, other]) => void expect(ranked(other)).toEqual(ranked(rows))),
+    { seed: 1 },
+  );
 });

@@ -6,40 +6,70 @@ import { withSpecifier } from '../../src/managers/specifier-edit.ts';
 import { parseSpecifier } from '../../src/managers/specifier.ts';
 import { specifierFor } from '../../src/plan/targets/specifier-rule.ts';
 
-const version = fc.tuple(fc.nat(3), fc.nat(3), fc.nat(3), fc.constantFrom('', '', '-rc.1')).map(([a, b, c, pre]) => `${a}.${b}.${c}${pre}`);
+const version = fc
+  .tuple(fc.nat(3), fc.nat(3), fc.nat(3), fc.constantFrom('', '', '-rc.1'))
+  .map(([a, b, c, pre]) => `${a}.${b}.${c}${pre}`);
 const range = fc.oneof(
   fc.tuple(fc.constantFrom('', '^', '~', '>', '>=', '<', '='), version).map((parts) => parts.join('')),
   fc.tuple(version, fc.constantFrom(' - ', ' || ^', ' || '), version).map((parts) => parts.join('')),
   fc.constantFrom('*', '', '1.x', '2', '1.10', '>=1 <3', 'latest'),
 );
 const prefix = fc.constantFrom('', 'npm:real@', 'npm:@scope/real@');
-const form = fc.record({ bom: fc.constantFrom('', '\uFEFF'), eol: fc.constantFrom('\n', '\r\n'), indent: fc.constantFrom('  ', '    ', '\t'), last: fc.boolean() });
+const form = fc.record({
+  bom: fc.constantFrom('', '\uFEFF'),
+  eol: fc.constantFrom('\n', '\r\n'),
+  indent: fc.constantFrom('  ', '    ', '\t'),
+  last: fc.boolean(),
+});
 const saved = (lines, { bom, eol, last }) => bom + lines.join(eol) + (last ? eol : '');
 
 test('in a manifest, only the bytes of the specifier change', async () => {
   const property = fc.asyncProperty(form, range, range, async (how, before, after) => {
     const manifest = (specifier) =>
-      saved(['{', `${how.indent}"files": ["é", "b"], "scripts": {"lamp": "${before}"},`, `${how.indent}"dependencies" : {"z": "1", "lamp" :  "${specifier}"}`, '}'], how);
-    expect(await withSpecifier({ path: 'package.json', text: manifest(before) }, ['dependencies', 'lamp'], after)).toBe(manifest(after));
+      saved(
+        [
+          '{',
+          `${how.indent}"files": ["é", "b"], "scripts": {"lamp": "${before}"},`,
+          `${how.indent}"dependencies" : {"z": "1", "lamp" :  "${specifier}"}`,
+          '}',
+        ],
+        how,
+      );
+    expect(await withSpecifier({ path: 'package.json', text: manifest(before) }, ['dependencies', 'lamp'], after)).toBe(
+      manifest(after),
+    );
   });
   await fc.assert(property, { seed: 2 });
 });
 
 test('in a catalog, the scalar changes in place, keeps its quotes, and reads back as written', async () => {
-  const property = fc.asyncProperty(form, fc.constantFrom('', "'", '"'), prefix, range, async (how, quote, alias, after) => {
-    const catalog = (scalar) => saved(['# shared', 'catalog:', `    '@a/lamp':  ${scalar} # why`, '    other: ^1.0.0'], how);
-    const text = await withSpecifier({ path: 'pnpm-workspace.yaml', text: catalog(`${quote}^1.0.0${quote}`) }, ['catalog', '@a/lamp'], alias + after);
-    const scalar = /: {2}(.*) # why/.exec(text)[1];
-    expect(text).toBe(catalog(scalar));
-    expect(scalar.startsWith(quote)).toBe(true);
-    expect(parse(text).catalog['@a/lamp']).toBe(alias + after);
-  });
+  const property = fc.asyncProperty(
+    form,
+    fc.constantFrom('', "'", '"'),
+    prefix,
+    range,
+    async (how, quote, alias, after) => {
+      const catalog = (scalar) =>
+        saved(['# shared', 'catalog:', `    '@a/lamp':  ${scalar} # why`, '    other: ^1.0.0'], how);
+      const text = await withSpecifier(
+        { path: 'pnpm-workspace.yaml', text: catalog(`${quote}^1.0.0${quote}`) },
+        ['catalog', '@a/lamp'],
+        alias + after,
+      );
+      const scalar = /: {2}(.*) # why/.exec(text)[1];
+      expect(text).toBe(catalog(scalar));
+      expect(scalar.startsWith(quote)).toBe(true);
+      expect(parse(text).catalog['@a/lamp']).toBe(alias + after);
+    },
+  );
   await fc.assert(property, { seed: 3 });
 });
 
 test('a key that is there twice is refused', async () => {
   const text = '{"dependencies": {"lamp": "1", "lamp": "2"}}';
-  await expect(withSpecifier({ path: 'package.json', text }, ['dependencies', 'lamp'], '3')).rejects.toThrow('"lamp" is there twice');
+  await expect(withSpecifier({ path: 'package.json', text }, ['dependencies', 'lamp'], '3')).rejects.toThrow(
+    '"lamp" is there twice',
+  );
 });
 
 test('the target satisfies what is written, an alias stays, and no range is invented', () => {

@@ -7,7 +7,7 @@ import { startRegistry } from '../support/registry.ts';
 
 const needs = (peerDependencies, rest = {}) => ({ peerDependencies, ...rest });
 const registry = await startRegistry({
-  viewlib: { '17.0.0': {}, '17.0.4': {}, '18.0.0': {}, '18.2.0': {}, '19.0.0': {} },
+  viewlib: { '16.0.0': {}, '17.0.0': {}, '17.0.4': {}, '18.0.0': {}, '18.2.0': {}, '19.0.0': {} },
   datepick: {
     '3.0.0': needs({ viewlib: '^17' }),
     '4.0.0': needs({ viewlib: '^18' }),
@@ -28,9 +28,15 @@ const project = (dependencies, flags) => npmProject(registry, { 'package.json': 
 const chosen = ({ targets }) => targets.map(({ name, to, origin }) => `${name}@${to} ${origin}`);
 
 test('what a selected package needs is added, with who asked and why', async () => {
-  const result = await plan({ cwd: await project({ datepick: '^3.0.0', viewlib: '^17.0.0' }), selections: ['datepick@4.0.0'] });
+  const result = await plan({
+    cwd: await project({ datepick: '^3.0.0', viewlib: '^17.0.0' }),
+    selections: ['datepick@4.0.0'],
+  });
   expect([result.status, chosen(result)]).toEqual(['ready', ['datepick@4.0.0 selected', 'viewlib@18.2.0 required']]);
-  expect(result.targets[1]).toMatchObject({ requestedBy: 'datepick@4.0.0', reason: 'datepick@4.0.0 needs viewlib ^18 as a peer' });
+  expect(result.targets[1]).toMatchObject({
+    requestedBy: 'datepick@4.0.0',
+    reason: 'datepick@4.0.0 needs viewlib ^18 as a peer',
+  });
 });
 
 test('the remedy is whole: the newest release of the lowest major that fits, and whatever holds that back', async () => {
@@ -38,32 +44,57 @@ test('the remedy is whole: the newest release of the lowest major that fits, and
   const blocked = await apm(cwd, ['plan', 'viewlib@latest', '--json']);
   const remedy = ['alarm@2.0.0', 'datepick@5.1.0'];
   expect(blocked.status).toBe(1);
-  expect(blocked.json).toMatchObject({ files: [], blockers: [{ code: 'peer-conflict', chain: ['.', 'datepick@3.0.0'], remedy, fallback: 'viewlib@17.0.4' }] });
+  expect(blocked.json).toMatchObject({
+    files: [],
+    blockers: [{ code: 'peer-conflict', chain: ['.', 'datepick@3.0.0'], remedy, fallback: 'viewlib@17.0.4' }],
+  });
 
   const accepted = await plan({ cwd, selections: ['viewlib@latest'], withCompanions: true });
-  expect(chosen(accepted)).toEqual(['alarm@2.0.0 companion', 'clock@2.1.0 required', 'datepick@5.1.0 companion', 'viewlib@19.0.0 selected']);
+  expect(chosen(accepted)).toEqual([
+    'alarm@2.0.0 companion',
+    'clock@2.1.0 required',
+    'datepick@5.1.0 companion',
+    'viewlib@19.0.0 selected',
+  ]);
   expect((await plan({ cwd, selections: ['viewlib@latest', ...remedy] })).files).toEqual(accepted.files);
-  expect(loadedVersion(await installPlan('npm11', contentsOf(cwd), accepted), '.', 'datepick', 'viewlib')).toBe('19.0.0');
+  expect(loadedVersion(await installPlan('npm11', contentsOf(cwd), accepted), '.', 'datepick', 'viewlib')).toBe(
+    '19.0.0',
+  );
 });
 
 test('with no remedy, the highest version that fits is offered and never taken', async () => {
-  const result = await plan({ cwd: await project({ abandoned: '^1.0.0', viewlib: '^17.0.0' }), selections: ['viewlib@latest'], withCompanions: true });
+  const result = await plan({
+    cwd: await project({ abandoned: '^1.0.0', viewlib: '^17.0.0' }),
+    selections: ['viewlib@latest'],
+    withCompanions: true,
+  });
   expect(result).toMatchObject({ status: 'blocked', blockers: [{ remedy: [], fallback: 'viewlib@18.2.0' }] });
   expect(chosen(result)).toEqual(['viewlib@19.0.0 selected']);
 });
 
 test('a conflict that was already there is a warning', async () => {
-  const result = await plan({ cwd: await project({ ancient: '^1.0.0', viewlib: '^17.0.0' }, ['--force']), selections: ['viewlib@18.0.0'] });
+  const result = await plan({
+    cwd: await project({ ancient: '^1.0.0', viewlib: '^17.0.0' }, ['--force']),
+    selections: ['viewlib@18.0.0'],
+  });
   expect(result).toMatchObject({ status: 'ready', warnings: [{ code: 'existing-peer-conflict' }] });
 });
 
 test('a transitive holder shows its chain, and the direct dependency above it is the remedy', async () => {
-  const result = await plan({ cwd: await project({ kit: '^1.0.0', viewlib: '^17.0.0' }), selections: ['viewlib@latest'] });
-  expect(result.blockers).toMatchObject([{ code: 'peer-conflict', chain: ['.', 'kit@1.0.0', 'widget@1.0.0'], remedy: ['kit@2.0.0'] }]);
+  const result = await plan({
+    cwd: await project({ kit: '^1.0.0', viewlib: '^17.0.0' }),
+    selections: ['viewlib@latest'],
+  });
+  expect(result.blockers).toMatchObject([
+    { code: 'peer-conflict', chain: ['.', 'kit@1.0.0', 'widget@1.0.0'], remedy: ['kit@2.0.0'] },
+  ]);
 });
 
 test('a transitive holder moves inside its range where that is enough', async () => {
-  registry.publish({ shelf: { '1.0.0': { dependencies: { hook: '^1.0.0' } } }, hook: { '1.0.0': needs({ viewlib: '^17' }) } });
+  registry.publish({
+    shelf: { '1.0.0': { dependencies: { hook: '^1.0.0' } } },
+    hook: { '1.0.0': needs({ viewlib: '^17' }) },
+  });
   const cwd = await project({ shelf: '^1.0.0', viewlib: '^17.0.0' });
   registry.publish({ hook: { '1.1.0': needs({ viewlib: '>=17' }) } });
   const result = await plan({ cwd, selections: ['viewlib@latest'], withCompanions: true });
@@ -71,7 +102,10 @@ test('a transitive holder moves inside its range where that is enough', async ()
 });
 
 test('two selections that refuse each other have no remedy', async () => {
-  const result = await plan({ cwd: await project({ datepick: '^3.0.0', viewlib: '^17.0.0' }), selections: ['datepick@4.0.0', 'viewlib@19.0.0'] });
+  const result = await plan({
+    cwd: await project({ datepick: '^3.0.0', viewlib: '^17.0.0' }),
+    selections: ['datepick@4.0.0', 'viewlib@19.0.0'],
+  });
   expect(result.blockers).toMatchObject([{ code: 'peer-conflict', remedy: [], fallback: 'viewlib@18.2.0' }]);
 });
 

@@ -13,7 +13,14 @@ const PACKAGES = {
   '@acme/typed': plain,
   '@types/acme__typed': { '1.0.0': {}, '2.0.0': { deprecated: 'This is a stub types definition.' } },
   'ng-core': asking({ 'ng-update': { packageGroup: ['ng-core', 'rope', 'undeclared'] } }),
-  'nx-core': asking({ 'nx-migrations': { packageGroup: [{ package: 'rope', version: '3.0.0' }, { package: 'lamp', version: 'latest' }] } }),
+  'nx-core': asking({
+    'nx-migrations': {
+      packageGroup: [
+        { package: 'rope', version: '3.0.0' },
+        { package: 'lamp', version: 'latest' },
+      ],
+    },
+  }),
   'native-kit': asking({ files: { 'bundledNativeModules.json': '{"rope": "~2.0.0", "undeclared": "1.0.0"}' } }),
   'wants-two': requires({ rope: '^2' }),
   'wants-three': requires({ rope: '^3' }),
@@ -24,9 +31,14 @@ const registry = await startRegistry(PACKAGES);
 
 let cwd;
 beforeAll(async () => {
-  cwd = await npmProject(registry, { 'package.json': { dependencies: Object.fromEntries(Object.keys(PACKAGES).map((name) => [name, '^1.0.0'])) } });
+  cwd = await npmProject(registry, {
+    'package.json': { dependencies: Object.fromEntries(Object.keys(PACKAGES).map((name) => [name, '^1.0.0'])) },
+  });
 });
-const added = ({ targets }) => targets.filter(({ origin }) => origin === 'required').map(({ name, to, requestedBy }) => `${name}@${to} for ${requestedBy}`);
+const added = ({ targets }) =>
+  targets
+    .filter(({ origin }) => origin === 'required')
+    .map(({ name, to, requestedBy }) => `${name}@${to} for ${requestedBy}`);
 
 test.each([
   ['lamp@2.0.0', ['@types/lamp@2.1.0 for lamp@2.0.0']],
@@ -42,16 +54,27 @@ test.each([
 test('types do not follow into a stub', async () => {
   const result = await plan({ cwd, selections: ['@acme/typed@2.0.0'] });
   expect(added(result)).toEqual([]);
-  expect(result).toMatchObject({ status: 'ready', warnings: [{ message: expect.stringContaining('@acme/typed now ships its own types') }] });
+  expect(result).toMatchObject({
+    status: 'ready',
+    warnings: [{ message: expect.stringContaining('@acme/typed now ships its own types') }],
+  });
 });
 
 test.each([
-  ['owner-conflict', ['wants-two@2.0.0', 'wants-three@2.0.0'], {}, /wants-three@2.0.0 asks for rope \^3, and wants-two@2.0.0 asks for rope \^2/],
+  [
+    'owner-conflict',
+    ['wants-two@2.0.0', 'wants-three@2.0.0'],
+    {},
+    /wants-three@2.0.0 asks for rope \^3, and wants-two@2.0.0 asks for rope \^2/,
+  ],
   ['owner-conflict', ['wants-two@2.0.0', 'rope@3.0.0'], {}, /but 3.0.0 is selected/],
   ['no-convergence', ['wants-next@2.0.0'], { rounds: 2 }, /After 2 rounds.*rope/],
   ['restart-required', ['futurist@2.0.0'], {}, /apm >=99/],
 ])('%s blocks %j', async (code, selections, options, message) => {
-  expect(await plan({ cwd, selections, ...options })).toMatchObject({ files: [], blockers: [{ code, message: expect.stringMatching(message) }] });
+  expect(await plan({ cwd, selections, ...options })).toMatchObject({
+    files: [],
+    blockers: [{ code, message: expect.stringMatching(message) }],
+  });
 });
 
 test("a library user's planner is asked once a round", async () => {
@@ -63,6 +86,11 @@ test("a library user's planner is asked once a round", async () => {
       return [{ name: 'rope', range: '3.x', requestedBy: 'house rules', reason: 'we say so' }];
     },
   };
-  expect(added(await plan({ cwd, selections: ['@types/lamp@2.0.0'], planners: [planner] }))).toEqual(['rope@3.0.0 for house rules']);
-  expect(rounds).toEqual([[1, ['@types/lamp']], [2, ['@types/lamp', 'rope']]]);
+  expect(added(await plan({ cwd, selections: ['@types/lamp@2.0.0'], planners: [planner] }))).toEqual([
+    'rope@3.0.0 for house rules',
+  ]);
+  expect(rounds).toEqual([
+    [1, ['@types/lamp']],
+    [2, ['@types/lamp', 'rope']],
+  ]);
 });

@@ -16,12 +16,15 @@ const registry = await startRegistry({
 });
 registry.tags.lamp = { next: '3.0.0-rc.1' };
 
-const moves = ({ targets }) => targets.map(({ name, from, to, edits }) => [name, from, to, ...edits.map(({ after }) => `"${after}"`)].join(' '));
+const moves = ({ targets }) =>
+  targets.map(({ name, from, to, edits }) => [name, from, to, ...edits.map(({ after }) => `"${after}"`)].join(' '));
 
 describe('one package.json', () => {
   let cwd;
   beforeAll(async () => {
-    cwd = await npmProject(registry, { 'package.json': { name: 'shop', dependencies: { crate: '^1.0.0', lamp: '^1.0.0', rope: '^1.0.0' } } });
+    cwd = await npmProject(registry, {
+      'package.json': { name: 'shop', dependencies: { crate: '^1.0.0', lamp: '^1.0.0', rope: '^1.0.0' } },
+    });
   });
 
   test.each([
@@ -38,7 +41,12 @@ describe('one package.json', () => {
   });
 
   test('a name with nothing newer in range moves nothing, and says why', async () => {
-    expect(await plan({ cwd, selections: ['rope'] })).toMatchObject({ status: 'ready', targets: [], files: [], warnings: [{ message: expect.stringContaining('rope@latest') }] });
+    expect(await plan({ cwd, selections: ['rope'] })).toMatchObject({
+      status: 'ready',
+      targets: [],
+      files: [],
+      warnings: [{ message: expect.stringContaining('rope@latest') }],
+    });
   });
 
   test.each([
@@ -49,17 +57,27 @@ describe('one package.json', () => {
     ['nail@2.0.0', {}, 'crate@1.0.0 asks for 1.0.0'],
   ])('%s blocks as unresolved-target', async (selection, options, cause) => {
     const blockers = [{ code: 'unresolved-target', message: expect.stringContaining(cause) }];
-    expect(await plan({ cwd, selections: [selection], ...options })).toMatchObject({ status: 'blocked', files: [], steps: [], blockers });
+    expect(await plan({ cwd, selections: [selection], ...options })).toMatchObject({
+      status: 'blocked',
+      files: [],
+      steps: [],
+      blockers,
+    });
   });
 
   test('two versions of one name are a wrong call', async () => {
-    await expect(plan({ cwd, selections: ['lamp@1.1.0', 'lamp@2.0.0'] })).rejects.toMatchObject({ code: 'ambiguous-selection', exitStatus: 2 });
+    await expect(plan({ cwd, selections: ['lamp@1.1.0', 'lamp@2.0.0'] })).rejects.toMatchObject({
+      code: 'ambiguous-selection',
+      exitStatus: 2,
+    });
   });
 
   test('--out saves what --json prints, and nothing else is written or left behind', async () => {
     const copy = makeProject(contentsOf(cwd));
     const temporary = makeProject();
-    const { status, json, stdout } = await apm(copy, ['plan', 'lamp@2.0.0', '--out', 'plan.json', '--json'], { TMPDIR: temporary });
+    const { status, json, stdout } = await apm(copy, ['plan', 'lamp@2.0.0', '--out', 'plan.json', '--json'], {
+      TMPDIR: temporary,
+    });
     expect(status).toBe(0);
     expect(contentsOf(copy)).toEqual({ ...contentsOf(cwd), 'plan.json': stdout });
     expect(readdirSync(temporary).filter((name) => name.startsWith('apm-'))).toEqual([]);
@@ -75,7 +93,12 @@ describe('one package.json', () => {
         { id: 'install', prerequisites: ['write:package-lock.json', 'write:package.json'] },
       ],
     });
-    expect(json.graph).toContainEqual({ name: 'lamp', version: '2.0.0', source: 'registry', integrity: expect.stringMatching(/^sha512-/) });
+    expect(json.graph).toContainEqual({
+      name: 'lamp',
+      version: '2.0.0',
+      source: 'registry',
+      integrity: expect.stringMatching(/^sha512-/),
+    });
 
     writeFiles(copy, { 'plan.json': stdout.replace('\\"2.0.0\\"', '\\"6.6.6\\"') });
     expect(() => readPlan(join(copy, 'plan.json'))).toThrow('does not match its digest');
@@ -83,18 +106,34 @@ describe('one package.json', () => {
 
   test("another checkout, with other scripts and another user's config, gives the same plan", async () => {
     const files = contentsOf(cwd);
-    const run = async (directory, env) => ({ ...(await apm(directory, ['plan', 'lamp@1.1.0', '--json'], env)).json, freshness: null });
-    const other = makeProject({ ...files, 'package.json': { ...JSON.parse(files['package.json']), scripts: { test: 'true' } } });
-    const home = makeProject({ '.npmrc': 'omit-lockfile-registry-resolved=true\nlockfile-version=2\npackage-lock=false\nloglevel=silent\n' });
+    const run = async (directory, env) => ({
+      ...(await apm(directory, ['plan', 'lamp@1.1.0', '--json'], env)).json,
+      freshness: null,
+    });
+    const other = makeProject({
+      ...files,
+      'package.json': { ...JSON.parse(files['package.json']), scripts: { test: 'true' } },
+    });
+    const home = makeProject({
+      '.npmrc': 'omit-lockfile-registry-resolved=true\nlockfile-version=2\npackage-lock=false\nloglevel=silent\n',
+    });
     const [here, there] = await Promise.all([run(cwd), run(other, { HOME: home, NODE_ENV: 'production' })]);
     expect(there).toEqual(here);
     expect((await plan({ cwd, selections: ['lamp@2.0.0'] })).fingerprint).not.toBe(here.fingerprint);
   });
 
   test('files keep their byte-order mark, line endings, tabs and missing final newline', async () => {
-    const asSaved = (text) => `\uFEFF${text.trimEnd().replace(/^(?: {2})+/gm, (indent) => '\t'.repeat(indent.length / 2)).replaceAll('\n', '\r\n')}`;
-    const odd = makeProject(Object.fromEntries(Object.entries(contentsOf(cwd)).map(([path, text]) => [path, asSaved(text)])));
-    const [clean, result] = await Promise.all([cwd, odd].map((directory) => plan({ cwd: directory, selections: ['lamp@2.0.0'] })));
+    const asSaved = (text) =>
+      `\uFEFF${text
+        .trimEnd()
+        .replace(/^(?: {2})+/gm, (indent) => '\t'.repeat(indent.length / 2))
+        .replaceAll('\n', '\r\n')}`;
+    const odd = makeProject(
+      Object.fromEntries(Object.entries(contentsOf(cwd)).map(([path, text]) => [path, asSaved(text)])),
+    );
+    const [clean, result] = await Promise.all(
+      [cwd, odd].map((directory) => plan({ cwd: directory, selections: ['lamp@2.0.0'] })),
+    );
     expect(result.files.map(({ content }) => content)).toEqual(clean.files.map(({ content }) => asSaved(content)));
     expect(result.files[1].content).toBe(read(odd, 'package.json').replace('"lamp": "^1.0.0"', '"lamp": "2.0.0"'));
   });
@@ -106,15 +145,26 @@ test('a selection that would move workspaces both up and down is a wrong call', 
     'old/package.json': { dependencies: { lamp: '^1.0.0' } },
     'new/package.json': { dependencies: { lamp: '^2.1.0' } },
   });
-  await expect(plan({ cwd, selections: ['lamp@2.0.0'] })).rejects.toMatchObject({ code: 'ambiguous-selection', hint: expect.stringContaining('old:lamp@2.0.0') });
-  expect(moves(await plan({ cwd, selections: ['lamp@2.0.0'], workspace: 'old' }))).toEqual(['lamp 1.0.0 2.0.0 "2.0.0"']);
+  await expect(plan({ cwd, selections: ['lamp@2.0.0'] })).rejects.toMatchObject({
+    code: 'ambiguous-selection',
+    hint: expect.stringContaining('old:lamp@2.0.0'),
+  });
+  expect(moves(await plan({ cwd, selections: ['lamp@2.0.0'], workspace: 'old' }))).toEqual([
+    'lamp 1.0.0 2.0.0 "2.0.0"',
+  ]);
 });
 
 test('a direct dependency that the resolver moves along is shown', async () => {
   const member = { dependencies: { lamp: '^1.0.0' } };
-  const cwd = await npmProject(registry, { 'package.json': { workspaces: ['*'] }, 'a/package.json': member, 'b/package.json': member });
+  const cwd = await npmProject(registry, {
+    'package.json': { workspaces: ['*'] },
+    'a/package.json': member,
+    'b/package.json': member,
+  });
   const { warnings } = await plan({ cwd, selections: ['a:lamp@1.1.0'] });
-  expect(warnings).toEqual([{ code: 'unselected-move', message: expect.stringContaining('lamp in b from 1.0.0 to 1.1.0') }]);
+  expect(warnings).toEqual([
+    { code: 'unselected-move', message: expect.stringContaining('lamp in b from 1.0.0 to 1.1.0') },
+  ]);
 });
 
 test('a peer range, packageManager and the lock format stay, and an override follows', async () => {
@@ -128,15 +178,26 @@ test('a peer range, packageManager and the lock format stay, and an override fol
   const cwd = await npmProject(registry, { 'package.json': manifest }, ['--lockfile-version=2']);
   const result = await plan({ cwd, selections: ['lamp@2.0.0', 'rope@2.0.0'] });
   const [lock, written] = result.files.map(({ content }) => JSON.parse(content));
-  expect(written).toEqual({ ...manifest, devDependencies: { lamp: '2.0.0' }, dependencies: { rope: '2.0.0' }, overrides: { rope: '2.0.0' } });
+  expect(written).toEqual({
+    ...manifest,
+    devDependencies: { lamp: '2.0.0' },
+    dependencies: { rope: '2.0.0' },
+    overrides: { rope: '2.0.0' },
+  });
   expect(lock).toMatchObject({ lockfileVersion: 2, name: JSON.parse(read(cwd, 'package-lock.json')).name });
   expect(result.warnings).toMatchObject([{ code: 'outside-own-peer-range' }]);
   expect(loadedVersion(await installPlan('npm11', contentsOf(cwd), result), '.', 'rope')).toBe('2.0.0');
 });
 
 test('a project with no lock gets one that keeps what is installed', async () => {
-  const files = { '.npmrc': `registry=${registry.url}`, 'package.json': { dependencies: { lamp: '^1.0.0', rope: '^1.0.0' } } };
-  const result = await plan({ cwd: makeProject({ ...files, 'node_modules/lamp/package.json': { version: '1.0.0' } }), selections: ['rope@2.0.0'] });
+  const files = {
+    '.npmrc': `registry=${registry.url}`,
+    'package.json': { dependencies: { lamp: '^1.0.0', rope: '^1.0.0' } },
+  };
+  const result = await plan({
+    cwd: makeProject({ ...files, 'node_modules/lamp/package.json': { version: '1.0.0' } }),
+    selections: ['rope@2.0.0'],
+  });
   expect(result.files).toMatchObject([{ path: 'package-lock.json', before: null }, { path: 'package.json' }]);
   expect(loadedVersion(await installPlan('npm11', files, result), '.', 'lamp')).toBe('1.0.0');
 });
@@ -145,10 +206,17 @@ test('a nested root is planned with its own lock, and local dependencies outside
   const outer = makeProject({ 'package.json': {}, 'lib/package.json': { name: 'lib', version: '1.0.0' } });
   const sibling = makeProject({ 'package.json': { name: 'lib', version: '1.0.0' } });
   const name = sibling.split('/').pop();
-  const inner = await npmProject(registry, { 'package.json': { dependencies: { lamp: '^1.0.0', lib: `file:../${name}` } } });
+  const inner = await npmProject(registry, {
+    'package.json': { dependencies: { lamp: '^1.0.0', lib: `file:../${name}` } },
+  });
   writeFiles(join(outer, 'docs'), contentsOf(inner));
   writeFiles(join(outer, name), contentsOf(sibling));
   const result = await plan({ cwd: outer, selections: ['lamp@2.0.0'] });
-  expect(result).toMatchObject({ root: 'docs', request: { selections: ['docs:lamp@2.0.0'] }, changes: [{ name: 'lamp' }], warnings: [] });
+  expect(result).toMatchObject({
+    root: 'docs',
+    request: { selections: ['docs:lamp@2.0.0'] },
+    changes: [{ name: 'lamp' }],
+    warnings: [],
+  });
   expect(result.files.map(({ path }) => path)).toEqual(['docs/package-lock.json', 'docs/package.json']);
 });

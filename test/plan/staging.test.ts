@@ -8,7 +8,9 @@ import { MANAGERS } from '../support/managers.ts';
 import { contentsOf, makeProject, npmProject, read, writeFiles } from '../support/project.ts';
 import { serve, startRegistry, tarballOf } from '../support/registry.ts';
 
-const stranger = await serve((_request, response) => response.end(tarballOf({ 'package/package.json': '{"name":"extra","version":"1.0.0"}' })));
+const stranger = await serve((_request, response) =>
+  response.end(tarballOf({ 'package/package.json': '{"name":"extra","version":"1.0.0"}' })),
+);
 const registry = await startRegistry({
   lamp: {
     '1.0.0': {},
@@ -22,7 +24,9 @@ const registry = await startRegistry({
 
 let files;
 beforeAll(async () => {
-  files = contentsOf(await npmProject(registry, { 'package.json': { name: 'shop', dependencies: { lamp: '^1.0.0' } } }));
+  files = contentsOf(
+    await npmProject(registry, { 'package.json': { name: 'shop', dependencies: { lamp: '^1.0.0' } } }),
+  );
 });
 const planned = async (cwd, env, ...args) => (await apm(cwd, ['plan', ...args, '--json'], env)).json;
 
@@ -38,7 +42,10 @@ test("no script, setting or program of the project's runs or writes", async () =
   const cwd = makeProject({
     ...files,
     '.npmrc': `${files['.npmrc']}ignore-scripts=false\ncache=${outside}/cache\nlogs-dir=${outside}/logs\nprefix=${outside}\nglobal=true\n`,
-    'package.json': { ...JSON.parse(files['package.json']), scripts: { preinstall: 'touch "$MARKER"', prepare: 'touch "$MARKER"' } },
+    'package.json': {
+      ...JSON.parse(files['package.json']),
+      scripts: { preinstall: 'touch "$MARKER"', prepare: 'touch "$MARKER"' },
+    },
   });
   const env = { ...withFakeNpm('touch "$MARKER"', join(cwd, 'node_modules/.bin')), MARKER: join(outside, 'ran') };
   const before = contentsOf(cwd);
@@ -52,11 +59,16 @@ test('the age limit also holds for what the resolver chooses', async () => {
 });
 
 test('a new artifact from outside the registry blocks', async () => {
-  expect(await planned(makeProject(files), {}, 'lamp@3.0.0')).toMatchObject({ files: [], blockers: [{ code: 'unknown-source', message: expect.stringContaining('extra@1.0.0') }] });
+  expect(await planned(makeProject(files), {}, 'lamp@3.0.0')).toMatchObject({
+    files: [],
+    blockers: [{ code: 'unknown-source', message: expect.stringContaining('extra@1.0.0') }],
+  });
 });
 
 test("a resolver's failure is a blocker, in its own words and without credentials", async () => {
-  expect((await planned(makeProject(files), {}, 'lamp@4.0.0')).blockers).toMatchObject([{ code: 'resolver-failed', message: expect.stringMatching(/404.*missing/) }]);
+  expect((await planned(makeProject(files), {}, 'lamp@4.0.0')).blockers).toMatchObject([
+    { code: 'resolver-failed', message: expect.stringMatching(/404.*missing/) },
+  ]);
   const cwd = makeProject({ ...files, '.npmrc': `${files['.npmrc']}//registry.example/:_authToken=very-secret\n` });
   const { blockers } = await planned(cwd, withFakeNpm('cat .npmrc; exit 1'), 'lamp@2.0.0');
   expect(blockers).toMatchObject([{ code: 'resolver-failed', message: expect.stringContaining('_authToken=***') }]);
@@ -64,18 +76,26 @@ test("a resolver's failure is a blocker, in its own words and without credential
 
 test('a resolver that exits 0 with a wrong lock is caught', async () => {
   const { blockers } = await planned(makeProject(files), withFakeNpm('exit 0'), 'lamp@2.0.0');
-  expect(blockers).toMatchObject([{ code: 'resolver-failed', message: expect.stringContaining('locked lamp at 1.0.0') }]);
+  expect(blockers).toMatchObject([
+    { code: 'resolver-failed', message: expect.stringContaining('locked lamp at 1.0.0') },
+  ]);
 });
 
 test.each(['SIGINT', 'SIGTERM'])('%s during a hanging resolver leaves no folder and no process', async (signal) => {
   const [temporary, notes] = [makeProject(), makeProject()];
-  const env = { ...process.env, TMPDIR: temporary, ...withFakeNpm(`sleep 600 &\necho $! > ${notes}/draft\nmv ${notes}/draft ${notes}/pid\nwait`) };
+  const env = {
+    ...process.env,
+    TMPDIR: temporary,
+    ...withFakeNpm(`sleep 600 &\necho $! > ${notes}/draft\nmv ${notes}/draft ${notes}/pid\nwait`),
+  };
   const child = spawn(process.execPath, [BIN, 'plan', 'lamp@2.0.0'], { cwd: makeProject(files), env });
   await vi.waitUntil(() => existsSync(join(notes, 'pid')), { timeout: 60_000 });
   child.kill(signal);
   await once(child, 'exit');
   expect(readdirSync(temporary)).toEqual([]);
-  await vi.waitFor(() => expect(() => process.kill(Number(read(notes, 'pid')), 0)).toThrow('ESRCH'), { timeout: 60_000 });
+  await vi.waitFor(() => expect(() => process.kill(Number(read(notes, 'pid')), 0)).toThrow('ESRCH'), {
+    timeout: 60_000,
+  });
 });
 
 test("a manager that PATH lacks comes from the user's registry, and never from the project's", async () => {
@@ -83,17 +103,29 @@ test("a manager that PATH lacks comes from the user's registry, and never from t
   const published = { npm: { '9.1.0': { files: { 'bin/npm-cli.js': realNpm } } } };
   const users = await startRegistry();
   const env = { HOME: makeProject({ '.npmrc': `registry=${users.url}` }), APM_CACHE_DIR: makeProject() };
-  const cwd = makeProject({ ...files, 'package.json': { ...JSON.parse(files['package.json']), packageManager: 'npm@9.1.0' } });
+  const cwd = makeProject({
+    ...files,
+    'package.json': { ...JSON.parse(files['package.json']), packageManager: 'npm@9.1.0' },
+  });
   registry.publish(published);
 
-  expect((await planned(cwd, env, 'lamp@2.0.0')).blockers).toMatchObject([{ code: 'manager-missing', message: expect.stringContaining('Install npm 9.1.0') }]);
+  expect((await planned(cwd, env, 'lamp@2.0.0')).blockers).toMatchObject([
+    { code: 'manager-missing', message: expect.stringContaining('Install npm 9.1.0') },
+  ]);
   users.publish(published);
-  expect(await planned(cwd, env, 'lamp@2.0.0')).toMatchObject({ status: 'ready', executor: { manager: 'npm', major: 9 } });
+  expect(await planned(cwd, env, 'lamp@2.0.0')).toMatchObject({
+    status: 'ready',
+    executor: { manager: 'npm', major: 9 },
+  });
   expect(registry.requests.filter(({ path }) => path.startsWith('/npm'))).toEqual([]);
 });
 
 test.each([
-  ['unsupported-lock', { 'package-lock.json': { lockfileVersion: 1, dependencies: { lamp: { version: '1.0.0' } } } }, '--lockfile-version 3'],
+  [
+    'unsupported-lock',
+    { 'package-lock.json': { lockfileVersion: 1, dependencies: { lamp: { version: '1.0.0' } } } },
+    '--lockfile-version 3',
+  ],
   ['unsupported-lock', { 'package.json': { dependencies: { lamp: '^2.0.0' } } }, 'out of step'],
   ['conflicting-locks', { 'yarn.lock': '' }, 'package-lock.json and yarn.lock'],
 ])('%s blocks before any resolver runs', async (code, change, cause) => {

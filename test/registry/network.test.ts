@@ -42,14 +42,20 @@ describe('credentials', () => {
 
   test('do not follow a redirect to another port', async () => {
     const elsewhere = await startRegistry(LAMP);
-    const first = await serve((request, response) => response.writeHead(302, { location: elsewhere.url + request.url.slice(1) }).end());
-    expect(await listed(project(`registry=${first.url}\n${hostAndPath(first.url)}:_authToken=very-secret\n`))).toEqual(['lamp 2.0.0']);
+    const first = await serve((request, response) =>
+      response.writeHead(302, { location: elsewhere.url + request.url.slice(1) }).end(),
+    );
+    expect(await listed(project(`registry=${first.url}\n${hostAndPath(first.url)}:_authToken=very-secret\n`))).toEqual([
+      'lamp 2.0.0',
+    ]);
     expect(elsewhere.requests.map(({ headers }) => headers.authorization)).toEqual([undefined]);
   });
 
   test("in a registry's address are sent, and never shown", async () => {
     const seen = [];
-    const { url } = await serve((request, response) => seen.push(request.headers.authorization) && response.writeHead(403).end());
+    const { url } = await serve(
+      (request, response) => seen.push(request.headers.authorization) && response.writeHead(403).end(),
+    );
     const run = await apm(project(`registry=${url.replace('//', '//me:very-secret@')}\n`), ['list']);
     expect(seen).toEqual([`Basic ${btoa('me:very-secret')}`]);
     expect(run.stdout + run.stderr).not.toContain('very-secret');
@@ -57,13 +63,17 @@ describe('credentials', () => {
 });
 
 test('the environment outranks the project, the project the user, and the user the global settings', async () => {
-  const [environment, own, user, global] = await Promise.all([2, 3, 4, 5].map((major) => startRegistry({ lamp: { [`${major}.0.0`]: {} } })));
+  const [environment, own, user, global] = await Promise.all(
+    [2, 3, 4, 5].map((major) => startRegistry({ lamp: { [`${major}.0.0`]: {} } })),
+  );
   const globalOnly = { npm_config_globalconfig: join(makeProject({ npmrc: `registry=${global.url}` }), 'npmrc') };
   const home = { ...globalOnly, HOME: makeProject({ '.npmrc': `registry=${user.url}` }) };
   expect(await listed(project(''), globalOnly)).toEqual(['lamp 5.0.0']);
   expect(await listed(project(''), home)).toEqual(['lamp 4.0.0']);
   expect(await listed(project(`registry=${own.url}`), home)).toEqual(['lamp 3.0.0']);
-  expect(await listed(project(`registry=${own.url}`), { ...home, NPM_CONFIG_REGISTRY: environment.url })).toEqual(['lamp 2.0.0']);
+  expect(await listed(project(`registry=${own.url}`), { ...home, NPM_CONFIG_REGISTRY: environment.url })).toEqual([
+    'lamp 2.0.0',
+  ]);
 });
 
 test('a proxy carries the look-ups, unless noproxy names the host', async () => {
@@ -73,19 +83,28 @@ test('a proxy carries the look-ups, unless noproxy names the host', async () => 
   proxy.server.on('connect', (_request, socket) => {
     carried++;
     socket.write('HTTP/1.1 200 OK\r\n\r\n');
-    socket.on('error', () => undefined).pipe(connect(new URL(registry.url).port, '127.0.0.1')).pipe(socket);
+    socket
+      .on('error', () => undefined)
+      .pipe(connect(new URL(registry.url).port, '127.0.0.1'))
+      .pipe(socket);
   });
   const npmrc = `registry=${registry.url}\nproxy=${proxy.url}\n`;
   expect([await listed(project(npmrc), {}, '--refresh'), carried]).toEqual([['lamp 2.0.0'], 1]);
   expect([await listed(project(`${npmrc}noproxy=127.0.0.1\n`), {}, '--refresh'), carried]).toEqual([['lamp 2.0.0'], 1]);
-  expect([await listed(project(`registry=${registry.url}\n`), { HTTP_PROXY: proxy.url }, '--refresh'), carried]).toEqual([['lamp 2.0.0'], 2]);
+  expect([
+    await listed(project(`registry=${registry.url}\n`), { HTTP_PROXY: proxy.url }, '--refresh'),
+    carried,
+  ]).toEqual([['lamp 2.0.0'], 2]);
 });
 
 test("a registry's own certificate authority is trusted through cafile alone", async () => {
   const keys = makeProject();
-  const request = 'req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+  const request =
+    'req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
   await execute('openssl', request.split(' '), { cwd: keys });
-  const server = createServer({ key: read(keys, 'key.pem'), cert: read(keys, 'cert.pem') }, (_request, response) => response.end(PACKUMENT));
+  const server = createServer({ key: read(keys, 'key.pem'), cert: read(keys, 'cert.pem') }, (_request, response) =>
+    response.end(PACKUMENT),
+  );
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   const npmrc = `registry=https://127.0.0.1:${server.address().port}/\n`;
   expect(await listed(project(npmrc))).toEqual(['lamp unreachable']);
@@ -93,7 +112,8 @@ test("a registry's own certificate authority is trusted through cafile alone", a
 });
 
 describe('a registry in trouble', () => {
-  const cutShort = (response) => response.writeHead(200, { 'content-length': 999 }).write('{"versions":', () => response.destroy());
+  const cutShort = (response) =>
+    response.writeHead(200, { 'content-length': 999 }).write('{"versions":', () => response.destroy());
   const FAULTS = {
     'answers 429': [(response) => response.writeHead(429, { 'retry-after': '0' }).end(), 'registry-error'],
     'answers 500': [(response) => response.writeHead(500).end(), 'registry-error'],
@@ -111,13 +131,19 @@ describe('a registry in trouble', () => {
 
   test('is not asked again where Retry-After is longer than anyone would wait', async () => {
     let asked = 0;
-    const { url } = await serve((_request, response) => ++asked && response.writeHead(429, { 'retry-after': '3600' }).end());
+    const { url } = await serve(
+      (_request, response) => ++asked && response.writeHead(429, { 'retry-after': '3600' }).end(),
+    );
     expect([await listed(project(`registry=${url}`)), asked]).toEqual([['lamp registry-error'], 1]);
   });
 
   test.each([
     ['HTML', (response) => response.end('<html>Sign in</html>'), 'bad-response'],
-    ['damaged gzip', (response) => response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(PACKUMENT).subarray(0, 30)), 'bad-response'],
+    [
+      'damaged gzip',
+      (response) => response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(PACKUMENT).subarray(0, 30)),
+      'bad-response',
+    ],
     ['nothing at all', () => undefined, 'unreachable'],
     ['half a body and then nothing', (response) => response.write('{"versions":'), 'unreachable'],
   ])('that answers %s gives an unknown', async (_, answer, code) => {
@@ -132,7 +158,8 @@ test('look-ups are bounded, and each name is asked for once', async () => {
   const batches = [];
   const { url } = await serve((_request, response) => {
     // A full window is held open for a moment, in which a fourth request would show.
-    if (waiting.push(response) === 3) setTimeout(() => batches.push(waiting.splice(0).map((each) => each.end(PACKUMENT)).length), 50);
+    if (waiting.push(response) === 3)
+      setTimeout(() => batches.push(waiting.splice(0).map((each) => each.end(PACKUMENT)).length), 50);
   });
   expect(await listed(project(`registry=${url}`, names), {}, '--concurrency', '3')).toHaveLength(12);
   expect(batches).toEqual([3, 3, 3, 3]);
@@ -146,7 +173,9 @@ test('the cache revalidates by ETag, and a damaged record is a miss', async () =
   });
   const [cwd, env] = [project(`registry=${url}`), { APM_CACHE_DIR: makeProject() }];
   const results = [await listed(cwd, env), await listed(cwd, env), await listed(cwd, env, '--refresh')];
-  for (const file of readdirSync(env.APM_CACHE_DIR, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())) {
+  for (const file of readdirSync(env.APM_CACHE_DIR, { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  )) {
     writeFileSync(join(file.parentPath, file.name), read(file.parentPath, file.name).replace('2.0.0', '7.0.0'));
   }
   expect([...results, await listed(cwd, env)].flat()).toEqual(Array(4).fill('lamp 2.0.0'));
@@ -155,6 +184,8 @@ test('the cache revalidates by ETag, and a damaged record is a miss', async () =
 
 test('a huge packument gives the same answer as a small one', async () => {
   const huge = gzipSync(JSON.stringify({ ...JSON.parse(PACKUMENT), readme: 'x'.repeat(3 << 20) }));
-  const { url } = await serve((_request, response) => response.writeHead(200, { 'content-encoding': 'gzip' }).end(huge));
+  const { url } = await serve((_request, response) =>
+    response.writeHead(200, { 'content-encoding': 'gzip' }).end(huge),
+  );
   expect(await listed(project(`registry=${url}`))).toEqual(['lamp 2.0.0']);
 });

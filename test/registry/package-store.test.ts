@@ -9,7 +9,8 @@ import { Registry } from '../../src/registry/registry.ts';
 import { contentsOf } from '../support/project.ts';
 import { serve, startRegistry, tarballOf } from '../support/registry.ts';
 
-const open = (url) => new Registry({ registry: url }, null, new Lookups({ offline: false, maxAgeMs: 0, concurrency: 8, budget: 99 }));
+const open = (url) =>
+  new Registry({ registry: url }, null, new Lookups({ offline: false, maxAgeMs: 0, concurrency: 8, budget: 99 }));
 const integrityOf = (bytes) => `sha512-${createHash('sha512').update(bytes).digest('base64')}`;
 
 async function unpacked(bytes, integrity = integrityOf(bytes)) {
@@ -26,12 +27,21 @@ test("a package is unpacked once, with the registry's integrity where the lock h
 });
 
 test('a tarball with the wrong integrity, or that is no tarball, is a failure', async () => {
-  expect(await unpacked(tarballOf({ 'package/a.js': 'a' }), integrityOf('other'))).toMatchObject({ ok: false, code: 'integrity' });
+  expect(await unpacked(tarballOf({ 'package/a.js': 'a' }), integrityOf('other'))).toMatchObject({
+    ok: false,
+    code: 'integrity',
+  });
   expect(await unpacked(Buffer.from('<html>'))).toMatchObject({ ok: false, code: 'bad-response' });
 });
 
 test('links, and paths that leave the folder, are dropped', async () => {
-  const link = new Header({ path: 'package/link', type: 'SymbolicLink', linkpath: '../..', size: 0, mtime: new Date(0) });
+  const link = new Header({
+    path: 'package/link',
+    type: 'SymbolicLink',
+    linkpath: '../..',
+    size: 0,
+    mtime: new Date(0),
+  });
   link.encode();
   const files = gunzipSync(tarballOf({ 'package/package.json': '{}', 'package/../../escaped.js': 'a' }));
   const { value: folder } = await unpacked(gzipSync(Buffer.concat([link.block, files])));

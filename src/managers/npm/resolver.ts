@@ -52,7 +52,9 @@ async function resolve(stage: Stage, { direct, transitive }: Moves): Promise<voi
 
   const isSettled = pinnedRun && !pinnedRun.stderr.includes('ERESOLVE') && transitive.length === 0;
   if (!isSettled || direct.some(({ pinned, after }) => pinned !== after)) {
-    const plain = await stage.attempt(lockOnlyCall(stage, ['install']));
+    // An earlier run has just fetched all the metadata that this one needs.
+    const hasRun = direct.length + transitive.length > 0;
+    const plain = await stage.attempt(lockOnlyCall(stage, ['install', ...(hasRun ? ['--prefer-offline'] : [])]));
     if (plain.status !== 0) {
       await forced('install');
       stage.notePeerRefusal(plain);

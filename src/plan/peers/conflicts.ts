@@ -36,7 +36,7 @@ export function conflictsIn(
       })),
     }));
   const inherited = uniqueBy(
-    all.filter((conflict) => old.has(keyOf(conflict))),
+    all.filter((conflict) => old.has(keyOf(conflict)) && !conflict.secondCopy),
     keyOf,
   ).map(({ dependent, name, range, provider }) => ({
     code: 'existing-peer-conflict',
