@@ -1,3 +1,4 @@
+import { sortedBy } from '../host/collections.ts';
 import type { Position } from './module-references.ts';
 
 export type Framework = 'vue' | 'svelte' | 'astro';
@@ -19,8 +20,7 @@ const VUE_DIRECTIVE = /(?<=\s)v-[a-z][\w-]*/g;
 const VUE_EXPRESSION = /(?<=\{\{)[^]*?(?=\}\}|$)|(?<=\s(?:v-|[:@#])[^\s=<>]*=(["']))[^]*?(?=\1|$)/g;
 const SVELTE_DIRECTIVE = /(?<=\s(?:use|transition|in|out|animate):)[\w$.]+/g;
 // Strings, object keys and the members of other values are matched so that they are passed over.
-const TOKEN =
-  /'[^'\n]*'|"[^"\n]*"|(?<=[{,]\s*)[\w$]+\s*:|(?<!\.)\.[\w$]+|([A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$][\w$]*)*)/g;
+const TOKEN = /'[^'\n]*'|"[^"\n]*"|[{,]\s*[\w$]+\s*:|(?<!\.)\.[\w$]+|([A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$][\w$]*)*)/g;
 
 /** The names in tags, directives and expressions. Markup is not parsed, so its own local names are not told apart. */
 export function markupNames(markup: string, framework: Framework): MarkupName[] {
@@ -30,7 +30,8 @@ export function markupNames(markup: string, framework: Framework): MarkupName[] 
     ...(framework === 'vue' ? matches(markup, VUE_EXPRESSION) : bracedExpressions(markup)),
   ];
   const chains = [...tagAndDirectiveNames(markup, framework), ...expressions.flatMap(namesInExpression)];
-  return [...new Map(chains.map(({ offset, text }) => [offset, text]))].map(([offset, text]) => {
+  const distinct = new Map(chains.map(({ offset, text }) => [offset, text]));
+  return sortedBy(distinct, ([offset]) => offset).map(([offset, text]) => {
     const [name = '', ...members] = text.split(/\??\./);
     // Svelte reads the store `page` as `$page`.
     return { name: framework === 'svelte' ? name.replace(/^\$/, '') : name, members, ...positionAt(offset) };
@@ -71,10 +72,12 @@ function matches(markup: string, pattern: RegExp): Fragment[] {
   return [...markup.matchAll(pattern)].map(({ 0: text, index }) => ({ text, offset: index }));
 }
 
+/** Offsets must be asked for in rising order. */
 function positionFinder(text: string): (offset: number) => Position {
   const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
+  let line = 0;
   return (offset) => {
-    const line = starts.findLastIndex((start) => start <= offset);
+    while ((starts[line + 1] ?? Infinity) <= offset) line++;
     return { line: line + 1, column: offset - (starts[line] ?? 0) + 1 };
   };
 }

@@ -70,19 +70,19 @@ function namesAny(text: string, names: Set<string>): boolean {
 
 function addFile(
   index: UsageIndex,
-  place: { workspace: string; file: string },
+  { workspace, file }: { workspace: string; file: string },
   { references, failure }: ModuleReferences,
   names: Set<string>,
 ): void {
-  const { file } = place;
   if (failure !== null) index.warnings.push({ code: 'parse-error', message: `Can't parse ${file}: ${failure}.`, file });
   const uses: SymbolUse[] = [];
   for (const { uses: own, ...reference } of references) {
     const { specifier } = reference;
     const name = packageNameOf(specifier);
     if (name === null || !names.has(name)) continue;
-    index.imports.push({ ...place, name, ...reference });
-    for (const use of own) uses.push({ ...place, name, specifier, ...use });
+    index.imports.push({ workspace, file, name, ...reference });
+    for (const { symbol, memberPath, line, column } of own)
+      uses.push({ workspace, file, name, specifier, symbol, memberPath, line, column });
   }
   for (const use of uses.sort((a, b) => a.line - b.line || a.column - b.column)) index.uses.push(use);
 }

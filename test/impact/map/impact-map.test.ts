@@ -153,6 +153,7 @@ describe('triage', () => {
   test.each([
     ['an import that leads to no source', { 'packages/web/b.ts': "import '@shop/ui/generated';" }],
     ['an importer that does not parse', { 'packages/web/b.ts': "import '../ui/tool';\nconst = ;" }],
+    ['an alias that only a bundler knows', { 'packages/ui/b.ts': "import '$lib/tool.js';" }],
     ['a broken tsconfig', { 'packages/ui/tsconfig.json': '{' }],
   ])('unknown with %s', async (_, more) => {
     const map = await mapOf({ ...files, ...more }, [finding([file])]);

@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
-import { remembered, sortedUnique } from '../../../host/collections.ts';
+import { sortedBy, sortedUnique } from '../../../host/collections.ts';
 import type { TextFile } from '../../../host/files.ts';
 import type { Task } from '../../../host/task.ts';
 import { type Project, ownerFinder } from '../../../project/project.ts';
 import { analyseFiles } from '../../../usage/analyse-files.ts';
 import { isSourceFile } from '../../../usage/analyzers.ts';
 import { quotedSpecifiers, readSources } from '../../../usage/read-sources.ts';
-import { declaredEntries, sourceCandidates } from './entry-points.ts';
+import { forEachInSlices } from '../../../usage/time-slices.ts';
+import { offeredFileFilter } from './offered-files.ts';
 import { ModuleResolver } from './module-resolver.ts';
 import { type Edges, addEdge, reach } from './reach.ts';
 
@@ -22,72 +23,64 @@ export interface ImportGraph {
   gaps: string[];
 }
 
-/** Quoted strings first narrow the project to the files that may lead to `targets`, and only those are parsed. */
+/** The files behind a specifier, or null where it may lead into a target's workspace and can't be followed. */
+type Resolve = (importer: string, specifier: string) => string[] | null;
+
+/** Only the files that may lead to `targets` are parsed. */
 export async function importGraphTo(project: Project, targets: string[], task: Task): Promise<ImportGraph> {
   const resolver = new ModuleResolver(project);
-  const ownerOf = ownerFinder(project);
-  const homes = new Set(targets.map(ownerOf));
-  /** An import of a target's workspace that leads to no file, as when its entry is generated. */
-  const isUntraced = (file: string, specifier: string): boolean => {
-    const workspace = resolver.workspaceNamedBy(file, specifier);
-    const isScript = specifier === workspace?.name || !posix.extname(specifier) || isSourceFile(specifier);
-    return workspace !== undefined && homes.has(workspace) && workspace !== ownerOf(file) && isScript;
-  };
-
-  const texts = new Map<string, string>();
-  const mentions: Edges = new Map();
-  const suspects = [...targets];
-  const unread = await readSources(project.directory, project.files.filter(isSourceFile), task, ({ path, text }) => {
-    texts.set(path, text);
-    for (const specifier of new Set(quotedSpecifiers(text))) {
-      const files = resolver.resolve(path, specifier);
-      for (const file of files) addEdge(mentions, file, path);
-      if (files.length === 0 && isUntraced(path, specifier)) suspects.push(path);
-    }
-  });
-  const sources = [...reach(mentions, suspects).keys()].map((path): TextFile => ({
-    path,
-    text: texts.get(path) ?? '',
-  }));
-
-  const graph = { importers: new Map(), loads: new Map(), gaps: unread.map(({ message }) => message) };
-  for (const [file, { references, failure }] of await analyseFiles(sources, task)) {
-    if (failure !== null) graph.gaps.push(`Can't parse ${file}: ${failure}.`);
+  const resolve = resolveTowards(project, targets, resolver);
+  const { sources, gaps } = await possibleDependents(project, targets, resolve, task);
+  const importers: Edges = new Map();
+  const loads: Edges = new Map();
+  const analysed = sortedBy(await analyseFiles(sources, task), ([file]) => file);
+  await forEachInSlices(analysed, task, ([file, { references, failure }]) => {
+    if (failure !== null) gaps.push(`Can't parse ${file}: ${failure}.`);
     for (const { specifier, loading } of references) {
-      const files = resolver.resolve(file, specifier);
-      if (files.length === 0 && isUntraced(file, specifier))
-        graph.gaps.push(`No source file was found for ${specifier}.`);
-      for (const imported of files) {
-        addEdge(graph.importers, imported, file);
-        if (loading !== 'types') addEdge(graph.loads, file, imported);
+      const files = resolve(file, specifier);
+      if (files === null) gaps.push(`No source file was found for ${specifier}.`);
+      for (const imported of files ?? []) {
+        addEdge(importers, imported, file);
+        if (loading !== 'types') addEdge(loads, file, imported);
       }
     }
-  }
-  const isEntry = entryTest(project, resolver);
-  const entries = sources
-    .filter(({ path, text }) => isEntry(path) && /\bexports?\b/.test(text))
-    .map(({ path }) => path);
-  return { ...graph, entries: new Set(entries), gaps: sortedUnique([...graph.gaps, ...resolver.aliases.failures]) };
+  });
+  const entries = new Set(sources.filter(offeredFileFilter(project, resolver)).map(({ path }) => path));
+  return { importers, loads, entries, gaps: sortedUnique([...gaps, ...resolver.aliases.failures]) };
 }
 
-function entryTest(project: Project, resolver: ModuleResolver): (file: string) => boolean {
+function resolveTowards(project: Project, targets: string[], resolver: ModuleResolver): Resolve {
   const ownerOf = ownerFinder(project);
-  const known = new Map<string, { files: string[]; prefixes: string[] }>();
-  return (file) => {
-    const workspace = ownerOf(file);
-    if (!workspace) return false;
-    const { files, prefixes } = remembered(known, workspace.path, () => {
-      const entries = declaredEntries(workspace);
-      const prefixOf = (pattern: string): string[] =>
-        sourceCandidates(workspace, pattern)
-          .map((candidate) => candidate.slice(0, candidate.indexOf('*')))
-          .filter((prefix) => project.files.some((path) => path.startsWith(prefix)))
-          .slice(0, 1);
-      return {
-        files: entries.flatMap((entry) => resolver.sourcesOfEntry(workspace, entry)),
-        prefixes: entries.filter((entry) => entry.includes('*')).flatMap(prefixOf),
-      };
-    });
-    return files.includes(file) || prefixes.some((prefix) => file.startsWith(prefix));
+  const homes = new Set(targets.map(ownerOf));
+  return (importer, specifier) => {
+    const files = resolver.resolve(importer, specifier);
+    if (files.length > 0) return files;
+    if (resolver.mayBeAlias(specifier)) return homes.has(ownerOf(importer)) ? null : files;
+    const workspace = resolver.workspaceNamedBy(importer, specifier);
+    if (!workspace || !homes.has(workspace) || workspace === ownerOf(importer)) return files;
+    const isScript = specifier === workspace.name || !posix.extname(specifier) || isSourceFile(specifier);
+    return isScript ? null : files;
   };
+}
+
+/** Follows quoted strings instead of imports, which needs no parser and can only find too much. */
+async function possibleDependents(
+  { directory, files }: Project,
+  targets: string[],
+  resolve: Resolve,
+  task: Task,
+): Promise<{ sources: TextFile[]; gaps: string[] }> {
+  const texts = new Map<string, string>();
+  const mentions: Edges = new Map();
+  const starts = [...targets];
+  const unread = await readSources(directory, files.filter(isSourceFile), task, ({ path, text }) => {
+    texts.set(path, text);
+    for (const specifier of new Set(quotedSpecifiers(text))) {
+      const mentioned = resolve(path, specifier);
+      if (mentioned === null) starts.push(path);
+      else for (const file of mentioned) addEdge(mentions, file, path);
+    }
+  });
+  const sources = [...reach(mentions, starts).keys()].map((path) => ({ path, text: texts.get(path) ?? '' }));
+  return { sources, gaps: unread.map(({ message }) => message) };
 }

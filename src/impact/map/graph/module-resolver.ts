@@ -10,12 +10,15 @@ import { PathAliases } from './path-aliases.ts';
 /** What an import may leave off, or write as `.js` for a TypeScript file. */
 const SCRIPT_EXTENSION = /(?:\.d)?\.[cm]?[jt]sx?$/;
 const RELATIVE = /^\.\.?(?:\/|$)/;
+/** No package's name begins so, and what follows the first slash is a path below some folder. */
+const ALIAS = /^(?:[$~#][^/]*|@)\/(.+)/;
 
 /** Finds the project's own files behind a specifier: relative paths, tsconfig paths, `#` imports and workspace packages. */
 export class ModuleResolver {
   readonly aliases: PathAliases;
   readonly #files: Set<string>;
   readonly #byStem: Map<string, string[]>;
+  readonly #stemsByName: Map<string, string[]>;
   readonly #members: Map<string | null, Workspace[]>;
   readonly #byPath: Map<string, Workspace>;
   readonly #ownerOf: (file: string) => Workspace | undefined;
@@ -25,6 +28,7 @@ export class ModuleResolver {
     this.aliases = new PathAliases(project);
     this.#files = new Set(project.files);
     this.#byStem = groupBy(project.files.filter(isSourceFile), (file) => file.replace(SCRIPT_EXTENSION, ''));
+    this.#stemsByName = groupBy(this.#byStem.keys(), (stem) => posix.basename(stem));
     this.#members = groupBy(allWorkspaces(project), ({ name }) => name);
     this.#byPath = new Map(allWorkspaces(project).map((workspace) => [workspace.path, workspace]));
     this.#ownerOf = ownerFinder(project);
@@ -48,6 +52,14 @@ export class ModuleResolver {
     const name = packageNameOf(specifier);
     const members = name === null ? undefined : this.#members.get(name);
     return members?.findLast(({ path }) => importer.startsWith(`${posix.dirname(path)}/`)) ?? members?.[0];
+  }
+
+  /** Whether it looks like a bundler's alias for one of the project's files. Only the bundler's config could say which. */
+  mayBeAlias(specifier: string): boolean {
+    const tail = ALIAS.exec(specifier)?.[1]?.replace(SCRIPT_EXTENSION, '');
+    const endsSomeStem = (end: string): boolean =>
+      this.#stemsByName.get(posix.basename(end))?.some((stem) => `/${stem}`.endsWith(`/${end}`)) ?? false;
+    return tail !== undefined && [tail, `${tail}/index`].some(endsSomeStem);
   }
 
   /** The source behind one entry of a workspace's manifest. */

@@ -9,7 +9,7 @@ import { packageNameOf } from '../../../usage/module-references.ts';
 /** `baseUrl` and `paths`, with each folder relative to the project. */
 interface Aliases {
   baseUrl?: string;
-  paths?: { folder: string; patterns: JsonObject };
+  paths?: { folder: string; substitute: (specifier: string) => string[] };
 }
 
 const CONFIG_FILE = /(?:^|\/)[jt]sconfig(?:\.[\w.-]+)?\.json$/;
@@ -38,12 +38,10 @@ export class PathAliases {
   candidates(from: string, specifier: string): string[] {
     return this.#nearest(from).flatMap(({ folder, aliases: { baseUrl, paths } }) => {
       const place = (base: string, path: string): string => {
-        const joined = path.startsWith(CONFIG_DIR) ? path : posix.join(base, path);
+        const joined = path.startsWith(CONFIG_DIR) ? path : `${base}/${path}`;
         return posix.normalize(joined.replace(CONFIG_DIR, () => folder));
       };
-      const mapped = paths
-        ? substitutions(paths.patterns, specifier).map((to) => place(baseUrl ?? paths.folder, to))
-        : [];
+      const mapped = paths ? paths.substitute(specifier).map((to) => place(baseUrl ?? paths.folder, to)) : [];
       return baseUrl === undefined ? mapped : [...mapped, place(baseUrl, specifier)];
     });
   }
@@ -68,7 +66,7 @@ export class PathAliases {
     const options = objectOf(config.compilerOptions);
     const baseUrl = stringOf(options.baseUrl);
     if (baseUrl !== null) aliases.baseUrl = baseUrl.startsWith(CONFIG_DIR) ? baseUrl : posix.join(folder, baseUrl);
-    if (isObject(options.paths)) aliases.paths = { folder, patterns: options.paths };
+    if (isObject(options.paths)) aliases.paths = { folder, substitute: substituter(options.paths) };
     return aliases;
   }
 
@@ -93,14 +91,22 @@ export class PathAliases {
 }
 
 /** As the compiler does: an exact pattern, or else the one with the longest text before its star. */
-function substitutions(patterns: JsonObject, specifier: string): string[] {
-  if (Object.hasOwn(patterns, specifier)) return stringsOf(patterns[specifier]);
-  const matching = Object.keys(patterns).flatMap((pattern) => {
-    const star = pattern.indexOf('*');
-    if (star < 0 || !specifier.startsWith(pattern.slice(0, star))) return [];
-    const [rest, suffix] = [specifier.slice(star), pattern.slice(star + 1)];
-    return rest.endsWith(suffix) ? [{ pattern, star, matched: rest.slice(0, rest.length - suffix.length) }] : [];
+function substituter(paths: JsonObject): (specifier: string) => string[] {
+  const wildcards = Object.entries(paths).flatMap(([pattern, targets]) => {
+    const [prefix = '', suffix] = pattern.split('*');
+    return suffix === undefined ? [] : [{ prefix, suffix, targets: stringsOf(targets) }];
   });
-  const [best] = sortedBy(matching, ({ star }) => -star);
-  return best ? stringsOf(patterns[best.pattern]).map((target) => target.replace('*', () => best.matched)) : [];
+  // A large monorepo has hundreds of patterns, but their prefixes have few lengths.
+  const byPrefix = groupBy(wildcards, ({ prefix }) => prefix);
+  const lengths = sortedBy(new Set(wildcards.map(({ prefix }) => prefix.length)), (length) => -length);
+  return (specifier) => {
+    if (Object.hasOwn(paths, specifier)) return stringsOf(paths[specifier]);
+    for (const length of lengths) {
+      const rest = specifier.slice(length);
+      const match = byPrefix.get(specifier.slice(0, length))?.find(({ suffix }) => rest.endsWith(suffix));
+      const starred = rest.slice(0, rest.length - (match?.suffix.length ?? 0));
+      if (match) return match.targets.map((target) => target.replace('*', () => starred));
+    }
+    return [];
+  };
 }
