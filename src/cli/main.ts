@@ -12,6 +12,7 @@ import { defineSession } from './commands/session.ts';
 import { defineShow } from './commands/show.ts';
 import { defineStatus } from './commands/status.ts';
 import { defineUsage } from './commands/usage.ts';
+import { reportInterruption } from './interruption.ts';
 import { withCommonFlags } from './options.ts';
 import { printFailure } from './output.ts';
 
@@ -39,6 +40,7 @@ export async function main(args: string[]): Promise<void> {
     .helpCommand(true)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => undefined })
+    .hook('preAction', reportInterruption)
     .exitOverride();
   for (const define of COMMANDS) define(program);
 

@@ -1,3 +1,92 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { ApplySummary } from '../../apply/apply.schema.ts';
+import type { InstallChoice } from '../../apply/preparation.ts';
+import type { UndoChoice } from '../../apply/undo.ts';
+import { action } from '../action.ts';
+import type { ConsentFlags } from '../consent.ts';
+import { interruptible } from '../interruption.ts';
 
-export function defineApply(_program: Command): void {}
+const VERIFY_EXIT_STATUS = { verified: 0, failed: 1, incomplete: 3 } as const;
+
+export function defineApply(program: Command): void {
+  defineApplyFile(program);
+  defineVerify(program);
+  defineUndo(program);
+}
+
+function withInstallFlags(command: Command): Command {
+  return command
+    .option('--no-install', 'write the files, and leave node_modules alone')
+    .option('--run-scripts', 'let packages and the project run their install scripts');
+}
+
+function defineApplyFile(program: Command): void {
+  const command = program
+    .command('apply')
+    .description("write a plan's reviewed bytes, and install them frozen")
+    .argument('<file>', 'a plan saved by `apm plan --out`')
+    .option('-y, --yes', 'go ahead without being asked');
+
+  withInstallFlags(command).action(
+    action<ConsentFlags & InstallChoice>(async (options, [file = '']) => {
+      const { readPlan } = await import('../../plan-file/documents.ts');
+      const { apply, previewApply } = await import('../../library/apply.ts');
+      const { summaryOf } = await import('../../apply/transaction.ts');
+      const { applyPreviewText, applySummaryText } = await import('../text/apply.ts');
+      const { consent } = await import('../consent.ts');
+      const plan = readPlan(file);
+      const preview = await previewApply(plan, options);
+
+      async function confirmedApply(): Promise<ApplySummary> {
+        if (preview.status === 'already-applied') return summaryOf(preview, 'already-applied');
+        const choice = await consent(applyPreviewText(preview), preview.installScripts, options);
+        if (!choice) return summaryOf(preview, 'declined');
+        return interruptible((signal) => apply(plan, { ...options, ...choice, signal }));
+      }
+      const summary = await confirmedApply();
+      const isInPlace = summary.status === 'applied' || summary.status === 'already-applied';
+      return { document: summary, text: () => applySummaryText(summary), exitStatus: isInPlace ? 0 : 1 };
+    }),
+  );
+}
+
+function defineVerify(program: Command): void {
+  program
+    .command('verify')
+    .description('prove that a plan is applied, and check the source again')
+    .argument('<file>', 'the plan that was applied')
+    .option('--script <names...>', "also run these of the project's scripts")
+    .action(
+      action<{ script?: string[] }>(async ({ script, ...options }, [file = '']) => {
+        const { readPlan } = await import('../../plan-file/documents.ts');
+        const { verify } = await import('../../library/verify.ts');
+        const report = await verify(readPlan(file), { ...options, scripts: script });
+        return {
+          document: report,
+          text: async () => (await import('../text/verify.ts')).verifyText(report),
+          exitStatus: VERIFY_EXIT_STATUS[report.status],
+        };
+      }),
+    );
+}
+
+function defineUndo(program: Command): void {
+  const command = program
+    .command('undo')
+    .description('restore the files from before the last apply or fix, and reinstall')
+    .option('--force', 'also restore files that were edited since, after copying each aside')
+    .option('--discard', 'forget the last apply, and leave the files as they are')
+    .addOption(new Option('-y, --yes', 'accepted for symmetry with apply: undo never asks').hideHelp());
+
+  withInstallFlags(command).action(
+    action<UndoChoice>(async (options) => {
+      const { undo } = await import('../../library/undo.ts');
+      const summary = await interruptible((signal) => undo({ ...options, signal }));
+      return {
+        document: summary,
+        text: async () => (await import('../text/apply.ts')).undoText(summary),
+        exitStatus: summary.install.status === 'done' || summary.install.status === 'skipped' ? 0 : 1,
+      };
+    }),
+  );
+}

@@ -1,1 +1,5 @@
-export {};
+export type { ApplyPreview, ApplySummary, UndoSummary } from '../../apply/apply.schema.ts';
+export type { VerifyReport } from '../../apply/verify/verify.schema.ts';
+export { type ApplyOptions, apply, previewApply } from '../apply.ts';
+export { type UndoOptions, undo } from '../undo.ts';
+export { type VerifyOptions, verify } from '../verify.ts';

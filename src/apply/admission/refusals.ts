@@ -1,0 +1,24 @@
+import { ApmError } from '../../host/errors.ts';
+import { shellWord } from '../../host/plain-text.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+
+/** The plan asks for something that no plan of apm's would. */
+export function unsafePlan(cause: string): ApmError {
+  return new ApmError('unsafe-plan', `The plan is refused: ${cause}.`, {
+    hint: 'Nothing was changed. Make a plan of your own with `apm plan`.',
+  });
+}
+
+/** The project is no longer the one that was planned. */
+export function stalePlan(plan: Plan, changes: string[]): ApmError {
+  return new ApmError('stale-plan', `The plan is stale: ${changes.join('; ')}.`, {
+    hint: `Nothing was changed. Plan the same targets again with: ${replanCommand(plan)}`,
+    exitStatus: 1,
+  });
+}
+
+/** People paste this, so the file gets to name no flag, and --trust-project stays the user's to add. */
+function replanCommand({ request }: Plan): string {
+  const selections = request.selections.filter((selection) => !/^-|\p{Cc}/u.test(selection)).map(shellWord);
+  return ['apm plan', ...selections, ...(request.keepOperator ? ['--keep-operator'] : [])].join(' ');
+}

@@ -1,0 +1,110 @@
+import major from 'semver/functions/major.js';
+import { ApmError, messageOf } from '../host/errors.ts';
+import { plainLine, plainText, shellWord, withoutCredentials } from '../host/plain-text.ts';
+import { run } from '../host/processes.ts';
+import type { InstallOptions, ManagerCall, Resolver } from '../managers/resolver.ts';
+import { type ManagerProgram, findManagerProgram } from '../plan/staging/manager-program.ts';
+import { secretsIn } from '../registry/npmrc.ts';
+import type { InstallResult } from './apply.schema.ts';
+import type { Checkout } from './checkout.ts';
+
+export interface ManagerRun {
+  /** Null where it could not start, or a signal ended it. */
+  status: number | null;
+  /** The end of both its streams, without credentials. */
+  output: string;
+}
+
+const OUTPUT_LINES = 60;
+const OUTPUT_CHARACTERS = 64 * 1024;
+
+export const NO_INSTALL: InstallResult = {
+  status: 'skipped',
+  command: null,
+  ranScripts: false,
+  rebuildCommand: null,
+  output: null,
+};
+
+/** The project's own package manager, run in the project itself. */
+export class Installer {
+  readonly name: string;
+  readonly #checkout: Checkout;
+  readonly #resolver: Resolver;
+  readonly #program: ManagerProgram;
+
+  /** Gives the error as a value, since some callers can go on without a manager. */
+  static async find(checkout: Checkout): Promise<Installer | ApmError> {
+    const { directory, inventory, registry, registryUrl, signal, onProgress } = checkout;
+    const resolver = await inventory.root.manager.loadResolver();
+    const requirement = resolver.requirement(inventory.root, inventory.lock);
+    const search = {
+      projectDirectory: directory,
+      lookups: registry.lookups,
+      registry: registryUrl,
+      signal,
+      onProgress,
+    };
+    const program = await findManagerProgram(requirement, search);
+    return 'missing' in program
+      ? new ApmError('manager-missing', program.missing, { exitStatus: 1 })
+      : new Installer(requirement.command, checkout, resolver, program);
+  }
+
+  private constructor(name: string, checkout: Checkout, resolver: Resolver, program: ManagerProgram) {
+    this.name = name;
+    this.#checkout = checkout;
+    this.#resolver = resolver;
+    this.#program = program;
+  }
+
+  get major(): number {
+    return major(this.#program.version);
+  }
+
+  commandLine(runScripts: boolean): string {
+    const { args } = this.#resolver.frozenInstall(this.#options(runScripts));
+    return withoutCredentials([this.name, ...args.map(shellWord)].join(' '));
+  }
+
+  /** Installs the lock that is on disk. A failure and an abort are both results: the caller has files to put right. */
+  async install(runScripts: boolean): Promise<InstallResult> {
+    const options = this.#options(runScripts);
+    const result = { ...NO_INSTALL, command: this.commandLine(runScripts), ranScripts: runScripts };
+    const { status, output } = await this.run(this.#resolver.frozenInstall(options), options.root.directory, 'install');
+    if (status === 0)
+      return { ...result, status: 'done', rebuildCommand: runScripts ? null : this.#resolver.rebuildCommand(options) };
+    return this.#checkout.signal?.aborted
+      ? { ...result, status: 'interrupted' }
+      : { ...result, status: 'failed', output };
+  }
+
+  async run({ args, env }: ManagerCall, cwd: string, stage: string): Promise<ManagerRun> {
+    const { signal, onProgress, registry } = this.#checkout;
+    let output = '';
+    onProgress?.({
+      stage,
+      message: plainLine(`Running ${this.name} ${args.filter((arg) => arg[0] !== '-').join(' ')}`),
+    });
+    const status = await run(this.#program, args, {
+      cwd,
+      env: { ...this.#program.env, PWD: cwd, INIT_CWD: cwd, ...env },
+      signal,
+      onOutput: (text) => void (output = (output + text).slice(-OUTPUT_CHARACTERS)),
+    }).then(
+      (result) => result.status,
+      (error: unknown) => {
+        output += messageOf(error);
+        return null;
+      },
+    );
+    const lines = withoutCredentials(plainText(output), secretsIn(registry.config)).trim().split('\n');
+    return { status, output: lines.slice(-OUTPUT_LINES).join('\n') };
+  }
+
+  #options(runScripts: boolean): InstallOptions {
+    const { inventory, registry, registryUrl } = this.#checkout;
+    const { offline } = registry.lookups.settings;
+    return { root: inventory.root, managerVersion: this.#program.version, runScripts, offline, registry: registryUrl };
+  }
+}

@@ -1,0 +1,19 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Change, Journal } from './journal.schema.ts';
+
+/** `edited`: the file holds neither text, so something other than apm has changed it. */
+export type FileState = 'before' | 'after' | 'edited';
+
+export function stateOf(directory: string, { path, before, after }: Change): FileState {
+  const file = join(directory, path);
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) return before === null ? 'before' : 'edited';
+  const bytes = stats.isFile() ? readFileSync(file) : null;
+  if (bytes?.equals(Buffer.from(after))) return 'after';
+  return before !== null && bytes?.equals(Buffer.from(before)) ? 'before' : 'edited';
+}
+
+export function pathsIn({ directory, changes }: Journal, state: FileState): string[] {
+  return changes.filter((change) => stateOf(directory, change) === state).map(({ path }) => path);
+}

@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { sha256Hex } from '../../host/digest.ts';
+import { configDirectory } from '../../host/directories.ts';
+
+/**
+ * A journal's state is its file's name, so that it changes by a rename: in one step, and on a full disk too.
+ * A project has at most one finished journal, and one that is `applying` or `undoing`.
+ */
+export type JournalState = 'applying' | 'applied' | 'undoing';
+
+export function journalPath(directory: string, state: JournalState): string {
+  const name = `${keyOf(directory)}.${state}.json`;
+  return state === 'applied' ? configDirectory('journals', name) : configDirectory('journals', 'unfinished', name);
+}
+
+export function unfinishedState(directory: string): 'applying' | 'undoing' | undefined {
+  return (['applying', 'undoing'] as const).find((state) => existsSync(journalPath(directory, state)));
+}
+
+export function lockFolder(directory: string): string {
+  return configDirectory('journals', 'locks', keyOf(directory));
+}
+
+/** Where text goes that apm had to overwrite and did not write itself. */
+export function displacedFolder(directory: string): string {
+  return configDirectory('journals', 'displaced', keyOf(directory));
+}
+
+function keyOf(directory: string): string {
+  return sha256Hex(directory).slice(0, 32);
+}

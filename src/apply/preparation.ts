@@ -1,0 +1,120 @@
+import { createPatch } from 'diff';
+import { uniqueBy } from '../host/collections.ts';
+import { ApmError } from '../host/errors.ts';
+import { withoutCredentials } from '../host/plain-text.ts';
+import { inCleanForm } from '../host/text-form.ts';
+import { markOf, unreviewed } from '../plan-file/marks.ts';
+import type { Plan } from '../plan-file/plan.schema.ts';
+import { admit } from './admission/admit.ts';
+import { stalePlan } from './admission/refusals.ts';
+import type { ApplyPreview, WrittenFile } from './apply.schema.ts';
+import type { Checkout } from './checkout.ts';
+import { NO_INSTALL_SCRIPTS, installScriptsOf } from './install-scripts.ts';
+import { Installer } from './installer.ts';
+import { pathsIn } from './journal/file-states.ts';
+import { interruptionOf } from './journal/interruption.ts';
+import type { Change } from './journal/journal.schema.ts';
+import { unfinishedState } from './journal/location.ts';
+import { type StoredJournal, latestJournal } from './journal/store.ts';
+
+export interface InstallChoice {
+  /** False writes the files and leaves node_modules alone. */
+  install?: boolean;
+  /** Let packages and the project run their install scripts. */
+  runScripts?: boolean;
+}
+
+/** An apply that has passed every check, and has not begun. */
+export interface Preparation {
+  preview: ApplyPreview;
+  /** Empty where there is nothing to do. */
+  changes: Change[];
+  /** Null where nothing is to be installed. */
+  installer: Installer | null;
+}
+
+/** Reads only. `sourceEdits` are written with the plan's files, and undone with them. */
+export async function prepare(
+  plan: Plan,
+  checkout: Checkout,
+  { install = true, runScripts = false }: InstallChoice,
+  sourceEdits: Change[] = [],
+): Promise<Preparation> {
+  checkout.onProgress?.({ stage: 'validate', message: 'Checking the plan against the project' });
+  const resumed = resumableJournal(plan, checkout.directory);
+  const { files, planned, warnings } = await admit(plan, checkout);
+  const own = files.map(({ path, text, replacement }) => ({ path, before: text, after: replacement }));
+  const changes = resumed?.changes ?? [...own, ...sourceEdits];
+  const executor = changes.length > 0 ? await executorOf(plan, checkout, install) : null;
+  const installer = install ? executor : null;
+
+  const roles = new Map(plan.files.map(({ path, role }) => [path, role]));
+  const preview: ApplyPreview = {
+    schemaVersion: 1,
+    status: changes.length > 0 ? 'ready' : 'already-applied',
+    fingerprint: plan.fingerprint,
+    root: plan.root,
+    targets: plan.targets,
+    files: changes.map((change) => writtenFile(change, roles.get(change.path) ?? 'source')),
+    changes: plan.changes,
+    installCommand: installer?.commandLine(runScripts) ?? null,
+    installScripts: installer ? await installScriptsOf(planned, checkout) : NO_INSTALL_SCRIPTS,
+    ...reviewOf(plan),
+    warnings: uniqueBy([...warnings, ...plan.warnings], ({ message }) => message),
+  };
+  return { preview, changes, installer };
+}
+
+/** An apply of this plan that was killed after its last write can go on. One that changed no file is in nobody's way. */
+function resumableJournal(plan: Plan, directory: string): StoredJournal | null {
+  const journal = unfinishedState(directory) && latestJournal(directory);
+  if (!journal) return null;
+  const isWholly = (state: 'before' | 'after'): boolean => pathsIn(journal, state).length === journal.changes.length;
+  if (journal.state === 'applying' && isWholly('before')) return null;
+  if (journal.state === 'applying' && isWholly('after') && journal.fingerprint === plan.fingerprint) return journal;
+  throw interruptionOf(journal);
+}
+
+/** Another major may read the lock in another way. Files alone can be written where there is no manager. */
+async function executorOf(plan: Plan, checkout: Checkout, isNeeded: boolean): Promise<Installer | null> {
+  const installer = await Installer.find(checkout);
+  if (installer instanceof ApmError) {
+    if (isNeeded) throw installer;
+    return null;
+  }
+  const { name, major } = installer;
+  if (major === plan.executor.major) return installer;
+  throw stalePlan(plan, [`it was made with ${name} ${plan.executor.major}, and this machine has ${name} ${major}`]);
+}
+
+/** The diff comes from the bytes, since the plan's own could say anything. */
+function writtenFile({ path, before, after }: Change, role: WrittenFile['role']): WrittenFile {
+  const file = { path, role, isNew: before === null };
+  if (role === 'lock') return { ...file, diff: null };
+  const patch = createPatch('', inCleanForm(before ?? ''), inCleanForm(after), '', '', { context: 2 });
+  return {
+    ...file,
+    diff: withoutCredentials(
+      patch
+        .slice(patch.indexOf('@@'))
+        .replace(/^\\.*\n/gm, '')
+        .trimEnd(),
+    ),
+  };
+}
+
+function reviewOf(plan: Plan): Pick<ApplyPreview, 'notChecked' | 'breaking' | 'unreviewed' | 'needsWork'> {
+  const { findings, checklist, notChecked } = plan.review;
+  const items = [...findings.map((finding) => ({ ...finding, text: finding.summary })), ...checklist].map((item) => ({
+    id: item.id,
+    package: item.package,
+    text: item.text,
+  }));
+  const unmarked = new Set(unreviewed(plan));
+  return {
+    notChecked,
+    breaking: findings.filter(({ level }) => level === 'breaking'),
+    unreviewed: items.filter(({ id }) => unmarked.has(id)),
+    needsWork: items.filter(({ id }) => markOf(plan, id).state === 'needs-work'),
+  };
+}

@@ -1,0 +1,64 @@
+import { posix } from 'node:path';
+import { type Inventory, inventoryWithLock } from '../../inventory/inventory.ts';
+import type { LockGraph } from '../../managers/lock-graph.ts';
+import type { DirectMove } from '../../managers/resolver.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import { plannedUpgrade } from '../../plan-file/planned-upgrade.ts';
+import { estimate } from '../../plan/estimate.ts';
+import { withPeers } from '../../plan/peers/published-peers.ts';
+import { withMovesWritten } from '../../plan/staging/edits.ts';
+import type { Upgrade } from '../../plan/upgrade.ts';
+import { siteOf } from '../admission/specifier-edits.ts';
+import type { Checkout } from '../checkout.ts';
+import { latestJournal } from '../journal/store.ts';
+
+/** An applied plan as analysis sees it. The old side is the journal's lock, or in another checkout an estimate of it. */
+export async function appliedUpgrade(plan: Plan, checkout: Checkout): Promise<Upgrade> {
+  const { inventory, registry } = checkout;
+  const upgrade = await plannedUpgrade(plan, inventory, registry);
+  const journalled = await graphInJournal(plan, checkout);
+  const before = journalled
+    ? await withPeers(journalled, registry)
+    : await estimate(inventory, { direct: movesBack(plan, inventory), transitive: [] }, registry);
+  return { ...upgrade, before: before.graph };
+}
+
+async function graphInJournal(plan: Plan, { directory, inventory: { root } }: Checkout): Promise<LockGraph | null> {
+  const journal = latestJournal(directory);
+  const path = plan.files.find(({ role }) => role === 'lock')?.path;
+  const old = journal?.fingerprint === plan.fingerprint && journal.changes.find((change) => change.path === path);
+  if (!old || old.before === null) return null;
+  const reversed = plan.targets
+    .flatMap(({ edits }) => edits)
+    .map((edit) => ({ site: siteOf(root, edit), before: edit.after, after: edit.before }));
+  const earlier = await withMovesWritten(root, reversed);
+  const inventory = await inventoryWithLock(earlier.root, {
+    path: posix.relative(root.path, old.path),
+    text: old.before,
+  });
+  return inventory.lock?.graph ?? null;
+}
+
+/** They change versions, and no specifier. */
+function movesBack({ targets }: Plan, { root }: Inventory): DirectMove[] {
+  return targets.flatMap(({ name, packageName, from, workspaces }) =>
+    root.workspaces
+      .filter(({ path }) => workspaces.includes(path))
+      .flatMap(({ pathInRoot, declarations }) =>
+        declarations
+          .filter((declaration) => declaration.name === name)
+          .map(({ site, range }): DirectMove => {
+            const unchanged = { before: range, pinned: range, after: range };
+            return {
+              name,
+              packageName,
+              version: from,
+              site,
+              role: 'declaration',
+              workspaces: [pathInRoot],
+              ...unchanged,
+            };
+          }),
+      ),
+  );
+}

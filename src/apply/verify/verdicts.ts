@@ -1,0 +1,80 @@
+import { sortedUnique } from '../../host/collections.ts';
+import { counted } from '../../host/plain-text.ts';
+import type { Inventory } from '../../inventory/inventory.ts';
+import { type PeerConflict, acceptsPeer, peerConflicts } from '../../inventory/peers.ts';
+import { type Instance, labelOf } from '../../managers/lock-graph.ts';
+import type { CheckReport } from '../../plan-file/check.schema.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import { withPeers } from '../../plan/peers/published-peers.ts';
+import type { FileOnDisk } from '../admission/on-disk.ts';
+import type { Checkout } from '../checkout.ts';
+import { targetsNotLocked } from '../locked-targets.ts';
+import type { Verdict } from './verify.schema.ts';
+
+/** A fault outweighs missing evidence, and either outweighs a pass. */
+export function verdictOf(name: Verdict['name'], faults: string[], gaps: string[] = [], notes: string[] = []): Verdict {
+  const status = faults.length > 0 ? 'failed' : gaps.length > 0 ? 'unknown' : 'passed';
+  return { name, status, details: [faults, gaps, notes].flatMap((texts) => sortedUnique(texts)) };
+}
+
+export function digestsVerdict(files: FileOnDisk[]): Verdict {
+  const faultOf = ({ path, state, text }: FileOnDisk): string => {
+    if (text === null) return `${path} is missing`;
+    return state === 'before' ? `${path} still has its old content` : `${path} differs from the plan`;
+  };
+  return verdictOf('digests', files.filter(({ state }) => state !== 'after').map(faultOf));
+}
+
+export function lockedVerdict({ targets }: Plan, inventory: Inventory): Verdict {
+  const { obstacle } = inventory;
+  return verdictOf('locked', [...targetsNotLocked(inventory, targets), ...(obstacle ? [obstacle.message] : [])]);
+}
+
+export async function installedVerdict({ root, lock }: Inventory): Promise<Verdict> {
+  if (!lock) return verdictOf('installed', [], ['there is no lock to compare with']);
+  const { state, diagnostics } = await root.manager.readInstalled(root, lock);
+  const messages = diagnostics.map(({ message }) => message);
+  const said = (otherwise: string): string[] => (messages.length > 0 ? messages : [otherwise]);
+  if (state === 'matches') return verdictOf('installed', []);
+  if (state === 'differs') return verdictOf('installed', said('what is installed differs from the lock'));
+  return verdictOf('installed', [], said(state === 'absent' ? 'nothing is installed' : "the install can't be read"));
+}
+
+export async function peersVerdict(plan: Plan, { inventory, registry }: Checkout): Promise<Verdict> {
+  const locked = inventory.lock?.graph;
+  if (!locked) return verdictOf('peers', [], ['there is no lock to read them from']);
+  const { graph, unknown } = await withPeers(locked, registry);
+  const conflicts = peerConflicts(graph);
+  const told = ({ dependent, name, range, provider }: PeerConflict): string =>
+    `${labelOf(dependent)} needs ${name} ${range} and gets ${provider.version}`;
+  return verdictOf(
+    'peers',
+    conflicts.filter((conflict) => isBroughtBy(plan, conflict)).map(told),
+    unknown.map(({ name, message }) => `${name}: ${message}`),
+    conflicts
+      .filter((conflict) => !isBroughtBy(plan, conflict))
+      .map((conflict) => `${told(conflict)}, as before the plan`),
+  );
+}
+
+/** The dependent is new, or the peer has moved from versions that all fitted. */
+function isBroughtBy({ changes }: Plan, { dependent, provider, range }: PeerConflict): boolean {
+  const versionsBefore = ({ name, version }: Instance): string[] =>
+    changes.find((change) => change.name === name)?.from ?? [version];
+  return (
+    !versionsBefore(dependent).includes(dependent.version) ||
+    versionsBefore(provider).every((version) => acceptsPeer(range, version))
+  );
+}
+
+export function impactVerdict({ findings, coverage }: CheckReport): Verdict {
+  const breaking = findings.filter(({ level }) => level === 'breaking');
+  return verdictOf(
+    'impact',
+    breaking.flatMap(({ summary, sites }) =>
+      sites.map(({ file, line, column }) => `${file}:${line}:${column} ${summary}`),
+    ),
+    coverage.skipped.map(({ name, message }) => `${name}: ${message}`),
+    [`checked ${coverage.checked} of ${counted(coverage.uses, 'use')}`],
+  );
+}

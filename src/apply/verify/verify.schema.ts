@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { coverage, finding } from '../../impact/findings.schema.ts';
+
+const verdict = z.object({
+  name: z.enum(['digests', 'locked', 'installed', 'peers', 'impact', 'scripts']),
+  status: z
+    .enum(['passed', 'failed', 'unknown', 'skipped'])
+    .describe('`unknown`: the evidence is missing. `skipped`: nobody asked for it, or the plan is not applied'),
+  details: z.array(z.string()),
+});
+export type Verdict = z.infer<typeof verdict>;
+
+const scriptRun = z.object({
+  name: z.string(),
+  workspace: z.string(),
+  status: z.enum(['passed', 'failed']),
+  exitStatus: z.number().nullable(),
+  output: z.string().nullable().describe('The end of its output, where it failed'),
+});
+export type ScriptRun = z.infer<typeof scriptRun>;
+
+export const verifyReport = z.object({
+  schemaVersion: z.literal(1),
+  status: z.enum(['verified', 'failed', 'incomplete']),
+  fingerprint: z.string(),
+  checks: z.array(verdict).describe('In the order in which they run'),
+  findings: z.array(finding).describe('From a check of the source as it is now'),
+  coverage: coverage.nullable(),
+  scripts: z.array(scriptRun).describe('In the order in which they ran'),
+  notVerified: z.array(z.string()),
+});
+export type VerifyReport = z.infer<typeof verifyReport>;
+
+export const documents = { verify: verifyReport };
