@@ -21,7 +21,9 @@ export class Offer {
     this.index = index;
     this.current = current;
     this.#packageName = packageName;
-    this.#ageLimit = ageLimit;
+    const ofScope = packageName.startsWith('@') ? ageLimit?.scopes?.[packageName.replace(/\/.*/, '')] : undefined;
+    const milliseconds = ofScope ?? ageLimit?.milliseconds;
+    this.#ageLimit = ageLimit && milliseconds ? { ...ageLimit, milliseconds } : null;
     const takesPrereleases = current === null || isPrerelease(current);
     const takesDeprecated = this.release(current)?.deprecated !== undefined;
     const suitable = index.releases.filter(

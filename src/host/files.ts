@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { Readable } from 'node:stream';
 import { ApmError, codeOf, messageOf } from './errors.ts';
 import { LIMITS, formatBytes } from './limits.ts';
 
@@ -44,7 +45,8 @@ export function exists(directory: string, path: string): boolean {
 export async function writeFileAtomically(path: string, content: string | Uint8Array): Promise<void> {
   const { writeFile } = await import('atomically');
   try {
-    await writeFile(path, content, { timeout: 500 });
+    // As a stream: given a buffer, the library takes a short write on a full disk for a whole one.
+    await writeFile(path, Readable.from([content]), { timeout: 500 });
   } catch (cause) {
     throw new ApmError('unwritable-file', `Can't write ${path}: ${codeOf(cause) ?? messageOf(cause)}.`, {
       hint: 'Check that the folder is writable and that the disk has room.',

@@ -46,6 +46,7 @@ export function run(program: Program, args: readonly string[], options: RunOptio
     };
     const timer = timeoutMs === undefined ? undefined : setTimeout(timeOut, timeoutMs);
     const forget = onExit(kill);
+    const guard = guardOf(child);
     signal?.addEventListener('abort', kill);
 
     for (const stream of ['stdout', 'stderr'] as const) {
@@ -58,6 +59,7 @@ export function run(program: Program, args: readonly string[], options: RunOptio
     child.on('close', (status) => {
       clearTimeout(timer);
       forget();
+      guard?.stdin?.end('\n');
       signal?.removeEventListener('abort', kill);
       if (signal?.aborted) reject(signal.reason);
       else resolve({ ...result, status });
@@ -73,4 +75,16 @@ function killTree({ pid }: ChildProcess): void {
   } catch {
     // It has already ended.
   }
+}
+
+/** Kills the child's group if apm dies by SIGKILL, which closes the guard's input without a line. */
+function guardOf({ pid }: ChildProcess): ChildProcess | undefined {
+  if (pid === undefined || process.platform === 'win32') return undefined;
+  const guard = spawn('/bin/sh', ['-c', 'read _ || kill -9 -"$0"', String(pid)], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  // Without a shell the run goes on unguarded.
+  guard.on('error', () => undefined).stdin?.on('error', () => undefined);
+  return guard;
 }

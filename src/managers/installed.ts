@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { readTextFile } from '../host/files.ts';
 import { parseJsonObject, stringOf } from '../host/json.ts';
 import { counted } from '../host/plain-text.ts';
+import { type Instance, type LockGraph, isPeer, targetOf } from './lock-graph.ts';
 import type { InstalledState } from './manager.ts';
 
 /** The version in a folder's manifest, or null where no readable package is there. */
@@ -28,6 +29,19 @@ export function installedVersion(directory: string, workspace: string, name: str
     if (version !== null) return version;
   }
   return null;
+}
+
+/** The packages that every full install has: an optional one may be missing, and with it all that only it needs. */
+export function requiredPackages(graph: LockGraph): Instance[] {
+  const required = new Set<Instance>();
+  const edges = [...graph.importers.values()].flat();
+  for (const edge of edges) {
+    const instance = targetOf(graph, edge);
+    if (!instance || edge.kind === 'optional' || isPeer(edge) || required.has(instance)) continue;
+    required.add(instance);
+    edges.push(...instance.edges);
+  }
+  return [...required].filter(({ source }) => source !== 'workspace' && source !== 'link');
 }
 
 export interface Difference {

@@ -36,6 +36,9 @@ export const MANAGER_NAMES = Object.keys(MANAGERS) as ManagerName[];
 /** Reads and plans a project in which nothing names a manager. */
 export const DEFAULT_MANAGER: ManagerName = 'npm';
 
+/** The files that make a folder a root. A pnpm workspace needs no manifest of its own. */
+export const ROOT_FILES = ['package.json', 'pnpm-workspace.yaml'];
+
 /** A binary lock is recognised by its name, and never read. */
 export function isBinaryLock(lockfile: string): boolean {
   return lockfile === 'bun.lockb';

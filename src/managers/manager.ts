@@ -71,6 +71,8 @@ export interface ReleaseAgeLimit {
   milliseconds: number;
   /** Names, name globs, or `name@range`. */
   exempt: string[];
+  /** Other limits for some scopes, such as `@acme`. */
+  scopes?: Record<string, number>;
   /** How messages name the setting. */
   setting: string;
 }

@@ -25,6 +25,9 @@ export interface Manifest extends TextFile {
   data: JsonObject;
 }
 
+/** Stands in for a root that has none. */
+export const NO_MANIFEST: Manifest = { path: 'package.json', text: '', name: null, version: null, data: {} };
+
 export function readManifest(directory: string, path: string): Manifest | null {
   const file = readTextFile(directory, path);
   if (!file) return null;

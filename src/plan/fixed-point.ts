@@ -4,7 +4,7 @@ import { counted } from '../host/plain-text.ts';
 import type { Moves } from '../managers/resolver.ts';
 import type { Baseline } from './baseline.ts';
 import { blocker } from './blockers.ts';
-import { unknownSources, unselectedMoves } from './lock-audit.ts';
+import { tooYoung, unknownSources, unselectedMoves } from './lock-audit.ts';
 import { conflictsIn } from './peers/conflicts.ts';
 import { judgeConflicts } from './peers/peer-blockers.ts';
 import { withPeers } from './peers/published-peers.ts';
@@ -114,6 +114,7 @@ async function runRound(
   return {
     settled: end(resolved, ...found, {
       blockers: [...(judged?.blockers ?? []), ...unknownSources(baseline, after), ...refusal],
+      warnings: await tooYoung(baseline, after),
     }),
     additions,
   };

@@ -1,4 +1,5 @@
 import { compareVersions } from '../candidates/ranking.ts';
+import { Offer } from '../candidates/targets.ts';
 import { groupBy, sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { withoutCredentials } from '../host/plain-text.ts';
@@ -110,6 +111,24 @@ export function unselectedMoves({ root, graph }: Baseline, after: LockGraph, tar
       ];
     });
   });
+}
+
+/** New packages under the age limit. Some managers have no such limit to pass it to. */
+export async function tooYoung({ graph, registry }: Baseline, after: LockGraph): Promise<Diagnostic[]> {
+  const limit = registry.releaseAge;
+  if (!limit) return [];
+  const known = new Set([...graph.instances.values()].map(labelOf));
+  const added = [...after.instances.values()].filter((each) => each.source === 'registry' && !known.has(labelOf(each)));
+  const warnings = uniqueBy(added, labelOf).map(async ({ name, version }) => {
+    const index = await registry.releases(name);
+    const offer = index.ok ? new Offer(name, index.value, null, limit) : undefined;
+    const release = offer?.release(version);
+    if (!release || !offer?.isTooYoung(release)) return [];
+    return [
+      { code: 'too-young', message: `The resolver took ${name}@${version}, which is too recent for ${limit.setting}.` },
+    ];
+  });
+  return (await Promise.all(warnings)).flat();
 }
 
 export function packageChanges(before: LockGraph, after: LockGraph): PackageChange[] {

@@ -1,9 +1,8 @@
 import { posix, resolve } from 'node:path';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
-import { ApmError } from '../host/errors.ts';
 import { DEFAULT_MANAGER, MANAGERS } from '../managers/known-managers.ts';
 import type { ManagedRoot, Manager, ManagerName } from '../managers/manager.ts';
-import { type Manifest, readManifest } from '../managers/manifest.ts';
+import { type Manifest, NO_MANIFEST, readManifest } from '../managers/manifest.ts';
 import { type Declaration, declarationsOf } from './declarations.ts';
 import { chooseManager, locksIn } from './manager-choice.ts';
 
@@ -36,11 +35,7 @@ export async function readInstallRoot(projectDirectory: string, path: string): P
   const directory = resolve(projectDirectory, path);
   const manifestOf = (folder: string): Manifest => {
     const file = posix.join(folder, 'package.json');
-    const manifest = readManifest(projectDirectory, posix.join(path, file));
-    if (manifest) return { ...manifest, path: file };
-    throw new ApmError('no-manifest', `There is no ${posix.join(path, file)}.`, {
-      hint: 'Restore it from version control.',
-    });
+    return { ...(readManifest(projectDirectory, posix.join(path, file)) ?? NO_MANIFEST), path: file };
   };
 
   const rootManifest = manifestOf('.');

@@ -1,11 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
-import { sortedBy } from '../host/collections.ts';
+import { sortedUnique } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import { exists, portablePath } from '../host/files.ts';
 import { didYouMean } from '../host/suggestion.ts';
-import { findProjectDirectory } from './find-root.ts';
+import { ROOT_FILES } from '../managers/known-managers.ts';
+import { findProjectDirectory, isRootFolder } from './find-root.ts';
 import { type InstallRoot, type Workspace, readInstallRoot } from './install-root.ts';
 import { locksIn } from './manager-choice.ts';
 import { otherEcosystemsIn } from './other-ecosystems.ts';
@@ -28,7 +29,7 @@ export interface UnreadRoot {
 
 export async function openProject(cwd: string): Promise<Project> {
   const directory = await findProjectDirectory(cwd);
-  const roots = exists(directory, 'package.json') ? [await readInstallRoot(directory, '.')] : [];
+  const roots = isRootFolder(directory) ? [await readInstallRoot(directory, '.')] : [];
   const claimed = new Set(roots.flatMap(({ workspaces }) => workspaces.map(({ path }) => path)));
   // Without a manifest, only a repository is searched: a home folder is not a project.
   const isSearched = roots.length > 0 || exists(directory, '.git') || hasPackageChild(directory);
@@ -39,9 +40,9 @@ export async function openProject(cwd: string): Promise<Project> {
   });
 
   const packages = found.files
-    .filter((file) => posix.basename(file) === 'package.json')
+    .filter((file) => ROOT_FILES.includes(posix.basename(file)))
     .map((file) => posix.dirname(file));
-  for (const path of sortedBy(packages, (folder) => folder)) {
+  for (const path of sortedUnique(packages)) {
     if (claimed.has(path) || locksIn(resolve(directory, path)).length === 0) continue;
     try {
       const root = await readInstallRoot(directory, path);

@@ -39,10 +39,11 @@ const INSTALL_FIELDS = [
   'peerDependencies',
   'peerDependenciesMeta',
   'engines',
-  'hasInstallScript',
   'os',
   'cpu',
 ];
+
+const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall'];
 
 /** Null where the document is not a packument. */
 export function viewOf<V extends ViewName>(view: V, packument: unknown): Views[V] | null {
@@ -84,6 +85,9 @@ function slimManifest(data: JsonObject): PublishedManifest {
   const fromShasum = typeof shasum === 'string' ? `sha1-${Buffer.from(shasum, 'hex').toString('base64')}` : null;
   return {
     ...Object.fromEntries(INSTALL_FIELDS.filter((field) => field in data).map((field) => [field, data[field]])),
+    // Only an abbreviated packument has the flag.
+    hasInstallScript:
+      data.hasInstallScript === true || INSTALL_SCRIPTS.some((script) => script in objectOf(data.scripts)),
     dist: {
       tarball: stringOf(tarball),
       integrity: stringOf(integrity) || fromShasum,

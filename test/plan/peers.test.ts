@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { plan } from '../../dist/index.js';
 import { apm } from '../support/apm.ts';
-import { installPlan, loadedVersion } from '../support/locked-project.ts';
-import { contentsOf, npmProject } from '../support/project.ts';
+import { installPlan, loadedVersion, lockedFiles, registryFiles, using } from '../support/locked-project.ts';
+import { contentsOf, makeProject, npmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 
 const needs = (peerDependencies, rest = {}) => ({ peerDependencies, ...rest });
@@ -95,9 +95,13 @@ test('a transitive holder moves inside its range where that is enough', async ()
     shelf: { '1.0.0': { dependencies: { hook: '^1.0.0' } } },
     hook: { '1.0.0': needs({ viewlib: '^17' }) },
   });
-  const cwd = await project({ shelf: '^1.0.0', viewlib: '^17.0.0' });
+  // npm would move it by itself.
+  const manifest = { dependencies: { shelf: '^1.0.0', viewlib: '^17.0.0' } };
+  const cwd = makeProject(
+    await lockedFiles('yarn4', { ...registryFiles('yarn4', registry), 'package.json': manifest }),
+  );
   registry.publish({ hook: { '1.1.0': needs({ viewlib: '>=17' }) } });
-  const result = await plan({ cwd, selections: ['viewlib@latest'], withCompanions: true });
+  const { json: result } = await apm(cwd, ['plan', 'viewlib@latest', '--with-companions', '--json'], using('yarn4'));
   expect([result.status, chosen(result)]).toEqual(['ready', ['hook@1.1.0 companion', 'viewlib@19.0.0 selected']]);
 });
 

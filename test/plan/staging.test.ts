@@ -4,6 +4,7 @@ import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { BIN, apm } from '../support/apm.ts';
+import { installPlan, loadedVersion, lockedFiles, registryFiles, using } from '../support/locked-project.ts';
 import { MANAGERS } from '../support/managers.ts';
 import { contentsOf, makeProject, npmProject, read, writeFiles } from '../support/project.ts';
 import { serve, startRegistry, tarballOf } from '../support/registry.ts';
@@ -56,6 +57,21 @@ test("no script, setting or program of the project's runs or writes", async () =
 test('the age limit also holds for what the resolver chooses', async () => {
   const { changes } = await planned(makeProject(files), {}, 'lamp@5.0.0', '--min-age', '7');
   expect(changes).toContainEqual({ name: 'wick', from: [], to: ['1.0.0'] });
+});
+
+test('what a manager with no age limit brings in too young is named', async () => {
+  const cwd = makeProject(
+    await lockedFiles('yarn1', { ...registryFiles('yarn1', registry), 'package.json': files['package.json'] }),
+  );
+  const { warnings } = await planned(cwd, using('yarn1'), 'lamp@5.0.0', '--min-age', '7');
+  expect(warnings).toEqual([{ code: 'too-young', message: expect.stringContaining('wick@1.1.0') }]);
+});
+
+test('a pnpm workspace with no root manifest is planned from a member', async () => {
+  const workspace = { 'pnpm-workspace.yaml': 'packages: [app]\n', 'app/package.json': files['package.json'] };
+  const locked = await lockedFiles('pnpm12', { ...registryFiles('pnpm12', registry), ...workspace });
+  const result = await planned(join(makeProject(locked), 'app'), using('pnpm12'), 'lamp@5.0.0');
+  expect(loadedVersion(await installPlan('pnpm12', locked, result), 'app', 'lamp')).toBe('5.0.0');
 });
 
 test('a new artifact from outside the registry blocks', async () => {

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { exists } from '../../host/files.ts';
 import { type JsonObject, isObject, objectOf, stringsOf } from '../../host/json.ts';
-import { type Difference, stateFrom, versionInFolder } from '../installed.ts';
-import { type LockGraph, isPeer } from '../lock-graph.ts';
+import { type Difference, requiredPackages, stateFrom, versionInFolder } from '../installed.ts';
+import type { LockGraph } from '../lock-graph.ts';
 import type { InstalledState, Manager, NpmConfig, Override, ReleaseAgeLimit } from '../manager.ts';
 import type { Manifest } from '../manifest.ts';
 import { globMembers, workspacePatterns } from '../members.ts';
@@ -82,7 +82,7 @@ function readInstalled(directory: string, graph: LockGraph | null): InstalledSta
   if (!exists(directory, 'node_modules')) return { state: 'absent', diagnostics: [] };
   if (!graph) return { state: 'unknown', diagnostics: [] };
 
-  const required = requiredInstances(graph);
+  const required = new Set(requiredPackages(graph).map(({ id }) => id));
   const differences = [...graph.instances.values()].flatMap(({ id, name, version, location, source }): Difference[] => {
     if (location === null || source === 'workspace' || source === 'link') return [];
     const installed = versionInFolder(directory, posix.normalize(location));
@@ -90,16 +90,4 @@ function readInstalled(directory: string, graph: LockGraph | null): InstalledSta
     return matches ? [] : [{ name, locked: version, installed }];
   });
   return stateFrom(differences);
-}
-
-/** Those that every full install has: an optional package may be missing, and with it all that only it needs. */
-function requiredInstances(graph: LockGraph): Set<string> {
-  const required = new Set<string>();
-  const edges = [...graph.importers.values()].flat();
-  for (const edge of edges) {
-    if (edge.to === null || edge.kind === 'optional' || isPeer(edge) || required.has(edge.to)) continue;
-    required.add(edge.to);
-    edges.push(...(graph.instances.get(edge.to)?.edges ?? []));
-  }
-  return required;
 }

@@ -4,7 +4,8 @@ import { readTextFile } from '../../host/files.ts';
 import { LIMITS } from '../../host/limits.ts';
 import { importerEdge, targetOf } from '../lock-graph.ts';
 import type { Moves, Resolver, Stage, TransitiveMove } from '../resolver.ts';
-import { lockOnlyCall, networkFlags, stageNpmrc } from './settings.ts';
+import { networkFlags } from '../resolver-environment.ts';
+import { lockOnlyCall, stageNpmrc } from './settings.ts';
 
 export const npmResolver: Resolver = {
   defaultLockfile: 'package-lock.json',
@@ -25,7 +26,7 @@ export const npmResolver: Resolver = {
       `--ignore-scripts=${!runScripts}`,
       '--no-audit',
       '--no-fund',
-      ...networkFlags(offline, registry),
+      ...networkFlags({ offline, registry }),
     ],
   }),
   rebuildCommand: () => 'npm rebuild',

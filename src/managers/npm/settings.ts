@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { parse, stringify } from 'ini';
 import { isInside, readTextFile } from '../../host/files.ts';
 import { withoutBom } from '../../host/text-form.ts';
+import { networkFlags } from '../resolver-environment.ts';
 import type { ManagerCall, Stage } from '../resolver.ts';
 
 /** Settings that say where packages come from, or which are chosen. Any other might run a program or move a write. */
@@ -19,10 +20,6 @@ export function stageNpmrc(stage: Stage): void {
       PATH_SETTING.test(key) && !/^[~$]/.test(String(value)) ? resolve(directory, String(value)) : value,
     ]);
   stage.write('.npmrc', stringify(Object.fromEntries(settings)));
-}
-
-export function networkFlags(offline: boolean, registry: string | null): string[] {
-  return [...(offline ? ['--offline'] : []), ...(registry === null ? [] : [`--registry=${registry}`])];
 }
 
 // Flags outrank the user's npmrc and the environment, where the opposite of each may be set.
@@ -48,13 +45,13 @@ const LOCK_ONLY = [
 ];
 
 export function lockOnlyCall(stage: Stage, command: string[]): ManagerCall {
-  const { releaseAge, offline, registry } = stage;
+  const { releaseAge } = stage;
   // `before` is the one age setting that every npm has.
   const age =
     releaseAge && releaseAge.exempt.length === 0
       ? [`--before=${new Date(Date.now() - releaseAge.milliseconds).toISOString()}`]
       : [];
-  const args = [...command, ...LOCK_ONLY, ...formatFlags(stage), ...networkFlags(offline, registry), ...age];
+  const args = [...command, ...LOCK_ONLY, ...formatFlags(stage), ...networkFlags(stage), ...age];
   return { args, env: inheritedSettingsToDrop(stage) };
 }
 

@@ -53,10 +53,14 @@ export async function findManagerProgram(
 
   search.onProgress?.({ stage: 'manager', message: `Fetching ${command} ${preferred}` });
   const fetched = await fetchProgram(requirement, search);
-  if ('file' in fetched) return { ...fetched, env };
+  if ('file' in fetched && (await versionOf(fetched, env, search))) return { ...fetched, env };
+  const cause =
+    'cause' in fetched
+      ? `can't be fetched: ${fetched.cause}`
+      : `${fetched.version} does not start on Node ${process.versions.node}`;
   const have = onPath ? `PATH has ${onPath}` : 'it is not on PATH';
   return {
-    missing: `This project needs ${command} ${accepts}, but ${have}, and ${distribution.packageName} can't be fetched: ${fetched.cause}. Install ${command} ${preferred} and try again.`,
+    missing: `This project needs ${command} ${accepts}, but ${have}, and ${distribution.packageName} ${cause}. Install ${command} ${preferred} and try again.`,
   };
 }
 

@@ -79,7 +79,7 @@ export function buildStage(scratch: string, setup: StageSetup): Stage & { peerRe
   };
 
   for (const file of localFiles) stage.copy(file);
-  for (const { path, text } of root.manifests.values()) stage.write(path, inCleanForm(text));
+  for (const { path, text } of root.manifests.values()) if (text !== '') stage.write(path, inCleanForm(text));
   if (setup.lockText !== null) stage.write(setup.lockfile, inCleanForm(setup.lockText));
   return stage;
 }
