@@ -2,11 +2,11 @@ import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { sha256Hex } from '../../host/digest.ts';
 import { type JsonObject, objectOf, stringEntriesOf, stringOf, stringsOf } from '../../host/json.ts';
-import type { EdgeKind } from '../lock-graph.ts';
+import { type EdgeKind, isPeer } from '../lock-graph.ts';
 import type { ManagedRoot, Patch } from '../manager.ts';
 import { type Manifest, type Requirement, requirementsOf } from '../manifest.ts';
 import { type Mismatch, sectionMismatches } from '../out-of-step.ts';
-import { splitDescriptor } from '../specifier.ts';
+import { parseSpecifier, splitDescriptor } from '../specifier.ts';
 import { settingOf, valueOf } from './config.ts';
 import { importerEntries } from './graph.ts';
 import { parseSelector, selectorOf } from './overrides.ts';
@@ -31,7 +31,6 @@ export function mismatchesIn(lock: JsonObject, root: ManagedRoot): Mismatch[] {
 }
 
 function importerMismatches(lock: JsonObject, path: string, manifest: Manifest, root: ManagedRoot): Mismatch[] {
-  const settings = objectOf(lock.settings);
   const requirements = requirementsOf(manifest.data);
   const declared = new Map<string, Requirement>(
     PRECEDENCE.flatMap((kind) => requirements.filter((entry) => entry.kind === kind)).map((entry) => [
@@ -46,15 +45,9 @@ function importerMismatches(lock: JsonObject, path: string, manifest: Manifest, 
     const [wanted, held] = [declared.get(name), locked.get(name)];
     // A runtime comes from `devEngines`.
     if (!wanted) return /^(?:runtime|tool):/.test(held?.specifier ?? '') ? null : `it still has ${name}`;
-    const isPeer = wanted.kind.endsWith('peer');
-    if (!held) {
-      const isLeftOut = isPeer
-        ? settings.autoInstallPeers !== true || wanted.kind === 'optional-peer'
-        : settings.excludeLinksFromLockfile === true && /^(?:link|workspace):/.test(wanted.range);
-      return isLeftOut ? null : `it lacks ${name}`;
-    }
+    if (!held) return isMissed(wanted, objectOf(lock.settings)) ? `it lacks ${name}` : null;
     if (held.specifier !== wanted.range) return `it was made for ${name} at ${held.specifier}, not ${wanted.range}`;
-    return isPeer || held.kind === wanted.kind ? null : `it has ${name} in another dependency field`;
+    return isPeer(wanted) || held.kind === wanted.kind ? null : `it has ${name} in another dependency field`;
   }
   return [...new Set([...declared.keys(), ...locked.keys()])].flatMap((name) => {
     const cause = causeFor(name);
@@ -62,6 +55,14 @@ function importerMismatches(lock: JsonObject, path: string, manifest: Manifest, 
       ? []
       : { file: manifest.path, cause };
   });
+}
+
+/** Whether the lock should have had it. A required package from the registry is reported for every manager alike. */
+function isMissed({ name, kind, range }: Requirement, settings: JsonObject): boolean {
+  if (isPeer({ kind })) return kind === 'peer' && settings.autoInstallPeers === true;
+  const source = parseSpecifier(name, range).kind;
+  if (source === 'registry' || source === 'catalog') return kind === 'optional';
+  return settings.excludeLinksFromLockfile !== true || (source !== 'link' && source !== 'workspace');
 }
 
 /** Patterns for the names whose declarations pnpm changes before it locks them. */

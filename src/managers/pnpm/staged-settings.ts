@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import { stringify } from 'ini';
 import { dump } from 'js-yaml';
 import major from 'semver/functions/major.js';
+import satisfies from 'semver/functions/satisfies.js';
+import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { cacheDirectory } from '../../host/directories.ts';
-import { type JsonObject, isObject, objectOf } from '../../host/json.ts';
+import { type JsonObject, isObject, objectOf, stringsOf } from '../../host/json.ts';
 import { PRIVATE_FOLDER } from '../resolver-environment.ts';
 import type { Stage } from '../resolver.ts';
 import { patchKey } from './frozen-check.ts';
@@ -39,7 +41,7 @@ export function stageSettings(stage: Stage, { lockSettings, overrides }: Additio
   const settings: JsonObject = {
     ...resolutionSettings({ ...lockSettings, ...(running <= 10 ? npmrc : {}), ...inWorkspace }),
     ...pathSettings(stage, inWorkspace),
-    ...(running >= 10 ? ageSettings(stage, running) : {}),
+    ...(running >= 10 ? ageSettings(stage) : {}),
     fetchRetryMintimeout: 500,
     fetchRetryMaxtimeout: 5000,
     updateNotifier: false,
@@ -83,15 +85,28 @@ function pathSettings({ root, directory, trustProject }: Stage, workspace: JsonO
 }
 
 /** With no limit of apm's, a default one of pnpm's stays, since its frozen install would apply it too. */
-function ageSettings({ root, releaseAge, registryConfig }: Stage, running: number): JsonObject {
+function ageSettings(stage: Stage): JsonObject {
+  const { root, releaseAge, registryConfig, managerVersion } = stage;
   const own = (name: string): unknown => effectiveValue(configOf(root), registryConfig, name);
   const minutes = releaseAge ? Math.ceil(releaseAge.milliseconds / MINUTE) : own('minimumReleaseAge');
   return {
     minimumReleaseAge: minutes === undefined ? undefined : Number(minutes),
-    minimumReleaseAgeExclude: releaseAge?.exempt ?? own('minimumReleaseAgeExclude'),
+    minimumReleaseAgeExclude: [
+      ...(releaseAge?.exempt ?? stringsOf(own('minimumReleaseAgeExclude'))),
+      ...lockedExemptions(stage),
+    ],
     // Otherwise pnpm takes a young version and writes an exemption, which the plan would not carry. What is locked stays.
-    ...(running >= 11 && { minimumReleaseAgeStrict: true, trustLockfile: true }),
+    ...(major(managerVersion) >= 11 && { minimumReleaseAgeStrict: true, trustLockfile: true }),
   };
+}
+
+/** Before 12, pnpm also holds what is already locked to the limit. Single versions can be exempt from 10.19. */
+function lockedExemptions({ graph, releaseAge, managerVersion }: Stage): string[] {
+  if (!graph || !releaseAge || !satisfies(managerVersion, '>=10.19 <12')) return [];
+  const locked = [...graph.instances.values()].filter(({ source }) => source === 'registry');
+  return [...groupBy(locked, ({ name }) => name)].map(
+    ([name, copies]) => `${name}@${sortedUnique(copies.map(({ version }) => version)).join(' || ')}`,
+  );
 }
 
 function addOverrides(settings: JsonObject, added: Record<string, string>): void {
