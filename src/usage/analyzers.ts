@@ -24,9 +24,9 @@ const ANALYZERS: Record<string, Analyzer> = {
 };
 
 export function isSourceFile(path: string): boolean {
-  return posix.extname(path) in ANALYZERS;
+  return posix.extname(path).toLowerCase() in ANALYZERS;
 }
 
 export function scriptsIn(path: string, text: string): Script[] {
-  return ANALYZERS[posix.extname(path)]?.(text) ?? [];
+  return ANALYZERS[posix.extname(path).toLowerCase()]?.(text) ?? [];
 }

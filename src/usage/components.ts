@@ -13,7 +13,7 @@ interface ScriptBlock extends Span {
 // Comments and styles are matched so that a script tag inside one is passed over.
 const OPAQUE_ELEMENT =
   /<!--[^]*?(?:-->|$)|<(script|style)(?=[\s>])((?:"[^"]*"|'[^']*'|[^"'<>])*)(?<!\/)>([^]*?)(<\/\1\s*>|$)/g;
-const FRONTMATTER = /^((?:\s|<!--(?:(?!-->)[^])*-->)*---)([^]*?\n)[ \t]*---/;
+const FRONTMATTER = /^((?:\s|<!--(?:(?!-->)[^])*-->)*---)([^]*?[\r\n])[ \t]*---/;
 const SCRIPT_TYPE = /^(?:module|(?:text|application)\/(?:java|type)script|ts)$/;
 
 /** The scripts of a Vue or Svelte file share their top-level names, so they are read as one. */

@@ -74,7 +74,7 @@ function matches(markup: string, pattern: RegExp): Fragment[] {
 
 /** Offsets must be asked for in rising order. */
 function positionFinder(text: string): (offset: number) => Position {
-  const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
+  const starts = [0, ...[...text.matchAll(/\r\n?|\n/g)].map(({ 0: end, index }) => index + end.length)];
   let line = 0;
   return (offset) => {
     while ((starts[line + 1] ?? Infinity) <= offset) line++;

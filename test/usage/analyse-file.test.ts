@@ -150,13 +150,19 @@ test('every reference has its kind of loading and its position, and computed one
   ]);
 });
 
-test.each(['a.ts', 'a.vue', 'a.astro'])('a byte-order mark and CRLF change nothing in %s', (path) => {
-  const code = "import { a } from 'kit';\na.b();\n";
-  const text = { 'a.ts': code, 'a.vue': `<script>${code}</script>\n{{ a }}`, 'a.astro': `---\n${code}---\n{a}` }[path];
-  const clean = analyseFile({ path, text });
-  expect(clean.references[0].uses).not.toEqual([]);
-  expect(analyseFile({ path, text: `\uFEFF${text.replaceAll('\n', '\r\n')}` })).toEqual(clean);
-});
+test.each(['a.ts', 'a.vue', 'a.astro'])(
+  'a byte-order mark, line endings and the case of the name change nothing in %s',
+  (path) => {
+    const code = "import { a } from 'kit';\na.b();\n";
+    const text = { 'a.ts': code, 'a.vue': `<script>${code}</script>\n{{ a }}`, 'a.astro': `---\n${code}---\n{a}` }[
+      path
+    ];
+    const clean = analyseFile({ path, text });
+    expect(clean.references[0].uses).not.toEqual([]);
+    expect(analyseFile({ path, text: `\uFEFF${text.replaceAll('\n', '\r\n')}` })).toEqual(clean);
+    expect(analyseFile({ path: path.toUpperCase(), text: text.replaceAll('\n', '\r') })).toEqual(clean);
+  },
+);
 
 test('broken syntax is a failure that says where, and a name declared twice is not', () => {
   const failureOf = (text) => analyseFile({ path: 'a.js', text }).failure;
