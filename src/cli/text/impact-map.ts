@@ -2,6 +2,7 @@ import { groupBy } from '../../host/collections.ts';
 import { counted, plainLine } from '../../host/plain-text.ts';
 import type { ImpactMap, MapModule } from '../../impact/map/impact-map.schema.ts';
 import { CHANGE_WORDS, TRIAGE_MEANINGS, quotationsOf, someOf } from '../../impact/map/wording.ts';
+import { indented } from './layout.ts';
 
 /** The map as a tree. Files and workspaces where nothing changes or is in doubt are only counted. */
 export function impactMapText({ triage, modules, cascadingEffects, riskAreas, migrations }: ImpactMap): string {
@@ -57,8 +58,4 @@ function rest(count: number, noun: string): string[] {
 
 function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? ['', title, ...indented(lines)] : [];
-}
-
-function indented(lines: string[]): string[] {
-  return lines.map((line) => `  ${line}`);
 }

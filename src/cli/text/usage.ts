@@ -2,6 +2,7 @@ import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
 import { counted, plainLine } from '../../host/plain-text.ts';
 import type { DependencyUsage, UsageReport } from '../../usage/usage.schema.ts';
 import { table } from '../table.ts';
+import { indented } from './layout.ts';
 
 const SYMBOLS_SHOWN = 5;
 
@@ -51,8 +52,4 @@ function siteLines({ workspace, name, files, symbols, tooling }: DependencyUsage
 
 function workspaceTitle(workspace: string): string {
   return workspace === '.' ? 'Project root' : plainLine(workspace);
-}
-
-function indented(lines: string[]): string[] {
-  return lines.map((line) => `  ${line}`);
 }
