@@ -1,0 +1,20 @@
+import { uniqueBy } from '../host/collections.ts';
+import { type FailureReason, ProviderFailure, type Question, type Selector } from './selectors/selector.ts';
+import { type Verdict, checkAnswer } from './trust-check.ts';
+
+export type Result = Verdict | { outcome: 'failed'; reason: FailureReason; message: string };
+
+/** Asks a selector, and checks what it says. Only an abort rejects. */
+export async function ask(selector: Selector, question: Question, signal?: AbortSignal): Promise<Result> {
+  signal?.throwIfAborted();
+  const offered = uniqueBy(
+    question.passages.map(({ record }) => record),
+    ({ ref }) => ref,
+  );
+  try {
+    return checkAnswer(await selector.select(question, signal), offered);
+  } catch (error) {
+    if (!(error instanceof ProviderFailure)) throw error;
+    return { outcome: 'failed', reason: error.reason, message: error.message };
+  }
+}

@@ -1,0 +1,91 @@
+import { type Passage, passagesOf } from '../evidence/breaking.ts';
+import { isMajor } from '../evidence/crossing.ts';
+import type { EvidenceRecord } from '../evidence/evidence.schema.ts';
+import { breakingPassages } from '../evidence/evidence.ts';
+import { recordOf } from '../evidence/record.ts';
+import { groupBy, sortedBy } from '../host/collections.ts';
+import type { Finding } from '../impact/findings.schema.ts';
+import { MAX_ACTIONS } from './answer.schema.ts';
+import { excerptsOf } from './excerpts.ts';
+import type { Question } from './selectors/selector.ts';
+
+/** A question, and the finding that it is for, which the selector never sees. */
+export interface Inquiry {
+  question: Question;
+  finding: Finding | null;
+}
+
+/** The most passages in one question. */
+const MAX_PASSAGES = 12;
+
+/** The question on one finding that has lines in the project. It has no passages where nothing speaks of it. */
+export function aboutFinding(finding: Finding, records: EvidenceRecord[]): Inquiry {
+  const name = finding.symbol?.split('.').at(-1) ?? '';
+  const noted = passagesOfNote(finding, records);
+  const isSought = finding.level !== 'possible' && /^[\w$]{2,}$/.test(name) && name !== 'default';
+  const mentions = isSought && noted.length === 0 ? passagesNaming(name, finding, records) : [];
+  const passages = [...noted, ...mentions].slice(0, MAX_PASSAGES);
+  const symbol = mentions.length > 0 ? name : null;
+  return { question: { package: finding.package, symbol, passages }, finding };
+}
+
+/** The questions on a package's notes. Each holds no more than one answer can quote, so that nothing is cut. */
+export function aboutNotes(name: string, records: EvidenceRecord[]): Inquiry[] {
+  const sections = groupBy(breakingPassages(records), ({ record }) => record);
+  const explained = new Set([...sections.keys()].map(({ version }) => version));
+  const mustBeRead = (record: EvidenceRecord): boolean => {
+    if (record.kind === 'deprecated-tag' || passagesOf(record).some(({ breaking }) => breaking)) return false;
+    if (record.kind === 'deprecated-version' || record.kind === 'user-notes') return true;
+    return record.version !== null && isStableMajor(record.version) && !explained.has(record.version);
+  };
+  const unflagged = records.filter(mustBeRead).map((record) => passagesOf(record).slice(0, MAX_PASSAGES));
+  return [...[...sections.values()].flatMap(batches), ...unflagged]
+    .filter((passages) => passages.length > 0)
+    .map((passages) => ({ question: { package: name, symbol: null, passages }, finding: null }));
+}
+
+export function isStableMajor(version: string): boolean {
+  return isMajor(version) && !version.includes('-');
+}
+
+/** An entry that can't be quoted whole is asked about alone: it may need several quotations, or have none. */
+function batches(passages: Passage[]): Passage[][] {
+  const result: Passage[][] = [];
+  let open: Passage[] | null = null;
+  for (const passage of passages) {
+    const isWhole = excerptsOf(passage)[0] === passage.text;
+    if (isWhole && open && open.length < MAX_ACTIONS) open.push(passage);
+    else {
+      const batch = [passage];
+      result.push(batch);
+      open = isWhole ? batch : null;
+    }
+  }
+  return result;
+}
+
+function passagesOfNote({ note, level, package: name }: Finding, records: EvidenceRecord[]): Passage[] {
+  if (!note?.text.trim()) return [];
+  const holders = records.filter(({ ref, text }) => (note.evidenceRef ?? ref) === ref && text.includes(note.text));
+  const holder = holders.find(({ version }) => version === note.version) ?? holders[0];
+  if (holder) {
+    const entry = passagesOf(holder).find(({ text }) => text.includes(note.text));
+    return [{ record: holder, heading: entry?.heading ?? null, text: note.text, breaking: true }];
+  }
+  // The compiler also reads the tags of packages that the target depends on.
+  const origin = { package: name, kind: 'deprecated-tag', source: "@deprecated in the package's types" } as const;
+  return level === 'deprecated' ? passagesOf(recordOf(note, origin)) : [];
+}
+
+/** Breaking entries first. A short common word counts only where it is written as code. */
+function passagesNaming(name: string, { level }: Finding, records: EvidenceRecord[]): Passage[] {
+  const word = String.raw`(?<![\w$])${name.replaceAll('$', '\\$')}(?![\w$])`;
+  const mention = new RegExp(/^[a-z]+$/.test(name) ? String.raw`[\`.]${word}|${word}[\`(]` : word);
+  const passages = records.flatMap((record) => {
+    if (record.kind === 'deprecated-tag') return record.symbol === name ? passagesOf(record) : [];
+    return mention.test(record.text) ? passagesOf(record).filter(({ text }) => mention.test(text)) : [];
+  });
+  const isTag = ({ record }: Passage): boolean => record.kind === 'deprecated-tag';
+  const foremost = passages.filter((passage) => isTag(passage) || (level === 'breaking' && passage.breaking));
+  return foremost.length > 0 ? sortedBy(foremost, (passage) => Number(isTag(passage))) : passages.toReversed();
+}

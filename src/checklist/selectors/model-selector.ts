@@ -1,0 +1,87 @@
+import fetch from 'make-fetch-happen';
+import { z } from 'zod';
+import { digestOfValue } from '../../host/digest.ts';
+import { codeOf } from '../../host/errors.ts';
+import { objectOf, stringOf } from '../../host/json.ts';
+import { selectorAnswer } from '../answer.schema.ts';
+import { messagesFor } from './prompt.ts';
+import { ProviderFailure, type Selector } from './selector.ts';
+
+const TIMEOUT_MS = 120_000;
+const MAX_BYTES = 1024 * 1024;
+
+// Not every server's structured output takes bounds on a string's length. The trust check holds them anyway.
+const { $schema: _dialect, ...schema } = z.toJSONSchema(selectorAnswer, {
+  override({ jsonSchema }) {
+    delete jsonSchema.minLength;
+    delete jsonSchema.maxLength;
+  },
+});
+const SETTINGS = {
+  temperature: 0,
+  response_format: { type: 'json_schema', json_schema: { name: 'checklist_selection', strict: true, schema } },
+};
+
+/** A model behind the Chat Completions API. `base` is the API's address, or that of the call itself. */
+export function modelSelector(base: URL, model: string): Selector {
+  const url = new URL(base);
+  url.pathname = url.pathname.replace(/(?:\/chat\/completions)?\/*$/, '/chat/completions');
+  return {
+    kind: 'model',
+    identity: {
+      // A query can hold a key.
+      provider: url.origin + url.pathname,
+      model,
+      adapter: digestOfValue({ api: 'chat-completions', revision: 1, ...SETTINGS }),
+      prompt: digestOfValue(messagesFor({ package: '', symbol: null, passages: [] })),
+    },
+    select: async (question, signal) =>
+      answerIn(await post(url, { model, messages: messagesFor(question), ...SETTINGS }, signal)),
+  };
+}
+
+async function post(url: URL, body: object, signal: AbortSignal | undefined): Promise<unknown> {
+  const key = process.env.APM_SELECTOR_KEY?.trim();
+  try {
+    const response = await fetch(url.href, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', ...(key ? { authorization: `Bearer ${key}` } : {}) },
+      body: JSON.stringify(body),
+      // The key and the notes go to this address alone.
+      redirect: 'manual',
+      retry: false,
+      size: MAX_BYTES,
+      timeout: TIMEOUT_MS,
+      signal,
+    } as fetch.FetchOptions);
+    const text = await response.text();
+    if (!response.ok) throw new ProviderFailure('provider-error', `${url.host} answered ${response.status}`);
+    return parsed(text);
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw error instanceof ProviderFailure ? error : failureOf(error, url);
+  }
+}
+
+function failureOf(error: unknown, { host }: URL): ProviderFailure {
+  const cause = error instanceof Error && 'type' in error ? `${error.type} ${codeOf(error)}` : codeOf(error);
+  if (/timeout/i.test(cause ?? '')) return new ProviderFailure('provider-timeout', `${host} did not answer in time`);
+  if (cause?.startsWith('max-size'))
+    return new ProviderFailure('provider-error', `${host} answered at too great a length`);
+  return new ProviderFailure('provider-unreachable', `${host} can't be reached (${codeOf(error) ?? 'no answer'})`);
+}
+
+/** A refusal, or content that is not JSON, is the model's answer all the same, and the trust check rejects it. */
+function answerIn(completion: unknown): unknown {
+  const { choices } = objectOf(completion);
+  if (!Array.isArray(choices)) throw new ProviderFailure('provider-error', 'its answer is not a chat completion');
+  return parsed(stringOf(objectOf(objectOf(choices[0]).message).content) ?? '');
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}

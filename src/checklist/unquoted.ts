@@ -1,0 +1,47 @@
+import type { EvidenceRecord, NotesGap } from '../evidence/evidence.schema.ts';
+import { sortedUnique } from '../host/collections.ts';
+import type { Finding } from '../impact/findings.schema.ts';
+import type { ChecklistItem } from './checklist.schema.ts';
+import { manualItem } from './presentation.ts';
+import { isStableMajor } from './questions.ts';
+
+export interface PackageEvidence {
+  name: string;
+  to: string;
+  records: EvidenceRecord[];
+  gaps: NotesGap[];
+}
+
+const MOST_NAMED = 5;
+
+/** The items that no question gives: notes that are missing, findings that no note explains, or notes that ask nothing. */
+export function unquotedItems(evidence: PackageEvidence, unexplained: Finding[], hasItems: boolean): ChecklistItem[] {
+  const { name, to, gaps } = evidence;
+  const notes = evidence.records.filter(({ kind }) => kind !== 'deprecated-tag' && kind !== 'deprecated-version');
+  const sites = unexplained.flatMap((finding) => finding.sites);
+  const missing = gaps.flatMap(({ versions }) => versions);
+  const cause = gaps.length > 0 ? ` (${sortedUnique(gaps.map((gap) => gap.cause)).join('; ')})` : '';
+  const noNotes = (versions: string[]): ChecklistItem => {
+    const advice = `No release notes were found for ${name} ${listed(versions)}${cause}. Find out what changed.`;
+    return manualItem(name, versions.at(-1) ?? to, 'no-evidence', advice, []);
+  };
+  if (notes.length === 0) return [{ ...noNotes(missing.length > 0 ? missing : [to]), sites }];
+
+  const items: ChecklistItem[] = [];
+  if (unexplained.length > 0) {
+    const symbols = sortedUnique(unexplained.map(({ symbol }) => (symbol ? `\`${symbol}\`` : 'some uses')));
+    const advice = `The notes of ${name} say nothing of ${listed(symbols)}. Check these lines yourself.`;
+    items.push({ ...manualItem(name, to, 'not-in-notes', advice, []), sites });
+  }
+  // Where nothing else is asked, any release without notes could be the one that asks something.
+  const unknown = hasItems ? missing.filter(isStableMajor) : missing;
+  if (unknown.length > 0) items.push(noNotes(unknown));
+  if (items.length > 0 || hasItems) return items;
+  const advice = `Read the notes on ${name} up to ${to}: no breaking change was found in them.`;
+  return [manualItem(name, to, 'no-action-stated', advice, notes.toReversed())];
+}
+
+function listed(names: string[]): string {
+  const more = names.length - MOST_NAMED;
+  return more > 0 ? `${names.slice(0, MOST_NAMED).join(', ')} and ${more} more` : names.join(', ');
+}

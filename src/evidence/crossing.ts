@@ -1,0 +1,39 @@
+import compare from 'semver/functions/compare.js';
+import parse from 'semver/functions/parse.js';
+
+/** One package's move from one version to another. */
+export interface Crossing {
+  /** The key in the manifest. */
+  name: string;
+  packageName: string;
+  from: string;
+  to: string;
+}
+
+/** Whether a release is after the lower version, up to the higher. A downgrade crosses those that it undoes. */
+export function crosses(crossing: Crossing, version: string): boolean {
+  const [lower, higher] = boundsOf(crossing);
+  return compare(version, lower) > 0 && compare(version, higher) <= 0;
+}
+
+export function boundsOf({ from, to }: Crossing): [lower: string, higher: string] {
+  return compare(from, to) <= 0 ? [from, to] : [to, from];
+}
+
+/** Whether semver lets this release break: 2.0.0, 0.3.0, 0.0.4, or a prerelease of one. */
+export function isMajor(version: string): boolean {
+  const { major, minor, patch } = parse(version) ?? {};
+  return major === 0 ? minor === 0 || patch === 0 : minor === 0 && patch === 0;
+}
+
+export function crossesMajor(crossing: Crossing): boolean {
+  const { major, minor, patch } = parse(boundsOf(crossing)[1]) ?? {};
+  const line = major ? `${major}.0.0` : minor ? `0.${minor}.0` : `0.0.${patch}`;
+  return crosses(crossing, line) || isMajor(boundsOf(crossing)[1]);
+}
+
+/** The published releases that should have notes. Of the prereleases, that is only one that is moved to. */
+export function releasesCrossed(crossing: Crossing, published: string[]): string[] {
+  const stable = published.filter((version) => !version.includes('-'));
+  return [...new Set([...stable, boundsOf(crossing)[1]])].filter((version) => crosses(crossing, version)).sort(compare);
+}

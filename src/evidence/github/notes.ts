@@ -1,0 +1,76 @@
+import { sortedUnique } from '../../host/collections.ts';
+import { type Crossing, boundsOf, crosses, crossesMajor, releasesCrossed } from '../crossing.ts';
+import type { EvidenceRecord } from '../evidence.schema.ts';
+import { type NoteFile, recordsOfFile } from '../note-files.ts';
+import type { Found } from '../package-notes.ts';
+import { recordOf } from '../record.ts';
+import { changelogSections } from '../text/changelog.ts';
+import type { GitHub } from './client.ts';
+import { RepositoryFiles } from './files.ts';
+import { type Subject, ownReleases, sharesVersions, tagOf } from './releases.ts';
+import { repositoryOf } from './repository.ts';
+
+interface Wanted {
+  crossing: Crossing;
+  published: string[];
+  /** The unpacked package. */
+  folder: string;
+  /** The notes that the package itself has. */
+  shipped: EvidenceRecord[];
+}
+
+/** What the package's repository adds: its releases, its changelog and, for a major, its migration guide. */
+export async function repositoryNotes(
+  github: GitHub,
+  { crossing, published, folder, shipped }: Wanted,
+): Promise<Found> {
+  const isShipped = releasesCrossed(crossing, published).every((version) => hasChangelog(shipped, version));
+  if (isShipped && !crossesMajor(crossing)) return { records: [], causes: [] };
+  if (!github.enabled) return { records: [], causes: ['GitHub was not asked (APM_REMOTE_NOTES=0)'] };
+  const repository = repositoryOf(folder, github.api);
+  if (!repository.ok) return { records: [], causes: [repository.message] };
+
+  const subject = { crossing, published, repository: repository.value };
+  const { releases, failure } = await ownReleases(github, subject);
+  const records = releases
+    .filter(({ version, body }) => crosses(crossing, version) && body.trim() !== '')
+    .map(({ version, tag, body }) =>
+      recordOf({ version, text: body }, { package: crossing.name, kind: 'release', source: `GitHub release ${tag}` }),
+    );
+
+  const target = boundsOf(crossing)[1];
+  const atTag = new RepositoryFiles(github, subject, tagOf(target, releases, subject));
+  const atHead = new RepositoryFiles(github, subject, null);
+  let changelog = isShipped ? [] : await changelogIn(atTag, subject);
+  const tagExists = changelog.length > 0 || releases.some(({ version }) => version === target);
+  // The tag may have another name, and some write the changelog after they tag.
+  if (!isShipped && !hasChangelog(changelog, target))
+    changelog = [...changelog, ...(await changelogIn(atHead, subject))];
+  const guides = crossesMajor(crossing) ? await guidesIn(tagExists ? atTag : atHead, subject) : [];
+
+  const failures = [failure ?? [], atTag.failures, atHead.failures].flat().map(({ message }) => message);
+  return {
+    records: [...changelog.filter(({ version }) => !hasChangelog(shipped, version)), ...records, ...guides],
+    causes: failures.length > 0 ? sortedUnique(failures) : [`not in ${repository.value.slug} on GitHub`],
+  };
+}
+
+/** The package's own changelog, or else the monorepo's, where that counts in the package's versions. */
+async function changelogIn(files: RepositoryFiles, subject: Subject): Promise<EvidenceRecord[]> {
+  const { crossing, repository } = subject;
+  const versionsIn = ({ text }: NoteFile): string[] =>
+    changelogSections(text, crossing.packageName).flatMap(({ version }) => version ?? []);
+  const own = await files.changelogs(repository.directory);
+  const shared = own.length === 0 && repository.directory ? await files.changelogs('') : [];
+  return [...own, ...shared.filter((file) => sharesVersions(versionsIn(file), subject))].flatMap((file) =>
+    recordsOfFile(file, crossing),
+  );
+}
+
+async function guidesIn(files: RepositoryFiles, { crossing, repository }: Subject): Promise<EvidenceRecord[]> {
+  return (await files.guides(repository.directory)).flatMap((file) => recordsOfFile(file, crossing));
+}
+
+function hasChangelog(records: EvidenceRecord[], version: string | null): boolean {
+  return records.some((record) => record.kind === 'changelog' && record.version === version);
+}
