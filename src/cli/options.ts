@@ -37,7 +37,9 @@ export function withAnalysisFlags(command: Command): Command {
     .option('--notes <name=file>', 'a migration guide of your own for a package (repeatable)', addNotes)
     .option('--selector-url <url>', 'an OpenAI-compatible endpoint whose model chooses the quotations')
     .option('--selector-model <name>', 'the model at that endpoint')
-    .option('--experimental', 'run a model that has no qualification record');
+    .option('--experimental', 'run a model that has no qualification record')
+    .option('--max-memory <MiB>', 'the most memory for the analysis, up to 60% of what is available', number)
+    .option('--workers <n>', 'the most workspaces to analyse at once', number);
 }
 
 export function number(text: string): number {

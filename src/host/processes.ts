@@ -67,7 +67,7 @@ export function run(program: Program, args: readonly string[], options: RunOptio
   });
 }
 
-function killTree({ pid }: ChildProcess): void {
+export function killTree({ pid }: ChildProcess): void {
   if (pid === undefined) return;
   try {
     if (process.platform === 'win32') spawn.sync('taskkill', ['/pid', String(pid), '/t', '/f']);

@@ -1,3 +1,38 @@
 import type { Command } from 'commander';
+import type { CheckReport } from '../../plan-file/check.schema.ts';
+import { type Outcome, action } from '../action.ts';
+import { type AnalysisFlags, type SelectionFlags, withAnalysisFlags, withSelectionFlags } from '../options.ts';
 
-export function defineCheck(_program: Command): void {}
+type CheckFlags = SelectionFlags & AnalysisFlags & { only?: string[]; highestClean?: boolean };
+
+const checkAction = action<CheckFlags>(async ({ only = [], ...options }, args) => {
+  const { check } = await import('../../library/check.ts');
+  const report = await check({ ...options, selections: [...args, ...only] });
+  return {
+    document: report,
+    text: async () => {
+      const { checkText } = await import('../text/check.ts');
+      const { findProjectDirectory } = await import('../../project/find-root.ts');
+      return checkText(report, await findProjectDirectory(options.cwd ?? process.cwd()));
+    },
+    exitStatus: exitStatusOf(report),
+  };
+});
+
+export function defineCheck(program: Command): void {
+  withAnalysisFlags(withSelectionFlags(program.command('check')))
+    .description('show which lines an upgrade breaks, before anything is installed')
+    .argument('[selections...]', 'such as react, react@19.1.0 or apps/web:react@^19')
+    .option('--only <a,b>', 'the same as naming these packages', addNames)
+    .option('--highest-clean', 'also find the highest version with no breaking finding')
+    .action(checkAction);
+}
+
+function addNames(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').map((name) => name.trim())].filter(Boolean);
+}
+
+function exitStatusOf({ findings, coverage, warnings }: CheckReport): Outcome['exitStatus'] {
+  if (findings.some(({ level }) => level === 'breaking')) return 1;
+  return coverage.skipped.length > 0 || warnings.some(({ code }) => code === 'highest-clean-unknown') ? 3 : 0;
+}

@@ -1,1 +1,3 @@
-export {};
+export type { Coverage, Finding, Site } from '../../impact/findings.schema.ts';
+export type { CheckReport } from '../../plan-file/check.schema.ts';
+export { type CheckOptions, check } from '../check.ts';

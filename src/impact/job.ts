@@ -1,0 +1,61 @@
+import type { Finding, Site } from './findings.schema.ts';
+import type { Layout } from './mount/layout.ts';
+import type { Movers } from './movers.ts';
+
+export type Side = 'before' | 'after';
+export type Sides<T> = Record<Side, T>;
+
+/** Everything that a worker needs to analyse one workspace. Paths are absolute, with `/`, except in sites. */
+export interface Job {
+  project: string;
+  workspace: string;
+  /** The source files that the workspace owns. */
+  files: string[];
+  overlay: Record<string, string>;
+  layouts: Sides<Layout>;
+  movers: Movers;
+  /** The version that each target moves to. */
+  versions: Record<string, string>;
+  /** Where the usage index saw a target used. */
+  uses: Site[];
+  /** The lowest Node that the project supports, as it writes it. */
+  node: { range: string; source: string } | null;
+}
+
+/** One sign of trouble. Those with the same target, level and cause become one finding. */
+export interface Symptom extends Pick<Finding, 'level' | 'summary' | 'proof' | 'symbol' | 'declaration' | 'sites'> {
+  target: string;
+  cause: string;
+  /** The text of a `@deprecated` tag. */
+  deprecation?: string;
+}
+
+/** A member or an option that the source uses on something from a target, however it got there. */
+export interface Reach extends Site {
+  target: string;
+  kind: 'member' | 'option';
+  /** The name, after the names that its owner goes by. */
+  name: string;
+  owners: string[];
+}
+
+export interface Blind extends Site {
+  target: string;
+  reason: string;
+  message: string;
+}
+
+export interface WorkspaceResult {
+  symptoms: Symptom[];
+  reaches: Reach[];
+  /** The lines, as `file:line`, where a use was held against the target. */
+  checkedLines: string[];
+  /** Places that the analysis reached and could not judge. */
+  blind: Blind[];
+  /** Files that could not be analysed, or not in the way that the project builds them. */
+  unread: { file: string; reason: string; message: string }[];
+}
+
+export function lineOf({ file, line }: Pick<Site, 'file' | 'line'>): string {
+  return `${file}:${line}`;
+}

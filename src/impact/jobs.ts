@@ -1,0 +1,68 @@
+import { posix } from 'node:path';
+import validRange from 'semver/ranges/valid.js';
+import { groupBy } from '../host/collections.ts';
+import { readTextFile } from '../host/files.ts';
+import { objectOf, stringOf } from '../host/json.ts';
+import type { Upgrade } from '../plan/upgrade.ts';
+import type { InstallRoot, Workspace } from '../project/install-root.ts';
+import { type Project, ownerFinder } from '../project/project.ts';
+import { isSourceFile } from '../usage/analyzers.ts';
+import type { UsageIndex } from '../usage/usage-index.ts';
+import type { Job } from './job.ts';
+import { layoutOf, withSlashes } from './mount/layout.ts';
+import type { Movers } from './movers.ts';
+
+export interface JobInputs {
+  project: Project;
+  upgrade: Upgrade;
+  movers: Movers;
+  usage: UsageIndex;
+  /** The one workspace in scope, or null for all. */
+  workspace: string | null;
+  /** Text to analyse in place of what is on disk, by each file's path in the project. */
+  overlay?: Record<string, string>;
+}
+
+/** A job for each workspace that declares a target or imports something that moves, by the workspace's path. */
+export function jobsFor({ project, upgrade, movers, usage, workspace, overlay = {} }: JobInputs): Map<string, Job> {
+  const { root, targets } = upgrade;
+  const directory = withSlashes(project.directory);
+  const absolute = (path: string): string => posix.join(directory, path);
+  const ownerOf = ownerFinder(project);
+  const files = groupBy(project.files.filter(isSourceFile), (file) => ownerOf(file)?.path);
+  const uses = groupBy(usage.uses, (use) => use.workspace);
+  const involved = new Set([...targets.flatMap(({ workspaces }) => workspaces), ...usage.imports.map((one) => one.workspace)]);
+  const shared = {
+    project: directory,
+    overlay: Object.fromEntries(Object.entries(overlay).map(([path, text]) => [absolute(path), text])),
+    layouts: { before: layoutOf(upgrade.before, root.directory), after: layoutOf(upgrade.after, root.directory) },
+    movers,
+    versions: Object.fromEntries(targets.map(({ name, to }) => [name, to])),
+  };
+  return new Map(
+    root.workspaces
+      .filter(({ path }) => involved.has(path) && files.has(path) && (workspace ?? path) === path)
+      .map((member) => [
+        member.path,
+        {
+          ...shared,
+          workspace: absolute(member.path),
+          files: (files.get(member.path) ?? []).map(absolute),
+          uses: (uses.get(member.path) ?? []).map(({ file, line, column }) => ({ file, line, column })),
+          node: supportedNode(root, member),
+        },
+      ]),
+  );
+}
+
+/** `engines` is the promise to others. A version file says what the project itself runs on. */
+function supportedNode(root: InstallRoot, workspace: Workspace): Job['node'] {
+  const manifests = [workspace.manifest.data, root.manifests.get('.')?.data ?? {}];
+  const stated = [
+    ...manifests.map((data) => ({ source: 'engines.node', range: stringOf(objectOf(data.engines).node) })),
+    ...manifests.map((data) => ({ source: 'volta.node', range: stringOf(objectOf(data.volta).node) })),
+    ...['.nvmrc', '.node-version'].map((source) => ({ source, range: readTextFile(root.directory, source)?.text.trim() })),
+  ];
+  const found = stated.find(({ range }) => range && (validRange(range) ?? '*') !== '*');
+  return found?.range ? { source: found.source, range: found.range } : null;
+}

@@ -1,0 +1,79 @@
+import { resolve, sep } from 'node:path';
+import { type Edge, type Instance, type LockGraph, isPeer } from '../../managers/lock-graph.ts';
+
+/** The packages that one folder can import: an index into `Layout.packages` for each name. */
+export type Links = Record<string, number>;
+
+export interface MountedPackage {
+  /** The id of its instance in the lock. */
+  id: string;
+  name: string;
+  version: string;
+  /** The folder of a workspace or a linked package. Null for one that comes from the cache. */
+  folder: string | null;
+  links: Links;
+}
+
+/** What an install of one lock would let each folder import, as plain data. Its paths are absolute, with `/`. */
+export interface Layout {
+  root: string;
+  importers: Record<string, Links>;
+  packages: MountedPackage[];
+}
+
+export function withSlashes(path: string): string {
+  return path.split(sep).join('/');
+}
+
+export function layoutOf(graph: LockGraph, rootDirectory: string): Layout {
+  // A bundled package lies inside its parent's folder, and is found there.
+  const instances = [...graph.instances.values()].filter(({ bundled }) => !bundled);
+  const indexes = new Map(instances.map(({ id }, index) => [id, index]));
+  const absolute = (path: string): string => withSlashes(resolve(rootDirectory, path));
+  const linksOf = (edges: Pick<Edge, 'name' | 'to'>[]): Links =>
+    Object.fromEntries(
+      edges.flatMap(({ name, to }) => {
+        const index = to === null ? undefined : indexes.get(to);
+        return index === undefined ? [] : [[name, index]];
+      }),
+    );
+
+  const packages = instances.map((instance): MountedPackage => {
+    const { id, name, version, resolved, edges } = instance;
+    const folder = isFolder(instance) ? absolute(resolved ?? id) : null;
+    return { id, name, version, folder, links: linksOf(peersFirst(edges)) };
+  });
+  const importers = Object.fromEntries([
+    ...packages.flatMap(({ folder, links }) => (folder === null ? [] : [[folder, links] as const])),
+    ...[...graph.importers].map(([path, edges]) => [absolute(path), linksOf(peersFirst(edges))] as const),
+  ]);
+  const root = absolute('.');
+  importers[root] = { ...linksOf(hoistedEdges(graph)), ...importers[root] };
+  return { root, importers, packages };
+}
+
+function isFolder({ source, resolved }: Instance): boolean {
+  return source === 'workspace' || source === 'link' || (source === 'file' && !/\.(tgz|tar|gz)$/.test(resolved ?? ''));
+}
+
+/** Where a name is both a peer and a dependency, the later edge wins. */
+function peersFirst(edges: Edge[]): Edge[] {
+  return [...edges.filter(isPeer), ...edges.filter((edge) => !isPeer(edge))];
+}
+
+/** What code reaches without declaring it: the copy that the lock hoists, or else the one nearest to a workspace. */
+function hoistedEdges(graph: LockGraph): Pick<Edge, 'name' | 'to'>[] {
+  const located = [...graph.instances.values()].filter(({ location }) => location?.startsWith('node_modules/'));
+  const nearest = new Map<string, string>();
+  const reached = new Set([...graph.importers.values()].flat());
+  for (const { name, to } of reached) {
+    if (to === null) continue;
+    if (!nearest.has(name)) nearest.set(name, to);
+    for (const edge of graph.instances.get(to)?.edges ?? []) reached.add(edge);
+  }
+  for (const { id, name, source } of graph.instances.values()) {
+    if (source === 'workspace' && !nearest.has(name)) nearest.set(name, id);
+  }
+  for (const { id, name, location } of located) if (location === `node_modules/${name}`) nearest.set(name, id);
+  return [...nearest].map(([name, to]) => ({ name, to }));
+}

@@ -1,0 +1,130 @@
+import { remembered } from '../../host/collections.ts';
+import { type JsonObject, objectOf } from '../../host/json.ts';
+import type { Disk, EntryKind } from './disk.ts';
+import type { Layout, Links, MountedPackage } from './layout.ts';
+
+/** Where a path leads: to something on disk, or to a folder of links that exists only here. */
+type Place = { real: string; canonical: string } | { names: string[] } | null;
+
+const MODULES = '/node_modules';
+const STORE = '.apm';
+const BUILT_FILE = /(\.d)?\.[cm]?[jt]s$/;
+
+/**
+ * The project as it would look with one lock installed. Every node_modules is replaced by links that follow the lock's
+ * edges, into a store that holds each package beside its own dependencies. A package is fetched when it is first read.
+ */
+export class Mount {
+  readonly layout: Layout;
+  readonly #disk: Disk;
+  readonly #fetch: (mounted: MountedPackage) => string | null;
+  readonly #folders = new Map<MountedPackage, string | null>();
+  readonly #manifests = new Map<string, JsonObject | null>();
+  readonly #store: string;
+
+  constructor(layout: Layout, disk: Disk, fetch: (mounted: MountedPackage) => string | null) {
+    this.layout = layout;
+    this.#disk = disk;
+    this.#fetch = fetch;
+    this.#store = `${layout.root}${MODULES}/${STORE}/`;
+  }
+
+  kindOf(path: string): EntryKind {
+    const place = this.#locate(path);
+    return place && ('names' in place ? 'directory' : this.#disk.kindOf(place.real));
+  }
+
+  read(path: string): string | undefined {
+    const place = this.#locate(path);
+    return place && 'real' in place ? this.#disk.read(place.real) : undefined;
+  }
+
+  list(path: string): { files: string[]; directories: string[] } {
+    const place = this.#locate(path);
+    return place && 'real' in place ? this.#disk.list(place.real) : { files: [], directories: place?.names ?? [] };
+  }
+
+  realpath(path: string): string {
+    const place = this.#locate(path);
+    return place && 'real' in place ? place.canonical : path;
+  }
+
+  manifestIn(folder: string): JsonObject | null {
+    return remembered(this.#manifests, folder, () => {
+      try {
+        return objectOf(JSON.parse(this.read(`${folder}/package.json`) ?? ''));
+      } catch {
+        return null;
+      }
+    });
+  }
+
+  /** The fetched package that a real path lies in. */
+  packageAt(path: string): MountedPackage | undefined {
+    return path.startsWith(this.#store) ? this.layout.packages[parseInt(path.slice(this.#store.length))] : undefined;
+  }
+
+  folderOf(mounted: MountedPackage): string {
+    return mounted.folder ?? `${this.#store}${this.layout.packages.indexOf(mounted)}${MODULES}/${mounted.name}`;
+  }
+
+  /** The package that a name means in a folder of the project. It fetches nothing. */
+  packageSeenFrom(folder: string, name: string): MountedPackage | undefined {
+    const found = this.#linked(this.layout.importers[folder], name);
+    const parent = folder.slice(0, Math.max(folder.lastIndexOf('/'), 0));
+    return found ?? (parent ? this.packageSeenFrom(parent, name) : undefined);
+  }
+
+  /** Text from the compiler, with every path made relative to the project or to node_modules. */
+  withoutLocations(text: string): string {
+    const [first = '', ...rest] = text.split(this.#store);
+    const bare = first + rest.map((part) => part.replace(/^\d+\/node_modules\//, '')).join('');
+    return bare.replaceAll(`${this.layout.root}/`, '').replaceAll(this.layout.root, '.');
+  }
+
+  #locate(path: string): Place {
+    const { root, importers, packages } = this.layout;
+    const at = `${path}/`.indexOf(`${MODULES}/`, path.startsWith(root) ? root.length : 0);
+    if (at < 0) return { real: path, canonical: path };
+    const parts = path.slice(at).split('/').slice(2);
+    if (parts[0] !== STORE) return this.#follow(importers[path.slice(0, at)], parts);
+
+    const [, index, modules, ...rest] = parts;
+    const owner = packages[Number(index)];
+    if (!owner || modules === undefined) return owner || index === undefined ? { names: [] } : null;
+    return modules === 'node_modules' ? this.#follow({ ...owner.links, [owner.name]: Number(index) }, rest) : null;
+  }
+
+  #follow(links: Links | undefined, parts: string[]): Place {
+    if (!links) return null;
+    const length = parts[0]?.startsWith('@') ? 2 : 1;
+    if (parts.length < length) {
+      const names = Object.keys(links).map((name) => name.split('/'));
+      const inside = names.flatMap(([first, second]) => (parts[0] ? (first === parts[0] ? second : []) : first) ?? []);
+      return inside.length > 0 ? { names: [...new Set(inside)] } : null;
+    }
+    const mounted = this.#linked(links, parts.slice(0, length).join('/'));
+    if (!mounted) return null;
+    const inner = parts.slice(length);
+    if (mounted.folder !== null) return this.#inWorkspace(mounted.folder, inner);
+    const folder = remembered(this.#folders, mounted, () => this.#fetch(mounted));
+    if (folder === null) return null;
+    return { real: [folder, ...inner].join('/'), canonical: [this.folderOf(mounted), ...inner].join('/') };
+  }
+
+  #linked(links: Links | undefined, name: string): MountedPackage | undefined {
+    return links && Object.hasOwn(links, name) ? this.layout.packages[links[name] ?? -1] : undefined;
+  }
+
+  /** A workspace that has not been built stands in with its source: `dist/esm/a.d.ts` leads to `src/a.ts`. */
+  #inWorkspace(folder: string, inner: string[]): Place {
+    const path = [folder, ...inner].join('/');
+    if (inner.includes('node_modules') || this.#disk.kindOf(path)) return this.#locate(path);
+    const isFile = BUILT_FILE.test(path);
+    const sources = inner
+      .map((_, skipped) => [folder, 'src', ...inner.slice(skipped + Number(!isFile))].join('/'))
+      .flatMap((twin) => (isFile ? ['.ts', '.tsx'].map((ending) => twin.replace(BUILT_FILE, ending)) : twin));
+    const source = sources.find((twin) => this.#disk.kindOf(twin) === (isFile ? 'file' : 'directory'));
+    return source === undefined ? null : { real: source, canonical: source };
+  }
+}

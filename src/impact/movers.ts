@@ -1,0 +1,70 @@
+import { typedPackageOf } from '../candidates/flags.ts';
+import { groupBy } from '../host/collections.ts';
+import { type Instance, type LockGraph, allEdges, targetOf } from '../managers/lock-graph.ts';
+import type { Upgrade } from '../plan/upgrade.ts';
+
+/** A package that can look different after the upgrade, and the target that answers for it. */
+export interface Mover {
+  target: string;
+  /** `itself`: a target, or what a target's types describe. `below`: it moves with one. `above`: it depends on one. */
+  relation: 'itself' | 'below' | 'above';
+  /** The target is transitive, so the project can only use it through this package. */
+  isOnlyWayIn?: boolean;
+}
+
+/** By the name under which each is imported. */
+export type Movers = Record<string, Mover>;
+
+export function moversOf({ targets, changes, before, after }: Upgrade): Movers {
+  const movers = new Map<string, Mover>();
+  const add = (name: string, mover: Mover): void => {
+    for (const key of [name, describedBy(name)]) if (!movers.has(key)) movers.set(key, mover);
+  };
+  // Where a package and its types both move, the package answers for both.
+  const answering = (name: string): string => targets.find((other) => other.name === describedBy(name))?.name ?? name;
+  const changed = new Set(changes.map(({ name }) => name));
+
+  for (const { name } of targets) add(name, { target: answering(name), relation: 'itself' });
+  for (const { name, packageName, from, to } of targets) {
+    const below = [...dependenciesOf(before, packageName, from), ...dependenciesOf(after, packageName, to)];
+    for (const instance of below.filter((reached) => changed.has(reached.name))) {
+      add(instance.name, { target: answering(name), relation: 'below' });
+    }
+  }
+  for (const { name, packageName, to, transitive } of targets) {
+    for (const { name: dependent } of dependentsOf(after, packageName, to)) {
+      add(dependent, { target: answering(name), relation: 'above', isOnlyWayIn: transitive });
+    }
+  }
+  return Object.fromEntries(movers);
+}
+
+export function moverNamed(movers: Movers, name: string | null | undefined): Mover | undefined {
+  return name && Object.hasOwn(movers, name) ? movers[name] : undefined;
+}
+
+function describedBy(name: string): string {
+  return name.startsWith('@types/') ? typedPackageOf(name) : name;
+}
+
+function dependenciesOf(graph: LockGraph, name: string, version: string): Instance[] {
+  return reachedFrom(graph, name, version, ({ edges }) => edges.flatMap((edge) => targetOf(graph, edge) ?? []));
+}
+
+function dependentsOf(graph: LockGraph, name: string, version: string): Instance[] {
+  const dependents = groupBy(allEdges(graph), ({ edge }) => edge.to);
+  return reachedFrom(graph, name, version, ({ id }) =>
+    (dependents.get(id) ?? []).flatMap(({ owner }) => (typeof owner === 'string' ? [] : owner)),
+  );
+}
+
+function reachedFrom(
+  graph: LockGraph,
+  name: string,
+  version: string,
+  next: (instance: Instance) => Instance[],
+): Instance[] {
+  const reached = new Set([...graph.instances.values()].filter((one) => one.name === name && one.version === version));
+  for (const instance of reached) for (const other of next(instance)) reached.add(other);
+  return [...reached];
+}

@@ -1,0 +1,107 @@
+import gte from 'semver/functions/gte.js';
+import valid from 'semver/functions/valid.js';
+import type { BreakingNote } from '../../evidence/evidence.ts';
+import { sortedUnique, uniqueBy } from '../../host/collections.ts';
+import { stableId } from '../../host/digest.ts';
+import { plainLine } from '../../host/plain-text.ts';
+import type { Target } from '../../plan/resolution.schema.ts';
+import type { SymbolUse } from '../../usage/usage-index.ts';
+import type { Finding, Site } from '../findings.schema.ts';
+import { onePerLine } from '../findings.ts';
+import { type Reach, lineOf } from '../job.ts';
+import { type Mention, mentionsIn, mentionsMember, mentionsPath } from './mentions.ts';
+
+export interface NoteInputs {
+  notes: BreakingNote[];
+  targets: Target[];
+  uses: SymbolUse[];
+  reaches: Reach[];
+  workspaceOf(file: string): string;
+}
+
+interface Match extends Site {
+  name: string;
+}
+
+const SUMMARY_LENGTH = 120;
+
+/**
+ * Holds each breaking note against what the source uses. A note about a proved break joins that finding; any other
+ * match is a lead; and a note that matches nothing is kept, as not impacted.
+ */
+export function withNotes(findings: Finding[], inputs: NoteInputs): Finding[] {
+  const all = findings.map((finding) => ({ ...finding }));
+  const proved = all.filter(({ level }) => level === 'breaking');
+  const broken = new Set(proved.flatMap(({ sites }) => sites.map(lineOf)));
+  for (const note of uniqueBy(inputs.notes, idOf)) {
+    const mentions = mentionsIn(note.text);
+    const explained = proved.filter(
+      ({ package: name, symbol }) =>
+        name === note.package && symbol !== 'default' && mentions.some(({ parts }) => parts.at(-1) === symbol),
+    );
+    for (const finding of explained) finding.note ??= quotationOf(note);
+    const matches = matchesOf(note, mentions, inputs);
+    const open = matches.filter((match) => !broken.has(lineOf(match)));
+    if (open.length > 0 || explained.length === 0) all.push(leadOf(note, open.length > 0 ? open : matches, inputs));
+  }
+  return all;
+}
+
+function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs): Match[] {
+  const { uses, reaches, targets, workspaceOf } = inputs;
+  const ofUses = uses
+    .filter(({ name }) => name === note.package)
+    .flatMap(({ symbol, memberPath, ...site }): Match[] => {
+      // A default or a whole module has no name of its own, and its members do.
+      const isNamed = symbol !== '*' && symbol !== 'default';
+      const path = isNamed ? [symbol, ...memberPath] : memberPath;
+      const isMentioned = mentions.some((mention) => (isNamed || mention.isCode) && mentionsPath(mention, path));
+      return isMentioned ? [{ ...site, name: path.join('.') }] : [];
+    });
+  const ofReaches = reaches.filter(
+    ({ target, name, owners }) =>
+      target === note.package && mentions.some((mention) => mentionsMember(mention, name, owners)),
+  );
+  // Workspaces can start from different versions, and one that is already past the release has nothing to fear.
+  const crosses = (workspace: string): boolean => {
+    const own = targets.filter(({ name, workspaces }) => name === note.package && workspaces.includes(workspace));
+    return own.length === 0 || own.some(({ from }) => !isPast(from, note.version));
+  };
+  return [...ofUses, ...ofReaches].filter(({ file }) => crosses(workspaceOf(file)));
+}
+
+function isPast(current: string, release: string | null): boolean {
+  return valid(current) !== null && valid(release) !== null && gte(current, release ?? '');
+}
+
+function leadOf(note: BreakingNote, matches: Match[], { targets, workspaceOf }: NoteInputs): Finding {
+  const sites = onePerLine(matches);
+  const names = sortedUnique(matches.map(({ name }) => name));
+  const line = plainLine(note.text).replace(/^\s*(?:[-*+]|#+|\d+\.)\s+/, '');
+  const declaring = targets.filter(({ name }) => name === note.package).flatMap(({ workspaces }) => workspaces);
+  const source = note.version === null ? 'A breaking note' : `A breaking note for ${note.version}`;
+  return {
+    id: idOf(note),
+    package: note.package,
+    workspaces: sortedUnique(sites.length > 0 ? sites.map(({ file }) => workspaceOf(file)) : declaring),
+    level: 'possible',
+    summary: line.length > SUMMARY_LENGTH ? `${line.slice(0, SUMMARY_LENGTH - 1)}…` : line,
+    proof:
+      sites.length > 0
+        ? `${source} names ${names.join(', ')}, which this code uses.`
+        : `${source} names nothing that this code was seen to use.`,
+    impacted: sites.length > 0,
+    sites,
+    symbol: names[0] ?? null,
+    declaration: null,
+    note: quotationOf(note),
+  };
+}
+
+function quotationOf({ evidenceRef, version, text }: BreakingNote): Finding['note'] {
+  return { evidenceRef, version, text };
+}
+
+function idOf(note: BreakingNote): string {
+  return stableId(note.package, 'note', note.version, note.text);
+}

@@ -1,0 +1,93 @@
+import { serverFS } from 'typescript-native/fs';
+import { API } from 'typescript-native/sync';
+import { scriptsIn } from '../../usage/analyzers.ts';
+import type { Mount } from '../mount/mount.ts';
+
+const COMPONENT = /\.(vue|svelte|astro)$/;
+const COMPONENT_SCRIPT = /(\.(?:vue|svelte|astro))\.(?:tsx?|js)$/;
+const NAMESPACE_IMPORT = /\bimport \* as ([\w$]+) from (['"][^'"\n]+['"])/g;
+
+/** The file of the project behind a name that the compiler uses. */
+export function sourcePathOf(compiledPath: string, mount: Mount): string {
+  return COMPONENT_SCRIPT.test(compiledPath) && !mount.kindOf(compiledPath)
+    ? compiledPath.replace(COMPONENT_SCRIPT, '$1')
+    : compiledPath;
+}
+
+/** A compiler process that sees one mount and nothing else. It starts on first use. */
+export class Compiler {
+  readonly mount: Mount;
+  /** Files whose `import * as x` must stay callable, as it is without `esModuleInterop`. */
+  readonly withoutInterop = new Set<string>();
+  readonly #onLoad: (path: string, bytes: number) => void;
+  #api: API | undefined;
+
+  constructor(mount: Mount, onLoad: (path: string, bytes: number) => void) {
+    this.mount = mount;
+    this.#onLoad = onLoad;
+  }
+
+  get api(): API {
+    const { mount } = this;
+    return (this.#api ??= new API({
+      cwd: mount.layout.root,
+      fs: {
+        directoryExists: (path) => this.#or(path, () => mount.kindOf(path) === 'directory'),
+        fileExists: (path) => this.#or(path, () => mount.kindOf(path) === 'file' || this.#isScript(path)),
+        getAccessibleEntries: (path) => ({ ...this.#list(path), symlinks: undefined }),
+        readFile: (path) => this.#or(path, () => this.#read(path)),
+        realpath: (path) => mount.realpath(path),
+        stat: serverFS.fakeStat,
+        writeFile: serverFS.noop,
+        removeFile: serverFS.noop,
+      },
+    }));
+  }
+
+  /** The compiler reads the script of `a.vue` as `a.vue.ts`, where everything keeps its line and column. */
+  compiledPathOf(file: string): string {
+    if (!COMPONENT.test(file)) return file;
+    return `${file}.${scriptsIn(file, this.mount.read(file) ?? '')[0]?.dialect ?? 'js'}`;
+  }
+
+  close(): void {
+    this.#api?.close();
+  }
+
+  /** The standard library lies beside the compiler, in a node_modules that the mount would hide. */
+  #or<T>(path: string, ask: () => T): T | typeof serverFS.useOS {
+    const isStandard = /\/@typescript\/[^/]+\/lib\/lib\.[^/]*d\.ts$/.test(path) && !this.mount.packageAt(path);
+    return isStandard ? serverFS.useOS : ask();
+  }
+
+  #list(path: string): { files: string[]; directories: string[] } {
+    const entries = this.mount.list(path);
+    if (!path.endsWith('/node_modules/@types')) return entries;
+    return { files: [], directories: entries.directories.filter((name) => this.#isAutomatic(path, name)) };
+  }
+
+  /** Of the many `@types` that a lock hoists, only declared ones and Node's own are worth fetching for their globals. */
+  #isAutomatic(typeRoot: string, name: string): boolean {
+    const manifest = this.mount.manifestIn(typeRoot.slice(0, -'/node_modules/@types'.length));
+    return name === 'node' || JSON.stringify(manifest).includes(`"@types/${name}"`);
+  }
+
+  #isScript(path: string): boolean {
+    const source = sourcePathOf(path, this.mount);
+    return source !== path && this.mount.kindOf(source) === 'file' && this.compiledPathOf(source) === path;
+  }
+
+  #read(path: string): string | undefined {
+    const source = sourcePathOf(path, this.mount);
+    const text = this.mount.read(source);
+    if (text === undefined) return undefined;
+    this.#onLoad(path, text.length);
+    if (source !== path) return `${scriptsIn(source, text)[0]?.code ?? ''}\nexport {};`;
+    return this.withoutInterop.has(path) ? withCallableNamespaces(text) : text;
+  }
+}
+
+/** `import x = require('m')` means what `import * as x` did before interop, and fits in the same columns. */
+function withCallableNamespaces(text: string): string {
+  return text.replace(NAMESPACE_IMPORT, (_, name: string, specifier: string) => `import  ${name}=require(${specifier})`);
+}

@@ -1,0 +1,92 @@
+import {
+  type Node,
+  isImportClause,
+  isImportSpecifier,
+  isPropertyAccessExpression,
+  isStringLiteral,
+} from 'typescript-native/ast';
+import type { Diagnostic } from 'typescript-native/sync';
+import { packageNameOf } from '../../usage/module-references.ts';
+import type { Sides } from '../job.ts';
+import { type Declared, calleesAround, declaredAt, typeDeclaredAt } from './declarations.ts';
+import type { TypedProgram } from './typed-program.ts';
+
+export type ErrorKind = 'module' | 'format' | 'untyped' | 'export' | 'member' | 'global' | 'call' | 'follow-on' | 'type';
+
+/** What a new compiler error is about. */
+export interface ErrorCause {
+  kind: ErrorKind;
+  symbol: string | null;
+  /** The packages that it may come from, likeliest first. */
+  packages: string[];
+  declared: Sides<Declared | undefined>;
+  /** The other places in the file that use a name whose import broke. */
+  references: number[];
+}
+
+const CODES: [ErrorKind, number[]][] = [
+  ['module', [2306, 2307, 2732, 2792, 2882]],
+  ['format', [1471, 1479, 1541, 1542]],
+  ['untyped', [7016]],
+  ['export', [1192, 2305, 2459, 2460, 2613, 2614, 2724]],
+  ['member', [2339, 2551, 2576, 2694]],
+  ['global', [2304, 2503, 2552, 2580, 2582, 2591, 2593]],
+  ['call', [2348, 2349, 2351]],
+  // What shows when a value has silently become `any`.
+  ['follow-on', [2347, 2578, 2683, 4112, 4113, 7005, 7006, 7019, 7022, 7026, 7031, 7034]],
+];
+const KINDS = new Map(CODES.flatMap(([kind, codes]) => codes.map((code) => [code, kind] as const)));
+
+export function kindOf({ code }: Diagnostic): ErrorKind {
+  return KINDS.get(code) ?? 'type';
+}
+
+export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedProgram>): ErrorCause {
+  const kind = kindOf(error);
+  const tokenOn = (typed: TypedProgram): Node | undefined => typed.tokenAt(file, error.pos);
+  const token = tokenOn(programs.after);
+  const cause: ErrorCause = { kind, symbol: null, packages: [], declared: { before: undefined, after: undefined }, references: [] };
+  if (!token || kind === 'follow-on') return cause;
+
+  if (isStringLiteral(token) && ['module', 'format', 'untyped'].includes(kind)) {
+    return { ...cause, symbol: token.text, packages: [packageNameOf(token.text) ?? ''] };
+  }
+  if (['export', 'member', 'global'].includes(kind)) {
+    const before = declaredAt(programs.before, tokenOn(programs.before));
+    const owner = isPropertyAccessExpression(token.parent) ? token.parent.expression : undefined;
+    return {
+      ...cause,
+      symbol: isImportClause(token.parent) ? 'default' : token.getText(),
+      packages: [importedPackage(token), before?.packageName, typeDeclaredAt(programs.after, owner)?.packageName].filter(
+        (name) => name !== undefined,
+      ),
+      declared: { before, after: undefined },
+      references: kind === 'export' ? referencesTo(programs.after, file, token) : [],
+    };
+  }
+
+  const [before, after] = [programs.before, programs.after].map((typed) => subjectOf(typed, tokenOn(typed), error));
+  const packages = [after?.packageName, before?.packageName].filter((name) => name !== undefined);
+  return { ...cause, symbol: (after ?? before)?.name ?? null, packages, declared: { before, after } };
+}
+
+/** The declaration that a type error turns on: of the last name in its span, or else of the call that holds it. */
+function subjectOf(typed: TypedProgram, token: Node | undefined, error: Diagnostic): Declared | undefined {
+  const last = token && typed.tokenAt(token.getSourceFile().fileName, error.end - 1);
+  const [callee] = calleesAround(token);
+  return declaredAt(typed, last) ?? declaredAt(typed, callee) ?? typeDeclaredAt(typed, token);
+}
+
+function importedPackage(node: Node | undefined): string | undefined {
+  if (!node) return undefined;
+  const specifier = 'moduleSpecifier' in node ? (node.moduleSpecifier as Node | undefined) : undefined;
+  return specifier && isStringLiteral(specifier) ? (packageNameOf(specifier.text) ?? undefined) : importedPackage(node.parent);
+}
+
+function referencesTo({ checker }: TypedProgram, file: string, { parent }: Node): number[] {
+  // Where only the default went, the import alone has to change.
+  if (!isImportSpecifier(parent)) return [];
+  const symbol = checker.getSymbolAtLocation(parent.name);
+  const references = symbol ? checker.getReferencesToSymbolInFile(file, symbol) : [];
+  return references.flatMap((handle) => handle.resolve()?.getStart() ?? []);
+}

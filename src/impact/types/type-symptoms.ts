@@ -1,0 +1,138 @@
+import { type Diagnostic, flattenDiagnosticMessage } from 'typescript-native/sync';
+import { groupBy } from '../../host/collections.ts';
+import type { Sides, Symptom } from '../job.ts';
+import type { Config } from '../source/configs.ts';
+import type { Workspace } from '../workspace.ts';
+import { sourcePathOf } from './compiler.ts';
+import { declaredAt } from './declarations.ts';
+import { type ErrorCause, type ErrorKind, causeOf } from './error-causes.ts';
+import type { TypedProgram } from './typed-program.ts';
+
+export interface TypeSymptom extends Symptom {
+  kind: ErrorKind | 'deprecated';
+  /** The project's own build would fail. Where not, the types only suggest what happens at run time. */
+  failsBuild: boolean;
+}
+
+export interface Comparison {
+  workspace: Workspace;
+  config: Config;
+  programs: Sides<TypedProgram>;
+  /** The files to report on, as the compiler names them. */
+  files: string[];
+}
+
+const DEPRECATION_CODES = [6385, 6387];
+const MOST_MESSAGE_LINES = 4;
+
+/** The errors that the target has and the baseline has not. The baseline is only checked where the target has some. */
+export function newErrors(comparison: Comparison): TypeSymptom[] {
+  const { programs, files } = comparison;
+  const byFile = groupBy(programs.after.errorsIn(files), ({ fileName }) => String(fileName));
+  const old = new Set(programs.before.errorsIn([...byFile.keys()]).flatMap(identitiesOf));
+  return [...byFile].flatMap(([file, errors]) => {
+    const fresh = errors.filter((error) => !identitiesOf(error).some((identity) => old.has(identity)));
+    return foldFollowOns(fresh.flatMap((error) => symptomOf(error, file, comparison) ?? []));
+  });
+}
+
+export function deprecations({ workspace, programs: { after }, files }: Comparison): TypeSymptom[] {
+  const suggestions = files.length === 0 ? [] : after.program.getSuggestionDiagnostics(files);
+  return suggestions.flatMap(({ code, fileName, pos, relatedInformation }): TypeSymptom[] => {
+    const tag = relatedInformation?.[0];
+    if (!DEPRECATION_CODES.includes(code) || !fileName || !tag?.fileName) return [];
+    const mover = workspace.moverOf(after.mount.packageAt(tag.fileName)?.name);
+    if (!mover || mover.relation === 'above') return [];
+    const token = after.tokenAt(fileName, pos);
+    const symbol = declaredAt(after, token)?.name ?? token?.getText() ?? '';
+    const deprecation = tagTextAt(after.mount.read(tag.fileName) ?? '', tag.pos);
+    return [
+      {
+        kind: 'deprecated',
+        failsBuild: false,
+        target: mover.target,
+        level: 'deprecated',
+        cause: `${symbol} ${deprecation}`,
+        symbol,
+        summary: `${workspace.labelOf(mover.target)} deprecates ${symbol}`,
+        proof: `Its declaration is marked @deprecated${deprecation ? `: ${deprecation}` : '.'}`,
+        deprecation,
+        declaration: null,
+        sites: [workspace.siteAt(sourcePathOf(fileName, after.mount), pos)],
+      },
+    ];
+  });
+}
+
+/** An error is the same one where it starts at the same place, or has the same code on the same line. */
+function identitiesOf({ fileName, pos, code, startPosition }: Diagnostic): string[] {
+  return [`${fileName}@${pos}`, `${fileName}:${startPosition?.line ?? pos}:${code}`];
+}
+
+function symptomOf(error: Diagnostic, file: string, { workspace, config, programs }: Comparison): TypeSymptom | null {
+  const { mount } = programs.after;
+  const source = sourcePathOf(file, mount);
+  const failsBuild = /\.[cm]?tsx?$/.test(file) || config.checksJs || /^\s*\/\/\s*@ts-check/m.test(mount.read(source) ?? '');
+  const cause = causeOf(error, file, programs);
+  const { kind, symbol, declared } = cause;
+  // Types that JavaScript never met before say nothing about what has changed.
+  if (!failsBuild && (!declared.before || !['export', 'member', 'call', 'type'].includes(kind))) return null;
+
+  const target = workspace.targetBehind(source, cause.packages);
+  const message = mount.withoutLocations(flattenDiagnosticMessage(error, '\n')).split('\n').slice(0, MOST_MESSAGE_LINES);
+  const [before = null, after = null] = [declared.before?.text, declared.after?.text];
+  const isNamed = !['type', 'follow-on'].includes(kind);
+  return {
+    kind,
+    failsBuild,
+    target,
+    level: failsBuild || kind === 'export' || kind === 'member' ? 'breaking' : 'possible',
+    cause: isNamed ? `${kind} ${symbol}` : `${error.code} ${symbol ?? message[0]}`,
+    symbol,
+    summary: summaryOf(cause, workspace.labelOf(target), message[0] ?? ''),
+    proof: `The compiler accepts this today, and with the new version it reports TS${error.code}: ${message.join('\n')}`,
+    declaration: before === after ? null : { before, after },
+    sites: [error.pos, ...cause.references].map((position) => workspace.siteAt(source, position)),
+  };
+}
+
+function summaryOf({ kind, symbol }: ErrorCause, label: string, message: string): string {
+  switch (kind) {
+    case 'module':
+      return `With ${label}, ${symbol} can't be imported`;
+    case 'format':
+      return `${label} is an ES module, and this code compiles to require()`;
+    case 'untyped':
+      return `${label} has no types for ${symbol}`;
+    case 'export':
+      return symbol === 'default' ? `${label} no longer has a default export` : `${label} no longer exports ${symbol}`;
+    case 'member':
+      return `${label} no longer has ${symbol}`;
+    case 'global':
+      return `${label} no longer declares the global ${symbol}`;
+    case 'call':
+      return `With ${label}, ${symbol ?? 'this value'} can't be called this way`;
+    default:
+      return symbol === null || symbol.startsWith('__') ? `With ${label}: ${message}` : `${label} changes the type of ${symbol}`;
+  }
+}
+
+/** An implicit `any` belongs to the nearest break above it, which took its type away. */
+function foldFollowOns(symptoms: TypeSymptom[]): TypeSymptom[] {
+  const roots = symptoms.filter(({ kind }) => kind !== 'follow-on');
+  for (const { sites } of symptoms.filter(({ kind }) => kind === 'follow-on')) {
+    const line = sites[0]?.line ?? 0;
+    const distance = (root: TypeSymptom): number =>
+      Math.min(...root.sites.map((site) => (site.line <= line ? line - site.line : Number.MAX_SAFE_INTEGER)));
+    roots.toSorted((left, right) => distance(left) - distance(right))[0]?.sites.push(...sites);
+  }
+  return roots.length > 0 ? roots : symptoms;
+}
+
+function tagTextAt(text: string, position: number): string {
+  const [, body = ''] = /@deprecated([^]*?)(?:\n\s*\*\s*@|\*\/)/.exec(text.slice(position, position + 4000)) ?? [];
+  return body
+    .replace(/\s*\n\s*\*?\s*/g, ' ')
+    .replace(/\{@link(?:code)?\s+([^}]*)\}/g, '$1')
+    .trim();
+}

@@ -1,0 +1,48 @@
+import { type Node, getTouchingToken } from 'typescript-native/ast';
+import { type Checker, type Diagnostic, type Program, TypeFlags } from 'typescript-native/sync';
+import { remembered } from '../../host/collections.ts';
+import type { Mount } from '../mount/mount.ts';
+import type { Config } from '../source/configs.ts';
+import type { Compiler } from './compiler.ts';
+
+const SOURCE_FILE = /\.[cm]?tsx?$/;
+
+/** One side's program for one config. Files go by the names that the compiler uses. */
+export class TypedProgram {
+  readonly mount: Mount;
+  readonly program: Program;
+  readonly checker: Checker;
+  readonly #names = new Map<string, string>();
+
+  constructor(compiler: Compiler, config: Config, roots: string[]) {
+    if (!config.interop) for (const file of config.files) if (SOURCE_FILE.test(file)) compiler.withoutInterop.add(file);
+    this.mount = compiler.mount;
+    this.program = compiler.api.createProgram(roots, config.options);
+    this.checker = this.program.getProject().checker;
+    for (const name of this.program.getSourceFileNames()) this.#names.set(name.toLowerCase(), name);
+  }
+
+  get files(): string[] {
+    return [...this.#names.values()];
+  }
+
+  /** A handle's path is in lower case on some file systems. */
+  fileNamed(path: string): string {
+    return remembered(this.#names, path.toLowerCase(), () => path);
+  }
+
+  errorsIn(files: string[]): readonly Diagnostic[] {
+    return files.length === 0 ? [] : this.program.getSemanticDiagnostics(files);
+  }
+
+  tokenAt(file: string, position: number): Node | undefined {
+    const source = this.program.getSourceFile(file);
+    return source && getTouchingToken(source, position);
+  }
+
+  /** For each position, whether the compiler knows more of what is there than `any`. */
+  areTyped(file: string, positions: number[]): boolean[] {
+    const types = positions.length === 0 ? [] : this.checker.getTypeAtPosition(file, positions);
+    return types.map((type) => type !== undefined && (type.flags & TypeFlags.Any) === 0);
+  }
+}

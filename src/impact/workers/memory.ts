@@ -1,0 +1,52 @@
+import { availableParallelism, freemem, totalmem } from 'node:os';
+import { ApmError } from '../../host/errors.ts';
+
+export const MEBIBYTE = 1024 * 1024;
+
+/** The share of the available memory that all workers together may take. */
+const SHARE = 0.6;
+
+/** Fitted to the peak resident memory of a worker and its compilers. docs/check.md has the measurements. */
+const COST = { fixed: 220 * MEBIBYTE, perSourceByte: 60, perDeclarationByte: 14 };
+
+export interface ResourceOptions {
+  /** The most memory for all workers together, in MiB. It can lower the reservation, never raise it. */
+  maxMemory?: number;
+  /** The most workspaces to analyse at once. */
+  workers?: number;
+}
+
+export function estimateMemory(sourceBytes: number, declarationBytes: number): number {
+  return COST.fixed + COST.perSourceByte * sourceBytes + COST.perDeclarationByte * declarationBytes;
+}
+
+/** A container's limit counts. On macOS the free memory leaves out the file cache, so half of the total stands in. */
+export function availableMemory(): number {
+  const free = process.platform === 'darwin' ? Math.max(freemem(), totalmem() / 2) : freemem();
+  const limit = process.constrainedMemory();
+  return limit > 0 && limit < totalmem() ? Math.min(free, limit - process.memoryUsage.rss()) : free;
+}
+
+export function reservationOf(available: number, { maxMemory = Infinity }: ResourceOptions): number {
+  return Math.floor(Math.min(available * SHARE, maxMemory * MEBIBYTE));
+}
+
+/** How many workers run at once, so that each one's equal share holds the largest estimate. */
+export function concurrencyOf(
+  reservation: number,
+  estimates: number[],
+  { workers = Infinity }: ResourceOptions,
+  cpus: number = availableParallelism(),
+): number {
+  return Math.max(1, Math.min(cpus, workers, estimates.length, Math.floor(reservation / Math.max(...estimates))));
+}
+
+export function validateResources({ maxMemory, workers }: ResourceOptions): void {
+  for (const [label, value] of [
+    ['The memory limit', maxMemory],
+    ['The number of workers', workers],
+  ] as const) {
+    if (value === undefined || (Number.isInteger(value) && value > 0)) continue;
+    throw new ApmError('invalid-option', `${label} must be a whole number, 1 or more.`);
+  }
+}

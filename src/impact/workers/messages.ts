@@ -1,0 +1,16 @@
+import type { Job, Side, WorkspaceResult } from '../job.ts';
+
+/** The first line on a worker's stdin. Each later line answers a `fetch` with a folder, or null. */
+export interface Assignment {
+  job: Job;
+  memoryLimit: number;
+}
+
+/** One line of JSON on a worker's stdout. */
+export type WorkerMessage =
+  | { kind: 'fetch'; side: Side; id: string }
+  /** Packages that it is about to ask for. There is no answer. */
+  | { kind: 'prefetch'; side: Side; ids: string[] }
+  | { kind: 'estimate'; bytes: number }
+  | { kind: 'result'; result: WorkspaceResult }
+  | { kind: 'failure'; message: string };
