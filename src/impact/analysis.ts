@@ -23,7 +23,11 @@ export interface Analysis {
 
 type Skip = Coverage['skipped'][number];
 
-export async function analyse(inputs: JobInputs, registry: Registry, options: ResourceOptions & Task): Promise<Analysis> {
+export async function analyse(
+  inputs: JobInputs,
+  registry: Registry,
+  options: ResourceOptions & Task,
+): Promise<Analysis> {
   const { project, upgrade, movers, usage } = inputs;
   const jobs = jobsFor(inputs);
   const supply = new PackageSupply(registry, upgrade, options);
@@ -62,7 +66,9 @@ export async function analyse(inputs: JobInputs, registry: Registry, options: Re
 
 function workspaceSkip(name: string, outcome: Outcome | undefined, reservation: number): Skip[] {
   if (outcome?.kind === 'failed') {
-    return [{ kind: 'workspace', name, reason: 'analysis-failed', message: `Can't analyse ${name}: ${outcome.message}.` }];
+    return [
+      { kind: 'workspace', name, reason: 'analysis-failed', message: `Can't analyse ${name}: ${outcome.message}.` },
+    ];
   }
   if (outcome?.kind !== 'memory') return [];
   const estimate = formatBytes(Math.max(outcome.estimate, reservation));
@@ -71,6 +77,10 @@ function workspaceSkip(name: string, outcome: Outcome | undefined, reservation: 
 }
 
 function packageSkip({ instance, code, message }: MissingPackage): Skip {
-  const name = labelOf(instance);
-  return { kind: 'package', name, reason: code, message: `Can't read ${name}: ${message}.` };
+  return {
+    kind: 'package',
+    name: instance.name,
+    reason: code,
+    message: `Can't read ${labelOf(instance)}: ${message}.`,
+  };
 }

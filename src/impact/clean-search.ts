@@ -7,7 +7,10 @@ import { groupBy } from '../host/collections.ts';
  * broken, and that breaks mostly come with a new major: it bisects the last release of each major, and then the major
  * after the last clean one, starting with its first release. Whatever it gives has been checked.
  */
-export async function searchClean(versions: string[], isClean: (version: string) => Promise<boolean>): Promise<string | null> {
+export async function searchClean(
+  versions: string[],
+  isClean: (version: string) => Promise<boolean>,
+): Promise<string | null> {
   const lines = [...groupBy(versions, (version) => major(version) || `0.${minor(version)}`).values()];
   const ends = lines.flatMap((line) => line.slice(-1));
   const cleanEnds = await countClean(ends, isClean);

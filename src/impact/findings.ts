@@ -7,7 +7,11 @@ const LEVELS: Finding['level'][] = ['breaking', 'possible', 'deprecated'];
 
 /** One finding for each cause. Its id depends on the cause alone, so that it outlasts edits to the source. */
 export function findingsOf(symptoms: Symptom[], workspaceOf: (file: string) => string): Finding[] {
-  const ordered = sortedBy(symptoms, ({ sites }) => sites[0]?.file ?? '', ({ sites }) => sites[0]?.line ?? 0);
+  const ordered = sortedBy(
+    symptoms,
+    ({ sites }) => sites[0]?.file ?? '',
+    ({ sites }) => sites[0]?.line ?? 0,
+  );
   const causes = groupBy(ordered, ({ target, level, cause }) => stableId(target, level, cause));
   return [...causes].map(([id, group]): Finding => {
     const [{ target, level, summary, proof, symbol, deprecation }] = group;
@@ -29,7 +33,12 @@ export function findingsOf(symptoms: Symptom[], workspaceOf: (file: string) => s
 }
 
 export function onePerLine(sites: Site[]): Site[] {
-  const ordered = sortedBy(sites, ({ file }) => file, ({ line }) => line, ({ column }) => column);
+  const ordered = sortedBy(
+    sites,
+    ({ file }) => file,
+    ({ line }) => line,
+    ({ column }) => column,
+  );
   return uniqueBy(ordered, lineOf).map(({ file, line, column }) => ({ file, line, column }));
 }
 

@@ -20,21 +20,24 @@ export interface JobInputs {
   /** The one workspace in scope, or null for all. */
   workspace: string | null;
   /** Text to analyse in place of what is on disk, by each file's path in the project. */
-  overlay?: Record<string, string>;
+  overlay?: Map<string, string>;
 }
 
 /** A job for each workspace that declares a target or imports something that moves, by the workspace's path. */
-export function jobsFor({ project, upgrade, movers, usage, workspace, overlay = {} }: JobInputs): Map<string, Job> {
+export function jobsFor({ project, upgrade, movers, usage, workspace, overlay }: JobInputs): Map<string, Job> {
   const { root, targets } = upgrade;
   const directory = withSlashes(project.directory);
   const absolute = (path: string): string => posix.join(directory, path);
   const ownerOf = ownerFinder(project);
   const files = groupBy(project.files.filter(isSourceFile), (file) => ownerOf(file)?.path);
   const uses = groupBy(usage.uses, (use) => use.workspace);
-  const involved = new Set([...targets.flatMap(({ workspaces }) => workspaces), ...usage.imports.map((one) => one.workspace)]);
+  const involved = new Set([
+    ...targets.flatMap(({ workspaces }) => workspaces),
+    ...usage.imports.map((one) => one.workspace),
+  ]);
   const shared = {
     project: directory,
-    overlay: Object.fromEntries(Object.entries(overlay).map(([path, text]) => [absolute(path), text])),
+    overlay: Object.fromEntries([...(overlay ?? [])].map(([path, text]) => [absolute(path), text])),
     layouts: { before: layoutOf(upgrade.before, root.directory), after: layoutOf(upgrade.after, root.directory) },
     movers,
     versions: Object.fromEntries(targets.map(({ name, to }) => [name, to])),
@@ -61,7 +64,10 @@ function supportedNode(root: InstallRoot, workspace: Workspace): Job['node'] {
   const stated = [
     ...manifests.map((data) => ({ source: 'engines.node', range: stringOf(objectOf(data.engines).node) })),
     ...manifests.map((data) => ({ source: 'volta.node', range: stringOf(objectOf(data.volta).node) })),
-    ...['.nvmrc', '.node-version'].map((source) => ({ source, range: readTextFile(root.directory, source)?.text.trim() })),
+    ...['.nvmrc', '.node-version'].map((source) => ({
+      source,
+      range: readTextFile(root.directory, source)?.text.trim(),
+    })),
   ];
   const found = stated.find(({ range }) => range && (validRange(range) ?? '*') !== '*');
   return found?.range ? { source: found.source, range: found.range } : null;

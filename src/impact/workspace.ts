@@ -64,8 +64,12 @@ export class Workspace {
     for (const file of files) for (const imported of this.imports.files.get(file) ?? []) files.add(imported);
     const names = new Set([...files].flatMap((file) => this.imports.packages.get(file) ?? []));
     for (const side of ['before', 'after'] as const) {
-      const seen = (name: string): MountedPackage | undefined => this.mounts[side].packageSeenFrom(this.job.workspace, name);
-      this.prefetch(side, [...names].flatMap((name) => [name, `@types/${name}`].flatMap((one) => seen(one) ?? [])));
+      const seen = (name: string): MountedPackage | undefined =>
+        this.mounts[side].packageSeenFrom(this.job.workspace, name);
+      this.prefetch(
+        side,
+        [...names].flatMap((name) => [name, `@types/${name}`].flatMap((one) => seen(one) ?? [])),
+      );
     }
   }
 
@@ -76,7 +80,11 @@ export class Workspace {
   siteAt(path: string, position: number): Site {
     const starts = this.#lineStartsOf(path);
     const index = starts.findLastIndex((start) => start <= position);
-    return { file: posix.relative(this.job.project, path), line: index + 1, column: position - (starts[index] ?? 0) + 1 };
+    return {
+      file: posix.relative(this.job.project, path),
+      line: index + 1,
+      column: position - (starts[index] ?? 0) + 1,
+    };
   }
 
   positionOf({ file, line, column }: Site): number {

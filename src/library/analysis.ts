@@ -8,7 +8,7 @@ import type { Context } from './context.ts';
 
 export interface CodeOptions extends ResourceOptions {
   /** Text to analyse in place of what is on disk, by each file's path in the project. Nothing is written. */
-  overlay?: Record<string, string>;
+  overlay?: Map<string, string>;
 }
 
 /** What the code and types of both versions show, without release notes. */

@@ -39,7 +39,12 @@ export async function check(options: CheckOptions): Promise<CheckReport> {
   const report = await checkUpgrade(context, upgrade, options);
   if (!options.highestClean) return report;
   const { highestClean, warnings } = await findHighestClean(context, upgrade, report, options);
-  return { ...report, highestClean, warnings: [...report.warnings, ...warnings], freshness: context.lookups.freshness() };
+  return {
+    ...report,
+    highestClean,
+    warnings: [...report.warnings, ...warnings],
+    freshness: context.lookups.freshness(),
+  };
 }
 
 export async function checkUpgrade(context: Context, upgrade: Upgrade, options: AnalysisOptions): Promise<CheckReport> {

@@ -35,7 +35,10 @@ export async function findHighestClean(
     } catch (error) {
       if (!(error instanceof ApmError)) throw error;
       highestClean[name] = null;
-      warnings.push({ code: 'highest-clean-unknown', message: `The highest clean version of ${name} is unknown. ${error.message}` });
+      warnings.push({
+        code: 'highest-clean-unknown',
+        message: `The highest clean version of ${name} is unknown. ${error.message}`,
+      });
     }
   }
   return { highestClean, warnings };
@@ -50,13 +53,16 @@ async function highestCleanOf(
 ): Promise<string | null> {
   const { name, to } = target;
   // Types that moved with their package share its findings.
-  const blamed = (finding: { package: string }): boolean => [finding.package, typesPackageOf(finding.package)].includes(name);
+  const blamed = (finding: { package: string }): boolean =>
+    [finding.package, typesPackageOf(finding.package)].includes(name);
   if (isClean({ ...verdict, findings: verdict.findings.filter(blamed) })) return to;
 
   const types = upgrade.targets.find((other) => other.name === typesPackageOf(name) && other.origin === 'selected');
   const typesVersions = types ? await versionsAbove(types, context, upgrade) : [];
   const lower = (await versionsAbove(target, context, upgrade)).filter((version) => lt(version, to));
-  const scope = options.selections?.map((selection) => /^([^@:]+:)(.+)/.exec(selection)).find((match) => `${match?.[2]}@`.startsWith(`${name}@`));
+  const scope = options.selections
+    ?.map((selection) => /^([^@:]+:)(.+)/.exec(selection))
+    .find((match) => `${match?.[2]}@`.startsWith(`${name}@`));
   return searchClean([...lower, to], async (version) => {
     if (version === to) return false;
     context.task.onProgress?.({ stage: 'highest-clean', message: `Trying ${name} ${version}` });
@@ -81,5 +87,8 @@ async function versionsAbove({ packageName, from }: Target, context: Context, { 
   const index = await registry.releases(packageName);
   if (!index.ok) throw lookupError(packageName, index);
   const offer = new Offer(packageName, index.value, from, registry.releaseAge);
-  return offer.newer().map(({ version }) => version).reverse();
+  return offer
+    .newer()
+    .map(({ version }) => version)
+    .reverse();
 }

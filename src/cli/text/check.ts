@@ -5,6 +5,7 @@ import { withoutBom } from '../../host/text-form.ts';
 import type { Coverage, Finding, Site } from '../../impact/findings.schema.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import { freshnessLines } from './freshness.ts';
+import { impactMapText } from './impact-map.ts';
 
 const HEADINGS = { breaking: 'BREAKS', possible: 'MAY BREAK', deprecated: 'DEPRECATED' };
 const MOST_FRAMES = 3;
@@ -15,7 +16,8 @@ export function checkText(report: CheckReport, directory: string): string {
   const { targets, findings, coverage, blockers, warnings, freshness } = report;
   const files = new Map<string, string[]>();
   const lineAt = ({ file, line }: Site): string =>
-    remembered(files, file, () => withoutBom(readTextFile(directory, file)?.text ?? '').split(/\r\n?|\n/))[line - 1] ?? '';
+    remembered(files, file, () => withoutBom(readTextFile(directory, file)?.text ?? '').split(/\r\n?|\n/))[line - 1] ??
+    '';
   const impacted = findings.filter((finding) => finding.impacted);
   const sections = [
     targets.map(({ name, from, to, origin, reason }) =>
@@ -23,8 +25,11 @@ export function checkText(report: CheckReport, directory: string): string {
     ),
     ...impacted.map((finding) => findingLines(finding, lineAt)),
     uncheckedLines(coverage),
+    targets.length > 0 ? [impactMapText(report.impactMap)] : [],
     blockers.map(({ message, remedy }) =>
-      plainLine(`A plan would be blocked: ${message}${remedy.length > 0 ? ` Remedy: ${remedy.map(shellWord).join(' ')}` : ''}`),
+      plainLine(
+        `A plan would be blocked: ${message}${remedy.length > 0 ? ` Remedy: ${remedy.map(shellWord).join(' ')}` : ''}`,
+      ),
     ),
     [...warnings.map(({ message }) => plainLine(message)), ...freshnessLines(freshness)],
     [...verdictLines(report), ...highestCleanLines(report)],
@@ -35,14 +40,24 @@ export function checkText(report: CheckReport, directory: string): string {
     .join('\n\n');
 }
 
-function findingLines({ level, summary, proof, sites, declaration, note }: Finding, lineAt: (site: Site) => string): string[] {
-  const quoted = note?.evidenceRef ? labelled(`Release notes${note.version ? `, ${note.version}` : ''}:`, note.text) : [];
+function findingLines(
+  { level, summary, proof, sites, declaration, note }: Finding,
+  lineAt: (site: Site) => string,
+): string[] {
+  const quoted = note?.evidenceRef
+    ? labelled(`Release notes${note.version ? `, ${note.version}` : ''}:`, note.text)
+    : [];
   const rest = sites.slice(MOST_FRAMES);
   const details = [
     ...sites.slice(0, MOST_FRAMES).flatMap((site) => frameOf(site, lineAt(site))),
     ...(rest.length > 0 ? [`Also at ${placesOf(rest)}`] : []),
     ...labelled(level === 'breaking' ? 'Proof:' : 'Why:', proof),
-    ...(declaration ? [...labelled('Before:', declaration.before ?? 'not declared'), ...labelled('After: ', declaration.after ?? 'not declared')] : []),
+    ...(declaration
+      ? [
+          ...labelled('Before:', declaration.before ?? 'not declared'),
+          ...labelled('After: ', declaration.after ?? 'not declared'),
+        ]
+      : []),
     ...quoted,
   ];
   return [`${HEADINGS[level]}  ${plainLine(summary)}`, ...details.map((line) => `  ${line}`)];
@@ -50,7 +65,10 @@ function findingLines({ level, summary, proof, sites, declaration, note }: Findi
 
 /** A long line is cut to the part around the site. */
 function frameOf({ file, line, column }: Site, text: string): string[] {
-  const start = Math.max(text.search(/\S|$/), column - FRAME_WIDTH / 2 > 0 && text.length > FRAME_WIDTH ? column - FRAME_WIDTH / 2 : 0);
+  const start = Math.max(
+    text.search(/\S|$/),
+    column - FRAME_WIDTH / 2 > 0 && text.length > FRAME_WIDTH ? column - FRAME_WIDTH / 2 : 0,
+  );
   const lead = plainLine(text.slice(start, column - 1));
   const width = /^(?:[\w$]+|(['"`]).*?\1)/.exec(text.slice(column - 1))?.[0].length ?? 1;
   return [
@@ -79,7 +97,9 @@ function uncheckedLines({ unchecked, skipped, missingNotes }: Coverage): string[
       .filter(([message]) => !skips.has(message))
       .flatMap(([message, sites]) => [plainLine(message), `  ${placesOf(sites)}`]),
     ...missingNotes.map(({ package: name, versions, cause }) =>
-      plainLine(`No release notes for ${name} ${versions.length > 3 ? `(${versions.length} releases)` : versions.join(', ')}: ${cause}`),
+      plainLine(
+        `No release notes for ${name} ${versions.length > 3 ? `(${versions.length} releases)` : versions.join(', ')}: ${cause}`,
+      ),
     ),
   ];
   return lines.length > 0 ? ['NOT CHECKED', ...lines.map((line) => `  ${line}`)] : [];
@@ -87,12 +107,20 @@ function uncheckedLines({ unchecked, skipped, missingNotes }: Coverage): string[
 
 function verdictLines({ targets, findings, coverage }: CheckReport): string[] {
   if (targets.length === 0) return ['Nothing moves, so there is nothing to check.'];
-  const count = (level: Finding['level']): number => findings.filter((one) => one.level === level && one.impacted).length;
+  const count = (level: Finding['level']): number =>
+    findings.filter((one) => one.level === level && one.impacted).length;
   const unmatched = findings.filter(({ impacted }) => !impacted).length;
-  const checked = coverage.uses === 0 ? 'No use was found in the source.' : `Checked ${coverage.checked} of ${counted(coverage.uses, 'use')}.`;
+  const checked =
+    coverage.uses === 0
+      ? 'No use was found in the source.'
+      : `Checked ${coverage.checked} of ${counted(coverage.uses, 'use')}.`;
   return [
     `${count('breaking')} breaking, ${count('possible')} possible, ${count('deprecated')} deprecated. ${checked}`,
-    ...(unmatched > 0 ? [`${counted(unmatched, 'breaking note')} matched nothing in the source; --json lists ${unmatched === 1 ? 'it' : 'them'}.`] : []),
+    ...(unmatched > 0
+      ? [
+          `${counted(unmatched, 'breaking note')} matched nothing in the source; --json lists ${unmatched === 1 ? 'it' : 'them'}.`,
+        ]
+      : []),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
-import { type Package, exports as exported, imports as imported } from 'resolve.exports';
+import { type Options, type Package, exports as exported, imports as imported } from 'resolve.exports';
 import { type JsonObject, stringOf } from '../../host/json.ts';
 import { packageNameOf } from '../../usage/module-references.ts';
 import type { Mount } from './mount.ts';
@@ -12,9 +12,9 @@ export type Loader = 'require' | 'import' | 'bundler';
 export type Aliases = Record<string, string[]>;
 
 export type Resolution =
-  | { kind: 'file'; path: string }
-  | { kind: 'builtin' }
-  | { kind: 'no-package' | 'no-file' | 'not-exported' };
+  { kind: 'file'; path: string } | { kind: 'builtin' } | { kind: 'no-package' | 'no-file' | 'not-exported' };
+
+type PackageMap = (manifest: Package, entry: string, options: Options) => string[] | void;
 
 const EXTENSIONS = ['.js', '.json', '.node', '.ts', '.tsx', '.jsx', '.mjs', '.cjs', '.vue'];
 const CONDITIONS: Record<Loader, string[][]> = {
@@ -63,7 +63,8 @@ export function resolveModule(
 export function resolveAlias(mount: Mount, specifier: string, aliases: Aliases): string | undefined {
   for (const [pattern, replacements] of Object.entries(aliases)) {
     const [prefix = '', suffix] = pattern.split('*');
-    if (suffix === undefined ? specifier !== prefix : !specifier.startsWith(prefix) || !specifier.endsWith(suffix)) continue;
+    if (suffix === undefined ? specifier !== prefix : !specifier.startsWith(prefix) || !specifier.endsWith(suffix))
+      continue;
     const matched = specifier.slice(prefix.length, specifier.length - (suffix?.length ?? 0));
     for (const replacement of replacements) {
       const file = fileAt(mount, replacement.split('*').join(matched), 'bundler');
@@ -88,7 +89,7 @@ export function ancestorsOf(folder: string): string[] {
   return parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join('/')).filter(Boolean);
 }
 
-function mapped(map: typeof exported, manifest: JsonObject, entry: string, loader: Loader): string[] {
+function mapped(map: PackageMap, manifest: JsonObject, entry: string, loader: Loader): string[] {
   return CONDITIONS[loader].flatMap((conditions) => {
     try {
       return map(manifest as Package, entry, { unsafe: true, conditions }) ?? [];
@@ -101,7 +102,9 @@ function mapped(map: typeof exported, manifest: JsonObject, entry: string, loade
 
 function fileAt(mount: Mount, path: string, loader: Loader): string | undefined {
   const withExtension = (base: string): string | undefined =>
-    [base, ...EXTENSIONS.map((ending) => base + ending), ...sourcesOf(base)].find((file) => mount.kindOf(file) === 'file');
+    [base, ...EXTENSIONS.map((ending) => base + ending), ...sourcesOf(base)].find(
+      (file) => mount.kindOf(file) === 'file',
+    );
   const file = path.endsWith('/') ? undefined : withExtension(path);
   const folder = path.replace(/\/$/, '');
   if (file !== undefined || mount.kindOf(folder) !== 'directory') return file;

@@ -58,6 +58,7 @@ function importsOf(mount: Mount, file: string, text: string, config: Config): { 
     else if (name !== null) packages.add(name);
   }
   // Markup imports its runtime without saying so. The default is TypeScript's.
-  if (/^\.[jt]sx$/.test(posix.extname(file))) packages.add(packageNameOf(config.options.jsxImportSource ?? 'react') ?? '');
+  if (/^\.[jt]sx$/.test(posix.extname(file)))
+    packages.add(packageNameOf(config.options.jsxImportSource ?? 'react') ?? '');
   return { packages: [...packages], files: [...files] };
 }

@@ -61,7 +61,11 @@ export function looseSettings(aliases: Aliases = {}): Settings {
  * The options that make this compiler read a project as its own would. TypeScript 6 changed several defaults and 7
  * retired several options; left alone, either turns bindings into `any` and hides breaks.
  */
-export function settingsOf(parsed: CompilerOptions, { options: written, aliases }: WrittenOptions, major: number): Settings {
+export function settingsOf(
+  parsed: CompilerOptions,
+  { options: written, aliases }: WrittenOptions,
+  major: number,
+): Settings {
   const lower = (key: string): string | undefined => stringOf(written[key])?.toLowerCase();
   const isOld = major < 6;
   const isEs5 = /^es[35]$/.test(lower('target') ?? (isOld ? 'es5' : ''));

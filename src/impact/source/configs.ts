@@ -60,7 +60,7 @@ export class Configs {
     };
     const isMain = (name: string): boolean => name === 'tsconfig.json' || name === 'jsconfig.json';
     // A base that others extend includes every file below it, and builds none.
-    const variants = names.filter((name) => !isMain(name) && !/\.base\.json$/.test(name)).sort();
+    const variants = names.filter((name) => !isMain(name) && !name.endsWith('.base.json')).sort();
     for (const name of [...names.filter(isMain).sort().reverse(), ...variants]) add(`${folder}/${name}`);
     return [...configs];
   }

@@ -42,7 +42,12 @@ function compile(workspace: Workspace, config: Config, all: string[]): Compariso
     const roots = [...new Set([...ambient, ...files])];
     const programOn = (compiler: Compiler): TypedProgram => new TypedProgram(compiler, config, roots);
     workspace.prefetchImportsOf(sources);
-    return { workspace, config, files, programs: { before: programOn(compilers.before), after: programOn(compilers.after) } };
+    return {
+      workspace,
+      config,
+      files,
+      programs: { before: programOn(compilers.before), after: programOn(compilers.after) },
+    };
   };
 
   const narrow = comparisonOf(affected.length > 0 ? affected : all.slice(0, 1));
@@ -80,7 +85,10 @@ function typedLines({ workspace, programs: { after }, files }: Comparison): stri
     const source = sourcePathOf(file, after.mount);
     const sites = uses.get(source) ?? [];
     if (sites.length === 0 || /^\s*\/\/\s*@ts-nocheck/m.test(after.mount.read(source) ?? '')) return [];
-    const typed = after.areTyped(file, sites.map((site) => workspace.positionOf(site)));
+    const typed = after.areTyped(
+      file,
+      sites.map((site) => workspace.positionOf(site)),
+    );
     return sites.filter((_, index) => typed[index]).map(lineOf);
   });
 }

@@ -89,5 +89,8 @@ export class Compiler {
 
 /** `import x = require('m')` means what `import * as x` did before interop, and fits in the same columns. */
 function withCallableNamespaces(text: string): string {
-  return text.replace(NAMESPACE_IMPORT, (_, name: string, specifier: string) => `import  ${name}=require(${specifier})`);
+  return text.replace(
+    NAMESPACE_IMPORT,
+    (_, name: string, specifier: string) => `import  ${name}=require(${specifier})`,
+  );
 }

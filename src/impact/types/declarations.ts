@@ -43,6 +43,10 @@ export function calleesAround(node: Node | undefined): Node[] {
   return [...(name ? [name] : []), ...calleesAround(node.parent)];
 }
 
+export function deprecationOf({ checker }: TypedProgram, { symbol }: Declared): string | undefined {
+  return checker.getJsDocTagsOfSymbol(symbol).find(({ name }) => name === 'deprecated')?.text;
+}
+
 export function shortened(text: string): string {
   const lines = text
     .replace(/\/\*\*[^]*?\*\/\s*/g, '')

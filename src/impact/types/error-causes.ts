@@ -11,7 +11,8 @@ import type { Sides } from '../job.ts';
 import { type Declared, calleesAround, declaredAt, typeDeclaredAt } from './declarations.ts';
 import type { TypedProgram } from './typed-program.ts';
 
-export type ErrorKind = 'module' | 'format' | 'untyped' | 'export' | 'member' | 'global' | 'call' | 'follow-on' | 'type';
+export type ErrorKind =
+  'module' | 'format' | 'untyped' | 'export' | 'member' | 'global' | 'call' | 'follow-on' | 'type';
 
 /** What a new compiler error is about. */
 export interface ErrorCause {
@@ -45,7 +46,13 @@ export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedPr
   const kind = kindOf(error);
   const tokenOn = (typed: TypedProgram): Node | undefined => typed.tokenAt(file, error.pos);
   const token = tokenOn(programs.after);
-  const cause: ErrorCause = { kind, symbol: null, packages: [], declared: { before: undefined, after: undefined }, references: [] };
+  const cause: ErrorCause = {
+    kind,
+    symbol: null,
+    packages: [],
+    declared: { before: undefined, after: undefined },
+    references: [],
+  };
   if (!token || kind === 'follow-on') return cause;
 
   if (isStringLiteral(token) && ['module', 'format', 'untyped'].includes(kind)) {
@@ -57,9 +64,11 @@ export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedPr
     return {
       ...cause,
       symbol: isImportClause(token.parent) ? 'default' : token.getText(),
-      packages: [importedPackage(token), before?.packageName, typeDeclaredAt(programs.after, owner)?.packageName].filter(
-        (name) => name !== undefined,
-      ),
+      packages: [
+        importedPackage(token),
+        before?.packageName,
+        typeDeclaredAt(programs.after, owner)?.packageName,
+      ].filter((name) => name !== undefined),
       declared: { before, after: undefined },
       references: kind === 'export' ? referencesTo(programs.after, file, token) : [],
     };
@@ -80,7 +89,9 @@ function subjectOf(typed: TypedProgram, token: Node | undefined, error: Diagnost
 function importedPackage(node: Node | undefined): string | undefined {
   if (!node) return undefined;
   const specifier = 'moduleSpecifier' in node ? (node.moduleSpecifier as Node | undefined) : undefined;
-  return specifier && isStringLiteral(specifier) ? (packageNameOf(specifier.text) ?? undefined) : importedPackage(node.parent);
+  return specifier && isStringLiteral(specifier)
+    ? (packageNameOf(specifier.text) ?? undefined)
+    : importedPackage(node.parent);
 }
 
 function referencesTo({ checker }: TypedProgram, file: string, { parent }: Node): number[] {

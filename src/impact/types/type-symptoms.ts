@@ -4,7 +4,7 @@ import type { Sides, Symptom } from '../job.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
-import { declaredAt } from './declarations.ts';
+import { declaredAt, deprecationOf } from './declarations.ts';
 import { type ErrorCause, type ErrorKind, causeOf } from './error-causes.ts';
 import type { TypedProgram } from './typed-program.ts';
 
@@ -72,14 +72,18 @@ function identitiesOf({ fileName, pos, code, startPosition }: Diagnostic): strin
 function symptomOf(error: Diagnostic, file: string, { workspace, config, programs }: Comparison): TypeSymptom | null {
   const { mount } = programs.after;
   const source = sourcePathOf(file, mount);
-  const failsBuild = /\.[cm]?tsx?$/.test(file) || config.checksJs || /^\s*\/\/\s*@ts-check/m.test(mount.read(source) ?? '');
+  const failsBuild =
+    /\.[cm]?tsx?$/.test(file) || config.checksJs || /^\s*\/\/\s*@ts-check/m.test(mount.read(source) ?? '');
   const cause = causeOf(error, file, programs);
   const { kind, symbol, declared } = cause;
   // Types that JavaScript never met before say nothing about what has changed.
   if (!failsBuild && (!declared.before || !['export', 'member', 'call', 'type'].includes(kind))) return null;
 
   const target = workspace.targetBehind(source, cause.packages);
-  const message = mount.withoutLocations(flattenDiagnosticMessage(error, '\n')).split('\n').slice(0, MOST_MESSAGE_LINES);
+  const message = mount
+    .withoutLocations(flattenDiagnosticMessage(error, '\n'))
+    .split('\n')
+    .slice(0, MOST_MESSAGE_LINES);
   const [before = null, after = null] = [declared.before?.text, declared.after?.text];
   const isNamed = !['type', 'follow-on'].includes(kind);
   return {
@@ -92,6 +96,8 @@ function symptomOf(error: Diagnostic, file: string, { workspace, config, program
     summary: summaryOf(cause, workspace.labelOf(target), message[0] ?? ''),
     proof: `The compiler accepts this today, and with the new version it reports TS${error.code}: ${message.join('\n')}`,
     declaration: before === after ? null : { before, after },
+    // What the old version said of something that is now gone usually names its successor.
+    deprecation: isNamed && declared.before ? deprecationOf(programs.before, declared.before) : undefined,
     sites: [error.pos, ...cause.references].map((position) => workspace.siteAt(source, position)),
   };
 }
@@ -113,7 +119,9 @@ function summaryOf({ kind, symbol }: ErrorCause, label: string, message: string)
     case 'call':
       return `With ${label}, ${symbol ?? 'this value'} can't be called this way`;
     default:
-      return symbol === null || symbol.startsWith('__') ? `With ${label}: ${message}` : `${label} changes the type of ${symbol}`;
+      return symbol === null || symbol.startsWith('__')
+        ? `With ${label}: ${message}`
+        : `${label} changes the type of ${symbol}`;
   }
 }
 

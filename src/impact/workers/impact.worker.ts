@@ -38,5 +38,8 @@ try {
   });
   send({ kind: 'result', result });
 } catch (error) {
-  send({ kind: 'failure', message: (process.env.APM_DEBUG && error instanceof Error && error.stack) || messageOf(error) });
+  send({
+    kind: 'failure',
+    message: (process.env.APM_DEBUG && error instanceof Error && error.stack) || messageOf(error),
+  });
 }
