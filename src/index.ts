@@ -4,6 +4,8 @@ export type { StatusReport } from './candidates/status.schema.ts';
 export { ApmError } from './host/errors.ts';
 export type { Preferences } from './host/preferences.ts';
 export type { Progress, Task } from './host/task.ts';
+export { cache } from './library/cache.ts';
+export type { CacheReport } from './host/cache.schema.ts';
 export type { ProjectOptions } from './library/context.ts';
 export { type ListOptions, type ListUpdate, list } from './library/list.ts';
 export { type PlanOptions, checkPlan, plan } from './library/plan.ts';

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { ApmError, codeOf } from '../host/errors.ts';
 import { ownVersion } from '../host/own-version.ts';
 import { defineApply } from './commands/apply.ts';
+import { defineCache } from './commands/cache.ts';
 import { defineCheck } from './commands/check.ts';
 import { defineConfig } from './commands/config.ts';
 import { defineInspect } from './commands/inspect.ts';
@@ -28,6 +29,7 @@ const COMMANDS = [
   defineInspect,
   defineQualify,
   defineConfig,
+  defineCache,
 ];
 
 export async function main(args: string[]): Promise<void> {

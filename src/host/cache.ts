@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { noteCacheGrowth } from './cache-size.ts';
 import { sha256Hex } from './digest.ts';
 import { cacheDirectory } from './directories.ts';
 
@@ -30,6 +31,7 @@ export class RecordCache<T> {
       await mkdir(dirname(path), { recursive: true });
       await writeFile(draft, `${sha256Hex(json)}\n${json}`);
       await rename(draft, path);
+      noteCacheGrowth(json.length);
     } catch {
       await rm(draft, { force: true }).catch(() => undefined);
     }

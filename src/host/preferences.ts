@@ -11,6 +11,8 @@ export interface Preferences {
   lookupBudget: number;
   /** How long a registry answer is used without asking again. */
   cacheMinutes: number;
+  /** The size above which the cache loses what was used longest ago. */
+  cacheMegabytes: number;
   /** Keep `^` or `~` on a version outside the declared range, in the session. */
   keepOperator: boolean;
   /** Keep what the source scan found in the cache. */
@@ -23,6 +25,7 @@ export const DEFAULT_PREFERENCES: Preferences = {
   concurrency: 8,
   lookupBudget: 4096,
   cacheMinutes: 5,
+  cacheMegabytes: 4096,
   keepOperator: false,
   sourceCache: false,
   rounds: 4,
@@ -32,6 +35,7 @@ const BOUNDS: Partial<Record<keyof Preferences, [number, number]>> = {
   concurrency: [1, 64],
   lookupBudget: [0, 1_000_000],
   cacheMinutes: [0, 10_080],
+  cacheMegabytes: [1, 1_000_000],
   rounds: [1, 32],
 };
 

@@ -1,3 +1,4 @@
+import { boundCache } from '../host/cache-size.ts';
 import { remembered } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
 import { type Preferences, readPreferences } from '../host/preferences.ts';
@@ -52,6 +53,7 @@ export async function openContext(options: ProjectOptions): Promise<Context> {
   const { cwd = process.cwd(), concurrency, lookupBudget, signal, onProgress } = options;
   validate(options);
   const preferences = await readPreferences({ concurrency, lookupBudget });
+  boundCache(preferences.cacheMegabytes);
   const project = await openProject(cwd);
   const workspace = options.workspace === undefined ? null : findWorkspace(project, options.workspace);
   const roots = project.roots.filter(

@@ -31,7 +31,7 @@ export async function plan(options: PlanOptions = {}): Promise<Plan> {
 
   const selections = report ? selectionsFromReport(options.selections ?? [], report) : (options.selections ?? []);
   const document = planDocument(await draft(context, { ...options, selections }), context.lookups.freshness());
-  if (report) return withCheck(document, report, context.project);
+  if (report) return withCheck(document, report, context.project, await importingFiles(context, report));
   return checksNow && document.status === 'ready' ? checked(context, document, options) : document;
 }
 
@@ -49,6 +49,17 @@ async function checked(context: Context, ready: Plan, options: AnalysisOptions):
   const upgrade = await plannedUpgrade(ready, await context.inventoryOf(root), await context.registryOf(root));
   const { checkUpgrade } = await import('./check.ts');
   return withCheck(ready, await checkUpgrade(context, upgrade, options), context.project);
+}
+
+/** The files that import a checked package today. One that the report never saw makes it out of date. */
+async function importingFiles({ project, task }: Context, { targets }: CheckReport): Promise<string[]> {
+  const { scanUsage } = await import('../usage/scan.ts');
+  const { imports } = await scanUsage(project, { ...task, names: targets.map(({ name }) => name) });
+  return imports
+    .filter(({ name, workspace }) =>
+      targets.some((target) => target.name === name && target.workspaces.includes(workspace)),
+    )
+    .map(({ file }) => file);
 }
 
 async function draft(context: Context, options: SelectionOptions): Promise<PlanDraft> {

@@ -102,7 +102,7 @@ function plannedFiles({ root, lockFile }: Inventory, { rewrites, inventory }: Re
   );
 }
 
-function hunksOf(before: string, after: string): string {
+export function hunksOf(before: string, after: string): string {
   const { hunks } = structuredPatch('', '', inCleanForm(before), inCleanForm(after), '', '', { context: 2 });
   const lines = hunks.flatMap((hunk) => [
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { markUsed, noteCacheGrowth } from '../host/cache-size.ts';
 import { RecordCache } from '../host/cache.ts';
 import { remembered } from '../host/collections.ts';
 import { cacheDirectory } from '../host/directories.ts';
@@ -15,7 +15,7 @@ const excerpts = new RecordCache<Record<string, string>>('package-files-1');
 export async function unpackedFolder(registry: Registry, ref: PackageRef): Promise<string | null> {
   const content = await contentKey(registry, ref);
   const folder = content.ok ? cacheDirectory('packages', content.value.key) : null;
-  return folder !== null && existsSync(folder) ? folder : null;
+  return folder !== null && markUsed(folder) ? folder : null;
 }
 
 /** The folder in the cache that holds the package's files. It is shared between runs: read it, never write it. */
@@ -24,11 +24,11 @@ export async function unpack(registry: Registry, ref: PackageRef): Promise<Looku
   if (!content.ok) return content;
   const { key, integrity } = content.value;
   const folder = cacheDirectory('packages', key);
-  if (existsSync(folder)) return found(folder);
+  if (markUsed(folder)) return found(folder);
 
   const extract = async (tarball: string): Promise<string> => {
     const { default: pacote } = await import('pacote');
-    await readEntries(tarball, []);
+    noteCacheGrowth((await readEntries(tarball, [])).bytes);
     // pacote drops links and paths that leave the folder. preferOnline keeps it out of npm's own cache.
     await placeInCache(folder, (draft) =>
       pacote.extract(`file:${key}.tgz`, draft, { where: cacheDirectory('tarballs'), integrity, preferOnline: true }),
@@ -50,7 +50,7 @@ export async function readPackageFiles(
   const key = JSON.stringify([content.value.key, paths]);
   const stored = await excerpts.get(key);
   if (stored) return found(stored);
-  const files = await withTarball(registry, ref, (tarball) => readEntries(tarball, paths));
+  const files = await withTarball(registry, ref, async (tarball) => (await readEntries(tarball, paths)).texts);
   if (files.ok) await excerpts.set(key, files.value);
   return files;
 }
@@ -73,7 +73,10 @@ async function withTarball<T>(
 }
 
 /** Also holds the tarball to the limit on its unpacked size. */
-async function readEntries(tarball: string, paths: string[]): Promise<Record<string, string>> {
+async function readEntries(
+  tarball: string,
+  paths: string[],
+): Promise<{ texts: Record<string, string>; bytes: number }> {
   const { list } = await import('tar');
   const contents: Promise<[string, string]>[] = [];
   let bytes = 0;
@@ -87,5 +90,5 @@ async function readEntries(tarball: string, paths: string[]): Promise<Record<str
     },
   });
   if (bytes > LIMITS.unpackedBytes) throw new Error(`it exceeds the limit of ${formatBytes(LIMITS.unpackedBytes)}`);
-  return Object.fromEntries(await Promise.all(contents));
+  return { texts: Object.fromEntries(await Promise.all(contents)), bytes };
 }

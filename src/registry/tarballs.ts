@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import ssri from 'ssri';
+import { markUsed, noteCacheGrowth } from '../host/cache-size.ts';
 import { remembered } from '../host/collections.ts';
 import { sha256Hex } from '../host/digest.ts';
 import { cacheDirectory } from '../host/directories.ts';
@@ -44,7 +45,7 @@ export async function fetchTarball(registry: Registry, ref: PackageRef): Promise
   if (!content.ok) return content;
   const { key, integrity } = content.value;
   const path = cacheDirectory('tarballs', `${key}.tgz`);
-  if (existsSync(path)) return found(path);
+  if (markUsed(path)) return found(path);
 
   return remembered(registry.lookups.answers, `tarball ${key}`, async () => {
     const bytes = await download(registry, ref);
@@ -53,6 +54,7 @@ export async function fetchTarball(registry: Registry, ref: PackageRef): Promise
       return failed('integrity', `the tarball of ${ref.name}@${ref.version} does not match its integrity`);
     }
     await placeInCache(path, (draft) => writeFile(draft, bytes.value));
+    noteCacheGrowth(bytes.value.length);
     return found(path);
   }) as Promise<Lookup<string>>;
 }

@@ -105,8 +105,8 @@ function managerWords({ stdout, stderr, status }: RunResult, directory: string, 
     .replaceAll(directory, '.')
     .split('\n')
     .map((line) => line.trimEnd().slice(0, 300))
-    .filter((line) => line !== '' && !/\blogs?\b|\bin \d+\.?\d*m?s\b|^\w+ error$/i.test(line));
-  const firstError = lines.findIndex((line) => /\berr(?:or|!|_)/i.test(line));
+    .filter((line) => line !== '' && !/\blogs?\b|\bin \d+\.?\d*m?s\b|^\w+ error$|YN0000: [·┌└]/i.test(line));
+  const firstError = lines.findIndex((line) => /\berr(?:or\b|!|_)/i.test(line));
   const kept = firstError < 0 ? lines.slice(-OUTPUT_LINES) : lines.slice(firstError, firstError + OUTPUT_LINES);
   return kept.join('\n') || `It ended with status ${status}, and said nothing.`;
 }

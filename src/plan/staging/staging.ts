@@ -1,4 +1,5 @@
 import major from 'semver/functions/major.js';
+import { noteCacheGrowth } from '../../host/cache-size.ts';
 import { RecordCache } from '../../host/cache.ts';
 import { digestOfValue } from '../../host/digest.ts';
 import { ApmError } from '../../host/errors.ts';
@@ -42,6 +43,9 @@ interface Outcome {
   peerRefusal: string | null;
   resolvedAt: number;
 }
+
+/** Some managers keep their downloads in apm's cache, and don't say how much. */
+const ASSUMED_STORE_GROWTH = 64 * 1024 * 1024;
 
 const resolutions = new RecordCache<Outcome>('resolutions-1');
 
@@ -121,6 +125,7 @@ export class Staging {
       if (lockText === null) throw new Blocked('resolver-failed', `${requirement.command} wrote no ${lockfile}.`);
       return { lockText, peerRefusal: stage.peerRefusal, resolvedAt: Date.now() };
     });
+    noteCacheGrowth(ASSUMED_STORE_GROWTH);
     await resolutions.set(key, outcome);
     return outcome;
   }

@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import {
+  appendFileSync,
+  lstatSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { sortedBy } from './collections.ts';
+import { cacheDirectory } from './directories.ts';
+
+// Measuring the cache means walking it, so runs keep a tally instead: a file that gains one byte for each block that
+// they add. Appends don't race, and one stat reads it. A cache that can't be written is simply not kept.
+const TALLY = 'tally';
+const BLOCK = 4096;
+
+/** Another run may be reading what was used this recently. */
+const IN_USE_MS = 10 * 60_000;
+const SHARE_KEPT = 0.75;
+
+/** What is kept or dropped as one: a record, a tarball, an unpacked package, a manager's store. */
+export interface CacheEntry {
+  folder: string;
+  path: string;
+  bytes: number;
+  usedAt: number;
+}
+
+export function noteCacheGrowth(bytes: number): void {
+  orElse(undefined, () => appendFileSync(cacheDirectory(TALLY), Buffer.alloc(Math.ceil(bytes / BLOCK))));
+}
+
+/** Whether the entry is there. If so, it now counts as just used. */
+export function markUsed(path: string): boolean {
+  orElse(undefined, () => utimesSync(path, new Date(), new Date()));
+  return orElse(false, () => Boolean(statSync(path)));
+}
+
+/** Once the cache has outgrown the limit, drops what was used longest ago. */
+export function boundCache(megabytes: number): void {
+  const limit = megabytes * 1024 * 1024;
+  if (orElse(0, () => statSync(cacheDirectory(TALLY)).size) * BLOCK <= limit) return;
+  const entries = sortedBy(cacheEntries(), ({ usedAt }) => usedAt);
+  let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
+  for (const { path, bytes, usedAt } of entries) {
+    if (total <= limit * SHARE_KEPT || Date.now() - usedAt < IN_USE_MS) break;
+    orElse(undefined, () => discard(path));
+    total -= bytes;
+  }
+  orElse(undefined, () => writeFileSync(cacheDirectory(TALLY), Buffer.alloc(Math.ceil(total / BLOCK))));
+}
+
+export function cacheEntries(): CacheEntry[] {
+  return namesIn(cacheDirectory()).flatMap((folder) =>
+    namesIn(cacheDirectory(folder)).map((name) => {
+      const path = cacheDirectory(folder, name);
+      return { folder, path, bytes: bytesOf(path), usedAt: orElse(0, () => lstatSync(path).mtimeMs) };
+    }),
+  );
+}
+
+export function clearCache(): void {
+  for (const name of namesIn(cacheDirectory())) discard(cacheDirectory(name));
+}
+
+/** Renames first, so that no run finds half a package under its real name. */
+function discard(path: string): void {
+  const aside = `${path}.${randomUUID()}`;
+  renameSync(path, aside);
+  rmSync(aside, { recursive: true, force: true });
+}
+
+function bytesOf(path: string): number {
+  const stats = orElse(undefined, () => lstatSync(path));
+  return stats?.isDirectory()
+    ? namesIn(path).reduce((sum, name) => sum + bytesOf(join(path, name)), 0)
+    : (stats?.size ?? 0);
+}
+
+function namesIn(folder: string): string[] {
+  return orElse([], () => readdirSync(folder));
+}
+
+function orElse<T>(fallback: T, step: () => T): T {
+  try {
+    return step();
+  } catch {
+    return fallback;
+  }
+}
