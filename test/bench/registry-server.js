@@ -1,0 +1,76 @@
+// Serves real packuments from loopback, with latency and gzip. It records each on first use, outside the repository.
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import upstream from 'npm-registry-fetch';
+import { GENERATED_PREFIX, generatedPackument } from './generated.js';
+
+const LATENCY_MS = 30;
+const ABBREVIATED_FIELDS =
+  'name version deprecated dependencies optionalDependencies devDependencies bundleDependencies peerDependencies peerDependenciesMeta bin directories dist engines hasInstallScript os cpu funding'.split(
+    ' ',
+  );
+
+const [recordings, registry] = process.argv.slice(2);
+mkdirSync(recordings, { recursive: true });
+const answers = new Map();
+
+async function recorded(path) {
+  const file = join(recordings, encodeURIComponent(path));
+  if (!existsSync(file)) writeFileSync(file, gzipSync(await (await upstream(`/${path}`, { registry })).buffer()));
+  return gunzipSync(readFileSync(file));
+}
+
+function abbreviated({ name, 'dist-tags': tags, versions, time }) {
+  const slim = (manifest) => Object.fromEntries(ABBREVIATED_FIELDS.map((field) => [field, manifest[field]]));
+  const entries = Object.entries(versions).map(([version, manifest]) => [version, slim(manifest)]);
+  return { name, 'dist-tags': tags, versions: Object.fromEntries(entries), modified: time?.modified };
+}
+
+async function answerTo(path, isAbbreviated) {
+  if (path.endsWith('.tgz')) return { body: await recorded(path), headers: {} };
+  const [, name, version] = /^((?:@[^/]+\/)?[^/]+)(?:\/(.+))?$/.exec(path);
+  const full = name.startsWith(GENERATED_PREFIX)
+    ? generatedPackument(name)
+    : JSON.parse(await recorded(name.replace('/', '%2f')));
+  const document = version
+    ? full.versions[full['dist-tags'][version] ?? version]
+    : isAbbreviated
+      ? abbreviated(full)
+      : full;
+  const body = gzipSync(JSON.stringify(document));
+  const type = isAbbreviated && !version ? 'application/vnd.npm.install-v1+json' : 'application/json';
+  const etag = `"${createHash('md5').update(body).digest('hex')}"`;
+  return {
+    body,
+    headers: {
+      'content-type': type,
+      'content-encoding': 'gzip',
+      etag,
+      'cache-control': 'public, max-age=300',
+      vary: 'accept',
+    },
+  };
+}
+
+const server = createServer(async (request, response) => {
+  const path = decodeURIComponent(request.url.split('?')[0].slice(1));
+  const isAbbreviated = request.headers.accept?.includes('install-v1') ?? false;
+  const key = `${isAbbreviated} ${path}`;
+  if (!answers.has(key))
+    answers.set(
+      key,
+      answerTo(path, isAbbreviated).catch(() => null),
+    );
+  const [answer] = await Promise.all([answers.get(key), sleep(LATENCY_MS)]);
+  if (!answer) return response.writeHead(404).end('{}');
+  const { body, headers } = answer;
+  if (headers.etag && request.headers['if-none-match'] === headers.etag)
+    return response.writeHead(304, { etag: headers.etag }).end();
+  response.writeHead(200, { ...headers, 'content-length': body.length }).end(body);
+});
+server.listen(0, '127.0.0.1', () => process.send(`http://127.0.0.1:${server.address().port}/`));
+process.on('disconnect', () => process.exit());

@@ -1,0 +1,49 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pty from '@lydell/node-pty';
+
+/** Starts a program on a pseudo-terminal. `until` gives the time at which its output next matches. */
+function start([file, ...args], cwd, env) {
+  const started = performance.now();
+  const terminal = pty.spawn(file, args, { cwd, env: { ...env, TERM: 'xterm-256color' }, cols: 120, rows: 40 });
+  const exited = new Promise((resolve) => terminal.onExit(resolve));
+  const until = (matches) =>
+    new Promise((resolve, reject) => {
+      let output = '';
+      const listener = terminal.onData((data) => {
+        if (!matches((output += data))) return;
+        listener.dispose();
+        resolve(performance.now());
+      });
+      void exited.then(() => reject(new Error(`It ended before the expected output:\n${output}`)));
+    });
+  return { terminal, started, until, stop: () => (terminal.kill(), exited) };
+}
+
+export async function timeToOutput(command, cwd, env, text) {
+  const { started, until, stop } = start(command, cwd, env);
+  const shown = await until((output) => output.includes(text));
+  await stop();
+  return shown - started;
+}
+
+/** The time from each key to the first frame that shows it, from the first rows on. The keys type into the filter. */
+export async function keyLatencies(command, cwd, env, rowText) {
+  const { terminal, until, stop } = start(command, cwd, env);
+  await until((output) => output.includes(rowText));
+  terminal.write('/');
+  const latencies = [];
+  // Each prefix matches every row, so all of them stay in the list.
+  for (let round = 0; round < 6; round++) {
+    for (let length = 1; length <= rowText.length; length++) {
+      await sleep(40);
+      const pressed = performance.now();
+      const shown = until((output) => output.includes(`${rowText.slice(0, length)}▏`));
+      terminal.write(rowText[length - 1]);
+      latencies.push((await shown) - pressed);
+    }
+    terminal.write('\u007F'.repeat(rowText.length));
+    await sleep(200);
+  }
+  await stop();
+  return latencies;
+}

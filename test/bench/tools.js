@@ -1,0 +1,42 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ensureInstalled, repository } from '../../bin/dev/repository.js';
+
+export const APM = [process.execPath, join(repository, 'bin/apm.js')];
+
+/** Installs the tools that apm is compared with, outside the project, and gives the command that starts each. */
+export function installPeers(folder) {
+  if (!existsSync(join(folder, 'node_modules'))) {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, 'package.json'), '{}');
+    // With `*`, npm takes the newest release that supports this Node.
+    execFileSync('npm', ['install', '--ignore-scripts', 'npm-check-updates@*', 'taze@*', 'typescript@5'], {
+      cwd: folder,
+      stdio: ['ignore', 2, 2],
+    });
+  }
+  const managers = join(repository, 'test/support/managers');
+  ensureInstalled(managers);
+
+  const tool = (base, name, command) => {
+    const { version, bin } = JSON.parse(readFileSync(join(base, 'node_modules', name, 'package.json'), 'utf8'));
+    return {
+      label: `${command} ${version}`,
+      start: [process.execPath, join(base, 'node_modules', name, bin[command] ?? bin)],
+    };
+  };
+  const native = (name, command, file) => ({
+    ...tool(managers, name, command),
+    start: [join(managers, 'node_modules', file)],
+  });
+  const { platform, arch } = process;
+  return {
+    ncu: tool(folder, 'npm-check-updates', 'npm-check-updates'),
+    taze: tool(folder, 'taze', 'taze'),
+    tsc: tool(folder, 'typescript', 'tsc'),
+    npm: tool(managers, 'npm11', 'npm'),
+    pnpm: native('pnpm12', 'pnpm', `@pnpm/exe.${platform}-${arch}/pnpm`),
+    bun: native('bun', 'bun', `@oven/bun-${platform}-${arch === 'arm64' ? 'aarch64' : arch}/bin/bun`),
+  };
+}
