@@ -12,12 +12,16 @@ export function scaffoldName({ packageName, version }: TransitiveMove): string {
 
 /**
  * What each dependency should end on. A moved one gets its target. Any other that the old lock had keeps its version,
- * since Bun also moves whatever shared a hoisted copy with a moved one. Peers and new packages are Bun's to choose.
+ * since Bun also moves whatever shared a hoisted copy with a moved one. Peers, followers and new packages are Bun's.
  */
-export function chooserFor({ direct, transitive }: Moves, before: JsonObject, after: JsonObject): Chooser {
+export function chooserFor(
+  { direct, transitive }: Moves,
+  followers: Set<string>,
+  before: JsonObject,
+  after: JsonObject,
+): Chooser {
   const [oldTree, newRoot] = [treeOf(before), rootCopy(treeOf(after))];
   const oldCopies = new Map([...oldTree].toReversed().map(([key, entry]) => [entry[0], { tree: oldTree, key, entry }]));
-  const overridden = new Set(direct.filter(({ role }) => role === 'override').map(({ name }) => name));
 
   function targetFor(owner: Copy, { name }: Requirement): Copy | null {
     const move = transitive.find(({ parents }) =>
@@ -39,7 +43,7 @@ export function chooserFor({ direct, transitive }: Moves, before: JsonObject, af
 
   return (owner, requirement) => {
     const { name } = requirement;
-    const former = isPeer(requirement) || overridden.has(name) ? undefined : formerOwner(owner, name);
+    const former = isPeer(requirement) || followers.has(name) ? undefined : formerOwner(owner, name);
     return targetFor(owner, requirement) ?? (former ? dependencyOf(former, name) : null);
   };
 }

@@ -1,6 +1,7 @@
 import major from 'semver/functions/major.js';
 import { ApmError } from '../../host/errors.ts';
 import { type JsonObject, objectOf } from '../../host/json.ts';
+import { namesToFollow } from '../followers.ts';
 import type { Lock, ManagedRoot } from '../manager.ts';
 import { MarkedPins } from '../marked-pins.ts';
 import { libcSuffix, networkFlags } from '../resolver-environment.ts';
@@ -65,14 +66,16 @@ async function resolve(stage: Stage, moves: Moves): Promise<void> {
 
   stage.write('package.json', withScaffolds(stage.root.manifests.get('.')?.data ?? {}, transitive));
   for (const { site, pinned, after } of direct) await stage.setSpecifier(site, pins.mark(pinned, after));
-  await stage.run(call);
+  // Older releases trust cached metadata that lacks the target.
+  if ((await stage.attempt(call)).status !== 0)
+    await stage.run({ ...call, args: [...call.args, ...(stage.offline ? [] : ['--no-cache'])] });
   const pinned = stage.read(LOCKFILE);
   if (pinned === null || direct.length + transitive.length === 0) return;
 
   stage.write('package.json', manifest);
   for (const { site, after } of direct) await stage.setSpecifier(site, after);
   const lock = parseLock({ path: LOCKFILE, text: pins.relax(pinned, JSON.stringify) });
-  const choose = chooserFor(moves, before, lock);
+  const choose = chooserFor(moves, namesToFollow(stage.graph, direct), before, lock);
   for (const move of transitive) delete objectOf(workspaceDetails(lock, '.').dependencies)[scaffoldName(move)];
   stage.write(LOCKFILE, JSON.stringify({ ...lock, packages: graft(lock, choose) }));
   await stage.run(call);

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { dump } from 'js-yaml';
 import major from 'semver/functions/major.js';
-import { type JsonObject, objectOf, stringOf } from '../../host/json.ts';
-import { labelOf } from '../lock-graph.ts';
+import { objectOf } from '../../host/json.ts';
 import type { SpecifierSite } from '../manager.ts';
 import { MarkedPins } from '../marked-pins.ts';
 import {
@@ -12,13 +11,13 @@ import {
   networkNpmrc,
   withoutVariables,
 } from '../resolver-environment.ts';
-import type { InstallOptions, ManagerCall, Moves, Resolver, Stage, TransitiveMove } from '../resolver.ts';
-import { withoutSuffixes } from './graph.ts';
+import type { DirectMove, InstallOptions, ManagerCall, Moves, Resolver, Stage } from '../resolver.ts';
 import { neededHooks } from './hooks.ts';
-import { LOCKFILE, parseLock } from './lock.ts';
+import { LOCKFILE, graphIn, parseLock } from './lock.ts';
 import { NO_VERSION_SWITCH, requirement } from './requirement.ts';
 import { configOf, otherLockFolder } from './settings.ts';
 import { stageSettings } from './staged-settings.ts';
+import { type Overrides, holdingOverrides, movingOverrides, withoutOverrides } from './temporary-overrides.ts';
 import { hasUserConfig } from './user-config.ts';
 import { WORKSPACE_FILE } from './workspace-file.ts';
 
@@ -33,55 +32,45 @@ export const pnpmResolver: Resolver = {
 };
 
 /**
- * The first run locks exact pins, and for a transitive move an override for each parent. Then the pins get their final
- * text and the overrides go, in the lock as well: if the second run had anything to resolve, it could undo the move.
+ * The first run locks exact pins, and for a transitive move an override for each parent. It is repeated if it moved
+ * anything else. Then the pins get their final text and the overrides go, in the lock as well: if the last run had
+ * anything to resolve, it could undo the move.
  */
-async function resolve(stage: Stage, { direct, transitive }: Moves): Promise<void> {
-  const text = stage.read(LOCKFILE);
-  const lock = text === null ? {} : parseLock({ path: LOCKFILE, text });
-  const lockSettings = objectOf(lock.settings);
+async function resolve(stage: Stage, moves: Moves): Promise<void> {
+  const original = stage.read(LOCKFILE);
+  const lock = original === null ? {} : parseLock({ path: LOCKFILE, text: original });
   const call = lockOnlyCall(stage);
   const pins = new MarkedPins();
-  const overrides = overridesFor(transitive, lock, pins);
 
-  stageSettings(stage, { lockSettings, overrides });
-  for (const { site, pinned, after } of direct) await stage.setSpecifier(inStage(site), pins.mark(pinned, after));
-  await stage.run(call);
-  if (direct.length + transitive.length === 0) return;
+  async function lockWith(overrides: Overrides, specifierOf: (move: DirectMove) => string): Promise<string> {
+    stageSettings(stage, { lockSettings: objectOf(lock.settings), overrides });
+    for (const move of moves.direct) await stage.setSpecifier(inStage(move.site), specifierOf(move));
+    await stage.run(call);
+    return stage.read(LOCKFILE) ?? '';
+  }
+  const pinOf = ({ pinned, after }: DirectMove): string => pins.mark(pinned, after);
 
-  stageSettings(stage, { lockSettings, overrides: {} });
-  for (const { site, after } of direct) await stage.setSpecifier(inStage(site), after);
-  const withoutOurs = withoutOverrides(stage.read(LOCKFILE) ?? '', Object.values(overrides));
-  stage.write(
-    LOCKFILE,
-    pins.relax(withoutOurs, (final) => dump(final, { lineWidth: -1 }).trimEnd()),
-  );
-  await stage.run(call);
+  const overrides = movingOverrides(moves, lock, pins);
+  let text = await lockWith(overrides, pinOf);
+  if (moves.direct.length + moves.transitive.length === 0) return;
+
+  const graph = graphIn(parseLock({ path: LOCKFILE, text }), stage.root);
+  const holding = stage.graph && graph ? holdingOverrides(stage.graph, graph, moves, pins) : {};
+  if (original !== null && Object.keys(holding).length > 0) {
+    stage.write(LOCKFILE, original);
+    text = await lockWith(Object.assign(overrides, holding), pinOf);
+  }
+  stage.write(LOCKFILE, pins.relax(withoutOverrides(text, overrides), asScalar));
+  await lockWith({}, ({ after }) => after);
+}
+
+function asScalar(text: string): string {
+  return dump(text, { lineWidth: -1 }).trimEnd();
 }
 
 /** The staged workspace file holds what the project's includes. */
 function inStage(site: SpecifierSite): SpecifierSite {
   return site.file.endsWith('.json') ? site : { ...site, file: WORKSPACE_FILE };
-}
-
-/** An override also replaces its parent's peer range in the lock, so that range is the pin's final text. */
-function overridesFor(moves: TransitiveMove[], lock: JsonObject, pins: MarkedPins): Record<string, string> {
-  const entries = moves.flatMap(({ packageName, version, parents }) =>
-    parents.map(({ parent, name, range }) => {
-      const { peerDependencies } = objectOf(objectOf(lock.packages)[withoutSuffixes(parent.id)]);
-      const exact = name === packageName ? version : `npm:${packageName}@${version}`;
-      const selector = `${parent.source === 'registry' ? labelOf(parent) : parent.name}>${name}`;
-      return [selector, pins.mark(exact, stringOf(objectOf(peerDependencies)[name]) ?? range)];
-    }),
-  );
-  return Object.fromEntries(entries);
-}
-
-function withoutOverrides(lock: string, pins: string[]): string {
-  return lock.replace(/^overrides:\n((?: .*\n)+)\n?/m, (section, body: string) => {
-    const kept = body.split(/(?<=\n)/).filter((line) => !pins.some((pin) => line.endsWith(` ${pin}\n`)));
-    return kept.length === 0 ? '' : section.replace(body, () => kept.join(''));
-  });
 }
 
 /** pnpm sees no settings but the staged ones: not the user's, not the machine's, and none from the environment. */

@@ -46,13 +46,17 @@ export function stageSettings(stage: Stage, { lockSettings, overrides }: Additio
     fetchRetryMaxtimeout: 5000,
     updateNotifier: false,
   };
-  const manifest = stage.root.manifests.get('.')?.data ?? {};
-  const inManifest = resolutionSettings(objectOf(manifest.pnpm));
+  const manifest = stage.root.manifests.get('.');
+  const hasManifest = Boolean(manifest?.text);
+  const inManifest = resolutionSettings(objectOf(manifest?.data.pnpm));
   // An override in a place that this major doesn't read has no effect, and no error.
-  if (Object.keys(overrides).length > 0)
-    addOverrides(running >= 11 || settings.overrides ? settings : inManifest, overrides);
+  const holder = running >= 11 || (running === 10 && (settings.overrides || !hasManifest)) ? settings : inManifest;
+  if (Object.keys(overrides).length > 0) addOverrides(holder, overrides);
 
-  stage.write('package.json', JSON.stringify({ ...manifest, pnpm: running <= 10 ? inManifest : undefined }, null, 2));
+  // A manifest that the project lacks would put the root in the lock.
+  if (hasManifest || running <= 9) {
+    stage.write('package.json', JSON.stringify({ ...manifest?.data, pnpm: running <= 10 ? inManifest : undefined }));
+  }
   stage.write(
     WORKSPACE_FILE,
     dump({ ...settings, packages: settings.packages ?? ['.'] }, { noRefs: true, skipInvalid: true }),

@@ -54,12 +54,13 @@ describe.each(['isolated', 'hoisted'])('%s', (linker) => {
   test.each([
     [['a:rope@1.1.0'], ['a rope 1.1.0']],
     [['.:rope@1.1.0'], ['. rope 1.1.0']],
+    [['rope@1.1.0'], ['. rope 1.1.0', 'a rope 1.1.0', 'b rope 1.1.0', '. crate rope 1.1.0']],
     [['lamp@2.0.0'], ['. lamp 2.0.0', '. crate lamp 2.0.0']],
     [
       ['nail@1.1.0', 'b:rope@2.0.0'],
       ['b rope 2.0.0', '. crate tack 1.1.0', '. barrel nail 1.1.0'],
     ],
-  ])('%j moves nothing else that shared its copy', async (selections, moved) => {
+  ])('%j moves only what it must of all that shared its copy', async (selections, moved) => {
     const plan = await planWith('bun', makeProject(files), selections, { keepOperator: true });
     expect(plan).toMatchObject({ blockers: [], warnings: [] });
     expect(lockIn(plan)).not.toContain('apm');
