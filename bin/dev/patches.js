@@ -5,8 +5,10 @@ import { repository } from './repository.js';
 // Printable ASCII, and the session's own glyphs. Each is one code unit, one grapheme and one column wide.
 const SIMPLE = String.raw`\u0020-\u007E·–…†←-↓─-╿▏○●✓✗❯⠀-⣿`;
 
-/** For each file of a dependency, the exact texts to replace. They speed up Ink's first frame, and every frame after. */
+/** For each file of a dependency, the exact texts to replace. All but the first make Ink's frames quicker. */
 const REPLACEMENTS = {
+  // Ink hooks exit with an older signal-exit, and unhooking that also drops apm's hooks, which remove staging folders.
+  'ink/build/ink.js': [['signalExit(this.unmount, { alwaysLast: false })', 'noop']],
   // Yoga fetches its own inlined WebAssembly, which loads all of Node's HTTP client.
   'yoga-layout/dist/binaries/yoga-wasm-base64-esm.js': [['"function"!=typeof fetch', 'true']],
   // Parsing the emoji pattern is slow, and so is starting a segmenter. Simple text needs neither.

@@ -54,7 +54,7 @@ function text({ list: { report }, jobs }: State, width: number): Line[] {
     : dependencies === 0
       ? 'No dependency here comes from a registry.'
       : `No newer version for any of ${counted(dependencies, 'dependency', 'dependencies')}.`;
-  const otherRoots = report.project.roots.length > 1 ? ' o opens another install root.' : '';
+  const otherRoots = report.project.roots.length > 1 ? '\no opens another install root.' : '';
   return blocks(
     message(title, `t picks a transitive package, and R asks the registry again.${otherRoots}`, width),
     noticesText(report, width),

@@ -12,24 +12,27 @@ const END_FRAME = `${CSI}?2026l`;
 export class Terminal {
   #frame: string[] = [];
   #onScreen: string[] = [];
-  /** Set while the terminal is ours. */
-  #forgetExitHook: (() => void) | null = null;
+  #isTaken = false;
+
+  constructor() {
+    // It stays for good: a hook that removes itself during exit makes signal-exit skip the next one.
+    onExit(() => this.giveBack());
+  }
 
   get size(): Size {
     return { columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
   }
 
   take(): void {
-    this.#forgetExitHook = onExit(() => this.giveBack());
+    this.#isTaken = true;
     process.stdin.setRawMode(true).resume();
     process.stdout.write(TAKE);
     this.repaint();
   }
 
   giveBack(): void {
-    if (!this.#forgetExitHook) return;
-    this.#forgetExitHook();
-    this.#forgetExitHook = null;
+    if (!this.#isTaken) return;
+    this.#isTaken = false;
     process.stdout.write(GIVE_BACK);
     process.stdin.setRawMode(false).pause();
   }
@@ -43,7 +46,7 @@ export class Terminal {
   /** Rewrites the rows that differ, each in its place. Nothing scrolls, so the user's scrollback is never touched. */
   paint(frame: string[]): void {
     this.#frame = frame;
-    if (!this.#forgetExitHook) return;
+    if (!this.#isTaken) return;
     const rows = Array.from({ length: this.size.rows }, (_, index) => frame[index] ?? '');
     const changes = rows
       .map((row, index) => (row === this.#onScreen[index] ? '' : `${CSI}${index + 1};1H${CSI}2K${row}`))
