@@ -1,0 +1,97 @@
+import { expect, test } from 'vitest';
+import { PENDING, candidate, coverage, finding, listed } from './documents.ts';
+import { driveSession } from './driver.tsx';
+
+const withRows = (candidates, ...size) => driveSession(...size).finish('list', listed(candidates));
+const selected = ({ state }) => [...state.list.choices].map(([id, version]) => `${id.split(' ')[0]}@${version}`);
+const names = ({ state }) => state.list.rows.map(({ name }) => name).join('');
+
+test('space takes the in-range version where there is one, and the arrows stop at both ends', () => {
+  const session = withRows([candidate('a'), candidate('b', { wanted: '1.0.0' })]);
+  expect(selected(session)).toEqual([]);
+  expect(selected(session.press('space j space'))).toEqual(['a@1.1.0', 'b@2.0.0']);
+  expect(selected(session.press('space k right right'))).toEqual(['a@2.0.0']);
+  expect(selected(session.press('left'))).toEqual(['a@1.1.0']);
+  expect(selected(session.press('left left'))).toEqual([]);
+});
+
+test('a selects the in-range upgrades in view, and never lowers a choice', () => {
+  const session = withRows(['ax', 'bx', 'c'].map((name) => candidate(name))).press('right right / x enter a');
+  expect(selected(session)).toEqual(['ax@2.0.0', 'bx@1.1.0']);
+  expect(selected(session.press('a'))).toEqual(['ax@2.0.0']);
+});
+
+test('a filter puts the cursor on its exact match, and clearing it keeps the cursor there', () => {
+  const session = withRows(['qa-dom', 'other', 'qa'].map((name) => candidate(name))).press('/ q a enter');
+  expect(session.frame()).not.toContain('other');
+  expect(session.press('esc').frame()).toMatch(/○ other.*\n ❯ ○ qa /);
+  expect(session.press('/ z').frame()).toContain('Nothing here matches "z"');
+  expect(session.effects).toEqual([]);
+});
+
+test('once the user has moved, rows hold still until the list is whole, and the cursor follows its package', () => {
+  const session = driveSession().send(listed([...'abc'].map((name) => candidate(name, PENDING)), false));
+  expect(names(session.send(listed([candidate('b'), candidate('a', PENDING), candidate('c', PENDING)], false)))).toBe('bac');
+  session.press('j j').send(listed([candidate('c'), candidate('b')], false));
+  expect(names(session)).toBe('bac');
+  expect(session.frame()).toMatch(/○ a .*up to date/);
+  expect(names(session.finish('list', listed([candidate('c'), candidate('b')])))).toBe('cb');
+  expect(session.frame()).toContain('❯ ○ c ');
+});
+
+test('nothing is said about use before the source is scanned', () => {
+  const session = driveSession().send(listed([candidate('a', { ...PENDING, use: 'no-import-found' })], false));
+  expect(session.frame()).not.toContain('No import found');
+  expect(session.press('space').frame()).toContain('a has not been looked up yet.');
+});
+
+test('a key that can do nothing says why, until the next key', () => {
+  const session = withRows([candidate('a')]);
+  expect(session.press('enter').frame()).toContain('! Nothing is selected.');
+  expect(session.press('j').frame()).not.toContain('Nothing is selected.');
+  expect(session.press('?').frame()).toContain('Not now: This project has one install root.');
+});
+
+function checked(session, keys, report) {
+  const { job } = session.press(keys).effects.at(-1);
+  const whole = { findings: [], coverage: coverage(), blockers: [], highestClean: {}, ...report };
+  return session.finish('check-row', { type: 'row-checked', row: job.row, version: job.version, report: whole });
+}
+
+test.for([
+  [{ findings: [finding('x'), finding('y', { level: 'possible' })] }, '✗ 1 break'],
+  [{ findings: [finding('y', { level: 'possible' })] }, '~ 1 may break'],
+  [{ findings: [finding('y', { level: 'possible', impacted: false })] }, '✓ no finding'],
+  [{ coverage: coverage({ checked: 3 }) }, '? incomplete'],
+  [{ coverage: coverage({ skipped: [{ kind: 'file', name: 'a.js', reason: 'parse', message: 'a.js did not parse' }] }) }, '? incomplete'],
+  [{ coverage: coverage({ uses: 0, checked: 0 }) }, 'no use seen'],
+])('a check leaves its verdict in the row, for that version only (%#)', ([report, verdict]) => {
+  const session = checked(withRows([candidate('a')]), 'c', report);
+  expect(session.frame().split('\n')[4]).toContain(verdict);
+  expect(session.press('space').frame()).not.toContain(verdict);
+});
+
+test('one key selects the highest clean version', () => {
+  const session = checked(withRows([candidate('a')]), 'f', { highestClean: { a: '1.7.0' } });
+  expect(session.effects.at(-1).job).toMatchObject({ version: '2.0.0', highestClean: true });
+  expect(session.press('s').frame()).toMatch(/● a .*\[1\.7\.0\]/);
+});
+
+test('keys stay live during a check, and esc cancels it', () => {
+  const session = withRows([candidate('a'), candidate('b')]).press('c j space');
+  expect(session.frame()).toMatch(/○ a .*checking…\n ❯ ● b/);
+  expect(session.press('esc').effects.at(-1)).toEqual({ type: 'cancel', name: 'check-row' });
+});
+
+test('a version is never clipped', () => {
+  const latest = '19.0.0-rc-de68d2f4-20241204';
+  const long = candidate('@a-very-long-scope/with-a-very-long-name', { current: '18.19.130', wanted: '18.19.131', latest: '100.100.100' });
+  const list = withRows([long, candidate('react', { latest })], 60, 12).frame().split('\n').slice(4, 6);
+  expect(list).toEqual([expect.stringMatching(/18\.19\.130 +18\.19\.131 +100\.100\.100/), expect.stringContaining(latest)]);
+});
+
+test('of 2,000 rows, only those in view are drawn', () => {
+  const session = withRows(Array.from({ length: 2000 }, (_, index) => candidate(`p${index}`))).press('G pageup');
+  expect(session.frame()).toContain('❯ ○ p1989');
+  expect(session.frame().split('\n')).toHaveLength(24);
+});
