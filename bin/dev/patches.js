@@ -28,11 +28,13 @@ const REPLACEMENTS = {
         : (segmenter ??= new Intl.Segmenter()).segment(str)`,
     ],
   ],
-  // It builds three sets for each character on screen, though most have the style of the one before.
-  '@alcalzone/ansi-tokenize/build/diff.js': [
+  // For each character on screen it copies the style and builds four sets, though most have the style of the one before.
+  '@alcalzone/ansi-tokenize/build/styledChars.js': [
+    ['...token,', 'type: token.type, value: token.value, fullWidth: token.fullWidth,'],
+    ['styles: [...codes],', 'styles: codes,'],
     [
-      'export function diffAnsiCodes(from, to) {',
-      'export function diffAnsiCodes(from, to) { if (from.length === to.length && from.every((code, index) => code === to[index])) return [];',
+      '        else {',
+      'else if (char.styles !== chars[i - 1].styles && char.styles.length + chars[i - 1].styles.length > 0) {',
     ],
   ],
 };

@@ -12,8 +12,15 @@ test.for([
   ['no final newline', 'a\nb\nc\nd'],
 ])('the lines around a site, with %s', async ([, text]) => {
   const cwd = makeProject({ 'package.json': {}, 'src/a.js': text });
-  expect(await sourceAround(at('src/a.js', 1), { cwd })).toEqual({ path: join(cwd, 'src/a.js'), firstLine: 1, lines: ['a', 'b', 'c'] });
-  expect(await sourceAround(at('src/a.js', 4), { cwd: join(cwd, 'src') })).toMatchObject({ firstLine: 2, lines: ['b', 'c', 'd'] });
+  expect(await sourceAround(at('src/a.js', 1), { cwd })).toEqual({
+    path: join(cwd, 'src/a.js'),
+    firstLine: 1,
+    lines: ['a', 'b', 'c'],
+  });
+  expect(await sourceAround(at('src/a.js', 4), { cwd: join(cwd, 'src') })).toMatchObject({
+    firstLine: 2,
+    lines: ['b', 'c', 'd'],
+  });
   await expect(sourceAround(at('src/a.js', 5), { cwd })).rejects.toThrow('src/a.js has no line 5 now.');
 });
 

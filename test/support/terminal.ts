@@ -23,7 +23,13 @@ const PATIENCE_MS = 150_000;
 /** Runs a program in a pseudo-terminal, and keeps the screen that a person would see. */
 export function openTerminal(file: string, args: string[], { cwd, env = {}, columns = 80, rows = 24 }) {
   const emulator = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
-  const child = spawn(file, args, { name: 'xterm-256color', cols: columns, rows, cwd, env: { ...process.env, ...env } });
+  const child = spawn(file, args, {
+    name: 'xterm-256color',
+    cols: columns,
+    rows,
+    cwd,
+    env: { ...process.env, ...env },
+  });
   let output = '';
   let isOver = false;
   child.onData((data) => {

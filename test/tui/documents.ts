@@ -6,7 +6,13 @@ import { plan as planSchema } from '../../src/plan-file/plan.schema.ts';
 const DIGEST = `sha256:${'0'.repeat(64)}`;
 const freshness = { offline: false, fetchedAt: null, ageSeconds: null, fromCache: 0 };
 
-export const PENDING = { availability: 'unknown', cause: { code: 'pending', message: '' }, wanted: null, latest: null, majorsBehind: null };
+export const PENDING = {
+  availability: 'unknown',
+  cause: { code: 'pending', message: '' },
+  wanted: null,
+  latest: null,
+  majorsBehind: null,
+};
 
 export function candidate(name, fields = {}) {
   return {
@@ -33,7 +39,16 @@ export function candidate(name, fields = {}) {
 
 export function listed(candidates, isWhole = true) {
   const project = { name: 'shop', manager: 'npm', roots: ['.'], workspaces: 1, dependencies: candidates.length };
-  const report = { schemaVersion: 1, project, candidates, skipped: [], notices: [], warnings: [], complete: true, freshness };
+  const report = {
+    schemaVersion: 1,
+    project,
+    candidates,
+    skipped: [],
+    notices: [],
+    warnings: [],
+    complete: true,
+    freshness,
+  };
   return { type: 'listed', report: listReport.parse(report), scanned: isWhole, isWhole };
 }
 
@@ -54,11 +69,26 @@ export function finding(id, fields = {}) {
   };
 }
 
-export const coverage = (fields = {}) => ({ uses: 4, checked: 4, unchecked: [], skipped: [], missingNotes: [], ...fields });
+export const coverage = (fields = {}) => ({
+  uses: 4,
+  checked: 4,
+  unchecked: [],
+  skipped: [],
+  missingNotes: [],
+  ...fields,
+});
 
 export function blocker(fields = {}) {
   const chain = ['.', 'datepick@1.0.0'];
-  return { code: 'peer-conflict', message: 'datepick needs routekit ^1.', package: 'routekit', chain, remedy: [], fallback: null, ...fields };
+  return {
+    code: 'peer-conflict',
+    message: 'datepick needs routekit ^1.',
+    package: 'routekit',
+    chain,
+    remedy: [],
+    fallback: null,
+    ...fields,
+  };
 }
 
 const moduleAt = (kind, path, findings = []) => ({
@@ -85,7 +115,14 @@ const UNCHECKED = {
 };
 
 export function plan(fields = {}) {
-  const target = { name: 'routekit', packageName: 'routekit', from: '1.0.0', to: '2.0.0', workspaces: ['.'], transitive: false };
+  const target = {
+    name: 'routekit',
+    packageName: 'routekit',
+    from: '1.0.0',
+    to: '2.0.0',
+    workspaces: ['.'],
+    transitive: false,
+  };
   const diff = '@@ -1 +1 @@\n-"routekit": "^1.0.0"\n+"routekit": "2.0.0"\n';
   return planSchema.parse({
     schemaVersion: 1,
@@ -98,7 +135,9 @@ export function plan(fields = {}) {
     blockers: [],
     warnings: [],
     unknown: [],
-    files: fields.blockers ? [] : [{ path: 'package.json', role: 'manifest', before: DIGEST, after: DIGEST, content: '', diff }],
+    files: fields.blockers
+      ? []
+      : [{ path: 'package.json', role: 'manifest', before: DIGEST, after: DIGEST, content: '', diff }],
     changes: [],
     graph: [],
     steps: [],
@@ -113,9 +152,16 @@ export function plan(fields = {}) {
 export function checkedPlan(review = {}) {
   const impactMap = {
     triage: 'contained',
-    modules: [moduleAt('workspace', '.'), moduleAt('file', 'package.json'), moduleAt('file', 'src/app.ts', ['Switch', 'useHistory']), moduleAt('package', 'routekit')],
+    modules: [
+      moduleAt('workspace', '.'),
+      moduleAt('file', 'package.json'),
+      moduleAt('file', 'src/app.ts', ['Switch', 'useHistory']),
+      moduleAt('package', 'routekit'),
+    ],
     cascadingEffects: [],
-    riskAreas: [{ code: 'untested', severity: 'high', description: 'No test reaches src/app.ts.', mitigation: 'Add one.' }],
+    riskAreas: [
+      { code: 'untested', severity: 'high', description: 'No test reaches src/app.ts.', mitigation: 'Add one.' },
+    ],
     migrations: { breakingChanges: [], dataMigrations: [], schemaChanges: [], compatibilityNotes: [] },
   };
   const item = {
@@ -133,5 +179,16 @@ export function checkedPlan(review = {}) {
     requiresHumanReview: true,
   };
   const findings = [finding('Switch'), finding('useHistory')];
-  return plan({ review: { ...UNCHECKED, status: 'checked', notChecked: [], findings, coverage: coverage(), impactMap, checklist: [item], ...review } });
+  return plan({
+    review: {
+      ...UNCHECKED,
+      status: 'checked',
+      notChecked: [],
+      findings,
+      coverage: coverage(),
+      impactMap,
+      checklist: [item],
+      ...review,
+    },
+  });
 }

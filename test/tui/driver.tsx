@@ -19,7 +19,10 @@ function driver(start) {
       return driven;
     },
     /** Keys, with a space between them. */
-    press: (keys: string) => driven.send(...keys.split(' ').map((name) => ({ type: 'key', key: { name, text: name.length === 1 ? name : '' } }))),
+    press: (keys: string) =>
+      driven.send(
+        ...keys.split(' ').map((name) => ({ type: 'key', key: { name, text: name.length === 1 ? name : '' } })),
+      ),
     /** The result of a job, and its end. */
     finish: (name, result) => driven.send(result, { type: 'job-ended', name }),
     frame() {

@@ -8,11 +8,25 @@ import { driveSession } from './driver.tsx';
 const UNRULY = `\u001B[2J\u001B]0;title\u0007\u009B1m\u202E漢字😀\r\n\t${'long'.repeat(40)} ${'word '.repeat(60)}`;
 
 const RESULTS = {
-  list: () => listed([candidate('routekit'), candidate(UNRULY, { flags: [{ code: 'deprecated', version: null, message: UNRULY }] })]),
-  versions: ({ row }) => ({ type: 'versions', row, versions: [{ version: '2.0.0', tags: [UNRULY], deprecated: UNRULY, node: UNRULY }] }),
+  list: () =>
+    listed([
+      candidate('routekit'),
+      candidate(UNRULY, { flags: [{ code: 'deprecated', version: null, message: UNRULY }] }),
+    ]),
+  versions: ({ row }) => ({
+    type: 'versions',
+    row,
+    versions: [{ version: '2.0.0', tags: [UNRULY], deprecated: UNRULY, node: UNRULY }],
+  }),
   transitive: () => ({ type: 'transitive', packages: [{ name: UNRULY, versions: ['1.0.0'] }] }),
-  plan: ({ request }) => ({ type: 'planned', plan: plan(request.withCompanions ? {} : { blockers: [blocker({ message: UNRULY, remedy: [UNRULY] })] }) }),
-  'check-plan': () => ({ type: 'plan-checked', plan: checkedPlan({ findings: [finding('Switch', { summary: UNRULY, proof: UNRULY })] }) }),
+  plan: ({ request }) => ({
+    type: 'planned',
+    plan: plan(request.withCompanions ? {} : { blockers: [blocker({ message: UNRULY, remedy: [UNRULY] })] }),
+  }),
+  'check-plan': () => ({
+    type: 'plan-checked',
+    plan: checkedPlan({ findings: [finding('Switch', { summary: UNRULY, proof: UNRULY })] }),
+  }),
 };
 
 function settled(session) {
@@ -25,7 +39,9 @@ function settled(session) {
 }
 
 test('whatever the keys, the size and the text, a frame fits the terminal and cannot steer it', () => {
-  const keys = fc.array(fc.constantFrom('settle', 'settle', ...KEYS.flatMap((binding) => binding.keys)), { maxLength: 8 });
+  const keys = fc.array(fc.constantFrom('settle', 'settle', ...KEYS.flatMap((binding) => binding.keys)), {
+    maxLength: 8,
+  });
   const sizes = [fc.integer({ min: 60, max: 100 }), fc.integer({ min: 12, max: 40 })];
   const steps = new Set();
   const property = fc.property(fc.nat(6), keys, fc.boolean(), ...sizes, (enters, pressed, isWide, columns, rows) => {
@@ -36,7 +52,9 @@ test('whatever the keys, the size and the text, a frame fits the terminal and ca
     steps.add(session.state.view.step);
     expect(lines.length).toBeLessThanOrEqual(rows);
     expect(lines.length).toBeGreaterThanOrEqual(rows - 1);
-    expect(lines.filter((line) => stringWidth(line) > session.state.view.size.columns || /[\p{Cc}\u202E]/u.test(line))).toEqual([]);
+    expect(
+      lines.filter((line) => stringWidth(line) > session.state.view.size.columns || /[\p{Cc}\u202E]/u.test(line)),
+    ).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 150 });
   expect(steps.size).toBe(6);

@@ -12,7 +12,7 @@ test.for([
   ['both backspaces', '\u007F\b', ['backspace', 'backspace']],
   ['pages and controls', '\u001B[6~\u0003\t', ['pagedown', 'ctrl-c', 'tab']],
   ['text beyond ASCII', 'é漢😀', ['é', '漢', '😀']],
-  ['a sequence that nothing knows', '\u001B[1;5Ij', [expect.not.stringMatching(/^.$/), 'j']],
+  ['a sequence that nothing knows', '\u001B[1;5Ij', ['j']],
 ])('%s', async ([, bytes, names]) => {
   const keys = [];
   const input = new PassThrough();

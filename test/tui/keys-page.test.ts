@@ -14,17 +14,24 @@ const SCREEN_WORDS = {
 };
 
 function sectionOf(title, bindings) {
-  const rows = bindings.map(({ keys, description }) => `| ${keys.map((key) => `\`${keyLabel(key)}\``).join(' ')} | ${description} |`);
+  const rows = bindings.map(
+    ({ keys, description }) => `| ${keys.map((key) => `\`${keyLabel(key)}\``).join(' ')} | ${description} |`,
+  );
   return [`## ${title}`, '', '| Key | Does |', '| --- | --- |', ...rows].join('\n');
 }
 
 function titleOf({ screens }) {
-  const title = new Intl.ListFormat('en-GB').format(screens?.map((name) => SCREEN_WORDS[name] ?? `the ${name}`) ?? ['everywhere']);
+  const title = new Intl.ListFormat('en-GB').format(
+    screens?.map((name) => SCREEN_WORDS[name] ?? `the ${name}`) ?? ['everywhere'],
+  );
   return title[0].toUpperCase() + title.slice(1);
 }
 
 test('docs/keys.md is what the key table says (`npm test -- keys-page --update` rewrites it)', async () => {
-  const groups = groupBy([...KEYS.filter(({ screens }) => !screens), ...KEYS.filter(({ screens }) => screens)], titleOf);
+  const groups = groupBy(
+    [...KEYS.filter(({ screens }) => !screens), ...KEYS.filter(({ screens }) => screens)],
+    titleOf,
+  );
   const page = [
     '<!-- Generated from src/tui/keys/table.ts by `npm test -- keys-page --update`. -->',
     '# Keys',
@@ -37,6 +44,8 @@ test('docs/keys.md is what the key table says (`npm test -- keys-page --update` 
 
 test('no key has two meanings on one screen', () => {
   const screens = new Set(KEYS.flatMap((binding) => binding.screens ?? []));
-  const pairs = KEYS.flatMap((binding) => (binding.screens ?? [...screens]).flatMap((screen) => binding.keys.map((key) => `${screen} ${key}`)));
+  const pairs = KEYS.flatMap((binding) =>
+    (binding.screens ?? [...screens]).flatMap((screen) => binding.keys.map((key) => `${screen} ${key}`)),
+  );
   expect(pairs.filter((pair, index) => pairs.indexOf(pair) !== index)).toEqual([]);
 });

@@ -7,14 +7,22 @@ function planned(document) {
   const session = driveSession().finish('list', listed([candidate('routekit')]));
   return session.press('right right enter').finish('plan', { type: 'planned', plan: document });
 }
-const checked = () => planned(plan()).press('enter').finish('check-plan', { type: 'plan-checked', plan: checkedPlan() });
+const checked = () =>
+  planned(plan()).press('enter').finish('check-plan', { type: 'plan-checked', plan: checkedPlan() });
 const jobs = ({ effects }, name) => effects.flatMap(({ job }) => (job?.name === name ? [job] : []));
 const mark = (id, state = 'reviewed', note = null) => ({ id, state, note });
 
 test('each way forward from a blocked plan', () => {
-  const blocked = () => planned(plan({ blockers: [blocker({ remedy: ['datepick@2.0.0'], fallback: 'apps/web:routekit@1.1.0' })] }));
-  expect(jobs(blocked().press('G a'), 'plan')[1].request).toMatchObject({ withCompanions: true, picks: [{ version: '2.0.0' }] });
-  expect(jobs(blocked().press('j enter'), 'plan')[1].request).toMatchObject({ withCompanions: false, picks: [{ version: '1.1.0' }] });
+  const blocked = () =>
+    planned(plan({ blockers: [blocker({ remedy: ['datepick@2.0.0'], fallback: 'apps/web:routekit@1.1.0' })] }));
+  expect(jobs(blocked().press('G a'), 'plan')[1].request).toMatchObject({
+    withCompanions: true,
+    picks: [{ version: '2.0.0' }],
+  });
+  expect(jobs(blocked().press('j enter'), 'plan')[1].request).toMatchObject({
+    withCompanions: false,
+    picks: [{ version: '1.1.0' }],
+  });
   expect(blocked().press('j j enter').frame()).toMatch(/\[1 Select\][^]*Nothing selected/);
 });
 
@@ -25,7 +33,9 @@ test('enter pressed once too often never trusts the project', () => {
 });
 
 test('a failure shows its cause and next step, and can be tried again', () => {
-  const session = planned(plan()).press('enter').send({ type: 'job-failed', name: 'check-plan', message: 'No answer.', hint: 'Check the network.' });
+  const session = planned(plan())
+    .press('enter')
+    .send({ type: 'job-failed', name: 'check-plan', message: 'No answer.', hint: 'Check the network.' });
   expect(session.frame()).toMatch(/✗ No answer\.\n +Check the network\./);
   expect(jobs(session.press('R'), 'check-plan')).toHaveLength(2);
 });
@@ -33,7 +43,14 @@ test('a failure shows its cause and next step, and can be tried again', () => {
 test('the Impact step opens on the map as a tree, and enter confirms it', () => {
   const session = checked();
   expect(session.frame().replace(/ {2,}modify/g, '')).toContain(
-    [' ❯ Triage: contained', '   project root', '   ├ src/app.ts', '   │ ├ ✗ Switch is gone', '   │ └ ✗ useHistory is gone', '   └ package.json'].join('\n'),
+    [
+      ' ❯ Triage: contained',
+      '   project root',
+      '   ├ src/app.ts',
+      '   │ ├ ✗ Switch is gone',
+      '   │ └ ✗ useHistory is gone',
+      '   └ package.json',
+    ].join('\n'),
   );
   expect(session.state.review.plan.review.impactMapConfirmed).toBe(false);
   expect(session.press('enter').state.review.plan.review.impactMapConfirmed).toBe(true);
@@ -41,7 +58,11 @@ test('the Impact step opens on the map as a tree, and enter confirms it', () => 
 
 test('marks step on, come off again, and carry notes', () => {
   const session = checked().press('enter space w m q ? backspace ! enter enter n');
-  expect(session.state.review.plan.review.marks).toEqual([mark('Switch'), mark('item', 'not-applicable'), mark('useHistory', 'needs-work', 'q!')]);
+  expect(session.state.review.plan.review.marks).toEqual([
+    mark('Switch'),
+    mark('item', 'not-applicable'),
+    mark('useHistory', 'needs-work', 'q!'),
+  ]);
   expect(session.press('n').state.review.plan.review.marks).toHaveLength(2);
 });
 
@@ -53,8 +74,17 @@ test('going back keeps the plan, and a changed selection keeps the marks for the
 });
 
 test('q asks once before it drops marks, and ctrl-c does not ask', () => {
-  const quits = (keys) => checked().press(keys).effects.some(({ type }) => type === 'quit');
-  expect(['q', 'enter space q', 'enter space q j q', 'enter space q q', 'enter space ctrl-c'].map(quits)).toEqual([true, false, false, true, true]);
+  const quits = (keys) =>
+    checked()
+      .press(keys)
+      .effects.some(({ type }) => type === 'quit');
+  expect(['q', 'enter space q', 'enter space q j q', 'enter space q q', 'enter space ctrl-c'].map(quits)).toEqual([
+    true,
+    false,
+    false,
+    true,
+    true,
+  ]);
 });
 
 test('once exported, the file follows every mark, and no later plan', () => {
@@ -79,16 +109,33 @@ test.for([
 });
 
 test('without findings it says what was checked, and what was not', () => {
-  const resumed = (review) => driveReview(checkedPlan({ findings: [], ...review })).press('enter').frame();
+  const resumed = (review) =>
+    driveReview(checkedPlan({ findings: [], ...review }))
+      .press('enter')
+      .frame();
   expect(resumed({})).toContain('Checked 4 of 4 uses.');
-  const unchecked = [{ file: 'a.js', line: 1, column: 1, package: 'routekit', workspace: '.', reason: 'any', message: 'Its type is any.' }];
-  expect(resumed({ coverage: coverage({ checked: 3, unchecked }) })).toMatch(/\? incomplete[^]*NOT CHECKED[^]*Its type is any/);
+  const unchecked = [
+    {
+      file: 'a.js',
+      line: 1,
+      column: 1,
+      package: 'routekit',
+      workspace: '.',
+      reason: 'any',
+      message: 'Its type is any.',
+    },
+  ];
+  expect(resumed({ coverage: coverage({ checked: 3, unchecked }) })).toMatch(
+    /\? incomplete[^]*NOT CHECKED[^]*Its type is any/,
+  );
   expect(driveReview(plan()).frame()).toContain('This plan has not been checked.');
 });
 
 test('a code frame points at the site past tabs and wide characters, and scrolls to one far right', () => {
   const frame = (text, column) =>
-    codeFrame({ firstLine: 9, lines: [text] }, { line: 9, column }, 30).map((spans) => spans.map((span) => span.text).join(''));
+    codeFrame({ firstLine: 9, lines: [text] }, { line: 9, column }, 30).map((spans) =>
+      spans.map((span) => span.text).join(''),
+    );
   expect(frame('\t漢 = use(1)', 6)).toEqual(['> 9 │   漢 = use(1)', '    │        ^^^']);
   expect(frame(`${'x'.repeat(99)} use(1)`, 101)).toEqual(['> 9 │ …xxxxxx use(1)', '    │         ^^^']);
 });

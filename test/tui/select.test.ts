@@ -30,8 +30,15 @@ test('a filter puts the cursor on its exact match, and clearing it keeps the cur
 });
 
 test('once the user has moved, rows hold still until the list is whole, and the cursor follows its package', () => {
-  const session = driveSession().send(listed([...'abc'].map((name) => candidate(name, PENDING)), false));
-  expect(names(session.send(listed([candidate('b'), candidate('a', PENDING), candidate('c', PENDING)], false)))).toBe('bac');
+  const session = driveSession().send(
+    listed(
+      [...'abc'].map((name) => candidate(name, PENDING)),
+      false,
+    ),
+  );
+  expect(names(session.send(listed([candidate('b'), candidate('a', PENDING), candidate('c', PENDING)], false)))).toBe(
+    'bac',
+  );
   session.press('j j').send(listed([candidate('c'), candidate('b')], false));
   expect(names(session)).toBe('bac');
   expect(session.frame()).toMatch(/○ a .*up to date/);
@@ -63,7 +70,12 @@ test.for([
   [{ findings: [finding('y', { level: 'possible' })] }, '~ 1 may break'],
   [{ findings: [finding('y', { level: 'possible', impacted: false })] }, '✓ no finding'],
   [{ coverage: coverage({ checked: 3 }) }, '? incomplete'],
-  [{ coverage: coverage({ skipped: [{ kind: 'file', name: 'a.js', reason: 'parse', message: 'a.js did not parse' }] }) }, '? incomplete'],
+  [
+    {
+      coverage: coverage({ skipped: [{ kind: 'file', name: 'a.js', reason: 'parse', message: 'a.js did not parse' }] }),
+    },
+    '? incomplete',
+  ],
   [{ coverage: coverage({ uses: 0, checked: 0 }) }, 'no use seen'],
 ])('a check leaves its verdict in the row, for that version only (%#)', ([report, verdict]) => {
   const session = checked(withRows([candidate('a')]), 'c', report);
@@ -85,9 +97,19 @@ test('keys stay live during a check, and esc cancels it', () => {
 
 test('a version is never clipped', () => {
   const latest = '19.0.0-rc-de68d2f4-20241204';
-  const long = candidate('@a-very-long-scope/with-a-very-long-name', { current: '18.19.130', wanted: '18.19.131', latest: '100.100.100' });
-  const list = withRows([long, candidate('react', { latest })], 60, 12).frame().split('\n').slice(4, 6);
-  expect(list).toEqual([expect.stringMatching(/18\.19\.130 +18\.19\.131 +100\.100\.100/), expect.stringContaining(latest)]);
+  const long = candidate('@a-very-long-scope/with-a-very-long-name', {
+    current: '18.19.130',
+    wanted: '18.19.131',
+    latest: '100.100.100',
+  });
+  const list = withRows([long, candidate('react', { latest })], 60, 12)
+    .frame()
+    .split('\n')
+    .slice(4, 6);
+  expect(list).toEqual([
+    expect.stringMatching(/18\.19\.130 +18\.19\.131 +100\.100\.100/),
+    expect.stringContaining(latest),
+  ]);
 });
 
 test('of 2,000 rows, only those in view are drawn', () => {

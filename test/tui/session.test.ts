@@ -28,7 +28,9 @@ test('a blocked selection, its remedy and an export that npm accepts, with nothi
   terminal.press('enter', 'q');
 
   expect(await terminal.exited).toMatchObject({ exitCode: 0 });
-  expect(terminal.screen()).toMatch(/^The plan is in apm-plan.json\..*\n.*datepick 1.0.0 → 2.0.0\n.*viewlib 1.0.0 → 3.0.0\n.*not checked/);
+  expect(terminal.screen()).toMatch(
+    /^The plan is in apm-plan.json\..*\n.*datepick 1.0.0 → 2.0.0\n.*viewlib 1.0.0 → 3.0.0\n.*not checked/,
+  );
   const { 'apm-plan.json': saved, ...rest } = contentsOf(directory);
   expect(rest).toEqual(files);
   writeFiles(directory, Object.fromEntries(JSON.parse(saved).files.map(({ path, content }) => [path, content])));
@@ -50,7 +52,7 @@ test('a burst of keys picks exactly the version that it leads to, transitive one
   terminal.press('enter');
   await terminal.shows('2 selected · tick@1.1.0  routekit@1.1.0');
   terminal.press('enter');
-  await terminal.shows('Ready · 2 targets · 1 file', /tick +1.0.0 → 1.1.0/);
+  expect(await terminal.shows('Ready · 2 targets · 1 file')).toMatch(/tick +1.0.0 → 1.1.0/);
 });
 
 test('the choice to keep operators is stored', async () => {
@@ -59,7 +61,7 @@ test('the choice to keep operators is stored', async () => {
   const first = await listed(directory, [], { env });
   first.press('r', 'q');
   await first.exited;
-  await (await listed(directory, [], { env })).shows('keeping ^ and ~');
+  expect((await listed(directory, [], { env })).screen()).toContain('keeping ^ and ~');
 });
 
 test('each install root has its own list', async () => {
@@ -67,7 +69,7 @@ test('each install root has its own list', async () => {
   const terminal = session(makeProject({ 'package.json': { name: 'top' }, ...nested }));
   await terminal.shows('No dependency here comes from a registry', 'o root', 'Nothing selected');
   terminal.press('o', 'down', 'enter');
-  await terminal.shows('3 of 3 dependencies can move ·', 'tools · shop');
+  expect(await terminal.shows('3 of 3 dependencies can move ·')).toContain('tools · shop');
 });
 
 test('an export never replaces a file of another kind', async () => {
@@ -84,7 +86,7 @@ test('what the registry did not answer is unknown, and its key says why', async 
   const terminal = session(makeProject(files), ['--offline'], { env: { APM_CACHE_DIR: makeProject() } });
   await terminal.shows('0 of 3 dependencies can move · 3 unknown', '! datepick');
   terminal.press('space');
-  await terminal.shows('are unknown: offline');
+  expect(await terminal.shows('are unknown: offline')).not.toContain('●');
 });
 
 test('a project that cannot be opened ends the session with one message', async () => {
@@ -103,7 +105,10 @@ test('without a terminal, or with --json, it is the list', async () => {
 });
 
 test('a mistyped command and a review without a terminal are wrong calls', async () => {
-  expect(await apm('.', ['paln', 'react'])).toMatchObject({ status: 2, stderr: 'apm: There is no command "paln".\nDid you mean plan?\n' });
+  expect(await apm('.', ['paln', 'react'])).toMatchObject({
+    status: 2,
+    stderr: 'apm: There is no command "paln".\nDid you mean plan?\n',
+  });
   expect(await apm('.', ['review', 'my plan.json'])).toMatchObject({
     status: 2,
     stderr: "apm: apm review is interactive, and needs a terminal.\n`apm show 'my plan.json'` prints the plan.\n",

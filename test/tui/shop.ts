@@ -13,7 +13,8 @@ const routekit = (names, changelog = '') => ({
   },
 });
 
-const CHANGELOG = '# Changelog\n\n## 2.0.0\n\n### Breaking changes\n\n- Replace `useHistory` with `useNavigate`.\n\n## 1.1.0\n\n- Links are faster.\n';
+const CHANGELOG =
+  '# Changelog\n\n## 2.0.0\n\n### Breaking changes\n\n- Replace `useHistory` with `useNavigate`.\n\n## 1.1.0\n\n- Links are faster.\n';
 
 /** A project in which `viewlib` is held back by `datepick`, and `routekit` 2 drops an export that is in use. */
 export async function shop() {

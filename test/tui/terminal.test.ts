@@ -19,7 +19,8 @@ const LISTED = '3 of 3 dependencies can move ·';
 
 /** Runs apm from a shell that has printed two screens of lines, and compares the terminal's modes before and after. */
 function inShell(env = {}) {
-  const script = 'seq 1001 1050; before=$(stty -g); "$0" "$1"; status=$?; [ "$before" = "$(stty -g)" ] && echo "restored $status"';
+  const script =
+    'seq 1001 1050; before=$(stty -g); "$0" "$1"; status=$?; [ "$before" = "$(stty -g)" ] && echo "restored $status"';
   const terminal = openTerminal('sh', ['-c', script, process.execPath, BIN], { cwd: project.directory, env });
   onTestFinished(terminal.close);
   return terminal;
@@ -58,29 +59,32 @@ test('a crash gives the terminal back, and prints no stack', async () => {
   expectRestored(terminal);
 });
 
-test.for(['esc', 'ctrl-c', 'SIGTERM', 'SIGHUP'])('%s during a plan leaves no child and no staging folder', async (how) => {
-  // The registry keeps npm waiting, and sees the connection close when npm dies.
-  const waiting = new Promise((resolve) => {
-    project.registry.intercept = (request) => request.headers['npm-command'] && (resolve(request.socket) ?? true);
-  });
-  const temporary = makeProject();
-  const staging = () => readdirSync(temporary).filter((name) => name.startsWith('apm-'));
-  const before = contentsOf(project.directory);
-  const terminal = session(project.directory, [], { env: { TMPDIR: temporary, npm_config_cache: makeProject() } });
-  await terminal.shows(LISTED, 'Nothing selected');
-  terminal.press('space', 'enter');
-  const connection = await waiting;
-  expect(staging()).not.toEqual([]);
+test.for(['esc', 'ctrl-c', 'SIGTERM', 'SIGHUP'])(
+  '%s during a plan leaves no child and no staging folder',
+  async (how) => {
+    // The registry keeps npm waiting, and sees the connection close when npm dies.
+    const waiting = new Promise((resolve) => {
+      project.registry.intercept = (request) => request.headers['npm-command'] && (resolve(request.socket) ?? true);
+    });
+    const temporary = makeProject();
+    const staging = () => readdirSync(temporary).filter((name) => name.startsWith('apm-'));
+    const before = contentsOf(project.directory);
+    const terminal = session(project.directory, [], { env: { TMPDIR: temporary, npm_config_cache: makeProject() } });
+    await terminal.shows(LISTED, 'Nothing selected');
+    terminal.press('space', 'enter');
+    const connection = await waiting;
+    expect(staging()).not.toEqual([]);
 
-  if (how.startsWith('SIG')) process.kill(terminal.pid, how);
-  else terminal.press(how);
-  await (how === 'esc' ? terminal.shows('[1 Select]', 'Cancelled.', '● viewlib') : terminal.exited);
-  await vi.waitFor(() => expect([connection.destroyed, staging()]).toEqual([true, []]), { timeout: 60_000 });
-  expect(contentsOf(project.directory)).toEqual(before);
-  terminal.press('q');
-  await terminal.exited;
-  expectRestored(terminal);
-});
+    if (how.startsWith('SIG')) process.kill(terminal.pid, how);
+    else terminal.press(how);
+    await (how === 'esc' ? terminal.shows('[1 Select]', 'Cancelled.', '● viewlib') : terminal.exited);
+    await vi.waitFor(() => expect([connection.destroyed, staging()]).toEqual([true, []]), { timeout: 60_000 });
+    expect(contentsOf(project.directory)).toEqual(before);
+    terminal.press('q');
+    await terminal.exited;
+    expectRestored(terminal);
+  },
+);
 
 test('rows are painted from the lock while the registry is silent, and esc stops waiting', async () => {
   project.registry.intercept = () => true;
@@ -90,7 +94,7 @@ test('rows are painted from the lock while the registry is silent, and esc stops
   await terminal.shows('3 unknown');
   project.registry.intercept = undefined;
   terminal.press('R');
-  await terminal.shows(LISTED);
+  expect(await terminal.shows(LISTED)).not.toContain('unknown');
 });
 
 test('NO_COLOR takes every colour away', async () => {

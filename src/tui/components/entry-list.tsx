@@ -13,12 +13,18 @@ export function EntryList({ page, header }: { page: Page; header: Line | undefin
   const top = useWindow(current ? entries.indexOf(current) : 0, entries.length, height);
   const cursor = place.reading ? muted(' ❯ ') : accent(' ❯ ');
   const lead = (entry: Entry): Line => line(entry === current ? cursor : entry.isHeading ? ' ' : '   ');
-  const lines = entries
-    .slice(top, top + height)
-    .map((entry) => line(lead(entry), entry.label(columns - CURSOR_COLUMNS - 1)));
-  return [...(header ? [line('   ', header)] : []), ...lines].map((each, index) => (
-    <TextLine key={index} line={each} width={columns - 1} />
-  ));
+  return (
+    <>
+      {header && <TextLine line={line('   ', header)} width={columns - 1} />}
+      {entries.slice(top, top + height).map((entry) => (
+        <TextLine
+          key={entry.id}
+          line={line(lead(entry), entry.label(columns - CURSOR_COLUMNS - 1, page.state))}
+          width={columns - 1}
+        />
+      ))}
+    </>
+  );
 }
 
 /** The first row in view. It moves only when the cursor comes within a row of an edge. */

@@ -42,5 +42,5 @@ function Indicator({ isSelected }: IndicatorProps): ReactNode {
 function Item({ label }: ItemProps): ReactNode {
   const page = use(MenuPage);
   const width = (page?.layout.list.columns ?? 0) - CURSOR_COLUMNS - 1;
-  return <TextLine line={page?.stops.find(({ id }) => id === label)?.label(width) ?? []} width={width} />;
+  return <TextLine line={page?.stops.find(({ id }) => id === label)?.label(width, page.state) ?? []} width={width} />;
 }

@@ -1,10 +1,15 @@
 import { Text } from 'ink';
-import type { ReactNode } from 'react';
+import { type ReactNode, memo } from 'react';
 import { type Line, clipped } from '../text/line.ts';
 import { styleOf } from '../text/theme.ts';
 
+interface Props {
+  line: Line;
+  width: number;
+}
+
 /** One row, cut to its width here because Ink's own truncation overruns on wide characters. */
-export function TextLine({ line, width }: { line: Line; width: number }): ReactNode {
+export const TextLine = memo(function TextLine({ line, width }: Props): ReactNode {
   if (line.length === 0) return <Text> </Text>;
   return (
     <Text>
@@ -19,4 +24,9 @@ export function TextLine({ line, width }: { line: Line; width: number }): ReactN
       )}
     </Text>
   );
+}, isSame);
+
+function isSame(a: Props, b: Props): boolean {
+  const matches = a.line.every(({ text, tone }, index) => text === b.line[index]?.text && tone === b.line[index]?.tone);
+  return matches && a.width === b.width && a.line.length === b.line.length;
 }

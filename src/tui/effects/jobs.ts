@@ -1,6 +1,6 @@
 import type { ProjectOptions } from '../../library/context.ts';
 import type { Result } from '../state/results.ts';
-import type { Job, PlanRequest } from '../state/state.ts';
+import type { Job, PlanRequest, Row } from '../state/state.ts';
 
 type Report = (result: Result) => void;
 
@@ -11,13 +11,20 @@ export async function runJob(job: Job, options: ProjectOptions, report: Report):
       return runList({ ...options, refresh: options.refresh || (job.refresh && !options.offline) }, report);
     case 'versions': {
       const { versions } = await import('../../library/versions.ts');
-      const workspace = job.row.sharesName ? job.row.declarations[0]?.workspace : options.workspace;
-      const found = await versions(job.row.name, { ...options, workspace });
+      const found = await versions(job.row.name, scopedTo(job.row, options));
       return report({ type: 'versions', row: job.row, versions: found.versions });
     }
     case 'transitive': {
       const { transitivePackages } = await import('../../library/versions.ts');
       return report({ type: 'transitive', packages: await transitivePackages(options) });
+    }
+    case 'notes': {
+      const { releaseNotes } = await import('../../library/release-notes.ts');
+      const { row, from, to } = job;
+      return report({
+        type: 'notes',
+        notes: await releaseNotes({ ...scopedTo(row, options), name: row.name, from, to }),
+      });
     }
     case 'check-row': {
       const { check } = await import('../../library/check.ts');
@@ -57,6 +64,11 @@ async function runList(options: ProjectOptions, report: Report): Promise<void> {
     },
   });
   report({ type: 'listed', report: whole, scanned: true, isWhole: true });
+}
+
+/** Another workspace may mean another range, or another package, by the same name. */
+function scopedTo({ sharesName, declarations }: Row, options: ProjectOptions): ProjectOptions {
+  return sharesName ? { ...options, workspace: declarations[0]?.workspace } : options;
 }
 
 async function selectionsOf(picks: PlanRequest['picks']): Promise<string[]> {

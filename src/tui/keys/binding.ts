@@ -17,6 +17,8 @@ export interface Binding {
   description: string;
   /** Its word in the key bar. Without one it is only in the help. */
   hint?: string | ((state: State) => string | false);
+  /** Why it does nothing now, for a command too costly to try on every frame. */
+  guard?: (state: State) => string | null;
   command: Command;
 }
 

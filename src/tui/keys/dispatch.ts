@@ -7,12 +7,12 @@ import { typeText } from './prompt.ts';
 import { activeBindings } from './table.ts';
 
 export function pressed(state: State, key: Key): State {
-  const bound = activeBindings(state).find(({ keys }) => keys.includes(key.name))?.command;
-  const command = bound ?? (state.view.prompt && key.text ? typeText : undefined);
+  const binding = activeBindings(state).find(({ keys }) => keys.includes(key.name));
+  const command = binding?.command ?? (state.view.prompt && key.text ? typeText : undefined);
   // Under the notice about size, nothing happens that the user can't see.
   if (isTooSmall(state.view.size) && command !== quit) return state;
 
-  const outcome = command?.(state, key) ?? state;
+  const outcome = binding?.guard?.(state) ?? command?.(state, key) ?? state;
   if (typeof outcome === 'string') return withNotice(state, 'refused', outcome);
   const isOldNotice = outcome.view.notice !== null && outcome.view.notice === state.view.notice;
   return isOldNotice ? withView(outcome, { notice: null }) : outcome;

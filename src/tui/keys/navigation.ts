@@ -9,13 +9,14 @@ import {
   withEffect,
   withNotice,
   withPlace,
+  withReading,
   withView,
   withoutOverlay,
   atStep,
 } from '../state/changes.ts';
 import { hasUnsavedMarks, planning } from '../state/planning.ts';
 import { isReview, listing } from '../state/start.ts';
-import type { State, Step } from '../state/state.ts';
+import type { JobName, State, Step } from '../state/state.ts';
 import type { Command } from './binding.ts';
 
 const STEP_BEFORE: Record<Step, Step | null> = {
@@ -62,27 +63,31 @@ export const moveToEdge: Command = (state, { name }) =>
 export const toggleReading: Command = (state) => {
   const { current, place } = pageOf(state);
   if (!current) return 'There is only one pane here.';
-  return withPlace(state, { cursor: current.id, reading: !place.reading, scroll: 0 });
+  return withReading(withPlace(state, { cursor: current.id }), !place.reading);
 };
 
 export const startFilter: Command = (state) => {
   const { screen, place } = pageOf(state);
   if (!screen.entries) return 'There is no list here to filter.';
-  return withView(withPlace(state, { reading: false }), {
+  return withView(withReading(state, false), {
     prompt: { purpose: 'filter', text: place.filter, offered: false },
   });
 };
+
+function jobToCancel(state: State): JobName | undefined {
+  const { screen, place } = pageOf(state);
+  // Clearing a filter should not cost the look-ups that are still filling the list.
+  return screen.jobs?.find((name) => isRunning(state, name) && !(name === 'list' && place.filter));
+}
 
 /** Undoes the nearest thing: the focus on the detail, running work, the filter, an overlay, then the step. */
 export const goBack: Command = (state) => {
   const { screen, place } = pageOf(state);
   const { overlays, step } = state.view;
-  const jobs = screen.jobs ?? [];
-  if (place.reading) return withPlace(state, { reading: false, scroll: 0 });
-  const running = jobs.find((name) => isRunning(state, name));
-  // Clearing a filter should not cost the look-ups that are still filling the list.
-  if (place.filter && (!running || running === 'list')) return withoutFilter(state);
-  if (overlays.length > 0) return withoutOverlay(forgotten(state, ...jobs));
+  if (place.reading) return withReading(state, false);
+  const running = jobToCancel(state);
+  if (place.filter && !running) return withoutFilter(state);
+  if (overlays.length > 0) return withoutOverlay(forgotten(state, ...(screen.jobs ?? [])));
 
   const stopped = running ? withNotice(cancelled(state, running), 'refused', 'Cancelled.') : state;
   if (running && (step === 'select' || isReview(state))) return stopped;
@@ -96,9 +101,10 @@ export function withoutFilter(state: State): State {
 }
 
 export function backHint(state: State): string | false {
-  const { screen, place } = pageOf(state);
-  if (!place.reading && place.filter) return 'clear filter';
-  if (!place.reading && screen.jobs?.some((name) => isRunning(state, name))) return 'cancel';
+  const { place } = pageOf(state);
+  if (place.reading) return 'back';
+  if (jobToCancel(state)) return 'cancel';
+  if (place.filter) return 'clear filter';
   return typeof goBack(state, { name: 'esc', text: '' }) !== 'string' && 'back';
 }
 

@@ -1,17 +1,39 @@
 import { compareVersions } from '../../candidates/ranking.ts';
 import { counted } from '../../host/plain-text.ts';
 import { pageOf } from '../screens/page.ts';
-import { atStep, isRunning, started, withEffect, withList, withNotice, withPlace } from '../state/changes.ts';
+import {
+  atStep,
+  isRunning,
+  started,
+  withEffect,
+  withList,
+  withNotice,
+  withPlace,
+  withReading,
+  showsNotes,
+} from '../state/changes.ts';
+import { derived } from '../state/derived.ts';
 import { isPlanned, planning } from '../state/planning.ts';
-import { inRangeTarget, isPending, latestTarget, picksOf, versionInQuestion, withChoice } from '../state/rows.ts';
+import {
+  inRangeTarget,
+  isPending,
+  latestTarget,
+  lockedVersions,
+  picksOf,
+  tallyOf,
+  versionInQuestion,
+  withChoice,
+} from '../state/rows.ts';
 import type { Row, State } from '../state/state.ts';
 import type { Command, Key } from './binding.ts';
+
+const rowsById = derived((rows: Row[]) => new Map<string | undefined, Row>(rows.map((row) => [row.id, row])));
 
 /** A command on the row under the cursor. From then on the cursor follows that row. */
 export function onRow(command: (state: State, row: Row, key: Key) => State | string): Command {
   return (state, key) => {
     const id = pageOf(state).current?.id;
-    const row = state.list.rows.find((each) => each.id === id);
+    const row = rowsById(state.list.rows).get(id);
     return row ? command(withPlace(state, { cursor: row.id }), row, key) : 'There is no row under the cursor.';
   };
 }
@@ -42,16 +64,18 @@ export const shiftTarget = onRow((state, row, { name }) => {
   );
 });
 
+export function whyNoneInRange(state: State): string | null {
+  const { pending, inRange } = tallyOf(state.list.rows);
+  if (pending > 0 && isRunning(state, 'list')) return 'Versions are still being looked up.';
+  return pageOf(state).stops.some(({ id }) => inRange.has(id))
+    ? null
+    : 'Nothing here has a newer version inside its range.';
+}
+
 /** Selects the in-range upgrade of every row in view that has no choice yet. With none left, it unselects them. */
 export const selectInRange: Command = (state) => {
-  if (state.list.rows.some(isPending) && isRunning(state, 'list')) return 'Versions are still being looked up.';
   const shown = new Set(pageOf(state).stops.map(({ id }) => id));
-  const upgrades = state.list.rows.flatMap((row) => {
-    const version = shown.has(row.id) && inRangeTarget(row);
-    return version ? [[row.id, version] as const] : [];
-  });
-  if (upgrades.length === 0) return 'Nothing here has a newer version inside its range.';
-
+  const upgrades = [...tallyOf(state.list.rows).inRange].filter(([id]) => shown.has(id));
   const choices = new Map(state.list.choices);
   const added = upgrades.filter(([id]) => !choices.has(id));
   if (added.length > 0) {
@@ -68,6 +92,19 @@ export const toggleOperator: Command = (state) => {
   const told = withNotice(withList(state, { keepOperator: value }), 'done', `A version outside its range ${text}`);
   return withEffect(told, { type: 'store-keep-operator', value });
 };
+
+export const toggleNotes = onRow((state, row) => {
+  if (showsNotes(state)) return withReading(state, false);
+  const to = versionInQuestion(state.list, row);
+  // Of several locked copies of a transitive package, the lowest crosses the most releases.
+  const [from] = lockedVersions(row);
+  if (to === null || from === undefined) return whyNoTarget(row);
+  return started(
+    withReading(state, true),
+    { name: 'notes', row, from, to },
+    `Reading the release notes of ${row.name}`,
+  );
+});
 
 function checking(highestClean: boolean): Command {
   return onRow((state, row) => {
@@ -92,9 +129,12 @@ export const selectHighestClean = onRow((state, row) => {
   return withChoice(state, row, version);
 });
 
+export function whyNothingToPlan({ list }: State): string | null {
+  return picksOf(list).length > 0 ? null : 'Nothing is selected. space selects a row, and a every in-range upgrade.';
+}
+
 export const planSelection: Command = (state) => {
   const picks = picksOf(state.list);
-  if (picks.length === 0) return 'Nothing is selected. space selects a row, and a every in-range upgrade.';
   if (isPlanned(state, picks)) return atStep(state, 'plan');
   return planning(state, { picks, keepOperator: state.list.keepOperator, withCompanions: false, trustProject: false });
 };

@@ -35,8 +35,11 @@ import {
   selectHighestClean,
   selectInRange,
   shiftTarget,
+  toggleNotes,
   toggleOperator,
   toggleRow,
+  whyNoneInRange,
+  whyNothingToPlan,
 } from './select.ts';
 
 const MENUS: ScreenName[] = ['versions', 'transitive', 'roots'];
@@ -51,7 +54,13 @@ export const KEYS: Binding[] = [
   ...on(
     ['select'],
     [
-      { keys: ['enter'], hint: 'plan', description: 'plan the selection', command: planSelection },
+      {
+        keys: ['enter'],
+        hint: 'plan',
+        description: 'plan the selection',
+        guard: whyNothingToPlan,
+        command: planSelection,
+      },
       {
         keys: ['space'],
         hint: 'select',
@@ -82,8 +91,10 @@ export const KEYS: Binding[] = [
         keys: ['a'],
         hint: 'all in range',
         description: 'select every in-range upgrade in view; again to unselect',
+        guard: whyNoneInRange,
         command: selectInRange,
       },
+      { keys: ['n'], hint: 'notes', description: 'read the release notes up to the target', command: toggleNotes },
       { keys: ['r'], description: 'keep ^ and ~ on versions outside the range, or not', command: toggleOperator },
       { keys: ['t'], description: 'pick a transitive package', command: openTransitive },
       {
@@ -224,7 +235,8 @@ export function activeBindings(state: State): Binding[] {
 }
 
 /** Why the binding would do nothing now, or null where it works. */
-export function refusalOf({ keys: [name = ''], command }: Binding, state: State): string | null {
+export function refusalOf({ keys: [name = ''], guard, command }: Binding, state: State): string | null {
+  if (guard) return guard(state);
   const outcome = command === toggleHelp ? state : command(state, { name, text: '' });
   return typeof outcome === 'string' ? outcome : null;
 }

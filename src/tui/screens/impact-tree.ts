@@ -58,7 +58,7 @@ function drawn(branches: Branch[], indent: string): Entry[] {
   return branches.flatMap(({ entry, children }, index) => {
     const isLast = index === branches.length - 1;
     const stem = `${indent}${isLast ? '└ ' : '├ '}`;
-    const label: Entry['label'] = (width) => line(muted(stem), entry.label(width - stem.length));
+    const label: Entry['label'] = (width, state) => line(muted(stem), entry.label(width - stem.length, state));
     return [{ ...entry, label }, ...drawn(children, `${indent}${isLast ? '  ' : '│ '}`)];
   });
 }

@@ -1,7 +1,7 @@
 import type { VersionsReport } from '../../candidates/list.schema.ts';
 import { counted } from '../../host/plain-text.ts';
 import { placeOf } from '../state/changes.ts';
-import { versionInQuestion } from '../state/rows.ts';
+import { lockedVersions, versionInQuestion } from '../state/rows.ts';
 import type { Row, State } from '../state/state.ts';
 import { type Line, accent, good, joined, line, muted, spread, strong, warning } from '../text/line.ts';
 import { paragraph } from '../text/paragraph.ts';
@@ -49,7 +49,7 @@ function releaseEntry({ list }: State, row: Row, release: Release): Entry {
     joined([
       report && shortVerdict(report),
       list.choices.get(row.id) === version && accent('selected'),
-      row.current?.split(', ').includes(version) ? strong('current') : release.inRange && good('in range'),
+      lockedVersions(row).includes(version) ? strong('current') : release.inRange && good('in range'),
       ...release.tags,
       deprecated !== null && warning('deprecated'),
       withheld && warning('too new'),

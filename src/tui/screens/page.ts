@@ -1,5 +1,6 @@
 import type { Site } from '../../impact/findings.schema.ts';
 import { placeOf, screenName } from '../state/changes.ts';
+import { derived } from '../state/derived.ts';
 import type { Place, ScreenName, State } from '../state/state.ts';
 import { BLANK, type Line } from '../text/line.ts';
 import { paragraph } from '../text/paragraph.ts';
@@ -31,6 +32,7 @@ const SCREENS: Record<ScreenName, Screen> = {
 
 /** The topmost screen, with its filter, cursor and size applied. The keys and the components both read it. */
 export interface Page {
+  state: State;
   screen: Screen;
   place: Place;
   layout: Layout;
@@ -42,13 +44,7 @@ export interface Page {
   detail(): Line[];
 }
 
-const pages = new WeakMap<State, Page>();
-
-export function pageOf(state: State): Page {
-  const page = pages.get(state) ?? buildPage(state);
-  pages.set(state, page);
-  return page;
-}
+export const pageOf = derived(buildPage);
 
 function buildPage(state: State): Page {
   const screen = SCREENS[screenName(state)];
@@ -67,8 +63,8 @@ function buildPage(state: State): Page {
       ? [BLANK, ...paragraph(`Nothing here matches "${place.filter}". esc clears the filter.`, width)]
       : screen.text(state, width);
   let lines: Line[] | undefined;
-  const detail = (): Line[] => (lines ??= current ? current.detail(width) : withoutEntries());
-  return { screen, place, layout, entries, stops, current, site: current?.sites?.[place.site], detail };
+  const detail = (): Line[] => (lines ??= current ? current.detail(width, state) : withoutEntries());
+  return { state, screen, place, layout, entries, stops, current, site: current?.sites?.[place.site], detail };
 }
 
 function matching(entries: Entry[], filter: string): Entry[] {

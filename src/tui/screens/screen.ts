@@ -28,8 +28,8 @@ export interface Entry {
   isHeading?: boolean;
   /** Places in the source, which the arrows step through and `e` opens. */
   sites?: readonly Site[];
-  label(width: number): Line;
-  detail(width: number): Line[];
+  label(width: number, state: State): Line;
+  detail(width: number, state: State): Line[];
 }
 
 /** Entries under a heading, or nothing where there are none. */

@@ -1,4 +1,5 @@
 import { isRunning } from '../state/changes.ts';
+import { derived } from '../state/derived.ts';
 import { inRangeTarget, isPending, latestTarget, versionInQuestion } from '../state/rows.ts';
 import type { Row, State } from '../state/state.ts';
 import {
@@ -51,21 +52,17 @@ interface Columns {
 
 const versionsOf = (row: Row): (string | null)[] => [row.current, inRangeTarget(row), latestTarget(row)];
 
-const measured = new WeakMap<Row[], Omit<Columns, 'counts'>>();
-
-function naturalWidths(rows: Row[]): Omit<Columns, 'counts'> {
+const naturalWidths = derived((rows: Row[]): Omit<Columns, 'counts'> => {
   const widest = (title: string, textOf: (row: Row) => string | null | undefined, limit: number): number =>
     rows
       .map((row) => textOf(row)?.length ?? 0)
       .reduce((most, length) => (length > limit ? most : Math.max(most, length)), title.length);
-  const widths = measured.get(rows) ?? {
+  return {
     name: widest('package', ({ name }) => name, Infinity),
     // With room for the brackets.
     versions: VERSION_TITLES.map((title, index) => widest(title, (row) => versionsOf(row)[index], VERSION_WIDTH) + 2),
   };
-  measured.set(rows, widths);
-  return widths;
-}
+});
 
 function columnsFor(rows: Row[], width: number): Columns {
   const { name, versions } = naturalWidths(rows);
@@ -114,7 +111,8 @@ export function tableRow(state: State, row: Row, width: number): Line {
   const asked = joined([picked, verdictOf(state, row)], ' ');
   const counts = columns.counts.map(({ title, of }) => cell(countOf(of(row, list.scanned)), title.length + 1, 'right'));
   while (counts.length > 0 && widthOf(line(start, ...counts, '  ', asked)) > width) counts.pop();
-  return line(start, ...counts, '  ', joined([asked, remarksOf(state, row)]));
+  const whole = line(start, ...counts, '  ', joined([asked, remarksOf(state, row)]));
+  return asked.length > 0 && widthOf(whole) > width ? line(start, ...counts, '  ', asked) : whole;
 }
 
 /** Names of one scope differ at the end, so the middle goes. */

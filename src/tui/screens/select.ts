@@ -1,47 +1,48 @@
 import { counted } from '../../host/plain-text.ts';
-import { isRunning } from '../state/changes.ts';
-import { isPending, latestTarget, inRangeTarget, picksOf } from '../state/rows.ts';
+import { isRunning, showsNotes } from '../state/changes.ts';
+import { derived } from '../state/derived.ts';
+import { picksOf, tallyOf } from '../state/rows.ts';
 import type { Row, State } from '../state/state.ts';
 import { type Line, accent, bad, joined, line, muted, strong, warning } from '../text/line.ts';
 import { blocks } from '../text/paragraph.ts';
 import { jobText, message } from './job-text.ts';
 import { noticesText } from './notices.ts';
-import type { Screen } from './screen.ts';
+import { releaseNotesText } from './release-notes.ts';
+import type { Entry, Screen } from './screen.ts';
 import { rowDetail } from './select-detail.ts';
 import { tableHeader, tableRow } from './select-table.ts';
 
 export const selectScreen: Screen = {
   favours: 'list',
-  jobs: ['check-row', 'list'],
+  jobs: ['notes', 'check-row', 'list'],
   summary,
   header: tableHeader,
-  entries: (state) =>
-    state.list.rows.map((row) => ({
-      id: row.id,
-      words: row.name,
-      label: (width) => tableRow(state, row, width),
-      detail: (width) => rowDetail(state, row, width),
-    })),
+  entries: ({ list }) => entriesOf(list.rows),
   text,
   status,
 };
 
+const entriesOf = derived((rows: Row[]) =>
+  rows.map((row): Entry => ({
+    id: row.id,
+    words: row.name,
+    label: (width, state) => tableRow(state, row, width),
+    detail: (width, state) => (showsNotes(state) ? releaseNotesText(state, width) : rowDetail(state, row, width)),
+  })),
+);
+
 function summary(state: State): Line {
   const { report, rows } = state.list;
   if (!report) return line(muted('Dependencies'));
-  const movable = rows.filter((row) => inRangeTarget(row) ?? latestTarget(row));
-  const majors = movable.filter(({ majorsBehind }) => majorsBehind).length;
-  const inRange = movable.filter(inRangeTarget).length;
-  const isUnknown = (row: Row): boolean =>
-    row.availability === 'unknown' && !(isPending(row) && isRunning(state, 'list'));
-  const unknown = rows.filter(isUnknown).length;
+  const { movable, majors, inRange, pending, failed } = tallyOf(rows);
+  const unknown = failed + (isRunning(state, 'list') ? 0 : pending);
   const total = counted(report.project.dependencies, 'dependency', 'dependencies');
   return joined([
-    line(strong(String(movable.length)), ` of ${total} can move${isRunning(state, 'list') ? ' so far' : ''}`),
+    line(strong(String(movable)), ` of ${total} can move${isRunning(state, 'list') ? ' so far' : ''}`),
     unknown > 0 && bad(`${unknown} unknown`),
     report.warnings.length > 0 && warning(`${counted(report.warnings.length, 'warning')} (w)`),
     majors > 0 && muted(`${majors} by a major`),
-    inRange > 0 && muted(`${inRange} in range`),
+    inRange.size > 0 && muted(`${inRange.size} in range`),
   ]);
 }
 

@@ -89,3 +89,12 @@ export function cancelled(state: State, name: JobName): State {
 export function forgotten(state: State, ...names: JobName[]): State {
   return names.reduce((next, name) => withJobStatus(cancelled(next, name), name, undefined), state);
 }
+
+/** Moves the focus to the detail pane, or back to the list. Release notes last only while they are being read. */
+export function withReading(state: State, reading: boolean): State {
+  return withPlace(withList(forgotten(state, 'notes'), { notes: null }), { reading, scroll: 0 });
+}
+
+export function showsNotes(state: State): boolean {
+  return placeOf(state, 'select').reading && (state.list.notes !== null || state.jobs.notes !== undefined);
+}

@@ -1,4 +1,5 @@
 import type { ListReport, VersionsReport } from '../../candidates/list.schema.ts';
+import type { ReleaseNotes } from '../../evidence/evidence.schema.ts';
 import type { Progress } from '../../host/task.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
@@ -18,6 +19,7 @@ export type Result =
   | { type: 'listed'; report: ListReport; scanned: boolean; isWhole: boolean }
   | { type: 'versions'; row: Row; versions: VersionsReport['versions'] }
   | { type: 'transitive'; packages: { name: string; versions: string[] }[] }
+  | { type: 'notes'; notes: ReleaseNotes }
   | { type: 'row-checked'; row: Row; version: string; report: CheckReport }
   | { type: 'planned'; plan: Plan }
   | { type: 'plan-checked'; plan: Plan }
@@ -51,6 +53,8 @@ export function withResult(state: State, result: Result): State {
       return withVersions(state, result.row, result.versions);
     case 'transitive':
       return withList(state, { transitive: result.packages.map(transitiveRow) });
+    case 'notes':
+      return withList(state, { notes: result.notes });
     case 'row-checked':
       return withCheck(state, result.row, result.version, result.report);
     case 'planned':

@@ -1,5 +1,6 @@
 import type { Candidate, ListReport } from '../../candidates/list.schema.ts';
 import { placeOf, withList, withPlace } from './changes.ts';
+import { derived } from './derived.ts';
 import type { ListState, PlanRequest, Row, State } from './state.ts';
 
 /** The id leaves the version out, because without a lock that is known only after the look-up. */
@@ -33,6 +34,11 @@ export function transitiveRow({ name, versions }: { name: string; versions: stri
   };
 }
 
+/** The lowest first. Only a transitive row has more than one. */
+export function lockedVersions(row: Row): string[] {
+  return row.current?.split(', ') ?? [];
+}
+
 export function isPending(row: Row): boolean {
   return row.cause?.code === 'pending';
 }
@@ -50,12 +56,21 @@ export function versionInQuestion(list: ListState, row: Row): string | null {
   return list.choices.get(row.id) ?? latestTarget(row);
 }
 
-export function picksOf({ rows, choices }: ListState): PlanRequest['picks'] {
-  return rows.flatMap((row) => {
+export const picksOf = derived(({ rows, choices }: ListState): PlanRequest['picks'] =>
+  rows.flatMap((row) => {
     const version = choices.get(row.id);
     return version === undefined ? [] : [{ row, version }];
-  });
-}
+  }),
+);
+
+export const tallyOf = derived((rows: Row[]) => ({
+  movable: rows.filter((row) => inRangeTarget(row) ?? latestTarget(row)).length,
+  majors: rows.filter(({ majorsBehind }) => majorsBehind).length,
+  pending: rows.filter(isPending).length,
+  failed: rows.filter((row) => row.availability === 'unknown' && !isPending(row)).length,
+  /** The in-range upgrades, by the id of their row. */
+  inRange: new Map(rows.flatMap((row) => (row.wanted !== null && inRangeTarget(row) ? [[row.id, row.wanted]] : []))),
+}));
 
 export function withChoice(state: State, row: Row, version: string | null): State {
   const choices = new Map(state.list.choices);

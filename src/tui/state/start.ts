@@ -16,6 +16,7 @@ export const EMPTY_LIST: ListState = {
   highestClean: new Map(),
   picker: null,
   transitive: [],
+  notes: null,
 };
 
 const NO_PLAN: ReviewState = {

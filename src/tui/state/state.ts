@@ -1,4 +1,5 @@
 import type { Candidate, ListReport, VersionsReport } from '../../candidates/list.schema.ts';
+import type { ReleaseNotes } from '../../evidence/evidence.schema.ts';
 import type { Progress } from '../../host/task.ts';
 import type { Site } from '../../impact/findings.schema.ts';
 import type { SourceExcerpt } from '../../library/project-files.ts';
@@ -88,6 +89,8 @@ export interface ListState {
   highestClean: ReadonlyMap<string, string | null>;
   picker: { row: Row; versions: VersionsReport['versions'] } | null;
   transitive: Row[];
+  /** The release notes in the detail pane, while the user reads it. */
+  notes: ReleaseNotes | null;
 }
 
 export interface PlanRequest {
@@ -123,6 +126,7 @@ export type Job =
   | { name: 'list'; refresh: boolean }
   | { name: 'versions'; row: Row }
   | { name: 'transitive' }
+  | { name: 'notes'; row: Row; from: string; to: string }
   | { name: 'check-row'; row: Row; version: string; highestClean: boolean }
   | { name: 'plan'; request: PlanRequest }
   | { name: 'check-plan'; plan: Plan };

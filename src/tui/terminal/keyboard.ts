@@ -37,5 +37,7 @@ function keysOf(press: Keypress): Key[] {
   }
   if (sequence === ' ') return [{ name: 'space', text: ' ' }];
   if (/^\P{Cc}+$/u.test(sequence)) return [{ name: sequence, text: sequence }];
+  // Node's name for a sequence that it doesn't know.
+  if (name === 'undefined') return [];
   return [{ name: ctrl ? `ctrl-${name}` : (NAMES[name] ?? name), text: '' }];
 }

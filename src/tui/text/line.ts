@@ -14,9 +14,13 @@ type Part = string | Span | Line | false | null | undefined;
 
 export const BLANK: Line = [];
 
+const isAscii = (text: string): boolean => /^[ -~]*$/.test(text);
 const graphemes = (text: string): string[] => Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
 
-export const span = (text: string, tone: Tone = 'plain'): Span => ({ text: plainLine(text), tone });
+export const span = (text: string, tone: Tone = 'plain'): Span => ({
+  text: isAscii(text) ? text : plainLine(text),
+  tone,
+});
 export const strong = (text: string): Span => span(text, 'strong');
 export const muted = (text: string): Span => span(text, 'muted');
 export const accent = (text: string): Span => span(text, 'accent');
@@ -25,7 +29,14 @@ export const warning = (text: string): Span => span(text, 'warning');
 export const bad = (text: string): Span => span(text, 'bad');
 
 export function line(...parts: Part[]): Line {
-  return parts.flatMap((part) => (typeof part === 'string' ? span(part) : part || [])).filter(({ text }) => text);
+  const spans: Span[] = [];
+  for (const part of parts) {
+    if (!part) continue;
+    if (typeof part === 'string') spans.push(span(part));
+    else if (!('text' in part)) spans.push(...part);
+    else if (part.text) spans.push(part);
+  }
+  return spans;
 }
 
 /** The parts that are present, with a separator between them. */
@@ -53,7 +64,7 @@ export function clipped(spans: Line, width: number): Line {
 }
 
 function startOf(text: string, width: number): string {
-  if (/^[ -~]*$/.test(text)) return text.slice(0, Math.max(0, width));
+  if (isAscii(text)) return text.slice(0, Math.max(0, width));
   if (stringWidth(text) <= width) return text;
   let used = 0;
   return graphemes(text)

@@ -1,0 +1,8 @@
+/** Makes a function of a part of the state run once for each value of that part. Parts are never changed in place. */
+export function derived<Part extends object, Value>(compute: (part: Part) => Value): (part: Part) => Value {
+  const values = new WeakMap<Part, Value>();
+  return (part) => {
+    if (!values.has(part)) values.set(part, compute(part));
+    return values.get(part) as Value;
+  };
+}

@@ -1,0 +1,60 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { contentsOf, makeProject, read } from '../support/project.ts';
+import { session, shop } from './shop.ts';
+
+let files: Record<string, string>;
+beforeAll(async () => {
+  files = contentsOf((await shop()).directory);
+});
+
+async function onRoutekit(directory: string, options = {}) {
+  const terminal = session(directory, [], options);
+  await terminal.shows('Nothing selected', 'can move ·');
+  terminal.press('/routekit', 'enter');
+  return terminal;
+}
+
+test("a row's notes, its verdict and its highest clean version", async () => {
+  const terminal = await onRoutekit(makeProject(files));
+  terminal.press('n');
+  await terminal.shows('Replace `useHistory` with `useNavigate`.');
+  terminal.press('n', 'f');
+  await terminal.shows(/routekit .*✗ 1 break/, '1.1.0 is the highest with no breaking finding');
+  terminal.press('s');
+  expect(await terminal.shows('1 selected')).toContain('routekit@1.1.0');
+});
+
+test('impact and checklist are stepped through, and a review goes on where the session stopped', async () => {
+  const directory = makeProject(files);
+  const tools = makeProject({ editor: '#!/bin/sh\nprintf "editing %s\\n" "$*"\nread -r _\n' });
+  chmodSync(join(tools, 'editor'), 0o755);
+  const saved = () => JSON.parse(read(directory, 'apm-plan.json')).review;
+
+  const first = await onRoutekit(directory, { env: { EDITOR: join(tools, 'editor') }, columns: 160 });
+  first.press('right', 'right', 'enter');
+  await first.shows('Ready');
+  first.press('enter');
+  await first.shows('enter confirm map', '├ src/app.ts');
+  first.press('enter');
+  await first.shows("> 1 │ import { Link, useHistory } from 'routekit';", /│ {16}\^{10}$/m);
+  first.press('e');
+  await first.shows(`editing +1 ${join(directory, 'src/app.ts')}`);
+  first.press('enter');
+  await first.shows('[3 Impact]');
+  first.press('w', 'm', 'ask the web team', 'enter', 'x', 'enter');
+  await first.shows('Saved apm-plan.json');
+  first.press('q');
+  await first.exited;
+  const note = { id: saved().findings[0].id, state: 'needs-work', note: 'ask the web team' };
+  expect(saved()).toMatchObject({ status: 'checked', impactMapConfirmed: true, marks: [note] });
+
+  const second = session(directory, ['review', 'apm-plan.json']);
+  await second.shows('[4 Checklist]', '┃ Replace `useHistory` with `useNavigate`.');
+  second.press('space', 'q');
+  expect(await second.exited).toMatchObject({ exitCode: 0 });
+  expect(saved().marks).toHaveLength(2);
+  expect(saved().marks).toContainEqual({ id: saved().checklist[0].id, state: 'reviewed', note: null });
+  expect(Object.keys(contentsOf(directory)).filter((path) => !(path in files))).toEqual(['apm-plan.json']);
+});
