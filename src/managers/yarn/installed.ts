@@ -1,19 +1,5 @@
-import { type Difference, installedVersion } from '../installed.ts';
 import { type Instance, type LockGraph, isPeer, targetOf } from '../lock-graph.ts';
 import type { InstalledState } from '../manager.ts';
-
-/** Where a workspace would load another version from node_modules than the lock gives it. */
-export function directDifferences(directory: string, graph: LockGraph): Difference[] {
-  return [...graph.importers].flatMap(([workspace, edges]) =>
-    edges.flatMap((edge) => {
-      const locked = targetOf(graph, edge);
-      if (locked?.source !== 'registry' || isPeer(edge)) return [];
-      const installed = installedVersion(directory, workspace, edge.name)?.replace(/^v/, '') ?? null;
-      const matches = installed === null ? edge.kind === 'optional' : installed === locked.version;
-      return matches ? [] : [{ name: edge.name, locked: locked.version, installed }];
-    }),
-  );
-}
 
 /** The packages that every full install has: an optional one may be missing, and with it all that only it needs. */
 export function requiredPackages(graph: LockGraph): Instance[] {

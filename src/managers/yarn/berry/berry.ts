@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { sortedUnique } from '../../../host/collections.ts';
 import type { Diagnostic } from '../../../host/diagnostic.schema.ts';
-import { type JsonObject, objectOf, stringEntriesOf } from '../../../host/json.ts';
+import type { JsonObject } from '../../../host/json.ts';
+import { catalogEntries, namedCatalogEntries } from '../../catalogs.ts';
 import type { CatalogEntry, Manager, ManagerSettings, RootFolder } from '../../manager.ts';
 import { type Manifest, readManifest } from '../../manifest.ts';
 import { globMembers, workspacePatterns } from '../../members.ts';
@@ -23,20 +24,29 @@ export const berry: Omit<Manager, 'loadResolver'> = {
   readInstalled: async ({ directory }, { graph }) => readBerryInstalled(directory, graph),
 };
 
-/** A member may have workspaces of its own. A `!` pattern holds wherever it stands in its list. */
+/** A member may have workspaces of its own. */
 async function findMembers(directory: string, manifest: Manifest): Promise<string[]> {
   const workspaces = new Map([['.', manifest]]);
   for (const [parent, parentManifest] of workspaces) {
-    const patterns = workspacePatterns(parentManifest);
-    const include = patterns.filter((pattern) => !pattern.startsWith('!'));
-    const exclude = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
-    for (const found of await globMembers(posix.join(directory, parent), include, exclude)) {
+    for (const found of await matching(posix.join(directory, parent), workspacePatterns(parentManifest))) {
       const folder = posix.join(parent, found);
       const member = workspaces.has(folder) ? null : readManifest(directory, posix.join(folder, 'package.json'));
       if (member) workspaces.set(folder, member);
     }
   }
   return sortedUnique(workspaces.keys()).filter((folder) => folder !== '.');
+}
+
+/** A `!` pattern holds wherever it stands. One that ends in a plain name also keeps `**` from entering that folder. */
+async function matching(directory: string, patterns: string[]): Promise<string[]> {
+  const include = patterns.filter((pattern) => !pattern.startsWith('!'));
+  const exclude = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
+  const closed = exclude.filter((pattern) => !/[*?[{(]/.test(posix.basename(pattern))).map((pattern) => `${pattern}/**`);
+  const isDeep = (pattern: string): boolean => pattern.includes('**');
+  return [
+    ...(await globMembers(directory, include.filter((pattern) => !isDeep(pattern)), exclude)),
+    ...(await globMembers(directory, include.filter(isDeep), [...exclude, ...closed])),
+  ];
 }
 
 function readSettings(root: RootFolder): ManagerSettings {
@@ -54,19 +64,10 @@ function readSettings(root: RootFolder): ManagerSettings {
   };
 }
 
-function catalogsIn(settings: JsonObject): CatalogEntry[] {
-  const entriesOf = (catalog: string, section: unknown, keys: string[]): CatalogEntry[] =>
-    stringEntriesOf(section).map(([name, range]) => ({
-      catalog,
-      name,
-      range,
-      site: { file: BERRY_RC, keys: [...keys, name] },
-    }));
+function catalogsIn({ catalog, catalogs }: JsonObject): CatalogEntry[] {
   return [
-    ...entriesOf(DEFAULT_CATALOG, settings.catalog, ['catalog']),
-    ...Object.entries(objectOf(settings.catalogs)).flatMap(([name, section]) =>
-      entriesOf(name, section, ['catalogs', name]),
-    ),
+    ...catalogEntries(DEFAULT_CATALOG, catalog, { file: BERRY_RC, keys: ['catalog'] }),
+    ...namedCatalogEntries(catalogs, { file: BERRY_RC, keys: ['catalogs'] }),
   ];
 }
 

@@ -37,9 +37,9 @@ function workspaceEdges(index: LockIndex, path: string, { name: workspaceName, d
   const entry = index.workspaces.get(path);
   const locator = entry?.locator ?? `${workspaceName}@workspace:${path}`;
   const recorded = objectOf(entry?.fields.dependencies);
-  return requirementsOf(data).map(({ name, kind, range }) => {
-    const locked = stringOf(recorded[name]) ?? (kind.endsWith('peer') ? null : range);
-    return { name, kind, range, to: locked === null ? null : index.resolve(locator, name, locked) };
+  return requirementsOf(data).map((requirement) => {
+    const locked = stringOf(recorded[requirement.name]) ?? (isPeer(requirement) ? null : requirement.range);
+    return { ...requirement, to: locked === null ? null : index.resolve(locator, requirement.name, locked) };
   });
 }
 

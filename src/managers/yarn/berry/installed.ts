@@ -4,11 +4,12 @@ import { exists, readTextFile } from '../../../host/files.ts';
 import { type JsonObject, objectOf, parseJsonObject, stringOf, stringsOf } from '../../../host/json.ts';
 import { LIMITS } from '../../../host/limits.ts';
 import { type Difference, stateFrom, versionInFolder } from '../../installed.ts';
+import { differencesOnDisk } from '../../load-paths.ts';
 import type { LockGraph } from '../../lock-graph.ts';
 import type { InstalledState } from '../../manager.ts';
 import { splitDescriptor } from '../../specifier.ts';
-import { parseYamlObject } from './yaml.ts';
-import { directDifferences, requiredPackages, unknownState } from '../installed.ts';
+import { parseYamlObject } from '../../yaml.ts';
+import { requiredPackages, unknownState } from '../installed.ts';
 import { parseReference, underlyingLocator } from './descriptors.ts';
 import { isOff, readBerryRc } from './rc.ts';
 
@@ -21,7 +22,7 @@ type Reader = (directory: string, graph: LockGraph, rc: JsonObject) => Installed
 export const LINKERS = new Map<string, Reader>([
   ['node-modules', readModulesState],
   ['pnp', readPnpData],
-  ['pnpm', (directory, graph) => readDirectOnly(directory, graph, "Yarn's pnpm linker keeps no list of packages")],
+  ['pnpm', readFolders],
 ]);
 
 export function linkerOf(rc: JsonObject): string {
@@ -37,7 +38,7 @@ export function readBerryInstalled(directory: string, graph: LockGraph | null): 
 /** The state file lists the folders of each package. It goes stale when another tool installs, so they are looked at. */
 function readModulesState(directory: string, graph: LockGraph): InstalledState {
   const file = readTextFile(directory, MODULES_STATE, LIMITS.lockBytes);
-  if (!file) return readDirectOnly(directory, graph, `there is no ${MODULES_STATE}`);
+  if (!file) return readFolders(directory, graph);
   const installed = Object.entries(parseYamlObject(file)).flatMap(([locator, entry]) =>
     stringsOf(objectOf(entry).locations).flatMap((folder) => {
       const version = versionInFolder(directory, posix.normalize(folder));
@@ -70,12 +71,8 @@ function pairsIn(list: unknown): unknown[][] {
   return Array.isArray(list) ? list.filter((pair) => Array.isArray(pair) && pair[0] !== null) : [];
 }
 
-function readDirectOnly(directory: string, graph: LockGraph, cause: string): InstalledState {
-  if (!exists(directory, 'node_modules')) return ABSENT;
-  const differences = directDifferences(directory, graph);
-  return differences.length > 0
-    ? stateFrom(differences)
-    : unknownState(`the direct dependencies match the lock, but ${cause}`);
+function readFolders(directory: string, graph: LockGraph): InstalledState {
+  return exists(directory, 'node_modules') ? stateFrom(differencesOnDisk(directory, graph)) : ABSENT;
 }
 
 /** A missing package and a stray one of the same name are one difference. */

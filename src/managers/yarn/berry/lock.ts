@@ -3,8 +3,9 @@ import type { Diagnostic } from '../../../host/diagnostic.schema.ts';
 import type { TextFile } from '../../../host/files.ts';
 import { type JsonObject, malformed, objectOf, stringOf } from '../../../host/json.ts';
 import type { Lock, ManagedRoot } from '../../manager.ts';
-import { parseYamlObject } from './yaml.ts';
-import { outOfStep, wrongGeneration } from '../out-of-step.ts';
+import { outOfStep } from '../../out-of-step.ts';
+import { parseYamlObject } from '../../yaml.ts';
+import { wrongGeneration } from '../generation.ts';
 import { descriptorsIn } from './descriptors.ts';
 import { berryGraph } from './graph.ts';
 import { LockIndex } from './lock-index.ts';
@@ -36,7 +37,7 @@ export function readBerryLock(file: TextFile, root: ManagedRoot): Lock {
   const release = projectRelease(root, rc);
   const mismatch = wrongGeneration('berry', release);
   const diagnostics = [
-    ...outOfStep([...mismatch, ...staleParts(index, root, rc)]),
+    ...outOfStep('yarn', file.path, [...mismatch, ...staleParts(index, root, rc)]),
     ...(mismatch.length > 0 ? [] : otherFormat(file.path, version, release)),
   ];
   return { version, graph, unsupported: null, diagnostics };

@@ -1,5 +1,5 @@
 import { type JsonObject, objectOf, stringOf } from '../../../host/json.ts';
-import { type Instance, type SourceKind, instanceOf } from '../../lock-graph.ts';
+import { type Instance, type SourceKind, instanceOf, isPeer } from '../../lock-graph.ts';
 import { type Requirement, requirementsOf } from '../../manifest.ts';
 import { parseSpecifier, splitDescriptor } from '../../specifier.ts';
 import { localPathOf, parseReference, withoutProtocol } from './descriptors.ts';
@@ -46,13 +46,11 @@ function platformsIn(conditions: string, field: string): string[] {
   return terms.filter(([, , name]) => name === field).map(([, negation, , value]) => `${negation}${value}`);
 }
 
-/** What an entry or a package extension asks for. Both keep what is optional in a section of its own. */
+/** What an entry or a package extension asks for. An optional dependency is marked in a section of its own. */
 export function requirementsIn(fields: JsonObject): Requirement[] {
-  const isOptional = (section: string, name: string): boolean =>
-    objectOf(objectOf(fields[section])[name]).optional === 'true';
-  return requirementsOf(fields).map(({ name, kind, range }): Requirement => {
-    if (kind === 'peer')
-      return { name, kind: isOptional('peerDependenciesMeta', name) ? 'optional-peer' : kind, range };
-    return { name, kind: isOptional('dependenciesMeta', name) ? 'optional' : kind, range: withoutProtocol(range) };
+  const isOptional = (name: string): boolean => objectOf(objectOf(fields.dependenciesMeta)[name]).optional === true;
+  return requirementsOf(fields).map((requirement) => {
+    const { name, kind, range } = requirement;
+    return isPeer(requirement) ? requirement : { name, kind: isOptional(name) ? 'optional' : kind, range: withoutProtocol(range) };
   });
 }

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { portablePath, readTextFile } from '../../../host/files.ts';
 import { type JsonObject, isObject, objectOf, stringsOf } from '../../../host/json.ts';
-import { parseYamlObject } from './yaml.ts';
+import { parseYamlObject } from '../../yaml.ts';
 import { BERRY_RC } from '../generation.ts';
 import { foldersUpFrom } from '../rc-folders.ts';
 
@@ -13,7 +13,7 @@ const LIST_SETTINGS = new Set(['approvedGitRepositories', 'npmPreapprovedPackage
 
 /**
  * Yarn Berry's settings as it layers them: the environment, then the rc of the project and of each folder above it,
- * then the user's. Every scalar is text, variables are filled in, and paths are absolute.
+ * then the user's. Variables are filled in, and paths are absolute.
  */
 export function readBerryRc(directory: string): JsonObject {
   const folders = [...new Set([...foldersUpFrom(directory), homedir()])].toReversed();
@@ -36,7 +36,7 @@ export function readRcFile(directory: string, path: string): JsonObject {
 }
 
 export function isOff(setting: unknown): boolean {
-  return setting === 'false' || setting === '0';
+  return setting === false || setting === 'false' || setting === '0';
 }
 
 function settingsInEnvironment(): JsonObject {
@@ -65,18 +65,18 @@ function evaluated(value: unknown, key: string, folder: string, variables: Varia
     ]);
     return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
   }
-  if (typeof value !== 'string' || value === 'null') return undefined;
-  const text = withVariables(value, variables);
+  if (typeof value !== 'string') return value ?? undefined;
+  const text = interpolated(value, variables);
   if (text === '') return undefined;
   return /^(?:plugins|yarnPath|https\w+FilePath)$/.test(key) ? resolve(folder, text) : text;
 }
 
 /** Fills in `${NAME}`, `${NAME-fallback}` and `${NAME:-fallback}`. A fallback may hold another variable. */
-function withVariables(text: string, variables: Variables): string {
+function interpolated(text: string, variables: Variables): string {
   const variable = /\\([\\$}])|\$\{(\w+)(?:(:?)-((?:\$\{[^}]*\}|[^}])*))?\}/g;
   return text.replace(variable, (_, escaped?: string, name = '', colon?: string, fallback = '') => {
     const value = variables[name];
-    return escaped ?? (value === undefined || (colon && value === '') ? withVariables(fallback, variables) : value);
+    return escaped ?? (value === undefined || (colon && value === '') ? interpolated(fallback, variables) : value);
   });
 }
 

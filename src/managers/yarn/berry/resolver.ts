@@ -16,7 +16,7 @@ import { readBerryRc } from './rc.ts';
 import { LOCK_FORMATS, lockFormatIn, projectRelease } from './releases.ts';
 import { STAGED_RC, stagedSettings } from './staged-config.ts';
 import { registriesIn } from './staged-registries.ts';
-import { parseYamlObject } from './yaml.ts';
+import { parseYamlObject } from '../../yaml.ts';
 
 const ALL_PLANNED = { first: '4.0.0', until: '5.0.0' };
 
@@ -93,8 +93,8 @@ function lockOnlyInstall({ root, directory, offline, registryConfig }: Stage): M
       YARN_GLOBAL_FOLDER: globalFolder,
       YARN_CACHE_FOLDER: join(directory, '.apm/cache'),
       YARN_INSTALL_STATE_PATH: join(directory, '.apm/install-state.gz'),
-      // The offline mode finds packages only in the mirror, which the global cache would replace.
-      YARN_ENABLE_GLOBAL_CACHE: '0',
+      // The offline mode finds packages only in the mirror, which is the same folder where it is not the cache.
+      YARN_ENABLE_GLOBAL_CACHE: offline ? '0' : '1',
       YARN_ENABLE_MIRROR: '1',
       YARN_ENABLE_OFFLINE_MODE: offline ? '1' : '0',
       ...(offline ? { YARN_ENABLE_NETWORK: '0' } : {}),

@@ -3,9 +3,10 @@ import { exists, readTextFile } from '../../../host/files.ts';
 import { parseJsonObject, stringEntriesOf } from '../../../host/json.ts';
 import { LIMITS } from '../../../host/limits.ts';
 import { type Difference, stateFrom } from '../../installed.ts';
+import { differencesOnDisk } from '../../load-paths.ts';
 import type { LockGraph } from '../../lock-graph.ts';
 import type { InstalledState } from '../../manager.ts';
-import { directDifferences, requiredPackages, unknownState } from '../installed.ts';
+import { requiredPackages, unknownState } from '../installed.ts';
 import { withoutChecksum } from './lock.ts';
 
 const RECORD = 'node_modules/.yarn-integrity';
@@ -16,10 +17,10 @@ export function readClassicInstalled(directory: string, graph: LockGraph | null)
   if (!exists(directory, 'node_modules')) return { state: 'absent', diagnostics: [] };
   if (!graph) return { state: 'unknown', diagnostics: [] };
 
-  const direct = directDifferences(directory, graph);
   const record = readTextFile(directory, RECORD, LIMITS.lockBytes);
-  if (!record) return direct.length > 0 ? stateFrom(direct) : unknownState(`there is no ${RECORD}`);
+  if (!record) return stateFrom(differencesOnDisk(directory, graph));
 
+  const direct = differencesOnDisk(directory, graph, 1);
   const fetched = new Set(
     stringEntriesOf(parseJsonObject(record).lockfileEntries).map(([, url]) => withoutChecksum(url)),
   );

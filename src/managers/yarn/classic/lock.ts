@@ -6,8 +6,9 @@ import { type JsonObject, isObject, malformed, stringOf } from '../../../host/js
 import { type Edge, type Instance, type LockGraph, instanceOf, isPeer } from '../../lock-graph.ts';
 import type { Lock, RootFolder } from '../../manager.ts';
 import { requirementsOf } from '../../manifest.ts';
+import { type Mismatch, outOfStep } from '../../out-of-step.ts';
 import { parseSpecifier, splitDescriptor } from '../../specifier.ts';
-import { outOfStep, wrongGeneration } from '../out-of-step.ts';
+import { wrongGeneration } from '../generation.ts';
 import { parseClassic } from './syntax.ts';
 
 export function readClassicLock(file: TextFile, root: RootFolder): Lock {
@@ -17,8 +18,8 @@ export function readClassicLock(file: TextFile, root: RootFolder): Lock {
     return { version, graph: null, unsupported: { code: 'unsupported-lock', message }, diagnostics: [] };
   }
   const graph = graphOf(entriesOf(file.path, parseClassic(file)), root);
-  const causes = [...wrongGeneration('classic', root.pinnedVersion), ...missingEntries(graph)];
-  return { version, graph, unsupported: null, diagnostics: outOfStep(causes) };
+  const mismatches = [...wrongGeneration('classic', root.pinnedVersion), ...missingEntries(graph)];
+  return { version, graph, unsupported: null, diagnostics: outOfStep('yarn', file.path, mismatches) };
 }
 
 /** A package in the lock, and the `name@range` patterns that lead to it. */
@@ -103,9 +104,9 @@ function fromLockFolder(folder: string, range: string): string {
 }
 
 /** The inventory reports a missing dependency from the registry. These are the others that a frozen install needs. */
-function missingEntries({ importers }: LockGraph): string[] {
+function missingEntries({ importers }: LockGraph): Mismatch[] {
   return (importers.get('.') ?? [])
     .filter((edge) => edge.to === null && !isPeer(edge))
     .filter(({ name, kind, range }) => kind === 'optional' || parseSpecifier(name, range ?? '').kind !== 'registry')
-    .map(({ name }) => `it lacks ${name}, which package.json declares`);
+    .map(({ name }) => ({ file: 'package.json', cause: `it lacks ${name}` }));
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
-import type { JsonObject } from '../../../host/json.ts';
+import { type JsonObject, objectOf } from '../../../host/json.ts';
 import type { ManagedRoot } from '../../manager.ts';
 import type { ManagerCall, Moves, ProgramRequirement, Resolver, Stage } from '../../resolver.ts';
 import { OWN_RELEASE, withoutInheritedSettings } from '../environment.ts';
@@ -71,9 +71,20 @@ async function resolve(stage: Stage, moves: Moves): Promise<void> {
   stageClassicConfig(stage);
   stage.write(PRELOAD, LOCK_ONLY);
   const install = (): Promise<unknown> => stage.run(lockOnlyInstall(stage));
+  const before = dialect.parse(stage.read(LOCKFILE) ?? '');
   await seedLock(stage, moves, dialect, install);
   for (const { site, after } of moves.direct) await stage.setSpecifier(site, after);
   await install();
+  blankLinks(stage, before);
+}
+
+/** The one thing that the skipped fetch step does to a lock: it puts a blank in place of each linked package. */
+function blankLinks(stage: Stage, before: JsonObject): void {
+  const lock = dialect.parse(stage.read(LOCKFILE) ?? '');
+  const links = Object.keys(lock).filter((pattern) => pattern.includes('@link:') || objectOf(before[pattern]).uid === '');
+  if (links.length === 0) return;
+  for (const pattern of links) lock[pattern] = { version: '0.0.0', uid: '' };
+  stage.write(LOCKFILE, printClassic(lock));
 }
 
 function lockOnlyInstall({ directory, offline }: Stage): ManagerCall {
