@@ -72,7 +72,7 @@ describe('reading', () => {
   test.each([
     ['yarn.lock', 'lamp@^1.0.0:\n  version "1.0.0"\n  odd ]\n', "Can't read yarn.lock: it is not in Yarn 1's syntax (line 3)."],
     ['yarn.lock', 'lamp@^1.0.0:\n  resolved "x"\n', `Can't read yarn.lock: "lamp@^1.0.0" has no version.`],
-    ['.yarnrc', '"//host/:_authToken" "secret" ]\n', "Can't read .yarnrc: it is not in Yarn 1's syntax (line 1)."],
+    ['.yarnrc', '"//host/:_authToken" "secret\n', "Can't read .yarnrc: the quoted text at line 1 is not valid."],
   ])('a broken %s is named, and not quoted', async (path, text, message) => {
     await expect(rootOf(makeProject({ ...files, [path]: text }))).rejects.toMatchObject({ code: 'malformed-file', message });
   });
@@ -122,6 +122,13 @@ describe('planning', () => {
     );
     expect(changesOf(result)).toEqual(['lamp 1.0.0 > 1.0.0,1.1.0']);
     expect(readdirSync(outside, { recursive: true }).sort()).toEqual(['mirror', 'mirror/kept.tgz']);
+  });
+
+  test('a project without a lock gets the one that Yarn would write', async () => {
+    const { 'yarn.lock': _, ...sources } = files;
+    const unlocked = { ...sources, 'package.json': { ...manifest, packageManager: 'yarn@1.22.22' } };
+    const after = withPlan(unlocked, await planned('yarn1', unlocked, ['lamp@1.1.0']));
+    expect((await rootOf(await expectAccepted('yarn1', after))).versions['. lamp']).toBe('1.1.0');
   });
 
   test("a git dependency's prepare script does not run", async () => {

@@ -25,8 +25,8 @@ describe("Classic's registries", () => {
 
   test('come from every rc, with its proxy and CA', async () => {
     const { config, parent } = await open(
-      { ...CLASSIC, '.yarnrc': 'cafile "./ca.pem"\n' },
-      { above: { '.yarnrc': yarnrc }, home: { '.yarnrc': 'https-proxy "http://proxy.example"\nstrict-ssl false\n' } },
+      { ...CLASSIC, '.yarnrc': '# Bare paths work too.\ncafile ./ca.pem # ours\nsave-exact=true\n' },
+      { above: { '.yarnrc': yarnrc }, home: { '.yarnrc': 'https-proxy: http://proxy.example\nstrict-ssl false\n' } },
     );
     expect(config).toMatchObject({
       registry: 'https://yarn.example/',

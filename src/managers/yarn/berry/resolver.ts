@@ -89,6 +89,8 @@ function lockOnlyInstall({ root, directory, offline, registryConfig }: Stage): M
     env: {
       ...withoutInheritedSettings(),
       YARN_RC_FILENAME: STAGED_RC,
+      // An older release may not know every staged setting.
+      YARN_ENABLE_STRICT_SETTINGS: '0',
       YARN_LOCKFILE_VERSION_OVERRIDE: lockFormatIn(root.directory) ?? undefined,
       YARN_GLOBAL_FOLDER: globalFolder,
       YARN_CACHE_FOLDER: join(directory, '.apm/cache'),

@@ -37,8 +37,6 @@ export function stagedSettings(stage: Stage, rc: JsonObject, catalogMoves: Direc
     ...catalogSettings(stage.root.settings.catalogs, catalogMoves),
     ...registries,
     ...ageGateSettings(stage, objectOf(registries.npmScopes)),
-    // A release may not know every setting here.
-    enableStrictSettings: false,
     // The lock has no checksum for a package that is for some platforms only, so none of them needs downloading.
     supportedArchitectures: { os: ['none'], cpu: ['none'] },
   };

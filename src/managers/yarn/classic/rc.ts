@@ -1,13 +1,14 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { portablePath, readTextFile } from '../../../host/files.ts';
-import { type JsonObject, stringOf } from '../../../host/json.ts';
+import { type TextFile, portablePath, readTextFile } from '../../../host/files.ts';
+import { type JsonObject, malformed, refuseConflictMarkers, stringOf } from '../../../host/json.ts';
 import type { NpmConfig } from '../../manager.ts';
 import { chosenRegistry, credentialKey, isScopeRegistry, setOnly, settingsWhere } from '../npm-config.ts';
 import { foldersUpFrom } from '../rc-folders.ts';
-import { parseClassic } from './syntax.ts';
 
 export const CLASSIC_RC = '.yarnrc';
+
+const SETTING = /^("[^"]*"|[^\s#":]+):?\s+("(?:[^"\\]|\\.)*"?|[^\s#]+)/;
 
 const CONNECTION_KEYS = new Set(['proxy', 'https-proxy', 'ca', 'cafile', 'cert', 'key', 'strict-ssl']);
 
@@ -15,11 +16,32 @@ const CONNECTION_KEYS = new Set(['proxy', 'https-proxy', 'ca', 'cafile', 'cert',
 export function readClassicRc(directory: string): JsonObject {
   const layers = [directory, homedir(), ...foldersUpFrom(directory).slice(1)].map((folder) => {
     const file = readTextFile(directory, portablePath(directory, join(folder, CLASSIC_RC)));
-    return file ? parseClassic(file) : {};
+    return file ? settingsIn(file) : {};
   });
   const settings: JsonObject = Object.assign({}, ...layers.toReversed(), settingsInEnvironment());
   const cafile = stringOf(settings.cafile)?.replace(/^~(?=[/\\])/, homedir());
   return { ...settings, cafile: cafile && resolve(directory, cafile) };
+}
+
+/**
+ * The lock's parser is older than the bare paths and `key: value` lines that Yarn takes here. As in Yarn, a line that
+ * is no setting has no effect.
+ */
+function settingsIn(file: TextFile): JsonObject {
+  refuseConflictMarkers(file);
+  const entries = file.text.split('\n').flatMap((line, index) => {
+    const [, key, value] = SETTING.exec(line.trim()) ?? [];
+    try {
+      return key && value ? [[valueOf(key), valueOf(value)]] : [];
+    } catch {
+      throw malformed(file.path, `the quoted text at line ${index + 1} is not valid`);
+    }
+  });
+  return Object.fromEntries(entries);
+}
+
+function valueOf(text: string): unknown {
+  return /^(?:"|(?:true|false|[1-9]\d*)$)/.test(text) ? JSON.parse(text) : text;
 }
 
 function settingsInEnvironment(): JsonObject {

@@ -4,7 +4,7 @@ import type { TextFile } from '../../../host/files.ts';
 import { type JsonObject, malformed, refuseConflictMarkers } from '../../../host/json.ts';
 import { inCleanForm } from '../../../host/text-form.ts';
 
-/** Parses Yarn Classic's own syntax, which its lock and its .yarnrc share. */
+/** Parses a lock in Yarn Classic's own syntax. */
 export function parseClassic(file: TextFile): JsonObject {
   // The parser would merge both sides of a conflict.
   refuseConflictMarkers(file);
