@@ -1,15 +1,15 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { openContext } from '../../../src/library/context.ts';
 import { yarnResolver } from '../../../src/managers/yarn/resolver.ts';
-import { execute } from '../../support/execute.ts';
 import { runManager } from '../../support/managers.ts';
 import { makeProject, read } from '../../support/project.ts';
 import { startRegistry } from '../../support/registry.ts';
 import { berryRc, changesOf, expectAccepted, locked, planned, withPlan } from './projects.ts';
 
-const PATCH = 'diff --git a/added.js b/added.js\nnew file mode 100644\n--- /dev/null\n+++ b/added.js\n@@ -0,0 +1 @@\n+// added\n';
+const PATCH =
+  'diff --git a/added.js b/added.js\nnew file mode 100644\n--- /dev/null\n+++ b/added.js\n@@ -0,0 +1 @@\n+// added\n';
 const shop = { name: 'shop', dependencies: { lamp: '^1.0.0' } };
 let registry, simple, rich;
 
@@ -24,10 +24,19 @@ beforeAll(async () => {
   });
   simple = await locked('yarn4', { '.yarnrc.yml': berryRc(registry), 'package.json': shop });
   rich = await locked('yarn4', {
-    '.yarnrc.yml': berryRc(registry, 'compressionLevel: mixed\ncatalogs:\n  tools:\n    typescript: ^0.1.0 # the compiler\n'),
+    '.yarnrc.yml': berryRc(
+      registry,
+      'compressionLevel: mixed\ncatalogs:\n  tools:\n    typescript: ^0.1.0 # the compiler\n',
+    ),
     'package.json': {
       name: 'shop',
-      dependencies: { crate: '^1.0.0', local: 'file:./vendor/local', nail: '^2.0.0', rope: '^1.0.0', typescript: 'catalog:tools' },
+      dependencies: {
+        crate: '^1.0.0',
+        local: 'file:./vendor/local',
+        nail: '^2.0.0',
+        rope: '^1.0.0',
+        typescript: 'catalog:tools',
+      },
       resolutions: { nail: '2.0.0', screw: '^1.0.0', rope: 'patch:rope@npm%3A1.0.0#~/.yarn/patches/rope.patch' },
     },
     '.yarn/patches/rope.patch': PATCH,
@@ -36,7 +45,7 @@ beforeAll(async () => {
   });
   registry.publish({
     lamp: { '1.1.0': {}, '1.2.0': { dependencies: { wick: '^1.0.0' } } },
-    wick: { '1.0.0': {}, '1.1.0': { ageDays: 3 }, '1.2.0': { ageDays: 0.1 } },
+    wick: { '1.0.0': {}, '1.2.0': { ageDays: 0.1 } },
     rope: { '1.1.0': {} },
     typescript: { '0.2.0': {}, '0.2.1': {} },
     nail: { '3.0.0': {}, '3.1.0': {} },
@@ -47,7 +56,9 @@ beforeAll(async () => {
 const markerIn = (folder) => `require('fs').writeFileSync(${JSON.stringify(join(folder, 'ran'))}, '');`;
 
 test('resolutions, named catalogs and built-in patches follow, and local packages and patches stay', async () => {
-  const result = await planned('yarn4', rich, ['nail@3.0.0', 'screw@1.1.0', 'typescript@0.2.0'], { keepOperator: true });
+  const result = await planned('yarn4', rich, ['nail@3.0.0', 'screw@1.1.0', 'typescript@0.2.0'], {
+    keepOperator: true,
+  });
   expect(changesOf(result)).toEqual(['nail 2.0.0 > 3.0.0', 'screw 1.0.0 > 1.1.0', 'typescript 0.1.0 > 0.2.0']);
   const after = withPlan(rich, result);
   expect(after['.yarnrc.yml']).toBe(rich['.yarnrc.yml'].replace('^0.1.0', '^0.2.0'));
@@ -69,27 +80,27 @@ test('a newer Yarn keeps an older format, and its frozen install leaves the rc a
 
   const cwd = makeProject(withPlan(files, result));
   const [root] = (await openContext({ cwd })).roots;
-  const { args, env } = yarnResolver.frozenInstall({ root, managerVersion: '4.19.0', runScripts: false, offline: false, registry: null });
+  const { args, env } = yarnResolver.frozenInstall({
+    root,
+    managerVersion: '4.19.0',
+    runScripts: false,
+    offline: false,
+    registry: null,
+  });
   await runManager('yarn4', cwd, args, env);
   expect(read(cwd, 'yarn.lock')).toContain('version: 8\n');
   expect(read(cwd, '.yarnrc.yml')).toBe(files['.yarnrc.yml']);
 });
 
-test('the age limit holds for what a target brings in, and a plan can be made again offline', async () => {
-  const result = await planned('yarn4', simple, ['lamp@1.2.0'], { minAge: 7 });
-  expect(changesOf(result)).toEqual(['lamp 1.0.0 > 1.2.0', 'wick  > 1.0.0']);
-  registry.requests.length = 0;
-  expect((await planned('yarn4', simple, ['lamp@1.2.0'], { minAge: 7, offline: true })).files).toEqual(result.files);
-  expect(registry.requests).toEqual([]);
-});
-
 test('no setting of the project, the user or the environment runs code or writes elsewhere', async () => {
   const outside = makeProject();
-  const folders = (who) => ['cacheFolder', 'globalFolder', 'installStatePath'].map((key) => `${key}: ${outside}/${who}-${key}\n`).join('');
+  const folders = (who) =>
+    ['cacheFolder', 'globalFolder', 'installStatePath'].map((key) => `${key}: ${outside}/${who}-${key}\n`).join('');
   vi.stubEnv('HOME', makeProject({ '.yarnrc.yml': `${folders('user')}enableImmutableInstalls: true\n` }));
   vi.stubEnv('YARN_CACHE_FOLDER', join(outside, 'inherited'));
   vi.stubEnv('yarn_global_folder', join(outside, 'inherited-global'));
-  const code = 'yarnPath: .yarn/releases/yarn-4.18.0.cjs\nplugins:\n  - path: .yarn/plugins/hello.cjs\nhelloGreeting: hi\nenableConstraintsChecks: true\n';
+  const code =
+    'yarnPath: .yarn/releases/yarn-4.18.0.cjs\nplugins:\n  - path: .yarn/plugins/hello.cjs\nhelloGreeting: hi\nenableConstraintsChecks: true\n';
   const files = {
     ...simple,
     '.yarnrc.yml': `${simple['.yarnrc.yml']}${folders('project')}enableGlobalCache: false\n${code}`,
@@ -106,8 +117,10 @@ test('a plugin that resolves and an exec: dependency block until the project is 
   const files = await locked('yarn4', {
     '.yarnrc.yml': berryRc(registry, 'enableScripts: true\nplugins:\n  - ./hook.cjs\n'),
     'package.json': { name: 'shop', dependencies: { lamp: '1.0.0', made: 'exec:./make.js' } },
-    'make.js': "fs.writeFileSync(path.join(execEnv.buildDir, 'package.json'), '{\"name\":\"made\",\"version\":\"1.0.0\"}');",
-    'hook.cjs': "module.exports = { name: 'hook', factory: () => ({ hooks: { reduceDependency: (dependency) => dependency } }) };",
+    'make.js':
+      'fs.writeFileSync(path.join(execEnv.buildDir, \'package.json\'), \'{"name":"made","version":"1.0.0"}\');',
+    'hook.cjs':
+      "module.exports = { name: 'hook', factory: () => ({ hooks: { reduceDependency: (dependency) => dependency } }) };",
   });
   files['hook.cjs'] += markerIn(outside);
   expect((await planned('yarn4', files, ['lamp@1.1.0'])).blockers).toMatchObject([
@@ -115,37 +128,56 @@ test('a plugin that resolves and an exec: dependency block until the project is 
     { code: 'untrusted-code', message: expect.stringContaining('./make.js') },
   ]);
   expect(readdirSync(outside)).toEqual([]);
-  expect(changesOf(await planned('yarn4', files, ['lamp@1.1.0'], { trustProject: true }))).toEqual(['lamp 1.0.0 > 1.1.0']);
+  expect(changesOf(await planned('yarn4', files, ['lamp@1.1.0'], { trustProject: true }))).toEqual([
+    'lamp 1.0.0 > 1.1.0',
+  ]);
   expect(readdirSync(outside)).toEqual(['ran']);
 });
 
-test('a git dependency that a target brings in is not packed', async () => {
-  const outside = makeProject();
-  const repository = makeProject({ 'package.json': { name: 'tool', version: '1.0.0', scripts: { prepack: `touch ${outside}/ran` } } });
-  for (const args of [['init'], ['add', '.'], ['-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Start']]) {
-    await execute('git', args, { cwd: repository });
-  }
-  registry.publish({ lamp: { '2.0.0': { dependencies: { tool: `git+file://${repository}` } } } });
-  // For this format Yarn approves every repository by itself.
-  const files = { ...simple, 'yarn.lock': simple['yarn.lock'].replace('version: 10', 'version: 8') };
+test('git is not asked for a dependency that is locked, nor for one that a target brings in', async () => {
+  const [tool, other] = ['tool', 'other'].map((name) => `${registry.url}${name}.git`);
+  const commit = `${tool}#commit=${'a'.repeat(40)}`;
+  registry.publish({ lamp: { '2.0.0': { dependencies: { other } } } });
+  const entry = `"tool@${tool}":\n  version: 1.0.0\n  resolution: "tool@${commit}"\n  checksum: 10c0/abc\n  linkType: hard\n`;
+  const files = {
+    '.yarnrc.yml': berryRc(registry),
+    'package.json': { name: 'shop', dependencies: { ...shop.dependencies, tool } },
+    // For format 8, Yarn approves every repository by itself.
+    'yarn.lock': `${simple['yarn.lock'].replace('version: 10', 'version: 8').replace(/ {4}lamp: .*\n/, `$&    tool: "${tool}"\n`)}\n${entry}`,
+  };
   const { blockers } = await planned('yarn4', files, ['lamp@2.0.0']);
-  expect(blockers).toMatchObject([{ message: expect.stringContaining('would run git or a script') }]);
-  expect(existsSync(join(outside, 'ran'))).toBe(false);
+  expect(blockers).toMatchObject([{ message: expect.stringMatching(/other@.*would run git or a script/) }]);
+  expect(blockers[0].message).not.toContain('tool@');
+  expect(registry.requests.filter(({ path }) => path.includes('.git'))).toEqual([]);
 });
 
-test("--registry replaces the project's, and the project's token does not follow it", async () => {
-  const other = await startRegistry({ lamp: { '1.0.0': {}, '1.5.0': { dependencies: { '@acme/wick': '1' } } }, '@acme/wick': { '1.0.0': {} } });
+test("--registry gets none of the project's tokens, the age limit holds for what is new, and the plan repeats offline", async () => {
+  const other = await startRegistry({
+    lamp: { '1.0.0': {}, '1.5.0': { dependencies: { '@acme/wick': '1' } } },
+    '@acme/wick': { '1.0.0': {}, '1.1.0': { ageDays: 3 } },
+  });
   vi.stubEnv('HOME', makeProject({ '.yarnrc.yml': 'npmAuthToken: secret-token\nnpmAlwaysAuth: true\n' }));
-  const result = await planned('yarn4', simple, ['lamp@1.5.0'], { registry: other.url });
+  const options = { registry: other.url, minAge: 7 };
+  const result = await planned('yarn4', simple, ['lamp@1.5.0'], options);
   expect(changesOf(result)).toEqual(['@acme/wick  > 1.0.0', 'lamp 1.0.0 > 1.5.0']);
   expect(other.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+
+  other.requests.length = 0;
+  expect((await planned('yarn4', simple, ['lamp@1.5.0'], { ...options, offline: true })).files).toEqual(result.files);
+  expect(other.requests).toEqual([]);
 });
 
 test('a project without a lock gets one, through a scope with a token from a variable', async () => {
-  const scoped = await startRegistry({ '@acme/billing': { '1.0.0': {}, '1.1.0': {}, '1.2.0': {} } }, { token: 'secret-token', subPath: 'npm/' });
+  const scoped = await startRegistry(
+    { '@acme/billing': { '1.0.0': {}, '1.1.0': {}, '1.2.0': {} } },
+    { token: 'secret-token', subPath: 'npm/' },
+  );
   vi.stubEnv('ACME_TOKEN', 'secret-token');
   const files = {
-    '.yarnrc.yml': berryRc(registry, `npmScopes:\n  acme:\n    npmRegistryServer: ${scoped.url}\n    npmAuthToken: \${ACME_TOKEN}\n`),
+    '.yarnrc.yml': berryRc(
+      registry,
+      `npmScopes:\n  acme:\n    npmRegistryServer: ${scoped.url}\n    npmAuthToken: \${ACME_TOKEN}\n`,
+    ),
     'package.json': { name: 'shop', dependencies: { '@acme/billing': '^1.0.0' } },
   };
   const result = await planned('yarn4', files, ['@acme/billing@1.1.0']);

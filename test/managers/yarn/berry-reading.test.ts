@@ -6,7 +6,8 @@ import { makeProject, read, writeFiles } from '../../support/project.ts';
 import { startRegistry } from '../../support/registry.ts';
 import { berryRc, emptyBerryLock, installed, rootOf } from './projects.ts';
 
-const PATCH = 'diff --git a/added.js b/added.js\nnew file mode 100644\n--- /dev/null\n+++ b/added.js\n@@ -0,0 +1 @@\n+// added\n';
+const PATCH =
+  'diff --git a/added.js b/added.js\nnew file mode 100644\n--- /dev/null\n+++ b/added.js\n@@ -0,0 +1 @@\n+// added\n';
 const manifest = {
   name: 'shop',
   workspaces: ['apps/*'],
@@ -19,8 +20,18 @@ const web = {
   dependencies: { lamp: '^0.5.0', nail: 'catalog:old', near: 'portal:../../vendor/near', ui: '^1.0.0' },
   peerDependencies: { viewlib: '*' },
 };
-const VERSIONS = { '. crate': '1.0.0', '. native': '1.0.0', '. nick': '1.0.0', '. rope': '1.0.0', 'apps/web lamp': '1.0.0', 'apps/web nail': '1.0.0' };
-const OVERRIDDEN = { code: 'overridden', message: expect.stringContaining('lamp is locked at 1.0.0, outside the ^0.5.0') };
+const VERSIONS = {
+  '. crate': '1.0.0',
+  '. native': '1.0.0',
+  '. nick': '1.0.0',
+  '. rope': '1.0.0',
+  'apps/web lamp': '1.0.0',
+  'apps/web nail': '1.0.0',
+};
+const OVERRIDDEN = {
+  code: 'overridden',
+  message: expect.stringContaining('lamp is locked at 1.0.0, outside the ^0.5.0'),
+};
 let sources, files, project;
 
 beforeAll(async () => {
@@ -29,10 +40,13 @@ beforeAll(async () => {
     rope: { '1.0.0': {} },
     glue: { '1.0.0': {} },
     native: { '1.0.0': { os: ['aix', 'sunos'], cpu: ['!ia32'] } },
-    crate: { '1.0.0': { bin: { crate: 'index.js' }, dependencies: { nail: '^1.0.0' }, peerDependencies: { rope: '^1.0.0' } } },
+    crate: {
+      '1.0.0': { bin: { crate: 'index.js' }, dependencies: { nail: '^1.0.0' }, peerDependencies: { rope: '^1.0.0' } },
+    },
     nail: { '1.0.0': {}, '2.0.0': {} },
   });
-  const settings = 'catalogs:\n  old:\n    nail: ^1.0.0\npackageExtensions:\n  crate@*:\n    dependencies:\n      glue: "1"\n';
+  const settings =
+    'catalogs:\n  old:\n    nail: ^1.0.0\npackageExtensions:\n  crate@*:\n    dependencies:\n      glue: "1"\n';
   sources = {
     '.yarnrc.yml': berryRc(registry, settings),
     'package.json': manifest,
@@ -67,7 +81,9 @@ test('the graph follows resolutions and package extensions, and finds who provid
     ],
   });
   expect(instances.get('native@npm:1.0.0')).toMatchObject({ os: ['aix', 'sunos'], cpu: ['!ia32'] });
-  expect([...instances.values()].filter(({ source }) => source === 'link')).toMatchObject([{ resolved: 'vendor/near' }]);
+  expect([...instances.values()].filter(({ source }) => source === 'link')).toMatchObject([
+    { resolved: 'vendor/near' },
+  ]);
   expect(context.roots[0].settings.patches).toEqual([{ name: 'rope', range: '1.0.0', file: 'patches/rope.patch' }]);
 });
 
@@ -78,13 +94,29 @@ test('files with a byte-order mark, CRLF and no final newline', async () => {
 });
 
 test.each([
-  ['a wider range', { 'package.json': { ...manifest, optionalDependencies: { native: '*' } } }, 'its dependency native is ^1.0.0, not *'],
-  ['a removed dependency', { 'package.json': { ...manifest, optionalDependencies: {} } }, 'still has the dependency native'],
-  ['a changed peer', { 'apps/web/package.json': { ...web, peerDependencies: { viewlib: '1' } } }, 'its peer viewlib is *, not 1'],
+  [
+    'a wider range',
+    { 'package.json': { ...manifest, optionalDependencies: { native: '*' } } },
+    'its dependency native is ^1.0.0, not *',
+  ],
+  [
+    'a removed dependency',
+    { 'package.json': { ...manifest, optionalDependencies: {} } },
+    'still has the dependency native',
+  ],
+  [
+    'a changed peer',
+    { 'apps/web/package.json': { ...web, peerDependencies: { viewlib: '1' } } },
+    'its peer viewlib is *, not 1',
+  ],
   ['a new member', { 'apps/api/package.json': { name: 'api' } }, 'apps/api/package.json: it lacks this workspace'],
   ['a renamed member', { 'apps/web/package.json': { ...web, name: 'site' } }, 'it knows site as web'],
   ['a lost member', { 'package.json': { ...manifest, workspaces: ['apps/ui'] } }, 'still has the workspace apps/web'],
-  ['a new resolution', { 'package.json': { ...manifest, resolutions: { ...manifest.resolutions, 'crate/nail': '3' } } }, 'lacks nail at the range'],
+  [
+    'a new resolution',
+    { 'package.json': { ...manifest, resolutions: { ...manifest.resolutions, 'crate/nail': '3' } } },
+    'lacks nail at the range',
+  ],
   ['Yarn 1', { 'package.json': { ...manifest, packageManager: 'yarn@1.22.22' } }, 'uses Yarn 1.22.22'],
 ])('%s puts the lock out of step', async (_, change, cause) => {
   const { diagnostics } = await rootOf(makeProject({ ...files, ...change }));
@@ -98,13 +130,20 @@ test('an older format is listed and not planned', async () => {
   const lock = files['yarn.lock'].replace('version: 10', 'version: 6').replaceAll(/: "npm:([\^\d].*|latest)"/g, ': $1');
   const root = await rootOf(makeProject({ ...files, 'yarn.lock': lock }));
   expect(root).toMatchObject({ lockVersion: '6', support: 'inspection-only', versions: VERSIONS });
-  expect(root.diagnostics[0]).toEqual({ code: 'unsupported-lock', message: expect.stringContaining('yarn set version stable') });
+  expect(root.diagnostics[0]).toEqual({
+    code: 'unsupported-lock',
+    message: expect.stringContaining('yarn set version stable'),
+  });
 });
 
 test.each([
   ['format', () => withLock('version: 10', 'version: 11'), 'unsupported-lock'],
   ['linker', () => makeProject(withSettings(files, 'nodeLinker: fuse\n')), 'unknown-linker'],
-  ['major', () => makeProject({ ...files, 'package.json': { ...manifest, packageManager: 'yarn@6.0.0' } }), 'unsupported-lock'],
+  [
+    'major',
+    () => makeProject({ ...files, 'package.json': { ...manifest, packageManager: 'yarn@6.0.0' } }),
+    'unsupported-lock',
+  ],
 ])('an unknown %s is inspection-only', async (_, make, code) => {
   const root = await rootOf(make());
   expect(root).toMatchObject({ support: 'inspection-only', currency: 'unknown' });
@@ -112,13 +151,20 @@ test.each([
 });
 
 test("a format that the project's own Yarn would rewrite is pointed out", async () => {
-  const cwd = makeProject({ 'package.json': { name: 'shop', packageManager: 'yarn@4.19.0' }, 'yarn.lock': emptyBerryLock(8) });
+  const cwd = makeProject({
+    'package.json': { name: 'shop', packageManager: 'yarn@4.19.0' },
+    'yarn.lock': emptyBerryLock(8),
+  });
   expect(await rootOf(cwd)).toMatchObject({ support: 'full', diagnostics: [{ code: 'lock-format-differs' }] });
 });
 
 test('a broken lock or rc is named', async () => {
-  await expect(rootOf(withLock(/ {2}resolution: "glue.*/, ''))).rejects.toThrow(`Can't read yarn.lock: "glue@npm:1" has no resolution.`);
-  await expect(rootOf(makeProject({ ...files, '.yarnrc.yml': 'a: [\n' }))).rejects.toThrow(/^Can't read .yarnrc.yml: it is not valid YAML/);
+  await expect(rootOf(withLock(/ {2}resolution: "glue.*/, ''))).rejects.toThrow(
+    `Can't read yarn.lock: "glue@npm:1" has no resolution.`,
+  );
+  await expect(rootOf(makeProject({ ...files, '.yarnrc.yml': 'a: [\n' }))).rejects.toThrow(
+    /^Can't read .yarnrc.yml: it is not valid YAML/,
+  );
 });
 
 test('node_modules is compared with the lock', async () => {
@@ -126,7 +172,9 @@ test('node_modules is compared with the lock', async () => {
   rmSync(join(project, 'node_modules/glue'), { recursive: true });
   expect((await rootOf(project)).diagnostics.at(-1)).toEqual({
     code: 'installed-differs',
-    message: expect.stringContaining('2 packages: crate (locked 1.0.0, installed 0.9.0), glue (locked 1.0.0, installed none)'),
+    message: expect.stringContaining(
+      '2 packages: crate (locked 1.0.0, installed 0.9.0), glue (locked 1.0.0, installed none)',
+    ),
   });
 });
 

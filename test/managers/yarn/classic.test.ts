@@ -26,7 +26,11 @@ beforeAll(async () => {
   const sources = {
     '.yarnrc': `registry "${registry.url}"\n`,
     'package.json': manifest,
-    'apps/web/package.json': { name: 'web', version: '1.0.0', dependencies: { nail: '^2.0.0', ui: '^1.0.0', near: 'link:../../vendor/near' } },
+    'apps/web/package.json': {
+      name: 'web',
+      version: '1.0.0',
+      dependencies: { nail: '^2.0.0', ui: '^1.0.0', near: 'link:../../vendor/near' },
+    },
     'apps/ui/package.json': { name: 'ui', version: '1.2.0' },
     'vendor/local/package.json': { name: 'local', version: '0.1.0' },
     'vendor/near/package.json': { name: 'near', version: '0.1.0' },
@@ -44,14 +48,22 @@ beforeAll(async () => {
 describe('reading', () => {
   test('aliases, resolutions, members and local packages', async () => {
     const root = await rootOf(project);
-    expect(root).toMatchObject({ manager: 'yarn', lockVersion: '1', support: 'full', installed: 'matches', diagnostics: [] });
+    expect(root).toMatchObject({
+      manager: 'yarn',
+      lockVersion: '1',
+      support: 'full',
+      installed: 'matches',
+      diagnostics: [],
+    });
     expect(root.versions).toEqual(VERSIONS);
     expect(root.skipped.map(({ name }) => name)).toEqual(['local', 'near', 'ui']);
   });
 
   test('a lock and an rc with a byte-order mark, CRLF and no final newline', async () => {
     const saved = (text) => `\uFEFF${text.trimEnd().replaceAll('\n', '\r\n')}`;
-    const root = await rootOf(makeProject({ ...files, 'yarn.lock': saved(files['yarn.lock']), '.yarnrc': saved(`${files['.yarnrc']}# end`) }));
+    const root = await rootOf(
+      makeProject({ ...files, 'yarn.lock': saved(files['yarn.lock']), '.yarnrc': saved(`${files['.yarnrc']}# end`) }),
+    );
     expect(root).toMatchObject({ versions: VERSIONS, installed: 'absent', diagnostics: [] });
   });
 
@@ -65,16 +77,29 @@ describe('reading', () => {
   });
 
   test('an unknown format is inspection-only', async () => {
-    const root = await rootOf(makeProject({ ...files, 'yarn.lock': files['yarn.lock'].replace('lockfile v1', 'lockfile v2') }));
-    expect(root).toMatchObject({ support: 'inspection-only', currency: 'unknown', diagnostics: [{ code: 'unsupported-lock' }] });
+    const root = await rootOf(
+      makeProject({ ...files, 'yarn.lock': files['yarn.lock'].replace('lockfile v1', 'lockfile v2') }),
+    );
+    expect(root).toMatchObject({
+      support: 'inspection-only',
+      currency: 'unknown',
+      diagnostics: [{ code: 'unsupported-lock' }],
+    });
   });
 
   test.each([
-    ['yarn.lock', 'lamp@^1.0.0:\n  version "1.0.0"\n  odd ]\n', "Can't read yarn.lock: it is not in Yarn 1's syntax (line 3)."],
+    [
+      'yarn.lock',
+      'lamp@^1.0.0:\n  version "1.0.0"\n  odd ]\n',
+      "Can't read yarn.lock: it is not in Yarn 1's syntax (line 3).",
+    ],
     ['yarn.lock', 'lamp@^1.0.0:\n  resolved "x"\n', `Can't read yarn.lock: "lamp@^1.0.0" has no version.`],
     ['.yarnrc', '"//host/:_authToken" "secret\n', "Can't read .yarnrc: the quoted text at line 1 is not valid."],
   ])('a broken %s is named, and not quoted', async (path, text, message) => {
-    await expect(rootOf(makeProject({ ...files, [path]: text }))).rejects.toMatchObject({ code: 'malformed-file', message });
+    await expect(rootOf(makeProject({ ...files, [path]: text }))).rejects.toMatchObject({
+      code: 'malformed-file',
+      message,
+    });
   });
 
   test('what is installed is compared with the lock', async () => {
@@ -83,7 +108,10 @@ describe('reading', () => {
       'yarn.lock': files['yarn.lock'].replace(/"1.0.0"(\n.*screw-)1.0.0/, '"1.1.0"$11.1.0'),
     });
     expect((await rootOf(project)).diagnostics).toEqual([
-      { code: 'installed-differs', message: expect.stringMatching(/2 packages: lamp \(locked 1.0.0, installed 0.9.0\), screw \(locked 1.1.0/) },
+      {
+        code: 'installed-differs',
+        message: expect.stringMatching(/2 packages: lamp \(locked 1.0.0, installed 0.9.0\), screw \(locked 1.1.0/),
+      },
     ]);
     writeFiles(project, { '.pnp.js': 'throw new Error("ran");' });
     expect((await rootOf(project)).installed).toBe('unknown');
@@ -107,7 +135,10 @@ describe('planning', () => {
     const marker = `require('fs').writeFileSync(${JSON.stringify(join(outside, 'ran'))}, '')`;
     const folders = (who) => `cache-folder "${outside}/${who}-cache"\n--modules-folder "${outside}/${who}-modules"\n`;
     const mirror = `yarn-offline-mirror "${outside}/mirror"\nyarn-offline-mirror-pruning true\n`;
-    vi.stubEnv('HOME', makeProject({ '.yarnrc': `${mirror}--modules-folder "${outside}/user"\n--install.frozen-lockfile true\n` }));
+    vi.stubEnv(
+      'HOME',
+      makeProject({ '.yarnrc': `${mirror}--modules-folder "${outside}/user"\n--install.frozen-lockfile true\n` }),
+    );
     vi.stubEnv('YARN_CACHE_FOLDER', join(outside, 'inherited'));
     vi.stubEnv('npm_config_global_folder', join(outside, 'inherited-global'));
     const result = await planned(
@@ -124,31 +155,30 @@ describe('planning', () => {
     expect(readdirSync(outside, { recursive: true }).sort()).toEqual(['mirror', 'mirror/kept.tgz']);
   });
 
-  test('a project without a lock gets the one that Yarn would write', async () => {
-    const { 'yarn.lock': _, ...sources } = files;
-    const unlocked = { ...sources, 'package.json': { ...manifest, packageManager: 'yarn@1.22.22' } };
-    const after = withPlan(unlocked, await planned('yarn1', unlocked, ['lamp@1.1.0']));
-    expect((await rootOf(await expectAccepted('yarn1', after))).versions['. lamp']).toBe('1.1.0');
-  });
-
   test("a git dependency's prepare script does not run", async () => {
     const marker = join(makeProject(), 'ran');
-    const repository = makeProject({ 'package.json': { name: 'tool', version: '1.0.0', scripts: { prepare: `touch ${marker}` } } });
-    for (const args of [['init'], ['add', '.'], ['-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Start']]) {
-      await execute('git', args, { cwd: repository });
-    }
-    const dependencies = { lamp: '1.0.0', tool: `git+file://${repository}` };
-    const withGit = await locked('yarn1', { '.yarnrc': files['.yarnrc'], 'package.json': { name: 'shop', dependencies } });
+    const cwd = makeProject({
+      'package.json': { name: 'tool', version: '1.0.0', scripts: { prepare: `touch ${marker}` } },
+    });
+    const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
+    for (const args of [['init'], ['add', '.'], [...identity, 'commit', '-m', 'Start']])
+      await execute('git', args, { cwd });
+    const dependencies = { lamp: '1.0.0', tool: `git+file://${cwd}` };
+    const withGit = await locked('yarn1', {
+      '.yarnrc': files['.yarnrc'],
+      'package.json': { name: 'shop', dependencies },
+    });
     // Yarn's own install ran it, despite --ignore-scripts.
     rmSync(marker);
     expect(changesOf(await planned('yarn1', withGit, ['lamp@1.1.0']))).toEqual(['lamp 1.0.0 > 1.1.0']);
     expect(existsSync(marker)).toBe(false);
   });
 
-  test('--registry and its token reach Yarn, and --offline keeps it from asking', async () => {
+  test('a first lock comes from --registry with its token, and --offline keeps Yarn from asking', async () => {
     const other = await startRegistry({ lamp: { '1.0.0': {}, '1.5.0': {} } }, { token: 'secret-token' });
     const single = {
-      ...(await locked('yarn1', { '.yarnrc': files['.yarnrc'], 'package.json': { name: 'shop', dependencies: { lamp: '1.0.0' } } })),
+      '.yarnrc': files['.yarnrc'],
+      'package.json': { name: 'shop', packageManager: 'yarn@1.22.22', dependencies: { lamp: '1.0.0' } },
       '.npmrc': `${other.url.slice('http:'.length)}:_authToken=\${TOKEN}\n`,
     };
     vi.stubEnv('TOKEN', 'secret-token');
@@ -157,7 +187,9 @@ describe('planning', () => {
 
     other.requests.length = 0;
     const offline = await planned('yarn1', single, ['lamp@1.5.0'], { registry: other.url, offline: true });
-    expect(offline.blockers).toMatchObject([{ code: 'resolver-failed', message: expect.stringContaining('in our cache') }]);
+    expect(offline.blockers).toMatchObject([
+      { code: 'resolver-failed', message: expect.stringContaining('in our cache') },
+    ]);
     expect(other.requests).toEqual([]);
   });
 });

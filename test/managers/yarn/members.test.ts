@@ -33,7 +33,10 @@ test('Classic has the members that Yarn 1 lists', async () => {
 test('Berry has the members that Yarn 4 lists, nested ones too', async () => {
   const project = makeProject({ ...tree, '.yarnrc.yml': '' });
   const { stdout } = await runManager('yarn4', project, ['workspaces', 'list', '--json']);
-  const listed = stdout.trim().split('\n').map((line) => JSON.parse(line).location);
+  const listed = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line).location);
   expect(listed).toContain('packages/ui/demos/button');
   expect((await rootOf(project)).workspaces).toEqual(listed.sort());
 });

@@ -1,7 +1,5 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterEach, expect, vi } from 'vitest';
-import { plan, status } from '../../../src/index.ts';
+import { status } from '../../../src/library/status.ts';
 import { pathWith, runManager } from '../../support/managers.ts';
 import { type Files, contentsOf, makeProject, read } from '../../support/project.ts';
 
@@ -14,24 +12,27 @@ export const berryRc = ({ url }, more = '') =>
   `npmRegistryServer: "${url}"\nunsafeHttpWhitelist: [127.0.0.1]\nenableTelemetry: false\n${more}`;
 
 /** A project that the real Yarn has installed, with a cache of its own. */
-export async function installed(yarn: 'yarn1' | 'yarn4', files: Files, env = {}) {
+export async function installed(yarn: 'yarn1' | 'yarn4', files: Files) {
   const directory = makeProject(files);
-  await runManager(yarn, directory, INSTALL[yarn], { HOME: makeProject(), ...env });
+  await runManager(yarn, directory, INSTALL[yarn], { HOME: makeProject() });
   return directory;
 }
 
 /** The files that such a project commits. */
-export async function locked(yarn: 'yarn1' | 'yarn4', files: Files, env = {}) {
-  const directory = await installed(yarn, files, env);
-  const lock = read(directory, 'yarn.lock');
-  rmSync(join(directory), { recursive: true });
-  return { ...files, 'yarn.lock': lock };
+export async function locked(yarn: 'yarn1' | 'yarn4', files: Files) {
+  return { ...files, 'yarn.lock': read(await installed(yarn, files), 'yarn.lock') };
 }
 
 export async function rootOf(cwd: string) {
   const [root] = (await status({ cwd, offline: true })).roots;
-  const versions = Object.fromEntries(root.direct.map(({ workspace, name, version }) => [`${workspace} ${name}`, version]));
-  return { ...root, versions, diagnostics: root.diagnostics.filter(({ code }) => code !== 'offline' && code !== 'not-locked') };
+  const versions = Object.fromEntries(
+    root.direct.map(({ workspace, name, version }) => [`${workspace} ${name}`, version]),
+  );
+  return {
+    ...root,
+    versions,
+    diagnostics: root.diagnostics.filter(({ code }) => code !== 'offline' && code !== 'not-locked'),
+  };
 }
 
 /** Plans with this Yarn on PATH, and shows that the project was left alone. */
@@ -39,6 +40,7 @@ export async function planned(yarn: 'yarn1' | 'yarn4', files: Files, selections:
   const cwd = makeProject(files);
   const before = contentsOf(cwd);
   vi.stubEnv('PATH', pathWith(yarn));
+  const { plan } = await import('../../../src/library/plan.ts');
   const result = await plan({ cwd, selections, refresh: !('offline' in options), ...options });
   expect(contentsOf(cwd)).toEqual(before);
   return result;
@@ -50,9 +52,9 @@ export function withPlan(files: Files, result) {
 }
 
 /** Yarn 1's frozen install lets much pass, so there the proof is that a full install writes the same lock. */
-export async function expectAccepted(yarn: 'yarn1' | 'yarn4', files: Files, env = {}) {
+export async function expectAccepted(yarn: 'yarn1' | 'yarn4', files: Files) {
   const directory = makeProject(files);
-  await runManager(yarn, directory, FROZEN[yarn], { HOME: makeProject(), ...env });
+  await runManager(yarn, directory, FROZEN[yarn], { HOME: makeProject() });
   expect(read(directory, 'yarn.lock')).toBe(files['yarn.lock']);
   return directory;
 }

@@ -40,7 +40,9 @@ describe("Classic's registries", () => {
   test("npm's come before its own, and its variable before both", async () => {
     const files = { ...CLASSIC, '.yarnrc': yarnrc, '.npmrc': 'registry=https://npm.example/\n' };
     expect((await open(files)).config.registry).toBe('https://npm.example/');
-    expect((await open(files, { env: { YARN_REGISTRY: 'https://env.example/' } })).config.registry).toBe('https://env.example/');
+    expect((await open(files, { env: { YARN_REGISTRY: 'https://env.example/' } })).config.registry).toBe(
+      'https://env.example/',
+    );
   });
 });
 
@@ -58,8 +60,13 @@ describe("Berry's registries", () => {
         ].join('\n'),
       },
       {
-        above: { '.yarnrc.yml': 'httpsCaFilePath: ca.pem\nnpmScopes: { acme: { npmRegistryServer: "https://acme.example" } }' },
-        home: { '.yarnrc.yml': 'npmRegistryServer: https://home.example\nnpmRegistries: { //beta.example: { npmAuthIdent: "a:b" } }' },
+        above: {
+          '.yarnrc.yml': 'httpsCaFilePath: ca.pem\nnpmScopes: { acme: { npmRegistryServer: "https://acme.example" } }',
+        },
+        home: {
+          '.yarnrc.yml':
+            'npmRegistryServer: https://home.example\nnpmRegistries: { //beta.example: { npmAuthIdent: "a:b" } }',
+        },
         env: { YARN_NPM_AUTH_TOKEN: 'from-environment' },
       },
     );
@@ -99,9 +106,11 @@ describe('the age gate', () => {
     expect((await open(files)).releaseAge?.milliseconds).toBe(hours && hours * HOUR);
   });
 
-  test('has exemptions', async () => {
-    const rc = 'npmPreapprovedPackages: ["lamp@^2"]\nnpmScopes: { acme: { npmMinimalAgeGate: 0 } }';
-    expect((await open({ ...BERRY, '.yarnrc.yml': rc })).releaseAge.exempt).toEqual(['lamp@^2', '@acme/*']);
+  test('has exemptions, and gates for scopes', async () => {
+    const rc =
+      'npmPreapprovedPackages: ["lamp@^2"]\nnpmScopes: { acme: { npmMinimalAgeGate: 0 }, beta: { npmMinimalAgeGate: 2h } }';
+    const { releaseAge } = await open({ ...BERRY, '.yarnrc.yml': rc });
+    expect(releaseAge).toMatchObject({ exempt: ['lamp@^2'], scopes: { '@acme': 0, '@beta': 2 * HOUR } });
   });
 
   test('must be a duration', async () => {
@@ -121,7 +130,12 @@ describe('the release that may work on a root', () => {
     ['format 9 with built-in patches', { ...BERRY, ...patched(9) }, '>=4.14.0 <4.15.0', '>=4.14.0 <4.15.0'],
     ['a pin with built-in patches', { ...named('4.1.1'), ...patched(8) }, '4.1.1', '4.1.1'],
     ['a pin that is older than the lock', { ...named('4.1.1'), ...patched(10) }, '>=4.15.0 <5.0.0', '>=4.15.0 <5.0.0'],
-    ["yarnPath's name", { ...named('4.1.1'), ...patched(8), '.yarnrc.yml': 'yarnPath: .yarn/yarn-4.9.2.cjs' }, '4.9.2', '4.9.2'],
+    [
+      "yarnPath's name",
+      { ...named('4.1.1'), ...patched(8), '.yarnrc.yml': 'yarnPath: .yarn/yarn-4.9.2.cjs' },
+      '4.9.2',
+      '4.9.2',
+    ],
     ["yarnPath's content", { ...BERRY, ...patched(10), ...bundle }, '4.19.0', '4.19.0'],
   ])('%s', async (_, files, accepts, preferred) => {
     expect(yarnResolver.requirement((await open(files)).root, null)).toMatchObject({ accepts, preferred });

@@ -11,10 +11,17 @@ const UNITS: Record<string, number> = { ms: 1, s: 1000, m: MINUTE, h: 60 * MINUT
 
 export function ageGateOf(root: RootFolder, rc: JsonObject): ReleaseAgeLimit | null {
   const milliseconds = gateIn(rc) ?? (hasDefaultGate(root, rc) ? DAY : 0);
-  if (milliseconds === 0) return null;
-  const openScopes = Object.entries(objectOf(rc.npmScopes)).filter(([, scope]) => gateIn(objectOf(scope)) === 0);
-  const exempt = [...stringsOf(rc.npmPreapprovedPackages), ...openScopes.map(([scope]) => `@${scope}/*`)];
-  return { milliseconds, exempt, setting: AGE_GATE };
+  const scopes = Object.entries(objectOf(rc.npmScopes)).flatMap(([scope, settings]): [string, number][] => {
+    const gate = gateIn(objectOf(settings));
+    return gate === null ? [] : [[`@${scope}`, gate]];
+  });
+  if (milliseconds === 0 && scopes.every(([, gate]) => gate === 0)) return null;
+  return {
+    milliseconds,
+    exempt: stringsOf(rc.npmPreapprovedPackages),
+    scopes: Object.fromEntries(scopes),
+    setting: AGE_GATE,
+  };
 }
 
 /** The gate in milliseconds, where these settings have one. A bare number counts minutes. */

@@ -41,10 +41,16 @@ async function findMembers(directory: string, manifest: Manifest): Promise<strin
 async function matching(directory: string, patterns: string[]): Promise<string[]> {
   const include = patterns.filter((pattern) => !pattern.startsWith('!'));
   const exclude = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
-  const closed = exclude.filter((pattern) => !/[*?[{(]/.test(posix.basename(pattern))).map((pattern) => `${pattern}/**`);
+  const closed = exclude
+    .filter((pattern) => !/[*?[{(]/.test(posix.basename(pattern)))
+    .map((pattern) => `${pattern}/**`);
   const isDeep = (pattern: string): boolean => pattern.includes('**');
   return [
-    ...(await globMembers(directory, include.filter((pattern) => !isDeep(pattern)), exclude)),
+    ...(await globMembers(
+      directory,
+      include.filter((pattern) => !isDeep(pattern)),
+      exclude,
+    )),
     ...(await globMembers(directory, include.filter(isDeep), [...exclude, ...closed])),
   ];
 }

@@ -3,13 +3,13 @@ import { groupBy } from '../../../host/collections.ts';
 import { exists, readTextFile } from '../../../host/files.ts';
 import { type JsonObject, objectOf, parseJsonObject, stringOf, stringsOf } from '../../../host/json.ts';
 import { LIMITS } from '../../../host/limits.ts';
-import { type Difference, stateFrom, versionInFolder } from '../../installed.ts';
+import { type Difference, requiredPackages, stateFrom, versionInFolder } from '../../installed.ts';
 import { differencesOnDisk } from '../../load-paths.ts';
 import type { LockGraph } from '../../lock-graph.ts';
 import type { InstalledState } from '../../manager.ts';
 import { splitDescriptor } from '../../specifier.ts';
 import { parseYamlObject } from '../../yaml.ts';
-import { requiredPackages, unknownState } from '../installed.ts';
+import { unknownState } from '../unknown-state.ts';
 import { parseReference, underlyingLocator } from './descriptors.ts';
 import { isOff, readBerryRc } from './rc.ts';
 

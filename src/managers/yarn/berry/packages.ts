@@ -51,6 +51,8 @@ export function requirementsIn(fields: JsonObject): Requirement[] {
   const isOptional = (name: string): boolean => objectOf(objectOf(fields.dependenciesMeta)[name]).optional === true;
   return requirementsOf(fields).map((requirement) => {
     const { name, kind, range } = requirement;
-    return isPeer(requirement) ? requirement : { name, kind: isOptional(name) ? 'optional' : kind, range: withoutProtocol(range) };
+    return isPeer(requirement)
+      ? requirement
+      : { name, kind: isOptional(name) ? 'optional' : kind, range: withoutProtocol(range) };
   });
 }

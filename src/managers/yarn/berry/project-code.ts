@@ -21,7 +21,9 @@ const GUARD = '.apm/no-programs.cjs';
 
 /** No setting keeps every release of Yarn from running the `prepack` of a git dependency that a target brings in. */
 const NO_PROGRAMS = `require('child_process').spawn = () => {
-  throw new Error('Resolving this would run git or a script. Pass --trust-project to allow that.');
+  const error = new Error('Resolving this would run git or a script. Pass --trust-project to allow that.');
+  // With a report code, Yarn prints the message and no stack.
+  throw Object.assign(error, { reportCode: 1 });
 };
 module.exports = { name: 'plugin-no-programs', factory: () => ({}) };
 `;

@@ -51,11 +51,11 @@ function catalogSettings(entries: CatalogEntry[], moves: DirectMove[]): JsonObje
   return settings;
 }
 
-/** The limit that apm applied to the targets holds for what they bring in. A scope keeps a stricter one of its own. */
+/** The limit that apm applied to the targets holds for what they bring in. Under `--min-age`, a scope keeps a stricter one. */
 function ageGateSettings({ releaseAge, managerVersion }: Stage, scopes: JsonObject): JsonObject {
   const limit = releaseAge?.milliseconds ?? 0;
   const gated = Object.entries(scopes).map(([scope, value]) => {
-    const minutes = Math.max(gateIn(objectOf(value)) ?? 0, limit) / MINUTE;
+    const minutes = (releaseAge?.scopes?.[`@${scope}`] ?? Math.max(gateIn(objectOf(value)) ?? 0, limit)) / MINUTE;
     return [
       scope,
       { ...objectOf(value), [AGE_GATE]: hasFeature(managerVersion, 'scopeAgeGate') ? Math.ceil(minutes) : undefined },

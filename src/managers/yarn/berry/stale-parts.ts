@@ -29,7 +29,9 @@ function workspaceChanges(entry: Entry | undefined, { path: file, name, data }: 
   // The lock keeps one range for each name, and a dev dependency's wins.
   const declared = rangesIn(data.dependencies, data.optionalDependencies, data.devDependencies);
   // What Yarn records for a peer range that is not semver differs between releases.
-  const peers = stringEntriesOf(data.peerDependencies).map(([peer, range]) => [peer, validRange(range) && range] as const);
+  const peers = stringEntriesOf(data.peerDependencies).map(
+    ([peer, range]) => [peer, validRange(range) && range] as const,
+  );
   return [
     ...sectionMismatches('dependency', file, declared, rangesIn(entry.fields.dependencies)),
     ...sectionMismatches('peer', file, new Map(peers), rangesIn(entry.fields.peerDependencies)),
@@ -43,7 +45,12 @@ function rangesIn(...sections: unknown[]): Map<string, string> {
 /** These show a change to `resolutions` or to a catalog. */
 function unresolvedDependencies(index: LockIndex): Mismatch[] {
   const names = index.packages.flatMap(({ locator, fields }) =>
-    stringEntriesOf(fields.dependencies).flatMap(([name, range]) => (index.resolve(locator, name, range) ? [] : [name])),
+    stringEntriesOf(fields.dependencies).flatMap(([name, range]) =>
+      index.resolve(locator, name, range) ? [] : [name],
+    ),
   );
-  return sortedUnique(names).map((name) => ({ file: 'package.json', cause: `it lacks ${name} at the range that is now in force` }));
+  return sortedUnique(names).map((name) => ({
+    file: 'package.json',
+    cause: `it lacks ${name} at the range that is now in force`,
+  }));
 }

@@ -2,11 +2,11 @@ import { uniqueBy } from '../../../host/collections.ts';
 import { exists, readTextFile } from '../../../host/files.ts';
 import { parseJsonObject, stringEntriesOf } from '../../../host/json.ts';
 import { LIMITS } from '../../../host/limits.ts';
-import { type Difference, stateFrom } from '../../installed.ts';
+import { type Difference, requiredPackages, stateFrom } from '../../installed.ts';
 import { differencesOnDisk } from '../../load-paths.ts';
 import type { LockGraph } from '../../lock-graph.ts';
 import type { InstalledState } from '../../manager.ts';
-import { requiredPackages, unknownState } from '../installed.ts';
+import { unknownState } from '../unknown-state.ts';
 import { withoutChecksum } from './lock.ts';
 
 const RECORD = 'node_modules/.yarn-integrity';

@@ -81,7 +81,9 @@ async function resolve(stage: Stage, moves: Moves): Promise<void> {
 /** The one thing that the skipped fetch step does to a lock: it puts a blank in place of each linked package. */
 function blankLinks(stage: Stage, before: JsonObject): void {
   const lock = dialect.parse(stage.read(LOCKFILE) ?? '');
-  const links = Object.keys(lock).filter((pattern) => pattern.includes('@link:') || objectOf(before[pattern]).uid === '');
+  const links = Object.keys(lock).filter(
+    (pattern) => pattern.includes('@link:') || objectOf(before[pattern]).uid === '',
+  );
   if (links.length === 0) return;
   for (const pattern of links) lock[pattern] = { version: '0.0.0', uid: '' };
   stage.write(LOCKFILE, printClassic(lock));
