@@ -6,12 +6,28 @@ import { bySeverity } from './severity.ts';
 
 type Migrations = ImpactMap['migrations'];
 
-const DATA =
-  /\b(?:data(?:base)?|db|storage) migrations?\b|\bmigrate\b[^.\n]*\b(?:data|databases?|records)\b|\b(?:stored|persisted|existing|saved) (?:data|state|sessions?|records|hashes)\b|\b(?:storage|on-disk|file|cache|serializ\w+) format\b|\b(?:re-?index|backfill)/i;
-const SCHEMA =
-  /\b(?:database|db|table|sql|graphql|config(?:uration)?) schemas?\b|\bschema (?:changes?|migrations?|version)\b|\balter table\b/i;
-const COMPATIBILITY =
-  /\b(?:drop(?:s|ped)?|remov(?:es?|ed)|end(?:s|ed)?)\b[^.\n]*\bsupport\b|\bno longer support|\bminimum\b[^.\n]*\b(?:version|supported|required)\b|\brequire[sd]?\b[^\n]{1,30}?[\s>=v^]\d|\b(?:node(?:\.?js)?)\W{1,4}v?\d|\b(?:esm[- ]only|pure esm|peer dependenc)/i;
+const anyOf = (...phrases: RegExp[]): RegExp => new RegExp(phrases.map(({ source }) => source).join('|'), 'i');
+
+const DATA = anyOf(
+  /\b(?:data(?:base)?|db|storage) migrations?\b/,
+  /\bmigrate\b[^.\n]*\b(?:data|databases?|records)\b/,
+  /\b(?:stored|persisted|existing|saved) (?:data|state|sessions?|records|hashes)\b/,
+  /\b(?:storage|on-disk|file|cache|seriali[sz]\w+) format\b/,
+  /\b(?:re-?index|backfill)/,
+);
+const SCHEMA = anyOf(
+  /\b(?:database|db|table|sql|graphql|config(?:uration)?) schemas?\b/,
+  /\bschema (?:changes?|migrations?|version)\b/,
+  /\balter table\b/,
+);
+const COMPATIBILITY = anyOf(
+  /\b(?:drop(?:s|ped)?|remov(?:es?|ed)|end(?:s|ed)?)\b[^.\n]*\bsupport\b/,
+  /\b(?:no longer|not) support/,
+  /\bminimum\b[^.\n]*\b(?:version|supported|required)\b/,
+  /\brequire[sd]?\b.{1,30}?[\s>=v^]\d/,
+  /\bnode(?:\.?js)?\W{1,4}v?\d/,
+  /\b(?:esm[- ]only|pure esm|peer dependenc)/,
+);
 
 /** The breaking changes, and what the notes say of data, schemas and compatibility. Every strategy and excerpt is a quotation. */
 export function migrationsOf(findings: Finding[], evidence: Evidence): Migrations {
@@ -41,7 +57,7 @@ export function migrationsOf(findings: Finding[], evidence: Evidence): Migration
 
 function changeOf(finding: Finding, evidence: Evidence): Migrations['breakingChanges'][number] {
   const { id, level, impacted, summary, workspaces } = finding;
-  const quotation = ownNote(finding, evidence) ?? noteNaming(finding, evidence);
+  const quotation = quotationFor(finding, evidence);
   return {
     finding: id,
     package: finding.package,
@@ -54,13 +70,10 @@ function changeOf(finding: Finding, evidence: Evidence): Migrations['breakingCha
 }
 
 /** The finding's note, where a record bears it out word for word. */
-function ownNote({ note }: Finding, { records }: Evidence): Pick<BreakingNote, 'text' | 'evidenceRef'> | undefined {
+function quotationFor(
+  { note }: Finding,
+  { records }: Evidence,
+): Pick<BreakingNote, 'text' | 'evidenceRef'> | undefined {
   const record = note && records.find(({ ref, text }) => ref === note.evidenceRef && text.includes(note.text));
   return record ? { text: note.text, evidenceRef: record.ref } : undefined;
-}
-
-function noteNaming({ symbol, package: name }: Finding, { breakingNotes }: Evidence): BreakingNote | undefined {
-  if (symbol === null || symbol === '*' || symbol === 'default') return undefined;
-  const mention = new RegExp(`(?<![\\w$])${symbol.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\w$])`);
-  return breakingNotes.find((note) => note.package === name && mention.test(note.text));
 }

@@ -26,7 +26,7 @@ function sourceFile(state: FileState): MapModule {
   const sentences = [
     targets.size > 0 && `Imports ${movesOf([...targets])}.`,
     verdictOn([state]),
-    symbols.length > 0 && `Must change its use of ${someOf(symbols)}.`,
+    symbols.length > 0 && `What breaks: ${someOf(symbols)}.`,
   ];
   return {
     kind: 'file',
@@ -81,7 +81,7 @@ function workspaceModules({ project, upgrade, coverage }: MapInputs, states: Fil
     const importing = own.filter((state) => state.targets.size > 0).length;
     const sentences = [
       targets.length > 0 ? `Gets ${movesOf(targets)}.` : 'Declares nothing that moves.',
-      `A target is imported in ${counted(importing, 'file')}.`,
+      importing > 0 && `A target is imported in ${counted(importing, 'file')}.`,
       isSkipped ? 'It was not fully analysed.' : own.length > 0 && verdictOn(own),
     ];
     const byManifest = editing.length > 0 ? changeByEdits(editing) : 'no_change_reference';

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { impactMapText } from '../../../src/cli/text/impact-map.ts';
 import { impactMap } from '../../../src/impact/map/impact-map.schema.ts';
 import { buildImpactMap } from '../../../src/impact/map/impact-map.ts';
+import { check } from '../../../src/index.ts';
 import { openContext } from '../../../src/library/context.ts';
 import { resolveUpgrade } from '../../../src/library/upgrade.ts';
 import { scanUsage } from '../../../src/usage/scan.ts';
@@ -110,7 +111,7 @@ test('a break behind an entry point cascades to files, tests and workspaces', as
     "high kit@2.0.0 needs Node >=22, up from >=14. The project's engines say >=18.",
   ]);
   expect(impactMapText(map)).toContain(
-    '    packages/ui/src/a.ts (modify, complexity low): Imports kit 1.0.0 → 2.0.0. 1 breaking line. Must change its use of Old.',
+    '    packages/ui/src/a.ts (modify, complexity low): Imports kit 1.0.0 → 2.0.0. 1 breaking line. What breaks: Old.',
   );
 });
 
@@ -218,7 +219,7 @@ test('packages that could not be read are a risk of their own', async () => {
 
 test('migrations hold quotations and nothing else', async () => {
   const notes = [
-    'Replace `Older` with `Newer`.',
+    'Replace `Other` with `New`.',
     'Replace `Old` with `New`.',
     'Run the data migration before you start.',
     'The database schema has a new column.',
@@ -238,8 +239,8 @@ test('migrations hold quotations and nothing else', async () => {
   const { migrations } = await mapOf(
     { 'packages/ui/a.ts': USES_KIT },
     [
-      finding(['packages/ui/a.ts']),
-      finding(['packages/ui/a.ts'], { id: 'f2', symbol: 'old' }),
+      finding(['packages/ui/a.ts'], { note: { evidenceRef: 'sha256:a', text: notes[1] } }),
+      finding(['packages/ui/a.ts'], { id: 'f2' }),
       finding([], lead('f3', notes[4])),
       finding([], lead('f4', 'Words that no record holds.')),
     ],
@@ -257,4 +258,20 @@ test('migrations hold quotations and nothing else', async () => {
     schemaChanges: quoted(notes[3]),
     compatibilityNotes: quoted(notes[4]),
   });
+});
+
+test('a check maps the break that it proves, and quotes the note behind it', async () => {
+  const files = (name) => ({ 'index.js': `exports.${name} = 1;`, 'index.d.ts': `export declare const ${name}: 1;` });
+  const changelog = '## 2.0.0\n\n### Breaking changes\n\n- `Old` was removed.\n';
+  registry.publish({
+    typed: { '1.0.0': { files: files('Old') }, '2.0.0': { files: { ...files('New'), 'CHANGELOG.md': changelog } } },
+  });
+  const cwd = await npmProject(registry, {
+    'package.json': { dependencies: { typed: '^1.0.0' } },
+    'a.ts': "import { Old } from 'typed';\nexport const a = Old;",
+    'a.test.ts': "import './a';",
+  });
+  const { impactMap: map } = await check({ cwd, selections: ['typed'] });
+  expect([map.triage, effectsOf(map), codesOf(map)]).toEqual(['contained', ['test a.ts: a.test.ts'], []]);
+  expect(map.migrations.breakingChanges).toMatchObject([{ severity: 'high', strategy: '`Old` was removed.' }]);
 });
