@@ -52,6 +52,7 @@ async function resolve(stage: Stage, moves: Moves): Promise<void> {
 
   const overrides = movingOverrides(moves, lock, pins);
   let text = await lockWith(overrides, pinOf);
+  if (original === null) text = await withOwnVersionLocked(stage, call, text);
   if (moves.direct.length + moves.transitive.length === 0) return;
 
   const graph = graphIn(parseLock({ path: LOCKFILE, text }), stage.root);
@@ -62,6 +63,19 @@ async function resolve(stage: Stage, moves: Moves): Promise<void> {
   }
   stage.write(LOCKFILE, pins.relax(withoutOverrides(text, overrides), asScalar));
   await lockWith({}, ({ after }) => after);
+}
+
+/**
+ * pnpm 12 also locks the version that `packageManager` pins, unless told to ignore the pin. It may heed one that names
+ * the running version, since there is then no other to switch to. A registry that lacks pnpm leaves the lock as it is.
+ */
+async function withOwnVersionLocked(stage: Stage, call: ManagerCall, lock: string): Promise<string> {
+  const { root, managerVersion } = stage;
+  const hasOtherPin = objectOf(root.manifests.get('.')?.data.devEngines).packageManager !== undefined;
+  if (major(managerVersion) < 12 || root.pinnedVersion !== managerVersion || hasOtherPin) return lock;
+  const { status } = await stage.attempt({ ...call, env: { ...call.env, pnpm_config_pm_on_fail: undefined } });
+  if (status !== 0) stage.write(LOCKFILE, lock);
+  return stage.read(LOCKFILE) ?? lock;
 }
 
 function asScalar(text: string): string {

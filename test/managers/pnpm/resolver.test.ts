@@ -135,6 +135,31 @@ describe('with pnpm 12', () => {
     expect(loadedVersion(await installPlan('pnpm12', files, plan), '.', 'lamp')).toBe('2.0.0');
   });
 
+  test('a project with no lock gets one, even where the registry lacks the pinned pnpm', async () => {
+    const manifest = { packageManager: 'pnpm@12.30.1', dependencies: { lamp: '^1.0.0' } };
+    const project = makeProject({ '.npmrc': files['.npmrc'], 'package.json': manifest });
+    expect(changesIn(await planWith('pnpm12', project, ['lamp@2.0.0']))).toEqual(['lamp 1.2.0 > 2.0.0']);
+  });
+
+  test('a transitive target holds under a parent that moves too, and an auto-installed peer keeps its range', async () => {
+    const crate = { dependencies: { nail: '^1.0.0' } };
+    const locked = await lockedAgainst(
+      'pnpm12',
+      {
+        crate: { '1.0.0': crate },
+        nail: { '1.0.0': {} },
+        view: { '1.0.0': {} },
+        plugin: { '1.0.0': { peerDependencies: { view: '>=1' } } },
+      },
+      { 'package.json': { dependencies: { crate: '^1.0.0', plugin: '^1.0.0' } } },
+      { crate: { '2.0.0': crate }, nail: several, view: several },
+    );
+    const plan = await planWith('pnpm12', makeProject(locked.files), ['crate@2.0.0', 'nail@1.1.0', 'view@1.1.0']);
+    expect(changesIn(plan)).toEqual(['crate 1.0.0 > 2.0.0', 'nail 1.0.0 > 1.1.0', 'view 1.0.0 > 1.1.0']);
+    expect(lockIn(plan)).toContain("peerDependencies:\n      view: '>=1'\n");
+    expect(lockIn(plan)).not.toMatch(/overrides|apm/);
+  });
+
   test('a pnpmfile that left no mark on the lock is switched off', async () => {
     const project = makeProject({ ...files, '.pnpmfile.cjs': "throw new Error('It ran.');" });
     expect(changesIn(await planWith('pnpm12', project, ['lamp@2.0.0']))).toEqual(['lamp 1.0.0 > 2.0.0']);
