@@ -5,7 +5,7 @@ import type { Moves } from '../managers/resolver.ts';
 import type { Baseline } from './baseline.ts';
 import { blocker } from './blockers.ts';
 import { tooYoung, unknownSources, unselectedMoves } from './lock-audit.ts';
-import { conflictsIn } from './peers/conflicts.ts';
+import { conflictsIn, missingPeers } from './peers/conflicts.ts';
 import { judgeConflicts } from './peers/peer-blockers.ts';
 import { withPeers } from './peers/published-peers.ts';
 import type { Planner } from './planners/planner.ts';
@@ -95,7 +95,11 @@ async function runRound(
   const found = [
     granted,
     ...published,
-    { unknown, blockers: tooNew, warnings: [...inherited, ...unselectedMoves(baseline, after, targets)] },
+    {
+      unknown,
+      blockers: tooNew,
+      warnings: [...inherited, ...missingPeers(baseline, after), ...unselectedMoves(baseline, after, targets)],
+    },
   ];
 
   const offered = settings.withCompanions ? await acceptedRemedies(baseline, granted.blockers) : [];

@@ -38,9 +38,11 @@ export function runOnce({ label, command, cwd, isRight }, env) {
   return { ms, megabytes: existsSync(memoryFile) ? Number(readFileSync(memoryFile, 'utf8')) / 1024 : NaN };
 }
 
-/** Runs the tools in turn, after one run each that is not counted. Cold, every run gets a new home. */
+/** Runs the tools in turn, after runs that are not counted. Cold, every run gets a new home. */
 export function compare(tools, { runs, warm, newEnvironment }) {
   const homes = tools.map(newEnvironment);
+  // The server records and compresses what it is asked for the first time, which can outlast a tool's patience.
+  for (const tool of tools) runOnce({ ...tool, isRight: () => true }, newEnvironment());
   const rounds = Array.from({ length: runs + 1 }, () =>
     tools.map((tool, index) => runOnce(tool, warm ? homes[index] : newEnvironment())),
   );

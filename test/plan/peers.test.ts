@@ -118,3 +118,13 @@ test('the default plan takes nothing beyond a range, even where a peer asks', as
   expect(chosen(result)).toEqual(['creeper@1.1.0 default']);
   expect(result.blockers).toMatchObject([{ code: 'peer-conflict', remedy: ['clock@2.1.0'] }]);
 });
+
+test('a new peer that the manager leaves out is a warning', async () => {
+  registry.publish({ runner: { '1.0.0': {}, '2.0.0': needs({ clock: '^2' }) } });
+  const manifest = { dependencies: { runner: '^1.0.0' } };
+  const cwd = makeProject(
+    await lockedFiles('yarn1', { ...registryFiles('yarn1', registry), 'package.json': manifest }),
+  );
+  const { json } = await apm(cwd, ['plan', 'runner@2.0.0', '--json'], using('yarn1'));
+  expect(json.warnings).toEqual([{ code: 'missing-peer', message: expect.stringContaining('needs clock ^2') }]);
+});
