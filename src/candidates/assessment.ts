@@ -1,6 +1,7 @@
 import satisfies from 'semver/functions/satisfies.js';
 import valid from 'semver/functions/valid.js';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
+import { isPrerelease } from '../registry/packument.ts';
 import type { Registry } from '../registry/registry.ts';
 import { type DependencyRow, nodeRangeOf } from './dependency-rows.ts';
 import { flagsOf, lowestNode, needsNewerNode } from './flags.ts';
@@ -44,14 +45,13 @@ export function canMove({ availability, current, wanted, latest }: Assessment): 
 export async function offerFor(
   row: DependencyRow,
   registry: Registry,
-  fresh = false,
 ): Promise<{ offer: Offer; current: string } | Diagnostic> {
   const { packageName, declarations, inventory } = row;
   if (row.current === null && inventory.lock?.graph)
     return { code: 'not-locked', message: `${inventory.root.lockfile} lacks it` };
   if (row.current !== null && !valid(row.current))
     return { code: 'not-semver', message: `its version, ${row.current}, is not semver` };
-  const index = await registry.releases(packageName, { fresh });
+  const index = await registry.releases(packageName, { prereleases: row.current === null || isPrerelease(row.current) });
   if (!index.ok) return { code: index.code, message: index.message };
   const { specifier } = declarations[0];
   const current = row.current ?? newestInRange(packageName, index.value, specifier, registry.releaseAge);

@@ -1,16 +1,19 @@
 import satisfies from 'semver/functions/satisfies.js';
 import minVersion from 'semver/ranges/min-version.js';
 import validRange from 'semver/ranges/valid.js';
-import { uniqueBy } from '../host/collections.ts';
+import { remembered, uniqueBy } from '../host/collections.ts';
 import { plainLine } from '../host/plain-text.ts';
 import type { RegistrySpecifier } from '../managers/specifier.ts';
 import type { Release } from '../registry/packument.ts';
 import type { Flag } from './list.schema.ts';
 import type { Offer } from './targets.ts';
 
+const lowestOfRange = new Map<string, string | null>();
+
 /** The lowest Node that a range allows, or null where it is not a range. */
 export function lowestNode(range: string | null | undefined): string | null {
-  return range && validRange(range, { loose: true }) ? (minVersion(range, { loose: true })?.version ?? null) : null;
+  if (!range) return null;
+  return remembered(lowestOfRange, range, () => (validRange(range, { loose: true }) && minVersion(range, { loose: true })?.version) ?? null);
 }
 
 /**

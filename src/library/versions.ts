@@ -2,8 +2,9 @@ import { dependencyRows } from '../candidates/dependency-rows.ts';
 import type { VersionsReport } from '../candidates/list.schema.ts';
 import { compareVersions } from '../candidates/ranking.ts';
 import { groupBy, sortedBy } from '../host/collections.ts';
-import { Offer, isPrerelease } from '../candidates/targets.ts';
+import { Offer } from '../candidates/targets.ts';
 import { lookupError } from '../registry/lookup.ts';
+import { isPrerelease } from '../registry/packument.ts';
 import { type ProjectOptions, mainRoot, openContext } from './context.ts';
 
 /** Every published version of a dependency, direct or transitive, with its date. */
@@ -16,7 +17,7 @@ export async function versions(name: string, options: ProjectOptions = {}): Prom
   const packageName = rows[0]?.packageName ?? name;
   const registry = await context.registryOf(rows[0]?.inventory.root ?? mainRoot(context));
   const dated = await registry.releases(packageName, { times: true });
-  const index = dated.ok || !options.offline ? dated : await registry.releases(packageName, { times: false });
+  const index = dated.ok || !options.offline ? dated : await registry.releases(packageName, { times: false, prereleases: false });
   if (!index.ok) throw lookupError(packageName, index);
 
   const offer = new Offer(packageName, index.value, null, registry.releaseAge);

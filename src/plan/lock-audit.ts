@@ -20,7 +20,7 @@ export function missedTargets(graph: LockGraph, { direct, transitive }: Moves): 
       : [
           blocker(
             'resolver-failed',
-            `The resolver locked ${name} at ${locked ?? 'no version'} ${where}, and not at ${version}.`,
+            `The resolver locked ${name} at ${locked ?? 'another version or none'} ${where}, and not at ${version}.`,
             { package: name },
           ),
         ];
@@ -36,6 +36,7 @@ export function missedTargets(graph: LockGraph, { direct, transitive }: Moves): 
         ),
       ),
     ),
+    ...transitive.flatMap(({ packageName: name, version }) => (instances.has(labelOf({ name, version })) ? [] : miss(name, version, undefined, 'for its new parents'))),
     // A parent that another target moved is no longer there to ask.
     ...transitive.flatMap(({ version, parents }) =>
       parents.flatMap(({ parent, name }) =>

@@ -9,7 +9,7 @@ import type { HttpResponse } from './http.ts';
 import { type ViewName, type Views, viewOfBytes } from './packument.ts';
 
 /** Parsing more than this would make a key press wait. */
-const MAIN_THREAD_BYTES = 1024 * 1024;
+const MAIN_THREAD_BYTES = 6 * 1024 * 1024;
 
 const oneAtATime = pLimit(1);
 let worker: Worker | undefined;
@@ -23,7 +23,9 @@ export async function parsePackument<V extends ViewName>(view: V, response: Http
         )
       : response.body;
   if (bytes === null) return null;
-  return bytes.length <= MAIN_THREAD_BYTES ? viewOfBytes(view, bytes) : oneAtATime(() => parseInWorker(view, bytes));
+  // Every version's manifest is ten times the work of a list of releases.
+  const work = view === 'manifests' ? bytes.length * 10 : bytes.length;
+  return work <= MAIN_THREAD_BYTES ? viewOfBytes(view, bytes) : oneAtATime(() => parseInWorker(view, bytes));
 }
 
 async function parseInWorker<V extends ViewName>(view: V, bytes: Uint8Array): Promise<Views[V] | null> {

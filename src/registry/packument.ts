@@ -1,6 +1,6 @@
-import SemVer from 'semver/classes/semver.js';
-import valid from 'semver/functions/valid.js';
+import parse from 'semver/functions/parse.js';
 import { type JsonObject, isObject, objectOf, stringEntriesOf, stringOf } from '../host/json.ts';
+import { type Picker, parseParts } from './json-parts.ts';
 
 export interface Release {
   version: string;
@@ -24,14 +24,24 @@ export interface PublishedManifest extends JsonObject {
   dist: { tarball: string | null; integrity: string | null; unpackedSize: number | null };
 }
 
-/** The slim forms that apm keeps of a packument. */
+/** The slim forms that apm keeps of a packument. The stable ones leave out prereleases, often nine versions in ten. */
 export interface Views {
   releases: ReleaseIndex;
+  'stable-releases': ReleaseIndex;
   'dated-releases': ReleaseIndex;
+  'dated-stable-releases': ReleaseIndex;
   manifests: Record<string, PublishedManifest>;
 }
 
 export type ViewName = keyof Views;
+
+export function isDated(view: ViewName): boolean {
+  return view.startsWith('dated-');
+}
+
+export function isPrerelease(version: string): boolean {
+  return /^[^+]*-/.test(version);
+}
 
 const INSTALL_FIELDS = [
   'dependencies',
@@ -48,27 +58,32 @@ const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall'];
 /** Null where the document is not a packument. */
 export function viewOf<V extends ViewName>(view: V, packument: unknown): Views[V] | null {
   if (!isObject(packument) || !isObject(packument.versions)) return null;
-  const versions = Object.entries(packument.versions).filter(([version]) => valid(version) === version);
+  const versions = Object.entries(packument.versions).flatMap(([version, data]) => {
+    const order = takesVersion(view, version) ? parse(version) : null;
+    return order?.version === version ? [{ version, order, data: objectOf(data) }] : [];
+  });
   if (view === 'manifests') {
-    return Object.fromEntries(versions.map(([version, data]) => [version, slimManifest(objectOf(data))])) as Views[V];
+    return Object.fromEntries(versions.map(({ version, data }) => [version, slimManifest(data)])) as Views[V];
   }
-  const times = view === 'dated-releases' ? objectOf(packument.time) : {};
-  const releases = versions
-    .map(([version, data]) => ({
-      order: new SemVer(version),
-      release: releaseOf(version, objectOf(data), times[version]),
-    }))
-    .sort((a, b) => a.order.compare(b.order))
-    .map(({ release }) => release);
+  const times = isDated(view) ? objectOf(packument.time) : {};
+  const releases = versions.sort((a, b) => a.order.compare(b.order)).map(({ version, data }) => releaseOf(version, data, times[version]));
   return { tags: Object.fromEntries(stringEntriesOf(packument['dist-tags'])), releases } as Views[V];
 }
 
 export function viewOfBytes<V extends ViewName>(view: V, bytes: Uint8Array): Views[V] | null {
+  const fields = new Set(view === 'manifests' ? [...INSTALL_FIELDS, 'hasInstallScript', 'scripts', 'dist'] : ['deprecated', 'engines']);
+  const ofVersion: Picker = (field) => fields.has(field);
+  const ofVersions: Picker = (version) => takesVersion(view, version) && ofVersion;
+  const picker: Picker = (key) => (key === 'versions' ? ofVersions : key === 'dist-tags' || (key === 'time' && isDated(view)));
   try {
-    return viewOf(view, JSON.parse(new TextDecoder().decode(bytes)));
+    return viewOf(view, parseParts(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), picker));
   } catch {
     return null;
   }
+}
+
+function takesVersion(view: ViewName, version: string): boolean {
+  return !view.includes('stable') || !isPrerelease(version);
 }
 
 function releaseOf(version: string, data: JsonObject, time: unknown): Release {

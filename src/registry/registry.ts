@@ -9,7 +9,7 @@ import type { HttpRequest, HttpResponse, RegistryClient } from './http.ts';
 import { type Lookup, failed, found } from './lookup.ts';
 import type { Lookups, RegistrySource } from './lookups.ts';
 import { registryOf } from './npmrc.ts';
-import { type PublishedManifest, type ReleaseIndex, type ViewName, type Views, viewOf } from './packument.ts';
+import { type PublishedManifest, type ReleaseIndex, type ViewName, type Views, isDated, viewOf } from './packument.ts';
 
 interface Stored<V extends ViewName> {
   fetchedAt: number;
@@ -38,8 +38,8 @@ export class Registry {
   }
 
   /** Publish times need the full packument, which is far larger, so by default only an age limit fetches them. */
-  releases(name: string, { times = this.releaseAge !== null, fresh = false } = {}): Promise<Lookup<ReleaseIndex>> {
-    return this.#lookUp(name, times ? 'dated-releases' : 'releases', fresh);
+  releases(name: string, { times = this.releaseAge !== null, prereleases = true, fresh = false } = {}): Promise<Lookup<ReleaseIndex>> {
+    return this.#lookUp(name, `${times ? 'dated-' : ''}${prereleases ? '' : 'stable-'}releases`, fresh);
   }
 
   /** Every version's dependencies, peers and tarball. */
@@ -114,7 +114,7 @@ export class Registry {
       return found(stored.view);
     }
 
-    const accept = view === 'dated-releases' ? 'application/json' : ABBREVIATED;
+    const accept = isDated(view) ? 'application/json' : ABBREVIATED;
     const headers = { accept, 'accept-encoding': 'gzip', ...(stored?.etag ? { 'if-none-match': stored.etag } : {}) };
     const response = await this.fetch(name, { url, headers, maxBytes: LIMITS.packumentBytes });
     if (!response.ok) return response;

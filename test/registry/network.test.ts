@@ -183,7 +183,7 @@ test('the cache revalidates by ETag, and a damaged record is a miss', async () =
 });
 
 test('a huge packument gives the same answer as a small one', async () => {
-  const huge = gzipSync(JSON.stringify({ ...JSON.parse(PACKUMENT), readme: 'x'.repeat(3 << 20) }));
+  const huge = gzipSync(JSON.stringify({ ...JSON.parse(PACKUMENT), readme: 'x'.repeat(7 << 20) }));
   const { url } = await serve((_request, response) =>
     response.writeHead(200, { 'content-encoding': 'gzip' }).end(huge),
   );

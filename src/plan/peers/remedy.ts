@@ -1,6 +1,7 @@
 import gt from 'semver/functions/gt.js';
 import satisfies from 'semver/functions/satisfies.js';
 import maxSatisfying from 'semver/ranges/max-satisfying.js';
+import { LATEST } from '../../candidates/targets.ts';
 import { acceptsPeer } from '../../inventory/peers.ts';
 import { type Instance, isPeer } from '../../managers/lock-graph.ts';
 import { type Requirement, requirementsOf } from '../../managers/manifest.ts';
@@ -151,7 +152,7 @@ export class RemedySearch {
     const released = offer
       .newer()
       .map(({ version }) => version)
-      .filter((version) => offer.allows({ range: 'latest', isTag: true }, version));
+      .filter((version) => offer.allows(LATEST, version));
     for (const version of smallestStepFirst(released)) if (await fits(version)) return version;
     return undefined;
   }

@@ -86,7 +86,8 @@ async function grant(
   );
   if (isSelected) return refuse(`${asks([unmet])}, but ${planned} is selected.`);
 
-  const offer = await offerOf(baseline.registry, declared);
+  const namesPrerelease = requests.some(({ range }) => /\d-\w/.test(range));
+  const offer = await offerOf(baseline.registry, declared, namesPrerelease ? { prereleases: true } : {});
   const inAll = (some: PlannerRequest[]): string | undefined =>
     versionInRanges(
       offer,

@@ -1,11 +1,10 @@
 import gt from 'semver/functions/gt.js';
 import satisfies from 'semver/functions/satisfies.js';
 import SemVer from 'semver/classes/semver.js';
-import { Offer, isPrerelease } from '../../candidates/targets.ts';
+import { type Bound, Offer } from '../../candidates/targets.ts';
 import { groupBy } from '../../host/collections.ts';
-import type { RegistrySpecifier } from '../../managers/specifier.ts';
 import { lookupError } from '../../registry/lookup.ts';
-import type { Release } from '../../registry/packument.ts';
+import { type Release, isPrerelease } from '../../registry/packument.ts';
 import type { Registry } from '../../registry/registry.ts';
 import type { Wish } from './selection.ts';
 
@@ -15,16 +14,16 @@ export type BareName = 'wanted' | 'latest';
 export interface Standing {
   packageName: string;
   from: string;
-  specifiers: Pick<RegistrySpecifier, 'range' | 'isTag'>[];
+  specifiers: Bound[];
 }
 
 /** A plan can't go on without the versions of a package that it must move, so a failed look-up throws. */
 export async function offerOf(
   registry: Registry,
   { packageName, from }: Omit<Standing, 'specifiers'>,
-  fresh = false,
+  { prereleases = isPrerelease(from), fresh = false } = {},
 ): Promise<Offer> {
-  const index = await registry.releases(packageName, { fresh });
+  const index = await registry.releases(packageName, { prereleases, fresh });
   if (!index.ok) throw lookupError(packageName, index);
   return new Offer(packageName, index.value, from, registry.releaseAge);
 }
@@ -37,8 +36,9 @@ export async function versionFor(
   bareName: BareName,
 ): Promise<{ version: string } | { refusal: string }> {
   const first = pick(await offerOf(registry, standing), standing, wish, bareName);
-  // The version may be younger than the cached answer.
-  return 'version' in first ? first : pick(await offerOf(registry, standing, true), standing, wish, bareName);
+  if ('version' in first) return first;
+  // The version may be a prerelease, or younger than the cached answer.
+  return pick(await offerOf(registry, standing, { prereleases: true, fresh: true }), standing, wish, bareName);
 }
 
 function pick(
