@@ -51,7 +51,9 @@ export async function offerFor(
     return { code: 'not-locked', message: `${inventory.root.lockfile} lacks it` };
   if (row.current !== null && !valid(row.current))
     return { code: 'not-semver', message: `its version, ${row.current}, is not semver` };
-  const index = await registry.releases(packageName, { prereleases: row.current === null || isPrerelease(row.current) });
+  const index = await registry.releases(packageName, {
+    prereleases: row.current === null || isPrerelease(row.current),
+  });
   if (!index.ok) return { code: index.code, message: index.message };
   const { specifier } = declarations[0];
   const current = row.current ?? newestInRange(packageName, index.value, specifier, registry.releaseAge);

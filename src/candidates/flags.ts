@@ -13,7 +13,11 @@ const lowestOfRange = new Map<string, string | null>();
 /** The lowest Node that a range allows, or null where it is not a range. */
 export function lowestNode(range: string | null | undefined): string | null {
   if (!range) return null;
-  return remembered(lowestOfRange, range, () => (validRange(range, { loose: true }) && minVersion(range, { loose: true })?.version) ?? null);
+  return remembered(
+    lowestOfRange,
+    range,
+    () => (validRange(range, { loose: true }) && minVersion(range, { loose: true })?.version) ?? null,
+  );
 }
 
 /**

@@ -38,7 +38,9 @@ export class Offer {
     const takesPrereleases = current === null || isPrerelease(current);
     for (const release of index.releases.toReversed()) {
       if (own ? release === own : current !== null && !gt(release.version, current)) break;
-      const suits = (takesPrereleases || !isPrerelease(release.version)) && (own?.deprecated !== undefined || release.deprecated === undefined);
+      const suits =
+        (takesPrereleases || !isPrerelease(release.version)) &&
+        (own?.deprecated !== undefined || release.deprecated === undefined);
       if (suits) this.#newer.push(release);
     }
   }
@@ -66,7 +68,9 @@ export class Offer {
   /** The highest release that only the age limit keeps from being `latest` or `wanted`. */
   withheld(bounds: Bound[]): Release | undefined {
     if (!this.#ageLimit) return undefined;
-    return [[LATEST], bounds].map((each) => this.#highest(this.#newer, each)).find((release) => release && this.isTooYoung(release));
+    return [[LATEST], bounds]
+      .map((each) => this.#highest(this.#newer, each))
+      .find((release) => release && this.isTooYoung(release));
   }
 
   /** A tag allows every version up to the one that it names. */
@@ -78,14 +82,19 @@ export class Offer {
 
   /** A release with no known time is not held back: it is flagged instead. */
   isTooYoung({ version, time }: Release): boolean {
-    if (!this.#ageLimit || time === undefined || this.#now - Date.parse(time) >= this.#ageLimit.milliseconds) return false;
+    if (!this.#ageLimit || time === undefined || this.#now - Date.parse(time) >= this.#ageLimit.milliseconds)
+      return false;
     return this.ageLimitOf(version) !== null;
   }
 
   ageLimitOf(version: string): ReleaseAgeLimit | null {
     const isExempt = this.#ageLimit?.exempt.some((entry) => {
       const { name, rest } = splitDescriptor(entry);
-      return name !== '' && picomatch.isMatch(this.#packageName, name) && (rest === null || satisfies(version, rest.replace(/^npm:/, '')));
+      return (
+        name !== '' &&
+        picomatch.isMatch(this.#packageName, name) &&
+        (rest === null || satisfies(version, rest.replace(/^npm:/, '')))
+      );
     });
     return isExempt ? null : this.#ageLimit;
   }

@@ -4,6 +4,7 @@ import { ownVersion } from '../host/own-version.ts';
 import { defineApply } from './commands/apply.ts';
 import { defineCache } from './commands/cache.ts';
 import { defineCheck } from './commands/check.ts';
+import { defineCompletion } from './commands/completion.ts';
 import { defineConfig } from './commands/config.ts';
 import { defineInspect } from './commands/inspect.ts';
 import { defineList } from './commands/list.ts';
@@ -13,6 +14,7 @@ import { defineSession } from './commands/session.ts';
 import { defineShow } from './commands/show.ts';
 import { defineStatus } from './commands/status.ts';
 import { defineUsage } from './commands/usage.ts';
+import { addExamples } from './examples.ts';
 import { reportInterruption } from './interruption.ts';
 import { withCommonFlags } from './options.ts';
 import { printFailure } from './output.ts';
@@ -30,6 +32,7 @@ const COMMANDS = [
   defineQualify,
   defineConfig,
   defineCache,
+  defineCompletion,
 ];
 
 export async function main(args: string[]): Promise<void> {
@@ -45,6 +48,7 @@ export async function main(args: string[]): Promise<void> {
     .hook('preAction', reportInterruption)
     .exitOverride();
   for (const define of COMMANDS) define(program);
+  addExamples(program);
 
   try {
     await program.parseAsync(args, { from: 'user' });

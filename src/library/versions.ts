@@ -17,7 +17,8 @@ export async function versions(name: string, options: ProjectOptions = {}): Prom
   const packageName = rows[0]?.packageName ?? name;
   const registry = await context.registryOf(rows[0]?.inventory.root ?? mainRoot(context));
   const dated = await registry.releases(packageName, { times: true });
-  const index = dated.ok || !options.offline ? dated : await registry.releases(packageName, { times: false, prereleases: false });
+  const index =
+    dated.ok || !options.offline ? dated : await registry.releases(packageName, { times: false, prereleases: false });
   if (!index.ok) throw lookupError(packageName, index);
 
   const offer = new Offer(packageName, index.value, null, registry.releaseAge);

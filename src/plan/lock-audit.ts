@@ -36,7 +36,9 @@ export function missedTargets(graph: LockGraph, { direct, transitive }: Moves): 
         ),
       ),
     ),
-    ...transitive.flatMap(({ packageName: name, version }) => (instances.has(labelOf({ name, version })) ? [] : miss(name, version, undefined, 'for its new parents'))),
+    ...transitive.flatMap(({ packageName: name, version }) =>
+      instances.has(labelOf({ name, version })) ? [] : miss(name, version, undefined, 'for its new parents'),
+    ),
     // A parent that another target moved is no longer there to ask.
     ...transitive.flatMap(({ version, parents }) =>
       parents.flatMap(({ parent, name }) =>

@@ -66,15 +66,20 @@ export function viewOf<V extends ViewName>(view: V, packument: unknown): Views[V
     return Object.fromEntries(versions.map(({ version, data }) => [version, slimManifest(data)])) as Views[V];
   }
   const times = isDated(view) ? objectOf(packument.time) : {};
-  const releases = versions.sort((a, b) => a.order.compare(b.order)).map(({ version, data }) => releaseOf(version, data, times[version]));
+  const releases = versions
+    .sort((a, b) => a.order.compare(b.order))
+    .map(({ version, data }) => releaseOf(version, data, times[version]));
   return { tags: Object.fromEntries(stringEntriesOf(packument['dist-tags'])), releases } as Views[V];
 }
 
 export function viewOfBytes<V extends ViewName>(view: V, bytes: Uint8Array): Views[V] | null {
-  const fields = new Set(view === 'manifests' ? [...INSTALL_FIELDS, 'hasInstallScript', 'scripts', 'dist'] : ['deprecated', 'engines']);
+  const fields = new Set(
+    view === 'manifests' ? [...INSTALL_FIELDS, 'hasInstallScript', 'scripts', 'dist'] : ['deprecated', 'engines'],
+  );
   const ofVersion: Picker = (field) => fields.has(field);
   const ofVersions: Picker = (version) => takesVersion(view, version) && ofVersion;
-  const picker: Picker = (key) => (key === 'versions' ? ofVersions : key === 'dist-tags' || (key === 'time' && isDated(view)));
+  const picker: Picker = (key) =>
+    key === 'versions' ? ofVersions : key === 'dist-tags' || (key === 'time' && isDated(view));
   try {
     return viewOf(view, parseParts(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), picker));
   } catch {

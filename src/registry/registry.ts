@@ -38,7 +38,10 @@ export class Registry {
   }
 
   /** Publish times need the full packument, which is far larger, so by default only an age limit fetches them. */
-  releases(name: string, { times = this.releaseAge !== null, prereleases = true, fresh = false } = {}): Promise<Lookup<ReleaseIndex>> {
+  releases(
+    name: string,
+    { times = this.releaseAge !== null, prereleases = true, fresh = false } = {},
+  ): Promise<Lookup<ReleaseIndex>> {
     return this.#lookUp(name, `${times ? 'dated-' : ''}${prereleases ? '' : 'stable-'}releases`, fresh);
   }
 

@@ -97,10 +97,8 @@ async function overrideTransitives(stage: Stage, moves: TransitiveMove[]): Promi
       const key = hasSiblings ? `${parent.name}@${parent.version}` : parent.name;
       const existing = overrides[key];
       const specifier = locked.name === edge.name ? version : `npm:${locked.name}@${version}`;
-      overrides[key] = {
-        ...(isObject(existing) ? existing : existing ? { '.': existing } : {}),
-        [edge.name]: specifier,
-      };
+      // Without `*`, the version in the key would also override the parent itself.
+      overrides[key] = { ...(isObject(existing) ? existing : { '.': existing ?? '*' }), [edge.name]: specifier };
     }
   }
   stage.write(

@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import { table } from './table.ts';
+
+/** By command: a call, and what it does. */
+const EXAMPLES: Record<string, [string, string][]> = {
+  apm: [
+    ['apm', 'pick upgrades, and step through what they break'],
+    ['apm check react@latest', 'the lines that break, before installing'],
+    ['apm plan --out apm-plan.json', 'save every upgrade that stays in range'],
+    ['apm apply apm-plan.json', 'write exactly that plan, and install'],
+  ],
+  list: [
+    ['apm list --workspace apps/web', 'one workspace'],
+    ['apm list --min-age 7', 'only versions a week old or more'],
+  ],
+  status: [['apm status --json', 'exits 1 where anything is outdated']],
+  usage: [['apm usage react', 'each symbol in use, and where']],
+  check: [
+    ['apm check zod', 'against the latest version'],
+    ['apm check zod --highest-clean', 'also the highest that breaks nothing'],
+  ],
+  plan: [
+    ['apm plan', 'all that stays in range'],
+    ['apm plan react@latest --with-companions', 'and whatever holds it back'],
+    ['apm plan zod@^4 --with-check --out plan.json', 'with its findings'],
+  ],
+  review: [['apm review plan.json', 'go on where you stopped']],
+  show: [['apm show plan.json --format markdown', 'a pull-request description']],
+  apply: [['apm apply plan.json --yes', 'without asking, for scripts']],
+  verify: [['apm verify plan.json --script test', "also run the project's tests"]],
+  undo: [['apm undo --no-install', 'restore the files only']],
+  fix: [['apm fix uuid@latest', 'upgrade it, and mend what can be proved']],
+  inspect: [['apm inspect --out before.json', 'save a snapshot']],
+  why: [['apm why debug', 'each chain that brings it in']],
+  compare: [['apm compare before.json after.json', 'two snapshots']],
+  preview: [['apm preview --add dayjs --remove moment', 'what the swap would cost']],
+  config: [['apm config concurrency 16', 'set one']],
+  cache: [['apm cache clear', 'empty it']],
+  completion: [
+    ['source <(apm completion bash)', 'in ~/.bashrc'],
+    ['source <(apm completion zsh)', 'in ~/.zshrc'],
+    ['apm completion fish | source', 'in config.fish'],
+  ],
+};
+
+export function addExamples(program: Command): void {
+  for (const command of [program, ...program.commands]) {
+    const examples = EXAMPLES[command.name()];
+    if (examples)
+      command.addHelpText('after', () => ['', 'Examples:', ...table(examples).map((line) => `  ${line}`)].join('\n'));
+  }
+}

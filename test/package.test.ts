@@ -1,0 +1,70 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { execute } from './support/execute.ts';
+import { runManager } from './support/managers.ts';
+import { makeProject, npmProject, read, writeFiles } from './support/project.ts';
+import { startRegistry } from './support/registry.ts';
+
+const registry = await startRegistry({
+  lamp: { '1.0.0': { files: { 'index.js': 'exports.dim = () => {};' } }, '2.0.0': {} },
+});
+const consumer = makeProject({ 'package.json': { type: 'module' } });
+const installed = join(consumer, 'node_modules/apm-planner');
+let packed;
+
+// The tarball is unpacked beside its declared dependencies alone, so anything else that it needs is missed.
+beforeAll(async () => {
+  const manifest = JSON.parse(read('.', 'package.json'));
+  // npm would run `prepare`, and build under the other tests.
+  const copy = makeProject({ 'package.json': { ...manifest, scripts: {} } });
+  await execute('cp', ['-R', 'bin', 'dist', 'schemas', 'src', 'README.md', 'LICENSE', copy]);
+  [packed] = JSON.parse((await runManager('npm11', copy, ['pack', '--json'])).stdout);
+  mkdirSync(installed, { recursive: true });
+  await execute('tar', ['-xzf', join(copy, packed.filename), '--strip-components=1', '-C', installed]);
+  for (const name of [...Object.keys(manifest.dependencies), '@types/node']) {
+    mkdirSync(dirname(join(consumer, 'node_modules', name)), { recursive: true });
+    symlinkSync(resolve('node_modules', name), join(consumer, 'node_modules', name));
+  }
+});
+
+test('the package holds the built program, the schemas and the licences, and no source', () => {
+  const paths = packed.files.map(({ path }) => path);
+  expect(paths.filter((path) => !/^(?:dist|schemas)\//.test(path)).sort()).toEqual([
+    'LICENSE',
+    'README.md',
+    'bin/apm.js',
+    'package.json',
+  ]);
+  expect(read(installed, 'dist/LICENSES.txt')).toMatch(/^ink \d/m);
+});
+
+test('the packed program plans and checks an upgrade', async () => {
+  const cwd = await npmProject(registry, {
+    'package.json': { dependencies: { lamp: '^1.0.0' } },
+    'a.js': "require('lamp').dim();\n",
+  });
+  const { stdout } = await execute(
+    process.execPath,
+    [join(installed, 'bin/apm.js'), 'plan', 'lamp@latest', '--with-check', '--json'],
+    { cwd },
+  );
+  expect(JSON.parse(stdout)).toMatchObject({ status: 'ready', review: { findings: [{ level: 'breaking' }] } });
+});
+
+test('the library is typed', async () => {
+  const source =
+    "import { list } from 'apm-planner';\nconst { candidates } = await list();\nexport const name: number = candidates[0].name;\n";
+  writeFiles(consumer, { 'use.ts': source });
+  const compiler = [
+    resolve('node_modules/typescript-native/bin/tsc'),
+    '--noEmit',
+    '--module',
+    'nodenext',
+    '--types',
+    'node',
+    'use.ts',
+  ];
+  const { stdout } = await execute(process.execPath, compiler, { cwd: consumer });
+  expect(stdout.trim()).toBe("use.ts(3,14): error TS2322: Type 'string' is not assignable to type 'number'.");
+});
