@@ -6,9 +6,9 @@ export function printText(text: string): void {
   process.stdout.write(`${plainText(text).trimEnd()}\n`);
 }
 
-export function printJson(document: object): void {
+export function printJson(document: object, { oneLine = false }: { oneLine?: boolean } = {}): void {
   // JSON escapes the first block of control characters and not the second, which terminals also obey.
-  const json = JSON.stringify(document, null, 2).replace(
+  const json = JSON.stringify(document, null, oneLine ? 0 : 2).replace(
     /[\u007F-\u009F]/g,
     (character) => `\\u00${character.charCodeAt(0).toString(16)}`,
   );

@@ -1,3 +1,56 @@
 import type { Command } from 'commander';
+import { action } from '../action.ts';
+import { type CostFlags, costOptions, withCostFlags } from '../cost-flags.ts';
+import { number } from '../options.ts';
+import { definePreview } from './preview.ts';
+import { defineServers } from './servers.ts';
 
-export function defineInspect(_program: Command): void {}
+const inspectAction = action<CostFlags & { out?: string }>(async ({ out, ...flags }) => {
+  const { inspect } = await import('../../library/inspect.ts');
+  const { report, snapshot } = await inspect(costOptions(flags));
+  if (out) await (await import('../../inspect/snapshot/store.ts')).saveSnapshot(snapshot, out);
+  const isWhole = report.status === 'ready' && !report.diagnostics.some(({ code }) => /^(?:parse-error|unreadable-file)$/.test(code));
+  return {
+    document: report,
+    text: async () => (await import('../text/inspect.ts')).inspectText(report) + (out ? `\n\nSaved to ${out}.` : ''),
+    exitStatus: isWhole ? 0 : 3,
+  };
+});
+
+const whyAction = action<{ limit?: number }>(async (options, [name = '']) => {
+  const { why } = await import('../../library/inspect.ts');
+  const report = await why(name, options);
+  return { document: report, text: async () => (await import('../text/inspect.ts')).whyText(report), exitStatus: 0 };
+});
+
+const compareAction = action(async (_options, [before = '', after = '']) => {
+  const { readSnapshot } = await import('../../inspect/snapshot/store.ts');
+  const { compareSnapshots } = await import('../../library/inspect.ts');
+  const comparison = compareSnapshots(readSnapshot(before), readSnapshot(after));
+  return {
+    document: comparison,
+    text: async () => (await import('../text/compare.ts')).comparisonText(comparison),
+    exitStatus: comparison.bytes.change.value === null ? 3 : 0,
+  };
+});
+
+export function defineInspect(program: Command): void {
+  withCostFlags(program.command('inspect'))
+    .description('show what each dependency costs, and when it is loaded')
+    .option('--out <file>', 'save the snapshot, for `apm compare`')
+    .action(inspectAction);
+  program
+    .command('why')
+    .description('show each chain of dependencies that leads to a package')
+    .argument('<name>', 'a name, or name@range')
+    .option('--limit <n>', 'the most chains to look for (default: 1000)', number)
+    .action(whyAction);
+  program
+    .command('compare')
+    .description('compare two snapshots that `apm inspect --out` saved')
+    .argument('<before>')
+    .argument('<after>')
+    .action(compareAction);
+  definePreview(program);
+  defineServers(program);
+}

@@ -42,7 +42,8 @@ export async function withContent(draft: Draft, around: Surroundings): Promise<D
     instance.home ??= await cachedHome(instance, around);
     const bundled = instance.edges.flatMap(({ name, to }) => {
       const child = byId.get(to ?? '');
-      return child?.bundled ? [{ name, child }] : [];
+      const isNested = child?.copies.some((folder) => folder.startsWith(`${instance.home?.path}/`));
+      return child && (child.bundled || isNested) ? [{ name, child }] : [];
     });
     for (const { name, child } of bundled) child.home ??= bundledHome(instance, name, around);
     const files = await filesOf(instance, bundled.length > 0, around);
@@ -71,7 +72,7 @@ function bundledHome({ home }: Package, name: string, { projectDirectory }: Surr
   return home && folder && { in: home.in, path: folder.path };
 }
 
-/** Where the lock does not list what a package bundles, the bundle counts as the package's own files. */
+/** Where the graph does not list what a package bundles, the bundle counts as the package's own files. */
 async function filesOf({ home }: Package, listsBundle: boolean, around: Surroundings): Promise<FileEntry[] | null> {
   const folder = home && pathInHome(around.projectDirectory, home, '.');
   if (folder === null) return null;

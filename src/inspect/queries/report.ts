@@ -1,0 +1,75 @@
+import { groupBy } from '../../host/collections.ts';
+import type { Diagnostic } from '../../host/diagnostic.schema.ts';
+import { counted } from '../../host/plain-text.ts';
+import type { Task } from '../../host/task.ts';
+import { labelOf } from '../../managers/lock-graph.ts';
+import { forEachInSlices } from '../../usage/time-slices.ts';
+import { costsOf, payloadCosts, sizeOf } from '../costs/costs.ts';
+import { LANES } from '../costs/import-reach.ts';
+import { UNAVAILABLE, estimatedIf, sumOf } from '../costs/measures.ts';
+import { byteScale } from '../costs/scale.ts';
+import type { SnapshotView } from '../costs/view.ts';
+import type { InspectReport, Lane, Measure } from '../report.schema.ts';
+import { ownerId, pathIn, workspaceId } from '../snapshot/element-ids.ts';
+import type { Gap } from '../snapshot/snapshot.schema.ts';
+import { copiesIn, reachedIn, sizeInLane } from './lane-parts.ts';
+import { otherContexts } from './other-contexts.ts';
+import { preparationOf, statusOf } from './preparation.ts';
+
+const GAP_WORDS: Record<Gap['cause'], string> = {
+  computed: 'A module name is worked out at run time',
+  unparsed: 'Source is too large or does not parse',
+  unresolved: 'An import leads to no file in this context',
+  'no-content': 'An imported package has no content here, and is taken to load all its dependencies,',
+};
+
+export async function reportOf(view: SnapshotView, task: Task): Promise<InspectReport> {
+  const { snapshotId, context, stages, diagnostics } = view.snapshot;
+  const scale = byteScale(view);
+  const dependencies: InspectReport['dependencies'] = [];
+  const declared = view.workspaces.flatMap((workspace) => view.dependenciesOf(workspace));
+  await forEachInSlices(declared, task, (dependency) => {
+    const { id, workspace, name, instance } = dependency;
+    const lane = view.laneOfDependency(dependency);
+    dependencies.push({ id, workspace, name, version: instance?.version ?? null, lane, bytes: costsOf(view, scale, id) });
+  });
+
+  const [copies, files] = [copiesIn(view), reachedIn(view)];
+  const hasGaps = view.workspaces.some(({ path }) => view.gaps.has(workspaceId(path)));
+  const reached = (...lanes: Lane[]): Measure =>
+    view.isTraced ? estimatedIf(hasGaps, sumOf(files.filter(({ lane }) => lanes.includes(lane)).map(({ size }) => size))) : UNAVAILABLE;
+  return {
+    schemaVersion: 1,
+    snapshotId,
+    status: statusOf(view, view.inScope),
+    context,
+    totals: {
+      instances: copies.length,
+      bytes: sizeOf(view, scale, view.inScope),
+      ...payloadCosts(view, scale, view.inScope),
+      reached: reached('static', 'dynamic'),
+    },
+    lanes: LANES.map((lane) => {
+      const own = copies.filter((copy) => copy.lane === lane);
+      return { lane, instances: own.length, bytes: view.isTraced ? sumOf(own.map(sizeInLane)) : UNAVAILABLE, reached: reached(lane) };
+    }),
+    dependencies,
+    otherContexts: otherContexts(view),
+    preparation: preparationOf(view.installed(view.inScope)),
+    stages,
+    diagnostics: [...diagnostics, ...gapDiagnostics(view)],
+  };
+}
+
+function gapDiagnostics(view: SnapshotView): Diagnostic[] {
+  const met = view.snapshot.gaps.filter(({ at }) => view.inScope.has(ownerId(at) ?? at) && view.reach.get(at)?.lane !== 'conditional');
+  return [...groupBy(met, ({ cause }) => cause)].map(([cause, gaps]) => {
+    const { at } = gaps[0];
+    const owner = view.packages.get(ownerId(at) ?? '');
+    const example = owner ? [labelOf(owner), pathIn(at) ?? []].flat().join('/') : at.replace(':', ' ');
+    return {
+      code: `imports-${cause}`,
+      message: `${GAP_WORDS[cause]} in ${counted(gaps.length, 'place')}, such as ${example}. Imports may reach more or less than is shown.`,
+    };
+  });
+}

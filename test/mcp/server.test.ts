@@ -1,0 +1,78 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { afterAll, expect, test } from 'vitest';
+import { PACKAGES, installed } from '../inspect/shop.ts';
+import { BIN, apm } from '../support/apm.ts';
+import { contentsOf } from '../support/project.ts';
+import { startRegistry } from '../support/registry.ts';
+
+const registry = await startRegistry(PACKAGES);
+const shop = await installed('npm11', registry);
+const files = contentsOf(shop);
+registry.publish({ web: { '1.1.0': PACKAGES.web['1.0.0'] } });
+
+const client = new Client({ name: 'test', version: '1.0.0' });
+await client.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp', '--cwd', shop], env: process.env }));
+// From here on the client holds every result to its tool's output schema.
+const { tools } = await client.listTools();
+afterAll(() => client.close());
+
+const call = (name, args, options?) => client.callTool({ name, arguments: args }, undefined, options);
+const timeless = (document) => ({ ...document, freshness: null });
+
+test('the tools', () => {
+  expect(tools.map(({ name }) => name)).toEqual(['status', 'list', 'usage', 'check', 'plan', 'query']);
+});
+
+test.each([
+  ['status', {}, []],
+  ['list', {}, []],
+  ['usage', { names: ['web'] }, ['web']],
+  ['check', { selections: ['web'] }, ['web']],
+  ['plan', { selections: ['web'] }, ['web']],
+])('%s gives what the command prints', async (name, args, words) => {
+  const { structuredContent, content } = await call(name, args);
+  expect(timeless(structuredContent)).toEqual(timeless((await apm(shop, [name, ...words, '--json'])).json));
+  expect(JSON.parse(content[0].text)).toEqual(structuredContent);
+  expect(contentsOf(shop)).toEqual(files);
+});
+
+test('query gives what inspect and preview print, with rising progress', async () => {
+  const steps = [];
+  const captured = await call('query', { request: { op: 'capture' } }, { onprogress: ({ progress }) => steps.push(progress) });
+  expect(captured.structuredContent.result).toEqual((await apm(shop, ['inspect', '--json'])).json);
+  expect(steps.slice(0, 3)).toEqual([1, 2, 3]);
+  const previewed = await call('query', { request: { op: 'preview', remove: ['web'] } });
+  expect(previewed.structuredContent.result).toEqual((await apm(shop, ['preview', '--remove', 'web', '--json'])).json);
+  expect(contentsOf(shop)).toEqual(files);
+});
+
+test.each([
+  ['status', { cwd: '..' }],
+  ['plan', { trustProject: true }],
+  ['plan', { out: 'plan.json' }],
+  ['check', { selections: ['web'], notes: { web: 'notes.md' } }],
+  ['query', { request: { op: 'capture', root: '..' } }],
+])('%s refuses %j', async (name, args) => {
+  expect(await call(name, args)).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('Unrecognized key') }] });
+});
+
+test('a failure is the error document', async () => {
+  const { isError, content } = await call('usage', { names: ['wob'] });
+  expect([isError, JSON.parse(content[0].text)]).toEqual([true, (await apm(shop, ['usage', 'wob', '--json'])).json]);
+});
+
+test('cancelling a call drops its request to the registry', async () => {
+  const controller = new AbortController();
+  const dropped = new Promise((resolve) => {
+    registry.intercept = (_request, response) => {
+      response.on('close', resolve);
+      controller.abort();
+      return true;
+    };
+  });
+  await expect(call('query', { request: { op: 'preview', add: ['slow'] } }, { signal: controller.signal })).rejects.toThrow(/abort/i);
+  await dropped;
+  registry.intercept = undefined;
+  expect((await call('usage', {})).isError).toBeUndefined();
+});
