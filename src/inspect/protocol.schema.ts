@@ -1,6 +1,15 @@
 import { z } from 'zod';
 import { diagnostic } from '../host/diagnostic.schema.ts';
-import { comparison, costs, inspectReport, lane, placement, preparation, previewReport, status } from './report.schema.ts';
+import {
+  comparison,
+  costs,
+  inspectReport,
+  lane,
+  placement,
+  preparation,
+  previewReport,
+  status,
+} from './report.schema.ts';
 import { loading, site, target } from './snapshot/snapshot.schema.ts';
 
 const requestId = z.union([z.string(), z.number()]);
@@ -35,7 +44,11 @@ export const queryRequest = z.discriminatedUnion('op', [
     line: z.int().min(1).optional().describe('The first line to give'),
     limit,
   }),
-  operation('tree', 'The children of an element, or the workspaces', { snapshotId, element: z.string().optional(), ...paging }),
+  operation('tree', 'The children of an element, or the workspaces', {
+    snapshotId,
+    element: z.string().optional(),
+    ...paging,
+  }),
   operation('list', 'Elements of one kind', {
     snapshotId,
     kind: z.enum(['dependency', 'package', 'file']).optional(),
@@ -120,7 +133,10 @@ const results = {
     unit,
     tokenizer: z.object({ name: z.string(), version: z.string(), encoding: z.string() }).nullable(),
     costs,
-    aggregate: z.string().nullable().describe('Where no cost can be attributed to it: the element that has the figures'),
+    aggregate: z
+      .string()
+      .nullable()
+      .describe('Where no cost can be attributed to it: the element that has the figures'),
     preparation,
   }),
   prepare: z.object({ preparation, report: inspectReport.nullable(), failures: z.array(diagnostic) }),
@@ -152,7 +168,12 @@ const queryResponse = z.union([
   z.object({
     ...reply,
     type: z.literal('progress'),
-    progress: z.object({ stage: z.string(), message: z.string(), done: z.number().optional(), total: z.number().optional() }),
+    progress: z.object({
+      stage: z.string(),
+      message: z.string(),
+      done: z.number().optional(),
+      total: z.number().optional(),
+    }),
   }),
   z.object({
     ...reply,
@@ -164,7 +185,9 @@ const queryResponse = z.union([
       hint: z.string().nullable(),
     }),
   }),
-  ...Object.entries(results).map(([op, result]) => z.object({ ...reply, type: z.literal('result'), op: z.literal(op), result })),
+  ...Object.entries(results).map(([op, result]) =>
+    z.object({ ...reply, type: z.literal('result'), op: z.literal(op), result }),
+  ),
 ]);
 export type QueryResponse = z.infer<typeof queryResponse>;
 

@@ -106,7 +106,11 @@ export type Placement = z.infer<typeof placement>;
 export const previewReport = comparison.extend({
   status: z.enum([...status.options, 'incompatible']),
   placements: z.array(
-    z.object({ ...placement.shape, status: z.enum(['placed', 'incompatible', 'unverified']), reason: z.string().nullable() }),
+    z.object({
+      ...placement.shape,
+      status: z.enum(['placed', 'incompatible', 'unverified']),
+      reason: z.string().nullable(),
+    }),
   ),
   preparation: preparation.describe('What would make the figures of the change exact'),
   blockers: z.array(blocker).describe('What would block a plan of it'),

@@ -4,6 +4,7 @@ import { ApmError } from '../host/errors.ts';
 import type { Placement } from '../inspect/report.schema.ts';
 import type { RootGraph } from '../inspect/snapshot/outline.ts';
 import { withDeclarations } from '../inspect/what-if/manifest-edits.ts';
+import { MetadataRegistry } from '../inspect/what-if/metadata-registry.ts';
 import { type Inventory, inventoryOf } from '../inventory/inventory.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import { plannedUpgrade } from '../plan-file/planned-upgrade.ts';
@@ -62,7 +63,11 @@ export async function resolveChange(context: Context, options: ChangeOptions): P
   }
   if (selections.length === 0 && !isDefaultUpgrade(options)) return change;
 
-  const upgrade = await resolveUpgrade({ ...context, inventoryOf: async () => inventory }, options, 'wanted');
+  const upgrade = await resolveUpgrade(
+    { ...context, inventoryOf: async () => inventory, registryOf: async () => new MetadataRegistry(registry) },
+    options,
+    'wanted',
+  );
   const estimated = change.after.estimated || upgrade.warnings.some(({ code }) => code === 'estimated-resolution');
   return {
     before,
@@ -80,7 +85,8 @@ function isDefaultUpgrade({ add = [], remove = [], place = [] }: ChangeOptions):
 export async function plannedChange(context: Context, plan: Plan): Promise<ChangedRoot> {
   const root = context.project.roots.find(({ path }) => path === plan.root);
   if (!root) throw new ApmError('unknown-root', `This project has no install root at ${plan.root}.`);
-  if (plan.status !== 'ready') throw new ApmError('blocked-plan', 'A blocked plan has nothing to preview.', { exitStatus: 1 });
+  if (plan.status !== 'ready')
+    throw new ApmError('blocked-plan', 'A blocked plan has nothing to preview.', { exitStatus: 1 });
   const inventory = await context.inventoryOf(root);
   const upgrade = await plannedUpgrade(plan, inventory, await context.registryOf(root));
   return {

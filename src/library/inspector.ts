@@ -56,8 +56,11 @@ export class Inspector {
     const view = await this.#view(request.snapshotId);
     if (request.element === undefined) return reportOf(view, task);
     const subject = await subjectOf(view, this.#reader, request.element, task);
-    if ('entry' in subject) return this.#reader.linesOf(view, subject.id, subject, 'exported' in subject ? subject.exported : null, request);
-    throw new ApmError('invalid-request', `A ${subject.kind} has no source to read.`, { hint: '`tree` lists its files.' });
+    if ('entry' in subject)
+      return this.#reader.linesOf(view, subject.id, subject, 'exported' in subject ? subject.exported : null, request);
+    throw new ApmError('invalid-request', `A ${subject.kind} has no source to read.`, {
+      hint: '`tree` lists its files.',
+    });
   }
 
   async tree(request: RequestOf<'tree'> = {}, task: Task = {}): Promise<ResultOf<'tree'>> {
@@ -73,9 +76,18 @@ export class Inspector {
     return explain(view, await subjectOf(view, this.#reader, element, task), limit);
   }
 
-  async costs({ snapshotId, element, unit = 'bytes' }: RequestOf<'costs'>, task: Task = {}): Promise<ResultOf<'costs'>> {
+  async costs(
+    { snapshotId, element, unit = 'bytes' }: RequestOf<'costs'>,
+    task: Task = {},
+  ): Promise<ResultOf<'costs'>> {
     const view = await this.#view(snapshotId);
-    return elementCosts(view, await subjectOf(view, this.#reader, element, task), unit, this.#reader.projectDirectory, task);
+    return elementCosts(
+      view,
+      await subjectOf(view, this.#reader, element, task),
+      unit,
+      this.#reader.projectDirectory,
+      task,
+    );
   }
 
   /** Without `download` it only asks the registry for sizes. The snapshot that it starts from never changes. */
@@ -93,7 +105,11 @@ export class Inspector {
         return this.#kept(sealed(await withLinks(await withContent(view.snapshot, around), around)));
       }),
     );
-    return { preparation: preparationOf((await planning).packages), report: await reportOf(prepared, task), failures: await downloading };
+    return {
+      preparation: preparationOf((await planning).packages),
+      report: await reportOf(prepared, task),
+      failures: await downloading,
+    };
   }
 
   async preview(request: RequestOf<'preview'>, task: Task = {}): Promise<ResultOf<'preview'>> {
@@ -142,9 +158,12 @@ export class Inspector {
 
   async #view(snapshotId: string | undefined): Promise<SnapshotView> {
     const snapshot =
-      snapshotId === undefined ? (await this.#latest)?.snapshot : (this.#views.get(snapshotId)?.snapshot ?? (await this.#store.get(snapshotId)));
+      snapshotId === undefined
+        ? (await this.#latest)?.snapshot
+        : (this.#views.get(snapshotId)?.snapshot ?? (await this.#store.get(snapshotId)));
     if (snapshot) return this.#retained(snapshot);
-    const message = snapshotId === undefined ? 'No snapshot has been captured yet.' : `No snapshot "${snapshotId}" is retained.`;
+    const message =
+      snapshotId === undefined ? 'No snapshot has been captured yet.' : `No snapshot "${snapshotId}" is retained.`;
     throw new ApmError('unknown-snapshot', message, { hint: 'Send a `capture` request first.' });
   }
 }

@@ -32,7 +32,10 @@ export async function preview(options: PreviewOptions = {}): Promise<PreviewRepo
   return (await previewWithSnapshots(options)).report;
 }
 
-export async function previewWithSnapshots(options: PreviewOptions): Promise<{ report: PreviewReport; snapshots: Snapshot[] }> {
+export async function previewWithSnapshots(
+  options: PreviewOptions,
+  isRepeat: boolean = false,
+): Promise<{ report: PreviewReport; snapshots: Snapshot[] }> {
   const target = targetOf(options.context);
   const context = await openContext(options);
   const change = options.plan ? await plannedChange(context, options.plan) : await resolveChange(context, options);
@@ -42,9 +45,16 @@ export async function previewWithSnapshots(options: PreviewOptions): Promise<{ r
   const placed = new Set(options.place?.map(({ name }) => name));
   const wanted = await withSizes(context, packagesAtIssue(today, changed, placed));
   const failures = options.prepare ? await download(context, wanted) : [];
+  // Now that the targets are in the cache, the planner can read whether they ask for more.
+  const hasLearnt = options.prepare && failures.length === 0 && preparationOf(wanted).downloads.length > 0;
+  if (hasLearnt && options.selections?.length && !isRepeat) return previewWithSnapshots(options, true);
   const around = surroundingsOf(context);
   const before = sealed(await withLinks(await withContent(today, around), around));
-  const { draft, outcomes } = withPlacements(await withContent(changed, around), options.place ?? [], around.projectDirectory);
+  const { draft, outcomes } = withPlacements(
+    await withContent(changed, around),
+    options.place ?? [],
+    around.projectDirectory,
+  );
   const after = sealed(await withLinks(draft, around));
   const store = new SnapshotStore(around.projectDirectory);
   for (const snapshot of [before, after]) await store.keep(snapshot);
@@ -66,7 +76,12 @@ export async function previewWithSnapshots(options: PreviewOptions): Promise<{ r
 /** The packages without content that the change adds, takes away or places, with all that a placed one needs. */
 function packagesAtIssue(before: Draft, after: Draft, placed: Set<string>): Package[] {
   const [was, is] = [groupBy(presentPackages(before), labelOf), groupBy(presentPackages(after), labelOf)];
-  const differing = [...was, ...is].filter(([label]) => was.get(label)?.length !== is.get(label)?.length).flatMap(([, copies]) => copies);
-  const workspaces = after.workspaces.map((each) => ({ ...each, dependencies: each.dependencies.filter(({ name }) => placed.has(name)) }));
+  const differing = [...was, ...is]
+    .filter(([label]) => was.get(label)?.length !== is.get(label)?.length)
+    .flatMap(([, copies]) => copies);
+  const workspaces = after.workspaces.map((each) => ({
+    ...each,
+    dependencies: each.dependencies.filter(({ name }) => placed.has(name)),
+  }));
   return [...differing, ...presentPackages({ ...after, workspaces })].filter(lacksContent);
 }

@@ -2,7 +2,15 @@ import { ApmError, messageOf } from '../host/errors.ts';
 import { isObject, objectOf } from '../host/json.ts';
 import { withoutCredentials } from '../host/plain-text.ts';
 import type { Task } from '../host/task.ts';
-import { type Operation, type QueryRequest, type QueryResponse, type RequestId, type ResultOf, queryErrorCode, queryRequest } from '../inspect/protocol.schema.ts';
+import {
+  type Operation,
+  type QueryRequest,
+  type QueryResponse,
+  type RequestId,
+  type ResultOf,
+  queryErrorCode,
+  queryRequest,
+} from '../inspect/protocol.schema.ts';
 import type { Inspector } from './inspector.ts';
 import { sparingly } from './sparing-progress.ts';
 
@@ -18,18 +26,26 @@ export class QuerySession {
   }
 
   /** Gives the last response to a request. Those before it, which are progress, go to `onResponse`. */
-  async answer(data: unknown, { signal, onResponse }: { signal?: AbortSignal; onResponse?: (response: QueryResponse) => void } = {}): Promise<QueryResponse> {
+  async answer(
+    data: unknown,
+    { signal, onResponse }: { signal?: AbortSignal; onResponse?: (response: QueryResponse) => void } = {},
+  ): Promise<QueryResponse> {
     const written = objectOf(data).id;
     const id = typeof written === 'string' || typeof written === 'number' ? written : null;
     let sequence = 0;
     let isOpen = true;
-    const head = (): Pick<QueryResponse, 'schemaVersion' | 'id' | 'sequence'> => ({ schemaVersion: 1, id, sequence: sequence++ });
+    const head = (): Pick<QueryResponse, 'schemaVersion' | 'id' | 'sequence'> => ({
+      schemaVersion: 1,
+      id,
+      sequence: sequence++,
+    });
     const onProgress = sparingly((progress) => isOpen && onResponse?.({ ...head(), type: 'progress', progress }));
     const controller = new AbortController();
     const task = { signal: signal ? AbortSignal.any([signal, controller.signal]) : controller.signal, onProgress };
     try {
       const request = parsed(data);
-      if (id !== null && this.#running.has(id)) throw new ApmError('invalid-request', `A request with the id ${JSON.stringify(id)} is still running.`);
+      if (id !== null && this.#running.has(id))
+        throw new ApmError('invalid-request', `A request with the id ${JSON.stringify(id)} is still running.`);
       if (id !== null) this.#running.set(id, controller);
       const result = await untilAborted(this.#run(request, task), task.signal);
       return { ...head(), type: 'result', op: request.op, result };
@@ -53,13 +69,18 @@ const CANCELLED: QueryError = { code: 'cancelled', cause: null, message: 'The re
 
 function parsed(data: unknown): QueryRequest {
   if (!isObject(data)) throw new ApmError('invalid-request', 'A request must be one JSON object.');
-  if ((data.schemaVersion ?? 1) !== 1) throw new ApmError('unsupported-version', 'This release of apm speaks version 1 of the protocol.');
+  if ((data.schemaVersion ?? 1) !== 1)
+    throw new ApmError('unsupported-version', 'This release of apm speaks version 1 of the protocol.');
   const { success, data: request, error } = queryRequest.safeParse(data);
   if (success) return request;
   const [issue] = error.issues;
-  throw new ApmError('invalid-request', `The request is not valid: at ${issue?.path.join('.') || 'the top'}, ${issue?.message}.`, {
-    hint: 'schemas/query-request.schema.json describes every request.',
-  });
+  throw new ApmError(
+    'invalid-request',
+    `The request is not valid: at ${issue?.path.join('.') || 'the top'}, ${issue?.message}.`,
+    {
+      hint: 'schemas/query-request.schema.json describes every request.',
+    },
+  );
 }
 
 function typed(error: unknown): QueryError {

@@ -21,7 +21,12 @@ import { type Context, mainRoot } from './context.ts';
 /** A root as it is: by its lock, or else by its node_modules. */
 export async function graphToday(context: Context, root: InstallRoot): Promise<RootGraph> {
   const { lock, diagnostics } = await context.inventoryOf(root);
-  return { root, graph: lock?.graph ?? installedGraph(root), estimated: false, diagnostics: lock?.graph ? diagnostics : diagnostics.map(reworded) };
+  return {
+    root,
+    graph: lock?.graph ?? installedGraph(root),
+    estimated: false,
+    diagnostics: lock?.graph ? diagnostics : diagnostics.map(reworded),
+  };
 }
 
 function reworded(diagnostic: Diagnostic): Diagnostic {
@@ -73,7 +78,11 @@ export async function download(context: Context, packages: Package[]): Promise<D
     if (!reference) return;
     context.task.signal?.throwIfAborted();
     const folder = await unpack(await registryAt(context, instance.root), reference);
-    if (!folder.ok) failures.set(label, { code: folder.code, message: withoutCredentials(`Can't download ${label}: ${folder.message}.`) });
+    if (!folder.ok)
+      failures.set(label, {
+        code: folder.code,
+        message: withoutCredentials(`Can't download ${label}: ${folder.message}.`),
+      });
     report?.({ stage: 'download', message: 'Downloading', done: finished.add(label).size, total });
   });
   return sortedBy(failures.values(), ({ message }) => message);

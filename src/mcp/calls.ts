@@ -15,7 +15,11 @@ export function taskOf({ signal, _meta, sendNotification }: Call): Task {
   // MCP's figure must only ever rise, and each stage counts from 0, so the events are numbered instead.
   let progress = 0;
   const onProgress = sparingly(({ message, done, total }) => {
-    const params = { progressToken, progress: ++progress, message: total ? `${message} ${done ?? 0}/${total}` : message };
+    const params = {
+      progressToken,
+      progress: ++progress,
+      message: total ? `${message} ${done ?? 0}/${total}` : message,
+    };
     // A client that has gone needs no progress.
     sendNotification({ method: 'notifications/progress', params }).catch(() => undefined);
   });
@@ -34,6 +38,9 @@ export function failure(document: object): CallToolResult {
 
 export function thrown(error: unknown): CallToolResult {
   const { code, hint } = error instanceof ApmError ? error : { code: 'internal-error', hint: null };
-  const document: ErrorDocument = { schemaVersion: 1, error: { code, message: withoutCredentials(messageOf(error)), hint } };
+  const document: ErrorDocument = {
+    schemaVersion: 1,
+    error: { code, message: withoutCredentials(messageOf(error)), hint },
+  };
   return failure(document);
 }

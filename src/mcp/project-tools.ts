@@ -31,12 +31,20 @@ export function addProjectTools(server: McpServer, options: ProjectOptions): voi
     run: (options: ProjectOptions & z.infer<z.ZodObject<Shape>>) => Promise<object>,
   ): void {
     const inputSchema: z.ZodObject = z.strictObject(input);
-    server.registerTool(name, { description, inputSchema, outputSchema, annotations: { readOnlyHint: true } }, (args, call: Call) =>
-      run({ ...options, ...(args as z.infer<z.ZodObject<Shape>>), ...taskOf(call) }).then(success, thrown),
+    server.registerTool(
+      name,
+      { description, inputSchema, outputSchema, annotations: { readOnlyHint: true } },
+      (args, call: Call) =>
+        run({ ...options, ...(args as z.infer<z.ZodObject<Shape>>), ...taskOf(call) }).then(success, thrown),
     );
   }
 
-  add('status', 'Install roots, their package managers, and whether the dependencies are current.', [scope, statusReport], status);
+  add(
+    'status',
+    'Install roots, their package managers, and whether the dependencies are current.',
+    [scope, statusReport],
+    status,
+  );
   add('list', 'Upgrade candidates, the furthest behind and most used first.', [scope, listReport], list);
   add(
     'usage',
@@ -47,13 +55,23 @@ export function addProjectTools(server: McpServer, options: ProjectOptions): voi
   add(
     'check',
     'Which lines of the project an upgrade breaks. A name alone means its latest version.',
-    [{ ...moves, selections, highestClean: z.boolean().optional().describe('Also find the highest version that breaks nothing') }, checkReport],
+    [
+      {
+        ...moves,
+        selections,
+        highestClean: z.boolean().optional().describe('Also find the highest version that breaks nothing'),
+      },
+      checkReport,
+    ],
     check,
   );
   add(
     'plan',
     'Resolve upgrades in staging, and give the plan without saving or applying it. A name alone means the newest version in its range, and no selection means all of those.',
-    [{ ...moves, selections: selections.optional(), withCheck: z.boolean().optional().describe('Run a check too') }, planDocument],
+    [
+      { ...moves, selections: selections.optional(), withCheck: z.boolean().optional().describe('Run a check too') },
+      planDocument,
+    ],
     plan,
   );
 }

@@ -31,7 +31,11 @@ describe.each(['npm11', 'pnpm10'])('%s', (manager) => {
     const estimate = await apm(directory, change, env);
     expect(tarballs(registry)).toEqual([]);
     expect(previewReport.parse(estimate.json)).toEqual(estimate.json);
-    expect([estimate.status, estimate.json.status, estimate.json.bytes.change.quality]).toEqual([0, 'needs-preparation', 'estimated']);
+    expect([estimate.status, estimate.json.status, estimate.json.bytes.change.quality]).toEqual([
+      0,
+      'needs-preparation',
+      'estimated',
+    ]);
     expect(names(estimate.json.preparation.downloads)).toEqual(['log', 'modern', 'web']);
 
     const { json } = await apm(directory, [...change, '--prepare'], env);
@@ -53,7 +57,13 @@ describe.each(['npm11', 'pnpm10'])('%s', (manager) => {
 
     await apm(directory, ['inspect', '--out', join(saved, 'b')], env);
     const { added, removed, moved, duplicated, lanes } = json;
-    expect((await apm(saved, ['compare', 'a', 'b', '--json'])).json).toMatchObject({ added, removed, moved, duplicated, lanes });
+    expect((await apm(saved, ['compare', 'a', 'b', '--json'])).json).toMatchObject({
+      added,
+      removed,
+      moved,
+      duplicated,
+      lanes,
+    });
   });
 });
 

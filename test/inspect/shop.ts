@@ -12,7 +12,8 @@ export const PACKAGES: Packages = {
     '1.0.0': {
       dependencies: { log: '^1.0.0', tiny: '1.0.0', 'web-cli': '1.0.0' },
       files: {
-        'index.js': "const log = require('log');\nrequire('tiny');\nexports.serve = () => require('./late');\nfunction stop() {\n  return 0;\n}\nexports.stop = stop;\n",
+        'index.js':
+          "const log = require('log');\nrequire('tiny');\nexports.serve = () => require('./late');\nfunction stop() {\n  return 0;\n}\nexports.stop = stop;\n",
         'late.js': 'module.exports = 1;\n',
         'README.md': 'Héllo 🌍\n',
         'logo.bin': '\0\0\0',
@@ -32,7 +33,13 @@ export const PACKAGES: Packages = {
   canvas: { '1.0.0': {} },
   native: { '1.0.0': { os: [OTHER_OS] } },
   shapes: { '1.0.0': { types: 'index.d.ts', files: { 'index.d.ts': 'export interface Shape {}\n' } } },
-  tool: { '1.0.0': { bundleDependencies: ['inner'], dependencies: { inner: '1.0.0' }, files: { 'index.js': '', 'node_modules/inner/package.json': '{"name":"inner","version":"1.0.0"}' } } },
+  tool: {
+    '1.0.0': {
+      bundleDependencies: ['inner'],
+      dependencies: { inner: '1.0.0' },
+      files: { 'index.js': '', 'node_modules/inner/package.json': '{"name":"inner","version":"1.0.0"}' },
+    },
+  },
   inner: { '1.0.0': {} },
 };
 
@@ -43,7 +50,8 @@ export const SHOP: Files = {
     devDependencies: { shapes: '1.0.0', tool: '1.0.0' },
     optionalDependencies: { native: '1.0.0' },
   },
-  'src/main.ts': "import { stop } from 'web';\nimport { Shape } from 'shapes';\nexport const open = () => import('./page.js');\nstop();\n",
+  'src/main.ts':
+    "import { stop } from 'web';\nimport { Shape } from 'shapes';\nexport const open = () => import('./page.js');\nstop();\n",
   'src/page.ts': "import 'chart';\n",
 };
 

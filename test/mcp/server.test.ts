@@ -12,7 +12,9 @@ const files = contentsOf(shop);
 registry.publish({ web: { '1.1.0': PACKAGES.web['1.0.0'] } });
 
 const client = new Client({ name: 'test', version: '1.0.0' });
-await client.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp', '--cwd', shop], env: process.env }));
+await client.connect(
+  new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp', '--cwd', shop], env: process.env }),
+);
 // From here on the client holds every result to its tool's output schema.
 const { tools } = await client.listTools();
 afterAll(() => client.close());
@@ -39,7 +41,11 @@ test.each([
 
 test('query gives what inspect and preview print, with rising progress', async () => {
   const steps = [];
-  const captured = await call('query', { request: { op: 'capture' } }, { onprogress: ({ progress }) => steps.push(progress) });
+  const captured = await call(
+    'query',
+    { request: { op: 'capture' } },
+    { onprogress: ({ progress }) => steps.push(progress) },
+  );
   expect(captured.structuredContent.result).toEqual((await apm(shop, ['inspect', '--json'])).json);
   expect(steps.slice(0, 3)).toEqual([1, 2, 3]);
   const previewed = await call('query', { request: { op: 'preview', remove: ['web'] } });
@@ -54,7 +60,10 @@ test.each([
   ['check', { selections: ['web'], notes: { web: 'notes.md' } }],
   ['query', { request: { op: 'capture', root: '..' } }],
 ])('%s refuses %j', async (name, args) => {
-  expect(await call(name, args)).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('Unrecognized key') }] });
+  expect(await call(name, args)).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('Unrecognized key') }],
+  });
 });
 
 test('a failure is the error document', async () => {
@@ -71,7 +80,9 @@ test('cancelling a call drops its request to the registry', async () => {
       return true;
     };
   });
-  await expect(call('query', { request: { op: 'preview', add: ['slow'] } }, { signal: controller.signal })).rejects.toThrow(/abort/i);
+  await expect(
+    call('query', { request: { op: 'preview', add: ['slow'] } }, { signal: controller.signal }),
+  ).rejects.toThrow(/abort/i);
   await dropped;
   registry.intercept = undefined;
   expect((await call('usage', {})).isError).toBeUndefined();

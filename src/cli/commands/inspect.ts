@@ -9,7 +9,8 @@ const inspectAction = action<CostFlags & { out?: string }>(async ({ out, ...flag
   const { inspect } = await import('../../library/inspect.ts');
   const { report, snapshot } = await inspect(costOptions(flags));
   if (out) await (await import('../../inspect/snapshot/store.ts')).saveSnapshot(snapshot, out);
-  const isWhole = report.status === 'ready' && !report.diagnostics.some(({ code }) => /^(?:parse-error|unreadable-file)$/.test(code));
+  const isWhole =
+    report.status === 'ready' && !report.diagnostics.some(({ code }) => /^(?:parse-error|unreadable-file)$/.test(code));
   return {
     document: report,
     text: async () => (await import('../text/inspect.ts')).inspectText(report) + (out ? `\n\nSaved to ${out}.` : ''),

@@ -23,7 +23,11 @@ export function definePreview(program: Command): void {
     .argument('[selections...]', 'upgrades, written as for `apm plan`')
     .option('--add <spec>', 'add name, name@1.2.3 or apps/web:name@^2 (repeatable)', appended)
     .option('--remove <name>', 'remove name or apps/web:name (repeatable)', appended)
-    .option('--place <name=lane>', 'suppose that it is loaded in the static or the dynamic lane (repeatable)', addPlacement)
+    .option(
+      '--place <name=lane>',
+      'suppose that it is loaded in the static or the dynamic lane (repeatable)',
+      addPlacement,
+    )
     .action(previewAction);
 }
 

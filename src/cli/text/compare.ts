@@ -15,10 +15,18 @@ import { paragraphs, titled } from './layout.ts';
 
 export function comparisonText(comparison: Comparison): string {
   const { bytes, lanes, laneChanges, diagnostics } = comparison;
-  const cells = ({ before, after, change }: Shift): string[] => [measureInWords(before), measureInWords(after), changeInWords(change)];
+  const cells = ({ before, after, change }: Shift): string[] => [
+    measureInWords(before),
+    measureInWords(after),
+    changeInWords(change),
+  ];
   const rows = lanes.map(({ lane, ...shifts }) => [lane, ...cells(shifts.bytes), changeInWords(shifts.reached.change)]);
   return paragraphs([
-    [plainLine(`${changeInWords(bytes.change)} on disk for ${contextInWords(comparison.after.context)}: ${changesInWords(comparison)}`)],
+    [
+      plainLine(
+        `${changeInWords(bytes.change)} on disk for ${contextInWords(comparison.after.context)}: ${changesInWords(comparison)}`,
+      ),
+    ],
     ...KINDS_OF_CHANGE.map((kind) =>
       titled(
         kind.replace(/^./, (first) => first.toUpperCase()),
@@ -29,7 +37,13 @@ export function comparisonText(comparison: Comparison): string {
       ),
     ),
     titled('In another lane', table(laneChanges.map(({ name, from, to }) => [name, `${from} → ${to}`]))),
-    [...table([['lane', 'before', 'after', 'change', 'change in reached'], ...rows, ['all', ...cells(bytes)]], [1, 2, 3, 4]), QUALITY_LEGEND],
+    [
+      ...table(
+        [['lane', 'before', 'after', 'change', 'change in reached'], ...rows, ['all', ...cells(bytes)]],
+        [1, 2, 3, 4],
+      ),
+      QUALITY_LEGEND,
+    ],
     diagnostics.map(({ message }) => `! ${plainLine(message)}`),
   ]);
 }
@@ -39,7 +53,9 @@ export function previewText(report: PreviewReport): string {
     [comparisonText(report)],
     titled(
       'Placements',
-      report.placements.map(({ name, lane, status, reason }) => plainLine(`${name} in the ${lane} lane: ${status}. ${reason ?? ''}`).trimEnd()),
+      report.placements.map(({ name, lane, status, reason }) =>
+        plainLine(`${name} in the ${lane} lane: ${status}. ${reason ?? ''}`).trimEnd(),
+      ),
     ),
     titled(
       'A plan of this would be blocked',

@@ -1,7 +1,13 @@
 import { groupBy, sortedBy } from '../../host/collections.ts';
 import { counted, plainLine } from '../../host/plain-text.ts';
 import type { InspectReport, Preparation, WhyReport } from '../../inspect/report.schema.ts';
-import { QUALITY_LEGEND, contextInWords, downloadsInWords, measureInWords, otherContextInWords } from '../../inspect/wording.ts';
+import {
+  QUALITY_LEGEND,
+  contextInWords,
+  downloadsInWords,
+  measureInWords,
+  otherContextInWords,
+} from '../../inspect/wording.ts';
 import { table } from '../table.ts';
 import { paragraphs, titled } from './layout.ts';
 
@@ -9,9 +15,18 @@ const OTHER_CONTEXTS_SHOWN = 8;
 
 export function inspectText(report: InspectReport): string {
   const { totals, lanes, otherContexts, diagnostics } = report;
-  const laneRows = lanes.map(({ lane, instances, bytes, reached }) => [lane, String(instances), measureInWords(bytes), measureInWords(reached)]);
+  const laneRows = lanes.map(({ lane, instances, bytes, reached }) => [
+    lane,
+    String(instances),
+    measureInWords(bytes),
+    measureInWords(reached),
+  ]);
   const largest = sortedBy(otherContexts, ({ bytes }) => -(bytes.value ?? 0)).slice(0, OTHER_CONTEXTS_SHOWN);
-  const others = largest.map((each) => [otherContextInWords(each), counted(each.packages.length, 'package'), measureInWords(each.bytes)]);
+  const others = largest.map((each) => [
+    otherContextInWords(each),
+    counted(each.packages.length, 'package'),
+    measureInWords(each.bytes),
+  ]);
   const more = otherContexts.length - largest.length;
   return paragraphs([
     [
@@ -23,7 +38,10 @@ export function inspectText(report: InspectReport): string {
       titled(workspace === '.' ? 'Project root' : plainLine(workspace), dependencyLines(own)),
     ),
     [`${QUALITY_LEGEND}. Marginal is what removing one dependency would free, so marginals do not add up.`],
-    titled('Each other context could add', [...table(others, [1, 2]), ...(more > 0 ? [`and ${more} more, in --json`] : [])]),
+    titled('Each other context could add', [
+      ...table(others, [1, 2]),
+      ...(more > 0 ? [`and ${more} more, in --json`] : []),
+    ]),
     [...diagnostics.map(({ message }) => `! ${plainLine(message)}`), ...preparationLines(report.preparation)],
   ]);
 }
@@ -31,7 +49,9 @@ export function inspectText(report: InspectReport): string {
 export function preparationLines(preparation: Preparation): string[] {
   const { downloads, unobtainable } = preparation;
   return [
-    ...(downloads.length > 0 ? [`! Content is missing. --prepare downloads ${downloadsInWords(preparation)} into apm's cache.`] : []),
+    ...(downloads.length > 0
+      ? [`! Content is missing. --prepare downloads ${downloadsInWords(preparation)} into apm's cache.`]
+      : []),
     ...(unobtainable.length > 0 ? [plainLine(`! Only an install can supply ${unobtainable.join(', ')}.`)] : []),
   ];
 }

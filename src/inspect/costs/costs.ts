@@ -47,7 +47,8 @@ function sizeOfCopies({ snapshot }: SnapshotView, scale: Scale, copies: Package[
 export function diskCosts(view: SnapshotView, scale: Scale, id: string): Element['bytes'] {
   const [all, alone] = [view.holding.heldBy([id]), view.holding.heldOnlyBy(id)];
   const [own] = view.installed([view.dependencies.get(id)?.to ?? id]);
-  if (hasUnresolved(view, [id])) return { direct: UNAVAILABLE, inclusive: UNAVAILABLE, shared: UNAVAILABLE, marginal: UNAVAILABLE };
+  if (hasUnresolved(view, [id]))
+    return { direct: UNAVAILABLE, inclusive: UNAVAILABLE, shared: UNAVAILABLE, marginal: UNAVAILABLE };
   return {
     direct: own ? scale.ofPackage(own) : exact(0),
     inclusive: sizeOf(view, scale, all),
@@ -64,7 +65,8 @@ export function payloadCosts(view: SnapshotView, scale: Scale, ids: Set<string>)
   if (hasUnresolved(view, [...ids])) return { unique: UNAVAILABLE, repeated: UNAVAILABLE };
   const seen = new Set<string>();
   const [unique, repeated]: [Package[], Package[]] = [[], []];
-  for (const copy of copiesOf(view.installed(ids))) (seen.size < seen.add(payloadOf(copy)).size ? unique : repeated).push(copy);
+  for (const copy of copiesOf(view.installed(ids)))
+    (seen.size < seen.add(payloadOf(copy)).size ? unique : repeated).push(copy);
   return { unique: sizeOfCopies(view, scale, unique), repeated: sizeOfCopies(view, scale, repeated) };
 }
 
@@ -76,7 +78,11 @@ export function reachedParts(view: SnapshotView, scale: Scale, reach: Reach): Ma
     const gaps = view.gaps.get(id);
     const instance = view.packages.get(id);
     if (file) parts.set(id, estimatedIf(gaps !== undefined, scale.ofFile(file.entry)));
-    else if (instance && gaps) parts.set(id, instance.content === null && !isLinked(instance) ? UNAVAILABLE : { value: 0, quality: 'estimated' });
+    else if (instance && gaps)
+      parts.set(
+        id,
+        instance.content === null && !isLinked(instance) ? UNAVAILABLE : { value: 0, quality: 'estimated' },
+      );
     else if (hasUnresolved(view, [id])) parts.set(id, UNAVAILABLE);
   }
   return parts;
@@ -87,7 +93,9 @@ export function costsOf(view: SnapshotView, scale: Scale, id: string): Costs {
   return {
     ...diskCosts(view, scale, id),
     ...payloadCosts(view, scale, view.holding.heldBy([id])),
-    reached: view.isTraced ? estimatedIf(view.gaps.has(id), sumOf(reachedParts(view, scale, reach).values())) : UNAVAILABLE,
+    reached: view.isTraced
+      ? estimatedIf(view.gaps.has(id), sumOf(reachedParts(view, scale, reach).values()))
+      : UNAVAILABLE,
   };
 }
 
@@ -97,9 +105,12 @@ function linksInto(view: SnapshotView, id: string): Link[] {
   if (!dependency && !view.packages.has(id)) return view.imports.from(id);
   const reach = dependency ? view.imports.reachOfWorkspaces([dependency.workspace]) : view.reach;
   const owner = dependency ? dependency.to : id;
-  const isLoaded = (from: string): boolean => ownerId(from) === null || ['static', 'dynamic'].includes(reach.get(from)?.lane ?? '');
+  const isLoaded = (from: string): boolean =>
+    ownerId(from) === null || ['static', 'dynamic'].includes(reach.get(from)?.lane ?? '');
   return [
     ...view.imports.via(id),
-    ...view.imports.intoPackage(owner ?? '').filter(({ from, via }) => isLoaded(from) && !(dependency && ownerId(from) === null && via !== id)),
+    ...view.imports
+      .intoPackage(owner ?? '')
+      .filter(({ from, via }) => isLoaded(from) && !(dependency && ownerId(from) === null && via !== id)),
   ];
 }

@@ -19,7 +19,7 @@ export function dominatorTree<T>(root: T, successorsOf: (node: T) => T[]): Map<T
     while (a !== b) [a, b] = a < b ? [nearest[a] as number, b] : [a, nearest[b] as number];
     return a;
   };
-  for (let changed = true; changed; ) {
+  for (let changed = true; changed;) {
     changed = false;
     for (let index = top - 1; index >= 0; index--) {
       const common = (predecessors[index] as number[]).filter((each) => nearest[each] !== -1).reduce(meet);
@@ -29,7 +29,9 @@ export function dominatorTree<T>(root: T, successorsOf: (node: T) => T[]): Map<T
   }
 
   const tree = new Map<T, T[]>();
-  order.slice(0, top).forEach((node, index) => remembered(tree, order[nearest[index] as number] as T, () => []).push(node));
+  order
+    .slice(0, top)
+    .forEach((node, index) => remembered(tree, order[nearest[index] as number] as T, () => []).push(node));
   return tree;
 }
 

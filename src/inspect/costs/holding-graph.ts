@@ -14,7 +14,8 @@ export class HoldingGraph {
   constructor(snapshot: Snapshot) {
     this.present = presentPackages(snapshot);
     const ids = new Set([...this.present].map(({ id }) => id));
-    const targets = (edges: SnapshotEdge[]): string[] => edges.flatMap(({ to }) => (to !== null && ids.has(to) ? to : []));
+    const targets = (edges: SnapshotEdge[]): string[] =>
+      edges.flatMap(({ to }) => (to !== null && ids.has(to) ? to : []));
     const workspaces = new Map(snapshot.workspaces.map((workspace) => [workspace.path, workspace.dependencies]));
 
     this.#holds.set(TOP, [...workspaces.keys()].map(workspaceId));
@@ -34,7 +35,8 @@ export class HoldingGraph {
     }
     // An optional peer holds only what nothing else does.
     const held = this.heldBy([TOP]);
-    for (const { id, edges } of this.present) this.#holds.get(id)?.push(...targets(edges).filter((to) => !held.has(to)));
+    for (const { id, edges } of this.present)
+      this.#holds.get(id)?.push(...targets(edges).filter((to) => !held.has(to)));
     this.#dominated = dominatorTree(TOP, (id) => this.#holds.get(id) ?? []);
   }
 

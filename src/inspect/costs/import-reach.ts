@@ -27,7 +27,9 @@ export class ImportGraph {
     );
     for (const { id, workspace } of packages) {
       if (workspace === null) continue;
-      const own = this.from(workspaceId(workspace)).filter(({ via }) => via?.startsWith(dependencyId(workspace, '')) && shipped.has(via));
+      const own = this.from(workspaceId(workspace)).filter(
+        ({ via }) => via?.startsWith(dependencyId(workspace, '')) && shipped.has(via),
+      );
       this.#from.set(
         id,
         own.map((link) => ({ ...link, from: id })),
@@ -51,7 +53,9 @@ export class ImportGraph {
 
   /** What the imports of these workspaces lead to. */
   reachOfWorkspaces(paths: string[]): Reach {
-    return remembered(this.#reaches, paths.join('\0'), () => this.reach(paths.flatMap((path) => this.from(workspaceId(path)))));
+    return remembered(this.#reaches, paths.join('\0'), () =>
+      this.reach(paths.flatMap((path) => this.from(workspaceId(path)))),
+    );
   }
 
   /** A path is in the latest lane of its links, and an element in the earliest lane of its paths. */

@@ -35,7 +35,11 @@ export function tokenScale(view: SnapshotView, counts: Map<string, Measure>): Sc
   return scaleOf(view, ([, , scalars, digest]) => (scalars === null ? exact(0) : (counts.get(digest) ?? UNAVAILABLE)));
 }
 
-function scaleOf(view: SnapshotView, ofFile: Scale['ofFile'], ofMissing: Scale['ofPackage'] = () => UNAVAILABLE): Scale {
+function scaleOf(
+  view: SnapshotView,
+  ofFile: Scale['ofFile'],
+  ofMissing: Scale['ofPackage'] = () => UNAVAILABLE,
+): Scale {
   const sizes = new Map<Package, Measure>();
   const measure = (instance: Package): Measure => {
     if (isLinked(instance)) return exact(0);

@@ -11,7 +11,9 @@ const AS_PLAIN_TEXT = { disallowedSpecial: new Set<string>() };
 function tokensIn(text: string): Measure {
   const cuts = [0, ...[...text.matchAll(RUN)].map((match) => match.index + match[0].length)];
   const quality = cuts.length === 1 ? 'exact' : 'estimated';
-  return sumOf(cuts.map((start, index) => ({ value: countTokens(text.slice(start, cuts[index + 1]), AS_PLAIN_TEXT), quality })));
+  return sumOf(
+    cuts.map((start, index) => ({ value: countTokens(text.slice(start, cuts[index + 1]), AS_PLAIN_TEXT), quality })),
+  );
 }
 
 parentPort?.postMessage({ name: tokenizer.name, version: tokenizer.version, encoding: 'o200k_base' });

@@ -2,7 +2,14 @@ import { groupBy, remembered } from '../../host/collections.ts';
 import type { Lane } from '../report.schema.ts';
 import { packagesById } from '../snapshot/draft.ts';
 import { dependencyId, ownerId, pathIn, workspaceId } from '../snapshot/element-ids.ts';
-import type { FileEntry, Gap, Package, Snapshot, SnapshotEdge, SnapshotWorkspace } from '../snapshot/snapshot.schema.ts';
+import type {
+  FileEntry,
+  Gap,
+  Package,
+  Snapshot,
+  SnapshotEdge,
+  SnapshotWorkspace,
+} from '../snapshot/snapshot.schema.ts';
 import { HoldingGraph } from './holding-graph.ts';
 import { ImportGraph, LANES, type Reach } from './import-reach.ts';
 
@@ -36,7 +43,12 @@ export class SnapshotView {
     this.packages = packagesById(snapshot);
     this.isTraced = snapshot.stages.some(({ name }) => name === 'imports');
     const dependencies = snapshot.workspaces.flatMap(({ path, dependencies: edges }) =>
-      edges.map((edge) => ({ ...edge, id: dependencyId(path, edge.name), workspace: path, instance: this.packages.get(edge.to ?? '') })),
+      edges.map((edge) => ({
+        ...edge,
+        id: dependencyId(path, edge.name),
+        workspace: path,
+        instance: this.packages.get(edge.to ?? ''),
+      })),
     );
     this.dependencies = new Map(dependencies.map((dependency) => [dependency.id, dependency]));
     this.holding = new HoldingGraph(snapshot);
@@ -46,9 +58,11 @@ export class SnapshotView {
     this.inScope = this.holding.heldBy(this.workspaces.map(({ path }) => workspaceId(path)));
     this.reach = this.imports.reachOfWorkspaces(this.workspaces.map(({ path }) => path));
 
-    const required = (edges: SnapshotEdge[]): string[] => edges.flatMap(({ kind, to }) => (kind.startsWith('optional') ? [] : (to ?? [])));
+    const required = (edges: SnapshotEdge[]): string[] =>
+      edges.flatMap(({ kind, to }) => (kind.startsWith('optional') ? [] : (to ?? [])));
     this.#required = new Set(required(dependencies));
-    for (const id of this.#required) for (const to of required(this.packages.get(id)?.edges ?? [])) this.#required.add(to);
+    for (const id of this.#required)
+      for (const to of required(this.packages.get(id)?.edges ?? [])) this.#required.add(to);
   }
 
   dependenciesOf({ path, dependencies }: SnapshotWorkspace): Dependency[] {
@@ -73,7 +87,11 @@ export class SnapshotView {
   fileAt(id: string): { instance: Package; entry: FileEntry } | null {
     const [instance, path] = [this.packages.get(ownerId(id) ?? ''), pathIn(id)];
     if (!instance?.content || path === null) return null;
-    const files = remembered(this.#files, instance.content, () => new Map(this.filesOf(instance).map((each) => [each[0], each])));
+    const files = remembered(
+      this.#files,
+      instance.content,
+      () => new Map(this.filesOf(instance).map((each) => [each[0], each])),
+    );
     const entry = files.get(path);
     return entry ? { instance, entry } : null;
   }

@@ -25,7 +25,8 @@ export function whyReport(view: SnapshotView, written: string, limit: number = D
   const edges = [...view.dependencies.values(), ...packages.flatMap((instance) => instance.edges)];
   const aliased = new Set(edges.filter((edge) => edge.name === name).map(({ to }) => to));
   const targets = packages.filter(
-    (instance) => (instance.name === name || aliased.has(instance.id)) && (rest === null || satisfies(instance.version, rest)),
+    (instance) =>
+      (instance.name === name || aliased.has(instance.id)) && (rest === null || satisfies(instance.version, rest)),
   );
   const found = chainsTo(view, targets, limit);
   if (found.chains.length > 0) return { schemaVersion: 1, name: written, ...found };
@@ -82,7 +83,9 @@ function shortestChains(target: Package, ownersOf: (instance: Package) => Owner[
 
 /** A chain starts at a workspace in scope, and passes through the link to any other. */
 function ownersIn({ snapshot, workspaces }: SnapshotView): Map<string | null, Owner[]> {
-  const others = new Map(snapshot.workspaces.filter((each) => !workspaces.includes(each)).map((each) => [each.path, each]));
+  const others = new Map(
+    snapshot.workspaces.filter((each) => !workspaces.includes(each)).map((each) => [each.path, each]),
+  );
   const edges = [
     ...workspaces.flatMap(({ path, dependencies }) => dependencies.map((edge) => ({ owner: path as Owner, edge }))),
     ...snapshot.packages.flatMap((owner) => {

@@ -14,7 +14,12 @@ import { ownOnly } from './elements.ts';
 import { preparationOf, statusOf } from './preparation.ts';
 import type { Subject } from './subjects.ts';
 
-const UNATTRIBUTED: Costs = { ...ownOnly(UNAVAILABLE), unique: UNAVAILABLE, repeated: UNAVAILABLE, reached: UNAVAILABLE };
+const UNATTRIBUTED: Costs = {
+  ...ownOnly(UNAVAILABLE),
+  unique: UNAVAILABLE,
+  repeated: UNAVAILABLE,
+  reached: UNAVAILABLE,
+};
 
 export async function elementCosts(
   view: SnapshotView,
@@ -45,7 +50,12 @@ function costsOfSubject(view: SnapshotView, scale: Scale, subject: Subject): Cos
   const size = scale.ofFile(subject.entry);
   const start: Link[] = view.imports.intoPackage(subject.instance.id).filter(({ to }) => to === subject.id);
   const reach = view.imports.reach(start, loadsHere);
-  return { ...ownOnly(size), unique: size, repeated: exact(0), reached: sumOf(reachedParts(view, scale, reach).values()) };
+  return {
+    ...ownOnly(size),
+    unique: size,
+    repeated: exact(0),
+    reached: sumOf(reachedParts(view, scale, reach).values()),
+  };
 }
 
 /** Finds what the figures need by working them out once on a scale that only takes notes. */
@@ -56,5 +66,8 @@ function filesWeighed(view: SnapshotView, subject: Subject): { instance: Package
   const weighed = uniqueBy(view.snapshot.packages, payloadOf).flatMap((instance) =>
     view.filesOf(instance).flatMap((entry) => (files.has(entry) ? [{ instance, entry }] : [])),
   );
-  return [...groupBy(weighed, ({ instance }) => instance)].map(([instance, own]) => ({ instance, files: own.map(({ entry }) => entry) }));
+  return [...groupBy(weighed, ({ instance }) => instance)].map(([instance, own]) => ({
+    instance,
+    files: own.map(({ entry }) => entry),
+  }));
 }

@@ -11,7 +11,14 @@ import { type Subject, dependenciesOfPackage } from './subjects.ts';
 
 export function elementOf(view: SnapshotView, subject: Subject): Element {
   const { id, kind } = subject;
-  return { id, kind, label: labelOfSubject(subject), lane: laneOf(view, subject), bytes: bytesOf(view, subject), hasChildren: hasChildren(view, subject) };
+  return {
+    id,
+    kind,
+    label: labelOfSubject(subject),
+    lane: laneOf(view, subject),
+    bytes: bytesOf(view, subject),
+    hasChildren: hasChildren(view, subject),
+  };
 }
 
 export function labelOfSubject(subject: Subject): string {

@@ -10,11 +10,18 @@ import { type Subject, dependenciesOfPackage } from './subjects.ts';
 
 /** The chains that install an element, and the import lines that load it. */
 export function explain(view: SnapshotView, subject: Subject, limit: number = DEFAULT_CHAINS): ResultOf<'explain'> {
-  const instance = subject.kind === 'workspace' ? undefined : subject.kind === 'dependency' ? subject.dependency.instance : subject.instance;
+  const instance =
+    subject.kind === 'workspace'
+      ? undefined
+      : subject.kind === 'dependency'
+        ? subject.dependency.instance
+        : subject.instance;
   const { chains, truncated } = chainsTo(view, instance ? [instance] : [], limit);
   const loaded = 'entry' in subject ? fileId(subject.instance.id, subject.entry[0]) : subject.id;
   const imports = sortedBy(
-    uniqueBy(linesOf(view, linksTo(view, subject, loaded)), ({ owner, file, line, column }) => JSON.stringify([owner, file, line, column])),
+    uniqueBy(linesOf(view, linksTo(view, subject, loaded)), ({ owner, file, line, column }) =>
+      JSON.stringify([owner, file, line, column]),
+    ),
     ({ owner }) => owner,
     ({ file }) => file,
     ({ line }) => line,
@@ -35,13 +42,15 @@ function linksTo({ imports }: SnapshotView, subject: Subject, loaded: string): L
   if (subject.kind === 'dependency') return imports.via(subject.id);
   const links = imports.intoPackage(subject.instance.id);
   if (subject.kind === 'package') return links.filter(({ from }) => ownerId(from) !== subject.id);
-  const takes = ({ symbols }: Link): boolean => subject.kind === 'file' || symbols.includes(subject.exported.name) || symbols.includes('*');
+  const takes = ({ symbols }: Link): boolean =>
+    subject.kind === 'file' || symbols.includes(subject.exported.name) || symbols.includes('*');
   return links.filter((link) => link.to === loaded && takes(link));
 }
 
 function pathTo({ reach }: SnapshotView, id: string): Link[] {
   const path: Link[] = [];
-  for (let step = reach.get(id); step && !path.includes(step.link); step = reach.get(step.link.from)) path.unshift(step.link);
+  for (let step = reach.get(id); step && !path.includes(step.link); step = reach.get(step.link.from))
+    path.unshift(step.link);
   return path;
 }
 

@@ -34,7 +34,9 @@ function exportsOf(program: Program): FileExport[] {
   walk(program, ({ node }) => found.push(...commonJsExports(node)));
   return found.flatMap(([name, node]) => {
     const { loc } = (node.type === 'Identifier' && declared.get(node.name)) || node;
-    return name === null || name === '__esModule' || !loc ? [] : [{ name, line: loc.start.line, endLine: loc.end.line }];
+    return name === null || name === '__esModule' || !loc
+      ? []
+      : [{ name, line: loc.start.line, endLine: loc.end.line }];
   });
 }
 
@@ -59,7 +61,9 @@ function commonJsExports(node: Node): Found[] {
   if (!isExportsObject(left)) return [];
   if (right.type !== 'ObjectExpression') return [['default', right]];
   return right.properties.flatMap((property): Found[] =>
-    property.type === 'SpreadElement' ? [] : [[keyName(property.key, property.computed), 'value' in property ? property.value : property]],
+    property.type === 'SpreadElement'
+      ? []
+      : [[keyName(property.key, property.computed), 'value' in property ? property.value : property]],
   );
 }
 

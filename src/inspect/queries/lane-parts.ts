@@ -26,17 +26,28 @@ export interface Copy extends Part {
 export function copiesIn(view: SnapshotView): Copy[] {
   const scale = byteScale(view);
   const installed = copiesOf(view.installed(view.inScope)).filter((instance) => !isLinked(instance));
-  const unresolved = [...view.dependencies.values()].filter(({ id }) => view.inScope.has(id) && hasUnresolved(view, [id]));
+  const unresolved = [...view.dependencies.values()].filter(
+    ({ id }) => view.inScope.has(id) && hasUnresolved(view, [id]),
+  );
   return [
     ...installed.map((instance): Copy => {
       const { id, root, name, version, content } = instance;
       const size = estimatedIf(view.snapshot.estimatedRoots.includes(root), scale.ofPackage(instance));
-      const isSupposed = view.gaps.get(view.reach.get(id)?.link.from ?? '')?.some(({ cause }) => cause === 'no-content') ?? false;
+      const isSupposed =
+        view.gaps.get(view.reach.get(id)?.link.from ?? '')?.some(({ cause }) => cause === 'no-content') ?? false;
       return { key: labelOf(instance), name, version, content, lane: view.laneOfPackage(instance), size, isSupposed };
     }),
     ...unresolved.map((dependency): Copy => {
       const { id, name } = dependency;
-      return { key: id, name, version: 'unknown', content: null, lane: view.laneOfDependency(dependency), size: UNAVAILABLE, isSupposed: false };
+      return {
+        key: id,
+        name,
+        version: 'unknown',
+        content: null,
+        lane: view.laneOfDependency(dependency),
+        size: UNAVAILABLE,
+        isSupposed: false,
+      };
     }),
   ];
 }

@@ -23,8 +23,11 @@ export function otherContexts(view: SnapshotView): OtherContext[] {
 
 function otherInstalls(view: SnapshotView): OtherContext[] {
   const isAbsent = (instance: Package): boolean => !view.holding.present.has(instance);
-  const absentTargets = (edges: { to: string | null }[]): Package[] => edges.flatMap(({ to }) => view.packages.get(to ?? '') ?? []).filter(isAbsent);
-  const skipped = absentTargets([...view.inScope].flatMap((id) => view.dependencies.get(id) ?? view.packages.get(id)?.edges ?? []));
+  const absentTargets = (edges: { to: string | null }[]): Package[] =>
+    edges.flatMap(({ to }) => view.packages.get(to ?? '') ?? []).filter(isAbsent);
+  const skipped = absentTargets(
+    [...view.inScope].flatMap((id) => view.dependencies.get(id) ?? view.packages.get(id)?.edges ?? []),
+  );
   const isOptional = (instance: Package): boolean => installsOn(view.snapshot.context, instance);
   const groups = groupBy(skipped, (instance) =>
     isOptional(instance) ? labelOf(instance) : `${instance.os.join(',') || 'any'}/${instance.cpu.join(',') || 'any'}`,

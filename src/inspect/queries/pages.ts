@@ -7,11 +7,24 @@ import type { SnapshotView } from '../costs/view.ts';
 import type { Element, RequestOf, ResultOf } from '../protocol.schema.ts';
 import { bytesOf, elementOf, labelOfSubject, laneOf } from './elements.ts';
 import type { SourceReader } from './source.ts';
-import { type Subject, childrenOf, dependencySubject, fileSubject, packageSubject, subjectOf, workspaceSubject } from './subjects.ts';
+import {
+  type Subject,
+  childrenOf,
+  dependencySubject,
+  fileSubject,
+  packageSubject,
+  subjectOf,
+  workspaceSubject,
+} from './subjects.ts';
 
 const DEFAULT_LIMIT = 200;
 
-export async function treePage(view: SnapshotView, reader: SourceReader, request: RequestOf<'tree'>, task: Task): Promise<ResultOf<'tree'>> {
+export async function treePage(
+  view: SnapshotView,
+  reader: SourceReader,
+  request: RequestOf<'tree'>,
+  task: Task,
+): Promise<ResultOf<'tree'>> {
   const parent = request.element === undefined ? null : await subjectOf(view, reader, request.element, task);
   const subjects = parent ? await childrenOf(view, reader, parent, task) : view.workspaces.map(workspaceSubject);
   return pageOf(view, subjects, ['tree', request.element ?? null], request, task);
@@ -20,7 +33,9 @@ export async function treePage(view: SnapshotView, reader: SourceReader, request
 export function listPage(view: SnapshotView, request: RequestOf<'list'>, task: Task): Promise<ResultOf<'list'>> {
   const { kind = 'package', lane = null, name = '', sort = 'name' } = request;
   const matching = subjectsOfKind(view, kind).filter(
-    (subject) => labelOfSubject(subject).toLowerCase().includes(name.toLowerCase()) && (lane === null || laneOf(view, subject) === lane),
+    (subject) =>
+      labelOfSubject(subject).toLowerCase().includes(name.toLowerCase()) &&
+      (lane === null || laneOf(view, subject) === lane),
   );
   // The largest first, and those without a figure last.
   const keyed = matching.map((subject) => ({
@@ -32,7 +47,8 @@ export function listPage(view: SnapshotView, request: RequestOf<'list'>, task: T
 }
 
 function subjectsOfKind(view: SnapshotView, kind: RequestOf<'list'>['kind']): Subject[] {
-  if (kind === 'dependency') return view.workspaces.flatMap((workspace) => view.dependenciesOf(workspace)).map(dependencySubject);
+  if (kind === 'dependency')
+    return view.workspaces.flatMap((workspace) => view.dependenciesOf(workspace)).map(dependencySubject);
   const packages = view.snapshot.packages.filter(({ id }) => view.snapshot.scope === null || view.inScope.has(id));
   if (kind === 'package') return packages.map(packageSubject);
   return packages.flatMap((instance) => view.filesOf(instance).map((entry) => fileSubject(instance, entry)));
@@ -56,6 +72,8 @@ async function pageOf(
   }
   const end = Number(offset) + limit;
   const elements: Element[] = [];
-  await forEachInSlices(subjects.slice(Number(offset), end), task, (subject) => elements.push(elementOf(view, subject)));
+  await forEachInSlices(subjects.slice(Number(offset), end), task, (subject) =>
+    elements.push(elementOf(view, subject)),
+  );
   return { snapshotId, elements, total: subjects.length, nextPage: end < subjects.length ? `${binding}.${end}` : null };
 }

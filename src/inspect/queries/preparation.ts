@@ -15,14 +15,18 @@ export function statusOf(view: SnapshotView, ids: Set<string>): InspectReport['s
 /** What it would take to have the content of all these packages. */
 export function preparationOf(packages: Package[]): Preparation {
   const missing = packages.filter((instance) => lacksContent(instance) && !instance.bundled);
-  const downloads = sortedBy(uniqueBy(missing.filter(downloadOf), labelOf), labelOf).map(({ name, version, unpackedSize }) => ({
-    name,
-    version,
-    unpackedSize,
-  }));
+  const downloads = sortedBy(uniqueBy(missing.filter(downloadOf), labelOf), labelOf).map(
+    ({ name, version, unpackedSize }) => ({
+      name,
+      version,
+      unpackedSize,
+    }),
+  );
   return {
     downloads,
-    estimate: sumOf(downloads.map(({ unpackedSize: value }) => (value === null ? UNAVAILABLE : { value, quality: 'estimated' }))),
+    estimate: sumOf(
+      downloads.map(({ unpackedSize: value }) => (value === null ? UNAVAILABLE : { value, quality: 'estimated' })),
+    ),
     unobtainable: sortedUnique(missing.filter((instance) => !downloadOf(instance)).map(labelOf)),
   };
 }

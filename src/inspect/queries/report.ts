@@ -31,13 +31,22 @@ export async function reportOf(view: SnapshotView, task: Task): Promise<InspectR
   await forEachInSlices(declared, task, (dependency) => {
     const { id, workspace, name, instance } = dependency;
     const lane = view.laneOfDependency(dependency);
-    dependencies.push({ id, workspace, name, version: instance?.version ?? null, lane, bytes: costsOf(view, scale, id) });
+    dependencies.push({
+      id,
+      workspace,
+      name,
+      version: instance?.version ?? null,
+      lane,
+      bytes: costsOf(view, scale, id),
+    });
   });
 
   const [copies, files] = [copiesIn(view), reachedIn(view)];
   const hasGaps = view.workspaces.some(({ path }) => view.gaps.has(workspaceId(path)));
   const reached = (...lanes: Lane[]): Measure =>
-    view.isTraced ? estimatedIf(hasGaps, sumOf(files.filter(({ lane }) => lanes.includes(lane)).map(({ size }) => size))) : UNAVAILABLE;
+    view.isTraced
+      ? estimatedIf(hasGaps, sumOf(files.filter(({ lane }) => lanes.includes(lane)).map(({ size }) => size)))
+      : UNAVAILABLE;
   return {
     schemaVersion: 1,
     snapshotId,
@@ -51,7 +60,12 @@ export async function reportOf(view: SnapshotView, task: Task): Promise<InspectR
     },
     lanes: LANES.map((lane) => {
       const own = copies.filter((copy) => copy.lane === lane);
-      return { lane, instances: own.length, bytes: view.isTraced ? sumOf(own.map(sizeInLane)) : UNAVAILABLE, reached: reached(lane) };
+      return {
+        lane,
+        instances: own.length,
+        bytes: view.isTraced ? sumOf(own.map(sizeInLane)) : UNAVAILABLE,
+        reached: reached(lane),
+      };
     }),
     dependencies,
     otherContexts: otherContexts(view),
@@ -62,7 +76,9 @@ export async function reportOf(view: SnapshotView, task: Task): Promise<InspectR
 }
 
 function gapDiagnostics(view: SnapshotView): Diagnostic[] {
-  const met = view.snapshot.gaps.filter(({ at }) => view.inScope.has(ownerId(at) ?? at) && view.reach.get(at)?.lane !== 'conditional');
+  const met = view.snapshot.gaps.filter(
+    ({ at }) => view.inScope.has(ownerId(at) ?? at) && view.reach.get(at)?.lane !== 'conditional',
+  );
   return [...groupBy(met, ({ cause }) => cause)].map(([cause, gaps]) => {
     const { at } = gaps[0];
     const owner = view.packages.get(ownerId(at) ?? '');

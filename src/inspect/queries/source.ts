@@ -45,7 +45,13 @@ export class SourceReader {
   }
 
   /** The lines of a file, or of one export in it. */
-  linesOf(view: SnapshotView, id: string, file: PackageFile, within: FileExport | null, request: RequestOf<'read'>): Source {
+  linesOf(
+    view: SnapshotView,
+    id: string,
+    file: PackageFile,
+    within: FileExport | null,
+    request: RequestOf<'read'>,
+  ): Source {
     const [path, , scalars] = file.entry;
     const all = scalars === null ? null : withoutBom(this.#textOf(file)).split(/\r\n|[\n\r\u2028\u2029]/);
     if (all?.at(-1) === '') all.pop();
@@ -57,7 +63,10 @@ export class SourceReader {
   #textOf({ instance, entry }: PackageFile): string {
     const [path, bytes] = entry;
     if (bytes > LIMITS.sourceBytes)
-      throw new ApmError('unreadable-file', `Can't show ${path}: it exceeds the limit of ${formatBytes(LIMITS.sourceBytes)}.`);
+      throw new ApmError(
+        'unreadable-file',
+        `Can't show ${path}: it exceeds the limit of ${formatBytes(LIMITS.sourceBytes)}.`,
+      );
     const text = recordedText(this.projectDirectory, instance, entry);
     if (text !== null) return text;
     throw new ApmError('stale', `${path} of ${instance.name} has changed or gone since the snapshot was taken.`, {

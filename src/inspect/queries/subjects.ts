@@ -51,7 +51,9 @@ export async function subjectOf(view: SnapshotView, reader: SourceReader, id: st
       hint: 'Prepare the snapshot first.',
     });
   }
-  throw new ApmError('unknown-element', `The snapshot has no element "${id}".`, { hint: '`tree` and `list` give the ids.' });
+  throw new ApmError('unknown-element', `The snapshot has no element "${id}".`, {
+    hint: '`tree` and `list` give the ids.',
+  });
 }
 
 /** The packages that a package depends on. A link to a workspace has that workspace's. */
@@ -61,7 +63,12 @@ export function dependenciesOfPackage(view: SnapshotView, { workspace, edges }: 
   return [...new Set(all.flatMap(({ to }) => view.packages.get(to ?? '') ?? []))];
 }
 
-export async function childrenOf(view: SnapshotView, reader: SourceReader, parent: Subject, task: Task): Promise<Subject[]> {
+export async function childrenOf(
+  view: SnapshotView,
+  reader: SourceReader,
+  parent: Subject,
+  task: Task,
+): Promise<Subject[]> {
   switch (parent.kind) {
     case 'workspace':
       return view.dependenciesOf(parent.workspace).map(dependencySubject);
@@ -73,7 +80,12 @@ export async function childrenOf(view: SnapshotView, reader: SourceReader, paren
         ...view.filesOf(parent.instance).map((entry) => fileSubject(parent.instance, entry)),
       ];
     case 'file':
-      return (await reader.exportsOf(parent, task)).map((exported) => ({ ...parent, id: exported.id, kind: 'export', exported }));
+      return (await reader.exportsOf(parent, task)).map((exported) => ({
+        ...parent,
+        id: exported.id,
+        kind: 'export',
+        exported,
+      }));
     case 'export':
       return [];
   }

@@ -48,7 +48,11 @@ export async function withInstall(draft: Draft, projectDirectory: string, task: 
   const stale = [...displaced].filter((instance) => !copies.has(instance) && !instance.skipped);
   const diagnostics = [...draft.diagnostics, ...(folders.leadsOutside ? [OUTSIDE] : []), ...differences(stale)];
   const count = packages.filter(({ home }) => home !== null).length;
-  return withStage({ ...draft, packages, diagnostics }, 'install', `${counted(count, 'instance')} found in node_modules`);
+  return withStage(
+    { ...draft, packages, diagnostics },
+    'install',
+    `${counted(count, 'instance')} found in node_modules`,
+  );
 }
 
 async function survey(draft: Draft, folders: InstalledFolders, task: Task): Promise<Survey> {

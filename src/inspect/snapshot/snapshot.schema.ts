@@ -3,7 +3,9 @@ import { diagnostic } from '../../host/diagnostic.schema.ts';
 
 export const target = z
   .object({ os: z.string(), cpu: z.string(), conditions: z.array(z.string()) })
-  .describe('What the packages are installed and loaded for. `import`, `require` and `default` follow from each import');
+  .describe(
+    'What the packages are installed and loaded for. `import`, `require` and `default` follow from each import',
+  );
 export type Target = z.infer<typeof target>;
 
 export const stage = z.object({ name: z.string(), message: z.string() });

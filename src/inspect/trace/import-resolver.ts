@@ -74,7 +74,8 @@ export class ImportResolver {
       const replaced = specifier.startsWith('#')
         ? modules.mapped(specifier, syntax, conditions)[0]
         : !RELATIVE.test(specifier) && (modules.replacementOf(specifier, conditions) ?? specifier);
-      if (RELATIVE.test(specifier)) return this.#inside(modules, posix.join(posix.dirname(file), specifier), conditions);
+      if (RELATIVE.test(specifier))
+        return this.#inside(modules, posix.join(posix.dirname(file), specifier), conditions);
       if (!replaced) return '';
       return RELATIVE.test(replaced) ? this.#inside(modules, posix.normalize(replaced), conditions) : replaced;
     });

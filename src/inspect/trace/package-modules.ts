@@ -28,7 +28,11 @@ export class PackageModules {
     this.#instance = instance;
     this.files = new Map(files.map((entry) => [entry[0], entry]));
     const { exports, imports, browser } = this.#manifestIn('.');
-    this.conditions = sortedUnique([...conditionsIn(exports), ...conditionsIn(imports), ...(browser ? ['browser'] : [])]);
+    this.conditions = sortedUnique([
+      ...conditionsIn(exports),
+      ...conditionsIn(imports),
+      ...(browser ? ['browser'] : []),
+    ]);
   }
 
   get hasOnlyTypes(): boolean {
@@ -103,5 +107,8 @@ export class PackageModules {
 function conditionsIn(map: unknown): string[] {
   if (Array.isArray(map)) return map.flatMap(conditionsIn);
   if (!isObject(map)) return [];
-  return [...Object.keys(map).filter((key) => !NOT_OF_A_CONTEXT.test(key)), ...Object.values(map).flatMap(conditionsIn)];
+  return [
+    ...Object.keys(map).filter((key) => !NOT_OF_A_CONTEXT.test(key)),
+    ...Object.values(map).flatMap(conditionsIn),
+  ];
 }

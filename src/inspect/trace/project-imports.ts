@@ -53,7 +53,8 @@ export async function withProjectImports(
   });
 
   const deferred = deferredFiles(loads);
-  const isDeferred = ({ loading, site }: ProjectImport): boolean => loading === 'static' && deferred.has(site?.file ?? '');
+  const isDeferred = ({ loading, site }: ProjectImport): boolean =>
+    loading === 'static' && deferred.has(site?.file ?? '');
   const unread = sortedBy(problems, ({ file }) => file);
   for (const { file } of unread) gaps.push({ at: workspaceId(ownerOf(file)?.path ?? '.'), cause: 'unparsed' });
   const next: Draft = {
@@ -62,5 +63,9 @@ export async function withProjectImports(
     gaps,
     diagnostics: [...draft.diagnostics, ...unread.map(({ code, message }) => ({ code, message }))],
   };
-  return withStage(next, 'source', `${counted(imports.length, 'import')} of packages in ${counted(paths.length, 'file')}`);
+  return withStage(
+    next,
+    'source',
+    `${counted(imports.length, 'import')} of packages in ${counted(paths.length, 'file')}`,
+  );
 }

@@ -24,12 +24,14 @@ export async function withLinks(draft: Draft, { projectDirectory, task }: Surrou
   const gaps = draft.gaps.filter(({ at }) => ownerId(at) === null);
   const seen = new Set<string>();
 
-  for (let followed = 0; followed < links.length; ) {
+  for (let followed = 0; followed < links.length;) {
     const next = links.slice(followed).filter(({ to, loading }) => loading !== 'types' && !seen.has(to));
     const level = [...new Set(next.map(({ to }) => to))].flatMap((id) => {
       seen.add(id);
       const instance = resolver.byId.get(ownerId(id) ?? '');
-      return instance && resolver.present.has(instance) ? [{ id, instance, file: scriptAt(resolver, instance, id) }] : [];
+      return instance && resolver.present.has(instance)
+        ? [{ id, instance, file: scriptAt(resolver, instance, id) }]
+        : [];
     });
     followed = links.length;
     task.onProgress?.({ stage: 'trace', message: `Following imports through ${counted(seen.size, 'file')}` });
@@ -57,7 +59,8 @@ function projectLinks(resolver: ImportResolver, request: ProjectImport): Link[] 
   const link = { from: workspaceId(workspace), via, loading, symbols, site, condition: null };
   if (!instance) return via === null ? [] : [{ ...link, to: via }];
   // The compiler drops an import of a package that has nothing but declarations.
-  const isTypes = loading === 'types' || (resolver.modulesOf(instance)?.hasOnlyTypes && packageNameOf(specifier) === specifier);
+  const isTypes =
+    loading === 'types' || (resolver.modulesOf(instance)?.hasOnlyTypes && packageNameOf(specifier) === specifier);
   if (isTypes) return [{ ...link, to: instance.id, loading: 'types' }];
   return resolver.entriesOf(instance, request).map((destination) => ({ ...link, ...destination }));
 }
@@ -90,7 +93,14 @@ function fromPackage(resolver: ImportResolver, instance: Package): Step {
   const links = instance.edges.flatMap(({ name, kind, to }) => {
     const other = kind === 'dependency' || kind === 'peer' ? resolver.byId.get(to ?? '') : undefined;
     const entries = other ? resolver.entriesOf(other, { specifier: name, syntax: 'import' }) : [];
-    return entries.map((entry): Link => ({ from: instance.id, via: null, loading: 'static', symbols: [], site: null, ...entry }));
+    return entries.map((entry): Link => ({
+      from: instance.id,
+      via: null,
+      loading: 'static',
+      symbols: [],
+      site: null,
+      ...entry,
+    }));
   });
   return { links, gap: 'no-content' };
 }

@@ -5,7 +5,8 @@ import type { Package } from '../snapshot/snapshot.schema.ts';
 
 /** Gives the outline of a changed project what is known of today's: its imports, and the content of what stays. */
 export function carriedOver(outline: Draft, today: Draft): Draft {
-  const keyOf = (instance: Package): string => JSON.stringify([instance.root, labelOf(instance), instance.integrity, instance.patched]);
+  const keyOf = (instance: Package): string =>
+    JSON.stringify([instance.root, labelOf(instance), instance.integrity, instance.patched]);
   const known = groupBy(today.packages, keyOf);
   const packages = outline.packages.map((instance): Package => {
     const same = known.get(keyOf(instance));

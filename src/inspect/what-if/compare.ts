@@ -14,13 +14,23 @@ export function compareViews(before: SnapshotView, after: SnapshotView): Compari
   const copies = withContentInKeys([copiesIn(before), copiesIn(after)]);
   const reached: Sides<Part> = [reachedIn(before), reachedIn(after)];
   const [was, is] = [groupBy(copies[0], ({ name }) => name), groupBy(copies[1], ({ name }) => name)];
-  const packages = sortedUnique([...was.keys(), ...is.keys()]).map((name) => ({ name, from: was.get(name) ?? [], to: is.get(name) ?? [] }));
+  const packages = sortedUnique([...was.keys(), ...is.keys()]).map((name) => ({
+    name,
+    from: was.get(name) ?? [],
+    to: is.get(name) ?? [],
+  }));
   const changed = packages.filter(({ from, to }) => unmatched([from, to]).flat().length > 0);
   const shifts = (fits: (from: number, to: number) => boolean): PackageShift[] =>
     changed
       .filter(({ from, to }) => fits(from.length, to.length))
-      .map(({ name, from, to }) => ({ name, from: versionsOf(from), to: versionsOf(to), bytes: shiftOf([from, to]).change }));
-  const inLane = <T extends Part>(lane: Lane, sides: Sides<T>): Sides<T> => sides.map((parts) => parts.filter((part) => part.lane === lane)) as Sides<T>;
+      .map(({ name, from, to }) => ({
+        name,
+        from: versionsOf(from),
+        to: versionsOf(to),
+        bytes: shiftOf([from, to]).change,
+      }));
+  const inLane = <T extends Part>(lane: Lane, sides: Sides<T>): Sides<T> =>
+    sides.map((parts) => parts.filter((part) => part.lane === lane)) as Sides<T>;
   const laned = copies.map((side) => side.map((copy) => ({ ...copy, size: sizeInLane(copy) }))) as Sides<Copy>;
 
   return {
@@ -37,7 +47,11 @@ export function compareViews(before: SnapshotView, after: SnapshotView): Compari
       return from && to && from !== to ? [{ name, from, to }] : [];
     }),
     bytes: shiftOf(copies),
-    lanes: LANES.map((lane) => ({ lane, bytes: shiftOf(inLane(lane, laned)), reached: shiftOf(inLane(lane, reached)) })),
+    lanes: LANES.map((lane) => ({
+      lane,
+      bytes: shiftOf(inLane(lane, laned)),
+      reached: shiftOf(inLane(lane, reached)),
+    })),
     diagnostics: mismatches(before, after),
   };
 }
@@ -45,7 +59,9 @@ export function compareViews(before: SnapshotView, after: SnapshotView): Compari
 /** Content tells two copies of a version apart only where every copy of it, on both sides, has been read. */
 function withContentInKeys(sides: Sides<Copy>): Sides<Copy> {
   const unread = new Set(sides.flat().flatMap(({ key, content }) => (content === null ? key : [])));
-  return sides.map((side) => side.map((copy) => (unread.has(copy.key) ? copy : { ...copy, key: `${copy.key} ${copy.content}` }))) as Sides<Copy>;
+  return sides.map((side) =>
+    side.map((copy) => (unread.has(copy.key) ? copy : { ...copy, key: `${copy.key} ${copy.content}` })),
+  ) as Sides<Copy>;
 }
 
 /** What is left of each side once equal parts are paired off. */

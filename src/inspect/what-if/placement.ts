@@ -9,7 +9,11 @@ import { ImportResolver } from '../trace/import-resolver.ts';
 type Outcome = PreviewReport['placements'][number];
 
 /** Supposes that the project loads each package in a lane. A placement that can't be is reported and not made. */
-export function withPlacements(draft: Draft, placements: Placement[], projectDirectory: string): { draft: Draft; outcomes: Outcome[] } {
+export function withPlacements(
+  draft: Draft,
+  placements: Placement[],
+  projectDirectory: string,
+): { draft: Draft; outcomes: Outcome[] } {
   const resolver = new ImportResolver(draft, projectDirectory);
   let { imports } = draft;
   const outcomes = placements.map((placement): Outcome => {
@@ -23,7 +27,9 @@ export function withPlacements(draft: Draft, placements: Placement[], projectDir
       });
     }
     const isMoved = (each: ProjectImport): boolean =>
-      packageNameOf(each.specifier) === name && each.loading !== 'types' && each.workspace === (draft.scope ?? each.workspace);
+      packageNameOf(each.specifier) === name &&
+      each.loading !== 'types' &&
+      each.workspace === (draft.scope ?? each.workspace);
     const written = imports.filter(isMoved);
     const supposed = written.length > 0 ? written : declaring.map(({ path }) => mainImport(path, name));
     const placed = supposed.map((each) => inLane(each, placement, imports));
@@ -48,15 +54,26 @@ function inLane(written: ProjectImport, { lane }: Placement, imports: ProjectImp
   const own = imports.filter(({ workspace, loading }) => workspace === written.workspace && loading === 'static');
   const isCommonJs = own.length > 0 && own.every(({ syntax }) => syntax === 'require');
   const keepsRequire = written.site !== null && written.syntax === 'require';
-  return { ...written, loading: lane, syntax: keepsRequire || (lane === 'static' && isCommonJs) ? 'require' : 'import' };
+  return {
+    ...written,
+    loading: lane,
+    syntax: keepsRequire || (lane === 'static' && isCommonJs) ? 'require' : 'import',
+  };
 }
 
-function obstacle(resolver: ImportResolver, instance: Package | undefined, request: ProjectImport, { context }: Draft): string | null {
+function obstacle(
+  resolver: ImportResolver,
+  instance: Package | undefined,
+  request: ProjectImport,
+  { context }: Draft,
+): string | null {
   if (!instance) return null;
   if (!resolver.present.has(instance)) return `${labelOf(instance)} is not installed on ${context.os}/${context.cpu}.`;
   const modules = resolver.modulesOf(instance);
   const loadsBy = (syntax: ProjectImport['syntax']): boolean =>
-    resolver.entriesOf(instance, { ...request, syntax }).some(({ to, condition }) => condition === null && to !== instance.id);
+    resolver
+      .entriesOf(instance, { ...request, syntax })
+      .some(({ to, condition }) => condition === null && to !== instance.id);
   if (!modules || loadsBy(request.syntax)) return null;
   if (modules.hasOnlyTypes) return `${labelOf(instance)} has only type declarations, and nothing to load.`;
   const other = request.syntax === 'import' ? 'require' : 'import';
