@@ -1,16 +1,8 @@
 import { isMajor } from './crossing.ts';
 import type { EvidenceRecord } from './evidence.schema.ts';
 import { type Entry, entriesOf } from './text/entries.ts';
-import {
-  type Label,
-  describesChange,
-  givesInstruction,
-  isAboutUpgrading,
-  isMarkedBreaking,
-  isRoutine,
-  labelOf,
-  saysNothing,
-} from './text/wording.ts';
+import { type Label, isAboutUpgrading, labelOf } from './text/labels.ts';
+import { describesChange, endsSupport, givesInstruction, isMarkedBreaking, isRoutine, saysNothing } from './text/wording.ts';
 
 /** One entry of a record. */
 export interface Passage {
@@ -24,8 +16,8 @@ export interface Passage {
 const known = new WeakMap<EvidenceRecord, Passage[]>();
 
 /**
- * A record's entries. One is breaking where the maintainers say so, by its heading or by a mark. Where they flag
- * nothing in a major release, and in a guide, its wording decides.
+ * A record's entries. One is breaking where the maintainers say so, by its heading or by a mark. In a guide, and
+ * in a major release that has no list of breaking changes, its wording decides too.
  */
 export function passagesOf(record: EvidenceRecord): Passage[] {
   const passages = known.get(record) ?? readPassages(record);
@@ -39,25 +31,26 @@ function readPassages(record: EvidenceRecord): Passage[] {
     return [{ record, heading: record.symbol, text, breaking: false }];
   }
   const entries = entriesOf(text).filter((entry) => !saysNothing(entry.text));
-  const flagged = new Set(entries.filter(isFlagged));
-  const byWording = flagged.size === 0 && version !== null && isMajor(version);
+  const hasList = entries.some((entry) => labelAbove(entry) === 'breaking');
+  const byWording = !hasList && version !== null && isMajor(version);
   const inGuide = (entry: Entry): boolean =>
     kind === 'guide' || kind === 'user-notes' || entry.headings.some(isAboutUpgrading);
   return entries.map((entry) => ({
     record,
     heading: entry.headings.at(-1) ?? null,
     text: entry.text,
-    breaking: flagged.has(entry) || (inGuide(entry) ? isGuidance(entry) : byWording && readsAsBreaking(entry)),
+    breaking: isFlagged(entry) || (inGuide(entry) ? isGuidance(entry) : byWording && readsAsBreaking(entry)),
   }));
 }
 
 function isFlagged(entry: Entry): boolean {
   const { form, text } = entry;
-  const isUnder = labelAbove(entry) === 'breaking';
+  const label = labelAbove(entry);
+  if (label === 'removed' && !isRoutine(text)) return true;
+  if (label !== 'breaking' && !isMarkedBreaking(text)) return false;
+  const isStatement = /^\W*breaking/i.test(text) || (label === 'breaking' && text.includes('`'));
   // A paragraph may only introduce the list, or thank someone.
-  if (form === 'paragraph')
-    return (isUnder || isMarkedBreaking(text)) && (describesChange(text) || givesInstruction(text));
-  return isUnder || isMarkedBreaking(text);
+  return form !== 'paragraph' || describesChange(text) || givesInstruction(text) || isStatement;
 }
 
 function isGuidance(entry: Entry): boolean {
@@ -65,7 +58,12 @@ function isGuidance(entry: Entry): boolean {
 }
 
 function readsAsBreaking(entry: Entry): boolean {
-  return labelAbove(entry) !== 'harmless' && describesChange(entry.text) && !isRoutine(entry.text);
+  const { text, headings } = entry;
+  if (isRoutine(text)) return false;
+  if (labelAbove(entry) === 'harmless') return endsSupport(text);
+  // A long list under "These were renamed:" has its verb in that title.
+  const title = headings.at(-1) ?? '';
+  return describesChange(text) || (title.endsWith(':') && describesChange(title));
 }
 
 /** "Features" below "Breaking changes" are breaking, so that label holds at any depth. */

@@ -11,7 +11,7 @@ interface Title {
 const DATE =
   /\b\d{4}[-/.]\d\d?[-/.]\d\d?\b|\b\d\d?[-/]\d\d?[-/]\d{4}\b|\b[a-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}\b/gi;
 const TITLE =
-  /^[^\p{L}\d@]*(?:(?<word>version|release|changes in(?: version)?|what's new in)\s+|(?<name>[@a-z][\w./-]*?)(?<joint>@|:? +|-(?=v?\d+\.\d+\.\d)))??(?<v>v\.? ?)?(?<major>\d+)(?:\.(?<minor>\d+|x)(?:\.(?<patch>\d+|x))?)?(?:[-. ]?(?<tag>(?:alpha|beta|rc)(?:[.-]?\d+)*)|-(?<pre>[\da-z][\da-z.-]*))?(?<rest>$|[^\w.].*|\.\s.*)/iu;
+  /^[^\p{L}\d@]*(?:(?<word>version|release|changes in(?: version)?|what's new in)\s+|(?<name>[@a-z][\w./-]*?)(?<joint>@|:? +|-(?=v?\d+\.\d+\.\d)))??(?<v>v\.? ?)?(?<major>\d+)(?:\.(?<minor>\d+|x)(?:\.(?<patch>\d+|x))?)?(?:[-. ]?(?<tag>(?:alpha|beta|rc)(?:[.-]?\d+)*)|-(?<pre>[\da-z][\da-z.-]*))?(?<rest>$|[^\w.].*|\.(?:\s.*)?$)/iu;
 const UNRELEASED = /^\W*(?:unreleased|upcoming|not yet released)\b/i;
 
 /** A changelog's releases, in its own order. Each section starts with its title. */

@@ -1,5 +1,6 @@
 import { type Block, blocksOf, visibleText } from './markdown.ts';
-import { describesChange, isAboutUpgrading, labelOf } from './wording.ts';
+import { isAboutUpgrading, labelOf } from './labels.ts';
+import { describesChange, isMarkedBreaking } from './wording.ts';
 
 /** One thing that notes say: a bullet with what is nested in it, a paragraph, a table's row, or a titled topic. */
 export interface Entry {
@@ -18,7 +19,9 @@ interface Heading {
 /** Above this length, a bullet that only introduces other bullets is their heading. */
 const LONG_ENTRY = 500;
 const LONGEST_LABEL = 60;
-const LABEL_LEVEL = 7;
+/** Below Markdown's six levels. */
+const BOLD_LEVEL = 7;
+const PLAIN_LEVEL = 8;
 
 /** The text must have LF line endings. */
 export function entriesOf(text: string): Entry[] {
@@ -49,12 +52,15 @@ function entriesIn(blocks: Block[], text: string, outer: string[]): Entry[] {
 /** A heading, or a short paragraph that does the job of one. */
 function headingOf({ type, level, content }: Block, next: Block | undefined): Heading | null {
   if (type === 'heading') return { level, title: visibleText(content) };
-  if (type !== 'paragraph' || content.length > LONGEST_LABEL * 2 || !next) return null;
+  if (type !== 'paragraph' || content.length > LONG_ENTRY || !next) return null;
   const title = visibleText(content);
-  const isBold = /^(\*\*|__)[^*\n]+\1:?$/.test(content);
+  if (/^(\*\*|__)[^*\n]+\1:?$/.test(content)) return { level: BOLD_LEVEL, title };
+  const introducesList = next.type === 'item' && title.endsWith(':');
   const isLabel =
-    labelOf(title) !== null && title.length <= LONGEST_LABEL && (next.type === 'item' || !/[.:] ?\S/.test(title));
-  return isBold || isLabel ? { level: LABEL_LEVEL, title } : null;
+    labelOf(title) === null
+      ? introducesList && !describesChange(title) && !isMarkedBreaking(title)
+      : introducesList || (title.length <= LONGEST_LABEL && !/[.!]/.test(title));
+  return isLabel ? { level: PLAIN_LEVEL, title } : null;
 }
 
 /** The last block of a topic: a heading that tells of one change, or that only prose follows. Else null. */
@@ -67,10 +73,10 @@ function endOfTopic(blocks: Block[], index: number, { level, title }: Heading): 
     if (next && (next.level <= level || labelOf(next.title) === 'breaking')) break;
     if (next) inner.push(next);
   }
-  if (inner.some((heading) => describesChange(heading.title))) return null;
+  if (inner.some((heading) => describesChange(heading.title) || labelOf(heading.title) !== null)) return null;
   const body = blocks.slice(index + 1, last + 1);
-  const isProse = inner.every((heading) => heading.level === LABEL_LEVEL) && body[0]?.type === 'paragraph';
-  return describesChange(title) || (isProse && !body.some(({ type }) => type === 'item')) ? last : null;
+  const isProse = inner.every((heading) => heading.level >= BOLD_LEVEL) && body[0]?.type === 'paragraph';
+  return describesChange(title) || isMarkedBreaking(title) || (isProse && !body.some(({ type }) => type === 'item')) ? last : null;
 }
 
 /** An entry takes in the code after it, and a paragraph also the short list that it introduces. */
@@ -78,7 +84,7 @@ function endOfEntry(blocks: Block[], index: number): number | null {
   const first = blocks[index] as Block;
   if (first.type === 'code' || first.type === 'html') return null;
   let last = index;
-  if (first.type === 'paragraph' && first.content.endsWith(':') && describesChange(first.content)) {
+  if (first.type === 'paragraph' && first.content.endsWith(':')) {
     while (blocks[last + 1]?.type === 'item') last++;
     if ((blocks[last]?.end ?? 0) - first.start > LONG_ENTRY) last = index;
   }
@@ -90,8 +96,9 @@ function endOfEntry(blocks: Block[], index: number): number | null {
 function isGroup({ children: [lead, second], start, end }: Block, text: string): boolean {
   if (!lead || second?.type !== 'item') return false;
   const title = visibleText(text.slice(lead.start, lead.end));
-  if (title.length > LONGEST_LABEL) return title.endsWith(':') && end - start > LONG_ENTRY;
-  return labelOf(title) !== null || !describesChange(title) || end - start > LONG_ENTRY;
+  if (title.length <= LONGEST_LABEL && labelOf(title) !== null) return true;
+  if (end - start > LONG_ENTRY && title.endsWith(':')) return true;
+  return title.length <= LONGEST_LABEL && !title.includes('`') && !describesChange(title) && !isMarkedBreaking(title);
 }
 
 function entriesOfGroup({ children: [lead, ...rest] }: Block, text: string, headings: string[]): Entry[] {

@@ -1,7 +1,7 @@
 import coerce from 'semver/functions/coerce.js';
 import { type Section, withLineFeeds } from '../record.ts';
 import { type Block, blocksOf, visibleText } from './markdown.ts';
-import { isAboutUpgrading, labelOf } from './wording.ts';
+import { isAboutUpgrading, labelOf } from './labels.ts';
 import { isNameOf } from './changelog.ts';
 
 const NUMBER = String.raw`v?\d+(?:\.(?:\d+|x)){0,2}`;
@@ -62,7 +62,7 @@ export function isOwnUpgrade(title: string, packageName: string): boolean {
 }
 
 function isUpgradeTitle(title: string): boolean {
-  return isAboutUpgrading(title) || (labelOf(title) === 'breaking' && /breaking/i.test(title));
+  return isAboutUpgrading(title) || labelOf(title) === 'breaking';
 }
 
 function headingsOf(text: string): Block[] {

@@ -1,63 +1,48 @@
-/** What a heading, or a label above a list, says about the entries below it. */
-export type Label = 'breaking' | 'harmless' | 'neutral';
-
 const NOT_BREAKING =
   /\b(?:non|not|no|without|isn't|never)[- ](?:\w+ ){0,3}breaking\b|\b(?:line|word|page|tie)[- ]breaking\b|\b(?:fix|revert|undo|avoid|prevent|accidental|unintend|unintention)\w* (?:\w+ ){0,2}breaking\b/gi;
-
-const BREAKING_LABEL =
-  /\bbreaking\b|\bincompatib|\bmajor (?:changes?|updates?)\b|^\W*(?:semver[- ])?major\W*$|^\W*(?:removed?|removals?|dropped)(?: (?:apis?|features?|deprecations?|deprecated \w+))?\W*$|^\W*(?:api|feature) removals?\W*$|💥|:boom:/i;
-const GUIDE_LABEL = /\b(?:migrat(?:e|ing|ions?)|upgrad(?:e|ing))\b/i;
-const HARMLESS_LABEL =
-  /^(?:(?:new|other|minor|patch|notable|bug|security|dev|misc\w*|code|performance|internal) )*(?:add(?:ed|itions?)?|new|feat(?:ures?)?|enhancements?|improve(?:d|ments?)|(?:bug ?)?fix(?:e[sd])?|bugs?|doc(?:s|umentation)?|perf(?:ormance)?|tests?|testing|ci|build(?: system)?|internals?|polish|reverts?|examples?|contributors?|committers?|credits|thanks|deprecat(?:ed|ions?)|dependenc(?:y|ies)(?: updates?| upgrades?)?|deps|security|(?:minor|patch) changes|minor|patch(?:es)?|non[- ]breaking(?: changes?)?)(?: (?:and |& )?\w+)?$/i;
-const NEUTRAL_LABEL =
-  /^(?:(?:what's|notable|other|api|misc\w*|all|code|core|general) )?(?:changed?|changes|changelog|commits|highlights|others?|misc\w*|chores?|refactor\w*|updated?|updates|notes?|summary|overview)$/i;
 
 const MARKER =
   /\bBREAKING\b|\bSEMVER-MAJOR\b|💥|:boom:|^\W*(?:[\da-f]{7,40}\W+)?\w+(?:\([^)\n]*\))?!:|^\W*(?:⚠|:warning:)/;
 const WORDED_MARKER =
   /\bbreaking[- ]changes?\b|[[(*_]breaking\b|\bbreaking[\])*_:!]|^breaking\b|\bbackwards?[- ]incompatib|\bnot backwards?[- ]compatib|[[(](?:semver[- ])?major[\])]/i;
 
-const CHANGE = new RegExp(
-  [
-    /\b(?:remov(?:e[sd]?|ing|al)|drop(?:s|ped|ping)?|renam(?:e[sd]?|ing)|delete[sd]|replace[sd]?|moved? (?:\S+ ){0,6}to)\b/,
-    /\bno (?:longer|more)\b|\bnot? \w+ any ?more\b|\b(?:is|are) gone\b|\binstead\b|\bin favou?r of\b/,
-    /\bnow (?:\w+ )?(?:require|throw|return|default|reject|expect|take|need|error|fail|only|use)\w*/,
-    /\b(?:is|are) now\b|\bwill now\b|\bmust\b|\b(?:need|have) to\b/,
-    /\bchange[sd]? (?:\S+ ){0,6}(?:to|from|default|signature|behaviou?r)\b|\b(?:has|have|was|were) (?:been )?changed\b/,
-    /\bdefaults? (?:\S+ ){0,5}(?:changed|now)\b|\b(?:enabled|disabled|on|off) by default\b/,
-    /\brequires? (?:at least )?\S+ (?:v|>=? ?|version )?\d|\bminimum\b.{0,60}\d|\bor (?:later|newer|higher|above)\b/,
-    /\b(?:pure esm|esm[- ]only)\b|\b(?:convert|switch|migrat|mov)\w* to (?:esm|es modules?)\b/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'i',
+const SUPPORT = anyOf(
+  /\b(?:drop|remov|end|discontinu)\w* (?:\S+ ){0,5}support\b|\b(?:no longer|only) support/,
+  /\b(?:drop|remov)\w* (?:node|ie\b|internet explorer)/,
+  /\brequires? (?:at least )?\S+ (?:v|>=? ?|version )?\d|\bminimum\b.{0,60}\d|\d\S* (?:or \w+ )?(?:is )?(?:now )?required\b/,
+  /\b(?:pure esm|esm[- ]only)\b/,
 );
-const HOUSEKEEPING =
-  /^\W*(?:docs?|tests?|ci|build|style|perf|deps|dev ?deps|meta|readme|internal)\b[^a-z]*[:(\]]|\b(?:unused|unnecessary|unneeded|redundant|dead code|typos?|readme|lint(?:er|ing)?|travis|coverage|dev ?dependenc\w+|internal(?:ly|s)?|tests?|benchmarks?)\b/i;
-const ADDITION_OR_FIX = /^\W*(?:fix(?:e[sd])?|add(?:s|ed)?|new|improved?|support)\b/i;
+const CHANGE = anyOf(
+  SUPPORT,
+  /\b(?:remov(?:e[sd]?|ing|al)|drop(?:s|ped|ping)?|renam(?:e[sd]?|ing)|delete[sd]|replace[sd]?|moved? (?:\S+ ){0,6}to)\b/,
+  /\bno (?:longer|more)\b|\bnot? (?:\S+ ){1,6}any ?more\b|\b(?:is|are) (?:gone|required)\b|\bno default export|\binstead\b|\bin favou?r of\b/,
+  /\bnow (?!supports?\b|accepts?\b|works?\b|allows?\b|possible\b|available\b)(?<!\b(?:can|may) now )\w|\bpreviously\b/,
+  /\bmust\b|\b(?:need|have) to\b|\b(?:disallow|forbid|throws? (?:an? \w+ )?(?:if|when|on))\b/,
+  /\b(?:changed?|switch(?:ed)?) (?:\S+ ){0,6}(?:to|from|default|signature|behaviou?r)\b|\b(?:has|have|was|were) (?:been )?changed\b/,
+  /\bdefaults? (?:\S+ ){0,5}changed\b|\bby default\b|\bor (?:later|newer|higher|above)\b/,
+  /\bwill (?:always |only |not )?(?:throw|ignore|reject|fail|return|error)\b|\b(?:is|are) always\b|\bcan only\b/,
+  /^\W*(?:changed?|default|ma[dk]e \S+ (?:required|private|async))\b|X (?:->|=>|→) X/,
+  /\b(?:convert|migrat)\w* to (?:esm|es modules?)\b/,
+);
+const ROUTINE = anyOf(
+  /^\W*(?:docs?|tests?|ci|build|style|perf|deps|dev ?deps|meta|readme|internal)\b[^a-z]*[:(\]]/,
+  /\b(?:unused|unnecessary|unneeded|redundant|dead code|typos?|readme|lint(?:er|ing)?|travis|internal(?:ly|s)?|benchmarks?)\b/,
+  /\b(?<!peer )(?:dev ?)?dependenc(?:y|ies)\b|\b(?:unit|flaky|the|in|from|for) tests\b|\btest (?:suite|helper|runner)/,
+  /^\W*(?:fix(?:e[sd])?|add(?:s|ed)?|new|improved?|support|allow)\b/,
+  /\bwill be (?:dropped|removed)\b/,
+);
 const INSTRUCTION =
   /(?:^|[.:;,!] +|\n\W*|\b(?:please|should|must|to) )(?:use|replace|rename|remove|change|switch|migrate|update|upgrade|pass|call|import|set|add|install|move|prefer|wrap|make sure|ensure)\b/i;
 const NOTHING = /^\W*(?:none|n\/a|nothing|no (?:breaking )?changes?)\W*$/i;
 
-/** Null where the title names a subject and not a kind of entry. */
-export function labelOf(title: string): Label | null {
-  const words = title
-    .replace(/:\w+:/g, '')
-    .replace(/[^\p{L}'& -]/gu, ' ')
-    .replace(/ +/g, ' ')
-    .trim();
-  if (BREAKING_LABEL.test(title.replace(NOT_BREAKING, ''))) return 'breaking';
-  if (HARMLESS_LABEL.test(words) && !title.includes('`')) return 'harmless';
-  return NEUTRAL_LABEL.test(words) ? 'neutral' : null;
-}
-
-export function isAboutUpgrading(title: string): boolean {
-  return GUIDE_LABEL.test(title);
+/** Leaves out "no breaking changes", "line breaking" and the like. */
+export function withoutDenials(text: string): string {
+  return text.replace(NOT_BREAKING, '');
 }
 
 /** Whether an entry calls itself breaking, wherever it stands. */
 export function isMarkedBreaking(text: string): boolean {
-  const claim = withoutLinks(text).replace(NOT_BREAKING, '');
+  const claim = withoutDenials(withoutLinks(text));
   return MARKER.test(claim) || WORDED_MARKER.test(claim);
 }
 
@@ -66,10 +51,14 @@ export function describesChange(text: string): boolean {
   return CHANGE.test(proseOf(text));
 }
 
-/** Whether an entry is about the package's own upkeep, an addition or a fix. */
+/** Whether it ends support for a platform or a module format, which breaks under any heading. */
+export function endsSupport(text: string): boolean {
+  return SUPPORT.test(proseOf(text));
+}
+
+/** Whether an entry is about the package's own upkeep, an addition, a fix, or a change that is still to come. */
 export function isRoutine(text: string): boolean {
-  const firstLine = proseOf(text).split('\n', 1)[0] ?? '';
-  return HOUSEKEEPING.test(firstLine) || ADDITION_OR_FIX.test(firstLine);
+  return ROUTINE.test(proseOf(text).split(/\n|\. /, 1)[0] ?? '');
 }
 
 export function givesInstruction(text: string): boolean {
@@ -86,6 +75,10 @@ export function gistOf(text: string): string {
     .replace(/ by @[\w-]+(?: in\b)?|#\d+|\b[\da-f]{7,40}\b/g, '')
     .replace(/[^\p{L}\d]+/gu, ' ')
     .trim();
+}
+
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 }
 
 function withoutLinks(text: string): string {
