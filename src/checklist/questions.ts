@@ -32,7 +32,8 @@ export function aboutFinding(finding: Finding, records: EvidenceRecord[]): Inqui
 /** The questions on a package's notes. Each holds no more than one answer can quote, so that nothing is cut. */
 export function aboutNotes(name: string, records: EvidenceRecord[]): Inquiry[] {
   const sections = groupBy(breakingPassages(records), ({ record }) => record);
-  const explained = new Set([...sections.keys()].map(({ version }) => version));
+  // A major is often explained in the notes of its prereleases.
+  const explained = new Set([...sections.keys()].map(({ version }) => version?.replace(/-.*/, '')));
   const mustBeRead = (record: EvidenceRecord): boolean => {
     if (record.kind === 'deprecated-tag' || passagesOf(record).some(({ breaking }) => breaking)) return false;
     if (record.kind === 'deprecated-version' || record.kind === 'user-notes') return true;

@@ -54,6 +54,7 @@ function headingOf({ type, level, content }: Block, next: Block | undefined): He
   if (type === 'heading') return { level, title: visibleText(content) };
   if (type !== 'paragraph' || content.length > LONG_ENTRY || !next) return null;
   const title = visibleText(content);
+  if (labelOf(title) === null && /^\W*breaking/i.test(title)) return null;
   if (/^(\*\*|__)[^*\n]+\1:?$/.test(content)) return { level: BOLD_LEVEL, title };
   const introducesList = next.type === 'item' && title.endsWith(':');
   const isLabel =

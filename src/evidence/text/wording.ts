@@ -10,24 +10,28 @@ const SUPPORT = anyOf(
   /\b(?:drop|remov|end|discontinu)\w* (?:\S+ ){0,5}support\b|\b(?:no longer|only) support/,
   /\b(?:drop|remov)\w* (?:node|ie\b|internet explorer)/,
   /\brequires? (?:at least )?\S+ (?:v|>=? ?|version )?\d|\bminimum\b.{0,60}\d|\d\S* (?:or \w+ )?(?:is )?(?:now )?required\b/,
-  /\b(?:pure esm|esm[- ]only)\b/,
+  /\bas a\s+\W?peer[- ]?dep|\b(?:pure esm|esm[- ]only)\b/,
 );
 const CHANGE = anyOf(
   SUPPORT,
   /\b(?:remov(?:e[sd]?|ing|al)|drop(?:s|ped|ping)?|renam(?:e[sd]?|ing)|delete[sd]|replace[sd]?|moved? (?:\S+ ){0,6}to)\b/,
   /\bno (?:longer|more)\b|\bnot? (?:\S+ ){1,6}any ?more\b|\b(?:is|are) (?:gone|required)\b|\bno default export|\binstead\b|\bin favou?r of\b/,
-  /\bnow (?!supports?\b|accepts?\b|works?\b|allows?\b|possible\b|available\b)(?<!\b(?:can|may) now )\w|\bpreviously\b/,
-  /\bmust\b|\b(?:need|have) to\b|\b(?:disallow|forbid|throws? (?:an? \w+ )?(?:if|when|on))\b/,
+  /\bnow (?!supports?\b|accepts?\b|works?\b|allows?\b|possible\b|available\b)(?<!\b(?:can|may) now )\w/,
+  /\bmust\b|\b(?:need|have) to\b|\byou(?:'ll| will)? need\b|\b(?:disallow\w*|forbid\w*|prohibit\w*|throws? (?:an? \w+ )?(?:if|when|on))\b/,
   /\b(?:changed?|switch(?:ed)?) (?:\S+ ){0,6}(?:to|from|default|signature|behaviou?r)\b|\b(?:has|have|was|were) (?:been )?changed\b/,
-  /\bdefaults? (?:\S+ ){0,5}changed\b|\bby default\b|\bor (?:later|newer|higher|above)\b/,
+  /\bdefaults? (?:\S+ ){0,5}changed\b|\b(?:by|the) default\b|\bor (?:later|newer|higher|above)\b/,
   /\bwill (?:always |only |not )?(?:throw|ignore|reject|fail|return|error)\b|\b(?:is|are) always\b|\bcan only\b/,
   /^\W*(?:changed?|default|ma[dk]e \S+ (?:required|private|async))\b|X (?:->|=>|→) X/,
   /\b(?:convert|migrat)\w* to (?:esm|es modules?)\b/,
 );
+const UPKEEP = anyOf(
+  /\b(?:unused|unnecessary|unneeded|redundant|dead code|typos?|internal(?:ly|s)?|under the hood|(?:module|bundle|package) size)\b/,
+  /\b(?:docs|documentation|readme|changelog|jsdoc|examples?|benchmarks?|coverage|lint(?:er|ing)|ci|travis)\b/,
+  /\b(?:makefile|bower|npm scripts?|(?:build|release) (?:process|scripts?|steps?|system|tool\w*))\b/,
+  /\b(?<!peer )(?:dev ?)?dependenc(?:y|ies)\b|\b(?:unit|flaky|the|in|from|for) tests?\b|\btest (?:suite|helper|runner)/,
+);
 const ROUTINE = anyOf(
   /^\W*(?:docs?|tests?|ci|build|style|perf|deps|dev ?deps|meta|readme|internal)\b[^a-z]*[:(\]]/,
-  /\b(?:unused|unnecessary|unneeded|redundant|dead code|typos?|readme|lint(?:er|ing)?|travis|internal(?:ly|s)?|benchmarks?)\b/,
-  /\b(?<!peer )(?:dev ?)?dependenc(?:y|ies)\b|\b(?:unit|flaky|the|in|from|for) tests\b|\btest (?:suite|helper|runner)/,
   /^\W*(?:fix(?:e[sd])?|add(?:s|ed)?|new|improved?|support|allow)\b/,
   /\bwill be (?:dropped|removed)\b/,
 );
@@ -58,7 +62,9 @@ export function endsSupport(text: string): boolean {
 
 /** Whether an entry is about the package's own upkeep, an addition, a fix, or a change that is still to come. */
 export function isRoutine(text: string): boolean {
-  return ROUTINE.test(proseOf(text).split(/\n|\. /, 1)[0] ?? '');
+  const opening = proseOf(text).split(/\n|\. /, 1)[0] ?? '';
+  // "`check` now also runs linting" is about `check`.
+  return !endsSupport(opening) && (ROUTINE.test(opening) || (UPKEEP.test(opening) && !/\bX\b.* (?:now|no longer)\b/.test(opening)));
 }
 
 export function givesInstruction(text: string): boolean {
@@ -91,5 +97,6 @@ function proseOf(text: string): string {
     .replace(/(```|~~~)[^]*?\1/g, '')
     .replace(/`[^`\n]*`/g, 'X')
     .replace(/[*_]/g, '')
+    .replace(/^(?:\W*(?:#\d+|[\da-f]{7,40}\b|thanks \W?@[\w-]+))+\W*/i, '')
     .replace(/(?<=\S)\n *(?=[a-z])/g, ' ');
 }
