@@ -3,7 +3,8 @@ import { isMajor } from '../evidence/crossing.ts';
 import type { EvidenceRecord } from '../evidence/evidence.schema.ts';
 import { breakingPassages } from '../evidence/evidence.ts';
 import { recordOf } from '../evidence/record.ts';
-import { groupBy, sortedBy } from '../host/collections.ts';
+import { gistOf } from '../evidence/text/wording.ts';
+import { groupBy, sortedBy, uniqueBy } from '../host/collections.ts';
 import type { Finding } from '../impact/findings.schema.ts';
 import { MAX_ACTIONS } from './answer.schema.ts';
 import { excerptsOf } from './excerpts.ts';
@@ -22,9 +23,10 @@ const MAX_PASSAGES = 12;
 export function aboutFinding(finding: Finding, records: EvidenceRecord[]): Inquiry {
   const name = finding.symbol?.split('.').at(-1) ?? '';
   const noted = passagesOfNote(finding, records);
-  const isSought = finding.level !== 'possible' && /^[\w$]{2,}$/.test(name) && name !== 'default';
-  const mentions = isSought && noted.length === 0 ? passagesNaming(name, finding, records) : [];
-  const passages = [...noted, ...mentions].slice(0, MAX_PASSAGES);
+  // A lead or a deprecation is all in its note. Several entries can speak of a proved break.
+  const isSought = (finding.level === 'breaking' || noted.length === 0) && /^[\w$]{2,}$/.test(name) && name !== 'default';
+  const mentions = isSought ? passagesNaming(name, finding, records) : [];
+  const passages = uniqueBy([...noted, ...mentions], ({ text }) => gistOf(text)).slice(0, MAX_PASSAGES);
   const symbol = mentions.length > 0 ? name : null;
   return { question: { package: finding.package, symbol, passages }, finding };
 }

@@ -1,7 +1,6 @@
-import fetch from 'make-fetch-happen';
 import { z } from 'zod';
 import { digestOfValue } from '../../host/digest.ts';
-import { codeOf } from '../../host/errors.ts';
+import { fetchText } from '../../host/fetch-text.ts';
 import { objectOf, stringOf } from '../../host/json.ts';
 import { selectorAnswer } from '../answer.schema.ts';
 import { messagesFor } from './prompt.ts';
@@ -9,6 +8,7 @@ import { ProviderFailure, type Selector } from './selector.ts';
 
 const TIMEOUT_MS = 120_000;
 const MAX_BYTES = 1024 * 1024;
+const REASONS = { unreachable: 'provider-unreachable', timeout: 'provider-timeout', 'too-large': 'provider-error' } as const;
 
 // Not every server's structured output takes bounds on a string's length. The trust check holds them anyway.
 const { $schema: _dialect, ...schema } = z.toJSONSchema(selectorAnswer, {
@@ -42,33 +42,17 @@ export function modelSelector(base: URL, model: string): Selector {
 
 async function post(url: URL, body: object, signal: AbortSignal | undefined): Promise<unknown> {
   const key = process.env.APM_SELECTOR_KEY?.trim();
-  try {
-    const response = await fetch(url.href, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', ...(key ? { authorization: `Bearer ${key}` } : {}) },
-      body: JSON.stringify(body),
-      // The key and the notes go to this address alone.
-      redirect: 'manual',
-      retry: false,
-      size: MAX_BYTES,
-      timeout: TIMEOUT_MS,
-      signal,
-    } as fetch.FetchOptions);
-    const text = await response.text();
-    if (!response.ok) throw new ProviderFailure('provider-error', `${url.host} answered ${response.status}`);
-    return parsed(text);
-  } catch (error) {
-    signal?.throwIfAborted();
-    throw error instanceof ProviderFailure ? error : failureOf(error, url);
-  }
-}
-
-function failureOf(error: unknown, { host }: URL): ProviderFailure {
-  const cause = error instanceof Error && 'type' in error ? `${error.type} ${codeOf(error)}` : codeOf(error);
-  if (/timeout/i.test(cause ?? '')) return new ProviderFailure('provider-timeout', `${host} did not answer in time`);
-  if (cause?.startsWith('max-size'))
-    return new ProviderFailure('provider-error', `${host} answered at too great a length`);
-  return new ProviderFailure('provider-unreachable', `${host} can't be reached (${codeOf(error) ?? 'no answer'})`);
+  const response = await fetchText(url, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', ...(key ? { authorization: `Bearer ${key}` } : {}) },
+    body: JSON.stringify(body),
+    maxBytes: MAX_BYTES,
+    timeout: TIMEOUT_MS,
+    signal,
+  });
+  if ('fault' in response) throw new ProviderFailure(REASONS[response.fault], response.message);
+  if (response.status !== 200) throw new ProviderFailure('provider-error', `${url.host} answered ${response.status}`);
+  return parsed(response.body);
 }
 
 /** A refusal, or content that is not JSON, is the model's answer all the same, and the trust check rejects it. */

@@ -3,7 +3,7 @@ import type { Passage } from '../../evidence/breaking.ts';
 /** All that a selector is told. Nothing in it comes from the project's source or paths. */
 export interface Question {
   package: string;
-  /** The name that the passages were chosen for, where the question is about one finding. They all hold it. */
+  /** The name that the passages were chosen for, where the question is about one finding. The notes themselves hold it. */
   symbol: string | null;
   passages: Passage[];
 }

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { RecordCache } from '../../host/cache.ts';
 import { remembered } from '../../host/collections.ts';
-import { type Lookup, failed, found } from '../../registry/lookup.ts';
+import { type FailureCode, type Lookup, failed, found } from '../../registry/lookup.ts';
 import type { Registry } from '../../registry/registry.ts';
 import type { Answer } from './http.ts';
 
@@ -20,20 +20,25 @@ export interface Page<T> {
   next: string | null;
 }
 
-/** `page` is null where there is no such thing. */
-interface Stored {
-  fetchedAt: number;
+interface Content {
   etag: string | null;
+  /** Null where there is no such thing. */
   page: Page<unknown> | null;
+}
+
+interface Stored extends Content {
+  fetchedAt: number;
+  hadToken: boolean;
 }
 
 const cache = new RecordCache<Stored>('github-1');
 
+const HALTING = new Set<FailureCode>(['over-budget', 'unauthorized', 'unreachable']);
 const PUBLIC_API = 'https://api.github.com';
 /** Published notes rarely change, and a caller without a token has 60 requests an hour. */
 const FRESH_MS = 86_400_000;
 
-/** GitHub's REST API for one run. After a rate limit or a failure to connect, it asks no more. */
+/** GitHub's REST API for one run. After a rate limit, a refused token or a failure to connect, it asks no more. */
 export class GitHub {
   readonly enabled = process.env.APM_REMOTE_NOTES !== '0';
   readonly api = URL.parse((process.env.GITHUB_API_URL || PUBLIC_API).replace(/\/*$/, '/'));
@@ -56,21 +61,24 @@ export class GitHub {
   async #lookUp(resource: Resource<unknown>): Promise<Lookup<Page<unknown>>> {
     const url = this.api?.protocol.startsWith('http') ? URL.parse(resource.path, this.api.href) : null;
     if (!url) return failed('unreachable', 'GITHUB_API_URL is not an http or https URL');
-    const { offline, maxAgeMs } = this.#registry.lookups.settings;
+    const { offline } = this.#registry.lookups.settings;
     const key = `${resource.version} ${url.origin}${url.pathname}${url.search}`;
     const stored = await cache.get(key);
-    // A private repository is "not found" without a token, so with one that answer is asked for again.
-    const isUsable = stored !== null && (stored.page !== null || this.#token === null);
-    if (stored && (offline || (isUsable && maxAgeMs > 0 && Date.now() - stored.fetchedAt < FRESH_MS)))
-      return pageOf(stored);
+    if (stored && (offline || this.#isFresh(stored))) return pageOf(stored);
     if (offline) return failed('offline', "offline, and GitHub's answer is not in apm's cache");
 
     const answer = await this.#inTurn(() => this.#ask(url, resource.raw ?? false, stored?.etag ?? null));
     if (!answer.ok) return stored?.page ? found(stored.page) : answer;
-    const fresh = toStored(answer.value, resource, stored);
+    const fresh = contentOf(answer.value, resource, stored);
     if (!fresh) return failed('bad-response', `${url.host} gave an answer that apm can't read`);
-    await cache.set(key, fresh);
+    await cache.set(key, { ...fresh, fetchedAt: Date.now(), hadToken: this.#token !== null });
     return pageOf(fresh);
+  }
+
+  /** A private repository is "not found" without a token, so that answer does not hold once there is one. */
+  #isFresh({ fetchedAt, page, hadToken }: Stored): boolean {
+    const isRefresh = this.#registry.lookups.settings.maxAgeMs === 0;
+    return !isRefresh && Date.now() - fetchedAt < FRESH_MS && (page !== null || hadToken || this.#token === null);
   }
 
   async #ask(url: URL, raw: boolean, etag: string | null): Promise<Lookup<Answer>> {
@@ -79,22 +87,21 @@ export class GitHub {
     const { config, lookups } = this.#registry;
     const token = this.#token && this.api ? { origin: this.api.origin, value: this.#token } : null;
     const answer = await request({ url, raw, etag, token, config, signal: lookups.settings.signal });
-    if (!answer.ok && (answer.code === 'over-budget' || answer.code === 'unreachable')) this.#halt = answer;
+    if (!answer.ok && HALTING.has(answer.code)) this.#halt = answer;
     return answer;
   }
 }
 
-function toStored(answer: Answer, { slim }: Resource<unknown>, earlier: Stored | null): Stored | null {
-  const fetchedAt = Date.now();
-  if (answer.status === 304) return earlier && { ...earlier, fetchedAt };
-  if (answer.status === 404) return { fetchedAt, etag: null, page: null };
+function contentOf(answer: Answer, { slim }: Resource<unknown>, earlier: Content | null): Content | null {
+  if (answer.status === 304) return earlier;
+  if (answer.status === 404) return { etag: null, page: null };
   try {
-    return { fetchedAt, etag: answer.etag, page: { value: slim(answer.body), next: answer.next } };
+    return { etag: answer.etag, page: { value: slim(answer.body), next: answer.next } };
   } catch {
     return null;
   }
 }
 
-function pageOf({ page }: Stored): Lookup<Page<unknown>> {
+function pageOf({ page }: Content): Lookup<Page<unknown>> {
   return page ? found(page) : failed('not-found', 'GitHub has no such repository, or it is private');
 }

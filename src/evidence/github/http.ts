@@ -1,7 +1,7 @@
-import fetch from 'make-fetch-happen';
-import { codeOf } from '../../host/errors.ts';
+import { readFileSync } from 'node:fs';
+import { type TextRequest, type TextResponse, fetchText } from '../../host/fetch-text.ts';
 import { stringOf, stringsOf } from '../../host/json.ts';
-import { LIMITS, formatBytes } from '../../host/limits.ts';
+import { LIMITS } from '../../host/limits.ts';
 import type { NpmConfig } from '../../managers/manager.ts';
 import { type Lookup, failed, found } from '../../registry/lookup.ts';
 
@@ -11,7 +11,7 @@ interface Request {
   raw: boolean;
   etag: string | null;
   token: { origin: string; value: string } | null;
-  /** For its proxy settings. Its credentials are never used. */
+  /** For its proxy and its certificate authorities. Its credentials are never used. */
   config: NpmConfig;
   signal: AbortSignal | undefined;
 }
@@ -24,39 +24,26 @@ export interface Answer {
   next: string | null;
 }
 
-type Response = Awaited<ReturnType<typeof fetch>>;
-
 const MAX_REDIRECTS = 5;
 const MAX_SILENCE_MS = 10_000;
 /** A page of a hundred releases also describes all their assets. */
 const MAX_BYTES = 4 * LIMITS.sourceBytes;
 
+/** A renamed repository redirects. Each hop is made here, so that only the API's own host gets the token. */
 export async function request(asked: Request): Promise<Lookup<Answer>> {
-  let { url } = asked;
-  try {
-    // A renamed repository redirects. Each hop is made here, so that only the API's own host gets the token.
-    for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-      const response = await fetch(url.href, optionsFor(url, asked));
-      const body = await response.text();
-      const location = response.status >= 300 && response.status < 400 ? response.headers.get('location') : null;
-      if (location === null) return answerOf(response, body, asked);
-      url = new URL(location, url);
-    }
-    return failed('bad-response', `${asked.url.host} redirects in a loop`);
-  } catch (error) {
-    asked.signal?.throwIfAborted();
-    if (error instanceof Error && 'type' in error && error.type === 'max-size') {
-      return failed('bad-response', `the answer of ${url.host} exceeds the limit of ${formatBytes(MAX_BYTES)}`);
-    }
-    const code = codeOf(error) ?? 'no answer';
-    return failed(
-      'unreachable',
-      `${url.host} can't be reached (${/TIMEOUT|FETCH_ERROR/.test(code) ? 'timed out' : code})`,
-    );
+  let url: URL | null = asked.url;
+  for (let hops = 0; url !== null && hops <= MAX_REDIRECTS; hops++) {
+    const response = await fetchText(url, optionsFor(url, asked));
+    if ('fault' in response) return failed(response.fault === 'too-large' ? 'bad-response' : 'unreachable', response.message);
+    const location = response.status >= 300 && response.status < 400 ? response.header('location') : null;
+    if (location === null) return answerOf(response, asked);
+    url = URL.parse(location, url.href);
   }
+  return failed('bad-response', `${asked.url.host} redirects without end`);
 }
 
-function optionsFor(url: URL, { raw, etag, token, config, signal }: Request): fetch.FetchOptions {
+function optionsFor(url: URL, { raw, etag, token, config, signal }: Request): TextRequest {
+  const authorities = config.cafile ? [readFileSync(String(config.cafile), 'utf8')] : stringsOf(config.ca);
   return {
     headers: {
       accept: raw ? 'application/vnd.github.raw+json' : 'application/vnd.github+json',
@@ -65,23 +52,22 @@ function optionsFor(url: URL, { raw, etag, token, config, signal }: Request): fe
       ...(etag ? { 'if-none-match': etag } : {}),
       ...(token?.origin === url.origin ? { authorization: `Bearer ${token.value}` } : {}),
     },
-    redirect: 'manual',
-    retry: false,
-    size: MAX_BYTES,
+    maxBytes: MAX_BYTES,
+    ca: authorities.length > 0 ? authorities : undefined,
     timeout: MAX_SILENCE_MS,
     proxy: stringOf(config['https-proxy']) || stringOf(config.proxy) || undefined,
     noProxy: stringsOf(config.noproxy).join(',') || undefined,
     signal,
-  } as fetch.FetchOptions;
+  };
 }
 
-function answerOf({ status, headers }: Response, body: string, { url, token }: Request): Lookup<Answer> {
+function answerOf({ status, header, body }: TextResponse, { url, token }: Request): Lookup<Answer> {
   if (status === 200 || status === 304 || status === 404) {
-    const next = /<([^>]+)>;\s*rel="next"/.exec(headers.get('link') ?? '')?.[1] ?? null;
-    return found({ status, body, etag: headers.get('etag'), next });
+    const next = /<([^>]+)>;\s*rel="next"/.exec(header('link') ?? '')?.[1] ?? null;
+    return found({ status, body, etag: header('etag'), next });
   }
   const isLimit =
-    headers.get('x-ratelimit-remaining') === '0' || headers.has('retry-after') || /rate limit/i.test(body);
+    header('x-ratelimit-remaining') === '0' || header('retry-after') !== null || /rate limit/i.test(body);
   if (status === 429 || (status === 403 && isLimit)) {
     return failed(
       'over-budget',
