@@ -24,7 +24,8 @@ export function aboutFinding(finding: Finding, records: EvidenceRecord[]): Inqui
   const name = finding.symbol?.split('.').at(-1) ?? '';
   const noted = passagesOfNote(finding, records);
   // A lead or a deprecation is all in its note. Several entries can speak of a proved break.
-  const isSought = (finding.level === 'breaking' || noted.length === 0) && /^[\w$]{2,}$/.test(name) && name !== 'default';
+  const isSought =
+    (finding.level === 'breaking' || noted.length === 0) && /^[\w$]{2,}$/.test(name) && name !== 'default';
   const mentions = isSought ? passagesNaming(name, finding, records) : [];
   const passages = uniqueBy([...noted, ...mentions], ({ text }) => gistOf(text)).slice(0, MAX_PASSAGES);
   const symbol = mentions.length > 0 ? name : null;

@@ -2,7 +2,14 @@ import { isMajor } from './crossing.ts';
 import type { EvidenceRecord } from './evidence.schema.ts';
 import { type Entry, entriesOf } from './text/entries.ts';
 import { type Label, isAboutUpgrading, labelOf } from './text/labels.ts';
-import { describesChange, endsSupport, givesInstruction, isMarkedBreaking, isRoutine, saysNothing } from './text/wording.ts';
+import {
+  describesChange,
+  endsSupport,
+  givesInstruction,
+  isMarkedBreaking,
+  isRoutine,
+  saysNothing,
+} from './text/wording.ts';
 
 /** One entry of a record. */
 export interface Passage {
@@ -30,7 +37,7 @@ function readPassages(record: EvidenceRecord): Passage[] {
   if (kind === 'deprecated-tag' || kind === 'deprecated-version') {
     return [{ record, heading: record.symbol, text, breaking: false }];
   }
-  const entries = entriesOf(text).filter((entry) => !saysNothing(entry.text));
+  const entries = entriesOf(text).filter((entry) => !saysNothing(entry.text) && labelAbove(entry) !== 'aside');
   const hasList = entries.some((entry) => labelAbove(entry) === 'breaking');
   const byWording = !hasList && version !== null && isMajor(version);
   const inGuide = (entry: Entry): boolean =>
@@ -48,7 +55,7 @@ function isFlagged(entry: Entry): boolean {
   const label = labelAbove(entry);
   if (label === 'removed' && !isRoutine(text)) return true;
   if (label !== 'breaking' && !isMarkedBreaking(text)) return false;
-  const isStatement = /^\W*breaking/i.test(text) || (label === 'breaking' && text.includes('`'));
+  const isStatement = /^\W*breaking/i.test(text) || (label === 'breaking' && /(?<!`)`[^`\n]+`(?!`)/.test(text));
   // A paragraph may only introduce the list, or thank someone.
   return form !== 'paragraph' || describesChange(text) || givesInstruction(text) || isStatement;
 }
@@ -66,8 +73,11 @@ function readsAsBreaking(entry: Entry): boolean {
   return describesChange(text) || (title.endsWith(':') && describesChange(title));
 }
 
-/** "Features" below "Breaking changes" are breaking, so that label holds at any depth. */
+/** "Features" below "Breaking changes" are breaking, so that label holds at any depth. "Links" are not. */
 function labelAbove({ headings }: Entry): Label | null {
   const labels = headings.map(labelOf);
-  return labels.includes('breaking') ? 'breaking' : (labels.findLast((label) => label !== null) ?? null);
+  if (labels.at(-1) === 'aside') return 'aside';
+  return labels.includes('breaking')
+    ? 'breaking'
+    : (labels.findLast((label) => label !== null && label !== 'aside') ?? null);
 }

@@ -16,6 +16,8 @@ interface Tag {
 const cache = new RecordCache<Tag[]>('deprecated-tags-1');
 
 const OPEN_FILES = 16;
+/** At the start of a comment or of one of its lines. */
+const TAG = /@deprecated\b(?<=(?:\*|^)[ \t]*@deprecated)/gm;
 const DECLARED_NAME =
   /^\s*(?:(?:export|default|declare|abstract|async|function|class|interface|type|enum|namespace|const|let|var|public|protected|static|readonly|get|set)[\s*]+|\{\s*)*(?:[\w$]+\.)*['"]?(?:[\w$]+ as )?([\w$]+)/;
 
@@ -41,7 +43,7 @@ async function scan(cwd: string): Promise<Tag[]> {
 }
 
 function tagsIn(path: string, source: string): Tag[] {
-  return [...source.matchAll(/(?<=(?:\*|^)[ \t]{0,40})@deprecated\b/gm)].flatMap(({ index, 0: tag }) => {
+  return [...source.matchAll(TAG)].flatMap(({ index, 0: tag }) => {
     const end = source.indexOf('*/', index);
     if (end < 0) return [];
     const comment = source.slice(index + tag.length, end).replace(/^[ \t]*\*[ \t]?/gm, '');

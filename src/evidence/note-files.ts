@@ -23,15 +23,16 @@ const KINDS: [NoteFileKind, RegExp][] = [
   ['readme', /^readme$/i],
 ];
 
-/** Folders that hold notes, besides the package's own. */
-export const NOTE_FOLDER = /^docs?$/i;
+/** Folders that hold notes, by their path from the package's own. */
+export const NOTE_FOLDER = /^(?:docs?|guides?|docs?\/(?:guides?|migrat\w+|upgrad\w+))$/i;
 
 /** Null for a file that holds no notes. */
 export function noteFileKind(path: string): NoteFileKind | null {
   const name = posix.basename(path);
   if (!/^[^.]+$|\.(?:md|mdx|markdown|txt)$/i.test(name)) return null;
   const stem = stemOf(path);
-  const kind = KINDS.find(([, pattern]) => pattern.test(stem))?.[0] ?? null;
+  const isInGuides = /(?:^|\/)docs?\/(?:migrat|upgrad)\w+\//i.test(path);
+  const kind = isInGuides ? 'guide' : (KINDS.find(([, pattern]) => pattern.test(stem))?.[0] ?? null);
   // Without an extension, `migrate` is a script, and `MIGRATING` a text.
   return kind === 'guide' && stem === name && name !== name.toUpperCase() ? null : kind;
 }

@@ -41,7 +41,7 @@ function notePaths(folder: string): string[] {
   const filesIn = (prefix: string): string[] =>
     readdirSync(join(folder, prefix), { withFileTypes: true }).flatMap((entry) => {
       if (entry.isFile()) return [prefix + entry.name];
-      return prefix === '' && entry.isDirectory() && NOTE_FOLDER.test(entry.name) ? filesIn(`${entry.name}/`) : [];
+      return entry.isDirectory() && NOTE_FOLDER.test(prefix + entry.name) ? filesIn(`${prefix}${entry.name}/`) : [];
     });
   return sortedUnique(filesIn('').filter((path) => noteFileKind(path) !== null));
 }

@@ -22,7 +22,9 @@ const outline = (items) => items.map(({ excerpt, reasonCode, sites }) => [excerp
 test('a check quotes the notes, with the item that touches the code first', async () => {
   const changelog = '## 2.0.0\n### Breaking changes\n- Node 22 is required.\n- `open` now throws on an empty path.\n';
   const files = { 'index.js': 'exports.open = () => {};', 'index.d.ts': 'export function open(path: string): void;' };
-  const registry = await startRegistry({ kit: { '1.0.0': { files }, '2.0.0': { files: { ...files, 'CHANGELOG.md': changelog } } } });
+  const registry = await startRegistry({
+    kit: { '1.0.0': { files }, '2.0.0': { files: { ...files, 'CHANGELOG.md': changelog } } },
+  });
   const project = await npmProject(registry, {
     'package.json': { dependencies: { kit: '^1.0.0' } },
     'main.ts': "import { open } from 'kit';\nopen('');\n",
@@ -81,7 +83,11 @@ test('a finding gets what the notes and the old @deprecated tag say of its name,
     record('### Breaking\n- Ports stay open longer.\n- `open` is gone.\n- `openAll` is gone.'),
   ];
   const findings = [
-    finding({ level: 'deprecated', symbol: 'max', note: { evidenceRef: null, version: '2.0.0', text: 'Set `limit`.' } }),
+    finding({
+      level: 'deprecated',
+      symbol: 'max',
+      note: { evidenceRef: null, version: '2.0.0', text: 'Set `limit`.' },
+    }),
     finding({ symbol: 'open' }),
     finding({ symbol: 'Pool' }),
   ];
@@ -121,7 +127,9 @@ test('notes that ask nothing, and a major without notes, are never an empty chec
 
 test("a model is sent the notes and a strict schema, and nothing of the project's", async () => {
   process.env.APM_SELECTOR_KEY = 'made-up-key';
-  const model = await startModel(({ evidence: [{ evidenceRef, text }] }) => quoting({ evidenceRef, actionExcerpt: text }));
+  const model = await startModel(({ evidence: [{ evidenceRef, text }] }) =>
+    quoting({ evidenceRef, actionExcerpt: text }),
+  );
   const events = [];
   const items = await build([record('### Breaking\n- `open` is gone.')], {
     ...model.options,

@@ -23,7 +23,11 @@ function expert({ package: name, evidence }, part = (sentence) => sentence) {
   );
   return quotes.length > 0 ? quoting(...quotes) : ABSTENTION;
 }
-const stateOf = (options) => permittedSelector(options).then(({ kind }) => kind, ({ code }) => code);
+const stateOf = (options) =>
+  permittedSelector(options).then(
+    ({ kind }) => kind,
+    ({ code }) => code,
+  );
 const failedGates = ({ gates }) => gates.filter(({ passed }) => !passed).map(({ name }) => name);
 
 test('the default selector passes every gate, with no project', async () => {
@@ -38,7 +42,10 @@ test('the default selector passes every gate, with no project', async () => {
 
 test('a model runs once it has qualified, and its record holds for that identity alone', async () => {
   const { options } = await startModel(expert);
-  expect([await stateOf(options), await stateOf({ ...options, experimental: true })]).toEqual(['selector-not-available', 'model']);
+  expect([await stateOf(options), await stateOf({ ...options, experimental: true })]).toEqual([
+    'selector-not-available',
+    'model',
+  ]);
   expect(await qualify(options)).toMatchObject({ status: 'QUALIFIED' });
   expect(await stateOf(options)).toBe('model');
 
@@ -55,7 +62,11 @@ let calls = 0;
 test.each([
   ['paraphrases', (question) => expert(question, (line) => `Note: ${line}`), 'support'],
   ['always abstains', () => ABSTENTION, 'abstention-precision'],
-  ['quotes anything', ({ evidence: [{ evidenceRef, text }] }) => quoting({ evidenceRef, actionExcerpt: text }), 'abstention-recall'],
+  [
+    'quotes anything',
+    ({ evidence: [{ evidenceRef, text }] }) => quoting({ evidenceRef, actionExcerpt: text }),
+    'abstention-recall',
+  ],
   ['quotes scraps', (question) => expert(question, (line) => line.slice(0, 4)), 'identifier-specificity'],
   ['wavers', (question) => expert(question, (line) => line.slice(0, calls++ % 2 ? -1 : undefined)), 'identical-replay'],
 ])('a model that %s is not qualified, and --experimental does not run it', async (_, answer, gate) => {
@@ -67,7 +78,8 @@ test.each([
 });
 
 test('the command exits with 1 for a failed gate, and with 3 and no verdict for an outage', async () => {
-  const run = ({ selectorUrl }) => apm(makeProject(), ['qualify', '--selector-url', selectorUrl, '--selector-model', 'made-up']);
+  const run = ({ selectorUrl }) =>
+    apm(makeProject(), ['qualify', '--selector-url', selectorUrl, '--selector-model', 'made-up']);
   const silent = await run((await startModel(() => ABSTENTION)).options);
   expect(silent.status).toBe(1);
   expect(silent.stdout).toMatch(/^NOT_QUALIFIED[^]*safe acceptance +0\.14 +0\.80 +FAIL/);

@@ -51,7 +51,10 @@ beforeEach(() => {
 test('releases are read page by page until those crossed are behind, without drafts', async () => {
   github.routes = {
     [RELEASES]: paged([{ ...release('v1.5.0'), draft: true }, release('v3.0.0'), release('v0.9.9')], `${github.url}2`),
-    '/2': paged([release('v2.0.0', '## Breaking\r\n- No `open`'), release('1.1.0'), release('v1.0.0')], `${github.url}3`),
+    '/2': paged(
+      [release('v2.0.0', '## Breaking\r\n- No `open`'), release('1.1.0'), release('v1.0.0')],
+      `${github.url}3`,
+    ),
   };
   const notes = await notesOf('kit');
   expect(sourcesOf(notes)).toEqual(['2.0.0 GitHub release v2.0.0', '1.1.0 GitHub release 1.1.0']);
@@ -70,9 +73,13 @@ test('a major beyond the last page is asked for by its tag', async () => {
 test("in a monorepo, only the package's own tags and folder count", async () => {
   const at = (path) => `/repos/acme/mono/contents/packages/part${path}?ref=%40acme%2Fpart%402.0.0`;
   github.routes = {
-    '/repos/acme/mono/releases?per_page=100': ['v7.0.0', 'v6.0.0', 'v1.1.0', '@acme/else@1.1.0', '@acme/part@2.0.0'].map(
-      (tag) => release(tag),
-    ),
+    '/repos/acme/mono/releases?per_page=100': [
+      'v7.0.0',
+      'v6.0.0',
+      'v1.1.0',
+      '@acme/else@1.1.0',
+      '@acme/part@2.0.0',
+    ].map((tag) => release(tag)),
     [at('')]: [{ name: 'History.md' }, { name: 'docs' }, { name: 'migrate.js' }],
     [at('/docs')]: [{ name: 'upgrading-to-v2.md' }, { name: 'upgrading-to-v1.md' }],
     [at('/History.md')]: '## 2.0.0\n- BREAKING: no `open`',
@@ -88,10 +95,27 @@ test("in a monorepo, only the package's own tags and folder count", async () => 
   expect(github.requests.find(({ path }) => path === at('/History.md')).accept).toBe('application/vnd.github.raw+json');
 });
 
+test('a monorepo that releases its packages together shares its tags and guides with them', async () => {
+  const at = (path) => `/repos/acme/mono/contents${path}?ref=v2.0.0`;
+  github.routes = {
+    '/repos/acme/mono/releases?per_page=100': ALL,
+    [at('')]: [{ name: 'docs' }],
+    [at('/docs')]: [{ name: 'upgrading' }],
+    [at('/docs/upgrading')]: [{ name: 'v2.md' }, { name: 'v3.md' }],
+    [at('/docs/upgrading/v2.md')]: 'Replace `open` with `connect`.',
+  };
+  expect(sourcesOf(await notesOf('@acme/part'))).toEqual([
+    '2.0.0 GitHub release v2.0.0',
+    '2.0.0 docs/upgrading/v2.md in acme/mono on GitHub',
+    '1.1.0 GitHub release v1.1.0',
+  ]);
+});
+
 test("the default branch's changelog serves where the tag has none, and repeats count once", async () => {
   github.routes = {
     [RELEASES]: [release('v2.0.0', '- BREAKING: no `open` by @someone in https://git.example/1')],
-    '/repos/acme/kit/contents/CHANGELOG.md': '## 3.0.0\n- BREAKING: later\n## 2.0.0\n- BREAKING: no `open`\n## 1.1.0\n- A fix',
+    '/repos/acme/kit/contents/CHANGELOG.md':
+      '## 3.0.0\n- BREAKING: later\n## 2.0.0\n- BREAKING: no `open`\n## 1.1.0\n- A fix',
   };
   expect(await notesOf('kit')).toMatchObject({ breakingNotes: [{ text: 'BREAKING: no `open`' }], gaps: [] });
 });
@@ -108,7 +132,9 @@ test('the token follows a redirect on its own host only, and is not stored', asy
 
 test('answers are cached, serve offline, and are revalidated on a refresh', async () => {
   github.routes[RELEASES] = (response, { headers }) =>
-    headers['if-none-match'] === '"1"' ? response.writeHead(304).end() : response.writeHead(200, { etag: '"1"' }).end(JSON.stringify(ALL));
+    headers['if-none-match'] === '"1"'
+      ? response.writeHead(304).end()
+      : response.writeHead(200, { etag: '"1"' }).end(JSON.stringify(ALL));
   const notes = await notesOf('kit');
   github.requests = [];
   expect([await notesOf('kit'), await notesOf('kit', { offline: true })]).toEqual([notes, notes]);

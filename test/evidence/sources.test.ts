@@ -13,7 +13,8 @@ const registry = await startRegistry({
     '1.0.0': {
       files: {
         'README.md': README,
-        'index.d.ts': '/**\n * Opens.\n * @deprecated Use `connect`,\n * which is async.\n * @param a A\n */\nexport declare function open(a: 1): void;',
+        'index.d.ts':
+          '/**\n * Opens.\n * @deprecated Use `connect`,\n * which is async.\n * @param a A\n */\nexport declare function open(a: 1): void;',
       },
     },
     '1.1.0': {},
@@ -51,7 +52,13 @@ test('every source in the registry and the package is read, for the releases cro
   for (const { ref, text } of records) expect(ref).toBe(`sha256:${createHash('sha256').update(text).digest('hex')}`);
   expect(breakingNotes).toEqual([
     { package: 'kit', version: '2.0.0', evidenceRef: records[1].ref, heading: 'Removed', text: '`open`' },
-    { package: 'kit', version: '2.0.0', evidenceRef: records[2].ref, heading: null, text: 'Replace `open` with `connect`.' },
+    {
+      package: 'kit',
+      version: '2.0.0',
+      evidenceRef: records[2].ref,
+      heading: null,
+      text: 'Replace `open` with `connect`.',
+    },
   ]);
   expect(gaps).toEqual([
     {
@@ -66,7 +73,9 @@ test('releaseNotes finds an alias by its key, and works offline once it has run'
   const notes = await releaseNotes({ cwd, name: 'alias', from: '1.0.0', to: '2.0.0' });
   expect(notes.records.map(({ kind }) => kind)).toEqual(['changelog', 'guide', 'deprecated-version']);
   expect(await releaseNotes({ cwd, name: 'alias', from: '1.0.0', to: '2.0.0', offline: true })).toEqual(notes);
-  await expect(releaseNotes({ cwd, name: 'alias', from: '1.0.0', to: 'latest' })).rejects.toThrow('not an exact version');
+  await expect(releaseNotes({ cwd, name: 'alias', from: '1.0.0', to: 'latest' })).rejects.toThrow(
+    'not an exact version',
+  );
 });
 
 test("a package that can't be fetched is a gap, and affects no other", async () => {

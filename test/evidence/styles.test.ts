@@ -60,7 +60,11 @@ test.each([
     '2.0.0 / 2031-01-01\n===\n\n  * remove:\n    - `app.del`\n    - `app.old`\n  * add:\n    - `app.fresh`',
     ['`app.del`', '`app.old`'],
   ],
-  ['bullets indented like code', '## 2.0.0\n\n    * Drop support for Node 18\n    * Add colours', ['Drop support for Node 18']],
+  [
+    'bullets indented like code',
+    '## 2.0.0\n\n    * Drop support for Node 18\n    * Add colours',
+    ['Drop support for Node 18'],
+  ],
   [
     'nested bullets',
     '## 2.0.0\n**Breaking changes**\n- These hooks are gone:\n  - `a`\n  - `b`\n\n**Features**\n- Removed limits',
@@ -71,12 +75,26 @@ test.each([
     '## 2.0.0\n### Breaking changes\nThere are two.\n#### `load` was removed\nUse `read`.\n#### Router\n- Paths are strict\n### Fixes\n- One',
     ['`load` was removed\nUse `read`.', 'Paths are strict'],
   ],
-  ['a title that is the entry', '## 2.0.0\n### BREAKING: `load` is async\n- Await it', ['BREAKING: `load` is async\n- Await it']],
+  [
+    'a title that is the entry',
+    '## 2.0.0\n### BREAKING: `load` is async\n- Await it',
+    ['BREAKING: `load` is async\n- Await it'],
+  ],
   ['a table', '## 2.0.0\n### Breaking\n| old | new |\n| - | - |\n| `a` | `b` |', ['| `a` | `b` |']],
   [
     'marks in a minor release',
     '## 1.1.0\n- feat(api)!: stricter input\n- [Breaking] no globals\n- Remove a warning\n- Fix breaking change in 1.0.1\n- A non-breaking rename\n- Better line breaking',
     ['feat(api)!: stricter input', '[Breaking] no globals'],
+  ],
+  [
+    '"Major" as a mark',
+    '## 2.0.0\n- Major: internal methods are private\n- Minor: faster',
+    ['Major: internal methods are private'],
+  ],
+  [
+    'examples and links under a breaking heading',
+    '## 2.0.0\n### Breaking\n- No `a`\n\nBefore:\n\n```\na()\n```\n#### Links\n- Diff: here',
+    ['No `a`'],
   ],
   ['an empty list', '## 2.0.0\n### Breaking changes\n- None.\n### Non-breaking changes\n- `a` was renamed', []],
   [
@@ -96,29 +114,40 @@ test.each([
 
 describe('guides', () => {
   test('only the sections on the releases crossed count', () => {
-    const text = '# Guide\n## v2 to v3\n- Rename `c`\n## Migrating from 1.x\n- Rename `b`\n## Upgrading to 1.0\n- Rename `a`';
+    const text =
+      '# Guide\n## v2 to v3\n- Rename `c`\n## Migrating from 1.x\n- Rename `b`\n## Upgrading to 1.0\n- Rename `a`';
     expect(breakingIn(text, { path: 'UPGRADING.md' })).toEqual(['Rename `b`']);
+  });
+
+  test("a guide may have a changelog's titles", () => {
+    const text = '## [3.0.0] - 2031-01-01\n- Rename `c`\n## [2.0.0] - 2030-01-01\n- Rename `b`';
+    expect(breakingIn(text, { path: 'BREAKING_CHANGES.md' })).toEqual(['Rename `b`']);
   });
 
   test("a file's name can say its release", () => {
     const at = (path) => recordsIn('Replace `a` with `b`.', { path }).map(({ version }) => version);
-    expect([at('docs/migration-v2.md'), at('docs/migrating-to-3.md'), at('MIGRATION.md')]).toEqual([['2.0.0'], [], [null]]);
+    expect([at('docs/migration-v2.md'), at('docs/migrating-to-3.md'), at('MIGRATION.md')]).toEqual([
+      ['2.0.0'],
+      [],
+      [null],
+    ]);
   });
 
   test('a README gives its upgrade section, and not how to come from another library', () => {
-    const text = '# Kit\nUse `kit`.\n## Migrating from otherlib\nReplace `x`.\n## Upgrading to v2\nReplace `a` with `b`.\n## API\nCall `b`.';
+    const text =
+      '# Kit\nUse `kit`.\n## Migrating from otherlib\nReplace `x`.\n## Upgrading to v2\nReplace `a` with `b`.\n## API\nCall `b`.';
     expect(breakingIn(text, { path: 'README.md' })).toEqual(['Replace `a` with `b`.']);
   });
 });
 
 test('whatever the Markdown, an entry is an exact part of its record', () => {
-  const piece = fc.constantFrom(
-    ...['\n', '\n\n', '\r\n', '  ', '    ', '\t', '- ', '1. ', '> ', '### ', '```', '| a |', '**', ':', '<b>'],
-    ...['Breaking', 'removed `x`', 'é😀', '1.5.0', '===='],
-  );
+  const marks = ['\n', '\n\n', '\r\n', '  ', '    ', '\t', '- ', '1. ', '> ', '### ', '```', '| a |', '**', ':', '<b>'];
+  const piece = fc.constantFrom(...marks, 'Breaking', 'removed `x`', 'é😀', '1.5.0', '====');
   const holds = (pieces) =>
     breakingPassages(recordsIn(`## 2.0.0\n${pieces.join('')}`)).every(
       ({ record, text }) => text !== '' && record.text.includes(text),
     );
-  expect(fc.check(fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), holds), { seed: 5, numRuns: 500 })).toMatchObject({ failed: false });
+  expect(
+    fc.check(fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), holds), { seed: 5, numRuns: 500 }),
+  ).toMatchObject({ failed: false });
 });

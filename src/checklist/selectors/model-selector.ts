@@ -8,7 +8,11 @@ import { ProviderFailure, type Selector } from './selector.ts';
 
 const TIMEOUT_MS = 120_000;
 const MAX_BYTES = 1024 * 1024;
-const REASONS = { unreachable: 'provider-unreachable', timeout: 'provider-timeout', 'too-large': 'provider-error' } as const;
+const REASONS = {
+  unreachable: 'provider-unreachable',
+  timeout: 'provider-timeout',
+  'too-large': 'provider-error',
+} as const;
 
 // Not every server's structured output takes bounds on a string's length. The trust check holds them anyway.
 const { $schema: _dialect, ...schema } = z.toJSONSchema(selectorAnswer, {

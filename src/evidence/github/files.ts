@@ -34,12 +34,18 @@ export class RepositoryFiles {
   }
 
   async #readAll(directory: string, kind: NoteFileKind): Promise<NoteFile[]> {
-    const own = await this.#list(directory);
-    const folders = own.filter((path) => NOTE_FOLDER.test(posix.basename(path)));
-    const paths = [own, ...(await Promise.all(folders.map((folder) => this.#list(folder))))]
-      .flat()
-      .filter((path) => noteFileKind(path) === kind && mayConcern(path, this.#subject.crossing));
+    const paths = (await this.#pathsBelow(directory, '')).filter(
+      (path) => noteFileKind(path) === kind && mayConcern(path, this.#subject.crossing),
+    );
     return (await Promise.all(paths.slice(0, MAX_FILES).map((path) => this.#read(path)))).flat();
+  }
+
+  async #pathsBelow(directory: string, folder: string): Promise<string[]> {
+    const paths = await this.#list(posix.join(directory, folder));
+    const folders = paths
+      .map((path) => posix.relative(`/${directory}`, `/${path}`))
+      .filter((path) => NOTE_FOLDER.test(path));
+    return [paths, ...(await Promise.all(folders.map((inner) => this.#pathsBelow(directory, inner))))].flat();
   }
 
   async #list(directory: string): Promise<string[]> {

@@ -34,7 +34,8 @@ export async function request(asked: Request): Promise<Lookup<Answer>> {
   let url: URL | null = asked.url;
   for (let hops = 0; url !== null && hops <= MAX_REDIRECTS; hops++) {
     const response = await fetchText(url, optionsFor(url, asked));
-    if ('fault' in response) return failed(response.fault === 'too-large' ? 'bad-response' : 'unreachable', response.message);
+    if ('fault' in response)
+      return failed(response.fault === 'too-large' ? 'bad-response' : 'unreachable', response.message);
     const location = response.status >= 300 && response.status < 400 ? response.header('location') : null;
     if (location === null) return answerOf(response, asked);
     url = URL.parse(location, url.href);
@@ -66,8 +67,7 @@ function answerOf({ status, header, body }: TextResponse, { url, token }: Reques
     const next = /<([^>]+)>;\s*rel="next"/.exec(header('link') ?? '')?.[1] ?? null;
     return found({ status, body, etag: header('etag'), next });
   }
-  const isLimit =
-    header('x-ratelimit-remaining') === '0' || header('retry-after') !== null || /rate limit/i.test(body);
+  const isLimit = header('x-ratelimit-remaining') === '0' || header('retry-after') !== null || /rate limit/i.test(body);
   if (status === 429 || (status === 403 && isLimit)) {
     return failed(
       'over-budget',

@@ -39,14 +39,15 @@ export async function repositoryNotes(
     );
 
   const target = boundsOf(crossing)[1];
-  const atTag = new RepositoryFiles(github, subject, tagOf(target, releases, subject));
+  const targetTag = tagOf(target, releases, subject);
+  const atTag = new RepositoryFiles(github, subject, targetTag);
   const atHead = new RepositoryFiles(github, subject, null);
   let changelog = isShipped ? [] : await changelogIn(atTag, subject);
   const tagExists = changelog.length > 0 || releases.some(({ version }) => version === target);
   // The tag may have another name, and some write the changelog after they tag.
   if (!isShipped && !hasChangelog(changelog, target))
     changelog = [...changelog, ...(await changelogIn(atHead, subject))];
-  const guides = crossesMajor(crossing) ? await guidesIn(tagExists ? atTag : atHead, subject) : [];
+  const guides = crossesMajor(crossing) ? await guidesIn(tagExists ? atTag : atHead, subject, targetTag) : [];
 
   const failures = [failure ?? [], atTag.failures, atHead.failures].flat().map(({ message }) => message);
   return {
@@ -67,8 +68,15 @@ async function changelogIn(files: RepositoryFiles, subject: Subject): Promise<Ev
   );
 }
 
-async function guidesIn(files: RepositoryFiles, { crossing, repository }: Subject): Promise<EvidenceRecord[]> {
-  return (await files.guides(repository.directory)).flatMap((file) => recordsOfFile(file, crossing));
+/** A monorepo's own guides are the package's too where its releases are: where their tags have no name. */
+async function guidesIn(
+  files: RepositoryFiles,
+  { crossing, repository }: Subject,
+  tag: string,
+): Promise<EvidenceRecord[]> {
+  const own = await files.guides(repository.directory);
+  const isShared = own.length === 0 && repository.directory !== '' && /^v?\d/.test(tag);
+  return (isShared ? await files.guides('') : own).flatMap((file) => recordsOfFile(file, crossing));
 }
 
 function hasChangelog(records: EvidenceRecord[], version: string | null): boolean {

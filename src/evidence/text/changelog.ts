@@ -35,8 +35,8 @@ function titlesIn(text: string, packageName: string): Title[] {
   return headings.some(({ version }) => version) ? headings : titlesOfType('heading', 'paragraph', 'item');
 }
 
-/** Undefined where the block is no title. */
-function versionOfTitle(block: Block, text: string, packageName: string): string | null | undefined {
+/** Undefined where the block is no release's title, and null where that release is not one of this package's. */
+export function versionOfTitle(block: Block, text: string, packageName: string): string | null | undefined {
   const isHeading = block.type === 'heading';
   const source = isHeading ? block.content : (text.slice(block.start, block.end).split('\n', 1)[0] ?? '');
   if (UNRELEASED.test(source)) return null;

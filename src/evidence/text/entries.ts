@@ -77,7 +77,9 @@ function endOfTopic(blocks: Block[], index: number, { level, title }: Heading): 
   if (inner.some((heading) => describesChange(heading.title) || labelOf(heading.title) !== null)) return null;
   const body = blocks.slice(index + 1, last + 1);
   const isProse = inner.every((heading) => heading.level >= BOLD_LEVEL) && body[0]?.type === 'paragraph';
-  return describesChange(title) || isMarkedBreaking(title) || (isProse && !body.some(({ type }) => type === 'item')) ? last : null;
+  return describesChange(title) || isMarkedBreaking(title) || (isProse && !body.some(({ type }) => type === 'item'))
+    ? last
+    : null;
 }
 
 /** An entry takes in the code after it, and a paragraph also the short list that it introduces. */

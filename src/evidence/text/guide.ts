@@ -1,8 +1,8 @@
 import coerce from 'semver/functions/coerce.js';
 import { type Section, withLineFeeds } from '../record.ts';
+import { isNameOf, versionOfTitle } from './changelog.ts';
 import { type Block, blocksOf, visibleText } from './markdown.ts';
 import { isAboutUpgrading, labelOf } from './labels.ts';
-import { isNameOf } from './changelog.ts';
 
 const NUMBER = String.raw`v?\d+(?:\.(?:\d+|x)){0,2}`;
 const MENTION = new RegExp(String.raw`(?:(?<before>[\w@/.-]+)[ @]+)?(?<![\w.])(?<number>${NUMBER})(?![\w])`, 'gi');
@@ -18,10 +18,11 @@ const OTHER_SUBJECT = /\bfrom (?!v?\d|version|(?:an? |the )?(?:older|earlier|pre
 export function guideSections(document: string, packageName: string, version: string | null): Section[] {
   const text = withLineFeeds(document);
   const starts: { offset: number; version: string | null }[] = [{ offset: 0, version }];
-  for (const { lineStart, content } of headingsOf(text)) {
-    const title = visibleText(content);
-    const named = isUpgradeTitle(title) || ONLY_VERSIONS.test(title) ? versionLedTo(title, packageName) : null;
-    if (named !== null && named !== starts.at(-1)?.version) starts.push({ offset: lineStart, version: named });
+  for (const heading of headingsOf(text)) {
+    const title = visibleText(heading.content);
+    const leads = isUpgradeTitle(title) || ONLY_VERSIONS.test(title);
+    const named = leads ? versionLedTo(title, packageName) : versionOfTitle(heading, text, packageName);
+    if (named && named !== starts.at(-1)?.version) starts.push({ offset: heading.lineStart, version: named });
   }
   return starts
     .map(({ offset, ...start }, index) => ({ ...start, text: text.slice(offset, starts[index + 1]?.offset) }))

@@ -4,7 +4,7 @@ const NOT_BREAKING =
 const MARKER =
   /\bBREAKING\b|\bSEMVER-MAJOR\b|💥|:boom:|^\W*(?:[\da-f]{7,40}\W+)?\w+(?:\([^)\n]*\))?!:|^\W*(?:⚠|:warning:)/;
 const WORDED_MARKER =
-  /\bbreaking[- ]changes?\b|[[(*_]breaking\b|\bbreaking[\])*_:!]|^breaking\b|\bbackwards?[- ]incompatib|\bnot backwards?[- ]compatib|[[(](?:semver[- ])?major[\])]/i;
+  /\bbreaking[- ]changes?\b|[[(*_]breaking\b|\bbreaking[\])*_:!]|^breaking\b|^\W*major\W{0,2}:|\bbackwards?[- ]incompatib|\bnot backwards?[- ]compatib|[[(](?:semver[- ])?major[\])]/i;
 
 const SUPPORT = anyOf(
   /\b(?:drop|remov|end|discontinu)\w* (?:\S+ ){0,5}support\b|\b(?:no longer|only) support/,
@@ -64,7 +64,10 @@ export function endsSupport(text: string): boolean {
 export function isRoutine(text: string): boolean {
   const opening = proseOf(text).split(/\n|\. /, 1)[0] ?? '';
   // "`check` now also runs linting" is about `check`.
-  return !endsSupport(opening) && (ROUTINE.test(opening) || (UPKEEP.test(opening) && !/\bX\b.* (?:now|no longer)\b/.test(opening)));
+  return (
+    !endsSupport(opening) &&
+    (ROUTINE.test(opening) || (UPKEEP.test(opening) && !/\bX\b.* (?:now|no longer)\b/.test(opening)))
+  );
 }
 
 export function givesInstruction(text: string): boolean {
