@@ -220,3 +220,19 @@ test('a nested root is planned with its own lock, and local dependencies outside
   });
   expect(result.files.map(({ path }) => path)).toEqual(['docs/package-lock.json', 'docs/package.json']);
 });
+
+test('transitive targets move together, under parents that are locked twice', async () => {
+  const needs = (dependencies) => ({ dependencies });
+  registry.publish({
+    hull: { '1.0.0': needs({ plank: '^1.0.0' }), '2.0.0': needs({ plank: '^1.0.0' }) },
+    boat: { '1.0.0': needs({ hull: '^1.0.0' }) },
+    plank: { '1.0.0': needs({ peg: '^1.0.0' }) },
+    peg: { '1.0.0': {} },
+  });
+  const cwd = await npmProject(registry, { 'package.json': needs({ boat: '^1.0.0', hull: '^2.0.0' }) });
+  registry.publish({ plank: { '1.1.0': needs({ peg: '^1.0.0' }), '1.2.0': {} }, peg: { '1.1.0': {}, '1.2.0': {} } });
+  expect((await plan({ cwd, selections: ['plank@1.1.0', 'peg@1.1.0'] })).changes).toEqual([
+    { name: 'peg', from: ['1.0.0'], to: ['1.1.0'] },
+    { name: 'plank', from: ['1.0.0'], to: ['1.1.0'] },
+  ]);
+});

@@ -1,4 +1,5 @@
 import major from 'semver/functions/major.js';
+import { groupBy, sortedBy } from '../../host/collections.ts';
 import { isObject, objectOf, parseJsonObject, stringOf } from '../../host/json.ts';
 import { readTextFile } from '../../host/files.ts';
 import { LIMITS } from '../../host/limits.ts';
@@ -44,9 +45,15 @@ async function resolve(stage: Stage, { direct, transitive }: Moves): Promise<voi
 
   for (const { site, pinned } of direct) await stage.setSpecifier(site, pinned);
   const pinnedRun = direct.length > 0 ? await forced('install') : null;
-  if (transitive.length > 0) {
-    const restore = await overrideTransitives(stage, transitive);
-    await forced('update', ...new Set(transitive.flatMap(({ parents }) => parents.map((edge) => edge.name))));
+  // One at a time, since npm drops a parent's override under an override of that parent. So parents go last.
+  const isParent = ({ packageName }: TransitiveMove): boolean =>
+    transitive.some(({ parents }) => parents.some(({ parent }) => parent.name === packageName));
+  for (const moves of groupBy(
+    sortedBy(transitive, (move) => Number(isParent(move))),
+    ({ packageName }) => packageName,
+  ).values()) {
+    const restore = await overrideTransitives(stage, moves);
+    await forced('update', ...new Set(moves.flatMap(({ parents }) => parents.map((edge) => edge.name))));
     restore();
   }
   for (const { site, after } of direct) await stage.setSpecifier(site, after);
