@@ -8,7 +8,7 @@ export function farewell({ list, review: { plan, saved } }: State): string {
     const lines = [...outcomeOf(saved.plan), ...nextCommands(saved.plan, saved.path)];
     const rows = lines.map((spans) => `  ${spans.map(({ text }) => text).join('')}`);
     const later = plan === saved.plan ? '' : ' Later changes were not saved.';
-    return [`The plan is in ${saved.name}. Nothing else was written.${later}`, ...rows].join('\n');
+    return [`The plan is in ${saved.name}. apm wrote nothing else.${later}`, ...rows].join('\n');
   }
   const picks = picksOf(list).map(({ row, version }) => `${row.name}@${version}`);
   const more = picks.length > 6 ? ` and ${picks.length - 6} more` : '';

@@ -97,8 +97,12 @@ export class EffectRunner {
     const { pathInProject } = await import('../../library/project-files.ts');
     const { savePlan } = await import('../../plan-file/documents.ts');
     const path = known ?? (await pathInProject(name, this.#options));
-    await savePlan(plan, path);
-    this.#host.report({ type: 'exported', saved: { name, path, plan } });
+    const result = await savePlan(plan, path).then(
+      (): Result => ({ type: 'exported', saved: { name, path, plan } }),
+      // The status line has no room for an absolute path.
+      (error): Result => ({ type: 'failed', message: sentenceOf(error).replaceAll(path, () => name) }),
+    );
+    this.#host.report(result);
   }
 
   /** Of a burst of marks, only the last state is written. */

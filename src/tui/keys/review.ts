@@ -77,10 +77,5 @@ export function exportedAs(state: State, text: string): State | string {
   return withEffect(state, { type: 'export', plan, name, path: name === saved?.name ? saved.path : null });
 }
 
-export const goToExport: Command = (state) => {
-  const next = atStep(state, 'export');
-  return state.review.autosave ? next : startExport(next);
-};
-
 export const finish: Command = (state) =>
   state.review.autosave ? withEffect(state, { type: 'quit' }) : startExport(state);

@@ -22,7 +22,6 @@ import {
   confirmMap,
   editSite,
   finish,
-  goToExport,
   marking,
   startExport,
   startNote,
@@ -151,7 +150,7 @@ export const KEYS: Binding[] = [
       },
     ],
   ),
-  ...on(['checklist'], [{ keys: ['enter'], hint: 'export', description: 'go on to the export', command: goToExport }]),
+  ...on(['checklist'], [{ keys: ['enter'], hint: 'export', description: 'go on to the export', command: (state) => atStep(state, 'export') }]),
   ...on(
     ['export'],
     [

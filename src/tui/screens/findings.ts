@@ -67,7 +67,7 @@ function findingEntry(state: State, plan: Plan, finding: Finding): Entry {
     detail: (width) =>
       blocks(
         [...paragraph(summary, width, 'strong'), ...markText(plan, id, width), ...siteFrame(state, sites, width)],
-        paragraph(proof, width, 'plain', muted(finding.level === 'breaking' ? 'Proof: ' : 'Why: ')),
+        section(finding.level === 'breaking' ? 'Proof' : 'Why', paragraph(proof, width)),
         section('Declaration', declared(width)),
         note &&
           section(`From ${[finding.package, note.version].filter(Boolean).join(' ')}`, quotation(note.text, width)),

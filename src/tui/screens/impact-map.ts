@@ -5,7 +5,7 @@ import type { Review } from '../../plan-file/plan.schema.ts';
 import { bad, good, joined, line, muted, span, strong, warning } from '../text/line.ts';
 import { blocks, bullets, paragraph, quotation, section } from '../text/paragraph.ts';
 import type { Tone } from '../text/theme.ts';
-import { treeEntries } from './impact-tree.ts';
+import { packageEntries, treeEntries } from './impact-tree.ts';
 import { message } from './job-text.ts';
 import { type Entry, type Screen, group } from './screen.ts';
 import { coverageStatus, uncheckedText } from './unchecked-plan.ts';
@@ -21,22 +21,18 @@ const TRIAGE_TONES: Record<ImpactMap['triage'], Tone> = {
 const SEVERITY = { high: bad('high   '), medium: warning('medium '), low: muted('low    ') };
 
 export const mapScreen: Screen = {
-  favours: 'list',
+  favours: 'neither',
   jobs: ['check-plan'],
   summary({ review: { plan } }) {
     if (!plan?.review.impactMap) return line(strong('Impact map'));
     const { impactMapConfirmed } = plan.review;
     return joined([strong('Impact map'), fullVerdict(plan.review), impactMapConfirmed && good('confirmed')]);
   },
-  entries: (state) => {
+  entries(state) {
     const review = state.review.plan?.review;
-    return review?.impactMap
-      ? [
-          triageEntry(review, review.impactMap),
-          ...treeEntries(state, review, review.impactMap),
-          ...consequences(review, review.impactMap),
-        ]
-      : [];
+    const map = review?.impactMap;
+    if (!map) return [];
+    return [triageEntry(review, map), ...treeEntries(state, review, map), ...consequences(review, map), ...packageEntries(map)];
   },
   text: (state, width) =>
     uncheckedText(state, width) ?? message('This plan has no impact map.', 'enter goes on to the findings.', width),

@@ -16,6 +16,8 @@ interface Branch {
   children: Branch[];
 }
 
+const LEVELS: Finding['level'][] = ['breaking', 'possible', 'deprecated'];
+
 const CHANGE_TONES: Record<MapModule['changeType'], Tone> = {
   new: 'good',
   modify_existing: 'warning',
@@ -23,7 +25,7 @@ const CHANGE_TONES: Record<MapModule['changeType'], Tone> = {
   no_change_reference: 'muted',
 };
 
-/** Workspaces, their files, and each file's findings; then the packages that move. What must change comes first. */
+/** Workspaces, their files, and each file's findings. What must change comes first. */
 export function treeEntries(state: State, review: Review, { modules }: ImpactMap): Entry[] {
   const findings = new Map(review.findings.map((finding) => [finding.id, finding]));
   const ordered = sortedBy(
@@ -40,18 +42,23 @@ export function treeEntries(state: State, review: Review, { modules }: ImpactMap
   const fileBranches = (workspace: string | null): Branch[] =>
     (files.get(workspace) ?? []).map((file) => ({
       entry: moduleEntry(file),
-      children: file.findings
-        .flatMap((id) => findings.get(id) ?? [])
+      children: sortedBy(file.findings.flatMap((id) => findings.get(id) ?? []), ({ level }) => LEVELS.indexOf(level))
         .map((finding) => ({ entry: findingEntry(state, file.path, finding), children: [] })),
     }));
   const roots = [
     ...ofKind('workspace').map((module) => ({ entry: moduleEntry(module), children: fileBranches(module.path) })),
     ...fileBranches(null),
   ];
-  return [
-    ...roots.flatMap(({ entry, children }) => [entry, ...drawn(children, '')]),
-    ...group('PACKAGES', ofKind('package').map(moduleEntry)),
-  ];
+  return roots.flatMap(({ entry, children }) => [entry, ...drawn(children, '')]);
+}
+
+export function packageEntries({ modules }: ImpactMap): Entry[] {
+  const packages = modules.filter(({ kind }) => kind === 'package');
+  const entries = sortedBy(packages, ({ findings }) => -findings.length).map((module) => ({
+    ...moduleEntry(module),
+    label: () => line(module.path, '  ', muted(module.description)),
+  }));
+  return group('PACKAGES', entries);
 }
 
 function drawn(branches: Branch[], indent: string): Entry[] {

@@ -9,6 +9,13 @@ const FRAME_ROWS = 5;
 /** The cursor and the space on either side of it. */
 export const CURSOR_COLUMNS = 3;
 
+/** The list's part of the columns or of the rows, and the most columns that it can use. */
+const LIST_SHARES: Record<Screen['favours'], { beside: number; widest: number; stacked: number }> = {
+  list: { beside: 0.68, widest: 110, stacked: 0.66 },
+  neither: { beside: 0.52, widest: 90, stacked: 0.6 },
+  detail: { beside: 0.42, widest: 70, stacked: 0.42 },
+};
+
 export interface Layout {
   arrangement: 'beside' | 'stacked' | 'detail-only';
   list: Size;
@@ -32,17 +39,17 @@ export function layoutOf(
   reading: boolean,
 ): Layout {
   const { columns } = size;
+  const share = LIST_SHARES[favours];
   const rows = size.rows - FRAME_ROWS - keyLines(size);
   const isWide = columns >= TWO_PANES_FROM && !linear;
   if (listRows === 0 || (reading && !isWide)) {
     return { arrangement: 'detail-only', list: { columns, rows: 0 }, detail: { columns: columns - 2, rows } };
   }
   if (isWide) {
-    const left =
-      favours === 'list' ? Math.min(Math.round(columns * 0.68), 110) : Math.min(Math.round(columns * 0.42), 70);
+    const left = Math.min(Math.round(columns * share.beside), share.widest);
     return { arrangement: 'beside', list: { columns: left, rows }, detail: { columns: columns - left - 3, rows } };
   }
-  const top = Math.min(listRows, Math.max(3, Math.floor(rows * (favours === 'list' ? 0.66 : 0.42))));
+  const top = Math.min(listRows, Math.max(3, Math.floor(rows * share.stacked)));
   return {
     arrangement: 'stacked',
     list: { columns, rows: top },

@@ -6,7 +6,7 @@ import { marksSummary } from './marks.ts';
 import { blockedSummary } from './plan-blockers.ts';
 import { fullVerdict } from './verdict.ts';
 
-const NAMED_TARGETS = 6;
+const NAMED_TARGETS = 8;
 
 /** Where a plan and its review stand. The Export step shows it, and it stays in the terminal afterwards. */
 export function outcomeOf(plan: Plan): Line[] {

@@ -5,7 +5,7 @@ import { type Line, line, muted } from '../text/line.ts';
 /** What one screen shows, as plain data. The frame, movement, filter and scrolling are the same for all. */
 export interface Screen {
   /** The pane that gets most of the room. */
-  favours: 'list' | 'detail';
+  favours: 'list' | 'detail' | 'neither';
   /** Its list is a single-choice menu. */
   isMenu?: boolean;
   /** The jobs whose progress it shows, in the order in which `esc` cancels them. */

@@ -25,20 +25,18 @@ const SOURCES: Record<Row['currentSource'], string | null> = {
 
 export function rowDetail(state: State, row: Row, width: number): Line[] {
   const version = versionInQuestion(state.list, row);
-  const facts = [
-    ...moveTitle(row.name, row.current, version, width),
-    ...paragraph(reachOf(row, state.list.scanned), width, 'muted'),
-    ...cautionsOf(row, width),
-    ...checkOf(state, row, version, width),
-  ];
-  return blocks(facts, section('You use', symbolsOf(row, width)), section('Declared in', declarationsOf(row, width)));
+  const title = moveTitle(row.name, row.current, version, width);
+  const check = checkOf(state, row, version, width);
+  const facts = [...paragraph(reachOf(row, state.list.scanned), width, 'muted'), ...cautionsOf(row, width)];
+  // A check was asked for, so it comes first.
+  return [...title, ...blocks(check, facts, section('You use', symbolsOf(row, width)), section('Declared in', declarationsOf(row, width)))];
 }
 
 function reachOf(row: Row, scanned: boolean): string {
   if (row.transitive) return 'Transitive: only the lock moves, and the version must fit the ranges of its parents.';
   const use =
     row.use === 'imported'
-      ? `${counted(row.callSites, 'call site')} in ${counted(row.importingFiles, 'file')}`
+      ? `Imported in ${counted(row.importingFiles, 'file')} · ${counted(row.callSites, 'call site')}`
       : USES[row.use];
   const alias = row.packageName !== row.name && `alias of ${row.packageName}`;
   return [
