@@ -17,16 +17,7 @@ import {
 } from './navigation.ts';
 import { acceptRemedy, leavePlan } from './plan.ts';
 import { PROMPT_KEYS } from './prompt.ts';
-import {
-  checkNow,
-  confirmMap,
-  editSite,
-  finish,
-  marking,
-  startExport,
-  startNote,
-  stepSite,
-} from './review.ts';
+import { checkNow, confirmMap, editSite, finish, marking, startExport, startNote, stepSite } from './review.ts';
 import {
   checkRow,
   findHighestClean,
@@ -150,7 +141,17 @@ export const KEYS: Binding[] = [
       },
     ],
   ),
-  ...on(['checklist'], [{ keys: ['enter'], hint: 'export', description: 'go on to the export', command: (state) => atStep(state, 'export') }]),
+  ...on(
+    ['checklist'],
+    [
+      {
+        keys: ['enter'],
+        hint: 'export',
+        description: 'go on to the export',
+        command: (state) => atStep(state, 'export'),
+      },
+    ],
+  ),
   ...on(
     ['export'],
     [

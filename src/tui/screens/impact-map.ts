@@ -32,7 +32,12 @@ export const mapScreen: Screen = {
     const review = state.review.plan?.review;
     const map = review?.impactMap;
     if (!map) return [];
-    return [triageEntry(review, map), ...treeEntries(state, review, map), ...consequences(review, map), ...packageEntries(map)];
+    return [
+      triageEntry(review, map),
+      ...treeEntries(state, review, map),
+      ...consequences(review, map),
+      ...packageEntries(map),
+    ];
   },
   text: (state, width) =>
     uncheckedText(state, width) ?? message('This plan has no impact map.', 'enter goes on to the findings.', width),

@@ -42,8 +42,10 @@ export function treeEntries(state: State, review: Review, { modules }: ImpactMap
   const fileBranches = (workspace: string | null): Branch[] =>
     (files.get(workspace) ?? []).map((file) => ({
       entry: moduleEntry(file),
-      children: sortedBy(file.findings.flatMap((id) => findings.get(id) ?? []), ({ level }) => LEVELS.indexOf(level))
-        .map((finding) => ({ entry: findingEntry(state, file.path, finding), children: [] })),
+      children: sortedBy(
+        file.findings.flatMap((id) => findings.get(id) ?? []),
+        ({ level }) => LEVELS.indexOf(level),
+      ).map((finding) => ({ entry: findingEntry(state, file.path, finding), children: [] })),
     }));
   const roots = [
     ...ofKind('workspace').map((module) => ({ entry: moduleEntry(module), children: fileBranches(module.path) })),

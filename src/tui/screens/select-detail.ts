@@ -29,7 +29,15 @@ export function rowDetail(state: State, row: Row, width: number): Line[] {
   const check = checkOf(state, row, version, width);
   const facts = [...paragraph(reachOf(row, state.list.scanned), width, 'muted'), ...cautionsOf(row, width)];
   // A check was asked for, so it comes first.
-  return [...title, ...blocks(check, facts, section('You use', symbolsOf(row, width)), section('Declared in', declarationsOf(row, width)))];
+  return [
+    ...title,
+    ...blocks(
+      check,
+      facts,
+      section('You use', symbolsOf(row, width)),
+      section('Declared in', declarationsOf(row, width)),
+    ),
+  ];
 }
 
 function reachOf(row: Row, scanned: boolean): string {
