@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { codeFrame } from '../../src/tui/text/code-frame.ts';
-import { blocker, candidate, checkedPlan, coverage, listed, plan } from './documents.ts';
+import { blocker, candidate, checkedPlan, coverage, finding, listed, plan } from './documents.ts';
 import { driveReview, driveSession } from './driver.tsx';
 
 function planned(document) {
@@ -129,6 +129,13 @@ test('without findings it says what was checked, and what was not', () => {
     /\? incomplete[^]*NOT CHECKED[^]*Its type is any/,
   );
   expect(driveReview(plan()).frame()).toContain('This plan has not been checked.');
+});
+
+test('a finding too long for its row keeps the part that tells it apart', () => {
+  const findings = [finding('x', { summary: 'routekit 2.0.0 no longer exports useHistory' })];
+  expect(driveReview(checkedPlan({ findings }), 100).press('enter').frame()).toContain(
+    '○ no longer exports useHistory',
+  );
 });
 
 test('a code frame points at the site past tabs and wide characters, and scrolls to one far right', () => {

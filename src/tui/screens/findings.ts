@@ -8,7 +8,9 @@ import { markGlyph, markText, marksSummary } from './marks.ts';
 import { type Entry, type Screen, group } from './screen.ts';
 import { siteFrame, siteList, siteName } from './sites.ts';
 import { coverageStatus, uncheckedText } from './unchecked-plan.ts';
-import { coverageText, fullVerdict } from './verdict.ts';
+import { coverageText, findingLabel, fullVerdict } from './verdict.ts';
+
+const GLYPH_AND_COUNT = 7;
 
 export const findingsScreen: Screen = {
   favours: 'detail',
@@ -63,7 +65,12 @@ function findingEntry(state: State, plan: Plan, finding: Finding): Entry {
     id,
     words: [finding.package, summary, ...sites.map(({ file }) => file)].join(' '),
     sites,
-    label: (width) => spread(line(markGlyph(plan, id), summary), sites.length > 1 && muted(`(${sites.length})`), width),
+    label: (width) =>
+      spread(
+        line(markGlyph(plan, id), findingLabel(finding, width - GLYPH_AND_COUNT)),
+        sites.length > 1 && muted(`(${sites.length})`),
+        width,
+      ),
     detail: (width) =>
       blocks(
         [...paragraph(summary, width, 'strong'), ...markText(plan, id, width), ...siteFrame(state, sites, width)],

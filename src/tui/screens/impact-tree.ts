@@ -9,7 +9,7 @@ import { paragraph } from '../text/paragraph.ts';
 import type { Tone } from '../text/theme.ts';
 import { type Entry, group } from './screen.ts';
 import { siteFrame } from './sites.ts';
-import { LEVEL_GLYPHS } from './verdict.ts';
+import { LEVEL_GLYPHS, findingLabel } from './verdict.ts';
 
 interface Branch {
   entry: Entry;
@@ -88,13 +88,14 @@ function moduleEntry({ kind, path, changeType, complexity, description }: MapMod
   };
 }
 
-function findingEntry(state: State, path: string, { id, level, summary, sites: all }: Finding): Entry {
+function findingEntry(state: State, path: string, finding: Finding): Entry {
+  const { id, level, summary, sites: all } = finding;
   const sites = all.filter(({ file }) => file === path);
   return {
     id: `${path} ${id}`,
     words: `${path} ${summary}`,
     sites,
-    label: () => line(LEVEL_GLYPHS[level], summary),
+    label: (width) => line(LEVEL_GLYPHS[level], findingLabel(finding, width - 2)),
     detail: (width) => [...siteFrame(state, sites, width), ...paragraph(summary, width, 'plain', LEVEL_GLYPHS[level])],
   };
 }

@@ -52,3 +52,8 @@ export function coverageText(coverage: Coverage | null): string {
     missed
   );
 }
+
+/** Summaries start alike and differ at the end, so where one is too long its package and version go first. */
+export function findingLabel({ package: name, summary }: Finding, width: number): string {
+  return summary.length > width && summary.startsWith(`${name} `) ? summary.replace(/^\S+ \d\S* /, '') : summary;
+}
