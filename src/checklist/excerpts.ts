@@ -10,6 +10,8 @@ interface Span {
 /** After a sentence, before a bullet or a fence, and between paragraphs. A line that is only wrapped goes on. */
 const BOUNDARY =
   /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc|\d))\s+(?=[^a-z\s])|\n\s*\n\s*|\n\s*(?=[-*+] |\d+\. |```|~~~)|(?<=```|~~~)\n\s*/g;
+/** How much of one entry a selector reads. */
+export const LONGEST_PASSAGE = 4000;
 const BULLET = /^(?:[-*+>]|#+|\d+\.) +/;
 
 /** The parts of a passage that may be quoted, in order: the whole where it can be, else runs of whole sentences. */
@@ -17,7 +19,7 @@ export function excerptsOf({ text, record }: Passage): string[] {
   const isQuotable = (excerpt: string): boolean => excerpt.length <= MAX_EXCERPT && isProse(excerpt, record);
   if (isQuotable(text)) return [text];
   const runs: Span[] = [];
-  for (const sentence of sentencesOf(text)) {
+  for (const sentence of sentencesOf(text.slice(0, LONGEST_PASSAGE))) {
     const run = runs.at(-1);
     if (run && isQuotable(text.slice(run.start, sentence.end))) run.end = sentence.end;
     else if (isQuotable(text.slice(sentence.start, sentence.end))) runs.push(sentence);

@@ -47,6 +47,7 @@ export function isProse(excerpt: string, record: EvidenceRecord): boolean {
   if (holdsCommand(excerpt)) return false;
   const blocks = codeBlocks.get(record) ?? codeBlocksIn(blocksOf(record.text));
   codeBlocks.set(record, blocks);
+  if (blocks.length === 0) return true;
   for (let at = record.text.indexOf(excerpt); at >= 0; at = record.text.indexOf(excerpt, at + 1)) {
     if (!blocks.some(({ start, end }) => at < end && at + excerpt.length > start)) return true;
   }

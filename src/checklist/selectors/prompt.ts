@@ -1,7 +1,6 @@
 import { MAX_ACTIONS, MAX_EXCERPT } from '../answer.schema.ts';
+import { LONGEST_PASSAGE } from '../excerpts.ts';
 import type { Question } from './selector.ts';
-
-const LONGEST_PASSAGE = 4000;
 
 const INSTRUCTIONS = `You choose quotations for a checklist that a developer follows when upgrading a package.
 

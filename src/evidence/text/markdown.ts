@@ -19,6 +19,7 @@ export interface Block {
 const blockParser = new MarkdownIt({ html: true }).disable(['inline', 'text_join']);
 const inlineParser = new MarkdownIt({ html: true });
 
+const LONGEST_TITLE = 1000;
 const TYPES: Record<string, Block['type']> = {
   heading_open: 'heading',
   paragraph_open: 'paragraph',
@@ -53,9 +54,9 @@ export function blocksOf(text: string): Block[] {
   return top;
 }
 
-/** What a reader sees of a line: no link targets, tags or emphasis. Code keeps its backticks. */
+/** What a reader sees of a title: no link targets, tags or emphasis. Code keeps its backticks. */
 export function visibleText(inline: string): string {
-  const tokens = inlineParser.parseInline(inline, {})[0]?.children ?? [];
+  const tokens = inlineParser.parseInline(inline.slice(0, LONGEST_TITLE), {})[0]?.children ?? [];
   const shown = ({ type, content }: Token): string => {
     if (type === 'code_inline') return `\`${content}\``;
     return type === 'text' ? content : type.endsWith('break') ? ' ' : '';

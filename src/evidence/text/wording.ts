@@ -1,3 +1,5 @@
+const JUDGED_LENGTH = 2000;
+
 const NOT_BREAKING =
   /\b(?:non|not|no|without|isn't|never)[- ](?:\w+ ){0,3}breaking\b|\b(?:line|word|page|tie)[- ]breaking\b|\b(?:fix|revert|undo|avoid|prevent|accidental|unintend|unintention)\w* (?:\w+ ){0,2}breaking\b/gi;
 
@@ -90,8 +92,9 @@ function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 }
 
+/** An entry is known by how it opens, and no pattern has to cope with a line of any length. */
 function withoutLinks(text: string): string {
-  return text.replace(/\]\([^\s)]*\)/g, ']').replace(/https?:\/\/\S+/g, '');
+  return text.slice(0, JUDGED_LENGTH).replace(/\]\([^\s)]*\)/g, ']').replace(/https?:\/\/\S+/g, '');
 }
 
 /** Names in code are no evidence of wording: `remove()` may be a new method. */
