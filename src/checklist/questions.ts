@@ -18,6 +18,7 @@ export interface Inquiry {
 
 /** The most passages in one question. */
 const MAX_PASSAGES = 12;
+const SHORTEST_STEM = 3;
 
 /** The question on one finding that has lines in the project. It has no passages where nothing speaks of it. */
 export function aboutFinding(finding: Finding, records: EvidenceRecord[]): Inquiry {
@@ -28,7 +29,7 @@ export function aboutFinding(finding: Finding, records: EvidenceRecord[]): Inqui
     (finding.level === 'breaking' || noted.length === 0) && /^[\w$]{2,}$/.test(name) && name !== 'default';
   const mentions = isSought ? passagesNaming(name, finding, records) : [];
   const passages = uniqueBy([...noted, ...mentions], ({ text }) => gistOf(text)).slice(0, MAX_PASSAGES);
-  const symbol = mentions.length > 0 ? name : null;
+  const symbol = mentions.some(({ record, text }) => record.symbol === name || text.includes(name)) ? name : null;
   return { question: { package: finding.package, symbol, passages }, finding };
 }
 
@@ -81,10 +82,18 @@ function passagesOfNote({ note, level, package: name }: Finding, records: Eviden
   return level === 'deprecated' ? passagesOf(recordOf(note, origin)) : [];
 }
 
-/** Breaking entries first. A short common word counts only where it is written as code. */
+/** A plain word counts only where it is written as code. `safe*` stands for every name that starts so. */
+function mentionOf(name: string): RegExp {
+  const escaped = (text: string): string => text.replaceAll('$', '\\$');
+  const word = `(?<![\\w$])${escaped(name)}(?![\\w$])`;
+  const forms = /^[a-z]+$/.test(name) ? [`[\`.]${word}`, `${word}[\`(]`] : [word];
+  for (let end = SHORTEST_STEM; end < name.length; end++) forms.push(`\`${escaped(name.slice(0, end))}\\*`);
+  return new RegExp(forms.join('|'));
+}
+
+/** Breaking entries and `@deprecated` tags where there are any, else whatever names it, newest first. */
 function passagesNaming(name: string, { level }: Finding, records: EvidenceRecord[]): Passage[] {
-  const word = String.raw`(?<![\w$])${name.replaceAll('$', '\\$')}(?![\w$])`;
-  const mention = new RegExp(/^[a-z]+$/.test(name) ? String.raw`[\`.]${word}|${word}[\`(]` : word);
+  const mention = mentionOf(name);
   const passages = records.flatMap((record) => {
     if (record.kind === 'deprecated-tag') return record.symbol === name ? passagesOf(record) : [];
     return mention.test(record.text) ? passagesOf(record).filter(({ text }) => mention.test(text)) : [];

@@ -30,7 +30,7 @@ export function unquotedItems(evidence: PackageEvidence, unexplained: Finding[],
   const items: ChecklistItem[] = [];
   if (unexplained.length > 0) {
     const symbols = sortedUnique(unexplained.map(({ symbol }) => (symbol ? `\`${symbol}\`` : 'some uses')));
-    const advice = `The notes of ${name} say nothing of ${listed(symbols)}. Check these lines yourself.`;
+    const advice = `The notes of ${name} do not name ${listed(symbols)}. Check these lines yourself.`;
     items.push({ ...manualItem(name, to, 'not-in-notes', advice, []), sites });
   }
   // Where nothing else is asked, any release without notes could be the one that asks something.

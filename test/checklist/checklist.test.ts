@@ -101,6 +101,14 @@ test('a finding gets what the notes and the old @deprecated tag say of its name,
   ]);
 });
 
+test('a name with a star stands for the names that start so', async () => {
+  const records = [record('### Breaking\n- The `load*` functions are gone.\n- The `safe*` functions are gone.')];
+  expect(outline(await build(records, { findings: [finding({ symbol: 'safeLoad' })] }))).toEqual([
+    ['The `safe*` functions are gone.', 1],
+    ['The `load*` functions are gone.', 0],
+  ]);
+});
+
 test('with no evidence there is one item, which says so and why', async () => {
   const gaps = [{ package: 'kit', versions: ['1.1.0', '2.0.0'], cause: 'the package has no changelog' }];
   expect(await build([], { gaps, findings: [finding({ symbol: 'open' })] })).toMatchObject([

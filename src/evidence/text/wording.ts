@@ -94,7 +94,10 @@ function anyOf(...patterns: RegExp[]): RegExp {
 
 /** An entry is known by how it opens, and no pattern has to cope with a line of any length. */
 function withoutLinks(text: string): string {
-  return text.slice(0, JUDGED_LENGTH).replace(/\]\([^\s)]*\)/g, ']').replace(/https?:\/\/\S+/g, '');
+  return text
+    .slice(0, JUDGED_LENGTH)
+    .replace(/\]\([^\s)]*\)/g, ']')
+    .replace(/https?:\/\/\S+/g, '');
 }
 
 /** Names in code are no evidence of wording: `remove()` may be a new method. */
