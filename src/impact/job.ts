@@ -33,10 +33,11 @@ export interface Symptom extends Pick<Finding, 'level' | 'summary' | 'proof' | '
 /** A member or an option that the source uses on something from a target, however it got there. */
 export interface Reach extends Site {
   target: string;
-  kind: 'member' | 'option';
-  /** The name, after the names that its owner goes by. */
   name: string;
+  /** The names that its owner goes by. */
   owners: string[];
+  /** Where it is called, with how many arguments. */
+  argumentCount?: number;
 }
 
 export interface Blind extends Site {

@@ -12,7 +12,7 @@ import { Compiler } from './types/compiler.ts';
 export interface WorkspaceInputs {
   job: Job;
   mounts: Sides<Mount>;
-  /** Hears of each file that a compiler loads. */
+  /** Hears of each file that is parsed. */
   onLoad(path: string, bytes: number): void;
   /** Starts downloads that would otherwise wait for each other. */
   prefetch(side: Side, packages: MountedPackage[]): void;
@@ -25,6 +25,7 @@ export class Workspace {
   readonly compilers: Sides<Compiler>;
   readonly configs: Configs;
   readonly imports: Imports;
+  readonly onLoad: WorkspaceInputs['onLoad'];
   readonly prefetch: WorkspaceInputs['prefetch'];
   /** Files that import nothing that moves, and see the globals of something that does. */
   readonly reachedByGlobals = new Map<string, Mover>();
@@ -33,6 +34,7 @@ export class Workspace {
   constructor({ job, mounts, onLoad, prefetch }: WorkspaceInputs) {
     this.job = job;
     this.mounts = mounts;
+    this.onLoad = onLoad;
     this.prefetch = prefetch;
     this.compilers = { before: new Compiler(mounts.before, onLoad), after: new Compiler(mounts.after, onLoad) };
     this.configs = new Configs(mounts.before, this.compilers.before, job.project);

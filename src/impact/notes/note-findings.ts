@@ -34,13 +34,15 @@ export function withNotes(findings: Finding[], inputs: NoteInputs): Finding[] {
   const proved = all.filter(({ level }) => level === 'breaking');
   const broken = new Set(proved.flatMap(({ sites }) => sites.map(lineOf)));
   for (const note of uniqueBy(inputs.notes, idOf)) {
-    const mentions = mentionsIn(note.text);
+    // In prose, a package's own name is not the export of that name.
+    const mentions = mentionsIn(note.text).filter(({ isCode, parts }) => isCode || parts[0]?.toLowerCase() !== note.package);
     const explained = proved.filter(
       ({ package: name, symbol }) =>
         name === note.package && symbol !== 'default' && mentions.some(({ parts }) => parts.at(-1) === symbol),
     );
     for (const finding of explained) finding.note ??= quotationOf(note);
-    const matches = matchesOf(note, mentions, inputs);
+    const unexplained = mentions.filter(({ parts }) => !explained.some(({ symbol }) => symbol === parts.at(-1)));
+    const matches = matchesOf(note, unexplained, inputs);
     const open = matches.filter((match) => !broken.has(lineOf(match)));
     if (open.length > 0 || explained.length === 0) all.push(leadOf(note, open.length > 0 ? open : matches, inputs));
   }
@@ -50,17 +52,21 @@ export function withNotes(findings: Finding[], inputs: NoteInputs): Finding[] {
 function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs): Match[] {
   const { uses, reaches, targets, workspaceOf } = inputs;
   const ofUses = uses
-    .filter(({ name }) => name === note.package)
+    .filter(({ name, specifier }) => name === note.package && !specifier.endsWith('.json'))
     .flatMap(({ symbol, memberPath, ...site }): Match[] => {
       // A default or a whole module has no name of its own, and its members do.
       const isNamed = symbol !== '*' && symbol !== 'default';
       const path = isNamed ? [symbol, ...memberPath] : memberPath;
-      const isMentioned = mentions.some((mention) => (isNamed || mention.isCode) && mentionsPath(mention, path));
-      return isMentioned ? [{ ...site, name: path.join('.') }] : [];
+      const isAbout = (mention: Mention): boolean =>
+        isNamed
+          ? mentionsPath(mention, path)
+          : path.some((name, index) => mentionsMember(mention, name, [path[index - 1] ?? note.package]));
+      return mentions.some(isAbout) ? [{ ...site, name: path.join('.') }] : [];
     });
   const ofReaches = reaches.filter(
-    ({ target, name, owners }) =>
-      target === note.package && mentions.some((mention) => mentionsMember(mention, name, owners)),
+    ({ target, name, owners, argumentCount }) =>
+      target === note.package &&
+      mentions.some((one) => mentionsMember(one, name, owners) && (one.argumentCount ?? argumentCount) === argumentCount),
   );
   // Workspaces can start from different versions, and one that is already past the release has nothing to fear.
   const crosses = (workspace: string): boolean => {

@@ -1,5 +1,6 @@
 import { groupBy } from '../../host/collections.ts';
-import { type Sides, lineOf } from '../job.ts';
+import type { Site } from '../findings.schema.ts';
+import type { Sides } from '../job.ts';
 import type { Mover } from '../movers.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
@@ -9,8 +10,8 @@ import { TypedProgram } from './typed-program.ts';
 
 export interface TypeEvidence {
   symptoms: TypeSymptom[];
-  /** The lines whose uses the target's types describe. */
-  checkedLines: string[];
+  /** Those of the places asked about that the target's types describe. */
+  typed: Site[];
 }
 
 const DECLARATION_FILE = /\.d\.[cm]?ts$/;
@@ -18,13 +19,13 @@ const AUGMENTATION = /^\s*(?:export\s+)?declare\s+(?:global\b|module\s+['"])/m;
 const MODULE_SYNTAX = /^\s*(?:import|export)\b/m;
 
 /** Compiles the workspace's affected files against both locks. */
-export function compareTypes(workspace: Workspace): TypeEvidence {
-  const evidence: TypeEvidence = { symptoms: [], checkedLines: [] };
+export function compareTypes(workspace: Workspace, asked: Site[]): TypeEvidence {
+  const evidence: TypeEvidence = { symptoms: [], typed: [] };
   for (const [config, files] of groupBy(workspace.imports.packages.keys(), (file) => workspace.configs.of(file))) {
     const comparison = compile(workspace, config, files);
     if (!comparison) continue;
     evidence.symptoms = evidence.symptoms.concat(newErrors(comparison), deprecations(comparison));
-    evidence.checkedLines = evidence.checkedLines.concat(typedLines(comparison));
+    evidence.typed = evidence.typed.concat(typedSites(comparison, asked));
     for (const { program } of Object.values(comparison.programs)) program.dispose();
   }
   return evidence;
@@ -79,8 +80,8 @@ function moverWithGlobals(workspace: Workspace, programs: Sides<TypedProgram>): 
   return undefined;
 }
 
-function typedLines({ workspace, programs: { after }, files }: Comparison): string[] {
-  const uses = groupBy(workspace.job.uses, ({ file }) => workspace.pathOf(file));
+function typedSites({ workspace, programs: { after }, files }: Comparison, asked: Site[]): Site[] {
+  const uses = groupBy(asked, ({ file }) => workspace.pathOf(file));
   return files.flatMap((file) => {
     const source = sourcePathOf(file, after.mount);
     const sites = uses.get(source) ?? [];
@@ -89,6 +90,6 @@ function typedLines({ workspace, programs: { after }, files }: Comparison): stri
       file,
       sites.map((site) => workspace.positionOf(site)),
     );
-    return sites.filter((_, index) => typed[index]).map(lineOf);
+    return sites.filter((_, index) => typed[index]);
   });
 }

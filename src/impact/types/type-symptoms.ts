@@ -1,10 +1,12 @@
+import { isIdentifier } from 'typescript-native/ast';
 import { type Diagnostic, flattenDiagnosticMessage } from 'typescript-native/sync';
 import { groupBy } from '../../host/collections.ts';
+import { tagText } from '../deprecation-tag.ts';
 import type { Sides, Symptom } from '../job.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
-import { declaredAt, deprecationOf } from './declarations.ts';
+import { calleesAround, deprecationOf } from './declarations.ts';
 import { type ErrorCause, type ErrorKind, causeOf } from './error-causes.ts';
 import type { TypedProgram } from './typed-program.ts';
 
@@ -44,8 +46,8 @@ export function deprecations({ workspace, programs: { after }, files }: Comparis
     const mover = workspace.moverOf(after.mount.packageAt(tag.fileName)?.name);
     if (!mover || mover.relation === 'above') return [];
     const token = after.tokenAt(fileName, pos);
-    const symbol = declaredAt(after, token)?.name ?? token?.getText() ?? '';
-    const deprecation = tagTextAt(after.mount.read(tag.fileName) ?? '', tag.pos);
+    const symbol = (token && isIdentifier(token) ? token : calleesAround(token)[0])?.getText() ?? 'this';
+    const deprecation = tagText(after.mount.read(tag.fileName)?.slice(tag.pos, tag.end + 4000) ?? '');
     return [
       {
         kind: 'deprecated',
@@ -119,8 +121,7 @@ function summaryOf({ kind, symbol }: ErrorCause, label: string, message: string)
     case 'call':
       return `With ${label}, ${symbol ?? 'this value'} can't be called this way`;
     default:
-      return symbol === null || symbol.startsWith('__')
-        ? `With ${label}: ${message}`
+      return symbol === null || symbol === 'default' || symbol.startsWith('__') ? `With ${label}: ${message}`
         : `${label} changes the type of ${symbol}`;
   }
 }
@@ -135,12 +136,4 @@ function foldFollowOns(symptoms: TypeSymptom[]): TypeSymptom[] {
     roots.toSorted((left, right) => distance(left) - distance(right))[0]?.sites.push(...sites);
   }
   return roots.length > 0 ? roots : symptoms;
-}
-
-function tagTextAt(text: string, position: number): string {
-  const [, body = ''] = /@deprecated([^]*?)(?:\n\s*\*\s*@|\*\/)/.exec(text.slice(position, position + 4000)) ?? [];
-  return body
-    .replace(/\s*\n\s*\*?\s*/g, ' ')
-    .replace(/\{@link(?:code)?\s+([^}]*)\}/g, '$1')
-    .trim();
 }

@@ -1,5 +1,5 @@
-import { type Node, getTouchingToken } from 'typescript-native/ast';
-import { type Checker, type Diagnostic, type Program, TypeFlags } from 'typescript-native/sync';
+import { type Node, getTokenAtPosition, isQualifiedName } from 'typescript-native/ast';
+import { type Checker, type Diagnostic, type Program, TypeFlags, isRemoteNode } from 'typescript-native/sync';
 import { remembered } from '../../host/collections.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Config } from '../source/configs.ts';
@@ -37,12 +37,23 @@ export class TypedProgram {
 
   tokenAt(file: string, position: number): Node | undefined {
     const source = this.program.getSourceFile(file);
-    return source && getTouchingToken(source, position);
+    const token = source && getTokenAtPosition(source, position);
+    // Punctuation and keywords are made on this side, and the checker doesn't know them.
+    return token && !isRemoteNode(token) ? token.parent : token;
   }
 
   /** For each position, whether the compiler knows more of what is there than `any`. */
   areTyped(file: string, positions: number[]): boolean[] {
     const types = positions.length === 0 ? [] : this.checker.getTypeAtPosition(file, positions);
-    return types.map((type) => type !== undefined && (type.flags & TypeFlags.Any) === 0);
+    return positions.map((position, index) => {
+      const type = types[index];
+      return (type !== undefined && (type.flags & TypeFlags.Any) === 0) || this.#namesType(file, position);
+    });
+  }
+
+  /** A namespace of types has no type of its own. */
+  #namesType(file: string, position: number): boolean {
+    const parent = this.tokenAt(file, position)?.parent;
+    return parent !== undefined && isQualifiedName(parent) && (this.checker.getSymbolAtLocation(parent.right)?.declarations.length ?? 0) > 0;
   }
 }

@@ -30,7 +30,7 @@ function onLoad(path: string, bytes: number): void {
 }
 
 try {
-  const result = await analyseWorkspace({
+  const result = analyseWorkspace({
     job,
     mounts: { before: mountOf('before'), after: mountOf('after') },
     onLoad,

@@ -1,0 +1,66 @@
+import type { Site } from '../findings.schema.ts';
+import type { Sides, Symptom } from '../job.ts';
+import { isClass } from '../symbolic/calls.ts';
+import type { Machine } from '../symbolic/machine.ts';
+import type { Place } from '../symbolic/observations.ts';
+import { textOf } from '../symbolic/observer.ts';
+import { sketchOf } from '../symbolic/operators.ts';
+import { get } from '../symbolic/properties.ts';
+import { Shape, type Thrown, type Value } from '../symbolic/values.ts';
+import type { Workspace } from '../workspace.ts';
+import type { Vocabulary } from './vocabulary.ts';
+
+export interface RuntimeSymptom extends Symptom {
+  /** It rests on names alone, so types that describe the place overrule it. */
+  isByName?: boolean;
+}
+
+/** What was worked out about the project against each lock. */
+export interface Comparison {
+  workspace: Workspace;
+  machines: Sides<Machine>;
+  vocabularies: Sides<(target: string) => Vocabulary>;
+}
+
+const LONGEST_QUOTATION = 240;
+
+export function siteOf({ workspace }: Comparison, { node, source }: Place): Site {
+  return workspace.siteAt(source.path, node.start ?? 0);
+}
+
+/** Such as `routekit/lib/route.js:12`. */
+export function locationOf({ workspace }: Comparison, { node, source }: Place): string {
+  return `${workspace.mounts.after.withoutLocations(source.path)}:${node.loc?.start.line ?? 1}`;
+}
+
+/** The old code has this name as a property, and the new code has it nowhere. */
+export function hasVanished({ vocabularies }: Comparison, target: string, name: string): boolean {
+  if (!vocabularies.before(target).hasProperty(name)) return false;
+  return !vocabularies.after(target).isEmpty && !vocabularies.after(target).spells(name);
+}
+
+/** Such as `throws "Missing name" (routekit/lib/route.js:12)`. */
+export function throwing(comparison: Comparison, { value, at }: Thrown): string {
+  const message = sketchOf(value instanceof Shape ? get(comparison.machines.after, value, 'message') : value);
+  const what = /\w/.test(message) && message !== 'undefined' ? ` "${oneLine(message)}"` : '';
+  return `throws${what}${at ? ` (${locationOf(comparison, at)})` : ''}`;
+}
+
+/** A function's head as its package writes it. */
+export function signatureOf(value: Value): string | null {
+  const closure = value instanceof Shape ? value.closure : undefined;
+  if (!closure) return null;
+  const { node, scope } = closure;
+  const head = textOf({ node, source: scope.source }).slice(0, (node.body.start ?? 0) - (node.start ?? 0));
+  return oneLine(isClass(node) || head.includes('(') ? head : `(${head})`);
+}
+
+/** The last names of an expression, without what it was called with. */
+export function shortName(expression: string): string {
+  return /(?:[\w$]+\.){0,2}[\w$]+$/.exec(expression)?.[0] ?? 'this value';
+}
+
+export function oneLine(text: string): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  return line.length > LONGEST_QUOTATION ? `${line.slice(0, LONGEST_QUOTATION)}…` : line;
+}

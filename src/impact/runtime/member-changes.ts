@@ -1,0 +1,76 @@
+import type { Machine } from '../symbolic/machine.ts';
+import type { MemberObservation } from '../symbolic/observations.ts';
+import { textOf } from '../symbolic/observer.ts';
+import { findCell, get } from '../symbolic/properties.ts';
+import { Shape, type Value, isCallable, optionsOf } from '../symbolic/values.ts';
+import { type Comparison, type RuntimeSymptom, hasVanished, locationOf, shortName, signatureOf, siteOf, throwing } from './comparison.ts';
+import { namespaceSymptom } from './namespaces.ts';
+import { untracedChange } from './untraced-members.ts';
+
+/** Exports and members that the project reads today, and that the target lacks. */
+export function memberChanges(comparison: Comparison): RuntimeSymptom[] {
+  const { before, after } = comparison.machines;
+  return [...after.observer.members.values()].flatMap((now) => {
+    const was = before.observer.members.get(now.node);
+    if (now.worked || !was || was.thrown || now.fault === 'computed') return [];
+    if (now.thrown) return thrownOnRead(comparison, now, throwing(comparison, now.thrown));
+    const isTraced = was.worked && now.fault !== 'untraced';
+    return (isTraced ? missing(comparison, was, now) : was.fault === 'missing' ? undefined : untracedChange(comparison, was, now)) ?? [];
+  });
+}
+
+export function pathOf({ ownerNode, source, name }: MemberObservation): string {
+  return ownerNode ? shortName(`${textOf({ node: ownerNode, source })}.${name}`) : name;
+}
+
+function thrownOnRead(comparison: Comparison, now: MemberObservation, throws: string): RuntimeSymptom {
+  return {
+    target: now.target,
+    level: 'breaking',
+    cause: `member ${now.name}`,
+    symbol: now.name,
+    summary: `With ${comparison.workspace.labelOf(now.target)}, reading ${pathOf(now)} throws`,
+    proof: `In the new version's code, it is a getter that ${throws}.`,
+    declaration: null,
+    sites: [siteOf(comparison, now)],
+  };
+}
+
+function missing(comparison: Comparison, was: MemberObservation, now: MemberObservation): RuntimeSymptom | undefined {
+  const { machines, workspace, vocabularies } = comparison;
+  const { target, name, owner, role } = now;
+  const sites = [now, ...now.references].map((place) => siteOf(comparison, place));
+  if (isBehindDefault(machines.after, owner, name)) return namespaceSymptom(comparison, now, owner, sites);
+
+  const isExport = isSurface(machines.before, was.owner) && isSurface(machines.after, owner);
+  const isSpelled = (): boolean => vocabularies.after(target).spells(name);
+  // An instance can gain data later, in code that was not followed. Its methods and a module's exports are there from the start.
+  const isFixed = isExport || isCallable(was.value) || role === 'called';
+  const isProved = (now.fault === 'missing' && isFixed) || (now.fault === 'missing' ? !isSpelled() : hasVanished(comparison, target, name));
+  if (!isProved && (now.fault === 'unsure' ? !isExport : role !== 'dereferenced' && role !== 'called' && !isFixed && !(was.value instanceof Shape))) return undefined;
+
+  const label = workspace.labelOf(target);
+  const definition = was.value instanceof Shape && was.value.closure;
+  const defined = definition ? ` (${locationOf(comparison, { node: definition.node, source: definition.scope.source })})` : '';
+  const lacks = isProved ? "the new version's code does not give it that member" : "it was not found on the new version's value";
+  return {
+    target,
+    level: isProved && role !== 'tested' ? 'breaking' : 'possible',
+    cause: `${isExport ? 'export' : 'member'} ${name}`,
+    symbol: name,
+    summary: name === 'default' ? `${label} no longer has a default export` : isExport && pathOf(now).split('.').length < 3 && !isCallable(owner) ? `${label} no longer exports ${name}` : `${label} no longer has ${pathOf(now)}`,
+    proof: `Today's code defines ${pathOf(now)}${defined}, and ${lacks}.`,
+    declaration: definition ? { before: signatureOf(was.value), after: null } : null,
+    sites: name === 'default' ? sites.slice(0, 1) : sites,
+  };
+}
+
+function isSurface({ modules }: Machine, owner: Value): boolean {
+  return optionsOf(owner).some((option) => option instanceof Shape && modules.surfaces.has(option));
+}
+
+function isBehindDefault(m: Machine, owner: Value, name: string): boolean {
+  if (!(owner instanceof Shape) || !isSurface(m, owner) || !findCell(m, owner, 'default')) return false;
+  const inner = get(m, owner, 'default');
+  return inner instanceof Shape && findCell(m, inner, name) !== undefined;
+}

@@ -1,0 +1,38 @@
+import type { Machine } from './machine.ts';
+import { type Value, joinAll } from './values.ts';
+
+/** The ways in which a statement can end, where it does more than go on to the next. */
+export interface Exits {
+  returns: Value[];
+  /** Such as `break` or `continue outer`. */
+  jumps: string[];
+  /** On some path, it still goes on. */
+  goesOn: boolean;
+}
+
+/** Undefined: it goes on to the next statement. */
+export type Ending = Exits | undefined;
+
+export function anyOf(endings: Ending[]): Ending {
+  const exits = endings.filter((ending) => ending !== undefined);
+  if (exits.length === 0) return undefined;
+  const returns = exits.flatMap((one) => one.returns);
+  return {
+    returns: returns.length > 1 ? [joinAll(returns)] : returns,
+    jumps: [...new Set(exits.flatMap(({ jumps }) => jumps))],
+    goesOn: endings.some((ending) => ending?.goesOn ?? true),
+  };
+}
+
+/** Follows `rest` on those paths of `first` that go on. */
+export function andThen(m: Machine, first: Ending, rest: () => Ending): Ending {
+  if (!first) return rest();
+  return first.goesOn ? anyOf([{ ...first, goesOn: false }, ...m.heap.maybe(rest)]) : first;
+}
+
+/** The ending as seen from the statement that these jumps lead out of. */
+export function landing(ending: Ending, ...caught: string[]): Ending {
+  if (!ending?.jumps.some((jump) => caught.includes(jump))) return ending;
+  const jumps = ending.jumps.filter((jump) => !caught.includes(jump));
+  return jumps.length + ending.returns.length === 0 ? undefined : { returns: ending.returns, jumps, goesOn: true };
+}

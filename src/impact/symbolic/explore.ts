@@ -1,0 +1,85 @@
+import type { Node } from '@babel/types';
+import { remembered } from '../../host/collections.ts';
+import { isClass } from './calls.ts';
+import { Machine } from './machine.ts';
+import type { ModuleHost } from './modules.ts';
+import { type Parameter, parametersOf } from './parameters.ts';
+import { ownCell } from './properties.ts';
+import type { Source } from './scope.ts';
+import { type Closure, type Shape, UNKNOWN, Unknown, type Value, isCallable, present } from './values.ts';
+
+/**
+ * Follows the top level of each file, and then each function of the project, since any of them may be called. That is
+ * done twice: the second time, a function sees the state that the others leave behind.
+ */
+export function explore(host: ModuleHost, entries: Source[]): Machine {
+  const explorer = new Explorer(host, new Set(entries));
+  const { machine } = explorer;
+  const { functions, callbacks } = machine.observer;
+  for (const source of entries) machine.modules.enter(source);
+  for (const callee of functions) explorer.follow(callee, false);
+  const seen = new Set<Node | undefined>();
+  for (const callee of [...callbacks.keys(), ...functions]) {
+    if (!seen.has(callee.closure?.node)) explorer.follow(callee, true);
+    seen.add(callee.closure?.node);
+  }
+  return machine;
+}
+
+class Explorer {
+  readonly machine: Machine;
+  readonly #host: ModuleHost;
+  readonly #affected: Set<Source>;
+  readonly #instances = new Map<Shape, Value>();
+
+  constructor(host: ModuleHost, affected: Set<Source>) {
+    this.machine = new Machine(host);
+    this.#host = host;
+    this.#affected = affected;
+  }
+
+  /** With `usesStandIns`, a parameter named like one of the project's objects from a target is taken to be it. */
+  follow(callee: Shape, usesStandIns: boolean): void {
+    const m = this.machine;
+    const { closure } = callee;
+    if (!closure) return;
+    const { source, frame } = closure.scope;
+    // A function in another file only matters where a target's value can have reached it.
+    if (!this.#affected.has(source) && !frame.callee && !m.observer.callbacks.has(callee)) return;
+    const parameters = parametersOf(this.#host, closure);
+    const standIns = parameters.map((one) => (usesStandIns ? this.#standIn(callee, one) : undefined));
+    const args = this.#argumentsFor(callee, parameters).map((unknown, index) => standIns[index] ?? unknown);
+    const work = (): Value => {
+      if (isClass(closure.node)) return this.#instanceOf(callee, closure);
+      const self = this.#receiverOf(closure);
+      return m.heap.maybe(() => m.call(callee, self, args))[0];
+    };
+    m.observer.isPresuming = parameters.some(({ isAnnotated }, index) => standIns[index] && !isAnnotated);
+    m.budget.allot('project', () => m.within(source, work));
+    m.observer.isPresuming = false;
+  }
+
+  #standIn(callee: Shape, { name, isAnnotated, target }: Parameter): Shape | undefined {
+    const { instances, callbacks } = this.machine.observer;
+    const instance = instances.get(name);
+    return (isAnnotated ? target === instance?.home?.target : !callbacks.has(callee)) ? instance : undefined;
+  }
+
+  #argumentsFor(callee: Shape, parameters: Parameter[]): Value[] {
+    const receiver = this.machine.observer.callbacks.get(callee);
+    return [...parameters.map(({ target }) => target ?? receiver), receiver].map((target) =>
+      target === undefined ? UNKNOWN : new Unknown({ origin: { target, label: '', isParameter: true } }),
+    );
+  }
+
+  #receiverOf({ holder }: Closure): Value {
+    const type = holder && ownCell(this.machine, holder, 'constructor')?.content;
+    return isCallable(type) && type.closure?.scope.isProject ? this.#instanceOf(type, type.closure) : (holder ?? UNKNOWN);
+  }
+
+  #instanceOf(type: Shape, closure: Closure): Value {
+    const m = this.machine;
+    const make = (): Value => m.construct(type, this.#argumentsFor(type, parametersOf(this.#host, closure)));
+    return remembered(this.#instances, type, () => present(m.heap.maybe(make)[0]) ?? UNKNOWN);
+  }
+}

@@ -1,0 +1,164 @@
+import type { Node } from '@babel/types';
+import { Budget } from './budget.ts';
+import { invoke } from './calls.ts';
+import type { Ending } from './exits.ts';
+import { evaluate } from './expressions.ts';
+import { Heap } from './heap.ts';
+import { type ModuleHost, Modules } from './modules.ts';
+import { Observer } from './observer.ts';
+import { define, findCell, loseTrack } from './properties.ts';
+import { Realm } from './realm.ts';
+import type { Scope, Source } from './scope.ts';
+import { execute, run } from './statements.ts';
+import { Choice, type Closure, type Key, Shape, type ShapeKind, Thrown, UNKNOWN, type Value, joinAll, optionsOf, truthOf } from './values.ts';
+
+/**
+ * Works out from syntax alone what a program's values can be: an abstract interpreter. No source is handed to a
+ * JavaScript engine, and there is no file system, network, clock or process for it to reach: whatever would come from
+ * one is unknown, and both sides of a condition on an unknown are followed.
+ */
+export class Machine {
+  readonly heap = new Heap();
+  readonly budget = new Budget(this.heap);
+  readonly realm: Realm = new Realm(this);
+  readonly observer: Observer = new Observer(this);
+  readonly modules: Modules;
+  /** The functions being followed, each with the number of undecided conditions at its entry. */
+  readonly active = new Map<Node, number>();
+  /** The objects that packages name while they load, among them their prototypes. */
+  readonly named: Shape[] = [];
+  /** The file whose code is being followed. */
+  source: Source | undefined;
+  stackDepth = 0;
+  unknownCalls = 0;
+  /** Whether the present code of the project, or of a package, is inside a `try`. */
+  readonly inTry = { project: false, package: false };
+
+  constructor(host: ModuleHost) {
+    this.modules = new Modules(this, host);
+  }
+
+  evaluate(node: Node, scope: Scope): Value {
+    return evaluate(this, node, scope);
+  }
+
+  execute(node: Node, scope: Scope): Ending {
+    return execute(this, node, scope);
+  }
+
+  run(statements: Node[], scope: Scope): Ending {
+    return run(this, statements, scope);
+  }
+
+  call(callee: Value, self: Value, args: Value[]): Value {
+    return invoke(this, callee, self, args);
+  }
+
+  construct(callee: Value, args: Value[]): Value {
+    return invoke(this, callee, undefined, args, optionsOf(callee).find((option) => option instanceof Shape));
+  }
+
+  branch<T>(test: Node, scope: Scope, then: () => T, otherwise: () => T): T[] {
+    return this.decide(test, scope, () => truthOf(evaluate(this, test, scope, 'tested')), then, otherwise);
+  }
+
+  /**
+   * Follows the side that `test` chooses, or both. In the project, the other side is still looked at, since its state
+   * changes in ways that are not followed. But where it asks a package what it has, the answer stands.
+   */
+  decide<T>(node: Node, scope: Scope, test: () => boolean | undefined, then: () => T, otherwise: () => T): T[] {
+    const asked = this.observer.answers;
+    const truth = test();
+    if (truth === undefined) return this.heap.fork(then, otherwise);
+    if (scope.isProject && asked === this.observer.answers && this.observer.isFirstProbe(node)) {
+      this.heap.probe(truth ? otherwise : then);
+    }
+    return [truth ? then() : otherwise()];
+  }
+
+  guarded<T>({ isProject }: Scope, work: () => T): T {
+    const side = isProject ? 'project' : 'package';
+    const outer = this.inTry[side];
+    this.inTry[side] = true;
+    try {
+      return work();
+    } finally {
+      this.inTry[side] = outer;
+    }
+  }
+
+  within(source: Source, work: () => Value): Value {
+    const outer = this.source;
+    this.source = source;
+    this.stackDepth++;
+    try {
+      return work();
+    } catch (error) {
+      // Generated code can nest deeper than the analysis's own stack.
+      if (!(error instanceof RangeError)) throw error;
+      this.budget.guesses++;
+      return UNKNOWN;
+    } finally {
+      this.source = outer;
+      this.stackDepth--;
+    }
+  }
+
+  entering({ node, scope }: Closure, work: () => Value): Value {
+    const outer = this.active.get(node);
+    this.active.set(node, this.heap.depth);
+    try {
+      return this.within(scope.source, work);
+    } finally {
+      if (outer === undefined) this.active.delete(node);
+      else this.active.set(node, outer);
+    }
+  }
+
+  object(kind: ShapeKind = 'object'): Shape {
+    return new Shape(kind, this.realm.prototypeOf(kind), this.heap.clock, this.source);
+  }
+
+  array(items: Value[], more: boolean = false): Shape {
+    const array = this.object('array');
+    for (const [index, content] of items.entries()) array.cells.set(String(index), { content, born: array.born });
+    define(this, array, 'length', items.length, true);
+    if (more) loseTrack(this, array);
+    return array;
+  }
+
+  argumentsObject(args: Value[]): Shape {
+    const list = this.array(args);
+    list.proto = this.realm.prototypeOf('object');
+    return list;
+  }
+
+  closure(node: Closure['node'], scope: Scope): Shape {
+    const shape = this.object('function');
+    shape.closure = { node, scope };
+    shape.home = scope.source;
+    if ('id' in node) this.christen(shape, node.id?.name);
+    if (scope.isProject) this.observer.made(shape);
+    return shape;
+  }
+
+  promise(outcome: Shape['outcome']): Shape {
+    const promise = this.object('promise');
+    promise.outcome = outcome;
+    return promise;
+  }
+
+  awaited(value: Value): Value {
+    if (value instanceof Choice) return joinAll(this.heap.fork(...value.options.map((option) => () => this.awaited(option))));
+    if (!(value instanceof Shape)) return value;
+    if (value.outcome instanceof Thrown) throw value.outcome;
+    const result = value.outcome ? value.outcome.value : findCell(this, value, 'then') ? UNKNOWN : value;
+    return result === UNKNOWN && this.source?.target === undefined ? this.observer.derived(value) : result;
+  }
+
+  christen(shape: Shape, name: Key | undefined): void {
+    if (shape.name !== undefined || typeof name !== 'string' || name === 'exports' || name === 'default') return;
+    shape.name = name;
+    if (shape.home?.target !== undefined && this.modules.isLoading) this.named.push(shape);
+  }
+}

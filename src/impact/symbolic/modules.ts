@@ -1,0 +1,181 @@
+import type { ExportDefaultDeclaration, Node, TSExportAssignment } from '@babel/types';
+import { constantText } from '../../usage/syntax/tree.ts';
+import type { Loader } from '../mount/resolution.ts';
+import { link } from './linking.ts';
+import type { Machine } from './machine.ts';
+import { fromData } from './models/primitives.ts';
+import { define, get, loseTrack, set } from './properties.ts';
+import { Scope, type Source, variablesIn } from './scope.ts';
+import { hoist, runFrom } from './statements.ts';
+import { Deferred, Shape, Thrown, UNKNOWN, type Value, present } from './values.ts';
+
+/** What a specifier leads to. `target` is set where the project imports something that moves. */
+export type Found = { target?: string } & (
+  | { kind: 'source'; source: Source }
+  | { kind: 'data'; data: unknown }
+  | { kind: 'builtin' | 'opaque' | 'no-package' | 'no-file' | 'not-exported' }
+);
+
+export interface ModuleHost {
+  find(from: Source, specifier: string, loader: Loader): Found;
+  /** The target behind a specifier of the project, where one is. It reads nothing. */
+  targetOf(specifier: string): string | undefined;
+}
+
+export interface Loaded {
+  /** `module.exports`, or an ES module's namespace. */
+  value: Value;
+  isEsm: boolean;
+}
+
+const TRANSPILED = /\(exports, ['"]__esModule['"]/;
+const OPAQUE: Loaded = { value: UNKNOWN, isEsm: false };
+
+/** Loads each module once, as Node would. */
+export class Modules {
+  readonly require: Shape;
+  readonly sources = new Set<Source>();
+  /** What modules export, as opposed to the objects that their functions make. */
+  readonly surfaces = new WeakSet<Shape>();
+  isLoading = false;
+  readonly #m: Machine;
+  readonly #host: ModuleHost;
+  readonly #modules = new Map<Source, Shape>();
+  readonly #data = new Map<unknown, Value>();
+
+  constructor(machine: Machine, host: ModuleHost) {
+    this.#m = machine;
+    this.#host = host;
+    this.require = machine.realm.modelled((m, _, [specifier]) =>
+      m.source && typeof specifier === 'string' ? this.load(null, m.source, specifier, 'require').value : UNKNOWN,
+    );
+    this.require.open = true;
+  }
+
+  /** `node` is the specifier, where the project wrote it. */
+  load(node: Node | null, from: Source, specifier: string, loader: Loader): Loaded {
+    const m = this.#m;
+    const found = this.#host.find(from, specifier, loader);
+    const open = (): Loaded => this.#open(found, from, specifier);
+    if (from.target === undefined) return node && found.target ? m.observer.load(node, from, specifier, loader, found, open) : open();
+    if (m.inTry.package && /^no/.test(found.kind)) throw new Thrown(UNKNOWN);
+    return open();
+  }
+
+  required(call: Node & { arguments: Node[] }, specifier: Value, { source }: Scope): Value {
+    if (typeof specifier !== 'string') return UNKNOWN;
+    const { value, isEsm } = this.load(call.arguments[0] ?? null, source, specifier, 'require');
+    return (isEsm && get(this.#m, value, 'module.exports')) || value;
+  }
+
+  /** Most of a package's dependencies are never needed for the question at hand, so they are not even fetched. */
+  deferredRequire(node: Node, scope: Scope): Deferred | undefined {
+    if (scope.isProject || node.type !== 'CallExpression' || node.callee.type !== 'Identifier') return undefined;
+    const [first] = node.arguments;
+    const specifier = constantText(first);
+    const isRequire = node.callee.name === 'require' && scope.find('require')?.content === this.require;
+    const isWrapped = /interop|^__(?:import|toESM)/i.test(node.callee.name) && first && this.deferredRequire(first, scope);
+    // Handwritten modules of one package often patch each other as they load. Transpiled ones only import.
+    const canWait = specifier !== null && (!specifier.startsWith('.') || TRANSPILED.test(scope.source.text.slice(0, 3000)));
+    if (this.#m.inTry.package || !(isWrapped || (isRequire && canWait))) return undefined;
+    return this.deferred(scope, () => this.#m.evaluate(node, scope));
+  }
+
+  deferred({ source }: Scope, work: () => Value): Deferred {
+    const m = this.#m;
+    return new Deferred(() => m.heap.unconditionally(() => m.budget.allot('module', () => m.within(source, work))));
+  }
+
+  dynamicImport({ source: node }: { source: Node }, specifier: Value, { source }: Scope): Value {
+    if (typeof specifier !== 'string' || source.target !== undefined) return this.#m.promise({ value: UNKNOWN });
+    const loaded = this.load(node, source, specifier, source.loader === 'bundler' ? 'bundler' : 'import');
+    return this.#m.promise({ value: this.namespaceOf(loaded) });
+  }
+
+  /** A CommonJS module as `import * as` sees it. */
+  namespaceOf({ value, isEsm }: Loaded): Value {
+    const m = this.#m;
+    if (isEsm || !(value instanceof Shape) || get(m, value, '__esModule') === true) return value;
+    const namespace = m.object('namespace');
+    namespace.home = value.home;
+    // Transpilers keep inherited members within reach.
+    namespace.proto = value;
+    define(m, namespace, 'default', value);
+    this.surfaces.add(namespace);
+    return namespace;
+  }
+
+  exportValue(node: ExportDefaultDeclaration | TSExportAssignment, scope: Scope): undefined {
+    const m = this.#m;
+    const module = this.#modules.get(scope.source);
+    if (node.type === 'TSExportAssignment') return void set(m, module, 'exports', m.evaluate(node.expression, scope));
+    const value = m.evaluate(node.declaration, scope);
+    const name = 'id' in node.declaration && node.declaration.id?.name;
+    if (name) m.heap.write(scope.declare(name), value);
+    return void set(m, get(m, module, 'exports'), 'default', value);
+  }
+
+  /** Follows a file's top level, unless that has been done. */
+  enter(source: Source): Loaded {
+    const m = this.#m;
+    if (!this.#modules.has(source)) this.#runTopLevel(source);
+    const value = get(m, this.#modules.get(source), 'exports');
+    const surface = present(value);
+    if (surface instanceof Shape) this.surfaces.add(surface);
+    return { value, isEsm: surface instanceof Shape && surface.kind === 'namespace' && source.program.sourceType === 'module' };
+  }
+
+  #open(found: Found, from: Source, specifier: string): Loaded {
+    const m = this.#m;
+    if (found.kind === 'source') return this.enter(found.source);
+    if (found.kind === 'builtin') return { value: m.realm.builtinModule(specifier), isEsm: false };
+    // The project's own data is configuration, which differs from one deployment to the next.
+    if (found.kind !== 'data' || (from.target ?? found.target) === undefined) return OPAQUE;
+    if (!this.#data.has(found.data)) this.#data.set(found.data, fromData(m, found.data));
+    return { value: this.#data.get(found.data), isEsm: false };
+  }
+
+  #runTopLevel(source: Source): void {
+    const m = this.#m;
+    const saved = { isLoading: this.isLoading, guesses: m.budget.guesses, inTry: { ...m.inTry } };
+    this.isLoading = true;
+    this.sources.add(source);
+    Object.assign(m.inTry, { project: false, package: false });
+    try {
+      m.heap.unconditionally(() => m.budget.allot('module', () => m.within(source, () => this.#run(source))));
+    } finally {
+      this.isLoading = saved.isLoading;
+      m.budget.guesses = saved.guesses;
+      Object.assign(m.inTry, saved.inTry);
+    }
+  }
+
+  #run(source: Source): undefined {
+    const m = this.#m;
+    const { program } = source;
+    const exports = m.object(program.sourceType === 'module' ? 'namespace' : 'object');
+    const module = m.realm.record({ exports, require: this.require });
+    module.open = true;
+    this.#modules.set(source, module);
+
+    const outer = new Scope(undefined, source, { self: exports }, m.heap.clock);
+    const given = { module, exports, require: this.require, __dirname: UNKNOWN, __filename: UNKNOWN };
+    for (const [name, value] of Object.entries(given)) outer.declare(name, value);
+    if (outer.isProject) outer.declare('process', UNKNOWN);
+    const scope = outer.child(m.heap.clock);
+    for (const name of variablesIn(program)) scope.declare(name, Object.hasOwn(given, name) ? outer.find(name)?.content : undefined);
+    const guesses = m.budget.guesses;
+    try {
+      hoist(m, program.body, scope);
+      link(m, scope, exports);
+      runFrom(m, program.body, 0, scope);
+    } catch (error) {
+      if (!(error instanceof Thrown)) throw error;
+      set(m, module, 'exports', UNKNOWN);
+      // Only a bare `throw` at the top of a file says that the file is a stub.
+      if (error.at && program.body.includes(error.at.node as never) && guesses === m.budget.guesses) m.observer.stubs.set(source, error);
+    }
+    if (m.budget.isSpent) loseTrack(m, exports);
+    if (exports.kind === 'namespace' && get(m, module, 'exports') === exports) define(m, exports, '__esModule', true, true);
+  }
+}

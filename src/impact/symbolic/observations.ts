@@ -1,0 +1,57 @@
+import type { Node } from '@babel/types';
+import type { Loader } from '../mount/resolution.ts';
+import type { Source } from './scope.ts';
+import type { Thrown, Unknown, Value } from './values.ts';
+
+/** What the project does with a member. */
+export type Role = 'read' | 'called' | 'dereferenced' | 'tested' | 'bound';
+
+export interface Place {
+  node: Node;
+  source: Source;
+}
+
+/** What one place in the project met in a target, over all the times that it was followed. */
+interface Observation extends Place {
+  target: string;
+  name: string;
+  /** It worked at least once. */
+  worked: boolean;
+  /** A `throw` that it can't avoid. */
+  thrown?: Thrown;
+}
+
+export interface LoadObservation extends Observation {
+  loader: Loader;
+  isGuarded: boolean;
+  fault?: 'no-package' | 'no-file' | 'not-exported';
+  loaded?: Source;
+}
+
+export interface MemberObservation extends Observation {
+  role: Role;
+  /** The expression that it is read from. */
+  ownerNode?: Node;
+  owner: Value;
+  value?: Value;
+  /** `unsure`: not among the members seen, and there may be others. `untraced`: the owner is unknown. */
+  fault?: 'missing' | 'unsure' | 'untraced' | 'computed';
+  origin?: Unknown['origin'];
+  /** The uses of the name that it was bound to. */
+  references: Place[];
+}
+
+export interface CallObservation extends Observation {
+  callee: Value;
+  args: Value[];
+  results: Value[];
+  fault?: 'not-callable' | 'needs-new' | 'not-constructor';
+}
+
+/** A key of an object, or an attribute, that the project hands to a target. */
+export interface OptionObservation extends Place {
+  target: string;
+  name: string;
+  callee: string;
+  isAssigned: boolean;
+}

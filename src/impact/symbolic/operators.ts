@@ -1,0 +1,91 @@
+import type { Machine } from './machine.ts';
+import { get, has } from './properties.ts';
+import {
+  Choice,
+  SOME_BOOLEAN,
+  SOME_NUMBER,
+  Shape,
+  UNKNOWN,
+  Unknown,
+  type Value,
+  agreed,
+  chainOf,
+  isNullish,
+  isPrimitive,
+  keyOf,
+  optionsOf,
+  typeOf,
+} from './values.ts';
+
+const LONGEST_STRING = 100_000;
+const LONGEST_SKETCH = 400;
+
+// The operands are any primitives. They are typed as numbers so that JavaScript's own coercions apply.
+const ARITHMETIC: Record<string, (left: number, right: number) => Value> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '%': (a, b) => a % b,
+  '**': (a, b) => a ** b,
+  '&': (a, b) => a & b,
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+  '<<': (a, b) => a << b,
+  '>>': (a, b) => a >> b,
+  '>>>': (a, b) => a >>> b,
+  '<': (a, b) => a < b,
+  '>': (a, b) => a > b,
+  '<=': (a, b) => a <= b,
+  '>=': (a, b) => a >= b,
+};
+
+export function binary(m: Machine, operator: string, left: Value, right: Value): Value {
+  if (/^[=!]==?$/.test(operator)) {
+    const equal = areEqual(left, right, operator.length === 2);
+    return equal === undefined ? SOME_BOOLEAN : equal === operator.startsWith('=');
+  }
+  if (operator === 'in') return has(m, right, keyOf(left), false) ?? SOME_BOOLEAN;
+  if (operator === 'instanceof') return agreed(optionsOf(left).map((one) => isInstance(m, one, right))) ?? SOME_BOOLEAN;
+  if (operator === '+' && (typeOf(left) === 'string' || typeOf(right) === 'string')) return concatenate([left, right]);
+  if (isOperand(left) && isOperand(right)) return ARITHMETIC[operator]?.(left as number, right as number) ?? UNKNOWN;
+  return /^[<>]=?$/.test(operator) ? SOME_BOOLEAN : operator === '+' ? UNKNOWN : SOME_NUMBER;
+}
+
+export function concatenate(parts: Value[]): Value {
+  const text = parts.map(sketchOf).join('');
+  if (parts.every(isPrimitive) && text.length <= LONGEST_STRING) return text;
+  return new Unknown({ type: 'string', sketch: text.slice(0, LONGEST_SKETCH) });
+}
+
+export function sketchOf(value: Value): string {
+  return isPrimitive(value) ? String(value) : ((value instanceof Unknown ? value.sketch : undefined) ?? '…');
+}
+
+/** Undefined where it can't be told. */
+export function areEqual(left: Value, right: Value, loosely: boolean = false): boolean | undefined {
+  if (left instanceof Choice) return agreed(left.options.map((option) => areEqual(option, right, loosely)));
+  if (right instanceof Choice) return areEqual(right, left, loosely);
+  if (left instanceof Unknown || right instanceof Unknown) {
+    const [one, other] = [typeOf(left), typeOf(right)];
+    const differ = one !== undefined && other !== undefined && one !== other;
+    return differ && (!loosely || isNullish(left) || isNullish(right)) ? false : undefined;
+  }
+  if (!loosely || typeof left === typeof right) return left === right || (loosely && isNullish(left) && isNullish(right));
+  if (isNullish(left) || isNullish(right)) return isNullish(left) && isNullish(right);
+  return isOperand(left) && isOperand(right) ? Number(left) === Number(right) : undefined;
+}
+
+function isOperand(value: Value): boolean {
+  return isPrimitive(value) && typeof value !== 'symbol' && typeof value !== 'bigint';
+}
+
+function isInstance(m: Machine, value: Value, type: Value): boolean | undefined {
+  if (isPrimitive(value)) return false;
+  const prototype = get(m, type, 'prototype');
+  if (!(value instanceof Shape) || !(prototype instanceof Shape)) return undefined;
+  const chain = chainOf(value.proto);
+  if (chain.includes(prototype)) return true;
+  const isCustom = chainOf(type as Shape).some(({ cells, host }) => !host && cells.has(Symbol.hasInstance));
+  return isCustom || chain.some(({ open }) => open) ? undefined : false;
+}

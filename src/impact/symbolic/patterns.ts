@@ -1,0 +1,78 @@
+import type { Node, ObjectPattern } from '@babel/types';
+import type { Machine } from './machine.ts';
+import { areEqual } from './operators.ts';
+import { copyOwn, elementsOf, get, set } from './properties.ts';
+import type { Scope } from './scope.ts';
+import { Choice, type Key, Shape, UNKNOWN, Unknown, type Value, join, keyOf, present } from './values.ts';
+
+/** The key of a property, a method or a member. Undefined where it can't be told. */
+export function keyAt(m: Machine, key: Node, computed: boolean | null | undefined, scope: Scope): Key | undefined {
+  if (key.type === 'PrivateName') return `#${key.id.name}`;
+  if (!computed && (key.type === 'Identifier' || key.type === 'JSXIdentifier')) return key.name;
+  return keyOf(m.evaluate(key, scope));
+}
+
+/** Gives a value to a name, a member or a destructuring pattern. With `declares`, its names are new in this scope. */
+export function bind(m: Machine, pattern: Node, value: Value, scope: Scope, declares: boolean): void {
+  switch (pattern.type) {
+    case 'Identifier':
+      return bindName(m, pattern.name, value, scope, declares);
+    case 'MemberExpression': {
+      const owner = pattern.object.type === 'Super' ? scope.frame.self : m.evaluate(pattern.object, scope);
+      const key = keyAt(m, pattern.property, pattern.computed, scope);
+      if (scope.isProject) m.observer.assigned(pattern.property, scope, owner, key);
+      return set(m, owner, key, value);
+    }
+    case 'AssignmentPattern':
+      return bind(m, pattern.left, withDefault(m, value, pattern.right, scope), scope, declares);
+    case 'ObjectPattern':
+      return bindProperties(m, pattern, value, scope, declares);
+    case 'ArrayPattern': {
+      const { items, more } = elementsOf(m, present(value));
+      const other = more ? m.observer.derived(value) : undefined;
+      for (const [index, element] of pattern.elements.entries()) {
+        if (element?.type === 'RestElement') bind(m, element.argument, m.array(items.slice(index), more), scope, declares);
+        else if (element) bind(m, element, index < items.length ? items[index] : other, scope, declares);
+      }
+      return;
+    }
+    case 'TSParameterProperty':
+      return bind(m, pattern.parameter, value, scope, declares);
+    case 'TSAsExpression':
+    case 'TSNonNullExpression':
+      return bind(m, pattern.expression, value, scope, declares);
+  }
+}
+
+function bindName(m: Machine, name: string, value: Value, scope: Scope, declares: boolean): void {
+  if (value instanceof Shape) m.christen(value, name);
+  if (scope.isProject && value instanceof Shape && value.home?.target && !m.observer.instances.has(name)) m.observer.instances.set(name, value);
+  const named = value instanceof Unknown && value.origin ? new Unknown({ origin: { ...value.origin, label: name } }) : value;
+  const cell = declares ? scope.declare(name) : scope.find(name);
+  if (cell) m.heap.write(cell, named);
+  else set(m, m.realm.global, name, named);
+}
+
+function bindProperties(m: Machine, { properties }: ObjectPattern, value: Value, scope: Scope, declares: boolean): void {
+  const taken: (Key | undefined)[] = [];
+  for (const property of properties) {
+    if (property.type === 'RestElement') {
+      const rest = m.object();
+      copyOwn(m, value, rest, taken);
+      bind(m, property.argument, rest, scope, declares);
+      continue;
+    }
+    const key = keyAt(m, property.key, property.computed, scope);
+    taken.push(key);
+    const role = property.value.type === 'AssignmentPattern' ? 'tested' : 'bound';
+    const member = scope.isProject ? m.observer.member(property.key, scope, value, key, role) : get(m, value, key);
+    bind(m, property.value, member, scope, declares);
+  }
+}
+
+function withDefault(m: Machine, value: Value, fallback: Node, scope: Scope): Value {
+  const isMissing = areEqual(value, undefined);
+  if (isMissing !== undefined) return isMissing ? m.evaluate(fallback, scope) : value;
+  const [other = UNKNOWN] = m.heap.maybe(() => m.evaluate(fallback, scope));
+  return join(value instanceof Choice ? present(value) : value, other);
+}

@@ -1,0 +1,193 @@
+import type { Class, Function as FunctionNode, Node } from '@babel/types';
+import type { Machine } from './machine.ts';
+import type { Scope, Source } from './scope.ts';
+
+export type Primitive = string | number | boolean | bigint | symbol | null | undefined;
+export type Key = string | symbol;
+
+/** What the analysis knows about a JavaScript value. */
+export type Value = Primitive | Shape | Unknown | Choice;
+
+export class Unknown {
+  /** What `typeof` gives. */
+  type?: string;
+  /** For a string, its known parts, with `…` for the rest. */
+  sketch?: string;
+  /** It came out of a target, and this is the name that the project calls it by. */
+  origin?: { target: string; label: string; isParameter: boolean };
+  /** It stands for a member that was found missing at this place. */
+  missingAt?: Node;
+
+  constructor(known: Partial<Unknown> = {}) {
+    Object.assign(this, known);
+  }
+}
+
+export const UNKNOWN = new Unknown();
+export const SOME_STRING = new Unknown({ type: 'string' });
+export const SOME_NUMBER = new Unknown({ type: 'number' });
+export const SOME_BOOLEAN = new Unknown({ type: 'boolean' });
+
+/** One of a few values, where a condition could not be decided. */
+export class Choice {
+  readonly options: Value[];
+
+  constructor(options: Value[]) {
+    this.options = options;
+  }
+}
+
+export const ABSENT = Symbol('absent');
+
+export class Accessor {
+  readonly get: Value;
+  readonly set: Value;
+
+  constructor(get: Value, set: Value) {
+    this.get = get;
+    this.set = set;
+  }
+}
+
+/** An import that is only followed when something reads it. */
+export class Deferred {
+  readonly force: () => Value;
+
+  constructor(force: () => Value) {
+    this.force = force;
+  }
+}
+
+export type Content = Value | Accessor | Deferred;
+
+/** A variable or a property. */
+export interface Cell {
+  content: Content;
+  /** When its owner was made, on the heap's clock. */
+  born: number;
+  hidden?: boolean;
+  /** Where an object literal of the project wrote it. */
+  written?: { node: Node; source: Source };
+}
+
+export interface Closure {
+  node: FunctionNode | Class;
+  scope: Scope;
+  /** The object that it is a method of. */
+  holder?: Shape;
+}
+
+/** Stands in for a built-in function. `newTarget` is set under `new`. */
+export type Model = (machine: Machine, self: Value, args: Value[], newTarget?: Shape) => Value;
+
+export type ShapeKind = 'object' | 'array' | 'function' | 'regexp' | 'error' | 'promise' | 'map' | 'set' | 'namespace';
+
+/** An object whose members are known, unless it is `open`. */
+export class Shape {
+  readonly kind: ShapeKind;
+  readonly born: number;
+  readonly cells = new Map<Key, Cell>();
+  proto: Shape | null;
+  /** The file whose code made it. */
+  home: Source | undefined;
+  /** It may have more members than those seen. */
+  open = false;
+  /** The first name that it was given. */
+  name?: string;
+  closure?: Closure;
+  model?: Model;
+  /** The built-in object that it mirrors, or its regular expression. */
+  host?: object;
+  /** Of a map or a set. */
+  entries?: Map<Value, Cell>;
+  /** Of a namespace: the `export *` statements that have not been followed yet, by specifier. */
+  stars?: Map<string, () => void>;
+  /** Of a promise. */
+  outcome?: { value: Value } | Thrown;
+  /** The message of the `util.deprecate` that wraps it. */
+  deprecation?: string;
+
+  constructor(kind: ShapeKind, proto: Shape | null, born: number, home: Source | undefined) {
+    this.kind = kind;
+    this.proto = proto;
+    this.born = born;
+    this.home = home;
+  }
+}
+
+/** A `throw` that every path reaches. */
+export class Thrown {
+  readonly value: Value;
+  readonly at?: { node: Node; source: Source };
+
+  constructor(value: Value, at?: Thrown['at']) {
+    this.value = value;
+    this.at = at;
+  }
+}
+
+const MOST_OPTIONS = 4;
+
+export function isPrimitive(value: Content): value is Primitive {
+  return typeof value !== 'object' || value === null;
+}
+
+export function isNullish(value: Value): value is null | undefined {
+  return value === null || value === undefined;
+}
+
+export function isCallable(value: Content): value is Shape & { kind: 'function' } {
+  return value instanceof Shape && value.kind === 'function';
+}
+
+export function optionsOf(value: Value): Value[] {
+  return value instanceof Choice ? value.options : [value];
+}
+
+/** The one value that is left where `null` and `undefined` are ruled out, as they are by using it. */
+export function present(value: Value): Value {
+  return value instanceof Choice ? joinAll(value.options.filter((option) => !isNullish(option))) : value;
+}
+
+export function join(left: Value, right: Value): Value {
+  if (Object.is(left, right)) return left;
+  const all = [...new Set([...optionsOf(left), ...optionsOf(right)])];
+  const unknowns = all.filter((option) => option instanceof Unknown);
+  if (unknowns.length === 0 && all.length <= MOST_OPTIONS) return new Choice(all);
+  const shapes = all.filter((option) => option instanceof Shape);
+  const type = agreed(all.map(typeOf));
+  const vague = unknowns.find(({ origin }) => origin) ?? (type === undefined ? UNKNOWN : new Unknown({ type }));
+  return shapes.length > 0 && shapes.length < MOST_OPTIONS ? new Choice([...shapes, vague]) : vague;
+}
+
+export function joinAll(values: Value[]): Value {
+  return values.length === 0 ? undefined : values.reduce(join);
+}
+
+/** Undefined where it can't be told. */
+export function truthOf(value: Value): boolean | undefined {
+  if (value instanceof Choice) return agreed(value.options.map(truthOf));
+  if (value instanceof Unknown) return value.type === 'function' || /[^…]/.test(value.sketch ?? '') ? true : undefined;
+  return Boolean(value);
+}
+
+export function typeOf(value: Value): string | undefined {
+  if (value instanceof Choice) return agreed(value.options.map(typeOf));
+  if (value instanceof Unknown) return value.type;
+  return isCallable(value) ? 'function' : typeof value;
+}
+
+export function agreed<T>(answers: (T | undefined)[]): T | undefined {
+  return answers.every((answer) => answer === answers[0]) ? answers[0] : undefined;
+}
+
+export function keyOf(value: Value): Key | undefined {
+  return typeof value === 'symbol' ? value : isPrimitive(value) ? String(value) : undefined;
+}
+
+/** The object and its prototypes. */
+export function chainOf(shape: Shape | null): Shape[] {
+  const chain: Shape[] = [];
+  for (let link = shape; link && !chain.includes(link); link = link.proto) chain.push(link);
+  return chain;
+}
