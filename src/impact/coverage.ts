@@ -29,7 +29,10 @@ export function countUses(inputs: CoverageInputs): Pick<Coverage, 'uses' | 'chec
   );
   const checked = new Set(results.flatMap(({ checkedLines }) => checkedLines));
   const blind = new Map(
-    results.flatMap((result) => result.blind).filter((spot) => !broken.has(lineOf(spot))).map((spot) => [`${spot.target} ${lineOf(spot)}`, spot]),
+    results
+      .flatMap((result) => result.blind)
+      .filter((spot) => !broken.has(lineOf(spot)))
+      .map((spot) => [`${spot.target} ${lineOf(spot)}`, spot]),
   );
   // Mending a broken import is what its uses wait for, so they count with it.
   const brokenImports = new Set(

@@ -11,7 +11,10 @@ export function analyseWorkspace(inputs: WorkspaceInputs): WorkspaceResult {
   const { job } = inputs;
   const workspace = new Workspace(inputs);
   const runtime = compareRuntime(workspace);
-  const doubtful = [...runtime.blind, ...runtime.symptoms.filter(({ isByName }) => isByName).flatMap(({ sites }) => sites)];
+  const doubtful = [
+    ...runtime.blind,
+    ...runtime.symptoms.filter(({ isByName }) => isByName).flatMap(({ sites }) => sites),
+  ];
   const types = compareTypes(workspace, [...job.uses, ...doubtful]);
   for (const compiler of Object.values(workspace.compilers)) compiler.close();
 
@@ -32,7 +35,8 @@ export function analyseWorkspace(inputs: WorkspaceInputs): WorkspaceResult {
 /** Where the build fails, the compiler speaks first. Where types only describe JavaScript, the real code does. */
 function reconcile(types: TypeEvidence, runtime: RuntimeEvidence, typed: Set<string>): Symptom[] {
   const isRefuted = ({ kind, symbol, sites: [site] }: TypeSymptom): boolean =>
-    site !== undefined && runtime.confirmed.has(`${lineOf(site)} ${kind === 'call' ? '()' : kind === 'type' ? '' : symbol}`);
+    site !== undefined &&
+    runtime.confirmed.has(`${lineOf(site)} ${kind === 'call' ? '()' : kind === 'type' ? '' : symbol}`);
   const isOverruled = (site: Site): boolean => /\.[cm]?tsx?$/.test(site.file) && typed.has(placeOf(site));
   const inOrder: Symptom[] = [
     ...types.symptoms.filter(({ failsBuild, level }) => failsBuild || level === 'deprecated'),
@@ -49,7 +53,10 @@ function reconcile(types: TypeEvidence, runtime: RuntimeEvidence, typed: Set<str
       const rivalAt = (site: Site): Symptom | undefined => {
         const rival = claims.get(lineOf(site));
         const isSame = rival?.symbol === symptom.symbol;
-        return isSame || (level !== 'deprecated' && !isOwnError && (rival?.level !== level || !isNamed(rival) || !isNamed(symptom))) ? rival : undefined;
+        return isSame ||
+          (level !== 'deprecated' && !isOwnError && (rival?.level !== level || !isNamed(rival) || !isNamed(symptom)))
+          ? rival
+          : undefined;
       };
       const rival = symptom.sites.map(rivalAt).find((one) => one?.level === level);
       const sites = symptom.sites.filter((site) => !rivalAt(site));

@@ -56,6 +56,11 @@ export class Workspace {
     return movers.find((mover) => mover !== undefined)?.target ?? '';
   }
 
+  /** Edited text has never worked with the old version, so the baseline excuses nothing in it. */
+  isEdited(path: string): boolean {
+    return Object.hasOwn(this.job.overlay, path);
+  }
+
   /** Such as `routekit 7.1.0`. */
   labelOf(target: string): string {
     return `${target} ${this.job.versions[target] ?? ''}`.trim();

@@ -7,7 +7,7 @@ import type { UsageIndex } from '../usage/usage-index.ts';
 import type { Context } from './context.ts';
 
 export interface CodeOptions extends ResourceOptions {
-  /** Text to analyse in place of what is on disk, by each file's path in the project. Nothing is written. */
+  /** Text to analyse in place of what is on disk, by each file's path in the project. Every fault in it is reported, old or new. */
   overlay?: Map<string, string>;
 }
 

@@ -1,4 +1,5 @@
 import { type SelectorOptions, buildChecklist } from '../checklist/checklist.ts';
+import { permittedSelector } from '../checklist/selectors/choice.ts';
 import { gatherEvidence } from '../evidence/evidence.ts';
 import { sortedUnique } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
@@ -33,7 +34,7 @@ export async function check(options: CheckOptions): Promise<CheckReport> {
       hint: 'For example `apm check NAME` or `apm check NAME@2.0.0`. `apm list` shows what can move.',
     });
   }
-  validateResources(options);
+  await validate(options);
   const context = await openContext(options);
   const upgrade = await resolveUpgrade(context, options, 'latest');
   const report = await checkUpgrade(context, upgrade, options);
@@ -48,7 +49,7 @@ export async function check(options: CheckOptions): Promise<CheckReport> {
 }
 
 export async function checkUpgrade(context: Context, upgrade: Upgrade, options: AnalysisOptions): Promise<CheckReport> {
-  validateResources(options);
+  await validate(options);
   const { project, task } = context;
   const { targets, blockers, warnings } = upgrade;
   const registry = await context.registryOf(upgrade.root);
@@ -86,4 +87,10 @@ export async function checkUpgrade(context: Context, upgrade: Upgrade, options: 
     warnings,
     freshness: context.lookups.freshness(),
   };
+}
+
+/** A wrong option is refused before the slow work. */
+async function validate(options: AnalysisOptions): Promise<void> {
+  validateResources(options);
+  await permittedSelector(options);
 }

@@ -25,7 +25,8 @@ export function mentionsIn(note: string): Mention[] {
   const mentions = [...prose.replace(PLAIN_ARGUMENTS, blank).matchAll(CHAIN)].map(({ 0: chain, index }): Mention => {
     const end = index + chain.length;
     const list = counts.get(end);
-    const isMarked = spans.some(([from, to]) => from < index && index < to) || prose[index - 1] === '.' || prose[end] === '(';
+    const isMarked =
+      spans.some(([from, to]) => from < index && index < to) || prose[index - 1] === '.' || prose[end] === '(';
     return {
       parts: chain.split(/(?:\(\))?[.#]/).filter((part) => part !== 'prototype'),
       isCode: isMarked || /[a-z][A-Z]|[_.#]/.test(chain),
@@ -34,7 +35,9 @@ export function mentionsIn(note: string): Mention[] {
     };
   });
   // An author who marks code as code means the other lower-case words as English.
-  return note.includes('`') ? mentions.filter(({ isCode, parts }) => isCode || /^\p{Lu}/u.test(parts[0] ?? '')) : mentions;
+  return note.includes('`')
+    ? mentions.filter(({ isCode, parts }) => isCode || /^\p{Lu}/u.test(parts[0] ?? ''))
+    : mentions;
 }
 
 /** Whether a mention is of an export or of the same members of it: `Modal.info` is not `Modal.confirm`. */

@@ -35,7 +35,9 @@ export function withNotes(findings: Finding[], inputs: NoteInputs): Finding[] {
   const broken = new Set(proved.flatMap(({ sites }) => sites.map(lineOf)));
   for (const note of uniqueBy(inputs.notes, idOf)) {
     // In prose, a package's own name is not the export of that name.
-    const mentions = mentionsIn(note.text).filter(({ isCode, parts }) => isCode || parts[0]?.toLowerCase() !== note.package);
+    const mentions = mentionsIn(note.text).filter(
+      ({ isCode, parts }) => isCode || parts[0]?.toLowerCase() !== note.package,
+    );
     const explained = proved.filter(
       ({ package: name, symbol }) =>
         name === note.package && symbol !== 'default' && mentions.some(({ parts }) => parts.at(-1) === symbol),
@@ -66,7 +68,9 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs):
   const ofReaches = reaches.filter(
     ({ target, name, owners, argumentCount }) =>
       target === note.package &&
-      mentions.some((one) => mentionsMember(one, name, owners) && (one.argumentCount ?? argumentCount) === argumentCount),
+      mentions.some(
+        (one) => mentionsMember(one, name, owners) && (one.argumentCount ?? argumentCount) === argumentCount,
+      ),
   );
   // Workspaces can start from different versions, and one that is already past the release has nothing to fear.
   const crosses = (workspace: string): boolean => {

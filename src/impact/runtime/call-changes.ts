@@ -5,7 +5,15 @@ import type { CallObservation } from '../symbolic/observations.ts';
 import { findCell, get } from '../symbolic/properties.ts';
 import { namesIn } from '../symbolic/scope.ts';
 import { Shape, type Value, agreed, isCallable, isPrimitive } from '../symbolic/values.ts';
-import { type Comparison, type RuntimeSymptom, oneLine, shortName, signatureOf, siteOf, throwing } from './comparison.ts';
+import {
+  type Comparison,
+  type RuntimeSymptom,
+  oneLine,
+  shortName,
+  signatureOf,
+  siteOf,
+  throwing,
+} from './comparison.ts';
 import { namespaceSymptom } from './namespaces.ts';
 
 type Change = Pick<RuntimeSymptom, 'level' | 'cause' | 'summary' | 'proof' | 'isByName' | 'deprecation'>;
@@ -29,14 +37,21 @@ const FAULTS = {
 export function callChanges(comparison: Comparison): RuntimeSymptom[] {
   const { machines, workspace } = comparison;
   return [...machines.after.observer.calls.values()].flatMap((now) => {
-    const was = machines.before.observer.calls.get(now.node);
-    if (!was?.worked || was.fault || was.thrown) return [];
+    const isEdited = workspace.isEdited(now.source.path);
+    const was = machines.before.observer.calls.get(now.node) ?? now;
+    if (!isEdited && (was === now || !was.worked || was.fault || was.thrown)) return [];
     const { target, callee, node } = now;
     const name = shortName(now.name);
     const at = 'callee' in node && 'property' in node.callee ? node.callee.property : node;
     const sites = [siteOf(comparison, { node: at, source: now.source })];
     const m = machines.after;
-    if (now.fault === 'not-callable' && !now.worked && callee instanceof Shape && findCell(m, callee, 'default') && isCallable(get(m, callee, 'default'))) {
+    if (
+      now.fault === 'not-callable' &&
+      !now.worked &&
+      callee instanceof Shape &&
+      findCell(m, callee, 'default') &&
+      isCallable(get(m, callee, 'default'))
+    ) {
       return namespaceSymptom(comparison, now, callee, sites);
     }
     const pair = { comparison, was, now, name, label: workspace.labelOf(target) };
@@ -55,23 +70,42 @@ function failure({ comparison, now: { fault, thrown }, name, label }: Pair): Cha
   }
   if (!thrown) return undefined;
   const proof = `Today's code accepts this call. Given the same arguments, the new version's code always ${throwing(comparison, thrown)}.`;
-  return { level: 'breaking', cause: `throws ${name.split('.').at(-1)} ${thrown.at?.node.start}`, summary: `With ${label}, this call of ${name} throws`, proof };
+  return {
+    level: 'breaking',
+    cause: `throws ${name.split('.').at(-1)} ${thrown.at?.node.start}`,
+    summary: `With ${label}, this call of ${name} throws`,
+    proof,
+  };
 }
 
 /** The names of a function's parameters, or null where it can read any number of arguments. */
 function parametersOf(callee: Value): string[] | null {
   const closure = callee instanceof Shape ? callee.closure : undefined;
-  const node: FunctionNode | undefined = closure && (isClass(closure.node) ? constructorOf(closure.node) : closure.node);
-  if (!closure || !node || usesArguments(node, closure.scope.source) || node.params.some(({ type }) => type === 'RestElement')) return null;
-  return node.params.map((parameter) => (parameter.type.endsWith('Pattern') && parameter.type !== 'AssignmentPattern' ? '' : (namesIn(parameter)[0] ?? '')));
+  const node: FunctionNode | undefined =
+    closure && (isClass(closure.node) ? constructorOf(closure.node) : closure.node);
+  if (
+    !closure ||
+    !node ||
+    usesArguments(node, closure.scope.source) ||
+    node.params.some(({ type }) => type === 'RestElement')
+  )
+    return null;
+  return node.params.map((parameter) =>
+    parameter.type.endsWith('Pattern') && parameter.type !== 'AssignmentPattern' ? '' : (namesIn(parameter)[0] ?? ''),
+  );
 }
 
 function droppedArgument({ was, now, name, label }: Pair): Change | undefined {
   const [before, after] = [parametersOf(was.callee), parametersOf(now.callee)];
   const isVariadic = before === null && was.callee instanceof Shape && was.callee.closure !== undefined;
-  const written = 'arguments' in now.node && now.node.arguments.every(({ type }) => type !== 'SpreadElement') ? now.node.arguments.length : 0;
+  const written =
+    'arguments' in now.node && now.node.arguments.every(({ type }) => type !== 'SpreadElement')
+      ? now.node.arguments.length
+      : 0;
   if (!after || !(before ?? isVariadic)) return undefined;
-  const index = now.args.findIndex((arg, at) => at >= after.length && at < Math.min(written, before?.length ?? written) && arg !== undefined);
+  const index = now.args.findIndex(
+    (arg, at) => at >= after.length && at < Math.min(written, before?.length ?? written) && arg !== undefined,
+  );
   if (index < 0) return before ? changedParameter(before, after, written - 1, name, label) : undefined;
   // A callback that is never called is a certain break. Other arguments may only have lost their effect.
   const isCallback = isCallable(now.args[index]) && before !== null;
@@ -86,9 +120,16 @@ function droppedArgument({ was, now, name, label }: Pair): Change | undefined {
 }
 
 /** The last argument lands in a parameter with an unrelated name, while the first parameter keeps its own. */
-function changedParameter(before: string[], after: string[], index: number, name: string, label: string): Change | undefined {
+function changedParameter(
+  before: string[],
+  after: string[],
+  index: number,
+  name: string,
+  label: string,
+): Change | undefined {
   const [old = '', fresh = ''] = [before[index], after[index]];
-  const isTelling = Math.min(old.length, fresh.length) > 3 && old[0] !== fresh[0] && !fresh.toLowerCase().includes(old.toLowerCase());
+  const isTelling =
+    Math.min(old.length, fresh.length) > 3 && old[0] !== fresh[0] && !fresh.toLowerCase().includes(old.toLowerCase());
   const hasMoved = after.includes(old) || before.includes(fresh);
   if (index < 1 || !isTelling || !(hasMoved || (index > 1 && before[index - 1] === after[index - 1]))) return undefined;
   return {
@@ -107,7 +148,8 @@ function changedResult({ was, now, name, label }: Pair): Change | undefined {
   const isDiscarded = /(?:^|[;{}]|\)\s*\n)\s*(?:\/\/.*\s*)*$/.test(preceding) && !/^\s*[.[(]/.test(following);
   const isAwaited = /\bawait\s+$/.test(preceding) && [before, after].includes('a promise');
   const isKindOnly = [before, after].every((kind) => kind === 'an object' || kind === 'a function');
-  if (before === undefined || after === undefined || before === after || isDiscarded || isAwaited || isKindOnly) return undefined;
+  if (before === undefined || after === undefined || before === after || isDiscarded || isAwaited || isKindOnly)
+    return undefined;
   return {
     level: 'possible',
     cause: `result ${name.split('.').at(-1)}`,

@@ -26,20 +26,30 @@ const SHORTEST_OPTION = 4;
 /** Follows the project's values into the JavaScript of both versions, and reports where the two part. */
 export function compareRuntime(workspace: Workspace): RuntimeEvidence {
   const sources = new Sources(workspace);
-  const affected = [...workspace.imports.affected].filter(([, mover]) => mover.relation !== 'above' || mover.isOnlyWayIn);
-  const entries = affected.map(([path]) => path).sort().flatMap((path) => sources.ofProject(path) ?? []);
+  const affected = [...workspace.imports.affected].filter(
+    ([, mover]) => mover.relation !== 'above' || mover.isOnlyWayIn,
+  );
+  const entries = affected
+    .map(([path]) => path)
+    .sort()
+    .flatMap((path) => sources.ofProject(path) ?? []);
   const [before, after] = [explore(sources.hostFor('before'), entries), explore(sources.hostFor('after'), entries)];
   const comparison: Comparison = {
     workspace,
     machines: { before, after },
-    vocabularies: { before: vocabularies(workspace.mounts.before, before), after: vocabularies(workspace.mounts.after, after) },
+    vocabularies: {
+      before: vocabularies(workspace.mounts.before, before),
+      after: vocabularies(workspace.mounts.after, after),
+    },
   };
 
-  const { members, calls, names, options } = after.observer;
+  const { loads, members, calls, names, options } = after.observer;
   const found = [...members.values()].filter(({ worked }) => worked);
   const judged = [...members.values()].filter(({ worked, fault }) => worked || fault === 'missing');
   const lineAt = (place: Parameters<typeof siteOf>[1]): string => lineOf(siteOf(comparison, place));
-  const presumed = new Set([...members.values(), ...calls.values()].filter(({ node }) => after.observer.presumed.has(node)).map(lineAt));
+  const presumed = new Set(
+    [...members.values(), ...calls.values()].filter(({ node }) => after.observer.presumed.has(node)).map(lineAt),
+  );
   return {
     symptoms: [
       ...loadChanges(comparison),
@@ -50,7 +60,11 @@ export function compareRuntime(workspace: Workspace): RuntimeEvidence {
     ],
     reaches: reachesOf(comparison),
     blind: [...members.values()].flatMap((member) => blindSpot(comparison, member)),
-    checkedLines: [...judged, ...[...names].map(([node, source]) => ({ node, source }))].map(lineAt),
+    checkedLines: [
+      ...judged,
+      ...[...loads.values()].filter(({ loaded }) => loaded),
+      ...[...names].map(([node, source]) => ({ node, source })),
+    ].map(lineAt),
     confirmed: new Set([
       ...found.map((member) => `${lineAt(member)} ${member.name}`),
       ...[...calls.values()].filter(({ worked }) => worked).map((call) => `${lineAt(call)} ()`),
@@ -92,8 +106,16 @@ function reachesOf(comparison: Comparison): Reach[] {
     );
   return [
     ...[...members.values()]
-      .filter((member) => member.role !== 'bound' && (member.worked || (!isBuiltInName(member.name) && isTheirs(member))))
-      .map((member) => ({ ...siteOf(comparison, member), target: member.target, name: member.name, owners: ownersOf(member), argumentCount: argumentCounts.get(member.node) })),
+      .filter(
+        (member) => member.role !== 'bound' && (member.worked || (!isBuiltInName(member.name) && isTheirs(member))),
+      )
+      .map((member) => ({
+        ...siteOf(comparison, member),
+        target: member.target,
+        name: member.name,
+        owners: ownersOf(member),
+        argumentCount: argumentCounts.get(member.node),
+      })),
     ...[...options.values()].filter(isTheirs).map((option) => ({
       ...siteOf(comparison, option),
       target: option.target,
@@ -110,6 +132,7 @@ function blindSpot(comparison: Comparison, member: MemberObservation): Blind[] {
     return at('computed-access', 'The name of the member is only known at run time.');
   }
   if (worked || (fault !== 'unsure' && fault !== 'untraced') || role !== 'called' || isBuiltInName(name)) return [];
-  if (!comparison.vocabularies.before(target).hasProperty(name) || kindHas(comparison.machines.after, member)) return [];
+  if (!comparison.vocabularies.before(target).hasProperty(name) || kindHas(comparison.machines.after, member))
+    return [];
   return at('any', "No types describe it, and its value can't be followed into the package.");
 }

@@ -19,11 +19,21 @@ export function loadChanges(comparison: Comparison): RuntimeSymptom[] {
   const { before, after } = comparison.machines;
   return [...after.observer.loads.values()].flatMap((now) => {
     const was = before.observer.loads.get(now.node);
-    const change = was?.worked ? (failure(comparison, now) ?? formatChange(comparison, was, now)) : undefined;
+    const change =
+      was && (was.worked || comparison.workspace.isEdited(now.source.path))
+        ? (failure(comparison, now) ?? formatChange(comparison, was, now))
+        : undefined;
     if (!change) return [];
     // A `try` around a `require` is how code copes with several versions.
     const level = now.isGuarded ? 'possible' : change.level;
-    return { ...change, level, target: now.target, symbol: now.name, declaration: null, sites: [siteOf(comparison, now)] };
+    return {
+      ...change,
+      level,
+      target: now.target,
+      symbol: now.name,
+      declaration: null,
+      sites: [siteOf(comparison, now)],
+    };
   });
 }
 
@@ -31,22 +41,30 @@ type Change = Pick<RuntimeSymptom, 'level' | 'cause' | 'summary' | 'proof'>;
 
 function failure(comparison: Comparison, { target, name, fault, thrown, loader }: LoadObservation): Change | undefined {
   const how = fault === 'not-exported' && loader === 'require' ? ' to require()' : '';
-  const reason = fault ? CAUSES[fault] + how : thrown && `the new version of that file only ${throwing(comparison, thrown)}`;
+  const reason = fault
+    ? CAUSES[fault] + how
+    : thrown && `the new version of that file only ${throwing(comparison, thrown)}`;
   if (!reason) return undefined;
   const summary = `With ${comparison.workspace.labelOf(target)}, ${name} can't be imported`;
   return { level: 'breaking', cause: `module ${name}`, summary, proof: `${name} loads today, and ${reason}.` };
 }
 
 function formatChange({ workspace }: Comparison, was: LoadObservation, now: LoadObservation): Change | undefined {
-  if (now.loader !== 'require' || now.source.loader !== 'require' || !isEsm(now.loaded) || isEsm(was.loaded)) return undefined;
+  if (now.loader !== 'require' || now.source.loader !== 'require' || !isEsm(now.loaded) || isEsm(was.loaded))
+    return undefined;
   const { node } = workspace.job;
-  const change = { cause: `format ${now.name}`, summary: `${workspace.labelOf(now.target)} is an ES module, and this code loads it with require()` };
+  const change = {
+    cause: `format ${now.name}`,
+    summary: `${workspace.labelOf(now.target)} is an ES module, and this code loads it with require()`,
+  };
   if (now.loaded && awaitsAtTopLevel(now.loaded)) {
     return { ...change, level: 'breaking', proof: 'It uses top-level await, which require() refuses on every Node.' };
   }
   const support = supportOf(node);
   if (support === 'all') return undefined;
-  const stated = node ? `the project's ${node.source} says ${node.range}` : 'the project does not say which Node it runs on';
+  const stated = node
+    ? `the project's ${node.source} says ${node.range}`
+    : 'the project does not say which Node it runs on';
   const proof = `require() of an ES module throws before Node 20.19 and 22.12, and ${stated}.`;
   return { ...change, level: support === 'none' ? 'breaking' : 'possible', proof };
 }

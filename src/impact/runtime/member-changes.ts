@@ -3,7 +3,16 @@ import type { MemberObservation } from '../symbolic/observations.ts';
 import { textOf } from '../symbolic/observer.ts';
 import { findCell, get } from '../symbolic/properties.ts';
 import { Shape, type Value, isCallable, optionsOf } from '../symbolic/values.ts';
-import { type Comparison, type RuntimeSymptom, hasVanished, locationOf, shortName, signatureOf, siteOf, throwing } from './comparison.ts';
+import {
+  type Comparison,
+  type RuntimeSymptom,
+  hasVanished,
+  locationOf,
+  shortName,
+  signatureOf,
+  siteOf,
+  throwing,
+} from './comparison.ts';
 import { namespaceSymptom } from './namespaces.ts';
 import { untracedChange } from './untraced-members.ts';
 
@@ -12,10 +21,18 @@ export function memberChanges(comparison: Comparison): RuntimeSymptom[] {
   const { before, after } = comparison.machines;
   return [...after.observer.members.values()].flatMap((now) => {
     const was = before.observer.members.get(now.node);
+    if (!now.worked && now.fault === 'missing' && comparison.workspace.isEdited(now.source.path))
+      return missing(comparison, was ?? now, now) ?? [];
     if (now.worked || !was || was.thrown || now.fault === 'computed') return [];
     if (now.thrown) return thrownOnRead(comparison, now, throwing(comparison, now.thrown));
     const isTraced = was.worked && now.fault !== 'untraced';
-    return (isTraced ? missing(comparison, was, now) : was.fault === 'missing' ? undefined : untracedChange(comparison, was, now)) ?? [];
+    return (
+      (isTraced
+        ? missing(comparison, was, now)
+        : was.fault === 'missing'
+          ? undefined
+          : untracedChange(comparison, was, now)) ?? []
+    );
   });
 }
 
@@ -46,19 +63,36 @@ function missing(comparison: Comparison, was: MemberObservation, now: MemberObse
   const isSpelled = (): boolean => vocabularies.after(target).spells(name);
   // An instance can gain data later, in code that was not followed. Its methods and a module's exports are there from the start.
   const isFixed = isExport || isCallable(was.value) || role === 'called';
-  const isProved = (now.fault === 'missing' && isFixed) || (now.fault === 'missing' ? !isSpelled() : hasVanished(comparison, target, name));
-  if (!isProved && (now.fault === 'unsure' ? !isExport : role !== 'dereferenced' && role !== 'called' && !isFixed && !(was.value instanceof Shape))) return undefined;
+  const isProved =
+    (now.fault === 'missing' && isFixed) ||
+    (now.fault === 'missing' ? !isSpelled() : hasVanished(comparison, target, name));
+  if (
+    !isProved &&
+    (now.fault === 'unsure'
+      ? !isExport
+      : role !== 'dereferenced' && role !== 'called' && !isFixed && !(was.value instanceof Shape))
+  )
+    return undefined;
 
   const label = workspace.labelOf(target);
   const definition = was.value instanceof Shape && was.value.closure;
-  const defined = definition ? ` (${locationOf(comparison, { node: definition.node, source: definition.scope.source })})` : '';
-  const lacks = isProved ? "the new version's code does not give it that member" : "it was not found on the new version's value";
+  const defined = definition
+    ? ` (${locationOf(comparison, { node: definition.node, source: definition.scope.source })})`
+    : '';
+  const lacks = isProved
+    ? "the new version's code does not give it that member"
+    : "it was not found on the new version's value";
   return {
     target,
     level: isProved && role !== 'tested' ? 'breaking' : 'possible',
     cause: `${isExport ? 'export' : 'member'} ${name}`,
     symbol: name,
-    summary: name === 'default' ? `${label} no longer has a default export` : isExport && pathOf(now).split('.').length < 3 && !isCallable(owner) ? `${label} no longer exports ${name}` : `${label} no longer has ${pathOf(now)}`,
+    summary:
+      name === 'default'
+        ? `${label} no longer has a default export`
+        : isExport && pathOf(now).split('.').length < 3 && !isCallable(owner)
+          ? `${label} no longer exports ${name}`
+          : `${label} no longer has ${pathOf(now)}`,
     proof: `Today's code defines ${pathOf(now)}${defined}, and ${lacks}.`,
     declaration: definition ? { before: signatureOf(was.value), after: null } : null,
     sites: name === 'default' ? sites.slice(0, 1) : sites,

@@ -4,7 +4,12 @@ import { Shape, type Value } from '../symbolic/values.ts';
 import { type Comparison, type RuntimeSymptom, siteOf } from './comparison.ts';
 
 /** The code takes a module for what is now its default export. That is one cause, and it is mended where it is loaded. */
-export function namespaceSymptom(comparison: Comparison, use: Place & { target: string }, module: Value, sites: Site[]): RuntimeSymptom {
+export function namespaceSymptom(
+  comparison: Comparison,
+  use: Place & { target: string },
+  module: Value,
+  sites: Site[],
+): RuntimeSymptom {
   const home = module instanceof Shape ? module.home : undefined;
   const load = [...comparison.machines.after.observer.loads.values()].find(
     ({ source, loaded }) => source === use.source && loaded !== undefined && loaded === home,

@@ -44,17 +44,22 @@ export class Sources {
     const entered = new Set<MountedPackage>();
     const open = (path: string, target: string | undefined): Found => {
       const mounted = mount.packageAt(path);
-      if (!mounted) return path.endsWith('.json') ? { kind: 'opaque' } : asFound(isSourceFile(path) ? this.ofProject(path) : null);
+      if (!mounted)
+        return path.endsWith('.json') ? { kind: 'opaque' } : asFound(isSourceFile(path) ? this.ofProject(path) : null);
       if (target === undefined) return { kind: 'opaque' };
       if (!entered.has(mounted) && this.#workspace.moverOf(mounted.name)?.relation === 'itself') {
-        this.#workspace.prefetch(side, Object.values(mounted.links).flatMap((index) => mount.layout.packages[index] ?? []));
+        this.#workspace.prefetch(
+          side,
+          Object.values(mounted.links).flatMap((index) => mount.layout.packages[index] ?? []),
+        );
       }
       entered.add(mounted);
       return remembered(files, path, () => this.#ofPackage(mount, path, target));
     };
     const find = (from: Source, specifier: string, loader: Loader): Found => {
       const aliases = from.target === undefined ? this.#workspace.configs.of(from.path).aliases : {};
-      const name = from.target === undefined && !resolveAlias(mount, specifier, aliases) ? packageNameOf(specifier) : null;
+      const name =
+        from.target === undefined && !resolveAlias(mount, specifier, aliases) ? packageNameOf(specifier) : null;
       const target = this.#followedTarget(name);
       const isFetched = name !== null && mount.packageSeenFrom(posix.dirname(from.path), name)?.folder === null;
       if (isFetched && target === undefined) return { kind: 'opaque' };
@@ -62,7 +67,11 @@ export class Sources {
       if (resolution.kind === 'builtin') return resolution;
       return { ...(resolution.kind === 'file' ? open(resolution.path, from.target ?? target) : resolution), target };
     };
-    return { targetOf: (specifier) => this.#followedTarget(packageNameOf(specifier)), find: (from, specifier, loader) => remembered(answers, `${from.path} ${loader} ${specifier}`, () => find(from, specifier, loader)) };
+    return {
+      targetOf: (specifier) => this.#followedTarget(packageNameOf(specifier)),
+      find: (from, specifier, loader) =>
+        remembered(answers, `${from.path} ${loader} ${specifier}`, () => find(from, specifier, loader)),
+    };
   }
 
   #followedTarget(name: string | null): string | undefined {
@@ -77,7 +86,9 @@ export class Sources {
     this.#workspace.onLoad(path, text.length);
     const program = remembered(this.#programs, text, () => parsed({ code: text, dialect: 'js', markup: [] }));
     const loader = isEsModule(mount, path) ? 'import' : program?.sourceType === 'module' ? 'bundler' : 'require';
-    return asFound(program && { path, text, program, target, loader, interop: true });
+    return asFound(
+      program && { path, text, program, target, packageName: mount.packageAt(path)?.name, loader, interop: true },
+    );
   }
 
   #loaderOf(path: string, { sourceType }: Program): Loader {

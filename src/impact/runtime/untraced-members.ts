@@ -6,7 +6,9 @@ import { type Comparison, type RuntimeSymptom, hasVanished, siteOf } from './com
 
 const SHORTEST_NAME = 2;
 const FEWEST_METHODS = 3;
-const BUILT_INS = [Object, Array, String, Number, Function, Promise, Map, Date, RegExp, Error, Buffer].map((type) => type.prototype as object);
+const BUILT_INS = [Object, Array, String, Number, Function, Promise, Map, Date, RegExp, Error, Buffer].map(
+  (type) => type.prototype as object,
+);
 
 export function isBuiltInName(name: string): boolean {
   return BUILT_INS.some((prototype) => name in prototype);
@@ -14,7 +16,9 @@ export function isBuiltInName(name: string): boolean {
 
 /** Whether the kinds of object that go by a name have a member. Undefined where the package has none of that name. */
 export function kindHas(m: Machine, { target, name, origin }: MemberObservation): boolean | undefined {
-  const kinds = m.named.filter((shape) => shape.home?.target === target && goesBy(shape, origin?.label ?? '') && hasMethods(shape));
+  const kinds = m.named.filter(
+    (shape) => shape.home?.target === target && goesBy(shape, origin?.label ?? '') && hasMethods(shape),
+  );
   return kinds.length === 0 ? undefined : kinds.some((shape) => findCell(m, shape, name));
 }
 
@@ -22,7 +26,11 @@ export function kindHas(m: Machine, { target, name, origin }: MemberObservation)
  * A member of a value that a target hands over at a time that is not followed, such as a callback's parameter. The
  * value is recognised by its name among the package's prototypes; failing that, the member's name is looked for.
  */
-export function untracedChange(comparison: Comparison, was: MemberObservation, now: MemberObservation): RuntimeSymptom | undefined {
+export function untracedChange(
+  comparison: Comparison,
+  was: MemberObservation,
+  now: MemberObservation,
+): RuntimeSymptom | undefined {
   const { machines, workspace } = comparison;
   const { target, name, role, origin } = now;
   if (isBuiltInName(name)) return undefined;
@@ -51,9 +59,16 @@ export function untracedChange(comparison: Comparison, was: MemberObservation, n
 /** `req` and `request` name the same kind of thing. */
 function goesBy({ name = '', kind }: Shape, label: string): boolean {
   const [short = '', long = ''] = [name.toLowerCase(), label.toLowerCase()].sort((a, b) => a.length - b.length);
-  return kind === 'object' && short.length >= SHORTEST_NAME && (short === long || (short.length === 3 && long.startsWith(short)));
+  return (
+    kind === 'object' &&
+    short.length >= SHORTEST_NAME &&
+    (short === long || (short.length === 3 && long.startsWith(short)))
+  );
 }
 
 function hasMethods({ cells }: Shape): boolean {
-  return [...cells.values()].filter(({ content }) => isCallable(content) || content instanceof Accessor).length >= FEWEST_METHODS;
+  return (
+    [...cells.values()].filter(({ content }) => isCallable(content) || content instanceof Accessor).length >=
+    FEWEST_METHODS
+  );
 }

@@ -6,7 +6,8 @@ import type { Machine } from '../symbolic/machine.ts';
 const OWN_SPECIFIER = /(?:\bfrom|\bimport|\brequire)\s*\(?\s*['"](\.[^'"\n]*)['"]/g;
 const COMMENT = /^[ \t]*\/\*[^]*?\*\/|(?:^|[ \t])\/\/ .*/gm;
 const WORD = /[A-Za-z_$][\w$]*/g;
-const PROPERTY = /\.([A-Za-z_$][\w$]*)|^[ \t]*(?:async |static |get )*([A-Za-z_$][\w$]*)\s*(?::|\([^()]*\)\s*\{)|\{([\w$\s,=]+)\}\s*[=)]/gm;
+const PROPERTY =
+  /\.([A-Za-z_$][\w$]*)|^[ \t]*(?:async |static |get )*([A-Za-z_$][\w$]*)\s*(?::|\([^()]*\)\s*\{)|\{([\w$\s,=]+)\}\s*[=)]/gm;
 
 /** The names in the code behind one target. A name that it never spells can't be one of its members or options. */
 export class Vocabulary {
@@ -41,7 +42,9 @@ export function vocabularies(mount: Mount, { modules }: Machine): (target: strin
   const known = new Map<string, Vocabulary>();
   return (target) =>
     remembered(known, target, () => {
-      const texts = new Map([...modules.sources].filter((one) => one.target === target).map(({ path, text }) => [path, text]));
+      const texts = new Map(
+        [...modules.sources].filter((one) => one.target === target).map(({ path, text }) => [path, text]),
+      );
       for (const [path, text] of texts) {
         for (const [, specifier = ''] of text.matchAll(OWN_SPECIFIER)) {
           const found = resolveModule(mount, path, specifier, 'require');

@@ -1,4 +1,5 @@
 import type { Heap } from './heap.ts';
+import type { Source } from './scope.ts';
 
 type Work = 'module' | 'project' | 'call' | 'repeated-call';
 
@@ -8,6 +9,7 @@ interface Steps {
   doubtful: number;
 }
 
+const CERTAIN = Symbol('certain');
 const TOTAL_STEPS = 8_000_000;
 const FEWEST_STEPS = 1500;
 const STEPS: Record<Work, Steps> = {
@@ -19,12 +21,15 @@ const STEPS: Record<Work, Steps> = {
 
 /** Bounds the work. Where steps run out, calls are no longer followed and their results are unknown. */
 export class Budget {
-  /** Counts the times that something was assumed or passed over. A throw after one of them proves nothing. */
+  /** Counts the times that something was assumed or passed over. */
   guesses = 0;
+  /** The count at the last guess on a certain path, and at the last one in each package. */
+  readonly #lastGuess = new Map<string | typeof CERTAIN | undefined, number>();
   readonly #heap: Heap;
   #total = TOTAL_STEPS;
   #left: Steps = { ...STEPS.project };
   #depth = 0;
+  #kind: Work = 'project';
 
   constructor(heap: Heap) {
     this.#heap = heap;
@@ -39,6 +44,15 @@ export class Budget {
     return (this.isDoubtful ? this.#left.doubtful : this.#left.certain) <= 0;
   }
 
+  guess(source: Source | undefined): void {
+    this.#lastGuess.set(this.isDoubtful || this.#kind === 'module' ? source?.packageName : CERTAIN, ++this.guesses);
+  }
+
+  /** A guess in a doubtful branch can leave its own package's state wrong. One on the certain path can mislead any. */
+  isReliable({ packageName }: Source, since: number): boolean {
+    return ([CERTAIN, packageName] as const).every((key) => (this.#lastGuess.get(key) ?? 0) <= since);
+  }
+
   spend(steps: number): void {
     if (this.isDoubtful) this.#left.doubtful -= steps;
     else this.#left.certain -= steps;
@@ -47,7 +61,8 @@ export class Budget {
 
   /** Gives a piece of work steps of its own. All but a module's share shrink as the total is used up. */
   allot<T>(kind: Work, work: () => T): T {
-    const [left, depth] = [this.#left, this.#depth];
+    const [left, depth, outer] = [this.#left, this.#depth, this.#kind];
+    this.#kind = kind;
     const scale = kind === 'module' ? 1 : Math.max(0, this.#total / TOTAL_STEPS) ** 2;
     const share = (steps: number): number => Math.max(Math.min(steps, FEWEST_STEPS), steps * scale);
     this.#left = { certain: share(STEPS[kind].certain), doubtful: share(STEPS[kind].doubtful) };
@@ -55,7 +70,7 @@ export class Budget {
     try {
       return work();
     } finally {
-      [this.#left, this.#depth] = [left, depth];
+      [this.#left, this.#depth, this.#kind] = [left, depth, outer];
     }
   }
 }

@@ -4,7 +4,19 @@ import type { Machine } from './machine.ts';
 import { bind } from './patterns.ts';
 import { get, loseTrack, readCell, set, setPrototype } from './properties.ts';
 import { type Frame, type Scope, type Source, namesIn, variablesIn } from './scope.ts';
-import { ABSENT, Choice, type Closure, Shape, Thrown, UNKNOWN, type Value, isCallable, isPrimitive, joinAll, present } from './values.ts';
+import {
+  ABSENT,
+  Choice,
+  type Closure,
+  Shape,
+  Thrown,
+  UNKNOWN,
+  type Value,
+  isCallable,
+  isPrimitive,
+  joinAll,
+  present,
+} from './values.ts';
 
 const DEEPEST_STACK = 120;
 const readsArguments = new WeakMap<Node, boolean>();
@@ -14,7 +26,9 @@ export function isClass(node: Node | undefined): node is Class {
 }
 
 export function constructorOf({ body }: Class): ClassMethod | undefined {
-  return body.body.find((member): member is ClassMethod => member.type === 'ClassMethod' && member.kind === 'constructor');
+  return body.body.find(
+    (member): member is ClassMethod => member.type === 'ClassMethod' && member.kind === 'constructor',
+  );
 }
 
 export function usesArguments(node: FunctionNode, { text }: Source): boolean {
@@ -31,7 +45,9 @@ export function invoke(m: Machine, value: Value, self: Value, args: Value[], new
   const callee = present(value);
   if (callee instanceof Choice && !m.budget.isSpent) {
     const targetFor = (option: Value): Shape | undefined => (newTarget && option instanceof Shape ? option : undefined);
-    return joinAll(m.heap.fork(...callee.options.map((option) => () => invoke(m, option, self, args, targetFor(option)))));
+    return joinAll(
+      m.heap.fork(...callee.options.map((option) => () => invoke(m, option, self, args, targetFor(option)))),
+    );
   }
   if (!isCallable(callee)) return callUnknown(m, self, args);
   const { closure, model } = callee;
@@ -41,9 +57,12 @@ export function invoke(m: Machine, value: Value, self: Value, args: Value[], new
   // Recursion that hangs on an undecided condition would never end.
   const enteredAt = m.active.get(closure.node);
   if (m.budget.isSpent || m.stackDepth > DEEPEST_STACK || (enteredAt !== undefined && enteredAt < m.heap.depth)) {
+    m.budget.guess(closure.scope.source);
     return passOver(m, self, args);
   }
-  return m.entering(closure, () => (newTarget ? instantiate(m, callee, closure, args, newTarget) : apply(m, callee, closure, self, args)));
+  return m.entering(closure, () =>
+    newTarget ? instantiate(m, callee, closure, args, newTarget) : apply(m, callee, closure, self, args),
+  );
 }
 
 /** `super(…)`: the parent makes the instance, and then this class's fields are set on it. */
@@ -51,7 +70,10 @@ export function callParent(m: Machine, scope: Scope, args: Value[]): Value {
   const { frame } = scope;
   const { callee, newTarget } = frame;
   const parent = callee?.proto;
-  const made = parent && (parent.closure || parent.host !== Function.prototype) ? invoke(m, parent, undefined, args, newTarget) : UNKNOWN;
+  const made =
+    parent && (parent.closure || parent.host !== Function.prototype)
+      ? invoke(m, parent, undefined, args, newTarget)
+      : UNKNOWN;
   if (made instanceof Shape) frame.self = made;
   else if (frame.self instanceof Shape) frame.self.open = true;
   if (callee?.closure) setUpInstance(m, callee.closure, frame, scope);
@@ -79,10 +101,11 @@ function callUnknown(m: Machine, self: Value, args: Value[]): Value {
 
 /** A call that is not followed may have changed the state of whatever it was given. */
 function passOver(m: Machine, self: Value, args: Value[]): Value {
-  m.budget.guesses++;
   for (const value of [self, ...args]) {
-    if (!(value instanceof Shape) || value.host || value.home?.target === undefined || m.modules.surfaces.has(value)) continue;
-    for (const cell of value.cells.values()) if (cell.content !== ABSENT && isPrimitive(cell.content)) m.heap.write(cell, UNKNOWN);
+    if (!(value instanceof Shape) || value.host || value.home?.target === undefined || m.modules.surfaces.has(value))
+      continue;
+    for (const cell of value.cells.values())
+      if (cell.content !== ABSENT && isPrimitive(cell.content)) m.heap.write(cell, UNKNOWN);
   }
   return escape(m, self, args);
 }
@@ -115,8 +138,11 @@ function instantiate(m: Machine, callee: Shape, closure: Closure, args: Value[],
   const body = isClass(node) ? constructorOf(node) : node;
   const isDerived = isClass(node) && Boolean(node.superClass);
   if (!body && isDerived) return callParent(m, scope, args);
-  const returned = body ? runBody(m, body, scope, args, () => isDerived || setUpInstance(m, closure, frame, scope)) : setUpInstance(m, closure, frame, scope);
-  if (returned instanceof Choice) return joinAll(returned.options.map((option) => (isPrimitive(option) ? frame.self : option)));
+  const returned = body
+    ? runBody(m, body, scope, args, () => isDerived || setUpInstance(m, closure, frame, scope))
+    : setUpInstance(m, closure, frame, scope);
+  if (returned instanceof Choice)
+    return joinAll(returned.options.map((option) => (isPrimitive(option) ? frame.self : option)));
   return isPrimitive(returned) ? frame.self : returned;
 }
 

@@ -50,7 +50,10 @@ export function defineFields(m: Machine, members: Node[], owner: Value, scope: S
   if (!(owner instanceof Shape)) return;
   for (const member of members) {
     if (member.type === 'StaticBlock' && isStatic) m.run(member.body, scope.child(m.heap.clock));
-    const isField = member.type === 'ClassProperty' || member.type === 'ClassPrivateProperty' || member.type === 'ClassAccessorProperty';
+    const isField =
+      member.type === 'ClassProperty' ||
+      member.type === 'ClassPrivateProperty' ||
+      member.type === 'ClassAccessorProperty';
     // In the project, a field with no value is often only a type, or is filled by a framework.
     if (!isField || Boolean(member.static) !== isStatic || (!member.value && scope.isProject)) continue;
     const key = keyAt(m, member.key, 'computed' in member && member.computed, scope);

@@ -74,7 +74,9 @@ class Explorer {
 
   #receiverOf({ holder }: Closure): Value {
     const type = holder && ownCell(this.machine, holder, 'constructor')?.content;
-    return isCallable(type) && type.closure?.scope.isProject ? this.#instanceOf(type, type.closure) : (holder ?? UNKNOWN);
+    return isCallable(type) && type.closure?.scope.isProject
+      ? this.#instanceOf(type, type.closure)
+      : (holder ?? UNKNOWN);
   }
 
   #instanceOf(type: Shape, closure: Closure): Value {

@@ -7,7 +7,19 @@ import { areEqual, binary, concatenate } from './operators.ts';
 import { bind, keyAt } from './patterns.ts';
 import { copyOwn, define, elementsOf, findCell, get, loseTrack, readCell, remove, setPrototype } from './properties.ts';
 import type { Scope } from './scope.ts';
-import { SOME_BOOLEAN, SOME_STRING, Shape, UNKNOWN, type Value, isNullish, joinAll, optionsOf, present, truthOf, typeOf } from './values.ts';
+import {
+  SOME_BOOLEAN,
+  SOME_STRING,
+  Shape,
+  UNKNOWN,
+  type Value,
+  isNullish,
+  joinAll,
+  optionsOf,
+  present,
+  truthOf,
+  typeOf,
+} from './values.ts';
 
 type Member = t.MemberExpression | t.OptionalMemberExpression | t.JSXMemberExpression;
 type Call = t.CallExpression | t.OptionalCallExpression | t.NewExpression;
@@ -48,7 +60,14 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
     case 'LogicalExpression':
       return logical(m, node.operator, node.left, scope, () => evaluate(m, node.right, scope, role));
     case 'ConditionalExpression':
-      return joinAll(m.branch(node.test, scope, () => evaluate(m, node.consequent, scope), () => evaluate(m, node.alternate, scope)));
+      return joinAll(
+        m.branch(
+          node.test,
+          scope,
+          () => evaluate(m, node.consequent, scope),
+          () => evaluate(m, node.alternate, scope),
+        ),
+      );
     case 'UnaryExpression':
       return unary(m, node, scope);
     case 'UpdateExpression': {
@@ -85,7 +104,8 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
         }),
       );
     case 'TaggedTemplateExpression':
-      for (const part of [node.tag, ...node.quasi.expressions]) evaluate(m, part, scope, part === node.tag ? 'called' : 'read');
+      for (const part of [node.tag, ...node.quasi.expressions])
+        evaluate(m, part, scope, part === node.tag ? 'called' : 'read');
       return UNKNOWN;
     case 'RegExpLiteral':
       return m.realm.regexp(node.pattern, node.flags);
@@ -102,7 +122,9 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
       return markup(m, node, scope);
     default:
       // Casts, assertions and braces in markup only wrap an expression.
-      return 'expression' in node && typeof node.expression === 'object' ? evaluate(m, node.expression, scope, role) : UNKNOWN;
+      return 'expression' in node && typeof node.expression === 'object'
+        ? evaluate(m, node.expression, scope, role)
+        : UNKNOWN;
   }
 }
 
@@ -136,7 +158,7 @@ function call(m: Machine, node: Call, scope: Scope): Value {
   if (node.type === 'OptionalCallExpression' && isNullish(callee)) return undefined;
 
   const { items, more } = spread(m, node.arguments, scope);
-  if (more) m.budget.guesses++;
+  if (more) m.budget.guess(m.source);
   const args = more ? [...items, ...SOME_ARGUMENTS] : items;
   if (target.type === 'Super') return callParent(m, scope, args);
   if (callee === m.modules.require) return m.modules.required(node, args[0], scope);
@@ -149,7 +171,10 @@ function call(m: Machine, node: Call, scope: Scope): Value {
 function spread(m: Machine, nodes: (t.Node | null)[], scope: Scope): { items: Value[]; more: boolean } {
   const list = { items: [] as Value[], more: false };
   for (const node of nodes) {
-    const next = node?.type === 'SpreadElement' ? elementsOf(m, evaluate(m, node.argument, scope)) : { items: [node ? evaluate(m, node, scope) : undefined], more: false };
+    const next =
+      node?.type === 'SpreadElement'
+        ? elementsOf(m, evaluate(m, node.argument, scope))
+        : { items: [node ? evaluate(m, node, scope) : undefined], more: false };
     if (!list.more) list.items.push(...next.items);
     list.more ||= next.more;
   }
@@ -162,8 +187,11 @@ function assign(m: Machine, { operator, left, right }: t.AssignmentExpression, s
     return value;
   };
   const operation = operator.slice(0, -1);
-  if (['||', '&&', '??'].includes(operation)) return logical(m, operation, left, scope, () => store(evaluate(m, right, scope)));
-  return store(operation ? binary(m, operation, evaluate(m, left, scope), evaluate(m, right, scope)) : evaluate(m, right, scope));
+  if (['||', '&&', '??'].includes(operation))
+    return logical(m, operation, left, scope, () => store(evaluate(m, right, scope)));
+  return store(
+    operation ? binary(m, operation, evaluate(m, left, scope), evaluate(m, right, scope)) : evaluate(m, right, scope),
+  );
 }
 
 function logical(m: Machine, operator: string, left: t.Node, scope: Scope, right: () => Value): Value {
@@ -203,7 +231,8 @@ function objectLiteral(m: Machine, { properties }: t.ObjectExpression, scope: Sc
       continue;
     }
     const key = keyAt(m, property.key, property.computed, scope);
-    if (property.type === 'ObjectMethod') defineMethod(m, object, key, property.kind, m.closure(property, scope), false);
+    if (property.type === 'ObjectMethod')
+      defineMethod(m, object, key, property.kind, m.closure(property, scope), false);
     else if (key === '__proto__') setPrototype(object, evaluate(m, property.value, scope));
     else if (key === undefined) loseTrack(m, object);
     else define(m, object, key, evaluate(m, property.value, scope));
@@ -216,11 +245,13 @@ function objectLiteral(m: Machine, { properties }: t.ObjectExpression, scope: Sc
 function markup(m: Machine, node: t.JSXElement | t.JSXFragment, scope: Scope): Value {
   if (node.type === 'JSXElement') {
     const { name, attributes } = node.openingElement;
-    const component = name.type === 'JSXIdentifier' && /^[a-z]/.test(name.name) ? UNKNOWN : evaluate(m, name, scope, 'called');
+    const component =
+      name.type === 'JSXIdentifier' && /^[a-z]/.test(name.name) ? UNKNOWN : evaluate(m, name, scope, 'called');
     for (const attribute of attributes) {
       const part = attribute.type === 'JSXAttribute' ? attribute.value : attribute.argument;
       const value = part ? evaluate(m, part, scope) : true;
-      if (attribute.type === 'JSXAttribute' && scope.isProject) m.observer.attribute(attribute.name, scope, name, component, value);
+      if (attribute.type === 'JSXAttribute' && scope.isProject)
+        m.observer.attribute(attribute.name, scope, name, component, value);
     }
   }
   for (const child of node.children) evaluate(m, child, scope);

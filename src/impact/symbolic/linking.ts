@@ -1,4 +1,10 @@
-import type { ExportAllDeclaration, ExportNamedDeclaration, ImportDeclaration, Node, StringLiteral } from '@babel/types';
+import type {
+  ExportAllDeclaration,
+  ExportNamedDeclaration,
+  ImportDeclaration,
+  Node,
+  StringLiteral,
+} from '@babel/types';
 import { keyName } from '../../usage/syntax/tree.ts';
 import type { Machine } from './machine.ts';
 import type { Loaded } from './modules.ts';
@@ -10,7 +16,8 @@ import { Accessor, type Content, Shape, UNKNOWN, type Value, present } from './v
 export function link(m: Machine, scope: Scope, exports: Shape): void {
   const statements = scope.source.program.body.filter((node) => !isTypeOnly(node));
   // Exports come first, so that a cycle of imports finds them.
-  for (const node of statements) if (node.type === 'ExportNamedDeclaration' && !node.source) exportLocals(m, node, scope, exports);
+  for (const node of statements)
+    if (node.type === 'ExportNamedDeclaration' && !node.source) exportLocals(m, node, scope, exports);
   for (const node of statements) {
     if (node.type === 'ImportDeclaration') importNames(m, node, scope);
     if (node.type === 'ExportNamedDeclaration' && node.source) reexportNames(m, node, node.source, scope, exports);
@@ -40,7 +47,12 @@ function imported(m: Machine, at: Node, specifier: StringLiteral, name: string |
   const loaded = loadFrom(m, specifier, scope);
   const { loader, interop } = scope.source;
   if (name === null) return interop ? m.modules.namespaceOf(loaded) : loaded.value;
-  if (name === 'default' && !loaded.isEsm && interop && (loader === 'import' || get(m, loaded.value, '__esModule') !== true)) {
+  if (
+    name === 'default' &&
+    !loaded.isEsm &&
+    interop &&
+    (loader === 'import' || get(m, loaded.value, '__esModule') !== true)
+  ) {
     if (scope.isProject) m.observer.wholeModule(at, scope, loaded.value);
     return loaded.value;
   }
@@ -50,19 +62,34 @@ function imported(m: Machine, at: Node, specifier: StringLiteral, name: string |
 function importNames(m: Machine, { specifiers, source }: ImportDeclaration, scope: Scope): void {
   if (specifiers.length === 0) loadFrom(m, source, scope);
   for (const specifier of specifiers.filter((one) => !isTypeOnly(one))) {
-    const name = specifier.type === 'ImportSpecifier' ? keyName(specifier.imported) : specifier.type === 'ImportDefaultSpecifier' ? 'default' : null;
-    const cell = scope.declare(specifier.local.name, m.modules.deferred(scope, () => imported(m, specifier, source, name, scope)));
+    const name =
+      specifier.type === 'ImportSpecifier'
+        ? keyName(specifier.imported)
+        : specifier.type === 'ImportDefaultSpecifier'
+          ? 'default'
+          : null;
+    const cell = scope.declare(
+      specifier.local.name,
+      m.modules.deferred(scope, () => imported(m, specifier, source, name, scope)),
+    );
     // TypeScript drops an import that is only used as a type. JavaScript links every one.
     if (scope.isProject && /\.[cm]?jsx?$/.test(scope.source.path)) readCell(m, cell);
   }
 }
 
-function exportLocals(m: Machine, { declaration, specifiers }: ExportNamedDeclaration, scope: Scope, exports: Shape): void {
+function exportLocals(
+  m: Machine,
+  { declaration, specifiers }: ExportNamedDeclaration,
+  scope: Scope,
+  exports: Shape,
+): void {
   const ids = declaration?.type === 'VariableDeclaration' ? declaration.declarations.map(({ id }) => id) : [];
   const own = declaration && 'id' in declaration && declaration.id ? [declaration.id] : ids;
   const pairs = [
     ...own.flatMap(namesIn).map((name) => [name, name] as const),
-    ...specifiers.flatMap((one) => (one.type === 'ExportSpecifier' ? [[one.local.name, keyName(one.exported) ?? ''] as const] : [])),
+    ...specifiers.flatMap((one) =>
+      one.type === 'ExportSpecifier' ? [[one.local.name, keyName(one.exported) ?? ''] as const] : [],
+    ),
   ];
   for (const [local, name] of pairs) {
     const read = m.realm.modelled(() => {
@@ -73,9 +100,20 @@ function exportLocals(m: Machine, { declaration, specifiers }: ExportNamedDeclar
   }
 }
 
-function reexportNames(m: Machine, node: ExportNamedDeclaration, source: StringLiteral, scope: Scope, exports: Shape): void {
+function reexportNames(
+  m: Machine,
+  node: ExportNamedDeclaration,
+  source: StringLiteral,
+  scope: Scope,
+  exports: Shape,
+): void {
   for (const specifier of node.specifiers.filter((one) => !isTypeOnly(one))) {
-    const name = specifier.type === 'ExportSpecifier' ? keyName(specifier.local) : specifier.type === 'ExportDefaultSpecifier' ? 'default' : null;
+    const name =
+      specifier.type === 'ExportSpecifier'
+        ? keyName(specifier.local)
+        : specifier.type === 'ExportDefaultSpecifier'
+          ? 'default'
+          : null;
     const content = m.modules.deferred(scope, () => imported(m, specifier, source, name, scope));
     const cell = define(m, exports, keyName(specifier.exported) ?? '', content);
     if (scope.isProject && !source.value.startsWith('.')) readCell(m, cell);
@@ -90,7 +128,10 @@ function reexportAll(m: Machine, { source }: ExportAllDeclaration, scope: Scope,
   // What a barrel lacks, the package behind it lacks.
   if (scope.isProject && from.home?.target !== undefined) exports.home = from.home;
   for (const name of items.filter((key) => key !== 'default' && !exports.cells.has(key))) {
-    const content: Content = new Accessor(m.realm.modelled(() => get(m, from, name)), undefined);
+    const content: Content = new Accessor(
+      m.realm.modelled(() => get(m, from, name)),
+      undefined,
+    );
     define(m, exports, name, content);
   }
 }

@@ -29,7 +29,8 @@ export function conditionalLoop(
   else if (init) m.evaluate(init, scope);
   const isEndless = !node.test || node.test.type.endsWith('Literal');
   return repeat(m, scope, isEndless, {
-    continues: (round) => !node.test || (round === 0 && node.type === 'DoWhileStatement') || truthOf(m.evaluate(node.test, scope)),
+    continues: (round) =>
+      !node.test || (round === 0 && node.type === 'DoWhileStatement') || truthOf(m.evaluate(node.test, scope)),
     body: () => {
       const ending = landing(m.execute(node.body, scope), 'continue', `continue ${label}`);
       if (update && (ending?.goesOn ?? true)) m.evaluate(update, scope);
@@ -68,13 +69,16 @@ function repeat(m: Machine, { isProject }: Scope, isEndless: boolean, loop: Loop
       if (continues === false) return ending;
       if (continues === undefined) return anyOf([ending, undecided(round)]);
       if (round >= limit || m.budget.isSpent) {
-        m.budget.guesses++;
+        m.budget.guess(m.source);
         return anyOf([ending, undecided(round)]);
       }
       const next = loop.body(round);
       if (!next) continue;
       if (!next.goesOn) return ending ? anyOf([{ ...ending, goesOn: false }, next]) : next;
-      if (!isDoubtful) return andThen(m, next, () => rounds(round + 1, isEndless ? 0 : Math.min(limit, round + ROUNDS.doubtful), true));
+      if (!isDoubtful)
+        return andThen(m, next, () =>
+          rounds(round + 1, isEndless ? 0 : Math.min(limit, round + ROUNDS.doubtful), true),
+        );
       ending = anyOf([ending, next]);
     }
   };

@@ -10,7 +10,19 @@ import { define, findCell, loseTrack } from './properties.ts';
 import { Realm } from './realm.ts';
 import type { Scope, Source } from './scope.ts';
 import { execute, run } from './statements.ts';
-import { Choice, type Closure, type Key, Shape, type ShapeKind, Thrown, UNKNOWN, type Value, joinAll, optionsOf, truthOf } from './values.ts';
+import {
+  Choice,
+  type Closure,
+  type Key,
+  Shape,
+  type ShapeKind,
+  Thrown,
+  UNKNOWN,
+  type Value,
+  joinAll,
+  optionsOf,
+  truthOf,
+} from './values.ts';
 
 /**
  * Works out from syntax alone what a program's values can be: an abstract interpreter. No source is handed to a
@@ -55,7 +67,13 @@ export class Machine {
   }
 
   construct(callee: Value, args: Value[]): Value {
-    return invoke(this, callee, undefined, args, optionsOf(callee).find((option) => option instanceof Shape));
+    return invoke(
+      this,
+      callee,
+      undefined,
+      args,
+      optionsOf(callee).find((option) => option instanceof Shape),
+    );
   }
 
   branch<T>(test: Node, scope: Scope, then: () => T, otherwise: () => T): T[] {
@@ -96,7 +114,7 @@ export class Machine {
     } catch (error) {
       // Generated code can nest deeper than the analysis's own stack.
       if (!(error instanceof RangeError)) throw error;
-      this.budget.guesses++;
+      this.budget.guess(source);
       return UNKNOWN;
     } finally {
       this.source = outer;
@@ -149,7 +167,8 @@ export class Machine {
   }
 
   awaited(value: Value): Value {
-    if (value instanceof Choice) return joinAll(this.heap.fork(...value.options.map((option) => () => this.awaited(option))));
+    if (value instanceof Choice)
+      return joinAll(this.heap.fork(...value.options.map((option) => () => this.awaited(option))));
     if (!(value instanceof Shape)) return value;
     if (value.outcome instanceof Thrown) throw value.outcome;
     const result = value.outcome ? value.outcome.value : findCell(this, value, 'then') ? UNKNOWN : value;

@@ -57,8 +57,9 @@ export class Modules {
     const m = this.#m;
     const found = this.#host.find(from, specifier, loader);
     const open = (): Loaded => this.#open(found, from, specifier);
-    if (from.target === undefined) return node && found.target ? m.observer.load(node, from, specifier, loader, found, open) : open();
-    if (m.inTry.package && /^no/.test(found.kind)) throw new Thrown(UNKNOWN);
+    if (from.target === undefined)
+      return node && found.target ? m.observer.load(node, from, specifier, loader, found, open) : open();
+    if (m.inTry.package && found.kind.startsWith('no')) throw new Thrown(UNKNOWN);
     return open();
   }
 
@@ -74,9 +75,11 @@ export class Modules {
     const [first] = node.arguments;
     const specifier = constantText(first);
     const isRequire = node.callee.name === 'require' && scope.find('require')?.content === this.require;
-    const isWrapped = /interop|^__(?:import|toESM)/i.test(node.callee.name) && first && this.deferredRequire(first, scope);
+    const isWrapped =
+      /interop|^__(?:import|toESM)/i.test(node.callee.name) && first && this.deferredRequire(first, scope);
     // Handwritten modules of one package often patch each other as they load. Transpiled ones only import.
-    const canWait = specifier !== null && (!specifier.startsWith('.') || TRANSPILED.test(scope.source.text.slice(0, 3000)));
+    const canWait =
+      specifier !== null && (!specifier.startsWith('.') || TRANSPILED.test(scope.source.text.slice(0, 3000)));
     if (this.#m.inTry.package || !(isWrapped || (isRequire && canWait))) return undefined;
     return this.deferred(scope, () => this.#m.evaluate(node, scope));
   }
@@ -122,7 +125,10 @@ export class Modules {
     const value = get(m, this.#modules.get(source), 'exports');
     const surface = present(value);
     if (surface instanceof Shape) this.surfaces.add(surface);
-    return { value, isEsm: surface instanceof Shape && surface.kind === 'namespace' && source.program.sourceType === 'module' };
+    return {
+      value,
+      isEsm: surface instanceof Shape && surface.kind === 'namespace' && source.program.sourceType === 'module',
+    };
   }
 
   #open(found: Found, from: Source, specifier: string): Loaded {
@@ -137,7 +143,7 @@ export class Modules {
 
   #runTopLevel(source: Source): void {
     const m = this.#m;
-    const saved = { isLoading: this.isLoading, guesses: m.budget.guesses, inTry: { ...m.inTry } };
+    const saved = { isLoading: this.isLoading, inTry: { ...m.inTry } };
     this.isLoading = true;
     this.sources.add(source);
     Object.assign(m.inTry, { project: false, package: false });
@@ -145,7 +151,6 @@ export class Modules {
       m.heap.unconditionally(() => m.budget.allot('module', () => m.within(source, () => this.#run(source))));
     } finally {
       this.isLoading = saved.isLoading;
-      m.budget.guesses = saved.guesses;
       Object.assign(m.inTry, saved.inTry);
     }
   }
@@ -163,8 +168,8 @@ export class Modules {
     for (const [name, value] of Object.entries(given)) outer.declare(name, value);
     if (outer.isProject) outer.declare('process', UNKNOWN);
     const scope = outer.child(m.heap.clock);
-    for (const name of variablesIn(program)) scope.declare(name, Object.hasOwn(given, name) ? outer.find(name)?.content : undefined);
-    const guesses = m.budget.guesses;
+    for (const name of variablesIn(program))
+      scope.declare(name, Object.hasOwn(given, name) ? outer.find(name)?.content : undefined);
     try {
       hoist(m, program.body, scope);
       link(m, scope, exports);
@@ -173,9 +178,10 @@ export class Modules {
       if (!(error instanceof Thrown)) throw error;
       set(m, module, 'exports', UNKNOWN);
       // Only a bare `throw` at the top of a file says that the file is a stub.
-      if (error.at && program.body.includes(error.at.node as never) && guesses === m.budget.guesses) m.observer.stubs.set(source, error);
+      if (error.at && program.body.includes(error.at.node as never)) m.observer.stubs.set(source, error);
     }
     if (m.budget.isSpent) loseTrack(m, exports);
-    if (exports.kind === 'namespace' && get(m, module, 'exports') === exports) define(m, exports, '__esModule', true, true);
+    if (exports.kind === 'namespace' && get(m, module, 'exports') === exports)
+      define(m, exports, '__esModule', true, true);
   }
 }

@@ -4,10 +4,30 @@ import type { Loader } from '../mount/resolution.ts';
 import { isClass } from './calls.ts';
 import type { Machine } from './machine.ts';
 import type { Found, Loaded } from './modules.ts';
-import type { CallObservation, LoadObservation, MemberObservation, OptionObservation, Place, Role } from './observations.ts';
+import type {
+  CallObservation,
+  LoadObservation,
+  MemberObservation,
+  OptionObservation,
+  Place,
+  Role,
+} from './observations.ts';
 import { findCell, get } from './properties.ts';
 import type { Scope, Source } from './scope.ts';
-import { Choice, type Key, Shape, Thrown, UNKNOWN, Unknown, type Value, chainOf, isCallable, isNullish, optionsOf, present } from './values.ts';
+import {
+  Choice,
+  type Key,
+  Shape,
+  Thrown,
+  UNKNOWN,
+  Unknown,
+  type Value,
+  chainOf,
+  isCallable,
+  isNullish,
+  optionsOf,
+  present,
+} from './values.ts';
 
 type Call = CallExpression | OptionalCallExpression | NewExpression;
 
@@ -73,25 +93,49 @@ export class Observer {
 
   load(node: Node, source: Source, name: string, loader: Loader, found: Found, open: () => Loaded): Loaded {
     const loaded = found.kind === 'source' ? found.source : undefined;
-    const fault = found.kind === 'no-package' || found.kind === 'no-file' || found.kind === 'not-exported' ? found.kind : undefined;
+    const fault =
+      found.kind === 'no-package' || found.kind === 'no-file' || found.kind === 'not-exported' ? found.kind : undefined;
     const isGuarded = this.#m.inTry.project;
     const result = open();
     const thrown = loaded && this.stubs.get(loaded);
     const target = found.target ?? '';
-    this.loads.set(node, { node, source, target, name, loader, isGuarded, fault, loaded, thrown, worked: !fault && !thrown });
+    this.loads.set(node, {
+      node,
+      source,
+      target,
+      name,
+      loader,
+      isGuarded,
+      fault,
+      loaded,
+      thrown,
+      worked: !fault && !thrown,
+    });
     const isLost = result.value instanceof Unknown && loaded && !thrown;
     return isLost ? { ...result, value: new Unknown({ origin: { target, label: name, isParameter: false } }) } : result;
   }
 
   named(node: Node, { source }: Scope, value: Value): void {
     if (value instanceof Shape && value.home?.target) this.names.set(node, source);
-    if (value instanceof Unknown && value.missingAt) this.members.get(value.missingAt)?.references.push({ node, source });
+    if (value instanceof Unknown && value.missingAt)
+      this.members.get(value.missingAt)?.references.push({ node, source });
   }
 
   /** A default import that is the module itself. */
   wholeModule(node: Node, { source }: Scope, value: Value): void {
     const target = value instanceof Shape ? targetOf(value) : undefined;
-    if (target) this.members.set(node, { node, source, target, name: 'default', role: 'bound', owner: value, value, worked: true, references: [] });
+    if (target)
+      this.members.set(node, {
+        node,
+        source,
+        target,
+        name: 'default',
+        role: 'bound',
+        owner: value,
+        value,
+        worked: true,
+        references: [],
+      });
   }
 
   member(node: Node, { source }: Scope, value: Value, key: Key | undefined, role: Role, ownerNode?: Node): Value {
@@ -101,7 +145,17 @@ export class Observer {
     if (target === undefined || typeof key === 'symbol') return this.#attempt(() => get(m, value, key), null).result;
     const name = key ?? '';
     this.#notePresumption(node, this.members);
-    const seen = remembered(this.members, node, () => ({ node, source, target, name, role, ownerNode, owner, worked: false, references: [] }));
+    const seen = remembered(this.members, node, () => ({
+      node,
+      source,
+      target,
+      name,
+      role,
+      ownerNode,
+      owner,
+      worked: false,
+      references: [],
+    }));
     if (key === undefined || owner instanceof Unknown) {
       seen.fault ??= key === undefined ? 'computed' : 'untraced';
       if (owner instanceof Unknown) seen.origin = owner.origin;
@@ -113,14 +167,16 @@ export class Observer {
     if (isThere || result === undefined) this.answers++;
     if (thrown) seen.thrown = thrown;
     else if (isThere && result !== undefined) Object.assign(seen, { worked: true, owner, value: result, name });
-    else if (!seen.worked && seen.fault !== 'missing') Object.assign(seen, { owner, name, fault: result === undefined ? 'missing' : 'unsure' });
+    else if (!seen.worked && seen.fault !== 'missing')
+      Object.assign(seen, { owner, name, fault: result === undefined ? 'missing' : 'unsure' });
     if (result === undefined && role === 'bound') return new Unknown({ missingAt: node });
     return result instanceof Unknown && !thrown ? this.#traced(result, owner, name) : result;
   }
 
   assigned(node: Node, { source }: Scope, owner: Value, key: Key | undefined): void {
     const target = owner instanceof Shape ? owner.home?.target : undefined;
-    if (target && typeof key === 'string') this.options.set(node, { node, source, target, name: key, callee: '', isAssigned: true });
+    if (target && typeof key === 'string')
+      this.options.set(node, { node, source, target, name: key, callee: '', isAssigned: true });
   }
 
   attribute(node: Node, { source }: Scope, element: Node, component: Value, value: Value): void {
@@ -143,7 +199,16 @@ export class Observer {
     for (const arg of args) this.#handOver(arg, target, name, isBuiltin ? 0 : DEEPEST_OPTION);
     if (callee instanceof Unknown) return this.derived(callee);
     this.#notePresumption(node, this.calls);
-    const seen = remembered(this.calls, node, () => ({ node, source, target, name, callee, args, results: [], worked: false }));
+    const seen = remembered(this.calls, node, () => ({
+      node,
+      source,
+      target,
+      name,
+      callee,
+      args,
+      results: [],
+      worked: false,
+    }));
     const fault = callFault(callee, node.type === 'NewExpression');
     if (fault) {
       Object.assign(seen, { fault, callee });
@@ -153,7 +218,10 @@ export class Observer {
     const { guesses } = this.#m.budget;
     const { result, thrown } = this.#attempt(perform, seen.worked ? 'repeated-call' : 'call');
     // A variable that is empty here may well be filled by code that was not followed.
-    const hasBlank = args.some((arg, index) => isNullish(arg) && !/^(?:undefined|null)$/.test(textOf({ node: node.arguments[index] ?? node, source })));
+    const hasBlank = args.some(
+      (arg, index) =>
+        isNullish(arg) && !/^(?:undefined|null)$/.test(textOf({ node: node.arguments[index] ?? node, source })),
+    );
     if (thrown && !hasBlank) {
       seen.thrown = thrown;
       return this.derived(callee);
@@ -183,7 +251,7 @@ export class Observer {
       return { result };
     } catch (error) {
       if (!(error instanceof Thrown)) throw error;
-      const isProved = error.at?.source.target !== undefined && guesses === budget.guesses;
+      const isProved = error.at?.source.target !== undefined && budget.isReliable(error.at.source, guesses);
       return { result: UNKNOWN, thrown: isProved ? error : undefined };
     }
   }
@@ -193,7 +261,8 @@ export class Observer {
     if (value.closure?.scope.isProject) this.callbacks.set(value, target);
     if (depth === 0 || value.kind === 'function' || value.home?.target !== undefined) return;
     for (const [name, { written, content }] of value.cells) {
-      if (written && typeof name === 'string') this.options.set(written.node, { ...written, target, name, callee, isAssigned: false });
+      if (written && typeof name === 'string')
+        this.options.set(written.node, { ...written, target, name, callee, isAssigned: false });
       if (content instanceof Shape) this.#handOver(content, target, callee, depth - 1);
     }
   }

@@ -71,7 +71,8 @@ export function areEqual(left: Value, right: Value, loosely: boolean = false): b
     const differ = one !== undefined && other !== undefined && one !== other;
     return differ && (!loosely || isNullish(left) || isNullish(right)) ? false : undefined;
   }
-  if (!loosely || typeof left === typeof right) return left === right || (loosely && isNullish(left) && isNullish(right));
+  if (!loosely || typeof left === typeof right)
+    return left === right || (loosely && isNullish(left) && isNullish(right));
   if (isNullish(left) || isNullish(right)) return isNullish(left) && isNullish(right);
   return isOperand(left) && isOperand(right) ? Number(left) === Number(right) : undefined;
 }

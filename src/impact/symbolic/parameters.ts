@@ -30,7 +30,8 @@ export function parametersOf(host: ModuleHost, { node, scope }: Closure): Parame
 function targetOfType(host: ModuleHost, source: Source, name: Node): string | undefined {
   if (name.type === 'TSQualifiedName') return targetOfType(host, source, name.left);
   const statement = source.program.body.find(
-    (node) => node.type === 'ImportDeclaration' && node.specifiers.some(({ local }) => namesIn(name).includes(local.name)),
+    (node) =>
+      node.type === 'ImportDeclaration' && node.specifiers.some(({ local }) => namesIn(name).includes(local.name)),
   );
   return statement?.type === 'ImportDeclaration' ? host.targetOf(statement.source.value) : undefined;
 }

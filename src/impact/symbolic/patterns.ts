@@ -31,7 +31,8 @@ export function bind(m: Machine, pattern: Node, value: Value, scope: Scope, decl
       const { items, more } = elementsOf(m, present(value));
       const other = more ? m.observer.derived(value) : undefined;
       for (const [index, element] of pattern.elements.entries()) {
-        if (element?.type === 'RestElement') bind(m, element.argument, m.array(items.slice(index), more), scope, declares);
+        if (element?.type === 'RestElement')
+          bind(m, element.argument, m.array(items.slice(index), more), scope, declares);
         else if (element) bind(m, element, index < items.length ? items[index] : other, scope, declares);
       }
       return;
@@ -46,14 +47,22 @@ export function bind(m: Machine, pattern: Node, value: Value, scope: Scope, decl
 
 function bindName(m: Machine, name: string, value: Value, scope: Scope, declares: boolean): void {
   if (value instanceof Shape) m.christen(value, name);
-  if (scope.isProject && value instanceof Shape && value.home?.target && !m.observer.instances.has(name)) m.observer.instances.set(name, value);
-  const named = value instanceof Unknown && value.origin ? new Unknown({ origin: { ...value.origin, label: name } }) : value;
+  if (scope.isProject && value instanceof Shape && value.home?.target && !m.observer.instances.has(name))
+    m.observer.instances.set(name, value);
+  const named =
+    value instanceof Unknown && value.origin ? new Unknown({ origin: { ...value.origin, label: name } }) : value;
   const cell = declares ? scope.declare(name) : scope.find(name);
   if (cell) m.heap.write(cell, named);
   else set(m, m.realm.global, name, named);
 }
 
-function bindProperties(m: Machine, { properties }: ObjectPattern, value: Value, scope: Scope, declares: boolean): void {
+function bindProperties(
+  m: Machine,
+  { properties }: ObjectPattern,
+  value: Value,
+  scope: Scope,
+  declares: boolean,
+): void {
   const taken: (Key | undefined)[] = [];
   for (const property of properties) {
     if (property.type === 'RestElement') {

@@ -130,7 +130,8 @@ export function ownKeys(m: Machine, owner: Value, withHidden: boolean = false): 
 }
 
 export function copyOwn(m: Machine, from: Value, to: Value, except: (Key | undefined)[] = []): void {
-  if (from instanceof Choice) return void m.heap.fork(...from.options.map((option) => () => copyOwn(m, option, to, except)));
+  if (from instanceof Choice)
+    return void m.heap.fork(...from.options.map((option) => () => copyOwn(m, option, to, except)));
   const { items, more } = ownKeys(m, from);
   for (const key of items) if (!except.includes(key)) set(m, to, key, get(m, from, key));
   if (more) set(m, to, undefined, UNKNOWN);
@@ -146,7 +147,9 @@ export function elementsOf(m: Machine, value: Value): Elements {
   }
   const length = get(m, value, 'length');
   const isExact = typeof length === 'number' && length <= MOST_ELEMENTS;
-  const keys = isExact ? Array.from({ length }, (_, index) => String(index)) : ownKeys(m, value).items.filter((key) => INDEX.test(key));
+  const keys = isExact
+    ? Array.from({ length }, (_, index) => String(index))
+    : ownKeys(m, value).items.filter((key) => INDEX.test(key));
   m.budget.spend(keys.length >> 2);
   return { items: keys.map((key) => get(m, value, key)), more: !isExact };
 }
@@ -160,7 +163,8 @@ export function loseTrack(m: Machine, shape: Shape): void {
 
 /** Follows `export *` until the key is found, starting with a file named after it. A barrel can have hundreds. */
 function followStars({ stars, cells }: Shape, key?: Key): void {
-  if (!stars?.size || key === 'default' || key === 'then' || key === 'module.exports' || typeof key === 'symbol') return;
+  if (!stars?.size || key === 'default' || key === 'then' || key === 'module.exports' || typeof key === 'symbol')
+    return;
   const specifiers = [...stars.keys()];
   for (const specifier of [...specifiers.filter((one) => one.includes(`/${key}`)), ...specifiers]) {
     const follow = stars.get(specifier);

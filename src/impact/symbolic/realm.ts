@@ -2,11 +2,22 @@ import { remembered } from '../../host/collections.ts';
 import { isClass, newInstance } from './calls.ts';
 import type { Machine } from './machine.ts';
 import { MODELS } from './models/models.ts';
-import { type Cell, type Content, type Key, type Model, Shape, type ShapeKind, UNKNOWN, Unknown, type Value } from './values.ts';
+import {
+  type Cell,
+  type Content,
+  type Key,
+  type Model,
+  Shape,
+  type ShapeKind,
+  UNKNOWN,
+  Unknown,
+  type Value,
+} from './values.ts';
 
 const GLOBALS =
   'Object Function Array String Number Boolean Symbol BigInt RegExp Date Math JSON Reflect Proxy Promise Map Set WeakMap WeakSet WeakRef Error TypeError RangeError SyntaxError ReferenceError EvalError URIError AggregateError ArrayBuffer SharedArrayBuffer DataView Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int8Array Int16Array Int32Array Float32Array Float64Array BigInt64Array BigUint64Array Buffer URL URLSearchParams TextEncoder TextDecoder AbortController AbortSignal Event EventTarget Intl console parseInt parseFloat isNaN isFinite encodeURIComponent decodeURIComponent encodeURI decodeURI setTimeout clearTimeout setInterval clearInterval setImmediate clearImmediate queueMicrotask structuredClone undefined NaN Infinity';
-const UNKNOWN_GLOBALS = 'fetch Request Response Headers FormData Blob ReadableStream WritableStream TransformStream crypto performance WebAssembly atob btoa eval';
+const UNKNOWN_GLOBALS =
+  'fetch Request Response Headers FormData Blob ReadableStream WritableStream TransformStream crypto performance WebAssembly atob btoa eval';
 
 const PROTOTYPES: Record<ShapeKind, object | null> = {
   object: Object.prototype,
@@ -89,7 +100,9 @@ export class Realm {
 
   /** A member that an object has without being given it, made on first use. */
   implicitCell(shape: Shape, key: Key): Cell | undefined {
-    const found = shape.host ? this.#hostMember(shape, shape.host, key) : shape.closure && this.#functionMember(shape, key);
+    const found = shape.host
+      ? this.#hostMember(shape, shape.host, key)
+      : shape.closure && this.#functionMember(shape, key);
     if (!found) return undefined;
     const cell = { ...found, born: shape.born };
     shape.cells.set(key, cell);
@@ -103,7 +116,9 @@ export class Realm {
 
   #hostMember({ kind }: Shape, host: object, key: Key): Omit<Cell, 'born'> | undefined {
     if (kind === 'regexp') {
-      return REGEXP_FIELDS.includes(String(key)) ? { content: Reflect.get(host, key) as Value, hidden: true } : undefined;
+      return REGEXP_FIELDS.includes(String(key))
+        ? { content: Reflect.get(host, key) as Value, hidden: true }
+        : undefined;
     }
     if (key === '__proto__') return { content: UNKNOWN, hidden: true };
     const descriptor = Object.getOwnPropertyDescriptor(host, key);
@@ -117,7 +132,9 @@ export class Realm {
     const node = shape.closure?.node;
     if (key === 'name') return { content: shape.name ?? '', hidden: true };
     if (key === 'length' && node) {
-      const required = isClass(node) ? undefined : [...node.params, null].findIndex((one) => !one || /^(?:Assignment|Rest)/.test(one.type));
+      const required = isClass(node)
+        ? undefined
+        : [...node.params, null].findIndex((one) => !one || /^(?:Assignment|Rest)/.test(one.type));
       return { content: required ?? UNKNOWN, hidden: true };
     }
     if (key !== 'prototype' || node?.type === 'ArrowFunctionExpression') return undefined;
@@ -144,7 +161,10 @@ export class Realm {
       const value: unknown = Reflect.get(globalThis, name);
       return [name, Object(value) === value ? this.mirror(value as object) : value];
     });
-    const unknown = UNKNOWN_GLOBALS.split(' ').map((name) => [name, /^[a-z]|^Web/.test(name) ? UNKNOWN : new Unknown({ type: 'function' })]);
+    const unknown = UNKNOWN_GLOBALS.split(' ').map((name) => [
+      name,
+      /^[a-z]|^Web/.test(name) ? UNKNOWN : new Unknown({ type: 'function' }),
+    ]);
     const global = this.record({ ...Object.fromEntries([...mirrored, ...unknown]), process });
     for (const name of ['global', 'globalThis']) global.cells.set(name, { content: global, born: 0 });
     global.home = process.home = undefined;

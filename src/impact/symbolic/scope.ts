@@ -9,6 +9,8 @@ export interface Source {
   program: Program;
   /** The target that led to it. Undefined for the project's own files. */
   target: string | undefined;
+  /** The package that it belongs to. */
+  packageName?: string;
   /** How its `import` statements are loaded. */
   loader: Loader;
   /** Its default import of a CommonJS module is the whole module. */
@@ -55,7 +57,18 @@ export class Scope {
 }
 
 const hoisted = new WeakMap<Node, string[]>();
-const NESTED = ['body', 'consequent', 'alternate', 'block', 'handler', 'finalizer', 'cases', 'init', 'left', 'declaration'];
+const NESTED = [
+  'body',
+  'consequent',
+  'alternate',
+  'block',
+  'handler',
+  'finalizer',
+  'cases',
+  'init',
+  'left',
+  'declaration',
+];
 
 /** The names that `var` declares anywhere in a function's body. */
 export function variablesIn(body: Node): string[] {
@@ -65,7 +78,8 @@ export function variablesIn(body: Node): string[] {
 }
 
 function collectVariables(node: Node): string[] {
-  if (node.type === 'VariableDeclaration') return node.kind === 'var' ? node.declarations.flatMap(({ id }) => namesIn(id)) : [];
+  if (node.type === 'VariableDeclaration')
+    return node.kind === 'var' ? node.declarations.flatMap(({ id }) => namesIn(id)) : [];
   if (!/Statement$|^(?:Program|SwitchCase|CatchClause|ExportNamedDeclaration)$/.test(node.type)) return [];
   const fields = node as unknown as Record<string, Node | Node[] | null | undefined>;
   return NESTED.flatMap((field) => fields[field] ?? []).flatMap(collectVariables);

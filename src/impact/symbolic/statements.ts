@@ -18,10 +18,15 @@ export function hoist(m: Machine, statements: Node[], scope: Scope): void {
   for (const statement of statements) {
     const node = 'declaration' in statement && statement.declaration ? statement.declaration : statement;
     if (node.type === 'VariableDeclaration' && node.kind !== 'var') {
-      for (const { id } of node.declarations) for (const name of namesIn(id)) scope.declare(name, node.declare ? UNKNOWN : undefined);
+      for (const { id } of node.declarations)
+        for (const name of namesIn(id)) scope.declare(name, node.declare ? UNKNOWN : undefined);
     } else if (node.type === 'FunctionDeclaration' && node.id) {
       scope.declare(node.id.name).content = m.closure(node, scope);
-    } else if (/^(?:Class|TSEnum|TSModule)Declaration$/.test(node.type) && 'id' in node && node.id?.type === 'Identifier') {
+    } else if (
+      /^(?:Class|TSEnum|TSModule)Declaration$/.test(node.type) &&
+      'id' in node &&
+      node.id?.type === 'Identifier'
+    ) {
       scope.declare(node.id.name, UNKNOWN);
     }
   }

@@ -62,7 +62,8 @@ function declaredAs(typed: TypedProgram, symbol: TypeSymbol | undefined): Declar
   const packageName = handles[0] && packageOf(handles[0]);
   if (!symbol || !packageName) return undefined;
   return {
-    name: symbol.name,
+    // A module's symbol is named by its quoted path.
+    name: symbol.name.startsWith('"') ? packageName : symbol.name,
     packageName,
     symbol,
     // Most callers only ask whose it is, and the text costs a transfer of the whole file.

@@ -29,9 +29,10 @@ const MOST_MESSAGE_LINES = 4;
 
 /** The errors that the target has and the baseline has not. The baseline is only checked where the target has some. */
 export function newErrors(comparison: Comparison): TypeSymptom[] {
-  const { programs, files } = comparison;
+  const { workspace, programs, files } = comparison;
   const byFile = groupBy(programs.after.errorsIn(files), ({ fileName }) => String(fileName));
-  const old = new Set(programs.before.errorsIn([...byFile.keys()]).flatMap(identitiesOf));
+  const saved = [...byFile.keys()].filter((file) => !workspace.isEdited(sourcePathOf(file, programs.after.mount)));
+  const old = new Set(programs.before.errorsIn(saved).flatMap(identitiesOf));
   return [...byFile].flatMap(([file, errors]) => {
     const fresh = errors.filter((error) => !identitiesOf(error).some((identity) => old.has(identity)));
     return foldFollowOns(fresh.flatMap((error) => symptomOf(error, file, comparison) ?? []));
@@ -79,7 +80,11 @@ function symptomOf(error: Diagnostic, file: string, { workspace, config, program
   const cause = causeOf(error, file, programs);
   const { kind, symbol, declared } = cause;
   // Types that JavaScript never met before say nothing about what has changed.
-  if (!failsBuild && (!declared.before || !['export', 'member', 'call', 'type'].includes(kind))) return null;
+  if (
+    !failsBuild &&
+    (!(declared.before || workspace.isEdited(source)) || !['export', 'member', 'call', 'type'].includes(kind))
+  )
+    return null;
 
   const target = workspace.targetBehind(source, cause.packages);
   const message = mount
@@ -121,7 +126,8 @@ function summaryOf({ kind, symbol }: ErrorCause, label: string, message: string)
     case 'call':
       return `With ${label}, ${symbol ?? 'this value'} can't be called this way`;
     default:
-      return symbol === null || symbol === 'default' || symbol.startsWith('__') ? `With ${label}: ${message}`
+      return symbol === null || symbol === 'default' || symbol.startsWith('__')
+        ? `With ${label}: ${message}`
         : `${label} changes the type of ${symbol}`;
   }
 }

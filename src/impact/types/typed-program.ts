@@ -54,6 +54,10 @@ export class TypedProgram {
   /** A namespace of types has no type of its own. */
   #namesType(file: string, position: number): boolean {
     const parent = this.tokenAt(file, position)?.parent;
-    return parent !== undefined && isQualifiedName(parent) && (this.checker.getSymbolAtLocation(parent.right)?.declarations.length ?? 0) > 0;
+    return (
+      parent !== undefined &&
+      isQualifiedName(parent) &&
+      (this.checker.getSymbolAtLocation(parent.right)?.declarations.length ?? 0) > 0
+    );
   }
 }

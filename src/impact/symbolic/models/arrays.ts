@@ -2,11 +2,32 @@ import { newInstance } from '../calls.ts';
 import type { Machine } from '../machine.ts';
 import { areEqual, concatenate } from '../operators.ts';
 import { type Elements, define, elementsOf, get, loseTrack, set } from '../properties.ts';
-import { type Model, SOME_BOOLEAN, SOME_NUMBER, SOME_STRING, Shape, UNKNOWN, Unknown, type Value, agreed, isNullish, isPrimitive, join, joinAll, optionsOf, truthOf } from '../values.ts';
+import {
+  type Model,
+  SOME_BOOLEAN,
+  SOME_NUMBER,
+  SOME_STRING,
+  Shape,
+  UNKNOWN,
+  Unknown,
+  type Value,
+  agreed,
+  isNullish,
+  isPrimitive,
+  join,
+  joinAll,
+  optionsOf,
+  truthOf,
+} from '../values.ts';
 import { type ModelTable, modelsOn } from './table.ts';
 
 /** Calls back for each element, and once more, uncertainly, for those that are not known. */
-export function visit(m: Machine, self: Value, [callback, thisArg]: Value[], stopsAt?: boolean): Elements & { results: Value[] } {
+export function visit(
+  m: Machine,
+  self: Value,
+  [callback, thisArg]: Value[],
+  stopsAt?: boolean,
+): Elements & { results: Value[] } {
   const { items, more } = elementsOf(m, self);
   const results: Value[] = [];
   for (const [index, item] of items.entries()) {
@@ -33,13 +54,19 @@ export function iterator(m: Machine, { items, more }: Elements): Value {
 
 function isArray(m: Machine, value: Value): boolean | undefined {
   if (value instanceof Unknown) return value.type === undefined ? undefined : false;
-  if (!(value instanceof Shape)) return isPrimitive(value) ? false : agreed(optionsOf(value).map((one) => isArray(m, one)));
+  if (!(value instanceof Shape))
+    return isPrimitive(value) ? false : agreed(optionsOf(value).map((one) => isArray(m, one)));
   return value.kind === 'array' && value.proto !== m.realm.prototypeOf('object');
 }
 
 function flatten(m: Machine, parts: Value[], isPartial: boolean = false): Shape {
-  const lists = parts.map((part) => (isArray(m, part) === false ? { items: [part], more: false } : elementsOf(m, part)));
-  return m.array(lists.flatMap(({ items }) => items), isPartial || lists.some(({ more }) => more));
+  const lists = parts.map((part) =>
+    isArray(m, part) === false ? { items: [part], more: false } : elementsOf(m, part),
+  );
+  return m.array(
+    lists.flatMap(({ items }) => items),
+    isPartial || lists.some(({ more }) => more),
+  );
 }
 
 /** The index of the first true answer: -1 for none, and undefined where one before it is in doubt. */
@@ -48,7 +75,12 @@ function firstTrue(answers: (boolean | undefined)[], more: boolean): number | un
   return (index < 0 ? more : answers[index] === undefined) ? undefined : index;
 }
 
-function search(m: Machine, self: Value, args: Value[], wanted: boolean): { index: number | undefined; items: Value[] } {
+function search(
+  m: Machine,
+  self: Value,
+  args: Value[],
+  wanted: boolean,
+): { index: number | undefined; items: Value[] } {
   const { items, more, results } = visit(m, self, args, wanted);
   const answers = results.map(truthOf).map((truth) => (truth === undefined ? undefined : truth === wanted));
   return { items, index: firstTrue(answers, more) };
@@ -56,11 +88,17 @@ function search(m: Machine, self: Value, args: Value[], wanted: boolean): { inde
 
 function indexOf(m: Machine, self: Value, wanted: Value): number | undefined {
   const { items, more } = elementsOf(m, self);
-  return firstTrue(items.map((item) => areEqual(item, wanted)), more);
+  return firstTrue(
+    items.map((item) => areEqual(item, wanted)),
+    more,
+  );
 }
 
 /** Does to the known elements what the real method does. The first `numbers` arguments must be known. */
-function rearranging(name: 'pop' | 'shift' | 'unshift' | 'splice' | 'reverse' | 'fill' | 'slice' | 'at', numbers: number): Model {
+function rearranging(
+  name: 'pop' | 'shift' | 'unshift' | 'splice' | 'reverse' | 'fill' | 'slice' | 'at',
+  numbers: number,
+): Model {
   return (m, self, args) => {
     const { items, more } = elementsOf(m, self);
     const mutates = name !== 'slice' && name !== 'at';
@@ -69,7 +107,9 @@ function rearranging(name: 'pop' | 'shift' | 'unshift' | 'splice' | 'reverse' | 
       return name === 'slice' ? m.array([], true) : UNKNOWN;
     }
     const result = Reflect.apply(Array.prototype[name], items, args) as Value | Value[];
-    if (mutates) for (const [key, value] of [...items.entries(), ['length', items.length] as const]) set(m, self, String(key), value);
+    if (mutates)
+      for (const [key, value] of [...items.entries(), ['length', items.length] as const])
+        set(m, self, String(key), value);
     return result === items ? self : Array.isArray(result) ? m.array(result) : result;
   };
 }
@@ -86,7 +126,9 @@ function reducing(isReversed: boolean): Model {
     const entries = isReversed ? [...items.entries()].reverse() : [...items.entries()];
     let total = initial.length > 0 ? initial[0] : entries.length > 0 ? entries.shift()?.[1] : UNKNOWN;
     for (const [index, item] of entries) total = m.call(callback, undefined, [total, item, index, self]);
-    return more ? joinAll([total, ...m.heap.maybe(() => m.call(callback, undefined, [total, UNKNOWN, SOME_NUMBER, self]))]) : total;
+    return more
+      ? joinAll([total, ...m.heap.maybe(() => m.call(callback, undefined, [total, UNKNOWN, SOME_NUMBER, self]))])
+      : total;
   };
 }
 
@@ -126,7 +168,7 @@ export const ARRAY_MODELS: ModelTable = [
     at: rearranging('at', 1),
     // The order is left as it is, which changes no object's members.
     sort: (m, self) => {
-      if (elementsOf(m, self).items.length > 1) m.budget.guesses++;
+      if (elementsOf(m, self).items.length > 1) m.budget.guess(m.source);
       return self;
     },
     concat: (m, self, args) => flatten(m, [self, ...args]),
@@ -160,7 +202,10 @@ export const ARRAY_MODELS: ModelTable = [
     filter: (m, self, args) => {
       const { items, more, results } = visit(m, self, args);
       const truths = results.map(truthOf);
-      return m.array(items.filter((_, index) => truths[index]), more || truths.includes(undefined));
+      return m.array(
+        items.filter((_, index) => truths[index]),
+        more || truths.includes(undefined),
+      );
     },
     flat: (m, self, [depth]) => {
       const { items, more } = elementsOf(m, self);

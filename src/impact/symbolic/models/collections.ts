@@ -1,7 +1,19 @@
 import { newInstance } from '../calls.ts';
 import type { Machine } from '../machine.ts';
 import { type Elements, elementsOf, get, readCell } from '../properties.ts';
-import { ABSENT, type Cell, Choice, type Model, SOME_BOOLEAN, Shape, UNKNOWN, Unknown, type Value, isNullish, optionsOf } from '../values.ts';
+import {
+  ABSENT,
+  type Cell,
+  Choice,
+  type Model,
+  SOME_BOOLEAN,
+  Shape,
+  UNKNOWN,
+  Unknown,
+  type Value,
+  isNullish,
+  optionsOf,
+} from '../values.ts';
 import { iterator } from './arrays.ts';
 import { type ModelTable, modelsOn } from './table.ts';
 
@@ -49,7 +61,8 @@ function constructing(kind: 'map' | 'set'): Model {
     const { items, more } = isNullish(initial) ? { items: [], more: false } : elementsOf(m, initial);
     collection.entries = new Map();
     collection.open = more;
-    for (const item of items) store(m, collection, kind === 'set' ? item : get(m, item, '0'), kind === 'set' || get(m, item, '1'));
+    for (const item of items)
+      store(m, collection, kind === 'set' ? item : get(m, item, '0'), kind === 'set' || get(m, item, '1'));
     return collection;
   };
 }

@@ -4,14 +4,25 @@ import { invoke, newInstance } from '../calls.ts';
 import type { Machine } from '../machine.ts';
 import { sketchOf } from '../operators.ts';
 import { define, elementsOf, get, setPrototype } from '../properties.ts';
-import { type Model, SOME_STRING, Shape, Thrown, UNKNOWN, Unknown, type Value, isCallable, isNullish, joinAll } from '../values.ts';
+import {
+  type Model,
+  SOME_STRING,
+  Shape,
+  Thrown,
+  UNKNOWN,
+  Unknown,
+  type Value,
+  isCallable,
+  isNullish,
+  joinAll,
+} from '../values.ts';
 import { assign } from './objects.ts';
 import { type ModelTable, modelsOn } from './table.ts';
 
 function argumentsFrom(m: Machine, list: Value): Value[] {
   if (isNullish(list)) return [];
   const { items, more } = elementsOf(m, list);
-  if (more) m.budget.guesses++;
+  if (more) m.budget.guess(m.source);
   return more ? [...items, UNKNOWN, UNKNOWN, UNKNOWN] : items;
 }
 
@@ -32,7 +43,9 @@ const makeError: Model = (m, _, [message], newTarget) => {
 /** The project's callbacks are followed at once, with what the promise gives. A package's run later, and are left. */
 const then: Model = (m, self, [callback]) => {
   if (!isCallable(callback) || !callback.closure?.scope.isProject) return m.promise({ value: UNKNOWN });
-  return m.promise({ value: joinAll([...m.heap.maybe(() => m.awaited(m.call(callback, undefined, [m.awaited(self)])))]) ?? UNKNOWN });
+  return m.promise({
+    value: joinAll([...m.heap.maybe(() => m.awaited(m.call(callback, undefined, [m.awaited(self)])))]) ?? UNKNOWN,
+  });
 };
 
 const chained: Model = (_, self) => self;
@@ -52,7 +65,8 @@ export const FUNCTION_MODELS: ModelTable = [
       wrapper(m, self, (_m, _self, args, newTarget) =>
         newTarget ? m.construct(self, [...bound, ...args]) : m.call(self, thisArg, [...bound, ...args]),
       ),
-    toString: (_m: Machine, self: Value) => (isCallable(self) && self.host ? Function.prototype.toString.call(self.host) : SOME_STRING),
+    toString: (_m: Machine, self: Value) =>
+      isCallable(self) && self.host ? Function.prototype.toString.call(self.host) : SOME_STRING,
   }),
   ...modelsOn(Reflect, {
     apply: (m, _, [callee, thisArg, list]) => m.call(callee, thisArg, argumentsFrom(m, list)),
@@ -60,7 +74,10 @@ export const FUNCTION_MODELS: ModelTable = [
       newTarget instanceof Shape ? invoke(m, callee, undefined, argumentsFrom(m, list), newTarget) : UNKNOWN,
   }),
   ...[Error, TypeError, RangeError, SyntaxError, ReferenceError].map((type): ModelTable[number] => [type, makeError]),
-  [Error.captureStackTrace, (m, _, [error]) => void (error instanceof Shape && define(m, error, 'stack', UNKNOWN, true))],
+  [
+    Error.captureStackTrace,
+    (m, _, [error]) => void (error instanceof Shape && define(m, error, 'stack', UNKNOWN, true)),
+  ],
   [Promise, pending],
   ...modelsOn(Promise, {
     all: pending,
@@ -69,7 +86,8 @@ export const FUNCTION_MODELS: ModelTable = [
     resolve: (m, _, [value]) => (value instanceof Shape && value.kind === 'promise' ? value : m.promise({ value })),
     reject: (m, _, [error]) => m.promise(new Thrown(error)),
   }),
-  ...modelsOn(Promise.prototype, { then, catch: pending, finally: chained }),
+  [Promise.prototype.then, then],
+  ...modelsOn(Promise.prototype, { catch: pending, finally: chained }),
   ...modelsOn(EventEmitter.prototype, { on: chained, once: chained, off: chained, setMaxListeners: chained }),
   ...modelsOn(util, {
     _extend: assign,
@@ -81,7 +99,9 @@ export const FUNCTION_MODELS: ModelTable = [
       return undefined;
     },
     deprecate: (m, _, [inner, message]) => {
-      const shape = wrapper(m, inner, (_m, self, args, newTarget) => (newTarget ? m.construct(inner, args) : m.call(inner, self, args)));
+      const shape = wrapper(m, inner, (_m, self, args, newTarget) =>
+        newTarget ? m.construct(inner, args) : m.call(inner, self, args),
+      );
       setPrototype(shape, inner);
       shape.deprecation = sketchOf(message);
       return shape;

@@ -1,11 +1,43 @@
 import { newInstance } from '../calls.ts';
 import type { Machine } from '../machine.ts';
 import { areEqual } from '../operators.ts';
-import { copyOwn, define, elementsOf, findCell, get, has, loseTrack, ownCell, ownKeys, readCell, set, setPrototype } from '../properties.ts';
-import { Accessor, type Model, SOME_BOOLEAN, SOME_STRING, Shape, UNKNOWN, type Value, isNullish, isPrimitive, keyOf, optionsOf, present, truthOf } from '../values.ts';
+import {
+  copyOwn,
+  define,
+  elementsOf,
+  findCell,
+  get,
+  has,
+  loseTrack,
+  ownCell,
+  ownKeys,
+  readCell,
+  set,
+  setPrototype,
+} from '../properties.ts';
+import {
+  Accessor,
+  type Model,
+  SOME_BOOLEAN,
+  SOME_STRING,
+  Shape,
+  UNKNOWN,
+  type Value,
+  isNullish,
+  isPrimitive,
+  keyOf,
+  optionsOf,
+  present,
+  truthOf,
+} from '../values.ts';
 import { type ModelTable, modelsOn } from './table.ts';
 
-const TAGS: Partial<Record<Shape['kind'], string>> = { array: 'Array', function: 'Function', regexp: 'RegExp', error: 'Error' };
+const TAGS: Partial<Record<Shape['kind'], string>> = {
+  array: 'Array',
+  function: 'Function',
+  regexp: 'RegExp',
+  error: 'Error',
+};
 
 function defineProperty(m: Machine, owner: Value, name: Value, descriptor: Value): Value {
   const key = keyOf(name);
@@ -17,9 +49,20 @@ function defineProperty(m: Machine, owner: Value, name: Value, descriptor: Value
     const field = (one: string): Value => get(m, descriptor, one);
     const hasField = (one: string): boolean => has(m, descriptor, one, false) !== false;
     const old = ownCell(m, shape, key);
-    const isAccessor = descriptor instanceof Shape && (findCell(m, descriptor, 'get') ?? findCell(m, descriptor, 'set'));
-    const content = isAccessor ? new Accessor(field('get'), field('set')) : hasField('value') ? field('value') : old?.content;
-    define(m, shape, key, content, hasField('enumerable') ? truthOf(field('enumerable')) === false : old ? old.hidden : true);
+    const isAccessor =
+      descriptor instanceof Shape && (findCell(m, descriptor, 'get') ?? findCell(m, descriptor, 'set'));
+    const content = isAccessor
+      ? new Accessor(field('get'), field('set'))
+      : hasField('value')
+        ? field('value')
+        : old?.content;
+    define(
+      m,
+      shape,
+      key,
+      content,
+      hasField('enumerable') ? truthOf(field('enumerable')) === false : old ? old.hidden : true,
+    );
   }
   return owner;
 }
@@ -37,7 +80,8 @@ function describe(m: Machine, owner: Value, name: Value): Value {
   const cell = ownCell(m, owner, key);
   if (!cell) return owner.open ? UNKNOWN : undefined;
   const { content, hidden } = cell;
-  const fields = content instanceof Accessor ? { get: content.get, set: content.set } : { value: readCell(m, cell), writable: true };
+  const fields =
+    content instanceof Accessor ? { get: content.get, set: content.set } : { value: readCell(m, cell), writable: true };
   return m.realm.record({ ...fields, enumerable: !hidden, configurable: true });
 }
 
@@ -45,7 +89,10 @@ function listing(withHidden: boolean, entry: (m: Machine, owner: Value, key: str
   return (m, _, [value]) => {
     const owner = present(value);
     const { items, more } = ownKeys(m, owner, withHidden);
-    return m.array(items.map((key) => entry(m, owner, key)), more);
+    return m.array(
+      items.map((key) => entry(m, owner, key)),
+      more,
+    );
   };
 }
 
@@ -78,7 +125,11 @@ export const assign: Model = (m, _, [owner, ...sources]) => {
 };
 
 export const OBJECT_MODELS: ModelTable = [
-  [Object, (m, _, [value], newTarget) => (isNullish(value) ? (newTarget ? newInstance(m, newTarget) : m.object()) : isPrimitive(value) ? UNKNOWN : value)],
+  [
+    Object,
+    (m, _, [value], newTarget) =>
+      isNullish(value) ? (newTarget ? newInstance(m, newTarget) : m.object()) : isPrimitive(value) ? UNKNOWN : value,
+  ],
   ...modelsOn(Object, {
     ...REFLECTION,
     assign,
@@ -113,10 +164,12 @@ export const OBJECT_MODELS: ModelTable = [
   }),
   ...modelsOn(Object.prototype, {
     hasOwnProperty: (m: Machine, self: Value, [key]: Value[]) => has(m, self, keyOf(key), true) ?? SOME_BOOLEAN,
-    propertyIsEnumerable: (m: Machine, self: Value, [key]: Value[]) => get(m, describe(m, self, key) ?? m.realm.record({ enumerable: false }), 'enumerable'),
+    propertyIsEnumerable: (m: Machine, self: Value, [key]: Value[]) =>
+      get(m, describe(m, self, key) ?? m.realm.record({ enumerable: false }), 'enumerable'),
     toString: tagOf,
     valueOf: (_m: Machine, self: Value) => self,
-    __defineGetter__: (m, self, [key, getter]) => void defineProperty(m, self, key, m.realm.record({ get: getter, enumerable: true })),
+    __defineGetter__: (m, self, [key, getter]) =>
+      void defineProperty(m, self, key, m.realm.record({ get: getter, enumerable: true })),
   }),
   ...modelsOn(Reflect, {
     ...REFLECTION,

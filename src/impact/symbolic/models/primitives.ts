@@ -3,7 +3,17 @@ import { format } from 'node:util';
 import type { Machine } from '../machine.ts';
 import { concatenate } from '../operators.ts';
 import { define, elementsOf, get, ownKeys } from '../properties.ts';
-import { type Model, SOME_BOOLEAN, SOME_STRING, Shape, UNKNOWN, type Value, isCallable, isPrimitive, truthOf } from '../values.ts';
+import {
+  type Model,
+  SOME_BOOLEAN,
+  SOME_STRING,
+  Shape,
+  UNKNOWN,
+  type Value,
+  isCallable,
+  isPrimitive,
+  truthOf,
+} from '../values.ts';
 import type { ModelTable } from './table.ts';
 
 const LONGEST_TEXT = 20_000;
@@ -18,7 +28,8 @@ const NOT_DATA = new NotData();
 function toData(m: Machine, value: Value, depth: number = 0): unknown {
   if (isPrimitive(value)) return value;
   if (!(value instanceof Shape) || value.open || depth > DEEPEST_DATA) throw NOT_DATA;
-  if (value.kind === 'regexp') return Object.assign(value.host ?? {}, { lastIndex: toData(m, get(m, value, 'lastIndex')) });
+  if (value.kind === 'regexp')
+    return Object.assign(value.host ?? {}, { lastIndex: toData(m, get(m, value, 'lastIndex')) });
   if (value.kind === 'array') {
     const { items, more } = elementsOf(m, value);
     if (!more) return items.map((item) => toData(m, item, depth + 1));
@@ -31,7 +42,8 @@ export function fromData(m: Machine, data: unknown): Value {
   if (typeof data !== 'object' || data === null) return data as Value;
   if (Symbol.iterator in data && !Array.isArray(data)) return UNKNOWN;
   const shape = Array.isArray(data) ? m.array(Array.from(data, () => undefined)) : m.object();
-  for (const [key, value] of Object.entries(data)) shape.cells.set(key, { content: fromData(m, value), born: shape.born });
+  for (const [key, value] of Object.entries(data))
+    shape.cells.set(key, { content: fromData(m, value), born: shape.born });
   return shape;
 }
 
@@ -40,7 +52,15 @@ function pure(builtin: unknown, usesThis: boolean, otherwise: Value): Model {
   return (m, self, args) => {
     const argumentOf = (arg: Value): unknown =>
       isCallable(arg) && typeof self === 'string'
-        ? (...parts: unknown[]) => toData(m, m.call(arg, undefined, parts.map((part) => fromData(m, part))))
+        ? (...parts: unknown[]) =>
+            toData(
+              m,
+              m.call(
+                arg,
+                undefined,
+                parts.map((part) => fromData(m, part)),
+              ),
+            )
         : toData(m, arg);
     try {
       const inputs = [usesThis ? toData(m, self) : undefined, ...args.map(argumentOf)];
@@ -58,12 +78,16 @@ function pure(builtin: unknown, usesThis: boolean, otherwise: Value): Model {
 }
 
 function pureMembers(owner: object, names: string, usesThis: boolean, otherwise: Value = UNKNOWN): ModelTable {
-  return names.split(' ').map((name) => [Reflect.get(owner, name), pure(Reflect.get(owner, name), usesThis, otherwise)]);
+  return names
+    .split(' ')
+    .map((name) => [Reflect.get(owner, name), pure(Reflect.get(owner, name), usesThis, otherwise)]);
 }
 
 const makeRegExp: Model = (m, _, [pattern, flags]) => {
   const isCopy = pattern instanceof Shape && pattern.kind === 'regexp';
-  const [source, options] = isCopy ? [get(m, pattern, 'source'), flags ?? get(m, pattern, 'flags')] : [pattern, flags ?? ''];
+  const [source, options] = isCopy
+    ? [get(m, pattern, 'source'), flags ?? get(m, pattern, 'flags')]
+    : [pattern, flags ?? ''];
   return typeof source === 'string' && typeof options === 'string' ? m.realm.regexp(source, options) : UNKNOWN;
 };
 
@@ -80,7 +104,11 @@ export const PRIMITIVE_MODELS: ModelTable = [
     true,
     SOME_STRING,
   ),
-  ...pureMembers(String.prototype, 'at charCodeAt codePointAt indexOf lastIndexOf includes startsWith endsWith split match search', true),
+  ...pureMembers(
+    String.prototype,
+    'at charCodeAt codePointAt indexOf lastIndexOf includes startsWith endsWith split match search',
+    true,
+  ),
   ...pureMembers(String, 'fromCharCode fromCodePoint', false, SOME_STRING),
   ...pureMembers(RegExp.prototype, 'test exec toString', true),
   ...pureMembers(Number.prototype, 'toString toFixed valueOf', true),
