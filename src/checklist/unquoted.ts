@@ -5,7 +5,7 @@ import type { ChecklistItem } from './checklist.schema.ts';
 import { manualItem } from './presentation.ts';
 import { isStableMajor } from './questions.ts';
 
-export interface PackageEvidence {
+interface PackageEvidence {
   name: string;
   to: string;
   records: EvidenceRecord[];

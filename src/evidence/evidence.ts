@@ -29,7 +29,7 @@ export interface Evidence {
   gaps: NotesGap[];
 }
 
-export interface EvidenceOptions extends Task {
+interface EvidenceOptions extends Task {
   /** The user's own migration guides: a file's path for each package name. */
   notes?: Record<string, string>;
 }

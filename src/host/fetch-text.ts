@@ -14,7 +14,7 @@ export interface TextResponse {
 }
 
 /** Its message names the host, and nothing else of the request. */
-export interface NoResponse {
+interface NoResponse {
   fault: 'unreachable' | 'timeout' | 'too-large';
   message: string;
 }

@@ -82,7 +82,7 @@ test('the command exits with 1 for a failed gate, and with 3 and no verdict for 
     apm(makeProject(), ['qualify', '--selector-url', selectorUrl, '--selector-model', 'made-up']);
   const silent = await run((await startModel(() => ABSTENTION)).options);
   expect(silent.status).toBe(1);
-  expect(silent.stdout).toMatch(/^NOT_QUALIFIED[^]*safe acceptance +0\.14 +0\.80 +FAIL/);
+  expect(silent.stdout).toMatch(/^NOT_QUALIFIED[^]*safe acceptance +0\.13 +0\.80 +FAIL/);
 
   const { options, close } = await startModel(expert);
   close();

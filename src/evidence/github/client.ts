@@ -5,7 +5,7 @@ import { type FailureCode, type Lookup, failed, found } from '../../registry/loo
 import type { Registry } from '../../registry/registry.ts';
 import type { Answer } from './http.ts';
 
-export interface Resource<T> {
+interface Resource<T> {
   /** Below the API's address, or a whole URL that the API gave. */
   path: string;
   /** The version that it is wanted for. An answer stored for another may be older than this version. */

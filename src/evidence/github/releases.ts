@@ -22,7 +22,7 @@ interface Release {
   body: string;
 }
 
-export interface OwnRelease extends Release {
+interface OwnRelease extends Release {
   version: string;
 }
 
