@@ -60,6 +60,7 @@ export async function main(args: string[]): Promise<void> {
   }
 }
 
-function wrongCall({ message }: CommanderError): ApmError {
+function wrongCall({ code, message }: CommanderError): ApmError {
+  if (code === 'commander.help') return new ApmError('wrong-call', 'There is no such command.');
   return new ApmError('wrong-call', message.replace(/^error: /, '').replace('\n', ' '), { hint: 'See `apm --help`.' });
 }

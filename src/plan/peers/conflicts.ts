@@ -25,11 +25,15 @@ export function conflictsIn(
   after: LockGraph,
 ): { fresh: Conflict[]; inherited: Diagnostic[] } {
   const keyOf = ({ dependent, name }: PeerConflict): string => `${labelOf(dependent)} ${name}`;
-  const old = new Set(peerConflicts(graph).map(keyOf));
+  // A package that moves and has the very same mismatch brings nothing new either.
+  const mismatchOf = ({ dependent, range, provider }: PeerConflict): string =>
+    `${dependent.name} ${range} ${labelOf(provider)}`;
+  const old = new Set(peerConflicts(graph).flatMap((conflict) => [keyOf(conflict), mismatchOf(conflict)]));
+  const isOld = (conflict: PeerConflict): boolean => old.has(keyOf(conflict)) || old.has(mismatchOf(conflict));
   const all = sortedBy(peerConflicts(after), keyOf, ({ provider }) => provider.version);
   const routesTo = pathsTo(after);
   const fresh = all
-    .filter((conflict) => !old.has(keyOf(conflict)))
+    .filter((conflict) => !isOld(conflict))
     .map((conflict) => ({
       ...conflict,
       routes: routesTo(conflict.dependent).map((route) => ({
@@ -38,7 +42,7 @@ export function conflictsIn(
       })),
     }));
   const kept = uniqueBy(
-    all.filter((conflict) => old.has(keyOf(conflict)) && !conflict.secondCopy),
+    all.filter((conflict) => isOld(conflict) && !conflict.secondCopy),
     keyOf,
   );
   return { fresh, inherited: inheritedWarnings(kept, new Set([...graph.instances.values()].map(labelOf))) };

@@ -88,6 +88,7 @@ export class Staging {
       return missed.length > 0 ? missed : { inventory, graph, rewrites, peerRefusal };
     } catch (error) {
       if (error instanceof Blocked) return [error.blocker];
+      if (error instanceof ApmError && error.code === 'resolver-failed') return [blocker(error.code, error.message)];
       throw error;
     }
   }

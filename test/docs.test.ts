@@ -1,0 +1,51 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { BIN } from './support/apm.ts';
+import { execute } from './support/execute.ts';
+import { contentsOf, npmProject, read } from './support/project.ts';
+import { startRegistry } from './support/registry.ts';
+
+const exporting = (...names) => ({
+  files: { 'index.js': names.map((name) => `exports.${name} = () => {};`).join('\n') },
+});
+const registry = await startRegistry({
+  routekit: { '5.0.0': exporting('useHistory'), '5.1.0': exporting('useHistory'), '7.0.0': exporting('useNavigate') },
+});
+
+/** Runs each line of a page's shell blocks in one small project. */
+async function runExamples(page) {
+  const cwd = await npmProject(registry, {
+    'package.json': { name: 'shop', scripts: { test: 'node app.js' }, dependencies: { routekit: '^5.0.0' } },
+    'app.js': "const { useHistory } = require('routekit');\nuseHistory();\n",
+  });
+  const before = contentsOf(cwd);
+  const statuses = [];
+  for (const line of [...read('docs', page).matchAll(/```sh\n(.*?)\n```/gs)].flatMap(([, block]) =>
+    block.split('\n'),
+  )) {
+    const { status } = await execute('sh', ['-c', `apm() { '${process.execPath}' '${BIN}' "$@"; }; ${line}`], { cwd });
+    statuses.push(`${line.split(' ')[1]} ${status}`);
+  }
+  return { statuses, before, after: contentsOf(cwd) };
+}
+
+test('the first upgrade goes as its page says', async () => {
+  const { statuses, before, after } = await runExamples('first-upgrade.md');
+  expect(statuses).toEqual(['list 0', 'usage 0', 'check 1', 'plan 0', 'show 0', 'apply 0', 'verify 1', 'undo 0']);
+  expect(after).toMatchObject(before);
+});
+
+test('the CI examples go as their page says', async () => {
+  const { statuses, after } = await runExamples('ci.md');
+  expect(statuses).toEqual(['status 1', 'plan 0', 'show 0', 'apply 0', 'verify 0']);
+  expect(after['description.md']).toContain('5.1.0');
+});
+
+test('every link in the manual leads to a file, and the README links every page', () => {
+  const pages = readdirSync('docs').map((page) => `docs/${page}`);
+  const linksIn = (page) =>
+    [...read('.', page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, link]) => join(dirname(page), link));
+  expect(['README.md', ...pages].flatMap(linksIn).filter((path) => !existsSync(path))).toEqual([]);
+  expect(pages.filter((page) => !linksIn('README.md').includes(page))).toEqual([]);
+});
