@@ -1,8 +1,8 @@
 import satisfies from 'semver/functions/satisfies.js';
-import { sortedUnique } from '../../host/collections.ts';
+import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { type JsonObject, objectOf, parseJsonObject } from '../../host/json.ts';
 import type { Moves, Stage } from '../resolver.ts';
-import { parseSpecifier } from '../specifier.ts';
+import { parseSpecifier, splitDescriptor } from '../specifier.ts';
 import { LOCKFILE } from './generation.ts';
 
 /*
@@ -50,7 +50,8 @@ export async function seedLock(
 
   const probed = unlocked.length > 0 ? readLock() : original;
   const lock = Object.keys(original).length > 0 ? { ...original } : { ...probed };
-  for (const { name, range, packageName, version } of seeds) {
+  const newKeys = Object.keys(probed).filter((key) => !(key in original));
+  for (const { name, range, packageName, version } of [...followersOf(seeds, newKeys), ...seeds]) {
     const entry = dialect.entryOf(original, packageName, version) ?? dialect.entryOf(probed, packageName, version);
     if (entry) lock[dialect.keyOf(name, range)] = entry;
   }
@@ -70,6 +71,14 @@ function seedsOf({ root }: Stage, { direct, transitive }: Moves): Seed[] {
       .map(({ range }) => ({ ...seed, range })),
   );
   return [...redirected, ...asked];
+}
+
+/** A range that one target newly asks of another takes the chosen version where it fits, and not a second copy. */
+function followersOf(seeds: Seed[], newKeys: string[]): Seed[] {
+  const asked = groupBy(newKeys.map(splitDescriptor), ({ name }) => name);
+  return seeds.flatMap((seed) =>
+    (asked.get(seed.name) ?? []).flatMap(({ rest: range }) => (range !== null && allows(range, seed) ? [{ ...seed, range }] : [])),
+  );
 }
 
 function allows(range: string, { name, packageName, version }: Seed): boolean {

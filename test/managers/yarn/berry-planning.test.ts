@@ -37,7 +37,7 @@ beforeAll(async () => {
         rope: '^1.0.0',
         typescript: 'catalog:tools',
       },
-      resolutions: { nail: '2.0.0', screw: '^1.0.0', rope: 'patch:rope@npm%3A1.0.0#~/.yarn/patches/rope.patch' },
+      resolutions: { nail: '2.0.0', 'crate/screw': '^1.0.0', rope: 'patch:rope@npm%3A1.0.0#~/.yarn/patches/rope.patch' },
     },
     '.yarn/patches/rope.patch': PATCH,
     'vendor/local/package.json': { name: 'local', version: '0.1.0' },
@@ -47,7 +47,7 @@ beforeAll(async () => {
     lamp: { '1.1.0': {}, '1.2.0': { dependencies: { wick: '^1.0.0' } } },
     wick: { '1.0.0': {}, '1.2.0': { ageDays: 0.1 } },
     rope: { '1.1.0': {} },
-    typescript: { '0.2.0': {}, '0.2.1': {} },
+    typescript: { '0.2.0': { dependencies: { screw: '^1.1.0' } }, '0.2.1': {} },
     nail: { '3.0.0': {}, '3.1.0': {} },
     screw: { '1.1.0': {}, '1.2.0': {} },
   });

@@ -22,7 +22,7 @@ export function withoutProtocol(range: string): string {
   return withProtocol(plain) === range ? plain : range;
 }
 
-export interface Reference {
+interface Reference {
   name: string;
   /** Without its colon. Empty where there is none. */
   protocol: string;
