@@ -77,7 +77,9 @@ function seedsOf({ root }: Stage, { direct, transitive }: Moves): Seed[] {
 function followersOf(seeds: Seed[], newKeys: string[]): Seed[] {
   const asked = groupBy(newKeys.map(splitDescriptor), ({ name }) => name);
   return seeds.flatMap((seed) =>
-    (asked.get(seed.name) ?? []).flatMap(({ rest: range }) => (range !== null && allows(range, seed) ? [{ ...seed, range }] : [])),
+    (asked.get(seed.name) ?? []).flatMap(({ rest: range }) =>
+      range !== null && allows(range, seed) ? [{ ...seed, range }] : [],
+    ),
   );
 }
 

@@ -37,7 +37,11 @@ beforeAll(async () => {
         rope: '^1.0.0',
         typescript: 'catalog:tools',
       },
-      resolutions: { nail: '2.0.0', 'crate/screw': '^1.0.0', rope: 'patch:rope@npm%3A1.0.0#~/.yarn/patches/rope.patch' },
+      resolutions: {
+        nail: '2.0.0',
+        'crate/screw': '^1.0.0',
+        rope: 'patch:rope@npm%3A1.0.0#~/.yarn/patches/rope.patch',
+      },
     },
     '.yarn/patches/rope.patch': PATCH,
     'vendor/local/package.json': { name: 'local', version: '0.1.0' },

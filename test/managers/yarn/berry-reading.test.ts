@@ -158,6 +158,11 @@ test("a format that the project's own Yarn would rewrite is pointed out", async 
   expect(await rootOf(cwd)).toMatchObject({ support: 'full', diagnostics: [{ code: 'lock-format-differs' }] });
 });
 
+test('an empty lock is out of step, and no error', async () => {
+  const root = await rootOf(makeProject({ '.yarnrc.yml': '', 'package.json': { name: 'shop' }, 'yarn.lock': '' }));
+  expect(root.diagnostics).toEqual([{ code: 'lock-out-of-step', message: expect.stringContaining('it is empty') }]);
+});
+
 test('a broken lock or rc is named', async () => {
   await expect(rootOf(withLock(/ {2}resolution: "glue.*/, ''))).rejects.toThrow(
     `Can't read yarn.lock: "glue@npm:1" has no resolution.`,

@@ -59,8 +59,8 @@ describe('reading', () => {
     expect(root.skipped.map(({ name }) => name)).toEqual(['local', 'near', 'ui']);
   });
 
-  test('a lock and an rc with a byte-order mark, CRLF and no final newline', async () => {
-    const saved = (text) => `\uFEFF${text.trimEnd().replaceAll('\n', '\r\n')}`;
+  test('a lock and an rc with a byte-order mark, CRLF, a line of spaces and no final newline', async () => {
+    const saved = (text) => `\uFEFF${text.trimEnd().replace('\n\n', '\n   \n').replaceAll('\n', '\r\n')}`;
     const root = await rootOf(
       makeProject({ ...files, 'yarn.lock': saved(files['yarn.lock']), '.yarnrc': saved(`${files['.yarnrc']}# end`) }),
     );

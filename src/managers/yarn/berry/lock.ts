@@ -18,6 +18,7 @@ const OLDEST_PLANNED = 8;
 
 export function readBerryLock(file: TextFile, root: ManagedRoot): Lock {
   const data = parseYamlObject(file);
+  if (Object.keys(data).length === 0) return emptyLock(file.path, root);
   const version = stringOf(objectOf(data.__metadata).version);
   if (version === null) throw malformed(file.path, 'it has no "version" under "__metadata"');
   const isOlder = Number(version) < OLDEST_PLANNED;
@@ -41,6 +42,12 @@ export function readBerryLock(file: TextFile, root: ManagedRoot): Lock {
     ...(mismatch.length > 0 ? [] : otherFormat(file.path, version, release)),
   ];
   return { version, graph, unsupported: null, diagnostics };
+}
+
+/** Yarn has people create an empty lock to mark a project's root. */
+function emptyLock(path: string, root: ManagedRoot): Lock {
+  const diagnostics = outOfStep('yarn', path, [{ file: 'package.json', cause: 'it is empty' }]);
+  return { version: null, graph: berryGraph(new LockIndex([], root), root, {}), unsupported: null, diagnostics };
 }
 
 function entriesIn(path: string, data: JsonObject): Entry[] {

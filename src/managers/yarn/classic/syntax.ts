@@ -9,8 +9,8 @@ export function parseClassic(file: TextFile): JsonObject {
   // The parser would merge both sides of a conflict.
   refuseConflictMarkers(file);
   try {
-    // It never returns from a comment that ends the text.
-    return parse(`${inCleanForm(file.text)}\n`).object;
+    // It takes a line of spaces for an indent, and never returns from a comment that ends the text.
+    return parse(`${inCleanForm(file.text).replace(/^[ \t]+$/gm, '')}\n`).object;
   } catch (error) {
     // Its message can quote the file's secrets.
     const line = / (\d+):\d+ in lockfile$/.exec(messageOf(error))?.[1];
