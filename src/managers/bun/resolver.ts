@@ -94,10 +94,8 @@ function withScaffolds(manifest: JsonObject, moves: TransitiveMove[]): string {
 async function requireOfflineFlag(stage: Stage): Promise<void> {
   const { stdout, stderr } = await stage.attempt({ args: ['install', '--help'] });
   if (`${stdout}${stderr}`.includes(' --offline')) return;
-  throw new ApmError('offline', `Bun ${stage.managerVersion} has no offline mode.`, {
-    hint: 'Plan without --offline, or upgrade Bun.',
-    exitStatus: 3,
-  });
+  const message = `Bun ${stage.managerVersion} has no offline mode. Plan without --offline, or upgrade Bun.`;
+  throw new ApmError('resolver-failed', message, { exitStatus: 1 });
 }
 
 /** Takes back what Bun changes in passing: a new `configVersion`, and the registry's address on packages that had none. */

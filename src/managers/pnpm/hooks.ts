@@ -16,7 +16,8 @@ const PLUGIN = /^(?:@pnpm\/plugin-|(?:@[^/]+\/)?pnpm-plugin-)/;
 export function neededHooks(root: ManagedRoot): string[] {
   const config = configOf(root);
   const lock = root.lockfile && readTextFile(root.directory, root.lockfile, LIMITS.lockBytes);
-  if (lock && !/^pnpmfileChecksum:/m.test(lock.text)) return [];
+  const areUsed = lock ? /^pnpmfileChecksum:/m.test(lock.text) : valueOf(config, 'ignorePnpmfile') !== true;
+  if (!areUsed) return [];
   const files = pnpmfilesOf(config).filter((file) => exists(root.directory, file));
   const plugins = Object.keys(objectOf(valueOf(config, 'configDependencies'))).filter((name) => PLUGIN.test(name));
   return [...files, ...plugins.map((name) => `the config dependency ${name}`)];

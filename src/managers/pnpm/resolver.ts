@@ -91,7 +91,7 @@ function inStage(site: SpecifierSite): SpecifierSite {
 function lockOnlyCall(stage: Stage): ManagerCall {
   const network = networkNpmrc(stage.registryConfig);
   stage.write(`${PRIVATE_FOLDER}/npmrc`, network.text);
-  const hooks = stage.trustProject ? [] : ['--ignore-pnpmfile'];
+  const hooks = stage.trustProject && neededHooks(stage.root).length > 0 ? [] : ['--ignore-pnpmfile'];
   return {
     args: [
       'install',

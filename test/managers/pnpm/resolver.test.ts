@@ -160,10 +160,15 @@ describe('with pnpm 12', () => {
     expect(lockIn(plan)).not.toMatch(/overrides|apm/);
   });
 
-  test('a pnpmfile that left no mark on the lock is switched off', async () => {
-    const project = makeProject({ ...files, '.pnpmfile.cjs': "throw new Error('It ran.');" });
-    expect(changesIn(await planWith('pnpm12', project, ['lamp@2.0.0']))).toEqual(['lamp 1.0.0 > 2.0.0']);
-  });
+  test.each([false, true])(
+    'a pnpmfile that left no mark on the lock stays off, with trust: %s',
+    async (trustProject) => {
+      const project = makeProject({ ...files, '.pnpmfile.cjs': "throw new Error('It ran.');" });
+      expect(changesIn(await planWith('pnpm12', project, ['lamp@2.0.0'], { trustProject }))).toEqual([
+        'lamp 1.0.0 > 2.0.0',
+      ]);
+    },
+  );
 
   test('offline, a plan made before is made again without a request', async () => {
     const online = await planWith('pnpm12', makeProject(files), ['lamp@1.1.0']);
