@@ -7,6 +7,7 @@ import { type ManagerProgram, findManagerProgram } from '../plan/staging/manager
 import { secretsIn } from '../registry/npmrc.ts';
 import type { InstallResult } from './apply.schema.ts';
 import type { Checkout } from './checkout.ts';
+import { withManagerOnPath } from './manager-path.ts';
 
 export interface ManagerRun {
   /** Null where it could not start, or a signal ended it. */
@@ -86,12 +87,15 @@ export class Installer {
       stage,
       message: plainLine(`Running ${this.name} ${args.filter((arg) => arg[0] !== '-').join(' ')}`),
     });
-    const status = await run(this.#program, args, {
-      cwd,
-      env: { ...this.#program.env, PWD: cwd, INIT_CWD: cwd, ...env },
-      signal,
-      onOutput: (text) => void (output = (output + text).slice(-OUTPUT_CHARACTERS)),
-    }).then(
+    const onOutput = (text: string): void => void (output = (output + text).slice(-OUTPUT_CHARACTERS));
+    const status = await withManagerOnPath(this.name, this.#program, (PATH) =>
+      run(this.#program, args, {
+        cwd,
+        env: { ...this.#program.env, PATH, PWD: cwd, INIT_CWD: cwd, ...env },
+        signal,
+        onOutput,
+      }),
+    ).then(
       (result) => result.status,
       (error: unknown) => {
         output += messageOf(error);

@@ -65,6 +65,10 @@ export async function prepare(
   return { preview, changes, installer };
 }
 
+export function withSourceEdits(preview: ApplyPreview, sourceEdits: Change[]): ApplyPreview {
+  return { ...preview, files: [...preview.files, ...sourceEdits.map((change) => writtenFile(change, 'source'))] };
+}
+
 /** An apply of this plan that was killed after its last write can go on. One that changed no file is in nobody's way. */
 function resumableJournal(plan: Plan, directory: string): StoredJournal | null {
   const journal = unfinishedState(directory) && latestJournal(directory);

@@ -34,8 +34,9 @@ export async function carryOut(
     install = (await installer?.install(runScripts)) ?? NO_INSTALL;
     if (install.status === 'failed') throw new ApmError('install-failed', `${install.command} failed.`);
     if (install.status === 'interrupted') throw new ApmError('interrupted', 'The install was interrupted.');
-    // Some managers tidy a manifest or the lock, even on a frozen install.
-    const displaced = settleFiles(journal, 'after');
+    // Some managers tidy a manifest or the lock, even on a frozen install. A changed source file is the user's doing.
+    const sources = new Set(preview.files.filter(({ role }) => role === 'source').map(({ path }) => path));
+    const displaced = settleFiles({ ...journal, changes: changes.filter(({ path }) => !sources.has(path)) }, 'after');
     moveJournal(journal, 'applied');
     return { ...summaryOf(preview, 'applied', displaced), install };
   } catch (error) {

@@ -2,13 +2,8 @@ import { createInterface } from 'node:readline';
 import type { InstallScripts } from '../apply/apply.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import { plainText } from '../host/plain-text.ts';
+import type { ConsentFlags } from './apply-flags.ts';
 import { progressLine } from './progress-line.ts';
-
-export interface ConsentFlags {
-  yes?: boolean;
-  json?: boolean;
-  runScripts?: boolean;
-}
 
 /** Shows what will be done, and gets the user's word for it and for the install scripts. Null means no. */
 export async function consent(

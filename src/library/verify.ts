@@ -3,21 +3,27 @@ import type { VerifyReport } from '../apply/verify/verify.schema.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import { findWorkspace } from '../project/project.ts';
 import { openCheckout } from './apply.ts';
+import type { AnalysisOptions } from './check.ts';
 import { type ProjectOptions, openContext } from './context.ts';
 
-export interface VerifyOptions extends ProjectOptions {
+export interface VerifyOptions extends ProjectOptions, Pick<AnalysisOptions, 'notes' | 'maxMemory' | 'workers'> {
   /** Scripts to run, of the plan's root or else of `workspace`. */
   scripts?: string[];
+  /** False where the plan was applied without an install, so that node_modules is not held against it. */
+  install?: boolean;
 }
 
 /** Holds the project against a plan that was applied, here or in another checkout. */
 export async function verify(plan: Plan, options: VerifyOptions = {}): Promise<VerifyReport> {
+  const { notes, maxMemory, workers } = options;
   // The whole plan is verified. The workspace says only whose scripts are meant.
   const context = await openContext({ ...options, workspace: undefined });
   const checkout = await openCheckout(context, plan.root);
   return verifyPlan(plan, checkout, {
     scripts: options.scripts ?? [],
     workspace: findWorkspace(context.project, options.workspace ?? plan.root),
-    check: async (upgrade) => (await import('./check.ts')).checkUpgrade(context, upgrade, {}),
+    expectsInstall: options.install ?? true,
+    check: async (upgrade) =>
+      (await import('./check.ts')).checkUpgrade(context, upgrade, { notes, maxMemory, workers }),
   });
 }

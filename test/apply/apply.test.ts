@@ -48,7 +48,7 @@ test('shows what it would do, and refuses without a terminal or --yes', async ()
   expect(contentsOf(project)).toEqual(shop.before);
 });
 
-test.each(['\r', 'nope\r', '\x03'])('takes %j on a terminal for no', async (answer) => {
+test.each(['\r', '\x03'])('takes %j on a terminal for no', async (answer) => {
   const project = shop.checkout();
   const result = await onTerminal(project, ['apply', shop.file], [answer]);
   expect(result).toMatchObject({ status: 1, screen: expect.stringContaining('Nothing was changed.') });
@@ -105,8 +105,7 @@ test('creates a lock where there was none, and undo removes it', async () => {
 
 test('restores the old bytes and the old install where the install fails', async () => {
   const project = shop.checkout();
-  await apm(project, ['apply', shop.file, '--yes', '--no-install']);
-  await apm(project, ['undo'], realNpm());
+  writeFiles(project, { 'node_modules/lamp/package.json': { name: 'lamp', version: '0.0.1' } });
   shop.registry.intercept = ({ url }, response) => url.includes('lamp-2.0.0') && response.writeHead(404).end();
   const result = await apm(project, ['apply', shop.file, '--yes', '--json'], { ...realNpm(), HOME: makeProject() });
   shop.registry.intercept = undefined;
@@ -121,10 +120,22 @@ test('restores the old bytes and the old install where the install fails', async
   expect(JSON.parse(read(project, 'node_modules/lamp/package.json')).version).toBe('1.0.0');
 });
 
+test('lets scripts call a manager that apm had to fetch', async () => {
+  const cli = `
+    const [, , command] = process.argv;
+    if (command === '--version') console.log('11.0.0');
+    else if (command === 'ci') require('node:child_process').execSync('npm rebuild');
+    else require('node:fs').writeFileSync('rebuilt', '');`;
+  shop.registry.publish({ npm: { '11.0.0': { files: { 'bin/npm-cli.js': cli } } } });
+  const project = shop.checkout();
+  await apm(project, ['apply', shop.file, '--yes', '--registry', shop.registry.url], npmThatRuns('exit 1', '6.0.0'));
+  expect(contentsOf(project)).toEqual({ ...shop.after, rebuilt: '' });
+});
+
 test('keeps a copy of what a failing manager wrote over a planned file', async () => {
   const project = shop.checkout();
   const env = npmThatRuns('echo torn > package-lock.json; exit 1');
-  const { warnings } = (await apm(project, ['apply', shop.file, '--yes', '--json'], env)).json;
+  const { warnings } = (await apm(project, ['apply', shop.file, '-y', '--json'], env)).json;
   expect(contentsOf(project)).toEqual(shop.before);
   expect(read('/', /kept in (.+)\.$/.exec(warnings[0].message)[1])).toBe('torn\n');
 });

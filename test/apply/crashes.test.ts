@@ -18,9 +18,9 @@ beforeAll(async () => {
 const PRELOAD = `--require ${JSON.stringify(fileURLToPath(new URL('fault.cjs', import.meta.url)))}`;
 
 /** Runs the command with a fault at its first write, then at its second, until it gets through. Gives the states met. */
-async function statesAtEveryStep(fault, args, prepare, env = {}) {
+async function statesAtEveryStep(fault, args, { prepare, env = {}, first = 1 } = {}) {
   const states = [];
-  for (let step = 1; ; step++) {
+  for (let step = first; ; step++) {
     const project = shop.checkout();
     await prepare?.(project);
     const result = await apm(project, args, { ...env, NODE_OPTIONS: PRELOAD, FAULT: fault, FAULT_AT: step });
@@ -47,16 +47,21 @@ test('a kill at any step of an apply loses nothing', async () => {
 });
 
 test('a kill at any step of a rollback loses nothing', async () => {
-  const states = await statesAtEveryStep('KILL', applying(), null, npmThatRuns('exit 1'));
-  expect(inTurn(states)).toEqual(['before', 'journal', 'before']);
+  // The steps before it are those of an apply.
+  const states = await statesAtEveryStep('KILL', applying(), { env: npmThatRuns('exit 1'), first: 9 });
+  expect(inTurn(states)).toEqual(['journal', 'before']);
 });
 
 test('a kill at any step of an undo loses nothing', async () => {
-  expect(inTurn(await statesAtEveryStep('KILL', ['undo'], applied))).toEqual(['after', 'journal', 'before']);
+  expect(inTurn(await statesAtEveryStep('KILL', ['undo'], { prepare: applied }))).toEqual([
+    'after',
+    'journal',
+    'before',
+  ]);
 });
 
 test('a disk that fills up at any step loses nothing', async () => {
-  const states = await statesAtEveryStep('ENOSPC', applying(), null, npmThatRuns('exit 1'));
+  const states = await statesAtEveryStep('ENOSPC', applying(), { env: npmThatRuns('exit 1') });
   expect(inTurn(states)).toEqual(['before', 'journal']);
 });
 

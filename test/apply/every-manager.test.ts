@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { apm } from '../support/apm.ts';
+import { expect, test, vi } from 'vitest';
+import { apply, plan as makePlan, undo, verify } from '../../src/index.ts';
 import { lockedFiles, registryFiles, using } from '../support/locked-project.ts';
 import { MANAGERS } from '../support/managers.ts';
 import { makeProject, read } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
-import { ownFiles, saved } from './shop.ts';
+import { ownFiles } from './shop.ts';
 
 const BUILDS = { hasInstallScript: true, scripts: { postinstall: 'touch built' } };
 
@@ -29,13 +29,12 @@ test.each(Object.keys(MANAGERS))('%s applies, verifies and undoes a plan made in
   // Out of Yarn's own form, which it restores on every install.
   before['web/package.json'] = JSON.stringify(JSON.parse(before['web/package.json']));
   registry.publish({ lamp: { '2.0.0': BUILDS, '2.1.0': {} } });
-  const env = using(manager);
-  const plan = (await apm(makeProject(before), ['plan', 'lamp@2.0.0', '--json'], env)).json;
-  const [file, project] = [saved(plan), makeProject(before)];
+  vi.stubEnv('PATH', using(manager).PATH);
+  const plan = await makePlan({ cwd: makeProject(before), selections: ['lamp@2.0.0'] });
+  const project = makeProject(before);
   const installedLamp = () => JSON.parse(read(project, 'node_modules/lamp/package.json')).version;
 
-  const applied = await apm(project, ['apply', file, '--yes', '--json'], env);
-  expect(applied.json).toMatchObject({
+  expect(await apply(plan, { cwd: project })).toMatchObject({
     status: 'applied',
     install: { status: 'done', ranScripts: false, rebuildCommand: expect.stringContaining(MANAGERS[manager].command) },
     installScripts: {
@@ -51,11 +50,10 @@ test.each(Object.keys(MANAGERS))('%s applies, verifies and undoes a plan made in
   expect(installedLamp()).toBe('2.0.0');
   expect(existsSync(join(project, 'node_modules/lamp/built'))).toBe(false);
 
-  const verified = await apm(project, ['verify', file, '--script', 'test', '--json'], env);
-  expect(verified.json.checks.filter(({ status }) => status !== 'passed')).toEqual([]);
-  expect(verified.status).toBe(0);
+  const verified = await verify(plan, { cwd: project, scripts: ['test'] });
+  expect(verified.checks.filter(({ status }) => status !== 'passed')).toEqual([]);
 
-  expect((await apm(project, ['undo', '--json'], env)).json).toMatchObject({ install: { status: 'done' } });
+  expect(await undo({ cwd: project })).toMatchObject({ install: { status: 'done' } });
   expect(ownFiles(project)).toEqual(before);
   expect(installedLamp()).toBe('1.0.0');
 });

@@ -83,6 +83,22 @@ test.each([
     /takes lamp@2.0.0 from another package's tarball/,
   ],
   [
+    'a foreign lock entry that claims to be bundled',
+    (plan) =>
+      rewriteLock(plan, (all) =>
+        Object.assign(all['node_modules/lamp'], {
+          inBundle: true,
+          resolved: 'https://registry.example/lamp/-/lamp-2.0.0.tgz',
+        }),
+      ),
+    /comes from https:\/\/registry.example/,
+  ],
+  [
+    'an alias as the address of a lock entry',
+    (plan) => rewriteLock(plan, (all) => (all['node_modules/lamp'].resolved = 'npm:not-lamp@2.0.0')),
+    /takes lamp@2.0.0 from another package's tarball/,
+  ],
+  [
     'a changed integrity',
     (plan) => rewriteLock(plan, (all) => (all['node_modules/rope'].integrity = all['node_modules/lamp'].integrity)),
     /changes the integrity of rope@1.0.0/,

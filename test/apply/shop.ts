@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { apm } from '../support/apm.ts';
+import { plan as makePlan } from '../../src/index.ts';
 import { contentsOf, makeProject, npmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 
@@ -13,7 +13,7 @@ export async function plannedShop() {
     'web/main.js': "console.log('open');\n",
   });
   registry.publish({ lamp: { '2.0.0': { hasInstallScript: true, scripts: { install: 'touch ../../lit' } } } });
-  const plan = (await apm(origin, ['plan', 'lamp@2.0.0', '--json', '--refresh'])).json;
+  const plan = await makePlan({ cwd: origin, selections: ['lamp@2.0.0'] });
   const before = contentsOf(origin);
   const after = { ...before, ...Object.fromEntries(plan.files.map(({ path, content }) => [path, content])) };
   return {

@@ -23,7 +23,7 @@ export function auditLock(plan: Plan, { inventory, registry }: Checkout, planned
 
   const before = inventory.lock?.graph;
   const baseline = baselineOf(inventory, before ?? declaredSources(planned, after), registry);
-  const [foreign] = unknownSources(baseline, after);
+  const [foreign] = unknownSources(baseline, withAddressesUnbundled(after));
   if (foreign) {
     throw new ApmError('unknown-source', `The plan is refused: ${foreign.message}`, {
       hint: 'Nothing was changed. If you trust that registry, name it with --registry.',
@@ -44,6 +44,14 @@ function declaredSources({ direct }: Inventory, graph: LockGraph): LockGraph {
     instance && instance.source !== 'registry' && declaration.specifier.kind !== 'registry' ? [instance] : [],
   );
   return { ...graph, instances: new Map(declared.map((instance) => [instance.id, instance])) };
+}
+
+/** A manager may fetch an entry that has an address, whatever the lock says about its being bundled. */
+function withAddressesUnbundled(graph: LockGraph): LockGraph {
+  const instances = [...graph.instances].map(
+    ([id, instance]) => [id, { ...instance, bundled: instance.bundled && instance.resolved === null }] as const,
+  );
+  return { ...graph, instances: new Map(instances) };
 }
 
 /** Entries that keep a package's name and version, and stand for other content. */
@@ -69,12 +77,14 @@ function contradicts(left: string | null, right: string | null): boolean {
 
 /** Most registries serve `NAME/-/FILE-VERSION.tgz`. The others have at least the name and the version in the path. */
 function isOwnTarball({ name, version, resolved }: Instance): boolean {
-  const url = URL.parse(resolved ?? '');
-  if (!url?.host) return true;
+  if (resolved === null) return true;
+  const url = URL.parse(resolved, 'https://registry.example');
+  if (!url?.protocol.startsWith('http')) return false;
   const path = url.pathname.replace(/%2f/gi, '/').replace(/%40/g, '@').replace(/%2b/gi, '+');
   const [, owner, file] = /\/((?:@[^/]+\/)?[^/]+)\/-\/(.+)$/.exec(path) ?? [];
   if (owner !== undefined) return owner === name && file?.includes(version) === true;
-  return path.includes(name.replace(/^@.*\//, '')) && path.includes(version);
+  const base = name.replace(/^@.*\//, '');
+  return (path.includes(`/${name}/`) && path.includes(version)) || path.includes(`/${base}-${version}.`);
 }
 
 function renamedDependencies(current: Inventory, planned: Inventory): string[] {
@@ -92,8 +102,8 @@ function renamedDependencies(current: Inventory, planned: Inventory): string[] {
 }
 
 function unlistedChanges({ changes }: Plan, before: LockGraph, after: LockGraph): string[] {
-  const listed = new Map(changes.map(({ name, to }) => [name, to.join()]));
+  const listed = new Map(changes.map(({ name, from, to }) => [name, `${from} ${to}`]));
   return packageChanges(before, after)
-    .filter(({ name, to }) => listed.get(name) !== to.join())
+    .filter(({ name, from, to }) => listed.get(name) !== `${from} ${to}`)
     .map(({ name }) => `its lock changes ${name} in a way that it does not list`);
 }

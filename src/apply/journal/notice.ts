@@ -1,15 +1,19 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { configDirectory } from '../../host/directories.ts';
 
 /**
  * What to tell the user where an apply or an undo did not finish in the project around `cwd`. Every command asks, so
- * nothing more is loaded or read unless some project has such a journal.
+ * each step loads more only where the one before it found something.
  */
 export async function interruptionNotice(cwd: string): Promise<string | null> {
   const unfinished = configDirectory('journals', 'unfinished');
   try {
     if (!existsSync(unfinished) || readdirSync(unfinished).length === 0) return null;
-    return await (await import('./unfinished.ts')).describeUnfinished(cwd);
+    const { unfinishedState } = await import('./location.ts');
+    const isAffected = (folder: string): boolean =>
+      unfinishedState(folder) !== undefined || (dirname(folder) !== folder && isAffected(dirname(folder)));
+    return isAffected(realpathSync(cwd)) ? await (await import('./unfinished.ts')).describeUnfinished(cwd) : null;
   } catch {
     // The command itself reports a folder or a project that can't be read.
     return null;

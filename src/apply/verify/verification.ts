@@ -16,6 +16,7 @@ export interface Verification {
   /** The names of the scripts to run, and whose they are. */
   scripts: string[];
   workspace: Workspace;
+  expectsInstall: boolean;
   check(upgrade: Upgrade): Promise<CheckReport>;
 }
 
@@ -27,7 +28,10 @@ export async function verifyPlan(plan: Plan, checkout: Checkout, asked: Verifica
   const locked = lockedVerdict(plan, inventory);
   // Without the targets in the lock, the rest would describe some other state of the project.
   const isApplied = locked.status === 'passed';
-  const installed = isApplied ? await installedVerdict(inventory) : skipped('installed', NOT_APPLIED);
+  const installed =
+    isApplied && asked.expectsInstall
+      ? await installedVerdict(inventory)
+      : skipped('installed', isApplied ? 'no install was asked for' : NOT_APPLIED);
   const peers = isApplied ? await peersVerdict(plan, checkout) : skipped('peers', NOT_APPLIED);
   const { impact, report } = isApplied
     ? await checkAgain(plan, checkout, asked)

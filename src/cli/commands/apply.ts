@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
 import type { ApplySummary } from '../../apply/apply.schema.ts';
-import type { InstallChoice } from '../../apply/preparation.ts';
 import type { UndoChoice } from '../../apply/undo.ts';
 import { action } from '../action.ts';
-import type { ConsentFlags } from '../consent.ts';
+import { type ConsentFlags, withInstallFlags, withVerifyFlags } from '../apply-flags.ts';
 import { interruptible } from '../interruption.ts';
+import { defineFix } from './fix.ts';
 
 const VERIFY_EXIT_STATUS = { verified: 0, failed: 1, incomplete: 3 } as const;
 
@@ -12,12 +12,7 @@ export function defineApply(program: Command): void {
   defineApplyFile(program);
   defineVerify(program);
   defineUndo(program);
-}
-
-function withInstallFlags(command: Command): Command {
-  return command
-    .option('--no-install', 'write the files, and leave node_modules alone')
-    .option('--run-scripts', 'let packages and the project run their install scripts');
+  defineFix(program);
 }
 
 function defineApplyFile(program: Command): void {
@@ -28,7 +23,7 @@ function defineApplyFile(program: Command): void {
     .option('-y, --yes', 'go ahead without being asked');
 
   withInstallFlags(command).action(
-    action<ConsentFlags & InstallChoice>(async (options, [file = '']) => {
+    action<ConsentFlags>(async (options, [file = '']) => {
       const { readPlan } = await import('../../plan-file/documents.ts');
       const { apply, previewApply } = await import('../../library/apply.ts');
       const { summaryOf } = await import('../../apply/transaction.ts');
@@ -51,23 +46,23 @@ function defineApplyFile(program: Command): void {
 }
 
 function defineVerify(program: Command): void {
-  program
+  const command = program
     .command('verify')
     .description('prove that a plan is applied, and check the source again')
-    .argument('<file>', 'the plan that was applied')
-    .option('--script <names...>', "also run these of the project's scripts")
-    .action(
-      action<{ script?: string[] }>(async ({ script, ...options }, [file = '']) => {
-        const { readPlan } = await import('../../plan-file/documents.ts');
-        const { verify } = await import('../../library/verify.ts');
-        const report = await verify(readPlan(file), { ...options, scripts: script });
-        return {
-          document: report,
-          text: async () => (await import('../text/verify.ts')).verifyText(report),
-          exitStatus: VERIFY_EXIT_STATUS[report.status],
-        };
-      }),
-    );
+    .argument('<file>', 'the plan that was applied');
+
+  withVerifyFlags(command).action(
+    action<{ script?: string[] }>(async ({ script, ...options }, [file = '']) => {
+      const { readPlan } = await import('../../plan-file/documents.ts');
+      const { verify } = await import('../../library/verify.ts');
+      const report = await verify(readPlan(file), { ...options, scripts: script });
+      return {
+        document: report,
+        text: async () => (await import('../text/verify.ts')).verifyText(report),
+        exitStatus: VERIFY_EXIT_STATUS[report.status],
+      };
+    }),
+  );
 }
 
 function defineUndo(program: Command): void {

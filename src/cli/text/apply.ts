@@ -15,7 +15,8 @@ import { indented, paragraphs, titled } from './layout.ts';
 
 const MOST_LISTED = 15;
 
-export function applyPreviewText(preview: ApplyPreview): string {
+/** `onFiles` are further lines to follow the diffs. */
+export function applyPreviewText(preview: ApplyPreview, onFiles: string[] = []): string {
   const { targets, files, changes, breaking, unreviewed, needsWork, notChecked, installCommand } = preview;
   const itemLines = (items: ApplyPreview['unreviewed']): string[] =>
     shortened(items.map((item) => `${item.package}: ${item.text}`));
@@ -25,6 +26,7 @@ export function applyPreviewText(preview: ApplyPreview): string {
       table(targets.map(({ name, from, to }) => [name, from, '→', to])),
     ),
     ...files.map((file) => fileLines(file, changes)),
+    onFiles,
     titled('Breaking', breaking.flatMap(findingLines)),
     titled('Not reviewed', itemLines(unreviewed)),
     titled('Marked as needing work', itemLines(needsWork)),
@@ -79,8 +81,18 @@ export function findingLines({ summary, sites }: Finding): string[] {
 function fileLines({ path, isNew, diff }: WrittenFile, changes: PackageChange[]): string[] {
   const title = plainLine(isNew ? `${path} (new)` : path);
   if (diff !== null) return titled(title, diff.split('\n'));
-  const rows = changes.map(({ name, from, to }) => [name, from.join(', ') || 'added', '→', to.join(', ') || 'removed']);
-  return [title, ...indented(shortened(table(rows)))];
+  const rowOf = ({ name, from, to }: PackageChange): string[] => [
+    name,
+    from.join(', '),
+    '→',
+    to.join(', ') || 'removed',
+  ];
+  // An added package is new code to trust, so none is left out.
+  const added = changes
+    .filter(({ from }) => from.length === 0)
+    .map(({ name, to }) => `${name}@${to.join(', ')} is added`);
+  const others = table(changes.filter(({ from }) => from.length > 0).map(rowOf));
+  return [title, ...indented([...shortened(others), ...added.map(plainLine)])];
 }
 
 function scriptLines({ packages, workspaces, unknown }: InstallScripts): string[] {

@@ -1,0 +1,150 @@
+import { posix } from 'node:path';
+import { sortedBy, uniqueBy } from '../../../host/collections.ts';
+import type { Entry, PackageSurface } from './package-surface.ts';
+import type { Successor } from './successors.ts';
+
+/** Something to import. `name` is an export, `default`, or `*` for the module as a whole. */
+export interface Place {
+  subpath: string;
+  name: string;
+}
+
+export interface Destination extends Place {
+  evidence: string;
+}
+
+export interface Versions {
+  /** The name that the source imports it by. */
+  name: string;
+  before: PackageSurface;
+  after: PackageSurface;
+}
+
+/** Where the new version may have what the old one had at `place`, likeliest first. Only a check can tell. */
+export function destinationsOf(place: Place, versions: Versions, successors: Successor[]): Destination[] {
+  const isWhole = place.name === 'default' || place.name === '*';
+  const found = [
+    ...underMovedSubpath(place, versions),
+    ...(isWhole ? asNamedExport(place, versions) : inOtherEntry(place, versions)),
+    ...successors.flatMap(({ name, evidence }) => {
+      const renamed = { subpath: place.subpath, name };
+      const homes = versions.after.entry(place.subpath)?.names.has(name) ? [renamed] : inOtherEntry(renamed, versions);
+      return homes.map((home) => ({ ...home, evidence }));
+    }),
+    ...(isWhole ? inOtherForm(place, versions) : []),
+  ];
+  return uniqueBy(found, ({ subpath, name }) => `${subpath} ${name}`);
+}
+
+export function specifierOf({ name }: Versions, subpath: string): string {
+  return name + subpath.slice(1);
+}
+
+function underMovedSubpath({ subpath, name }: Place, versions: Versions): Destination[] {
+  const { before, after } = versions;
+  if (after.entry(subpath)) return [];
+  const old = before.entry(subpath);
+  const needed = name === '*' ? [...(old?.names.keys() ?? [])] : [name];
+  const hasAll = (home: string): boolean =>
+    needed.length > 0 &&
+    needed.every((each) => after.entry(home)?.names.has(each) && !differs(old, before.entry(home), each));
+  // A CommonJS module or an asset is its own default, and an outer entry's default is something else.
+  const homes = [
+    ...namesakesOf(subpath, versions).filter((home) => name === '*' || name === 'default' || hasAll(home)),
+    ...outerSubpaths(subpath).filter((home) => !needed.includes('default') && hasAll(home)),
+  ];
+  const gone = specifierOf(versions, subpath);
+  return homes.map((home) => ({
+    subpath: home,
+    name,
+    evidence: `${gone} is gone, and the new version has the same at ${specifierOf(versions, home)}`,
+  }));
+}
+
+/** The old default under the name that its own source gave it, or else under that of its module. */
+function asNamedExport({ subpath }: Place, versions: Versions): Destination[] {
+  const { before, after } = versions;
+  const homes = after.entry(subpath) ? [subpath] : [...namesakesOf(subpath, versions), ...outerSubpaths(subpath)];
+  const own = before.entry(subpath)?.defaultNames ?? [];
+  const moduleName = segmentsOf(specifierOf(versions, subpath)).at(-1)?.replace(/[-_.]/g, '').toLowerCase();
+  return homes.flatMap((home) => {
+    const names = [...(after.entry(home)?.names.keys() ?? [])];
+    // Beside a default that is still there, a namesake is something else, such as its class.
+    const namesakes = names.includes('default') ? [] : names.filter((each) => each.toLowerCase() === moduleName);
+    const name = own.find((each) => names.includes(each)) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
+    if (name === undefined) return [];
+    const link = own.includes(name)
+      ? `the old version calls its default export ${name}`
+      : `${name} is named after the module`;
+    return [{ subpath: home, name, evidence: `${link}, and ${specifierOf(versions, home)} now exports it by name` }];
+  });
+}
+
+/** A name that left an entry, where exactly one other public entry has it. */
+function inOtherEntry({ subpath, name }: Place, versions: Versions): Destination[] {
+  const { before, after } = versions;
+  if (after.entry(subpath)?.names.has(name)) return [];
+  const main = after.entry(subpath) ? subpath : '.';
+  const mainNames = [...(after.entry(main)?.names.keys() ?? [])];
+  const homes = after
+    .subpaths()
+    .filter((home) => after.isEncapsulated || segmentsOf(home).length <= 1)
+    .filter((home) => {
+      const names = after.entry(home)?.names;
+      if (!names?.has(name) || differs(before.entry(subpath), before.entry(home), name)) return false;
+      return home === main || !isParallel([...names.keys()], mainNames);
+    });
+  const [home, other] = uniqueBy(homes, (each) => segmentsOf(each).join('/'));
+  if (home === undefined || other !== undefined) return [];
+  return [{ subpath: home, name, evidence: `the new version exports ${name} from ${specifierOf(versions, home)}` }];
+}
+
+/** `require` of what is now an ES module gives its namespace, and a default that only held the exports is that namespace. */
+function inOtherForm({ subpath, name }: Place, { after }: Versions): Destination[] {
+  const names = after.entry(subpath)?.names;
+  if (!names || names.has('default') !== (name === '*')) return [];
+  return name === '*'
+    ? [{ subpath, name: 'default', evidence: "the module's value is now its default export" }]
+    : [{ subpath, name: '*', evidence: 'the module has no default any more, and exports its members by name' }];
+}
+
+/** The new subpaths that end as the old one did, the closest first. */
+function namesakesOf(subpath: string, { before, after }: Versions): string[] {
+  const old = segmentsOf(subpath);
+  const all = after.subpaths();
+  const namesIn = (folder: string): string[] =>
+    all.filter((each) => posix.dirname(each) === folder).map((each) => posix.basename(each));
+  const onlyDrops = (home: string): boolean => segmentsOf(home).every((segment) => old.includes(segment));
+  const homes = all
+    .filter((home) => old.length > 0 && segmentsOf(home).at(-1) === old.at(-1) && after.entry(home))
+    .filter((home) => onlyDrops(home) || !before.entry(home))
+    .filter((home) => onlyDrops(home) || !isParallel(namesIn(posix.dirname(home)), namesIn('.')));
+  const shared = (home: string): number => segmentsOf(home).filter((segment) => old.includes(segment)).length;
+  return sortedBy(
+    homes,
+    (home) => -shared(home),
+    (home) => home.length,
+  );
+}
+
+function outerSubpaths(subpath: string): string[] {
+  return subpath === '.' ? [] : [posix.dirname(subpath), ...outerSubpaths(posix.dirname(subpath))];
+}
+
+function segmentsOf(subpath: string): string[] {
+  const segments = subpath.replace(/\.[cm]?js$/, '').split('/');
+  return segments.filter((segment) => segment !== '.' && segment !== 'index');
+}
+
+/** The old version had both, and declared them differently: an async twin, say. */
+function differs(left: Entry | null, right: Entry | null, name: string): boolean {
+  const [own = [], others = []] = [left?.names.get(name), right?.names.get(name)];
+  return others.length > 0 && own.some((declaration) => !others.includes(declaration));
+}
+
+/** Many of the same names mean a second flavour of the whole API, such as a curried one or an older major. */
+function isParallel(names: string[], mainNames: string[]): boolean {
+  const main = new Set(mainNames);
+  const shared = names.filter((name) => main.has(name)).length;
+  return shared >= 3 && shared * 3 >= names.length;
+}

@@ -1,0 +1,91 @@
+import type { Node, Statement } from '@babel/types';
+import { initSync, parse as lexCommonJs } from 'cjs-module-lexer';
+import { parseScript } from '../../../usage/syntax/parse.ts';
+import { constantText, keyName } from '../../../usage/syntax/tree.ts';
+
+/** What one file of a package exports, by its syntax alone. */
+export interface ModuleExports {
+  /** Each name, with the text of its type declaration where this file has it. */
+  names: Map<string, string | null>;
+  /** What the file itself calls its default export, or the value of `module.exports`. */
+  defaultNames: string[];
+  /** The modules whose names it passes on, and those whose default it does. */
+  namesFrom: string[];
+  defaultFrom: string[];
+}
+
+export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
+  const found: ModuleExports = { names: new Map(), defaultNames: [], namesFrom: [], defaultFrom: [] };
+  const statements = statementsOf(code, isTypes);
+  const variables = new Map(statements.flatMap(declaredBy));
+  const textOf = (node: Node | undefined): string | null =>
+    isTypes && node ? code.slice(node.start ?? 0, node.end ?? 0).replace(/\/\*[^]*?\*\/|\bdeclare\b|[\s;]/g, '') : null;
+
+  function addDefault(value: Node | null | undefined): void {
+    if (value?.type === 'AssignmentExpression') return addDefault(value.right);
+    if (value?.type === 'CallExpression' && keyName(value.callee) === 'require')
+      return void found.defaultFrom.push(constantText(value.arguments[0]) ?? '');
+    const name = value && keyName(('id' in value && value.id) || value);
+    if (!name || found.defaultNames.includes(name)) return;
+    found.defaultNames.push(name);
+    const declaration = variables.get(name);
+    if (declaration?.type === 'VariableDeclarator' && declaration.init?.type === 'Identifier')
+      addDefault(declaration.init);
+  }
+
+  for (const statement of statements) {
+    if (statement.type === 'ExportAllDeclaration') found.namesFrom.push(statement.source.value);
+    if (statement.type === 'ExportDefaultDeclaration') found.names.set('default', null);
+    addDefault(defaultValueOf(statement));
+    if (statement.type !== 'ExportNamedDeclaration') continue;
+    for (const [name, node] of declaredBy(statement)) found.names.set(name, textOf(node));
+    for (const specifier of statement.specifiers) {
+      const name = keyName(specifier.exported) ?? '';
+      const local = specifier.type === 'ExportSpecifier' ? specifier.local : undefined;
+      found.names.set(name, statement.source ? null : textOf(variables.get(local?.name ?? '')));
+      if (name === 'default' && local?.name === 'default') found.defaultFrom.push(statement.source?.value ?? '');
+      else if (name === 'default') addDefault(local);
+    }
+  }
+  if (!isTypes && found.names.size === 0) addCommonJs(code, found);
+  return found;
+}
+
+function statementsOf(code: string, isTypes: boolean): Statement[] {
+  try {
+    return parseScript({ code, dialect: isTypes ? 'ts' : 'js', markup: [] }).program.body;
+  } catch {
+    // A file that can't be read is evidence of nothing.
+    return [];
+  }
+}
+
+function declaredBy(node: Node | null | undefined): [string, Node][] {
+  if (node?.type === 'ExportNamedDeclaration') return declaredBy(node.declaration);
+  if (node?.type === 'VariableDeclaration') return node.declarations.flatMap(declaredBy);
+  return node && 'id' in node && node.id?.type === 'Identifier' ? [[node.id.name, node]] : [];
+}
+
+function defaultValueOf(statement: Statement): Node | undefined {
+  if (statement.type === 'ExportDefaultDeclaration') return statement.declaration;
+  if (statement.type === 'TSExportAssignment') return statement.expression;
+  if (statement.type !== 'ExpressionStatement') return undefined;
+  for (let link = statement.expression; link.type === 'AssignmentExpression'; link = link.right) {
+    if (link.left.type !== 'MemberExpression') continue;
+    const target = `${keyName(link.left.object)}.${keyName(link.left.property, link.left.computed)}`;
+    if (target === 'module.exports' || target === 'exports.default') return link.right;
+  }
+  return undefined;
+}
+
+/** The names that Node itself finds in a CommonJS module. */
+function addCommonJs(code: string, found: ModuleExports): void {
+  initSync();
+  try {
+    const { exports, reexports } = lexCommonJs(code);
+    for (const name of exports) if (name !== '__esModule') found.names.set(name, null);
+    found.namesFrom.push(...reexports);
+  } catch {
+    // It is an ES module.
+  }
+}

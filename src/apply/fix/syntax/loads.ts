@@ -1,0 +1,103 @@
+import type { ExportNamedDeclaration, Identifier, ImportDeclaration, Node } from '@babel/types';
+import { isRequireCall } from '../../../usage/syntax/require-calls.ts';
+import { type Path, constantText, keyName } from '../../../usage/syntax/tree.ts';
+import type { SourceFile } from './source-file.ts';
+
+/** One thing that a load takes from its module. */
+export interface Taken {
+  /** An export, `default`, or `*`. */
+  name: string;
+  /** `listed` stands between braces, and `bare` is a lone name. `none` binds nothing that can be rewritten. */
+  form: 'listed' | 'bare' | 'namespace' | 'none';
+  /** The whole item, and in a listed one the part that names the export. */
+  node: Node;
+  key: Node;
+  /** What the file calls it. */
+  local: Node | null;
+  references: Path[];
+}
+
+/** A piece of syntax that loads a module by a constant specifier. */
+export interface Load {
+  kind: 'import' | 'export' | 'require';
+  specifier: string;
+  source: Node;
+  statement: Path;
+  taken: Taken[];
+}
+
+export function loadsIn(file: SourceFile): Load[] {
+  return file.paths.flatMap((path): Load[] => {
+    const { node } = path;
+    const source = sourceOf(path, file);
+    const specifier = constantText(source);
+    if (!source || specifier === null) return [];
+    const whole: Taken = { name: '*', form: 'none', node, key: node, local: null, references: [] };
+    const load = { specifier, source, statement: path, taken: [whole] };
+    if (node.type === 'CallExpression') return [{ ...load, kind: 'require', ...declaredByRequire(path, file) }];
+    if (node.type !== 'ImportDeclaration' && node.type !== 'ExportNamedDeclaration')
+      return [{ ...load, kind: 'import' }];
+    const taken = node.specifiers.map((item) => takenByItem(item, path, file));
+    return [
+      { ...load, kind: node.type === 'ImportDeclaration' ? 'import' : 'export', ...(taken.length > 0 && { taken }) },
+    ];
+  });
+}
+
+function sourceOf(path: Path, { scopes }: SourceFile): Node | null | undefined {
+  const { node } = path;
+  if (node.type === 'CallExpression') return isRequireCall(node, path, scopes) ? node.arguments[0] : null;
+  if (node.type === 'TSExternalModuleReference') return node.expression;
+  if (node.type === 'TSImportType') return node.argument;
+  return 'source' in node ? node.source : null;
+}
+
+function takenByItem(
+  node: (ImportDeclaration | ExportNamedDeclaration)['specifiers'][number],
+  at: Path,
+  file: SourceFile,
+): Taken {
+  if (node.type === 'ExportSpecifier')
+    return {
+      name: keyName(node.local) ?? '',
+      form: 'listed',
+      node,
+      key: node.local,
+      local: node.exported,
+      references: [],
+    };
+  if (!('local' in node)) return { name: '*', form: 'none', node, key: node, local: null, references: [] };
+  const bound = { node, key: node, local: node.local, references: referencesTo(node.local, at, file) };
+  if (node.type === 'ImportSpecifier')
+    return { ...bound, name: keyName(node.imported) ?? '', form: 'listed', key: node.imported };
+  return node.type === 'ImportDefaultSpecifier'
+    ? { ...bound, name: 'default', form: 'bare' }
+    : { ...bound, name: '*', form: 'namespace' };
+}
+
+/** What `const … = require(…)` binds. A pattern with a rest or a computed key counts as taking the whole module. */
+function declaredByRequire(call: Path, file: SourceFile): Partial<Load> {
+  const { parent: declarator } = call;
+  if (declarator?.node.type !== 'VariableDeclarator' || !declarator.parent) return {};
+  const { id } = declarator.node;
+  const statement = declarator.parent;
+  const bound = (node: Node): Pick<Taken, 'local' | 'references'> =>
+    node.type === 'Identifier'
+      ? { local: node, references: referencesTo(node, call, file) }
+      : { local: null, references: [] };
+  if (id.type === 'Identifier')
+    return { statement, taken: [{ name: '*', form: 'bare', node: id, key: id, ...bound(id) }] };
+  if (id.type !== 'ObjectPattern') return {};
+  const taken = id.properties.flatMap((node): Taken[] => {
+    const name = node.type === 'ObjectProperty' ? keyName(node.key, node.computed) : null;
+    return name === null || node.type !== 'ObjectProperty'
+      ? []
+      : [{ name, form: 'listed', node, key: node.key, ...bound(node.value) }];
+  });
+  return taken.length > 0 && taken.length === id.properties.length ? { statement, taken } : {};
+}
+
+function referencesTo(identifier: Identifier, at: Path, { scopes }: SourceFile): Path[] {
+  const binding = scopes.bindingOf(identifier, at);
+  return binding ? scopes.referencesTo(binding) : [];
+}

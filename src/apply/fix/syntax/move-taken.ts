@@ -1,0 +1,71 @@
+import type { Node } from '@babel/types';
+import { type Load, type Taken, loadsIn } from './loads.ts';
+import { braced, itemText, renameTaken } from './rename-taken.ts';
+import { type SourceFile, type Splice, endOf, inserting, replacing, startOf, textOf } from './source-file.ts';
+
+export interface Move {
+  taken: Taken;
+  specifier: string;
+  name: string;
+}
+
+/** Makes a load take things from their new places, as far as one pass can: moves that it leaves need another. */
+export function moveTaken(file: SourceFile, load: Load, moves: Move[]): Splice[] {
+  const [first] = moves;
+  if (!first) return [];
+  const specifier = first.specifier;
+  const movesWhole = moves.length === load.taken.length && moves.every((move) => move.specifier === specifier);
+  if (specifier !== load.specifier && !movesWhole) return splitOff(file, load, first) ?? [];
+  const renames = moves
+    .filter((move) => move.specifier === specifier)
+    .map(({ taken, name }) => renameTaken(file, load, taken, name));
+  if (renames.includes(null)) return [];
+  return [replacing(load.source, quoted(file, load, specifier)), ...renames.flatMap((splices) => splices ?? [])];
+}
+
+/** Takes one item out of its list, into a load of the new specifier: one that the file has, or a new one on the next line. */
+function splitOff(file: SourceFile, load: Load, { taken, specifier, name }: Move): Splice[] | null {
+  const { statement, source } = load;
+  const [firstItem] = load.taken;
+  const isAlone = statement.node.type !== 'VariableDeclaration' || statement.node.declarations.length === 1;
+  if (taken.form !== 'listed' || !taken.local || !firstItem || !isAlone || statement.key !== 'body') return null;
+
+  const modifier = file.text.slice(startOf(taken.node), startOf(taken.key));
+  const item = modifier + itemText(load, name, textOf(file, taken.local));
+  const keywordOf = (each: Load): string | undefined => /^\w+(?: type\b)?/.exec(textOf(file, each.statement.node))?.[0];
+  const existing = loadsIn(file)
+    .filter((other) => other.specifier === specifier && keywordOf(other) === keywordOf(load))
+    .filter((other) => other.statement.parent === statement.parent)
+    // An import hoists, and a `require` further down would come too late.
+    .find((other) => load.kind !== 'require' || startOf(other.source) < startOf(source))
+    ?.taken.findLast(({ form }) => form === 'listed');
+  if (existing) return [removal(file, taken.node), inserting(endOf(existing.node), `, ${item}`)];
+
+  const head = file.text.slice(endOf(load.taken.at(-1)?.node ?? source), startOf(source));
+  const tail = file.text.slice(endOf(source), endOf(statement.node));
+  const link = head.slice(head.lastIndexOf('}') + 1);
+  const added = `${keywordOf(load)} ${braced(file, item)}${link}${quoted(file, load, specifier)}${tail}`;
+  return [removal(file, taken.node), onNextLine(file, statement.node, added)];
+}
+
+function quoted(file: SourceFile, { source }: Load, specifier: string): string {
+  const quote = textOf(file, source).charAt(0);
+  return quote + specifier + quote;
+}
+
+/** The item and one comma, and its line where nothing else is on it. Comments stay. */
+function removal({ text }: SourceFile, item: Node): Splice {
+  const [start, end] = [startOf(item), endOf(item)];
+  const comma = /^\s*,[ \t]*/.exec(text.slice(end))?.[0].length ?? 0;
+  const lineStart = /\r?\n[ \t]*$/.exec(text.slice(0, start))?.[0].length;
+  if (lineStart !== undefined && /^\r?\n/.test(text.slice(end + comma)))
+    return { start: start - lineStart, end: end + comma, text: '' };
+  const earlierComma = comma > 0 ? 0 : (/,[ \t]*$/.exec(text.slice(0, start))?.[0].length ?? 0);
+  return { start: start - earlierComma, end: end + comma, text: '' };
+}
+
+function onNextLine({ text }: SourceFile, statement: Node, added: string): Splice {
+  const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', startOf(statement)) + 1))?.[0] ?? '';
+  const ownComment = /^[ \t]*\/\/[^\r\n]*/.exec(text.slice(endOf(statement)))?.[0].length ?? 0;
+  return inserting(endOf(statement) + ownComment, `${/\r?\n/.exec(text)?.[0] ?? '\n'}${indent}${added}`);
+}

@@ -1,0 +1,85 @@
+import { keyName } from '../../../usage/syntax/tree.ts';
+import type { Load, Taken } from './loads.ts';
+import { type SourceFile, type Splice, endOf, inserting, replacing, startOf, textOf } from './source-file.ts';
+
+/** Makes a load take `name` where it took something else from the same module. Null where its syntax can't say so. */
+export function renameTaken(file: SourceFile, load: Load, taken: Taken, name: string): Splice[] | null {
+  if (name === taken.name) return [];
+  if (taken.form === 'none') return null;
+  if (name === '*') return asNamespace(file, load, taken);
+  if (taken.form === 'listed') return renameListed(file, load, taken, name);
+  return taken.name === 'default' ? listDefault(file, load, taken, name) : takeFromWhole(file, load, taken, name);
+}
+
+/** `name`, or `name as local`, as this kind of load writes it. */
+export function itemText({ kind }: Load, name: string, local: string): string {
+  return name === local ? name : `${name}${kind === 'require' ? ': ' : ' as '}${local}`;
+}
+
+/** Braces spaced as the file's first import or pattern spaces them. */
+export function braced({ text }: SourceFile, item: string): string {
+  const space = /\b(?:import|const|let|var)\s*\{( ?)\S/.exec(text)?.[1] ?? ' ';
+  return `{${space}${item}${space}}`;
+}
+
+function renameListed(file: SourceFile, load: Load, taken: Taken, name: string): Splice[] {
+  const { node, key, local, references } = taken;
+  const hasAlias = node.type === 'ObjectProperty' ? !node.shorthand : local !== null && startOf(local) !== startOf(key);
+  if (hasAlias && local && keyName(local) === name) return [{ start: startOf(key), end: endOf(local), text: name }];
+  if (hasAlias) return [replacing(key, name)];
+  if (load.kind !== 'export' && local && canRenameLocal(file, taken, name))
+    return [key, ...references.map((reference) => reference.node)].map((each) => replacing(each, name));
+  return [replacing(key, itemText(load, name, taken.name))];
+}
+
+/**
+ * Only where the new name is free, and every mention of the old one is a plain reference. One in a comment, in markup,
+ * in an export list or as a shorthand property would lose its meaning, and there an alias keeps it.
+ */
+function canRenameLocal({ text }: SourceFile, { name: old, references }: Taken, name: string): boolean {
+  const words = text.split(/[^\w$]+/);
+  const isPlain = references.every(({ parent, node }) => {
+    const changesTag = node.type === 'JSXIdentifier' && !/^[A-Z]/.test(name);
+    return (
+      !changesTag &&
+      parent?.node.type !== 'ExportSpecifier' &&
+      !(parent && 'shorthand' in parent.node && parent.node.shorthand)
+    );
+  });
+  const isFree = !words.includes(name) && !RESERVED.test(name);
+  return isPlain && isFree && words.filter((word) => word === old).length === references.length + 1;
+}
+
+const RESERVED =
+  /^(?:await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|export|extends|false|finally|for|function|if|import|in|instanceof|let|new|null|return|static|super|switch|this|throw|true|try|typeof|var|void|while|with|yield)$/;
+
+function listDefault(file: SourceFile, load: Load, { node }: Taken, name: string): Splice[] | null {
+  const item = itemText(load, name, textOf(file, node));
+  const [, next] = load.taken;
+  if (!next) return /^\s*,/.test(file.text.slice(endOf(node))) ? null : [replacing(node, braced(file, item))];
+  const [, comma, opening = ''] = /^(\s*,\s*)(\{\s*)/.exec(file.text.slice(endOf(node), startOf(next.node))) ?? [];
+  if (comma === undefined) return null;
+  const separator = opening.includes('\n') ? opening.slice(1) : ' ';
+  const end = endOf(node) + comma.length + opening.length;
+  return [{ start: startOf(node), end, text: `${opening}${item},${separator}` }];
+}
+
+/** Where members of the module are read too, the name must go on meaning the module, so its calls change instead. */
+function takeFromWhole(
+  file: SourceFile,
+  load: Load,
+  { node, local, references }: Taken,
+  name: string,
+): Splice[] | null {
+  const readsMembers = references.some(({ key }) => key === 'object');
+  if (local && (!readsMembers || name === 'default'))
+    return [replacing(node, braced(file, itemText(load, name, textOf(file, local))))];
+  const calls = references.filter(({ key }) => key === 'callee' || key === 'superClass' || key === 'tag');
+  return calls.length === 0 ? null : calls.map((call) => inserting(endOf(call.node), `.${name}`));
+}
+
+function asNamespace(file: SourceFile, load: Load, { form, node, references }: Taken): Splice[] | null {
+  const onlyReadsMembers = references.every(({ key }) => key === 'object' || key === 'left');
+  const fits = load.kind === 'import' && form === 'bare' && load.taken.length === 1 && onlyReadsMembers;
+  return fits ? [replacing(node, `* as ${textOf(file, node)}`)] : null;
+}

@@ -1,0 +1,113 @@
+import { beforeAll, expect, test } from 'vitest';
+import { documents } from '../../src/apply/fix/fix.schema.ts';
+import { fix, planFix, previewFix, undo } from '../../src/index.ts';
+import { apm } from '../support/apm.ts';
+import { execute } from '../support/execute.ts';
+import { makeProject, npmProject, writeFiles } from '../support/project.ts';
+import { startRegistry } from '../support/registry.ts';
+import { ownFiles } from './shop.ts';
+
+const OLD_TYPES = `
+export default function build(): string;
+/** @deprecated Use \`measure\` instead. */
+export declare function size(text: string): number;
+/** @deprecated Use \`paint\` instead. */
+export declare function colour(name: string): void;
+export interface Box {
+  /** @deprecated Use \`lid\` instead. */
+  top(): void;
+  open(): void;
+}
+`;
+const NEW_TYPES = `
+export declare function build(): string;
+export declare function measure(text: string): number;
+export declare function paint(code: number): void;
+export interface Box { unfold(): void }
+`;
+const SOURCES = {
+  'src/main.ts':
+    "\uFEFFimport make, { size } from 'kit'; // both\r\nimport { edge } from 'kit/lib/edge';\r\n\r\n\tconsole.log(size(make()), edge);",
+  'src/box.ts': "import type { Box } from 'kit';\nexport const use = (box: Box) => box.open();\n",
+  // The tag names a member that neither version has, and a function that takes other arguments.
+  'src/lid.ts': "import type { Box } from 'kit';\nexport const close = (box: Box) => box.top();\n",
+  'src/paint.ts': "import { colour } from 'kit';\ncolour('red');\n",
+};
+const MENDED = {
+  'src/main.ts':
+    "\uFEFFimport { build as make, measure } from 'kit'; // both\r\nimport { edge } from 'kit/edge';\r\n\r\n\tconsole.log(measure(make()), edge);",
+  'src/box.ts': SOURCES['src/box.ts'].replace('open', 'unfold'),
+};
+
+let before;
+beforeAll(async () => {
+  const edge = { 'd.ts': 'export declare const edge: number;', js: 'export const edge = 7;' };
+  const edgeAt = (path) => ({ [`${path}.d.ts`]: edge['d.ts'], [`${path}.js`]: edge.js });
+  const oldCode = "export default () => 'box'; export const size = () => 0, colour = () => {};";
+  const registry = await startRegistry({
+    kit: {
+      '1.0.0': { type: 'module', files: { 'index.d.ts': OLD_TYPES, 'index.js': oldCode, ...edgeAt('lib/edge') } },
+      '2.0.0': {
+        type: 'module',
+        exports: { '.': './index.js', './edge': './edge.js' },
+        files: {
+          'index.d.ts': NEW_TYPES,
+          'index.js': "export const build = () => 'box', measure = (text) => text.length, paint = () => {};",
+          'CHANGELOG.md': '## 2.0.0\n\n### Breaking changes\n\n- `open()` is renamed to `unfold()`.\n',
+          ...edgeAt('edge'),
+        },
+      },
+    },
+  });
+  const compilerOptions = { strict: true, module: 'esnext', moduleResolution: 'bundler', types: [] };
+  const manifest = { name: 'shop', type: 'module', dependencies: { kit: '^1.0.0' } };
+  before = ownFiles(await npmProject(registry, { 'package.json': manifest, 'tsconfig.json': { compilerOptions } }));
+});
+
+test('makes the edits that a check confirms, lists the rest, and undo covers them', async () => {
+  const project = makeProject({ ...before, ...SOURCES });
+  const { status, json, stderr } = await apm(project, ['fix', '--only', 'kit', '--yes', '--json']);
+  const summary = documents.fix.parse(json);
+  expect(stderr).toContain("+import { edge } from 'kit/edge';");
+  expect(ownFiles(project)).toMatchObject({ ...SOURCES, ...MENDED });
+  expect(summary.remaining.filter(({ level }) => level === 'breaking').map(({ symbol }) => symbol)).toEqual([
+    'top',
+    'colour',
+  ]);
+  expect([status, summary.status]).toEqual([1, 'needs-work']);
+  expect(summary.edits.map(({ file }) => file)).toEqual(['src/box.ts', 'src/main.ts', 'src/main.ts', 'src/main.ts']);
+
+  writeFiles(project, { 'node_modules/main.mjs': MENDED['src/main.ts'] });
+  expect((await execute(process.execPath, ['node_modules/main.mjs'], { cwd: project })).stdout).toBe('3 7\n');
+  await undo({ cwd: project, install: false });
+  expect(ownFiles(project)).toEqual({ ...before, ...SOURCES });
+});
+
+test('previews without writing, refuses a source that changed since, and verifies a whole repair', async () => {
+  const sources = { 'src/box.ts': SOURCES['src/box.ts'] };
+  const cwd = makeProject({ ...before, ...sources });
+  const preview = await previewFix(await planFix('kit', { cwd }), { cwd });
+  expect(preview.edits).toMatchObject([{ file: 'src/box.ts', evidence: [expect.stringContaining('is renamed to')] }]);
+  expect(ownFiles(cwd)).toEqual({ ...before, ...sources });
+
+  writeFiles(cwd, { 'src/box.ts': '// mine\n' });
+  await expect(fix(preview, { cwd })).rejects.toMatchObject({ code: 'stale-plan' });
+  expect(ownFiles(cwd)).toEqual({ ...before, 'src/box.ts': '// mine\n' });
+
+  writeFiles(cwd, sources);
+  expect(await fix(preview, { cwd })).toMatchObject({ status: 'fixed', verify: { status: 'verified' } });
+  expect(await apm(cwd, ['fix', 'kit'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('nothing to move'),
+  });
+});
+
+test.each([
+  [[], 2],
+  [['kit', 'rope'], 2],
+  [['kit@9.0.0'], 1],
+])('changes nothing for %j', async (names, status) => {
+  const project = makeProject(before);
+  expect(await apm(project, ['fix', ...names, '--yes'])).toMatchObject({ status });
+  expect(ownFiles(project)).toEqual(before);
+});

@@ -1,0 +1,113 @@
+import { expect, test } from 'vitest';
+import { PackageSurface } from '../../src/apply/fix/evidence/package-surface.ts';
+import { proposalsFor } from '../../src/apply/fix/proposals.ts';
+import { makeProject } from '../support/project.ts';
+
+const declaring = (...names) => names.map((name) => `export declare function ${name}(): void;\n`).join('');
+const versions = {
+  name: 'kit',
+  before: new PackageSurface(
+    makeProject({
+      'package.json': { main: 'lib' },
+      'lib/index.js': 'var main = build;\nmodule.exports = main;\n',
+      'lib/index.d.ts': declaring('cut', 'glue', 'saw', 'tape', 'oldName', 'worker', 'legacy'),
+      'esm/index.js': "export * from '../lib';",
+      'async/index.d.ts': 'export declare function cut(): Promise<void>;',
+      'glue.js': 'module.exports = function glue() {};',
+      'lib/theme.css': '',
+      'lib/pluck.js': 'module.exports = () => {};',
+    }),
+  ),
+  after: new PackageSurface(
+    makeProject({
+      'package.json': {
+        exports: {
+          '.': './index.js',
+          './browser': { types: './browser.d.ts' },
+          './v1': './v1.js',
+          './styles/*': './assets/*',
+          './*': './parts/*.js',
+        },
+      },
+      'index.js': "export * from './core.js';",
+      'core.d.ts': declaring('build', 'cut', 'glue', 'saw', 'tape', 'newName'),
+      'browser.d.ts': declaring('worker'),
+      'v1.js': 'exports.cut = exports.saw = exports.tape = exports.legacy = () => {};',
+      'assets/theme.css': '',
+      ...Object.fromEntries(
+        ['a', 'b', 'c', 'fp/a', 'fp/b', 'fp/c', 'fp/pluck'].map((path) => [`parts/${path}.js`, '']),
+      ),
+    }),
+  ),
+};
+const clues = {
+  statementsOn: () => [{ text: '- `oldName` is now `newName`', source: 'CHANGELOG.md', symbol: null }],
+  versionsOf: async (name) => (name === 'kit' ? versions : null),
+};
+
+async function likeliest(symbol, text, path = 'a.ts') {
+  const sites = text.split('\n').map((_, index) => ({ file: path, line: index + 1, column: 1 }));
+  const [first] = await proposalsFor({ package: 'kit', symbol, sites, proof: '', note: null }, { path, text }, clues);
+  return first?.text;
+}
+
+test.each([
+  ['default', "import build from 'kit';", "import { build } from 'kit';"],
+  ['default', 'import make, {cut} from "kit"', 'import {build as make, cut} from "kit"'],
+  [
+    'default',
+    "import make, {\n\tcut, // sharp\n} from 'kit';",
+    "import {\n\tbuild as make,\n\tcut, // sharp\n} from 'kit';",
+  ],
+  ['default', "export { default as make } from 'kit';", "export { build as make } from 'kit';"],
+  ['default', "export { default } from 'kit';", "export { build as default } from 'kit';"],
+  ['kit', "const make = require('kit');\nmake();", "const { build: make } = require('kit');\nmake();"],
+  ['kit', "const kit = require('kit');\nkit(kit.cut());", "const kit = require('kit');\nkit.build(kit.cut());"],
+  ['kit/glue', "const stick = require('kit/glue');", "const { glue: stick } = require('kit');"],
+  ['kit/esm', "import { cut, saw as s } from 'kit/esm';", "import { cut, saw as s } from 'kit';"],
+  ['kit/esm', "export * from 'kit/esm';", undefined],
+  ['kit/lib/theme.css', "import 'kit/lib/theme.css';", "import 'kit/styles/theme.css';"],
+  ['worker', "import { worker } from 'kit';", "import { worker } from 'kit/browser';"],
+  [
+    'worker',
+    "\uFEFFimport {\r\n  cut,\r\n  worker,\r\n} from 'kit'; // tools\r\nworker();",
+    "\uFEFFimport {\r\n  cut,\r\n} from 'kit'; // tools\r\nimport { worker } from 'kit/browser';\r\nworker();",
+  ],
+  [
+    'worker',
+    "import { other } from 'kit/browser'\nimport { cut, type worker as w } from 'kit'",
+    "import { other, type worker as w } from 'kit/browser'\nimport { cut } from 'kit'",
+  ],
+  [
+    'worker',
+    "{\n  const { worker: w, cut } = require('kit');\n}",
+    "{\n  const { cut } = require('kit');\n  const { worker: w } = require('kit/browser');\n}",
+  ],
+  ['oldName', "import { oldName } from 'kit';\noldName();", "import { newName } from 'kit';\nnewName();"],
+  ['oldName', "import { oldName as o } from './all';", "import { newName as o } from './all';"],
+  [
+    'oldName',
+    "import { oldName } from 'kit';\nexport default { oldName };",
+    "import { newName as oldName } from 'kit';\nexport default { oldName };",
+  ],
+  [
+    'oldName',
+    "const { oldName } = require('kit');\nconst newName = oldName();",
+    "const { newName: oldName } = require('kit');\nconst newName = oldName();",
+  ],
+  ['oldName', "export { oldName } from 'kit';", "export { newName as oldName } from 'kit';"],
+  ['oldName', 'kit.oldName(kit.oldName(mine.oldName));', 'kit.newName(kit.newName(mine.oldName));'],
+  // An async twin, an older major and a curried copy have the name, and are not the same thing.
+  ['kit/async', "import { cut } from 'kit/async';", undefined],
+  ['legacy', "import { legacy } from 'kit';", undefined],
+  ['kit/lib/pluck', "const pluck = require('kit/lib/pluck');", undefined],
+  ['default', "import build from 'kit'; const = ;", undefined],
+])('for %s, rewrites %j', async (symbol, before, after) => {
+  expect(await likeliest(symbol, before)).toBe(after);
+});
+
+test("keeps the name that a component's markup uses", async () => {
+  const component = (item) =>
+    `<script setup>\nimport { ${item} } from 'kit';\n</script>\n<template>{{ oldName() }}</template>`;
+  expect(await likeliest('oldName', component('oldName'), 'A.vue')).toBe(component('newName as oldName'));
+});

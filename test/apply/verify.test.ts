@@ -1,0 +1,74 @@
+import { beforeAll, expect, test } from 'vitest';
+import { verifyReport } from '../../src/apply/verify/verify.schema.ts';
+import { plan as makePlan, verify } from '../../src/index.ts';
+import { apm } from '../support/apm.ts';
+import { contentsOf, makeProject, npmProject } from '../support/project.ts';
+import { startRegistry } from '../support/registry.ts';
+import { saved } from './shop.ts';
+
+const typed = (name) => ({ files: { 'index.js': `exports.${name} = 1;`, 'index.d.ts': `export const ${name}: 1;` } });
+const installed = (version) => ({
+  'node_modules/lamp/package.json': { name: 'lamp', version },
+  'node_modules/shade/package.json': { name: 'shade', version: '1.0.0' },
+});
+
+let plan, before, after;
+beforeAll(async () => {
+  const registry = await startRegistry({
+    lamp: { '1.0.0': typed('wick'), '2.0.0': typed('bulb') },
+    shade: { '1.0.0': { peerDependencies: { lamp: '>=1.0.0' } } },
+  });
+  const scripts = { build: 'true', test: 'echo flickers; exit 4' };
+  const cwd = await npmProject(registry, {
+    'package.json': { scripts, dependencies: { lamp: '^1.0.0', shade: '^1.0.0' } },
+  });
+  plan = await makePlan({ cwd, selections: ['lamp@2.0.0'] });
+  before = contentsOf(cwd);
+  after = { ...before, ...Object.fromEntries(plan.files.map(({ path, content }) => [path, content])) };
+});
+
+async function notPassed(files) {
+  const { status, checks } = await verify(plan, { cwd: makeProject(files) });
+  const open = checks.filter((check) => check.status === 'failed' || check.status === 'unknown');
+  return [status, ...open.map(({ name, details }) => `${name}: ${details[0]}`)];
+}
+
+test('fails where the plan is not applied', async () => {
+  expect(await notPassed(before)).toEqual([
+    'failed',
+    'digests: package-lock.json still has its old content',
+    'locked: the lock has lamp@1.0.0, and not lamp@2.0.0',
+  ]);
+});
+
+test('is incomplete where nothing is installed', async () => {
+  expect(await notPassed(after)).toEqual(['incomplete', 'installed: nothing is installed']);
+});
+
+test('finds a changed file, an old install, a peer conflict and a breaking line, with no journal', async () => {
+  const lock = { 'package-lock.json': after['package-lock.json'].replace('>=1.0.0', '^1.0.0') };
+  expect(await notPassed({ ...after, ...lock, ...installed('1.0.0'), 'a.ts': "export { wick } from 'lamp';" })).toEqual(
+    [
+      'failed',
+      'digests: package-lock.json differs from the plan',
+      expect.stringContaining('lamp (locked 2.0.0, installed 1.0.0)'),
+      'peers: shade@1.0.0 needs lamp ^1.0.0 and gets 2.0.0',
+      expect.stringMatching(/^impact: a.ts:1:10 .* wick/),
+    ],
+  );
+});
+
+test('runs scripts only when asked, and shows the output of one that fails', async () => {
+  const [project, file] = [makeProject({ ...after, ...installed('2.0.0') }), saved(plan)];
+  const plain = await apm(project, ['verify', file, '--json']);
+  expect(verifyReport.parse(plain.json)).toMatchObject({
+    status: 'verified',
+    notVerified: [expect.stringMatching(/^scripts/)],
+  });
+  const result = await apm(project, ['verify', file, '--script', 'test', 'build']);
+  expect(result).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/build passed[^]*Output of test[^]*\n {2}flickers/),
+  });
+  await expect(verify(plan, { cwd: project, scripts: ['tset'] })).rejects.toMatchObject({ code: 'unknown-script' });
+});
