@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { InstallScripts } from '../apply/apply.schema.ts';
+import { hasInstallScripts } from '../apply/wording.ts';
 import { ApmError } from '../host/errors.ts';
 import { plainText } from '../host/plain-text.ts';
 import type { ConsentFlags } from './apply-flags.ts';
@@ -8,7 +9,7 @@ import { progressLine } from './progress-line.ts';
 /** Shows what will be done, and gets the user's word for it and for the install scripts. Null means no. */
 export async function consent(
   description: string,
-  { packages, workspaces, unknown }: InstallScripts,
+  scripts: InstallScripts,
   { yes, json, runScripts = false }: ConsentFlags,
 ): Promise<{ runScripts: boolean } | null> {
   progressLine().clear();
@@ -20,8 +21,10 @@ export async function consent(
       hint: 'Pass --yes to go ahead without being asked.',
     });
   }
-  const hasScripts = packages.length + workspaces.length + unknown.length > 0;
-  const answers = await ask(['Go ahead?', ...(hasScripts && !runScripts ? ['Run the install scripts?'] : [])]);
+  const answers = await ask([
+    'Go ahead?',
+    ...(hasInstallScripts(scripts) && !runScripts ? ['Run the install scripts?'] : []),
+  ]);
   return answers?.[0] ? { runScripts: answers[1] ?? runScripts } : null;
 }
 

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import type { ApplySummary } from '../../apply/apply.schema.ts';
 import type { UndoChoice } from '../../apply/undo.ts';
+import { interruptible } from '../../host/interruptible.ts';
 import { action } from '../action.ts';
 import { type ConsentFlags, withInstallFlags, withVerifyFlags } from '../apply-flags.ts';
-import { interruptible } from '../interruption.ts';
 import { defineFix } from './fix.ts';
 
 const VERIFY_EXIT_STATUS = { verified: 0, failed: 1, incomplete: 3 } as const;

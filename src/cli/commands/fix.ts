@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { FixSummary } from '../../apply/fix/fix.schema.ts';
 import { ApmError } from '../../host/errors.ts';
+import { interruptible } from '../../host/interruptible.ts';
 import type { Task } from '../../host/task.ts';
 import type { FixOptions } from '../../library/fix.ts';
 import { type Outcome, action } from '../action.ts';
 import { type ConsentFlags, withInstallFlags, withVerifyFlags } from '../apply-flags.ts';
-import { interruptible } from '../interruption.ts';
 import { type CommonFlags, type SelectionFlags, withSelectionFlags } from '../options.ts';
 
 type FixFlags = SelectionFlags & ConsentFlags & FixOptions & { only?: string[]; script?: string[] };

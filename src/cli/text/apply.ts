@@ -1,19 +1,10 @@
-import type {
-  ApplyPreview,
-  ApplySummary,
-  InstallResult,
-  InstallScripts,
-  UndoSummary,
-  WrittenFile,
-} from '../../apply/apply.schema.ts';
-import type { Diagnostic } from '../../host/diagnostic.schema.ts';
+import type { ApplyPreview, ApplySummary, UndoSummary, WrittenFile } from '../../apply/apply.schema.ts';
+import { applyParagraphs, installLines, scriptLines, shortened, warningLines } from '../../apply/wording.ts';
 import { counted, plainLine } from '../../host/plain-text.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import type { PackageChange } from '../../plan/resolution.schema.ts';
 import { table } from '../table.ts';
 import { indented, paragraphs, titled } from './layout.ts';
-
-const MOST_LISTED = 15;
 
 /** `onFiles` are further lines to follow the diffs. */
 export function applyPreviewText(preview: ApplyPreview, onFiles: string[] = []): string {
@@ -38,28 +29,7 @@ export function applyPreviewText(preview: ApplyPreview, onFiles: string[] = []):
 }
 
 export function applySummaryText(summary: ApplySummary): string {
-  const { status, files, targets, install, reinstall, failure } = summary;
-  if (status === 'declined') return 'Nothing was changed.';
-  if (status === 'already-applied')
-    return `${targets.length > 0 ? 'The plan is already applied.' : 'The plan moves nothing.'} Nothing was changed.`;
-  const displaced = warningLines(summary.warnings.filter(({ code }) => code === 'displaced-text'));
-  if (status === 'rolled-back') {
-    const leftAlone = install.status === 'skipped' ? [] : ['node_modules may be incomplete, so install again.'];
-    return paragraphs([
-      [`Not applied: ${failure?.message}`, ...indented(install.output?.split('\n') ?? [])],
-      ['The old files are restored.', ...(reinstall?.status === 'done' ? installLines(reinstall) : leftAlone)],
-      displaced,
-    ]);
-  }
-  const hasScripts = scriptLines(summary.installScripts).length > 0;
-  return paragraphs([
-    [
-      plainLine(`Applied: wrote ${files.map(({ path }) => path).join(', ')}.`),
-      ...installLines(hasScripts ? install : { ...install, rebuildCommand: null }),
-    ],
-    displaced,
-    ['`apm undo` restores the old files.'],
-  ]);
+  return paragraphs(applyParagraphs(summary));
 }
 
 export function undoText({ status, files, install, warnings }: UndoSummary): string {
@@ -93,33 +63,4 @@ function fileLines({ path, isNew, diff }: WrittenFile, changes: PackageChange[])
     .map(({ name, to }) => `${name}@${to.join(', ')} is added`);
   const others = table(changes.filter(({ from }) => from.length > 0).map(rowOf));
   return [title, ...indented([...shortened(others), ...added.map(plainLine)])];
-}
-
-function scriptLines({ packages, workspaces, unknown }: InstallScripts): string[] {
-  return [
-    ...packages.map(({ name, version, isNew }) => `${name}@${version}${isNew ? '  (new in this plan)' : ''}`),
-    ...workspaces.map((path) => (path === '.' ? 'the project itself' : `the workspace ${path}`)),
-    ...shortened(unknown.map((label) => `${label}  (unknown: it could not be looked up)`)),
-  ].map(plainLine);
-}
-
-function installLines({ status, command, rebuildCommand, output }: InstallResult): string[] {
-  if (status === 'skipped') return ['Nothing was installed.'];
-  if (status === 'done') {
-    const rebuild = rebuildCommand ? [`Install scripts did not run. To run them: ${rebuildCommand}`] : [];
-    return [`Installed with: ${command}`, ...rebuild];
-  }
-  return [
-    `The install ${status === 'failed' ? 'failed' : 'was interrupted'}.${command ? ` To try again: ${command}` : ''}`,
-    ...indented(output?.split('\n') ?? []),
-  ];
-}
-
-function warningLines(warnings: Diagnostic[]): string[] {
-  return warnings.map(({ message }) => plainLine(`Warning: ${message}`));
-}
-
-function shortened(lines: string[]): string[] {
-  const rest = lines.length - MOST_LISTED;
-  return (rest > 1 ? [...lines.slice(0, MOST_LISTED), `and ${rest} more`] : lines).map(plainLine);
 }

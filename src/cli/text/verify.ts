@@ -1,13 +1,8 @@
 import type { VerifyReport } from '../../apply/verify/verify.schema.ts';
+import { VERIFY_HEADLINES } from '../../apply/wording.ts';
 import { plainLine } from '../../host/plain-text.ts';
 import { table } from '../table.ts';
 import { paragraphs, titled } from './layout.ts';
-
-const HEADLINES = {
-  verified: 'Verified',
-  failed: 'Verification failed',
-  incomplete: 'Nothing failed, but some evidence is missing',
-};
 
 export function verifyText({ status, checks, scripts, notVerified }: VerifyReport): string {
   const rows = checks.flatMap(({ name, status: verdict, details }) => {
@@ -16,7 +11,7 @@ export function verifyText({ status, checks, scripts, notVerified }: VerifyRepor
     return [[name, verdict, first], ...rest.map((detail) => ['', '', detail])];
   });
   return paragraphs([
-    titled(HEADLINES[status], table(rows)),
+    titled(VERIFY_HEADLINES[status], table(rows)),
     ...scripts.map(({ name, output }) => titled(plainLine(`Output of ${name}`), output ? output.split('\n') : [])),
     titled('Not verified', notVerified.map(plainLine)),
   ]);
