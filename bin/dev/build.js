@@ -5,6 +5,7 @@ import { globSync } from 'tinyglobby';
 import { bundledLicences } from './licences.js';
 import { patches } from './patches.js';
 import { repository, runOrExit } from './repository.js';
+import { startUpChunk } from './start-up-chunk.js';
 
 const dist = join(repository, 'dist');
 const workers = globSync('src/**/*.worker.ts', { cwd: repository });
@@ -16,13 +17,8 @@ const commonJsScope = [
 ].join('\n');
 
 rmSync(dist, { recursive: true, force: true });
-const { metafile } = await build({
+const options = {
   absWorkingDir: repository,
-  entryPoints: {
-    cli: 'src/cli/main.ts',
-    index: 'src/index.ts',
-    ...Object.fromEntries(workers.map((file) => [`workers/${basename(file, '.worker.ts')}`, file])),
-  },
   outdir: dist,
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
@@ -34,15 +30,26 @@ const { metafile } = await build({
   minifyWhitespace: true,
   minifySyntax: true,
   legalComments: 'none',
-  external: ['typescript', 'typescript-native'],
+  external: ['typescript-native'],
   // Set at bundle time only: in the environment it would make a child npm leave out devDependencies.
   define: { 'process.env.NODE_ENV': '"production"' },
   banner: { js: commonJsScope },
-  plugins: [patches],
   metafile: true,
   logLevel: 'warning',
-});
-writeFileSync(join(dist, 'LICENSES.txt'), bundledLicences(Object.keys(metafile.inputs)));
+};
+const workerEntries = Object.fromEntries(workers.map((file) => [`workers/${basename(file, '.worker.ts')}`, file]));
+const bundles = await Promise.all([
+  build({
+    ...options,
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    plugins: [patches, startUpChunk],
+  }),
+  build({ ...options, entryPoints: workerEntries, splitting: false, plugins: [patches] }),
+]);
+writeFileSync(
+  join(dist, 'LICENSES.txt'),
+  bundledLicences(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
+);
 
 if (process.argv.includes('--types')) {
   const compiler = 'node_modules/typescript-native/bin/tsc';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { repository } from './repository.js';
 
 // Printable ASCII, and the session's own glyphs. Each is one code unit, one grapheme and one column wide.
@@ -49,6 +49,16 @@ export const patches = {
 
     // pacote uses these to run a package's scripts and to verify provenance. apm does neither.
     build.onResolve({ filter: /^(@npmcli\/run-script|sigstore)$/ }, ({ path }) => ({ path, namespace: 'empty' }));
+
+    // npm's settings library uses these to look for a workspace root, which apm has already found.
+    build.onResolve({ filter: /^@npmcli\/(package-json|map-workspaces)$/ }, ({ path, importer }) =>
+      importer.includes(join('@npmcli', 'config')) ? { path, namespace: 'empty' } : undefined,
+    );
+
+    // apm has a cache of its own, and gives the HTTP client no folder for one.
+    build.onResolve({ filter: /^cacache$/ }, ({ path, importer }) =>
+      importer.includes('make-fetch-happen') ? { path, namespace: 'empty' } : undefined,
+    );
 
     // wrap-ansi brings an older copy. With one, wrapping and drawing also agree on every width.
     build.onResolve({ filter: /^string-width$/ }, ({ path, importer, kind }) =>

@@ -69,7 +69,11 @@ export function inventoryOf(root: InstallRoot, lockFile: TextFile | null, lock: 
     lockFile,
     lock,
     support: root.conflict ? 'conflicting' : unsupported ? 'inspection-only' : 'full',
-    obstacle: root.conflict ?? unsupported ?? faults.find(({ code }) => code === 'lock-out-of-step') ?? null,
+    obstacle:
+      root.conflict ??
+      unsupported ??
+      faults.find(({ code }) => code === 'lock-out-of-step' || code === 'missing-catalog-entry') ??
+      null,
     direct,
     diagnostics: [root.conflict ?? (lock ? null : noLock), unsupported, ...root.diagnostics, ...faults].filter(
       (entry) => entry !== null,

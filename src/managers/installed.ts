@@ -17,9 +17,13 @@ export function versionInFolder(directory: string, folder: string): string | nul
 
 /** The folders in which Node looks for `name` from `folder`, nearest first, up to the install root. */
 export function lookupFolders(folder: string, name: string): string[] {
-  const here = posix.basename(folder) === 'node_modules' ? [] : [posix.join(folder, 'node_modules', name)];
-  const isTop = folder === '.' || posix.basename(folder) === '..';
-  return isTop ? here : [...here, ...lookupFolders(posix.dirname(folder), name)];
+  const folders: string[] = [];
+  for (let here = folder; here !== '.'; here = posix.dirname(here)) {
+    if (here !== 'node_modules' && !here.endsWith('/node_modules')) folders.push(`${here}/node_modules/${name}`);
+    // A folder outside the root never reaches the root's packages.
+    if (here === '..' || here.endsWith('/..') || here === '/') return folders;
+  }
+  return [...folders, `node_modules/${name}`];
 }
 
 /** The version that a workspace would load from node_modules. */

@@ -31,6 +31,9 @@ const NON_REGISTRY_FORMS = [
 
 /** Reads the specifier of the dependency `name`, in the protocols of all four managers. */
 export function parseSpecifier(name: string, text: string): Specifier {
+  // Nearly all are this plain, and a large workspace has thousands.
+  if (/^[\^~]?\d{1,9}\.\d{1,9}\.\d{1,9}$/.test(text) && isPackageName(name))
+    return { kind: 'registry', packageName: name, prefix: '', range: text, isTag: false };
   if (text.startsWith('catalog:'))
     return { kind: 'catalog', catalog: text.slice('catalog:'.length).trim() || DEFAULT_CATALOG };
   if (text.startsWith('npm:')) return parseAlias(name, text.slice('npm:'.length));

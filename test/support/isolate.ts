@@ -26,6 +26,7 @@ Object.assign(process.env, {
   APM_CACHE_DIR: folder('cache'),
   APM_CONFIG_DIR: folder('config'),
   APM_REMOTE_NOTES: '0',
+  NODE_DISABLE_COMPILE_CACHE: '1',
   npm_config_globalconfig: join(sandbox, 'global-npmrc'),
   npm_config_update_notifier: 'false',
 });

@@ -82,7 +82,8 @@ function nameInFolder(folder: string): string {
 }
 
 function sourceOf(resolved: string | null): SourceKind {
-  const { kind } = parseSpecifier('package', resolved ?? '');
+  if (resolved === null || /^https?:.*\.tgz$/.test(resolved)) return 'registry';
+  const { kind } = parseSpecifier('package', resolved);
   return kind === 'tarball' || kind === 'catalog' ? 'registry' : kind;
 }
 
