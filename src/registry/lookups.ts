@@ -1,4 +1,4 @@
-import pLimit, { type LimitFunction } from 'p-limit';
+import pLimit from 'p-limit';
 import type { Freshness } from './freshness.schema.ts';
 
 /** Registry data from somewhere other than the network, for library users. The package manager does not see it. */
@@ -21,7 +21,7 @@ export interface LookupSettings {
 /** What all the look-ups of one run share, across install roots: their bounds, their answers and those answers' age. */
 export class Lookups {
   readonly settings: LookupSettings;
-  readonly inTurn: LimitFunction;
+  readonly inTurn: <T>(lookUp: () => Promise<T>) => Promise<T>;
   readonly answers = new Map<string, Promise<unknown>>();
   readonly #names = new Set<string>();
   readonly #fetchedAt: number[] = [];
