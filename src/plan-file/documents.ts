@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { z } from 'zod';
 import { digestOf } from '../host/digest.ts';
 import { ApmError } from '../host/errors.ts';
@@ -36,8 +36,9 @@ export async function savePlan(plan: Plan, path: string): Promise<void> {
   await writeFileAtomically(resolve(path), serialised(plan));
 }
 
-/** Throws where the file exists, has content, and is not a JSON document with the key that marks its kind. */
+/** Throws where a file is there that is not of this kind, by its marker key or, for a damaged one, by its name. */
 export function refuseToReplace(path: string, markerKey: string, what: string): void {
+  if (basename(path).includes(what) && path.endsWith('.json')) return;
   const text = readTextFile('.', path, LIMITS.documentBytes)?.text ?? '';
   if (text.trim() === '' || (text.includes('"schemaVersion"') && text.includes(`"${markerKey}"`))) return;
   throw new ApmError('would-overwrite', `${path} exists and is not a ${what}.`, { hint: 'Choose another file name.' });
