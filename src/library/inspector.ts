@@ -20,6 +20,7 @@ import { compareViews } from '../inspect/what-if/compare.ts';
 import { findProjectDirectory } from '../project/find-root.ts';
 import { noManifest } from '../project/project.ts';
 import { type Context, type ProjectOptions, openContext } from './context.ts';
+import type { PreviewOptions } from './preview.ts';
 import { download, graphToday, measured, surroundingsOf, withSizes } from './snapshots.ts';
 
 /** Older snapshots are read again from apm's cache. */
@@ -112,7 +113,7 @@ export class Inspector {
     };
   }
 
-  async preview(request: RequestOf<'preview'>, task: Task = {}): Promise<ResultOf<'preview'>> {
+  async preview(request: RequestOf<'preview'> & Pick<PreviewOptions, 'plan' | 'prepare'>, task: Task = {}): Promise<ResultOf<'preview'>> {
     const { previewWithSnapshots } = await import('./preview.ts');
     const { report, snapshots } = await previewWithSnapshots({ ...this.#options, ...request, ...task });
     for (const snapshot of snapshots) this.#retained(snapshot);

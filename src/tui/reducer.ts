@@ -1,8 +1,10 @@
 import type { Key } from './keys/binding.ts';
 import { pressed } from './keys/dispatch.ts';
+import { currentTreeRow } from './keys/inspector.ts';
 import { chooseFromMenu } from './keys/menus.ts';
 import { pageOf } from './screens/page.ts';
-import { withCursor, withEffect, withReview, withView } from './state/changes.ts';
+import { screenName, withCursor, withEffect, withReview, withView } from './state/changes.ts';
+import { withTreeLoading } from './state/inspecting.ts';
 import { type Result, withResult } from './state/results.ts';
 import type { Size, State } from './state/state.ts';
 
@@ -14,7 +16,7 @@ export type SessionEvent =
 
 /** The next state. It does nothing itself: what must be done is in that state's `effects`. */
 export function reduce(state: State, event: SessionEvent): State {
-  return withSourceInView(handled({ ...state, effects: [] }, event));
+  return withTreeInView(withSourceInView(handled({ ...state, effects: [] }, event)));
 }
 
 function handled(state: State, event: SessionEvent): State {
@@ -30,6 +32,10 @@ function handled(state: State, event: SessionEvent): State {
     default:
       return withResult(state, event);
   }
+}
+
+function withTreeInView(state: State): State {
+  return screenName(state) === 'tree' ? withTreeLoading(state, currentTreeRow(state)) : state;
 }
 
 /** Asks for the lines around the site on screen, whichever event brought it there. */

@@ -3,14 +3,23 @@ import { App } from './components/app.tsx';
 import { EffectRunner } from './effects/runner.ts';
 import { farewell } from './farewell.ts';
 import { type SessionEvent, reduce } from './reducer.ts';
-import { newSession, resumedReview } from './state/start.ts';
-import type { SavedPlan } from './state/state.ts';
+import type { InspectorState } from './state/inspector-state.ts';
+import { type Display, newInspection, newSession, resumedReview } from './state/start.ts';
+import type { SavedPlan, State } from './state/state.ts';
 import { openInkSurface } from './terminal/ink-surface.ts';
 import { readKeys } from './terminal/keyboard.ts';
 import { Terminal } from './terminal/terminal.ts';
 
 /** Runs the session, or the review of a saved plan, on the terminal. It gives the text to leave there afterwards. */
-export async function runSession(options: ProjectOptions, saved?: SavedPlan): Promise<string> {
+export function runSession(options: ProjectOptions, saved?: SavedPlan): Promise<string> {
+  return runFrom(options, (display) => (saved ? resumedReview(display, saved) : newSession(display)));
+}
+
+export function runInspection(options: ProjectOptions, context: InspectorState['context']): Promise<string> {
+  return runFrom(options, (display) => newInspection(display, context));
+}
+
+async function runFrom(options: ProjectOptions, start: (display: Display) => State): Promise<string> {
   const terminal = new Terminal();
   const display = { size: terminal.size, linear: process.env.INK_SCREEN_READER === 'true' };
   const ink = openInkSurface(
@@ -18,7 +27,7 @@ export async function runSession(options: ProjectOptions, saved?: SavedPlan): Pr
     display.linear,
     () => terminal.size.columns,
   );
-  let state = saved ? resumedReview(display, saved) : newSession(display);
+  let state = start(display);
   let nextFrame: NodeJS.Immediate | undefined;
   let isOver = false;
   let end: (error?: unknown) => void;

@@ -11,6 +11,9 @@ const SCREEN_WORDS = {
   versions: 'the version picker',
   transitive: 'transitive packages',
   roots: 'install roots',
+  tree: "the inspector's tree",
+  diff: 'a preview',
+  downloads: 'the list of downloads',
 };
 
 function sectionOf(title, bindings) {
@@ -37,7 +40,7 @@ test('docs/keys.md is what the key table says (`npm test -- keys-page --update` 
     '# Keys',
     'These are the keys of [the session](session.md) and of `apm review`. `?` lists those of the screen in view. A key that can do nothing at the moment is dim in the key bar, and says why when pressed.',
     ...[...groups].map(([title, bindings]) => sectionOf(title, bindings)),
-    sectionOf('While typing a filter, a note or a file name', PROMPT_KEYS),
+    sectionOf('While typing', PROMPT_KEYS),
   ];
   await expect(await format(page.join('\n\n'), { parser: 'markdown' })).toMatchFileSnapshot('../../docs/keys.md');
 });

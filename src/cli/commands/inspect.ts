@@ -1,11 +1,14 @@
 import type { Command } from 'commander';
 import { action } from '../action.ts';
 import { type CostFlags, costOptions, withCostFlags } from '../cost-flags.ts';
-import { number } from '../options.ts';
+import { type CommonFlags, number } from '../options.ts';
 import { definePreview } from './preview.ts';
 import { defineServers } from './servers.ts';
+import { hasTerminal, leave } from './session.ts';
 
-const inspectAction = action<CostFlags & { out?: string }>(async ({ out, ...flags }) => {
+type InspectFlags = CostFlags & { out?: string };
+
+const inspectAction = action<InspectFlags>(async ({ out, ...flags }) => {
   const { inspect } = await import('../../library/inspect.ts');
   const { report, snapshot } = await inspect(costOptions(flags));
   if (out) await (await import('../../inspect/snapshot/store.ts')).saveSnapshot(snapshot, out);
@@ -17,6 +20,14 @@ const inspectAction = action<CostFlags & { out?: string }>(async ({ out, ...flag
     exitStatus: isWhole ? 0 : 3,
   };
 });
+
+/** On a terminal it is interactive, unless a flag asks for a result. */
+async function inspectOrOpen(this: Command): Promise<void> {
+  const { os, cpu, conditions, ...flags } = this.optsWithGlobals<CommonFlags & InspectFlags>();
+  if (flags.json || flags.out || flags.prepare || !hasTerminal()) return inspectAction.call(this);
+  const { runInspection } = await import('../../tui/session.tsx');
+  leave(await runInspection(flags, { os, cpu, conditions }));
+}
 
 const whyAction = action<{ limit?: number }>(async (options, [name = '']) => {
   const { why } = await import('../../library/inspect.ts');
@@ -39,7 +50,7 @@ export function defineInspect(program: Command): void {
   withCostFlags(program.command('inspect'))
     .description('show what each dependency costs, and when it is loaded')
     .option('--out <file>', 'save the snapshot, for `apm compare`')
-    .action(inspectAction);
+    .action(inspectOrOpen);
   program
     .command('why')
     .description('show each chain of dependencies that leads to a package')

@@ -49,12 +49,12 @@ async function review(this: Command, file: string): Promise<void> {
   leave(await runSession(flags, { name: file, path: resolve(file), plan: readPlan(file) }));
 }
 
-function hasTerminal(): boolean {
+export function hasTerminal(): boolean {
   return process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
 }
 
 /** Ends the process at once: cancelled work may take a while to notice, and exit removes what it leaves. */
-function leave(summary: string): void {
+export function leave(summary: string): void {
   printText(summary);
   process.stdout.write('', () => process.exit());
 }

@@ -18,8 +18,6 @@ export interface Copy extends Part {
   name: string;
   version: string;
   content: string | null;
-  /** Its lane was supposed from the lock, since the content of what imports it is missing. */
-  isSupposed: boolean;
 }
 
 /** Each copy on disk, in its package's lane. A dependency that is not resolved is one of unknown size. */
@@ -31,11 +29,9 @@ export function copiesIn(view: SnapshotView): Copy[] {
   );
   return [
     ...installed.map((instance): Copy => {
-      const { id, root, name, version, content } = instance;
+      const { root, name, version, content } = instance;
       const size = estimatedIf(view.snapshot.estimatedRoots.includes(root), scale.ofPackage(instance));
-      const isSupposed =
-        view.gaps.get(view.reach.get(id)?.link.from ?? '')?.some(({ cause }) => cause === 'no-content') ?? false;
-      return { key: labelOf(instance), name, version, content, lane: view.laneOfPackage(instance), size, isSupposed };
+      return { key: labelOf(instance), name, version, content, lane: view.laneOfPackage(instance), size };
     }),
     ...unresolved.map((dependency): Copy => {
       const { id, name } = dependency;
@@ -46,15 +42,14 @@ export function copiesIn(view: SnapshotView): Copy[] {
         content: null,
         lane: view.laneOfDependency(dependency),
         size: UNAVAILABLE,
-        isSupposed: false,
       };
     }),
   ];
 }
 
-/** A copy's size as a term of its lane's figure. */
-export function sizeInLane({ isSupposed, size }: Copy): Measure {
-  return estimatedIf(isSupposed, size);
+/** Past an imported package whose content is missing, lanes are supposed from the lock, so no lane's figure is exact. */
+export function hasSupposedLanes({ snapshot, reach }: SnapshotView): boolean {
+  return snapshot.gaps.some(({ at, cause }) => cause === 'no-content' && reach.has(at));
 }
 
 /** Each file that imports lead to, in its own lane. */

@@ -12,7 +12,7 @@ import type { SnapshotView } from '../costs/view.ts';
 import type { InspectReport, Lane, Measure } from '../report.schema.ts';
 import { ownerId, pathIn, workspaceId } from '../snapshot/element-ids.ts';
 import type { Gap } from '../snapshot/snapshot.schema.ts';
-import { copiesIn, reachedIn, sizeInLane } from './lane-parts.ts';
+import { copiesIn, hasSupposedLanes, reachedIn } from './lane-parts.ts';
 import { otherContexts } from './other-contexts.ts';
 import { preparationOf, statusOf } from './preparation.ts';
 
@@ -42,7 +42,8 @@ export async function reportOf(view: SnapshotView, task: Task): Promise<InspectR
   });
 
   const [copies, files] = [copiesIn(view), reachedIn(view)];
-  const hasGaps = view.workspaces.some(({ path }) => view.gaps.has(workspaceId(path)));
+  const isSupposed = hasSupposedLanes(view);
+  const hasGaps = isSupposed || view.workspaces.some(({ path }) => view.gaps.has(workspaceId(path)));
   const reached = (...lanes: Lane[]): Measure =>
     view.isTraced
       ? estimatedIf(hasGaps, sumOf(files.filter(({ lane }) => lanes.includes(lane)).map(({ size }) => size)))
@@ -63,7 +64,7 @@ export async function reportOf(view: SnapshotView, task: Task): Promise<InspectR
       return {
         lane,
         instances: own.length,
-        bytes: view.isTraced ? sumOf(own.map(sizeInLane)) : UNAVAILABLE,
+        bytes: view.isTraced ? estimatedIf(isSupposed, sumOf(own.map(({ size }) => size))) : UNAVAILABLE,
         reached: reached(lane),
       };
     }),

@@ -29,6 +29,7 @@ const OUTSIDE: Diagnostic = {
 
 /** Finds each package's folders in the real install, by following the lock's edges through node_modules. */
 export async function withInstall(draft: Draft, projectDirectory: string, task: Task): Promise<Draft> {
+  task.onProgress?.({ stage: 'install', message: 'Finding the packages in node_modules' });
   const folders = new InstalledFolders(projectDirectory);
   const { copies, declined, needed, displaced } = await survey(draft, folders, task);
   const installedRoots = new Set([...copies.keys()].map(({ root }) => root));

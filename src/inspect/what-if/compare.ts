@@ -1,42 +1,51 @@
 import { groupBy, sortedUnique } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { digestOfValue } from '../../host/digest.ts';
+import { ApmError } from '../../host/errors.ts';
 import { LANES } from '../costs/import-reach.ts';
-import { negated, sumOf } from '../costs/measures.ts';
+import { estimatedIf, negated, sumOf } from '../costs/measures.ts';
 import type { SnapshotView } from '../costs/view.ts';
-import { type Copy, type Part, copiesIn, reachedIn, sizeInLane } from '../queries/lane-parts.ts';
+import { type Copy, type Part, copiesIn, hasSupposedLanes, reachedIn } from '../queries/lane-parts.ts';
 import type { Comparison, Lane, PackageShift, Shift } from '../report.schema.ts';
+import type { KINDS_OF_CHANGE } from '../wording.ts';
 
 type Sides<T> = [before: T[], after: T[]];
 
 /** Packages are matched by name, and their copies by version and content, since places in a lock do not last. */
 export function compareViews(before: SnapshotView, after: SnapshotView): Comparison {
+  if (!before.isTraced || !after.isTraced)
+    throw new ApmError('invalid-request', 'An outline has no sizes or lanes to compare.', { hint: 'Capture without `outline`.' });
   const copies = withContentInKeys([copiesIn(before), copiesIn(after)]);
   const reached: Sides<Part> = [reachedIn(before), reachedIn(after)];
-  const [was, is] = [groupBy(copies[0], ({ name }) => name), groupBy(copies[1], ({ name }) => name)];
-  const packages = sortedUnique([...was.keys(), ...is.keys()]).map((name) => ({
-    name,
-    from: was.get(name) ?? [],
-    to: is.get(name) ?? [],
-  }));
-  const changed = packages.filter(({ from, to }) => unmatched([from, to]).flat().length > 0);
-  const shifts = (fits: (from: number, to: number) => boolean): PackageShift[] =>
-    changed
-      .filter(({ from, to }) => fits(from.length, to.length))
-      .map(({ name, from, to }) => ({
-        name,
-        from: versionsOf(from),
-        to: versionsOf(to),
-        bytes: shiftOf([from, to]).change,
-      }));
-  const inLane = <T extends Part>(lane: Lane, sides: Sides<T>): Sides<T> =>
-    sides.map((parts) => parts.filter((part) => part.lane === lane)) as Sides<T>;
-  const laned = copies.map((side) => side.map((copy) => ({ ...copy, size: sizeInLane(copy) }))) as Sides<Copy>;
-
+  const [wasSupposed, isSupposed] = [hasSupposedLanes(before), hasSupposedLanes(after)];
+  const inLane = (lane: Lane, sides: Sides<Part>): Shift => {
+    const shift = shiftOf(sides.map((parts) => parts.filter((part) => part.lane === lane)) as Sides<Part>);
+    return {
+      before: estimatedIf(wasSupposed, shift.before),
+      after: estimatedIf(isSupposed, shift.after),
+      change: estimatedIf(wasSupposed || isSupposed, shift.change),
+    };
+  };
   return {
     schemaVersion: 1,
     before: { snapshotId: before.snapshot.snapshotId, context: before.snapshot.context },
     after: { snapshotId: after.snapshot.snapshotId, context: after.snapshot.context },
+    ...packageChanges(copies),
+    bytes: shiftOf(copies),
+    lanes: LANES.map((lane) => ({ lane, bytes: inLane(lane, copies), reached: inLane(lane, reached) })),
+    diagnostics: mismatches(before, after),
+  };
+}
+
+function packageChanges(copies: Sides<Copy>): Pick<Comparison, (typeof KINDS_OF_CHANGE)[number] | 'laneChanges'> {
+  const [was, is] = [groupBy(copies[0], ({ name }) => name), groupBy(copies[1], ({ name }) => name)];
+  const packages = sortedUnique([...was.keys(), ...is.keys()]).map((name) => ({ name, from: was.get(name) ?? [], to: is.get(name) ?? [] }));
+  const changed = packages.filter(({ from, to }) => unmatched([from, to]).flat().length > 0);
+  const shifts = (fits: (from: number, to: number) => boolean): PackageShift[] =>
+    changed
+      .filter(({ from, to }) => fits(from.length, to.length))
+      .map(({ name, from, to }) => ({ name, from: versionsOf(from), to: versionsOf(to), bytes: shiftOf([from, to]).change }));
+  return {
     added: shifts((from) => from === 0),
     removed: shifts((_, to) => to === 0),
     moved: shifts((from, to) => from === to),
@@ -46,13 +55,6 @@ export function compareViews(before: SnapshotView, after: SnapshotView): Compari
       const [from, to] = [earliestLane(sides.from), earliestLane(sides.to)];
       return from && to && from !== to ? [{ name, from, to }] : [];
     }),
-    bytes: shiftOf(copies),
-    lanes: LANES.map((lane) => ({
-      lane,
-      bytes: shiftOf(inLane(lane, laned)),
-      reached: shiftOf(inLane(lane, reached)),
-    })),
-    diagnostics: mismatches(before, after),
   };
 }
 

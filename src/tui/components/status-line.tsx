@@ -20,7 +20,13 @@ import { TextLine } from './text-line.tsx';
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const SPIN_MS = 160;
 
-const PROMPTS: Record<Prompt['purpose'], string> = { filter: 'Filter: ', note: 'Note: ', file: 'Save the plan as: ' };
+const PROMPTS: Record<Prompt['purpose'], string> = {
+  filter: 'Filter: ',
+  note: 'Note: ',
+  file: 'Save the plan as: ',
+  context: 'OS, CPU and conditions: ',
+  addition: 'Preview adding: ',
+};
 const NOTICES: Record<Notice['kind'], Span> = {
   done: good('✓ '),
   refused: warning('! '),

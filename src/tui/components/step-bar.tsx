@@ -19,7 +19,8 @@ export function StepBar({ state }: { state: State }): ReactNode {
   const steps = STEPS.map(({ title, screens }, index) =>
     screens.includes(step) ? accent(`[${index + 1} ${title}]`) : muted(` ${index + 1} ${title} `),
   );
-  const left = line(' ', strong('apm'), '  ', steps.slice(isReview(state) ? 1 : 0));
+  const shown = state.inspector.standalone ? accent('[Inspect]') : steps.slice(isReview(state) ? 1 : 0);
+  const left = line(' ', strong('apm'), '  ', shown);
   const facts = projectFacts(state);
   const shorter = facts.map((_, dropped) => line(muted(facts.slice(0, facts.length - dropped).join(' · '))));
   const right = shorter.find((each) => widthOf(left) + widthOf(each) < width);

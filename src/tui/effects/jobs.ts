@@ -1,11 +1,18 @@
 import type { ProjectOptions } from '../../library/context.ts';
+import type { Inspector } from '../../library/inspector.ts';
 import type { Result } from '../state/results.ts';
 import type { Job, PlanRequest, Row } from '../state/state.ts';
+import { runInspectorJob } from './inspector-jobs.ts';
 
 type Report = (result: Result) => void;
 
 /** Makes a job's library call. Each part of the library is loaded when it is first needed, after the first frame. */
-export async function runJob(job: Job, options: ProjectOptions, report: Report): Promise<void> {
+export async function runJob(
+  job: Job,
+  options: ProjectOptions,
+  report: Report,
+  inspector: () => Promise<Inspector>,
+): Promise<void> {
   switch (job.name) {
     case 'list':
       return runList({ ...options, refresh: options.refresh || (job.refresh && !options.offline) }, report);
@@ -44,6 +51,13 @@ export async function runJob(job: Job, options: ProjectOptions, report: Report):
       const { checkPlan } = await import('../../library/plan.ts');
       return report({ type: 'plan-checked', plan: await checkPlan(job.plan, options) });
     }
+    default:
+      return runInspectorJob(
+        job,
+        await inspector(),
+        { signal: options.signal, onProgress: options.onProgress },
+        report,
+      );
   }
 }
 

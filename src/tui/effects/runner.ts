@@ -1,7 +1,9 @@
+import { remembered } from '../../host/collections.ts';
 import { ApmError, messageOf } from '../../host/errors.ts';
 import { withoutCredentials } from '../../host/plain-text.ts';
 import type { Site } from '../../impact/findings.schema.ts';
 import type { ProjectOptions } from '../../library/context.ts';
+import type { Inspector } from '../../library/inspector.ts';
 import type { Result } from '../state/results.ts';
 import type { Effect, Job, JobName, SavedPlan, State } from '../state/state.ts';
 import { runJob } from './jobs.ts';
@@ -20,6 +22,8 @@ export class EffectRunner {
   readonly #options: ProjectOptions;
   readonly #host: Host;
   readonly #running = new Map<JobName, AbortController>();
+  /** One for each install root, since it retains the snapshots. */
+  readonly #inspectors = new Map<string | undefined, Promise<Inspector>>();
   /** Writes happen in the order asked. */
   #writes: Promise<void> = Promise.resolve();
   #newest: SavedPlan | null = null;
@@ -64,27 +68,36 @@ export class EffectRunner {
     for (let last; last !== this.#writes; await last) last = this.#writes;
   }
 
-  async #start(job: Job, { list }: State): Promise<void> {
+  async #start(job: Job, { list, inspector }: State): Promise<void> {
     const { name } = job;
     const controller = new AbortController();
     const { signal } = controller;
     this.#running.get(name)?.abort();
     this.#running.set(name, controller);
-    let hasRows = list.report !== null;
+    let hasRows = list.report !== null || inspector.report !== null;
+    const isFirstRead = name === 'list' || (name === 'capture' && inspector.standalone);
     const report = (result: Result): void => {
-      hasRows ||= result.type === 'listed';
+      hasRows ||= result.type === 'listed' || result.type === 'snapshot';
       if (!signal.aborted) this.#host.report(result);
     };
     try {
       const onProgress: ProjectOptions['onProgress'] = (progress) => report({ type: 'progress', name, progress });
-      await runJob(job, { ...this.#options, root: list.root, signal, onProgress }, report);
+      await runJob(job, { ...this.#options, root: list.root, signal, onProgress }, report, () =>
+        this.#inspectorOf(list.root),
+      );
       report({ type: 'job-ended', name });
     } catch (error) {
       // A project that can't be opened at all gets the same message and exit status as from any command.
-      if (name === 'list' && !hasRows && !signal.aborted) this.#host.end(error);
+      if (isFirstRead && !hasRows && !signal.aborted) this.#host.end(error);
       report({ type: 'job-failed', name, ...explanationOf(error) });
       controller.abort();
     }
+  }
+
+  #inspectorOf(root: string | undefined): Promise<Inspector> {
+    return remembered(this.#inspectors, root, async () =>
+      (await import('../../library/inspector.ts')).Inspector.open({ ...this.#options, root }),
+    );
   }
 
   #write(failure: 'failed' | 'autosave-failed', work: () => Promise<void>): void {

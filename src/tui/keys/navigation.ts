@@ -14,6 +14,7 @@ import {
   withoutOverlay,
   atStep,
 } from '../state/changes.ts';
+import { capturing, withoutWhatIf } from '../state/inspecting.ts';
 import { hasUnsavedMarks, planning } from '../state/planning.ts';
 import { isReview, listing } from '../state/start.ts';
 import type { JobName, State, Step } from '../state/state.ts';
@@ -87,7 +88,9 @@ export const goBack: Command = (state) => {
   if (place.reading) return withReading(state, false);
   const running = jobToCancel(state);
   if (place.filter && !running) return withoutFilter(state);
-  if (overlays.length > 0) return withoutOverlay(forgotten(state, ...(screen.jobs ?? [])));
+  if (state.inspector.standalone && overlays.length === 1)
+    return running ? withNotice(cancelled(state, running), 'refused', 'Cancelled. R captures again.') : 'q quits.';
+  if (overlays.length > 0) return withoutWhatIf(withoutOverlay(forgotten(state, ...(screen.jobs ?? []))));
 
   const stopped = running ? withNotice(cancelled(state, running), 'refused', 'Cancelled.') : state;
   if (running && (step === 'select' || isReview(state))) return stopped;
@@ -111,6 +114,7 @@ export function backHint(state: State): string | false {
 export const retry: Command = (state) => {
   const { request } = state.review;
   if (screenName(state) === 'select') return listing(state, true);
+  if (screenName(state) === 'tree' && !state.inspector.isWhatIf) return capturing(state);
   if (screenName(state) === 'plan' && request) return planning(state, request);
   const stopped = pageOf(state)
     .screen.jobs?.map((name) => state.jobs[name])

@@ -1,6 +1,7 @@
 import { withPlace, withView } from '../state/changes.ts';
 import type { Prompt, State } from '../state/state.ts';
 import type { Binding, Command } from './binding.ts';
+import { withAddition, withContext } from './inspector.ts';
 import { moveByLine, quit, withoutFilter } from './navigation.ts';
 import { exportedAs, withNote } from './review.ts';
 
@@ -8,6 +9,8 @@ const PURPOSES: Record<Prompt['purpose'], { verb: string; accept: (state: State,
   filter: { verb: 'keep', accept: (state) => state },
   note: { verb: 'save note', accept: withNote },
   file: { verb: 'save', accept: exportedAs },
+  context: { verb: 'capture', accept: withContext },
+  addition: { verb: 'preview', accept: withAddition },
 };
 
 function editing(edit: (prompt: Prompt, typed: string) => string): Command {
@@ -24,7 +27,7 @@ export const typeText = editing(({ text, offered }, typed) => (offered ? typed :
 
 const isFiltering = ({ view }: State): boolean => view.prompt?.purpose === 'filter';
 
-/** The keys while a filter, a note or a file name is being typed. Every other character is text. */
+/** The keys while text, such as a filter or a note, is being typed. Every other character is text. */
 export const PROMPT_KEYS: Binding[] = [
   {
     keys: ['enter'],

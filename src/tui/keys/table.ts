@@ -3,6 +3,8 @@ import { atStep, screenName, withOverlay, withView, withoutOverlay } from '../st
 import type { HelpRow, ScreenName, State } from '../state/state.ts';
 import { waysForward } from '../state/ways-forward.ts';
 import { type Binding, keyLabel } from './binding.ts';
+import { DIFF_KEYS, DOWNLOAD_KEYS, TREE_KEYS } from './inspector-table.ts';
+import { inspectPlan, inspectRow } from './inspector.ts';
 import { openRoots, openTransitive, openVersions, submitMenu } from './menus.ts';
 import {
   backHint,
@@ -70,6 +72,7 @@ export const KEYS: Binding[] = [
         description: 'check which lines the target, or else the latest, breaks',
         command: checkRow,
       },
+      { keys: ['i'], hint: 'inspect', description: 'inspect what the row costs, and why', command: inspectRow },
       { keys: ['f'], description: 'find the highest version with no breaking finding', command: findHighestClean },
       {
         keys: ['s'],
@@ -115,6 +118,12 @@ export const KEYS: Binding[] = [
         hint: ({ review }) => waysForward(review).some(({ kind }) => kind === 'companions') && 'accept remedy',
         description: 'accept the remedy, and plan again',
         command: acceptRemedy,
+      },
+      {
+        keys: ['i'],
+        hint: 'inspect',
+        description: 'inspect a target; on the cost, list every change',
+        command: inspectPlan,
       },
     ],
   ),
@@ -198,6 +207,9 @@ export const KEYS: Binding[] = [
     ['plan', ...REVIEW, 'export'],
     [{ keys: ['x'], hint: 'export', description: 'export the plan to a file', command: startExport }],
   ),
+  ...on(['tree'], TREE_KEYS),
+  ...on(['diff'], DIFF_KEYS),
+  ...on(['downloads'], DOWNLOAD_KEYS),
 
   {
     keys: ['up', 'down', 'k', 'j'],

@@ -34,7 +34,7 @@ export function keyLines({ columns, rows }: Size): number {
 /** Shares the room between a list of `listRows` lines and the detail pane, which the user may be `reading`. */
 export function layoutOf(
   { size, linear }: View,
-  favours: Screen['favours'],
+  { favours, readsAlone }: Pick<Screen, 'favours' | 'readsAlone'>,
   listRows: number,
   reading: boolean,
 ): Layout {
@@ -42,7 +42,7 @@ export function layoutOf(
   const share = LIST_SHARES[favours];
   const rows = size.rows - FRAME_ROWS - keyLines(size);
   const isWide = columns >= TWO_PANES_FROM && !linear;
-  if (listRows === 0 || (reading && !isWide)) {
+  if (listRows === 0 || (reading && (readsAlone || !isWide))) {
     return { arrangement: 'detail-only', list: { columns, rows: 0 }, detail: { columns: columns - 2, rows } };
   }
   if (isWide) {

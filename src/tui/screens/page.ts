@@ -5,6 +5,7 @@ import type { Place, ScreenName, State } from '../state/state.ts';
 import { BLANK, type Line } from '../text/line.ts';
 import { paragraph } from '../text/paragraph.ts';
 import { checklistScreen } from './checklist.ts';
+import { diffScreen } from './diff.ts';
 import { exportScreen } from './export.ts';
 import { findingsScreen } from './findings.ts';
 import { helpScreen } from './help.ts';
@@ -15,6 +16,8 @@ import { noticesScreen } from './notices.ts';
 import { planScreen } from './plan.ts';
 import type { Entry, Screen } from './screen.ts';
 import { selectScreen } from './select.ts';
+import { downloadsScreen, snapshotScreen } from './snapshot.ts';
+import { treeScreen } from './tree.ts';
 
 const SCREENS: Record<ScreenName, Screen> = {
   select: selectScreen,
@@ -28,6 +31,10 @@ const SCREENS: Record<ScreenName, Screen> = {
   transitive: transitiveScreen,
   roots: rootsScreen,
   notices: noticesScreen,
+  tree: treeScreen,
+  snapshot: snapshotScreen,
+  downloads: downloadsScreen,
+  diff: diffScreen,
 };
 
 /** The topmost screen, with its filter, cursor and size applied. The keys and the components both read it. */
@@ -55,7 +62,7 @@ function buildPage(state: State): Page {
   const isExactMatch = ({ words }: Entry): boolean => place.filter !== '' && words.split(' ').includes(place.filter);
   const current = stops.find(({ id }) => id === place.cursor) ?? stops.find(isExactMatch) ?? stops[0];
   const listRows = entries.length && all.length + (screen.header ? 1 : 0);
-  const layout = layoutOf(state.view, screen.favours, listRows, place.reading);
+  const layout = layoutOf(state.view, screen, listRows, place.reading);
 
   const width = layout.detail.columns;
   const withoutEntries = (): Line[] =>

@@ -1,9 +1,11 @@
 import { counted } from '../../host/plain-text.ts';
+import { changeInWords } from '../../inspect/wording.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { State } from '../state/state.ts';
 import { waysForward } from '../state/ways-forward.ts';
 import { type Line, bad, good, joined, line, muted, warning } from '../text/line.ts';
 import { blocks, bullets } from '../text/paragraph.ts';
+import { planCostEntries } from './diff.ts';
 import { jobText, message } from './job-text.ts';
 import { blockedSummary, blockerEntry, wayEntry } from './plan-blockers.ts';
 import { fileEntries, remarkEntries, stepsEntry, targetEntries } from './plan-entries.ts';
@@ -13,7 +15,7 @@ export const planScreen: Screen = {
   favours: 'detail',
   jobs: ['plan'],
   summary,
-  entries: ({ review }) => (review.plan ? planEntries(review.plan, waysForward(review).map(wayEntry)) : []),
+  entries: (state) => (state.review.plan ? planEntries(state, state.review.plan) : []),
   text({ jobs, review }, width) {
     if (!jobs.plan)
       return message('This plan moves nothing.', 'Every selected package is already at its target.', width);
@@ -26,18 +28,19 @@ export const planScreen: Screen = {
   status: () => line(muted('Nothing in your project has changed.')),
 };
 
-function planEntries(plan: Plan, ways: Entry[]): Entry[] {
+function planEntries(state: State, plan: Plan): Entry[] {
   return [
-    ...group('WAYS FORWARD', ways),
+    ...group('WAYS FORWARD', waysForward(state.review).map(wayEntry)),
     ...group('BLOCKERS', plan.blockers.map(blockerEntry)),
     ...group('FILES', fileEntries(plan)),
     ...group('TARGETS', targetEntries(plan)),
+    ...group('COST', planCostEntries(state)),
     ...group('WARNINGS', remarkEntries(plan)),
     ...group('TO APPLY IT', plan.steps.length > 0 ? [stepsEntry(plan)] : []),
   ];
 }
 
-function summary({ review: { plan, request } }: State): Line {
+function summary({ review: { plan, request, cost } }: State): Line {
   if (!plan) return line(muted(`Planning ${counted(request?.picks.length ?? 0, 'upgrade')}`));
   if (plan.status === 'blocked') return joined([bad('✗ Blocked'), blockedSummary(plan.blockers)]);
   const remarks = plan.warnings.length + plan.unknown.length;
@@ -46,6 +49,7 @@ function summary({ review: { plan, request } }: State): Line {
     counted(plan.targets.length, 'target'),
     counted(plan.files.length, 'file'),
     `${counted(plan.changes.length, 'change')} in the lock`,
+    cost && cost.bytes.change.value !== null && `${changeInWords(cost.bytes.change)} on disk`,
     remarks > 0 && warning(counted(remarks, 'warning')),
   ]);
 }

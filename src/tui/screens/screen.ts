@@ -6,6 +6,8 @@ import { type Line, line, muted } from '../text/line.ts';
 export interface Screen {
   /** The pane that gets most of the room. */
   favours: 'list' | 'detail' | 'neither';
+  /** While it is being read, the detail gets the whole screen at any width, as source code needs. */
+  readsAlone?: boolean;
   /** Its list is a single-choice menu. */
   isMenu?: boolean;
   /** The jobs whose progress it shows, in the order in which `esc` cancels them. */

@@ -6,9 +6,10 @@ import type { PlanRequest, State } from './state.ts';
 /** Drops the plan that there is, and starts on a new one. */
 export function planning(state: State, request: PlanRequest): State {
   const { select } = state.view.places;
-  const fresh = withReview(forgotten(state, 'check-plan'), {
+  const fresh = withReview(forgotten(state, 'check-plan', 'plan-cost'), {
     request,
     plan: null,
+    cost: null,
     earlierMarks: allMarks(state),
     autosave: false,
   });

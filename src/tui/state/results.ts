@@ -4,6 +4,8 @@ import type { Progress } from '../../host/task.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import { withCursor, withJobStatus, withList, withNotice, withReview } from './changes.ts';
+import { costingPlan, withInspectorResult } from './inspecting.ts';
+import type { InspectorResult } from './inspector-state.ts';
 import { withReviewed } from './planning.ts';
 import { transitiveRow, versionInQuestion, withReport } from './rows.ts';
 import { listing } from './start.ts';
@@ -26,7 +28,8 @@ export type Result =
   | { type: 'exported' | 'autosaved'; saved: SavedPlan }
   | { type: 'autosave-failed'; message: string }
   | { type: 'source'; source: ReviewState['source'] }
-  | { type: 'failed'; message: string };
+  | { type: 'failed'; message: string }
+  | InspectorResult;
 
 export function withResult(state: State, result: Result): State {
   switch (result.type) {
@@ -58,7 +61,7 @@ export function withResult(state: State, result: Result): State {
     case 'row-checked':
       return withCheck(state, result.row, result.version, result.report);
     case 'planned':
-      return withReview(state, { plan: result.plan });
+      return costingPlan(withReview(state, { plan: result.plan }), result.plan);
     case 'plan-checked':
       return withReviewed(withReview(state, { earlierMarks: [] }), result.plan);
     case 'exported':
@@ -71,6 +74,8 @@ export function withResult(state: State, result: Result): State {
       return withReview(state, { source: result.source });
     case 'failed':
       return withNotice(state, 'failed', result.message);
+    default:
+      return withInspectorResult(state, result);
   }
 }
 

@@ -1,6 +1,8 @@
 import { unreviewed } from '../../plan-file/marks.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import { atStep, started, withCursor, withReview } from './changes.ts';
+import { inspecting, withInspector } from './inspecting.ts';
+import { CLOSED_INSPECTOR, type InspectorState } from './inspector-state.ts';
 import type { ListState, ReviewState, SavedPlan, State, View } from './state.ts';
 
 export type Display = Pick<View, 'size' | 'linear'>;
@@ -22,6 +24,7 @@ export const EMPTY_LIST: ListState = {
 const NO_PLAN: ReviewState = {
   request: null,
   plan: null,
+  cost: null,
   earlierMarks: [],
   saved: null,
   autosave: false,
@@ -30,7 +33,7 @@ const NO_PLAN: ReviewState = {
 
 function blank(display: Display): State {
   const view: View = { ...display, step: 'select', overlays: [], places: {}, prompt: null, notice: null, help: [] };
-  return { view, list: EMPTY_LIST, review: NO_PLAN, jobs: {}, effects: [] };
+  return { view, list: EMPTY_LIST, review: NO_PLAN, inspector: CLOSED_INSPECTOR, jobs: {}, effects: [] };
 }
 
 export function listing(state: State, refresh: boolean = false): State {
@@ -39,6 +42,11 @@ export function listing(state: State, refresh: boolean = false): State {
 
 export function newSession(display: Display): State {
   return listing(blank(display));
+}
+
+/** `apm inspect`: the tree, with no list under it. */
+export function newInspection(display: Display, context: InspectorState['context']): State {
+  return inspecting(withInspector(blank(display), { standalone: true, context }), null);
 }
 
 /** A saved plan, opened at the first thing in it that is still to do. */

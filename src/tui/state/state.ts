@@ -2,22 +2,26 @@ import type { Candidate, ListReport, VersionsReport } from '../../candidates/lis
 import type { ReleaseNotes } from '../../evidence/evidence.schema.ts';
 import type { Progress } from '../../host/task.ts';
 import type { Site } from '../../impact/findings.schema.ts';
+import type { PreviewReport } from '../../inspect/report.schema.ts';
 import type { SourceExcerpt } from '../../library/project-files.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import type { Mark, Plan } from '../../plan-file/plan.schema.ts';
+import type { InspectorJob, InspectorState } from './inspector-state.ts';
 
 /** Everything that the session knows. It lives outside React, and only the reducer makes a new one. */
 export interface State {
   view: View;
   list: ListState;
   review: ReviewState;
+  inspector: InspectorState;
   jobs: Partial<Record<JobName, JobStatus>>;
   /** What the last event asks of the world. */
   effects: Effect[];
 }
 
 export type Step = 'select' | 'plan' | 'map' | 'findings' | 'checklist' | 'export';
-export type Overlay = 'help' | 'versions' | 'transitive' | 'roots' | 'notices';
+export type Overlay =
+  'help' | 'versions' | 'transitive' | 'roots' | 'notices' | 'tree' | 'snapshot' | 'downloads' | 'diff';
 export type ScreenName = Step | Overlay;
 
 export interface Size {
@@ -52,7 +56,7 @@ export interface Place {
 }
 
 export interface Prompt {
-  purpose: 'filter' | 'note' | 'file';
+  purpose: 'filter' | 'note' | 'file' | 'context' | 'addition';
   text: string;
   /** The text is a suggestion, which typing replaces. */
   offered: boolean;
@@ -111,6 +115,8 @@ export interface ReviewState {
   /** What the plan was made from. Null for a plan that was read from a file. */
   request: PlanRequest | null;
   plan: Plan | null;
+  /** The plan's change in cost, once it has been worked out. */
+  cost: PreviewReport | null;
   /** Marks from earlier plans of this session, for the findings that come back. */
   earlierMarks: Mark[];
   /** The file that was last written, and the plan as it is there. */
@@ -129,7 +135,8 @@ export type Job =
   | { name: 'notes'; row: Row; from: string; to: string }
   | { name: 'check-row'; row: Row; version: string; highestClean: boolean }
   | { name: 'plan'; request: PlanRequest }
-  | { name: 'check-plan'; plan: Plan };
+  | { name: 'check-plan'; plan: Plan }
+  | InspectorJob;
 export type JobName = Job['name'];
 
 export type JobStatus = { job: Job; label: string } & (
