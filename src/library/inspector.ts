@@ -113,7 +113,10 @@ export class Inspector {
     };
   }
 
-  async preview(request: RequestOf<'preview'> & Pick<PreviewOptions, 'plan' | 'prepare'>, task: Task = {}): Promise<ResultOf<'preview'>> {
+  async preview(
+    request: RequestOf<'preview'> & Pick<PreviewOptions, 'plan' | 'prepare'>,
+    task: Task = {},
+  ): Promise<ResultOf<'preview'>> {
     const { previewWithSnapshots } = await import('./preview.ts');
     const { report, snapshots } = await previewWithSnapshots({ ...this.#options, ...request, ...task });
     for (const snapshot of snapshots) this.#retained(snapshot);

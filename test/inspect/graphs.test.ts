@@ -18,7 +18,9 @@ test('a node dominates exactly what removing it cuts off', () => {
     fc.pre(all.has(removed));
     const kept = reached(0, (node) => graph[node].filter((other) => other !== removed));
     const tree = dominatorTree(0, (node) => graph[node]);
-    expect(reached(removed, (node) => tree.get(node) ?? [])).toEqual(new Set([...all].filter((node) => !kept.has(node))));
+    expect(reached(removed, (node) => tree.get(node) ?? [])).toEqual(
+      new Set([...all].filter((node) => !kept.has(node))),
+    );
   });
   fc.assert(property, { seed: 7, numRuns: 300 });
 });
@@ -36,13 +38,23 @@ test.each([
 });
 
 test('of exponentially many chains, with a cycle, each direct dependency still gets one', async () => {
-  const layer = (depth) => (depth === 30 ? { end: '1.0.0', a0: '1.0.0' } : { [`a${depth}`]: '1.0.0', [`b${depth}`]: '1.0.0' });
+  const layer = (depth) =>
+    depth === 30 ? { end: '1.0.0', a0: '1.0.0' } : { [`a${depth}`]: '1.0.0', [`b${depth}`]: '1.0.0' };
   const packages = Array.from({ length: 30 }).flatMap((_, depth) =>
-    Object.keys(layer(depth)).map((name) => [`node_modules/${name}`, { version: '1.0.0', dependencies: layer(depth + 1) }]),
+    Object.keys(layer(depth)).map((name) => [
+      `node_modules/${name}`,
+      { version: '1.0.0', dependencies: layer(depth + 1) },
+    ]),
   );
   const manifest = { dependencies: layer(0) };
-  const lock = { lockfileVersion: 3, packages: { '': manifest, 'node_modules/end': { version: '1.0.0' }, ...Object.fromEntries(packages) } };
-  const { chains, truncated } = await why('end', { cwd: makeProject({ 'package.json': manifest, 'package-lock.json': lock }), limit: 10 });
+  const lock = {
+    lockfileVersion: 3,
+    packages: { '': manifest, 'node_modules/end': { version: '1.0.0' }, ...Object.fromEntries(packages) },
+  };
+  const { chains, truncated } = await why('end', {
+    cwd: makeProject({ 'package.json': manifest, 'package-lock.json': lock }),
+    limit: 10,
+  });
   expect([truncated, chains.length]).toEqual([true, 10]);
   expect(new Set(chains.map((chain) => chain[1]))).toEqual(new Set(['a0@1.0.0', 'b0@1.0.0']));
 });

@@ -37,15 +37,29 @@ const index = await elementAt('.', 'web', 'web@1.0.0', 'index.js');
 
 test('the tree goes from a workspace to an export, whose cost is not apportioned', async () => {
   expect(labels(await ask('tree', { element: web }))).toEqual([
-    ...['log@1.0.0', 'tiny@1.0.0', 'web-cli@1.0.0'],
-    ...['README.md', 'index.js', 'late.js', 'logo.bin', 'package.json'],
+    'log@1.0.0',
+    'tiny@1.0.0',
+    'web-cli@1.0.0',
+    'README.md',
+    'index.js',
+    'late.js',
+    'logo.bin',
+    'package.json',
   ]);
   expect(labels(await ask('tree', { element: index }))).toEqual(['serve', 'stop']);
   const element = await elementAt('.', 'web', 'web@1.0.0', 'index.js', 'stop');
   expect(await ask('read', { element })).toMatchObject({ line: 4, lines: ['function stop() {', '  return 0;', '}'] });
   expect(await ask('costs', { element })).toMatchObject({ aggregate: index, costs: { direct: UNAVAILABLE } });
   expect((await ask('explain', { element })).imports).toEqual([
-    { owner: '.', file: 'src/main.ts', line: 1, column: 22, text: "import { stop } from 'web';", loading: 'static', condition: null },
+    {
+      owner: '.',
+      file: 'src/main.ts',
+      line: 1,
+      column: 22,
+      text: "import { stop } from 'web';",
+      loading: 'static',
+      condition: null,
+    },
   ]);
 });
 
@@ -62,7 +76,9 @@ test('scalars and tokens count the text, and name the tokenizer', async () => {
   const texts = Object.entries(contentsOf(join(shop, 'node_modules/web')))
     .filter(([path]) => path in WEB || path === 'package.json')
     .flatMap(([path, text]) => (path === 'logo.bin' ? [] : text));
-  expect((await ask('costs', { element: web, unit: 'scalars' })).costs.direct).toEqual(exact([...texts.join('')].length));
+  expect((await ask('costs', { element: web, unit: 'scalars' })).costs.direct).toEqual(
+    exact([...texts.join('')].length),
+  );
   expect(await ask('costs', { element: web, unit: 'tokens' })).toMatchObject({
     tokenizer: { name: 'gpt-tokenizer', version: expect.stringMatching(/^\d+\./), encoding: 'o200k_base' },
     costs: { direct: exact(texts.reduce((sum, text) => sum + countTokens(text), 0)), reached: { quality: 'exact' } },
@@ -73,7 +89,12 @@ test('a page handle works only with its own snapshot and filter', async () => {
   const filter = { lane: 'static', sort: 'direct', limit: 2 };
   const first = await ask('list', filter);
   const second = await ask('list', { ...filter, page: first.nextPage });
-  expect([labels(first), labels(second), second.total, second.nextPage]).toEqual([['web@1.0.0', 'tiny@1.0.0'], ['log@1.0.0'], 3, null]);
+  expect([labels(first), labels(second), second.total, second.nextPage]).toEqual([
+    ['web@1.0.0', 'tiny@1.0.0'],
+    ['log@1.0.0'],
+    3,
+    null,
+  ]);
   const other = await (await sessionIn(shop))('capture', { context: { conditions: ['browser'] } });
   for (const change of [{ lane: 'dynamic' }, { snapshotId: other.snapshotId }])
     expect(await ask('list', { ...filter, page: first.nextPage, ...change })).toMatchObject({ code: 'stale' });
@@ -112,7 +133,11 @@ test('preparing says what it will download, and leaves the first snapshot as it 
   expect([(await bare('costs', { element: web })).status, registry.requests]).toEqual(['needs-preparation', []]);
 
   const { preparation, report } = await bare('prepare');
-  expect(preparation.downloads).toContainEqual({ name: 'web', version: '1.0.0', unpackedSize: published(PACKAGES, 'web@1.0.0') });
+  expect(preparation.downloads).toContainEqual({
+    name: 'web',
+    version: '1.0.0',
+    unpackedSize: published(PACKAGES, 'web@1.0.0'),
+  });
   expect([report, registry.requests.filter(({ path }) => path.endsWith('.tgz'))]).toEqual([null, []]);
   expect((await bare('prepare', { download: true })).report.status).toBe('ready');
   expect((await bare('read', { element: index, limit: 1 })).lines).toEqual(["const log = require('log');"]);
@@ -128,11 +153,20 @@ test('JSON lines: each response is tied to its request, and a cancel stops one',
   ];
   const input = `\uFEFF${requests.map((each) => JSON.stringify(each)).join('\r\n')}\r\n\r\nnot json`;
   const { status, stdout } = await execute(process.execPath, [BIN, 'query'], { cwd: shop, input });
-  const responses = stdout.trimEnd().split('\n').map((line) => JSON.parse(line));
+  const responses = stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   const to = (id) => responses.filter((response) => response.id === id);
   expect(status).toBe(0);
   expect(to(1).map(({ sequence }) => sequence)).toEqual([...to(1).keys()]);
-  expect(new Set(to(1).slice(0, -1).map(({ type }) => type))).toEqual(new Set(['progress']));
+  expect(
+    new Set(
+      to(1)
+        .slice(0, -1)
+        .map(({ type }) => type),
+    ),
+  ).toEqual(new Set(['progress']));
   expect([1, 2, 'slow', 'stop', null].map((id) => to(id).at(-1))).toMatchObject([
     { result: { snapshotId } },
     { result: { snapshotId, elements: [{ id: 'workspace:.' }] } },

@@ -56,7 +56,7 @@ test('a key that can do nothing says why, until the next key', () => {
   const session = withRows([candidate('a')]);
   expect(session.press('enter').frame()).toContain('! Nothing is selected.');
   expect(session.press('j').frame()).not.toContain('Nothing is selected.');
-  expect(session.press('?').frame()).toContain('Not now: This project has one install root.');
+  expect(session.press('? j').frame()).toContain('Not now: This project has one install root.');
 });
 
 function checked(session, keys, report) {

@@ -14,7 +14,9 @@ type Sides<T> = [before: T[], after: T[]];
 /** Packages are matched by name, and their copies by version and content, since places in a lock do not last. */
 export function compareViews(before: SnapshotView, after: SnapshotView): Comparison {
   if (!before.isTraced || !after.isTraced)
-    throw new ApmError('invalid-request', 'An outline has no sizes or lanes to compare.', { hint: 'Capture without `outline`.' });
+    throw new ApmError('invalid-request', 'An outline has no sizes or lanes to compare.', {
+      hint: 'Capture without `outline`.',
+    });
   const copies = withContentInKeys([copiesIn(before), copiesIn(after)]);
   const reached: Sides<Part> = [reachedIn(before), reachedIn(after)];
   const [wasSupposed, isSupposed] = [hasSupposedLanes(before), hasSupposedLanes(after)];
@@ -39,12 +41,21 @@ export function compareViews(before: SnapshotView, after: SnapshotView): Compari
 
 function packageChanges(copies: Sides<Copy>): Pick<Comparison, (typeof KINDS_OF_CHANGE)[number] | 'laneChanges'> {
   const [was, is] = [groupBy(copies[0], ({ name }) => name), groupBy(copies[1], ({ name }) => name)];
-  const packages = sortedUnique([...was.keys(), ...is.keys()]).map((name) => ({ name, from: was.get(name) ?? [], to: is.get(name) ?? [] }));
+  const packages = sortedUnique([...was.keys(), ...is.keys()]).map((name) => ({
+    name,
+    from: was.get(name) ?? [],
+    to: is.get(name) ?? [],
+  }));
   const changed = packages.filter(({ from, to }) => unmatched([from, to]).flat().length > 0);
   const shifts = (fits: (from: number, to: number) => boolean): PackageShift[] =>
     changed
       .filter(({ from, to }) => fits(from.length, to.length))
-      .map(({ name, from, to }) => ({ name, from: versionsOf(from), to: versionsOf(to), bytes: shiftOf([from, to]).change }));
+      .map(({ name, from, to }) => ({
+        name,
+        from: versionsOf(from),
+        to: versionsOf(to),
+        bytes: shiftOf([from, to]).change,
+      }));
   return {
     added: shifts((from) => from === 0),
     removed: shifts((_, to) => to === 0),

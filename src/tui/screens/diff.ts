@@ -112,7 +112,14 @@ export function planCostEntries({ review: { cost }, jobs }: State): Entry[] {
   if (!cost && !job) return [];
   const figure = cost ? changeInWords(cost.bytes.change) : job?.status === 'running' ? muted('working…') : '?';
   const detail = (width: number): Line[] => {
-    if (cost) return blocks(paragraph(`${changesInWords(cost)}. i lists them${cost.status === 'ready' ? '' : ', and can download them for exact figures'}.`, width), changeText(cost, width));
+    if (cost)
+      return blocks(
+        paragraph(
+          `${changesInWords(cost)}. i lists them${cost.status === 'ready' ? '' : ', and can download them for exact figures'}.`,
+          width,
+        ),
+        changeText(cost, width),
+      );
     return job?.status === 'failed'
       ? failureText(job, width)
       : paragraph('Measuring the packages, and following their imports.', width, 'muted');
