@@ -14,6 +14,8 @@ export interface Job {
   overlay: Record<string, string>;
   layouts: Sides<Layout>;
   movers: Movers;
+  /** The workspaces that re-export something that moves, with that package's name. */
+  relays: Record<string, string>;
   /** The version that each target moves to. */
   versions: Record<string, string>;
   /** Where the usage index saw a target used. */

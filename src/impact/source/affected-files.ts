@@ -33,10 +33,11 @@ export function scanImports(job: Job, mount: Mount, configs: Configs): Imports {
     for (const imported of files) remembered(importers, imported, () => []).push(file);
   }
 
+  const relayed = new Map(Object.entries(job.relays));
   for (const relation of NEARNESS) {
     const reached = new Map<string, Mover>();
     for (const [file, names] of imports.packages) {
-      const mover = names.map((name) => moverNamed(job.movers, name)).find((one) => one?.relation === relation);
+      const mover = names.map((name) => moverNamed(job.movers, relayed.get(name) ?? name)).find((one) => one?.relation === relation);
       if (mover) reached.set(file, mover);
     }
     for (const [file, mover] of reached) {

@@ -33,15 +33,16 @@ export class Configs {
     this.#project = project;
   }
 
-  /** The nearest config that includes the file. Failing that, loose settings with the nearest one's aliases. */
+  /** The nearest config that includes the file. Failing that, the nearest one, or for JavaScript only its aliases. */
   of(file: string): Config {
     let nearest: Config | undefined;
     for (const folder of ancestorsOf(posix.dirname(file)).filter(({ length }) => length >= this.#project.length)) {
       const configs = remembered(this.#inFolder, folder, () => this.#configsIn(folder));
       const including = configs.find(({ files }) => files.has(file));
       if (including) return including;
-      nearest ??= configs.find(({ aliases }) => Object.keys(aliases).length > 0) ?? configs[0];
+      nearest ??= configs.find(({ files }) => files.size > 0);
     }
+    if (nearest && /\.[cm]?tsx?$/.test(this.#compiler.compiledPathOf(file))) return nearest;
     return remembered(this.#loose, nearest, () => {
       const declarations = [...(nearest?.files ?? [])].filter((path) => path.endsWith('.d.ts'));
       return { ...looseSettings(nearest?.aliases), files: new Set(declarations) };

@@ -1,0 +1,48 @@
+import { runInNewContext } from 'node:vm';
+import { expect, test } from 'vitest';
+import { Machine } from '../../src/impact/symbolic/machine.ts';
+import { get } from '../../src/impact/symbolic/properties.ts';
+import { isPrimitive } from '../../src/impact/symbolic/values.ts';
+import { parseScript } from '../../src/usage/syntax/parse.ts';
+
+function resultOf(body) {
+  const text = `exports.result = (function () { ${body} })();`;
+  const machine = new Machine({ find: () => ({ kind: 'opaque' }), targetOf: () => undefined });
+  const { program } = parseScript({ code: text, dialect: 'js', markup: [] });
+  const { value } = machine.modules.enter({ path: 'a.js', text, program, target: 'kit', loader: 'require', interop: true });
+  return get(machine, value, 'result');
+}
+
+test.each([
+  'var a = []; for (var i = 0; i < 5; i++) { if (i === 1) continue; if (i > 3) break; a.push(i); } return a.join();',
+  'outer: for (const a of [1, 2]) for (const b of [1, 2]) { if (b === 2) continue outer; if (a === 2) return a + b; }',
+  'switch (2) { case 1: return 1; case 2: case 3: var x = 5; break; default: x = 6; } return x;',
+  'try { throw new TypeError("no"); } catch (e) { return e instanceof Error && e.message; }',
+  'class A { #n = 1; get n() { return this.#n; } static s = 2; } class B extends A { get n() { return super.n + B.s; } } return new B().n;',
+  'const { a = 1, b: [c, ...d], ...rest } = { b: [2, 3, 4], e: 5 }; return `${a}${c}${d.length}${Object.keys(rest)[0]}`;',
+  'function f() { return [].slice.call(arguments, 1).concat(this.x).join("-"); } return f.bind({ x: 9 }, 1).apply(null, [2, 3]);',
+  'var o = Object.create({ a: 1 }, { b: { value: 2 } }); o.c = 3; var k = ""; for (var key in o) k += key; return k;',
+  'return "a-b-c".replace(/-(\\w)/g, (_, letter) => letter.toUpperCase());',
+  'const m = new Map([[1, "a"]]); m.set(2, "b"); m.delete(1); return [...m.keys(), m.has(1), ...new Set([3, 3])].join();',
+  'var o = { a: null }; o.a ??= 4; return o.b?.c ?? typeof missing + o.a + (null == undefined) + ("1" == 1);',
+])('agrees with an engine on: %s', (body) => {
+  expect(resultOf(body)).toBe(runInNewContext(`(function () { ${body} })()`));
+});
+
+test.each([
+  'var x = 1; if (outside) x = 2; return x;',
+  'if (outside) return 1; return 2;',
+  'var n = 0; while (outside()) n++; return n;',
+  'var o = {}; o[outside] = 1; return o.a;',
+  'var o = {}; outside(o); return "a" in o;',
+  'var seen = false; outside.forEach(() => { seen = true; }); return seen;',
+  'try { outside(); return true; } catch { return false; }',
+  'var n = 0; while (n >= 0) n++; return n;',
+  'function f(n) { return f(n + 1); } return f(0);',
+])('claims nothing about: %s', (body) => {
+  expect(isPrimitive(resultOf(body))).toBe(false);
+});
+
+test('a branch that throws leaves no trace', () => {
+  expect(resultOf('var x = 1; if (outside) { x = 2; throw x; } return x;')).toBe(1);
+});

@@ -1,0 +1,114 @@
+import { expect, test } from 'vitest';
+import { checkReport } from '../../src/plan-file/check.schema.ts';
+import { apm } from '../support/apm.ts';
+import { contentsOf, writeFiles } from '../support/project.ts';
+import { found, lines, upgradeOf } from './checking.ts';
+
+const typed = (...declarations) => ({ files: { 'index.js': 'module.exports = load();', 'index.d.ts': lines(...declarations) } });
+const STRICT = { compilerOptions: { strict: true, module: 'esnext', moduleResolution: 'bundler', lib: ['es2020'] } };
+
+const BEFORE = typed(
+  '/** @deprecated Use `open`. */',
+  'export function start(handler: (event: string) => void): void;',
+  'export function open(port: number): { close(): void; halt(): void };',
+  'export function pad(text: string): string;',
+  'declare global { interface KitGlobal { id: number } }',
+);
+const AFTER = typed(
+  'export function open(port: number, host: string): { close(): void };',
+  '/** @deprecated Use {@link open}. */',
+  'export function pad(text: string): string;',
+);
+const SOURCE = {
+  'tsconfig.json': STRICT,
+  'src/barrel.ts': lines("export * from 'kit';"),
+  'src/global.ts': lines('export let value: KitGlobal;'),
+  'src/main.ts': lines(
+    "import { start } from 'kit';",
+    "import * as kit from './barrel';",
+    'start(',
+    '  (event) => event,',
+    ');',
+    "/* é😀 */ const server = kit.open(80);",
+    'server.halt();',
+    "const old: number = kit.pad('already wrong');",
+  ),
+};
+
+test('new errors are findings with their proof, and old ones are not', async () => {
+  const { cwd, run } = await upgradeOf(BEFORE, AFTER, SOURCE);
+  writeFiles(cwd, { 'node_modules/kit/index.d.ts': 'export const installed: 1;' });
+  const saved = contentsOf(cwd);
+  const report = await run();
+
+  expect(found(report)).toEqual([
+    'breaking KitGlobal src/global.ts:1',
+    'breaking start src/main.ts:1 src/main.ts:3 src/main.ts:4',
+    'breaking open src/main.ts:6',
+    'breaking halt src/main.ts:7',
+    'deprecated pad src/main.ts:8',
+  ]);
+  const [, start, open, , pad] = report.findings;
+  expect(start).toMatchObject({ summary: 'kit 2.0.0 no longer exports start', note: { text: 'Use `open`.' } });
+  expect(open.sites).toEqual([{ file: 'src/main.ts', line: 6, column: 30 }]);
+  expect(open.proof).toContain('Expected 2 arguments, but got 1.');
+  expect(open.declaration).toEqual({
+    before: 'export function open(port: number): { close(): void; halt(): void };',
+    after: 'export function open(port: number, host: string): { close(): void };',
+  });
+  expect(pad.note.text).toBe('Use open.');
+  expect(checkReport.parse(report)).toEqual(report);
+  expect(JSON.stringify(report)).not.toMatch(new RegExp(`${cwd}|${process.env.APM_CACHE_DIR}|\\.apm/`));
+  expect(contentsOf(cwd)).toEqual(saved);
+
+  const asSaved = (text) => `\uFEFF${text.replaceAll('\n', '\r\n').trimEnd()}`;
+  writeFiles(cwd, {
+    'src/main.ts': asSaved(SOURCE['src/main.ts']),
+    'tsconfig.json': asSaved(`// ours\n${JSON.stringify(STRICT, null, '\t')}`),
+  });
+  expect((await run()).findings).toEqual(report.findings);
+
+  const { status, stdout } = await apm(cwd, ['check', '--only', 'kit']);
+  expect(status).toBe(1);
+  expect(stdout).toContain(lines('  src/main.ts:7:8', '    7 │ server.halt();', '      │        ^^^^'));
+  expect(stdout).toContain('4 breaking, 0 possible, 1 deprecated.');
+});
+
+test('a tsconfig written for an older compiler, and the script of a component, are still checked', async () => {
+  const app = (members) => typed(`declare function kit(): { ${members} };`, 'declare namespace kit {}', 'export = kit;');
+  const { run } = await upgradeOf(app('stay(): void; go(): void'), app('stay(): void'), {
+    'base.json': { compilerOptions: { module: 'commonjs', baseUrl: 'src' } },
+    'tsconfig.json': { extends: './base.json' },
+    'src/lib/app.ts': lines("import * as kit from 'kit';", 'export const app = kit();'),
+    'src/main.ts': lines("import { app } from 'lib/app';", 'app.stay();', 'app.go();'),
+    'src/View.vue': lines('<template><p /></template>', '<script lang="ts">', "import { app } from './lib/app';", 'app.go();', '</script>'),
+  });
+  expect(found(await run())).toEqual(['breaking go src/View.vue:4 src/main.ts:3']);
+});
+
+test('workspaces see each other unbuilt, and only the packages that are reached are fetched', async () => {
+  const { registry, run } = await upgradeOf(
+    typed('export function make(): { a: 1; b: 2 };'),
+    typed('export function make(): { a: 1 };'),
+    {
+      'package.json': { workspaces: ['packages/*'], dependencies: { idle: '1.0.0' } },
+      'tsconfig.json': STRICT,
+      'packages/core/package.json': { name: 'core', version: '1.0.0', types: 'dist/index.d.ts', dependencies: { kit: '1.0.0' } },
+      'packages/core/src/index.ts': lines("export { make } from 'kit';"),
+      'packages/web/package.json': { name: 'web', dependencies: { core: '1.0.0' } },
+      'packages/web/src/page.ts': lines("import { make } from 'core';", 'make().b;'),
+    },
+    { idle: { '1.0.0': {} } },
+  );
+  const report = await run();
+  expect(found(report)).toEqual(['breaking b packages/web/src/page.ts:2']);
+  expect(report.findings[0].workspaces).toEqual(['packages/web']);
+  expect(registry.requests.filter(({ path }) => path.includes('idle-'))).toEqual([]);
+});
+
+test('an overlay is checked in place of the file, and the baseline excuses nothing in it', async () => {
+  const { run } = await upgradeOf(BEFORE, AFTER, { 'tsconfig.json': STRICT, 'a.ts': lines("import { open } from 'kit';", 'open(1);') });
+  const edited = (code) => run({ overlay: new Map([['a.ts', lines("import { open } from 'kit';", code)]]) });
+  expect(found(await edited("open(1, 'host');"))).toEqual([]);
+  expect(found(await edited("open(1, 'host').neither();"))).toEqual(['breaking neither a.ts:2']);
+});
