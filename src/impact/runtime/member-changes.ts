@@ -54,25 +54,15 @@ function thrownOnRead(comparison: Comparison, now: MemberObservation, throws: st
 }
 
 function missing(comparison: Comparison, was: MemberObservation, now: MemberObservation): RuntimeSymptom | undefined {
-  const { machines, workspace, vocabularies } = comparison;
+  const { machines, workspace } = comparison;
   const { target, name, owner, role } = now;
   const sites = [now, ...now.references].map((place) => siteOf(comparison, place));
   if (isBehindDefault(machines.after, owner, name)) return namespaceSymptom(comparison, now, owner, sites);
 
   const isExport = isSurface(machines.before, was.owner) && isSurface(machines.after, owner);
-  const isSpelled = (): boolean => vocabularies.after(target).spells(name);
-  // An instance can gain data later, in code that was not followed. Its methods and a module's exports are there from the start.
-  const isFixed = isExport || isCallable(was.value) || role === 'called';
-  const isProved =
-    (now.fault === 'missing' && isFixed) ||
-    (now.fault === 'missing' ? !isSpelled() : hasVanished(comparison, target, name));
-  if (
-    !isProved &&
-    (now.fault === 'unsure'
-      ? !isExport
-      : role !== 'dereferenced' && role !== 'called' && !isFixed && !(was.value instanceof Shape))
-  )
-    return undefined;
+  const certainty = certaintyOf(comparison, was, now, isExport);
+  if (certainty === 'none') return undefined;
+  const isProved = certainty === 'proof';
 
   const label = workspace.labelOf(target);
   const definition = was.value instanceof Shape && was.value.closure;
@@ -97,6 +87,17 @@ function missing(comparison: Comparison, was: MemberObservation, now: MemberObse
     declaration: definition ? { before: signatureOf(was.value), after: null } : null,
     sites: name === 'default' ? sites.slice(0, 1) : sites,
   };
+}
+
+/** An instance can gain data later, in code that was not followed. Its methods and a module's exports are there from the start. */
+function certaintyOf(comparison: Comparison, was: MemberObservation, now: MemberObservation, isExport: boolean): 'proof' | 'lead' | 'none' {
+  const { target, name, role, fault } = now;
+  const isOwnData = was.value instanceof Shape && !was.value.host && was.value.home?.target === undefined;
+  if (isOwnData && !isExport) return 'none';
+  const isFixed = isExport || isCallable(was.value) || role === 'called';
+  if ((fault === 'missing' && isFixed) || hasVanished(comparison, target, name)) return 'proof';
+  if (fault === 'unsure') return isExport && !comparison.vocabularies.after(target).hasProperty(name) ? 'lead' : 'none';
+  return role === 'dereferenced' && comparison.vocabularies.before(target).hasProperty(name) ? 'lead' : 'none';
 }
 
 function isSurface({ modules }: Machine, owner: Value): boolean {

@@ -10,7 +10,7 @@ interface Steps {
 }
 
 const CERTAIN = Symbol('certain');
-const TOTAL_STEPS = 8_000_000;
+const TOTAL_STEPS = 4_000_000;
 const FEWEST_STEPS = 1500;
 const STEPS: Record<Work, Steps> = {
   module: { certain: 1_000_000, doubtful: 30_000 },

@@ -3,7 +3,7 @@ import { callParent } from './calls.ts';
 import { defineClass, defineMethod } from './classes.ts';
 import type { Machine } from './machine.ts';
 import type { Role } from './observations.ts';
-import { areEqual, binary, concatenate } from './operators.ts';
+import { areEqual, binary, concatenate, isEquality } from './operators.ts';
 import { bind, keyAt } from './patterns.ts';
 import { copyOwn, define, elementsOf, findCell, get, loseTrack, readCell, remove, setPrototype } from './properties.ts';
 import type { Scope } from './scope.ts';
@@ -53,7 +53,7 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
     case 'AssignmentExpression':
       return assign(m, node, scope);
     case 'BinaryExpression': {
-      const side = /^[=!]=/.test(node.operator) ? 'tested' : 'read';
+      const side = isEquality(node.operator) ? 'tested' : 'read';
       const left = node.left.type === 'PrivateName' ? `#${node.left.id.name}` : evaluate(m, node.left, scope, side);
       return binary(m, node.operator, left, evaluate(m, node.right, scope, side));
     }

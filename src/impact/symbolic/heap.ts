@@ -29,10 +29,7 @@ export class Heap {
     const survivors = trials.filter(({ outcome }) => !(outcome instanceof Thrown));
     if (survivors.length === 0) throw trials[0]?.outcome;
     this.droppedThrows += trials.length - survivors.length;
-    for (const cell of new Set(survivors.flatMap(({ writes }) => [...writes.keys()]))) {
-      const contents = survivors.map(({ writes }) => (writes.has(cell) ? writes.get(cell) : cell.content));
-      this.write(cell, contents.reduce(merge));
-    }
+    for (const { writes } of survivors) for (const cell of writes.keys()) this.#mergeWrites(cell, survivors);
     return survivors.map(({ outcome }) => outcome as T);
   }
 
@@ -60,11 +57,17 @@ export class Heap {
     }
   }
 
+  #mergeWrites(cell: Cell, trials: Trial<unknown>[]): void {
+    const contents = trials.map(({ writes }) => (writes.has(cell) ? writes.get(cell) : cell.content));
+    for (const { writes } of trials) writes.delete(cell);
+    this.write(cell, contents.reduce(merge));
+  }
+
   #try<T>(branch: () => T): Trial<T> {
     const outer = this.#journal;
-    const before: Writes = new Map();
+    // While the branch runs, this holds what it overwrote. Afterwards, what it wrote.
     const writes: Writes = new Map();
-    this.#journal = { since: ++this.clock, before };
+    this.#journal = { since: ++this.clock, before: writes };
     this.depth++;
     try {
       return { outcome: branch(), writes };
@@ -72,7 +75,7 @@ export class Heap {
       if (error instanceof Thrown) return { outcome: error, writes };
       throw error;
     } finally {
-      for (const [cell, content] of before) {
+      for (const [cell, content] of writes) {
         writes.set(cell, cell.content);
         cell.content = content;
       }

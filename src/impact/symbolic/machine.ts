@@ -112,8 +112,8 @@ export class Machine {
     try {
       return work();
     } catch (error) {
-      // Generated code can nest deeper than the analysis's own stack.
-      if (!(error instanceof RangeError)) throw error;
+      // Code that the analysis trips over, such as generated code that nests past its stack, is unknown like any other.
+      if (error instanceof Thrown || (process.env.APM_DEBUG && !(error instanceof RangeError))) throw error;
       this.budget.guess(source);
       return UNKNOWN;
     } finally {

@@ -116,7 +116,7 @@ export class Observer {
   }
 
   named(node: Node, { source }: Scope, value: Value): void {
-    if (value instanceof Shape && value.home?.target) this.names.set(node, source);
+    if (!(value instanceof Unknown) && targetOf(value)) this.names.set(node, source);
     if (value instanceof Unknown && value.missingAt)
       this.members.get(value.missingAt)?.references.push({ node, source });
   }
@@ -142,7 +142,8 @@ export class Observer {
     const m = this.#m;
     const owner = present(value);
     const target = targetOf(owner);
-    if (target === undefined || typeof key === 'symbol') return this.#attempt(() => get(m, value, key), null).result;
+    const isElement = owner instanceof Shape && owner.kind === 'array' && !Number.isNaN(Number(String(key)));
+    if (target === undefined || typeof key === 'symbol' || isElement) return this.#attempt(() => get(m, value, key), null).result;
     const name = key ?? '';
     this.#notePresumption(node, this.members);
     const seen = remembered(this.members, node, () => ({

@@ -40,8 +40,12 @@ const ARITHMETIC: Record<string, (left: number, right: number) => Value> = {
   '>=': (a, b) => a >= b,
 };
 
+export function isEquality(operator: string): boolean {
+  return operator[0] === '=' || operator[0] === '!';
+}
+
 export function binary(m: Machine, operator: string, left: Value, right: Value): Value {
-  if (/^[=!]==?$/.test(operator)) {
+  if (isEquality(operator)) {
     const equal = areEqual(left, right, operator.length === 2);
     return equal === undefined ? SOME_BOOLEAN : equal === operator.startsWith('=');
   }
@@ -84,9 +88,9 @@ function isOperand(value: Value): boolean {
 function isInstance(m: Machine, value: Value, type: Value): boolean | undefined {
   if (isPrimitive(value)) return false;
   const prototype = get(m, type, 'prototype');
-  if (!(value instanceof Shape) || !(prototype instanceof Shape)) return undefined;
+  if (!(value instanceof Shape) || !(type instanceof Shape) || !(prototype instanceof Shape)) return undefined;
   const chain = chainOf(value.proto);
   if (chain.includes(prototype)) return true;
-  const isCustom = chainOf(type as Shape).some(({ cells, host }) => !host && cells.has(Symbol.hasInstance));
+  const isCustom = chainOf(type).some(({ cells, host }) => !host && cells.has(Symbol.hasInstance));
   return isCustom || chain.some(({ open }) => open) ? undefined : false;
 }

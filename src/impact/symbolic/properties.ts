@@ -42,7 +42,7 @@ export function findCell(m: Machine, shape: Shape, key: Key): Cell | undefined {
 }
 
 export function isOpen(shape: Shape): boolean {
-  return chainOf(shape).some(({ open }) => open);
+  return shape.open || (shape.proto !== null && isOpen(shape.proto));
 }
 
 export function readCell(m: Machine, cell: Cell, receiver?: Value): Value {

@@ -70,6 +70,22 @@ const NESTED = [
   'declaration',
 ];
 
+const declared = new WeakMap<Node[], { name: string; node: Node }[]>();
+
+/** What a block's own statements declare, apart from `var`. */
+export function declarationsIn(statements: Node[]): { name: string; node: Node }[] {
+  let found = declared.get(statements);
+  if (!found) declared.set(statements, (found = statements.flatMap(declarationsOf)));
+  return found;
+}
+
+function declarationsOf(statement: Node): { name: string; node: Node }[] {
+  const node = 'declaration' in statement && statement.declaration ? statement.declaration : statement;
+  const isNamed = /^(?:Function|Class|TSEnum|TSModule)Declaration$/.test(node.type) && 'id' in node;
+  const ids = node.type === 'VariableDeclaration' && node.kind !== 'var' ? node.declarations.map(({ id }) => id) : [];
+  return (isNamed ? [node.id ?? null] : ids).flatMap(namesIn).map((name) => ({ name, node }));
+}
+
 /** The names that `var` declares anywhere in a function's body. */
 export function variablesIn(body: Node): string[] {
   let names = hoisted.get(body);

@@ -5,7 +5,7 @@ import { conditionalLoop, eachLoop } from './loops.ts';
 import type { Machine } from './machine.ts';
 import { areEqual } from './operators.ts';
 import { bind } from './patterns.ts';
-import { type Scope, namesIn } from './scope.ts';
+import { type Scope, declarationsIn } from './scope.ts';
 import { Thrown, UNKNOWN, type Value } from './values.ts';
 
 /** Declares what a list of statements declares, and then follows them. */
@@ -15,20 +15,9 @@ export function run(m: Machine, statements: Node[], scope: Scope): Ending {
 }
 
 export function hoist(m: Machine, statements: Node[], scope: Scope): void {
-  for (const statement of statements) {
-    const node = 'declaration' in statement && statement.declaration ? statement.declaration : statement;
-    if (node.type === 'VariableDeclaration' && node.kind !== 'var') {
-      for (const { id } of node.declarations)
-        for (const name of namesIn(id)) scope.declare(name, node.declare ? UNKNOWN : undefined);
-    } else if (node.type === 'FunctionDeclaration' && node.id) {
-      scope.declare(node.id.name).content = m.closure(node, scope);
-    } else if (
-      /^(?:Class|TSEnum|TSModule)Declaration$/.test(node.type) &&
-      'id' in node &&
-      node.id?.type === 'Identifier'
-    ) {
-      scope.declare(node.id.name, UNKNOWN);
-    }
+  for (const { name, node } of declarationsIn(statements)) {
+    if (node.type === 'FunctionDeclaration') scope.declare(name).content = m.closure(node, scope);
+    else scope.declare(name, node.type === 'VariableDeclaration' && !node.declare ? undefined : UNKNOWN);
   }
 }
 
@@ -54,7 +43,9 @@ export function execute(m: Machine, node: Node, scope: Scope, label?: string): E
       return anyOf(m.branch(node.test, scope, () => execute(m, consequent, scope), otherwise));
     }
     case 'BlockStatement':
-      return run(m, node.body, scope.child(m.heap.clock));
+      return declarationsIn(node.body).length === 0
+        ? runFrom(m, node.body, 0, scope)
+        : run(m, node.body, scope.child(m.heap.clock));
     case 'ForStatement':
     case 'WhileStatement':
     case 'DoWhileStatement':

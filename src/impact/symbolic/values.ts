@@ -151,6 +151,7 @@ export function present(value: Value): Value {
 
 export function join(left: Value, right: Value): Value {
   if (Object.is(left, right)) return left;
+  if ((left === UNKNOWN && isPrimitive(right)) || (right === UNKNOWN && isPrimitive(left))) return UNKNOWN;
   const all = [...new Set([...optionsOf(left), ...optionsOf(right)])];
   const unknowns = all.filter((option) => option instanceof Unknown);
   if (unknowns.length === 0 && all.length <= MOST_OPTIONS) return new Choice(all);
