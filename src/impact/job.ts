@@ -14,7 +14,7 @@ export interface Job {
   overlay: Record<string, string>;
   layouts: Sides<Layout>;
   movers: Movers;
-  /** The workspaces that re-export something that moves, with that package's name. */
+  /** The workspaces that import a target, with that package's name. */
   relays: Record<string, string>;
   /** The version that each target moves to. */
   versions: Record<string, string>;

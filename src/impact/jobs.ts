@@ -7,11 +7,10 @@ import type { Upgrade } from '../plan/upgrade.ts';
 import type { InstallRoot, Workspace } from '../project/install-root.ts';
 import { type Project, ownerFinder } from '../project/project.ts';
 import { isSourceFile } from '../usage/analyzers.ts';
-import { packageNameOf } from '../usage/module-references.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import type { Job } from './job.ts';
 import { layoutOf, withSlashes } from './mount/layout.ts';
-import type { Movers } from './movers.ts';
+import { type Movers, moverNamed } from './movers.ts';
 
 export interface JobInputs {
   project: Project;
@@ -24,8 +23,6 @@ export interface JobInputs {
   overlay?: Map<string, string>;
 }
 
-const REEXPORT = /\bexport\s+(?:type\s+)?(?:\*[^'"]*|\{[^}]*\}\s*)from\s*['"]([^'"]+)/g;
-
 /** A job for each workspace that declares a target or imports something that moves, by the workspace's path. */
 export function jobsFor({ project, upgrade, movers, usage, workspace, overlay }: JobInputs): Map<string, Job> {
   const { root, targets } = upgrade;
@@ -34,7 +31,7 @@ export function jobsFor({ project, upgrade, movers, usage, workspace, overlay }:
   const ownerOf = ownerFinder(project);
   const files = groupBy(project.files.filter(isSourceFile), (file) => ownerOf(file)?.path);
   const uses = groupBy(usage.uses, (use) => use.workspace);
-  const relays = relaysOf(project, root, usage);
+  const relays = relaysOf(root, usage, movers);
   const involved = new Set([
     ...targets.flatMap(({ workspaces }) => workspaces),
     ...usage.imports.map((one) => one.workspace),
@@ -64,17 +61,16 @@ export function jobsFor({ project, upgrade, movers, usage, workspace, overlay }:
   );
 }
 
-/** The workspaces that pass on what they import with `export … from`, by name, each with a package that it passes on. */
-function relaysOf({ directory }: Project, { workspaces }: InstallRoot, { imports }: UsageIndex): Map<string, string> {
-  const relays = new Map<string, string>();
-  const wanted = new Set(workspaces.flatMap(({ declarations }) => declarations.map(({ name }) => name)));
-  for (const { workspace, file, name: imported } of imports) {
-    const name = workspaces.find(({ path }) => path === workspace)?.name;
-    if (!name || !wanted.has(name) || relays.has(name)) continue;
-    const reexports = [...(readTextFile(directory, file)?.text ?? '').matchAll(REEXPORT)];
-    if (reexports.some(([, specifier = '']) => packageNameOf(specifier) === imported)) relays.set(name, imported);
-  }
-  return relays;
+/** A workspace can pass on the types and values of what it imports. By name, each with one package that it imports. */
+function relaysOf({ workspaces }: InstallRoot, { imports }: UsageIndex, movers: Movers): Map<string, string> {
+  const direct = imports.filter(({ name }) => moverNamed(movers, name)?.relation === 'itself');
+  const imported = new Map(direct.map(({ workspace, name }) => [workspace, name]));
+  return new Map(
+    workspaces.flatMap(({ path, name }) => {
+      const passedOn = imported.get(path);
+      return name && passedOn ? [[name, passedOn] as const] : [];
+    }),
+  );
 }
 
 /** `engines` is the promise to others. A version file says what the project itself runs on. */

@@ -12,6 +12,8 @@ test.each([
   ['`Dialog` was renamed to `Modal`', ['Modal'], false],
   ['You can no longer use `Modal` here', ['Modal'], true],
   ['See [the guide](https://docs.example/Modal)', ['Modal'], false],
+  ['`Dialog` no longer wraps a `Modal`', ['Modal'], false],
+  ['Removed `Dialog` and `Modal`', ['Modal'], true],
   ['`pad` has a new format', ['format'], false],
 ])('%s, against %j', (note, path, matches) => {
   expect(mentionsIn(note).some((mention) => mentionsPath(mention, path))).toBe(matches);

@@ -2,9 +2,10 @@ import type { Function as FunctionNode } from '@babel/types';
 import { tagText } from '../deprecation-tag.ts';
 import { constructorOf, isClass, usesArguments } from '../symbolic/calls.ts';
 import type { CallObservation } from '../symbolic/observations.ts';
+import { textOf } from '../symbolic/observer.ts';
 import { findCell, get } from '../symbolic/properties.ts';
 import { namesIn } from '../symbolic/scope.ts';
-import { Shape, type Value, agreed, isCallable, isPrimitive } from '../symbolic/values.ts';
+import { type Content, Shape, type Value, agreed, isCallable, isPrimitive } from '../symbolic/values.ts';
 import {
   type Comparison,
   type RuntimeSymptom,
@@ -39,7 +40,7 @@ export function callChanges(comparison: Comparison): RuntimeSymptom[] {
   return [...machines.after.observer.calls.values()].flatMap((now) => {
     const isEdited = workspace.isEdited(now.source.path);
     const was = machines.before.observer.calls.get(now.node) ?? now;
-    if (!isEdited && (was === now || !was.worked || was.fault || was.thrown)) return [];
+    if (!isEdited && (was === now || was.fault || ((!was.worked || was.thrown) && !(isStub(now.callee) && !isStub(was.callee))))) return [];
     const { target, callee, node } = now;
     const name = shortName(now.name);
     const at = 'callee' in node && 'property' in node.callee ? node.callee.property : node;
@@ -55,14 +56,45 @@ export function callChanges(comparison: Comparison): RuntimeSymptom[] {
       return namespaceSymptom(comparison, now, callee, sites);
     }
     const pair = { comparison, was, now, name, label: workspace.labelOf(target) };
-    const change = now.worked ? (droppedArgument(pair) ?? changedResult(pair) ?? deprecation(pair)) : failure(pair);
+    const change = now.worked && !(now.thrown && isStub(callee)) ? (droppedArgument(pair) ?? changedResult(pair) ?? deprecation(pair)) : failure(pair);
     const [before, after] = [signatureOf(was.callee), signatureOf(callee)];
     const declaration = before === after || after === null ? null : { before, after };
     return change ? { ...change, target, symbol: name.split('.').at(-1) ?? name, declaration, sites } : [];
   });
 }
 
-function failure({ comparison, now: { fault, thrown }, name, label }: Pair): Change | undefined {
+/** Modules that are handed on as functions, and are no longer one. */
+export function passedChanges(comparison: Comparison): RuntimeSymptom[] {
+  const { machines, workspace } = comparison;
+  return [...machines.after.observer.passed.values()]
+    .filter(({ node, isFunction }) => !isFunction && machines.before.observer.passed.get(node)?.isFunction)
+    .map((now): RuntimeSymptom => {
+      const name = shortName(textOf(now));
+      return {
+        target: now.target,
+        level: now.mustBeFunction ? 'breaking' : 'possible',
+        cause: `call ${name}`,
+        symbol: name,
+        summary: `With ${workspace.labelOf(now.target)}, ${name} ${FAULTS['not-callable'][0]}`,
+        proof: `Today this passes a function. In the new version's code, ${name} is ${FAULTS['not-callable'][1]}.`,
+        declaration: null,
+        sites: [siteOf(comparison, now)],
+      };
+    });
+}
+
+function holdsPackageObject(value: Content, depth: number): boolean {
+  if (!(value instanceof Shape) || value.kind === 'function') return false;
+  if (value.home?.target !== undefined) return true;
+  return depth > 0 && [...value.cells.values()].some(({ content }) => holdsPackageObject(content, depth - 1));
+}
+
+function isStub(callee: Value): boolean {
+  const body = callee instanceof Shape ? callee.closure?.node.body : undefined;
+  return body?.type === 'BlockStatement' && body.body[0]?.type === 'ThrowStatement';
+}
+
+function failure({ comparison, now: { fault, thrown, args, callee }, name, label }: Pair): Change | undefined {
   if (fault) {
     const [effect, nature] = FAULTS[fault];
     const proof = `This call works on today's code. In the new version's code, ${name} is ${nature}.`;
@@ -70,9 +102,9 @@ function failure({ comparison, now: { fault, thrown }, name, label }: Pair): Cha
   }
   if (!thrown) return undefined;
   const proof = `Today's code accepts this call. Given the same arguments, the new version's code always ${throwing(comparison, thrown)}.`;
-  return {
-    level: 'breaking',
-    cause: `throws ${name.split('.').at(-1)} ${thrown.at?.node.start}`,
+  // A verdict on an object that the package made rests on all the work that went into making it.
+  const level = isStub(callee) || !args.some((arg) => holdsPackageObject(arg, 2)) ? 'breaking' : 'possible';
+  return { level, cause: `throws ${name.split('.').at(-1)} ${thrown.at?.node.start}`,
     summary: `With ${label}, this call of ${name} throws`,
     proof,
   };
@@ -109,14 +141,22 @@ function droppedArgument({ was, now, name, label }: Pair): Change | undefined {
   if (index < 0) return before ? changedParameter(before, after, written - 1, name, label) : undefined;
   // A callback that is never called is a certain break. Other arguments may only have lost their effect.
   const isCallback = isCallable(now.args[index]) && before !== null;
+  const isReceiver = before !== null && readsThis(now.args[index - 1]);
+  const loss = isCallback ? ', so this function is never called' : isReceiver ? ', and the callback before it reads `this`' : '';
   const argument = `argument ${index + 1}${before?.[index] ? ` (${before[index]})` : ''}`;
   return {
-    level: isCallback ? 'breaking' : 'possible',
-    isByName: !isCallback,
+    level: loss ? 'breaking' : 'possible',
+    isByName: !loss,
     cause: `argument ${name.split('.').at(-1)} ${index}`,
     summary: `With ${label}, ${name} ignores ${argument}`,
-    proof: `Today's function takes it, and the new one has no parameter for it${isCallback ? ', so this function is never called' : ''}.`,
+    proof: `Today's function takes it, and the new one has no parameter for it${loss}.`,
   };
+}
+
+function readsThis(callback: Value): boolean {
+  const closure = callback instanceof Shape ? callback.closure : undefined;
+  if (!closure || closure.node.type === 'ArrowFunctionExpression') return false;
+  return /\bthis\b/.test(textOf({ node: closure.node, source: closure.scope.source }));
 }
 
 /** The last argument lands in a parameter with an unrelated name, while the first parameter keeps its own. */
@@ -128,8 +168,7 @@ function changedParameter(
   label: string,
 ): Change | undefined {
   const [old = '', fresh = ''] = [before[index], after[index]];
-  const isTelling =
-    Math.min(old.length, fresh.length) > 3 && old[0] !== fresh[0] && !fresh.toLowerCase().includes(old.toLowerCase());
+  const isTelling = !fresh.startsWith('opt') && Math.min(old.length, fresh.length) > 3 && old[0] !== fresh[0] && !fresh.toLowerCase().includes(old.toLowerCase());
   const hasMoved = after.includes(old) || before.includes(fresh);
   if (index < 1 || !isTelling || !(hasMoved || (index > 1 && before[index - 1] === after[index - 1]))) return undefined;
   return {

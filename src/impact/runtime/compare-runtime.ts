@@ -1,12 +1,13 @@
 import { type Blind, type Reach, lineOf } from '../job.ts';
 import { explore } from '../symbolic/explore.ts';
-import type { MemberObservation, OptionObservation } from '../symbolic/observations.ts';
+import type { MemberObservation } from '../symbolic/observations.ts';
 import { Shape } from '../symbolic/values.ts';
 import type { Workspace } from '../workspace.ts';
-import { callChanges } from './call-changes.ts';
-import { type Comparison, type RuntimeSymptom, hasVanished, shortName, siteOf } from './comparison.ts';
+import { callChanges, passedChanges } from './call-changes.ts';
+import { type Comparison, type RuntimeSymptom, shortName, siteOf } from './comparison.ts';
 import { loadChanges } from './load-changes.ts';
 import { memberChanges, pathOf } from './member-changes.ts';
+import { optionChanges } from './option-changes.ts';
 import { Sources } from './sources.ts';
 import { isBuiltInName, kindHas } from './untraced-members.ts';
 import { vocabularies } from './vocabulary.ts';
@@ -19,9 +20,6 @@ export interface RuntimeEvidence {
   /** `file:line name` for each member that the target's code has, and `file:line ()` for each call that it can take. */
   confirmed: Set<string>;
 }
-
-/** A shorter key is as likely the project's own data. */
-const SHORTEST_OPTION = 4;
 
 /** Follows the project's values into the JavaScript of both versions, and reports where the two part. */
 export function compareRuntime(workspace: Workspace): RuntimeEvidence {
@@ -43,7 +41,7 @@ export function compareRuntime(workspace: Workspace): RuntimeEvidence {
     },
   };
 
-  const { loads, members, calls, names, options } = after.observer;
+  const { loads, members, calls, names } = after.observer;
   const found = [...members.values()].filter(({ worked }) => worked);
   const judged = [...members.values()].filter(({ worked, fault }) => worked || fault === 'missing');
   const lineAt = (place: Parameters<typeof siteOf>[1]): string => lineOf(siteOf(comparison, place));
@@ -56,7 +54,8 @@ export function compareRuntime(workspace: Workspace): RuntimeEvidence {
       ...[...memberChanges(comparison), ...callChanges(comparison)].map((symptom) =>
         symptom.sites.every((site) => presumed.has(lineOf(site))) ? asLead(symptom) : symptom,
       ),
-      ...[...options.values()].flatMap((option) => vanishedOption(comparison, option)),
+      ...optionChanges(comparison),
+      ...passedChanges(comparison),
     ],
     reaches: reachesOf(comparison),
     blind: [...members.values()].flatMap((member) => blindSpot(comparison, member)),
@@ -75,24 +74,6 @@ export function compareRuntime(workspace: Workspace): RuntimeEvidence {
 function asLead(symptom: RuntimeSymptom): RuntimeSymptom {
   const proof = `${symptom.proof} This takes a parameter to be the value that has the same name elsewhere in the project.`;
   return { ...symptom, proof, level: symptom.level === 'breaking' ? 'possible' : symptom.level };
-}
-
-function vanishedOption(comparison: Comparison, option: OptionObservation): RuntimeSymptom[] {
-  const { target, name, callee, isAssigned } = option;
-  if (name.length < SHORTEST_OPTION || isBuiltInName(name) || !hasVanished(comparison, target, name)) return [];
-  return [
-    {
-      target,
-      level: 'possible',
-      isByName: !isAssigned,
-      cause: `option ${name}`,
-      symbol: name,
-      summary: `${comparison.workspace.labelOf(target)} no longer reads ${isAssigned ? name : `the option ${name} of ${shortName(callee)}`}`,
-      proof: `Today's code reads a property named ${name}, and the new version's code never mentions it.`,
-      declaration: null,
-      sites: [siteOf(comparison, option)],
-    },
-  ];
 }
 
 /** What the project uses of today's version, for release notes to be matched against. Its own data is left out. */

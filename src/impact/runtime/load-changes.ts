@@ -43,7 +43,7 @@ function failure(comparison: Comparison, { target, name, fault, thrown, loader }
   const how = fault === 'not-exported' && loader === 'require' ? ' to require()' : '';
   const reason = fault
     ? CAUSES[fault] + how
-    : thrown && `the new version of that file only ${throwing(comparison, thrown)}`;
+    : thrown && `the new version of that file ${throwing(comparison, thrown)}`;
   if (!reason) return undefined;
   const summary = `With ${comparison.workspace.labelOf(target)}, ${name} can't be imported`;
   return { level: 'breaking', cause: `module ${name}`, summary, proof: `${name} loads today, and ${reason}.` };

@@ -2,7 +2,7 @@ import type { Machine } from '../symbolic/machine.ts';
 import type { MemberObservation } from '../symbolic/observations.ts';
 import { textOf } from '../symbolic/observer.ts';
 import { findCell, get } from '../symbolic/properties.ts';
-import { Shape, type Value, isCallable, optionsOf } from '../symbolic/values.ts';
+import { Shape, type Value, isCallable, isPrimitive, optionsOf } from '../symbolic/values.ts';
 import {
   type Comparison,
   type RuntimeSymptom,
@@ -23,6 +23,7 @@ export function memberChanges(comparison: Comparison): RuntimeSymptom[] {
     const was = before.observer.members.get(now.node);
     if (!now.worked && now.fault === 'missing' && comparison.workspace.isEdited(now.source.path))
       return missing(comparison, was ?? now, now) ?? [];
+    if (now.role === 'called' && was && isCallable(was.value) && now.worked && isPrimitive(now.value)) return noLongerMethod(comparison, now);
     if (now.worked || !was || was.thrown || now.fault === 'computed') return [];
     if (now.thrown) return thrownOnRead(comparison, now, throwing(comparison, now.thrown));
     const isTraced = was.worked && now.fault !== 'untraced';
@@ -48,6 +49,19 @@ function thrownOnRead(comparison: Comparison, now: MemberObservation, throws: st
     symbol: now.name,
     summary: `With ${comparison.workspace.labelOf(now.target)}, reading ${pathOf(now)} throws`,
     proof: `In the new version's code, it is a getter that ${throws}.`,
+    declaration: null,
+    sites: [siteOf(comparison, now)],
+  };
+}
+
+function noLongerMethod(comparison: Comparison, now: MemberObservation): RuntimeSymptom {
+  return {
+    target: now.target,
+    level: 'breaking',
+    cause: `member ${now.name}`,
+    symbol: now.name,
+    summary: `With ${comparison.workspace.labelOf(now.target)}, ${pathOf(now)} is no longer a function`,
+    proof: `It is a function in today's code, and ${now.value === null ? 'null' : `a ${typeof now.value}`} in the new version's.`,
     declaration: null,
     sites: [siteOf(comparison, now)],
   };
@@ -96,8 +110,9 @@ function certaintyOf(comparison: Comparison, was: MemberObservation, now: Member
   if (isOwnData && !isExport) return 'none';
   const isFixed = isExport || isCallable(was.value) || role === 'called';
   if ((fault === 'missing' && isFixed) || hasVanished(comparison, target, name)) return 'proof';
-  if (fault === 'unsure') return isExport && !comparison.vocabularies.after(target).hasProperty(name) ? 'lead' : 'none';
-  return role === 'dereferenced' && comparison.vocabularies.before(target).hasProperty(name) ? 'lead' : 'none';
+  const [had, has] = [comparison.vocabularies.before, comparison.vocabularies.after].map((of) => of(target).hasProperty(name));
+  if (fault === 'unsure') return (isExport || had) && !has ? 'lead' : 'none';
+  return had && !has ? 'proof' : had && role === 'dereferenced' ? 'lead' : 'none';
 }
 
 function isSurface({ modules }: Machine, owner: Value): boolean {

@@ -1,9 +1,9 @@
 import type { Site } from '../findings.schema.ts';
 import type { Place } from '../symbolic/observations.ts';
 import { Shape, type Value } from '../symbolic/values.ts';
-import { type Comparison, type RuntimeSymptom, siteOf } from './comparison.ts';
+import { type Comparison, type RuntimeSymptom } from './comparison.ts';
 
-/** The code takes a module for what is now its default export. That is one cause, and it is mended where it is loaded. */
+/** The code takes a module for what is now its default export. All its uses have that one cause. */
 export function namespaceSymptom(
   comparison: Comparison,
   use: Place & { target: string },
@@ -23,6 +23,6 @@ export function namespaceSymptom(
     summary: `${comparison.workspace.labelOf(use.target)} moves what this code uses to its default export`,
     proof: `Loading ${name} gives the value itself today. With the new version it gives an object that holds the value as "default".`,
     declaration: null,
-    sites: load ? [siteOf(comparison, load), ...sites] : sites,
+    sites,
   };
 }

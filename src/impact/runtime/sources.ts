@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Program } from '@babel/types';
 import { remembered } from '../../host/collections.ts';
 import { LIMITS } from '../../host/limits.ts';
+import { requirementsOf } from '../../managers/manifest.ts';
 import { isSourceFile, scriptsIn } from '../../usage/analyzers.ts';
 import { packageNameOf } from '../../usage/module-references.ts';
 import { type Script, parseScript } from '../../usage/syntax/parse.ts';
@@ -65,6 +66,7 @@ export class Sources {
       if (isFetched && target === undefined) return { kind: 'opaque' };
       const resolution = resolveModule(mount, from.path, specifier.replace(/\?.*/, ''), loader, aliases);
       if (resolution.kind === 'builtin') return resolution;
+      if (resolution.kind === 'no-package' && from.target !== undefined && isDeclared(mount, from.path, specifier)) return { kind: 'opaque' };
       return { ...(resolution.kind === 'file' ? open(resolution.path, from.target ?? target) : resolution), target };
     };
     return {
@@ -105,6 +107,14 @@ export class Sources {
 
 function isEsModule(mount: Mount, path: string): boolean {
   return path.endsWith('.mjs') || (!path.endsWith('.cjs') && packageScope(mount, path)?.manifest.type === 'module');
+}
+
+/** A dependency that a package declares is installed, even where an estimated graph or this cache lacks it. */
+function isDeclared(mount: Mount, path: string, specifier: string): boolean {
+  const owner = mount.packageAt(path);
+  const manifest = (owner && mount.manifestIn(mount.folderOf(owner))) ?? {};
+  const name = packageNameOf(specifier);
+  return name === null || name.includes(':') || requirementsOf(manifest).some((one) => one.name === name && one.kind !== 'dev' && one.kind !== 'optional-peer');
 }
 
 function asFound(source: Source | null): Found {

@@ -112,7 +112,10 @@ function passOver(m: Machine, self: Value, args: Value[]): Value {
 
 function escape(m: Machine, self: Value, args: Value[]): Value {
   m.unknownCalls++;
-  for (const value of [self, ...args]) if (value instanceof Shape && value !== m.realm.global) loseTrack(m, value);
+  for (const value of [self, ...args]) {
+    // A module that has loaded has all its exports.
+    if (value instanceof Shape && value !== m.realm.global && !m.modules.surfaces.has(value)) loseTrack(m, value);
+  }
   return UNKNOWN;
 }
 

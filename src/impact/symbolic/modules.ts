@@ -29,6 +29,7 @@ export interface Loaded {
 }
 
 const TRANSPILED = /\(exports, ['"]__esModule['"]/;
+const MODULE_FIELDS = Object.fromEntries('id path filename loaded parent children paths'.split(' ').map((name) => [name, UNKNOWN]));
 const OPAQUE: Loaded = { value: UNKNOWN, isEsm: false };
 
 /** Loads each module once, as Node would. */
@@ -37,7 +38,7 @@ export class Modules {
   readonly sources = new Set<Source>();
   /** What modules export, as opposed to the objects that their functions make. */
   readonly surfaces = new WeakSet<Shape>();
-  isLoading = false;
+  #loading: Source | undefined;
   readonly #m: Machine;
   readonly #host: ModuleHost;
   readonly #modules = new Map<Source, Shape>();
@@ -52,6 +53,10 @@ export class Modules {
     this.require.open = true;
   }
 
+  get isLoading(): boolean {
+    return this.#loading !== undefined;
+  }
+
   /** `node` is the specifier, where the project wrote it. */
   load(node: Node | null, from: Source, specifier: string, loader: Loader): Loaded {
     const m = this.#m;
@@ -60,6 +65,9 @@ export class Modules {
     if (from.target === undefined)
       return node && found.target ? m.observer.load(node, from, specifier, loader, found, open) : open();
     if (m.inTry.package && found.kind.startsWith('no')) throw new Thrown(UNKNOWN);
+    if (found.kind === 'no-package' && from === this.#loading && m.heap.depth === 0) {
+      m.observer.stubs.set(from, new Thrown(`Cannot find module '${specifier}'`));
+    }
     return open();
   }
 
@@ -143,14 +151,14 @@ export class Modules {
 
   #runTopLevel(source: Source): void {
     const m = this.#m;
-    const saved = { isLoading: this.isLoading, inTry: { ...m.inTry } };
-    this.isLoading = true;
+    const saved = { loading: this.#loading, inTry: { ...m.inTry } };
+    this.#loading = source;
     this.sources.add(source);
     Object.assign(m.inTry, { project: false, package: false });
     try {
       m.heap.unconditionally(() => m.budget.allot('module', () => m.within(source, () => this.#run(source))));
     } finally {
-      this.isLoading = saved.isLoading;
+      this.#loading = saved.loading;
       Object.assign(m.inTry, saved.inTry);
     }
   }
@@ -159,8 +167,7 @@ export class Modules {
     const m = this.#m;
     const { program } = source;
     const exports = m.object(program.sourceType === 'module' ? 'namespace' : 'object');
-    const module = m.realm.record({ exports, require: this.require });
-    module.open = true;
+    const module = m.realm.record({ exports, require: this.require, ...MODULE_FIELDS });
     this.#modules.set(source, module);
 
     const outer = new Scope(undefined, source, { self: exports }, m.heap.clock);

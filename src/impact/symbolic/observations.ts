@@ -53,5 +53,17 @@ export interface OptionObservation extends Place {
   target: string;
   name: string;
   callee: string;
-  isAssigned: boolean;
+  /** The call that it is written for. */
+  call?: Node;
+  /** It lies in an object inside the argument. */
+  isNested?: boolean;
+  /** Where it is assigned on a target's object, what was there before. */
+  replaces?: 'read-only' | 'method' | 'data';
+}
+
+/** Something from a target that the project hands to another function. */
+export interface ArgumentObservation extends Place {
+  target: string;
+  isFunction: boolean;
+  mustBeFunction: boolean;
 }

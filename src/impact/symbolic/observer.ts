@@ -1,11 +1,11 @@
+import { callbackify, inherits, promisify } from 'node:util';
 import type { CallExpression, NewExpression, Node, OptionalCallExpression } from '@babel/types';
 import { remembered } from '../../host/collections.ts';
 import type { Loader } from '../mount/resolution.ts';
 import { isClass } from './calls.ts';
 import type { Machine } from './machine.ts';
 import type { Found, Loaded } from './modules.ts';
-import type {
-  CallObservation,
+import type { ArgumentObservation, CallObservation,
   LoadObservation,
   MemberObservation,
   OptionObservation,
@@ -14,8 +14,7 @@ import type {
 } from './observations.ts';
 import { findCell, get } from './properties.ts';
 import type { Scope, Source } from './scope.ts';
-import {
-  Choice,
+import { Accessor, Choice,
   type Key,
   Shape,
   Thrown,
@@ -31,6 +30,7 @@ import {
 
 type Call = CallExpression | OptionalCallExpression | NewExpression;
 
+const TAKES_FUNCTION = new Set<unknown>([promisify, callbackify, inherits, Array.prototype.map, Array.prototype.forEach]);
 const DEEPEST_OPTION = 2;
 const CLOSURES_PER_FUNCTION = 3;
 
@@ -51,6 +51,7 @@ export class Observer {
   readonly members = new Map<Node, MemberObservation>();
   readonly calls = new Map<Node, CallObservation>();
   readonly options = new Map<Node, OptionObservation>();
+  readonly passed = new Map<Node, ArgumentObservation>();
   /** Names that were seen to hold something known from a target. */
   readonly names = new Map<Node, Source>();
   /** For each member that is called, how many arguments it is given. */
@@ -175,17 +176,21 @@ export class Observer {
   }
 
   assigned(node: Node, { source }: Scope, owner: Value, key: Key | undefined): void {
-    const target = owner instanceof Shape ? owner.home?.target : undefined;
-    if (target && typeof key === 'string')
-      this.options.set(node, { node, source, target, name: key, callee: '', isAssigned: true });
+    const shape = present(owner);
+    const target = shape instanceof Shape ? shape.home?.target : undefined;
+    if (!(shape instanceof Shape) || !target || typeof key !== 'string' || this.options.has(node)) return;
+    const { content, isReadOnly } = findCell(this.#m, shape, key) ?? {};
+    const isFixed = isReadOnly || (content instanceof Accessor && content.set === undefined);
+    const replaces = isFixed ? 'read-only' : isCallable(content) ? 'method' : 'data';
+    this.options.set(node, { node, source, target, name: key, callee: '', replaces });
   }
 
   attribute(node: Node, { source }: Scope, element: Node, component: Value, value: Value): void {
     const target = targetOf(component);
     if (target === undefined) return;
     const callee = textOf({ node: element, source });
-    this.options.set(node, { node, source, target, name: textOf({ node, source }), callee, isAssigned: false });
-    this.#handOver(value, target, callee, DEEPEST_OPTION);
+    this.options.set(node, { node, source, target, name: textOf({ node, source }), callee });
+    this.#handOver(value, { target, callee, isNested: true }, DEEPEST_OPTION);
   }
 
   call(node: Call, { source }: Scope, value: Value, self: Value, args: Value[], perform: () => Value): Value {
@@ -193,11 +198,12 @@ export class Observer {
     const isBuiltin = callee instanceof Shape && callee.host !== undefined;
     const isOwn = callee instanceof Shape && callee.closure?.scope.isProject;
     const target = isOwn ? undefined : (targetOf(callee) ?? (isBuiltin ? targetOf(self) : undefined));
+    this.#noteArguments(node, source, args, isBuiltin && TAKES_FUNCTION.has(callee.host));
     if (target === undefined) return this.#attempt(perform, null).result;
 
     const name = textOf({ node: node.callee, source });
     if ('property' in node.callee) this.argumentCounts.set(node.callee.property, node.arguments.length);
-    for (const arg of args) this.#handOver(arg, target, name, isBuiltin ? 0 : DEEPEST_OPTION);
+    for (const arg of args) this.#handOver(arg, { target, callee: name, call: node }, isBuiltin ? 0 : DEEPEST_OPTION);
     if (callee instanceof Unknown) return this.derived(callee);
     this.#notePresumption(node, this.calls);
     const seen = remembered(this.calls, node, () => ({
@@ -257,14 +263,21 @@ export class Observer {
     }
   }
 
-  #handOver(value: Value, target: string, callee: string, depth: number): void {
+  #handOver(value: Value, to: Omit<OptionObservation, keyof Place | 'name'>, depth: number): void {
     if (!(value instanceof Shape)) return;
-    if (value.closure?.scope.isProject) this.callbacks.set(value, target);
+    if (value.closure?.scope.isProject) this.callbacks.set(value, to.target);
     if (depth === 0 || value.kind === 'function' || value.home?.target !== undefined) return;
     for (const [name, { written, content }] of value.cells) {
-      if (written && typeof name === 'string')
-        this.options.set(written.node, { ...written, target, name, callee, isAssigned: false });
-      if (content instanceof Shape) this.#handOver(content, target, callee, depth - 1);
+      if (written && typeof name === 'string') this.options.set(written.node, { ...written, ...to, name });
+      if (content instanceof Shape) this.#handOver(content, { ...to, isNested: true }, depth - 1);
+    }
+  }
+
+  #noteArguments(call: Call, source: Source, args: Value[], mustBeFunction: boolean): void {
+    for (const [index, node] of call.arguments.entries()) {
+      const value = args[index];
+      const target = value instanceof Shape && this.#m.modules.surfaces.has(value) ? targetOf(value) : undefined;
+      if (target) this.passed.set(node, { node, source, target, isFunction: isCallable(value), mustBeFunction });
     }
   }
 }

@@ -129,11 +129,17 @@ export function ownKeys(m: Machine, owner: Value, withHidden: boolean = false): 
   return { items, more: owner.open };
 }
 
+export function ownSymbols(m: Machine, owner: Value, withHidden: boolean): symbol[] {
+  if (!(owner instanceof Shape)) return [];
+  const symbols = [...owner.cells.keys()].filter((key) => typeof key === 'symbol');
+  return symbols.filter((key) => ownCell(m, owner, key) && (withHidden || !owner.cells.get(key)?.hidden));
+}
+
 export function copyOwn(m: Machine, from: Value, to: Value, except: (Key | undefined)[] = []): void {
   if (from instanceof Choice)
     return void m.heap.fork(...from.options.map((option) => () => copyOwn(m, option, to, except)));
   const { items, more } = ownKeys(m, from);
-  for (const key of items) if (!except.includes(key)) set(m, to, key, get(m, from, key));
+  for (const key of [...items, ...ownSymbols(m, from, false)]) if (!except.includes(key)) set(m, to, key, get(m, from, key));
   if (more) set(m, to, undefined, UNKNOWN);
 }
 

@@ -66,6 +66,7 @@ export interface Cell {
   /** When its owner was made, on the heap's clock. */
   born: number;
   hidden?: boolean;
+  isReadOnly?: boolean;
   /** Where an object literal of the project wrote it. */
   written?: { node: Node; source: Source };
 }

@@ -10,8 +10,7 @@ import {
   has,
   loseTrack,
   ownCell,
-  ownKeys,
-  readCell,
+  ownKeys, ownSymbols, readCell,
   set,
   setPrototype,
 } from '../properties.ts';
@@ -21,8 +20,7 @@ import {
   SOME_BOOLEAN,
   SOME_STRING,
   Shape,
-  UNKNOWN,
-  type Value,
+  UNKNOWN, Unknown, type Value,
   isNullish,
   isPrimitive,
   keyOf,
@@ -56,20 +54,16 @@ function defineProperty(m: Machine, owner: Value, name: Value, descriptor: Value
       : hasField('value')
         ? field('value')
         : old?.content;
-    define(
-      m,
-      shape,
-      key,
-      content,
-      hasField('enumerable') ? truthOf(field('enumerable')) === false : old ? old.hidden : true,
-    );
+    const cell = define(m, shape, key, content,
+      hasField('enumerable') ? truthOf(field('enumerable')) === false : old ? old.hidden : true);
+    if (hasField('writable') || !old) cell.isReadOnly = !isAccessor && truthOf(field('writable')) === false;
   }
   return owner;
 }
 
 function defineProperties(m: Machine, owner: Value, descriptors: Value): Value {
   const { items, more } = ownKeys(m, descriptors);
-  for (const key of items) defineProperty(m, owner, key, get(m, descriptors, key));
+  for (const key of [...items, ...ownSymbols(m, descriptors, false)]) defineProperty(m, owner, key, get(m, descriptors, key));
   if (more) set(m, owner, undefined, UNKNOWN);
   return owner;
 }
@@ -139,7 +133,7 @@ export const OBJECT_MODELS: ModelTable = [
     values: listing(false, get),
     entries: listing(false, (m, owner, key) => m.array([key, get(m, owner, key)])),
     getOwnPropertyNames: listing(true, (_m, _owner, key) => key),
-    getOwnPropertySymbols: (m) => m.array([]),
+    getOwnPropertySymbols: (m, _, [owner]) => m.array(ownSymbols(m, owner, true), owner instanceof Unknown),
     hasOwn: (m, _, [owner, key]) => has(m, owner, keyOf(key), true) ?? SOME_BOOLEAN,
     is: (_m, _, [left, right]) => areEqual(left, right) ?? SOME_BOOLEAN,
     defineProperties: (m, _, [owner, descriptors]) => defineProperties(m, owner, descriptors),
@@ -151,6 +145,7 @@ export const OBJECT_MODELS: ModelTable = [
     getOwnPropertyDescriptors: (m, _, [owner]) => {
       const { items, more } = ownKeys(m, owner, true);
       const descriptors = m.realm.record(Object.fromEntries(items.map((key) => [key, describe(m, owner, key)])));
+      for (const key of ownSymbols(m, owner, true)) define(m, descriptors, key, describe(m, owner, key));
       descriptors.open = more;
       return descriptors;
     },
@@ -173,7 +168,10 @@ export const OBJECT_MODELS: ModelTable = [
   }),
   ...modelsOn(Reflect, {
     ...REFLECTION,
-    ownKeys: listing(true, (_m, _owner, key) => key),
+    ownKeys: (m, _, [owner]) => {
+      const { items, more } = ownKeys(m, present(owner), true);
+      return m.array([...items, ...ownSymbols(m, owner, true)], more);
+    },
     has: (m, _, [owner, key]) => has(m, owner, keyOf(key), false) ?? SOME_BOOLEAN,
     get: (m, _, [owner, key]) => get(m, owner, keyOf(key)),
     set: (m, _, [owner, key, value]) => {
