@@ -14,18 +14,20 @@ export interface Mention {
 const CHAIN = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\(\))?[.#][\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 const ADDRESS = /\]\([^)\s]*\)|https?:\/\/\S+|\S*\/\S*\.[cm]?[jt]s\b/g;
 const EXAMPLE = /^ *(```|~~~)[^]*?(?:^ *\1|$(?![^]))/gm;
+// "**Table:** `sort` is gone" is about `sort`.
+const SCOPE = /^[\s*_-]*`?[\w$.]+`?[*_]*:[*_]*(?=\s[^]*`)/;
 const CODE_SPAN = /(`+)[^]*?\1/g;
 const PLAIN_ARGUMENTS = /(?<=[\w$])\(([^(){}`]+)\)/g;
 // What a note offers as the way out, up to the end of its sentence, is not what it breaks.
 const ADVICE =
-  /(?:(?<=^|[.,;:(–—-]\s*|\b(?:[Pp]lease|[Jj]ust|should|must|explicitly|and|now) )[Uu]se|\bused to be|\bin favou?r of|\b(?:[Rr]eplaced|superseded) (?:by|with)|(?<=\b(?:[Rr]enamed?|[Rr]eplaced?|[Mm]oved?)(?: \S+){0,3} )(?:to|with)) (?:`[^`]*`|(?!instead of)[^.;\n`]|\.(?=\S))*/g;
+  /(?:(?<=^|[.,;:(–—-]\s*|\b(?:[Pp]lease|[Jj]ust|should|must|explicitly|and|now) )[Uu]se|\bused to be|\bexcept|\bin favou?r of|\b(?:[Rr]eplaced|superseded) (?:by|with)|(?<=\b(?:[Rr]enamed?|[Rr]eplaced?|[Mm]oved?)(?: \S+){0,3} )(?:to|with)) (?:`[^`]*`|(?!instead of)[^.;\n`]|\.(?=\S))*/g;
 
 const CHANGE = /\b(?:no longer|now|removed?|renamed?|dropped|changed?|deprecated|must)\b/i;
 
 const LONGEST_LEAD_IN = 12;
 
 export function mentionsIn(note: string): Mention[] {
-  const prose = withoutAsides(note.replace(EXAMPLE, blank).replace(ADDRESS, blank).replace(ADVICE, blank));
+  const prose = withoutAsides(note.replace(SCOPE, blank).replace(EXAMPLE, blank).replace(ADDRESS, blank).replace(ADVICE, blank));
   const spans = [...prose.matchAll(CODE_SPAN)].map(({ 0: span, index }) => [index, index + span.length] as const);
   const counts = new Map([...prose.matchAll(PLAIN_ARGUMENTS)].map(({ 1: list = '', index }) => [index, list]));
   const mentions = [...prose.replace(PLAIN_ARGUMENTS, blank).matchAll(CHAIN)].map(({ 0: chain, index }): Mention => {

@@ -1,6 +1,7 @@
 import type { Function as FunctionNode } from '@babel/types';
 import { tagText } from '../deprecation-tag.ts';
 import { constructorOf, isClass, usesArguments } from '../symbolic/calls.ts';
+import type { Machine } from '../symbolic/machine.ts';
 import type { CallObservation } from '../symbolic/observations.ts';
 import { textOf } from '../symbolic/observer.ts';
 import { findCell, get } from '../symbolic/properties.ts';
@@ -38,9 +39,8 @@ const FAULTS = {
 export function callChanges(comparison: Comparison): RuntimeSymptom[] {
   const { machines, workspace } = comparison;
   return [...machines.after.observer.calls.values()].flatMap((now) => {
-    const isEdited = workspace.isEdited(now.source.path);
-    const was = machines.before.observer.calls.get(now.node) ?? now;
-    if (!isEdited && (was === now || was.fault || ((!was.worked || was.thrown) && !(isStub(now.callee) && !isStub(was.callee))))) return [];
+    const was = machines.before.observer.calls.get(now.node);
+    if (!workspace.isEdited(now.source.path) && !worksToday(machines.before, was, now)) return [];
     const { target, callee, node } = now;
     const name = shortName(now.name);
     const at = 'callee' in node && 'property' in node.callee ? node.callee.property : node;
@@ -55,12 +55,19 @@ export function callChanges(comparison: Comparison): RuntimeSymptom[] {
     ) {
       return namespaceSymptom(comparison, now, callee, sites);
     }
-    const pair = { comparison, was, now, name, label: workspace.labelOf(target) };
+    const pair = { comparison, was: was ?? now, now, name, label: workspace.labelOf(target) };
     const change = now.worked && !(now.thrown && isStub(callee)) ? (droppedArgument(pair) ?? changedResult(pair) ?? deprecation(pair)) : failure(pair);
-    const [before, after] = [signatureOf(was.callee), signatureOf(callee)];
+    const [before, after] = [signatureOf(was?.callee), signatureOf(callee)];
     const declaration = before === after || after === null ? null : { before, after };
     return change ? { ...change, target, symbol: name.split('.').at(-1) ?? name, declaration, sites } : [];
   });
+}
+
+/** Where the new function is a stub, it is enough that today's is there and is none, even if its call can't be followed. */
+function worksToday({ observer }: Machine, was: CallObservation | undefined, now: CallObservation): boolean {
+  if (!isStub(now.callee)) return was !== undefined && was.worked && !was.fault && !was.thrown;
+  const member = 'callee' in now.node && 'property' in now.node.callee ? observer.members.get(now.node.callee.property) : undefined;
+  return was ? !was.fault && !isStub(was.callee) : member?.worked === true;
 }
 
 /** Modules that are handed on as functions, and are no longer one. */

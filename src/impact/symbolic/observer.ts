@@ -198,7 +198,8 @@ export class Observer {
     const isBuiltin = callee instanceof Shape && callee.host !== undefined;
     const isOwn = callee instanceof Shape && callee.closure?.scope.isProject;
     const target = isOwn ? undefined : (targetOf(callee) ?? (isBuiltin ? targetOf(self) : undefined));
-    this.#noteArguments(node, source, args, isBuiltin && TAKES_FUNCTION.has(callee.host));
+    const mustBeFunction = isBuiltin && TAKES_FUNCTION.has(callee.host);
+    if (mustBeFunction || !(isBuiltin || isOwn)) this.#noteArguments(node, source, args, mustBeFunction);
     if (target === undefined) return this.#attempt(perform, null).result;
 
     const name = textOf({ node: node.callee, source });
