@@ -35,7 +35,9 @@ export function jobsFor({ project, upgrade, movers, usage, workspace, overlay }:
   const involved = new Set([
     ...targets.flatMap(({ workspaces }) => workspaces),
     ...usage.imports.map((one) => one.workspace),
-    ...root.workspaces.filter(({ declarations }) => declarations.some(({ name }) => relays.has(name))).map(({ path }) => path),
+    ...root.workspaces
+      .filter(({ declarations }) => declarations.some(({ name }) => relays.has(name)))
+      .map(({ path }) => path),
   ]);
   const shared = {
     project: directory,

@@ -75,14 +75,22 @@ test('a surface that is built another way, a throw that depends on input, and a 
       files: {
         'index.js': lines(
           "const parts = require('./parts');",
-          "for (const key of Object.keys(parts)) Object.defineProperty(exports, key, { get: () => parts[key] });",
+          'for (const key of Object.keys(parts)) Object.defineProperty(exports, key, { get: () => parts[key] });',
           "exports.c = (x) => { if (typeof x !== 'string') throw new TypeError('text only'); };",
           'while (Math.random()) {}',
         ),
         'parts.js': "module.exports = { ...Object.fromEntries(['a', 'b'].map((name) => [name, (x) => {}])) };",
       },
     },
-    { 'app.js': lines("const kit = require('kit');", 'kit.a(); kit.b();', 'exports.f = (x) => kit.c(x);', 'if (kit.old)', '  kit.old();') },
+    {
+      'app.js': lines(
+        "const kit = require('kit');",
+        'kit.a(); kit.b();',
+        'exports.f = (x) => kit.c(x);',
+        'if (kit.old)',
+        '  kit.old();',
+      ),
+    },
   );
   const report = await run();
   expect(found(report)).toEqual(['possible old app.js:4']);
@@ -91,7 +99,11 @@ test('a surface that is built another way, a throw that depends on input, and a 
 test("an ES module is judged by the project's lowest Node and by how it is used", async () => {
   const { cwd, run } = await upgradeOf(
     { files: { 'index.js': 'module.exports = () => {}; module.exports.named = () => {};', 'deep.js': '' } },
-    { type: 'module', exports: './index.js', files: { 'index.js': 'export default () => {}; export const named = () => {};', 'deep.js': '' } },
+    {
+      type: 'module',
+      exports: './index.js',
+      files: { 'index.js': 'export default () => {}; export const named = () => {};', 'deep.js': '' },
+    },
     {
       'package.json': { engines: { node: '>=22.12' } },
       'deep.js': lines("require('kit/deep');"),

@@ -9,7 +9,9 @@ const using = (name) => lines("const kit = require('kit');", `kit.${name}();`);
 
 test('workers reserve 60% of the memory, and an override can only lower that', () => {
   const available = 1000 * MEBIBYTE;
-  const reserved = [{}, { maxMemory: 100 }, { maxMemory: 5000 }].map((options) => reservationOf(available, options) / MEBIBYTE);
+  const reserved = [{}, { maxMemory: 100 }, { maxMemory: 5000 }].map(
+    (options) => reservationOf(available, options) / MEBIBYTE,
+  );
   expect(reserved).toEqual([600, 100, 600]);
 });
 
@@ -35,14 +37,22 @@ test('a workspace that does not fit is skipped with the figures, and the rest is
   const report = await run({ maxMemory: 450 });
   expect(found(report)).toEqual(['breaking gone small/a.js:2']);
   expect(report.coverage.skipped).toEqual([
-    { kind: 'workspace', name: 'big', reason: 'memory', message: expect.stringMatching(/estimated [\d.]+ MiB or more, and 450.0 MiB/) },
+    {
+      kind: 'workspace',
+      name: 'big',
+      reason: 'memory',
+      message: expect.stringMatching(/estimated [\d.]+ MiB or more, and 450.0 MiB/),
+    },
   ]);
   expect(report.coverage).toMatchObject({ uses: 2, checked: 1, unchecked: [{ file: 'big/a.js', reason: 'memory' }] });
 });
 
 test('what could not be read is never clean, and an abort stops the run', async () => {
   const after = { files: { 'index.js': `${AFTER.files['index.js']} // not in the cache` } };
-  const { cwd, registry, run } = await upgradeOf(BEFORE, after, { 'a.js': using('kept'), 'b.js': `${using('kept')}}{` });
+  const { cwd, registry, run } = await upgradeOf(BEFORE, after, {
+    'a.js': using('kept'),
+    'b.js': `${using('kept')}}{`,
+  });
   registry.intercept = ({ url }, response) => url.endsWith('kit-2.0.0.tgz') && response.end('other bytes');
   const lost = await apm(cwd, ['check', 'kit', '--json']);
   expect(lost.status).toBe(3);

@@ -21,7 +21,12 @@ test.each([
 
 test('a member matches as code, under its own owner', () => {
   const matches = (note) => mentionsIn(note).some((mention) => mentionsMember(mention, 'send', ['res']));
-  expect(['`res.send()` changed', '`send` changed', '`req.send` changed', 'we send less'].map(matches)).toEqual([true, true, false, false]);
+  expect(['`res.send()` changed', '`send` changed', '`req.send` changed', 'we send less'].map(matches)).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
 });
 
 test('notes become leads, join proved breaks, or stay as not impacted', async () => {
@@ -40,10 +45,28 @@ test('notes become leads, join proved breaks, or stay as not impacted', async ()
   const { run } = await upgradeOf(
     { files: { 'index.js': `${code} exports.Toast = () => {};` } },
     { files: { 'index.js': code, 'CHANGELOG.md': changelog } },
-    { 'app.js': lines("import { Modal, Toast } from 'kit';", 'Modal.confirm();', 'Modal.info({', '  maskClosable: true,', '});', 'Toast();') },
+    {
+      'app.js': lines(
+        "import { Modal, Toast } from 'kit';",
+        'Modal.confirm();',
+        'Modal.info({',
+        '  maskClosable: true,',
+        '});',
+        'Toast();',
+      ),
+    },
   );
   const report = await run();
-  expect(found(report)).toEqual(['breaking Toast app.js:1 app.js:6', 'possible Modal.info app.js:3', 'possible maskClosable app.js:4']);
-  expect(report.findings[0].note).toMatchObject({ version: '2.0.0', text: expect.stringContaining('Removed `Toast`.') });
-  expect(report.findings.filter(({ impacted }) => !impacted)).toMatchObject([{ level: 'possible', summary: '`Table` sorts in place.', sites: [] }]);
+  expect(found(report)).toEqual([
+    'breaking Toast app.js:1 app.js:6',
+    'possible Modal.info app.js:3',
+    'possible maskClosable app.js:4',
+  ]);
+  expect(report.findings[0].note).toMatchObject({
+    version: '2.0.0',
+    text: expect.stringContaining('Removed `Toast`.'),
+  });
+  expect(report.findings.filter(({ impacted }) => !impacted)).toMatchObject([
+    { level: 'possible', summary: '`Table` sorts in place.', sites: [] },
+  ]);
 });

@@ -9,7 +9,14 @@ function resultOf(body) {
   const text = `exports.result = (function () { ${body} })();`;
   const machine = new Machine({ find: () => ({ kind: 'opaque' }), targetOf: () => undefined });
   const { program } = parseScript({ code: text, dialect: 'js', markup: [] });
-  const { value } = machine.modules.enter({ path: 'a.js', text, program, target: 'kit', loader: 'require', interop: true });
+  const { value } = machine.modules.enter({
+    path: 'a.js',
+    text,
+    program,
+    target: 'kit',
+    loader: 'require',
+    interop: true,
+  });
   return get(machine, value, 'result');
 }
 

@@ -4,7 +4,9 @@ import { apm } from '../support/apm.ts';
 import { contentsOf, writeFiles } from '../support/project.ts';
 import { found, lines, upgradeOf } from './checking.ts';
 
-const typed = (...declarations) => ({ files: { 'index.js': 'module.exports = load();', 'index.d.ts': lines(...declarations) } });
+const typed = (...declarations) => ({
+  files: { 'index.js': 'module.exports = load();', 'index.d.ts': lines(...declarations) },
+});
 const STRICT = { compilerOptions: { strict: true, module: 'esnext', moduleResolution: 'bundler', lib: ['es2020'] } };
 
 const BEFORE = typed(
@@ -29,7 +31,7 @@ const SOURCE = {
     'start(',
     '  (event) => event,',
     ');',
-    "/* é😀 */ const server = kit.open(80);",
+    '/* é😀 */ const server = kit.open(80);',
     'server.halt();',
     "const old: number = kit.pad('already wrong');",
   ),
@@ -75,13 +77,20 @@ test('new errors are findings with their proof, and old ones are not', async () 
 });
 
 test('a tsconfig written for an older compiler, and the script of a component, are still checked', async () => {
-  const app = (members) => typed(`declare function kit(): { ${members} };`, 'declare namespace kit {}', 'export = kit;');
+  const app = (members) =>
+    typed(`declare function kit(): { ${members} };`, 'declare namespace kit {}', 'export = kit;');
   const { run } = await upgradeOf(app('stay(): void; go(): void'), app('stay(): void'), {
     'base.json': { compilerOptions: { module: 'commonjs', baseUrl: 'src' } },
     'tsconfig.json': { extends: './base.json' },
     'src/lib/app.ts': lines("import * as kit from 'kit';", 'export const app = kit();'),
     'src/main.ts': lines("import { app } from 'lib/app';", 'app.stay();', 'app.go();'),
-    'src/View.vue': lines('<template><p /></template>', '<script lang="ts">', "import { app } from './lib/app';", 'app.go();', '</script>'),
+    'src/View.vue': lines(
+      '<template><p /></template>',
+      '<script lang="ts">',
+      "import { app } from './lib/app';",
+      'app.go();',
+      '</script>',
+    ),
   });
   expect(found(await run())).toEqual(['breaking go src/View.vue:4 src/main.ts:3']);
 });
@@ -93,7 +102,12 @@ test('workspaces see each other unbuilt, and only the packages that are reached 
     {
       'package.json': { workspaces: ['packages/*'], dependencies: { idle: '1.0.0' } },
       'tsconfig.json': STRICT,
-      'packages/core/package.json': { name: 'core', version: '1.0.0', types: 'dist/index.d.ts', dependencies: { kit: '1.0.0' } },
+      'packages/core/package.json': {
+        name: 'core',
+        version: '1.0.0',
+        types: 'dist/index.d.ts',
+        dependencies: { kit: '1.0.0' },
+      },
       'packages/core/src/index.ts': lines("export { make } from 'kit';"),
       'packages/web/package.json': { name: 'web', dependencies: { core: '1.0.0' } },
       'packages/web/src/page.ts': lines("import { make } from 'core';", 'make().b;'),
@@ -107,7 +121,10 @@ test('workspaces see each other unbuilt, and only the packages that are reached 
 });
 
 test('an overlay is checked in place of the file, and the baseline excuses nothing in it', async () => {
-  const { run } = await upgradeOf(BEFORE, AFTER, { 'tsconfig.json': STRICT, 'a.ts': lines("import { open } from 'kit';", 'open(1);') });
+  const { run } = await upgradeOf(BEFORE, AFTER, {
+    'tsconfig.json': STRICT,
+    'a.ts': lines("import { open } from 'kit';", 'open(1);'),
+  });
   const edited = (code) => run({ overlay: new Map([['a.ts', lines("import { open } from 'kit';", code)]]) });
   expect(found(await edited("open(1, 'host');"))).toEqual([]);
   expect(found(await edited("open(1, 'host').neither();"))).toEqual(['breaking neither a.ts:2']);

@@ -27,7 +27,9 @@ const CHANGE = /\b(?:no longer|now|removed?|renamed?|dropped|changed?|deprecated
 const LONGEST_LEAD_IN = 12;
 
 export function mentionsIn(note: string): Mention[] {
-  const prose = withoutAsides(note.replace(SCOPE, blank).replace(EXAMPLE, blank).replace(ADDRESS, blank).replace(ADVICE, blank));
+  const prose = withoutAsides(
+    note.replace(SCOPE, blank).replace(EXAMPLE, blank).replace(ADDRESS, blank).replace(ADVICE, blank),
+  );
   const spans = [...prose.matchAll(CODE_SPAN)].map(({ 0: span, index }) => [index, index + span.length] as const);
   const counts = new Map([...prose.matchAll(PLAIN_ARGUMENTS)].map(({ 1: list = '', index }) => [index, list]));
   const mentions = [...prose.replace(PLAIN_ARGUMENTS, blank).matchAll(CHAIN)].map(({ 0: chain, index }): Mention => {

@@ -56,7 +56,10 @@ export function callChanges(comparison: Comparison): RuntimeSymptom[] {
       return namespaceSymptom(comparison, now, callee, sites);
     }
     const pair = { comparison, was: was ?? now, now, name, label: workspace.labelOf(target) };
-    const change = now.worked && !(now.thrown && isStub(callee)) ? (droppedArgument(pair) ?? changedResult(pair) ?? deprecation(pair)) : failure(pair);
+    const change =
+      now.worked && !(now.thrown && isStub(callee))
+        ? (droppedArgument(pair) ?? changedResult(pair) ?? deprecation(pair))
+        : failure(pair);
     const [before, after] = [signatureOf(was?.callee), signatureOf(callee)];
     const declaration = before === after || after === null ? null : { before, after };
     return change ? { ...change, target, symbol: name.split('.').at(-1) ?? name, declaration, sites } : [];
@@ -66,7 +69,8 @@ export function callChanges(comparison: Comparison): RuntimeSymptom[] {
 /** Where the new function is a stub, it is enough that today's is there and is none, even if its call can't be followed. */
 function worksToday({ observer }: Machine, was: CallObservation | undefined, now: CallObservation): boolean {
   if (!isStub(now.callee)) return was !== undefined && was.worked && !was.fault && !was.thrown;
-  const member = 'callee' in now.node && 'property' in now.node.callee ? observer.members.get(now.node.callee.property) : undefined;
+  const member =
+    'callee' in now.node && 'property' in now.node.callee ? observer.members.get(now.node.callee.property) : undefined;
   return was ? !was.fault && !isStub(was.callee) : member?.worked === true;
 }
 
@@ -111,7 +115,9 @@ function failure({ comparison, now: { fault, thrown, args, callee }, name, label
   const proof = `Today's code accepts this call. Given the same arguments, the new version's code always ${throwing(comparison, thrown)}.`;
   // A verdict on an object that the package made rests on all the work that went into making it.
   const level = isStub(callee) || !args.some((arg) => holdsPackageObject(arg, 2)) ? 'breaking' : 'possible';
-  return { level, cause: `throws ${name.split('.').at(-1)} ${thrown.at?.node.start}`,
+  return {
+    level,
+    cause: `throws ${name.split('.').at(-1)} ${thrown.at?.node.start}`,
     summary: `With ${label}, this call of ${name} throws`,
     proof,
   };
@@ -149,7 +155,11 @@ function droppedArgument({ was, now, name, label }: Pair): Change | undefined {
   // A callback that is never called is a certain break. Other arguments may only have lost their effect.
   const isCallback = isCallable(now.args[index]) && before !== null;
   const isReceiver = before !== null && readsThis(now.args[index - 1]);
-  const loss = isCallback ? ', so this function is never called' : isReceiver ? ', and the callback before it reads `this`' : '';
+  const loss = isCallback
+    ? ', so this function is never called'
+    : isReceiver
+      ? ', and the callback before it reads `this`'
+      : '';
   const argument = `argument ${index + 1}${before?.[index] ? ` (${before[index]})` : ''}`;
   return {
     level: loss ? 'breaking' : 'possible',
@@ -175,7 +185,11 @@ function changedParameter(
   label: string,
 ): Change | undefined {
   const [old = '', fresh = ''] = [before[index], after[index]];
-  const isTelling = !fresh.startsWith('opt') && Math.min(old.length, fresh.length) > 3 && old[0] !== fresh[0] && !fresh.toLowerCase().includes(old.toLowerCase());
+  const isTelling =
+    !fresh.startsWith('opt') &&
+    Math.min(old.length, fresh.length) > 3 &&
+    old[0] !== fresh[0] &&
+    !fresh.toLowerCase().includes(old.toLowerCase());
   const hasMoved = after.includes(old) || before.includes(fresh);
   if (index < 1 || !isTelling || !(hasMoved || (index > 1 && before[index - 1] === after[index - 1]))) return undefined;
   return {

@@ -41,9 +41,7 @@ type Change = Pick<RuntimeSymptom, 'level' | 'cause' | 'summary' | 'proof'>;
 
 function failure(comparison: Comparison, { target, name, fault, thrown, loader }: LoadObservation): Change | undefined {
   const how = fault === 'not-exported' && loader === 'require' ? ' to require()' : '';
-  const reason = fault
-    ? CAUSES[fault] + how
-    : thrown && `the new version of that file ${throwing(comparison, thrown)}`;
+  const reason = fault ? CAUSES[fault] + how : thrown && `the new version of that file ${throwing(comparison, thrown)}`;
   if (!reason) return undefined;
   const summary = `With ${comparison.workspace.labelOf(target)}, ${name} can't be imported`;
   return { level: 'breaking', cause: `module ${name}`, summary, proof: `${name} loads today, and ${reason}.` };

@@ -23,7 +23,8 @@ export function memberChanges(comparison: Comparison): RuntimeSymptom[] {
     const was = before.observer.members.get(now.node);
     if (!now.worked && now.fault === 'missing' && comparison.workspace.isEdited(now.source.path))
       return missing(comparison, was ?? now, now) ?? [];
-    if (now.role === 'called' && was && isCallable(was.value) && now.worked && isPrimitive(now.value)) return noLongerMethod(comparison, now);
+    if (now.role === 'called' && was && isCallable(was.value) && now.worked && isPrimitive(now.value))
+      return noLongerMethod(comparison, now);
     if (now.worked || !was || was.thrown || now.fault === 'computed') return [];
     if (now.thrown) return thrownOnRead(comparison, now, throwing(comparison, now.thrown));
     const isTraced = was.worked && now.fault !== 'untraced';
@@ -104,13 +105,20 @@ function missing(comparison: Comparison, was: MemberObservation, now: MemberObse
 }
 
 /** An instance can gain data later, in code that was not followed. Its methods and a module's exports are there from the start. */
-function certaintyOf(comparison: Comparison, was: MemberObservation, now: MemberObservation, isExport: boolean): 'proof' | 'lead' | 'none' {
+function certaintyOf(
+  comparison: Comparison,
+  was: MemberObservation,
+  now: MemberObservation,
+  isExport: boolean,
+): 'proof' | 'lead' | 'none' {
   const { target, name, role, fault } = now;
   const isOwnData = was.value instanceof Shape && !was.value.host && was.value.home?.target === undefined;
   if (isOwnData && !isExport) return 'none';
   const isFixed = isExport || isCallable(was.value) || role === 'called';
   if ((fault === 'missing' && isFixed) || hasVanished(comparison, target, name)) return 'proof';
-  const [had, has] = [comparison.vocabularies.before, comparison.vocabularies.after].map((of) => of(target).hasProperty(name));
+  const [had, has] = [comparison.vocabularies.before, comparison.vocabularies.after].map((of) =>
+    of(target).hasProperty(name),
+  );
   if (fault === 'unsure') return (isExport || had) && !has ? 'lead' : 'none';
   return had && !has ? 'proof' : had && role === 'dereferenced' ? 'lead' : 'none';
 }

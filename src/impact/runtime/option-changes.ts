@@ -12,11 +12,23 @@ export function optionChanges(comparison: Comparison): RuntimeSymptom[] {
   return [...comparison.machines.after.observer.options.values()].flatMap((now) => {
     const change = assignment(comparison, now) ?? vanished(comparison, now);
     const { target, name } = now;
-    return change ? { ...change, target, cause: `option ${name}`, symbol: name, declaration: null, sites: [siteOf(comparison, now)] } : [];
+    return change
+      ? {
+          ...change,
+          target,
+          cause: `option ${name}`,
+          symbol: name,
+          declaration: null,
+          sites: [siteOf(comparison, now)],
+        }
+      : [];
   });
 }
 
-function assignment({ machines, workspace }: Comparison, { node, target, name, replaces }: OptionObservation): Change | undefined {
+function assignment(
+  { machines, workspace }: Comparison,
+  { node, target, name, replaces }: OptionObservation,
+): Change | undefined {
   const was = machines.before.observer.options.get(node)?.replaces;
   if (was === undefined || was === 'read-only' || was === replaces || replaces === 'data') return undefined;
   const nature = replaces === 'read-only' ? 'read-only' : 'a method, which this overwrites';
@@ -27,11 +39,22 @@ function assignment({ machines, workspace }: Comparison, { node, target, name, r
   };
 }
 
-function vanished(comparison: Comparison, { target, name, callee, call, isNested, replaces }: OptionObservation): Change | undefined {
+function vanished(
+  comparison: Comparison,
+  { target, name, callee, call, isNested, replaces }: OptionObservation,
+): Change | undefined {
   const fails = call && comparison.machines.after.observer.calls.get(call)?.thrown;
   // The project can add a member of its own through a call, as with a mixin.
-  const isAdded = (): boolean => [...comparison.machines.after.observer.members.values()].some((one) => one.worked && one.name === name);
-  if (fails || isNested || name.length < SHORTEST_OPTION || isBuiltInName(name) || !hasVanished(comparison, target, name)) return undefined;
+  const isAdded = (): boolean =>
+    [...comparison.machines.after.observer.members.values()].some((one) => one.worked && one.name === name);
+  if (
+    fails ||
+    isNested ||
+    name.length < SHORTEST_OPTION ||
+    isBuiltInName(name) ||
+    !hasVanished(comparison, target, name)
+  )
+    return undefined;
   if (isAdded()) return undefined;
   return {
     level: 'possible',

@@ -66,7 +66,8 @@ export class Sources {
       if (isFetched && target === undefined) return { kind: 'opaque' };
       const resolution = resolveModule(mount, from.path, specifier.replace(/\?.*/, ''), loader, aliases);
       if (resolution.kind === 'builtin') return resolution;
-      if (resolution.kind === 'no-package' && from.target !== undefined && isDeclared(mount, from.path, specifier)) return { kind: 'opaque' };
+      if (resolution.kind === 'no-package' && from.target !== undefined && isDeclared(mount, from.path, specifier))
+        return { kind: 'opaque' };
       return { ...(resolution.kind === 'file' ? open(resolution.path, from.target ?? target) : resolution), target };
     };
     return {
@@ -114,7 +115,11 @@ function isDeclared(mount: Mount, path: string, specifier: string): boolean {
   const owner = mount.packageAt(path);
   const manifest = (owner && mount.manifestIn(mount.folderOf(owner))) ?? {};
   const name = packageNameOf(specifier);
-  return name === null || name.includes(':') || requirementsOf(manifest).some((one) => one.name === name && one.kind !== 'dev' && one.kind !== 'optional-peer');
+  return (
+    name === null ||
+    name.includes(':') ||
+    requirementsOf(manifest).some((one) => one.name === name && one.kind !== 'dev' && one.kind !== 'optional-peer')
+  );
 }
 
 function asFound(source: Source | null): Found {

@@ -37,7 +37,9 @@ export function scanImports(job: Job, mount: Mount, configs: Configs): Imports {
   for (const relation of NEARNESS) {
     const reached = new Map<string, Mover>();
     for (const [file, names] of imports.packages) {
-      const mover = names.map((name) => moverNamed(job.movers, relayed.get(name) ?? name)).find((one) => one?.relation === relation);
+      const mover = names
+        .map((name) => moverNamed(job.movers, relayed.get(name) ?? name))
+        .find((one) => one?.relation === relation);
       if (mover) reached.set(file, mover);
     }
     for (const [file, mover] of reached) {

@@ -29,7 +29,9 @@ export interface Loaded {
 }
 
 const TRANSPILED = /\(exports, ['"]__esModule['"]/;
-const MODULE_FIELDS = Object.fromEntries('id path filename loaded parent children paths'.split(' ').map((name) => [name, UNKNOWN]));
+const MODULE_FIELDS = Object.fromEntries(
+  'id path filename loaded parent children paths'.split(' ').map((name) => [name, UNKNOWN]),
+);
 const OPAQUE: Loaded = { value: UNKNOWN, isEsm: false };
 
 /** Loads each module once, as Node would. */

@@ -5,7 +5,9 @@ import type { Loader } from '../mount/resolution.ts';
 import { isClass } from './calls.ts';
 import type { Machine } from './machine.ts';
 import type { Found, Loaded } from './modules.ts';
-import type { ArgumentObservation, CallObservation,
+import type {
+  ArgumentObservation,
+  CallObservation,
   LoadObservation,
   MemberObservation,
   OptionObservation,
@@ -14,7 +16,9 @@ import type { ArgumentObservation, CallObservation,
 } from './observations.ts';
 import { findCell, get } from './properties.ts';
 import type { Scope, Source } from './scope.ts';
-import { Accessor, Choice,
+import {
+  Accessor,
+  Choice,
   type Key,
   Shape,
   Thrown,
@@ -30,7 +34,13 @@ import { Accessor, Choice,
 
 type Call = CallExpression | OptionalCallExpression | NewExpression;
 
-const TAKES_FUNCTION = new Set<unknown>([promisify, callbackify, inherits, Array.prototype.map, Array.prototype.forEach]);
+const TAKES_FUNCTION = new Set<unknown>([
+  promisify,
+  callbackify,
+  inherits,
+  Array.prototype.map,
+  Array.prototype.forEach,
+]);
 const DEEPEST_OPTION = 2;
 const CLOSURES_PER_FUNCTION = 3;
 
@@ -144,7 +154,8 @@ export class Observer {
     const owner = present(value);
     const target = targetOf(owner);
     const isElement = owner instanceof Shape && owner.kind === 'array' && !Number.isNaN(Number(String(key)));
-    if (target === undefined || typeof key === 'symbol' || isElement) return this.#attempt(() => get(m, value, key), null).result;
+    if (target === undefined || typeof key === 'symbol' || isElement)
+      return this.#attempt(() => get(m, value, key), null).result;
     const name = key ?? '';
     this.#notePresumption(node, this.members);
     const seen = remembered(this.members, node, () => ({

@@ -139,7 +139,8 @@ export function copyOwn(m: Machine, from: Value, to: Value, except: (Key | undef
   if (from instanceof Choice)
     return void m.heap.fork(...from.options.map((option) => () => copyOwn(m, option, to, except)));
   const { items, more } = ownKeys(m, from);
-  for (const key of [...items, ...ownSymbols(m, from, false)]) if (!except.includes(key)) set(m, to, key, get(m, from, key));
+  for (const key of [...items, ...ownSymbols(m, from, false)])
+    if (!except.includes(key)) set(m, to, key, get(m, from, key));
   if (more) set(m, to, undefined, UNKNOWN);
 }
 

@@ -10,7 +10,9 @@ import {
   has,
   loseTrack,
   ownCell,
-  ownKeys, ownSymbols, readCell,
+  ownKeys,
+  ownSymbols,
+  readCell,
   set,
   setPrototype,
 } from '../properties.ts';
@@ -20,7 +22,9 @@ import {
   SOME_BOOLEAN,
   SOME_STRING,
   Shape,
-  UNKNOWN, Unknown, type Value,
+  UNKNOWN,
+  Unknown,
+  type Value,
   isNullish,
   isPrimitive,
   keyOf,
@@ -54,8 +58,13 @@ function defineProperty(m: Machine, owner: Value, name: Value, descriptor: Value
       : hasField('value')
         ? field('value')
         : old?.content;
-    const cell = define(m, shape, key, content,
-      hasField('enumerable') ? truthOf(field('enumerable')) === false : old ? old.hidden : true);
+    const cell = define(
+      m,
+      shape,
+      key,
+      content,
+      hasField('enumerable') ? truthOf(field('enumerable')) === false : old ? old.hidden : true,
+    );
     if (hasField('writable') || !old) cell.isReadOnly = !isAccessor && truthOf(field('writable')) === false;
   }
   return owner;
@@ -63,7 +72,8 @@ function defineProperty(m: Machine, owner: Value, name: Value, descriptor: Value
 
 function defineProperties(m: Machine, owner: Value, descriptors: Value): Value {
   const { items, more } = ownKeys(m, descriptors);
-  for (const key of [...items, ...ownSymbols(m, descriptors, false)]) defineProperty(m, owner, key, get(m, descriptors, key));
+  for (const key of [...items, ...ownSymbols(m, descriptors, false)])
+    defineProperty(m, owner, key, get(m, descriptors, key));
   if (more) set(m, owner, undefined, UNKNOWN);
   return owner;
 }
