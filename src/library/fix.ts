@@ -9,7 +9,7 @@ import { refuseBusyProject } from '../apply/journal/lock.ts';
 import { prepare, withSourceEdits } from '../apply/preparation.ts';
 import { refuseUnknownScripts } from '../apply/verify/scripts.ts';
 import { gatherEvidence } from '../evidence/evidence.ts';
-import { ApmError } from '../host/errors.ts';
+import { ApmError, messageOf } from '../host/errors.ts';
 import { type TextFile, readTextFile } from '../host/files.ts';
 import { LIMITS } from '../host/limits.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
@@ -90,9 +90,9 @@ export async function fix(preview: FixPreview, options: FixOptions = {}): Promis
     const remaining = report.coverage ? report.findings.filter(({ impacted }) => impacted) : breaking;
     return { ...summary, status: STATUS_AFTER[report.status], remaining, verify: report };
   } catch (error) {
-    // The project has changed by now, and the caller must hear that after an abort too.
-    if (options.signal?.aborted) return summary;
-    throw error;
+    // The project has changed by now, and the caller must hear that whatever stopped the verification.
+    const warning = { code: 'not-verified', message: `The verification did not finish: ${messageOf(error)}` };
+    return { ...summary, apply: { ...applied, warnings: [...applied.warnings, warning] } };
   }
 }
 

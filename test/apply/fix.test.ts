@@ -102,6 +102,16 @@ test('previews without writing, refuses a source that changed since, and verifie
   });
 });
 
+test('says that the files changed where the verification is cut short', async () => {
+  const [cwd, controller] = [makeProject(before), new AbortController()];
+  const preview = await previewFix(await planFix('kit', { cwd }), { cwd, install: false });
+  const onProgress = ({ stage }) => stage === 'verify' && controller.abort(new Error('enough'));
+  expect(await fix(preview, { cwd, install: false, signal: controller.signal, onProgress })).toMatchObject({
+    status: 'incomplete',
+    apply: { status: 'applied', warnings: [{ code: 'not-verified', message: expect.stringContaining('enough') }] },
+  });
+});
+
 test.each([
   [[], 2],
   [['kit', 'rope'], 2],

@@ -18,14 +18,14 @@ export function fixSummaryText({ status, apply, verify, edits, remaining }: FixS
   const work = remaining.flatMap((finding) =>
     findingLines({ ...finding, summary: `${finding.level}: ${finding.summary}` }),
   );
-  const verification = verify ? verifyText(verify) : 'The verification was interrupted.';
+  const stopped = apply.warnings.filter(({ code }) => code === 'not-verified').map(({ message }) => plainLine(message));
   return paragraphs([
     [applySummaryText(apply)],
     titled(
       'Mended',
       edits.map(({ file, summary }) => plainLine(`${file}: ${summary}`)),
     ),
-    status === 'rolled-back' ? [] : [verification],
+    verify ? [verifyText(verify)] : stopped,
     titled('Left for you', work),
   ]);
 }
