@@ -1,6 +1,7 @@
 import fetch from 'make-fetch-happen';
 import { codeOf } from './errors.ts';
 import { formatBytes } from './limits.ts';
+import { readUpTo } from './streams.ts';
 
 export interface TextRequest extends Omit<fetch.FetchOptions, 'signal'> {
   maxBytes: number;
@@ -23,15 +24,13 @@ interface NoResponse {
 export async function fetchText(url: URL, { maxBytes, ...options }: TextRequest): Promise<TextResponse | NoResponse> {
   try {
     const response = await fetch(url.href, { ...options, redirect: 'manual', retry: false } as fetch.FetchOptions);
-    const decoder = new TextDecoder();
-    let body = '';
-    let room = maxBytes;
-    for await (const chunk of response.body) {
-      room -= chunk.length;
-      if (room < 0) return { fault: 'too-large', message: `${url.host} sent more than ${formatBytes(maxBytes)}` };
-      body += decoder.decode(chunk as Buffer, { stream: true });
-    }
-    return { status: response.status, header: (name) => response.headers.get(name), body };
+    const bytes = await readUpTo(response.body, maxBytes);
+    if (!bytes) return { fault: 'too-large', message: `${url.host} sent more than ${formatBytes(maxBytes)}` };
+    return {
+      status: response.status,
+      header: (name) => response.headers.get(name),
+      body: new TextDecoder().decode(bytes),
+    };
   } catch (error) {
     options.signal?.throwIfAborted();
     const code = codeOf(error) ?? 'no answer';

@@ -5,6 +5,7 @@ import getAuth from 'npm-registry-fetch/lib/auth.js';
 import { codeOf } from '../host/errors.ts';
 import { stringOf, stringsOf } from '../host/json.ts';
 import { formatBytes } from '../host/limits.ts';
+import { readUpTo } from '../host/streams.ts';
 import type { NpmConfig } from '../managers/manager.ts';
 import { type Lookup, failed, found } from './lookup.ts';
 
@@ -118,17 +119,6 @@ export class RegistryClient {
       signal,
     } as fetch.FetchOptions;
   }
-}
-
-async function readUpTo(body: NodeJS.ReadableStream, maxBytes: number): Promise<Buffer | null> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of body) {
-    bytes += chunk.length;
-    if (bytes > maxBytes) return null;
-    chunks.push(chunk as Buffer);
-  }
-  return Buffer.concat(chunks);
 }
 
 function refusal({ host }: URL, status: number, retryInMs: number): Attempt {

@@ -2,6 +2,7 @@ import type { Candidate, ListReport } from '../../candidates/list.schema.ts';
 import { counted, plainLine } from '../../host/plain-text.ts';
 import { table } from '../table.ts';
 import { freshnessLines } from './freshness.ts';
+import { paragraphs } from './layout.ts';
 
 const USE_LABELS = {
   imported: '',
@@ -31,10 +32,7 @@ export function listText({ project, candidates, skipped, notices, warnings, comp
       .map(({ name, reason }) => plainLine(`Skipped ${name}: ${reason}.`)),
     [...warnings.map(({ message }) => plainLine(message)), ...freshnessLines(freshness)],
   ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+  return paragraphs(sections);
 }
 
 function rowOf(candidate: Candidate): string[] {

@@ -3,6 +3,7 @@ import { counted, plainLine, shellWord } from '../../host/plain-text.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { Blocker, Target } from '../../plan/resolution.schema.ts';
 import { table } from '../table.ts';
+import { indented, paragraphs } from './layout.ts';
 
 export function planText(plan: Plan): string {
   const sections = [
@@ -17,10 +18,7 @@ export function planText(plan: Plan): string {
     ].map(plainLine),
     plan.status === 'ready' && plan.targets.length > 0 ? [impactLine(plan)] : [],
   ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+  return paragraphs(sections);
 }
 
 function headline({ status, targets, executor, unknown }: Plan): string {
@@ -63,8 +61,4 @@ function impactLine({ review }: Plan): string {
     ? ` Checked ${review.coverage.checked} of ${counted(review.coverage.uses, 'use')}.`
     : '';
   return `Impact: ${counts.join(', ')}.${coverage}${review.notChecked.length > 0 ? ` Not checked: ${review.notChecked.join(', ')}.` : ''}`;
-}
-
-function indented(lines: string[]): string[] {
-  return lines.map((line) => `  ${line}`);
 }
