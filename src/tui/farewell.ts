@@ -1,18 +1,46 @@
+import { lastApplyText } from './screens/apply.ts';
+import { nextCommands, outcomeOf } from './screens/outcome.ts';
+import { isApplied } from './state/applying.ts';
 import { picksOf } from './state/rows.ts';
 import type { State } from './state/state.ts';
-import { nextCommands, outcomeOf } from './screens/outcome.ts';
+import type { Line } from './text/line.ts';
 
-/** The few lines that stay in the terminal when the session ends. */
-export function farewell({ list, review: { plan, saved } }: State): string {
+const NAMED_PICKS = 6;
+
+/** How a session ends. */
+export interface Farewell {
+  /** What stays in the terminal. */
+  text: string;
+  /** 1 where the last apply did not go through. */
+  exitStatus: 0 | 1;
+}
+
+export function farewell(state: State): Farewell {
+  // The terminal wraps long lines itself, and then a command can be copied whole.
+  const applied = lastApplyText(state, Infinity).map(textOf);
+  if (applied.length === 0) return { text: unappliedText(state), exitStatus: 0 };
+  const { saved } = state.review;
+  const file = saved ? ['', `The plan is in ${saved.name}.${unsavedRemark(state)}`] : [];
+  return { text: [...applied, ...file].join('\n'), exitStatus: isApplied(state) ? 0 : 1 };
+}
+
+function unappliedText(state: State): string {
+  const { saved } = state.review;
   if (saved) {
-    const lines = [...outcomeOf(saved.plan), ...nextCommands(saved.plan, saved.path)];
-    const rows = lines.map((spans) => `  ${spans.map(({ text }) => text).join('')}`);
-    const later = plan === saved.plan ? '' : ' Later changes were not saved.';
-    return [`The plan is in ${saved.name}. apm wrote nothing else.${later}`, ...rows].join('\n');
+    const rows = [...outcomeOf(saved.plan), ...nextCommands(saved.plan, saved.path)].map((each) => `  ${textOf(each)}`);
+    return [`The plan is in ${saved.name}. apm wrote nothing else.${unsavedRemark(state)}`, ...rows].join('\n');
   }
-  const picks = picksOf(list).map(({ row, version }) => `${row.name}@${version}`);
-  const more = picks.length > 6 ? ` and ${picks.length - 6} more` : '';
+  const picks = picksOf(state.list).map(({ row, version }) => `${row.name}@${version}`);
+  const more = picks.length > NAMED_PICKS ? ` and ${picks.length - NAMED_PICKS} more` : '';
   return picks.length > 0
-    ? `Nothing was written. You had selected ${picks.slice(0, 6).join(', ')}${more}.`
+    ? `Nothing was written. You had selected ${picks.slice(0, NAMED_PICKS).join(', ')}${more}.`
     : 'Nothing was written.';
+}
+
+function unsavedRemark({ review }: State): string {
+  return review.plan === review.saved?.plan ? '' : ' Later changes were not saved.';
+}
+
+function textOf(spans: Line): string {
+  return spans.map(({ text }) => text).join('');
 }

@@ -3,6 +3,7 @@ import { pressed } from './keys/dispatch.ts';
 import { currentTreeRow } from './keys/inspector.ts';
 import { chooseFromMenu } from './keys/menus.ts';
 import { pageOf } from './screens/page.ts';
+import { withDeferredQuit } from './state/applying.ts';
 import { screenName, withCursor, withEffect, withReview, withView } from './state/changes.ts';
 import { withTreeLoading } from './state/inspecting.ts';
 import { type Result, withResult } from './state/results.ts';
@@ -16,7 +17,7 @@ export type SessionEvent =
 
 /** The next state. It does nothing itself: what must be done is in that state's `effects`. */
 export function reduce(state: State, event: SessionEvent): State {
-  return withTreeInView(withSourceInView(handled({ ...state, effects: [] }, event)));
+  return withTreeInView(withSourceInView(withDeferredQuit(handled({ ...state, effects: [] }, event))));
 }
 
 function handled(state: State, event: SessionEvent): State {

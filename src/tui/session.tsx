@@ -1,7 +1,7 @@
 import type { ProjectOptions } from '../library/context.ts';
 import { App } from './components/app.tsx';
 import { EffectRunner } from './effects/runner.ts';
-import { farewell } from './farewell.ts';
+import { type Farewell, farewell } from './farewell.ts';
 import { type SessionEvent, reduce } from './reducer.ts';
 import type { InspectorState } from './state/inspector-state.ts';
 import { type Display, newInspection, newSession, resumedReview } from './state/start.ts';
@@ -10,16 +10,16 @@ import { openInkSurface } from './terminal/ink-surface.ts';
 import { readKeys } from './terminal/keyboard.ts';
 import { Terminal } from './terminal/terminal.ts';
 
-/** Runs the session, or the review of a saved plan, on the terminal. It gives the text to leave there afterwards. */
-export function runSession(options: ProjectOptions, saved?: SavedPlan): Promise<string> {
+/** Runs the session, or the review of a saved plan, on the terminal. It gives what to leave there afterwards. */
+export function runSession(options: ProjectOptions, saved?: SavedPlan): Promise<Farewell> {
   return runFrom(options, (display) => (saved ? resumedReview(display, saved) : newSession(display)));
 }
 
-export function runInspection(options: ProjectOptions, context: InspectorState['context']): Promise<string> {
+export function runInspection(options: ProjectOptions, context: InspectorState['context']): Promise<Farewell> {
   return runFrom(options, (display) => newInspection(display, context));
 }
 
-async function runFrom(options: ProjectOptions, start: (display: Display) => State): Promise<string> {
+async function runFrom(options: ProjectOptions, start: (display: Display) => State): Promise<Farewell> {
   const terminal = new Terminal();
   const display = { size: terminal.size, linear: process.env.INK_SCREEN_READER === 'true' };
   const ink = openInkSurface(

@@ -7,6 +7,9 @@ import { KEYS } from '../../src/tui/keys/table.ts';
 
 const SCREEN_WORDS = {
   select: 'the list',
+  export: 'the last step',
+  confirm: 'the preview of an apply',
+  apply: 'the result of an apply',
   map: 'the impact map',
   versions: 'the version picker',
   transitive: 'transitive packages',

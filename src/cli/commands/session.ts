@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { ApmError } from '../../host/errors.ts';
 import { shellWord } from '../../host/plain-text.ts';
 import { didYouMean } from '../../host/suggestion.ts';
+import type { Farewell } from '../../tui/farewell.ts';
 import type { CommonFlags } from '../options.ts';
 import { printText } from '../output.ts';
 import { listAction } from './list.ts';
@@ -54,7 +55,7 @@ export function hasTerminal(): boolean {
 }
 
 /** Ends the process at once: cancelled work may take a while to notice, and exit removes what it leaves. */
-export function leave(summary: string): void {
-  printText(summary);
-  process.stdout.write('', () => process.exit());
+export function leave({ text, exitStatus }: Farewell): void {
+  printText(text);
+  process.stdout.write('', () => process.exit(exitStatus));
 }

@@ -10,7 +10,7 @@ const STEPS: { title: string; screens: Step[] }[] = [
   { title: 'Plan', screens: ['plan'] },
   { title: 'Impact', screens: ['map', 'findings'] },
   { title: 'Checklist', screens: ['checklist'] },
-  { title: 'Export', screens: ['export'] },
+  { title: 'Finish', screens: ['export', 'confirm', 'apply'] },
 ];
 
 export function StepBar({ state }: { state: State }): ReactNode {

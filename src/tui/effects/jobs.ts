@@ -2,6 +2,7 @@ import type { ProjectOptions } from '../../library/context.ts';
 import type { Inspector } from '../../library/inspector.ts';
 import type { Result } from '../state/results.ts';
 import type { Job, PlanRequest, Row } from '../state/state.ts';
+import { offerOf, runApply } from './apply-jobs.ts';
 import { runInspectorJob } from './inspector-jobs.ts';
 
 type Report = (result: Result) => void;
@@ -51,6 +52,10 @@ export async function runJob(
       const { checkPlan } = await import('../../library/plan.ts');
       return report({ type: 'plan-checked', plan: await checkPlan(job.plan, options) });
     }
+    case 'preview-apply':
+      return report({ type: 'apply-offered', offer: await offerOf(job.plan, job.withFixes, options) });
+    case 'apply':
+      return runApply(job, options, report);
     default:
       return runInspectorJob(
         job,

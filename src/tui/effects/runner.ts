@@ -37,6 +37,8 @@ export class EffectRunner {
   run(effect: Effect, state: State): void {
     switch (effect.type) {
       case 'start':
+        // An apply counts as a write, so that no end of the session cuts its rollback short.
+        if (effect.job.name === 'apply') return this.#join(this.#start(effect.job, state));
         return void this.#start(effect.job, state);
       case 'cancel':
         return this.#running.get(effect.name)?.abort();
@@ -78,7 +80,8 @@ export class EffectRunner {
     const isFirstRead = name === 'list' || (name === 'capture' && inspector.standalone);
     const report = (result: Result): void => {
       hasRows ||= result.type === 'listed' || result.type === 'snapshot';
-      if (!signal.aborted) this.#host.report(result);
+      // A cancelled apply still has to say what became of the files.
+      if (!signal.aborted || name === 'apply') this.#host.report(result);
     };
     try {
       const onProgress: ProjectOptions['onProgress'] = (progress) => report({ type: 'progress', name, progress });
@@ -98,6 +101,10 @@ export class EffectRunner {
     return remembered(this.#inspectors, root, async () =>
       (await import('../../library/inspector.ts')).Inspector.open({ ...this.#options, root }),
     );
+  }
+
+  #join(write: Promise<void>): void {
+    this.#writes = this.#writes.then(() => write);
   }
 
   #write(failure: 'failed' | 'autosave-failed', work: () => Promise<void>): void {

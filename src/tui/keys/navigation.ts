@@ -1,4 +1,5 @@
 import { lastScroll, pageOf } from '../screens/page.ts';
+import { isApplied, stoppingApply } from '../state/applying.ts';
 import {
   cancelled,
   forgotten,
@@ -27,6 +28,8 @@ const STEP_BEFORE: Record<Step, Step | null> = {
   findings: 'map',
   checklist: 'findings',
   export: 'checklist',
+  confirm: 'export',
+  apply: 'export',
 };
 
 const clamp = (value: number, highest: number): number => Math.max(0, Math.min(value, highest));
@@ -92,6 +95,9 @@ export const goBack: Command = (state) => {
     return running ? withNotice(cancelled(state, running), 'refused', 'Cancelled. R captures again.') : 'q quits.';
   if (overlays.length > 0) return withoutWhatIf(withoutOverlay(forgotten(state, ...(screen.jobs ?? []))));
 
+  if (running === 'apply') return stoppingApply(state, state.apply.afterwards ?? 'stay');
+  if (isApplied(state)) return 'The plan is applied. enter finishes, and `apm undo` takes it back.';
+
   const stopped = running ? withNotice(cancelled(state, running), 'refused', 'Cancelled.') : state;
   if (running && (step === 'select' || isReview(state))) return stopped;
   const before = running === 'check-plan' ? 'plan' : STEP_BEFORE[step];
@@ -116,6 +122,8 @@ export const retry: Command = (state) => {
   if (screenName(state) === 'select') return listing(state, true);
   if (screenName(state) === 'tree' && !state.inspector.isWhatIf) return capturing(state);
   if (screenName(state) === 'plan' && request) return planning(state, request);
+  // An apply is never started again without its confirmation.
+  if (screenName(state) === 'apply') return 'R does not apply. An apply starts only from its preview.';
   const stopped = pageOf(state)
     .screen.jobs?.map((name) => state.jobs[name])
     .find((job) => job && job.status !== 'running');
@@ -124,6 +132,6 @@ export const retry: Command = (state) => {
 
 export const quit: Command = (state, { name }) => {
   const isSure = name === 'ctrl-c' || state.view.notice?.kind === 'unsaved' || !hasUnsavedMarks(state);
-  if (isSure) return withEffect(state, { type: 'quit' });
+  if (isSure) return isRunning(state, 'apply') ? stoppingApply(state, 'quit') : withEffect(state, { type: 'quit' });
   return withNotice(state, 'unsaved', 'Your marks are not saved. x exports them, and q again quits.');
 };

@@ -7,7 +7,7 @@ import type { State } from '../state/state.ts';
 import type { Command } from './binding.ts';
 import { whyNoPlan } from './plan.ts';
 
-const STILL_CHECKING = 'The check is still running.';
+export const STILL_CHECKING = 'The check is still running.';
 
 export const confirmMap: Command = (state) => {
   const { plan } = state.review;
@@ -76,6 +76,3 @@ export function exportedAs(state: State, text: string): State | string {
   if (!plan || name === '') return 'Nothing was saved: the file needs a name.';
   return withEffect(state, { type: 'export', plan, name, path: name === saved?.name ? saved.path : null });
 }
-
-export const finish: Command = (state) =>
-  state.review.autosave ? withEffect(state, { type: 'quit' }) : startExport(state);

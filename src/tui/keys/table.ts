@@ -2,6 +2,7 @@ import { pageOf } from '../screens/page.ts';
 import { atStep, screenName, withOverlay, withView, withoutOverlay } from '../state/changes.ts';
 import type { HelpRow, ScreenName, State } from '../state/state.ts';
 import { waysForward } from '../state/ways-forward.ts';
+import { CONFIRM_KEYS, ENDING_KEYS, OUTCOME_KEYS } from './apply.ts';
 import { type Binding, keyLabel } from './binding.ts';
 import { DIFF_KEYS, DOWNLOAD_KEYS, TREE_KEYS } from './inspector-table.ts';
 import { inspectPlan, inspectRow } from './inspector.ts';
@@ -19,7 +20,7 @@ import {
 } from './navigation.ts';
 import { acceptRemedy, leavePlan } from './plan.ts';
 import { PROMPT_KEYS } from './prompt.ts';
-import { checkNow, confirmMap, editSite, finish, marking, startExport, startNote, stepSite } from './review.ts';
+import { checkNow, confirmMap, editSite, marking, startExport, startNote, stepSite } from './review.ts';
 import {
   checkRow,
   findHighestClean,
@@ -155,23 +156,15 @@ export const KEYS: Binding[] = [
     [
       {
         keys: ['enter'],
-        hint: 'export',
-        description: 'go on to the export',
+        hint: 'last step',
+        description: 'go on to the last step',
         command: (state) => atStep(state, 'export'),
       },
     ],
   ),
-  ...on(
-    ['export'],
-    [
-      {
-        keys: ['enter'],
-        hint: ({ review }) => (review.autosave ? 'finish' : 'save'),
-        description: 'save the plan; once it is saved, finish',
-        command: finish,
-      },
-    ],
-  ),
+  ...on(['export'], ENDING_KEYS),
+  ...on(['confirm'], CONFIRM_KEYS),
+  ...on(['apply'], OUTCOME_KEYS),
   ...on(ITEMS, [
     {
       keys: ['space'],
@@ -204,7 +197,7 @@ export const KEYS: Binding[] = [
     },
   ]),
   ...on(
-    ['plan', ...REVIEW, 'export'],
+    ['plan', ...REVIEW, 'export', 'confirm', 'apply'],
     [{ keys: ['x'], hint: 'export', description: 'export the plan to a file', command: startExport }],
   ),
   ...on(['tree'], TREE_KEYS),

@@ -8,11 +8,10 @@ import { fullVerdict } from './verdict.ts';
 
 const NAMED_TARGETS = 8;
 
-/** Where a plan and its review stand. The Export step shows it, and it stays in the terminal afterwards. */
+/** Where a plan and its review stand. The last step shows it, and it stays in the terminal afterwards. */
 export function outcomeOf(plan: Plan): Line[] {
   const { targets, review } = plan;
-  const moves = targets.slice(0, NAMED_TARGETS).map(({ name, from, to }) => line(name, muted(` ${from} → `), to));
-  if (targets.length > NAMED_TARGETS) moves.push(line(muted(`and ${targets.length - NAMED_TARGETS} more`)));
+  const moves = movesOf(targets);
   if (plan.status === 'blocked')
     return [...labelled('Targets', moves), ...labelled('Blocked', [line(blockedSummary(plan.blockers))])];
 
@@ -29,6 +28,12 @@ export function outcomeOf(plan: Plan): Line[] {
     ]),
     ...labelled('Review', [joined([progress, map])]),
   ];
+}
+
+export function movesOf(targets: Plan['targets']): Line[] {
+  const named = targets.slice(0, NAMED_TARGETS).map(({ name, from, to }) => line(name, muted(` ${from} → `), to));
+  const rest = targets.length - named.length;
+  return rest > 0 ? [...named, line(muted(`and ${rest} more`))] : named;
 }
 
 /** Commands that go on from a saved plan, as typed in the folder where apm was started. */

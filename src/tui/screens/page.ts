@@ -4,7 +4,9 @@ import { derived } from '../state/derived.ts';
 import type { Place, ScreenName, State } from '../state/state.ts';
 import { BLANK, type Line } from '../text/line.ts';
 import { paragraph } from '../text/paragraph.ts';
+import { applyScreen } from './apply.ts';
 import { checklistScreen } from './checklist.ts';
+import { confirmScreen } from './confirm.ts';
 import { diffScreen } from './diff.ts';
 import { exportScreen } from './export.ts';
 import { findingsScreen } from './findings.ts';
@@ -26,6 +28,8 @@ const SCREENS: Record<ScreenName, Screen> = {
   findings: findingsScreen,
   checklist: checklistScreen,
   export: exportScreen,
+  confirm: confirmScreen,
+  apply: applyScreen,
   help: helpScreen,
   versions: versionsScreen,
   transitive: transitiveScreen,

@@ -1,6 +1,7 @@
+import type { WrittenFile } from '../../apply/apply.schema.ts';
 import { sortedBy } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
-import type { Plan, PlannedFile } from '../../plan-file/plan.schema.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { PackageChange, Target } from '../../plan/resolution.schema.ts';
 import { type Line, accent, bad, good, line, muted, spread, strong, warning } from '../text/line.ts';
 import { blocks, bullets, paragraph, section } from '../text/paragraph.ts';
@@ -12,17 +13,21 @@ const ROW_WIDTH = 64;
 
 /** The lock comes last, so that a ready plan opens on a manifest's diff. */
 export function fileEntries({ files, changes }: Plan): Entry[] {
-  return sortedBy(files, ({ role }) => Number(role === 'lock')).map((file) => ({
-    id: `file ${file.path}`,
-    words: file.path,
-    label: (width) => spread(file.path, sizeOf(file, changes), Math.min(width, ROW_WIDTH)),
+  const ordered = sortedBy(files, ({ role }) => Number(role === 'lock'));
+  return ordered.map((file) => fileEntry({ ...file, isNew: file.before === null }, changes));
+}
+
+/** A file's diff. A lock has none, and shows the packages that change. */
+export function fileEntry({ path, isNew, diff }: WrittenFile, changes: PackageChange[]): Entry {
+  return {
+    id: `file ${path}`,
+    words: path,
+    label: (width) => spread(path, sizeOf(diff, changes), Math.min(width, ROW_WIDTH)),
     detail: (width) => [
-      line(strong(file.path), file.before === null && muted(' · new')),
-      ...(file.diff === null
-        ? movesFirst(changes).flatMap((change) => changeText(change, width))
-        : diffText(file.diff, width)),
+      line(strong(path), isNew && muted(' · new')),
+      ...(diff === null ? movesFirst(changes).flatMap((change) => changeText(change, width)) : diffText(diff, width)),
     ],
-  }));
+  };
 }
 
 function hunksOf(diff: string): string[] {
@@ -32,7 +37,7 @@ function hunksOf(diff: string): string[] {
     .split('\n');
 }
 
-function sizeOf({ diff }: PlannedFile, changes: PackageChange[]): Line {
+function sizeOf(diff: string | null, changes: PackageChange[]): Line {
   if (diff === null) return line(muted(counted(changes.length, 'package')));
   const count = (sign: string): number => hunksOf(diff).filter((row) => row.startsWith(sign)).length;
   return line(good(`+${count('+')}`), ' ', bad(`-${count('-')}`));

@@ -6,8 +6,8 @@ import { type Line, accent, bad, cell, line, muted, warning } from '../text/line
 import { blocks, paragraph, section } from '../text/paragraph.ts';
 import { failureText } from './job-text.ts';
 import { moveTitle } from './moves.ts';
-import { siteName } from './sites.ts';
-import { LEVEL_GLYPHS, coverageText, fullVerdict } from './verdict.ts';
+import { findingList, siteName } from './sites.ts';
+import { coverageText, fullVerdict } from './verdict.ts';
 
 const USES: Record<Exclude<Row['use'], 'imported'>, string> = {
   types: 'Provides types',
@@ -92,10 +92,7 @@ function reportText(report: CheckReport, width: number): Line[] {
   ];
   return blocks(
     [fullVerdict(report), ...paragraph(coverageText(report.coverage), width, 'muted')],
-    findings.flatMap(({ level, summary, sites }) => [
-      ...paragraph(summary, width, 'plain', LEVEL_GLYPHS[level]),
-      ...sites.map((site) => line(muted(`  ${siteName(site)}`))),
-    ]),
+    findingList(findings, width),
     section(
       'Not checked',
       gaps.flatMap((gap) => paragraph(gap, width, 'plain', warning('? '))),

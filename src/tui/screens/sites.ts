@@ -1,12 +1,20 @@
-import type { Site } from '../../impact/findings.schema.ts';
+import type { Finding, Site } from '../../impact/findings.schema.ts';
 import { placeOf } from '../state/changes.ts';
 import type { State } from '../state/state.ts';
 import { codeFrame } from '../text/code-frame.ts';
 import { type Line, line, muted, warning } from '../text/line.ts';
 import { paragraph, section } from '../text/paragraph.ts';
+import { LEVEL_GLYPHS } from './verdict.ts';
 
 export function siteName({ file, line: row, column }: Site): string {
   return `${file}:${row}:${column}`;
+}
+
+export function findingList(findings: readonly Finding[], width: number): Line[] {
+  return findings.flatMap(({ level, summary, sites }) => [
+    ...paragraph(summary, width, 'plain', LEVEL_GLYPHS[level]),
+    ...sites.flatMap((site) => paragraph(siteName(site), width, 'muted', '  ')),
+  ]);
 }
 
 /** The site that the user has stepped to, with the source around it. */

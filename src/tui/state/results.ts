@@ -3,7 +3,10 @@ import type { ReleaseNotes } from '../../evidence/evidence.schema.ts';
 import type { Progress } from '../../host/task.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
-import { withCursor, withJobStatus, withList, withNotice, withReview } from './changes.ts';
+import { pageOf } from '../screens/page.ts';
+import type { ApplyResult } from './apply-state.ts';
+import { withApplyResult } from './applying.ts';
+import { withCursor, withJobStatus, withList, withNotice, withReview, withView } from './changes.ts';
 import { costingPlan, withInspectorResult } from './inspecting.ts';
 import type { InspectorResult } from './inspector-state.ts';
 import { withReviewed } from './planning.ts';
@@ -29,6 +32,7 @@ export type Result =
   | { type: 'autosave-failed'; message: string }
   | { type: 'source'; source: ReviewState['source'] }
   | { type: 'failed'; message: string }
+  | ApplyResult
   | InspectorResult;
 
 export function withResult(state: State, result: Result): State {
@@ -40,11 +44,15 @@ export function withResult(state: State, result: Result): State {
         : state;
     }
     case 'job-ended':
-      return withJobStatus(state, result.name, undefined);
+      return withJobStatus(withoutRefusal(state, result.name), result.name, undefined);
     case 'job-failed': {
       const { name, message, hint } = result;
       const job = state.jobs[name];
-      return withJobStatus(state, name, job && { job: job.job, label: job.label, status: 'failed', message, hint });
+      return withJobStatus(
+        withoutRefusal(state, name),
+        name,
+        job && { job: job.job, label: job.label, status: 'failed', message, hint },
+      );
     }
     case 'preferences':
       return withList(state, { keepOperator: result.keepOperator });
@@ -74,9 +82,19 @@ export function withResult(state: State, result: Result): State {
       return withReview(state, { source: result.source });
     case 'failed':
       return withNotice(state, 'failed', result.message);
+    case 'apply-offered':
+    case 'apply-ended':
+    case 'apply-signalled':
+      return withApplyResult(state, result);
     default:
       return withInspectorResult(state, result);
   }
+}
+
+/** A key that was refused because of running work would now get another answer. */
+function withoutRefusal(state: State, ended: JobName): State {
+  const isStale = state.view.notice?.kind === 'refused' && pageOf(state).screen.jobs?.includes(ended);
+  return isStale ? withView(state, { notice: null }) : state;
 }
 
 function withVersions(state: State, row: Row, versions: VersionsReport['versions']): State {

@@ -1,5 +1,6 @@
 import { unreviewed } from '../../plan-file/marks.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
+import { NO_APPLY } from './apply-state.ts';
 import { atStep, started, withCursor, withReview } from './changes.ts';
 import { inspecting, withInspector } from './inspecting.ts';
 import { CLOSED_INSPECTOR, type InspectorState } from './inspector-state.ts';
@@ -33,7 +34,15 @@ const NO_PLAN: ReviewState = {
 
 function blank(display: Display): State {
   const view: View = { ...display, step: 'select', overlays: [], places: {}, prompt: null, notice: null, help: [] };
-  return { view, list: EMPTY_LIST, review: NO_PLAN, inspector: CLOSED_INSPECTOR, jobs: {}, effects: [] };
+  return {
+    view,
+    list: EMPTY_LIST,
+    review: NO_PLAN,
+    apply: NO_APPLY,
+    inspector: CLOSED_INSPECTOR,
+    jobs: {},
+    effects: [],
+  };
 }
 
 export function listing(state: State, refresh: boolean = false): State {

@@ -6,6 +6,7 @@ import type { PreviewReport } from '../../inspect/report.schema.ts';
 import type { SourceExcerpt } from '../../library/project-files.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import type { Mark, Plan } from '../../plan-file/plan.schema.ts';
+import type { ApplyJob, ApplyState } from './apply-state.ts';
 import type { InspectorJob, InspectorState } from './inspector-state.ts';
 
 /** Everything that the session knows. It lives outside React, and only the reducer makes a new one. */
@@ -13,13 +14,14 @@ export interface State {
   view: View;
   list: ListState;
   review: ReviewState;
+  apply: ApplyState;
   inspector: InspectorState;
   jobs: Partial<Record<JobName, JobStatus>>;
   /** What the last event asks of the world. */
   effects: Effect[];
 }
 
-export type Step = 'select' | 'plan' | 'map' | 'findings' | 'checklist' | 'export';
+export type Step = 'select' | 'plan' | 'map' | 'findings' | 'checklist' | 'export' | 'confirm' | 'apply';
 export type Overlay =
   'help' | 'versions' | 'transitive' | 'roots' | 'notices' | 'tree' | 'snapshot' | 'downloads' | 'diff';
 export type ScreenName = Step | Overlay;
@@ -136,6 +138,7 @@ export type Job =
   | { name: 'check-row'; row: Row; version: string; highestClean: boolean }
   | { name: 'plan'; request: PlanRequest }
   | { name: 'check-plan'; plan: Plan }
+  | ApplyJob
   | InspectorJob;
 export type JobName = Job['name'];
 

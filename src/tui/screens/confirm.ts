@@ -1,0 +1,128 @@
+import type { ApplyPreview } from '../../apply/apply.schema.ts';
+import { hasInstallScripts, scriptLines } from '../../apply/wording.ts';
+import { counted } from '../../host/plain-text.ts';
+import type { FixPreview } from '../../library/fix.ts';
+import type { ApplyOffer, ApplyState } from '../state/apply-state.ts';
+import type { State } from '../state/state.ts';
+import { type Line, type Span, accent, bad, joined, line, muted, strong, warning } from '../text/line.ts';
+import { blocks, bullets, paragraph, section } from '../text/paragraph.ts';
+import { jobText, message } from './job-text.ts';
+import { fileEntry } from './plan-entries.ts';
+import { type Entry, type Screen, group } from './screen.ts';
+import { findingList } from './sites.ts';
+
+export const confirmScreen: Screen = {
+  favours: 'neither',
+  jobs: ['preview-apply'],
+  summary,
+  entries: ({ apply }) => (apply.offer?.preview.apply.status === 'ready' ? offerEntries(apply, apply.offer) : []),
+  text({ jobs, apply }, width) {
+    const job = jobs['preview-apply'];
+    if (!job) return message('The plan is already applied.', 'There is nothing to write. esc goes back.', width);
+    const meanwhile = apply.withFixes ? 'An edit is kept only where a new check shows its finding gone. ' : '';
+    return jobText(job, `${meanwhile}Nothing is written until you confirm.`, width);
+  },
+  status,
+};
+
+function summary({ apply: { offer, withFixes } }: State): Line {
+  const title = strong(withFixes ? 'Apply with fixes' : 'Apply');
+  if (offer?.preview.apply.status !== 'ready') return line(title);
+  const { targets, breaking, unreviewed, notChecked } = offer.preview.apply;
+  return joined([
+    title,
+    counted(targets.length, 'target'),
+    withFixes && counted(offer.preview.edits.length, 'edit'),
+    breaking.length > 0 && bad(`✗ ${counted(breaking.length, 'break')}${withFixes ? ' left' : ''}`),
+    notChecked.length > 0 && warning('? not checked'),
+    unreviewed.length > 0 && warning(`${unreviewed.length} not reviewed`),
+  ]);
+}
+
+function status({ apply: { offer, runScripts } }: State): Line {
+  if (offer?.preview.apply.status !== 'ready') return line(muted('Nothing in your project has changed.'));
+  const { files, installScripts } = offer.preview.apply;
+  const scripts = hasInstallScripts(installScripts) && warning(runScripts ? ' with scripts on' : ' with scripts off');
+  return line(accent('y'), ` writes ${counted(files.length, 'file')} and installs`, scripts, '.');
+}
+
+function offerEntries({ runScripts, withFixes }: ApplyState, { preview, commandWithScripts }: ApplyOffer): Entry[] {
+  const { files, changes, installCommand } = preview.apply;
+  const own = files.filter(({ role }) => role !== 'source').map((file) => fileEntry(file, changes));
+  const command = runScripts ? commandWithScripts : installCommand;
+  return [
+    ...group('SOURCE EDITS', withFixes ? editEntries(preview) : []),
+    ...group('BEFORE YOU APPLY', [...reviewEntries(preview.apply), ...scriptEntries(preview.apply, runScripts)]),
+    ...group('FILES', own),
+    ...group('THEN', command === null ? [] : [remark('install', muted('$ '), command, installText)]),
+  ];
+}
+
+function editEntries({ apply, edits }: FixPreview): Entry[] {
+  if (edits.length === 0) {
+    const why = apply.breaking.length > 0 ? 'No edit was confirmed by a new check.' : 'No breaking finding needs one.';
+    return [remark('edits', muted('– '), 'None', (width) => paragraph(why, width))];
+  }
+  const sources = apply.files.filter(({ role }) => role === 'source');
+  return sources.map((file) => {
+    const entry = fileEntry(file, []);
+    const reasons = (width: number): Line[] =>
+      edits
+        .filter((edit) => edit.file === file.path)
+        .flatMap((edit) => [
+          ...bullets([edit.summary], width),
+          ...edit.evidence.flatMap((text) => paragraph(`Evidence: ${text}`, width, 'muted', '  ')),
+        ]);
+    return {
+      ...entry,
+      detail: (width, state) =>
+        blocks(entry.detail(width, state), section('Mends, as a new check confirms', reasons(width))),
+    };
+  });
+}
+
+function reviewEntries({ breaking, unreviewed, needsWork, notChecked, warnings }: ApplyPreview): Entry[] {
+  const listed = (id: string, glyph: Span, label: string, texts: string[]): Entry[] =>
+    texts.length > 0 ? [remark(id, glyph, label, (width) => bullets(texts, width))] : [];
+  const items = (each: ApplyPreview['unreviewed']): string[] => each.map((item) => `${item.package}: ${item.text}`);
+  const messages = warnings.map((each) => each.message);
+  const breaks = remark('breaking', bad('✗ '), counted(breaking.length, 'breaking finding'), (width) =>
+    findingList(breaking, width),
+  );
+  return [
+    ...(breaking.length > 0 ? [breaks] : []),
+    ...listed('unchecked', warning('? '), `${counted(notChecked.length, 'target')} not checked for breaks`, notChecked),
+    ...listed('unreviewed', muted('○ '), `${counted(unreviewed.length, 'item')} not reviewed`, items(unreviewed)),
+    ...listed('work', warning('! '), `${counted(needsWork.length, 'item')} marked as needing work`, items(needsWork)),
+    ...listed('warnings', warning('! '), counted(warnings.length, 'warning'), messages),
+  ];
+}
+
+function scriptEntries({ installScripts }: ApplyPreview, runScripts: boolean): Entry[] {
+  if (!hasInstallScripts(installScripts)) return [];
+  const added = installScripts.packages.filter(({ isNew }) => isNew).length;
+  const label = `Install scripts ${runScripts ? 'will run' : 'are skipped'}${added > 0 ? ` (${added} new)` : ''}`;
+  const advice = runScripts
+    ? 'These will run their own code on this machine. s skips them.'
+    : 'Skipping them can leave these unusable. s runs them.';
+  return [
+    remark('scripts', warning('! '), label, (width) => [
+      ...paragraph(advice, width),
+      ...bullets(scriptLines(installScripts), width),
+    ]),
+  ];
+}
+
+function installText(width: number): Line[] {
+  const text = 'If the install fails or you stop it, the old files are restored. Otherwise the result is verified.';
+  return paragraph(text, width);
+}
+
+function remark(id: string, glyph: Span, label: string, text: (width: number) => Line[]): Entry {
+  return {
+    id,
+    words: label,
+    label: () => line(glyph, label),
+    detail: (width) => [...paragraph(label, width, 'strong'), ...text(width)],
+  };
+}

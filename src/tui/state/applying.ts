@@ -1,0 +1,40 @@
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import type { ApplyResult, ApplyState } from './apply-state.ts';
+import { TOP, atStep, isRunning, started, withEffect, withPlace } from './changes.ts';
+import type { State } from './state.ts';
+
+export function withApply(state: State, change: Partial<ApplyState>): State {
+  return { ...state, apply: { ...state.apply, ...change } };
+}
+
+/** Starts to work out what an apply would do. Every confirmation begins with scripts off. */
+export function previewingApply(state: State, plan: Plan, withFixes: boolean): State {
+  const fresh = withPlace(atStep(withApply(state, { withFixes, offer: null, runScripts: false }), 'confirm'), TOP);
+  const label = withFixes ? 'Looking for source edits' : 'Checking the plan against the project';
+  return started(fresh, { name: 'preview-apply', plan, withFixes }, label);
+}
+
+/** The job stays running until it has put the old files back. */
+export function stoppingApply(state: State, afterwards: 'stay' | 'quit'): State {
+  return withEffect(withApply(state, { afterwards }), { type: 'cancel', name: 'apply' });
+}
+
+export function isApplied({ apply }: State): boolean {
+  return apply.outcome?.apply?.status === 'applied';
+}
+
+export function withApplyResult(state: State, result: ApplyResult): State {
+  switch (result.type) {
+    case 'apply-offered':
+      return withApply(state, { offer: result.offer });
+    case 'apply-ended':
+      return withApply(state, { outcome: result.outcome });
+    case 'apply-signalled':
+      return stoppingApply(state, 'quit');
+  }
+}
+
+/** Carries out a quit that was waiting for the apply. */
+export function withDeferredQuit(state: State): State {
+  return state.apply.afterwards === 'quit' && !isRunning(state, 'apply') ? withEffect(state, { type: 'quit' }) : state;
+}

@@ -1,0 +1,126 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test, vi } from 'vitest';
+import { npmThatRuns, ownFiles, saved } from '../apply/shop.ts';
+import { apm } from '../support/apm.ts';
+import { makeProject, npmProject, read } from '../support/project.ts';
+import { startRegistry } from '../support/registry.ts';
+import { session } from './shop.ts';
+
+function kit(types: string, fields = {}) {
+  const code = types.replaceAll(/export function (\w+).*/g, 'exports.$1 = () => 1;');
+  return { ...fields, files: { 'index.d.ts': types, 'index.js': code } };
+}
+
+let before: Record<string, string>;
+let plan: object;
+beforeAll(async () => {
+  const registry = await startRegistry({
+    kit: {
+      '1.0.0': kit(
+        '/** @deprecated Use `measure` instead. */\nexport function size(): 1;\nexport function gone(): 1;\n',
+      ),
+      '2.0.0': kit('export function measure(): 1;\n', { scripts: { install: 'touch built' } }),
+    },
+  });
+  const origin = await npmProject(registry, {
+    'package.json': { name: 'shop', dependencies: { kit: '^1.0.0' } },
+    'src/a.ts': "import { size } from 'kit';\nsize();\n",
+    'src/b.ts': "import { gone } from 'kit';\ngone();\n",
+  });
+  before = ownFiles(origin);
+  plan = (await apm(origin, ['plan', 'kit@2.0.0', '--with-check', '--json'])).json;
+});
+
+/** `apm review` on a fresh copy of the project, at its last step. */
+async function lastStep(files = {}, env = {}) {
+  const directory = makeProject({ ...before, ...files });
+  const terminal = session(directory, ['review', saved(plan)], { env, rows: 40 });
+  await terminal.shows('confirm map');
+  terminal.press('enter', 'enter', 'enter');
+  await terminal.shows('Apply with fixes');
+  return { directory, terminal };
+}
+
+test('no enter applies, y does, and the summary stays in the terminal', async () => {
+  const directory = makeProject(before);
+  const terminal = session(directory, [], { rows: 40 });
+  await terminal.shows('can move ·');
+  terminal.press('space', 'enter');
+  await terminal.shows('Ready');
+  terminal.press('enter');
+  await terminal.shows('confirm map');
+  terminal.press('enter', 'enter', 'enter', 'j', 'enter', 'y', 'enter');
+  await terminal.shows(
+    '2 breaking findings',
+    'not reviewed',
+    'Install scripts are skipped (1 new)',
+    '--ignore-scripts',
+  );
+  terminal.press('enter', 'enter', 'space', 'enter');
+  await terminal.shows('Only y applies');
+  expect(ownFiles(directory)).toEqual(before);
+
+  terminal.press('y');
+  await terminal.shows('✓ applied');
+  terminal.press('esc', 'enter');
+  expect(await terminal.exited).toMatchObject({ exitCode: 0 });
+  expect(terminal.history()).toMatch(
+    /^Applied: wrote package.json, package-lock.json\.[^]*To run them: npm rebuild[^]*`apm undo`[^]*impact +failed[^]*Left for you[^]*src\/a.ts:1:10/,
+  );
+  expect(JSON.parse(read(directory, 'node_modules/kit/package.json')).version).toBe('2.0.0');
+  expect(existsSync(join(directory, 'node_modules/kit/built'))).toBe(false);
+  expect(read(directory, 'src/a.ts')).toBe(before['src/a.ts']);
+});
+
+test('a review shows the source edits first, then makes them, and runs the scripts when asked', async () => {
+  const { directory, terminal } = await lastStep();
+  terminal.press('G', 'enter');
+  await terminal.shows("-import { size } from 'kit';", "+import { measure } from 'kit';", '1 break left');
+  terminal.press('s');
+  expect(await terminal.shows('with scripts on', 'npm ci')).not.toContain('--ignore-scripts ');
+  expect(ownFiles(directory)).toEqual(before);
+  terminal.press('y');
+  expect(await terminal.shows('✓ applied')).toMatch(/Mended\n.*src\/a.ts[^]*Left for you\n.*gone\n.*src\/b.ts:1:10/);
+  expect(read(directory, 'src/a.ts')).toBe("import { measure } from 'kit';\nmeasure();\n");
+  expect(existsSync(join(directory, 'node_modules/kit/built'))).toBe(true);
+});
+
+test.for(['esc', 'ctrl-c'])('%s during the install waits for the old files', async (stop) => {
+  const started = join(makeProject(), 'started');
+  const { directory, terminal } = await lastStep({}, npmThatRuns(`touch '${started}'; sleep 120`));
+  terminal.press('j', 'enter');
+  await terminal.shows('y writes 2 files');
+  terminal.press('y');
+  await vi.waitUntil(() => existsSync(started), 100_000);
+  expect(ownFiles(directory)).not.toEqual(before);
+
+  if (stop.startsWith('SIG')) process.kill(terminal.pid, stop);
+  else terminal.press(stop, stop);
+  if (stop === 'esc') {
+    await terminal.shows('✗ not applied');
+    terminal.press('q');
+  }
+  expect(await terminal.exited).toMatchObject({ exitCode: 1 });
+  expect(terminal.history()).toMatch(/^Not applied: The install was interrupted\.\n\nThe old files are restored\./);
+  expect(ownFiles(directory)).toEqual(before);
+});
+
+test("a failed install shows the manager's words, and leads back to the choice", async () => {
+  const { directory, terminal } = await lastStep({}, npmThatRuns('echo no room left; exit 1'));
+  terminal.press('j', 'enter');
+  await terminal.shows('y writes 2 files');
+  terminal.press('y');
+  await terminal.shows('no room left', 'The old files are restored.');
+  terminal.press('enter');
+  await terminal.shows('❯ Apply');
+  expect(ownFiles(directory)).toEqual(before);
+});
+
+test('a stale plan says what changed, and cannot be confirmed', async () => {
+  const { terminal } = await lastStep({ 'package.json': { name: 'shop', dependencies: { kit: '1.0.0' } } });
+  terminal.press('j', 'enter');
+  await terminal.shows(/✗ .*package\.json/, 'apm plan');
+  terminal.press('y');
+  expect(await terminal.shows('There is nothing to apply.')).not.toContain('y writes');
+});
