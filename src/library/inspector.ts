@@ -23,6 +23,11 @@ import { type Context, type ProjectOptions, openContext } from './context.ts';
 import type { PreviewOptions } from './preview.ts';
 import { download, graphToday, measured, surroundingsOf, withSizes } from './snapshots.ts';
 
+interface CaptureTask extends Task {
+  /** Gets the outline's report as soon as the locks are read. Its snapshot can be queried while the capture goes on. */
+  onOutline?: (report: ResultOf<'capture'>) => void;
+}
+
 /** Older snapshots are read again from apm's cache. */
 const KEPT_IN_MEMORY = 6;
 
@@ -49,7 +54,7 @@ export class Inspector {
     return (await this.#view(snapshotId)).snapshot;
   }
 
-  async capture(request: RequestOf<'capture'> = {}, task: Task = {}): Promise<ResultOf<'capture'>> {
+  async capture(request: RequestOf<'capture'> = {}, task: CaptureTask = {}): Promise<ResultOf<'capture'>> {
     return reportOf(await this.#asLatest(this.#captured(request, task)), task);
   }
 
@@ -127,13 +132,15 @@ export class Inspector {
     return compareViews(await this.#view(before), await this.#view(after));
   }
 
-  async #captured(request: RequestOf<'capture'>, task: Task): Promise<SnapshotView> {
+  async #captured(request: RequestOf<'capture'>, { onOutline, ...task }: CaptureTask): Promise<SnapshotView> {
     const target = targetOf(request.context);
     const context = await this.#context(task);
     if (context.roots.length === 0) throw noManifest(context.project.directory);
     const roots = await Promise.all(context.roots.map((root) => graphToday(context, root)));
-    if (request.outline) return this.#kept(sealed(outline(roots, context.workspace, target)));
-    return this.#kept(sealed(await withLinks(await measured(context, roots, target), surroundingsOf(context))));
+    const draft = outline(roots, context.workspace, target);
+    if (request.outline) return this.#kept(sealed(draft));
+    onOutline?.(await reportOf(this.#retained(sealed(draft)), task));
+    return this.#kept(sealed(await withLinks(await measured(context, draft), surroundingsOf(context))));
   }
 
   #context(task: Task): Promise<Context> {

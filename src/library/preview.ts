@@ -39,7 +39,7 @@ export async function previewWithSnapshots(
   const target = targetOf(options.context);
   const context = await openContext(options);
   const change = options.plan ? await plannedChange(context, options.plan) : await resolveChange(context, options);
-  const today = await measured(context, [change.before], target);
+  const today = await measured(context, outline([change.before], context.workspace, target));
   const changed = carriedOver(outline([change.after], context.workspace, target), today);
 
   const placed = new Set(options.place?.map(({ name }) => name));

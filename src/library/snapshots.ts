@@ -7,8 +7,8 @@ import { type Surroundings, downloadOf, withContent } from '../inspect/snapshot/
 import type { Draft } from '../inspect/snapshot/draft.ts';
 import { withInstall } from '../inspect/snapshot/install.ts';
 import { installedGraph } from '../inspect/snapshot/installed-graph.ts';
-import { type RootGraph, outline } from '../inspect/snapshot/outline.ts';
-import type { Package, Target } from '../inspect/snapshot/snapshot.schema.ts';
+import type { RootGraph } from '../inspect/snapshot/outline.ts';
+import type { Package } from '../inspect/snapshot/snapshot.schema.ts';
 import { withProjectImports } from '../inspect/trace/project-imports.ts';
 import { downloadsInWords } from '../inspect/wording.ts';
 import { labelOf } from '../managers/lock-graph.ts';
@@ -34,10 +34,10 @@ function reworded(diagnostic: Diagnostic): Diagnostic {
   return { ...diagnostic, message };
 }
 
-/** Every stage but the last, which follows imports through packages. It reads the project and apm's cache alone. */
-export async function measured(context: Context, roots: RootGraph[], target: Target): Promise<Draft> {
-  const { project, task, preferences, workspace } = context;
-  const installed = await withInstall(outline(roots, workspace, target), project.directory, task);
+/** The stages between the outline and following imports through packages. They read the project and apm's cache alone. */
+export async function measured(context: Context, outline: Draft): Promise<Draft> {
+  const { project, task, preferences } = context;
+  const installed = await withInstall(outline, project.directory, task);
   const draft = await withContent(installed, surroundingsOf(context));
   return withProjectImports(draft, project, { ...task, sourceCache: preferences.sourceCache });
 }

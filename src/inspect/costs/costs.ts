@@ -9,6 +9,9 @@ import { UNAVAILABLE, estimatedIf, exact, sumOf } from './measures.ts';
 import type { Scale } from './scale.ts';
 import type { SnapshotView } from './view.ts';
 
+const NO_SIZES = { direct: UNAVAILABLE, inclusive: UNAVAILABLE, shared: UNAVAILABLE, marginal: UNAVAILABLE };
+export const NO_COSTS: Costs = { ...NO_SIZES, unique: UNAVAILABLE, repeated: UNAVAILABLE, reached: UNAVAILABLE };
+
 /** Each copy on disk: a package once for each of its folders, and a folder that two lock entries share only once. */
 export function copiesOf(packages: Package[]): Package[] {
   const folders = new Set<string>();
@@ -45,10 +48,9 @@ function sizeOfCopies({ snapshot }: SnapshotView, scale: Scale, copies: Package[
 
 /** For a workspace, a dependency or a package. */
 export function diskCosts(view: SnapshotView, scale: Scale, id: string): Element['bytes'] {
+  if (!view.isTraced || hasUnresolved(view, [id])) return NO_SIZES;
   const [all, alone] = [view.holding.heldBy([id]), view.holding.heldOnlyBy(id)];
   const [own] = view.installed([view.dependencies.get(id)?.to ?? id]);
-  if (hasUnresolved(view, [id]))
-    return { direct: UNAVAILABLE, inclusive: UNAVAILABLE, shared: UNAVAILABLE, marginal: UNAVAILABLE };
   return {
     direct: own ? scale.ofPackage(own) : exact(0),
     inclusive: sizeOf(view, scale, all),
@@ -89,13 +91,12 @@ export function reachedParts(view: SnapshotView, scale: Scale, reach: Reach): Ma
 }
 
 export function costsOf(view: SnapshotView, scale: Scale, id: string): Costs {
+  if (!view.isTraced) return NO_COSTS;
   const reach = view.imports.reach(linksInto(view, id), loadsHere);
   return {
     ...diskCosts(view, scale, id),
     ...payloadCosts(view, scale, view.holding.heldBy([id])),
-    reached: view.isTraced
-      ? estimatedIf(view.gaps.has(id), sumOf(reachedParts(view, scale, reach).values()))
-      : UNAVAILABLE,
+    reached: estimatedIf(view.gaps.has(id), sumOf(reachedParts(view, scale, reach).values())),
   };
 }
 

@@ -1,8 +1,8 @@
 import { groupBy, uniqueBy } from '../../host/collections.ts';
 import type { Task } from '../../host/task.ts';
-import { costsOf, payloadOf, reachedParts } from '../costs/costs.ts';
+import { NO_COSTS, costsOf, payloadOf, reachedParts } from '../costs/costs.ts';
 import { loadsHere } from '../costs/import-reach.ts';
-import { UNAVAILABLE, exact, sumOf } from '../costs/measures.ts';
+import { exact, sumOf } from '../costs/measures.ts';
 import { type Scale, byteScale, scalarScale, tokenScale } from '../costs/scale.ts';
 import { countTokens } from '../costs/tokens.ts';
 import type { SnapshotView } from '../costs/view.ts';
@@ -13,13 +13,6 @@ import type { FileEntry, Link, Package } from '../snapshot/snapshot.schema.ts';
 import { ownOnly } from './elements.ts';
 import { preparationOf, statusOf } from './preparation.ts';
 import type { Subject } from './subjects.ts';
-
-const UNATTRIBUTED: Costs = {
-  ...ownOnly(UNAVAILABLE),
-  unique: UNAVAILABLE,
-  repeated: UNAVAILABLE,
-  reached: UNAVAILABLE,
-};
 
 export async function elementCosts(
   view: SnapshotView,
@@ -45,7 +38,7 @@ export async function elementCosts(
 
 /** An export shares its file's code with the others there, and no part of that is apportioned to it. */
 function costsOfSubject(view: SnapshotView, scale: Scale, subject: Subject): Costs {
-  if (subject.kind === 'export') return UNATTRIBUTED;
+  if (subject.kind === 'export') return NO_COSTS;
   if (subject.kind !== 'file') return costsOf(view, scale, subject.id);
   const size = scale.ofFile(subject.entry);
   const start: Link[] = view.imports.intoPackage(subject.instance.id).filter(({ to }) => to === subject.id);

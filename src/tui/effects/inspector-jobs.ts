@@ -17,10 +17,10 @@ export async function runInspectorJob(
   report: (result: Result) => void,
 ): Promise<void> {
   switch (job.name) {
-    case 'capture':
-      for (const outline of [true, false])
-        report({ type: 'snapshot', report: await inspector.capture({ context: job.context, outline }, task) });
-      return;
+    case 'capture': {
+      const show = (captured: InspectReport): void => report({ type: 'snapshot', report: captured });
+      return show(await inspector.capture({ context: job.context }, { ...task, onOutline: show }));
+    }
     case 'reopen':
       return report({
         type: 'snapshot',

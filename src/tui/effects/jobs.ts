@@ -1,5 +1,6 @@
 import type { ProjectOptions } from '../../library/context.ts';
 import type { Inspector } from '../../library/inspector.ts';
+import { sparingly } from '../../library/sparing-progress.ts';
 import type { Result } from '../state/results.ts';
 import type { Job, PlanRequest, Row } from '../state/state.ts';
 import { offerOf, runApply } from './apply-jobs.ts';
@@ -57,10 +58,11 @@ export async function runJob(
     case 'apply':
       return runApply(job, options, report);
     default:
+      // Measuring reports every package, and a frame for each would cost more than the work.
       return runInspectorJob(
         job,
         await inspector(),
-        { signal: options.signal, onProgress: options.onProgress },
+        { signal: options.signal, onProgress: options.onProgress && sparingly(options.onProgress) },
         report,
       );
   }
