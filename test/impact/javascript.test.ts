@@ -70,7 +70,7 @@ test('exports, members, stubs and arguments of an untyped package, without runni
 
 test('a surface that is built another way, a throw that depends on input, and a feature test are no breaks', async () => {
   const { run } = await upgradeOf(
-    untyped('exports.a = exports.b = exports.c = exports.old = function (x) {};'),
+    untyped('exports.a = exports.b = exports.c = exports.mount = exports.old = function (x) {};'),
     {
       files: {
         'index.js': lines(
@@ -78,6 +78,7 @@ test('a surface that is built another way, a throw that depends on input, and a 
           'for (const key of Object.keys(parts)) Object.defineProperty(exports, key, { get: () => parts[key] });',
           "exports.c = (x) => { if (typeof x !== 'string') throw new TypeError('text only'); };",
           'while (Math.random()) {}',
+          "exports.mount = () => { if (typeof window === 'undefined') throw new Error('browsers only'); };",
         ),
         'parts.js': "module.exports = { ...Object.fromEntries(['a', 'b'].map((name) => [name, (x) => {}])) };",
       },
@@ -85,7 +86,7 @@ test('a surface that is built another way, a throw that depends on input, and a 
     {
       'app.js': lines(
         "const kit = require('kit');",
-        'kit.a(); kit.b();',
+        'kit.a(); kit.b(); kit.mount();',
         'exports.f = (x) => kit.c(x);',
         'if (kit.old)',
         '  kit.old();',

@@ -14,17 +14,20 @@ import type { Found, ModuleHost } from '../symbolic/modules.ts';
 import type { Source } from '../symbolic/scope.ts';
 import type { Workspace } from '../workspace.ts';
 
-/** A bundle past this size takes longer to parse than it is worth. */
-const LARGEST_PACKAGE_FILE = 3_000_000;
+/** A bundle past this size takes longer to parse than it is worth, and sooner where the compiler covers the code. */
+const LARGEST_PACKAGE_FILE = { forJavaScript: 3_000_000, forTypeScript: 700_000 };
 
 /** Parses each file once. Both sides share the project's trees, which is how their observations are paired. */
 export class Sources {
   readonly #workspace: Workspace;
+  readonly #largestFile: number;
   readonly #project = new Map<string, Source | null>();
   readonly #programs = new Map<string, Program | null>();
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
+    const isTyped = [...workspace.imports.affected.keys()].every((file) => /\.[cm]?tsx?$/.test(file));
+    this.#largestFile = LARGEST_PACKAGE_FILE[isTyped ? 'forTypeScript' : 'forJavaScript'];
   }
 
   ofProject(path: string): Source | null {
@@ -84,7 +87,7 @@ export class Sources {
 
   #ofPackage(mount: Mount, path: string, target: string): Found {
     const text = /\.(?:[cm]?js|json)$/.test(path) ? mount.read(path) : undefined;
-    if (text === undefined || text.length > LARGEST_PACKAGE_FILE) return { kind: 'opaque' };
+    if (text === undefined || text.length > this.#largestFile) return { kind: 'opaque' };
     if (path.endsWith('.json')) return dataIn(text);
     this.#workspace.onLoad(path, text.length);
     const program = remembered(this.#programs, text, () => parsed({ code: text, dialect: 'js', markup: [] }));

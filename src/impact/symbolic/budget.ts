@@ -25,6 +25,7 @@ export class Budget {
   guesses = 0;
   /** The count at the last guess on a certain path, and at the last one in each package. */
   readonly #lastGuess = new Map<string | typeof CERTAIN | undefined, number>();
+  readonly #askedForBrowser = new Set<Source>();
   readonly #heap: Heap;
   #total = TOTAL_STEPS;
   #left: Steps = { ...STEPS.project };
@@ -48,9 +49,16 @@ export class Budget {
     this.#lastGuess.set(this.isDoubtful || this.#kind === 'module' ? source?.packageName : CERTAIN, ++this.guesses);
   }
 
+  /** Packages are followed as Node would load them, and the project may run this one in a browser. */
+  assumeNode(source: Source): void {
+    this.#askedForBrowser.add(source);
+    this.guess(source);
+  }
+
   /** A guess in a doubtful branch can leave its own package's state wrong. One on the certain path can mislead any. */
-  isReliable({ packageName }: Source, since: number): boolean {
-    return ([CERTAIN, packageName] as const).every((key) => (this.#lastGuess.get(key) ?? 0) <= since);
+  isReliable(source: Source, since: number): boolean {
+    if (this.#askedForBrowser.has(source)) return false;
+    return ([CERTAIN, source.packageName] as const).every((key) => (this.#lastGuess.get(key) ?? 0) <= since);
   }
 
   spend(steps: number): void {

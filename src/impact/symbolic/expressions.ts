@@ -24,6 +24,8 @@ import {
 type Member = t.MemberExpression | t.OptionalMemberExpression | t.JSXMemberExpression;
 type Call = t.CallExpression | t.OptionalCallExpression | t.NewExpression;
 
+const BROWSER_GLOBALS = new Set(['window', 'document', 'navigator']);
+
 /** Stands for the arguments of a spread whose length is not known. */
 const SOME_ARGUMENTS = [UNKNOWN, UNKNOWN, UNKNOWN];
 
@@ -212,7 +214,9 @@ function unary(m: Machine, { operator, argument }: t.UnaryExpression, scope: Sco
     return true;
   }
   if (operator === 'typeof' && argument.type === 'Identifier' && !scope.isProject) {
-    if (!scope.find(argument.name) && !findCell(m, m.realm.global, argument.name)) return 'undefined';
+    const isDeclared = scope.find(argument.name) ?? findCell(m, m.realm.global, argument.name);
+    if (!isDeclared && BROWSER_GLOBALS.has(argument.name)) m.budget.assumeNode(scope.source);
+    if (!isDeclared) return 'undefined';
   }
   const value = evaluate(m, argument, scope, operator === '!' || operator === 'typeof' ? 'tested' : 'read');
   if (operator === 'typeof') return typeOf(value) ?? SOME_STRING;
