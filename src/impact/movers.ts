@@ -1,6 +1,6 @@
 import { typedPackageOf } from '../candidates/flags.ts';
 import { groupBy } from '../host/collections.ts';
-import { type Instance, type LockGraph, allEdges, targetOf } from '../managers/lock-graph.ts';
+import { type Instance, type LockGraph, allEdges, isPeer, targetOf } from '../managers/lock-graph.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 
 /** A package that can look different after the upgrade, and the target that answers for it. */
@@ -32,7 +32,7 @@ export function moversOf({ targets, changes, before, after }: Upgrade): Movers {
     }
   }
   for (const { name, packageName, to, transitive } of targets) {
-    for (const { name: dependent } of dependentsOf(after, packageName, to)) {
+    for (const { name: dependent } of dependentsOf(after, packageName, to, !transitive)) {
       add(dependent, { target: answering(name), relation: 'above', isOnlyWayIn: transitive });
     }
   }
@@ -51,8 +51,10 @@ function dependenciesOf(graph: LockGraph, name: string, version: string): Instan
   return reachedFrom(graph, name, version, ({ edges }) => edges.flatMap((edge) => targetOf(graph, edge) ?? []));
 }
 
-function dependentsOf(graph: LockGraph, name: string, version: string): Instance[] {
-  const dependents = groupBy(allEdges(graph), ({ edge }) => edge.to);
+/** A package shows the project's own copy of a dependency where it takes it as a peer. */
+function dependentsOf(graph: LockGraph, name: string, version: string, peersOnly: boolean): Instance[] {
+  const edges = [...allEdges(graph)].filter(({ edge }) => !peersOnly || isPeer(edge));
+  const dependents = groupBy(edges, ({ edge }) => edge.to);
   return reachedFrom(graph, name, version, ({ id }) =>
     (dependents.get(id) ?? []).flatMap(({ owner }) => (typeof owner === 'string' ? [] : owner)),
   );

@@ -62,7 +62,7 @@ function compile(workspace: Workspace, config: Config, all: string[]): Compariso
 
 /** `types` loads packages that no file imports. */
 function mayLoadGlobals({ job }: Workspace, { options: { types = [] }, files }: Config): boolean {
-  const names = Object.keys(job.movers);
+  const names = Object.entries(job.movers).flatMap(([name, { relation }]) => (relation === 'above' ? [] : name));
   const isLoaded = (entry: string): boolean =>
     names.some((name) => (entry === '*' ? name.startsWith('@types/') : `${entry}/`.startsWith(`${name}/`)));
   return files.size > 0 && types.some(isLoaded);
