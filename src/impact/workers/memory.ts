@@ -6,7 +6,7 @@ export const MEBIBYTE = 1024 * 1024;
 /** The share of the available memory that all workers together may take. */
 const SHARE = 0.6;
 
-/** Fitted to the peak resident memory of a worker and its compilers. docs/check.md has the measurements. */
+/** A little above the peak resident memory of a worker and its compilers. docs/check.md has the measurements. */
 const COST = { fixed: 220 * MEBIBYTE, perSourceByte: 60, perDeclarationByte: 14 };
 
 export interface ResourceOptions {
