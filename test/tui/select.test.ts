@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PENDING, candidate, coverage, finding, listed } from './documents.ts';
+import { PENDING, blocker, candidate, coverage, finding, listed, plan } from './documents.ts';
 import { driveSession } from './driver.tsx';
 
 const withRows = (candidates, ...size) => driveSession(...size).finish('list', listed(candidates));
@@ -61,7 +61,7 @@ test('a key that can do nothing says why, until the next key', () => {
 
 function checked(session, keys, report) {
   const { job } = session.press(keys).effects.at(-1);
-  const whole = { findings: [], coverage: coverage(), blockers: [], highestClean: {}, ...report };
+  const whole = { findings: [], coverage: coverage(), blockers: [], targets: [], highestClean: {}, ...report };
   return session.finish('check-row', { type: 'row-checked', row: job.row, version: job.version, report: whole });
 }
 
@@ -77,10 +77,27 @@ test.for([
     '? incomplete',
   ],
   [{ coverage: coverage({ uses: 0, checked: 0 }) }, 'no use seen'],
+  [{ blockers: [blocker()] }, '! blocked'],
+  [{ findings: [finding('x')], targets: [{ name: 'a' }, { name: 'b', to: '2.0.0' }] }, '✗ 1 break (+1 pkg)'],
 ])('a check leaves its verdict in the row, for that version only (%#)', ([report, verdict]) => {
   const session = checked(withRows([candidate('a')]), 'c', report);
   expect(session.frame().split('\n')[4]).toContain(verdict);
   expect(session.press('space').frame()).not.toContain(verdict);
+});
+
+test('a long message wraps, and takes its rows from the panes', () => {
+  const message = `${'The registry did not answer. '.repeat(5)}Check the network.`;
+  const frame = withRows([candidate('a')])
+    .send({ type: 'failed', message })
+    .frame();
+  expect(frame).toMatch(/Check\s+the network\./);
+  expect(frame.split('\n')).toHaveLength(24);
+});
+
+test('a refusal goes when the work that caused it ends', () => {
+  const session = withRows([candidate('a')]).press('space enter enter');
+  expect(session.frame()).toContain('still resolving');
+  expect(session.finish('plan', { type: 'planned', plan: plan() }).frame()).not.toContain('still resolving');
 });
 
 test('one key selects the highest clean version', () => {

@@ -1,20 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { pageOf } from '../screens/page.ts';
-import type { JobStatus, Notice, Prompt, State } from '../state/state.ts';
-import {
-  type Line,
-  type Span,
-  accent,
-  bad,
-  good,
-  joined,
-  line,
-  muted,
-  span,
-  spread,
-  warning,
-  widthOf,
-} from '../text/line.ts';
+import type { JobStatus, Prompt, State } from '../state/state.ts';
+import { type Line, accent, joined, line, muted, span, spread, widthOf } from '../text/line.ts';
 import { TextLine } from './text-line.tsx';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
@@ -27,17 +14,11 @@ const PROMPTS: Record<Prompt['purpose'], string> = {
   context: 'OS, CPU and conditions: ',
   addition: 'Preview adding: ',
 };
-const NOTICES: Record<Notice['kind'], Span> = {
-  done: good('✓ '),
-  refused: warning('! '),
-  unsaved: warning('! '),
-  failed: bad('✗ '),
-};
 
 /** What is being typed, the answer to the last key, the work under way, or else the screen's own status. */
 export function StatusLine({ state }: { state: State }): ReactNode {
-  const { screen, place, stops, current } = pageOf(state);
-  const { prompt, notice, size, linear } = state.view;
+  const { screen, place, stops, current, alert } = pageOf(state);
+  const { prompt, size, linear } = state.view;
   const width = size.columns - 2;
   const jobs = (screen.jobs ?? []).flatMap((name) => state.jobs[name] ?? []);
   const running = jobs.find(({ status }) => status === 'running');
@@ -45,13 +26,10 @@ export function StatusLine({ state }: { state: State }): ReactNode {
 
   const filter = place.filter && !prompt && accent(`/${place.filter}`);
   const position = joined([filter, current && muted(`${stops.indexOf(current) + 1} of ${stops.length}`)], '  ');
-  const job = running ?? (current && jobs.find(({ status }) => status === 'failed'));
-  const content = notice
-    ? line(NOTICES[notice.kind], notice.text)
-    : prompt
-      ? spread(promptLine(prompt, width - widthOf(position) - 1), position, width)
-      : spread(job ? jobLine(job, spinner) : screen.status?.(state), position, width);
-  return <TextLine line={line(' ', content)} width={size.columns} />;
+  const activity = running ? jobLine(running, spinner) : screen.status?.(state);
+  const usual = spread(prompt ? promptLine(prompt, width - widthOf(position) - 1) : activity, position, width);
+  const rows = alert.length > 0 ? alert : [usual];
+  return rows.map((row, index) => <TextLine key={index} line={line(' ', row)} width={size.columns} />);
 }
 
 function useSpinner(isSpinning: boolean): string {
@@ -60,14 +38,13 @@ function useSpinner(isSpinning: boolean): string {
     const timer = isSpinning ? setInterval(() => setTurn((last) => last + 1), SPIN_MS) : undefined;
     return () => clearInterval(timer);
   }, [isSpinning]);
-  return SPINNER.charAt(turn % SPINNER.length);
+  return isSpinning ? SPINNER.charAt(turn % SPINNER.length) : '';
 }
 
 function jobLine(job: JobStatus, spinner: string): Line {
-  if (job.status === 'failed') return line(bad('✗ '), job.message);
   const progress = job.status === 'running' ? job.progress : null;
   const count = progress?.total !== undefined && muted(` ${progress.done ?? 0}/${progress.total}`);
-  return line(accent(`${spinner} `), progress?.message ?? job.label, count);
+  return line(spinner && accent(`${spinner} `), progress?.message ?? job.label, count);
 }
 
 /** A text too long for the line shows its end, where the typing is. */

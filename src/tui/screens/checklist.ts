@@ -24,7 +24,7 @@ export const checklistScreen: Screen = {
     return [...group('MATCHES YOUR CODE', entries(true)), ...group('TO READ', entries(false))];
   },
   text: (state, width) =>
-    uncheckedText(state, width) ?? message('The checklist is empty.', 'enter goes on to the export.', width),
+    uncheckedText(state, width) ?? message('The checklist is empty.', 'enter goes on to the last step.', width),
   status: () => line(muted("Quotations are the maintainers' own words. Each needs human review.")),
 };
 

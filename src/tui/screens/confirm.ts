@@ -60,8 +60,11 @@ function offerEntries({ runScripts, withFixes }: ApplyState, { preview, commandW
 
 function editEntries({ apply, edits }: FixPreview): Entry[] {
   if (edits.length === 0) {
-    const why = apply.breaking.length > 0 ? 'No edit was confirmed by a new check.' : 'No breaking finding needs one.';
-    return [remark('edits', muted('– '), 'None', (width) => paragraph(why, width))];
+    const why =
+      apply.breaking.length > 0
+        ? 'No edit was both backed by evidence and confirmed by a new check, so the breaks are left for you.'
+        : 'No breaking finding needs an edit.';
+    return [remark('edits', muted('– '), 'No source file changes', (width) => paragraph(why, width))];
   }
   const sources = apply.files.filter(({ role }) => role === 'source');
   return sources.map((file) => {

@@ -4,8 +4,8 @@ import type { Screen } from './screen.ts';
 export const SMALLEST: Size = { columns: 60, rows: 12 };
 const TWO_PANES_FROM = 100;
 const ONE_KEY_LINE_FROM = 120;
-/** The steps, the summary, two rules and the status line. */
-const FRAME_ROWS = 5;
+/** The steps, the summary and two rules. */
+const FRAME_ROWS = 4;
 /** The cursor and the space on either side of it. */
 export const CURSOR_COLUMNS = 3;
 
@@ -37,10 +37,11 @@ export function layoutOf(
   { favours, readsAlone }: Pick<Screen, 'favours' | 'readsAlone'>,
   listRows: number,
   reading: boolean,
+  statusRows: number,
 ): Layout {
   const { columns } = size;
   const share = LIST_SHARES[favours];
-  const rows = size.rows - FRAME_ROWS - keyLines(size);
+  const rows = size.rows - FRAME_ROWS - statusRows - keyLines(size);
   const isWide = columns >= TWO_PANES_FROM && !linear;
   if (listRows === 0 || (reading && (readsAlone || !isWide))) {
     return { arrangement: 'detail-only', list: { columns, rows: 0 }, detail: { columns: columns - 2, rows } };
@@ -49,7 +50,7 @@ export function layoutOf(
     const left = Math.min(Math.round(columns * share.beside), share.widest);
     return { arrangement: 'beside', list: { columns: left, rows }, detail: { columns: columns - left - 3, rows } };
   }
-  const top = Math.min(listRows, Math.max(3, Math.floor(rows * share.stacked)));
+  const top = Math.min(listRows, rows - 2, Math.max(3, Math.floor(rows * share.stacked)));
   return {
     arrangement: 'stacked',
     list: { columns, rows: top },

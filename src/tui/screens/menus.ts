@@ -8,7 +8,7 @@ import { paragraph } from '../text/paragraph.ts';
 import { jobText, message } from './job-text.ts';
 import { moveTitle } from './moves.ts';
 import type { Entry, Screen } from './screen.ts';
-import { coverageText, fullVerdict, shortVerdict } from './verdict.ts';
+import { coverageText, fullVerdict, rowVerdict } from './verdict.ts';
 
 type Release = VersionsReport['versions'][number];
 
@@ -47,7 +47,7 @@ function releaseEntry({ list }: State, row: Row, release: Release): Entry {
   const date = publishedAt?.slice(0, 10);
   const remarks = (): Line =>
     joined([
-      report && shortVerdict(report),
+      report && rowVerdict(report, row.name),
       list.choices.get(row.id) === version && accent('selected'),
       lockedVersions(row).includes(version) ? strong('current') : release.inRange && good('in range'),
       ...release.tags,

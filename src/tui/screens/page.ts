@@ -4,6 +4,7 @@ import { derived } from '../state/derived.ts';
 import type { Place, ScreenName, State } from '../state/state.ts';
 import { BLANK, type Line } from '../text/line.ts';
 import { paragraph } from '../text/paragraph.ts';
+import { alertOf } from './alert.ts';
 import { applyScreen } from './apply.ts';
 import { checklistScreen } from './checklist.ts';
 import { confirmScreen } from './confirm.ts';
@@ -47,6 +48,8 @@ export interface Page {
   screen: Screen;
   place: Place;
   layout: Layout;
+  /** A message that takes the place of the status line. */
+  alert: Line[];
   entries: Entry[];
   /** The entries that the cursor can rest on. */
   stops: Entry[];
@@ -66,7 +69,9 @@ function buildPage(state: State): Page {
   const isExactMatch = ({ words }: Entry): boolean => place.filter !== '' && words.split(' ').includes(place.filter);
   const current = stops.find(({ id }) => id === place.cursor) ?? stops.find(isExactMatch) ?? stops[0];
   const listRows = entries.length && all.length + (screen.header ? 1 : 0);
-  const layout = layoutOf(state.view, screen, listRows, place.reading);
+  // A screen without entries shows a failure in their place.
+  const alert = alertOf(state.view, current ? (screen.jobs ?? []).flatMap((name) => state.jobs[name] ?? []) : []);
+  const layout = layoutOf(state.view, screen, listRows, place.reading, Math.max(1, alert.length));
 
   const width = layout.detail.columns;
   const withoutEntries = (): Line[] =>
@@ -75,7 +80,7 @@ function buildPage(state: State): Page {
       : screen.text(state, width);
   let lines: Line[] | undefined;
   const detail = (): Line[] => (lines ??= current ? current.detail(width, state) : withoutEntries());
-  return { state, screen, place, layout, entries, stops, current, site: current?.sites?.[place.site], detail };
+  return { state, screen, place, layout, alert, entries, stops, current, site: current?.sites?.[place.site], detail };
 }
 
 function matching(entries: Entry[], filter: string): Entry[] {

@@ -2,12 +2,12 @@ import { counted } from '../../host/plain-text.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import { isPending, versionInQuestion } from '../state/rows.ts';
 import type { Row, State } from '../state/state.ts';
-import { type Line, accent, bad, cell, line, muted, warning } from '../text/line.ts';
+import { type Line, accent, bad, cell, joined, line, muted, warning } from '../text/line.ts';
 import { blocks, paragraph, section } from '../text/paragraph.ts';
 import { failureText } from './job-text.ts';
 import { moveTitle } from './moves.ts';
 import { findingList, siteName } from './sites.ts';
-import { coverageText, fullVerdict } from './verdict.ts';
+import { companionsIn, coverageText, fullVerdict } from './verdict.ts';
 
 const USES: Record<Exclude<Row['use'], 'imported'>, string> = {
   types: 'Provides types',
@@ -79,19 +79,24 @@ function checkOf({ list, jobs }: State, row: Row, version: string | null, width:
     : 'No newer version is known to be free of breaking findings.';
   return [
     ...(clean === undefined ? [] : paragraph(cleanText, width, 'plain', accent('→ '))),
-    ...(report ? reportText(report, width) : []),
+    ...(report ? reportText(report, row, width) : []),
   ];
 }
 
-function reportText(report: CheckReport, width: number): Line[] {
+function reportText(report: CheckReport, row: Row, width: number): Line[] {
   const findings = report.findings.filter(({ impacted }) => impacted);
+  const companions = companionsIn(report, row.name).join(', ');
   const { skipped, unchecked } = report.coverage;
   const gaps = [
     ...skipped.map(({ message }) => message),
     ...unchecked.map((use) => `${siteName(use)}: ${use.message}`),
   ];
   return blocks(
-    [fullVerdict(report), ...paragraph(coverageText(report.coverage), width, 'muted')],
+    [
+      joined([fullVerdict(report), report.blockers.length > 0 && bad('! blocked')]),
+      ...paragraph(coverageText(report.coverage), width, 'muted'),
+      ...(companions ? paragraph(`This includes ${companions}, which must move with it.`, width) : []),
+    ],
     findingList(findings, width),
     section(
       'Not checked',

@@ -16,7 +16,7 @@ import {
   warning,
   widthOf,
 } from '../text/line.ts';
-import { shortVerdict } from './verdict.ts';
+import { rowVerdict } from './verdict.ts';
 
 const GLYPH_WIDTH = 2;
 const NOTE_WIDTH = 12;
@@ -160,11 +160,11 @@ function remarksOf(state: State, row: Row): Line {
   ]);
 }
 
-function verdictOf({ list, jobs }: State, row: Row): Span | undefined {
+function verdictOf({ list, jobs }: State, row: Row): Line | undefined {
   const running = jobs['check-row'];
   if (running?.job.name === 'check-row' && running.job.row.id === row.id && running.status !== 'cancelled') {
-    return running.status === 'running' ? muted('checking…') : bad('check failed');
+    return line(running.status === 'running' ? muted('checking…') : bad('check failed'));
   }
   const report = list.checks.get(row.id)?.get(versionInQuestion(list, row) ?? '');
-  return report && shortVerdict(report);
+  return report && rowVerdict(report, row.name);
 }

@@ -37,8 +37,9 @@ function summary(state: State): Line {
   const { movable, majors, inRange, pending, failed } = tallyOf(rows);
   const unknown = failed + (isRunning(state, 'list') ? 0 : pending);
   const total = counted(report.project.dependencies, 'dependency', 'dependencies');
+  const reach = line(strong(String(movable)), ` of ${total} can move${isRunning(state, 'list') ? ' so far' : ''}`);
   return joined([
-    line(strong(String(movable)), ` of ${total} can move${isRunning(state, 'list') ? ' so far' : ''}`),
+    report.project.dependencies > 0 ? reach : muted('Dependencies'),
     unknown > 0 && bad(`${unknown} unknown`),
     report.warnings.length > 0 && warning(`${counted(report.warnings.length, 'warning')} (w)`),
     majors > 0 && muted(`${majors} by a major`),

@@ -1,6 +1,8 @@
+import { sortedUnique } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { Coverage, Finding } from '../../impact/findings.schema.ts';
-import { type Line, type Span, bad, good, joined, muted, warning } from '../text/line.ts';
+import type { CheckReport } from '../../plan-file/check.schema.ts';
+import { type Line, type Span, bad, good, joined, line, muted, warning } from '../text/line.ts';
 
 interface Checked {
   findings: Finding[];
@@ -31,11 +33,26 @@ function isWhole(coverage: Coverage | null): coverage is Coverage {
 }
 
 /** The worst that a check found, in a few columns. What was not all checked is never green. */
-export function shortVerdict(checked: Checked): Span {
+function shortVerdict(checked: Checked): Span {
   const [worst] = tally(checked);
   if (worst) return worst;
   if (!isWhole(checked.coverage)) return warning('? incomplete');
   return checked.coverage.uses === 0 ? muted('no use seen') : good('✓ no finding');
+}
+
+/** The other packages that a check of this one took in, because they must move with it. */
+export function companionsIn({ targets }: CheckReport, name: string): string[] {
+  return sortedUnique(targets.filter((target) => target.name !== name).map((each) => `${each.name}@${each.to}`));
+}
+
+/** A row's verdict. It is not reassuring where no plan could be made, and it says when it covers other packages. */
+export function rowVerdict(report: CheckReport, name: string): Line {
+  const isOnlyBlocked = report.blockers.length > 0 && tally(report).length === 0;
+  const companions = companionsIn(report, name).length;
+  return line(
+    isOnlyBlocked ? bad('! blocked') : shortVerdict(report),
+    companions > 0 && muted(` (+${counted(companions, 'pkg')})`),
+  );
 }
 
 export function fullVerdict(checked: Checked): Line {
