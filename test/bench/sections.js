@@ -48,7 +48,7 @@ function list(bench) {
   ];
   // Without node_modules, npm lists no devDependencies.
   managers[0].isRight = (output) => output.includes('react-redux');
-  const taze = peer(peers.taze, ['major']);
+  const taze = peer(peers.taze, ['major', '--request-timeout', '60000']);
   report(
     'list, cold cache',
     compare([apmList(cwd, listsDemo), peer(peers.ncu, []), taze, ...managers], { ...bench, warm: false }),
@@ -123,7 +123,7 @@ async function monorepo(bench) {
   const tools = [
     apmList(cwd, listsGenerated),
     peer(bench.peers.ncu, ['--workspaces']),
-    peer(bench.peers.taze, ['major', '--recursive']),
+    peer(bench.peers.taze, ['major', '--recursive', '--request-timeout', '60000']),
   ];
   report('monorepo list, cold cache', compare(tools, { ...bench, runs: Math.min(bench.runs, 3), warm: false }));
   await firstFrame(bench, 'monorepo first frame', cwd, GENERATED_PREFIX);
