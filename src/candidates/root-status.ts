@@ -59,7 +59,11 @@ export async function rootStatus(
       ({ field }) => field,
     ),
     skipped: skippedIn([inventory], workspace),
-    diagnostics: [...inventory.diagnostics, ...installed.diagnostics, ...lookupFailures(rows)],
+    diagnostics: sortedBy(
+      [...inventory.diagnostics, ...installed.diagnostics, ...lookupFailures(rows)],
+      ({ code }) => code,
+      ({ message }) => message,
+    ),
   };
 }
 

@@ -4,6 +4,7 @@ import { dependencyRows, skippedIn } from '../candidates/dependency-rows.ts';
 import type { ListReport } from '../candidates/list.schema.ts';
 import { reachFinder } from '../candidates/reach.ts';
 import { lookupFailures } from '../candidates/root-status.ts';
+import { sortedBy } from '../host/collections.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import { type Context, type ProjectOptions, openContext } from './context.ts';
@@ -94,12 +95,16 @@ function reportOf(
     candidates: candidatesOf(rows, reachOf),
     skipped: skippedIn(inventories, workspace),
     notices: noticesOf(rows),
-    warnings: [
-      ...inventories.flatMap(({ diagnostics }) => diagnostics),
-      ...unread.map(({ diagnostic }) => diagnostic),
-      ...failures,
-      ...usage.warnings,
-    ],
+    warnings: sortedBy(
+      [
+        ...inventories.flatMap(({ diagnostics }) => diagnostics),
+        ...unread.map(({ diagnostic }) => diagnostic),
+        ...failures,
+        ...usage.warnings,
+      ],
+      ({ code }) => code,
+      ({ message }) => message,
+    ),
     complete:
       isRead &&
       unread.length + usage.warnings.length === 0 &&

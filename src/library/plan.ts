@@ -7,7 +7,7 @@ import { refuseForeignReport, selectionsFromReport, withCheck } from '../plan-fi
 import { settle } from '../plan/fixed-point.ts';
 import { lockedBaseline, rootBlockers } from '../plan/start.ts';
 import { choosing } from '../plan/targets/choice.ts';
-import { settingBlockers, workFor } from '../plan/targets/moves.ts';
+import { workFor } from '../plan/targets/moves.ts';
 import { chooseDefault, chooseSelected } from '../plan/targets/selected.ts';
 import { lookupError } from '../registry/lookup.ts';
 import type { AnalysisOptions } from './check.ts';
@@ -80,18 +80,11 @@ async function draft(context: Context, options: SelectionOptions): Promise<PlanD
     selections.length > 0
       ? await chooseSelected(baseline, selections, 'wanted')
       : await chooseDefault(baseline, context.workspace);
-  // The default plan passes over what a patch or an override holds, since nobody asked for it.
-  const held =
-    selections.length > 0 ? [] : chosen.choices.flatMap((choice) => settingBlockers(baseline, choice, chosen.choices));
-  const choices = chosen.choices.filter(({ name }) => !held.some((blocker) => blocker.package === name));
-  const first = choosing(
-    { ...chosen, choices },
-    { warnings },
-    { warnings: held.map(({ message }) => ({ code: 'left-out', message })) },
-  );
+  const { choices } = chosen;
+  const first = choosing(chosen, { warnings });
 
   const [failure] = first.unknown;
-  if (failure && first.unknown.length === baseline.rows.length)
+  if (failure && baseline.rows.every((row) => first.unknown.some(({ name }) => name === row.name)))
     throw lookupError(first.unknown.length === 1 ? failure.name : 'any dependency', failure);
   if (choices.length === 0 || first.blockers.length > 0) {
     return {
@@ -106,6 +99,14 @@ async function draft(context: Context, options: SelectionOptions): Promise<PlanD
     despiteSettings: false,
     resolve: (moves) => staging.resolve(baseline.inventory, moves),
   });
+  const miss =
+    options.offline &&
+    settled.blockers.find(({ code, message }) => code === 'resolver-failed' && /cache|offline|network/i.test(message));
+  if (miss)
+    throw lookupError('every package that the manager needs', {
+      code: 'offline',
+      message: 'offline, and not in its cache',
+    });
   return {
     ...nothing,
     ...settled,

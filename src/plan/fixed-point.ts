@@ -9,14 +9,15 @@ import { conflictsIn, missingPeers } from './peers/conflicts.ts';
 import { judgeConflicts } from './peers/peer-blockers.ts';
 import { withPeers } from './peers/published-peers.ts';
 import type { Planner } from './planners/planner.ts';
-import { hostBlockers, readPublished } from './planners/published.ts';
+import { hostBlockers, platformWarnings, readPublished } from './planners/published.ts';
 import { grantRequests } from './planners/requests.ts';
 import type { Blocker, Target } from './resolution.schema.ts';
 import type { Resolved } from './staging/staging.ts';
 import { type Choice, type Choosing, choosing, withChoices } from './targets/choice.ts';
-import { settingBlockers, workFor } from './targets/moves.ts';
+import { workFor } from './targets/moves.ts';
 import { chooseSelected } from './targets/selected.ts';
 import { parseSelection } from './targets/selection.ts';
+import { settingBlockers, withLikelyCauses } from './targets/settings.ts';
 
 export interface FixedPointSettings extends Task {
   resolve(moves: Moves): Promise<Resolved | Blocker[]>;
@@ -84,7 +85,12 @@ async function runRound(
   const plannerTargets = published.map(({ target }) => target);
   const tooNew = hostBlockers(plannerTargets);
   if (Array.isArray(result))
-    return { settled: end(null, { blockers: tooNew.length > 0 ? tooNew : result }), additions: [] };
+    return {
+      settled: end(null, {
+        blockers: tooNew.length > 0 ? tooNew : result.map((failure) => withLikelyCauses(baseline, choices, failure)),
+      }),
+      additions: [],
+    };
 
   const { graph: after, unknown } = await withPeers(result.graph, baseline.registry);
   const resolved = { ...result, graph: after };
@@ -98,7 +104,12 @@ async function runRound(
     {
       unknown,
       blockers: tooNew,
-      warnings: [...inherited, ...missingPeers(baseline, after), ...unselectedMoves(baseline, after, targets)],
+      warnings: [
+        ...platformWarnings(baseline.root, plannerTargets),
+        ...inherited,
+        ...missingPeers(baseline, after),
+        ...unselectedMoves(baseline, after, targets),
+      ],
     },
   ];
 

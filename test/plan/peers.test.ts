@@ -128,3 +128,49 @@ test('a new peer that the manager leaves out is a warning', async () => {
   const { json } = await apm(cwd, ['plan', 'runner@2.0.0', '--json'], using('yarn1'));
   expect(json.warnings).toEqual([{ code: 'missing-peer', message: expect.stringContaining('needs clock ^2') }]);
 });
+
+test('the fallback suits every peer range, and the remedy skips a release whose own peers can’t be met', async () => {
+  registry.publish({
+    gappy: { '1.0.0': needs({ viewlib: '^17 || ^19' }) },
+    fussy: {
+      '1.0.0': needs({ viewlib: '^17 || ^18' }),
+      '2.0.0': needs({ viewlib: '^19', clock: '^1' }),
+      '2.1.0': needs({ viewlib: '^19', clock: '^9' }),
+    },
+  });
+  const cwd = await project({ clock: '^1.0.0', fussy: '^1.0.0', gappy: '^1.0.0', viewlib: '^17.0.0' });
+  expect((await plan({ cwd, selections: ['viewlib@latest'] })).blockers).toMatchObject([
+    { remedy: ['fussy@2.0.0'], fallback: 'viewlib@17.0.4' },
+  ]);
+});
+
+test('a peer that npm installed by itself has a remedy too', async () => {
+  const result = await plan({
+    cwd: await project({ alarm: '^1.0.0', creeper: '1.0.0' }),
+    selections: ['creeper@1.1.0'],
+  });
+  expect(result.blockers).toMatchObject([{ code: 'peer-conflict', remedy: ['alarm@2.0.0'] }]);
+});
+
+test("an override of a package's peer turns the conflict into a warning", async () => {
+  const manifest = {
+    dependencies: { abandoned: '^1.0.0', viewlib: '^17.0.0' },
+    overrides: { abandoned: { viewlib: '$viewlib' } },
+  };
+  const result = await plan({
+    cwd: await npmProject(registry, { 'package.json': manifest }),
+    selections: ['viewlib@latest'],
+  });
+  expect(result).toMatchObject({ status: 'ready', warnings: [{ code: 'overridden-peer' }] });
+});
+
+test("one workspace's old conflict does not excuse a new one in another", async () => {
+  const member = (viewlib) => ({ dependencies: { datepick: '^3.0.0', viewlib } });
+  const files = {
+    'package.json': { workspaces: ['*'] },
+    'a/package.json': member('^18.0.0'),
+    'b/package.json': member('^17.0.0'),
+  };
+  const result = await plan({ cwd: await npmProject(registry, files, ['--force']), selections: ['viewlib@18.0.0'] });
+  expect(result.blockers).toMatchObject([{ code: 'peer-conflict', chain: ['b', 'datepick@3.0.0'] }]);
+});

@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { plan, readPlan } from '../../dist/index.js';
 import { apm } from '../support/apm.ts';
-import { installPlan, loadedVersion } from '../support/locked-project.ts';
+import { installPlan, loadedVersion, lockedFiles, registryFiles, using } from '../support/locked-project.ts';
 import { contentsOf, makeProject, npmProject, read, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 
 const registry = await startRegistry({
   lamp: { '0.9.0': {}, '1.0.0': {}, '1.1.0': {}, '2.0.0': {}, '2.1.0': {}, '2.2.0': { ageDays: 1 }, '3.0.0-rc.1': {} },
+  held: { '1.0.0': {}, '1.1.0': {} },
   rope: { '1.0.0': {}, '2.0.0': {} },
   crate: { '1.0.0': { dependencies: { nail: '1.0.0' } } },
   nail: { '1.0.0': {}, '2.0.0': {} },
@@ -154,17 +155,68 @@ test('a selection that would move workspaces both up and down is a wrong call', 
   ]);
 });
 
-test('a direct dependency that the resolver moves along is shown', async () => {
-  const member = { dependencies: { lamp: '^1.0.0' } };
-  const cwd = await npmProject(registry, {
-    'package.json': { workspaces: ['*'] },
-    'a/package.json': member,
-    'b/package.json': member,
+describe('two members that share a copy', () => {
+  const member = (name) => ({ name, version: '1.0.0', dependencies: { lamp: '^1.0.0' } });
+  const files = {
+    'package.json': { private: true, workspaces: ['*'] },
+    'a/package.json': member('a'),
+    'b/package.json': member('b'),
+  };
+
+  test('move apart under npm', async () => {
+    const cwd = await npmProject(registry, files);
+    const result = await plan({ cwd, selections: ['a:lamp@1.1.0'] });
+    expect(result).toMatchObject({ warnings: [], changes: [{ to: ['1.0.0', '1.1.0'] }] });
+    expect(loadedVersion(await installPlan('npm11', contentsOf(cwd), result), 'b', 'lamp')).toBe('1.0.0');
   });
-  const { warnings } = await plan({ cwd, selections: ['a:lamp@1.1.0'] });
-  expect(warnings).toEqual([
-    { code: 'unselected-move', message: expect.stringContaining('lamp in b from 1.0.0 to 1.1.0') },
+
+  test('move together under Yarn, and the plan shows it', async () => {
+    const cwd = makeProject(await lockedFiles('yarn1', { ...registryFiles('yarn1', registry), ...files }));
+    const { json } = await apm(cwd, ['plan', 'a:lamp@1.0.0', '--json'], using('yarn1'));
+    expect(json.warnings).toEqual([
+      { code: 'unselected-move', message: expect.stringContaining('lamp in b from 1.1.0 to 1.0.0') },
+    ]);
+  });
+});
+
+test('the default plan takes no major, edits nothing, and lets each range decide for itself', async () => {
+  registry.publish({ wide: { '1.0.0': {} } });
+  const cwd = await npmProject(registry, {
+    'package.json': { workspaces: ['*'], dependencies: { wide: '>=1.0.0' }, overrides: { 'held@1': '1.0.0' } },
+    'a/package.json': { dependencies: { lamp: '^1.0.0', held: '^1.0.0' } },
+    'b/package.json': { dependencies: { lamp: '1.0.0' } },
+  });
+  registry.publish({ wide: { '1.1.0': {}, '3.0.0': {} } });
+  const result = await plan({ cwd });
+  expect(moves(result)).toEqual(['lamp 1.0.0 1.1.0', 'wide 1.0.0 1.1.0']);
+  expect(result).toMatchObject({
+    status: 'ready',
+    warnings: [{ code: 'left-out', message: expect.stringContaining('holds held at 1.0.0') }],
+  });
+});
+
+test('a transitive target moves under an aliased parent, and a peer follows it', async () => {
+  registry.publish({
+    kit: { '1.0.0': { dependencies: { core: '^1.0.0', plug: '^1.0.0' } } },
+    plug: { '1.0.0': { peerDependencies: { core: '^1.0.0' } } },
+    core: { '1.0.0': {} },
+  });
+  const cwd = await npmProject(registry, { 'package.json': { dependencies: { k: 'npm:kit@^1.0.0', plug: '^1.0.0' } } });
+  registry.publish({ core: { '1.1.0': {}, '1.2.0': {} } });
+  expect((await plan({ cwd, selections: ['core@1.1.0'] })).changes).toEqual([
+    { name: 'core', from: ['1.0.0'], to: ['1.1.0'] },
   ]);
+});
+
+test("a target's Node, its platforms and another member's peer range are warnings", async () => {
+  registry.publish({ picky: { '1.0.0': {}, '2.0.0': { engines: { node: '>=22' }, os: ['!sunos'] } } });
+  const cwd = await npmProject(registry, {
+    'package.json': { workspaces: ['*'], engines: { node: '>=18' } },
+    'web/package.json': { dependencies: { picky: '^1.0.0' } },
+    'ui/package.json': { peerDependencies: { picky: '^1.0.0' } },
+  });
+  const { warnings } = await plan({ cwd, selections: ['picky@2.0.0'] });
+  expect(warnings.map(({ code }) => code)).toEqual(['needs-newer-node', 'outside-own-peer-range', 'platform-bound']);
 });
 
 test('a peer range, packageManager and the lock format stay, and an override follows', async () => {

@@ -58,7 +58,7 @@ function graphOf(entries: Entries, { manifests }: RootFolder): LockGraph {
     const resolved = isLocal ? folder : stringOf(entry.resolved);
     const instance = instanceOf({
       id: folder,
-      name: workspace?.name ?? stringOf(entry.name) ?? (isLocal ? posix.basename(folder) : nameInFolder(folder)),
+      name: workspace?.name ?? stringOf(entry.name) ?? nameInFolder(folder),
       version: workspace?.version ?? stringOf(entry.version) ?? '0.0.0',
       source: workspace ? 'workspace' : isLocal ? 'link' : sourceOf(resolved),
       resolved,
@@ -77,8 +77,8 @@ function graphOf(entries: Entries, { manifests }: RootFolder): LockGraph {
   return { importers, instances, recordsPeers: true };
 }
 
-function nameInFolder(folder: string): string {
-  return folder.slice(folder.lastIndexOf('node_modules/') + 'node_modules/'.length);
+export function nameInFolder(folder: string): string {
+  return /^(?:.*\/)?node_modules\/(.+)/.exec(folder)?.[1] ?? posix.basename(folder);
 }
 
 function sourceOf(resolved: string | null): SourceKind {

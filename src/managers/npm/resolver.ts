@@ -1,11 +1,11 @@
 import major from 'semver/functions/major.js';
 import { groupBy, sortedBy } from '../../host/collections.ts';
-import { isObject, objectOf, parseJsonObject, stringOf } from '../../host/json.ts';
+import { parseJsonObject, stringOf } from '../../host/json.ts';
 import { readTextFile } from '../../host/files.ts';
 import { LIMITS } from '../../host/limits.ts';
-import { importerEdge, targetOf } from '../lock-graph.ts';
 import type { Moves, Resolver, Stage, TransitiveMove } from '../resolver.ts';
 import { networkFlags } from '../resolver-environment.ts';
+import { overrideParents, pinDeclarations, withManifestsRestored } from './holds.ts';
 import { lockOnlyCall, stageNpmrc } from './settings.ts';
 
 export const npmResolver: Resolver = {
@@ -44,7 +44,17 @@ async function resolve(stage: Stage, { direct, transitive }: Moves): Promise<voi
     stage.run(lockOnlyCall(stage, [...command, '--force']));
 
   for (const { site, pinned } of direct) await stage.setSpecifier(site, pinned);
-  const pinnedRun = direct.length > 0 ? await forced('install') : null;
+  const pinnedRun =
+    direct.length === 0
+      ? null
+      : await withManifestsRestored(stage, async () => {
+          const held = await pinDeclarations(
+            stage,
+            direct.map((move) => move.name),
+            direct,
+          );
+          return { held, ...(await forced('install')) };
+        });
   // One at a time, since npm drops a parent's override under an override of that parent. So parents go last.
   const isParent = ({ packageName }: TransitiveMove): boolean =>
     transitive.some(({ parents }) => parents.some(({ parent }) => parent.name === packageName));
@@ -52,13 +62,16 @@ async function resolve(stage: Stage, { direct, transitive }: Moves): Promise<voi
     sortedBy(transitive, (move) => Number(isParent(move))),
     ({ packageName }) => packageName,
   ).values()) {
-    const restore = await overrideTransitives(stage, moves);
-    await forced('update', ...new Set(moves.flatMap(({ parents }) => parents.map((edge) => edge.name))));
-    restore();
+    const names = [...new Set(moves.flatMap(({ parents }) => parents.map((edge) => edge.name)))];
+    await withManifestsRestored(stage, async () => {
+      overrideParents(stage, moves);
+      await pinDeclarations(stage, names);
+      await forced('update', ...names);
+    });
   }
   for (const { site, after } of direct) await stage.setSpecifier(site, after);
 
-  const isSettled = pinnedRun && !pinnedRun.stderr.includes('ERESOLVE') && transitive.length === 0;
+  const isSettled = pinnedRun?.held === 0 && !pinnedRun.stderr.includes('ERESOLVE') && transitive.length === 0;
   if (!isSettled || direct.some(({ pinned, after }) => pinned !== after)) {
     // An earlier run has just fetched all the metadata that this one needs.
     const hasRun = direct.length + transitive.length > 0;
@@ -77,50 +90,4 @@ function lockName(stage: Stage): string | null {
     ? null
     : readTextFile(stage.directory, stage.lockfile, LIMITS.lockBytes);
   return file && stringOf(parseJsonObject(file).name);
-}
-
-/**
- * `npm update NAME` moves every copy of the name. So each parent gets an override, to the target or to where it is now,
- * and each workspace that declares the name gets a pin. Returns what takes all that out again.
- */
-async function overrideTransitives(stage: Stage, moves: TransitiveMove[]): Promise<() => void> {
-  const { graph, root } = stage;
-  const saved = [...root.manifests.values()].map(({ path }) => [path, stage.read(path) ?? ''] as const);
-  const moved = moves.flatMap(({ parents, version, packageName }) =>
-    parents.map((edge) => ({ ...edge, version, packageName })),
-  );
-  const names = new Set(moved.map(({ name }) => name));
-  const manifest = parseJsonObject({ path: 'package.json', text: stage.read('package.json') ?? '' });
-  const overrides = objectOf(manifest.overrides);
-  const instances = [...(graph?.instances.values() ?? [])];
-
-  for (const parent of instances) {
-    for (const edge of parent.edges.filter(({ name }) => names.has(name))) {
-      const locked = graph && targetOf(graph, edge);
-      if (locked?.source !== 'registry') continue;
-      const version =
-        moved.find((move) => move.parent.id === parent.id && move.name === edge.name)?.version ?? locked.version;
-      const hasSiblings = instances.some((other) => other.name === parent.name && other.version !== parent.version);
-      const key = hasSiblings ? `${parent.name}@${parent.version}` : parent.name;
-      const existing = overrides[key];
-      const specifier = locked.name === edge.name ? version : `npm:${locked.name}@${version}`;
-      // Without `*`, the version in the key would also override the parent itself.
-      overrides[key] = { ...(isObject(existing) ? existing : { '.': existing ?? '*' }), [edge.name]: specifier };
-    }
-  }
-  stage.write(
-    'package.json',
-    `${JSON.stringify({ ...manifest, overrides }, null, /^[ \t]+/m.exec(saved[0]?.[1] ?? '')?.[0] ?? 2)}\n`,
-  );
-
-  for (const [workspace, { path, data }] of root.manifests) {
-    for (const field of ['dependencies', 'devDependencies', 'optionalDependencies']) {
-      for (const name of Object.keys(objectOf(data[field])).filter((key) => names.has(key))) {
-        const locked = graph && targetOf(graph, importerEdge(graph, workspace, name));
-        if (locked?.source === 'registry' && locked.name === name)
-          await stage.setSpecifier({ file: path, keys: [field, name] }, locked.version);
-      }
-    }
-  }
-  return () => saved.forEach(([path, text]) => stage.write(path, text));
 }

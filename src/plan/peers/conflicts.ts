@@ -1,9 +1,10 @@
 import { groupBy, sortedBy, uniqueBy } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { pathsTo } from '../../inventory/chains.ts';
-import { type PeerConflict, peerConflicts } from '../../inventory/peers.ts';
-import { type Edge, type Instance, type LockGraph, labelOf } from '../../managers/lock-graph.ts';
-import { projectPath } from '../../project/install-root.ts';
+import { type PeerConflict, acceptsPeer, peerConflicts } from '../../inventory/peers.ts';
+import { type Edge, type Instance, type LockGraph, importerEdge, labelOf } from '../../managers/lock-graph.ts';
+import { splitDescriptor } from '../../managers/specifier.ts';
+import { type InstallRoot, projectPath } from '../../project/install-root.ts';
 import type { Baseline } from '../baseline.ts';
 
 /** How a workspace comes to have a package: the direct dependency `name`, then the path from it down to the package. */
@@ -28,30 +29,69 @@ export function conflictsIn(
   // A package that moves and has the very same mismatch brings nothing new either.
   const mismatchOf = ({ dependent, range, provider }: PeerConflict): string =>
     `${dependent.name} ${range} ${labelOf(provider)}`;
-  const old = new Set(peerConflicts(graph).flatMap((conflict) => [keyOf(conflict), mismatchOf(conflict)]));
-  const isOld = (conflict: PeerConflict): boolean => old.has(keyOf(conflict)) || old.has(mismatchOf(conflict));
-  const all = sortedBy(peerConflicts(after), keyOf, ({ provider }) => provider.version);
-  const routesTo = pathsTo(after);
-  const fresh = all
-    .filter((conflict) => !isOld(conflict))
-    .map((conflict) => ({
-      ...conflict,
-      routes: routesTo(conflict.dependent).map((route) => ({
-        ...route,
-        workspace: projectPath(root, route.workspace),
-      })),
-    }));
+  const marksOf = (conflict: Conflict, workspace: string): string[] =>
+    [keyOf(conflict), mismatchOf(conflict)].map((key) => `${workspace} ${key}`);
+  const old = new Set(
+    routedConflicts(root, graph).flatMap((conflict) =>
+      conflict.routes.flatMap(({ workspace }) => marksOf(conflict, workspace)),
+    ),
+  );
+
+  const all = sortedBy(routedConflicts(root, after), keyOf, ({ provider }) => provider.version);
+  const byOverridden = groupBy(all, (conflict) => isOverridden(root, conflict));
+  const judged = (byOverridden.get(false) ?? []).map((conflict) => ({
+    ...conflict,
+    routes: conflict.routes.filter(({ workspace }) => !marksOf(conflict, workspace).some((mark) => old.has(mark))),
+  }));
   const kept = uniqueBy(
-    all.filter((conflict) => isOld(conflict) && !conflict.secondCopy),
+    judged.filter(({ routes, secondCopy }) => routes.length === 0 && !secondCopy),
     keyOf,
   );
-  return { fresh, inherited: inheritedWarnings(kept, new Set([...graph.instances.values()].map(labelOf))) };
+  const allowed = (byOverridden.get(true) ?? []).map((conflict) => ({
+    code: 'overridden-peer',
+    message: `${describe(conflict)}, which an override allows.`,
+  }));
+  return {
+    fresh: judged.filter(({ routes }) => routes.length > 0),
+    inherited: [...inheritedWarnings(kept, new Set([...graph.instances.values()].map(labelOf))), ...allowed],
+  };
+}
+
+/** Each conflict with the workspaces that have it: a shared package meets another provider in each. */
+function routedConflicts(root: InstallRoot, graph: LockGraph): Conflict[] {
+  const routesTo = pathsTo(graph);
+  return peerConflicts(graph).map((conflict) => {
+    const all = routesTo(conflict.dependent);
+    const providing = all.filter(
+      ({ workspace }) =>
+        (importerEdge(graph, workspace, conflict.name)?.to ?? conflict.provider.id) === conflict.provider.id,
+    );
+    const routes = (providing.length > 0 ? providing : all).map((route) => ({
+      ...route,
+      workspace: projectPath(root, route.workspace),
+    }));
+    return { ...conflict, routes };
+  });
+}
+
+/** The project itself has put another range in place of this package's. */
+function isOverridden({ settings }: InstallRoot, { dependent, name, provider }: PeerConflict): boolean {
+  return settings.overrides.some(
+    (override) =>
+      override.name === name &&
+      acceptsPeer(override.range, provider.version) &&
+      (override.scoped
+        ? override.site.keys.some((key) => splitDescriptor(key).name === dependent.name)
+        : override.range.startsWith('$')),
+  );
+}
+
+function describe({ dependent, name, range, provider }: PeerConflict): string {
+  return `${labelOf(dependent)} needs ${name} ${range} and gets ${provider.version}`;
 }
 
 /** One warning for each conflict whose peer moves, and one for all the rest. */
 function inheritedWarnings(conflicts: PeerConflict[], lockedBefore: Set<string>): Diagnostic[] {
-  const describe = ({ dependent, name, range, provider }: PeerConflict): string =>
-    `${labelOf(dependent)} needs ${name} ${range} and gets ${provider.version}`;
   const byMoved = groupBy(conflicts, ({ provider }) => !lockedBefore.has(labelOf(provider)));
   const untouched = byMoved.get(false) ?? [];
   const more = untouched.length > CONFLICTS_NAMED ? `; and ${untouched.length - CONFLICTS_NAMED} more` : '';

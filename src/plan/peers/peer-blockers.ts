@@ -1,7 +1,7 @@
 import lt from 'semver/functions/lt.js';
 import { groupBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { acceptsPeer } from '../../inventory/peers.ts';
-import { isPeer, labelOf } from '../../managers/lock-graph.ts';
+import { isPeer, labelOf, targetOf } from '../../managers/lock-graph.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
 import type { Baseline } from '../baseline.ts';
 import { blocker } from '../blockers.ts';
@@ -57,6 +57,8 @@ function causeOf({ provider, routes }: Conflict, choices: Choice[]): Choice | un
   let cause = [provider, ...routes.flatMap(({ path }) => path)]
     .map((instance) => chosen(labelOf(instance)))
     .find((choice) => choice !== undefined);
+  // A peer that the manager installs by itself moves with no choice of its own.
+  cause ??= choices.find(({ requestedBy }) => requestedBy === null);
   for (const seen = new Set<Choice>(); cause && !seen.has(cause); cause = chosen(cause.requestedBy) ?? cause)
     seen.add(cause);
   return cause;
@@ -113,7 +115,22 @@ async function fallbackFor(
   const highestInside = (limits: { name: string; range: string }[]): string | undefined =>
     lower.find(({ version }) => isInside(limits, version) && needsNoContestedMove(version))?.version;
   const to = isExplained
-    ? (highestInside(conflicts) ?? (deadEnds.length > 0 ? highestInside(deadEnds) : undefined))
+    ? (highestInside([...conflicts, ...standingRanges(baseline, cause, usersOwn)]) ??
+      (deadEnds.length > 0 ? highestInside(deadEnds) : undefined))
     : undefined;
   return to === undefined ? null : (selectionsOf(baseline, [{ ...cause, to, range: null }])[0] ?? null);
+}
+
+/** The peer ranges that accept a package where it is now, of the dependents that stay. */
+function standingRanges(
+  { graph }: Baseline,
+  { name, from }: Choice,
+  moving: Choice[],
+): { name: string; range: string }[] {
+  return [...graph.instances.values()]
+    .filter((dependent) => !moving.some(({ packageName }) => packageName === dependent.name))
+    .flatMap(({ edges }) =>
+      edges.filter((edge) => isPeer(edge) && edge.name === name && targetOf(graph, edge)?.version === from),
+    )
+    .flatMap(({ range }) => (range !== null && acceptsPeer(range, from) ? [{ name, range }] : []));
 }

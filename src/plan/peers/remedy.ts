@@ -3,7 +3,7 @@ import satisfies from 'semver/functions/satisfies.js';
 import maxSatisfying from 'semver/ranges/max-satisfying.js';
 import { LATEST } from '../../candidates/targets.ts';
 import { acceptsPeer } from '../../inventory/peers.ts';
-import { type Instance, isPeer } from '../../managers/lock-graph.ts';
+import { type Instance, isPeer, targetOf } from '../../managers/lock-graph.ts';
 import { type Requirement, requirementsOf } from '../../managers/manifest.ts';
 import { lookupError } from '../../registry/lookup.ts';
 import type { Baseline } from '../baseline.ts';
@@ -31,12 +31,19 @@ export class RemedySearch {
   readonly #baseline: Baseline;
   readonly #given: Choice[];
   readonly #why: Why;
+  /** Peers that no workspace declares and the manager installed: where they are, and where they would go. */
+  readonly #installedPeers = new Map<string, { from: string; to: string }>();
   #planned: Choice[];
 
   constructor(baseline: Baseline, choices: Choice[], cause: Choice) {
     this.#baseline = baseline;
     this.#given = choices;
     this.#planned = choices;
+    for (const edge of baseline.inventory.direct.flatMap(({ instance }) => instance?.edges.filter(isPeer) ?? [])) {
+      const from = targetOf(baseline.graph, edge)?.version;
+      if (from && !baseline.rows.some(({ name }) => name === edge.name))
+        this.#installedPeers.set(edge.name, { from, to: from });
+    }
     const requestedBy = labelOfChoice(cause);
     this.#why = { origin: 'companion', requestedBy, reason: `its earlier version holds ${requestedBy} back` };
   }
@@ -85,10 +92,15 @@ export class RemedySearch {
 
   /** The planner adds what a chosen package needs. It is followed here only to find who holds that back. */
   async #raiseProvider(peer: Requirement, workspace: string, provided: string, dependent: string): Promise<boolean> {
+    const to = await this.#raisedVersion(peer, workspace, provided);
+    if (to === undefined) return false;
     const [declared] = this.#declared(peer.name, workspace);
-    if (!declared || this.#isSelected(declared)) return false;
-    const to = versionInRanges(await offerOf(this.#baseline.registry, declared), provided, [peer.range]);
-    if (to === undefined || !gt(to, provided)) return false;
+    if (!declared) {
+      this.#installedPeers.set(peer.name, { from: this.#installedPeers.get(peer.name)?.from ?? provided, to });
+      // A new list makes the search take another pass.
+      this.#planned = [...this.#planned];
+      return true;
+    }
     // A default plan may not leave a range by itself, so there the user must accept it as a companion.
     const isDefault = this.#given.some(({ name, origin }) => name === dependent && origin === 'default');
     const why: Why = isDefault
@@ -96,6 +108,14 @@ export class RemedySearch {
       : { ...this.#why, origin: 'required' };
     this.#planned = withChoices(this.#planned, [directChoice(declared, to, why)]);
     return true;
+  }
+
+  async #raisedVersion({ name, range }: Requirement, workspace: string, provided: string): Promise<string | undefined> {
+    const [declared] = this.#declared(name, workspace);
+    if (declared && this.#isSelected(declared)) return undefined;
+    const offer = await offerOf(this.#baseline.registry, declared ?? { packageName: name, from: provided });
+    const to = versionInRanges(offer, provided, [range]);
+    return to !== undefined && gt(to, provided) ? to : undefined;
   }
 
   async #free({ name, range, dependent }: Conflict, { workspace, name: top, path }: Route): Promise<void> {
@@ -170,20 +190,24 @@ export class RemedySearch {
     return resolved !== null && this.#pathFits([next, ...rest], resolved, workspace);
   }
 
-  /** Only peers that move count here. One that stays can still be raised. */
+  /** A peer that moves must be accepted as planned. One that stays may also be raised. */
   async #accepts(packageName: string, version: string, workspace: string): Promise<boolean> {
-    return (await this.#requirements(packageName, version)).filter(isPeer).every(({ name, range }) => {
-      const planned =
-        this.#versionIn(workspace, name) ??
-        this.#planned.find((choice) => choice.name === name && choice.parents.length > 0)?.to;
-      return planned === undefined || planned === this.#versionIn(workspace, name, []) || acceptsPeer(range, planned);
-    });
+    for (const peer of (await this.#requirements(packageName, version)).filter(isPeer)) {
+      const planned = this.#versionIn(workspace, peer.name);
+      if (planned === undefined || acceptsPeer(peer.range, planned)) continue;
+      const stays = planned === this.#versionIn(workspace, peer.name, []);
+      if (!stays || (await this.#raisedVersion(peer, workspace, planned)) === undefined) return false;
+    }
+    return true;
   }
 
+  /** With no choices, the version as it is locked. */
   #versionIn(workspace: string, name: string, choices: Choice[] = this.#planned): string | undefined {
     return (
       plannedVersion(this.#baseline, choices, workspace, name) ??
-      plannedVersion(this.#baseline, choices, this.#baseline.root.path, name)
+      plannedVersion(this.#baseline, choices, this.#baseline.root.path, name) ??
+      choices.find((choice) => choice.name === name && choice.parents.length > 0)?.to ??
+      this.#installedPeers.get(name)?.[choices.length > 0 ? 'to' : 'from']
     );
   }
 

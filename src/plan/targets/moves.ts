@@ -1,4 +1,3 @@
-import satisfies from 'semver/functions/satisfies.js';
 import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { pathsTo } from '../../inventory/chains.ts';
@@ -8,8 +7,7 @@ import { parseSpecifier } from '../../managers/specifier.ts';
 import { siteKey } from '../../project/edited-root.ts';
 import { projectPath } from '../../project/install-root.ts';
 import type { Baseline } from '../baseline.ts';
-import { blocker } from '../blockers.ts';
-import type { Blocker, Target } from '../resolution.schema.ts';
+import type { Target } from '../resolution.schema.ts';
 import type { Choice } from './choice.ts';
 import { specifierFor } from './specifier-rule.ts';
 import { offerOf } from './versions.ts';
@@ -52,15 +50,15 @@ export async function workFor(baseline: Baseline, choices: Choice[], keepOperato
       })),
     },
     targets: planned.map(({ choice, direct }) => targetOf(baseline, choice, direct)),
-    warnings: ordered.flatMap((choice) => ownPeerWarnings(baseline, choice)),
+    warnings: ordered
+      .filter(({ parents }) => parents.length === 0)
+      .flatMap((choice) => ownPeerWarnings(baseline, choice)),
   };
 }
 
 async function directMoves({ root, registry }: Baseline, choice: Choice, keepOperator: boolean): Promise<DirectMove[]> {
   const { name, packageName, to: version, range } = choice;
-  const tags = choice.declarations.some(({ specifier }) => specifier.isTag)
-    ? (await offerOf(registry, choice)).index.tags
-    : {};
+  const offer = choice.declarations.some(({ specifier }) => specifier.isTag) ? await offerOf(registry, choice) : null;
   const pathsInRoot = new Map(root.workspaces.map(({ path, pathInRoot }) => [path, pathInRoot]));
   const declared = [...groupBy(choice.declarations, ({ site }) => siteKey(site)).values()].map(
     (sharing): DirectMove => {
@@ -68,7 +66,7 @@ async function directMoves({ root, registry }: Baseline, choice: Choice, keepOpe
       const after = specifierFor(before, specifier, version, {
         range,
         keepOperator,
-        tagAllows: tags[specifier.range] === version,
+        tagAllows: offer?.index.tags[specifier.range] === version || offer?.wanted([specifier]) === version,
       });
       const workspaces = sharing.map(({ workspace }) => pathsInRoot.get(workspace) ?? workspace);
       const role = catalog === null ? 'declaration' : 'catalog';
@@ -132,7 +130,12 @@ function targetOf({ root, graph }: Baseline, choice: Choice, direct: DirectMove[
 /** A workspace's own peer range is a promise to its users, so it stays. */
 function ownPeerWarnings({ root }: Baseline, { name, to, declarations }: Choice): Diagnostic[] {
   return root.workspaces
-    .filter(({ path }) => declarations.some(({ workspace }) => workspace === path))
+    .filter(({ declarations: own }) =>
+      own.every(
+        (each) =>
+          each.name !== name || each.field === 'peerDependencies' || declarations.some((moved) => moved === each),
+      ),
+    )
     .flatMap((workspace) => workspace.declarations)
     .filter((peer) => peer.field === 'peerDependencies' && peer.name === name && !acceptsPeer(peer.range, to))
     .filter((peer) => !declarations.some(({ site }) => siteKey(site) === siteKey(peer.site)))
@@ -140,39 +143,4 @@ function ownPeerWarnings({ root }: Baseline, { name, to, declarations }: Choice)
       code: 'outside-own-peer-range',
       message: `${name}@${to} is outside the peer range ${range} in ${projectPath(root, site.file)}, which stays as it is.`,
     }));
-}
-
-/** Why the project's own patches and overrides rule a choice out. */
-export function settingBlockers({ root, rows }: Baseline, choice: Choice, all: Choice[]): Blocker[] {
-  const { name, packageName, from, to, declarations } = choice;
-  const refuse = (message: string): Blocker[] => [blocker('unresolved-target', message, { package: name })];
-  const patch = root.settings.patches.find(
-    (entry) => entry.name === packageName && satisfies(from, entry.range ?? from),
-  );
-  if (patch && from !== to) {
-    return refuse(
-      `${name}@${from} is patched by ${projectPath(root, patch.file)}. Remove the patch, or make one for ${to}, and plan again.`,
-    );
-  }
-
-  const override = root.settings.overrides.find(
-    (entry) => entry.name === name && !entry.scoped && (entry.reachesDirect || declarations.length === 0),
-  );
-  if (!override || /^(?:\$|catalog:)/.test(override.range)) return [];
-  const specifier = parseSpecifier(name, override.range);
-  if (specifier.kind === 'registry' && satisfies(to, specifier.range)) return [];
-  const setting = `${override.site.keys.slice(0, -1).join('.')} in ${projectPath(root, override.site.file)} holds ${name} at ${override.range}`;
-  if (specifier.kind !== 'registry' || declarations.length === 0)
-    return refuse(`${setting}. Change or remove it, and plan again.`);
-
-  const following = new Set(all.filter((other) => other.to === to).flatMap((other) => other.declarations));
-  const left = rows
-    .filter((row) => row.name === name)
-    .flatMap((row) => row.declarations)
-    .find((each) => !following.has(each));
-  return left
-    ? refuse(
-        `${setting} for every workspace, and ${left.workspace} would not move with it. Select ${name}@${to} in all of them.`,
-      )
-    : [];
 }

@@ -5,11 +5,13 @@ import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { ApmError } from '../../host/errors.ts';
 import { didYouMean } from '../../host/suggestion.ts';
 import { reachableFrom } from '../../inventory/chains.ts';
+import { isPrerelease } from '../../registry/packument.ts';
 import type { Baseline } from '../baseline.ts';
 import { blocker } from '../blockers.ts';
 import { type Choice, type Choosing, type Why, choosing } from './choice.ts';
-import { declaredWhere, directChoice } from './direct.ts';
+import { type Declared, declaredWhere, directChoice } from './direct.ts';
 import type { Selection } from './selection.ts';
+import { heldBySetting } from './settings.ts';
 import { chooseTransitive, parentsOf } from './transitive.ts';
 import { type BareName, versionFor } from './versions.ts';
 
@@ -29,19 +31,36 @@ export async function chooseSelected(
   return { ...chosen, choices: withoutRepeats(chosen.choices) };
 }
 
-/** The conservative plan: every direct registry package that has a newer version inside its range. */
+/** The conservative plan: each direct registry package's newest stable version inside its range and its major. */
 export async function chooseDefault(baseline: Baseline, workspace: string | null): Promise<Choosing> {
   const inScope = declaredWhere(baseline, (declaration) => workspace === null || declaration.workspace === workspace);
-  const parts = inScope.map(async (declared): Promise<Partial<Choosing>> => {
+  const parts = inScope.flatMap(byRange).map(async (declared): Promise<Partial<Choosing>> => {
     const row = baseline.rows.find(({ declarations }) =>
       declarations.some((each) => declared.declarations.includes(each)),
     );
     const result = row && (await offerFor(row, baseline.registry));
     if (!result || 'code' in result) return { unknown: result ? [{ name: declared.name, ...result }] : [] };
-    const to = result.offer.wanted(declared.declarations.map(({ specifier }) => specifier)) ?? declared.from;
-    return { choices: to === declared.from ? [] : [directChoice(declared, to, DEFAULT)] };
+    const { offer } = result;
+    const specifiers = declared.declarations.map(({ specifier }) => specifier);
+    const to =
+      offer.wanted([...specifiers, { range: `^${declared.from.replace(/-.*/, '')}`, isTag: false }]) ?? declared.from;
+    // A tag can hold no version but its own.
+    const isAllowed = specifiers.every(({ isTag }) => !isTag) || offer.wanted(specifiers) === to;
+    if (to === declared.from || isPrerelease(to) || !isAllowed) return {};
+    const choice = directChoice(declared, to, DEFAULT);
+    const held = heldBySetting(baseline, choice);
+    return held ? { warnings: [{ code: 'left-out', message: `${held}, so it is left out.` }] } : { choices: [choice] };
   });
-  return choosing(...(await Promise.all(parts)));
+  const chosen = choosing(...(await Promise.all(parts)));
+  return { ...chosen, choices: withoutRepeats(chosen.choices) };
+}
+
+/** One workspace's narrow range must not hold the others back. */
+function byRange(declared: Declared): Declared[] {
+  return [...groupBy(declared.declarations, ({ range }) => range).values()].map((declarations) => ({
+    ...declared,
+    declarations,
+  }));
 }
 
 async function choose(baseline: Baseline, selection: Selection, bareName: BareName, why: Why): Promise<Choosing> {
@@ -53,7 +72,7 @@ async function choose(baseline: Baseline, selection: Selection, bareName: BareNa
   if (declared.length === 0) return chooseUndeclared(baseline, selection, bareName, why);
 
   const choices: Choice[] = [];
-  for (const each of declared) {
+  for (const each of wish.kind === 'bare' ? declared.flatMap(byRange) : declared) {
     const specifiers = each.declarations.map(({ specifier }) => specifier);
     const result = await versionFor(baseline.registry, { ...each, specifiers }, wish, bareName);
     if ('refusal' in result)

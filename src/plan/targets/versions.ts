@@ -55,7 +55,8 @@ function pick(
   const range = wish.kind === 'tag' ? offer.index.tags[wish.tag] : written;
   const matching = offer.index.releases.filter(({ version }) => typeof range === 'string' && satisfies(version, range));
   const version = (preferred(offer, matching).at(-1) ?? matching.find((release) => release.version === from))?.version;
-  if (version) return { version };
+  // A range that holds the current version never takes it down.
+  if (version) return { version: gt(from, version) && satisfies(from, range ?? '') ? from : version };
   const young = matching.at(-1);
   if (!young)
     return {
