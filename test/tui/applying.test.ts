@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { npmThatRuns, ownFiles, saved } from '../apply/shop.ts';
 import { apm } from '../support/apm.ts';
-import { makeProject, npmProject, read } from '../support/project.ts';
+import { contentsOf, makeProject, npmProject, read } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 import { session } from './shop.ts';
 
@@ -13,7 +12,7 @@ function kit(types: string, fields = {}) {
 }
 
 let before: Record<string, string>;
-let plan: object;
+let planFile: string;
 beforeAll(async () => {
   const registry = await startRegistry({
     kit: {
@@ -28,14 +27,26 @@ beforeAll(async () => {
     'src/a.ts': "import { size } from 'kit';\nsize();\n",
     'src/b.ts': "import { gone } from 'kit';\ngone();\n",
   });
-  before = ownFiles(origin);
-  plan = (await apm(origin, ['plan', 'kit@2.0.0', '--with-check', '--json'])).json;
+  before = contentsOf(origin);
+  planFile = join(makeProject(), 'plan.json');
+  await apm(origin, ['plan', 'kit@2.0.0', '--with-check', '--out', planFile]);
 });
+
+/** An environment in which the install is this shell script. */
+function installing(script: string) {
+  const tools = makeProject({ npm: `#!/bin/sh\nif [ "$1" = ci ]; then ${script}; else echo 11.0.0; fi\n` });
+  chmodSync(join(tools, 'npm'), 0o755);
+  return { PATH: [tools, process.env.PATH].join(delimiter) };
+}
 
 /** `apm review` on a fresh copy of the project, at its last step. */
 async function lastStep(files = {}, env = {}) {
   const directory = makeProject({ ...before, ...files });
-  const terminal = session(directory, ['review', saved(plan)], { env, rows: 40 });
+  const terminal = session(
+    directory,
+    ['review', join(makeProject({ 'plan.json': readFileSync(planFile, 'utf8') }), 'plan.json')],
+    { env, rows: 40 },
+  );
   await terminal.shows('confirm map');
   terminal.press('enter', 'enter', 'enter');
   await terminal.shows('Apply with fixes');
@@ -43,14 +54,8 @@ async function lastStep(files = {}, env = {}) {
 }
 
 test('no enter applies, y does, and the summary stays in the terminal', async () => {
-  const directory = makeProject(before);
-  const terminal = session(directory, [], { rows: 40 });
-  await terminal.shows('can move ·');
-  terminal.press('space', 'enter');
-  await terminal.shows('Ready');
-  terminal.press('enter');
-  await terminal.shows('confirm map');
-  terminal.press('enter', 'enter', 'enter', 'j', 'enter', 'y', 'enter');
+  const { directory, terminal } = await lastStep();
+  terminal.press('j', 'enter', 'y', 'enter');
   await terminal.shows(
     '2 breaking findings',
     'not reviewed',
@@ -59,7 +64,7 @@ test('no enter applies, y does, and the summary stays in the terminal', async ()
   );
   terminal.press('enter', 'enter', 'space', 'enter');
   await terminal.shows('Only y applies');
-  expect(ownFiles(directory)).toEqual(before);
+  expect(contentsOf(directory)).toEqual(before);
 
   terminal.press('y');
   await terminal.shows('✓ applied');
@@ -79,21 +84,21 @@ test('a review shows the source edits first, then makes them, and runs the scrip
   await terminal.shows("-import { size } from 'kit';", "+import { measure } from 'kit';", '1 break left');
   terminal.press('s');
   expect(await terminal.shows('with scripts on', 'npm ci')).not.toContain('--ignore-scripts ');
-  expect(ownFiles(directory)).toEqual(before);
+  expect(contentsOf(directory)).toEqual(before);
   terminal.press('y');
   expect(await terminal.shows('✓ applied')).toMatch(/Mended\n.*src\/a.ts[^]*Left for you\n.*gone\n.*src\/b.ts:1:10/);
   expect(read(directory, 'src/a.ts')).toBe("import { measure } from 'kit';\nmeasure();\n");
   expect(existsSync(join(directory, 'node_modules/kit/built'))).toBe(true);
 });
 
-test.for(['esc', 'ctrl-c'])('%s during the install waits for the old files', async (stop) => {
+test.for(['esc', 'q', 'SIGTERM'])('%s during the install waits for the old files', async (stop) => {
   const started = join(makeProject(), 'started');
-  const { directory, terminal } = await lastStep({}, npmThatRuns(`touch '${started}'; sleep 120`));
+  const { directory, terminal } = await lastStep({}, installing(`touch '${started}'; sleep 120`));
   terminal.press('j', 'enter');
   await terminal.shows('y writes 2 files');
   terminal.press('y');
   await vi.waitUntil(() => existsSync(started), 100_000);
-  expect(ownFiles(directory)).not.toEqual(before);
+  expect(contentsOf(directory)).not.toEqual(before);
 
   if (stop.startsWith('SIG')) process.kill(terminal.pid, stop);
   else terminal.press(stop, stop);
@@ -103,18 +108,18 @@ test.for(['esc', 'ctrl-c'])('%s during the install waits for the old files', asy
   }
   expect(await terminal.exited).toMatchObject({ exitCode: 1 });
   expect(terminal.history()).toMatch(/^Not applied: The install was interrupted\.\n\nThe old files are restored\./);
-  expect(ownFiles(directory)).toEqual(before);
+  expect(contentsOf(directory)).toEqual(before);
 });
 
 test("a failed install shows the manager's words, and leads back to the choice", async () => {
-  const { directory, terminal } = await lastStep({}, npmThatRuns('echo no room left; exit 1'));
+  const { directory, terminal } = await lastStep({}, installing('echo no room left; exit 1'));
   terminal.press('j', 'enter');
   await terminal.shows('y writes 2 files');
   terminal.press('y');
   await terminal.shows('no room left', 'The old files are restored.');
   terminal.press('enter');
   await terminal.shows('❯ Apply');
-  expect(ownFiles(directory)).toEqual(before);
+  expect(contentsOf(directory)).toEqual(before);
 });
 
 test('a stale plan says what changed, and cannot be confirmed', async () => {

@@ -1,5 +1,5 @@
 import { ApmError } from '../../host/errors.ts';
-import { interruptible } from '../../host/interruptible.ts';
+import { STOP_SIGNALS } from '../../host/interruptible.ts';
 import type { ProjectOptions } from '../../library/context.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { ApplyJob, ApplyOffer, ApplyResult } from '../state/apply-state.ts';
@@ -16,20 +16,22 @@ export async function offerOf(plan: Plan, withFixes: boolean, options: ProjectOp
   return { preview, commandWithScripts: installCommand };
 }
 
-/** Applies and verifies. A signal to the process is taken as a quit, which waits for the rollback. */
+/** Applies and verifies. Every signal to the process, a repeated one too, is a quit that waits for the rollback. */
 export async function runApply(
   { preview, runScripts }: Extract<ApplyJob, { name: 'apply' }>,
   options: ProjectOptions,
   report: (result: ApplyResult) => void,
 ): Promise<void> {
   const { fix, unappliedFix } = await import('../../library/fix.ts');
-  const outcome = await interruptible((signalled) => {
-    signalled.addEventListener('abort', () => report({ type: 'apply-signalled' }));
-    return fix(preview, { ...options, runScripts });
-  }).catch((error: unknown) => {
+  const signalled = (): void => report({ type: 'apply-signalled' });
+  for (const name of STOP_SIGNALS) process.on(name, signalled);
+  try {
+    report({ type: 'apply-ended', outcome: await fix(preview, { ...options, runScripts }) });
+  } catch (error) {
+    if (!options.signal?.aborted || error instanceof ApmError) throw error;
     // An abort rejects only before the first write.
-    if (options.signal?.aborted && !(error instanceof ApmError)) return unappliedFix(preview.plan, 'declined');
-    throw error;
-  });
-  report({ type: 'apply-ended', outcome });
+    report({ type: 'apply-ended', outcome: unappliedFix(preview.plan, 'declined') });
+  } finally {
+    for (const name of STOP_SIGNALS) process.off(name, signalled);
+  }
 }
