@@ -10,6 +10,9 @@ export default defineConfig({
     // A guard against hangs. No test measures speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    maxWorkers: '100%',
+    // Tests spend part of their time waiting for a child process or a terminal.
+    maxWorkers: '150%',
+    // The built program is loaded as it is shipped.
+    server: { deps: { external: [/\/dist\//] } },
   },
 });

@@ -60,6 +60,13 @@ export const patches = {
       importer.includes('make-fetch-happen') ? { path, namespace: 'empty' } : undefined,
     );
 
+    // The exit hook of atomic writes sends each signal again, which would kill an apply before it has rolled back.
+    build.onResolve({ filter: /^when-exit$/ }, ({ path }) => ({ path, namespace: 'exit-hook' }));
+    build.onLoad({ filter: /.*/, namespace: 'exit-hook' }, () => ({
+      contents: "export { onExit as default } from 'signal-exit'",
+      resolveDir: repository,
+    }));
+
     // wrap-ansi brings an older copy. With one, wrapping and drawing also agree on every width.
     build.onResolve({ filter: /^string-width$/ }, ({ path, importer, kind }) =>
       importer.includes(`${sep}wrap-ansi${sep}`) ? build.resolve(path, { kind, resolveDir: repository }) : undefined,

@@ -69,10 +69,15 @@ function batches(passages: Passage[]): Passage[][] {
   return result;
 }
 
-function passagesOfNote({ note, level, package: name }: Finding, records: EvidenceRecord[]): Passage[] {
+function passagesOfNote({ note, level, symbol, package: name }: Finding, records: EvidenceRecord[]): Passage[] {
   if (!note?.text.trim()) return [];
   const holders = records.filter(({ ref, text }) => (note.evidenceRef ?? ref) === ref && text.includes(note.text));
-  const holder = holders.find(({ version }) => version === note.version) ?? holders[0];
+  // Several declarations can carry the very same tag.
+  const [holder] = sortedBy(
+    holders,
+    (record) => Number(record.symbol !== symbol?.split('.').at(-1)),
+    ({ version }) => Number(version !== note.version),
+  );
   if (holder) {
     const entry = passagesOf(holder).find(({ text }) => text.includes(note.text));
     return [{ record: holder, heading: entry?.heading ?? null, text: note.text, breaking: true }];

@@ -103,7 +103,7 @@ async function draft(context: Context, options: SelectionOptions): Promise<PlanD
     options.offline &&
     settled.blockers.find(({ code, message }) => code === 'resolver-failed' && /cache|offline|network/i.test(message));
   if (miss)
-    throw lookupError('every package that the manager needs', {
+    throw lookupError('all that the manager needs', {
       code: 'offline',
       message: 'offline, and not in its cache',
     });

@@ -136,8 +136,8 @@ test('a lock that is out of step names the file and the cause', async () => {
       .filter(({ code }) => code === 'lock-out-of-step')
       .map(({ message }) => message.split('. Run')[0]),
   ).toEqual([
-    'package-lock.json is out of step with package.json: it lacks lamp',
     'package-lock.json is out of step with package.json: it has rope at 1.0.0, outside the declared ^2.0.0',
+    'package-lock.json is out of step with package.json: it lacks lamp',
   ]);
 });
 

@@ -101,6 +101,15 @@ test('a finding gets what the notes and the old @deprecated tag say of its name,
   ]);
 });
 
+test('of two equal @deprecated tags, a finding cites the one on its own name', async () => {
+  const tag = (symbol) => record('Going away.', { kind: 'deprecated-tag', symbol, source: `${symbol}.d.ts` });
+  const note = { evidenceRef: null, version: '2.0.0', text: 'Going away.' };
+  const [item] = await build([tag('close'), tag('open')], {
+    findings: [finding({ level: 'deprecated', symbol: 'open', note })],
+  });
+  expect(item.source).toMatch(/^open\.d\.ts/);
+});
+
 test('a name with a star stands for the names that start so', async () => {
   const records = [record('### Breaking\n- The `load*` functions are gone.\n- The `safe*` functions are gone.')];
   expect(outline(await build(records, { findings: [finding({ symbol: 'safeLoad' })] }))).toEqual([

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/host/limits.ts';
@@ -125,7 +125,7 @@ test('the source cache is written only when it is on, and follows edits', async 
   expect(existsSync(env.APM_CACHE_DIR)).toBe(false);
   await apm(cwd, ['config', 'sourceCache', 'true'], env);
   expect([await run(), await run()]).toEqual([uncached, uncached]);
-  expect(readdirSync(env.APM_CACHE_DIR)).toEqual(['source-1']);
+  expect((await apm(cwd, ['cache', '--json'], env)).json.folders).toMatchObject([{ name: 'source-1' }]);
   writeFiles(cwd, { 'a.js': "require('kit').c" });
   expect(outline(await run())).toEqual(['. kit imported a.js b.js b c']);
 });

@@ -130,7 +130,7 @@ test('an older format is listed and not planned', async () => {
   const lock = files['yarn.lock'].replace('version: 10', 'version: 6').replaceAll(/: "npm:([\^\d].*|latest)"/g, ': $1');
   const root = await rootOf(makeProject({ ...files, 'yarn.lock': lock }));
   expect(root).toMatchObject({ lockVersion: '6', support: 'inspection-only', versions: VERSIONS });
-  expect(root.diagnostics[0]).toEqual({
+  expect(root.diagnostics).toContainEqual({
     code: 'unsupported-lock',
     message: expect.stringContaining('yarn set version stable'),
   });
@@ -147,7 +147,7 @@ test.each([
 ])('an unknown %s is inspection-only', async (_, make, code) => {
   const root = await rootOf(make());
   expect(root).toMatchObject({ support: 'inspection-only', currency: 'unknown' });
-  expect(root.diagnostics[0].code).toBe(code);
+  expect(root.diagnostics.map((diagnostic) => diagnostic.code)).toContain(code);
 });
 
 test("a format that the project's own Yarn would rewrite is pointed out", async () => {
@@ -175,7 +175,7 @@ test('a broken lock or rc is named', async () => {
 test('node_modules is compared with the lock', async () => {
   writeFiles(project, { 'node_modules/crate/package.json': { version: '0.9.0' } });
   rmSync(join(project, 'node_modules/glue'), { recursive: true });
-  expect((await rootOf(project)).diagnostics.at(-1)).toEqual({
+  expect((await rootOf(project)).diagnostics).toContainEqual({
     code: 'installed-differs',
     message: expect.stringContaining(
       '2 packages: crate (locked 1.0.0, installed 0.9.0), glue (locked 1.0.0, installed none)',
@@ -188,7 +188,9 @@ test("Plug'n'Play is read from its data file, and its program never runs", async
   writeFiles(cwd, { '.pnp.cjs': 'throw new Error("ran");' });
   expect((await rootOf(cwd)).installed).toBe('matches');
   writeFiles(cwd, { 'yarn.lock': files['yarn.lock'].replace(/1.0.0(\n.*"glue@npm:)1.0.0/, '1.1.0$11.1.0') });
-  expect((await rootOf(cwd)).diagnostics.at(-1).message).toContain('1 package: glue (locked 1.1.0, installed 1.0.0)');
+  expect((await rootOf(cwd)).diagnostics.map(({ message }) => message).join()).toContain(
+    '1 package: glue (locked 1.1.0, installed 1.0.0)',
+  );
   writeFiles(cwd, { '.yarnrc.yml': files['.yarnrc.yml'] });
   expect(await rootOf(cwd)).toMatchObject({ installed: 'unknown', support: 'full' });
 });

@@ -186,10 +186,8 @@ describe('planning', () => {
     expect(withPlan(single, result)['yarn.lock']).toContain(`${other.url}lamp/-/lamp-1.5.0.tgz`);
 
     other.requests.length = 0;
-    const offline = await planned('yarn1', single, ['lamp@1.5.0'], { registry: other.url, offline: true });
-    expect(offline.blockers).toMatchObject([
-      { code: 'resolver-failed', message: expect.stringContaining('in our cache') },
-    ]);
+    const offline = planned('yarn1', single, ['lamp@1.5.0'], { registry: other.url, offline: true });
+    await expect(offline).rejects.toMatchObject({ code: 'offline', exitStatus: 3 });
     expect(other.requests).toEqual([]);
   });
 });
