@@ -24,12 +24,20 @@ export function analyseWorkspace(inputs: WorkspaceInputs): WorkspaceResult {
     checkedLines: [...types.typed.map(lineOf), ...runtime.checkedLines],
     reaches: runtime.reaches,
     blind: runtime.blind.filter((site) => !typed.has(placeOf(site))),
-    unread: [...workspace.configs.faults].map(([path, message]) => ({
-      file: posix.relative(job.project, path),
-      reason: 'malformed-config',
-      message,
-    })),
+    unread: unreadFiles(workspace, runtime),
   };
+}
+
+function unreadFiles({ job, configs }: Workspace, { unfinished }: RuntimeEvidence): WorkspaceResult['unread'] {
+  const nameOf = (path: string): string => posix.relative(job.project, path);
+  return [
+    ...[...configs.faults].map(([path, message]) => ({ file: nameOf(path), reason: 'malformed-config', message })),
+    ...unfinished.map(nameOf).map((file) => ({
+      file,
+      reason: 'step-limit',
+      message: `The analysis reached its limit of steps before it had followed every function of ${file}.`,
+    })),
+  ];
 }
 
 /** Where the build fails, the compiler speaks first. Where types only describe JavaScript, the real code does. */

@@ -19,6 +19,8 @@ export interface RuntimeEvidence {
   checkedLines: string[];
   /** `file:line name` for each member that the target's code has, and `file:line ()` for each call that it can take. */
   confirmed: Set<string>;
+  /** The paths of the files that the steps ran out on. */
+  unfinished: string[];
 }
 
 /** Follows the project's values into the JavaScript of both versions, and reports where the two part. */
@@ -31,7 +33,8 @@ export function compareRuntime(workspace: Workspace): RuntimeEvidence {
     .map(([path]) => path)
     .sort()
     .flatMap((path) => sources.ofProject(path) ?? []);
-  const [before, after] = [explore(sources.hostFor('before'), entries), explore(sources.hostFor('after'), entries)];
+  const explored = [explore(sources.hostFor('before'), entries), explore(sources.hostFor('after'), entries)] as const;
+  const [{ machine: before }, { machine: after }] = explored;
   const comparison: Comparison = {
     workspace,
     machines: { before, after },
@@ -68,6 +71,7 @@ export function compareRuntime(workspace: Workspace): RuntimeEvidence {
       ...found.map((member) => `${lineAt(member)} ${member.name}`),
       ...[...calls.values()].filter(({ worked }) => worked).map((call) => `${lineAt(call)} ()`),
     ]),
+    unfinished: explored.flatMap(({ unfinished }) => [...unfinished].map(({ path }) => path)),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Heap } from './heap.ts';
 import type { Source } from './scope.ts';
 
-type Work = 'module' | 'project' | 'call' | 'repeated-call';
+type Work = 'module' | 'project' | 'typed-project' | 'call' | 'repeated-call';
 
 /** Steps on the path that is surely taken, and steps under conditions that could not be decided. */
 interface Steps {
@@ -11,10 +11,15 @@ interface Steps {
 
 const CERTAIN = Symbol('certain');
 const TOTAL_STEPS = 4_000_000;
-const FEWEST_STEPS = 1500;
+/** The compiler follows values through the project's TypeScript, so calls within it get a small part of the total. */
+const TYPED_STEPS = 150_000;
+/** Past the total, each function still gets the fewest steps, until this many have been taken in all. */
+const MOST_STEPS = 2 * TOTAL_STEPS;
+const FEWEST_STEPS = { untyped: 1500, typed: 50 };
 const STEPS: Record<Work, Steps> = {
   module: { certain: 1_000_000, doubtful: 30_000 },
   project: { certain: 50_000, doubtful: 20_000 },
+  'typed-project': { certain: 20_000, doubtful: 10_000 },
   call: { certain: 40_000, doubtful: 3000 },
   'repeated-call': { certain: 8000, doubtful: 500 },
 };
@@ -27,7 +32,7 @@ export class Budget {
   readonly #lastGuess = new Map<string | typeof CERTAIN | undefined, number>();
   readonly #askedForBrowser = new Set<Source>();
   readonly #heap: Heap;
-  #total = TOTAL_STEPS;
+  readonly #spent = { total: 0, typed: 0 };
   #left: Steps = { ...STEPS.project };
   #depth = 0;
   #kind: Work = 'project';
@@ -43,6 +48,11 @@ export class Budget {
 
   get isSpent(): boolean {
     return (this.isDoubtful ? this.#left.doubtful : this.#left.certain) <= 0;
+  }
+
+  /** No further function is to be started. */
+  get isExhausted(): boolean {
+    return this.#spent.total >= MOST_STEPS;
   }
 
   guess(source: Source | undefined): void {
@@ -64,21 +74,29 @@ export class Budget {
   spend(steps: number): void {
     if (this.isDoubtful) this.#left.doubtful -= steps;
     else this.#left.certain -= steps;
-    this.#total -= steps;
+    this.#spent.total += steps;
+    if (this.#kind === 'typed-project') this.#spent.typed += steps;
   }
 
   /** Gives a piece of work steps of its own. All but a module's share shrink as the total is used up. */
   allot<T>(kind: Work, work: () => T): T {
     const [left, depth, outer] = [this.#left, this.#depth, this.#kind];
     this.#kind = kind;
-    const scale = kind === 'module' ? 1 : Math.max(0, this.#total / TOTAL_STEPS) ** 2;
-    const share = (steps: number): number => Math.max(Math.min(steps, FEWEST_STEPS), steps * scale);
-    this.#left = { certain: share(STEPS[kind].certain), doubtful: share(STEPS[kind].doubtful) };
+    this.#left = this.#shareFor(kind);
     this.#depth = this.#heap.depth;
     try {
       return work();
     } finally {
       [this.#left, this.#depth, this.#kind] = [left, depth, outer];
     }
+  }
+
+  #shareFor(kind: Work): Steps {
+    const isTyped = kind === 'typed-project';
+    const used = isTyped ? this.#spent.typed / TYPED_STEPS : this.#spent.total / TOTAL_STEPS;
+    const scale = kind === 'module' ? 1 : Math.max(0, 1 - used) ** 2;
+    const fewest = FEWEST_STEPS[isTyped ? 'typed' : 'untyped'];
+    const share = (steps: number): number => Math.max(Math.min(steps, fewest), steps * scale);
+    return { certain: share(STEPS[kind].certain), doubtful: share(STEPS[kind].doubtful) };
   }
 }

@@ -8,13 +8,19 @@ import { ownCell } from './properties.ts';
 import type { Source } from './scope.ts';
 import { type Closure, type Shape, UNKNOWN, Unknown, type Value, isCallable, present } from './values.ts';
 
+export interface Exploration {
+  machine: Machine;
+  /** The files with a function that was not followed, because all steps had been taken. */
+  unfinished: Set<Source>;
+}
+
 /**
  * Follows the top level of each file, and then each function of the project, since any of them may be called. That is
  * done twice: the second time, a function sees the state that the others leave behind.
  */
-export function explore(host: ModuleHost, entries: Source[]): Machine {
+export function explore(host: ModuleHost, entries: Source[]): Exploration {
   const explorer = new Explorer(host, new Set(entries));
-  const { machine } = explorer;
+  const { machine, unfinished } = explorer;
   const { functions, callbacks } = machine.observer;
   for (const source of entries) machine.modules.enter(source);
   for (const callee of functions) explorer.follow(callee, false);
@@ -23,11 +29,12 @@ export function explore(host: ModuleHost, entries: Source[]): Machine {
     if (!seen.has(callee.closure?.node)) explorer.follow(callee, true);
     seen.add(callee.closure?.node);
   }
-  return machine;
+  return { machine, unfinished };
 }
 
 class Explorer {
   readonly machine: Machine;
+  readonly unfinished = new Set<Source>();
   readonly #host: ModuleHost;
   readonly #affected: Set<Source>;
   readonly #instances = new Map<Shape, Value>();
@@ -46,6 +53,7 @@ class Explorer {
     const { source, frame } = closure.scope;
     // A function in another file only matters where a target's value can have reached it.
     if (!this.#affected.has(source) && !frame.callee && !m.observer.callbacks.has(callee)) return;
+    if (m.budget.isExhausted) return void this.unfinished.add(source);
     const parameters = parametersOf(this.#host, closure);
     const standIns = parameters.map((one) => (usesStandIns ? this.#standIn(callee, one) : undefined));
     const args = this.#argumentsFor(callee, parameters).map((unknown, index) => standIns[index] ?? unknown);
@@ -55,7 +63,7 @@ class Explorer {
       return m.heap.maybe(() => m.call(callee, self, args))[0];
     };
     m.observer.isPresuming = parameters.some(({ isAnnotated }, index) => standIns[index] && !isAnnotated);
-    m.budget.allot('project', () => m.within(source, work));
+    m.budget.allot(/\.[cm]?tsx?$/.test(source.path) ? 'typed-project' : 'project', () => m.within(source, work));
     m.observer.isPresuming = false;
   }
 
