@@ -11,11 +11,14 @@ interface Steps {
 
 const CERTAIN = Symbol('certain');
 const TOTAL_STEPS = 4_000_000;
-/** The compiler follows values through the project's TypeScript, so calls within it get a small part of the total. */
-const TYPED_STEPS = 150_000;
+/**
+ * Work that seldom shows anything new gets a small part of the total: the compiler already follows values through the
+ * project's TypeScript, and a repeated call has worked before.
+ */
+const RATIONS: Partial<Record<Work, number>> = { 'typed-project': 150_000, 'repeated-call': 150_000 };
 /** Past the total, each function still gets the fewest steps, until this many have been taken in all. */
 const MOST_STEPS = 2 * TOTAL_STEPS;
-const FEWEST_STEPS = { untyped: 1500, typed: 50 };
+const FEWEST_STEPS = { usual: 1500, rationed: 50 };
 const STEPS: Record<Work, Steps> = {
   module: { certain: 1_000_000, doubtful: 30_000 },
   project: { certain: 50_000, doubtful: 20_000 },
@@ -32,7 +35,8 @@ export class Budget {
   readonly #lastGuess = new Map<string | typeof CERTAIN | undefined, number>();
   readonly #askedForBrowser = new Set<Source>();
   readonly #heap: Heap;
-  readonly #spent = { total: 0, typed: 0 };
+  readonly #spentOn: Record<Work, number> = { module: 0, project: 0, 'typed-project': 0, call: 0, 'repeated-call': 0 };
+  #spent = 0;
   #left: Steps = { ...STEPS.project };
   #depth = 0;
   #kind: Work = 'project';
@@ -52,7 +56,7 @@ export class Budget {
 
   /** No further function is to be started. */
   get isExhausted(): boolean {
-    return this.#spent.total >= MOST_STEPS;
+    return this.#spent >= MOST_STEPS;
   }
 
   guess(source: Source | undefined): void {
@@ -74,8 +78,8 @@ export class Budget {
   spend(steps: number): void {
     if (this.isDoubtful) this.#left.doubtful -= steps;
     else this.#left.certain -= steps;
-    this.#spent.total += steps;
-    if (this.#kind === 'typed-project') this.#spent.typed += steps;
+    this.#spent += steps;
+    this.#spentOn[this.#kind] += steps;
   }
 
   /** Gives a piece of work steps of its own. All but a module's share shrink as the total is used up. */
@@ -92,10 +96,10 @@ export class Budget {
   }
 
   #shareFor(kind: Work): Steps {
-    const isTyped = kind === 'typed-project';
-    const used = isTyped ? this.#spent.typed / TYPED_STEPS : this.#spent.total / TOTAL_STEPS;
+    const ration = RATIONS[kind];
+    const used = ration ? this.#spentOn[kind] / ration : this.#spent / TOTAL_STEPS;
     const scale = kind === 'module' ? 1 : Math.max(0, 1 - used) ** 2;
-    const fewest = FEWEST_STEPS[isTyped ? 'typed' : 'untyped'];
+    const fewest = FEWEST_STEPS[ration ? 'rationed' : 'usual'];
     const share = (steps: number): number => Math.max(Math.min(steps, fewest), steps * scale);
     return { certain: share(STEPS[kind].certain), doubtful: share(STEPS[kind].doubtful) };
   }
