@@ -18,7 +18,14 @@ const TOTAL_STEPS = 4_000_000;
 const RATIONS: Partial<Record<Work, number>> = { 'typed-project': 150_000, 'repeated-call': 150_000 };
 /** Past the total, each function still gets the fewest steps, until this many have been taken in all. */
 const MOST_STEPS = 2 * TOTAL_STEPS;
-const FEWEST_STEPS = { usual: 1500, rationed: 50 };
+/** A function of the project always needs a few, or its own body would be passed over. */
+const FEWEST_STEPS: Record<Work, number> = {
+  module: 0,
+  project: 1500,
+  'typed-project': 50,
+  call: 1500,
+  'repeated-call': 0,
+};
 const STEPS: Record<Work, Steps> = {
   module: { certain: 1_000_000, doubtful: 30_000 },
   project: { certain: 50_000, doubtful: 20_000 },
@@ -99,7 +106,7 @@ export class Budget {
     const ration = RATIONS[kind];
     const used = ration ? this.#spentOn[kind] / ration : this.#spent / TOTAL_STEPS;
     const scale = kind === 'module' ? 1 : Math.max(0, 1 - used) ** 2;
-    const fewest = FEWEST_STEPS[ration ? 'rationed' : 'usual'];
+    const fewest = FEWEST_STEPS[kind];
     const share = (steps: number): number => Math.max(Math.min(steps, fewest), steps * scale);
     return { certain: share(STEPS[kind].certain), doubtful: share(STEPS[kind].doubtful) };
   }
