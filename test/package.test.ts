@@ -57,7 +57,7 @@ test('the library is typed', async () => {
     "import { list } from 'apm-planner';\nconst { candidates } = await list();\nexport const name: number = candidates[0].name;\n";
   writeFiles(consumer, { 'use.ts': source });
   const compiler = [
-    resolve('node_modules/typescript-native/bin/tsc'),
+    resolve('node_modules/typescript/bin/tsc'),
     '--noEmit',
     '--module',
     'nodenext',

@@ -30,7 +30,7 @@ const options = {
   minifyWhitespace: true,
   minifySyntax: true,
   legalComments: 'none',
-  external: ['typescript-native'],
+  external: ['typescript'],
   // Set at bundle time only: in the environment it would make a child npm leave out devDependencies.
   define: { 'process.env.NODE_ENV': '"production"' },
   banner: { js: commonJsScope },
@@ -52,6 +52,6 @@ writeFileSync(
 );
 
 if (process.argv.includes('--types')) {
-  const compiler = 'node_modules/typescript-native/bin/tsc';
+  const compiler = 'node_modules/typescript/bin/tsc';
   runOrExit([compiler, '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types']);
 }

@@ -26,6 +26,7 @@ export interface ListOptions extends ProjectOptions {
 const PENDING = { code: 'pending', message: 'not looked up yet' };
 const NOT_SCANNED: UsageIndex = { imports: [], uses: [], tooling: [], warnings: [] };
 const UPDATE_INTERVAL_MS = 150;
+const IDLE_PER_UPDATE = 10;
 
 /** Ranked upgrade candidates. */
 export async function list(options: ListOptions = {}): Promise<ListReport> {
@@ -59,14 +60,21 @@ export async function list(options: ListOptions = {}): Promise<ListReport> {
     reachOf = reachFinder(project, usage);
   };
 
-  update();
-  const timer = options.onUpdate && setInterval(update, UPDATE_INTERVAL_MS);
+  let timer: NodeJS.Timeout | undefined;
+  // A long list is updated less often, so that most of the time is left for keys.
+  const keepUpdating = (): void => {
+    const started = performance.now();
+    update();
+    timer = setTimeout(keepUpdating, Math.max(UPDATE_INTERVAL_MS, (performance.now() - started) * IDLE_PER_UPDATE));
+  };
+
+  if (options.onUpdate) keepUpdating();
   try {
     // Every root's settings come first, so that the budget always runs out at the same name.
     await Promise.all(roots.map(context.registryOf));
     await Promise.all([...rows.map(lookUp), scan()]);
   } finally {
-    clearInterval(timer);
+    clearTimeout(timer);
   }
   return report();
 }

@@ -76,7 +76,6 @@ async function firstFrame({ runs, newEnvironment }, title, cwd, text) {
 async function session(bench) {
   await firstFrame(bench, 'first frame with rows', copyOfDemo(bench), '@types/node');
   const cwd = generated(bench, { ...MONOREPO, names: 2000 });
-  runOnce(apmList(cwd, listsGenerated), bench.newEnvironment());
   const latencies = await keyLatencies(APM, cwd, bench.newEnvironment(), GENERATED_PREFIX);
   report('a key, 2,000 rows, during look-ups and the scan', [
     { label: '95th percentile', ms: percentile(latencies, 0.95) },

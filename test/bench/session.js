@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
 import pty from '@lydell/node-pty';
 
 /** Starts a program on a pseudo-terminal. `until` gives the time at which its output next matches. */
@@ -10,7 +11,7 @@ function start([file, ...args], cwd, env) {
     new Promise((resolve, reject) => {
       let output = '';
       const listener = terminal.onData((data) => {
-        if (!matches((output += data))) return;
+        if (!matches(stripVTControlCharacters((output += data)))) return;
         listener.dispose();
         resolve(performance.now());
       });
@@ -33,7 +34,7 @@ export async function keyLatencies(command, cwd, env, rowText) {
   terminal.write('/');
   const latencies = [];
   // Each prefix matches every row, so all of them stay in the list.
-  for (let round = 0; round < 6; round++) {
+  for (let round = 0; round < 4; round++) {
     for (let length = 1; length <= rowText.length; length++) {
       await sleep(40);
       const pressed = performance.now();

@@ -5,7 +5,7 @@ import {
   ModuleKind,
   ModuleResolutionKind,
   ScriptTarget,
-} from 'typescript-native/sync';
+} from 'typescript/sync';
 import { stringOf } from '../../host/json.ts';
 import type { Aliases } from '../mount/resolution.ts';
 import type { WrittenOptions } from './tsconfig-chain.ts';

@@ -1,5 +1,5 @@
-import { serverFS } from 'typescript-native/fs';
-import { API } from 'typescript-native/sync';
+import { serverFS } from 'typescript/fs';
+import { API } from 'typescript/sync';
 import { scriptsIn } from '../../usage/analyzers.ts';
 import type { Mount } from '../mount/mount.ts';
 

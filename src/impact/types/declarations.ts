@@ -6,8 +6,8 @@ import {
   isNewExpression,
   isPropertyAccessExpression,
   isVariableDeclaration,
-} from 'typescript-native/ast';
-import { type NodeHandle, type Symbol as TypeSymbol, SymbolFlags } from 'typescript-native/sync';
+} from 'typescript/ast';
+import { type NodeHandle, type Symbol as TypeSymbol, SymbolFlags } from 'typescript/sync';
 import type { TypedProgram } from './typed-program.ts';
 
 /** Something that a package declares. */

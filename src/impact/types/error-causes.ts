@@ -4,8 +4,8 @@ import {
   isImportSpecifier,
   isPropertyAccessExpression,
   isStringLiteral,
-} from 'typescript-native/ast';
-import type { Diagnostic } from 'typescript-native/sync';
+} from 'typescript/ast';
+import type { Diagnostic } from 'typescript/sync';
 import { packageNameOf } from '../../usage/module-references.ts';
 import type { Sides } from '../job.ts';
 import { type Declared, calleesAround, declaredAt, typeDeclaredAt } from './declarations.ts';

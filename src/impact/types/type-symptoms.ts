@@ -1,5 +1,5 @@
-import { isIdentifier } from 'typescript-native/ast';
-import { type Diagnostic, flattenDiagnosticMessage } from 'typescript-native/sync';
+import { isIdentifier } from 'typescript/ast';
+import { type Diagnostic, flattenDiagnosticMessage } from 'typescript/sync';
 import { groupBy } from '../../host/collections.ts';
 import { tagText } from '../deprecation-tag.ts';
 import type { Sides, Symptom } from '../job.ts';

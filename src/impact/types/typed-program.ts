@@ -1,5 +1,5 @@
-import { type Node, getTokenAtPosition, isQualifiedName } from 'typescript-native/ast';
-import { type Checker, type Diagnostic, type Program, TypeFlags, isRemoteNode } from 'typescript-native/sync';
+import { type Node, getTokenAtPosition, isQualifiedName } from 'typescript/ast';
+import { type Checker, type Diagnostic, type Program, TypeFlags, isRemoteNode } from 'typescript/sync';
 import { remembered } from '../../host/collections.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Config } from '../source/configs.ts';
