@@ -1,1 +1,0 @@
-export { type SourceExcerpt, sourceAround } from '../project-files.ts';

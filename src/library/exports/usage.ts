@@ -1,2 +1,0 @@
-export type { UsageReport } from '../../usage/usage.schema.ts';
-export { type UsageOptions, usage } from '../usage.ts';
