@@ -1,8 +1,5 @@
 #!/usr/bin/env node
-import module from 'node:module';
+import { createRequire } from 'node:module';
 
-// From Node 22 on, later runs skip compiling the program.
-module.enableCompileCache?.();
-
-const { main } = await import('../dist/cli.js');
-await main(process.argv.slice(2));
+const { loadChunk } = createRequire(import.meta.url)('../dist/chunk-loader.cjs');
+await loadChunk('cli.cjs').main(process.argv.slice(2));

@@ -2,13 +2,13 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
+import { writeChunks } from './chunks.js';
 import { bundledLicences } from './licences.js';
 import { patches } from './patches.js';
 import { repository, runOrExit } from './repository.js';
 import { startUpChunk } from './start-up-chunk.js';
 
 const dist = join(repository, 'dist');
-const workers = globSync('src/**/*.worker.ts', { cwd: repository });
 
 // Bundled CommonJS expects these names, and an ES module has none of them.
 const commonJsScope = [
@@ -16,13 +16,10 @@ const commonJsScope = [
   'const require = __createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;',
 ].join('\n');
 
-rmSync(dist, { recursive: true, force: true });
 const options = {
   absWorkingDir: repository,
   outdir: dist,
-  chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
-  splitting: true,
   format: 'esm',
   platform: 'node',
   mainFields: ['module', 'main'],
@@ -33,22 +30,31 @@ const options = {
   external: ['typescript'],
   // Set at bundle time only: in the environment it would make a child npm leave out devDependencies.
   define: { 'process.env.NODE_ENV': '"production"' },
-  banner: { js: commonJsScope },
   metafile: true,
   logLevel: 'warning',
 };
-const workerEntries = Object.fromEntries(workers.map((file) => [`workers/${basename(file, '.worker.ts')}`, file]));
-const bundles = await Promise.all([
+
+const workerEntries = Object.fromEntries(
+  globSync('src/**/*.worker.ts', { cwd: repository }).map((file) => [`workers/${basename(file, '.worker.ts')}`, file]),
+);
+
+rmSync(dist, { recursive: true, force: true });
+const [program, workers] = await Promise.all([
   build({
     ...options,
     entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    splitting: true,
+    outExtension: { '.js': '.cjs' },
+    write: false,
     plugins: [patches, startUpChunk],
   }),
-  build({ ...options, entryPoints: workerEntries, splitting: false, plugins: [patches] }),
+  build({ ...options, entryPoints: workerEntries, banner: { js: commonJsScope }, plugins: [patches] }),
+  build({ ...options, entryPoints: ['src/host/chunk-loader.ts'], format: 'cjs', outExtension: { '.js': '.cjs' } }),
 ]);
+await writeChunks(dist, program);
 writeFileSync(
   join(dist, 'LICENSES.txt'),
-  bundledLicences(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
+  bundledLicences([program, workers].flatMap(({ metafile }) => Object.keys(metafile.inputs))),
 );
 
 if (process.argv.includes('--types')) {

@@ -5,12 +5,23 @@ import { repository } from './repository.js';
 // Printable ASCII, and the session's own glyphs. Each is one code unit, one grapheme and one column wide.
 const SIMPLE = String.raw`\u0020-\u007E·–…†←-↓─-╿▏○●✓✗❯⠀-⣿`;
 
-/** For each file of a dependency, the exact texts to replace. All but the first make Ink's frames quicker. */
+/** For each file of a dependency, the exact texts to replace. All but the first make Ink start or draw sooner. */
 const REPLACEMENTS = {
   // Ink hooks exit with an older signal-exit, and unhooking that also drops apm's hooks, which remove staging folders.
   'ink/build/ink.js': [['signalExit(this.unmount, { alwaysLast: false })', 'noop']],
-  // Yoga fetches its own inlined WebAssembly, which loads all of Node's HTTP client.
-  'yoga-layout/dist/binaries/yoga-wasm-base64-esm.js': [['"function"!=typeof fetch', 'true']],
+  // A script can't await at its top level. Ink does so only for its devtools, and Yoga for its inlined WebAssembly.
+  'ink/build/reconciler.js': [
+    ["await import('./devtools.js');", ''],
+    ['await loadPackageJson()', '{}'],
+  ],
+  'yoga-layout/dist/src/index.js': [['await loadYoga()', 'loadYoga()']],
+  'yoga-layout/dist/binaries/yoga-wasm-base64-esm.js': [
+    [
+      'if(h.instantiateWasm)try{',
+      'return a(new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(H.slice(37),"base64")),d));if(h.instantiateWasm)try{',
+    ],
+    ['return loadYoga.ready', 'return h'],
+  ],
   // Parsing the emoji pattern is slow, and so is starting a segmenter. Simple text needs neither.
   'string-width/index.js': [
     [String.raw`const rgiEmojiRegex = /^\p{RGI_Emoji}$/v;`, 'let rgiEmojiRegex;'],
@@ -43,8 +54,6 @@ const REPLACEMENTS = {
 export const patches = {
   name: 'patches',
   setup(build) {
-    // Ink loads its devtools only under DEV=true, and they are not installed.
-    build.onResolve({ filter: /^react-devtools-core$/ }, ({ path }) => ({ path, namespace: 'empty' }));
     build.onLoad({ filter: /.*/, namespace: 'empty' }, () => ({ contents: 'export default {}' }));
 
     // pacote uses these to run a package's scripts and to verify provenance. apm does neither.
@@ -54,6 +63,9 @@ export const patches = {
     build.onResolve({ filter: /^@npmcli\/(package-json|map-workspaces)$/ }, ({ path, importer }) =>
       importer.includes(join('@npmcli', 'config')) ? { path, namespace: 'empty' } : undefined,
     );
+
+    // Half a megabyte of character tables, for a way to read a body that apm never uses.
+    build.onResolve({ filter: /^iconv-lite$/ }, ({ path }) => ({ path, namespace: 'empty' }));
 
     // apm has a cache of its own, and gives the HTTP client no folder for one.
     build.onResolve({ filter: /^cacache$/ }, ({ path, importer }) =>

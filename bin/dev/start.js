@@ -12,8 +12,8 @@ process.chdir(process.env.INIT_CWD ?? repository);
 const args = process.argv.slice(2);
 if (!args.some((arg) => arg === '--cwd' || arg.startsWith('--cwd='))) args.push('--cwd', copyOfDemo());
 
-const { main } = await import('../../dist/cli.js');
-await main(args);
+process.argv.splice(2, Infinity, ...args);
+await import('../apm.js');
 
 function copyOfDemo() {
   const demo = join(repository, 'test/demo');

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { diagnostic } from '../host/diagnostic.schema.ts';
 import { finding } from '../impact/findings.schema.ts';
 import { packageChange, target } from '../plan/resolution.schema.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { diagnostic } from '../host/diagnostic.schema.ts';
 import { freshness } from '../registry/freshness.schema.ts';
 import { versionSource } from './list.schema.ts';

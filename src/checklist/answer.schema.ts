@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const MAX_ACTIONS = 4;
 export const MAX_EXCERPT = 500;

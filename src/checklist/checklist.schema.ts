@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { site } from '../impact/findings.schema.ts';
 
 export const checklistItem = z.object({

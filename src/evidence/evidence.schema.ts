@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A text that a package's maintainers, or the user, wrote about a release. */
 export const evidenceRecord = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Something that the user should know, and that does not stop the run. */
 export const diagnostic = z.object({ code: z.string(), message: z.string() });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const config = z.object({
   schemaVersion: z.literal(1),

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { notesGap } from '../evidence/evidence.schema.ts';
 
 export const site = z.object({ file: z.string(), line: z.number(), column: z.number() });

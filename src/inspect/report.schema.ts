@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { diagnostic } from '../host/diagnostic.schema.ts';
 import { blocker } from '../plan/resolution.schema.ts';
 import { stage, target } from './snapshot/snapshot.schema.ts';

@@ -1,5 +1,5 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { listReport } from '../candidates/list.schema.ts';
 import { statusReport } from '../candidates/status.schema.ts';
 import { check } from '../library/check.ts';

@@ -1,6 +1,6 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ownVersion } from '../host/own-version.ts';
 import { queryRequest } from '../inspect/protocol.schema.ts';
 import type { ProjectOptions } from '../library/context.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { checklistItem } from '../checklist/checklist.schema.ts';
 import { evidenceRecord } from '../evidence/evidence.schema.ts';
 import { diagnostic } from '../host/diagnostic.schema.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { checklistItem } from '../checklist/checklist.schema.ts';
 import { diagnostic } from '../host/diagnostic.schema.ts';
 import { coverage, finding } from '../impact/findings.schema.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const specifierEdit = z.object({
   file: z.string(),

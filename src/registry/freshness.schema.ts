@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The only part of a document that may differ between two runs on the same inputs. */
 export const freshness = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { finding } from '../../impact/findings.schema.ts';
 import { blocker, target } from '../../plan/resolution.schema.ts';
 import { applySummary } from '../apply.schema.ts';

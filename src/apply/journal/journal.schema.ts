@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const change = z.object({
   path: z.string().describe('Relative to the project'),

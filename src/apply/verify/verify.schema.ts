@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { coverage, finding } from '../../impact/findings.schema.ts';
 
 const verdict = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { digestOfValue } from '../../host/digest.ts';
 import { selectorAnswer } from '../answer.schema.ts';
 import { PRESENTATION } from '../presentation.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { digestOfValue } from '../../host/digest.ts';
 import { fetchText } from '../../host/fetch-text.ts';
 import { objectOf, stringOf } from '../../host/json.ts';
