@@ -1,6 +1,7 @@
 import { uniqueBy } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
 import type { Moves } from '../managers/resolver.ts';
+import { estimateWarnings } from '../plan/estimate-warnings.ts';
 import { estimate } from '../plan/estimate.ts';
 import { settle } from '../plan/fixed-point.ts';
 import { packageChanges } from '../plan/lock-audit.ts';
@@ -15,12 +16,6 @@ import type { Context } from './context.ts';
 import { type SelectionOptions, openStaging, placeSelections, searchSettings } from './selections.ts';
 
 export type { SelectionOptions };
-
-const ESTIMATED = {
-  code: 'estimated-resolution',
-  message:
-    'The versions of transitive packages come from published manifests, and not from a run of the package manager.',
-};
 
 /**
  * Resolves selections for analysis. Whatever would block a plan is in the result, and where it keeps the manager from
@@ -87,7 +82,7 @@ export async function resolveUpgrade(
       ...chosen.warnings,
       ...(settled?.warnings ?? []),
       ...unknown,
-      ...(isEstimated ? [ESTIMATED] : []),
+      ...(isEstimated ? estimateWarnings(after) : []),
     ],
   };
 }

@@ -29,12 +29,10 @@ const EDGE_KINDS: Record<string, EdgeKind> = { devDependencies: 'dev', optionalD
  * that still fits and takes the newest otherwise, as the managers do. No plan is ever made from it.
  */
 export async function estimate(start: Inventory, moves: Moves, registry: Registry): Promise<Resolved> {
-  const instances = new Map(
-    [...(start.lock?.graph?.instances ?? [])].map(([id, instance]) => [
-      id,
-      { ...instance, location: null } as Instance,
-    ]),
-  );
+  const today = [...(start.lock?.graph?.instances.values() ?? [])];
+  const instances = new Map<string, Instance>(today.map((one) => [one.id, { ...one, location: null }]));
+  // The oldest locks list versions, and not who needs which.
+  const hasEdges = start.lock?.graph?.recordsPeers || today.some(({ edges }) => edges.length > 0);
   const locked = groupBy(
     [...instances.values()].filter(({ source, bundled }) => source === 'registry' && !bundled),
     ({ name }) => name,
@@ -53,7 +51,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
   const declaredVersions = groupBy(direct, ({ dependency }) => dependency.declaration.name);
 
   function idOf(name: string, version: string): string {
-    const existing = locked.get(name)?.find((instance) => instance.version === version);
+    const existing = hasEdges ? locked.get(name)?.find((instance) => instance.version === version) : undefined;
     const id = existing?.id ?? labelOf({ name, version });
     if (!existing) remembered(added, id, () => add(id, name, version));
     return id;
@@ -110,7 +108,8 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
   function edgeOf({ declaration, instance, source }: DirectDependency, version: string | null): Edge {
     const { name, field, range, specifier } = declaration;
     const edge = { name, kind: EDGE_KINDS[field] ?? 'dependency', range };
-    if (instance && (source !== 'registry' || instance.version === version)) return { ...edge, to: instance.id };
+    if (instance && (source !== 'registry' || (hasEdges && instance.version === version)))
+      return { ...edge, to: instance.id };
     if (source === 'registry')
       return {
         ...edge,
