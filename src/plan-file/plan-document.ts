@@ -8,7 +8,7 @@ import type { Inventory } from '../inventory/inventory.ts';
 import { DEFAULT_MANAGER } from '../managers/known-managers.ts';
 import type { LockGraph } from '../managers/lock-graph.ts';
 import type { Baseline } from '../plan/baseline.ts';
-import type { Settled } from '../plan/fixed-point.ts';
+import type { Settled } from '../plan/round.ts';
 import { packageChanges } from '../plan/lock-audit.ts';
 import type { Rewrite } from '../plan/staging/edits.ts';
 import { inputDigests } from '../plan/staging/inputs.ts';

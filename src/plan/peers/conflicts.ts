@@ -20,6 +20,9 @@ export interface Conflict extends PeerConflict {
 
 const CONFLICTS_NAMED = 3;
 
+/** Every round of a plan is held against the same baseline. */
+const conflictsToday = new WeakMap<LockGraph, Conflict[]>();
+
 /** The conflicts that a resolution brings, and warnings for those that the project already had. */
 export function conflictsIn(
   { root, graph }: Baseline,
@@ -31,10 +34,10 @@ export function conflictsIn(
     `${dependent.name} ${range} ${labelOf(provider)}`;
   const marksOf = (conflict: Conflict, workspace: string): string[] =>
     [keyOf(conflict), mismatchOf(conflict)].map((key) => `${workspace} ${key}`);
+  const before = conflictsToday.get(graph) ?? routedConflicts(root, graph);
+  conflictsToday.set(graph, before);
   const old = new Set(
-    routedConflicts(root, graph).flatMap((conflict) =>
-      conflict.routes.flatMap(({ workspace }) => marksOf(conflict, workspace)),
-    ),
+    before.flatMap((conflict) => conflict.routes.flatMap(({ workspace }) => marksOf(conflict, workspace))),
   );
 
   const all = sortedBy(routedConflicts(root, after), keyOf, ({ provider }) => provider.version);

@@ -1,0 +1,127 @@
+import { uniqueBy } from '../host/collections.ts';
+import type { Task } from '../host/task.ts';
+import type { Moves } from '../managers/resolver.ts';
+import type { Baseline } from './baseline.ts';
+import { blocker } from './blockers.ts';
+import { tooYoung, unknownSources, unselectedMoves } from './lock-audit.ts';
+import { conflictsIn, missingPeers } from './peers/conflicts.ts';
+import { judgeConflicts } from './peers/peer-blockers.ts';
+import { withPeers } from './peers/published-peers.ts';
+import type { Planner, PlannerTarget } from './planners/planner.ts';
+import { hostBlockers, platformWarnings, readPublished } from './planners/published.ts';
+import { grantRequests } from './planners/requests.ts';
+import type { Blocker, Target } from './resolution.schema.ts';
+import type { Resolved } from './staging/staging.ts';
+import { type Choice, type Choosing, choosing, withChoices } from './targets/choice.ts';
+import { workFor } from './targets/moves.ts';
+import { chooseSelected } from './targets/selected.ts';
+import { parseSelection } from './targets/selection.ts';
+import { settingBlockers, withLikelyCauses } from './targets/settings.ts';
+
+export interface RoundSettings extends Task {
+  resolve(moves: Moves): Promise<Resolved | Blocker[]>;
+  planners: Planner[];
+  keepOperator: boolean;
+  withCompanions: boolean;
+  /** Resolve even what a patch or an override rules out, for analysis. */
+  despiteSettings: boolean;
+}
+
+export interface Settled extends Choosing {
+  targets: Target[];
+  /** The last resolution, of exactly `targets`. Null where there is none. */
+  resolved: Resolved | null;
+}
+
+interface Round extends RoundSettings {
+  number: number;
+  baseline: Baseline;
+  choices: Choice[];
+}
+
+/** What the resolver made of a round's choices, with what their packages publish. */
+interface Resolution {
+  resolved: Resolved;
+  published: PlannerTarget[];
+  notes: Choosing;
+}
+
+/** Resolves the choices, asks the planners, and judges the result. `additions` are the choices for one more round. */
+export async function runRound(round: Round): Promise<{ settled: Settled; additions: Choice[] }> {
+  const { baseline, choices } = round;
+  const { moves, targets, warnings } = await workFor(baseline, choices, round.keepOperator);
+  const ruledOut = choices.flatMap((choice) => settingBlockers(baseline, choice, choices));
+  const end = (resolved: Resolved | null, ...parts: Partial<Choosing>[]): Settled => {
+    const all = choosing({ warnings, blockers: ruledOut }, ...parts);
+    return { ...all, choices, targets, resolved, blockers: uniqueBy(all.blockers, ({ message }) => message) };
+  };
+  if (ruledOut.length > 0 && !round.despiteSettings) return { settled: end(null), additions: [] };
+
+  const resolution = await resolveMoves(round, moves, targets);
+  if (Array.isArray(resolution)) return { settled: end(null, { blockers: resolution }), additions: [] };
+  const granted = await askPlanners(round, resolution);
+  const verdict = await judge(round, resolution, granted);
+  return { settled: end(resolution.resolved, granted, resolution.notes, verdict), additions: verdict.choices };
+}
+
+async function resolveMoves(round: Round, moves: Moves, targets: Target[]): Promise<Resolution | Blocker[]> {
+  const { baseline, choices } = round;
+  // Both must end before either may throw, or a stage would be left running.
+  const work = [
+    round.resolve(moves),
+    Promise.all(targets.map((target) => readPublished(baseline.registry, target))),
+  ] as const;
+  await Promise.allSettled(work);
+  const [result, read] = await Promise.all(work);
+  const published = read.map(({ target }) => target);
+  const tooNew = hostBlockers(published);
+  if (Array.isArray(result))
+    return tooNew.length > 0 ? tooNew : result.map((failure) => withLikelyCauses(baseline, choices, failure));
+
+  const { graph, unknown } = await withPeers(result.graph, baseline.registry);
+  const notes = choosing(...read, { unknown, blockers: tooNew, warnings: platformWarnings(baseline.root, published) });
+  return { resolved: { ...result, graph }, published, notes };
+}
+
+async function askPlanners(round: Round, { resolved, published }: Resolution): Promise<Choosing> {
+  const { baseline, choices, planners, signal } = round;
+  const input = { round: round.number, targets: published, before: baseline.graph, after: resolved.graph, signal };
+  const requests = await Promise.all(planners.map((planner) => planner.requests(input)));
+  return grantRequests(baseline, choices, requests.flat());
+}
+
+/** Its choices are what must be added. Where there are none, its blockers are the last word on the resolution. */
+async function judge(round: Round, { resolved, published, notes }: Resolution, granted: Choosing): Promise<Choosing> {
+  const { baseline, choices, withCompanions } = round;
+  const { graph: after, peerRefusal } = resolved;
+  const { fresh, inherited } = conflictsIn(baseline, after);
+  const warnings = [...inherited, ...missingPeers(baseline, after), ...unselectedMoves(baseline, after, published)];
+
+  const offered = withCompanions ? await acceptedRemedies(baseline, granted.blockers) : [];
+  if (offered.length === 0 && granted.blockers.length + notes.blockers.length > 0) return choosing({ warnings });
+  const requested = [...granted.choices, ...offered];
+  const judged =
+    requested.length === 0 || withCompanions
+      ? await judgeConflicts(baseline, withChoices(choices, requested), fresh)
+      : null;
+  const additions = withChoices(requested, withCompanions ? (judged?.companions ?? []) : []);
+  if (additions.length > 0) return choosing({ warnings, choices: additions });
+
+  const isUnexplained = peerRefusal !== null && fresh.length + inherited.length === 0;
+  const refusal = isUnexplained ? [blocker('resolver-failed', peerRefusal)] : [];
+  return choosing({
+    blockers: [...(judged?.blockers ?? []), ...unknownSources(baseline, after), ...refusal],
+    warnings: [...warnings, ...(await tooYoung(baseline, after))],
+  });
+}
+
+async function acceptedRemedies(baseline: Baseline, blockers: Blocker[]): Promise<Choice[]> {
+  const accepted = blockers.map(({ remedy, message }) =>
+    chooseSelected(baseline, remedy.map(parseSelection), 'wanted', {
+      origin: 'companion',
+      requestedBy: null,
+      reason: message,
+    }),
+  );
+  return choosing(...(await Promise.all(accepted))).choices;
+}
