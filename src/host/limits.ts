@@ -1,4 +1,4 @@
-const MEBIBYTE = 1024 * 1024;
+export const MEBIBYTE = 1024 * 1024;
 
 /** The largest inputs that apm reads, each far above what real projects have. */
 export const LIMITS = {

@@ -53,7 +53,7 @@ const INSTALL_FIELDS = [
   'cpu',
 ];
 
-const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall'];
+export const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall'];
 
 /** Null where the document is not a packument. */
 export function viewOf<V extends ViewName>(view: V, packument: unknown): Views[V] | null {

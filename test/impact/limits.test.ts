@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { MEBIBYTE, concurrencyOf, reservationOf } from '../../src/impact/workers/memory.ts';
+import { MEBIBYTE } from '../../src/host/limits.ts';
+import { concurrencyOf, reservationOf } from '../../src/impact/workers/memory.ts';
 import { apm } from '../support/apm.ts';
 import { found, lines, upgradeOf } from './checking.ts';
 

@@ -3,6 +3,7 @@ import { type JsonObject, objectOf, parseJsonObject, stringOf } from '../../host
 import type { Instance } from '../../managers/lock-graph.ts';
 import { type Lookup, failed, found } from '../../registry/lookup.ts';
 import { readPackageFiles } from '../../registry/package-store.ts';
+import { INSTALL_SCRIPTS } from '../../registry/packument.ts';
 import type { Registry } from '../../registry/registry.ts';
 
 /** What one version of a package asks of those who install it. */
@@ -12,8 +13,6 @@ export interface Traits {
   node: string | null;
   licence: string | null;
 }
-
-const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall'];
 
 /** From the tarball, which the check has already fetched for a target. */
 export async function traitsInTarball(registry: Registry, instance: Instance): Promise<Lookup<Traits>> {

@@ -1,10 +1,11 @@
 import { messageOf } from '../../host/errors.ts';
+import { MEBIBYTE } from '../../host/limits.ts';
 import type { Side } from '../job.ts';
 import { Disk } from '../mount/disk.ts';
 import { withSlashes } from '../mount/layout.ts';
 import { Mount } from '../mount/mount.ts';
 import { analyseWorkspace } from '../workspace-analysis.ts';
-import { MEBIBYTE, estimateMemory } from './memory.ts';
+import { estimateMemory } from './memory.ts';
 import type { Assignment } from './messages.ts';
 import { receive, send } from './parent-channel.ts';
 

@@ -1,7 +1,6 @@
 import { availableParallelism, freemem, totalmem } from 'node:os';
 import { ApmError } from '../../host/errors.ts';
-
-export const MEBIBYTE = 1024 * 1024;
+import { MEBIBYTE } from '../../host/limits.ts';
 
 /** The share of the available memory that all workers together may take. */
 const SHARE = 0.6;

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { onExit } from 'signal-exit';
+import { MEBIBYTE } from '../../host/limits.ts';
 import { killTree } from '../../host/processes.ts';
 import { workerFile } from '../../host/workers.ts';
 import type { Side, WorkspaceResult } from '../job.ts';
-import { MEBIBYTE } from './memory.ts';
 import type { Assignment, WorkerMessage } from './messages.ts';
 import { residentMemory } from './resident-memory.ts';
 
