@@ -5,6 +5,7 @@ import type { Plan } from '../plan-file/plan.schema.ts';
 import { plannedUpgrade } from '../plan-file/planned-upgrade.ts';
 import { refuseForeignReport, selectionsFromReport, withCheck } from '../plan-file/review.ts';
 import { settle } from '../plan/fixed-point.ts';
+import type { Staging } from '../plan/staging/staging.ts';
 import { lockedBaseline, rootBlockers } from '../plan/start.ts';
 import { choosing } from '../plan/targets/choice.ts';
 import { workFor } from '../plan/targets/moves.ts';
@@ -73,6 +74,7 @@ async function draft(context: Context, options: SelectionOptions): Promise<PlanD
 
   const obstacles = rootBlockers(inventory);
   const baseline = obstacles.length > 0 ? obstacles : await lockedBaseline(inventory, registry, staging);
+  refuseOfflineMiss(staging);
   if (Array.isArray(baseline)) return { ...nothing, ...choosing({ blockers: baseline, warnings }) };
 
   context.task.onProgress?.({ stage: 'lookup', message: 'Looking up the targets' });
@@ -99,14 +101,7 @@ async function draft(context: Context, options: SelectionOptions): Promise<PlanD
     despiteSettings: false,
     resolve: (moves) => staging.resolve(baseline.inventory, moves),
   });
-  const miss =
-    options.offline &&
-    settled.blockers.find(({ code, message }) => code === 'resolver-failed' && /cache|offline|network/i.test(message));
-  if (miss)
-    throw lookupError('all that the manager needs', {
-      code: 'offline',
-      message: 'offline, and not in its cache',
-    });
+  refuseOfflineMiss(staging);
   return {
     ...nothing,
     ...settled,
@@ -114,4 +109,9 @@ async function draft(context: Context, options: SelectionOptions): Promise<PlanD
     baseline,
     managerMajor: staging.managerMajor,
   };
+}
+
+function refuseOfflineMiss({ lacksCache }: Staging): void {
+  if (lacksCache)
+    throw lookupError('all that the manager needs', { code: 'offline', message: 'offline, and not in its cache' });
 }

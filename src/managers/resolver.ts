@@ -15,6 +15,8 @@ export interface Resolver {
    * brings the lock in step with the staged manifests. The planner reads back the lock, and nothing else.
    */
   resolve(stage: Stage, moves: Moves): Promise<void>;
+  /** What the manager prints when it is offline and its cache lacks something. */
+  offlineMiss: RegExp;
   frozenInstall(options: InstallOptions): ManagerCall;
   /** The command line that runs the install scripts which a frozen install skipped. */
   rebuildCommand(options: InstallOptions): string;
@@ -80,6 +82,8 @@ export interface Stage {
   run(call: ManagerCall): Promise<RunResult>;
   /** The same, but a failure is returned. */
   attempt(call: ManagerCall): Promise<RunResult>;
+  /** Ends the resolution as `resolver-failed`, for a cause that the resolver itself has found. */
+  fail(message: string): never;
   /** The manager would refuse this lock for its peers. That blocks the plan where no peer conflict explains it. */
   notePeerRefusal(result: RunResult): void;
 }

@@ -13,3 +13,6 @@ export class Blocked extends Error {
     this.blocker = blocker(code, message);
   }
 }
+
+/** The manager was offline, and its cache lacks something. That says nothing about the upgrade. */
+export class NotCached extends Blocked {}

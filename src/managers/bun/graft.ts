@@ -1,4 +1,3 @@
-import { ApmError } from '../../host/errors.ts';
 import type { JsonObject } from '../../host/json.ts';
 import { LIMITS } from '../../host/limits.ts';
 import { isPeer } from '../lock-graph.ts';
@@ -44,7 +43,7 @@ export function dependencyOf({ tree, key }: Copy, name: string): Copy | null {
  * The tree is walked from the top. Where an owner would find another version, the right one is put directly under it,
  * which can hide nothing from a package that was visited earlier. Bun hoists the result again when it saves the lock.
  */
-export function graft(lock: JsonObject, choose: Chooser): Record<string, Entry> {
+export function graft(lock: JsonObject, choose: Chooser, fail: (message: string) => never): Record<string, Entry> {
   const source = treeOf(lock);
   const copies = new Map([...source].map(([key, entry]): [string, Copy] => [key, { tree: source, key, entry }]));
   const members = [...copies].filter(([key, { entry }]) => memberPathOf(entry) !== null && namesIn(key).length === 1);
@@ -59,7 +58,8 @@ export function graft(lock: JsonObject, choose: Chooser): Record<string, Entry> 
     if (isPeer(requirement) && found !== null && choose(owner, requirement) === null) return found;
 
     const key = childKey(from, requirement.name);
-    if (namesIn(key).length > LIMITS.nesting) throw endlessCycle(wanted);
+    if (namesIn(key).length > LIMITS.nesting)
+      fail(`The versions that ${wanted.entry[0]} needs form a cycle that no node_modules tree can hold.`);
     for (const below of copies.keys()) if (below.startsWith(`${key}/`)) copies.delete(below);
     copies.set(key, wanted);
     return key;
@@ -82,9 +82,4 @@ function requirementsOf(lock: JsonObject, key: string, { entry }: Copy): Require
   if (path === null) return requirementsIn(detailsOf(entry));
   const details = workspaceDetails(lock, path);
   return key === ROOT || key === details.name ? requirementsIn(details) : [];
-}
-
-function endlessCycle({ entry }: Copy): ApmError {
-  const message = `The versions that ${entry[0]} needs form a cycle that no node_modules tree can hold.`;
-  return new ApmError('resolver-failed', message, { exitStatus: 1 });
 }

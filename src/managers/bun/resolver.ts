@@ -1,5 +1,4 @@
 import major from 'semver/functions/major.js';
-import { ApmError } from '../../host/errors.ts';
 import { type JsonObject, objectOf } from '../../host/json.ts';
 import { namesToFollow } from '../followers.ts';
 import type { Lock, ManagedRoot } from '../manager.ts';
@@ -18,6 +17,7 @@ export const bunResolver: Resolver = {
   // Bun's one hook is the security scanner, and a lock does not depend on it.
   untrustedCode: async () => [],
   resolve,
+  offlineMiss: /--offline: /,
   frozenInstall: (options) => ({
     args: [
       'install',
@@ -77,7 +77,7 @@ async function resolve(stage: Stage, moves: Moves): Promise<void> {
   const lock = parseLock({ path: LOCKFILE, text: pins.relax(pinned, JSON.stringify) });
   const choose = chooserFor(moves, namesToFollow(stage.graph, direct), before, lock);
   for (const move of transitive) delete objectOf(workspaceDetails(lock, '.').dependencies)[scaffoldName(move)];
-  stage.write(LOCKFILE, JSON.stringify({ ...lock, packages: graft(lock, choose) }));
+  stage.write(LOCKFILE, JSON.stringify({ ...lock, packages: graft(lock, choose, stage.fail) }));
   await stage.run(call);
   if (original !== null) stage.write(LOCKFILE, inManner(before, stage.read(LOCKFILE) ?? ''));
 }
@@ -94,8 +94,7 @@ function withScaffolds(manifest: JsonObject, moves: TransitiveMove[]): string {
 async function requireOfflineFlag(stage: Stage): Promise<void> {
   const { stdout, stderr } = await stage.attempt({ args: ['install', '--help'] });
   if (`${stdout}${stderr}`.includes(' --offline')) return;
-  const message = `Bun ${stage.managerVersion} has no offline mode. Plan without --offline, or upgrade Bun.`;
-  throw new ApmError('resolver-failed', message, { exitStatus: 1 });
+  stage.fail(`Bun ${stage.managerVersion} has no offline mode. Plan without --offline, or upgrade Bun.`);
 }
 
 /** Takes back what Bun changes in passing: a new `configVersion`, and the registry's address on packages that had none. */

@@ -20,6 +20,7 @@ export const npmResolver: Resolver = {
   }),
   untrustedCode: async () => [],
   resolve,
+  offlineMiss: /\bENOTCACHED\b/,
   frozenInstall: ({ runScripts, offline, registry }) => ({
     args: [
       'ci',

@@ -27,6 +27,7 @@ export const pnpmResolver: Resolver = {
   untrustedCode: async (root) =>
     neededHooks(root).map((hook) => `pnpm needs the hooks in ${hook} to make a lock that it will install.`),
   resolve,
+  offlineMiss: /ERR_PNPM_NO_OFFLINE_/,
   frozenInstall,
   rebuildCommand: ({ root }) => `pnpm rebuild${root.manifests.size > 1 ? ' --recursive' : ''}`,
 };

@@ -9,10 +9,11 @@ export const yarnResolver: Resolver = {
   requirement: (root, lock) => resolverOf(root).requirement(root, lock),
   untrustedCode: (root, lock) => resolverOf(root).untrustedCode(root, lock),
   resolve: (stage, moves) => resolverOf(stage.root).resolve(stage, moves),
+  offlineMiss: /in our cache|request in offline mode|\bYN0080\b/,
   frozenInstall: (options) => resolverOf(options.root).frozenInstall(options),
   rebuildCommand: (options) => resolverOf(options.root).rebuildCommand(options),
 };
 
-function resolverOf({ directory, pinnedVersion }: ManagedRoot): Omit<Resolver, 'defaultLockfile'> {
+function resolverOf({ directory, pinnedVersion }: ManagedRoot): Omit<Resolver, 'defaultLockfile' | 'offlineMiss'> {
   return generationOf(directory, pinnedVersion) === 'berry' ? berryResolver : classicResolver;
 }

@@ -10,7 +10,7 @@ import type { ManagerCall, Stage } from '../../managers/resolver.ts';
 import { withSpecifier } from '../../managers/specifier-edit.ts';
 import type { InstallRoot } from '../../project/install-root.ts';
 import { secretsIn } from '../../registry/npmrc.ts';
-import { Blocked } from '../blockers.ts';
+import { Blocked, NotCached } from '../blockers.ts';
 import { localFilesOf } from './local-files.ts';
 import type { ManagerProgram } from './manager-program.ts';
 
@@ -22,6 +22,7 @@ export interface StageSetup
   lockText: string | null;
   program: ManagerProgram;
   command: string;
+  offlineMiss: RegExp;
 }
 
 const RESOLVER_TIMEOUT_MS = 15 * 60_000;
@@ -33,8 +34,7 @@ export function buildStage(scratch: string, setup: StageSetup): Stage & { peerRe
   const localFiles = localFilesOf(root);
   const directory = placeFor(scratch, root, [...localFiles, ...root.manifests.keys()]);
   const inStage = (path: string): string => {
-    if (!isInside(scratch, resolve(directory, path)))
-      throw new Blocked('resolver-failed', `${path} lies too far outside the project to be staged.`);
+    if (!isInside(scratch, resolve(directory, path))) fail(`${path} lies too far outside the project to be staged.`);
     mkdirSync(dirname(resolve(directory, path)), { recursive: true });
     return resolve(directory, path);
   };
@@ -63,16 +63,17 @@ export function buildStage(scratch: string, setup: StageSetup): Stage & { peerRe
         signal,
         timeoutMs: RESOLVER_TIMEOUT_MS,
       });
-      if (result.timedOut)
-        throw new Blocked('resolver-failed', `${command} gave no answer in ${RESOLVER_TIMEOUT_MS / 60_000} minutes.`);
+      if (result.timedOut) fail(`${command} gave no answer in ${RESOLVER_TIMEOUT_MS / 60_000} minutes.`);
       return result;
     },
     async run(call) {
       const result = await stage.attempt(call);
-      if (result.status !== 0)
-        throw new Blocked('resolver-failed', `${command} ${program.version} failed in staging:\n${wordsOf(result)}`);
-      return result;
+      if (result.status === 0) return result;
+      const message = `${command} ${program.version} failed in staging:\n${wordsOf(result)}`;
+      const isMiss = setup.offline && setup.offlineMiss.test(result.stdout + result.stderr);
+      throw new (isMiss ? NotCached : Blocked)('resolver-failed', message);
     },
+    fail,
     notePeerRefusal(result) {
       stage.peerRefusal = `${command} ${program.version} would refuse to install this lock:\n${wordsOf(result)}`;
     },
@@ -82,6 +83,10 @@ export function buildStage(scratch: string, setup: StageSetup): Stage & { peerRe
   for (const { path, text } of root.manifests.values()) if (text !== '') stage.write(path, inCleanForm(text));
   if (setup.lockText !== null) stage.write(setup.lockfile, inCleanForm(setup.lockText));
   return stage;
+}
+
+function fail(message: string): never {
+  throw new Blocked('resolver-failed', message);
 }
 
 /** Under the root's own name, and deep enough that each `../` of the project stays inside the scratch folder. */

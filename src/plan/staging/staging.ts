@@ -1,8 +1,10 @@
 import major from 'semver/functions/major.js';
 import { noteCacheGrowth } from '../../host/cache-size.ts';
 import { RecordCache } from '../../host/cache.ts';
+import { remembered } from '../../host/collections.ts';
 import { digestOfValue } from '../../host/digest.ts';
 import { ApmError } from '../../host/errors.ts';
+import { MEBIBYTE } from '../../host/limits.ts';
 import { withoutCredentials } from '../../host/plain-text.ts';
 import { withScratchFolder } from '../../host/scratch.ts';
 import type { Task } from '../../host/task.ts';
@@ -11,11 +13,11 @@ import { type Inventory, inventoryWithLock } from '../../inventory/inventory.ts'
 import type { LockGraph } from '../../managers/lock-graph.ts';
 import type { Moves, Resolver } from '../../managers/resolver.ts';
 import type { Registry } from '../../registry/registry.ts';
-import { Blocked, blocker } from '../blockers.ts';
+import { Blocked, NotCached, blocker } from '../blockers.ts';
 import { missedTargets } from '../lock-audit.ts';
 import type { Blocker } from '../resolution.schema.ts';
 import { type Rewrite, withMovesWritten } from './edits.ts';
-import { inputDigests } from './inputs.ts';
+import { type InputDigest, inputDigests } from './inputs.ts';
 import { type ManagerProgram, findManagerProgram } from './manager-program.ts';
 import { buildStage } from './stage.ts';
 
@@ -45,14 +47,18 @@ interface Outcome {
 }
 
 /** Some managers keep their downloads in apm's cache, and don't say how much. */
-const ASSUMED_STORE_GROWTH = 64 * 1024 * 1024;
+const ASSUMED_STORE_GROWTH = 64 * MEBIBYTE;
 
 const resolutions = new RecordCache<Outcome>('resolutions-1');
 
 /** Runs a root's own package manager on disposable copies of it. */
 export class Staging {
   readonly #settings: StagingSettings;
+  // Every round of a plan starts from the same inventory.
+  readonly #untrusted = new Map<Inventory, Promise<string[]>>();
+  readonly #inputs = new Map<Inventory, InputDigest[]>();
   #program: ManagerProgram | undefined;
+  #lacksCache = false;
 
   constructor(settings: StagingSettings) {
     this.#settings = settings;
@@ -63,10 +69,17 @@ export class Staging {
     return this.#program ? major(this.#program.version) : null;
   }
 
+  /** Whether a resolution has failed only because the manager was offline. */
+  get lacksCache(): boolean {
+    return this.#lacksCache;
+  }
+
   /** Applies moves to `start`, whose manifests and lock need not be those on disk, and reads the result back. */
   async resolve(start: Inventory, moves: Moves): Promise<Resolved | Blocker[]> {
     const resolver = await start.root.manager.loadResolver();
-    const untrusted = this.#settings.trustProject ? [] : await resolver.untrustedCode(start.root, start.lock);
+    const untrusted = this.#settings.trustProject
+      ? []
+      : await remembered(this.#untrusted, start, () => resolver.untrustedCode(start.root, start.lock));
     if (untrusted.length > 0)
       return untrusted.map((what) =>
         blocker('untrusted-code', `${what} Pass --trust-project to let it run in staging.`),
@@ -87,9 +100,9 @@ export class Staging {
       const missed = missedTargets(graph, moves);
       return missed.length > 0 ? missed : { inventory, graph, rewrites, peerRefusal };
     } catch (error) {
-      if (error instanceof Blocked) return [error.blocker];
-      if (error instanceof ApmError && error.code === 'resolver-failed') return [blocker(error.code, error.message)];
-      throw error;
+      if (!(error instanceof Blocked)) throw error;
+      this.#lacksCache ||= error instanceof NotCached;
+      return [error.blocker];
     }
   }
 
@@ -98,7 +111,10 @@ export class Staging {
     const { offline, maxAgeMs } = registry.lookups.settings;
     const key = this.#keyOf(start, moves);
     const stored = reuse ? await resolutions.get(key) : null;
-    if (stored && (offline || Date.now() - stored.resolvedAt < maxAgeMs)) return stored;
+    if (stored && (offline || Date.now() - stored.resolvedAt < maxAgeMs)) {
+      registry.lookups.noteAnswer(stored.resolvedAt, true);
+      return stored;
+    }
 
     const requirement = resolver.requirement(start.root, start.lock);
     const search = { ...this.#settings, lookups: registry.lookups, registry: registryUrl };
@@ -114,6 +130,7 @@ export class Staging {
         lockText: start.lockFile?.text ?? null,
         program,
         command: requirement.command,
+        offlineMiss: resolver.offlineMiss,
         registry: registryUrl,
         registryConfig: registry.config,
         releaseAge: registry.releaseAge,
@@ -122,8 +139,7 @@ export class Staging {
         signal,
       });
       await resolver.resolve(stage, moves);
-      const lockText = stage.read(lockfile);
-      if (lockText === null) throw new Blocked('resolver-failed', `${requirement.command} wrote no ${lockfile}.`);
+      const lockText = stage.read(lockfile) ?? stage.fail(`${requirement.command} wrote no ${lockfile}.`);
       return { lockText, peerRefusal: stage.peerRefusal, resolvedAt: Date.now() };
     });
     noteCacheGrowth(ASSUMED_STORE_GROWTH);
@@ -131,10 +147,10 @@ export class Staging {
     return outcome;
   }
 
-  #keyOf({ root, lockFile }: Inventory, { direct, transitive }: Moves): string {
+  #keyOf(start: Inventory, { direct, transitive }: Moves): string {
     const { registry, trustProject } = this.#settings;
     return digestOfValue({
-      inputs: inputDigests(root, lockFile),
+      inputs: remembered(this.#inputs, start, () => inputDigests(start.root, start.lockFile)),
       direct,
       transitive: transitive.map(({ parents, ...move }) => ({
         ...move,

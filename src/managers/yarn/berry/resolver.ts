@@ -20,7 +20,7 @@ import { parseYamlObject } from '../../yaml.ts';
 
 const ALL_PLANNED = { first: '4.0.0', until: '5.0.0' };
 
-export const berryResolver: Omit<Resolver, 'defaultLockfile'> = {
+export const berryResolver: Omit<Resolver, 'defaultLockfile' | 'offlineMiss'> = {
   requirement,
   untrustedCode: async (root, lock) => untrustedCode(root, lock?.graph ?? null),
   resolve,

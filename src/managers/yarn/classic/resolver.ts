@@ -23,7 +23,7 @@ const LOCK_ONLY = `const skip = async () => {};
 global.experimentalYarnHooks = { fetchStep: skip, linkStep: skip, pnpStep: skip, buildStep: skip };
 `;
 
-export const classicResolver: Omit<Resolver, 'defaultLockfile'> = {
+export const classicResolver: Omit<Resolver, 'defaultLockfile' | 'offlineMiss'> = {
   requirement,
   untrustedCode: async () => [],
   resolve,
