@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { repository } from './repository.js';
 
 // Printable ASCII, and the session's own glyphs. Each is one code unit, one grapheme and one column wide.
-const SIMPLE = String.raw`\u0020-\u007E·–…†←-↓─-╿▏○●✓✗❯⠀-⣿`;
+const SIMPLE = String.raw`\u0020-\u007E·–…†←-↓─-╿▏▸▾○●✓✗❯⠀-⣿`;
 
 /** For each file of a dependency, the exact texts to replace. All but the first make Ink start or draw sooner. */
 const REPLACEMENTS = {
@@ -29,24 +29,6 @@ const REPLACEMENTS = {
     ['const segmenter = new Intl.Segmenter();', 'let segmenter;'],
     ['segmenter.segment(', '(segmenter ??= new Intl.Segmenter()).segment('],
     [String.raw`/^[\u0020-\u007E]*$/`, `/^[${SIMPLE}]*$/`],
-  ],
-  '@alcalzone/ansi-tokenize/build/tokenize.js': [
-    ['const segmenter = new Intl.Segmenter(undefined, { granularity: "grapheme" });', 'let segmenter;'],
-    [
-      'segmenter.segment(str)',
-      String.raw`/^[\u001B${SIMPLE}]*$/.test(str)
-        ? Array.from(str, (segment, index) => ({ segment, index }))
-        : (segmenter ??= new Intl.Segmenter()).segment(str)`,
-    ],
-  ],
-  // For each character on screen it copies the style and builds four sets, though most have the style of the one before.
-  '@alcalzone/ansi-tokenize/build/styledChars.js': [
-    ['...token,', 'type: token.type, value: token.value, fullWidth: token.fullWidth,'],
-    ['styles: [...codes],', 'styles: codes,'],
-    [
-      '        else {',
-      'else if (char.styles !== chars[i - 1].styles && char.styles.length + chars[i - 1].styles.length > 0) {',
-    ],
   ],
 };
 
@@ -78,6 +60,10 @@ export const patches = {
       contents: "export { onExit as default } from 'signal-exit'",
       resolveDir: repository,
     }));
+
+    build.onResolve({ filter: /^\.\/output\.js$/ }, ({ importer }) =>
+      importer.includes(join('ink', 'build')) ? { path: join(repository, 'src/tui/terminal/ink-output.ts') } : undefined,
+    );
 
     // wrap-ansi brings an older copy. With one, wrapping and drawing also agree on every width.
     build.onResolve({ filter: /^string-width$/ }, ({ path, importer, kind }) =>

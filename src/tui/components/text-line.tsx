@@ -1,7 +1,7 @@
 import { Text } from 'ink';
 import { type ReactNode, memo } from 'react';
 import { type Line, clipped } from '../text/line.ts';
-import { styleOf } from '../text/theme.ts';
+import { theme } from '../text/theme.ts';
 
 interface Props {
   line: Line;
@@ -10,20 +10,9 @@ interface Props {
 
 /** One row, cut to its width here because Ink's own truncation overruns on wide characters. */
 export const TextLine = memo(function TextLine({ line, width }: Props): ReactNode {
-  if (line.length === 0) return <Text> </Text>;
-  return (
-    <Text>
-      {clipped(line, width).map(({ text, tone }, index) =>
-        tone === 'plain' ? (
-          text
-        ) : (
-          <Text key={index} {...styleOf(tone)}>
-            {text}
-          </Text>
-        ),
-      )}
-    </Text>
-  );
+  const paint = theme();
+  const painted = clipped(line, width).map(({ text, tone }) => paint[tone](text));
+  return <Text>{painted.join('') || ' '}</Text>;
 }, isSame);
 
 function isSame(a: Props, b: Props): boolean {
