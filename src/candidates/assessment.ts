@@ -24,9 +24,9 @@ export type Assessment = Pick<
 >;
 
 export function unknownAssessment(row: DependencyRow, cause: Diagnostic): Assessment {
-  const current = { current: row.current, currentSource: row.currentSource ?? ('unknown' as const) };
   return {
-    ...current,
+    current: row.current,
+    currentSource: row.currentSource ?? 'unknown',
     wanted: null,
     latest: null,
     majorsBehind: null,
@@ -102,10 +102,9 @@ function settingFlags({ inventory, name, packageName, declarations }: Dependency
   const { patches, overrides } = inventory.root.settings;
   const patch = patches.find((entry) => entry.name === packageName && satisfies(current, entry.range ?? current));
   const override = overrides.find((entry) => entry.name === name && entry.reachesDirect);
-  const isOutside = declarations.some(({ specifier }) => !specifier.isTag && !satisfies(current, specifier.range));
   const flags: Flag[] = [];
   if (patch) flags.push({ code: 'patched', version: current, message: `${current} is patched by ${patch.file}` });
-  if (override && isOutside) {
+  if (override && declarations.some(({ specifier }) => !specifier.isTag && !satisfies(current, specifier.range))) {
     const setting = override.site.keys.slice(0, -1).join('.');
     flags.push({
       code: 'overridden',

@@ -9,6 +9,7 @@ import type { Flag } from './list.schema.ts';
 import type { Offer } from './targets.ts';
 
 const lowestOfRange = new Map<string, string | null>();
+const nodeVerdicts = new Map<string, boolean>();
 
 /** The lowest Node that a range allows, or null where it is not a range. */
 export function lowestNode(range: string | null | undefined): string | null {
@@ -24,9 +25,13 @@ export function lowestNode(range: string | null | undefined): string | null {
  * Whether a release needs a newer Node than the lowest that the project's `engines` allows. A project that says `>=18`
  * names a major and not 18.0.0, so a release that runs on some 18.x fits.
  */
-export function needsNewerNode(release: Release, projectNode: string | null): boolean {
+export function needsNewerNode({ node }: Release, projectNode: string | null): boolean {
+  return remembered(nodeVerdicts, `${node}\n${projectNode}`, () => isAbove(node, projectNode));
+}
+
+function isAbove(releaseNode: string | undefined, projectNode: string | null): boolean {
   const floor = lowestNode(projectNode);
-  const needed = lowestNode(release.node);
+  const needed = floor && lowestNode(releaseNode);
   if (floor === null || needed === null) return false;
   const namesOnlyMajor = !new RegExp(`\\b${floor.split('.')[0]}\\.\\d`).test(projectNode ?? '');
   return !satisfies(needed, namesOnlyMajor ? `<=${floor.split('.')[0]}` : `<=${floor}`, { includePrerelease: true });

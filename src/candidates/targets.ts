@@ -75,7 +75,7 @@ export class Offer {
 
   /** A tag allows every version up to the one that it names. */
   allows({ range, isTag }: Bound, version: string): boolean {
-    if (!isTag) return remembered(this.#ranges, range, () => new Range(range, { loose: true })).test(version);
+    if (!isTag) return this.#parsed(range).test(version);
     const tagged = valid(this.index.tags[range]);
     return tagged === null ? range === 'latest' : !gt(version, tagged);
   }
@@ -100,8 +100,27 @@ export class Offer {
   }
 
   #highest(releases: Release[], bounds: Bound[]): Release | undefined {
-    return releases.find(({ version }) => bounds.every((bound) => this.allows(bound, version)));
+    // Thousands of releases may lie above a range, and those are passed by halves.
+    const ranges = bounds.filter(({ isTag }) => !isTag).map(({ range }) => this.#parsed(range));
+    let [start, end] = [0, releases.length];
+    while (start < end) {
+      const middle = (start + end) >> 1;
+      if (ranges.some((range) => liesAbove(range, (releases[middle] as Release).version))) start = middle + 1;
+      else end = middle;
+    }
+    return releases.slice(start).find(({ version }) => bounds.every((bound) => this.allows(bound, version)));
   }
+
+  #parsed(range: string): Range {
+    return remembered(this.#ranges, range, () => new Range(range, { loose: true }));
+  }
+}
+
+/** Whether each of the range's alternatives ends below the version. semver's `gtr` says so of prereleases inside it too. */
+function liesAbove({ set }: Range, version: string): boolean {
+  return set.every((comparators) =>
+    comparators.some(({ operator, value, semver }) => value !== '' && operator[0] !== '>' && gt(version, semver)),
+  );
 }
 
 /** What an install would take where nothing is locked: the newest in range, a deprecated one only as a last resort. */

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { noteCacheGrowth } from './cache-size.ts';
 import { sha256Hex } from './digest.ts';
@@ -17,7 +18,7 @@ export class RecordCache<T> {
   }
 
   async get(key: string): Promise<T | null> {
-    const stored = await readFile(this.#pathOf(key), 'utf8').catch(() => '');
+    const stored = textOrNothing(this.#pathOf(key));
     const lineEnd = stored.indexOf('\n');
     const json = stored.slice(lineEnd + 1);
     return stored.slice(0, lineEnd) === sha256Hex(json) ? (JSON.parse(json) as T) : null;
@@ -39,5 +40,14 @@ export class RecordCache<T> {
 
   #pathOf(key: string): string {
     return cacheDirectory(this.#folder, sha256Hex(key));
+  }
+}
+
+/** Records are small, and a read through the thread pool costs several times as much. */
+function textOrNothing(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return '';
   }
 }

@@ -50,8 +50,19 @@ export interface Edge {
 
 /** An instance with neutral values for whatever a lock doesn't record. */
 export function instanceOf(known: Pick<Instance, 'id' | 'name' | 'version'> & Partial<Instance>): Instance {
-  const neutral = { resolved: null, integrity: null, hasInstallScript: null, bundled: false, location: null };
-  return { source: 'registry', edges: [], os: [], cpu: [], commands: [], ...neutral, ...known };
+  return {
+    source: 'registry',
+    edges: [],
+    os: [],
+    cpu: [],
+    commands: [],
+    resolved: null,
+    integrity: null,
+    hasInstallScript: null,
+    bundled: false,
+    location: null,
+    ...known,
+  };
 }
 
 export function isPeer({ kind }: Pick<Edge, 'kind'>): boolean {

@@ -39,7 +39,7 @@ export function readManifest(directory: string, path: string): Manifest | null {
     const name = Object.keys(section).find((key) => typeof section[key] !== 'string');
     if (name !== undefined) throw malformed(path, `the specifier of "${name}" in "${field}" must be a string`);
   }
-  return { ...file, name: stringOf(data.name), version: stringOf(data.version), data };
+  return { name: stringOf(data.name), version: stringOf(data.version), data, ...file };
 }
 
 export interface Requirement {
@@ -51,7 +51,7 @@ export interface Requirement {
 /** What a manifest asks for. Lock entries that copy a manifest's fields work too. */
 export function requirementsOf(data: JsonObject): Requirement[] {
   const section = (field: DependencyField, kind: EdgeKind): Requirement[] =>
-    stringEntriesOf(data[field]).map(([name, range]) => ({ name, kind, range }));
+    data[field] ? stringEntriesOf(data[field]).map(([name, range]) => ({ name, kind, range })) : [];
   const optional = objectOf(data.optionalDependencies);
   const isOptionalPeer = (name: string): boolean =>
     objectOf(objectOf(data.peerDependenciesMeta)[name]).optional === true;

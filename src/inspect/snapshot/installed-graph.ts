@@ -12,7 +12,7 @@ export function installedGraph(root: InstallRoot): LockGraph {
     requirementsOf(root.manifests.has(from) ? manifest : { ...manifest, devDependencies: {} }).map((requirement) => {
       const folder = folders.find(from, requirement.name);
       if (folder && !found.has(folder.path)) found.set(folder.path, folder.manifest);
-      return { ...requirement, to: folder?.path ?? null };
+      return { to: folder?.path ?? null, ...requirement };
     });
 
   const importers = new Map([...root.manifests].map(([path, { data }]) => [path, edgesOf(path, data)]));

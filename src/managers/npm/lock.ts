@@ -46,7 +46,7 @@ function graphOf(entries: Entries, { manifests }: RootFolder): LockGraph {
     return entries.has(id) ? id : null;
   }
   const edgesOf = (folder: string, data: JsonObject): Edge[] =>
-    requirementsOf(data).map((requirement) => ({ ...requirement, to: resolve(folder, requirement.name) }));
+    requirementsOf(data).map((requirement) => ({ to: resolve(folder, requirement.name), ...requirement }));
 
   // npm resolves what the manifest says, and treats the lock's copy of it as a hint.
   const importers = new Map([...manifests].map(([path, { data }]) => [path, edgesOf(path, data)]));

@@ -80,7 +80,7 @@ function importerEdges(
   const added = entries
     .filter(({ name }) => !names.has(name))
     .map(({ name, kind, specifier }) => ({ name, kind, range: specifier }));
-  return [...declared, ...added].map((edge) => ({ ...edge, to: resolve(edge.name, references.get(edge.name)) }));
+  return [...declared, ...added].map((edge) => ({ to: resolve(edge.name, references.get(edge.name)), ...edge }));
 }
 
 /** A snapshot lists the providers of its peers among its dependencies. Only peers have their ranges in the lock. */

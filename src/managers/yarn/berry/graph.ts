@@ -26,7 +26,7 @@ export function berryGraph(index: LockIndex, { manifests }: RootFolder, rc: Json
 }
 
 function packageEdges(index: LockIndex, { locator, fields }: Entry, extensions: Requirement[]): Edge[] {
-  const edges = [...requirementsIn(fields), ...extensions].map((requirement) => ({ ...requirement, to: null }));
+  const edges = [...requirementsIn(fields), ...extensions].map((requirement) => ({ to: null, ...requirement }));
   return uniqueBy(edges, (edge) => `${isPeer(edge)} ${edge.name}`).map((edge) =>
     isPeer(edge) ? edge : { ...edge, to: index.resolve(locator, edge.name, edge.range) },
   );
@@ -39,7 +39,7 @@ function workspaceEdges(index: LockIndex, path: string, { name: workspaceName, d
   const recorded = objectOf(entry?.fields.dependencies);
   return requirementsOf(data).map((requirement) => {
     const locked = stringOf(recorded[requirement.name]) ?? (isPeer(requirement) ? null : requirement.range);
-    return { ...requirement, to: locked === null ? null : index.resolve(locator, requirement.name, locked) };
+    return { to: locked === null ? null : index.resolve(locator, requirement.name, locked), ...requirement };
   });
 }
 

@@ -40,7 +40,7 @@ function graphOf(entries: Entry[], { manifests }: RootFolder): LockGraph {
     path !== '.' && name && version ? instanceOf({ id: path, name, version, source: 'workspace', resolved: path }) : [],
   );
   const memberByName = new Map(members.map((member) => [member.name, member]));
-  const packages = entries.map((entry) => ({ ...entry, instance: packageOf(entry) }));
+  const packages = entries.map((entry) => ({ instance: packageOf(entry), ...entry }));
   const idByPattern = new Map(packages.flatMap(({ patterns, instance }) => patterns.map((key) => [key, instance.id])));
 
   function resolve(folder: string, name: string, range: string): string | null {
@@ -50,7 +50,7 @@ function graphOf(entries: Entry[], { manifests }: RootFolder): LockGraph {
     return patterns.map((pattern) => idByPattern.get(pattern)).find(Boolean) ?? null;
   }
   function edgesOf(folder: string, fields: JsonObject): Edge[] {
-    const edges = requirementsOf(fields).map((edge) => ({ ...edge, to: resolve(folder, edge.name, edge.range) }));
+    const edges = requirementsOf(fields).map((edge) => ({ to: resolve(folder, edge.name, edge.range), ...edge }));
     const provider = (name: string): Edge | undefined => edges.find((edge) => edge.name === name && !isPeer(edge));
     return edges.map((edge) => (isPeer(edge) ? { ...edge, to: provider(edge.name)?.to ?? null } : edge));
   }
