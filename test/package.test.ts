@@ -39,6 +39,18 @@ test('the package holds the built program, the schemas and the licences, and no 
   expect(read(installed, 'dist/LICENSES.txt')).toMatch(/^ink \d/m);
 });
 
+test('nothing in it names the folder that it was built in', async () => {
+  expect(await execute('grep', ['-rlF', resolve('.'), installed])).toMatchObject({ status: 1, stdout: '' });
+});
+
+test('it runs where V8 would refuse its bytecode', async () => {
+  const cwd = makeProject({ 'package.json': { name: 'plain' } });
+  const status = (...flags) => execute(process.execPath, [...flags, join(installed, 'bin/apm.js'), 'status'], { cwd });
+  const [usual, withOtherFlags] = await Promise.all([status(), status('--max-old-space-size=999')]);
+  expect(usual.stdout).toContain('package.json has no lock');
+  expect(withOtherFlags).toEqual(usual);
+});
+
 test('the packed program plans and checks an upgrade', async () => {
   const cwd = await npmProject(registry, {
     'package.json': { dependencies: { lamp: '^1.0.0' } },

@@ -6,7 +6,7 @@ import { writeChunks } from './chunks.js';
 import { bundledLicences } from './licences.js';
 import { patches } from './patches.js';
 import { repository, runOrExit } from './repository.js';
-import { startUpChunk } from './start-up-chunk.js';
+import { startUpChunks } from './start-up-chunks.js';
 
 const dist = join(repository, 'dist');
 
@@ -34,21 +34,33 @@ const options = {
   logLevel: 'warning',
 };
 
-const workerEntries = Object.fromEntries(
-  globSync('src/**/*.worker.ts', { cwd: repository }).map((file) => [`workers/${basename(file, '.worker.ts')}`, file]),
+// Workers share the program's chunks, but for these. One runs with flags of its own, so the bytecode would not suit it,
+// and the other is mostly data.
+const STANDS_ALONE = /\/(?:impact|tokens)\.worker\.ts$/;
+const workerFiles = globSync('src/**/*.worker.ts', { cwd: repository });
+const entriesOf = (files, nameOf) =>
+  Object.fromEntries(files.map((file) => [nameOf(basename(file, '.worker.ts')), file]));
+const sharing = entriesOf(
+  workerFiles.filter((file) => !STANDS_ALONE.test(file)),
+  (name) => `${name}.worker`,
+);
+const alone = entriesOf(
+  workerFiles.filter((file) => STANDS_ALONE.test(file)),
+  (name) => `workers/${name}`,
 );
 
+const grouping = await startUpChunks();
 rmSync(dist, { recursive: true, force: true });
 const [program, workers] = await Promise.all([
   build({
     ...options,
-    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', ...sharing },
     splitting: true,
     outExtension: { '.js': '.cjs' },
     write: false,
-    plugins: [patches, startUpChunk],
+    plugins: [patches, grouping],
   }),
-  build({ ...options, entryPoints: workerEntries, banner: { js: commonJsScope }, plugins: [patches] }),
+  build({ ...options, entryPoints: alone, banner: { js: commonJsScope }, plugins: [patches] }),
   build({ ...options, entryPoints: ['src/host/chunk-loader.ts'], format: 'cjs', outExtension: { '.js': '.cjs' } }),
 ]);
 await writeChunks(dist, program);

@@ -4,24 +4,48 @@ import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { transform } from 'esbuild';
 
-/** Writes a split bundle as CommonJS chunks with their bytecode, and the ES module that users import. */
+/** Writes a split bundle as CommonJS chunks with their bytecode, and the ES modules that start them. */
 export async function writeChunks(dist, { outputFiles, metafile }) {
   const { BYTECODE, CHUNKS, compileChunk } = createRequire(import.meta.url)(join(dist, 'chunk-loader.cjs'));
   for (const folder of [CHUNKS, BYTECODE]) mkdirSync(folder, { recursive: true });
 
+  // V8 would store the whole of an absolute path that a name was cut from.
+  const names = Object.keys(metafile.outputs).map((path) => basename(path));
+  const texts = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
+  const chunks = withoutEmptyOnes(names.map((name) => ({ name, text: texts.get(name) })));
   await Promise.all(
-    outputFiles.map(async ({ path, text }) => {
-      const file = join(CHUNKS, basename(path));
-      writeFileSync(file, await asCommonJs(text));
-      writeFileSync(join(BYTECODE, basename(path)), eagerly(() => compileChunk(file)).createCachedData());
+    chunks.map(async ({ name, text }) => {
+      writeFileSync(join(CHUNKS, name), await asCommonJs(text));
+      writeFileSync(join(BYTECODE, name), eagerly(() => compileChunk(name)).createCachedData());
     }),
   );
 
-  const library = [
-    "import { loadChunk } from './chunk-loader.cjs';",
-    `export const { ${metafile.outputs['dist/index.cjs'].exports.join(', ')} } = loadChunk('index.cjs');`,
-  ];
-  writeFileSync(join(dist, 'index.js'), `${library.join('\n')}\n`);
+  const exported = metafile.outputs['dist/index.cjs'].exports.join(', ');
+  writeFileSync(join(dist, 'index.js'), entryModule('.', `export const { ${exported} } = loadChunk('index.cjs');`));
+  for (const chunk of chunks.map(({ name }) => name).filter((name) => name.endsWith('.worker.cjs'))) {
+    writeFileSync(
+      join(dist, 'workers', chunk.replace('.worker.cjs', '.js')),
+      entryModule('..', `loadChunk('${chunk}');`),
+    );
+  }
+}
+
+function entryModule(pathToDist, statement) {
+  return [
+    "import { createRequire } from 'node:module';",
+    `const { loadChunk } = createRequire(import.meta.url)('${pathToDist}/chunk-loader.cjs');`,
+    `${statement}\n`,
+  ].join('\n');
+}
+
+/** A file that only passes on another's exports gets a chunk with nothing in it. */
+function withoutEmptyOnes(chunks) {
+  const needless = new Set(chunks.filter(({ text }) => text.trim() === '').map(({ name }) => name));
+  const withoutImports = (text) =>
+    text.replace(/import"\.\/([\w.-]+)";/g, (statement, name) => (needless.has(name) ? '' : statement));
+  return chunks
+    .filter(({ name }) => !needless.has(name))
+    .map(({ name, text }) => ({ name, text: withoutImports(text) }));
 }
 
 /** esbuild splits only ES modules, and Node takes bytecode only for scripts. */

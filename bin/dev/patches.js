@@ -62,7 +62,9 @@ export const patches = {
     }));
 
     build.onResolve({ filter: /^\.\/output\.js$/ }, ({ importer }) =>
-      importer.includes(join('ink', 'build')) ? { path: join(repository, 'src/tui/terminal/ink-output.ts') } : undefined,
+      importer.includes(join('ink', 'build'))
+        ? { path: join(repository, 'src/tui/terminal/ink-output.ts') }
+        : undefined,
     );
 
     // wrap-ansi brings an older copy. With one, wrapping and drawing also agree on every width.

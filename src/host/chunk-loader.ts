@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import module, { createRequire } from 'node:module';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { cachedDataVersionTag } from 'node:v8';
 import { Script } from 'node:vm';
 
@@ -11,9 +11,10 @@ import { Script } from 'node:vm';
 export const CHUNKS = join(__dirname, 'chunks');
 export const BYTECODE = join(__dirname, 'bytecode', String(cachedDataVersionTag()));
 
-export function compileChunk(filename: string, cachedData?: Buffer): Script {
-  const source = `(function(module,require,__filename,__dirname){${readFileSync(filename, 'utf8')}\n})`;
-  return new Script(source, { filename, cachedData });
+export function compileChunk(name: string, cachedData?: Buffer): Script {
+  const source = `(function(module,require,__filename,__dirname){${readFileSync(join(CHUNKS, name), 'utf8')}\n})`;
+  // The bytecode keeps this name, so it is not a path of the machine that built it.
+  return new Script(source, { filename: `apm-planner/dist/chunks/${name}`, cachedData });
 }
 
 const loaded = new Map<string, { exports: unknown }>();
@@ -31,9 +32,9 @@ function fromBytecode(name: string): unknown {
   const known = loaded.get(name);
   if (known) return known.exports;
   const chunk = { exports: {} };
-  const file = join(CHUNKS, name);
-  const require = (id: string): unknown => (id.startsWith('./') ? fromBytecode(basename(id)) : nodeRequire(id));
+  const require = (id: string): unknown => (id.startsWith('./') ? fromBytecode(id.slice(2)) : nodeRequire(id));
   loaded.set(name, chunk);
-  compileChunk(file, readFileSync(join(BYTECODE, name))).runInThisContext()(chunk, require, file, CHUNKS);
+  const script = compileChunk(name, readFileSync(join(BYTECODE, name)));
+  script.runInThisContext()(chunk, require, join(CHUNKS, name), CHUNKS);
   return chunk.exports;
 }

@@ -1,6 +1,7 @@
 import type { ProjectOptions } from '../library/context.ts';
+import type { RunningList } from '../library/list-in-thread.ts';
 import { App } from './components/app.tsx';
-import { EffectRunner } from './effects/runner.ts';
+import { EffectRunner, type Host } from './effects/runner.ts';
 import { type Farewell, farewell } from './farewell.ts';
 import { type SessionEvent, reduce } from './reducer.ts';
 import type { InspectorState } from './state/inspector-state.ts';
@@ -10,16 +11,24 @@ import { openInkSurface } from './terminal/ink-surface.ts';
 import { readKeys } from './terminal/keyboard.ts';
 import { Terminal } from './terminal/terminal.ts';
 
-/** Runs the session, or the review of a saved plan, on the terminal. It gives what to leave there afterwards. */
-export function runSession(options: ProjectOptions, saved?: SavedPlan): Promise<Farewell> {
-  return runFrom(options, (display) => (saved ? resumedReview(display, saved) : newSession(display)));
+/** Runs the session on the terminal. It gives what to leave there afterwards. */
+export function runSession(options: ProjectOptions, firstList: RunningList): Promise<Farewell> {
+  return runFrom(options, newSession, firstList);
+}
+
+export function runReview(options: ProjectOptions, saved: SavedPlan): Promise<Farewell> {
+  return runFrom(options, (display) => resumedReview(display, saved));
 }
 
 export function runInspection(options: ProjectOptions, context: InspectorState['context']): Promise<Farewell> {
   return runFrom(options, (display) => newInspection(display, context));
 }
 
-async function runFrom(options: ProjectOptions, start: (display: Display) => State): Promise<Farewell> {
+async function runFrom(
+  options: ProjectOptions,
+  start: (display: Display) => State,
+  firstList?: RunningList,
+): Promise<Farewell> {
   const terminal = new Terminal();
   const display = { size: terminal.size, linear: process.env.INK_SCREEN_READER === 'true' };
   const ink = openInkSurface(
@@ -38,7 +47,7 @@ async function runFrom(options: ProjectOptions, start: (display: Display) => Sta
     };
   });
 
-  const runner = new EffectRunner(options, {
+  const host: Host = {
     report: dispatch,
     end: (error) => end(error),
     lendTerminal: (work) => terminal.lend(work),
@@ -46,7 +55,8 @@ async function runFrom(options: ProjectOptions, start: (display: Display) => Sta
       draw();
       ink.feed(sequence);
     },
-  });
+  };
+  const runner = new EffectRunner(options, host, firstList);
 
   function draw(): void {
     clearImmediate(nextFrame);

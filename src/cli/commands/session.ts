@@ -28,8 +28,10 @@ async function session(this: Command): Promise<void> {
     });
   }
   if (flags.json || !hasTerminal()) return listAction.call(this);
+  // The project is read while Ink loads.
+  const firstList = (await import('../../library/list-in-thread.ts')).startList(flags);
   const { runSession } = await import('../../tui/session.tsx');
-  leave(await runSession(flags));
+  leave(await runSession(flags, firstList));
 }
 
 async function review(this: Command, file: string): Promise<void> {
@@ -43,11 +45,11 @@ async function review(this: Command, file: string): Promise<void> {
       },
     );
   }
-  const [{ readPlan }, { runSession }] = await Promise.all([
+  const [{ readPlan }, { runReview }] = await Promise.all([
     import('../../plan-file/documents.ts'),
     import('../../tui/session.tsx'),
   ]);
-  leave(await runSession(flags, { name: file, path: resolve(file), plan: readPlan(file) }));
+  leave(await runReview(flags, { name: file, path: resolve(file), plan: readPlan(file) }));
 }
 
 export function hasTerminal(): boolean {

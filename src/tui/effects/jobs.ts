@@ -1,5 +1,7 @@
 import type { ProjectOptions } from '../../library/context.ts';
 import type { Inspector } from '../../library/inspector.ts';
+import { type RunningList, startList } from '../../library/list-in-thread.ts';
+import { preferences } from '../../library/preferences.ts';
 import { sparingly } from '../../library/sparing-progress.ts';
 import type { Result } from '../state/results.ts';
 import type { Job, PlanRequest, Row } from '../state/state.ts';
@@ -8,16 +10,26 @@ import { runInspectorJob } from './inspector-jobs.ts';
 
 type Report = (result: Result) => void;
 
+/** What outlives one job. */
+interface Shared {
+  inspector(): Promise<Inspector>;
+  /** The list that was started before the session was loaded, once. */
+  takeFirstList(): RunningList | undefined;
+}
+
 /** Makes a job's library call. Each part of the library is loaded when it is first needed, after the first frame. */
 export async function runJob(
   job: Job,
   options: ProjectOptions,
   report: Report,
-  inspector: () => Promise<Inspector>,
+  { inspector, takeFirstList }: Shared,
 ): Promise<void> {
   switch (job.name) {
-    case 'list':
-      return runList({ ...options, refresh: options.refresh || (job.refresh && !options.offline) }, report);
+    case 'list': {
+      const { signal, onProgress, ...flags } = options;
+      const refresh = flags.refresh || (job.refresh && !flags.offline);
+      return followList(takeFirstList() ?? startList({ ...flags, refresh }), { ...flags, signal, onProgress }, report);
+    }
     case 'versions': {
       const { versions } = await import('../../library/versions.ts');
       const found = await versions(job.row.name, scopedTo(job.row, options));
@@ -68,13 +80,8 @@ export async function runJob(
   }
 }
 
-async function runList(options: ProjectOptions, report: Report): Promise<void> {
-  const [{ list }, { preferences }] = await Promise.all([
-    import('../../library/list.ts'),
-    import('../../library/preferences.ts'),
-  ]);
-  report({ type: 'preferences', keepOperator: (await preferences()).keepOperator });
-  const whole = await list({
+async function followList(list: RunningList, options: ProjectOptions, report: Report): Promise<void> {
+  const listed = list({
     ...options,
     onUpdate(update) {
       const [first, second] = update.report.project.roots;
@@ -84,6 +91,8 @@ async function runList(options: ProjectOptions, report: Report): Promise<void> {
       else report({ type: 'listed', report: update.report, scanned: update.scanned, isWhole: false });
     },
   });
+  const preferred = preferences().then(({ keepOperator }) => report({ type: 'preferences', keepOperator }));
+  const [whole] = await Promise.all([listed, preferred]);
   report({ type: 'listed', report: whole, scanned: true, isWhole: true });
 }
 

@@ -4,10 +4,10 @@ import { derived } from './derived.ts';
 import type { ListState, PlanRequest, Row, State } from './state.ts';
 
 /** The id leaves the version out, because without a lock that is known only after the look-up. */
-function rowOf(candidate: Candidate): Row {
+const rowOf = derived((candidate: Candidate): Row => {
   const [first] = candidate.declarations;
-  return { ...candidate, id: `${candidate.name} ${first?.workspace} ${first?.field}`, transitive: false };
-}
+  return { id: `${candidate.name} ${first?.workspace} ${first?.field}`, transitive: false, ...candidate };
+});
 
 /** A row for a package that only the lock names. Nothing is known of its newer versions until the picker asks. */
 export function transitiveRow({ name, versions }: { name: string; versions: string[] }): Row {
