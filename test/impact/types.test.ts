@@ -129,3 +129,40 @@ test('an overlay is checked in place of the file, and the baseline excuses nothi
   expect(found(await edited("open(1, 'host');"))).toEqual([]);
   expect(found(await edited("open(1, 'host').neither();"))).toEqual(['breaking neither a.ts:2']);
 });
+
+test("an error stands where the project's own compiler puts it, and says whose change it is", async () => {
+  const kit = (options, result) =>
+    typed(
+      `interface Options { ${options} }`,
+      'export function init(done: () => void): void;',
+      'export function init(options: Options): void;',
+      'export function load(options: Options): void;',
+      'export function load(options: Options, done?: () => void): void;',
+      `export function list(options?: Options): ${result};`,
+    );
+  const { run } = await upgradeOf(kit('mode?: 1 | 2; ttl?: number', 'string[]'), kit('mode?: 2', 'Set<string>'), {
+    'tsconfig.json': STRICT,
+    'a.ts': lines(
+      "import { init, list, load } from 'kit';",
+      'init({',
+      '  mode: 1,',
+      '});',
+      'load({',
+      '  mode: 1,',
+      '});',
+      'list({ ttl: 1 });',
+      'list().length;',
+    ),
+  });
+  const report = await run();
+  expect(found(report)).toEqual([
+    'breaking init a.ts:2',
+    'breaking load a.ts:6',
+    'breaking ttl a.ts:8',
+    'breaking length a.ts:9',
+  ]);
+  expect(report.findings.slice(2)).toMatchObject([
+    { summary: 'kit 2.0.0 no longer takes the option ttl', declaration: { before: 'ttl?: number', after: null } },
+    { summary: 'With kit 2.0.0, the type of this value has no length' },
+  ]);
+});

@@ -1,3 +1,4 @@
+import lt from 'semver/functions/lt.js';
 import {
   type CompilerOptions,
   JsxEmit,
@@ -20,7 +21,12 @@ export interface Settings {
   interop: boolean;
   /** The project's own build reports errors in JavaScript. */
   checksJs: boolean;
+  /** Of the project's own TypeScript. */
+  major: number;
 }
+
+/** Where the project locks no TypeScript, its tsconfig is most likely written for this one. */
+const ASSUMED_VERSION = '5.9.0';
 
 const ANALYSIS: CompilerOptions = {
   noEmit: true,
@@ -34,6 +40,8 @@ const ANALYSIS: CompilerOptions = {
   maxNodeModuleJsDepth: 0,
   preserveSymlinks: false,
 };
+
+const NODE_16: CompilerOptions = { module: ModuleKind.Node16, moduleResolution: ModuleResolutionKind.Node16 };
 
 /** For files that no tsconfig includes. */
 export function looseSettings(aliases: Aliases = {}): Settings {
@@ -54,7 +62,7 @@ export function looseSettings(aliases: Aliases = {}): Settings {
     types: ['*'],
     paths: aliases,
   };
-  return { options, aliases, emits: 'bundler', interop: true, checksJs: false };
+  return { options, aliases, emits: 'bundler', interop: true, checksJs: false, major: parseInt(ASSUMED_VERSION) };
 }
 
 /**
@@ -64,8 +72,9 @@ export function looseSettings(aliases: Aliases = {}): Settings {
 export function settingsOf(
   parsed: CompilerOptions,
   { options: written, aliases }: WrittenOptions,
-  major: number,
+  version = ASSUMED_VERSION,
 ): Settings {
+  const major = parseInt(version);
   const lower = (key: string): string | undefined => stringOf(written[key])?.toLowerCase();
   const isOld = major < 6;
   const isEs5 = /^es[35]$/.test(lower('target') ?? (isOld ? 'es5' : ''));
@@ -83,10 +92,12 @@ export function settingsOf(
     ...ANALYSIS,
     ...(isEs5 ? { target: ScriptTarget.ES2015 } : {}),
     ...(/^(commonjs|amd|umd|system|none)$/.test(module) ? { module: ModuleKind.CommonJS } : {}),
+    // Before 5.8, `nodenext` refuses to require an ES module, as `node16` still does.
+    ...(module === 'nodenext' && lt(version, '5.8.0-0') ? NODE_16 : {}),
     ...(ignoresExports ? { moduleResolution: ModuleResolutionKind.Bundler, resolvePackageJsonExports: false } : {}),
     checkJs: parsed.allowJs ?? parsed.checkJs,
     paths: aliases,
   };
   const emits = followsNode ? 'node' : module === 'commonjs' ? 'commonjs' : 'bundler';
-  return { options, aliases, emits, interop: interop || emits === 'bundler', checksJs: parsed.checkJs === true };
+  return { options, aliases, emits, interop: interop || emits === 'bundler', checksJs: parsed.checkJs === true, major };
 }

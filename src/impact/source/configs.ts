@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import valid from 'semver/functions/valid.js';
 import { remembered } from '../../host/collections.ts';
 import { ApmError } from '../../host/errors.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -13,8 +14,6 @@ export interface Config extends Settings {
 }
 
 const CONFIG_NAME = /^[tj]sconfig(\..+)?\.json$/;
-/** Where the project locks no TypeScript, its tsconfig is most likely written for this one. */
-const ASSUMED_MAJOR = 5;
 
 /** Finds the config that each file is compiled with. */
 export class Configs {
@@ -71,7 +70,7 @@ export class Configs {
       const written = readWrittenOptions(this.#mount, path);
       const { options, fileNames, projectReferences = [] } = this.#compiler.api.parseConfigFile(path);
       const locked = this.#mount.packageSeenFrom(posix.dirname(path), 'typescript');
-      const settings = settingsOf(options, written, locked ? parseInt(locked.version) : ASSUMED_MAJOR);
+      const settings = settingsOf(options, written, valid(locked?.version) ?? undefined);
       return {
         config: { ...settings, files: new Set(fileNames) },
         references: projectReferences.map((reference) => reference.path).filter((other) => other.endsWith('.json')),

@@ -4,6 +4,7 @@ import {
   isJsxOpeningElement,
   isJsxSelfClosingElement,
   isNewExpression,
+  isObjectLiteralExpression,
   isPropertyAccessExpression,
   isVariableDeclaration,
 } from 'typescript/ast';
@@ -32,6 +33,15 @@ export function declaredAt(typed: TypedProgram, node: Node | undefined): Declare
 export function typeDeclaredAt(typed: TypedProgram, node: Node | undefined): Declared | undefined {
   const type = node && typed.checker.getTypeAtLocation(node);
   return declaredAs(typed, type?.getAliasSymbol() ?? type?.getSymbol());
+}
+
+/** What a package declares for a key of an object literal. */
+export function optionAt(typed: TypedProgram, key: Node | undefined): Declared | undefined {
+  const literal = key?.parent.parent;
+  if (!key || !literal || !isObjectLiteralExpression(literal)) return undefined;
+  const expected = typed.checker.getContextualType(literal);
+  const present = expected && typed.checker.getNonNullableType(expected);
+  return declaredAs(typed, present && typed.checker.getPropertyOfType(present, key.getText()));
 }
 
 /** The names of the calls and elements around a node, innermost first. */

@@ -1,5 +1,6 @@
 import {
   type Node,
+  isIdentifier,
   isImportClause,
   isImportSpecifier,
   isPropertyAccessExpression,
@@ -8,11 +9,11 @@ import {
 import type { Diagnostic } from 'typescript/sync';
 import { packageNameOf } from '../../usage/module-references.ts';
 import type { Sides } from '../job.ts';
-import { type Declared, calleesAround, declaredAt, typeDeclaredAt } from './declarations.ts';
+import { type Declared, calleesAround, declaredAt, optionAt, typeDeclaredAt } from './declarations.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 export type ErrorKind =
-  'module' | 'format' | 'untyped' | 'export' | 'member' | 'global' | 'call' | 'follow-on' | 'type';
+  'module' | 'format' | 'untyped' | 'export' | 'member' | 'option' | 'global' | 'call' | 'follow-on' | 'type';
 
 /** What a new compiler error is about. */
 export interface ErrorCause {
@@ -31,6 +32,7 @@ const CODES: [ErrorKind, number[]][] = [
   ['untyped', [7016]],
   ['export', [1192, 2305, 2459, 2460, 2613, 2614, 2724]],
   ['member', [2339, 2551, 2576, 2694]],
+  ['option', [2353, 2561]],
   ['global', [2304, 2503, 2552, 2580, 2582, 2591, 2593]],
   ['call', [2348, 2349, 2351]],
   // What shows when a value has silently become `any`.
@@ -76,7 +78,16 @@ export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedPr
 
   const [before, after] = [programs.before, programs.after].map((typed) => subjectOf(typed, tokenOn(typed), error));
   const packages = [after?.packageName, before?.packageName].filter((name) => name !== undefined);
-  return { ...cause, symbol: (after ?? before)?.name ?? null, packages, declared: { before, after } };
+  if (kind === 'option' && isIdentifier(token)) {
+    return {
+      ...cause,
+      symbol: token.text,
+      packages,
+      declared: { before: optionAt(programs.before, tokenOn(programs.before)), after: undefined },
+    };
+  }
+  const symbol = (after ?? before)?.name ?? null;
+  return { ...cause, kind: kind === 'call' ? kind : 'type', symbol, packages, declared: { before, after } };
 }
 
 /** The declaration that a type error turns on: of the last name in its span, or else of the call that holds it. */

@@ -8,6 +8,7 @@ import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
 import { calleesAround, deprecationOf } from './declarations.ts';
 import { type ErrorCause, type ErrorKind, causeOf } from './error-causes.ts';
+import { classicPosition } from './overloads.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 export interface TypeSymptom extends Symptom {
@@ -82,7 +83,7 @@ function symptomOf(error: Diagnostic, file: string, { workspace, config, program
   // Types that JavaScript never met before say nothing about what has changed.
   if (
     !failsBuild &&
-    (!(declared.before || workspace.isEdited(source)) || !['export', 'member', 'call', 'type'].includes(kind))
+    (!(declared.before || workspace.isEdited(source)) || !['export', 'member', 'option', 'call', 'type'].includes(kind))
   )
     return null;
 
@@ -92,6 +93,7 @@ function symptomOf(error: Diagnostic, file: string, { workspace, config, program
     .split('\n')
     .slice(0, MOST_MESSAGE_LINES);
   const [before = null, after = null] = [declared.before?.text, declared.after?.text];
+  const position = config.major < 7 ? classicPosition(programs.after, file, error) : error.pos;
   const isNamed = !['type', 'follow-on'].includes(kind);
   return {
     kind,
@@ -105,11 +107,11 @@ function symptomOf(error: Diagnostic, file: string, { workspace, config, program
     declaration: before === after ? null : { before, after },
     // What the old version said of something that is now gone usually names its successor.
     deprecation: isNamed && declared.before ? deprecationOf(programs.before, declared.before) : undefined,
-    sites: [error.pos, ...cause.references].map((position) => workspace.siteAt(source, position)),
+    sites: [position, ...cause.references].map((one) => workspace.siteAt(source, one)),
   };
 }
 
-function summaryOf({ kind, symbol }: ErrorCause, label: string, message: string): string {
+function summaryOf({ kind, symbol, declared }: ErrorCause, label: string, message: string): string {
   switch (kind) {
     case 'module':
       return `With ${label}, ${symbol} can't be imported`;
@@ -120,7 +122,12 @@ function summaryOf({ kind, symbol }: ErrorCause, label: string, message: string)
     case 'export':
       return symbol === 'default' ? `${label} no longer has a default export` : `${label} no longer exports ${symbol}`;
     case 'member':
-      return `${label} no longer has ${symbol}`;
+      // Where the member was never the package's, it is the value that has changed.
+      return declared.before
+        ? `${label} no longer has ${symbol}`
+        : `With ${label}, the type of this value has no ${symbol}`;
+    case 'option':
+      return `${label} no longer takes the option ${symbol}`;
     case 'global':
       return `${label} no longer declares the global ${symbol}`;
     case 'call':
