@@ -27,7 +27,6 @@ const options = {
   minifyWhitespace: true,
   minifySyntax: true,
   legalComments: 'none',
-  external: ['typescript'],
   // Set at bundle time only: in the environment it would make a child npm leave out devDependencies.
   define: { 'process.env.NODE_ENV': '"production"' },
   metafile: true,

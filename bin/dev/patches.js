@@ -5,7 +5,7 @@ import { repository } from './repository.js';
 // Printable ASCII, and the session's own glyphs. Each is one code unit, one grapheme and one column wide.
 const SIMPLE = String.raw`\u0020-\u007E·–…†←-↓─-╿▏▸▾○●✓✗❯⠀-⣿`;
 
-/** For each file of a dependency, the exact texts to replace. All but the first make Ink start or draw sooner. */
+/** For each file of a dependency, the exact texts to replace. */
 const REPLACEMENTS = {
   // Ink hooks exit with an older signal-exit, and unhooking that also drops apm's hooks, which remove staging folders.
   'ink/build/ink.js': [['signalExit(this.unmount, { alwaysLast: false })', 'noop']],
@@ -21,6 +21,13 @@ const REPLACEMENTS = {
       'return a(new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(H.slice(37),"base64")),d));if(h.instantiateWasm)try{',
     ],
     ['return loadYoga.ready', 'return h'],
+  ],
+  // The compiler's client is bundled, and the compiler is not. It must still be looked for from its own package.
+  'typescript/lib/getExePath.js': [
+    [
+      'path.dirname(url.fileURLToPath(import.meta.url))',
+      "path.join(module.createRequire(import.meta.url).resolve('typescript/package.json'), '../lib')",
+    ],
   ],
   // Parsing the emoji pattern is slow, and so is starting a segmenter. Simple text needs neither.
   'string-width/index.js': [

@@ -8,11 +8,13 @@ import type { Coverage, Finding } from './findings.schema.ts';
 import { findingsOf } from './findings.ts';
 import type { Reach } from './job.ts';
 import { type JobInputs, jobsFor } from './jobs.ts';
+import { groupsOf } from './joint-jobs.ts';
+import { layoutsOf } from './mount/layout.ts';
 import { moverNamed } from './movers.ts';
 import { type MissingPackage, PackageSupply } from './package-supply.ts';
 import type { ResourceOptions } from './workers/memory.ts';
 import { runJobs } from './workers/pool.ts';
-import type { Outcome } from './workers/worker-process.ts';
+import type { Fetcher, Outcome } from './workers/worker-process.ts';
 
 /** What the packages' own code and types show. Release notes come on top. */
 export interface Analysis {
@@ -30,11 +32,15 @@ export async function analyse(
 ): Promise<Analysis> {
   const { project, upgrade, movers, usage } = inputs;
   const jobs = jobsFor(inputs);
+  const setup = { layouts: layoutsOf(upgrade), overlay: jobs[0]?.overlay ?? {} };
   const supply = new PackageSupply(registry, upgrade, options);
-  const { outcomes, reservation } = await runJobs([...jobs.values()], (side, id) => supply.folderOf(side, id), options);
-  const results = outcomes.flatMap((outcome) => (outcome.kind === 'done' ? outcome.result : []));
+  const fetch: Fetcher = (side, id) => supply.folderOf(side, id);
+  const { attempts, reservation } = await runJobs(groupsOf(jobs, project.files), { ...options, setup, fetch });
+  const results = attempts.flatMap(({ outcome }) => (outcome.kind === 'done' ? outcome.result : []));
 
-  const workspaces = [...jobs.keys()].flatMap((name, index) => workspaceSkip(name, outcomes[index], reservation));
+  const workspaces = attempts.flatMap(({ job, outcome }) =>
+    job.workspaces.flatMap((name) => workspaceSkip(name, outcome, reservation)),
+  );
   const files = [
     ...usage.warnings.map(({ file, code, message }) => ({ file, reason: code, message })),
     ...results.flatMap(({ unread }) => unread),
@@ -64,13 +70,13 @@ export async function analyse(
   };
 }
 
-function workspaceSkip(name: string, outcome: Outcome | undefined, reservation: number): Skip[] {
-  if (outcome?.kind === 'failed') {
+function workspaceSkip(name: string, outcome: Outcome, reservation: number): Skip[] {
+  if (outcome.kind === 'failed') {
     return [
       { kind: 'workspace', name, reason: 'analysis-failed', message: `Can't analyse ${name}: ${outcome.message}.` },
     ];
   }
-  if (outcome?.kind !== 'memory') return [];
+  if (outcome.kind !== 'memory') return [];
   const estimate = formatBytes(Math.max(outcome.estimate, reservation));
   const message = `Analysing ${name} needs an estimated ${estimate} or more, and ${formatBytes(reservation)} of memory is available to it.`;
   return [{ kind: 'workspace', name, reason: 'memory', message }];

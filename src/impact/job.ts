@@ -1,18 +1,17 @@
 import type { Finding, Site } from './findings.schema.ts';
-import type { Layout } from './mount/layout.ts';
 import type { Movers } from './movers.ts';
 
 export type Side = 'before' | 'after';
 export type Sides<T> = Record<Side, T>;
 
-/** Everything that a worker needs to analyse one workspace. Paths are absolute, with `/`, except in sites. */
+/** One workspace to analyse, or several that are built together. Paths of files are absolute, with `/`, except in sites. */
 export interface Job {
   project: string;
-  workspace: string;
-  /** The source files that the workspace owns. */
+  /** By their paths in the project. */
+  workspaces: [string, ...string[]];
+  /** The source files that they own. */
   files: string[];
   overlay: Record<string, string>;
-  layouts: Sides<Layout>;
   movers: Movers;
   /** The workspaces that import a target, with that package's name. */
   relays: Record<string, string>;

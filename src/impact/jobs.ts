@@ -9,7 +9,7 @@ import { type Project, ownerFinder } from '../project/project.ts';
 import { isSourceFile } from '../usage/analyzers.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import type { Job } from './job.ts';
-import { layoutOf, withSlashes } from './mount/layout.ts';
+import { withSlashes } from './mount/layout.ts';
 import { type Movers, moverNamed } from './movers.ts';
 
 export interface JobInputs {
@@ -23,8 +23,8 @@ export interface JobInputs {
   overlay?: Map<string, string>;
 }
 
-/** A job for each workspace that declares a target or imports something that moves, by the workspace's path. */
-export function jobsFor({ project, upgrade, movers, usage, workspace, overlay }: JobInputs): Map<string, Job> {
+/** A job for each workspace that declares a target or imports something that moves. */
+export function jobsFor({ project, upgrade, movers, usage, workspace, overlay }: JobInputs): Job[] {
   const { root, targets } = upgrade;
   const directory = withSlashes(project.directory);
   const absolute = (path: string): string => posix.join(directory, path);
@@ -42,25 +42,19 @@ export function jobsFor({ project, upgrade, movers, usage, workspace, overlay }:
   const shared = {
     project: directory,
     overlay: Object.fromEntries([...(overlay ?? [])].map(([path, text]) => [absolute(path), text])),
-    layouts: { before: layoutOf(upgrade.before, root.directory), after: layoutOf(upgrade.after, root.directory) },
     movers,
     relays: Object.fromEntries(relays),
     versions: Object.fromEntries(targets.map(({ name, to }) => [name, to])),
   };
-  return new Map(
-    root.workspaces
-      .filter(({ path }) => involved.has(path) && files.has(path) && (workspace ?? path) === path)
-      .map((member) => [
-        member.path,
-        {
-          ...shared,
-          workspace: absolute(member.path),
-          files: (files.get(member.path) ?? []).map(absolute),
-          uses: (uses.get(member.path) ?? []).map(({ file, line, column }) => ({ file, line, column })),
-          node: supportedNode(root, member),
-        },
-      ]),
-  );
+  return root.workspaces
+    .filter(({ path }) => involved.has(path) && files.has(path) && (workspace ?? path) === path)
+    .map((member) => ({
+      ...shared,
+      workspaces: [member.path],
+      files: (files.get(member.path) ?? []).map(absolute),
+      uses: (uses.get(member.path) ?? []).map(({ file, line, column }) => ({ file, line, column })),
+      node: supportedNode(root, member),
+    }));
 }
 
 /** A workspace can pass on the types and values of what it imports. By name, each with one package that it imports. */

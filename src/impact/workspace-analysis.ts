@@ -16,7 +16,6 @@ export function analyseWorkspace(inputs: WorkspaceInputs): WorkspaceResult {
     ...runtime.symptoms.filter(({ isByName }) => isByName).flatMap(({ sites }) => sites),
   ];
   const types = compareTypes(workspace, [...job.uses, ...doubtful]);
-  for (const compiler of Object.values(workspace.compilers)) compiler.close();
 
   const typed = new Set(types.typed.map(placeOf));
   return {

@@ -7,22 +7,23 @@ import type { Mount } from './mount/mount.ts';
 import { type Mover, moverNamed } from './movers.ts';
 import { type Imports, scanImports } from './source/affected-files.ts';
 import { Configs } from './source/configs.ts';
-import { Compiler } from './types/compiler.ts';
+import type { Compiler } from './types/compiler.ts';
 
 export interface WorkspaceInputs {
   job: Job;
   mounts: Sides<Mount>;
+  compiler: Compiler;
   /** Hears of each file that is parsed. */
   onLoad(path: string, bytes: number): void;
   /** Starts downloads that would otherwise wait for each other. */
   prefetch(side: Side, packages: MountedPackage[]): void;
 }
 
-/** One workspace as both analyses see it: its files, how they are built, and what moves under them. */
+/** A job's workspaces as both analyses see it: their files, how they are built, and what moves under them. */
 export class Workspace {
   readonly job: Job;
   readonly mounts: Sides<Mount>;
-  readonly compilers: Sides<Compiler>;
+  readonly compiler: Compiler;
   readonly configs: Configs;
   readonly imports: Imports;
   readonly onLoad: WorkspaceInputs['onLoad'];
@@ -31,13 +32,13 @@ export class Workspace {
   readonly reachedByGlobals = new Map<string, Mover>();
   readonly #lineStarts = new Map<string, number[]>();
 
-  constructor({ job, mounts, onLoad, prefetch }: WorkspaceInputs) {
+  constructor({ job, mounts, compiler, onLoad, prefetch }: WorkspaceInputs) {
     this.job = job;
     this.mounts = mounts;
     this.onLoad = onLoad;
     this.prefetch = prefetch;
-    this.compilers = { before: new Compiler(mounts.before, onLoad), after: new Compiler(mounts.after, onLoad) };
-    this.configs = new Configs(mounts.before, this.compilers.before, job.project);
+    this.compiler = compiler;
+    this.configs = new Configs(mounts.before, compiler, job.project);
     this.imports = scanImports(job, mounts.before, this.configs);
   }
 
@@ -69,14 +70,12 @@ export class Workspace {
   prefetchImportsOf(sources: string[]): void {
     const files = new Set(sources);
     for (const file of files) for (const imported of this.imports.files.get(file) ?? []) files.add(imported);
-    const names = new Set([...files].flatMap((file) => this.imports.packages.get(file) ?? []));
     for (const side of ['before', 'after'] as const) {
-      const seen = (name: string): MountedPackage | undefined =>
-        this.mounts[side].packageSeenFrom(this.job.workspace, name);
-      this.prefetch(
-        side,
-        [...names].flatMap((name) => [name, `@types/${name}`].flatMap((one) => seen(one) ?? [])),
-      );
+      const importedBy = (file: string): MountedPackage[] =>
+        (this.imports.packages.get(file) ?? [])
+          .flatMap((name) => [name, `@types/${name}`])
+          .flatMap((name) => this.mounts[side].packageSeenFrom(posix.dirname(file), name) ?? []);
+      this.prefetch(side, [...new Set([...files].flatMap(importedBy))]);
     }
   }
 

@@ -6,6 +6,7 @@ import { cacheDirectory } from '../host/directories.ts';
 import { ApmError, messageOf } from '../host/errors.ts';
 import { LIMITS, formatBytes } from '../host/limits.ts';
 import { type Lookup, failed, found } from './lookup.ts';
+import { packageFolder, storedFolder } from './package-folder.ts';
 import type { Registry } from './registry.ts';
 import { type PackageRef, contentKey, fetchTarball, placeInCache } from './tarballs.ts';
 
@@ -14,8 +15,7 @@ const excerpts = new RecordCache<Record<string, string>>('package-files-1');
 /** The package's folder where the cache already has it, else null. It downloads no tarball. */
 export async function unpackedFolder(registry: Registry, ref: PackageRef): Promise<string | null> {
   const content = await contentKey(registry, ref);
-  const folder = content.ok ? cacheDirectory('packages', content.value.key) : null;
-  return folder !== null && markUsed(folder) ? folder : null;
+  return content.ok ? storedFolder(content.value.integrity) : null;
 }
 
 /** The folder in the cache that holds the package's files. It is shared between runs: read it, never write it. */
@@ -23,7 +23,7 @@ export async function unpack(registry: Registry, ref: PackageRef): Promise<Looku
   const content = await contentKey(registry, ref);
   if (!content.ok) return content;
   const { key, integrity } = content.value;
-  const folder = cacheDirectory('packages', key);
+  const folder = packageFolder(integrity);
   if (markUsed(folder)) return found(folder);
 
   const extract = async (tarball: string): Promise<string> => {

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import ssri from 'ssri';
 import { markUsed, noteCacheGrowth } from '../host/cache-size.ts';
 import { remembered } from '../host/collections.ts';
-import { sha256Hex } from '../host/digest.ts';
 import { cacheDirectory } from '../host/directories.ts';
 import { ApmError, codeOf, messageOf } from '../host/errors.ts';
 import { LIMITS } from '../host/limits.ts';
@@ -12,6 +11,7 @@ import { withScratchFolder } from '../host/scratch.ts';
 import type { SourceKind } from '../managers/lock-graph.ts';
 import { type Lookup, failed, found } from './lookup.ts';
 import { registryOf } from './npmrc.ts';
+import { keyOfIntegrity } from './package-folder.ts';
 import type { Registry } from './registry.ts';
 
 /** A published package. A lock's instance will do. */
@@ -36,7 +36,7 @@ export async function contentKey(
     integrity = manifest.value.dist.integrity;
   }
   if (!integrity) return failed('integrity', `no integrity is known for ${ref.name}@${ref.version}`);
-  return found({ key: sha256Hex(integrity).slice(0, 32), integrity });
+  return found({ key: keyOfIntegrity(integrity), integrity });
 }
 
 /** The path of the package's tarball in the cache, downloaded and checked against its integrity where needed. */

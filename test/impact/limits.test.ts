@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { MEBIBYTE } from '../../src/host/limits.ts';
 import { concurrencyOf, reservationOf } from '../../src/impact/workers/memory.ts';
 import { apm } from '../support/apm.ts';
+import { writeFiles } from '../support/project.ts';
 import { found, lines, upgradeOf } from './checking.ts';
 
 const BEFORE = { files: { 'index.js': 'exports.gone = exports.kept = () => {};' } };
@@ -71,4 +72,26 @@ test('what could not be read is never clean, and an abort stops the run', async 
   await expect(run({ signal: controller.signal, onProgress })).rejects.toThrow('cancelled');
   expect((await apm(cwd, ['check'])).status).toBe(2);
   expect((await apm(cwd, ['check', 'kit', '--workers', '0'])).stderr).toContain('must be a whole number');
+});
+
+test('workspaces under one tsconfig are analysed as one, and apart where that does not fit', async () => {
+  const typed = (name) => ({ files: { 'index.js': '', 'index.d.ts': `export function ${name}(): void;` } });
+  const member = (name) => ({ name, dependencies: { kit: '1.0.0' } });
+  const { cwd, run } = await upgradeOf(typed('gone'), typed('kept'), {
+    'package.json': { workspaces: ['app', 'lib'] },
+    'tsconfig.json': { compilerOptions: { module: 'preserve', paths: { '~lib': ['./lib/index.ts'] } } },
+    'lib/package.json': member('lib'),
+    'lib/index.ts': lines("import * as kit from 'kit';", 'kit.gone();', 'export { kit };'),
+    'app/package.json': member('app'),
+    'app/main.ts': lines("import { kit } from '~lib';", 'kit.gone();'),
+  });
+  const jobs = new Set();
+  const report = await run({ onProgress: ({ message, total }) => message.startsWith('Comparing') && jobs.add(total) });
+  expect(found(report)).toEqual(['breaking gone app/main.ts:2 lib/index.ts:2']);
+  expect([...jobs]).toEqual([1]);
+
+  writeFiles(cwd, { 'app/big.ts': `import 'kit'; /*${' '.repeat(8_000_000)}*/` });
+  const parted = await run({ maxMemory: 450 });
+  expect(found(parted)).toEqual(['breaking gone lib/index.ts:2']);
+  expect(parted.coverage.skipped).toMatchObject([{ name: 'app', reason: 'memory' }]);
 });

@@ -1,5 +1,6 @@
 import { resolve, sep } from 'node:path';
 import { type Edge, type Instance, type LockGraph, isPeer } from '../../managers/lock-graph.ts';
+import type { Upgrade } from '../../plan/upgrade.ts';
 
 /** The packages that one folder can import: an index into `Layout.packages` for each name. */
 export type Links = Record<string, number>;
@@ -9,6 +10,7 @@ export interface MountedPackage {
   id: string;
   name: string;
   version: string;
+  integrity: string | null;
   /** The folder of a workspace or a linked package. Null for one that comes from the cache. */
   folder: string | null;
   links: Links;
@@ -25,9 +27,19 @@ export function withSlashes(path: string): string {
   return path.split(sep).join('/');
 }
 
-export function layoutOf(graph: LockGraph, rootDirectory: string): Layout {
+/** A package has the same index on both sides, and so the same path, which lets the compiler parse it once. */
+export function layoutsOf({ before, after, root }: Upgrade): Record<'before' | 'after', Layout> {
+  const inOrder = new Map([...before.instances, ...after.instances]);
+  return {
+    before: layoutOf(before, before.instances.values(), root.directory),
+    after: layoutOf(after, inOrder.values(), root.directory),
+  };
+}
+
+/** `all` may hold more than the graph. Nothing links to those. */
+function layoutOf(graph: LockGraph, all: Iterable<Instance>, rootDirectory: string): Layout {
   // A bundled package lies inside its parent's folder, and is found there.
-  const instances = [...graph.instances.values()].filter(({ bundled }) => !bundled);
+  const instances = [...all].filter(({ bundled }) => !bundled);
   const indexes = new Map(instances.map(({ id }, index) => [id, index]));
   const absolute = (path: string): string => withSlashes(resolve(rootDirectory, path));
   const linksOf = (edges: Pick<Edge, 'name' | 'to'>[]): Links =>
@@ -39,9 +51,9 @@ export function layoutOf(graph: LockGraph, rootDirectory: string): Layout {
     );
 
   const packages = instances.map((instance): MountedPackage => {
-    const { id, name, version, resolved, edges } = instance;
-    const folder = isFolder(instance) ? absolute(resolved ?? id) : null;
-    return { id, name, version, folder, links: linksOf(peersFirst(edges)) };
+    const { id, name, version, integrity, resolved, edges } = instance;
+    const folder = isFolder(instance) && graph.instances.has(id) ? absolute(resolved ?? id) : null;
+    return { id, name, version, integrity, folder, links: linksOf(peersFirst(edges)) };
   });
   const importers = Object.fromEntries([
     ...packages.flatMap(({ folder, links }) => (folder === null ? [] : [[folder, links] as const])),

@@ -68,7 +68,7 @@ export class Configs {
   #readConfig(path: string): { config: Config; references: string[] } | null {
     try {
       const written = readWrittenOptions(this.#mount, path);
-      const { options, fileNames, projectReferences = [] } = this.#compiler.api.parseConfigFile(path);
+      const { options, fileNames, projectReferences = [] } = this.#compiler.parseConfig(path);
       const locked = this.#mount.packageSeenFrom(posix.dirname(path), 'typescript');
       const settings = settingsOf(options, written, valid(locked?.version) ?? undefined);
       return {

@@ -1,10 +1,10 @@
 import { groupBy } from '../../host/collections.ts';
 import type { Site } from '../findings.schema.ts';
-import type { Sides } from '../job.ts';
+import type { Side, Sides } from '../job.ts';
 import type { Mover } from '../movers.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
-import { type Compiler, sourcePathOf } from './compiler.ts';
+import { sourcePathOf } from './compiler.ts';
 import { type Comparison, type TypeSymptom, deprecations, newErrors } from './type-symptoms.ts';
 import { TypedProgram } from './typed-program.ts';
 
@@ -26,28 +26,29 @@ export function compareTypes(workspace: Workspace, asked: Site[]): TypeEvidence 
     if (!comparison) continue;
     evidence.symptoms = evidence.symptoms.concat(newErrors(comparison), deprecations(comparison));
     evidence.typed = evidence.typed.concat(typedSites(comparison, asked));
-    for (const { program } of Object.values(comparison.programs)) program.dispose();
+    workspace.compiler.release();
   }
   return evidence;
 }
 
 function compile(workspace: Workspace, config: Config, all: string[]): Comparison | null {
-  const { compilers, imports } = workspace;
+  const { compiler, mounts, imports } = workspace;
   const affected = all.filter((file) => imports.affected.has(file));
   if (affected.length === 0 && !mayLoadGlobals(workspace, config)) return null;
   const ambient = [...config.files].filter(
-    (file) => DECLARATION_FILE.test(file) || AUGMENTATION.test(compilers.before.mount.read(file) ?? ''),
+    (file) => DECLARATION_FILE.test(file) || AUGMENTATION.test(mounts.before.read(file) ?? ''),
   );
   const comparisonOf = (sources: string[]): Comparison => {
-    const files = sources.map((file) => compilers.after.compiledPathOf(file));
+    const files = sources.map((file) => compiler.compiledPathOf(file));
     const roots = [...new Set([...ambient, ...files])];
-    const programOn = (compiler: Compiler): TypedProgram => new TypedProgram(compiler, config, roots);
+    const programOn = (side: Side): TypedProgram =>
+      new TypedProgram(mounts[side], compiler.createProgram(side, roots, config));
     workspace.prefetchImportsOf(sources);
     return {
       workspace,
       config,
       files,
-      programs: { before: programOn(compilers.before), after: programOn(compilers.after) },
+      programs: { before: programOn('before'), after: programOn('after') },
     };
   };
 

@@ -1,8 +1,11 @@
 import { serverFS } from 'typescript/fs';
-import { API } from 'typescript/sync';
+import { API, type Program } from 'typescript/sync';
 import { scriptsIn } from '../../usage/analyzers.ts';
+import type { Side, Sides } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
+import type { Settings } from '../source/compiler-options.ts';
 
+const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
 const COMPONENT = /\.(vue|svelte|astro)$/;
 const COMPONENT_SCRIPT = /(\.(?:vue|svelte|astro))\.(?:tsx?|js)$/;
 const NAMESPACE_IMPORT = /\bimport \* as ([\w$]+) from (['"][^'"\n]+['"])/g;
@@ -14,76 +17,108 @@ export function sourcePathOf(compiledPath: string, mount: Mount): string {
     : compiledPath;
 }
 
-/** A compiler process that sees one mount and nothing else. It starts on first use. */
+/**
+ * A compiler process that sees the mounts and nothing else. It starts on first use. One serves both sides, since it
+ * parses a file only once while some program holds the same text at the same path.
+ */
 export class Compiler {
-  readonly mount: Mount;
-  /** Files whose `import * as x` must stay callable, as it is without `esModuleInterop`. */
-  readonly withoutInterop = new Set<string>();
+  readonly #mounts: Sides<Mount>;
   readonly #onLoad: (path: string, bytes: number) => void;
+  /** A program takes all its files when it is made. What it asks later, to word a message, is about the target. */
+  #side: Side = 'after';
+  /** Files whose `import * as x` must stay callable, as it is without `esModuleInterop`. */
+  #withoutInterop = new Set<string>();
+  #inUse: Program[] = [];
+  #released: Program[] = [];
   #api: API | undefined;
 
-  constructor(mount: Mount, onLoad: (path: string, bytes: number) => void) {
-    this.mount = mount;
+  constructor(mounts: Sides<Mount>, onLoad: (path: string, bytes: number) => void) {
+    this.#mounts = mounts;
     this.#onLoad = onLoad;
   }
 
-  get api(): API {
-    const { mount } = this;
-    return (this.#api ??= new API({
-      cwd: mount.layout.root,
-      fs: {
-        directoryExists: (path) => this.#or(path, () => mount.kindOf(path) === 'directory'),
-        fileExists: (path) => this.#or(path, () => mount.kindOf(path) === 'file' || this.#isScript(path)),
-        getAccessibleEntries: (path) => ({ ...this.#list(path), symlinks: undefined }),
-        readFile: (path) => this.#or(path, () => this.#read(path)),
-        realpath: (path) => mount.realpath(path),
-        stat: serverFS.fakeStat,
-        writeFile: serverFS.noop,
-        removeFile: serverFS.noop,
-      },
-    }));
+  parseConfig(path: string): ReturnType<API['parseConfigFile']> {
+    return this.#on('before', (api) => api.parseConfigFile(path));
+  }
+
+  createProgram(side: Side, roots: string[], { options, files, interop }: Settings & { files: Set<string> }): Program {
+    this.#withoutInterop = new Set(interop ? [] : [...files].filter((file) => TYPESCRIPT_FILE.test(file)));
+    const program = this.#on(side, (api) => api.createProgram(roots, options));
+    for (const released of this.#released.splice(0)) released.dispose();
+    this.#inUse.push(program);
+    return program;
+  }
+
+  /** The programs so far are no longer needed. They last until the next one has taken over their parsed files. */
+  release(): void {
+    this.#released.push(...this.#inUse.splice(0));
   }
 
   /** The compiler reads the script of `a.vue` as `a.vue.ts`, where everything keeps its line and column. */
   compiledPathOf(file: string): string {
     if (!COMPONENT.test(file)) return file;
-    return `${file}.${scriptsIn(file, this.mount.read(file) ?? '')[0]?.dialect ?? 'js'}`;
+    return `${file}.${scriptsIn(file, this.#mount.read(file) ?? '')[0]?.dialect ?? 'js'}`;
   }
 
-  close(): void {
-    this.#api?.close();
+  get #mount(): Mount {
+    return this.#mounts[this.#side];
+  }
+
+  #on<T>(side: Side, ask: (api: API) => T): T {
+    this.#side = side;
+    try {
+      return ask((this.#api ??= this.#start()));
+    } finally {
+      this.#side = 'after';
+    }
+  }
+
+  #start(): API {
+    return new API({
+      cwd: this.#mount.layout.root,
+      fs: {
+        directoryExists: (path) => this.#or(path, () => this.#mount.kindOf(path) === 'directory'),
+        fileExists: (path) => this.#or(path, () => this.#mount.kindOf(path) === 'file' || this.#isScript(path)),
+        getAccessibleEntries: (path) => ({ ...this.#list(path), symlinks: undefined }),
+        readFile: (path) => this.#or(path, () => this.#read(path)),
+        realpath: (path) => this.#mount.realpath(path),
+        stat: serverFS.fakeStat,
+        writeFile: serverFS.noop,
+        removeFile: serverFS.noop,
+      },
+    });
   }
 
   /** The standard library lies beside the compiler, in a node_modules that the mount would hide. */
   #or<T>(path: string, ask: () => T): T | typeof serverFS.useOS {
-    const isStandard = /\/@typescript\/[^/]+\/lib\/lib\.[^/]*d\.ts$/.test(path) && !this.mount.packageAt(path);
+    const isStandard = /\/@typescript\/[^/]+\/lib\/lib\.[^/]*d\.ts$/.test(path) && !this.#mount.packageAt(path);
     return isStandard ? serverFS.useOS : ask();
   }
 
   #list(path: string): { files: string[]; directories: string[] } {
-    const entries = this.mount.list(path);
+    const entries = this.#mount.list(path);
     if (!path.endsWith('/node_modules/@types')) return entries;
     return { files: [], directories: entries.directories.filter((name) => this.#isAutomatic(path, name)) };
   }
 
   /** Of the many `@types` that a lock hoists, only declared ones and Node's own are worth fetching for their globals. */
   #isAutomatic(typeRoot: string, name: string): boolean {
-    const manifest = this.mount.manifestIn(typeRoot.slice(0, -'/node_modules/@types'.length));
+    const manifest = this.#mount.manifestIn(typeRoot.slice(0, -'/node_modules/@types'.length));
     return name === 'node' || JSON.stringify(manifest).includes(`"@types/${name}"`);
   }
 
   #isScript(path: string): boolean {
-    const source = sourcePathOf(path, this.mount);
-    return source !== path && this.mount.kindOf(source) === 'file' && this.compiledPathOf(source) === path;
+    const source = sourcePathOf(path, this.#mount);
+    return source !== path && this.#mount.kindOf(source) === 'file' && this.compiledPathOf(source) === path;
   }
 
   #read(path: string): string | undefined {
-    const source = sourcePathOf(path, this.mount);
-    const text = this.mount.read(source);
+    const source = sourcePathOf(path, this.#mount);
+    const text = this.#mount.read(source);
     if (text === undefined) return undefined;
     this.#onLoad(path, text.length);
     if (source !== path) return `${scriptsIn(source, text)[0]?.code ?? ''}\nexport {};`;
-    return this.withoutInterop.has(path) ? withCallableNamespaces(text) : text;
+    return this.#withoutInterop.has(path) ? withCallableNamespaces(text) : text;
   }
 }
 

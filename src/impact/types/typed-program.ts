@@ -2,10 +2,6 @@ import { type Node, getTokenAtPosition, isQualifiedName } from 'typescript/ast';
 import { type Checker, type Diagnostic, type Program, TypeFlags, isRemoteNode } from 'typescript/sync';
 import { remembered } from '../../host/collections.ts';
 import type { Mount } from '../mount/mount.ts';
-import type { Config } from '../source/configs.ts';
-import type { Compiler } from './compiler.ts';
-
-const SOURCE_FILE = /\.[cm]?tsx?$/;
 
 /** One side's program for one config. Files go by the names that the compiler uses. */
 export class TypedProgram {
@@ -14,10 +10,9 @@ export class TypedProgram {
   readonly checker: Checker;
   readonly #names = new Map<string, string>();
 
-  constructor(compiler: Compiler, config: Config, roots: string[]) {
-    if (!config.interop) for (const file of config.files) if (SOURCE_FILE.test(file)) compiler.withoutInterop.add(file);
-    this.mount = compiler.mount;
-    this.program = compiler.api.createProgram(roots, config.options);
+  constructor(mount: Mount, program: Program) {
+    this.mount = mount;
+    this.program = program;
     this.checker = this.program.getProject().checker;
     for (const name of this.program.getSourceFileNames()) this.#names.set(name.toLowerCase(), name);
   }

@@ -1,27 +1,47 @@
+import { remembered } from '../../host/collections.ts';
 import { messageOf } from '../../host/errors.ts';
 import { MEBIBYTE } from '../../host/limits.ts';
-import type { Side } from '../job.ts';
+import { storedFolder } from '../../registry/package-folder.ts';
+import type { Job, Side } from '../job.ts';
 import { Disk } from '../mount/disk.ts';
-import { withSlashes } from '../mount/layout.ts';
+import { type MountedPackage, withSlashes } from '../mount/layout.ts';
 import { Mount } from '../mount/mount.ts';
+import { Compiler } from '../types/compiler.ts';
 import { analyseWorkspace } from '../workspace-analysis.ts';
 import { estimateMemory } from './memory.ts';
-import type { Assignment } from './messages.ts';
+import type { WorkerSetup } from './messages.ts';
 import { receive, send } from './parent-channel.ts';
 
-const { job, memoryLimit } = receive() as Assignment;
-const disk = new Disk(job.overlay);
-const loaded = { source: 0, declarations: 0, reported: 0 };
+const { layouts, overlay, memoryLimit } = receive() as WorkerSetup;
+const disk = new Disk(overlay);
+const mounts = { before: mountOf('before'), after: mountOf('after') };
+const compiler = new Compiler(mounts, onLoad);
+const stored = new Map<string, string | null>();
+let loaded = { source: 0, declarations: 0, reported: 0 };
+
+/** What the cache has needs no word with the parent, which may be busy with release notes. */
+function inCache({ integrity }: MountedPackage): string | null {
+  return integrity && remembered(stored, integrity, () => storedFolder(integrity));
+}
+
+function fetchThroughParent(side: Side, { id }: MountedPackage): string | null {
+  send({ kind: 'fetch', side, id });
+  return receive() as string | null;
+}
 
 function mountOf(side: Side): Mount {
-  return new Mount(job.layouts[side], disk, ({ id }) => {
-    send({ kind: 'fetch', side, id });
-    const folder = receive() as string | null;
+  return new Mount(layouts[side], disk, (mounted) => {
+    const folder = inCache(mounted) ?? fetchThroughParent(side, mounted);
     return folder && withSlashes(folder);
   });
 }
 
-/** The estimate grows as the compiler resolves the import graph, and the parent stops a worker that outgrows its share. */
+function prefetch(side: Side, packages: MountedPackage[]): void {
+  const ids = packages.filter((mounted) => !inCache(mounted)).map(({ id }) => id);
+  if (ids.length > 0) send({ kind: 'prefetch', side, ids });
+}
+
+/** The estimate grows as the import graph is resolved, and the parent stops a worker that outgrows its share. */
 function onLoad(path: string, bytes: number): void {
   loaded[/\.d\.[cm]?ts$|\.json$/.test(path) ? 'declarations' : 'source'] += bytes;
   const estimate = estimateMemory(loaded.source, loaded.declarations);
@@ -31,13 +51,12 @@ function onLoad(path: string, bytes: number): void {
 }
 
 try {
-  const result = analyseWorkspace({
-    job,
-    mounts: { before: mountOf('before'), after: mountOf('after') },
-    onLoad,
-    prefetch: (side, packages) => send({ kind: 'prefetch', side, ids: packages.map(({ id }) => id) }),
-  });
-  send({ kind: 'result', result });
+  // The parent ends this process when it has no more jobs.
+  for (;;) {
+    const job = receive() as Job;
+    loaded = { source: 0, declarations: 0, reported: 0 };
+    send({ kind: 'result', result: analyseWorkspace({ job, mounts, compiler, onLoad, prefetch }) });
+  }
 } catch (error) {
   send({
     kind: 'failure',

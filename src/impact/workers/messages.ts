@@ -1,8 +1,10 @@
-import type { Job, Side, WorkspaceResult } from '../job.ts';
+import type { Side, Sides, WorkspaceResult } from '../job.ts';
+import type { Layout } from '../mount/layout.ts';
 
-/** The first line on a worker's stdin. Each later line answers a `fetch` with a folder, or null. */
-export interface Assignment {
-  job: Job;
+/** The first line on a worker's stdin. Each later line is a job, or answers a `fetch` with a folder or null. */
+export interface WorkerSetup {
+  layouts: Sides<Layout>;
+  overlay: Record<string, string>;
   memoryLimit: number;
 }
 

@@ -10,14 +10,19 @@ export function send(message: WorkerMessage): void {
   writeFileSync(STDOUT, `${JSON.stringify(message)}\n`);
 }
 
-/** The parent writes one line and then waits, so a line never runs into the next. */
+/** What has been read beyond the last line. */
+let ahead = Buffer.alloc(0);
+
 export function receive(): unknown {
-  const chunks: Buffer[] = [];
-  while (chunks.at(-1)?.at(-1) !== NEWLINE) {
+  const chunks = [ahead];
+  while (!chunks.at(-1)?.includes(NEWLINE)) {
     const chunk = Buffer.allocUnsafe(65_536);
     const length = readSync(STDIN, chunk);
     if (length === 0) process.exit(1);
     chunks.push(chunk.subarray(0, length));
   }
-  return JSON.parse(Buffer.concat(chunks).toString());
+  const bytes = Buffer.concat(chunks);
+  const end = bytes.indexOf(NEWLINE);
+  ahead = bytes.subarray(end + 1);
+  return JSON.parse(bytes.toString('utf8', 0, end));
 }

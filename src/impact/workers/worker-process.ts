@@ -1,11 +1,11 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { onExit } from 'signal-exit';
 import { MEBIBYTE } from '../../host/limits.ts';
 import { killTree } from '../../host/processes.ts';
 import { workerFile } from '../../host/workers.ts';
-import type { Side, WorkspaceResult } from '../job.ts';
-import type { Assignment, WorkerMessage } from './messages.ts';
+import type { Job, Side, WorkspaceResult } from '../job.ts';
+import type { WorkerMessage, WorkerSetup } from './messages.ts';
 import { residentMemory } from './resident-memory.ts';
 
 export type Outcome =
@@ -16,68 +16,105 @@ export type Outcome =
 /** Gives a package's folder in the cache, or null where it can't be had. */
 export type Fetcher = (side: Side, id: string) => Promise<string | null>;
 
+/** Why a process ended. An error stops the whole run. */
+type Ending = Outcome | { kind: 'error'; error: unknown };
+
 const WATCH_INTERVAL_MS = 250;
 const TIME_LIMIT_MINUTES = 20;
 
-/** Runs one job in a process of its own, which dies with its compilers on abort, or when it outgrows its memory. */
-export function runWorker(assignment: Assignment, fetch: Fetcher, signal?: AbortSignal): Promise<Outcome> {
-  return new Promise((resolve, reject) => {
+/**
+ * A process that runs jobs, one after another, until one does not come out `done`. It dies with its compiler on abort,
+ * and when it outgrows its memory.
+ */
+export class WorkerProcess {
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #memoryLimit: number;
+  readonly #fetch: Fetcher;
+  readonly #ended: Promise<Ending>;
+  #cause: Ending | undefined;
+  #onResult: ((result: WorkspaceResult) => void) | undefined;
+  #estimate = 0;
+  #stderr = '';
+
+  constructor(setup: WorkerSetup, fetch: Fetcher, signal?: AbortSignal) {
     signal?.throwIfAborted();
-    const { memoryLimit } = assignment;
-    const mebibytes = Math.ceil(memoryLimit / MEBIBYTE);
-    const child = spawn(process.execPath, [`--max-old-space-size=${mebibytes}`, workerFile('impact')], {
-      // A worker opens no connection, so it need not load certificates. Each of its two compilers collects harder near its limit.
-      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, GOMEMLIMIT: `${Math.ceil(mebibytes / 2)}MiB` },
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    });
-    let estimate = 0;
-    let stderr = '';
-    let settle: (() => void) | undefined;
-    const stop = (then: () => void): void => {
-      settle ??= then;
-      killTree(child);
-    };
-    const finish = (outcome: Outcome): void => stop(() => resolve(outcome));
-    const fail = (error: unknown): void => stop(() => reject(error));
-    const abort = (): void => fail(signal?.reason);
-    const answer = (value: unknown): boolean => child.stdin.write(`${JSON.stringify(value)}\n`);
-    const holdToLimit = (bytes: number): void => {
-      estimate = Math.max(estimate, bytes);
-      if (bytes > memoryLimit) finish({ kind: 'memory', estimate });
-    };
-
-    function handle(message: WorkerMessage): void {
-      if (message.kind === 'fetch') fetch(message.side, message.id).then(answer, fail);
-      if (message.kind === 'prefetch') for (const id of message.ids) fetch(message.side, id).catch(fail);
-      if (message.kind === 'estimate') holdToLimit(message.bytes);
-      if (message.kind === 'result') finish({ kind: 'done', result: message.result });
-      if (message.kind === 'failure') stop(() => resolve(crashOf(`${message.message}\n${stderr}`, estimate)));
-    }
-
-    const watch = setInterval(() => child.pid && void residentMemory(child.pid).then(holdToLimit), WATCH_INTERVAL_MS);
-    const timer = setTimeout(
-      () => finish({ kind: 'failed', message: `it took more than ${TIME_LIMIT_MINUTES} minutes` }),
-      TIME_LIMIT_MINUTES * 60_000,
-    );
+    const child = (this.#child = spawnWorker(setup.memoryLimit));
+    this.#memoryLimit = setup.memoryLimit;
+    this.#fetch = fetch;
+    const abort = (): void => this.#fail(signal?.reason);
+    const measure = async (): Promise<void> => this.#holdToLimit(child.pid ? await residentMemory(child.pid) : 0);
+    const watch = setInterval(measure, WATCH_INTERVAL_MS);
     const forget = onExit(() => killTree(child));
     signal?.addEventListener('abort', abort);
-    child.on('error', fail);
+    child.on('error', this.#fail);
     // A worker that has died can't be written to, and `close` tells why it died.
     child.stdin.on('error', () => undefined);
-    child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(0, 8192)));
+    child.stderr
+      .setEncoding('utf8')
+      .on('data', (text: string) => (this.#stderr = (this.#stderr + text).slice(0, 8192)));
     createInterface({ input: child.stdout }).on('line', (line) => {
-      if (!settle && line.endsWith('}')) handle(JSON.parse(line) as WorkerMessage);
+      if (!this.#cause && line.endsWith('}')) this.#handle(JSON.parse(line) as WorkerMessage);
     });
-    child.on('close', (_status, killedBy) => {
-      clearInterval(watch);
-      clearTimeout(timer);
-      forget();
-      signal?.removeEventListener('abort', abort);
-      if (settle) settle();
-      else resolve(crashOf(killedBy === 'SIGKILL' ? killedBy : stderr, estimate));
+    this.#ended = new Promise((resolve) => {
+      child.on('close', (_status, killedBy) => {
+        clearInterval(watch);
+        forget();
+        signal?.removeEventListener('abort', abort);
+        resolve((this.#cause ??= crashOf(killedBy === 'SIGKILL' ? killedBy : this.#stderr, this.#estimate)));
+      });
     });
-    answer(assignment);
+    this.#tell(setup);
+  }
+
+  async run(job: Job): Promise<Outcome> {
+    const timeOut = (): void =>
+      this.#stop({ kind: 'failed', message: `it took more than ${TIME_LIMIT_MINUTES} minutes` });
+    const timer = setTimeout(timeOut, TIME_LIMIT_MINUTES * 60_000);
+    const done = new Promise<Outcome>((resolve) => (this.#onResult = (result) => resolve({ kind: 'done', result })));
+    this.#estimate = 0;
+    this.#tell(job);
+    const outcome = await Promise.race([done, this.#ended]);
+    clearTimeout(timer);
+    if (outcome.kind === 'error') throw outcome.error;
+    return outcome;
+  }
+
+  async close(): Promise<void> {
+    this.#stop({ kind: 'failed', message: 'the worker was closed' });
+    await this.#ended;
+  }
+
+  #handle(message: WorkerMessage): void {
+    if (message.kind === 'fetch') this.#fetch(message.side, message.id).then(this.#tell, this.#fail);
+    if (message.kind === 'prefetch') for (const id of message.ids) this.#fetch(message.side, id).catch(this.#fail);
+    if (message.kind === 'estimate') this.#holdToLimit(message.bytes);
+    if (message.kind === 'result') this.#onResult?.(message.result);
+    if (message.kind === 'failure') this.#stop(crashOf(`${message.message}\n${this.#stderr}`, this.#estimate));
+  }
+
+  #holdToLimit(bytes: number): void {
+    this.#estimate = Math.max(this.#estimate, bytes);
+    if (bytes > this.#memoryLimit) this.#stop({ kind: 'memory', estimate: this.#estimate });
+  }
+
+  readonly #tell = (value: unknown): void => void this.#child.stdin.write(`${JSON.stringify(value)}\n`);
+
+  readonly #fail = (error: unknown): void => this.#stop({ kind: 'error', error });
+
+  #stop(cause: Ending): void {
+    if (this.#cause) return;
+    this.#cause = cause;
+    killTree(this.#child);
+  }
+}
+
+function spawnWorker(memoryLimit: number): ChildProcessWithoutNullStreams {
+  const mebibytes = Math.ceil(memoryLimit / MEBIBYTE);
+  return spawn(process.execPath, [`--max-old-space-size=${mebibytes}`, workerFile('impact')], {
+    // A worker opens no connection, so it need not load certificates. Its compiler collects harder near the limit.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, GOMEMLIMIT: `${Math.ceil(mebibytes / 2)}MiB` },
+    detached: process.platform !== 'win32',
+    windowsHide: true,
   });
 }
 

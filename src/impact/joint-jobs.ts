@@ -1,0 +1,33 @@
+import { posix } from 'node:path';
+import { groupBy } from '../host/collections.ts';
+import type { Job } from './job.ts';
+
+const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
+
+/**
+ * TypeScript workspaces under one tsconfig are one program to their own build, so they are analysed as one. Others stay
+ * apart, since JavaScript rests on the interpreter, whose steps are counted by job.
+ */
+export function groupsOf(jobs: Job[], projectFiles: string[]): [Job, ...Job[]][] {
+  const configured = new Set(
+    projectFiles.filter((file) => posix.basename(file) === 'tsconfig.json').map((file) => posix.dirname(file)),
+  );
+  const configFolderOf = (folder: string): string | null =>
+    configured.has(folder) ? folder : folder === '.' ? null : configFolderOf(posix.dirname(folder));
+  const groups = groupBy(jobs, (job) => {
+    const isTyped = job.files.filter((file) => TYPESCRIPT_FILE.test(file)).length * 2 > job.files.length;
+    const folder = isTyped ? configFolderOf(job.workspaces[0]) : null;
+    return folder === null ? job : JSON.stringify([folder, job.node]);
+  });
+  return [...groups.values()];
+}
+
+export function jointJob(jobs: [Job, ...Job[]]): Job {
+  const [first, ...others] = jobs;
+  return {
+    ...first,
+    workspaces: [...first.workspaces, ...others.flatMap(({ workspaces }) => workspaces)],
+    files: jobs.flatMap(({ files }) => files),
+    uses: jobs.flatMap(({ uses }) => uses),
+  };
+}
