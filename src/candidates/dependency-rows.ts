@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import valid from 'semver/functions/valid.js';
 import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
 import { objectOf, stringOf } from '../host/json.ts';
@@ -72,7 +73,8 @@ export function skippedIn(inventories: Inventory[], workspace: string | null): L
 
 /** The `engines.node` of a workspace, or else of its root. */
 export function nodeRangeOf(root: InstallRoot, workspace: string): string | null {
-  const manifests = [root.workspaces.find(({ path }) => path === workspace)?.manifest, root.manifests.get('.')];
+  const pathInRoot = root.path === '.' ? workspace : posix.relative(root.path, workspace);
+  const manifests = [root.manifests.get(pathInRoot), root.manifests.get('.')];
   return (
     manifests.map((manifest) => stringOf(objectOf(manifest?.data.engines).node)).find((range) => range !== null) ?? null
   );

@@ -4,7 +4,7 @@ import gt from 'semver/functions/gt.js';
 import major from 'semver/functions/major.js';
 import satisfies from 'semver/functions/satisfies.js';
 import valid from 'semver/functions/valid.js';
-import { remembered } from '../host/collections.ts';
+import { remembered, uniqueBy } from '../host/collections.ts';
 import type { ReleaseAgeLimit } from '../managers/manager.ts';
 import { type RegistrySpecifier, splitDescriptor } from '../managers/specifier.ts';
 import { type Release, type ReleaseIndex, isPrerelease } from '../registry/packument.ts';
@@ -55,7 +55,8 @@ export class Offer {
   }
 
   /** The newest version inside all the bounds, and never below the current one. */
-  wanted(bounds: Bound[]): string | null {
+  wanted(declared: Bound[]): string | null {
+    const bounds = uniqueBy(declared, ({ range }) => range);
     const key = bounds.map(({ range }) => range).join('\n');
     return remembered(this.#wanted, key, () => this.#highest(this.newer(), bounds)?.version ?? this.current);
   }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { noteCacheGrowth } from './cache-size.ts';
 import { sha256Hex } from './digest.ts';
@@ -9,6 +9,7 @@ import { cacheDirectory } from './directories.ts';
 /**
  * JSON records in one folder of the cache. A record that is missing or damaged is a miss, and a write that fails is
  * dropped: the cache never stops a run. When a record's shape changes, change the folder's name.
+ * Records are small, and a trip through the thread pool would cost more than the work.
  */
 export class RecordCache<T> {
   readonly #folder: string;
@@ -29,9 +30,9 @@ export class RecordCache<T> {
     const draft = `${path}.${randomUUID()}`;
     const json = JSON.stringify(value);
     try {
-      await mkdir(dirname(path), { recursive: true });
-      await writeFile(draft, `${sha256Hex(json)}\n${json}`);
-      await rename(draft, path);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(draft, `${sha256Hex(json)}\n${json}`);
+      renameSync(draft, path);
       noteCacheGrowth(json.length);
     } catch {
       await rm(draft, { force: true }).catch(() => undefined);
@@ -43,7 +44,6 @@ export class RecordCache<T> {
   }
 }
 
-/** Records are small, and a read through the thread pool costs several times as much. */
 function textOrNothing(path: string): string {
   try {
     return readFileSync(path, 'utf8');
