@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import { repository } from '../../bin/dev/repository.js';
 import { GENERATED_PREFIX, generateMonorepo } from './generated.js';
 import { compare, median, percentile, report, runOnce } from './measure.js';
-import { keyLatencies, timeToOutput } from './session.js';
+import { inspectorLatencies, keyLatencies, timeToOutput } from './session.js';
 import { APM } from './tools.js';
 
 const MONOREPO = { workspaces: 300, names: 1000, files: 10_000 };
@@ -76,7 +76,9 @@ async function firstFrame({ runs, newEnvironment }, title, cwd, text) {
 async function session(bench) {
   await firstFrame(bench, 'first frame with rows', copyOfDemo(bench), '@types/node');
   const cwd = generated(bench, { ...MONOREPO, names: 2000 });
-  const latencies = await keyLatencies(APM, cwd, bench.newEnvironment(), GENERATED_PREFIX);
+  const latencies = [];
+  for (let run = 0; run < Math.min(bench.runs, 3); run++)
+    latencies.push(...(await keyLatencies(APM, cwd, bench.newEnvironment(), GENERATED_PREFIX)));
   report('a key, 2,000 rows, during look-ups and the scan', [
     { label: '95th percentile', ms: percentile(latencies, 0.95) },
     { label: 'median', ms: median(latencies) },
@@ -162,4 +164,17 @@ function check(bench) {
   report(`check ${upgrade}, warm cache`, compare(tools, { ...bench, runs: Math.min(bench.runs, 3), warm: true }));
 }
 
-export const SECTIONS = { list, session, plan, monorepo, scaling, check };
+/** Needs a large project of your own. */
+async function inspector({ project, runs, newEnvironment }) {
+  if (!project) return console.log('\ninspector: skipped. Pass --project DIR.');
+  const samples = [];
+  for (let run = 0; run < runs; run++) samples.push(await inspectorLatencies(APM, project, newEnvironment()));
+  const latencies = samples.flatMap((sample) => sample.latencies);
+  report('inspector, cold cache', [
+    { label: 'first rows', ms: median(samples.map(({ opened }) => opened)) },
+    { label: 'a key, 95th percentile', ms: percentile(latencies, 0.95) },
+    { label: 'a key, median', ms: median(latencies) },
+  ]);
+}
+
+export const SECTIONS = { list, session, plan, monorepo, scaling, check, inspector };

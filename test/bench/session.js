@@ -2,6 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import pty from '@lydell/node-pty';
 
+const PATIENCE_MS = 30_000;
+
 /** Starts a program on a pseudo-terminal. `until` gives the time at which its output next matches. */
 function start([file, ...args], cwd, env) {
   const started = performance.now();
@@ -15,7 +17,9 @@ function start([file, ...args], cwd, env) {
         listener.dispose();
         resolve(performance.now());
       });
-      void exited.then(() => reject(new Error(`It ended before the expected output:\n${output}`)));
+      const fail = (what) => reject(new Error(`It ${what} the expected output:\n${stripVTControlCharacters(output.slice(-4000))}`));
+      void exited.then(() => fail('ended before'));
+      setTimeout(() => fail('never gave'), PATIENCE_MS).unref();
     });
   return { terminal, started, until, stop: () => (terminal.kill(), exited) };
 }
@@ -47,4 +51,22 @@ export async function keyLatencies(command, cwd, env, rowText) {
   }
   await stop();
   return latencies;
+}
+
+/** The time to the inspector's first rows, and then of each step down its list of every package, while it still measures. */
+export async function inspectorLatencies(command, cwd, env) {
+  const { terminal, started, until, stop } = start([...command, 'inspect'], cwd, env);
+  const opened = (await until((output) => output.includes('Project root'))) - started;
+  terminal.write('f');
+  await until((output) => / 1 of \d{3}/.test(output));
+  const latencies = [];
+  for (let row = 2; row <= 100; row++) {
+    await sleep(40);
+    const pressed = performance.now();
+    const shown = until((output) => output.includes(` ${row} of `));
+    terminal.write('j');
+    latencies.push((await shown) - pressed);
+  }
+  await stop();
+  return { opened, latencies };
 }
