@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { noteCacheGrowth } from './cache-size.ts';
@@ -44,9 +44,10 @@ export class RecordCache<T> {
   }
 }
 
+/** Misses come by the thousand, and throwing is slow. */
 function textOrNothing(path: string): string {
   try {
-    return readFileSync(path, 'utf8');
+    return existsSync(path) ? readFileSync(path, 'utf8') : '';
   } catch {
     return '';
   }

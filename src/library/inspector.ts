@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { ApmError } from '../host/errors.ts';
 import type { Task } from '../host/task.ts';
 import { SnapshotView } from '../inspect/costs/view.ts';
@@ -155,8 +156,12 @@ export class Inspector {
   }
 
   async #kept(snapshot: Snapshot): Promise<SnapshotView> {
+    // Sealing, storing and indexing each take a while, and keys get their turn in between.
+    await setImmediate();
     await this.#store.keep(snapshot);
-    return this.#retained(snapshot);
+    const view = this.#retained(snapshot);
+    await setImmediate();
+    return view;
   }
 
   #retained(snapshot: Snapshot): SnapshotView {

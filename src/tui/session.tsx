@@ -68,6 +68,8 @@ async function runFrom(
   function dispatch(event: SessionEvent): void {
     const next = (state = reduce(state, event));
     nextFrame ??= setImmediate(draw);
+    // An immediate waits behind the next slice of a job, and the answer to a key must not.
+    if (event.type === 'key') queueMicrotask(() => nextFrame && draw());
     for (const effect of next.effects) runner.run(effect, next);
   }
 

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Task } from '../host/task.ts';
 
-const SLICE_MS = 12;
+const SLICE_MS = 8;
 
 /** A loop that gives keys, timers and sockets their turn every few milliseconds, and stops once the task is aborted. */
 export async function forEachInSlices<T>(items: Iterable<T>, { signal }: Task, work: (item: T) => void): Promise<void> {

@@ -17,7 +17,8 @@ function start([file, ...args], cwd, env) {
         listener.dispose();
         resolve(performance.now());
       });
-      const fail = (what) => reject(new Error(`It ${what} the expected output:\n${stripVTControlCharacters(output.slice(-4000))}`));
+      const fail = (what) =>
+        reject(new Error(`It ${what} the expected output:\n${stripVTControlCharacters(output.slice(-4000))}`));
       void exited.then(() => fail('ended before'));
       setTimeout(() => fail('never gave'), PATIENCE_MS).unref();
     });
@@ -58,7 +59,7 @@ export async function inspectorLatencies(command, cwd, env) {
   const { terminal, started, until, stop } = start([...command, 'inspect'], cwd, env);
   const opened = (await until((output) => output.includes('Project root'))) - started;
   terminal.write('f');
-  await until((output) => / 1 of \d{3}/.test(output));
+  await until((output) => output.includes('every package'));
   const latencies = [];
   for (let row = 2; row <= 100; row++) {
     await sleep(40);

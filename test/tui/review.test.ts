@@ -136,6 +136,12 @@ test('a finding too long for its row keeps the part that tells it apart', () => 
   expect(driveReview(checkedPlan({ findings }), 100).press('enter').frame()).toContain(
     '○ no longer exports useHistory',
   );
+  const long = [finding('x', { summary: 'routekit 2.0.0 is an ES module, and this code loads it with require()' })];
+  expect(
+    driveReview(checkedPlan({ findings: long }), 100)
+      .press('enter')
+      .frame(),
+  ).toContain('○ routekit is an ES');
 });
 
 test('a code frame points at the site past tabs and wide characters, and scrolls to one far right', () => {

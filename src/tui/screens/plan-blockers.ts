@@ -6,7 +6,9 @@ import { type Line, bad, good, line, muted } from '../text/line.ts';
 import { blocks, paragraph, section } from '../text/paragraph.ts';
 import type { Entry } from './screen.ts';
 
-const inWords = (code: Blocker['code']): string => code.replaceAll('-', ' ');
+/** That code also covers a lock that is out of step. */
+const inWords = (code: Blocker['code']): string =>
+  code === 'unsupported-lock' ? "a lock that can't be planned" : code.replaceAll('-', ' ');
 
 export function blockedSummary(blockers: Blocker[]): string {
   const names = sortedUnique(blockers.flatMap((blocker) => blocker.package ?? []));

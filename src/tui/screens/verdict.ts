@@ -70,7 +70,10 @@ export function coverageText(coverage: Coverage | null): string {
   );
 }
 
-/** Summaries start alike and differ at the end, so where one is too long its package and version go first. */
+/** Summaries start alike and differ at the end. One that is too long loses its version, and its name if that makes it fit. */
 export function findingLabel({ package: name, summary }: Finding, width: number): string {
-  return summary.length > width && summary.startsWith(`${name} `) ? summary.replace(/^\S+ \d\S* /, '') : summary;
+  if (summary.length <= width || !summary.startsWith(`${name} `)) return summary;
+  const rest = summary.replace(/^\S+ (?:\d\S* )?/, '');
+  const named = `${name} ${rest}`;
+  return named.length > width && rest.length <= width ? rest : named;
 }

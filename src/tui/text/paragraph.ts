@@ -34,7 +34,14 @@ function wrapped(text: string, width: number): string[] {
   return rows.flatMap((row) => {
     if (stringWidth(row) <= width) return [row];
     const indent = Math.min(row.length - row.trimStart().length, Math.floor(width / 2));
-    const pieces = wrapAnsi(row, Math.max(1, width - indent), { hard: true }).split('\n');
-    return pieces.map((piece) => ' '.repeat(indent) + piece);
+    return piecesOf(row, Math.max(1, width - indent)).map((piece) => ' '.repeat(indent) + piece);
   });
+}
+
+/** wrap-ansi measures each character, which takes a key's whole time on a long page. Most text needs no measuring. */
+function piecesOf(row: string, width: number): string[] {
+  if (!/^[ -~→·]*$/.test(row)) return wrapAnsi(row, width, { hard: true }).split('\n');
+  return (row.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{${width}}`, 'g')) ?? ['']).map((piece) =>
+    piece.trimEnd(),
+  );
 }

@@ -12,7 +12,10 @@ export function descriptorsIn(key: string): string[] {
 
 /** A plain range or a tag gains the `npm:` that the lock gives it. */
 export function withProtocol(range: string): string {
-  const isPlain = !range.includes(':') && (validRange(range) !== null || /^(?!v)[\w.-]+$/i.test(range));
+  // The patterns settle nearly all, and parsing a range is slow.
+  const isPlain =
+    /^[\^~]\d{1,9}\.\d{1,9}\.\d{1,9}$|^(?!v)[\w.-]+$/i.test(range) ||
+    (!range.includes(':') && validRange(range) !== null);
   return isPlain ? `npm:${range}` : range;
 }
 
