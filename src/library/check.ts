@@ -8,7 +8,7 @@ import { buildImpactMap } from '../impact/map/impact-map.ts';
 import { withNotes } from '../impact/notes/note-findings.ts';
 import { validateResources } from '../impact/workers/memory.ts';
 import type { CheckReport } from '../plan-file/check.schema.ts';
-import { repositoryIdentity, sourceDigests } from '../plan-file/repository.ts';
+import { readableText, repositoryIdentity, sourceDigests } from '../plan-file/repository.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import { ownerFinder } from '../project/project.ts';
 import { type CodeOptions, analyseUpgrade } from './analysis.ts';
@@ -63,7 +63,8 @@ export async function checkUpgrade(context: Context, upgrade: Upgrade, options: 
 
   const ownerOf = ownerFinder(project);
   const workspaceOf = (file: string): string => ownerOf(file)?.path ?? '.';
-  const noteInputs = { notes: evidence.breakingNotes, targets, uses: usage.uses, reaches, workspaceOf };
+  const textOf = (file: string): string => options.overlay?.get(file) ?? readableText(project, file);
+  const noteInputs = { notes: evidence.breakingNotes, targets, uses: usage.uses, reaches, workspaceOf, textOf };
   const findings = sortFindings(withNotes(analysis.findings, noteInputs));
   const coverage = { ...analysis.coverage, missingNotes: evidence.gaps };
   const [impactMap, checklist] = await Promise.all([

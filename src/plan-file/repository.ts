@@ -22,7 +22,7 @@ export function sourceDigests(project: Project, files: string[]): CheckReport['s
   return sortedUnique(files).map((path) => ({ path, digest: digestOf(inCleanForm(readableText(project, path))) }));
 }
 
-function readableText({ directory }: Project, path: string): string {
+export function readableText({ directory }: Project, path: string): string {
   try {
     return (isInside(directory, path) && readTextFile(directory, path, LIMITS.sourceBytes)?.text) || '';
   } catch (error) {

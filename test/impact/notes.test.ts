@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { mentionsIn, mentionsMember, mentionsPath } from '../../src/impact/notes/mentions.ts';
+import { withNotes } from '../../src/impact/notes/note-findings.ts';
 import { found, lines, upgradeOf } from './checking.ts';
 
 test.each([
@@ -15,8 +16,36 @@ test.each([
   ['`Dialog` no longer wraps a `Modal`', ['Modal'], false],
   ['Removed `Dialog` and `Modal`', ['Modal'], true],
   ['`pad` has a new format', ['format'], false],
+  ['`Dialog` is gone. **Use `Modal`.**', ['Modal'], false],
+  ['`Dialog` -> `Modal`', ['Modal'], false],
+  ['Removed `Dialog`, and added an option to `Modal`', ['Modal'], false],
+  ['You can now pass a title to `Modal`', ['Modal'], false],
+  ['Internal `Modal` calls are gone', ['Modal'], false],
+  ['Removed `Modal` from the TypeScript definitions', ['Modal'], false],
+  ['Throws on a clash with a Modal property', ['Modal'], false],
+  ['Ship `config.js` as a module', ['config'], false],
+  ['`res.json()` sets no charset', ['res', 'json'], true],
+  ['`Modal(title)` closes on escape', ['Modal', 'info'], false],
 ])('%s, against %j', (note, path, matches) => {
-  expect(mentionsIn(note).some((mention) => mentionsPath(mention, path))).toBe(matches);
+  expect(mentionsIn(note).some((mention) => mentionsPath(mention, path, () => false))).toBe(matches);
+});
+
+test.each([
+  ['`copy` no longer follows links', 'copy(a)', true],
+  ['The `deep` option of `copy` is stricter', 'copy(a)', false],
+  ['The `deep` option of `copy` is stricter', 'copy(a, { deep: true })', true],
+  ['The `deep` option of `copy` is now on by default', 'copy(a)', true],
+  ['`copy` with `deep=true` now skips links', 'copy(a)', false],
+  ["`copy('*')` is no longer special", 'copy(a)', false],
+  ["`copy('*')` is no longer special", 'copy("*")', true],
+  ['`copy` no longer accepts arguments', 'copy()', false],
+  ['`copy` no longer accepts arguments', 'copy(a)', true],
+  ['`copy.sync` was removed', 'copy(a)', false],
+  ['`copy.sync` was removed', 'copy, a', true],
+])('%s, where the source has %s', (text, source, impacted) => {
+  const use = { name: 'kit', specifier: 'kit', symbol: 'copy', memberPath: [], file: 'a.js', line: 1, column: 1 };
+  const inputs = { notes: [{ package: 'kit', version: null, text }], targets: [], uses: [use], reaches: [] };
+  expect(withNotes([], { ...inputs, workspaceOf: () => '.', textOf: () => source })).toMatchObject([{ impacted }]);
 });
 
 test('a member matches as code, under its own owner', () => {

@@ -1,3 +1,5 @@
+import { CHANGE, blank, claimsIn } from './claims.ts';
+
 /** A name that a release note mentions, such as `Modal.info`. */
 export interface Mention {
   parts: string[];
@@ -7,44 +9,38 @@ export interface Mention {
   isPlace: boolean;
   /** It is what its sentence says has changed, and not something that the change involves. */
   isSubject: boolean;
+  /** It is written as a call. */
+  isCall: boolean;
   /** Where it is written as a call with arguments, how many. */
   argumentCount?: number;
+  /** The change is to what it is passed. */
+  isAboutArguments: boolean;
+  /** The change only touches code that has one of these, as in "the `deep` option of `copy`". */
+  qualifiers: string[];
+}
+
+/** A chain of names in a sentence, with the text on both sides. */
+interface Chain {
+  parts: string[];
+  isCode: boolean;
+  before: string;
+  after: string;
 }
 
 const CHAIN = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\(\))?[.#][\p{L}_$][\p{L}\p{N}_$]*)*/gu;
-const ADDRESS = /\]\([^)\s]*\)|https?:\/\/\S+|\S*\/\S*\.[cm]?[jt]s\b/g;
-const EXAMPLE = /^ *(```|~~~)[^]*?(?:^ *\1|$(?![^]))/gm;
-// "**Table:** `sort` is gone" is about `sort`.
-const SCOPE = /^[\s*_-]*`?[\w$.]+`?[*_]*:[*_]*(?=\s[^]*`)/;
 const CODE_SPAN = /(`+)[^]*?\1/g;
 const PLAIN_ARGUMENTS = /(?<=[\w$])\(([^(){}`]+)\)/g;
-// What a note offers as the way out, up to the end of its sentence, is not what it breaks.
-const ADVICE =
-  /(?:(?<=^|[.,;:(–—-]\s*|\b(?:[Pp]lease|[Jj]ust|should|must|explicitly|and|now) )[Uu]se|\bused to be|\bexcept|\bin favou?r of|\b(?:[Rr]eplaced|superseded) (?:by|with)|(?<=\b(?:[Rr]enamed?|[Rr]eplaced?|[Mm]oved?)(?: \S+){0,3} )(?:to|with)) (?:`[^`]*`|(?!instead of)[^.;\n`]|\.(?=\S))*/g;
-
-const CHANGE = /\b(?:no longer|now|removed?|renamed?|dropped|changed?|deprecated|must)\b/i;
+const PLACE = /\b(?:[Ii]n|of|from|on|like|(?<!(?:support|default|value) )for) (?:the |an? )?[`.]*$/;
+const LISTED = /`[^`]*`(?:,|,? (?:and|or|&)) (?=`[^`]*$)/;
+const ARGUMENTS = /\bno longer (?:accepts?|takes?|supports?) [^.;]*\b(?:argument|option|parameter|callback)s?\b/;
+/** Such a change touches the code that leaves an option out. */
+const OMISSION = /\b(?:requir\w+|must|needs?|defaults?|without|unless)\b/i;
 
 const LONGEST_LEAD_IN = 12;
+const LONGEST_CLAIM = 2000;
 
 export function mentionsIn(note: string): Mention[] {
-  const prose = withoutAsides(
-    note.replace(SCOPE, blank).replace(EXAMPLE, blank).replace(ADDRESS, blank).replace(ADVICE, blank),
-  );
-  const spans = [...prose.matchAll(CODE_SPAN)].map(({ 0: span, index }) => [index, index + span.length] as const);
-  const counts = new Map([...prose.matchAll(PLAIN_ARGUMENTS)].map(({ 1: list = '', index }) => [index, list]));
-  const mentions = [...prose.replace(PLAIN_ARGUMENTS, blank).matchAll(CHAIN)].map(({ 0: chain, index }): Mention => {
-    const end = index + chain.length;
-    const list = counts.get(end);
-    const isMarked =
-      spans.some(([from, to]) => from < index && index < to) || prose[index - 1] === '.' || prose[end] === '(';
-    return {
-      parts: chain.split(/(?:\(\))?[.#]/).filter((part) => part !== 'prototype'),
-      isCode: isMarked || /[a-z][A-Z]|[_.#]/.test(chain),
-      isPlace: /\b(?:in|of|from|on|like) (?:the )?`?$/.test(prose.slice(Math.max(0, index - 12), index)),
-      isSubject: isSubjectAt(prose, index),
-      argumentCount: list === undefined || /\[|\.\.\.|…/.test(list) ? undefined : list.split(',').length,
-    };
-  });
+  const mentions = claimsIn(note).flatMap((claim, index) => mentionsInClaim(claim.slice(0, LONGEST_CLAIM), index === 0));
   // An author who marks code as code means the other lower-case words as English.
   return note.includes('`')
     ? mentions.filter(({ isCode, parts }) => isCode || /^\p{Lu}/u.test(parts[0] ?? ''))
@@ -52,9 +48,12 @@ export function mentionsIn(note: string): Mention[] {
 }
 
 /** Whether a mention is of an export or of the same members of it: `Modal.info` is not `Modal.confirm`. */
-export function mentionsPath({ parts, isSubject }: Mention, [symbol, ...members]: string[]): boolean {
-  const at = parts.indexOf(symbol ?? '');
-  return isSubject && at >= 0 && members.every((member, index) => (parts[at + 1 + index] ?? member) === member);
+export function mentionsPath({ parts, isSubject, isCall }: Mention, path: string[], isCalled: () => boolean): boolean {
+  const start = parts.indexOf(path[0] ?? '');
+  const named = parts.slice(start);
+  if (!isSubject || start < 0 || !path.every((name, index) => (named[index] ?? name) === name)) return false;
+  // A call is of that very function, and of none of its members.
+  return named.length > path.length ? !isCalled() : named.length === path.length || !isCall;
 }
 
 /** Whether a mention is of a member or an option, alone or after a name that its owner goes by. */
@@ -64,23 +63,65 @@ export function mentionsMember({ parts, isCode, isPlace }: Mention, name: string
   return owner === undefined || owners.some((known) => known.toLowerCase() === owner);
 }
 
-/** After its first sentence, a note names things in passing, unless it announces another change. */
-function withoutAsides(note: string): string {
-  const sentences = note.split(/(?<=[.!?]\s)(?=\s*[\p{Lu}`])/u);
-  const first = sentences.findIndex((sentence) => sentence.includes('`'));
-  return sentences.map((one, index) => (first < 0 || index <= first || CHANGE.test(one) ? one : blank(one))).join('');
+function mentionsInClaim(claim: string, isFirst: boolean): Mention[] {
+  const chains = chainsIn(claim);
+  const code = chains.filter(({ isCode }) => isCode);
+  const options = OMISSION.test(claim) ? [] : code.filter(isOption);
+  return chains.map((chain): Mention => {
+    const { parts, isCode, before, after } = chain;
+    const list = /^\(([^(){}`]+)\)/.exec(after)?.[1];
+    const literal = /^['"]([^'"]+)['"]$/.exec(list ?? '')?.[1];
+    const lead = beforeList(before);
+    const isPlace = PLACE.test(lead);
+    const earlier = isPlace ? code.filter((other) => other.before.length < lead.length - 1) : [];
+    const narrowing = options.includes(chain) ? [] : [...options, ...earlier];
+    return {
+      parts,
+      isCode,
+      isPlace,
+      isSubject: isSubjectAfter(before, isFirst) && (isCode || !isEnglish(chain)),
+      isCall: after.startsWith('('),
+      argumentCount: list === undefined || /\[|\.\.\.|…/.test(list) ? undefined : list.split(',').length,
+      isAboutArguments: ARGUMENTS.test(after),
+      qualifiers: literal === undefined ? narrowing.flatMap((other) => other.parts.slice(-1)) : [literal],
+    };
+  });
+}
+
+function chainsIn(claim: string): Chain[] {
+  const spans = [...claim.matchAll(CODE_SPAN)].map(({ 0: span, index }) => [index, index + span.length] as const);
+  return [...claim.replace(PLAIN_ARGUMENTS, blank).matchAll(CHAIN)].map(({ 0: chain, index }) => {
+    const [before, after] = [claim.slice(0, index), claim.slice(index + chain.length)];
+    const isMarked =
+      spans.some(([from, to]) => from < index && index < to) || before.endsWith('.') || after.startsWith('(');
+    return {
+      parts: chain.split(/(?:\(\))?[.#]/).filter((part) => part !== 'prototype'),
+      isCode: isMarked || /[a-z][A-Z]|[_.#]/.test(chain),
+      before,
+      after,
+    };
+  });
+}
+
+/** As in "a Command property" and "the compile-time check". */
+function isEnglish({ before, after }: Chain): boolean {
+  return /(?:\ban? |\bfor |\w-)$/.test(before) || /^-\w/.test(after);
+}
+
+function isOption({ before, after }: Chain): boolean {
+  return !after.startsWith('(') && (/\b(?:option|[Pp]assing) `$/.test(before) || /^(?:` (?:option|prop)\b|=\w)/.test(after));
+}
+
+/** What leads up to "`a`, `b` and `c`" leads up to each of them. */
+function beforeList(before: string): string {
+  const shorter = before.replace(LISTED, '');
+  return shorter === before ? before : beforeList(shorter);
 }
 
 /** In "`a` no longer takes `b`" that is `a`, and in "Removed `a` and `b`" both. */
-function isSubjectAt(prose: string, index: number): boolean {
-  const sentences = prose.slice(0, index + 1).split(/(?<=[.!?]\s|\n\s*[-*]\s)(?=\s*[\p{Lu}`])/u);
-  const earlier = sentences.at(-1) ?? '';
-  const verb = CHANGE.exec(earlier);
+function isSubjectAfter(before: string, isFirstClaim: boolean): boolean {
+  const verb = CHANGE.exec(before);
   if (!verb) return true;
-  const lead = earlier.slice(0, verb.index);
-  return !lead.includes('`') && (sentences.length === 1 || lead.trim().length < LONGEST_LEAD_IN);
-}
-
-function blank(text: string): string {
-  return text.replace(/[^\n]/g, ' ');
+  const lead = before.slice(0, verb.index);
+  return !lead.includes('`') && (isFirstClaim || lead.trim().length < LONGEST_LEAD_IN);
 }

@@ -10,6 +10,7 @@ import type { Finding, Site } from '../findings.schema.ts';
 import { onePerLine } from '../findings.ts';
 import { type Reach, lineOf } from '../job.ts';
 import { type Mention, mentionsIn, mentionsMember, mentionsPath } from './mentions.ts';
+import { WrittenUses } from './written-uses.ts';
 
 export interface NoteInputs {
   notes: BreakingNote[];
@@ -17,6 +18,7 @@ export interface NoteInputs {
   uses: SymbolUse[];
   reaches: Reach[];
   workspaceOf(file: string): string;
+  textOf(file: string): string;
 }
 
 interface Match extends Site {
@@ -30,6 +32,7 @@ const SUMMARY_LENGTH = 120;
  * match is a lead; and a note that matches nothing is kept, as not impacted.
  */
 export function withNotes(findings: Finding[], inputs: NoteInputs): Finding[] {
+  const source = new WrittenUses(inputs.textOf);
   const all = findings.map((finding) => ({ ...finding }));
   const proved = all.filter(({ level }) => level === 'breaking');
   const broken = new Set(proved.flatMap(({ sites }) => sites.map(lineOf)));
@@ -44,14 +47,14 @@ export function withNotes(findings: Finding[], inputs: NoteInputs): Finding[] {
     );
     for (const finding of explained) finding.note ??= quotationOf(note);
     const unexplained = mentions.filter(({ parts }) => !explained.some(({ symbol }) => symbol === parts.at(-1)));
-    const matches = matchesOf(note, unexplained, inputs);
+    const matches = matchesOf(note, unexplained, inputs, source);
     const open = matches.filter((match) => !broken.has(lineOf(match)));
     if (open.length > 0 || explained.length === 0) all.push(leadOf(note, open.length > 0 ? open : matches, inputs));
   }
   return all;
 }
 
-function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs): Match[] {
+function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, source: WrittenUses): Match[] {
   const { uses, reaches, targets, workspaceOf } = inputs;
   const ofUses = uses
     .filter(({ name, specifier }) => name === note.package && !specifier.endsWith('.json'))
@@ -61,17 +64,16 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs):
       const path = isNamed ? [symbol, ...memberPath] : memberPath;
       const isAbout = (mention: Mention): boolean =>
         isNamed
-          ? mentionsPath(mention, path)
+          ? mentionsPath(mention, path, () => source.isCalled(site))
           : path.some((name, index) => mentionsMember(mention, name, [path[index - 1] ?? note.package]));
-      return mentions.some(isAbout) ? [{ ...site, name: path.join('.') }] : [];
+      return mentions.some((one) => isAbout(one) && source.meets(one, site)) ? [{ ...site, name: path.join('.') }] : [];
     });
-  const ofReaches = reaches.filter(
-    ({ target, name, owners, argumentCount }) =>
-      target === note.package &&
-      mentions.some(
-        (one) => mentionsMember(one, name, owners) && (one.argumentCount ?? argumentCount) === argumentCount,
-      ),
-  );
+  const ofReaches = reaches.filter((reach) => {
+    const { target, name, owners, argumentCount } = reach;
+    const isAbout = (one: Mention): boolean =>
+      mentionsMember(one, name, owners) && (one.argumentCount ?? argumentCount) === argumentCount;
+    return target === note.package && mentions.some((one) => isAbout(one) && source.meets(one, reach));
+  });
   // Workspaces can start from different versions, and one that is already past the release has nothing to fear.
   const crosses = (workspace: string): boolean => {
     const own = targets.filter(({ name, workspaces }) => name === note.package && workspaces.includes(workspace));

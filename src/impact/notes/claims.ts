@@ -1,0 +1,39 @@
+const ADDRESS = /\]\([^)\s]*\)|https?:\/\/\S+|\S*\/\S*\.[cm]?[jt]s\b|[\w-]+\.(?:[cm]?[jt]s|json)\b(?![(.]\w*[(\w)])/g;
+const EXAMPLE = /^ *(```|~~~)[^]*?(?:^ *\1|$(?![^]))/gm;
+// "**Table:** `sort` is gone" is about `sort`.
+const SCOPE = /^[\s*_-]*`?[\w$.]+`?[*_]*:[*_]*(?=\s[^]*`)/;
+const ADVICE_OPENINGS = [
+  /(?<=^|[.,;:(–—-][\s*_]*|\b(?:[Pp]lease|[Jj]ust|should|must|explicitly|and|now|instead) )[Uu]se/,
+  /(?<=[.;][\s*_]*|\binstead,? )(?:[Ss]et|[Pp]ass|[Cc]all)/,
+  /\bused to be|\badded|\bexcept|\bin favou?r of|\b(?:[Rr]eplaced|superseded) (?:by|with)|(?<=` )(?:->|=>|→)/,
+  /(?<=\b(?:[Rr]enamed?|[Rr]eplaced?|[Mm]oved?)(?: \S+){0,3} )(?:to|with)/,
+];
+// What a note offers as the way out, up to the end of its sentence, is not what it breaks.
+const ADVICE = new RegExp(
+  `(?:${ADVICE_OPENINGS.map(({ source }) => source).join('|')}) (?:\`[^\`]*\`|(?!instead of)[^.;\\n\`]|\\.(?=\\S))*`,
+  'g',
+);
+const SENTENCE_START = /(?<=[.!?]\s|\n *[-*] )(?=\s*[\p{Lu}`])/u;
+const PERMISSION = /\b(?:can|may) (?:now|also|(?:be )+able)\b/;
+/** The compiler has already compared the types, and a package's insides are not in use. */
+const NOT_ABOUT_USE = /^\W*internal\b|\b(?:type(?:script)?|ts) (?:definition|declaration|file)s?\b|\btypings\b/i;
+
+export const CHANGE = /\b(?:no longer|now|removed?|renamed?|dropped|changed?|deprecated|must)\b/i;
+
+/** The sentences of a note that say what breaks, without links, examples and advice. */
+export function claimsIn(note: string): string[] {
+  const prose = [SCOPE, EXAMPLE, ADDRESS, ADVICE].reduce((text, pattern) => text.replace(pattern, blank), note);
+  const sentences = prose.split(SENTENCE_START).map((sentence) => sentence.replace(/\s+/g, ' '));
+  const first = sentences.findIndex((sentence) => sentence.includes('`'));
+  // After its first sentence, a note names things in passing, unless it announces another change.
+  return sentences.filter(
+    (sentence, index) =>
+      (index <= Math.max(first, 0) || CHANGE.test(sentence)) &&
+      !NOT_ABOUT_USE.test(sentence) &&
+      !PERMISSION.test(sentence.split(/\bno longer\b|\bremoved\b|\bdropped\b/i, 1)[0] ?? ''),
+  );
+}
+
+export function blank(text: string): string {
+  return text.replace(/[^\n]/g, ' ');
+}
