@@ -40,7 +40,9 @@ const LONGEST_LEAD_IN = 12;
 const LONGEST_CLAIM = 2000;
 
 export function mentionsIn(note: string): Mention[] {
-  const mentions = claimsIn(note).flatMap((claim, index) => mentionsInClaim(claim.slice(0, LONGEST_CLAIM), index === 0));
+  const mentions = claimsIn(note).flatMap((claim, index) =>
+    mentionsInClaim(claim.slice(0, LONGEST_CLAIM), index === 0),
+  );
   // An author who marks code as code means the other lower-case words as English.
   return note.includes('`')
     ? mentions.filter(({ isCode, parts }) => isCode || /^\p{Lu}/u.test(parts[0] ?? ''))
@@ -66,7 +68,7 @@ export function mentionsMember({ parts, isCode, isPlace }: Mention, name: string
 function mentionsInClaim(claim: string, isFirst: boolean): Mention[] {
   const chains = chainsIn(claim);
   const code = chains.filter(({ isCode }) => isCode);
-  const options = OMISSION.test(claim) ? [] : code.filter(isOption);
+  const options = code.filter(isOption);
   return chains.map((chain): Mention => {
     const { parts, isCode, before, after } = chain;
     const list = /^\(([^(){}`]+)\)/.exec(after)?.[1];
@@ -74,7 +76,7 @@ function mentionsInClaim(claim: string, isFirst: boolean): Mention[] {
     const lead = beforeList(before);
     const isPlace = PLACE.test(lead);
     const earlier = isPlace ? code.filter((other) => other.before.length < lead.length - 1) : [];
-    const narrowing = options.includes(chain) ? [] : [...options, ...earlier];
+    const narrowing = options.includes(chain) || OMISSION.test(claim) ? [] : [...options, ...earlier];
     return {
       parts,
       isCode,
@@ -109,7 +111,9 @@ function isEnglish({ before, after }: Chain): boolean {
 }
 
 function isOption({ before, after }: Chain): boolean {
-  return !after.startsWith('(') && (/\b(?:option|[Pp]assing) `$/.test(before) || /^(?:` (?:option|prop)\b|=\w)/.test(after));
+  return (
+    !after.startsWith('(') && (/\b(?:option|[Pp]assing) `$/.test(before) || /^(?:` (?:option|prop)\b|=\w)/.test(after))
+  );
 }
 
 /** What leads up to "`a`, `b` and `c`" leads up to each of them. */
