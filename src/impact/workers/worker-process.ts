@@ -1,5 +1,6 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
+import type { Duplex } from 'node:stream';
 import { onExit } from 'signal-exit';
 import { MEBIBYTE } from '../../host/limits.ts';
 import { killTree } from '../../host/processes.ts';
@@ -27,7 +28,8 @@ const TIME_LIMIT_MINUTES = 20;
  * and when it outgrows its memory.
  */
 export class WorkerProcess {
-  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #child: ChildProcess;
+  readonly #channel: Duplex;
   readonly #memoryLimit: number;
   readonly #fetch: Fetcher;
   readonly #ended: Promise<Ending>;
@@ -39,6 +41,7 @@ export class WorkerProcess {
   constructor(setup: WorkerSetup, fetch: Fetcher, signal?: AbortSignal) {
     signal?.throwIfAborted();
     const child = (this.#child = spawnWorker(setup.memoryLimit));
+    this.#channel = child.stdio[3] as Duplex;
     this.#memoryLimit = setup.memoryLimit;
     this.#fetch = fetch;
     const abort = (): void => this.#fail(signal?.reason);
@@ -48,11 +51,12 @@ export class WorkerProcess {
     signal?.addEventListener('abort', abort);
     child.on('error', this.#fail);
     // A worker that has died can't be written to, and `close` tells why it died.
-    child.stdin.on('error', () => undefined);
+    this.#channel.on('error', () => undefined);
     child.stderr
-      .setEncoding('utf8')
+      ?.setEncoding('utf8')
       .on('data', (text: string) => (this.#stderr = (this.#stderr + text).slice(0, 8192)));
-    createInterface({ input: child.stdout }).on('line', (line) => {
+    const lines = createInterface({ input: this.#channel }).on('error', () => undefined);
+    lines.on('line', (line) => {
       if (!this.#cause && line.endsWith('}')) this.#handle(JSON.parse(line) as WorkerMessage);
     });
     this.#ended = new Promise((resolve) => {
@@ -97,7 +101,7 @@ export class WorkerProcess {
     if (bytes > this.#memoryLimit) this.#stop({ kind: 'memory', estimate: this.#estimate });
   }
 
-  readonly #tell = (value: unknown): void => void this.#child.stdin.write(`${JSON.stringify(value)}\n`);
+  readonly #tell = (value: unknown): void => void this.#channel.write(`${JSON.stringify(value)}\n`);
 
   readonly #fail = (error: unknown): void => this.#stop({ kind: 'error', error });
 
@@ -108,11 +112,12 @@ export class WorkerProcess {
   }
 }
 
-function spawnWorker(memoryLimit: number): ChildProcessWithoutNullStreams {
+function spawnWorker(memoryLimit: number): ChildProcess {
   const mebibytes = Math.ceil(memoryLimit / MEBIBYTE);
   return spawn(process.execPath, [`--max-old-space-size=${mebibytes}`, workerFile('impact')], {
     // A worker opens no connection, so it need not load certificates. Its compiler collects harder near the limit.
     env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, GOMEMLIMIT: `${Math.ceil(mebibytes / 2)}MiB` },
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
     detached: process.platform !== 'win32',
     windowsHide: true,
   });
@@ -121,6 +126,7 @@ function spawnWorker(memoryLimit: number): ChildProcessWithoutNullStreams {
 /** A SIGKILL that apm did not send comes from the system's out-of-memory killer. */
 function crashOf(output: string, estimate: number): Outcome {
   if (/SIGKILL|out of memory|allocation failed/i.test(output)) return { kind: 'memory', estimate };
-  const message = process.env.APM_DEBUG ? output : output.trim().split('\n')[0];
+  // Node prints the place and the source line of an uncaught error before its message.
+  const message = process.env.APM_DEBUG ? output : (/^\w*Error\b.*/m.exec(output)?.[0] ?? output.trim().split('\n')[0]);
   return { kind: 'failed', message: message || 'the worker ended without a result' };
 }
