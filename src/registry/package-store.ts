@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { readFile, rm, stat } from 'node:fs/promises';
 import { markUsed, noteCacheGrowth } from '../host/cache-size.ts';
 import { RecordCache } from '../host/cache.ts';
 import { remembered } from '../host/collections.ts';
@@ -9,6 +9,8 @@ import { type Lookup, failed, found } from './lookup.ts';
 import { packageFolder, storedFolder } from './package-folder.ts';
 import type { Registry } from './registry.ts';
 import { type PackageRef, contentKey, fetchTarball, placeInCache } from './tarballs.ts';
+
+const GZIP = { magic: 0x1f8b, highestRatio: 1032 };
 
 const excerpts = new RecordCache<Record<string, string>>('package-files-1');
 
@@ -28,7 +30,7 @@ export async function unpack(registry: Registry, ref: PackageRef): Promise<Looku
 
   const extract = async (tarball: string): Promise<string> => {
     const { default: pacote } = await import('pacote');
-    noteCacheGrowth((await readEntries(tarball, [])).bytes);
+    noteCacheGrowth(await unpackedBytes(tarball));
     // pacote drops links and paths that leave the folder. preferOnline keeps it out of npm's own cache.
     await placeInCache(folder, (draft) =>
       pacote.extract(`file:${key}.tgz`, draft, { where: cacheDirectory('tarballs'), integrity, preferOnline: true }),
@@ -70,6 +72,16 @@ async function withTarball<T>(
     await rm(tarball.value, { force: true });
     return failed('bad-response', `the tarball of ${ref.name}@${ref.version} can't be unpacked: ${messageOf(error)}`);
   }
+}
+
+/** Holds the tarball to the limit before anything is written. Most are too small to exceed it, and need no reading through. */
+async function unpackedBytes(tarball: string): Promise<number> {
+  const { size } = await stat(tarball);
+  const small = size * GZIP.highestRatio <= LIMITS.unpackedBytes ? await readFile(tarball) : null;
+  // A gzip stream ends with its length.
+  return small?.readUInt16BE() === GZIP.magic
+    ? Math.min(small.readUInt32LE(size - 4), size * GZIP.highestRatio)
+    : (await readEntries(tarball, [])).bytes;
 }
 
 /** Also holds the tarball to the limit on its unpacked size. */

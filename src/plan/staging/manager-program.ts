@@ -1,16 +1,15 @@
 import { chmodSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
-import valid from 'semver/functions/valid.js';
 import which from 'which';
 import { isInside } from '../../host/files.ts';
-import { type Program, run } from '../../host/processes.ts';
+import type { Program } from '../../host/processes.ts';
 import type { Task } from '../../host/task.ts';
 import type { ProgramRequirement } from '../../managers/resolver.ts';
 import type { Lookups } from '../../registry/lookups.ts';
 import { readNpmrc } from '../../registry/npmrc.ts';
 import { Registry } from '../../registry/registry.ts';
+import { versionOf } from './program-version.ts';
 
 export interface ManagerProgram extends Program {
   version: string;
@@ -47,13 +46,13 @@ export async function findManagerProgram(
   const env = { ...process.env, PATH: path, ...NO_COREPACK_SWITCH, ...requirement.env };
 
   const file = path === '' ? null : await which(command, { path, nothrow: true });
-  const onPath = file && (await versionOf({ file, args: [] }, env, search));
+  const onPath = file && (await versionOf({ file, args: [] }, distribution, { ...search, env }));
   if (file && onPath && satisfies(onPath, accepts, { includePrerelease: true }))
     return { file, args: [], version: onPath, env };
 
   search.onProgress?.({ stage: 'manager', message: `Fetching ${command} ${preferred}` });
   const fetched = await fetchProgram(requirement, search);
-  if ('file' in fetched && (await versionOf(fetched, env, search))) return { ...fetched, env };
+  if ('file' in fetched && (await versionOf(fetched, distribution, { ...search, env }))) return { ...fetched, env };
   const cause =
     'cause' in fetched
       ? `can't be fetched: ${fetched.cause}`
@@ -69,12 +68,6 @@ function isProjectFolder(folder: string, { projectDirectory }: ProgramSearch): b
     isInside(projectDirectory, folder) &&
     /[\\/](?:node_modules|\.yarn)[\\/]/.test(`${folder.slice(projectDirectory.length)}/`)
   );
-}
-
-async function versionOf(program: Program, env: NodeJS.ProcessEnv, { signal }: Task): Promise<string | null> {
-  const result = await run(program, ['--version'], { cwd: tmpdir(), env, signal, timeoutMs: 60_000 }).catch(() => null);
-  signal?.throwIfAborted();
-  return valid(result?.stdout.trim());
 }
 
 /** From the user's own registry: one that the project names could serve any program under the manager's name. */
