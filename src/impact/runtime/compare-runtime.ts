@@ -1,15 +1,18 @@
 import { type Blind, type Reach, lineOf } from '../job.ts';
 import { explore } from '../symbolic/explore.ts';
-import type { MemberObservation } from '../symbolic/observations.ts';
-import { Shape } from '../symbolic/values.ts';
 import type { Workspace } from '../workspace.ts';
+import { blindSpots } from './blind-spots.ts';
 import { callChanges, passedChanges } from './call-changes.ts';
-import { type Comparison, type RuntimeSymptom, shortName, siteOf } from './comparison.ts';
+import { chainedCallChanges } from './chained-calls.ts';
+import { type Comparison, type RuntimeSymptom, siteOf } from './comparison.ts';
+import { Kinds } from './kinds.ts';
 import { loadChanges } from './load-changes.ts';
-import { memberChanges, pathOf } from './member-changes.ts';
+import { lostMethods } from './lost-methods.ts';
+import { memberChanges } from './member-changes.ts';
+import { namedImportChanges } from './named-imports.ts';
 import { optionChanges } from './option-changes.ts';
+import { reachesOf } from './reaches.ts';
 import { Sources } from './sources.ts';
-import { isBuiltInName, kindHas } from './untraced-members.ts';
 import { vocabularies } from './vocabulary.ts';
 
 export interface RuntimeEvidence {
@@ -42,6 +45,9 @@ export function compareRuntime(workspace: Workspace): RuntimeEvidence {
       before: vocabularies(workspace.mounts.before, before),
       after: vocabularies(workspace.mounts.after, after),
     },
+    kinds: { before: new Kinds(before), after: new Kinds(after) },
+    verdicts: new Map(),
+    ownNames: new Set(before.observer.functions.map(({ name }) => name)),
   };
 
   const { loads, members, calls, names } = after.observer;
@@ -54,14 +60,16 @@ export function compareRuntime(workspace: Workspace): RuntimeEvidence {
   return {
     symptoms: [
       ...loadChanges(comparison),
-      ...[...memberChanges(comparison), ...callChanges(comparison)].map((symptom) =>
+      ...[...memberChanges(comparison), ...callChanges(comparison), ...chainedCallChanges(comparison)].map((symptom) =>
         symptom.sites.every((site) => presumed.has(lineOf(site))) ? asLead(symptom) : symptom,
       ),
+      ...namedImportChanges(comparison),
+      ...lostMethods(comparison),
       ...optionChanges(comparison),
       ...passedChanges(comparison),
     ],
     reaches: reachesOf(comparison),
-    blind: [...members.values()].flatMap((member) => blindSpot(comparison, member)),
+    blind: blindSpots(comparison),
     checkedLines: [
       ...judged,
       ...[...loads.values()].filter(({ loaded }) => loaded),
@@ -78,46 +86,4 @@ export function compareRuntime(workspace: Workspace): RuntimeEvidence {
 function asLead(symptom: RuntimeSymptom): RuntimeSymptom {
   const proof = `${symptom.proof} This takes a parameter to be the value that has the same name elsewhere in the project.`;
   return { ...symptom, proof, level: symptom.level === 'breaking' ? 'possible' : symptom.level };
-}
-
-/** What the project uses of today's version, for release notes to be matched against. Its own data is left out. */
-function reachesOf(comparison: Comparison): Reach[] {
-  const { members, options, argumentCounts } = comparison.machines.before.observer;
-  const isTheirs = ({ target, name }: { target: string; name: string }): boolean =>
-    comparison.vocabularies.before(target).hasProperty(name);
-  const ownersOf = (member: MemberObservation): string[] =>
-    [pathOf(member).split('.').at(-2), member.owner instanceof Shape ? member.owner.name : member.origin?.label].filter(
-      (name) => name !== undefined,
-    );
-  return [
-    ...[...members.values()]
-      .filter(
-        (member) => member.role !== 'bound' && (member.worked || (!isBuiltInName(member.name) && isTheirs(member))),
-      )
-      .map((member) => ({
-        ...siteOf(comparison, member),
-        target: member.target,
-        name: member.name,
-        owners: ownersOf(member),
-        argumentCount: argumentCounts.get(member.node),
-      })),
-    ...[...options.values()].filter(isTheirs).map((option) => ({
-      ...siteOf(comparison, option),
-      target: option.target,
-      name: option.name,
-      owners: [...shortName(option.callee).split('.'), 'options', 'opts', 'config'],
-    })),
-  ];
-}
-
-function blindSpot(comparison: Comparison, member: MemberObservation): Blind[] {
-  const { target, name, fault, worked, role, owner } = member;
-  const at = (reason: string, message: string): Blind[] => [{ ...siteOf(comparison, member), target, reason, message }];
-  if (fault === 'computed' && owner instanceof Shape && owner.kind !== 'array') {
-    return at('computed-access', 'The name of the member is only known at run time.');
-  }
-  if (worked || (fault !== 'unsure' && fault !== 'untraced') || role !== 'called' || isBuiltInName(name)) return [];
-  if (!comparison.vocabularies.before(target).hasProperty(name) || kindHas(comparison.machines.after, member))
-    return [];
-  return at('any', "No types describe it, and its value can't be followed into the package.");
 }

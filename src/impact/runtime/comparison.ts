@@ -2,12 +2,11 @@ import type { Site } from '../findings.schema.ts';
 import type { Sides, Symptom } from '../job.ts';
 import { isClass } from '../symbolic/calls.ts';
 import type { Machine } from '../symbolic/machine.ts';
-import type { Place } from '../symbolic/observations.ts';
-import { textOf } from '../symbolic/observer.ts';
-import { sketchOf } from '../symbolic/operators.ts';
-import { get } from '../symbolic/properties.ts';
+import { messageOf } from '../symbolic/observe/attempt.ts';
+import { type Place, textOf } from '../symbolic/observe/observations.ts';
 import { Shape, type Thrown, type Value } from '../symbolic/values.ts';
 import type { Workspace } from '../workspace.ts';
+import type { Kinds } from './kinds.ts';
 import type { Vocabulary } from './vocabulary.ts';
 
 export interface RuntimeSymptom extends Symptom {
@@ -20,6 +19,11 @@ export interface Comparison {
   workspace: Workspace;
   machines: Sides<Machine>;
   vocabularies: Sides<(target: string) => Vocabulary>;
+  kinds: Sides<Kinds>;
+  /** What rehearsing showed of each of today's functions, by the kind of call. */
+  verdicts: Map<Shape, Map<string, string | undefined>>;
+  /** The names of the project's own functions and methods. */
+  ownNames: Set<string | undefined>;
 }
 
 const LONGEST_QUOTATION = 240;
@@ -40,10 +44,16 @@ export function hasVanished({ vocabularies }: Comparison, target: string, name: 
 }
 
 /** Such as `throws "Missing name" (routekit/lib/route.js:12)`. */
-export function throwing(comparison: Comparison, { value, at }: Thrown): string {
-  const message = sketchOf(value instanceof Shape ? get(comparison.machines.after, value, 'message') : value);
+export function throwing(comparison: Comparison, thrown: Thrown): string {
+  const { at } = thrown;
+  const message = messageOf(comparison.machines.after, thrown);
   const what = /\w/.test(message) && message !== 'undefined' ? ` "${oneLine(message)}"` : '';
   return `throws${what}${at ? ` (${locationOf(comparison, at)})` : ''}`;
+}
+
+export function isStub(callee: Value): boolean {
+  const body = callee instanceof Shape ? callee.closure?.node.body : undefined;
+  return body?.type === 'BlockStatement' && body.body[0]?.type === 'ThrowStatement';
 }
 
 /** A function's head as its package writes it. */

@@ -2,7 +2,8 @@ import intersects from 'semver/ranges/intersects.js';
 import minVersion from 'semver/ranges/min-version.js';
 import satisfies from 'semver/functions/satisfies.js';
 import type { Job } from '../job.ts';
-import type { LoadObservation } from '../symbolic/observations.ts';
+import { resolveModule } from '../mount/resolution.ts';
+import type { LoadObservation } from '../symbolic/observe/observations.ts';
 import type { Source } from '../symbolic/scope.ts';
 import { closest, isFunction, walk } from '../../usage/syntax/tree.ts';
 import { type Comparison, type RuntimeSymptom, siteOf, throwing } from './comparison.ts';
@@ -21,7 +22,7 @@ export function loadChanges(comparison: Comparison): RuntimeSymptom[] {
     const was = before.observer.loads.get(now.node);
     const change =
       was && (was.worked || comparison.workspace.isEdited(now.source.path))
-        ? (failure(comparison, now) ?? formatChange(comparison, was, now))
+        ? (failure(comparison, was, now) ?? formatChange(comparison, was, now))
         : undefined;
     if (!change) return [];
     // A `try` around a `require` is how code copes with several versions.
@@ -39,12 +40,20 @@ export function loadChanges(comparison: Comparison): RuntimeSymptom[] {
 
 type Change = Pick<RuntimeSymptom, 'level' | 'cause' | 'summary' | 'proof'>;
 
-function failure(comparison: Comparison, { target, name, fault, thrown, loader }: LoadObservation): Change | undefined {
+function failure(comparison: Comparison, was: LoadObservation, now: LoadObservation): Change | undefined {
+  const { target, name, fault, thrown, loader, source } = now;
   const how = fault === 'not-exported' && loader === 'require' ? ' to require()' : '';
   const reason = fault ? CAUSES[fault] + how : thrown && `the new version of that file ${throwing(comparison, thrown)}`;
   if (!reason) return undefined;
   const summary = `With ${comparison.workspace.labelOf(target)}, ${name} can't be imported`;
-  return { level: 'breaking', cause: `module ${name}`, summary, proof: `${name} loads today, and ${reason}.` };
+  const cause = `module ${name}`;
+  const isForBrowsers =
+    fault === 'not-exported' &&
+    loader === 'import' &&
+    resolveModule(comparison.workspace.mounts.after, source.path, name, 'bundler').kind === 'file';
+  if (!isForBrowsers) return { level: 'breaking', cause, summary, proof: `${name} loads today, and ${reason}.` };
+  const proof = `Node loads ${name} today, and the "exports" of the new package.json only offer it to bundlers.`;
+  return was.worked ? { level: 'possible', cause, summary, proof } : undefined;
 }
 
 function formatChange({ workspace }: Comparison, was: LoadObservation, now: LoadObservation): Change | undefined {

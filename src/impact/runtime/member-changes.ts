@@ -1,8 +1,7 @@
 import type { Machine } from '../symbolic/machine.ts';
-import type { MemberObservation } from '../symbolic/observations.ts';
-import { textOf } from '../symbolic/observer.ts';
+import { type MemberObservation, textOf } from '../symbolic/observe/observations.ts';
 import { findCell, get } from '../symbolic/properties.ts';
-import { Shape, type Value, isCallable, isPrimitive, optionsOf } from '../symbolic/values.ts';
+import { Accessor, Shape, type Value, isCallable, isPrimitive, optionsOf } from '../symbolic/values.ts';
 import {
   type Comparison,
   type RuntimeSymptom,
@@ -27,6 +26,8 @@ export function memberChanges(comparison: Comparison): RuntimeSymptom[] {
       return noLongerMethod(comparison, now);
     if (now.worked || !was || was.thrown || now.fault === 'computed') return [];
     if (now.thrown) return thrownOnRead(comparison, now, throwing(comparison, now.thrown));
+    if (was.fault === 'unsure' && !was.worked && now.fault === 'missing')
+      return unconfirmed(comparison, was, now) ?? [];
     const isTraced = was.worked && now.fault !== 'untraced';
     return (
       (isTraced
@@ -104,6 +105,27 @@ function missing(comparison: Comparison, was: MemberObservation, now: MemberObse
   };
 }
 
+/** Today's module has members that can't be listed, as when it reads a folder. The new one's can be, and this is none. */
+function unconfirmed(
+  comparison: Comparison,
+  was: MemberObservation,
+  now: MemberObservation,
+): RuntimeSymptom | undefined {
+  const { machines, workspace } = comparison;
+  const { target, name, role } = now;
+  if (role !== 'called' || !isSurface(machines.after, now.owner)) return untracedChange(comparison, was, now);
+  return {
+    target,
+    level: 'possible',
+    cause: `export ${name}`,
+    symbol: name,
+    summary: `${workspace.labelOf(target)} does not have ${pathOf(now)}`,
+    proof: `The new version's code does not define ${pathOf(now)}. Today's code has members that could not be listed.`,
+    declaration: null,
+    sites: [siteOf(comparison, now)],
+  };
+}
+
 /** An instance can gain data later, in code that was not followed. Its methods and a module's exports are there from the start. */
 function certaintyOf(
   comparison: Comparison,
@@ -114,13 +136,25 @@ function certaintyOf(
   const { target, name, role, fault } = now;
   const isOwnData = was.value instanceof Shape && !was.value.host && was.value.home?.target === undefined;
   if (isOwnData && !isExport) return 'none';
-  const isFixed = isExport || isCallable(was.value) || role === 'called';
+  const isFixed = isExport || isCallable(was.value) || role === 'called' || isGetter(comparison.machines.before, was);
+  // A field that a subclass reads is often only a setting that it passes on.
+  if (!isFixed && role === 'read' && now.ownerNode?.type === 'ThisExpression')
+    return hasVanished(comparison, target, name) ? 'lead' : 'none';
   if ((fault === 'missing' && isFixed) || hasVanished(comparison, target, name)) return 'proof';
   const [had, has] = [comparison.vocabularies.before, comparison.vocabularies.after].map((of) =>
     of(target).hasProperty(name),
   );
   if (fault === 'unsure') return (isExport || had) && !has ? 'lead' : 'none';
-  return had && !has ? 'proof' : had && role === 'dereferenced' ? 'lead' : 'none';
+  return had && !has ? 'proof' : had && (role === 'dereferenced' || !maySetLater(now)) ? 'lead' : 'none';
+}
+
+function isGetter(m: Machine, { owner, name }: MemberObservation): boolean {
+  return owner instanceof Shape && findCell(m, owner, name)?.content instanceof Accessor;
+}
+
+function maySetLater({ owner, name }: MemberObservation): boolean {
+  const code = owner instanceof Shape && owner.proto?.home?.text;
+  return !code || code.includes(`.${name} =`);
 }
 
 function isSurface({ modules }: Machine, owner: Value): boolean {

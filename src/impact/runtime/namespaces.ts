@@ -1,5 +1,5 @@
 import type { Site } from '../findings.schema.ts';
-import type { Place } from '../symbolic/observations.ts';
+import type { Place } from '../symbolic/observe/observations.ts';
 import { Shape, type Value } from '../symbolic/values.ts';
 import { type Comparison, type RuntimeSymptom } from './comparison.ts';
 

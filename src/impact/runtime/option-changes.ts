@@ -1,4 +1,4 @@
-import type { OptionObservation } from '../symbolic/observations.ts';
+import type { OptionObservation } from '../symbolic/observe/observations.ts';
 import { type Comparison, type RuntimeSymptom, hasVanished, shortName, siteOf } from './comparison.ts';
 import { isBuiltInName } from './untraced-members.ts';
 
@@ -55,7 +55,7 @@ function vanished(
     !hasVanished(comparison, target, name)
   )
     return undefined;
-  if (isAdded()) return undefined;
+  if (isAdded() || !(replaces || comparison.vocabularies.before(target).readsOption(name))) return undefined;
   return {
     level: 'possible',
     isByName: true,

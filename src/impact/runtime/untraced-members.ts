@@ -1,25 +1,13 @@
-import type { Machine } from '../symbolic/machine.ts';
-import type { MemberObservation } from '../symbolic/observations.ts';
-import { findCell } from '../symbolic/properties.ts';
-import { Accessor, type Shape, isCallable } from '../symbolic/values.ts';
+import { keyName } from '../../usage/syntax/tree.ts';
+import type { MemberObservation } from '../symbolic/observe/observations.ts';
 import { type Comparison, type RuntimeSymptom, hasVanished, siteOf } from './comparison.ts';
 
-const SHORTEST_NAME = 2;
-const FEWEST_METHODS = 3;
 const BUILT_INS = [Object, Array, String, Number, Function, Promise, Map, Date, RegExp, Error, Buffer].map(
   (type) => type.prototype as object,
 );
 
 export function isBuiltInName(name: string): boolean {
   return BUILT_INS.some((prototype) => name in prototype);
-}
-
-/** Whether the kinds of object that go by a name have a member. Undefined where the package has none of that name. */
-export function kindHas(m: Machine, { target, name, origin }: MemberObservation): boolean | undefined {
-  const kinds = m.named.filter(
-    (shape) => shape.home?.target === target && goesBy(shape, origin?.label ?? '') && hasMethods(shape),
-  );
-  return kinds.length === 0 ? undefined : kinds.some((shape) => findCell(m, shape, name));
 }
 
 /**
@@ -31,16 +19,20 @@ export function untracedChange(
   was: MemberObservation,
   now: MemberObservation,
 ): RuntimeSymptom | undefined {
-  const { machines, workspace } = comparison;
+  const { machines, kinds, ownNames, workspace } = comparison;
   const { target, name, role, origin } = now;
   if (isBuiltInName(name)) return undefined;
-  const had = was.worked || kindHas(machines.before, was) === true;
-  const has = kindHas(machines.after, now);
+  const had = was.worked || kinds.before.have(was) === true;
+  // What a package hands back is often the project's own object.
+  if (!had && (ownNames.has(name) || isInOwnData(comparison, now))) return undefined;
+  const has = kinds.after.have(now);
   const isGone = hasVanished(comparison, target, name);
   if (has === true || !(isGone || (had && has === false && role === 'called'))) return undefined;
 
   const path = origin?.label ? `${origin.label}.${name}` : name;
-  const isProved = had && role === 'called' && (isGone || origin?.isParameter === true);
+  // Where a subpath is gone, the member may live on under another, which was not read.
+  const isAllRead = [...machines.after.observer.loads.values()].every((load) => load.target !== target || load.worked);
+  const isProved = had && role === 'called' && ((isGone && isAllRead) || origin?.isParameter === true);
   return {
     target,
     level: isProved ? 'breaking' : 'possible',
@@ -56,19 +48,8 @@ export function untracedChange(
   };
 }
 
-/** `req` and `request` name the same kind of thing. */
-function goesBy({ name = '', kind }: Shape, label: string): boolean {
-  const [short = '', long = ''] = [name.toLowerCase(), label.toLowerCase()].sort((a, b) => a.length - b.length);
-  return (
-    kind === 'object' &&
-    short.length >= SHORTEST_NAME &&
-    (short === long || (short.length === 3 && long.startsWith(short)))
-  );
-}
-
-function hasMethods({ cells }: Shape): boolean {
-  return (
-    [...cells.values()].filter(({ content }) => isCallable(content) || content instanceof Accessor).length >=
-    FEWEST_METHODS
-  );
+/** As in `req.user.name`, where the package knows of no `user`. */
+function isInOwnData({ vocabularies }: Comparison, { target, ownerNode }: MemberObservation): boolean {
+  const owner = ownerNode?.type === 'MemberExpression' ? keyName(ownerNode.property, ownerNode.computed) : null;
+  return owner !== null && !vocabularies.before(target).hasProperty(owner);
 }

@@ -1,7 +1,7 @@
 import type { Heap } from './heap.ts';
 import type { Source } from './scope.ts';
 
-type Work = 'module' | 'project' | 'typed-project' | 'call' | 'repeated-call';
+type Work = 'module' | 'project' | 'typed-project' | 'call' | 'repeated-call' | 'rehearsal';
 
 /** Steps on the path that is surely taken, and steps under conditions that could not be decided. */
 interface Steps {
@@ -15,7 +15,11 @@ const TOTAL_STEPS = 4_000_000;
  * Work that seldom shows anything new gets a small part of the total: the compiler already follows values through the
  * project's TypeScript, and a repeated call has worked before.
  */
-const RATIONS: Partial<Record<Work, number>> = { 'typed-project': 150_000, 'repeated-call': 150_000 };
+const RATIONS: Partial<Record<Work, number>> = {
+  'typed-project': 150_000,
+  'repeated-call': 150_000,
+  rehearsal: 400_000,
+};
 /** Past the total, each function still gets the fewest steps, until this many have been taken in all. */
 const MOST_STEPS = 2 * TOTAL_STEPS;
 /** A function of the project always needs a few, or its own body would be passed over. */
@@ -25,6 +29,7 @@ const FEWEST_STEPS: Record<Work, number> = {
   'typed-project': 50,
   call: 1500,
   'repeated-call': 0,
+  rehearsal: 0,
 };
 const STEPS: Record<Work, Steps> = {
   module: { certain: 1_000_000, doubtful: 30_000 },
@@ -32,6 +37,7 @@ const STEPS: Record<Work, Steps> = {
   'typed-project': { certain: 20_000, doubtful: 10_000 },
   call: { certain: 40_000, doubtful: 3000 },
   'repeated-call': { certain: 8000, doubtful: 500 },
+  rehearsal: { certain: 8000, doubtful: 3000 },
 };
 
 /** Bounds the work. Where steps run out, calls are no longer followed and their results are unknown. */
@@ -42,8 +48,9 @@ export class Budget {
   readonly #lastGuess = new Map<string | typeof CERTAIN | undefined, number>();
   readonly #askedForBrowser = new Set<Source>();
   readonly #heap: Heap;
-  readonly #spentOn: Record<Work, number> = { module: 0, project: 0, 'typed-project': 0, call: 0, 'repeated-call': 0 };
+  readonly #spentOn: Partial<Record<Work, number>> = {};
   #spent = 0;
+  #booked = 0;
   #left: Steps = { ...STEPS.project };
   #depth = 0;
   #kind: Work = 'project';
@@ -76,9 +83,12 @@ export class Budget {
     this.guess(source);
   }
 
+  hasAssumedNode(source: Source): boolean {
+    return this.#askedForBrowser.has(source);
+  }
+
   /** A guess in a doubtful branch can leave its own package's state wrong. One on the certain path can mislead any. */
   isReliable(source: Source, since: number): boolean {
-    if (this.#askedForBrowser.has(source)) return false;
     return ([CERTAIN, source.packageName] as const).every((key) => (this.#lastGuess.get(key) ?? 0) <= since);
   }
 
@@ -86,25 +96,36 @@ export class Budget {
     if (this.isDoubtful) this.#left.doubtful -= steps;
     else this.#left.certain -= steps;
     this.#spent += steps;
-    this.#spentOn[this.#kind] += steps;
   }
 
   /** Gives a piece of work steps of its own. All but a module's share shrink as the total is used up. */
   allot<T>(kind: Work, work: () => T): T {
-    const [left, depth, outer] = [this.#left, this.#depth, this.#kind];
-    this.#kind = kind;
+    const left = this.#left;
+    const depth = this.#depth;
+    const outer = this.#switchTo(kind);
     this.#left = this.#shareFor(kind);
     this.#depth = this.#heap.depth;
     try {
       return work();
     } finally {
-      [this.#left, this.#depth, this.#kind] = [left, depth, outer];
+      this.#left = left;
+      this.#depth = depth;
+      this.#switchTo(outer);
     }
+  }
+
+  /** Books the steps since the last switch to the kind of work that ends, and gives that kind. */
+  #switchTo(kind: Work): Work {
+    const ended = this.#kind;
+    this.#spentOn[ended] = (this.#spentOn[ended] ?? 0) + this.#spent - this.#booked;
+    this.#booked = this.#spent;
+    this.#kind = kind;
+    return ended;
   }
 
   #shareFor(kind: Work): Steps {
     const ration = RATIONS[kind];
-    const used = ration ? this.#spentOn[kind] / ration : this.#spent / TOTAL_STEPS;
+    const used = ration ? (this.#spentOn[kind] ?? 0) / ration : this.#spent / TOTAL_STEPS;
     const scale = kind === 'module' ? 1 : Math.max(0, 1 - used) ** 2;
     const fewest = FEWEST_STEPS[kind];
     const share = (steps: number): number => Math.max(Math.min(steps, fewest), steps * scale);

@@ -1,9 +1,10 @@
 import type { Class, ClassMethod, Function as FunctionNode, Node } from '@babel/types';
 import { defineFields } from './classes.ts';
+import { namesIn, outlineOf } from './declarations.ts';
 import type { Machine } from './machine.ts';
 import { bind } from './patterns.ts';
 import { get, loseTrack, readCell, set, setPrototype } from './properties.ts';
-import { type Frame, type Scope, type Source, namesIn, variablesIn } from './scope.ts';
+import { type Frame, type Scope } from './scope.ts';
 import {
   ABSENT,
   Choice,
@@ -19,7 +20,6 @@ import {
 } from './values.ts';
 
 const DEEPEST_STACK = 120;
-const readsArguments = new WeakMap<Node, boolean>();
 
 export function isClass(node: Node | undefined): node is Class {
   return node?.type === 'ClassDeclaration' || node?.type === 'ClassExpression';
@@ -29,15 +29,6 @@ export function constructorOf({ body }: Class): ClassMethod | undefined {
   return body.body.find(
     (member): member is ClassMethod => member.type === 'ClassMethod' && member.kind === 'constructor',
   );
-}
-
-export function usesArguments(node: FunctionNode, { text }: Source): boolean {
-  let uses = readsArguments.get(node);
-  if (uses === undefined) {
-    uses = node.type !== 'ArrowFunctionExpression' && /\barguments\b/.test(text.slice(node.start ?? 0, node.end ?? 0));
-    readsArguments.set(node, uses);
-  }
-  return uses;
 }
 
 /** A call, or with `newTarget` a `new`. */
@@ -55,14 +46,15 @@ export function invoke(m: Machine, value: Value, self: Value, args: Value[], new
   if (!closure) return UNKNOWN;
 
   // Recursion that hangs on an undecided condition would never end.
-  const enteredAt = m.active.get(closure.node);
-  if (m.budget.isSpent || m.stackDepth > DEEPEST_STACK || (enteredAt !== undefined && enteredAt < m.heap.depth)) {
-    m.budget.guess(closure.scope.source);
+  const { node, scope } = closure;
+  const isEndless = m.stackDepth > DEEPEST_STACK || (m.active.get(node) ?? Infinity) < m.heap.depth;
+  if (isEndless || m.budget.isSpent || (scope.isProject && !newTarget && m.repeats.isStale(node, args))) {
+    m.budget.guess(scope.source);
     return passOver(m, self, args);
   }
-  return m.entering(closure, () =>
-    newTarget ? instantiate(m, callee, closure, args, newTarget) : apply(m, callee, closure, self, args),
-  );
+  const follow = (): Value =>
+    newTarget ? instantiate(m, callee, closure, args, newTarget) : apply(m, callee, closure, self, args);
+  return m.entering(closure, scope.isProject ? () => m.repeats.follow(node, follow) : follow);
 }
 
 /** `super(…)`: the parent makes the instance, and then this class's fields are set on it. */
@@ -111,7 +103,7 @@ function passOver(m: Machine, self: Value, args: Value[]): Value {
 }
 
 function escape(m: Machine, self: Value, args: Value[]): Value {
-  m.unknownCalls++;
+  m.noteUnknownCall(args);
   for (const value of [self, ...args]) {
     // A module that has loaded has all its exports.
     if (value instanceof Shape && value !== m.realm.global && !m.modules.surfaces.has(value)) loseTrack(m, value);
@@ -160,15 +152,15 @@ function setUpInstance(m: Machine, { node, scope: outer }: Closure, frame: Frame
 }
 
 function runBody(m: Machine, node: FunctionNode, scope: Scope, args: Value[], afterParameters?: () => unknown): Value {
-  if (usesArguments(node, scope.source)) scope.declare('arguments', m.argumentsObject(args));
-  const parameters = node.params.filter((one) => one.type !== 'Identifier' || one.name !== 'this');
-  for (const [index, parameter] of parameters.entries()) {
+  const { usesArguments, parameters, variables } = outlineOf(node, scope.source);
+  if (usesArguments) scope.declare('arguments', m.argumentsObject(args));
+  parameters.forEach((parameter, index) => {
     if (parameter.type === 'RestElement') bind(m, parameter.argument, m.array(args.slice(index)), scope, true);
     else bind(m, parameter, args[index], scope, true);
-  }
+  });
   afterParameters?.();
   if (node.body.type !== 'BlockStatement') return m.evaluate(node.body, scope);
-  for (const name of variablesIn(node.body)) scope.declare(name);
+  for (const name of variables) scope.declare(name);
   const ending = m.run(node.body.body, scope);
   return ending && joinAll(ending.goesOn ? [...ending.returns, undefined] : ending.returns);
 }

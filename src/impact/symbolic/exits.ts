@@ -1,5 +1,5 @@
 import type { Machine } from './machine.ts';
-import { type Value, joinAll } from './values.ts';
+import { type Value, join } from './values.ts';
 
 /** The ways in which a statement can end, where it does more than go on to the next. */
 export interface Exits {
@@ -14,14 +14,15 @@ export interface Exits {
 export type Ending = Exits | undefined;
 
 export function anyOf(endings: Ending[]): Ending {
-  const exits = endings.filter((ending) => ending !== undefined);
-  if (exits.length === 0) return undefined;
-  const returns = exits.flatMap((one) => one.returns);
-  return {
-    returns: returns.length > 1 ? [joinAll(returns)] : returns,
-    jumps: [...new Set(exits.flatMap(({ jumps }) => jumps))],
-    goesOn: endings.some((ending) => ending?.goesOn ?? true),
-  };
+  if (endings.length === 1) return endings[0];
+  const all: Exits = { returns: [], jumps: [], goesOn: false };
+  for (const ending of endings) {
+    all.goesOn ||= ending?.goesOn ?? true;
+    if (!ending) continue;
+    for (const value of ending.returns) all.returns = [all.returns.length > 0 ? join(all.returns[0], value) : value];
+    for (const jump of ending.jumps) if (!all.jumps.includes(jump)) all.jumps.push(jump);
+  }
+  return all.returns.length + all.jumps.length > 0 ? all : undefined;
 }
 
 /** Follows `rest` on those paths of `first` that go on. */

@@ -62,6 +62,7 @@ class Explorer {
       const self = this.#receiverOf(closure);
       return m.heap.maybe(() => m.call(callee, self, args))[0];
     };
+    m.repeats.refresh(closure.node);
     m.observer.isPresuming = parameters.some(({ isAnnotated }, index) => standIns[index] && !isAnnotated);
     m.budget.allot(/\.[cm]?tsx?$/.test(source.path) ? 'typed-project' : 'project', () => m.within(source, work));
     m.observer.isPresuming = false;

@@ -1,33 +1,18 @@
 import type * as t from '@babel/types';
-import { callParent } from './calls.ts';
-import { defineClass, defineMethod } from './classes.ts';
+import { boundFunction, call, ownerOf, readMember, spread } from './accesses.ts';
+import { defineClass } from './classes.ts';
+import { markup, objectLiteral, template } from './literals.ts';
 import type { Machine } from './machine.ts';
-import type { Role } from './observations.ts';
-import { areEqual, binary, concatenate, isEquality } from './operators.ts';
+import { observeName } from './observe/members.ts';
+import type { Role } from './observe/observations.ts';
+import { derived } from './observe/origins.ts';
+import { areEqual, binary, isEquality } from './operators.ts';
 import { bind, keyAt } from './patterns.ts';
-import { copyOwn, define, elementsOf, findCell, get, loseTrack, readCell, remove, setPrototype } from './properties.ts';
+import { findCell, readCell, remove } from './properties.ts';
 import type { Scope } from './scope.ts';
-import {
-  SOME_BOOLEAN,
-  SOME_STRING,
-  Shape,
-  UNKNOWN,
-  type Value,
-  isNullish,
-  joinAll,
-  optionsOf,
-  present,
-  truthOf,
-  typeOf,
-} from './values.ts';
-
-type Member = t.MemberExpression | t.OptionalMemberExpression | t.JSXMemberExpression;
-type Call = t.CallExpression | t.OptionalCallExpression | t.NewExpression;
+import { Choice, SOME_BOOLEAN, SOME_STRING, UNKNOWN, type Value, joinAll, truthOf, typeOf } from './values.ts';
 
 const BROWSER_GLOBALS = new Set(['window', 'document', 'navigator']);
-
-/** Stands for the arguments of a spread whose length is not known. */
-const SOME_ARGUMENTS = [UNKNOWN, UNKNOWN, UNKNOWN];
 
 /** `role` says what the project does with the value, which decides what a missing member means. */
 export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'read'): Value {
@@ -99,12 +84,7 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
     case 'SequenceExpression':
       return node.expressions.map((expression) => evaluate(m, expression, scope, role)).at(-1);
     case 'TemplateLiteral':
-      return concatenate(
-        node.quasis.flatMap(({ value }, index) => {
-          const expression = node.expressions[index];
-          return [value.cooked ?? '', expression ? evaluate(m, expression, scope) : ''];
-        }),
-      );
+      return template(m, node, scope);
     case 'TaggedTemplateExpression':
       for (const part of [node.tag, ...node.quasi.expressions])
         evaluate(m, part, scope, part === node.tag ? 'called' : 'read');
@@ -114,11 +94,13 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
     case 'AwaitExpression':
       return m.awaited(evaluate(m, node.argument, scope));
     case 'YieldExpression':
-      return m.observer.derived(node.argument ? evaluate(m, node.argument, scope) : undefined);
+      return derived(m, node.argument ? evaluate(m, node.argument, scope) : undefined);
     case 'ImportExpression':
       return m.modules.dynamicImport(node, evaluate(m, node.source, scope), scope);
     case 'MetaProperty':
       return node.meta.name === 'new' ? scope.frame.newTarget : UNKNOWN;
+    case 'BindExpression':
+      return boundFunction(m, node, scope);
     case 'JSXElement':
     case 'JSXFragment':
       return markup(m, node, scope);
@@ -133,54 +115,8 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
 function readName(m: Machine, node: t.Identifier | t.JSXIdentifier, scope: Scope): Value {
   const cell = scope.find(node.name) ?? findCell(m, m.realm.global, node.name);
   const value = cell ? readCell(m, cell) : UNKNOWN;
-  if (scope.isProject) m.observer.named(node, scope, value);
+  if (scope.isProject) observeName(m, node, scope, value);
   return value;
-}
-
-function ownerOf(m: Machine, { object }: Member, scope: Scope): Value {
-  if (object.type !== 'Super') return evaluate(m, object, scope, 'dereferenced');
-  const { callee } = scope.frame;
-  const holder = scope.frame.newTarget ? get(m, callee, 'prototype') : callee?.closure?.holder;
-  return holder instanceof Shape && !holder.open ? holder.proto : UNKNOWN;
-}
-
-function readMember(m: Machine, node: Member, owner: Value, scope: Scope, role: Role): Value {
-  if (node.type === 'OptionalMemberExpression' && isNullish(owner)) return undefined;
-  const key = keyAt(m, node.property, 'computed' in node && node.computed, scope);
-  if (scope.isProject) return m.observer.member(node.property, scope, owner, key, role, node.object);
-  return get(m, owner, key, node.object.type === 'Super' ? scope.frame.self : owner);
-}
-
-function call(m: Machine, node: Call, scope: Scope): Value {
-  const { callee: target } = node;
-  const isMethod = target.type === 'MemberExpression' || target.type === 'OptionalMemberExpression';
-  const role = node.type === 'OptionalCallExpression' && node.optional ? 'tested' : 'called';
-  const owner = isMethod ? ownerOf(m, target, scope) : undefined;
-  const callee = isMethod ? readMember(m, target, owner, scope, role) : evaluate(m, target, scope, role);
-  if (node.type === 'OptionalCallExpression' && isNullish(callee)) return undefined;
-
-  const { items, more } = spread(m, node.arguments, scope);
-  if (more) m.budget.guess(m.source);
-  const args = more ? [...items, ...SOME_ARGUMENTS] : items;
-  if (target.type === 'Super') return callParent(m, scope, args);
-  if (callee === m.modules.require) return m.modules.required(node, args[0], scope);
-  const self = isMethod && target.object.type === 'Super' ? scope.frame.self : present(owner);
-  const perform = (): Value => (node.type === 'NewExpression' ? m.construct(callee, args) : m.call(callee, self, args));
-  return scope.isProject ? m.observer.call(node, scope, callee, self, args, perform) : perform();
-}
-
-/** Elements after a spread of unknown length have no known place, and are left out. */
-function spread(m: Machine, nodes: (t.Node | null)[], scope: Scope): { items: Value[]; more: boolean } {
-  const list = { items: [] as Value[], more: false };
-  for (const node of nodes) {
-    const next =
-      node?.type === 'SpreadElement'
-        ? elementsOf(m, evaluate(m, node.argument, scope))
-        : { items: [node ? evaluate(m, node, scope) : undefined], more: false };
-    if (!list.more) list.items.push(...next.items);
-    list.more ||= next.more;
-  }
-  return list;
 }
 
 function assign(m: Machine, { operator, left, right }: t.AssignmentExpression, scope: Scope): Value {
@@ -189,7 +125,7 @@ function assign(m: Machine, { operator, left, right }: t.AssignmentExpression, s
     return value;
   };
   const operation = operator.slice(0, -1);
-  if (['||', '&&', '??'].includes(operation))
+  if (operation === '||' || operation === '&&' || operation === '??')
     return logical(m, operation, left, scope, () => store(evaluate(m, right, scope)));
   return store(
     operation ? binary(m, operation, evaluate(m, left, scope), evaluate(m, right, scope)) : evaluate(m, right, scope),
@@ -204,7 +140,8 @@ function logical(m: Machine, operator: string, left: t.Node, scope: Scope, right
   };
   let value: Value;
   const decide = (): boolean | undefined => goesOn((value = evaluate(m, left, scope, 'tested')));
-  const kept = (): Value => joinAll(optionsOf(value).filter((option) => goesOn(option) !== true));
+  const kept = (): Value =>
+    value instanceof Choice ? joinAll(value.options.filter((option) => goesOn(option) !== true)) : value;
   return joinAll(m.decide(left, scope, decide, right, kept));
 }
 
@@ -225,39 +162,4 @@ function unary(m: Machine, { operator, argument }: t.UnaryExpression, scope: Sco
   if (operator === '-' || operator === '+') return binary(m, '*', value, operator === '-' ? -1 : 1);
   const truth = truthOf(value);
   return truth === undefined ? SOME_BOOLEAN : !truth;
-}
-
-function objectLiteral(m: Machine, { properties }: t.ObjectExpression, scope: Scope): Shape {
-  const object = m.object();
-  for (const property of properties) {
-    if (property.type === 'SpreadElement') {
-      copyOwn(m, evaluate(m, property.argument, scope), object);
-      continue;
-    }
-    const key = keyAt(m, property.key, property.computed, scope);
-    if (property.type === 'ObjectMethod')
-      defineMethod(m, object, key, property.kind, m.closure(property, scope), false);
-    else if (key === '__proto__') setPrototype(object, evaluate(m, property.value, scope));
-    else if (key === undefined) loseTrack(m, object);
-    else define(m, object, key, evaluate(m, property.value, scope));
-    const cell = scope.isProject && key !== undefined ? object.cells.get(key) : undefined;
-    if (cell) cell.written = { node: property.key, source: scope.source };
-  }
-  return object;
-}
-
-function markup(m: Machine, node: t.JSXElement | t.JSXFragment, scope: Scope): Value {
-  if (node.type === 'JSXElement') {
-    const { name, attributes } = node.openingElement;
-    const component =
-      name.type === 'JSXIdentifier' && /^[a-z]/.test(name.name) ? UNKNOWN : evaluate(m, name, scope, 'called');
-    for (const attribute of attributes) {
-      const part = attribute.type === 'JSXAttribute' ? attribute.value : attribute.argument;
-      const value = part ? evaluate(m, part, scope) : true;
-      if (attribute.type === 'JSXAttribute' && scope.isProject)
-        m.observer.attribute(attribute.name, scope, name, component, value);
-    }
-  }
-  for (const child of node.children) evaluate(m, child, scope);
-  return UNKNOWN;
 }

@@ -3,8 +3,10 @@ import { ABSENT, Accessor, type Cell, type Content, Deferred, Thrown, UNKNOWN, j
 type Writes = Map<Cell, Content>;
 
 interface Trial<T> {
+  since: number;
   outcome: T | Thrown;
-  writes: Writes;
+  /** While the branch runs, what it overwrote. Afterwards, what it wrote. Most branches write nothing. */
+  writes: Writes | undefined;
 }
 
 /** Follows both sides of an undecided condition: each from the same state, and then their writes are merged. */
@@ -15,11 +17,12 @@ export class Heap {
   droppedThrows = 0;
   /** Objects made after a branch began belong to that branch alone, and need no undoing. */
   clock = 0;
-  #journal: { since: number; before: Writes } | undefined;
+  #trial: Trial<unknown> | undefined;
 
   write(cell: Cell, content: Content): void {
-    const journal = this.#journal;
-    if (journal && cell.born < journal.since && !journal.before.has(cell)) journal.before.set(cell, cell.content);
+    const trial = this.#trial;
+    if (trial && cell.born < trial.since && !trial.writes?.has(cell))
+      (trial.writes ??= new Map()).set(cell, cell.content);
     cell.content = content;
   }
 
@@ -29,16 +32,19 @@ export class Heap {
     const survivors = trials.filter(({ outcome }) => !(outcome instanceof Thrown));
     if (survivors.length === 0) throw trials[0]?.outcome;
     this.droppedThrows += trials.length - survivors.length;
-    for (const { writes } of survivors) for (const cell of writes.keys()) this.#mergeWrites(cell, survivors);
+    for (const { writes } of survivors) writes?.forEach((_, cell) => this.#mergeWrites(cell, survivors));
     return survivors.map(({ outcome }) => outcome as T);
   }
 
   /** For code that may or may not be reached. It gives one result, or none where that code throws. */
   maybe<T>(branch: () => T): T[] {
-    return this.fork(
-      () => [branch()],
-      () => [],
-    ).flat();
+    const { outcome, writes } = this.#try(branch);
+    if (outcome instanceof Thrown) {
+      this.droppedThrows++;
+      return [];
+    }
+    writes?.forEach((content, cell) => this.write(cell, merge(content, cell.content)));
+    return [outcome];
   }
 
   /** Follows code for what it shows, and keeps none of its writes. */
@@ -48,41 +54,43 @@ export class Heap {
 
   /** For what happens once whichever branch asks for it, such as loading a module. */
   unconditionally<T>(work: () => T): T {
-    const [journal, depth] = [this.#journal, this.depth];
-    [this.#journal, this.depth] = [undefined, 0];
+    const [trial, depth] = [this.#trial, this.depth];
+    [this.#trial, this.depth] = [undefined, 0];
     try {
       return work();
     } finally {
-      [this.#journal, this.depth] = [journal, depth];
+      [this.#trial, this.depth] = [trial, depth];
     }
   }
 
   #mergeWrites(cell: Cell, trials: Trial<unknown>[]): void {
-    const contents = trials.map(({ writes }) => (writes.has(cell) ? writes.get(cell) : cell.content));
-    for (const { writes } of trials) writes.delete(cell);
+    const contents = trials.map(({ writes }) => (writes?.has(cell) ? writes.get(cell) : cell.content));
+    for (const { writes } of trials) writes?.delete(cell);
     this.write(cell, contents.reduce(merge));
   }
 
   #try<T>(branch: () => T): Trial<T> {
-    const outer = this.#journal;
-    // While the branch runs, this holds what it overwrote. Afterwards, what it wrote.
-    const writes: Writes = new Map();
-    this.#journal = { since: ++this.clock, before: writes };
+    const outer = this.#trial;
+    const trial: Trial<T> = { since: ++this.clock, outcome: undefined as T, writes: undefined };
+    this.#trial = trial;
     this.depth++;
     try {
-      return { outcome: branch(), writes };
+      trial.outcome = branch();
     } catch (error) {
-      if (error instanceof Thrown) return { outcome: error, writes };
-      throw error;
+      if (!(error instanceof Thrown)) throw error;
+      trial.outcome = error;
     } finally {
-      for (const [cell, content] of writes) {
-        writes.set(cell, cell.content);
-        cell.content = content;
-      }
-      this.#journal = outer;
+      trial.writes?.forEach(swapContent);
+      this.#trial = outer;
       this.depth--;
     }
+    return trial;
   }
+}
+
+function swapContent(content: Content, cell: Cell, writes: Writes): void {
+  writes.set(cell, cell.content);
+  cell.content = content;
 }
 
 function merge(left: Content, right: Content): Content {

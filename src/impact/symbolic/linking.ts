@@ -6,10 +6,13 @@ import type {
   StringLiteral,
 } from '@babel/types';
 import { keyName } from '../../usage/syntax/tree.ts';
+import { namesIn } from './declarations.ts';
 import type { Machine } from './machine.ts';
 import type { Loaded } from './modules.ts';
+import { observeWholeModule } from './observe/loads.ts';
+import { observeMember } from './observe/members.ts';
 import { define, get, ownKeys, readCell } from './properties.ts';
-import { type Scope, namesIn } from './scope.ts';
+import type { Scope } from './scope.ts';
 import { Accessor, type Content, Shape, UNKNOWN, type Value, present } from './values.ts';
 
 /** Connects a module's imports and exports, before its statements are followed. */
@@ -53,10 +56,11 @@ function imported(m: Machine, at: Node, specifier: StringLiteral, name: string |
     interop &&
     (loader === 'import' || get(m, loaded.value, '__esModule') !== true)
   ) {
-    if (scope.isProject) m.observer.wholeModule(at, scope, loaded.value);
+    if (scope.isProject) observeWholeModule(m, at, scope, loaded.value);
     return loaded.value;
   }
-  return scope.isProject ? m.observer.member(at, scope, loaded.value, name, 'bound') : get(m, loaded.value, name);
+  if (!scope.isProject) return get(m, loaded.value, name);
+  return observeMember(m, { node: at, source: scope.source, role: 'bound' }, loaded.value, name);
 }
 
 function importNames(m: Machine, { specifiers, source }: ImportDeclaration, scope: Scope): void {

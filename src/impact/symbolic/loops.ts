@@ -1,6 +1,7 @@
 import type { DoWhileStatement, ForStatement, ForXStatement, WhileStatement } from '@babel/types';
 import { type Ending, andThen, anyOf, landing } from './exits.ts';
 import type { Machine } from './machine.ts';
+import { derived } from './observe/origins.ts';
 import { bind } from './patterns.ts';
 import { type Elements, elementsOf, ownKeys } from './properties.ts';
 import type { Scope } from './scope.ts';
@@ -42,7 +43,7 @@ export function conditionalLoop(
 export function eachLoop(m: Machine, { type, left, right, body }: ForXStatement, outer: Scope, label?: string): Ending {
   const subject = present(m.evaluate(right, outer));
   const { items, more } = type === 'ForOfStatement' ? elementsOf(m, subject) : inheritedKeys(m, subject);
-  const other = type === 'ForInStatement' ? SOME_STRING : outer.isProject ? m.observer.derived(subject) : UNKNOWN;
+  const other = type === 'ForInStatement' ? SOME_STRING : outer.isProject ? derived(m, subject) : UNKNOWN;
   const declared = left.type === 'VariableDeclaration' ? left : undefined;
   return repeat(m, outer, false, {
     continues: (round) => round < items.length || (more ? undefined : false),

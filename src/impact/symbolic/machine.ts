@@ -5,9 +5,12 @@ import type { Ending } from './exits.ts';
 import { evaluate } from './expressions.ts';
 import { Heap } from './heap.ts';
 import { type ModuleHost, Modules } from './modules.ts';
-import { Observer } from './observer.ts';
-import { define, findCell, loseTrack } from './properties.ts';
+import type { Role } from './observe/observations.ts';
+import { Observer } from './observe/observer.ts';
+import { derived } from './observe/origins.ts';
+import { findCell, loseTrack } from './properties.ts';
 import { Realm } from './realm.ts';
+import { Repeats } from './repeats.ts';
 import type { Scope, Source } from './scope.ts';
 import { execute, run } from './statements.ts';
 import {
@@ -19,6 +22,7 @@ import {
   Thrown,
   UNKNOWN,
   type Value,
+  isCallable,
   joinAll,
   optionsOf,
   truthOf,
@@ -33,9 +37,10 @@ export class Machine {
   readonly heap = new Heap();
   readonly budget = new Budget(this.heap);
   readonly realm: Realm = new Realm(this);
-  readonly observer: Observer = new Observer(this);
+  readonly observer = new Observer();
+  readonly repeats: Repeats = new Repeats(this);
   readonly modules: Modules;
-  /** The functions being followed, each with the number of undecided conditions at its entry. */
+  /** For each function being followed, the number of undecided conditions at its entry. Infinity once it has ended. */
   readonly active = new Map<Node, number>();
   /** The objects that packages name while they load, among them their prototypes. */
   readonly named: Shape[] = [];
@@ -43,6 +48,8 @@ export class Machine {
   source: Source | undefined;
   stackDepth = 0;
   unknownCalls = 0;
+  /** Counts those of them that were given a function. */
+  lostCallbacks = 0;
   /** Whether the present code of the project, or of a package, is inside a `try`. */
   readonly inTry = { project: false, package: false };
 
@@ -50,8 +57,8 @@ export class Machine {
     this.modules = new Modules(this, host);
   }
 
-  evaluate(node: Node, scope: Scope): Value {
-    return evaluate(this, node, scope);
+  evaluate(node: Node, scope: Scope, role?: Role): Value {
+    return evaluate(this, node, scope, role);
   }
 
   execute(node: Node, scope: Scope): Ending {
@@ -94,6 +101,11 @@ export class Machine {
     return [truth ? then() : otherwise()];
   }
 
+  noteUnknownCall(args: Value[]): void {
+    this.unknownCalls++;
+    if (args.some(isCallable)) this.lostCallbacks++;
+  }
+
   guarded<T>({ isProject }: Scope, work: () => T): T {
     const side = isProject ? 'project' : 'package';
     const outer = this.inTry[side];
@@ -123,13 +135,13 @@ export class Machine {
   }
 
   entering({ node, scope }: Closure, work: () => Value): Value {
-    const outer = this.active.get(node);
-    this.active.set(node, this.heap.depth);
+    const { active } = this;
+    const outer = active.get(node) ?? Infinity;
+    active.set(node, this.heap.depth);
     try {
       return this.within(scope.source, work);
     } finally {
-      if (outer === undefined) this.active.delete(node);
-      else this.active.set(node, outer);
+      active.set(node, outer);
     }
   }
 
@@ -139,8 +151,9 @@ export class Machine {
 
   array(items: Value[], more: boolean = false): Shape {
     const array = this.object('array');
-    for (const [index, content] of items.entries()) array.cells.set(String(index), { content, born: array.born });
-    define(this, array, 'length', items.length, true);
+    const { cells, born } = array;
+    items.forEach((content, index) => cells.set(String(index), { content, born }));
+    cells.set('length', { content: items.length, born, hidden: true });
     if (more) loseTrack(this, array);
     return array;
   }
@@ -172,7 +185,7 @@ export class Machine {
     if (!(value instanceof Shape)) return value;
     if (value.outcome instanceof Thrown) throw value.outcome;
     const result = value.outcome ? value.outcome.value : findCell(this, value, 'then') ? UNKNOWN : value;
-    return result === UNKNOWN && this.source?.target === undefined ? this.observer.derived(value) : result;
+    return result === UNKNOWN && this.source?.target === undefined ? derived(this, value) : result;
   }
 
   christen(shape: Shape, name: Key | undefined): void {

@@ -1,11 +1,13 @@
 import type { ExportDefaultDeclaration, Node, TSExportAssignment } from '@babel/types';
 import { constantText } from '../../usage/syntax/tree.ts';
 import type { Loader } from '../mount/resolution.ts';
+import { variablesIn } from './declarations.ts';
 import { link } from './linking.ts';
 import type { Machine } from './machine.ts';
 import { fromData } from './models/primitives.ts';
+import { observeLoad } from './observe/loads.ts';
 import { define, get, loseTrack, set } from './properties.ts';
-import { Scope, type Source, variablesIn } from './scope.ts';
+import { Scope, type Source } from './scope.ts';
 import { hoist, runFrom } from './statements.ts';
 import { Deferred, Shape, Thrown, UNKNOWN, type Value, present } from './values.ts';
 
@@ -64,8 +66,11 @@ export class Modules {
     const m = this.#m;
     const found = this.#host.find(from, specifier, loader);
     const open = (): Loaded => this.#open(found, from, specifier);
+    const { target } = found;
     if (from.target === undefined)
-      return node && found.target ? m.observer.load(node, from, specifier, loader, found, open) : open();
+      return node && target
+        ? observeLoad(m, { node, source: from, target, name: specifier, loader }, found, open)
+        : open();
     if (m.inTry.package && found.kind.startsWith('no')) throw new Thrown(UNKNOWN);
     if (found.kind === 'no-package' && from === this.#loading && m.heap.depth === 0) {
       m.observer.stubs.set(from, new Thrown(`Cannot find module '${specifier}'`));

@@ -1,7 +1,8 @@
 import type { Node } from '@babel/types';
 import { constructorOf, isClass } from './calls.ts';
+import { namesIn } from './declarations.ts';
 import type { ModuleHost } from './modules.ts';
-import { type Source, namesIn } from './scope.ts';
+import type { Source } from './scope.ts';
 import type { Closure } from './values.ts';
 
 export interface Parameter {

@@ -1,5 +1,8 @@
 import type { Node, ObjectPattern } from '@babel/types';
 import type { Machine } from './machine.ts';
+import { observeMember } from './observe/members.ts';
+import { observeAssignment } from './observe/options.ts';
+import { derived } from './observe/origins.ts';
 import { areEqual } from './operators.ts';
 import { copyOwn, elementsOf, get, set } from './properties.ts';
 import type { Scope } from './scope.ts';
@@ -20,7 +23,7 @@ export function bind(m: Machine, pattern: Node, value: Value, scope: Scope, decl
     case 'MemberExpression': {
       const owner = pattern.object.type === 'Super' ? scope.frame.self : m.evaluate(pattern.object, scope);
       const key = keyAt(m, pattern.property, pattern.computed, scope);
-      if (scope.isProject) m.observer.assigned(pattern.property, scope, owner, key);
+      if (scope.isProject) observeAssignment(m, pattern.property, scope, owner, key);
       return set(m, owner, key, value);
     }
     case 'AssignmentPattern':
@@ -29,7 +32,7 @@ export function bind(m: Machine, pattern: Node, value: Value, scope: Scope, decl
       return bindProperties(m, pattern, value, scope, declares);
     case 'ArrayPattern': {
       const { items, more } = elementsOf(m, present(value));
-      const other = more ? m.observer.derived(value) : undefined;
+      const other = more ? derived(m, value) : undefined;
       for (const [index, element] of pattern.elements.entries()) {
         if (element?.type === 'RestElement')
           bind(m, element.argument, m.array(items.slice(index), more), scope, declares);
@@ -50,7 +53,9 @@ function bindName(m: Machine, name: string, value: Value, scope: Scope, declares
   if (scope.isProject && value instanceof Shape && value.home?.target && !m.observer.instances.has(name))
     m.observer.instances.set(name, value);
   const named =
-    value instanceof Unknown && value.origin ? new Unknown({ origin: { ...value.origin, label: name } }) : value;
+    scope.isProject && value instanceof Unknown && value.origin
+      ? new Unknown({ origin: { ...value.origin, label: name } })
+      : value;
   const cell = declares ? scope.declare(name) : scope.find(name);
   if (cell) m.heap.write(cell, named);
   else set(m, m.realm.global, name, named);
@@ -74,7 +79,8 @@ function bindProperties(
     const key = keyAt(m, property.key, property.computed, scope);
     taken.push(key);
     const role = property.value.type === 'AssignmentPattern' ? 'tested' : 'bound';
-    const member = scope.isProject ? m.observer.member(property.key, scope, value, key, role) : get(m, value, key);
+    const access = { node: property.key, source: scope.source, role } as const;
+    const member = scope.isProject ? observeMember(m, access, value, key) : get(m, value, key);
     bind(m, property.value, member, scope, declares);
   }
 }

@@ -33,8 +33,8 @@ const PROTOTYPES: Record<ShapeKind, object | null> = {
 const REGEXP_FIELDS = ['source', 'flags', 'global', 'ignoreCase', 'multiline', 'sticky', 'unicode', 'lastIndex'];
 
 /** What a built-in with no model gives. It is never called. */
-const opaque: Model = (m, _self, _args, newTarget) => {
-  m.unknownCalls++;
+const opaque: Model = (m, _self, args, newTarget) => {
+  m.noteUnknownCall(args);
   return newTarget ? newInstance(m, newTarget) : UNKNOWN;
 };
 
@@ -54,7 +54,7 @@ export class Realm {
 
   prototypeOf(kind: ShapeKind): Shape | null {
     const prototype = PROTOTYPES[kind];
-    return prototype && this.mirror(prototype);
+    return prototype && (this.#mirrors.get(prototype) ?? this.mirror(prototype));
   }
 
   mirror(host: object): Shape {
@@ -104,7 +104,7 @@ export class Realm {
       ? this.#hostMember(shape, shape.host, key)
       : shape.closure && this.#functionMember(shape, key);
     if (!found) return undefined;
-    const cell = { ...found, born: shape.born };
+    const cell = { content: found.content, born: shape.born, hidden: found.hidden };
     shape.cells.set(key, cell);
     return cell;
   }

@@ -1,11 +1,12 @@
 import type { Node, SwitchStatement, TryStatement, VariableDeclaration } from '@babel/types';
 import { defineClass } from './classes.ts';
+import { declarationsIn } from './declarations.ts';
 import { type Ending, andThen, anyOf, landing } from './exits.ts';
 import { conditionalLoop, eachLoop } from './loops.ts';
 import type { Machine } from './machine.ts';
 import { areEqual } from './operators.ts';
 import { bind } from './patterns.ts';
-import { type Scope, declarationsIn } from './scope.ts';
+import type { Scope } from './scope.ts';
 import { Thrown, UNKNOWN, type Value } from './values.ts';
 
 /** Declares what a list of statements declares, and then follows them. */

@@ -18,8 +18,11 @@ export class Unknown {
   /** It stands for a member that was found missing at this place. */
   missingAt?: Node;
 
-  constructor(known: Partial<Unknown> = {}) {
-    Object.assign(this, known);
+  constructor({ type, sketch, origin, missingAt }: Partial<Unknown> = {}) {
+    this.type = type;
+    this.sketch = sketch;
+    this.origin = origin;
+    this.missingAt = missingAt;
   }
 }
 
@@ -147,19 +150,28 @@ export function optionsOf(value: Value): Value[] {
 
 /** The one value that is left where `null` and `undefined` are ruled out, as they are by using it. */
 export function present(value: Value): Value {
-  return value instanceof Choice ? joinAll(value.options.filter((option) => !isNullish(option))) : value;
+  const mayBeNullish = value instanceof Choice && value.options.some(isNullish);
+  return mayBeNullish ? joinAll(value.options.filter((option) => !isNullish(option))) : value;
 }
 
 export function join(left: Value, right: Value): Value {
   if (Object.is(left, right)) return left;
-  if ((left === UNKNOWN && isPrimitive(right)) || (right === UNKNOWN && isPrimitive(left))) return UNKNOWN;
-  const all = [...new Set([...optionsOf(left), ...optionsOf(right)])];
+  if ((left === UNKNOWN && isBare(right)) || (right === UNKNOWN && isBare(left))) return UNKNOWN;
+  const known = optionsOf(left);
+  const added = optionsOf(right).filter((option) => !known.includes(option));
+  if (added.length === 0) return left;
+  const all = known.concat(added);
   const unknowns = all.filter((option) => option instanceof Unknown);
   if (unknowns.length === 0 && all.length <= MOST_OPTIONS) return new Choice(all);
   const shapes = all.filter((option) => option instanceof Shape);
   const type = agreed(all.map(typeOf));
   const vague = unknowns.find(({ origin }) => origin) ?? (type === undefined ? UNKNOWN : new Unknown({ type }));
   return shapes.length > 0 && shapes.length < MOST_OPTIONS ? new Choice([...shapes, vague]) : vague;
+}
+
+/** It adds nothing to a value that is unknown already. */
+function isBare(value: Value): boolean {
+  return isPrimitive(value) || (value instanceof Unknown && !value.origin);
 }
 
 export function joinAll(values: Value[]): Value {
@@ -169,7 +181,8 @@ export function joinAll(values: Value[]): Value {
 /** Undefined where it can't be told. */
 export function truthOf(value: Value): boolean | undefined {
   if (value instanceof Choice) return agreed(value.options.map(truthOf));
-  if (value instanceof Unknown) return value.type === 'function' || /[^…]/.test(value.sketch ?? '') ? true : undefined;
+  if (value instanceof Unknown)
+    return value.type === 'function' || (value.sketch !== undefined && /[^…]/.test(value.sketch)) || undefined;
   return Boolean(value);
 }
 

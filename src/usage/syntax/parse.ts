@@ -19,6 +19,7 @@ const PROPOSALS: ParserPlugin[] = [
   'deferredImportEvaluation',
   'deprecatedImportAssert',
   'exportDefaultFrom',
+  'functionBind',
 ];
 
 const DIALECTS: Record<Dialect, ParserPlugin[]> = {

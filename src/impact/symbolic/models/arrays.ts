@@ -1,5 +1,6 @@
 import { newInstance } from '../calls.ts';
 import type { Machine } from '../machine.ts';
+import { derived } from '../observe/origins.ts';
 import { areEqual, concatenate } from '../operators.ts';
 import { type Elements, define, elementsOf, get, loseTrack, set } from '../properties.ts';
 import {
@@ -34,7 +35,7 @@ export function visit(
     results.push(m.call(callback, thisArg, [item, index, self]));
     if (stopsAt !== undefined && truthOf(results.at(-1)) === stopsAt) return { items, more: false, results };
   }
-  if (more) m.heap.maybe(() => m.call(callback, thisArg, [m.observer.derived(self), SOME_NUMBER, self]));
+  if (more) m.heap.maybe(() => m.call(callback, thisArg, [derived(m, self), SOME_NUMBER, self]));
   return { items, more, results };
 }
 

@@ -1,7 +1,7 @@
-import type { Node } from '@babel/types';
-import type { Loader } from '../mount/resolution.ts';
-import type { Source } from './scope.ts';
-import type { Thrown, Unknown, Value } from './values.ts';
+import type { CallExpression, NewExpression, Node, OptionalCallExpression } from '@babel/types';
+import type { Loader } from '../../mount/resolution.ts';
+import type { Source } from '../scope.ts';
+import type { Thrown, Unknown, Value } from '../values.ts';
 
 /** What the project does with a member. */
 export type Role = 'read' | 'called' | 'dereferenced' | 'tested' | 'bound';
@@ -9,6 +9,16 @@ export type Role = 'read' | 'called' | 'dereferenced' | 'tested' | 'bound';
 export interface Place {
   node: Node;
   source: Source;
+}
+
+export function textOf({ node, source }: Place): string {
+  return source.text.slice(node.start ?? 0, node.end ?? 0);
+}
+
+export interface MethodUse extends Place {
+  name: string;
+  /** The expression that it is read from. */
+  ownerNode?: Node;
 }
 
 /** What one place in the project met in a target, over all the times that it was followed. */
@@ -28,10 +38,8 @@ export interface LoadObservation extends Observation {
   loaded?: Source;
 }
 
-export interface MemberObservation extends Observation {
+export interface MemberObservation extends Observation, MethodUse {
   role: Role;
-  /** The expression that it is read from. */
-  ownerNode?: Node;
   owner: Value;
   value?: Value;
   /** `unsure`: not among the members seen, and there may be others. `untraced`: the owner is unknown. */
@@ -42,9 +50,15 @@ export interface MemberObservation extends Observation {
 }
 
 export interface CallObservation extends Observation {
+  node: CallExpression | OptionalCallExpression | NewExpression;
   callee: Value;
+  self: Value;
   args: Value[];
   results: Value[];
+  /** A sketch of the arguments of each visit. */
+  inputs: Set<string>;
+  /** The steps ran out on a later visit, which had other arguments. */
+  isCutShort?: boolean;
   fault?: 'not-callable' | 'needs-new' | 'not-constructor';
 }
 

@@ -1,0 +1,74 @@
+import { textOf } from '../symbolic/observe/observations.ts';
+import { Shape, UNKNOWN, type Value, isCallable, isPrimitive } from '../symbolic/values.ts';
+import { type CallPair, type Change, parametersOf, writtenArguments } from './call-pair.ts';
+
+const RECEIVER = /^(?:receiver|ctx|context|scope|self|this\w*)$/;
+
+/** What the two versions' lists of parameters say about the arguments of a call. */
+export function argumentChange(pair: CallPair): Change | undefined {
+  const [before, after] = [parametersOf(pair.reached.before.callee), parametersOf(pair.reached.after.callee)];
+  const written = writtenArguments(pair.call);
+  if (!before || !Array.isArray(after) || !written) return undefined;
+  const args = [...Array.from({ length: pair.implied }, () => UNKNOWN), ...written];
+  const named = before === 'variadic' ? undefined : before;
+  const index = args.findIndex((arg, at) => at >= after.length && at < (named ?? args).length && arg !== undefined);
+  if (index >= pair.implied) return droppedArgument(pair, args, index, named?.[index]);
+  return named && changedParameter(pair, args, named, after);
+}
+
+function droppedArgument(pair: CallPair, args: Value[], index: number, parameter: string | undefined): Change {
+  const { name, symbol, label, implied } = pair;
+  // A callback that is never called is a certain break. Other arguments may only have lost their effect.
+  const loss =
+    parameter === undefined
+      ? ''
+      : isCallable(args[index])
+        ? ', so this function is never called'
+        : readsThis(args[index - 1]) || (RECEIVER.test(parameter) && args.some(readsThis))
+          ? ', and the callback before it reads `this`'
+          : '';
+  return {
+    level: loss ? 'breaking' : 'possible',
+    isByName: !loss,
+    cause: `argument ${symbol} ${index}`,
+    summary: `With ${label}, ${name} ignores argument ${index + 1 - implied}${parameter ? ` (${parameter})` : ''}`,
+    proof: `Today's function takes it, and the new one has no parameter for it${loss}.`,
+  };
+}
+
+function readsThis(callback: Value): boolean {
+  const closure = callback instanceof Shape ? callback.closure : undefined;
+  if (!closure || closure.node.type === 'ArrowFunctionExpression') return false;
+  return /\bthis\b/.test(textOf({ node: closure.node, source: closure.scope.source }));
+}
+
+/** The last argument lands in a parameter that means something else. */
+function changedParameter(pair: CallPair, args: Value[], before: string[], after: string[]): Change | undefined {
+  const { name, symbol, label, implied } = pair;
+  const index = args.length - 1;
+  const [old = '', fresh = ''] = [before[index], after[index]];
+  if (index < implied || old === fresh) return undefined;
+  const other = before.indexOf(fresh);
+  const isSwapped = Math.min(old.length, fresh.length) > 1 && other < index && after[other] === old;
+  const isLostReceiver = RECEIVER.test(old) && fresh.startsWith('opt') && !isPrimitive(args[index]);
+  if (!isSwapped && !isLostReceiver && !isUnrelated(before, after, index)) return undefined;
+  return {
+    level: 'possible',
+    isByName: true,
+    cause: `argument ${symbol} ${index}`,
+    summary: `With ${label}, argument ${index + 1 - implied} of ${name} is ${fresh}, not ${old}`,
+    proof: `The two versions ${isSwapped ? 'take these parameters in the opposite order' : 'give that parameter unrelated names'}.`,
+  };
+}
+
+/** A new name alone is a refactoring. It counts where one of the two has moved, or the parameter before it keeps its own. */
+function isUnrelated(before: string[], after: string[], index: number): boolean {
+  const [old = '', fresh = ''] = [before[index], after[index]];
+  const isTelling =
+    !fresh.startsWith('opt') &&
+    Math.min(old.length, fresh.length) > 3 &&
+    old[0] !== fresh[0] &&
+    !fresh.toLowerCase().includes(old.toLowerCase());
+  const hasMoved = after.includes(old) || before.includes(fresh);
+  return index >= 1 && isTelling && (hasMoved || (index > 1 && before[index - 1] === after[index - 1]));
+}

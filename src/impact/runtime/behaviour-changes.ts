@@ -1,0 +1,110 @@
+import { remembered } from '../../host/collections.ts';
+import type { Machine } from '../symbolic/machine.ts';
+import { BLURRED, type Picture, type Rehearsal, type StandIn, pictureOf, rehearse } from '../symbolic/rehearsal.ts';
+import { Shape, type Value, isCallable, isNullish, isPrimitive } from '../symbolic/values.ts';
+import { type CallPair, type Change, isResultUsed, writtenArguments } from './call-pair.ts';
+import { differ, isBlurred, isEmpty, pictureText } from './pictures.ts';
+
+/** An argument that is only known at run time is taken to be each of these in turn. */
+const SAMPLES: unknown[] = [[{ a: 2 }, { a: 1 }], { a: 2, b: 1 }, 'ab cd', 2];
+const SAMPLE = 'sample';
+
+type Role = StandIn | typeof SAMPLE;
+
+/** How a call is rehearsed. Calls of one function with the same script get the same verdict. */
+interface Script {
+  roles: Role[];
+  implied: number;
+  usesResult: boolean;
+}
+
+/**
+ * Follows a module's function in both versions, with the arguments that the project writes and samples for the others.
+ * The call is a lead only where the versions part on every sample that today's code can do something with.
+ */
+export function behaviourChange(pair: CallPair): Change | undefined {
+  const { comparison, call, reached, name, symbol, label } = pair;
+  const { callee, self } = reached.before;
+  const isStateless =
+    self === undefined || (self instanceof Shape && comparison.machines.before.modules.surfaces.has(self));
+  // In TypeScript, the compiler knows what the arguments are.
+  const isPlainCall = call.node.type !== 'NewExpression' && !/\.[cm]?tsx?$/.test(call.source.path);
+  const script = isStateless && isPlainCall && scriptOf(pair);
+  if (!script || !isCallable(callee)) return undefined;
+  const known = remembered(comparison.verdicts, callee, () => new Map<string, string | undefined>());
+  const proof = remembered(known, JSON.stringify(script), () => verdictOn(pair, script));
+  if (proof === undefined) return undefined;
+  const summary = `With ${label}, ${name} does something else with such arguments`;
+  return { level: 'possible', cause: `behaviour ${symbol}`, summary, proof };
+}
+
+function scriptOf({ comparison, call, implied }: CallPair): Script | undefined {
+  const written = writtenArguments(call)?.map((value, index) =>
+    roleOf(comparison.machines.before, value, call.node.arguments[index]?.type),
+  );
+  if (!written?.length) return undefined;
+  const roles = [...Array.from({ length: implied }, (): Role => SAMPLE), ...written];
+  return { roles, implied, usesResult: isResultUsed(call) };
+}
+
+function roleOf(m: Machine, value: Value, syntax: string = ''): Role {
+  if (isCallable(value)) {
+    const node = value.closure?.node;
+    return { parameters: node && 'params' in node ? node.params.length : 0 };
+  }
+  if (isPrimitive(value))
+    return typeof value === 'bigint' || (isNullish(value) && syntax !== 'NullLiteral') ? SAMPLE : { data: value };
+  // A variable's object is what it was on one visit, and may be filled later.
+  const data = /^(?:Object|Array)Expression$/.test(syntax) ? pictureOf(m, value) : BLURRED;
+  return isBlurred(data) ? SAMPLE : { data };
+}
+
+function verdictOn({ comparison: { machines }, reached }: CallPair, script: Script): string | undefined {
+  const { before, after } = reached;
+  if (!isCallable(before.callee) || !isCallable(after.callee)) return undefined;
+  let verdict: string | undefined;
+  for (const data of script.roles.includes(SAMPLE) ? SAMPLES : [undefined]) {
+    const standIns = script.roles.map((role) => (role === SAMPLE ? { data } : role));
+    const was = rehearse(machines.before, before.callee, before.self, standIns);
+    const isIdle = was.cues.length === 0 && (was.throws || isEmpty(was.result));
+    if (isIdle) continue;
+    const now = rehearse(machines.after, after.callee, after.self, standIns);
+    const difference = callbackDifference(was, now, script) ?? resultDifference(was, now, script);
+    // Text and numbers are accepted by accident too often to tell alone.
+    if (difference === undefined || (verdict === undefined && /string|number/.test(typeof data))) return undefined;
+    const given = standIns.map((one) => ('data' in one ? pictureText(one.data) : 'a function')).join(', ');
+    verdict ??= `Given ${given}, ${difference}.`;
+  }
+  return verdict;
+}
+
+function callbackDifference(was: Rehearsal, now: Rehearsal, { implied }: Script): string | undefined {
+  for (const [index, cue] of was.cues.entries()) {
+    if (!cue?.isCertain || now.throws) continue;
+    const today = `today's code calls argument ${index + 1 - implied}`;
+    const next = now.cues[index];
+    if (!next && !now.mayCallLater) return `${today}, and the new version's never does`;
+    if (!next?.isCertain) continue;
+    if (cue.receiver >= 0 && next.receiver < 0)
+      return `${today} with argument ${cue.receiver + 1 - implied} as \`this\`, and the new version's does not`;
+    if (differ(cue.args, next.args))
+      return `${today} with ${listText(cue.args)}, and the new version's with ${listText(next.args)}`;
+  }
+  return undefined;
+}
+
+function resultDifference(was: Rehearsal, now: Rehearsal, { roles, usesResult }: Script): string | undefined {
+  // Even where nothing reads the result, a list that is no longer made shows that its elements are no longer visited.
+  const isUnvisited = Array.isArray(was.result) && was.cues.length === 0 && now.result === undefined;
+  if (!usesResult && !isUnvisited) return undefined;
+  const today = `today's code gives ${pictureText(was.result)}`;
+  if (!now.throws)
+    return differ(was.result, now.result) ? `${today}, and the new version's ${pictureText(now.result)}` : undefined;
+  // A version that has only begun to check its arguments refuses samples of the wrong type.
+  const fits = typeof was.result === 'object' && roles.filter((role) => role === SAMPLE).length === 1;
+  return fits ? `${today}, and the new version's throws` : undefined;
+}
+
+function listText(pictures: Picture[]): string {
+  return `(${pictures.map(pictureText).join(', ')})`;
+}

@@ -1,0 +1,113 @@
+import type { Node } from '@babel/types';
+import type { MethodUse } from '../symbolic/observe/observations.ts';
+import { findCell, isOpen } from '../symbolic/properties.ts';
+import { Shape, chainOf, isCallable, optionsOf } from '../symbolic/values.ts';
+import { type Comparison, type RuntimeSymptom, isStub, siteOf } from './comparison.ts';
+import { isBuiltInName } from './untraced-members.ts';
+
+/** A method that a kind of object has today and lacks in the new version, and why its receiver is taken to be of that kind. */
+interface Loss {
+  kind: Shape;
+  basis: keyof typeof BASES;
+}
+
+const BASES = {
+  proof: 'Today this value is one',
+  traced: 'Today this value can be one',
+  name: 'This takes the value to be one, from the name of the method',
+  chain: 'This takes the value to be one, from the calls chained to it',
+};
+
+/** Such as `switchMap`. Single words and names such as `toArray` or `getName` are on the objects of many packages. */
+const DISTINCTIVE = /^(?!(?:to|get|set|is|has|on|add|remove|create)[A-Z])[a-z]+[A-Z]/;
+
+/**
+ * Methods that are called on a value that can't be followed in the new version, mostly because what made it is broken
+ * already. Each is looked up on the new version's kind of the same name.
+ */
+export function lostMethods(comparison: Comparison): RuntimeSymptom[] {
+  const uses = untracedUses(comparison);
+  const losses = new Map<MethodUse, Loss>();
+  for (const use of uses.values()) {
+    const loss = isTraced(comparison, use) ? tracedLoss(comparison, use) : namedLoss(comparison, use);
+    if (loss) losses.set(use, loss);
+  }
+  const outer = new Map([...uses.values()].map((use) => [innerMethodOf(use), use]));
+  for (const [use, { kind }] of losses) {
+    for (const next of [uses.get(innerMethodOf(use)), outer.get(use.node)]) {
+      if (next && !losses.has(next) && !isTraced(comparison, next) && isLost(comparison, kind, next.name))
+        losses.set(next, { kind, basis: 'chain' });
+    }
+  }
+  return [...losses].map(([use, loss]) => symptomOf(comparison, use, loss));
+}
+
+function untracedUses({ machines: { after } }: Comparison): Map<Node | undefined, MethodUse> {
+  const { strangers, members } = after.observer;
+  const called = [...members.values()].filter(({ role }) => role === 'called');
+  const isUnjudged = ({ node }: MethodUse): boolean => {
+    const seen = members.get(node);
+    return !seen || (!seen.worked && !seen.thrown && seen.fault === 'untraced');
+  };
+  return new Map([...strangers.values(), ...called].filter(isUnjudged).map((use) => [use.node, use]));
+}
+
+/** `a` for the `b` of `value.a().b()`. */
+function innerMethodOf({ ownerNode }: MethodUse): Node | undefined {
+  return ownerNode?.type === 'CallExpression' && 'property' in ownerNode.callee ? ownerNode.callee.property : undefined;
+}
+
+function isTraced({ machines }: Comparison, { node }: MethodUse): boolean {
+  return machines.before.observer.members.get(node)?.worked === true;
+}
+
+function tracedLoss(comparison: Comparison, { node, name }: MethodUse): Loss | undefined {
+  const { machines, kinds } = comparison;
+  const { owner } = machines.before.observer.members.get(node) ?? {};
+  const links = optionsOf(owner).flatMap((option) => (option instanceof Shape ? chainOf(option) : []));
+  const kind = links.find(({ cells }) => cells.has(name));
+  if (!kind || !machines.before.named.includes(kind) || !isLost(comparison, kind, name)) return undefined;
+  const heirs = links.filter((link) => link.home?.target).flatMap((link) => kinds.after.counterpartsOf(link));
+  if (heirs.some((heir) => offers(comparison, heir, name))) return undefined;
+  const isCertain = owner instanceof Shape && !machines.before.observer.presumed.has(node) && !heirs.some(isOpen);
+  return { kind, basis: isCertain ? 'proof' : 'traced' };
+}
+
+function namedLoss(comparison: Comparison, { node, name }: MethodUse): Loss | undefined {
+  const { machines, kinds, ownNames } = comparison;
+  const origin = machines.before.observer.members.get(node)?.origin?.target;
+  if (isBuiltInName(name) || ownNames.has(name) || !(origin !== undefined || DISTINCTIVE.test(name))) return undefined;
+  const kind = kinds.before
+    .defining(name)
+    .find((one) => one.home?.packageName === (origin ?? one.home?.target) && isLost(comparison, one, name));
+  return kind && kinds.after.defining(name).length === 0 ? { kind, basis: 'name' } : undefined;
+}
+
+function isLost(comparison: Comparison, kind: Shape, name: string): boolean {
+  const method = findCell(comparison.machines.before, kind, name)?.content;
+  if (method === undefined || !isCallable(method) || isStub(method)) return false;
+  const counterparts = comparison.kinds.after.counterpartsOf(kind);
+  return counterparts.length > 0 && !counterparts.some((one) => offers(comparison, one, name));
+}
+
+/** A constructor can give its instances a method as well. */
+function offers({ machines }: Comparison, kind: Shape, name: string): boolean {
+  const cell = findCell(machines.after, kind, name);
+  if (cell) return !(isCallable(cell.content) && isStub(cell.content));
+  return kind.home?.text.includes(`this.${name} =`) === true;
+}
+
+function symptomOf(comparison: Comparison, use: MethodUse, { kind, basis }: Loss): RuntimeSymptom {
+  const target = kind.home?.target ?? '';
+  return {
+    target,
+    level: basis === 'proof' ? 'breaking' : 'possible',
+    isByName: true,
+    cause: `member ${use.name}`,
+    symbol: use.name,
+    summary: `${comparison.workspace.labelOf(target)} no longer has ${kind.name}.${use.name}`,
+    proof: `Today's ${kind.name} has the method ${use.name}, and the new version's does not. ${BASES[basis]}.`,
+    declaration: null,
+    sites: [siteOf(comparison, use)],
+  };
+}

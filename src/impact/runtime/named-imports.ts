@@ -1,0 +1,70 @@
+import { initSync, parse } from 'cjs-module-lexer';
+import type { Mount } from '../mount/mount.ts';
+import { resolveModule } from '../mount/resolution.ts';
+import type { LoadObservation, MemberObservation } from '../symbolic/observe/observations.ts';
+import { type Comparison, type RuntimeSymptom, siteOf } from './comparison.ts';
+
+/** Node lets an ES module import by name only those exports of a CommonJS file that its lexer finds in the text. */
+export function namedImportChanges(comparison: Comparison): RuntimeSymptom[] {
+  const { machines, workspace } = comparison;
+  return [...machines.after.observer.loads.values()].flatMap((now) => {
+    const members = now.loader === 'import' ? namedImportsAt(comparison, now) : [];
+    const offered = members.length > 0 && importableNames(workspace.mounts.after, now);
+    const unseen = offered ? members.filter(({ name }) => !offered.has(name)) : [];
+    const was = unseen.length > 0 && machines.before.observer.loads.get(now.node);
+    if (!was) return [];
+    const today = importableNames(workspace.mounts.before, was);
+    return unseen
+      .filter(({ name }) => (today?.has(name) ?? true) || workspace.isEdited(now.source.path))
+      .map((member) => symptomOf(comparison, now, member));
+  });
+}
+
+/** Those that are used as values and that the module has: a missing one is another finding. */
+function namedImportsAt({ machines }: Comparison, { node, source }: LoadObservation): MemberObservation[] {
+  const statement = source.program.body.find((one) => 'source' in one && one.source === node);
+  const specifiers = statement && 'specifiers' in statement ? (statement.specifiers ?? []) : [];
+  return specifiers
+    .flatMap((specifier) => machines.after.observer.members.get(specifier) ?? [])
+    .filter(({ name, worked }) => worked && name !== 'default');
+}
+
+/** Undefined where the rule does not apply, or the file can't be lexed. */
+function importableNames(mount: Mount, { loaded }: LoadObservation): Set<string> | undefined {
+  if (loaded?.target === undefined || loaded.loader !== 'require') return undefined;
+  initSync();
+  const names = new Set<string>();
+  const files = new Set([loaded.path]);
+  for (const path of files) {
+    const lexed = lex(mount.read(path) ?? '');
+    if (!lexed) return undefined;
+    for (const name of lexed.exports) names.add(name);
+    for (const specifier of lexed.reexports) {
+      const found = resolveModule(mount, path, specifier, 'require');
+      if (found.kind === 'file') files.add(found.path);
+    }
+  }
+  return names;
+}
+
+function lex(text: string): ReturnType<typeof parse> | undefined {
+  try {
+    return parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function symptomOf(comparison: Comparison, load: LoadObservation, member: MemberObservation): RuntimeSymptom {
+  const { target, name } = member;
+  return {
+    target,
+    level: 'breaking',
+    cause: `export ${name}`,
+    symbol: name,
+    summary: `With ${comparison.workspace.labelOf(target)}, ${name} can't be imported by name`,
+    proof: `The new ${load.name} is CommonJS, and sets ${name} in a way that Node does not detect as a named export. Its default import has it.`,
+    declaration: null,
+    sites: [siteOf(comparison, member)],
+  };
+}

@@ -1,0 +1,71 @@
+import type * as t from '@babel/types';
+import { callParent } from './calls.ts';
+import type { Machine } from './machine.ts';
+import { observeCall } from './observe/calls.ts';
+import { observeMember } from './observe/members.ts';
+import type { CallObservation, Role } from './observe/observations.ts';
+import { keyAt } from './patterns.ts';
+import { type Elements, elementsOf, get } from './properties.ts';
+import type { Scope } from './scope.ts';
+import { Shape, UNKNOWN, type Value, isNullish, present } from './values.ts';
+
+type Member = t.MemberExpression | t.OptionalMemberExpression | t.JSXMemberExpression;
+
+/** Stands for the arguments of a spread whose length is not known. */
+const SOME_ARGUMENTS = [UNKNOWN, UNKNOWN, UNKNOWN];
+
+export function ownerOf(m: Machine, { object }: Member, scope: Scope): Value {
+  if (object.type !== 'Super') return m.evaluate(object, scope, 'dereferenced');
+  const { callee } = scope.frame;
+  const holder = scope.frame.newTarget ? get(m, callee, 'prototype') : callee?.closure?.holder;
+  return holder instanceof Shape && !holder.open ? holder.proto : UNKNOWN;
+}
+
+export function readMember(m: Machine, node: Member, owner: Value, scope: Scope, role: Role): Value {
+  if (node.type === 'OptionalMemberExpression' && isNullish(owner)) return undefined;
+  const key = keyAt(m, node.property, 'computed' in node && node.computed, scope);
+  if (scope.isProject)
+    return observeMember(m, { node: node.property, source: scope.source, role, ownerNode: node.object }, owner, key);
+  return get(m, owner, key, node.object.type === 'Super' ? scope.frame.self : owner);
+}
+
+export function call(m: Machine, node: CallObservation['node'], scope: Scope): Value {
+  const { callee: target } = node;
+  const isMethod = target.type === 'MemberExpression' || target.type === 'OptionalMemberExpression';
+  const role = node.type === 'OptionalCallExpression' && node.optional ? 'tested' : 'called';
+  const owner = isMethod ? ownerOf(m, target, scope) : undefined;
+  const callee = isMethod ? readMember(m, target, owner, scope, role) : m.evaluate(target, scope, role);
+  if (node.type === 'OptionalCallExpression' && isNullish(callee)) return undefined;
+
+  const { items, more } = spread(m, node.arguments, scope);
+  if (more) m.budget.guess(m.source);
+  const args = more ? [...items, ...SOME_ARGUMENTS] : items;
+  if (target.type === 'Super') return callParent(m, scope, args);
+  if (callee === m.modules.require) return m.modules.required(node, args[0], scope);
+  const self = isMethod && target.object.type === 'Super' ? scope.frame.self : present(owner);
+  const perform = (): Value => (node.type === 'NewExpression' ? m.construct(callee, args) : m.call(callee, self, args));
+  return scope.isProject ? observeCall(m, { node, source: scope.source, callee, self, args }, perform) : perform();
+}
+
+/** The proposed `value::method`, which code of the Babel 6 years uses. */
+export function boundFunction(m: Machine, { object, callee }: t.BindExpression, scope: Scope): Value {
+  const self = object ? m.evaluate(object, scope) : UNKNOWN;
+  const method = m.evaluate(callee, scope, 'called');
+  return m.call(get(m, method, 'bind'), method, [self]);
+}
+
+/** Elements after a spread of unknown length have no known place, and are left out. */
+export function spread(m: Machine, nodes: (t.Node | null)[], scope: Scope): Elements {
+  const list: Elements = { items: [], more: false };
+  for (const node of nodes) {
+    if (node?.type === 'SpreadElement') {
+      const { items, more } = elementsOf(m, m.evaluate(node.argument, scope));
+      if (!list.more) list.items.push(...items);
+      list.more ||= more;
+    } else {
+      const item = node ? m.evaluate(node, scope) : undefined;
+      if (!list.more) list.items.push(item);
+    }
+  }
+  return list;
+}

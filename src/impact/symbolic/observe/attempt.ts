@@ -1,0 +1,38 @@
+import type { Machine } from '../machine.ts';
+import { sketchOf } from '../operators.ts';
+import { get } from '../properties.ts';
+import type { Source } from '../scope.ts';
+import { Shape, Thrown, UNKNOWN, type Value } from '../values.ts';
+
+export interface Attempt {
+  result: Value;
+  /** Set only for a `throw` in a package that nothing assumed led to. */
+  thrown?: Thrown;
+}
+
+/** Follows one step of the project's code into a package. What throws there gives an unknown, and the project goes on. */
+export function attempt(m: Machine, work: () => Value): Attempt {
+  const { budget } = m;
+  const { guesses } = budget;
+  try {
+    return { result: work(), thrown: undefined };
+  } catch (error) {
+    if (!(error instanceof Thrown)) throw error;
+    const source = error.at?.source;
+    const isProved =
+      source?.target !== undefined && budget.isReliable(source, guesses) && !mayWantBrowser(m, error, source);
+    return { result: UNKNOWN, thrown: isProved ? error : undefined };
+  }
+}
+
+/** Packages are followed as Node would load them. A `TypeError` is about the arguments, wherever the code runs. */
+function mayWantBrowser(m: Machine, thrown: Thrown, source: Source): boolean {
+  const isAboutArguments = thrown.value instanceof Shape && thrown.value.proto?.host === TypeError.prototype;
+  return (
+    /browser|\b(?:window|DOM)\b/i.test(messageOf(m, thrown)) || (m.budget.hasAssumedNode(source) && !isAboutArguments)
+  );
+}
+
+export function messageOf(m: Machine, { value }: Thrown): string {
+  return sketchOf(value instanceof Shape ? get(m, value, 'message') : value);
+}

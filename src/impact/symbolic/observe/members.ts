@@ -1,0 +1,67 @@
+import type { Node } from '@babel/types';
+import type { Machine } from '../machine.ts';
+import { findCell, get } from '../properties.ts';
+import type { Scope } from '../scope.ts';
+import { type Key, Shape, Unknown, type Value, optionsOf, present } from '../values.ts';
+import { attempt } from './attempt.ts';
+import type { MemberObservation } from './observations.ts';
+import { derived, targetOf, traced } from './origins.ts';
+
+type Access = Pick<MemberObservation, 'node' | 'source' | 'role' | 'ownerNode'>;
+
+export function observeName({ observer }: Machine, node: Node, { source }: Scope, value: Value): void {
+  if (value instanceof Unknown) {
+    if (value.missingAt) observer.members.get(value.missingAt)?.references.push({ node, source });
+  } else if (targetOf(value)) observer.names.set(node, source);
+}
+
+/** Reads a member for the project's code. `key` is undefined where it can't be told. */
+export function observeMember(m: Machine, access: Access, value: Value, key: Key | undefined): Value {
+  const owner = present(value);
+  const target = targetOf(owner);
+  const isElement = owner instanceof Shape && owner.kind === 'array' && !Number.isNaN(Number(String(key)));
+  if (target === undefined || typeof key === 'symbol' || isElement) return readOther(m, access, value, key);
+
+  const { observer } = m;
+  const { node, source, role, ownerNode } = access;
+  const name = key ?? '';
+  const seen =
+    observer.members.get(node) ??
+    observer.discover(observer.members, {
+      node,
+      source,
+      target,
+      name,
+      role,
+      ownerNode,
+      owner,
+      worked: false,
+      references: [],
+    });
+  if (key !== undefined && !(owner instanceof Unknown)) return readKnown(m, seen, owner, key);
+  seen.fault ??= key === undefined ? 'computed' : 'untraced';
+  if (owner instanceof Unknown) seen.origin = owner.origin;
+  return derived(m, owner, name);
+}
+
+function readOther(m: Machine, { node, source, role, ownerNode }: Access, owner: Value, key: Key | undefined): Value {
+  const { result } = attempt(m, () => get(m, owner, key));
+  const { strangers } = m.observer;
+  if (role === 'called' && result instanceof Unknown && typeof key === 'string' && !strangers.has(node))
+    strangers.set(node, { node, source, name: key, ownerNode });
+  return result;
+}
+
+function readKnown(m: Machine, seen: MemberObservation, owner: Value, name: string): Value {
+  const { result, thrown } = attempt(m, () => m.budget.allot('call', () => get(m, owner, name)));
+  const isThere = optionsOf(owner).some((option) => option instanceof Shape && findCell(m, option, name));
+  if (isThere || result === undefined) m.observer.answers++;
+  if (thrown) seen.thrown = thrown;
+  else if (isThere && result !== undefined) {
+    if (!seen.worked) m.observer.discoveries++;
+    Object.assign(seen, { worked: true, owner, value: result, name });
+  } else if (!seen.worked && seen.fault !== 'missing')
+    Object.assign(seen, { owner, name, fault: result === undefined ? 'missing' : 'unsure' });
+  if (result === undefined && seen.role === 'bound') return new Unknown({ missingAt: seen.node });
+  return thrown ? result : traced(m, result, owner, name);
+}

@@ -1,0 +1,63 @@
+import type { Node } from '@babel/types';
+import type { Source } from '../scope.ts';
+import type { Shape, Thrown } from '../values.ts';
+import type {
+  ArgumentObservation,
+  CallObservation,
+  LoadObservation,
+  MemberObservation,
+  MethodUse,
+  OptionObservation,
+  Place,
+} from './observations.ts';
+
+const CLOSURES_PER_FUNCTION = 3;
+
+/** The record of what happens wherever the project's code touches a target. A fault there never stops the analysis. */
+export class Observer {
+  readonly loads = new Map<Node, LoadObservation>();
+  readonly members = new Map<Node, MemberObservation>();
+  readonly calls = new Map<Node, CallObservation>();
+  readonly options = new Map<Node, OptionObservation>();
+  readonly passed = new Map<Node, ArgumentObservation>();
+  /** Methods that are called on a value of which nothing is known. */
+  readonly strangers = new Map<Node, MethodUse>();
+  /** Names that were seen to hold something known from a target. */
+  readonly names = new Map<Node, Source>();
+  /** For each member that is called, how many arguments it is given. */
+  readonly argumentCounts = new Map<Node, number>();
+  /** The files that only throw. */
+  readonly stubs = new Map<Source, Thrown>();
+  /** The project's functions, and the target that each callback among them was handed to. */
+  readonly functions: Shape[] = [];
+  readonly callbacks = new Map<Shape, string>();
+  /** What the project calls the objects that it gets from a target. */
+  readonly instances = new Map<string, Shape>();
+  /** The places that were first reached with one of those standing in for a parameter of the same name. */
+  readonly presumed = new Set<Node>();
+  isPresuming = false;
+  /** Counts the members of a target that were looked up with a definite answer. */
+  answers = 0;
+  /** Counts the times that a place was first seen to touch a target, or first seen to work. */
+  discoveries = 0;
+  readonly #probed = new Set<Node>();
+  readonly #closures = new Map<Node | undefined, number>();
+
+  isFirstProbe(node: Node): boolean {
+    return !this.#probed.has(node) && Boolean(this.#probed.add(node));
+  }
+
+  made(closure: Shape): void {
+    const count = this.#closures.get(closure.closure?.node) ?? 0;
+    this.#closures.set(closure.closure?.node, count + 1);
+    if (count < CLOSURES_PER_FUNCTION) this.functions.push(closure);
+  }
+
+  /** Records the first visit to a place. */
+  discover<T extends Place>(observed: Map<Node, T>, observation: T): T {
+    if (this.isPresuming) this.presumed.add(observation.node);
+    this.discoveries++;
+    observed.set(observation.node, observation);
+    return observation;
+  }
+}

@@ -1,0 +1,43 @@
+import type { Node } from '@babel/types';
+import type { Machine } from '../machine.ts';
+import { findCell } from '../properties.ts';
+import type { Scope } from '../scope.ts';
+import { Accessor, type Key, Shape, type Value, isCallable, present } from '../values.ts';
+import { type OptionObservation, type Place, textOf } from './observations.ts';
+import { targetOf } from './origins.ts';
+
+type Recipient = Omit<OptionObservation, keyof Place | 'name'>;
+
+const DEEPEST_OPTION = 2;
+
+export function observeAssignment(m: Machine, node: Node, { source }: Scope, owner: Value, key: Key | undefined): void {
+  const { options } = m.observer;
+  const shape = present(owner);
+  const target = shape instanceof Shape ? shape.home?.target : undefined;
+  if (!(shape instanceof Shape) || !target || typeof key !== 'string' || options.has(node)) return;
+  const { content, isReadOnly } = findCell(m, shape, key) ?? {};
+  const isFixed = isReadOnly || (content instanceof Accessor && content.set === undefined);
+  const replaces = isFixed ? 'read-only' : isCallable(content) ? 'method' : 'data';
+  options.set(node, { node, source, target, name: key, callee: '', replaces });
+}
+
+export function observeAttribute(m: Machine, name: Place, element: Node, component: Value, value: Value): void {
+  const target = targetOf(component);
+  if (target === undefined) return;
+  const callee = textOf({ node: element, source: name.source });
+  m.observer.options.set(name.node, { target, name: textOf(name), callee, ...name });
+  handOver(m, value, { target, callee, isNested: true });
+}
+
+/** Notes the callbacks and the keys in a value that the project gives to a target. */
+export function handOver(m: Machine, value: Value, to: Recipient, depth: number = DEEPEST_OPTION): void {
+  if (!(value instanceof Shape)) return;
+  const { callbacks, options } = m.observer;
+  if (value.closure?.scope.isProject) callbacks.set(value, to.target);
+  if (depth === 0 || value.kind === 'function' || value.home?.target !== undefined) return;
+  const inner = { target: to.target, callee: to.callee, call: to.call, isNested: true };
+  for (const [name, { written, content }] of value.cells) {
+    if (written && typeof name === 'string') options.set(written.node, { name, ...written, ...to });
+    if (content instanceof Shape) handOver(m, content, inner, depth - 1);
+  }
+}

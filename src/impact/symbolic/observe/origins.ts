@@ -1,0 +1,32 @@
+import type { Machine } from '../machine.ts';
+import { Choice, type Content, Shape, UNKNOWN, Unknown, type Value } from '../values.ts';
+
+/** The target that a value comes from, or that it inherits from. */
+export function targetOf(value: Value): string | undefined {
+  if (typeof value !== 'object' || value === null) return undefined;
+  if (value instanceof Unknown) return value.origin?.target;
+  if (value instanceof Choice) return value.options.map(targetOf).find(Boolean);
+  let link: Shape | null = value;
+  while (link && link.home?.target === undefined) link = link.proto;
+  return link?.home?.target;
+}
+
+/** An unknown that remembers the target behind the value that it came from. */
+export function derived(m: Machine, value: Value, label: string = ''): Unknown {
+  const target = m.source?.target === undefined ? targetOf(value) : undefined;
+  return target === undefined ? UNKNOWN : new Unknown({ origin: { target, label, isParameter: false } });
+}
+
+/** A string or a number has no members of a target's, and anything else may. */
+export function traced(m: Machine, result: Value, from: Value, label?: string): Value {
+  const mayBeTheirs = result instanceof Unknown && (result.type === undefined || result.type === 'function');
+  return mayBeTheirs ? derived(m, from, label) : result;
+}
+
+/** Whether it is an object that a package made, or holds one within `depth` members. */
+export function holdsPackageObject(value: Content, depth: number): boolean {
+  if (value instanceof Choice) return value.options.some((option) => holdsPackageObject(option, depth));
+  if (!(value instanceof Shape) || value.kind === 'function') return false;
+  if (value.home?.target !== undefined) return true;
+  return depth > 0 && [...value.cells.values()].some(({ content }) => holdsPackageObject(content, depth - 1));
+}
