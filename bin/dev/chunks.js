@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { transform } from 'esbuild';
 
-/** Writes a split bundle as CommonJS chunks with their bytecode, and the ES modules that start them. */
+/** Writes a split bundle as CommonJS chunks with their bytecode, and the files that start them. */
 export async function writeChunks(dist, { outputFiles, metafile }) {
   const { BYTECODE, CHUNKS, compileChunk } = createRequire(import.meta.url)(join(dist, 'chunk-loader.cjs'));
   for (const folder of [CHUNKS, BYTECODE]) mkdirSync(folder, { recursive: true });
@@ -20,22 +20,16 @@ export async function writeChunks(dist, { outputFiles, metafile }) {
     }),
   );
 
-  const exported = metafile.outputs['dist/index.cjs'].exports.join(', ');
-  writeFileSync(join(dist, 'index.js'), entryModule('.', `export const { ${exported} } = loadChunk('index.cjs');`));
-  for (const chunk of chunks.map(({ name }) => name).filter((name) => name.endsWith('.worker.cjs'))) {
-    writeFileSync(
-      join(dist, 'workers', chunk.replace('.worker.cjs', '.js')),
-      entryModule('..', `loadChunk('${chunk}');`),
-    );
-  }
-}
-
-function entryModule(pathToDist, statement) {
-  return [
+  const library = [
     "import { createRequire } from 'node:module';",
-    `const { loadChunk } = createRequire(import.meta.url)('${pathToDist}/chunk-loader.cjs');`,
-    `${statement}\n`,
-  ].join('\n');
+    "const { loadChunk } = createRequire(import.meta.url)('./chunk-loader.cjs');",
+    `export const { ${metafile.outputs['dist/index.cjs'].exports.join(', ')} } = loadChunk('index.cjs');\n`,
+  ];
+  writeFileSync(join(dist, 'index.js'), library.join('\n'));
+  for (const name of names.filter((each) => each.endsWith('.worker.cjs'))) {
+    const start = `require('../chunk-loader.cjs').loadChunk('${name}');\n`;
+    writeFileSync(join(dist, 'workers', name.replace('.worker', '')), start);
+  }
 }
 
 /** A file that only passes on another's exports gets a chunk with nothing in it. */

@@ -31,8 +31,10 @@ export function isFromRegistry(dependency: DirectDependency): dependency is Regi
 export function dependencyRows(inventory: Inventory, workspace: string | null): DependencyRow[] {
   const dependencies = inScope(inventory, workspace).filter(isFromRegistry);
   // With no version, each range may lead to another one.
-  const groups = groupBy(dependencies, ({ declaration: { name, specifier }, version }) =>
-    JSON.stringify([name, specifier.packageName, version, version === null ? specifier.range : null]),
+  const groups = groupBy(
+    dependencies,
+    ({ declaration: { name, specifier }, version }) =>
+      `${name}\0${specifier.packageName}\0${version ?? `\0${specifier.range}`}`,
   );
   return [...groups.values()].map(([first, ...rest]) => ({
     inventory,

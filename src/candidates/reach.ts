@@ -6,8 +6,19 @@ import type { Candidate } from './list.schema.ts';
 /** How much of the source uses a row's package. */
 export type Reach = Pick<Candidate, 'importingFiles' | 'callSites' | 'use' | 'symbols'>;
 
+function unused(name: string): Reach {
+  return {
+    importingFiles: 0,
+    callSites: 0,
+    use: name.startsWith('@types/') ? 'types' : 'no-import-found',
+    symbols: [],
+  };
+}
+
 /** Counts a workspace's files for its own declaration, and for its root's where it has none: that is the copy it loads. */
 export function reachFinder(project: Project, usage: UsageIndex): (name: string, workspaces: string[]) => Reach {
+  // The session's first rows come before the scan.
+  if (usage.imports.length + usage.tooling.length === 0) return unused;
   const declared = new Map(
     project.roots.flatMap((root) =>
       root.workspaces.map(({ path, declarations }) => {

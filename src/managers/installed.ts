@@ -23,7 +23,8 @@ export function lookupFolders(folder: string, name: string): string[] {
     // A folder outside the root never reaches the root's packages.
     if (here === '..' || here.endsWith('/..') || here === '/') return folders;
   }
-  return [...folders, `node_modules/${name}`];
+  folders.push(`node_modules/${name}`);
+  return folders;
 }
 
 /** The version that a workspace would load from node_modules. */

@@ -19,9 +19,13 @@ const ECOSYSTEM_OF_FILE = new Map(
 
 /** The manifests of dependencies that apm does not manage: one for each folder and ecosystem. */
 export function otherEcosystemsIn(files: string[]): { ecosystem: string; file: string }[] {
-  const found = files.flatMap((file) => {
-    const ecosystem = ECOSYSTEM_OF_FILE.get(posix.basename(file)) ?? ECOSYSTEM_OF_FILE.get(posix.extname(file));
-    return ecosystem ? [{ ecosystem, file }] : [];
-  });
+  // Taking every path apart would be slow.
+  const endings = new RegExp(`(?:${[...ECOSYSTEM_OF_FILE.keys()].join('|')})$`);
+  const found = files
+    .filter((file) => endings.test(file))
+    .flatMap((file) => {
+      const ecosystem = ECOSYSTEM_OF_FILE.get(posix.basename(file)) ?? ECOSYSTEM_OF_FILE.get(posix.extname(file));
+      return ecosystem ? [{ ecosystem, file }] : [];
+    });
   return uniqueBy(found, ({ ecosystem, file }) => `${ecosystem} ${posix.dirname(file)}`);
 }

@@ -40,7 +40,7 @@ export async function openProject(cwd: string): Promise<Project> {
   });
 
   const packages = found.files
-    .filter((file) => ROOT_FILES.includes(posix.basename(file)))
+    .filter((file) => ROOT_FILES.includes(file.slice(file.lastIndexOf('/') + 1)))
     .map((file) => posix.dirname(file));
   for (const path of sortedUnique(packages)) {
     if (claimed.has(path) || locksIn(resolve(directory, path)).length === 0) continue;

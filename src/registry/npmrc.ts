@@ -1,7 +1,5 @@
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
-import Config from '@npmcli/config';
-import npmSettings from '@npmcli/config/lib/definitions/index.js';
 import { ApmError, messageOf } from '../host/errors.ts';
 import { withoutCredentials } from '../host/plain-text.ts';
 import type { NpmConfig } from '../managers/manager.ts';
@@ -11,6 +9,8 @@ import type { NpmConfig } from '../managers/manager.ts';
  * defaults. With no directory, the project's layer is left out.
  */
 export async function readNpmrc(directory: string | null): Promise<NpmConfig> {
+  // The session's first rows come before any look-up, and don't wait for this.
+  const { Config, npmSettings } = await import('./npm-config-library.ts');
   const config = new Config({
     ...npmSettings,
     // Where npm would look for its built-in npmrc. apm has none.

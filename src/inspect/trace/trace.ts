@@ -86,12 +86,13 @@ function fromFile(
   return { links, gap };
 }
 
-/** A package whose files are unknown is taken to load all that it requires. */
+/** A package whose files are unknown is taken to load all that it requires, types aside. */
 function fromPackage(resolver: ImportResolver, instance: Package): Step {
   if (instance.workspace !== null) return { links: [], gap: null };
   if (resolver.modulesOf(instance)) return { links: [], gap: 'unresolved' };
   const links = instance.edges.flatMap(({ name, kind, to }) => {
-    const other = kind === 'dependency' || kind === 'peer' ? resolver.byId.get(to ?? '') : undefined;
+    const isLoaded = (kind === 'dependency' || kind === 'peer') && !name.startsWith('@types/');
+    const other = isLoaded ? resolver.byId.get(to ?? '') : undefined;
     const entries = other ? resolver.entriesOf(other, { specifier: name, syntax: 'import' }) : [];
     return entries.map((entry): Link => ({
       from: instance.id,

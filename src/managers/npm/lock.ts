@@ -73,7 +73,8 @@ function graphOf(entries: Entries, { manifests }: RootFolder): LockGraph {
     });
     instances.set(folder, instance);
   }
-  markTarballs([...importers.values(), ...[...instances.values()].map(({ edges }) => edges)].flat(), instances);
+  for (const edges of importers.values()) markTarballs(edges, instances);
+  for (const { edges } of instances.values()) markTarballs(edges, instances);
   return { importers, instances, recordsPeers: true };
 }
 
@@ -90,9 +91,9 @@ function sourceOf(resolved: string | null): SourceKind {
 /** A registry's address and any other look alike in `resolved`. Only the specifier that asked tells them apart. */
 function markTarballs(edges: Edge[], instances: Map<string, Instance>): void {
   for (const { name, range, to } of edges) {
-    const instance = to === null ? undefined : instances.get(to);
-    if (instance?.source !== 'registry' || !range?.startsWith('http')) continue;
-    if (parseSpecifier(name, range).kind === 'tarball') instance.source = 'tarball';
+    if (to === null || !range?.startsWith('http')) continue;
+    const instance = instances.get(to);
+    if (instance?.source === 'registry' && parseSpecifier(name, range).kind === 'tarball') instance.source = 'tarball';
   }
 }
 

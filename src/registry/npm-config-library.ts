@@ -1,0 +1,2 @@
+export { default as Config } from '@npmcli/config';
+export { default as npmSettings } from '@npmcli/config/lib/definitions/index.js';
