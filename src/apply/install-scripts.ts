@@ -1,8 +1,9 @@
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
 import { type JsonObject, objectOf } from '../host/json.ts';
 import type { Inventory } from '../inventory/inventory.ts';
+import { installsHere, manifestInFolder } from '../managers/installed.ts';
 import { type Instance, labelOf } from '../managers/lock-graph.ts';
 import type { InstallScripts } from './apply.schema.ts';
 import type { Checkout } from './checkout.ts';
@@ -43,12 +44,6 @@ export async function installScriptsOf(planned: Inventory, { inventory, registry
   };
 }
 
-function installsHere({ os, cpu }: Instance): boolean {
-  const allows = (list: string[], value: string): boolean =>
-    !list.includes(`!${value}`) && (list.includes(value) || list.every((entry) => entry.startsWith('!')));
-  return allows(os, process.platform) && allows(cpu, process.arch);
-}
-
 function hasAny(manifest: JsonObject, scripts: string[]): boolean {
   return scripts.some((name) => objectOf(manifest.scripts)[name]);
 }
@@ -57,7 +52,7 @@ function hasAny(manifest: JsonObject, scripts: string[]): boolean {
 function* installedBelow(folder: string): Generator<[string, boolean]> {
   for (const { name, path } of subfolders(join(folder, 'node_modules'))) {
     for (const child of /^[@.]/.test(name) ? subfolders(path) : [{ path }]) {
-      const manifest = manifestIn(child.path);
+      const manifest = manifestInFolder(child.path, '.') ?? {};
       // A native addon is built on install even where no script says so.
       const hasScript = hasAny(manifest, PACKAGE_SCRIPTS) || existsSync(join(child.path, 'binding.gyp'));
       if (manifest.name) yield [`${manifest.name}@${manifest.version}`, hasScript];
@@ -72,14 +67,5 @@ function subfolders(folder: string): { name: string; path: string }[] {
     return entries.map(({ name }) => ({ name, path: join(folder, name) }));
   } catch {
     return [];
-  }
-}
-
-function manifestIn(folder: string): JsonObject {
-  try {
-    return objectOf(JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')));
-  } catch {
-    // The registry is asked about what can't be read here.
-    return {};
   }
 }

@@ -1,8 +1,6 @@
-import { createPatch } from 'diff';
 import { uniqueBy } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
-import { withoutCredentials } from '../host/plain-text.ts';
-import { inCleanForm } from '../host/text-form.ts';
+import { hunksOf } from '../plan-file/hunks.ts';
 import { markOf, unreviewed } from '../plan-file/marks.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import { admit } from './admission/admit.ts';
@@ -93,18 +91,7 @@ async function executorOf(plan: Plan, checkout: Checkout, isNeeded: boolean): Pr
 
 /** The diff comes from the bytes, since the plan's own could say anything. */
 function writtenFile({ path, before, after }: Change, role: WrittenFile['role']): WrittenFile {
-  const file = { path, role, isNew: before === null };
-  if (role === 'lock') return { ...file, diff: null };
-  const patch = createPatch('', inCleanForm(before ?? ''), inCleanForm(after), '', '', { context: 2 });
-  return {
-    ...file,
-    diff: withoutCredentials(
-      patch
-        .slice(patch.indexOf('@@'))
-        .replace(/^\\.*\n/gm, '')
-        .trimEnd(),
-    ),
-  };
+  return { path, role, isNew: before === null, diff: role === 'lock' ? null : hunksOf(before ?? '', after) };
 }
 
 function reviewOf(plan: Plan): Pick<ApplyPreview, 'notChecked' | 'breaking' | 'unreviewed' | 'needsWork'> {

@@ -6,9 +6,11 @@ import type { InstallResult, UndoSummary } from './apply.schema.ts';
 import type { Checkout } from './checkout.ts';
 import { Installer, NO_INSTALL } from './installer.ts';
 import { pathsIn, stateOf } from './journal/file-states.ts';
+import type { Change } from './journal/journal.schema.ts';
 import { journalPath } from './journal/location.ts';
 import { settleFiles } from './journal/settle-files.ts';
 import { type StoredJournal, dropJournal, latestJournal, moveJournal } from './journal/store.ts';
+import { isOnlyTidied } from './journal/tidied-manifest.ts';
 import type { InstallChoice } from './preparation.ts';
 import { removeDraft } from './replace-files.ts';
 
@@ -55,7 +57,10 @@ export async function undoLast(
 }
 
 function refuseToOverwrite(journal: StoredJournal): void {
-  const edited = pathsIn(journal, 'edited');
+  // An install that was cut short may have tidied a manifest, before apm could put the reviewed bytes back.
+  const isManagersDoing = (change: Change): boolean =>
+    journal.state !== 'applied' && isOnlyTidied(journal.directory, change);
+  const edited = pathsIn({ ...journal, changes: journal.changes.filter((each) => !isManagersDoing(each)) }, 'edited');
   if (edited.length === 0) return;
   throw new ApmError('edited-since', `Undo would overwrite edits made after the apply, in ${edited.join(', ')}.`, {
     hint: `Nothing was changed. Take those edits back, or pass --force to have them copied aside. The old text is in ${journalPath(journal.directory, journal.state)}.`,

@@ -22,7 +22,7 @@ export function analyseWorkspace(inputs: WorkspaceInputs): WorkspaceResult {
     symptoms: reconcile(types, runtime, typed),
     checkedLines: [...types.typed.map(lineOf), ...runtime.checkedLines],
     reaches: runtime.reaches,
-    blind: runtime.blind.filter((site) => !typed.has(placeOf(site))),
+    blind: [...runtime.blind.filter((site) => !typed.has(placeOf(site))), ...types.blind],
     unread: unreadFiles(workspace, runtime),
   };
 }

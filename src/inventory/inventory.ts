@@ -59,7 +59,7 @@ export function inventoryOf(root: InstallRoot, lockFile: TextFile | null, lock: 
   );
 
   const unsupported = lock?.unsupported ?? root.settings.unsupported;
-  const faults = [...(graph ? lockFaults(root, direct) : []), ...(lock?.diagnostics ?? [])];
+  const faults = [...(graph ? lockFaults(root, direct, lock?.takenOnTrust) : []), ...(lock?.diagnostics ?? [])];
   const noLock = {
     code: 'no-lock',
     message: `${projectPath(root, 'package.json')} has no lock. Each version is the installed one, or else the newest in its range.`,

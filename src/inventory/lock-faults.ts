@@ -12,7 +12,7 @@ interface Locked {
 }
 
 /** Where the lock lacks a declared package, or holds it outside its declared range. */
-export function lockFaults(root: InstallRoot, direct: Locked[]): Diagnostic[] {
+export function lockFaults(root: InstallRoot, direct: Locked[], takenOnTrust: string[] = []): Diagnostic[] {
   const lockfile = projectPath(root, root.lockfile ?? 'the lock');
   // Workspaces repeat each other's ranges, and testing one is slow.
   const verdicts = new Map<string, boolean>();
@@ -38,6 +38,10 @@ export function lockFaults(root: InstallRoot, direct: Locked[]): Diagnostic[] {
       const setting = `${override.site.keys.slice(0, -1).join('.')} in ${projectPath(root, override.site.file)}`;
       const message = `${name} is locked at ${version ?? 'no version'}, outside the ${range} of ${file()}, because ${setting} says ${override.range}.`;
       return [{ code: 'overridden', message }];
+    }
+    if (version !== null && takenOnTrust.includes(site.file)) {
+      const message = `${name} is locked at ${version}, outside the ${range} of ${file}. ${root.managerName} installs it so until that file's dependencies change.`;
+      return [{ code: 'locked-outside-range', message }];
     }
     const cause = version === null ? `it lacks ${name}` : `it has ${name} at ${version}, outside the declared ${range}`;
     const message = `${lockfile} is out of step with ${file()}: ${cause}. Run \`${root.managerName} install\` to mend it.`;

@@ -1,18 +1,29 @@
 import { posix } from 'node:path';
 import { readTextFile } from '../host/files.ts';
-import { parseJsonObject, stringOf } from '../host/json.ts';
+import { type JsonObject, parseJsonObject, stringOf } from '../host/json.ts';
 import { counted } from '../host/plain-text.ts';
 import { type Instance, type LockGraph, isPeer, targetOf } from './lock-graph.ts';
 import type { InstalledState } from './manager.ts';
 
-/** The version in a folder's manifest, or null where no readable package is there. */
-export function versionInFolder(directory: string, folder: string): string | null {
+/** Null where no readable package is in the folder. */
+export function manifestInFolder(directory: string, folder: string): JsonObject | null {
   try {
     const file = readTextFile(directory, posix.join(folder, 'package.json'));
-    return file && stringOf(parseJsonObject(file).version);
+    return file && parseJsonObject(file);
   } catch {
     return null;
   }
+}
+
+export function versionInFolder(directory: string, folder: string): string | null {
+  return stringOf(manifestInFolder(directory, folder)?.version);
+}
+
+export function installsHere({ os, cpu }: Instance): boolean {
+  const allows = (list: string[], value: string): boolean =>
+    !list.includes(`!${value}`) &&
+    (list.includes(value) || list.every((entry) => entry === 'any' || entry.startsWith('!')));
+  return allows(os, process.platform) && allows(cpu, process.arch);
 }
 
 /** The folders in which Node looks for `name` from `folder`, nearest first, up to the install root. */

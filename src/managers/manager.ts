@@ -102,6 +102,8 @@ export interface Lock {
   /** Why it can't be planned. The message gives the command that upgrades it, where there is one. */
   unsupported: Diagnostic | null;
   diagnostics: Diagnostic[];
+  /** The manifests whose locked versions the manager installs as they are, inside their ranges or not. */
+  takenOnTrust?: string[];
 }
 
 export interface InstalledState {

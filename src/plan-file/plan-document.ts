@@ -1,9 +1,6 @@
 import { posix } from 'node:path';
-import { structuredPatch } from 'diff';
 import { groupBy, sortedBy, uniqueBy } from '../host/collections.ts';
 import { digestOf } from '../host/digest.ts';
-import { withoutCredentials } from '../host/plain-text.ts';
-import { inCleanForm } from '../host/text-form.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { DEFAULT_MANAGER } from '../managers/known-managers.ts';
 import type { LockGraph } from '../managers/lock-graph.ts';
@@ -17,6 +14,7 @@ import { selectionsOf } from '../plan/targets/selection-text.ts';
 import { projectPath } from '../project/install-root.ts';
 import type { Freshness } from '../registry/freshness.schema.ts';
 import { fingerprintOf } from './fingerprint.ts';
+import { hunksOf } from './hunks.ts';
 import type { Plan, PlannedFile, Step } from './plan.schema.ts';
 import { notChecked } from './review.ts';
 
@@ -100,15 +98,6 @@ function plannedFiles({ root, lockFile }: Inventory, { rewrites, inventory }: Re
     [...declaring, ...lock].filter(({ before, after }) => before !== after),
     ({ path }) => path,
   );
-}
-
-export function hunksOf(before: string, after: string): string {
-  const { hunks } = structuredPatch('', '', inCleanForm(before), inCleanForm(after), '', '', { context: 2 });
-  const lines = hunks.flatMap((hunk) => [
-    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
-    ...hunk.lines,
-  ]);
-  return withoutCredentials(lines.filter((line) => !line.startsWith('\\')).join('\n'));
 }
 
 function identitiesOf({ instances }: LockGraph): Plan['graph'] {

@@ -7,9 +7,11 @@ import { tooYoung, unknownSources, unselectedMoves } from './lock-audit.ts';
 import { conflictsIn, missingPeers } from './peers/conflicts.ts';
 import { judgeConflicts } from './peers/peer-blockers.ts';
 import { withPeers } from './peers/published-peers.ts';
-import type { Planner, PlannerTarget } from './planners/planner.ts';
-import { hostBlockers, platformWarnings, readPublished } from './planners/published.ts';
+import type { Planner, PlannerRequest, PlannerTarget } from './planners/planner.ts';
+import { hostBlockers, readPublished } from './planners/published.ts';
 import { grantRequests } from './planners/requests.ts';
+import { standingRequests } from './planners/standing-requests.ts';
+import { platformBlockers, platformWarnings } from './platforms.ts';
 import type { Blocker, Target } from './resolution.schema.ts';
 import type { Resolved } from './staging/staging.ts';
 import { type Choice, type Choosing, choosing, withChoices } from './targets/choice.ts';
@@ -43,6 +45,8 @@ interface Round extends RoundSettings {
 interface Resolution {
   resolved: Resolved;
   published: PlannerTarget[];
+  /** What the packages that stay go on requiring. */
+  standing: PlannerRequest[];
   notes: Choosing;
 }
 
@@ -66,28 +70,30 @@ export async function runRound(round: Round): Promise<{ settled: Settled; additi
 
 async function resolveMoves(round: Round, moves: Moves, targets: Target[]): Promise<Resolution | Blocker[]> {
   const { baseline, choices } = round;
-  // Both must end before either may throw, or a stage would be left running.
+  // All must end before any may throw, or a stage would be left running.
   const work = [
     round.resolve(moves),
     Promise.all(targets.map((target) => readPublished(baseline.registry, target))),
+    standingRequests(baseline, choices),
   ] as const;
   await Promise.allSettled(work);
-  const [result, read] = await Promise.all(work);
+  const [result, read, standing] = await Promise.all(work);
   const published = read.map(({ target }) => target);
   const tooNew = hostBlockers(published);
   if (Array.isArray(result))
     return tooNew.length > 0 ? tooNew : result.map((failure) => withLikelyCauses(baseline, choices, failure));
 
   const { graph, unknown } = await withPeers(result.graph, baseline.registry);
-  const notes = choosing(...read, { unknown, blockers: tooNew, warnings: platformWarnings(baseline.root, published) });
-  return { resolved: { ...result, graph }, published, notes };
+  const warnings = [...platformWarnings(baseline.root, published), ...standing.warnings];
+  const notes = choosing(...read, { unknown, blockers: tooNew, warnings });
+  return { resolved: { ...result, graph }, published, standing: standing.requests, notes };
 }
 
-async function askPlanners(round: Round, { resolved, published }: Resolution): Promise<Choosing> {
+async function askPlanners(round: Round, { resolved, published, standing }: Resolution): Promise<Choosing> {
   const { baseline, choices, planners, signal } = round;
   const input = { round: round.number, targets: published, before: baseline.graph, after: resolved.graph, signal };
   const requests = await Promise.all(planners.map((planner) => planner.requests(input)));
-  return grantRequests(baseline, choices, requests.flat());
+  return grantRequests(baseline, choices, [...requests.flat(), ...standing]);
 }
 
 /** Its choices are what must be added. Where there are none, its blockers are the last word on the resolution. */
@@ -107,10 +113,11 @@ async function judge(round: Round, { resolved, published, notes }: Resolution, g
   const additions = withChoices(requested, withCompanions ? (judged?.companions ?? []) : []);
   if (additions.length > 0) return choosing({ warnings, choices: additions });
 
-  const isUnexplained = peerRefusal !== null && fresh.length + inherited.length === 0;
+  const foreign = platformBlockers(baseline.graph, after, published);
+  const isUnexplained = peerRefusal !== null && fresh.length + inherited.length + foreign.length === 0;
   const refusal = isUnexplained ? [blocker('resolver-failed', peerRefusal)] : [];
   return choosing({
-    blockers: [...(judged?.blockers ?? []), ...unknownSources(baseline, after), ...refusal],
+    blockers: [...(judged?.blockers ?? []), ...unknownSources(baseline, after), ...foreign, ...refusal],
     warnings: [...warnings, ...(await tooYoung(baseline, after))],
   });
 }

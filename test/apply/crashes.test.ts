@@ -92,6 +92,17 @@ test('a journal that the user has moved on from blocks an apply until it is disc
   expect(await interruptionNotice(project)).toBeNull();
 });
 
+test('undo needs no force where the killed install had only tidied a manifest', async () => {
+  const project = shop.checkout();
+  await apm(project, applying(), npmThatRuns('kill -9 $PPID'));
+  const tidied = (more) => ({ 'package.json': JSON.stringify({ ...more, ...JSON.parse(shop.after['package.json']) }) });
+  writeFiles(project, tidied({ license: 'MIT' }));
+  await expect(undo({ cwd: project })).rejects.toMatchObject({ code: 'edited-since' });
+  writeFiles(project, tidied({ private: false, scripts: {} }));
+  expect(await undo({ cwd: project })).toMatchObject({ status: 'undone', warnings: [{ code: 'displaced-text' }] });
+  expect(contentsOf(project)).toEqual(shop.before);
+});
+
 test.each(['INT', 'TERM'])('SIG%s during the install restores the old bytes', async (signal) => {
   const project = shop.checkout();
   const result = await apm(project, applying(), npmThatRuns(`kill -${signal} $PPID; sleep 100`));

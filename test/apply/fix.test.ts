@@ -3,9 +3,10 @@ import { documents } from '../../src/apply/fix/fix.schema.ts';
 import { fix, planFix, previewFix, undo } from '../../src/index.ts';
 import { apm } from '../support/apm.ts';
 import { execute } from '../support/execute.ts';
+import { pathWith } from '../support/managers.ts';
 import { makeProject, npmProject, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
-import { ownFiles } from './shop.ts';
+import { npmThatRuns, ownFiles } from './shop.ts';
 
 const OLD_TYPES = `
 export default function build(): string;
@@ -100,6 +101,18 @@ test('previews without writing, refuses a source that changed since, and verifie
     status: 0,
     stdout: expect.stringContaining('nothing to move'),
   });
+});
+
+test('a signal during the install takes the source edits back with the plan', async () => {
+  const files = { ...before, 'src/box.ts': SOURCES['src/box.ts'] };
+  const project = makeProject(files);
+  const npm = `[ "$1" = ci ] || PATH='${pathWith('npm11')}' exec npm "$@"`;
+  const env = npmThatRuns(`${npm}\ngrep -q unfold src/box.ts && kill -INT $PPID && sleep 100`);
+  expect(await apm(project, ['fix', 'kit', '--yes', '--json'], env)).toMatchObject({
+    status: 1,
+    json: { status: 'rolled-back', apply: { failure: { code: 'interrupted' } } },
+  });
+  expect(ownFiles(project)).toEqual(files);
 });
 
 test('says that the files changed where the verification is cut short', async () => {

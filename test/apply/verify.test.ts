@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { verifyReport } from '../../src/apply/verify/verify.schema.ts';
-import { plan as makePlan, verify } from '../../src/index.ts';
+import { checkPlan, plan as makePlan, verify } from '../../src/index.ts';
 import { apm } from '../support/apm.ts';
 import { contentsOf, makeProject, npmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
@@ -56,6 +56,17 @@ test('finds a changed file, an old install, a peer conflict and a breaking line,
       expect.stringMatching(/^impact: a.ts:1:10 .* wick/),
     ],
   );
+});
+
+test('is incomplete where a repair is wrong under both versions', async () => {
+  const source = (line) => ({ 'a.ts': `import * as lamp from 'lamp';\nconsole.log(${line});\n` });
+  const checked = await checkPlan(plan, { cwd: makeProject({ ...before, ...source('lamp.wick') }) });
+  const impactOf = async (line) => {
+    const { checks } = await verify(checked, { cwd: makeProject({ ...after, ...source(line) }), install: false });
+    return checks.find(({ name }) => name === 'impact').status;
+  };
+  expect(await impactOf('lamp.bulb')).toBe('passed');
+  expect(await impactOf('lamp.blub')).toBe('unknown');
 });
 
 test('runs scripts only when asked, and shows the output of one that fails', async () => {

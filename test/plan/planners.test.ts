@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { plan } from '../../dist/index.js';
-import { npmProject } from '../support/project.ts';
+import { contentsOf, makeProject, npmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 
 const plain = { '1.0.0': {}, '2.0.0': {}, '2.1.0': {}, '3.0.0': {} };
@@ -25,6 +25,8 @@ const PACKAGES = {
   'wants-two': requires({ rope: '^2' }),
   'wants-three': requires({ rope: '^3' }),
   'wants-next': requires({ 'wants-two': '^2' }),
+  '@acme/far': plain,
+  '@types/acme__far': { '1.0.0': {}, '1.1.0': { deprecated: 'This is a stub types definition.' } },
   futurist: asking({ apm: { host: '>=99' } }),
 };
 const registry = await startRegistry(PACKAGES);
@@ -51,13 +53,13 @@ test.each([
   expect([result.status, added(result)]).toEqual(['ready', expected]);
 });
 
-test('types do not follow into a stub', async () => {
-  const result = await plan({ cwd, selections: ['@acme/typed@2.0.0'] });
-  expect(added(result)).toEqual([]);
-  expect(result).toMatchObject({
-    status: 'ready',
-    warnings: [{ message: expect.stringContaining('@acme/typed now ships its own types') }],
-  });
+test('types do not follow into a stub, nor past one', async () => {
+  const result = await plan({ cwd, selections: ['@acme/typed@2.0.0', '@acme/far@3.0.0'] });
+  expect([result.status, added(result)]).toEqual(['ready', []]);
+  expect(result.warnings.map(({ message }) => message.split(',')[0])).toEqual([
+    '@acme/far now ships its own types',
+    '@acme/typed now ships its own types',
+  ]);
 });
 
 test.each([
@@ -93,4 +95,28 @@ test("a library user's planner is asked once a round", async () => {
     [1, ['@types/lamp']],
     [2, ['@types/lamp', 'rope']],
   ]);
+});
+
+test('a package that stays goes on requiring what it did', async () => {
+  const keeper = { apm: { requires: { wick: '<1.2', oil: '1.0.0', lamp: '^3' } } };
+  registry.publish({
+    keeper: { '1.0.0': keeper },
+    wick: { '1.0.0': {}, '1.1.0': {}, '1.2.0': {} },
+    oil: { '1.0.0': {}, '1.1.0': {} },
+  });
+  const dependencies = { keeper: '^1.0.0', wick: '^1.0.0', oil: '^1.0.0', lamp: '^1.0.0' };
+  const bare = await npmProject(registry, { 'package.json': { dependencies } });
+  const installed = { 'node_modules/keeper/package.json': { name: 'keeper', version: '1.0.0', ...keeper } };
+
+  registry.requests.length = 0;
+  const refused = await plan({ cwd: makeProject({ ...contentsOf(bare), ...installed }), selections: ['wick@1.2.0'] });
+  expect(refused.blockers).toMatchObject([
+    { code: 'owner-conflict', message: 'keeper@1.0.0 asks for wick <1.2, but 1.2.0 is selected.' },
+  ]);
+  expect(registry.requests.filter(({ path }) => path.startsWith('/keeper/'))).toEqual([]);
+
+  // What it asks of lamp was not met before, and is left so.
+  const held = await plan({ cwd: bare });
+  expect(added(held)).toEqual(['oil@1.0.0 for keeper@1.0.0', 'wick@1.1.0 for keeper@1.0.0']);
+  expect(held).toMatchObject({ status: 'ready', changes: [{ name: 'wick', to: ['1.1.0'] }] });
 });

@@ -219,6 +219,35 @@ test("a target's Node, its platforms and another member's peer range are warning
   expect(warnings.map(({ code }) => code)).toEqual(['needs-newer-node', 'outside-own-peer-range', 'platform-bound']);
 });
 
+test('a package that every install needs blocks where it refuses this machine, and an optional one does not', async () => {
+  const foreign = { os: [`!${process.platform}`] };
+  const needs = { dependencies: { hoof: '1.0.0' }, optionalDependencies: { horn: '1.0.0' } };
+  registry.publish({
+    mule: { '1.0.0': {}, '2.0.0': { ...needs, cpu: ['mips'] } },
+    hoof: { '1.0.0': foreign },
+    horn: { '1.0.0': foreign },
+  });
+  const cwd = await npmProject(registry, { 'package.json': { dependencies: { mule: '^1.0.0' } } });
+  expect((await plan({ cwd, selections: ['mule@2.0.0'] })).blockers).toMatchObject([
+    { code: 'unresolved-target', package: null, message: expect.stringMatching(/^hoof@1.0.0 installs only on !/) },
+    { code: 'unresolved-target', package: 'mule', message: expect.stringMatching(/^mule@2.0.0 installs only on mips/) },
+  ]);
+});
+
+test("a member's version that npm installs outside its range is no obstacle", async () => {
+  registry.publish({ stray: { '1.0.0': {}, '2.0.0': {} }, tame: { '1.0.0': {}, '2.0.0': {} } });
+  const cwd = await npmProject(registry, {
+    'package.json': { workspaces: ['web'], dependencies: { tame: '^1.0.0' } },
+    'web/package.json': { dependencies: { stray: '^2.0.0' } },
+  });
+  // As a bad merge leaves it: the manifest and the lock's copy of it agree, and the locked version does not.
+  const merged = (path) => ({ [path]: read(cwd, path).replace('"stray": "^2.0.0"', '"stray": "1.0.0"') });
+  writeFiles(cwd, merged('web/package.json'));
+  expect((await plan({ cwd, selections: ['tame@2.0.0'] })).blockers).toMatchObject([{ code: 'unsupported-lock' }]);
+  writeFiles(cwd, merged('package-lock.json'));
+  expect(await plan({ cwd, selections: ['tame@2.0.0'] })).toMatchObject({ status: 'ready' });
+});
+
 test('a peer range, packageManager and the lock format stay, and an override follows', async () => {
   const manifest = {
     packageManager: 'npm@11.0.0+sha512.abc',

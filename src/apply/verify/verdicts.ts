@@ -1,10 +1,12 @@
-import { sortedUnique } from '../../host/collections.ts';
+import { groupBy, sortedBy } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
+import type { Coverage, Site } from '../../impact/findings.schema.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { type PeerConflict, acceptsPeer, peerConflicts } from '../../inventory/peers.ts';
-import { type Instance, labelOf } from '../../managers/lock-graph.ts';
+import type { Instance } from '../../managers/lock-graph.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
-import type { Plan } from '../../plan-file/plan.schema.ts';
+import type { Plan, Review } from '../../plan-file/plan.schema.ts';
+import { describeConflict } from '../../plan/peers/conflicts.ts';
 import { withPeers } from '../../plan/peers/published-peers.ts';
 import type { FileOnDisk } from '../admission/on-disk.ts';
 import type { Checkout } from '../checkout.ts';
@@ -14,7 +16,16 @@ import type { Verdict } from './verify.schema.ts';
 /** A fault outweighs missing evidence, and either outweighs a pass. */
 export function verdictOf(name: Verdict['name'], faults: string[], gaps: string[] = [], notes: string[] = []): Verdict {
   const status = faults.length > 0 ? 'failed' : gaps.length > 0 ? 'unknown' : 'passed';
-  return { name, status, details: [faults, gaps, notes].flatMap((texts) => sortedUnique(texts)) };
+  return {
+    name,
+    status,
+    details: [faults, gaps, notes].flatMap((texts) => sortedBy(new Set(texts), withPaddedNumbers)),
+  };
+}
+
+/** Puts line 78 before line 123. */
+function withPaddedNumbers(text: string): string {
+  return text.replace(/\d+/g, (digits) => digits.padStart(10, '0'));
 }
 
 export function digestsVerdict(files: FileOnDisk[]): Verdict {
@@ -45,15 +56,13 @@ export async function peersVerdict(plan: Plan, { inventory, registry }: Checkout
   if (!locked) return verdictOf('peers', [], ['there is no lock to read them from']);
   const { graph, unknown } = await withPeers(locked, registry);
   const conflicts = peerConflicts(graph);
-  const told = ({ dependent, name, range, provider }: PeerConflict): string =>
-    `${labelOf(dependent)} needs ${name} ${range} and gets ${provider.version}`;
   return verdictOf(
     'peers',
-    conflicts.filter((conflict) => isBroughtBy(plan, conflict)).map(told),
+    conflicts.filter((conflict) => isBroughtBy(plan, conflict)).map(describeConflict),
     unknown.map(({ name, message }) => `${name}: ${message}`),
     conflicts
       .filter((conflict) => !isBroughtBy(plan, conflict))
-      .map((conflict) => `${told(conflict)}, as before the plan`),
+      .map((conflict) => `${describeConflict(conflict)}, as before the plan`),
   );
 }
 
@@ -67,14 +76,35 @@ function isBroughtBy({ changes }: Plan, { dependent, provider, range }: PeerConf
   );
 }
 
-export function impactVerdict({ findings, coverage }: CheckReport): Verdict {
+export function impactVerdict({ review }: Plan, { findings, coverage }: CheckReport): Verdict {
   const breaking = findings.filter(({ level }) => level === 'breaking');
+  const tally = `checked ${coverage.checked} of ${counted(coverage.uses, 'use')}`;
+  const hasNoEvidence = coverage.uses > 0 && coverage.checked === 0;
   return verdictOf(
     'impact',
-    breaking.flatMap(({ summary, sites }) =>
-      sites.map(({ file, line, column }) => `${file}:${line}:${column} ${summary}`),
-    ),
-    coverage.skipped.map(({ name, message }) => `${name}: ${message}`),
-    [`checked ${coverage.checked} of ${counted(coverage.uses, 'use')}`],
+    breaking.flatMap(({ summary, sites }) => sites.map((site) => `${placeOf(site)} ${summary}`)),
+    [
+      ...coverage.skipped.map(({ name, message }) => `${name}: ${message}`),
+      ...unprovedRepairs(review, coverage).map((use) => `${placeOf(use)} ${use.message}`),
+      ...(hasNoEvidence ? [tally] : []),
+    ],
+    hasNoEvidence ? [] : [tally],
   );
+}
+
+/**
+ * A wrong repair fails under the old version too, so no finding shows it, and a cast hides one. Either leaves a use
+ * that can't be judged: one with an error on both sides, or one more than the plan had in a file that it broke.
+ */
+function unprovedRepairs({ findings, coverage: planned }: Review, { unchecked }: Coverage): Coverage['unchecked'] {
+  const broken = new Set(
+    findings.filter(({ level }) => level === 'breaking').flatMap(({ sites }) => sites.map(({ file }) => file)),
+  );
+  const [then, now] = [planned?.unchecked ?? [], unchecked].map((uses) => groupBy(uses, ({ file }) => file));
+  const hasMore = (file: string): boolean => (now?.get(file)?.length ?? 0) > (then?.get(file)?.length ?? 0);
+  return unchecked.filter(({ file, reason }) => reason === 'error-in-both' || (broken.has(file) && hasMore(file)));
+}
+
+function placeOf({ file, line, column }: Site): string {
+  return `${file}:${line}:${column}`;
 }

@@ -66,7 +66,7 @@ async function checkAgain(
   if (plan.targets.length === 0) return { impact: skipped('impact', 'the plan moves nothing'), report: null };
   try {
     const report = await check(await appliedUpgrade(plan, checkout));
-    return { impact: impactVerdict(report), report };
+    return { impact: impactVerdict(plan, report), report };
   } catch (error) {
     if (!(error instanceof ApmError)) throw error;
     return { impact: verdictOf('impact', [], [error.message]), report: null };

@@ -1,17 +1,18 @@
 import { groupBy } from '../../host/collections.ts';
 import type { Site } from '../findings.schema.ts';
-import type { Side, Sides } from '../job.ts';
+import type { Blind, Side, Sides } from '../job.ts';
 import type { Mover } from '../movers.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
-import { type Comparison, type TypeSymptom, deprecations, newErrors } from './type-symptoms.ts';
+import { type Comparison, type TypeSymptom, compareErrors, deprecations } from './type-symptoms.ts';
 import { TypedProgram } from './typed-program.ts';
 
 export interface TypeEvidence {
   symptoms: TypeSymptom[];
   /** Those of the places asked about that the target's types describe. */
   typed: Site[];
+  blind: Blind[];
 }
 
 const DECLARATION_FILE = /\.d\.[cm]?ts$/;
@@ -20,11 +21,13 @@ const MODULE_SYNTAX = /^\s*(?:import|export)\b/m;
 
 /** Compiles the workspace's affected files against both locks. */
 export function compareTypes(workspace: Workspace, asked: Site[]): TypeEvidence {
-  const evidence: TypeEvidence = { symptoms: [], typed: [] };
+  const evidence: TypeEvidence = { symptoms: [], typed: [], blind: [] };
   for (const [config, files] of groupBy(workspace.imports.packages.keys(), (file) => workspace.configs.of(file))) {
     const comparison = compile(workspace, config, files);
     if (!comparison) continue;
-    evidence.symptoms = evidence.symptoms.concat(newErrors(comparison), deprecations(comparison));
+    const { fresh, standing } = compareErrors(comparison);
+    evidence.blind = evidence.blind.concat(standing);
+    evidence.symptoms = evidence.symptoms.concat(fresh, deprecations(comparison));
     evidence.typed = evidence.typed.concat(typedSites(comparison, asked));
     workspace.compiler.release();
   }

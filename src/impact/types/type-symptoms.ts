@@ -2,7 +2,7 @@ import { isIdentifier } from 'typescript/ast';
 import { type Diagnostic, flattenDiagnosticMessage } from 'typescript/sync';
 import { groupBy } from '../../host/collections.ts';
 import { tagText } from '../deprecation-tag.ts';
-import type { Sides, Symptom } from '../job.ts';
+import type { Blind, Sides, Symptom } from '../job.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
@@ -28,16 +28,39 @@ export interface Comparison {
 const DEPRECATION_CODES = [6385, 6387];
 const MOST_MESSAGE_LINES = 4;
 
-/** The errors that the target has and the baseline has not. The baseline is only checked where the target has some. */
-export function newErrors(comparison: Comparison): TypeSymptom[] {
+/** The target's errors: those that the baseline has not, and those it has too. It is only checked where there are some. */
+export function compareErrors(comparison: Comparison): { fresh: TypeSymptom[]; standing: Blind[] } {
   const { workspace, programs, files } = comparison;
   const byFile = groupBy(programs.after.errorsIn(files), ({ fileName }) => String(fileName));
   const saved = [...byFile.keys()].filter((file) => !workspace.isEdited(sourcePathOf(file, programs.after.mount)));
   const old = new Set(programs.before.errorsIn(saved).flatMap(identitiesOf));
-  return [...byFile].flatMap(([file, errors]) => {
-    const fresh = errors.filter((error) => !identitiesOf(error).some((identity) => old.has(identity)));
-    return foldFollowOns(fresh.flatMap((error) => symptomOf(error, file, comparison) ?? []));
-  });
+  const isOld = (error: Diagnostic): boolean => identitiesOf(error).some((identity) => old.has(identity));
+  return {
+    fresh: [...byFile].flatMap(([file, errors]) =>
+      foldFollowOns(errors.flatMap((error) => (isOld(error) ? null : symptomOf(error, file, comparison)) ?? [])),
+    ),
+    standing: [...byFile].flatMap(([file, errors]) =>
+      errors.filter(isOld).flatMap((error) => blindSpotOf(error, file, comparison)),
+    ),
+  };
+}
+
+/** A use of a moving package that fails with both versions is no finding, and no proof that it will work either. */
+function blindSpotOf(error: Diagnostic, file: string, comparison: Comparison): Blind[] {
+  const { workspace, programs } = comparison;
+  if (!errorsFailBuild(file, comparison)) return [];
+  const mover = causeOf(error, file, programs)
+    .packages.map((name) => workspace.moverOf(name))
+    .find((one) => one && one.relation !== 'above');
+  if (!mover) return [];
+  const site = workspace.siteAt(sourcePathOf(file, programs.after.mount), error.pos);
+  const message = `The compiler reports TS${error.code} here with both versions.`;
+  return [{ target: mover.target, reason: 'error-in-both', message, ...site }];
+}
+
+function errorsFailBuild(file: string, { config, programs: { after } }: Comparison): boolean {
+  const text = (): string => after.mount.read(sourcePathOf(file, after.mount)) ?? '';
+  return /\.[cm]?tsx?$/.test(file) || config.checksJs || /^\s*\/\/\s*@ts-check/m.test(text());
 }
 
 export function deprecations({ workspace, programs: { after }, files }: Comparison): TypeSymptom[] {
@@ -73,11 +96,11 @@ function identitiesOf({ fileName, pos, code, startPosition }: Diagnostic): strin
   return [`${fileName}@${pos}`, `${fileName}:${startPosition?.line ?? pos}:${code}`];
 }
 
-function symptomOf(error: Diagnostic, file: string, { workspace, config, programs }: Comparison): TypeSymptom | null {
+function symptomOf(error: Diagnostic, file: string, comparison: Comparison): TypeSymptom | null {
+  const { workspace, config, programs } = comparison;
   const { mount } = programs.after;
   const source = sourcePathOf(file, mount);
-  const failsBuild =
-    /\.[cm]?tsx?$/.test(file) || config.checksJs || /^\s*\/\/\s*@ts-check/m.test(mount.read(source) ?? '');
+  const failsBuild = errorsFailBuild(file, comparison);
   const cause = causeOf(error, file, programs);
   const { kind, symbol, declared } = cause;
   // Types that JavaScript never met before say nothing about what has changed.

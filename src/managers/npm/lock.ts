@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { sortedUnique } from '../../host/collections.ts';
 import type { TextFile } from '../../host/files.ts';
 import {
   type JsonObject,
@@ -23,8 +24,15 @@ export function readNpmLock(file: TextFile, root: RootFolder): Lock {
   const version = data.lockfileVersion;
   if (version === 2 || version === 3) {
     if (!isObject(data.packages)) throw malformed(file.path, 'it has no "packages" section');
-    const entries = Object.entries(data.packages).map(([key, entry]) => [key || '.', objectOf(entry)] as const);
-    return { version: String(version), graph: graphOf(new Map(entries), root), unsupported: null, diagnostics: [] };
+    const entries = new Map(Object.entries(data.packages).map(([key, entry]) => [key || '.', objectOf(entry)]));
+    const takenOnTrust = unchangedMembers(entries, root);
+    return {
+      version: String(version),
+      graph: graphOf(entries, root),
+      unsupported: null,
+      diagnostics: [],
+      takenOnTrust,
+    };
   }
   if (version === 1 || (version === undefined && isObject(data.dependencies))) {
     const entries = new Map([['.', root.manifests.get('.')?.data ?? {}], ...flattenVersion1('.', data.dependencies)]);
@@ -35,6 +43,15 @@ export function readNpmLock(file: TextFile, root: RootFolder): Lock {
   if (version === undefined) throw malformed(file.path, 'it has no "lockfileVersion"');
   const message = `${file.path} is in lock format ${JSON.stringify(version)}, which this release of apm can't read.`;
   return { version: String(version), graph: null, unsupported: { code: 'unsupported-lock', message }, diagnostics: [] };
+}
+
+/** npm looks at a member's dependencies again only once its manifest differs from the lock's copy of it. */
+function unchangedMembers(entries: Entries, { manifests }: RootFolder): string[] {
+  const asked = (data: JsonObject = {}): string =>
+    sortedUnique(requirementsOf(data).map(({ kind, name, range }) => `${kind} ${name} ${range}`)).join();
+  return [...manifests].flatMap(([folder, { path, data }]) =>
+    folder !== '.' && asked(data) === asked(entries.get(folder)) ? path : [],
+  );
 }
 
 function graphOf(entries: Entries, { manifests }: RootFolder): LockGraph {

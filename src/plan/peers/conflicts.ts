@@ -52,7 +52,7 @@ export function conflictsIn(
   );
   const allowed = (byOverridden.get(true) ?? []).map((conflict) => ({
     code: 'overridden-peer',
-    message: `${describe(conflict)}, which an override allows.`,
+    message: `${describeConflict(conflict)}, which an override allows.`,
   }));
   return {
     fresh: judged.filter(({ routes }) => routes.length > 0),
@@ -89,7 +89,7 @@ function isOverridden({ settings }: InstallRoot, { dependent, name, provider }: 
   );
 }
 
-function describe({ dependent, name, range, provider }: PeerConflict): string {
+export function describeConflict({ dependent, name, range, provider }: PeerConflict): string {
   return `${labelOf(dependent)} needs ${name} ${range} and gets ${provider.version}`;
 }
 
@@ -99,10 +99,12 @@ function inheritedWarnings(conflicts: PeerConflict[], lockedBefore: Set<string>)
   const untouched = byMoved.get(false) ?? [];
   const more = untouched.length > CONFLICTS_NAMED ? `; and ${untouched.length - CONFLICTS_NAMED} more` : '';
   const messages = [
-    ...(byMoved.get(true) ?? []).map((conflict) => `${describe(conflict)}. It was in conflict before this plan too.`),
+    ...(byMoved.get(true) ?? []).map(
+      (conflict) => `${describeConflict(conflict)}. It was in conflict before this plan too.`,
+    ),
     ...(untouched.length > 0
       ? [
-          `Peer conflicts that were already there: ${untouched.slice(0, CONFLICTS_NAMED).map(describe).join('; ')}${more}.`,
+          `Peer conflicts that were already there: ${untouched.slice(0, CONFLICTS_NAMED).map(describeConflict).join('; ')}${more}.`,
         ]
       : []),
   ];

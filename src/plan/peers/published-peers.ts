@@ -1,11 +1,12 @@
 import { sortedBy, uniqueBy } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
+import { stringsOf } from '../../host/json.ts';
 import { type Instance, type LockGraph, isPeer } from '../../managers/lock-graph.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
 import { withPeerProviders } from '../../managers/peer-providers.ts';
 import type { Registry } from '../../registry/registry.ts';
 
-/** The graph with its peer edges, from the registry where the lock records none. */
+/** The graph with its peer edges and platforms, from the registry where the lock records none. */
 export async function withPeers(
   graph: LockGraph,
   registry: Registry,
@@ -27,6 +28,8 @@ export async function withPeers(
       {
         ...instance,
         edges: [...edges, ...peers],
+        os: stringsOf(manifest.value.os),
+        cpu: stringsOf(manifest.value.cpu),
         hasInstallScript: instance.hasInstallScript ?? manifest.value.hasInstallScript === true,
       },
     ];

@@ -1,6 +1,6 @@
 import SemVer from 'semver/classes/semver.js';
 import { typesPackageOf } from '../../candidates/flags.ts';
-import { isObject, objectOf, stringEntriesOf, stringOf } from '../../host/json.ts';
+import { type JsonObject, isObject, objectOf, stringEntriesOf, stringOf } from '../../host/json.ts';
 import { isPeer } from '../../managers/lock-graph.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
 import { labelOfChoice } from '../targets/choice.ts';
@@ -61,13 +61,15 @@ const nativeModules = planner('native-modules', ({ nativeModules: ranges }, labe
   })),
 );
 
-const apmKey = planner('apm-key', ({ manifest }, label) =>
-  stringEntriesOf(objectOf(manifest.apm).requires).map(([name, range]) => ({
+export function requiresOf(manifest: JsonObject, label: string): Ask[] {
+  return stringEntriesOf(objectOf(manifest.apm).requires).map(([name, range]) => ({
     name,
     range,
     reason: `${label} requires ${name} ${range}`,
-  })),
-);
+  }));
+}
+
+const apmKey = planner('apm-key', ({ manifest }, label) => requiresOf(manifest, label));
 
 const types = planner('types', ({ name, from, to, transitive }, label) => {
   const range = releaseLine(to);

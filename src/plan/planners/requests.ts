@@ -94,6 +94,11 @@ async function grant(
       declared.from,
       some.map(({ range }) => range),
     );
+  const isStub = (version: string | undefined): boolean => {
+    const release = offer.release(version);
+    return release !== undefined && isTypesStub(packageName, release);
+  };
+  const ownTypes = `${typedPackageOf(packageName)} now ships its own types, so ${name} stays at ${planned} and can be removed.`;
   const to = inAll(requests) ?? (unmet.strength === 'preferred' ? undefined : inAll(firm));
   if (to === undefined) {
     if (inAll([unmet]) !== undefined)
@@ -104,6 +109,7 @@ async function grant(
               blocker('owner-conflict', `${asks(firm)}. No version is inside all of them.`, { package: name }),
             ],
           };
+    if (unmet.strength === 'preferred' && isStub(offer.index.tags.latest)) return refuse(ownTypes);
     if (unmet.strength === 'preferred')
       return refuse(`${name} stays at ${planned}: it has no version ${unmet.range} to follow ${unmet.requestedBy}.`);
     return unmet.strength === 'peer'
@@ -114,16 +120,12 @@ async function grant(
           ],
         };
   }
-  const release = offer.release(to);
-  if (release && isTypesStub(packageName, release))
-    return refuse(
-      `${typedPackageOf(packageName)} now ships its own types, so ${name} stays at ${planned} and can be removed.`,
-    );
+  if (isStub(to)) return refuse(ownTypes);
   if (unmet.strength !== undefined && unmet.strength !== 'required' && !gt(to, planned)) return {};
 
   // Only a package that the user chose may take another beyond its declared range.
   const leavesRange = declared.declarations.some(({ specifier }) => !offer.allows(specifier, to));
-  if (leavesRange && isOnlyDefault(choices, unmet.requestedBy)) {
+  if (leavesRange && (isOnlyDefault(choices, unmet.requestedBy) || isStaying(baseline, choices, unmet.requestedBy))) {
     const message = `${asks([unmet])}, outside its declared range. Select ${name}@${to} to allow that.`;
     if (unmet.strength === 'peer' || unmet.strength === 'preferred') return refuse(message);
     return { blockers: [blocker('owner-conflict', message, { package: name, remedy: [`${name}@${to}`] })] };
@@ -139,5 +141,12 @@ function isOnlyDefault(choices: Choice[], label: string | null, seen: Set<string
   return (
     asker.origin === 'default' ||
     (asker.origin === 'required' && isOnlyDefault(choices, asker.requestedBy, seen.add(label)))
+  );
+}
+
+function isStaying({ rows }: Baseline, choices: Choice[], label: string): boolean {
+  return (
+    rows.some(({ packageName, current }) => `${packageName}@${current}` === label) &&
+    !choices.some((choice) => labelOfChoice(choice) === label)
   );
 }
