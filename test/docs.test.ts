@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BIN } from './support/apm.ts';
 import { execute } from './support/execute.ts';
-import { contentsOf, npmProject, read } from './support/project.ts';
+import { contentsOf, pnpmProject, read } from './support/project.ts';
 import { startRegistry } from './support/registry.ts';
 
 const exporting = (...names) => ({
@@ -15,7 +15,7 @@ const registry = await startRegistry({
 
 /** Runs each line of a page's shell blocks in one small project. */
 async function runExamples(page) {
-  const cwd = await npmProject(registry, {
+  const cwd = await pnpmProject(registry, {
     'package.json': { name: 'shop', scripts: { test: 'node app.js' }, dependencies: { routekit: '^5.0.0' } },
     'app.js': "const { useHistory } = require('routekit');\nuseHistory();\n",
   });

@@ -6,7 +6,11 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
     exclude: ['**/node_modules/**', 'test/cases/**', 'test/demo/**', 'test/**/fixtures/**'],
+    globalSetup: ['test/support/code-cache.ts'],
     setupFiles: ['test/support/isolate.ts'],
+    // Files share their worker's modules, which are slow to load. A helper therefore keeps no state and sets no hook.
+    isolate: false,
+    unstubEnvs: true,
     // A guard against hangs. No test measures speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,

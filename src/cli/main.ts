@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { ApmError, codeOf } from '../host/errors.ts';
+import { ApmError } from '../host/errors.ts';
 import { ownVersion } from '../host/own-version.ts';
 import { defineApply } from './commands/apply.ts';
 import { defineCache } from './commands/cache.ts';
@@ -18,6 +18,7 @@ import { addExamples } from './examples.ts';
 import { reportInterruption } from './interruption.ts';
 import { withCommonFlags } from './options.ts';
 import { printFailure } from './output.ts';
+import { exitOncePrinted, reportStrayFaults } from './stray-faults.ts';
 
 const COMMANDS = [
   defineList,
@@ -36,9 +37,13 @@ const COMMANDS = [
 ];
 
 export async function main(args: string[]): Promise<void> {
-  // A reader such as `head` may stop early, and that is no fault.
-  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? process.exitCode : 2));
+  reportStrayFaults(args.includes('--json'));
+  // After a failure, look-ups that are still under way have nobody to answer.
+  if ((await runCommand(args)) === 'failed') exitOncePrinted();
+}
 
+/** Prints the command's outcome and sets the exit status. */
+export async function runCommand(args: string[]): Promise<'done' | 'failed'> {
   const program = withCommonFlags(new Command('apm'))
     .description('Plan dependency upgrades, and see which lines they break before you install.')
     .version(ownVersion())
@@ -52,11 +57,11 @@ export async function main(args: string[]): Promise<void> {
 
   try {
     await program.parseAsync(args, { from: 'user' });
+    return 'done';
   } catch (error) {
-    if (error instanceof CommanderError && error.exitCode === 0) return;
+    if (error instanceof CommanderError && error.exitCode === 0) return 'done';
     printFailure(error instanceof CommanderError ? wrongCall(error) : error, args.includes('--json'));
-    // Look-ups that are still under way have nobody to answer.
-    process.stdout.write('', () => process.exit());
+    return 'failed';
   }
 }
 

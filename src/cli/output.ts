@@ -1,4 +1,4 @@
-import { ApmError, messageOf } from '../host/errors.ts';
+import { explained } from '../host/errors.ts';
 import type { ErrorDocument } from '../host/diagnostic.schema.ts';
 import { plainText, withoutCredentials } from '../host/plain-text.ts';
 
@@ -17,12 +17,7 @@ export function printJson(document: object, { oneLine = false }: { oneLine?: boo
 
 /** Prints one message with the cause and the next step, and sets the exit status. */
 export function printFailure(failure: unknown, json: boolean): void {
-  const error =
-    failure instanceof ApmError
-      ? failure
-      : new ApmError('internal-error', `Something went wrong inside apm: ${messageOf(failure)}`, {
-          hint: 'Run it again with APM_DEBUG=1 for a stack trace, and report it.',
-        });
+  const error = explained(failure);
   const message = withoutCredentials(error.message);
   process.exitCode = error.exitStatus;
   if (json)

@@ -23,3 +23,35 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
+
+const NO_ROOM = 'Free some room on that disk, then try again.';
+const NO_RIGHT = 'Check the permissions there, then try again.';
+
+/** What the system can refuse any call, through no fault of apm's. */
+const REFUSALS = new Map<string | undefined, [cause: string, hint: string]>([
+  ['EACCES', ['permission is denied', NO_RIGHT]],
+  ['EPERM', ['it is not permitted', NO_RIGHT]],
+  ['EROFS', ['the file system is read-only', NO_RIGHT]],
+  ['ENOSPC', ['the disk is full', NO_ROOM]],
+  ['EDQUOT', ['the disk quota is used up', NO_ROOM]],
+  ['EBUSY', ['another program has it open', 'Close that program, then try again.']],
+  ['EMFILE', ['too many files are open', 'Raise the limit with `ulimit -n`, then try again.']],
+  ['ELOOP', ['its symbolic links form a loop', 'Mend the link, then try again.']],
+  ['ENOTDIR', ['a part of that path is not a folder', 'Check the path.']],
+  ['ENAMETOOLONG', ['the name is too long', 'Check the path.']],
+]);
+
+/** Whatever was thrown, as an error with a cause and a next step. */
+export function explained(error: unknown): ApmError {
+  if (error instanceof ApmError) return error;
+  const { path, syscall } = Object(error) as NodeJS.ErrnoException;
+  if (syscall === 'uv_cwd')
+    return new ApmError('no-such-folder', 'The current folder no longer exists.', { hint: 'Change to one that does.' });
+  const [cause, hint] = REFUSALS.get(codeOf(error)) ?? [];
+  if (cause === undefined) {
+    return new ApmError('internal-error', `Something went wrong inside apm: ${messageOf(error)}`, {
+      hint: 'Run it again with APM_DEBUG=1 for a stack trace, and report it.',
+    });
+  }
+  return new ApmError('system-refusal', `Can't ${path ? `use ${path}` : (syscall ?? 'go on')}: ${cause}.`, { hint });
+}

@@ -44,6 +44,10 @@ export function malformed(path: string, cause: string): ApmError {
   });
 }
 
+export function nestsTooDeep(path: string): ApmError {
+  return malformed(path, `it nests deeper than the limit of ${LIMITS.nesting} levels`);
+}
+
 export function refuseConflictMarkers({ path, text }: TextFile): void {
   const marker = /^<{7}(?: |\r?$)/m.exec(text);
   if (!marker) return;
@@ -87,7 +91,7 @@ function refuseDeepNesting(path: string, text: string): void {
     } else if (character === '"') inString = true;
     else if (character === '}' || character === ']') depth--;
     else if ((character === '{' || character === '[') && ++depth > LIMITS.nesting) {
-      throw malformed(path, `it nests deeper than the limit of ${LIMITS.nesting} levels`);
+      throw nestsTooDeep(path);
     }
   }
 }

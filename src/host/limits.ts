@@ -10,6 +10,9 @@ export const LIMITS = {
   unpackedBytes: 2048 * MEBIBYTE,
   documentBytes: 256 * MEBIBYTE,
   nesting: 200,
+  aliasedValues: 1_000_000,
+  specifierCharacters: 4096,
+  requestMs: 5 * 60_000,
 } as const;
 
 export function formatBytes(bytes: number): string {

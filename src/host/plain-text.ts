@@ -10,7 +10,7 @@ export function plainText(text: string): string {
 
 export function plainLine(text: string): string {
   return plainText(text)
-    .replace(/\s*\n\s*/g, ' ')
+    .replace(/\s+/g, (space) => (space.includes('\n') ? ' ' : space))
     .replaceAll('\t', ' ');
 }
 

@@ -1,6 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
+import { join } from 'node:path';
 import spawn from 'cross-spawn';
 import { onExit } from 'signal-exit';
+import which from 'which';
 
 /** A program, and the arguments that always come first. */
 export interface Program {
@@ -25,6 +27,19 @@ export interface RunResult {
 }
 
 const KEPT_CHARACTERS = 4 * 1024 * 1024;
+const LAST_OUTPUT_MS = 1000;
+
+// Windows looks for a bare name in the current folder first, which is the project's. So programs get whole paths.
+const TASKKILL = join(process.env.SystemRoot ?? 'C:/Windows', 'System32', 'taskkill.exe');
+
+/** The first program of that name in these folders, and in no other. */
+export async function findProgram(name: string, folders: string[]): Promise<string | null> {
+  for (const folder of folders) {
+    const file = await which(join(folder, name), { nothrow: true });
+    if (file) return file;
+  }
+  return null;
+}
 
 /** Runs a program without a shell. It and its children die on abort, on timeout, and when apm exits. */
 export function run(program: Program, args: readonly string[], options: RunOptions): Promise<RunResult> {
@@ -56,6 +71,7 @@ export function run(program: Program, args: readonly string[], options: RunOptio
       });
     }
     child.on('error', reject);
+    child.on('exit', () => stopReadingSoon(child));
     child.on('close', (status) => {
       clearTimeout(timer);
       forget();
@@ -67,10 +83,17 @@ export function run(program: Program, args: readonly string[], options: RunOptio
   });
 }
 
+/** A daemon that the program left behind holds the pipes open, and they would never end. */
+function stopReadingSoon({ stdout, stderr }: ChildProcess): void {
+  const stop = (): void => [stdout, stderr].forEach((pipe) => pipe?.destroy());
+  // After one more turn of reading, since a busy process runs its timers first.
+  setTimeout(() => setImmediate(stop), LAST_OUTPUT_MS).unref();
+}
+
 export function killTree({ pid }: ChildProcess): void {
   if (pid === undefined) return;
   try {
-    if (process.platform === 'win32') spawn.sync('taskkill', ['/pid', String(pid), '/t', '/f']);
+    if (process.platform === 'win32') spawn.sync(TASKKILL, ['/pid', String(pid), '/t', '/f']);
     else process.kill(-pid, 'SIGKILL');
   } catch {
     // It has already ended.

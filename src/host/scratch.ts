@@ -9,8 +9,14 @@ export async function withScratchFolder<T>(
   parent: string = tmpdir(),
 ): Promise<T> {
   mkdirSync(parent, { recursive: true });
-  const folder = realpathSync(mkdtempSync(join(parent, 'apm-')));
-  const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  const folder = realpathSync.native(mkdtempSync(join(parent, 'apm-')));
+  const remove = (): void => {
+    try {
+      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    } catch {
+      // On Windows a virus scanner can hold a file open, and the work is no less done for that.
+    }
+  };
   // Last, so that the children which write there are already dead.
   const forget = onExit(remove, { alwaysLast: true });
   try {

@@ -1,4 +1,4 @@
-import { ApmError, messageOf } from '../host/errors.ts';
+import { ApmError, explained } from '../host/errors.ts';
 import { isObject, objectOf } from '../host/json.ts';
 import { withoutCredentials } from '../host/plain-text.ts';
 import type { Task } from '../host/task.ts';
@@ -84,9 +84,9 @@ function parsed(data: unknown): QueryRequest {
 }
 
 function typed(error: unknown): QueryError {
-  const [own, hint] = error instanceof ApmError ? [error.code, error.hint] : ['internal-error', null];
+  const { code: own, message, hint } = explained(error);
   const code = queryErrorCode.safeParse(own).data;
-  return { code: code ?? 'failed', cause: code ? null : own, message: withoutCredentials(messageOf(error)), hint };
+  return { code: code ?? 'failed', cause: code ? null : own, message: withoutCredentials(message), hint };
 }
 
 /** A request may be waiting for another's snapshot, which its own signal does not stop. */

@@ -1,4 +1,5 @@
 import validRange from 'semver/ranges/valid.js';
+import { LIMITS } from '../host/limits.ts';
 
 export interface RegistrySpecifier {
   kind: 'registry';
@@ -34,6 +35,7 @@ export function parseSpecifier(name: string, text: string): Specifier {
   // Nearly all are this plain, and a large workspace has thousands.
   if (/^[\^~]?\d{1,9}\.\d{1,9}\.\d{1,9}$/.test(text) && isPackageName(name))
     return { kind: 'registry', packageName: name, prefix: '', range: text, isTag: false };
+  if (text.length > LIMITS.specifierCharacters) return { kind: 'unknown' };
   if (text.startsWith('catalog:'))
     return { kind: 'catalog', catalog: text.slice('catalog:'.length).trim() || DEFAULT_CATALOG };
   if (text.startsWith('npm:')) return parseAlias(name, text.slice('npm:'.length));

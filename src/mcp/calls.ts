@@ -1,7 +1,7 @@
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { CallToolResult, ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import type { ErrorDocument } from '../host/diagnostic.schema.ts';
-import { ApmError, messageOf } from '../host/errors.ts';
+import { explained } from '../host/errors.ts';
 import { withoutCredentials } from '../host/plain-text.ts';
 import type { Task } from '../host/task.ts';
 import { sparingly } from '../library/sparing-progress.ts';
@@ -37,10 +37,10 @@ export function failure(document: object): CallToolResult {
 }
 
 export function thrown(error: unknown): CallToolResult {
-  const { code, hint } = error instanceof ApmError ? error : { code: 'internal-error', hint: null };
+  const { code, message, hint } = explained(error);
   const document: ErrorDocument = {
     schemaVersion: 1,
-    error: { code, message: withoutCredentials(messageOf(error)), hint },
+    error: { code, message: withoutCredentials(message), hint },
   };
   return failure(document);
 }

@@ -67,9 +67,9 @@ async function runFrom(
   /** Every key of a burst is reduced in turn, and one frame is drawn after the last. */
   function dispatch(event: SessionEvent): void {
     const next = (state = reduce(state, event));
-    nextFrame ??= setImmediate(draw);
+    if (!isOver) nextFrame ??= setImmediate(draw);
     // An immediate waits behind the next slice of a job, and the answer to a key must not.
-    if (event.type === 'key') queueMicrotask(() => nextFrame && draw());
+    if (event.type === 'key') queueMicrotask(() => nextFrame && !isOver && draw());
     for (const effect of next.effects) runner.run(effect, next);
   }
 
@@ -92,6 +92,7 @@ async function runFrom(
     for (const effect of effects) runner.run(effect, state);
     await ended;
   } finally {
+    clearImmediate(nextFrame);
     terminal.giveBack();
     await runner.stop();
     ink.close();

@@ -4,7 +4,8 @@ import { spawn } from '@lydell/node-pty';
 import { beforeAll, expect, test } from 'vitest';
 import { documents } from '../../src/apply/apply.schema.ts';
 import { apply, undo } from '../../src/index.ts';
-import { BIN, apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
+import { BIN } from '../support/apm.ts';
 import { contentsOf, makeProject, read, writeFiles } from '../support/project.ts';
 import { npmThatRuns, ownFiles, plannedShop, saved } from './shop.ts';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
-import { beforeAll, expect, test, vi } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { interruptionNotice } from '../../src/apply/journal/notice.ts';
 import { apply, undo } from '../../src/index.ts';
 import { apm } from '../support/apm.ts';
@@ -12,7 +12,7 @@ import { npmThatRuns, plannedShop } from './shop.ts';
 let shop;
 beforeAll(async () => {
   shop = await plannedShop();
-  vi.stubEnv('PATH', npmThatRuns('exit 0').PATH);
+  Object.assign(process.env, npmThatRuns('exit 0'));
 });
 
 const PRELOAD = `--require ${JSON.stringify(fileURLToPath(new URL('fault.cjs', import.meta.url)))}`;

@@ -1,10 +1,10 @@
 import { beforeAll, expect, test } from 'vitest';
 import { documents } from '../../src/apply/fix/fix.schema.ts';
 import { fix, planFix, previewFix, undo } from '../../src/index.ts';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { execute } from '../support/execute.ts';
 import { pathWith } from '../support/managers.ts';
-import { makeProject, npmProject, writeFiles } from '../support/project.ts';
+import { makeProject, pnpmProject, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 import { npmThatRuns, ownFiles } from './shop.ts';
 
@@ -62,7 +62,7 @@ beforeAll(async () => {
   });
   const compilerOptions = { strict: true, module: 'esnext', moduleResolution: 'bundler', types: [] };
   const manifest = { name: 'shop', type: 'module', dependencies: { kit: '^1.0.0' } };
-  before = ownFiles(await npmProject(registry, { 'package.json': manifest, 'tsconfig.json': { compilerOptions } }));
+  before = ownFiles(await pnpmProject(registry, { 'package.json': manifest, 'tsconfig.json': { compilerOptions } }));
 });
 
 test('makes the edits that a check confirms, lists the rest, and undo covers them', async () => {

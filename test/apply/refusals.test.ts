@@ -1,17 +1,17 @@
 import { createHash } from 'node:crypto';
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test, vi } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { apply } from '../../src/index.ts';
 import { fingerprintOf } from '../../src/plan-file/fingerprint.ts';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { contentsOf, makeProject, writeFiles } from '../support/project.ts';
 import { npmThatRuns, plannedShop, saved } from './shop.ts';
 
 let shop;
 beforeAll(async () => {
   shop = await plannedShop();
-  vi.stubEnv('PATH', npmThatRuns('exit 0').PATH);
+  Object.assign(process.env, npmThatRuns('exit 0'));
 });
 
 const digest = (text) => `sha256:${createHash('sha256').update(text).digest('hex')}`;

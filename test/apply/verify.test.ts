@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { verifyReport } from '../../src/apply/verify/verify.schema.ts';
 import { checkPlan, plan as makePlan, verify } from '../../src/index.ts';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { contentsOf, makeProject, npmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 import { saved } from './shop.ts';

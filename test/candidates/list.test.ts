@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { list } from '../../dist/index.js';
 import { listReport } from '../../src/candidates/list.schema.ts';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { lockOf } from '../support/npm-lock.ts';
 import { contentsOf, makeProject, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { status } from '../../dist/index.js';
 import { statusReport } from '../../src/candidates/status.schema.ts';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { runManager } from '../support/managers.ts';
 import { lockOf } from '../support/npm-lock.ts';
 import { makeProject, npmProject, writeFiles } from '../support/project.ts';

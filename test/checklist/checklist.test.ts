@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { buildChecklist } from '../../src/checklist/checklist.ts';
 import { recordOf } from '../../src/evidence/record.ts';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { npmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 import { ABSTENTION, quoting, startModel } from './model.ts';

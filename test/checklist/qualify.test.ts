@@ -8,7 +8,7 @@ import { PRESENTATION } from '../../src/checklist/presentation.ts';
 import { permittedSelector } from '../../src/checklist/selectors/choice.ts';
 import { TRUST_CHECK } from '../../src/checklist/trust-check.ts';
 import { qualify } from '../../src/index.ts';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { makeProject } from '../support/project.ts';
 import { ABSTENTION, quoting, startModel } from './model.ts';
 

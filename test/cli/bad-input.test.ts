@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { lockOf } from '../support/npm-lock.ts';
 import { makeProject } from '../support/project.ts';
 import { serve, startRegistry } from '../support/registry.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { makeProject } from '../support/project.ts';
 
 test('a preference is stored, shown, and held to its bounds', async () => {

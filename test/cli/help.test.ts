@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { execute } from '../support/execute.ts';
 import { read } from '../support/project.ts';
 

@@ -2,7 +2,7 @@ import { cpSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { inspectReport } from '../../src/inspect/report.schema.ts';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { runManager } from '../support/managers.ts';
 import { contentsOf, makeProject, read, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
@@ -46,7 +46,7 @@ test.each(['npm11', 'pnpm10', 'yarn1', 'yarn4', 'bun'])(
   },
 );
 
-test.each(['npm11', 'pnpm10'])('marginal is what a real removal by %s frees', async (manager) => {
+test.each(['npm11', 'pnpm12'])('marginal is what a real removal by %s frees', async (manager) => {
   const directory = await installed(manager, registry);
   const { web } = byName((await apm(directory, ['inspect', '--json'])).json, ({ bytes }) => bytes);
   const before = bytesIn(join(directory, 'node_modules'));
@@ -196,7 +196,7 @@ describe('under npm', async () => {
 });
 
 test('a workspace pays for what its linked workspaces need, and frees none of it', async () => {
-  const directory = await installed('pnpm10', registry, {
+  const directory = await installed('pnpm12', registry, {
     'package.json': { private: true },
     'pnpm-workspace.yaml': 'packages: [app, lib]\n',
     'app/package.json': { name: 'app', dependencies: { lib: 'workspace:*', old: 'npm:tiny@1.0.0' } },

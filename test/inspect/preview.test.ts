@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { previewReport } from '../../src/inspect/report.schema.ts';
-import { apm } from '../support/apm.ts';
-import { using } from '../support/locked-project.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { runManager } from '../support/managers.ts';
 import { contentsOf, makeProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
@@ -16,13 +15,13 @@ const LATER = {
 const names = (shifts) => shifts.map(({ name }) => name);
 const tarballs = (registry) => registry.requests.filter(({ path }) => path.endsWith('.tgz'));
 
-describe.each(['npm11', 'pnpm10'])('%s', (manager) => {
+describe.each(['npm11', 'pnpm12'])('%s', (manager) => {
   test('a preview foretells what installing the change does', async () => {
     const registry = await startRegistry(PACKAGES);
     const directory = await installed(manager, registry);
     registry.publish(LATER);
     const [files, saved] = [contentsOf(join(directory, 'src')), makeProject()];
-    const env = { ...using(manager), APM_CACHE_DIR: makeProject() };
+    const env = { APM_CACHE_DIR: makeProject() };
     const change = ['preview', 'web@2.0.0', '--add', 'modern', '--remove', 'tool', '--json'];
     const before = bytesIn(join(directory, 'node_modules'));
     await apm(directory, ['inspect', '--out', join(saved, 'a')], env);
@@ -69,7 +68,7 @@ describe.each(['npm11', 'pnpm10'])('%s', (manager) => {
 
 describe('placements and wrong calls', async () => {
   const registry = await startRegistry({ ...PACKAGES, modern: LATER.modern });
-  const directory = await installed('npm11', registry, {
+  const directory = await installed('pnpm12', registry, {
     'package.json': { dependencies: { web: '1.0.0', shapes: '1.0.0' } },
     'main.js': "require('web');\n",
   });

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { runManager, type TestManager } from '../support/managers.ts';
+import { pathWith, runManager, type TestManager } from '../support/managers.ts';
 import { registryFiles } from '../support/locked-project.ts';
 import { type Files, makeProject } from '../support/project.ts';
 import { type Packages, type TestRegistry } from '../support/registry.ts';
@@ -55,7 +55,9 @@ export const SHOP: Files = {
   'src/page.ts': "import 'chart';\n",
 };
 
+/** The manager stays first on PATH, for the commands that follow. */
 export async function installed(manager: TestManager, registry: TestRegistry, files: Files = SHOP) {
+  process.env.PATH = pathWith(manager);
   const directory = makeProject({ ...registryFiles(manager, registry), ...files });
   await runManager(manager, directory, manager === 'npm11' ? ['install', '--no-audit'] : ['install']);
   return directory;

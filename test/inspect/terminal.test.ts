@@ -6,7 +6,7 @@ import { openTerminal } from '../support/terminal.ts';
 import { PACKAGES, installed, published } from './shop.ts';
 
 const registry = await startRegistry(PACKAGES);
-const shop = await installed('npm11', registry);
+const shop = await installed('pnpm12', registry);
 const files = contentsOf(shop);
 const NEWER = { web: { '1.1.0': { ...PACKAGES.web['1.0.0'], dependencies: { log: '^1.0.0', tiny: '1.0.0' } } } };
 registry.publish(NEWER);

@@ -2,12 +2,13 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, expect, test } from 'vitest';
 import { PACKAGES, installed } from '../inspect/shop.ts';
-import { BIN, apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
+import { BIN } from '../support/apm.ts';
 import { contentsOf } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 
 const registry = await startRegistry(PACKAGES);
-const shop = await installed('npm11', registry);
+const shop = await installed('pnpm12', registry);
 const files = contentsOf(shop);
 registry.publish({ web: { '1.1.0': PACKAGES.web['1.0.0'] } });
 

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { check, plan } from '../../dist/index.js';
-import { apm } from '../support/apm.ts';
-import { contentsOf, makeProject, npmProject } from '../support/project.ts';
+import { apm } from '../support/apm-in-process.ts';
+import { contentsOf, makeProject, pnpmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 
 const exporting = (...names) => ({
@@ -16,7 +16,7 @@ const SOURCE = "const lamp = require('lamp');\nlamp.dim();\n";
 let files;
 let report;
 beforeAll(async () => {
-  const cwd = await npmProject(registry, {
+  const cwd = await pnpmProject(registry, {
     'package.json': { name: 'shop', dependencies: { lamp: '^1.0.0', rope: '^1.0.0' } },
     'a.js': SOURCE,
   });

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { plainLine } from '../../src/host/plain-text.ts';
 import { plan, planMarkdown, savePlan, withMark } from '../../src/index.ts';
 import { markdownCode, markdownText } from '../../src/plan-file/markdown-text.ts';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { npmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { installPlan, loadedVersion, lockedFiles, registryFiles, using } from '../support/locked-project.ts';
 import { MANAGERS } from '../support/managers.ts';
 import { contentsOf, makeProject, read } from '../support/project.ts';
@@ -112,14 +112,6 @@ describe.each(Object.keys(MANAGERS))('%s', (manager) => {
     });
   });
 
-  test('a member moves alone', async () => {
-    expect(await outcomeOf('apps/web:rope@2.0.0')).toEqual({
-      edits: ['rope 2.0.0'],
-      moved: { 'apps/web rope': '2.0.0' },
-      written: ['lock', 'manifest'],
-    });
-  });
-
   test('a transitive target moves only its own copy, and leaves no override', async () => {
     const project = makeProject(files);
     const { json: plan } = await apm(project, ['plan', 'nail@2.1.0', '--json'], using(manager));
@@ -129,13 +121,16 @@ describe.each(Object.keys(MANAGERS))('%s', (manager) => {
     expect(loadedVersion(await installPlan(manager, files, plan), 'apps/api', 'crate', 'nail')).toBe('2.1.0');
   });
 
-  test('a peer holds a target back, and the remedy installs', async () => {
+  test('a peer holds a target back, the remedy installs, and a member moves alone', async () => {
     expect(await planned('viewlib@latest')).toMatchObject({
       status: 'blocked',
       files: [],
       blockers: [{ code: 'peer-conflict', chain: ['apps/web', 'datepick@3.0.0'], remedy: ['datepick@5.0.0'] }],
     });
-    const { moved } = await outcomeOf('viewlib@latest', 'datepick@5.0.0');
-    expect(moved).toEqual({ 'apps/web viewlib': '19.0.0', 'apps/web datepick': '5.0.0' });
+    expect(await outcomeOf('viewlib@latest', 'datepick@5.0.0', 'apps/web:rope@2.0.0')).toEqual({
+      edits: ['datepick 5.0.0', 'rope 2.0.0', 'viewlib 19.0.0'],
+      moved: { 'apps/web viewlib': '19.0.0', 'apps/web datepick': '5.0.0', 'apps/web rope': '2.0.0' },
+      written: ['lock', 'manifest'],
+    });
   });
 });

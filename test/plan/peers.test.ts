@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { plan } from '../../dist/index.js';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { installPlan, loadedVersion, lockedFiles, registryFiles, using } from '../support/locked-project.ts';
-import { contentsOf, makeProject, npmProject } from '../support/project.ts';
+import { contentsOf, makeProject, npmProject, pnpmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 
 const needs = (peerDependencies, rest = {}) => ({ peerDependencies, ...rest });
@@ -24,7 +24,9 @@ const registry = await startRegistry({
   widget: { '1.0.0': needs({ viewlib: '^17' }), '2.0.0': needs({ viewlib: '^19' }) },
   creeper: { '1.0.0': needs({ clock: '^1' }), '1.1.0': needs({ clock: '^2' }) },
 });
-const project = (dependencies, flags) => npmProject(registry, { 'package.json': { dependencies } }, flags);
+const project = (dependencies) => pnpmProject(registry, { 'package.json': { dependencies } });
+// npm refuses a conflict where the others warn.
+const underNpm = (dependencies, options) => npmProject(registry, { 'package.json': { dependencies } }, options);
 const chosen = ({ targets }) => targets.map(({ name, to, origin }) => `${name}@${to} ${origin}`);
 
 test('what a selected package needs is added, with who asked and why', async () => {
@@ -40,7 +42,7 @@ test('what a selected package needs is added, with who asked and why', async () 
 });
 
 test('the remedy is whole: the newest release of the lowest major that fits, and whatever holds that back', async () => {
-  const cwd = await project({ alarm: '^1.0.0', clock: '^1.0.0', datepick: '^3.0.0', viewlib: '^17.0.0' });
+  const cwd = await underNpm({ alarm: '^1.0.0', clock: '^1.0.0', datepick: '^3.0.0', viewlib: '^17.0.0' });
   const blocked = await apm(cwd, ['plan', 'viewlib@latest', '--json']);
   const remedy = ['alarm@2.0.0', 'datepick@5.1.0'];
   expect(blocked.status).toBe(1);
@@ -74,7 +76,7 @@ test('with no remedy, the highest version that fits is offered and never taken',
 
 test('a conflict that was already there is a warning', async () => {
   const result = await plan({
-    cwd: await project({ ancient: '^1.0.0', viewlib: '^17.0.0' }, ['--force']),
+    cwd: await underNpm({ ancient: '^1.0.0', viewlib: '^17.0.0' }, { force: true }),
     selections: ['viewlib@18.0.0'],
   });
   expect(result).toMatchObject({ status: 'ready', warnings: [{ code: 'existing-peer-conflict' }] });
@@ -82,7 +84,7 @@ test('a conflict that was already there is a warning', async () => {
 
 test('a transitive holder shows its chain, and the direct dependency above it is the remedy', async () => {
   const result = await plan({
-    cwd: await project({ kit: '^1.0.0', viewlib: '^17.0.0' }),
+    cwd: await underNpm({ kit: '^1.0.0', viewlib: '^17.0.0' }),
     selections: ['viewlib@latest'],
   });
   expect(result.blockers).toMatchObject([
@@ -98,10 +100,10 @@ test('a transitive holder moves inside its range where that is enough', async ()
   // npm would move it by itself.
   const manifest = { dependencies: { shelf: '^1.0.0', viewlib: '^17.0.0' } };
   const cwd = makeProject(
-    await lockedFiles('yarn4', { ...registryFiles('yarn4', registry), 'package.json': manifest }),
+    await lockedFiles('yarn1', { ...registryFiles('yarn1', registry), 'package.json': manifest }),
   );
   registry.publish({ hook: { '1.1.0': needs({ viewlib: '>=17' }) } });
-  const { json: result } = await apm(cwd, ['plan', 'viewlib@latest', '--with-companions', '--json'], using('yarn4'));
+  const { json: result } = await apm(cwd, ['plan', 'viewlib@latest', '--with-companions', '--json'], using('yarn1'));
   expect([result.status, chosen(result)]).toEqual(['ready', ['hook@1.1.0 companion', 'viewlib@19.0.0 selected']]);
 });
 
@@ -146,7 +148,7 @@ test('the fallback suits every peer range, and the remedy skips a release whose 
 
 test('a peer that npm installed by itself has a remedy too', async () => {
   const result = await plan({
-    cwd: await project({ alarm: '^1.0.0', creeper: '1.0.0' }),
+    cwd: await underNpm({ alarm: '^1.0.0', creeper: '1.0.0' }),
     selections: ['creeper@1.1.0'],
   });
   expect(result.blockers).toMatchObject([{ code: 'peer-conflict', remedy: ['alarm@2.0.0'] }]);
@@ -171,6 +173,9 @@ test("one workspace's old conflict does not excuse a new one in another", async 
     'a/package.json': member('^18.0.0'),
     'b/package.json': member('^17.0.0'),
   };
-  const result = await plan({ cwd: await npmProject(registry, files, ['--force']), selections: ['viewlib@18.0.0'] });
+  const result = await plan({
+    cwd: await npmProject(registry, files, { force: true }),
+    selections: ['viewlib@18.0.0'],
+  });
   expect(result.blockers).toMatchObject([{ code: 'peer-conflict', chain: ['b', 'datepick@3.0.0'] }]);
 });

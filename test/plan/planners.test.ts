@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { plan } from '../../dist/index.js';
-import { contentsOf, makeProject, npmProject } from '../support/project.ts';
+import { contentsOf, makeProject, npmProject, pnpmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 
 const plain = { '1.0.0': {}, '2.0.0': {}, '2.1.0': {}, '3.0.0': {} };
@@ -33,7 +33,7 @@ const registry = await startRegistry(PACKAGES);
 
 let cwd;
 beforeAll(async () => {
-  cwd = await npmProject(registry, {
+  cwd = await pnpmProject(registry, {
     'package.json': { dependencies: Object.fromEntries(Object.keys(PACKAGES).map((name) => [name, '^1.0.0'])) },
   });
 });

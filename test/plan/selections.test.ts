@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { plan, readPlan } from '../../dist/index.js';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { installPlan, loadedVersion, lockedFiles, registryFiles, using } from '../support/locked-project.ts';
-import { contentsOf, makeProject, npmProject, read, writeFiles } from '../support/project.ts';
+import { contentsOf, makeProject, npmProject, pnpmProject, read, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 
 const registry = await startRegistry({
@@ -21,11 +21,12 @@ const moves = ({ targets }) =>
   targets.map(({ name, from, to, edits }) => [name, from, to, ...edits.map(({ after }) => `"${after}"`)].join(' '));
 
 describe('one package.json', () => {
-  let cwd;
+  let cwd, underPnpm;
   beforeAll(async () => {
-    cwd = await npmProject(registry, {
+    const files = {
       'package.json': { name: 'shop', dependencies: { crate: '^1.0.0', lamp: '^1.0.0', rope: '^1.0.0' } },
-    });
+    };
+    [cwd, underPnpm] = [await npmProject(registry, files), await pnpmProject(registry, files)];
   });
 
   test.each([
@@ -36,7 +37,7 @@ describe('one package.json', () => {
     [['lamp@~2.1.0'], 'lamp 1.0.0 2.1.0 "~2.1.0"'],
     [['lamp@0.9.0', 'lamp@0.9.0'], 'lamp 1.0.0 0.9.0 "0.9.0"'],
   ])('%j moves %s', async (selections, move) => {
-    const result = await plan({ cwd, selections });
+    const result = await plan({ cwd: underPnpm, selections });
     expect([result.status, moves(result)]).toEqual(['ready', [move]]);
     expect(result.changes).toEqual([{ name: 'lamp', from: ['1.0.0'], to: [result.targets[0].to] }]);
   });
@@ -256,7 +257,7 @@ test('a peer range, packageManager and the lock format stay, and an override fol
     dependencies: { rope: '^1.0.0' },
     overrides: { rope: '^1.0.0' },
   };
-  const cwd = await npmProject(registry, { 'package.json': manifest }, ['--lockfile-version=2']);
+  const cwd = await npmProject(registry, { 'package.json': manifest }, { lockfileVersion: 2 });
   const result = await plan({ cwd, selections: ['lamp@2.0.0', 'rope@2.0.0'] });
   const [lock, written] = result.files.map(({ content }) => JSON.parse(content));
   expect(written).toEqual({

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { BIN, apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
+import { BIN } from '../support/apm.ts';
 import { installPlan, loadedVersion, lockedFiles, registryFiles, using } from '../support/locked-project.ts';
 import { MANAGERS } from '../support/managers.ts';
 import { contentsOf, makeProject, npmProject, read, writeFiles } from '../support/project.ts';
@@ -115,7 +116,7 @@ test.each(['SIGINT', 'SIGTERM'])('%s during a hanging resolver leaves no folder 
 });
 
 test("a manager that PATH lacks comes from the user's registry, and never from the project's", async () => {
-  const realNpm = `process.argv[1] = ${JSON.stringify(MANAGERS.npm11.start[1])}; require(process.argv[1]);`;
+  const realNpm = `process.argv[1] = ${JSON.stringify(MANAGERS.npm11.program)}; require(process.argv[1]);`;
   const published = { npm: { '9.1.0': { files: { 'bin/npm-cli.js': realNpm } } } };
   const users = await startRegistry();
   const env = { HOME: makeProject({ '.npmrc': `registry=${users.url}` }), APM_CACHE_DIR: makeProject() };

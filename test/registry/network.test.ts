@@ -5,7 +5,8 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
+import { apm as apmProcess } from '../support/apm.ts';
 import { execute } from '../support/execute.ts';
 import { lockOf } from '../support/npm-lock.ts';
 import { contentsOf, makeProject, read } from '../support/project.ts';
@@ -91,10 +92,11 @@ test('a proxy carries the look-ups, unless noproxy names the host', async () => 
   const npmrc = `registry=${registry.url}\nproxy=${proxy.url}\n`;
   expect([await listed(project(npmrc), {}, '--refresh'), carried]).toEqual([['lamp 2.0.0'], 1]);
   expect([await listed(project(`${npmrc}noproxy=127.0.0.1\n`), {}, '--refresh'), carried]).toEqual([['lamp 2.0.0'], 1]);
-  expect([
-    await listed(project(`registry=${registry.url}\n`), { HTTP_PROXY: proxy.url }, '--refresh'),
-    carried,
-  ]).toEqual([['lamp 2.0.0'], 2]);
+  // The HTTP client reads the variable as it loads.
+  const run = await apmProcess(project(`registry=${registry.url}`), ['list', '--json', '--refresh'], {
+    HTTP_PROXY: proxy.url,
+  });
+  expect([answers(run), carried]).toEqual([['lamp 2.0.0'], 2]);
 });
 
 test("a registry's own certificate authority is trusted through cafile alone", async () => {
@@ -144,11 +146,11 @@ describe('a registry in trouble', () => {
       (response) => response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(PACKUMENT).subarray(0, 30)),
       'bad-response',
     ],
-    ['nothing at all', () => undefined, 'unreachable'],
-    ['half a body and then nothing', (response) => response.write('{"versions":'), 'unreachable'],
-  ])('that answers %s gives an unknown', async (_, answer, code) => {
+    ['nothing at all', () => undefined, 'unreachable', 'fetch-timeout=300'],
+    ['half a body and then nothing', (response) => response.write('{"versions":'), 'unreachable', 'fetch-timeout=300'],
+  ])('that answers %s gives an unknown', async (_, answer, code, setting = '') => {
     const { url } = await serve((_request, response) => answer(response));
-    expect(await listed(project(`registry=${url}\nfetch-timeout=1500`))).toEqual([`lamp ${code}`]);
+    expect(await listed(project(`registry=${url}\n${setting}`))).toEqual([`lamp ${code}`]);
   });
 });
 

@@ -1,10 +1,11 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll } from 'vitest';
+import { afterAll, vi } from 'vitest';
 import { pathWith } from './managers.ts';
 
 // Each test file gets a home, a cache and a temporary folder of its own, and none of the machine's settings.
+const inherited = { ...process.env };
 const sandbox = realpathSync(mkdtempSync(join(tmpdir(), 'apm-test-')));
 const folder = (name) => {
   mkdirSync(join(sandbox, name));
@@ -26,10 +27,17 @@ Object.assign(process.env, {
   APM_CACHE_DIR: folder('cache'),
   APM_CONFIG_DIR: folder('config'),
   APM_REMOTE_NOTES: '0',
-  NODE_DISABLE_COMPILE_CACHE: '1',
+  // Yarn 1 has a cache of its own in place of warm-start.cjs.
+  DISABLE_V8_COMPILE_CACHE: '1',
   npm_config_globalconfig: join(sandbox, 'global-npmrc'),
   npm_config_update_notifier: 'false',
 });
 process.env.PATH = pathWith('npm11');
 
-afterAll(() => rmSync(sandbox, { recursive: true, force: true }));
+// The next file runs in this same process.
+afterAll(() => {
+  vi.unstubAllEnvs();
+  for (const name of Object.keys(process.env)) delete process.env[name];
+  Object.assign(process.env, inherited);
+  rmSync(sandbox, { recursive: true, force: true });
+});

@@ -1,4 +1,4 @@
-import { afterEach, vi } from 'vitest';
+import { vi } from 'vitest';
 import { plan, status } from '../../src/index.ts';
 import { readInventory } from '../../src/inventory/inventory.ts';
 import { readInstallRoot } from '../../src/project/install-root.ts';
@@ -6,8 +6,6 @@ import { lockedFiles, registryFiles } from './locked-project.ts';
 import { type TestManager, pathWith } from './managers.ts';
 import { type Files, makeProject } from './project.ts';
 import { type Packages, startRegistry } from './registry.ts';
-
-afterEach(() => vi.unstubAllEnvs());
 
 /** Files that the real manager has locked against `old`, and their registry, which now has `newer` too. */
 export async function lockedAgainst(manager: TestManager, old: Packages, files: Files, newer: Packages = {}) {

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
-import { runManager } from './managers.ts';
+import { lockWithNpm, pathWith, runManager } from './managers.ts';
 import type { TestRegistry } from './registry.ts';
 
 /** Text is written as it is, and anything else as JSON. */
@@ -32,20 +32,37 @@ export function contentsOf(directory: string) {
   return Object.fromEntries(paths.map((path) => [path, read(directory, path)]));
 }
 
-/** A project that the real npm has locked at the lowest version that each `^` or `~` range names. Nothing is installed. */
-export async function npmProject(registry: TestRegistry, files: Files, flags: string[] = []) {
-  const isManifest = (path) => path.endsWith('package.json') && typeof files[path] === 'object';
-  const pinned = Object.entries(files).map(([path, content]) => [
+const manifestsIn = (files: Files) =>
+  Object.keys(files).filter((path) => path.endsWith('package.json') && typeof files[path] === 'object');
+
+/** A project in which each `^` or `~` range is replaced by the lowest version that it names. */
+function pinnedProject(registry: TestRegistry, files: Files) {
+  const pinned = manifestsIn(files).map((path) => [
     path,
-    isManifest(path) ? JSON.stringify(content).replace(/(:"|@)[\^~](?=\d[\w.-]*")/g, '$1') : content,
+    JSON.stringify(files[path]).replace(/(:"|@)[\^~](?=\d[\w.-]*")/g, '$1'),
   ]);
-  const directory = makeProject({ '.npmrc': `registry=${registry.url}\n`, ...Object.fromEntries(pinned) });
-  const lock = ['install', '--package-lock-only', '--ignore-scripts', '--no-audit', '--no-fund', ...flags];
-  await runManager('npm11', directory, lock);
+  return makeProject({ '.npmrc': `registry=${registry.url}\n`, ...files, ...Object.fromEntries(pinned) });
+}
+
+/** For what is the same under every manager: pnpm 12 runs ten times faster than npm. It stays on PATH for the file. */
+export async function pnpmProject(registry: TestRegistry, files: Files) {
+  process.env.PATH = pathWith('pnpm12');
+  const directory = pinnedProject(registry, files);
+  const lock = () => runManager('pnpm12', directory, ['install', '--lockfile-only'], { HOME: makeProject() });
+  await lock();
+  writeFiles(directory, files);
+  await lock();
+  return directory;
+}
+
+/** A project that npm's own resolver has locked at the lowest version of each `^` or `~` range. Nothing is installed. */
+export async function npmProject(registry: TestRegistry, files: Files, options = {}) {
+  const directory = pinnedProject(registry, files);
+  await lockWithNpm(directory, { registry: registry.url, ...options });
   writeFiles(directory, files);
   // The lock's copies of the manifests follow, which spares a second run of npm.
   const locked = JSON.parse(read(directory, 'package-lock.json'));
-  for (const path of Object.keys(files).filter(isManifest)) {
+  for (const path of manifestsIn(files)) {
     const entry = locked.packages[dirname(path).replace(/^\.$/, '')] ?? {};
     for (const field of Object.keys(entry).filter((key) => key.toLowerCase().endsWith('dependencies')))
       entry[field] = files[path][field];

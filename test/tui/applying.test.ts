@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { contentsOf, makeProject, npmProject, read } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 import { session } from './shop.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { runManager } from '../support/managers.ts';
 import { contentsOf, makeProject, read, writeFiles } from '../support/project.ts';
 import { session, shop } from './shop.ts';
@@ -16,7 +16,7 @@ async function listed(directory: string, args: string[] = [], options = {}) {
   return terminal;
 }
 
-test('a blocked selection, its remedy and an export that npm accepts, with nothing else written', async () => {
+test('a blocked selection, its remedy and an export that pnpm accepts, with nothing else written', async () => {
   const directory = makeProject(files);
   const terminal = await listed(join(directory, 'src'));
   terminal.press('/viewlib', 'enter', 'right', 'enter');
@@ -34,7 +34,7 @@ test('a blocked selection, its remedy and an export that npm accepts, with nothi
   const { 'apm-plan.json': saved, ...rest } = contentsOf(directory);
   expect(rest).toEqual(files);
   writeFiles(directory, Object.fromEntries(JSON.parse(saved).files.map(({ path, content }) => [path, content])));
-  await runManager('npm11', directory, ['ci', '--no-audit']);
+  await runManager('pnpm12', directory, ['install', '--frozen-lockfile']);
   expect(JSON.parse(read(directory, 'node_modules/viewlib/package.json')).version).toBe('3.0.0');
 });
 

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { BIN } from '../support/apm.ts';
-import { npmProject } from '../support/project.ts';
+import { pnpmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 import { openTerminal } from '../support/terminal.ts';
 
@@ -17,7 +17,7 @@ const CHANGELOG =
   '# Changelog\n\n## 2.0.0\n\n### Breaking changes\n\n- Replace `useHistory` with `useNavigate`.\n\n## 1.1.0\n\n- Links are faster.\n';
 
 /** A project in which `viewlib` is held back by `datepick`, and `routekit` 2 drops an export that is in use. */
-export async function shop() {
+export async function shop(locked = pnpmProject) {
   const registry = await startRegistry({
     viewlib: { '1.0.0': {}, '2.0.0': {}, '3.0.0': {} },
     datepick: {
@@ -31,7 +31,7 @@ export async function shop() {
       '2.0.0': routekit(['Link', 'useNavigate'], CHANGELOG),
     },
   });
-  const directory = await npmProject(registry, {
+  const directory = await locked(registry, {
     'package.json': { name: 'shop', dependencies: { datepick: '^1.0.0', routekit: '^1.0.0', viewlib: '^1.0.0' } },
     'src/app.ts': "import { Link, useHistory } from 'routekit';\n\nLink();\nuseHistory();\n",
   });

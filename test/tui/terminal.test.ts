@@ -2,13 +2,13 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { BIN } from '../support/apm.ts';
-import { contentsOf, makeProject } from '../support/project.ts';
+import { contentsOf, makeProject, npmProject } from '../support/project.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { session, shop } from './shop.ts';
 
 let project: Awaited<ReturnType<typeof shop>>;
 beforeAll(async () => {
-  project = await shop();
+  project = await shop(npmProject);
 });
 
 afterEach(() => {

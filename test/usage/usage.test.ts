@@ -6,7 +6,8 @@ import { usage } from '../../src/index.ts';
 import { openProject } from '../../src/project/project.ts';
 import { scanUsage } from '../../src/usage/scan.ts';
 import { usageReport } from '../../src/usage/usage.schema.ts';
-import { apm } from '../support/apm.ts';
+import { apm } from '../support/apm-in-process.ts';
+import { apmUnprivileged } from '../support/apm.ts';
 import { contentsOf, makeProject, writeFiles } from '../support/project.ts';
 
 const manifest = (...names) => ({ dependencies: Object.fromEntries(names.map((name) => [name, '1.0.0'])) });
@@ -110,10 +111,11 @@ test("a file that can't be read or parsed is a warning, and the rest goes on", a
   ]);
 });
 
-test.skipIf(process.getuid?.() === 0)("a folder that can't be listed is a warning", async () => {
+test("a folder that can't be listed is a warning", async () => {
   const cwd = makeProject({ 'package.json': manifest('kit'), 'locked/a.js': '' });
   chmodSync(join(cwd, 'locked'), 0);
-  const { warnings } = await usage({ cwd }).finally(() => chmodSync(join(cwd, 'locked'), 0o755));
+  const { warnings } = (await apmUnprivileged(cwd, ['usage', '--json'])).json;
+  chmodSync(join(cwd, 'locked'), 0o755);
   expect(warnings).toEqual([{ code: 'unreadable-folder', message: "Can't list locked: EACCES.", file: 'locked' }]);
 });
 

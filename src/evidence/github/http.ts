@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { type TextRequest, type TextResponse, fetchText } from '../../host/fetch-text.ts';
-import { stringOf, stringsOf } from '../../host/json.ts';
+import type { BytesRequest } from '../../host/fetch-bytes.ts';
+import { type TextResponse, fetchText } from '../../host/fetch-text.ts';
 import { LIMITS } from '../../host/limits.ts';
 import type { NpmConfig } from '../../managers/manager.ts';
 import { type Lookup, failed, found } from '../../registry/lookup.ts';
+import { routeOf } from '../../registry/route.ts';
 
 interface Request {
   url: URL;
@@ -43,9 +43,9 @@ export async function request(asked: Request): Promise<Lookup<Answer>> {
   return failed('bad-response', `${asked.url.host} redirects without end`);
 }
 
-function optionsFor(url: URL, { raw, etag, token, config, signal }: Request): TextRequest {
-  const authorities = config.cafile ? [readFileSync(String(config.cafile), 'utf8')] : stringsOf(config.ca);
+function optionsFor(url: URL, { raw, etag, token, config, signal }: Request): BytesRequest {
   return {
+    ...routeOf(config),
     headers: {
       accept: raw ? 'application/vnd.github.raw+json' : 'application/vnd.github+json',
       'user-agent': 'apm-planner',
@@ -54,10 +54,7 @@ function optionsFor(url: URL, { raw, etag, token, config, signal }: Request): Te
       ...(token?.origin === url.origin ? { authorization: `Bearer ${token.value}` } : {}),
     },
     maxBytes: MAX_BYTES,
-    ca: authorities.length > 0 ? authorities : undefined,
     timeout: MAX_SILENCE_MS,
-    proxy: stringOf(config['https-proxy']) || stringOf(config.proxy) || undefined,
-    noProxy: stringsOf(config.noproxy).join(',') || undefined,
     signal,
   };
 }

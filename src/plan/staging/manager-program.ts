@@ -1,9 +1,8 @@
 import { chmodSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
-import which from 'which';
 import { isInside } from '../../host/files.ts';
-import type { Program } from '../../host/processes.ts';
+import { type Program, findProgram } from '../../host/processes.ts';
 import type { Task } from '../../host/task.ts';
 import type { ProgramRequirement } from '../../managers/resolver.ts';
 import type { Lookups } from '../../registry/lookups.ts';
@@ -42,10 +41,9 @@ export async function findManagerProgram(
   const folders = (process.env.PATH ?? '')
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && !isProjectFolder(folder, search));
-  const path = folders.join(delimiter);
-  const env = { ...process.env, PATH: path, ...NO_COREPACK_SWITCH, ...requirement.env };
+  const env = { ...process.env, PATH: folders.join(delimiter), ...NO_COREPACK_SWITCH, ...requirement.env };
 
-  const file = path === '' ? null : await which(command, { path, nothrow: true });
+  const file = await findProgram(command, folders);
   const onPath = file && (await versionOf({ file, args: [] }, distribution, { ...search, env }));
   if (file && onPath && satisfies(onPath, accepts, { includePrerelease: true }))
     return { file, args: [], version: onPath, env };

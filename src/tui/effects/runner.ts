@@ -1,5 +1,5 @@
 import { remembered } from '../../host/collections.ts';
-import { ApmError, messageOf } from '../../host/errors.ts';
+import { explained } from '../../host/errors.ts';
 import { withoutCredentials } from '../../host/plain-text.ts';
 import type { Site } from '../../impact/findings.schema.ts';
 import type { ProjectOptions } from '../../library/context.ts';
@@ -160,8 +160,8 @@ export class EffectRunner {
 }
 
 function explanationOf(error: unknown): { message: string; hint: string | null } {
-  if (error instanceof ApmError) return { message: withoutCredentials(error.message), hint: error.hint };
-  return { message: `Something went wrong inside apm: ${withoutCredentials(messageOf(error))}`, hint: null };
+  const { message, hint } = explained(error);
+  return { message: withoutCredentials(message), hint };
 }
 
 function sentenceOf(error: unknown): string {

@@ -1,9 +1,7 @@
-import { afterEach, expect, vi } from 'vitest';
+import { expect, vi } from 'vitest';
 import { status } from '../../../src/library/status.ts';
 import { pathWith, runManager } from '../../support/managers.ts';
 import { type Files, contentsOf, makeProject, read } from '../../support/project.ts';
-
-afterEach(() => vi.unstubAllEnvs());
 
 const INSTALL = { yarn1: ['install', '--non-interactive', '--ignore-scripts'], yarn4: ['install'] };
 const FROZEN = { yarn1: [...INSTALL.yarn1, '--force'], yarn4: ['install', '--immutable'] };

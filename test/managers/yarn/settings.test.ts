@@ -121,7 +121,7 @@ describe('the age gate', () => {
 describe('the release that may work on a root', () => {
   const named = (version) => ({ 'package.json': { name: 'shop', packageManager: `yarn@${version}+sha512.abc` } });
   const patched = (format) => ({ 'yarn.lock': `${emptyBerryLock(format)}# builtin<compat/typescript>\n` });
-  const bundle = { '.yarnrc.yml': 'yarnPath: yarn.cjs', 'yarn.cjs': read('/', MANAGERS.yarn4.start[1]) };
+  const bundle = { '.yarnrc.yml': 'yarnPath: yarn.cjs', 'yarn.cjs': read('/', MANAGERS.yarn4.program) };
 
   test.each([
     ['Classic', CLASSIC, '^1.22.0', '^1.22.0'],

@@ -7,7 +7,7 @@ import { splitDescriptor } from '../../specifier.ts';
 
 /** A key in the lock lists every descriptor that leads to its entry. */
 export function descriptorsIn(key: string): string[] {
-  return key.split(/ *, */);
+  return key.split(',').map((descriptor) => descriptor.trim());
 }
 
 /** A plain range or a tag gains the `npm:` that the lock gives it. */

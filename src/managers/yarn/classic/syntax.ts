@@ -1,13 +1,17 @@
 import { parse, stringify } from '@yarnpkg/lockfile';
 import { messageOf } from '../../../host/errors.ts';
 import type { TextFile } from '../../../host/files.ts';
-import { type JsonObject, malformed, refuseConflictMarkers } from '../../../host/json.ts';
+import { type JsonObject, malformed, nestsTooDeep, refuseConflictMarkers } from '../../../host/json.ts';
+import { LIMITS } from '../../../host/limits.ts';
 import { inCleanForm } from '../../../host/text-form.ts';
+
+const TOO_DEEP = new RegExp(`^ {${2 * LIMITS.nesting}} *\\S`, 'm');
 
 /** Parses a lock in Yarn Classic's own syntax. */
 export function parseClassic(file: TextFile): JsonObject {
   // The parser would merge both sides of a conflict.
   refuseConflictMarkers(file);
+  if (TOO_DEEP.test(file.text)) throw nestsTooDeep(file.path);
   try {
     // It takes a line of spaces for an indent, and never returns from a comment that ends the text.
     return parse(`${inCleanForm(file.text).replace(/^[ \t]+$/gm, '')}\n`).object;
