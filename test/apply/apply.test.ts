@@ -7,13 +7,13 @@ import { apply, undo } from '../../src/index.ts';
 import { apm } from '../support/apm-in-process.ts';
 import { BIN } from '../support/apm.ts';
 import { contentsOf, makeProject, read, writeFiles } from '../support/project.ts';
-import { npmThatRuns, ownFiles, plannedShop, saved } from './shop.ts';
+import { managerThatRuns, ownFiles, plannedShop, saved } from './shop.ts';
 
 let shop;
 beforeAll(async () => {
   shop = await plannedShop();
   process.env.REAL_PATH = process.env.PATH;
-  Object.assign(process.env, npmThatRuns('exit 0'));
+  Object.assign(process.env, managerThatRuns('exit 0'));
 });
 
 const realNpm = () => ({ PATH: process.env.REAL_PATH });
@@ -67,11 +67,11 @@ test('gives the rebuild command, and does nothing the second time', async () => 
   chmodSync(join(project, 'package.json'), 0o640);
   expect((await apm(project, ['apply', shop.file, '--yes'])).stdout).toContain('To run them: npm rebuild');
   const { ino, mode } = statSync(join(project, 'package.json'));
-  const again = await apm(project, ['apply', shop.file, '--json'], npmThatRuns('exit 1'));
+  const again = await apm(project, ['apply', shop.file, '--json'], managerThatRuns('exit 1'));
   expect([again.status, documents.apply.parse(again.json).status]).toEqual([0, 'already-applied']);
   expect([statSync(join(project, 'package.json')).ino, mode & 0o777]).toEqual([ino, 0o640]);
 
-  const undone = await apm(join(project, 'web'), ['undo', '--no-install', '--json'], npmThatRuns('exit 1'));
+  const undone = await apm(join(project, 'web'), ['undo', '--no-install', '--json'], managerThatRuns('exit 1'));
   expect([undone.status, documents.undo.parse(undone.json).install.status]).toEqual([0, 'skipped']);
   expect(contentsOf(project)).toEqual(shop.before);
   await expect(undo({ cwd: project })).rejects.toMatchObject({ code: 'nothing-to-undo' });
@@ -129,13 +129,17 @@ test('lets scripts call a manager that apm had to fetch', async () => {
     else require('node:fs').writeFileSync('rebuilt', '');`;
   shop.registry.publish({ npm: { '11.0.0': { files: { 'bin/npm-cli.js': cli } } } });
   const project = shop.checkout();
-  await apm(project, ['apply', shop.file, '--yes', '--registry', shop.registry.url], npmThatRuns('exit 1', '6.0.0'));
+  await apm(
+    project,
+    ['apply', shop.file, '--yes', '--registry', shop.registry.url],
+    managerThatRuns('exit 1', '6.0.0'),
+  );
   expect(contentsOf(project)).toEqual({ ...shop.after, rebuilt: '' });
 });
 
 test('keeps a copy of what a failing manager wrote over a planned file', async () => {
   const project = shop.checkout();
-  const env = npmThatRuns('echo torn > package-lock.json; exit 1');
+  const env = managerThatRuns('echo torn > package-lock.json; exit 1');
   const { warnings } = (await apm(project, ['apply', shop.file, '-y', '--json'], env)).json;
   expect(contentsOf(project)).toEqual(shop.before);
   expect(read('/', /kept in (.+)\.$/.exec(warnings[0].message)[1])).toBe('torn\n');

@@ -7,12 +7,12 @@ import { interruptionNotice } from '../../src/apply/journal/notice.ts';
 import { apply, undo } from '../../src/index.ts';
 import { apm } from '../support/apm.ts';
 import { contentsOf, makeProject, writeFiles } from '../support/project.ts';
-import { npmThatRuns, plannedShop } from './shop.ts';
+import { managerThatRuns, plannedShop } from './shop.ts';
 
 let shop;
 beforeAll(async () => {
   shop = await plannedShop();
-  Object.assign(process.env, npmThatRuns('exit 0'));
+  Object.assign(process.env, managerThatRuns('exit 0'));
 });
 
 const PRELOAD = `--require ${JSON.stringify(fileURLToPath(new URL('fault.cjs', import.meta.url)))}`;
@@ -48,7 +48,7 @@ test('a kill at any step of an apply loses nothing', async () => {
 
 test('a kill at any step of a rollback loses nothing', async () => {
   // The steps before it are those of an apply.
-  const states = await statesAtEveryStep('KILL', applying(), { env: npmThatRuns('exit 1'), first: 9 });
+  const states = await statesAtEveryStep('KILL', applying(), { env: managerThatRuns('exit 1'), first: 9 });
   expect(inTurn(states)).toEqual(['journal', 'before']);
 });
 
@@ -61,13 +61,13 @@ test('a kill at any step of an undo loses nothing', async () => {
 });
 
 test('a disk that fills up at any step loses nothing', async () => {
-  const states = await statesAtEveryStep('ENOSPC', applying(), { env: npmThatRuns('exit 1') });
+  const states = await statesAtEveryStep('ENOSPC', applying(), { env: managerThatRuns('exit 1') });
   expect(inTurn(states)).toEqual(['before', 'journal']);
 });
 
 test('after a kill during the install, every command says so, and the same apply finishes it', async () => {
   const project = shop.checkout();
-  expect(await apm(project, applying(), npmThatRuns('kill -9 $PPID'))).toMatchObject({ status: null });
+  expect(await apm(project, applying(), managerThatRuns('kill -9 $PPID'))).toMatchObject({ status: null });
   const next = await apm(makeProject(), ['usage', '--json', '--cwd', join(project, 'web')]);
   expect(next.stderr).toMatch(/An apply was interrupted.*New content: package.json, web\/package.json, package-lock/);
   expect(next.json.schemaVersion).toBe(1);
@@ -81,7 +81,7 @@ test('after a kill during the install, every command says so, and the same apply
 
 test('a journal that the user has moved on from blocks an apply until it is discarded', async () => {
   const project = shop.checkout();
-  await apm(project, applying(), npmThatRuns('kill -9 $PPID'));
+  await apm(project, applying(), managerThatRuns('kill -9 $PPID'));
   const edit = { 'package.json': `${shop.after['package.json']}\n` };
   writeFiles(project, edit);
   await expect(applied(project)).rejects.toMatchObject({
@@ -94,7 +94,7 @@ test('a journal that the user has moved on from blocks an apply until it is disc
 
 test('undo needs no force where the killed install had only tidied a manifest', async () => {
   const project = shop.checkout();
-  await apm(project, applying(), npmThatRuns('kill -9 $PPID'));
+  await apm(project, applying(), managerThatRuns('kill -9 $PPID'));
   const tidied = (more) => ({ 'package.json': JSON.stringify({ ...more, ...JSON.parse(shop.after['package.json']) }) });
   writeFiles(project, tidied({ license: 'MIT' }));
   await expect(undo({ cwd: project })).rejects.toMatchObject({ code: 'edited-since' });
@@ -105,7 +105,7 @@ test('undo needs no force where the killed install had only tidied a manifest', 
 
 test.each(['INT', 'TERM'])('SIG%s during the install restores the old bytes', async (signal) => {
   const project = shop.checkout();
-  const result = await apm(project, applying(), npmThatRuns(`kill -${signal} $PPID; sleep 100`));
+  const result = await apm(project, applying(), managerThatRuns(`kill -${signal} $PPID; sleep 100`));
   expect(result).toMatchObject({ status: 1, stdout: expect.stringContaining('The old files are restored.') });
   expect(contentsOf(project)).toEqual(shop.before);
   expect(await interruptionNotice(project)).toBeNull();
@@ -113,7 +113,7 @@ test.each(['INT', 'TERM'])('SIG%s during the install restores the old bytes', as
 
 test('no apply or undo starts while an apply runs', async () => {
   const [project, flags] = [shop.checkout(), makeProject()];
-  const waiting = npmThatRuns(`touch '${flags}/started'; until [ -e '${flags}/go' ]; do sleep 0.05; done`);
+  const waiting = managerThatRuns(`touch '${flags}/started'; until [ -e '${flags}/go' ]; do sleep 0.05; done`);
   const first = apm(project, applying(), waiting);
   await expect.poll(() => existsSync(join(flags, 'started')), { timeout: 120_000 }).toBe(true);
   expect(await apm(project, applying())).toMatchObject({

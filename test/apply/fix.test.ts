@@ -2,11 +2,12 @@ import { beforeAll, expect, test } from 'vitest';
 import { documents } from '../../src/apply/fix/fix.schema.ts';
 import { fix, planFix, previewFix, undo } from '../../src/index.ts';
 import { apm } from '../support/apm-in-process.ts';
+import { apm as apmProcess } from '../support/apm.ts';
 import { execute } from '../support/execute.ts';
 import { pathWith } from '../support/managers.ts';
 import { makeProject, pnpmProject, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
-import { npmThatRuns, ownFiles } from './shop.ts';
+import { managerThatRuns, ownFiles } from './shop.ts';
 
 const OLD_TYPES = `
 export default function build(): string;
@@ -106,9 +107,9 @@ test('previews without writing, refuses a source that changed since, and verifie
 test('a signal during the install takes the source edits back with the plan', async () => {
   const files = { ...before, 'src/box.ts': SOURCES['src/box.ts'] };
   const project = makeProject(files);
-  const npm = `[ "$1" = ci ] || PATH='${pathWith('npm11')}' exec npm "$@"`;
-  const env = npmThatRuns(`${npm}\ngrep -q unfold src/box.ts && kill -INT $PPID && sleep 100`);
-  expect(await apm(project, ['fix', 'kit', '--yes', '--json'], env)).toMatchObject({
+  const pnpm = `[ "$PWD" = '${project}' ] || PATH='${pathWith('pnpm12')}' exec pnpm "$@"`;
+  const env = managerThatRuns(`${pnpm}\ngrep -q unfold src/box.ts && kill -INT $PPID && sleep 100`, '12.0.0', 'pnpm');
+  expect(await apmProcess(project, ['fix', 'kit', '--yes', '--json'], env)).toMatchObject({
     status: 1,
     json: { status: 'rolled-back', apply: { failure: { code: 'interrupted' } } },
   });

@@ -6,12 +6,12 @@ import { apply } from '../../src/index.ts';
 import { fingerprintOf } from '../../src/plan-file/fingerprint.ts';
 import { apm } from '../support/apm-in-process.ts';
 import { contentsOf, makeProject, writeFiles } from '../support/project.ts';
-import { npmThatRuns, plannedShop, saved } from './shop.ts';
+import { managerThatRuns, plannedShop, saved } from './shop.ts';
 
 let shop;
 beforeAll(async () => {
   shop = await plannedShop();
-  Object.assign(process.env, npmThatRuns('exit 0'));
+  Object.assign(process.env, managerThatRuns('exit 0'));
 });
 
 const digest = (text) => `sha256:${createHash('sha256').update(text).digest('hex')}`;
@@ -150,7 +150,7 @@ test('is stale where a workspace is gone', async () => {
 
 test('is stale under another major of the manager, and suggests no flag from the file', async () => {
   const plan = { ...shop.plan, request: { selections: ['--json', 'a b'], keepOperator: true, trustProject: true } };
-  const result = await apm(shop.checkout(), ['apply', saved(plan), '--yes'], npmThatRuns('exit 0', '10.9.0'));
+  const result = await apm(shop.checkout(), ['apply', saved(plan), '--yes'], managerThatRuns('exit 0', '10.9.0'));
   expect(result.stderr).toMatch(
     /made with npm 11, and this machine has npm 10.\n.*: apm plan 'a b' --keep-operator\n$/,
   );

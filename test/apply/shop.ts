@@ -37,9 +37,9 @@ export function ownFiles(directory: string) {
 }
 
 /** An environment whose `npm` runs this shell script in place of an install. */
-export function npmThatRuns(script: string, version = '11.0.0') {
+export function managerThatRuns(script: string, version = '11.0.0', command = 'npm') {
   const folder = makeProject();
   const text = `#!/bin/sh\n[ "$1" = --version ] && echo ${version} && exit\n${script}\n`;
-  writeFileSync(join(folder, 'npm'), text, { mode: 0o755 });
+  writeFileSync(join(folder, command), text, { mode: 0o755 });
   return { PATH: folder + delimiter + process.env.PATH };
 }

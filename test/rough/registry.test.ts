@@ -63,13 +63,13 @@ test.each([
   async (command, args, status, words) => {
     const other = tarballOf({ 'package/package.json': '{}' });
     registry.intercept = ({ url }, response) => url.endsWith('.tgz') && response.end(other);
-    const [cwd, TMPDIR] = [makeProject(withSettings('')), makeProject()];
-    const env = { TMPDIR, pnpm_config_fetch_retries: '0' };
+    const [cwd, TMPDIR] = [makeProject(files), makeProject()];
+    const env = { TMPDIR, npm_config_fetch_retries: '0', pnpm_config_fetch_retries: '0' };
     expect(await coldRun(cwd, [command, ...args], env)).toMatchObject({
       status,
       stdout: expect.stringContaining(words),
     });
-    expect(contentsOf(cwd)).toMatchObject(withSettings(''));
+    expect(contentsOf(cwd)).toMatchObject(files);
     expect(readdirSync(TMPDIR)).toEqual([]);
   },
 );

@@ -1,13 +1,14 @@
 import { RecordCache } from '../../host/cache.ts';
 import { groupBy, sortedUnique } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
-import type { JsonObject } from '../../host/json.ts';
+import { type JsonObject, isObject, objectOf } from '../../host/json.ts';
 import { LIMITS } from '../../host/limits.ts';
 import { counted, withoutCredentials } from '../../host/plain-text.ts';
 import { acceptsPeer } from '../../inventory/peers.ts';
 import { lookupFolders, manifestInFolder } from '../../managers/installed.ts';
 import { type Instance, labelOf } from '../../managers/lock-graph.ts';
-import { type Lookup, found } from '../../registry/lookup.ts';
+import type { HttpResponse } from '../../registry/http.ts';
+import { type Lookup, failed, found } from '../../registry/lookup.ts';
 import { registryOf } from '../../registry/npmrc.ts';
 import { readPackageFiles } from '../../registry/package-store.ts';
 import type { Registry } from '../../registry/registry.ts';
@@ -60,16 +61,30 @@ function installedManifest({ root }: Baseline, workspace: string, name: string, 
 /** The published manifest, or from the cache its `apm` key alone. */
 async function publishedApmKey(registry: Registry, instance: Instance): Promise<Lookup<JsonObject>> {
   if (registry.lookups.settings.source) return manifestInTarball(registry, instance);
-  const url = `${registryOf(registry.config, instance.name)}${instance.name.replace('/', '%2f')}/${instance.version}`;
-  const stored = await apmKeys.get(withoutCredentials(url));
+  const packument = `${registryOf(registry.config, instance.name)}${instance.name.replace('/', '%2f')}`;
+  const key = withoutCredentials(`${packument}/${instance.version}`);
+  const stored = await apmKeys.get(key);
   if (stored) return found(stored);
-  // The version's own document is a small download, but not every registry serves one.
-  const response = await registry.fetch(instance.name, { url, headers: {}, maxBytes: LIMITS.manifestBytes });
-  const document = response.ok ? parsedObject(response.value.body.toString()) : null;
-  const manifest =
-    document?.version === instance.version ? found(document) : await manifestInTarball(registry, instance);
-  if (manifest.ok) await apmKeys.set(withoutCredentials(url), { apm: manifest.value.apm });
+  const manifest = await manifestInRegistry(registry, packument, instance);
+  if (manifest.ok) await apmKeys.set(key, { apm: manifest.value.apm });
   return manifest;
+}
+
+/** The version's own document is a small download, but not every registry serves one. */
+async function manifestInRegistry(
+  registry: Registry,
+  packument: string,
+  { name, version }: Instance,
+): Promise<Lookup<JsonObject>> {
+  const ask = (url: string): Promise<Lookup<HttpResponse>> =>
+    registry.fetch(name, { url, headers: { accept: 'application/json' }, maxBytes: LIMITS.packumentBytes });
+  const own = await ask(`${packument}/${version}`);
+  const document = own.ok ? parsedObject(own.value.body.toString()) : null;
+  if (document?.version === version) return found(document);
+  const whole = await ask(packument);
+  if (!whole.ok) return whole;
+  const manifest = objectOf(parsedObject(whole.value.body.toString())?.versions)[version];
+  return isObject(manifest) ? found(manifest) : failed('not-found', 'the registry does not list that version');
 }
 
 async function manifestInTarball(registry: Registry, instance: Instance): Promise<Lookup<JsonObject>> {

@@ -1,10 +1,10 @@
 import { realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { normalize } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
 import valid from 'semver/functions/valid.js';
 import { objectOf, stringOf } from '../../host/json.ts';
 import { type Program, run } from '../../host/processes.ts';
+import { withScratchFolder } from '../../host/scratch.ts';
 import type { Task } from '../../host/task.ts';
 import { readManifest } from '../../managers/manifest.ts';
 import type { ProgramRequirement } from '../../managers/resolver.ts';
@@ -19,7 +19,9 @@ export async function versionOf(
 ): Promise<string | null> {
   const stated = statedVersion(program.args[0] ?? program.file, distribution);
   if (stated) return stated;
-  const result = await run(program, ['--version'], { cwd: tmpdir(), env, signal, timeoutMs: 60_000 }).catch(() => null);
+  const result = await withScratchFolder((cwd) =>
+    run(program, ['--version'], { cwd, env, signal, timeoutMs: 60_000 }).catch(() => null),
+  );
   signal?.throwIfAborted();
   return valid(result?.stdout.trim());
 }
