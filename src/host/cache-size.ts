@@ -12,6 +12,7 @@ import {
 import { join } from 'node:path';
 import { sortedBy } from './collections.ts';
 import { cacheDirectory } from './directories.ts';
+import { MEBIBYTE, MINUTE } from './limits.ts';
 
 // Measuring the cache means walking it, so runs keep a tally instead: a file that gains one byte for each block that
 // they add. Appends don't race, and one stat reads it. A cache that can't be written is simply not kept.
@@ -19,7 +20,7 @@ const TALLY = 'tally';
 const BLOCK = 4096;
 
 /** Another run may be reading what was used this recently. */
-const IN_USE_MS = 10 * 60_000;
+const IN_USE_MS = 10 * MINUTE;
 const SHARE_KEPT = 0.75;
 
 /** What is kept or dropped as one: a record, a tarball, an unpacked package, a manager's store. */
@@ -42,7 +43,7 @@ export function markUsed(path: string): boolean {
 
 /** Once the cache has outgrown the limit, drops what was used longest ago. */
 export function boundCache(megabytes: number): void {
-  const limit = megabytes * 1024 * 1024;
+  const limit = megabytes * MEBIBYTE;
   if (orElse(0, () => statSync(cacheDirectory(TALLY)).size) * BLOCK <= limit) return;
   const entries = sortedBy(cacheEntries(), ({ usedAt }) => usedAt);
   let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);

@@ -1,5 +1,9 @@
 export const MEBIBYTE = 1024 * 1024;
 
+// In milliseconds.
+export const MINUTE = 60_000;
+export const DAY = 1440 * MINUTE;
+
 /** The largest inputs that apm reads, each far above what real projects have. */
 export const LIMITS = {
   manifestBytes: 8 * MEBIBYTE,
@@ -12,7 +16,7 @@ export const LIMITS = {
   nesting: 200,
   aliasedValues: 1_000_000,
   specifierCharacters: 4096,
-  requestMs: 5 * 60_000,
+  requestMs: 5 * MINUTE,
 } as const;
 
 export function formatBytes(bytes: number): string {

@@ -15,3 +15,8 @@ export function inFormOf(original: string, rewritten: string): string {
   const body = inCleanForm(rewritten).replace(/\n$/, '') + (original.endsWith('\n') ? '\n' : '');
   return (original.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '') + body.replaceAll('\n', lineEnding);
 }
+
+/** The lines of a source file as JavaScript's parsers number them. */
+export function sourceLines(text: string): string[] {
+  return withoutBom(text).split(/\r\n|[\n\r\u2028\u2029]/);
+}

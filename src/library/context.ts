@@ -1,6 +1,7 @@
 import { boundCache } from '../host/cache-size.ts';
 import { remembered } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
+import { DAY, MINUTE } from '../host/limits.ts';
 import { type Preferences, readPreferences } from '../host/preferences.ts';
 import type { Task } from '../host/task.ts';
 import { type Inventory, readInventory } from '../inventory/inventory.ts';
@@ -47,8 +48,6 @@ export interface Context {
   registryOf(root: InstallRoot): Promise<Registry>;
 }
 
-const DAY = 86_400_000;
-
 export async function openContext(options: ProjectOptions): Promise<Context> {
   const { cwd = process.cwd(), concurrency, lookupBudget, signal, onProgress } = options;
   validate(options);
@@ -67,7 +66,7 @@ export async function openContext(options: ProjectOptions): Promise<Context> {
 
   const lookups = new Lookups({
     offline: options.offline ?? false,
-    maxAgeMs: options.refresh ? 0 : preferences.cacheMinutes * 60_000,
+    maxAgeMs: options.refresh ? 0 : preferences.cacheMinutes * MINUTE,
     concurrency: preferences.concurrency,
     budget: preferences.lookupBudget,
     source: options.registrySource,

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { ApmError } from '../host/errors.ts';
 import { exists, isInside, readTextFile } from '../host/files.ts';
 import { LIMITS } from '../host/limits.ts';
-import { withoutBom } from '../host/text-form.ts';
+import { sourceLines } from '../host/text-form.ts';
 import type { Site } from '../impact/findings.schema.ts';
 import { findProjectDirectory } from '../project/find-root.ts';
 import type { ProjectOptions } from './context.ts';
@@ -33,9 +33,7 @@ export async function sourceAround({ file, line }: Site, where: Where = {}): Pro
   const source = path && isInside(directory, path) && readTextFile(directory, file, LIMITS.sourceBytes);
   if (!source) throw new ApmError('no-such-file', `This project has no file ${file}.`);
 
-  const lines = withoutBom(source.text)
-    .replace(/\r?\n$/, '')
-    .split(/\r\n|[\n\r\u2028\u2029]/);
+  const lines = sourceLines(source.text.replace(/\r?\n$/, ''));
   if (lines[line - 1] === undefined) throw new ApmError('no-such-line', `${file} has no line ${line} now.`);
   const firstLine = Math.max(1, line - CONTEXT_LINES);
   return { path, firstLine, lines: lines.slice(firstLine - 1, line + CONTEXT_LINES) };

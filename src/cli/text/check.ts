@@ -1,11 +1,12 @@
 import { groupBy, remembered } from '../../host/collections.ts';
 import { readTextFile } from '../../host/files.ts';
 import { counted, plainLine, shellWord } from '../../host/plain-text.ts';
-import { withoutBom } from '../../host/text-form.ts';
+import { sourceLines } from '../../host/text-form.ts';
 import type { Coverage, Finding, Site } from '../../impact/findings.schema.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import { freshnessLines } from './freshness.ts';
 import { impactMapText } from './impact-map.ts';
+import { paragraphs, titled } from './layout.ts';
 
 const HEADINGS = { breaking: 'BREAKS', possible: 'MAY BREAK', deprecated: 'DEPRECATED' };
 const MOST_FRAMES = 3;
@@ -16,8 +17,7 @@ export function checkText(report: CheckReport, directory: string): string {
   const { targets, findings, coverage, blockers, warnings, freshness } = report;
   const files = new Map<string, string[]>();
   const lineAt = ({ file, line }: Site): string =>
-    remembered(files, file, () => withoutBom(readTextFile(directory, file)?.text ?? '').split(/\r\n?|\n/))[line - 1] ??
-    '';
+    remembered(files, file, () => sourceLines(readTextFile(directory, file)?.text ?? ''))[line - 1] ?? '';
   const impacted = findings.filter((finding) => finding.impacted);
   const sections = [
     targets.map(({ name, from, to, origin, reason }) =>
@@ -34,10 +34,7 @@ export function checkText(report: CheckReport, directory: string): string {
     [...warnings.map(({ message }) => plainLine(message)), ...freshnessLines(freshness)],
     [...verdictLines(report), ...highestCleanLines(report)],
   ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+  return paragraphs(sections);
 }
 
 function findingLines(
@@ -60,7 +57,7 @@ function findingLines(
       : []),
     ...quoted,
   ];
-  return [`${HEADINGS[level]}  ${plainLine(summary)}`, ...details.map((line) => `  ${line}`)];
+  return titled(`${HEADINGS[level]}  ${plainLine(summary)}`, details);
 }
 
 /** A long line is cut to the part around the site. */
@@ -102,7 +99,7 @@ function uncheckedLines({ unchecked, skipped, missingNotes }: Coverage): string[
       ),
     ),
   ];
-  return lines.length > 0 ? ['NOT CHECKED', ...lines.map((line) => `  ${line}`)] : [];
+  return titled('NOT CHECKED', lines);
 }
 
 function verdictLines({ targets, findings, coverage }: CheckReport): string[] {

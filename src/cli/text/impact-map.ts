@@ -1,8 +1,8 @@
 import { groupBy } from '../../host/collections.ts';
 import { counted, plainLine } from '../../host/plain-text.ts';
 import type { ImpactMap, MapModule } from '../../impact/map/impact-map.schema.ts';
-import { CHANGE_WORDS, TRIAGE_MEANINGS, quotationsOf, someOf } from '../../impact/map/wording.ts';
-import { indented } from './layout.ts';
+import { TRIAGE_MEANINGS, changeLabel, quotationsOf, someOf } from '../../impact/map/wording.ts';
+import { indented, workspaceTitle } from './layout.ts';
 
 /** The map as a tree. Files and workspaces where nothing changes or is in doubt are only counted. */
 export function impactMapText({ triage, modules, cascadingEffects, riskAreas, migrations }: ImpactMap): string {
@@ -47,9 +47,10 @@ function treeLines(modules: MapModule[]): string[] {
   return [...branches, ...rest(workspaces.length - shown.length, 'workspace')];
 }
 
-function moduleLine({ path, changeType, complexity, description }: MapModule): string {
+function moduleLine(module: MapModule): string {
+  const { path, complexity, description } = module;
   const effort = complexity === 'none' ? '' : `, complexity ${complexity}`;
-  return `${path === '.' ? 'Project root' : path} (${CHANGE_WORDS[changeType]}${effort}): ${description}`;
+  return `${workspaceTitle(path)} (${changeLabel(module)}${effort}): ${description}`;
 }
 
 function rest(count: number, noun: string): string[] {

@@ -9,7 +9,7 @@ import {
   otherContextInWords,
 } from '../../inspect/wording.ts';
 import { table } from '../table.ts';
-import { paragraphs, titled } from './layout.ts';
+import { paragraphs, titled, workspaceTitle } from './layout.ts';
 
 const OTHER_CONTEXTS_SHOWN = 8;
 
@@ -35,7 +35,7 @@ export function inspectText(report: InspectReport): string {
     ],
     table([['lane', 'instances', 'on disk', 'reached'], ...laneRows], [1, 2, 3]),
     ...[...groupBy(report.dependencies, ({ workspace }) => workspace)].map(([workspace, own]) =>
-      titled(workspace === '.' ? 'Project root' : plainLine(workspace), dependencyLines(own)),
+      titled(workspaceTitle(workspace), dependencyLines(own)),
     ),
     [`${QUALITY_LEGEND}. Marginal is what removing one dependency would free, so marginals do not add up.`],
     titled('Each other context could add', [

@@ -1,3 +1,5 @@
+import { plainLine } from '../../host/plain-text.ts';
+
 export function indented(lines: string[]): string[] {
   return lines.map((line) => `  ${line}`);
 }
@@ -13,4 +15,8 @@ export function paragraphs(blocks: string[][]): string {
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
+}
+
+export function workspaceTitle(path: string): string {
+  return path === '.' ? 'Project root' : plainLine(path);
 }

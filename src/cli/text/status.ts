@@ -2,6 +2,7 @@ import type { RootStatus, StatusReport } from '../../candidates/status.schema.ts
 import { counted, plainLine } from '../../host/plain-text.ts';
 import { table } from '../table.ts';
 import { freshnessLines } from './freshness.ts';
+import { indented, workspaceTitle } from './layout.ts';
 
 const VERDICTS = {
   current: 'Current: no dependency has a newer version.',
@@ -37,6 +38,6 @@ function rootText(root: RootStatus): string {
     ...(root.ecosystem === 'JavaScript' ? table(facts) : []),
     ...root.diagnostics.map(({ message }) => `! ${plainLine(message)}`),
   ];
-  const title = `${root.path === '.' ? 'Project root' : plainLine(root.path)} (${root.ecosystem}${root.support === 'full' ? '' : `, ${root.support}`})`;
-  return [title, ...lines.map((line) => `  ${line}`)].join('\n');
+  const title = `${workspaceTitle(root.path)} (${root.ecosystem}${root.support === 'full' ? '' : `, ${root.support}`})`;
+  return [title, ...indented(lines)].join('\n');
 }

@@ -2,7 +2,7 @@ import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
 import { counted, plainLine } from '../../host/plain-text.ts';
 import type { DependencyUsage, UsageReport } from '../../usage/usage.schema.ts';
 import { table } from '../table.ts';
-import { indented } from './layout.ts';
+import { indented, paragraphs, workspaceTitle } from './layout.ts';
 
 const SYMBOLS_SHOWN = 5;
 
@@ -20,7 +20,7 @@ export function usageText(
   );
   if (unnamed.length > 0) sections.push(['No import found, which does not mean unused', ...indented(unnamed)]);
   if (warnings.length > 0) sections.push(warnings.map(({ message }) => `! ${plainLine(message)}`));
-  return sections.map((lines) => lines.join('\n')).join('\n\n') || 'No dependencies are declared.';
+  return paragraphs(sections) || 'No dependencies are declared.';
 }
 
 function summaryLines(dependencies: DependencyUsage[]): string[] {
@@ -48,8 +48,4 @@ function siteLines({ workspace, name, files, symbols, tooling }: DependencyUsage
   ];
   const count = counted(sortedUnique([...files, ...tooling.map(({ file }) => file)]).length, 'file');
   return [plainLine(`${name}${workspace === '.' ? '' : ` in ${workspace}`}: ${count}`), ...indented(table(rows))];
-}
-
-function workspaceTitle(workspace: string): string {
-  return workspace === '.' ? 'Project root' : plainLine(workspace);
 }

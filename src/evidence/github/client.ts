@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { RecordCache } from '../../host/cache.ts';
 import { remembered } from '../../host/collections.ts';
+import { DAY } from '../../host/limits.ts';
 import { type FailureCode, type Lookup, failed, found } from '../../registry/lookup.ts';
 import type { Registry } from '../../registry/registry.ts';
 import type { Answer } from './http.ts';
@@ -36,7 +37,7 @@ const cache = new RecordCache<Stored>('github-1');
 const HALTING = new Set<FailureCode>(['over-budget', 'unauthorized', 'unreachable']);
 const PUBLIC_API = 'https://api.github.com';
 /** Published notes rarely change, and a caller without a token has 60 requests an hour. */
-const FRESH_MS = 86_400_000;
+const FRESH_MS = DAY;
 
 /** GitHub's REST API for one run. After a rate limit, a refused token or a failure to connect, it asks no more. */
 export class GitHub {

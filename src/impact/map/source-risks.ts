@@ -2,7 +2,7 @@ import { counted } from '../../host/plain-text.ts';
 import type { RiskArea } from './impact-map.schema.ts';
 import type { MapInputs } from './map-inputs.ts';
 import type { Spread } from './spread.ts';
-import { someOf } from './wording.ts';
+import { someOf, workspaceInWords } from './wording.ts';
 
 /** What the check and the project's tests leave open. */
 export function sourceRisks({ findings, coverage }: MapInputs, { untested, gaps }: Spread): RiskArea[] {
@@ -19,7 +19,7 @@ export function sourceRisks({ findings, coverage }: MapInputs, { untested, gaps 
     skipped.length > 0 && {
       code: 'not-analysed',
       severity: 'high',
-      description: `Could not be analysed: ${someOf(skipped.map(({ name }) => name))}.`,
+      description: `Could not be analysed: ${someOf(skipped.map(({ name }) => workspaceInWords(name)))}.`,
       mitigation: 'Remove the causes that the coverage lists, and check again.',
     },
     unchecked.length > 0 && {

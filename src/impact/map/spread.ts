@@ -5,6 +5,7 @@ import { type Project, ownerFinder } from '../../project/project.ts';
 import type { ImportGraph } from './graph/import-graph.ts';
 import { reach } from './graph/reach.ts';
 import type { CascadingEffect } from './impact-map.schema.ts';
+import { workspaceInWords } from './wording.ts';
 
 /** How far the broken files reach through the project's own imports. */
 export interface Spread {
@@ -59,7 +60,7 @@ function workspaceEffects(
     const affected = sortedUnique(reached.map(workspaceOf)).filter((workspace) => workspace !== source);
     const entries = reached.filter((file) => graph.entries.has(file) && !isTest(file) && workspaceOf(file) === source);
     const [entry] = sortedUnique(entries);
-    const place = source === '.' ? 'the root workspace' : source;
+    const place = workspaceInWords(source);
     const description =
       affected.length > 0
         ? `What breaks in ${place} is imported by ${counted(affected.length, 'other workspace')}.`

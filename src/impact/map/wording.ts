@@ -9,12 +9,21 @@ export const TRIAGE_MEANINGS: Record<ImpactMap['triage'], string> = {
   unknown: 'Not everything could be proved or cleared.',
 };
 
-export const CHANGE_WORDS: Record<MapModule['changeType'], string> = {
+const CHANGE_WORDS: Record<MapModule['changeType'], string> = {
   new: 'new',
   modify_existing: 'modify',
   extend_existing: 'extend',
   no_change_reference: 'no change',
 };
+
+/** Where a use may break or was not checked, "no change" would read as a verdict. */
+export function changeLabel({ changeType, complexity }: MapModule): string {
+  return changeType === 'no_change_reference' && complexity === 'unknown' ? 'to review' : CHANGE_WORDS[changeType];
+}
+
+export function workspaceInWords(path: string): string {
+  return path === '.' ? 'the project root' : path;
+}
 
 const NAMED = 5;
 

@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { ApmError } from '../../host/errors.ts';
 import { LIMITS, formatBytes } from '../../host/limits.ts';
 import type { Task } from '../../host/task.ts';
-import { withoutBom } from '../../host/text-form.ts';
+import { sourceLines } from '../../host/text-form.ts';
 import { workerFile } from '../../host/workers.ts';
 import { isSourceFile } from '../../usage/analyzers.ts';
 import type { SnapshotView } from '../costs/view.ts';
@@ -53,7 +53,7 @@ export class SourceReader {
     request: RequestOf<'read'>,
   ): Source {
     const [path, , scalars] = file.entry;
-    const all = scalars === null ? null : withoutBom(this.#textOf(file)).split(/\r\n|[\n\r\u2028\u2029]/);
+    const all = scalars === null ? null : sourceLines(this.#textOf(file));
     if (all?.at(-1) === '') all.pop();
     const { line = within?.line ?? 1, limit = DEFAULT_LINES } = request;
     const lines = all?.slice(line - 1, Math.min(line - 1 + limit, within?.endLine ?? Infinity)) ?? null;

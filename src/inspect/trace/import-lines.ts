@@ -1,7 +1,7 @@
 import { sortedUnique } from '../../host/collections.ts';
 import type { TextFile } from '../../host/files.ts';
 import { withoutCredentials } from '../../host/plain-text.ts';
-import { withoutBom } from '../../host/text-form.ts';
+import { sourceLines } from '../../host/text-form.ts';
 import type { ModuleReference } from '../../usage/module-references.ts';
 import type { ProjectImport, Site } from '../snapshot/snapshot.schema.ts';
 
@@ -13,7 +13,7 @@ const MARGIN = 60;
 
 /** A file's references as a snapshot keeps them: each with its line of source, and the exports that it takes. */
 export function importLinesOf({ path, text }: TextFile, references: ModuleReference[]): ImportLine[] {
-  const lines = references.length > 0 ? withoutBom(text).split(/\r\n|[\n\r\u2028\u2029]/) : [];
+  const lines = references.length > 0 ? sourceLines(text) : [];
   return references.map(({ specifier, syntax, loading, line, column, named, uses }) => {
     const whole = lines[line - 1] ?? '';
     const kept = whole.length <= SHORT_LINE ? whole : whole.slice(Math.max(0, column - MARGIN), column + MARGIN);

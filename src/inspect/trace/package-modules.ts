@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { resolve } from 'resolve.exports';
 import { remembered, sortedUnique } from '../../host/collections.ts';
 import { ApmError } from '../../host/errors.ts';
-import { type JsonObject, isObject, objectOf, parseJsonObject, stringOf } from '../../host/json.ts';
+import { type JsonObject, objectOf, parseJsonObject, stringOf } from '../../host/json.ts';
 import { isSourceFile } from '../../usage/analyzers.ts';
+import { conditionsIn, mappedPaths } from '../../usage/export-maps.ts';
 import { recordedText } from '../snapshot/package-files.ts';
 import type { FileEntry, Package, ProjectImport } from '../snapshot/snapshot.schema.ts';
 
@@ -11,7 +11,7 @@ type Syntax = ProjectImport['syntax'];
 
 /** Node's, then those that bundlers add. */
 const EXTENSIONS = ['', '.js', '.json', '.node', '.mjs', '.cjs', '.jsx', '.ts', '.tsx'];
-const NOT_OF_A_CONTEXT = /^(?:[.#]|types(?:@|$)|typings$|default$|import$|require$)/;
+const NOT_OF_A_CONTEXT = /^(?:types(?:@|$)|typings$|default$|import$|require$)/;
 const DECLARATIONS = /\.d\.[cm]?ts$/;
 
 /** Resolves specifiers inside one package, against the files that the snapshot lists. */
@@ -29,8 +29,7 @@ export class PackageModules {
     this.files = new Map(files.map((entry) => [entry[0], entry]));
     const { exports, imports, browser } = this.#manifestIn('.');
     this.conditions = sortedUnique([
-      ...conditionsIn(exports),
-      ...conditionsIn(imports),
+      ...conditionsIn([exports, imports]).filter((condition) => !NOT_OF_A_CONTEXT.test(condition)),
       ...(browser ? ['browser'] : []),
     ]);
   }
@@ -55,13 +54,7 @@ export class PackageModules {
 
   /** What `exports` or `imports` gives for a key. */
   mapped(key: string, syntax: Syntax, conditions: string[]): string[] {
-    const manifest = { ...this.#manifestIn('.'), name: this.#instance.name };
-    try {
-      return resolve(manifest, key, { conditions: [...conditions, syntax], unsafe: true }) ?? [];
-    } catch {
-      // It throws for a key that the map does not offer under these conditions.
-      return [];
-    }
+    return mappedPaths(this.#manifestIn('.'), this.#instance.name, key, [...conditions, syntax]);
   }
 
   /** The file that a path from the package's folder means: itself, with an extension, or a folder's main file. */
@@ -102,13 +95,4 @@ export class PackageModules {
       }
     });
   }
-}
-
-function conditionsIn(map: unknown): string[] {
-  if (Array.isArray(map)) return map.flatMap(conditionsIn);
-  if (!isObject(map)) return [];
-  return [
-    ...Object.keys(map).filter((key) => !NOT_OF_A_CONTEXT.test(key)),
-    ...Object.values(map).flatMap(conditionsIn),
-  ];
 }

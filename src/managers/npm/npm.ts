@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { exists } from '../../host/files.ts';
 import { type JsonObject, isObject, objectOf, stringsOf } from '../../host/json.ts';
+import { DAY } from '../../host/limits.ts';
 import { type Difference, requiredPackages, stateFrom, versionInFolder } from '../installed.ts';
 import type { LockGraph } from '../lock-graph.ts';
 import type { InstalledState, Manager, NpmConfig, Override, ReleaseAgeLimit } from '../manager.ts';
@@ -8,8 +9,6 @@ import type { Manifest } from '../manifest.ts';
 import { globMembers, workspacePatterns } from '../members.ts';
 import { splitDescriptor } from '../specifier.ts';
 import { readNpmLock } from './lock.ts';
-
-const DAY = 86_400_000;
 
 export const npm: Manager = {
   findMembers,

@@ -1,10 +1,10 @@
 import { type JsonObject, objectOf, stringEntriesOf, stringsOf } from '../../host/json.ts';
+import { MINUTE } from '../../host/limits.ts';
 import type { NpmConfig, ReleaseAgeLimit } from '../manager.ts';
 import { withVariables } from '../variables.ts';
 import { type PnpmConfig, inCamelCase, valueOf } from './config.ts';
 import { readUserConfig, readVariables } from './user-config.ts';
 
-export const MINUTE = 60_000;
 const DEFAULT_MINUTES_FROM_PNPM_11 = 1440;
 
 const NPMRC_KEYS = new Map(

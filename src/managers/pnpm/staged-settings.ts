@@ -6,11 +6,12 @@ import satisfies from 'semver/functions/satisfies.js';
 import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { cacheDirectory } from '../../host/directories.ts';
 import { type JsonObject, isObject, objectOf, stringsOf } from '../../host/json.ts';
+import { MINUTE } from '../../host/limits.ts';
 import { PRIVATE_FOLDER } from '../resolver-environment.ts';
 import type { Stage } from '../resolver.ts';
 import { patchKey } from './frozen-check.ts';
 import { pnpmfileSetting } from './hooks.ts';
-import { MINUTE, effectiveValue } from './registries.ts';
+import { effectiveValue } from './registries.ts';
 import { configOf } from './settings.ts';
 import { WORKSPACE_FILE } from './workspace-file.ts';
 

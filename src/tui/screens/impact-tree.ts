@@ -1,7 +1,7 @@
 import { groupBy, sortedBy } from '../../host/collections.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import type { ImpactMap, MapModule } from '../../impact/map/impact-map.schema.ts';
-import { CHANGE_WORDS } from '../../impact/map/wording.ts';
+import { changeLabel } from '../../impact/map/wording.ts';
 import type { Review } from '../../plan-file/plan.schema.ts';
 import type { State } from '../state/state.ts';
 import { joined, line, muted, span, spread } from '../text/line.ts';
@@ -72,9 +72,10 @@ function drawn(branches: Branch[], indent: string): Entry[] {
   });
 }
 
-function moduleEntry({ kind, path, changeType, complexity, description }: MapModule): Entry {
+function moduleEntry(module: MapModule): Entry {
+  const { kind, path, changeType, complexity, description } = module;
   const name = path === '.' ? 'project root' : path;
-  const change = span(CHANGE_WORDS[changeType], CHANGE_TONES[changeType]);
+  const change = span(changeLabel(module), CHANGE_TONES[changeType]);
   const effort = complexity !== 'none' && muted(`complexity ${complexity}`);
   return {
     id: `${kind} ${path}`,

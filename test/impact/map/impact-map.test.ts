@@ -138,6 +138,12 @@ describe('triage', () => {
   ])('%s, with complexity %s (case %#)', async (triage, complexity, findings, coverage) => {
     const map = await mapOf(files, findings, { coverage });
     expect([map.triage, map.modules.find(({ path }) => path === file).complexity]).toEqual([triage, complexity]);
+    expect(impactMapText(map).includes(`${file} (to review`)).toBe(complexity === 'unknown');
+  });
+
+  test('a root that was not analysed is named in words', async () => {
+    const { riskAreas } = await mapOf(files, [], { coverage: { skipped: [{ kind: 'workspace', name: '.' }] } });
+    expect(riskAreas.map(({ description }) => description)).toContain('Could not be analysed: the project root.');
   });
 
   test.each([

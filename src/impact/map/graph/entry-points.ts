@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { type Options, resolve } from 'resolve.exports';
 import { isObject, stringsOf } from '../../../host/json.ts';
 import type { Workspace } from '../../../project/install-root.ts';
+import { conditionsIn, mappedPaths } from '../../../usage/export-maps.ts';
 
 const ENTRY_FIELDS = ['source', 'module', 'main', 'types', 'typings'];
 
@@ -17,7 +17,7 @@ export function entriesFor(workspace: Workspace, subpath: string): string[] {
   if (!map) return subpath === '.' ? [...declaredEntries(workspace), 'index'] : [subpath];
   const conditions = conditionsIn(map);
   const choices = [conditions, ...conditions.map((condition) => [condition])];
-  return choices.flatMap((chosen) => resolveOrNothing(workspace, subpath, { conditions: chosen, unsafe: true }));
+  return choices.flatMap((chosen) => mappedPaths(data, workspace.name ?? '', subpath, chosen));
 }
 
 /** The entry itself, then where its source would be if it is built: `dist/esm/a.js` may come from `src/a.ts`. */
@@ -28,21 +28,6 @@ export function sourceCandidates({ path }: Workspace, entry: string): string[] {
   return candidates.map((candidate) => posix.join(path, candidate));
 }
 
-function resolveOrNothing({ name, manifest }: Workspace, subpath: string, options: Options): string[] {
-  try {
-    return resolve({ ...manifest.data, name: name ?? '' }, subpath, options) ?? [];
-  } catch {
-    // It throws for a subpath that the map does not have.
-    return [];
-  }
-}
-
 function leavesOf(map: unknown): string[] {
   return isObject(map) || Array.isArray(map) ? Object.values(map).flatMap(leavesOf) : stringsOf(map);
-}
-
-function conditionsIn(map: unknown): string[] {
-  if (!isObject(map)) return [];
-  const own = Object.keys(map).filter((key) => !/^[.#]/.test(key));
-  return [...new Set([...own, ...Object.values(map).flatMap(conditionsIn)])];
 }

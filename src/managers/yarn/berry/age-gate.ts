@@ -1,12 +1,11 @@
 import { type JsonObject, malformed, objectOf, stringOf, stringsOf } from '../../../host/json.ts';
+import { DAY, MINUTE } from '../../../host/limits.ts';
 import type { ReleaseAgeLimit, RootFolder } from '../../manager.ts';
 import { BERRY_RC } from '../generation.ts';
 import { hasFeature, lockFormatIn, projectRelease } from './releases.ts';
 
 export const AGE_GATE = 'npmMinimalAgeGate';
-export const MINUTE = 60_000;
 
-const DAY = 1440 * MINUTE;
 const UNITS: Record<string, number> = { ms: 1, s: 1000, m: MINUTE, h: 60 * MINUTE, d: DAY, w: 7 * DAY };
 
 export function ageGateOf(root: RootFolder, rc: JsonObject): ReleaseAgeLimit | null {

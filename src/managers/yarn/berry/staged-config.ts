@@ -1,8 +1,9 @@
 import { type JsonObject, objectOf } from '../../../host/json.ts';
+import { MINUTE } from '../../../host/limits.ts';
 import type { CatalogEntry } from '../../manager.ts';
 import type { DirectMove, Stage } from '../../resolver.ts';
 import { settingsWhere } from '../npm-config.ts';
-import { AGE_GATE, MINUTE, gateIn } from './age-gate.ts';
+import { AGE_GATE, gateIn } from './age-gate.ts';
 import { hasFeature } from './releases.ts';
 import { stagedRegistries } from './staged-registries.ts';
 
