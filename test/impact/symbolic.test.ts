@@ -1,14 +1,15 @@
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
+import { functionBodiesIn } from '../../src/impact/symbolic/function-bodies.ts';
+import { parseLazily } from '../../src/impact/symbolic/lazy-parse.ts';
 import { Machine } from '../../src/impact/symbolic/machine.ts';
 import { get } from '../../src/impact/symbolic/properties.ts';
 import { isPrimitive } from '../../src/impact/symbolic/values.ts';
-import { parseScript } from '../../src/usage/syntax/parse.ts';
 
 function resultOf(body) {
   const text = `exports.result = (function () { ${body} })();`;
   const machine = new Machine({ find: () => ({ kind: 'opaque' }), targetOf: () => undefined });
-  const { program } = parseScript({ code: text, dialect: 'js', markup: [] });
+  const program = parseLazily(text);
   const { value } = machine.modules.enter({
     path: 'a.js',
     text,
@@ -52,4 +53,14 @@ test.each([
 
 test('a branch that throws leaves no trace', () => {
   expect(resultOf('var x = 1; if (outside) { x = 2; throw x; } return x;')).toBe(1);
+});
+
+test('only the bodies of functions are left for later, whatever their strings, patterns and comments hold', () => {
+  const filler = `/* ${'} '.repeat(40)}*/`;
+  const body = `{ ${filler} if (a) /}/.test('}'); return /[/}]/.source + "}" + \`}\${{ a }.a / 2}\` + a / 4 / 1; }`;
+  const text = `var a = 8, mix = () => Object; class A extends mix(a) { ${filler} m(a) ${body} } if (a) { ${filler} } var f = (a) => ${body};`;
+  expect(functionBodiesIn(text).map(({ start, end }) => text.slice(start, end))).toEqual([body, body]);
+  expect(resultOf(`${text} return f(4) + new A().m(8);`)).toBe('[/}]}}21[/}]}}42');
+  expect(functionBodiesIn(`${text} }`)).toEqual([]);
+  expect(isPrimitive(resultOf(`function f() { ${filler} return <b />; } return f();`))).toBe(false);
 });

@@ -1,6 +1,7 @@
 import type { Site } from '../findings.schema.ts';
 import type { Sides, Symptom } from '../job.ts';
 import { isClass } from '../symbolic/calls.ts';
+import { bodyOf } from '../symbolic/lazy-parse.ts';
 import type { Machine } from '../symbolic/machine.ts';
 import { messageOf } from '../symbolic/observe/attempt.ts';
 import { type Place, textOf } from '../symbolic/observe/observations.ts';
@@ -34,7 +35,8 @@ export function siteOf({ workspace }: Comparison, { node, source }: Place): Site
 
 /** Such as `routekit/lib/route.js:12`. */
 export function locationOf({ workspace }: Comparison, { node, source }: Place): string {
-  return `${workspace.mounts.after.withoutLocations(source.path)}:${node.loc?.start.line ?? 1}`;
+  const line = source.text.slice(0, node.start ?? 0).split(/\r\n?|\n/).length;
+  return `${workspace.mounts.after.withoutLocations(source.path)}:${line}`;
 }
 
 /** The old code has this name as a property, and the new code has it nowhere. */
@@ -52,7 +54,8 @@ export function throwing(comparison: Comparison, thrown: Thrown): string {
 }
 
 export function isStub(callee: Value): boolean {
-  const body = callee instanceof Shape ? callee.closure?.node.body : undefined;
+  const closure = callee instanceof Shape ? callee.closure : undefined;
+  const body = closure && !isClass(closure.node) ? bodyOf(closure.node, closure.scope.source) : undefined;
   return body?.type === 'BlockStatement' && body.body[0]?.type === 'ThrowStatement';
 }
 

@@ -10,6 +10,7 @@ import type { Side } from '../job.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
 import { type Loader, packageScope, resolveAlias, resolveModule } from '../mount/resolution.ts';
+import { parseLazily } from '../symbolic/lazy-parse.ts';
 import type { Found, ModuleHost } from '../symbolic/modules.ts';
 import type { Source } from '../symbolic/scope.ts';
 import type { Workspace } from '../workspace.ts';
@@ -90,7 +91,11 @@ export class Sources {
     if (text === undefined || text.length > this.#largestFile) return { kind: 'opaque' };
     if (path.endsWith('.json')) return dataIn(text);
     this.#workspace.onLoad(path, text.length);
-    const program = remembered(this.#programs, text, () => parsed({ code: text, dialect: 'js', markup: [] }));
+    const program = remembered(
+      this.#programs,
+      text,
+      () => parseLazily(text) ?? parsed({ code: text, dialect: 'js', markup: [] }),
+    );
     const loader = isEsModule(mount, path) ? 'import' : program?.sourceType === 'module' ? 'bundler' : 'require';
     return asFound(
       program && { path, text, program, target, packageName: mount.packageAt(path)?.name, loader, interop: true },

@@ -11,65 +11,97 @@ const PROPERTY =
 /** How code ends that names an object of options, be it minified or transpiled. */
 const OPTIONS = /(?:(?:opt|conf|cfg|setting|param|arg|prop|default|spec|this|self|_ref)\w*|\b_?[a-z]{1,2}|\))\??$/i;
 
-/** The names in the code behind one target. A name that it never spells can't be one of its members or options. */
-export class Vocabulary {
-  readonly #words = new Set<string>();
-  readonly #properties = new Set<string>();
-  readonly #destructured = new Set<string>();
-  readonly #texts: string[];
+/** The names that one file has as properties. */
+interface Index {
+  properties: Set<string>;
+  destructured: Set<string>;
+}
 
-  constructor(texts: string[]) {
-    this.#texts = texts.map((text) => text.replace(COMMENT, ''));
-    for (const code of this.#texts) {
-      for (const word of code.match(WORD) ?? []) this.#words.add(word);
-      for (const [, read, defined, listed] of code.matchAll(PROPERTY)) {
-        if (listed === undefined) this.#properties.add(read ?? defined ?? '');
-        else for (const name of listed.match(WORD) ?? []) this.#destructured.add(name);
-      }
-    }
+/**
+ * The names in the code behind one target. A name that it never spells can't be one of its members or options. Most
+ * questions are settled by the first files, so the others are only read when one is not.
+ */
+export class Vocabulary {
+  readonly #unread: Iterator<string, void>;
+  readonly #texts: string[] = [];
+  readonly #codes = new Map<string, string>();
+  readonly #indexes = new Map<string, Index>();
+  readonly #answers = new Map<string, boolean>();
+
+  constructor(texts: Iterator<string, void>) {
+    this.#unread = texts;
   }
 
   get isEmpty(): boolean {
-    return this.#words.size === 0;
+    return !this.#some('any', '', (code) => /\w/.test(code));
   }
 
   spells(name: string): boolean {
-    return this.#words.has(name);
+    const word = new RegExp(`(?<![\\w$])${name.replace(/\W/g, '\\$&')}(?![\\w$])`);
+    return this.#some('word', name, (code) => word.test(code));
   }
 
   hasProperty(name: string): boolean {
-    return this.#properties.has(name) || this.#destructured.has(name);
+    return this.#some('property', name, (code) => {
+      const { properties, destructured } = this.#indexOf(code);
+      return properties.has(name) || destructured.has(name);
+    });
   }
 
   /** Whether it reads the property from something that can be an object of options. */
   readsOption(name: string): boolean {
-    const readsIn = (text: string): boolean =>
-      text
+    const readsIn = (code: string): boolean =>
+      code
         .split(`.${name}`)
         .slice(0, -1)
         .some((preceding) => OPTIONS.test(preceding.slice(-40)));
-    return this.#destructured.has(name) || this.#texts.some(readsIn);
+    return this.#some('option', name, (code) => readsIn(code) || this.#indexOf(code).destructured.has(name));
+  }
+
+  /** Whether the code of a file with this name in it, without its comments, passes the test. */
+  #some(question: string, name: string, test: (code: string) => boolean): boolean {
+    return remembered(this.#answers, `${question} ${name}`, () => {
+      for (let index = 0; ; index++) {
+        const text = this.#texts[index] ?? this.#unread.next().value;
+        if (text === undefined) return false;
+        this.#texts[index] = text;
+        if (text.includes(name) && test(remembered(this.#codes, text, () => text.replace(COMMENT, '')))) return true;
+      }
+    });
+  }
+
+  #indexOf(code: string): Index {
+    return remembered(this.#indexes, code, () => {
+      const index: Index = { properties: new Set(), destructured: new Set() };
+      for (const [, read, defined, listed] of code.matchAll(PROPERTY)) {
+        if (listed === undefined) index.properties.add(read ?? defined ?? '');
+        else for (const name of listed.match(WORD) ?? []) index.destructured.add(name);
+      }
+      return index;
+    });
   }
 }
 
-/** Gives each target's vocabulary: of the files that were followed, and of all that those import from their own packages. */
-export function vocabularies(mount: Mount, { modules, observer }: Machine): (target: string) => Vocabulary {
+export function vocabularies(mount: Mount, machine: Machine): (target: string) => Vocabulary {
   const known = new Map<string, Vocabulary>();
-  return (target) =>
-    remembered(known, target, () => {
-      const texts = new Map(
-        [...modules.sources].filter((one) => one.target === target).map(({ path, text }) => [path, text]),
-      );
-      const add = (importer: string, specifier: string, loader: Loader): void => {
-        const found = resolveModule(mount, importer, specifier, loader);
-        if (found.kind === 'file' && !texts.has(found.path)) texts.set(found.path, mount.read(found.path) ?? '');
-      };
-      // Where a subpath is gone, what it offered has usually moved to the main file.
-      for (const load of observer.loads.values())
-        if (load.target === target && !load.worked) add(load.source.path, target, load.loader);
-      for (const [path, text] of texts) {
-        for (const [, specifier = ''] of text.matchAll(OWN_SPECIFIER)) add(path, specifier, 'require');
-      }
-      return new Vocabulary([...texts.values()]);
-    });
+  return (target) => remembered(known, target, () => new Vocabulary(textsBehind(mount, machine, target)));
+}
+
+/** The files that were followed, and then all that those import from their own packages. */
+function* textsBehind(mount: Mount, { modules, observer }: Machine, target: string): Generator<string, void> {
+  const followed = [...modules.sources].filter((one) => one.target === target);
+  const texts = new Map(followed.map(({ path, text }) => [path, text]));
+  function* add(importer: string, specifier: string, loader: Loader): Generator<string, void> {
+    const found = resolveModule(mount, importer, specifier, loader);
+    if (found.kind !== 'file' || texts.has(found.path)) return;
+    const text = mount.read(found.path) ?? '';
+    texts.set(found.path, text);
+    yield text;
+  }
+  yield* texts.values();
+  // Where a subpath is gone, what it offered has usually moved to the main file.
+  for (const load of observer.loads.values())
+    if (load.target === target && !load.worked) yield* add(load.source.path, target, load.loader);
+  for (const [path, text] of texts)
+    for (const [, specifier = ''] of text.matchAll(OWN_SPECIFIER)) yield* add(path, specifier, 'require');
 }

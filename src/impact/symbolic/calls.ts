@@ -152,15 +152,15 @@ function setUpInstance(m: Machine, { node, scope: outer }: Closure, frame: Frame
 }
 
 function runBody(m: Machine, node: FunctionNode, scope: Scope, args: Value[], afterParameters?: () => unknown): Value {
-  const { usesArguments, parameters, variables } = outlineOf(node, scope.source);
+  const { usesArguments, parameters, body, variables } = outlineOf(node, scope.source);
   if (usesArguments) scope.declare('arguments', m.argumentsObject(args));
   parameters.forEach((parameter, index) => {
     if (parameter.type === 'RestElement') bind(m, parameter.argument, m.array(args.slice(index)), scope, true);
     else bind(m, parameter, args[index], scope, true);
   });
   afterParameters?.();
-  if (node.body.type !== 'BlockStatement') return m.evaluate(node.body, scope);
+  if (body.type !== 'BlockStatement') return m.evaluate(body, scope);
   for (const name of variables) scope.declare(name);
-  const ending = m.run(node.body.body, scope);
+  const ending = m.run(body.body, scope);
   return ending && joinAll(ending.goesOn ? [...ending.returns, undefined] : ending.returns);
 }

@@ -1,9 +1,11 @@
 import type { Function as FunctionNode, Node } from '@babel/types';
+import { bodyOf } from './lazy-parse.ts';
 import type { Source } from './scope.ts';
 
 /** What a call of a function has to set up. */
 interface Outline {
   parameters: FunctionNode['params'];
+  body: FunctionNode['body'];
   variables: string[];
   usesArguments: boolean;
 }
@@ -25,13 +27,15 @@ const NESTED = [
 const outlines = new WeakMap<Node, Outline>();
 const declared = new WeakMap<Node[], { name: string; node: Node }[]>();
 
-export function outlineOf(node: FunctionNode, { text }: Source): Outline {
+export function outlineOf(node: FunctionNode, source: Source): Outline {
   let outline = outlines.get(node);
   if (outline) return outline;
-  const code = node.type === 'ArrowFunctionExpression' ? '' : text.slice(node.start ?? 0, node.end ?? 0);
+  const code = node.type === 'ArrowFunctionExpression' ? '' : source.text.slice(node.start ?? 0, node.end ?? 0);
+  const body = bodyOf(node, source);
   outline = {
     parameters: node.params.filter((one) => one.type !== 'Identifier' || one.name !== 'this'),
-    variables: variablesIn(node.body),
+    body,
+    variables: variablesIn(body),
     usesArguments: /\barguments\b/.test(code),
   };
   outlines.set(node, outline);

@@ -114,7 +114,9 @@ export class WorkerProcess {
 
 function spawnWorker(memoryLimit: number): ChildProcess {
   const mebibytes = Math.ceil(memoryLimit / MEBIBYTE);
-  return spawn(process.execPath, [`--max-old-space-size=${mebibytes}`, workerFile('impact')], {
+  // Syntax trees outlive many collections, so the young generation starts at the size that it would grow to.
+  const flags = [`--max-old-space-size=${mebibytes}`, '--min-semi-space-size=16'];
+  return spawn(process.execPath, [...flags, workerFile('impact')], {
     // A worker opens no connection, so it need not load certificates. Its compiler collects harder near the limit.
     env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, GOMEMLIMIT: `${Math.ceil(mebibytes / 2)}MiB` },
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],

@@ -29,7 +29,7 @@ const DIALECTS: Record<Dialect, ParserPlugin[]> = {
 };
 
 /** Babel recovers from these by guessing. Its other complaints, such as a name declared twice, leave the tree exact. */
-const BROKEN_SYNTAX = /^(?:MissingSemicolon|UnexpectedToken|Unterminated)/;
+export const BROKEN_SYNTAX = /^(?:MissingSemicolon|UnexpectedToken|Unterminated)/;
 
 /** Throws where there is no tree at all. */
 export function parseScript({ code, dialect }: Script): { program: Program; error: Error | undefined } {
