@@ -71,14 +71,15 @@ export async function analyse(
 }
 
 function workspaceSkip(name: string, outcome: Outcome, reservation: number): Skip[] {
+  const label = name === '.' ? 'the project root' : name;
   if (outcome.kind === 'failed') {
     return [
-      { kind: 'workspace', name, reason: 'analysis-failed', message: `Can't analyse ${name}: ${outcome.message}.` },
+      { kind: 'workspace', name, reason: 'analysis-failed', message: `Can't analyse ${label}: ${outcome.message}.` },
     ];
   }
   if (outcome.kind !== 'memory') return [];
   const estimate = formatBytes(Math.max(outcome.estimate, reservation));
-  const message = `Analysing ${name} needs an estimated ${estimate} or more, and ${formatBytes(reservation)} of memory is available to it.`;
+  const message = `Analysing ${label} needs an estimated ${estimate} or more, and ${formatBytes(reservation)} of memory is available to it.`;
   return [{ kind: 'workspace', name, reason: 'memory', message }];
 }
 
