@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { dump } from 'js-yaml';
 import major from 'semver/functions/major.js';
 import { objectOf } from '../../host/json.ts';
+import { withExtraDependencies } from '../extra-dependencies.ts';
+import type { LockGraph } from '../lock-graph.ts';
 import type { SpecifierSite } from '../manager.ts';
 import { MarkedPins } from '../marked-pins.ts';
 import {
@@ -17,6 +19,7 @@ import { LOCKFILE, graphIn, parseLock } from './lock.ts';
 import { NO_VERSION_SWITCH, requirement } from './requirement.ts';
 import { configOf, otherLockFolder } from './settings.ts';
 import { stageSettings } from './staged-settings.ts';
+import { missingPeerVersions } from './stale-peers.ts';
 import { type Overrides, holdingOverrides, movingOverrides, withoutOverrides } from './temporary-overrides.ts';
 import { hasUserConfig } from './user-config.ts';
 import { WORKSPACE_FILE } from './workspace-file.ts';
@@ -33,9 +36,9 @@ export const pnpmResolver: Resolver = {
 };
 
 /**
- * The first run locks exact pins, and for a transitive move an override for each parent. It is repeated if it moved
- * anything else. Then the pins get their final text and the overrides go, in the lock as well: if the last run had
- * anything to resolve, it could undo the move.
+ * The first run locks exact pins, and for a transitive move an override for each parent. It is repeated if it left a
+ * new package with an old peer, or moved anything else. Then the pins get their final text and the overrides go, in the
+ * lock as well: if the last run had anything to resolve, it could undo the move.
  */
 async function resolve(stage: Stage, moves: Moves): Promise<void> {
   const original = stage.read(LOCKFILE);
@@ -56,14 +59,29 @@ async function resolve(stage: Stage, moves: Moves): Promise<void> {
   if (original === null) text = await withOwnVersionLocked(stage, call, text);
   if (moves.direct.length + moves.transitive.length === 0) return;
 
-  const graph = graphIn(parseLock({ path: LOCKFILE, text }), stage.root);
+  const graphNow = (): LockGraph | null => graphIn(parseLock({ path: LOCKFILE, text }), stage.root);
+  let graph = graphNow();
+  const peers = stage.graph && graph ? missingPeerVersions(stage.graph, graph, moves.transitive) : [];
+  const seeded = peers.length > 0 ? await lockWithExtras(stage, call, peers) : null;
+  if (seeded !== null) {
+    text = await lockWith(overrides, pinOf);
+    graph = graphNow();
+  }
+
   const holding = stage.graph && graph ? holdingOverrides(stage.graph, graph, moves, pins) : {};
   if (original !== null && Object.keys(holding).length > 0) {
-    stage.write(LOCKFILE, original);
+    stage.write(LOCKFILE, seeded ?? original);
     text = await lockWith(Object.assign(overrides, holding), pinOf);
   }
   stage.write(LOCKFILE, pins.relax(withoutOverrides(text, overrides), asScalar));
   await lockWith({}, ({ after }) => after);
+}
+
+/** Gets packages into the lock, from where the next run takes them. Null where pnpm finds no such versions. */
+async function lockWithExtras(stage: Stage, call: ManagerCall, specifiers: string[]): Promise<string | null> {
+  const path = [...stage.root.manifests.values()].find(({ text }) => text !== '')?.path ?? 'package.json';
+  const { status } = await withExtraDependencies(stage, path, specifiers, () => stage.attempt(call));
+  return status === 0 ? stage.read(LOCKFILE) : null;
 }
 
 /**

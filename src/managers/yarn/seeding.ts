@@ -1,6 +1,7 @@
 import satisfies from 'semver/functions/satisfies.js';
 import { groupBy, sortedUnique } from '../../host/collections.ts';
-import { type JsonObject, objectOf, parseJsonObject } from '../../host/json.ts';
+import type { JsonObject } from '../../host/json.ts';
+import { withExtraDependencies } from '../extra-dependencies.ts';
 import type { Moves, Stage } from '../resolver.ts';
 import { parseSpecifier, splitDescriptor } from '../specifier.ts';
 import { LOCKFILE } from './generation.ts';
@@ -46,7 +47,8 @@ export async function seedLock(
   const readLock = (): JsonObject => dialect.parse(stage.read(LOCKFILE) ?? '');
   const original = readLock();
   const unlocked = seeds.filter(({ packageName, version }) => !dialect.entryOf(original, packageName, version));
-  if (unlocked.length > 0) await withAliases(stage, unlocked, install);
+  const pins = sortedUnique(unlocked.map(({ packageName, version }) => `npm:${packageName}@${version}`));
+  if (pins.length > 0) await withExtraDependencies(stage, 'package.json', pins, install);
 
   const probed = unlocked.length > 0 ? readLock() : original;
   const lock = Object.keys(original).length > 0 ? { ...original } : { ...probed };
@@ -86,18 +88,4 @@ function followersOf(seeds: Seed[], newKeys: string[]): Seed[] {
 function allows(range: string, { name, packageName, version }: Seed): boolean {
   const specifier = parseSpecifier(name, range);
   return specifier.kind === 'registry' && specifier.packageName === packageName && satisfies(version, specifier.range);
-}
-
-/** An alias collides with no declaration, and no resolution applies to it. */
-async function withAliases(stage: Stage, seeds: Seed[], install: () => Promise<unknown>): Promise<void> {
-  const file = { path: 'package.json', text: stage.read('package.json') ?? '' };
-  const manifest = parseJsonObject(file);
-  const pins = sortedUnique(seeds.map(({ packageName, version }) => `npm:${packageName}@${version}`));
-  const aliases = Object.fromEntries(pins.map((pin, index) => [`apm-target-${index}`, pin]));
-  stage.write(
-    file.path,
-    JSON.stringify({ ...manifest, dependencies: { ...objectOf(manifest.dependencies), ...aliases } }),
-  );
-  await install();
-  stage.write(file.path, file.text);
 }

@@ -235,3 +235,19 @@ test.each([
   const { root, lock } = await inventoryOf({ 'package.json': {}, [WORKSPACE]: '', ...files });
   expect(pnpmResolver.requirement(root, lock)).toMatchObject({ accepts, preferred });
 });
+
+test('pnpm 10 gives a new package the undeclared peer that it asks for, by the smallest step', async () => {
+  const wants = (range) => ({ '2.0.0': { peerDependencies: range } });
+  const old = {
+    runner: { '1.0.0': { dependencies: { bundler: '^1.0.0' }, peerDependencies: { view: '^1.0.0' } } },
+    crate: { '1.0.0': { dependencies: { bundler: '^1.0.0' } } },
+    bundler: { '1.0.0': {} },
+    view: { '1.0.0': {} },
+  };
+  const newer = { runner: wants({ bundler: '^2.0.0 || ^1.1.0', view: '>=2' }), bundler: several, view: several };
+  const manifest = { dependencies: { crate: '^1.0.0', runner: '^1.0.0' } };
+  const { files } = await lockedAgainst('pnpm10', old, { 'package.json': manifest }, newer);
+  const plan = await planWith('pnpm10', makeProject(files), ['runner@2.0.0']);
+  expect(changesIn(plan)).toEqual(['bundler 1.0.0 > 1.0.0,1.2.0', 'runner 1.0.0 > 2.0.0', 'view 1.0.0 > 2.1.0']);
+  expect(lockIn(plan)).not.toContain('apm');
+});
