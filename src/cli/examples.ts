@@ -34,12 +34,15 @@ const EXAMPLES: Record<string, [string, string][]> = {
   why: [['apm why debug', 'each chain that brings it in']],
   compare: [['apm compare before.json after.json', 'two snapshots']],
   preview: [['apm preview --add dayjs --remove moment', 'what the swap would cost']],
+  query: [[`echo '{"op":"capture"}' | apm query`, 'the report of `apm inspect`']],
+  mcp: [['apm mcp --cwd /path/to/project', "the command for a client's settings"]],
+  qualify: [['apm qualify --selector-url URL --selector-model NAME', 'test a model']],
   config: [['apm config concurrency 16', 'set one']],
   cache: [['apm cache clear', 'empty it']],
   completion: [
     ['source <(apm completion bash)', 'in ~/.bashrc'],
     ['source <(apm completion zsh)', 'in ~/.zshrc'],
-    ['apm completion fish | source', 'in config.fish'],
+    ['apm completion fish > ~/.config/fish/completions/apm.fish', 'once'],
   ],
 };
 

@@ -1,5 +1,4 @@
 import { Command, CommanderError } from 'commander';
-import { ApmError } from '../host/errors.ts';
 import { ownVersion } from '../host/own-version.ts';
 import { defineApply } from './commands/apply.ts';
 import { defineCache } from './commands/cache.ts';
@@ -19,6 +18,7 @@ import { reportInterruption } from './interruption.ts';
 import { withCommonFlags } from './options.ts';
 import { printFailure } from './output.ts';
 import { exitOncePrinted, reportStrayFaults } from './stray-faults.ts';
+import { refusedCall } from './wrong-calls.ts';
 
 const COMMANDS = [
   defineList,
@@ -49,7 +49,7 @@ export async function runCommand(args: string[]): Promise<'done' | 'failed'> {
     .version(ownVersion())
     .helpCommand(true)
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: () => undefined })
+    .configureOutput({ writeErr: () => undefined })
     .hook('preAction', reportInterruption)
     .exitOverride();
   for (const define of COMMANDS) define(program);
@@ -60,12 +60,7 @@ export async function runCommand(args: string[]): Promise<'done' | 'failed'> {
     return 'done';
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 'done';
-    printFailure(error instanceof CommanderError ? wrongCall(error) : error, args.includes('--json'));
+    printFailure(error instanceof CommanderError ? refusedCall(program, error) : error, args.includes('--json'));
     return 'failed';
   }
-}
-
-function wrongCall({ code, message }: CommanderError): ApmError {
-  if (code === 'commander.help') return new ApmError('wrong-call', 'There is no such command.');
-  return new ApmError('wrong-call', message.replace(/^error: /, '').replace('\n', ' '), { hint: 'See `apm --help`.' });
 }

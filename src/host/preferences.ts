@@ -3,6 +3,7 @@ import { configDirectory } from './directories.ts';
 import { ApmError } from './errors.ts';
 import { exists } from './files.ts';
 import { type JsonObject, parseJsonObject } from './json.ts';
+import { didYouMean } from './suggestion.ts';
 
 export interface Preferences {
   /** Registry look-ups at once. */
@@ -61,8 +62,9 @@ export async function writePreference(name: string, value: unknown): Promise<voi
 
 export function preferenceKey(name: string): keyof Preferences {
   if (Object.hasOwn(DEFAULT_PREFERENCES, name)) return name as keyof Preferences;
+  const keys = Object.keys(DEFAULT_PREFERENCES);
   throw new ApmError('unknown-preference', `There is no preference named "${name}".`, {
-    hint: `The preferences are ${Object.keys(DEFAULT_PREFERENCES).join(', ')}.`,
+    hint: didYouMean(name, keys) ?? `The preferences are ${keys.join(', ')}.`,
   });
 }
 

@@ -1,14 +1,17 @@
-import { Argument, type Command } from 'commander';
+import { Argument, type Command, Option } from 'commander';
 import { action } from '../action.ts';
 
 export function defineCompletion(program: Command): void {
   program
     .command('completion')
-    .description('print the script that completes commands and flags in a shell')
+    .description('print the script that completes commands, flags and package names in a shell')
     .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
+    .addOption(new Option('--names <kind>', 'for the script itself').choices(['dependencies', 'workspaces']).hideHelp())
     .action(
-      action(async (_options, [shell = '']) => {
-        const script = (await import('../completion-scripts.ts')).completionScript(program, shell);
+      action<{ names?: 'dependencies' | 'workspaces' }>(async ({ names, ...options }, [shell = '']) => {
+        const script = names
+          ? (await (await import('../../library/names.ts')).namesToComplete(names, options)).join('\n')
+          : (await import('../completion-scripts.ts')).completionScript(program, shell);
         return { document: { schemaVersion: 1, shell, script }, text: () => script, exitStatus: 0 };
       }),
     );

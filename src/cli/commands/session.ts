@@ -2,10 +2,10 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { ApmError } from '../../host/errors.ts';
 import { shellWord } from '../../host/plain-text.ts';
-import { didYouMean } from '../../host/suggestion.ts';
 import type { Farewell } from '../../tui/farewell.ts';
 import type { CommonFlags } from '../options.ts';
 import { printText } from '../output.ts';
+import { unknownCommand } from '../wrong-calls.ts';
 import { listAction } from './list.ts';
 
 export function defineSession(program: Command): void {
@@ -21,12 +21,7 @@ export function defineSession(program: Command): void {
 async function session(this: Command): Promise<void> {
   const flags = this.opts<CommonFlags>();
   const [word] = this.args;
-  if (word !== undefined) {
-    const commands = this.commands.map((command) => command.name());
-    throw new ApmError('wrong-call', `There is no command "${word}".`, {
-      hint: didYouMean(word, commands) ?? 'See `apm --help`.',
-    });
-  }
+  if (word !== undefined) throw unknownCommand(this, word);
   if (flags.json || !hasTerminal()) return listAction.call(this);
   // The project is read while Ink loads.
   const firstList = (await import('../../library/list-in-thread.ts')).startList(flags);
