@@ -8,10 +8,14 @@ import { MetadataRegistry } from '../inspect/what-if/metadata-registry.ts';
 import { type Inventory, inventoryOf } from '../inventory/inventory.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import { plannedUpgrade } from '../plan-file/planned-upgrade.ts';
+import type { Baseline } from '../plan/baseline.ts';
 import { blocker } from '../plan/blockers.ts';
 import { estimate } from '../plan/estimate.ts';
 import type { Blocker } from '../plan/resolution.schema.ts';
+import type { Staging } from '../plan/staging/staging.ts';
 import { estimatedBaseline, lockedBaseline, rootBlockers } from '../plan/start.ts';
+import { type InstallRoot, projectPath } from '../project/install-root.ts';
+import type { Registry } from '../registry/registry.ts';
 import type { Context } from './context.ts';
 import { type SelectionOptions, openStaging, placeSelections } from './selections.ts';
 import { resolveUpgrade } from './upgrade.ts';
@@ -37,15 +41,13 @@ const NO_MOVES = { direct: [], transitive: [] };
 
 /** Removals and additions go through staging first, and the selections start from their result. */
 export async function resolveChange(context: Context, options: ChangeOptions): Promise<ChangedRoot> {
-  const { selections = [], add = [], remove = [], trustProject = false } = options;
+  const { selections = [], trustProject = false } = options;
+  const [add, remove] = [[...new Set(options.add)], [...new Set(options.remove)]];
   const { root, selections: placed } = placeSelections(context, [...add, ...remove, ...selections]);
   const [today, registry] = [await context.inventoryOf(root), await context.registryOf(root)];
   const staging = openStaging(context, registry, trustProject, true);
-  const blockers = rootBlockers(today);
-  const locked = blockers.length === 0 ? await lockedBaseline(today, registry, staging) : [];
-  const baseline = Array.isArray(locked) ? await estimatedBaseline(today, registry) : locked;
-  if (Array.isArray(locked)) blockers.push(...locked);
-  const before: RootGraph = { root, graph: baseline.graph, estimated: baseline !== locked, diagnostics: [] };
+  const { baseline, estimated: isEstimate, blockers } = await bestBaseline(today, registry, staging);
+  const before: RootGraph = { root, graph: baseline.graph, estimated: isEstimate, diagnostics: [] };
   const change: ChangedRoot = { before, after: before, blockers, warnings: [] };
   let inventory: Inventory = before.estimated ? today : baseline.inventory;
 
@@ -75,6 +77,28 @@ export async function resolveChange(context: Context, options: ChangeOptions): P
     blockers: uniqueBy([...blockers, ...upgrade.blockers], ({ message }) => message),
     warnings: upgrade.warnings,
   };
+}
+
+/** A root without a lock, as an install would make it now. */
+export async function graphOnceInstalled(context: Context, root: InstallRoot): Promise<RootGraph> {
+  const registry = await context.registryOf(root);
+  const staging = openStaging(context, registry, false, true);
+  const { baseline } = await bestBaseline(await context.inventoryOf(root), registry, staging);
+  const message = `${projectPath(root, 'package.json')} has no lock, so the versions are those that an install would choose now.`;
+  return { root, graph: baseline.graph, estimated: true, diagnostics: [{ code: 'no-lock', message }] };
+}
+
+/** By the lock or the manager, and where neither serves, from published manifests. */
+async function bestBaseline(
+  today: Inventory,
+  registry: Registry,
+  staging: Staging,
+): Promise<{ baseline: Baseline; estimated: boolean; blockers: Blocker[] }> {
+  const obstacles = rootBlockers(today);
+  const locked = obstacles.length === 0 ? await lockedBaseline(today, registry, staging) : obstacles;
+  return Array.isArray(locked)
+    ? { baseline: await estimatedBaseline(today, registry), estimated: true, blockers: locked }
+    : { baseline: locked, estimated: false, blockers: [] };
 }
 
 /** With nothing asked for, a preview is of the default plan. */

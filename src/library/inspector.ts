@@ -22,7 +22,7 @@ import { findProjectDirectory } from '../project/find-root.ts';
 import { noManifest } from '../project/project.ts';
 import { type Context, type ProjectOptions, openContext } from './context.ts';
 import type { PreviewOptions } from './preview.ts';
-import { download, graphToday, measured, surroundingsOf, withSizes } from './snapshots.ts';
+import { download, graphToday, measured, preparable, surroundingsOf, withSizes } from './snapshots.ts';
 
 interface CaptureTask extends Task {
   /** Gets the outline's report as soon as the locks are read. Its snapshot can be queried while the capture goes on. */
@@ -99,8 +99,9 @@ export class Inspector {
 
   /** Without `download` it only asks the registry for sizes. The snapshot that it starts from never changes. */
   async prepare(request: RequestOf<'prepare'> = {}, task: Task = {}): Promise<ResultOf<'prepare'>> {
-    const planning = this.#view(request.snapshotId).then(async (view) => {
+    const planning = this.#view(request.snapshotId).then(async (retained) => {
       const context = await this.#context(task);
+      const view = await preparable(context, retained);
       return { view, context, packages: await withSizes(context, view.installed(view.inScope)) };
     });
     if (!request.download) return { preparation: preparationOf((await planning).packages), report: null, failures: [] };

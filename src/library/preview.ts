@@ -1,3 +1,4 @@
+import { groupBy } from '../host/collections.ts';
 import { SnapshotView } from '../inspect/costs/view.ts';
 import { preparationOf } from '../inspect/queries/preparation.ts';
 import type { PreviewReport } from '../inspect/report.schema.ts';
@@ -11,9 +12,9 @@ import { withLinks } from '../inspect/trace/trace.ts';
 import { carriedOver } from '../inspect/what-if/carry-over.ts';
 import { compareViews } from '../inspect/what-if/compare.ts';
 import { withPlacements } from '../inspect/what-if/placement.ts';
+import { remarksOn } from '../inspect/what-if/remarks.ts';
 import { labelOf } from '../managers/lock-graph.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
-import { groupBy } from '../host/collections.ts';
 import { type ChangeOptions, plannedChange, resolveChange } from './changed-root.ts';
 import { openContext } from './context.ts';
 import { download, measured, surroundingsOf, withSizes } from './snapshots.ts';
@@ -59,16 +60,16 @@ export async function previewWithSnapshots(
   const store = new SnapshotStore(around.projectDirectory);
   for (const snapshot of [before, after]) await store.keep(snapshot);
 
-  const comparison = compareViews(new SnapshotView(before), new SnapshotView(after));
+  const views = [new SnapshotView(before), new SnapshotView(after)] as const;
   const missing = packagesAtIssue(before, after, placed);
   const isIncompatible = outcomes.some(({ status }) => status === 'incompatible');
   const report: PreviewReport = {
-    ...comparison,
+    ...compareViews(...views),
     status: isIncompatible ? 'incompatible' : missing.length > 0 ? 'needs-preparation' : 'ready',
     placements: outcomes,
     preparation: preparationOf(missing),
     blockers: change.blockers,
-    diagnostics: [...change.warnings, ...today.diagnostics, ...failures],
+    diagnostics: [...remarksOn(...views), ...change.warnings, ...today.diagnostics, ...failures],
   };
   return { report, snapshots: [before, after] };
 }

@@ -2,12 +2,14 @@ import pLimit from 'p-limit';
 import { remembered, sortedBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { withoutCredentials } from '../host/plain-text.ts';
+import { unresolvedIn } from '../inspect/costs/costs.ts';
+import { SnapshotView } from '../inspect/costs/view.ts';
 import { preparationOf } from '../inspect/queries/preparation.ts';
 import { type Surroundings, downloadOf, withContent } from '../inspect/snapshot/content.ts';
-import type { Draft } from '../inspect/snapshot/draft.ts';
+import { type Draft, sealed } from '../inspect/snapshot/draft.ts';
 import { withInstall } from '../inspect/snapshot/install.ts';
 import { installedGraph } from '../inspect/snapshot/installed-graph.ts';
-import type { RootGraph } from '../inspect/snapshot/outline.ts';
+import { type RootGraph, outline } from '../inspect/snapshot/outline.ts';
 import type { Package } from '../inspect/snapshot/snapshot.schema.ts';
 import { withProjectImports } from '../inspect/trace/project-imports.ts';
 import { downloadsInWords } from '../inspect/wording.ts';
@@ -34,10 +36,25 @@ function reworded(diagnostic: Diagnostic): Diagnostic {
   return { ...diagnostic, message };
 }
 
+/** What a preparation starts from: an outline is measured first, and a root that nothing resolves is resolved in staging. */
+export async function preparable(context: Context, view: SnapshotView): Promise<SnapshotView> {
+  const { snapshot } = view;
+  const unresolved = unresolvedIn(view).map(({ workspace }) => workspace);
+  const needsResolving = (root: InstallRoot): boolean =>
+    root.lockfile === null && root.workspaces.some(({ path }) => unresolved.includes(path));
+  if (!context.roots.some(needsResolving))
+    return view.isTraced ? view : new SnapshotView(sealed(await measured(context, snapshot)));
+  const { graphOnceInstalled } = await import('./changed-root.ts');
+  const roots = await Promise.all(
+    context.roots.map((root) => (needsResolving(root) ? graphOnceInstalled : graphToday)(context, root)),
+  );
+  return new SnapshotView(sealed(await measured(context, outline(roots, snapshot.scope, snapshot.context))));
+}
+
 /** The stages between the outline and following imports through packages. They read the project and apm's cache alone. */
-export async function measured(context: Context, outline: Draft): Promise<Draft> {
+export async function measured(context: Context, outlined: Draft): Promise<Draft> {
   const { project, task, preferences } = context;
-  const installed = await withInstall(outline, project.directory, task);
+  const installed = await withInstall(outlined, project.directory, task);
   const draft = await withContent(installed, surroundingsOf(context));
   return withProjectImports(draft, project, { ...task, sourceCache: preferences.sourceCache });
 }

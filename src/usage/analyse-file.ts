@@ -20,7 +20,8 @@ export function analyseFile({ path, text }: TextFile): ModuleReferences {
     }),
   );
   const computed = inSourceOrder(scripts.flatMap((script) => script.computed));
-  return { references, computed, failure: scripts.find(({ failure }) => failure !== null)?.failure ?? null };
+  const jsx = scripts.find((script) => script.jsx)?.jsx;
+  return { references, computed, jsx, failure: scripts.find(({ failure }) => failure !== null)?.failure ?? null };
 }
 
 function analyseScript(script: Script): ModuleReferences {

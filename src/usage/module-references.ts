@@ -15,12 +15,14 @@ export interface ExportUse extends Position {
 /** One import, re-export or `require`, located at its specifier. */
 export interface ModuleReference extends Position {
   specifier: string;
-  /** `dynamic`: by `import()`, or by a `require` inside a function. */
+  /** `dynamic`: by `import()`, or by a `require` inside a function that is not called at once. */
   loading: 'static' | 'dynamic' | 'types';
   syntax: 'import' | 'require';
   /** The exports that an import or re-export statement names, whether or not the file then uses them. */
   named: (Position & { symbol: string })[];
   uses: ExportUse[];
+  /** Each name that it imports is used, and only as a type. By default the compiler drops such an import. */
+  onlyAsTypes?: true;
 }
 
 /** What one file's syntax says about the modules that it loads. */
@@ -29,6 +31,8 @@ export interface ModuleReferences {
   references: ModuleReference[];
   /** Each `import()` or `require` whose specifier is only known at run time. */
   computed: Position[];
+  /** The first JSX element, for which a compiler imports a runtime. */
+  jsx?: Position;
   /** Why the file did not parse. The lists then hold what could still be read. */
   failure: string | null;
 }

@@ -3,10 +3,9 @@ import { RecordCache } from '../host/cache.ts';
 import { groupBy } from '../host/collections.ts';
 import { sha256Hex } from '../host/digest.ts';
 import type { TextFile } from '../host/files.ts';
-import { ownVersion } from '../host/own-version.ts';
 import type { Task } from '../host/task.ts';
 import type { Project } from '../project/project.ts';
-import { analyseFiles } from './analyse-files.ts';
+import { analyseFiles, analysisVersion } from './analyse-files.ts';
 import type { ModuleReferences } from './module-references.ts';
 
 /** One folder's files: each path with the digest of its text and what was found in it. */
@@ -20,7 +19,7 @@ export async function analyseWithCache(
   files: TextFile[],
   task: Task,
 ): Promise<Map<string, ModuleReferences>> {
-  const version = ownVersion();
+  const version = analysisVersion();
   const known = new Map<string, ModuleReferences>();
   const stale: { key: string; record: FolderRecord; changed: TextFile[] }[] = [];
   for (const [folder, members] of groupBy(files, ({ path }) => posix.dirname(path))) {

@@ -1,5 +1,5 @@
 import { cpSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { inspectReport } from '../../src/inspect/report.schema.ts';
 import { apm } from '../support/apm-in-process.ts';
@@ -135,6 +135,23 @@ describe('under npm', async () => {
     expect((await apm(unlocked, ['inspect', '--json'])).json.totals).toEqual(report.totals);
   });
 
+  test('with neither, nothing is ruled out, and preparing resolves it', async () => {
+    const { 'package.json': manifest, '.npmrc': npmrc } = contentsOf(shop);
+    const bare = makeProject({ ...SHOP, 'package.json': manifest, '.npmrc': npmrc });
+    expect(await apm(bare, ['why', 'log', '--json'])).toMatchObject({ status: 3 });
+    const { status, json } = await apm(bare, ['inspect', '--json', '--prepare'], { APM_CACHE_DIR: makeProject() });
+    expect([status, json.totals.bytes]).toEqual([0, { ...report.totals.bytes, quality: 'estimated' }]);
+    expect(byName(json, ({ lane }) => lane)).toEqual(LANES);
+  });
+
+  test('a tsconfig outside the project is not read', async () => {
+    const outside = makeProject({ 'base.json': { compilerOptions: { paths: { web: ['${configDir}/src/page.ts'] } } } });
+    const copy = copyOf(shop);
+    writeFiles(copy, { 'tsconfig.json': { extends: relative(copy, join(outside, 'base.json')) } });
+    const { json } = await apm(copy, ['inspect', '--json']);
+    expect([json.dependencies, json.diagnostics]).toMatchObject([report.dependencies, [{ code: 'unread-tsconfig' }]]);
+  });
+
   test.each([
     [
       'another version',
@@ -167,6 +184,7 @@ describe('under npm', async () => {
       ['.', 'web@1.0.0', 'tiny@1.0.0'],
     ]);
     expect((await apm(shop, ['why', 'tiny@2'])).stdout).toBe('tiny@2.0.0: 1 chain\n  . → tiny@2.0.0\n');
+    expect((await apm(shop, ['why', 'tiny@9'])).stderr).toContain('It has tiny@1.0.0, tiny@2.0.0.');
     expect(await apm(shop, ['why', 'tinny'])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('Did you mean tiny?'),

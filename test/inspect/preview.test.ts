@@ -93,7 +93,17 @@ describe('placements and wrong calls', async () => {
     expect(await outcome('--place', 'shapes=dynamic')).toEqual([1, 'incompatible', 'incompatible']);
   });
 
+  test('it says that a removal is still imported, and that an addition is for another platform', async () => {
+    const { json } = await preview('--remove', 'web', '--add', 'native', '--add', 'native');
+    expect(json.diagnostics).toMatchObject([
+      { code: 'still-imported', message: 'web is still imported in 1 file, such as main.js.' },
+      { code: 'other-platform' },
+    ]);
+  });
+
   test.each([
+    [['--add', 'x@npm:web@1'], 2, 'invalid-selection'],
+    [['--place', 'web=static', '--place', 'web=dynamic'], 2, 'wrong-call'],
     [['--add', 'web'], 2, 'already-declared'],
     [['--add', 'modern@9'], 2, 'unresolved-target'],
     [['--add', 'x@file:../x'], 2, 'invalid-selection'],

@@ -144,6 +144,16 @@ test('preparing says what it will download, and leaves the first snapshot as it 
   expect(await bare('read', { snapshotId: first.snapshotId })).toEqual(first);
 });
 
+test('an outline claims no lanes, and preparing it measures the install', async () => {
+  const outlined = await sessionIn(shop);
+  expect((await outlined('capture', { outline: true })).diagnostics).toMatchObject([{ code: 'outline' }]);
+  expect(await outlined('list', { lane: 'static' })).toMatchObject({ code: 'invalid-request' });
+  expect(await outlined('prepare', { download: true })).toMatchObject({
+    preparation: { downloads: [] },
+    report: { snapshotId },
+  });
+});
+
 test('JSON lines: each response is tied to its request, and a cancel stops one', async () => {
   const requests = [
     { id: 'slow', op: 'preview', add: ['inner'] },

@@ -150,6 +150,18 @@ test('every reference has its kind of loading and its position, and computed one
   ]);
 });
 
+test.each([
+  ["(function () { require('a'); })();", 'static'],
+  ["(function () { require('a'); }).call(this);", 'static'],
+  ["!function (make) { make(require('a')); }(function () {});", 'static'],
+  ["(function () { return () => require('a'); })();", 'dynamic'],
+  ["run(function () { require('a'); });", 'dynamic'],
+  ["(function () { require('a'); }).bind(this);", 'dynamic'],
+  ["(async () => { await ready; require('a'); })();", 'dynamic'],
+])('%s is %s', (text, loading) => {
+  expect(analyseFile({ path: 'a.js', text }).references[0].loading).toBe(loading);
+});
+
 test.each(['a.ts', 'a.vue', 'a.astro'])(
   'a byte-order mark, line endings and the case of the name change nothing in %s',
   (path) => {

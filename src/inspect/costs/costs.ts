@@ -7,7 +7,7 @@ import type { Link, Package } from '../snapshot/snapshot.schema.ts';
 import { type Reach, loadsHere } from './import-reach.ts';
 import { UNAVAILABLE, estimatedIf, exact, sumOf } from './measures.ts';
 import type { Scale } from './scale.ts';
-import type { SnapshotView } from './view.ts';
+import type { Dependency, SnapshotView } from './view.ts';
 
 const NO_SIZES = { direct: UNAVAILABLE, inclusive: UNAVAILABLE, shared: UNAVAILABLE, marginal: UNAVAILABLE };
 export const NO_COSTS: Costs = { ...NO_SIZES, unique: UNAVAILABLE, repeated: UNAVAILABLE, reached: UNAVAILABLE };
@@ -39,6 +39,11 @@ export function hasUnresolved(view: SnapshotView, ids: string[]): boolean {
     const dependency = view.dependencies.get(id);
     return dependency?.to === null && dependency.kind !== 'optional';
   });
+}
+
+/** The dependencies in scope that are neither locked nor installed. */
+export function unresolvedIn(view: SnapshotView): Dependency[] {
+  return [...view.dependencies.values()].filter(({ id }) => view.inScope.has(id) && hasUnresolved(view, [id]));
 }
 
 function sizeOfCopies({ snapshot }: SnapshotView, scale: Scale, copies: Package[]): Measure {

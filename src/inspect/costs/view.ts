@@ -1,4 +1,5 @@
 import { groupBy, remembered } from '../../host/collections.ts';
+import { ApmError } from '../../host/errors.ts';
 import type { Lane } from '../report.schema.ts';
 import { packagesById } from '../snapshot/draft.ts';
 import { dependencyId, ownerId, pathIn, workspaceId } from '../snapshot/element-ids.ts';
@@ -63,6 +64,13 @@ export class SnapshotView {
     this.#required = new Set(required(dependencies));
     for (const id of this.#required)
       for (const to of required(this.packages.get(id)?.edges ?? [])) this.#required.add(to);
+  }
+
+  refuseIfOutline(use: string): void {
+    if (this.isTraced) return;
+    throw new ApmError('invalid-request', `An outline has no sizes or lanes to ${use}.`, {
+      hint: 'Capture without `outline`.',
+    });
   }
 
   dependenciesOf({ path, dependencies }: SnapshotWorkspace): Dependency[] {

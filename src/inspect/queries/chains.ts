@@ -1,9 +1,10 @@
-import { groupBy, remembered, sortedBy, uniqueBy } from '../../host/collections.ts';
+import satisfies from 'semver/functions/satisfies.js';
+import { groupBy, remembered, sortedBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { ApmError } from '../../host/errors.ts';
 import { didYouMean } from '../../host/suggestion.ts';
 import { isPeer, labelOf } from '../../managers/lock-graph.ts';
 import { splitDescriptor } from '../../managers/specifier.ts';
-import satisfies from 'semver/functions/satisfies.js';
+import { unresolvedIn } from '../costs/costs.ts';
 import type { SnapshotView } from '../costs/view.ts';
 import type { WhyReport } from '../report.schema.ts';
 import type { Package } from '../snapshot/snapshot.schema.ts';
@@ -24,21 +25,29 @@ export function whyReport(view: SnapshotView, written: string, limit: number = D
   const { packages } = view.snapshot;
   const edges = [...view.dependencies.values(), ...packages.flatMap((instance) => instance.edges)];
   const aliased = new Set(edges.filter((edge) => edge.name === name).map(({ to }) => to));
-  const targets = packages.filter(
-    (instance) =>
-      (instance.name === name || aliased.has(instance.id)) && (rest === null || satisfies(instance.version, rest)),
-  );
+  const named = packages.filter((instance) => instance.name === name || aliased.has(instance.id));
+  const targets = named.filter(({ version }) => rest === null || satisfies(version, rest));
   const found = chainsTo(view, targets, limit);
   if (found.chains.length > 0) return { schemaVersion: 1, name: written, ...found };
-  if (rest === null && [...view.dependencies.values()].some((each) => each.name === name && each.to === null)) {
-    throw new ApmError('unresolved-package', `${name} is declared, and neither locked nor installed.`, {
-      hint: 'Install the project, then try again.',
+  throw noChain(view, written, name, named);
+}
+
+function noChain(view: SnapshotView, written: string, name: string, named: Package[]): ApmError {
+  const unresolved = unresolvedIn(view);
+  const unknown = unresolved.find((each) => each.name === name) ?? unresolved[0];
+  const names = [...view.dependencies.values(), ...view.snapshot.packages].map((each) => each.name);
+  const nearest = names.includes(name) ? undefined : didYouMean(name, names);
+  if (unknown) {
+    const cause = `${unknown.name} is declared, and neither locked nor installed`;
+    const message = unknown.name === name ? `${cause}.` : `No chain to ${written} is known: ${cause}.`;
+    return new ApmError('unresolved-package', message, {
+      hint: nearest ?? 'Install the project, then try again.',
       exitStatus: 3,
     });
   }
-  const others = packages.map((instance) => instance.name).filter((other) => other !== name);
-  throw new ApmError('unknown-package', `Nothing in ${view.snapshot.scope ?? 'this project'} depends on ${written}.`, {
-    hint: didYouMean(name, others),
+  const versions = sortedUnique(named.filter(({ id }) => view.inScope.has(id)).map(labelOf));
+  return new ApmError('unknown-package', `Nothing in ${view.snapshot.scope ?? 'this project'} depends on ${written}.`, {
+    hint: versions.length > 0 ? `It has ${versions.join(', ')}.` : nearest,
   });
 }
 

@@ -1,5 +1,5 @@
 import { labelOf } from '../../managers/lock-graph.ts';
-import { copiesOf, hasUnresolved, reachedParts } from '../costs/costs.ts';
+import { copiesOf, reachedParts, unresolvedIn } from '../costs/costs.ts';
 import { UNAVAILABLE, estimatedIf } from '../costs/measures.ts';
 import { byteScale } from '../costs/scale.ts';
 import type { SnapshotView } from '../costs/view.ts';
@@ -24,16 +24,13 @@ export interface Copy extends Part {
 export function copiesIn(view: SnapshotView): Copy[] {
   const scale = byteScale(view);
   const installed = copiesOf(view.installed(view.inScope)).filter((instance) => !isLinked(instance));
-  const unresolved = [...view.dependencies.values()].filter(
-    ({ id }) => view.inScope.has(id) && hasUnresolved(view, [id]),
-  );
   return [
     ...installed.map((instance): Copy => {
       const { root, name, version, content } = instance;
       const size = estimatedIf(view.snapshot.estimatedRoots.includes(root), scale.ofPackage(instance));
       return { key: labelOf(instance), name, version, content, lane: view.laneOfPackage(instance), size };
     }),
-    ...unresolved.map((dependency): Copy => {
+    ...unresolvedIn(view).map((dependency): Copy => {
       const { id, name } = dependency;
       return {
         key: id,

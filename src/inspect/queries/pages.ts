@@ -32,6 +32,7 @@ export async function treePage(
 
 export function listPage(view: SnapshotView, request: RequestOf<'list'>, task: Task): Promise<ResultOf<'list'>> {
   const { kind = 'package', lane = null, name = '', sort = 'name' } = request;
+  if (lane !== null) view.refuseIfOutline('filter by');
   const matching = subjectsOfKind(view, kind).filter(
     (subject) =>
       labelOfSubject(subject).toLowerCase().includes(name.toLowerCase()) &&

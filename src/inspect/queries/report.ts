@@ -4,7 +4,7 @@ import { counted } from '../../host/plain-text.ts';
 import type { Task } from '../../host/task.ts';
 import { labelOf } from '../../managers/lock-graph.ts';
 import { forEachInSlices } from '../../usage/time-slices.ts';
-import { costsOf, payloadCosts, sizeOf } from '../costs/costs.ts';
+import { costsOf, payloadCosts, sizeOf, unresolvedIn } from '../costs/costs.ts';
 import { LANES } from '../costs/import-reach.ts';
 import { UNAVAILABLE, estimatedIf, sumOf } from '../costs/measures.ts';
 import { byteScale } from '../costs/scale.ts';
@@ -21,6 +21,11 @@ const GAP_WORDS: Record<Gap['cause'], string> = {
   unparsed: 'Source is too large or does not parse',
   unresolved: 'An import leads to no file in this context',
   'no-content': 'An imported package has no content here, and is taken to load all its dependencies,',
+};
+
+const OUTLINE: Diagnostic = {
+  code: 'outline',
+  message: 'Only the locks have been read, so no size or lane is known yet.',
 };
 
 export async function reportOf(view: SnapshotView, task: Task): Promise<InspectReport> {
@@ -72,8 +77,19 @@ export async function reportOf(view: SnapshotView, task: Task): Promise<InspectR
     otherContexts: otherContexts(view),
     preparation: preparationOf(view.installed(view.inScope)),
     stages,
-    diagnostics: [...diagnostics, ...gapDiagnostics(view)],
+    diagnostics: [
+      ...diagnostics,
+      ...unresolvedDiagnostics(view),
+      ...(view.isTraced ? gapDiagnostics(view) : [OUTLINE]),
+    ],
   };
+}
+
+function unresolvedDiagnostics(view: SnapshotView): Diagnostic[] {
+  const unresolved = unresolvedIn(view);
+  if (!unresolved[0]) return [];
+  const message = `Nothing is locked or installed for ${counted(unresolved.length, 'dependency', 'dependencies')}, such as ${unresolved[0].name}. Install the project, or where it has no lock, prepare it.`;
+  return [{ code: 'unresolved-dependencies', message }];
 }
 
 function gapDiagnostics(view: SnapshotView): Diagnostic[] {

@@ -1,9 +1,8 @@
 import { RecordCache } from '../../host/cache.ts';
 import type { TextFile } from '../../host/files.ts';
 import { LIMITS } from '../../host/limits.ts';
-import { ownVersion } from '../../host/own-version.ts';
 import type { Task } from '../../host/task.ts';
-import { analyseFiles } from '../../usage/analyse-files.ts';
+import { analyseFiles, analysisVersion } from '../../usage/analyse-files.ts';
 import { forEachInSlices } from '../../usage/time-slices.ts';
 import type { Gap } from '../snapshot/snapshot.schema.ts';
 import { type ImportLine, importLinesOf } from './import-lines.ts';
@@ -28,7 +27,7 @@ const UNPARSED: FileImports = { lines: [], gap: 'unparsed' };
 
 /** The imports in packages' files. What was parsed is kept by the digest of the package's content. */
 export class PackageImports {
-  readonly #version = ownVersion();
+  readonly #version = analysisVersion();
   readonly #known = new Map<string, Map<string, FileImports>>();
   readonly #changed = new Set<string>();
 

@@ -1,9 +1,11 @@
 import { isBuiltin } from 'node:module';
-import { sortedBy } from '../../host/collections.ts';
+import { posix } from 'node:path';
+import { sortedBy, sortedUnique } from '../../host/collections.ts';
 import type { TextFile } from '../../host/files.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { Task } from '../../host/task.ts';
 import { ModuleResolver } from '../../impact/map/graph/module-resolver.ts';
+import { Tsconfigs } from '../../impact/map/graph/tsconfigs.ts';
 import { type Project, ownerFinder } from '../../project/project.ts';
 import { analyseFiles } from '../../usage/analyse-files.ts';
 import { isSourceFile } from '../../usage/analyzers.ts';
@@ -14,6 +16,7 @@ import { forEachInSlices } from '../../usage/time-slices.ts';
 import { type Draft, withStage } from '../snapshot/draft.ts';
 import { workspaceId } from '../snapshot/element-ids.ts';
 import type { Gap, ProjectImport } from '../snapshot/snapshot.schema.ts';
+import { compiledImports } from './compiled-imports.ts';
 import { importLinesOf } from './import-lines.ts';
 import { type FileLoads, deferredFiles } from './deferred-files.ts';
 
@@ -30,22 +33,26 @@ export async function withProjectImports(
   const problems = await readSources(project.directory, paths, task, (file) => sources.push(file));
   const analysed = await (task.sourceCache ? analyseWithCache(project, sources, task) : analyseFiles(sources, task));
 
-  const resolver = new ModuleResolver(project);
+  const tsconfigs = new Tsconfigs(project, { staysInside: true });
+  const resolver = new ModuleResolver(project, tsconfigs);
   const loads: FileLoads = new Map();
   const imports: ProjectImport[] = [];
   const gaps: Gap[] = [];
   await forEachInSlices(sources, task, (file) => {
-    const { references = [], computed = [], failure = null } = analysed.get(file.path) ?? {};
+    const found = analysed.get(file.path);
+    if (!found) return;
+    const { computed, failure } = found;
     const workspace = ownerOf(file.path)?.path ?? '.';
+    const isDeclared = (name: string): boolean => declared.get(workspace)?.some((edge) => edge.name === name) ?? false;
+    const references = compiledImports(file.path, found, tsconfigs.nearest(posix.dirname(file.path)), isDeclared);
     if (failure !== null)
       problems.push({ code: 'parse-error', message: `Can't parse ${file.path}: ${failure}.`, file: file.path });
     if (computed.length > 0) gaps.push({ at: workspaceId(workspace), cause: 'computed' });
     const own = importLinesOf(file, references).flatMap((line) => {
       const files = resolver.resolve(file.path, line.specifier);
       const name = packageNameOf(line.specifier);
-      const isDeclared = declared.get(workspace)?.some((edge) => edge.name === name) ?? false;
       const isOwnFile = files.length > 0 && !resolver.workspaceNamedBy(file.path, line.specifier);
-      if (name !== null && !isOwnFile && (isDeclared || !isBuiltin(line.specifier)))
+      if (name !== null && !isOwnFile && (isDeclared(name) || !isBuiltin(line.specifier)))
         imports.push({ workspace, ...line });
       return line.loading === 'types' ? [] : files.map((to) => ({ to, isStatic: line.loading === 'static' }));
     });
@@ -61,7 +68,11 @@ export async function withProjectImports(
     ...draft,
     imports: imports.map((each) => (isDeferred(each) ? { ...each, loading: 'dynamic' } : each)),
     gaps,
-    diagnostics: [...draft.diagnostics, ...unread.map(({ code, message }) => ({ code, message }))],
+    diagnostics: [
+      ...draft.diagnostics,
+      ...unread.map(({ code, message }) => ({ code, message })),
+      ...sortedUnique(tsconfigs.failures).map((message) => ({ code: 'unread-tsconfig', message })),
+    ],
   };
   return withStage(
     next,

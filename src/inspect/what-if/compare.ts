@@ -1,7 +1,6 @@
 import { groupBy, sortedUnique } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { digestOfValue } from '../../host/digest.ts';
-import { ApmError } from '../../host/errors.ts';
 import { LANES } from '../costs/import-reach.ts';
 import { estimatedIf, negated, sumOf } from '../costs/measures.ts';
 import type { SnapshotView } from '../costs/view.ts';
@@ -13,10 +12,7 @@ type Sides<T> = [before: T[], after: T[]];
 
 /** Packages are matched by name, and their copies by version and content, since places in a lock do not last. */
 export function compareViews(before: SnapshotView, after: SnapshotView): Comparison {
-  if (!before.isTraced || !after.isTraced)
-    throw new ApmError('invalid-request', 'An outline has no sizes or lanes to compare.', {
-      hint: 'Capture without `outline`.',
-    });
+  for (const view of [before, after]) view.refuseIfOutline('compare');
   const copies = withContentInKeys([copiesIn(before), copiesIn(after)]);
   const reached: Sides<Part> = [reachedIn(before), reachedIn(after)];
   const [wasSupposed, isSupposed] = [hasSupposedLanes(before), hasSupposedLanes(after)];

@@ -1,4 +1,5 @@
 import { ApmError } from '../../host/errors.ts';
+import { didYouMean } from '../../host/suggestion.ts';
 import { labelOf } from '../../managers/lock-graph.ts';
 import { packageNameOf } from '../../usage/module-references.ts';
 import type { Placement, PreviewReport } from '../report.schema.ts';
@@ -18,12 +19,19 @@ export function withPlacements(
   let { imports } = draft;
   const outcomes = placements.map((placement): Outcome => {
     const { name } = placement;
+    if (placements.some((other) => other.name === name && other.lane !== placement.lane))
+      throw new ApmError('wrong-call', `${name} can't be placed in two lanes.`);
     const declaring = draft.workspaces.filter(
       ({ path, dependencies }) => path === (draft.scope ?? path) && dependencies.some((edge) => edge.name === name),
     );
     if (declaring.length === 0) {
+      const declared = draft.workspaces.flatMap(({ dependencies }) => dependencies.map((edge) => edge.name));
       throw new ApmError('unknown-package', `${name} can't be placed, since no workspace would declare it.`, {
-        hint: 'Add it in the same preview.',
+        hint:
+          didYouMean(
+            name,
+            declared.filter((other) => other !== name),
+          ) ?? 'Add it in the same preview.',
       });
     }
     const isMoved = (each: ProjectImport): boolean =>

@@ -22,7 +22,8 @@ export function parseSelection(text: string): Selection {
   const colon = text.lastIndexOf(':');
   const { name, rest } = splitDescriptor(text.slice(colon + 1));
   const wish = wishOf(rest);
-  if (colon === 0 || !isPackageName(name) || wish === null) {
+  const hasProtocol = /^(?:@[^/]+\/)?[^/@]+@[\w+]+:/.test(text);
+  if (colon === 0 || hasProtocol || !isPackageName(name) || wish === null) {
     throw new ApmError('invalid-selection', `"${text}" is not a selection.`, {
       hint: 'Write name, name@1.2.3, name@latest, name@^2.0.0 or apps/web:name@1.2.3.',
     });

@@ -4,7 +4,8 @@ import type { MarkupName } from '../markup.ts';
 import type { ModuleReference, ModuleReferences } from '../module-references.ts';
 import { isRequireCall } from './require-calls.ts';
 import { Scopes } from './scopes.ts';
-import { type Path, closest, constantText, isFunction, keyName, positionOf, walk } from './tree.ts';
+import { type Path, closest, constantText, isCalledAtOnce, isFunction, keyName, positionOf, walk } from './tree.ts';
+import { isTypeOnly, isUsedOnlyAsTypes } from './type-imports.ts';
 import { UseTracer } from './use-tracer.ts';
 
 type Specifier = (ImportDeclaration | ExportNamedDeclaration)['specifiers'][number];
@@ -13,6 +14,7 @@ type Specifier = (ImportDeclaration | ExportNamedDeclaration)['specifiers'][numb
 interface Load extends Pick<ModuleReference, 'loading' | 'syntax'> {
   source: Node;
   specifiers?: Specifier[];
+  onlyAsTypes?: boolean;
   trace(tracer: UseTracer): void;
 }
 
@@ -29,14 +31,22 @@ const MAY_LOAD = new Set([
 export function referencesInScript(program: Program, markup: MarkupName[]): Omit<ModuleReferences, 'failure'> {
   const scopes = new Scopes();
   const candidates: Path[] = [];
+  let firstJsx: Node | undefined;
   walk(program, (path) => {
     scopes.add(path);
+    const { type, start } = path.node;
+    if ((type === 'JSXElement' || type === 'JSXFragment') && (start ?? 0) < (firstJsx?.start ?? Infinity))
+      firstJsx = path.node;
     if (MAY_LOAD.has(path.node.type)) candidates.push(path);
   });
 
   const markupByName = groupBy(markup, ({ name }) => name);
-  const found: Omit<ModuleReferences, 'failure'> = { references: [], computed: [] };
-  for (const { source, loading, syntax, specifiers = [], trace } of candidates.flatMap(
+  const found: Omit<ModuleReferences, 'failure'> = {
+    references: [],
+    computed: [],
+    jsx: firstJsx && positionOf(firstJsx),
+  };
+  for (const { source, loading, syntax, specifiers = [], onlyAsTypes, trace } of candidates.flatMap(
     (path) => loadAt(path, scopes) ?? [],
   )) {
     const specifier = constantText(source);
@@ -49,7 +59,15 @@ export function referencesInScript(program: Program, markup: MarkupName[]): Omit
     const named = specifiers.flatMap((entry) =>
       exportNamedBy(entry).map((symbol) => ({ symbol, ...positionOf(entry) })),
     );
-    found.references.push({ specifier, loading, syntax, ...positionOf(source), named, uses: tracer.uses });
+    found.references.push({
+      specifier,
+      loading,
+      syntax,
+      ...positionOf(source),
+      named,
+      uses: tracer.uses,
+      ...(onlyAsTypes && { onlyAsTypes }),
+    });
   }
   return found;
 }
@@ -58,10 +76,12 @@ function loadAt(path: Path, scopes: Scopes): Load | null {
   const { node } = path;
   const at = positionOf(node);
   switch (node.type) {
-    case 'ImportDeclaration':
-      return statement(node, node.source, node.specifiers, (tracer) => {
+    case 'ImportDeclaration': {
+      const load = statement(node, node.source, node.specifiers, (tracer) => {
         for (const entry of node.specifiers) tracer.fromName(entry.local, path, exportNamedBy(entry));
       });
+      return { ...load, onlyAsTypes: load.loading === 'static' && isUsedOnlyAsTypes(node, path, scopes) };
+    }
     case 'ExportNamedDeclaration':
       if (!node.source) return null;
       return statement(node, node.source, node.specifiers, (tracer) => {
@@ -87,7 +107,7 @@ function loadAt(path: Path, scopes: Scopes): Load | null {
     case 'CallExpression': {
       const [source] = node.arguments;
       if (!source || !isRequireCall(node, path, scopes)) return null;
-      const loading = closest(path, (outer) => isFunction(outer.node)) ? 'dynamic' : 'static';
+      const loading = closest(path, (outer) => isFunction(outer.node) && !isCalledAtOnce(outer)) ? 'dynamic' : 'static';
       return { source, loading, syntax: 'require', trace: (tracer) => tracer.fromLoad(path) };
     }
     default:
@@ -106,11 +126,6 @@ function traceImport(tracer: UseTracer, path: Path): void {
   const named = tracer.uses.splice(0).filter(({ symbol }) => symbol !== '*');
   tracer.record({ names: [], at: positionOf(path.node) });
   for (const use of named) tracer.uses.push(use);
-}
-
-function isTypeOnly(node: Node | undefined): boolean {
-  const kind = node && ('importKind' in node ? node.importKind : 'exportKind' in node ? node.exportKind : null);
-  return kind === 'type' || kind === 'typeof';
 }
 
 /** The one export that a specifier names, or none for a namespace. */

@@ -68,3 +68,11 @@ const FUNCTIONS = new Set([
 export function isFunction(node: Node): boolean {
   return FUNCTIONS.has(node.type);
 }
+
+/** `(function () {})()`, also through `call` or `apply`, as bundles wrap their code. */
+export function isCalledAtOnce(path: Path): boolean {
+  const { node, parent, key } = path;
+  if (('async' in node && node.async) || ('generator' in node && node.generator)) return false;
+  const isThroughMethod = key === 'object' && parent && /^(?:call|apply)$/.test(calleeName(parent.node) ?? '');
+  return (isThroughMethod ? parent.key : key) === 'callee';
+}

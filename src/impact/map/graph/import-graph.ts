@@ -10,6 +10,7 @@ import { forEachInSlices } from '../../../usage/time-slices.ts';
 import { offeredFileFilter } from './offered-files.ts';
 import { ModuleResolver } from './module-resolver.ts';
 import { type Edges, addEdge, reach } from './reach.ts';
+import { Tsconfigs } from './tsconfigs.ts';
 
 /** The part of the project's import graph that leads to some files. */
 export interface ImportGraph {
@@ -28,7 +29,8 @@ type Resolve = (importer: string, specifier: string) => string[] | null;
 
 /** Only the files that may lead to `targets` are parsed. */
 export async function importGraphTo(project: Project, targets: string[], task: Task): Promise<ImportGraph> {
-  const resolver = new ModuleResolver(project);
+  const tsconfigs = new Tsconfigs(project);
+  const resolver = new ModuleResolver(project, tsconfigs);
   const resolve = resolveTowards(project, targets, resolver);
   const { sources, gaps } = await possibleDependents(project, targets, resolve, task);
   const importers: Edges = new Map();
@@ -46,7 +48,7 @@ export async function importGraphTo(project: Project, targets: string[], task: T
     }
   });
   const entries = new Set(sources.filter(offeredFileFilter(project, resolver)).map(({ path }) => path));
-  return { importers, loads, entries, gaps: sortedUnique([...gaps, ...resolver.aliases.failures]) };
+  return { importers, loads, entries, gaps: sortedUnique([...gaps, ...tsconfigs.failures]) };
 }
 
 function resolveTowards(project: Project, targets: string[], resolver: ModuleResolver): Resolve {

@@ -5,7 +5,8 @@ import { type Project, allWorkspaces, ownerFinder } from '../../../project/proje
 import { isSourceFile } from '../../../usage/analyzers.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { entriesFor, sourceCandidates } from './entry-points.ts';
-import { PathAliases } from './path-aliases.ts';
+import { aliasedPaths } from './path-aliases.ts';
+import type { Tsconfigs } from './tsconfigs.ts';
 
 /** What an import may leave off, or write as `.js` for a TypeScript file. */
 const SCRIPT_EXTENSION = /(?:\.d)?\.[cm]?[jt]sx?$/;
@@ -15,7 +16,7 @@ const ALIAS = /^(?:[$~#][^/]*|@)\/(.+)/;
 
 /** Finds the project's own files behind a specifier: relative paths, tsconfig paths, `#` imports and workspace packages. */
 export class ModuleResolver {
-  readonly aliases: PathAliases;
+  readonly #tsconfigs: Tsconfigs;
   readonly #files: Set<string>;
   readonly #byStem: Map<string, string[]>;
   readonly #stemsByName: Map<string, string[]>;
@@ -24,8 +25,8 @@ export class ModuleResolver {
   readonly #ownerOf: (file: string) => Workspace | undefined;
   readonly #entries = new Map<string, string[]>();
 
-  constructor(project: Project) {
-    this.aliases = new PathAliases(project);
+  constructor(project: Project, tsconfigs: Tsconfigs) {
+    this.#tsconfigs = tsconfigs;
     this.#files = new Set(project.files);
     this.#byStem = groupBy(project.files.filter(isSourceFile), (file) => file.replace(SCRIPT_EXTENSION, ''));
     this.#stemsByName = groupBy(this.#byStem.keys(), (stem) => posix.basename(stem));
@@ -39,7 +40,8 @@ export class ModuleResolver {
     const folder = posix.dirname(importer);
     const specifier = written.replace(/\?.*/, '');
     if (RELATIVE.test(specifier)) return this.#folderOrFile(posix.join(folder, specifier));
-    const aliased = this.#first(this.aliases.candidates(folder, specifier), (path) => this.#folderOrFile(path));
+    const candidates = this.#tsconfigs.nearest(folder).flatMap((config) => aliasedPaths(config, specifier));
+    const aliased = this.#first(candidates, (path) => this.#folderOrFile(path));
     if (aliased.length > 0) return aliased;
     const isPrivate = specifier.startsWith('#');
     const workspace = isPrivate ? this.#ownerOf(importer) : this.workspaceNamedBy(importer, specifier);
