@@ -14,7 +14,7 @@ export type { Coverage, Finding, Site } from './impact/findings.schema.ts';
 export type { Element, QueryRequest, QueryResponse } from './inspect/protocol.schema.ts';
 export type { Comparison, InspectReport, Lane, Measure, PreviewReport, WhyReport } from './inspect/report.schema.ts';
 export type { Snapshot } from './inspect/snapshot/snapshot.schema.ts';
-export { readSnapshot, saveSnapshot } from './inspect/snapshot/store.ts';
+export { readSnapshot, saveSnapshot } from './inspect/snapshot/snapshot-file.ts';
 export { type ApplyOptions, apply, previewApply } from './library/apply.ts';
 export { cache } from './library/cache.ts';
 export { type CheckOptions, check } from './library/check.ts';

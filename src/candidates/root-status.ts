@@ -1,6 +1,7 @@
 import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { exists } from '../host/files.ts';
+import { firstFew } from '../host/plain-text.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { InstalledState } from '../managers/manager.ts';
 import { projectPath } from '../project/install-root.ts';
@@ -80,10 +81,9 @@ export function lookupFailures(rows: AssessedRow[]): Diagnostic[] {
   const failures = rows.flatMap(({ row, assessment: { cause } }) => (cause ? [{ name: row.name, ...cause }] : []));
   const diagnostics = [...groupBy(failures, ({ message }) => message)].map(([message, group]) => {
     const names = sortedUnique(group.map(({ name }) => name));
-    const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
     const { code } = group[0];
     const nextStep = code in NEXT_STEP ? ` ${NEXT_STEP[code as FailureCode]}` : '';
-    return { code, message: `Can't look up ${names.slice(0, NAMES_SHOWN).join(', ')}${more}: ${message}.${nextStep}` };
+    return { code, message: `Can't look up ${firstFew(names, NAMES_SHOWN)}: ${message}.${nextStep}` };
   });
   return sortedBy(diagnostics, ({ message }) => message);
 }

@@ -3,6 +3,7 @@ import type { Evidence } from '../evidence/evidence.ts';
 import { groupBy, sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
 import type { Task } from '../host/task.ts';
 import type { Finding } from '../impact/findings.schema.ts';
+import { LEVELS } from '../impact/findings.ts';
 import type { Target } from '../plan/resolution.schema.ts';
 import { type Result, ask } from './ask.ts';
 import type { ChecklistItem } from './checklist.schema.ts';
@@ -12,10 +13,7 @@ import { type SelectorOptions, permittedSelector } from './selectors/choice.ts';
 import type { Selector } from './selectors/selector.ts';
 import { unquotedItems } from './unquoted.ts';
 
-export type { SelectorOptions };
-
 const PACKAGES_AT_ONCE = 4;
-const LEVELS: Finding['level'][] = ['breaking', 'possible', 'deprecated'];
 
 /** Quotations from the evidence, and manual-review items where there are none. Those with lines in the project come first. */
 export async function buildChecklist(

@@ -1,5 +1,6 @@
 import type { EvidenceRecord, NotesGap } from '../evidence/evidence.schema.ts';
 import { sortedUnique } from '../host/collections.ts';
+import { firstFew } from '../host/plain-text.ts';
 import type { Finding } from '../impact/findings.schema.ts';
 import type { ChecklistItem } from './checklist.schema.ts';
 import { manualItem } from './presentation.ts';
@@ -22,7 +23,7 @@ export function unquotedItems(evidence: PackageEvidence, unexplained: Finding[],
   const missing = gaps.flatMap(({ versions }) => versions);
   const cause = gaps.length > 0 ? ` (${sortedUnique(gaps.map((gap) => gap.cause)).join('; ')})` : '';
   const noNotes = (versions: string[]): ChecklistItem => {
-    const advice = `No release notes were found for ${name} ${listed(versions)}${cause}. Find out what changed.`;
+    const advice = `No release notes were found for ${name} ${firstFew(versions, MOST_NAMED)}${cause}. Find out what changed.`;
     return manualItem(name, versions.at(-1) ?? to, 'no-evidence', advice, []);
   };
   if (notes.length === 0) return [{ ...noNotes(missing.length > 0 ? missing : [to]), sites }];
@@ -30,7 +31,7 @@ export function unquotedItems(evidence: PackageEvidence, unexplained: Finding[],
   const items: ChecklistItem[] = [];
   if (unexplained.length > 0) {
     const symbols = sortedUnique(unexplained.map(({ symbol }) => (symbol ? `\`${symbol}\`` : 'some uses')));
-    const advice = `The notes of ${name} do not name ${listed(symbols)}. Check these lines yourself.`;
+    const advice = `The notes of ${name} do not name ${firstFew(symbols, MOST_NAMED)}. Check these lines yourself.`;
     items.push({ ...manualItem(name, to, 'not-in-notes', advice, []), sites });
   }
   // Where nothing else is asked, any release without notes could be the one that asks something.
@@ -39,9 +40,4 @@ export function unquotedItems(evidence: PackageEvidence, unexplained: Finding[],
   if (items.length > 0 || hasItems) return items;
   const advice = `Read the notes on ${name} up to ${to}: no breaking change was found in them.`;
   return [manualItem(name, to, 'no-action-stated', advice, notes.toReversed())];
-}
-
-function listed(names: string[]): string {
-  const more = names.length - MOST_NAMED;
-  return more > 0 ? `${names.slice(0, MOST_NAMED).join(', ')} and ${more} more` : names.join(', ');
 }

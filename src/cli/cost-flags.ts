@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { plainLine } from '../host/plain-text.ts';
 import type { Task } from '../host/task.ts';
-import type { Target } from '../inspect/snapshot/snapshot.schema.ts';
+import type { LoadContext } from '../inspect/snapshot/snapshot.schema.ts';
 
-export interface CostFlags extends Partial<Target> {
+export interface CostFlags extends Partial<LoadContext> {
   prepare?: boolean;
 }
 
@@ -23,7 +23,7 @@ export function costOptions<Flags extends CostFlags & Task>({
   cpu,
   conditions,
   ...rest
-}: Flags): Omit<Flags, keyof Target> & { context: Partial<Target> } {
+}: Flags): Omit<Flags, keyof LoadContext> & { context: Partial<LoadContext> } {
   const onProgress: Task['onProgress'] = (progress) => {
     if (progress.stage !== 'prepare') return rest.onProgress?.(progress);
     rest.onProgress?.({ ...progress, message: '' });

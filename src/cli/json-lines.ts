@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { withoutBom } from '../host/text-form.ts';
+import { jsonOrNull } from '../host/json.ts';
 import type { QueryResponse } from '../inspect/protocol.schema.ts';
 import type { ProjectOptions } from '../library/context.ts';
 import { Inspector } from '../library/inspector.ts';
@@ -14,19 +14,10 @@ export async function serveJsonLines(options: ProjectOptions): Promise<void> {
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
     if (line.trim() === '') continue;
     const answering: Promise<unknown> = session
-      .answer(jsonIn(line), { onResponse: send })
+      .answer(jsonOrNull(line), { onResponse: send })
       .then(send)
       .finally(() => running.delete(answering));
     running.add(answering);
   }
   await Promise.all(running);
-}
-
-/** The session refuses what is not an object, and so a line that is not JSON. */
-function jsonIn(line: string): unknown {
-  try {
-    return JSON.parse(withoutBom(line));
-  } catch {
-    return null;
-  }
 }

@@ -5,10 +5,13 @@ import { defineCache } from './commands/cache.ts';
 import { defineCheck } from './commands/check.ts';
 import { defineCompletion } from './commands/completion.ts';
 import { defineConfig } from './commands/config.ts';
+import { defineFix } from './commands/fix.ts';
 import { defineInspect } from './commands/inspect.ts';
 import { defineList } from './commands/list.ts';
 import { definePlan } from './commands/plan.ts';
+import { definePreview } from './commands/preview.ts';
 import { defineQualify } from './commands/qualify.ts';
+import { defineServers } from './commands/servers.ts';
 import { defineSession } from './commands/session.ts';
 import { defineShow } from './commands/show.ts';
 import { defineStatus } from './commands/status.ts';
@@ -29,7 +32,10 @@ const COMMANDS = [
   defineSession,
   defineShow,
   defineApply,
+  defineFix,
   defineInspect,
+  definePreview,
+  defineServers,
   defineQualify,
   defineConfig,
   defineCache,

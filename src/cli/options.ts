@@ -21,8 +21,8 @@ export function withCommonFlags(program: Command): Command {
     .option('--offline', "use apm's cache, and never the network")
     .option('--refresh', 'ask the registry again, even where the cache is fresh')
     .option('--registry <url>', 'use this in place of the default registry')
-    .option('--min-age <days>', 'leave out versions younger than this', number)
-    .option('--concurrency <n>', 'look-ups at once, from 1 to 64', number);
+    .option('--min-age <days>', 'leave out versions younger than this', asNumber)
+    .option('--concurrency <n>', 'look-ups at once, from 1 to 64', asNumber);
 }
 
 export function withSelectionFlags(command: Command): Command {
@@ -38,13 +38,17 @@ export function withAnalysisFlags(command: Command): Command {
     .option('--selector-url <url>', 'an OpenAI-compatible endpoint whose model chooses the quotations')
     .option('--selector-model <name>', 'the model at that endpoint')
     .option('--experimental', 'run a model that has no qualification record')
-    .option('--max-memory <MiB>', 'the most memory for the analysis, up to 60% of what is available', number)
-    .option('--workers <n>', 'the most workspaces to analyse at once', number);
+    .option('--max-memory <MiB>', 'the most memory for the analysis, up to 60% of what is available', asNumber)
+    .option('--workers <n>', 'the most workspaces to analyse at once', asNumber);
 }
 
-export function number(text: string): number {
+export function asNumber(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
   return Number(text);
+}
+
+export function addNames(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').map((name) => name.trim())].filter(Boolean);
 }
 
 function addNotes(text: string, earlier: Record<string, string> = {}): Record<string, string> {

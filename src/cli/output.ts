@@ -1,4 +1,4 @@
-import { explained } from '../host/errors.ts';
+import { describedFailure, explained } from '../host/errors.ts';
 import type { ErrorDocument } from '../host/diagnostic.schema.ts';
 import { plainText, withoutCredentials } from '../host/plain-text.ts';
 
@@ -17,12 +17,10 @@ export function printJson(document: object, { oneLine = false }: { oneLine?: boo
 
 /** Prints one message with the cause and the next step, and sets the exit status. */
 export function printFailure(failure: unknown, json: boolean): void {
-  const error = explained(failure);
-  const message = withoutCredentials(error.message);
-  process.exitCode = error.exitStatus;
-  if (json)
-    printJson({ schemaVersion: 1, error: { code: error.code, message, hint: error.hint } } satisfies ErrorDocument);
-  else process.stderr.write(plainText(`apm: ${message}\n${error.hint ? `${error.hint}\n` : ''}`));
+  const error = describedFailure(failure);
+  process.exitCode = explained(failure).exitStatus;
+  if (json) printJson({ schemaVersion: 1, error } satisfies ErrorDocument);
+  else process.stderr.write(plainText(`apm: ${error.message}\n${error.hint ? `${error.hint}\n` : ''}`));
   if (process.env.APM_DEBUG && failure instanceof Error)
     process.stderr.write(`${plainText(withoutCredentials(failure.stack ?? ''))}\n`);
 }

@@ -1,3 +1,6 @@
+import type { ErrorDocument } from './diagnostic.schema.ts';
+import { withoutCredentials } from './plain-text.ts';
+
 /** What stops a run. Blockers, skips and failed look-ups are values instead. */
 export class ApmError extends Error {
   override readonly name = 'ApmError';
@@ -54,4 +57,10 @@ export function explained(error: unknown): ApmError {
     });
   }
   return new ApmError('system-refusal', `Can't ${path ? `use ${path}` : (syscall ?? 'go on')}: ${cause}.`, { hint });
+}
+
+/** What a surface tells of anything that was thrown. */
+export function describedFailure(failure: unknown): ErrorDocument['error'] {
+  const { code, message, hint } = explained(failure);
+  return { code, message: withoutCredentials(message), hint };
 }

@@ -29,6 +29,15 @@ export function stringEntriesOf(value: unknown): [string, string][] {
   return Object.entries(objectOf(value)).filter((entry): entry is [string, string] => typeof entry[1] === 'string');
 }
 
+/** For text that may be anything, where no message is owed. */
+export function jsonOrNull(text: string): unknown {
+  try {
+    return JSON.parse(withoutBom(text));
+  } catch {
+    return null;
+  }
+}
+
 /** Parses a file that must hold one JSON object. With `comments`, trailing commas are allowed too. */
 export function parseJsonObject(file: TextFile, { comments = false }: { comments?: boolean } = {}): JsonObject {
   const text = withoutBom(file.text);

@@ -3,7 +3,7 @@ import { stableId } from '../host/digest.ts';
 import type { Finding, Site } from './findings.schema.ts';
 import { type Symptom, lineOf } from './job.ts';
 
-const LEVELS: Finding['level'][] = ['breaking', 'possible', 'deprecated'];
+export const LEVELS: Finding['level'][] = ['breaking', 'possible', 'deprecated'];
 
 /** One finding for each cause. Its id depends on the cause alone, so that it outlasts edits to the source. */
 export function findingsOf(symptoms: Symptom[], workspaceOf: (file: string) => string): Finding[] {

@@ -10,14 +10,14 @@ import {
   previewReport,
   status,
 } from './report.schema.ts';
-import { loading, site, target } from './snapshot/snapshot.schema.ts';
+import { loading, site, loadContext } from './snapshot/snapshot.schema.ts';
 
 const requestId = z.union([z.string(), z.number()]);
 export type RequestId = z.infer<typeof requestId>;
 
 const envelope = { schemaVersion: z.literal(1).optional(), id: requestId.optional() };
 const snapshotId = z.string().optional().describe('By default, that of the latest capture or prepare');
-const context = z.strictObject(target.shape).partial().optional();
+const context = z.strictObject(loadContext.shape).partial().optional();
 const limit = z.int().min(1).max(100_000).optional();
 const paging = { limit, page: z.string().optional().describe('The `nextPage` of the same request') };
 const texts = z.array(z.string()).optional();

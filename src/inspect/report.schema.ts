@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { diagnostic } from '../host/diagnostic.schema.ts';
 import { blocker } from '../plan/resolution.schema.ts';
-import { stage, target } from './snapshot/snapshot.schema.ts';
+import { stage, loadContext } from './snapshot/snapshot.schema.ts';
 
 export const lane = z.enum(['static', 'dynamic', 'conditional', 'on-demand']);
 export type Lane = z.infer<typeof lane>;
@@ -36,7 +36,7 @@ export const inspectReport = z.object({
   schemaVersion: z.literal(1),
   snapshotId: z.string(),
   status,
-  context: target,
+  context: loadContext,
   totals: z.object({ instances: z.number(), bytes: measure, unique: measure, repeated: measure, reached: measure }),
   lanes: z.array(z.object({ lane, instances: z.number(), bytes: measure, reached: measure })),
   dependencies: z.array(
@@ -86,8 +86,8 @@ export type PackageShift = z.infer<typeof packageShift>;
 
 export const comparison = z.object({
   schemaVersion: z.literal(1),
-  before: z.object({ snapshotId: z.string(), context: target }),
-  after: z.object({ snapshotId: z.string(), context: target }),
+  before: z.object({ snapshotId: z.string(), context: loadContext }),
+  after: z.object({ snapshotId: z.string(), context: loadContext }),
   added: z.array(packageShift),
   removed: z.array(packageShift),
   moved: z.array(packageShift).describe('As many copies, with other versions or other content'),

@@ -3,6 +3,7 @@ import type { CacheReport } from '../host/cache.schema.ts';
 import { groupBy, sortedBy } from '../host/collections.ts';
 import { cacheDirectory } from '../host/directories.ts';
 import { ApmError, messageOf } from '../host/errors.ts';
+import { MEBIBYTE } from '../host/limits.ts';
 import { readPreferences } from '../host/preferences.ts';
 
 /** What the cache holds, after emptying it where `clear` is set. Journals and preferences are not in it. */
@@ -20,7 +21,7 @@ export async function cache({ clear = false }: { clear?: boolean } = {}): Promis
     entries: entries.length,
     bytes: sum(entries),
   }));
-  const limitBytes = (await readPreferences()).cacheMegabytes * 1024 * 1024;
+  const limitBytes = (await readPreferences()).cacheMegabytes * MEBIBYTE;
   return {
     schemaVersion: 1,
     directory: cacheDirectory(),

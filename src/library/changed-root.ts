@@ -16,7 +16,7 @@ import type { Staging } from '../plan/staging/staging.ts';
 import { estimatedBaseline, lockedBaseline, rootBlockers } from '../plan/start.ts';
 import { type InstallRoot, projectPath } from '../project/install-root.ts';
 import type { Registry } from '../registry/registry.ts';
-import type { Context } from './context.ts';
+import { type Context, rootAt } from './context.ts';
 import { type SelectionOptions, openStaging, placeSelections } from './selections.ts';
 import { resolveUpgrade } from './upgrade.ts';
 
@@ -107,8 +107,7 @@ function isDefaultUpgrade({ add = [], remove = [], place = [] }: ChangeOptions):
 }
 
 export async function plannedChange(context: Context, plan: Plan): Promise<ChangedRoot> {
-  const root = context.project.roots.find(({ path }) => path === plan.root);
-  if (!root) throw new ApmError('unknown-root', `This project has no install root at ${plan.root}.`);
+  const root = rootAt(context, plan.root);
   if (plan.status !== 'ready')
     throw new ApmError('blocked-plan', 'A blocked plan has nothing to preview.', { exitStatus: 1 });
   const inventory = await context.inventoryOf(root);

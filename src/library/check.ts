@@ -1,5 +1,5 @@
-import { type SelectorOptions, buildChecklist } from '../checklist/checklist.ts';
-import { permittedSelector } from '../checklist/selectors/choice.ts';
+import { buildChecklist } from '../checklist/checklist.ts';
+import { type SelectorOptions, permittedSelector } from '../checklist/selectors/choice.ts';
 import { gatherEvidence } from '../evidence/evidence.ts';
 import { sortedUnique } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';

@@ -94,6 +94,12 @@ export function mainRoot({ roots, project }: Context): InstallRoot {
   return root;
 }
 
+export function rootAt({ project }: Context, path: string): InstallRoot {
+  const root = project.roots.find((each) => each.path === path);
+  if (!root) throw new ApmError('unknown-root', `This project has no install root at ${path}.`);
+  return root;
+}
+
 function validate({ registry, minAge, offline, refresh }: ProjectOptions): void {
   if (registry !== undefined && !/^https?:$/.test(URL.parse(registry)?.protocol ?? '')) {
     throw new ApmError('invalid-option', 'The registry must be an http or https URL.');

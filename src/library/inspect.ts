@@ -4,8 +4,8 @@ import { whyReport } from '../inspect/queries/chains.ts';
 import type { Comparison, InspectReport, WhyReport } from '../inspect/report.schema.ts';
 import { sealed } from '../inspect/snapshot/draft.ts';
 import { outline } from '../inspect/snapshot/outline.ts';
-import type { Snapshot, Target } from '../inspect/snapshot/snapshot.schema.ts';
-import { targetOf } from '../inspect/snapshot/target.ts';
+import type { Snapshot, LoadContext } from '../inspect/snapshot/snapshot.schema.ts';
+import { loadContextOf } from '../inspect/snapshot/load-context.ts';
 import { compareViews } from '../inspect/what-if/compare.ts';
 import { type ProjectOptions, openContext } from './context.ts';
 import { Inspector } from './inspector.ts';
@@ -13,7 +13,7 @@ import { graphToday } from './snapshots.ts';
 
 export interface InspectOptions extends ProjectOptions {
   /** By default, this machine under Node. */
-  context?: Partial<Target>;
+  context?: Partial<LoadContext>;
   /** Download what is neither installed nor in apm's cache. */
   prepare?: boolean;
 }
@@ -38,7 +38,7 @@ export async function why(name: string, options: ProjectOptions & { limit?: numb
     throw new ApmError('invalid-option', 'The limit must be a whole number, 1 or more.');
   const context = await openContext(options);
   const roots = await Promise.all(context.roots.map((root) => graphToday(context, root)));
-  return whyReport(new SnapshotView(sealed(outline(roots, context.workspace, targetOf()))), name, limit);
+  return whyReport(new SnapshotView(sealed(outline(roots, context.workspace, loadContextOf()))), name, limit);
 }
 
 export function compareSnapshots(before: Snapshot, after: Snapshot): Comparison {

@@ -15,7 +15,7 @@ import { sealed } from '../inspect/snapshot/draft.ts';
 import { outline } from '../inspect/snapshot/outline.ts';
 import type { Snapshot } from '../inspect/snapshot/snapshot.schema.ts';
 import { SnapshotStore } from '../inspect/snapshot/store.ts';
-import { targetOf } from '../inspect/snapshot/target.ts';
+import { loadContextOf } from '../inspect/snapshot/load-context.ts';
 import { withLinks } from '../inspect/trace/trace.ts';
 import { compareViews } from '../inspect/what-if/compare.ts';
 import { findProjectDirectory } from '../project/find-root.ts';
@@ -135,11 +135,11 @@ export class Inspector {
   }
 
   async #captured(request: RequestOf<'capture'>, { onOutline, ...task }: CaptureTask): Promise<SnapshotView> {
-    const target = targetOf(request.context);
+    const loadContext = loadContextOf(request.context);
     const context = await this.#context(task);
     if (context.roots.length === 0) throw noManifest(context.project.directory);
     const roots = await Promise.all(context.roots.map((root) => graphToday(context, root)));
-    const draft = outline(roots, context.workspace, target);
+    const draft = outline(roots, context.workspace, loadContext);
     if (request.outline) return this.#kept(sealed(draft));
     onOutline?.(await reportOf(this.#retained(sealed(draft)), task));
     return this.#kept(sealed(await withLinks(await measured(context, draft), surroundingsOf(context))));

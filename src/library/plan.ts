@@ -12,7 +12,7 @@ import { workFor } from '../plan/targets/moves.ts';
 import { chooseDefault, chooseSelected } from '../plan/targets/selected.ts';
 import { lookupError } from '../registry/lookup.ts';
 import type { AnalysisOptions } from './check.ts';
-import { type Context, type ProjectOptions, openContext } from './context.ts';
+import { type Context, type ProjectOptions, openContext, rootAt } from './context.ts';
 import { type SelectionOptions, openStaging, placeSelections, searchSettings } from './selections.ts';
 
 export interface PlanOptions extends SelectionOptions, AnalysisOptions {
@@ -42,8 +42,7 @@ export async function checkPlan(ready: Plan, options: ProjectOptions & AnalysisO
 }
 
 async function checked(context: Context, ready: Plan, options: AnalysisOptions): Promise<Plan> {
-  const root = context.project.roots.find(({ path }) => path === ready.root);
-  if (!root) throw new ApmError('unknown-root', `This project has no install root at ${ready.root}.`);
+  const root = rootAt(context, ready.root);
   if (ready.status !== 'ready')
     throw new ApmError('blocked-plan', 'A blocked plan has nothing to check.', { exitStatus: 1 });
   if (ready.targets.length === 0) return ready;

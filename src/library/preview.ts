@@ -5,9 +5,9 @@ import type { PreviewReport } from '../inspect/report.schema.ts';
 import { withContent } from '../inspect/snapshot/content.ts';
 import { type Draft, lacksContent, presentPackages, sealed } from '../inspect/snapshot/draft.ts';
 import { outline } from '../inspect/snapshot/outline.ts';
-import type { Package, Snapshot, Target } from '../inspect/snapshot/snapshot.schema.ts';
+import type { Package, Snapshot, LoadContext } from '../inspect/snapshot/snapshot.schema.ts';
 import { SnapshotStore } from '../inspect/snapshot/store.ts';
-import { targetOf } from '../inspect/snapshot/target.ts';
+import { loadContextOf } from '../inspect/snapshot/load-context.ts';
 import { withLinks } from '../inspect/trace/trace.ts';
 import { carriedOver } from '../inspect/what-if/carry-over.ts';
 import { compareViews } from '../inspect/what-if/compare.ts';
@@ -23,7 +23,7 @@ export interface PreviewOptions extends ChangeOptions {
   /** Preview this ready plan, in place of selections, additions and removals. */
   plan?: Plan;
   /** By default, this machine under Node. */
-  context?: Partial<Target>;
+  context?: Partial<LoadContext>;
   /** Download the packages that differ into apm's cache, so that their figures are exact. */
   prepare?: boolean;
 }
@@ -37,11 +37,11 @@ export async function previewWithSnapshots(
   options: PreviewOptions,
   isRepeat: boolean = false,
 ): Promise<{ report: PreviewReport; snapshots: Snapshot[] }> {
-  const target = targetOf(options.context);
+  const loadContext = loadContextOf(options.context);
   const context = await openContext(options);
   const change = options.plan ? await plannedChange(context, options.plan) : await resolveChange(context, options);
-  const today = await measured(context, outline([change.before], context.workspace, target));
-  const changed = carriedOver(outline([change.after], context.workspace, target), today);
+  const today = await measured(context, outline([change.before], context.workspace, loadContext));
+  const changed = carriedOver(outline([change.after], context.workspace, loadContext), today);
 
   const placed = new Set(options.place?.map(({ name }) => name));
   const wanted = await withSizes(context, packagesAtIssue(today, changed, placed));

@@ -1,6 +1,5 @@
-import { ApmError, explained } from '../host/errors.ts';
+import { ApmError, describedFailure } from '../host/errors.ts';
 import { isObject, objectOf } from '../host/json.ts';
-import { withoutCredentials } from '../host/plain-text.ts';
 import type { Task } from '../host/task.ts';
 import {
   type Operation,
@@ -84,9 +83,9 @@ function parsed(data: unknown): QueryRequest {
 }
 
 function typed(error: unknown): QueryError {
-  const { code: own, message, hint } = explained(error);
+  const { code: own, message, hint } = describedFailure(error);
   const code = queryErrorCode.safeParse(own).data;
-  return { code: code ?? 'failed', cause: code ? null : own, message: withoutCredentials(message), hint };
+  return { code: code ?? 'failed', cause: code ? null : own, message, hint };
 }
 
 /** A request may be waiting for another's snapshot, which its own signal does not stop. */

@@ -1,8 +1,7 @@
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { CallToolResult, ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import type { ErrorDocument } from '../host/diagnostic.schema.ts';
-import { explained } from '../host/errors.ts';
-import { withoutCredentials } from '../host/plain-text.ts';
+import { describedFailure } from '../host/errors.ts';
 import type { Task } from '../host/task.ts';
 import { sparingly } from '../library/sparing-progress.ts';
 
@@ -37,10 +36,5 @@ export function failure(document: object): CallToolResult {
 }
 
 export function thrown(error: unknown): CallToolResult {
-  const { code, message, hint } = explained(error);
-  const document: ErrorDocument = {
-    schemaVersion: 1,
-    error: { code, message: withoutCredentials(message), hint },
-  };
-  return failure(document);
+  return failure({ schemaVersion: 1, error: describedFailure(error) } satisfies ErrorDocument);
 }

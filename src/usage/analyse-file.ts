@@ -2,12 +2,10 @@ import { sortedBy } from '../host/collections.ts';
 import { messageOf } from '../host/errors.ts';
 import type { TextFile } from '../host/files.ts';
 import { withoutBom } from '../host/text-form.ts';
-import { scriptsIn } from './analyzers.ts';
+import { isDeclarationFile, scriptsIn } from './analyzers.ts';
 import type { ModuleReference, ModuleReferences, Position } from './module-references.ts';
 import { type Script, parseScript } from './syntax/parse.ts';
 import { referencesInScript } from './syntax/script-references.ts';
-
-const DECLARATION_FILE = /\.d\.[cm]?ts$/;
 
 /** Every module that one source file loads, relative ones too. This loads Babel and blocks: for many files, use `analyseFiles`. */
 export function analyseFile({ path, text }: TextFile): ModuleReferences {
@@ -15,7 +13,7 @@ export function analyseFile({ path, text }: TextFile): ModuleReferences {
   const references = inSourceOrder(scripts.flatMap((script) => script.references)).map(
     (reference): ModuleReference => ({
       ...reference,
-      loading: DECLARATION_FILE.test(path) ? 'types' : reference.loading,
+      loading: isDeclarationFile(path) ? 'types' : reference.loading,
       uses: inSourceOrder(reference.uses),
     }),
   );

@@ -5,9 +5,9 @@ import { codeOf } from '../host/errors.ts';
 import type { TextFile } from '../host/files.ts';
 import { ownVersion } from '../host/own-version.ts';
 import type { Task } from '../host/task.ts';
+import { forEachInSlices } from '../host/time-slices.ts';
 import { workerFile } from '../host/workers.ts';
 import type { ModuleReferences } from './module-references.ts';
-import { forEachInSlices } from './time-slices.ts';
 
 /** Sizes are in characters. A worker pays for its own start and warm-up, so each needs this much to do. */
 const WORKER_SHARE = 2_000_000;

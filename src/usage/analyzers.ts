@@ -27,6 +27,10 @@ export function isSourceFile(path: string): boolean {
   return posix.extname(path).toLowerCase() in ANALYZERS;
 }
 
+export function isDeclarationFile(path: string): boolean {
+  return /\.d\.[cm]?ts$/.test(path);
+}
+
 export function scriptsIn(path: string, text: string): Script[] {
   return ANALYZERS[posix.extname(path).toLowerCase()]?.(text) ?? [];
 }

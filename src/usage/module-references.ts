@@ -41,3 +41,7 @@ export interface ModuleReferences {
 export function packageNameOf(specifier: string): string | null {
   return /^(?:@[^/]+\/)?[^./#@][^/?:]*(?=$|[/?])/.exec(specifier)?.[0] ?? null;
 }
+
+export function isRelative(specifier: string): boolean {
+  return /^\.\.?(?:\/|$)/.test(specifier);
+}

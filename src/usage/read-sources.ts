@@ -2,7 +2,7 @@ import { ApmError } from '../host/errors.ts';
 import { type TextFile, readTextFile } from '../host/files.ts';
 import { LIMITS } from '../host/limits.ts';
 import type { Task } from '../host/task.ts';
-import { forEachInSlices } from './time-slices.ts';
+import { forEachInSlices } from '../host/time-slices.ts';
 import type { UsageWarning } from './usage-index.ts';
 
 /** Hands each file's text to `take`, and gives a warning for each file that can't be read. */

@@ -1,6 +1,7 @@
 import { sortedBy } from '../host/collections.ts';
 import type { TextFile } from '../host/files.ts';
 import type { Task } from '../host/task.ts';
+import { forEachInSlices } from '../host/time-slices.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Workspace } from '../project/install-root.ts';
 import { type Project, allWorkspaces, ownerFinder } from '../project/project.ts';
@@ -9,7 +10,6 @@ import { isSourceFile } from './analyzers.ts';
 import { type ModuleReferences, packageNameOf } from './module-references.ts';
 import { quotedSpecifiers, readSources } from './read-sources.ts';
 import { analyseWithCache } from './source-cache.ts';
-import { forEachInSlices } from './time-slices.ts';
 import { findToolingUses } from './tooling.ts';
 import type { SymbolUse, UsageIndex, UsageWarning } from './usage-index.ts';
 

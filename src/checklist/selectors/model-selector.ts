@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { digestOfValue } from '../../host/digest.ts';
 import { fetchText } from '../../host/fetch-text.ts';
-import { objectOf, stringOf } from '../../host/json.ts';
+import { jsonOrNull, objectOf, stringOf } from '../../host/json.ts';
 import { selectorAnswer } from '../answer.schema.ts';
 import { messagesFor } from './prompt.ts';
 import { ProviderFailure, type Selector } from './selector.ts';
@@ -56,20 +56,12 @@ async function post(url: URL, body: object, signal: AbortSignal | undefined): Pr
   });
   if ('fault' in response) throw new ProviderFailure(REASONS[response.fault], response.message);
   if (response.status !== 200) throw new ProviderFailure('provider-error', `${url.host} answered ${response.status}`);
-  return parsed(response.body);
+  return jsonOrNull(response.body);
 }
 
 /** A refusal, or content that is not JSON, is the model's answer all the same, and the trust check rejects it. */
 function answerIn(completion: unknown): unknown {
   const { choices } = objectOf(completion);
   if (!Array.isArray(choices)) throw new ProviderFailure('provider-error', 'its answer is not a chat completion');
-  return parsed(stringOf(objectOf(objectOf(choices[0]).message).content) ?? '');
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
+  return jsonOrNull(stringOf(objectOf(objectOf(choices[0]).message).content) ?? '');
 }

@@ -4,7 +4,6 @@ import type { UndoChoice } from '../../apply/undo.ts';
 import { interruptible } from '../../host/interruptible.ts';
 import { action } from '../action.ts';
 import { type ConsentFlags, withInstallFlags, withVerifyFlags } from '../apply-flags.ts';
-import { defineFix } from './fix.ts';
 
 const VERIFY_EXIT_STATUS = { verified: 0, failed: 1, incomplete: 3 } as const;
 
@@ -12,7 +11,6 @@ export function defineApply(program: Command): void {
   defineApplyFile(program);
   defineVerify(program);
   defineUndo(program);
-  defineFix(program);
 }
 
 function defineApplyFile(program: Command): void {

@@ -1,7 +1,13 @@
 import type { Command } from 'commander';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import { type Outcome, action } from '../action.ts';
-import { type AnalysisFlags, type SelectionFlags, withAnalysisFlags, withSelectionFlags } from '../options.ts';
+import {
+  type AnalysisFlags,
+  type SelectionFlags,
+  addNames,
+  withAnalysisFlags,
+  withSelectionFlags,
+} from '../options.ts';
 
 type CheckFlags = SelectionFlags & AnalysisFlags & { only?: string[]; highestClean?: boolean };
 
@@ -26,10 +32,6 @@ export function defineCheck(program: Command): void {
     .option('--only <a,b>', 'the same as naming these packages', addNames)
     .option('--highest-clean', 'also find the highest version with no breaking finding')
     .action(checkAction);
-}
-
-function addNames(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...text.split(',').map((name) => name.trim())].filter(Boolean);
 }
 
 function exitStatusOf({ findings, coverage, warnings }: CheckReport): Outcome['exitStatus'] {

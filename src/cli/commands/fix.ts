@@ -6,7 +6,7 @@ import type { Task } from '../../host/task.ts';
 import type { FixOptions } from '../../library/fix.ts';
 import { type Outcome, action } from '../action.ts';
 import { type ConsentFlags, withInstallFlags, withVerifyFlags } from '../apply-flags.ts';
-import { type CommonFlags, type SelectionFlags, withSelectionFlags } from '../options.ts';
+import { type CommonFlags, type SelectionFlags, addNames, withSelectionFlags } from '../options.ts';
 
 type FixFlags = SelectionFlags & ConsentFlags & FixOptions & { only?: string[]; script?: string[] };
 
@@ -26,10 +26,7 @@ export function defineFix(program: Command): void {
     .description('upgrade one package: plan, apply, make the source edits that a check confirms, and verify')
     .argument('[selection...]', 'name (its latest version), name@1.2.3 or apps/web:name@^2.0.0')
     .usage('[options] <selection>')
-    .option('--only <name>', 'the same as naming the package', (text, earlier: string[] = []) => [
-      ...earlier,
-      ...text.split(','),
-    ])
+    .option('--only <name>', 'the same as naming the package', addNames)
     .option('-y, --yes', 'go ahead without being asked');
 
   withVerifyFlags(withInstallFlags(withSelectionFlags(command))).action(

@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
 import { action } from '../action.ts';
 import { type CostFlags, costOptions, withCostFlags } from '../cost-flags.ts';
-import { type CommonFlags, number } from '../options.ts';
-import { definePreview } from './preview.ts';
-import { defineServers } from './servers.ts';
+import { type CommonFlags, asNumber } from '../options.ts';
 import { hasTerminal, leave } from './session.ts';
 
 type InspectFlags = CostFlags & { out?: string };
@@ -11,7 +9,7 @@ type InspectFlags = CostFlags & { out?: string };
 const inspectAction = action<InspectFlags>(async ({ out, ...flags }) => {
   const { inspect } = await import('../../library/inspect.ts');
   const { report, snapshot } = await inspect(costOptions(flags));
-  if (out) await (await import('../../inspect/snapshot/store.ts')).saveSnapshot(snapshot, out);
+  if (out) await (await import('../../inspect/snapshot/snapshot-file.ts')).saveSnapshot(snapshot, out);
   const isWhole =
     report.status === 'ready' && !report.diagnostics.some(({ code }) => /^(?:parse-error|unreadable-file)$/.test(code));
   return {
@@ -36,7 +34,7 @@ const whyAction = action<{ limit?: number }>(async (options, [name = '']) => {
 });
 
 const compareAction = action(async (_options, [before = '', after = '']) => {
-  const { readSnapshot } = await import('../../inspect/snapshot/store.ts');
+  const { readSnapshot } = await import('../../inspect/snapshot/snapshot-file.ts');
   const { compareSnapshots } = await import('../../library/inspect.ts');
   const comparison = compareSnapshots(readSnapshot(before), readSnapshot(after));
   return {
@@ -55,7 +53,7 @@ export function defineInspect(program: Command): void {
     .command('why')
     .description('show each chain of dependencies that leads to a package')
     .argument('<name>', 'a name, or name@range')
-    .option('--limit <n>', 'the most chains to look for (default: 1000)', number)
+    .option('--limit <n>', 'the most chains to look for (default: 1000)', asNumber)
     .action(whyAction);
   program
     .command('compare')
@@ -63,6 +61,4 @@ export function defineInspect(program: Command): void {
     .argument('<before>')
     .argument('<after>')
     .action(compareAction);
-  definePreview(program);
-  defineServers(program);
 }

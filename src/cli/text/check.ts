@@ -1,6 +1,6 @@
 import { groupBy, remembered } from '../../host/collections.ts';
 import { readTextFile } from '../../host/files.ts';
-import { counted, plainLine, shellWord } from '../../host/plain-text.ts';
+import { counted, firstFew, plainLine, shellWord } from '../../host/plain-text.ts';
 import { sourceLines } from '../../host/text-form.ts';
 import type { Coverage, Finding, Site } from '../../impact/findings.schema.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
@@ -82,8 +82,7 @@ function labelled(label: string, text: string): string[] {
 
 function placesOf(sites: Site[]): string {
   const places = [...new Set(sites.map(({ file, line }) => `${plainLine(file)}:${line}`))];
-  const more = places.length - MOST_PLACES;
-  return places.slice(0, MOST_PLACES).join(', ') + (more > 0 ? ` and ${more} more (--json lists all)` : '');
+  return firstFew(places, MOST_PLACES) + (places.length > MOST_PLACES ? ' (--json lists all)' : '');
 }
 
 function uncheckedLines({ unchecked, skipped, missingNotes }: Coverage): string[] {

@@ -1,5 +1,5 @@
 import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
-import { counted, plainLine } from '../../host/plain-text.ts';
+import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
 import type { DependencyUsage, UsageReport } from '../../usage/usage.schema.ts';
 import { table } from '../table.ts';
 import { indented, paragraphs, workspaceTitle } from './layout.ts';
@@ -27,9 +27,8 @@ function summaryLines(dependencies: DependencyUsage[]): string[] {
   const rows = dependencies.map(({ name, use, files, symbols }) => {
     if (use !== 'imported') return [name, '', '', `(used by ${use})`];
     const ranked = sortedBy(symbols, (symbol) => -symbol.sites.length).map((symbol) => symbol.name);
-    const more = ranked.length > SYMBOLS_SHOWN ? ` and ${ranked.length - SYMBOLS_SHOWN} more` : '';
     const sites = symbols.reduce((sum, symbol) => sum + symbol.sites.length, 0);
-    return [name, String(files.length), String(sites), ranked.slice(0, SYMBOLS_SHOWN).join(', ') + more];
+    return [name, String(files.length), String(sites), firstFew(ranked, SYMBOLS_SHOWN)];
   });
   return table([['package', 'files', 'sites', 'symbols'], ...rows], [1, 2]);
 }

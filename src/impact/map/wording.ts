@@ -1,4 +1,5 @@
 import { sortedUnique } from '../../host/collections.ts';
+import { firstFew } from '../../host/plain-text.ts';
 import type { Target } from '../../plan/resolution.schema.ts';
 import type { ImpactMap, MapModule } from './impact-map.schema.ts';
 
@@ -27,10 +28,8 @@ export function workspaceInWords(path: string): string {
 
 const NAMED = 5;
 
-/** The first few names in order, and how many more there are. */
 export function someOf(names: Iterable<string>): string {
-  const all = sortedUnique(names);
-  return all.slice(0, NAMED).join(', ') + (all.length > NAMED ? ` and ${all.length - NAMED} more` : '');
+  return firstFew(sortedUnique(names), NAMED);
 }
 
 export function movesOf(targets: Target[]): string {

@@ -8,7 +8,7 @@ import type { SnapshotView } from '../costs/view.ts';
 import type { InspectReport } from '../report.schema.ts';
 import { workspaceId } from '../snapshot/element-ids.ts';
 import type { Package } from '../snapshot/snapshot.schema.ts';
-import { installsOn } from '../snapshot/target.ts';
+import { installsOn } from '../snapshot/load-context.ts';
 
 type OtherContext = InspectReport['otherContexts'][number];
 

@@ -2,7 +2,7 @@ import { sortedBy } from '../../host/collections.ts';
 import { stableId } from '../../host/digest.ts';
 import { ApmError } from '../../host/errors.ts';
 import type { Task } from '../../host/task.ts';
-import { forEachInSlices } from '../../usage/time-slices.ts';
+import { forEachInSlices } from '../../host/time-slices.ts';
 import type { SnapshotView } from '../costs/view.ts';
 import type { Element, RequestOf, ResultOf } from '../protocol.schema.ts';
 import { bytesOf, elementOf, labelOfSubject, laneOf } from './elements.ts';

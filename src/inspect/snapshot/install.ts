@@ -4,12 +4,12 @@ import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { stringOf } from '../../host/json.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { Task } from '../../host/task.ts';
+import { forEachInSlices } from '../../host/time-slices.ts';
 import { isPeer } from '../../managers/lock-graph.ts';
-import { forEachInSlices } from '../../usage/time-slices.ts';
 import { type Draft, isLinked, packagesById, withStage } from './draft.ts';
 import { type InstalledFolder, InstalledFolders } from './installed-folders.ts';
 import type { Package, SnapshotEdge } from './snapshot.schema.ts';
-import { isThisMachine } from './target.ts';
+import { isThisMachine } from './load-context.ts';
 
 interface Survey {
   /** A lock may have one entry for what the manager copies to several folders. */

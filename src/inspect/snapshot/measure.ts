@@ -7,7 +7,7 @@ import { RecordCache } from '../../host/cache.ts';
 import { sortedBy } from '../../host/collections.ts';
 import { sha256Hex } from '../../host/digest.ts';
 import type { Task } from '../../host/task.ts';
-import { forEachInSlices } from '../../usage/time-slices.ts';
+import { forEachInSlices } from '../../host/time-slices.ts';
 import type { FileEntry } from './snapshot.schema.ts';
 
 interface Listed {

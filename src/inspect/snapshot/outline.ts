@@ -8,8 +8,8 @@ import { requirementsOf } from '../../managers/manifest.ts';
 import { type InstallRoot, type Workspace, projectPath } from '../../project/install-root.ts';
 import { type Draft, withStage } from './draft.ts';
 import { packageId } from './element-ids.ts';
-import type { Package, SnapshotEdge, SnapshotWorkspace, Target } from './snapshot.schema.ts';
-import { installsOn } from './target.ts';
+import type { Package, SnapshotEdge, SnapshotWorkspace, LoadContext } from './snapshot.schema.ts';
+import { installsOn } from './load-context.ts';
 
 /** One install root, as it is or as it would be. */
 export interface RootGraph {
@@ -20,7 +20,7 @@ export interface RootGraph {
 }
 
 /** The first stage: what the locks alone say. */
-export function outline(roots: RootGraph[], scope: string | null, context: Target): Draft {
+export function outline(roots: RootGraph[], scope: string | null, context: LoadContext): Draft {
   const workspaces = roots.flatMap((each) => each.root.workspaces.map((workspace) => workspaceOf(each, workspace)));
   const packages = roots.flatMap((each) => {
     const reached = new Set(each.root.workspaces.flatMap((from) => [...reachableFrom(each.graph, from.pathInRoot)]));
@@ -61,7 +61,7 @@ function workspaceOf(owner: RootGraph, { path, pathInRoot, name, manifest }: Wor
   return { path, name, root: owner.root.path, dependencies };
 }
 
-function packageOf(owner: RootGraph, instance: Instance, context: Target): Package {
+function packageOf(owner: RootGraph, instance: Instance, context: LoadContext): Package {
   const { root } = owner;
   const { name, version, source, resolved, integrity, os, cpu, bundled } = instance;
   return {

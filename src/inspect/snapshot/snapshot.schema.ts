@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { diagnostic } from '../../host/diagnostic.schema.ts';
 
-export const target = z
+export const loadContext = z
   .object({ os: z.string(), cpu: z.string(), conditions: z.array(z.string()) })
   .describe(
     'What the packages are installed and loaded for. `import`, `require` and `default` follow from each import',
   );
-export type Target = z.infer<typeof target>;
+export type LoadContext = z.infer<typeof loadContext>;
 
 export const stage = z.object({ name: z.string(), message: z.string() });
 
@@ -90,7 +90,7 @@ export type Gap = z.infer<typeof gap>;
 export const snapshot = z.object({
   schemaVersion: z.literal(1),
   snapshotId: z.string(),
-  context: target,
+  context: loadContext,
   scope: z.string().nullable().describe('The one workspace that it is about, or null for all'),
   estimatedRoots: z.array(z.string()).describe('Roots whose graph no package manager resolved'),
   workspaces: z.array(workspace),

@@ -1,14 +1,10 @@
 import { readdir, rm, stat } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { RecordCache } from '../../host/cache.ts';
 import { sortedBy } from '../../host/collections.ts';
 import { stableId } from '../../host/digest.ts';
 import { cacheDirectory } from '../../host/directories.ts';
-import { ApmError } from '../../host/errors.ts';
-import { writeFileAtomically } from '../../host/files.ts';
-import { readDocument, refuseToReplace } from '../../plan-file/documents.ts';
-import { contentIdOf, snapshotIdOf } from './draft.ts';
-import { type Snapshot, snapshot as snapshotSchema } from './snapshot.schema.ts';
+import type { Snapshot } from './snapshot.schema.ts';
 
 const KEPT_PER_PROJECT = 16;
 
@@ -37,22 +33,4 @@ export class SnapshotStore {
     const dated = await Promise.all(paths.map(async (path) => ({ path, time: (await stat(path)).mtimeMs })));
     for (const { path } of sortedBy(dated, ({ time }) => -time).slice(KEPT_PER_PROJECT)) await rm(path);
   }
-}
-
-export function readSnapshot(path: string): Snapshot {
-  const snapshot = readDocument(path, snapshotSchema, 'snapshot');
-  const isIntact =
-    snapshotIdOf(snapshot) === snapshot.snapshotId &&
-    snapshot.packages.every(({ content }) => content === null || Object.hasOwn(snapshot.contents, content)) &&
-    Object.entries(snapshot.contents).every(([id, files]) => contentIdOf(files) === id);
-  if (isIntact) return snapshot;
-  throw new ApmError('invalid-document', `The content of ${path} does not match its snapshot id.`, {
-    hint: 'The file was edited or damaged. Make it again with `apm inspect --out`.',
-  });
-}
-
-/** Writes it in one step. It replaces another snapshot, and no other kind of file. */
-export async function saveSnapshot(snapshot: Snapshot, path: string): Promise<void> {
-  refuseToReplace(path, 'snapshotId', 'snapshot');
-  await writeFileAtomically(resolve(path), `${JSON.stringify(snapshot)}\n`);
 }

@@ -2,7 +2,7 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
 import { lookupFolders } from '../../managers/installed.ts';
-import { packageNameOf } from '../../usage/module-references.ts';
+import { isRelative, packageNameOf } from '../../usage/module-references.ts';
 import { type Draft, packagesById, presentPackages } from '../snapshot/draft.ts';
 import { dependencyId, fileId } from '../snapshot/element-ids.ts';
 import type { Package, ProjectImport, SnapshotWorkspace } from '../snapshot/snapshot.schema.ts';
@@ -15,8 +15,6 @@ export interface Destination {
   to: string;
   condition: string | null;
 }
-
-const RELATIVE = /^\.\.?(?:\/|$)/;
 
 /** Says where an import leads among a snapshot's packages, in its context and under each other condition. */
 export class ImportResolver {
@@ -73,11 +71,10 @@ export class ImportResolver {
       const { specifier, syntax } = request;
       const replaced = specifier.startsWith('#')
         ? modules.mapped(specifier, syntax, conditions)[0]
-        : !RELATIVE.test(specifier) && (modules.replacementOf(specifier, conditions) ?? specifier);
-      if (RELATIVE.test(specifier))
-        return this.#inside(modules, posix.join(posix.dirname(file), specifier), conditions);
+        : !isRelative(specifier) && (modules.replacementOf(specifier, conditions) ?? specifier);
+      if (isRelative(specifier)) return this.#inside(modules, posix.join(posix.dirname(file), specifier), conditions);
       if (!replaced) return '';
-      return RELATIVE.test(replaced) ? this.#inside(modules, posix.normalize(replaced), conditions) : replaced;
+      return isRelative(replaced) ? this.#inside(modules, posix.normalize(replaced), conditions) : replaced;
     });
     return found.flatMap(({ to, condition }) => {
       if (to.startsWith('./')) return [{ to: fileId(instance.id, to.slice(2)), condition }];

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { remembered, sortedUnique } from '../../host/collections.ts';
 import { ApmError } from '../../host/errors.ts';
 import { type JsonObject, objectOf, parseJsonObject, stringOf } from '../../host/json.ts';
-import { isSourceFile } from '../../usage/analyzers.ts';
+import { isDeclarationFile, isSourceFile } from '../../usage/analyzers.ts';
 import { conditionsIn, mappedPaths } from '../../usage/export-maps.ts';
 import { recordedText } from '../snapshot/package-files.ts';
 import type { FileEntry, Package, ProjectImport } from '../snapshot/snapshot.schema.ts';
@@ -12,7 +12,6 @@ type Syntax = ProjectImport['syntax'];
 /** Node's, then those that bundlers add. */
 const EXTENSIONS = ['', '.js', '.json', '.node', '.mjs', '.cjs', '.jsx', '.ts', '.tsx'];
 const NOT_OF_A_CONTEXT = /^(?:types(?:@|$)|typings$|default$|import$|require$)/;
-const DECLARATIONS = /\.d\.[cm]?ts$/;
 
 /** Resolves specifiers inside one package, against the files that the snapshot lists. */
 export class PackageModules {
@@ -36,7 +35,7 @@ export class PackageModules {
 
   get hasOnlyTypes(): boolean {
     const scripts = [...this.files.keys()].filter(isSourceFile);
-    return scripts.length > 0 && scripts.every((path) => DECLARATIONS.test(path));
+    return scripts.length > 0 && scripts.every(isDeclarationFile);
   }
 
   textOf(path: string): string | null {
@@ -48,7 +47,7 @@ export class PackageModules {
   entry(subpath: string, syntax: Syntax, conditions: string[]): string | null {
     if (!this.#manifestIn('.').exports) return this.fileAt(posix.normalize(subpath), conditions);
     const files = this.mapped(subpath, syntax, conditions).map((path) => posix.normalize(path));
-    const file = files.find((path) => this.files.has(path) && !DECLARATIONS.test(path));
+    const file = files.find((path) => this.files.has(path) && !isDeclarationFile(path));
     return file === undefined ? null : this.#forBrowser(file, conditions);
   }
 
@@ -60,7 +59,7 @@ export class PackageModules {
   /** The file that a path from the package's folder means: itself, with an extension, or a folder's main file. */
   fileAt(path: string, conditions: string[]): string | null {
     const withExtension = (stem: string): string | undefined =>
-      EXTENSIONS.map((extension) => stem + extension).find((file) => this.files.has(file) && !DECLARATIONS.test(file));
+      EXTENSIONS.map((extension) => stem + extension).find((file) => this.files.has(file) && !isDeclarationFile(file));
     const fields = [...['browser', 'module'].filter((field) => conditions.includes(field)), 'main'];
     const inFolder = (): string | undefined =>
       [...fields.flatMap((field) => stringOf(this.#manifestIn(path)[field]) ?? []), '.']

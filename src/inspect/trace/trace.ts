@@ -1,8 +1,8 @@
 import { uniqueBy } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
+import { forEachInSlices } from '../../host/time-slices.ts';
 import { isSourceFile } from '../../usage/analyzers.ts';
 import { packageNameOf } from '../../usage/module-references.ts';
-import { forEachInSlices } from '../../usage/time-slices.ts';
 import type { Surroundings } from '../snapshot/content.ts';
 import { type Draft, withStage } from '../snapshot/draft.ts';
 import { ownerId, pathIn, workspaceId } from '../snapshot/element-ids.ts';

@@ -3,14 +3,13 @@ import { groupBy, remembered } from '../../../host/collections.ts';
 import type { Workspace } from '../../../project/install-root.ts';
 import { type Project, allWorkspaces, ownerFinder } from '../../../project/project.ts';
 import { isSourceFile } from '../../../usage/analyzers.ts';
-import { packageNameOf } from '../../../usage/module-references.ts';
+import { isRelative, packageNameOf } from '../../../usage/module-references.ts';
 import { entriesFor, sourceCandidates } from './entry-points.ts';
 import { aliasedPaths } from './path-aliases.ts';
 import type { Tsconfigs } from './tsconfigs.ts';
 
 /** What an import may leave off, or write as `.js` for a TypeScript file. */
 const SCRIPT_EXTENSION = /(?:\.d)?\.[cm]?[jt]sx?$/;
-const RELATIVE = /^\.\.?(?:\/|$)/;
 /** No package's name begins so, and what follows the first slash is a path below some folder. */
 const ALIAS = /^(?:[$~#][^/]*|@)\/(.+)/;
 
@@ -39,7 +38,7 @@ export class ModuleResolver {
   resolve(importer: string, written: string): string[] {
     const folder = posix.dirname(importer);
     const specifier = written.replace(/\?.*/, '');
-    if (RELATIVE.test(specifier)) return this.#folderOrFile(posix.join(folder, specifier));
+    if (isRelative(specifier)) return this.#folderOrFile(posix.join(folder, specifier));
     const candidates = this.#tsconfigs.nearest(folder).flatMap((config) => aliasedPaths(config, specifier));
     const aliased = this.#first(candidates, (path) => this.#folderOrFile(path));
     if (aliased.length > 0) return aliased;

@@ -1,7 +1,7 @@
 import { sortedUnique } from '../../host/collections.ts';
 import { ApmError } from '../../host/errors.ts';
 import { didYouMean } from '../../host/suggestion.ts';
-import type { Target } from './snapshot.schema.ts';
+import type { LoadContext } from './snapshot.schema.ts';
 
 /** The values of Node's `process.platform` and `process.arch`, which manifests use, and those of WebAssembly builds. */
 const KNOWN = {
@@ -10,7 +10,7 @@ const KNOWN = {
 };
 
 /** This machine under Node, but for what is given. */
-export function targetOf({ os, cpu, conditions = ['node'] }: Partial<Target> = {}): Target {
+export function loadContextOf({ os, cpu, conditions = ['node'] }: Partial<LoadContext> = {}): LoadContext {
   return {
     os: os === undefined ? process.platform : known('os', os),
     cpu: cpu === undefined ? process.arch : known('cpu', cpu),
@@ -18,12 +18,12 @@ export function targetOf({ os, cpu, conditions = ['node'] }: Partial<Target> = {
   };
 }
 
-export function isThisMachine({ os, cpu }: Target): boolean {
+export function isThisMachine({ os, cpu }: LoadContext): boolean {
   return os === process.platform && cpu === process.arch;
 }
 
-export function installsOn(target: Target, { os, cpu }: { os: string[]; cpu: string[] }): boolean {
-  return allows(os, target.os) && allows(cpu, target.cpu);
+export function installsOn(loadContext: LoadContext, { os, cpu }: { os: string[]; cpu: string[] }): boolean {
+  return allows(os, loadContext.os) && allows(cpu, loadContext.cpu);
 }
 
 /** npm's rule: no negated entry matches, and where there are plain entries, one does. */

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Task } from '../host/task.ts';
+import type { Task } from './task.ts';
 
 const SLICE_MS = 8;
 
