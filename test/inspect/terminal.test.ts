@@ -27,7 +27,7 @@ test('apm inspect goes down to an export, previews a removal, and changes the co
   terminal.press('G', 'right');
   await terminal.shows('▸ web@1.0.0');
   terminal.press('down', 'right', 't');
-  await terminal.shows('▸ index.js', '. → web@1.0.0', 'Tokens by gpt-tokenizer');
+  await terminal.shows('▸ index.js', 'Project root → web@1.0.0', 'Tokens by gpt-tokenizer');
   terminal.press('/index.js', 'enter', 'right');
   await terminal.shows(/^ +serve +static/m, 'src/main.ts:1');
   terminal.press('down', 'down');

@@ -152,3 +152,11 @@ test('a code frame points at the site past tabs and wide characters, and scrolls
   expect(frame('\t漢 = use(1)', 6)).toEqual(['> 9 │   漢 = use(1)', '    │        ^^^']);
   expect(frame(`${'x'.repeat(99)} use(1)`, 101)).toEqual(['> 9 │ …xxxxxx use(1)', '    │         ^^^']);
 });
+
+test('a target is not said to hold itself back', () => {
+  const frameWith = (fields) => planned(plan({ blockers: [blocker(fields)] })).frame();
+  expect(frameWith({})).toMatch(/1 peer conflict holds back routekit[^]*datepick@1.0.0 holds routekit back/);
+  const own = frameWith({ chain: ['.', 'routekit@2.0.0'], message: 'routekit@2.0.0 needs viewlib ^19.' });
+  expect(own).toMatch(/1 peer conflict with routekit[^]*! routekit@2.0.0 needs viewlib/);
+  expect(own).not.toContain('hold');
+});

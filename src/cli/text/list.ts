@@ -19,7 +19,7 @@ export function listText({ project, candidates, skipped, notices, warnings, comp
   const total = counted(project.dependencies, 'dependency', 'dependencies');
   const summary =
     candidates.length === 0 && complete
-      ? `No newer version for any of ${total}.`
+      ? `${total}, and no newer version.`
       : `${movable.length} of ${total} can move${unknown > 0 ? `, and ${unknown} could not be looked up` : ''}.`;
   const header = ['package', 'current', 'in range', 'latest', 'majors', 'files', 'calls', 'notes'];
   const flags = [...candidates.flatMap(flagLines), ...notices.map(({ name, message }) => `${name}: ${message}`)];

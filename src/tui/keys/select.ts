@@ -130,7 +130,7 @@ export const selectHighestClean = onRow((state, row) => {
 });
 
 export function whyNothingToPlan({ list }: State): string | null {
-  return picksOf(list).length > 0 ? null : 'Nothing is selected. space selects a row, and a every in-range upgrade.';
+  return picksOf(list).length > 0 ? null : 'Nothing is selected. Press space on a row, or a for all in range.';
 }
 
 export const planSelection: Command = (state) => {

@@ -19,6 +19,10 @@ export const LANE_MEANINGS: Record<Lane, string> = {
   'on-demand': 'installed and never imported, or imported for its types',
 };
 
+export function workspaceLabel(path: string): string {
+  return path === '.' ? 'Project root' : path;
+}
+
 export function laneWord(lane: Lane | null): Span {
   return lane === null ? span('') : span(lane, LANE_TONES[lane]);
 }

@@ -5,7 +5,7 @@ import { type ElementDetails, isMeasured } from '../state/inspector-state.ts';
 import type { State } from '../state/state.ts';
 import { type Line, clipped, joined, line, muted, strong, warning } from '../text/line.ts';
 import { blocks, bullets, paragraph, section } from '../text/paragraph.ts';
-import { LANE_MEANINGS, figureTable, laneWord } from './cost-cells.ts';
+import { LANE_MEANINGS, figureTable, laneWord, workspaceLabel } from './cost-cells.ts';
 import { failureText } from './job-text.ts';
 
 const FIGURES = ['direct', 'inclusive', 'shared', 'marginal', 'unique', 'repeated', 'reached'] as const;
@@ -19,7 +19,7 @@ export function elementDetail({ inspector, jobs }: State, element: Element, widt
   const source = details?.source ? sourceText(details.source, width) : [];
   const costs = details && isMeasured(inspector.report) ? costsText(details, hasSource, width) : [];
   return blocks(
-    [joined([strong(label === '.' ? 'Project root' : label), muted(kind), laneWord(lane)]), ...costs],
+    [joined([strong(workspaceLabel(label)), muted(kind), laneWord(lane)]), ...costs],
     jobs.details?.status === 'failed' && failureText(jobs.details, width),
     lane !== null && !hasSource && paragraph(`${lane}: ${LANE_MEANINGS[lane]}`, width, 'muted'),
     why,
@@ -55,7 +55,7 @@ function costsText({ costs }: ElementDetails, hasSource: boolean, width: number)
 function explanationText(explanation: ResultOf<'explain'>, hasSource: boolean, width: number): Line[] {
   const { chains, dependencies, imports, importPath, truncated } = explanation;
   const sites = (lines: ExplainedImport[]): Line[] => lines.flatMap((each) => importText(each, width));
-  const routes = chains.map((chain) => chain.join(' → '));
+  const routes = chains.map((chain) => chain.map(workspaceLabel).join(' → '));
   return blocks(
     !hasSource &&
       section(`Included by ${counted(chains.length, 'chain')}${truncated ? ' or more' : ''}`, bullets(routes, width)),

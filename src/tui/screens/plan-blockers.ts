@@ -13,13 +13,21 @@ const inWords = (code: Blocker['code']): string =>
 export function blockedSummary(blockers: Blocker[]): string {
   const names = sortedUnique(blockers.flatMap((blocker) => blocker.package ?? []));
   if (names.length > 0 && blockers.every(({ code }) => code === 'peer-conflict')) {
-    return `${counted(blockers.length, 'peer conflict holds', 'peer conflicts hold')} back ${names.join(', ')}`;
+    return blockers.every(holderOf)
+      ? `${counted(blockers.length, 'peer conflict holds', 'peer conflicts hold')} back ${names.join(', ')}`
+      : `${counted(blockers.length, 'peer conflict')} with ${names.join(', ')}`;
   }
   return sortedUnique(blockers.map(({ code }) => inWords(code))).join(', ');
 }
 
+/** The other package whose peer range refuses the target. There is none where the range is the target's own. */
+function holderOf({ code, package: name, chain }: Blocker): string | undefined {
+  const last = code === 'peer-conflict' && name !== null ? chain.at(-1) : undefined;
+  return last?.startsWith(`${name}@`) ? undefined : last;
+}
+
 export function blockerEntry(blocker: Blocker, index: number): Entry {
-  const holder = blocker.code === 'peer-conflict' && blocker.package !== null && blocker.chain.at(-1);
+  const holder = holderOf(blocker);
   const offers = [
     ...blocker.remedy.map((selection) => `also ${selection}`),
     ...(blocker.fallback ? [`or only ${blocker.fallback}`] : []),

@@ -20,7 +20,7 @@ const SOURCES: Record<Row['currentSource'], string | null> = {
   lock: null,
   unknown: null,
   installed: 'There is no lock: the current version is the one installed.',
-  range: 'There is no lock and nothing is installed: the current version is the newest in range.',
+  range: 'No lock or install gives a version, so the current one is the newest in range.',
 };
 
 export function rowDetail(state: State, row: Row, width: number): Line[] {

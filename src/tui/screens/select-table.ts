@@ -19,7 +19,7 @@ import {
 import { rowVerdict } from './verdict.ts';
 
 const GLYPH_WIDTH = 2;
-const NOTE_WIDTH = 12;
+const NOTE_WIDTH = '  unreachable'.length;
 /** Names get this much before any optional column is shown. */
 const NAME_WIDTH = 18;
 /** A row with a longer version leaves the columns, so that one prerelease doesn't widen them all. */

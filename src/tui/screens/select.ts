@@ -55,7 +55,7 @@ function text({ list: { report }, jobs }: State, width: number): Line[] {
     ? 'Nothing newer was found, but not everything could be read.'
     : dependencies === 0
       ? 'No dependency here comes from a registry.'
-      : `No newer version for any of ${counted(dependencies, 'dependency', 'dependencies')}.`;
+      : `${counted(dependencies, 'dependency', 'dependencies')}, and no newer version.`;
   const otherRoots = report.project.roots.length > 1 ? '\no opens another install root.' : '';
   return blocks(
     message(title, `t picks a transitive package, and R asks the registry again.${otherRoots}`, width),

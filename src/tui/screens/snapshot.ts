@@ -32,16 +32,18 @@ function snapshotText(report: InspectReport, width: number): Line[] {
       ]),
       width,
     ),
-    paragraph(
-      `${measureInWords(totals.bytes)} on disk: ${measureInWords(totals.unique)} unique, and ${measureInWords(totals.repeated)} in repeated copies.`,
-      width,
-    ),
+    paragraph(totalsInWords(totals), width),
     section('Stages', [
       ...stages.flatMap(({ name, message }) => paragraph(message, width, 'plain', muted(name.padEnd(9)))),
       ...paragraph(snapshotId, width, 'muted'),
     ]),
     section('Each other context could add', bullets(others, width)),
   );
+}
+
+function totalsInWords({ bytes, unique, repeated }: InspectReport['totals']): string {
+  if (bytes.value === null) return 'The size on disk is unknown while a package has no content.';
+  return `${measureInWords(bytes)} on disk: ${measureInWords(unique)} unique, and ${measureInWords(repeated)} in repeated copies.`;
 }
 
 export const downloadsScreen: Screen = {

@@ -5,7 +5,7 @@ import { isMeasured } from '../state/inspector-state.ts';
 import type { State } from '../state/state.ts';
 import { type TreeRow, treeRows } from '../state/tree-rows.ts';
 import { type Line, type Span, accent, cell, joined, line, muted, span, strong, warning } from '../text/line.ts';
-import { SIZE_WIDTH, laneWord } from './cost-cells.ts';
+import { SIZE_WIDTH, laneWord, workspaceLabel } from './cost-cells.ts';
 import { elementDetail } from './element-detail.ts';
 import { jobText, message } from './job-text.ts';
 import type { Entry, Screen } from './screen.ts';
@@ -46,7 +46,7 @@ function summary({ inspector: { report, isWhatIf, diff } }: State): Line {
   return joined([
     isWhatIf && accent(`As if: ${diff?.title}`),
     line(strong(String(totals.instances)), totals.instances === 1 ? ' instance' : ' instances'),
-    isMeasured(report) && `${measureInWords(totals.bytes)} on disk`,
+    isMeasured(report) && (totals.bytes.value === null ? 'size unknown' : `${measureInWords(totals.bytes)} on disk`),
     diagnostics.length > 0 && warning(`${counted(diagnostics.length, 'warning')} (w)`),
     muted(contextInWords(context)),
   ]);
@@ -63,10 +63,7 @@ const entriesOf = derived((rows: TreeRow[]) =>
 
 function treeLine({ element, depth, isOpen }: TreeRow, hasSizes: boolean, width: number): Line {
   const { kind, label, lane, bytes, hasChildren } = element;
-  const name =
-    kind === 'workspace'
-      ? strong(label === '.' ? 'Project root' : label)
-      : span(label, kind === 'file' ? 'muted' : 'plain');
+  const name = kind === 'workspace' ? strong(workspaceLabel(label)) : span(label, kind === 'file' ? 'muted' : 'plain');
   const lead = `${' '.repeat(Math.min(depth * 2, DEEPEST_INDENT))}${hasChildren ? (isOpen ? '▾' : '▸') : ' '} `;
   const sizes = kind === 'export' ? [] : kind === 'file' ? [bytes.inclusive] : [bytes.inclusive, bytes.marginal];
   const figures = sizes.map((size) => (hasSizes ? span(measureInWords(size)) : muted('·')));
