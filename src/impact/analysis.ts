@@ -31,7 +31,7 @@ export async function analyse(
   options: ResourceOptions & Task,
 ): Promise<Analysis> {
   const { project, upgrade, movers, usage } = inputs;
-  const jobs = jobsFor(inputs);
+  const jobs = await jobsFor(inputs, options);
   const setup = { layouts: layoutsOf(upgrade), overlay: jobs[0]?.overlay ?? {} };
   const supply = new PackageSupply(registry, upgrade, options);
   const fetch: Fetcher = (side, id) => supply.folderOf(side, id);

@@ -61,3 +61,7 @@ export interface WorkspaceResult {
 export function lineOf({ file, line }: Pick<Site, 'file' | 'line'>): string {
   return `${file}:${line}`;
 }
+
+export function placeOf(site: Site): string {
+  return `${lineOf(site)}:${site.column}`;
+}

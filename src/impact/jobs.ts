@@ -1,14 +1,16 @@
 import { posix } from 'node:path';
 import validRange from 'semver/ranges/valid.js';
-import { groupBy } from '../host/collections.ts';
+import { groupBy, sortedUnique } from '../host/collections.ts';
 import { readTextFile } from '../host/files.ts';
 import { objectOf, stringOf } from '../host/json.ts';
+import type { Task } from '../host/task.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import type { InstallRoot, Workspace } from '../project/install-root.ts';
 import { type Project, ownerFinder } from '../project/project.ts';
 import { isSourceFile } from '../usage/analyzers.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import type { Job } from './job.ts';
+import { filesLeadingTo } from './map/graph/import-graph.ts';
 import { withSlashes } from './mount/layout.ts';
 import { type Movers, moverNamed } from './movers.ts';
 
@@ -23,8 +25,11 @@ export interface JobInputs {
   overlay?: Map<string, string>;
 }
 
-/** A job for each workspace that declares a target or imports something that moves. */
-export function jobsFor({ project, upgrade, movers, usage, workspace, overlay }: JobInputs): Job[] {
+/** A job for each workspace that declares a target or imports something that moves, itself or through another. */
+export async function jobsFor(
+  { project, upgrade, movers, usage, workspace, overlay }: JobInputs,
+  task: Task,
+): Promise<Job[]> {
   const { root, targets } = upgrade;
   const directory = withSlashes(project.directory);
   const absolute = (path: string): string => posix.join(directory, path);
@@ -39,6 +44,11 @@ export function jobsFor({ project, upgrade, movers, usage, workspace, overlay }:
       .filter(({ declarations }) => declarations.some(({ name }) => relays.has(name)))
       .map(({ path }) => path),
   ]);
+  // A path or an alias can lead into another workspace without a word in any manifest.
+  if (root.workspaces.some(({ path }) => files.has(path) && !involved.has(path) && (workspace ?? path) === path)) {
+    const importing = sortedUnique(usage.imports.map(({ file }) => file));
+    for (const file of await filesLeadingTo(project, importing, task)) involved.add(ownerOf(file)?.path ?? '.');
+  }
   const shared = {
     project: directory,
     overlay: Object.fromEntries([...(overlay ?? [])].map(([path, text]) => [absolute(path), text])),
@@ -61,12 +71,16 @@ export function jobsFor({ project, upgrade, movers, usage, workspace, overlay }:
 function relaysOf({ workspaces }: InstallRoot, { imports }: UsageIndex, movers: Movers): Map<string, string> {
   const direct = imports.filter(({ name }) => moverNamed(movers, name)?.relation === 'itself');
   const imported = new Map(direct.map(({ workspace, name }) => [workspace, name]));
-  return new Map(
-    workspaces.flatMap(({ path, name }) => {
-      const passedOn = imported.get(path);
-      return name && passedOn ? [[name, passedOn] as const] : [];
-    }),
-  );
+  const relays = new Map<string, string>();
+  for (const { path, name } of workspaces) {
+    const passedOn = imported.get(path);
+    if (name && passedOn) relays.set(name, passedOn);
+  }
+  for (const [relay, passedOn] of relays) {
+    for (const { name, declarations } of workspaces)
+      if (name && !relays.has(name) && declarations.some((one) => one.name === relay)) relays.set(name, passedOn);
+  }
+  return relays;
 }
 
 /** `engines` is the promise to others. A version file says what the project itself runs on. */

@@ -51,7 +51,8 @@ test('new errors are findings with their proof, and old ones are not', async () 
     'deprecated pad src/main.ts:8',
   ]);
   const [, start, open, , pad] = report.findings;
-  expect(start).toMatchObject({ summary: 'kit 2.0.0 no longer exports start', note: { text: 'Use `open`.' } });
+  expect(start).toMatchObject({ summary: 'kit 2.0.0 no longer exports `start`', note: { text: 'Use `open`.' } });
+  expect(report.findings[3].summary).toBe('kit 2.0.0 no longer has `halt`');
   expect(open.sites).toEqual([{ file: 'src/main.ts', line: 6, column: 30 }]);
   expect(open.proof).toContain('Expected 2 arguments, but got 1.');
   expect(open.declaration).toEqual({
@@ -95,7 +96,7 @@ test('a tsconfig written for an older compiler, and the script of a component, a
   expect(found(await run())).toEqual(['breaking go src/View.vue:4 src/main.ts:3']);
 });
 
-test('workspaces see each other unbuilt, and only the packages that are reached are fetched', async () => {
+test("workspaces see each other's source, and only the packages that are reached are fetched", async () => {
   const { registry, run } = await upgradeOf(
     typed('export function make(): { a: 1; b: 2 };'),
     typed('export function make(): { a: 1 };'),
@@ -111,12 +112,29 @@ test('workspaces see each other unbuilt, and only the packages that are reached 
       'packages/core/src/index.ts': lines("export { make } from 'kit';"),
       'packages/web/package.json': { name: 'web', dependencies: { core: '1.0.0' } },
       'packages/web/src/page.ts': lines("import { make } from 'core';", 'make().b;'),
+      // Built with today's types, from a folder that only its tsconfig names, and reached through a third workspace.
+      'packages/base/package.json': {
+        name: 'base',
+        version: '1.0.0',
+        types: 'build/index.d.ts',
+        dependencies: { kit: '1.0.0' },
+      },
+      'packages/base/tsconfig.json': { ...STRICT, include: ['code/**/*'] },
+      'packages/base/code/index.ts': lines("import { make } from 'kit';", 'export const made = make();'),
+      'packages/base/build/index.d.ts': lines('export const made: { a: 1; b: 2 };'),
+      'packages/mid/package.json': { name: 'mid', version: '1.0.0', main: 'index.ts', dependencies: { base: '1.0.0' } },
+      'packages/mid/index.ts': lines("export * from 'base';"),
+      'packages/top/package.json': { name: 'top', dependencies: { mid: '1.0.0' } },
+      'packages/top/a.ts': lines("import { made } from 'mid';", 'made.b;'),
+      'packages/alias/package.json': { name: 'alias' },
+      'packages/alias/tsconfig.json': { compilerOptions: { module: 'preserve', paths: { '~core': ['../core/src'] } } },
+      'packages/alias/a.ts': lines("import { make } from '~core';", 'make().b;'),
     },
     { idle: { '1.0.0': {} } },
   );
   const report = await run();
-  expect(found(report)).toEqual(['breaking b packages/web/src/page.ts:2']);
-  expect(report.findings[0].workspaces).toEqual(['packages/web']);
+  expect(found(report)).toEqual(['breaking b packages/alias/a.ts:2 packages/top/a.ts:2 packages/web/src/page.ts:2']);
+  expect(report.findings[0].workspaces).toEqual(['packages/alias', 'packages/top', 'packages/web']);
   expect(registry.requests.filter(({ path }) => path.includes('idle-'))).toEqual([]);
 });
 
@@ -134,14 +152,18 @@ test("an error stands where the project's own compiler puts it, and says whose c
   const kit = (options, result) =>
     typed(
       `interface Options { ${options} }`,
-      'export function init(done: () => void): void;',
+      'export function init(name: string): void;',
       'export function init(options: Options): void;',
       'export function load(options: Options): void;',
       'export function load(options: Options, done?: () => void): void;',
+      'export function Box(props: Options & { as: string }): null;',
+      'export function Box(props: Options): null;',
+      'export const Row: ((props: { mode?: 1 | 2; id: 1 }) => null) & ((props: Options) => null);',
       `export function list(options?: Options): ${result};`,
     );
   const { run } = await upgradeOf(kit('mode?: 1 | 2; ttl?: number', 'string[]'), kit('mode?: 2', 'Set<string>'), {
-    'tsconfig.json': STRICT,
+    'tsconfig.json': { compilerOptions: { ...STRICT.compilerOptions, jsx: 'preserve' } },
+    'b.tsx': lines("import { Box, Row } from 'kit';", '<Box', '  mode={1}', '/>;', '<Row', '  mode={1}', '/>;'),
     'a.ts': lines(
       "import { init, list, load } from 'kit';",
       'init({',
@@ -160,9 +182,79 @@ test("an error stands where the project's own compiler puts it, and says whose c
     'breaking load a.ts:6',
     'breaking ttl a.ts:8',
     'breaking length a.ts:9',
+    'breaking Box b.tsx:3',
+    'breaking Row b.tsx:5',
   ]);
-  expect(report.findings.slice(2)).toMatchObject([
-    { summary: 'kit 2.0.0 no longer takes the option ttl', declaration: { before: 'ttl?: number', after: null } },
-    { summary: 'With kit 2.0.0, the type of this value has no length' },
+  expect(report.findings.slice(2, 4)).toMatchObject([
+    { summary: 'kit 2.0.0 no longer takes the option `ttl`', declaration: { before: 'ttl?: number', after: null } },
+    { summary: 'With kit 2.0.0, the type of this value has no `length`' },
   ]);
+});
+
+test('errors that follow from a lost import are its sites in every file, and others stay apart', async () => {
+  const kit = (run, extra = {}) => ({
+    files: { 'index.js': 'module.exports = load();', 'index.d.ts': `export interface Task { ${run} }`, ...extra },
+  });
+  const sub = lines(
+    'export class Base { id: number }',
+    'export const names: { a: string };',
+    'export namespace ns { type Id = 1 }',
+    'export function each(visit: (name: string) => void): void;',
+  );
+  const { run } = await upgradeOf(kit('run(): void', { 'sub.d.ts': sub }), kit(''), {
+    'tsconfig.json': STRICT,
+    'barrel.ts': lines("export * from 'kit/sub';"),
+    'a.ts': lines(
+      "import { Base, each, names } from 'kit/sub';",
+      'export const api = { each };',
+      'export const keys = Object.keys(names) as (keyof typeof names)[];',
+      'export const values = () => Object.values(names);',
+      'export class Own extends Base {}',
+    ),
+    'b.ts': lines(
+      "import type { Task } from 'kit';",
+      "import { Own, api, keys, values } from './a';",
+      "import { each } from './barrel';",
+      'export const start = (task: Task) => task.run();',
+      'api.each((name) => name);',
+      'export const texts: string[] = keys;',
+      'values().map((value) => value.length);',
+      'new Own().id;',
+    ),
+  });
+  const report = await run();
+  expect(found(report)).toEqual([
+    'breaking kit/sub a.ts:1 b.ts:3 b.ts:5 b.ts:6 b.ts:7 b.ts:8 barrel.ts:1',
+    'breaking run b.ts:4',
+  ]);
+  expect(report.findings[1].summary).toBe('kit 2.0.0 no longer has `Task.run`');
+});
+
+test('types speak of JavaScript only where no value fits, and a refused call is one finding', async () => {
+  const kit = (code, ...declarations) => ({
+    files: {
+      'index.js': `Object.assign(exports, load()); exports.open = ${code};`,
+      'index.d.ts': lines(...declarations),
+    },
+  });
+  const before = kit(
+    '() => {}',
+    'export function open(options: { wait: number }): void;',
+    'export function text(): string;',
+    'export function read(): { id: 1 };',
+    'export function pick(): { id: 1 };',
+  );
+  const after = kit(
+    "({ wait }) => { if (typeof wait === 'number') throw new Error('No'); }",
+    'export function open(options: { wait: string }): void;',
+    'export function text(): Promise<string>;',
+    'export function read(): unknown;',
+    'export function pick(): { id: 1 } | string;',
+  );
+  const { run } = await upgradeOf(before, after, {
+    'tsconfig.json': STRICT,
+    'a.js': lines("const kit = require('kit');", 'kit.text().trim();', 'kit.read().id;', 'kit.pick().id;'),
+    'b.ts': lines("import { open } from 'kit';", 'open({', '  wait: 1,', '});'),
+  });
+  expect(found(await run())).toEqual(['breaking trim a.js:2', 'breaking open b.ts:3']);
 });

@@ -2,13 +2,14 @@ import { remembered } from '../../host/collections.ts';
 import { type JsonObject, objectOf } from '../../host/json.ts';
 import type { Disk, EntryKind } from './disk.ts';
 import type { Layout, Links, MountedPackage } from './layout.ts';
+import { WorkspaceSources, isDeclarationFile } from './workspace-sources.ts';
 
 /** Where a path leads: to something on disk, or to a folder of links that exists only here. */
 type Place = { real: string; canonical: string } | { names: string[] } | null;
 
 const MODULES = '/node_modules';
 const STORE = '.apm';
-const BUILT_FILE = /(\.d)?\.[cm]?[jt]s$/;
+const BUILD_FOLDER = /^(?:dist|lib|build|out)\b/;
 
 /**
  * The project as it would look with one lock installed. Every node_modules is replaced by links that follow the lock's
@@ -21,11 +22,13 @@ export class Mount {
   readonly #folders = new Map<MountedPackage, string | null>();
   readonly #manifests = new Map<string, JsonObject | null>();
   readonly #store: string;
+  readonly #sources: WorkspaceSources;
 
   constructor(layout: Layout, disk: Disk, fetch: (mounted: MountedPackage) => string | null) {
     this.layout = layout;
     this.#disk = disk;
     this.#fetch = fetch;
+    this.#sources = new WorkspaceSources(disk);
     this.#store = `${layout.root}${MODULES}/${STORE}/`;
   }
 
@@ -116,15 +119,13 @@ export class Mount {
     return links && Object.hasOwn(links, name) ? this.layout.packages[links[name] ?? -1] : undefined;
   }
 
-  /** A workspace that has not been built stands in with its source: `dist/esm/a.d.ts` leads to `src/a.ts`. */
+  /** A workspace stands in with its source where it is not built, and for built declarations, which hold today's types. */
   #inWorkspace(folder: string, inner: string[]): Place {
     const path = [folder, ...inner].join('/');
-    if (inner.includes('node_modules') || this.#disk.kindOf(path)) return this.#locate(path);
-    const isFile = BUILT_FILE.test(path);
-    const sources = inner
-      .map((_, skipped) => [folder, 'src', ...inner.slice(skipped + Number(!isFile))].join('/'))
-      .flatMap((twin) => (isFile ? ['.ts', '.tsx'].map((ending) => twin.replace(BUILT_FILE, ending)) : twin));
-    const source = sources.find((twin) => this.#disk.kindOf(twin) === (isFile ? 'file' : 'directory'));
-    return source === undefined ? null : { real: source, canonical: source };
+    const exists = inner.includes('node_modules') || this.#disk.kindOf(path) !== null;
+    const isBuiltDeclaration = isDeclarationFile(path) && BUILD_FOLDER.test(inner[0] ?? '');
+    const source = exists && !isBuiltDeclaration ? undefined : this.#sources.of(folder, inner);
+    if (source !== undefined) return { real: source, canonical: source };
+    return exists ? this.#locate(path) : null;
   }
 }

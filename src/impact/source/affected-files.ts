@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
 import { LIMITS } from '../../host/limits.ts';
+import { isSourceFile } from '../../usage/analyzers.ts';
 import { packageNameOf } from '../../usage/module-references.ts';
 import type { Job } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -24,13 +25,18 @@ const NEARNESS: Mover['relation'][] = ['itself', 'below', 'above'];
 export function scanImports(job: Job, mount: Mount, configs: Configs): Imports {
   const imports: Imports = { affected: new Map(), packages: new Map(), files: new Map() };
   const importers = new Map<string, string[]>();
-  for (const file of job.files) {
+  // The files of other workspaces, reached by a path or an alias, are read with the config of the file that leads there.
+  const scanned = new Map(job.files.map((file) => [file, configs.of(file)]));
+  for (const [file, config] of scanned) {
     const text = mount.read(file);
     if (text === undefined || text.length > LIMITS.sourceBytes) continue;
-    const { packages, files } = importsOf(mount, file, text, configs.of(file));
+    const { packages, files } = importsOf(mount, file, text, config);
     imports.packages.set(file, packages);
     imports.files.set(file, files);
-    for (const imported of files) remembered(importers, imported, () => []).push(file);
+    for (const imported of files) {
+      remembered(importers, imported, () => []).push(file);
+      if (!scanned.has(imported) && isSourceFile(imported)) scanned.set(imported, config);
+    }
   }
 
   const relayed = new Map(Object.entries(job.relays));
@@ -46,6 +52,10 @@ export function scanImports(job: Job, mount: Mount, configs: Configs): Imports {
       if (!imports.affected.has(file)) imports.affected.set(file, mover);
       for (const importer of importers.get(file) ?? []) if (!reached.has(importer)) reached.set(importer, mover);
     }
+  }
+  for (const foreign of [...scanned.keys()].slice(job.files.length)) {
+    imports.affected.delete(foreign);
+    imports.packages.delete(foreign);
   }
   return imports;
 }

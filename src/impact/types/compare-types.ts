@@ -1,6 +1,7 @@
 import { groupBy } from '../../host/collections.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Blind, Side, Sides } from '../job.ts';
+import { isDeclarationFile } from '../mount/workspace-sources.ts';
 import type { Mover } from '../movers.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
@@ -15,7 +16,6 @@ export interface TypeEvidence {
   blind: Blind[];
 }
 
-const DECLARATION_FILE = /\.d\.[cm]?ts$/;
 const AUGMENTATION = /^\s*(?:export\s+)?declare\s+(?:global\b|module\s+['"])/m;
 const MODULE_SYNTAX = /^\s*(?:import|export)\b/m;
 
@@ -39,7 +39,7 @@ function compile(workspace: Workspace, config: Config, all: string[]): Compariso
   const affected = all.filter((file) => imports.affected.has(file));
   if (affected.length === 0 && !mayLoadGlobals(workspace, config)) return null;
   const ambient = [...config.files].filter(
-    (file) => DECLARATION_FILE.test(file) || AUGMENTATION.test(mounts.before.read(file) ?? ''),
+    (file) => isDeclarationFile(file) || AUGMENTATION.test(mounts.before.read(file) ?? ''),
   );
   const comparisonOf = (sources: string[]): Comparison => {
     const files = sources.map((file) => compiler.compiledPathOf(file));
@@ -52,6 +52,7 @@ function compile(workspace: Workspace, config: Config, all: string[]): Compariso
       config,
       files,
       programs: { before: programOn('before'), after: programOn('after') },
+      recompile: (some, edited) => compiler.errorsWith(edited, [...new Set([...ambient, ...some])], some, config),
     };
   };
 
@@ -76,7 +77,7 @@ function moverWithGlobals(workspace: Workspace, programs: Sides<TypedProgram>): 
   for (const { files, mount } of Object.values(programs)) {
     for (const file of files) {
       const mover = workspace.moverOf(mount.packageAt(file)?.name);
-      if (!mover || mover.relation === 'above' || !DECLARATION_FILE.test(file)) continue;
+      if (!mover || mover.relation === 'above' || !isDeclarationFile(file)) continue;
       const text = mount.read(file) ?? '';
       if (AUGMENTATION.test(text) || !MODULE_SYNTAX.test(text) || text.includes('export as namespace')) return mover;
     }

@@ -1,5 +1,5 @@
 import { serverFS } from 'typescript/fs';
-import { API, type Program } from 'typescript/sync';
+import { API, type Diagnostic, type Program } from 'typescript/sync';
 import { scriptsIn } from '../../usage/analyzers.ts';
 import type { Side, Sides } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -28,6 +28,8 @@ export class Compiler {
   #side: Side = 'after';
   /** Files whose `import * as x` must stay callable, as it is without `esModuleInterop`. */
   #withoutInterop = new Set<string>();
+  /** Text in place of some files', for one short-lived program. */
+  #edited: Map<string, string> | undefined;
   #inUse: Program[] = [];
   #released: Program[] = [];
   #api: API | undefined;
@@ -47,6 +49,21 @@ export class Compiler {
     for (const released of this.#released.splice(0)) released.dispose();
     this.#inUse.push(program);
     return program;
+  }
+
+  /** The errors that `files` would have against the target, if some of its files had other text. */
+  errorsWith(
+    edited: Map<string, string>,
+    roots: string[],
+    files: string[],
+    { options }: Settings,
+  ): readonly Diagnostic[] {
+    this.#edited = edited;
+    const program = this.#on('after', (api) => api.createProgram(roots, options));
+    this.#edited = undefined;
+    const errors = program.getSemanticDiagnostics(files);
+    program.dispose();
+    return errors;
   }
 
   /** The programs so far are no longer needed. They last until the next one has taken over their parsed files. */
@@ -114,9 +131,9 @@ export class Compiler {
 
   #read(path: string): string | undefined {
     const source = sourcePathOf(path, this.#mount);
-    const text = this.#mount.read(source);
+    const text = this.#edited?.get(path) ?? this.#mount.read(source);
     if (text === undefined) return undefined;
-    this.#onLoad(path, text.length);
+    if (!this.#edited) this.#onLoad(path, text.length);
     if (source !== path) return `${scriptsIn(source, text)[0]?.code ?? ''}\nexport {};`;
     return this.#withoutInterop.has(path) ? withCallableNamespaces(text) : text;
   }

@@ -1,6 +1,8 @@
 import {
   type Node,
   isCallExpression,
+  isFunctionLikeDeclaration,
+  isIdentifier,
   isJsxOpeningElement,
   isJsxSelfClosingElement,
   isNewExpression,
@@ -8,13 +10,15 @@ import {
   isPropertyAccessExpression,
   isVariableDeclaration,
 } from 'typescript/ast';
-import { type NodeHandle, type Symbol as TypeSymbol, SymbolFlags } from 'typescript/sync';
+import { type Symbol as TypeSymbol, SymbolFlags } from 'typescript/sync';
 import type { TypedProgram } from './typed-program.ts';
 
 /** Something that a package declares. */
 export interface Declared {
   name: string;
   packageName: string;
+  /** The class or interface that it is a member of. */
+  owner: string | undefined;
   text: string;
   symbol: TypeSymbol;
 }
@@ -32,7 +36,16 @@ export function declaredAt(typed: TypedProgram, node: Node | undefined): Declare
 /** The package's type behind a value of the project. */
 export function typeDeclaredAt(typed: TypedProgram, node: Node | undefined): Declared | undefined {
   const type = node && typed.checker.getTypeAtLocation(node);
-  return declaredAs(typed, type?.getAliasSymbol() ?? type?.getSymbol());
+  const symbol = type?.getAliasSymbol() ?? type?.getSymbol();
+  // A package that adds to `Array` does not answer for it.
+  const isStandard = symbol?.declarations.some((handle) => !typed.packageOf(handle) && !typed.isOwn(handle));
+  return isStandard ? undefined : declaredAs(typed, symbol);
+}
+
+/** The import behind a name, even where it no longer has the meaning that the name is used in. */
+export function importNamed({ checker }: TypedProgram, node: Node): TypeSymbol | undefined {
+  const isMember = isPropertyAccessExpression(node.parent) && node.parent.name === node;
+  return isIdentifier(node) && !isMember ? checker.resolveName(node.text, SymbolFlags.Alias, node, true) : undefined;
 }
 
 /** What a package declares for a key of an object literal. */
@@ -45,12 +58,20 @@ export function optionAt(typed: TypedProgram, key: Node | undefined): Declared |
 }
 
 /** The names of the calls and elements around a node, innermost first. */
-export function calleesAround(node: Node | undefined): Node[] {
-  if (!node) return [];
+export function calleesAround(node: Node | undefined, reach: 'file' | 'function' = 'file'): Node[] {
+  if (!node || (reach === 'function' && isFunctionLikeDeclaration(node))) return [];
   const isElement = isJsxOpeningElement(node) || isJsxSelfClosingElement(node);
   const callee = isElement ? node.tagName : isCallExpression(node) || isNewExpression(node) ? node.expression : null;
   const name = callee && isPropertyAccessExpression(callee) ? callee.name : callee;
-  return [...(name ? [name] : []), ...calleesAround(node.parent)];
+  return [...(name ? [name] : []), ...calleesAround(node.parent, reach)];
+}
+
+/** The specifier of the import or export that a node is a part of. */
+export function specifierOf(node: Node | undefined): Node | undefined {
+  if (!node) return undefined;
+  return (
+    ('moduleSpecifier' in node ? (node.moduleSpecifier as Node | undefined) : undefined) ?? specifierOf(node.parent)
+  );
 }
 
 export function deprecationOf({ checker }: TypedProgram, { symbol }: Declared): string | undefined {
@@ -67,15 +88,19 @@ export function shortened(text: string): string {
 }
 
 function declaredAs(typed: TypedProgram, symbol: TypeSymbol | undefined): Declared | undefined {
-  const packageOf = ({ path }: NodeHandle): string | undefined => typed.mount.packageAt(typed.fileNamed(path))?.name;
-  const handles = symbol?.declarations.filter(packageOf) ?? [];
-  const packageName = handles[0] && packageOf(handles[0]);
+  const handles = symbol?.declarations.filter((handle) => typed.packageOf(handle)) ?? [];
+  const packageName = handles[0] && typed.packageOf(handles[0]);
   if (!symbol || !packageName) return undefined;
   return {
     // A module's symbol is named by its quoted path.
     name: symbol.name.startsWith('"') ? packageName : symbol.name,
     packageName,
     symbol,
+    get owner() {
+      const parent = typed.checker.getParentOfSymbol(symbol);
+      const isType = parent && parent.flags & (SymbolFlags.Class | SymbolFlags.Interface | SymbolFlags.Enum);
+      return isType && parent.name !== 'default' ? parent.name : undefined;
+    },
     // Most callers only ask whose it is, and the text costs a transfer of the whole file.
     get text() {
       if (symbol.name.startsWith('"')) return `module ${typed.mount.withoutLocations(symbol.name)}`;

@@ -6,10 +6,18 @@ import {
   isPropertyAccessExpression,
   isStringLiteral,
 } from 'typescript/ast';
-import type { Diagnostic } from 'typescript/sync';
+import type { Diagnostic, Type } from 'typescript/sync';
 import { packageNameOf } from '../../usage/module-references.ts';
 import type { Sides } from '../job.ts';
-import { type Declared, calleesAround, declaredAt, optionAt, typeDeclaredAt } from './declarations.ts';
+import {
+  type Declared,
+  calleesAround,
+  declaredAt,
+  importNamed,
+  optionAt,
+  specifierOf,
+  typeDeclaredAt,
+} from './declarations.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 export type ErrorKind =
@@ -40,14 +48,17 @@ const CODES: [ErrorKind, number[]][] = [
 ];
 const KINDS = new Map(CODES.flatMap(([kind, codes]) => codes.map((code) => [code, kind] as const)));
 
+const VAGUE_OWNER = /on type '(?:unknown|never|object|Object|\{\})'/;
+
 export function kindOf({ code }: Diagnostic): ErrorKind {
   return KINDS.get(code) ?? 'type';
 }
 
 export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedProgram>): ErrorCause {
-  const kind = kindOf(error);
   const tokenOn = (typed: TypedProgram): Node | undefined => typed.tokenAt(file, error.pos);
   const token = tokenOn(programs.after);
+  const isImported = kindOf(error) === 'global' && token && importNamed(programs.after, token);
+  const kind = isImported ? 'type' : kindOf(error);
   const cause: ErrorCause = {
     kind,
     symbol: null,
@@ -97,12 +108,29 @@ function subjectOf(typed: TypedProgram, token: Node | undefined, error: Diagnost
   return declaredAt(typed, last) ?? declaredAt(typed, callee) ?? typeDeclaredAt(typed, token);
 }
 
-function importedPackage(node: Node | undefined): string | undefined {
-  if (!node) return undefined;
-  const specifier = 'moduleSpecifier' in node ? (node.moduleSpecifier as Node | undefined) : undefined;
-  return specifier && isStringLiteral(specifier)
-    ? (packageNameOf(specifier.text) ?? undefined)
-    : importedPackage(node.parent);
+/**
+ * What an error about a member says of JavaScript, which is not held to its types. It is `lost` where today's types
+ * have it and no value of the new type does, and `absent` where today's types know nothing of it.
+ */
+export function fateOfMember(
+  error: Diagnostic,
+  file: string,
+  programs: Sides<TypedProgram>,
+): 'lost' | 'absent' | 'open' {
+  const { before, after } = programs;
+  const token = after.tokenAt(file, error.pos);
+  if (token && isPropertyAccessExpression(token.parent)) {
+    const type = after.checker.getTypeAtLocation(token.parent.expression);
+    const mayHaveIt = (one: Type): boolean => after.checker.getPropertyOfType(one, token.getText()) !== undefined;
+    if (VAGUE_OWNER.test(error.text) || (type.isUnionType() && type.getTypes().some(mayHaveIt))) return 'open';
+  }
+  const today = before.tokenAt(file, error.pos);
+  return today && before.checker.getSymbolAtLocation(today) ? 'lost' : 'absent';
+}
+
+function importedPackage(node: Node): string | undefined {
+  const specifier = specifierOf(node);
+  return specifier && isStringLiteral(specifier) ? (packageNameOf(specifier.text) ?? undefined) : undefined;
 }
 
 function referencesTo({ checker }: TypedProgram, file: string, { parent }: Node): number[] {

@@ -1,52 +1,115 @@
 import {
-  type CallExpression,
-  type NewExpression,
   type Node,
   isCallExpression,
+  isFunctionTypeNode,
+  isJsxElement,
+  isJsxSelfClosingElement,
   isNewExpression,
-  isObjectLiteralExpression,
   isParameterDeclaration,
   isPropertyAccessExpression,
 } from 'typescript/ast';
-import { type Checker, type Diagnostic, type Signature, SignatureKind, type Type, TypeFlags } from 'typescript/sync';
+import { type Diagnostic, type Signature, SignatureKind } from 'typescript/sync';
+import { groupBy, sortedBy } from '../../host/collections.ts';
 import type { TypedProgram } from './typed-program.ts';
 
-type Call = CallExpression | NewExpression;
+/** The errors of some files, where packages' files have other text. */
+export type Recompile = (files: string[], edited: Map<string, string>) => readonly Diagnostic[];
+
+interface Call {
+  node: Node;
+  /** The name that is called, or the tag. */
+  name: Node;
+  callee: Node;
+  argumentCount?: number;
+}
+
+/** A call that no overload takes. */
+interface Refusal {
+  file: string;
+  call: Call;
+  /** The declarations of those that take as many arguments. */
+  overloads: Node[];
+  /** What the last of them refuses. */
+  errors: [Diagnostic, ...Diagnostic[]];
+}
 
 const NO_OVERLOAD_MATCHES = 2769;
+/** What a lone signature says of an argument that it refuses. */
+const MISFITS = [2322, 2345, 2353, 2375, 2379, 2412, 2559, 2560, 2561, 2719, 2739, 2740, 2741, 2820];
 /** With more overloads than this, every compiler reports on the last one alone. */
 const MOST_COMPARED = 3;
 
 /**
- * Where compilers before TypeScript 7 put an error. If a call's overloads fail in different places, they point at the
- * call, and 7 points at what the last overload refuses. Only one of those may be the overload that was meant.
+ * The errors as compilers before TypeScript 7 place them. 7 reports what a call's last overload refuses, which may not
+ * be the one that was meant. The others weigh all the overloads, so where the line can differ each is tried alone.
  */
-export function classicPosition(typed: TypedProgram, file: string, error: Diagnostic): number {
-  const call = error.code === NO_OVERLOAD_MATCHES ? callAround(typed.tokenAt(file, error.pos), error.pos) : undefined;
-  if (!call || !overloadsDisagree(typed.checker, call, error.pos)) return error.pos;
-  return (isPropertyAccessExpression(call.expression) ? call.expression.name : call.expression).getStart();
+export function classicErrors(errors: Diagnostic[], typed: TypedProgram, recompile: Recompile): Diagnostic[] {
+  const refusals = refusalsAmong(errors, typed);
+  const trials = [0, 1].map((index) => {
+    const open = refusals.filter(({ overloads }) => index < overloads.length - 1);
+    const hidden = new Set(open.flatMap(({ overloads }) => overloads.filter((_, other) => other !== index)));
+    return open.length === 0 ? [] : recompile([...new Set(open.map(({ file }) => file))], without(hidden, typed));
+  });
+  const replaced = new Set(refusals.flatMap((refusal) => refusal.errors));
+  return [
+    ...errors.filter((error) => !replaced.has(error)),
+    ...refusals.flatMap((refusal) => {
+      const isOwn = (error: Diagnostic): boolean =>
+        error.fileName === refusal.file &&
+        MISFITS.includes(error.code) &&
+        callOf(error, typed)?.node === refusal.call.node;
+      const earlier = trials.slice(0, refusal.overloads.length - 1).map((trial) => trial.filter(isOwn));
+      return earlier.some(({ length }) => length === 0) ? refusal.errors : weighed(refusal, earlier);
+    }),
+  ];
 }
 
-function callAround(node: Node | undefined, position: number): Call | undefined {
-  if (!node) return undefined;
-  const isCall = isCallExpression(node) || isNewExpression(node);
-  return isCall && position >= node.expression.end ? node : callAround(node.parent, position);
+/** The overload with the fewest errors speaks, or all do where each has one. If they differ, the call is at fault. */
+function weighed({ call, errors }: Refusal, earlier: Diagnostic[][]): Diagnostic {
+  const all = [errors, ...earlier.toReversed()];
+  const [fewest = errors] = all.toSorted((left, right) => left.length - right.length);
+  const [first = errors[0], ...others] = all.some(({ length }) => length > 1) ? fewest : all.flat();
+  const agree = others.every(({ pos, end }) => pos === first.pos && end === first.end);
+  return agree ? first : { ...first, code: NO_OVERLOAD_MATCHES, pos: call.name.getStart(), end: call.name.end };
 }
 
-/** Overloads fail in one place where they expect the same kinds of thing on the way to it. */
-function overloadsDisagree(checker: Checker, call: Call, position: number): boolean {
-  const args = [...(call.arguments ?? [])];
-  const kind = isNewExpression(call) ? SignatureKind.Construct : SignatureKind.Call;
-  const callee = checker.getTypeAtLocation(call.expression);
-  const overloads = (callee ? checker.getSignaturesOfType(callee, kind) : []).filter((one) => takes(one, args.length));
-  if (overloads.length > MOST_COMPARED) return false;
-  const passed = args.filter((argument) => argument.getStart() < position);
-  const expectations = overloads.map((overload) =>
-    passed
-      .map((argument, index) => natureOf(checker, checker.getParameterType(overload, index), keyAt(argument, position)))
-      .join(),
+function refusalsAmong(errors: Diagnostic[], typed: TypedProgram): Refusal[] {
+  const refused = errors.filter(({ code }) => code === NO_OVERLOAD_MATCHES);
+  return [...groupBy(refused, (error) => callOf(error, typed)?.node).values()].flatMap((own) => {
+    const call = callOf(own[0], typed);
+    if (!call?.node.getSourceFile().text.slice(call.name.end, call.node.end).includes('\n')) return [];
+    const overloads = overloadsOf(call, typed);
+    return overloads.length > 1 ? [{ file: String(own[0].fileName), call, overloads, errors: own }] : [];
+  });
+}
+
+function callOf({ fileName, pos }: Diagnostic, typed: TypedProgram): Call | undefined {
+  for (let node = typed.tokenAt(String(fileName), pos); node; node = node.parent) {
+    if (isJsxElement(node) || isJsxSelfClosingElement(node)) {
+      const { tagName } = isJsxElement(node) ? node.openingElement : node;
+      if (pos >= tagName.getStart()) return { node, name: tagName, callee: tagName };
+    } else if ((isCallExpression(node) || isNewExpression(node)) && pos >= node.expression.end) {
+      const callee = node.expression;
+      const name = isPropertyAccessExpression(callee) ? callee.name : callee;
+      return { node, name, callee, argumentCount: node.arguments?.length ?? 0 };
+    }
+  }
+  return undefined;
+}
+
+/** None where there are too many, or where they can't be told apart in a package's text. */
+function overloadsOf({ node, callee, argumentCount }: Call, typed: TypedProgram): Node[] {
+  const type = typed.checker.getTypeAtLocation(callee);
+  const ofKind = (kind: SignatureKind): readonly Signature[] => typed.checker.getSignaturesOfType(type, kind);
+  const constructors = isCallExpression(node) ? [] : ofKind(SignatureKind.Construct);
+  const signatures = (constructors.length > 0 ? constructors : ofKind(SignatureKind.Call)).filter(
+    (signature) => argumentCount === undefined || takes(signature, argumentCount),
   );
-  return new Set(expectations).size > 1;
+  if (signatures.length > MOST_COMPARED) return [];
+  const declarations = signatures.flatMap(({ declaration }) =>
+    declaration && typed.packageOf(declaration) ? (declaration.resolve() ?? []) : [],
+  );
+  return new Set(declarations).size === signatures.length ? declarations : [];
 }
 
 function takes(signature: Signature, count: number): boolean {
@@ -57,16 +120,17 @@ function takes(signature: Signature, count: number): boolean {
   return count >= required.length && (signature.hasRestParameter || count <= parameters.length);
 }
 
-function keyAt(argument: Node, position: number): string | undefined {
-  const entry = isObjectLiteralExpression(argument)
-    ? argument.properties.find(({ pos, end }) => pos <= position && position < end)
-    : undefined;
-  return entry && 'name' in entry ? entry.name.getText() : undefined;
-}
-
-function natureOf(checker: Checker, parameter: Type, key: string | undefined): string {
-  const type = checker.getNonNullableType(parameter) ?? parameter;
-  if (type.flags & TypeFlags.Primitive) return checker.typeToString(type);
-  if (checker.getSignaturesOfType(type, SignatureKind.Call).length > 0) return 'function';
-  return key !== undefined && checker.getPropertyOfType(type, key) ? 'object with the key' : 'object';
+/** A function type is a part of an intersection, to which `unknown` adds nothing. */
+function without(declarations: Set<Node>, typed: TypedProgram): Map<string, string> {
+  const edited = new Map<string, string>();
+  for (const node of sortedBy(declarations, ({ pos }) => -pos)) {
+    const { fileName, text: original } = node.getSourceFile();
+    const path = typed.fileNamed(fileName);
+    const text = edited.get(path) ?? original;
+    edited.set(
+      path,
+      text.slice(0, node.getStart()) + (isFunctionTypeNode(node) ? 'unknown' : '') + text.slice(node.end),
+    );
+  }
+  return edited;
 }

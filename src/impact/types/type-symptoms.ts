@@ -1,20 +1,26 @@
 import { isIdentifier } from 'typescript/ast';
 import { type Diagnostic, flattenDiagnosticMessage } from 'typescript/sync';
-import { groupBy } from '../../host/collections.ts';
 import { tagText } from '../deprecation-tag.ts';
+import type { Site } from '../findings.schema.ts';
 import type { Blind, Sides, Symptom } from '../job.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
 import { calleesAround, deprecationOf } from './declarations.ts';
-import { type ErrorCause, type ErrorKind, causeOf } from './error-causes.ts';
-import { classicPosition } from './overloads.ts';
+import { type ErrorCause, type ErrorKind, causeOf, fateOfMember } from './error-causes.ts';
+import { foldFollowOns } from './follow-ons.ts';
+import { type Recompile, classicErrors } from './overloads.ts';
+import { summaryOf } from './summaries.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 export interface TypeSymptom extends Symptom {
   kind: ErrorKind | 'deprecated';
   /** The project's own build would fail. Where not, the types only suggest what happens at run time. */
   failsBuild: boolean;
+  /** Only the new types lack it, and today's are silent, so it counts only where the real code suggests the same. */
+  needsSecond?: boolean;
+  /** The names of the calls that it is an argument of. */
+  callees?: Site[];
 }
 
 export interface Comparison {
@@ -23,25 +29,39 @@ export interface Comparison {
   programs: Sides<TypedProgram>;
   /** The files to report on, as the compiler names them. */
   files: string[];
+  /** Against the target. */
+  recompile: Recompile;
 }
 
 const DEPRECATION_CODES = [6385, 6387];
+const TELLING_IN_JAVASCRIPT: ErrorKind[] = ['export', 'option', 'call', 'type'];
 const MOST_MESSAGE_LINES = 4;
+/** The compiler cuts a long type anywhere, and what is left of a path would depend on where the project lies. */
+const CUT_PATH = /import\("[^"'\n]*\.\.\.(?=')/g;
 
 /** The target's errors: those that the baseline has not, and those it has too. It is only checked where there are some. */
 export function compareErrors(comparison: Comparison): { fresh: TypeSymptom[]; standing: Blind[] } {
-  const { workspace, programs, files } = comparison;
-  const byFile = groupBy(programs.after.errorsIn(files), ({ fileName }) => String(fileName));
-  const saved = [...byFile.keys()].filter((file) => !workspace.isEdited(sourcePathOf(file, programs.after.mount)));
+  const { workspace, config, programs, files, recompile } = comparison;
+  const errors = programs.after.errorsIn(files);
+  const failing = [...new Set(errors.map(({ fileName }) => String(fileName)))];
+  const saved = failing.filter((file) => !workspace.isEdited(sourcePathOf(file, programs.after.mount)));
   const old = new Set(programs.before.errorsIn(saved).flatMap(identitiesOf));
   const isOld = (error: Diagnostic): boolean => identitiesOf(error).some((identity) => old.has(identity));
+  const fresh = errors.filter((error) => !isOld(error));
+  const reported = (config.major < 7 ? classicErrors(fresh, programs.after, recompile) : fresh).flatMap((error) => {
+    const cause = causeOf(error, String(error.fileName), programs);
+    const symptom = symptomOf(error, cause, comparison);
+    return symptom ? [{ error, symptom, isExplained: cause.packages.some((name) => workspace.moverOf(name)) }] : [];
+  });
   return {
-    fresh: [...byFile].flatMap(([file, errors]) =>
-      foldFollowOns(errors.flatMap((error) => (isOld(error) ? null : symptomOf(error, file, comparison)) ?? [])),
-    ),
-    standing: [...byFile].flatMap(([file, errors]) =>
-      errors.filter(isOld).flatMap((error) => blindSpotOf(error, file, comparison)),
-    ),
+    fresh: [
+      ...foldFollowOns(
+        reported.filter(({ symptom }) => !symptom.needsSecond),
+        programs.after,
+      ),
+      ...reported.map(({ symptom }) => symptom).filter(({ needsSecond }) => needsSecond),
+    ],
+    standing: errors.filter(isOld).flatMap((error) => blindSpotOf(error, String(error.fileName), comparison)),
   };
 }
 
@@ -81,7 +101,7 @@ export function deprecations({ workspace, programs: { after }, files }: Comparis
         level: 'deprecated',
         cause: `${symbol} ${deprecation}`,
         symbol,
-        summary: `${workspace.labelOf(mover.target)} deprecates ${symbol}`,
+        summary: `${workspace.labelOf(mover.target)} deprecates \`${symbol}\``,
         proof: `Its declaration is marked @deprecated${deprecation ? `: ${deprecation}` : '.'}`,
         deprecation,
         declaration: null,
@@ -96,31 +116,34 @@ function identitiesOf({ fileName, pos, code, startPosition }: Diagnostic): strin
   return [`${fileName}@${pos}`, `${fileName}:${startPosition?.line ?? pos}:${code}`];
 }
 
-function symptomOf(error: Diagnostic, file: string, comparison: Comparison): TypeSymptom | null {
-  const { workspace, config, programs } = comparison;
+function symptomOf(error: Diagnostic, cause: ErrorCause, comparison: Comparison): TypeSymptom | null {
+  const file = String(error.fileName);
+  const { workspace, programs } = comparison;
   const { mount } = programs.after;
   const source = sourcePathOf(file, mount);
   const failsBuild = errorsFailBuild(file, comparison);
-  const cause = causeOf(error, file, programs);
   const { kind, symbol, declared } = cause;
+  const isEdited = workspace.isEdited(source);
+  const fate = !failsBuild && kind === 'member' ? fateOfMember(error, file, programs) : undefined;
   // Types that JavaScript never met before say nothing about what has changed.
-  if (
-    !failsBuild &&
-    (!(declared.before || workspace.isEdited(source)) || !['export', 'member', 'option', 'call', 'type'].includes(kind))
-  )
-    return null;
+  const isTelling = fate ? fate !== 'open' : (declared.before || isEdited) && TELLING_IN_JAVASCRIPT.includes(kind);
+  if (!failsBuild && !isTelling) return null;
 
   const target = workspace.targetBehind(source, cause.packages);
   const message = mount
     .withoutLocations(flattenDiagnosticMessage(error, '\n'))
+    .replace(CUT_PATH, 'import(...')
     .split('\n')
     .slice(0, MOST_MESSAGE_LINES);
   const [before = null, after = null] = [declared.before?.text, declared.after?.text];
-  const position = config.major < 7 ? classicPosition(programs.after, file, error) : error.pos;
   const isNamed = !['type', 'follow-on'].includes(kind);
   return {
     kind,
     failsBuild,
+    needsSecond: fate === 'absent' && !isEdited,
+    callees: calleesAround(programs.after.tokenAt(file, error.pos), 'function').map((name) =>
+      workspace.siteAt(source, name.getStart()),
+    ),
     target,
     level: failsBuild || kind === 'export' || kind === 'member' ? 'breaking' : 'possible',
     cause: isNamed ? `${kind} ${symbol}` : `${error.code} ${symbol ?? message[0]}`,
@@ -130,46 +153,6 @@ function symptomOf(error: Diagnostic, file: string, comparison: Comparison): Typ
     declaration: before === after ? null : { before, after },
     // What the old version said of something that is now gone usually names its successor.
     deprecation: isNamed && declared.before ? deprecationOf(programs.before, declared.before) : undefined,
-    sites: [position, ...cause.references].map((one) => workspace.siteAt(source, one)),
+    sites: [error.pos, ...cause.references].map((one) => workspace.siteAt(source, one)),
   };
-}
-
-function summaryOf({ kind, symbol, declared }: ErrorCause, label: string, message: string): string {
-  switch (kind) {
-    case 'module':
-      return `With ${label}, ${symbol} can't be imported`;
-    case 'format':
-      return `${label} is an ES module, and this code compiles to require()`;
-    case 'untyped':
-      return `${label} has no types for ${symbol}`;
-    case 'export':
-      return symbol === 'default' ? `${label} no longer has a default export` : `${label} no longer exports ${symbol}`;
-    case 'member':
-      // Where the member was never the package's, it is the value that has changed.
-      return declared.before
-        ? `${label} no longer has ${symbol}`
-        : `With ${label}, the type of this value has no ${symbol}`;
-    case 'option':
-      return `${label} no longer takes the option ${symbol}`;
-    case 'global':
-      return `${label} no longer declares the global ${symbol}`;
-    case 'call':
-      return `With ${label}, ${symbol ?? 'this value'} can't be called this way`;
-    default:
-      return symbol === null || symbol === 'default' || symbol.startsWith('__')
-        ? `With ${label}: ${message}`
-        : `${label} changes the type of ${symbol}`;
-  }
-}
-
-/** An implicit `any` belongs to the nearest break above it, which took its type away. */
-function foldFollowOns(symptoms: TypeSymptom[]): TypeSymptom[] {
-  const roots = symptoms.filter(({ kind }) => kind !== 'follow-on');
-  for (const { sites } of symptoms.filter(({ kind }) => kind === 'follow-on')) {
-    const line = sites[0]?.line ?? 0;
-    const distance = (root: TypeSymptom): number =>
-      Math.min(...root.sites.map((site) => (site.line <= line ? line - site.line : Number.MAX_SAFE_INTEGER)));
-    roots.toSorted((left, right) => distance(left) - distance(right))[0]?.sites.push(...sites);
-  }
-  return roots.length > 0 ? roots : symptoms;
 }

@@ -1,5 +1,5 @@
 import { type Node, getTokenAtPosition, isQualifiedName } from 'typescript/ast';
-import { type Checker, type Diagnostic, type Program, TypeFlags, isRemoteNode } from 'typescript/sync';
+import { type Checker, type Diagnostic, type NodeHandle, type Program, TypeFlags, isRemoteNode } from 'typescript/sync';
 import { remembered } from '../../host/collections.ts';
 import type { Mount } from '../mount/mount.ts';
 
@@ -24,6 +24,19 @@ export class TypedProgram {
   /** A handle's path is in lower case on some file systems. */
   fileNamed(path: string): string {
     return remembered(this.#names, path.toLowerCase(), () => path);
+  }
+
+  /** The name of the fetched package that has a declaration. */
+  packageOf({ path }: NodeHandle): string | undefined {
+    return this.mount.packageAt(this.fileNamed(path))?.name;
+  }
+
+  /** Whether a declaration is the project's, and neither a package's nor the standard library's. */
+  isOwn({ path }: NodeHandle): boolean {
+    const file = this.fileNamed(path);
+    return (
+      file.startsWith(`${this.mount.layout.root}/`) && !file.includes('/node_modules/', this.mount.layout.root.length)
+    );
   }
 
   errorsIn(files: string[]): readonly Diagnostic[] {

@@ -51,6 +51,13 @@ export async function importGraphTo(project: Project, targets: string[], task: T
   return { importers, loads, entries, gaps: sortedUnique([...gaps, ...tsconfigs.failures]) };
 }
 
+/** The files that may lead to `targets`, found without parsing. */
+export async function filesLeadingTo(project: Project, targets: string[], task: Task): Promise<string[]> {
+  if (targets.length === 0) return [];
+  const resolve = resolveTowards(project, targets, new ModuleResolver(project, new Tsconfigs(project)));
+  return (await possibleDependents(project, targets, resolve, task)).sources.map(({ path }) => path);
+}
+
 function resolveTowards(project: Project, targets: string[], resolver: ModuleResolver): Resolve {
   const ownerOf = ownerFinder(project);
   const homes = new Set(targets.map(ownerOf));

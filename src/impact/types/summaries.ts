@@ -1,0 +1,31 @@
+import type { ErrorCause } from './error-causes.ts';
+
+/** What a compiler error means, in one line. `label` names the new version. */
+export function summaryOf({ kind, symbol, declared }: ErrorCause, label: string, message: string): string {
+  const name = `\`${symbol}\``;
+  const known = kind === 'member' ? declared.before : (declared.after ?? declared.before);
+  const owned = known?.owner ? `\`${known.owner}.${symbol}\`` : name;
+  switch (kind) {
+    case 'module':
+      return `With ${label}, ${name} can't be imported`;
+    case 'format':
+      return `${label} is an ES module, and this code compiles to require()`;
+    case 'untyped':
+      return `${label} has no types for ${name}`;
+    case 'export':
+      return symbol === 'default' ? `${label} no longer has a default export` : `${label} no longer exports ${name}`;
+    case 'member':
+      // Where the member was never the package's, it is the value that has changed.
+      return known ? `${label} no longer has ${owned}` : `With ${label}, the type of this value has no ${name}`;
+    case 'option':
+      return `${label} no longer takes the option ${name}`;
+    case 'global':
+      return `${label} no longer declares the global ${name}`;
+    case 'call':
+      return `With ${label}, ${symbol === null ? 'this value' : owned} can't be called this way`;
+    default:
+      return symbol === null || symbol === 'default' || symbol.startsWith('__')
+        ? `With ${label}: ${message}`
+        : `${label} changes the type of ${owned}`;
+  }
+}
