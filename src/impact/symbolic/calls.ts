@@ -1,6 +1,7 @@
 import type { Class, ClassMethod, Function as FunctionNode, Node } from '@babel/types';
 import { defineFields } from './classes.ts';
 import { namesIn, outlineOf } from './declarations.ts';
+import { generate } from './generators.ts';
 import type { Machine } from './machine.ts';
 import { bind } from './patterns.ts';
 import { get, loseTrack, readCell, set, setPrototype } from './properties.ts';
@@ -112,7 +113,12 @@ function escape(m: Machine, self: Value, args: Value[]): Value {
 }
 
 function apply(m: Machine, callee: Shape, { node, scope }: Closure, self: Value, args: Value[]): Value {
-  if (isClass(node) || (node.generator && !scope.isProject)) return escape(m, self, args);
+  if (isClass(node)) return escape(m, self, args);
+  if (node.generator && !scope.isProject) {
+    const run = (frame: Frame): Value => runBody(m, node, scope.child(m.heap.clock, { ...frame, callee }), args);
+    const isSelfContained = !node.async && self === undefined && args.length > 0 && args.every(isPrimitive);
+    return isSelfContained ? generate(m, run) : escape(m, self, args);
+  }
   const frame = node.type === 'ArrowFunctionExpression' ? scope.frame : { self, callee };
   const follow = (): Value => runBody(m, node, scope.child(m.heap.clock, frame), args);
   if (!node.async && !node.generator) return follow();

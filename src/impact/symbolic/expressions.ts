@@ -93,8 +93,11 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
       return m.realm.regexp(node.pattern, node.flags);
     case 'AwaitExpression':
       return m.awaited(evaluate(m, node.argument, scope));
-    case 'YieldExpression':
-      return derived(m, node.argument ? evaluate(m, node.argument, scope) : undefined);
+    case 'YieldExpression': {
+      const value = node.argument ? evaluate(m, node.argument, scope) : undefined;
+      scope.frame.onYield?.(value, Boolean(node.delegate));
+      return derived(m, value);
+    }
     case 'ImportExpression':
       return m.modules.dynamicImport(node, evaluate(m, node.source, scope), scope);
     case 'MetaProperty':

@@ -4,9 +4,9 @@ import type { Machine } from './machine.ts';
 import { observeAttribute } from './observe/options.ts';
 import { concatenate } from './operators.ts';
 import { keyAt } from './patterns.ts';
-import { copyOwn, define, loseTrack, setPrototype } from './properties.ts';
+import { copyOwn, define, loseTrack, readCell, setPrototype } from './properties.ts';
 import type { Scope } from './scope.ts';
-import { type Shape, UNKNOWN, type Value } from './values.ts';
+import { Deferred, type Shape, UNKNOWN, type Value } from './values.ts';
 
 export function template(m: Machine, { quasis, expressions }: t.TemplateLiteral, scope: Scope): Value {
   return concatenate(
@@ -29,11 +29,17 @@ export function objectLiteral(m: Machine, { properties }: t.ObjectExpression, sc
       defineMethod(m, object, key, property.kind, m.closure(property, scope), false);
     else if (key === '__proto__') setPrototype(object, m.evaluate(property.value, scope));
     else if (key === undefined) loseTrack(m, object);
-    else define(m, object, key, m.evaluate(property.value, scope));
+    else define(m, object, key, pendingImport(m, property.value, scope) ?? m.evaluate(property.value, scope));
     const cell = scope.isProject && key !== undefined ? object.cells.get(key) : undefined;
     if (cell) cell.written = { node: property.key, source: scope.source };
   }
   return object;
+}
+
+/** A table of a package's imports, such as one of all its locales, loads only those that are read. */
+function pendingImport(m: Machine, node: t.Node, scope: Scope): Deferred | undefined {
+  const cell = !scope.isProject && node.type === 'Identifier' ? scope.find(node.name) : undefined;
+  return cell?.content instanceof Deferred ? new Deferred(() => readCell(m, cell)) : undefined;
 }
 
 export function markup(m: Machine, node: t.JSXElement | t.JSXFragment, scope: Scope): Value {

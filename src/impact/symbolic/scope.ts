@@ -22,6 +22,8 @@ export interface Frame {
   self: Value;
   callee?: Shape;
   newTarget?: Shape;
+  /** Takes what a generator yields. */
+  onYield?: (value: Value, isDelegated: boolean) => void;
 }
 
 export class Scope {

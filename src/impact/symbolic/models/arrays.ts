@@ -39,7 +39,7 @@ export function visit(
   return { items, more, results };
 }
 
-export function iterator(m: Machine, { items, more }: Elements): Value {
+export function iterator(m: Machine, { items, more }: Elements, returned?: Value): Value {
   if (more) return UNKNOWN;
   const list = m.array(items);
   const position = { content: 0 as Value, born: list.born };
@@ -47,7 +47,7 @@ export function iterator(m: Machine, { items, more }: Elements): Value {
     const index = position.content;
     if (typeof index !== 'number') return UNKNOWN;
     m.heap.write(position, index + 1);
-    return m.realm.record({ value: items[index], done: index >= items.length });
+    return m.realm.record({ value: index === items.length ? returned : items[index], done: index >= items.length });
   };
   define(m, list, 'next', m.realm.modelled(next), true);
   return list;
