@@ -37,7 +37,7 @@ function mountOf(side: Side): Mount {
 }
 
 function prefetch(side: Side, packages: MountedPackage[]): void {
-  const ids = packages.filter((mounted) => !inCache(mounted)).map(({ id }) => id);
+  const ids = packages.filter((mounted) => mounted.folder === null && !inCache(mounted)).map(({ id }) => id);
   if (ids.length > 0) send({ kind: 'prefetch', side, ids });
 }
 
