@@ -53,7 +53,7 @@ test('finds a changed file, an old install, a peer conflict and a breaking line,
       'digests: package-lock.json differs from the plan',
       expect.stringContaining('lamp (locked 2.0.0, installed 1.0.0)'),
       'peers: shade@1.0.0 needs lamp ^1.0.0 and gets 2.0.0',
-      expect.stringMatching(/^impact: a.ts:1:10 .* wick/),
+      expect.stringMatching(/^impact: a.ts:1:10 .* `wick`/),
     ],
   );
 });

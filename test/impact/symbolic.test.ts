@@ -33,6 +33,7 @@ test.each([
   'return "a-b-c".replace(/-(\\w)/g, (_, letter) => letter.toUpperCase());',
   'const m = new Map([[1, "a"]]); m.set(2, "b"); m.delete(1); return [...m.keys(), m.has(1), ...new Set([3, 3])].join();',
   'var o = { a: null }; o.a ??= 4; return o.b?.c ?? typeof missing + o.a + (null == undefined) + ("1" == 1);',
+  'function* cut(s) { for (const c of s.split("")) yield c; return "end"; } const t = cut("ab"); return t.next().value + t.next().value + t.next().value + t.next().done;',
 ])('agrees with an engine on: %s', (body) => {
   expect(resultOf(body)).toBe(runInNewContext(`(function () { ${body} })()`));
 });
@@ -47,6 +48,9 @@ test.each([
   'try { outside(); return true; } catch { return false; }',
   'var n = 0; while (n >= 0) n++; return n;',
   'function f(n) { return f(n + 1); } return f(0);',
+  'function* cut(s) { if (outside) yield 1; yield s; } return cut("a").next().value;',
+  'function* cut(s) { yield* outside; yield s; } return cut("a").next().value;',
+  'var n = 0; function* cut(s) { n++; yield s; } cut("a"); return n === 1 || outside;',
 ])('claims nothing about: %s', (body) => {
   expect(isPrimitive(resultOf(body))).toBe(false);
 });

@@ -31,7 +31,7 @@ function droppedArgument(pair: CallPair, args: Value[], index: number, parameter
     level: loss ? 'breaking' : 'possible',
     isByName: !loss,
     cause: `argument ${symbol} ${index}`,
-    summary: `With ${label}, ${name} ignores argument ${index + 1 - implied}${parameter ? ` (${parameter})` : ''}`,
+    summary: `With ${label}, \`${name}\` ignores argument ${index + 1 - implied}${parameter ? ` (${parameter})` : ''}`,
     proof: `Today's function takes it, and the new one has no parameter for it${loss}.`,
   };
 }
@@ -56,7 +56,7 @@ function changedParameter(pair: CallPair, args: Value[], before: string[], after
     level: 'possible',
     isByName: true,
     cause: `argument ${symbol} ${index}`,
-    summary: `With ${label}, argument ${index + 1 - implied} of ${name} is ${fresh}, not ${old}`,
+    summary: `With ${label}, argument ${index + 1 - implied} of \`${name}\` is ${fresh}, not ${old}`,
     proof: `The two versions ${isSwapped ? 'take these parameters in the opposite order' : 'give that parameter unrelated names'}.`,
   };
 }

@@ -34,7 +34,7 @@ export function behaviourChange(pair: CallPair): Change | undefined {
   const known = remembered(comparison.verdicts, callee, () => new Map<string, string | undefined>());
   const proof = remembered(known, JSON.stringify(script), () => verdictOn(pair, script));
   if (proof === undefined) return undefined;
-  const summary = `With ${label}, ${name} does something else with such arguments`;
+  const summary = `With ${label}, \`${name}\` does something else with such arguments`;
   return { level: 'possible', cause: `behaviour ${symbol}`, summary, proof };
 }
 

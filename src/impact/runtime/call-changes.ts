@@ -62,7 +62,7 @@ export function passedChanges(comparison: Comparison): RuntimeSymptom[] {
         level: now.mustBeFunction ? 'breaking' : 'possible',
         cause: `call ${name}`,
         symbol: name,
-        summary: `With ${workspace.labelOf(now.target)}, ${name} ${FAULTS['not-callable'][0]}`,
+        summary: `With ${workspace.labelOf(now.target)}, \`${name}\` ${FAULTS['not-callable'][0]}`,
         proof: `Today this passes a function. In the new version's code, ${name} is ${FAULTS['not-callable'][1]}.`,
         declaration: null,
         sites: [siteOf(comparison, now)],
@@ -80,7 +80,7 @@ function failure({
   if (fault) {
     const [effect, nature] = FAULTS[fault];
     const proof = `This call works on today's code. In the new version's code, ${name} is ${nature}.`;
-    return { level: 'breaking', cause: `call ${name}`, summary: `With ${label}, ${name} ${effect}`, proof };
+    return { level: 'breaking', cause: `call ${name}`, summary: `With ${label}, \`${name}\` ${effect}`, proof };
   }
   if (!thrown) return undefined;
   const proof = `Today's code accepts this call. Given the same arguments, the new version's code always ${throwing(comparison, thrown)}.`;
@@ -89,7 +89,7 @@ function failure({
   return {
     level,
     cause: `throws ${symbol} ${thrown.at?.node.start}`,
-    summary: `With ${label}, this call of ${name} throws`,
+    summary: `With ${label}, this call of \`${name}\` throws`,
     proof,
   };
 }
@@ -110,7 +110,7 @@ function changedResult(
   return {
     level: 'possible',
     cause: `result ${symbol}`,
-    summary: `With ${label}, ${name} returns something else`,
+    summary: `With ${label}, \`${name}\` returns something else`,
     proof: `From these arguments, today's code gives ${before}, and the new version's gives ${after}.`,
   };
 }
@@ -135,7 +135,7 @@ function deprecation({ call: { callee }, symbol, label }: CallPair): Change | un
     level: 'deprecated',
     isByName: true,
     cause: `${symbol} ${text}`,
-    summary: `${label} deprecates ${symbol}`,
+    summary: `${label} deprecates \`${symbol}\``,
     proof: `Its code marks it as deprecated${text ? `: ${text}` : '.'}`,
     deprecation: text,
   };

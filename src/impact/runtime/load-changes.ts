@@ -45,7 +45,7 @@ function failure(comparison: Comparison, was: LoadObservation, now: LoadObservat
   const how = fault === 'not-exported' && loader === 'require' ? ' to require()' : '';
   const reason = fault ? CAUSES[fault] + how : thrown && `the new version of that file ${throwing(comparison, thrown)}`;
   if (!reason) return undefined;
-  const summary = `With ${comparison.workspace.labelOf(target)}, ${name} can't be imported`;
+  const summary = `With ${comparison.workspace.labelOf(target)}, \`${name}\` can't be imported`;
   const cause = `module ${name}`;
   const isForBrowsers =
     fault === 'not-exported' &&

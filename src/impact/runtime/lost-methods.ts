@@ -105,7 +105,7 @@ function symptomOf(comparison: Comparison, use: MethodUse, { kind, basis }: Loss
     isByName: true,
     cause: `member ${use.name}`,
     symbol: use.name,
-    summary: `${comparison.workspace.labelOf(target)} no longer has ${kind.name}.${use.name}`,
+    summary: `${comparison.workspace.labelOf(target)} no longer has \`${kind.name}.${use.name}\``,
     proof: `Today's ${kind.name} has the method ${use.name}, and the new version's does not. ${BASES[basis]}.`,
     declaration: null,
     sites: [siteOf(comparison, use)],

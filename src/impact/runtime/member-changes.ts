@@ -49,7 +49,7 @@ function thrownOnRead(comparison: Comparison, now: MemberObservation, throws: st
     level: 'breaking',
     cause: `member ${now.name}`,
     symbol: now.name,
-    summary: `With ${comparison.workspace.labelOf(now.target)}, reading ${pathOf(now)} throws`,
+    summary: `With ${comparison.workspace.labelOf(now.target)}, reading \`${pathOf(now)}\` throws`,
     proof: `In the new version's code, it is a getter that ${throws}.`,
     declaration: null,
     sites: [siteOf(comparison, now)],
@@ -62,7 +62,7 @@ function noLongerMethod(comparison: Comparison, now: MemberObservation): Runtime
     level: 'breaking',
     cause: `member ${now.name}`,
     symbol: now.name,
-    summary: `With ${comparison.workspace.labelOf(now.target)}, ${pathOf(now)} is no longer a function`,
+    summary: `With ${comparison.workspace.labelOf(now.target)}, \`${pathOf(now)}\` is no longer a function`,
     proof: `It is a function in today's code, and ${now.value === null ? 'null' : `a ${typeof now.value}`} in the new version's.`,
     declaration: null,
     sites: [siteOf(comparison, now)],
@@ -97,8 +97,8 @@ function missing(comparison: Comparison, was: MemberObservation, now: MemberObse
       name === 'default'
         ? `${label} no longer has a default export`
         : isExport && pathOf(now).split('.').length < 3 && !isCallable(owner)
-          ? `${label} no longer exports ${name}`
-          : `${label} no longer has ${pathOf(now)}`,
+          ? `${label} no longer exports \`${name}\``
+          : `${label} no longer has \`${pathOf(now)}\``,
     proof: `Today's code defines ${pathOf(now)}${defined}, and ${lacks}.`,
     declaration: definition ? { before: signatureOf(was.value), after: null } : null,
     sites: name === 'default' ? sites.slice(0, 1) : sites,
@@ -119,7 +119,7 @@ function unconfirmed(
     level: 'possible',
     cause: `export ${name}`,
     symbol: name,
-    summary: `${workspace.labelOf(target)} does not have ${pathOf(now)}`,
+    summary: `${workspace.labelOf(target)} does not have \`${pathOf(now)}\``,
     proof: `The new version's code does not define ${pathOf(now)}. Today's code has members that could not be listed.`,
     declaration: null,
     sites: [siteOf(comparison, now)],

@@ -62,7 +62,7 @@ function symptomOf(comparison: Comparison, load: LoadObservation, member: Member
     level: 'breaking',
     cause: `export ${name}`,
     symbol: name,
-    summary: `With ${comparison.workspace.labelOf(target)}, ${name} can't be imported by name`,
+    summary: `With ${comparison.workspace.labelOf(target)}, \`${name}\` can't be imported by name`,
     proof: `The new ${load.name} is CommonJS, and sets ${name} in a way that Node does not detect as a named export. Its default import has it.`,
     declaration: null,
     sites: [siteOf(comparison, member)],

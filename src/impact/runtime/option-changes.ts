@@ -34,7 +34,7 @@ function assignment(
   const nature = replaces === 'read-only' ? 'read-only' : 'a method, which this overwrites';
   return {
     level: replaces === 'read-only' ? 'breaking' : 'possible',
-    summary: `With ${workspace.labelOf(target)}, ${name} can't be assigned`,
+    summary: `With ${workspace.labelOf(target)}, \`${name}\` can't be assigned`,
     proof: `Today's code lets ${name} be set. In the new version's code, it is ${nature}.`,
   };
 }
@@ -59,7 +59,7 @@ function vanished(
   return {
     level: 'possible',
     isByName: true,
-    summary: `${comparison.workspace.labelOf(target)} no longer reads ${replaces ? name : `the option ${name} of ${shortName(callee)}`}`,
+    summary: `${comparison.workspace.labelOf(target)} no longer reads ${replaces ? `\`${name}\`` : `the option \`${name}\` of \`${shortName(callee)}\``}`,
     proof: `Today's code reads a property named ${name}, and the new version's code never mentions it.`,
   };
 }

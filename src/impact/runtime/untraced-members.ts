@@ -39,7 +39,7 @@ export function untracedChange(
     isByName: true,
     cause: `member ${name}`,
     symbol: name,
-    summary: `${workspace.labelOf(target)} no longer has ${had ? path : name}`,
+    summary: `${workspace.labelOf(target)} no longer has \`${had ? path : name}\``,
     proof: isGone
       ? `This value comes from ${target}. Today's code has a member named ${name}, and the new version's code never mentions it.`
       : `Today's ${origin?.label} object of ${target} defines ${name}, and the new version's does not.`,

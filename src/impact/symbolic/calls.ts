@@ -1,7 +1,7 @@
 import type { Class, ClassMethod, Function as FunctionNode, Node } from '@babel/types';
 import { defineFields } from './classes.ts';
 import { namesIn, outlineOf } from './declarations.ts';
-import { generate } from './generators.ts';
+import { generate } from './iterators.ts';
 import type { Machine } from './machine.ts';
 import { bind } from './patterns.ts';
 import { get, loseTrack, readCell, set, setPrototype } from './properties.ts';

@@ -17,6 +17,7 @@ import {
   isNewExpression,
   isParameterDeclaration,
   isReturnStatement,
+  isShorthandPropertyAssignment,
   isSourceFile,
   isStringLiteral,
   isVariableDeclaration,
@@ -69,6 +70,8 @@ export class TypeSources {
       return childrenOf(node)
         .filter<Node>(isIdentifier)
         .concat(specifierOf(node) ?? []);
+    if (isShorthandPropertyAssignment(node))
+      return this.#ownDeclarations(checker.getShorthandAssignmentValueSymbol(node));
     if (isSourceFile(node))
       return node.statements.flatMap(
         (one) => (isExportDeclaration(one) && !one.exportClause && one.moduleSpecifier) || [],

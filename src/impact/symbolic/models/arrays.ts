@@ -1,4 +1,5 @@
 import { newInstance } from '../calls.ts';
+import { iterator } from '../iterators.ts';
 import type { Machine } from '../machine.ts';
 import { derived } from '../observe/origins.ts';
 import { areEqual, concatenate } from '../operators.ts';
@@ -37,20 +38,6 @@ export function visit(
   }
   if (more) m.heap.maybe(() => m.call(callback, thisArg, [derived(m, self), SOME_NUMBER, self]));
   return { items, more, results };
-}
-
-export function iterator(m: Machine, { items, more }: Elements, returned?: Value): Value {
-  if (more) return UNKNOWN;
-  const list = m.array(items);
-  const position = { content: 0 as Value, born: list.born };
-  const next: Model = () => {
-    const index = position.content;
-    if (typeof index !== 'number') return UNKNOWN;
-    m.heap.write(position, index + 1);
-    return m.realm.record({ value: index === items.length ? returned : items[index], done: index >= items.length });
-  };
-  define(m, list, 'next', m.realm.modelled(next), true);
-  return list;
 }
 
 function isArray(m: Machine, value: Value): boolean | undefined {

@@ -1,4 +1,5 @@
 import { newInstance } from '../calls.ts';
+import { iterator } from '../iterators.ts';
 import type { Machine } from '../machine.ts';
 import { type Elements, elementsOf, get, readCell } from '../properties.ts';
 import {
@@ -14,7 +15,6 @@ import {
   isNullish,
   optionsOf,
 } from '../values.ts';
-import { iterator } from './arrays.ts';
 import { type ModelTable, modelsOn } from './table.ts';
 
 function isVague(key: Value): boolean {

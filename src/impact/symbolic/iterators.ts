@@ -1,7 +1,21 @@
 import type { Machine } from './machine.ts';
-import { iterator } from './models/arrays.ts';
+import { type Elements, define } from './properties.ts';
 import type { Frame } from './scope.ts';
-import { UNKNOWN, type Value } from './values.ts';
+import { type Model, UNKNOWN, type Value } from './values.ts';
+
+export function iterator(m: Machine, { items, more }: Elements, returned?: Value): Value {
+  if (more) return UNKNOWN;
+  const list = m.array(items);
+  const position = { content: 0 as Value, born: list.born };
+  const next: Model = () => {
+    const index = position.content;
+    if (typeof index !== 'number') return UNKNOWN;
+    m.heap.write(position, index + 1);
+    return m.realm.record({ value: index === items.length ? returned : items[index], done: index >= items.length });
+  };
+  define(m, list, 'next', m.realm.modelled(next), true);
+  return list;
+}
 
 /**
  * Follows a generator to its end at once, which suits one that only works on its arguments, such as a tokenizer. It
