@@ -1,4 +1,4 @@
-// npm run bench [-- SECTION… --runs N --project DIR --upgrade SELECTION]
+// npm run bench [-- SECTION… --runs N --project DIR --upgrade SELECTION,…]
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';

@@ -146,19 +146,20 @@ function scaling(bench) {
 /** Needs an installed TypeScript project of your own, so it runs only with --project and --upgrade. */
 function check(bench) {
   const { project: cwd, upgrade, peers } = bench;
-  if (!cwd || !upgrade) return console.log('\ncheck: skipped. Pass --project DIR --upgrade SELECTION.');
+  if (!cwd || !upgrade) return console.log('\ncheck: skipped. Pass --project DIR --upgrade SELECTION,….');
   const tools = [
     {
       label: 'apm check',
-      command: [...APM, 'check', upgrade, '--json'],
+      command: [...APM, 'check', ...upgrade.split(','), '--json'],
       cwd,
       isRight: (output) => JSON.parse(output).coverage?.checked > 0,
     },
     {
       label: `${peers.tsc.label} --noEmit`,
-      command: [...peers.tsc.start, '--noEmit', '--incremental', 'false', '--diagnostics'],
+      command: [...peers.tsc.start, '--noEmit', '--composite', 'false', '--incremental', 'false', '--diagnostics'],
       cwd,
-      isRight: (output) => output.includes('Check time'),
+      // A fault in the config stops the compiler before it checks anything.
+      isRight: (output) => output.includes('Check time') && !/error TS[56]\d{3}:/.test(output),
     },
   ];
   report(`check ${upgrade}, warm cache`, compare(tools, { ...bench, runs: Math.min(bench.runs, 3), warm: true }));
