@@ -58,6 +58,12 @@ export interface WorkspaceResult {
   unread: { file: string; reason: string; message: string }[];
 }
 
+/** `label` is a package's name and version. */
+export function importSummary(label: string, specifier: string): string {
+  const subject = label.startsWith(`${specifier} `) ? label : `With ${label}, \`${specifier}\``;
+  return `${subject} can't be imported`;
+}
+
 export function lineOf({ file, line }: Pick<Site, 'file' | 'line'>): string {
   return `${file}:${line}`;
 }

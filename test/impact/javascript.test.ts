@@ -97,6 +97,21 @@ test('a surface that is built another way, a throw that depends on input, and a 
   expect(found(report)).toEqual(['possible old app.js:4']);
 });
 
+test('a `try` excuses a require() inside it, and not an import that is first used there', async () => {
+  const { run } = await upgradeOf(
+    { files: { 'index.js': 'exports.go = () => {};' } },
+    { type: 'module', exports: { import: './index.js' }, files: { 'index.js': 'export const go = () => {};' } },
+    {
+      'tsconfig.json': { compilerOptions: { module: 'commonjs' } },
+      'a.ts': lines("import * as kit from 'kit';", 'export function start() { try { kit.go(); } catch {} }'),
+      'b.js': lines("try { require('kit'); } catch {}"),
+    },
+  );
+  const report = await run();
+  expect(found(report)).toEqual(['breaking kit a.ts:1', 'possible kit b.js:1']);
+  expect(report.findings[0].summary).toBe("kit 2.0.0 can't be imported");
+});
+
 test("an ES module is judged by the project's lowest Node and by how it is used", async () => {
   const { cwd, run } = await upgradeOf(
     { files: { 'index.js': 'module.exports = () => {}; module.exports.named = () => {};', 'deep.js': '' } },

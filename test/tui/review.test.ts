@@ -132,9 +132,9 @@ test('without findings it says what was checked, and what was not', () => {
 });
 
 test('a finding too long for its row keeps the part that tells it apart', () => {
-  const findings = [finding('x', { summary: 'routekit 2.0.0 no longer exports useHistory' })];
+  const findings = [finding('x', { summary: 'routekit 2.0.0 no longer exports `useHistory`' })];
   expect(driveReview(checkedPlan({ findings }), 100).press('enter').frame()).toContain(
-    '○ no longer exports useHistory',
+    '○ no longer exports `useHistory`',
   );
   const long = [finding('x', { summary: 'routekit 2.0.0 is an ES module, and this code loads it with require()' })];
   expect(

@@ -1,7 +1,7 @@
 import intersects from 'semver/ranges/intersects.js';
 import minVersion from 'semver/ranges/min-version.js';
 import satisfies from 'semver/functions/satisfies.js';
-import type { Job } from '../job.ts';
+import { type Job, importSummary } from '../job.ts';
 import { resolveModule } from '../mount/resolution.ts';
 import type { LoadObservation } from '../symbolic/observe/observations.ts';
 import type { Source } from '../symbolic/scope.ts';
@@ -45,7 +45,7 @@ function failure(comparison: Comparison, was: LoadObservation, now: LoadObservat
   const how = fault === 'not-exported' && loader === 'require' ? ' to require()' : '';
   const reason = fault ? CAUSES[fault] + how : thrown && `the new version of that file ${throwing(comparison, thrown)}`;
   if (!reason) return undefined;
-  const summary = `With ${comparison.workspace.labelOf(target)}, \`${name}\` can't be imported`;
+  const summary = importSummary(comparison.workspace.labelOf(target), name);
   const cause = `module ${name}`;
   const isForBrowsers =
     fault === 'not-exported' &&

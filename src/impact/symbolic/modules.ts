@@ -100,8 +100,7 @@ export class Modules {
   }
 
   deferred({ source }: Scope, work: () => Value): Deferred {
-    const m = this.#m;
-    return new Deferred(() => m.heap.unconditionally(() => m.budget.allot('module', () => m.within(source, work))));
+    return new Deferred(() => this.#atTopLevel(source, work));
   }
 
   dynamicImport({ source: node }: { source: Node }, specifier: Value, { source }: Scope): Value {
@@ -157,16 +156,25 @@ export class Modules {
   }
 
   #runTopLevel(source: Source): void {
-    const m = this.#m;
-    const saved = { loading: this.#loading, inTry: { ...m.inTry } };
+    const outer = this.#loading;
     this.#loading = source;
     this.sources.add(source);
+    try {
+      this.#atTopLevel(source, () => this.#run(source));
+    } finally {
+      this.#loading = outer;
+    }
+  }
+
+  /** Loading is put off until it is needed, but neither the condition nor the `try` around that need applies to it. */
+  #atTopLevel(source: Source, work: () => Value): Value {
+    const m = this.#m;
+    const inTry = { ...m.inTry };
     Object.assign(m.inTry, { project: false, package: false });
     try {
-      m.heap.unconditionally(() => m.budget.allot('module', () => m.within(source, () => this.#run(source))));
+      return m.heap.unconditionally(() => m.budget.allot('module', () => m.within(source, work)));
     } finally {
-      this.#loading = saved.loading;
-      Object.assign(m.inTry, saved.inTry);
+      Object.assign(m.inTry, inTry);
     }
   }
 

@@ -1,3 +1,4 @@
+import { importSummary } from '../job.ts';
 import type { ErrorCause } from './error-causes.ts';
 
 /** What a compiler error means, in one line. `label` names the new version. */
@@ -7,7 +8,7 @@ export function summaryOf({ kind, symbol, declared }: ErrorCause, label: string,
   const owned = known?.owner ? `\`${known.owner}.${symbol}\`` : name;
   switch (kind) {
     case 'module':
-      return `With ${label}, ${name} can't be imported`;
+      return importSummary(label, String(symbol));
     case 'format':
       return `${label} is an ES module, and this code compiles to require()`;
     case 'untyped':

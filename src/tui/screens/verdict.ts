@@ -70,10 +70,11 @@ export function coverageText(coverage: Coverage | null): string {
   );
 }
 
-/** Summaries start alike and differ at the end. One that is too long loses its version, and its name if that makes it fit. */
+/** A summary that is too long loses the package's version, and then its name if it quotes a name of its own. */
 export function findingLabel({ package: name, summary }: Finding, width: number): string {
-  if (summary.length <= width || !summary.startsWith(`${name} `)) return summary;
-  const rest = summary.replace(/^\S+ (?:\d\S* )?/, '');
-  const named = `${name} ${rest}`;
-  return named.length > width && rest.length <= width ? rest : named;
+  const opening = [`${name} `, `With ${name} `].find((words) => summary.startsWith(words));
+  if (summary.length <= width || !opening) return summary;
+  const rest = summary.slice(opening.length).replace(/^\d\S* /, '');
+  const named = opening === `${name} ` ? `${name} ${rest}` : `${name}: ${rest}`;
+  return named.length > width && rest.includes('`') ? rest : named;
 }
