@@ -220,11 +220,12 @@ test('errors that follow from a lost import are its sites in every file, and oth
       'export const texts: string[] = keys;',
       'values().map((value) => value.length);',
       'new Own().id;',
+      'keys.map((key) => key.trim());',
     ),
   });
   const report = await run();
   expect(found(report)).toEqual([
-    'breaking kit/sub a.ts:1 b.ts:3 b.ts:5 b.ts:6 b.ts:7 b.ts:8 barrel.ts:1',
+    'breaking kit/sub a.ts:1 b.ts:3 b.ts:5 b.ts:6 b.ts:7 b.ts:8 b.ts:9 barrel.ts:1',
     'breaking run b.ts:4',
   ]);
   expect(report.findings[1].summary).toBe('kit 2.0.0 no longer has `Task.run`');
@@ -257,4 +258,22 @@ test('types speak of JavaScript only where no value fits, and a refused call is 
     'b.ts': lines("import { open } from 'kit';", 'open({', '  wait: 1,', '});'),
   });
   expect(found(await run())).toEqual(['breaking trim a.js:2', 'breaking open b.ts:3']);
+});
+
+test('one cause is one finding, and its title blames no declaration that stayed as it was', async () => {
+  const kit = (id, visitor) =>
+    typed(
+      `interface Item { id: ${id} }`,
+      'export function put(item: Item): void;',
+      `export function each(visit: ${visitor}): void;`,
+    );
+  const { run } = await upgradeOf(kit('number', '(name: string) => void'), kit('string', 'any'), {
+    'tsconfig.json': STRICT,
+    'a.ts': lines("import { each, put } from 'kit';", 'each((name) => name);', 'each((other) => other);'),
+    'b.ts': lines("import { put } from 'kit';", 'const item = { id: 1 };', 'put(item);'),
+  });
+  expect((await run()).findings.map(({ summary, sites }) => [summary, sites.length])).toEqual([
+    ['With kit 2.0.0, values here lose their types', 2],
+    ['With kit 2.0.0, this no longer fits `put`', 1],
+  ]);
 });

@@ -5,6 +5,7 @@ import { type Job, importSummary } from '../job.ts';
 import { resolveModule } from '../mount/resolution.ts';
 import type { LoadObservation } from '../symbolic/observe/observations.ts';
 import type { Source } from '../symbolic/scope.ts';
+import { packageNameOf } from '../../usage/module-references.ts';
 import { closest, isFunction, walk } from '../../usage/syntax/tree.ts';
 import { type Comparison, type RuntimeSymptom, siteOf, throwing } from './comparison.ts';
 
@@ -61,7 +62,7 @@ function formatChange({ workspace }: Comparison, was: LoadObservation, now: Load
     return undefined;
   const { node } = workspace.job;
   const change = {
-    cause: `format ${now.name}`,
+    cause: `format ${packageNameOf(now.name)}`,
     summary: `${workspace.labelOf(now.target)} is an ES module, and this code loads it with require()`,
   };
   if (now.loaded && awaitsAtTopLevel(now.loaded)) {

@@ -90,14 +90,15 @@ export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedPr
   const [before, after] = [programs.before, programs.after].map((typed) => subjectOf(typed, tokenOn(typed), error));
   const packages = [after?.packageName, before?.packageName].filter((name) => name !== undefined);
   if (kind === 'option' && isIdentifier(token)) {
+    const option = optionAt(programs.before, tokenOn(programs.before));
     return {
       ...cause,
       symbol: token.text,
-      packages,
-      declared: { before: optionAt(programs.before, tokenOn(programs.before)), after: undefined },
+      packages: [...(option ? [option.packageName] : []), ...packages],
+      declared: { before: option, after: undefined },
     };
   }
-  const symbol = (after ?? before)?.name ?? null;
+  const symbol = isImported ? token.getText() : ((after ?? before)?.name ?? null);
   return { ...cause, kind: kind === 'call' ? kind : 'type', symbol, packages, declared: { before, after } };
 }
 

@@ -17,7 +17,7 @@ export interface Reported<S extends Symptom> {
 /** After one of these, what the name stands for has no type. */
 const UNRESOLVED: ErrorKind[] = ['module', 'untyped', 'export', 'member', 'global', 'call'];
 /** What the compiler infers from a value without a type. */
-const LOST_TYPE = /\b[Tt]ype '(?:unknown|any|\{\})(?:\[\])?'/;
+const LOST_TYPE = /\b[Tt]ype '\(?(?:unknown|any|\{\}|string \| number \| symbol)\)?(?:\[\])?'/;
 
 /** An error that only shows because another took a type away becomes a site of that one, in whatever file. */
 export function foldFollowOns<S extends Symptom>(all: Reported<S>[], typed: TypedProgram): S[] {
@@ -60,10 +60,11 @@ function suspectsOf({ error, isExplained }: Reported<Symptom>, token: Node, sour
   const { parent } = token;
   const owner = isPropertyAccessExpression(parent) && parent.name === token ? parent.expression : undefined;
   if (kind === 'export') return [specifierOf(token)].filter((node) => node !== undefined);
-  if (LOST_TYPE.test(error.text)) return [owner ?? token];
+  const isLost = LOST_TYPE.test(error.text);
+  if (isLost && (owner || kind !== 'type')) return [owner ?? token];
   if (kind === 'member') return owner ? sources.declarationsOfType(owner) : [];
   if (kind === 'global') return [token];
-  if (kind !== 'type' || isExplained) return [];
+  if (kind !== 'type' || (isExplained && !isLost)) return [];
   let spanned = token;
   while (spanned.parent && spanned.parent.end <= error.end && spanned.parent.getStart() === error.pos)
     spanned = spanned.parent;

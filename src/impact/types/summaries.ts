@@ -1,6 +1,15 @@
 import { importSummary } from '../job.ts';
 import type { ErrorCause } from './error-causes.ts';
 
+const IMPLICIT_ANY = /implicitly has/;
+
+/** What makes two errors one finding. */
+export function causeKeyOf({ kind, symbol, packages }: ErrorCause, code: number, message: string): string {
+  if (kind === 'format') return `format ${packages[0]}`;
+  if (kind === 'follow-on' && IMPLICIT_ANY.test(message)) return 'lost types';
+  return kind === 'type' || kind === 'follow-on' ? `${code} ${symbol ?? message}` : `${kind} ${symbol}`;
+}
+
 /** What a compiler error means, in one line. `label` names the new version. */
 export function summaryOf({ kind, symbol, declared }: ErrorCause, label: string, message: string): string {
   const name = `\`${symbol}\``;
@@ -24,9 +33,11 @@ export function summaryOf({ kind, symbol, declared }: ErrorCause, label: string,
       return `${label} no longer declares the global ${name}`;
     case 'call':
       return `With ${label}, ${symbol === null ? 'this value' : owned} can't be called this way`;
-    default:
-      return symbol === null || symbol === 'default' || symbol.startsWith('__')
-        ? `With ${label}: ${message}`
-        : `${label} changes the type of ${owned}`;
+    default: {
+      if (IMPLICIT_ANY.test(message)) return `With ${label}, values here lose their types`;
+      if (symbol === null || symbol === 'default' || symbol.startsWith('__')) return `With ${label}: ${message}`;
+      const isUnchanged = declared.before !== undefined && declared.before.text === declared.after?.text;
+      return isUnchanged ? `With ${label}, this no longer fits ${owned}` : `${label} changes the type of ${owned}`;
+    }
   }
 }

@@ -10,7 +10,7 @@ import { calleesAround, deprecationOf } from './declarations.ts';
 import { type ErrorCause, type ErrorKind, causeOf, fateOfMember } from './error-causes.ts';
 import { foldFollowOns } from './follow-ons.ts';
 import { type Recompile, classicErrors } from './overloads.ts';
-import { summaryOf } from './summaries.ts';
+import { causeKeyOf, summaryOf } from './summaries.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 export interface TypeSymptom extends Symptom {
@@ -146,7 +146,7 @@ function symptomOf(error: Diagnostic, cause: ErrorCause, comparison: Comparison)
     ),
     target,
     level: failsBuild || kind === 'export' || kind === 'member' ? 'breaking' : 'possible',
-    cause: isNamed ? `${kind} ${symbol}` : `${error.code} ${symbol ?? message[0]}`,
+    cause: causeKeyOf(cause, error.code, message[0] ?? ''),
     symbol,
     summary: summaryOf(cause, workspace.labelOf(target), message[0] ?? ''),
     proof: `The compiler accepts this today, and with the new version it reports TS${error.code}: ${message.join('\n')}`,

@@ -79,7 +79,8 @@ function messageOf(conflict: Conflict, choices: Choice[], deadEnds: string[]): s
     deadEnds.includes(dependent.name) && !isSelected
       ? ` No release of ${dependent.name} that can be taken accepts it.`
       : '';
-  return `${labelOf(dependent)} needs ${name} ${range}, ${outcome} (${chainOf(conflict).join(' → ')} → peer ${name}).${deadEnd}`;
+  const chain = chainOf(conflict).map((step) => (step === '.' ? 'the project root' : step));
+  return `${labelOf(dependent)} needs ${name} ${range}, ${outcome} (${chain.join(' → ')} → peer ${name}).${deadEnd}`;
 }
 
 /** The highest version below the target that needs no companion, or failing that, one that companions can free. */
