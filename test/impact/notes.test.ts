@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { headlineOf } from '../../src/evidence/text/wording.ts';
 import { mentionsIn, mentionsMember, mentionsPath } from '../../src/impact/notes/mentions.ts';
 import { withNotes } from '../../src/impact/notes/note-findings.ts';
 import { found, lines, upgradeOf } from './checking.ts';
@@ -98,4 +99,12 @@ test('notes become leads, join proved breaks, or stay as not impacted', async ()
   expect(report.findings.filter(({ impacted }) => !impacted)).toMatchObject([
     { level: 'possible', summary: '`Table` sorts in place.', sites: [] },
   ]);
+});
+
+test.each([
+  '[#15](https://git.test/15) [`a01efc9`](https://git.test/a01efc9) Thanks [@some-one](https://git.test/u)! - `root` is gone',
+  '- a01efc9: `root` is gone',
+  '* `root` is [gone](https://git.test/15)',
+])('a lead is titled by what its note says: %s', (text) => {
+  expect(headlineOf(text)).toBe('`root` is gone');
 });

@@ -1,3 +1,4 @@
+const CREDITS = /^(?:\W*(?:#\d+|[\da-f]{7,40}\b|thanks \W?@[\w-]+))+[`\])]*[\s!:,.-]*/i;
 const JUDGED_LENGTH = 2000;
 
 const NOT_BREAKING =
@@ -100,12 +101,21 @@ function withoutLinks(text: string): string {
     .replace(/https?:\/\/\S+/g, '');
 }
 
+/** An entry without its marker, its links' addresses, and the pull request, commit and author that it may open with. */
+export function headlineOf(text: string): string {
+  return text
+    .slice(0, JUDGED_LENGTH)
+    .replace(/\[([^[\]]*)\]\([^\s)]*\)/g, '$1')
+    .replace(/^\s*(?:[-*+]|#+|\d+\.)\s+/, '')
+    .replace(CREDITS, '');
+}
+
 /** Names in code are no evidence of wording: `remove()` may be a new method. */
 function proseOf(text: string): string {
   return withoutLinks(text)
     .replace(/(```|~~~)[^]*?\1/g, '')
     .replace(/`[^`\n]*`/g, 'X')
     .replace(/[*_]/g, '')
-    .replace(/^(?:\W*(?:#\d+|[\da-f]{7,40}\b|thanks \W?@[\w-]+))+\W*/i, '')
+    .replace(CREDITS, '')
     .replace(/(?<=\S)\n *(?=[a-z])/g, ' ');
 }

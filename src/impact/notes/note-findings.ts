@@ -1,6 +1,7 @@
 import gte from 'semver/functions/gte.js';
 import valid from 'semver/functions/valid.js';
 import type { BreakingNote } from '../../evidence/evidence.ts';
+import { headlineOf } from '../../evidence/text/wording.ts';
 import { sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { stableId } from '../../host/digest.ts';
 import { plainLine } from '../../host/plain-text.ts';
@@ -89,7 +90,7 @@ function isPast(current: string, release: string | null): boolean {
 function leadOf(note: BreakingNote, matches: Match[], { targets, workspaceOf }: NoteInputs): Finding {
   const sites = onePerLine(matches);
   const names = sortedUnique(matches.map(({ name }) => name));
-  const line = plainLine(note.text).replace(/^\s*(?:[-*+]|#+|\d+\.)\s+/, '');
+  const line = plainLine(headlineOf(note.text) || note.text);
   const declaring = targets.filter(({ name }) => name === note.package).flatMap(({ workspaces }) => workspaces);
   const source = note.version === null ? 'A breaking note' : `A breaking note for ${note.version}`;
   return {

@@ -22,7 +22,7 @@ export interface Settings {
   /** The project's own build reports errors in JavaScript. */
   checksJs: boolean;
   /** Of the project's own TypeScript. */
-  major: number;
+  version: string;
 }
 
 /** Where the project locks no TypeScript, its tsconfig is most likely written for this one. */
@@ -62,7 +62,7 @@ export function looseSettings(aliases: Aliases = {}): Settings {
     types: ['*'],
     paths: aliases,
   };
-  return { options, aliases, emits: 'bundler', interop: true, checksJs: false, major: parseInt(ASSUMED_VERSION) };
+  return { options, aliases, emits: 'bundler', interop: true, checksJs: false, version: ASSUMED_VERSION };
 }
 
 /**
@@ -74,9 +74,8 @@ export function settingsOf(
   { options: written, aliases }: WrittenOptions,
   version = ASSUMED_VERSION,
 ): Settings {
-  const major = parseInt(version);
   const lower = (key: string): string | undefined => stringOf(written[key])?.toLowerCase();
-  const isOld = major < 6;
+  const isOld = parseInt(version) < 6;
   const isEs5 = /^es[35]$/.test(lower('target') ?? (isOld ? 'es5' : ''));
   const module = lower('module') ?? (isEs5 ? 'commonjs' : 'esnext');
   const followsNode = module.startsWith('node');
@@ -99,5 +98,12 @@ export function settingsOf(
     paths: aliases,
   };
   const emits = followsNode ? 'node' : module === 'commonjs' ? 'commonjs' : 'bundler';
-  return { options, aliases, emits, interop: interop || emits === 'bundler', checksJs: parsed.checkJs === true, major };
+  return {
+    options,
+    aliases,
+    emits,
+    interop: interop || emits === 'bundler',
+    checksJs: parsed.checkJs === true,
+    version,
+  };
 }

@@ -6,6 +6,7 @@ import type { Mover } from '../movers.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
+import { packageFaults } from './package-faults.ts';
 import { type Comparison, type TypeSymptom, compareErrors, deprecations } from './type-symptoms.ts';
 import { TypedProgram } from './typed-program.ts';
 
@@ -27,7 +28,7 @@ export function compareTypes(workspace: Workspace, asked: Site[]): TypeEvidence 
     if (!comparison) continue;
     const { fresh, standing } = compareErrors(comparison);
     evidence.blind = evidence.blind.concat(standing);
-    evidence.symptoms = evidence.symptoms.concat(fresh, deprecations(comparison));
+    evidence.symptoms = evidence.symptoms.concat(fresh, packageFaults(comparison), deprecations(comparison));
     evidence.typed = evidence.typed.concat(typedSites(comparison, asked));
     workspace.compiler.release();
   }

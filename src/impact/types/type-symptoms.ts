@@ -48,7 +48,8 @@ export function compareErrors(comparison: Comparison): { fresh: TypeSymptom[]; s
   const old = new Set(programs.before.errorsIn(saved).flatMap(identitiesOf));
   const isOld = (error: Diagnostic): boolean => identitiesOf(error).some((identity) => old.has(identity));
   const fresh = errors.filter((error) => !isOld(error));
-  const reported = (config.major < 7 ? classicErrors(fresh, programs.after, recompile) : fresh).flatMap((error) => {
+  const placed = parseInt(config.version) < 7 ? classicErrors(fresh, programs.after, recompile) : fresh;
+  const reported = placed.flatMap((error) => {
     const cause = causeOf(error, String(error.fileName), programs);
     const symptom = symptomOf(error, cause, comparison);
     return symptom ? [{ error, symptom, isExplained: cause.packages.some((name) => workspace.moverOf(name)) }] : [];
@@ -88,8 +89,11 @@ export function deprecations({ workspace, programs: { after }, files }: Comparis
   return suggestions.flatMap(({ code, fileName, pos, relatedInformation }): TypeSymptom[] => {
     const tag = relatedInformation?.[0];
     if (!DEPRECATION_CODES.includes(code) || !fileName || !tag?.fileName) return [];
-    const mover = workspace.moverOf(after.mount.packageAt(tag.fileName)?.name);
+    const owner = after.mount.packageAt(tag.fileName);
+    const mover = workspace.moverOf(owner?.name);
     if (!mover || mover.relation === 'above') return [];
+    const label = workspace.labelOf(mover.target);
+    const subject = mover.relation === 'below' ? `With ${label}, ${owner?.name}` : label;
     const token = after.tokenAt(fileName, pos);
     const symbol = (token && isIdentifier(token) ? token : calleesAround(token)[0])?.getText() ?? 'this';
     const deprecation = tagText(after.mount.read(tag.fileName)?.slice(tag.pos, tag.end + 4000) ?? '');
@@ -101,7 +105,7 @@ export function deprecations({ workspace, programs: { after }, files }: Comparis
         level: 'deprecated',
         cause: `${symbol} ${deprecation}`,
         symbol,
-        summary: `${workspace.labelOf(mover.target)} deprecates \`${symbol}\``,
+        summary: `${subject} deprecates \`${symbol}\``,
         proof: `Its declaration is marked @deprecated${deprecation ? `: ${deprecation}` : '.'}`,
         deprecation,
         declaration: null,

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { firstNeedIn, needsBeyond } from '../../src/impact/types/compiler-needs.ts';
+import { writeFiles } from '../support/project.ts';
+import { found, lines, upgradeOf } from './checking.ts';
+
+test.each([
+  ['export const a: Uint8Array<ArrayBuffer>;', '5.7'],
+  ['declare const a: 1; export { a as "module.exports" };', '5.6'],
+  ['export function a(): MapIterator<1>;', '5.6'],
+  ['export function a<T>(b: NoInfer<T>): T;', '5.4'],
+  ['export function a<U, const T extends string>(b: T): U;', '5.0'],
+  ['export interface A<in out T> { a: T }', '4.7'],
+  ['import { b, type B } from "./b";', '4.5'],
+  ['/** Uint8Array<ArrayBuffer> */ export const a: Uint8Array, b: 1;', undefined],
+  ['type NoInfer<T> = [T][0]; export function a<T>(b: NoInfer<T>): T;', undefined],
+  ['import { NoInfer } from "./b"; export function a<T>(b: NoInfer<T>): T;', undefined],
+  ['import { type as kind } from "./b"; export type A = { [K in "a"]: 1 };', undefined],
+])('%s needs TypeScript %s', (text, since) => {
+  expect(firstNeedIn(text, needsBeyond('4.0.0', true))?.since).toBe(since);
+});
+
+test("what the project's compiler refuses inside a package is a lead, unless it does today or skips libraries", async () => {
+  const release = (declarations) => ({ files: { 'index.js': 'exports.a = 1;', 'index.d.ts': declarations } });
+  const config = (skipLibCheck) => ({ compilerOptions: { module: 'commonjs', lib: ['es2020'], skipLibCheck } });
+  const { cwd, run } = await upgradeOf(
+    release('export const a: Uint8Array; export interface Base { id: number }'),
+    release('export const a: Uint8Array<ArrayBuffer>; export interface Base { id: string }'),
+    {
+      'package.json': { dependencies: { kit: '1.0.0', addon: '1.0.0', broken: '1.0.0', typescript: '5.4.5' } },
+      'tsconfig.json': config(false),
+      'a.ts': lines("import { a } from 'kit';", "import 'addon';", "import 'broken';", 'a.length;'),
+    },
+    {
+      typescript: { '5.4.5': {} },
+      addon: {
+        '1.0.0': {
+          ...release("import { Base } from 'kit'; export interface More extends Base { id: 1 }"),
+          peerDependencies: { kit: '*' },
+        },
+      },
+      broken: { '1.0.0': { ...release('export const a: Missing;'), peerDependencies: { kit: '*' } } },
+    },
+  );
+  const report = await run();
+  expect(found(report)).toEqual(['possible  a.ts:1', 'possible  a.ts:2']);
+  expect(report.findings.map(({ summary }) => summary)).toEqual([
+    'The types of kit 2.0.0 need TypeScript 5.7',
+    'The types of addon 1.0.0 do not compile after this upgrade',
+  ]);
+  writeFiles(cwd, { 'tsconfig.json': config(true) });
+  expect(found(await run())).toEqual([]);
+});
