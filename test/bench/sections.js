@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { devNull } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { repository } from '../../bin/dev/repository.js';
 import { GENERATED_PREFIX, generateMonorepo } from './generated.js';
@@ -156,7 +157,7 @@ function check(bench) {
     },
     {
       label: `${peers.tsc.label} --noEmit`,
-      command: [...peers.tsc.start, '--noEmit', '--composite', 'false', '--incremental', 'false', '--diagnostics'],
+      command: [...peers.tsc.start, '--noEmit', '--incremental', '--tsBuildInfoFile', devNull, '--diagnostics'],
       cwd,
       // A fault in the config stops the compiler before it checks anything.
       isRight: (output) => output.includes('Check time') && !/error TS[56]\d{3}:/.test(output),
