@@ -5,6 +5,7 @@ import { blindSpots } from './blind-spots.ts';
 import { callChanges, passedChanges } from './call-changes.ts';
 import { chainedCallChanges } from './chained-calls.ts';
 import { type Comparison, type RuntimeSymptom, siteOf } from './comparison.ts';
+import { entriesOf } from './entries.ts';
 import { Kinds } from './kinds.ts';
 import { loadChanges } from './load-changes.ts';
 import { lostMethods } from './lost-methods.ts';
@@ -29,13 +30,7 @@ export interface RuntimeEvidence {
 /** Follows the project's values into the JavaScript of both versions, and reports where the two part. */
 export function compareRuntime(workspace: Workspace): RuntimeEvidence {
   const sources = new Sources(workspace);
-  const affected = [...workspace.imports.affected].filter(
-    ([, mover]) => mover.relation !== 'above' || mover.isOnlyWayIn,
-  );
-  const entries = affected
-    .map(([path]) => path)
-    .sort()
-    .flatMap((path) => sources.ofProject(path) ?? []);
+  const entries = entriesOf(workspace).flatMap((path) => sources.ofProject(path) ?? []);
   const explored = [explore(sources.hostFor('before'), entries), explore(sources.hostFor('after'), entries)] as const;
   const [{ machine: before }, { machine: after }] = explored;
   const comparison: Comparison = {
