@@ -101,7 +101,7 @@ test("methods behind a broken import, or on an unknown value, are looked up on t
 
 test("Node's rule for named imports from CommonJS holds, and code for browsers is not judged as Node runs it", async () => {
   const { run } = await upgradeOf(
-    { files: { 'index.js': 'exports.a = exports.b = exports.mount = () => {};', 'web.js': '' } },
+    { files: { 'index.js': 'exports.a = exports.b = exports.mount = exports.frame = () => {};', 'web.js': '' } },
     {
       exports: { '.': './index.js', './web.js': { browser: './web.js' } },
       files: {
@@ -111,7 +111,10 @@ test("Node's rule for named imports from CommonJS holds, and code for browsers i
           'function __exportStar(from, to) { Object.assign(to, from); }',
         ),
         'b.js': 'exports.b = () => {};',
-        'mount.js': "exports.mount = () => { if (process.versions.node) throw new Error('Only for browsers'); };",
+        'mount.js': lines(
+          "exports.mount = () => { if (process.versions.node) throw new Error('Only for browsers'); };",
+          "exports.frame = (mode) => { if (mode) throw new Error('Gone, as browser support was poor'); };",
+        ),
         'web.js': '',
       },
     },
@@ -121,8 +124,9 @@ test("Node's rule for named imports from CommonJS holds, and code for browsers i
         "import kit, { b } from 'kit';",
         "import 'kit/web.js';",
         'kit.mount();',
+        'kit.frame(1);',
       ),
     },
   );
-  expect(found(await run())).toEqual(['breaking a a.mjs:1', 'possible kit/web.js a.mjs:3']);
+  expect(found(await run())).toEqual(['breaking a a.mjs:1', 'breaking frame a.mjs:5', 'possible kit/web.js a.mjs:3']);
 });

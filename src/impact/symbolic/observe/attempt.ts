@@ -4,6 +4,10 @@ import { get } from '../properties.ts';
 import type { Source } from '../scope.ts';
 import { Shape, Thrown, UNKNOWN, type Value } from '../values.ts';
 
+/** Says where code must run. A mere mention, as of what browsers support, does not. */
+const BROWSER_AS_PLACE =
+  /\b(?:in|on|for|from|outside|of|requires?|needs?) (?:an? |the )?(?:web )?browser|browsers?[- ](?:only|environment|context)|non-browser|\b(?:window|DOM)\b/i;
+
 export interface Attempt {
   result: Value;
   /** Set only for a `throw` in a package that nothing assumed led to. */
@@ -28,9 +32,7 @@ export function attempt(m: Machine, work: () => Value): Attempt {
 /** Packages are followed as Node would load them. A `TypeError` is about the arguments, wherever the code runs. */
 function mayWantBrowser(m: Machine, thrown: Thrown, source: Source): boolean {
   const isAboutArguments = thrown.value instanceof Shape && thrown.value.proto?.host === TypeError.prototype;
-  return (
-    /browser|\b(?:window|DOM)\b/i.test(messageOf(m, thrown)) || (m.budget.hasAssumedNode(source) && !isAboutArguments)
-  );
+  return BROWSER_AS_PLACE.test(messageOf(m, thrown)) || (m.budget.hasAssumedNode(source) && !isAboutArguments);
 }
 
 export function messageOf(m: Machine, { value }: Thrown): string {
