@@ -1,5 +1,3 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
-
-const { loadChunk } = createRequire(import.meta.url)('../dist/chunk-loader.cjs');
-await loadChunk('cli.cjs').main(process.argv.slice(2));
+// The manifest beside this file makes it CommonJS, since starting Node's loader of ES modules takes a twentieth of a list.
+require('../dist/chunk-loader.cjs').loadChunk('cli.cjs').main(process.argv.slice(2));

@@ -34,6 +34,7 @@ test('the package holds the built program, the schemas and the licences, and no 
     'LICENSE',
     'README.md',
     'bin/apm.js',
+    'bin/package.json',
     'package.json',
   ]);
   expect(read(installed, 'dist/LICENSES.txt')).toMatch(/^ink \d/m);
