@@ -30,6 +30,10 @@ const REPLACEMENTS = {
     ],
   ],
   // Parsing the emoji pattern is slow, and so is starting a segmenter. Simple text needs neither.
+  'slice-ansi/tokenize-ansi.js': [
+    ["const GRAPHEME_SEGMENTER = new Intl.Segmenter(undefined, {granularity: 'grapheme'});", 'let segmenter;'],
+    ['GRAPHEME_SEGMENTER.segment(', '(segmenter ??= new Intl.Segmenter()).segment('],
+  ],
   'string-width/index.js': [
     [String.raw`const rgiEmojiRegex = /^\p{RGI_Emoji}$/v;`, 'let rgiEmojiRegex;'],
     ['rgiEmojiRegex.test(', String.raw`(rgiEmojiRegex ??= new RegExp('^\\p{RGI_Emoji}$', 'v')).test(`],

@@ -19,7 +19,7 @@ import { defineUsage } from './commands/usage.ts';
 import { addExamples } from './examples.ts';
 import { reportInterruption } from './interruption.ts';
 import { withCommonFlags } from './options.ts';
-import { printFailure } from './output.ts';
+import { printFailure, printText } from './output.ts';
 import { exitOncePrinted, reportStrayFaults } from './stray-faults.ts';
 import { refusedCall } from './wrong-calls.ts';
 
@@ -52,7 +52,8 @@ export async function main(args: string[]): Promise<void> {
 export async function runCommand(args: string[]): Promise<'done' | 'failed'> {
   const program = withCommonFlags(new Command('apm'))
     .description('Plan dependency upgrades, and see which lines they break before you install.')
-    .version(ownVersion())
+    .option('-V, --version', 'output the version number')
+    .on('option:version', printVersion)
     .helpCommand(true)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeErr: () => undefined })
@@ -69,4 +70,10 @@ export async function runCommand(args: string[]): Promise<'done' | 'failed'> {
     printFailure(error instanceof CommanderError ? refusedCall(program, error) : error, args.includes('--json'));
     return 'failed';
   }
+}
+
+/** Commander's own flag wants the version before it is asked for, and finding it would slow every command. */
+function printVersion(): never {
+  printText(ownVersion());
+  throw new CommanderError(0, 'commander.version', '');
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import {
   appendFileSync,
   lstatSync,
@@ -12,6 +11,7 @@ import {
 import { join } from 'node:path';
 import { sortedBy } from './collections.ts';
 import { cacheDirectory } from './directories.ts';
+import { uniqueName } from './digest.ts';
 import { MEBIBYTE, MINUTE } from './limits.ts';
 
 // Measuring the cache means walking it, so runs keep a tally instead: a file that gains one byte for each block that
@@ -70,7 +70,7 @@ export function clearCache(): void {
 
 /** Renames first, so that no run finds half a package under its real name. */
 function discard(path: string): void {
-  const aside = `${path}.${randomUUID()}`;
+  const aside = `${path}.${uniqueName()}`;
   renameSync(path, aside);
   rmSync(aside, { recursive: true, force: true });
 }

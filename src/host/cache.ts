@@ -1,9 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { noteCacheGrowth } from './cache-size.ts';
-import { sha256Hex } from './digest.ts';
+import { sha256Hex, uniqueName } from './digest.ts';
 import { cacheDirectory } from './directories.ts';
 
 /**
@@ -27,7 +26,7 @@ export class RecordCache<T> {
 
   async set(key: string, value: T): Promise<void> {
     const path = this.#pathOf(key);
-    const draft = `${path}.${randomUUID()}`;
+    const draft = `${path}.${uniqueName()}`;
     const json = JSON.stringify(value);
     try {
       mkdirSync(dirname(path), { recursive: true });

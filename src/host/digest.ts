@@ -1,8 +1,14 @@
-import { hash } from 'node:crypto';
 import { stringify } from 'safe-stable-stringify';
 
+// The first frame needs none of it, and loading it takes a few milliseconds.
+const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
+
+export function uniqueName(): string {
+  return crypto().randomUUID();
+}
+
 export function sha256Hex(content: string | Uint8Array): string {
-  return hash('sha256', content);
+  return crypto().hash('sha256', content);
 }
 
 /** `sha256:` and the hash in hexadecimal. */

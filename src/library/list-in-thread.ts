@@ -1,25 +1,30 @@
 import { on } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { ListReport } from '../candidates/list.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import { workerFile } from '../host/workers.ts';
 import { type ListMessage, changeDecoder } from './list-messages.ts';
-import type { ListOptions } from './list.ts';
+import { type ListOptions, firstUpdate } from './list.ts';
 
-export type ListListeners = Pick<ListOptions, 'signal' | 'onUpdate' | 'onProgress'>;
+type ListListeners = Pick<ListOptions, 'signal' | 'onUpdate' | 'onProgress'>;
 
-/** Hears a list that is under way from its start, and gives the whole. An unchanged candidate is the same object each time. */
-export type RunningList = (listeners: ListListeners) => Promise<ListReport>;
+/**
+ * `list` on a thread of its own, which leaves the caller's free to draw. The first rows are read here, since that takes
+ * less than a thread needs to start. From the second update on, an unchanged candidate is the same object each time.
+ */
+export async function listInThread(options: Omit<ListOptions, 'registrySource'>): Promise<ListReport> {
+  const { signal, onUpdate, onProgress, ...workerData } = options;
+  const first = await firstUpdate({ ...workerData, signal });
+  onUpdate?.(first);
+  await setImmediate();
+  signal?.throwIfAborted();
 
-/** Starts `list` on a thread of its own, which leaves the caller's free to draw. */
-export function startList(options: Omit<ListOptions, keyof ListListeners | 'registrySource'>): RunningList {
-  const worker = new Worker(workerFile('list'), { workerData: options });
+  const worker = new Worker(workerFile('list'), { workerData });
   const messages = on(worker, 'message', { close: ['exit'] }) as AsyncIterable<[ListMessage]>;
   const stop = (): void => void worker.terminate();
-  return (listeners) => {
-    listeners.signal?.addEventListener('abort', stop);
-    return follow(messages, listeners).finally(stop);
-  };
+  signal?.addEventListener('abort', stop);
+  return follow(messages, { signal, onUpdate, onProgress }).finally(stop);
 }
 
 async function follow(

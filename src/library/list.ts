@@ -28,14 +28,19 @@ const NOT_SCANNED: UsageIndex = { imports: [], uses: [], tooling: [], warnings: 
 const UPDATE_INTERVAL_MS = 150;
 const IDLE_PER_UPDATE = 10;
 
+/** The list as the lock alone gives it, before any look-up. */
+export async function firstUpdate(options: ProjectOptions): Promise<ListUpdate> {
+  const context = await openContext(options);
+  const { inventories, rows } = await pendingRows(context);
+  const report = reportOf(context, inventories, rows, NOT_SCANNED, reachFinder(context.project, NOT_SCANNED));
+  return { report, lookedUp: 0, total: rows.length, scanned: false };
+}
+
 /** Ranked upgrade candidates. */
 export async function list(options: ListOptions = {}): Promise<ListReport> {
   const context = await openContext(options);
   const { project, roots, workspace, preferences } = context;
-  const inventories = await Promise.all(roots.map(context.inventoryOf));
-  const rows = inventories
-    .flatMap((inventory) => dependencyRows(inventory, workspace))
-    .map((row): AssessedRow => ({ row, assessment: unknownAssessment(row, PENDING) }));
+  const { inventories, rows } = await pendingRows(context);
   let usage = NOT_SCANNED;
   let reachOf = reachFinder(project, usage);
   let lookedUp = 0;
@@ -77,6 +82,14 @@ export async function list(options: ListOptions = {}): Promise<ListReport> {
     clearTimeout(timer);
   }
   return report();
+}
+
+async function pendingRows(context: Context): Promise<{ inventories: Inventory[]; rows: AssessedRow[] }> {
+  const inventories = await Promise.all(context.roots.map(context.inventoryOf));
+  const rows = inventories
+    .flatMap((inventory) => dependencyRows(inventory, context.workspace))
+    .map((row): AssessedRow => ({ row, assessment: unknownAssessment(row, PENDING) }));
+  return { inventories, rows };
 }
 
 function reportOf(

@@ -1,5 +1,4 @@
 import type { ProjectOptions } from '../library/context.ts';
-import type { RunningList } from '../library/list-in-thread.ts';
 import { App } from './components/app.tsx';
 import { EffectRunner, type Host } from './effects/runner.ts';
 import { type Farewell, farewell } from './farewell.ts';
@@ -12,8 +11,8 @@ import { readKeys } from './terminal/keyboard.ts';
 import { Terminal } from './terminal/terminal.ts';
 
 /** Runs the session on the terminal. It gives what to leave there afterwards. */
-export function runSession(options: ProjectOptions, firstList: RunningList): Promise<Farewell> {
-  return runFrom(options, newSession, firstList);
+export function runSession(options: ProjectOptions): Promise<Farewell> {
+  return runFrom(options, newSession);
 }
 
 export function runReview(options: ProjectOptions, saved: SavedPlan): Promise<Farewell> {
@@ -24,11 +23,7 @@ export function runInspection(options: ProjectOptions, context: InspectorState['
   return runFrom(options, (display) => newInspection(display, context));
 }
 
-async function runFrom(
-  options: ProjectOptions,
-  start: (display: Display) => State,
-  firstList?: RunningList,
-): Promise<Farewell> {
+async function runFrom(options: ProjectOptions, start: (display: Display) => State): Promise<Farewell> {
   const terminal = new Terminal();
   const display = { size: terminal.size, linear: process.env.INK_SCREEN_READER === 'true' };
   const ink = openInkSurface(
@@ -56,7 +51,7 @@ async function runFrom(
       ink.feed(sequence);
     },
   };
-  const runner = new EffectRunner(options, host, firstList);
+  const runner = new EffectRunner(options, host);
 
   function draw(): void {
     clearImmediate(nextFrame);

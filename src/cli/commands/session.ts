@@ -23,10 +23,8 @@ async function session(this: Command): Promise<void> {
   const [word] = this.args;
   if (word !== undefined) throw unknownCommand(this, word);
   if (flags.json || !hasTerminal()) return listAction.call(this);
-  // The project is read while Ink loads.
-  const firstList = (await import('../../library/list-in-thread.ts')).startList(flags);
   const { runSession } = await import('../../tui/session.tsx');
-  leave(await runSession(flags, firstList));
+  leave(await runSession(flags));
 }
 
 async function review(this: Command, file: string): Promise<void> {

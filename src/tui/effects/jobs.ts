@@ -1,6 +1,5 @@
 import type { ProjectOptions } from '../../library/context.ts';
 import type { Inspector } from '../../library/inspector.ts';
-import { type RunningList, startList } from '../../library/list-in-thread.ts';
 import { preferences } from '../../library/preferences.ts';
 import { sparingly } from '../../library/sparing-progress.ts';
 import type { Result } from '../state/results.ts';
@@ -10,26 +9,16 @@ import { runInspectorJob } from './inspector-jobs.ts';
 
 type Report = (result: Result) => void;
 
-/** What outlives one job. */
-interface Shared {
-  inspector(): Promise<Inspector>;
-  /** The list that was started before the session was loaded, once. */
-  takeFirstList(): RunningList | undefined;
-}
-
 /** Makes a job's library call. Each part of the library is loaded when it is first needed, after the first frame. */
 export async function runJob(
   job: Job,
   options: ProjectOptions,
   report: Report,
-  { inspector, takeFirstList }: Shared,
+  inspector: () => Promise<Inspector>,
 ): Promise<void> {
   switch (job.name) {
-    case 'list': {
-      const { signal, onProgress, ...flags } = options;
-      const refresh = flags.refresh || (job.refresh && !flags.offline);
-      return followList(takeFirstList() ?? startList({ ...flags, refresh }), { ...flags, signal, onProgress }, report);
-    }
+    case 'list':
+      return followList({ ...options, refresh: options.refresh || (job.refresh && !options.offline) }, report);
     case 'versions': {
       const { versions } = await import('../../library/versions.ts');
       const found = await versions(job.row.name, scopedTo(job.row, options));
@@ -80,8 +69,9 @@ export async function runJob(
   }
 }
 
-async function followList(list: RunningList, options: ProjectOptions, report: Report): Promise<void> {
-  const listed = list({
+async function followList(options: ProjectOptions, report: Report): Promise<void> {
+  const { listInThread } = await import('../../library/list-in-thread.ts');
+  const listed = listInThread({
     ...options,
     onUpdate(update) {
       const [first, second] = update.report.project.roots;

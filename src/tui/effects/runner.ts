@@ -4,7 +4,6 @@ import { withoutCredentials } from '../../host/plain-text.ts';
 import type { Site } from '../../impact/findings.schema.ts';
 import type { ProjectOptions } from '../../library/context.ts';
 import type { Inspector } from '../../library/inspector.ts';
-import type { RunningList } from '../../library/list-in-thread.ts';
 import type { Result } from '../state/results.ts';
 import type { Effect, Job, JobName, SavedPlan, State } from '../state/state.ts';
 import { runJob } from './jobs.ts';
@@ -22,7 +21,6 @@ export interface Host {
 export class EffectRunner {
   readonly #options: ProjectOptions;
   readonly #host: Host;
-  readonly #firstLists: RunningList[];
   readonly #running = new Map<JobName, AbortController>();
   /** One for each install root, since it retains the snapshots. */
   readonly #inspectors = new Map<string | undefined, Promise<Inspector>>();
@@ -31,8 +29,7 @@ export class EffectRunner {
   #newest: SavedPlan | null = null;
   #siteInView: Site | null = null;
 
-  constructor(options: ProjectOptions, host: Host, firstList?: RunningList) {
-    this.#firstLists = firstList ? [firstList] : [];
+  constructor(options: ProjectOptions, host: Host) {
     this.#options = options;
     this.#host = host;
   }
@@ -88,10 +85,9 @@ export class EffectRunner {
     };
     try {
       const onProgress: ProjectOptions['onProgress'] = (progress) => report({ type: 'progress', name, progress });
-      await runJob(job, { ...this.#options, root: list.root, signal, onProgress }, report, {
-        inspector: () => this.#inspectorOf(list.root),
-        takeFirstList: () => this.#firstLists.pop(),
-      });
+      await runJob(job, { ...this.#options, root: list.root, signal, onProgress }, report, () =>
+        this.#inspectorOf(list.root),
+      );
       report({ type: 'job-ended', name });
     } catch (error) {
       // A project that can't be opened at all gets the same message and exit status as from any command.
