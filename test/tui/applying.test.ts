@@ -86,7 +86,7 @@ test('a review shows the source edits first, then makes them, and runs the scrip
   expect(await terminal.shows('with scripts on', 'npm ci')).not.toContain('--ignore-scripts ');
   expect(contentsOf(directory)).toEqual(before);
   terminal.press('y');
-  expect(await terminal.shows('✓ applied')).toMatch(/Mended\n.*src\/a.ts[^]*Left for you\n.*gone\n.*src\/b.ts:1:10/);
+  expect(await terminal.shows('✓ applied')).toMatch(/Mended\n.*src\/a.ts[^]*Left for you\n.*`gone`\n.*src\/b.ts:1:10/);
   expect(read(directory, 'src/a.ts')).toBe("import { measure } from 'kit';\nmeasure();\n");
   expect(existsSync(join(directory, 'node_modules/kit/built'))).toBe(true);
 });

@@ -5,8 +5,8 @@ import { MEBIBYTE } from '../../host/limits.ts';
 /** The share of the available memory that all workers together may take. */
 const SHARE = 0.6;
 
-/** A little above the peak resident memory of a worker and its compilers. docs/check.md has the measurements. */
-const COST = { fixed: 220 * MEBIBYTE, perSourceByte: 60, perDeclarationByte: 14 };
+/** A little above the peak resident memory of a worker and its compiler. docs/check.md has the measurements. */
+const COST = { fixed: 160 * MEBIBYTE, perSourceByte: 45, perDeclarationByte: 9 };
 
 export interface ResourceOptions {
   /** The most memory for all workers together, in MiB. It can lower the reservation, never raise it. */
