@@ -130,3 +130,27 @@ test("Node's rule for named imports from CommonJS holds, and code for browsers i
   );
   expect(found(await run())).toEqual(['breaking a a.mjs:1', 'breaking frame a.mjs:5', 'possible kit/web.js a.mjs:3']);
 });
+
+test('where one version is only partly followed, a lost method and a call that now fails are leads', async () => {
+  const methods = (...names) => names.map((name) => `${name}() {}`).join(', ');
+  const kit = (made, id) => ({
+    files: {
+      'index.js': lines(
+        `exports.make = () => { const made = { ${made} }; made[outside] = 1; return made; };`,
+        `exports.few = () => { const made = { ${made.slice(0, 22)} }; made[outside] = 1; return made; };`,
+        'exports.other = { drop() {} };',
+        `exports.Id = ${id};`,
+      ),
+    },
+  });
+  const { run } = await upgradeOf(
+    kit(methods('drop', 'aaaa', 'b', 'c', 'd', 'e'), 'outside()'),
+    kit(methods('keep', 'aaaa', 'b', 'c', 'd', 'e'), 'class Id {}'),
+    { 'a.js': lines("const kit = require('kit');", 'kit.make().drop();', 'kit.few().drop();', 'kit.Id(1);') },
+  );
+  const report = await run();
+  expect(found(report)).toEqual(['possible drop a.js:2', 'possible Id a.js:4']);
+  expect(report.findings[1].proof).toBe(
+    "Today's code could not be followed. In the new version's code, kit.Id is a class.",
+  );
+});

@@ -21,7 +21,8 @@ export function callChanges(comparison: Comparison): RuntimeSymptom[] {
   const { machines, workspace } = comparison;
   return [...machines.after.observer.calls.values()].flatMap((now) => {
     const was = machines.before.observer.calls.get(now.node);
-    if (!workspace.isEdited(now.source.path) && !worksToday(machines.before, was, now)) return [];
+    const isKnownToWork = workspace.isEdited(now.source.path) || worksToday(machines.before, was, now);
+    if (!isKnownToWork && (now.worked || !(was?.callee instanceof Unknown))) return [];
     const name = shortName(now.name);
     const symbol = name.split('.').at(-1) ?? name;
     const reached = { before: was ?? now, after: now };
@@ -31,11 +32,17 @@ export function callChanges(comparison: Comparison): RuntimeSymptom[] {
         ? (argumentChange(pair) ?? changedResult(pair, was ?? now) ?? behaviourChange(pair) ?? deprecation(pair))
         : failure(pair);
     if (!change) return [];
-    const symptom = symptomOf(pair, change);
+    const symptom = symptomOf(pair, isKnownToWork ? change : presumed(change));
     return isBehindDefault(machines.after, now)
       ? namespaceSymptom(comparison, now, now.callee, symptom.sites)
       : symptom;
   });
+}
+
+/** Today's function could not be followed, but the project presumably runs. */
+function presumed({ proof, ...change }: Change): Change {
+  const failing = proof.slice(proof.indexOf('. ') + 2);
+  return { ...change, level: 'possible', proof: `Today's code could not be followed. ${failing}` };
 }
 
 function isBehindDefault(m: Machine, { fault, worked, callee }: CallObservation): boolean {

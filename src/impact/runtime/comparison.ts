@@ -70,7 +70,8 @@ export function signatureOf(value: Value): string | null {
 
 /** The last names of an expression, without what it was called with. */
 export function shortName(expression: string): string {
-  return /(?:[\w$]+\.){0,2}[\w$]+$/.exec(expression)?.[0] ?? 'this value';
+  const first = /^[\w$.]*/.exec(expression)?.[0];
+  return /(?:[\w$]+\.){0,2}[\w$]+$/.exec(expression)?.[0] ?? `${first}${expression.endsWith(']') ? '[…]' : '(…)'}`;
 }
 
 export function oneLine(text: string): string {

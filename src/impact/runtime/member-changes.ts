@@ -1,7 +1,7 @@
 import type { Machine } from '../symbolic/machine.ts';
 import { type MemberObservation, textOf } from '../symbolic/observe/observations.ts';
 import { findCell, get } from '../symbolic/properties.ts';
-import { Accessor, Shape, type Value, isCallable, isPrimitive, optionsOf } from '../symbolic/values.ts';
+import { Accessor, Shape, type Value, chainOf, isCallable, isPrimitive, optionsOf } from '../symbolic/values.ts';
 import {
   type Comparison,
   type RuntimeSymptom,
@@ -14,6 +14,8 @@ import {
 } from './comparison.ts';
 import { namespaceSymptom } from './namespaces.ts';
 import { untracedChange } from './untraced-members.ts';
+
+const FEWEST_KEPT_METHODS = 5;
 
 /** Exports and members that the project reads today, and that the target lacks. */
 export function memberChanges(comparison: Comparison): RuntimeSymptom[] {
@@ -144,8 +146,20 @@ function certaintyOf(
   const [had, has] = [comparison.vocabularies.before, comparison.vocabularies.after].map((of) =>
     of(target).hasProperty(name),
   );
-  if (fault === 'unsure') return (isExport || had) && !has ? 'lead' : 'none';
+  if (fault === 'unsure')
+    return ((isExport || had) && !has) || keepsOtherMethods(comparison, was, now) ? 'lead' : 'none';
   return had && !has ? 'proof' : had && (role === 'dereferenced' || !maySetLater(now)) ? 'lead' : 'none';
+}
+
+/** Where most of the methods that stood beside this one are found again, whatever defines them has been followed. */
+function keepsOtherMethods({ machines }: Comparison, was: MemberObservation, now: MemberObservation): boolean {
+  const { owner, name, role } = now;
+  if (role !== 'called' || !(was.owner instanceof Shape) || !(owner instanceof Shape)) return false;
+  const holder = chainOf(was.owner).find(({ cells }) => cells.has(name));
+  if (!holder?.home?.target) return false;
+  const others = [...holder.cells].flatMap(([key, { content }]) => (key !== name && isCallable(content) ? [key] : []));
+  const kept = others.filter((key) => findCell(machines.after, owner, key));
+  return kept.length >= FEWEST_KEPT_METHODS && kept.length * 2 > others.length;
 }
 
 function isGetter(m: Machine, { owner, name }: MemberObservation): boolean {
