@@ -154,3 +154,13 @@ test('where one version is only partly followed, a lost method and a call that n
     "Today's code could not be followed. In the new version's code, kit.Id is a class.",
   );
 });
+
+test('a call that throws for only some of its callers is a lead', async () => {
+  const kit = (check) => ({ files: { 'index.js': `exports.use = (mode) => { ${check} };` } });
+  const { run } = await upgradeOf(kit('mode;'), kit("if (mode === 'old') throw new Error('Gone');"), {
+    'a.js': lines("const kit = require('kit');", 'const use = (mode) => kit.use(mode);', "use('new');", "use('old');"),
+  });
+  const report = await run();
+  expect(found(report)).toEqual(['possible use a.js:2']);
+  expect(report.findings[0].summary).toBe('With kit 2.0.0, this call of `kit.use` can throw');
+});

@@ -29,7 +29,11 @@ export function callChanges(comparison: Comparison): RuntimeSymptom[] {
     const pair = { comparison, call: now, reached, implied: 0, name, symbol, label: workspace.labelOf(now.target) };
     const change =
       now.worked && !(now.thrown && isStub(now.callee))
-        ? (argumentChange(pair) ?? changedResult(pair, was ?? now) ?? behaviourChange(pair) ?? deprecation(pair))
+        ? (occasionalThrow(pair) ??
+          argumentChange(pair) ??
+          changedResult(pair, was ?? now) ??
+          behaviourChange(pair) ??
+          deprecation(pair))
         : failure(pair);
     if (!change) return [];
     const symptom = symptomOf(pair, isKnownToWork ? change : presumed(change));
@@ -98,6 +102,17 @@ function failure({
     cause: `throws ${symbol} ${thrown.at?.node.start}`,
     summary: `With ${label}, this call of \`${name}\` throws`,
     proof,
+  };
+}
+
+/** It threw on one visit and not on another, which had other arguments or another state. */
+function occasionalThrow({ comparison, call: { thrown }, name, symbol, label }: CallPair): Change | undefined {
+  if (!thrown) return undefined;
+  return {
+    level: 'possible',
+    cause: `throws ${symbol} ${thrown.at?.node.start}`,
+    summary: `With ${label}, this call of \`${name}\` can throw`,
+    proof: `Today's code accepts this call. On one of the ways to it, the new version's code ${throwing(comparison, thrown)}.`,
   };
 }
 
