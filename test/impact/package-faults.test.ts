@@ -33,10 +33,7 @@ test("what the project's compiler refuses inside a package is a lead, unless it 
     {
       typescript: { '5.4.5': {} },
       addon: {
-        '1.0.0': {
-          ...release("import { Base } from 'kit'; export interface More extends Base { id: 1 }"),
-          peerDependencies: { kit: '*' },
-        },
+        '1.0.0': release("import { Base } from 'kit'; export interface More extends Base { id: 1 }"),
       },
       broken: { '1.0.0': { ...release('export const a: Missing;'), peerDependencies: { kit: '*' } } },
     },

@@ -277,3 +277,15 @@ test('one cause is one finding, and its title blames no declaration that stayed 
     ['With kit 2.0.0, this no longer fits `put`', 1],
   ]);
 });
+
+test('markup beside a tsconfig that knows of none is still checked', async () => {
+  const kit = (props) => typed(`export function Box(props: { ${props} }): null;`);
+  const { run } = await upgradeOf(kit('old?: 1; id?: 1'), kit('id?: 1'), {
+    'tsconfig.json': { ...STRICT, include: ['src'] },
+    'src/a.ts': lines('export {};'),
+    'template/b.tsx': lines("import { Box } from 'kit';", '<Box id={1} />;', '<Box old={1} />;'),
+  });
+  const report = await run();
+  expect(found(report)).toEqual(['breaking Box template/b.tsx:3']);
+  expect(report.coverage.unchecked).toEqual([]);
+});

@@ -95,6 +95,8 @@ export function settingsOf(
     ...(module === 'nodenext' && lt(version, '5.8.0-0') ? NODE_16 : {}),
     ...(ignoresExports ? { moduleResolution: ModuleResolutionKind.Bundler, resolvePackageJsonExports: false } : {}),
     checkJs: parsed.allowJs ?? parsed.checkJs,
+    // A file with markup that no config includes is read with the nearest one, which may know of none.
+    jsx: parsed.jsx ?? JsxEmit.Preserve,
     paths: aliases,
   };
   const emits = followsNode ? 'node' : module === 'commonjs' ? 'commonjs' : 'bundler';

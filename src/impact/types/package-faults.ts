@@ -13,6 +13,7 @@ import type { TypedProgram } from './typed-program.ts';
 /** What the project's own compiler would refuse inside a package's declarations. */
 interface Fault {
   owner: MountedPackage;
+  file: string;
   cause: string;
   summary: string;
   proof: string;
@@ -20,27 +21,34 @@ interface Fault {
 
 /** These are leads: the project's compiler is not the one that is asked, and no line of the project is at fault. */
 export function packageFaults(comparison: Comparison): TypeSymptom[] {
-  const { workspace, config, programs } = comparison;
+  const { config, programs } = comparison;
   if (!comparison.files.some((file) => config.files.has(file))) return [];
   const keyOf = ({ owner, cause }: Fault): string => `${owner.name} ${cause}`;
   const faultsOn = (typed: TypedProgram): Fault[] => {
-    const files = typed.files.filter(
-      (file) => isDeclarationFile(file) && workspace.moverOf(typed.mount.packageAt(file)?.name),
-    );
+    const files = typed.files.filter((file) => isDeclarationFile(file) && targetBehind(file, typed, comparison));
     return [...newerFeatures(typed, files, comparison), ...(config.options.skipLibCheck ? [] : errors(typed, files))];
   };
   const faults = faultsOn(programs.after);
   const standing = new Set(faults.length > 0 ? faultsOn(programs.before).map(keyOf) : []);
   const fresh = faults.filter((fault) => !standing.has(keyOf(fault)));
   return [...groupBy(fresh, ({ owner }) => owner.name).values()].flatMap(
-    ([{ owner, summary, proof }]): TypeSymptom[] => {
-      const target = workspace.moverOf(owner.name)?.target ?? owner.name;
+    ([{ owner, file, summary, proof }]): TypeSymptom[] => {
+      const target = targetBehind(file, programs.after, comparison) ?? owner.name;
       const site = firstImportOf([owner.name, target], comparison);
       if (!site) return [];
       const lead = { kind: 'type', failsBuild: true, level: 'possible', symbol: null, declaration: null } as const;
       return [{ ...lead, target, cause: `declarations ${owner.name}`, summary, proof, sites: [site] }];
     },
   );
+}
+
+/** Declarations can import a target that their package does not declare. */
+function targetBehind(file: string, { mount }: TypedProgram, { workspace, config }: Comparison): string | undefined {
+  const owner = mount.packageAt(file);
+  const mover = workspace.moverOf(owner?.name);
+  if (mover || !owner || config.options.skipLibCheck) return mover?.target;
+  const text = mount.read(file) ?? '';
+  return Object.keys(workspace.job.versions).find((name) => text.includes(`'${name}'`) || text.includes(`"${name}"`));
 }
 
 function newerFeatures({ mount }: TypedProgram, files: string[], { config }: Comparison): Fault[] {
@@ -55,6 +63,7 @@ function newerFeatures({ mount }: TypedProgram, files: string[], { config }: Com
     if (byVersion || JSON.stringify(exports).includes('"types@')) return [];
     return {
       owner,
+      file,
       cause: need.what,
       summary: `The types of ${owner.name} ${owner.version} need TypeScript ${need.since}`,
       proof: `${mount.withoutLocations(file)} has ${need.what}, and the project locks TypeScript ${config.version}.`,
@@ -71,6 +80,7 @@ function errors(typed: TypedProgram, files: string[]): Fault[] {
     const [message] = mount.withoutLocations(flattenDiagnosticMessage(error, '\n')).split('\n');
     return {
       owner,
+      file,
       cause: `${posix.basename(file)} ${error.code}`,
       summary: `The types of ${owner.name} ${owner.version} do not compile after this upgrade`,
       proof: `The tsconfig does not set skipLibCheck, and ${mount.withoutLocations(file)} now has TS${error.code}: ${message}`,
