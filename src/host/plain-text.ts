@@ -24,6 +24,10 @@ export function counted(count: number, singular: string, plural: string = `${sin
   return `${count} ${count === 1 ? singular : plural}`;
 }
 
+export function workspaceInWords(path: string): string {
+  return path === '.' ? 'the project root' : path;
+}
+
 /** The first few names, and how many more there are. */
 export function firstFew(names: string[], most: number): string {
   return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');

@@ -1,4 +1,5 @@
 import { formatBytes } from '../host/limits.ts';
+import { workspaceInWords } from '../host/plain-text.ts';
 import type { Task } from '../host/task.ts';
 import { labelOf } from '../managers/lock-graph.ts';
 import { ownerFinder } from '../project/project.ts';
@@ -71,7 +72,7 @@ export async function analyse(
 }
 
 function workspaceSkip(name: string, outcome: Outcome, reservation: number): Skip[] {
-  const label = name === '.' ? 'the project root' : name;
+  const label = workspaceInWords(name);
   if (outcome.kind === 'failed') {
     return [
       { kind: 'workspace', name, reason: 'analysis-failed', message: `Can't analyse ${label}: ${outcome.message}.` },

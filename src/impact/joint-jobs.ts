@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../host/collections.ts';
+import { isTypeScriptFile } from '../usage/analyzers.ts';
 import type { Job } from './job.ts';
-
-const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
 
 /**
  * TypeScript workspaces under one tsconfig are one program to their own build, so they are analysed as one. Others stay
@@ -15,7 +14,7 @@ export function groupsOf(jobs: Job[], projectFiles: string[]): [Job, ...Job[]][]
   const configFolderOf = (folder: string): string | null =>
     configured.has(folder) ? folder : folder === '.' ? null : configFolderOf(posix.dirname(folder));
   const groups = groupBy(jobs, (job) => {
-    const isTyped = job.files.filter((file) => TYPESCRIPT_FILE.test(file)).length * 2 > job.files.length;
+    const isTyped = job.files.filter(isTypeScriptFile).length * 2 > job.files.length;
     const folder = isTyped ? configFolderOf(job.workspaces[0]) : null;
     return folder === null ? job : JSON.stringify([folder, job.node]);
   });

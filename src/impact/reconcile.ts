@@ -1,3 +1,5 @@
+import { isTypeScriptFile } from '../usage/analyzers.ts';
+import { LEVELS } from './findings.ts';
 import { type Symptom, lineOf, placeOf } from './job.ts';
 import type { Site } from './findings.schema.ts';
 import type { RuntimeEvidence } from './runtime/compare-runtime.ts';
@@ -9,7 +11,7 @@ export function reconcile(types: TypeEvidence, runtime: RuntimeEvidence, typed: 
   const isRefuted = ({ kind, symbol, sites: [site] }: TypeSymptom): boolean =>
     site !== undefined &&
     runtime.confirmed.has(`${lineOf(site)} ${kind === 'call' ? '()' : kind === 'type' ? '' : symbol}`);
-  const isOverruled = (site: Site): boolean => /\.[cm]?tsx?$/.test(site.file) && typed.has(placeOf(site));
+  const isOverruled = (site: Site): boolean => isTypeScriptFile(site.file) && typed.has(placeOf(site));
   const failing = types.symptoms.filter(({ failsBuild }) => failsBuild);
   // What a call does with arguments that the compiler refuses is the same break, and the error says where to mend it.
   const refused = new Set(failing.flatMap(({ callees = [] }) => callees.map(placeOf)));
@@ -32,7 +34,7 @@ export function reconcile(types: TypeEvidence, runtime: RuntimeEvidence, typed: 
   // A line that is proved broken needs no second finding, unless the compiler has a second error for it.
   const claims = new Map<string, Symptom>();
   const kept: Symptom[] = [];
-  for (const level of ['breaking', 'possible', 'deprecated'] as const) {
+  for (const level of LEVELS) {
     for (const symptom of inOrder.filter((one) => one.level === level)) {
       const isOwnError = 'failsBuild' in symptom && symptom.failsBuild;
       const rivalAt = (site: Site): Symptom | undefined => {

@@ -19,11 +19,18 @@ export function versionInFolder(directory: string, folder: string): string | nul
   return stringOf(manifestInFolder(directory, folder)?.version);
 }
 
-export function installsHere({ os, cpu }: Instance): boolean {
-  const allows = (list: string[], value: string): boolean =>
-    !list.includes(`!${value}`) &&
-    (list.includes(value) || list.every((entry) => entry === 'any' || entry.startsWith('!')));
-  return allows(os, process.platform) && allows(cpu, process.arch);
+export function installsOn(machine: { os: string; cpu: string }, { os, cpu }: Pick<Instance, 'os' | 'cpu'>): boolean {
+  return allows(os, machine.os) && allows(cpu, machine.cpu);
+}
+
+export function installsHere(instance: Instance): boolean {
+  return installsOn({ os: process.platform, cpu: process.arch }, instance);
+}
+
+/** npm's rule: no negated entry matches, and where there are plain entries, one does. */
+function allows(entries: string[], value: string): boolean {
+  const plain = entries.filter((entry) => !entry.startsWith('!') && entry !== 'any');
+  return !entries.includes(`!${value}`) && (plain.length === 0 || plain.includes(value));
 }
 
 /** The folders in which Node looks for `name` from `folder`, nearest first, up to the install root. */

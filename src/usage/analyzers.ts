@@ -27,6 +27,10 @@ export function isSourceFile(path: string): boolean {
   return posix.extname(path).toLowerCase() in ANALYZERS;
 }
 
+export function isTypeScriptFile(path: string): boolean {
+  return /\.[cm]?tsx?$/.test(path);
+}
+
 export function isDeclarationFile(path: string): boolean {
   return /\.d\.[cm]?ts$/.test(path);
 }

@@ -1,6 +1,7 @@
 import { groupBy, sortedBy } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
-import type { Coverage, Site } from '../../impact/findings.schema.ts';
+import type { Coverage } from '../../impact/findings.schema.ts';
+import { placeOf } from '../../impact/job.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { type PeerConflict, acceptsPeer, peerConflicts } from '../../inventory/peers.ts';
 import type { Instance } from '../../managers/lock-graph.ts';
@@ -103,8 +104,4 @@ function unprovedRepairs({ findings, coverage: planned }: Review, { unchecked }:
   const [then, now] = [planned?.unchecked ?? [], unchecked].map((uses) => groupBy(uses, ({ file }) => file));
   const hasMore = (file: string): boolean => (now?.get(file)?.length ?? 0) > (then?.get(file)?.length ?? 0);
   return unchecked.filter(({ file, reason }) => reason === 'error-in-both' || (broken.has(file) && hasMore(file)));
-}
-
-function placeOf({ file, line, column }: Site): string {
-  return `${file}:${line}:${column}`;
 }

@@ -1,8 +1,8 @@
-import { counted } from '../../host/plain-text.ts';
+import { counted, workspaceInWords } from '../../host/plain-text.ts';
 import type { RiskArea } from './impact-map.schema.ts';
 import type { MapInputs } from './map-inputs.ts';
 import type { Spread } from './spread.ts';
-import { someOf, workspaceInWords } from './wording.ts';
+import { someOf } from './wording.ts';
 
 /** What the check and the project's tests leave open. */
 export function sourceRisks({ findings, coverage }: MapInputs, { untested, gaps }: Spread): RiskArea[] {

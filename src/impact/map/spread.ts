@@ -1,11 +1,10 @@
 import { groupBy, sortedUnique } from '../../host/collections.ts';
-import { counted } from '../../host/plain-text.ts';
+import { counted, workspaceInWords } from '../../host/plain-text.ts';
 import type { Task } from '../../host/task.ts';
 import { type Project, ownerFinder } from '../../project/project.ts';
 import type { ImportGraph } from './graph/import-graph.ts';
 import { reach } from './graph/reach.ts';
 import type { CascadingEffect } from './impact-map.schema.ts';
-import { workspaceInWords } from './wording.ts';
 
 /** How far the broken files reach through the project's own imports. */
 export interface Spread {

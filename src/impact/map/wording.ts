@@ -22,10 +22,6 @@ export function changeLabel({ changeType, complexity }: MapModule): string {
   return changeType === 'no_change_reference' && complexity === 'unknown' ? 'to review' : CHANGE_WORDS[changeType];
 }
 
-export function workspaceInWords(path: string): string {
-  return path === '.' ? 'the project root' : path;
-}
-
 const NAMED = 5;
 
 export function someOf(names: Iterable<string>): string {

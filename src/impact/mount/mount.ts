@@ -1,8 +1,9 @@
 import { remembered } from '../../host/collections.ts';
 import { type JsonObject, objectOf } from '../../host/json.ts';
+import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Disk, EntryKind } from './disk.ts';
 import type { Layout, Links, MountedPackage } from './layout.ts';
-import { WorkspaceSources, isDeclarationFile } from './workspace-sources.ts';
+import { WorkspaceSources } from './workspace-sources.ts';
 
 /** Where a path leads: to something on disk, or to a folder of links that exists only here. */
 type Place = { real: string; canonical: string } | { names: string[] } | null;

@@ -2,7 +2,7 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { type Options, type Package, exports as exported, imports as imported } from 'resolve.exports';
 import { type JsonObject, stringOf } from '../../host/json.ts';
-import { packageNameOf } from '../../usage/module-references.ts';
+import { isRelative, packageNameOf } from '../../usage/module-references.ts';
 import type { Mount } from './mount.ts';
 
 /** Who loads a module: Node's `require`, Node's `import`, or a bundler. */
@@ -35,7 +35,7 @@ export function resolveModule(
   aliases: Aliases = {},
 ): Resolution {
   const folder = posix.dirname(importer);
-  if (/^\.\.?(\/|$)/.test(specifier)) return asResolution(mount, fileAt(mount, posix.join(folder, specifier), loader));
+  if (isRelative(specifier)) return asResolution(mount, fileAt(mount, posix.join(folder, specifier), loader));
   if (isBuiltin(specifier)) return { kind: 'builtin' };
   const own = resolveAlias(mount, specifier, aliases);
   if (own) return { kind: 'file', path: own };

@@ -8,10 +8,6 @@ const BUILT_FILE = /(\.d)?\.[cm]?[jt]s$/;
 const TYPESCRIPT = ['.ts', '.tsx', '.mts', '.cts'];
 const JAVASCRIPT = ['.js', '.jsx'];
 
-export function isDeclarationFile(path: string): boolean {
-  return /\.d\.[cm]?ts$/.test(path);
-}
-
 /** Finds what a workspace builds a file or a folder from: `dist/esm/a.d.ts` leads to `src/a.ts`. */
 export class WorkspaceSources {
   readonly #disk: Disk;

@@ -1,4 +1,5 @@
 import { remembered } from '../../host/collections.ts';
+import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { Machine } from '../symbolic/machine.ts';
 import { BLURRED, type Picture, type Rehearsal, type StandIn, pictureOf, rehearse } from '../symbolic/rehearsal.ts';
 import { Shape, type Value, isCallable, isNullish, isPrimitive } from '../symbolic/values.ts';
@@ -28,7 +29,7 @@ export function behaviourChange(pair: CallPair): Change | undefined {
   const isStateless =
     self === undefined || (self instanceof Shape && comparison.machines.before.modules.surfaces.has(self));
   // In TypeScript, the compiler knows what the arguments are.
-  const isPlainCall = call.node.type !== 'NewExpression' && !/\.[cm]?tsx?$/.test(call.source.path);
+  const isPlainCall = call.node.type !== 'NewExpression' && !isTypeScriptFile(call.source.path);
   const script = isStateless && isPlainCall && scriptOf(pair);
   if (!script || !isCallable(callee)) return undefined;
   const known = remembered(comparison.verdicts, callee, () => new Map<string, string | undefined>());

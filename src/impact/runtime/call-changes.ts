@@ -10,6 +10,7 @@ import { type CallPair, type Change, isResultUsed, symptomOf } from './call-pair
 import { type Comparison, type RuntimeSymptom, isStub, oneLine, shortName, siteOf, throwing } from './comparison.ts';
 import { namespaceSymptom } from './namespaces.ts';
 
+const NOT_FOLLOWED = "Today's code could not be followed.";
 const FAULTS = {
   'not-callable': ['is no longer a function', 'an object that is not a function'],
   'needs-new': ["can't be called without new", 'a class'],
@@ -34,19 +35,13 @@ export function callChanges(comparison: Comparison): RuntimeSymptom[] {
           changedResult(pair, was ?? now) ??
           behaviourChange(pair) ??
           deprecation(pair))
-        : failure(pair);
+        : failure(pair, isKnownToWork);
     if (!change) return [];
-    const symptom = symptomOf(pair, isKnownToWork ? change : presumed(change));
+    const symptom = symptomOf(pair, change);
     return isBehindDefault(machines.after, now)
       ? namespaceSymptom(comparison, now, now.callee, symptom.sites)
       : symptom;
   });
-}
-
-/** Today's function could not be followed, but the project presumably runs. */
-function presumed({ proof, ...change }: Change): Change {
-  const failing = proof.slice(proof.indexOf('. ') + 2);
-  return { ...change, level: 'possible', proof: `Today's code could not be followed. ${failing}` };
 }
 
 function isBehindDefault(m: Machine, { fault, worked, callee }: CallObservation): boolean {
@@ -81,24 +76,29 @@ export function passedChanges(comparison: Comparison): RuntimeSymptom[] {
     });
 }
 
-function failure({
-  comparison,
-  call: { fault, thrown, args, callee },
-  name,
-  symbol,
-  label,
-}: CallPair): Change | undefined {
+/** Where today's function could not be followed, the project presumably runs, so the failure is a lead. */
+function failure(
+  { comparison, call: { fault, thrown, args, callee }, name, symbol, label }: CallPair,
+  isKnownToWork: boolean,
+): Change | undefined {
   if (fault) {
     const [effect, nature] = FAULTS[fault];
-    const proof = `This call works on today's code. In the new version's code, ${name} is ${nature}.`;
-    return { level: 'breaking', cause: `call ${name}`, summary: `With ${label}, \`${name}\` ${effect}`, proof };
+    const today = isKnownToWork ? "This call works on today's code." : NOT_FOLLOWED;
+    const proof = `${today} In the new version's code, ${name} is ${nature}.`;
+    return {
+      level: isKnownToWork ? 'breaking' : 'possible',
+      cause: `call ${name}`,
+      summary: `With ${label}, \`${name}\` ${effect}`,
+      proof,
+    };
   }
   if (!thrown) return undefined;
-  const proof = `Today's code accepts this call. Given the same arguments, the new version's code always ${throwing(comparison, thrown)}.`;
+  const today = isKnownToWork ? "Today's code accepts this call." : NOT_FOLLOWED;
+  const proof = `${today} Given the same arguments, the new version's code always ${throwing(comparison, thrown)}.`;
   // A verdict on an object that the package made rests on all the work that went into making it.
-  const level = isStub(callee) || !args.some((arg) => holdsPackageObject(arg, 2)) ? 'breaking' : 'possible';
+  const isCertain = isStub(callee) || !args.some((arg) => holdsPackageObject(arg, 2));
   return {
-    level,
+    level: isKnownToWork && isCertain ? 'breaking' : 'possible',
     cause: `throws ${symbol} ${thrown.at?.node.start}`,
     summary: `With ${label}, this call of \`${name}\` throws`,
     proof,

@@ -1,3 +1,4 @@
+import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** The compiler covers every TypeScript file, and the real code seldom shows more so far from the import. */
@@ -8,7 +9,7 @@ export function entriesOf(workspace: Workspace): string[] {
   const { imports, job } = workspace;
   const withUses = new Set(job.uses.map(({ file }) => workspace.pathOf(file)));
   const isIndirectAndTyped = (path: string): boolean =>
-    /\.[cm]?tsx?$/.test(path) &&
+    isTypeScriptFile(path) &&
     !withUses.has(path) &&
     !imports.packages.get(path)?.some((name) => workspace.moverOf(name));
   const affected = [...imports.affected].flatMap(([path, { relation, isOnlyWayIn }]) =>

@@ -3,7 +3,7 @@ import type { Program } from '@babel/types';
 import { remembered } from '../../host/collections.ts';
 import { LIMITS } from '../../host/limits.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
-import { isSourceFile, scriptsIn } from '../../usage/analyzers.ts';
+import { isDeclarationFile, isSourceFile, isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
 import { packageNameOf } from '../../usage/module-references.ts';
 import { type Script, parseScript } from '../../usage/syntax/parse.ts';
 import type { Side } from '../job.ts';
@@ -27,14 +27,14 @@ export class Sources {
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
-    const isTyped = [...workspace.imports.affected.keys()].every((file) => /\.[cm]?tsx?$/.test(file));
+    const isTyped = [...workspace.imports.affected.keys()].every(isTypeScriptFile);
     this.#largestFile = LARGEST_PACKAGE_FILE[isTyped ? 'forTypeScript' : 'forJavaScript'];
   }
 
   ofProject(path: string): Source | null {
     return remembered(this.#project, path, () => {
       const text = this.#workspace.mounts.before.read(path) ?? '';
-      const [script] = text.length > LIMITS.sourceBytes || /\.d\.[cm]?ts$/.test(path) ? [] : scriptsIn(path, text);
+      const [script] = text.length > LIMITS.sourceBytes || isDeclarationFile(path) ? [] : scriptsIn(path, text);
       const program = script && parsed(script);
       if (!program) return null;
       const { interop } = this.#workspace.configs.of(path);

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import valid from 'semver/functions/valid.js';
 import { remembered } from '../../host/collections.ts';
 import { ApmError } from '../../host/errors.ts';
+import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { Mount } from '../mount/mount.ts';
 import { ancestorsOf } from '../mount/resolution.ts';
 import type { Compiler } from '../types/compiler.ts';
@@ -41,7 +42,7 @@ export class Configs {
       if (including) return including;
       nearest ??= configs.find(({ files }) => files.size > 0);
     }
-    if (nearest && /\.[cm]?tsx?$/.test(this.#compiler.compiledPathOf(file))) return nearest;
+    if (nearest && isTypeScriptFile(this.#compiler.compiledPathOf(file))) return nearest;
     return remembered(this.#loose, nearest, () => {
       const declarations = [...(nearest?.files ?? [])].filter((path) => path.endsWith('.d.ts'));
       return { ...looseSettings(nearest?.aliases), files: new Set(declarations) };

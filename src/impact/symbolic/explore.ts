@@ -1,5 +1,6 @@
 import type { Node } from '@babel/types';
 import { remembered } from '../../host/collections.ts';
+import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import { isClass } from './calls.ts';
 import { Machine } from './machine.ts';
 import type { ModuleHost } from './modules.ts';
@@ -64,7 +65,7 @@ class Explorer {
     };
     m.repeats.refresh(closure.node);
     m.observer.isPresuming = parameters.some(({ isAnnotated }, index) => standIns[index] && !isAnnotated);
-    m.budget.allot(/\.[cm]?tsx?$/.test(source.path) ? 'typed-project' : 'project', () => m.within(source, work));
+    m.budget.allot(isTypeScriptFile(source.path) ? 'typed-project' : 'project', () => m.within(source, work));
     m.observer.isPresuming = false;
   }
 

@@ -6,6 +6,7 @@ import type {
   StringLiteral,
 } from '@babel/types';
 import { keyName } from '../../usage/syntax/tree.ts';
+import { isTypeOnly } from '../../usage/syntax/type-imports.ts';
 import { namesIn } from './declarations.ts';
 import type { Machine } from './machine.ts';
 import type { Loaded } from './modules.ts';
@@ -34,11 +35,6 @@ export function link(m: Machine, scope: Scope, exports: Shape): void {
     if (scope.isProject) force();
     else (exports.stars ??= new Map()).set(node.source.value, force);
   }
-}
-
-function isTypeOnly(node: Node): boolean {
-  const kind = 'importKind' in node ? node.importKind : 'exportKind' in node ? node.exportKind : null;
-  return kind === 'type' || kind === 'typeof';
 }
 
 function loadFrom(m: Machine, specifier: StringLiteral, { source }: Scope): Loaded {

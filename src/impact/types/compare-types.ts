@@ -1,7 +1,7 @@
 import { groupBy } from '../../host/collections.ts';
+import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Blind, Side, Sides } from '../job.ts';
-import { isDeclarationFile } from '../mount/workspace-sources.ts';
 import type { Mover } from '../movers.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';

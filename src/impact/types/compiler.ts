@@ -1,11 +1,10 @@
 import { serverFS } from 'typescript/fs';
 import { API, type Diagnostic, type Program } from 'typescript/sync';
-import { scriptsIn } from '../../usage/analyzers.ts';
+import { isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
 import type { Side, Sides } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Settings } from '../source/compiler-options.ts';
 
-const TYPESCRIPT_FILE = /\.[cm]?tsx?$/;
 const COMPONENT = /\.(vue|svelte|astro)$/;
 const COMPONENT_SCRIPT = /(\.(?:vue|svelte|astro))\.(?:tsx?|js)$/;
 const NAMESPACE_IMPORT = /\bimport \* as ([\w$]+) from (['"][^'"\n]+['"])/g;
@@ -44,7 +43,7 @@ export class Compiler {
   }
 
   createProgram(side: Side, roots: string[], { options, files, interop }: Settings & { files: Set<string> }): Program {
-    this.#withoutInterop = new Set(interop ? [] : [...files].filter((file) => TYPESCRIPT_FILE.test(file)));
+    this.#withoutInterop = new Set(interop ? [] : [...files].filter(isTypeScriptFile));
     const program = this.#on(side, (api) => api.createProgram(roots, options));
     for (const released of this.#released.splice(0)) released.dispose();
     this.#inUse.push(program);

@@ -1,5 +1,6 @@
 import { isIdentifier } from 'typescript/ast';
 import { type Diagnostic, flattenDiagnosticMessage } from 'typescript/sync';
+import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import { tagText } from '../deprecation-tag.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Blind, Sides, Symptom } from '../job.ts';
@@ -81,7 +82,7 @@ function blindSpotOf(error: Diagnostic, file: string, comparison: Comparison): B
 
 function errorsFailBuild(file: string, { config, programs: { after } }: Comparison): boolean {
   const text = (): string => after.mount.read(sourcePathOf(file, after.mount)) ?? '';
-  return /\.[cm]?tsx?$/.test(file) || config.checksJs || /^\s*\/\/\s*@ts-check/m.test(text());
+  return isTypeScriptFile(file) || config.checksJs || /^\s*\/\/\s*@ts-check/m.test(text());
 }
 
 export function deprecations({ workspace, programs: { after }, files }: Comparison): TypeSymptom[] {

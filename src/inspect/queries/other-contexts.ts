@@ -1,4 +1,5 @@
 import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
+import { installsOn } from '../../managers/installed.ts';
 import { labelOf } from '../../managers/lock-graph.ts';
 import { reachedParts } from '../costs/costs.ts';
 import { loadsHere } from '../costs/import-reach.ts';
@@ -8,7 +9,6 @@ import type { SnapshotView } from '../costs/view.ts';
 import type { InspectReport } from '../report.schema.ts';
 import { workspaceId } from '../snapshot/element-ids.ts';
 import type { Package } from '../snapshot/snapshot.schema.ts';
-import { installsOn } from '../snapshot/load-context.ts';
 
 type OtherContext = InspectReport['otherContexts'][number];
 

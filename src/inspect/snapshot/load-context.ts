@@ -22,16 +22,6 @@ export function isThisMachine({ os, cpu }: LoadContext): boolean {
   return os === process.platform && cpu === process.arch;
 }
 
-export function installsOn(loadContext: LoadContext, { os, cpu }: { os: string[]; cpu: string[] }): boolean {
-  return allows(os, loadContext.os) && allows(cpu, loadContext.cpu);
-}
-
-/** npm's rule: no negated entry matches, and where there are plain entries, one does. */
-function allows(entries: string[], value: string): boolean {
-  const plain = entries.filter((entry) => !entry.startsWith('!') && entry !== 'any');
-  return !entries.includes(`!${value}`) && (plain.length === 0 || plain.includes(value));
-}
-
 function known(field: keyof typeof KNOWN, value: string): string {
   if (KNOWN[field].includes(value)) return value;
   throw new ApmError('invalid-option', `"${value}" is not a value of ${field} that packages name.`, {

@@ -3,13 +3,13 @@ import { sortedBy, sortedUnique } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { counted, withoutCredentials } from '../../host/plain-text.ts';
 import { reachableFrom } from '../../inventory/chains.ts';
+import { installsOn } from '../../managers/installed.ts';
 import { type Edge, type Instance, type LockGraph, importerEdge, isPeer, targetOf } from '../../managers/lock-graph.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
 import { type InstallRoot, type Workspace, projectPath } from '../../project/install-root.ts';
 import { type Draft, withStage } from './draft.ts';
 import { packageId } from './element-ids.ts';
 import type { Package, SnapshotEdge, SnapshotWorkspace, LoadContext } from './snapshot.schema.ts';
-import { installsOn } from './load-context.ts';
 
 /** One install root, as it is or as it would be. */
 export interface RootGraph {

@@ -1,5 +1,6 @@
 import lt from 'semver/functions/lt.js';
 import { groupBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
+import { workspaceInWords } from '../../host/plain-text.ts';
 import { acceptsPeer } from '../../inventory/peers.ts';
 import { isPeer, labelOf, targetOf } from '../../managers/lock-graph.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
@@ -79,7 +80,7 @@ function messageOf(conflict: Conflict, choices: Choice[], deadEnds: string[]): s
     deadEnds.includes(dependent.name) && !isSelected
       ? ` No release of ${dependent.name} that can be taken accepts it.`
       : '';
-  const chain = chainOf(conflict).map((step) => (step === '.' ? 'the project root' : step));
+  const chain = chainOf(conflict).map(workspaceInWords);
   return `${labelOf(dependent)} needs ${name} ${range}, ${outcome} (${chain.join(' → ')} → peer ${name}).${deadEnd}`;
 }
 

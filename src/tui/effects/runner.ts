@@ -1,6 +1,5 @@
 import { remembered } from '../../host/collections.ts';
-import { explained } from '../../host/errors.ts';
-import { withoutCredentials } from '../../host/plain-text.ts';
+import { describedFailure } from '../../host/errors.ts';
 import type { Site } from '../../impact/findings.schema.ts';
 import type { ProjectOptions } from '../../library/context.ts';
 import type { Inspector } from '../../library/inspector.ts';
@@ -92,7 +91,8 @@ export class EffectRunner {
     } catch (error) {
       // A project that can't be opened at all gets the same message and exit status as from any command.
       if (isFirstRead && !hasRows && !signal.aborted) this.#host.end(error);
-      report({ type: 'job-failed', name, ...explanationOf(error) });
+      const { message, hint } = describedFailure(error);
+      report({ type: 'job-failed', name, message, hint });
       controller.abort();
     }
   }
@@ -155,12 +155,7 @@ export class EffectRunner {
   }
 }
 
-function explanationOf(error: unknown): { message: string; hint: string | null } {
-  const { message, hint } = explained(error);
-  return { message: withoutCredentials(message), hint };
-}
-
 function sentenceOf(error: unknown): string {
-  const { message, hint } = explanationOf(error);
+  const { message, hint } = describedFailure(error);
   return hint ? `${message} ${hint}` : message;
 }
