@@ -31,7 +31,10 @@ export async function serve(handle: (request: IncomingMessage, response: ServerR
 }
 
 /** An npm registry on loopback, with real tarballs of made-up packages. It lasts until the test file ends. */
-export async function startRegistry(packages: Packages = {}, { token = '', subPath = '', times = true } = {}) {
+export async function startRegistry(
+  packages: Packages = {},
+  { token = '', subPath = '', times = true, pack = tarballOf } = {},
+) {
   const started = Date.now();
   const published = new Map<string, Map<string, { manifest: object; tarball: Buffer; time: string }>>();
 
@@ -73,7 +76,7 @@ export async function startRegistry(packages: Packages = {}, { token = '', subPa
           'package.json': JSON.stringify(manifest),
           ...(files ?? { 'index.js': `exports.version = '${version}';\n` }),
         };
-        const bytes = tarballOf(
+        const bytes = pack(
           Object.fromEntries(Object.entries(content).map(([path, text]) => [`package/${path}`, text])),
         );
         const dist = {
