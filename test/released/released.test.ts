@@ -40,17 +40,12 @@ function contentOf({ schemaVersion: _format, ...document }) {
   );
 }
 
-/** The opened document may have more fields than the stored one. */
-function expectWhole(opened, original) {
-  expect(contentOf(opened)).toMatchObject(contentOf(original));
-}
-
 describe('a plan of the first release', () => {
   const { review } = stored('plan');
 
   test('opens with every field, and is saved again with every field', async () => {
     const opened = library.readPlan(PLAN);
-    expectWhole(opened, stored('plan'));
+    expect(contentOf(opened)).toMatchObject(contentOf(stored('plan')));
     const copy = join(makeProject(), 'plan.json');
     await library.savePlan(opened, copy);
     expect(library.readPlan(copy)).toEqual(opened);
@@ -68,7 +63,7 @@ describe('a plan of the first release', () => {
 
   test('is shown whole', async () => {
     const cwd = makeProject();
-    expectWhole((await apm(cwd, ['show', PLAN, '--json'])).json, stored('plan'));
+    expect(contentOf((await apm(cwd, ['show', PLAN, '--json'])).json)).toMatchObject(contentOf(stored('plan')));
     for (const format of ['text', 'markdown']) {
       const { status, stdout } = await apm(cwd, ['show', PLAN, '--format', format]);
       expect(status).toBe(0);
@@ -120,14 +115,16 @@ describe('a plan of the first release', () => {
 
 describe('a check report of the first release', () => {
   test('opens with every field', () => {
-    expectWhole(library.readCheckReport(REPORT), stored('report'));
+    expect(contentOf(library.readCheckReport(REPORT))).toMatchObject(contentOf(stored('report')));
   });
 
   test('gives a new plan its review', async () => {
     const { status, json } = await apm(checkout(), ['plan', ...SELECTIONS, '--check', REPORT, '--json']);
     expect(status).toBe(0);
     const { findings, coverage, impactMap, checklist } = stored('report');
-    expectWhole(json.review, { status: 'checked', changedSources: [], findings, coverage, impactMap, checklist });
+    expect(contentOf(json.review)).toMatchObject(
+      contentOf({ status: 'checked', changedSources: [], findings, coverage, impactMap, checklist }),
+    );
   });
 });
 
@@ -135,7 +132,7 @@ describe('a snapshot of the first release', () => {
   test('opens with every field, and is saved again with every field', async () => {
     const copy = join(makeProject(), 'snapshot.json');
     await library.saveSnapshot(library.readSnapshot(SNAPSHOT), copy);
-    expectWhole(library.readSnapshot(copy), stored('snapshot'));
+    expect(contentOf(library.readSnapshot(copy))).toMatchObject(contentOf(stored('snapshot')));
   });
 
   test('is compared with a new one', async () => {
