@@ -22,7 +22,7 @@ type Collect = (file: TextFile, found: ModuleReferences) => void;
 
 /** Part of the key of a kept result. The number rises when the analysis changes between releases. */
 export function analysisVersion(): string {
-  return `${ownVersion()}/2`;
+  return `${ownVersion()}/3`;
 }
 
 /** Each file's module references by its path. The main thread stays free, and Babel is loaded only where it parses. */

@@ -10,6 +10,8 @@ export interface ExportUse extends Position {
   symbol: string;
   /** The members read from it: `['info']` for `Modal.info`. */
   memberPath: string[];
+  /** It stands in a component's markup, which takes the name from its script. */
+  inMarkup?: true;
 }
 
 /** One import, re-export or `require`, located at its specifier. */

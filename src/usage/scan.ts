@@ -20,6 +20,8 @@ export interface ScanOptions extends Task {
   workspaces?: string[];
   /** Their locks say which package a script's command belongs to. */
   inventories?: Inventory[];
+  /** Each package's real commands, which beat the locks and all guessing. An empty list means that it has none. */
+  commands?: ReadonlyMap<string, string[]>;
   /** Text to read in place of what is on disk, by the file's path. */
   overlay?: ReadonlyMap<string, string>;
   sourceCache?: boolean;
@@ -38,7 +40,7 @@ export async function scanUsage(project: Project, options: ScanOptions = {}): Pr
   });
   const [analysed, tooling] = await Promise.all([
     options.sourceCache ? analyseWithCache(project, sources, options) : analyseFiles(sources, options),
-    findToolingUses({ project, files: owned, names, inventories: options.inventories ?? [], ownerOf }, options),
+    findToolingUses({ project, files: owned, names, ownerOf }, options),
   ]);
 
   const index: UsageIndex = { imports: [], uses: [], tooling, warnings: [] };
@@ -81,8 +83,7 @@ function addFile(
     const name = packageNameOf(specifier);
     if (name === null || !names.has(name)) continue;
     index.imports.push({ workspace, file, name, ...reference });
-    for (const { symbol, memberPath, line, column } of own)
-      uses.push({ workspace, file, name, specifier, symbol, memberPath, line, column });
+    for (const use of own) uses.push({ workspace, file, name, specifier, ...use });
   }
   for (const use of uses.sort((a, b) => a.line - b.line || a.column - b.column)) index.uses.push(use);
 }

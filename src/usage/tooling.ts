@@ -13,7 +13,6 @@ interface ToolingScope {
   project: Project;
   files: string[];
   names: Set<string>;
-  inventories: Inventory[];
   ownerOf(file: string): Workspace | undefined;
 }
 
@@ -28,10 +27,10 @@ const NOT_CONFIG =
 
 /** The dependencies that scripts and config files name. These are read as words, since each tool has its own format. */
 export async function findToolingUses(
-  { project, files, names, inventories, ownerOf }: ToolingScope,
-  task: Task,
+  { project, files, names, ownerOf }: ToolingScope,
+  task: Task & { inventories?: Inventory[] },
 ): Promise<ToolingUse[]> {
-  const tools = toolNames(project, names, inventories);
+  const tools = toolNames(project, names, task.inventories ?? []);
   const uses: ToolingUse[] = [];
   const kinds = new Map<string, Kind | null>();
   const kindOf = (file: string): Kind | null => remembered(kinds, file, () => kindOfFile(file, ownerOf(file), tools));
@@ -40,7 +39,7 @@ export async function findToolingUses(
     const owner = ownerOf(file);
     if (!owner) return;
     const add = (by: ToolingUse['by'], found: string[]): void => {
-      for (const name of found) uses.push({ workspace: owner.path, name, by, file });
+      for (const name of found) uses.push({ workspace: owner.path, name, by, file, line: 1, column: 1 });
     };
     if (kindOf(file) === 'script') add('script', tools.inScript(text));
     else if (kindOf(file) === 'config') add('config', tools.inConfig(posix.relative(owner.path, file), text));

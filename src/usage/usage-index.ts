@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
-import type { ExportUse, ModuleReference } from './module-references.ts';
+import type { ExportUse, ModuleReference, Position } from './module-references.ts';
 
 interface Located {
   /** The deepest workspace that holds the file. */
@@ -17,12 +17,16 @@ export interface PackageImport extends Located, Omit<ModuleReference, 'uses'> {}
 /** One place where the source uses something that a package exports. */
 export interface SymbolUse extends Located, ExportUse {}
 
-/** A dependency that a script or a config file names. */
-export interface ToolingUse {
+/** One place where a script, a config, markup or a stylesheet runs or loads a package. */
+export interface ToolingUse extends Position {
   workspace: string;
   name: string;
-  by: 'script' | 'config';
+  by: 'script' | 'config' | 'template' | 'style';
   file: string;
+  /** The name of the `package.json` script that it stands in. */
+  script?: string;
+  /** The file is this package's own config, or markup or styles that it compiles, and not just a mention of it. */
+  isOwn?: true;
 }
 
 export interface UsageWarning extends Diagnostic {

@@ -16,7 +16,7 @@ const dependencyUsage = z.object({
   files: z.array(z.string()).describe('The files that import it'),
   symbols: z.array(z.object({ name: z.string(), files: z.array(z.string()), sites: z.array(site) })),
   tooling: z
-    .array(z.object({ by: z.enum(['script', 'config']), file: z.string() }))
+    .array(z.object({ by: z.enum(['script', 'config', 'template', 'style']), file: z.string() }))
     .describe('The scripts and config files that name it'),
 });
 export type DependencyUsage = z.infer<typeof dependencyUsage>;

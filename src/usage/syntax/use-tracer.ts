@@ -36,8 +36,8 @@ export class UseTracer {
     this.#markup = markup;
   }
 
-  record({ names: [symbol = '*', ...memberPath], at }: Held): void {
-    this.uses.push({ symbol, memberPath, ...at });
+  record({ names: [symbol = '*', ...memberPath], at }: Held, marks?: Pick<ExportUse, 'inMarkup'>): void {
+    this.uses.push({ symbol, memberPath, ...at, ...marks });
   }
 
   /** From a `require` or an `import x = require()`. */
@@ -66,7 +66,7 @@ export class UseTracer {
       this.#follow(reference, { names, at: positionOf(reference.node) }, false);
     if (binding.scope.type !== 'Program') return;
     for (const { members, line, column } of this.#markup.get(binding.name) ?? [])
-      this.record({ names: [...names, ...members], at: { line, column } });
+      this.record({ names: [...names, ...members], at: { line, column } }, { inMarkup: true });
   }
 
   #follow(path: Path, held: Held, isLoad: boolean): void {
