@@ -2,8 +2,8 @@ import { refuseUnsafePath } from '../apply/admission/paths.ts';
 import type { ApplyPreview } from '../apply/apply.schema.ts';
 import type { Checkout } from '../apply/checkout.ts';
 import { cluesFor } from '../apply/fix/clues.ts';
-import type { FixSummary, SourceEdit } from '../apply/fix/fix.schema.ts';
-import { mend } from '../apply/fix/mending.ts';
+import type { FixSummary, SourceEdit, Suggestion } from '../apply/fix/fix.schema.ts';
+import { mend, suggestionsFor } from '../apply/fix/mending.ts';
 import type { Change } from '../apply/journal/journal.schema.ts';
 import { refuseBusyProject } from '../apply/journal/lock.ts';
 import { prepare, withSourceEdits } from '../apply/preparation.ts';
@@ -30,6 +30,7 @@ export interface FixPreview {
   /** Its files include the edited sources, with their diffs. Its `breaking` is what the edits leave. */
   apply: ApplyPreview;
   edits: SourceEdit[];
+  suggestions: Suggestion[];
   /** Each edited file's whole text, before and after. */
   sources: Change[];
 }
@@ -51,13 +52,14 @@ export async function previewFix(plan: Plan, options: FixOptions = {}): Promise<
   refuseBusyProject(project.directory);
   refuseUnknownScripts(findWorkspace(project, options.workspace ?? plan.root), options.scripts ?? []);
   const { preview } = await prepare(plan, checkout, options);
-  if (preview.status === 'already-applied') return { plan, apply: preview, edits: [], sources: [] };
+  if (preview.status === 'already-applied') return { plan, apply: preview, edits: [], suggestions: [], sources: [] };
 
   const upgrade = await plannedUpgrade(plan, checkout.inventory, checkout.registry);
   const { records } = await gatherEvidence(checkout.registry, plan.targets, { ...task, notes: options.notes });
+  const clues = cluesFor(project, upgrade, checkout.registry, records);
   const { sources, edits, breaking, skipped } = await mend({
     ...task,
-    clues: cluesFor(project, upgrade, checkout.registry, records),
+    clues,
     read: (path) => editableFile(checkout, path),
     analyse: (texts) => analyseUpgrade(context, upgrade, { ...options, overlay: texts }),
   });
@@ -71,20 +73,21 @@ export async function previewFix(plan: Plan, options: FixOptions = {}): Promise<
       warnings: [...preview.warnings, ...unanalysed],
     },
     edits,
+    suggestions: suggestionsFor(breaking, clues),
     sources,
   };
 }
 
 /** Applies a previewed plan and its edits under one journal, without asking, and then verifies the result. */
 export async function fix(preview: FixPreview, options: FixOptions = {}): Promise<FixSummary> {
-  const { plan, sources } = preview;
+  const { plan, sources, edits, suggestions } = preview;
   if (preview.apply.status === 'already-applied') return unappliedFix(plan, 'up-to-date');
   const { breaking, notChecked } = preview.apply;
   const applied = { ...(await applyWithEdits(plan, sources, options)), breaking, notChecked };
   if (applied.status !== 'applied')
     return { ...unappliedFix(plan, applied.status === 'rolled-back' ? 'rolled-back' : 'up-to-date'), apply: applied };
 
-  const summary = { ...unappliedFix(plan, 'incomplete'), edits: preview.edits, remaining: breaking, apply: applied };
+  const summary = { ...unappliedFix(plan, 'incomplete'), edits, suggestions, remaining: breaking, apply: applied };
   try {
     const report = await verify(plan, options);
     const remaining = report.coverage ? report.findings.filter(({ impacted }) => impacted) : breaking;
@@ -98,7 +101,17 @@ export async function fix(preview: FixPreview, options: FixOptions = {}): Promis
 
 /** The summary of a fix that changed nothing. */
 export function unappliedFix({ targets, blockers }: Plan, status: FixSummary['status']): FixSummary {
-  return { schemaVersion: 1, status, targets, blockers, edits: [], remaining: [], apply: null, verify: null };
+  return {
+    schemaVersion: 1,
+    status,
+    targets,
+    blockers,
+    edits: [],
+    remaining: [],
+    suggestions: [],
+    apply: null,
+    verify: null,
+  };
 }
 
 function editableFile({ directory }: Checkout, path: string): TextFile | null {

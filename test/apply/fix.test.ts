@@ -135,3 +135,32 @@ test.each([
   expect(await apm(project, ['fix', ...names, '--yes'])).toMatchObject({ status });
   expect(ownFiles(project)).toEqual(before);
 });
+
+test('edits nothing by a warning, a condition or an opt-out, and quotes each with the work that is left', async () => {
+  const code = (...names) => names.map((name) => `exports.${name} = (value) => value;\n`).join('');
+  const registry = await startRegistry({
+    vault: {
+      '1.0.0': {
+        files: {
+          'index.js': `${code('archive', 'verify')}/** @deprecated To opt out, use \`raw\`. */\n${code('escape')}`,
+        },
+      },
+      '2.0.0': {
+        files: {
+          'index.js': `${code('purge', 'decode', 'raw')}exports.verify = () => { throw new Error('verify is gone. If you trust it, use decode()'); };`,
+          'CHANGELOG.md': '## 2.0.0\n- Removed `archive`. Do not use `purge` as a substitute: it deletes the data.\n',
+        },
+      },
+    },
+  });
+  const source = {
+    'app.js': "const vault = require('vault');\nvault.archive(1);\nvault.verify(2);\nvault.escape(3);\n",
+  };
+  const cwd = await pnpmProject(registry, { 'package.json': { dependencies: { vault: '^1.0.0' } }, ...source });
+  const { status, stdout } = await apm(cwd, ['fix', 'vault', '--yes']);
+  expect(ownFiles(cwd)).toMatchObject(source);
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/app\.js:2:\d+\n\s+For you to judge, from CHANGELOG\.md: .*it deletes the data/);
+  expect(stdout).toMatch(/app\.js:3:\d+\n\s+For you to judge, from .*If you trust it, use decode/);
+  expect(stdout).toMatch(/app\.js:4:\d+\n\s+For you to judge, from .*To opt out, use `raw`/);
+});

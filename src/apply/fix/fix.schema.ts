@@ -12,6 +12,12 @@ const sourceEdit = z.object({
 });
 export type SourceEdit = z.infer<typeof sourceEdit>;
 
+const suggestion = z.object({
+  finding: z.string().describe('The id of a breaking finding that the edits leave'),
+  text: z.string().describe("A quotation of the maintainers' on what may take its place, with its source"),
+});
+export type Suggestion = z.infer<typeof suggestion>;
+
 const fixSummary = z.object({
   schemaVersion: z.literal(1),
   status: z
@@ -21,6 +27,7 @@ const fixSummary = z.object({
   blockers: z.array(blocker),
   edits: z.array(sourceEdit),
   remaining: z.array(finding).describe('Work for a person, at its lines after the edits'),
+  suggestions: z.array(suggestion).describe('Advice that is too doubtful to edit by, or that a check did not bear out'),
   apply: applySummary.nullable(),
   verify: verifyReport.nullable(),
 });

@@ -4,8 +4,8 @@ import type { Task } from '../../host/task.ts';
 import type { Analysis } from '../../impact/analysis.ts';
 import type { Coverage, Finding } from '../../impact/findings.schema.ts';
 import type { Change } from '../journal/journal.schema.ts';
-import type { SourceEdit } from './fix.schema.ts';
-import { type Clues, type Proposal, proposalsFor } from './proposals.ts';
+import type { SourceEdit, Suggestion } from './fix.schema.ts';
+import { type Clues, type Proposal, adviceFor, proposalsFor } from './proposals.ts';
 
 export interface Bench extends Task {
   clues: Clues;
@@ -58,6 +58,17 @@ export async function mend(bench: Bench): Promise<Mending> {
     breaking: state.edits.length === 0 ? breaking : breaking.flatMap((first) => standing(first) ?? []),
     skipped: coverage.skipped,
   };
+}
+
+/** For the findings that are left. A plain rename is among them where its edit failed the check. */
+export function suggestionsFor(findings: Finding[], clues: Clues): Suggestion[] {
+  return findings.flatMap((finding) => {
+    const { successors, suggestions } = adviceFor(finding, clues);
+    return [...successors.map(({ evidence }) => evidence), ...suggestions].map((text) => ({
+      finding: finding.id,
+      text,
+    }));
+  });
 }
 
 /** All files try their likeliest proposal in one check, and those that fail try their next. */

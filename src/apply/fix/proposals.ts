@@ -4,7 +4,7 @@ import { withoutBom } from '../../host/text-form.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import { packageNameOf } from '../../usage/module-references.ts';
 import { type Versions, destinationsOf, specifierOf } from './evidence/destinations.ts';
-import { type Statement, type Successor, successorsOf } from './evidence/successors.ts';
+import { type Advice, type Statement, type Successor, adviceOn } from './evidence/successors.ts';
 import { type Load, type Taken, loadsIn } from './syntax/loads.ts';
 import { moveTaken } from './syntax/move-taken.ts';
 import { renameMembers } from './syntax/rename-members.ts';
@@ -37,7 +37,7 @@ export async function proposalsFor(finding: Finding, { path, text }: TextFile, c
   const bom = text.slice(0, text.length - file.text.length);
   const sites = finding.sites.filter((site) => site.file === path);
   const symbol = finding.symbol?.split('.').at(-1) ?? '';
-  const successors = successorsOf(symbol, [...ownStatements(finding), ...clues.statementsOn(finding.package)]);
+  const { successors } = adviceFor(finding, clues);
 
   const lines = sites.map(({ line }) => line);
   const options: Option[] = [];
@@ -61,6 +61,10 @@ export async function proposalsFor(finding: Finding, { path, text }: TextFile, c
     )
     .slice(0, MOST_ALTERNATIVES)
     .map((candidate) => ({ path, text: bom + candidate.text, evidence: sortedUnique(candidate.evidence) }));
+}
+
+export function adviceFor(finding: Finding, clues: Clues): Advice {
+  return adviceOn(finding.symbol ?? '', [...ownStatements(finding), ...clues.statementsOn(finding.package)]);
 }
 
 /** A finding quotes the old declaration's tag, and the message of a stub that only throws. */

@@ -11,7 +11,7 @@ export async function offerOf(plan: Plan, withFixes: boolean, options: ProjectOp
   ]);
   const preview = withFixes
     ? await previewFix(plan, options)
-    : { plan, apply: await previewApply(plan, options), edits: [], sources: [] };
+    : { plan, apply: await previewApply(plan, options), edits: [], suggestions: [], sources: [] };
   const { installCommand } = await previewApply(plan, { ...options, runScripts: true });
   return { preview, commandWithScripts: installCommand };
 }

@@ -14,7 +14,10 @@ const VERIFY_GLYPHS: Record<VerifyReport['status'], Span> = {
 };
 
 /** What an apply did and what it leaves to do, in the words of `apm apply` and `apm fix`. */
-export function appliedText({ apply, targets, edits, verify, remaining }: FixSummary, width: number): Line[] {
+export function appliedText(
+  { apply, targets, edits, verify, remaining, suggestions }: FixSummary,
+  width: number,
+): Line[] {
   if (!apply) return paragraph('Nothing was changed.', width);
   if (apply.status !== 'applied') return applyText(apply, width);
   const mended = edits.map(({ file, summary }) => `${file}: ${summary}`);
@@ -27,7 +30,7 @@ export function appliedText({ apply, targets, edits, verify, remaining }: FixSum
     ),
     section('Mended', bullets(mended, width)),
     verify ? verifyText(verify, width) : paragraph('The result was not verified.', width, 'plain', warning('? ')),
-    section('Left for you', findingList(remaining, width)),
+    section('Left for you', findingList(remaining, width, suggestions)),
     section('Marked as needing work', bullets(marked, width)),
   );
 }

@@ -52,7 +52,7 @@ function offerEntries({ runScripts, withFixes }: ApplyState, { preview, commandW
   const command = runScripts ? commandWithScripts : installCommand;
   return [
     ...group('SOURCE EDITS', withFixes ? editEntries(preview) : []),
-    ...group('BEFORE YOU APPLY', [...reviewEntries(preview.apply), ...scriptEntries(preview.apply, runScripts)]),
+    ...group('BEFORE YOU APPLY', [...reviewEntries(preview), ...scriptEntries(preview.apply, runScripts)]),
     ...group('FILES', own),
     ...group('THEN', command === null ? [] : [remark('install', muted('$ '), command, installText)]),
   ];
@@ -84,13 +84,14 @@ function editEntries({ apply, edits }: FixPreview): Entry[] {
   });
 }
 
-function reviewEntries({ breaking, unreviewed, needsWork, notChecked, warnings }: ApplyPreview): Entry[] {
+function reviewEntries({ apply, suggestions }: FixPreview): Entry[] {
+  const { breaking, unreviewed, needsWork, notChecked, warnings } = apply;
   const listed = (id: string, glyph: Span, label: string, texts: string[]): Entry[] =>
     texts.length > 0 ? [remark(id, glyph, label, (width) => bullets(texts, width))] : [];
   const items = (each: ApplyPreview['unreviewed']): string[] => each.map((item) => `${item.package}: ${item.text}`);
   const messages = warnings.map((each) => each.message);
   const breaks = remark('breaking', bad('✗ '), counted(breaking.length, 'breaking finding'), (width) =>
-    findingList(breaking, width),
+    findingList(breaking, width, suggestions),
   );
   return [
     ...(breaking.length > 0 ? [breaks] : []),

@@ -1,3 +1,5 @@
+import type { Suggestion } from '../../apply/fix/fix.schema.ts';
+import { suggestionLines } from '../../apply/fix/wording.ts';
 import type { Finding, Site } from '../../impact/findings.schema.ts';
 import { placeOf } from '../state/changes.ts';
 import type { State } from '../state/state.ts';
@@ -10,10 +12,11 @@ export function siteName({ file, line: row, column }: Site): string {
   return `${file}:${row}:${column}`;
 }
 
-export function findingList(findings: readonly Finding[], width: number): Line[] {
-  return findings.flatMap(({ level, summary, sites }) => [
-    ...paragraph(summary, width, 'plain', LEVEL_GLYPHS[level]),
-    ...sites.flatMap((site) => paragraph(siteName(site), width, 'muted', '  ')),
+export function findingList(findings: readonly Finding[], width: number, suggestions: Suggestion[] = []): Line[] {
+  return findings.flatMap((finding) => [
+    ...paragraph(finding.summary, width, 'plain', LEVEL_GLYPHS[finding.level]),
+    ...finding.sites.flatMap((site) => paragraph(siteName(site), width, 'muted', '  ')),
+    ...suggestionLines(finding, suggestions).flatMap((text) => paragraph(text, width, 'plain', '  ')),
   ]);
 }
 

@@ -1,0 +1,54 @@
+import { withLineFeeds } from '../../../evidence/record.ts';
+import { type Block, blocksOf } from '../../../evidence/text/markdown.ts';
+import { plainLine } from '../../../host/plain-text.ts';
+
+/** A title, paragraph, bullet or row, on one line and without links or emphasis. Code blocks are no part of any. */
+export interface Passage {
+  /** With what goes on about the same thing: the bullets nested in it, and a remark that follows. */
+  text: string;
+  /** The titles, outer bullets and introductions that it stands under. */
+  above: string[];
+}
+
+const WARNING = /^\W*(?:note|n\.b|warning|caution|danger|important|attention|beware|careful|however|but)\b|^\W*⚠/i;
+const REFERS_BACK = /^\W*(?:it|its|this|that|these|they|the new|the latter|unlike|only|unless|if)\b/i;
+
+export function passagesOf(markdown: string): Passage[] {
+  const text = withLineFeeds(markdown);
+  return passagesIn(blocksOf(text), text, []);
+}
+
+export function inOneLine(text: string): string {
+  const unlinked = text
+    .replace(/\{@link(?:code|plain)?\s+([^}\s|]+)[^}]*\}/g, '`$1`')
+    .replace(/\[([^\]\n]*)\]\([^)\n]*\)|\*\*/g, '$1');
+  return plainLine(unlinked).trim();
+}
+
+function passagesIn(all: Block[], source: string, outer: string[]): Passage[] {
+  const blocks = all.filter(({ type }) => type !== 'code');
+  const wordsOf = (block: Block): string =>
+    block.type === 'item'
+      ? block.children.flatMap((child) => (child.type === 'code' ? [] : wordsOf(child))).join(' ')
+      : inOneLine(block.content || source.slice(block.start, block.end));
+  let titles: Block[] = [];
+  let introduction: Block[] = [];
+
+  return blocks.flatMap((block, index) => {
+    if (block.type === 'heading') [titles, introduction] = [titles.filter(({ level }) => level < block.level), []];
+    const above = [...outer, ...[...titles, ...introduction].map(wordsOf)];
+    const isListed = block.type === 'item' || block.type === 'row';
+    if (block.type === 'heading') titles.push(block);
+    else if (!isListed) introduction = [block];
+
+    const next = blocks[index + 1];
+    const after = isListed ? blocks.find(({ type }, place) => place > index && type !== block.type) : next;
+    const words = after && after.type !== 'heading' ? wordsOf(after) : '';
+    const remark = WARNING.test(words) || (!isListed && REFERS_BACK.test(words)) ? ` ${words}` : '';
+    const [lead, ...nested] = block.children;
+    const inner = lead ? passagesIn(nested, source, [...above, wordsOf(lead)]) : [];
+    const isOnlyTitle = lead !== undefined && inner.length > 0 && /^[^`]*:$/.test(wordsOf(lead));
+    const own = { text: wordsOf(isOnlyTitle ? lead : block), above };
+    return [own, ...inner].map((passage) => ({ ...passage, text: passage.text + remark }));
+  });
+}

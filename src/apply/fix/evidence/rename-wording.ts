@@ -1,0 +1,154 @@
+// English has no end of ways to warn, so a rename is plain only where every other word around it is known to be harmless.
+
+/** What a passage says takes a name's place. */
+export interface Offer {
+  names: string[];
+  /** It states a rename to one name, and nothing else that matters. */
+  isPlain: boolean;
+}
+
+const anyOf = (...patterns: string[]): string => `(?:${patterns.join('|')})`;
+const wordsLike = (...patterns: string[]): RegExp => new RegExp(String.raw`(?<!\w)${anyOf(...patterns)}(?!\w)`, 'gi');
+
+const [OPEN, CLOSE] = [String.raw`[\x60'"<]{0,2}`, String.raw`(?: ?/)?[\x60'">]{0,2}`];
+const ARGUMENTS = String.raw`(?:\([^()]*\))?`;
+/** A name as prose writes it: perhaps quoted, qualified or called. */
+const NAME = String.raw`${OPEN}[.#]?(?:[\w$]+[.#])*[A-Za-z_$][\w$]*${ARGUMENTS}${CLOSE}`;
+const QUOTED = String.raw`\x60[\w$.#<>/ ]+${ARGUMENTS}\x60`;
+const NAMES = String.raw`(?:(?:the|either) )?(?:new )?(?<names>${QUOTED}(?:(?:, |,? (?:and|or) )${QUOTED})+(?! to \x60)|${NAME})`;
+const CODE_LIKE = String.raw`[\x60'"<]|[\w$]+(?:[(_A-Z]|\.\w)`;
+const LEADS_TO = anyOf(
+  String.raw`\b(?:use|renamed?(?: it)? (?:to|as)|(?:replaced|superseded) (?:by|with)|replace it with|in favou?r of) `,
+  String.raw`\bnow (?:called|named) `,
+  // These also lead to adjectives, so the name must look like one.
+  String.raw`\b(?:is now|becomes|became|(?:is|was|been) renamed) (?=${CODE_LIKE})`,
+  '(?:-{1,2}>|=>|→) ?',
+);
+
+const VERSION = String.raw`v?\d+(?:\.(?:\d+|x))*(?:-[a-z]+[.\d]*)?`;
+const SAME = '(?:behaviou?r|signature|arguments|parameters|semantics|functionality|api)';
+const HARMLESS = wordsLike(
+  // Other renames.
+  `${QUOTED} (?:(?:is|was|has been) )?${LEADS_TO}${QUOTED}`,
+  `${QUOTED} to ${QUOTED}`,
+  // Labels, dates and references.
+  String.raw`^\W*(?:feat|fix|refactor|chore)(?:\([\w-]+\))?!?(?=:)`,
+  String.raw`breaking(?: changes?)?|(?:thanks(?: to)?|by) @[\w-]+|\(@[\w-]+\)|#\d+|\x60?(?=[a-f]*\d)[\da-f]{7,40}\x60?`,
+  String.raw`(?:see |in )?https?://\S+`,
+  String.raw`(?:since|as of|(?<=(?:removed|deprecated|dropped|renamed) )in) (?:[\w@/.-]+ )?${VERSION}`,
+  'in (?:a|the) (?:next|future) (?:major(?: version| release)?|version|release)',
+  // That the old name is gone.
+  'no longer (?:exists|exported|available|supported)|from the (?:public )?api|you should|long[- ]deprecated',
+  // Why the name changed.
+  `for (?:consistency|clarity|symmetry)(?: with (?:${QUOTED}|the rest of the api))?|to avoid confusion(?: with ${QUOTED})?`,
+  `to (?:match|(?:be consistent|align) with) (?:${QUOTED}|the (?:spec|standard))|to fix a typo|has a typo`,
+  'to (?:better )?(?:reflect|describe) (?:what it does|its purpose)',
+  // That it does the same.
+  `(?:with|has|takes|keeps) the same ${SAME}(?: and ${SAME})?|(?:same|identical) ${SAME}|(?:a )?drop-in replacement`,
+  `${SAME}(?: and ${SAME})? (?:is|are|stays?|remains?) (?:unchanged|identical|the same)|nothing else (?:has )?changed`,
+  `no (?:other|functional|behaviou?r(?:al)?) changes?|no change in ${SAME}`,
+  '(?:works|behaves|does) (?:exactly )?(?:the same(?: way| thing)?|identically|as before)',
+  'which (?:is|are) (?:all )?(?:now )?(?:safe|faster)(?: by default)?',
+  'update your (?:imports|calls|code)(?: accordingly)?',
+  VERSION,
+);
+const FILLER = wordsLike(
+  'the|an?|this|it|its|which|we|and|also|please|just|simply|now|instead|is|are|was|were|has|have|been|will|be',
+  'deprecated?|removed?|drop(?:ped)?|gone|obsolete|old|name|alias',
+  '(?:function|method|export|type|helper|hook|component|constant)s?|class|interface|property',
+);
+const PUNCTUATION = /^[\s.,:;!()[\]|*_—–-]*$/;
+
+/** A warning, a condition or an opt-out, in words that stand apart from the rename. */
+const CAUTION = wordsLike(
+  String.raw`not|\w+n['’]t|never|avoid|without|if(?! you(?: are|['’]re)? (?:upgrad|migrat|com))|unless|when(?! (?:upgrad|migrat))`,
+  String.raw`only|except|opt(?:ing)?[- ]?(?:out|in)|(?:skip|disabl|bypass|revert|restor|ignor|workaround|alternativ|propos)\w*`,
+  String.raw`(?:turn|switch)\w* off|to (?:keep|get)|for (?:trusted|testing|tests|debugging)|unlike|differ\w*|wrong|mistakes?`,
+);
+const DANGER = wordsLike(
+  String.raw`(?:do not|don['’]t|never) (?:use|call|replace|switch)|not (?:an? |the )?(?:drop-in|replacement|substitute|same|equivalent)`,
+  String.raw`warning|caution|beware|careful|(?:danger|destr[uo]|irreversib|permanent|risk)\w*|unsafe|insecure|data loss|deletes|erases|wipes`,
+);
+
+export function isCautious(text: string): boolean {
+  return warnsOfHarm(text) || withoutCode(text).search(CAUTION) >= 0;
+}
+
+export function warnsOfHarm(text: string): boolean {
+  return withoutCode(text).search(DANGER) >= 0;
+}
+
+export function mentions(text: string, name: string): boolean {
+  return text.split(/[^\w$]+/).includes(name);
+}
+
+/** `symbol` may have its owner, as in `Box.open`. `isAboutIt` where the text needn't name it. */
+export function offerIn(passage: string, symbol: string, isAboutIt: boolean): Offer | null {
+  // Names can differ by case alone, so the patterns heed it, and only these words lose their capital.
+  const text = passage.replace(/\b(?:Use|Renamed?|Replaced?|Changed?|Superseded|Instead)(?= )/g, (verb) =>
+    verb.toLowerCase(),
+  );
+  const { name, owner } = partsOf(symbol);
+  const family = [...text.matchAll(/`([\w$]{3,})\*`/g)].find(([, start = '']) => name.startsWith(start))?.[1];
+  const isNamed = mentions(text, name);
+  if (!isNamed && !family && !isAboutIt) return null;
+  const word = (isNamed || !family ? name : `${family}*`).replace(/[^\w]/g, '\\$&');
+  const old = String.raw`${OPEN}(?:[\w$]*[.#])*(?<![\w$])${word}(?![\w$]|\.\w)${ARGUMENTS}${CLOSE}`;
+  const match = statementsAbout(`(?<old>${old})(?: option)?`, isAboutIt)
+    .map((pattern) => pattern.exec(text))
+    .find(Boolean);
+  if (!match?.groups) return null;
+
+  const { names: list = '', old: written = '', between = '' } = match.groups;
+  const offered = (list.match(new RegExp(`${QUOTED}|(?!(?:and|or) )(?<![\\w$])${NAME}`, 'g')) ?? []).map(partsOf);
+  // Of a family's successors, its own is the rest of its name: `load` for `safeLoad`.
+  const fitting = offered.filter((each) => isNamed || !family || sameWord(family + each.name, name));
+  const [successor] = fitting;
+  if (!successor || fitting.every((each) => each.name === name)) return null;
+
+  const before = partsOf(written);
+  const rest = [text.slice(0, match.index), between, text.slice(match.index + match[0].length)].join(' ').trim();
+  const isPlain =
+    fitting.length === 1 &&
+    (successor.arguments === '' || successor.arguments === before.arguments) &&
+    (successor.owner === '' || sameWord(successor.owner, before.owner || owner)) &&
+    !areOtherClasses(before.owner, owner) &&
+    PUNCTUATION.test(rest.replace(HARMLESS, '').replace(new RegExp(old, 'g'), '').replace(FILLER, ''));
+  // In other prose, a bare word after "use" is seldom a name.
+  const looksLikeCode = new RegExp(CODE_LIKE).test(list);
+  return isPlain || looksLikeCode ? { names: fitting.map((each) => each.name), isPlain } : null;
+}
+
+function statementsAbout(old: string, isAboutIt: boolean): RegExp[] {
+  return [
+    String.raw`\b(?:renamed?|replaced?|changed?) (?<between>(?:\w+ ){0,3}?)${old}(?: (?:function|method|export|type|class))? (?:to|with|by|as) ${NAMES}`,
+    String.raw`\buse ${NAMES} (?:instead of|in place of|rather than) ${old}`,
+    String.raw`\binstead of ${old},? use ${NAMES}`,
+    String.raw`${NAMES} (?:replaces|is the new name (?:of|for)) ${old}`,
+    // No other quoted name may stand between the two, or the successor could be that one's.
+    String.raw`${old}(?<between>[^\x60]{0,200}?)${LEADS_TO}${NAMES}`,
+    ...(isAboutIt ? [LEADS_TO + NAMES] : []),
+  ].map((pattern) => new RegExp(pattern));
+}
+
+function partsOf(written: string): { owner: string; name: string; arguments: string } {
+  const [path = '', given = ''] = written.replace(/[`'"<>/\s)]/g, '').split('(');
+  const [name = '', owner = ''] = path
+    .split(/[.#]/)
+    .filter((part) => part !== 'prototype')
+    .toReversed();
+  return { owner, name, arguments: given };
+}
+
+/** Notes call an instance what they like, so only the names of classes can be told apart. */
+function areOtherClasses(left: string, right: string): boolean {
+  return /^[A-Z]/.test(left) && /^[A-Z]/.test(right) && !sameWord(left, right);
+}
+
+function sameWord(left: string, right: string): boolean {
+  return left.toLowerCase() === right.toLowerCase();
+}
+
+function withoutCode(text: string): string {
+  return text.replace(/`[^`]*`/g, '`');
+}
