@@ -13,7 +13,7 @@ interface Tag {
   text: string;
 }
 
-const cache = new RecordCache<Tag[]>('deprecated-tags-1');
+const cache = new RecordCache<Tag[]>('deprecated-tags-2');
 
 const OPEN_FILES = 16;
 /** At the start of a comment or of one of its lines. */

@@ -1,5 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { noteCacheGrowth } from './cache-size.ts';
 import { sha256Hex, uniqueName } from './digest.ts';
@@ -18,24 +17,15 @@ export class RecordCache<T> {
   }
 
   async get(key: string): Promise<T | null> {
-    const stored = textOrNothing(this.#pathOf(key));
+    const stored = readCacheFile(this.#pathOf(key));
     const lineEnd = stored.indexOf('\n');
     const json = stored.slice(lineEnd + 1);
     return stored.slice(0, lineEnd) === sha256Hex(json) ? (JSON.parse(json) as T) : null;
   }
 
   async set(key: string, value: T): Promise<void> {
-    const path = this.#pathOf(key);
-    const draft = `${path}.${uniqueName()}`;
     const json = JSON.stringify(value);
-    try {
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(draft, `${sha256Hex(json)}\n${json}`);
-      renameSync(draft, path);
-      noteCacheGrowth(json.length);
-    } catch {
-      await rm(draft, { force: true }).catch(() => undefined);
-    }
+    writeCacheFile(this.#pathOf(key), `${sha256Hex(json)}\n${json}`);
   }
 
   #pathOf(key: string): string {
@@ -43,8 +33,21 @@ export class RecordCache<T> {
   }
 }
 
-/** Misses come by the thousand, and throwing is slow. */
-function textOrNothing(path: string): string {
+/** In one step, or not at all. */
+export function writeCacheFile(path: string, text: string): void {
+  const draft = `${path}.${uniqueName()}`;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(draft, text);
+    renameSync(draft, path);
+    noteCacheGrowth(text.length);
+  } catch {
+    if (existsSync(draft)) rmSync(draft, { force: true });
+  }
+}
+
+/** Empty for a miss. Those come by the thousand, and throwing is slow. */
+export function readCacheFile(path: string): string {
   try {
     return existsSync(path) ? readFileSync(path, 'utf8') : '';
   } catch {

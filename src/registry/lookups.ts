@@ -1,5 +1,7 @@
 import pLimit from 'p-limit';
+import { remembered } from '../host/collections.ts';
 import type { Freshness } from './freshness.schema.ts';
+import type { Lookup } from './lookup.ts';
 
 /** Registry data from somewhere other than the network, for library users. The package manager does not see it. */
 export interface RegistrySource {
@@ -35,6 +37,15 @@ export class Lookups {
   /** For fetching a program to run, which must come from a real registry and counts against no budget. */
   withoutSource(): Lookups {
     return new Lookups({ ...this.settings, source: undefined, budget: Infinity });
+  }
+
+  /** For a path in the cache, which can go bad at any time: callers share the work while it runs, and only a failure is kept. */
+  shared(key: string, work: () => Promise<Lookup<string>>): Promise<Lookup<string>> {
+    return remembered(this.answers, key, async () => {
+      const path = await work();
+      if (path.ok) this.answers.delete(key);
+      return path;
+    }) as Promise<Lookup<string>>;
   }
 
   /** Counts a name against the budget. False once that is spent. */

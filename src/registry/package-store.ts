@@ -1,44 +1,53 @@
-import { readFile, rm, stat } from 'node:fs/promises';
-import { markUsed, noteCacheGrowth } from '../host/cache-size.ts';
+import { existsSync } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { noteCacheGrowth } from '../host/cache-size.ts';
 import { RecordCache } from '../host/cache.ts';
-import { remembered } from '../host/collections.ts';
-import { cacheDirectory } from '../host/directories.ts';
 import { ApmError, messageOf } from '../host/errors.ts';
 import { LIMITS, formatBytes } from '../host/limits.ts';
 import { type Lookup, failed, found } from './lookup.ts';
-import { packageFolder, storedFolder } from './package-folder.ts';
+import { isWhole, packageFolder, storeFolder } from './package-folder.ts';
 import type { Registry } from './registry.ts';
-import { type PackageRef, contentKey, fetchTarball, placeInCache } from './tarballs.ts';
+import { type PackageRef, contentKey, fetchTarball, hasTarball, withDraft } from './tarballs.ts';
 
 const GZIP = { magic: 0x1f8b, highestRatio: 1032 };
 
-const excerpts = new RecordCache<Record<string, string>>('package-files-1');
+const excerpts = new RecordCache<Record<string, string>>('package-files-2');
 
-/** The package's folder where the cache already has it, else null. It downloads no tarball. */
+/** The package's folder where the cache already has it, whole or mended from its tarball, else null. It downloads none. */
 export async function unpackedFolder(registry: Registry, ref: PackageRef): Promise<string | null> {
   const content = await contentKey(registry, ref);
-  return content.ok ? storedFolder(content.value.integrity) : null;
+  if (!content.ok) return null;
+  const { integrity } = content.value;
+  const folder = packageFolder(integrity);
+  if (await isWhole(integrity, registry.lookups.settings)) return folder;
+  return existsSync(folder) && (await hasTarball(integrity)) && (await unpack(registry, ref)).ok ? folder : null;
 }
 
-/** The folder in the cache that holds the package's files. It is shared between runs: read it, never write it. */
+/** The folder in the cache that holds the package's files, all as published. It is shared between runs: never write it. */
 export async function unpack(registry: Registry, ref: PackageRef): Promise<Lookup<string>> {
   const content = await contentKey(registry, ref);
   if (!content.ok) return content;
   const { key, integrity } = content.value;
+  const { lookups } = registry;
   const folder = packageFolder(integrity);
-  if (markUsed(folder)) return found(folder);
 
   const extract = async (tarball: string): Promise<string> => {
     const { default: pacote } = await import('pacote');
     noteCacheGrowth(await unpackedBytes(tarball));
-    // pacote drops links and paths that leave the folder. preferOnline keeps it out of npm's own cache.
-    await placeInCache(folder, (draft) =>
-      pacote.extract(`file:${key}.tgz`, draft, { where: cacheDirectory('tarballs'), integrity, preferOnline: true }),
-    );
+    await withDraft('packages', async (draft) => {
+      // pacote drops links and paths that leave the folder. preferOnline keeps it out of npm's own cache.
+      await pacote.extract(`file:${key}.tgz`, draft, { where: dirname(tarball), integrity, preferOnline: true });
+      await storeFolder(integrity, draft, lookups.settings);
+    });
     return folder;
   };
-  const answer = remembered(registry.lookups.answers, `folder ${key}`, () => withTarball(registry, ref, extract));
-  return answer as Promise<Lookup<string>>;
+  return lookups.shared(`folder ${key}`, async () => {
+    if (await isWhole(integrity, lookups.settings)) return found(folder);
+    const made = await withTarball(registry, ref, extract);
+    if (made.ok || !existsSync(folder)) return made;
+    return failed(made.code, `its copy in the cache is damaged, and can't be fetched again: ${made.message}`);
+  });
 }
 
 /** The text of those of `paths` that the package has, without unpacking the rest. */
@@ -67,9 +76,8 @@ async function withTarball<T>(
   try {
     return found(await use(tarball.value));
   } catch (error) {
+    registry.lookups.settings.signal?.throwIfAborted();
     if (error instanceof ApmError) throw error;
-    // It may have been damaged in the cache, so the next run downloads it again.
-    await rm(tarball.value, { force: true });
     return failed('bad-response', `the tarball of ${ref.name}@${ref.version} can't be unpacked: ${messageOf(error)}`);
   }
 }

@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
-import { rename, writeFile } from 'node:fs/promises';
+import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import ssri from 'ssri';
 import { markUsed, noteCacheGrowth } from '../host/cache-size.ts';
-import { remembered } from '../host/collections.ts';
 import { cacheDirectory } from '../host/directories.ts';
 import { ApmError, codeOf, messageOf } from '../host/errors.ts';
 import { LIMITS } from '../host/limits.ts';
@@ -39,39 +37,49 @@ export async function contentKey(
   return found({ key: keyOfIntegrity(integrity), integrity });
 }
 
-/** The path of the package's tarball in the cache, downloaded and checked against its integrity where needed. */
+/** The path of the package's tarball in the cache, checked against its integrity. One that is missing or damaged is downloaded. */
 export async function fetchTarball(registry: Registry, ref: PackageRef): Promise<Lookup<string>> {
   const content = await contentKey(registry, ref);
   if (!content.ok) return content;
   const { key, integrity } = content.value;
-  const path = cacheDirectory('tarballs', `${key}.tgz`);
-  if (markUsed(path)) return found(path);
-
-  return remembered(registry.lookups.answers, `tarball ${key}`, async () => {
+  return registry.lookups.shared(`tarball ${key}`, async () => {
+    const path = tarballPath(integrity);
+    if (await hasTarball(integrity)) return found(path);
     const bytes = await download(registry, ref);
     if (!bytes.ok) return bytes;
     if (!ssri.checkData(Buffer.from(bytes.value), integrity)) {
       return failed('integrity', `the tarball of ${ref.name}@${ref.version} does not match its integrity`);
     }
-    await placeInCache(path, (draft) => writeFile(draft, bytes.value));
+    await withDraft('tarballs', async (draft) => {
+      await writeFile(draft, bytes.value);
+      await rename(draft, path).catch(async (error: unknown) => {
+        // Windows can't replace a file that another run has just put there, and is reading.
+        if (!(await hasTarball(integrity))) throw error;
+      });
+    });
     noteCacheGrowth(bytes.value.length);
     return found(path);
-  }) as Promise<Lookup<string>>;
+  });
 }
 
-/** Makes a file or folder aside and renames it into place, so that no run sees half of one. */
-export async function placeInCache(path: string, make: (draft: string) => Promise<unknown>): Promise<void> {
-  const place = async (folder: string): Promise<void> => {
-    const draft = join(folder, 'draft');
-    await make(draft);
-    await rename(draft, path);
-  };
+/** Whether the cache has the tarball undamaged. */
+export async function hasTarball(integrity: string): Promise<boolean> {
+  const path = tarballPath(integrity);
+  const bytes = markUsed(path) ? await readFile(path).catch(() => null) : null;
+  return bytes !== null && Boolean(ssri.checkData(bytes, integrity));
+}
+
+function tarballPath(integrity: string): string {
+  return cacheDirectory('tarballs', `${keyOfIntegrity(integrity)}.tgz`);
+}
+
+/** Gives `work` a free path in a folder of the cache, to make something there and rename it, so that no run sees half of it. */
+export async function withDraft(folder: string, work: (draft: string) => Promise<void>): Promise<void> {
   try {
-    await withScratchFolder(place, join(path, '..'));
+    await withScratchFolder((scratch) => work(join(scratch, 'draft')), cacheDirectory(folder));
   } catch (cause) {
-    // Another run got there first.
-    if (existsSync(path)) return;
-    if (!['EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'ENOTDIR', 'EEXIST'].includes(codeOf(cause) ?? '')) throw cause;
+    if (!['EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'ENOTDIR', 'EISDIR', 'EEXIST'].includes(codeOf(cause) ?? ''))
+      throw cause;
     throw new ApmError('unwritable-cache', `Can't write to apm's cache: ${messageOf(cause)}.`, {
       hint: 'Free some room, or set APM_CACHE_DIR to a writable folder.',
     });

@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
 import { isInside } from '../../host/files.ts';
@@ -86,6 +86,7 @@ async function fetchProgram(
   if (!folder.ok) return { cause: folder.message };
   const entry = join(folder.value, distribution.entry);
   if (!distribution.native) return { file: process.execPath, args: [entry], version };
-  chmodSync(entry, 0o755);
+  // A needless change would have the whole package read again the next time.
+  if ((statSync(entry).mode & 0o100) === 0) chmodSync(entry, 0o755);
   return { file: entry, args: [], version };
 }

@@ -1,0 +1,66 @@
+import { type Stats, lstatSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { sha256Hex } from '../host/digest.ts';
+import type { Task } from '../host/task.ts';
+import { forEachInSlices } from '../host/time-slices.ts';
+
+export type Entry = [path: string, stats: Stats];
+
+/** By path, with each folder before what is in it: a file's digest, or the kind of anything else. */
+export type Contents = Map<string, string>;
+
+const FOLDER = 'folder';
+const UNREADABLE = 'unreadable';
+
+/** Everything below a folder, always in the same order. It follows no link, and passes over what can't be read. */
+export function* entriesBelow(folder: string): Generator<Entry> {
+  const pending = [''];
+  for (const prefix of pending) {
+    for (const name of attempt(() => readdirSync(`${folder}/${prefix}`).sort()) ?? []) {
+      const stats = attempt(() => lstatSync(`${folder}/${prefix}${name}`));
+      if (stats?.isDirectory()) pending.push(`${prefix}${name}/`);
+      if (stats) yield [prefix + name, stats];
+    }
+  }
+}
+
+export async function contentsOf(folder: string, entries: Iterable<Entry>, task: Task): Promise<Contents> {
+  const contents: Contents = new Map();
+  await forEachInSlices(entries, task, ([path, stats]) => {
+    const digest = stats.isFile() ? attempt(() => sha256Hex(readFileSync(join(folder, path)))) : undefined;
+    contents.set(path, stats.isDirectory() ? FOLDER : (digest ?? UNREADABLE));
+  });
+  return contents;
+}
+
+/**
+ * Makes `folder` equal to `model`, whose files it takes. What is right is never touched, and each file arrives in one step,
+ * so several runs can mend a folder at once, and one that has finished can read while the others go on.
+ */
+export async function mendFolder(folder: string, model: string, wanted: Contents, task: Task): Promise<void> {
+  makeFolder(folder);
+  const present = await contentsOf(folder, entriesBelow(folder), task);
+  await forEachInSlices(present.keys(), task, (path) => {
+    if (!wanted.has(path)) rmSync(join(folder, path), { recursive: true, force: true });
+  });
+  await forEachInSlices(wanted, task, ([path, content]) => {
+    const target = join(folder, path);
+    if (present.get(path) === content) return;
+    if (content === FOLDER) return makeFolder(target);
+    if (attempt(() => lstatSync(target))?.isDirectory()) rmSync(target, { recursive: true, force: true });
+    renameSync(join(model, path), target);
+  });
+}
+
+function makeFolder(path: string): void {
+  if (attempt(() => lstatSync(path))?.isDirectory() === false) rmSync(path, { force: true });
+  mkdirSync(path, { recursive: true });
+}
+
+function attempt<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}
