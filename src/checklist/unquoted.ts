@@ -1,4 +1,5 @@
 import type { EvidenceRecord, NotesGap } from '../evidence/evidence.schema.ts';
+import { gapInWords } from '../evidence/gap-wording.ts';
 import { sortedUnique } from '../host/collections.ts';
 import { firstFew } from '../host/plain-text.ts';
 import type { Finding } from '../impact/findings.schema.ts';
@@ -36,7 +37,9 @@ export function unquotedItems(evidence: PackageEvidence, unexplained: Finding[],
   }
   // Where nothing else is asked, any release without notes could be the one that asks something.
   const unknown = hasItems ? missing.filter(isStableMajor) : missing;
-  if (unknown.length > 0) items.push(noNotes(unknown));
+  const unread = gaps.find(({ failure }) => failure);
+  if (unread) items.push(manualItem(name, to, 'no-evidence', `${gapInWords(unread)}. Find out what else changed.`, []));
+  else if (unknown.length > 0) items.push(noNotes(unknown));
   if (items.length > 0 || hasItems) return items;
   const advice = `Read the notes on ${name} up to ${to}: no breaking change was found in them.`;
   return [manualItem(name, to, 'no-action-stated', advice, notes.toReversed())];

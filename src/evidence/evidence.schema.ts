@@ -12,8 +12,19 @@ export const evidenceRecord = z.object({
 });
 export type EvidenceRecord = z.infer<typeof evidenceRecord>;
 
-/** Releases for which no notes were found. */
-export const notesGap = z.object({ package: z.string(), versions: z.array(z.string()), cause: z.string() });
+/** Releases for which no notes were found, or whose notes may be incomplete. */
+export const notesGap = z.object({
+  package: z.string(),
+  versions: z.array(z.string()),
+  cause: z.string(),
+  failure: z
+    .string()
+    .nullable()
+    .default(null)
+    .describe(
+      'Where a source could not be read, so that there may be more notes: a code such as over-budget or offline',
+    ),
+});
 export type NotesGap = z.infer<typeof notesGap>;
 
 const releaseNotes = z.object({

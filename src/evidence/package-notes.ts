@@ -2,15 +2,19 @@ import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sortedUnique } from '../host/collections.ts';
 import { LIMITS, formatBytes } from '../host/limits.ts';
+import type { Failure } from '../registry/lookup.ts';
 import { withLineFeeds } from './record.ts';
 import type { Crossing } from './crossing.ts';
 import type { EvidenceRecord } from './evidence.schema.ts';
 import { NOTE_FOLDER, type NoteFile, mayConcern, noteFileKind, recordsOfFile } from './note-files.ts';
 
-/** What one source has, and why it may have less than it should. */
+/** What one source has. */
 export interface Found {
   records: EvidenceRecord[];
-  causes: string[];
+  /** Why a release may not be among them, though all was read. */
+  absence: string;
+  /** What could not be read. */
+  failures: Failure[];
 }
 
 /** The notes in the unpacked package. `earlier` is the folder of the lower version, where that could be had. */
@@ -24,11 +28,15 @@ export function packageNotes(crossing: Crossing, folder: string, earlier: string
     // Advice that names no release, and that the lower version already gave, is about some earlier upgrade.
     .filter(({ version, text }) => version !== null || !oldTexts.some((old) => old.includes(text)));
 
-  const causes = tooLarge.map((path) => `${path} exceeds the limit of ${formatBytes(LIMITS.sourceBytes)}`);
   const changelog = paths.find((path) => noteFileKind(path) === 'changelog');
-  if (causes.length === 0)
-    causes.push(changelog ? `not in the package's ${changelog}` : 'the package has no changelog');
-  return { records, causes };
+  return {
+    records,
+    absence: changelog ? `not in the package's ${changelog}` : 'the package has no changelog',
+    failures: tooLarge.map((path) => ({
+      code: 'bad-response',
+      message: `${path} exceeds the limit of ${formatBytes(LIMITS.sourceBytes)}`,
+    })),
+  };
 }
 
 function oldGuidance(folder: string): string[] {

@@ -1,5 +1,6 @@
 import valid from 'semver/functions/valid.js';
-import type { Lookup } from '../registry/lookup.ts';
+import { sortedUnique } from '../host/collections.ts';
+import type { Failure, Lookup } from '../registry/lookup.ts';
 import { unpack } from '../registry/package-store.ts';
 import type { Release } from '../registry/packument.ts';
 import type { Registry } from '../registry/registry.ts';
@@ -8,7 +9,7 @@ import { deprecatedTags } from './deprecated-tags.ts';
 import type { EvidenceRecord, NotesGap } from './evidence.schema.ts';
 import type { GitHub } from './github/client.ts';
 import { repositoryNotes } from './github/notes.ts';
-import { packageNotes } from './package-notes.ts';
+import { type Found, packageNotes } from './package-notes.ts';
 import { recordOf } from './record.ts';
 
 /** Everything on one crossing: from the registry, the package's two versions and its repository. */
@@ -18,9 +19,11 @@ export async function readSources(
   crossing: Crossing,
 ): Promise<{ records: EvidenceRecord[]; gaps: NotesGap[] }> {
   const { name, packageName, from, to } = crossing;
-  const gap = (versions: string[], cause: string): NotesGap[] =>
-    versions.length > 0 ? [{ package: name, versions, cause }] : [];
-  if (!valid(from) || !valid(to)) return { records: [], gaps: gap([to], 'the releases crossed are not known') };
+  if (!valid(from) || !valid(to))
+    return {
+      records: [],
+      gaps: [{ package: name, versions: [to], cause: 'the releases crossed are not known', failure: null }],
+    };
 
   const [lower, higher] = boundsOf(crossing);
   const [index, earlier, later] = await Promise.all([
@@ -31,21 +34,35 @@ export async function readSources(
   const releases = index.ok ? index.value.releases : [];
   const published = releases.map(({ version }) => version);
   const crossed = releasesCrossed(crossing, published);
-  const deprecation = deprecationOf(crossing, releases);
-  if (!later.ok) return { records: deprecation, gaps: gap(crossed, `the package can't be read: ${later.message}`) };
-
-  const shipped = packageNotes(crossing, later.value, earlier.ok ? earlier.value : null);
-  const remote = await repositoryNotes(github, { crossing, published, folder: later.value, shipped: shipped.records });
   const tagsOf = (version: string, folder: Lookup<string>): Promise<EvidenceRecord[]> | [] =>
     folder.ok ? deprecatedTags(name, version, folder.value) : [];
+  const sources: Found[] = [];
+  if (later.ok) {
+    const shipped = packageNotes(crossing, later.value, earlier.ok ? earlier.value : null);
+    const wanted = { crossing, published, folder: later.value, shipped: shipped.records };
+    sources.push(shipped, await repositoryNotes(github, wanted));
+  }
   const tags = await Promise.all([tagsOf(lower, earlier), tagsOf(higher, later)]);
+  const notes = sources.flatMap(({ records }) => records);
 
-  const notes = [...shipped.records, ...remote.records];
-  const missing = crossed.filter((version) => !notes.some((record) => record.version === version));
+  // A release that has some notes may have had its breaking ones in the source that failed.
+  const failures = [
+    ...failureOf(later, 'the package'),
+    ...sources.flatMap((source) => source.failures),
+    ...(later.ok ? [...failureOf(index, 'the list of its releases'), ...failureOf(earlier, `version ${lower}`)] : []),
+  ];
+  const [failure] = failures;
+  const versions = failure ? crossed : crossed.filter((version) => !notes.some((record) => record.version === version));
+  const causes = failure ? sortedUnique(failures.map(({ message }) => message)) : sources.map(({ absence }) => absence);
+  const gap = { package: name, versions, cause: causes.join('; '), failure: failure?.code ?? null };
   return {
-    records: [...notes, ...deprecation, ...tags.flat()],
-    gaps: gap(missing, [...shipped.causes, ...remote.causes].join('; ')),
+    records: [...notes, ...deprecationOf(crossing, releases), ...tags.flat()],
+    gaps: versions.length > 0 ? [gap] : [],
   };
+}
+
+function failureOf(answer: Lookup<unknown>, what: string): Failure[] {
+  return answer.ok ? [] : [{ code: answer.code, message: `${what} can't be read: ${answer.message}` }];
 }
 
 /** The registry's message on the version that is moved to. */

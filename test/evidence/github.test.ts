@@ -1,6 +1,9 @@
-import { beforeEach, expect, test } from 'vitest';
+import { rmSync } from 'node:fs';
+import { beforeEach, describe, expect, test } from 'vitest';
+import { cacheDirectory } from '../../src/host/directories.ts';
 import { releaseNotes } from '../../src/index.ts';
-import { contentsOf, makeProject } from '../support/project.ts';
+import { apm } from '../support/apm-in-process.ts';
+import { contentsOf, makeProject, pnpmProject } from '../support/project.ts';
 import { serve, startRegistry } from '../support/registry.ts';
 
 const versions = (repository, files = {}) =>
@@ -156,8 +159,86 @@ test.each([
 ])('a failure is a gap: %s', async (cause, route, stops) => {
   github.routes[RELEASES] = route;
   const { gaps } = await notesOf('kit');
-  expect(gaps).toEqual([{ package: 'kit', versions: ['1.1.0', '2.0.0'], cause: expect.stringContaining(cause) }]);
+  expect(gaps).toMatchObject([{ package: 'kit', versions: ['1.1.0', '2.0.0'], cause: expect.stringContaining(cause) }]);
+  expect(gaps[0].failure === null).toBe(route === undefined);
   expect(github.requests.length === 1).toBe(stops);
+});
+
+describe('where every release has some notes, and a later request fails', () => {
+  const at = (path) => `/repos/acme/kit/contents${path}?ref=v2.0.0`;
+  const limited = (response) => response.writeHead(403, { 'x-ratelimit-remaining': '0' }).end('{}');
+  const healthy = () => ({
+    [RELEASES]: paged([release('v2.0.0', '- BREAKING: no `open`'), release('v1.1.0')], `${github.url}2`),
+    '/2': [release('v1.0.0')],
+    [at('/CHANGELOG.md')]: '## 2.0.0\n- BREAKING: no `shut`',
+    [at('')]: [{ name: 'docs' }],
+    [at('/docs')]: [{ name: 'MIGRATING.md' }],
+    [at('/docs/MIGRATING.md')]: 'Replace `lock` with `bolt`.',
+  });
+  const faults = {
+    'a rate limit': limited,
+    'a server error': (response) => response.writeHead(502).end(),
+    'a refusal': (response) => response.writeHead(403).end('{}'),
+    'a lost connection': (response) => response.destroy(),
+    'half a body': (response) => response.write('## 2.0', () => response.destroy()),
+    'less than was announced': (response) =>
+      response.writeHead(200, { 'content-length': 99, connection: 'close' }).end('## 2.0'),
+    'a web page': (response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Sign in'),
+  };
+  const steps = Object.keys(healthy()).slice(1);
+
+  test.each(steps.flatMap((step) => Object.keys(faults).map((fault) => [fault, step])))(
+    '%s at %s is a gap, loses nothing that was read, and is not remembered',
+    async (fault, step) => {
+      github.routes = { ...healthy(), [step]: faults[fault] };
+      const partial = await notesOf('kit');
+      expect(partial.gaps).toMatchObject([{ versions: ['1.1.0', '2.0.0'], failure: expect.any(String) }]);
+      const read = partial.breakingNotes.map(({ text }) => text);
+      expect(read).toEqual(
+        expect.arrayContaining(['BREAKING: no `open`', ...(steps.indexOf(step) > 1 ? ['BREAKING: no `shut`'] : [])]),
+      );
+      expect((await notesOf('kit', { offline: true })).gaps).toMatchObject([{ failure: 'offline' }]);
+
+      github.routes = healthy();
+      const whole = await notesOf('kit');
+      expect([whole.gaps, whole.breakingNotes.length]).toEqual([[], 3]);
+    },
+  );
+
+  test('a release that is asked for by its tag counts too', async () => {
+    github.routes = {
+      [RELEASES]: paged([release('v9.0.0')], github.url + RELEASES.slice(1)),
+      '/repos/acme/kit/releases/tags/v2.0.0': faults['a server error'],
+      [at('/CHANGELOG.md')]: '## 2.0.0\n- New\n## 1.1.0\n- A fix',
+    };
+    expect((await notesOf('kit')).gaps).toMatchObject([{ cause: expect.stringContaining('answered 502') }]);
+  });
+
+  test('so do guides that are too many to read', async () => {
+    github.routes = { ...healthy(), [at('/docs')]: [...'abcde'].map((part) => ({ name: `${part}-migration.md` })) };
+    expect((await notesOf('kit')).gaps).toMatchObject([{ cause: 'only 4 of the 5 guides in acme/kit were read' }]);
+  });
+
+  test.each(['/kit', '/kit/-/kit-1.0.0.tgz'])("so does the registry's failure at %s", async (path) => {
+    github.routes = healthy();
+    // Its manifests stay in the cache.
+    if (path === '/kit') await notesOf('kit');
+    registry.intercept = (request, response) => request.url === path && response.writeHead(403).end();
+    if (path === '/kit') rmSync(cacheDirectory('metadata-1'), { recursive: true });
+    const { gaps, breakingNotes } = await notesOf('kit').finally(() => (registry.intercept = undefined));
+    expect([gaps, breakingNotes.length]).toMatchObject([[{ failure: 'unauthorized' }], 3]);
+  });
+
+  test('a check names the gap, in its report and its checklist', async () => {
+    github.routes = { ...healthy(), [at('/CHANGELOG.md')]: limited };
+    const project = await pnpmProject(registry, { 'package.json': { dependencies: { kit: '^1.0.0' } } });
+    const { coverage, checklist } = (await apm(project, ['check', 'kit', '--json'])).json;
+    expect(coverage.missingNotes).toMatchObject([{ failure: 'over-budget' }]);
+    expect(checklist.map(({ text }) => text)).toEqual([
+      expect.stringContaining('no `open`'),
+      expect.stringContaining("Not all release notes could be read for kit 1.1.0, 2.0.0: GitHub's rate limit"),
+    ]);
+  });
 });
 
 test('GitHub hears of no package that is not its own, and of none when it is turned off or not needed', async () => {

@@ -64,6 +64,7 @@ test('every source in the registry and the package is read, for the releases cro
     {
       package: 'kit',
       versions: ['1.1.0'],
+      failure: null,
       cause: "not in the package's changelog.md; GitHub was not asked (APM_REMOTE_NOTES=0)",
     },
   ]);
@@ -80,7 +81,12 @@ test('releaseNotes finds an alias by its key, and works offline once it has run'
 
 test("a package that can't be fetched is a gap, and affects no other", async () => {
   const { breakingNotes, gaps } = await gather([{ ...KIT, name: 'ghost', packageName: 'ghost' }, KIT]);
-  expect(gaps[0]).toEqual({ package: 'ghost', versions: ['2.0.0'], cause: expect.stringContaining('answered 404') });
+  expect(gaps[0]).toEqual({
+    package: 'ghost',
+    versions: ['2.0.0'],
+    cause: expect.stringContaining('answered 404'),
+    failure: 'not-found',
+  });
   expect(breakingNotes).toHaveLength(2);
 });
 

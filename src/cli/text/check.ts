@@ -1,3 +1,4 @@
+import { gapInWords } from '../../evidence/gap-wording.ts';
 import { groupBy, remembered } from '../../host/collections.ts';
 import { readTextFile } from '../../host/files.ts';
 import { counted, firstFew, plainLine, shellWord } from '../../host/plain-text.ts';
@@ -92,11 +93,7 @@ function uncheckedLines({ unchecked, skipped, missingNotes }: Coverage): string[
     ...[...groupBy(unchecked, ({ message }) => message)]
       .filter(([message]) => !skips.has(message))
       .flatMap(([message, sites]) => [plainLine(message), `  ${placesOf(sites)}`]),
-    ...missingNotes.map(({ package: name, versions, cause }) =>
-      plainLine(
-        `No release notes for ${name} ${versions.length > 3 ? `(${versions.length} releases)` : versions.join(', ')}: ${cause}`,
-      ),
-    ),
+    ...missingNotes.map((gap) => plainLine(gapInWords(gap))),
   ];
   return titled('NOT CHECKED', lines);
 }

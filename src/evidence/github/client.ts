@@ -71,6 +71,7 @@ export class GitHub {
     const answer = await this.#inTurn(() => this.#ask(url, resource.raw ?? false, stored?.etag ?? null));
     if (!answer.ok) return stored?.page ? found(stored.page) : answer;
     const fresh = contentOf(answer.value, resource, stored);
+    if (!fresh && stored?.page) return found(stored.page);
     if (!fresh) return failed('bad-response', `${url.host} gave an answer that apm can't read`);
     await cache.set(key, { ...fresh, fetchedAt: Date.now(), hadToken: this.#token !== null });
     return pageOf(fresh);

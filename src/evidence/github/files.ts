@@ -37,6 +37,10 @@ export class RepositoryFiles {
     const paths = (await this.#pathsBelow(directory, '')).filter(
       (path) => noteFileKind(path) === kind && mayConcern(path, this.#subject.crossing),
     );
+    if (paths.length > MAX_FILES) {
+      const message = `only ${MAX_FILES} of the ${paths.length} ${kind}s in ${this.#subject.repository.slug} were read`;
+      this.failures.push({ code: 'over-budget', message });
+    }
     return (await Promise.all(paths.slice(0, MAX_FILES).map((path) => this.#read(path)))).flat();
   }
 

@@ -60,6 +60,9 @@ function optionsFor(url: URL, { raw, etag, token, config, signal }: Request): By
 }
 
 function answerOf({ status, header, body }: TextResponse, { url, token }: Request): Lookup<Answer> {
+  // A proxy's or a hotspot's page would pass for a changelog with no releases in it.
+  if (status === 200 && header('content-type')?.startsWith('text/html'))
+    return failed('bad-response', `${url.host} answered with a web page`);
   if (status === 200 || status === 304 || status === 404) {
     const next = /<([^>]+)>;\s*rel="next"/.exec(header('link') ?? '')?.[1] ?? null;
     return found({ status, body, etag: header('etag'), next });

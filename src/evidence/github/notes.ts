@@ -1,4 +1,3 @@
-import { sortedUnique } from '../../host/collections.ts';
 import { type Crossing, boundsOf, crosses, crossesMajor, releasesCrossed } from '../crossing.ts';
 import type { EvidenceRecord } from '../evidence.schema.ts';
 import { type NoteFile, recordsOfFile } from '../note-files.ts';
@@ -25,13 +24,14 @@ export async function repositoryNotes(
   { crossing, published, folder, shipped }: Wanted,
 ): Promise<Found> {
   const isShipped = releasesCrossed(crossing, published).every((version) => hasChangelog(shipped, version));
-  if (isShipped && !crossesMajor(crossing)) return { records: [], causes: [] };
-  if (!github.enabled) return { records: [], causes: ['GitHub was not asked (APM_REMOTE_NOTES=0)'] };
+  if (isShipped && !crossesMajor(crossing)) return notAsked('GitHub was not needed');
+  if (!github.enabled) return notAsked('GitHub was not asked (APM_REMOTE_NOTES=0)');
   const repository = repositoryOf(folder, github.api);
-  if (!repository.ok) return { records: [], causes: [repository.message] };
+  if (!repository.ok) return notAsked(repository.message);
 
   const subject = { crossing, published, repository: repository.value };
-  const { releases, failure } = await ownReleases(github, subject);
+  const { releases, failures } = await ownReleases(github, subject);
+  const unknownRepository = releases.length === 0 && failures.find(({ code }) => code === 'not-found');
   const records = releases
     .filter(({ version, body }) => crosses(crossing, version) && body.trim() !== '')
     .map(({ version, tag, body }) =>
@@ -49,11 +49,15 @@ export async function repositoryNotes(
     changelog = [...changelog, ...(await changelogIn(atHead, subject))];
   const guides = crossesMajor(crossing) ? await guidesIn(tagExists ? atTag : atHead, subject, targetTag) : [];
 
-  const failures = [failure ?? [], atTag.failures, atHead.failures].flat().map(({ message }) => message);
   return {
     records: [...changelog.filter(({ version }) => !hasChangelog(shipped, version)), ...records, ...guides],
-    causes: failures.length > 0 ? sortedUnique(failures) : [`not in ${repository.value.slug} on GitHub`],
+    absence: unknownRepository ? unknownRepository.message : `not in ${repository.value.slug} on GitHub`,
+    failures: [...(unknownRepository ? [] : failures), ...atTag.failures, ...atHead.failures],
   };
+}
+
+function notAsked(absence: string): Found {
+  return { records: [], absence, failures: [] };
 }
 
 /** The package's own changelog, or else the monorepo's, where that counts in the package's versions. */

@@ -3,7 +3,7 @@ import lte from 'semver/functions/lte.js';
 import valid from 'semver/functions/valid.js';
 import { uniqueBy } from '../../host/collections.ts';
 import { objectOf, stringOf } from '../../host/json.ts';
-import type { Failure, Lookup } from '../../registry/lookup.ts';
+import { type Failure, type Lookup, found } from '../../registry/lookup.ts';
 import { type Crossing, boundsOf, crossesMajor, isMajor, releasesCrossed } from '../crossing.ts';
 import { isNameOf } from '../text/changelog.ts';
 import type { GitHub, Page } from './client.ts';
@@ -34,7 +34,7 @@ const TAG = /^(?:(?<name>.+?)[@/_-])??v?(?<version>\d+\.\d+\.\d+(?:-[\w.-]+)?)$/
 export async function ownReleases(
   github: GitHub,
   subject: Subject,
-): Promise<{ releases: OwnRelease[]; failure: Failure | null }> {
+): Promise<{ releases: OwnRelease[]; failures: Failure[] }> {
   const { crossing, repository, published } = subject;
   const version = boundsOf(crossing)[1];
   const wanted = releasesCrossed(crossing, published);
@@ -42,14 +42,17 @@ export async function ownReleases(
   let path: string | null = `repos/${repository.slug}/releases?per_page=100`;
   for (let pages = 0; path !== null && pages < MAX_PAGES; pages++) {
     const page: Lookup<Page<Release[]>> = await github.get({ path, version, slim: slimList });
-    if (!page.ok) return { releases: ownAmong(listed, subject), failure: page };
+    if (!page.ok) return { releases: ownAmong(listed, subject), failures: [page] };
     listed.push(...page.value.value);
     path = isPast(ownAmong(listed, subject), page.value.value, subject) ? null : page.value.next;
   }
   const releases = ownAmong(listed, subject);
   const unlisted = wanted.filter((each) => isMajor(each) && !releases.some((release) => release.version === each));
-  if (path !== null) releases.push(...(await byTag(github, subject, unlisted, releases)));
-  return { releases, failure: null };
+  const tagged = path === null ? [] : await Promise.all(unlisted.map((each) => byTag(github, subject, each, releases)));
+  return {
+    releases: [...releases, ...tagged.flatMap((answer) => (answer.ok ? answer.value : []))],
+    failures: tagged.flatMap((answer) => (answer.ok || answer.code === 'not-found' ? [] : [answer])),
+  };
 }
 
 /** The list is by date, so a fix to the old line can stand before releases that are crossed. One alone proves nothing. */
@@ -94,13 +97,15 @@ function ownAmong(releases: Release[], subject: Subject): OwnRelease[] {
   return uniqueBy([...named, ...(isShared ? bare : [])], ({ version }) => version);
 }
 
-async function byTag(github: GitHub, subject: Subject, versions: string[], known: OwnRelease[]): Promise<OwnRelease[]> {
-  const answers = versions.map(async (version) => {
-    const path = `repos/${subject.repository.slug}/releases/tags/${encodeURIComponent(tagOf(version, known, subject))}`;
-    const page = await github.get({ path, version, slim: (body) => slim(JSON.parse(body)) });
-    return page.ok ? page.value.value.map((release) => ({ ...release, version })) : [];
-  });
-  return (await Promise.all(answers)).flat();
+async function byTag(
+  github: GitHub,
+  subject: Subject,
+  version: string,
+  known: OwnRelease[],
+): Promise<Lookup<OwnRelease[]>> {
+  const path = `repos/${subject.repository.slug}/releases/tags/${encodeURIComponent(tagOf(version, known, subject))}`;
+  const page = await github.get({ path, version, slim: (body) => slim(JSON.parse(body)) });
+  return page.ok ? found(page.value.value.map((release) => ({ ...release, version }))) : page;
 }
 
 function slimList(body: string): Release[] {

@@ -1,3 +1,4 @@
+import { gapInWords } from '../../evidence/gap-wording.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import type { Plan, Review } from '../../plan-file/plan.schema.ts';
 import type { State } from '../state/state.ts';
@@ -94,7 +95,7 @@ function gapEntries(state: State, { coverage, notChecked }: Review): Entry[] {
     })),
     ...(coverage?.missingNotes ?? []).map((gap) => ({
       title: `release notes of ${gap.package}`,
-      text: `None were found for ${gap.versions.join(', ')}.\n${gap.cause}`,
+      text: gapInWords(gap),
       sites: [],
     })),
   ];

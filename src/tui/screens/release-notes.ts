@@ -1,4 +1,5 @@
 import type { ReleaseNotes } from '../../evidence/evidence.schema.ts';
+import { gapInWords } from '../../evidence/gap-wording.ts';
 import type { State } from '../state/state.ts';
 import { type Line, warning } from '../text/line.ts';
 import { blocks, paragraph } from '../text/paragraph.ts';
@@ -18,8 +19,7 @@ export function releaseNotesText({ list: { notes }, jobs }: State, width: number
 }
 
 function linesOf({ name, from, to, records, gaps }: ReleaseNotes, width: number): Line[] {
-  const missing = gaps.map(({ versions, cause }) => `No notes for ${spanOf(versions)}: ${cause}`);
-  const cautions = records.length + gaps.length === 0 ? ['No release notes were found.'] : missing;
+  const cautions = records.length + gaps.length === 0 ? ['No release notes were found.'] : gaps.map(gapInWords);
   return blocks(
     [
       ...moveTitle(name, from, to, width),
@@ -30,10 +30,4 @@ function linesOf({ name, from, to, records, gaps }: ReleaseNotes, width: number)
       ...paragraph(text, width),
     ]),
   );
-}
-
-function spanOf(versions: string[]): string {
-  return versions.length > 4
-    ? `${versions.length} releases between ${versions[0]} and ${versions.at(-1)}`
-    : versions.join(', ');
 }
