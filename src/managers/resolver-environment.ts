@@ -6,7 +6,7 @@ import type { ManagerCall, Stage } from './resolver.ts';
 type Environment = NonNullable<ManagerCall['env']>;
 
 const NETWORK_SETTING =
-  /^(?:\/\/.*:(?:_authToken|_auth|_password|username|cafile|certfile|keyfile)|(?:@.*:)?registry|proxy|https-proxy|noproxy|ca|cafile|cert|key|strict-ssl)$/;
+  /^(?:\/\/.*:(?:_authToken|_auth|_password|username|(?:ca|cert|key)(?:file)?)|(?:@.*:)?registry|proxy|https-proxy|noproxy|ca|cafile|cert|key|strict-ssl)$/;
 
 /** A folder in the stage that is nobody's workspace, for what a manager would keep in the user's home. */
 export const PRIVATE_FOLDER = '.apm';

@@ -3,11 +3,11 @@ import getAuth from 'npm-registry-fetch/lib/auth.js';
 import { remembered } from '../host/collections.ts';
 import { type BytesRequest, type BytesResponse, type NoResponse, fetchBytes } from '../host/fetch-bytes.ts';
 import { stringOf } from '../host/json.ts';
-import { LIMITS, formatBytes } from '../host/limits.ts';
+import { formatBytes } from '../host/limits.ts';
 import type { NpmConfig } from '../managers/manager.ts';
 import { HostHealth } from './host-health.ts';
 import { type Lookup, failed, found } from './lookup.ts';
-import { type Route, routeOf } from './route.ts';
+import { Routes, asPem, settingPrefixes } from './route.ts';
 
 export interface HttpRequest {
   url: string;
@@ -42,23 +42,23 @@ interface Reached {
 /** Requests with npm's settings for credentials, proxies, certificates and retries. */
 export class RegistryClient {
   readonly #config: NpmConfig;
-  readonly #route: Route;
-  readonly #deadlineMs: number;
-  readonly #silenceMs: number;
+  readonly #routes: Routes;
   readonly #hosts = new Map<string, HostHealth>();
 
   constructor(config: NpmConfig) {
     this.#config = config;
-    this.#route = routeOf(config);
-    this.#deadlineMs = Math.min(Number(config['fetch-timeout']) || LIMITS.requestMs, 2 ** 31 - 1);
-    this.#silenceMs = Math.min(this.#deadlineMs, MAX_SILENCE_MS);
+    this.#routes = new Routes(config, MAX_SILENCE_MS);
   }
 
   async get(request: HttpRequest): Promise<Lookup<HttpResponse>> {
     const url = URL.parse(request.url);
     if (!url?.protocol.startsWith('http'))
       return failed('unreachable', 'its registry address is not an http or https URL');
-    const health = remembered(this.#hosts, url.host, () => new HostHealth(SILENCES_OF_PATIENCE * this.#silenceMs));
+    const health = remembered(
+      this.#hosts,
+      url.host,
+      () => new HostHealth(SILENCES_OF_PATIENCE * this.#routes.silenceMs),
+    );
     if (health.verdict) return health.verdict;
 
     const started = Date.now();
@@ -97,17 +97,16 @@ export class RegistryClient {
     const { token, auth, cert, key } =
       own.token || own.auth || own.cert || !sharesRegistryHost ? own : getAuth(registry, config);
     const authorization = token ? `Bearer ${token}` : auth && `Basic ${auth}`;
+    const written = (field: string): string | undefined =>
+      [...settingPrefixes(url.host, url), ''].flatMap((prefix) => stringOf(config[prefix + field]) ?? []).map(asPem)[0];
     return {
-      ...this.#route,
+      ...this.#routes.to(url),
       headers: { 'user-agent': 'apm-planner', ...headers, ...(authorization ? { authorization } : {}) },
       compress: false,
-      timeout: this.#silenceMs,
-      deadlineMs: this.#deadlineMs,
       maxBytes,
       maxSockets: 64,
-      cert: cert ?? stringOf(config.cert) ?? undefined,
-      key: key ?? stringOf(config.key) ?? undefined,
-      strictSSL: config['strict-ssl'] !== false,
+      cert: cert ?? written('cert'),
+      key: key ?? written('key'),
       signal,
     };
   }

@@ -4,6 +4,7 @@ declare module '@npmcli/config' {
   export default class Config {
     constructor(options: Record<string, unknown>);
     load(): Promise<void>;
+    isDefault(key: string): boolean;
     /** Layers from the strongest down. Each inherits from the next. */
     list: Record<string, unknown>[];
   }

@@ -28,7 +28,9 @@ export async function readNpmrc(directory: string | null): Promise<NpmConfig> {
       hint: 'Check the .npmrc files with `npm config list`.',
     });
   }
-  return Object.assign({}, ...config.list.toReversed()) as NpmConfig;
+  const settings = Object.assign({}, ...config.list.toReversed()) as NpmConfig;
+  // apm has less patience than npm's default, and as much as the user asks for.
+  return config.isDefault('fetch-timeout') ? { ...settings, 'fetch-timeout': undefined } : settings;
 }
 
 /** The address of the registry that serves a package, ending in `/`. */

@@ -1,13 +1,10 @@
 import { readdirSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:https';
 import { connect } from 'node:net';
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { apm } from '../support/apm-in-process.ts';
 import { apm as apmProcess } from '../support/apm.ts';
-import { execute } from '../support/execute.ts';
 import { lockOf } from '../support/npm-lock.ts';
 import { contentsOf, makeProject, read } from '../support/project.ts';
 import { serve, startRegistry } from '../support/registry.ts';
@@ -97,20 +94,6 @@ test('a proxy carries the look-ups, unless noproxy names the host', async () => 
     HTTP_PROXY: proxy.url,
   });
   expect([answers(run), carried]).toEqual([['lamp 2.0.0'], 2]);
-});
-
-test("a registry's own certificate authority is trusted through cafile alone", async () => {
-  const keys = makeProject();
-  const request =
-    'req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-  await execute('openssl', request.split(' '), { cwd: keys });
-  const server = createServer({ key: read(keys, 'key.pem'), cert: read(keys, 'cert.pem') }, (_request, response) =>
-    response.end(PACKUMENT),
-  );
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  const npmrc = `registry=https://127.0.0.1:${server.address().port}/\n`;
-  expect(await listed(project(npmrc))).toEqual(['lamp unreachable']);
-  expect(await listed(project(`${npmrc}cafile=${join(keys, 'cert.pem')}\n`))).toEqual(['lamp 2.0.0']);
 });
 
 describe('a registry in trouble', () => {

@@ -3,7 +3,7 @@ import { type TextResponse, fetchText } from '../../host/fetch-text.ts';
 import { LIMITS } from '../../host/limits.ts';
 import type { NpmConfig } from '../../managers/manager.ts';
 import { type Lookup, failed, found } from '../../registry/lookup.ts';
-import { routeOf } from '../../registry/route.ts';
+import { Routes } from '../../registry/route.ts';
 
 interface Request {
   url: URL;
@@ -11,7 +11,7 @@ interface Request {
   raw: boolean;
   etag: string | null;
   token: { origin: string; value: string } | null;
-  /** For its proxy and its certificate authorities. Its credentials are never used. */
+  /** For its proxy, certificate settings and time limit. Its credentials are never used. */
   config: NpmConfig;
   signal: AbortSignal | undefined;
 }
@@ -45,7 +45,7 @@ export async function request(asked: Request): Promise<Lookup<Answer>> {
 
 function optionsFor(url: URL, { raw, etag, token, config, signal }: Request): BytesRequest {
   return {
-    ...routeOf(config),
+    ...new Routes(config, MAX_SILENCE_MS).to(url),
     headers: {
       accept: raw ? 'application/vnd.github.raw+json' : 'application/vnd.github+json',
       'user-agent': 'apm-planner',
@@ -54,7 +54,6 @@ function optionsFor(url: URL, { raw, etag, token, config, signal }: Request): By
       ...(token?.origin === url.origin ? { authorization: `Bearer ${token.value}` } : {}),
     },
     maxBytes: MAX_BYTES,
-    timeout: MAX_SILENCE_MS,
     signal,
   };
 }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { type JsonObject, objectOf, stringEntriesOf, stringsOf } from '../../host/json.ts';
 import { MINUTE } from '../../host/limits.ts';
 import type { NpmConfig, ReleaseAgeLimit } from '../manager.ts';
@@ -13,17 +14,25 @@ const NPMRC_KEYS = new Map(
     httpsProxy: 'https-proxy',
     httpProxy: 'proxy',
     noProxy: 'noproxy',
+    ca: 'ca',
     cafile: 'cafile',
+    cert: 'cert',
+    key: 'key',
     strictSsl: 'strict-ssl',
+    fetchRetries: 'fetch-retries',
+    fetchTimeout: 'fetch-timeout',
   }),
 );
 
 /** npm's settings, under those that only pnpm reads. The project's .npmrc beats the user's pnpm settings. */
-export function registryConfig(config: PnpmConfig, npmrc: NpmConfig): NpmConfig {
+export function registryConfig(directory: string, config: PnpmConfig, npmrc: NpmConfig): NpmConfig {
   const inProject = inNpmrcKeys(config.npmrc);
   const user = Object.entries(inNpmrcKeys(readUserConfig(config.majors))).filter(([key]) => !(key in inProject));
   const workspace = config.majors.some((major) => major >= 10) ? inNpmrcKeys(config.workspace) : {};
-  return { ...npmrc, ...Object.fromEntries(user), ...workspace, ...inNpmrcKeys(readVariables(config.majors)) };
+  const all = { ...npmrc, ...Object.fromEntries(user), ...workspace, ...inNpmrcKeys(readVariables(config.majors)) };
+  // pnpm runs in the project, and neither apm nor the stage need be there.
+  const paths = stringEntriesOf(all).filter(([key]) => /(?:^|:)(?:ca|cert|key)file$/.test(key));
+  return { ...all, ...Object.fromEntries(paths.map(([key, path]) => [key, path && resolve(directory, path)])) };
 }
 
 function inNpmrcKeys(settings: JsonObject): NpmConfig {

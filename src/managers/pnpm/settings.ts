@@ -23,7 +23,7 @@ export function readPnpmSettings(root: RootFolder): PnpmSettings {
     patches: patchesOf(config),
     configFiles: [...new Set(['.npmrc', ...files, ...pnpmfilesOf(config)])],
     linksMembersByRange: Boolean(valueOf(config, 'linkWorkspacePackages')),
-    registryConfig: (npmrc) => registryConfig(config, npmrc),
+    registryConfig: (npmrc) => registryConfig(root.directory, config, npmrc),
     releaseAge: (npmrc) => releaseAge(config, npmrc),
     unsupported: obstacleIn(root, config),
   };

@@ -24,7 +24,7 @@ const RESOLUTION_SETTINGS = new Set(
   linkWorkspacePackages preferWorkspacePackages injectWorkspacePackages excludeLinksFromLockfile resolutionMode
   lockfile lockfileIncludeTarballUrl registries namedRegistries registrySupportsTimeField blockExoticSubdeps
   trustPolicy trustPolicyExclude trustPolicyIgnoreAfter minimumReleaseAgeIgnoreMissingTime referenceTime
-  fetchRetries fetchTimeout networkConcurrency`.split(/\s+/),
+  fetchRetries networkConcurrency`.split(/\s+/),
 );
 
 /** What a run needs beyond the project's own settings. */
@@ -43,6 +43,7 @@ export function stageSettings(stage: Stage, { lockSettings, overrides }: Additio
     ...resolutionSettings({ ...lockSettings, ...(running <= 10 ? npmrc : {}), ...inWorkspace }),
     ...pathSettings(stage, inWorkspace),
     ...(running >= 10 ? ageSettings(stage) : {}),
+    fetchTimeout: Number(stage.registryConfig['fetch-timeout']) || undefined,
     fetchRetryMintimeout: 500,
     fetchRetryMaxtimeout: 5000,
     updateNotifier: false,

@@ -61,5 +61,7 @@ function connectionTo(registry: string, rc: JsonObject): NpmConfig {
     cert: contentOf(settings.httpsCertFilePath),
     key: contentOf(settings.httpsKeyFilePath),
     'strict-ssl': isOff(rc.enableStrictSsl) ? false : undefined,
+    // Later releases also take a duration such as `2m`.
+    'fetch-timeout': Number(rc.httpTimeout) || undefined,
   });
 }

@@ -69,6 +69,7 @@ export function classicRegistryConfig(rc: JsonObject, npmrc: NpmConfig): NpmConf
     ...setOnly(Object.fromEntries(unbound)),
     ...npmrc,
     ...settingsWhere(rc, isConnectionSetting),
+    ...setOnly({ 'fetch-timeout': rc['network-timeout'] }),
     registry,
   };
 }
