@@ -46,18 +46,20 @@ const HARMLESS = wordsLike(
   // That it does the same.
   `(?:with|has|takes|keeps) the same ${SAME}(?: and ${SAME})?|(?:same|identical) ${SAME}|(?:a )?drop-in replacement`,
   `${SAME}(?: and ${SAME})? (?:is|are|stays?|remains?) (?:unchanged|identical|the same)|nothing else (?:has )?changed`,
-  `no (?:other|functional|behaviou?r(?:al)?) changes?|no change in ${SAME}`,
+  `(?:with )?no (?:other|functional|behaviou?r(?:al)?) changes?|no change in ${SAME}`,
   '(?:works|behaves|does) (?:exactly )?(?:the same(?: way| thing)?|identically|as before)',
   'which (?:is|are) (?:all )?(?:now )?(?:safe|faster)(?: by default)?',
-  'update your (?:imports|calls|code)(?: accordingly)?',
+  'update (?:all )?(?:your )?(?:imports|calls|call sites|code)(?: accordingly)?',
   VERSION,
 );
 const FILLER = wordsLike(
   'the|an?|this|it|its|which|we|and|also|please|just|simply|now|instead|is|are|was|were|has|have|been|will|be',
-  'deprecated?|removed?|drop(?:ped)?|gone|obsolete|old|name|alias',
+  'deprecated?|removed?|renamed?|drop(?:ped)?|gone|obsolete|old|name|alias',
   '(?:function|method|export|type|helper|hook|component|constant)s?|class|interface|property',
 );
-const PUNCTUATION = /^[\s.,:;!()[\]|*_—–-]*$/;
+const PUNCTUATION = /^[\s.,:;!()[\]|*_—–💥-]*$/u;
+/** With a subject, "use" describes something, and is no instruction. */
+const DESCRIBES_USE = /\b(?!please|instead|should|just|simply|deprecated|removed)[a-z]{2,} use /i;
 
 /** A warning, a condition or an opt-out, in words that stand apart from the rename. */
 const CAUTION = wordsLike(
@@ -112,6 +114,7 @@ export function offerIn(passage: string, symbol: string, isAboutIt: boolean): Of
     fitting.length === 1 &&
     (successor.arguments === '' || successor.arguments === before.arguments) &&
     (successor.owner === '' || sameWord(successor.owner, before.owner || owner)) &&
+    !DESCRIBES_USE.test(text) &&
     !areOtherClasses(before.owner, owner) &&
     PUNCTUATION.test(rest.replace(HARMLESS, '').replace(new RegExp(old, 'g'), '').replace(FILLER, ''));
   // In other prose, a bare word after "use" is seldom a name.
@@ -121,7 +124,7 @@ export function offerIn(passage: string, symbol: string, isAboutIt: boolean): Of
 
 function statementsAbout(old: string, isAboutIt: boolean): RegExp[] {
   return [
-    String.raw`\b(?:renamed?|replaced?|changed?) (?<between>(?:\w+ ){0,3}?)${old}(?: (?:function|method|export|type|class))? (?:to|with|by|as) ${NAMES}`,
+    String.raw`\b(?:renamed?|replaced?|changed?) (?:from )?(?<between>(?:\w+ ){0,3}?)${old}(?: (?:function|method|export|type|class))? (?:to|with|by|as) ${NAMES}`,
     String.raw`\buse ${NAMES} (?:instead of|in place of|rather than) ${old}`,
     String.raw`\binstead of ${old},? use ${NAMES}`,
     String.raw`${NAMES} (?:replaces|is the new name (?:of|for)) ${old}`,
