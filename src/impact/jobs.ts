@@ -7,7 +7,6 @@ import type { Task } from '../host/task.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import type { InstallRoot, Workspace } from '../project/install-root.ts';
 import { type Project, ownerFinder } from '../project/project.ts';
-import { isSourceFile } from '../usage/analyzers.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import type { Job } from './job.ts';
 import { filesLeadingTo } from './map/graph/import-graph.ts';
@@ -34,7 +33,7 @@ export async function jobsFor(
   const directory = withSlashes(project.directory);
   const absolute = (path: string): string => posix.join(directory, path);
   const ownerOf = ownerFinder(project);
-  const files = groupBy(project.files.filter(isSourceFile), (file) => ownerOf(file)?.path);
+  const files = groupBy(usage.files, (one) => one.workspace);
   const uses = groupBy(usage.uses, (use) => use.workspace);
   const relays = relaysOf(root, usage, movers);
   const involved = new Set([
@@ -61,7 +60,7 @@ export async function jobsFor(
     .map((member) => ({
       ...shared,
       workspaces: [member.path],
-      files: (files.get(member.path) ?? []).map(absolute),
+      files: (files.get(member.path) ?? []).map(({ file }) => absolute(file)),
       uses: (uses.get(member.path) ?? []).map(({ file, line, column }) => ({ file, line, column })),
       node: supportedNode(root, member),
     }));

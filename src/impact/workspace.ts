@@ -38,8 +38,8 @@ export class Workspace {
     this.onLoad = onLoad;
     this.prefetch = prefetch;
     this.compiler = compiler;
-    this.configs = new Configs(mounts.before, compiler, job.project);
-    this.imports = scanImports(job, mounts.before, this.configs);
+    this.configs = new Configs(mounts.before, compiler, job);
+    this.imports = scanImports(job, this.configs);
   }
 
   moverOf(packageName: string | null | undefined): Mover | undefined {

@@ -24,7 +24,7 @@ export interface ListOptions extends ProjectOptions {
 }
 
 const PENDING = { code: 'pending', message: 'not looked up yet' };
-const NOT_SCANNED: UsageIndex = { imports: [], uses: [], tooling: [], warnings: [] };
+const NOT_SCANNED: UsageIndex = { files: [], imports: [], uses: [], tooling: [], warnings: [] };
 const UPDATE_INTERVAL_MS = 150;
 const IDLE_PER_UPDATE = 10;
 

@@ -1,18 +1,29 @@
-import { type Dirent, existsSync, readFileSync, readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { type Dirent, existsSync, lstatSync, readFileSync, readdirSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { codeOf } from '../host/errors.ts';
 import { portablePath } from '../host/files.ts';
+import { trackedFiles } from './tracked-files.ts';
+
+/** Why a file or a folder is not listed. `output` is only told by its name, since git does not ignore it. */
+export type LeftOut = 'installed' | 'cache' | 'ignored' | 'output' | 'link';
 
 export interface ProjectFiles {
   /** Every regular file that the project's authors keep, relative to the project. */
   files: string[];
+  /** The other files, and the folders that were not entered. */
+  leftOut: Record<string, LeftOut>;
   /** Folders that could not be listed, each with the cause. */
   unreadable: { path: string; cause: string }[];
 }
 
-const NEVER_SOURCE = new Set(
-  'node_modules bower_components jspm_packages .git .hg .svn .yarn .pnpm-store .pnp.cjs .pnp.js .pnp.loader.mjs .venv .cache .turbo .nx .next .nuxt .output .svelte-kit .astro .angular .expo .docusaurus .parcel-cache .vercel'.split(
+const INSTALLED = new Set(
+  'node_modules bower_components jspm_packages .git .hg .svn .yarn .pnpm-store .pnp.cjs .pnp.js .pnp.loader.mjs .venv'.split(
+    ' ',
+  ),
+);
+const CACHES = new Set(
+  '.cache .turbo .nx .next .nuxt .output .svelte-kit .astro .angular .expo .docusaurus .parcel-cache .vercel'.split(
     ' ',
   ),
 );
@@ -28,7 +39,7 @@ interface IgnoreRules {
 
 /** Walks the project, leaving out what git ignores, build output and symbolic links. Members are always entered. */
 export function listProjectFiles(directory: string, members: string[]): ProjectFiles {
-  const found: ProjectFiles = { files: [], unreadable: [] };
+  const found: ProjectFiles = { files: [], leftOut: {}, unreadable: [] };
   const leadsToMember = new Set(
     members.flatMap((member) => member.split('/').map((_, end, parts) => parts.slice(0, end + 1).join('/'))),
   );
@@ -48,19 +59,72 @@ export function listProjectFiles(directory: string, members: string[]): ProjectF
     const rules = [...own, ...inherited];
     const isPackage = has('package.json');
 
+    const whyNot = (entry: Dirent, path: string): LeftOut | undefined => {
+      if (INSTALLED.has(entry.name)) return 'installed';
+      if (CACHES.has(entry.name)) return 'cache';
+      if (!entry.isDirectory()) return isIgnored(rules, path) ? 'ignored' : entry.isSymbolicLink() ? 'link' : undefined;
+      if (leadsToMember.has(path)) return undefined;
+      return isIgnored(rules, `${path}/`)
+        ? 'ignored'
+        : isPackage && BUILD_OUTPUT.has(entry.name)
+          ? 'output'
+          : undefined;
+    };
+
     for (const entry of entries) {
       const path = prefix + entry.name;
-      if (NEVER_SOURCE.has(entry.name)) continue;
-      if (entry.isFile() && !isIgnored(rules, path)) found.files.push(path);
-      if (!entry.isDirectory()) continue;
-      const skipped = (isPackage && BUILD_OUTPUT.has(entry.name)) || isIgnored(rules, `${path}/`);
-      if (!skipped || leadsToMember.has(path)) visit(`${path}/`, rules);
+      const why = whyNot(entry, path);
+      if (why) found.leftOut[path] = why;
+      else if (entry.isFile()) found.files.push(path);
+      else if (entry.isDirectory()) visit(`${path}/`, rules);
     }
   }
 
   visit('', rulesAbove(directory));
   found.files.sort();
   return found;
+}
+
+/** Undefined for a path that the listing covers, and for one outside the project. */
+export function whyLeftOut(leftOut: ProjectFiles['leftOut'], path: string): LeftOut | undefined {
+  for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) {
+    const place = path.slice(0, end);
+    if (INSTALLED.has(place.slice(place.lastIndexOf('/') + 1))) return 'installed';
+    if (Object.hasOwn(leftOut, place)) return leftOut[place];
+  }
+  return undefined;
+}
+
+/**
+ * What the authors keep where the listing does not look. Git says which files those are. Without it, a `build` folder
+ * that nothing ignores is undecided, since it holds scripts as often as output.
+ */
+export function unlistedFiles(
+  directory: string,
+  leftOut: ProjectFiles['leftOut'],
+): Record<'tracked' | 'undecided', string[]> {
+  const places = Object.keys(leftOut);
+  if (places.every((path) => leftOut[path] === 'installed')) return { tracked: [], undecided: [] };
+  const repositories = places.filter((path) => path.endsWith('/.git')).map((path) => posix.dirname(path));
+  const known = [
+    ...trackedFiles(directory),
+    ...repositories.flatMap((folder) => trackedFiles(join(directory, folder)).map((path) => `${folder}/${path}`)),
+  ];
+  const tracked = known.filter(
+    (path) => (whyLeftOut(leftOut, path) ?? 'installed') !== 'installed' && isRegularFile(join(directory, path)),
+  );
+  const undecided = places
+    .filter((path) => known.length === 0 && leftOut[path] === 'output' && posix.basename(path) === 'build')
+    .flatMap((folder) => listProjectFiles(join(directory, folder), []).files.map((path) => `${folder}/${path}`));
+  return { tracked, undecided };
+}
+
+function isRegularFile(path: string): boolean {
+  try {
+    return lstatSync(path).isFile();
+  } catch {
+    return false;
+  }
 }
 
 /** The nearest file with a verdict decides. */

@@ -33,7 +33,7 @@ export async function openProject(cwd: string): Promise<Project> {
   const claimed = new Set(roots.flatMap(({ workspaces }) => workspaces.map(({ path }) => path)));
   // Without a manifest, only a repository is searched: a home folder is not a project.
   const isSearched = roots.length > 0 || exists(directory, '.git') || hasPackageChild(directory);
-  const found = isSearched ? listProjectFiles(directory, [...claimed]) : { files: [], unreadable: [] };
+  const found = isSearched ? listProjectFiles(directory, [...claimed]) : { files: [], leftOut: {}, unreadable: [] };
   const unreadRoots = otherEcosystemsIn(found.files).map(({ ecosystem, file }): UnreadRoot => {
     const message = `${file} declares ${ecosystem} dependencies, which apm does not check.`;
     return { path: posix.dirname(file), ecosystem, diagnostic: { code: 'other-ecosystem', message } };

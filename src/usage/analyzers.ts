@@ -23,6 +23,9 @@ const ANALYZERS: Record<string, Analyzer> = {
   '.astro': astroScripts,
 };
 
+/** The commands that run a JavaScript or TypeScript file. */
+export const RUNNER = /^(?:node(?:js|mon)?|babel-node|ts-node(?:-\w+)?|tsx|bun|deno|zx)$/;
+
 export function isSourceFile(path: string): boolean {
   return posix.extname(path).toLowerCase() in ANALYZERS;
 }
@@ -35,6 +38,22 @@ export function isDeclarationFile(path: string): boolean {
   return /\.d\.[cm]?ts$/.test(path);
 }
 
+export function hasNodeShebang(text: string): boolean {
+  return runnerOf(text) !== undefined;
+}
+
+/** For a file that is run or imported, and so need not have an extension. `text` may be only its start. */
+export function isScript(path: string, text: string): boolean {
+  return isSourceFile(path) || hasNodeShebang(text) || (!posix.extname(path) && !text.startsWith('#!'));
+}
+
 export function scriptsIn(path: string, text: string): Script[] {
-  return ANALYZERS[posix.extname(path).toLowerCase()]?.(text) ?? [];
+  const analyzer = ANALYZERS[posix.extname(path).toLowerCase()];
+  if (analyzer || !isScript(path, text)) return analyzer?.(text) ?? [];
+  return wholeFile(/^(?:ts|bun|deno)/.test(runnerOf(text) ?? '') ? 'ts' : 'js')(text);
+}
+
+function runnerOf(text: string): string | undefined {
+  const words = /^#!(.*)/.exec(text)?.[1]?.split(/[\s/]/);
+  return words?.find((word) => RUNNER.test(word));
 }

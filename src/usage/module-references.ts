@@ -1,3 +1,5 @@
+export { isRelative, packageNameOf } from '../modules/specifiers.ts';
+
 /** Lines and columns count from 1. */
 export interface Position {
   line: number;
@@ -37,13 +39,4 @@ export interface ModuleReferences {
   jsx?: Position;
   /** Why the file did not parse. The lists then hold what could still be read. */
   failure: string | null;
-}
-
-/** The package that a specifier names, or null for a path, a URL or a `#` import. */
-export function packageNameOf(specifier: string): string | null {
-  return /^(?:@[^/]+\/)?[^./#@][^/?:]*(?=$|[/?])/.exec(specifier)?.[0] ?? null;
-}
-
-export function isRelative(specifier: string): boolean {
-  return /^\.\.?(?:\/|$)/.test(specifier);
 }

@@ -24,11 +24,3 @@ export async function readSources(
   });
   return warnings;
 }
-
-/** A string after `from`, `import`, a bracket or a comment, or at the start of a line. */
-const SPECIFIER = /(?:\bfrom|\bimport|\(|\*\/|^)[^\S\n]*(['"`])(?=(.{1,1024}?)\1)/gm;
-
-/** Every quoted string that could be a module specifier. It is a superset, found without parsing. */
-export function* quotedSpecifiers(text: string): Generator<string> {
-  for (const [, , specifier = ''] of text.matchAll(SPECIFIER)) yield specifier;
-}

@@ -1,14 +1,16 @@
 import { sortedBy } from '../host/collections.ts';
-import type { TextFile } from '../host/files.ts';
 import type { Task } from '../host/task.ts';
 import { forEachInSlices } from '../host/time-slices.ts';
 import type { Inventory } from '../inventory/inventory.ts';
+import type { Lead } from '../modules/resolve.ts';
+import { packageScope } from '../modules/file-tree.ts';
+import { requirementsOf } from '../managers/manifest.ts';
 import type { Workspace } from '../project/install-root.ts';
-import { type Project, allWorkspaces, ownerFinder } from '../project/project.ts';
+import { type Project, allWorkspaces } from '../project/project.ts';
 import { analyseFiles } from './analyse-files.ts';
-import { isSourceFile } from './analyzers.ts';
+import { isTypeScriptFile } from './analyzers.ts';
 import { type ModuleReferences, packageNameOf } from './module-references.ts';
-import { quotedSpecifiers, readSources } from './read-sources.ts';
+import { type ProjectSource, ProjectSources } from './project-sources.ts';
 import { analyseWithCache } from './source-cache.ts';
 import { findToolingUses } from './tooling.ts';
 import type { SymbolUse, UsageIndex, UsageWarning } from './usage-index.ts';
@@ -22,68 +24,95 @@ export interface ScanOptions extends Task {
   inventories?: Inventory[];
   /** Each package's real commands, which beat the locks and all guessing. An empty list means that it has none. */
   commands?: ReadonlyMap<string, string[]>;
-  /** Text to read in place of what is on disk, by the file's path. */
-  overlay?: ReadonlyMap<string, string>;
+  /** Text to read in place of what is on disk, by the file's path. It can add a file, and null hides one. */
+  overlay?: ReadonlyMap<string, string | null>;
   sourceCache?: boolean;
 }
 
 /** Where the project's source, scripts and config use its dependencies. Only files that name one are parsed. */
 export async function scanUsage(project: Project, options: ScanOptions = {}): Promise<UsageIndex> {
   const names = new Set(options.names ?? declaredNames(project));
-  const ownerOf = scopedOwnerFinder(project, options.workspaces);
-  const owned = names.size === 0 ? [] : sortedBy(project.files.filter(ownerOf), (file) => file);
+  const index: UsageIndex = { files: [], imports: [], uses: [], tooling: [], warnings: [] };
+  const all = new ProjectSources(project, { overlay: options.overlay });
+  const scope = options.workspaces && new Set(options.workspaces);
+  const isInScope = (owner: Workspace | undefined): boolean => owner !== undefined && scope?.has(owner.path) !== false;
+  const ownerOf = (file: string): Workspace | undefined => [all.tree.ownerOf(file)].find(isInScope);
 
-  const sources: TextFile[] = [];
-  const unread = await readSources(project.directory, owned.filter(isSourceFile), options, ({ path, text: saved }) => {
-    const text = options.overlay?.get(path) ?? saved;
-    if (namesAny(text, names)) sources.push({ path, text });
-  });
+  const naming: ProjectSource[] = [];
+  const take = (source: ProjectSource): void => {
+    const { path: file, workspace, place, problem, leads } = source;
+    const named = [...leads].flatMap(([specifier, lead]) => namesBehind(all, source, specifier, lead, names));
+    if (place === 'foreign') return void index.warnings.push(...foreignWarning(all, file, named));
+    if (problem?.code !== 'bundle') index.files.push({ workspace: workspace?.path ?? '.', file });
+    // Asked about some packages, a file that leads to none of them is no gap.
+    const mayUse = !options.names || [...leads.values()].some(({ files }) => files.length > 0);
+    if (problem && (named.length > 0 || (place === 'listed' && mayUse))) index.warnings.push(problem);
+    if (!problem && named.length > 0) naming.push(source);
+  };
+  if (names.size > 0) await all.read(isInScope, options, take);
+
+  const sources = sortedBy(naming, ({ path }) => path);
+  const texts = sources.map(({ path, text }) => ({ path, text }));
+  const owned = names.size === 0 ? [] : all.files.filter(ownerOf);
   const [analysed, tooling] = await Promise.all([
-    options.sourceCache ? analyseWithCache(project, sources, options) : analyseFiles(sources, options),
+    options.sourceCache ? analyseWithCache(project, texts, options) : analyseFiles(texts, options),
     findToolingUses({ project, files: owned, names, ownerOf }, options),
   ]);
-
-  const index: UsageIndex = { imports: [], uses: [], tooling, warnings: [] };
-  await forEachInSlices(sources, options, ({ path }) => {
-    const [found, owner] = [analysed.get(path), ownerOf(path)];
-    if (found && owner) addFile(index, { workspace: owner.path, file: path }, found, names);
+  await forEachInSlices(sources, options, (source) => {
+    const found = analysed.get(source.path);
+    const leadOf = (specifier: string): Lead =>
+      source.leads.get(specifier) ?? all.modules.graph.leadOf(all.tree.absolute(source.path), specifier);
+    if (found)
+      addFile(index, source, found, (specifier) => namesBehind(all, source, specifier, leadOf(specifier), names));
   });
   const unlisted = project.unreadable.filter(({ path }) => ownerOf(`${path}/*`)).map(folderWarning);
-  return { ...index, warnings: sortedBy([...index.warnings, ...unread, ...unlisted], ({ file }) => file) };
+  const warnings = sortedBy([...index.warnings, ...unlisted], ({ file }) => file);
+  return { ...index, files: sortedBy(index.files, ({ file }) => file), tooling, warnings };
 }
 
 export function declaredNames(project: Project): string[] {
   return allWorkspaces(project).flatMap(({ declarations }) => declarations.map(({ name }) => name));
 }
 
-function scopedOwnerFinder(project: Project, workspaces?: string[]): (file: string) => Workspace | undefined {
-  const ownerOf = ownerFinder(project);
-  const inScope = workspaces && new Set(workspaces);
-  return (file) => {
-    const owner = ownerOf(file);
-    return owner && inScope?.has(owner.path) !== false ? owner : undefined;
-  };
+/** Those of the packages that a specifier may load, by their own names or through an alias. */
+function namesBehind(
+  { tree }: ProjectSources,
+  { path }: ProjectSource,
+  specifier: string,
+  { requests }: Lead,
+  names: Set<string>,
+): string[] {
+  const written = packageNameOf(specifier);
+  // An alias may take a package's name for a file of the project. Node knows no alias, and a workspace stays a package.
+  const mayLoadPackage = written !== null && (!isTypeScriptFile(path) || tree.workspaceNamed(written, path));
+  const all = [...requests.map(({ name }) => name), ...(mayLoadPackage ? [written] : [])];
+  return [...new Set(all)].filter((name) => names.has(name));
 }
 
-function namesAny(text: string, names: Set<string>): boolean {
-  for (const specifier of quotedSpecifiers(text)) if (names.has(packageNameOf(specifier) ?? '')) return true;
-  return false;
+/** Only a bundler's config could lead such a file to the project's packages. One with its own manifest has its own. */
+function foreignWarning({ tree }: ProjectSources, file: string, named: string[]): UsageWarning[] {
+  const { folder, manifest = {} } = packageScope(tree, tree.absolute(file)) ?? {};
+  const own = folder === tree.root ? [] : requirementsOf(manifest);
+  const name = named.find((one) => !own.some((other) => other.name === one && other.kind !== 'peer'));
+  const message = `${file} imports ${name}, but lies outside the workspaces that apm reads.`;
+  return name === undefined ? [] : [{ code: 'outside-workspaces', message, file }];
 }
 
 function addFile(
   index: UsageIndex,
-  { workspace, file }: { workspace: string; file: string },
+  { workspace: owner, path: file }: ProjectSource,
   { references, failure }: ModuleReferences,
-  names: Set<string>,
+  namesOf: (specifier: string) => string[],
 ): void {
+  const workspace = owner?.path ?? '.';
   if (failure !== null) index.warnings.push({ code: 'parse-error', message: `Can't parse ${file}: ${failure}.`, file });
   const uses: SymbolUse[] = [];
   for (const { uses: own, ...reference } of references) {
     const { specifier } = reference;
-    const name = packageNameOf(specifier);
-    if (name === null || !names.has(name)) continue;
-    index.imports.push({ workspace, file, name, ...reference });
-    for (const use of own) uses.push({ workspace, file, name, specifier, ...use });
+    for (const name of namesOf(specifier)) {
+      index.imports.push({ workspace, file, name, ...reference });
+      for (const use of own) uses.push({ workspace, file, name, specifier, ...use });
+    }
   }
   for (const use of uses.sort((a, b) => a.line - b.line || a.column - b.column)) index.uses.push(use);
 }

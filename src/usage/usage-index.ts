@@ -35,6 +35,8 @@ export interface UsageWarning extends Diagnostic {
 
 /** Every list is sorted by file, line and column. */
 export interface UsageIndex {
+  /** The source files that were searched, each with the deepest workspace that holds it. */
+  files: { workspace: string; file: string }[];
   imports: PackageImport[];
   uses: SymbolUse[];
   tooling: ToolingUse[];

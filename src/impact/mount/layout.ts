@@ -1,5 +1,6 @@
-import { resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { type Edge, type Instance, type LockGraph, isPeer } from '../../managers/lock-graph.ts';
+import { withSlashes } from '../../modules/file-tree.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 
 /** The packages that one folder can import: an index into `Layout.packages` for each name. */
@@ -23,9 +24,7 @@ export interface Layout {
   packages: MountedPackage[];
 }
 
-export function withSlashes(path: string): string {
-  return path.split(sep).join('/');
-}
+export { withSlashes };
 
 /** A package has the same index on both sides, and so the same path, which lets the compiler parse it once. */
 export function layoutsOf({ before, after, root }: Upgrade): Record<'before' | 'after', Layout> {

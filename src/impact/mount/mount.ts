@@ -1,31 +1,29 @@
 import { remembered } from '../../host/collections.ts';
-import { type JsonObject, objectOf } from '../../host/json.ts';
+import type { JsonObject } from '../../host/json.ts';
+import { type Entries, type EntryKind, type FileTree, manifestIn } from '../../modules/file-tree.ts';
+import { WorkspaceSources } from '../../modules/workspace-sources.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
-import type { Disk, EntryKind } from './disk.ts';
 import type { Layout, Links, MountedPackage } from './layout.ts';
-import { WorkspaceSources } from './workspace-sources.ts';
 
 /** Where a path leads: to something on disk, or to a folder of links that exists only here. */
 type Place = { real: string; canonical: string } | { names: string[] } | null;
 
 const MODULES = '/node_modules';
 const STORE = '.apm';
-const BUILD_FOLDER = /^(?:dist|lib|build|out)\b/;
 
 /**
  * The project as it would look with one lock installed. Every node_modules is replaced by links that follow the lock's
  * edges, into a store that holds each package beside its own dependencies. A package is fetched when it is first read.
  */
-export class Mount {
+export class Mount implements FileTree {
   readonly layout: Layout;
-  readonly #disk: Disk;
+  readonly #disk: FileTree;
   readonly #fetch: (mounted: MountedPackage) => string | null;
   readonly #folders = new Map<MountedPackage, string | null>();
-  readonly #manifests = new Map<string, JsonObject | null>();
   readonly #store: string;
   readonly #sources: WorkspaceSources;
 
-  constructor(layout: Layout, disk: Disk, fetch: (mounted: MountedPackage) => string | null) {
+  constructor(layout: Layout, disk: FileTree, fetch: (mounted: MountedPackage) => string | null) {
     this.layout = layout;
     this.#disk = disk;
     this.#fetch = fetch;
@@ -43,24 +41,19 @@ export class Mount {
     return place && 'real' in place ? this.#disk.read(place.real) : undefined;
   }
 
-  list(path: string): { files: string[]; directories: string[] } {
+  list(path: string): Entries {
     const place = this.#locate(path);
     return place && 'real' in place ? this.#disk.list(place.real) : { files: [], directories: place?.names ?? [] };
   }
 
   realpath(path: string): string {
     const place = this.#locate(path);
-    return place && 'real' in place ? place.canonical : path;
+    if (!place || 'names' in place) return path;
+    return place.real === path ? this.#disk.realpath(path) : place.canonical;
   }
 
   manifestIn(folder: string): JsonObject | null {
-    return remembered(this.#manifests, folder, () => {
-      try {
-        return objectOf(JSON.parse(this.read(`${folder}/package.json`) ?? ''));
-      } catch {
-        return null;
-      }
-    });
+    return manifestIn(this, folder);
   }
 
   /** The fetched package that a real path lies in. */
@@ -124,7 +117,7 @@ export class Mount {
   #inWorkspace(folder: string, inner: string[]): Place {
     const path = [folder, ...inner].join('/');
     const exists = inner.includes('node_modules') || this.#disk.kindOf(path) !== null;
-    const isBuiltDeclaration = isDeclarationFile(path) && BUILD_FOLDER.test(inner[0] ?? '');
+    const isBuiltDeclaration = isDeclarationFile(path) && this.#sources.isInOutput(folder, inner);
     const source = exists && !isBuiltDeclaration ? undefined : this.#sources.of(folder, inner);
     if (source !== undefined) return { real: source, canonical: source };
     return exists ? this.#locate(path) : null;

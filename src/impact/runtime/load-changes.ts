@@ -2,7 +2,7 @@ import intersects from 'semver/ranges/intersects.js';
 import minVersion from 'semver/ranges/min-version.js';
 import satisfies from 'semver/functions/satisfies.js';
 import { type Job, importSummary } from '../job.ts';
-import { resolveModule } from '../mount/resolution.ts';
+import { resolveModule } from '../../modules/resolve.ts';
 import type { LoadObservation } from '../symbolic/observe/observations.ts';
 import type { Source } from '../symbolic/scope.ts';
 import { packageNameOf } from '../../usage/module-references.ts';
@@ -82,7 +82,7 @@ function isEsm(source: Source | undefined): boolean {
 }
 
 /** `>=20` names a major and not 20.0.0, so it leaves the question open. */
-function supportOf(node: Job['node']): 'all' | 'some' | 'none' {
+export function supportOf(node: Job['node']): 'all' | 'some' | 'none' {
   const lowest = node && minVersion(node.range);
   if (!node || !lowest) return 'some';
   if (satisfies(lowest, REQUIRES_ESM)) return 'all';

@@ -1,6 +1,6 @@
 import { initSync, parse } from 'cjs-module-lexer';
 import type { Mount } from '../mount/mount.ts';
-import { resolveModule } from '../mount/resolution.ts';
+import { resolveModule } from '../../modules/resolve.ts';
 import type { LoadObservation, MemberObservation } from '../symbolic/observe/observations.ts';
 import { type Comparison, type RuntimeSymptom, siteOf } from './comparison.ts';
 

@@ -3,17 +3,22 @@ import type { Program } from '@babel/types';
 import { remembered } from '../../host/collections.ts';
 import { LIMITS } from '../../host/limits.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
+import type { Aliases } from '../../modules/aliases.ts';
+import { Disk } from '../../modules/file-tree.ts';
+import { leadOf, resolveModule } from '../../modules/resolve.ts';
+import { BUNDLER, type EsmSupport, type Loader, type Rules, rulesOf } from '../../modules/rules.ts';
+import { isRelative, packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
 import { isDeclarationFile, isSourceFile, isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
-import { packageNameOf } from '../../usage/module-references.ts';
 import { type Script, parseScript } from '../../usage/syntax/parse.ts';
-import type { Side } from '../job.ts';
+import type { Side, Sides } from '../job.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
-import { type Loader, packageScope, resolveAlias, resolveModule } from '../mount/resolution.ts';
 import { parseLazily } from '../symbolic/lazy-parse.ts';
 import type { Found, ModuleHost } from '../symbolic/modules.ts';
 import type { Source } from '../symbolic/scope.ts';
 import type { Workspace } from '../workspace.ts';
+import { supportOf } from './load-changes.ts';
+import { NodeRules, alwaysLoaded, isEsModule } from './node-rules.ts';
 
 /** A bundle past this size takes longer to parse than it is worth, and sooner where the compiler covers the code. */
 const LARGEST_PACKAGE_FILE = { forJavaScript: 3_000_000, forTypeScript: 700_000 };
@@ -22,6 +27,8 @@ const LARGEST_PACKAGE_FILE = { forJavaScript: 3_000_000, forTypeScript: 700_000 
 export class Sources {
   readonly #workspace: Workspace;
   readonly #largestFile: number;
+  readonly #support: EsmSupport;
+  readonly #node: Sides<NodeRules>;
   readonly #project = new Map<string, Source | null>();
   readonly #programs = new Map<string, Program | null>();
 
@@ -29,6 +36,10 @@ export class Sources {
     this.#workspace = workspace;
     const isTyped = [...workspace.imports.affected.keys()].every(isTypeScriptFile);
     this.#largestFile = LARGEST_PACKAGE_FILE[isTyped ? 'forTypeScript' : 'forJavaScript'];
+    this.#support = supportOf(workspace.job.node);
+    const rulesOn = (mount: Mount): NodeRules =>
+      new NodeRules(mount, this.#support, (path) => this.#programOf(mount.read(path) ?? ''));
+    this.#node = { before: rulesOn(workspace.mounts.before), after: rulesOn(workspace.mounts.after) };
   }
 
   ofProject(path: string): Source | null {
@@ -44,41 +55,75 @@ export class Sources {
 
   hostFor(side: Side): ModuleHost {
     const mount = this.#workspace.mounts[side];
+    const { imports } = this.#workspace;
     const files = new Map<string, Found>();
     const answers = new Map<string, Found>();
     const entered = new Set<MountedPackage>();
-    const open = (path: string, target: string | undefined): Found => {
+    const open = (path: string, loadedFor: string | undefined): Found => {
       const mounted = mount.packageAt(path);
-      if (!mounted)
-        return path.endsWith('.json') ? { kind: 'opaque' } : asFound(isSourceFile(path) ? this.ofProject(path) : null);
-      if (target === undefined) return { kind: 'opaque' };
-      if (!entered.has(mounted) && this.#workspace.moverOf(mounted.name)?.relation === 'itself') {
+      if (!mounted) return asFound(isSourceFile(path) || imports.files.has(path) ? this.ofProject(path) : null);
+      if (loadedFor === undefined) return { kind: 'opaque' };
+      const mover = this.#workspace.moverOf(mounted.name);
+      if (!entered.has(mounted) && mover?.relation === 'itself') {
         this.#workspace.prefetch(
           side,
           Object.values(mounted.links).flatMap((index) => mount.layout.packages[index] ?? []),
         );
       }
       entered.add(mounted);
+      const target = mover?.relation === 'itself' ? mover.target : loadedFor;
       return remembered(files, path, () => this.#ofPackage(mount, path, target));
     };
-    const find = (from: Source, specifier: string, loader: Loader): Found => {
-      const aliases = from.target === undefined ? this.#workspace.configs.of(from.path).aliases : {};
-      const name =
-        from.target === undefined && !resolveAlias(mount, specifier, aliases) ? packageNameOf(specifier) : null;
+    const find = (from: Source, specifier: string, asked: Loader): Found => {
+      const isProject = from.target === undefined;
+      const { name, aliases } = isProject ? this.#requestOf(from, specifier) : { name: null, aliases: {} };
       const target = this.#followedTarget(name);
       const isFetched = name !== null && mount.packageSeenFrom(posix.dirname(from.path), name)?.folder === null;
       if (isFetched && target === undefined) return { kind: 'opaque' };
-      const resolution = resolveModule(mount, from.path, specifier.replace(/\?.*/, ''), loader, aliases);
+      const isNode = isFetched && asked !== 'bundler' && this.#isForNode(from, specifier, asked, aliases);
+      const exact = rulesOf(asked, this.#support);
+      // Where Node's refusal would prove nothing, its conditions still pick the likeliest file.
+      const rules = isNode || asked === 'bundler' ? exact : { ...BUNDLER, conditions: exact.conditions };
+      const resolution = resolveModule(mount, from.path, specifier, rules, aliases);
       if (resolution.kind === 'builtin') return resolution;
-      if (resolution.kind === 'no-package' && from.target !== undefined && isDeclared(mount, from.path, specifier))
+      if (resolution.kind === 'no-package' && !isProject && isDeclared(mount, from.path, specifier))
         return { kind: 'opaque' };
-      return { ...(resolution.kind === 'file' ? open(resolution.path, from.target ?? target) : resolution), target };
+      if (resolution.kind !== 'file') return { ...resolution, target };
+      const found = open(resolution.path, from.target ?? target);
+      const refusal =
+        isNode && side === 'after' ? this.#newRefusal(from, specifier, rules, resolution.path) : undefined;
+      return found.kind === 'source' ? { ...found, target, refusal } : { ...found, target };
     };
     return {
-      targetOf: (specifier) => this.#followedTarget(packageNameOf(specifier)),
+      targetOf: (from, specifier) => this.#followedTarget(this.#requestOf(from, specifier).name),
       find: (from, specifier, loader) =>
         remembered(answers, `${from.path} ${loader} ${specifier}`, () => find(from, specifier, loader)),
     };
+  }
+
+  /** The package that an import of the project leads to, if any. In JavaScript that Node runs, no alias hides one. */
+  #requestOf({ path, loader }: Source, specifier: string): { name: string | null; aliases: Aliases } {
+    const { mounts, configs } = this.#workspace;
+    const isInstalled =
+      mounts.before.packageSeenFrom(posix.dirname(path), packageNameOf(specifier) ?? '')?.folder === null;
+    const aliases = isInstalled && loader !== 'bundler' && !isTypeScriptFile(path) ? {} : configs.of(path).aliases;
+    const rules = { ...BUNDLER, conditions: rulesOf(loader, this.#support).conditions };
+    return { name: leadOf(mounts.before, path, specifier, rules, aliases).requests[0]?.name ?? null, aliases };
+  }
+
+  /** An import that only a bundler could resolve today is not Node's, unless an edit has just written it. */
+  #isForNode({ path }: Source, specifier: string, loader: Loader, aliases: Aliases): boolean {
+    const isAliased = leadOf(this.#workspace.mounts.before, path, specifier, BUNDLER, aliases).requests[0]?.isPath;
+    if (isAliased && !isRelative(specifier)) return false;
+    if (!this.#node.before.missedByNode(path, specifier, loader)) return true;
+    return this.#workspace.isEdited(path) && !quotedSpecifiers(new Disk().read(path) ?? '').has(specifier);
+  }
+
+  /** Where Node refuses today's package too, something else loads it. */
+  #newRefusal({ path }: Source, specifier: string, rules: Rules, entry: string): string | undefined {
+    const refusal = this.#node.after.refusalOf(entry);
+    const today = refusal && resolveModule(this.#workspace.mounts.before, path, specifier, rules);
+    return today && today.kind === 'file' && this.#node.before.refusalOf(today.path) ? undefined : refusal;
   }
 
   #followedTarget(name: string | null): string | undefined {
@@ -91,31 +136,35 @@ export class Sources {
     if (text === undefined || text.length > this.#largestFile) return { kind: 'opaque' };
     if (path.endsWith('.json')) return dataIn(text);
     this.#workspace.onLoad(path, text.length);
-    const program = remembered(
-      this.#programs,
-      text,
-      () => parseLazily(text) ?? parsed({ code: text, dialect: 'js', markup: [] }),
-    );
+    const program = this.#programOf(text);
     const loader = isEsModule(mount, path) ? 'import' : program?.sourceType === 'module' ? 'bundler' : 'require';
     return asFound(
       program && { path, text, program, target, packageName: mount.packageAt(path)?.name, loader, interop: true },
     );
   }
 
-  #loaderOf(path: string, { sourceType }: Program): Loader {
+  #programOf(text: string): Program | null {
+    return remembered(
+      this.#programs,
+      text,
+      () => parseLazily(text) ?? parsed({ code: text, dialect: 'js', markup: [] }),
+    );
+  }
+
+  #loaderOf(path: string, program: Program): Loader {
     const { mounts, configs } = this.#workspace;
     const { emits } = configs.of(path);
+    const isEsm = path.endsWith('.mts') || isEsModule(mounts.before, path);
     if (/\.c[jt]s$/.test(path)) return 'require';
-    if (/\.m[jt]s$/.test(path)) return 'import';
-    const isEsm = isEsModule(mounts.before, path);
+    if (path.endsWith('.mts') && emits === 'node') return 'import';
     if (/\.tsx?$/.test(path)) return emits === 'bundler' ? 'bundler' : emits === 'node' && isEsm ? 'import' : 'require';
-    if (!path.endsWith('.js')) return 'bundler';
-    return isEsm ? 'import' : sourceType === 'module' ? 'bundler' : 'require';
+    if (isSourceFile(path) && !/\.(?:m?js|mts)$/.test(path)) return 'bundler';
+    if (!isEsm) return program.sourceType === 'module' ? 'bundler' : 'require';
+    // Node would refuse a file that leaves the extension off one of its own imports.
+    const isGuessed = (one: string): boolean =>
+      isRelative(one) && !!this.#node.before.missedByNode(path, one, 'import');
+    return alwaysLoaded(program).some(isGuessed) ? 'bundler' : 'import';
   }
-}
-
-function isEsModule(mount: Mount, path: string): boolean {
-  return path.endsWith('.mjs') || (!path.endsWith('.cjs') && packageScope(mount, path)?.manifest.type === 'module');
 }
 
 /** A dependency that a package declares is installed, even where an estimated graph or this cache lacks it. */

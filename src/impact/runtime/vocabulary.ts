@@ -1,6 +1,7 @@
 import { remembered } from '../../host/collections.ts';
+import { resolveModule } from '../../modules/resolve.ts';
+import type { Loader } from '../../modules/rules.ts';
 import type { Mount } from '../mount/mount.ts';
-import { type Loader, resolveModule } from '../mount/resolution.ts';
 import type { Machine } from '../symbolic/machine.ts';
 
 const OWN_SPECIFIER = /(?:\bfrom|\bimport|\brequire)\s*\(?\s*['"](\.[^'"\n]*)['"]/g;
@@ -103,5 +104,5 @@ function* textsBehind(mount: Mount, { modules, observer }: Machine, target: stri
   for (const load of observer.loads.values())
     if (load.target === target && !load.worked) yield* add(load.source.path, target, load.loader);
   for (const [path, text] of texts)
-    for (const [, specifier = ''] of text.matchAll(OWN_SPECIFIER)) yield* add(path, specifier, 'require');
+    for (const [, specifier = ''] of text.matchAll(OWN_SPECIFIER)) yield* add(path, specifier, 'bundler');
 }

@@ -8,8 +8,8 @@ import {
   ScriptTarget,
 } from 'typescript/sync';
 import { stringOf } from '../../host/json.ts';
-import type { Aliases } from '../mount/resolution.ts';
-import type { WrittenOptions } from './tsconfig-chain.ts';
+import type { Aliases } from '../../modules/aliases.ts';
+import type { Tsconfig } from '../../modules/tsconfigs.ts';
 
 /** How a group of the project's files is compiled. */
 export interface Settings {
@@ -65,13 +65,25 @@ export function looseSettings(aliases: Aliases = {}): Settings {
   return { options, aliases, emits: 'bundler', interop: true, checksJs: false, version: ASSUMED_VERSION };
 }
 
+/** For TypeScript beside a config that does not compile it. A runner or a bundler loads it, by rules of its own. */
+export function runnerSettings(nearest: Settings): Settings {
+  const options: CompilerOptions = {
+    ...nearest.options,
+    module: ModuleKind.Preserve,
+    moduleResolution: ModuleResolutionKind.Bundler,
+    resolvePackageJsonExports: true,
+    allowImportingTsExtensions: true,
+  };
+  return { ...nearest, options, emits: 'bundler', interop: true, checksJs: false };
+}
+
 /**
  * The options that make this compiler read a project as its own would. TypeScript 6 changed several defaults and 7
  * retired several options; left alone, either turns bindings into `any` and hides breaks.
  */
 export function settingsOf(
   parsed: CompilerOptions,
-  { options: written, aliases }: WrittenOptions,
+  { options: written, aliases }: Tsconfig,
   version = ASSUMED_VERSION,
 ): Settings {
   const lower = (key: string): string | undefined => stringOf(written[key])?.toLowerCase();
@@ -95,7 +107,7 @@ export function settingsOf(
     ...(module === 'nodenext' && lt(version, '5.8.0-0') ? NODE_16 : {}),
     ...(ignoresExports ? { moduleResolution: ModuleResolutionKind.Bundler, resolvePackageJsonExports: false } : {}),
     checkJs: parsed.allowJs ?? parsed.checkJs,
-    // A file with markup that no config includes is read with the nearest one, which may know of none.
+    // A file with markup that no config includes takes this from the nearest one, which may know of none.
     jsx: parsed.jsx ?? JsxEmit.Preserve,
     paths: aliases,
   };

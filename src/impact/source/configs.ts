@@ -1,57 +1,103 @@
 import { posix } from 'node:path';
 import valid from 'semver/functions/valid.js';
 import { remembered } from '../../host/collections.ts';
-import { ApmError } from '../../host/errors.ts';
-import { isTypeScriptFile } from '../../usage/analyzers.ts';
+import { LIMITS } from '../../host/limits.ts';
+import { ancestorsOf } from '../../modules/file-tree.ts';
+import { ModuleGraph } from '../../modules/module-graph.ts';
+import type { Lead } from '../../modules/resolve.ts';
+import { Tsconfigs } from '../../modules/tsconfigs.ts';
+import { isSourceFile, isTypeScriptFile } from '../../usage/analyzers.ts';
+import type { Job } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
-import { ancestorsOf } from '../mount/resolution.ts';
 import type { Compiler } from '../types/compiler.ts';
-import { type Settings, looseSettings, settingsOf } from './compiler-options.ts';
-import { readWrittenOptions } from './tsconfig-chain.ts';
+import { type Settings, looseSettings, runnerSettings, settingsOf } from './compiler-options.ts';
 
 /** A tsconfig or jsconfig, or what stands in for one. */
 export interface Config extends Settings {
   files: Set<string>;
+  /** The project's own build compiles the files that have this config. Under a stand-in, an error fails no build. */
+  isBuilt: boolean;
 }
 
-const CONFIG_NAME = /^[tj]sconfig(\..+)?\.json$/;
-
-/** Finds the config that each file is compiled with. */
+/** Finds the config that each file is compiled with. That depends on what imports it, so the imports are walked here. */
 export class Configs {
   /** Each config that could not be read, with the cause. */
   readonly faults = new Map<string, string>();
+  /** Where the imports lead of the job's files, and of the other files of the project that those lead to. */
+  readonly leads = new Map<string, Lead[]>();
   readonly #mount: Mount;
   readonly #compiler: Compiler;
   readonly #project: string;
+  readonly #tsconfigs: Tsconfigs;
   readonly #read = new Map<string, { config: Config; references: string[] } | null>();
   readonly #inFolder = new Map<string, Config[]>();
+  readonly #including = new Map<string, Config | undefined>();
+  readonly #importing = new Map<string, Config>();
   readonly #loose = new Map<Config | undefined, Config>();
+  readonly #run = new Map<Config, Config>();
 
-  constructor(mount: Mount, compiler: Compiler, project: string) {
+  constructor(mount: Mount, compiler: Compiler, { project, files }: Pick<Job, 'project' | 'files'>) {
     this.#mount = mount;
     this.#compiler = compiler;
     this.#project = project;
+    this.#tsconfigs = new Tsconfigs(mount, (path) => mount.withoutLocations(path));
+    this.#walk(files);
   }
 
-  /** The nearest config that includes the file. Failing that, the nearest one, or for JavaScript only its aliases. */
+  /** The nearest config that includes the file, or else one whose program imports it. Failing that, a stand-in. */
   of(file: string): Config {
-    let nearest: Config | undefined;
-    for (const folder of ancestorsOf(posix.dirname(file)).filter(({ length }) => length >= this.#project.length)) {
-      const configs = remembered(this.#inFolder, folder, () => this.#configsIn(folder));
-      const including = configs.find(({ files }) => files.has(file));
-      if (including) return including;
-      nearest ??= configs.find(({ files }) => files.size > 0);
-    }
-    if (nearest && isTypeScriptFile(this.#compiler.compiledPathOf(file))) return nearest;
-    return remembered(this.#loose, nearest, () => {
+    const compiling = this.#includedBy(file) ?? this.#importing.get(file);
+    if (compiling) return compiling;
+    const nearest = this.#around(file, ({ files }) => files.size > 0);
+    const standIn = (settings: Settings): Config => {
       const declarations = [...(nearest?.files ?? [])].filter((path) => path.endsWith('.d.ts'));
-      return { ...looseSettings(nearest?.aliases), files: new Set(declarations) };
-    });
+      return { ...settings, files: new Set(declarations), isBuilt: false };
+    };
+    if (!nearest || !isTypeScriptFile(this.#compiler.compiledPathOf(file)))
+      return remembered(this.#loose, nearest, () => standIn(looseSettings(nearest?.aliases)));
+    // The compiler lists no component, but the tools that check components take them from the same config.
+    if (!isTypeScriptFile(file) && isSourceFile(file)) return nearest;
+    return remembered(this.#run, nearest, () => standIn(runnerSettings(nearest)));
   }
 
-  /** tsconfig.json and what it references come first, then the variants beside it. */
+  #walk(files: string[]): void {
+    const own = new Set(files);
+    const graph = new ModuleGraph(this.#mount, (file) => {
+      const config = this.#includedBy(file) ?? this.#around(file, (one) => one.files.size > 0);
+      return config ? [config.aliases] : [];
+    });
+    const read = (file: string): string | undefined => {
+      const text = own.has(file) || isSourceFile(file) ? this.#mount.read(file) : undefined;
+      return text !== undefined && text.length <= LIMITS.sourceBytes ? text : undefined;
+    };
+    for (const { file, leads } of graph.walk(files, read)) this.leads.set(file, [...leads.values()]);
+
+    for (const file of this.leads.keys()) {
+      const config = this.of(file);
+      if (config.isBuilt) this.#importing.set(file, config);
+    }
+    for (const [file, config] of this.#importing) {
+      for (const imported of this.leads.get(file)?.flatMap((lead) => lead.files) ?? []) {
+        const isCompiled = isTypeScriptFile(imported) || (config.options.allowJs && /\.[cm]?jsx?$/.test(imported));
+        if (isCompiled && !this.#importing.has(imported)) this.#importing.set(imported, config);
+      }
+    }
+  }
+
+  #includedBy(file: string): Config | undefined {
+    return remembered(this.#including, file, () => this.#around(file, ({ files }) => files.has(file)));
+  }
+
+  #around(file: string, isWanted: (config: Config) => boolean): Config | undefined {
+    for (const folder of ancestorsOf(posix.dirname(file)).filter(({ length }) => length >= this.#project.length)) {
+      const config = remembered(this.#inFolder, folder, () => this.#configsIn(folder)).find(isWanted);
+      if (config) return config;
+    }
+    return undefined;
+  }
+
+  /** What a config references beside it comes right after it. */
   #configsIn(folder: string): Config[] {
-    const names = this.#mount.list(folder).files.filter((name) => CONFIG_NAME.test(name));
     const configs = new Set<Config>();
     const add = (path: string): void => {
       const read = remembered(this.#read, path, () => this.#readConfig(path));
@@ -59,27 +105,23 @@ export class Configs {
       configs.add(read.config);
       for (const reference of read.references.filter((other) => posix.dirname(other) === folder)) add(reference);
     };
-    const isMain = (name: string): boolean => name === 'tsconfig.json' || name === 'jsconfig.json';
     // A base that others extend includes every file below it, and builds none.
-    const variants = names.filter((name) => !isMain(name) && !name.endsWith('.base.json')).sort();
-    for (const name of [...names.filter(isMain).sort().reverse(), ...variants]) add(`${folder}/${name}`);
+    for (const path of this.#tsconfigs.pathsIn(folder)) if (!path.endsWith('.base.json')) add(path);
     return [...configs];
   }
 
   #readConfig(path: string): { config: Config; references: string[] } | null {
-    try {
-      const written = readWrittenOptions(this.#mount, path);
-      const { options, fileNames, projectReferences = [] } = this.#compiler.parseConfig(path);
-      const locked = this.#mount.packageSeenFrom(posix.dirname(path), 'typescript');
-      const settings = settingsOf(options, written, valid(locked?.version) ?? undefined);
-      return {
-        config: { ...settings, files: new Set(fileNames) },
-        references: projectReferences.map((reference) => reference.path).filter((other) => other.endsWith('.json')),
-      };
-    } catch (error) {
-      if (!(error instanceof ApmError)) throw error;
-      this.faults.set(path, error.message);
+    const written = this.#tsconfigs.at(path);
+    if (written.fault) {
+      this.faults.set(path, written.fault);
       return null;
     }
+    const { options, fileNames, projectReferences = [] } = this.#compiler.parseConfig(path);
+    const locked = this.#mount.packageSeenFrom(posix.dirname(path), 'typescript');
+    const settings = settingsOf(options, written, valid(locked?.version) ?? undefined);
+    return {
+      config: { ...settings, files: new Set(fileNames), isBuilt: true },
+      references: projectReferences.map((reference) => reference.path).filter((other) => other.endsWith('.json')),
+    };
   }
 }

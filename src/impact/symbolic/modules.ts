@@ -1,6 +1,6 @@
 import type { ExportDefaultDeclaration, Node, TSExportAssignment } from '@babel/types';
 import { constantText } from '../../usage/syntax/tree.ts';
-import type { Loader } from '../mount/resolution.ts';
+import type { Loader } from '../../modules/rules.ts';
 import { variablesIn } from './declarations.ts';
 import { link } from './linking.ts';
 import type { Machine } from './machine.ts';
@@ -12,16 +12,18 @@ import { hoist, runFrom } from './statements.ts';
 import { Deferred, Shape, Thrown, UNKNOWN, type Value, present } from './values.ts';
 
 /** What a specifier leads to. `target` is set where the project imports something that moves. */
-export type Found = { target?: string } & (
-  | { kind: 'source'; source: Source }
-  | { kind: 'data'; data: unknown }
-  | { kind: 'builtin' | 'opaque' | 'no-package' | 'no-file' | 'not-exported' }
-);
+export type Found = { target?: string } &
+  /** `refusal` is what Node throws as it links the file, where a bundler would go on. */
+  (
+    | { kind: 'source'; source: Source; refusal?: string }
+    | { kind: 'data'; data: unknown }
+    | { kind: 'builtin' | 'opaque' | 'no-package' | 'no-file' | 'not-exported' }
+  );
 
 export interface ModuleHost {
   find(from: Source, specifier: string, loader: Loader): Found;
-  /** The target behind a specifier of the project, where one is. It reads nothing. */
-  targetOf(specifier: string): string | undefined;
+  /** The target behind a specifier of the project, where one is. It opens no package. */
+  targetOf(from: Source, specifier: string): string | undefined;
 }
 
 export interface Loaded {

@@ -34,5 +34,5 @@ function targetOfType(host: ModuleHost, source: Source, name: Node): string | un
     (node) =>
       node.type === 'ImportDeclaration' && node.specifiers.some(({ local }) => namesIn(name).includes(local.name)),
   );
-  return statement?.type === 'ImportDeclaration' ? host.targetOf(statement.source.value) : undefined;
+  return statement?.type === 'ImportDeclaration' ? host.targetOf(source, statement.source.value) : undefined;
 }

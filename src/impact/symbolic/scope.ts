@@ -1,5 +1,5 @@
 import type { Program } from '@babel/types';
-import type { Loader } from '../mount/resolution.ts';
+import type { Loader } from '../../modules/rules.ts';
 import type { Cell, Content, Shape, Value } from './values.ts';
 
 /** A file of the project or of a package. */

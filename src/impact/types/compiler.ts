@@ -1,12 +1,12 @@
 import { serverFS } from 'typescript/fs';
 import { API, type Diagnostic, type Program } from 'typescript/sync';
-import { isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
+import { isSourceFile, isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
 import type { Side, Sides } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Settings } from '../source/compiler-options.ts';
 
 const COMPONENT = /\.(vue|svelte|astro)$/;
-const COMPONENT_SCRIPT = /(\.(?:vue|svelte|astro))\.(?:tsx?|js)$/;
+const COMPONENT_SCRIPT = /(?:(\.(?:vue|svelte|astro))|\.script)\.(?:tsx?|js)$/;
 const NAMESPACE_IMPORT = /\bimport \* as ([\w$]+) from (['"][^'"\n]+['"])/g;
 
 /** The file of the project behind a name that the compiler uses. */
@@ -70,10 +70,11 @@ export class Compiler {
     this.#released.push(...this.#inUse.splice(0));
   }
 
-  /** The compiler reads the script of `a.vue` as `a.vue.ts`, where everything keeps its line and column. */
+  /** The compiler reads the script of `a.vue` as `a.vue.ts`, and `bin/a` as `bin/a.script.js`. Everything keeps its place. */
   compiledPathOf(file: string): string {
-    if (!COMPONENT.test(file)) return file;
-    return `${file}.${scriptsIn(file, this.#mount.read(file) ?? '')[0]?.dialect ?? 'js'}`;
+    if (isSourceFile(file) && !COMPONENT.test(file)) return file;
+    const dialect = scriptsIn(file, this.#mount.read(file) ?? '')[0]?.dialect ?? 'js';
+    return `${file}${COMPONENT.test(file) ? '' : '.script'}.${dialect}`;
   }
 
   get #mount(): Mount {

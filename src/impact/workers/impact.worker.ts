@@ -1,9 +1,9 @@
 import { remembered } from '../../host/collections.ts';
 import { messageOf } from '../../host/errors.ts';
 import { MEBIBYTE } from '../../host/limits.ts';
+import { Disk } from '../../modules/file-tree.ts';
 import { storedFolder } from '../../registry/package-folder.ts';
 import type { Job, Side } from '../job.ts';
-import { Disk } from '../mount/disk.ts';
 import { type MountedPackage, withSlashes } from '../mount/layout.ts';
 import { Mount } from '../mount/mount.ts';
 import { Compiler } from '../types/compiler.ts';

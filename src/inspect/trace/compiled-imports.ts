@@ -1,5 +1,5 @@
 import { stringOf } from '../../host/json.ts';
-import type { Tsconfig } from '../../impact/map/graph/tsconfigs.ts';
+import type { Tsconfig } from '../../modules/tsconfigs.ts';
 import { type ModuleReference, type ModuleReferences, packageNameOf } from '../../usage/module-references.ts';
 
 const TYPESCRIPT_FILE = /\.[cm]?tsx?$/i;

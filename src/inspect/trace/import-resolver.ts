@@ -2,7 +2,7 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
 import { lookupFolders } from '../../managers/installed.ts';
-import { isRelative, packageNameOf } from '../../usage/module-references.ts';
+import { packageNameOf } from '../../usage/module-references.ts';
 import { type Draft, packagesById, presentPackages } from '../snapshot/draft.ts';
 import { dependencyId, fileId } from '../snapshot/element-ids.ts';
 import type { Package, ProjectImport, SnapshotWorkspace } from '../snapshot/snapshot.schema.ts';
@@ -67,26 +67,15 @@ export class ImportResolver {
   destinationsOf(instance: Package, file: string, request: Request): Destination[] {
     const modules = this.modulesOf(instance);
     if (!modules) return [];
-    const found = this.#underEachCondition(modules, (conditions) => {
-      const { specifier, syntax } = request;
-      const replaced = specifier.startsWith('#')
-        ? modules.mapped(specifier, syntax, conditions)[0]
-        : !isRelative(specifier) && (modules.replacementOf(specifier, conditions) ?? specifier);
-      if (isRelative(specifier)) return this.#inside(modules, posix.join(posix.dirname(file), specifier), conditions);
-      if (!replaced) return '';
-      return isRelative(replaced) ? this.#inside(modules, posix.normalize(replaced), conditions) : replaced;
-    });
+    const found = this.#underEachCondition(modules, (conditions) =>
+      modules.follow(file, request.specifier, request.syntax, conditions),
+    );
     return found.flatMap(({ to, condition }) => {
       if (to.startsWith('./')) return [{ to: fileId(instance.id, to.slice(2)), condition }];
       const other = this.#dependencyOf(instance, to);
       const entries = other ? this.entriesOf(other, { ...request, specifier: to }) : [];
       return entries.map((entry) => ({ to: entry.to, condition: condition ?? entry.condition }));
     });
-  }
-
-  #inside(modules: PackageModules, path: string, conditions: string[]): string {
-    const file = modules.fileAt(path.replace(/\?.*/, ''), conditions);
-    return file === null ? '' : `./${file}`;
   }
 
   #dependencyOf(instance: Package, specifier: string): Package | undefined {

@@ -1,16 +1,14 @@
 import { posix } from 'node:path';
-import { sortedBy, sortedUnique } from '../../../host/collections.ts';
-import type { TextFile } from '../../../host/files.ts';
+import { groupBy, sortedBy, sortedUnique } from '../../../host/collections.ts';
 import type { Task } from '../../../host/task.ts';
 import { forEachInSlices } from '../../../host/time-slices.ts';
-import { type Project, ownerFinder } from '../../../project/project.ts';
+import { packageNameOf } from '../../../modules/specifiers.ts';
+import type { Project } from '../../../project/project.ts';
 import { analyseFiles } from '../../../usage/analyse-files.ts';
 import { isSourceFile } from '../../../usage/analyzers.ts';
-import { quotedSpecifiers, readSources } from '../../../usage/read-sources.ts';
+import { type ProjectSource, ProjectSources } from '../../../usage/project-sources.ts';
 import { offeredFileFilter } from './offered-files.ts';
-import { ModuleResolver } from './module-resolver.ts';
 import { type Edges, addEdge, reach } from './reach.ts';
-import { Tsconfigs } from './tsconfigs.ts';
 
 /** The part of the project's import graph that leads to some files. */
 export interface ImportGraph {
@@ -27,15 +25,19 @@ export interface ImportGraph {
 /** The files behind a specifier, or null where it may lead into a target's workspace and can't be followed. */
 type Resolve = (importer: string, specifier: string) => string[] | null;
 
+/** No package's name begins so, and what follows the first slash is a path below some folder. */
+const ALIAS = /^(?:[$~#][^/]*|@)\/(.+)/;
+const SCRIPT_EXTENSION = /(?:\.d)?\.[cm]?[jt]sx?$/;
+
 /** Only the files that may lead to `targets` are parsed. */
 export async function importGraphTo(project: Project, targets: string[], task: Task): Promise<ImportGraph> {
-  const tsconfigs = new Tsconfigs(project);
-  const resolver = new ModuleResolver(project, tsconfigs);
-  const resolve = resolveTowards(project, targets, resolver);
-  const { sources, gaps } = await possibleDependents(project, targets, resolve, task);
+  const all = new ProjectSources(project);
+  const resolve = resolveTowards(all, targets);
+  const { sources, gaps } = await possibleDependents(all, targets, resolve, task);
   const importers: Edges = new Map();
   const loads: Edges = new Map();
-  const analysed = sortedBy(await analyseFiles(sources, task), ([file]) => file);
+  const texts = sources.map(({ path, text }) => ({ path, text }));
+  const analysed = sortedBy(await analyseFiles(texts, task), ([file]) => file);
   await forEachInSlices(analysed, task, ([file, { references, failure }]) => {
     if (failure !== null) gaps.push(`Can't parse ${file}: ${failure}.`);
     for (const { specifier, loading } of references) {
@@ -47,26 +49,33 @@ export async function importGraphTo(project: Project, targets: string[], task: T
       }
     }
   });
-  const entries = new Set(sources.filter(offeredFileFilter(project, resolver)).map(({ path }) => path));
-  return { importers, loads, entries, gaps: sortedUnique([...gaps, ...tsconfigs.failures]) };
+  const entries = new Set(sources.filter(offeredFileFilter(all)).map(({ path }) => path));
+  return { importers, loads, entries, gaps: sortedUnique([...gaps, ...all.modules.tsconfigs.faults]) };
 }
 
 /** The files that may lead to `targets`, found without parsing. */
 export async function filesLeadingTo(project: Project, targets: string[], task: Task): Promise<string[]> {
   if (targets.length === 0) return [];
-  const resolve = resolveTowards(project, targets, new ModuleResolver(project, new Tsconfigs(project)));
-  return (await possibleDependents(project, targets, resolve, task)).sources.map(({ path }) => path);
+  const all = new ProjectSources(project);
+  return (await possibleDependents(all, targets, resolveTowards(all, targets), task)).sources.map(({ path }) => path);
 }
 
-function resolveTowards(project: Project, targets: string[], resolver: ModuleResolver): Resolve {
-  const ownerOf = ownerFinder(project);
-  const homes = new Set(targets.map(ownerOf));
+function resolveTowards({ tree, modules, files: all }: ProjectSources, targets: string[]): Resolve {
+  const homes = new Set(targets.map(tree.ownerOf));
+  const stems = groupBy(
+    all.filter(isSourceFile).map((file) => `/${file.replace(SCRIPT_EXTENSION, '')}`),
+    (stem) => posix.basename(stem),
+  );
+  const endsSomeStem = (end: string): boolean =>
+    stems.get(posix.basename(end))?.some((stem) => stem.endsWith(`/${end}`)) ?? false;
   return (importer, specifier) => {
-    const files = resolver.resolve(importer, specifier);
+    const files = modules.graph.leadOf(tree.absolute(importer), specifier).files.map((file) => tree.relative(file));
     if (files.length > 0) return files;
-    if (resolver.mayBeAlias(specifier)) return homes.has(ownerOf(importer)) ? null : files;
-    const workspace = resolver.workspaceNamedBy(importer, specifier);
-    if (!workspace || !homes.has(workspace) || workspace === ownerOf(importer)) return files;
+    // It looks like a bundler's alias for one of the project's files. Only the bundler's config could say which.
+    const tail = ALIAS.exec(specifier)?.[1]?.replace(SCRIPT_EXTENSION, '');
+    if (tail && [tail, `${tail}/index`].some(endsSomeStem)) return homes.has(tree.ownerOf(importer)) ? null : files;
+    const workspace = tree.workspaceNamed(packageNameOf(specifier), importer);
+    if (!workspace || !homes.has(workspace) || workspace === tree.ownerOf(importer)) return files;
     const isScript = specifier === workspace.name || !posix.extname(specifier) || isSourceFile(specifier);
     return isScript ? null : files;
   };
@@ -74,22 +83,26 @@ function resolveTowards(project: Project, targets: string[], resolver: ModuleRes
 
 /** Follows quoted strings instead of imports, which needs no parser and can only find too much. */
 async function possibleDependents(
-  { directory, files }: Project,
+  all: ProjectSources,
   targets: string[],
   resolve: Resolve,
   task: Task,
-): Promise<{ sources: TextFile[]; gaps: string[] }> {
-  const texts = new Map<string, string>();
+): Promise<{ sources: ProjectSource[]; gaps: string[] }> {
+  const byPath = new Map<string, ProjectSource>();
   const mentions: Edges = new Map();
   const starts = [...targets];
-  const unread = await readSources(directory, files.filter(isSourceFile), task, ({ path, text }) => {
-    texts.set(path, text);
-    for (const specifier of new Set(quotedSpecifiers(text))) {
+  const gaps: string[] = [];
+  const take = (source: ProjectSource): void => {
+    const { path, leads, problem, place } = source;
+    if (problem && place === 'listed') gaps.push(problem.message);
+    if (problem) return;
+    byPath.set(path, source);
+    for (const specifier of leads.keys()) {
       const mentioned = resolve(path, specifier);
       if (mentioned === null) starts.push(path);
       else for (const file of mentioned) addEdge(mentions, file, path);
     }
-  });
-  const sources = [...reach(mentions, starts).keys()].map((path) => ({ path, text: texts.get(path) ?? '' }));
-  return { sources, gaps: unread.map(({ message }) => message) };
+  };
+  await all.read(() => true, task, take);
+  return { sources: [...reach(mentions, starts).keys()].flatMap((path) => byPath.get(path) ?? []), gaps };
 }

@@ -2,7 +2,7 @@ import type { Node } from '@babel/types';
 import type { Machine } from '../machine.ts';
 import type { Found, Loaded } from '../modules.ts';
 import type { Scope } from '../scope.ts';
-import { Shape, Unknown, type Value } from '../values.ts';
+import { Shape, Thrown, Unknown, type Value } from '../values.ts';
 import type { LoadObservation } from './observations.ts';
 import { targetOf } from './origins.ts';
 
@@ -14,7 +14,8 @@ export function observeLoad(m: Machine, request: Request, found: Found, open: ()
   const fault = kind === 'no-package' || kind === 'no-file' || kind === 'not-exported' ? kind : undefined;
   const isGuarded = m.inTry.project;
   const result = open();
-  const thrown = loaded && m.observer.stubs.get(loaded);
+  const thrown =
+    kind === 'source' && found.refusal ? new Thrown(found.refusal) : loaded && m.observer.stubs.get(loaded);
   m.observer.loads.set(request.node, { isGuarded, fault, loaded, thrown, worked: !fault && !thrown, ...request });
   if (!(result.value instanceof Unknown) || !loaded || thrown) return result;
   const origin = { target: request.target, label: request.name, isParameter: false };

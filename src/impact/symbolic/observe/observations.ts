@@ -1,5 +1,5 @@
 import type { CallExpression, NewExpression, Node, OptionalCallExpression } from '@babel/types';
-import type { Loader } from '../../mount/resolution.ts';
+import type { Loader } from '../../../modules/rules.ts';
 import type { Source } from '../scope.ts';
 import type { Thrown, Unknown, Value } from '../values.ts';
 

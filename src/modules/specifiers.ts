@@ -1,0 +1,22 @@
+/** The package that a specifier names, or null for a path, a URL or a `#` import. */
+export function packageNameOf(specifier: string): string | null {
+  return /^(?:@[^/]+\/)?[^./#@][^/?:]*(?=$|[/?])/.exec(specifier)?.[0] ?? null;
+}
+
+export function isRelative(specifier: string): boolean {
+  return /^\.\.?(?:\/|$)/.test(specifier);
+}
+
+/** A string after a word that loads, after a comment or at the start of a line, and a path that any call is given. */
+const SPECIFIER =
+  /(?:\b(?:from|import|require|module|types\s*=)[^\S\n]*\(?|\*\/|^|\((?=\s*.\.\.?\/[^'"`]))[^\S\n]*(['"`])(?=(.{1,1024}?)\1)/gm;
+/** What `createRequire` makes can have any name. */
+const SPECIFIER_OR_ARGUMENT = /(?:\bfrom|\bimport|\(|\*\/|^)[^\S\n]*(['"`])(?=(.{1,1024}?)\1)/gm;
+
+/** Every quoted string that could be a module specifier. It is a superset, found without parsing. */
+export function quotedSpecifiers(text: string): Set<string> {
+  const found = new Set<string>();
+  for (const [, , specifier = ''] of text.matchAll(text.includes('createRequire') ? SPECIFIER_OR_ARGUMENT : SPECIFIER))
+    found.add(specifier);
+  return found;
+}

@@ -1,0 +1,49 @@
+import { posix } from 'node:path';
+import { remembered } from '../host/collections.ts';
+import { stringsOf } from '../host/json.ts';
+import type { FileTree } from './file-tree.ts';
+import { Tsconfigs } from './tsconfigs.ts';
+
+const BUILT_FILE = /(\.d)?\.[cm]?[jt]s$/;
+const BUILD_FOLDER = /^(?:dist|lib|build|out)\b/;
+const TYPESCRIPT = ['.ts', '.tsx', '.mts', '.cts'];
+const JAVASCRIPT = ['.js', '.jsx'];
+
+/** Finds what a workspace builds a file or a folder from: `dist/esm/a.d.ts` leads to `src/a.ts`. */
+export class WorkspaceSources {
+  readonly #tree: FileTree;
+  readonly #tsconfigs: Tsconfigs;
+  readonly #roots = new Map<string, string[]>();
+
+  constructor(tree: FileTree) {
+    this.#tree = tree;
+    this.#tsconfigs = new Tsconfigs(tree, (path) => path);
+  }
+
+  /** Whether a path in the workspace, in parts, lies where its build would write. */
+  isInOutput(workspace: string, [top = '']: string[]): boolean {
+    const outDirs = stringsOf(this.#tsconfigs.at(`${workspace}/tsconfig.json`).options.outDir);
+    return BUILD_FOLDER.test(top) || outDirs.some((folder) => posix.normalize(folder).split('/')[0] === top);
+  }
+
+  /** `inner` is a path in the workspace, in parts. */
+  of(workspace: string, inner: string[]): string | undefined {
+    if (inner.includes('node_modules')) return undefined;
+    const isFile = BUILT_FILE.test(inner.at(-1) ?? '');
+    const endings = /\.[cm]?js$/.test(inner.at(-1) ?? '') ? [...TYPESCRIPT, ...JAVASCRIPT] : TYPESCRIPT;
+    return remembered(this.#roots, workspace, () => this.#rootsOf(workspace))
+      .flatMap((root) =>
+        inner.map((_, skipped) => posix.join(workspace, root, ...inner.slice(skipped + Number(!isFile)))),
+      )
+      .flatMap((twin) => (isFile ? endings.map((ending) => twin.replace(BUILT_FILE, ending)) : twin))
+      .find((twin) => this.#tree.kindOf(twin) === (isFile ? 'file' : 'directory'));
+  }
+
+  /** The folders that may hold the source, the likeliest first. */
+  #rootsOf(workspace: string): string[] {
+    const { options, include } = this.#tsconfigs.at(`${workspace}/tsconfig.json`);
+    const included = include.map((pattern) => pattern.replace(/[^/]*(?:\*.*|\.\w+)$/, ''));
+    const roots = [...stringsOf(options.rootDir), 'src', ...included.slice(0, 1), '.'];
+    return roots.filter((root) => !root.startsWith('..'));
+  }
+}
