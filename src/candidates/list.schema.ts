@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { diagnostic } from '../host/diagnostic.schema.ts';
+import { toolingKind, toolingSite } from '../usage/usage.schema.ts';
 import { freshness } from '../registry/freshness.schema.ts';
 
 export const versionSource = z
@@ -39,8 +40,10 @@ export const candidate = z.object({
     z.object({ workspace: z.string(), field: z.string(), range: z.string(), catalog: z.string().nullable() }),
   ),
   sharesName: z.boolean().describe('Other workspaces declare the same name at another version'),
-  use: z.enum(['imported', 'types', 'scripts', 'config', 'no-import-found']),
+  use: z.enum(['imported', 'types', 'scripts', 'config', 'templates', 'styles', 'no-import-found']),
   symbols: z.array(z.object({ name: z.string(), sites: z.number() })).describe('The most used first'),
+  toolingSites: z.number().describe('Its uses in scripts, configs, templates and stylesheets'),
+  tooling: z.array(toolingSite.extend({ by: toolingKind, file: z.string() })).describe('The first few of them'),
   flags: z.array(flag),
   highestForNode: z
     .string()

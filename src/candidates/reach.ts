@@ -1,10 +1,12 @@
 import { groupBy, sortedBy } from '../host/collections.ts';
-import type { UsageIndex } from '../usage/usage-index.ts';
+import { type UsageIndex, toolingLabel } from '../usage/usage-index.ts';
 import type { Project } from '../project/project.ts';
 import type { Candidate } from './list.schema.ts';
 
 /** How much of the source uses a row's package. */
-export type Reach = Pick<Candidate, 'importingFiles' | 'callSites' | 'use' | 'symbols'>;
+export type Reach = Pick<Candidate, 'importingFiles' | 'callSites' | 'use' | 'symbols' | 'toolingSites' | 'tooling'>;
+
+const TOOLING_LISTED = 8;
 
 function unused(name: string): Reach {
   return {
@@ -12,6 +14,8 @@ function unused(name: string): Reach {
     callSites: 0,
     use: name.startsWith('@types/') ? 'types' : 'no-import-found',
     symbols: [],
+    toolingSites: 0,
+    tooling: [],
   };
 }
 
@@ -44,8 +48,8 @@ export function reachFinder(project: Project, usage: UsageIndex): (name: string,
       name: symbol,
       sites: all.length,
     }));
-    const tools = gather(tooling).map(({ by }) => by);
-    const otherUse = tools.includes('script') ? 'scripts' : tools.length > 0 ? 'config' : 'no-import-found';
+    const tools = gather(tooling);
+    const otherUse = toolingLabel(tools) ?? 'no-import-found';
     return {
       importingFiles: files.size,
       callSites: sites.length,
@@ -55,6 +59,8 @@ export function reachFinder(project: Project, usage: UsageIndex): (name: string,
         (symbol) => -symbol.sites,
         (symbol) => symbol.name,
       ),
+      toolingSites: tools.length,
+      tooling: tools.slice(0, TOOLING_LISTED).map(({ workspace: _workspace, name: _name, ...site }) => site),
     };
   };
 }

@@ -6,7 +6,9 @@ interface Span {
   end: number;
 }
 
-interface ScriptBlock extends Span {
+/** The content of a script or style element. */
+interface Block extends Span {
+  tag: string;
   attributes: string;
 }
 
@@ -26,32 +28,43 @@ export function componentScripts(text: string, framework: Framework): Script[] {
 
 /** The frontmatter serves the markup, and each script tag is a module of its own. */
 export function astroScripts(text: string): Script[] {
-  const [whole = '', opening = '', code = ''] = FRONTMATTER.exec(text) ?? [];
-  const body = blank(whole) + text.slice(whole.length);
+  const [, opening = '', code = ''] = FRONTMATTER.exec(text) ?? [];
+  const body = withoutFrontmatter(text);
   return [
     { code: blank(opening) + code, dialect: 'ts', markup: markupNames(markupOf(body), 'astro') },
     ...scriptBlocks(body).map((block): Script => ({ code: only([block], body), dialect: 'ts', markup: [] })),
   ];
 }
 
+export function withoutFrontmatter(text: string): string {
+  return text.replace(FRONTMATTER, blank);
+}
+
 /** A script tag's own attributes stay, since they can declare type parameters. */
-function markupOf(text: string): string {
+export function markupOf(text: string): string {
   return text.replace(OPAQUE_ELEMENT, (whole, tag?: string, attributes: string = '') => {
     const opening = tag === 'script' ? `<script${attributes}` : '';
     return opening + blank(whole.slice(opening.length));
   });
 }
 
-function scriptBlocks(text: string): ScriptBlock[] {
+function scriptBlocks(text: string): Block[] {
+  return elementsIn(text).filter(
+    ({ tag, attributes }) => tag === 'script' && SCRIPT_TYPE.test(attribute(attributes, 'type') ?? 'module'),
+  );
+}
+
+/** The script and style elements outside comments. */
+export function elementsIn(text: string): Block[] {
   return [...text.matchAll(OPAQUE_ELEMENT)].flatMap((match) => {
     const [whole, tag, attributes = '', content = '', closing = ''] = match;
-    if (tag !== 'script' || !SCRIPT_TYPE.test(attribute(attributes, 'type') ?? 'module')) return [];
+    if (!tag) return [];
     const end = match.index + whole.length - closing.length;
-    return [{ start: end - content.length, end, attributes }];
+    return [{ tag, start: end - content.length, end, attributes }];
   });
 }
 
-function attribute(attributes: string, name: string): string | undefined {
+export function attribute(attributes: string, name: string): string | undefined {
   return new RegExp(`\\s${name}\\s*=\\s*["']?([^\\s"']+)`).exec(attributes)?.[1];
 }
 
@@ -65,6 +78,6 @@ function only(spans: Span[], text: string): string {
     .join('');
 }
 
-function blank(text: string): string {
+export function blank(text: string): string {
   return text.replace(/[^\r\n]+/g, (line) => ' '.repeat(line.length));
 }

@@ -1,4 +1,6 @@
-import { sortedBy } from '../host/collections.ts';
+import { htmlTagNames } from 'html-tag-names';
+import { svgTagNames } from 'svg-tag-names';
+import { sortedBy, uniqueBy } from '../host/collections.ts';
 import type { Position } from './module-references.ts';
 
 export type Framework = 'vue' | 'svelte' | 'astro';
@@ -14,6 +16,7 @@ interface Fragment {
   offset: number;
 }
 
+const NATIVE_TAGS = new Set([...htmlTagNames, ...svgTagNames]);
 const TAG = /(?<=<)[A-Za-z][\w.-]*/g;
 const TYPE_PARAMETERS = /(?<=\sgenerics?=")[^"]*/g;
 const VUE_DIRECTIVE = /(?<=\s)v-[a-z][\w-]*/g;
@@ -30,8 +33,8 @@ export function markupNames(markup: string, framework: Framework): MarkupName[] 
     ...(framework === 'vue' ? matches(markup, VUE_EXPRESSION) : bracedExpressions(markup)),
   ];
   const chains = [...tagAndDirectiveNames(markup, framework), ...expressions.flatMap(namesInExpression)];
-  const distinct = new Map(chains.map(({ offset, text }) => [offset, text]));
-  return sortedBy(distinct, ([offset]) => offset).map(([offset, text]) => {
+  const distinct = uniqueBy(chains, ({ offset, text }) => `${offset} ${text}`);
+  return sortedBy(distinct, ({ offset }) => offset).map(({ offset, text }) => {
     const [name = '', ...members] = text.split(/\??\./);
     // Svelte reads the store `page` as `$page`.
     return { name: framework === 'svelte' ? name.replace(/^\$/, '') : name, members, ...positionAt(offset) };
@@ -39,16 +42,24 @@ export function markupNames(markup: string, framework: Framework): MarkupName[] 
 }
 
 function tagAndDirectiveNames(markup: string, framework: Framework): Fragment[] {
-  const tags = matches(markup, TAG).filter(({ text }) => /^[A-Z]|[.-]/.test(text));
+  const isComponent = (tag: string): boolean => (framework === 'vue' ? !isNativeTag(tag) : /^[A-Z]|[.-]/.test(tag));
+  const tags = matches(markup, TAG).filter(({ text }) => isComponent(text));
   if (framework === 'astro') return tags;
   if (framework === 'svelte') return [...tags, ...matches(markup, SVELTE_DIRECTIVE)];
-  // Vue reads `<date-picker>` as `DatePicker`, and `v-focus` as `vFocus`.
+  // Vue reads `<date-picker>` as `DatePicker` or `datePicker`, and `v-focus` as `vFocus`.
   const renamed = (fragments: Fragment[], start: RegExp): Fragment[] =>
     fragments.map(({ text, offset }) => ({
       text: text.replace(start, (_, letter: string) => letter.toUpperCase()),
       offset,
     }));
-  return [...renamed(tags, /(?:^(?=[^.]*$)|-)(\w)/g), ...renamed(matches(markup, VUE_DIRECTIVE), /-(\w)/g)];
+  return [
+    ...renamed(tags, /(?:^(?=[^.]*$)|-)(\w)/g),
+    ...renamed([...tags, ...matches(markup, VUE_DIRECTIVE)], /-(\w)/g),
+  ];
+}
+
+export function isNativeTag(name: string): boolean {
+  return NATIVE_TAGS.has(name);
 }
 
 function namesInExpression({ text, offset }: Fragment): Fragment[] {
@@ -73,7 +84,7 @@ function matches(markup: string, pattern: RegExp): Fragment[] {
 }
 
 /** Offsets must be asked for in rising order. */
-function positionFinder(text: string): (offset: number) => Position {
+export function positionFinder(text: string): (offset: number) => Position {
   const starts = [0, ...[...text.matchAll(/\r\n?|\n/g)].map(({ 0: end, index }) => index + end.length)];
   let line = 0;
   return (offset) => {

@@ -1,6 +1,6 @@
 import { groupBy, sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
 import type { InstallRoot } from '../project/install-root.ts';
-import type { SymbolUse, UsageIndex } from './usage-index.ts';
+import { type SymbolUse, type ToolingUse, type UsageIndex, toolingLabel } from './usage-index.ts';
 import type { DependencyUsage, UsageReport } from './usage.schema.ts';
 
 type Dependency = Pick<DependencyUsage, 'workspace' | 'name'>;
@@ -15,13 +15,26 @@ export function usageReportOf(index: UsageIndex, roots: InstallRoot[], declared:
   const dependencies = distinct([...index.imports, ...index.tooling]).map((dependency): DependencyUsage => {
     const key = keyOf(dependency);
     const files = filesOf(imports.get(key) ?? []);
-    const tools = (tooling.get(key) ?? []).map(({ by, file }) => ({ by, file }));
-    const use = files.length > 0 ? 'imported' : tools.some(({ by }) => by === 'script') ? 'scripts' : 'config';
+    const tools = toolingOf(tooling.get(key) ?? []);
+    const use = files.length > 0 ? 'imported' : (toolingLabel(tools) ?? 'config');
     return { ...dependency, use, files, symbols: symbolsOf(uses.get(key) ?? []), tooling: tools };
   });
   const used = usedDeclarations(dependencies, roots);
   const noImportFound = distinct(declared).filter((dependency) => !used.has(keyOf(dependency)));
   return { schemaVersion: 1, dependencies, noImportFound, warnings: index.warnings };
+}
+
+function toolingOf(uses: ToolingUse[]): DependencyUsage['tooling'] {
+  return [...groupBy(uses, ({ file, by }) => `${file}\0${by}`).values()].map((all) => ({
+    by: all[0].by,
+    file: all[0].file,
+    sites: all.map(({ line, column, script, isOwn }) => ({
+      line,
+      column,
+      ...(script && { script }),
+      ...(isOwn && { isOwn }),
+    })),
+  }));
 }
 
 function distinct(dependencies: Dependency[]): Dependency[] {

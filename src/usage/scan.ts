@@ -12,7 +12,7 @@ import { isTypeScriptFile } from './analyzers.ts';
 import { type ModuleReferences, packageNameOf } from './module-references.ts';
 import { type ProjectSource, ProjectSources } from './project-sources.ts';
 import { analyseWithCache } from './source-cache.ts';
-import { findToolingUses } from './tooling.ts';
+
 import type { SymbolUse, UsageIndex, UsageWarning } from './usage-index.ts';
 
 export interface ScanOptions extends Task {
@@ -39,6 +39,7 @@ export async function scanUsage(project: Project, options: ScanOptions = {}): Pr
   const ownerOf = (file: string): Workspace | undefined => [all.tree.ownerOf(file)].find(isInScope);
 
   const naming: ProjectSource[] = [];
+  const code = new Map<string, string>();
   const take = (source: ProjectSource): void => {
     const { path: file, workspace, place, problem, leads } = source;
     const named = [...leads].flatMap(([specifier, lead]) => namesBehind(all, source, specifier, lead, names));
@@ -47,6 +48,7 @@ export async function scanUsage(project: Project, options: ScanOptions = {}): Pr
     // Asked about some packages, a file that leads to none of them is no gap.
     const mayUse = !options.names || [...leads.values()].some(({ files }) => files.length > 0);
     if (problem && (named.length > 0 || (place === 'listed' && mayUse))) index.warnings.push(problem);
+    if (!problem) code.set(file, source.text);
     if (!problem && named.length > 0) naming.push(source);
   };
   if (names.size > 0) await all.read(isInScope, options, take);
@@ -54,9 +56,10 @@ export async function scanUsage(project: Project, options: ScanOptions = {}): Pr
   const sources = sortedBy(naming, ({ path }) => path);
   const texts = sources.map(({ path, text }) => ({ path, text }));
   const owned = names.size === 0 ? [] : all.files.filter(ownerOf);
-  const [analysed, tooling] = await Promise.all([
+  const { findToolingUses } = await import('./tooling/find-uses.ts');
+  const [analysed, { tooling, warnings: unread }] = await Promise.all([
     options.sourceCache ? analyseWithCache(project, texts, options) : analyseFiles(texts, options),
-    findToolingUses({ project, files: owned, names, ownerOf }, options),
+    findToolingUses({ project, files: owned, code, names, ownerOf }, options),
   ]);
   await forEachInSlices(sources, options, (source) => {
     const found = analysed.get(source.path);
@@ -66,7 +69,7 @@ export async function scanUsage(project: Project, options: ScanOptions = {}): Pr
       addFile(index, source, found, (specifier) => namesBehind(all, source, specifier, leadOf(specifier), names));
   });
   const unlisted = project.unreadable.filter(({ path }) => ownerOf(`${path}/*`)).map(folderWarning);
-  const warnings = sortedBy([...index.warnings, ...unlisted], ({ file }) => file);
+  const warnings = sortedBy([...index.warnings, ...unread, ...unlisted], ({ file }) => file);
   return { ...index, files: sortedBy(index.files, ({ file }) => file), tooling, warnings };
 }
 

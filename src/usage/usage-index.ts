@@ -42,3 +42,16 @@ export interface UsageIndex {
   tooling: ToolingUse[];
   warnings: UsageWarning[];
 }
+
+const LABELS = { script: 'scripts', config: 'config', template: 'templates', style: 'styles' } as const;
+
+/** The one word for how a package that nothing imports is used. */
+export function toolingLabel(uses: Pick<ToolingUse, 'by'>[]): (typeof LABELS)[ToolingUse['by']] | undefined {
+  return Object.entries(LABELS).find(([kind]) => uses.some(({ by }) => by === kind))?.[1];
+}
+
+/** What kind of use it is, in a few words. */
+export function toolingInWords({ by, script, isOwn }: Pick<ToolingUse, 'by' | 'script' | 'isOwn'>): string {
+  if (script !== undefined) return `script ${script}`;
+  return isOwn ? (by === 'config' ? 'its config' : 'compiles it') : by;
+}

@@ -9,15 +9,24 @@ const site = z.object({
   memberPath: z.array(z.string()).describe('The members read from the symbol: ["info"] for Modal.info'),
 });
 
+export const toolingKind = z.enum(['script', 'config', 'template', 'style']);
+
+export const toolingSite = z.object({
+  line: z.number(),
+  column: z.number(),
+  script: z.string().optional().describe('The script of package.json that it stands in'),
+  isOwn: z.literal(true).optional().describe("The file is the package's own config, or one that it compiles"),
+});
+
 const dependencyUsage = z.object({
   workspace: z.string(),
   name: z.string(),
-  use: z.enum(['imported', 'scripts', 'config']),
+  use: z.enum(['imported', 'scripts', 'config', 'templates', 'styles']),
   files: z.array(z.string()).describe('The files that import it'),
   symbols: z.array(z.object({ name: z.string(), files: z.array(z.string()), sites: z.array(site) })),
   tooling: z
-    .array(z.object({ by: z.enum(['script', 'config', 'template', 'style']), file: z.string() }))
-    .describe('The scripts and config files that name it'),
+    .array(z.object({ by: toolingKind, file: z.string(), sites: z.array(toolingSite) }))
+    .describe('The scripts, configs, templates and stylesheets that run or load it'),
 });
 export type DependencyUsage = z.infer<typeof dependencyUsage>;
 
@@ -26,7 +35,7 @@ export const usageReport = z.object({
   dependencies: z.array(dependencyUsage),
   noImportFound: z
     .array(z.object({ workspace: z.string(), name: z.string() }))
-    .describe('Declared, but named by no import, script or config. That does not prove it unused'),
+    .describe('Declared, but used by no import, script, config, template or stylesheet. That does not prove it unused'),
   warnings: z.array(diagnostic.extend({ file: z.string() })),
 });
 export type UsageReport = z.infer<typeof usageReport>;

@@ -31,6 +31,8 @@ export function candidate(name, fields = {}) {
     sharesName: false,
     use: 'imported',
     symbols: [{ name: 'Link', sites: 3 }],
+    toolingSites: 0,
+    tooling: [],
     flags: [],
     highestForNode: null,
     ...fields,

@@ -93,6 +93,39 @@ test('what scripts and config name is labelled so', async () => {
   expect(report.noImportFound.map(({ name }) => name)).toEqual(['described', 'lint-plugin-idle']);
 });
 
+test('uses outside the code are shown with their lines, once for each file in the JSON', async () => {
+  const scripts = { check: 'lint', mend: 'lint --fix' };
+  const cwd = makeProject({
+    'package.json': JSON.stringify({ scripts, ...manifest('lint', 'kit', 'ejs') }, null, 2),
+    '.lintrc': '{}',
+    'a.css': '\n@import "kit";',
+    'a.ejs': '<p></p>',
+  });
+  expect((await apm(cwd, ['usage', 'lint', 'kit'])).stdout.split('\n')).toEqual([
+    'kit: 1 file',
+    '  (style)  a.css:2:10',
+    '',
+    'lint: 2 files',
+    '  (its config)    .lintrc:1:1',
+    '  (script check)  package.json:3:15',
+    '  (script mend)   package.json:4:14',
+    '',
+  ]);
+  const report = await usage({ cwd });
+  expect(outline(report)).toEqual(['. ejs templates', '. kit styles', '. lint scripts']);
+  expect(report.dependencies[2].tooling).toEqual([
+    { by: 'config', file: '.lintrc', sites: [{ line: 1, column: 1, isOwn: true }] },
+    {
+      by: 'script',
+      file: 'package.json',
+      sites: [
+        { line: 3, column: 15, script: 'check' },
+        { line: 4, column: 14, script: 'mend' },
+      ],
+    },
+  ]);
+});
+
 test("a file that can't be read or parsed is a warning, and the rest goes on", async () => {
   const cwd = makeProject({
     'package.json': manifest('kit'),

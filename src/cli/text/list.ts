@@ -9,6 +9,8 @@ const USE_LABELS = {
   types: 'types',
   scripts: 'used by scripts',
   config: 'used by config',
+  templates: 'used by templates',
+  styles: 'used by styles',
   'no-import-found': 'no import found',
 };
 const SOURCE_LABELS = { lock: '', unknown: '', installed: 'as installed', range: 'newest in range' };

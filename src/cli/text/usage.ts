@@ -1,5 +1,6 @@
 import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
 import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
+import { toolingInWords } from '../../usage/usage-index.ts';
 import type { DependencyUsage, UsageReport } from '../../usage/usage.schema.ts';
 import { table } from '../table.ts';
 import { indented, paragraphs, workspaceTitle } from './layout.ts';
@@ -43,7 +44,9 @@ function siteLines({ workspace, name, files, symbols, tooling }: DependencyUsage
       ]),
     ),
     ...files.filter((file) => !withSymbol.has(file)).map((file) => ['(import only)', file]),
-    ...tooling.map(({ by, file }) => [`(${by})`, file]),
+    ...tooling.flatMap(({ by, file, sites }) =>
+      sites.map((site) => [`(${toolingInWords({ by, ...site })})`, `${file}:${site.line}:${site.column}`]),
+    ),
   ];
   const count = counted(sortedUnique([...files, ...tooling.map(({ file }) => file)]).length, 'file');
   return [plainLine(`${name}${workspace === '.' ? '' : ` in ${workspace}`}: ${count}`), ...indented(table(rows))];

@@ -1,5 +1,6 @@
 import { counted } from '../../host/plain-text.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
+import { toolingInWords } from '../../usage/usage-index.ts';
 import { isPending, versionInQuestion } from '../state/rows.ts';
 import type { Row, State } from '../state/state.ts';
 import { type Line, accent, bad, cell, joined, line, muted, warning } from '../text/line.ts';
@@ -13,6 +14,8 @@ const USES: Record<Exclude<Row['use'], 'imported'>, string> = {
   types: 'Provides types',
   scripts: 'Used by scripts',
   config: 'Used by configuration',
+  templates: 'Used by templates',
+  styles: 'Used by stylesheets',
   'no-import-found': 'No import found',
 };
 
@@ -35,6 +38,7 @@ export function rowDetail(state: State, row: Row, width: number): Line[] {
       check,
       facts,
       section('You use', symbolsOf(row, width)),
+      section('Used outside the code', toolingOf(row, width)),
       section('Declared in', declarationsOf(row, width)),
     ),
   ];
@@ -112,6 +116,14 @@ function reportText(report: CheckReport, row: Row, width: number): Line[] {
 function symbolsOf({ symbols }: Row, width: number): Line[] {
   const nameWidth = Math.min(width - 14, Math.max(...symbols.map(({ name }) => name.length)));
   return symbols.map(({ name, sites }) => line('  ', cell(name, nameWidth), muted(`  ${counted(sites, 'site')}`)));
+}
+
+function toolingOf({ tooling, toolingSites }: Row, width: number): Line[] {
+  const places = tooling.flatMap((use) =>
+    paragraph(`${use.file}:${use.line}  ${toolingInWords(use)}`, width, 'plain', '  '),
+  );
+  const more = toolingSites - tooling.length;
+  return more > 0 ? [...places, line(muted(`  and ${more} more`))] : places;
 }
 
 function declarationsOf({ declarations }: Row, width: number): Line[] {

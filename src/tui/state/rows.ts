@@ -29,6 +29,8 @@ export function transitiveRow({ name, versions }: { name: string; versions: stri
     sharesName: false,
     use: 'no-import-found',
     symbols: [],
+    toolingSites: 0,
+    tooling: [],
     flags: [],
     highestForNode: null,
   };

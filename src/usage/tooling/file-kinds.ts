@@ -1,0 +1,41 @@
+import type { Workspace } from '../../project/install-root.ts';
+import { toolOfFile } from './config-owners.ts';
+import type { Packages } from './packages.ts';
+import type { Tool } from './tools.ts';
+
+export type ScriptFormat = 'shell' | 'make' | 'docker' | 'procfile' | 'pipeline';
+
+export type FileKind =
+  | { is: 'manifest' | 'style' | 'markup' }
+  | { is: 'script'; format: ScriptFormat; needsShebang?: true }
+  | { is: 'config'; tool: Tool };
+
+const SCRIPT_FILES: [ScriptFormat, RegExp][] = [
+  ['shell', /\.(?:sh|bash|zsh)$|(?:^|\/)\.(?:husky|githooks|git-hooks|vite-hooks)\/[\w-]+$/],
+  ['make', /(?:^|\/)(?:GNUm|[Mm])akefile$|\.mk$/],
+  ['docker', /(?:^|[/.])(?:[Dd]ocker|Container)file(?:\.(?!md$|dockerignore$|[jt]s$)[\w.-]+)?$/],
+  ['procfile', /(?:^|\/)Procfile(?:\.\w+)?$/],
+  [
+    'pipeline',
+    /(?:^|\/)(?:(?:\.(?:github|gitea|forgejo)\/workflows|\.circleci|\.buildkite|\.gitlab|\.woodpecker)\/.+|action|[\w.-]*\.gitlab-ci|\.travis|\.drone|\.?appveyor|(?:azure|bitbucket)-pipelines|buildspec|amplify|render|(?:docker-)?compose(?:\.[\w.-]+)?|Taskfile|\.pre-commit-config)\.ya?ml$|(?:^|\/)(?:netlify\.toml|vercel\.json|\.vscode\/tasks\.json)$/,
+  ],
+];
+
+const STYLESHEET = /\.(?:css|pcss|postcss|s[ac]ss|less|styl)$/i;
+const MARKUP =
+  /\.(?:x?html?|vue|svelte|astro|mdx|marko|ejs|eta|pug|jade|hbs|handlebars|mustache|njk|nunjucks|liquid|twig|edge|erb|jinja2?|j2|cshtml|blade\.php)$/i;
+
+/** What a file may be to a tool. Most files are nothing, and a host's config can be a list of commands too. */
+export function kindsOf(file: string, workspace: Workspace, packages: Packages): FileKind[] {
+  if (file === (workspace.path === '.' ? 'package.json' : `${workspace.path}/package.json`))
+    return [{ is: 'manifest' }];
+  if (STYLESHEET.test(file)) return [{ is: 'style' }];
+  if (MARKUP.test(file)) return [{ is: 'markup' }];
+  const tool = toolOfFile(file, workspace, packages);
+  const [format] = SCRIPT_FILES.find(([, pattern]) => pattern.test(file)) ?? [];
+  const kinds: FileKind[] = [];
+  if (format) kinds.push({ is: 'script', format });
+  if (tool) kinds.push({ is: 'config', tool });
+  const hasNoExtension = /(?:^|\/)[^./]+$/.test(file);
+  return kinds.length === 0 && hasNoExtension ? [{ is: 'script', format: 'shell', needsShebang: true }] : kinds;
+}

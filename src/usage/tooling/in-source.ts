@@ -1,0 +1,58 @@
+import { groupBy } from '../../host/collections.ts';
+import type { TextFile } from '../../host/files.ts';
+import type { Task } from '../../host/task.ts';
+import { forEachInSlices } from '../../host/time-slices.ts';
+import type { FileMention, Reading } from './mention.ts';
+
+/** A longer file is generated, and parsing it would make a key press wait. */
+const LONGEST_PARSED = 100_000;
+/** Their strings are data to test with. */
+const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|spec|fixtures?|__fixtures__)\/|\.(?:test|spec)\./;
+
+const REACHES_PAST_IMPORTS =
+  /node_modules[/'"`]|\b(?:require|meta)\.resolve\(|['"](?:(?:node:)?child_process|execa|shelljs)['"]/;
+const VUE_REGISTRATION =
+  /\.(?:use|component|directive)\(|\bcreate[A-Z]|Resolver\(|\bGlobal(?:Components|Directives)\b|odules\s*:/;
+const ANGULAR_DECORATOR = /@(?:Component|NgModule)\(/;
+
+/**
+ * The uses that start in source files and are no imports: paths into `node_modules`, commands that the code runs, and what
+ * it registers for markup. What one file registers is used in others, so each workspace is read as a whole.
+ */
+export async function mentionsInSource(
+  readings: Reading[],
+  read: (file: string) => string | null,
+  task: Task,
+): Promise<FileMention[]> {
+  const mentions: FileMention[][] = [];
+  for (const own of groupBy(readings, ({ workspace }) => workspace).values()) {
+    const { packages } = own[0];
+    const hasVue = own.some(({ file }) => file.endsWith('.vue'));
+    const [components, forVue, forAngular]: [TextFile[], TextFile[], TextFile[]] = [[], [], []];
+    const reaching: { text: string; reading: Reading }[] = [];
+    await forEachInSlices(own, task, (reading) => {
+      const { file: path } = reading;
+      const text = read(path) ?? '';
+      if (path.endsWith('.vue')) components.push({ path, text });
+      else if (hasVue && VUE_REGISTRATION.test(text) && /vue|nuxt/i.test(text)) forVue.push({ path, text });
+      if (packages.has('@angular/core') && ANGULAR_DECORATOR.test(text)) forAngular.push({ path, text });
+      const mayReach = text.length < LONGEST_PARSED && !TEST_FILE.test(path) && REACHES_PAST_IMPORTS.test(text);
+      if (mayReach && packages.mayBeNamedIn(text)) reaching.push({ text, reading });
+    });
+
+    if (reaching.length > 0) {
+      const { mentionsInProgram } = await import('./programs.ts');
+      await forEachInSlices(reaching, task, ({ text, reading }) => {
+        mentions.push(mentionsInProgram(text, reading).map((mention) => ({ ...mention, file: reading.file })));
+      });
+    }
+    if (forVue.length + forAngular.length > 0) {
+      const { angularGlobals, vueGlobals } = await import('./global-markup.ts');
+      mentions.push(
+        await vueGlobals(components, forVue, packages, task),
+        await angularGlobals(forAngular, read, packages, task),
+      );
+    }
+  }
+  return mentions.flat();
+}

@@ -1,0 +1,104 @@
+/** A program that runs another. Lists of options and words are separated by spaces. */
+export interface Launcher {
+  /**
+   * `rest`: its first operand is a program, and the others are that program's. `each`: every operand is a command line.
+   * `script`: as `rest`, unless the project has a script of that name.
+   */
+  runs?: 'rest' | 'each' | 'script';
+  /** Its program may be a package's name, and with a version it fetches a copy of its own. */
+  fetches?: true;
+  /** Options whose value is the next word. */
+  valued?: string;
+  /** Options whose value is a command line. */
+  lines?: string;
+  /** Operands of its own that come before the program. */
+  operands?: number;
+  subcommands?: Record<string, Launcher>;
+  /** Subcommands that run no program of the project. */
+  builtIn?: string;
+}
+
+const REST: Launcher = { runs: 'rest' };
+const SHELL: Launcher = { lines: '-c -ec -lc -ce -xc -euc -exc' };
+const NPX: Launcher = {
+  runs: 'rest',
+  fetches: true,
+  valued: '-p --package -w --workspace --prefix --cache',
+  lines: '-c --call',
+};
+const COVERAGE: Launcher = {
+  runs: 'rest',
+  valued:
+    '-r --reporter -i --require -x --exclude -n --include -e --extension -o --report-dir --reports-dir --temp-dir --lines --branches --functions --statements -c --config',
+};
+
+const MANAGER_WORDS =
+  'add audit bin cache config create dedupe dlx env global help import info init install link list login ls outdated pack patch prune publish rebuild remove set store unlink up update upgrade version why';
+const YARN: Launcher = { runs: 'script', valued: '--cwd', builtIn: MANAGER_WORDS };
+YARN.subcommands = {
+  run: { runs: 'script' },
+  exec: REST,
+  workspace: { ...YARN, operands: 1, subcommands: { run: { runs: 'script' }, exec: REST } },
+  workspaces: { subcommands: { foreach: YARN, run: { runs: 'script' } } },
+};
+const PNPM_VALUED = '-C --dir -F --filter --workspace-concurrency';
+
+export const LAUNCHERS: Record<string, Launcher> = {
+  npx: NPX,
+  bunx: NPX,
+  npm: { valued: '-w --workspace --prefix -C', subcommands: { exec: NPX, x: NPX } },
+  pnpm: {
+    runs: 'script',
+    valued: PNPM_VALUED,
+    builtIn: `${MANAGER_WORDS} run`,
+    subcommands: { exec: { runs: 'rest', valued: PNPM_VALUED } },
+  },
+  yarn: YARN,
+  bun: {
+    runs: 'script',
+    valued: '--cwd -F --filter',
+    builtIn: `${MANAGER_WORDS} build test`,
+    subcommands: { run: { runs: 'script' }, x: NPX },
+  },
+  corepack: REST,
+  lerna: { subcommands: { exec: { runs: 'rest', valued: '--scope --ignore --concurrency' } } },
+
+  sh: SHELL,
+  bash: SHELL,
+  zsh: SHELL,
+  eval: { runs: 'each' },
+  exec: REST,
+  command: REST,
+  nohup: REST,
+  'dumb-init': REST,
+  tini: REST,
+  env: { runs: 'rest', valued: '-u -C' },
+  sudo: { runs: 'rest', valued: '-u -g' },
+  nice: { runs: 'rest', valued: '-n' },
+  timeout: { runs: 'rest', valued: '-k -s', operands: 1 },
+  xargs: { runs: 'rest', valued: '-n -I -P -L -d' },
+  'xvfb-run': { runs: 'rest', valued: '-s --server-args -n' },
+
+  'cross-env': REST,
+  'cross-env-shell': REST,
+  dotenv: { runs: 'rest', valued: '-e -v -c -f' },
+  'env-cmd': { runs: 'rest', valued: '-f --file -e --environments -r --rc-file' },
+  nyc: COVERAGE,
+  c8: COVERAGE,
+  concurrently: {
+    runs: 'each',
+    valued: '-n --names -c --prefix-colors -p --prefix -s --success -m --max-processes --hide',
+  },
+  'start-server-and-test': { runs: 'each' },
+  'start-test': { runs: 'each' },
+  nodemon: { lines: '-x --exec' },
+  chokidar: { lines: '-c --command' },
+  'tsc-watch': { lines: '--onSuccess --onFailure --onFirstSuccess' },
+  tsup: { lines: '--onSuccess' },
+};
+
+/** Programs that take Node's options. */
+export const RUNTIME = /^(?:node|nodejs|bun|deno)$/;
+
+/** Programs whose arguments are only printed, searched for, tested or deleted. */
+export const ONLY_SPEAKS = /^(?:echo|printf|rm|rmdir|rimraf|del|del-cli|shx|mkdir|git|grep|test|\[|:)$/;

@@ -1,0 +1,79 @@
+import { groupBy } from '../../host/collections.ts';
+import { jsonOrNull, stringsOf } from '../../host/json.ts';
+import type { ScriptFormat } from './file-kinds.ts';
+import { type Mention, type Reading, type Snippet, captures, decodedFrom, partOf, wholeText } from './mention.ts';
+import { keysOf, settingsIn } from './settings.ts';
+import { mentionsInShell } from './shell.ts';
+
+/** Keys under which CI services, hosts and task runners keep commands. */
+const STEP_KEY =
+  /^(?:run|bash|cmds?|commands?|entry|entrypoint|install|(?:\w+_)?script|(?:before|after)_\w+|\w+Command)$/;
+/** Below these a key is the user's own word. */
+const FREE_KEYS = /^(?:env|environment|variables|inputs|outputs|matrix)$/;
+
+const SCRIPTS: Record<ScriptFormat, (file: Snippet, path: string) => Snippet[] | Promise<Snippet[]>> = {
+  shell: (file) => [file],
+  make: recipesIn,
+  docker: instructionsIn,
+  procfile: (file) => captures(file, /^[\w-]+:(.*)/gm),
+  pipeline: stepsIn,
+};
+
+/** What the shell scripts in a file run or load. */
+export async function mentionsInScriptFile(text: string, format: ScriptFormat, reading: Reading): Promise<Mention[]> {
+  const scripts = await SCRIPTS[format](wholeText(text), reading.file);
+  return scripts.flatMap((script) => mentionsInShell(script, reading));
+}
+
+/** The recipes with Make's variables filled in, and what `$(shell …)` runs outside them. */
+function recipesIn(file: Snippet): Snippet[] {
+  const definitions = file.text.matchAll(/^(?:export +)?(\w+) *[:?]*=[ \t]*([^#\n]*)/gm);
+  const variables = new Map([...definitions].map(([, name, value = '']) => [name, value.trim()]));
+  const filled = (text: string, depth: number): string =>
+    text.replace(/\$\$|\$[({](\w+)[)}]|\$\(shell /g, (whole, name?: string) => {
+      if (name === undefined) return whole === '$$' ? '$' : '$(';
+      const value = variables.get(name);
+      return value !== undefined && depth < 4 ? filled(value, depth + 1) : `\${${name}}`;
+    });
+  return captures(file, /^\t[ \t@+-]*((?:.*\\\n)*.*)|^ *#.*|\$\(shell ([^)\n]*)|^[\w./%-]+ *:[^=;\n]*;(.*)/gm).map(
+    (line) => decodedFrom(line, filled(line.text, 0)),
+  );
+}
+
+function instructionsIn(file: Snippet): Snippet[] {
+  const instruction =
+    /^[ \t]*(?:ONBUILD +)?(?:RUN|CMD|ENTRYPOINT|ENV(?= +\w+=))\s+(?:--\S+\s+(?:\\\n\s*)?)*(?:<<-?["']?\w+["']?\n([^]*?)\n[A-Z]+$|((?:.*\\[ \t]*\n(?:[ \t]*#.*\n)*)*.*))/gim;
+  return captures(file, instruction).map((line) => {
+    const words = line.text.startsWith('[') ? stringsOf(jsonOrNull(line.text.replaceAll('\\\n', ''))) : [];
+    return decodedFrom(line, words.length > 0 ? commandLine(words) : line.text.replace(/^[ \t]*#.*\n/gm, ''));
+  });
+}
+
+function commandLine(words: string[]): string {
+  return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+}
+
+async function stepsIn(file: Snippet, path: string): Promise<Snippet[]> {
+  const settings = await settingsIn(path, file.text);
+  // Where the file does not parse, any line could be a command.
+  if (!settings) return captures(file, /^[ \t-]*(?:[\w-]+: )?(.*)/gm);
+  const steps = settings.filter((setting) => {
+    const keys = keysOf(setting);
+    // An action's `script` is JavaScript.
+    const isCode = keys.slice(-2).join() === 'with,script';
+    return (
+      !setting.isKey &&
+      !isCode &&
+      STEP_KEY.test(keys.at(-1) ?? '') &&
+      !keys.slice(0, -1).some((key) => FREE_KEYS.test(key))
+    );
+  });
+  // A container's `command` may be a list of words, where other lists hold a command each.
+  const listOf = ({ path: at }: (typeof steps)[number]): string =>
+    JSON.stringify(/^(?:command|entrypoint)$/.test(String(at.at(-2))) ? at.slice(0, -1) : at);
+  return [...groupBy(steps, listOf).values()].map(([first, ...rest]) => {
+    if (rest.length === 0)
+      return { ...first, text: first.text.replace(/\$\{\{.*?\}\}/g, (filled) => '_'.repeat(filled.length)) };
+    return decodedFrom(partOf(file, first.offsetOf(0)), commandLine([first, ...rest].map(({ text }) => text)));
+  });
+}

@@ -1,0 +1,34 @@
+import { type Command, type SyntaxNode, forEachChild, parse } from 'unbash';
+import { mentionsInCommand } from './commands.ts';
+import { type Mention, type Reading, type Snippet, decodedFrom, partOf } from './mention.ts';
+
+/** What the commands of a shell script run or load, also inside functions, conditions and substitutions. */
+export function mentionsInShell(script: Snippet, reading: Reading): Mention[] {
+  const commands: Snippet[][] = [];
+  const functions = new Set<string>();
+  const variables = new Map<string, string>();
+  const visit = (node: SyntaxNode, source: Snippet): void => {
+    // The places inside backticks with escapes count in a text of their own.
+    const own = node.type === 'Script' && node.source ? decodedFrom(source, node.source) : source;
+    if (node.type === 'Function') functions.add(node.name.value);
+    if (node.type === 'Assignment' && node.value.type === 'Word') variables.set(node.name, node.value.value);
+    if (node.type === 'Command') commands.push(wordsOf(node, own, variables));
+    forEachChild(node, (child) => visit(child, own));
+  };
+  visit(parse(script.text), script);
+  return commands
+    .filter(([program]) => !functions.has(program?.text ?? ''))
+    .flatMap((words) => mentionsInCommand(words, { ...reading, inShell: (inner) => mentionsInShell(inner, reading) }));
+}
+
+/** A command's assignments, program and arguments, unquoted. A variable in the program's place gives way to its value. */
+function wordsOf({ prefix, name, args }: Command, source: Snippet, variables: Map<string, string>): Snippet[] {
+  return [...prefix.filter((part) => part.type === 'Assignment'), ...(name ? [name] : []), ...args].flatMap((word) => {
+    const written = partOf(source, word.pos, word.end);
+    if (word.type === 'Assignment')
+      return decodedFrom(written, `${word.name}=${word.value.type === 'Word' ? word.value.value : ''}`);
+    if (word !== name) return decodedFrom(written, word.value);
+    const filled = word.value.replace(/^\$\{?(\w+)\}?/, (whole, variable: string) => variables.get(variable) ?? whole);
+    return (filled === word.value ? [filled] : filled.split(' ')).map((text) => decodedFrom(written, text));
+  });
+}

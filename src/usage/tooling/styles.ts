@@ -1,0 +1,57 @@
+import { posix } from 'node:path';
+import { DIALECTS, compilersOf } from './compilers.ts';
+import { type Mention, type Reading, type Snippet, captures, mentionsAt } from './mention.ts';
+
+const STRING = String.raw`"[^"\n]*"|'[^'\n]*'`;
+const COMMENT = new RegExp(String.raw`${STRING}|url\([^)"'\n]*\)|(\/\*[^]*?(?:\*\/|$)|\/\/.*)`, 'g');
+/** The part of a rule that lists what it loads. Other strings are matched so that they are passed over. */
+const LOADING_RULE = new RegExp(
+  String.raw`(?:@(?:import|use|forward|require|plugin|config|reference|source)\b\s*(?:\([\w\s,]*\)\s*)?|(?:\bcomposes\s*:|@value\b)[^;}"']*?\bfrom\s+|\bload-css\(\s*)((?:(?:${STRING})\s*,\s*)*(?:${STRING}|url\([^)\n]*\)|(?<=@(?:import|require) +)[~@\w./-]+))|${STRING}`,
+  'g',
+);
+const TARGET = /["']([^"'\n]+)["']|url\(\s*([^"')\s]+)|^(?!url\()(\S+)$/g;
+const URL = new RegExp(String.raw`\burl\(\s*["']?([^"')\s]+)|${STRING}`, 'g');
+const EXTENSIONS = ['', '.css', '.scss', '.sass', '.less', '.styl'];
+
+/** What a stylesheet, or a style block, loads from packages, and the packages that compile it. */
+export function mentionsInStyles(written: Snippet, language: string, reading: Reading): Mention[] {
+  const text = written.text.replace(COMMENT, (whole, comment?: string) => (comment ? ' '.repeat(whole.length) : whole));
+  const sheet = { ...written, text };
+  const imports = captures(sheet, LOADING_RULE).flatMap((list) => captures(list, TARGET));
+  // A bare word in `url()` is a file beside the sheet.
+  const urls = captures(sheet, URL).filter((url) => /^~|\//.test(url.text));
+  const loads = [...imports, ...urls].flatMap((target) =>
+    mentionsAt(target, 'style', packagesAt(target.text, reading)),
+  );
+
+  const unquoted = text.replace(new RegExp(STRING, 'g'), (string) => ' '.repeat(string.length));
+  const dialects = DIALECTS.flatMap(([marker, names]) => {
+    const index = unquoted.search(marker);
+    return index < 0
+      ? []
+      : names.map((name): Mention => ({ name, by: 'style', offset: sheet.offsetOf(index), isOwn: true }));
+  });
+  return [...compilersOf(language, 'style', sheet.offsetOf(0), reading), ...dialects, ...loads];
+}
+
+function packagesAt(target: string, reading: Reading): (string | null)[] {
+  const { packages } = reading;
+  if (target.includes('node_modules/')) return packages.alongPath(target);
+  const [marker = ''] = /^(?:~|pkg:|npm:)/.exec(target) ?? [];
+  const name = packages.named(target.slice(marker.length));
+  return name && (marker || !isLocal(target, reading)) ? [name] : [];
+}
+
+/** A bare path is first a file beside the sheet, or below a folder above it that the compiler may be told to search. */
+function isLocal(target: string, { file, files }: Reading): boolean {
+  const path = target.replace(/[?#].*/, '');
+  const partial = posix.join(posix.dirname(path), `_${posix.basename(path)}`);
+  const candidates = [path, partial, `${path}/index`, `${path}/_index`].flatMap((stem) =>
+    EXTENSIONS.map((end) => stem + end),
+  );
+  for (let folder = posix.dirname(file); ; folder = posix.dirname(folder)) {
+    const found = candidates.map((candidate) => posix.join(folder, candidate));
+    if (found.some((one) => one !== file && files.has(one))) return true;
+    if (folder === '.' || file.endsWith('.css')) return false;
+  }
+}

@@ -1,0 +1,210 @@
+/** How a tool turns a string or a key of its config, or an argument, into a package. */
+export interface LoadRule {
+  /** The nearest key above it. On a command line that is the option's name, or `argument`. */
+  under?: RegExp;
+  /** The rule is for keys, and not for values. */
+  keys?: true;
+  /** What the text must match. A group picks the name out of it. */
+  text?: RegExp;
+  /** The packages that the tool tries, in order. `*` is the name. Alone, `@*` asks for a scope, and `*+` for a subpath. */
+  as: string[];
+  /** Only the first in a file is listed for each package. */
+  once?: true;
+}
+
+/** What the naming conventions don't tell about a tool. One that follows them needs no entry. */
+export interface Tool {
+  /** As in `.NAMErc`, `NAME.config.js` and the manifest's field `NAME` or `NAMEConfig`. */
+  name: string;
+  /** The packages that read its config, where that is not the one of its name. */
+  packages?: string[];
+  /** The commands of its first package, where they have other names. */
+  commands?: string[];
+  /** Further paths of its config. */
+  files?: RegExp;
+  /** Further fields of a manifest that hold its config. */
+  fields?: string[];
+  loads?: LoadRule[];
+  /** Keys below which nothing is loaded, but by a rule. */
+  inert?: RegExp;
+  /** Keys below which every string is a command. */
+  runs?: RegExp;
+  /** The long names of its short options that load something. */
+  options?: Record<string, string>;
+}
+
+const EVERY_KEY = /^/;
+
+const BABEL_LOADS: LoadRule[] = [
+  { text: /^module:(.+)/, as: ['*'] },
+  { under: /^presets$/, as: ['babel-preset-*', '*+'] },
+  { under: /^plugins$/, as: ['babel-plugin-*', '*+'] },
+];
+
+const VITEST_LOADS: LoadRule[] = [
+  { under: /^(?:environment|env)$/, as: ['vitest-environment-*', '*'] },
+  { under: /provider$/, as: ['@vitest/coverage-*', '@vitest/browser-*', '*'] },
+  { text: /^--coverage/, as: ['@vitest/coverage-v8', '@vitest/coverage-istanbul'] },
+  { text: /^--ui$/, as: ['@vitest/ui'] },
+];
+
+export const TOOLS: Tool[] = [
+  // Compilers and bundlers
+  {
+    name: 'typescript',
+    commands: ['tsc'],
+    files: /(?:^|\/)tsconfig(?:[.-][\w.-]+)?\.json$/,
+    loads: [
+      // It may include declarations by a path into `node_modules`.
+      { under: /^include$/, as: [] },
+      { under: /^types$/, as: ['@types/*', '*'] },
+      { keys: true, text: /^importHelpers$/, as: ['tslib'] },
+      { keys: true, text: /^ts-node$/, as: ['ts-node'] },
+    ],
+    options: { p: 'config', project: 'config' },
+  },
+  { name: 'jsconfig', packages: [], files: /(?:^|\/)jsconfig\.json$/ },
+  { name: 'babel', packages: ['@babel/core', 'babel-core'], loads: BABEL_LOADS, inert: /^parserOpts$/ },
+  { name: 'swc', packages: ['@swc/core'] },
+  {
+    name: 'webpack',
+    files: /(?:^|\/)webpack(?:\.[\w-]+)*\.(?:common|base|dev|development|prod|production)(?:\.\w+)?\.[cm]?[jt]s$/,
+    loads: [
+      { keys: true, text: /^devServer$/, as: ['webpack-dev-server'] },
+      { under: /^argument$/, text: /^(?:serve|server|s)$/, as: ['webpack-dev-server'] },
+      { under: /^plugins$/, as: ['babel-plugin-*', '*'] },
+    ],
+  },
+  { name: 'rspack', packages: ['@rspack/core'] },
+  { name: 'rsbuild', packages: ['@rsbuild/core'], commands: ['rsbuild'] },
+  { name: 'rollup', options: { p: 'plugin' } },
+  { name: 'browserify', options: { t: 'transform', g: 'transform', p: 'plugin' } },
+  {
+    name: 'vite',
+    loads: [{ keys: true, text: /^test$/, as: ['vitest'] }, { under: /^plugins$/, as: ['@*'] }, ...VITEST_LOADS],
+  },
+  { name: 'metro' },
+  { name: 'gulp', files: /(?:^|\/)gulpfile(?:\.\w+)?\.[cm]?[jt]s$/i },
+  { name: 'grunt', files: /(?:^|\/)gruntfile\.[cm]?[jt]s$/i },
+  { name: 'electron-builder', files: /(?:^|\/)electron-builder\.\w+$/, fields: ['build'] },
+  { name: 'forge', packages: ['@electron-forge/cli'] },
+  {
+    name: 'codegen',
+    packages: ['@graphql-codegen/cli'],
+    commands: ['graphql-codegen'],
+    files: /(?:^|\/)codegen\.(?:ya?ml|json)$|^codegen\.[cm]?[jt]s$/,
+    loads: [{ under: /^(?:plugins|preset)$/, as: ['@graphql-codegen/*', '@graphql-codegen/*-preset'] }],
+  },
+
+  // Frameworks
+  { name: 'angular', packages: ['@angular/cli'], commands: ['ng'], files: /(?:^|\/)angular\.json$/ },
+  { name: 'nest', packages: ['@nestjs/cli'], files: /(?:^|\/)\.?nest-?cli\.json$/ },
+  { name: 'vue', packages: ['@vue/cli-service'], commands: ['vue-cli-service'] },
+  { name: 'svelte', packages: ['@sveltejs/kit', 'svelte', '@sveltejs/vite-plugin-svelte'], commands: ['svelte-kit'] },
+  { name: 'remix', packages: ['@remix-run/dev'], commands: ['remix'] },
+  { name: 'docusaurus', packages: ['@docusaurus/core'], commands: ['docusaurus'] },
+  { name: 'eleventy', packages: ['@11ty/eleventy'], commands: ['eleventy'] },
+  { name: 'gatsby', files: /(?:^|\/)gatsby-(?:config|node|browser|ssr)\.[cm]?[jt]sx?$/ },
+  { name: 'expo', files: /^app\.(?:json|config\.[jt]s)$/ },
+  { name: 'storybook', files: /(?:^|\/)\.storybook\/(?:main|preview|manager)\.\w+$/ },
+  { name: 'vitepress', files: /(?:^|\/)\.vitepress\/config\.\w+$/ },
+  { name: 'nx', files: /(?:^|\/)project\.json$/ },
+  { name: 'drizzle', packages: ['drizzle-kit'] },
+  { name: 'prisma', files: /\.prisma$/, runs: /^seed$/ },
+  { name: 'ecosystem', packages: ['pm2'] },
+
+  // Styles
+  {
+    name: 'postcss',
+    loads: [
+      { under: /^plugins$/, keys: true, as: ['*'] },
+      { under: /^(?:plugins|use|syntax|stringifier)$/, as: ['*'] },
+    ],
+    options: { u: 'use' },
+  },
+  { name: 'tailwind', packages: ['tailwindcss'] },
+  { name: 'uno', packages: ['unocss'] },
+  { name: 'unocss' },
+  { name: 'browserslist', loads: [{ text: /\bextends (\S+)/, as: ['*'] }] },
+
+  // Linters and formatters
+  {
+    name: 'eslint',
+    loads: [
+      { under: /^extends$/, as: ['eslint-config-*'] },
+      { under: /^plugins?$/, as: ['eslint-plugin-*'] },
+      { under: /^(?:rules|env)$/, keys: true, text: /^(.+)\//, as: ['eslint-plugin-*'], once: true },
+      { under: /^import(?:-x)?\/resolver$/, keys: true, as: ['eslint-import-resolver-*'] },
+      { under: /^import(?:-x)?\/resolver$/, as: ['eslint-import-resolver-*'] },
+      { under: /^import(?:-x)?\/parsers$/, keys: true, as: ['*'] },
+      { under: /^format$/, as: ['eslint-formatter-*'] },
+    ],
+    inert: /^(?:rules|settings|env)$/,
+    options: { f: 'format' },
+  },
+  { name: 'oxlint', inert: /^(?:rules|settings|plugins)$/ },
+  { name: 'biome', packages: ['@biomejs/biome'], inert: /^(?:linter|assist)$/ },
+  { name: 'stylelint', inert: /^rules$/ },
+  { name: 'prettier', inert: /^(?:parser|importOrder.*)$/ },
+  {
+    name: 'commitlint',
+    packages: ['@commitlint/cli'],
+    loads: [{ under: /^extends$/, as: ['commitlint-config-*', '*+', '@*'] }],
+    inert: /^(?:rules|prompt)$/,
+    options: { x: 'extends' },
+  },
+
+  // Test runners
+  {
+    name: 'jest',
+    loads: [{ under: /^(?:testEnvironment|env)$/, as: ['jest-environment-*', '@*'] }],
+  },
+  { name: 'vitest', files: /(?:^|\/)vitest\.workspace\.\w+$/, loads: VITEST_LOADS },
+  { name: 'mocha', files: /(?:^|\/)mocha\.opts$/, options: { R: 'reporter' } },
+  {
+    name: 'karma',
+    loads: [
+      { under: /^browsers$/, text: /^([A-Z][a-z]+(?:JS)?|IE)/, as: ['karma-*-launcher'] },
+      { under: /^(?:frameworks|reporters)$/, as: ['karma-*', 'karma-*-reporter'] },
+    ],
+  },
+  { name: 'playwright', packages: ['@playwright/test', 'playwright'], commands: ['playwright'] },
+  { name: 'nyc', options: { i: 'require', r: 'reporter' } },
+
+  // Hooks and releases
+  { name: 'husky', runs: /^hooks$/ },
+  { name: 'lint-staged', runs: EVERY_KEY },
+  { name: 'nano-staged', runs: EVERY_KEY },
+  { name: 'simple-git-hooks', runs: EVERY_KEY },
+  { name: 'gitHooks', packages: ['yorkie'], runs: EVERY_KEY },
+  { name: 'lefthook', files: /(?:^|\/)\.?lefthook(?:-local)?\.(?:ya?ml|toml|json)$/ },
+  { name: 'nodemon', runs: /^(?:execMap|events)$/ },
+  { name: 'npm-run-all', commands: ['run-s', 'run-p'] },
+  { name: 'release', packages: ['semantic-release'] },
+  { name: 'release-it', loads: [{ under: /^plugins$/, keys: true, as: ['*'] }], runs: /^hooks$/ },
+  {
+    name: 'changeset',
+    packages: ['@changesets/cli'],
+    commands: ['changeset'],
+    files: /(?:^|\/)\.changeset\/config\.json$/,
+  },
+  { name: 'commitizen', files: /(?:^|\/)\.cz(?:rc|\.json)$/, loads: [{ under: /^path$/, as: ['*'] }] },
+
+  // Their configs speak of packages, and load none.
+  ...['renovate', 'knip', 'depcheck', 'syncpack', 'taze', 'npm', 'yarn', 'apm'].map((name) => ({
+    name,
+    inert: EVERY_KEY,
+  })),
+  { name: 'ncu', packages: ['npm-check-updates'], commands: ['ncu'], inert: EVERY_KEY },
+];
+
+const BY_WORD = new Map(
+  TOOLS.flatMap((tool) =>
+    [tool.name, tool.name.replaceAll('-', ''), ...(tool.commands ?? [])].map((word) => [word, tool] as const),
+  ),
+);
+
+/** The table's entry for a name or a command. */
+export function listedTool(word: string): Tool | undefined {
+  return BY_WORD.get(word);
+}
