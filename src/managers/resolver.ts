@@ -82,8 +82,8 @@ export interface Stage {
   run(call: ManagerCall): Promise<RunResult>;
   /** The same, but a failure is returned. */
   attempt(call: ManagerCall): Promise<RunResult>;
-  /** Ends the resolution as `resolver-failed`, for a cause that the resolver itself has found. */
-  fail(message: string): never;
+  /** Ends the resolution, by default as `resolver-failed`, for a cause that the resolver itself has found. */
+  fail(message: string, code?: 'unsupported-lock'): never;
   /** The manager would refuse this lock for its peers. That blocks the plan where no peer conflict explains it. */
   notePeerRefusal(result: RunResult): void;
 }

@@ -20,7 +20,14 @@ export const MANAGERS = {
   yarn4: { command: 'yarn', program: installed('yarn4/bin/yarn.js') },
   bun: { command: 'bun', program: installed(`@oven/bun-${process.platform}-${bunArchitecture}/bin/bun`) },
 };
-export type TestManager = keyof typeof MANAGERS;
+
+/** With the releases that run only the tests of what is peculiar to them. */
+const RELEASES = {
+  ...MANAGERS,
+  'npm11.13': { command: 'npm', program: installed('npm11.13/bin/npm-cli.js') },
+  npm12: { command: 'npm', program: installed('npm12/bin/npm-cli.js') },
+};
+export type TestManager = keyof typeof RELEASES;
 
 /** A PATH on which this manager comes first. It tells its version without starting, since apm asks before every plan. */
 export function pathWith(manager: TestManager) {
@@ -28,13 +35,13 @@ export function pathWith(manager: TestManager) {
   const start = startOf(manager).map((word) => `'${word}'`);
   const script = `#!/bin/sh\n[ "$*" = --version ] && echo ${version} && exit\nexec ${start.join(' ')} "$@"\n`;
   const folder = mkdtempSync(join(tmpdir(), 'path-'));
-  writeFileSync(join(folder, MANAGERS[manager].command), script, { mode: 0o755 });
+  writeFileSync(join(folder, RELEASES[manager].command), script, { mode: 0o755 });
   return folder + delimiter + process.env.PATH;
 }
 
 /** A script is run as its own first line says, by the Node on PATH. */
 function startOf(manager: TestManager) {
-  const { program } = MANAGERS[manager];
+  const { program } = RELEASES[manager];
   return /\.c?js$/.test(program) ? [NODE, WARM_START, program] : [program];
 }
 

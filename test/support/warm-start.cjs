@@ -23,8 +23,8 @@ Module._resolveFilename = (request, parent, isMain, options) => {
 };
 
 prototype._compile = function (source, filename, ...rest) {
-  // Restored code can't use `import()`.
-  if (!isManagers(filename) || source.includes(' import(')) return compile.call(this, source, filename, ...rest);
+  // Restored code can't use `import()`, and an ES module is no script.
+  if (!isManagers(filename) || / import\(|^export /m.test(source)) return compile.call(this, source, filename, ...rest);
   const script = new Script(Module.wrap(source.replace(/^#!/, '//')), { filename, cachedData: code.get(filename) });
   scripts.set(filename, script);
   const require = Module.createRequire(filename);

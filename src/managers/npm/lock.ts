@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
+import major from 'semver/functions/major.js';
 import { sortedUnique } from '../../host/collections.ts';
-import type { TextFile } from '../../host/files.ts';
+import type { Diagnostic } from '../../host/diagnostic.schema.ts';
+import { type TextFile, exists } from '../../host/files.ts';
 import {
   type JsonObject,
   isObject,
@@ -16,20 +18,22 @@ import type { Lock, RootFolder } from '../manager.ts';
 import { requirementsOf } from '../manifest.ts';
 import { parseSpecifier, splitDescriptor } from '../specifier.ts';
 
-/** Lock entries by their folder, as in the `packages` of lock versions 2 and 3. */
+export const EXTENSION_FILES = ['.npm-extension.mjs', '.npm-extension.cjs'];
+
+/** Lock entries by their folder, as in the `packages` of lock versions 2 to 4. */
 type Entries = Map<string, JsonObject>;
 
 export function readNpmLock(file: TextFile, root: RootFolder): Lock {
   const data = parseJsonObject(file);
   const version = data.lockfileVersion;
-  if (version === 2 || version === 3) {
+  if (version === 2 || version === 3 || version === 4) {
     if (!isObject(data.packages)) throw malformed(file.path, 'it has no "packages" section');
     const entries = new Map(Object.entries(data.packages).map(([key, entry]) => [key || '.', objectOf(entry)]));
     const takenOnTrust = unchangedMembers(entries, root);
     return {
       version: String(version),
       graph: graphOf(entries, root),
-      unsupported: null,
+      unsupported: ignoredShrinkwrap(root, root.pinnedVersion),
       diagnostics: [],
       takenOnTrust,
     };
@@ -43,6 +47,16 @@ export function readNpmLock(file: TextFile, root: RootFolder): Lock {
   if (version === undefined) throw malformed(file.path, 'it has no "lockfileVersion"');
   const message = `${file.path} is in lock format ${JSON.stringify(version)}, which this release of apm can't read.`;
   return { version: String(version), graph: null, unsupported: { code: 'unsupported-lock', message }, diagnostics: [] };
+}
+
+/** From 12 on, npm neither reads nor writes a shrinkwrap. */
+export function ignoredShrinkwrap({ directory, lockfile }: RootFolder, npmVersion: string | null): Diagnostic | null {
+  if (lockfile !== 'npm-shrinkwrap.json' || npmVersion === null || major(npmVersion) < 12) return null;
+  const step = exists(directory, 'package-lock.json')
+    ? 'Remove it, or put it in the place of package-lock.json'
+    : 'Rename it to package-lock.json, which has the same format';
+  const message = `npm ${npmVersion} does not read ${lockfile}. ${step}, or name npm 11 in "packageManager".`;
+  return { code: 'unsupported-lock', message };
 }
 
 /** npm looks at a member's dependencies again only once its manifest differs from the lock's copy of it. */

@@ -1,22 +1,22 @@
 import { posix } from 'node:path';
 import { exists } from '../../host/files.ts';
-import { type JsonObject, isObject, objectOf, stringsOf } from '../../host/json.ts';
+import { type JsonObject, isObject, objectOf, stringEntriesOf, stringsOf } from '../../host/json.ts';
 import { DAY } from '../../host/limits.ts';
 import { type Difference, requiredPackages, stateFrom, versionInFolder } from '../installed.ts';
 import type { LockGraph } from '../lock-graph.ts';
-import type { InstalledState, Manager, NpmConfig, Override, ReleaseAgeLimit } from '../manager.ts';
+import type { InstalledState, Manager, NpmConfig, Override, Patch, ReleaseAgeLimit } from '../manager.ts';
 import type { Manifest } from '../manifest.ts';
 import { globMembers, workspacePatterns } from '../members.ts';
 import { splitDescriptor } from '../specifier.ts';
-import { readNpmLock } from './lock.ts';
+import { EXTENSION_FILES, readNpmLock } from './lock.ts';
 
 export const npm: Manager = {
   findMembers,
   readSettings: async ({ manifests }) => ({
     catalogs: [],
     overrides: overridesIn(objectOf(manifests.get('.')?.data.overrides), ['overrides']),
-    patches: [],
-    configFiles: ['.npmrc'],
+    patches: patchesIn(manifests.get('.')?.data.patchedDependencies),
+    configFiles: ['.npmrc', ...EXTENSION_FILES],
     linksMembersByRange: true,
     registryConfig: (npmrc) => npmrc,
     releaseAge,
@@ -68,8 +68,19 @@ function overridesIn(section: JsonObject, keys: string[]): Override[] {
   });
 }
 
+function patchesIn(section: unknown): Patch[] {
+  return stringEntriesOf(section).map(([selector, file]) => {
+    const { name, rest } = splitDescriptor(selector);
+    return { name, range: rest, file: posix.normalize(file) };
+  });
+}
+
 function releaseAge(npmrc: NpmConfig): ReleaseAgeLimit | null {
-  const exempt = stringsOf(npmrc['min-release-age-exclude']);
+  // npm matches names alone, and takes a leading `!` as a letter.
+  const exempt = stringsOf(npmrc['min-release-age-exclude'])
+    .flatMap((entry) => entry.split(','))
+    .map((entry) => entry.trim())
+    .filter((entry) => /^[^!][^@]*$/.test(entry));
   if (npmrc.before instanceof Date)
     return { milliseconds: Date.now() - npmrc.before.getTime(), exempt, setting: 'before' };
   const days = Number(npmrc['min-release-age']);

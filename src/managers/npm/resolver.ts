@@ -3,22 +3,23 @@ import { groupBy, sortedBy } from '../../host/collections.ts';
 import { parseJsonObject, stringOf } from '../../host/json.ts';
 import { readTextFile } from '../../host/files.ts';
 import { LIMITS } from '../../host/limits.ts';
-import type { Moves, Resolver, Stage, TransitiveMove } from '../resolver.ts';
+import type { RunResult } from '../../host/processes.ts';
+import type { Lock, ManagedRoot } from '../manager.ts';
+import type { ManagerCall, Moves, ProgramRequirement, Resolver, Stage, TransitiveMove } from '../resolver.ts';
 import { networkFlags } from '../resolver-environment.ts';
+import { ageFlags, refusedExempt } from './age-limit.ts';
+import { neededExtension, stageExtension } from './extension.ts';
 import { overrideParents, pinDeclarations, withManifestsRestored } from './holds.ts';
+import { ignoredShrinkwrap } from './lock.ts';
 import { lockOnlyCall, stageNpmrc } from './settings.ts';
 
 export const npmResolver: Resolver = {
   defaultLockfile: 'package-lock.json',
-  requirement: ({ pinnedVersion }) => ({
-    command: 'npm',
-    // Overrides, which a transitive move needs, came with 8.3.
-    accepts: pinnedVersion ? `${major(pinnedVersion)}.x` : '>=8.3',
-    preferred: pinnedVersion ?? '11.x',
-    env: {},
-    distribution: { packageName: 'npm', entry: 'bin/npm-cli.js', native: false },
-  }),
-  untrustedCode: async () => [],
+  requirement,
+  untrustedCode: async (root) => {
+    const file = neededExtension(root);
+    return file === null ? [] : [`${file} rewrites the manifests of packages as npm resolves them.`];
+  },
   resolve,
   offlineMiss: /\bENOTCACHED\b/,
   frozenInstall: ({ runScripts, offline, registry }) => ({
@@ -34,15 +35,39 @@ export const npmResolver: Resolver = {
   rebuildCommand: () => 'npm rebuild',
 };
 
+function requirement({ pinnedVersion }: ManagedRoot, lock: Lock | null): ProgramRequirement {
+  // An older npm would drop the patches and extensions of format 4. Overrides, for a transitive move, came with 8.3.
+  const [oldest, usual] = lock?.version === '4' ? ['12', '12.x'] : ['8.3', '11.x'];
+  return {
+    command: 'npm',
+    accepts: pinnedVersion ? `${major(pinnedVersion)}.x` : `>=${oldest}`,
+    preferred: pinnedVersion ?? usual,
+    env: {},
+    distribution: { packageName: 'npm', entry: 'bin/npm-cli.js', native: false },
+  };
+}
+
 /**
  * Pin, then relax: a range alone would overshoot the target. The pinned runs are forced, because npm judges a joint
  * move against the old lock's peers and refuses valid ones. The last run is not, so it shows what `npm ci` will say.
  */
 async function resolve(stage: Stage, { direct, transitive }: Moves): Promise<void> {
+  const ignored = ignoredShrinkwrap(stage.root, stage.managerVersion);
+  if (ignored) stage.fail(ignored.message, 'unsupported-lock');
   stageNpmrc(stage);
+  const extension = await stageExtension(stage);
   const name = lockName(stage);
-  const forced = (...command: string[]): ReturnType<Stage['run']> =>
-    stage.run(lockOnlyCall(stage, [...command, '--force']));
+  let age = stage.releaseAge ? ageFlags(stage, stage.releaseAge.milliseconds) : [];
+  const call = (...command: string[]): ManagerCall => lockOnlyCall(stage, command, [...extension, ...age]);
+  async function forced(...command: string[]): Promise<RunResult> {
+    if (stage.releaseAge?.exempt.length) {
+      const limited = await stage.attempt(call(...command, '--force'));
+      if (limited.status === 0) return limited;
+      // The plan then names whatever else came in too young.
+      if (refusedExempt(stage, limited)) age = ageFlags(stage, 0);
+    }
+    return stage.run(call(...command, '--force'));
+  }
 
   for (const { site, pinned } of direct) await stage.setSpecifier(site, pinned);
   const pinnedRun =
@@ -76,7 +101,7 @@ async function resolve(stage: Stage, { direct, transitive }: Moves): Promise<voi
   if (!isSettled || direct.some(({ pinned, after }) => pinned !== after)) {
     // An earlier run has just fetched all the metadata that this one needs.
     const hasRun = direct.length + transitive.length > 0;
-    const plain = await stage.attempt(lockOnlyCall(stage, ['install', ...(hasRun ? ['--prefer-offline'] : [])]));
+    const plain = await stage.attempt(call('install', ...(hasRun ? ['--prefer-offline'] : [])));
     if (plain.status !== 0) {
       await forced('install');
       stage.notePeerRefusal(plain);

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { parse, stringify } from 'ini';
 import { isInside, readTextFile } from '../../host/files.ts';
 import { withoutBom } from '../../host/text-form.ts';
+import type { NpmConfig } from '../manager.ts';
 import { networkFlags } from '../resolver-environment.ts';
 import type { ManagerCall, Stage } from '../resolver.ts';
 
@@ -11,9 +12,13 @@ const RESOLUTION_SETTING =
 
 const PATH_SETTING = /(?:^|:)(?:cafile|certfile|keyfile)$/;
 
+export function projectNpmrc(directory: string): NpmConfig {
+  return parse(withoutBom(readTextFile(directory, '.npmrc')?.text ?? ''));
+}
+
 export function stageNpmrc(stage: Stage): void {
   const { directory } = stage.root;
-  const settings = Object.entries(parse(withoutBom(readTextFile(directory, '.npmrc')?.text ?? '')))
+  const settings = Object.entries(projectNpmrc(directory))
     .filter(([key]) => RESOLUTION_SETTING.test(key))
     .map(([key, value]) => [
       key,
@@ -44,18 +49,12 @@ const LOCK_ONLY = [
   '--fetch-retry-maxtimeout=5000',
 ];
 
-export function lockOnlyCall(stage: Stage, command: string[]): ManagerCall {
-  const { releaseAge } = stage;
-  // `before` is the one age setting that every npm has.
-  const age =
-    releaseAge && releaseAge.exempt.length === 0
-      ? [`--before=${new Date(Date.now() - releaseAge.milliseconds).toISOString()}`]
-      : [];
-  const args = [...command, ...LOCK_ONLY, ...formatFlags(stage), ...networkFlags(stage), ...age];
+export function lockOnlyCall(stage: Stage, command: string[], flags: string[]): ManagerCall {
+  const args = [...command, ...LOCK_ONLY, ...formatFlags(stage), ...networkFlags(stage), ...flags];
   return { args, env: inheritedSettingsToDrop(stage) };
 }
 
-/** The lock keeps its format version, and its habit of naming each tarball's address or none. */
+/** The lock keeps its format version (4 by itself: the flag refuses it), and its habit of naming each tarball's address or none. */
 function formatFlags(stage: Stage): string[] {
   const version = /"lockfileVersion":\s*([23])\b/.exec(stage.read(stage.lockfile) ?? '')?.[1];
   const fromRegistry = [...(stage.graph?.instances.values() ?? [])].filter(({ source }) => source === 'registry');

@@ -15,7 +15,7 @@ export interface InputDigest {
 }
 
 const RESOLUTION_FIELD =
-  /^(?:name|version|workspaces|overrides|resolutions|packageManager|pnpm|catalogs?|installConfig)$|[dD]ependencies/;
+  /^(?:name|version|workspaces|overrides|resolutions|packageManager|pnpm|catalogs?|installConfig|packageExtensions)$|[dD]ependencies/;
 const COMMENT_OR_CREDENTIAL = /^\s*(?:[#;]|$)|auth|token|password|username/i;
 
 /**

@@ -11,6 +11,7 @@ import { withSpecifier } from '../../managers/specifier-edit.ts';
 import type { InstallRoot } from '../../project/install-root.ts';
 import { secretsIn } from '../../registry/npmrc.ts';
 import { Blocked, NotCached } from '../blockers.ts';
+import type { Blocker } from '../resolution.schema.ts';
 import { localFilesOf } from './local-files.ts';
 import type { ManagerProgram } from './manager-program.ts';
 
@@ -85,8 +86,8 @@ export function buildStage(scratch: string, setup: StageSetup): Stage & { peerRe
   return stage;
 }
 
-function fail(message: string): never {
-  throw new Blocked('resolver-failed', message);
+function fail(message: string, code: Blocker['code'] = 'resolver-failed'): never {
+  throw new Blocked(code, message);
 }
 
 /** Under the root's own name, and deep enough that each `../` of the project stays inside the scratch folder. */
