@@ -28,6 +28,7 @@ export function withCommonFlags(program: Command): Command {
 export function withSelectionFlags(command: Command): Command {
   return command
     .option('--keep-operator', 'keep the declared ^ or ~ on a version outside the range')
+    .option('--no-keep-operator', 'write such a version exactly, whatever the preference says')
     .option('--with-companions', 'accept the further selections that a blocker offers')
     .option('--trust-project', "let the resolver run the project's own hooks and plugins");
 }

@@ -14,7 +14,7 @@ export interface Preferences {
   cacheMinutes: number;
   /** The size above which the cache loses what was used longest ago. */
   cacheMegabytes: number;
-  /** Keep `^` or `~` on a version outside the declared range, in the session. */
+  /** Keep `^` or `~` on a version outside the declared range. */
   keepOperator: boolean;
   /** Keep what the source scan found in the cache. */
   sourceCache: boolean;

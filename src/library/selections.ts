@@ -13,7 +13,7 @@ import { type Context, type ProjectOptions, mainRoot } from './context.ts';
 export interface SelectionOptions extends ProjectOptions {
   /** Such as `react`, `react@latest`, `react@^19` or `apps/web:react@19.1.0`. */
   selections?: string[];
-  /** Keep the declared `^` or `~` on a version outside the declared range. */
+  /** Keep the declared `^` or `~` on a version outside the declared range. By default, as the preference says. */
   keepOperator?: boolean;
   /** Accept the further selections that a blocker offers as its remedy. */
   withCompanions?: boolean;
@@ -88,7 +88,8 @@ export function searchSettings(
   { task, preferences }: Context,
   options: SelectionOptions,
 ): Omit<FixedPointSettings, 'resolve' | 'despiteSettings'> {
-  const { planners = [], keepOperator = false, withCompanions = false, rounds = preferences.rounds } = options;
+  const { planners = [], withCompanions = false } = options;
+  const { keepOperator = preferences.keepOperator, rounds = preferences.rounds } = options;
   if (!Number.isInteger(rounds) || rounds < 1)
     throw new ApmError('invalid-option', 'The rounds must be a whole number, 1 or more.');
   return { ...task, planners: [...BUILT_IN_PLANNERS, ...planners], rounds, keepOperator, withCompanions };

@@ -42,7 +42,7 @@ export function planDocument(draft: PlanDraft, freshness: Freshness): Plan {
   // Planners add the required ones again, with their reasons.
   const asked = draft.choices.filter(({ origin }) => origin !== 'required');
   const keptOperator = targets.some(({ to, edits }) =>
-    edits.some(({ after }) => after.endsWith(`^${to}`) || after.endsWith(`~${to}`)),
+    edits.some(({ after }) => after.endsWith(`^${to}`) || after.endsWith(`~${to}`) || after.includes('||')),
   );
   return {
     schemaVersion: 1,

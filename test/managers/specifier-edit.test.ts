@@ -80,7 +80,10 @@ test('the target satisfies what is written, an alias stays, and no range is inve
     expect(after.packageName).toBe(before.packageName);
     expect(satisfies(target, after.range)).toBe(true);
     const isKept = satisfies(target, declared);
-    expect(isKept ? [declared] : [target, ...(keepOperator ? [declared[0] + target] : [])]).toContain(after.range);
+    const [last, ...earlier] = declared.split(' || ').toReversed();
+    const branches = keepOperator && earlier.length > 0 ? `${declared} || ` : '';
+    const moved = [target, ...(keepOperator ? [last[0] + target] : [])].map((branch) => branches + branch);
+    expect(isKept ? [declared] : moved).toContain(after.range);
   });
   fc.assert(property, { seed: 4, numRuns: 500 });
 });

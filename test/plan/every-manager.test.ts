@@ -112,6 +112,17 @@ describe.each(Object.keys(MANAGERS))('%s', (manager) => {
     });
   });
 
+  test('a kept operator keeps the branches of a range too', async () => {
+    const registry = await startRegistry({ lamp: { '1.0.0': {} } });
+    const manifest = { name: 'shop', dependencies: { lamp: '^0.5.0 || ^1.0.0' } };
+    const locked = await lockedFiles(manager, { ...registryFiles(manager, registry), 'package.json': manifest });
+    registry.publish(NEW);
+    const args = ['plan', 'lamp@2.0.0', '--keep-operator', '--json'];
+    const installed = await installPlan(manager, locked, (await apm(makeProject(locked), args, using(manager))).json);
+    expect(JSON.parse(read(installed, 'package.json')).dependencies.lamp).toBe('^0.5.0 || ^1.0.0 || ^2.0.0');
+    expect(loadedVersion(installed, '.', 'lamp')).toBe('2.0.0');
+  });
+
   test('a transitive target moves only its own copy, and leaves no override', async () => {
     const project = makeProject(files);
     const { json: plan } = await apm(project, ['plan', 'nail@2.1.0', '--json'], using(manager));

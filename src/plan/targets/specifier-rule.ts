@@ -13,6 +13,10 @@ export function specifierFor(
 ): string {
   if (user.range !== null) return prefix + user.range;
   if (isTag ? user.tagAllows : satisfies(version, range, { loose: true })) return written;
-  const operator = user.keepOperator ? (/^\s*([\^~])\s*v?\d[\w.+-]*\s*$/.exec(range)?.[1] ?? '') : '';
-  return prefix + operator + version;
+  if (!user.keepOperator) return prefix + version;
+  // Several branches are a promise to work with each, so the version joins them in the style of the last.
+  const branches = range.split('||');
+  const operator = /^\s*([\^~])\s*v?\d[\w.+-]*\s*$/.exec(branches.at(-1) ?? '')?.[1] ?? '';
+  const kept = branches.length > 1 ? range.trimEnd() + (/\s*\|\|\s*/.exec(range)?.[0] ?? '') : '';
+  return prefix + kept + operator + version;
 }
