@@ -5,6 +5,7 @@ import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { withoutCredentials } from '../host/plain-text.ts';
 import { type Instance, type LockGraph, importerEdge, isPeer, labelOf, targetOf } from '../managers/lock-graph.ts';
 import type { Moves } from '../managers/resolver.ts';
+import { canonicalAddress } from '../managers/public-registry.ts';
 import { projectPath } from '../project/install-root.ts';
 import { registryOf } from '../registry/npmrc.ts';
 import type { Baseline } from './baseline.ts';
@@ -85,13 +86,13 @@ export function unknownSources({ graph, registry }: Baseline, after: LockGraph):
     const origin = withoutCredentials(instance.resolved?.replace(/\?.*/, '') ?? `a ${instance.source} source`);
     return blocker(
       'unknown-source',
-      `${labelOf(instance)} would be new in the lock, and comes from ${origin} and not from the project's registry.`,
+      `${labelOf(instance)} would be new in the lock, and comes from ${origin} and not from the project's registry. Select a version that does without it, or if you trust that source, make this upgrade with the package manager itself.`,
     );
   });
 }
 
 function hostOf(url: string | null): string | null {
-  return (url && URL.parse(url)?.host) || null;
+  return (url && URL.parse(canonicalAddress(url))?.host) || null;
 }
 
 /** Direct dependencies that the resolver moved, and that no target names. */

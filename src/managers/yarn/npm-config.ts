@@ -1,9 +1,9 @@
-import npmDefaults from 'npm-registry-fetch/lib/default-opts.js';
 import type { NpmConfig } from '../manager.ts';
+import { PUBLIC_REGISTRY } from '../public-registry.ts';
 
 /** The registry that the user gave npm, or null where npm is left with its default. */
 export function chosenRegistry({ registry }: NpmConfig): string | null {
-  return typeof registry === 'string' && registry !== npmDefaults.registry ? registry : null;
+  return typeof registry === 'string' && registry !== PUBLIC_REGISTRY ? registry : null;
 }
 
 export function isScopeRegistry(key: string): boolean {
