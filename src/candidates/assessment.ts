@@ -1,13 +1,17 @@
 import satisfies from 'semver/functions/satisfies.js';
 import valid from 'semver/functions/valid.js';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
+import { MEBIBYTE } from '../host/limits.ts';
 import { isPrerelease } from '../registry/packument.ts';
 import type { Registry } from '../registry/registry.ts';
 import { type DependencyRow, nodeRangeOf } from './dependency-rows.ts';
 import { flagsOf, lowestNode, needsNewerNode } from './flags.ts';
 import type { Candidate, Flag } from './list.schema.ts';
 import { compareVersions } from './ranking.ts';
+import { sourceChange } from './source-change.ts';
 import { Offer, majorsBehind, newestInRange } from './targets.ts';
+
+const SMALL_TARBALL_BYTES = MEBIBYTE / 8;
 
 /** What the registry says about a row. */
 export type Assessment = Pick<
@@ -63,12 +67,25 @@ export async function offerFor(
   return { offer: new Offer(packageName, index.value, current, registry.releaseAge), current };
 }
 
+/** As far as metadata or a small download shows it. A check or a plan compares whatever the size. */
+export async function evidentSourceChange(
+  { inventory, instance }: DependencyRow,
+  registry: Registry,
+  { download }: { download: boolean },
+): Promise<Diagnostic | null> {
+  const change = instance && (await sourceChange(inventory, registry, instance, download ? SMALL_TARBALL_BYTES : 0));
+  return change?.ok ? change.value : null;
+}
+
 export async function assess(row: DependencyRow, registry: Registry): Promise<Assessment> {
   const result = await offerFor(row, registry);
   if ('code' in result) return unknownAssessment(row, result);
   const { offer, current } = result;
   const specifiers = row.declarations.map(({ specifier }) => specifier);
   const latest = offer.latest() ?? current;
+  const wanted = offer.wanted(specifiers);
+  const foreign = await evidentSourceChange(row, registry, { download: wanted !== current || latest !== current });
+  if (foreign) return unknownAssessment(row, foreign);
   const projectNode = lowestNodeRange(row);
   const latestRelease = latest === current ? undefined : offer.release(latest);
   const fitting = (): string | undefined =>
@@ -79,7 +96,7 @@ export async function assess(row: DependencyRow, registry: Registry): Promise<As
   return {
     current,
     currentSource: row.currentSource ?? 'range',
-    wanted: offer.wanted(specifiers),
+    wanted,
     latest,
     majorsBehind: majorsBehind(current, latest),
     availability: 'known',

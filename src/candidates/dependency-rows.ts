@@ -3,6 +3,7 @@ import valid from 'semver/functions/valid.js';
 import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
 import { objectOf, stringOf } from '../host/json.ts';
 import type { DirectDependency, Inventory } from '../inventory/inventory.ts';
+import type { Instance } from '../managers/lock-graph.ts';
 import type { RegistrySpecifier } from '../managers/specifier.ts';
 import type { Declaration } from '../project/declarations.ts';
 import type { InstallRoot } from '../project/install-root.ts';
@@ -19,6 +20,8 @@ export interface DependencyRow {
   packageName: string;
   current: string | null;
   currentSource: 'lock' | 'installed' | null;
+  /** The lock's copy. */
+  instance: Instance | null;
   declarations: [RegistryDeclaration, ...RegistryDeclaration[]];
 }
 
@@ -42,6 +45,7 @@ export function dependencyRows(inventory: Inventory, workspace: string | null): 
     packageName: first.declaration.specifier.packageName,
     current: valid(first.version, { loose: true }) ?? first.version,
     currentSource: first.versionSource,
+    instance: first.instance,
     declarations: [first.declaration, ...rest.map(({ declaration }) => declaration)],
   }));
 }

@@ -1,10 +1,11 @@
+import gt from 'semver/functions/gt.js';
 import satisfies from 'semver/functions/satisfies.js';
 import minVersion from 'semver/ranges/min-version.js';
 import validRange from 'semver/ranges/valid.js';
 import { remembered, uniqueBy } from '../host/collections.ts';
 import { plainLine } from '../host/plain-text.ts';
 import type { RegistrySpecifier } from '../managers/specifier.ts';
-import type { Release } from '../registry/packument.ts';
+import { type Release, isPrerelease } from '../registry/packument.ts';
 import type { Flag } from './list.schema.ts';
 import type { Offer } from './targets.ts';
 
@@ -85,6 +86,14 @@ export function flagsOf(
       version: tagged.version,
       message: `${tagged.version} is deprecated: ${plainLine(tagged.deprecated)}`,
     });
+  }
+
+  const offeredLatest = offer.latest();
+  if (tagged && isPrerelease(tagged.version) && offer.current !== null && !isPrerelease(offer.current)) {
+    const { version } = tagged;
+    const howToTake = version === offeredLatest ? '' : `, which is taken only where it is selected`;
+    const message = `the latest tag names the prerelease ${version}${howToTake}`;
+    if (gt(version, offer.current)) flags.push({ code: 'prerelease', version, message });
   }
 
   const young = offer.withheld(specifiers);

@@ -15,6 +15,7 @@ export const flag = z.object({
     'ships-own-types',
     'needs-newer-node',
     'withheld',
+    'prerelease',
     'age-unknown',
     'patched',
     'overridden',

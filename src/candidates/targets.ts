@@ -19,7 +19,7 @@ export class Offer {
   readonly index: ReleaseIndex;
   readonly current: string | null;
   /** The releases above the current one that suit it, highest first, whatever their age. */
-  readonly #newer: Release[] = [];
+  readonly #newer: Release[];
   readonly #packageName: string;
   readonly #ageLimit: ReleaseAgeLimit | null;
   readonly #ranges = new Map<string, Range>();
@@ -36,13 +36,20 @@ export class Offer {
 
     const own = this.release(current);
     const takesPrereleases = current === null || isPrerelease(current);
+    const above: Release[] = [];
     for (const release of index.releases.toReversed()) {
       if (own ? release === own : current !== null && !gt(release.version, current)) break;
-      const suits =
-        (takesPrereleases || !isPrerelease(release.version)) &&
-        (own?.deprecated !== undefined || release.deprecated === undefined);
-      if (suits) this.#newer.push(release);
+      above.push(release);
     }
+    const isDeprecated = own?.deprecated !== undefined;
+    // With no maintained stable release left, the prerelease that the maintainers call latest is the way on.
+    const isAbandoned =
+      isDeprecated && above.every(({ version, deprecated }) => isPrerelease(version) || deprecated !== undefined);
+    this.#newer = above.filter(
+      ({ version, deprecated }) =>
+        (takesPrereleases || !isPrerelease(version) || (isAbandoned && version === index.tags.latest)) &&
+        (isDeprecated || deprecated === undefined),
+    );
   }
 
   release(version: string | null | undefined): Release | undefined {
@@ -54,7 +61,7 @@ export class Offer {
     return this.#newer.filter((release) => !this.isTooYoung(release));
   }
 
-  /** The newest version inside all the bounds, and never below the current one. */
+  /** The version that an install takes inside all the bounds, and never below the current one. */
   wanted(declared: Bound[]): string | null {
     const bounds = uniqueBy(declared, ({ range }) => range);
     const key = bounds.map(({ range }) => range).join('\n');
@@ -81,6 +88,13 @@ export class Offer {
     return tagged === null ? range === 'latest' : !gt(version, tagged);
   }
 
+  /** As in npm, a range that allows the version tagged `latest` takes nothing above it, unless that one is deprecated. */
+  stopsAtLatest(bounds: Bound[]): boolean {
+    const tagged = this.release(this.index.tags.latest);
+    if (!tagged || tagged.deprecated !== undefined) return false;
+    return bounds.every((bound) => !bound.isTag && this.allows(bound, tagged.version));
+  }
+
   /** A release with no known time is not held back: it is flagged instead. */
   isTooYoung({ version, time }: Release): boolean {
     if (!this.#ageLimit || time === undefined || this.#now - Date.parse(time) >= this.#ageLimit.milliseconds)
@@ -100,7 +114,8 @@ export class Offer {
     return isExempt ? null : this.#ageLimit;
   }
 
-  #highest(releases: Release[], bounds: Bound[]): Release | undefined {
+  #highest(releases: Release[], declared: Bound[]): Release | undefined {
+    const bounds = this.stopsAtLatest(declared) ? [...declared, LATEST] : declared;
     // Thousands of releases may lie above a range, and those are passed by halves.
     const ranges = bounds.filter(({ isTag }) => !isTag).map(({ range }) => this.#parsed(range));
     let [start, end] = [0, releases.length];

@@ -2,7 +2,7 @@ import satisfies from 'semver/functions/satisfies.js';
 import validRange from 'semver/ranges/valid.js';
 import { uniqueBy } from '../host/collections.ts';
 import { type Instance, type LockGraph, isPeer } from '../managers/lock-graph.ts';
-import { withPeerProviders } from '../managers/peer-providers.ts';
+import { providerFinder, withPeerProviders } from '../managers/peer-providers.ts';
 
 /** A package whose peer is there at a version outside the range that it asks for. */
 export interface PeerConflict {
@@ -12,15 +12,26 @@ export interface PeerConflict {
   provider: Instance;
   /** The manager gave the package a copy of its own instead, so the program would load the peer twice. */
   secondCopy: boolean;
+  /** The peer is optional, and nothing above the package gives it one. It only finds another package's copy. */
+  incidental: boolean;
+}
+
+export function peerConflicts(graph: LockGraph): PeerConflict[] {
+  return peerMismatches(graph).filter(({ incidental }) => !incidental);
 }
 
 /** As the lock has them, and as the packages above each dependent provide them: npm hides a conflict by nesting. */
-export function peerConflicts(graph: LockGraph): PeerConflict[] {
+export function peerMismatches(graph: LockGraph): PeerConflict[] {
   const all = [...conflictsAlongEdges(graph, false), ...conflictsAlongEdges(withPeerProviders(graph), true)];
-  return uniqueBy(all, ({ dependent, provider }) => `${dependent.id} ${provider.id}`);
+  const providersOf = all.length > 0 ? providerFinder(graph) : () => [];
+  return uniqueBy(all, ({ dependent, provider }) => `${dependent.id} ${provider.id}`).map((conflict) => {
+    const { dependent, name } = conflict;
+    const isOptional = dependent.edges.every((edge) => edge.name !== name || edge.kind === 'optional-peer');
+    return { ...conflict, incidental: isOptional && providersOf(dependent, name).length === 0 };
+  });
 }
 
-function conflictsAlongEdges(graph: LockGraph, secondCopy: boolean): PeerConflict[] {
+function conflictsAlongEdges(graph: LockGraph, secondCopy: boolean): Omit<PeerConflict, 'incidental'>[] {
   return [...graph.instances.values()].flatMap((dependent) =>
     dependent.edges.filter(isPeer).flatMap(({ name, range, to }) => {
       const provider = graph.instances.get(to ?? '');

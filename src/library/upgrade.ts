@@ -1,6 +1,7 @@
 import { uniqueBy } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
 import type { Moves } from '../managers/resolver.ts';
+import { refuseChangedSource } from '../plan/changed-sources.ts';
 import { estimateWarnings } from '../plan/estimate-warnings.ts';
 import { estimate } from '../plan/estimate.ts';
 import { settle } from '../plan/fixed-point.ts';
@@ -40,6 +41,7 @@ export async function resolveUpgrade(
     selections.length > 0
       ? await chooseSelected(baseline, selections, bareName)
       : await chooseDefault(baseline, context.workspace);
+  refuseChangedSource(chosen.blockers);
   const [refusal] = chosen.blockers;
   if (refusal) throw new ApmError(refusal.code, refusal.message, { hint: 'Select a version that exists and fits.' });
 
@@ -58,6 +60,7 @@ export async function resolveUpgrade(
     chosen.choices.length > 0
       ? await settle(baseline, chosen.choices, { ...searchSettings(context, options), resolve, despiteSettings: true })
       : null;
+  refuseChangedSource(settled?.blockers ?? []);
 
   const after = settled?.resolved?.graph ?? baseline.graph;
   const lockfile = root.lockfile ?? (await root.manager.loadResolver()).defaultLockfile;

@@ -1,3 +1,4 @@
+import { evidentSourceChange } from '../candidates/assessment.ts';
 import { dependencyRows } from '../candidates/dependency-rows.ts';
 import type { VersionsReport } from '../candidates/list.schema.ts';
 import { compareVersions } from '../candidates/ranking.ts';
@@ -20,6 +21,9 @@ export async function versions(name: string, options: ProjectOptions = {}): Prom
   const index =
     dated.ok || !options.offline ? dated : await registry.releases(packageName, { times: false, prereleases: false });
   if (!index.ok) throw lookupError(packageName, index);
+
+  const foreign = rows[0] && (await evidentSourceChange(rows[0], registry, { download: true }));
+  if (foreign) throw lookupError(packageName, foreign);
 
   const offer = new Offer(packageName, index.value, null, registry.releaseAge);
   const specifiers = rows.flatMap(({ declarations }) => declarations.map(({ specifier }) => specifier));

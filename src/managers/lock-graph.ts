@@ -21,6 +21,8 @@ export interface Instance {
   resolved: string | null;
   /** Subresource integrity of the published tarball. Null where the lock has none, or hashes something else. */
   integrity: string | null;
+  /** Where the manager hashes in its own way: what its `checksumOf` gives for the tarball, or empty where it can't. */
+  checksum: string | null;
   /** Empty for a workspace: its edges are in `importers`. */
   edges: Edge[];
   /** Null where the lock doesn't say. */
@@ -58,6 +60,7 @@ export function instanceOf(known: Pick<Instance, 'id' | 'name' | 'version'> & Pa
     commands: [],
     resolved: null,
     integrity: null,
+    checksum: null,
     hasInstallScript: null,
     bundled: false,
     location: null,

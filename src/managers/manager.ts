@@ -89,6 +89,10 @@ export interface ManagerSettings {
   linksMembersByRange: boolean;
   /** What this manager would use, in npmrc's keys (`registry`, `@scope:registry`, `//host/:_authToken`, `cafile`…). */
   registryConfig(npmrc: NpmConfig): NpmConfig;
+  /** How a user names the registry of a scope, or the default one, where that is not done in .npmrc. */
+  registrySetting?(scope: string | null, url: string): string;
+  /** What the lock would have for this tarball, in the form of a `checksum` that it has. */
+  checksumOf?(tarball: string, name: string, like: string): Promise<string>;
   releaseAge(npmrc: NpmConfig): ReleaseAgeLimit | null;
   /** Why apm can read this root and not plan it, such as a linker that it doesn't know. */
   unsupported: Diagnostic | null;

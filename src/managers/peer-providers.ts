@@ -6,6 +6,20 @@ import { type Dependent, type Instance, type LockGraph, allEdges, importerEdge, 
  * whoever depends on the package, so a package with several dependents can get one edge for each provider.
  */
 export function withPeerProviders(graph: LockGraph): LockGraph {
+  const providersOf = providerFinder(graph);
+  const instances = [...graph.instances].map(([id, instance]): [string, Instance] => {
+    const edges = instance.edges.flatMap((edge) => {
+      if (!isPeer(edge)) return edge;
+      const providers = providersOf(instance, edge.name);
+      return providers.length > 0 ? providers.map((to) => ({ ...edge, to })) : edge;
+    });
+    return [id, { ...instance, edges }];
+  });
+  return { ...graph, instances: new Map(instances), recordsPeers: true };
+}
+
+/** The ids of the copies of a name that the packages and workspaces above an instance have. */
+export function providerFinder(graph: LockGraph): (instance: Instance, name: string) => string[] {
   const dependents = groupBy(
     [...allEdges(graph)].filter(({ edge }) => !isPeer(edge)),
     ({ edge }) => edge.to,
@@ -26,13 +40,5 @@ export function withPeerProviders(graph: LockGraph): LockGraph {
     return own ? [own.to] : providersOf(owner, name, seen);
   }
 
-  const instances = [...graph.instances].map(([id, instance]): [string, Instance] => {
-    const edges = instance.edges.flatMap((edge) => {
-      if (!isPeer(edge)) return edge;
-      const providers = [...new Set(providersOf(instance, edge.name, new Set()))].filter((to) => to !== null);
-      return providers.length > 0 ? providers.map((to) => ({ ...edge, to })) : edge;
-    });
-    return [id, { ...instance, edges }];
-  });
-  return { ...graph, instances: new Map(instances), recordsPeers: true };
+  return (instance, name) => [...new Set(providersOf(instance, name, new Set()))].filter((to) => to !== null);
 }

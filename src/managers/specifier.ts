@@ -50,6 +50,10 @@ export function splitDescriptor(descriptor: string): { name: string; rest: strin
   return at < 0 ? { name: descriptor, rest: null } : { name: descriptor.slice(0, at), rest: descriptor.slice(at + 1) };
 }
 
+export function scopeOf(name: string): string | null {
+  return /^@[^/]+/.exec(name)?.[0] ?? null;
+}
+
 /** The names that registries serve, older ones with capitals included. None can climb out of a path or a URL. */
 export function isPackageName(name: string): boolean {
   return name.length <= 214 && /^(?:@[\w~*'!()-][\w.~*'!()-]*\/)?[\w~*'!()-][\w.~*'!()-]*$/.test(name);

@@ -66,6 +66,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
         to: isPeer(edge) ? null : await resolveEdge(edge.name, edge.range),
       })),
     );
+    const listed = locked.get(name)?.find((instance) => instance.version === version);
     const platforms = { os: stringsOf(data?.os), cpu: stringsOf(data?.cpu) };
     instances.set(
       id,
@@ -74,7 +75,8 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
         name,
         version,
         edges,
-        integrity: data?.dist.integrity ?? null,
+        resolved: listed?.resolved ?? null,
+        integrity: listed?.integrity ?? data?.dist.integrity ?? null,
         hasInstallScript: data ? data.hasInstallScript === true : null,
         ...platforms,
       }),

@@ -29,6 +29,7 @@ export const blockerCode = z.enum([
   'peer-conflict',
   'unresolved-target',
   'unknown-source',
+  'source-changed',
   'unsupported-lock',
   'conflicting-locks',
   'owner-conflict',

@@ -3,6 +3,7 @@ import type { Task } from '../host/task.ts';
 import type { Moves } from '../managers/resolver.ts';
 import type { Baseline } from './baseline.ts';
 import { blocker } from './blockers.ts';
+import { changedSources, changedSourcesIn } from './changed-sources.ts';
 import { tooYoung, unknownSources, unselectedMoves } from './lock-audit.ts';
 import { conflictsIn, missingPeers } from './peers/conflicts.ts';
 import { judgeConflicts } from './peers/peer-blockers.ts';
@@ -61,11 +62,17 @@ export async function runRound(round: Round): Promise<{ settled: Settled; additi
   };
   if (ruledOut.length > 0 && !round.despiteSettings) return { settled: end(null), additions: [] };
 
+  // Nothing that a stranger's package says is read or followed, not even for analysis.
+  const chosenSources = await changedSources(baseline, choices);
+  if (chosenSources.blockers.length > 0) return { settled: end(null, chosenSources), additions: [] };
   const resolution = await resolveMoves(round, moves, targets);
   if (Array.isArray(resolution)) return { settled: end(null, { blockers: resolution }), additions: [] };
+  const sources = await changedSourcesIn(baseline, resolution.resolved.graph);
+  if (sources.blockers.length > 0) return { settled: end(null, sources), additions: [] };
+
   const granted = await askPlanners(round, resolution);
   const verdict = await judge(round, resolution, granted);
-  return { settled: end(resolution.resolved, granted, resolution.notes, verdict), additions: verdict.choices };
+  return { settled: end(resolution.resolved, granted, resolution.notes, sources, verdict), additions: verdict.choices };
 }
 
 async function resolveMoves(round: Round, moves: Moves, targets: Target[]): Promise<Resolution | Blocker[]> {
@@ -100,22 +107,27 @@ async function askPlanners(round: Round, { resolved, published, standing }: Reso
 async function judge(round: Round, { resolved, published, notes }: Resolution, granted: Choosing): Promise<Choosing> {
   const { baseline, choices, withCompanions } = round;
   const { graph: after, peerRefusal } = resolved;
-  const { fresh, inherited } = conflictsIn(baseline, after);
-  const warnings = [...inherited, ...missingPeers(baseline, after), ...unselectedMoves(baseline, after, published)];
+  const { fresh, inherited, incidental } = conflictsIn(baseline, after);
+  const warnings = [
+    ...inherited,
+    ...incidental,
+    ...missingPeers(baseline, after),
+    ...unselectedMoves(baseline, after, published),
+  ];
 
   const offered = withCompanions ? await acceptedRemedies(baseline, granted.blockers) : [];
   if (offered.length === 0 && granted.blockers.length + notes.blockers.length > 0) return choosing({ warnings });
   const requested = [...granted.choices, ...offered];
   const judged =
     requested.length === 0 || withCompanions
-      ? await judgeConflicts(baseline, withChoices(choices, requested), fresh)
+      ? await judgeConflicts(baseline, withChoices(choices, requested), fresh, after)
       : null;
   const additions = withChoices(requested, withCompanions ? (judged?.companions ?? []) : []);
   if (additions.length > 0) return choosing({ warnings, choices: additions });
 
   const foreign = platformBlockers(baseline.graph, after, published);
   const isUnexplained = peerRefusal !== null && fresh.length + inherited.length + foreign.length === 0;
-  const refusal = isUnexplained ? [blocker('resolver-failed', peerRefusal)] : [];
+  const refusal = isUnexplained ? [withLikelyCauses(baseline, choices, blocker('resolver-failed', peerRefusal))] : [];
   return choosing({
     blockers: [...(judged?.blockers ?? []), ...unknownSources(baseline, after), ...foreign, ...refusal],
     warnings: [...warnings, ...(await tooYoung(baseline, after))],

@@ -10,6 +10,8 @@ export interface Release {
   node?: string;
   /** When it was published. Only in an index that was asked for with times, and only where the registry says. */
   time?: string;
+  /** Every hash that the registry gives of its tarball, as subresource integrity. */
+  integrity?: string;
 }
 
 /** What choosing a version needs. */
@@ -76,7 +78,8 @@ export function viewOfBytes<V extends ViewName>(view: V, bytes: Uint8Array): Vie
   const fields = new Set(
     view === 'manifests' ? [...INSTALL_FIELDS, 'hasInstallScript', 'scripts', 'dist'] : ['deprecated', 'engines'],
   );
-  const ofVersion: Picker = (field) => fields.has(field);
+  const ofDist: Picker = (field) => field === 'integrity' || field === 'shasum';
+  const ofVersion: Picker = (field) => fields.has(field) || (field === 'dist' && ofDist);
   const ofVersions: Picker = (version) => takesVersion(view, version) && ofVersion;
   const picker: Picker = (key) =>
     key === 'versions' ? ofVersions : key === 'dist-tags' || (key === 'time' && isDated(view));
@@ -97,12 +100,18 @@ function releaseOf(version: string, data: JsonObject, time: unknown): Release {
   if (data.deprecated) release.deprecated = stringOf(data.deprecated) ?? 'deprecated';
   if (node) release.node = node;
   if (typeof time === 'string' && !Number.isNaN(Date.parse(time))) release.time = time;
+  const { integrity, shasum } = objectOf(data.dist);
+  const hashes = [stringOf(integrity), integrityOfShasum(shasum)].filter(Boolean).join(' ');
+  if (hashes) release.integrity = hashes;
   return release;
+}
+
+function integrityOfShasum(shasum: unknown): string | null {
+  return typeof shasum === 'string' ? `sha1-${Buffer.from(shasum, 'hex').toString('base64')}` : null;
 }
 
 function slimManifest(data: JsonObject): PublishedManifest {
   const { tarball, integrity, shasum, unpackedSize } = objectOf(data.dist);
-  const fromShasum = typeof shasum === 'string' ? `sha1-${Buffer.from(shasum, 'hex').toString('base64')}` : null;
   return {
     ...Object.fromEntries(INSTALL_FIELDS.filter((field) => field in data).map((field) => [field, data[field]])),
     // Only an abbreviated packument has the flag.
@@ -110,7 +119,7 @@ function slimManifest(data: JsonObject): PublishedManifest {
       data.hasInstallScript === true || INSTALL_SCRIPTS.some((script) => script in objectOf(data.scripts)),
     dist: {
       tarball: stringOf(tarball),
-      integrity: stringOf(integrity) || fromShasum,
+      integrity: stringOf(integrity) || integrityOfShasum(shasum),
       unpackedSize: typeof unpackedSize === 'number' ? unpackedSize : null,
     },
   };

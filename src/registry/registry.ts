@@ -9,7 +9,15 @@ import type { HttpRequest, HttpResponse, RegistryClient } from './http.ts';
 import { type Lookup, failed, found } from './lookup.ts';
 import type { Lookups, RegistrySource } from './lookups.ts';
 import { registryOf } from './npmrc.ts';
-import { type PublishedManifest, type ReleaseIndex, type ViewName, type Views, isDated, viewOf } from './packument.ts';
+import {
+  type PublishedManifest,
+  type ReleaseIndex,
+  type ViewName,
+  type Views,
+  isDated,
+  isPrerelease,
+  viewOf,
+} from './packument.ts';
 
 interface Stored<V extends ViewName> {
   fetchedAt: number;
@@ -17,7 +25,7 @@ interface Stored<V extends ViewName> {
   view: Views[V];
 }
 
-const cache = new RecordCache<Stored<ViewName>>('metadata-1');
+const cache = new RecordCache<Stored<ViewName>>('metadata-2');
 
 // A published version never changes, so its record never expires.
 const versionCache = new RecordCache<PublishedManifest>('versions-1');
@@ -38,11 +46,13 @@ export class Registry {
   }
 
   /** Publish times need the full packument, which is far larger, so by default only an age limit fetches them. */
-  releases(
+  async releases(
     name: string,
     { times = this.releaseAge !== null, prereleases = true, fresh = false } = {},
   ): Promise<Lookup<ReleaseIndex>> {
-    return this.#lookUp(name, `${times ? 'dated-' : ''}${prereleases ? '' : 'stable-'}releases`, fresh);
+    const index = await this.#lookUp(name, `${times ? 'dated-' : ''}${prereleases ? '' : 'stable-'}releases`, fresh);
+    const lacksLatest = index.ok && !prereleases && isPrerelease(index.value.tags.latest ?? '');
+    return lacksLatest ? this.releases(name, { times, fresh }) : index;
   }
 
   /** Every version's dependencies, peers and tarball. */

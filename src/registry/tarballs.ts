@@ -38,14 +38,18 @@ export async function contentKey(
 }
 
 /** The path of the package's tarball in the cache, checked against its integrity. One that is missing or damaged is downloaded. */
-export async function fetchTarball(registry: Registry, ref: PackageRef): Promise<Lookup<string>> {
+export async function fetchTarball(
+  registry: Registry,
+  ref: PackageRef,
+  maxBytes: number = LIMITS.tarballBytes,
+): Promise<Lookup<string>> {
   const content = await contentKey(registry, ref);
   if (!content.ok) return content;
   const { key, integrity } = content.value;
-  return registry.lookups.shared(`tarball ${key}`, async () => {
+  return registry.lookups.shared(`tarball ${key} ${maxBytes}`, async () => {
     const path = tarballPath(integrity);
     if (await hasTarball(integrity)) return found(path);
-    const bytes = await download(registry, ref);
+    const bytes = await download(registry, ref, maxBytes);
     if (!bytes.ok) return bytes;
     if (!ssri.checkData(Buffer.from(bytes.value), integrity)) {
       return failed('integrity', `the tarball of ${ref.name}@${ref.version} does not match its integrity`);
@@ -89,6 +93,7 @@ export async function withDraft(folder: string, work: (draft: string) => Promise
 async function download(
   registry: Registry,
   { name, version, source = 'registry', resolved }: PackageRef,
+  maxBytes: number,
 ): Promise<Lookup<Uint8Array>> {
   const { source: custom, signal } = registry.lookups.settings;
   if (custom?.tarball) {
@@ -96,7 +101,7 @@ async function download(
     return bytes ? found(bytes) : failed('not-found', `the registry source has no tarball of ${name}@${version}`);
   }
   const get = async (url: string): Promise<Lookup<Uint8Array>> => {
-    const response = await registry.fetch(name, { url, headers: {}, maxBytes: LIMITS.tarballBytes });
+    const response = await registry.fetch(name, { url, headers: {}, maxBytes });
     return response.ok ? found(response.value.body) : response;
   };
   if (source === 'tarball' && resolved) return get(resolved);
@@ -105,6 +110,7 @@ async function download(
   // The usual address saves a look-up, and keeps to the configured mirror whatever host the lock names.
   const usual = await get(`${registryOf(registry.config, name)}${name}/-/${name.replace(/^@.*\//, '')}-${version}.tgz`);
   if (usual.ok || usual.code === 'offline' || usual.code === 'unreachable') return usual;
+  if (usual.code === 'bad-response' && maxBytes < LIMITS.tarballBytes) return usual;
   const manifest = await registry.manifest(name, version);
   return manifest.ok && manifest.value.dist.tarball ? get(manifest.value.dist.tarball) : usual;
 }

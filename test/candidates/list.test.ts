@@ -278,3 +278,39 @@ test('a library user can supply the registry data', async () => {
   };
   expect(await only('unpublished', '^1.0.0', '1.0.0', { registrySource })).toMatchObject({ latest: '9.0.0' });
 });
+
+describe('the latest tag', () => {
+  const retired = { deprecated: 'use the new line' };
+  beforeAll(() => {
+    registry.publish({
+      staged: { '1.0.0': {}, '1.1.0': {}, '1.2.0': {}, '1.3.0': {} },
+      reborn: { '1.0.0': retired, '2.0.0-rc.1': {}, '2.0.0-rc.2': {} },
+      ended: { '1.0.0': retired, '2.0.0-rc.1': retired },
+      eager: { '1.0.0': {}, '2.0.0-rc.1': {} },
+    });
+    registry.tags.staged = { latest: '1.1.0', next: '1.3.0' };
+    for (const name of ['reborn', 'ended', 'eager']) registry.tags[name] = { latest: '2.0.0-rc.1' };
+  });
+
+  test.each([
+    ['^1.0.0', '1.0.0', '1.1.0'],
+    ['^1.0.0', '1.2.0', undefined],
+    ['^1.2.0', '1.2.0', '1.3.0'],
+    ['next', '1.0.0', '1.3.0'],
+  ])('caps a range that allows it: %s at %s wants %s', async (range, locked, wanted) => {
+    expect((await only('staged', range, locked))?.wanted).toBe(wanted);
+  });
+
+  test.each(['reborn', 'ended'])('is offered as a prerelease where no release of %s is maintained', async (name) => {
+    const { wanted, latest, flags } = await only(name, '^1.0.0', '1.0.0');
+    expect([wanted, latest]).toEqual(['1.0.0', '2.0.0-rc.1']);
+    expect(flags).toContainEqual(expect.objectContaining({ code: 'prerelease', version: '2.0.0-rc.1' }));
+  });
+
+  test('is only named as a prerelease where a stable release is maintained', async () => {
+    expect(await list({ cwd: project({ eager: ['^1.0.0', '1.0.0'] }) })).toMatchObject({
+      candidates: [],
+      notices: [{ code: 'prerelease', message: expect.stringContaining('2.0.0-rc.1') }],
+    });
+  });
+});

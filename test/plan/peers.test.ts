@@ -179,3 +179,41 @@ test("one workspace's old conflict does not excuse a new one in another", async 
   });
   expect(result.blockers).toMatchObject([{ code: 'peer-conflict', chain: ['b', 'datepick@3.0.0'] }]);
 });
+
+test("an optional peer that only meets another package's copy holds nothing back", async () => {
+  const optional = { peerDependenciesMeta: { metadata: { optional: true } } };
+  registry.publish({
+    driver: { '1.0.0': needs({ metadata: '^5' }, optional) },
+    mapper: { '1.0.0': { dependencies: { driver: '1.0.0' } } },
+    login: { '1.0.0': { dependencies: { metadata: '^6' } } },
+    metadata: { '5.0.0': {}, '6.0.0': {} },
+  });
+  const files = contentsOf(await underNpm({ clock: '^2.0.0', login: '1.0.0', mapper: '1.0.0' }));
+  // As npm 10 locks it. npm 11 drops the nested copy on any install.
+  const { packages } = JSON.parse(files['package-lock.json']);
+  const entry = (name) => Object.entries(packages).find(([path]) => path.endsWith(`/${name}`))[1];
+  const lock = {
+    lockfileVersion: 3,
+    packages: {
+      '': packages[''],
+      ...Object.fromEntries(['clock', 'login', 'mapper'].map((name) => [`node_modules/${name}`, entry(name)])),
+      'node_modules/metadata': { version: '6.0.0' },
+      'node_modules/mapper/node_modules/driver': entry('driver'),
+      'node_modules/mapper/node_modules/metadata': { version: '5.0.0', optional: true, peer: true },
+    },
+  };
+  const locked = { ...files, 'package-lock.json': lock };
+  const result = await plan({ cwd: makeProject(locked) });
+  expect(result).toMatchObject({
+    status: 'ready',
+    warnings: [{ code: 'optional-peer-mismatch', message: expect.stringContaining('declare metadata') }],
+  });
+  const installed = await installPlan('npm11', locked, result);
+  expect(loadedVersion(installed, '.', 'clock')).toBe('2.1.0');
+
+  // A copy that the project itself gives it still counts.
+  const declaring = await project({ mapper: '1.0.0', metadata: '^5.0.0' });
+  expect((await plan({ cwd: declaring, selections: ['metadata@6.0.0'] })).blockers).toMatchObject([
+    { code: 'peer-conflict', message: expect.stringMatching(/Leave metadata out, or replace driver\.$/) },
+  ]);
+});

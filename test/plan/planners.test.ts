@@ -111,7 +111,10 @@ test('a package that stays goes on requiring what it did', async () => {
   registry.requests.length = 0;
   const refused = await plan({ cwd: makeProject({ ...contentsOf(bare), ...installed }), selections: ['wick@1.2.0'] });
   expect(refused.blockers).toMatchObject([
-    { code: 'owner-conflict', message: 'keeper@1.0.0 asks for wick <1.2, but 1.2.0 is selected.' },
+    {
+      code: 'owner-conflict',
+      message: expect.stringContaining('keeper@1.0.0 asks for wick <1.2, but 1.2.0 is selected. Select'),
+    },
   ]);
   expect(registry.requests.filter(({ path }) => path.startsWith('/keeper/'))).toEqual([]);
 

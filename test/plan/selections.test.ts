@@ -318,3 +318,23 @@ test('transitive targets move together, under parents that are locked twice', as
     { name: 'plank', from: ['1.0.0'], to: ['1.1.0'] },
   ]);
 });
+
+test.each([[[]], [['staged']], [['staged@^1']]])(
+  '%j stops at the latest tag, as an install does',
+  async (selections) => {
+    const tagged = await startRegistry({ staged: { '1.0.0': {}, '1.1.0': {}, '1.2.0': {} } });
+    tagged.tags.staged = { latest: '1.1.0' };
+    const cwd = await pnpmProject(tagged, { 'package.json': { dependencies: { staged: '^1.0.0' } } });
+    expect((await plan({ cwd, selections })).targets).toMatchObject([{ to: '1.1.0' }]);
+  },
+);
+
+test('the keepOperator preference binds plan and fix, and a flag beats it', async () => {
+  const cwd = await pnpmProject(registry, { 'package.json': { dependencies: { rope: '^1.0.0' } } });
+  const env = { APM_CONFIG_DIR: makeProject({ 'config.json': { keepOperator: true } }) };
+  const written = async (...args) => moves((await apm(cwd, [...args, '--json'], env)).json);
+  expect(await written('plan', 'rope@2.0.0')).toEqual(['rope 1.0.0 2.0.0 "^2.0.0"']);
+  expect(await written('plan', 'rope@2.0.0', '--no-keep-operator')).toEqual(['rope 1.0.0 2.0.0 "2.0.0"']);
+  await apm(cwd, ['fix', 'rope', '--yes'], env);
+  expect(JSON.parse(read(cwd, 'package.json')).dependencies).toEqual({ rope: '^2.0.0' });
+});

@@ -1,7 +1,7 @@
 import { groupBy, sortedBy, uniqueBy } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { pathsTo } from '../../inventory/chains.ts';
-import { type PeerConflict, acceptsPeer, peerConflicts } from '../../inventory/peers.ts';
+import { type PeerConflict, acceptsPeer, peerMismatches } from '../../inventory/peers.ts';
 import { type Edge, type Instance, type LockGraph, importerEdge, labelOf } from '../../managers/lock-graph.ts';
 import { splitDescriptor } from '../../managers/specifier.ts';
 import { type InstallRoot, projectPath } from '../../project/install-root.ts';
@@ -23,11 +23,11 @@ const CONFLICTS_NAMED = 3;
 /** Every round of a plan is held against the same baseline. */
 const conflictsToday = new WeakMap<LockGraph, Conflict[]>();
 
-/** The conflicts that a resolution brings, and warnings for those that the project already had. */
+/** The conflicts that a resolution brings, and warnings for those that the project had, or that nobody set up. */
 export function conflictsIn(
   { root, graph }: Baseline,
   after: LockGraph,
-): { fresh: Conflict[]; inherited: Diagnostic[] } {
+): { fresh: Conflict[]; inherited: Diagnostic[]; incidental: Diagnostic[] } {
   const keyOf = ({ dependent, name }: PeerConflict): string => `${labelOf(dependent)} ${name}`;
   // A package that moves and has the very same mismatch brings nothing new either.
   const mismatchOf = ({ dependent, range, provider }: PeerConflict): string =>
@@ -54,8 +54,10 @@ export function conflictsIn(
     code: 'overridden-peer',
     message: `${describeConflict(conflict)}, which an override allows.`,
   }));
+  const arisen = judged.filter(({ routes }) => routes.length > 0);
   return {
-    fresh: judged.filter(({ routes }) => routes.length > 0),
+    fresh: arisen.filter(({ incidental }) => !incidental),
+    incidental: arisen.filter(({ incidental }) => incidental).map(incidentalWarning),
     inherited: [...inheritedWarnings(kept, new Set([...graph.instances.values()].map(labelOf))), ...allowed],
   };
 }
@@ -63,7 +65,7 @@ export function conflictsIn(
 /** Each conflict with the workspaces that have it: a shared package meets another provider in each. */
 function routedConflicts(root: InstallRoot, graph: LockGraph): Conflict[] {
   const routesTo = pathsTo(graph);
-  return peerConflicts(graph).map((conflict) => {
+  return peerMismatches(graph).map((conflict) => {
     const all = routesTo(conflict.dependent);
     const providing = all.filter(
       ({ workspace }) =>
@@ -91,6 +93,12 @@ function isOverridden({ settings }: InstallRoot, { dependent, name, provider }: 
 
 export function describeConflict({ dependent, name, range, provider }: PeerConflict): string {
   return `${labelOf(dependent)} needs ${name} ${range} and gets ${provider.version}`;
+}
+
+/** npm 11 drops a copy that only an optional peer asks for on any install, and so uncovers the one next to it. */
+function incidentalWarning({ dependent, name, range, provider }: PeerConflict): Diagnostic {
+  const message = `${labelOf(dependent)} can use ${name} ${range} as an optional peer, and the manager leaves it with another package's ${provider.version}. If you use the two together, declare ${name} in that range. An older release of the manager may refuse this lock: to plan with that one, name it in "packageManager".`;
+  return { code: 'optional-peer-mismatch', message };
 }
 
 /** One warning for each conflict whose peer moves, and one for all the rest. */

@@ -2,7 +2,7 @@ import lt from 'semver/functions/lt.js';
 import { groupBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { workspaceInWords } from '../../host/plain-text.ts';
 import { acceptsPeer } from '../../inventory/peers.ts';
-import { isPeer, labelOf, targetOf } from '../../managers/lock-graph.ts';
+import { type LockGraph, allEdges, isPeer, labelOf, targetOf } from '../../managers/lock-graph.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
 import type { Baseline } from '../baseline.ts';
 import { blocker } from '../blockers.ts';
@@ -24,18 +24,21 @@ export async function judgeConflicts(
   baseline: Baseline,
   choices: Choice[],
   conflicts: Conflict[],
+  after: LockGraph,
 ): Promise<PeerVerdict> {
   const verdict: PeerVerdict = { blockers: [], companions: [] };
-  for (const [cause, caused] of groupBy(conflicts, (conflict) => causeOf(conflict, choices))) {
+  for (const [cause, caused] of groupBy(conflicts, (conflict) => causeOf(conflict, choices, after))) {
     const search = cause && new RemedySearch(baseline, choices, cause);
     const companions = (await search?.companionsFor(caused)) ?? [];
     const remedy = selectionsOf(baseline, companions);
     const fallback = cause && search ? await fallbackFor(baseline, choices, cause, caused, search.deadEnds) : null;
     const deadEnds = sortedUnique(search?.deadEnds.map(({ holder }) => holder) ?? []);
+    const nextStep = (conflict: Conflict): string =>
+      remedy.length === 0 && fallback === null ? ` ${lastResort(conflict, cause)}` : '';
     verdict.companions.push(...companions);
     verdict.blockers.push(
       ...caused.map((conflict) =>
-        blocker('peer-conflict', messageOf(conflict, choices, deadEnds), {
+        blocker('peer-conflict', messageOf(conflict, choices, deadEnds) + nextStep(conflict), {
           package: cause?.name ?? null,
           chain: chainOf(conflict),
           remedy,
@@ -52,14 +55,22 @@ export async function judgeConflicts(
 }
 
 /** The choice of the user's, or of the default plan, from which a conflict follows. */
-function causeOf({ provider, routes }: Conflict, choices: Choice[]): Choice | undefined {
+function causeOf({ provider, routes }: Conflict, choices: Choice[], after: LockGraph): Choice | undefined {
   const chosen = (label: string | null): Choice | undefined =>
     choices.find((choice) => labelOfChoice(choice) === label);
   let cause = [provider, ...routes.flatMap(({ path }) => path)]
     .map((instance) => chosen(labelOf(instance)))
     .find((choice) => choice !== undefined);
-  // A peer that the manager installs by itself moves with no choice of its own.
-  cause ??= choices.find(({ requestedBy }) => requestedBy === null);
+  // A peer that the manager installs by itself moves with no choice of its own, but under one.
+  const above = new Set([provider.id]);
+  const dependents = groupBy(cause ? [] : allEdges(after), ({ edge }) => edge.to);
+  for (const id of above) {
+    for (const { owner } of dependents.get(id) ?? []) {
+      if (typeof owner === 'string') continue;
+      cause ??= chosen(labelOf(owner));
+      above.add(owner.id);
+    }
+  }
   for (const seen = new Set<Choice>(); cause && !seen.has(cause); cause = chosen(cause.requestedBy) ?? cause)
     seen.add(cause);
   return cause;
@@ -82,6 +93,16 @@ function messageOf(conflict: Conflict, choices: Choice[], deadEnds: string[]): s
       : '';
   const chain = chainOf(conflict).map(workspaceInWords);
   return `${labelOf(dependent)} needs ${name} ${range}, ${outcome} (${chain.join(' → ')} → peer ${name}).${deadEnd}`;
+}
+
+/** What is left to do where neither a companion nor a lower version lifts a conflict. */
+function lastResort({ dependent, name }: Conflict, cause: Choice | undefined): string {
+  const without = !cause
+    ? `Declare ${name} at a version in that range`
+    : cause.origin === 'default'
+      ? `Name the packages to plan, without ${cause.name}`
+      : `Leave ${cause.name} out`;
+  return `${without}, or replace ${dependent.name}.`;
 }
 
 /** The highest version below the target that needs no companion, or failing that, one that companions can free. */

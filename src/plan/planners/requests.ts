@@ -84,7 +84,10 @@ async function grant(
     ({ origin, declarations }) =>
       origin === 'selected' && declarations.some((each) => declared.declarations.includes(each)),
   );
-  if (isSelected) return refuse(`${asks([unmet])}, but ${planned} is selected.`);
+  if (isSelected)
+    return refuse(
+      `${asks([unmet])}, but ${planned} is selected. Select a version in that range, or leave one of the two out.`,
+    );
 
   const namesPrerelease = requests.some(({ range }) => /\d-\w/.test(range));
   const offer = await offerOf(baseline.registry, declared, namesPrerelease ? { prereleases: true } : {});
@@ -106,7 +109,11 @@ async function grant(
         ? refuse(`${name} stays at ${planned}: ${asks(requests)}.`)
         : {
             blockers: [
-              blocker('owner-conflict', `${asks(firm)}. No version is inside all of them.`, { package: name }),
+              blocker(
+                'owner-conflict',
+                `${asks(firm)}. No version is inside all of them. Leave one of the packages that ask out, or select another version of it.`,
+                { package: name },
+              ),
             ],
           };
     if (unmet.strength === 'preferred' && isStub(offer.index.tags.latest)) return refuse(ownTypes);
@@ -116,7 +123,11 @@ async function grant(
       ? {}
       : {
           blockers: [
-            blocker('unresolved-target', `${asks([unmet])}, and there is no such version.`, { package: name }),
+            blocker(
+              'unresolved-target',
+              `${asks([unmet])}, and there is no such version. Select another version of the package that asks, or leave it out.`,
+              { package: name },
+            ),
           ],
         };
   }

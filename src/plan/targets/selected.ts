@@ -1,5 +1,5 @@
 import compare from 'semver/functions/compare.js';
-import { offerFor } from '../../candidates/assessment.ts';
+import { evidentSourceChange, offerFor } from '../../candidates/assessment.ts';
 import { skippedIn } from '../../candidates/dependency-rows.ts';
 import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { ApmError } from '../../host/errors.ts';
@@ -8,12 +8,13 @@ import { reachableFrom } from '../../inventory/chains.ts';
 import { isPrerelease } from '../../registry/packument.ts';
 import type { Baseline } from '../baseline.ts';
 import { blocker } from '../blockers.ts';
+import { changedSources } from '../changed-sources.ts';
 import { type Choice, type Choosing, type Why, choosing } from './choice.ts';
 import { type Declared, declaredWhere, directChoice } from './direct.ts';
 import type { Selection } from './selection.ts';
 import { heldBySetting } from './settings.ts';
 import { chooseTransitive, parentsOf } from './transitive.ts';
-import { type BareName, versionFor } from './versions.ts';
+import { type BareName, offerOf, versionFor } from './versions.ts';
 
 const SELECTED: Why = { origin: 'selected', requestedBy: null, reason: 'selected' };
 const DEFAULT: Why = { origin: 'default', requestedBy: null, reason: 'the newest version inside its declared range' };
@@ -38,15 +39,21 @@ export async function chooseDefault(baseline: Baseline, workspace: string | null
     const row = baseline.rows.find(({ declarations }) =>
       declarations.some((each) => declared.declarations.includes(each)),
     );
-    const result = row && (await offerFor(row, baseline.registry));
-    if (!result || 'code' in result) return { unknown: result ? [{ name: declared.name, ...result }] : [] };
+    if (!row) return {};
+    const result = await offerFor(row, baseline.registry);
+    if ('code' in result) return { unknown: [{ name: declared.name, ...result }] };
     const { offer } = result;
     const specifiers = declared.declarations.map(({ specifier }) => specifier);
     const to =
       offer.wanted([...specifiers, { range: `^${declared.from.replace(/-.*/, '')}`, isTag: false }]) ?? declared.from;
-    // A tag can hold no version but its own.
-    const isAllowed = specifiers.every(({ isTag }) => !isTag) || offer.wanted(specifiers) === to;
-    if (to === declared.from || isPrerelease(to) || !isAllowed) return {};
+    // A tag can hold no version but its own, and a range none above what an install would take.
+    const order = compare(to, offer.wanted(specifiers) ?? declared.from);
+    const isAllowed = specifiers.some(({ isTag }) => isTag) ? order === 0 : order <= 0;
+    if (to === declared.from || isPrerelease(to) || !isAllowed) {
+      // That nothing is newer means little where the versions are another package's.
+      const foreign = await evidentSourceChange(row, baseline.registry, { download: false });
+      return { unknown: foreign ? [{ name: declared.name, ...foreign }] : [] };
+    }
     const choice = directChoice(declared, to, DEFAULT);
     const held = heldBySetting(baseline, choice);
     return held ? { warnings: [{ code: 'left-out', message: `${held}, so it is left out.` }] } : { choices: [choice] };
@@ -70,6 +77,11 @@ async function choose(baseline: Baseline, selection: Selection, bareName: BareNa
     (each) => each.name === name && (workspace === null || each.workspace === workspace),
   );
   if (declared.length === 0) return chooseUndeclared(baseline, selection, bareName, why);
+
+  // A name that the registry lacks altogether is a failed look-up.
+  await Promise.all(declared.map((each) => offerOf(baseline.registry, each)));
+  const { blockers } = await changedSources(baseline, declared);
+  if (blockers.length > 0) return choosing({ blockers });
 
   const choices: Choice[] = [];
   for (const each of wish.kind === 'bare' ? declared.flatMap(byRange) : declared) {

@@ -62,9 +62,10 @@ export function withLikelyCauses({ root, registry }: Baseline, choices: Choice[]
       ? [`${registry.releaseAge.setting} leaves out recent versions`]
       : [];
   const causes = [...overrides.map((override) => describeOverride(root, override)), ...ageLimit];
-  return causes.length === 0
-    ? failure
-    : { ...failure, message: `${failure.message}\nNote that ${causes.join(', and ')}.` };
+  const note = causes.length === 0 ? '' : `Note that ${causes.join(', and ')}. `;
+  const step =
+    "If the manager's own install fails too, mend that first. Otherwise plan fewer packages, or other versions.";
+  return { ...failure, message: `${failure.message}\n${note}${step}` };
 }
 
 function patchOf({ settings }: InstallRoot, { packageName, from }: Choice): Patch | undefined {

@@ -1,7 +1,7 @@
 import gt from 'semver/functions/gt.js';
 import satisfies from 'semver/functions/satisfies.js';
 import SemVer from 'semver/classes/semver.js';
-import { type Bound, Offer } from '../../candidates/targets.ts';
+import { type Bound, LATEST, Offer } from '../../candidates/targets.ts';
 import { groupBy } from '../../host/collections.ts';
 import { lookupError } from '../../registry/lookup.ts';
 import { type Release, isPrerelease } from '../../registry/packument.ts';
@@ -54,7 +54,8 @@ function pick(
   const written = wish.kind === 'range' ? wish.range : wish.kind === 'tag' ? wish.tag : wish.version;
   const range = wish.kind === 'tag' ? offer.index.tags[wish.tag] : written;
   const matching = offer.index.releases.filter(({ version }) => typeof range === 'string' && satisfies(version, range));
-  const version = (preferred(offer, matching).at(-1) ?? matching.find((release) => release.version === from))?.version;
+  const best = preferred(offer, matching, wish.kind === 'range' ? [wish.range] : []);
+  const version = (best.at(-1) ?? matching.find((release) => release.version === from))?.version;
   // A range that holds the current version never takes it down.
   if (version) return { version: gt(from, version) && satisfies(from, range ?? '') ? from : version };
   const young = matching.at(-1);
@@ -64,13 +65,16 @@ function pick(
     };
   const limit = offer.ageLimitOf(young.version)?.setting;
   return {
-    refusal: `${packageName}@${young.version} was published on ${young.time?.slice(0, 10)}, which is too recent for ${limit}.`,
+    refusal: `${packageName}@${young.version} was published on ${young.time?.slice(0, 10)}, which is too recent for ${limit}. Select an older version, or wait.`,
   };
 }
 
-/** Those that are old enough, and of them the ones that are not deprecated where there are any. */
-function preferred(offer: Offer, releases: Release[]): Release[] {
-  const oldEnough = releases.filter((release) => !offer.isTooYoung(release));
+/** Those that an install of the ranges could take, and of them the ones that are not deprecated where there are any. */
+function preferred(offer: Offer, releases: Release[], ranges: string[]): Release[] {
+  const isCapped = ranges.length > 0 && offer.stopsAtLatest(ranges.map((range) => ({ range, isTag: false })));
+  const oldEnough = releases.filter(
+    (release) => !offer.isTooYoung(release) && (!isCapped || offer.allows(LATEST, release.version)),
+  );
   const maintained = oldEnough.filter(({ deprecated }) => deprecated === undefined);
   return maintained.length > 0 ? maintained : oldEnough;
 }
@@ -88,6 +92,6 @@ export function versionInRanges(offer: Offer, from: string, ranges: string[]): s
     ranges.every((range) => satisfies(version, range, { loose: true })),
   );
   const stable = matching.filter(({ version }) => !isPrerelease(version));
-  const versions = preferred(offer, stable.length > 0 ? stable : matching).map(({ version }) => version);
+  const versions = preferred(offer, stable.length > 0 ? stable : matching, ranges).map(({ version }) => version);
   return smallestStepFirst(versions.filter((version) => gt(version, from)))[0] ?? versions.at(-1);
 }

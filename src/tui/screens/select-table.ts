@@ -38,6 +38,7 @@ const FLAG_WORDS: Record<Row['flags'][number]['code'], string> = {
   'ships-own-types': 'own types',
   'needs-newer-node': 'newer Node',
   withheld: 'too new',
+  prerelease: 'prerelease',
   'age-unknown': 'age unknown',
   patched: 'patched',
   overridden: 'overridden',

@@ -65,6 +65,9 @@ function readSettings(root: RootFolder): ManagerSettings {
     configFiles: [BERRY_RC],
     linksMembersByRange: !isOff(rc.enableTransparentWorkspaces),
     registryConfig: (npmrc) => berryRegistryConfig(rc, npmrc),
+    registrySetting: (scope, url) =>
+      `${scope ? `npmScopes.${scope.slice(1)}.` : ''}npmRegistryServer to ${url} in ${BERRY_RC}`,
+    checksumOf: async (...args) => (await import('./checksum.ts')).zipChecksum(...args),
     releaseAge: () => ageGateOf(root, rc),
     unsupported: unsupportedIn(root, rc),
   };

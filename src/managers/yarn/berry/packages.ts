@@ -19,6 +19,8 @@ export function packageOf({ locator, fields }: Entry): Instance {
     name: splitDescriptor(locator).name,
     version: stringOf(fields.version)?.replace(/-use\.local$/, '') ?? '0.0.0',
     ...originOf(locator),
+    // Only the zips of cache version 10 can be made again.
+    checksum: /^10(?:c\d)?\/\w+$/.exec(stringOf(fields.checksum) ?? '')?.[0] ?? '',
     os: platformsIn(conditions, 'os'),
     cpu: platformsIn(conditions, 'cpu'),
     commands: Object.keys(objectOf(fields.bin)),

@@ -87,8 +87,14 @@ export function packageOf({ patterns, fields }: Entry): Instance {
     source,
     resolved: source === 'git' ? resolved : resolved && withoutChecksum(resolved),
     // Yarn writes every hash that it knows, the strongest last.
-    integrity: stringOf(fields.integrity)?.split(' ').at(-1) ?? null,
+    integrity: stringOf(fields.integrity)?.split(' ').at(-1) ?? (source === 'registry' ? integrityIn(resolved) : null),
   });
+}
+
+/** Older locks have only the SHA-1 that ends the address. */
+function integrityIn(url: string | null): string | null {
+  const hex = /#([\da-f]{40})$/.exec(url ?? '')?.[1];
+  return hex ? `sha1-${Buffer.from(hex, 'hex').toString('base64')}` : null;
 }
 
 export function withoutChecksum(url: string): string {

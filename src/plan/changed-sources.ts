@@ -1,0 +1,74 @@
+import { SOURCE_CHANGED, sourceChange } from '../candidates/source-change.ts';
+import { groupBy, sortedBy, uniqueBy } from '../host/collections.ts';
+import { ApmError } from '../host/errors.ts';
+import { type Instance, type LockGraph, labelOf } from '../managers/lock-graph.ts';
+import { scopeOf } from '../managers/specifier.ts';
+import type { Baseline } from './baseline.ts';
+import { blocker } from './blockers.ts';
+import type { Blocker } from './resolution.schema.ts';
+import { type Choice, type Choosing, choosing } from './targets/choice.ts';
+
+type Moving = Pick<Choice, 'name' | 'packageName' | 'from'>;
+
+/** Blocks the packages whose next version would come from another publisher than the locked one. */
+export async function changedSources(baseline: Baseline, moving: Moving[]): Promise<Choosing> {
+  const locked = groupBy(fromRegistry(baseline.graph), labelOf);
+  const checks = moving.flatMap(({ name, packageName, from }) =>
+    (locked.get(`${packageName}@${from}`) ?? []).map((copy) => judged(baseline, name, copy, name)),
+  );
+  return merged(await Promise.all(checks));
+}
+
+/**
+ * The same for all that a resolution brings in. A new copy answers for the copies that it replaces or joins. A new name
+ * answers for its scope, since the setting that is missing would be the scope's.
+ */
+export async function changedSourcesIn(baseline: Baseline, after: LockGraph): Promise<Choosing> {
+  const identity = (instance: Instance): string => `${labelOf(instance)} ${instance.checksum ?? instance.integrity}`;
+  const [before, now] = [fromRegistry(baseline.graph), fromRegistry(after)];
+  const [known, kept] = [new Set(before.map(identity)), new Set(now.map(identity))];
+  const byName = groupBy(before, ({ name }) => name);
+  const byScope = groupBy(before, ({ name }) => scopeOf(name));
+
+  const added = now.filter((instance) => !known.has(identity(instance)));
+  const checks = uniqueBy(added, ({ name }) => name).flatMap((instance) => {
+    const scope = scopeOf(instance.name);
+    const isUnbound = scope !== null && !baseline.registry.config[`${scope}:registry`];
+    const copies = byName.get(instance.name) ?? (isUnbound ? byScope.get(scope)?.slice(0, 1) : []) ?? [];
+    const replaced = copies.filter((copy) => !kept.has(identity(copy)));
+    return (replaced.length > 0 ? replaced : copies).map((copy) => judged(baseline, instance.name, copy, null));
+  });
+  return merged(await Promise.all(checks));
+}
+
+/** Analysis goes on past other blockers. Here it would describe another package. */
+export function refuseChangedSource(blockers: Blocker[]): void {
+  const changed = blockers.find(({ code }) => code === SOURCE_CHANGED);
+  if (changed) throw new ApmError(changed.code, changed.message, { exitStatus: 1 });
+}
+
+async function judged(
+  { inventory, registry }: Baseline,
+  name: string,
+  locked: Instance,
+  target: string | null,
+): Promise<Partial<Choosing>> {
+  const change = await sourceChange(inventory, registry, locked);
+  if (!change.ok) {
+    const message = `it is unknown whether the registry has the locked ${labelOf(locked)}: ${change.message}`;
+    return { unknown: [{ name, code: change.code, message }] };
+  }
+  if (!change.value) return {};
+  const message = `${name} can't be taken from this registry: ${change.value.message}.`;
+  return { blockers: [blocker(SOURCE_CHANGED, message, { package: target })] };
+}
+
+function merged(parts: Partial<Choosing>[]): Choosing {
+  const all = choosing(...parts);
+  return { ...all, blockers: uniqueBy(all.blockers, ({ message }) => message) };
+}
+
+function fromRegistry({ instances }: LockGraph): Instance[] {
+  const copies = [...instances.values()].filter(({ source, bundled }) => source === 'registry' && !bundled);
+  return sortedBy(copies, labelOf);
+}
