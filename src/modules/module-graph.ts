@@ -4,7 +4,7 @@ import type { Aliases } from './aliases.ts';
 import type { FileTree } from './file-tree.ts';
 import { type Lead, type PackageRequest, leadOf } from './resolve.ts';
 import { ANY_TOOL } from './rules.ts';
-import { isRelative, quotedSpecifiers } from './specifiers.ts';
+import { isRelative, packageNameOf, quotedSpecifiers } from './specifiers.ts';
 
 /** A file that a walk came to, with where each string in it leads that could be a specifier. */
 export interface Visit {
@@ -15,6 +15,8 @@ export interface Visit {
 
 /** The files of the tree that a request leads to, where the package is part of the project. */
 type EntriesBehind = (importer: string, request: PackageRequest) => string[];
+
+const NEVER_PLAIN = /\.(?:[cm]?tsx?|jsx|vue|svelte|astro)$/;
 
 /** What may import what among the files of a tree, under any tool. It opens no package, and parses nothing. */
 export class ModuleGraph {
@@ -34,10 +36,14 @@ export class ModuleGraph {
     const folder = posix.dirname(importer);
     if (isRelative(specifier))
       return remembered(this.#leads, posix.join(folder, specifier), () => this.#follow(importer, specifier));
-    const leads = this.#aliasesOf(importer).map((aliases) => this.#follow(importer, specifier, aliases));
-    const isAliased = ({ files, requests }: Lead): boolean =>
-      requests.every((request) => request.specifier !== specifier) && files.length + requests.length > 0;
-    return leads.find(isAliased) ?? leads[0] ?? this.#follow(importer, specifier);
+    const aliased = this.#aliasesOf(importer)
+      .map((aliases) => this.#follow(importer, specifier, aliases))
+      .find(({ files, requests }) => files.length > 0 || requests.some((one) => one.specifier !== specifier));
+    const name = packageNameOf(specifier);
+    if (!aliased || name === null || NEVER_PLAIN.test(importer)) return aliased ?? this.#follow(importer, specifier);
+    // Node knows no alias, so in a file that it may run the name can still mean the package.
+    const others = aliased.requests.filter((one) => one.name !== name);
+    return { files: aliased.files, requests: [...others, { name, specifier }] };
   }
 
   /** The starts, and then all that they may import. It does not go on from a file for which `read` has no text. */

@@ -26,6 +26,14 @@ export class WorkspaceSources {
     return BUILD_FOLDER.test(top) || outDirs.some((folder) => posix.normalize(folder).split('/')[0] === top);
   }
 
+  /** For a file that exists: its TypeScript beside it, or else its twin if it lies where the build writes. */
+  builtFrom(workspace: string, path: string): string | undefined {
+    const inner = path.slice(workspace.length + 1).split('/');
+    const beside = BUILT_FILE.test(path) ? TYPESCRIPT.map((ending) => path.replace(BUILT_FILE, ending)) : [];
+    const twin = this.isInOutput(workspace, inner) ? this.of(workspace, inner) : undefined;
+    return [...beside, twin].find((other) => other && other !== path && this.#tree.kindOf(other) === 'file');
+  }
+
   /** `inner` is a path in the workspace, in parts. */
   of(workspace: string, inner: string[]): string | undefined {
     if (inner.includes('node_modules')) return undefined;

@@ -38,6 +38,11 @@ export function isDeclarationFile(path: string): boolean {
   return /\.d\.[cm]?ts$/.test(path);
 }
 
+/** `path` is from the project's folder. */
+export function isTestFile(path: string): boolean {
+  return /(?:^|\/)(?:__tests__|tests?|spec|e2e|cypress)\/|(?:^|[/._-])(?:test|spec|cy)\.[cm]?[jt]sx?$/.test(path);
+}
+
 export function hasNodeShebang(text: string): boolean {
   return runnerOf(text) !== undefined;
 }

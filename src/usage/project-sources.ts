@@ -116,17 +116,14 @@ export class ProjectSources {
     return { text, isUnlisted: true, problem: { code: 'bundle', message, file: path } };
   }
 
-  /** For an untracked file. One whose source has the same name in another folder has been replaced by it already. */
+  /** For a file that git does not track. Hand-written scripts in `build` may share their names with the source. */
   #isOutput(path: string, text: string, isInOutputFolder: boolean): boolean {
     const { tree } = this;
     const [file, home] = [tree.absolute(path), tree.absolute(tree.ownerOf(path)?.path ?? '.')];
-    const hasSibling = (...endings: string[]): boolean =>
-      endings
-        .map((ending) => file.replace(/(?:\.d)?\.\w+$/, ending))
-        .some((other) => other !== file && tree.kindOf(other) === 'file');
-    if (hasSibling('.ts', '.tsx', '.mts', '.cts')) return true;
+    if (posix.dirname(tree.sources.builtFrom(home, file) ?? '') === posix.dirname(file)) return true;
     if (!isInOutputFolder && !tree.sources.isInOutput(home, file.slice(home.length + 1).split('/'))) return false;
-    return looksCompiled(path, text) || hasSibling('.js.map', '.d.ts');
+    const companions = [`${file}.map`, file.replace(/\.([cm]?)js$/, '.d.$1ts')].filter((other) => other !== file);
+    return looksCompiled(path, text) || companions.some((other) => tree.kindOf(other) === 'file');
   }
 
   #textOf(path: string): { text?: string; problem?: UsageWarning } {

@@ -8,7 +8,6 @@ import { requirementsOf } from '../managers/manifest.ts';
 import type { Workspace } from '../project/install-root.ts';
 import { type Project, allWorkspaces } from '../project/project.ts';
 import { analyseFiles } from './analyse-files.ts';
-import { isTypeScriptFile } from './analyzers.ts';
 import { type ModuleReferences, packageNameOf } from './module-references.ts';
 import { type ProjectSource, ProjectSources } from './project-sources.ts';
 import { analyseWithCache } from './source-cache.ts';
@@ -86,9 +85,11 @@ function namesBehind(
   names: Set<string>,
 ): string[] {
   const written = packageNameOf(specifier);
-  // An alias may take a package's name for a file of the project. Node knows no alias, and a workspace stays a package.
-  const mayLoadPackage = written !== null && (!isTypeScriptFile(path) || tree.workspaceNamed(written, path));
-  const all = [...requests.map(({ name }) => name), ...(mayLoadPackage ? [written] : [])];
+  // A workspace stays a package where an alias leads to its source.
+  const all = [
+    ...requests.map(({ name }) => name),
+    ...(written && tree.workspaceNamed(written, path) ? [written] : []),
+  ];
   return [...new Set(all)].filter((name) => names.has(name));
 }
 

@@ -2,6 +2,7 @@ import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { counted, workspaceInWords } from '../../host/plain-text.ts';
 import type { Task } from '../../host/task.ts';
 import { type Project, ownerFinder } from '../../project/project.ts';
+import { isTestFile } from '../../usage/analyzers.ts';
 import type { ImportGraph } from './graph/import-graph.ts';
 import { reach } from './graph/reach.ts';
 import type { CascadingEffect } from './impact-map.schema.ts';
@@ -16,10 +17,6 @@ export interface Spread {
   gaps: string[];
 }
 
-const TEST_FILE = /(?:^|\/)(?:__tests__|tests?|spec|e2e|cypress)\/|(?:^|[/._-])(?:test|spec|cy)\.[cm]?[jt]sx?$/;
-
-const isTest = (file: string): boolean => TEST_FILE.test(file);
-
 export async function spreadOf(project: Project, broken: string[], task: Task): Promise<Spread> {
   if (broken.length === 0) return { effects: [], leavesWorkspace: false, untested: [], gaps: [] };
   const { importGraphTo } = await import('./graph/import-graph.ts');
@@ -27,7 +24,7 @@ export async function spreadOf(project: Project, broken: string[], task: Task): 
   const ownerOf = ownerFinder(project);
   const workspaceOf = (file: string): string => ownerOf(file)?.path ?? '.';
   const nearest = reach(graph.importers, broken);
-  const tested = reach(graph.loads, [...nearest.keys()].filter(isTest));
+  const tested = reach(graph.loads, [...nearest.keys()].filter(isTestFile));
   const outward = workspaceEffects(graph, broken, workspaceOf);
   return {
     effects: [...fileEffects(nearest), ...outward],
@@ -41,7 +38,7 @@ export async function spreadOf(project: Project, broken: string[], task: Task): 
 function fileEffects(nearest: Map<string, string>): CascadingEffect[] {
   const dependents = [...nearest].filter(([file, source]) => file !== source);
   return [...groupBy(dependents, ([, source]) => source)].flatMap(([source, own]) =>
-    [...groupBy(own, ([file]) => (isTest(file) ? 'test' : 'file'))].map(([kind, pairs]) => {
+    [...groupBy(own, ([file]) => (isTestFile(file) ? 'test' : 'file'))].map(([kind, pairs]) => {
       const affected = sortedUnique(pairs.map(([file]) => file));
       const description = `${source} breaks, and is imported directly or indirectly by ${counted(affected.length, kind)}.`;
       return { kind, source, affected, description };
@@ -57,7 +54,9 @@ function workspaceEffects(
   return [...groupBy(broken, workspaceOf)].flatMap(([source, files]): CascadingEffect[] => {
     const reached = [...reach(graph.importers, files).keys()];
     const affected = sortedUnique(reached.map(workspaceOf)).filter((workspace) => workspace !== source);
-    const entries = reached.filter((file) => graph.entries.has(file) && !isTest(file) && workspaceOf(file) === source);
+    const entries = reached.filter(
+      (file) => graph.entries.has(file) && !isTestFile(file) && workspaceOf(file) === source,
+    );
     const [entry] = sortedUnique(entries);
     const place = workspaceInWords(source);
     const description =

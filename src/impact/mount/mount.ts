@@ -1,6 +1,6 @@
 import { remembered } from '../../host/collections.ts';
 import type { JsonObject } from '../../host/json.ts';
-import { type Entries, type EntryKind, type FileTree, manifestIn } from '../../modules/file-tree.ts';
+import { type Entries, type EntryKind, type FileTree, ancestorsOf, manifestIn } from '../../modules/file-tree.ts';
 import { WorkspaceSources } from '../../modules/workspace-sources.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Layout, Links, MountedPackage } from './layout.ts';
@@ -70,6 +70,12 @@ export class Mount implements FileTree {
     const found = this.#linked(this.layout.importers[folder], name);
     const parent = folder.slice(0, Math.max(folder.lastIndexOf('/'), 0));
     return found ?? (parent ? this.packageSeenFrom(parent, name) : undefined);
+  }
+
+  /** The folder of the workspace that holds a file, and the source that the file was built from, if it was. */
+  originOf(path: string): { home?: string; source?: string } {
+    const home = ancestorsOf(path).find((folder) => Object.hasOwn(this.layout.importers, folder));
+    return { home, source: home && this.#sources.builtFrom(home, path) };
   }
 
   /** Text from the compiler, with every path made relative to the project or to node_modules. */

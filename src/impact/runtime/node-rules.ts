@@ -21,11 +21,9 @@ export class NodeRules {
     this.#programOf = programOf;
   }
 
-  /** The file that only a bundler finds for it, if there is one. */
-  missedByNode(importer: string, specifier: string, loader: Loader): string | undefined {
+  missedByNode(importer: string, specifier: string, loader: Loader): boolean {
     const found = resolveModule(this.#mount, importer, specifier, rulesOf(loader, this.#support));
-    const guessed = found.kind === 'no-file' ? resolveModule(this.#mount, importer, specifier, 'bundler') : undefined;
-    return guessed?.kind === 'file' ? guessed.path : undefined;
+    return found.kind === 'no-file' && resolveModule(this.#mount, importer, specifier, 'bundler').kind === 'file';
   }
 
   /** What Node throws as it loads a file of a package, for such an import there or in a file that it always loads. */

@@ -3,22 +3,19 @@ import type { Program } from '@babel/types';
 import { remembered } from '../../host/collections.ts';
 import { LIMITS } from '../../host/limits.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
-import type { Aliases } from '../../modules/aliases.ts';
-import { Disk } from '../../modules/file-tree.ts';
-import { leadOf, resolveModule } from '../../modules/resolve.ts';
-import { BUNDLER, type EsmSupport, type Loader, type Rules, rulesOf } from '../../modules/rules.ts';
-import { isRelative, packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
+import type { Loader } from '../../modules/rules.ts';
+import { packageNameOf } from '../../modules/specifiers.ts';
 import { isDeclarationFile, isSourceFile, isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
 import { type Script, parseScript } from '../../usage/syntax/parse.ts';
-import type { Side, Sides } from '../job.ts';
+import type { Side } from '../job.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
 import { parseLazily } from '../symbolic/lazy-parse.ts';
 import type { Found, ModuleHost } from '../symbolic/modules.ts';
 import type { Source } from '../symbolic/scope.ts';
 import type { Workspace } from '../workspace.ts';
-import { supportOf } from './load-changes.ts';
-import { NodeRules, alwaysLoaded, isEsModule } from './node-rules.ts';
+import { Loaders } from './loaders.ts';
+import { isEsModule } from './node-rules.ts';
 
 /** A bundle past this size takes longer to parse than it is worth, and sooner where the compiler covers the code. */
 const LARGEST_PACKAGE_FILE = { forJavaScript: 3_000_000, forTypeScript: 700_000 };
@@ -27,8 +24,9 @@ const LARGEST_PACKAGE_FILE = { forJavaScript: 3_000_000, forTypeScript: 700_000 
 export class Sources {
   readonly #workspace: Workspace;
   readonly #largestFile: number;
-  readonly #support: EsmSupport;
-  readonly #node: Sides<NodeRules>;
+  readonly #loaders: Loaders;
+  readonly #own: Set<string>;
+  readonly #scripts = new Map<string, Pick<Source, 'text' | 'program'> | null>();
   readonly #project = new Map<string, Source | null>();
   readonly #programs = new Map<string, Program | null>();
 
@@ -36,32 +34,30 @@ export class Sources {
     this.#workspace = workspace;
     const isTyped = [...workspace.imports.affected.keys()].every(isTypeScriptFile);
     this.#largestFile = LARGEST_PACKAGE_FILE[isTyped ? 'forTypeScript' : 'forJavaScript'];
-    this.#support = supportOf(workspace.job.node);
-    const rulesOn = (mount: Mount): NodeRules =>
-      new NodeRules(mount, this.#support, (path) => this.#programOf(mount.read(path) ?? ''));
-    this.#node = { before: rulesOn(workspace.mounts.before), after: rulesOn(workspace.mounts.after) };
+    this.#own = new Set(workspace.job.files);
+    this.#loaders = new Loaders(workspace, {
+      ofProject: (path) => this.#scriptOf(path)?.program ?? null,
+      ofPackage: (mount, path) => this.#programOf(mount.read(path) ?? ''),
+    });
   }
 
   ofProject(path: string): Source | null {
     return remembered(this.#project, path, () => {
-      const text = this.#workspace.mounts.before.read(path) ?? '';
-      const [script] = text.length > LIMITS.sourceBytes || isDeclarationFile(path) ? [] : scriptsIn(path, text);
-      const program = script && parsed(script);
-      if (!program) return null;
+      const script = this.#scriptOf(path);
+      if (!script) return null;
       const { interop } = this.#workspace.configs.of(path);
-      return { path, text: script.code, program, target: undefined, loader: this.#loaderOf(path, program), interop };
+      return { path, ...script, target: undefined, loader: this.#loaders.of(path), interop };
     });
   }
 
   hostFor(side: Side): ModuleHost {
     const mount = this.#workspace.mounts[side];
-    const { imports } = this.#workspace;
     const files = new Map<string, Found>();
     const answers = new Map<string, Found>();
     const entered = new Set<MountedPackage>();
     const open = (path: string, loadedFor: string | undefined): Found => {
       const mounted = mount.packageAt(path);
-      if (!mounted) return asFound(isSourceFile(path) || imports.files.has(path) ? this.ofProject(path) : null);
+      if (!mounted) return asFound(this.#standingFor(path));
       if (loadedFor === undefined) return { kind: 'opaque' };
       const mover = this.#workspace.moverOf(mounted.name);
       if (!entered.has(mounted) && mover?.relation === 'itself') {
@@ -74,56 +70,45 @@ export class Sources {
       const target = mover?.relation === 'itself' ? mover.target : loadedFor;
       return remembered(files, path, () => this.#ofPackage(mount, path, target));
     };
-    const find = (from: Source, specifier: string, asked: Loader): Found => {
+    const find = (from: Source, specifier: string, loader: Loader): Found => {
       const isProject = from.target === undefined;
-      const { name, aliases } = isProject ? this.#requestOf(from, specifier) : { name: null, aliases: {} };
+      const name = isProject ? this.#loaders.packageBehind(from, specifier, loader) : null;
       const target = this.#followedTarget(name);
       const isFetched = name !== null && mount.packageSeenFrom(posix.dirname(from.path), name)?.folder === null;
       if (isFetched && target === undefined) return { kind: 'opaque' };
-      const isNode = isFetched && asked !== 'bundler' && this.#isForNode(from, specifier, asked, aliases);
-      const exact = rulesOf(asked, this.#support);
-      // Where Node's refusal would prove nothing, its conditions still pick the likeliest file.
-      const rules = isNode || asked === 'bundler' ? exact : { ...BUNDLER, conditions: exact.conditions };
-      const resolution = resolveModule(mount, from.path, specifier, rules, aliases);
+      const { refusal, ...resolution } = isFetched
+        ? this.#loaders.resolve(side, from, specifier, loader)
+        : { ...this.#loaders.guess(side, from, specifier, loader), refusal: undefined };
       if (resolution.kind === 'builtin') return resolution;
       if (resolution.kind === 'no-package' && !isProject && isDeclared(mount, from.path, specifier))
         return { kind: 'opaque' };
       if (resolution.kind !== 'file') return { ...resolution, target };
       const found = open(resolution.path, from.target ?? target);
-      const refusal =
-        isNode && side === 'after' ? this.#newRefusal(from, specifier, rules, resolution.path) : undefined;
       return found.kind === 'source' ? { ...found, target, refusal } : { ...found, target };
     };
     return {
-      targetOf: (from, specifier) => this.#followedTarget(this.#requestOf(from, specifier).name),
+      targetOf: (from, specifier) => this.#followedTarget(this.#loaders.packageBehind(from, specifier, from.loader)),
       find: (from, specifier, loader) =>
         remembered(answers, `${from.path} ${loader} ${specifier}`, () => find(from, specifier, loader)),
     };
   }
 
-  /** The package that an import of the project leads to, if any. In JavaScript that Node runs, no alias hides one. */
-  #requestOf({ path, loader }: Source, specifier: string): { name: string | null; aliases: Aliases } {
-    const { mounts, configs } = this.#workspace;
-    const isInstalled =
-      mounts.before.packageSeenFrom(posix.dirname(path), packageNameOf(specifier) ?? '')?.folder === null;
-    const aliases = isInstalled && loader !== 'bundler' && !isTypeScriptFile(path) ? {} : configs.of(path).aliases;
-    const rules = { ...BUNDLER, conditions: rulesOf(loader, this.#support).conditions };
-    return { name: leadOf(mounts.before, path, specifier, rules, aliases).requests[0]?.name ?? null, aliases };
+  /** Build output is followed in its source. What else the scan left out of the job's workspaces is not followed. */
+  #standingFor(path: string): Source | null {
+    if (this.#own.has(path)) return this.ofProject(path);
+    const { mounts, job } = this.#workspace;
+    const { home, source = path } = mounts.before.originOf(path);
+    const isOwnWorkspace = job.workspaces.some((workspace) => this.#workspace.pathOf(workspace) === home);
+    return (isOwnWorkspace ? this.#own.has(source) : isSourceFile(source)) ? this.ofProject(source) : null;
   }
 
-  /** An import that only a bundler could resolve today is not Node's, unless an edit has just written it. */
-  #isForNode({ path }: Source, specifier: string, loader: Loader, aliases: Aliases): boolean {
-    const isAliased = leadOf(this.#workspace.mounts.before, path, specifier, BUNDLER, aliases).requests[0]?.isPath;
-    if (isAliased && !isRelative(specifier)) return false;
-    if (!this.#node.before.missedByNode(path, specifier, loader)) return true;
-    return this.#workspace.isEdited(path) && !quotedSpecifiers(new Disk().read(path) ?? '').has(specifier);
-  }
-
-  /** Where Node refuses today's package too, something else loads it. */
-  #newRefusal({ path }: Source, specifier: string, rules: Rules, entry: string): string | undefined {
-    const refusal = this.#node.after.refusalOf(entry);
-    const today = refusal && resolveModule(this.#workspace.mounts.before, path, specifier, rules);
-    return today && today.kind === 'file' && this.#node.before.refusalOf(today.path) ? undefined : refusal;
+  #scriptOf(path: string): Pick<Source, 'text' | 'program'> | null {
+    return remembered(this.#scripts, path, () => {
+      const text = this.#workspace.mounts.before.read(path) ?? '';
+      const [script] = text.length > LIMITS.sourceBytes || isDeclarationFile(path) ? [] : scriptsIn(path, text);
+      const program = script && parsed(script);
+      return program ? { text: script.code, program } : null;
+    });
   }
 
   #followedTarget(name: string | null): string | undefined {
@@ -149,21 +134,6 @@ export class Sources {
       text,
       () => parseLazily(text) ?? parsed({ code: text, dialect: 'js', markup: [] }),
     );
-  }
-
-  #loaderOf(path: string, program: Program): Loader {
-    const { mounts, configs } = this.#workspace;
-    const { emits } = configs.of(path);
-    const isEsm = path.endsWith('.mts') || isEsModule(mounts.before, path);
-    if (/\.c[jt]s$/.test(path)) return 'require';
-    if (path.endsWith('.mts') && emits === 'node') return 'import';
-    if (/\.tsx?$/.test(path)) return emits === 'bundler' ? 'bundler' : emits === 'node' && isEsm ? 'import' : 'require';
-    if (isSourceFile(path) && !/\.(?:m?js|mts)$/.test(path)) return 'bundler';
-    if (!isEsm) return program.sourceType === 'module' ? 'bundler' : 'require';
-    // Node would refuse a file that leaves the extension off one of its own imports.
-    const isGuessed = (one: string): boolean =>
-      isRelative(one) && !!this.#node.before.missedByNode(path, one, 'import');
-    return alwaysLoaded(program).some(isGuessed) ? 'bundler' : 'import';
   }
 }
 

@@ -12,14 +12,16 @@ export interface Imports {
   packages: Map<string, string[]>;
   /** The files of the project that each file imports. */
   files: Map<string, string[]>;
+  /** The other way round. */
+  importers: Map<string, string[]>;
 }
 
 const NEARNESS: Mover['relation'][] = ['itself', 'below', 'above'];
 
 /** A superset of the real imports, found without parsing: a file too many only costs time. */
 export function scanImports(job: Job, configs: Configs): Imports {
-  const imports: Imports = { affected: new Map(), packages: new Map(), files: new Map() };
   const importers = new Map<string, string[]>();
+  const imports: Imports = { affected: new Map(), packages: new Map(), files: new Map(), importers };
   for (const [file, leads] of configs.leads) {
     const packages = new Set(leads.flatMap(({ requests }) => requests.map(({ name }) => name)));
     const files = new Set(leads.flatMap((lead) => lead.files));

@@ -56,7 +56,7 @@ export async function withProjectImports(
       const isWorkspace = tree.workspaceNamed(packageNameOf(line.specifier), file.path) !== undefined;
       for (const specifier of isWorkspace ? [line.specifier] : requests.map((one) => one.specifier)) {
         const name = packageNameOf(specifier);
-        if (name !== null && (isDeclared(name) || !isBuiltin(specifier)))
+        if (name !== null && (isDeclared(name) || isWorkspace || (files.length === 0 && !isBuiltin(specifier))))
           imports.push({ workspace, ...line, specifier });
       }
       const isStatic = line.loading === 'static';
