@@ -134,3 +134,12 @@ test('of 2,000 rows, only those in view are drawn', () => {
   expect(session.frame()).toContain('❯ ○ p1989');
   expect(session.frame().split('\n')).toHaveLength(24);
 });
+
+test('the detail lists the first uses outside the code, with their lines', () => {
+  const tooling = [
+    { by: 'config', file: '.lintrc', line: 1, column: 1, isOwn: true },
+    { by: 'script', file: 'package.json', line: 7, column: 15, script: 'check' },
+  ];
+  const frame = withRows([candidate('lint', { use: 'scripts', toolingSites: 5, tooling })], 140, 40).frame();
+  expect(frame).toMatch(/\.lintrc:1 +its config.*\n.*package\.json:7 +script check.*\n.*and 3 more/);
+});

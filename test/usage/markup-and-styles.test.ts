@@ -120,7 +120,7 @@ test("Angular's templates use its compiler, and the modules that their component
         "import { MatCard } from '@ui/material/card'; import { TranslateModule } from 'words';",
         "import { Glyphs } from 'glyphs'; import { StoreModule } from 'state';",
         "@Component({ templateUrl: './a.html', imports: [MatCard, Glyphs] }) class A {}",
-        '@Component({ template: `<mat-card />` }) class B {}',
+        "@Component({ selector: 'mat-own', template: `<mat-card /><mat-own />` }) class B {}",
         '@NgModule({ imports: [TranslateModule.forRoot(), StoreModule.forRoot()] }) class M {}',
       ),
       'plain.html': '<mat-card />',

@@ -32,6 +32,7 @@ describe('a command line', () => {
     ['node -r hook/register --loader=debug app.js', 'hook debug'],
     ['runner --reporter dots --compilers ts:hook/ts,js:debug', 'runner runner-reporter-dots hook debug'],
     [`node -e "require('express').x // require('debug')"`, 'express'],
+    ['pnpm with-env lint; npm run with-env -- cc; yarn go go runner', 'lint @corp/compiler'],
     ['DEBUG=express:* node debug.js', ''],
     ['npm run debug && npm run lint && run-s lint cc', ''],
     ['yarn taken; pnpm run lint; yarn add lint; npm i -g runner; pnpm -r debug', ''],
@@ -42,7 +43,10 @@ describe('a command line', () => {
     ['lint() { true; }; lint', ''],
     ['runner --external express --ignore node_modules/debug hook', 'runner'],
   ])('%s', async (line, expected) => {
-    const manifest = { scripts: { go: line, taken: 'true' }, ...declaring([...commands.keys(), 'taken'].join(' ')) };
+    const manifest = {
+      scripts: { go: line, taken: 'true', 'with-env': 'dotenv -e .env --' },
+      ...declaring([...commands.keys(), 'taken'].join(' ')),
+    };
     const { tooling } = await scanUsage(await openProject(makeProject({ 'package.json': manifest })), { commands });
     expect(tooling.map(({ name }) => name).join(' ')).toBe(expected);
     expect(tooling.filter(({ by, script }) => by !== 'script' || script !== 'go')).toEqual([]);

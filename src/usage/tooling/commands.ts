@@ -1,12 +1,22 @@
 import { posix } from 'node:path';
-import { objectOf } from '../../host/json.ts';
+import { objectOf, stringOf } from '../../host/json.ts';
 import { LAUNCHERS, type Launcher, ONLY_SPEAKS, RUNTIME } from './launchers.ts';
 import { loadsOf } from './loads.ts';
-import { type Mention, type Reading, type Snippet, captures, mentionsAt, partOf, specifiersInCode } from './mention.ts';
+import {
+  type Mention,
+  type Reading,
+  type Snippet,
+  captures,
+  commandLine,
+  mentionsAt,
+  partOf,
+  specifiersInCode,
+} from './mention.ts';
 import { type Tool, listedTool } from './tools.ts';
 
 interface CommandReading extends Reading {
-  inShell(line: Snippet): Mention[];
+  /** With `script`, the line is that script's, which it then can't start again. */
+  inShell(line: Snippet, script?: string): Mention[];
 }
 
 const ASSIGNMENT = /^\w+=/;
@@ -100,8 +110,9 @@ function launch(launcher: Launcher, args: Snippet[], reading: CommandReading): L
     else if (!runs) {
       if (launcher.subcommands) return withRest(index);
       launched.kept.push(word);
-    } else if (runs === 'script' && (lists(launcher.builtIn, word.text) || isScript(word.text, reading)))
-      return withRest(index);
+    } else if (lists(launcher.builtIn, word.text)) return withRest(index);
+    else if (runs === 'only-script' || (runs === 'script' && isScript(word.text, reading)))
+      return withRest(args.length, afterScript(word.text, args.slice(index + 1), reading));
     else return withRest(args.length, run(launcher, word, args.slice(index + 1), reading));
   }
   return launched;
@@ -112,6 +123,15 @@ function run({ fetches }: Launcher, program: Snippet, args: Snippet[], reading: 
   if (/\s/.test(program.text) && (args.length === 0 || !ASSIGNMENT.test(program.text))) return reading.inShell(program);
   const byName = fetches && reading.packages.has(program.text) ? [program.text] : [];
   return [...mentionsAt(program, 'script', byName), ...mentionsInCommand([program, ...args], reading)];
+}
+
+/** A manager adds the words after a script's name to its command line, as in `pnpm with-env next build`. */
+function afterScript(name: string, args: Snippet[], reading: CommandReading): Mention[] {
+  const script = stringOf(objectOf(reading.workspace.manifest.data.scripts)[name]) ?? '';
+  const added = args.filter(({ text }, index) => index > 0 || text !== '--');
+  if (added.length === 0) return [];
+  const line = commandLine(added, { text: script, offsetOf: () => -1 });
+  return reading.inShell(line, name).filter(({ offset }) => offset >= 0);
 }
 
 function isScript(name: string, { workspace }: Reading): boolean {

@@ -3,6 +3,7 @@ import type { TextFile } from '../../host/files.ts';
 import type { Task } from '../../host/task.ts';
 import { forEachInSlices } from '../../host/time-slices.ts';
 import type { FileMention, Reading } from './mention.ts';
+import type { Registrations } from './registrations.ts';
 
 /** A longer file is generated, and parsing it would make a key press wait. */
 const LONGEST_PARSED = 100_000;
@@ -47,11 +48,15 @@ export async function mentionsInSource(
       });
     }
     if (forVue.length + forAngular.length > 0) {
-      const { angularGlobals, vueGlobals } = await import('./global-markup.ts');
-      mentions.push(
-        await vueGlobals(components, forVue, packages, task),
-        await angularGlobals(forAngular, read, packages, task),
-      );
+      const [{ registrationsIn }, { vueGlobals }, { angularGlobals }] = await Promise.all([
+        import('./registrations.ts'),
+        import('./vue-globals.ts'),
+        import('./angular-globals.ts'),
+      ]);
+      const [vue, angular]: [Registrations[], Registrations[]] = [[], []];
+      await forEachInSlices(forVue, task, (source) => vue.push(registrationsIn(source, packages)));
+      await forEachInSlices(forAngular, task, (source) => angular.push(registrationsIn(source, packages)));
+      mentions.push(vueGlobals(components, vue, packages), angularGlobals(angular, read, packages));
     }
   }
   return mentions.flat();

@@ -2,9 +2,9 @@
 export interface Launcher {
   /**
    * `rest`: its first operand is a program, and the others are that program's. `each`: every operand is a command line.
-   * `script`: as `rest`, unless the project has a script of that name.
+   * `script`: as `rest`, unless the project has a script of that name. `only-script`: never a program.
    */
-  runs?: 'rest' | 'each' | 'script';
+  runs?: 'rest' | 'each' | 'script' | 'only-script';
   /** Its program may be a package's name, and with a version it fetches a copy of its own. */
   fetches?: true;
   /** Options whose value is the next word. */
@@ -19,6 +19,7 @@ export interface Launcher {
 }
 
 const REST: Launcher = { runs: 'rest' };
+const ONLY_SCRIPT: Launcher = { runs: 'only-script' };
 const SHELL: Launcher = { lines: '-c -ec -lc -ce -xc -euc -exc' };
 const NPX: Launcher = {
   runs: 'rest',
@@ -46,12 +47,15 @@ const PNPM_VALUED = '-C --dir -F --filter --workspace-concurrency';
 export const LAUNCHERS: Record<string, Launcher> = {
   npx: NPX,
   bunx: NPX,
-  npm: { valued: '-w --workspace --prefix -C', subcommands: { exec: NPX, x: NPX } },
+  npm: {
+    valued: '-w --workspace --prefix -C',
+    subcommands: { exec: NPX, x: NPX, run: ONLY_SCRIPT, 'run-script': ONLY_SCRIPT },
+  },
   pnpm: {
     runs: 'script',
     valued: PNPM_VALUED,
-    builtIn: `${MANAGER_WORDS} run`,
-    subcommands: { exec: { runs: 'rest', valued: PNPM_VALUED } },
+    builtIn: MANAGER_WORDS,
+    subcommands: { run: ONLY_SCRIPT, exec: { runs: 'rest', valued: PNPM_VALUED } },
   },
   yarn: YARN,
   bun: {

@@ -75,3 +75,19 @@ const IMPORTED =
 export function specifiersInCode(code: Snippet): Snippet[] {
   return captures(code, IMPORTED);
 }
+
+/** Words as one command line, each quoted, after a `start` that is shell code already. */
+export function commandLine(words: Snippet[], start: Snippet = wholeText('')): Snippet {
+  const parts = [start, ...words.map((word) => decodedFrom(word, ` '${word.text.replaceAll("'", `'\\''`)}'`))];
+  return {
+    text: parts.map(({ text }) => text).join(''),
+    offsetOf(index) {
+      let rest = index;
+      for (const part of parts) {
+        if (rest < part.text.length) return part.offsetOf(rest);
+        rest -= part.text.length;
+      }
+      return start.offsetOf(0);
+    },
+  };
+}

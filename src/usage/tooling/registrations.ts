@@ -3,11 +3,13 @@ import type { TextFile } from '../../host/files.ts';
 import { scriptsIn } from '../analyzers.ts';
 import { parseScript } from '../syntax/parse.ts';
 import { type Path, calleeName, closest, constantText, keyName, walk } from '../syntax/tree.ts';
+import type { Packages } from './packages.ts';
 
 /** Something that code makes available to markup, which then uses it with no import. */
 export interface Registration {
-  /** The module that it comes from, or null where it is made in this file. */
-  specifier: string | null;
+  file: string;
+  /** The package that it comes from, or null for the project's own. */
+  name: string | null;
   /** The name that markup writes, where the code gives one. */
   tag?: string;
   /** The name that the code knows it by. */
@@ -23,14 +25,18 @@ export interface Registration {
 /** An Angular component's markup: a file beside it, or a span of its own text. */
 export type Template = { url: string } | { start: number; end: number };
 
-export interface Registrations {
+export interface Registrations extends TextFile {
   registrations: Registration[];
   templates: Template[];
+  /** The tags of the Angular components that it declares. */
+  selectors: string[];
 }
 
+type Source = Pick<Registration, 'symbol' | 'offset'> & { specifier: string | null };
+
 /** What a source file registers with Vue or Angular. One that does not parse registers nothing, and the scan warns of it. */
-export function registrationsIn({ path, text }: TextFile): Registrations {
-  const found: Registrations = { registrations: [], templates: [] };
+export function registrationsIn({ path, text }: TextFile, packages: Packages): Registrations {
+  const found: Registrations = { path, text, registrations: [], templates: [], selectors: [] };
   for (const script of scriptsIn(path, text)) {
     let program: Program;
     try {
@@ -38,12 +44,29 @@ export function registrationsIn({ path, text }: TextFile): Registrations {
     } catch {
       continue;
     }
-    collect(program, found);
+    collect(program, found, packages);
   }
   return found;
 }
 
-function collect(program: Program, { registrations, templates }: Registrations): void {
+/** `date` and `picker` for `DatePicker`, `date-picker` and `@date/picker`. */
+export function wordsOf(name: string): string[] {
+  return name
+    .split(/[^A-Za-z\d]+|(?=[A-Z])/)
+    .filter(Boolean)
+    .map((word) => word.toLowerCase());
+}
+
+function collect(
+  program: Program,
+  { path: file, registrations, templates, selectors }: Registrations,
+  packages: Packages,
+): void {
+  const add = ({ specifier, ...source }: Source & Pick<Registration, 'how' | 'tag'>): void => {
+    // A resolver is named after the package whose components it imports.
+    const resolved = source.how === 'resolved' ? packages.named(wordsOf(source.symbol).slice(0, -1).join('-')) : null;
+    registrations.push({ ...source, file, name: resolved ?? packages.named(specifier ?? '') });
+  };
   const origins = new Map<string, string | Node>();
   const places: Path[] = [];
   walk(program, (path) => {
@@ -56,7 +79,7 @@ function collect(program: Program, { registrations, templates }: Registrations):
   });
 
   /** Follows calls, members, lists and variables back to imports. */
-  const sourcesOf = (node: Node | null | undefined, seen: string[] = []): Omit<Registration, 'how'>[] => {
+  const sourcesOf = (node: Node | null | undefined, seen: string[] = []): Source[] => {
     if (!node) return [];
     const offset = node.start ?? 0;
     if (node.type === 'ArrayExpression') return node.elements.flatMap((element) => sourcesOf(element, seen));
@@ -72,7 +95,7 @@ function collect(program: Program, { registrations, templates }: Registrations):
       : sourcesOf(origin, [...seen, node.name]);
   };
   const register = (node: Node | null | undefined, how: Registration['how']): void => {
-    for (const source of sourcesOf(node)) registrations.push({ ...source, how });
+    for (const source of sourcesOf(node)) add({ ...source, how });
   };
 
   const inCall = ({ callee, arguments: [first, second], start }: CallExpression, path: Path): void => {
@@ -87,7 +110,7 @@ function collect(program: Program, { registrations, templates }: Registrations):
     if (callee.type !== 'MemberExpression' || !/^(?:use|component|directive)$/.test(name)) return;
     if (tag === null) return register(name === 'use' ? first : second, 'installed');
     const [source = { specifier: null, symbol: '', offset: start ?? 0 }] = sourcesOf(second);
-    registrations.push({ ...source, how: 'installed', tag: name === 'directive' ? `v-${tag}` : tag });
+    add({ ...source, how: 'installed', tag: name === 'directive' ? `v-${tag}` : tag });
   };
 
   const inProperty = ({ key, value }: ObjectProperty, path: Path): void => {
@@ -95,7 +118,7 @@ function collect(program: Program, { registrations, templates }: Registrations):
     if (/^(?:modules|buildModules)$/.test(name ?? '') && value.type === 'ArrayExpression') {
       for (const element of value.elements) {
         const specifier = constantText(element?.type === 'ArrayExpression' ? element.elements[0] : element);
-        if (specifier) registrations.push({ specifier, symbol: '', how: 'installed', offset: element?.start ?? 0 });
+        if (specifier) add({ specifier, symbol: '', how: 'installed', offset: element?.start ?? 0 });
       }
     }
     const call = path.parent?.parent?.node;
@@ -103,6 +126,7 @@ function collect(program: Program, { registrations, templates }: Registrations):
     if (!closest(path, ({ node }) => node.type === 'Decorator')) return;
     const url = name === 'templateUrl' ? constantText(value) : null;
     if (url) templates.push({ url });
+    if (name === 'selector') selectors.push(...(constantText(value)?.match(/[\w-]+/g) ?? []));
     if (name === 'template') templates.push({ start: (value.start ?? 0) + 1, end: (value.end ?? 0) - 1 });
     if (name !== 'imports' && name !== 'exports') return;
     // A module that is called, as with `forRoot`, may bring only services.
@@ -125,7 +149,7 @@ function collect(program: Program, { registrations, templates }: Registrations):
     const tag = keyName(node.key);
     walk(node, ({ node: inner }) => {
       if (tag && inner.type === 'TSImportType')
-        registrations.push({
+        add({
           specifier: constantText(inner.argument),
           symbol: tag,
           tag,

@@ -1,7 +1,7 @@
 import { groupBy } from '../../host/collections.ts';
 import { jsonOrNull, stringsOf } from '../../host/json.ts';
 import type { ScriptFormat } from './file-kinds.ts';
-import { type Mention, type Reading, type Snippet, captures, decodedFrom, partOf, wholeText } from './mention.ts';
+import { type Mention, type Reading, type Snippet, captures, commandLine, decodedFrom, wholeText } from './mention.ts';
 import { keysOf, settingsIn } from './settings.ts';
 import { mentionsInShell } from './shell.ts';
 
@@ -45,12 +45,11 @@ function instructionsIn(file: Snippet): Snippet[] {
     /^[ \t]*(?:ONBUILD +)?(?:RUN|CMD|ENTRYPOINT|ENV(?= +\w+=))\s+(?:--\S+\s+(?:\\\n\s*)?)*(?:<<-?["']?\w+["']?\n([^]*?)\n[A-Z]+$|((?:.*\\[ \t]*\n(?:[ \t]*#.*\n)*)*.*))/gim;
   return captures(file, instruction).map((line) => {
     const words = line.text.startsWith('[') ? stringsOf(jsonOrNull(line.text.replaceAll('\\\n', ''))) : [];
-    return decodedFrom(line, words.length > 0 ? commandLine(words) : line.text.replace(/^[ \t]*#.*\n/gm, ''));
+    return decodedFrom(
+      line,
+      words.length > 0 ? commandLine(words.map(wholeText)).text : line.text.replace(/^[ \t]*#.*\n/gm, ''),
+    );
   });
-}
-
-function commandLine(words: string[]): string {
-  return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
 }
 
 async function stepsIn(file: Snippet, path: string): Promise<Snippet[]> {
@@ -74,6 +73,6 @@ async function stepsIn(file: Snippet, path: string): Promise<Snippet[]> {
   return [...groupBy(steps, listOf).values()].map(([first, ...rest]) => {
     if (rest.length === 0)
       return { ...first, text: first.text.replace(/\$\{\{.*?\}\}/g, (filled) => '_'.repeat(filled.length)) };
-    return decodedFrom(partOf(file, first.offsetOf(0)), commandLine([first, ...rest].map(({ text }) => text)));
+    return commandLine([first, ...rest]);
   });
 }

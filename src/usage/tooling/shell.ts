@@ -3,7 +3,7 @@ import { mentionsInCommand } from './commands.ts';
 import { type Mention, type Reading, type Snippet, decodedFrom, partOf } from './mention.ts';
 
 /** What the commands of a shell script run or load, also inside functions, conditions and substitutions. */
-export function mentionsInShell(script: Snippet, reading: Reading): Mention[] {
+export function mentionsInShell(script: Snippet, reading: Reading, within: string[] = []): Mention[] {
   const commands: Snippet[][] = [];
   const functions = new Set<string>();
   const variables = new Map<string, string>();
@@ -16,9 +16,15 @@ export function mentionsInShell(script: Snippet, reading: Reading): Mention[] {
     forEachChild(node, (child) => visit(child, own));
   };
   visit(parse(script.text), script);
+  const inShell = (line: Snippet, name?: string): Mention[] =>
+    name === undefined
+      ? mentionsInShell(line, reading, within)
+      : within.includes(name)
+        ? []
+        : mentionsInShell(line, reading, [...within, name]);
   return commands
     .filter(([program]) => !functions.has(program?.text ?? ''))
-    .flatMap((words) => mentionsInCommand(words, { ...reading, inShell: (inner) => mentionsInShell(inner, reading) }));
+    .flatMap((words) => mentionsInCommand(words, { ...reading, inShell }));
 }
 
 /** A command's assignments, program and arguments, unquoted. A variable in the program's place gives way to its value. */
