@@ -94,7 +94,7 @@ export function ownerFinder(project: Project): (file: string) => Workspace | und
   const byPath = new Map(allWorkspaces(project).map((workspace) => [workspace.path, workspace]));
   const ownerOf = (path: string): Workspace | undefined => {
     const folder = posix.dirname(path);
-    return byPath.get(folder) ?? (folder === '.' ? undefined : ownerOf(folder));
+    return byPath.get(folder) ?? (folder === posix.dirname(folder) ? undefined : ownerOf(folder));
   };
   return ownerOf;
 }

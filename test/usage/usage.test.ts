@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/host/limits.ts';
 import { usage } from '../../src/index.ts';
-import { openProject } from '../../src/project/project.ts';
+import { openProject, ownerFinder } from '../../src/project/project.ts';
 import { scanUsage } from '../../src/usage/scan.ts';
 import { usageReport } from '../../src/usage/usage.schema.ts';
 import { apm } from '../support/apm-in-process.ts';
@@ -186,6 +186,11 @@ test("without an install, the lock ties a script's command to its package, and a
   expect(outline(await usage({ cwd }))).toEqual(['. compiler scripts']);
   writeFiles(cwd, { 'package-lock.json': '{' });
   expect(await usage({ cwd })).toMatchObject({ noImportFound: [{ name: 'compiler' }], warnings: [] });
+});
+
+test('an absolute path belongs to no workspace', async () => {
+  const ownerOf = ownerFinder(await openProject(makeProject({ 'package.json': manifest('kit') })));
+  expect([ownerOf('a/b.js')?.path, ownerOf('/a/b.js')]).toEqual(['.', undefined]);
 });
 
 test('an overlay is scanned in place of the file', async () => {
