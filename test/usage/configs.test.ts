@@ -62,6 +62,7 @@ test('a config that is code is read without its imports, and without the lists t
         "  postcssOptions: { plugins: ['autoprefixer'] },",
         "  optimization: { splitChunks: { cacheGroups: { react: { name: 'react' } } } },",
         "  devServer: { mode: env === 'react' },",
+        "  chunks(id) { const big = ['node_modules/react']; return big.includes(id); },",
         '};',
       ),
     }),
@@ -90,6 +91,7 @@ test('a file is the config of a tool, and not of a library that shares its name'
       {
         '.precheckrc': '{}',
         '.prettierrc.json5': "{ parser: 'typescript', importOrder: ['react'] }",
+        '.swcrc': { jsc: { parser: { syntax: 'typescript' } } },
         'cloud.json': '{}',
         'knip.json': { ignoreDependencies: ['react'], entry: ['react'] },
         'redis.config.js': 'export default {};',

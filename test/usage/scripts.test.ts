@@ -33,6 +33,7 @@ describe('a command line', () => {
     ['runner --reporter dots --compilers ts:hook/ts,js:debug', 'runner runner-reporter-dots hook debug'],
     [`node -e "require('express').x // require('debug')"`, 'express'],
     ['pnpm with-env lint; npm run with-env -- cc; yarn go go runner', 'lint @corp/compiler'],
+    ['node --inspect node_modules/.bin/runner --reporter dots', 'runner runner-reporter-dots'],
     ['DEBUG=express:* node debug.js', ''],
     ['npm run debug && npm run lint && run-s lint cc', ''],
     ['yarn taken; pnpm run lint; yarn add lint; npm i -g runner; pnpm -r debug', ''],

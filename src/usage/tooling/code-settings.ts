@@ -1,7 +1,7 @@
 import type { CallExpression, NewExpression, Node } from '@babel/types';
 import { sortedBy } from '../../host/collections.ts';
 import { parseScript } from '../syntax/parse.ts';
-import { type Path, calleeName, constantText, keyName, walk } from '../syntax/tree.ts';
+import { type Path, calleeName, closest, constantText, keyName, walk } from '../syntax/tree.ts';
 import { type Setting, writtenAt } from './settings.ts';
 
 /** These hand a value on to what is around them. */
@@ -54,13 +54,17 @@ function pathTo({ node, parent, key }: Path): Setting['path'] | null {
   if (PASSES_ON.test(outer.type)) return below();
   switch (outer.type) {
     case 'ObjectProperty':
+    case 'ObjectMethod':
       return below(keyName(outer.key, outer.computed) ?? '');
     case 'ArrayExpression':
       return below((outer.elements as Node[]).indexOf(node));
     case 'VariableDeclarator':
-      return namesIn(outer.id);
+      return inScope(parent, namesIn(outer.id));
     case 'AssignmentExpression':
-      return namesIn(outer.left).filter((name) => !/^(?:module|exports|_)$/.test(name));
+      return inScope(
+        parent,
+        namesIn(outer.left).filter((name) => !/^(?:module|exports|_)$/.test(name)),
+      );
     case 'MemberExpression':
       return below();
     case 'CallExpression':
@@ -71,8 +75,14 @@ function pathTo({ node, parent, key }: Path): Setting['path'] | null {
     case 'TSExternalModuleReference':
       return null;
     default:
-      return [];
+      return inScope(parent, []);
   }
+}
+
+/** A statement stands below the key that holds its function, if one does. */
+function inScope(statement: Path, steps: Setting['path']): Setting['path'] {
+  const held = closest(statement, ({ parent }) => /^Object(?:Method|Property)$/.test(parent?.node.type ?? ''));
+  return [...((held && pathTo(held)) ?? []), ...steps];
 }
 
 function argumentPath(

@@ -36,7 +36,7 @@ export function mentionsInCommand(words: Snippet[], reading: CommandReading): Me
   if (ONLY_SPEAKS.test(program) && !/^(?:cp|cat)$/.test(args[0]?.text ?? '')) return own;
 
   const launcher = Object.hasOwn(LAUNCHERS, program) ? LAUNCHERS[program] : undefined;
-  const { kept, mentions } = launcher ? launch(launcher, args, reading) : passOn(args, reading);
+  const { kept, mentions } = launcher ? launch(launcher, args, reading) : passOn(args, program, reading);
   const takesModules = owners.length > 0 || RUNTIME.test(program) || listedTool(program) !== undefined;
   const tool = listedTool(program) ?? { name: program };
   const isManager = launcher?.subcommands !== undefined && !RUNTIME.test(program);
@@ -69,11 +69,14 @@ interface Launched {
   mentions: Mention[];
 }
 
-/** By custom, what follows `--` is the command that a program starts. */
-function passOn(args: Snippet[], reading: CommandReading): Launched {
-  const end = args.findIndex(({ text }) => /^(?:--|-exec)$/.test(text));
-  if (end < 0) return { kept: args, mentions: [] };
-  return { kept: args.slice(0, end), mentions: mentionsInCommand(args.slice(end + 1), reading) };
+/** By custom, what follows `--` is the command that a program starts. Node may be handed a command by its path. */
+function passOn(args: Snippet[], program: string, reading: CommandReading): Launched {
+  const start = args.findIndex(
+    ({ text }, index) =>
+      /^(?:--|-exec)$/.test(args[index - 1]?.text ?? '') || (RUNTIME.test(program) && /^[^-].*\.bin\//.test(text)),
+  );
+  if (start < 0) return { kept: args, mentions: [] };
+  return { kept: args.slice(0, start), mentions: mentionsInCommand(args.slice(start), reading) };
 }
 
 function launch(launcher: Launcher, args: Snippet[], reading: CommandReading): Launched {

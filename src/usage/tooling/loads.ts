@@ -4,7 +4,7 @@ import { type LoadRule, type Tool, listedTool } from './tools.ts';
 
 /** Keys and options under which tools name a module to load. */
 const LOADING =
-  /^(?:extends|(?:js|watch|remark|rehype)?plugins?|presets?|parser|(?:experimental)?loaders?|use|requires?|imports?|preload|inject|compilers?|transforms?|transformer|transpiler|(?:test)?(?:reporters?|runner|environment|sequencer|resultsprocessor)|setupfiles(?:afterenv)?|global(?:setup|teardown)|snapshot(?:serializers|resolver)|resolver|(?:custom)?(?:formatter|syntax)|processors?|adapter|builder|executor|(?:default)?collection|schematiccollections|addons|framework|(?:build)?modules|themes?|css|styles|scripts|polyfills|entry|jsximportsource|importsource|replacement|implementation|changelog|loadnpmtasks|interpreter)$/;
+  /^(?:extends|(?:js|watch|remark|rehype)?plugins?|presets?|parser|(?:experimental)?loaders?|use|requires?|imports?|preload|inject|compilers?|transforms?|transformer|transpiler|(?:test)?(?:reporters?|runner|environment|sequencer|resultsprocessor)|setupfiles(?:afterenv)?|global(?:setup|teardown)|snapshot(?:serializers|resolver)|resolver|(?:custom)?formatter|customsyntax|processors?|adapter|builder|executor|(?:default)?collection|schematiccollections|addons|framework|(?:build)?modules|themes?|css|styles|scripts|polyfills|entry|jsximportsource|importsource|replacement|implementation|changelog|loadnpmtasks|interpreter)$/;
 /** Keys that hold a map whose values are modules to load. */
 const LOADING_MAP = /^(?:transform|moduleNameMapper|alias|fallback|entry|parser|ProvidePlugin)$/;
 /** Keys that hold a list of `{ name: module }`, or one of them. */
