@@ -1,8 +1,7 @@
-import { posix } from 'node:path';
 import { remembered } from '../host/collections.ts';
 import type { Aliases } from './aliases.ts';
 import type { FileTree } from './file-tree.ts';
-import { type Lead, type PackageRequest, leadOf } from './resolve.ts';
+import { type Lead, type PackageRequest, leadOf, pathOf } from './resolve.ts';
 import { ANY_TOOL } from './rules.ts';
 import { isRelative, packageNameOf, quotedSpecifiers } from './specifiers.ts';
 
@@ -16,6 +15,7 @@ export interface Visit {
 /** The files of the tree that a request leads to, where the package is part of the project. */
 type EntriesBehind = (importer: string, request: PackageRequest) => string[];
 
+const NO_ALIASES: Aliases = {};
 const NEVER_PLAIN = /\.(?:[cm]?tsx?|jsx|vue|svelte|astro)$/;
 
 /** What may import what among the files of a tree, under any tool. It opens no package, and parses nothing. */
@@ -23,7 +23,7 @@ export class ModuleGraph {
   readonly #tree: FileTree;
   readonly #aliasesOf: (file: string) => Aliases[];
   readonly #entriesBehind: EntriesBehind;
-  readonly #leads = new Map<string, Lead>();
+  readonly #leads = new Map<Aliases, Map<string, Lead>>();
 
   /** `aliasesOf` gives the aliases that may apply in a file, the likeliest first. */
   constructor(tree: FileTree, aliasesOf: (file: string) => Aliases[], entriesBehind: EntriesBehind = () => []) {
@@ -33,17 +33,16 @@ export class ModuleGraph {
   }
 
   leadOf(importer: string, specifier: string): Lead {
-    const folder = posix.dirname(importer);
-    if (isRelative(specifier))
-      return remembered(this.#leads, posix.join(folder, specifier), () => this.#follow(importer, specifier));
+    if (isRelative(specifier)) return this.#follow(importer, specifier, NO_ALIASES);
     const aliased = this.#aliasesOf(importer)
       .map((aliases) => this.#follow(importer, specifier, aliases))
       .find(({ files, requests }) => files.length > 0 || requests.some((one) => one.specifier !== specifier));
-    const name = packageNameOf(specifier);
-    if (!aliased || name === null || NEVER_PLAIN.test(importer)) return aliased ?? this.#follow(importer, specifier);
+    const { files, requests } = aliased ?? this.#follow(importer, specifier, NO_ALIASES);
+    const entries = requests.flatMap((request) => this.#entriesBehind(importer, request));
     // Node knows no alias, so in a file that it may run the name can still mean the package.
-    const others = aliased.requests.filter((one) => one.name !== name);
-    return { files: aliased.files, requests: [...others, { name, specifier }] };
+    const name = aliased && !NEVER_PLAIN.test(importer) ? packageNameOf(specifier) : null;
+    const plain = name === null || requests.some((one) => one.name === name) ? [] : [{ name, specifier }];
+    return { files: [...files, ...entries], requests: [...requests, ...plain] };
   }
 
   /** The starts, and then all that they may import. It does not go on from a file for which `read` has no text. */
@@ -62,9 +61,13 @@ export class ModuleGraph {
     }
   }
 
-  #follow(importer: string, specifier: string, aliases?: Aliases): Lead {
-    const { files, requests } = leadOf(this.#tree, importer, specifier, ANY_TOOL, aliases);
-    const entries = requests.flatMap((request) => this.#entriesBehind(importer, request));
-    return { files: [...files.map((file) => this.#tree.realpath(file)), ...entries], requests };
+  #follow(importer: string, specifier: string, aliases: Aliases): Lead {
+    const folder = importer.slice(0, importer.lastIndexOf('/'));
+    const key = isRelative(specifier) ? pathOf(importer, specifier) : specifier.replace(/^#/, () => `#${folder}\0`);
+    const known = remembered(this.#leads, aliases, () => new Map<string, Lead>());
+    return remembered(known, key, () => {
+      const { files, requests } = leadOf(this.#tree, importer, specifier, ANY_TOOL, aliases);
+      return { files: files.map((file) => this.#tree.realpath(file)), requests };
+    });
   }
 }

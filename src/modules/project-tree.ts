@@ -5,6 +5,13 @@ import { type Project, allWorkspaces, ownerFinder } from '../project/project.ts'
 import { Disk, type Entries, type EntryKind, type FileTree, ListedFiles, withSlashes } from './file-tree.ts';
 import { WorkspaceSources } from './workspace-sources.ts';
 
+interface Folder {
+  /** The listing has all that is in it. */
+  isListed: boolean;
+  /** If it is for build output: its workspace's folder, and the path from there in parts. */
+  built: { home: string; inner: string[] } | null;
+}
+
 const LINK = /^(.*)\/node_modules\/((?:@[^/]+\/)?[^/]+)(.*)$/;
 
 /**
@@ -19,23 +26,25 @@ export class ProjectTree implements FileTree {
   readonly #listed: ListedFiles;
   readonly #leftOut: ListedFiles;
   readonly #members: Map<string | null, Workspace[]>;
-  readonly #folders = new Map<string, { isListed: boolean; built: { home: string; inner: string[] } | null }>();
+  readonly #folders = new Map<string, Folder>();
 
   /** `files` are those that the project keeps. `overlay` has text in place of theirs. Both go by project paths. */
   constructor(project: Project, files: string[], overlay: ReadonlyMap<string, string | null> = new Map()) {
     this.root = withSlashes(project.directory);
     const absolute = (path: string): string => `${this.root}/${path}`;
     this.#disk = new Disk(Object.fromEntries([...overlay].map(([path, text]) => [absolute(path), text])));
-    this.#listed = new ListedFiles(files.map(absolute), () => undefined);
+    this.#listed = new ListedFiles(files.map(absolute), (path) => this.#disk.read(path));
     this.#leftOut = new ListedFiles(Object.keys(project.leftOut).map(absolute), () => undefined);
     this.#members = groupBy(allWorkspaces(project), ({ name }) => name);
-    this.sources = new WorkspaceSources(this.#disk);
+    this.sources = new WorkspaceSources(this.#listed);
     const ownerOf = ownerFinder(project);
     this.ownerOf = (file) => (file.startsWith('../') ? undefined : ownerOf(file));
   }
 
   kindOf(path: string): EntryKind {
-    return this.#savedKindOf(this.#locate(path));
+    // Nearly every question is a guess at an extension, in an ordinary folder.
+    const { isListed, built } = this.#folderAround(path);
+    return this.#savedKindOf(isListed && !built && !path.includes('/node_modules/') ? path : this.#locate(path));
   }
 
   read(path: string): string | undefined {
@@ -87,8 +96,7 @@ export class ProjectTree implements FileTree {
     return this.#disk.kindOf(path);
   }
 
-  /** Whether the listing has all that is in the folder, and where it lies in its workspace if it is for build output. */
-  #folderAround(path: string): { isListed: boolean; built: { home: string; inner: string[] } | null } {
+  #folderAround(path: string): Folder {
     const folder = path.slice(0, path.lastIndexOf('/'));
     return remembered(this.#folders, folder, () => {
       if (!`${folder}/`.startsWith(`${this.root}/`)) return { isListed: false, built: null };

@@ -57,7 +57,7 @@ export function resolveModule(
 /** Follows a path, an alias, a `#` import or the `browser` field. */
 export function leadOf(tree: FileTree, importer: string, written: string, rules: Rules, aliases: Aliases = {}): Lead {
   const specifier = written.replace(/\?.*/, '');
-  if (isRelative(specifier)) return leadOfPath(tree, importer, posix.join(posix.dirname(importer), specifier), rules);
+  if (isRelative(specifier)) return leadOfPath(tree, importer, pathOf(importer, specifier), rules);
   const aliased = first(aliasedPaths(aliases, specifier), (path) => {
     // A pattern that only says where packages or their types lie is no alias.
     if (path.endsWith(MODULES + specifier) || path.includes(`${MODULES}@types/`)) return [];
@@ -70,8 +70,13 @@ export function leadOf(tree: FileTree, importer: string, written: string, rules:
   return { files: [...(aliased?.files ?? []), ...files], requests };
 }
 
+/** For a relative specifier. One that can only mean a folder ends in a slash. */
+export function pathOf(importer: string, specifier: string): string {
+  return posix.join(posix.dirname(importer), specifier.endsWith('.') ? `${specifier}/` : specifier);
+}
+
 /** The folder of the package that a name means in a file. */
-export function homeOf(tree: FileTree, importer: string, name: string): string | undefined {
+function homeOf(tree: FileTree, importer: string, name: string): string | undefined {
   const scope = packageScope(tree, importer);
   if (scope?.manifest.name === name && scope.manifest.exports) return scope.folder;
   return ancestorsOf(posix.dirname(importer))
@@ -136,7 +141,8 @@ function filesIn(tree: FileTree, folder: string, rules: Rules): string[] {
 }
 
 function withExtensions(tree: FileTree, path: string, rules: Rules): string[] {
-  return existing(tree, [path, ...rules.extensions.map((ending) => path + ending), ...standInsOf(path, rules)], rules);
+  const named = SCRIPT.test(path) ? existing(tree, [path, ...standInsOf(path, rules)], rules) : [];
+  return named.length > 0 ? named : existing(tree, [path, ...rules.extensions.map((ending) => path + ending)], rules);
 }
 
 /** TypeScript source imports `a.ts` as `a.js`. */

@@ -39,12 +39,14 @@ export class WorkspaceSources {
     if (inner.includes('node_modules')) return undefined;
     const isFile = BUILT_FILE.test(inner.at(-1) ?? '');
     const endings = /\.[cm]?js$/.test(inner.at(-1) ?? '') ? [...TYPESCRIPT, ...JAVASCRIPT] : TYPESCRIPT;
-    return remembered(this.#roots, workspace, () => this.#rootsOf(workspace))
-      .flatMap((root) =>
-        inner.map((_, skipped) => posix.join(workspace, root, ...inner.slice(skipped + Number(!isFile)))),
-      )
-      .flatMap((twin) => (isFile ? endings.map((ending) => twin.replace(BUILT_FILE, ending)) : twin))
-      .find((twin) => this.#tree.kindOf(twin) === (isFile ? 'file' : 'directory'));
+    for (const root of remembered(this.#roots, workspace, () => this.#rootsOf(workspace))) {
+      const twin = inner
+        .map((_, skipped) => [root, ...inner.slice(skipped + Number(!isFile))].join('/'))
+        .flatMap((path) => (isFile ? endings.map((ending) => path.replace(BUILT_FILE, ending)) : path))
+        .find((path) => this.#tree.kindOf(path) === (isFile ? 'file' : 'directory'));
+      if (twin) return twin;
+    }
+    return undefined;
   }
 
   /** The folders that may hold the source, the likeliest first. */
@@ -52,6 +54,6 @@ export class WorkspaceSources {
     const { options, include } = this.#tsconfigs.at(`${workspace}/tsconfig.json`);
     const included = include.map((pattern) => pattern.replace(/[^/]*(?:\*.*|\.\w+)$/, ''));
     const roots = [...stringsOf(options.rootDir), 'src', ...included.slice(0, 1), '.'];
-    return roots.filter((root) => !root.startsWith('..'));
+    return [...new Set(roots.filter((root) => !root.startsWith('..')).map((root) => posix.join(workspace, root, '.')))];
   }
 }

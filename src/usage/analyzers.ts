@@ -26,6 +26,8 @@ const ANALYZERS: Record<string, Analyzer> = {
 /** The commands that run a JavaScript or TypeScript file. */
 export const RUNNER = /^(?:node(?:js|mon)?|babel-node|ts-node(?:-\w+)?|tsx|bun|deno|zx)$/;
 
+const SHEBANG = /^\uFEFF?#!(.*)/;
+
 export function isSourceFile(path: string): boolean {
   return posix.extname(path).toLowerCase() in ANALYZERS;
 }
@@ -49,7 +51,7 @@ export function hasNodeShebang(text: string): boolean {
 
 /** For a file that is run or imported, and so need not have an extension. `text` may be only its start. */
 export function isScript(path: string, text: string): boolean {
-  return isSourceFile(path) || hasNodeShebang(text) || (!posix.extname(path) && !text.startsWith('#!'));
+  return isSourceFile(path) || hasNodeShebang(text) || (!posix.extname(path) && !SHEBANG.test(text));
 }
 
 export function scriptsIn(path: string, text: string): Script[] {
@@ -59,6 +61,6 @@ export function scriptsIn(path: string, text: string): Script[] {
 }
 
 function runnerOf(text: string): string | undefined {
-  const words = /^#!(.*)/.exec(text)?.[1]?.split(/[\s/]/);
+  const words = SHEBANG.exec(text)?.[1]?.split(/[\s/]/);
   return words?.find((word) => RUNNER.test(word));
 }

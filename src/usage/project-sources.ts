@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { sortedUnique } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
@@ -25,7 +25,7 @@ export interface ProjectSource extends TextFile {
   leads: Map<string, Lead>;
   /** `unlisted`: in a place that the project's listing leaves out. `foreign`: in no workspace of its importer's root. */
   place: 'listed' | 'unlisted' | 'foreign';
-  /** Why it is not to be parsed. Its text is then only good for a search. */
+  /** Why it is not to be parsed. Its text is then only good for a search, and empty if it can't be opened. */
   problem?: UsageWarning;
 }
 
@@ -89,7 +89,9 @@ export class ProjectSources {
   /** By absolute path. What a manifest runs, or a link leads to, comes with the workspace of that manifest or link. */
   #starts(isInScope: (workspace: Workspace | undefined) => boolean): Map<string, Workspace | undefined> {
     const { tree } = this;
-    const links = Object.entries(this.#project.leftOut).flatMap(([path, why]) => (why === 'link' ? path : []));
+    const links = Object.entries(this.#project.leftOut).flatMap(([path, why]) =>
+      why === 'link' && tree.kindOf(tree.absolute(path)) === 'file' ? path : [],
+    );
     const isCode = (path: string): boolean =>
       isSourceFile(path) || (!posix.extname(path) && hasNodeShebang(this.#head(path, FIRST_LINE_BYTES)));
     const starts = new Map<string, Workspace | undefined>();
@@ -133,21 +135,23 @@ export class ProjectSources {
     } catch (error) {
       if (!(error instanceof ApmError)) throw error;
       // Specifiers are ASCII, so in UTF-16 only zeros stand between their letters.
-      const text = this.#head(path, LIMITS.lockBytes).replaceAll('\0', '');
+      const text = this.#head(path, LIMITS.documentBytes).replaceAll('\0', '');
       return { text, problem: { code: error.code, message: error.message, file: path } };
     }
   }
 
-  /** A character for each of the first bytes. Empty where the file can't be opened. */
+  /** The first bytes, whatever their encoding. Empty where the file can't be opened. */
   #head(path: string, bytes: number): string {
     const edited = this.#options.overlay?.get(path);
     if (edited) return edited;
     if (this.tree.kindOf(this.tree.absolute(path)) !== 'file') return '';
     try {
-      const [descriptor, buffer] = [openSync(join(this.#project.directory, path), 'r'), Buffer.allocUnsafe(bytes)];
+      const file = join(this.#project.directory, path);
+      const buffer = Buffer.allocUnsafe(Math.min(bytes, statSync(file).size));
+      const descriptor = openSync(file, 'r');
       const length = readSync(descriptor, buffer);
       closeSync(descriptor);
-      return buffer.toString('latin1', 0, length);
+      return buffer.toString('utf8', 0, length);
     } catch {
       return '';
     }

@@ -2,16 +2,15 @@ import { sortedBy } from '../host/collections.ts';
 import type { Task } from '../host/task.ts';
 import { forEachInSlices } from '../host/time-slices.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import type { Lead } from '../modules/resolve.ts';
-import { packageScope } from '../modules/file-tree.ts';
 import { requirementsOf } from '../managers/manifest.ts';
+import { packageScope } from '../modules/file-tree.ts';
+import type { Lead } from '../modules/resolve.ts';
 import type { Workspace } from '../project/install-root.ts';
 import { type Project, allWorkspaces } from '../project/project.ts';
 import { analyseFiles } from './analyse-files.ts';
 import { type ModuleReferences, packageNameOf } from './module-references.ts';
 import { type ProjectSource, ProjectSources } from './project-sources.ts';
 import { analyseWithCache } from './source-cache.ts';
-
 import type { SymbolUse, UsageIndex, UsageWarning } from './usage-index.ts';
 
 export interface ScanOptions extends Task {
@@ -46,7 +45,8 @@ export async function scanUsage(project: Project, options: ScanOptions = {}): Pr
     if (problem?.code !== 'bundle') index.files.push({ workspace: workspace?.path ?? '.', file });
     // Asked about some packages, a file that leads to none of them is no gap.
     const mayUse = !options.names || [...leads.values()].some(({ files }) => files.length > 0);
-    if (problem && (named.length > 0 || (place === 'listed' && mayUse))) index.warnings.push(problem);
+    if (problem && (named.length > 0 || source.text === '' || (place === 'listed' && mayUse)))
+      index.warnings.push(problem);
     if (!problem) code.set(file, source.text);
     if (!problem && named.length > 0) naming.push(source);
   };

@@ -144,6 +144,16 @@ describe('under npm', async () => {
     expect(byName(json, ({ lane }) => lane)).toEqual(LANES);
   });
 
+  test('an import of a package counts where an alias leads to it', async () => {
+    const copy = copyOf(shop);
+    const manifest = { ...JSON.parse(read(copy, 'package.json')), imports: { '#web': 'web' } };
+    const sources = Object.keys(SHOP).filter((path) => path.startsWith('src/') && SHOP[path].includes("'web'"));
+    const aliased = sources.map((path) => [path, SHOP[path].replaceAll("'web'", "'#web'")]);
+    writeFiles(copy, { ...Object.fromEntries(aliased), 'package.json': manifest });
+    expect(sources).not.toEqual([]);
+    expect(byName((await apm(copy, ['inspect', '--json'])).json, ({ lane }) => lane)).toEqual(LANES);
+  });
+
   test('a tsconfig outside the project is not read', async () => {
     const outside = makeProject({ 'base.json': { compilerOptions: { paths: { web: ['${configDir}/src/page.ts'] } } } });
     const copy = copyOf(shop);

@@ -21,7 +21,7 @@ const PACKAGES = {
       '#either': { require: 'mapped/both', default: './src/own.js' },
     },
   },
-  'src/own.js': '',
+  ...empty('.', 'src.js', 'src/index.js', 'src/own.js'),
   'node_modules/plain/package.json': { main: 'lib/main', module: 'm.mjs' },
   'node_modules/plain/inner/package.json': { main: '../lib' },
   'node_modules/plain/data.json': '{}',
@@ -51,7 +51,7 @@ const SPECIFIERS = [
     (one) => `mapped${one}`,
   ),
   ...'lost bundled absent app/own #own #kit #kit/j.js #either #absent'.split(' '),
-  ...'./src/own ./src/own.js ./node_modules/mapped/c.cjs'.split(' '),
+  ...'./src ./src/. ./src/own ./src/own.js ./node_modules/mapped/c.cjs'.split(' '),
 ];
 
 const ASK_NODE = `

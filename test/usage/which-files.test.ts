@@ -1,10 +1,11 @@
-import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/host/limits.ts';
 import { usage } from '../../src/index.ts';
 import { openProject } from '../../src/project/project.ts';
 import { scanUsage } from '../../src/usage/scan.ts';
+import { apmUnprivileged } from '../support/apm.ts';
 import { execute } from '../support/execute.ts';
 import { makeProject, writeFiles } from '../support/project.ts';
 
@@ -137,7 +138,7 @@ describe.each([
 test('a file with no extension is read where its first line, `bin` or an import says that it is a script', async () => {
   const cwd = makeProject({
     'package.json': manifest({ bin: { a: 'bin/bare', b: 'bin/shell', c: 'bin/tool.cmd' } }),
-    'bin/www': `#!/usr/bin/env node\r\n${USE}`,
+    'bin/www': `\uFEFF#!/usr/bin/env node\r\n${USE}`,
     'bin/flags': `#!/usr/bin/env -S node --no-warnings\n${USE}`,
     'bin/typed': "#!/usr/bin/env tsx\nimport { a } from 'kit';\nconst b: number = a;",
     'bin/tool.cmd': `#!/usr/local/bin/node\n${USE}`,
@@ -223,6 +224,13 @@ test("asked about one package, a file that can't be read is a gap only if it may
     'unrelated.js': latin("require('other');"),
   });
   expect(await filesIn(cwd)).toEqual(['unreadable-file direct.js', 'unreadable-file indirect.js']);
+});
+
+test("a file that can't be opened may use any package", async () => {
+  const cwd = makeProject({ 'package.json': manifest(), 'locked.js': '' });
+  chmodSync(join(cwd, 'locked.js'), 0);
+  const { warnings } = (await apmUnprivileged(cwd, ['usage', 'kit', '--json'])).json;
+  expect(warnings).toMatchObject([{ code: 'unreadable-file', file: 'locked.js' }]);
 });
 
 test('an overlay can add a file and hide one', async () => {
