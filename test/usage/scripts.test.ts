@@ -115,3 +115,14 @@ test('hooks, pipelines, Makefiles and containers are read as the shell reads the
     'fmt script package.json:7 fmt',
   ]);
 });
+
+test('in a pipeline that does not parse, any line may be a command', async () => {
+  const files = { '.travis.yml': 'script: [\r  - npx lint\r# fmt', 'netlify.toml': '[build\ncommand = "fmt"' };
+  const { tooling } = await scanUsage(
+    await openProject(makeProject({ 'package.json': declaring('lint fmt'), ...files })),
+  );
+  expect(tooling.map(({ name, file, line }) => `${name} ${file}:${line}`)).toEqual([
+    'lint .travis.yml:2',
+    'fmt netlify.toml:2',
+  ]);
+});

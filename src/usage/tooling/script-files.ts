@@ -55,7 +55,7 @@ function instructionsIn(file: Snippet): Snippet[] {
 async function stepsIn(file: Snippet, path: string): Promise<Snippet[]> {
   const settings = await settingsIn(path, file.text);
   // Where the file does not parse, any line could be a command.
-  if (!settings) return captures(file, /^[ \t-]*(?:[\w-]+: )?(.*)/gm);
+  if (!settings) return captures(file, /^[ \t-]*(?:"?[\w-]+"?[^\S\n]*[:=][^\S\n]+)?["']?(.*?)["',]*$/gm);
   const steps = settings.filter((setting) => {
     const keys = keysOf(setting);
     // An action's `script` is JavaScript.

@@ -5,7 +5,7 @@ import { ApmError, codeOf } from '../../host/errors.ts';
 import { readTextFile } from '../../host/files.ts';
 import { jsonOrNull, objectOf } from '../../host/json.ts';
 import { LIMITS } from '../../host/limits.ts';
-import { inCleanForm } from '../../host/text-form.ts';
+import { withoutBom } from '../../host/text-form.ts';
 import { DEPENDENCY_FIELDS } from '../../managers/manifest.ts';
 
 import type { UsageWarning } from '../usage-index.ts';
@@ -28,7 +28,7 @@ export class ToolFiles {
   read(file: string, isOptional: boolean = false): string | null {
     if (!this.all.has(file)) return null;
     try {
-      return inCleanForm(
+      return withPlainLines(
         this.#overlay?.get(file) ?? readTextFile(this.#directory, file, LIMITS.sourceBytes)?.text ?? '',
       );
     } catch (error) {
@@ -58,6 +58,10 @@ export class ToolFiles {
   #readInOtherEncoding(file: string): string {
     const bytes = readFileSync(resolve(this.#directory, file));
     const isWide = bytes[0] === 0xff && bytes[1] === 0xfe;
-    return inCleanForm(bytes.toString(isWide ? 'utf16le' : 'latin1'));
+    return withPlainLines(bytes.toString(isWide ? 'utf16le' : 'latin1'));
   }
+}
+
+function withPlainLines(text: string): string {
+  return withoutBom(text).replace(/\r\n?/g, '\n');
 }
