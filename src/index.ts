@@ -11,6 +11,7 @@ export { ApmError } from './host/errors.ts';
 export type { Preferences } from './host/preferences.ts';
 export type { Progress, Task } from './host/task.ts';
 export type { Coverage, Finding, Site } from './impact/findings.schema.ts';
+export type { Verdict } from './impact/verdict.schema.ts';
 export type { Element, QueryRequest, QueryResponse } from './inspect/protocol.schema.ts';
 export type { Comparison, InspectReport, Lane, Measure, PreviewReport, WhyReport } from './inspect/report.schema.ts';
 export type { Snapshot } from './inspect/snapshot/snapshot.schema.ts';

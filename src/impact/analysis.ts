@@ -1,94 +1,157 @@
-import { formatBytes } from '../host/limits.ts';
-import { workspaceInWords } from '../host/plain-text.ts';
+import type { Evidence } from '../evidence/evidence.ts';
+import { remembered } from '../host/collections.ts';
 import type { Task } from '../host/task.ts';
-import { labelOf } from '../managers/lock-graph.ts';
-import { ownerFinder } from '../project/project.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import type { Upgrade } from '../plan/upgrade.ts';
+import { type Project, ownerFinder } from '../project/project.ts';
 import type { Registry } from '../registry/registry.ts';
-import { type Gap, countUses, sortSkipped } from './coverage.ts';
-import type { Coverage, Finding } from './findings.schema.ts';
-import { findingsOf } from './findings.ts';
-import type { Reach } from './job.ts';
-import { type JobInputs, jobsFor } from './jobs.ts';
-import { groupsOf } from './joint-jobs.ts';
-import { layoutsOf } from './mount/layout.ts';
-import { moverNamed } from './movers.ts';
-import { type MissingPackage, PackageSupply } from './package-supply.ts';
+import { scanUsage } from '../usage/scan.ts';
+import type { UsageIndex } from '../usage/usage-index.ts';
+import type { Change } from './change.ts';
+import { coverageOf, settleUses } from './coverage.ts';
+import { joined } from './detection.ts';
+import { explanationsOf } from './explanations.ts';
+import type { Coverage } from './findings.schema.ts';
+import { findingsOf, idOf } from './findings.ts';
+import type { CompileResult, Side, WorkspaceResult } from './job.ts';
+import { compileJobsFor, jobsFor } from './jobs.ts';
+import { type Movers, moversOf } from './movers.ts';
+import { detectInNotes } from './notes/detector.ts';
+import { PackageSupply } from './package-supply.ts';
+import { packageRisks } from './risks/package-risks.ts';
+import { skippedFiles, skippedPackages } from './skips.ts';
+import { usesOf } from './uses.ts';
+import type { Verdict } from './verdict.schema.ts';
+import { type Grounds, verdictsOf } from './verdicts.ts';
 import type { ResourceOptions } from './workers/memory.ts';
-import { runJobs } from './workers/pool.ts';
-import type { Fetcher, Outcome } from './workers/worker-process.ts';
+import { Pool } from './workers/pool.ts';
 
-/** What the packages' own code and types show. Release notes come on top. */
-export interface Analysis {
-  findings: Finding[];
-  coverage: Omit<Coverage, 'missingNotes'>;
-  reaches: Reach[];
+export interface AnalysisSettings extends ResourceOptions, Task {
+  /** The one workspace in scope, or null for all. */
+  workspace: string | null;
+  sourceCache: boolean;
+  inventory: Inventory;
 }
 
-type Skip = Coverage['skipped'][number];
-
-export async function analyse(
-  inputs: JobInputs,
-  registry: Registry,
-  options: ResourceOptions & Task,
-): Promise<Analysis> {
-  const { project, upgrade, movers, usage } = inputs;
-  const jobs = await jobsFor(inputs, options);
-  const setup = { layouts: layoutsOf(upgrade), overlay: jobs[0]?.overlay ?? {} };
-  const supply = new PackageSupply(registry, upgrade, options);
-  const fetch: Fetcher = (side, id) => supply.folderOf(side, id);
-  const { attempts, reservation } = await runJobs(groupsOf(jobs, project.files), { ...options, setup, fetch });
-  const results = attempts.flatMap(({ outcome }) => (outcome.kind === 'done' ? outcome.result : []));
-
-  const workspaces = attempts.flatMap(({ job, outcome }) =>
-    job.workspaces.flatMap((name) => workspaceSkip(name, outcome, reservation)),
-  );
-  const files = [
-    ...usage.warnings.map(({ file, code, message }) => ({ file, reason: code, message })),
-    ...results.flatMap(({ unread }) => unread),
-  ].map(({ file, reason, message }): Skip => ({ kind: 'file', name: file, reason, message }));
-  // A package that is absent on one side alone would look like a break, so nothing is claimed about its target.
-  const lost = new Map<string, Gap>();
-  const packages = supply.missing.flatMap((missing) => {
-    const mover = moverNamed(movers, missing.instance.name);
-    const moves = mover !== undefined && mover.relation !== 'above';
-    if (moves) lost.set(mover.target, packageSkip(missing));
-    return moves || missing.instance.source === 'registry' ? packageSkip(missing) : [];
-  });
-
-  const ownerOf = ownerFinder(project);
-  const workspaceOf = (file: string): string => ownerOf(file)?.path ?? '.';
-  const symptoms = results.flatMap((result) => result.symptoms).filter(({ target }) => !lost.has(target));
-  const findings = findingsOf(symptoms, workspaceOf);
-  const gapAt = (target: string, workspace: string, file: string): Gap | undefined =>
-    lost.get(target) ?? workspaces.find(({ name }) => name === workspace) ?? files.find(({ name }) => name === file);
-  return {
-    findings,
-    reaches: results.flatMap(({ reaches }) => reaches),
-    coverage: {
-      ...countUses({ usage, movers, findings, results, gapAt, workspaceOf }),
-      skipped: sortSkipped([...workspaces, ...files, ...packages]),
-    },
-  };
+export interface Question {
+  upgrade: Upgrade;
+  /** Text in place of what is on disk, by each file's path in the project. Every fault in it counts, old or new. */
+  overlay?: Map<string, string>;
+  /** The maintainers' notes, which may still be on their way. */
+  evidence?: Promise<Evidence>;
 }
 
-function workspaceSkip(name: string, outcome: Outcome, reservation: number): Skip[] {
-  const label = workspaceInWords(name);
-  if (outcome.kind === 'failed') {
-    return [
-      { kind: 'workspace', name, reason: 'analysis-failed', message: `Can't analyse ${label}: ${outcome.message}.` },
-    ];
+export interface BuildQuestion {
+  upgrade: Upgrade;
+  side: Side;
+  /** Text in place of what is on disk. Null hides a file. */
+  overlay?: Map<string, string | null>;
+  /** The files to look at even where no build reads them. */
+  edited: string[];
+}
+
+export interface Answer extends Grounds {
+  verdicts: Verdict[];
+  coverage: Coverage;
+  usage: UsageIndex;
+  /** What changed, by the id of each finding. */
+  changes: Map<string, Change>;
+}
+
+/**
+ * Answers questions about upgrades of one install root, one at a time. It keeps its workers between them, and with
+ * those the parsed files and the compiled baseline. Close it when there are no more.
+ */
+export class Analysis {
+  readonly #project: Project;
+  readonly #registry: Registry;
+  readonly #settings: AnalysisSettings;
+  readonly #supply: PackageSupply;
+  readonly #pool: Pool;
+  readonly #scans = new Map<string, Promise<UsageIndex>>();
+
+  constructor(project: Project, registry: Registry, settings: AnalysisSettings) {
+    this.#project = project;
+    this.#registry = registry;
+    this.#settings = settings;
+    this.#supply = new PackageSupply(registry, settings);
+    this.#pool = new Pool(project, this.#supply, settings);
   }
-  if (outcome.kind !== 'memory') return [];
-  const estimate = formatBytes(Math.max(outcome.estimate, reservation));
-  const message = `Analysing ${label} needs an estimated ${estimate} or more, and ${formatBytes(reservation)} of memory is available to it.`;
-  return [{ kind: 'workspace', name, reason: 'memory', message }];
-}
 
-function packageSkip({ instance, code, message }: MissingPackage): Skip {
-  return {
-    kind: 'package',
-    name: instance.name,
-    reason: code,
-    message: `Can't read ${labelOf(instance)}: ${message}.`,
-  };
+  /** Uses, then detectors, then changes and gaps, then findings, then one verdict for each target. */
+  async ask({ upgrade, overlay = new Map(), evidence }: Question): Promise<Answer> {
+    const project = this.#project;
+    const { targets } = upgrade;
+    const ownerOf = ownerFinder(project);
+    const workspaceOf = (file: string): string => ownerOf(file)?.path ?? '.';
+    const movers = moversOf(upgrade);
+    const usage = await this.#scan(upgrade, movers, overlay);
+    const found = usesOf(usage, upgrade, movers);
+
+    const inputs = { project, upgrade, movers, usage, uses: found, overlay, workspace: this.#settings.workspace };
+    const jobs = await jobsFor(inputs, this.#settings);
+    const [ran, risks, notes] = await Promise.all([
+      this.#pool.run<WorkspaceResult>(jobs, { upgrade, overlay }, { work: 'detect' }),
+      packageRisks(this.#registry, upgrade),
+      evidence,
+    ]);
+    const { lost, skipped } = skippedPackages(this.#supply.missingFrom(upgrade), movers);
+    const inWorkers = joined([...ran.results, { skipped: [...ran.skipped, ...skipped, ...skippedFiles(inputs)] }]);
+    // A package that is absent on one side alone would look like a break, so nothing is claimed about its target.
+    const proved = inWorkers.symptoms.filter(({ target }) => !lost.has(target));
+    const reaches = ran.results.flatMap((result) => result.reaches);
+    const inNotes = detectInNotes(notes?.breakingNotes ?? [], { ...inputs, proved, reaches, workspaceOf });
+    const detection = joined([{ ...inWorkers, symptoms: proved }, inNotes]);
+
+    const grounds: Grounds = {
+      upgrade,
+      findings: findingsOf(detection.symptoms, targets, workspaceOf),
+      uses: settleUses(found, detection, workspaceOf),
+      skipped: detection.skipped,
+      risks,
+      missingNotes: notes?.gaps ?? [],
+      explanations: explanationsOf(upgrade, usage),
+    };
+    return {
+      ...grounds,
+      verdicts: verdictsOf(grounds),
+      coverage: coverageOf(grounds.uses, grounds.skipped, grounds.missingNotes),
+      usage,
+      changes: new Map(detection.symptoms.map((symptom) => [idOf(symptom), symptom.change])),
+    };
+  }
+
+  /** Every error of the project's own build, on one side of an upgrade. */
+  async compile({ upgrade, side, edited, overlay = new Map() }: BuildQuestion): Promise<CompileResult> {
+    const jobs = compileJobsFor(this.#project, upgrade.root, overlay, edited);
+    const { results, skipped } = await this.#pool.run<CompileResult>(
+      jobs,
+      { upgrade, overlay },
+      { work: 'compile', side },
+    );
+    return {
+      errors: results.flatMap(({ errors }) => errors),
+      skipped: [
+        ...skipped,
+        ...results.flatMap((result) => result.skipped),
+        ...skippedPackages(this.#supply.missingFrom(upgrade), {}).skipped,
+      ],
+    };
+  }
+
+  close(): Promise<void> {
+    return this.#pool.close();
+  }
+
+  #scan(upgrade: Upgrade, movers: Movers, overlay: Map<string, string>): Promise<UsageIndex> {
+    const { workspace, sourceCache, inventory, signal, onProgress } = this.#settings;
+    const names = Object.keys(movers).sort();
+    const workspaces = workspace === null ? upgrade.root.workspaces.map(({ path }) => path) : [workspace];
+    const scan = async (): Promise<UsageIndex> => {
+      const commands = await this.#supply.commandsOf(upgrade);
+      const scope = { names, workspaces, inventories: [inventory], commands };
+      return scanUsage(this.#project, { ...scope, signal, onProgress, sourceCache, overlay });
+    };
+    return overlay.size > 0 ? scan() : remembered(this.#scans, names.join(), scan);
+  }
 }

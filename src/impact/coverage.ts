@@ -1,91 +1,58 @@
 import { sortedBy, uniqueBy } from '../host/collections.ts';
-import type { UsageIndex } from '../usage/usage-index.ts';
-import type { Coverage, Finding } from './findings.schema.ts';
-import { type WorkspaceResult, lineOf } from './job.ts';
-import { type Movers, moverNamed } from './movers.ts';
+import type { NotesGap } from '../evidence/evidence.schema.ts';
+import { type Detection, type Gap, type Skip, UNTYPED, bySite, lineOf, placeOf } from './detection.ts';
+import type { Coverage, Site } from './findings.schema.ts';
+import { type Use, useAt } from './uses.ts';
 
-export type Gap = Pick<Coverage['unchecked'][number], 'reason' | 'message'>;
-
-export interface CoverageInputs {
-  usage: UsageIndex;
-  movers: Movers;
-  findings: Finding[];
-  results: WorkspaceResult[];
-  /** What kept a whole target, workspace or file from being analysed. */
-  gapAt(target: string, workspace: string, file: string): Gap | undefined;
-  workspaceOf(file: string): string;
-}
-
-const UNTYPED: Gap = {
-  reason: 'any',
-  message: "No types describe it, and its value can't be followed into the package.",
-};
-
-/** Counts the uses of the targets, and names each that was not held against the new version. */
-export function countUses(inputs: CoverageInputs): Pick<Coverage, 'uses' | 'checked' | 'unchecked'> {
-  const { usage, movers, findings, results, gapAt, workspaceOf } = inputs;
+/** Gives a gap to each use that no detector held against its target, and adds the places that one could not judge. */
+export function settleUses(uses: Use[], detection: Detection, workspaceOf: (file: string) => string): Use[] {
+  const { symptoms, checked, unchecked, skipped } = detection;
+  const keyOf = (target: string, site: Site): string => `${target} ${lineOf(site)}`;
   const broken = new Set(
-    findings.filter(({ level }) => level === 'breaking').flatMap(({ sites }) => sites.map(lineOf)),
-  );
-  const checked = new Set(results.flatMap(({ checkedLines }) => checkedLines));
-  const blind = new Map(
-    results
-      .flatMap((result) => result.blind)
-      .filter((spot) => !broken.has(lineOf(spot)))
-      .map((spot) => [`${spot.target} ${lineOf(spot)}`, spot]),
-  );
-  // Mending a broken import is what its uses wait for, so they count with it.
-  const brokenImports = new Set(
-    usage.imports.filter((one) => broken.has(lineOf(one))).map(({ file, specifier }) => `${file} ${specifier}`),
-  );
-
-  const uses = usage.uses.flatMap((use) => {
-    const mover = moverNamed(movers, use.name);
-    if (!mover || (mover.relation === 'above' && !mover.isOnlyWayIn)) return [];
-    const isJudged =
-      broken.has(lineOf(use)) || checked.has(lineOf(use)) || brokenImports.has(`${use.file} ${use.specifier}`);
-    const gap =
-      gapAt(mover.target, use.workspace, use.file) ??
-      blind.get(`${mover.target} ${lineOf(use)}`) ??
-      (isJudged ? undefined : UNTYPED);
-    return [{ ...use, target: mover.target, gap }];
-  });
-  const indexed = new Set(uses.map((use) => `${use.target} ${lineOf(use)}`));
-  const further = [...blind].filter(([key]) => !indexed.has(key)).map(([, spot]) => ({ ...spot, gap: spot }));
-
-  const unchecked = [...uses, ...further].flatMap(({ file, line, column, target, gap }) =>
-    gap
-      ? [
-          {
-            file,
-            line,
-            column,
-            package: target,
-            workspace: workspaceOf(file),
-            reason: gap.reason,
-            message: gap.message,
-          },
-        ]
-      : [],
-  );
-  const total = uses.length + further.length;
-  return {
-    uses: total,
-    checked: total - unchecked.length,
-    unchecked: sortedBy(
-      unchecked,
-      ({ file }) => file,
-      ({ line }) => line,
-      ({ column }) => column,
+    symptoms.flatMap(({ level, target, sites }) =>
+      level === 'breaking' ? sites.map((site) => keyOf(target, site)) : [],
     ),
+  );
+  const held = new Set(checked.map(placeOf));
+  const followed = new Set(checked.filter(({ works }) => works === '*').map(placeOf));
+  const blind = new Map(unchecked.map((spot) => [keyOf(spot.target, spot), spot]));
+  for (const line of broken) blind.delete(line);
+
+  const gapOf = (use: Use): Gap | undefined => {
+    const { target, imports = [] } = use;
+    const skip = skipped.find((one) => covers(one, use));
+    if (skip) return skip;
+    if (broken.has(keyOf(target, use))) return undefined;
+    // Mending a broken import is what its uses wait for, so they count with it.
+    const isHeld =
+      held.has(placeOf(use)) ||
+      imports.some((site) => broken.has(keyOf(target, site)) || (use.isWhole && followed.has(placeOf(site))));
+    return use.gap ?? blind.get(keyOf(target, use)) ?? (isHeld ? undefined : UNTYPED);
   };
+  const lines = new Set(uses.map((use) => keyOf(use.target, use)));
+  const further = [...blind].flatMap(([line, spot]) =>
+    lines.has(line) ? [] : { ...useAt(spot, spot.target, workspaceOf(spot.file)), gap: spot },
+  );
+  return uniqueBy([...uses.map((use) => ({ ...use, gap: gapOf(use) })), ...further], ({ id }) => id);
 }
 
-export function sortSkipped(skipped: Coverage['skipped']): Coverage['skipped'] {
-  const unique = uniqueBy(skipped, ({ kind, name }) => `${kind} ${name}`);
-  return sortedBy(
-    unique,
-    ({ kind }) => kind,
-    ({ name }) => name,
+function covers({ kind, name, targets }: Skip, { file, workspace, target }: Use): boolean {
+  return targets.includes(target) && name === { file, workspace, package: target }[kind];
+}
+
+export function coverageOf(uses: Use[], skipped: Skip[], missingNotes: NotesGap[]): Coverage {
+  const unchecked = bySite(uses).flatMap(({ file, line, column, via, target, workspace, gap }) =>
+    gap ? { file, line, column, via, package: target, workspace, reason: gap.reason, message: gap.message } : [],
   );
+  return {
+    uses: uses.length,
+    checked: uses.length - unchecked.length,
+    unchecked,
+    skipped: sortedBy(
+      uniqueBy(skipped, ({ kind, name }) => `${kind} ${name}`),
+      ({ kind }) => kind,
+      ({ name }) => name,
+    ).map(({ kind, name, reason, message }) => ({ kind, name, reason, message })),
+    missingNotes,
+  };
 }

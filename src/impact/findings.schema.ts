@@ -1,16 +1,53 @@
 import * as z from 'zod';
 import { notesGap } from '../evidence/evidence.schema.ts';
 
-export const site = z.object({ file: z.string(), line: z.number(), column: z.number() });
+// A default stands for a field that the first release did not write.
+
+export const site = z.object({
+  file: z.string(),
+  line: z.number(),
+  column: z.number(),
+  endLine: z.number().optional(),
+  endColumn: z.number().optional().describe('The column after its last character'),
+  via: z
+    .enum(['import', 'config', 'script', 'template', 'style', 'manifest'])
+    .default('import')
+    .describe('How the project uses the package here'),
+});
 export type Site = z.infer<typeof site>;
+
+const kind = z.enum([
+  'module-unloadable',
+  'module-format',
+  'types-missing',
+  'export-removed',
+  'member-removed',
+  'global-removed',
+  'option-removed',
+  'assignment-refused',
+  'not-callable',
+  'call-throws',
+  'argument-changed',
+  'result-changed',
+  'behaviour-changed',
+  'type-changed',
+  'types-lost',
+  'declarations-refused',
+  'deprecated',
+  'release-note',
+  'unclassified',
+]);
 
 /** One cause, with every place that it shows. */
 export const finding = z.object({
   id: z.string(),
+  kind: kind.default('unclassified').describe('`unclassified`: saved by a release that had no kinds'),
   package: z.string().describe("The target's name"),
   workspaces: z.array(z.string()),
   level: z.enum(['breaking', 'possible', 'deprecated']),
+  failsBuild: z.boolean().default(false).describe('The compiler refuses it, so no mark can waive it'),
   summary: z.string(),
+  brief: z.string().optional().describe("The summary without the package's name and version"),
   proof: z.string().describe('What shows it, in plain words'),
   impacted: z.boolean(),
   sites: z.array(site),

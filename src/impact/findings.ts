@@ -1,48 +1,49 @@
 import { groupBy, sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
 import { stableId } from '../host/digest.ts';
-import type { Finding, Site } from './findings.schema.ts';
-import { type Symptom, lineOf } from './job.ts';
+import type { Target } from '../plan/resolution.schema.ts';
+import { identityOf } from './change.ts';
+import { type Symptom, bySite, lineOf } from './detection.ts';
+import type { Finding } from './findings.schema.ts';
+import { summaryOf } from './summaries.ts';
 
 export const LEVELS: Finding['level'][] = ['breaking', 'possible', 'deprecated'];
 
-/** One finding for each cause. Its id depends on the cause alone, so that it outlasts edits to the source. */
-export function findingsOf(symptoms: Symptom[], workspaceOf: (file: string) => string): Finding[] {
+/** It depends on the cause alone, so that a mark outlasts a moved line and a new wording. */
+export function idOf({ target, level, change }: Symptom): string {
+  return stableId(target, level, ...identityOf(change));
+}
+
+/** One finding for each cause, the gravest first. */
+export function findingsOf(symptoms: Symptom[], targets: Target[], workspaceOf: (file: string) => string): Finding[] {
   const ordered = sortedBy(
     symptoms,
+    ({ sites }) => Number(sites.length === 0),
     ({ sites }) => sites[0]?.file ?? '',
     ({ sites }) => sites[0]?.line ?? 0,
   );
-  const causes = groupBy(ordered, ({ target, level, cause }) => stableId(target, level, cause));
-  return [...causes].map(([id, group]): Finding => {
-    const [{ target, level, summary, proof, symbol, deprecation }] = group;
-    const sites = onePerLine(group.flatMap((symptom) => symptom.sites));
+  const findings = [...groupBy(ordered, idOf)].map(([id, group]): Finding => {
+    const [{ target, level, change, proof }] = group;
+    const sites = uniqueBy(bySite(group.flatMap((symptom) => symptom.sites)), lineOf);
+    const moves = targets.filter(({ name }) => name === target);
+    const homes =
+      sites.length > 0 ? sites.map(({ file }) => workspaceOf(file)) : moves.flatMap((move) => move.workspaces);
+    const move = moves.find(({ workspaces }) => workspaces.includes(homes[0] ?? '')) ?? moves[0];
     return {
       id,
+      kind: change.kind,
       package: target,
-      workspaces: sortedUnique(sites.map(({ file }) => workspaceOf(file))),
+      workspaces: sortedUnique(homes),
       level,
-      summary,
+      failsBuild: level === 'breaking' && group.some(({ basis }) => basis === 'build'),
+      ...summaryOf(change, target, move?.to ?? ''),
       proof,
-      impacted: true,
+      impacted: sites.length > 0,
       sites,
-      symbol,
+      symbol: change.name,
       declaration: group.find(({ declaration }) => declaration)?.declaration ?? null,
-      note: deprecation ? { evidenceRef: null, version: null, text: deprecation } : null,
+      note: group.find(({ note }) => note)?.note ?? null,
     };
   });
-}
-
-export function onePerLine(sites: Site[]): Site[] {
-  const ordered = sortedBy(
-    sites,
-    ({ file }) => file,
-    ({ line }) => line,
-    ({ column }) => column,
-  );
-  return uniqueBy(ordered, lineOf).map(({ file, line, column }) => ({ file, line, column }));
-}
-
-export function sortFindings(findings: Finding[]): Finding[] {
   return sortedBy(
     findings,
     ({ level }) => LEVELS.indexOf(level),

@@ -1,4 +1,5 @@
-import type { Finding, Site } from './findings.schema.ts';
+import type { Detection, Reach, Skip } from './detection.ts';
+import type { Site } from './findings.schema.ts';
 import type { Movers } from './movers.ts';
 
 export type Side = 'before' | 'after';
@@ -11,63 +12,33 @@ export interface Job {
   workspaces: [string, ...string[]];
   /** The source files that they own. */
   files: string[];
-  overlay: Record<string, string>;
+  /** Those whose text has never met the old version. */
+  edited: string[];
   movers: Movers;
   /** The workspaces that import a target, with that package's name. */
   relays: Record<string, string>;
-  /** The version that each target moves to. */
-  versions: Record<string, string>;
   /** Where the usage index saw a target used. */
   uses: Site[];
   /** The lowest Node that the project supports, as it writes it. */
   node: { range: string; source: string } | null;
 }
 
-/** One sign of trouble. Those with the same target, level and cause become one finding. */
-export interface Symptom extends Pick<Finding, 'level' | 'summary' | 'proof' | 'symbol' | 'declaration' | 'sites'> {
-  target: string;
-  cause: string;
-  /** The text of a `@deprecated` tag. */
-  deprecation?: string;
-}
-
-/** A member or an option that the source uses on something from a target, however it got there. */
-export interface Reach extends Site {
-  target: string;
-  name: string;
-  /** The names that its owner goes by. */
-  owners: string[];
-  /** Where it is called, with how many arguments. */
-  argumentCount?: number;
-}
-
-export interface Blind extends Site {
-  target: string;
-  reason: string;
-  message: string;
-}
-
-export interface WorkspaceResult {
-  symptoms: Symptom[];
+export interface WorkspaceResult extends Detection {
   reaches: Reach[];
-  /** The lines, as `file:line`, where a use was held against the target. */
-  checkedLines: string[];
-  /** Places that the analysis reached and could not judge. */
-  blind: Blind[];
-  /** Files that could not be analysed, or not in the way that the project builds them. */
-  unread: { file: string; reason: string; message: string }[];
 }
 
-/** `label` is a package's name and version. */
-export function importSummary(label: string, specifier: string): string {
-  const subject = label.startsWith(`${specifier} `) ? label : `With ${label}, \`${specifier}\``;
-  return `${subject} can't be imported`;
+/** One error of the project's own build. */
+export interface CompilerError extends Site {
+  code: number;
+  message: string;
+  /** The line that it is on. */
+  text: string;
+  inPackage: boolean;
+  /** No build reads its file, so it counts only where the name that it misses used to be there. */
+  missingName?: string;
 }
 
-export function lineOf({ file, line }: Pick<Site, 'file' | 'line'>): string {
-  return `${file}:${line}`;
-}
-
-export function placeOf(site: Site): string {
-  return `${lineOf(site)}:${site.column}`;
+export interface CompileResult {
+  errors: CompilerError[];
+  skipped: Skip[];
 }

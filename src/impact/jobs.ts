@@ -7,26 +7,29 @@ import type { Task } from '../host/task.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import type { InstallRoot, Workspace } from '../project/install-root.ts';
 import { type Project, ownerFinder } from '../project/project.ts';
+import { isSourceFile } from '../usage/analyzers.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import type { Job } from './job.ts';
 import { filesLeadingTo } from './map/graph/import-graph.ts';
 import { withSlashes } from './mount/layout.ts';
 import { type Movers, moverNamed } from './movers.ts';
+import type { Use } from './uses.ts';
 
 export interface JobInputs {
   project: Project;
   upgrade: Upgrade;
   movers: Movers;
   usage: UsageIndex;
+  uses: Use[];
   /** The one workspace in scope, or null for all. */
   workspace: string | null;
   /** Text to analyse in place of what is on disk, by each file's path in the project. */
-  overlay?: Map<string, string>;
+  overlay: Map<string, string>;
 }
 
 /** A job for each workspace that declares a target or imports something that moves, itself or through another. */
 export async function jobsFor(
-  { project, upgrade, movers, usage, workspace, overlay }: JobInputs,
+  { project, upgrade, movers, usage, uses: all, workspace, overlay }: JobInputs,
   task: Task,
 ): Promise<Job[]> {
   const { root, targets } = upgrade;
@@ -34,7 +37,10 @@ export async function jobsFor(
   const absolute = (path: string): string => posix.join(directory, path);
   const ownerOf = ownerFinder(project);
   const files = groupBy(usage.files, (one) => one.workspace);
-  const uses = groupBy(usage.uses, (use) => use.workspace);
+  const uses = groupBy(
+    all.filter(({ via }) => via === 'import'),
+    (use) => use.workspace,
+  );
   const relays = relaysOf(root, usage, movers);
   const involved = new Set([
     ...targets.flatMap(({ workspaces }) => workspaces),
@@ -50,10 +56,9 @@ export async function jobsFor(
   }
   const shared = {
     project: directory,
-    overlay: Object.fromEntries([...(overlay ?? [])].map(([path, text]) => [absolute(path), text])),
+    edited: [...overlay.keys()].map(absolute),
     movers,
     relays: Object.fromEntries(relays),
-    versions: Object.fromEntries(targets.map(({ name, to }) => [name, to])),
   };
   return root.workspaces
     .filter(({ path }) => involved.has(path) && files.has(path) && (workspace ?? path) === path)
@@ -61,9 +66,39 @@ export async function jobsFor(
       ...shared,
       workspaces: [member.path],
       files: (files.get(member.path) ?? []).map(({ file }) => absolute(file)),
-      uses: (uses.get(member.path) ?? []).map(({ file, line, column }) => ({ file, line, column })),
+      uses: (uses.get(member.path) ?? []).map(({ file, line, column }) => ({ file, line, column, via: 'import' })),
       node: supportedNode(root, member),
     }));
+}
+
+/** A job for every workspace, with nothing that moves. */
+export function compileJobsFor(
+  project: Project,
+  root: InstallRoot,
+  overlay: Map<string, string | null>,
+  edited: string[],
+): Job[] {
+  const directory = withSlashes(project.directory);
+  const ownerOf = ownerFinder(project);
+  const present = sortedUnique([...project.files, ...overlay.keys()]).filter((file) => overlay.get(file) !== null);
+  return [...groupBy(present.filter(isSourceFile), ownerOf)].flatMap(([member, files]): Job[] => {
+    if (!member || !root.workspaces.includes(member)) return [];
+    const nothing = {
+      edited: edited.map((file) => posix.join(directory, file)),
+      movers: {},
+      relays: {},
+      uses: [],
+      node: null,
+    };
+    return [
+      {
+        ...nothing,
+        project: directory,
+        workspaces: [member.path],
+        files: files.map((file) => posix.join(directory, file)),
+      },
+    ];
+  });
 }
 
 /** A workspace can pass on the types and values of what it imports. By name, each with one package that it imports. */
@@ -83,7 +118,7 @@ function relaysOf({ workspaces }: InstallRoot, { imports }: UsageIndex, movers: 
 }
 
 /** `engines` is the promise to others. A version file says what the project itself runs on. */
-function supportedNode(root: InstallRoot, workspace: Workspace): Job['node'] {
+export function supportedNode(root: InstallRoot, workspace: Workspace): Job['node'] {
   const manifests = [workspace.manifest.data, root.manifests.get('.')?.data ?? {}];
   const stated = [
     ...manifests.map((data) => ({ source: 'engines.node', range: stringOf(objectOf(data.engines).node) })),

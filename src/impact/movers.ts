@@ -20,8 +20,7 @@ export function moversOf({ targets, changes, before, after }: Upgrade): Movers {
   const add = (name: string, mover: Mover): void => {
     for (const key of [name, describedBy(name)]) if (!movers.has(key)) movers.set(key, mover);
   };
-  // Where a package and its types both move, the package answers for both.
-  const answering = (name: string): string => targets.find((other) => other.name === describedBy(name))?.name ?? name;
+  const answering = (name: string): string => answererOf(name, targets);
   const changed = new Set(changes.map(({ name }) => name));
 
   for (const { name } of targets) add(name, { target: answering(name), relation: 'itself' });
@@ -39,6 +38,15 @@ export function moversOf({ targets, changes, before, after }: Upgrade): Movers {
   return Object.fromEntries(movers);
 }
 
+/** Where a package and its types both move, the package answers for both. */
+export function answererOf(name: string, targets: Upgrade['targets']): string {
+  return targets.find((other) => other.name === describedBy(name))?.name ?? name;
+}
+
+export function targetsOf(movers: Movers): string[] {
+  return [...new Set(Object.values(movers).map(({ target }) => target))];
+}
+
 export function moverNamed(movers: Movers, name: string | null | undefined): Mover | undefined {
   return name && Object.hasOwn(movers, name) ? movers[name] : undefined;
 }
@@ -47,7 +55,7 @@ function describedBy(name: string): string {
   return name.startsWith('@types/') ? typedPackageOf(name) : name;
 }
 
-function dependenciesOf(graph: LockGraph, name: string, version: string): Instance[] {
+export function dependenciesOf(graph: LockGraph, name: string, version: string): Instance[] {
   return reachedFrom(graph, name, version, ({ edges }) => edges.flatMap((edge) => targetOf(graph, edge) ?? []));
 }
 

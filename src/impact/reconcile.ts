@@ -1,61 +1,68 @@
 import { isTypeScriptFile } from '../usage/analyzers.ts';
-import { LEVELS } from './findings.ts';
-import { type Symptom, lineOf, placeOf } from './job.ts';
+import type { Change } from './change.ts';
+import { type Detection, type Symptom, lineOf, placeOf } from './detection.ts';
 import type { Site } from './findings.schema.ts';
-import type { RuntimeEvidence } from './runtime/compare-runtime.ts';
-import type { TypeEvidence } from './types/compare-types.ts';
-import type { TypeSymptom } from './types/type-symptoms.ts';
+import { LEVELS } from './findings.ts';
+
+/** Two of these on one line are two causes. */
+const NAMED: Change['kind'][] = ['export-removed', 'member-removed', 'option-removed'];
 
 /** Where the build fails, the compiler speaks first. Where types only describe JavaScript, the real code does. */
-export function reconcile(types: TypeEvidence, runtime: RuntimeEvidence, typed: Set<string>): Symptom[] {
-  const isRefuted = ({ kind, symbol, sites: [site] }: TypeSymptom): boolean =>
-    site !== undefined &&
-    runtime.confirmed.has(`${lineOf(site)} ${kind === 'call' ? '()' : kind === 'type' ? '' : symbol}`);
-  const isOverruled = (site: Site): boolean => isTypeScriptFile(site.file) && typed.has(placeOf(site));
-  const failing = types.symptoms.filter(({ failsBuild }) => failsBuild);
-  // What a call does with arguments that the compiler refuses is the same break, and the error says where to mend it.
-  const refused = new Set(failing.flatMap(({ callees = [] }) => callees.map(placeOf)));
-  const isRefusedCall = ({ cause, sites }: Symptom): boolean =>
-    !/^(?:export|member|module|format) /.test(cause) && sites.every((site) => refused.has(placeOf(site)));
+export function reconcile(code: Detection, types: Detection): Symptom[] {
+  const typed = new Set(types.checked.map(placeOf));
+  const working = new Set(code.checked.map((place) => `${lineOf(place)} ${place.works}`));
   const suspected = new Set(
-    runtime.symptoms.flatMap(({ sites, symbol }) => sites.map((site) => `${lineOf(site)} ${symbol}`)),
+    code.symptoms.flatMap(({ sites, change }) => sites.map((site) => `${lineOf(site)} ${change.name}`)),
   );
-  const isSupported = ({ needsSecond, symbol, sites }: TypeSymptom): boolean =>
-    !needsSecond || sites.some((site) => suspected.has(`${lineOf(site)} ${symbol}`));
-  const inOrder: Symptom[] = [
-    ...failing,
-    ...types.symptoms.filter(({ level }) => level === 'deprecated'),
-    ...runtime.symptoms.filter((one) => !(one.isByName && one.sites.every(isOverruled)) && !isRefusedCall(one)),
-    ...types.symptoms.filter(
-      (one) => !one.failsBuild && one.level !== 'deprecated' && !isRefuted(one) && isSupported(one),
-    ),
-  ];
+  const errors = types.symptoms.filter(({ basis }) => basis === 'build');
+  const refused = new Set(errors.flatMap(({ callees = [] }) => callees.map(placeOf)));
 
-  // A line that is proved broken needs no second finding, unless the compiler has a second error for it.
-  const claims = new Map<string, Symptom>();
-  const kept: Symptom[] = [];
-  for (const level of LEVELS) {
-    for (const symptom of inOrder.filter((one) => one.level === level)) {
-      const isOwnError = 'failsBuild' in symptom && symptom.failsBuild;
-      const rivalAt = (site: Site): Symptom | undefined => {
-        const rival = claims.get(lineOf(site));
-        const isSame = rival?.symbol === symptom.symbol;
-        return isSame ||
-          (level !== 'deprecated' && !isOwnError && (rival?.level !== level || !isNamed(rival) || !isNamed(symptom)))
-          ? rival
-          : undefined;
-      };
-      const rival = symptom.sites.map(rivalAt).find((one) => one?.level === level);
-      const sites = symptom.sites.filter((site) => !rivalAt(site));
-      if (rival) rival.sites.push(...sites);
-      else if (sites.length > 0) kept.push(Object.assign(symptom, { sites }));
-      for (const site of sites) if (!claims.has(lineOf(site))) claims.set(lineOf(site), rival ?? symptom);
-    }
-  }
-  return kept;
+  const standsInCode = ({ basis, change, sites }: Symptom): boolean =>
+    !(basis === 'names' && sites.every((site) => isTypeScriptFile(site.file) && typed.has(placeOf(site)))) &&
+    // What a call does with arguments that the compiler refuses is the same break, and the error says where to mend it.
+    !(isAboutCall(change) && sites.every((site) => refused.has(placeOf(site))));
+  const standsInTypes = ({ basis, level, change, sites }: Symptom): boolean => {
+    if (basis === 'build' || level === 'deprecated') return false;
+    const claim = change.kind === 'not-callable' ? '()' : change.kind === 'type-changed' ? null : change.name;
+    const isRefuted = sites[0] !== undefined && working.has(`${lineOf(sites[0])} ${claim}`);
+    return (
+      !isRefuted && (basis !== 'new-types' || sites.some((site) => suspected.has(`${lineOf(site)} ${change.name}`)))
+    );
+  };
+  return oneCauseForEachLine([
+    ...errors,
+    ...types.symptoms.filter(({ level }) => level === 'deprecated'),
+    ...code.symptoms.filter(standsInCode),
+    ...types.symptoms.filter(standsInTypes),
+  ]);
 }
 
-/** Two missing names on one line are two causes. */
-function isNamed({ cause }: Symptom): boolean {
-  return /^(?:export|member|option) /.test(cause);
+function isAboutCall({ kind }: Change): boolean {
+  return !['export-removed', 'member-removed', 'module-unloadable', 'module-format'].includes(kind);
+}
+
+/** A line that a target is proved to break needs no second finding, unless the compiler has a second error for it. */
+function oneCauseForEachLine(symptoms: Symptom[]): Symptom[] {
+  const claims = new Map<string, Symptom>();
+  const kept: Symptom[] = [];
+  for (const symptom of LEVELS.flatMap((level) => symptoms.filter((one) => one.level === level))) {
+    const { target, level, basis, change } = symptom;
+    const keyOf = (site: Site): string => `${target} ${lineOf(site)}`;
+    const isSameCause = (rival: Symptom | undefined): boolean =>
+      rival !== undefined && change.name !== null && rival.change.name === change.name && basis !== 'build';
+    const yieldsTo = (rival: Symptom | undefined): boolean => {
+      if (!rival || level === 'deprecated' || basis === 'build') return isSameCause(rival);
+      return (
+        isSameCause(rival) || rival.level !== level || ![rival.change, change].every(({ kind }) => NAMED.includes(kind))
+      );
+    };
+    const twin = symptom.sites
+      .map((site) => claims.get(keyOf(site)))
+      .find((one) => isSameCause(one) && one?.level === level);
+    const sites = symptom.sites.filter((site) => !yieldsTo(claims.get(keyOf(site))));
+    if (twin) twin.sites.push(...sites);
+    else if (sites.length > 0) kept.push(Object.assign(symptom, { sites }));
+    for (const site of sites) if (!claims.has(keyOf(site))) claims.set(keyOf(site), twin ?? symptom);
+  }
+  return kept;
 }

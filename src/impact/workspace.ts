@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import type { Program } from '@babel/types';
 import { remembered } from '../host/collections.ts';
 import type { Site } from './findings.schema.ts';
-import type { Job, Side, Sides } from './job.ts';
+import type { Job, Sides } from './job.ts';
 import type { MountedPackage } from './mount/layout.ts';
 import type { Mount } from './mount/mount.ts';
 import { type Mover, moverNamed } from './movers.ts';
@@ -13,10 +14,14 @@ export interface WorkspaceInputs {
   job: Job;
   mounts: Sides<Mount>;
   compiler: Compiler;
+  /** The syntax trees of packages' files, by their text. */
+  trees: Map<string, Program | null>;
+  /** Today's install, with the new version of these packages alone. */
+  mountWith(names: string[]): Mount;
   /** Hears of each file that is parsed. */
   onLoad(path: string, bytes: number): void;
   /** Starts downloads that would otherwise wait for each other. */
-  prefetch(side: Side, packages: MountedPackage[]): void;
+  prefetch(packages: MountedPackage[]): void;
 }
 
 /** A job's workspaces as both analyses see it: their files, how they are built, and what moves under them. */
@@ -24,20 +29,24 @@ export class Workspace {
   readonly job: Job;
   readonly mounts: Sides<Mount>;
   readonly compiler: Compiler;
+  readonly trees: WorkspaceInputs['trees'];
   readonly configs: Configs;
   readonly imports: Imports;
   readonly onLoad: WorkspaceInputs['onLoad'];
   readonly prefetch: WorkspaceInputs['prefetch'];
   /** Files that import nothing that moves, and see the globals of something that does. */
   readonly reachedByGlobals = new Map<string, Mover>();
+  readonly #mountWith: WorkspaceInputs['mountWith'];
   readonly #lineStarts = new Map<string, number[]>();
 
-  constructor({ job, mounts, compiler, onLoad, prefetch }: WorkspaceInputs) {
+  constructor({ job, mounts, compiler, trees, mountWith, onLoad, prefetch }: WorkspaceInputs) {
+    this.#mountWith = mountWith;
     this.job = job;
     this.mounts = mounts;
     this.onLoad = onLoad;
     this.prefetch = prefetch;
     this.compiler = compiler;
+    this.trees = trees;
     this.configs = new Configs(mounts.before, compiler, job);
     this.imports = scanImports(job, this.configs);
   }
@@ -46,25 +55,27 @@ export class Workspace {
     return moverNamed(this.job.movers, packageName);
   }
 
-  /** The target behind the first of these packages that moves, or else the one that reaches the file. */
-  targetBehind(file: string, packages: string[]): string {
+  /** The targets behind these packages, and then those that reach the file. With `orAny`, all others follow. */
+  suspectsFor(file: string, packages: string[] = [], orAny: boolean = false): string[] {
     const movers = [
-      ...packages.map((name) => this.moverOf(name)),
+      ...[...packages, ...(this.imports.packages.get(file) ?? [])].map((name) => this.moverOf(name)),
       this.imports.affected.get(file),
       this.reachedByGlobals.get(file),
-      ...Object.values(this.job.movers),
-    ];
-    return movers.find((mover) => mover !== undefined)?.target ?? '';
+    ].filter((mover) => mover !== undefined);
+    const all = orAny || movers.length === 0 ? [...movers, ...Object.values(this.job.movers)] : movers;
+    return [...new Set(all.map(({ target }) => target))];
+  }
+
+  mountWithOnly(target: string): Mount {
+    const own = Object.entries(this.job.movers).filter(
+      ([, mover]) => mover.target === target && mover.relation !== 'above',
+    );
+    return this.#mountWith(own.map(([name]) => name));
   }
 
   /** Edited text has never worked with the old version, so the baseline excuses nothing in it. */
   isEdited(path: string): boolean {
-    return Object.hasOwn(this.job.overlay, path);
-  }
-
-  /** Such as `routekit 7.1.0`. */
-  labelOf(target: string): string {
-    return `${target} ${this.job.versions[target] ?? ''}`.trim();
+    return this.job.edited.includes(path);
   }
 
   prefetchImportsOf(sources: string[]): void {
@@ -75,7 +86,7 @@ export class Workspace {
         (this.imports.packages.get(file) ?? [])
           .flatMap((name) => [name, `@types/${name}`])
           .flatMap((name) => this.mounts[side].packageSeenFrom(posix.dirname(file), name) ?? []);
-      this.prefetch(side, [...new Set([...files].flatMap(importedBy))]);
+      this.prefetch([...new Set([...files].flatMap(importedBy))]);
     }
   }
 
@@ -83,14 +94,11 @@ export class Workspace {
     return posix.join(this.job.project, projectFile);
   }
 
-  siteAt(path: string, position: number): Site {
+  siteAt(path: string, start: number, end?: number): Site {
     const starts = this.#lineStartsOf(path);
-    const index = starts.findLastIndex((start) => start <= position);
-    return {
-      file: posix.relative(this.job.project, path),
-      line: index + 1,
-      column: position - (starts[index] ?? 0) + 1,
-    };
+    const [line, column] = positionIn(starts, start);
+    const [endLine, endColumn] = end === undefined ? [] : positionIn(starts, end);
+    return { file: posix.relative(this.job.project, path), line, column, endLine, endColumn, via: 'import' };
   }
 
   positionOf({ file, line, column }: Site): number {
@@ -103,4 +111,9 @@ export class Workspace {
       return [0, ...[...breaks].map((match) => match.index + match[0].length)];
     });
   }
+}
+
+function positionIn(lineStarts: number[], offset: number): [line: number, column: number] {
+  const index = lineStarts.findLastIndex((start) => start <= offset);
+  return [index + 1, offset - (lineStarts[index] ?? 0) + 1];
 }

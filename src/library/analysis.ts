@@ -1,32 +1,46 @@
-import { type Analysis, analyse } from '../impact/analysis.ts';
-import { moversOf } from '../impact/movers.ts';
+import { type Evidence, gatherEvidence } from '../evidence/evidence.ts';
+import { Analysis, type Answer } from '../impact/analysis.ts';
 import type { ResourceOptions } from '../impact/workers/memory.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
-import { scanUsage } from '../usage/scan.ts';
-import type { UsageIndex } from '../usage/usage-index.ts';
+import type { InstallRoot } from '../project/install-root.ts';
 import type { Context } from './context.ts';
 
-export interface CodeOptions extends ResourceOptions {
-  /** Text to analyse in place of what is on disk, by each file's path in the project. Every fault in it is reported, old or new. */
-  overlay?: Map<string, string>;
+/** Gives `work` one analysis for all its questions, and stops the workers afterwards. */
+export async function withAnalysis<T>(
+  { project, workspace, preferences, task, inventoryOf, registryOf }: Context,
+  root: InstallRoot,
+  { maxMemory, workers }: ResourceOptions,
+  work: (analysis: Analysis) => Promise<T>,
+): Promise<T> {
+  const settings = {
+    ...task,
+    maxMemory,
+    workers,
+    workspace,
+    sourceCache: preferences.sourceCache,
+    inventory: await inventoryOf(root),
+  };
+  const analysis = new Analysis(project, await registryOf(root), settings);
+  try {
+    return await work(analysis);
+  } finally {
+    await analysis.close();
+  }
 }
 
-/** What the code and types of both versions show, without release notes. */
-export async function analyseUpgrade(
-  context: Context,
+/** The notes are gathered while the workers run. Where either fails, the other stops. */
+export async function askWithNotes(
+  { task, registryOf }: Context,
   upgrade: Upgrade,
-  { overlay, maxMemory, workers }: CodeOptions,
-): Promise<Analysis & { usage: UsageIndex }> {
-  const { project, workspace, preferences, task } = context;
-  const movers = moversOf(upgrade);
-  const usage = await scanUsage(project, {
-    ...task,
-    names: Object.keys(movers),
-    workspaces: workspace === null ? upgrade.root.workspaces.map(({ path }) => path) : [workspace],
-    sourceCache: preferences.sourceCache,
-    overlay,
-  });
-  const inputs = { project, upgrade, movers, usage, workspace, overlay };
-  const analysis = await analyse(inputs, await context.registryOf(upgrade.root), { ...task, maxMemory, workers });
-  return { ...analysis, usage };
+  analysis: Analysis,
+  { notes, overlay }: { notes?: Record<string, string>; overlay?: Map<string, string> },
+): Promise<{ answer: Answer; evidence: Evidence }> {
+  const failure = new AbortController();
+  const signal = AbortSignal.any([failure.signal, ...(task.signal ? [task.signal] : [])]);
+  const gathering = gatherEvidence(await registryOf(upgrade.root), upgrade.targets, { ...task, signal, notes });
+  const [answer, evidence] = await Promise.all([
+    analysis.ask({ upgrade, overlay, evidence: gathering }),
+    gathering,
+  ]).finally(() => failure.abort());
+  return { answer, evidence };
 }

@@ -6,6 +6,7 @@ import { type InstallChoice, prepare } from '../apply/preparation.ts';
 import { carryOut } from '../apply/transaction.ts';
 import { ApmError } from '../host/errors.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
+import { hasSourceCopy, keepSourceCopy } from '../plan-file/source-copy.ts';
 import { findProjectDirectory } from '../project/find-root.ts';
 import { type Context, type ProjectOptions, openContext } from './context.ts';
 
@@ -28,8 +29,13 @@ export function apply(plan: Plan, options: ApplyOptions = {}): Promise<ApplySumm
 
 export async function applyWithEdits(plan: Plan, sourceEdits: Change[], options: ApplyOptions): Promise<ApplySummary> {
   return withProjectLock(await findProjectDirectory(options.cwd ?? '.'), async () => {
-    const checkout = await openCheckout(await openContext(options), plan.root);
-    return carryOut(await prepare(plan, checkout, options, sourceEdits), checkout, options.runScripts ?? false);
+    const context = await openContext(options);
+    const checkout = await openCheckout(context, plan.root);
+    const prepared = await prepare(plan, checkout, options, sourceEdits);
+    // A plan from elsewhere brings no source for verify to compare with.
+    if (prepared.preview.status !== 'already-applied' && !hasSourceCopy(plan, context.project))
+      await keepSourceCopy(plan, context.project);
+    return carryOut(prepared, checkout, options.runScripts ?? false);
   });
 }
 

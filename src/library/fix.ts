@@ -3,7 +3,7 @@ import type { ApplyPreview } from '../apply/apply.schema.ts';
 import type { Checkout } from '../apply/checkout.ts';
 import { cluesFor } from '../apply/fix/clues.ts';
 import type { FixSummary, SourceEdit, Suggestion } from '../apply/fix/fix.schema.ts';
-import { mend, suggestionsFor } from '../apply/fix/mending.ts';
+import { mend } from '../apply/fix/mending.ts';
 import type { Change } from '../apply/journal/journal.schema.ts';
 import { refuseBusyProject } from '../apply/journal/lock.ts';
 import { prepare, withSourceEdits } from '../apply/preparation.ts';
@@ -16,7 +16,7 @@ import type { Plan } from '../plan-file/plan.schema.ts';
 import { plannedUpgrade } from '../plan-file/planned-upgrade.ts';
 import { parseSelection } from '../plan/targets/selection.ts';
 import { findWorkspace } from '../project/project.ts';
-import { analyseUpgrade } from './analysis.ts';
+import { withAnalysis } from './analysis.ts';
 import { type ApplyOptions, applyWithEdits, openCheckout } from './apply.ts';
 import { openContext } from './context.ts';
 import { type PlanOptions, plan as makePlan } from './plan.ts';
@@ -57,12 +57,18 @@ export async function previewFix(plan: Plan, options: FixOptions = {}): Promise<
   const upgrade = await plannedUpgrade(plan, checkout.inventory, checkout.registry);
   const { records } = await gatherEvidence(checkout.registry, plan.targets, { ...task, notes: options.notes });
   const clues = cluesFor(project, upgrade, checkout.registry, records);
-  const { sources, edits, breaking, skipped } = await mend({
-    ...task,
-    clues,
-    read: (path) => editableFile(checkout, path),
-    analyse: (texts) => analyseUpgrade(context, upgrade, { ...options, overlay: texts }),
-  });
+  const { sources, edits, breaking, suggestions, skipped } = await withAnalysis(
+    context,
+    upgrade.root,
+    options,
+    (analysis) =>
+      mend({
+        ...task,
+        clues,
+        read: (path) => editableFile(checkout, path),
+        ask: (overlay) => analysis.ask({ upgrade, overlay }),
+      }),
+  );
   const unanalysed = skipped.map(({ reason, message }) => ({ code: reason, message }));
   return {
     plan,
@@ -73,7 +79,7 @@ export async function previewFix(plan: Plan, options: FixOptions = {}): Promise<
       warnings: [...preview.warnings, ...unanalysed],
     },
     edits,
-    suggestions: suggestionsFor(breaking, clues),
+    suggestions,
     sources,
   };
 }

@@ -8,30 +8,33 @@ import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import { searchClean } from '../impact/clean-search.ts';
 import type { Analysis } from '../impact/analysis.ts';
+import { worstOf } from '../impact/verdict-wording.ts';
+import type { Verdict } from '../impact/verdict.schema.ts';
 import type { Target } from '../plan/resolution.schema.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import { lookupError } from '../registry/lookup.ts';
-import { type CodeOptions, analyseUpgrade } from './analysis.ts';
 import type { Context } from './context.ts';
 import { type SelectionOptions, resolveUpgrade } from './upgrade.ts';
 
-type Verdict = Pick<Analysis, 'findings' | 'coverage'>;
-type Options = SelectionOptions & CodeOptions;
+interface Search {
+  context: Context;
+  upgrade: Upgrade;
+  analysis: Analysis;
+  options: SelectionOptions;
+}
 
 /** For each selected package, the highest version up to its target with no breaking finding, or null for none. */
 export async function findHighestClean(
-  context: Context,
-  upgrade: Upgrade,
-  verdict: Verdict,
-  options: Options,
+  search: Search,
+  verdicts: Verdict[],
 ): Promise<{ highestClean: Record<string, string | null>; warnings: Diagnostic[] }> {
   const highestClean: Record<string, string | null> = {};
   const warnings: Diagnostic[] = [];
-  const selected = upgrade.targets.filter(({ origin }) => origin === 'selected');
+  const selected = search.upgrade.targets.filter(({ origin }) => origin === 'selected');
   for (const [name, group] of groupBy(selected, (target) => target.name)) {
     const target = group.reduce((highest, other) => (gt(other.from, highest.from) ? other : highest));
     try {
-      highestClean[name] = await highestCleanOf(target, context, upgrade, verdict, options);
+      highestClean[name] = await highestCleanOf(target, search, verdicts);
     } catch (error) {
       if (!(error instanceof ApmError)) throw error;
       highestClean[name] = null;
@@ -46,16 +49,11 @@ export async function findHighestClean(
 
 async function highestCleanOf(
   target: Target,
-  context: Context,
-  upgrade: Upgrade,
-  verdict: Verdict,
-  options: Options,
+  { context, upgrade, analysis, options }: Search,
+  verdicts: Verdict[],
 ): Promise<string | null> {
   const { name, to } = target;
-  // Types that moved with their package share its findings.
-  const blamed = (finding: { package: string }): boolean =>
-    [finding.package, typesPackageOf(finding.package)].includes(name);
-  if (isClean({ ...verdict, findings: verdict.findings.filter(blamed) })) return to;
+  if (isClean(verdicts.filter((verdict) => verdict.name === name))) return to;
 
   const types = upgrade.targets.find((other) => other.name === typesPackageOf(name) && other.origin === 'selected');
   const typesVersions = types ? await versionsAbove(types, context, upgrade) : [];
@@ -69,15 +67,15 @@ async function highestCleanOf(
     const matching = typesVersions.findLast((other) => major(other) === major(version));
     const selections = [`${name}@${version}`, ...(matching ? [`${types?.name}@${matching}`] : [])];
     const probe = { ...options, selections: selections.map((selection) => (scope?.[1] ?? '') + selection) };
-    return isClean(await analyseUpgrade(context, await resolveUpgrade(context, probe, 'latest'), options));
+    return isClean((await analysis.ask({ upgrade: await resolveUpgrade(context, probe, 'latest') })).verdicts);
   });
 }
 
-/** Throws where the check was incomplete, since that is neither clean nor broken. */
-function isClean({ findings, coverage }: Verdict): boolean {
-  if (findings.some(({ level }) => level === 'breaking')) return false;
-  const skipped = coverage.skipped.find(({ kind }) => kind !== 'file');
-  if (skipped) throw new ApmError('incomplete-check', skipped.message);
+/** Throws for `unknown`, since that is neither clean nor broken. */
+function isClean(verdicts: Verdict[]): boolean {
+  if (worstOf(verdicts) === 'breaks') return false;
+  const unknown = verdicts.find(({ verdict }) => verdict === 'unknown');
+  if (unknown) throw new ApmError('incomplete-check', `At ${unknown.to}: ${unknown.reasons[0]?.message}`);
   return true;
 }
 

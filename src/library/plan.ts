@@ -32,6 +32,8 @@ export async function plan(options: PlanOptions = {}): Promise<Plan> {
 
   const selections = report ? selectionsFromReport(options.selections ?? [], report) : (options.selections ?? []);
   const document = planDocument(await draft(context, { ...options, selections }), context.lookups.freshness());
+  if (document.files.length > 0)
+    await (await import('../plan-file/source-copy.ts')).keepSourceCopy(document, context.project);
   if (report) return withCheck(document, report, context.project, await importingFiles(context, report));
   return checksNow && document.status === 'ready' ? checked(context, document, options) : document;
 }

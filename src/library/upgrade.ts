@@ -78,6 +78,7 @@ export async function resolveUpgrade(
     before: baseline.graph,
     after,
     changes: packageChanges(baseline.graph, after),
+    resolution: !isEstimated ? 'manager' : staging.lacksCache ? 'offline' : 'estimate',
     files: settled ? [...rewritten, { path: projectPath(root, lockfile), isNew: root.lockfile === null }] : [],
     blockers: uniqueBy([...obstacles, ...(settled?.blockers ?? [])], ({ message }) => message),
     warnings: [

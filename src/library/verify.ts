@@ -1,5 +1,9 @@
+import { appliedUpgrade } from '../apply/verify/applied-upgrade.ts';
+import { earlierState } from '../apply/verify/earlier-state.ts';
+import { newErrors } from '../apply/verify/new-errors.ts';
 import { verifyPlan } from '../apply/verify/verification.ts';
 import type { VerifyReport } from '../apply/verify/verify.schema.ts';
+import { validateResources } from '../impact/workers/memory.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import { findWorkspace } from '../project/project.ts';
 import { openCheckout } from './apply.ts';
@@ -15,7 +19,7 @@ export interface VerifyOptions extends ProjectOptions, Pick<AnalysisOptions, 'no
 
 /** Holds the project against a plan that was applied, here or in another checkout. */
 export async function verify(plan: Plan, options: VerifyOptions = {}): Promise<VerifyReport> {
-  const { notes, maxMemory, workers } = options;
+  validateResources(options);
   // The whole plan is verified. The workspace says only whose scripts are meant.
   const context = await openContext({ ...options, workspace: undefined });
   const checkout = await openCheckout(context, plan.root);
@@ -23,7 +27,15 @@ export async function verify(plan: Plan, options: VerifyOptions = {}): Promise<V
     scripts: options.scripts ?? [],
     workspace: findWorkspace(context.project, options.workspace ?? plan.root),
     expectsInstall: options.install ?? true,
-    check: async (upgrade) =>
-      (await import('./check.ts')).checkUpgrade(context, upgrade, { notes, maxMemory, workers }),
+    async recheck() {
+      const { askWithNotes, withAnalysis } = await import('./analysis.ts');
+      const { project } = context;
+      const earlier = await earlierState(plan, project);
+      const upgrade = await appliedUpgrade(plan, checkout, earlier.lock);
+      return withAnalysis(context, upgrade.root, options, async (analysis) => {
+        const { answer } = await askWithNotes(context, upgrade, analysis, { notes: options.notes });
+        return { project, earlier, answer, compiled: await newErrors(analysis, upgrade, earlier, plan.review) };
+      });
+    },
   });
 }

@@ -54,7 +54,7 @@ export function addProjectTools(server: McpServer, options: ProjectOptions): voi
   );
   add(
     'check',
-    'Which lines of the project an upgrade breaks. A name alone means its latest version.',
+    'A verdict for each upgrade (breaks, unknown, review or clear), and the lines that it breaks. A name alone means its latest version.',
     [
       {
         ...moves,

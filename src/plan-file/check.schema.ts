@@ -4,6 +4,7 @@ import { evidenceRecord } from '../evidence/evidence.schema.ts';
 import { diagnostic } from '../host/diagnostic.schema.ts';
 import { coverage, finding } from '../impact/findings.schema.ts';
 import { impactMap } from '../impact/map/impact-map.schema.ts';
+import { verdict } from '../impact/verdict.schema.ts';
 import { blocker, target } from '../plan/resolution.schema.ts';
 import { freshness } from '../registry/freshness.schema.ts';
 
@@ -14,6 +15,7 @@ export const checkReport = z.object({
     .array(z.object({ path: z.string(), digest: z.string() }))
     .describe('The files that import a target, as they were'),
   targets: z.array(target.omit({ edits: true })),
+  verdicts: z.array(verdict).default([]).describe('One for each target, in their order'),
   findings: z.array(finding),
   coverage,
   impactMap,

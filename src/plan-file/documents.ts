@@ -5,6 +5,7 @@ import { ApmError } from '../host/errors.ts';
 import { readTextFile, writeFileAtomically } from '../host/files.ts';
 import { parseJsonObject } from '../host/json.ts';
 import { LIMITS } from '../host/limits.ts';
+import type { Reason, Verdict } from '../impact/verdict.schema.ts';
 import { type CheckReport, checkReport } from './check.schema.ts';
 import { type Plan, plan as planSchema } from './plan.schema.ts';
 
@@ -22,11 +23,30 @@ export function readDocument<T>(path: string, schema: z.ZodType<T>, what: string
 }
 
 export function readPlan(path: string): Plan {
-  return withTrueDigests(readDocument(path, planSchema, 'plan'), path);
+  const plan = withTrueDigests(readDocument(path, planSchema, 'plan'), path);
+  const checked = plan.targets.filter(({ name }) => !plan.review.notChecked.includes(name));
+  return { ...plan, review: withVerdicts(plan.review, checked) };
 }
 
 export function readCheckReport(path: string): CheckReport {
-  return readDocument(path, checkReport, 'check report');
+  const report = readDocument(path, checkReport, 'check report');
+  return withVerdicts(report, report.targets);
+}
+
+/** The first release stored no verdicts, and did not look for all that one rests on. What it proved stands. */
+function withVerdicts<T extends Pick<CheckReport, 'verdicts' | 'findings'>>(
+  checked: T,
+  targets: CheckReport['targets'],
+): T {
+  if (checked.verdicts.length > 0) return checked;
+  const reasons: Reason[] = [
+    { code: 'earlier-release', message: 'An earlier release of apm checked it. Check it again.' },
+  ];
+  const verdicts = targets.map(({ name, from, to }): Verdict => {
+    const breaks = checked.findings.some((finding) => finding.package === name && finding.level === 'breaking');
+    return { name, from, to, verdict: breaks ? 'breaks' : 'unknown', installs: null, needs: [], reasons };
+  });
+  return { ...checked, verdicts };
 }
 
 /** Validates the plan, then writes it in one step. It replaces another plan, and no other kind of file. */

@@ -1,6 +1,8 @@
 import { counted } from '../host/plain-text.ts';
 import type { ImpactMap } from '../impact/map/impact-map.schema.ts';
 import { TRIAGE_MEANINGS, quotationsOf, someOf } from '../impact/map/wording.ts';
+import { verdictSentences } from '../impact/verdict-wording.ts';
+import type { Verdict } from '../impact/verdict.schema.ts';
 import type { Blocker, Target } from '../plan/resolution.schema.ts';
 import { markdownCode as code, markdownText as text } from './markdown-text.ts';
 import type { Plan, Review } from './plan.schema.ts';
@@ -13,7 +15,13 @@ export function planMarkdown(plan: Plan): string {
     [`## ${status === 'blocked' ? 'Blocked: ' : ''}${titleOf(targets)}`],
     targetTable(targets),
     ...section('Blockers', blockers.flatMap(blockerLines)),
-    ...section('Impact', [coverageLine(review)], reviewCaveats(plan).map(bullet), ...mapBlocks(review)),
+    ...section(
+      'Impact',
+      review.verdicts.map(verdictLine),
+      [coverageLine(review)],
+      reviewCaveats(plan).map(bullet),
+      ...mapBlocks(review),
+    ),
     ...reviewSections(plan).flatMap(({ title, tasks }) => section(title, tasks.flatMap(taskLines))),
     ...section('Risks', (review.impactMap?.riskAreas ?? []).map(riskLine)),
     ...section('Warnings', [
@@ -62,6 +70,11 @@ function blockerLines({ code: kind, message, remedy, fallback }: Blocker): strin
     ...(remedy.length > 0 ? [`  - Remedy: also select ${remedy.map(code).join(', ')}`] : []),
     ...(fallback ? [`  - Fallback: select ${code(fallback)}`] : []),
   ];
+}
+
+function verdictLine(verdict: Verdict): string {
+  const { name, from, to } = verdict;
+  return `- ${code(name)} ${text(from)} → ${text(to)}: **${verdict.verdict}**. ${text(verdictSentences(verdict).join(' '))}`;
 }
 
 function coverageLine({ status, coverage, notChecked }: Review): string {

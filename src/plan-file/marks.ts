@@ -1,6 +1,8 @@
-import { sortedBy } from '../host/collections.ts';
+import { sortedBy, uniqueBy } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
-import type { Mark, Plan } from './plan.schema.ts';
+import type { Finding, Site } from '../impact/findings.schema.ts';
+import { LEVELS } from '../impact/findings.ts';
+import type { Mark, Plan, Review } from './plan.schema.ts';
 
 export function markOf(plan: Plan, id: string): Mark {
   return plan.review.marks.find((mark) => mark.id === id) ?? { id, state: null, note: null };
@@ -28,4 +30,26 @@ export function unreviewed(plan: Plan): string[] {
   return [...findings.filter(({ impacted }) => impacted), ...checklist]
     .map(({ id }) => id)
     .filter((id) => !marked.has(id));
+}
+
+/** A review's marks, for the findings of a new check. Those from before findings had kinds go by name and place. */
+export function marksFor({ marks, findings: marked }: Review, findings: Finding[]): Mark[] {
+  const carried = marks.flatMap((mark) => {
+    const old = marked.find(({ id, kind }) => id === mark.id && kind === 'unclassified');
+    const heirs = old && !findings.includes(old) ? findings.filter((finding) => succeeds(finding, old)) : [];
+    return heirs.length > 0 ? heirs.map(({ id }) => ({ ...mark, id })) : mark;
+  });
+  return sortedBy(
+    uniqueBy(carried, ({ id }) => id),
+    ({ id }) => id,
+  );
+}
+
+function succeeds(finding: Finding, old: Finding): boolean {
+  if (finding.kind === 'release-note') return old.level === 'possible' && finding.note?.text === old.note?.text;
+  const isNear = (site: Site): boolean =>
+    old.sites.some(({ file, line }) => file === site.file && (old.symbol !== null || line === site.line));
+  const isGraver = LEVELS.indexOf(finding.level) < LEVELS.indexOf(old.level);
+  const isOtherSort = (finding.level === 'deprecated') !== (old.level === 'deprecated');
+  return finding.symbol === old.symbol && !isGraver && !isOtherSort && finding.sites.some(isNear);
 }

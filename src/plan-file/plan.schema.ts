@@ -3,6 +3,7 @@ import { checklistItem } from '../checklist/checklist.schema.ts';
 import { diagnostic } from '../host/diagnostic.schema.ts';
 import { coverage, finding } from '../impact/findings.schema.ts';
 import { impactMap } from '../impact/map/impact-map.schema.ts';
+import { verdict } from '../impact/verdict.schema.ts';
 import { blocker, packageChange, target } from '../plan/resolution.schema.ts';
 import { freshness } from '../registry/freshness.schema.ts';
 
@@ -38,6 +39,7 @@ export const review = z.object({
   status: z.enum(['checked', 'partly checked', 'not checked']),
   notChecked: z.array(z.string()).describe('The names of the targets that no check covers'),
   changedSources: z.array(z.string()).describe('Files that changed between the check and the plan'),
+  verdicts: z.array(verdict).default([]).describe('One for each target that was checked'),
   findings: z.array(finding),
   coverage: coverage.nullable(),
   impactMap: impactMap.nullable(),

@@ -33,6 +33,7 @@ export async function plannedUpgrade(plan: Plan, inventory: Inventory, registry:
     before,
     after: planned ? (await withPeers(planned, registry)).graph : before,
     changes: plan.changes,
+    resolution: 'manager',
     files: plan.files.map((file) => ({ path: file.path, isNew: file.before === null })),
     blockers: [],
     warnings: [],

@@ -1,10 +1,8 @@
 import { digestOf, digestOfValue } from '../host/digest.ts';
-import { ApmError } from '../host/errors.ts';
-import { isInside, readTextFile } from '../host/files.ts';
 import { sortedUnique } from '../host/collections.ts';
-import { LIMITS } from '../host/limits.ts';
 import { inCleanForm } from '../host/text-form.ts';
 import type { Project } from '../project/project.ts';
+import { readableText } from '../project/readable-text.ts';
 import type { CheckReport } from './check.schema.ts';
 
 /**
@@ -20,14 +18,4 @@ export function repositoryIdentity({ roots }: Project): string {
 /** The digests of source files, by which a plan later tells that a check is out of date. */
 export function sourceDigests(project: Project, files: string[]): CheckReport['sources'] {
   return sortedUnique(files).map((path) => ({ path, digest: digestOf(inCleanForm(readableText(project, path))) }));
-}
-
-export function readableText({ directory }: Project, path: string): string {
-  try {
-    return (isInside(directory, path) && readTextFile(directory, path, LIMITS.sourceBytes)?.text) || '';
-  } catch (error) {
-    // The check has already reported the file as unreadable.
-    if (error instanceof ApmError) return '';
-    throw error;
-  }
 }

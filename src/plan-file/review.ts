@@ -4,12 +4,14 @@ import type { Target } from '../plan/resolution.schema.ts';
 import { parseSelection } from '../plan/targets/selection.ts';
 import type { Project } from '../project/project.ts';
 import type { CheckReport } from './check.schema.ts';
+import { marksFor } from './marks.ts';
 import type { Plan, Review } from './plan.schema.ts';
 import { repositoryIdentity, sourceDigests } from './repository.ts';
 
 export function notChecked(targets: Target[]): Review {
   const empty = {
     changedSources: [],
+    verdicts: [],
     findings: [],
     coverage: null,
     impactMap: null,
@@ -85,12 +87,16 @@ export function withCheck(plan: Plan, report: CheckReport, project: Project, imp
       status: unchecked.size === 0 ? 'checked' : 'partly checked',
       notChecked: sortedUnique(unchecked),
       changedSources,
+      verdicts: report.verdicts
+        .filter(({ name, from, to }) => covered.some((one) => one.name === name && one.from === from && one.to === to))
+        // The plan has been resolved, whatever the report's selection needed.
+        .map((verdict) => (plan.status === 'ready' ? { ...verdict, installs: true, needs: [] } : verdict)),
       findings,
       coverage: report.coverage,
       impactMap: isSameUpgrade ? report.impactMap : null,
       impactMapConfirmed: false,
       checklist,
-      marks: plan.review.marks.filter(({ id }) => ids.has(id)),
+      marks: marksFor(plan.review, findings).filter(({ id }) => ids.has(id)),
     },
   };
 }

@@ -11,6 +11,8 @@ export interface Upgrade {
   before: LockGraph;
   after: LockGraph;
   changes: PackageChange[];
+  /** Whether the manager gave `after`. If not it is estimated, and `offline` says that the manager only lacked the network. */
+  resolution: 'manager' | 'estimate' | 'offline';
   /** The project's files that a plan of it would write. */
   files: { path: string; isNew: boolean }[];
   /** What would block a plan of it. */

@@ -47,7 +47,8 @@ const clues = {
 
 async function likeliest(symbol, text, path = 'a.ts') {
   const sites = text.split('\n').map((_, index) => ({ file: path, line: index + 1, column: 1 }));
-  const [first] = await proposalsFor({ package: 'kit', symbol, sites, proof: '', note: null }, { path, text }, clues);
+  const change = { kind: symbol.startsWith('kit') ? 'module-unloadable' : 'export-removed', name: symbol };
+  const [first] = await proposalsFor({ package: 'kit', symbol, sites, note: null }, change, { path, text }, clues);
   return first?.text;
 }
 

@@ -21,6 +21,7 @@ beforeAll(async () => {
   const scripts = { build: 'true', test: 'echo flickers; exit 4' };
   const cwd = await npmProject(registry, {
     'package.json': { scripts, dependencies: { lamp: '^1.0.0', shade: '^1.0.0' } },
+    'main.js': "require('lamp');",
   });
   plan = await makePlan({ cwd, selections: ['lamp@2.0.0'] });
   before = contentsOf(cwd);

@@ -46,7 +46,7 @@ test('a check quotes the notes, with the item that touches the code first', asyn
     requiresHumanReview: true,
   });
   expect(checklist).toEqual([
-    item('`open` now throws on an empty path.', [{ file: 'main.ts', line: 2, column: 1 }]),
+    item('`open` now throws on an empty path.', [{ file: 'main.ts', line: 2, column: 1, via: 'import' }]),
     item('Node 22 is required.', []),
   ]);
 });

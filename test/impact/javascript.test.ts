@@ -129,7 +129,11 @@ test("an ES module is judged by the project's lowest Node and by how it is used"
   );
   expect(found(await run())).toEqual(['breaking kit/deep deep.js:1', 'breaking kit whole.js:2']);
   writeFiles(cwd, { 'package.json': { name: 'app', dependencies: { kit: '1.0.0' }, engines: { node: '>=18' } } });
-  expect(found(await run())).toEqual(['breaking kit/deep deep.js:1', 'breaking kit named.js:1 whole.js:1 whole.js:2']);
+  expect(found(await run())).toEqual([
+    'breaking kit/deep deep.js:1',
+    'breaking kit named.js:1 whole.js:1',
+    'breaking kit whole.js:2',
+  ]);
 });
 
 test('in JavaScript, the real code overrules types that lie', async () => {

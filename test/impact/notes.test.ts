@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { headlineOf } from '../../src/evidence/text/wording.ts';
 import { mentionsIn, mentionsMember, mentionsPath } from '../../src/impact/notes/mentions.ts';
-import { withNotes } from '../../src/impact/notes/note-findings.ts';
+import { detectInNotes } from '../../src/impact/notes/detector.ts';
 import { found, lines, upgradeOf } from './checking.ts';
 
 test.each([
@@ -45,8 +45,10 @@ test.each([
   ['`copy.sync` was removed', 'copy, a', true],
 ])('%s, where the source has %s', (text, source, impacted) => {
   const use = { name: 'kit', specifier: 'kit', symbol: 'copy', memberPath: [], file: 'a.js', line: 1, column: 1 };
-  const inputs = { notes: [{ package: 'kit', version: null, text }], targets: [], uses: [use], reaches: [] };
-  expect(withNotes([], { ...inputs, workspaceOf: () => '.', textOf: () => source })).toMatchObject([{ impacted }]);
+  const inputs = { upgrade: { targets: [] }, usage: { uses: [use] }, overlay: new Map([['a.js', source]]) };
+  const others = { proved: [], reaches: [], workspaceOf: () => '.' };
+  const { symptoms } = detectInNotes([{ package: 'kit', version: null, text }], { ...inputs, ...others });
+  expect(symptoms.map(({ sites }) => sites.length > 0)).toEqual([impacted]);
 });
 
 test('a member matches as code, under its own owner', () => {
@@ -97,7 +99,7 @@ test('notes become leads, join proved breaks, or stay as not impacted', async ()
     text: expect.stringContaining('Removed `Toast`.'),
   });
   expect(report.findings.filter(({ impacted }) => !impacted)).toMatchObject([
-    { level: 'possible', summary: '`Table` sorts in place.', sites: [] },
+    { level: 'possible', summary: 'kit: `Table` sorts in place.', sites: [] },
   ]);
 });
 

@@ -41,8 +41,8 @@ test("what the project's compiler refuses inside a package is a lead, unless it 
   const report = await run();
   expect(found(report)).toEqual(['possible  a.ts:1', 'possible  a.ts:2']);
   expect(report.findings.map(({ summary }) => summary)).toEqual([
-    'The types of kit 2.0.0 need TypeScript 5.7',
-    'The types of addon 1.0.0 do not compile after this upgrade',
+    'With kit 2.0.0, its types need TypeScript 5.7',
+    'With kit 2.0.0, the types of addon 1.0.0 do not compile',
   ]);
   writeFiles(cwd, { 'tsconfig.json': config(true) });
   expect(found(await run())).toEqual([]);

@@ -53,7 +53,7 @@ test('new errors are findings with their proof, and old ones are not', async () 
   const [, start, open, , pad] = report.findings;
   expect(start).toMatchObject({ summary: 'kit 2.0.0 no longer exports `start`', note: { text: 'Use `open`.' } });
   expect(report.findings[3].summary).toBe('kit 2.0.0 no longer has `halt`');
-  expect(open.sites).toEqual([{ file: 'src/main.ts', line: 6, column: 30 }]);
+  expect(open.sites).toEqual([{ file: 'src/main.ts', line: 6, column: 30, endLine: 6, endColumn: 34, via: 'import' }]);
   expect(open.proof).toContain('Expected 2 arguments, but got 1.');
   expect(open.declaration).toEqual({
     before: 'export function open(port: number): { close(): void; halt(): void };',
@@ -273,12 +273,12 @@ test('one cause is one finding, and its title blames no declaration that stayed 
     'b.ts': lines("import { put } from 'kit';", 'const item = { id: 1 };', 'put(item);'),
   });
   expect((await run()).findings.map(({ summary, sites }) => [summary, sites.length])).toEqual([
-    ['With kit 2.0.0, values here lose their types', 2],
+    ['With kit 2.0.0, values from `each` lose their types', 2],
     ['With kit 2.0.0, this no longer fits `put`', 1],
   ]);
 });
 
-test('markup beside a tsconfig that knows of none is still checked', async () => {
+test('markup that a tsconfig leaves out is still checked, and its type error is a lead', async () => {
   const kit = (props) => typed(`export function Box(props: { ${props} }): null;`);
   const { run } = await upgradeOf(kit('old?: 1; id?: 1'), kit('id?: 1'), {
     'tsconfig.json': { ...STRICT, include: ['src'] },
@@ -286,6 +286,6 @@ test('markup beside a tsconfig that knows of none is still checked', async () =>
     'template/b.tsx': lines("import { Box } from 'kit';", '<Box id={1} />;', '<Box old={1} />;'),
   });
   const report = await run();
-  expect(found(report)).toEqual(['breaking Box template/b.tsx:3']);
+  expect(found(report)).toEqual(['possible old template/b.tsx:3']);
   expect(report.coverage.unchecked).toEqual([]);
 });

@@ -44,6 +44,8 @@ function reviewed(words) {
   };
   const checklist = ['c1', 'c2'].map((id) => ({ ...item, id }));
   const coverage = { uses: 3, checked: 2, unchecked: [], skipped: [], missingNotes: [] };
+  const reasons = [{ code: 'broken-lines', message: words }];
+  const verdicts = [{ name: 'kit', from: '1.0.0', to: '2.0.0', verdict: 'breaks', installs: true, needs: [], reasons }];
   const marks = {
     f1: { state: 'reviewed' },
     f2: { state: 'needs-work', note: words },
@@ -51,7 +53,7 @@ function reviewed(words) {
   };
   return Object.entries(marks).reduce((marked, [id, mark]) => withMark(marked, id, mark), {
     ...unchecked,
-    review: { ...unchecked.review, status: 'checked', notChecked: [], findings, checklist, coverage },
+    review: { ...unchecked.review, status: 'checked', notChecked: [], verdicts, findings, checklist, coverage },
   });
 }
 
@@ -59,6 +61,7 @@ test('both forms show the plan, with boxes that follow the marks', async () => {
   await savePlan(reviewed('Replace `Old`.'), join(cwd, 'plan.json'));
   const markdown = await apm(cwd, ['show', 'plan.json', '--format', 'markdown']);
   expect(markdown).toMatchObject({ status: 0, stdout: planMarkdown(reviewed('Replace `Old`.')) });
+  expect(markdown.stdout).toContain('- `kit` 1.0.0 → 2.0.0: **breaks**.');
   expect(markdown.stdout).toContain('| `kit` | 1.0.0 | 2.0.0 | `.` |');
   expect(markdown.stdout).toContain('- `package.json`: `kit` `^1.0.0` → `2.0.0`');
   expect(markdown.stdout.match(/^- \[.*/gm)).toEqual([

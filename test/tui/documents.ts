@@ -54,6 +54,19 @@ export function listed(candidates, isWhole = true) {
   return { type: 'listed', report: listReport.parse(report), scanned: isWhole, isWhole };
 }
 
+export function verdict(word, fields = {}) {
+  return {
+    name: 'routekit',
+    from: '1.0.0',
+    to: '2.0.0',
+    verdict: word,
+    installs: true,
+    needs: [],
+    reasons: [],
+    ...fields,
+  };
+}
+
 export function finding(id, fields = {}) {
   return {
     id,
@@ -186,6 +199,7 @@ export function checkedPlan(review = {}) {
       ...UNCHECKED,
       status: 'checked',
       notChecked: [],
+      verdicts: [verdict('breaks')],
       findings,
       coverage: coverage(),
       impactMap,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { codeFrame } from '../../src/tui/text/code-frame.ts';
-import { blocker, candidate, checkedPlan, coverage, finding, listed, plan } from './documents.ts';
+import { blocker, candidate, checkedPlan, coverage, finding, listed, plan, verdict } from './documents.ts';
 import { driveReview, driveSession } from './driver.tsx';
 
 function planned(document) {
@@ -125,23 +125,31 @@ test('without findings it says what was checked, and what was not', () => {
       message: 'Its type is any.',
     },
   ];
-  expect(resumed({ coverage: coverage({ checked: 3, unchecked }) })).toMatch(
-    /\? incomplete[^]*NOT CHECKED[^]*Its type is any/,
+  expect(resumed({ verdicts: [verdict('review')], coverage: coverage({ checked: 3, unchecked }) })).toMatch(
+    /~ review[^]*NOT CHECKED[^]*Its type is any/,
   );
   expect(driveReview(plan()).frame()).toContain('This plan has not been checked.');
 });
 
 test('a finding too long for its row keeps the part that tells it apart', () => {
-  const findings = [finding('x', { summary: 'routekit 2.0.0 no longer exports `useHistory`' })];
+  const findings = [
+    finding('x', { summary: 'routekit 2.0.0 no longer exports `useHistory`', brief: 'no longer exports `useHistory`' }),
+  ];
   expect(driveReview(checkedPlan({ findings }), 100).press('enter').frame()).toContain(
     '○ no longer exports `useHistory`',
   );
-  const long = [finding('x', { summary: 'routekit 2.0.0 is an ES module, and this code loads it with require()' })];
+  const long = [
+    finding('x', {
+      summary: 'routekit 2.0.0 is an ES module, and this code loads it with require()',
+      brief: 'is an ES module, and this code loads it with require()',
+      symbol: 'routekit',
+    }),
+  ];
   expect(
     driveReview(checkedPlan({ findings: long }), 100)
       .press('enter')
       .frame(),
-  ).toContain('○ routekit is an ES');
+  ).toContain('○ routekit: is an ES');
 });
 
 test('a code frame points at the site past tabs and wide characters, and scrolls to one far right', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PENDING, blocker, candidate, coverage, finding, listed, plan } from './documents.ts';
+import { PENDING, blocker, candidate, coverage, finding, listed, plan, verdict } from './documents.ts';
 import { driveSession } from './driver.tsx';
 
 const withRows = (candidates, ...size) => driveSession(...size).finish('list', listed(candidates));
@@ -61,28 +61,29 @@ test('a key that can do nothing says why, until the next key', () => {
 
 function checked(session, keys, report) {
   const { job } = session.press(keys).effects.at(-1);
-  const whole = { findings: [], coverage: coverage(), blockers: [], targets: [], highestClean: {}, ...report };
+  const whole = {
+    verdicts: [verdict('breaks')],
+    findings: [],
+    coverage: coverage(),
+    blockers: [],
+    targets: [],
+    highestClean: {},
+    ...report,
+  };
   return session.finish('check-row', { type: 'row-checked', row: job.row, version: job.version, report: whole });
 }
 
 test.for([
   [{ findings: [finding('x'), finding('y', { level: 'possible' })] }, '✗ 1 break'],
-  [{ findings: [finding('y', { level: 'possible' })] }, '~ 1 may break'],
-  [{ findings: [finding('y', { level: 'possible', impacted: false })] }, '✓ no finding'],
-  [{ coverage: coverage({ checked: 3 }) }, '? incomplete'],
-  [
-    {
-      coverage: coverage({ skipped: [{ kind: 'file', name: 'a.js', reason: 'parse', message: 'a.js did not parse' }] }),
-    },
-    '? incomplete',
-  ],
-  [{ coverage: coverage({ uses: 0, checked: 0 }) }, 'no use seen'],
-  [{ blockers: [blocker()] }, '! blocked'],
+  [{ verdicts: [verdict('review')], findings: [finding('y', { level: 'possible' })] }, '~ review'],
+  [{ verdicts: [verdict('clear')], findings: [finding('y', { level: 'deprecated' })] }, '✓ clear'],
+  [{ verdicts: [verdict('clear'), verdict('unknown')] }, '? unknown'],
+  [{ verdicts: [verdict('clear', { installs: false })], blockers: [blocker()] }, '! blocked'],
   [{ findings: [finding('x')], targets: [{ name: 'a' }, { name: 'b', to: '2.0.0' }] }, '✗ 1 break (+1 pkg)'],
-])('a check leaves its verdict in the row, for that version only (%#)', ([report, verdict]) => {
+])('a check leaves its verdict in the row, for that version only (%#)', ([report, drawn]) => {
   const session = checked(withRows([candidate('a')]), 'c', report);
-  expect(session.frame().split('\n')[4]).toContain(verdict);
-  expect(session.press('space').frame()).not.toContain(verdict);
+  expect(session.frame().split('\n')[4]).toContain(drawn);
+  expect(session.press('space').frame()).not.toContain(drawn);
 });
 
 test('a long message wraps, and takes its rows from the panes', () => {

@@ -1,6 +1,7 @@
 import { sortedUnique } from '../../host/collections.ts';
 import type { TextFile } from '../../host/files.ts';
 import { withoutBom } from '../../host/text-form.ts';
+import type { Change } from '../../impact/change.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import { packageNameOf } from '../../usage/module-references.ts';
 import { type Versions, destinationsOf, specifierOf } from './evidence/destinations.ts';
@@ -31,17 +32,36 @@ interface Option {
 
 const MOST_ALTERNATIVES = 3;
 
+/** What can mend each kind of change: another name where it is used, or another place to import it from. */
+const REPAIRS: Partial<Record<Change['kind'], ('rename' | 'move')[]>> = {
+  'module-unloadable': ['move'],
+  'module-format': ['move'],
+  'types-missing': ['move'],
+  'export-removed': ['rename', 'move'],
+  'member-removed': ['rename', 'move'],
+  'not-callable': ['rename', 'move'],
+  'call-throws': ['rename', 'move'],
+  'option-removed': ['rename'],
+  'type-changed': ['rename', 'move'],
+};
+
 /** Different ways to mend one finding in one file, likeliest first. */
-export async function proposalsFor(finding: Finding, { path, text }: TextFile, clues: Clues): Promise<Proposal[]> {
+export async function proposalsFor(
+  finding: Finding,
+  change: Change,
+  { path, text }: TextFile,
+  clues: Clues,
+): Promise<Proposal[]> {
+  const repairs = REPAIRS[change.kind] ?? [];
   const file = parseSource(path, withoutBom(text));
   const bom = text.slice(0, text.length - file.text.length);
   const sites = finding.sites.filter((site) => site.file === path);
   const symbol = finding.symbol?.split('.').at(-1) ?? '';
-  const { successors } = adviceFor(finding, clues);
+  const { successors } = adviceFor(finding, change, clues);
 
   const lines = sites.map(({ line }) => line);
   const options: Option[] = [];
-  for (const load of loadsIn(file)) {
+  for (const load of repairs.includes('move') ? loadsIn(file) : []) {
     for (const taken of suspectsIn(load, symbol, lines)) {
       const to = await placesFor(load, taken, taken.name === symbol ? successors : [], path, clues);
       if (to.length > 0) options.push({ from: { specifier: load.specifier, name: taken.name }, to });
@@ -49,7 +69,7 @@ export async function proposalsFor(finding: Finding, { path, text }: TextFile, c
   }
   const ranks = Math.max(0, ...options.map(({ to }) => to.length));
   const candidates = [
-    ...successors.map(({ name, evidence }) => ({
+    ...(repairs.includes('rename') ? successors : []).map(({ name, evidence }) => ({
       text: spliced(file, renameMembers(file, sites, symbol, name)),
       evidence: [evidence],
     })),
@@ -63,14 +83,17 @@ export async function proposalsFor(finding: Finding, { path, text }: TextFile, c
     .map((candidate) => ({ path, text: bom + candidate.text, evidence: sortedUnique(candidate.evidence) }));
 }
 
-export function adviceFor(finding: Finding, clues: Clues): Advice {
-  return adviceOn(finding.symbol ?? '', [...ownStatements(finding), ...clues.statementsOn(finding.package)]);
+export function adviceFor(finding: Finding, change: Change | undefined, clues: Clues): Advice {
+  return adviceOn(finding.symbol ?? '', [...ownStatements(finding, change), ...clues.statementsOn(finding.package)]);
 }
 
 /** A finding quotes the old declaration's tag, and the message of a stub that only throws. */
-function ownStatements({ note, proof, symbol }: Finding): Statement[] {
+function ownStatements({ note, symbol }: Finding, change: Change | undefined): Statement[] {
   const tags = note?.evidenceRef === null ? [{ text: note.text, source: 'its @deprecated tag', symbol }] : [];
-  return [...tags, { text: /"(.*)"/s.exec(proof)?.[1] ?? '', source: 'its own error', symbol: null }];
+  return [
+    ...tags,
+    { text: (change && 'throws' in change && change.throws) || '', source: 'its own error', symbol: null },
+  ];
 }
 
 /** What a load takes that the finding can be about: the name that it gives, or else all that is at its lines. */

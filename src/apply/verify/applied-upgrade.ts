@@ -10,31 +10,27 @@ import { withMovesWritten } from '../../plan/staging/edits.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import { siteOf } from '../admission/specifier-edits.ts';
 import type { Checkout } from '../checkout.ts';
-import { latestJournal } from '../journal/store.ts';
 
-/** An applied plan as analysis sees it. The old side is the journal's lock, or in another checkout an estimate of it. */
-export async function appliedUpgrade(plan: Plan, checkout: Checkout): Promise<Upgrade> {
+/** An applied plan as analysis sees it. The old side is the earlier lock, or without that an estimate of it. */
+export async function appliedUpgrade(plan: Plan, checkout: Checkout, lock: string | null): Promise<Upgrade> {
   const { inventory, registry } = checkout;
   const upgrade = await plannedUpgrade(plan, inventory, registry);
-  const journalled = await graphInJournal(plan, checkout);
-  const before = journalled
-    ? await withPeers(journalled, registry)
+  const locked = lock === null ? null : await earlierGraph(plan, inventory, lock);
+  const before = locked
+    ? await withPeers(locked, registry)
     : await estimate(inventory, { direct: movesBack(plan, inventory), transitive: [] }, registry);
   return { ...upgrade, before: before.graph };
 }
 
-async function graphInJournal(plan: Plan, { directory, inventory: { root } }: Checkout): Promise<LockGraph | null> {
-  const journal = latestJournal(directory);
-  const path = plan.files.find(({ role }) => role === 'lock')?.path;
-  const old = journal?.fingerprint === plan.fingerprint && journal.changes.find((change) => change.path === path);
-  if (!old || old.before === null) return null;
+async function earlierGraph(plan: Plan, { root }: Inventory, text: string): Promise<LockGraph | null> {
+  const path = plan.files.find(({ role }) => role === 'lock')?.path ?? '';
   const reversed = plan.targets
     .flatMap(({ edits }) => edits)
     .map((edit) => ({ site: siteOf(root, edit), before: edit.after, after: edit.before }));
   const earlier = await withMovesWritten(root, reversed);
   const inventory = await inventoryWithLock(earlier.root, {
-    path: posix.relative(root.path, old.path),
-    text: old.before,
+    path: posix.relative(root.path, path),
+    text,
   });
   return inventory.lock?.graph ?? null;
 }

@@ -1,12 +1,8 @@
-import { groupBy, sortedBy } from '../../host/collections.ts';
-import { counted } from '../../host/plain-text.ts';
-import type { Coverage } from '../../impact/findings.schema.ts';
-import { placeOf } from '../../impact/job.ts';
+import { sortedBy } from '../../host/collections.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { type PeerConflict, acceptsPeer, peerConflicts } from '../../inventory/peers.ts';
 import type { Instance } from '../../managers/lock-graph.ts';
-import type { CheckReport } from '../../plan-file/check.schema.ts';
-import type { Plan, Review } from '../../plan-file/plan.schema.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
 import { describeConflict } from '../../plan/peers/conflicts.ts';
 import { withPeers } from '../../plan/peers/published-peers.ts';
 import type { FileOnDisk } from '../admission/on-disk.ts';
@@ -75,33 +71,4 @@ function isBroughtBy({ changes }: Plan, { dependent, provider, range }: PeerConf
     !versionsBefore(dependent).includes(dependent.version) ||
     versionsBefore(provider).every((version) => acceptsPeer(range, version))
   );
-}
-
-export function impactVerdict({ review }: Plan, { findings, coverage }: CheckReport): Verdict {
-  const breaking = findings.filter(({ level }) => level === 'breaking');
-  const tally = `checked ${coverage.checked} of ${counted(coverage.uses, 'use')}`;
-  const hasNoEvidence = coverage.uses > 0 && coverage.checked === 0;
-  return verdictOf(
-    'impact',
-    breaking.flatMap(({ summary, sites }) => sites.map((site) => `${placeOf(site)} ${summary}`)),
-    [
-      ...coverage.skipped.map(({ name, message }) => `${name}: ${message}`),
-      ...unprovedRepairs(review, coverage).map((use) => `${placeOf(use)} ${use.message}`),
-      ...(hasNoEvidence ? [tally] : []),
-    ],
-    hasNoEvidence ? [] : [tally],
-  );
-}
-
-/**
- * A wrong repair fails under the old version too, so no finding shows it, and a cast hides one. Either leaves a use
- * that can't be judged: one with an error on both sides, or one more than the plan had in a file that it broke.
- */
-function unprovedRepairs({ findings, coverage: planned }: Review, { unchecked }: Coverage): Coverage['unchecked'] {
-  const broken = new Set(
-    findings.filter(({ level }) => level === 'breaking').flatMap(({ sites }) => sites.map(({ file }) => file)),
-  );
-  const [then, now] = [planned?.unchecked ?? [], unchecked].map((uses) => groupBy(uses, ({ file }) => file));
-  const hasMore = (file: string): boolean => (now?.get(file)?.length ?? 0) > (then?.get(file)?.length ?? 0);
-  return unchecked.filter(({ file, reason }) => reason === 'error-in-both' || (broken.has(file) && hasMore(file)));
 }

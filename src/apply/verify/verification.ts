@@ -1,15 +1,14 @@
 import { ApmError } from '../../host/errors.ts';
 import { counted } from '../../host/plain-text.ts';
-import type { CheckReport } from '../../plan-file/check.schema.ts';
-import { markOf } from '../../plan-file/marks.ts';
+import type { Answer } from '../../impact/analysis.ts';
+import { marksFor } from '../../plan-file/marks.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
-import type { Upgrade } from '../../plan/upgrade.ts';
 import type { Workspace } from '../../project/install-root.ts';
 import { plannedFilesOnDisk } from '../admission/admit.ts';
 import type { Checkout } from '../checkout.ts';
-import { appliedUpgrade } from './applied-upgrade.ts';
+import { type Recheck, impactOf } from './impact.ts';
 import { refuseUnknownScripts, runScripts } from './scripts.ts';
-import { digestsVerdict, impactVerdict, installedVerdict, lockedVerdict, peersVerdict, verdictOf } from './verdicts.ts';
+import { digestsVerdict, installedVerdict, lockedVerdict, peersVerdict, verdictOf } from './verdicts.ts';
 import type { ScriptRun, Verdict, VerifyReport } from './verify.schema.ts';
 
 export interface Verification {
@@ -17,7 +16,8 @@ export interface Verification {
   scripts: string[];
   workspace: Workspace;
   expectsInstall: boolean;
-  check(upgrade: Upgrade): Promise<CheckReport>;
+  /** Checks and compiles the source as it is now. */
+  recheck(): Promise<Recheck>;
 }
 
 export async function verifyPlan(plan: Plan, checkout: Checkout, asked: Verification): Promise<VerifyReport> {
@@ -33,18 +33,20 @@ export async function verifyPlan(plan: Plan, checkout: Checkout, asked: Verifica
       ? await installedVerdict(inventory)
       : skipped('installed', isApplied ? 'no install was asked for' : NOT_APPLIED);
   const peers = isApplied ? await peersVerdict(plan, checkout) : skipped('peers', NOT_APPLIED);
-  const { impact, report } = isApplied
-    ? await checkAgain(plan, checkout, asked)
-    : { impact: skipped('impact', NOT_APPLIED), report: null };
+  const recheck = isApplied ? await checkAgain(plan, asked) : skipped('impact', NOT_APPLIED);
   const scripts = isApplied ? await runScripts(checkout, asked.workspace, asked.scripts) : [];
 
-  const checks = [digests, locked, installed, peers, impact, scriptsVerdict(scripts, asked.scripts)];
+  const impact = 'answer' in recheck ? impactOf(plan, recheck, scripts) : { check: recheck, verdicts: [], waived: [] };
+  const report = 'answer' in recheck ? recheck.answer : null;
+  const checks = [digests, locked, installed, peers, impact.check, scriptsVerdict(scripts, asked.scripts)];
   const has = (status: Verdict['status']): boolean => checks.some((check) => check.status === status);
   return {
     schemaVersion: 1,
     status: has('failed') ? 'failed' : has('unknown') ? 'incomplete' : 'verified',
     fingerprint: plan.fingerprint,
     checks,
+    verdicts: impact.verdicts,
+    waived: impact.waived,
     findings: report?.findings ?? [],
     coverage: report?.coverage ?? null,
     scripts,
@@ -58,18 +60,13 @@ function skipped(name: Verdict['name'], reason: string): Verdict {
   return { name, status: 'skipped', details: [reason] };
 }
 
-async function checkAgain(
-  plan: Plan,
-  checkout: Checkout,
-  { check }: Verification,
-): Promise<{ impact: Verdict; report: CheckReport | null }> {
-  if (plan.targets.length === 0) return { impact: skipped('impact', 'the plan moves nothing'), report: null };
+async function checkAgain(plan: Plan, { recheck }: Verification): Promise<Recheck | Verdict> {
+  if (plan.targets.length === 0) return skipped('impact', 'the plan moves nothing');
   try {
-    const report = await check(await appliedUpgrade(plan, checkout));
-    return { impact: impactVerdict(plan, report), report };
+    return await recheck();
   } catch (error) {
     if (!(error instanceof ApmError)) throw error;
-    return { impact: verdictOf('impact', [], [error.message]), report: null };
+    return verdictOf('impact', [], [error.message]);
   }
 }
 
@@ -81,8 +78,10 @@ function scriptsVerdict(runs: ScriptRun[], names: string[]): Verdict {
   return verdictOf('scripts', told('failed'), [], told('passed'));
 }
 
-function notVerified(plan: Plan, checks: Verdict[], report: CheckReport | null): string[] {
-  const isOpen = ({ id }: { id: string }): boolean => (markOf(plan, id).state ?? 'needs-work') === 'needs-work';
+function notVerified(plan: Plan, checks: Verdict[], report: Answer | null): string[] {
+  const marks = marksFor(plan.review, report?.findings ?? []);
+  const isOpen = ({ id }: { id: string }): boolean =>
+    (marks.find((mark) => mark.id === id)?.state ?? 'needs-work') === 'needs-work';
   const leads = report?.findings.filter(({ level, impacted }) => level === 'possible' && impacted) ?? [];
   const open: [number, string][] = [
     [report?.coverage.unchecked.length ?? 0, 'unchecked use'],

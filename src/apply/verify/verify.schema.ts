@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { coverage, finding } from '../../impact/findings.schema.ts';
+import { verdict as upgradeVerdict } from '../../impact/verdict.schema.ts';
 
 const verdict = z.object({
   name: z.enum(['digests', 'locked', 'installed', 'peers', 'impact', 'scripts']),
@@ -24,6 +25,8 @@ export const verifyReport = z.object({
   status: z.enum(['verified', 'failed', 'incomplete']),
   fingerprint: z.string(),
   checks: z.array(verdict).describe('In the order in which they run'),
+  verdicts: z.array(upgradeVerdict).default([]).describe('Of the source as it is now, without what is waived'),
+  waived: z.array(finding).default([]).describe('The findings that the review marks as not applicable'),
   findings: z.array(finding).describe('From a check of the source as it is now'),
   coverage: coverage.nullable(),
   scripts: z.array(scriptRun).describe('In the order in which they ran'),

@@ -34,7 +34,8 @@ export function defineCheck(program: Command): void {
     .action(checkAction);
 }
 
-function exitStatusOf({ findings, coverage, warnings }: CheckReport): Outcome['exitStatus'] {
-  if (findings.some(({ level }) => level === 'breaking')) return 1;
-  return coverage.skipped.length > 0 || warnings.some(({ code }) => code === 'highest-clean-unknown') ? 3 : 0;
+function exitStatusOf({ verdicts, warnings }: CheckReport): Outcome['exitStatus'] {
+  if (verdicts.some(({ verdict, installs }) => verdict === 'breaks' || installs === false)) return 1;
+  const isUnknown = verdicts.some(({ verdict }) => verdict === 'unknown');
+  return isUnknown || warnings.some(({ code }) => code === 'highest-clean-unknown') ? 3 : 0;
 }

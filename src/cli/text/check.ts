@@ -8,6 +8,7 @@ import type { CheckReport } from '../../plan-file/check.schema.ts';
 import { freshnessLines } from './freshness.ts';
 import { impactMapText } from './impact-map.ts';
 import { paragraphs, titled } from './layout.ts';
+import { verdictLines } from './verdicts.ts';
 
 const HEADINGS = { breaking: 'BREAKS', possible: 'MAY BREAK', deprecated: 'DEPRECATED' };
 const MOST_FRAMES = 3;
@@ -15,15 +16,16 @@ const MOST_PLACES = 12;
 const FRAME_WIDTH = 110;
 
 export function checkText(report: CheckReport, directory: string): string {
-  const { targets, findings, coverage, blockers, warnings, freshness } = report;
+  const { targets, verdicts, findings, coverage, blockers, warnings, freshness } = report;
   const files = new Map<string, string[]>();
   const lineAt = ({ file, line }: Site): string =>
     remembered(files, file, () => sourceLines(readTextFile(directory, file)?.text ?? ''))[line - 1] ?? '';
   const impacted = findings.filter((finding) => finding.impacted);
   const sections = [
-    targets.map(({ name, from, to, origin, reason }) =>
-      plainLine(`${name} ${from} → ${to}${origin === 'selected' ? '' : ` (${reason})`}`),
-    ),
+    verdictLines(verdicts, ({ name }) => {
+      const unasked = targets.find((target) => target.name === name && target.origin !== 'selected');
+      return unasked ? plainLine(` (${unasked.reason})`) : '';
+    }),
     ...impacted.map((finding) => findingLines(finding, lineAt)),
     uncheckedLines(coverage),
     targets.length > 0 ? [impactMapText(report.impactMap)] : [],
@@ -33,7 +35,7 @@ export function checkText(report: CheckReport, directory: string): string {
       ),
     ),
     [...warnings.map(({ message }) => plainLine(message)), ...freshnessLines(freshness)],
-    [...verdictLines(report), ...highestCleanLines(report)],
+    [...tallyLines(report), ...highestCleanLines(report)],
   ];
   return paragraphs(sections);
 }
@@ -62,13 +64,13 @@ function findingLines(
 }
 
 /** A long line is cut to the part around the site. */
-function frameOf({ file, line, column }: Site, text: string): string[] {
+function frameOf({ file, line, column, endLine, endColumn = column + 1 }: Site, text: string): string[] {
   const start = Math.max(
     text.search(/\S|$/),
     column - FRAME_WIDTH / 2 > 0 && text.length > FRAME_WIDTH ? column - FRAME_WIDTH / 2 : 0,
   );
   const lead = plainLine(text.slice(start, column - 1));
-  const width = /^(?:[\w$]+|(['"`]).*?\1)/.exec(text.slice(column - 1))?.[0].length ?? 1;
+  const width = Math.max(1, ((endLine ?? line) === line ? endColumn : text.length + 1) - column);
   return [
     `${plainLine(file)}:${line}:${column}`,
     `  ${line} │ ${plainLine(text.slice(start, start + FRAME_WIDTH))}`,
@@ -98,7 +100,7 @@ function uncheckedLines({ unchecked, skipped, missingNotes }: Coverage): string[
   return titled('NOT CHECKED', lines);
 }
 
-function verdictLines({ targets, findings, coverage }: CheckReport): string[] {
+function tallyLines({ targets, findings, coverage }: CheckReport): string[] {
   if (targets.length === 0) return ['Nothing moves, so there is nothing to check.'];
   const count = (level: Finding['level']): number =>
     findings.filter((one) => one.level === level && one.impacted).length;

@@ -4,6 +4,7 @@ import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { Blocker, Target } from '../../plan/resolution.schema.ts';
 import { table } from '../table.ts';
 import { indented, paragraphs } from './layout.ts';
+import { verdictLines } from './verdicts.ts';
 
 export function planText(plan: Plan): string {
   const sections = [
@@ -16,7 +17,7 @@ export function planText(plan: Plan): string {
       ...plan.warnings.map(({ message }) => `Warning: ${message}`),
       ...plan.unknown.map(({ name, message }) => `Unknown: ${name}: ${message}.`),
     ].map(plainLine),
-    plan.status === 'ready' && plan.targets.length > 0 ? [impactLine(plan)] : [],
+    plan.status === 'ready' && plan.targets.length > 0 ? [...verdictLines(plan.review.verdicts), impactLine(plan)] : [],
   ];
   return paragraphs(sections);
 }

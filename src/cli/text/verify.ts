@@ -2,9 +2,10 @@ import type { VerifyReport } from '../../apply/verify/verify.schema.ts';
 import { VERIFY_HEADLINES } from '../../apply/wording.ts';
 import { plainLine } from '../../host/plain-text.ts';
 import { table } from '../table.ts';
+import { findingLines } from './apply.ts';
 import { paragraphs, titled } from './layout.ts';
 
-export function verifyText({ status, checks, scripts, notVerified }: VerifyReport): string {
+export function verifyText({ status, checks, scripts, waived, notVerified }: VerifyReport): string {
   const rows = checks.flatMap(({ name, status: verdict, details }) => {
     // The causes of the others stand under "Not verified".
     const [first = '', ...rest] = verdict === 'passed' || verdict === 'failed' ? details : [];
@@ -13,6 +14,7 @@ export function verifyText({ status, checks, scripts, notVerified }: VerifyRepor
   return paragraphs([
     titled(VERIFY_HEADLINES[status], table(rows)),
     ...scripts.map(({ name, output }) => titled(plainLine(`Output of ${name}`), output ? output.split('\n') : [])),
+    titled('Waived, as not applicable', waived.flatMap(findingLines)),
     titled('Not verified', notVerified.map(plainLine)),
   ]);
 }

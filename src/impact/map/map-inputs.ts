@@ -1,16 +1,8 @@
 import type { Evidence } from '../../evidence/evidence.ts';
-import type { Upgrade } from '../../plan/upgrade.ts';
 import type { Project } from '../../project/project.ts';
-import type { Registry } from '../../registry/registry.ts';
-import type { UsageIndex } from '../../usage/usage-index.ts';
-import type { Coverage, Finding } from '../findings.schema.ts';
+import type { Answer } from '../analysis.ts';
 
-export interface MapInputs {
+export interface MapInputs extends Answer {
   project: Project;
-  registry: Registry;
-  upgrade: Upgrade;
-  usage: UsageIndex;
   evidence: Evidence;
-  findings: Finding[];
-  coverage: Coverage;
 }

@@ -6,7 +6,7 @@ import { projectPath } from '../../project/install-root.ts';
 import { allWorkspaces, ownerFinder } from '../../project/project.ts';
 import type { MapModule } from './impact-map.schema.ts';
 import type { MapInputs } from './map-inputs.ts';
-import { type FileState, complexityOf, findingIdsIn, linesAt, verdictOn } from './source-state.ts';
+import { type FileState, complexityOf, findingIdsIn, linesAt, tallyOf } from './source-state.ts';
 import { movesOf, someOf } from './wording.ts';
 
 /** Every workspace, then every file that imports a target or that a plan writes, then every package that moves. */
@@ -25,7 +25,7 @@ function sourceFile(state: FileState): MapModule {
   const symbols = sites.flatMap(({ finding }) => (finding.level === 'breaking' && finding.symbol) || []);
   const sentences = [
     targets.size > 0 && `Imports ${movesOf([...targets])}.`,
-    verdictOn([state]),
+    tallyOf([state]),
     symbols.length > 0 && `What breaks: ${someOf(symbols)}.`,
   ];
   return {
@@ -82,7 +82,7 @@ function workspaceModules({ project, upgrade, coverage }: MapInputs, states: Fil
     const sentences = [
       targets.length > 0 ? `Gets ${movesOf(targets)}.` : 'Declares nothing that moves.',
       importing > 0 && `A target is imported in ${counted(importing, 'file')}.`,
-      isSkipped ? 'It was not fully analysed.' : own.length > 0 && verdictOn(own),
+      isSkipped ? 'It was not fully analysed.' : own.length > 0 && tallyOf(own),
     ];
     const byManifest = editing.length > 0 ? changeByEdits(editing) : 'no_change_reference';
     return {
@@ -98,15 +98,16 @@ function workspaceModules({ project, upgrade, coverage }: MapInputs, states: Fil
   });
 }
 
-function packageModule({ upgrade, coverage }: MapInputs, change: PackageChange, states: FileState[]): MapModule {
+function packageModule({ upgrade, verdicts }: MapInputs, change: PackageChange, states: FileState[]): MapModule {
   const { name, from, to } = change;
   const names = new Set(upgrade.targets.filter(({ packageName }) => packageName === name).map((target) => target.name));
   const own = (names.size > 0 ? states : [])
     .map((state) => ({ ...state, sites: state.sites.filter(({ finding }) => names.has(finding.package)) }))
     .filter(({ sites }) => sites.length > 0);
-  const isOpen =
-    coverage.skipped.some((entry) => entry.kind !== 'package' || names.has(entry.name)) ||
-    coverage.unchecked.some((use) => names.has(use.package));
+  const isOpen = verdicts.some(
+    (one) =>
+      names.has(one.name) && (one.verdict === 'unknown' || one.reasons.some(({ code }) => code === 'unchecked-uses')),
+  );
   const keepsAll = from.every((version) => to.includes(version));
   const { root } = upgrade;
   return {

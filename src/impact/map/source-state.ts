@@ -72,7 +72,7 @@ export function findingIdsIn(states: FileState[]): string[] {
 }
 
 /** One sentence on what the check found in these files. */
-export function verdictOn(states: FileState[]): string {
+export function tallyOf(states: FileState[]): string {
   const counts: [number, string][] = [
     [linesAt(states, 'breaking'), 'breaking line'],
     [linesAt(states, 'possible'), 'possibly breaking line'],

@@ -15,6 +15,8 @@ export interface MountedPackage {
   /** The folder of a workspace or a linked package. Null for one that comes from the cache. */
   folder: string | null;
   links: Links;
+  /** Those of its links that it shares with whoever depends on it. */
+  peers: string[];
 }
 
 /** What an install of one lock would let each folder import, as plain data. Its paths are absolute, with `/`. */
@@ -35,6 +37,45 @@ export function layoutsOf({ before, after, root }: Upgrade): Record<'before' | '
   };
 }
 
+/** Today's layout with the new version of some packages alone, each with its new dependencies and today's peers. */
+export function layoutWith({ before, after }: Record<'before' | 'after', Layout>, names: string[]): Layout {
+  const offset = before.packages.length;
+  const toNew = new Map<number, number>();
+  const toOld = new Map<number, number>();
+  for (const [folder, links] of Object.entries(before.importers)) {
+    for (const [name, old] of Object.entries(links)) {
+      const fresh = after.importers[folder]?.[name];
+      if (fresh === undefined) continue;
+      if (names.includes(name)) toNew.set(old, fresh + offset);
+      else toOld.set(fresh, old);
+    }
+  }
+  const relinked = (links: Links, to: (index: number, name: string) => number): Links =>
+    Object.fromEntries(Object.entries(links).map(([name, index]) => [name, to(index, name)]));
+  const importerOf = (folder: string, links: Links): Links => {
+    const fresh = Object.entries(after.importers[folder] ?? {}).filter(([name]) => names.includes(name));
+    const kept = Object.entries(links).filter(([name]) => !names.includes(name));
+    return Object.fromEntries([...kept, ...fresh.map(([name, index]) => [name, index + offset])]);
+  };
+  const seeingPeers = (mounted: MountedPackage, peers: Map<number, number>, shift: number): MountedPackage => ({
+    ...mounted,
+    links: relinked(
+      mounted.links,
+      (index, name) => (mounted.peers.includes(name) ? peers.get(index) : undefined) ?? index + shift,
+    ),
+  });
+  return {
+    root: before.root,
+    importers: Object.fromEntries(
+      Object.entries(before.importers).map(([folder, links]) => [folder, importerOf(folder, links)]),
+    ),
+    packages: [
+      ...before.packages.map((one) => seeingPeers(one, toNew, 0)),
+      ...after.packages.map((one) => seeingPeers(one, toOld, offset)),
+    ],
+  };
+}
+
 /** `all` may hold more than the graph. Nothing links to those. */
 function layoutOf(graph: LockGraph, all: Iterable<Instance>, rootDirectory: string): Layout {
   // A bundled package lies inside its parent's folder, and is found there.
@@ -52,7 +93,8 @@ function layoutOf(graph: LockGraph, all: Iterable<Instance>, rootDirectory: stri
   const packages = instances.map((instance): MountedPackage => {
     const { id, name, version, integrity, resolved, edges } = instance;
     const folder = isFolder(instance) && graph.instances.has(id) ? absolute(resolved ?? id) : null;
-    return { id, name, version, integrity, folder, links: linksOf(peersFirst(edges)) };
+    const peers = edges.filter(isPeer).map((edge) => edge.name);
+    return { id, name, version, integrity, folder, links: linksOf(peersFirst(edges)), peers };
   });
   const importers = Object.fromEntries([
     ...packages.flatMap(({ folder, links }) => (folder === null ? [] : [[folder, links] as const])),

@@ -1,11 +1,11 @@
 import { textOf } from '../symbolic/observe/observations.ts';
 import { Shape, UNKNOWN, type Value, isCallable, isPrimitive } from '../symbolic/values.ts';
-import { type CallPair, type Change, parametersOf, writtenArguments } from './call-pair.ts';
+import { type CallPair, type Sign, parametersOf, writtenArguments } from './call-pair.ts';
 
 const RECEIVER = /^(?:receiver|ctx|context|scope|self|this\w*)$/;
 
 /** What the two versions' lists of parameters say about the arguments of a call. */
-export function argumentChange(pair: CallPair): Change | undefined {
+export function argumentChange(pair: CallPair): Sign | undefined {
   const [before, after] = [parametersOf(pair.reached.before.callee), parametersOf(pair.reached.after.callee)];
   const written = writtenArguments(pair.call);
   if (!before || !Array.isArray(after) || !written) return undefined;
@@ -16,8 +16,8 @@ export function argumentChange(pair: CallPair): Change | undefined {
   return named && changedParameter(pair, args, named, after);
 }
 
-function droppedArgument(pair: CallPair, args: Value[], index: number, parameter: string | undefined): Change {
-  const { name, symbol, label, implied } = pair;
+function droppedArgument(pair: CallPair, args: Value[], index: number, parameter: string | undefined): Sign {
+  const { called, implied } = pair;
   // A callback that is never called is a certain break. Other arguments may only have lost their effect.
   const loss =
     parameter === undefined
@@ -29,9 +29,8 @@ function droppedArgument(pair: CallPair, args: Value[], index: number, parameter
           : '';
   return {
     level: loss ? 'breaking' : 'possible',
-    isByName: !loss,
-    cause: `argument ${symbol} ${index}`,
-    summary: `With ${label}, \`${name}\` ignores argument ${index + 1 - implied}${parameter ? ` (${parameter})` : ''}`,
+    basis: loss ? 'code' : 'names',
+    change: { kind: 'argument-changed', ...called, position: index + 1 - implied, was: parameter || null, now: null },
     proof: `Today's function takes it, and the new one has no parameter for it${loss}.`,
   };
 }
@@ -43,8 +42,8 @@ function readsThis(callback: Value): boolean {
 }
 
 /** The last argument lands in a parameter that means something else. */
-function changedParameter(pair: CallPair, args: Value[], before: string[], after: string[]): Change | undefined {
-  const { name, symbol, label, implied } = pair;
+function changedParameter(pair: CallPair, args: Value[], before: string[], after: string[]): Sign | undefined {
+  const { called, implied } = pair;
   const index = args.length - 1;
   const [old = '', fresh = ''] = [before[index], after[index]];
   if (index < implied || old === fresh) return undefined;
@@ -54,9 +53,8 @@ function changedParameter(pair: CallPair, args: Value[], before: string[], after
   if (!isSwapped && !isLostReceiver && !isUnrelated(before, after, index)) return undefined;
   return {
     level: 'possible',
-    isByName: true,
-    cause: `argument ${symbol} ${index}`,
-    summary: `With ${label}, argument ${index + 1 - implied} of \`${name}\` is ${fresh}, not ${old}`,
+    basis: 'names',
+    change: { kind: 'argument-changed', ...called, position: index + 1 - implied, was: old, now: fresh },
     proof: `The two versions ${isSwapped ? 'take these parameters in the opposite order' : 'give that parameter unrelated names'}.`,
   };
 }

@@ -3,7 +3,7 @@ import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { Machine } from '../symbolic/machine.ts';
 import { BLURRED, type Picture, type Rehearsal, type StandIn, pictureOf, rehearse } from '../symbolic/rehearsal.ts';
 import { Shape, type Value, isCallable, isNullish, isPrimitive } from '../symbolic/values.ts';
-import { type CallPair, type Change, isResultUsed, writtenArguments } from './call-pair.ts';
+import { type CallPair, type Sign, isResultUsed, writtenArguments } from './call-pair.ts';
 import { differ, isBlurred, isEmpty, pictureText } from './pictures.ts';
 
 /** An argument that is only known at run time is taken to be each of these in turn. */
@@ -12,7 +12,7 @@ const SAMPLE = 'sample';
 
 type Role = StandIn | typeof SAMPLE;
 
-/** How a call is rehearsed. Calls of one function with the same script get the same verdict. */
+/** How a call is rehearsed. Calls of one function with the same script get the same result. */
 interface Script {
   roles: Role[];
   implied: number;
@@ -23,25 +23,24 @@ interface Script {
  * Follows a module's function in both versions, with the arguments that the project writes and samples for the others.
  * The call is a lead only where the versions part on every sample that today's code can do something with.
  */
-export function behaviourChange(pair: CallPair): Change | undefined {
-  const { comparison, call, reached, name, symbol, label } = pair;
+export function behaviourChange(pair: CallPair): Sign | undefined {
+  const { runs, call, reached, called } = pair;
   const { callee, self } = reached.before;
-  const isStateless =
-    self === undefined || (self instanceof Shape && comparison.machines.before.modules.surfaces.has(self));
+  const isStateless = self === undefined || (self instanceof Shape && runs.machines.before.modules.surfaces.has(self));
   // In TypeScript, the compiler knows what the arguments are.
   const isPlainCall = call.node.type !== 'NewExpression' && !isTypeScriptFile(call.source.path);
   const script = isStateless && isPlainCall && scriptOf(pair);
   if (!script || !isCallable(callee)) return undefined;
-  const known = remembered(comparison.verdicts, callee, () => new Map<string, string | undefined>());
-  const proof = remembered(known, JSON.stringify(script), () => verdictOn(pair, script));
-  if (proof === undefined) return undefined;
-  const summary = `With ${label}, \`${name}\` does something else with such arguments`;
-  return { level: 'possible', cause: `behaviour ${symbol}`, summary, proof };
+  const known = remembered(runs.rehearsed, callee, () => new Map<string, string | undefined>());
+  const proof = remembered(known, JSON.stringify(script), () => differenceOn(pair, script));
+  return proof === undefined
+    ? undefined
+    : { level: 'possible', change: { kind: 'behaviour-changed', ...called }, proof };
 }
 
-function scriptOf({ comparison, call, implied }: CallPair): Script | undefined {
+function scriptOf({ runs, call, implied }: CallPair): Script | undefined {
   const written = writtenArguments(call)?.map((value, index) =>
-    roleOf(comparison.machines.before, value, call.node.arguments[index]?.type),
+    roleOf(runs.machines.before, value, call.node.arguments[index]?.type),
   );
   if (!written?.length) return undefined;
   const roles = [...Array.from({ length: implied }, (): Role => SAMPLE), ...written];
@@ -60,10 +59,10 @@ function roleOf(m: Machine, value: Value, syntax: string = ''): Role {
   return isBlurred(data) ? SAMPLE : { data };
 }
 
-function verdictOn({ comparison: { machines }, reached }: CallPair, script: Script): string | undefined {
+function differenceOn({ runs: { machines }, reached }: CallPair, script: Script): string | undefined {
   const { before, after } = reached;
   if (!isCallable(before.callee) || !isCallable(after.callee)) return undefined;
-  let verdict: string | undefined;
+  let first: string | undefined;
   for (const data of script.roles.includes(SAMPLE) ? SAMPLES : [undefined]) {
     const standIns = script.roles.map((role) => (role === SAMPLE ? { data } : role));
     const was = rehearse(machines.before, before.callee, before.self, standIns);
@@ -72,11 +71,11 @@ function verdictOn({ comparison: { machines }, reached }: CallPair, script: Scri
     const now = rehearse(machines.after, after.callee, after.self, standIns);
     const difference = callbackDifference(was, now, script) ?? resultDifference(was, now, script);
     // Text and numbers are accepted by accident too often to tell alone.
-    if (difference === undefined || (verdict === undefined && /string|number/.test(typeof data))) return undefined;
+    if (difference === undefined || (first === undefined && /string|number/.test(typeof data))) return undefined;
     const given = standIns.map((one) => ('data' in one ? pictureText(one.data) : 'a function')).join(', ');
-    verdict ??= `Given ${given}, ${difference}.`;
+    first ??= `Given ${given}, ${difference}.`;
   }
-  return verdict;
+  return first;
 }
 
 function callbackDifference(was: Rehearsal, now: Rehearsal, { implied }: Script): string | undefined {

@@ -1,34 +1,74 @@
-import type { Blind } from '../job.ts';
+import { posix } from 'node:path';
+import { type Gap, type Skip, UNTYPED, type Unchecked } from '../detection.ts';
 import type { MemberObservation } from '../symbolic/observe/observations.ts';
+import type { Source } from '../symbolic/scope.ts';
 import { Shape } from '../symbolic/values.ts';
-import { type Comparison, siteOf } from './comparison.ts';
+import { type Executions, siteOf } from './executions.ts';
 import { isBuiltInName } from './untraced-members.ts';
 
-const CUT_SHORT =
-  'This call is made with many different arguments, and the analysis reached its limit of steps on some.';
+const GAPS = {
+  cutShort: {
+    reason: 'step-limit',
+    message: 'This call is made with many different arguments, and the analysis reached its limit of steps on some.',
+  },
+  computed: { reason: 'computed-access', message: 'The name of the member is only known at run time.' },
+  missing: { reason: 'error-in-both', message: 'Neither version has this member.' },
+} satisfies Record<string, Gap>;
 
-/** The places that the analysis reached and could not judge. */
-export function blindSpots(comparison: Comparison): Blind[] {
-  const { members, calls } = comparison.machines.after.observer;
-  const unfinished = [...calls.values()].filter(({ isCutShort }) => isCutShort);
+/** The places that the interpreter reached and could not judge. */
+export function blindSpots(runs: Executions): Unchecked[] {
+  const { members, calls } = runs.machines.after.observer;
   return [
-    ...[...members.values()].flatMap((member) => blindSpot(comparison, member)),
-    ...unfinished.map(({ node, source, target }) => ({
-      ...siteOf(comparison, { node: 'property' in node.callee ? node.callee.property : node, source }),
-      target,
-      reason: 'step-limit',
-      message: CUT_SHORT,
-    })),
+    ...[...members.values()].flatMap((member) => {
+      const gap = gapAt(runs, member);
+      return gap ? { ...siteOf(runs, member), target: member.target, ...gap } : [];
+    }),
+    ...[...calls.values()]
+      .filter(({ isCutShort }) => isCutShort)
+      .map(({ node, source, target }) => ({
+        ...siteOf(runs, { node: 'property' in node.callee ? node.callee.property : node, source }),
+        target,
+        ...GAPS.cutShort,
+      })),
   ];
 }
 
-function blindSpot(comparison: Comparison, member: MemberObservation): Blind[] {
-  const { target, name, fault, worked, role, owner } = member;
-  const at = (reason: string, message: string): Blind[] => [{ ...siteOf(comparison, member), target, reason, message }];
-  if (fault === 'computed' && owner instanceof Shape && owner.kind !== 'array') {
-    return at('computed-access', 'The name of the member is only known at run time.');
+function gapAt(runs: Executions, member: MemberObservation): Gap | undefined {
+  const { node, target, name, fault, worked, role, owner, failures } = member;
+  if (fault === 'computed' && owner instanceof Shape && owner.kind !== 'array') return GAPS.computed;
+  if (worked) return undefined;
+  if (fault === 'missing') {
+    const isExport = owner instanceof Shape && runs.machines.after.modules.surfaces.has(owner);
+    return isExport && failures.length > 0 && !runs.machines.before.observer.members.get(node)?.worked
+      ? GAPS.missing
+      : undefined;
   }
-  if (worked || (fault !== 'unsure' && fault !== 'untraced') || role !== 'called' || isBuiltInName(name)) return [];
-  if (!comparison.vocabularies.before(target).hasProperty(name) || comparison.kinds.after.have(member)) return [];
-  return at('any', "No types describe it, and its value can't be followed into the package.");
+  if ((fault !== 'unsure' && fault !== 'untraced') || role !== 'called' || isBuiltInName(name)) return undefined;
+  return runs.vocabularies.before(target).hasProperty(name) && !runs.kinds.after.have(member) ? UNTYPED : undefined;
+}
+
+/** The files that the interpreter failed in, or had no steps left for. */
+export function unfollowedFiles({ workspace, machines }: Executions, unfinished: Source[]): Skip[] {
+  const skipOf = ({ path, target }: Source, reason: Gap['reason'], told: (name: string) => string): Skip => {
+    const name = target ? workspace.mounts.after.withoutLocations(path) : posix.relative(workspace.job.project, path);
+    return {
+      kind: 'file',
+      name,
+      reason,
+      message: told(name),
+      targets: target ? [target] : workspace.suspectsFor(path),
+    };
+  };
+  return [
+    ...[...machines.before.faults, ...machines.after.faults].map(([source, cause]) =>
+      skipOf(source, 'internal-error', (name) => `apm failed while it followed ${name}: ${cause}.`),
+    ),
+    ...unfinished.map((source) =>
+      skipOf(
+        source,
+        'step-limit',
+        (name) => `The analysis reached its limit of steps before it had followed every function of ${name}.`,
+      ),
+    ),
+  ];
 }

@@ -1,34 +1,37 @@
+import type { Change } from '../change.ts';
 import { tagText } from '../deprecation-tag.ts';
+import { type Symptom, tagNote } from '../detection.ts';
 import type { Machine } from '../symbolic/machine.ts';
 import { type CallObservation, textOf } from '../symbolic/observe/observations.ts';
 import { holdsPackageObject } from '../symbolic/observe/origins.ts';
 import { findCell, get } from '../symbolic/properties.ts';
-import { Shape, Unknown, type Value, agreed, isCallable, isPrimitive } from '../symbolic/values.ts';
+import { Shape, type Thrown, Unknown, type Value, agreed, isCallable, isPrimitive } from '../symbolic/values.ts';
 import { argumentChange } from './argument-changes.ts';
 import { behaviourChange } from './behaviour-changes.ts';
-import { type CallPair, type Change, isResultUsed, symptomOf } from './call-pair.ts';
-import { type Comparison, type RuntimeSymptom, isStub, oneLine, shortName, siteOf, throwing } from './comparison.ts';
+import { type CallPair, type Sign, isResultUsed, symptomOf } from './call-pair.ts';
+import { type Executions, holderName, isStub, oneLine, shortName, siteOf, throwing, wordsOf } from './executions.ts';
 import { namespaceSymptom } from './namespaces.ts';
 
 const NOT_FOLLOWED = "Today's code could not be followed.";
-const FAULTS = {
-  'not-callable': ['is no longer a function', 'an object that is not a function'],
-  'needs-new': ["can't be called without new", 'a class'],
-  'not-constructor': ["can't be called with new", 'a function that is not a constructor'],
+const NATURES = {
+  'not-callable': 'an object that is not a function',
+  'needs-new': 'a class',
+  'not-constructor': 'a function that is not a constructor',
 };
 
 /** Calls that work today, and would fail or mean something else. */
-export function callChanges(comparison: Comparison): RuntimeSymptom[] {
-  const { machines, workspace } = comparison;
+export function callChanges(runs: Executions): Symptom[] {
+  const { machines, workspace } = runs;
   return [...machines.after.observer.calls.values()].flatMap((now) => {
     const was = machines.before.observer.calls.get(now.node);
     const isKnownToWork = workspace.isEdited(now.source.path) || worksToday(machines.before, was, now);
     if (!isKnownToWork && (now.worked || !(was?.callee instanceof Unknown))) return [];
-    const name = shortName(now.name);
-    const symbol = name.split('.').at(-1) ?? name;
+    const path = shortName(now.name);
+    const name = path.split('.').at(-1) ?? path;
     const reached = { before: was ?? now, after: now };
-    const pair = { comparison, call: now, reached, implied: 0, name, symbol, label: workspace.labelOf(now.target) };
-    const change =
+    const owner = holderName(machines.before, reached.before.self, name);
+    const pair = { runs, call: now, reached, implied: 0, called: { name, owner, path } };
+    const sign =
       now.worked && !(now.thrown && isStub(now.callee))
         ? (occasionalThrow(pair) ??
           argumentChange(pair) ??
@@ -36,11 +39,9 @@ export function callChanges(comparison: Comparison): RuntimeSymptom[] {
           behaviourChange(pair) ??
           deprecation(pair))
         : failure(pair, isKnownToWork);
-    if (!change) return [];
-    const symptom = symptomOf(pair, change);
-    return isBehindDefault(machines.after, now)
-      ? namespaceSymptom(comparison, now, now.callee, symptom.sites)
-      : symptom;
+    if (!sign) return [];
+    const symptom = symptomOf(pair, sign);
+    return isBehindDefault(machines.after, now) ? namespaceSymptom(runs, now, now.callee, symptom.sites) : symptom;
   });
 }
 
@@ -57,72 +58,65 @@ function worksToday({ observer }: Machine, was: CallObservation | undefined, now
 }
 
 /** Modules that are handed on as functions, and are no longer one. */
-export function passedChanges(comparison: Comparison): RuntimeSymptom[] {
-  const { machines, workspace } = comparison;
+export function passedChanges(runs: Executions): Symptom[] {
+  const { machines } = runs;
   return [...machines.after.observer.passed.values()]
     .filter(({ node, isFunction }) => !isFunction && machines.before.observer.passed.get(node)?.isFunction)
-    .map((now): RuntimeSymptom => {
+    .map((now): Symptom => {
       const name = shortName(textOf(now));
       return {
         target: now.target,
         level: now.mustBeFunction ? 'breaking' : 'possible',
-        cause: `call ${name}`,
-        symbol: name,
-        summary: `With ${workspace.labelOf(now.target)}, \`${name}\` ${FAULTS['not-callable'][0]}`,
-        proof: `Today this passes a function. In the new version's code, ${name} is ${FAULTS['not-callable'][1]}.`,
-        declaration: null,
-        sites: [siteOf(comparison, now)],
+        basis: 'code',
+        change: { kind: 'not-callable', name, owner: null, path: name, now: 'not-callable' },
+        proof: `Today this passes a function. In the new version's code, ${name} is ${NATURES['not-callable']}.`,
+        sites: [siteOf(runs, now)],
       };
     });
 }
 
 /** Where today's function could not be followed, the project presumably runs, so the failure is a lead. */
-function failure(
-  { comparison, call: { fault, thrown, args, callee }, name, symbol, label }: CallPair,
-  isKnownToWork: boolean,
-): Change | undefined {
+function failure(pair: CallPair, isKnownToWork: boolean): Sign | undefined {
+  const { fault, thrown, args, callee } = pair.call;
   if (fault) {
-    const [effect, nature] = FAULTS[fault];
     const today = isKnownToWork ? "This call works on today's code." : NOT_FOLLOWED;
-    const proof = `${today} In the new version's code, ${name} is ${nature}.`;
     return {
       level: isKnownToWork ? 'breaking' : 'possible',
-      cause: `call ${name}`,
-      summary: `With ${label}, \`${name}\` ${effect}`,
-      proof,
+      change: { kind: 'not-callable', ...pair.called, now: fault },
+      proof: `${today} In the new version's code, ${pair.called.path} is ${NATURES[fault]}.`,
     };
   }
   if (!thrown) return undefined;
   const today = isKnownToWork ? "Today's code accepts this call." : NOT_FOLLOWED;
-  const proof = `${today} Given the same arguments, the new version's code always ${throwing(comparison, thrown)}.`;
-  // A verdict on an object that the package made rests on all the work that went into making it.
+  // What a call does with an object that the package made rests on all the work that went into making it.
   const isCertain = isStub(callee) || !args.some((arg) => holdsPackageObject(arg, 2));
   return {
     level: isKnownToWork && isCertain ? 'breaking' : 'possible',
-    cause: `throws ${symbol} ${thrown.at?.node.start}`,
-    summary: `With ${label}, this call of \`${name}\` throws`,
-    proof,
+    change: throwOf(pair, thrown, true),
+    proof: `${today} Given the same arguments, the new version's code always ${throwing(pair.runs, thrown)}.`,
   };
 }
 
 /** It threw on one visit and not on another, which had other arguments or another state. */
-function occasionalThrow({ comparison, call: { thrown }, name, symbol, label }: CallPair): Change | undefined {
+function occasionalThrow(pair: CallPair): Sign | undefined {
+  const { thrown } = pair.call;
   if (!thrown) return undefined;
   return {
     level: 'possible',
-    cause: `throws ${symbol} ${thrown.at?.node.start}`,
-    summary: `With ${label}, this call of \`${name}\` can throw`,
-    proof: `Today's code accepts this call. On one of the ways to it, the new version's code ${throwing(comparison, thrown)}.`,
+    change: throwOf(pair, thrown, false),
+    proof: `Today's code accepts this call. On one of the ways to it, the new version's code ${throwing(pair.runs, thrown)}.`,
   };
 }
 
-function changedResult(
-  { comparison, call: now, name, symbol, label }: CallPair,
-  was: CallObservation,
-): Change | undefined {
+function throwOf({ runs, called }: CallPair, thrown: Thrown, always: boolean): Change {
+  const statement = thrown.at ? oneLine(textOf(thrown.at)) : '';
+  return { kind: 'call-throws', ...called, statement, throws: wordsOf(runs, thrown), always };
+}
+
+function changedResult({ runs, call: now, called }: CallPair, was: CallObservation): Sign | undefined {
   const [before, after] = [
-    agreed(was.results.map((result) => describe(comparison.machines.before, result))),
-    agreed(now.results.map((result) => describe(comparison.machines.after, result))),
+    agreed(was.results.map((result) => describe(runs.machines.before, result))),
+    agreed(now.results.map((result) => describe(runs.machines.after, result))),
   ];
   const preceding = now.source.text.slice(Math.max(0, (now.node.start ?? 0) - 20), now.node.start ?? 0);
   const isAwaited = /\bawait\s+$/.test(preceding) && [before, after].includes('a promise');
@@ -131,8 +125,7 @@ function changedResult(
     return undefined;
   return {
     level: 'possible',
-    cause: `result ${symbol}`,
-    summary: `With ${label}, \`${name}\` returns something else`,
+    change: { kind: 'result-changed', ...called },
     proof: `From these arguments, today's code gives ${before}, and the new version's gives ${after}.`,
   };
 }
@@ -145,7 +138,7 @@ function describe(m: Machine, value: Value): string | undefined {
   return value.kind === 'function' ? 'a function' : 'an object';
 }
 
-function deprecation({ call: { callee }, symbol, label }: CallPair): Change | undefined {
+function deprecation({ call: { callee }, called }: CallPair): Sign | undefined {
   if (!(callee instanceof Shape)) return undefined;
   const { closure } = callee;
   const start = closure?.node.start ?? 0;
@@ -155,10 +148,9 @@ function deprecation({ call: { callee }, symbol, label }: CallPair): Change | un
   if (text === undefined) return undefined;
   return {
     level: 'deprecated',
-    isByName: true,
-    cause: `${symbol} ${text}`,
-    summary: `${label} deprecates \`${symbol}\``,
+    basis: 'names',
+    change: { kind: 'deprecated', name: called.name, tag: text, packageName: null },
     proof: `Its code marks it as deprecated${text ? `: ${text}` : '.'}`,
-    deprecation: text,
+    note: tagNote(text),
   };
 }

@@ -1,31 +1,30 @@
+import type { Symptom } from '../detection.ts';
 import { constructorOf, isClass } from '../symbolic/calls.ts';
 import { namesIn, outlineOf } from '../symbolic/declarations.ts';
 import type { CallObservation } from '../symbolic/observe/observations.ts';
 import { Shape, type Value } from '../symbolic/values.ts';
 import type { Sides } from '../job.ts';
-import { type Comparison, type RuntimeSymptom, signatureOf, siteOf } from './comparison.ts';
+import { type Executions, signatureOf, siteOf } from './executions.ts';
 
-export type Change = Pick<RuntimeSymptom, 'level' | 'cause' | 'summary' | 'proof' | 'isByName' | 'deprecation'>;
+/** A symptom, before it is given the place of its call. */
+export type Sign = Pick<Symptom, 'level' | 'change' | 'proof' | 'note'> & Partial<Pick<Symptom, 'basis'>>;
 
 /** One call of the project, with the function that it reaches in each version. */
 export interface CallPair {
-  comparison: Comparison;
+  runs: Executions;
   call: CallObservation;
   reached: Sides<Pick<CallObservation, 'callee' | 'self'>>;
   /** How many arguments the function gets before the written ones, as the subject of a chain. */
   implied: number;
-  /** What the project calls it, the last part of that, and the target with its version. */
-  name: string;
-  symbol: string;
-  label: string;
+  called: { name: string; owner: string | null; path: string };
 }
 
-export function symptomOf({ comparison, call, reached, symbol }: CallPair, change: Change): RuntimeSymptom {
+export function symptomOf({ runs, call, reached }: CallPair, sign: Sign): Symptom {
   const { node, source, target } = call;
   const [before, after] = [signatureOf(reached.before.callee), signatureOf(reached.after.callee)];
   const declaration = before === after || after === null ? null : { before, after };
-  const site = siteOf(comparison, { node: 'property' in node.callee ? node.callee.property : node, source });
-  return { target, symbol, declaration, sites: [site], ...change };
+  const site = siteOf(runs, { node: 'property' in node.callee ? node.callee.property : node, source });
+  return { target, basis: 'code', declaration, sites: [site], ...sign };
 }
 
 /** The names of a function's parameters. `variadic` where it can read any number of arguments. */

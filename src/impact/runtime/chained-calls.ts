@@ -1,4 +1,5 @@
 import type { Node } from '@babel/types';
+import type { Symptom } from '../detection.ts';
 import type { Machine } from '../symbolic/machine.ts';
 import type { CallObservation } from '../symbolic/observe/observations.ts';
 import { findCell } from '../symbolic/properties.ts';
@@ -7,23 +8,28 @@ import { keyName } from '../../usage/syntax/tree.ts';
 import { argumentChange } from './argument-changes.ts';
 import { behaviourChange } from './behaviour-changes.ts';
 import { type CallPair, parametersOf, symptomOf } from './call-pair.ts';
-import type { Comparison, RuntimeSymptom } from './comparison.ts';
+import type { Executions } from './executions.ts';
 
 /**
  * In `wrap(list).take(2)`, the method only passes its arguments on to the module's `take(list, 2)`, often much later.
  * So the call is held against that function.
  */
-export function chainedCallChanges(comparison: Comparison): RuntimeSymptom[] {
-  const { machines, workspace } = comparison;
+export function chainedCallChanges(runs: Executions): Symptom[] {
+  const { machines } = runs;
   return [...machines.before.observer.calls.values()].flatMap((call) => {
     const before = functionBehind(machines.before, call);
     const after = before && functionBehind(machines.after, call);
     if (!before || !after) return [];
     const { name } = before;
-    const label = workspace.labelOf(call.target);
-    const pair: CallPair = { comparison, call, reached: { before, after }, implied: 1, name, symbol: name, label };
-    const change = argumentChange(pair) ?? behaviourChange(pair);
-    return change ? symptomOf(pair, change) : [];
+    const pair: CallPair = {
+      runs,
+      call,
+      reached: { before, after },
+      implied: 1,
+      called: { name, owner: null, path: name },
+    };
+    const sign = argumentChange(pair) ?? behaviourChange(pair);
+    return sign ? symptomOf(pair, sign) : [];
   });
 }
 

@@ -20,12 +20,16 @@ export class Kinds {
   }
 
   /** Whether the kinds that go by the name of a member's owner have it. Undefined where there is none of that name. */
-  have({ target, name, origin }: MemberObservation): boolean | undefined {
+  have(member: MemberObservation): boolean | undefined {
+    const kinds = this.namesakesOf(member);
+    return kinds.length === 0 ? undefined : kinds.some((shape) => findCell(this.#m, shape, member.name));
+  }
+
+  namesakesOf({ target, origin }: MemberObservation): Shape[] {
     const label = origin?.label ?? '';
-    const kinds = remembered(this.#byLabel, `${target} ${label}`, () =>
+    return remembered(this.#byLabel, `${target} ${label}`, () =>
       this.#prototypes().filter((shape) => shape.home?.target === target && goesBy(shape, label)),
     );
-    return kinds.length === 0 ? undefined : kinds.some((shape) => findCell(this.#m, shape, name));
   }
 
   /** The prototypes that define a member of this name themselves. */

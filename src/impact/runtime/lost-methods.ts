@@ -1,8 +1,9 @@
 import type { Node } from '@babel/types';
+import type { Symptom } from '../detection.ts';
 import type { MethodUse } from '../symbolic/observe/observations.ts';
 import { findCell, isOpen } from '../symbolic/properties.ts';
 import { Shape, chainOf, isCallable, optionsOf } from '../symbolic/values.ts';
-import { type Comparison, type RuntimeSymptom, isStub, siteOf } from './comparison.ts';
+import { type Executions, isStub, siteOf } from './executions.ts';
 import { isBuiltInName } from './untraced-members.ts';
 
 /** A method that a kind of object has today and lacks in the new version, and why its receiver is taken to be of that kind. */
@@ -25,24 +26,24 @@ const DISTINCTIVE = /^(?!(?:to|get|set|is|has|on|add|remove|create)[A-Z])[a-z]+[
  * Methods that are called on a value that can't be followed in the new version, mostly because what made it is broken
  * already. Each is looked up on the new version's kind of the same name.
  */
-export function lostMethods(comparison: Comparison): RuntimeSymptom[] {
-  const uses = untracedUses(comparison);
+export function lostMethods(runs: Executions): Symptom[] {
+  const uses = untracedUses(runs);
   const losses = new Map<MethodUse, Loss>();
   for (const use of uses.values()) {
-    const loss = isTraced(comparison, use) ? tracedLoss(comparison, use) : namedLoss(comparison, use);
+    const loss = isTraced(runs, use) ? tracedLoss(runs, use) : namedLoss(runs, use);
     if (loss) losses.set(use, loss);
   }
   const outer = new Map([...uses.values()].map((use) => [innerMethodOf(use), use]));
   for (const [use, { kind }] of losses) {
     for (const next of [uses.get(innerMethodOf(use)), outer.get(use.node)]) {
-      if (next && !losses.has(next) && !isTraced(comparison, next) && isLost(comparison, kind, next.name))
+      if (next && !losses.has(next) && !isTraced(runs, next) && isLost(runs, kind, next.name))
         losses.set(next, { kind, basis: 'chain' });
     }
   }
-  return [...losses].map(([use, loss]) => symptomOf(comparison, use, loss));
+  return [...losses].map(([use, loss]) => symptomOf(runs, use, loss));
 }
 
-function untracedUses({ machines: { after } }: Comparison): Map<Node | undefined, MethodUse> {
+function untracedUses({ machines: { after } }: Executions): Map<Node | undefined, MethodUse> {
   const { strangers, members } = after.observer;
   const called = [...members.values()].filter(({ role }) => role === 'called');
   const isUnjudged = ({ node }: MethodUse): boolean => {
@@ -57,57 +58,55 @@ function innerMethodOf({ ownerNode }: MethodUse): Node | undefined {
   return ownerNode?.type === 'CallExpression' && 'property' in ownerNode.callee ? ownerNode.callee.property : undefined;
 }
 
-function isTraced({ machines }: Comparison, { node }: MethodUse): boolean {
+function isTraced({ machines }: Executions, { node }: MethodUse): boolean {
   return machines.before.observer.members.get(node)?.worked === true;
 }
 
-function tracedLoss(comparison: Comparison, { node, name }: MethodUse): Loss | undefined {
-  const { machines, kinds } = comparison;
+function tracedLoss(runs: Executions, { node, name }: MethodUse): Loss | undefined {
+  const { machines, kinds } = runs;
   const { owner } = machines.before.observer.members.get(node) ?? {};
   const links = optionsOf(owner).flatMap((option) => (option instanceof Shape ? chainOf(option) : []));
   const kind = links.find(({ cells }) => cells.has(name));
-  if (!kind || !machines.before.named.includes(kind) || !isLost(comparison, kind, name)) return undefined;
+  if (!kind || !machines.before.named.includes(kind) || !isLost(runs, kind, name)) return undefined;
   const heirs = links.filter((link) => link.home?.target).flatMap((link) => kinds.after.counterpartsOf(link));
-  if (heirs.some((heir) => offers(comparison, heir, name))) return undefined;
+  if (heirs.some((heir) => offers(runs, heir, name))) return undefined;
   const isCertain = owner instanceof Shape && !machines.before.observer.presumed.has(node) && !heirs.some(isOpen);
   return { kind, basis: isCertain ? 'proof' : 'traced' };
 }
 
-function namedLoss(comparison: Comparison, { node, name }: MethodUse): Loss | undefined {
-  const { machines, kinds, ownNames } = comparison;
+function namedLoss(runs: Executions, { node, name }: MethodUse): Loss | undefined {
+  const { machines, kinds, ownNames } = runs;
   const origin = machines.before.observer.members.get(node)?.origin?.target;
   if (isBuiltInName(name) || ownNames.has(name) || !(origin !== undefined || DISTINCTIVE.test(name))) return undefined;
   const kind = kinds.before
     .defining(name)
-    .find((one) => one.home?.packageName === (origin ?? one.home?.target) && isLost(comparison, one, name));
+    .find((one) => one.home?.packageName === (origin ?? one.home?.target) && isLost(runs, one, name));
   return kind && kinds.after.defining(name).length === 0 ? { kind, basis: 'name' } : undefined;
 }
 
-function isLost(comparison: Comparison, kind: Shape, name: string): boolean {
-  const method = findCell(comparison.machines.before, kind, name)?.content;
+function isLost(runs: Executions, kind: Shape, name: string): boolean {
+  const method = findCell(runs.machines.before, kind, name)?.content;
   if (method === undefined || !isCallable(method) || isStub(method)) return false;
-  const counterparts = comparison.kinds.after.counterpartsOf(kind);
-  return counterparts.length > 0 && !counterparts.some((one) => offers(comparison, one, name));
+  const counterparts = runs.kinds.after.counterpartsOf(kind);
+  return counterparts.length > 0 && !counterparts.some((one) => offers(runs, one, name));
 }
 
 /** A constructor can give its instances a method as well. */
-function offers({ machines }: Comparison, kind: Shape, name: string): boolean {
+function offers({ machines }: Executions, kind: Shape, name: string): boolean {
   const cell = findCell(machines.after, kind, name);
   if (cell) return !(isCallable(cell.content) && isStub(cell.content));
   return kind.home?.text.includes(`this.${name} =`) === true;
 }
 
-function symptomOf(comparison: Comparison, use: MethodUse, { kind, basis }: Loss): RuntimeSymptom {
+function symptomOf(runs: Executions, use: MethodUse, { kind, basis }: Loss): Symptom {
   const target = kind.home?.target ?? '';
   return {
     target,
     level: basis === 'proof' ? 'breaking' : 'possible',
-    isByName: true,
-    cause: `member ${use.name}`,
-    symbol: use.name,
-    summary: `${comparison.workspace.labelOf(target)} no longer has \`${kind.name}.${use.name}\``,
+    basis: 'names',
+    change: { kind: 'member-removed', name: use.name, owner: kind.name ?? null, path: `${kind.name}.${use.name}` },
     proof: `Today's ${kind.name} has the method ${use.name}, and the new version's does not. ${BASES[basis]}.`,
-    declaration: null,
-    sites: [siteOf(comparison, use)],
+
+    sites: [siteOf(runs, use)],
   };
 }

@@ -1,42 +1,49 @@
+import type { Change } from '../change.ts';
+import type { Symptom } from '../detection.ts';
 import type { Machine } from '../symbolic/machine.ts';
 import { type MemberObservation, textOf } from '../symbolic/observe/observations.ts';
 import { findCell, get } from '../symbolic/properties.ts';
-import { Accessor, Shape, type Value, chainOf, isCallable, isPrimitive, optionsOf } from '../symbolic/values.ts';
 import {
-  type Comparison,
-  type RuntimeSymptom,
+  Accessor,
+  Shape,
+  type Thrown,
+  type Value,
+  chainOf,
+  isCallable,
+  isPrimitive,
+  optionsOf,
+} from '../symbolic/values.ts';
+import {
+  type Executions,
   hasVanished,
+  holderName,
   locationOf,
   shortName,
   signatureOf,
   siteOf,
   throwing,
-} from './comparison.ts';
-import { namespaceSymptom } from './namespaces.ts';
+  wordsOf,
+} from './executions.ts';
+import { namespaceSymptom, specifierBehind } from './namespaces.ts';
 import { untracedChange } from './untraced-members.ts';
 
 const FEWEST_KEPT_METHODS = 5;
 
 /** Exports and members that the project reads today, and that the target lacks. */
-export function memberChanges(comparison: Comparison): RuntimeSymptom[] {
-  const { before, after } = comparison.machines;
+export function memberChanges(runs: Executions): Symptom[] {
+  const { before, after } = runs.machines;
   return [...after.observer.members.values()].flatMap((now) => {
     const was = before.observer.members.get(now.node);
-    if (!now.worked && now.fault === 'missing' && comparison.workspace.isEdited(now.source.path))
-      return missing(comparison, was ?? now, now) ?? [];
+    if (!now.worked && now.fault === 'missing' && runs.workspace.isEdited(now.source.path))
+      return missing(runs, was ?? now, now) ?? [];
     if (now.role === 'called' && was && isCallable(was.value) && now.worked && isPrimitive(now.value))
-      return noLongerMethod(comparison, now);
+      return noLongerMethod(runs, was, now);
     if (now.worked || !was || was.thrown || now.fault === 'computed') return [];
-    if (now.thrown) return thrownOnRead(comparison, now, throwing(comparison, now.thrown));
-    if (was.fault === 'unsure' && !was.worked && now.fault === 'missing')
-      return unconfirmed(comparison, was, now) ?? [];
+    if (now.thrown) return thrownOnRead(runs, was, now, now.thrown);
+    if (was.fault === 'unsure' && !was.worked && now.fault === 'missing') return unconfirmed(runs, was, now) ?? [];
     const isTraced = was.worked && now.fault !== 'untraced';
     return (
-      (isTraced
-        ? missing(comparison, was, now)
-        : was.fault === 'missing'
-          ? undefined
-          : untracedChange(comparison, was, now)) ?? []
+      (isTraced ? missing(runs, was, now) : was.fault === 'missing' ? undefined : untracedChange(runs, was, now)) ?? []
     );
   });
 }
@@ -45,92 +52,96 @@ export function pathOf({ ownerNode, source, name }: MemberObservation): string {
   return ownerNode ? shortName(`${textOf({ node: ownerNode, source })}.${name}`) : name;
 }
 
-function thrownOnRead(comparison: Comparison, now: MemberObservation, throws: string): RuntimeSymptom {
+function removalOf({ machines }: Executions, was: MemberObservation): Change & { kind: 'member-removed' } {
+  const { name, owner } = was;
+  return { kind: 'member-removed', name, owner: holderName(machines.before, owner, name), path: pathOf(was) };
+}
+
+function thrownOnRead(runs: Executions, was: MemberObservation, now: MemberObservation, thrown: Thrown): Symptom {
   return {
     target: now.target,
     level: 'breaking',
-    cause: `member ${now.name}`,
-    symbol: now.name,
-    summary: `With ${comparison.workspace.labelOf(now.target)}, reading \`${pathOf(now)}\` throws`,
-    proof: `In the new version's code, it is a getter that ${throws}.`,
-    declaration: null,
-    sites: [siteOf(comparison, now)],
+    basis: 'code',
+    change: { ...removalOf(runs, was), throws: wordsOf(runs, thrown) },
+    proof: `In the new version's code, it is a getter that ${throwing(runs, thrown)}.`,
+    sites: [siteOf(runs, now)],
   };
 }
 
-function noLongerMethod(comparison: Comparison, now: MemberObservation): RuntimeSymptom {
+function noLongerMethod(runs: Executions, was: MemberObservation, now: MemberObservation): Symptom {
   return {
     target: now.target,
     level: 'breaking',
-    cause: `member ${now.name}`,
-    symbol: now.name,
-    summary: `With ${comparison.workspace.labelOf(now.target)}, \`${pathOf(now)}\` is no longer a function`,
+    basis: 'code',
+    change: { ...removalOf(runs, was), now: 'no-function' },
     proof: `It is a function in today's code, and ${now.value === null ? 'null' : `a ${typeof now.value}`} in the new version's.`,
-    declaration: null,
-    sites: [siteOf(comparison, now)],
+    sites: [siteOf(runs, now)],
   };
 }
 
-function missing(comparison: Comparison, was: MemberObservation, now: MemberObservation): RuntimeSymptom | undefined {
-  const { machines, workspace } = comparison;
-  const { target, name, owner, role } = now;
-  const sites = [now, ...now.references].map((place) => siteOf(comparison, place));
-  if (isBehindDefault(machines.after, owner, name)) return namespaceSymptom(comparison, now, owner, sites);
+function missing(runs: Executions, was: MemberObservation, now: MemberObservation): Symptom | undefined {
+  const { machines } = runs;
+  const { target, name, owner, references, failures } = now;
+  const sites = [now, ...references, ...failures].map((place) => siteOf(runs, place));
+  const fails = makesProgramFail(now);
+  if (isBehindDefault(machines.after, owner, name))
+    return { ...namespaceSymptom(runs, now, owner, sites), level: fails ? 'breaking' : 'possible' };
 
   const isExport = isSurface(machines.before, was.owner) && isSurface(machines.after, owner);
-  const certainty = certaintyOf(comparison, was, now, isExport);
+  const certainty = certaintyOf(runs, was, now, isExport);
   if (certainty === 'none') return undefined;
-  const isProved = certainty === 'proof';
-
-  const label = workspace.labelOf(target);
   const definition = was.value instanceof Shape && was.value.closure;
   const defined = definition
-    ? ` (${locationOf(comparison, { node: definition.node, source: definition.scope.source })})`
+    ? ` (${locationOf(runs, { node: definition.node, source: definition.scope.source })})`
     : '';
-  const lacks = isProved
-    ? "the new version's code does not give it that member"
-    : "it was not found on the new version's value";
+  const lacks =
+    certainty === 'proof'
+      ? "the new version's code does not give it that member"
+      : "it was not found on the new version's value";
+  const path = pathOf(now);
+  const module = specifierBehind(runs, now, owner) ?? null;
+  const isPlainExport = path.split('.').length < 3 && !isCallable(owner);
   return {
     target,
-    level: isProved && role !== 'tested' ? 'breaking' : 'possible',
-    cause: `${isExport ? 'export' : 'member'} ${name}`,
-    symbol: name,
-    summary:
-      name === 'default'
-        ? `${label} no longer has a default export`
-        : isExport && pathOf(now).split('.').length < 3 && !isCallable(owner)
-          ? `${label} no longer exports \`${name}\``
-          : `${label} no longer has \`${pathOf(now)}\``,
-    proof: `Today's code defines ${pathOf(now)}${defined}, and ${lacks}.`,
+    level: certainty === 'proof' && fails ? 'breaking' : 'possible',
+    basis: 'code',
+    change:
+      isExport || name === 'default'
+        ? { kind: 'export-removed', name, module, path: isPlainExport ? undefined : path }
+        : removalOf(runs, was),
+    proof: `Today's code defines ${path}${defined}, and ${lacks}.${fails ? '' : ' It is undefined here, and nothing was seen to throw for that.'}`,
     declaration: definition ? { before: signatureOf(was.value), after: null } : null,
     sites: name === 'default' ? sites.slice(0, 1) : sites,
   };
 }
 
+/** A missing member is only `undefined`, until something needs more of it. An ES module's missing name stops the linking. */
+function makesProgramFail({ node, source, role, owner, failures }: MemberObservation): boolean {
+  const isLinked =
+    source.loader === 'import' || (owner instanceof Shape && owner.home?.program.sourceType === 'module');
+  const isImport = node.type.endsWith('Specifier') && source.loader !== 'require' && isLinked;
+  return role === 'called' || role === 'dereferenced' || failures.length > 0 || isImport;
+}
+
 /** Today's module has members that can't be listed, as when it reads a folder. The new one's can be, and this is none. */
-function unconfirmed(
-  comparison: Comparison,
-  was: MemberObservation,
-  now: MemberObservation,
-): RuntimeSymptom | undefined {
-  const { machines, workspace } = comparison;
-  const { target, name, role } = now;
-  if (role !== 'called' || !isSurface(machines.after, now.owner)) return untracedChange(comparison, was, now);
+function unconfirmed(runs: Executions, was: MemberObservation, now: MemberObservation): Symptom | undefined {
+  const { machines } = runs;
+  const { target, name, role, owner } = now;
+  if (role !== 'called' || !isSurface(machines.after, owner)) return untracedChange(runs, was, now);
+  const module = specifierBehind(runs, now, owner) ?? null;
   return {
     target,
     level: 'possible',
-    cause: `export ${name}`,
-    symbol: name,
-    summary: `${workspace.labelOf(target)} does not have \`${pathOf(now)}\``,
+    basis: 'code',
+    change: { kind: 'export-removed', name, module, path: pathOf(now), now: 'unseen' },
     proof: `The new version's code does not define ${pathOf(now)}. Today's code has members that could not be listed.`,
-    declaration: null,
-    sites: [siteOf(comparison, now)],
+    sites: [siteOf(runs, now)],
   };
 }
 
 /** An instance can gain data later, in code that was not followed. Its methods and a module's exports are there from the start. */
 function certaintyOf(
-  comparison: Comparison,
+  runs: Executions,
   was: MemberObservation,
   now: MemberObservation,
   isExport: boolean,
@@ -138,21 +149,22 @@ function certaintyOf(
   const { target, name, role, fault } = now;
   const isOwnData = was.value instanceof Shape && !was.value.host && was.value.home?.target === undefined;
   if (isOwnData && !isExport) return 'none';
-  const isFixed = isExport || isCallable(was.value) || role === 'called' || isGetter(comparison.machines.before, was);
+  const isFixed = isExport || isCallable(was.value) || role === 'called' || isGetter(runs.machines.before, was);
   // A field that a subclass reads is often only a setting that it passes on.
   if (!isFixed && role === 'read' && now.ownerNode?.type === 'ThisExpression')
-    return hasVanished(comparison, target, name) ? 'lead' : 'none';
-  if ((fault === 'missing' && isFixed) || hasVanished(comparison, target, name)) return 'proof';
-  const [had, has] = [comparison.vocabularies.before, comparison.vocabularies.after].map((of) =>
-    of(target).hasProperty(name),
-  );
-  if (fault === 'unsure')
-    return ((isExport || had) && !has) || keepsOtherMethods(comparison, was, now) ? 'lead' : 'none';
-  return had && !has ? 'proof' : had && (role === 'dereferenced' || !maySetLater(now)) ? 'lead' : 'none';
+    return hasVanished(runs, target, name) ? 'lead' : 'none';
+  if ((fault === 'missing' && isFixed) || hasVanished(runs, target, name)) return 'proof';
+  const [had, has] = [runs.vocabularies.before, runs.vocabularies.after].map((of) => of(target).hasProperty(name));
+  if (fault === 'unsure') return ((isExport || had) && !has) || keepsOtherMethods(runs, was, now) ? 'lead' : 'none';
+  if (!had)
+    return runs.vocabularies.before(target).spells(name) && !runs.vocabularies.after(target).spells(name)
+      ? 'lead'
+      : 'none';
+  return !has ? 'proof' : role === 'dereferenced' || !maySetLater(now) ? 'lead' : 'none';
 }
 
 /** Where most of the methods that stood beside this one are found again, whatever defines them has been followed. */
-function keepsOtherMethods({ machines }: Comparison, was: MemberObservation, now: MemberObservation): boolean {
+function keepsOtherMethods({ machines }: Executions, was: MemberObservation, now: MemberObservation): boolean {
   const { owner, name, role } = now;
   if (role !== 'called' || !(was.owner instanceof Shape) || !(owner instanceof Shape)) return false;
   const holder = chainOf(was.owner).find(({ cells }) => cells.has(name));

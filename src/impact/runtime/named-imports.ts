@@ -1,14 +1,15 @@
 import { initSync, parse } from 'cjs-module-lexer';
+import type { Symptom } from '../detection.ts';
 import type { Mount } from '../mount/mount.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import type { LoadObservation, MemberObservation } from '../symbolic/observe/observations.ts';
-import { type Comparison, type RuntimeSymptom, siteOf } from './comparison.ts';
+import { type Executions, siteOf } from './executions.ts';
 
 /** Node lets an ES module import by name only those exports of a CommonJS file that its lexer finds in the text. */
-export function namedImportChanges(comparison: Comparison): RuntimeSymptom[] {
-  const { machines, workspace } = comparison;
+export function namedImportChanges(runs: Executions): Symptom[] {
+  const { machines, workspace } = runs;
   return [...machines.after.observer.loads.values()].flatMap((now) => {
-    const members = now.loader === 'import' ? namedImportsAt(comparison, now) : [];
+    const members = now.loader === 'import' ? namedImportsAt(runs, now) : [];
     const offered = members.length > 0 && importableNames(workspace.mounts.after, now);
     const unseen = offered ? members.filter(({ name }) => !offered.has(name)) : [];
     const was = unseen.length > 0 && machines.before.observer.loads.get(now.node);
@@ -16,12 +17,12 @@ export function namedImportChanges(comparison: Comparison): RuntimeSymptom[] {
     const today = importableNames(workspace.mounts.before, was);
     return unseen
       .filter(({ name }) => (today?.has(name) ?? true) || workspace.isEdited(now.source.path))
-      .map((member) => symptomOf(comparison, now, member));
+      .map((member) => symptomOf(runs, now, member));
   });
 }
 
 /** Those that are used as values and that the module has: a missing one is another finding. */
-function namedImportsAt({ machines }: Comparison, { node, source }: LoadObservation): MemberObservation[] {
+function namedImportsAt({ machines }: Executions, { node, source }: LoadObservation): MemberObservation[] {
   const statement = source.program.body.find((one) => 'source' in one && one.source === node);
   const specifiers = statement && 'specifiers' in statement ? (statement.specifiers ?? []) : [];
   return specifiers
@@ -55,16 +56,15 @@ function lex(text: string): ReturnType<typeof parse> | undefined {
   }
 }
 
-function symptomOf(comparison: Comparison, load: LoadObservation, member: MemberObservation): RuntimeSymptom {
+function symptomOf(runs: Executions, load: LoadObservation, member: MemberObservation): Symptom {
   const { target, name } = member;
   return {
     target,
     level: 'breaking',
-    cause: `export ${name}`,
-    symbol: name,
-    summary: `With ${comparison.workspace.labelOf(target)}, \`${name}\` can't be imported by name`,
+    basis: 'code',
+    change: { kind: 'export-removed', name, module: load.name, now: 'undetected' },
     proof: `The new ${load.name} is CommonJS, and sets ${name} in a way that Node does not detect as a named export. Its default import has it.`,
-    declaration: null,
-    sites: [siteOf(comparison, member)],
+
+    sites: [siteOf(runs, member)],
   };
 }

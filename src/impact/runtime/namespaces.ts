@@ -1,28 +1,35 @@
+import type { Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Place } from '../symbolic/observe/observations.ts';
 import { Shape, type Value } from '../symbolic/values.ts';
-import { type Comparison, type RuntimeSymptom } from './comparison.ts';
+import { type Executions } from './executions.ts';
 
 /** The code takes a module for what is now its default export. All its uses have that one cause. */
 export function namespaceSymptom(
-  comparison: Comparison,
+  runs: Executions,
   use: Place & { target: string },
   module: Value,
   sites: Site[],
-): RuntimeSymptom {
-  const home = module instanceof Shape ? module.home : undefined;
-  const load = [...comparison.machines.after.observer.loads.values()].find(
-    ({ source, loaded }) => source === use.source && loaded !== undefined && loaded === home,
-  );
-  const name = load?.name ?? use.target;
+): Symptom {
+  const name = specifierBehind(runs, use, module) ?? use.target;
   return {
     target: use.target,
     level: 'breaking',
-    cause: `format ${name}`,
-    symbol: name,
-    summary: `${comparison.workspace.labelOf(use.target)} moves what this code uses to its default export`,
+    basis: 'code',
+    change: { kind: 'module-format', name, now: 'behind-default' },
     proof: `Loading ${name} gives the value itself today. With the new version it gives an object that holds the value as "default".`,
-    declaration: null,
+
     sites,
   };
+}
+
+/** The specifier by which the file of a use loads a module of the new version. */
+export function specifierBehind({ machines }: Executions, use: Place, module: Value): string | undefined {
+  const own = [...machines.after.observer.loads.values()].filter(({ source }) => source === use.source);
+  const statement = use.source.program.body.find(({ end }) => (end ?? 0) >= (use.node.end ?? 0));
+  const home = module instanceof Shape ? module.home : undefined;
+  return (
+    own.find(({ node }) => statement && 'source' in statement && statement.source === node) ??
+    own.find(({ loaded }) => loaded !== undefined && loaded === home)
+  )?.name;
 }

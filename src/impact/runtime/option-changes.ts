@@ -1,65 +1,49 @@
+import type { Symptom } from '../detection.ts';
 import type { OptionObservation } from '../symbolic/observe/observations.ts';
-import { type Comparison, type RuntimeSymptom, hasVanished, shortName, siteOf } from './comparison.ts';
+import { type Executions, hasVanished, shortName, siteOf } from './executions.ts';
 import { isBuiltInName } from './untraced-members.ts';
 
-type Change = Pick<RuntimeSymptom, 'level' | 'summary' | 'proof' | 'isByName'>;
+type Sign = Pick<Symptom, 'level' | 'change' | 'proof' | 'basis'>;
 
 /** A shorter key is as likely the project's own data. */
 const SHORTEST_OPTION = 4;
 
 /** Options that the project passes or assigns, and that the target no longer takes. */
-export function optionChanges(comparison: Comparison): RuntimeSymptom[] {
-  return [...comparison.machines.after.observer.options.values()].flatMap((now) => {
-    const change = assignment(comparison, now) ?? vanished(comparison, now);
-    const { target, name } = now;
-    return change
-      ? {
-          ...change,
-          target,
-          cause: `option ${name}`,
-          symbol: name,
-          declaration: null,
-          sites: [siteOf(comparison, now)],
-        }
-      : [];
+export function optionChanges(runs: Executions): Symptom[] {
+  return [...runs.machines.after.observer.options.values()].flatMap((now) => {
+    const sign = assignment(runs, now) ?? vanished(runs, now);
+    return sign ? { ...sign, target: now.target, sites: [siteOf(runs, now)] } : [];
   });
 }
 
-function assignment(
-  { machines, workspace }: Comparison,
-  { node, target, name, replaces }: OptionObservation,
-): Change | undefined {
+function assignment({ machines }: Executions, { node, name, replaces }: OptionObservation): Sign | undefined {
   const was = machines.before.observer.options.get(node)?.replaces;
   if (was === undefined || was === 'read-only' || was === replaces || replaces === 'data') return undefined;
   const nature = replaces === 'read-only' ? 'read-only' : 'a method, which this overwrites';
   return {
     level: replaces === 'read-only' ? 'breaking' : 'possible',
-    summary: `With ${workspace.labelOf(target)}, \`${name}\` can't be assigned`,
+    basis: 'code',
+    change: { kind: 'assignment-refused', name },
     proof: `Today's code lets ${name} be set. In the new version's code, it is ${nature}.`,
   };
 }
 
 function vanished(
-  comparison: Comparison,
+  runs: Executions,
   { target, name, callee, call, isNested, replaces }: OptionObservation,
-): Change | undefined {
-  const fails = call && comparison.machines.after.observer.calls.get(call)?.thrown;
+): Sign | undefined {
+  const fails = call && runs.machines.after.observer.calls.get(call)?.thrown;
   // The project can add a member of its own through a call, as with a mixin.
   const isAdded = (): boolean =>
-    [...comparison.machines.after.observer.members.values()].some((one) => one.worked && one.name === name);
-  if (
-    fails ||
-    isNested ||
-    name.length < SHORTEST_OPTION ||
-    isBuiltInName(name) ||
-    !hasVanished(comparison, target, name)
-  )
+    [...runs.machines.after.observer.members.values()].some((one) => one.worked && one.name === name);
+  if (fails || isNested || name.length < SHORTEST_OPTION || isBuiltInName(name) || !hasVanished(runs, target, name))
     return undefined;
-  if (isAdded() || !(replaces || comparison.vocabularies.before(target).readsOption(name))) return undefined;
+  if (isAdded() || !(replaces || runs.vocabularies.before(target).readsOption(name))) return undefined;
+  const path = replaces ? undefined : shortName(callee);
   return {
     level: 'possible',
-    isByName: true,
-    summary: `${comparison.workspace.labelOf(target)} no longer reads ${replaces ? `\`${name}\`` : `the option \`${name}\` of \`${shortName(callee)}\``}`,
+    basis: 'names',
+    change: { kind: 'option-removed', name, owner: path?.split('.').at(-1) ?? null, path, now: 'ignored' },
     proof: `Today's code reads a property named ${name}, and the new version's code never mentions it.`,
   };
 }

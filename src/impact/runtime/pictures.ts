@@ -1,5 +1,5 @@
 import { BLURRED, type Picture } from '../symbolic/rehearsal.ts';
-import { oneLine } from './comparison.ts';
+import { oneLine } from './executions.ts';
 
 /** Whether two values surely differ. A member that the second one adds is no difference. */
 export function differ(was: Picture, now: Picture): boolean {

@@ -1,15 +1,15 @@
-import type { Reach } from '../job.ts';
+import type { Reach } from '../detection.ts';
 import type { MemberObservation } from '../symbolic/observe/observations.ts';
 import { Shape } from '../symbolic/values.ts';
-import { type Comparison, shortName, siteOf } from './comparison.ts';
+import { type Executions, shortName, siteOf } from './executions.ts';
 import { pathOf } from './member-changes.ts';
 import { isBuiltInName } from './untraced-members.ts';
 
 /** What the project uses of today's version, for release notes to be matched against. Its own data is left out. */
-export function reachesOf(comparison: Comparison): Reach[] {
-  const { members, options, argumentCounts } = comparison.machines.before.observer;
+export function reachesOf(runs: Executions): Reach[] {
+  const { members, options, argumentCounts } = runs.machines.before.observer;
   const isTheirs = ({ target, name }: { target: string; name: string }): boolean =>
-    comparison.vocabularies.before(target).hasProperty(name);
+    runs.vocabularies.before(target).hasProperty(name);
   const ownersOf = (member: MemberObservation): string[] =>
     [pathOf(member).split('.').at(-2), member.owner instanceof Shape ? member.owner.name : member.origin?.label].filter(
       (name) => name !== undefined,
@@ -20,14 +20,14 @@ export function reachesOf(comparison: Comparison): Reach[] {
         (member) => member.role !== 'bound' && (member.worked || (!isBuiltInName(member.name) && isTheirs(member))),
       )
       .map((member) => ({
-        ...siteOf(comparison, member),
+        ...siteOf(runs, member),
         target: member.target,
         name: member.name,
         owners: ownersOf(member),
         argumentCount: argumentCounts.get(member.node),
       })),
     ...[...options.values()].filter(isTheirs).map((option) => ({
-      ...siteOf(comparison, option),
+      ...siteOf(runs, option),
       target: option.target,
       name: option.name,
       owners: [...shortName(option.callee).split('.'), 'options', 'opts', 'config'],

@@ -28,7 +28,6 @@ export class Sources {
   readonly #own: Set<string>;
   readonly #scripts = new Map<string, Pick<Source, 'text' | 'program'> | null>();
   readonly #project = new Map<string, Source | null>();
-  readonly #programs = new Map<string, Program | null>();
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
@@ -61,10 +60,7 @@ export class Sources {
       if (loadedFor === undefined) return { kind: 'opaque' };
       const mover = this.#workspace.moverOf(mounted.name);
       if (!entered.has(mounted) && mover?.relation === 'itself') {
-        this.#workspace.prefetch(
-          side,
-          Object.values(mounted.links).flatMap((index) => mount.layout.packages[index] ?? []),
-        );
+        this.#workspace.prefetch(Object.values(mounted.links).flatMap((index) => mount.layout.packages[index] ?? []));
       }
       entered.add(mounted);
       const target = mover?.relation === 'itself' ? mover.target : loadedFor;
@@ -130,7 +126,7 @@ export class Sources {
 
   #programOf(text: string): Program | null {
     return remembered(
-      this.#programs,
+      this.#workspace.trees,
       text,
       () => parseLazily(text) ?? parsed({ code: text, dialect: 'js', markup: [] }),
     );

@@ -15,8 +15,10 @@ import { type Settings, looseSettings, runnerSettings, settingsOf } from './comp
 /** A tsconfig or jsconfig, or what stands in for one. */
 export interface Config extends Settings {
   files: Set<string>;
-  /** The project's own build compiles the files that have this config. Under a stand-in, an error fails no build. */
-  isBuilt: boolean;
+  /** The file of a real one. The project's own build compiles what has such a config. */
+  path?: string;
+  /** It stands in for a tsconfig that leaves these files out, so a type error in them fails no build. */
+  isLeftOut?: boolean;
 }
 
 /** Finds the config that each file is compiled with. That depends on what imports it, so the imports are walked here. */
@@ -51,13 +53,13 @@ export class Configs {
     const nearest = this.#around(file, ({ files }) => files.size > 0);
     const standIn = (settings: Settings): Config => {
       const declarations = [...(nearest?.files ?? [])].filter((path) => path.endsWith('.d.ts'));
-      return { ...settings, files: new Set(declarations), isBuilt: false };
+      return { ...settings, files: new Set(declarations), path: undefined };
     };
     if (!nearest || !isTypeScriptFile(this.#compiler.compiledPathOf(file)))
       return remembered(this.#loose, nearest, () => standIn(looseSettings(nearest?.aliases)));
     // The compiler lists no component, but the tools that check components take them from the same config.
     if (!isTypeScriptFile(file) && isSourceFile(file)) return nearest;
-    return remembered(this.#run, nearest, () => standIn(runnerSettings(nearest)));
+    return remembered(this.#run, nearest, () => ({ ...standIn(runnerSettings(nearest)), isLeftOut: true }));
   }
 
   #walk(files: string[]): void {
@@ -74,7 +76,7 @@ export class Configs {
 
     for (const file of this.leads.keys()) {
       const config = this.of(file);
-      if (config.isBuilt) this.#importing.set(file, config);
+      if (config.path) this.#importing.set(file, config);
     }
     for (const [file, config] of this.#importing) {
       for (const imported of this.leads.get(file)?.flatMap((lead) => lead.files) ?? []) {
@@ -120,7 +122,7 @@ export class Configs {
     const locked = this.#mount.packageSeenFrom(posix.dirname(path), 'typescript');
     const settings = settingsOf(options, written, valid(locked?.version) ?? undefined);
     return {
-      config: { ...settings, files: new Set(fileNames), isBuilt: true },
+      config: { ...settings, files: new Set(fileNames), path },
       references: projectReferences.map((reference) => reference.path).filter((other) => other.endsWith('.json')),
     };
   }

@@ -2,27 +2,29 @@ import type * as t from '@babel/types';
 import { callParent } from './calls.ts';
 import type { Machine } from './machine.ts';
 import { observeCall } from './observe/calls.ts';
-import { observeMember } from './observe/members.ts';
+import { observeMember, observeNeed } from './observe/members.ts';
 import type { CallObservation, Role } from './observe/observations.ts';
 import { keyAt } from './patterns.ts';
 import { type Elements, elementsOf, get } from './properties.ts';
 import type { Scope } from './scope.ts';
-import { Shape, UNKNOWN, type Value, isNullish, present } from './values.ts';
+import { Shape, UNKNOWN, type Value, isNullish, plain, present } from './values.ts';
 
 type Member = t.MemberExpression | t.OptionalMemberExpression | t.JSXMemberExpression;
 
 /** Stands for the arguments of a spread whose length is not known. */
 const SOME_ARGUMENTS = [UNKNOWN, UNKNOWN, UNKNOWN];
 
-export function ownerOf(m: Machine, { object }: Member, scope: Scope): Value {
-  if (object.type !== 'Super') return m.evaluate(object, scope, 'dereferenced');
+export function ownerOf(m: Machine, node: Member, scope: Scope): Value {
+  const { object } = node;
+  const isOptional = node.type === 'OptionalMemberExpression' && node.optional;
+  if (object.type !== 'Super') return m.evaluate(object, scope, isOptional ? 'tested' : 'dereferenced');
   const { callee } = scope.frame;
   const holder = scope.frame.newTarget ? get(m, callee, 'prototype') : callee?.closure?.holder;
   return holder instanceof Shape && !holder.open ? holder.proto : UNKNOWN;
 }
 
 export function readMember(m: Machine, node: Member, owner: Value, scope: Scope, role: Role): Value {
-  if (node.type === 'OptionalMemberExpression' && isNullish(owner)) return undefined;
+  if (node.type === 'OptionalMemberExpression' && isNullish(plain(owner))) return undefined;
   const key = keyAt(m, node.property, 'computed' in node && node.computed, scope);
   if (scope.isProject)
     return observeMember(m, { node: node.property, source: scope.source, role, ownerNode: node.object }, owner, key);
@@ -35,7 +37,8 @@ export function call(m: Machine, node: CallObservation['node'], scope: Scope): V
   const role = node.type === 'OptionalCallExpression' && node.optional ? 'tested' : 'called';
   const owner = isMethod ? ownerOf(m, target, scope) : undefined;
   const callee = isMethod ? readMember(m, target, owner, scope, role) : m.evaluate(target, scope, role);
-  if (node.type === 'OptionalCallExpression' && isNullish(callee)) return undefined;
+  if (node.type === 'OptionalCallExpression' && isNullish(plain(callee))) return undefined;
+  if (isMethod && scope.isProject) observeNeed(m, { node: target.property, source: scope.source }, callee);
 
   const { items, more } = spread(m, node.arguments, scope);
   if (more) m.budget.guess(m.source);
@@ -43,8 +46,9 @@ export function call(m: Machine, node: CallObservation['node'], scope: Scope): V
   if (target.type === 'Super') return callParent(m, scope, args);
   if (callee === m.modules.require) return m.modules.required(node, args[0], scope);
   const self = isMethod && target.object.type === 'Super' ? scope.frame.self : present(owner);
-  const perform = (): Value => (node.type === 'NewExpression' ? m.construct(callee, args) : m.call(callee, self, args));
-  return scope.isProject ? observeCall(m, { node, source: scope.source, callee, self, args }, perform) : perform();
+  const perform = (given: Value[]): Value =>
+    node.type === 'NewExpression' ? m.construct(callee, given) : m.call(callee, self, given);
+  return scope.isProject ? observeCall(m, { node, source: scope.source, callee, self, args }, perform) : perform(args);
 }
 
 /** The proposed `value::method`, which code of the Babel 6 years uses. */
@@ -59,7 +63,7 @@ export function spread(m: Machine, nodes: (t.Node | null)[], scope: Scope): Elem
   const list: Elements = { items: [], more: false };
   for (const node of nodes) {
     if (node?.type === 'SpreadElement') {
-      const { items, more } = elementsOf(m, m.evaluate(node.argument, scope));
+      const { items, more } = elementsOf(m, m.evaluate(node.argument, scope, 'dereferenced'));
       if (!list.more) list.items.push(...items);
       list.more ||= more;
     } else {

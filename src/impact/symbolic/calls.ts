@@ -2,6 +2,7 @@ import type { Class, ClassMethod, Function as FunctionNode, Node } from '@babel/
 import { defineFields } from './classes.ts';
 import { namesIn, outlineOf } from './declarations.ts';
 import { generate } from './iterators.ts';
+import { unreadable } from './lazy-parse.ts';
 import type { Machine } from './machine.ts';
 import { bind } from './patterns.ts';
 import { get, loseTrack, readCell, set, setPrototype } from './properties.ts';
@@ -159,6 +160,7 @@ function setUpInstance(m: Machine, { node, scope: outer }: Closure, frame: Frame
 
 function runBody(m: Machine, node: FunctionNode, scope: Scope, args: Value[], afterParameters?: () => unknown): Value {
   const { usesArguments, parameters, body, variables } = outlineOf(node, scope.source);
+  if (unreadable.has(node)) m.faults.set(scope.source, "one of its functions can't be parsed");
   if (usesArguments) scope.declare('arguments', m.argumentsObject(args));
   parameters.forEach((parameter, index) => {
     if (parameter.type === 'RestElement') bind(m, parameter.argument, m.array(args.slice(index)), scope, true);

@@ -7,7 +7,7 @@ import { Accessor, type Key, Shape, type Value } from './values.ts';
 
 export function defineClass(m: Machine, node: Class, outer: Scope): Shape {
   const scope = outer.child(m.heap.clock);
-  const parent = node.superClass ? m.evaluate(node.superClass, scope) : undefined;
+  const parent = node.superClass ? m.evaluate(node.superClass, scope, 'called') : undefined;
   const type = m.closure(node, scope);
   const prototype = get(m, type, 'prototype') as Shape;
   if (node.id) scope.declare(node.id.name, type);
@@ -17,7 +17,7 @@ export function defineClass(m: Machine, node: Class, outer: Scope): Shape {
   }
   // A decorator can add anything.
   if (node.decorators?.length) type.open = prototype.open = true;
-  for (const { expression } of node.decorators ?? []) m.evaluate(expression, scope);
+  for (const { expression } of node.decorators ?? []) m.evaluate(expression, scope, 'called');
 
   for (const member of node.body.body) {
     if (member.type !== 'ClassMethod' && member.type !== 'ClassPrivateMethod') continue;

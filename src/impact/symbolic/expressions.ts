@@ -3,7 +3,7 @@ import { boundFunction, call, ownerOf, readMember, spread } from './accesses.ts'
 import { defineClass } from './classes.ts';
 import { markup, objectLiteral, template } from './literals.ts';
 import type { Machine } from './machine.ts';
-import { observeName } from './observe/members.ts';
+import { observeName, observeNeed } from './observe/members.ts';
 import type { Role } from './observe/observations.ts';
 import { derived } from './observe/origins.ts';
 import { areEqual, binary, isEquality } from './operators.ts';
@@ -20,7 +20,7 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
   switch (node.type) {
     case 'Identifier':
     case 'JSXIdentifier':
-      return readName(m, node, scope);
+      return needed(m, node, scope, role, readName(m, node, scope));
     case 'StringLiteral':
     case 'NumericLiteral':
     case 'BooleanLiteral':
@@ -30,7 +30,7 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
     case 'MemberExpression':
     case 'OptionalMemberExpression':
     case 'JSXMemberExpression':
-      return readMember(m, node, ownerOf(m, node, scope), scope, role);
+      return needed(m, node.property, scope, role, readMember(m, node, ownerOf(m, node, scope), scope, role));
     case 'CallExpression':
     case 'OptionalCallExpression':
     case 'NewExpression':
@@ -42,7 +42,8 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
     case 'BinaryExpression': {
       const side = isEquality(node.operator) ? 'tested' : 'read';
       const left = node.left.type === 'PrivateName' ? `#${node.left.id.name}` : evaluate(m, node.left, scope, side);
-      return binary(m, node.operator, left, evaluate(m, node.right, scope, side));
+      const isSearched = node.operator === 'in' || node.operator === 'instanceof';
+      return binary(m, node.operator, left, evaluate(m, node.right, scope, isSearched ? 'dereferenced' : side));
     }
     case 'LogicalExpression':
       return logical(m, node.operator, node.left, scope, () => evaluate(m, node.right, scope, role));
@@ -113,6 +114,11 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
         ? evaluate(m, node.expression, scope, role)
         : UNKNOWN;
   }
+}
+
+function needed(m: Machine, node: t.Node, { source, isProject }: Scope, role: Role, value: Value): Value {
+  if (isProject && (role === 'called' || role === 'dereferenced')) observeNeed(m, { node, source }, value);
+  return value;
 }
 
 function readName(m: Machine, node: t.Identifier | t.JSXIdentifier, scope: Scope): Value {

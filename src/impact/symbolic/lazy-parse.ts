@@ -17,6 +17,7 @@ const LONGEST_HEAD = 'async function*()'.length;
 
 /** For each program, the bodies that are still empty in its tree, by where they start. */
 const unparsed = new WeakMap<Program, Map<number, Span>>();
+export const unreadable = new WeakSet<FunctionNode>();
 
 /**
  * Parses standard JavaScript without its functions' bodies, since most of a package's functions are never followed.
@@ -35,7 +36,7 @@ export function parseLazily(text: string): Program | null {
   }
 }
 
-/** A function's body, parsed now if it was left out. One that can't be parsed gives something unknown. */
+/** A function's body, parsed now if it was left out. One that can't be parsed gives something unknown, and is `unreadable`. */
 export function bodyOf(node: FunctionNode, { program, text }: Source): FunctionNode['body'] {
   const spans = unparsed.get(program);
   const span = spans?.get(node.body.start ?? -1);
@@ -47,6 +48,7 @@ export function bodyOf(node: FunctionNode, { program, text }: Source): FunctionN
   try {
     return (node.body = (parseExpression(head + hollowed(text, span), options) as FunctionExpression).body);
   } catch {
+    unreadable.add(node);
     return (node.body = (parseExpression(head + UNKNOWN_BODY, options) as FunctionExpression).body);
   }
 }

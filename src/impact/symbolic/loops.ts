@@ -41,7 +41,7 @@ export function conditionalLoop(
 }
 
 export function eachLoop(m: Machine, { type, left, right, body }: ForXStatement, outer: Scope, label?: string): Ending {
-  const subject = present(m.evaluate(right, outer));
+  const subject = present(m.evaluate(right, outer, type === 'ForOfStatement' ? 'dereferenced' : 'read'));
   const { items, more } = type === 'ForOfStatement' ? elementsOf(m, subject) : inheritedKeys(m, subject);
   const other = type === 'ForInStatement' ? SOME_STRING : outer.isProject ? derived(m, subject) : UNKNOWN;
   const declared = left.type === 'VariableDeclaration' ? left : undefined;

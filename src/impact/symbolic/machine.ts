@@ -1,4 +1,5 @@
 import type { Node } from '@babel/types';
+import { messageOf } from '../../host/errors.ts';
 import { Budget } from './budget.ts';
 import { invoke } from './calls.ts';
 import type { Ending } from './exits.ts';
@@ -44,6 +45,8 @@ export class Machine {
   readonly active = new Map<Node, number>();
   /** The objects that packages name while they load, among them their prototypes. */
   readonly named: Shape[] = [];
+  /** The files that the interpreter failed in, each with the cause. Nothing that they do is known. */
+  readonly faults = new Map<Source, string>();
   /** The file whose code is being followed. */
   source: Source | undefined;
   stackDepth = 0;
@@ -124,8 +127,8 @@ export class Machine {
     try {
       return work();
     } catch (error) {
-      // Code that the analysis trips over, such as generated code that nests past its stack, is unknown like any other.
-      if (error instanceof Thrown || (process.env.APM_DEBUG && !(error instanceof RangeError))) throw error;
+      if (error instanceof Thrown) throw error;
+      this.faults.set(source, error instanceof RangeError ? 'it nests too deeply' : messageOf(error));
       this.budget.guess(source);
       return UNKNOWN;
     } finally {

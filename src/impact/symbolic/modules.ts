@@ -199,8 +199,8 @@ export class Modules {
       link(m, scope, exports);
       runFrom(m, program.body, 0, scope);
     } catch (error) {
-      if (!(error instanceof Thrown)) throw error;
       set(m, module, 'exports', UNKNOWN);
+      if (!(error instanceof Thrown)) throw error;
       // Only a bare `throw` at the top of a file says that the file is a stub.
       if (error.at && program.body.includes(error.at.node as never)) m.observer.stubs.set(source, error);
     }

@@ -12,6 +12,7 @@ import {
   chainOf,
   isNullish,
   isPrimitive,
+  plain,
   keyOf,
   optionsOf,
   typeOf,
@@ -67,7 +68,8 @@ export function sketchOf(value: Value): string {
 }
 
 /** Undefined where it can't be told. */
-export function areEqual(left: Value, right: Value, loosely: boolean = false): boolean | undefined {
+export function areEqual(first: Value, second: Value, loosely: boolean = false): boolean | undefined {
+  const [left, right] = [plain(first), plain(second)];
   if (left instanceof Choice) return agreed(left.options.map((option) => areEqual(option, right, loosely)));
   if (right instanceof Choice) return areEqual(right, left, loosely);
   if (left instanceof Unknown || right instanceof Unknown) {

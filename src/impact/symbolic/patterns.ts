@@ -1,6 +1,6 @@
 import type { Node, ObjectPattern } from '@babel/types';
 import type { Machine } from './machine.ts';
-import { observeMember } from './observe/members.ts';
+import { observeMember, observeNeed } from './observe/members.ts';
 import { observeAssignment } from './observe/options.ts';
 import { derived } from './observe/origins.ts';
 import { areEqual } from './operators.ts';
@@ -17,11 +17,14 @@ export function keyAt(m: Machine, key: Node, computed: boolean | null | undefine
 
 /** Gives a value to a name, a member or a destructuring pattern. With `declares`, its names are new in this scope. */
 export function bind(m: Machine, pattern: Node, value: Value, scope: Scope, declares: boolean): void {
+  if (scope.isProject && (pattern.type === 'ObjectPattern' || pattern.type === 'ArrayPattern'))
+    observeNeed(m, { node: pattern, source: scope.source }, value);
   switch (pattern.type) {
     case 'Identifier':
       return bindName(m, pattern.name, value, scope, declares);
     case 'MemberExpression': {
-      const owner = pattern.object.type === 'Super' ? scope.frame.self : m.evaluate(pattern.object, scope);
+      const owner =
+        pattern.object.type === 'Super' ? scope.frame.self : m.evaluate(pattern.object, scope, 'dereferenced');
       const key = keyAt(m, pattern.property, pattern.computed, scope);
       if (scope.isProject) observeAssignment(m, pattern.property, scope, owner, key);
       return set(m, owner, key, value);

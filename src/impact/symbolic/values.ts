@@ -15,7 +15,7 @@ export class Unknown {
   sketch?: string;
   /** It came out of a target, and this is the name that the project calls it by. */
   origin?: { target: string; label: string; isParameter: boolean };
-  /** It stands for a member that was found missing at this place. */
+  /** It is the `undefined` of a member that was found missing at this place. */
   missingAt?: Node;
 
   constructor({ type, sketch, origin, missingAt }: Partial<Unknown> = {}) {
@@ -140,6 +140,11 @@ export function isNullish(value: Value): value is null | undefined {
   return value === null || value === undefined;
 }
 
+/** A missing member is `undefined` to everything but the record of where it goes. */
+export function plain(value: Value): Value {
+  return value instanceof Unknown && value.missingAt ? undefined : value;
+}
+
 export function isCallable(value: Content): value is Shape & { kind: 'function' } {
   return value instanceof Shape && value.kind === 'function';
 }
@@ -154,8 +159,9 @@ export function present(value: Value): Value {
   return mayBeNullish ? joinAll(value.options.filter((option) => !isNullish(option))) : value;
 }
 
-export function join(left: Value, right: Value): Value {
-  if (Object.is(left, right)) return left;
+export function join(first: Value, second: Value): Value {
+  if (Object.is(first, second)) return first;
+  const [left, right] = [plain(first), plain(second)];
   if ((left === UNKNOWN && isBare(right)) || (right === UNKNOWN && isBare(left))) return UNKNOWN;
   const known = optionsOf(left);
   const added = optionsOf(right).filter((option) => !known.includes(option));
@@ -181,14 +187,15 @@ export function joinAll(values: Value[]): Value {
 /** Undefined where it can't be told. */
 export function truthOf(value: Value): boolean | undefined {
   if (value instanceof Choice) return agreed(value.options.map(truthOf));
+  if (!plain(value)) return false;
   if (value instanceof Unknown)
     return value.type === 'function' || (value.sketch !== undefined && /[^…]/.test(value.sketch)) || undefined;
-  return Boolean(value);
+  return true;
 }
 
 export function typeOf(value: Value): string | undefined {
   if (value instanceof Choice) return agreed(value.options.map(typeOf));
-  if (value instanceof Unknown) return value.type;
+  if (value instanceof Unknown) return value.missingAt ? 'undefined' : value.type;
   return isCallable(value) ? 'function' : typeof value;
 }
 

@@ -1,4 +1,6 @@
 import lt from 'semver/functions/lt.js';
+import { objectOf } from '../../host/json.ts';
+import type { Mount } from '../mount/mount.ts';
 
 /** Something in a declaration file that older compilers refuse. */
 export interface CompilerNeed {
@@ -45,4 +47,14 @@ export function firstNeedIn(declarations: string, needs: CompilerNeed[]): Compil
     if (found === undefined || isSyntax) return found !== undefined;
     return !new RegExp(`\\b(?:type|interface|class|import\\b[^;]*?)\\s*\\b${found.slice(0, -1)}\\b`).test(code);
   });
+}
+
+/** What a package's file needs, unless the package gives older compilers other files. */
+export function packageNeed(mount: Mount, file: string, needs: CompilerNeed[]): CompilerNeed | undefined {
+  const owner = mount.packageAt(file);
+  const need = firstNeedIn(mount.read(file) ?? '', needs);
+  if (!owner || !need) return undefined;
+  const { typesVersions, exports = null } = objectOf(mount.manifestIn(mount.folderOf(owner)));
+  const byVersion = Object.keys(objectOf(typesVersions)).some((range) => range !== '*');
+  return byVersion || JSON.stringify(exports).includes('"types@') ? undefined : need;
 }

@@ -1,7 +1,7 @@
 import { serverFS } from 'typescript/fs';
 import { API, type Diagnostic, type Program } from 'typescript/sync';
 import { isSourceFile, isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
-import type { Side, Sides } from '../job.ts';
+import type { Sides } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Settings } from '../source/compiler-options.ts';
 
@@ -17,52 +17,74 @@ export function sourcePathOf(compiledPath: string, mount: Mount): string {
 }
 
 /**
- * A compiler process that sees the mounts and nothing else. It starts on first use. One serves both sides, since it
- * parses a file only once while some program holds the same text at the same path.
+ * A compiler process that sees a mount and nothing else. It starts on first use. One serves both sides and every
+ * question, since it parses a file only once while some program holds the same text at the same path.
  */
 export class Compiler {
-  readonly #mounts: Sides<Mount>;
   readonly #onLoad: (path: string, bytes: number) => void;
+  #mounts: Sides<Mount>;
   /** A program takes all its files when it is made. What it asks later, to word a message, is about the target. */
-  #side: Side = 'after';
+  #mount: Mount;
   /** Files whose `import * as x` must stay callable, as it is without `esModuleInterop`. */
   #withoutInterop = new Set<string>();
   /** Text in place of some files', for one short-lived program. */
   #edited: Map<string, string> | undefined;
   #inUse: Program[] = [];
   #released: Program[] = [];
+  /** The last program of today's install. The next question about the same files starts from it. */
+  #baseline: { mount: Mount; inputs: string; program: Program } | undefined;
   #api: API | undefined;
 
   constructor(mounts: Sides<Mount>, onLoad: (path: string, bytes: number) => void) {
     this.#mounts = mounts;
+    this.#mount = mounts.after;
     this.#onLoad = onLoad;
   }
 
-  parseConfig(path: string): ReturnType<API['parseConfigFile']> {
-    return this.#on('before', (api) => api.parseConfigFile(path));
+  /** From now on it answers for these installs. */
+  use(mounts: Sides<Mount>): void {
+    this.#mounts = mounts;
+    this.#mount = mounts.after;
   }
 
-  createProgram(side: Side, roots: string[], { options, files, interop }: Settings & { files: Set<string> }): Program {
+  parseConfig(path: string): ReturnType<API['parseConfigFile']> {
+    return this.#on(this.#mounts.before, (api) => api.parseConfigFile(path));
+  }
+
+  createProgram(
+    mount: Mount,
+    roots: string[],
+    { options, files, interop }: Settings & { files: Set<string> },
+  ): Program {
     this.#withoutInterop = new Set(interop ? [] : [...files].filter(isTypeScriptFile));
-    const program = this.#on(side, (api) => api.createProgram(roots, options));
+    const inputs = JSON.stringify([roots, options, interop]);
+    const kept = this.#baseline;
+    if (kept?.mount === mount && kept.inputs === inputs) return kept.program;
+    const program = this.#on(mount, (api) => api.createProgram(roots, options));
     for (const released of this.#released.splice(0)) released.dispose();
-    this.#inUse.push(program);
+    if (mount === this.#mounts.before) {
+      this.#baseline = { mount, inputs, program };
+      if (kept) this.#released.push(kept.program);
+    } else this.#inUse.push(program);
     return program;
   }
 
-  /** The errors that `files` would have against the target, if some of its files had other text. */
-  errorsWith(
-    edited: Map<string, string>,
+  /** The errors that `files` would have on some install, where `edited` gives other text for some of its files. */
+  errorsOn(
+    mount: Mount,
     roots: string[],
     files: string[],
     { options }: Settings,
+    edited?: Map<string, string>,
   ): readonly Diagnostic[] {
-    this.#edited = edited;
-    const program = this.#on('after', (api) => api.createProgram(roots, options));
-    this.#edited = undefined;
-    const errors = program.getSemanticDiagnostics(files);
-    program.dispose();
-    return errors;
+    return this.#on(mount, (api) => {
+      this.#edited = edited ?? new Map();
+      const program = api.createProgram(roots, options);
+      this.#edited = undefined;
+      const errors = program.getSemanticDiagnostics(files);
+      program.dispose();
+      return errors;
+    });
   }
 
   /** The programs so far are no longer needed. They last until the next one has taken over their parsed files. */
@@ -77,16 +99,12 @@ export class Compiler {
     return `${file}${COMPONENT.test(file) ? '' : '.script'}.${dialect}`;
   }
 
-  get #mount(): Mount {
-    return this.#mounts[this.#side];
-  }
-
-  #on<T>(side: Side, ask: (api: API) => T): T {
-    this.#side = side;
+  #on<T>(mount: Mount, ask: (api: API) => T): T {
+    this.#mount = mount;
     try {
       return ask((this.#api ??= this.#start()));
     } finally {
-      this.#side = 'after';
+      this.#mount = this.#mounts.after;
     }
   }
 
@@ -96,7 +114,7 @@ export class Compiler {
       fs: {
         directoryExists: (path) => this.#or(path, () => this.#mount.kindOf(path) === 'directory'),
         fileExists: (path) => this.#or(path, () => this.#mount.kindOf(path) === 'file' || this.#isScript(path)),
-        getAccessibleEntries: (path) => ({ ...this.#list(path), symlinks: undefined }),
+        getAccessibleEntries: (path) => ({ ...listForCompiler(this.#mount, path), symlinks: undefined }),
         readFile: (path) => this.#or(path, () => this.#read(path)),
         realpath: (path) => this.#mount.realpath(path),
         stat: serverFS.fakeStat,
@@ -110,18 +128,6 @@ export class Compiler {
   #or<T>(path: string, ask: () => T): T | typeof serverFS.useOS {
     const isStandard = /\/@typescript\/[^/]+\/lib\/lib\.[^/]*d\.ts$/.test(path) && !this.#mount.packageAt(path);
     return isStandard ? serverFS.useOS : ask();
-  }
-
-  #list(path: string): { files: string[]; directories: string[] } {
-    const entries = this.#mount.list(path);
-    if (!path.endsWith('/node_modules/@types')) return entries;
-    return { files: [], directories: entries.directories.filter((name) => this.#isAutomatic(path, name)) };
-  }
-
-  /** Of the many `@types` that a lock hoists, only declared ones and Node's own are worth fetching for their globals. */
-  #isAutomatic(typeRoot: string, name: string): boolean {
-    const manifest = this.#mount.manifestIn(typeRoot.slice(0, -'/node_modules/@types'.length));
-    return name === 'node' || JSON.stringify(manifest).includes(`"@types/${name}"`);
   }
 
   #isScript(path: string): boolean {
@@ -145,4 +151,15 @@ function withCallableNamespaces(text: string): string {
     NAMESPACE_IMPORT,
     (_, name: string, specifier: string) => `import  ${name}=require(${specifier})`,
   );
+}
+
+/** Of the many `@types` that a lock hoists, only declared ones and Node's own are worth fetching for their globals. */
+export function listForCompiler(mount: Mount, path: string): { files: string[]; directories: string[] } {
+  const entries = mount.list(path);
+  if (!path.endsWith('/node_modules/@types')) return entries;
+  const manifest = JSON.stringify(mount.manifestIn(path.slice(0, -'/node_modules/@types'.length)));
+  return {
+    files: [],
+    directories: entries.directories.filter((name) => name === 'node' || manifest.includes(`"@types/${name}"`)),
+  };
 }

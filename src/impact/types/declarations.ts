@@ -3,6 +3,7 @@ import {
   isCallExpression,
   isFunctionLikeDeclaration,
   isIdentifier,
+  isJsxAttributes,
   isJsxOpeningElement,
   isJsxSelfClosingElement,
   isNewExpression,
@@ -48,13 +49,14 @@ export function importNamed({ checker }: TypedProgram, node: Node): TypeSymbol |
   return isIdentifier(node) && !isMember ? checker.resolveName(node.text, SymbolFlags.Alias, node, true) : undefined;
 }
 
-/** What a package declares for a key of an object literal. */
+/** What a package declares for a key of an object literal, or for an attribute of an element. */
 export function optionAt(typed: TypedProgram, key: Node | undefined): Declared | undefined {
-  const literal = key?.parent.parent;
-  if (!key || !literal || !isObjectLiteralExpression(literal)) return undefined;
-  const expected = typed.checker.getContextualType(literal);
+  const holder = key?.parent.parent;
+  if (!key || !holder || !(isObjectLiteralExpression(holder) || isJsxAttributes(holder))) return undefined;
+  const expected = typed.checker.getContextualType(holder);
   const present = expected && typed.checker.getNonNullableType(expected);
-  return declaredAs(typed, present && typed.checker.getPropertyOfType(present, key.getText()));
+  const options = present?.isUnionType() ? present.getTypes() : present ? [present] : [];
+  return declaredAs(typed, options.map((type) => typed.checker.getPropertyOfType(type, key.getText())).find(Boolean));
 }
 
 /** The names of the calls and elements around a node, innermost first. */

@@ -1,14 +1,17 @@
 import {
   type Node,
+  isBindingElement,
   isIdentifier,
   isImportClause,
   isImportSpecifier,
+  isJsxAttribute,
   isPropertyAccessExpression,
   isStringLiteral,
 } from 'typescript/ast';
 import type { Diagnostic, Type } from 'typescript/sync';
 import { packageNameOf } from '../../usage/module-references.ts';
 import type { Sides } from '../job.ts';
+import type { Mount } from '../mount/mount.ts';
 import {
   type Declared,
   calleesAround,
@@ -31,7 +34,11 @@ export interface ErrorCause {
   packages: string[];
   declared: Sides<Declared | undefined>;
   /** The other places in the file that use a name whose import broke. */
-  references: number[];
+  references: Node[];
+  /** The specifier, where it is about an import of a package. */
+  module?: string;
+  /** What takes an option. */
+  owner?: string;
 }
 
 const CODES: [ErrorKind, number[]][] = [
@@ -54,11 +61,22 @@ export function kindOf({ code }: Diagnostic): ErrorKind {
   return KINDS.get(code) ?? 'type';
 }
 
+/** The compiler's words without this machine's paths. It cuts a long type anywhere, in a path too. */
+export function portable(text: string, mount: Mount): string {
+  return mount.withoutLocations(text).replace(/import\("[^"'\n]*\.\.\.(?=')/g, 'import(...');
+}
+
+/** The innermost of the reasons that the compiler gives for an error. */
+export function rootOf(error: Diagnostic): Diagnostic {
+  const reason = error.messageChain?.at(-1);
+  return reason ? rootOf(reason) : error;
+}
+
 export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedProgram>): ErrorCause {
   const tokenOn = (typed: TypedProgram): Node | undefined => typed.tokenAt(file, error.pos);
   const token = tokenOn(programs.after);
   const isImported = kindOf(error) === 'global' && token && importNamed(programs.after, token);
-  const kind = isImported ? 'type' : kindOf(error);
+  const kind = isImported ? 'type' : isUnknownAttribute(error, token) ? 'option' : kindOf(error);
   const cause: ErrorCause = {
     kind,
     symbol: null,
@@ -66,24 +84,30 @@ export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedPr
     declared: { before: undefined, after: undefined },
     references: [],
   };
-  if (!token || kind === 'follow-on') return cause;
+  if (!token) return cause;
+  if (kind === 'follow-on') {
+    const callee = declaredAt(programs.before, calleesAround(tokenOn(programs.before))[0]);
+    return callee ? { ...cause, symbol: callee.name, packages: [callee.packageName] } : cause;
+  }
 
   if (isStringLiteral(token) && ['module', 'format', 'untyped'].includes(kind)) {
-    return { ...cause, symbol: token.text, packages: [packageNameOf(token.text) ?? ''] };
+    return { ...cause, symbol: token.text, module: token.text, packages: [packageNameOf(token.text) ?? ''] };
   }
   if (['export', 'member', 'global'].includes(kind)) {
     const before = declaredAt(programs.before, tokenOn(programs.before));
+    const module = importedModule(token);
     const owner = isPropertyAccessExpression(token.parent) ? token.parent.expression : undefined;
     return {
       ...cause,
       symbol: isImportClause(token.parent) ? 'default' : token.getText(),
+      module,
       packages: [
-        importedPackage(token),
+        packageNameOf(module ?? '') ?? undefined,
         before?.packageName,
         typeDeclaredAt(programs.after, owner)?.packageName,
       ].filter((name) => name !== undefined),
       declared: { before, after: undefined },
-      references: kind === 'export' ? referencesTo(programs.after, file, token) : [],
+      references: referencesTo(programs.after, file, token),
     };
   }
 
@@ -96,6 +120,7 @@ export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedPr
       symbol: token.text,
       packages: [...(option ? [option.packageName] : []), ...packages],
       declared: { before: option, after: undefined },
+      owner: option?.owner ?? declaredAt(programs.before, calleesAround(tokenOn(programs.before))[0])?.name,
     };
   }
   const symbol = isImported ? token.getText() : ((after ?? before)?.name ?? null);
@@ -129,15 +154,21 @@ export function fateOfMember(
   return today && before.checker.getSymbolAtLocation(today) ? 'lost' : 'absent';
 }
 
-function importedPackage(node: Node): string | undefined {
-  const specifier = specifierOf(node);
-  return specifier && isStringLiteral(specifier) ? (packageNameOf(specifier.text) ?? undefined) : undefined;
+function isUnknownAttribute(error: Diagnostic, token: Node | undefined): boolean {
+  const root = rootOf(error);
+  if (!token || !isJsxAttribute(token.parent) || kindOf(root) !== 'member') return false;
+  return root.text.includes(`'${token.getText()}'`);
 }
 
-function referencesTo({ checker }: TypedProgram, file: string, { parent }: Node): number[] {
+function importedModule(node: Node): string | undefined {
+  const specifier = specifierOf(node);
+  return specifier && isStringLiteral(specifier) && packageNameOf(specifier.text) ? specifier.text : undefined;
+}
+
+function referencesTo({ checker }: TypedProgram, file: string, { parent }: Node): Node[] {
   // Where only the default went, the import alone has to change.
-  if (!isImportSpecifier(parent)) return [];
-  const symbol = checker.getSymbolAtLocation(parent.name);
+  const name = isImportSpecifier(parent) || isBindingElement(parent) ? parent.name : undefined;
+  const symbol = name && checker.getSymbolAtLocation(name);
   const references = symbol ? checker.getReferencesToSymbolInFile(file, symbol) : [];
-  return references.flatMap((handle) => handle.resolve()?.getStart() ?? []);
+  return references.flatMap((handle) => handle.resolve() ?? []);
 }

@@ -1,15 +1,11 @@
 import { type Node, isPropertyAccessExpression } from 'typescript/ast';
-import type { Diagnostic } from 'typescript/sync';
-import { groupBy } from '../../host/collections.ts';
-import type { Symptom } from '../job.ts';
+import type { Accused } from './blame.ts';
 import { calleesAround, specifierOf } from './declarations.ts';
 import { type ErrorKind, kindOf } from './error-causes.ts';
 import { TypeSources, childrenOf } from './type-sources.ts';
 import type { TypedProgram } from './typed-program.ts';
 
-export interface Reported<S extends Symptom> {
-  error: Diagnostic;
-  symptom: S;
+export interface Reported extends Accused {
   /** It turns on a declaration of a package that moves. */
   isExplained: boolean;
 }
@@ -20,29 +16,26 @@ const UNRESOLVED: ErrorKind[] = ['module', 'untyped', 'export', 'member', 'globa
 const LOST_TYPE = /\b[Tt]ype '\(?(?:unknown|any|\{\}|string \| number \| symbol)\)?(?:\[\])?'/;
 
 /** An error that only shows because another took a type away becomes a site of that one, in whatever file. */
-export function foldFollowOns<S extends Symptom>(all: Reported<S>[], typed: TypedProgram): S[] {
+export function foldFollowOns(all: Reported[], typed: TypedProgram): Reported[] {
   const sources = new TypeSources(typed);
-  const tokenOf = ({ error }: Reported<S>): Node | undefined => typed.tokenAt(String(error.fileName), error.pos);
+  const tokenOf = ({ error }: Reported): Node | undefined => typed.tokenAt(String(error.fileName), error.pos);
   const roots = all.filter(({ error }) => kindOf(error) !== 'follow-on');
   const unresolved = new Map(
     roots.filter(({ error }) => UNRESOLVED.includes(kindOf(error))).map((one) => [tokenOf(one), one]),
   );
   const refused = new Map(roots.map((one) => [calleesAround(tokenOf(one))[0], one]));
-  const inFile = groupBy(roots, ({ error }) => error.fileName);
 
-  const causeOf = (one: Reported<S>): Reported<S> | undefined => {
+  const causeOf = (one: Reported): Reported | undefined => {
     const token = tokenOf(one);
     if (!token || roots.length === 0) return undefined;
-    if (kindOf(one.error) === 'follow-on') {
-      const traced = sources.find([token], (name) => unresolved.get(name) ?? refused.get(name));
-      return traced ?? nearestAbove(one, inFile.get(one.error.fileName) ?? []);
-    }
+    if (kindOf(one.error) === 'follow-on')
+      return sources.find([token], (name) => unresolved.get(name) ?? refused.get(name));
     const starts = unresolved.size > 0 ? suspectsOf(one, token, sources) : [];
     return sources.find(starts, (name) => (name === token ? undefined : unresolved.get(name)));
   };
 
-  const homes = new Map<Reported<S>, Reported<S>>();
-  const homeOf = (one: Reported<S>): Reported<S> => {
+  const homes = new Map<Reported, Reported>();
+  const homeOf = (one: Reported): Reported => {
     const home = homes.get(one);
     return home ? homeOf(home) : one;
   };
@@ -51,11 +44,11 @@ export function foldFollowOns<S extends Symptom>(all: Reported<S>[], typed: Type
     if (cause && homeOf(cause) !== one) homes.set(one, cause);
   }
   for (const one of homes.keys()) homeOf(one).symptom.sites.push(...one.symptom.sites);
-  return all.filter((one) => !homes.has(one)).map(({ symptom }) => symptom);
+  return all.filter((one) => !homes.has(one));
 }
 
 /** What an error is about, where it is of a kind that a lost type can cause. */
-function suspectsOf({ error, isExplained }: Reported<Symptom>, token: Node, sources: TypeSources): Node[] {
+function suspectsOf({ error, isExplained }: Reported, token: Node, sources: TypeSources): Node[] {
   const kind = kindOf(error);
   const { parent } = token;
   const owner = isPropertyAccessExpression(parent) && parent.name === token ? parent.expression : undefined;
@@ -70,11 +63,4 @@ function suspectsOf({ error, isExplained }: Reported<Symptom>, token: Node, sour
     spanned = spanned.parent;
   // A value that does not fit is reported at the name that it is given.
   return 'name' in parent && parent.name === spanned ? childrenOf(parent) : [spanned];
-}
-
-function nearestAbove<S extends Symptom>({ symptom }: Reported<S>, roots: Reported<S>[]): Reported<S> | undefined {
-  const line = symptom.sites[0]?.line ?? 0;
-  const distance = ({ symptom: { sites } }: Reported<S>): number =>
-    Math.min(...sites.map((site) => (site.line <= line ? line - site.line : Number.MAX_SAFE_INTEGER)));
-  return roots.toSorted((left, right) => distance(left) - distance(right))[0];
 }

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { flattenDiagnosticMessage } from 'typescript/sync';
 import { groupBy } from '../../host/collections.ts';
-import { objectOf } from '../../host/json.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
+import type { Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { MountedPackage } from '../mount/layout.ts';
-import { firstNeedIn, needsBeyond } from './compiler-needs.ts';
+import type { Compilation } from './compilation.ts';
+import { needsBeyond, packageNeed } from './compiler-needs.ts';
 import { sourcePathOf } from './compiler.ts';
-import type { Comparison, TypeSymptom } from './type-symptoms.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 /** What the project's own compiler would refuse inside a package's declarations. */
@@ -15,57 +15,63 @@ interface Fault {
   owner: MountedPackage;
   file: string;
   cause: string;
-  summary: string;
+  /** The TypeScript that it needs, where that is the fault. */
+  needs: string | null;
   proof: string;
 }
 
 /** These are leads: the project's compiler is not the one that is asked, and no line of the project is at fault. */
-export function packageFaults(comparison: Comparison): TypeSymptom[] {
-  const { config, programs } = comparison;
-  if (!comparison.files.some((file) => config.files.has(file))) return [];
+export function packageFaults(compilation: Compilation): Symptom[] {
+  const { config, programs } = compilation;
+  if (!compilation.files.some((file) => config.files.has(file))) return [];
   const keyOf = ({ owner, cause }: Fault): string => `${owner.name} ${cause}`;
   const faultsOn = (typed: TypedProgram): Fault[] => {
-    const files = typed.files.filter((file) => isDeclarationFile(file) && targetBehind(file, typed, comparison));
-    return [...newerFeatures(typed, files, comparison), ...(config.options.skipLibCheck ? [] : errors(typed, files))];
+    const files = typed.files.filter((file) => isDeclarationFile(file) && targetBehind(file, typed, compilation));
+    return [...newerFeatures(typed, files, compilation), ...(config.options.skipLibCheck ? [] : errors(typed, files))];
   };
   const faults = faultsOn(programs.after);
   const standing = new Set(faults.length > 0 ? faultsOn(programs.before).map(keyOf) : []);
   const fresh = faults.filter((fault) => !standing.has(keyOf(fault)));
   return [...groupBy(fresh, ({ owner }) => owner.name).values()].flatMap(
-    ([{ owner, file, summary, proof }]): TypeSymptom[] => {
-      const target = targetBehind(file, programs.after, comparison) ?? owner.name;
-      const site = firstImportOf([owner.name, target], comparison);
+    ([{ owner, file, needs, proof }]): Symptom[] => {
+      const target = targetBehind(file, programs.after, compilation) ?? owner.name;
+      const site = firstImportOf([owner.name, target], compilation);
       if (!site) return [];
-      const lead = { kind: 'type', failsBuild: true, level: 'possible', symbol: null, declaration: null } as const;
-      return [{ ...lead, target, cause: `declarations ${owner.name}`, summary, proof, sites: [site] }];
+      const change = {
+        kind: 'declarations-refused',
+        name: null,
+        packageName: owner.name,
+        version: owner.version,
+        needs,
+      } as const;
+      return [{ target, level: 'possible', basis: 'build', change, proof, sites: [site] }];
     },
   );
 }
 
 /** Declarations can import a target that their package does not declare. */
-function targetBehind(file: string, { mount }: TypedProgram, { workspace, config }: Comparison): string | undefined {
+function targetBehind(file: string, { mount }: TypedProgram, { workspace, config }: Compilation): string | undefined {
   const owner = mount.packageAt(file);
   const mover = workspace.moverOf(owner?.name);
   if (mover || !owner || config.options.skipLibCheck) return mover?.target;
   const text = mount.read(file) ?? '';
-  return Object.keys(workspace.job.versions).find((name) => text.includes(`'${name}'`) || text.includes(`"${name}"`));
+  return Object.keys(workspace.job.movers)
+    .filter((name) => workspace.moverOf(name)?.target === name)
+    .find((name) => text.includes(`'${name}'`) || text.includes(`"${name}"`));
 }
 
-function newerFeatures({ mount }: TypedProgram, files: string[], { config }: Comparison): Fault[] {
+function newerFeatures({ mount }: TypedProgram, files: string[], { config }: Compilation): Fault[] {
   const needs = needsBeyond(config.version, !config.options.skipLibCheck);
   return (needs.length > 0 ? files : []).flatMap((file) => {
     const owner = mount.packageAt(file);
-    const need = firstNeedIn(mount.read(file) ?? '', needs);
+    const need = packageNeed(mount, file, needs);
     if (!owner || !need) return [];
-    // An older compiler may be given other files than these.
-    const { typesVersions, exports = null } = objectOf(mount.manifestIn(mount.folderOf(owner)));
-    const byVersion = Object.keys(objectOf(typesVersions)).some((range) => range !== '*');
-    if (byVersion || JSON.stringify(exports).includes('"types@')) return [];
+
     return {
       owner,
       file,
       cause: need.what,
-      summary: `The types of ${owner.name} ${owner.version} need TypeScript ${need.since}`,
+      needs: need.since,
       proof: `${mount.withoutLocations(file)} has ${need.what}, and the project locks TypeScript ${config.version}.`,
     };
   });
@@ -82,13 +88,13 @@ function errors(typed: TypedProgram, files: string[]): Fault[] {
       owner,
       file,
       cause: `${posix.basename(file)} ${error.code}`,
-      summary: `The types of ${owner.name} ${owner.version} do not compile after this upgrade`,
+      needs: null,
       proof: `The tsconfig does not set skipLibCheck, and ${mount.withoutLocations(file)} now has TS${error.code}: ${message}`,
     };
   });
 }
 
-function firstImportOf(names: string[], { workspace, programs: { after }, files }: Comparison): Site | undefined {
+function firstImportOf(names: string[], { workspace, programs: { after }, files }: Compilation): Site | undefined {
   const sources = files.map((file) => sourcePathOf(file, after.mount)).sort();
   for (const name of names) {
     for (const source of sources.filter((one) => workspace.imports.packages.get(one)?.includes(name))) {

@@ -1,4 +1,4 @@
-import { type Node, getTokenAtPosition, isQualifiedName } from 'typescript/ast';
+import { type Node, getTokenAtPosition, isQualifiedName, isStringLiteral } from 'typescript/ast';
 import { type Checker, type Diagnostic, type NodeHandle, type Program, TypeFlags, isRemoteNode } from 'typescript/sync';
 import { remembered } from '../../host/collections.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -59,13 +59,11 @@ export class TypedProgram {
     });
   }
 
-  /** A namespace of types has no type of its own. */
+  /** A namespace of types has no type of its own, and neither has a module's specifier. */
   #namesType(file: string, position: number): boolean {
-    const parent = this.tokenAt(file, position)?.parent;
-    return (
-      parent !== undefined &&
-      isQualifiedName(parent) &&
-      (this.checker.getSymbolAtLocation(parent.right)?.declarations.length ?? 0) > 0
-    );
+    const token = this.tokenAt(file, position);
+    const name =
+      token?.parent && isQualifiedName(token.parent) ? token.parent.right : token && isStringLiteral(token) && token;
+    return name ? (this.checker.getSymbolAtLocation(name)?.declarations.length ?? 0) > 0 : false;
   }
 }

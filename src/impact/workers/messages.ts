@@ -1,18 +1,28 @@
-import type { Side, Sides, WorkspaceResult } from '../job.ts';
+import type { Job, Side, Sides } from '../job.ts';
 import type { Layout } from '../mount/layout.ts';
 
-/** The first line on a worker's stdin. Each later line is a job, or answers a `fetch` with a folder or null. */
-export interface WorkerSetup {
+/** The installs and the source that the next jobs are about. */
+export interface Scene {
   layouts: Sides<Layout>;
-  overlay: Record<string, string>;
+  /** By absolute path. Null hides a file. */
+  overlay: Record<string, string | null>;
+}
+
+export type Order = { work: 'detect' } | { work: 'compile'; side: Side };
+
+/** One line of JSON to a worker. Without a scene, the last one holds. A `fetch` is answered with a folder or null. */
+export interface Request {
+  scene?: Scene;
+  order: Order;
+  job: Job;
   memoryLimit: number;
 }
 
-/** One line of JSON on a worker's stdout. */
+/** One line of JSON from a worker. A label is a package's name and version. */
 export type WorkerMessage =
-  | { kind: 'fetch'; side: Side; id: string }
+  | { kind: 'fetch'; label: string }
   /** Packages that it is about to ask for. There is no answer. */
-  | { kind: 'prefetch'; side: Side; ids: string[] }
+  | { kind: 'prefetch'; labels: string[] }
   | { kind: 'estimate'; bytes: number }
-  | { kind: 'result'; result: WorkspaceResult }
+  | { kind: 'result'; result: unknown }
   | { kind: 'failure'; message: string };

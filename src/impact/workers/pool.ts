@@ -1,91 +1,147 @@
 import { statSync } from 'node:fs';
+import { posix } from 'node:path';
 import { sortedBy } from '../../host/collections.ts';
+import { formatBytes } from '../../host/limits.ts';
+import { workspaceInWords } from '../../host/plain-text.ts';
 import type { Task } from '../../host/task.ts';
+import { withSlashes } from '../../modules/file-tree.ts';
+import type { Upgrade } from '../../plan/upgrade.ts';
+import type { Project } from '../../project/project.ts';
+import type { Skip } from '../detection.ts';
 import type { Job } from '../job.ts';
-import { jointJob } from '../joint-jobs.ts';
+import { layoutsOf } from '../mount/layout.ts';
+import { targetsOf } from '../movers.ts';
+import type { PackageSupply } from '../package-supply.ts';
+import { groupsOf, jointJob } from './joint-jobs.ts';
 import { type ResourceOptions, availableMemory, concurrencyOf, estimateMemory, reservationOf } from './memory.ts';
-import type { WorkerSetup } from './messages.ts';
-import { type Fetcher, type Outcome, WorkerProcess } from './worker-process.ts';
+import type { Order, Scene } from './messages.ts';
+import { type Outcome, WorkerProcess } from './worker-process.ts';
 
 /** Before the import graph is resolved, what the declarations that a workspace reaches are taken to weigh. */
 const USUAL_DECLARATION_BYTES = 20_000_000;
 
-export interface PoolSettings extends ResourceOptions, Task {
-  setup: Omit<WorkerSetup, 'memoryLimit'>;
-  fetch: Fetcher;
-}
-
-export interface Attempt {
+interface Attempt {
   job: Job;
   outcome: Outcome;
   /** It had a new process, and the whole reservation. */
   wasAlone: boolean;
 }
 
-/**
- * Runs each group of jobs as one, within one reservation of memory. A group that does not come through is run again
- * job by job, and a job that outgrows its share is run again alone.
- */
-export async function runJobs(
-  groups: [Job, ...Job[]][],
-  settings: PoolSettings,
-): Promise<{ attempts: Attempt[]; reservation: number }> {
-  const reservation = reservationOf(availableMemory(), settings);
-  const joint = await runAll(groups.map(jointJob), reservation, settings);
-  const mustPart = ({ job, outcome }: Attempt): boolean => job.workspaces.length > 1 && !isComplete(outcome);
-  const parted = groups.filter((_, index) => joint[index] && mustPart(joint[index])).flat();
-  const shared = [...joint.filter((one) => !mustPart(one)), ...(await runAll(parted, reservation, settings))];
+type Start = (worker: WorkerProcess, job: Job) => Promise<Outcome>;
 
-  const attempts: Attempt[] = [];
-  for (const attempt of shared) {
-    const needsMore = attempt.outcome.kind === 'memory' && !attempt.wasAlone;
-    if (needsMore)
-      settings.onProgress?.({ stage: 'analyse', message: 'Trying a workspace again, with all the memory' });
-    attempts.push(...(needsMore ? await runAll([attempt.job], reservation, settings) : [attempt]));
+/** Worker processes within one reservation of memory. They stay between runs, with what they have parsed. */
+export class Pool {
+  readonly #project: Project;
+  readonly #supply: PackageSupply;
+  readonly #settings: ResourceOptions & Task;
+  readonly #reservation: number;
+  readonly #idle: WorkerProcess[] = [];
+  readonly #closing = new AbortController();
+
+  constructor(project: Project, supply: PackageSupply, settings: ResourceOptions & Task) {
+    this.#project = project;
+    this.#supply = supply;
+    this.#settings = settings;
+    this.#reservation = reservationOf(availableMemory(), settings);
   }
-  return { attempts, reservation };
-}
 
-function isComplete(outcome: Outcome): boolean {
-  return outcome.kind === 'done' && outcome.result.unread.every(({ reason }) => reason !== 'step-limit');
-}
+  /**
+   * Runs jobs that are built together as one. A group that does not come through is run again job by job, and a job
+   * that outgrows its share is run again alone. What still fails is skipped.
+   */
+  async run<Result extends { skipped: Skip[] }>(
+    jobs: Job[],
+    { upgrade, overlay }: { upgrade: Upgrade; overlay: Map<string, string | null> },
+    order: Order,
+  ): Promise<{ results: Result[]; skipped: Skip[] }> {
+    const directory = withSlashes(this.#project.directory);
+    const scene: Scene = {
+      layouts: layoutsOf(upgrade),
+      overlay: Object.fromEntries([...overlay].map(([path, text]) => [posix.join(directory, path), text])),
+    };
+    const start: Start = (worker, job) =>
+      worker.run(scene, order, job, (label) => this.#supply.folderOf(upgrade, label));
+    const resultOf = ({ outcome }: Attempt): Result[] => (outcome.kind === 'done' ? [outcome.result as Result] : []);
+    const mustPart = (attempt: Attempt): boolean =>
+      attempt.job.workspaces.length > 1 &&
+      (resultOf(attempt)[0]?.skipped.some(({ reason }) => reason === 'step-limit') ?? true);
 
-/** The attempts, in the order of the jobs. The largest start first, and each process takes the next when it is free. */
-async function runAll(jobs: Job[], reservation: number, settings: PoolSettings): Promise<Attempt[]> {
-  const sized = jobs.map((job, index) => ({ job, index, estimate: firstEstimate(job) }));
-  if (reservation < estimateMemory(0, 0))
-    return sized.map(({ job, estimate }) => ({ job, outcome: { kind: 'memory', estimate }, wasAlone: true }));
-
-  const queue = sortedBy(sized, ({ estimate }) => estimate);
-  const concurrency = concurrencyOf(
-    reservation,
-    sized.map(({ estimate }) => estimate),
-    settings,
-  );
-  const setup = { ...settings.setup, memoryLimit: reservation / concurrency };
-  const attempts: Attempt[] = [];
-  let done = 0;
-
-  /** Runs jobs in one new process, until it fails or none is left. */
-  async function useProcess(): Promise<void> {
-    const worker = new WorkerProcess(setup, settings.fetch, settings.signal);
-    try {
-      for (let next = queue.pop(), isNew = true; next; next = queue.pop(), isNew = false) {
-        settings.onProgress?.({ stage: 'analyse', message: 'Comparing both versions', done, total: jobs.length });
-        const outcome = await worker.run(next.job);
-        attempts[next.index] = { job: next.job, outcome, wasAlone: isNew && concurrency === 1 };
-        done++;
-        if (outcome.kind !== 'done') break;
+    const groups = groupsOf(jobs, this.#project.files);
+    const joint = await this.#runAll(groups.map(jointJob), start);
+    const parted = groups.filter((_, index) => joint[index] && mustPart(joint[index])).flat();
+    const attempts: Attempt[] = [];
+    for (const attempt of [...joint.filter((one) => !mustPart(one)), ...(await this.#runAll(parted, start))]) {
+      const needsMore = attempt.outcome.kind === 'memory' && !attempt.wasAlone;
+      if (needsMore) {
+        this.#settings.onProgress?.({ stage: 'analyse', message: 'Trying a workspace again, with all the memory' });
+        await this.#closeIdle();
       }
-    } finally {
-      await worker.close();
+      attempts.push(...(needsMore ? await this.#runAll([attempt.job], start) : [attempt]));
     }
+    return { results: attempts.flatMap(resultOf), skipped: attempts.flatMap((one) => skipsOf(one, this.#reservation)) };
   }
-  async function drain(): Promise<void> {
-    while (queue.length > 0) await useProcess();
+
+  /** It stops the workers that are busy too. */
+  close(): Promise<void> {
+    this.#closing.abort();
+    return this.#closeIdle();
   }
-  await Promise.all(Array.from({ length: concurrency }, drain));
-  return attempts;
+
+  async #closeIdle(): Promise<void> {
+    await Promise.all(this.#idle.splice(0).map((worker) => worker.close()));
+  }
+
+  /** The attempts, in the order of the jobs. The largest start first, and each process takes the next when it is free. */
+  async #runAll(jobs: Job[], start: Start): Promise<Attempt[]> {
+    const { signal, onProgress } = this.#settings;
+    const sized = jobs.map((job, index) => ({ job, index, estimate: firstEstimate(job) }));
+    if (jobs.length === 0 || this.#reservation < estimateMemory(0, 0))
+      return sized.map(({ job, estimate }) => ({ job, outcome: { kind: 'memory', estimate }, wasAlone: true }));
+    const queue = sortedBy(sized, ({ estimate }) => estimate);
+    const concurrency = concurrencyOf(
+      this.#reservation,
+      sized.map(({ estimate }) => estimate),
+      this.#settings,
+    );
+    const share = this.#reservation / concurrency;
+    if (this.#idle.some(({ memoryLimit }) => memoryLimit !== share)) await this.#closeIdle();
+    const attempts: Attempt[] = [];
+    let done = 0;
+
+    const drain = async (): Promise<void> => {
+      for (let next = queue.pop(); next; next = queue.pop()) {
+        onProgress?.({ stage: 'analyse', message: 'Comparing both versions', done, total: jobs.length });
+        const used = this.#idle.pop();
+        const worker =
+          used ?? new WorkerProcess(share, AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])]));
+        const outcome = await start(worker, next.job);
+        attempts[next.index] = { job: next.job, outcome, wasAlone: !used && concurrency === 1 };
+        done++;
+        if (outcome.kind === 'done') this.#idle.push(worker);
+      }
+    };
+    await Promise.all(Array.from({ length: concurrency }, drain));
+    return attempts;
+  }
+}
+
+function skipsOf({ job, outcome }: Attempt, reservation: number): Skip[] {
+  if (outcome.kind === 'done') return [];
+  const targets = targetsOf(job.movers);
+  return job.workspaces.map((name): Skip => {
+    const label = workspaceInWords(name);
+    if (outcome.kind === 'failed')
+      return {
+        kind: 'workspace',
+        name,
+        reason: 'analysis-failed',
+        message: `Can't analyse ${label}: ${outcome.message}.`,
+        targets,
+      };
+    const estimate = formatBytes(Math.max(outcome.estimate, reservation));
+    const message = `Analysing ${label} needs an estimated ${estimate} or more, and ${formatBytes(reservation)} of memory is available to it.`;
+    return { kind: 'workspace', name, reason: 'memory', message, targets };
+  });
 }
 
 function firstEstimate({ files }: Job): number {

@@ -5,17 +5,15 @@ import { onExit } from 'signal-exit';
 import { MEBIBYTE } from '../../host/limits.ts';
 import { killTree } from '../../host/processes.ts';
 import { workerFile } from '../../host/workers.ts';
-import type { Job, Side, WorkspaceResult } from '../job.ts';
-import type { WorkerMessage, WorkerSetup } from './messages.ts';
+import type { Job } from '../job.ts';
+import type { Order, Request, Scene, WorkerMessage } from './messages.ts';
 import { residentMemory } from './resident-memory.ts';
 
 export type Outcome =
-  | { kind: 'done'; result: WorkspaceResult }
-  | { kind: 'memory'; estimate: number }
-  | { kind: 'failed'; message: string };
+  { kind: 'done'; result: unknown } | { kind: 'memory'; estimate: number } | { kind: 'failed'; message: string };
 
 /** Gives a package's folder in the cache, or null where it can't be had. */
-export type Fetcher = (side: Side, id: string) => Promise<string | null>;
+export type Fetcher = (label: string) => Promise<string | null>;
 
 /** Why a process ended. An error stops the whole run. */
 type Ending = Outcome | { kind: 'error'; error: unknown };
@@ -28,22 +26,23 @@ const TIME_LIMIT_MINUTES = 20;
  * and when it outgrows its memory.
  */
 export class WorkerProcess {
+  readonly memoryLimit: number;
   readonly #child: ChildProcess;
   readonly #channel: Duplex;
-  readonly #memoryLimit: number;
-  readonly #fetch: Fetcher;
+
   readonly #ended: Promise<Ending>;
   #cause: Ending | undefined;
-  #onResult: ((result: WorkspaceResult) => void) | undefined;
+  #scene: Scene | undefined;
+  #fetch: Fetcher = async () => null;
+  #onResult: ((result: unknown) => void) | undefined;
   #estimate = 0;
   #stderr = '';
 
-  constructor(setup: WorkerSetup, fetch: Fetcher, signal?: AbortSignal) {
+  constructor(memoryLimit: number, signal?: AbortSignal) {
     signal?.throwIfAborted();
-    const child = (this.#child = spawnWorker(setup.memoryLimit));
+    const child = (this.#child = spawnWorker(memoryLimit));
     this.#channel = child.stdio[3] as Duplex;
-    this.#memoryLimit = setup.memoryLimit;
-    this.#fetch = fetch;
+    this.memoryLimit = memoryLimit;
     const abort = (): void => this.#fail(signal?.reason);
     const measure = async (): Promise<void> => this.#holdToLimit(child.pid ? await residentMemory(child.pid) : 0);
     const watch = setInterval(measure, WATCH_INTERVAL_MS);
@@ -67,16 +66,22 @@ export class WorkerProcess {
         resolve((this.#cause ??= crashOf(killedBy === 'SIGKILL' ? killedBy : this.#stderr, this.#estimate)));
       });
     });
-    this.#tell(setup);
   }
 
-  async run(job: Job): Promise<Outcome> {
+  async run(scene: Scene, order: Order, job: Job, fetch: Fetcher): Promise<Outcome> {
     const timeOut = (): void =>
       this.#stop({ kind: 'failed', message: `it took more than ${TIME_LIMIT_MINUTES} minutes` });
     const timer = setTimeout(timeOut, TIME_LIMIT_MINUTES * 60_000);
     const done = new Promise<Outcome>((resolve) => (this.#onResult = (result) => resolve({ kind: 'done', result })));
     this.#estimate = 0;
-    this.#tell(job);
+    this.#fetch = fetch;
+    this.#tell({
+      scene: scene === this.#scene ? undefined : scene,
+      order,
+      job,
+      memoryLimit: this.memoryLimit,
+    } satisfies Request);
+    this.#scene = scene;
     const outcome = await Promise.race([done, this.#ended]);
     clearTimeout(timer);
     if (outcome.kind === 'error') throw outcome.error;
@@ -89,8 +94,8 @@ export class WorkerProcess {
   }
 
   #handle(message: WorkerMessage): void {
-    if (message.kind === 'fetch') this.#fetch(message.side, message.id).then(this.#tell, this.#fail);
-    if (message.kind === 'prefetch') for (const id of message.ids) this.#fetch(message.side, id).catch(this.#fail);
+    if (message.kind === 'fetch') this.#fetch(message.label).then(this.#tell, this.#fail);
+    if (message.kind === 'prefetch') for (const label of message.labels) this.#fetch(label).catch(this.#fail);
     if (message.kind === 'estimate') this.#holdToLimit(message.bytes);
     if (message.kind === 'result') this.#onResult?.(message.result);
     if (message.kind === 'failure') this.#stop(crashOf(`${message.message}\n${this.#stderr}`, this.#estimate));
@@ -98,7 +103,7 @@ export class WorkerProcess {
 
   #holdToLimit(bytes: number): void {
     this.#estimate = Math.max(this.#estimate, bytes);
-    if (bytes > this.#memoryLimit) this.#stop({ kind: 'memory', estimate: this.#estimate });
+    if (bytes > this.memoryLimit) this.#stop({ kind: 'memory', estimate: this.#estimate });
   }
 
   readonly #tell = (value: unknown): void => void this.#channel.write(`${JSON.stringify(value)}\n`);

@@ -39,7 +39,7 @@ function applyText(summary: ApplySummary, width: number): Line[] {
   return blocks(...applyParagraphs(summary).map((lines) => lines.flatMap((text) => paragraph(text, width))));
 }
 
-function verifyText({ status, checks, notVerified }: VerifyReport, width: number): Line[] {
+function verifyText({ status, checks, waived, notVerified }: VerifyReport, width: number): Line[] {
   const nameWidth = Math.max(...checks.map(({ name }) => name.length));
   const rows = checks.flatMap(({ name, status: verdict, details }) => {
     // The causes of the others stand under "Not verified".
@@ -48,6 +48,13 @@ function verifyText({ status, checks, notVerified }: VerifyReport, width: number
   });
   return blocks(
     [...paragraph(VERIFY_HEADLINES[status], width, 'strong', VERIFY_GLYPHS[status]), ...rows],
+    section(
+      'Waived, as not applicable',
+      bullets(
+        waived.map(({ summary }) => summary),
+        width,
+      ),
+    ),
     section('Not verified', bullets(notVerified, width)),
   );
 }

@@ -1,5 +1,6 @@
 import { gapInWords } from '../../evidence/gap-wording.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
+import type { Reason } from '../../impact/verdict.schema.ts';
 import type { Plan, Review } from '../../plan-file/plan.schema.ts';
 import type { State } from '../state/state.ts';
 import { type Line, bad, good, joined, line, muted, spread, strong, warning } from '../text/line.ts';
@@ -12,6 +13,8 @@ import { coverageStatus, uncheckedText } from './unchecked-plan.ts';
 import { coverageText, findingLabel, fullVerdict } from './verdict.ts';
 
 const GLYPH_AND_COUNT = 7;
+/** The coverage has no entry for these. */
+const WITHOUT_PLACE: Reason['code'][] = ['no-use-found', 'unread-package', 'earlier-release'];
 
 export const findingsScreen: Screen = {
   favours: 'detail',
@@ -84,9 +87,14 @@ function findingEntry(state: State, plan: Plan, finding: Finding): Entry {
   };
 }
 
-function gapEntries(state: State, { coverage, notChecked }: Review): Entry[] {
+function gapEntries(state: State, { verdicts, coverage, notChecked }: Review): Entry[] {
   const gaps = [
     ...notChecked.map((name) => ({ title: name, text: `No check covers ${name}.`, sites: [] })),
+    ...verdicts.flatMap(({ name, reasons }) =>
+      reasons
+        .filter(({ code }) => WITHOUT_PLACE.includes(code))
+        .map(({ message: text }) => ({ title: name, text, sites: [] })),
+    ),
     ...(coverage?.skipped ?? []).map(({ name, message: text }) => ({ title: name, text, sites: [] })),
     ...(coverage?.unchecked ?? []).map((use) => ({
       title: `${siteName(use)} (${use.package})`,

@@ -9,7 +9,7 @@ import { packageEntries, treeEntries } from './impact-tree.ts';
 import { message } from './job-text.ts';
 import { type Entry, type Screen, group } from './screen.ts';
 import { coverageStatus, uncheckedText } from './unchecked-plan.ts';
-import { coverageText, fullVerdict } from './verdict.ts';
+import { coverageText, fullVerdict, verdictList } from './verdict.ts';
 
 const TRIAGE_TONES: Record<ImpactMap['triage'], Tone> = {
   cosmetic: 'plain',
@@ -44,7 +44,7 @@ export const mapScreen: Screen = {
   status: coverageStatus,
 };
 
-function triageEntry({ coverage, impactMapConfirmed }: Review, { triage }: ImpactMap): Entry {
+function triageEntry({ verdicts, coverage, impactMapConfirmed }: Review, { triage }: ImpactMap): Entry {
   const title = line(strong('Triage: '), span(triage, TRIAGE_TONES[triage]));
   const ask = impactMapConfirmed
     ? 'You have confirmed this map.'
@@ -56,6 +56,7 @@ function triageEntry({ coverage, impactMapConfirmed }: Review, { triage }: Impac
     detail: (width) =>
       blocks(
         [title, ...paragraph(`${TRIAGE_MEANINGS[triage]} ${coverageText(coverage)}`, width)],
+        verdictList(verdicts, width),
         paragraph(ask, width, 'muted'),
       ),
   };

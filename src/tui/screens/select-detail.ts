@@ -1,4 +1,5 @@
 import { counted } from '../../host/plain-text.ts';
+import { verdictSentences } from '../../impact/verdict-wording.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import { toolingInWords } from '../../usage/usage-index.ts';
 import { isPending, versionInQuestion } from '../state/rows.ts';
@@ -8,7 +9,7 @@ import { blocks, paragraph, section } from '../text/paragraph.ts';
 import { failureText } from './job-text.ts';
 import { moveTitle } from './moves.ts';
 import { findingList, siteName } from './sites.ts';
-import { companionsIn, coverageText, fullVerdict } from './verdict.ts';
+import { companionsIn, fullVerdict, verdictList } from './verdict.ts';
 
 const USES: Record<Exclude<Row['use'], 'imported'>, string> = {
   types: 'Provides types',
@@ -98,7 +99,9 @@ function reportText(report: CheckReport, row: Row, width: number): Line[] {
   return blocks(
     [
       joined([fullVerdict(report), report.blockers.length > 0 && bad('! blocked')]),
-      ...paragraph(coverageText(report.coverage), width, 'muted'),
+      ...(report.verdicts.length > 1
+        ? verdictList(report.verdicts, width)
+        : report.verdicts.flatMap(verdictSentences).flatMap((sentence) => paragraph(sentence, width, 'muted'))),
       ...(companions ? paragraph(`This includes ${companions}, which must move with it.`, width) : []),
     ],
     findingList(findings, width),

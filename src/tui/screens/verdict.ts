@@ -1,13 +1,19 @@
 import { sortedUnique } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { Coverage, Finding } from '../../impact/findings.schema.ts';
+import { VERDICT_GLYPHS, moveOf, verdictSentences, worstFirst, worstOf } from '../../impact/verdict-wording.ts';
+import type { Verdict } from '../../impact/verdict.schema.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
-import { type Line, type Span, bad, good, joined, line, muted, warning } from '../text/line.ts';
+import { type Line, type Span, bad, joined, line, muted, span, warning } from '../text/line.ts';
+import { paragraph } from '../text/paragraph.ts';
+import type { Tone } from '../text/theme.ts';
 
 interface Checked {
+  verdicts: Verdict[];
   findings: Finding[];
-  coverage: Coverage | null;
 }
+
+const TONES: Record<Verdict['verdict'], Tone> = { breaks: 'bad', unknown: 'warning', review: 'warning', clear: 'good' };
 
 export const LEVEL_GLYPHS: Record<Finding['level'], Span> = {
   breaking: bad('✗ '),
@@ -26,18 +32,23 @@ function tally({ findings }: Checked): Span[] {
   ];
 }
 
-function isWhole(coverage: Coverage | null): coverage is Coverage {
-  return (
-    coverage !== null && coverage.checked === coverage.uses && coverage.skipped.length + coverage.unchecked.length === 0
-  );
+function verdictSpan(word: Verdict['verdict']): Span {
+  return span(`${VERDICT_GLYPHS[word]} ${word}`, TONES[word]);
 }
 
-/** The worst that a check found, in a few columns. What was not all checked is never green. */
+/** The worst verdict, in a few columns. A break is told by its count. */
 function shortVerdict(checked: Checked): Span {
-  const [worst] = tally(checked);
-  if (worst) return worst;
-  if (!isWhole(checked.coverage)) return warning('? incomplete');
-  return checked.coverage.uses === 0 ? muted('no use seen') : good('✓ no finding');
+  const worst = worstOf(checked.verdicts);
+  if (worst === undefined) return muted('nothing moves');
+  return (worst === 'breaks' && tally(checked)[0]) || verdictSpan(worst);
+}
+
+/** Each upgrade's verdict, the worst first, with its reasons. */
+export function verdictList(verdicts: Verdict[], width: number): Line[] {
+  return worstFirst(verdicts).flatMap((one) => [
+    ...paragraph(moveOf(one), width, 'plain', span(`${verdictSpan(one.verdict).text}  `, TONES[one.verdict])),
+    ...verdictSentences(one).flatMap((sentence) => paragraph(sentence, width, 'muted', '  ')),
+  ]);
 }
 
 /** The other packages that a check of this one took in, because they must move with it. */
@@ -47,7 +58,7 @@ export function companionsIn({ targets }: CheckReport, name: string): string[] {
 
 /** A row's verdict. It is not reassuring where no plan could be made, and it says when it covers other packages. */
 export function rowVerdict(report: CheckReport, name: string): Line {
-  const isOnlyBlocked = report.blockers.length > 0 && tally(report).length === 0;
+  const isOnlyBlocked = report.blockers.length > 0 && worstOf(report.verdicts) !== 'breaks';
   const companions = companionsIn(report, name).length;
   return line(
     isOnlyBlocked ? bad('! blocked') : shortVerdict(report),
@@ -56,8 +67,7 @@ export function rowVerdict(report: CheckReport, name: string): Line {
 }
 
 export function fullVerdict(checked: Checked): Line {
-  const counts = tally(checked);
-  return joined(counts.length > 0 ? counts : [shortVerdict(checked)]);
+  return joined([worstOf(checked.verdicts) !== 'breaks' && shortVerdict(checked), ...tally(checked)]);
 }
 
 export function coverageText(coverage: Coverage | null): string {
@@ -70,11 +80,9 @@ export function coverageText(coverage: Coverage | null): string {
   );
 }
 
-/** A summary that is too long loses the package's version, and then its name if it quotes a name of its own. */
-export function findingLabel({ package: name, summary }: Finding, width: number): string {
-  const opening = [`${name} `, `With ${name} `].find((words) => summary.startsWith(words));
-  if (summary.length <= width || !opening) return summary;
-  const rest = summary.slice(opening.length).replace(/^\d\S* /, '');
-  const named = opening === `${name} ` ? `${name} ${rest}` : `${name}: ${rest}`;
-  return named.length > width && rest.includes('`') ? rest : named;
+/** A summary that is too long loses the package's version, and then its name if it is about a name of its own. */
+export function findingLabel({ package: name, summary, brief, symbol }: Finding, width: number): string {
+  if (summary.length <= width || brief === undefined) return summary;
+  const named = `${name}: ${brief}`;
+  return named.length > width && symbol !== null && symbol !== name ? brief : named;
 }

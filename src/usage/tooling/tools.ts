@@ -61,9 +61,11 @@ export const TOOLS: Tool[] = [
       { keys: true, text: /^importHelpers$/, as: ['tslib'] },
       { keys: true, text: /^ts-node$/, as: ['ts-node'] },
     ],
+    // The module graph follows an alias to each import that it serves.
+    inert: /^paths$/,
     options: { p: 'config', project: 'config' },
   },
-  { name: 'jsconfig', packages: [], files: /(?:^|\/)jsconfig\.json$/ },
+  { name: 'jsconfig', packages: [], files: /(?:^|\/)jsconfig\.json$/, inert: /^paths$/ },
   { name: 'babel', packages: ['@babel/core', 'babel-core'], loads: BABEL_LOADS, inert: /^parserOpts$/ },
   { name: 'swc', packages: ['@swc/core'] },
   {

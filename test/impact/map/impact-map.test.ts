@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { impactMapText } from '../../../src/cli/text/impact-map.ts';
 import { impactMap } from '../../../src/impact/map/impact-map.schema.ts';
 import { buildImpactMap } from '../../../src/impact/map/impact-map.ts';
+import { packageRisks } from '../../../src/impact/risks/package-risks.ts';
+import { verdictsOf } from '../../../src/impact/verdicts.ts';
 import { check } from '../../../src/index.ts';
 import { openContext } from '../../../src/library/context.ts';
 import { resolveUpgrade } from '../../../src/library/upgrade.ts';
@@ -47,18 +49,27 @@ function finding(files, more = {}) {
 }
 
 /** The map of the one upgrade, for a copy of the project with these files. */
-async function mapOf(files, findings, { coverage = {}, evidence = {}, ...inputs } = {}) {
+async function mapOf(files, findings, { coverage = {}, evidence = {}, source = context } = {}) {
   const { project } = await openContext({ cwd: makeProject({ ...contentsOf(base), ...files }) });
+  const { unchecked, skipped } = { ...COVERED, ...coverage };
+  const use = { target: 'kit', workspace: 'packages/ui', via: 'import' };
+  const grounds = {
+    upgrade,
+    findings,
+    uses: [use, ...unchecked.map((gap) => ({ ...use, ...gap, gap }))],
+    skipped: skipped.map((skip) => ({ ...skip, targets: ['kit'] })),
+    risks: await packageRisks(await source.registryOf(upgrade.root), upgrade),
+    missingNotes: [],
+    explanations: new Map([['kit-cli', { code: 'accepted-by-dependents' }]]),
+  };
   const map = await buildImpactMap(
     {
+      ...grounds,
+      verdicts: verdictsOf(grounds),
       project,
-      registry: await context.registryOf(upgrade.root),
-      upgrade,
       usage: await scanUsage(project, { names: ['kit'] }),
       evidence: { records: [], breakingNotes: [], gaps: [], ...evidence },
-      findings,
       coverage: { ...COVERED, ...coverage },
-      ...inputs,
     },
     {},
   );
@@ -107,8 +118,8 @@ test('a break behind an entry point cascades to files, tests and workspaces', as
   expect(map.riskAreas.map(({ severity, description }) => `${severity} ${description}`)).toEqual([
     'high kit@2.0.0 changes its licence from MIT to BUSL-1.1.',
     'high native@1.0.0 has an install script, and is new to the project.',
-    "high inner@2.0.0 needs Node >=20. The project's engines say >=18.",
-    "high kit@2.0.0 needs Node >=22, up from >=14. The project's engines say >=18.",
+    'high inner@2.0.0 needs Node >=20. The project supports >=18.',
+    'high kit@2.0.0 needs Node >=22, up from >=14. The project supports >=18.',
   ]);
   expect(impactMapText(map)).toContain(
     '    packages/ui/src/a.ts (modify, complexity low): Imports kit 1.0.0 → 2.0.0. 1 breaking line. What breaks: Old.',
@@ -219,7 +230,7 @@ test('a test that imports only types does not reach a break', async () => {
 
 test('packages that could not be read are a risk of their own', async () => {
   const cut = await openContext({ cwd: base, registrySource: { packument: async () => null } });
-  const map = await mapOf({}, [], { registry: await cut.registryOf(upgrade.root) });
+  const map = await mapOf({}, [], { source: cut });
   expect(map.riskAreas.find(({ code }) => code === 'unread-package').description).toMatch(/unknown for inner, native/);
 });
 

@@ -2,8 +2,9 @@ import { callbackify, inherits, promisify } from 'node:util';
 import { isClass } from '../calls.ts';
 import type { Machine } from '../machine.ts';
 import { sketchOf } from '../operators.ts';
-import { Shape, Thrown, UNKNOWN, Unknown, type Value, isCallable, isNullish, present } from '../values.ts';
+import { Shape, Thrown, UNKNOWN, Unknown, type Value, isCallable, isNullish, plain, present } from '../values.ts';
 import { attempt } from './attempt.ts';
+import { observeNeed } from './members.ts';
 import { type CallObservation, textOf } from './observations.ts';
 import { handOver } from './options.ts';
 import { derived, targetOf, traced } from './origins.ts';
@@ -19,7 +20,7 @@ const TAKES_FUNCTION = new Set<unknown>([
 ]);
 
 /** Makes a call for the project's code. */
-export function observeCall(m: Machine, invocation: Invocation, perform: () => Value): Value {
+export function observeCall(m: Machine, invocation: Invocation, perform: (args: Value[]) => Value): Value {
   const { node, source, self, args } = invocation;
   const callee = present(invocation.callee);
   const isBuiltin = callee instanceof Shape && callee.host !== undefined;
@@ -27,7 +28,8 @@ export function observeCall(m: Machine, invocation: Invocation, perform: () => V
   const target = isOwn ? undefined : (targetOf(callee) ?? (isBuiltin ? targetOf(self) : undefined));
   const mustBeFunction = isBuiltin && TAKES_FUNCTION.has(callee.host);
   if (mustBeFunction || !(isBuiltin || isOwn)) notePassedModules(m, invocation, mustBeFunction);
-  if (target === undefined) return attempt(m, perform).result;
+  if (mustBeFunction) noteMissingArguments(m, invocation);
+  if (target === undefined) return attempt(m, () => perform(args)).result;
 
   const { observer } = m;
   const name = textOf({ node: node.callee, source });
@@ -50,24 +52,26 @@ export function observeCall(m: Machine, invocation: Invocation, perform: () => V
   if (callee instanceof Unknown) return derived(m, callee);
   if (seen.callee instanceof Unknown) Object.assign(seen, { callee, self, args });
   const fault = callFault(callee, node.type === 'NewExpression');
-  if (!fault) return traced(m, follow(m, seen, args, perform), isBuiltin ? self : callee);
+  if (!fault) return traced(m, follow(m, seen, invocation, perform), isBuiltin ? self : callee);
   Object.assign(seen, { fault, callee });
   return UNKNOWN;
 }
 
-function follow(m: Machine, seen: CallObservation, args: Value[], perform: () => Value): Value {
+function follow(m: Machine, seen: CallObservation, invocation: Invocation, perform: (args: Value[]) => Value): Value {
+  const args = invocation.args.map(plain);
   const { budget } = m;
   const { guesses } = budget;
   const input = args.map(sketchOf).join();
   const isNewInput = !seen.inputs.has(input);
   seen.inputs.add(input);
   const work = (): Value => {
-    const result = perform();
+    const result = perform(args);
     if (seen.worked && isNewInput && budget.isSpent) seen.isCutShort = true;
     if (result instanceof Shape && result.outcome instanceof Thrown) throw result.outcome;
     return result;
   };
   const { result, thrown } = attempt(m, () => budget.allot(seen.worked ? 'repeated-call' : 'call', work));
+  if (thrown) noteMissingArguments(m, invocation);
   if (thrown && !args.some((arg, index) => isBlank(seen, arg, index))) {
     seen.thrown = thrown;
     return UNKNOWN;
@@ -81,6 +85,10 @@ function follow(m: Machine, seen: CallObservation, args: Value[], perform: () =>
 /** A variable that is empty here may well be filled by code that was not followed. */
 function isBlank({ node, source }: CallObservation, arg: Value, index: number): boolean {
   return isNullish(arg) && !/^(?:undefined|null)$/.test(textOf({ node: node.arguments[index] ?? node, source }));
+}
+
+function noteMissingArguments(m: Machine, { node: call, source, args }: Invocation): void {
+  call.arguments.forEach((node, index) => observeNeed(m, { node, source }, args[index]));
 }
 
 function notePassedModules(m: Machine, { node: call, source, args }: Invocation, mustBeFunction: boolean): void {

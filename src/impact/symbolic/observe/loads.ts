@@ -26,6 +26,6 @@ export function observeLoad(m: Machine, request: Request, found: Found, open: ()
 export function observeWholeModule({ observer }: Machine, node: Node, { source }: Scope, value: Value): void {
   const target = value instanceof Shape ? targetOf(value) : undefined;
   if (target === undefined) return;
-  const found = { owner: value, value, worked: true, references: [] };
+  const found = { owner: value, value, worked: true, references: [], failures: [] };
   observer.members.set(node, { node, source, target, name: 'default', role: 'bound', ...found });
 }

@@ -4,15 +4,23 @@ import { findCell, get } from '../properties.ts';
 import type { Scope } from '../scope.ts';
 import { type Key, Shape, Unknown, type Value, optionsOf, present } from '../values.ts';
 import { attempt } from './attempt.ts';
-import type { MemberObservation } from './observations.ts';
+import type { MemberObservation, Place } from './observations.ts';
 import { derived, targetOf, traced } from './origins.ts';
 
 type Access = Pick<MemberObservation, 'node' | 'source' | 'role' | 'ownerNode'>;
 
 export function observeName({ observer }: Machine, node: Node, { source }: Scope, value: Value): void {
-  if (value instanceof Unknown) {
-    if (value.missingAt) observer.members.get(value.missingAt)?.references.push({ node, source });
-  } else if (targetOf(value)) observer.names.set(node, source);
+  if (!(value instanceof Unknown)) {
+    if (targetOf(value)) observer.names.set(node, source);
+  } else if (value.missingAt) {
+    observer.members.get(value.missingAt)?.references.push({ node, source });
+    observer.answers++;
+  }
+}
+
+/** The project does something with this value that throws for `undefined`. */
+export function observeNeed({ observer }: Machine, place: Place, value: Value): void {
+  if (value instanceof Unknown && value.missingAt) observer.members.get(value.missingAt)?.failures.push(place);
 }
 
 /** Reads a member for the project's code. `key` is undefined where it can't be told. */
@@ -37,6 +45,7 @@ export function observeMember(m: Machine, access: Access, value: Value, key: Key
       owner,
       worked: false,
       references: [],
+      failures: [],
     });
   if (key !== undefined && !(owner instanceof Unknown)) return readKnown(m, seen, owner, key);
   seen.fault ??= key === undefined ? 'computed' : 'untraced';
@@ -62,6 +71,6 @@ function readKnown(m: Machine, seen: MemberObservation, owner: Value, name: stri
     Object.assign(seen, { worked: true, owner, value: result, name });
   } else if (!seen.worked && seen.fault !== 'missing')
     Object.assign(seen, { owner, name, fault: result === undefined ? 'missing' : 'unsure' });
-  if (result === undefined && seen.role === 'bound') return new Unknown({ missingAt: seen.node });
+  if (result === undefined && seen.role !== 'tested') return new Unknown({ missingAt: seen.node });
   return thrown ? result : traced(m, result, owner, name);
 }

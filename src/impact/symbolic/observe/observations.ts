@@ -47,6 +47,8 @@ export interface MemberObservation extends Observation, MethodUse {
   origin?: Unknown['origin'];
   /** The uses of the name that it was bound to. */
   references: Place[];
+  /** Where its being missing makes the program throw. */
+  failures: Place[];
 }
 
 export interface CallObservation extends Observation {

@@ -1,65 +1,59 @@
 import gte from 'semver/functions/gte.js';
 import valid from 'semver/functions/valid.js';
 import type { BreakingNote } from '../../evidence/evidence.ts';
-import { headlineOf } from '../../evidence/text/wording.ts';
-import { sortedUnique, uniqueBy } from '../../host/collections.ts';
-import { stableId } from '../../host/digest.ts';
-import { plainLine } from '../../host/plain-text.ts';
-import type { Target } from '../../plan/resolution.schema.ts';
-import type { SymbolUse } from '../../usage/usage-index.ts';
+import { sortedUnique } from '../../host/collections.ts';
+import { readableText } from '../../project/readable-text.ts';
+import { type Detection, type Reach, type Symptom, lineOf } from '../detection.ts';
 import type { Finding, Site } from '../findings.schema.ts';
-import { onePerLine } from '../findings.ts';
-import { type Reach, lineOf } from '../job.ts';
+import type { JobInputs } from '../jobs.ts';
 import { type Mention, mentionsIn, mentionsMember, mentionsPath } from './mentions.ts';
 import { WrittenUses } from './written-uses.ts';
 
-export interface NoteInputs {
-  notes: BreakingNote[];
-  targets: Target[];
-  uses: SymbolUse[];
+export interface NoteInputs extends JobInputs {
+  /** What the other detectors found, and what they saw the source reach. */
+  proved: Symptom[];
   reaches: Reach[];
   workspaceOf(file: string): string;
-  textOf(file: string): string;
 }
 
 interface Match extends Site {
   name: string;
 }
 
-const SUMMARY_LENGTH = 120;
-
 /**
  * Holds each breaking note against what the source uses. A note about a proved break joins that finding; any other
  * match is a lead; and a note that matches nothing is kept, as not impacted.
  */
-export function withNotes(findings: Finding[], inputs: NoteInputs): Finding[] {
-  const source = new WrittenUses(inputs.textOf);
-  const all = findings.map((finding) => ({ ...finding }));
-  const proved = all.filter(({ level }) => level === 'breaking');
+export function detectInNotes(notes: BreakingNote[], inputs: NoteInputs): Pick<Detection, 'symptoms'> {
+  const source = new WrittenUses((file) => inputs.overlay.get(file) ?? readableText(inputs.project, file));
+  const proved = inputs.proved.filter(({ level }) => level === 'breaking');
   const broken = new Set(proved.flatMap(({ sites }) => sites.map(lineOf)));
-  for (const note of uniqueBy(inputs.notes, idOf)) {
+  const symptoms = notes.flatMap((note) => {
     // In prose, a package's own name is not the export of that name.
     const mentions = mentionsIn(note.text).filter(
       ({ isCode, parts }) => isCode || parts[0]?.toLowerCase() !== note.package,
     );
     const explained = proved.filter(
-      ({ package: name, symbol }) =>
-        name === note.package && symbol !== 'default' && mentions.some(({ parts }) => parts.at(-1) === symbol),
+      ({ target, change: { name } }) =>
+        target === note.package && name !== 'default' && mentions.some(({ parts }) => parts.at(-1) === name),
     );
-    for (const finding of explained) finding.note ??= quotationOf(note);
-    const unexplained = mentions.filter(({ parts }) => !explained.some(({ symbol }) => symbol === parts.at(-1)));
+    const unexplained = mentions.filter(({ parts }) => !explained.some(({ change }) => change.name === parts.at(-1)));
     const matches = matchesOf(note, unexplained, inputs, source);
     const open = matches.filter((match) => !broken.has(lineOf(match)));
-    if (open.length > 0 || explained.length === 0) all.push(leadOf(note, open.length > 0 ? open : matches, inputs));
-  }
-  return all;
+    return [
+      ...explained.map((symptom) => ({ ...symptom, sites: [], note: quotationOf(note) })),
+      ...(open.length > 0 || explained.length === 0 ? [leadOf(note, open.length > 0 ? open : matches)] : []),
+    ];
+  });
+  return { symptoms };
 }
 
 function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, source: WrittenUses): Match[] {
-  const { uses, reaches, targets, workspaceOf } = inputs;
-  const ofUses = uses
+  const { usage, reaches, upgrade, workspaceOf } = inputs;
+  const ofUses = usage.uses
     .filter(({ name, specifier }) => name === note.package && !specifier.endsWith('.json'))
-    .flatMap(({ symbol, memberPath, ...site }): Match[] => {
+    .flatMap(({ symbol, memberPath, file, line, column, inMarkup }): Match[] => {
+      const site: Site = { file, line, column, via: inMarkup ? 'template' : 'import' };
       // A default or a whole module has no name of its own, and its members do.
       const isNamed = symbol !== '*' && symbol !== 'default';
       const path = isNamed ? [symbol, ...memberPath] : memberPath;
@@ -77,7 +71,9 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
   });
   // Workspaces can start from different versions, and one that is already past the release has nothing to fear.
   const crosses = (workspace: string): boolean => {
-    const own = targets.filter(({ name, workspaces }) => name === note.package && workspaces.includes(workspace));
+    const own = upgrade.targets.filter(
+      ({ name, workspaces }) => name === note.package && workspaces.includes(workspace),
+    );
     return own.length === 0 || own.some(({ from }) => !isPast(from, note.version));
   };
   return [...ofUses, ...ofReaches].filter(({ file }) => crosses(workspaceOf(file)));
@@ -87,34 +83,30 @@ function isPast(current: string, release: string | null): boolean {
   return valid(current) !== null && valid(release) !== null && gte(current, release ?? '');
 }
 
-function leadOf(note: BreakingNote, matches: Match[], { targets, workspaceOf }: NoteInputs): Finding {
-  const sites = onePerLine(matches);
+function leadOf(note: BreakingNote, matches: Match[]): Symptom {
   const names = sortedUnique(matches.map(({ name }) => name));
-  const line = plainLine(headlineOf(note.text) || note.text);
-  const declaring = targets.filter(({ name }) => name === note.package).flatMap(({ workspaces }) => workspaces);
   const source = note.version === null ? 'A breaking note' : `A breaking note for ${note.version}`;
   return {
-    id: idOf(note),
-    package: note.package,
-    workspaces: sortedUnique(sites.length > 0 ? sites.map(({ file }) => workspaceOf(file)) : declaring),
+    target: note.package,
     level: 'possible',
-    summary: line.length > SUMMARY_LENGTH ? `${line.slice(0, SUMMARY_LENGTH - 1)}…` : line,
+    basis: 'notes',
+    change: { kind: 'release-note', name: names[0] ?? null, version: note.version, text: note.text },
     proof:
-      sites.length > 0
+      matches.length > 0
         ? `${source} names ${names.join(', ')}, which this code uses.`
         : `${source} names nothing that this code was seen to use.`,
-    impacted: sites.length > 0,
-    sites,
-    symbol: names[0] ?? null,
-    declaration: null,
+    sites: matches.map(({ file, line, column, endLine, endColumn, via }) => ({
+      file,
+      line,
+      column,
+      endLine,
+      endColumn,
+      via,
+    })),
     note: quotationOf(note),
   };
 }
 
 function quotationOf({ evidenceRef, version, text }: BreakingNote): Finding['note'] {
   return { evidenceRef, version, text };
-}
-
-function idOf(note: BreakingNote): string {
-  return stableId(note.package, 'note', note.version, note.text);
 }

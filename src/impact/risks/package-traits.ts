@@ -14,24 +14,15 @@ export interface Traits {
   licence: string | null;
 }
 
-/** From the tarball, which the check has already fetched for a target. */
-export async function traitsInTarball(registry: Registry, instance: Instance): Promise<Lookup<Traits>> {
+export async function manifestInTarball(registry: Registry, instance: Instance): Promise<Lookup<JsonObject>> {
   const files = await readPackageFiles(registry, instance, ['package.json']);
   if (!files.ok) return files;
   try {
-    return found(
-      traitsOf(instance, parseJsonObject({ path: 'its package.json', text: files.value['package.json'] ?? '' })),
-    );
+    return found(parseJsonObject({ path: 'its package.json', text: files.value['package.json'] ?? '' }));
   } catch (error) {
     if (!(error instanceof ApmError)) throw error;
     return failed('bad-response', error.message);
   }
-}
-
-/** From the registry's install metadata, which has no licence. */
-export async function traitsInRegistry(registry: Registry, instance: Instance): Promise<Lookup<Traits>> {
-  const manifest = await registry.manifest(instance.name, instance.version);
-  return manifest.ok ? found(traitsOf(instance, manifest.value)) : manifest;
 }
 
 export function traitsOf({ hasInstallScript }: Instance, manifest: JsonObject): Traits {

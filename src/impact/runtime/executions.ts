@@ -1,56 +1,63 @@
 import type { Site } from '../findings.schema.ts';
-import type { Sides, Symptom } from '../job.ts';
+import type { Sides } from '../job.ts';
 import { isClass } from '../symbolic/calls.ts';
 import { bodyOf } from '../symbolic/lazy-parse.ts';
 import type { Machine } from '../symbolic/machine.ts';
+import type { ModuleHost } from '../symbolic/modules.ts';
 import { messageOf } from '../symbolic/observe/attempt.ts';
 import { type Place, textOf } from '../symbolic/observe/observations.ts';
-import { Shape, type Thrown, type Value } from '../symbolic/values.ts';
+import { Shape, type Thrown, type Value, chainOf } from '../symbolic/values.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Kinds } from './kinds.ts';
 import type { Vocabulary } from './vocabulary.ts';
 
-export interface RuntimeSymptom extends Symptom {
-  /** It rests on names alone, so types that describe the place overrule it. */
-  isByName?: boolean;
-}
-
 /** What was worked out about the project against each lock. */
-export interface Comparison {
+export interface Executions {
   workspace: Workspace;
+  hosts: Sides<ModuleHost>;
   machines: Sides<Machine>;
   vocabularies: Sides<(target: string) => Vocabulary>;
   kinds: Sides<Kinds>;
   /** What rehearsing showed of each of today's functions, by the kind of call. */
-  verdicts: Map<Shape, Map<string, string | undefined>>;
+  rehearsed: Map<Shape, Map<string, string | undefined>>;
   /** The names of the project's own functions and methods. */
   ownNames: Set<string | undefined>;
 }
 
 const LONGEST_QUOTATION = 240;
 
-export function siteOf({ workspace }: Comparison, { node, source }: Place): Site {
-  return workspace.siteAt(source.path, node.start ?? 0);
+export function siteOf({ workspace }: Executions, { node, source }: Place): Site {
+  return workspace.siteAt(source.path, node.start ?? 0, node.end ?? undefined);
 }
 
 /** Such as `routekit/lib/route.js:12`. */
-export function locationOf({ workspace }: Comparison, { node, source }: Place): string {
+export function locationOf({ workspace }: Executions, { node, source }: Place): string {
   const line = source.text.slice(0, node.start ?? 0).split(/\r\n?|\n/).length;
   return `${workspace.mounts.after.withoutLocations(source.path)}:${line}`;
 }
 
 /** The old code has this name as a property, and the new code has it nowhere. */
-export function hasVanished({ vocabularies }: Comparison, target: string, name: string): boolean {
+export function hasVanished({ vocabularies }: Executions, target: string, name: string): boolean {
   if (!vocabularies.before(target).hasProperty(name)) return false;
   return !vocabularies.after(target).isEmpty && !vocabularies.after(target).spells(name);
 }
 
+/** The message of what a package throws, or nothing where it has no words. */
+export function wordsOf({ machines }: Executions, thrown: Thrown): string {
+  const message = messageOf(machines.after, thrown);
+  return /\w/.test(message) && message !== 'undefined' ? oneLine(message) : '';
+}
+
 /** Such as `throws "Missing name" (routekit/lib/route.js:12)`. */
-export function throwing(comparison: Comparison, thrown: Thrown): string {
-  const { at } = thrown;
-  const message = messageOf(comparison.machines.after, thrown);
-  const what = /\w/.test(message) && message !== 'undefined' ? ` "${oneLine(message)}"` : '';
-  return `throws${what}${at ? ` (${locationOf(comparison, at)})` : ''}`;
+export function throwing(runs: Executions, thrown: Thrown): string {
+  const words = wordsOf(runs, thrown);
+  return `throws${words && ` "${words}"`}${thrown.at ? ` (${locationOf(runs, thrown.at)})` : ''}`;
+}
+
+/** What its package calls the class or object that defines a member. A module has no name of its own. */
+export function holderName(m: Machine, owner: Value, name: string): string | null {
+  const holder = owner instanceof Shape ? chainOf(owner).find(({ cells }) => cells.has(name)) : undefined;
+  return holder && !m.modules.surfaces.has(holder) ? (holder.name ?? null) : null;
 }
 
 export function isStub(callee: Value): boolean {

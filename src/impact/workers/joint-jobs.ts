@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { groupBy } from '../host/collections.ts';
-import { isTypeScriptFile } from '../usage/analyzers.ts';
-import type { Job } from './job.ts';
+import { groupBy } from '../../host/collections.ts';
+import { isTypeScriptFile } from '../../usage/analyzers.ts';
+import type { Job } from '../job.ts';
 
 /**
  * TypeScript workspaces under one tsconfig are one program to their own build, so they are analysed as one. Others stay

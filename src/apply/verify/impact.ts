@@ -1,0 +1,123 @@
+import { groupBy } from '../../host/collections.ts';
+import { counted } from '../../host/plain-text.ts';
+import { sourceLines } from '../../host/text-form.ts';
+import type { Answer } from '../../impact/analysis.ts';
+import { lineOf, placeOf } from '../../impact/detection.ts';
+import type { Coverage, Finding } from '../../impact/findings.schema.ts';
+import type { CompilerError } from '../../impact/job.ts';
+import type { Use } from '../../impact/uses.ts';
+import type { Reason, Verdict } from '../../impact/verdict.schema.ts';
+import { verdictsOf, weightOf } from '../../impact/verdicts.ts';
+import { packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
+import { marksFor } from '../../plan-file/marks.ts';
+import type { Plan, Review } from '../../plan-file/plan.schema.ts';
+import type { Project } from '../../project/project.ts';
+import { readableText } from '../../project/readable-text.ts';
+import type { EarlierState } from './earlier-state.ts';
+import type { NewErrors } from './new-errors.ts';
+import { verdictOf } from './verdicts.ts';
+import type { Verdict as Check, ScriptRun } from './verify.schema.ts';
+
+export interface Recheck {
+  project: Project;
+  earlier: EarlierState;
+  answer: Answer;
+  compiled: NewErrors;
+}
+
+export interface Impact {
+  check: Check;
+  verdicts: Verdict[];
+  waived: Finding[];
+}
+
+const USES_REMOVED: Reason = { code: 'uses-removed', message: 'The source no longer uses it.' };
+
+/** A new check's verdicts, less what the review waives and what a passed script has shown, and the build's new errors. */
+export function impactOf({ review }: Plan, recheck: Recheck, scripts: ScriptRun[]): Impact {
+  const { answer, compiled, earlier } = recheck;
+  const dismissed = new Set(
+    marksFor(review, answer.findings).flatMap(({ id, state }) => (state === 'not-applicable' ? id : [])),
+  );
+  const waived = answer.findings.filter(({ id, failsBuild, impacted }) => impacted && dismissed.has(id) && !failsBuild);
+  const findings = answer.findings.filter((finding) => !waived.includes(finding));
+  const wasUsed = (name: string): boolean =>
+    [...(earlier.edits?.values() ?? [])].some((text) =>
+      [...quotedSpecifiers(text ?? '')].some((one) => packageNameOf(one) === name),
+    );
+  const removed = answer.upgrade.targets
+    .filter(({ name }) => wasUsed(name))
+    .map(({ name }) => [name, USES_REMOVED] as const);
+  const verdicts = verdictsOf({
+    ...answer,
+    findings,
+    uses: afterScripts(answer.uses, scripts),
+    explanations: new Map([...removed, ...answer.explanations]),
+  });
+
+  const breaks = findings.flatMap(({ level, summary, sites }) =>
+    level === 'breaking' ? sites.map((site) => ({ site, summary })) : [],
+  );
+  const told = new Set(breaks.map(({ site }) => lineOf(site)));
+  const { checked, uses } = answer.coverage;
+  const check = verdictOf(
+    'impact',
+    [
+      ...breaks.map(({ site, summary }) => `${placeOf(site)} ${summary}`),
+      ...compiled.errors.filter((error) => !told.has(lineOf(error))).map(errorLine),
+    ],
+    [
+      ...verdicts.flatMap(({ name, reasons }) =>
+        reasons.filter((one) => weightOf(one) === 'unknown').map(({ message }) => `${name}: ${message}`),
+      ),
+      ...compiled.skipped.map(({ message }) => message),
+      ...compiled.undated.map(
+        (error) =>
+          `${errorLine(error)} Neither this machine nor git has the source from before the plan, to tell if that is new.`,
+      ),
+      ...unprovedRepairs(review, recheck).map((use) => `${placeOf(use)} ${use.message}`),
+    ],
+    [`checked ${checked} of ${counted(uses, 'use')}`],
+  );
+  return { check, verdicts, waived };
+}
+
+function errorLine(error: CompilerError): string {
+  return `${placeOf(error)} ${error.code ? `TS${error.code}: ` : ''}${error.message.split('\n')[0]}`;
+}
+
+/** A script that passed has tried its own commands, and the tools that it ran have read their own files. */
+function afterScripts(uses: Use[], scripts: ScriptRun[]): Use[] {
+  const hasRun = ({ tooling, workspace }: Use): boolean =>
+    scripts.some((run) => run.status === 'passed' && run.name === tooling?.script && run.workspace === workspace);
+  const ran = new Set(uses.filter(hasRun).map(({ target, workspace }) => `${target} ${workspace}`));
+  const wasRead = (use: Use): boolean =>
+    use.via === 'config' && use.tooling?.isOwn === true && ran.has(`${use.target} ${use.workspace}`);
+  return uses.map((use) => (hasRun(use) || wasRead(use) ? { ...use, gap: undefined } : use));
+}
+
+/**
+ * A cast hides a wrong repair, and in JavaScript it fails under the old version too. Either leaves a use that can't be
+ * judged: on a line that is new, or without the earlier source, one more than the plan had in a file that it broke.
+ */
+function unprovedRepairs(
+  { findings, coverage: planned }: Review,
+  { project, earlier, answer }: Recheck,
+): Coverage['unchecked'] {
+  const unchecked = answer.coverage.unchecked.filter(({ via }) => via === 'import');
+  const { edits } = earlier;
+  if (edits) {
+    const linesOf = (text: string): string[] => sourceLines(text).map((line) => line.trim());
+    return unchecked.filter(
+      ({ file, line }) =>
+        edits.has(file) &&
+        !linesOf(edits.get(file) ?? '').includes(linesOf(readableText(project, file))[line - 1] ?? ''),
+    );
+  }
+  const broken = new Set(
+    findings.flatMap(({ level, sites }) => (level === 'breaking' ? sites.map(({ file }) => file) : [])),
+  );
+  const [then, now] = [planned?.unchecked ?? [], unchecked].map((uses) => groupBy(uses, ({ file }) => file));
+  const hasMore = (file: string): boolean => (now?.get(file)?.length ?? 0) > (then?.get(file)?.length ?? 0);
+  return unchecked.filter(({ file, reason }) => reason === 'error-in-both' || (broken.has(file) && hasMore(file)));
+}

@@ -1,0 +1,73 @@
+import { groupBy, uniqueBy } from '../../host/collections.ts';
+import type { Analysis } from '../../impact/analysis.ts';
+import { type Skip, placeOf } from '../../impact/detection.ts';
+import type { CompilerError } from '../../impact/job.ts';
+import type { Review } from '../../plan-file/plan.schema.ts';
+import type { Upgrade } from '../../plan/upgrade.ts';
+import type { EarlierState } from './earlier-state.ts';
+
+export interface NewErrors {
+  errors: CompilerError[];
+  /** The old versions have them too, and the source from before the plan is not at hand. */
+  undated: CompilerError[];
+  skipped: Skip[];
+}
+
+/** An old error stays the same one where its line has moved, its words have changed, or its file has been renamed. */
+const LIKENESSES: ((error: CompilerError) => unknown[])[] = [
+  ({ file, message, text }) => [file, message, text],
+  ({ file, code, text }) => [file, code, text],
+  ({ file, message }) => [file, message],
+  ({ message, text, inPackage }) => [inPackage, message, text],
+];
+
+/** The compiler errors that the project did not have before the plan, whatever they are about. */
+export async function newErrors(
+  analysis: Analysis,
+  upgrade: Upgrade,
+  { edits }: EarlierState,
+  { findings }: Review,
+): Promise<NewErrors> {
+  const edited = [...(edits?.keys() ?? findings.flatMap(({ sites }) => sites.map(({ file }) => file)))];
+  // A file that no build reads may use globals that nothing declares.
+  const wasThere = ({ file, missingName: name }: CompilerError): boolean =>
+    edits
+      ? (edits.get(file) ?? '').split(/[^\p{ID_Continue}$]+/u).includes(name ?? '')
+      : findings.some(({ symbol, sites }) => symbol === name && sites.some((site) => site.file === file));
+  const now = await analysis.compile({ upgrade, side: 'after', edited });
+  const found = distinct(now.errors).filter((error) => error.missingName === undefined || wasThere(error));
+  if (found.length === 0 || now.skipped.length > 0) return { errors: [], undated: [], skipped: now.skipped };
+
+  const then = await analysis.compile({ upgrade, side: 'before', edited, overlay: edits ?? undefined });
+  if (then.skipped.length > 0) return { errors: [], undated: [], skipped: then.skipped };
+  const fresh = new Set(unmatched(found, distinct(then.errors)));
+  const standing = edits ? [] : found.filter((error) => !fresh.has(error) && !error.inPackage);
+  // What the plan's check found on a line had no error before it.
+  const isKnownNew = (error: CompilerError): boolean =>
+    findings.some(
+      ({ symbol, sites }) =>
+        symbol !== null && error.message.includes(`'${symbol}'`) && sites.some(({ file }) => file === error.file),
+    );
+  return {
+    errors: [...fresh, ...standing.filter(isKnownNew)],
+    undated: standing.filter((error) => !isKnownNew(error)),
+    skipped: [],
+  };
+}
+
+/** Several workspaces can load the same declarations. */
+function distinct(errors: CompilerError[]): CompilerError[] {
+  return uniqueBy(errors, (error) => `${placeOf(error)} ${error.message}`);
+}
+
+/** Each old error excuses one of today's. */
+function unmatched(errors: CompilerError[], old: CompilerError[]): CompilerError[] {
+  let [open, spare] = [errors, old];
+  for (const likeness of LIKENESSES) {
+    const keyOf = (error: CompilerError): string => JSON.stringify(likeness(error));
+    const alike = groupBy(spare, keyOf);
+    open = open.filter((error) => !alike.get(keyOf(error))?.pop());
+    spare = [...alike.values()].flat();
+  }
+  return open;
+}

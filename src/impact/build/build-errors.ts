@@ -1,0 +1,116 @@
+import { posix } from 'node:path';
+import { flattenDiagnosticMessage } from 'typescript/sync';
+import { groupBy } from '../../host/collections.ts';
+import { sourceLines } from '../../host/text-form.ts';
+import type { FileTree } from '../../modules/file-tree.ts';
+import { isDeclarationFile, isTypeScriptFile } from '../../usage/analyzers.ts';
+import type { CompileResult, CompilerError } from '../job.ts';
+import type { Config } from '../source/configs.ts';
+import { packageNeed, needsBeyond } from '../types/compiler-needs.ts';
+import { listForCompiler, sourcePathOf } from '../types/compiler.ts';
+import { unreadConfigs } from '../types/detector.ts';
+import { portable } from '../types/error-causes.ts';
+import type { Workspace } from '../workspace.ts';
+import { type Diagnosis, ownErrors } from './own-compiler.ts';
+
+const CANNOT_FIND_NAME = [2304, 2552, 18004];
+/** A component's markup uses its script's names, and the compiler sees only the script. */
+const UNUSED = [6133, 6192, 6196, 6198];
+
+/** Every error of a workspace's own build, on the one install that both its mounts show. */
+export function buildErrors(workspace: Workspace): CompileResult {
+  const { job, configs, compiler } = workspace;
+  const errors = [...groupBy(job.files, (file) => configs.of(file))].flatMap(([config, files]) => {
+    const isBuilt = (file: string): boolean =>
+      config.path !== undefined && (config.checksJs || isTypeScriptFile(compiler.compiledPathOf(file)));
+    const loose = files.filter((file) => !isBuilt(file) && workspace.isEdited(file));
+    const found = [...builtErrors(workspace, config, files.filter(isBuilt)), ...looseErrors(workspace, config, loose)];
+    compiler.release();
+    return found;
+  });
+  return { errors, skipped: unreadConfigs(workspace) };
+}
+
+/** The project's own TypeScript judges, where it has one that can be called. It can't read components. */
+function builtErrors(workspace: Workspace, config: Config, files: string[]): CompilerError[] {
+  const { mounts, compiler } = workspace;
+  const mount = mounts.after;
+  if (config.path === undefined || files.length === 0) return [];
+  const locked = mount.packageSeenFrom(posix.dirname(config.path), 'typescript');
+  const isPlain = files.every((file) => compiler.compiledPathOf(file) === file);
+  workspace.prefetchImportsOf(files);
+  const tree: FileTree = {
+    kindOf: (path) => mount.kindOf(path),
+    read: (path) => mount.read(path),
+    realpath: (path) => mount.realpath(path),
+    list: (path) => listForCompiler(mount, path),
+  };
+  const request = { config: config.path, roots: [...config.files], files };
+  const own =
+    isPlain &&
+    locked?.name === 'typescript' &&
+    locked.folder === null &&
+    ownErrors(tree, mount.folderOf(locked), request);
+  return (own || bundledErrors(workspace, config, files)).map((one) => errorOf(workspace, one, config));
+}
+
+function bundledErrors(
+  { mounts: { after: mount }, compiler }: Workspace,
+  config: Config,
+  sources: string[],
+): Diagnosis[] {
+  const files = sources.map((file) => compiler.compiledPathOf(file));
+  const program = compiler.createProgram(mount, [...new Set([...config.files, ...files])], config);
+  const libraries = program.getSourceFileNames().filter((file) => mount.packageAt(file) && isDeclarationFile(file));
+  const checked = config.options.skipLibCheck ? files : [...files, ...libraries];
+  const errors = [...program.getSyntacticDiagnostics(files), ...program.getSemanticDiagnostics(checked)]
+    .map((error) => ({ error, file: sourcePathOf(String(error.fileName), mount) }))
+    .filter(({ error, file }) => file === error.fileName || !UNUSED.includes(error.code))
+    .map(({ error, file }) => ({
+      file,
+      start: error.pos,
+      code: error.code,
+      message: flattenDiagnosticMessage(error, '\n'),
+    }));
+  const needs = needsBeyond(config.version, !config.options.skipLibCheck);
+  const tooNew = (needs.length > 0 ? libraries : []).flatMap((file) => {
+    const need = packageNeed(mount, file, needs);
+    return need
+      ? { file, start: 0, code: 0, message: `It has ${need.what}, which needs TypeScript ${need.since}.` }
+      : [];
+  });
+  return [...errors, ...tooNew];
+}
+
+/** What makes a file throw even though no build reads it: broken syntax, and a name that nothing declares. */
+function looseErrors(workspace: Workspace, config: Config, sources: string[]): CompilerError[] {
+  const { mounts, compiler } = workspace;
+  if (sources.length === 0) return [];
+  const files = sources.map((file) => compiler.compiledPathOf(file));
+  const options = { ...config.options, allowJs: true, checkJs: true, noResolve: true, types: [], lib: undefined };
+  const program = compiler.createProgram(mounts.after, files, { ...config, options });
+  const unnamed = program.getSemanticDiagnostics(files).filter(({ code }) => CANNOT_FIND_NAME.includes(code));
+  return [...program.getSyntacticDiagnostics(files), ...unnamed].map((error) => {
+    const file = sourcePathOf(String(error.fileName), mounts.after);
+    const missingName = unnamed.includes(error) ? mounts.after.read(file)?.slice(error.pos, error.end) : undefined;
+    return {
+      ...errorOf(workspace, { file, start: error.pos, code: error.code, message: error.text }, config),
+      missingName,
+    };
+  });
+}
+
+function errorOf(workspace: Workspace, { file, start, code, message }: Diagnosis, config: Config): CompilerError {
+  const mount = workspace.mounts.after;
+  const path = file ?? config.path ?? workspace.job.project;
+  const site = workspace.siteAt(path, start);
+  const inPackage = mount.packageAt(path) !== undefined;
+  return {
+    ...site,
+    file: inPackage ? `node_modules/${mount.withoutLocations(path)}` : site.file,
+    inPackage,
+    code,
+    message: portable(message, mount),
+    text: sourceLines(mount.read(path) ?? '')[site.line - 1]?.trim() ?? '',
+  };
+}

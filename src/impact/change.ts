@@ -1,0 +1,74 @@
+import { packageNameOf } from '../usage/module-references.ts';
+
+/**
+ * What differs in a target, in facts. A finding's id, its summary and its repair are all made from these. `name` is
+ * what it is about, `owner` the package's class or function that has it, and `path` how the project writes it.
+ */
+export type Change =
+  | { kind: 'module-unloadable'; name: string }
+  | { kind: 'module-format'; name: string; now: 'es-module' | 'behind-default' }
+  | { kind: 'types-missing'; name: string }
+  | { kind: 'export-removed'; name: string; module: string | null; path?: string; now?: 'undetected' | 'unseen' }
+  | ({ kind: 'member-removed'; path: string; now?: 'no-function' | 'other-type'; throws?: string } & Owned)
+  | { kind: 'global-removed'; name: string }
+  | ({ kind: 'option-removed'; now: 'refused' | 'ignored'; path?: string } & Owned)
+  | { kind: 'assignment-refused'; name: string }
+  | ({ kind: 'not-callable'; now: 'not-callable' | 'needs-new' | 'not-constructor' | 'refused' } & Called)
+  | ({ kind: 'call-throws'; statement: string; throws: string; always: boolean } & Called)
+  | ({ kind: 'argument-changed'; position: number; was: string | null; now: string | null } & Called)
+  | ({ kind: 'result-changed' | 'behaviour-changed' } & Called)
+  | TypeChange
+  | { kind: 'types-lost'; name: string | null }
+  | { kind: 'declarations-refused'; name: null; packageName: string; version: string; needs: string | null }
+  | { kind: 'deprecated'; name: string; tag: string; packageName: string | null }
+  | { kind: 'release-note'; name: string | null; version: string | null; text: string };
+
+interface Owned {
+  name: string;
+  owner: string | null;
+}
+
+interface Called extends Owned {
+  path: string;
+}
+
+interface TypeChange {
+  kind: 'type-changed';
+  name: string | null;
+  owner: string | null;
+  /** The compiler's number for the error. */
+  code: number;
+  /** The property, or the number of the argument, that does not fit. */
+  slot: string | null;
+  /** Whether the declaration of `name` itself differs. */
+  isRedeclared: boolean;
+  /** The compiler's words, and the types that it names at the root of the mismatch. */
+  message: string;
+  types: string[];
+}
+
+/** What makes two changes one cause. It holds no wording, no position and no name that only the project uses. */
+export function identityOf(change: Change): (string | number | null)[] {
+  switch (change.kind) {
+    case 'module-format':
+      return [change.kind, change.now, change.now === 'es-module' ? packageNameOf(change.name) : change.name];
+    case 'export-removed':
+      return [change.kind, change.module, change.name];
+    case 'call-throws':
+      return [change.kind, change.owner, change.name, change.statement];
+    case 'argument-changed':
+      return [change.kind, change.owner, change.name, change.position];
+    case 'type-changed': {
+      const { kind, code, owner, name, slot, isRedeclared, types } = change;
+      return [kind, code, owner, name, slot, ...(isRedeclared ? [] : types)];
+    }
+    case 'declarations-refused':
+      return [change.kind, change.packageName];
+    case 'deprecated':
+      return [change.kind, change.name, change.tag];
+    case 'release-note':
+      return [change.kind, change.version, change.text];
+    default:
+      return [change.kind, 'owner' in change ? change.owner : null, change.name];
+  }
+}

@@ -1,0 +1,109 @@
+import { sortedBy } from '../host/collections.ts';
+import type { FailureCode } from '../registry/lookup.ts';
+import type { Change } from './change.ts';
+import type { Finding, Site } from './findings.schema.ts';
+
+/** What every detector gives: the changes that it saw, the places that it checked, and where it could not look. */
+export interface Detection {
+  symptoms: Symptom[];
+  checked: Checked[];
+  unchecked: Unchecked[];
+  skipped: Skip[];
+}
+
+/** One change, as it shows at some places. Those with the same target, level and cause become one finding. */
+export interface Symptom extends Pick<Finding, 'level' | 'proof' | 'sites'> {
+  target: string;
+  change: Change;
+  /**
+   * `build`: an error of the project's own build. `code`: both versions' JavaScript. `names`: only the names in that.
+   * `types`: types that merely describe JavaScript. `new-types`: the same, where today's say nothing. `notes`: prose.
+   */
+  basis: 'build' | 'code' | 'names' | 'types' | 'new-types' | 'notes';
+  declaration?: Finding['declaration'];
+  note?: Finding['note'];
+  /** The names of the calls that it is an argument of. */
+  callees?: Site[];
+}
+
+/** A place that was held against the target. */
+export interface Checked extends Site {
+  /** The member that was found there, `()` for a call that the target can take, or `*` for a module that was followed. */
+  works?: string;
+}
+
+export interface Gap {
+  reason:
+    | 'any'
+    | 'computed-access'
+    | 'error-in-both'
+    | 'step-limit'
+    | 'internal-error'
+    | 'unread-file'
+    | 'parse-error'
+    | 'malformed-config'
+    | 'memory'
+    | 'analysis-failed'
+    | `unread-${'script' | 'config' | 'template' | 'style'}`
+    | FailureCode;
+  message: string;
+}
+
+export const UNTYPED: Gap = {
+  reason: 'any',
+  message: "No types describe it, and its value can't be followed into the package.",
+};
+
+/** A place that a detector reached and could not judge. */
+export interface Unchecked extends Site, Gap {
+  target: string;
+}
+
+/** A whole package, file or workspace that could not be analysed. */
+export interface Skip extends Gap {
+  kind: 'package' | 'file' | 'workspace';
+  name: string;
+  /** Those whose answer depends on it. */
+  targets: string[];
+}
+
+/** A member or an option that the source uses on something from a target, however it got there. */
+export interface Reach extends Site {
+  target: string;
+  name: string;
+  /** The names that its owner goes by. */
+  owners: string[];
+  /** Where it is called, with how many arguments. */
+  argumentCount?: number;
+}
+
+export function joined(detections: Partial<Detection>[]): Detection {
+  return {
+    symptoms: detections.flatMap(({ symptoms = [] }) => symptoms),
+    checked: detections.flatMap(({ checked = [] }) => checked),
+    unchecked: detections.flatMap(({ unchecked = [] }) => unchecked),
+    skipped: detections.flatMap(({ skipped = [] }) => skipped),
+  };
+}
+
+/** The text of a `@deprecated` tag, as a finding quotes it. */
+export function tagNote(text: string | undefined): Finding['note'] {
+  return text ? { evidenceRef: null, version: null, text } : null;
+}
+
+export function lineOf({ file, line }: Pick<Site, 'file' | 'line'>): string {
+  return `${file}:${line}`;
+}
+
+export function placeOf(site: Pick<Site, 'file' | 'line' | 'column'>): string {
+  return `${lineOf(site)}:${site.column}`;
+}
+
+export function bySite<T extends Pick<Site, 'file' | 'line' | 'column'>>(items: Iterable<T>): T[] {
+  return sortedBy(
+    items,
+    ({ file }) => file,
+    ({ line }) => line,
+    ({ column }) => column,
+  );
+}

@@ -1,0 +1,86 @@
+import { type Checked, type Detection, type Reach, type Symptom, lineOf } from '../detection.ts';
+import { explore } from '../symbolic/explore.ts';
+import type { Workspace } from '../workspace.ts';
+import { blindSpots, unfollowedFiles } from './blind-spots.ts';
+import { callChanges, passedChanges } from './call-changes.ts';
+import { chainedCallChanges } from './chained-calls.ts';
+import { type Executions, siteOf } from './executions.ts';
+import { entriesOf } from './entries.ts';
+import { Kinds } from './kinds.ts';
+import { loadChanges } from './load-changes.ts';
+import { lostMethods } from './lost-methods.ts';
+import { memberChanges } from './member-changes.ts';
+import { namedImportChanges } from './named-imports.ts';
+import { optionChanges } from './option-changes.ts';
+import { reachesOf } from './reaches.ts';
+import { Sources } from './sources.ts';
+import { vocabularies } from './vocabulary.ts';
+
+/** Follows the project's values into the JavaScript of both versions, and reports where the two part. */
+export function detectInCode(workspace: Workspace): Detection & { reaches: Reach[] } {
+  const sources = new Sources(workspace);
+  const entries = entriesOf(workspace).flatMap((path) => sources.ofProject(path) ?? []);
+  const hosts = { before: sources.hostFor('before'), after: sources.hostFor('after') };
+  const explored = [explore(hosts.before, entries), explore(hosts.after, entries)] as const;
+  const [{ machine: before }, { machine: after }] = explored;
+  const runs: Executions = {
+    workspace,
+    hosts,
+    machines: { before, after },
+    vocabularies: {
+      before: vocabularies(workspace.mounts.before, before),
+      after: vocabularies(workspace.mounts.after, after),
+    },
+    kinds: { before: new Kinds(before), after: new Kinds(after) },
+    rehearsed: new Map(),
+    ownNames: new Set(before.observer.functions.map(({ name }) => name)),
+  };
+  return {
+    symptoms: symptomsOf(runs),
+    reaches: reachesOf(runs),
+    unchecked: blindSpots(runs),
+    checked: checkedPlaces(runs),
+    skipped: unfollowedFiles(
+      runs,
+      explored.flatMap(({ unfinished }) => [...unfinished]),
+    ),
+  };
+}
+
+function symptomsOf(runs: Executions): Symptom[] {
+  const { members, calls, presumed } = runs.machines.after.observer;
+  const presumedLines = new Set(
+    [...members.values(), ...calls.values()]
+      .filter(({ node }) => presumed.has(node))
+      .map((place) => lineOf(siteOf(runs, place))),
+  );
+  return [
+    ...loadChanges(runs),
+    ...[...memberChanges(runs), ...callChanges(runs), ...chainedCallChanges(runs)].map((symptom) =>
+      symptom.sites.every((site) => presumedLines.has(lineOf(site))) ? asLead(symptom) : symptom,
+    ),
+    ...namedImportChanges(runs),
+    ...lostMethods(runs),
+    ...optionChanges(runs),
+    ...passedChanges(runs),
+  ];
+}
+
+function checkedPlaces(runs: Executions): Checked[] {
+  const { loads, members, calls, names } = runs.machines.after.observer;
+  const judged = [...members.values()].filter(({ worked, fault }) => worked || fault === 'missing');
+  return [
+    ...judged.map((member) => ({ ...siteOf(runs, member), works: member.worked ? member.name : undefined })),
+    ...judged.flatMap(({ references }) => references.map((place) => siteOf(runs, place))),
+    ...[...calls.values()].filter(({ worked }) => worked).map((call) => ({ ...siteOf(runs, call), works: '()' })),
+    ...[...loads.values()]
+      .filter(({ worked }) => worked)
+      .map((load) => ({ ...siteOf(runs, load), works: load.loaded && '*' })),
+    ...[...names].map(([node, source]) => siteOf(runs, { node, source })),
+  ];
+}
+
+function asLead(symptom: Symptom): Symptom {
+  const proof = `${symptom.proof} This takes a parameter to be the value that has the same name elsewhere in the project.`;
+  return { ...symptom, proof, level: symptom.level === 'breaking' ? 'possible' : symptom.level };
+}

@@ -1,0 +1,89 @@
+import { headlineOf } from '../evidence/text/wording.ts';
+import { plainLine } from '../host/plain-text.ts';
+import type { Change } from './change.ts';
+import type { Finding } from './findings.schema.ts';
+
+const LONGEST_HEADLINE = 120;
+
+const CALL_FAULTS = {
+  'not-callable': 'is no longer a function',
+  'needs-new': "can't be called without new",
+  'not-constructor': "can't be called with new",
+  refused: "can't be called this way",
+};
+
+/** What the target does, what happens with it, or what its maintainers say. */
+type Sentence = [form: 'it' | 'with' | 'says', text: string];
+
+/** A change in one line that names the target and its new version, and the same without them. */
+export function summaryOf(change: Change, target: string, version: string): Pick<Finding, 'summary' | 'brief'> {
+  const [form, brief] = sentenceOn(change, target);
+  const opening = { it: `${target} ${version} `, with: `With ${target} ${version}, `, says: `${target}: ` }[form];
+  return { summary: opening + brief, brief };
+}
+
+function sentenceOn(change: Change, target: string): Sentence {
+  const name = `\`${change.name}\``;
+  const path = 'path' in change && change.path ? `\`${change.path}\`` : name;
+  switch (change.kind) {
+    case 'module-unloadable':
+      return change.name === target ? ['it', "can't be imported"] : ['with', `${name} can't be imported`];
+    case 'module-format':
+      return change.now === 'es-module'
+        ? ['it', 'is an ES module, and this code loads it with require()']
+        : ['it', 'moves what this code uses to its default export'];
+    case 'types-missing':
+      return ['it', `has no types for ${name}`];
+    case 'export-removed':
+      if (change.now === 'undetected') return ['with', `${name} can't be imported by name`];
+      if (change.now === 'unseen') return ['it', `does not have ${path}`];
+      if (change.name !== 'default') return ['it', `no longer ${change.path ? 'has' : 'exports'} ${path}`];
+      return [
+        'it',
+        `no longer has a default export${(change.module ?? target) === target ? '' : ` in \`${change.module}\``}`,
+      ];
+    case 'member-removed':
+      if (change.throws !== undefined) return ['with', `reading ${path} throws`];
+      if (change.now === 'no-function') return ['with', `${path} is no longer a function`];
+      return change.now ? ['with', `the type of this value has no ${name}`] : ['it', `no longer has ${path}`];
+    case 'global-removed':
+      return ['it', `no longer declares the global ${name}`];
+    case 'option-removed':
+      if (change.now === 'refused') return ['it', `no longer takes the option ${name}`];
+      return ['it', `no longer reads ${change.path ? `the option ${name} of ${path}` : name}`];
+    case 'assignment-refused':
+      return ['with', `${name} can't be assigned`];
+    case 'not-callable':
+      return ['with', `${path} ${CALL_FAULTS[change.now]}`];
+    case 'call-throws':
+      return ['with', `this call of ${path} ${change.always ? 'throws' : 'can throw'}`];
+    case 'argument-changed':
+      return change.now === null
+        ? ['with', `${path} ignores argument ${change.position}${change.was ? ` (${change.was})` : ''}`]
+        : ['with', `argument ${change.position} of ${path} is ${change.now}, not ${change.was}`];
+    case 'result-changed':
+      return ['with', `${path} returns something else`];
+    case 'behaviour-changed':
+      return ['with', `${path} does something else with such arguments`];
+    case 'type-changed': {
+      if (change.name === null) return ['with', `the compiler says: ${change.message}`];
+      const owned = change.owner ? `\`${change.owner}.${change.name}\`` : name;
+      return change.isRedeclared ? ['it', `changes the type of ${owned}`] : ['with', `this no longer fits ${owned}`];
+    }
+    case 'types-lost':
+      return ['with', `values ${change.name === null ? 'here' : `from ${name}`} lose their types`];
+    case 'declarations-refused': {
+      const types =
+        change.packageName === target ? 'its types' : `the types of ${change.packageName} ${change.version}`;
+      return ['with', `${types} ${change.needs === null ? 'do not compile' : `need TypeScript ${change.needs}`}`];
+    }
+    case 'deprecated':
+      return change.packageName === null
+        ? ['it', `deprecates ${name}`]
+        : ['with', `${change.packageName} deprecates ${name}`];
+    case 'release-note': {
+      const line = plainLine(headlineOf(change.text) || change.text);
+      return ['says', line.length > LONGEST_HEADLINE ? `${line.slice(0, LONGEST_HEADLINE - 1)}…` : line];
+    }
+  }
+}

@@ -1,0 +1,55 @@
+import { posix } from 'node:path';
+import { groupBy } from '../../host/collections.ts';
+import { type Detection, type Skip, joined } from '../detection.ts';
+import type { Site } from '../findings.schema.ts';
+import { targetsOf } from '../movers.ts';
+import type { Workspace } from '../workspace.ts';
+import { type Compilation, compile } from './compilation.ts';
+import { sourcePathOf } from './compiler.ts';
+import { deprecations } from './deprecations.ts';
+import { packageFaults } from './package-faults.ts';
+import { compareErrors } from './type-symptoms.ts';
+
+/** Compiles the affected files against both locks. Of the places asked about, those that types describe are checked. */
+export function detectInTypes(workspace: Workspace, asked: Site[]): Detection {
+  const groups = groupBy(workspace.imports.packages.keys(), (file) => workspace.configs.of(file));
+  const detections = [...groups].flatMap(([config, files]): Partial<Detection>[] => {
+    const compilation = compile(workspace, config, files);
+    if (!compilation) return [];
+    const errors = compareErrors(compilation);
+    const symptoms = [...packageFaults(compilation), ...deprecations(compilation)];
+    const checked = typedSites(compilation, asked);
+    workspace.compiler.release();
+    return [errors, { symptoms, checked }];
+  });
+  return joined([...detections, { skipped: unreadConfigs(workspace) }]);
+}
+
+function typedSites({ workspace, programs: { after }, files }: Compilation, asked: Site[]): Site[] {
+  const uses = groupBy(asked, ({ file }) => workspace.pathOf(file));
+  return files.flatMap((file) => {
+    const source = sourcePathOf(file, after.mount);
+    const text = uses.has(source) ? (after.mount.read(source) ?? '') : '';
+    if (!text || /^\s*\/\/\s*@ts-nocheck/m.test(text)) return [];
+    const lines = text.split(/\r\n?|[\n\u2028\u2029]/);
+    const sites =
+      uses.get(source)?.filter(({ line }) => !/@ts-(?:ignore|expect-error)/.test(lines[line - 2] ?? '')) ?? [];
+    const typed = after.areTyped(
+      file,
+      sites.map((site) => workspace.positionOf(site)),
+    );
+    return sites.filter((_, index) => typed[index]);
+  });
+}
+
+export function unreadConfigs(workspace: Workspace): Skip[] {
+  const { configs, job } = workspace;
+  const targets = targetsOf(job.movers);
+  return [...configs.faults].map(([path, message]) => ({
+    kind: 'file',
+    name: posix.relative(job.project, path),
+    reason: 'malformed-config',
+    message,
+    targets,
+  }));
+}

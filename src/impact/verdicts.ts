@@ -1,0 +1,139 @@
+import type { NotesGap } from '../evidence/evidence.schema.ts';
+import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
+import { counted, firstFew } from '../host/plain-text.ts';
+import type { Target } from '../plan/resolution.schema.ts';
+import type { Upgrade } from '../plan/upgrade.ts';
+import { type Skip, bySite, lineOf } from './detection.ts';
+import type { Finding, Site } from './findings.schema.ts';
+import { installabilityOf } from './installability.ts';
+import { answererOf } from './movers.ts';
+import type { PackageRisk } from './risks/package-risks.ts';
+import type { Use } from './uses.ts';
+import { VERDICTS } from './verdict-wording.ts';
+import type { Reason, Verdict } from './verdict.schema.ts';
+
+/** All that the verdicts rest on. */
+export interface Grounds {
+  upgrade: Upgrade;
+  findings: Finding[];
+  uses: Use[];
+  skipped: Skip[];
+  risks: PackageRisk[];
+  missingNotes: NotesGap[];
+  /** By target: why the project has it, should no use of it be found. */
+  explanations: Map<string, Reason>;
+}
+
+const WEIGHTS: Record<Reason['code'], Verdict['verdict']> = {
+  'broken-lines': 'breaks',
+  'not-analysed': 'unknown',
+  'unread-script': 'unknown',
+  'unread-config': 'unknown',
+  'unread-template': 'unknown',
+  'unread-style': 'unknown',
+  'nothing-checked': 'unknown',
+  'no-use-found': 'unknown',
+  'unread-package': 'unknown',
+  'earlier-release': 'unknown',
+  leads: 'review',
+  'unchecked-uses': 'review',
+  'unread-notes': 'review',
+  'node-floor-raised': 'review',
+  'new-install-script': 'review',
+  'stricter-licence': 'review',
+  'all-checked': 'clear',
+  'types-only': 'clear',
+  'accepted-by-dependents': 'clear',
+  'uses-removed': 'clear',
+};
+
+const UNREAD = { script: 'Scripts', config: 'Configs', template: 'Markup', style: 'Stylesheets' };
+
+/** The one place that decides what an upgrade comes to: the gravest of its reasons. Surfaces only draw the result. */
+export function verdictsOf(grounds: Grounds): Verdict[] {
+  return grounds.upgrade.targets.map((target) => {
+    const { name, from, to } = target;
+    const all = sortedBy(reasonsFor(target, grounds), ({ code }) => VERDICTS.indexOf(WEIGHTS[code]));
+    const verdict = WEIGHTS[all[0]?.code ?? 'no-use-found'];
+    const reasons = all.filter(({ code }) => verdict === 'clear' || WEIGHTS[code] !== 'clear');
+    return { name, from, to, verdict, ...installabilityOf(target, grounds.upgrade), reasons };
+  });
+}
+
+export function weightOf({ code }: Reason): Verdict['verdict'] {
+  return WEIGHTS[code];
+}
+
+function reasonsFor(target: Target, grounds: Grounds): Reason[] {
+  const { upgrade, findings, uses, skipped, risks, missingNotes, explanations } = grounds;
+  const name = answererOf(target.name, upgrade.targets);
+  // Workspaces that start from another version have a verdict of their own.
+  const others = upgrade.targets.filter((other) => other !== target && other.name === target.name);
+  const isOwn = (workspace: string): boolean =>
+    target.workspaces.includes(workspace) || !others.some(({ workspaces }) => workspaces.includes(workspace));
+  const sitesAt = (level: Finding['level']): Site[] =>
+    findings.flatMap((one) =>
+      one.package === name && one.level === level && one.workspaces.some(isOwn) ? one.sites : [],
+    );
+  const [broken, leads] = [sitesAt('breaking'), sitesAt('possible')];
+  const skips = skipped.filter(({ targets }) => targets.includes(name));
+  const own = uses.filter((use) => use.target === name && isOwn(use.workspace));
+  const isUsed = broken.length + leads.length + skips.length > 0 || own.some(({ isIncidental }) => !isIncidental);
+  return [
+    ...reason('broken-lines', broken, (lines, files) => `It breaks ${lines} in ${files}.`),
+    ...sortedUnique(skips.map(({ message }) => message)).map((message): Reason => ({ code: 'not-analysed', message })),
+    ...(isUsed ? [] : [explanations.get(name) ?? NO_USE]),
+    ...reason('leads', leads, (lines, files) => `It may break ${lines} in ${files}.`),
+    ...coverageReasons(own, skips.length > 0),
+    // Notes that exist and could not be fetched may hold a lead. Working offline is a choice to do without them.
+    ...missingNotes
+      .filter((gap) => gap.package === target.name && gap.failure !== null && gap.failure !== 'offline')
+      .slice(0, 1)
+      .map(({ cause }): Reason => ({
+        code: 'unread-notes',
+        message: `Some of its release notes could not be read: ${cause}`,
+      })),
+    ...risks.flatMap(({ reason: code, targets, description }) =>
+      code && targets.includes(target.name) ? { code, message: description } : [],
+    ),
+  ];
+}
+
+const NO_USE: Reason = { code: 'no-use-found', message: 'No use of it was found, so nothing could be checked.' };
+
+function coverageReasons(uses: Use[], hasSkips: boolean): Reason[] {
+  const open = groupBy(
+    uses.filter(({ gap }) => gap),
+    ({ via }) => via,
+  );
+  const unread = (['script', 'config', 'template', 'style'] as const).flatMap((via) =>
+    reason(
+      `unread-${via}`,
+      open.get(via) ?? [],
+      (_lines, _files, places) =>
+        `${UNREAD[via]} that apm can't read use${via === 'template' ? 's' : ''} it: ${places}.`,
+    ),
+  );
+  const imports = uses.filter(({ via }) => via === 'import');
+  const unchecked = open.get('import') ?? [];
+  if (hasSkips || uses.length === 0 || (imports.length === 0 && unread.length > 0)) return unread;
+  const code =
+    unchecked.length === 0 ? 'all-checked' : unchecked.length < imports.length ? 'unchecked-uses' : 'nothing-checked';
+  const tally = `Checked ${uses.filter(({ gap }) => !gap).length} of ${counted(uses.length, 'use')}.`;
+  return [...unread, { code, message: unchecked.length > 0 ? `${tally} Not checked: ${placesOf(unchecked)}.` : tally }];
+}
+
+function reason(
+  code: Reason['code'],
+  sites: Site[],
+  told: (lines: string, files: string, places: string) => string,
+): Reason[] {
+  const [lines, files] = [new Set(sites.map(lineOf)), new Set(sites.map(({ file }) => file))];
+  return sites.length > 0
+    ? [{ code, message: told(counted(lines.size, 'line'), counted(files.size, 'file'), placesOf(sites)) }]
+    : [];
+}
+
+function placesOf(sites: Site[]): string {
+  return firstFew([...new Set(bySite(sites).map(lineOf))], 3);
+}
