@@ -9,10 +9,19 @@ const installScript = z.object({
   isNew: z.boolean().describe('The plan brings this version in'),
 });
 
+const movingBuild = z.object({
+  name: z.string(),
+  from: z.string().nullable().describe('Null where an undo brings back a package that the apply removed'),
+  to: z.array(z.string()),
+  isEdited: z.boolean().describe("The project's own scripts may have changed its files"),
+});
+export type MovingBuild = z.infer<typeof movingBuild>;
+
 const installScripts = z.object({
   packages: z.array(installScript),
   workspaces: z.array(z.string()).describe("The project's own packages that run a script on install"),
   unknown: z.array(z.string()).describe('Packages, as name@version, that could not be looked up'),
+  moving: z.array(movingBuild).describe('Built today, and moving. With any, the caller must say whether scripts run'),
 });
 export type InstallScripts = z.infer<typeof installScripts>;
 
@@ -29,6 +38,10 @@ export const installResult = z.object({
   command: z.string().nullable().describe('The frozen install, as a person would type it'),
   ranScripts: z.boolean(),
   rebuildCommand: z.string().nullable().describe('Runs the install scripts that were left out'),
+  unbuilt: z
+    .array(z.string())
+    .describe("Packages left unbuilt, as name@version, and `.` for the project's own scripts"),
+  isPutBack: z.boolean().describe('It did not finish, and what was installed before it is back'),
   output: z.string().nullable().describe("The end of the manager's output, where it failed"),
 });
 export type InstallResult = z.infer<typeof installResult>;

@@ -1,38 +1,35 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
-import { type JsonObject, objectOf } from '../host/json.ts';
+import { sortedBy, sortedUnique } from '../host/collections.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { installsHere, manifestInFolder } from '../managers/installed.ts';
+import { WORKSPACE_SCRIPTS, scriptsAmong } from '../managers/build-rules.ts';
+import { installsHere } from '../managers/installed.ts';
 import { type Instance, labelOf } from '../managers/lock-graph.ts';
+import type { Registry } from '../registry/registry.ts';
 import type { InstallScripts } from './apply.schema.ts';
+import type { InstalledTree } from './builds/installed-tree.ts';
+import { lockedPackages } from './builds/survey.ts';
 import type { Checkout } from './checkout.ts';
 
-const PACKAGE_SCRIPTS = ['preinstall', 'install', 'postinstall'];
-const WORKSPACE_SCRIPTS = [...PACKAGE_SCRIPTS, 'prepare'];
-
-export const NO_INSTALL_SCRIPTS: InstallScripts = { packages: [], workspaces: [], unknown: [] };
+export const NO_INSTALL_SCRIPTS: InstallScripts = { packages: [], workspaces: [], unknown: [], moving: [] };
 
 /** What an install of `planned` would run with scripts on: by its lock, or else by node_modules, or else by the registry. */
-export async function installScriptsOf(planned: Inventory, { inventory, registry }: Checkout): Promise<InstallScripts> {
-  const instancesOf = ({ lock }: Inventory): Instance[] => [...(lock?.graph?.instances.values() ?? [])];
-  const old = new Set(instancesOf(inventory).map(labelOf));
-  const instances = uniqueBy(
-    instancesOf(planned).filter((instance) => instance.source !== 'workspace' && installsHere(instance)),
-    labelOf,
+export async function installScriptsOf(
+  planned: Inventory,
+  { inventory, registry }: Checkout,
+  { copies }: InstalledTree,
+): Promise<Omit<InstallScripts, 'moving'>> {
+  const old = lockedPackages(inventory);
+  const instances = [...lockedPackages(planned).values()].filter(installsHere);
+  const installed = new Map(copies.map((copy) => [labelOf(copy), copy.hasScript]));
+  const answers = await Promise.all(
+    instances.map(
+      (instance) =>
+        instance.hasInstallScript ?? installed.get(labelOf(instance)) ?? hasInstallScript(instance, registry),
+    ),
   );
-  const isLockSilent = instances.some(({ hasInstallScript }) => hasInstallScript === null);
-  const installed = new Map(isLockSilent ? installedBelow(planned.root.directory) : []);
-
-  async function hasScript(instance: Instance): Promise<boolean | null> {
-    const known = instance.hasInstallScript ?? installed.get(labelOf(instance)) ?? null;
-    if (known !== null || instance.source !== 'registry') return known;
-    const manifest = await registry.manifest(instance.name, instance.version);
-    return manifest.ok ? manifest.value.hasInstallScript === true : null;
-  }
-  const answers = await Promise.all(instances.map(hasScript));
   const answering = (answer: boolean | null): Instance[] => instances.filter((_, index) => answers[index] === answer);
-  const workspaces = planned.root.workspaces.filter(({ manifest }) => hasAny(manifest.data, WORKSPACE_SCRIPTS));
+  const workspaces = planned.root.workspaces.filter(
+    ({ manifest }) => scriptsAmong(WORKSPACE_SCRIPTS, manifest.data).length > 0,
+  );
   return {
     packages: sortedBy(answering(true), ({ name }) => name, labelOf).map(({ name, version }) => ({
       name,
@@ -44,28 +41,9 @@ export async function installScriptsOf(planned: Inventory, { inventory, registry
   };
 }
 
-function hasAny(manifest: JsonObject, scripts: string[]): boolean {
-  return scripts.some((name) => objectOf(manifest.scripts)[name]);
-}
-
-/** Each installed package's label, and whether it has a script. A folder such as `.pnpm` is a store of further trees. */
-function* installedBelow(folder: string): Generator<[string, boolean]> {
-  for (const { name, path } of subfolders(join(folder, 'node_modules'))) {
-    for (const child of /^[@.]/.test(name) ? subfolders(path) : [{ path }]) {
-      const manifest = manifestInFolder(child.path, '.') ?? {};
-      // A native addon is built on install even where no script says so.
-      const hasScript = hasAny(manifest, PACKAGE_SCRIPTS) || existsSync(join(child.path, 'binding.gyp'));
-      if (manifest.name) yield [`${manifest.name}@${manifest.version}`, hasScript];
-      yield* installedBelow(child.path);
-    }
-  }
-}
-
-function subfolders(folder: string): { name: string; path: string }[] {
-  try {
-    const entries = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-    return entries.map(({ name }) => ({ name, path: join(folder, name) }));
-  } catch {
-    return [];
-  }
+/** By the lock, or else by the registry. Null where neither says. */
+export async function hasInstallScript(instance: Instance, registry: Registry): Promise<boolean | null> {
+  if (instance.hasInstallScript !== null || instance.source !== 'registry') return instance.hasInstallScript;
+  const manifest = await registry.manifest(instance.name, instance.version);
+  return manifest.ok ? manifest.value.hasInstallScript === true : null;
 }

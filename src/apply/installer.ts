@@ -2,6 +2,7 @@ import major from 'semver/functions/major.js';
 import { ApmError, messageOf } from '../host/errors.ts';
 import { plainLine, plainText, shellWord, withoutCredentials } from '../host/plain-text.ts';
 import { run } from '../host/processes.ts';
+import type { BuildRules } from '../managers/build-rules.ts';
 import type { InstallOptions, ManagerCall, Resolver } from '../managers/resolver.ts';
 import { type ManagerProgram, findManagerProgram } from '../plan/staging/manager-program.ts';
 import { secretsIn } from '../registry/npmrc.ts';
@@ -24,8 +25,19 @@ export const NO_INSTALL: InstallResult = {
   command: null,
   ranScripts: false,
   rebuildCommand: null,
+  unbuilt: [],
+  isPutBack: false,
   output: null,
 };
+
+/** The calls that run the skipped scripts, as a person would type them in the project's folder. */
+export async function rebuildLine({ inventory: { root, lock } }: Checkout, { rebuild }: BuildRules): Promise<string> {
+  const { command } = (await root.manager.loadResolver()).requirement(root, lock);
+  const calls = rebuild.map((args) => [command, ...args]);
+  return [...(root.path === '.' ? [] : [['cd', root.path]]), ...calls]
+    .map((words) => words.map(shellWord).join(' '))
+    .join(' && ');
+}
 
 /** The project's own package manager, run in the project itself. */
 export class Installer {
@@ -69,15 +81,29 @@ export class Installer {
   }
 
   /** Installs the lock that is on disk. A failure and an abort are both results: the caller has files to put right. */
-  async install(runScripts: boolean): Promise<InstallResult> {
-    const options = this.#options(runScripts);
-    const result = { ...NO_INSTALL, command: this.commandLine(runScripts), ranScripts: runScripts };
-    const { status, output } = await this.run(this.#resolver.frozenInstall(options), options.root.directory, 'install');
-    if (status === 0)
-      return { ...result, status: 'done', rebuildCommand: runScripts ? null : this.#resolver.rebuildCommand(options) };
-    return this.#checkout.signal?.aborted
-      ? { ...result, status: 'interrupted' }
-      : { ...result, status: 'failed', output };
+  install(runScripts: boolean): Promise<InstallResult> {
+    const call = this.#resolver.frozenInstall(this.#options(runScripts));
+    return this.#runAll([call], { ...NO_INSTALL, command: this.commandLine(runScripts), ranScripts: runScripts });
+  }
+
+  async rebuild(rules: BuildRules): Promise<InstallResult> {
+    const { env } = this.#resolver.frozenInstall(this.#options(true));
+    const calls = rules.rebuild.map((args) => ({ args, env }));
+    return this.#runAll(calls, { ...NO_INSTALL, command: await this.rebuildLine(rules), ranScripts: true });
+  }
+
+  rebuildLine(rules: BuildRules): Promise<string> {
+    return rebuildLine(this.#checkout, rules);
+  }
+
+  /** All that the manager prints, or null where it fails. */
+  async ask(args: string[], cwd: string): Promise<string | null> {
+    const { status, stdout } = await run(this.#program, args, {
+      cwd,
+      env: this.#program.env,
+      signal: this.#checkout.signal,
+    });
+    return status === 0 ? plainText(stdout) : null;
   }
 
   async run({ args, env }: ManagerCall, cwd: string, stage: string): Promise<ManagerRun> {
@@ -104,6 +130,17 @@ export class Installer {
     );
     const lines = withoutCredentials(plainText(output), secretsIn(registry.config)).trim().split('\n');
     return { status, output: lines.slice(-OUTPUT_LINES).join('\n') };
+  }
+
+  async #runAll(calls: ManagerCall[], result: InstallResult): Promise<InstallResult> {
+    for (const call of calls) {
+      const { status, output } = await this.run(call, this.#checkout.inventory.root.directory, 'install');
+      if (status === 0) continue;
+      return this.#checkout.signal?.aborted
+        ? { ...result, status: 'interrupted' }
+        : { ...result, status: 'failed', output };
+    }
+    return { ...result, status: 'done' };
   }
 
   #options(runScripts: boolean): InstallOptions {

@@ -1,11 +1,15 @@
 import { uniqueBy } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
+import type { Inventory } from '../inventory/inventory.ts';
 import { hunksOf } from '../plan-file/hunks.ts';
 import { markOf, unreviewed } from '../plan-file/marks.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import { admit } from './admission/admit.ts';
 import { stalePlan } from './admission/refusals.ts';
 import type { ApplyPreview, WrittenFile } from './apply.schema.ts';
+import { type Outlook, outlookOf } from './builds/moving.ts';
+import { siteOf } from './builds/site.ts';
+import { broughtBy, missingBuilds, survey } from './builds/survey.ts';
 import type { Checkout } from './checkout.ts';
 import { NO_INSTALL_SCRIPTS, installScriptsOf } from './install-scripts.ts';
 import { Installer } from './installer.ts';
@@ -18,7 +22,10 @@ import { type StoredJournal, latestJournal } from './journal/store.ts';
 export interface InstallChoice {
   /** False writes the files and leaves node_modules alone. */
   install?: boolean;
-  /** Let packages and the project run their install scripts. */
+  /**
+   * Whether packages and the project run their install scripts. Left out, they don't, and the call is refused where a
+   * package that is built today would move.
+   */
   runScripts?: boolean;
 }
 
@@ -27,8 +34,14 @@ export interface Preparation {
   preview: ApplyPreview;
   /** Empty where there is nothing to do. */
   changes: Change[];
-  /** Null where nothing is to be installed. */
-  installer: Installer | null;
+  /** Null where nothing is to be installed or built. */
+  install: PreparedInstall | null;
+}
+
+export interface PreparedInstall extends Outlook {
+  installer: Installer;
+  /** With the plan's lock. */
+  planned: Inventory;
 }
 
 /** Reads only. `sourceEdits` are written with the plan's files, and undone with them. */
@@ -44,7 +57,16 @@ export async function prepare(
   const own = files.map(({ path, text, replacement }) => ({ path, before: text, after: replacement }));
   const changes = resumed?.changes ?? [...own, ...sourceEdits];
   const executor = changes.length > 0 ? await executorOf(plan, checkout, install) : null;
-  const installer = install ? executor : null;
+  const installer = install ? (executor ?? (runScripts ? await builderOf(plan, checkout) : null)) : null;
+  const prepared = installer && {
+    installer,
+    planned,
+    ...(await outlookOf(checkout, installer, planned, resumed !== null)),
+  };
+  const command =
+    prepared && !executor
+      ? await prepared.installer.rebuildLine(prepared.site.rules)
+      : installer?.commandLine(runScripts);
 
   const roles = new Map(plan.files.map(({ path, role }) => [path, role]));
   const preview: ApplyPreview = {
@@ -55,12 +77,14 @@ export async function prepare(
     targets: plan.targets,
     files: changes.map((change) => writtenFile(change, roles.get(change.path) ?? 'source')),
     changes: plan.changes,
-    installCommand: installer?.commandLine(runScripts) ?? null,
-    installScripts: installer ? await installScriptsOf(planned, checkout) : NO_INSTALL_SCRIPTS,
+    installCommand: command ?? null,
+    installScripts: prepared
+      ? { ...(await installScriptsOf(planned, checkout, prepared.today)), moving: prepared.moving }
+      : NO_INSTALL_SCRIPTS,
     ...reviewOf(plan),
     warnings: uniqueBy([...warnings, ...plan.warnings], ({ message }) => message),
   };
-  return { preview, changes, installer };
+  return { preview, changes, install: prepared };
 }
 
 export function withSourceEdits(preview: ApplyPreview, sourceEdits: Change[]): ApplyPreview {
@@ -87,6 +111,13 @@ async function executorOf(plan: Plan, checkout: Checkout, isNeeded: boolean): Pr
   const { name, major } = installer;
   if (major === plan.executor.major) return installer;
   throw stalePlan(plan, [`it was made with ${name} ${plan.executor.major}, and this machine has ${name} ${major}`]);
+}
+
+/** For a plan that is in place: the manager, where something is left to build. */
+async function builderOf(plan: Plan, checkout: Checkout): Promise<Installer | null> {
+  const site = await siteOf(checkout, plan.executor.major ?? 0);
+  const missing = await missingBuilds(site, await survey(site), broughtBy(plan));
+  return missing.length > 0 ? executorOf(plan, checkout, true) : null;
 }
 
 /** The diff comes from the bytes, since the plan's own could say anything. */

@@ -1,6 +1,9 @@
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
-import { ApmError } from '../host/errors.ts';
+import { ApmError, explained } from '../host/errors.ts';
 import type { ApplyPreview, ApplySummary, InstallResult } from './apply.schema.ts';
+import { KeptInstall } from './builds/kept-install.ts';
+import { refuseToGuess } from './builds/moving.ts';
+import { installKeeping, putBack, rebuild } from './builds/reinstall.ts';
 import type { Checkout } from './checkout.ts';
 import { NO_INSTALL } from './installer.ts';
 import { pathsIn } from './journal/file-states.ts';
@@ -14,40 +17,62 @@ import type { Preparation } from './preparation.ts';
  * where even that fails, or the process is killed, the journal stays for `undo`. Call it under the project's lock.
  */
 export async function carryOut(
-  preparation: Preparation,
+  { preview, changes, install: prepared }: Preparation,
   checkout: Checkout,
-  runScripts: boolean,
+  runScripts: boolean | undefined,
 ): Promise<ApplySummary> {
-  const { preview, changes, installer } = preparation;
-  if (changes.length === 0) return summaryOf(preview, 'already-applied');
-  const { directory, signal, onProgress } = checkout;
-  const wasInstalled = installer !== null && (await isInstalled(checkout));
-  const draft: Journal = { schemaVersion: 1, directory, root: preview.root, fingerprint: preview.fingerprint, changes };
+  if (changes.length === 0) {
+    const install = prepared ? await rebuild(prepared.installer, prepared.site) : NO_INSTALL;
+    return { ...summaryOf(preview, 'already-applied'), install };
+  }
+  refuseToGuess(preview.installScripts.moving, runScripts);
+  const { directory, inventory, signal, onProgress } = checkout;
+  const { root, fingerprint } = preview;
+  const draft: Journal = { schemaVersion: 1, directory, root, fingerprint, changes, lostBuilds: prepared?.lost };
   signal?.throwIfAborted();
   refuseLateEdits(draft);
 
   const journal = beginJournal(draft);
   let install = NO_INSTALL;
+  let kept = prepared?.left ?? null;
+  let isInstalling = kept !== null;
   try {
+    if (prepared) kept ??= await KeptInstall.take(inventory.root.directory, prepared.today, checkout);
     onProgress?.({ stage: 'write', message: 'Writing the files' });
     settleFiles(journal, 'after');
-    install = (await installer?.install(runScripts)) ?? NO_INSTALL;
+    if (prepared) {
+      const { installer, site, planned, lost } = prepared;
+      isInstalling = true;
+      const succession = { site: { ...site, inventory: planned }, earlier: inventory, kept, lost };
+      install = await installKeeping(installer, succession, runScripts ?? false);
+    }
     if (install.status === 'failed') throw new ApmError('install-failed', `${install.command} failed.`);
     if (install.status === 'interrupted') throw new ApmError('interrupted', 'The install was interrupted.');
     // Some managers tidy a manifest or the lock, even on a frozen install. A changed source file is the user's doing.
     const sources = new Set(preview.files.filter(({ role }) => role === 'source').map(({ path }) => path));
     const displaced = settleFiles({ ...journal, changes: changes.filter(({ path }) => !sources.has(path)) }, 'after');
+    KeptInstall.drop(inventory.root.directory);
     moveJournal(journal, 'applied');
     return { ...summaryOf(preview, 'applied', displaced), install };
-  } catch (error) {
+  } catch (thrown) {
     onProgress?.({ stage: 'restore', message: 'Restoring the old files' });
     const displaced = restore(journal);
-    // A frozen install may empty node_modules before it fails.
-    const reinstall: InstallResult | null =
-      wasInstalled && install.status === 'failed' ? await installer.install(runScripts) : null;
+    let reinstall: InstallResult | null = null;
+    if (prepared && kept && isInstalling) {
+      const { installer, site, planned } = prepared;
+      if (install.status === 'failed') {
+        // First, since a manager that trusts its record would take the half-made tree for the old one.
+        await kept.putBack();
+        reinstall = await installKeeping(installer, { site, earlier: planned, kept, lost: [] }, false);
+      }
+      if (reinstall?.status !== 'done') install = await putBack(site, kept, install);
+    }
     displaced.push(...restore(journal));
+    KeptInstall.drop(inventory.root.directory);
     dropJournal(journal);
-    if (!(error instanceof ApmError)) throw error;
+    const isAbort = signal?.aborted && !(thrown instanceof ApmError);
+    const error = isAbort ? new ApmError('interrupted', 'The install was interrupted.') : explained(thrown);
+    if (error.code === 'internal-error') throw thrown;
     const failure = { code: error.code, message: error.message };
     return { ...summaryOf(preview, 'rolled-back', displaced), failure, install, reinstall };
   }
@@ -61,10 +86,6 @@ export function summaryOf(
 ): ApplySummary {
   const warnings = [...preview.warnings, ...more];
   return { ...preview, status, warnings, failure: null, install: NO_INSTALL, reinstall: null };
-}
-
-async function isInstalled({ inventory: { root, lock } }: Checkout): Promise<boolean> {
-  return lock !== null && (await root.manager.readInstalled(root, lock)).state !== 'absent';
 }
 
 /** Looking things up takes time, and an editor may have saved a file meanwhile. */

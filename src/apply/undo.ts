@@ -1,8 +1,14 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { sortedBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
+import { type Inventory, inventoryWithLock } from '../inventory/inventory.ts';
 import type { InstallResult, UndoSummary } from './apply.schema.ts';
+import { KeptInstall } from './builds/kept-install.ts';
+import { type Stakes, outlookOf, refuseToGuess, withReturning } from './builds/moving.ts';
+import { installKeeping, putBack } from './builds/reinstall.ts';
+import { siteOf } from './builds/site.ts';
+import { survey } from './builds/survey.ts';
 import type { Checkout } from './checkout.ts';
 import { Installer, NO_INSTALL } from './installer.ts';
 import { pathsIn, stateOf } from './journal/file-states.ts';
@@ -22,12 +28,11 @@ export interface UndoChoice extends InstallChoice {
 }
 
 /**
- * Restores the files of the last apply, all or none. `open` reads the root, and is called only once they are back,
- * since a half-applied project may not be readable. Call it under the project's lock.
+ * Restores the files of the last apply, all or none. `open` reads the root as it is at that moment. Call it under the project's lock.
  */
 export async function undoLast(
   directory: string,
-  { install = true, runScripts = false, force = false, discard = false }: UndoChoice,
+  { install = true, runScripts, force = false, discard = false }: UndoChoice,
   open: (root: string) => Promise<Checkout>,
 ): Promise<UndoSummary> {
   const found = latestJournal(directory);
@@ -43,15 +48,22 @@ export async function undoLast(
   const summary = { schemaVersion: 1, fingerprint: found.fingerprint, files } as const;
   if (discard) {
     for (const { path } of files) removeDraft(join(directory, path));
+    KeptInstall.drop(join(directory, found.root));
     dropJournal(found);
     return { ...summary, status: 'discarded', install: NO_INSTALL, warnings: [] };
   }
 
   if (!force) refuseToOverwrite(found);
+  const reopen = (): Promise<Checkout> => open(found.root);
+  const ahead = install ? await lookAhead(found, reopen) : null;
+  refuseToGuess(ahead?.moving ?? [], runScripts);
+  // A finished apply leaves no kept install, so one that is there is out of date.
+  if (found.state === 'applied') KeptInstall.drop(join(directory, found.root));
   const journal = moveJournal(found, 'undoing');
   const warnings = settleFiles(journal, 'before');
-  const result = install ? await reinstall(() => open(journal.root), runScripts, warnings) : NO_INSTALL;
+  const result = ahead ? await reinstall(reopen, ahead, runScripts ?? false, warnings) : NO_INSTALL;
   warnings.push(...settleFiles(journal, 'before'));
+  KeptInstall.drop(join(directory, journal.root));
   dropJournal(journal);
   return { ...summary, status: 'undone', install: result, warnings };
 }
@@ -68,8 +80,35 @@ function refuseToOverwrite(journal: StoredJournal): void {
   });
 }
 
+interface Ahead extends Stakes {
+  /** The root before the undo. Null where it can't be read, as may be when it is half applied. */
+  earlier: Inventory | null;
+}
+
+/** What the install of the old lock would cost of today's builds. */
+async function lookAhead(journal: StoredJournal, open: () => Promise<Checkout>): Promise<Ahead> {
+  const returning = journal.lostBuilds ?? [];
+  const nothing = { lost: [], moving: [] };
+  try {
+    const checkout = await open();
+    const { root, lockFile } = checkout.inventory;
+    const change = journal.changes.find(({ path }) => lockFile && path === posix.join(root.path, lockFile.path));
+    const text = change ? change.before : lockFile?.text;
+    const installer = await Installer.find(checkout);
+    if (!lockFile || !text || installer instanceof ApmError) return { ...nothing, earlier: null };
+    const old = await inventoryWithLock(root, { path: lockFile.path, text });
+    const outlook = await outlookOf(checkout, installer, old, journal.state !== 'applied');
+    const stakes = outlook.today.copies.length > 0 ? withReturning(outlook, returning, outlook.today) : nothing;
+    return { ...stakes, earlier: checkout.inventory };
+  } catch (error) {
+    if (!(error instanceof ApmError)) throw error;
+    return { ...withReturning(nothing, returning, null), earlier: null };
+  }
+}
+
 async function reinstall(
   open: () => Promise<Checkout>,
+  { earlier, lost }: Ahead,
   runScripts: boolean,
   warnings: Diagnostic[],
 ): Promise<InstallResult> {
@@ -83,7 +122,21 @@ async function reinstall(
     }
     const installer = await Installer.find(checkout);
     if (installer instanceof ApmError) throw installer;
-    return await installer.install(runScripts);
+    const site = await siteOf(checkout, installer.major);
+    const { directory } = site.inventory.root;
+    // Without the signal: an abort is the install's to report.
+    const { onProgress } = checkout;
+    const left = KeptInstall.left(directory);
+    // A manager that trusts its record would take a half-made tree for a whole one.
+    await left?.putBack();
+    const kept = left ?? (await KeptInstall.take(directory, await survey(site), { onProgress }));
+    const result = await installKeeping(
+      installer,
+      { site, earlier: earlier ?? site.inventory, kept, lost },
+      runScripts,
+    );
+    if (result.status === 'done' || !kept) return result;
+    return await putBack({ ...site, inventory: earlier ?? site.inventory }, kept, result);
   } catch (error) {
     if (error instanceof ApmError) return { ...NO_INSTALL, status: 'failed', output: error.message };
     throw error;

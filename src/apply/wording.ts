@@ -1,10 +1,11 @@
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { plainLine } from '../host/plain-text.ts';
-import type { ApplySummary, InstallResult, InstallScripts } from './apply.schema.ts';
+import type { ApplySummary, InstallResult, InstallScripts, MovingBuild } from './apply.schema.ts';
 
 // The words that the commands and the session share.
 
 const MOST_LISTED = 15;
+const PUT_BACK = 'What was installed and built is back as it was.';
 
 export const VERIFY_HEADLINES = {
   verified: 'Verified',
@@ -16,31 +17,34 @@ export const VERIFY_HEADLINES = {
 export function applyParagraphs(summary: ApplySummary): string[][] {
   const { status, files, targets, install, reinstall, failure } = summary;
   if (status === 'declined') return [['Nothing was changed.']];
+  if (status === 'already-applied' && install.status !== 'skipped')
+    return [['The plan is already applied.', ...installLines(install)]];
   if (status === 'already-applied')
     return [
       [`${targets.length > 0 ? 'The plan is already applied.' : 'The plan moves nothing.'} Nothing was changed.`],
     ];
   const displaced = warningLines(summary.warnings.filter(({ code }) => code === 'displaced-text'));
   if (status === 'rolled-back') {
-    const leftAlone = install.status === 'skipped' ? [] : ['node_modules may be incomplete, so install again.'];
+    const incomplete = install.status === 'skipped' ? [] : ['node_modules may be incomplete, so install again.'];
+    const installed = reinstall?.status === 'done' ? installLines(reinstall) : incomplete;
     return [
       [`Not applied: ${failure?.message}`, ...outputLines(install.output)],
-      ['The old files are restored.', ...(reinstall?.status === 'done' ? installLines(reinstall) : leftAlone)],
+      ['The old files are restored.', ...(install.isPutBack ? [PUT_BACK] : installed)],
       displaced,
     ];
   }
   return [
     [
       plainLine(`Applied: wrote ${files.map(({ path }) => path).join(', ')}.`),
-      ...installLines(hasInstallScripts(summary.installScripts) ? install : { ...install, rebuildCommand: null }),
+      ...installLines(install, hasInstallScripts(summary.installScripts)),
     ],
     displaced,
     ['`apm undo` restores the old files.'],
   ];
 }
 
-export function hasInstallScripts({ packages, workspaces, unknown }: InstallScripts): boolean {
-  return packages.length + workspaces.length + unknown.length > 0;
+export function hasInstallScripts({ packages, workspaces, unknown, moving }: InstallScripts): boolean {
+  return packages.length + workspaces.length + unknown.length + moving.length > 0;
 }
 
 export function scriptLines({ packages, workspaces, unknown }: InstallScripts): string[] {
@@ -51,16 +55,30 @@ export function scriptLines({ packages, workspaces, unknown }: InstallScripts): 
   ].map(plainLine);
 }
 
-export function installLines({ status, command, rebuildCommand, output }: InstallResult): string[] {
+export function describeMove({ name, from, to }: MovingBuild): string {
+  return plainLine(`${name} ${from === null ? '' : `${from} → `}${to.join(', ')}`);
+}
+
+export function movingLines({ moving }: InstallScripts): string[] {
+  return moving.map((move) => `${describeMove(move)}${move.isEdited ? "  (the project's scripts may edit it)" : ''}`);
+}
+
+/** With `namesSkipped`, it gives the rebuild command even where no build is known to be missing. */
+export function installLines(install: InstallResult, namesSkipped: boolean = false): string[] {
+  const { status, command, rebuildCommand, unbuilt, isPutBack, output } = install;
   if (status === 'skipped') return ['Nothing was installed.'];
-  if (status === 'done') {
-    const rebuild = rebuildCommand ? [`Install scripts did not run. To run them: ${rebuildCommand}`] : [];
-    return [`Installed with: ${command}`, ...rebuild];
+  if (status !== 'done') {
+    const again = command ? ` To try again: ${command}` : '';
+    // The frozen install alone could wipe the builds that were put back.
+    const next = isPutBack ? ` ${PUT_BACK} Remove the cause, then install with your package manager.` : again;
+    return [`The install ${status === 'failed' ? 'failed' : 'was interrupted'}.${next}`, ...outputLines(output)];
   }
-  return [
-    `The install ${status === 'failed' ? 'failed' : 'was interrupted'}.${command ? ` To try again: ${command}` : ''}`,
-    ...outputLines(output),
-  ];
+  const names = shortened(unbuilt.map((label) => (label === '.' ? 'the project itself' : label))).join(', ');
+  const lines = [`Installed with: ${command}`, ...(names ? [`Left unbuilt: ${names}.`] : [])];
+  if (rebuildCommand && (names || namesSkipped))
+    lines.push(`Install scripts did not run. To run them: ${rebuildCommand}`);
+  else if (names) lines.push("Your package manager's settings don't allow those scripts.");
+  return lines;
 }
 
 export function warningLines(warnings: Diagnostic[]): string[] {

@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import type { InstallChoice } from '../apply/preparation.ts';
 import { withAnalysisFlags } from './options.ts';
 
@@ -10,7 +10,13 @@ export interface ConsentFlags extends InstallChoice {
 export function withInstallFlags(command: Command): Command {
   return command
     .option('--no-install', 'write the files, and leave node_modules alone')
-    .option('--run-scripts', 'let packages and the project run their install scripts');
+    .option('--run-scripts', 'let packages and the project run their install scripts')
+    .addOption(
+      new Option('--ignore-scripts', 'run none, even where that leaves a package unbuilt').conflicts('runScripts'),
+    )
+    .hook('preAction', () => {
+      if (command.getOptionValue('ignoreScripts')) command.setOptionValue('runScripts', false);
+    });
 }
 
 /** The flags of `check`, but for those of the checklist's model: verifying makes no new checklist. */

@@ -1,46 +1,73 @@
 import { createInterface } from 'node:readline';
 import type { InstallScripts } from '../apply/apply.schema.ts';
+import { SCRIPTS_UNDECIDED } from '../apply/builds/moving.ts';
 import { hasInstallScripts } from '../apply/wording.ts';
 import { ApmError } from '../host/errors.ts';
 import { plainText } from '../host/plain-text.ts';
 import type { ConsentFlags } from './apply-flags.ts';
 import { progressLine } from './progress-line.ts';
 
+const RUN_SCRIPTS = 'Run the install scripts?';
+
+interface Question {
+  text: string;
+  /** Enter alone is no answer, since either one has a cost. */
+  hasNoDefault?: boolean;
+}
+
 /** Shows what will be done, and gets the user's word for it and for the install scripts. Null means no. */
 export async function consent(
   description: string,
   scripts: InstallScripts,
-  { yes, json, runScripts = false }: ConsentFlags,
-): Promise<{ runScripts: boolean } | null> {
+  { yes, json, runScripts }: ConsentFlags,
+): Promise<{ runScripts: boolean | undefined } | null> {
+  const mustChoose = runScripts === undefined && scripts.moving.length > 0;
   progressLine().clear();
   // A question is put on stderr, and what it is about must be seen with it.
-  (yes && !json ? process.stdout : process.stderr).write(`${plainText(description)}\n\n`);
-  if (yes) return { runScripts };
-  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+  (yes && !json && !mustChoose ? process.stdout : process.stderr).write(`${plainText(description)}\n\n`);
+  // Where a choice is owed and nobody can be asked, the library refuses.
+  if (yes && !(mustChoose && canAsk())) return { runScripts };
+  if (!canAsk()) {
     throw new ApmError('confirmation-needed', 'There is no terminal to confirm on, so nothing was changed.', {
-      hint: 'Pass --yes to go ahead without being asked.',
+      hint: `Pass --yes${mustChoose ? ', and --run-scripts or --ignore-scripts,' : ''} to go ahead without being asked.`,
     });
   }
+  const asksScripts = runScripts === undefined && hasInstallScripts(scripts);
   const answers = await ask([
-    'Go ahead?',
-    ...(hasInstallScripts(scripts) && !runScripts ? ['Run the install scripts?'] : []),
+    ...(yes ? [] : [{ text: 'Go ahead?' }]),
+    ...(asksScripts ? [{ text: RUN_SCRIPTS, hasNoDefault: mustChoose }] : []),
   ]);
-  return answers?.[0] ? { runScripts: answers[1] ?? runScripts } : null;
+  if (!answers || !(yes || answers[0])) return null;
+  return { runScripts: asksScripts ? answers.at(-1) : runScripts };
+}
+
+/** Puts the question that the library refused to answer by itself. Any other error is thrown on, as is a lack of an answer. */
+export async function scriptChoiceAfter(refusal: unknown): Promise<boolean> {
+  if (!(refusal instanceof ApmError && refusal.code === SCRIPTS_UNDECIDED && canAsk())) throw refusal;
+  progressLine().clear();
+  process.stderr.write(`${plainText(refusal.message)}\n\n`);
+  const [answer] = (await ask([{ text: RUN_SCRIPTS, hasNoDefault: true }])) ?? [];
+  if (answer === undefined) throw new ApmError('declined', 'Nothing was changed.', { exitStatus: 1 });
+  return answer;
+}
+
+function canAsk(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY;
 }
 
 /** Asks until the first no. Null where the user leaves with ctrl-c or ctrl-d. */
-async function ask(questions: string[]): Promise<boolean[] | null> {
+async function ask(questions: Question[]): Promise<boolean[] | null> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const lines = terminal[Symbol.asyncIterator]();
   const answers: boolean[] = [];
   try {
-    for (const question of questions) {
-      terminal.setPrompt(`${question} [y/N] `);
+    for (let question = questions[0]; question && !answers.includes(false); question = questions[answers.length]) {
+      terminal.setPrompt(`${question.text} ${question.hasNoDefault ? '[y/n]' : '[y/N]'} `);
       terminal.prompt();
       const { done, value } = await lines.next();
       if (done) return null;
-      answers.push(/^y(?:es)?$/i.test(value.trim()));
-      if (answers.includes(false)) break;
+      const isYes = /^y(?:es)?$/i.test(value.trim());
+      if (isYes || !question.hasNoDefault || /^no?$/i.test(value.trim())) answers.push(isYes);
     }
     return answers;
   } finally {

@@ -35,7 +35,7 @@ export async function applyWithEdits(plan: Plan, sourceEdits: Change[], options:
     // A plan from elsewhere brings no source for verify to compare with.
     if (prepared.preview.status !== 'already-applied' && !hasSourceCopy(plan, context.project))
       await keepSourceCopy(plan, context.project);
-    return carryOut(prepared, checkout, options.runScripts ?? false);
+    return carryOut(prepared, checkout, options.runScripts);
   });
 }
 

@@ -1,4 +1,5 @@
 import type { RunResult } from '../host/processes.ts';
+import type { BuildOptions, BuildRules } from './build-rules.ts';
 import type { Instance, LockGraph } from './lock-graph.ts';
 import type { Lock, ManagedRoot, NpmConfig, ReleaseAgeLimit, SpecifierSite } from './manager.ts';
 
@@ -18,8 +19,7 @@ export interface Resolver {
   /** What the manager prints when it is offline and its cache lacks something. */
   offlineMiss: RegExp;
   frozenInstall(options: InstallOptions): ManagerCall;
-  /** The command line that runs the install scripts which a frozen install skipped. */
-  rebuildCommand(options: InstallOptions): string;
+  buildRules(options: BuildOptions): BuildRules | Promise<BuildRules>;
 }
 
 export interface ProgramRequirement {

@@ -1,13 +1,11 @@
 import { chmodSync, existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { spawn } from '@lydell/node-pty';
 import { beforeAll, expect, test } from 'vitest';
 import { documents } from '../../src/apply/apply.schema.ts';
 import { apply, undo } from '../../src/index.ts';
 import { apm } from '../support/apm-in-process.ts';
-import { BIN } from '../support/apm.ts';
 import { contentsOf, makeProject, read, writeFiles } from '../support/project.ts';
-import { managerThatRuns, ownFiles, plannedShop, saved } from './shop.ts';
+import { managerThatRuns, onTerminal, ownFiles, plannedShop, saved } from './shop.ts';
 
 let shop;
 beforeAll(async () => {
@@ -19,17 +17,6 @@ beforeAll(async () => {
 const realNpm = () => ({ PATH: process.env.REAL_PATH });
 const withCrlf = (files) =>
   Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replaceAll('\n', '\r\n')]));
-
-/** Types each answer when its question comes. */
-function onTerminal(cwd, args, answers, env = {}) {
-  const terminal = spawn(process.execPath, [BIN, ...args], { cwd, env: { ...process.env, ...env }, cols: 200 });
-  let [screen, asked] = ['', 0];
-  terminal.onData((text) => {
-    screen += text;
-    if (new Set(screen.match(/\w+\? \[y\/N\]/g)).size > asked) terminal.write(answers[asked++]);
-  });
-  return new Promise((resolve) => terminal.onExit(({ exitCode }) => resolve({ status: exitCode, screen })));
-}
 
 test('shows what it would do, and refuses without a terminal or --yes', async () => {
   const plan = structuredClone(shop.plan);

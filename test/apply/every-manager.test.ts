@@ -50,8 +50,14 @@ test.each(Object.keys(MANAGERS))('%s applies, verifies and undoes a plan made in
   expect(installedLamp()).toBe('2.0.0');
   expect(existsSync(join(project, 'node_modules/lamp/built'))).toBe(false);
 
-  const verified = await verify(plan, { cwd: project, scripts: ['test'] });
-  expect(verified.checks.filter(({ status }) => status !== 'passed')).toEqual([]);
+  const { checks } = await verify(plan, { cwd: project, scripts: ['test'] });
+  expect(checks.filter(({ status }) => status !== 'passed')).toMatchObject([
+    {
+      name: 'installed',
+      status: 'unknown',
+      details: expect.arrayContaining([expect.stringContaining('own install scripts')]),
+    },
+  ]);
 
   expect(await undo({ cwd: project })).toMatchObject({ install: { status: 'done' } });
   expect(ownFiles(project)).toEqual(before);

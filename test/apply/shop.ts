@@ -1,6 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { spawn } from '@lydell/node-pty';
 import { plan as makePlan } from '../../src/index.ts';
+import { BIN } from '../support/apm.ts';
 import { contentsOf, makeProject, npmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 
@@ -34,6 +36,17 @@ export function saved(plan: object) {
 export function ownFiles(directory: string) {
   const installed = /node_modules|^\.yarn\/|^\.pnp/;
   return Object.fromEntries(Object.entries(contentsOf(directory)).filter(([path]) => !installed.test(path)));
+}
+
+/** Types each answer when its question comes. */
+export function onTerminal(cwd, args, answers, env = {}) {
+  const terminal = spawn(process.execPath, [BIN, ...args], { cwd, env: { ...process.env, ...env }, cols: 200 });
+  let [screen, asked] = ['', 0];
+  terminal.onData((text) => {
+    screen += text;
+    if (new Set(screen.match(/\w+\? \[y\/n\]/gi)).size > asked) terminal.write(answers[asked++]);
+  });
+  return new Promise((resolve) => terminal.onExit(({ exitCode }) => resolve({ status: exitCode, screen })));
 }
 
 /** An environment whose `npm` runs this shell script in place of an install. */

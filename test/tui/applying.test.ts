@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
+import { forge, installedCheck } from '../apply/forge.ts';
 import { apm } from '../support/apm-in-process.ts';
 import { contentsOf, makeProject, npmProject, read } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
@@ -128,4 +129,28 @@ test('a stale plan says what changed, and cannot be confirmed', async () => {
   await terminal.shows(/✗ .*package\.json/, 'apm plan');
   terminal.press('y');
   expect(await terminal.shows('There is nothing to apply.')).not.toContain('y writes');
+});
+
+test.each([
+  ['s', 'will be built again', 'Installed with'],
+  ['i', 'will be left unbuilt', 'Left unbuilt: anvil@1.1.0'],
+])('where a built package moves, y waits for a choice such as %s', async (key, label, outcome) => {
+  const shop = await forge('pnpm12');
+  const [plan, directory] = [await shop.plan('anvil@1.1.0'), await shop.installed()];
+  const file = join(makeProject(), 'plan.json');
+  await apm(directory, ['plan', 'anvil@1.1.0', '--with-check', '--out', file]);
+  const terminal = session(directory, ['review', file], { rows: 40 });
+  await terminal.shows('confirm map');
+  terminal.press('enter', 'enter', 'enter');
+  await terminal.shows('Apply with fixes');
+  terminal.press('j', 'enter');
+  await terminal.shows('Build 1 package again?', 'anvil 1.0.0 → 1.1.0');
+  terminal.press('y');
+  await terminal.shows('Choose first');
+  expect(await shop.start(directory)).toMatch(/^1\.0\.0/);
+  terminal.press(key);
+  await terminal.shows(label);
+  terminal.press('y');
+  await terminal.shows('✓ applied', outcome);
+  expect((await installedCheck(plan, directory)).status).toBe(key === 's' ? 'passed' : 'failed');
 });

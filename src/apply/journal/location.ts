@@ -26,6 +26,15 @@ export function displacedFolder(directory: string): string {
   return configDirectory('journals', 'displaced', keyOf(directory));
 }
 
+/** What is known of the builds in an install root. */
+export function buildNotesPath(rootDirectory: string): string {
+  return configDirectory('builds', `${keyOf(rootDirectory)}.json`);
+}
+
+export function keptInstallPath(rootDirectory: string): string {
+  return configDirectory('builds', `${keyOf(rootDirectory)}.kept.json`);
+}
+
 function keyOf(directory: string): string {
   return sha256Hex(directory).slice(0, 32);
 }

@@ -8,6 +8,7 @@ import { plannedFilesOnDisk } from '../admission/admit.ts';
 import type { Checkout } from '../checkout.ts';
 import { type Recheck, impactOf } from './impact.ts';
 import { refuseUnknownScripts, runScripts } from './scripts.ts';
+import { withBuilds } from './unbuilt.ts';
 import { digestsVerdict, installedVerdict, lockedVerdict, peersVerdict, verdictOf } from './verdicts.ts';
 import type { ScriptRun, Verdict, VerifyReport } from './verify.schema.ts';
 
@@ -30,7 +31,7 @@ export async function verifyPlan(plan: Plan, checkout: Checkout, asked: Verifica
   const isApplied = locked.status === 'passed';
   const installed =
     isApplied && asked.expectsInstall
-      ? await installedVerdict(inventory)
+      ? await withBuilds(await installedVerdict(inventory), plan, checkout)
       : skipped('installed', isApplied ? 'no install was asked for' : NOT_APPLIED);
   const peers = isApplied ? await peersVerdict(plan, checkout) : skipped('peers', NOT_APPLIED);
   const recheck = isApplied ? await checkAgain(plan, asked) : skipped('impact', NOT_APPLIED);

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { ApplySummary } from '../../apply/apply.schema.ts';
+import type { ApplySummary, InstallResult, UndoSummary } from '../../apply/apply.schema.ts';
 import type { UndoChoice } from '../../apply/undo.ts';
 import { interruptible } from '../../host/interruptible.ts';
 import { action } from '../action.ts';
@@ -11,6 +11,10 @@ export function defineApply(program: Command): void {
   defineApplyFile(program);
   defineVerify(program);
   defineUndo(program);
+}
+
+function isSound({ status }: InstallResult): boolean {
+  return status === 'done' || status === 'skipped';
 }
 
 function defineApplyFile(program: Command): void {
@@ -31,13 +35,14 @@ function defineApplyFile(program: Command): void {
       const preview = await previewApply(plan, options);
 
       async function confirmedApply(): Promise<ApplySummary> {
-        if (preview.status === 'already-applied') return summaryOf(preview, 'already-applied');
+        if (preview.status === 'already-applied' && !preview.installCommand)
+          return summaryOf(preview, 'already-applied');
         const choice = await consent(applyPreviewText(preview), preview.installScripts, options);
         if (!choice) return summaryOf(preview, 'declined');
         return interruptible((signal) => apply(plan, { ...options, ...choice, signal }));
       }
       const summary = await confirmedApply();
-      const isInPlace = summary.status === 'applied' || summary.status === 'already-applied';
+      const isInPlace = ['applied', 'already-applied'].includes(summary.status) && isSound(summary.install);
       return { document: summary, text: () => applySummaryText(summary), exitStatus: isInPlace ? 0 : 1 };
     }),
   );
@@ -69,16 +74,19 @@ function defineUndo(program: Command): void {
     .description('restore the files from before the last apply or fix, and reinstall')
     .option('--force', 'also restore files that were edited since, after copying each aside')
     .option('--discard', 'forget the last apply, and leave the files as they are')
-    .addOption(new Option('-y, --yes', 'accepted for symmetry with apply: undo never asks').hideHelp());
+    .addOption(new Option('-y, --yes', 'accepted for symmetry with apply: it changes nothing').hideHelp());
 
   withInstallFlags(command).action(
     action<UndoChoice>(async (options) => {
       const { undo } = await import('../../library/undo.ts');
-      const summary = await interruptible((signal) => undo({ ...options, signal }));
+      const { scriptChoiceAfter } = await import('../consent.ts');
+      const undoing = (runScripts?: boolean): Promise<UndoSummary> =>
+        interruptible((signal) => undo({ ...options, runScripts, signal }));
+      const summary = await undoing(options.runScripts).catch(async (error) => undoing(await scriptChoiceAfter(error)));
       return {
         document: summary,
         text: async () => (await import('../text/apply.ts')).undoText(summary),
-        exitStatus: summary.install.status === 'done' || summary.install.status === 'skipped' ? 0 : 1,
+        exitStatus: isSound(summary.install) ? 0 : 1,
       };
     }),
   );

@@ -1,5 +1,12 @@
 import type { ApplyPreview, ApplySummary, UndoSummary, WrittenFile } from '../../apply/apply.schema.ts';
-import { applyParagraphs, installLines, scriptLines, shortened, warningLines } from '../../apply/wording.ts';
+import {
+  applyParagraphs,
+  installLines,
+  movingLines,
+  scriptLines,
+  shortened,
+  warningLines,
+} from '../../apply/wording.ts';
 import { counted, plainLine } from '../../host/plain-text.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import type { PackageChange } from '../../plan/resolution.schema.ts';
@@ -9,6 +16,8 @@ import { indented, paragraphs, titled } from './layout.ts';
 /** `onFiles` are further lines to follow the diffs. */
 export function applyPreviewText(preview: ApplyPreview, onFiles: string[] = []): string {
   const { targets, files, changes, breaking, unreviewed, needsWork, notChecked, installCommand } = preview;
+  if (preview.status === 'already-applied')
+    return `The plan is in place, and some of it is not built. This runs: ${installCommand}`;
   const itemLines = (items: ApplyPreview['unreviewed']): string[] =>
     shortened(items.map((item) => `${item.package}: ${item.text}`));
   return paragraphs([
@@ -24,7 +33,8 @@ export function applyPreviewText(preview: ApplyPreview, onFiles: string[] = []):
     notChecked.length > 0 ? [plainLine(`Not checked for breaking changes: ${notChecked.join(', ')}.`)] : [],
     warningLines(preview.warnings),
     [installCommand ? `Then it runs: ${installCommand}` : 'Nothing will be installed.'],
-    titled('Install scripts (skipping them can leave these unusable)', scriptLines(preview.installScripts)),
+    titled('Install scripts (what does not move stays as it was built)', scriptLines(preview.installScripts)),
+    titled('Built today, and left unbuilt unless the scripts run', movingLines(preview.installScripts)),
   ]);
 }
 

@@ -5,6 +5,7 @@ import type { Lock, ManagedRoot } from '../manager.ts';
 import { MarkedPins } from '../marked-pins.ts';
 import { libcSuffix, networkFlags } from '../resolver-environment.ts';
 import type { Moves, ProgramRequirement, Resolver, Stage, TransitiveMove } from '../resolver.ts';
+import { bunBuilds } from './builds.ts';
 import { chooserFor, scaffoldName } from './choices.ts';
 import { graft } from './graft.ts';
 import { LOCKFILE, parseLock } from './lock.ts';
@@ -27,7 +28,7 @@ export const bunResolver: Resolver = {
       ...networkFlags(options),
     ],
   }),
-  rebuildCommand: () => 'bun install --frozen-lockfile --force',
+  buildRules: bunBuilds,
 };
 
 function requirement(root: ManagedRoot, lock: Lock | null): ProgramRequirement {

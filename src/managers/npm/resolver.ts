@@ -9,6 +9,7 @@ import type { ManagerCall, Moves, ProgramRequirement, Resolver, Stage, Transitiv
 import { networkFlags } from '../resolver-environment.ts';
 import { ageFlags, refusedExempt } from './age-limit.ts';
 import { neededExtension, stageExtension } from './extension.ts';
+import { npmBuilds } from './builds.ts';
 import { overrideParents, pinDeclarations, withManifestsRestored } from './holds.ts';
 import { ignoredShrinkwrap } from './lock.ts';
 import { lockOnlyCall, stageNpmrc } from './settings.ts';
@@ -32,7 +33,7 @@ export const npmResolver: Resolver = {
       ...networkFlags({ offline, registry }),
     ],
   }),
-  rebuildCommand: () => 'npm rebuild',
+  buildRules: npmBuilds,
 };
 
 function requirement({ pinnedVersion }: ManagedRoot, lock: Lock | null): ProgramRequirement {

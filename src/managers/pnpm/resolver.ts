@@ -14,6 +14,7 @@ import {
   withoutVariables,
 } from '../resolver-environment.ts';
 import type { DirectMove, InstallOptions, ManagerCall, Moves, Resolver, Stage } from '../resolver.ts';
+import { pnpmBuilds } from './builds.ts';
 import { neededHooks } from './hooks.ts';
 import { LOCKFILE, graphIn, parseLock } from './lock.ts';
 import { NO_VERSION_SWITCH, requirement } from './requirement.ts';
@@ -32,7 +33,7 @@ export const pnpmResolver: Resolver = {
   resolve,
   offlineMiss: /ERR_PNPM_NO_OFFLINE_/,
   frozenInstall,
-  rebuildCommand: ({ root }) => `pnpm rebuild${root.manifests.size > 1 ? ' --recursive' : ''}`,
+  buildRules: pnpmBuilds,
 };
 
 /**

@@ -11,7 +11,7 @@ export const yarnResolver: Resolver = {
   resolve: (stage, moves) => resolverOf(stage.root).resolve(stage, moves),
   offlineMiss: /in our cache|request in offline mode|\bYN0080\b/,
   frozenInstall: (options) => resolverOf(options.root).frozenInstall(options),
-  rebuildCommand: (options) => resolverOf(options.root).rebuildCommand(options),
+  buildRules: (options) => resolverOf(options.root).buildRules(options),
 };
 
 function resolverOf({ directory, pinnedVersion }: ManagedRoot): Omit<Resolver, 'defaultLockfile' | 'offlineMiss'> {

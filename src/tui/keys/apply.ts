@@ -1,7 +1,7 @@
 import { hasInstallScripts } from '../../apply/wording.ts';
 import { pageOf } from '../screens/page.ts';
 import type { ApplyOffer } from '../state/apply-state.ts';
-import { isApplied, previewingApply, withApply } from '../state/applying.ts';
+import { isApplied, owesScriptChoice, previewingApply, withApply } from '../state/applying.ts';
 import { atStep, forgotten, isRunning, started, withEffect } from '../state/changes.ts';
 import type { State } from '../state/state.ts';
 import type { Binding, Command } from './binding.ts';
@@ -31,6 +31,7 @@ function onOffer(command: (state: State, offer: ApplyOffer) => State | string): 
 }
 
 const confirm = onOffer((state, { preview }) => {
+  if (owesScriptChoice(state.apply)) return 'Choose first: s runs the install scripts, i ignores them.';
   const idle = forgotten(state, 'plan-cost', 'check-row');
   const next = atStep(withApply(idle, { afterwards: null, outcome: null }), 'apply');
   return started(next, { name: 'apply', preview, runScripts: state.apply.runScripts }, 'Applying');
@@ -41,6 +42,8 @@ const toggleScripts = onOffer((state, { preview }) =>
     ? withApply(state, { runScripts: !state.apply.runScripts })
     : 'Nothing here has an install script.',
 );
+
+const ignoreScripts = onOffer((state) => withApply(state, { runScripts: false }));
 
 function scriptsHint({ apply: { offer, runScripts } }: State): string | false {
   if (!offer || !hasInstallScripts(offer.preview.apply.installScripts)) return false;
@@ -65,6 +68,12 @@ export const ENDING_KEYS: Binding[] = [
 export const CONFIRM_KEYS: Binding[] = [
   { keys: ['y'], hint: 'apply', description: 'write the files, install and verify', command: confirm },
   { keys: ['s'], hint: scriptsHint, description: 'run the install scripts, or not', command: toggleScripts },
+  {
+    keys: ['i'],
+    hint: ({ apply }) => owesScriptChoice(apply) && 'ignore scripts',
+    description: 'skip the install scripts, even where a built package moves',
+    command: ignoreScripts,
+  },
   { keys: ['enter'], description: 'nothing: only y applies', command: onOffer(() => 'Only y applies. esc goes back.') },
 ];
 

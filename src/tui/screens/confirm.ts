@@ -1,8 +1,9 @@
 import type { ApplyPreview } from '../../apply/apply.schema.ts';
-import { hasInstallScripts, scriptLines } from '../../apply/wording.ts';
+import { hasInstallScripts, movingLines, scriptLines } from '../../apply/wording.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { FixPreview } from '../../library/fix.ts';
 import type { ApplyOffer, ApplyState } from '../state/apply-state.ts';
+import { owesScriptChoice } from '../state/applying.ts';
 import type { State } from '../state/state.ts';
 import { type Line, type Span, accent, bad, joined, line, muted, strong, warning } from '../text/line.ts';
 import { blocks, bullets, paragraph, section } from '../text/paragraph.ts';
@@ -39,8 +40,17 @@ function summary({ apply: { offer, withFixes } }: State): Line {
   ]);
 }
 
-function status({ apply: { offer, runScripts } }: State): Line {
+function status({ apply }: State): Line {
+  const { offer, runScripts } = apply;
   if (offer?.preview.apply.status !== 'ready') return line(muted('Nothing in your project has changed.'));
+  if (owesScriptChoice(apply))
+    return line(
+      warning('A built package moves. '),
+      accent('s'),
+      ' runs the install scripts, ',
+      accent('i'),
+      ' ignores them.',
+    );
   const { files, installScripts } = offer.preview.apply;
   const scripts = hasInstallScripts(installScripts) && warning(runScripts ? ' with scripts on' : ' with scripts off');
   return line(accent('y'), ` writes ${counted(files.length, 'file')} and installs`, scripts, '.');
@@ -51,6 +61,7 @@ function offerEntries({ runScripts, withFixes }: ApplyState, { preview, commandW
   const own = files.filter(({ role }) => role !== 'source').map((file) => fileEntry(file, changes));
   const command = runScripts ? commandWithScripts : installCommand;
   return [
+    ...group('BUILT TODAY', movingEntries(preview.apply, runScripts)),
     ...group('SOURCE EDITS', withFixes ? editEntries(preview) : []),
     ...group('BEFORE YOU APPLY', [...reviewEntries(preview), ...scriptEntries(preview.apply, runScripts)]),
     ...group('FILES', own),
@@ -102,13 +113,29 @@ function reviewEntries({ apply, suggestions }: FixPreview): Entry[] {
   ];
 }
 
-function scriptEntries({ installScripts }: ApplyPreview, runScripts: boolean): Entry[] {
+function movingEntries({ installScripts }: ApplyPreview, runScripts: boolean | undefined): Entry[] {
+  if (installScripts.moving.length === 0) return [];
+  const packages = counted(installScripts.moving.length, 'package');
+  const fate = runScripts ? 'will be built again' : 'will be left unbuilt';
+  const label = runScripts === undefined ? `Build ${packages} again?` : `${packages} ${fate}`;
+  const advice =
+    'These move, and what install scripts made of them is lost. s runs the scripts on this machine. i leaves these unbuilt, and the project may not start until you rebuild.';
+  return [
+    remark('moving', runScripts ? muted('– ') : warning('! '), label, (width) => [
+      ...paragraph(advice, width),
+      ...bullets(movingLines(installScripts), width),
+    ]),
+  ];
+}
+
+function scriptEntries({ installScripts }: ApplyPreview, runScripts: boolean | undefined): Entry[] {
   if (!hasInstallScripts(installScripts)) return [];
+  const skipped = runScripts === undefined && installScripts.moving.length > 0 ? 'await your choice' : 'are skipped';
   const added = installScripts.packages.filter(({ isNew }) => isNew).length;
-  const label = `Install scripts ${runScripts ? 'will run' : 'are skipped'}${added > 0 ? ` (${added} new)` : ''}`;
+  const label = `Install scripts ${runScripts ? 'will run' : skipped}${added > 0 ? ` (${added} new)` : ''}`;
   const advice = runScripts
     ? 'These will run their own code on this machine. s skips them.'
-    : 'Skipping them can leave these unusable. s runs them.';
+    : 'What does not move stays as it was built. Skipping them can leave the rest unusable. s runs them.';
   return [
     remark('scripts', warning('! '), label, (width) => [
       ...paragraph(advice, width),

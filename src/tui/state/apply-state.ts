@@ -12,7 +12,8 @@ export interface ApplyOffer {
 export interface ApplyState {
   withFixes: boolean;
   offer: ApplyOffer | null;
-  runScripts: boolean;
+  /** Undefined until the user chooses. */
+  runScripts: boolean | undefined;
   /** What the user asked for during the apply. It follows once the files are settled. */
   afterwards: 'stay' | 'quit' | null;
   /** How the last apply ended. */
@@ -22,14 +23,14 @@ export interface ApplyState {
 export const NO_APPLY: ApplyState = {
   withFixes: false,
   offer: null,
-  runScripts: false,
+  runScripts: undefined,
   afterwards: null,
   outcome: null,
 };
 
 export type ApplyJob =
   | { name: 'preview-apply'; plan: Plan; withFixes: boolean }
-  | { name: 'apply'; preview: FixPreview; runScripts: boolean };
+  | { name: 'apply'; preview: FixPreview; runScripts: boolean | undefined };
 
 export type ApplyResult =
   | { type: 'apply-offered'; offer: ApplyOffer }

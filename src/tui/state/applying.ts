@@ -7,9 +7,9 @@ export function withApply(state: State, change: Partial<ApplyState>): State {
   return { ...state, apply: { ...state.apply, ...change } };
 }
 
-/** Starts to work out what an apply would do. Every confirmation begins with scripts off. */
+/** Starts to work out what an apply would do. Every confirmation begins with no choice on scripts. */
 export function previewingApply(state: State, plan: Plan, withFixes: boolean): State {
-  const fresh = withPlace(atStep(withApply(state, { withFixes, offer: null, runScripts: false }), 'confirm'), TOP);
+  const fresh = withPlace(atStep(withApply(state, { withFixes, offer: null, runScripts: undefined }), 'confirm'), TOP);
   const label = withFixes ? 'Looking for source edits' : 'Checking the plan against the project';
   return started(fresh, { name: 'preview-apply', plan, withFixes }, label);
 }
@@ -17,6 +17,11 @@ export function previewingApply(state: State, plan: Plan, withFixes: boolean): S
 /** The job stays running until it has put the old files back. */
 export function stoppingApply(state: State, afterwards: 'stay' | 'quit'): State {
   return withEffect(withApply(state, { afterwards }), { type: 'cancel', name: 'apply' });
+}
+
+/** A package that is built today moves, and the user has not said whether scripts run. */
+export function owesScriptChoice({ offer, runScripts }: ApplyState): boolean {
+  return runScripts === undefined && offer !== null && offer.preview.apply.installScripts.moving.length > 0;
 }
 
 export function isApplied({ apply }: State): boolean {

@@ -8,6 +8,7 @@ import type { ManagerCall, Moves, ProgramRequirement, Resolver, Stage } from '..
 import { OWN_RELEASE, withoutInheritedSettings } from '../environment.ts';
 import { LOCKFILE, lockTextIn } from '../generation.ts';
 import { type LockDialect, seedLock } from '../seeding.ts';
+import { berryBuilds } from './builds.ts';
 import { descriptorsIn, withProtocol } from './descriptors.ts';
 import { frozenInstall } from './frozen-install.ts';
 import { stageLocalSources } from './local-sources.ts';
@@ -25,7 +26,7 @@ export const berryResolver: Omit<Resolver, 'defaultLockfile' | 'offlineMiss'> = 
   untrustedCode: async (root, lock) => untrustedCode(root, lock?.graph ?? null),
   resolve,
   frozenInstall,
-  rebuildCommand: () => 'yarn rebuild',
+  buildRules: berryBuilds,
 };
 
 /**

@@ -9,7 +9,7 @@ import type { InstalledState } from '../../manager.ts';
 import { unknownState } from '../unknown-state.ts';
 import { withoutChecksum } from './lock.ts';
 
-const RECORD = 'node_modules/.yarn-integrity';
+export const RECORD = 'node_modules/.yarn-integrity';
 
 /** Yarn's record of its last install covers every package. The direct ones are also looked at on disk. */
 export function readClassicInstalled(directory: string, graph: LockGraph | null): InstalledState {

@@ -6,6 +6,7 @@ import type { ManagerCall, Moves, ProgramRequirement, Resolver, Stage } from '..
 import { OWN_RELEASE, withoutInheritedSettings } from '../environment.ts';
 import { LOCKFILE } from '../generation.ts';
 import { type LockDialect, seedLock } from '../seeding.ts';
+import { classicBuilds } from './builds.ts';
 import { entriesOf, packageOf } from './lock.ts';
 import { CLASSIC_RC, readClassicRc } from './rc.ts';
 import { stageClassicConfig } from './staged-config.ts';
@@ -37,7 +38,7 @@ export const classicResolver: Omit<Resolver, 'defaultLockfile' | 'offlineMiss'> 
       ...(registry === null ? [] : [`--registry=${registry}`]),
     ],
   }),
-  rebuildCommand: () => 'yarn install --frozen-lockfile --force',
+  buildRules: classicBuilds,
 };
 
 /** Every release of Yarn 1 reads the same lock. */

@@ -1,0 +1,91 @@
+import { existsSync, lstatSync, readlinkSync } from 'node:fs';
+import { dirname, join, parse, posix, resolve } from 'node:path';
+import { groupBy } from '../../host/collections.ts';
+import { isInside } from '../../host/files.ts';
+import type { Inventory } from '../../inventory/inventory.ts';
+import { allEdges, labelOf } from '../../managers/lock-graph.ts';
+import { editsBetween, isPatchedByManager } from './edits.ts';
+import { type Copy, type InstalledTree, namesIn, readInstalledTree } from './installed-tree.ts';
+import type { KeptInstall } from './kept-install.ts';
+import { mirror } from './mirror.ts';
+import { type Site, editsOf, hasProjectScripts, lockedPackages } from './survey.ts';
+
+/** Pairs each copy with the one that it succeeds: the same version in the same folder, or else in a folder that it left. */
+export function predecessors(old: InstalledTree, { copies }: InstalledTree): Map<Copy, Copy> {
+  const byLabel = groupBy(old.copies, labelOf);
+  const staying = new Set(copies.map((copy) => `${copy.folder} ${labelOf(copy)}`));
+  return new Map(
+    copies.flatMap((copy) => {
+      const same = byLabel.get(labelOf(copy)) ?? [];
+      const found =
+        same.find(({ folder }) => folder === copy.folder) ??
+        same.find((each) => !staying.has(`${each.folder} ${labelOf(each)}`)) ??
+        same[0];
+      return found ? [[copy, found] as const] : [];
+    }),
+  );
+}
+
+/**
+ * After an install, gives each package that kept its version the files that it had, wherever it is now, and puts back
+ * what scripts had made beside the packages. `earlier` has the lock of what was kept.
+ */
+export async function carryOver(kept: KeptInstall, earlier: Inventory, site: Site, ranScripts: boolean): Promise<void> {
+  const { root } = site.inventory;
+  const tree = readInstalledTree(root, site.rules);
+  const isOurs = (folder: string): boolean =>
+    tree.places.some((place) => isInside(resolve(root.directory, place), resolve(root.directory, folder)));
+  const pairs = [...predecessors(kept.survey, tree)].filter(([copy]) => isOurs(copy.folder));
+  const [before, after] = [lockedPackages(earlier), lockedPackages(site.inventory)];
+  const homes = kept.survey.homes.map((home): [string, string] => [home, home]);
+
+  for (const [copy, old] of pairs) {
+    const [was, is] = [before.get(labelOf(copy)), after.get(labelOf(copy))];
+    const [from, to] = [kept.pathOf(old.folder), resolve(root.directory, copy.folder)];
+    const isPublished = (is?.source ?? 'registry') === 'registry';
+    if (!existsSync(from) || (!isPublished && was?.resolved !== is?.resolved)) continue;
+    // A version doesn't fix the files of a local folder, a commit or the manager's patch, so the new ones may be newer.
+    const isFixed = isPublished ? !isPatchedByManager(root, copy) : is?.source !== 'file' && hasProjectScripts(site);
+    // What scripts have just written is newer too.
+    const takesAll =
+      isFixed && (!ranScripts || (editsBetween(to, from) === 'changed' && (await editsOf(site, copy)) === 'none'));
+    await mirror(from, to, { except: 'node_modules', onlyMissing: !takesAll });
+    homes.push([posix.join(old.folder, 'node_modules'), posix.join(copy.folder, 'node_modules')]);
+    if (old.slot && copy.slot) homes.push([old.slot, copy.slot]);
+  }
+  await restoreLooseEntries(kept, homes, tree, [earlier, site.inventory], site);
+}
+
+/** Generated clients, caches and commands: whatever lay in a node_modules that no lock names. */
+async function restoreLooseEntries(
+  kept: KeptInstall,
+  homes: [from: string, to: string][],
+  tree: InstalledTree,
+  inventories: Inventory[],
+  { inventory: { root }, rules }: Site,
+): Promise<void> {
+  const graphs = inventories.map(({ lock }) => lock?.graph);
+  const managed = new Set([
+    ...graphs.flatMap((graph) => (graph ? [...allEdges(graph)].map(({ edge }) => edge.name) : [])),
+    ...root.workspaces.map(({ name }) => name),
+    // Without a lock, nothing tells a generated package from an installed one.
+    ...(graphs.every(Boolean) ? [] : kept.survey.copies.map(({ name }) => name)),
+  ]);
+  const installed = new Set(tree.copies.map(labelOf));
+  const goneCommands = new Set(kept.survey.copies.flatMap((old) => (installed.has(labelOf(old)) ? [] : old.commands)));
+  const isStore = (path: string): boolean => kept.survey.copies.some(({ slot }) => slot?.startsWith(`${path}/`));
+
+  for (const [from, to] of homes) {
+    const names = namesIn(kept.pathOf(from)).filter((name) => !managed.has(name) && name !== '.bin');
+    const loose = names.filter((name) => `${from}/${name}` !== rules.record && !isStore(`${from}/${name}`));
+    const commands = namesIn(kept.pathOf(`${from}/.bin`)).filter(
+      (name) => !goneCommands.has(name) && !goneCommands.has(parse(name).name),
+    );
+    for (const name of [...loose, ...commands.map((command) => join('.bin', command))]) {
+      const [source, target] = [join(kept.pathOf(from), name), resolve(root.directory, to, name)];
+      const wouldDangle =
+        lstatSync(source).isSymbolicLink() && !existsSync(resolve(dirname(target), readlinkSync(source)));
+      if (!wouldDangle) await mirror(source, target, { onlyMissing: true });
+    }
+  }
+}

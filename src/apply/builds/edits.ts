@@ -1,0 +1,68 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import satisfies from 'semver/functions/satisfies.js';
+import type { InstalledPackage } from '../../managers/build-rules.ts';
+import type { Instance } from '../../managers/lock-graph.ts';
+import type { ManagedRoot } from '../../managers/manager.ts';
+import { unpack } from '../../registry/package-store.ts';
+import type { Registry } from '../../registry/registry.ts';
+import { entriesOf } from './installed-tree.ts';
+
+/** How a package's folder differs from another copy: not at all, by further files alone, or in the files of both. */
+export type Edits = 'none' | 'added' | 'changed';
+
+/** What managers and the system add or rename by themselves. */
+const NOT_COMPARED = new Set([
+  'node_modules',
+  '.npmignore',
+  '.gitignore',
+  '.DS_Store',
+  '.ready',
+  '.bun-tag',
+  '__pycache__',
+]);
+
+/** What was done to a package since it was unpacked. Null where its published files can't be had. */
+export async function editsSincePublishing(
+  folder: string,
+  published: Pick<Instance, 'name' | 'version'> & Partial<Instance>,
+  registry: Registry,
+): Promise<Edits | null> {
+  if ((published.source ?? 'registry') !== 'registry') return null;
+  const unpacked = await unpack(registry, published);
+  return unpacked.ok ? editsBetween(unpacked.value, folder) : null;
+}
+
+export function editsBetween(original: string, folder: string): Edits {
+  let edits: Edits = 'none';
+  for (const entry of entriesOf(folder).filter(({ name }) => !NOT_COMPARED.has(name))) {
+    const [before, now] = [join(original, entry.name), join(folder, entry.name)];
+    let found: Edits = 'none';
+    if (!existsSync(before)) found = 'added';
+    else if (entry.isDirectory()) found = editsBetween(before, now);
+    else if (entry.isFile() && !isSameFile(before, now)) found = 'changed';
+    if (found === 'changed') return found;
+    if (found === 'added') edits = found;
+  }
+  return edits;
+}
+
+/** No package has a name with a leading dot. The exceptions are the managers' folders, and caches. */
+export function hasGeneratedFolder(slot: string): boolean {
+  return entriesOf(slot).some((entry) => entry.isDirectory() && /^\.(?!bin$|cache$|tmp$|ignored)/.test(entry.name));
+}
+
+/** The manager itself edits such a package, with scripts on or off. */
+export function isPatchedByManager({ settings }: ManagedRoot, { name, version }: InstalledPackage): boolean {
+  return settings.patches.some((patch) => patch.name === name && satisfies(version, patch.range ?? version));
+}
+
+/** Managers take the carriage return out of a command's first line. */
+function isSameFile(left: string, right: string): boolean {
+  const [first, second] = [statSync(left, { bigint: true }), statSync(right, { bigint: true })];
+  if (first.ino === second.ino && first.dev === second.dev) return true;
+  if (!first.isFile() || Math.abs(Number(first.size - second.size)) > 1) return false;
+  const [one, other] = [readFileSync(left), readFileSync(right)];
+  const tidied = (content: Buffer): string => content.toString('latin1').replace(/^(#![^\n]*)\r\n/, '$1\n');
+  return one.equals(other) || tidied(one) === tidied(other);
+}

@@ -1,0 +1,66 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { isInside } from '../../host/files.ts';
+import { jsonOrNull } from '../../host/json.ts';
+import type { Task } from '../../host/task.ts';
+import { keptInstallPath } from '../journal/location.ts';
+import { makePrivateFolder } from '../journal/store.ts';
+import { replaceFiles } from '../replace-files.ts';
+import { mirror } from './mirror.ts';
+import type { Survey } from './survey.ts';
+
+/** In the root, since hard links don't cross disks, and outside node_modules, which a manager may empty. */
+const FOLDER = '.apm-kept';
+
+/** A second set of links to all that was installed, while a manager replaces it. It lasts as long as an unfinished journal. */
+export class KeptInstall {
+  readonly survey: Survey;
+  readonly #directory: string;
+
+  /** `directory` is the install root's. Null where nothing is installed. */
+  static async take(directory: string, survey: Survey, task: Task): Promise<KeptInstall | null> {
+    KeptInstall.drop(directory);
+    if (survey.copies.length === 0) return null;
+    const kept = new KeptInstall(directory, survey);
+    task.onProgress?.({ stage: 'keep', message: 'Keeping what is built' });
+    mkdirSync(join(directory, FOLDER));
+    writeFileSync(join(directory, FOLDER, '.gitignore'), '*\n');
+    for (const place of survey.places) await mirror(resolve(directory, place), kept.pathOf(place), task);
+    // Last, so that half a copy never counts. It lies with the journal, where no checkout can bring one along.
+    makePrivateFolder(dirname(keptInstallPath(directory)));
+    replaceFiles([{ path: keptInstallPath(directory), text: JSON.stringify(survey) }]);
+    return kept;
+  }
+
+  /** The one that a killed apply or undo left. */
+  static left(directory: string): KeptInstall | null {
+    if (!existsSync(keptInstallPath(directory)) || !existsSync(join(directory, FOLDER))) return null;
+    const survey = jsonOrNull(readFileSync(keptInstallPath(directory), 'utf8')) as Survey | null;
+    return survey && new KeptInstall(directory, survey);
+  }
+
+  static drop(directory: string): void {
+    for (const path of [keptInstallPath(directory), join(directory, FOLDER)])
+      if (existsSync(path)) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  private constructor(directory: string, survey: Survey) {
+    this.#directory = directory;
+    this.survey = survey;
+  }
+
+  /** Where a path of the root is now. One in a store that projects share is not kept, and stays where it is. */
+  pathOf(path: string): string {
+    const absolute = resolve(this.#directory, path);
+    const places = this.survey.places.map((place) => resolve(this.#directory, place));
+    const place = places.find((each) => isInside(each, absolute));
+    if (place === undefined) return absolute;
+    // Below a node_modules, which the project's tools pass over.
+    return join(this.#directory, FOLDER, 'node_modules', String(places.indexOf(place)), relative(place, absolute));
+  }
+
+  /** Makes the whole install what it was. */
+  async putBack(): Promise<void> {
+    for (const place of this.survey.places) await mirror(this.pathOf(place), resolve(this.#directory, place));
+  }
+}

@@ -1,0 +1,110 @@
+import { groupBy, sortedBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
+import { ApmError } from '../../host/errors.ts';
+import { firstFew } from '../../host/plain-text.ts';
+import type { Inventory } from '../../inventory/inventory.ts';
+import { installsHere } from '../../managers/installed.ts';
+import { labelOf } from '../../managers/lock-graph.ts';
+import type { MovingBuild } from '../apply.schema.ts';
+import type { Checkout } from '../checkout.ts';
+import { hasInstallScript } from '../install-scripts.ts';
+import type { Installer } from '../installer.ts';
+import type { LostBuild } from '../journal/journal.schema.ts';
+import { describeMove } from '../wording.ts';
+import { isPatchedByManager } from './edits.ts';
+import type { Copy } from './installed-tree.ts';
+import { KeptInstall } from './kept-install.ts';
+import { siteOf } from './site.ts';
+import { type Site, type Survey, editsOf, hasProjectScripts, lockedPackages, survey } from './survey.ts';
+
+const MOST_NAMED = 6;
+
+export const SCRIPTS_UNDECIDED = 'scripts-undecided';
+
+export interface Stakes {
+  /** What is built or edited today, and is replaced or removed. */
+  lost: LostBuild[];
+  /** Those of them whose successor needs scripts to become the same. */
+  moving: MovingBuild[];
+}
+
+export interface Outlook extends Stakes {
+  site: Site;
+  today: Survey;
+  /** What a killed apply or undo had kept. It stands for today's install, which may be half gone. */
+  left: KeptInstall | null;
+}
+
+/** What is built today, and what an install of `next` would cost of it. It writes nothing. */
+export async function outlookOf(
+  checkout: Checkout,
+  { major }: Installer,
+  next: Inventory,
+  isResumed: boolean,
+): Promise<Outlook> {
+  const site = await siteOf(checkout, major);
+  const left = isResumed ? KeptInstall.left(site.inventory.root.directory) : null;
+  const today = left?.survey ?? (await survey(site));
+  return { site, today, left, ...(await stakesOf(site, today, next, left)) };
+}
+
+async function stakesOf(site: Site, today: Survey, next: Inventory, kept: KeptInstall | null): Promise<Stakes> {
+  const wanted = lockedPackages(next);
+  const installed = new Set(today.copies.map(labelOf));
+  const arriving = groupBy(
+    [...wanted.values()].filter((instance) => !installed.has(labelOf(instance)) && installsHere(instance)),
+    ({ name }) => name,
+  );
+  const mayBeEdited = hasProjectScripts(site);
+
+  async function stakeOf(copy: Copy): Promise<Stakes | null> {
+    const { name, version, folder, needsBuild } = copy;
+    const successors = arriving.get(name) ?? [];
+    const isLeaving = successors.length > 0 || !wanted.has(labelOf(copy));
+    if (!isLeaving || !(needsBuild || mayBeEdited)) return null;
+    const edits = await editsOf(site, copy, kept);
+    const leavesFiles = edits === 'added' || edits === 'changed';
+    const build = today.builds.find((each) => each.folder === folder && !each.byProject);
+    const isBuilt = needsBuild && (leavesFiles || (build !== undefined && build.state !== 'unbuilt'));
+    const answers = await Promise.all(successors.map((successor) => hasInstallScript(successor, site.registry)));
+    const scripted = successors.filter((_, index) => answers[index] !== false);
+    const isInDoubt =
+      edits === null && !needsBuild && successors.length > 0 && !isPatchedByManager(site.inventory.root, copy);
+    // Where its own script runs, that accounts for added files, and the successor's script for the question.
+    const isEdited = mayBeEdited && (build ? edits === 'changed' && scripted.length === 0 : leavesFiles || isInDoubt);
+    if (!isBuilt && !isEdited) return null;
+
+    const to = sortedUnique((isEdited ? successors : scripted).map((successor) => successor.version));
+    return {
+      lost: [{ name, version, isEdited, leavesFiles }],
+      moving: to.length > 0 ? [{ name, from: version, to, isEdited }] : [],
+    };
+  }
+
+  const stakes = (await Promise.all(today.copies.map(stakeOf))).filter((stake) => stake !== null);
+  const moving = stakes.flatMap((stake) => stake.moving);
+  return {
+    lost: stakes.flatMap(({ lost }) => lost),
+    moving: sortedBy(uniqueBy(moving, describeMove), describeMove),
+  };
+}
+
+/** An undo also brings back the versions whose builds the apply lost. */
+export function withReturning({ lost, moving }: Stakes, returning: LostBuild[], today: Survey | null): Stakes {
+  const installed = new Set(today?.copies.map(labelOf));
+  const absent = returning.filter((build) => !installed.has(labelOf(build)));
+  const more = absent
+    .filter(({ name }) => !moving.some((move) => move.name === name))
+    .map(({ name, version, isEdited }) => {
+      const from = today?.copies.find((copy) => copy.name === name)?.version ?? null;
+      return { name, from, to: [version], isEdited };
+    });
+  return { lost: [...absent, ...lost], moving: sortedBy(uniqueBy([...moving, ...more], describeMove), describeMove) };
+}
+
+export function refuseToGuess(moving: MovingBuild[], runScripts: boolean | undefined): void {
+  if (runScripts !== undefined || moving.length === 0) return;
+  const names = firstFew(moving.map(describeMove), MOST_NAMED);
+  throw new ApmError(SCRIPTS_UNDECIDED, `This replaces what install scripts have built or edited: ${names}.`, {
+    hint: 'Nothing was changed. Pass --run-scripts to build again, or --ignore-scripts to leave that unbuilt.',
+  });
+}

@@ -1,0 +1,17 @@
+import { ApmError } from '../../host/errors.ts';
+import { withScratchFolder } from '../../host/scratch.ts';
+import type { Checkout } from '../checkout.ts';
+import { Installer } from '../installer.ts';
+import type { Site } from './survey.ts';
+
+/** The checkout with the rules of its manager, which is looked for only where they can't be read from files. */
+export async function siteOf(checkout: Checkout, major: number): Promise<Site> {
+  const { inventory, registry } = checkout;
+  const { root } = inventory;
+  async function ask(args: string[]): Promise<string | null> {
+    const installer = await Installer.find(checkout);
+    return installer instanceof ApmError ? null : withScratchFolder((folder) => installer.ask(args, folder));
+  }
+  const resolver = await root.manager.loadResolver();
+  return { inventory, registry, rules: await resolver.buildRules({ root, major, npmrc: registry.config, ask }) };
+}

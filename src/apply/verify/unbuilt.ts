@@ -1,0 +1,39 @@
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import { siteOf } from '../builds/site.ts';
+import { type Build, PROJECT, type Site, broughtBy, missingBuilds, survey } from '../builds/survey.ts';
+import type { Checkout } from '../checkout.ts';
+import { rebuildLine } from '../installer.ts';
+import { verdictOf } from './verdicts.ts';
+import type { Verdict } from './verify.schema.ts';
+
+/** Adds the builds to the verdict on what is installed. One fails it where the version before left files, and this has none. */
+export async function withBuilds(installed: Verdict, plan: Plan, checkout: Checkout): Promise<Verdict> {
+  if (installed.status === 'failed') return installed;
+  const site = await siteOf(checkout, plan.executor.major ?? 0);
+  const today = await survey(site);
+  const missing = await missingBuilds(site, today, broughtBy(plan));
+  if (missing.length === 0) return installed;
+
+  const hint = await rebuildLine(checkout, site.rules);
+  const faults: string[] = [];
+  const gaps = [...installed.details];
+  for (const build of missing) {
+    const copy = today.copies.find(({ folder }) => folder === build.folder);
+    const isAllowed = build.byProject || !copy || (await site.rules.allows(copy));
+    const text = isAllowed
+      ? described(build, site, hint)
+      : `${build.label} is not built: allow its scripts in your package manager's settings, then run \`${hint}\``;
+    (build.state === 'unbuilt' && build.leavesFiles ? faults : gaps).push(text);
+  }
+  return verdictOf('installed', faults, gaps);
+}
+
+function described({ label, state, byProject }: Build, { rules }: Site, hint: string): string {
+  if (label === PROJECT) return `the project's own install scripts did not run: run \`${hint}\``;
+  if (byProject)
+    return `${label} lacks the edits that the project's scripts made to the version before: run \`${hint}\``;
+  if (state === 'unbuilt') return `${label} is not built: run \`${hint}\``;
+  // Where the manager records no rebuild, only apm can know of one.
+  const remedy = rules.record === null ? 'apply the plan again with --run-scripts' : `run \`${hint}\``;
+  return `nothing shows that the install script of ${label} ran: ${remedy}`;
+}
