@@ -53,6 +53,23 @@ test('where several packages move, each finding is laid at the one that causes i
   expect(verdicts.map(({ verdict }) => verdict)).toEqual(['clear', 'clear', 'breaks', 'breaks']);
 });
 
+test("what a package makes with another's factory is its own", async () => {
+  const code = (text, more) => ({ files: { 'index.js': text }, ...more });
+  const view = code('exports.component = function (render) { return { render: render }; };');
+  const widget = (more) =>
+    code(`exports.Root = require('view').component(() => {}); ${more}`, { peerDependencies: { view: '*' } });
+  const registry = await startRegistry({
+    view: { '1.0.0': view, '2.0.0': view },
+    widget: { '1.0.0': widget('exports.Root.reset = function () {};'), '2.0.0': widget('') },
+  });
+  const cwd = await npmProject(registry, {
+    'package.json': { dependencies: { view: '1.0.0', widget: '1.0.0' } },
+    'a.js': lines("require('view').component();", "require('widget').Root.reset();"),
+  });
+  const { verdicts } = await check({ cwd, selections: ['view', 'widget'] });
+  expect(verdicts.map(({ name, verdict }) => `${name} ${verdict}`)).toEqual(['view clear', 'widget breaks']);
+});
+
 test('errors are one finding only where they have one cause', async () => {
   const kit = (member, first, second, visitor) =>
     typed(

@@ -149,7 +149,9 @@ export class Machine {
   }
 
   object(kind: ShapeKind = 'object'): Shape {
-    return new Shape(kind, this.realm.prototypeOf(kind), this.heap.clock, this.source);
+    const shape = new Shape(kind, this.realm.prototypeOf(kind), this.heap.clock, this.source);
+    if (this.source?.target !== undefined) shape.madeFor = this.modules.loadingTarget;
+    return shape;
   }
 
   array(items: Value[], more: boolean = false): Shape {

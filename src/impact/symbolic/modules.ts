@@ -63,6 +63,10 @@ export class Modules {
     return this.#loading !== undefined;
   }
 
+  get loadingTarget(): string | undefined {
+    return this.#loading?.target;
+  }
+
   /** `node` is the specifier, where the project wrote it. */
   load(node: Node | null, from: Source, specifier: string, loader: Loader): Loaded {
     const m = this.#m;

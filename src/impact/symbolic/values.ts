@@ -94,6 +94,8 @@ export class Shape {
   proto: Shape | null;
   /** The file whose code made it. */
   home: Source | undefined;
+  /** The target that had it made as it loaded, as a component library does with its framework's factory. */
+  madeFor?: string;
   /** It may have more members than those seen. */
   open = false;
   /** The first name that it was given. */

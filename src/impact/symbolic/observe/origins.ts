@@ -8,7 +8,7 @@ export function targetOf(value: Value): string | undefined {
   if (value instanceof Choice) return value.options.map(targetOf).find(Boolean);
   let link: Shape | null = value;
   while (link && link.home?.target === undefined) link = link.proto;
-  return link?.home?.target;
+  return link?.madeFor ?? link?.home?.target;
 }
 
 /** An unknown that remembers the target behind the value that it came from. */
