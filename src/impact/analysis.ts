@@ -9,11 +9,11 @@ import { scanUsage } from '../usage/scan.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import type { Change } from './change.ts';
 import { coverageOf, settleUses } from './coverage.ts';
-import { joined } from './detection.ts';
+import { type Detection, joined } from './detection.ts';
 import { explanationsOf } from './explanations.ts';
 import type { Coverage } from './findings.schema.ts';
 import { findingsOf, idOf } from './findings.ts';
-import type { CompileResult, Side, WorkspaceResult } from './job.ts';
+import type { CompileResult, Side } from './job.ts';
 import { compileJobsFor, jobsFor } from './jobs.ts';
 import { type Movers, moversOf } from './movers.ts';
 import { detectInNotes } from './notes/detector.ts';
@@ -91,7 +91,7 @@ export class Analysis {
     const inputs = { project, upgrade, movers, usage, uses: found, overlay, workspace: this.#settings.workspace };
     const jobs = await jobsFor(inputs, this.#settings);
     const [ran, risks, notes] = await Promise.all([
-      this.#pool.run<WorkspaceResult>(jobs, { upgrade, overlay }, { work: 'detect' }),
+      this.#pool.run<Detection>(jobs, { upgrade, overlay }, { work: 'detect' }),
       packageRisks(this.#registry, upgrade),
       evidence,
     ]);
@@ -99,7 +99,7 @@ export class Analysis {
     const inWorkers = joined([...ran.results, { skipped: [...ran.skipped, ...skipped, ...skippedFiles(inputs)] }]);
     // A package that is absent on one side alone would look like a break, so nothing is claimed about its target.
     const proved = inWorkers.symptoms.filter(({ target }) => !lost.has(target));
-    const reaches = ran.results.flatMap((result) => result.reaches);
+    const { reaches } = inWorkers;
     const inNotes = detectInNotes(notes?.breakingNotes ?? [], { ...inputs, proved, reaches, workspaceOf });
     const detection = joined([{ ...inWorkers, symptoms: proved }, inNotes]);
 

@@ -20,6 +20,16 @@ export type Change =
   | TypeChange
   | { kind: 'types-lost'; name: string | null }
   | { kind: 'declarations-refused'; name: null; packageName: string; version: string; needs: string | null }
+  | { kind: 'compiler-error'; name: string | null; code: number; message: string; types: string[] }
+  /** A bin, or with `owner` a subcommand of that bin. */
+  | ({ kind: 'command-removed' } & Owned)
+  | ({ kind: 'flag-removed' } & Owned)
+  | { kind: 'command-fails'; name: string; statement: string; throws: string }
+  | { kind: 'config-unread'; name: string }
+  /** `name` is the key, with the keys above it. `value` is set where only that is refused. */
+  | { kind: 'setting-refused'; name: string; value: string | null; throws?: string }
+  | { kind: 'default-changed'; name: string; was: string; now: string }
+  | { kind: 'dependency-missing'; name: string; was: 'bundled' | 'unneeded' }
   | { kind: 'deprecated'; name: string; tag: string; packageName: string | null }
   | { kind: 'release-note'; name: string | null; version: string | null; text: string };
 
@@ -62,6 +72,12 @@ export function identityOf(change: Change): (string | number | null)[] {
       const { kind, code, owner, name, slot, isRedeclared, types } = change;
       return [kind, code, owner, name, slot, ...(isRedeclared ? [] : types)];
     }
+    case 'compiler-error':
+      return [change.kind, change.code, change.name, ...change.types];
+    case 'command-fails':
+      return [change.kind, change.name, change.statement];
+    case 'setting-refused':
+      return [change.kind, change.name, change.value];
     case 'declarations-refused':
       return [change.kind, change.packageName];
     case 'deprecated':

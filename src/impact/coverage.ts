@@ -13,7 +13,7 @@ export function settleUses(uses: Use[], detection: Detection, workspaceOf: (file
       level === 'breaking' ? sites.map((site) => keyOf(target, site)) : [],
     ),
   );
-  const held = new Set(checked.map(placeOf));
+  const held = new Set(checked.map((place) => `${place.target ?? ''} ${placeOf(place)}`));
   const followed = new Set(checked.filter(({ works }) => works === '*').map(placeOf));
   const blind = new Map(unchecked.map((spot) => [keyOf(spot.target, spot), spot]));
   for (const line of broken) blind.delete(line);
@@ -23,11 +23,13 @@ export function settleUses(uses: Use[], detection: Detection, workspaceOf: (file
     const skip = skipped.find((one) => covers(one, use));
     if (skip) return skip;
     if (broken.has(keyOf(target, use))) return undefined;
+    const spot = blind.get(keyOf(target, use));
+    if (spot || held.has(`${target} ${placeOf(use)}`)) return spot;
     // Mending a broken import is what its uses wait for, so they count with it.
     const isHeld =
-      held.has(placeOf(use)) ||
+      held.has(` ${placeOf(use)}`) ||
       imports.some((site) => broken.has(keyOf(target, site)) || (use.isWhole && followed.has(placeOf(site))));
-    return use.gap ?? blind.get(keyOf(target, use)) ?? (isHeld ? undefined : UNTYPED);
+    return use.gap ?? (isHeld ? undefined : UNTYPED);
   };
   const lines = new Set(uses.map((use) => keyOf(use.target, use)));
   const further = [...blind].flatMap(([line, spot]) =>

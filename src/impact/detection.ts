@@ -9,6 +9,8 @@ export interface Detection {
   checked: Checked[];
   unchecked: Unchecked[];
   skipped: Skip[];
+  /** What the project names of a target, for release notes to be matched against. */
+  reaches: Reach[];
 }
 
 /** One change, as it shows at some places. Those with the same target, level and cause become one finding. */
@@ -18,8 +20,9 @@ export interface Symptom extends Pick<Finding, 'level' | 'proof' | 'sites'> {
   /**
    * `build`: an error of the project's own build. `code`: both versions' JavaScript. `names`: only the names in that.
    * `types`: types that merely describe JavaScript. `new-types`: the same, where today's say nothing. `notes`: prose.
+   * `data`: a package's manifest, files, schemas or tables.
    */
-  basis: 'build' | 'code' | 'names' | 'types' | 'new-types' | 'notes';
+  basis: 'build' | 'code' | 'names' | 'types' | 'new-types' | 'notes' | 'data';
   declaration?: Finding['declaration'];
   note?: Finding['note'];
   /** The names of the calls that it is an argument of. */
@@ -28,6 +31,8 @@ export interface Symptom extends Pick<Finding, 'level' | 'proof' | 'sites'> {
 
 /** A place that was held against the target. */
 export interface Checked extends Site {
+  /** Whose use it settles, where several can stand at one place, as in a script or a config. */
+  target?: string;
   /** The member that was found there, `()` for a call that the target can take, or `*` for a module that was followed. */
   works?: string;
 }
@@ -36,6 +41,8 @@ export interface Gap {
   reason:
     | 'any'
     | 'computed-access'
+    /** It was read, and the new version's files neither accept nor refuse all of it. */
+    | 'unconfirmed'
     | 'error-in-both'
     | 'step-limit'
     | 'internal-error'
@@ -83,6 +90,7 @@ export function joined(detections: Partial<Detection>[]): Detection {
     checked: detections.flatMap(({ checked = [] }) => checked),
     unchecked: detections.flatMap(({ unchecked = [] }) => unchecked),
     skipped: detections.flatMap(({ skipped = [] }) => skipped),
+    reaches: detections.flatMap(({ reaches = [] }) => reaches),
   };
 }
 

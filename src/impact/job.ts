@@ -1,4 +1,5 @@
-import type { Detection, Reach, Skip } from './detection.ts';
+import type { ToolingUse } from '../usage/usage-index.ts';
+import type { Skip } from './detection.ts';
 import type { Site } from './findings.schema.ts';
 import type { Movers } from './movers.ts';
 
@@ -19,12 +20,10 @@ export interface Job {
   relays: Record<string, string>;
   /** Where the usage index saw a target used. */
   uses: Site[];
+  /** Where scripts, configs, markup and stylesheets use something that moves. */
+  tooling: (ToolingUse & { target: string })[];
   /** The lowest Node that the project supports, as it writes it. */
   node: { range: string; source: string } | null;
-}
-
-export interface WorkspaceResult extends Detection {
-  reaches: Reach[];
 }
 
 /** One error of the project's own build. */

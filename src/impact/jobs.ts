@@ -41,10 +41,15 @@ export async function jobsFor(
     all.filter(({ via }) => via === 'import'),
     (use) => use.workspace,
   );
+  const tooling = groupBy(
+    all.flatMap(({ target, tooling: use }) => (use ? { ...use, target } : [])),
+    (use) => use.workspace,
+  );
   const relays = relaysOf(root, usage, movers);
   const involved = new Set([
     ...targets.flatMap(({ workspaces }) => workspaces),
     ...usage.imports.map((one) => one.workspace),
+    ...tooling.keys(),
     ...root.workspaces
       .filter(({ declarations }) => declarations.some(({ name }) => relays.has(name)))
       .map(({ path }) => path),
@@ -61,12 +66,13 @@ export async function jobsFor(
     relays: Object.fromEntries(relays),
   };
   return root.workspaces
-    .filter(({ path }) => involved.has(path) && files.has(path) && (workspace ?? path) === path)
+    .filter(({ path }) => involved.has(path) && (files.has(path) || tooling.has(path)) && (workspace ?? path) === path)
     .map((member) => ({
       ...shared,
       workspaces: [member.path],
       files: (files.get(member.path) ?? []).map(({ file }) => absolute(file)),
       uses: (uses.get(member.path) ?? []).map(({ file, line, column }) => ({ file, line, column, via: 'import' })),
+      tooling: tooling.get(member.path) ?? [],
       node: supportedNode(root, member),
     }));
 }
@@ -88,6 +94,7 @@ export function compileJobsFor(
       movers: {},
       relays: {},
       uses: [],
+      tooling: [],
       node: null,
     };
     return [

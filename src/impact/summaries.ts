@@ -77,6 +77,22 @@ function sentenceOn(change: Change, target: string): Sentence {
         change.packageName === target ? 'its types' : `the types of ${change.packageName} ${change.version}`;
       return ['with', `${types} ${change.needs === null ? 'do not compile' : `need TypeScript ${change.needs}`}`];
     }
+    case 'compiler-error':
+      return ['it', `reports TS${change.code}: ${change.message}`];
+    case 'command-removed':
+      return ['it', `no longer has the command \`${[change.owner ?? [], change.name].flat().join(' ')}\``];
+    case 'flag-removed':
+      return ['it', `no longer takes the flag ${name}`];
+    case 'command-fails':
+      return ['with', `this use of ${name} fails`];
+    case 'config-unread':
+      return ['it', `no longer reads ${name}`];
+    case 'setting-refused':
+      return ['it', `no longer takes ${change.value === null ? 'the setting' : `\`${change.value}\` for`} ${name}`];
+    case 'default-changed':
+      return ['it', `changes the default of ${name} from ${change.was} to ${change.now}`];
+    case 'dependency-missing':
+      return ['it', `${change.was === 'bundled' ? 'no longer brings' : 'now needs'} ${name}, which the project lacks`];
     case 'deprecated':
       return change.packageName === null
         ? ['it', `deprecates ${name}`]

@@ -19,22 +19,22 @@ export interface Use extends Site {
   imports?: Site[];
   /** It takes the module as a whole, so it holds wherever the module loads. */
   isWhole?: boolean;
-  tooling?: Pick<ToolingUse, 'script' | 'isOwn'>;
+  tooling?: ToolingUse;
   gap?: Gap;
 }
 
 const UNREAD = {
-  script: 'A script runs it, and apm does not read commands and flags.',
-  config: "A config is for it or names it, and apm does not read tools' configs.",
-  template: 'Markup uses it, and apm does not read markup.',
-  style: 'A stylesheet uses it, and apm does not read stylesheets.',
+  script: 'A script runs it, and that command could not be held against the new version.',
+  config: 'A config is for it or names it, and could not be held against the new version.',
+  template: 'Markup uses it, and could not be held against the new version.',
+  style: 'A stylesheet uses it, and could not be held against the new version.',
 };
 
 export function useAt({ file, line, column, via }: Site, target: string, workspace: string): Use {
   return { id: stableId(target, placeOf({ file, line, column }), via), file, line, column, via, target, workspace };
 }
 
-/** Every use of something that the upgrade moves. Those that no detector reads have their gap from the start. */
+/** Every use of something that the upgrade moves. One outside code has a gap until a detector settles it. */
 export function usesOf({ imports, uses, tooling }: UsageIndex, upgrade: Upgrade, movers: Movers): Use[] {
   const importsOf = groupBy(imports, ({ file, specifier }) => `${file} ${specifier}`);
   const used = new Set(uses.map(({ file, specifier }) => `${file} ${specifier}`));
@@ -71,9 +71,7 @@ export function usesOf({ imports, uses, tooling }: UsageIndex, upgrade: Upgrade,
     ...imports
       .filter(({ file, specifier }) => !used.has(`${file} ${specifier}`))
       .flatMap((one) => useOf({ ...one, ...one.named[0] }, 'import', { imports: loadsOf(one) })),
-    ...tooling
-      .filter(({ name }) => hasNewCode(name))
-      .flatMap((use) => useOf(use, use.by, { tooling: { script: use.script, isOwn: use.isOwn } })),
+    ...tooling.filter(({ name }) => hasNewCode(name)).flatMap((use) => useOf(use, use.by, { tooling: use })),
   ];
 }
 

@@ -1,5 +1,5 @@
 import type { NotesGap } from '../evidence/evidence.schema.ts';
-import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
+import { sortedBy, sortedUnique } from '../host/collections.ts';
 import { counted, firstFew } from '../host/plain-text.ts';
 import type { Target } from '../plan/resolution.schema.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
@@ -47,7 +47,12 @@ const WEIGHTS: Record<Reason['code'], Verdict['verdict']> = {
   'uses-removed': 'clear',
 };
 
-const UNREAD = { script: 'Scripts', config: 'Configs', template: 'Markup', style: 'Stylesheets' };
+const UNREAD = {
+  script: 'Its use in scripts',
+  config: 'Its use in configs',
+  template: 'Its use in markup',
+  style: 'Its use in stylesheets',
+};
 
 /** The one place that decides what an upgrade comes to: the gravest of its reasons. Surfaces only draw the result. */
 export function verdictsOf(grounds: Grounds): Verdict[] {
@@ -102,25 +107,22 @@ function reasonsFor(target: Target, grounds: Grounds): Reason[] {
 const NO_USE: Reason = { code: 'no-use-found', message: 'No use of it was found, so nothing could be checked.' };
 
 function coverageReasons(uses: Use[], hasSkips: boolean): Reason[] {
-  const open = groupBy(
-    uses.filter(({ gap }) => gap),
-    ({ via }) => via,
-  );
-  const unread = (['script', 'config', 'template', 'style'] as const).flatMap((via) =>
-    reason(
+  const unread = (['script', 'config', 'template', 'style'] as const).flatMap((via) => {
+    const sites = uses.filter(({ gap }) => gap?.reason === `unread-${via}`);
+    return reason(
       `unread-${via}`,
-      open.get(via) ?? [],
-      (_lines, _files, places) =>
-        `${UNREAD[via]} that apm can't read use${via === 'template' ? 's' : ''} it: ${places}.`,
-    ),
-  );
-  const imports = uses.filter(({ via }) => via === 'import');
-  const unchecked = open.get('import') ?? [];
-  if (hasSkips || uses.length === 0 || (imports.length === 0 && unread.length > 0)) return unread;
-  const code =
-    unchecked.length === 0 ? 'all-checked' : unchecked.length < imports.length ? 'unchecked-uses' : 'nothing-checked';
-  const tally = `Checked ${uses.filter(({ gap }) => !gap).length} of ${counted(uses.length, 'use')}.`;
-  return [...unread, { code, message: unchecked.length > 0 ? `${tally} Not checked: ${placesOf(unchecked)}.` : tally }];
+      sites,
+      (_lines, _files, places) => `${UNREAD[via]} could not be checked: ${places}.`,
+    );
+  });
+  const read = uses.filter(({ gap }) => !gap?.reason.startsWith('unread-'));
+  if (hasSkips || read.length === 0) return unread;
+  const open = read.filter(({ gap }) => gap);
+  const isAnyHeld = read.some(({ gap }) => !gap || gap.reason === 'unconfirmed');
+  const tally = `Checked ${read.length - open.length} of ${counted(uses.length, 'use')}.`;
+  if (open.length === 0) return [...unread, { code: 'all-checked', message: tally }];
+  const message = `${tally} Not checked: ${placesOf(open)}.`;
+  return [...unread, { code: isAnyHeld ? 'unchecked-uses' : 'nothing-checked', message }];
 }
 
 function reason(

@@ -1,12 +1,18 @@
-import { joined, placeOf } from './detection.ts';
-import type { WorkspaceResult } from './job.ts';
+import { type Detection, joined, placeOf } from './detection.ts';
 import { reconcile } from './reconcile.ts';
 import { detectInCode } from './runtime/detector.ts';
 import { detectInTypes } from './types/detector.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Runs the detectors that need both installs, and settles where they disagree. */
-export function analyseWorkspace(workspace: Workspace): WorkspaceResult {
+/** Each holds one sort of use against both installs. */
+const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [detectInImports];
+
+export function analyseWorkspace(workspace: Workspace): Detection {
+  return joined(DETECTORS.map((detect) => detect(workspace)));
+}
+
+/** Imports are held against the code and against the types, which can disagree. */
+function detectInImports(workspace: Workspace): Detection {
   const code = detectInCode(workspace);
   const doubtful = [
     ...code.unchecked,
@@ -15,5 +21,5 @@ export function analyseWorkspace(workspace: Workspace): WorkspaceResult {
   const types = detectInTypes(workspace, [...workspace.job.uses, ...doubtful]);
   const typed = new Set(types.checked.map(placeOf));
   const unchecked = code.unchecked.filter((place) => !typed.has(placeOf(place)));
-  return { ...joined([{ ...code, unchecked }, types]), symptoms: reconcile(code, types), reaches: code.reaches };
+  return { ...joined([{ ...code, unchecked }, types]), symptoms: reconcile(code, types) };
 }

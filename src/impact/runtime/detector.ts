@@ -1,4 +1,4 @@
-import { type Checked, type Detection, type Reach, type Symptom, lineOf } from '../detection.ts';
+import { type Checked, type Detection, type Symptom, lineOf } from '../detection.ts';
 import { explore } from '../symbolic/explore.ts';
 import type { Workspace } from '../workspace.ts';
 import { blindSpots, unfollowedFiles } from './blind-spots.ts';
@@ -17,7 +17,7 @@ import { Sources } from './sources.ts';
 import { vocabularies } from './vocabulary.ts';
 
 /** Follows the project's values into the JavaScript of both versions, and reports where the two part. */
-export function detectInCode(workspace: Workspace): Detection & { reaches: Reach[] } {
+export function detectInCode(workspace: Workspace): Detection {
   const sources = new Sources(workspace);
   const entries = entriesOf(workspace).flatMap((path) => sources.ofProject(path) ?? []);
   const hosts = { before: sources.hostFor('before'), after: sources.hostFor('after') };

@@ -28,5 +28,6 @@ export function jointJob(jobs: [Job, ...Job[]]): Job {
     workspaces: [...first.workspaces, ...others.flatMap(({ workspaces }) => workspaces)],
     files: jobs.flatMap(({ files }) => files),
     uses: jobs.flatMap(({ uses }) => uses),
+    tooling: jobs.flatMap(({ tooling }) => tooling),
   };
 }
