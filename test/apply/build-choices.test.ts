@@ -86,7 +86,12 @@ describe('the commands', () => {
 
 /** An installed project, and a plan for it. */
 async function installedWith(manager, old, newer, manifest, selections, more = {}) {
-  const { files } = await lockedAgainst(manager, old, { 'package.json': { name: 'shop', ...manifest } }, newer);
+  const { files } = await lockedAgainst(
+    manager,
+    old,
+    { 'package.json': { name: 'shop', ...manifest }, ...more.files },
+    newer,
+  );
   const cwd = makeProject({ ...files, '.npmrc': files['.npmrc'] + (more.npmrc ?? '') });
   vi.stubEnv('HOME', makeProject());
   vi.stubEnv('PATH', pathWith(manager));
@@ -139,6 +144,17 @@ test("a client that the project's script generates in a package's own slot is at
   await execute('sh', ['-c', install.rebuildCommand], { cwd });
   expect(existsSync(join(cwd, 'node_modules/.pnpm/client@2.0.0/node_modules/.client'))).toBe(true);
   expect(await installedCheck(plan, cwd)).toMatchObject({ status: 'passed' });
+});
+
+test("pnpm's allow-list may be a file, and a broken one is named", async () => {
+  const manifest = { dependencies: { anvil: '1.0.0' }, pnpm: { onlyBuiltDependenciesFile: 'built.json' } };
+  const [old, newer] = ['1.0.0', '2.0.0'].map((version) => ({ anvil: { [version]: TRACELESS } }));
+  const { cwd, plan } = await installedWith('pnpm10', old, newer, manifest, ['anvil@2.0.0'], {
+    files: { 'built.json': ['anvil'] },
+  });
+  expect((await previewApply(plan, { cwd })).installScripts.moving).toHaveLength(1);
+  writeFiles(cwd, { 'built.json': '["anvil",]' });
+  await expect(previewApply(plan, { cwd })).rejects.toThrow(/built\.json.*JSON list/);
 });
 
 test('an allow-list that names only the old version leaves the new one unbuilt, and says so', async () => {

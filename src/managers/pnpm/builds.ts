@@ -1,5 +1,5 @@
 import { readTextFile } from '../../host/files.ts';
-import { type JsonObject, jsonOrNull, objectOf, stringOf, stringsOf } from '../../host/json.ts';
+import { type JsonObject, jsonOrNull, malformed, objectOf, stringOf, stringsOf } from '../../host/json.ts';
 import { LIMITS } from '../../host/limits.ts';
 import {
   type BuildOptions,
@@ -33,10 +33,10 @@ export function pnpmBuilds({ root, major, npmrc }: BuildOptions): BuildRules {
     const answering = (answer: boolean): string[] => decided.filter(([, is]) => is === answer).map(([entry]) => entry);
     const [only, never] = [setting('onlyBuiltDependencies'), setting('neverBuiltDependencies')];
     const path = stringOf(setting('onlyBuiltDependenciesFile'));
-    const inFile = path && jsonOrNull(readTextFile(root.directory, path)?.text ?? '');
+    const inFile = path === null ? [] : namesInFile(root.directory, path);
     if (isAmong([...answering(false), ...stringsOf(never)])) return false;
     const needsEntry = only !== undefined || path !== null || decided.length > 0 || (major >= 10 && !never);
-    return !needsEntry || isAmong([...answering(true), ...stringsOf(only), ...stringsOf(inFile)]);
+    return !needsEntry || isAmong([...answering(true), ...stringsOf(only), ...inFile]);
   }
 
   const rebuild = ['rebuild', ...(root.manifests.size > 1 ? ['--recursive'] : [])];
@@ -48,6 +48,13 @@ export function pnpmBuilds({ root, major, npmrc }: BuildOptions): BuildRules {
     // From pnpm 11 only `--pending` reaches the workspaces' own scripts.
     rebuild: major >= 11 ? [rebuild, [...rebuild, '--pending']] : [rebuild],
   };
+}
+
+/** The file may lie in a package that is not installed yet. */
+function namesInFile(directory: string, path: string): string[] {
+  const names = jsonOrNull(readTextFile(directory, path)?.text ?? '[]');
+  if (!Array.isArray(names)) throw malformed(path, 'it must hold a JSON list of package names');
+  return stringsOf(names);
 }
 
 /** An entry is a workspace's path, or `name@version` with its peers in brackets. */
