@@ -15,8 +15,8 @@ import type { Project } from '../../project/project.ts';
 import { readableText } from '../../project/readable-text.ts';
 import type { EarlierState } from './earlier-state.ts';
 import type { NewErrors } from './new-errors.ts';
-import { verdictOf } from './verdicts.ts';
-import type { Verdict as Check, ScriptRun } from './verify.schema.ts';
+import { checkOf } from './checks.ts';
+import type { Check, ScriptRun } from './verify.schema.ts';
 
 export interface Recheck {
   project: Project;
@@ -60,7 +60,7 @@ export function impactOf({ review }: Plan, recheck: Recheck, scripts: ScriptRun[
   );
   const told = new Set(breaks.map(({ site }) => lineOf(site)));
   const { checked, uses } = answer.coverage;
-  const check = verdictOf(
+  const check = checkOf(
     'impact',
     [
       ...breaks.map(({ site, summary }) => `${placeOf(site)} ${summary}`),

@@ -3,11 +3,11 @@ import { siteOf } from '../builds/site.ts';
 import { type Build, PROJECT, type Site, broughtBy, missingBuilds, survey } from '../builds/survey.ts';
 import type { Checkout } from '../checkout.ts';
 import { rebuildLine } from '../installer.ts';
-import { verdictOf } from './verdicts.ts';
-import type { Verdict } from './verify.schema.ts';
+import { checkOf } from './checks.ts';
+import type { Check } from './verify.schema.ts';
 
-/** Adds the builds to the verdict on what is installed. One fails it where the version before left files, and this has none. */
-export async function withBuilds(installed: Verdict, plan: Plan, checkout: Checkout): Promise<Verdict> {
+/** Adds the builds to the check of what is installed. One fails it where the version before left files, and this has none. */
+export async function withBuilds(installed: Check, plan: Plan, checkout: Checkout): Promise<Check> {
   if (installed.status === 'failed') return installed;
   const site = await siteOf(checkout, plan.executor.major ?? 0);
   const today = await survey(site);
@@ -25,7 +25,7 @@ export async function withBuilds(installed: Verdict, plan: Plan, checkout: Check
       : `${build.label} is not built: allow its scripts in your package manager's settings, then run \`${hint}\``;
     (build.state === 'unbuilt' && build.leavesFiles ? faults : gaps).push(text);
   }
-  return verdictOf('installed', faults, gaps);
+  return checkOf('installed', faults, gaps);
 }
 
 function described({ label, state, byProject }: Build, { rules }: Site, hint: string): string {

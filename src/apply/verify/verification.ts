@@ -9,8 +9,8 @@ import type { Checkout } from '../checkout.ts';
 import { type Recheck, impactOf } from './impact.ts';
 import { refuseUnknownScripts, runScripts } from './scripts.ts';
 import { withBuilds } from './unbuilt.ts';
-import { digestsVerdict, installedVerdict, lockedVerdict, peersVerdict, verdictOf } from './verdicts.ts';
-import type { ScriptRun, Verdict, VerifyReport } from './verify.schema.ts';
+import { digestsCheck, installedCheck, lockedCheck, peersCheck, checkOf } from './checks.ts';
+import type { ScriptRun, Check, VerifyReport } from './verify.schema.ts';
 
 export interface Verification {
   /** The names of the scripts to run, and whose they are. */
@@ -25,22 +25,22 @@ export async function verifyPlan(plan: Plan, checkout: Checkout, asked: Verifica
   const { inventory, onProgress } = checkout;
   refuseUnknownScripts(asked.workspace, asked.scripts);
   onProgress?.({ stage: 'verify', message: 'Comparing the project with the plan' });
-  const digests = digestsVerdict(await plannedFilesOnDisk(plan, checkout));
-  const locked = lockedVerdict(plan, inventory);
+  const digests = digestsCheck(await plannedFilesOnDisk(plan, checkout));
+  const locked = lockedCheck(plan, inventory);
   // Without the targets in the lock, the rest would describe some other state of the project.
   const isApplied = locked.status === 'passed';
   const installed =
     isApplied && asked.expectsInstall
-      ? await withBuilds(await installedVerdict(inventory), plan, checkout)
+      ? await withBuilds(await installedCheck(inventory), plan, checkout)
       : skipped('installed', isApplied ? 'no install was asked for' : NOT_APPLIED);
-  const peers = isApplied ? await peersVerdict(plan, checkout) : skipped('peers', NOT_APPLIED);
+  const peers = isApplied ? await peersCheck(plan, checkout) : skipped('peers', NOT_APPLIED);
   const recheck = isApplied ? await checkAgain(plan, asked) : skipped('impact', NOT_APPLIED);
   const scripts = isApplied ? await runScripts(checkout, asked.workspace, asked.scripts) : [];
 
   const impact = 'answer' in recheck ? impactOf(plan, recheck, scripts) : { check: recheck, verdicts: [], waived: [] };
   const report = 'answer' in recheck ? recheck.answer : null;
-  const checks = [digests, locked, installed, peers, impact.check, scriptsVerdict(scripts, asked.scripts)];
-  const has = (status: Verdict['status']): boolean => checks.some((check) => check.status === status);
+  const checks = [digests, locked, installed, peers, impact.check, scriptsCheck(scripts, asked.scripts)];
+  const has = (status: Check['status']): boolean => checks.some((check) => check.status === status);
   return {
     schemaVersion: 1,
     status: has('failed') ? 'failed' : has('unknown') ? 'incomplete' : 'verified',
@@ -57,29 +57,29 @@ export async function verifyPlan(plan: Plan, checkout: Checkout, asked: Verifica
 
 const NOT_APPLIED = "the lock does not hold the plan's targets";
 
-function skipped(name: Verdict['name'], reason: string): Verdict {
+function skipped(name: Check['name'], reason: string): Check {
   return { name, status: 'skipped', details: [reason] };
 }
 
-async function checkAgain(plan: Plan, { recheck }: Verification): Promise<Recheck | Verdict> {
+async function checkAgain(plan: Plan, { recheck }: Verification): Promise<Recheck | Check> {
   if (plan.targets.length === 0) return skipped('impact', 'the plan moves nothing');
   try {
     return await recheck();
   } catch (error) {
     if (!(error instanceof ApmError)) throw error;
-    return verdictOf('impact', [], [error.message]);
+    return checkOf('impact', [], [error.message]);
   }
 }
 
-function scriptsVerdict(runs: ScriptRun[], names: string[]): Verdict {
+function scriptsCheck(runs: ScriptRun[], names: string[]): Check {
   if (names.length === 0) return skipped('scripts', 'no build or test was run; --script NAME runs one');
   if (runs.length === 0) return skipped('scripts', NOT_APPLIED);
   const told = (status: ScriptRun['status']): string[] =>
     runs.filter((run) => run.status === status).map(({ name }) => `${name} ${status}`);
-  return verdictOf('scripts', told('failed'), [], told('passed'));
+  return checkOf('scripts', told('failed'), [], told('passed'));
 }
 
-function notVerified(plan: Plan, checks: Verdict[], report: Answer | null): string[] {
+function notVerified(plan: Plan, checks: Check[], report: Answer | null): string[] {
   const marks = marksFor(plan.review, report?.findings ?? []);
   const isOpen = ({ id }: { id: string }): boolean =>
     (marks.find((mark) => mark.id === id)?.state ?? 'needs-work') === 'needs-work';

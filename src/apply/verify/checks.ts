@@ -8,10 +8,10 @@ import { withPeers } from '../../plan/peers/published-peers.ts';
 import type { FileOnDisk } from '../admission/on-disk.ts';
 import type { Checkout } from '../checkout.ts';
 import { targetsNotLocked } from '../locked-targets.ts';
-import type { Verdict } from './verify.schema.ts';
+import type { Check } from './verify.schema.ts';
 
 /** A fault outweighs missing evidence, and either outweighs a pass. */
-export function verdictOf(name: Verdict['name'], faults: string[], gaps: string[] = [], notes: string[] = []): Verdict {
+export function checkOf(name: Check['name'], faults: string[], gaps: string[] = [], notes: string[] = []): Check {
   const status = faults.length > 0 ? 'failed' : gaps.length > 0 ? 'unknown' : 'passed';
   return {
     name,
@@ -25,35 +25,35 @@ function withPaddedNumbers(text: string): string {
   return text.replace(/\d+/g, (digits) => digits.padStart(10, '0'));
 }
 
-export function digestsVerdict(files: FileOnDisk[]): Verdict {
+export function digestsCheck(files: FileOnDisk[]): Check {
   const faultOf = ({ path, state, text }: FileOnDisk): string => {
     if (text === null) return `${path} is missing`;
     return state === 'before' ? `${path} still has its old content` : `${path} differs from the plan`;
   };
-  return verdictOf('digests', files.filter(({ state }) => state !== 'after').map(faultOf));
+  return checkOf('digests', files.filter(({ state }) => state !== 'after').map(faultOf));
 }
 
-export function lockedVerdict({ targets }: Plan, inventory: Inventory): Verdict {
+export function lockedCheck({ targets }: Plan, inventory: Inventory): Check {
   const { obstacle } = inventory;
-  return verdictOf('locked', [...targetsNotLocked(inventory, targets), ...(obstacle ? [obstacle.message] : [])]);
+  return checkOf('locked', [...targetsNotLocked(inventory, targets), ...(obstacle ? [obstacle.message] : [])]);
 }
 
-export async function installedVerdict({ root, lock }: Inventory): Promise<Verdict> {
-  if (!lock) return verdictOf('installed', [], ['there is no lock to compare with']);
+export async function installedCheck({ root, lock }: Inventory): Promise<Check> {
+  if (!lock) return checkOf('installed', [], ['there is no lock to compare with']);
   const { state, diagnostics } = await root.manager.readInstalled(root, lock);
   const messages = diagnostics.map(({ message }) => message);
   const said = (otherwise: string): string[] => (messages.length > 0 ? messages : [otherwise]);
-  if (state === 'matches') return verdictOf('installed', []);
-  if (state === 'differs') return verdictOf('installed', said('what is installed differs from the lock'));
-  return verdictOf('installed', [], said(state === 'absent' ? 'nothing is installed' : "the install can't be read"));
+  if (state === 'matches') return checkOf('installed', []);
+  if (state === 'differs') return checkOf('installed', said('what is installed differs from the lock'));
+  return checkOf('installed', [], said(state === 'absent' ? 'nothing is installed' : "the install can't be read"));
 }
 
-export async function peersVerdict(plan: Plan, { inventory, registry }: Checkout): Promise<Verdict> {
+export async function peersCheck(plan: Plan, { inventory, registry }: Checkout): Promise<Check> {
   const locked = inventory.lock?.graph;
-  if (!locked) return verdictOf('peers', [], ['there is no lock to read them from']);
+  if (!locked) return checkOf('peers', [], ['there is no lock to read them from']);
   const { graph, unknown } = await withPeers(locked, registry);
   const conflicts = peerConflicts(graph);
-  return verdictOf(
+  return checkOf(
     'peers',
     conflicts.filter((conflict) => isBroughtBy(plan, conflict)).map(describeConflict),
     unknown.map(({ name, message }) => `${name}: ${message}`),
