@@ -27,6 +27,28 @@ export interface ToolingUse extends Position {
   script?: string;
   /** The file is this package's own config, or markup or styles that it compiles, and not just a mention of it. */
   isOwn?: true;
+  /** What a script runs of it. */
+  command?: Command<Position | null>;
+  /** What a script has loaded or read of it. */
+  preload?: Preload;
+}
+
+export interface Command<Place> {
+  /** A bin's name, or with `isPath` the package's name and a file in it. */
+  program: string;
+  isPath?: true;
+  /** It is run by the package's name, which stands for its only bin. */
+  isByName?: true;
+  /** The other packages that have a bin of that name, or to which it is handed on. */
+  others: string[];
+  /** Its arguments, unquoted. Those that it takes over from the script that it adds to have no place. */
+  words: { text: string; at: Place }[];
+}
+
+export interface Preload {
+  specifier: string;
+  /** `tool`: either loader. `path`: a file in `node_modules`. `written`: a file that the package puts in the project. */
+  how: 'require' | 'import' | 'tool' | 'path' | 'written';
 }
 
 export interface UsageWarning extends Diagnostic {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { objectOf, stringOf } from '../../host/json.ts';
+import type { Preload } from '../usage-index.ts';
 import { LAUNCHERS, type Launcher, ONLY_SPEAKS, RUNTIME } from './launchers.ts';
 import { loadsOf } from './loads.ts';
 import {
@@ -22,6 +23,10 @@ interface CommandReading extends Reading {
 const ASSIGNMENT = /^\w+=/;
 /** Options that may be followed by several modules. */
 const TAKES_MANY = /^(?:use|plugins|presets|reporters)$/;
+/** Node's options that load a module, by their long names. */
+const PRELOADS = /^(?:require|import|(?:experimental-)?loader)$/;
+/** A manager's options that pick the script of another folder. */
+const ELSEWHERE = /^(?:-[wCFr]|--(?:workspaces?|prefix|dir|cwd|filter|recursive))(?:=|$)/;
 
 /** What one command runs or loads. Its words are unquoted, and may start with assignments. */
 export function mentionsInCommand(words: Snippet[], reading: CommandReading): Mention[] {
@@ -32,15 +37,47 @@ export function mentionsInCommand(words: Snippet[], reading: CommandReading): Me
 
   const program = programOf(first.text);
   const owners = ownersOfProgram(first.text, program, reading);
-  const own = mentionsAt(first, 'script', owners);
-  if (ONLY_SPEAKS.test(program) && !/^(?:cp|cat)$/.test(args[0]?.text ?? '')) return own;
+  const own = (given: Snippet[]): Mention[] => commandsAt(first, program, owners, given);
+  if (ONLY_SPEAKS.test(program) && !/^(?:cp|cat)$/.test(args[0]?.text ?? '')) return own(args);
 
   const launcher = Object.hasOwn(LAUNCHERS, program) ? LAUNCHERS[program] : undefined;
   const { kept, mentions } = launcher ? launch(launcher, args, reading) : passOn(args, program, reading);
   const takesModules = owners.length > 0 || RUNTIME.test(program) || listedTool(program) !== undefined;
   const tool = listedTool(program) ?? { name: program };
   const isManager = launcher?.subcommands !== undefined && !RUNTIME.test(program);
-  return [...own, ...mentions, ...inArguments(kept, takesModules && !isManager ? tool : null, reading)];
+  return [
+    ...own(kept),
+    ...mentions,
+    ...inArguments(kept, takesModules && !isManager ? tool : null, reading),
+    ...(/^(?:\.|source)$/.test(program) && args[0] ? inSourced(args[0], reading) : []),
+  ];
+}
+
+function commandsAt(word: Snippet, bin: string, owners: string[], args: Snippet[]): Mention[] {
+  const path = pathInModules(word.text);
+  const program = path === null ? { program: bin } : { program: path, isPath: true as const };
+  const words = args.map(({ text, offsetOf }) => ({ text, at: offsetOf(0) }));
+  return mentionsAt(word, 'script', owners).map((mention) => ({
+    ...mention,
+    command: { ...program, others: owners.filter((name) => name !== mention.name), words },
+  }));
+}
+
+/** What follows `node_modules/`, unless that is a bin. */
+function pathInModules(word: string): string | null {
+  return /(?<![\w.-])node_modules\/(?!\.bin\/)([^\s:,;"']*)/.exec(word.replaceAll('\\', '/'))?.[1] ?? null;
+}
+
+function preloadsAt(word: Snippet, name: string, preload: Preload): Mention[] {
+  return mentionsAt(word, 'script', [name]).map((mention) => ({ ...mention, preload }));
+}
+
+/** A hook in a tool's folder may source a file that the tool writes there. */
+function inSourced(word: Snippet, { file, files, packages }: Reading): Mention[] {
+  const [, name = ''] = /(?:^|\/)\.([\w-]+)\/[\w-]+$/.exec(file) ?? [];
+  const [, path] = /dirname.*\)\/([\w./-]+)$/.exec(word.text) ?? [];
+  if (!path || !packages.has(name) || files.has(posix.join(posix.dirname(file), path)) || path.includes('..')) return [];
+  return preloadsAt(word, name, { specifier: posix.basename(path), how: 'written' });
 }
 
 /** The command's name, also through a path to where packages keep theirs. */
@@ -71,15 +108,21 @@ interface Launched {
 
 /** By custom, what follows `--` is the command that a program starts. Node may be handed a command by its path. */
 function passOn(args: Snippet[], program: string, reading: CommandReading): Launched {
+  const before = (index: number): string => args[index - 1]?.text ?? '';
+  const main = args.findIndex(
+    ({ text }, index) => !text.startsWith('-') && !PRELOADS.test(longNameOf(before(index), null)),
+  );
   const start = args.findIndex(
     ({ text }, index) =>
-      /^(?:--|-exec)$/.test(args[index - 1]?.text ?? '') || (RUNTIME.test(program) && /^[^-].*\.bin\//.test(text)),
+      /^(?:--|-exec)$/.test(before(index)) ||
+      (RUNTIME.test(program) && (/^[^-].*\.bin\//.test(text) || (index === main && /^\S*node_modules\//.test(text)))),
   );
   if (start < 0) return { kept: args, mentions: [] };
   return { kept: args.slice(0, start), mentions: mentionsInCommand(args.slice(start), reading) };
 }
 
-function launch(launcher: Launcher, args: Snippet[], reading: CommandReading): Launched {
+/** With `isElsewhere`, the script that it runs is that of another folder. */
+function launch(launcher: Launcher, args: Snippet[], reading: CommandReading, isElsewhere = false): Launched {
   const { runs, subcommands = {} } = launcher;
   const lists = (list: string | undefined, word: string): boolean => list?.split(' ').includes(word) ?? false;
   const launched: Launched = { kept: [], mentions: [] };
@@ -87,6 +130,16 @@ function launch(launcher: Launcher, args: Snippet[], reading: CommandReading): L
     kept: [...launched.kept, ...args.slice(from)],
     mentions: [...launched.mentions, ...mentions],
   });
+  const leaves = (): boolean =>
+    isElsewhere || launcher.operands !== undefined || launched.kept.some(({ text }) => ELSEWHERE.test(text));
+  const withScript = (name: string, rest: Snippet[]): Launched => {
+    const end = launcher.keepsOptions ? rest.findIndex(({ text }) => text === '--') : 0;
+    const isOwn = ({ text }: Snippet, index: number): boolean => text.startsWith('-') && (end < 0 || index <= end);
+    const own = rest.filter((word, index) => (launcher.keepsOptions ? isOwn(word, index) : !index && word.text === '--'));
+    launched.kept.push(...own);
+    return withRest(args.length, afterScript(name, rest.filter((word) => !own.includes(word)), reading, leaves()));
+  };
+  if (launcher.script) return withScript(launcher.script, args);
   let operands = launcher.operands ?? 0;
   for (let index = 0; index < args.length; index++) {
     const word = args[index] as Snippet;
@@ -102,20 +155,23 @@ function launch(launcher: Launcher, args: Snippet[], reading: CommandReading): L
         launched.mentions.push(...reading.inShell(value));
       } else if (value && launcher.fetches && /^(?:-p|--package)$/.test(option)) {
         if (!reading.packages.has(value.text)) return withRest(args.length);
-        launched.mentions.push(...mentionsAt(value, 'script', [value.text]));
+        launched.mentions.push(...preloadsAt(value, value.text, { specifier: value.text, how: 'path' }));
       } else if (option === '-v' && launcher === LAUNCHERS.command) return withRest(args.length);
       else launched.kept.push(word, ...(takesNext && value ? [value] : []));
     } else if (operands > 0) operands--;
     else if (Object.hasOwn(subcommands, word.text)) {
-      const inner = launch(subcommands[word.text] as Launcher, args.slice(index + 1), reading);
-      return { kept: inner.kept, mentions: [...launched.mentions, ...inner.mentions] };
+      const inner = launch(subcommands[word.text] as Launcher, args.slice(index + 1), reading, leaves());
+      return { kept: [word, ...inner.kept], mentions: [...launched.mentions, ...inner.mentions] };
     } else if (runs === 'each') launched.mentions.push(...(isScript(word.text, reading) ? [] : reading.inShell(word)));
-    else if (!runs) {
+    else if (runs === 'each-script') {
+      const [name, ...added] = captures(word, /(\S+)/g).filter(({ text }) => !/^(?:--|\{.*\})$/.test(text));
+      launched.mentions.push(...afterScript(name?.text ?? '', added, reading, false));
+    } else if (!runs) {
       if (launcher.subcommands) return withRest(index);
       launched.kept.push(word);
     } else if (lists(launcher.builtIn, word.text)) return withRest(index);
     else if (runs === 'only-script' || (runs === 'script' && isScript(word.text, reading)))
-      return withRest(args.length, afterScript(word.text, args.slice(index + 1), reading));
+      return withScript(word.text, args.slice(index + 1));
     else return withRest(args.length, run(launcher, word, args.slice(index + 1), reading));
   }
   return launched;
@@ -124,17 +180,27 @@ function launch(launcher: Launcher, args: Snippet[], reading: CommandReading): L
 function run({ fetches }: Launcher, program: Snippet, args: Snippet[], reading: CommandReading): Mention[] {
   if (fetches && /.@/.test(program.text) && !program.text.includes('node_modules/')) return [];
   if (/\s/.test(program.text) && (args.length === 0 || !ASSIGNMENT.test(program.text))) return reading.inShell(program);
-  const byName = fetches && reading.packages.has(program.text) ? [program.text] : [];
-  return [...mentionsAt(program, 'script', byName), ...mentionsInCommand([program, ...args], reading)];
+  const mentions = mentionsInCommand([program, ...args], reading);
+  if (!fetches || !reading.packages.has(program.text)) return mentions;
+  const own = mentions.find(({ name, offset }) => name === program.text && offset === program.offsetOf(0));
+  const byName = own ? [own] : commandsAt(program, program.text, [program.text], args);
+  return [
+    ...byName.map((one): Mention => ({ ...one, command: one.command && { ...one.command, isByName: true } })),
+    ...mentions.filter((one) => one !== own),
+  ];
 }
 
 /** A manager adds the words after a script's name to its command line, as in `pnpm with-env next build`. */
-function afterScript(name: string, args: Snippet[], reading: CommandReading): Mention[] {
+function afterScript(name: string, added: Snippet[], reading: CommandReading, isElsewhere: boolean): Mention[] {
   const script = stringOf(objectOf(reading.workspace.manifest.data.scripts)[name]) ?? '';
-  const added = args.filter(({ text }, index) => index > 0 || text !== '--');
   if (added.length === 0) return [];
   const line = commandLine(added, { text: script, offsetOf: () => -1 });
-  return reading.inShell(line, name).filter(({ offset }) => offset >= 0);
+  return reading.inShell(line, name).flatMap((mention) => {
+    if (mention.offset >= 0) return mention;
+    // A flag that is added here is a use of the script's tool.
+    const flag = mention.command?.words.find(({ text, at }) => at >= 0 && text.startsWith('-'));
+    return flag && !isElsewhere ? { ...mention, offset: flag.at } : [];
+  });
 }
 
 function isScript(name: string, { workspace }: Reading): boolean {
@@ -184,7 +250,10 @@ function inValue(value: Snippet, option: string, tool: Tool | null, reading: Com
     return specifiersInCode(value).flatMap((one) => mentionsAt(one, 'script', [packages.named(one.text)]));
   // A substitution's commands are read on their own.
   const alongPath = /\$\(.* .*node_modules/.test(value.text) ? [] : packages.alongPath(value.text);
-  if (alongPath.length > 0 || !tool) return mentionsAt(value, 'script', alongPath);
+  const path = pathInModules(value.text);
+  if (path === null && alongPath.length > 0) return commandsAt(value, programOf(value.text), alongPath, []);
+  if (alongPath.length > 0 || !tool)
+    return alongPath.flatMap((name) => preloadsAt(value, name, { specifier: path ?? name, how: 'path' }));
 
   const file = posix.join(workspace.path, value.text);
   if (files.has(file)) {
@@ -195,12 +264,9 @@ function inValue(value: Snippet, option: string, tool: Tool | null, reading: Com
   return captures(value, /(?:(?<=^|,)\w+:(?=[\w@]))?([^,]+)/g).flatMap((part) => {
     const loads = loadsOf({ text: part.text, path: [option], isKey: false }, tool, packages);
     const isRuled = option !== 'argument' || tool.loads?.some(({ text }) => text?.test(part.text));
-    return isRuled
-      ? mentionsAt(
-          part,
-          'script',
-          loads.map(({ name }) => name),
-        )
-      : [];
+    const how = !RUNTIME.test(tool.name) || !PRELOADS.test(option) ? 'tool' : option === 'require' ? option : 'import';
+    return (isRuled ? loads : []).flatMap(({ name }) =>
+      preloadsAt(part, name, { specifier: part.text.startsWith(`${name}/`) ? part.text : name, how }),
+    );
   });
 }

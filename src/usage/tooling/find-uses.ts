@@ -31,6 +31,8 @@ interface Options extends Task, PackageFacts {
 }
 
 const SHELL_SHEBANG = /^#!.*\b(?:ba|da|z|k)?sh\b/;
+/** A config or a subcommand that loads a package, or flags that go to a script's tool. */
+const MAY_REACH_UNNAMED = / -(?:c|-config|-coverage)\b| serve\b|\b(?:p?npm|yarn|bun|run-[sp])\b.* -/;
 
 /** Every place where a script, a config, a stylesheet or markup runs or loads one of the packages. Nothing is run. */
 export async function findToolingUses(
@@ -100,7 +102,7 @@ async function mentionsIn(text: string, kind: FileKind, reading: Reading): Promi
     }
     case 'script':
       if (kind.needsShebang && !SHELL_SHEBANG.test(text)) return [];
-      if (!packages.mayBeNamedIn(text) && !/ -(?:c|-config|-coverage)\b| serve\b/.test(text)) return [];
+      if (!packages.mayBeNamedIn(text) && !MAY_REACH_UNNAMED.test(text)) return [];
       return (await import('./script-files.ts')).mentionsInScriptFile(text, kind.format, reading);
     case 'style':
       return (await import('./styles.ts')).mentionsInStyles(
@@ -123,7 +125,7 @@ function located(file: string, mentions: Mention[], files: ToolFiles, owner: Wor
     ({ name }) => name,
   )
     .filter(({ name }) => !files.hasOwnCopy(file, owner.path, name))
-    .map(({ name, by, offset, script, isOwn }) => ({
+    .map(({ name, by, offset, script, isOwn, command, preload }) => ({
       workspace: owner.path,
       name,
       by,
@@ -131,5 +133,9 @@ function located(file: string, mentions: Mention[], files: ToolFiles, owner: Wor
       ...positionAt(offset),
       ...(script !== undefined && { script }),
       ...(isOwn && { isOwn }),
+      ...(command && {
+        command: { ...command, words: command.words.map(({ text, at }) => ({ text, at: at < 0 ? null : positionAt(at) })) },
+      }),
+      ...(preload && { preload }),
     }));
 }

@@ -3,8 +3,13 @@ export interface Launcher {
   /**
    * `rest`: its first operand is a program, and the others are that program's. `each`: every operand is a command line.
    * `script`: as `rest`, unless the project has a script of that name. `only-script`: never a program.
+   * `each-script`: every operand is a script's name, with what is added to it.
    */
-  runs?: 'rest' | 'each' | 'script' | 'only-script';
+  runs?: 'rest' | 'each' | 'script' | 'only-script' | 'each-script';
+  /** The script that it runs without being told. */
+  script?: string;
+  /** Options after a script's name are its own, up to `--`. */
+  keepsOptions?: true;
   /** Its program may be a package's name, and with a version it fetches a copy of its own. */
   fetches?: true;
   /** Options whose value is the next word. */
@@ -20,6 +25,8 @@ export interface Launcher {
 
 const REST: Launcher = { runs: 'rest' };
 const ONLY_SCRIPT: Launcher = { runs: 'only-script' };
+const NPM_RUN: Launcher = { ...ONLY_SCRIPT, keepsOptions: true };
+const EACH_SCRIPT: Launcher = { runs: 'each-script', valued: '--max-parallel --npm-path' };
 const SHELL: Launcher = { lines: '-c -ec -lc -ce -xc -euc -exc' };
 const NPX: Launcher = {
   runs: 'rest',
@@ -49,7 +56,7 @@ export const LAUNCHERS: Record<string, Launcher> = {
   bunx: NPX,
   npm: {
     valued: '-w --workspace --prefix -C',
-    subcommands: { exec: NPX, x: NPX, run: ONLY_SCRIPT, 'run-script': ONLY_SCRIPT },
+    subcommands: { exec: NPX, x: NPX, run: NPM_RUN, 'run-script': NPM_RUN, test: { ...NPM_RUN, script: 'test' }, t: { ...NPM_RUN, script: 'test' }, start: { ...NPM_RUN, script: 'start' } },
   },
   pnpm: {
     runs: 'script',
@@ -83,6 +90,9 @@ export const LAUNCHERS: Record<string, Launcher> = {
   xargs: { runs: 'rest', valued: '-n -I -P -L -d' },
   'xvfb-run': { runs: 'rest', valued: '-s --server-args -n' },
 
+  'run-s': EACH_SCRIPT,
+  'run-p': EACH_SCRIPT,
+  'npm-run-all': EACH_SCRIPT,
   'cross-env': REST,
   'cross-env-shell': REST,
   dotenv: { runs: 'rest', valued: '-e -v -c -f' },

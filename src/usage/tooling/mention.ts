@@ -1,11 +1,13 @@
 import type { Workspace } from '../../project/install-root.ts';
-import type { ToolingUse } from '../usage-index.ts';
+import type { Command, ToolingUse } from '../usage-index.ts';
 import type { Packages } from './packages.ts';
 import type { Tool } from './tools.ts';
 
 /** A use as a reader finds it: at an offset of the file's text. */
-export interface Mention extends Pick<ToolingUse, 'name' | 'by' | 'script' | 'isOwn'> {
+export interface Mention extends Pick<ToolingUse, 'name' | 'by' | 'script' | 'isOwn' | 'preload'> {
   offset: number;
+  /** Its words are at offsets too, and at -1 where they are not in this text. */
+  command?: Command<number>;
 }
 
 export interface FileMention extends Mention {
