@@ -1,11 +1,12 @@
 import { type Detection, joined, placeOf } from './detection.ts';
 import { reconcile } from './reconcile.ts';
 import { detectInCode } from './runtime/detector.ts';
+import { detectInScripts } from './scripts/detector.ts';
 import { detectInTypes } from './types/detector.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Each holds one sort of use against both installs. */
-const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [detectInImports];
+const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [detectInImports, detectInScripts];
 
 export function analyseWorkspace(workspace: Workspace): Detection {
   return joined(DETECTORS.map((detect) => detect(workspace)));

@@ -58,17 +58,14 @@ test.each([
   expect(await outcome((await upgradeOf(kit(), after, files)).cwd, 'kit')).toBe(expected);
 });
 
-test('a tool that only scripts and its config use is unknown, and those uses are listed', async () => {
+test('a tool whose config is not read is unknown, and that use is listed', async () => {
   const files = { 'package.json': { scripts: { lint: 'kit src' } }, '.kitrc.json': { strict: true } };
   const { cwd, run } = await upgradeOf(TOOL, TOOL, files);
-  expect(await outcome(cwd, 'kit')).toBe('3 unknown unread-script,unread-config, unknown');
+  expect(await outcome(cwd, 'kit')).toBe('3 unknown unread-config, unknown');
   const report = await run({ highestClean: true });
-  expect(report.coverage.unchecked.map(({ file, via }) => `${via} ${file}`)).toEqual([
-    'config .kitrc.json',
-    'script package.json',
-  ]);
+  expect(report.coverage.unchecked.map(({ file, via }) => `${via} ${file}`)).toEqual(['config .kitrc.json']);
   expect([report.highestClean, report.warnings.at(-1).code]).toEqual([{ kit: null }, 'highest-clean-unknown']);
-  expect((await apm(cwd, ['check', 'kit'])).stdout).toMatch(/^\? kit 1.0.0 → 2.0.0: unknown\n.*package.json:\d/);
+  expect((await apm(cwd, ['check', 'kit'])).stdout).toMatch(/^\? kit 1.0.0 → 2.0.0: unknown\n.*kitrc.json:\d/);
 });
 
 test('a library whose name is only a word in a script is clear', async () => {

@@ -6,7 +6,7 @@ import { readableText } from '../../project/readable-text.ts';
 import { type Detection, type Reach, type Symptom, lineOf } from '../detection.ts';
 import type { Finding, Site } from '../findings.schema.ts';
 import type { JobInputs } from '../jobs.ts';
-import { type Mention, mentionsIn, mentionsMember, mentionsPath } from './mentions.ts';
+import { type Mention, mentionsIn, mentionsMember, mentionsPath, mentionsWord } from './mentions.ts';
 import { WrittenUses } from './written-uses.ts';
 
 export interface NoteInputs extends JobInputs {
@@ -35,7 +35,11 @@ export function detectInNotes(notes: BreakingNote[], inputs: NoteInputs): Pick<D
     );
     const explained = proved.filter(
       ({ target, change: { name } }) =>
-        target === note.package && name !== 'default' && mentions.some(({ parts }) => parts.at(-1) === name),
+        target === note.package &&
+        name !== 'default' &&
+        (name?.startsWith('-')
+          ? mentionsWord(note.text, name, [])
+          : mentions.some(({ parts }) => parts.at(-1) === name)),
     );
     const unexplained = mentions.filter(({ parts }) => !explained.some(({ change }) => change.name === parts.at(-1)));
     const matches = matchesOf(note, unexplained, inputs, source);
@@ -65,6 +69,7 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
     });
   const ofReaches = reaches.filter((reach) => {
     const { target, name, owners, argumentCount } = reach;
+    if (reach.via === 'script') return target === note.package && mentionsWord(note.text, name, owners);
     const isAbout = (one: Mention): boolean =>
       mentionsMember(one, name, owners) && (one.argumentCount ?? argumentCount) === argumentCount;
     return target === note.package && mentions.some((one) => isAbout(one) && source.meets(one, reach));

@@ -76,7 +76,8 @@ function preloadsAt(word: Snippet, name: string, preload: Preload): Mention[] {
 function inSourced(word: Snippet, { file, files, packages }: Reading): Mention[] {
   const [, name = ''] = /(?:^|\/)\.([\w-]+)\/[\w-]+$/.exec(file) ?? [];
   const [, path] = /dirname.*\)\/([\w./-]+)$/.exec(word.text) ?? [];
-  if (!path || !packages.has(name) || files.has(posix.join(posix.dirname(file), path)) || path.includes('..')) return [];
+  if (!path || !packages.has(name) || files.has(posix.join(posix.dirname(file), path)) || path.includes('..'))
+    return [];
   return preloadsAt(word, name, { specifier: posix.basename(path), how: 'written' });
 }
 
@@ -135,9 +136,19 @@ function launch(launcher: Launcher, args: Snippet[], reading: CommandReading, is
   const withScript = (name: string, rest: Snippet[]): Launched => {
     const end = launcher.keepsOptions ? rest.findIndex(({ text }) => text === '--') : 0;
     const isOwn = ({ text }: Snippet, index: number): boolean => text.startsWith('-') && (end < 0 || index <= end);
-    const own = rest.filter((word, index) => (launcher.keepsOptions ? isOwn(word, index) : !index && word.text === '--'));
+    const own = rest.filter((word, index) =>
+      launcher.keepsOptions ? isOwn(word, index) : !index && word.text === '--',
+    );
     launched.kept.push(...own);
-    return withRest(args.length, afterScript(name, rest.filter((word) => !own.includes(word)), reading, leaves()));
+    return withRest(
+      args.length,
+      afterScript(
+        name,
+        rest.filter((word) => !own.includes(word)),
+        reading,
+        leaves(),
+      ),
+    );
   };
   if (launcher.script) return withScript(launcher.script, args);
   let operands = launcher.operands ?? 0;

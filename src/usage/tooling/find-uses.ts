@@ -31,8 +31,8 @@ interface Options extends Task, PackageFacts {
 }
 
 const SHELL_SHEBANG = /^#!.*\b(?:ba|da|z|k)?sh\b/;
-/** A config or a subcommand that loads a package, or flags that go to a script's tool. */
-const MAY_REACH_UNNAMED = / -(?:c|-config|-coverage)\b| serve\b|\b(?:p?npm|yarn|bun|run-[sp])\b.* -/;
+/** A config or a subcommand that loads a package, a file that a hook sources, or flags that go to a script's tool. */
+const MAY_REACH_UNNAMED = / -(?:c|-config|-coverage)\b| serve\b|\bdirname\b|\b(?:p?npm|yarn|bun|run-[sp])\b.* -/;
 
 /** Every place where a script, a config, a stylesheet or markup runs or loads one of the packages. Nothing is run. */
 export async function findToolingUses(
@@ -134,7 +134,10 @@ function located(file: string, mentions: Mention[], files: ToolFiles, owner: Wor
       ...(script !== undefined && { script }),
       ...(isOwn && { isOwn }),
       ...(command && {
-        command: { ...command, words: command.words.map(({ text, at }) => ({ text, at: at < 0 ? null : positionAt(at) })) },
+        command: {
+          ...command,
+          words: command.words.map(({ text, at }) => ({ text, at: at < 0 ? null : positionAt(at) })),
+        },
       }),
       ...(preload && { preload }),
     }));

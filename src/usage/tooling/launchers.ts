@@ -56,7 +56,15 @@ export const LAUNCHERS: Record<string, Launcher> = {
   bunx: NPX,
   npm: {
     valued: '-w --workspace --prefix -C',
-    subcommands: { exec: NPX, x: NPX, run: NPM_RUN, 'run-script': NPM_RUN, test: { ...NPM_RUN, script: 'test' }, t: { ...NPM_RUN, script: 'test' }, start: { ...NPM_RUN, script: 'start' } },
+    subcommands: {
+      exec: NPX,
+      x: NPX,
+      run: NPM_RUN,
+      'run-script': NPM_RUN,
+      test: { ...NPM_RUN, script: 'test' },
+      t: { ...NPM_RUN, script: 'test' },
+      start: { ...NPM_RUN, script: 'start' },
+    },
   },
   pnpm: {
     runs: 'script',

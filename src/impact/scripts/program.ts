@@ -1,0 +1,230 @@
+import { remembered } from '../../host/collections.ts';
+import { resolveModule } from '../../modules/resolve.ts';
+import { isRelative, packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
+import { Installed, treeOf } from './installed.ts';
+import type { Refusal } from './refusals.ts';
+import { ANY_COMMAND, type Listing, type Table, listingOf } from './tables.ts';
+
+export interface Found extends Table {
+  /** Its package's name, and its path there. */
+  file: string;
+}
+
+const SCRIPT = /(?:\.[cm]?js|\/[\w-]+)$/;
+/** Files that a program finds by a computed name. */
+const LOADED_BY_NAME = /(?:^|\/)(?:bin|cli|commands|cmds)(?:\/[^.]*)?(?:\.[cm]?js)?$/;
+const COMMAND_FILE = /(?:^|\/)(?:commands|cmds)\/([a-z][\w-]*)(?:\/index)?\.[cm]?js$/;
+const COMMAND_MODULE = /(?:^|[/-])cli(?:$|[/.])/;
+/** A package with less code than this only starts another. */
+const THIN = 4000;
+const LONG = 60_000;
+const SPEAKS_OF_FLAGS = /\bargv\b|['"`]--[a-z]{3}[a-z-]*[ '"`]/;
+/** A larger dependency is a tool with a command line of its own. */
+const LARGEST_PARSER = 300_000;
+const MOST_TEXT = 20_000_000;
+
+const REFUSES_UNKNOWN =
+  /['"`][^'"`\n]{0,30}(?:(?:unknown|unrecognized)(?: or unexpected)? (?:cli )?(?:option|argument|flag|parameter|switch)|invalid option ')/i;
+const PARSES_ARGUMENTS = /\b(?:argv|rawArgs)\b|['"]--['"]/;
+/** A parser that only refuses what it doesn't know where it is told to, and how it is told. */
+const ONLY_WHEN_TOLD = /\b(?:strictOptions|unknownArguments|allowUnknownFlags)\b|Unknown argument: %s|Parsed unknown/;
+const TOLD_TO_REFUSE = /\.strict(?:Options)?\((?:true|!0)?\)|allowUnknownFlags: ?(?:false|!1)|\bparseArgs\)?\(\{/;
+const TOLD_TO_ACCEPT =
+  /\.allowUnknownOptions?\((?!false|!1)|\b(?:permissive|partial|stopAtFirstUnknown): ?(?:true|!0)|\.strict\((?:false|!1)|\bparseArgs\b[^]{0,4000}?\bstrict: ?(?:false|!1)|(?:ignor\w+|warn\w*\W+) ?unknown (?:option|argument|flag)/i;
+
+/** The code behind a command: what its bin leads to in its own package, and in those that it hands its arguments to. */
+export class Program {
+  readonly home: Installed;
+  readonly #entry: string;
+  readonly #texts = new Map<string, string>();
+  readonly #packages = new Map<string, Installed>();
+  readonly #listings = new Map<string, Listing>();
+
+  constructor(home: Installed, entry: string) {
+    this.home = home;
+    this.#entry = entry;
+    this.#enter(home, entry, true);
+  }
+
+  /** The tables of each file that may hold one of these words. */
+  tablesNear(words: string[]): Found[] {
+    const likely = this.#listingsNear(words, true);
+    const isFound = likely.some(([, { tables }]) =>
+      tables.some((table) => words.some((word) => table.words.has(word))),
+    );
+    const inCode = [
+      ...likely,
+      ...(isFound || !words[0]?.startsWith('-') ? [] : this.#listingsNear(words, false)),
+    ].flatMap(([path, { tables }]) => tables.map((table) => ({ ...table, file: this.#nameOf(path) })));
+    const asFiles = [...this.#packages.values()].map(({ files, mounted }): Found => {
+      const names = files.flatMap((file) => COMMAND_FILE.exec(file)?.[1] ?? []).filter((name) => name !== 'index');
+      return { kind: 'told', words: new Map(names.map((name) => [name, { names: [name] }])), file: mounted.name };
+    });
+    return [...inCode, ...asFiles];
+  }
+
+  refusalsOf(word: string): (Refusal & { file: string })[] {
+    return this.#listingsNear([word], true).flatMap(([path, { refusals }]) =>
+      refusals
+        .filter((one) => (one.isKey ? word.startsWith('--') && keysOf(word).includes(one.word) : one.word === word))
+        .map((refusal) => ({ ...refusal, file: this.#nameOf(path) })),
+    );
+  }
+
+  /** Whether the word stands in its code, or with `isAnywhere` in any file of its packages. */
+  mentions(word: string, isAnywhere: boolean = false): boolean {
+    const [name, key] = keysOf(word);
+    const pattern = name?.length === 1 ? patternOf([word]) : new RegExp(`\\b(?:${name}|${key})\\b`);
+    const isInFiles = (one: Installed): boolean => one.files.some((file) => pattern.test(one.read(file) ?? ''));
+    return this.has(pattern) || (isAnywhere && [...this.#packages.values()].some(isInFiles));
+  }
+
+  has(pattern: RegExp): boolean {
+    return [...this.#texts.values()].some((text) => pattern.test(text));
+  }
+
+  /** Whether a word is a whole string of its code. */
+  quotes(word: string): boolean {
+    return this.has(new RegExp(`['"\`]${word}['"\`]`));
+  }
+
+  /** The files of its packages, without their extensions. */
+  get stems(): string[] {
+    return [...this.#packages.values()].flatMap(({ files }) => files.map((file) => file.replace(/\.\w+$/, '')));
+  }
+
+  /** Whether a flag that the table in this file lacks may be declared in a way that is not read, or by what the file loads. */
+  mayTake(flag: string, file: string): boolean {
+    const { near, loaded } = this.#around(file);
+    const pattern = patternOf([flag]);
+    const declares = ([path, text]: [string, string]): boolean =>
+      pattern.test(text) &&
+      this.#listingOf(path, text).tables.some(({ kind, words }) => kind === 'declared' && words.has(flag));
+    return (
+      new RegExp(`['"\`](?:${keysOf(flag).join('|')})['"\`]`).test(near[0] ?? '') ||
+      this.has(new RegExp(`(?<!\\.option\\(\\s*)['"](?:-\\w, )?${flag}(?:['"]| [<[])`)) ||
+      loaded.some((texts) => [...texts].some(declares))
+    );
+  }
+
+  /** Whether a flag that the table in this file lacks ends in an error, by its code or that of the parser it loads. */
+  refusesUnknown(file: string): boolean {
+    const { near, loaded } = this.#around(file);
+    if (near.some((code) => TOLD_TO_ACCEPT.test(code))) return false;
+    const refuses = (code: string): boolean =>
+      REFUSES_UNKNOWN.test(code) && PARSES_ARGUMENTS.test(code) && !ONLY_WHEN_TOLD.test(code);
+    return (
+      near.some((code) => refuses(code) || (TOLD_TO_REFUSE.test(code) && /yargs|meow|\butil['"]/.test(code))) ||
+      loaded.map((texts) => [...texts.values()]).some((texts) => sizeOf(texts) < LARGEST_PARSER && texts.some(refuses))
+    );
+  }
+
+  /** The code of a file and of those that import it, and that of each package which they load. */
+  #around(file: string): { near: string[]; loaded: Map<string, string>[] } {
+    const own = [...this.#texts].filter(([path]) => this.#nameOf(path) === file);
+    const importers = [...this.#texts].filter(([path, text]) =>
+      this.#importsOf(path, text, isRelative).includes(own[0]?.[0] ?? ''),
+    );
+    const near = [...own, ...importers];
+    const starts = near.flatMap(([path, text]) =>
+      this.#importsOf(path, text, (specifier) => this.#isDependency(path, specifier)),
+    );
+    return {
+      near: near.map(([, text]) => text),
+      loaded: [...new Set(starts)].map((start) => this.#closureOf([start], LARGEST_PARSER)),
+    };
+  }
+
+  /** With `isFirst`, only starters have run so far. */
+  #enter(one: Installed, start: string, isFirst: boolean): void {
+    const { mount, folder, files } = one;
+    const byName = this.#packages.has(folder) ? [] : files.filter((file) => LOADED_BY_NAME.test(file));
+    this.#packages.set(folder, one);
+    const reached = this.#closureOf([start]);
+    const isThin = isFirst && sizeOf([...reached.values()]) < THIN;
+    const all = [...this.#closureOf([...reached.keys(), ...byName.map((file) => `${folder}/${file}`)])];
+    const fresh = all.filter(([path]) => !this.#texts.has(path));
+    for (const [path, text] of fresh) this.#texts.set(path, text);
+
+    const handedTo = fresh.flatMap(([from, text]) =>
+      this.#importsOf(
+        from,
+        text,
+        (specifier) => (isThin || COMMAND_MODULE.test(specifier)) && this.#isDependency(from, specifier),
+      ),
+    );
+    for (const path of handedTo) {
+      const mounted = mount.packageAt(path);
+      if (mounted && !this.#texts.has(path)) this.#enter(new Installed(mount, mounted), path, isThin);
+    }
+  }
+
+  #isDependency(path: string, specifier: string): boolean {
+    return Object.hasOwn(this.home.mount.packageAt(path)?.links ?? {}, packageNameOf(specifier) ?? '');
+  }
+
+  /** These files and those of their own packages that they load, the nearest first. */
+  #closureOf(starts: string[], most: number = MOST_TEXT): Map<string, string> {
+    const texts = new Map<string, string>();
+    const paths = new Set(starts);
+    let size = 0;
+    for (const path of paths) {
+      const text = SCRIPT.test(path) && size < most ? this.home.mount.read(path) : undefined;
+      if (text === undefined || text.slice(0, 100).includes('\0')) continue;
+      size += text.length;
+      texts.set(path, text);
+      for (const next of this.#importsOf(path, text, isRelative)) paths.add(next);
+    }
+    return texts;
+  }
+
+  #importsOf(path: string, text: string, isWanted: (specifier: string) => boolean): string[] {
+    return [...quotedSpecifiers(text)].filter(isWanted).flatMap((specifier) => {
+      const required = resolveModule(this.home.mount, path, specifier, 'require');
+      const found = required.kind === 'file' ? required : resolveModule(this.home.mount, path, specifier, 'import');
+      return found.kind === 'file' ? found.path : [];
+    });
+  }
+
+  /** A long bundle that shows no sign of a command line is the unlikely place, and slow to parse. */
+  #listingsNear(words: string[], isLikely: boolean): [string, Listing][] {
+    const pattern = patternOf(words);
+    return [...this.#texts]
+      .filter(([, text]) => pattern.test(text) && isLikely === (text.length < LONG || SPEAKS_OF_FLAGS.test(text)))
+      .map(([path, text]) => [path, this.#listingOf(path, text)]);
+  }
+
+  #listingOf(path: string, text: string): Listing {
+    return remembered(this.#listings, path, () => {
+      const tree = treeOf(text);
+      const isEntry = path === this.#entry && text.length < THIN;
+      return tree ? listingOf(tree, text, [...this.home.bins.keys()], isEntry) : { tables: [], refusals: [] };
+    });
+  }
+
+  #nameOf(path: string): string {
+    return this.home.mount.withoutLocations(path);
+  }
+}
+
+function sizeOf(texts: string[]): number {
+  return texts.reduce((size, text) => size + text.length, 0);
+}
+
+/** The keys under which parsers keep a flag. */
+export function keysOf(flag: string): string[] {
+  const name = flag.replace(/^--?/, '');
+  return [name, name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase())];
+}
+
+/** Matches wherever a table could list one of the words, which hold no special character but that of `ANY_COMMAND`. */
+function patternOf(words: string[]): RegExp {
+  const forms = words
+    .flatMap((word) => (word === ANY_COMMAND ? [] : keysOf(word)))
+    .map((key) =>
+      key.length > 1
+        ? `[-'"\`|]${key}\\b|\\b${key}(?:: ?[{['"\\w]|\\.[cm]?js)|(?:arg[sv]|flags|opt\\w+|program|cli\\w*)\\.${key}\\b|[{,]\\s*${key}\\(|\\w ${key}(?:\\||$| [<[ -])`
+        : `['"]${key}['"](?<=(?:alias|short|char\\W|option)[^;]{0,2000})|['"\`, ]-${key}[ ,'"\`]|[\\s'"]${key}['"]?: [{['"]`,
+    );
+  return new RegExp(forms.join('|'), 'm');
+}
