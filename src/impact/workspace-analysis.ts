@@ -1,3 +1,4 @@
+import { detectInConfigs } from './configs/detector.ts';
 import { type Detection, joined, placeOf } from './detection.ts';
 import { reconcile } from './reconcile.ts';
 import { detectInCode } from './runtime/detector.ts';
@@ -6,7 +7,7 @@ import { detectInTypes } from './types/detector.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Each holds one sort of use against both installs. */
-const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [detectInImports, detectInScripts];
+const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [detectInImports, detectInScripts, detectInConfigs];
 
 export function analyseWorkspace(workspace: Workspace): Detection {
   return joined(DETECTORS.map((detect) => detect(workspace)));

@@ -27,6 +27,10 @@ export interface ToolingUse extends Position {
   script?: string;
   /** The file is this package's own config, or markup or styles that it compiles, and not just a mention of it. */
   isOwn?: true;
+  /** In a config: the tool that it is for. */
+  tool?: string;
+  /** In a config: the module that the tool makes of the text, and the config that it takes from that module. */
+  load?: { specifier: string; config?: string };
   /** What a script runs of it. */
   command?: Command<Position | null>;
   /** What a script has loaded or read of it. */

@@ -1,7 +1,8 @@
-import type { CallExpression, NewExpression, Node } from '@babel/types';
+import type { CallExpression, NewExpression, Node, Program } from '@babel/types';
 import { sortedBy } from '../../host/collections.ts';
 import { parseScript } from '../syntax/parse.ts';
 import { type Path, calleeName, closest, constantText, keyName, walk } from '../syntax/tree.ts';
+import type { Snippet } from './mention.ts';
 import { type Setting, writtenAt } from './settings.ts';
 
 /** These hand a value on to what is around them. */
@@ -13,10 +14,7 @@ const PASSES_ON =
  * stands in the path as a key does, so `plugins.push('x')` reads as `plugins: ['x']`. Imports are left out.
  */
 export function codeSettings(text: string, format: string): Setting[] {
-  const opening = format === 'json5' ? '_=' : '';
-  const dialect = format === 'tsx' ? 'tsx' : format.endsWith('ts') ? 'ts' : 'js';
-  const { program, error } = parseScript({ code: opening + text, dialect, markup: [] });
-  if (error) throw error;
+  const { program, snippetAt } = parseConfig(text, format);
   const settings: (Setting & { start: number })[] = [];
   walk(program, (at) => {
     const { node, parent, key } = at;
@@ -24,10 +22,22 @@ export function codeSettings(text: string, format: string): Setting[] {
     const value = isKey ? keyName(node, 'computed' in parent.node && parent.node.computed) : textOf(at);
     const path = value ? pathTo(isKey && parent.parent ? parent.parent : at) : null;
     if (!value || !path) return;
-    const [start, end] = [(node.start ?? 0) - opening.length, (node.end ?? 0) - opening.length];
-    settings.push({ ...writtenAt(text, start, end, value), path, isKey, start });
+    settings.push({ ...snippetAt(node, value), path, isKey, start: node.start ?? 0 });
   });
   return sortedBy(settings, ({ start }) => start);
+}
+
+/** Throws where it does not parse. */
+export function parseConfig(
+  text: string,
+  format: string,
+): { program: Program; snippetAt: (node: Node, value: string) => Snippet } {
+  const opening = format === 'json5' ? 'module.exports=' : '';
+  const dialect = format === 'tsx' ? 'tsx' : format.endsWith('ts') ? 'ts' : 'js';
+  const { program, error } = parseScript({ code: opening + text, dialect, markup: [] });
+  if (error) throw error;
+  const inText = (offset?: number | null): number => (offset ?? 0) - opening.length;
+  return { program, snippetAt: ({ start, end }, value) => writtenAt(text, inText(start), inText(end), value) };
 }
 
 function textOf({ node, parent }: Path): string | null {
@@ -63,7 +73,7 @@ function pathTo({ node, parent, key }: Path): Setting['path'] | null {
     case 'AssignmentExpression':
       return inScope(
         parent,
-        namesIn(outer.left).filter((name) => !/^(?:module|exports|_)$/.test(name)),
+        namesIn(outer.left).filter((name) => !/^(?:module|exports)$/.test(name)),
       );
     case 'MemberExpression':
       return below();
@@ -101,7 +111,7 @@ function argumentPath(
 }
 
 /** `a`, `b` and `c` for `a.b.c`. */
-function namesIn(node: Node): string[] {
+export function namesIn(node: Node): string[] {
   if (node.type === 'MetaProperty') return ['meta'];
   if (node.type === 'MemberExpression') return [...namesIn(node.object), keyName(node.property, node.computed) ?? ''];
   return node.type === 'Identifier' ? [node.name] : [];

@@ -43,7 +43,7 @@ export async function mentionsInManifest(text: string, reading: Reading): Promis
       .map((setting) => ({ ...setting, path: setting.path.slice(at.length) }));
     const own = mentionsAt(field, 'config', ownersOf(tool, reading.packages));
     return [
-      ...own.map((mention): Mention => ({ ...mention, isOwn: true })),
+      ...own.map((mention): Mention => ({ ...mention, isOwn: true, tool: tool.name })),
       ...mentionsInSettings(inside, tool, reading),
     ];
   });
@@ -69,7 +69,9 @@ function mentionsInSettings(settings: Setting[], tool: Tool, reading: Reading): 
   ];
   return [
     ...commands.flatMap((command) => mentionsInShell(command, reading)),
-    ...listed.flatMap(({ setting, name }) => mentionsAt(setting, 'config', [name])),
+    ...listed.flatMap(({ setting, name, specifier, config }) =>
+      mentionsAt(setting, 'config', [name]).map((one) => ({ ...one, tool: tool.name, load: { specifier, config } })),
+    ),
   ];
 }
 

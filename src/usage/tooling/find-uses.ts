@@ -95,6 +95,7 @@ async function mentionsIn(text: string, kind: FileKind, reading: Reading): Promi
         by: 'config',
         offset: 0,
         isOwn: true,
+        tool: kind.tool.name,
       }));
       // A listed tool's rules, or a base config, can lead to a package that the text does not name.
       if (!kind.tool.loads && !packages.mayBeNamedIn(text) && !text.includes('extends')) return own;
@@ -125,7 +126,7 @@ function located(file: string, mentions: Mention[], files: ToolFiles, owner: Wor
     ({ name }) => name,
   )
     .filter(({ name }) => !files.hasOwnCopy(file, owner.path, name))
-    .map(({ name, by, offset, script, isOwn, command, preload }) => ({
+    .map(({ name, by, offset, script, isOwn, command, preload, tool, load }) => ({
       workspace: owner.path,
       name,
       by,
@@ -133,6 +134,8 @@ function located(file: string, mentions: Mention[], files: ToolFiles, owner: Wor
       ...positionAt(offset),
       ...(script !== undefined && { script }),
       ...(isOwn && { isOwn }),
+      ...(tool && { tool }),
+      ...(load && { load }),
       ...(command && {
         command: {
           ...command,

@@ -17,6 +17,9 @@ const EXTENSION = /\b(?:plugin|preset|config|loader|reporter|adapter|addon|theme
 
 export interface Load {
   name: string;
+  specifier: string;
+  /** The name of the config that is taken from it. */
+  config?: string;
   once?: true;
 }
 
@@ -32,14 +35,15 @@ export function loadsOf(setting: Pick<Setting, 'text' | 'path' | 'isKey'>, host:
   if (inertKeys.some((one) => isInert(one) || tool.inert?.test(one) || host.inert?.test(one))) return [];
 
   const alongPath = isKey ? [] : packages.alongPath(text.startsWith('!') ? '' : text);
-  if (alongPath.length > 0) return alongPath.map((name) => ({ name }));
+  if (alongPath.length > 0) return alongPath.map((name) => ({ name, specifier: text }));
   // In `[['name', 'option']]` only the first of the inner list is a module.
   const [outer, inner] = path.slice(-2);
   if (typeof outer === 'number' && typeof inner === 'number' && inner > 0 && !isKey) return [];
 
   const first = (templates: string[], short: string): Load[] => {
-    const names = templates.flatMap((template) => expand(template, short)).map((one) => packages.named(one));
-    return names.flatMap((name) => (name ? [{ name, ...(rule?.once && { once: true as const }) }] : [])).slice(0, 1);
+    const specifier = templates.flatMap((template) => expand(template, short)).find((one) => packages.named(one));
+    const name = specifier && packages.named(specifier);
+    return name ? [{ name, specifier, config: rule?.text?.exec(text)?.groups?.config, once: rule?.once }] : [];
   };
   if (rule) return first(rule.as, rule.text?.exec(text)?.[1] ?? text);
   if (isKey) return [];
@@ -51,7 +55,7 @@ export function loadsOf(setting: Pick<Setting, 'text' | 'path' | 'isKey'>, host:
   const name = packages.named(text);
   const isExtension =
     name !== null && /[/-]/.test(name) && (EXTENSION.test(name) || /^@?(\w+)[/-]/.exec(name)?.[1] === tool.name);
-  return isExtension && !/\s/.test(text) ? [{ name }] : [];
+  return isExtension && !/\s/.test(text) ? [{ name, specifier: text }] : [];
 }
 
 export function isInert(key: string): boolean {
@@ -65,7 +69,7 @@ function innermostTool(keys: string[]): Tool | undefined {
 
 /** `extends: 'plugin:x/all'` takes a config from the plugin `x`. */
 function pluginConfig({ name }: Tool): LoadRule {
-  return { under: /^extends$/, text: /^plugin:(.+)\//, as: [`${name}-plugin-*`] };
+  return { under: /^extends$/, text: /^plugin:(@[^/]+(?:\/[^/]+)?|[^/]+)\/(?<config>.+)/, as: [`${name}-plugin-*`] };
 }
 
 function applies(rule: LoadRule, { text, isKey }: Pick<Setting, 'text' | 'isKey'>, key: string): boolean {

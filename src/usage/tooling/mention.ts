@@ -4,7 +4,7 @@ import type { Packages } from './packages.ts';
 import type { Tool } from './tools.ts';
 
 /** A use as a reader finds it: at an offset of the file's text. */
-export interface Mention extends Pick<ToolingUse, 'name' | 'by' | 'script' | 'isOwn' | 'preload'> {
+export interface Mention extends Pick<ToolingUse, 'name' | 'by' | 'script' | 'isOwn' | 'preload' | 'tool' | 'load'> {
   offset: number;
   /** Its words are at offsets too, and at -1 where they are not in this text. */
   command?: Command<number>;

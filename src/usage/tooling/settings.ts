@@ -1,14 +1,20 @@
 import { posix } from 'node:path';
+import type * as Yaml from 'js-yaml';
 import { visit } from 'jsonc-parser';
+import type * as Toml from 'smol-toml';
 import { isObject } from '../../host/json.ts';
 import { LIMITS } from '../../host/limits.ts';
 import { type Snippet, decodedFrom, partOf, wholeText } from './mention.ts';
 
-/** One string or key of a config, in any format. */
+export type Literal = string | number | boolean | null | { is: 'object' | 'array' | 'unknown' };
+
+/** One value or key of a config, in any format. What is no string may have no text. */
 export interface Setting extends Snippet {
   /** The keys and list indexes that lead to it, from the outside in. A key's own path stops above it. */
   path: (string | number)[];
   isKey: boolean;
+  /** Where it is not the text itself. */
+  value?: Literal;
 }
 
 export function keysOf({ path }: Pick<Setting, 'path'>): string[] {
@@ -18,37 +24,53 @@ export function keysOf({ path }: Pick<Setting, 'path'>): string[] {
 /** Every string and key of a file, or null where it does not parse. A parser is loaded when its format is first met. */
 export async function settingsIn(file: string, text: string): Promise<Setting[] | null> {
   const format = posix.extname(file).slice(1);
-  const read = await readerOf(format, text);
+  const read = await READERS[syntaxOf(file, text)]();
   try {
-    return read(text, format);
+    return read(text, format).filter((setting) => setting.text !== '');
   } catch {
     return null;
   }
 }
 
-type Reader = (text: string, format: string) => Setting[];
+export type Reader = (text: string, format: string) => Setting[];
+export type Syntax = 'code' | 'json' | 'yaml' | 'toml';
+type YamlParser = Pick<typeof Yaml, 'EVENT_ID' | 'getScalarValue' | 'parseEvents'>;
 
-async function readerOf(format: string, text: string): Promise<Reader> {
-  if (/^(?:[cm]?[jt]sx?|json5)$/.test(format)) return (await import('./code-settings.ts')).codeSettings;
-  if (format === 'toml') return tomlReader();
-  if (/^ya?ml$/.test(format)) return yamlReader();
+const READERS: Record<Syntax, () => Promise<Reader>> = {
+  code: async () => (await import('./code-settings.ts')).codeSettings,
+  json: async () => jsonSettings,
+  yaml: async () => yamlReader(await import('js-yaml')),
+  toml: async () => tomlReader(await import('smol-toml')),
+};
+
+export function syntaxOf(file: string, text: string): Syntax {
+  const format = posix.extname(file).slice(1);
+  if (/^(?:[cm]?[jt]sx?|json5)$/.test(format)) return 'code';
+  if (format === 'toml') return 'toml';
+  if (/^ya?ml$/.test(format)) return 'yaml';
   // An rc file with no extension may be either.
-  return format.startsWith('json') || /^\s*(?:[{[]|\/[/*])/.test(text) ? jsonSettings : yamlReader();
+  return format.startsWith('json') || /^\s*(?:[{[]|\/[/*])/.test(text) ? 'json' : 'yaml';
 }
 
-function jsonSettings(text: string): Setting[] {
+export function jsonSettings(text: string): Setting[] {
   const settings: Setting[] = [];
   const add =
     (isKey: boolean) =>
     (value: unknown, start: number, length: number, _line: number, _column: number, path: () => Setting['path']) => {
-      if (typeof value === 'string')
-        settings.push({ ...writtenAt(text, start, start + length, value), path: path(), isKey });
+      const written = writtenAt(text, start, start + length, typeof value === 'string' ? value : '');
+      settings.push({ ...written, path: path(), isKey, value: value as Literal });
     };
+  const onObjectBegin = add(false).bind(null, { is: 'object' });
+  const onArrayBegin = add(false).bind(null, { is: 'array' });
   const onError = (): never => {
     throw new SyntaxError('not JSON');
   };
   const options = { allowTrailingComma: true, allowEmptyContent: true };
-  visit(text, { onObjectProperty: add(true), onLiteralValue: add(false), onError }, options);
+  visit(
+    text,
+    { onObjectProperty: add(true), onLiteralValue: add(false), onObjectBegin, onArrayBegin, onError },
+    options,
+  );
   return settings;
 }
 
@@ -56,8 +78,7 @@ export function writtenAt(text: string, start: number, end: number, value: strin
   return decodedFrom(partOf(wholeText(text), start, end), value);
 }
 
-async function yamlReader(): Promise<Reader> {
-  const { EVENT_ID, getScalarValue, parseEvents } = await import('js-yaml');
+export function yamlReader({ EVENT_ID, getScalarValue, parseEvents }: YamlParser): Reader {
   return (text) => {
     const settings: Setting[] = [];
     const anchors = new Map<string, { depth: number; from: number; to?: number }>();
@@ -89,21 +110,30 @@ async function yamlReader(): Promise<Reader> {
       const anchor: { depth: number; from: number; to?: number } = { depth: path.length, from: settings.length };
       if (name !== null) anchors.set(name, anchor);
       if (event.type !== EVENT_ID.SCALAR) {
+        const value = { is: event.type === EVENT_ID.MAPPING ? 'object' : 'array' } as const;
+        if (!isKey) settings.push({ ...partOf(wholeText(text), event.start, event.start), path, isKey, value });
         open.push({ type: event.type, path, count: 0, key: '', anchor });
         continue;
       }
       const value = getScalarValue(text, event);
       if (isKey) parent.key = value;
-      if (value) settings.push({ ...writtenAt(text, event.valueStart, event.valueEnd, value), path, isKey });
+      const isQuoted = /['"]/.test(text[event.valueStart - 1] ?? '');
+      const written = writtenAt(text, event.valueStart, event.valueEnd, value);
+      settings.push({ ...written, path, isKey, value: isQuoted ? value : plainScalar(value) });
       anchor.to = settings.length;
     }
     return settings;
   };
 }
 
+function plainScalar(text: string): Literal {
+  if (/^(?:true|false)$/i.test(text)) return text.toLowerCase() === 'true';
+  if (/^(?:null|~)?$/i.test(text)) return null;
+  return /^[-+]?\d+(?:\.\d+)?$/.test(text) ? Number(text) : text;
+}
+
 /** The parser gives no places, so each string is looked up after the one before it. */
-async function tomlReader(): Promise<Reader> {
-  const { parse } = await import('smol-toml');
+export function tomlReader({ parse }: Pick<typeof Toml, 'parse'>): Reader {
   return (text) => {
     const uncommented = text.replace(/^[ \t]*#.*/gm, (comment) => ' '.repeat(comment.length));
     const settings: Setting[] = [];
@@ -116,7 +146,9 @@ async function tomlReader(): Promise<Reader> {
       cursor += start.length;
     };
     const collect = (value: unknown, path: Setting['path']): void => {
+      const literal = typeof value === 'object' ? { is: Array.isArray(value) ? 'array' : 'object' } : value;
       if (typeof value === 'string') add(value, path, false);
+      else settings.push({ ...partOf(wholeText(text), cursor, cursor), path, isKey: false, value: literal as Literal });
       if (Array.isArray(value)) value.forEach((item, index) => collect(item, [...path, index]));
       for (const [key, inner] of isObject(value) ? Object.entries(value) : []) {
         add(key, path, true);

@@ -29,6 +29,8 @@ export interface Tool {
   inert?: RegExp;
   /** Keys below which every string is a command. */
   runs?: RegExp;
+  /** The configs whose modules it loads with `require()`, though it can import others. */
+  requiresIn?: RegExp;
   /** The long names of its short options that load something. */
   options?: Record<string, string>;
 }
@@ -142,6 +144,7 @@ export const TOOLS: Tool[] = [
       { under: /^format$/, as: ['eslint-formatter-*'] },
     ],
     inert: /^(?:rules|settings|env)$/,
+    requiresIn: /\.eslintrc|package\.json$/,
     options: { f: 'format' },
   },
   { name: 'oxlint', inert: /^(?:rules|settings|plugins)$/ },

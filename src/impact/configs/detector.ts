@@ -1,0 +1,107 @@
+import { posix } from 'node:path';
+import { groupBy } from '../../host/collections.ts';
+import { firstFew } from '../../host/plain-text.ts';
+import { packageNameOf } from '../../modules/specifiers.ts';
+import { listedTool } from '../../usage/tooling/tools.ts';
+import { type Detection, type Reach, joined, placeOf } from '../detection.ts';
+import type { Site } from '../findings.schema.ts';
+import type { Workspace } from '../workspace.ts';
+import { holdDiscovery } from './discovery.ts';
+import { type ConfigUse, type Entry, entriesFor, entriesIn } from './entries.ts';
+import { holdKeys } from './keys.ts';
+import { holdLoad } from './loads.ts';
+import { holdRules, ruleStepOf } from './rules.ts';
+import { type Outcome, type Pair, Versions } from './versions.ts';
+
+/** Holds each config that is for a package that moves, and each name of one in a config, against both versions. */
+export function detectInConfigs(workspace: Workspace): Detection {
+  // The compiler's options are held against the compiler itself.
+  const uses = workspace.job.tooling.filter(
+    ({ by, isOwn, tool }) => by === 'config' && !(isOwn && tool === 'typescript'),
+  );
+  const versions = new Versions(workspace);
+  const detections = [...groupBy(uses, ({ file }) => file)].flatMap(([file, own]) => {
+    const entries = entriesIn(workspace, file);
+    return own.map((use) => {
+      const outcomes = outcomesOf(versions, use, entries);
+      return outcomes ? { ...detectionOf(use, outcomes), reaches: reachesOf(use, entries ?? []) } : {};
+    });
+  });
+  workspace.compiler.release();
+  return joined(detections);
+}
+
+/** Null where the use stays unread. */
+function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null): Outcome[] | null {
+  const { file, name, tool = '', isOwn, target } = use;
+  const hosts = listedTool(tool)?.packages ?? [tool];
+  const before = versions.seenFrom('before', file, name, [...hosts, target]);
+  const after = versions.seenFrom('after', file, name, [...hosts, target]);
+  const load = use.load ?? loadAt(versions.workspace, use);
+  if (!before) return after ? [{}] : null;
+  if (!after) {
+    const proof = `${name} is installed today, and the planned lock puts it within reach of neither the project nor ${tool || target}.`;
+    const change = { kind: 'module-unloadable', name } as const;
+    return isOwn ? null : [{ signs: [{ level: 'breaking', basis: 'data', change, proof, sites: [siteOf(use)] }] }];
+  }
+  const pair: Pair = { before, after };
+  if (before.isSameAs(after)) return [{}];
+  // A file in a format of its tool's own can only be looked for.
+  const isOwnFormat = !/\.(?:[cm]?[jt]sx?|json[c5]?|ya?ml|toml)$/.test(file);
+  if ((!entries && !isOwnFormat) || (!isOwn && !load)) return null;
+
+  const own = entriesFor(use, entries ?? []);
+  const key = entries?.find(({ site, valueSite }) => placeOf(site) === placeOf(use) && site !== valueSite);
+  if (load && !isOwn) {
+    const host = hosts.map((one) => versions.seenFrom('after', file, one)).find(Boolean);
+    const rules = holdRules(versions, pair, entries ?? [], false);
+    // The prefix of a rule names a plugin that something else loads.
+    if (key && ruleStepOf(key) > 0) return rules;
+    const place = key ? [String(key.path.at(-1))] : [];
+    return [holdLoad(versions, pair, use, load, host), holdKeys(versions, pair, own, place), ...rules];
+  }
+  const field = posix.basename(file) === 'package.json' ? String(key?.path.at(-1)) : undefined;
+  const hasRules = before.filesOf().some((path) => path.includes('/rules/'));
+  const settings = own.filter((entry) => !hasRules || ruleStepOf(entry) === 0);
+  const isData = entries !== null && own.every(({ path, value }) => path.length > 0 || typeof value === 'object');
+  return [
+    holdDiscovery(versions.workspace, pair, use, field),
+    isData ? holdKeys(versions, pair, settings, []) : { open: [''] },
+    ...(hasRules ? holdRules(versions, pair, own, true) : []),
+  ];
+}
+
+/** Where source code names a package outside an import, the string is the specifier. */
+function loadAt(workspace: Workspace, use: ConfigUse): ConfigUse['load'] {
+  const text = workspace.mounts.before.read(workspace.pathOf(use.file)) ?? '';
+  const [specifier = ''] = /^[^\s'"`,]*/.exec(text.slice(workspace.positionOf(siteOf(use)))) ?? [];
+  return packageNameOf(specifier) === use.name || specifier.includes('node_modules') ? { specifier } : undefined;
+}
+
+function detectionOf(use: ConfigUse, outcomes: Outcome[]): Partial<Detection> {
+  const { target } = use;
+  const symptoms = outcomes.flatMap(({ signs = [] }) => signs.map((sign) => ({ ...sign, target })));
+  const open = [...new Set(outcomes.flatMap((one) => one.open ?? []))].map(
+    (name) => name || 'what it takes from elsewhere',
+  );
+  if (open.length === 0) return { symptoms, checked: [{ ...siteOf(use), target }] };
+  const message = `The new version's files neither accept nor refuse ${firstFew(open, 3)}.`;
+  return { symptoms, unchecked: [{ ...siteOf(use), target, reason: 'unconfirmed', message }] };
+}
+
+function reachesOf(use: ConfigUse, entries: Entry[]): Reach[] {
+  const { target, name, tool = name } = use;
+  const rules = use.isOwn
+    ? []
+    : entries.filter((entry) => ruleStepOf(entry) > 0 && String(entry.path.at(-1)).includes('/'));
+  return [...entriesFor(use, entries), ...rules].flatMap(({ path, site }) => {
+    const keys = path.filter((step) => typeof step === 'string');
+    const last = path.at(-1);
+    const owners = [...keys.slice(-2, -1), tool, 'config', 'options'];
+    return typeof last === 'string' ? { ...site, target, name: last.replace(/.*\//, ''), owners } : [];
+  });
+}
+
+function siteOf({ file, line, column }: ConfigUse): Site {
+  return { file, line, column, via: 'config' };
+}

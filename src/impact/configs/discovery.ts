@@ -1,0 +1,91 @@
+import { posix } from 'node:path';
+import type { Symptom } from '../detection.ts';
+import type { MountedPackage } from '../mount/layout.ts';
+import type { Workspace } from '../workspace.ts';
+import type { ConfigUse } from './entries.ts';
+import { type PackageText, escaped } from './package-text.ts';
+import type { Outcome, Pair } from './versions.ts';
+
+const FORMAT = /\.(?:[cm]?[jt]s|json[c5]?|ya?ml|toml)$/;
+/** Code that makes the name of a config from the name of a tool. */
+const BUILDS_NAME = /[`'"]\.?\$\{\w+\}(?:rc|\.config)\b|\+\s*['"](?:rc|\.config)\b/;
+
+/** Whether the new version still looks for a config where this one is. `field` is its name in a manifest. */
+export function holdDiscovery(workspace: Workspace, pair: Pair, use: ConfigUse, field: string | undefined): Outcome {
+  const { before, after } = pair;
+  const name = field ?? posix.basename(use.file);
+  const stem = name.replace(FORMAT, '');
+  const sign = (level: Symptom['level'], proof: string): Outcome => {
+    const change = { kind: 'config-unread', name: field ? `package.json#${field}` : name } as const;
+    return {
+      signs: [
+        {
+          level,
+          basis: 'data',
+          change,
+          proof,
+          sites: [{ file: use.file, line: use.line, column: use.column, via: 'config' }],
+        },
+      ],
+    };
+  };
+  const others = workspace.job.tooling.filter((one) => one.name === use.name && one.by !== 'config');
+  const texts = [...new Set(others.map(({ file }) => file))].map(
+    (file) => before.mount.read(workspace.pathOf(file)) ?? '',
+  );
+  const isHandedOver = !field && texts.some((text) => text.includes(name));
+  const asName = (word: string): RegExp => new RegExp(`['"\`](?:\\./)?${escaped(word)}(?:\\.?['"\`]|\\.?\\$\\{)`);
+  const lookup = (text: PackageText): unknown => text.find(stem, asName(name)) ?? text.find(stem, asName(stem));
+
+  const demand = demandOf(workspace, pair, use, stem);
+  if (demand) {
+    // A variable of the environment can switch an older way back on, and another program may call the package its own way.
+    const variables = texts.flatMap((text) => text.match(/\b[A-Z]+(?:_[A-Z]+)+(?=[=:])/g) ?? []);
+    const isSwitched = variables.some((one) => /CONFIG|LEGACY/.test(one) && after.spells(one));
+    const isRun = others.some(({ by }) => by === 'script') && !texts.some((text) => text.includes(name) && !field);
+    return isSwitched ? { open: [name] } : sign(isRun ? 'breaking' : 'possible', demand);
+  }
+  if (isHandedOver) return lookup(after) || !lookup(before) ? {} : { open: [name] };
+  const retirement = stem === use.tool ? undefined : after.retirementOf(stem);
+  if (retirement && !before.retirementOf(stem))
+    return sign('possible', `The new code says "${retirement.text}" (${retirement.file}).`);
+  if (lookup(after)) return {};
+
+  const searches = (text: PackageText, packages: MountedPackage[]): unknown => text.find('', BUILDS_NAME, packages);
+  const finders = (text: PackageText): MountedPackage[] =>
+    text.reached((one) => text.parts.includes(one) || /conf|^rc/.test(one.name));
+  const isBuilt = /rc$|\.config$/.test(stem) || field !== undefined;
+  if (isBuilt && searches(after, finders(after))) return lookup(before) ? { open: [name] } : {};
+  // What neither version looks for is read by something else.
+  if (!lookup(before) && !(isBuilt && searches(before, finders(before)))) return {};
+  const near = [...new Set([...after.parts, ...after.parts.flatMap((one) => after.dependenciesOf(one))])];
+  workspace.prefetch(near);
+  if (after.spells(stem, near) || searches(after, near) || !after.isWhole) return { open: [name] };
+  return sign(
+    'breaking',
+    `Today's code looks for ${name}. The new code, and what it depends on, has that name nowhere.`,
+  );
+}
+
+/** A complaint, new in this version, that it can't find a config of another name, which the project indeed lacks. */
+function demandOf(
+  { mounts, job }: Workspace,
+  { before, after }: Pair,
+  use: ConfigUse,
+  stem: string,
+): string | undefined {
+  const word = escaped(use.tool ?? use.name);
+  const complaint = new RegExp(
+    `(?:could ?n[o']t|can ?no?'?t|unable to) (?:find|locate) (?:an? |the )?['"\`]?(\\.${word}rc|${word}\\.config)\\S*`,
+    'i',
+  );
+  const found = after.find(use.tool ?? use.name, complaint);
+  const wanted = found && complaint.exec(found.text)?.[1];
+  if (!wanted || wanted === stem || stem.endsWith('ignore') || before.find(wanted, complaint)) return undefined;
+  for (let folder = use.file; folder !== '.';) {
+    folder = posix.dirname(folder);
+    if (mounts.before.list(posix.join(job.project, folder)).files.some((file) => file.startsWith(wanted)))
+      return undefined;
+  }
+  return `The new version stops with "${found.text}" (${found.file}), and the project has no such file.`;
+}

@@ -1,0 +1,106 @@
+import { posix } from 'node:path';
+import { EVENT_ID, getScalarValue, parseEvents } from 'js-yaml';
+import { parse } from 'smol-toml';
+import {
+  type Literal,
+  type Reader,
+  type Setting,
+  type Syntax,
+  jsonSettings,
+  syntaxOf,
+  tomlReader,
+  yamlReader,
+} from '../../usage/tooling/settings.ts';
+import { placeOf } from '../detection.ts';
+import type { Site } from '../findings.schema.ts';
+import type { Job } from '../job.ts';
+import type { Workspace } from '../workspace.ts';
+import { exportedSettings } from './exported.ts';
+
+export type ConfigUse = Job['tooling'][number];
+
+/** One value of a config. It stands at its key, where it has one. */
+export interface Entry {
+  path: Setting['path'];
+  value: Literal;
+  site: Site;
+  valueSite: Site;
+}
+
+const READERS: Record<Syntax, Reader> = {
+  code: exportedSettings,
+  json: jsonSettings,
+  yaml: yamlReader({ EVENT_ID, getScalarValue, parseEvents }),
+  toml: tomlReader({ parse }),
+};
+
+/** Null where the file does not parse. */
+export function entriesIn(workspace: Workspace, file: string): Entry[] | null {
+  const path = workspace.pathOf(file);
+  const text = workspace.mounts.before.read(path);
+  const settings = text === undefined ? null : settingsOf(file, text);
+  const keys = new Map<string, Site>();
+  return (
+    settings?.flatMap((setting) => {
+      const valueSite: Site = { ...workspace.siteAt(path, Math.max(setting.offsetOf(0), 0)), via: 'config' };
+      if (setting.isKey) keys.set(JSON.stringify([...setting.path, setting.text]), valueSite);
+      const site = keys.get(JSON.stringify(setting.path)) ?? valueSite;
+      const value = setting.value === undefined ? setting.text : setting.value;
+      return setting.isKey ? [] : { path: setting.path, value, site, valueSite };
+    }) ?? null
+  );
+}
+
+function settingsOf(file: string, text: string): Setting[] | null {
+  if (file.endsWith('ignore')) return [];
+  try {
+    return READERS[syntaxOf(file, text)](text, posix.extname(file).slice(1));
+  } catch {
+    return null;
+  }
+}
+
+/** The settings that are meant for the package of a use, with their paths from where those begin. */
+export function entriesFor(use: ConfigUse, entries: Entry[]): Entry[] {
+  const place = placeOf(use);
+  if (use.isOwn && posix.basename(use.file) !== 'package.json') {
+    // A list at the top holds several configs.
+    const depthOf = ({ path }: Entry): number => path.findIndex((step) => typeof step === 'string');
+    return entries.flatMap((entry) => {
+      if (depthOf(entry) >= 0)
+        return entry.path[0] === '$schema' ? [] : below([entry], entry.path.slice(0, depthOf(entry)));
+      return kindOf(entry.value) === 'array' ? [] : { ...entry, path: [] };
+    });
+  }
+  return entries.flatMap(({ path, site, valueSite }) => {
+    const [above, last] = [path.slice(0, -1), path.at(-1)];
+    // `name: {…}`, `[name, {…}]` and `{ loader: name, options: {…} }`.
+    if (placeOf(valueSite) !== place) return placeOf(site) === place ? below(entries, path) : [];
+    if (last === 0 && !isListOfNames(entries, above)) return below(entries, [...above, 1]);
+    return /^(?:loader|resolve|name)$/.test(String(last)) ? below(entries, [...above, 'options']) : [];
+  });
+}
+
+/** In `plugins: ['a', ['b', {…}]]` the second item is no option of the first. */
+function isListOfNames(entries: Entry[], list: Entry['path']): boolean {
+  const second = below(entries, [...list, 1]).find(({ path }) => path.length === 0);
+  return (
+    typeof list.at(-1) === 'string' &&
+    (/s$|^use$/.test(String(list.at(-1))) || kindOf(second?.value ?? null) !== 'object')
+  );
+}
+
+export function below(entries: Entry[], top: Entry['path']): Entry[] {
+  return entries
+    .filter(({ path }) => top.every((step, index) => path[index] === step))
+    .map((entry) => ({ ...entry, path: entry.path.slice(top.length) }));
+}
+
+export function kindOf(value: Literal): string {
+  return value === null ? 'null' : typeof value === 'object' ? value.is : typeof value;
+}
+
+/** The keys that lead to it, as people write them. */
+export function nameOf({ path }: Pick<Entry, 'path'>): string {
+  return path.filter((step) => typeof step === 'string').join('.');
+}

@@ -1,0 +1,94 @@
+import { sortedBy } from '../../host/collections.ts';
+import type { Symptom } from '../detection.ts';
+import type { Sides } from '../job.ts';
+import { type Entry, kindOf, nameOf } from './entries.ts';
+import { type Outline, answersOn, keysOf } from './outline.ts';
+import { isEnforced } from './schemas.ts';
+import type { Outcome, Pair, Versions } from './versions.ts';
+
+type Sign = NonNullable<Outcome['signs']>[number];
+
+/** Holds keys and values against a package's schema, then against its types, and then against the words of its code. */
+export function holdKeys(versions: Versions, pair: Pair, entries: Entry[], place: string[]): Outcome {
+  const top = [...new Set(entries.flatMap(({ path }) => (typeof path[0] === 'string' ? path[0] : [])))];
+  const signs: Sign[] = [];
+  let left = entries.filter(({ path, value }) => path.length > 0 || kindOf(value) === 'unknown');
+  for (const kind of ['schemas', 'types'] as const) {
+    if (left.length === 0 || top.length === 0) break;
+    const before = bestFit(versions.outlinesOf(pair.before, kind), top);
+    const offered = versions.outlinesOf(pair.after, kind);
+    const same = offered.find(({ source }) => source === before?.source);
+    const after = same ?? bestFit(offered, top);
+    const isProof =
+      kind === 'schemas' &&
+      before &&
+      same &&
+      top.every((key) => keysOf(before).includes(key)) &&
+      isEnforced(same, pair.after);
+    const held = holdAgainst({ before, after }, left, isProof ? 'breaking' : 'possible', place);
+    signs.push(...held.signs);
+    left = held.left;
+    // Types say no more than the schema that they are made from.
+    if (isProof) return { signs, open: left.map(nameOf) };
+  }
+  for (const entry of left) {
+    const proof = fateOf(entry, pair);
+    const change = { kind: 'setting-refused', name: nameOf({ path: [...place, ...entry.path] }), value: null } as const;
+    if (proof) signs.push({ level: 'possible', basis: 'names', change, proof, sites: [entry.site] });
+  }
+  return { signs, open: left.map(nameOf) };
+}
+
+/** The entries that today's outline takes and the new one refuses, and those that the new one says nothing of. */
+export function holdAgainst(
+  outlines: Partial<Sides<Outline>>,
+  entries: Entry[],
+  level: Symptom['level'],
+  place: string[],
+): { signs: Sign[]; left: Entry[] } {
+  const signs: Sign[] = [];
+  const refused: Entry[] = [];
+  const left = entries.filter((entry) => {
+    if (
+      refused.some(
+        ({ path }) => path.length < entry.path.length && path.every((step, index) => entry.path[index] === step),
+      )
+    )
+      return false;
+    const { before, after } = answersOn(entry, outlines);
+    if (after === 'accepted' || after === 'open' || before !== 'accepted') return after !== 'accepted';
+    const name = nameOf({ path: [...place, ...entry.path] });
+    const written = { object: '{…}', array: '[…]' }[kindOf(entry.value)] ?? JSON.stringify(entry.value);
+    const value = after === 'value-refused' ? written : null;
+    const proof = `Today ${outlines.before?.source} takes it, and in the new version ${outlines.after?.source} has no such ${value ? 'value' : 'key'}.`;
+    signs.push({ level, basis: 'data', change: { kind: 'setting-refused', name, value }, proof, sites: [entry.site] });
+    refused.push(entry);
+    return false;
+  });
+  return { signs, left };
+}
+
+/** The outline that names most of the keys, and at least half. Of equals, one that is called a config, and then the widest. */
+function bestFit(outlines: Outline[], keys: string[]): Outline | undefined {
+  const scored = outlines.map((outline) => {
+    const known = keysOf(outline);
+    return { outline, width: known.length, hits: keys.filter((key) => known.includes(key)).length };
+  });
+  return sortedBy(
+    scored.filter(({ hits }) => hits * 2 >= keys.length),
+    ({ hits }) => -hits,
+    ({ outline }) => Number(!/config/i.test(outline.source)),
+    ({ width }) => -width,
+  )[0]?.outline;
+}
+
+function fateOf({ path }: Entry, { before, after }: Pair): string | undefined {
+  const key = path.at(-1);
+  // Deeper keys are often the user's own words.
+  if (typeof key !== 'string' || path.length > 2 || !/^[a-z]\w{3,}$/i.test(key) || !before.spells(key))
+    return undefined;
+  if (!after.spells(key))
+    return after.isWhole ? `Today's code has the word ${key}, and the new code has it nowhere.` : undefined;
+  const message = /[A-Z]/.test(key) ? after.retirementOf(key) : undefined;
+  return message && !before.retirementOf(key) ? `The new code says "${message.text}" (${message.file}).` : undefined;
+}

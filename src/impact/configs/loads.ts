@@ -1,0 +1,143 @@
+import { entriesOf, filesAt } from '../../modules/resolve.ts';
+import { ANY_TOOL, BUNDLER, type Rules, rulesOf } from '../../modules/rules.ts';
+import { listedTool } from '../../usage/tooling/tools.ts';
+import type { Change } from '../change.ts';
+import type { Symptom } from '../detection.ts';
+import type { Side } from '../job.ts';
+import { isStub } from '../runtime/executions.ts';
+import { supportOf } from '../runtime/load-changes.ts';
+import { isEsModule } from '../runtime/node-rules.ts';
+import { topLevelAwaitIn } from '../runtime/top-level-await.ts';
+import { messageOf } from '../symbolic/observe/attempt.ts';
+import { get, has } from '../symbolic/properties.ts';
+import { Thrown, type Value } from '../symbolic/values.ts';
+import type { ConfigUse } from './entries.ts';
+import type { PackageText } from './package-text.ts';
+import type { Interpreted, Outcome, Pair, Versions } from './versions.ts';
+
+type Load = NonNullable<ConfigUse['load']>;
+
+const REQUIRE = rulesOf('require');
+/** Hosts differ in how they look for a file, so it is gone only where none of these finds it. */
+const WAYS: Rules[] = [REQUIRE, rulesOf('import'), BUNDLER, ANY_TOOL];
+const IMPORTS_ANY = /\bimport\((?!\s*['"][^'"]*['"]\s*\))/;
+
+/** Loads what a config names from both versions, as `host` would. */
+export function holdLoad(
+  versions: Versions,
+  pair: Pair,
+  use: ConfigUse,
+  load: Load,
+  host: PackageText | undefined,
+): Outcome {
+  const { specifier, config } = load;
+  const [was, now] = [fileOf(pair.before, use.name, specifier), fileOf(pair.after, use.name, specifier)];
+  const sign = (level: Symptom['level'], change: Change, proof: string): Outcome => ({
+    signs: [
+      {
+        level,
+        change,
+        proof,
+        basis: 'data',
+        sites: [{ file: use.file, line: use.line, column: use.column, via: 'config' }],
+      },
+    ],
+  });
+  const unloadable = { kind: 'module-unloadable', name: specifier } as const;
+  if (!was) return { open: [specifier] };
+  if (!now) {
+    // A tool that reads styles or data may pass over `exports`, and a bare name may stand for a command.
+    const isThere =
+      specifier === use.name ||
+      filesAt(pair.after.mount, pair.after.folder + specifier.slice(use.name.length), ANY_TOOL).length > 0;
+    const isSure = !isThere || (specifier !== use.name && /\.[cm]?js$/.test(was.path));
+    const cause = isThere ? 'the new package.json does not offer it' : 'the new version has no such file';
+    return sign(isSure ? 'breaking' : 'possible', unloadable, `${specifier} loads today, and ${cause}.`);
+  }
+  if (!/\.[cm]?js$/.test(now.path)) return {};
+
+  const module = versions.interpret('after', now.path);
+  const today = (): Interpreted | undefined => versions.interpret('before', was.path);
+  const refusal = refusalOf(module);
+  if (refusal !== undefined && refusalOf(today()) === undefined)
+    return sign('breaking', unloadable, `${specifier} loads today, and the new version only throws "${refusal}".`);
+
+  const isRequired = (side: Side, { path, way }: typeof was): boolean =>
+    way === REQUIRE && !isEsModule(pair[side].mount, path);
+  const open: string[] = module ? [] : [specifier];
+  if (
+    isRequired('before', was) &&
+    !isRequired('after', now) &&
+    !(host && isEsModule(host.mount, `${host.folder}/index.js`))
+  ) {
+    const requires =
+      listedTool(use.tool ?? '')?.requiresIn?.test(use.file) ??
+      (host && !host.find('import(', IMPORTS_ANY) && host.isWhole);
+    const { node } = versions.workspace.job;
+    const never = now.way !== REQUIRE || (module && topLevelAwaitIn(module.host, module.source));
+    const support = never ? 'none' : supportOf(node);
+    const limit = never
+      ? 'which no Node can do with this one'
+      : `which throws before Node 20.19 and 22.12${node ? `; the project's ${node.source} says ${node.range}` : ''}`;
+    const proof = `It is an ES module now, and ${use.tool} loads it with require(), ${limit}.`;
+    if (requires && support !== 'all')
+      return sign(
+        support === 'none' ? 'breaking' : 'possible',
+        { kind: 'module-format', name: specifier, now: 'es-module' },
+        proof,
+      );
+    open.push(specifier);
+  }
+  if (config === undefined) return { open };
+  const isOffered = hasConfig(module, config);
+  if (isOffered !== false || !hasConfig(today(), config)) return { open: isOffered ? open : [config] };
+  const change = { kind: 'export-removed', name: config, module: specifier, path: `configs.${config}` } as const;
+  return sign('breaking', change, `Today's ${specifier} has the config ${config}, and the new one has not.`);
+}
+
+function fileOf(
+  { mount, folder }: PackageText,
+  name: string,
+  specifier: string,
+): { path: string; way: Rules } | undefined {
+  const [, inside] = specifier.split(`node_modules/${name}`);
+  for (const way of WAYS) {
+    const [path] =
+      inside === undefined
+        ? (entriesOf(mount, folder, `.${specifier.slice(name.length).replace(/\?.*/, '')}`, way) ?? [])
+        : filesAt(mount, folder + inside, way);
+    if (path) return { path, way };
+  }
+  // A path can name a folder, or the files of one.
+  const path = inside === undefined ? undefined : folder + inside.replace(/\/[^/]*[*{].*|\/$/, '');
+  return path && mount.kindOf(path) === 'directory' ? { path, way: ANY_TOOL } : undefined;
+}
+
+function mainOf({ machine, value }: Interpreted): Value {
+  return get(machine, value, 'default') ?? value;
+}
+
+/** The message of a module that throws as it loads, or that is a function which does nothing else. */
+function refusalOf(module: Interpreted | undefined): string | undefined {
+  if (!module) return undefined;
+  const { machine, source } = module;
+  try {
+    if (isStub(mainOf(module))) machine.call(mainOf(module), undefined, []);
+  } catch (error) {
+    if (!(error instanceof Thrown)) throw error;
+    return messageOf(machine, error);
+  }
+  const thrown = machine.observer.stubs.get(source);
+  return thrown?.at && messageOf(machine, thrown);
+}
+
+/** Undefined where it can't be told. */
+function hasConfig(module: Interpreted | undefined, name: string): boolean | undefined {
+  if (!module) return undefined;
+  const { machine: m, value } = module;
+  const found = has(m, get(m, value, 'configs') ?? get(m, mainOf(module), 'configs'), name, false);
+  // Code that was not followed may add it.
+  return found === false && new RegExp(`['"]${name.replace(/\W/g, '\\$&')}['"]\\s*[:\\]]`).test(module.source.text)
+    ? undefined
+    : found;
+}

@@ -1,0 +1,100 @@
+import { type JsonObject, isObject, objectOf, stringsOf } from '../../host/json.ts';
+import type { Literal } from '../../usage/tooling/settings.ts';
+import type { Sides } from '../job.ts';
+import { type Entry, kindOf } from './entries.ts';
+
+/**
+ * What a version says that a config may hold, as a JSON Schema. No validator would do here: a config in code has parts
+ * that are unknown, and an answer is needed for each key.
+ */
+export interface Outline {
+  /** Where it is from, for people. */
+  source: string;
+  schema: JsonObject;
+}
+
+export type Answer = 'accepted' | 'key-refused' | 'value-refused' | 'open';
+
+/** Keywords that are followed here, or only describe. The others count as met where today's version has them too. */
+const UNDERSTOOD =
+  /^(?:\$.*|type|enum|const|properties|patternProperties|additionalProperties|items|additionalItems|(?:any|one|all)Of|definitions|title|(?:markdown)?description|default|examples|deprecated|link|cli|tsType|id|experimental|x-.*)$/i;
+const ANYTHING: JsonObject = {};
+
+/** What each version makes of an entry. Without today's outline, only what needs no comparing is accepted. */
+export function answersOn(entry: Entry, outlines: Partial<Sides<Outline>>): Sides<Answer> {
+  const [was, now] = [outlines.before, outlines.after].map((one) => (one ? schemasAt(one.schema, entry.path) : null));
+  const conditions = (schema: JsonObject): string[] =>
+    Object.keys(schema).flatMap((key) => (UNDERSTOOD.test(key) ? [] : JSON.stringify([key, schema[key]])));
+  const met = new Set((was ?? []).filter((one) => takes(one, entry.value)).flatMap(conditions));
+  const answer = (schemas: JsonObject[] | null | undefined): Answer => {
+    if (!schemas) return 'open';
+    if (schemas.length === 0) return 'key-refused';
+    const taking = schemas.filter((one) => takes(one, entry.value));
+    if (taking.length === 0) return 'value-refused';
+    return taking.some((one) => one !== ANYTHING && conditions(one).every((rule) => met.has(rule)))
+      ? 'accepted'
+      : 'open';
+  };
+  const answers = { before: answer(was), after: answer(now) };
+  const forms = (schemas: JsonObject[] | null | undefined): string[] =>
+    (schemas ?? []).map((one) => JSON.stringify([one.type, one.enum, one.const]));
+  // A value that is worked out at run time fits as long as every form that it may have today still does.
+  const mayNotFit =
+    kindOf(entry.value) === 'unknown' &&
+    (!was || entry.path.length === 0 || forms(was).some((one) => !forms(now).includes(one)) || holdsKeys(now));
+  return answers.after === 'accepted' && mayNotFit ? { ...answers, after: 'open' } : answers;
+}
+
+function holdsKeys(schemas: JsonObject[] | null | undefined): boolean {
+  return (schemas ?? []).some(({ properties }) => Object.keys(objectOf(properties)).length > 0);
+}
+
+/** The keys that it names at its top. */
+export function keysOf({ schema }: Outline): string[] {
+  return formsOf(schema, schema).flatMap(({ properties }) => Object.keys(objectOf(properties)));
+}
+
+/** The forms that a value may have at a path. Null where a step above it is refused, which is told of that step. */
+function schemasAt(root: JsonObject, path: Entry['path']): JsonObject[] | null {
+  let schemas = formsOf(root, root);
+  for (const step of path) {
+    const holders = schemas.filter((one) => takes(one, { is: typeof step === 'number' ? 'array' : 'object' }));
+    if (holders.length === 0) return null;
+    schemas = holders.flatMap((one) => membersOf(one, step).flatMap((member) => formsOf(member, root)));
+  }
+  return schemas;
+}
+
+function membersOf(schema: JsonObject, step: string | number): unknown[] {
+  if (typeof step === 'number')
+    return [Array.isArray(schema.items) ? (schema.items[step] ?? schema.additionalItems) : schema.items];
+  const properties = objectOf(schema.properties);
+  if (Object.hasOwn(properties, step)) return [properties[step]];
+  // A package's patterns are not run.
+  return schema.patternProperties ? [undefined] : [schema.additionalProperties];
+}
+
+function formsOf(schema: unknown, root: JsonObject, seen: unknown[] = []): JsonObject[] {
+  if (schema === false || seen.includes(schema)) return [];
+  if (!isObject(schema)) return [ANYTHING];
+  const inner = (one: unknown): JsonObject[] => formsOf(one, root, [...seen, schema]);
+  if (typeof schema.$ref === 'string') {
+    const [file, ...steps] = schema.$ref.split('/');
+    return inner(file === '#' ? steps.reduce<unknown>((at, step) => objectOf(at)[step], root) : undefined);
+  }
+  const choices = [schema.anyOf, schema.oneOf, schema.allOf].flatMap((list): unknown[] =>
+    Array.isArray(list) ? list : [],
+  );
+  if (choices.length === 0 || schema.properties) return [schema];
+  return choices.flatMap(inner);
+}
+
+function takes(schema: JsonObject, value: Literal): boolean {
+  const kind = kindOf(value);
+  if (kind === 'unknown') return true;
+  const allowed: unknown = 'const' in schema ? [schema.const] : schema.enum;
+  if (Array.isArray(allowed)) return allowed.some((one) => one === value || (isObject(value) && Object(one) === one));
+  const types = stringsOf([schema.type].flat());
+  if (types.length === 0) return !schema.instanceof;
+  return types.includes(kind) || (types.includes('integer') && Number.isInteger(value));
+}

@@ -1,0 +1,105 @@
+import { posix } from 'node:path';
+import { isObject, objectOf } from '../../host/json.ts';
+import type { Side } from '../job.ts';
+import { elementsOf, get, ownKeys } from '../symbolic/properties.ts';
+import type { Machine } from '../symbolic/machine.ts';
+import { Shape, type Value, isPrimitive } from '../symbolic/values.ts';
+import { type Entry, below, kindOf } from './entries.ts';
+import { holdAgainst } from './keys.ts';
+import type { Outline } from './outline.ts';
+import { type PackageText, escaped } from './package-text.ts';
+import type { Outcome, Pair, Versions } from './versions.ts';
+
+const RULE_FILE = /\/rules\/([\w-]+)(?:\/index)?\.[cm]?js$/;
+const SEVERITIES = new Set<unknown>([0, 1, 2, 'off', 'warn', 'error', true, false, null]);
+const OFF = new Set<unknown>([0, 'off', false, null]);
+const DEEPEST_SCHEMA = 16;
+
+/** Where in its path a rule's name stands, or 0. */
+export function ruleStepOf({ path }: Entry): number {
+  return path.findIndex((step, index) => step === 'rules' && typeof path[index + 1] === 'string') + 1;
+}
+
+/** Holds the rules that are a package's against both versions: a host's have no prefix, and a plugin's have its name. */
+export function holdRules(versions: Versions, pair: Pair, entries: Entry[], isHost: boolean): Outcome[] {
+  return entries.flatMap((entry) => {
+    const step = ruleStepOf(entry);
+    if (step === 0 || step !== entry.path.length - 1) return [];
+    const [, prefix, name = ''] = /^(?:(.+)\/)?(.*)$/s.exec(String(entry.path[step])) ?? [];
+    const isOwn = prefix === undefined ? isHost : !isHost && isPrefixOf(prefix, pair.before.root.name);
+    // The same rule can be set in several branches of a config.
+    const inside = below(entries, entry.path).filter(({ path }) => path.length > 0);
+    return isOwn ? holdRule(versions, pair, name, entry, inside) : [];
+  });
+}
+
+function isPrefixOf(prefix: string, packageName: string): boolean {
+  const short = packageName.replace(/(^|\/)\w+-plugin(?:-|$)/, '$1').replace(/\/$/, '');
+  return short === prefix || (short === packageName && packageName.replace(/^\w+-/, '') === prefix);
+}
+
+function holdRule(versions: Versions, pair: Pair, name: string, entry: Entry, inside: Entry[]): Outcome {
+  const written = String(entry.path.at(-1));
+  const [was, now] = [fileOf(pair.before, name), fileOf(pair.after, name)];
+  const severity = kindOf(entry.value) === 'array' ? inside[0]?.value : entry.value;
+  const inTable = (text: PackageText): boolean =>
+    name.includes('-') && text.find(name, new RegExp(`['"]${escaped(name)}['"]\\s*:\\s*(?!['"\\d\\s[])`)) !== undefined;
+  const hasFiles = pair.after.filesOf().some((path) => RULE_FILE.test(path));
+
+  if (now === undefined && (hasFiles || !inTable(pair.after))) {
+    // A host passes over a rule that is off, whether it has one of that name or not.
+    if (severity === 'off' || severity === 0) return {};
+    if (was === undefined && !inTable(pair.before)) return { open: [written] };
+    const trace = pair.after.find(name, new RegExp(`['"\`]${escaped(name)}['"\`]\\s*[:,]`), [pair.after.root]);
+    const isGone = !trace && pair.after.isWhole && (hasFiles || was === undefined);
+    const isOn = severity !== undefined && kindOf(severity) !== 'unknown' && !OFF.has(severity);
+    const today = was ? `Today it is ${pair.before.mount.withoutLocations(was)}` : "Today's version lists that rule";
+    const proof = `${today}, and the new version ${trace ? `has only its name (${trace.file})` : 'has no such rule'}.`;
+    const change = { kind: 'setting-refused', name: `rules.${written}`, value: null } as const;
+    return {
+      signs: [{ level: isGone && isOn ? 'breaking' : 'possible', basis: 'data', change, proof, sites: [entry.site] }],
+    };
+  }
+  if (SEVERITIES.has(severity) && (inside.length <= 1 || OFF.has(severity))) return {};
+  if (!was || !now) return { open: [written] };
+  if (pair.before.mount.read(was) === pair.after.mount.read(now)) return {};
+
+  const options = inside.flatMap(({ path: [first, ...rest], ...option }) =>
+    typeof first === 'number' && first > 0 ? { ...option, path: [first - 1, ...rest] } : [],
+  );
+  const outlines = { before: optionsOf(versions, 'before', was), after: optionsOf(versions, 'after', now) };
+  const { signs, left } = holdAgainst(outlines, options, OFF.has(severity) ? 'possible' : 'breaking', [
+    'rules',
+    written,
+  ]);
+  return { signs, open: left.length > 0 || options.length === 0 ? [written] : [] };
+}
+
+function fileOf(text: PackageText, name: string): string | undefined {
+  return text.filesOf().find((path) => RULE_FILE.exec(path)?.[1] === name);
+}
+
+/** A rule's `meta.schema`: one schema for each option, or one for the list of them. */
+function optionsOf(versions: Versions, side: Side, path: string): Outline | undefined {
+  const rule = versions.interpret(side, path);
+  if (!rule) return undefined;
+  const { machine: m, value } = rule;
+  const data = dataOf(m, get(m, get(m, get(m, value, 'default') ?? value, 'meta'), 'schema'), 0);
+  const schema = Array.isArray(data) ? { type: 'array', items: data } : objectOf(data);
+  return isObject(data) || Array.isArray(data)
+    ? { source: `the schema of ${posix.basename(path)}`, schema }
+    : undefined;
+}
+
+/** What is not wholly known is left out, so that it refuses nothing. */
+function dataOf(m: Machine, value: Value, depth: number): unknown {
+  if (isPrimitive(value)) return value;
+  if (!(value instanceof Shape) || value.open || depth > DEEPEST_SCHEMA) return undefined;
+  const inner = (one: Value): unknown => dataOf(m, one, depth + 1);
+  if (value.kind === 'array') {
+    const items = elementsOf(m, value).items.map(inner);
+    return items.includes(undefined) ? undefined : items;
+  }
+  const members = ownKeys(m, value).items.map((key) => [key, inner(get(m, value, key))]);
+  return members.some(([, member]) => member === undefined) ? undefined : Object.fromEntries(members);
+}

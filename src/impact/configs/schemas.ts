@@ -1,0 +1,26 @@
+import { posix } from 'node:path';
+import { jsonOrNull, objectOf } from '../../host/json.ts';
+import type { Outline } from './outline.ts';
+import type { PackageText } from './package-text.ts';
+
+const SCHEMA_FILE = /(?:schema|options)[^/]*\.json$|\/schemas?\/[^/]+\.json$/i;
+
+/** The JSON Schemas that a package or one of its parts ships. */
+export function schemasOf(text: PackageText): Outline[] {
+  const { mount, parts } = text;
+  return parts
+    .flatMap((part) => text.filesOf(part))
+    .filter((path) => SCHEMA_FILE.test(path))
+    .map((path) => ({ source: mount.withoutLocations(path), schema: objectOf(jsonOrNull(mount.read(path) ?? '')) }));
+}
+
+/** A schema that the code never loads is for editors, and what it refuses may still work. */
+export function isEnforced({ source }: Outline, text: PackageText): boolean {
+  const name = posix.basename(source, '.json');
+  return (
+    text.find(
+      `/${name}`,
+      new RegExp(`(?:require\\(|from )\\s*['"][^'"]*/${name.replace(/\W/g, '\\$&')}(?:\\.json)?['"]`),
+    ) !== undefined
+  );
+}

@@ -1,0 +1,74 @@
+import { posix } from 'node:path';
+import { remembered } from '../../host/collections.ts';
+import type { Symptom } from '../detection.ts';
+import type { Side, Sides } from '../job.ts';
+import type { MountedPackage } from '../mount/layout.ts';
+import { Sources } from '../runtime/sources.ts';
+import { Machine } from '../symbolic/machine.ts';
+import type { ModuleHost } from '../symbolic/modules.ts';
+import type { Source } from '../symbolic/scope.ts';
+import type { Value } from '../symbolic/values.ts';
+import type { Workspace } from '../workspace.ts';
+import { configTypesOf } from './config-types.ts';
+import type { Outline } from './outline.ts';
+import { PackageText } from './package-text.ts';
+import { schemasOf } from './schemas.ts';
+
+/** What one look at a use came to: the signs of a change, and the things that it could neither accept nor refuse. */
+export interface Outcome {
+  signs?: Omit<Symptom, 'target'>[];
+  open?: string[];
+}
+
+export interface Interpreted {
+  machine: Machine;
+  host: ModuleHost;
+  source: Source;
+  value: Value;
+}
+
+/** Reads the packages that a workspace's configs are held against, each once. */
+export class Versions {
+  readonly workspace: Workspace;
+  readonly #texts = new Map<MountedPackage, PackageText>();
+  readonly #outlines = { schemas: new Map<PackageText, Outline[]>(), types: new Map<PackageText, Outline[]>() };
+  readonly #interpreters = new Map<Side, Pick<Interpreted, 'machine' | 'host'>>();
+  #sources: Sources | undefined;
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+  }
+
+  /** The package that a name means in a file of the project, or else to one of the packages that load it from there. */
+  seenFrom(side: Side, file: string, name: string, loaders: string[] = []): PackageText | undefined {
+    const mount = this.workspace.mounts[side];
+    const throughLoader = (loader: string): MountedPackage | undefined =>
+      this.seenFrom(side, file, loader)
+        ?.reached(() => true)
+        .find((one) => one.name === name);
+    const found =
+      mount.packageSeenFrom(posix.dirname(this.workspace.pathOf(file)), name) ??
+      loaders.map(throughLoader).find(Boolean);
+    return found && remembered(this.#texts, found, () => new PackageText(mount, found));
+  }
+
+  outlinesOf(text: PackageText, kind: 'schemas' | 'types'): Outline[] {
+    return remembered(this.#outlines[kind], text, () => {
+      this.workspace.prefetch(text.parts);
+      return kind === 'schemas' ? schemasOf(text) : configTypesOf(this.workspace, text);
+    });
+  }
+
+  /** What a file of a package exports, as far as the interpreter can tell. */
+  interpret(side: Side, path: string): Interpreted | undefined {
+    const { host, machine } = remembered(this.#interpreters, side, () => {
+      const made = (this.#sources ??= new Sources(this.workspace)).hostFor(side);
+      return { host: made, machine: new Machine(made) };
+    });
+    const found = host.find({ path, target: 'config' } as Source, `./${posix.basename(path)}`, 'require');
+    if (found.kind !== 'source') return undefined;
+    return { machine, host, source: found.source, value: machine.modules.enter(found.source).value };
+  }
+}
+
+export type Pair = Sides<PackageText>;
