@@ -4,13 +4,13 @@ import { firstFew } from '../../host/plain-text.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
 import { listedTool } from '../../usage/tooling/tools.ts';
 import { type Detection, type Reach, joined, placeOf } from '../detection.ts';
-import type { Site } from '../findings.schema.ts';
+
 import type { Workspace } from '../workspace.ts';
 import { holdDiscovery } from './discovery.ts';
-import { type ConfigUse, type Entry, entriesFor, entriesIn } from './entries.ts';
+import { type ConfigUse, type Entry, entriesFor, entriesIn, siteOf } from './entries.ts';
 import { holdKeys } from './keys.ts';
-import { holdLoad } from './loads.ts';
-import { holdRules, ruleStepOf } from './rules.ts';
+import { holdLoad, holdLost } from './loads.ts';
+import { holdRules, isRuleOrTable, ruleStepOf } from './rules.ts';
 import { type Outcome, type Pair, Versions } from './versions.ts';
 
 /** Holds each config that is for a package that moves, and each name of one in a config, against both versions. */
@@ -39,11 +39,8 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
   const after = versions.seenFrom('after', file, name, [...hosts, target]);
   const load = use.load ?? loadAt(versions.workspace, use);
   if (!before) return after ? [{}] : null;
-  if (!after) {
-    const proof = `${name} is installed today, and the planned lock puts it within reach of neither the project nor ${tool || target}.`;
-    const change = { kind: 'module-unloadable', name } as const;
-    return isOwn ? null : [{ signs: [{ level: 'breaking', basis: 'data', change, proof, sites: [siteOf(use)] }] }];
-  }
+  const host = hosts.map((one) => versions.seenFrom('after', file, one)).find(Boolean);
+  if (!after) return isOwn ? null : [holdLost(use, writtenAt(versions.workspace, use), host)];
   const pair: Pair = { before, after };
   if (before.isSameAs(after)) return [{}];
   // A file in a format of its tool's own can only be looked for.
@@ -53,16 +50,22 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
   const own = entriesFor(use, entries ?? []);
   const key = entries?.find(({ site, valueSite }) => placeOf(site) === placeOf(use) && site !== valueSite);
   if (load && !isOwn) {
-    const host = hosts.map((one) => versions.seenFrom('after', file, one)).find(Boolean);
     const rules = holdRules(versions, pair, entries ?? [], false);
     // The prefix of a rule names a plugin that something else loads.
     if (key && ruleStepOf(key) > 0) return rules;
     const place = key ? [String(key.path.at(-1))] : [];
-    return [holdLoad(versions, pair, use, load, host), holdKeys(versions, pair, own, place), ...rules];
+    const above = (
+      key?.path.slice(0, -1) ?? entries?.find(({ valueSite }) => placeOf(valueSite) === placeOf(use))?.path
+    )?.findLast((step) => typeof step === 'string');
+    return [
+      holdLoad(versions, pair, use, { ...load, key: above ?? '' }, host),
+      holdKeys(versions, pair, own, place),
+      ...rules,
+    ];
   }
   const field = posix.basename(file) === 'package.json' ? String(key?.path.at(-1)) : undefined;
   const hasRules = before.filesOf().some((path) => path.includes('/rules/'));
-  const settings = own.filter((entry) => !hasRules || ruleStepOf(entry) === 0);
+  const settings = own.filter((entry) => !hasRules || !isRuleOrTable(entry));
   const isData = entries !== null && own.every(({ path, value }) => path.length > 0 || typeof value === 'object');
   return [
     holdDiscovery(versions.workspace, pair, use, field),
@@ -71,10 +74,14 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
   ];
 }
 
+function writtenAt(workspace: Workspace, use: ConfigUse): string {
+  const text = workspace.mounts.before.read(workspace.pathOf(use.file)) ?? '';
+  return /^[^\s'"`,\]}]*/.exec(text.slice(workspace.positionOf(siteOf(use))))?.[0] ?? '';
+}
+
 /** Where source code names a package outside an import, the string is the specifier. */
 function loadAt(workspace: Workspace, use: ConfigUse): ConfigUse['load'] {
-  const text = workspace.mounts.before.read(workspace.pathOf(use.file)) ?? '';
-  const [specifier = ''] = /^[^\s'"`,]*/.exec(text.slice(workspace.positionOf(siteOf(use)))) ?? [];
+  const specifier = writtenAt(workspace, use);
   return packageNameOf(specifier) === use.name || specifier.includes('node_modules') ? { specifier } : undefined;
 }
 
@@ -100,8 +107,4 @@ function reachesOf(use: ConfigUse, entries: Entry[]): Reach[] {
     const owners = [...keys.slice(-2, -1), tool, 'config', 'options'];
     return typeof last === 'string' ? { ...site, target, name: last.replace(/.*\//, ''), owners } : [];
   });
-}
-
-function siteOf({ file, line, column }: ConfigUse): Site {
-  return { file, line, column, via: 'config' };
 }

@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import type { Symptom } from '../detection.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Workspace } from '../workspace.ts';
-import type { ConfigUse } from './entries.ts';
+import { type ConfigUse, siteOf } from './entries.ts';
 import { type PackageText, escaped } from './package-text.ts';
-import type { Outcome, Pair } from './versions.ts';
+import { type Outcome, type Pair, signAt } from './versions.ts';
 
 const FORMAT = /\.(?:[cm]?[jt]s|json[c5]?|ya?ml|toml)$/;
 /** Code that makes the name of a config from the name of a tool. */
@@ -17,17 +17,7 @@ export function holdDiscovery(workspace: Workspace, pair: Pair, use: ConfigUse, 
   const stem = name.replace(FORMAT, '');
   const sign = (level: Symptom['level'], proof: string): Outcome => {
     const change = { kind: 'config-unread', name: field ? `package.json#${field}` : name } as const;
-    return {
-      signs: [
-        {
-          level,
-          basis: 'data',
-          change,
-          proof,
-          sites: [{ file: use.file, line: use.line, column: use.column, via: 'config' }],
-        },
-      ],
-    };
+    return signAt(siteOf(use), level, change, proof);
   };
   const others = workspace.job.tooling.filter((one) => one.name === use.name && one.by !== 'config');
   const texts = [...new Set(others.map(({ file }) => file))].map(
@@ -37,8 +27,9 @@ export function holdDiscovery(workspace: Workspace, pair: Pair, use: ConfigUse, 
   const asName = (word: string): RegExp => new RegExp(`['"\`](?:\\./)?${escaped(word)}(?:\\.?['"\`]|\\.?\\$\\{)`);
   const lookup = (text: PackageText): unknown => text.find(stem, asName(name)) ?? text.find(stem, asName(stem));
 
-  const demand = demandOf(workspace, pair, use, stem);
+  const demand = demandOf(workspace, after, use, stem);
   if (demand) {
+    if (demandOf(workspace, before, use, stem)) return { open: [name] };
     // A variable of the environment can switch an older way back on, and another program may call the package its own way.
     const variables = texts.flatMap((text) => text.match(/\b[A-Z]+(?:_[A-Z]+)+(?=[=:])/g) ?? []);
     const isSwitched = variables.some((one) => /CONFIG|LEGACY/.test(one) && after.spells(one));
@@ -67,21 +58,16 @@ export function holdDiscovery(workspace: Workspace, pair: Pair, use: ConfigUse, 
   );
 }
 
-/** A complaint, new in this version, that it can't find a config of another name, which the project indeed lacks. */
-function demandOf(
-  { mounts, job }: Workspace,
-  { before, after }: Pair,
-  use: ConfigUse,
-  stem: string,
-): string | undefined {
+/** A version's complaint that it can't find a config of another name, which the project indeed lacks. */
+function demandOf({ mounts, job }: Workspace, text: PackageText, use: ConfigUse, stem: string): string | undefined {
   const word = escaped(use.tool ?? use.name);
   const complaint = new RegExp(
     `(?:could ?n[o']t|can ?no?'?t|unable to) (?:find|locate) (?:an? |the )?['"\`]?(\\.${word}rc|${word}\\.config)\\S*`,
     'i',
   );
-  const found = after.find(use.tool ?? use.name, complaint);
+  const found = text.find(use.tool ?? use.name, complaint);
   const wanted = found && complaint.exec(found.text)?.[1];
-  if (!wanted || wanted === stem || stem.endsWith('ignore') || before.find(wanted, complaint)) return undefined;
+  if (!wanted || wanted === stem || stem.endsWith('ignore')) return undefined;
   for (let folder = use.file; folder !== '.';) {
     folder = posix.dirname(folder);
     if (mounts.before.list(posix.join(job.project, folder)).files.some((file) => file.startsWith(wanted)))

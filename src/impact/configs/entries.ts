@@ -96,6 +96,10 @@ export function below(entries: Entry[], top: Entry['path']): Entry[] {
     .map((entry) => ({ ...entry, path: entry.path.slice(top.length) }));
 }
 
+export function siteOf({ file, line, column }: ConfigUse): Site {
+  return { file, line, column, via: 'config' };
+}
+
 export function kindOf(value: Literal): string {
   return value === null ? 'null' : typeof value === 'object' ? value.is : typeof value;
 }

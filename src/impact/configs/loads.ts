@@ -1,25 +1,28 @@
 import { entriesOf, filesAt } from '../../modules/resolve.ts';
 import { ANY_TOOL, BUNDLER, type Rules, rulesOf } from '../../modules/rules.ts';
 import { listedTool } from '../../usage/tooling/tools.ts';
-import type { Change } from '../change.ts';
-import type { Symptom } from '../detection.ts';
+
 import type { Side } from '../job.ts';
 import { isStub } from '../runtime/executions.ts';
 import { supportOf } from '../runtime/load-changes.ts';
 import { isEsModule } from '../runtime/node-rules.ts';
 import { topLevelAwaitIn } from '../runtime/top-level-await.ts';
 import { messageOf } from '../symbolic/observe/attempt.ts';
-import { get, has } from '../symbolic/properties.ts';
-import { Thrown, type Value } from '../symbolic/values.ts';
-import type { ConfigUse } from './entries.ts';
-import type { PackageText } from './package-text.ts';
-import type { Interpreted, Outcome, Pair, Versions } from './versions.ts';
 
-type Load = NonNullable<ConfigUse['load']>;
+import { Thrown } from '../symbolic/values.ts';
+import { type ConfigUse, siteOf } from './entries.ts';
+import type { PackageText } from './package-text.ts';
+import { type Interpreted, type Outcome, type Pair, type Versions, mainOf, offers, signAt } from './versions.ts';
+
+/** `key` is the nearest key above the name. */
+type Load = NonNullable<ConfigUse['load']> & { key: string };
 
 const REQUIRE = rulesOf('require');
 /** Hosts differ in how they look for a file, so it is gone only where none of these finds it. */
 const WAYS: Rules[] = [REQUIRE, rulesOf('import'), BUNDLER, ANY_TOOL];
+/** What stands under other keys is bundled, copied or compiled against, and the host does not run it. */
+const RUN_BY_HOST =
+  /plugin|preset|extends|parser|loader|^use$|transform$|environment|reporter|runner|require|formatter|syntax|resolver/i;
 const IMPORTS_ANY = /\bimport\((?!\s*['"][^'"]*['"]\s*\))/;
 
 /** Loads what a config names from both versions, as `host` would. */
@@ -30,19 +33,9 @@ export function holdLoad(
   load: Load,
   host: PackageText | undefined,
 ): Outcome {
-  const { specifier, config } = load;
+  const { specifier, config, key } = load;
   const [was, now] = [fileOf(pair.before, use.name, specifier), fileOf(pair.after, use.name, specifier)];
-  const sign = (level: Symptom['level'], change: Change, proof: string): Outcome => ({
-    signs: [
-      {
-        level,
-        change,
-        proof,
-        basis: 'data',
-        sites: [{ file: use.file, line: use.line, column: use.column, via: 'config' }],
-      },
-    ],
-  });
+  const sign = signAt.bind(null, siteOf(use));
   const unloadable = { kind: 'module-unloadable', name: specifier } as const;
   if (!was) return { open: [specifier] };
   if (!now) {
@@ -54,13 +47,18 @@ export function holdLoad(
     const cause = isThere ? 'the new package.json does not offer it' : 'the new version has no such file';
     return sign(isSure ? 'breaking' : 'possible', unloadable, `${specifier} loads today, and ${cause}.`);
   }
-  if (!/\.[cm]?js$/.test(now.path)) return {};
+  if (!/\.[cm]?js$/.test(now.path) || use.tool === 'typescript') return {};
 
+  const isRun = RUN_BY_HOST.test(key);
   const module = versions.interpret('after', now.path);
   const today = (): Interpreted | undefined => versions.interpret('before', was.path);
   const refusal = refusalOf(module);
   if (refusal !== undefined && refusalOf(today()) === undefined)
-    return sign('breaking', unloadable, `${specifier} loads today, and the new version only throws "${refusal}".`);
+    return sign(
+      isRun ? 'breaking' : 'possible',
+      unloadable,
+      `${specifier} loads today, and the new version only throws "${refusal}".`,
+    );
 
   const isRequired = (side: Side, { path, way }: typeof was): boolean =>
     way === REQUIRE && !isEsModule(pair[side].mount, path);
@@ -80,7 +78,7 @@ export function holdLoad(
       ? 'which no Node can do with this one'
       : `which throws before Node 20.19 and 22.12${node ? `; the project's ${node.source} says ${node.range}` : ''}`;
     const proof = `It is an ES module now, and ${use.tool} loads it with require(), ${limit}.`;
-    if (requires && support !== 'all')
+    if (isRun && requires && support !== 'all')
       return sign(
         support === 'none' ? 'breaking' : 'possible',
         { kind: 'module-format', name: specifier, now: 'es-module' },
@@ -89,10 +87,19 @@ export function holdLoad(
     open.push(specifier);
   }
   if (config === undefined) return { open };
-  const isOffered = hasConfig(module, config);
-  if (isOffered !== false || !hasConfig(today(), config)) return { open: isOffered ? open : [config] };
+  const isOffered = offers(module, 'configs', config);
+  if (isOffered !== false || !offers(today(), 'configs', config)) return { open: isOffered ? open : [config] };
   const change = { kind: 'export-removed', name: config, module: specifier, path: `configs.${config}` } as const;
   return sign('breaking', change, `Today's ${specifier} has the config ${config}, and the new one has not.`);
+}
+
+/** For a package that was only there through another, and leaves the lock. `written` is what the config calls it. */
+export function holdLost(use: ConfigUse, written: string, host: PackageText | undefined): Outcome {
+  const { name, tool = use.target } = use;
+  // A plain word, or a short name that the host still knows, may be something built in.
+  const mayBeBuiltIn = !/[/-]/.test(name) || (!written.includes(name) && host?.spells(written) && !host.spells(name));
+  const proof = `${name} is installed today, and the planned lock puts it within reach of neither the project nor ${tool}.`;
+  return signAt(siteOf(use), mayBeBuiltIn ? 'possible' : 'breaking', { kind: 'module-unloadable', name }, proof);
 }
 
 function fileOf(
@@ -113,10 +120,6 @@ function fileOf(
   return path && mount.kindOf(path) === 'directory' ? { path, way: ANY_TOOL } : undefined;
 }
 
-function mainOf({ machine, value }: Interpreted): Value {
-  return get(machine, value, 'default') ?? value;
-}
-
 /** The message of a module that throws as it loads, or that is a function which does nothing else. */
 function refusalOf(module: Interpreted | undefined): string | undefined {
   if (!module) return undefined;
@@ -129,15 +132,4 @@ function refusalOf(module: Interpreted | undefined): string | undefined {
   }
   const thrown = machine.observer.stubs.get(source);
   return thrown?.at && messageOf(machine, thrown);
-}
-
-/** Undefined where it can't be told. */
-function hasConfig(module: Interpreted | undefined, name: string): boolean | undefined {
-  if (!module) return undefined;
-  const { machine: m, value } = module;
-  const found = has(m, get(m, value, 'configs') ?? get(m, mainOf(module), 'configs'), name, false);
-  // Code that was not followed may add it.
-  return found === false && new RegExp(`['"]${name.replace(/\W/g, '\\$&')}['"]\\s*[:\\]]`).test(module.source.text)
-    ? undefined
-    : found;
 }

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import { isObject, objectOf } from '../../host/json.ts';
+import { entriesOf } from '../../modules/resolve.ts';
+import { BUNDLER } from '../../modules/rules.ts';
 import type { Side } from '../job.ts';
 import { elementsOf, get, ownKeys } from '../symbolic/properties.ts';
 import type { Machine } from '../symbolic/machine.ts';
@@ -8,7 +10,7 @@ import { type Entry, below, kindOf } from './entries.ts';
 import { holdAgainst } from './keys.ts';
 import type { Outline } from './outline.ts';
 import { type PackageText, escaped } from './package-text.ts';
-import type { Outcome, Pair, Versions } from './versions.ts';
+import { type Outcome, type Pair, type Versions, mainOf, offers, signAt } from './versions.ts';
 
 const RULE_FILE = /\/rules\/([\w-]+)(?:\/index)?\.[cm]?js$/;
 const SEVERITIES = new Set<unknown>([0, 1, 2, 'off', 'warn', 'error', true, false, null]);
@@ -18,6 +20,10 @@ const DEEPEST_SCHEMA = 16;
 /** Where in its path a rule's name stands, or 0. */
 export function ruleStepOf({ path }: Entry): number {
   return path.findIndex((step, index) => step === 'rules' && typeof path[index + 1] === 'string') + 1;
+}
+
+export function isRuleOrTable(entry: Entry): boolean {
+  return ruleStepOf(entry) > 0 || (entry.path.at(-1) === 'rules' && kindOf(entry.value) === 'object');
 }
 
 /** Holds the rules that are a package's against both versions: a host's have no prefix, and a plugin's have its name. */
@@ -47,18 +53,19 @@ function holdRule(versions: Versions, pair: Pair, name: string, entry: Entry, in
   const hasFiles = pair.after.filesOf().some((path) => RULE_FILE.test(path));
 
   if (now === undefined && (hasFiles || !inTable(pair.after))) {
+    const isListed = listsRule(versions, pair, 'after', name);
+    if (isListed) return { open: inside.length > 1 ? [written] : [] };
     // A host passes over a rule that is off, whether it has one of that name or not.
     if (severity === 'off' || severity === 0) return {};
     if (was === undefined && !inTable(pair.before)) return { open: [written] };
     const trace = pair.after.find(name, new RegExp(`['"\`]${escaped(name)}['"\`]\\s*[:,]`), [pair.after.root]);
-    const isGone = !trace && pair.after.isWhole && (hasFiles || was === undefined);
+    const isUnlisted = isListed === false && listsRule(versions, pair, 'before', name);
+    const isGone = isUnlisted || (!trace && pair.after.isWhole && (hasFiles || was === undefined));
     const isOn = severity !== undefined && kindOf(severity) !== 'unknown' && !OFF.has(severity);
     const today = was ? `Today it is ${pair.before.mount.withoutLocations(was)}` : "Today's version lists that rule";
-    const proof = `${today}, and the new version ${trace ? `has only its name (${trace.file})` : 'has no such rule'}.`;
+    const proof = `${today}, and the new version ${trace && !isGone ? `has only its name (${trace.file})` : 'has no such rule'}.`;
     const change = { kind: 'setting-refused', name: `rules.${written}`, value: null } as const;
-    return {
-      signs: [{ level: isGone && isOn ? 'breaking' : 'possible', basis: 'data', change, proof, sites: [entry.site] }],
-    };
+    return signAt(entry.site, isGone && isOn ? 'breaking' : 'possible', change, proof);
   }
   if (SEVERITIES.has(severity) && (inside.length <= 1 || OFF.has(severity))) return {};
   if (!was || !now) return { open: [written] };
@@ -79,12 +86,19 @@ function fileOf(text: PackageText, name: string): string | undefined {
   return text.filesOf().find((path) => RULE_FILE.exec(path)?.[1] === name);
 }
 
+/** Whether the `rules` that a package exports have it. Undefined where that can't be told. */
+function listsRule(versions: Versions, pair: Pair, side: Side, name: string): boolean | undefined {
+  const [entry] = entriesOf(pair[side].mount, pair[side].folder, '.', BUNDLER) ?? [];
+  const isPlugin = pair[side].root.name.includes('plugin');
+  return offers(isPlugin && entry ? versions.interpret(side, entry) : undefined, 'rules', name);
+}
+
 /** A rule's `meta.schema`: one schema for each option, or one for the list of them. */
 function optionsOf(versions: Versions, side: Side, path: string): Outline | undefined {
   const rule = versions.interpret(side, path);
   if (!rule) return undefined;
-  const { machine: m, value } = rule;
-  const data = dataOf(m, get(m, get(m, get(m, value, 'default') ?? value, 'meta'), 'schema'), 0);
+  const m = rule.machine;
+  const data = dataOf(m, get(m, get(m, mainOf(rule), 'meta'), 'schema'), 0);
   const schema = Array.isArray(data) ? { type: 'array', items: data } : objectOf(data);
   return isObject(data) || Array.isArray(data)
     ? { source: `the schema of ${posix.basename(path)}`, schema }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { jsonOrNull, objectOf } from '../../host/json.ts';
 import type { Outline } from './outline.ts';
-import type { PackageText } from './package-text.ts';
+import { type PackageText, escaped } from './package-text.ts';
 
 const SCHEMA_FILE = /(?:schema|options)[^/]*\.json$|\/schemas?\/[^/]+\.json$/i;
 
@@ -18,9 +18,7 @@ export function schemasOf(text: PackageText): Outline[] {
 export function isEnforced({ source }: Outline, text: PackageText): boolean {
   const name = posix.basename(source, '.json');
   return (
-    text.find(
-      `/${name}`,
-      new RegExp(`(?:require\\(|from )\\s*['"][^'"]*/${name.replace(/\W/g, '\\$&')}(?:\\.json)?['"]`),
-    ) !== undefined
+    text.find(`/${name}`, new RegExp(`(?:require\\(|from )\\s*['"][^'"]*/${escaped(name)}(?:\\.json)?['"]`)) !==
+    undefined
   );
 }

@@ -1,17 +1,20 @@
 import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
+import type { Change } from '../change.ts';
 import type { Symptom } from '../detection.ts';
+import type { Site } from '../findings.schema.ts';
 import type { Side, Sides } from '../job.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import { Sources } from '../runtime/sources.ts';
 import { Machine } from '../symbolic/machine.ts';
 import type { ModuleHost } from '../symbolic/modules.ts';
+import { get, has } from '../symbolic/properties.ts';
 import type { Source } from '../symbolic/scope.ts';
 import type { Value } from '../symbolic/values.ts';
 import type { Workspace } from '../workspace.ts';
 import { configTypesOf } from './config-types.ts';
 import type { Outline } from './outline.ts';
-import { PackageText } from './package-text.ts';
+import { PackageText, escaped } from './package-text.ts';
 import { schemasOf } from './schemas.ts';
 
 /** What one look at a use came to: the signs of a change, and the things that it could neither accept nor refuse. */
@@ -20,11 +23,29 @@ export interface Outcome {
   open?: string[];
 }
 
+/** A sign from a package's files, at one place. */
+export function signAt(site: Site, level: Symptom['level'], change: Change, proof: string): Outcome {
+  return { signs: [{ level, change, proof, basis: 'data', sites: [site] }] };
+}
+
 export interface Interpreted {
   machine: Machine;
   host: ModuleHost;
   source: Source;
   value: Value;
+}
+
+export function mainOf({ machine, value }: Interpreted): Value {
+  return get(machine, value, 'default') ?? value;
+}
+
+/** Whether a table that a module exports has a name. Undefined where it can't be told. */
+export function offers(module: Interpreted | undefined, table: string, name: string): boolean | undefined {
+  if (!module) return undefined;
+  const { machine: m, value, source } = module;
+  const found = has(m, get(m, value, table) ?? get(m, mainOf(module), table), name, false);
+  // Code that was not followed may add it.
+  return found === false && new RegExp(`['"]${escaped(name)}['"]\\s*[:\\]]`).test(source.text) ? undefined : found;
 }
 
 /** Reads the packages that a workspace's configs are held against, each once. */
