@@ -229,10 +229,12 @@ describe('the file itself', () => {
   const demanding = looking(
     `${LOOKS} exports.fail = () => process.env.KIT_LEGACY || "Could not find a kit.config.js file.";`,
   );
-  const unread = async (after, files) => (await outcome(tool(), after, files)).slice(1);
+  const unread = async (after, files) =>
+    (await outcome(tool({ 'help.js': "log('Reads kit.json');" }), after, files)).slice(1);
 
   test.each([
     ['its name is gone', looking("exports.places = ['kit.config'];"), RC, ['breaking .kitrc.json .kitrc.json:1']],
+    ['only its help spoke of it', tool(), { 'kit.json': {} }, ['possible kit.json kit.json:1']],
     ['its name is built', looking('exports.place = (name) => `.${name}rc`;'), RC, []],
     ['a script hands it over', looking(''), { ...RC, 'package.json': { scripts: { a: 'kit -c .kitrc.json' } } }, []],
     [

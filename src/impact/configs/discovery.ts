@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import satisfies from 'semver/functions/satisfies.js';
 import type { Symptom } from '../detection.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Workspace } from '../workspace.ts';
@@ -14,7 +15,8 @@ const BUILDS_NAME = /[`'"]\.?\$\{\w+\}(?:rc|\.config)\b|\+\s*['"](?:rc|\.config)
 export function holdDiscovery(workspace: Workspace, pair: Pair, use: ConfigUse, field: string | undefined): Outcome {
   const { before, after } = pair;
   const name = field ?? posix.basename(use.file);
-  const stem = name.replace(FORMAT, '');
+  // The tool's own name is everywhere in its code, so `x.json` keeps its ending.
+  const stem = name.replace(FORMAT, '') === use.tool ? name : name.replace(FORMAT, '');
   const sign = (level: Symptom['level'], proof: string): Outcome => {
     const change = { kind: 'config-unread', name: field ? `package.json#${field}` : name } as const;
     return signAt(siteOf(use), level, change, proof);
@@ -47,8 +49,12 @@ export function holdDiscovery(workspace: Workspace, pair: Pair, use: ConfigUse, 
     text.reached((one) => text.parts.includes(one) || /conf|^rc/.test(one.name));
   const isBuilt = /rc$|\.config$/.test(stem) || field !== undefined;
   if (isBuilt && searches(after, finders(after))) return lookup(before) ? { open: [name] } : {};
-  // What neither version looks for is read by something else.
-  if (!lookup(before) && !(isBuilt && searches(before, finders(before)))) return {};
+  if (!lookup(before) && !(isBuilt && searches(before, finders(before)))) {
+    if (before.spells(stem) && !after.spells(stem) && after.isWhole)
+      return sign('possible', `Today's code speaks of ${stem}, and the new code has that name nowhere.`);
+    // Something else looks for it, which a compatible release leaves as it is.
+    return satisfies(after.root.version, `^${before.root.version}`) ? {} : { open: [name] };
+  }
   const near = [...new Set([...after.parts, ...after.parts.flatMap((one) => after.dependenciesOf(one))])];
   workspace.prefetch(near);
   if (after.spells(stem, near) || searches(after, near) || !after.isWhole) return { open: [name] };

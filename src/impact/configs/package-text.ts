@@ -16,6 +16,8 @@ export class PackageText {
   readonly root: MountedPackage;
   readonly folder: string;
   readonly parts: MountedPackage[];
+  /** Its work is done by a program for each platform, which can't be read. */
+  readonly isNative: boolean;
   /** All its code was looked at so far, and none of it is a native program. */
   isWhole: boolean;
   readonly #files = new Map<MountedPackage, string[]>();
@@ -29,7 +31,8 @@ export class PackageText {
     const word = root.name.replace(/^@|\/.*/g, '');
     const named = this.reached(({ name }) => name.includes(word) && !name.startsWith('@types/'));
     this.parts = named.filter(({ name }) => !FOR_ONE_PLATFORM.test(name));
-    this.isWhole = named.length === this.parts.length;
+    this.isNative = named.length > this.parts.length;
+    this.isWhole = !this.isNative;
   }
 
   /** The package, and the dependencies that can be reached through those that pass. */

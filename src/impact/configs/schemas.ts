@@ -14,8 +14,9 @@ export function schemasOf(text: PackageText): Outline[] {
     .map((path) => ({ source: mount.withoutLocations(path), schema: objectOf(jsonOrNull(mount.read(path) ?? '')) }));
 }
 
-/** A schema that the code never loads is for editors, and what it refuses may still work. */
+/** A schema that the code never loads is for editors, and what it refuses may still work. A native program's is made from its parser. */
 export function isEnforced({ source }: Outline, text: PackageText): boolean {
+  if (text.isNative) return true;
   const name = posix.basename(source, '.json');
   return (
     text.find(`/${name}`, new RegExp(`(?:require\\(|from )\\s*['"][^'"]*/${escaped(name)}(?:\\.json)?['"]`)) !==
