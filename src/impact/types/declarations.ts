@@ -9,9 +9,10 @@ import {
   isNewExpression,
   isObjectLiteralExpression,
   isPropertyAccessExpression,
+  isStringLiteral,
   isVariableDeclaration,
 } from 'typescript/ast';
-import { type Symbol as TypeSymbol, SymbolFlags } from 'typescript/sync';
+import { type Symbol as TypeSymbol, SymbolFlags, type Type } from 'typescript/sync';
 import type { TypedProgram } from './typed-program.ts';
 
 /** Something that a package declares. */
@@ -51,12 +52,21 @@ export function importNamed({ checker }: TypedProgram, node: Node): TypeSymbol |
 
 /** What a package declares for a key of an object literal, or for an attribute of an element. */
 export function optionAt(typed: TypedProgram, key: Node | undefined): Declared | undefined {
-  const holder = key?.parent.parent;
-  if (!key || !holder || !(isObjectLiteralExpression(holder) || isJsxAttributes(holder))) return undefined;
-  const expected = typed.checker.getContextualType(holder);
-  const present = expected && typed.checker.getNonNullableType(expected);
-  const options = present?.isUnionType() ? present.getTypes() : present ? [present] : [];
-  return declaredAs(typed, options.map((type) => typed.checker.getPropertyOfType(type, key.getText())).find(Boolean));
+  if (!key) return undefined;
+  const options = typesExpectedOf(typed, key.parent.parent);
+  return declaredAs(typed, options.map((type) => typed.checker.getPropertyOfType(type, keyText(key))).find(Boolean));
+}
+
+/** The types of which an object literal, or the attributes of an element, must fit one. */
+export function typesExpectedOf({ checker }: TypedProgram, holder: Node | undefined): readonly Type[] {
+  if (!holder || !(isObjectLiteralExpression(holder) || isJsxAttributes(holder))) return [];
+  const expected = checker.getContextualType(holder);
+  const present = expected && checker.getNonNullableType(expected);
+  return present?.isUnionType() ? present.getTypes() : present ? [present] : [];
+}
+
+export function keyText(key: Node): string {
+  return isStringLiteral(key) ? key.text : key.getText();
 }
 
 /** The names of the calls and elements around a node, innermost first. */

@@ -113,7 +113,7 @@ export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedPr
 
   const [before, after] = [programs.before, programs.after].map((typed) => subjectOf(typed, tokenOn(typed), error));
   const packages = [after?.packageName, before?.packageName].filter((name) => name !== undefined);
-  if (kind === 'option' && isIdentifier(token)) {
+  if (kind === 'option' && (isIdentifier(token) || isStringLiteral(token))) {
     const option = optionAt(programs.before, tokenOn(programs.before));
     return {
       ...cause,

@@ -20,6 +20,7 @@ import { type ErrorKind, causeOf, fateOfMember, portable, rootOf } from './error
 import { changeOf } from './error-changes.ts';
 import { type Reported, foldFollowOns } from './follow-ons.ts';
 import { classicErrors } from './overloads.ts';
+import { furtherUnknownKeys } from './unknown-keys.ts';
 
 const TELLING_IN_JAVASCRIPT: ErrorKind[] = ['export', 'option', 'call', 'type'];
 const MOST_MESSAGE_LINES = 4;
@@ -37,7 +38,9 @@ export function compareErrors(compilation: Compilation): Pick<Detection, 'sympto
   const fresh = errors.filter((error) => !isOld(error));
   const isClassic = parseInt(config.version) < 7;
   const placed = isClassic ? classicErrors(fresh, after, (some, edited) => errorsOn(after.mount, some, edited)) : fresh;
-  const reported = placed.flatMap((error) => reportOf(error, compilation) ?? []);
+  const reported = [...placed, ...furtherUnknownKeys(fresh, placed, programs)].flatMap(
+    (error) => reportOf(error, compilation) ?? [],
+  );
   const needsSecond = ({ symptom }: Reported): boolean => symptom.basis === 'new-types';
   const causes = [
     ...foldFollowOns(
