@@ -82,6 +82,8 @@ export interface Reach extends Site {
   owners: string[];
   /** Where it is called, with how many arguments. */
   argumentCount?: number;
+  /** The strings that it was seen to be called with. */
+  literals?: string[];
 }
 
 export function joined(detections: Partial<Detection>[]): Detection {

@@ -74,6 +74,18 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
       mentionsMember(one, name, owners) && (one.argumentCount ?? argumentCount) === argumentCount;
     return target === note.package && mentions.some((one) => isAbout(one) && source.meets(one, reach));
   });
+  // With its owner's name and its literal, a call is recognised even where its receiver could not be followed.
+  const users = new Set(upgrade.targets.flatMap(({ name, workspaces }) => (name === note.package ? workspaces : [])));
+  const matched = new Set([...ofUses, ...ofReaches].map(lineOf));
+  const ofCalls = mentions.flatMap(({ parts, literal, isPlace }): Match[] => {
+    const [owner, name] = parts.slice(-2);
+    if (literal === undefined || name === undefined || isPlace) return [];
+    return usage.files
+      .flatMap(({ file, workspace }) => (users.has(workspace) ? source.callsPassing(literal, file) : []))
+      .flatMap((call) =>
+        call.name === name && call.owner === owner && !matched.has(lineOf(call)) ? { ...call, name } : [],
+      );
+  });
   // Workspaces can start from different versions, and one that is already past the release has nothing to fear.
   const crosses = (workspace: string): boolean => {
     const own = upgrade.targets.filter(
@@ -81,7 +93,7 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
     );
     return own.length === 0 || own.some(({ from }) => !isPast(from, note.version));
   };
-  return [...ofUses, ...ofReaches].filter(({ file }) => crosses(workspaceOf(file)));
+  return [...ofUses, ...ofReaches, ...ofCalls].filter(({ file }) => crosses(workspaceOf(file)));
 }
 
 function isPast(current: string, release: string | null): boolean {

@@ -13,6 +13,8 @@ export interface Mention {
   isCall: boolean;
   /** Where it is written as a call with arguments, how many. */
   argumentCount?: number;
+  /** The change only touches the calls that pass this, as in `redirect('back')`. */
+  literal?: string;
   /** The change is to what it is passed. */
   isAboutArguments: boolean;
   /** The change only touches code that has one of these, as in "the `deep` option of `copy`". */
@@ -30,6 +32,8 @@ interface Chain {
 const CHAIN = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\(\))?[.#][\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 const CODE_SPAN = /(`+)[^]*?\1/g;
 const PLAIN_ARGUMENTS = /(?<=[\w$])\(([^(){}`]+)\)/g;
+/** The first string among a call's arguments. */
+const LITERAL = /^\([^(){}`'"]*(['"])((?:(?!\1)[^`])+)\1/;
 const PLACE = /\b(?:[Ii]n|of|from|on|like|(?<!(?:support|default|value) )for) (?:the |an? )?[`.]*$/;
 const LISTED = /`[^`]*`(?:,|,? (?:and|or|&)) (?=`[^`]*$)/;
 const ARGUMENTS = /\bno longer (?:accepts?|takes?|supports?) [^.;]*\b(?:argument|option|parameter|callback)s?\b/;
@@ -82,7 +86,7 @@ function mentionsInClaim(claim: string, isFirst: boolean): Mention[] {
   return chains.map((chain): Mention => {
     const { parts, isCode, before, after } = chain;
     const list = /^\(([^(){}`]+)\)/.exec(after)?.[1];
-    const literal = /^['"]([^'"]+)['"]$/.exec(list ?? '')?.[1];
+    const literal = LITERAL.exec(after)?.[2];
     const lead = beforeList(before);
     const isPlace = PLACE.test(lead);
     const earlier = isPlace ? code.filter((other) => other.before.length < lead.length - 1) : [];
@@ -93,9 +97,10 @@ function mentionsInClaim(claim: string, isFirst: boolean): Mention[] {
       isPlace,
       isSubject: isSubjectAfter(before, isFirst) && (isCode || !isEnglish(chain)),
       isCall: after.startsWith('('),
-      argumentCount: list === undefined || /\[|\.\.\.|…/.test(list) ? undefined : list.split(',').length,
+      literal,
+      argumentCount: literal || list === undefined || /\[|\.\.\.|…/.test(list) ? undefined : list.split(',').length,
       isAboutArguments: ARGUMENTS.test(after),
-      qualifiers: literal === undefined ? narrowing.flatMap((other) => other.parts.slice(-1)) : [literal],
+      qualifiers: literal ? [] : narrowing.flatMap((other) => other.parts.slice(-1)),
     };
   });
 }

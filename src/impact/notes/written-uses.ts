@@ -1,6 +1,8 @@
 import { remembered } from '../../host/collections.ts';
+import type { Reach } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Mention } from './mentions.ts';
+import { type WrittenCall, callsIn } from './written-calls.ts';
 
 const CALL = /^[\w$?.]+(?:<[^()]*>)?\(/;
 const EMPTY_CALL = /^[\w$?.]+(?:<[^()]*>)?\(\s*\)/;
@@ -9,6 +11,7 @@ const EMPTY_CALL = /^[\w$?.]+(?:<[^()]*>)?\(\s*\)/;
 export class WrittenUses {
   readonly #textOf: (file: string) => string;
   readonly #lines = new Map<string, string[]>();
+  readonly #calls = new Map<string, WrittenCall[]>();
 
   constructor(textOf: (file: string) => string) {
     this.#textOf = textOf;
@@ -20,10 +23,24 @@ export class WrittenUses {
   }
 
   /** Whether a use is of the kind that the note describes. Options can be put together anywhere in its file. */
-  meets({ isAboutArguments, qualifiers }: Mention, site: Site): boolean {
+  meets({ isAboutArguments, qualifiers, literal }: Mention, site: Site & Pick<Reach, 'literals'>): boolean {
+    if (literal !== undefined) {
+      const isHere = ({ line, column }: Pick<Site, 'line' | 'column'>): boolean =>
+        line === site.line && column === site.column;
+      return (
+        site.literals?.includes(literal) ||
+        this.callsPassing(literal, site.file).some(({ starts }) => starts.some(isHere))
+      );
+    }
     if (isAboutArguments && EMPTY_CALL.test(this.#textFrom(site))) return false;
     const isWritten = (text: string): boolean => this.#linesOf(site.file).some((line) => line.includes(text));
     return qualifiers.length === 0 || qualifiers.some(isWritten);
+  }
+
+  callsPassing(literal: string, file: string): WrittenCall[] {
+    if (!this.#linesOf(file).some((line) => line.includes(literal))) return [];
+    const calls = remembered(this.#calls, file, () => callsIn(file, this.#linesOf(file).join('\n')));
+    return calls.filter(({ literals }) => literals.includes(literal));
   }
 
   #textFrom({ file, line, column }: Site, offset = 0): string {

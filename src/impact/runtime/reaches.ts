@@ -7,7 +7,7 @@ import { isBuiltInName } from './untraced-members.ts';
 
 /** What the project uses of today's version, for release notes to be matched against. Its own data is left out. */
 export function reachesOf(runs: Executions): Reach[] {
-  const { members, options, argumentCounts } = runs.machines.before.observer;
+  const { members, options, givens } = runs.machines.before.observer;
   const isTheirs = ({ target, name }: { target: string; name: string }): boolean =>
     runs.vocabularies.before(target).hasProperty(name);
   const ownersOf = (member: MemberObservation): string[] =>
@@ -24,7 +24,7 @@ export function reachesOf(runs: Executions): Reach[] {
         target: member.target,
         name: member.name,
         owners: ownersOf(member),
-        argumentCount: argumentCounts.get(member.node),
+        ...givens.get(member.node),
       })),
     ...[...options.values()].filter(isTheirs).map((option) => ({
       ...siteOf(runs, option),

@@ -160,6 +160,7 @@ function setUpInstance(m: Machine, { node, scope: outer }: Closure, frame: Frame
 
 function runBody(m: Machine, node: FunctionNode, scope: Scope, args: Value[], afterParameters?: () => unknown): Value {
   const { usesArguments, parameters, body, variables } = outlineOf(node, scope.source);
+  scope.isInFunction = true;
   if (unreadable.has(node)) m.faults.set(scope.source, "one of its functions can't be parsed");
   if (usesArguments) scope.declare('arguments', m.argumentsObject(args));
   parameters.forEach((parameter, index) => {

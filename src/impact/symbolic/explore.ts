@@ -51,9 +51,9 @@ class Explorer {
     const m = this.machine;
     const { closure } = callee;
     if (!closure) return;
-    const { source, frame } = closure.scope;
+    const { source, isInFunction } = closure.scope;
     // A function in another file only matters where a target's value can have reached it.
-    if (!this.#affected.has(source) && !frame.callee && !m.observer.callbacks.has(callee)) return;
+    if (!this.#affected.has(source) && !isInFunction && !m.observer.callbacks.has(callee)) return;
     if (m.budget.isExhausted) return void this.unfinished.add(source);
     const parameters = parametersOf(this.#host, closure);
     const standIns = parameters.map((one) => (usesStandIns ? this.#standIn(callee, one) : undefined));

@@ -31,6 +31,8 @@ export class Scope {
   readonly source: Source;
   readonly frame: Frame;
   readonly isProject: boolean;
+  /** It is a function's, or lies inside one. */
+  isInFunction: boolean;
   readonly #born: number;
   readonly #cells = new Map<string, Cell>();
 
@@ -39,6 +41,7 @@ export class Scope {
     this.source = source;
     this.frame = frame;
     this.isProject = source.target === undefined;
+    this.isInFunction = parent?.isInFunction ?? false;
     this.#born = born;
   }
 

@@ -2,7 +2,18 @@ import { callbackify, inherits, promisify } from 'node:util';
 import { isClass } from '../calls.ts';
 import type { Machine } from '../machine.ts';
 import { sketchOf } from '../operators.ts';
-import { Shape, Thrown, UNKNOWN, Unknown, type Value, isCallable, isNullish, plain, present } from '../values.ts';
+import {
+  Shape,
+  Thrown,
+  UNKNOWN,
+  Unknown,
+  type Value,
+  isCallable,
+  isNullish,
+  optionsOf,
+  plain,
+  present,
+} from '../values.ts';
 import { attempt } from './attempt.ts';
 import { observeNeed } from './members.ts';
 import { type CallObservation, textOf } from './observations.ts';
@@ -33,7 +44,11 @@ export function observeCall(m: Machine, invocation: Invocation, perform: (args: 
 
   const { observer } = m;
   const name = textOf({ node: node.callee, source });
-  if ('property' in node.callee) observer.argumentCounts.set(node.callee.property, node.arguments.length);
+  if ('property' in node.callee) {
+    const known = observer.givens.get(node.callee.property)?.literals ?? [];
+    const literals = [...new Set([...known, ...args.flatMap(optionsOf).filter((arg) => typeof arg === 'string')])];
+    observer.givens.set(node.callee.property, { argumentCount: node.arguments.length, literals });
+  }
   for (const arg of args) handOver(m, arg, { target, callee: name, call: node }, isBuiltin ? 0 : undefined);
   const seen =
     observer.calls.get(node) ??

@@ -24,8 +24,8 @@ export class Observer {
   readonly strangers = new Map<Node, MethodUse>();
   /** Names that were seen to hold something known from a target. */
   readonly names = new Map<Node, Source>();
-  /** For each member that is called, how many arguments it is given. */
-  readonly argumentCounts = new Map<Node, number>();
+  /** For each member that is called, how many arguments it is given, and the strings that were among them. */
+  readonly givens = new Map<Node, { argumentCount: number; literals: string[] }>();
   /** The files that only throw. */
   readonly stubs = new Map<Source, Thrown>();
   /** The project's functions, and the target that each callback among them was handed to. */
