@@ -16,6 +16,10 @@ export type Change =
   | ({ kind: 'not-callable'; now: 'not-callable' | 'needs-new' | 'not-constructor' | 'refused' } & Called)
   | ({ kind: 'call-throws'; statement: string; throws: string; always: boolean } & Called)
   | ({ kind: 'argument-changed'; position: number; was: string | null; now: string | null } & Called)
+  /** `name` is the method that the package now calls on what the project writes as `argument`. */
+  | ({ kind: 'argument-unfit'; argument: string } & Called)
+  /** `name` is the project's name for a parameter of its callback. */
+  | ({ kind: 'parameter-removed'; position: number } & Called)
   | ({ kind: 'result-changed' | 'behaviour-changed' } & Called)
   | TypeChange
   | { kind: 'types-lost'; name: string | null }
@@ -66,6 +70,8 @@ export function identityOf(change: Change): (string | number | null)[] {
       return [change.kind, change.module, change.name];
     case 'call-throws':
       return [change.kind, change.owner, change.name, change.statement];
+    case 'parameter-removed':
+      return [change.kind, change.owner, change.position];
     case 'argument-changed':
       return [change.kind, change.owner, change.name, change.position];
     case 'type-changed': {

@@ -28,6 +28,8 @@ const kind = z.enum([
   'not-callable',
   'call-throws',
   'argument-changed',
+  'argument-unfit',
+  'parameter-removed',
   'result-changed',
   'behaviour-changed',
   'type-changed',

@@ -61,6 +61,10 @@ function sentenceOn(change: Change, target: string): Sentence {
       return change.now === null
         ? ['with', `${path} ignores argument ${change.position}${change.was ? ` (${change.was})` : ''}`]
         : ['with', `argument ${change.position} of ${path} is ${change.now}, not ${change.was}`];
+    case 'argument-unfit':
+      return ['with', `${path} calls ${name} on \`${change.argument}\``];
+    case 'parameter-removed':
+      return ['with', `${path} no longer passes ${name} to its callback`];
     case 'result-changed':
       return ['with', `${path} returns something else`];
     case 'behaviour-changed':

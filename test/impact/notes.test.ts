@@ -39,6 +39,10 @@ test.each([
   ['`copy` with `deep=true` now skips links', 'copy(a)', false],
   ["`copy('*')` is no longer special", 'copy(a)', false],
   ["`copy('*')` is no longer special", 'copy("*")', true],
+  ["`copy('*')` is no longer special", "copy(a); list('*')", false],
+  ["`copy('*')` is no longer special", 'copy(1, a || `*`)', true],
+  ["`copy('*')` is no longer special", "copy(ALL); const ALL = '*'", true],
+  ["`copy(from, '*')` is no longer special", "copy(a, '*.js')", false],
   ['`copy` no longer accepts arguments', 'copy()', false],
   ['`copy` no longer accepts arguments', 'copy(a)', true],
   ['`copy.sync` was removed', 'copy(a)', false],
@@ -101,6 +105,30 @@ test('notes become leads, join proved breaks, or stay as not impacted', async ()
   expect(report.findings.filter(({ impacted }) => !impacted)).toMatchObject([
     { level: 'possible', summary: 'kit: `Table` sorts in place.', sites: [] },
   ]);
+});
+
+test('a literal in a note narrows it to the calls that pass it, wherever they are', async () => {
+  const code = 'const res = {}; res.redirect = res.send = () => {}; exports.get = (handler) => {}; exports.res = res;';
+  const changelog = lines('## 2.0.0', '### Breaking changes', "- `res.redirect('back')` is no longer special.");
+  const { run } = await upgradeOf(
+    { files: { 'index.js': code } },
+    { files: { 'index.js': code, 'CHANGELOG.md': changelog } },
+    {
+      'app.js': lines("require('kit').get(require('./pages').save);"),
+      'places.js': lines("exports.BACK = 'back';"),
+      'pages.js': lines(
+        "const { BACK } = require('./places');",
+        'exports.save = (res) => {',
+        "  res.redirect('/home');",
+        "  res.redirect(302, 'back');",
+        '  store().then(() => res.redirect(BACK));',
+        "  res.send('back'); history.redirect('back');",
+        '};',
+      ),
+      'unlinked.js': lines("exports.undo = (res) => res.redirect('back');"),
+    },
+  );
+  expect(found(await run())).toEqual(['possible redirect pages.js:4 pages.js:5 unlinked.js:1']);
 });
 
 test.each([

@@ -155,10 +155,15 @@ test('where one version is only partly followed, a lost method and a call that n
   );
 });
 
-test('a call that throws for only some of its callers is a lead', async () => {
+test('a call that throws for a caller that may never get there is a lead', async () => {
   const kit = (check) => ({ files: { 'index.js': `exports.use = (mode) => { ${check} };` } });
   const { run } = await upgradeOf(kit('mode;'), kit("if (mode === 'old') throw new Error('Gone');"), {
-    'a.js': lines("const kit = require('kit');", 'const use = (mode) => kit.use(mode);', "use('new');", "use('old');"),
+    'a.js': lines(
+      "const kit = require('kit');",
+      'const use = (mode) => { if (isKnown(mode)) kit.use(mode); };',
+      "use('new');",
+      "use('old');",
+    ),
   });
   const report = await run();
   expect(found(report)).toEqual(['possible use a.js:2']);

@@ -1,15 +1,16 @@
+import { posix } from 'node:path';
+import { isTestFile } from '../../usage/analyzers.ts';
 import type { Change } from '../change.ts';
 import { tagText } from '../deprecation-tag.ts';
 import { type Symptom, tagNote } from '../detection.ts';
 import type { Machine } from '../symbolic/machine.ts';
 import { type CallObservation, textOf } from '../symbolic/observe/observations.ts';
-import { holdsPackageObject } from '../symbolic/observe/origins.ts';
 import { findCell, get } from '../symbolic/properties.ts';
 import { Shape, type Thrown, Unknown, type Value, agreed, isCallable, isPrimitive } from '../symbolic/values.ts';
 import { argumentChange } from './argument-changes.ts';
 import { behaviourChange } from './behaviour-changes.ts';
 import { type CallPair, type Sign, isResultUsed, symptomOf } from './call-pair.ts';
-import { type Executions, holderName, isStub, oneLine, shortName, siteOf, throwing, wordsOf } from './executions.ts';
+import { type Executions, holderName, isStub, oneLine, shortName, throwing, wordsOf } from './executions.ts';
 import { namespaceSymptom } from './namespaces.ts';
 
 const NOT_FOLLOWED = "Today's code could not be followed.";
@@ -26,6 +27,7 @@ export function callChanges(runs: Executions): Symptom[] {
     const was = machines.before.observer.calls.get(now.node);
     const isKnownToWork = workspace.isEdited(now.source.path) || worksToday(machines.before, was, now);
     if (!isKnownToWork && (now.worked || !(was?.callee instanceof Unknown))) return [];
+    if (lacksOnlyHost(runs, now, isKnownToWork)) return [];
     const path = shortName(now.name);
     const name = path.split('.').at(-1) ?? path;
     const reached = { before: was ?? now, after: now };
@@ -33,7 +35,7 @@ export function callChanges(runs: Executions): Symptom[] {
     const pair = { runs, call: now, reached, implied: 0, called: { name, owner, path } };
     const sign =
       now.worked && !(now.thrown && isStub(now.callee))
-        ? (occasionalThrow(pair) ??
+        ? (occasionalThrow(pair, was) ??
           argumentChange(pair) ??
           changedResult(pair, was ?? now) ??
           behaviourChange(pair) ??
@@ -43,6 +45,20 @@ export function callChanges(runs: Executions): Symptom[] {
     const symptom = symptomOf(pair, sign);
     return isBehindDefault(machines.after, now) ? namespaceSymptom(runs, now, now.callee, symptom.sites) : symptom;
   });
+}
+
+/** The interpreter calls a test runner's functions with no runner around them, and the project never does. */
+function lacksOnlyHost(runs: Executions, now: CallObservation, isKnownToWork: boolean): boolean {
+  if (!now.thrown || now.fault || isStub(now.callee)) return false;
+  const hasHost =
+    isInTest(runs, now) ||
+    runs.workspace.job.tooling.some(({ target, by }) => target === now.target && by === 'script');
+  if (now.ground === 'unset-state') return hasHost || !isKnownToWork;
+  return now.ground === 'any-arguments' && now.args.length > 0 && hasHost && !isKnownToWork;
+}
+
+function isInTest({ workspace }: Executions, { source }: CallObservation): boolean {
+  return isTestFile(posix.relative(workspace.job.project, source.path));
 }
 
 function isBehindDefault(m: Machine, { fault, worked, callee }: CallObservation): boolean {
@@ -57,27 +73,9 @@ function worksToday({ observer }: Machine, was: CallObservation | undefined, now
   return was && !(was.callee instanceof Unknown) ? !was.fault && !isStub(was.callee) : member?.worked === true;
 }
 
-/** Modules that are handed on as functions, and are no longer one. */
-export function passedChanges(runs: Executions): Symptom[] {
-  const { machines } = runs;
-  return [...machines.after.observer.passed.values()]
-    .filter(({ node, isFunction }) => !isFunction && machines.before.observer.passed.get(node)?.isFunction)
-    .map((now): Symptom => {
-      const name = shortName(textOf(now));
-      return {
-        target: now.target,
-        level: now.mustBeFunction ? 'breaking' : 'possible',
-        basis: 'code',
-        change: { kind: 'not-callable', name, owner: null, path: name, now: 'not-callable' },
-        proof: `Today this passes a function. In the new version's code, ${name} is ${NATURES['not-callable']}.`,
-        sites: [siteOf(runs, now)],
-      };
-    });
-}
-
 /** Where today's function could not be followed, the project presumably runs, so the failure is a lead. */
 function failure(pair: CallPair, isKnownToWork: boolean): Sign | undefined {
-  const { fault, thrown, args, callee } = pair.call;
+  const { fault, thrown, ground, callee } = pair.call;
   if (fault) {
     const today = isKnownToWork ? "This call works on today's code." : NOT_FOLLOWED;
     return {
@@ -88,19 +86,37 @@ function failure(pair: CallPair, isKnownToWork: boolean): Sign | undefined {
   }
   if (!thrown) return undefined;
   const today = isKnownToWork ? "Today's code accepts this call." : NOT_FOLLOWED;
-  // What a call does with an object that the package made rests on all the work that went into making it.
-  const isCertain = isStub(callee) || !args.some((arg) => holdsPackageObject(arg, 2));
+  const isCertain = isStub(callee) || ground === 'literals' || ground === 'any-arguments';
   return {
-    level: isKnownToWork && isCertain ? 'breaking' : 'possible',
+    level: (isKnownToWork && isCertain) || isPlainRefusal(pair) ? 'breaking' : 'possible',
     change: throwOf(pair, thrown, true),
     proof: `${today} Given the same arguments, the new version's code always ${throwing(pair.runs, thrown)}.`,
   };
 }
 
+/** A module's function refuses what is written in the call, and nothing there expects that, and today's has no such words. */
+function isPlainRefusal({ runs, call }: CallPair): boolean {
+  const { thrown, ground, self, isGuarded, args } = call;
+  const isStateless = self === undefined || (self instanceof Shape && runs.machines.after.modules.surfaces.has(self));
+  const isWritten = args.every((arg) => isPrimitive(arg) || arg instanceof Shape);
+  if (!thrown || ground !== 'literals' || thrown.followsUnsetState || !isStateless || !isWritten) return false;
+  const [phrase = ''] = wordsOf(runs, thrown).match(/[a-z]+(?: [a-z]+){1,2}/i) ?? [];
+  const today = runs.vocabularies.before(call.target);
+  return phrase !== '' && !isGuarded && !isInTest(runs, call) && !today.isEmpty && !today.spells(phrase);
+}
+
 /** It threw on one visit and not on another, which had other arguments or another state. */
-function occasionalThrow(pair: CallPair): Sign | undefined {
-  const { thrown } = pair.call;
+function occasionalThrow(pair: CallPair, was: CallObservation | undefined): Sign | undefined {
+  const { thrown, inputs } = pair.call;
   if (!thrown) return undefined;
+  const [, refusal] = [...inputs].find(([input, outcome]) => outcome && was?.inputs.has(input)) ?? [];
+  if (refusal) {
+    return {
+      level: 'breaking',
+      change: throwOf(pair, refusal, true),
+      proof: `Today's code accepts this call. With some of the literals that the project passes here, the new version's code always ${throwing(pair.runs, refusal)}.`,
+    };
+  }
   return {
     level: 'possible',
     change: throwOf(pair, thrown, false),

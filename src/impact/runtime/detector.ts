@@ -1,23 +1,25 @@
-import { type Checked, type Detection, type Symptom, lineOf } from '../detection.ts';
+import { type Checked, type Detection, type Symptom, joined, lineOf } from '../detection.ts';
 import { explore } from '../symbolic/explore.ts';
 import type { Workspace } from '../workspace.ts';
 import { blindSpots, unfollowedFiles } from './blind-spots.ts';
-import { callChanges, passedChanges } from './call-changes.ts';
+import { callChanges } from './call-changes.ts';
 import { chainedCallChanges } from './chained-calls.ts';
 import { type Executions, siteOf } from './executions.ts';
 import { entriesOf } from './entries.ts';
 import { Kinds } from './kinds.ts';
 import { loadChanges } from './load-changes.ts';
+import { type LoanChanges, loanChanges } from './loan-changes.ts';
 import { lostMethods } from './lost-methods.ts';
 import { memberChanges } from './member-changes.ts';
 import { namedImportChanges } from './named-imports.ts';
 import { optionChanges } from './option-changes.ts';
+import { passedChanges } from './passed-changes.ts';
 import { reachesOf } from './reaches.ts';
 import { Sources } from './sources.ts';
 import { vocabularies } from './vocabulary.ts';
 
 /** Follows the project's values into the JavaScript of both versions, and reports where the two part. */
-export function detectInCode(workspace: Workspace): Detection {
+export function detectInCode(workspace: Workspace): Detection & Pick<LoanChanges, 'misfits'> {
   const sources = new Sources(workspace);
   const entries = entriesOf(workspace).flatMap((path) => sources.ofProject(path) ?? []);
   const hosts = { before: sources.hostFor('before'), after: sources.hostFor('after') };
@@ -35,8 +37,8 @@ export function detectInCode(workspace: Workspace): Detection {
     rehearsed: new Map(),
     ownNames: new Set(before.observer.functions.map(({ name }) => name)),
   };
-  return {
-    symptoms: symptomsOf(runs),
+  const detection = {
+    symptoms: [...symptomsOf(runs), ...passedChanges(runs, sources)],
     reaches: reachesOf(runs),
     unchecked: blindSpots(runs),
     checked: checkedPlaces(runs),
@@ -45,6 +47,9 @@ export function detectInCode(workspace: Workspace): Detection {
       explored.flatMap(({ unfinished }) => [...unfinished]),
     ),
   };
+  // It follows calls with made-up arguments, which must not count as what the project does.
+  const { misfits, ...inLoans } = loanChanges(runs);
+  return { ...joined([detection, inLoans]), misfits };
 }
 
 function symptomsOf(runs: Executions): Symptom[] {
@@ -62,7 +67,6 @@ function symptomsOf(runs: Executions): Symptom[] {
     ...namedImportChanges(runs),
     ...lostMethods(runs),
     ...optionChanges(runs),
-    ...passedChanges(runs),
   ];
 }
 

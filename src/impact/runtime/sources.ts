@@ -49,7 +49,8 @@ export class Sources {
     });
   }
 
-  hostFor(side: Side): ModuleHost {
+  /** With `guests`, some packages that don't move are followed too, as parts of a target. */
+  hostFor(side: Side, guests?: { from: Source; specifiers: Set<string>; target: string }): ModuleHost {
     const mount = this.#workspace.mounts[side];
     const files = new Map<string, Found>();
     const answers = new Map<string, Found>();
@@ -69,7 +70,8 @@ export class Sources {
     const find = (from: Source, specifier: string, loader: Loader): Found => {
       const isProject = from.target === undefined;
       const name = isProject ? this.#loaders.packageBehind(from, specifier, loader) : null;
-      const target = this.#followedTarget(name);
+      const isGuest = name !== null && from === guests?.from && guests.specifiers.has(specifier);
+      const target = this.#followedTarget(name) ?? (isGuest ? guests.target : undefined);
       const isFetched = name !== null && mount.packageSeenFrom(posix.dirname(from.path), name)?.folder === null;
       if (isFetched && target === undefined) return { kind: 'opaque' };
       const { refusal, ...resolution } = isFetched

@@ -8,6 +8,7 @@ import { keyAt } from './patterns.ts';
 import { type Elements, elementsOf, get } from './properties.ts';
 import type { Scope } from './scope.ts';
 import { Shape, UNKNOWN, type Value, isNullish, plain, present } from './values.ts';
+import { ITSELF } from './watch.ts';
 
 type Member = t.MemberExpression | t.OptionalMemberExpression | t.JSXMemberExpression;
 
@@ -28,7 +29,11 @@ export function readMember(m: Machine, node: Member, owner: Value, scope: Scope,
   const key = keyAt(m, node.property, 'computed' in node && node.computed, scope);
   if (scope.isProject)
     return observeMember(m, { node: node.property, source: scope.source, role, ownerNode: node.object }, owner, key);
-  return get(m, owner, key, node.object.type === 'Super' ? scope.frame.self : owner);
+  if (role === 'called') m.watch?.called(owner, key, { node, source: scope.source });
+  else m.watch?.inspected(owner);
+  const value = get(m, owner, key, node.object.type === 'Super' ? scope.frame.self : owner);
+  m.unsetState.readMember(owner, key, value);
+  return value;
 }
 
 export function call(m: Machine, node: CallObservation['node'], scope: Scope): Value {
@@ -38,6 +43,7 @@ export function call(m: Machine, node: CallObservation['node'], scope: Scope): V
   const owner = isMethod ? ownerOf(m, target, scope) : undefined;
   const callee = isMethod ? readMember(m, target, owner, scope, role) : m.evaluate(target, scope, role);
   if (node.type === 'OptionalCallExpression' && isNullish(plain(callee))) return undefined;
+  m.watch?.called(callee, ITSELF, { node, source: scope.source });
   if (isMethod && scope.isProject) observeNeed(m, { node: target.property, source: scope.source }, callee);
 
   const { items, more } = spread(m, node.arguments, scope);

@@ -1,7 +1,7 @@
 import type { Heap } from './heap.ts';
 import type { Source } from './scope.ts';
 
-type Work = 'module' | 'project' | 'typed-project' | 'call' | 'repeated-call' | 'rehearsal';
+type Work = 'module' | 'project' | 'typed-project' | 'call' | 'repeated-call' | 'rehearsal' | 'loan';
 
 /** Steps on the path that is surely taken, and steps under conditions that could not be decided. */
 interface Steps {
@@ -19,6 +19,7 @@ const RATIONS: Partial<Record<Work, number>> = {
   'typed-project': 150_000,
   'repeated-call': 150_000,
   rehearsal: 400_000,
+  loan: 400_000,
 };
 /** Past the total, each function still gets the fewest steps, until this many have been taken in all. */
 const MOST_STEPS = 2 * TOTAL_STEPS;
@@ -30,6 +31,7 @@ const FEWEST_STEPS: Record<Work, number> = {
   call: 1500,
   'repeated-call': 0,
   rehearsal: 0,
+  loan: 0,
 };
 const STEPS: Record<Work, Steps> = {
   module: { certain: 1_000_000, doubtful: 30_000 },
@@ -38,6 +40,7 @@ const STEPS: Record<Work, Steps> = {
   call: { certain: 40_000, doubtful: 3000 },
   'repeated-call': { certain: 8000, doubtful: 500 },
   rehearsal: { certain: 8000, doubtful: 3000 },
+  loan: { certain: 5000, doubtful: 1500 },
 };
 
 /** Bounds the work. Where steps run out, calls are no longer followed and their results are unknown. */

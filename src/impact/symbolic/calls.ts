@@ -42,7 +42,9 @@ export function invoke(m: Machine, value: Value, self: Value, args: Value[], new
       m.heap.fork(...callee.options.map((option) => () => invoke(m, option, self, args, targetFor(option)))),
     );
   }
-  if (!isCallable(callee)) return callUnknown(m, self, args);
+  // A method that one of the project's objects lacks can't have changed it.
+  const isLacking = callee === undefined && self instanceof Shape && self.home?.target === undefined;
+  if (!isCallable(callee)) return callUnknown(m, isLacking ? undefined : self, args);
   const { closure, model } = callee;
   if (model) return model(m, self, args, newTarget);
   if (!closure) return UNKNOWN;

@@ -4,10 +4,12 @@ import { keyAt } from './patterns.ts';
 import { define, get, loseTrack, ownCell, setPrototype } from './properties.ts';
 import type { Scope } from './scope.ts';
 import { Accessor, type Key, Shape, type Value } from './values.ts';
+import { ITSELF } from './watch.ts';
 
 export function defineClass(m: Machine, node: Class, outer: Scope): Shape {
   const scope = outer.child(m.heap.clock);
   const parent = node.superClass ? m.evaluate(node.superClass, scope, 'called') : undefined;
+  m.watch?.called(parent, ITSELF, { node, source: scope.source });
   const type = m.closure(node, scope);
   const prototype = get(m, type, 'prototype') as Shape;
   if (node.id) scope.declare(node.id.name, type);

@@ -43,7 +43,9 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
       const side = isEquality(node.operator) ? 'tested' : 'read';
       const left = node.left.type === 'PrivateName' ? `#${node.left.id.name}` : evaluate(m, node.left, scope, side);
       const isSearched = node.operator === 'in' || node.operator === 'instanceof';
-      return binary(m, node.operator, left, evaluate(m, node.right, scope, isSearched ? 'dereferenced' : side));
+      const right = evaluate(m, node.right, scope, isSearched ? 'dereferenced' : side);
+      if (isSearched) m.watch?.inspected(node.operator === 'in' ? right : left);
+      return binary(m, node.operator, left, right);
     }
     case 'LogicalExpression':
       return logical(m, node.operator, node.left, scope, () => evaluate(m, node.right, scope, role));
@@ -125,6 +127,7 @@ function readName(m: Machine, node: t.Identifier | t.JSXIdentifier, scope: Scope
   const cell = scope.find(node.name) ?? findCell(m, m.realm.global, node.name);
   const value = cell ? readCell(m, cell) : UNKNOWN;
   if (scope.isProject) observeName(m, node, scope, value);
+  else if (!value && scope.isOfModule(node.name)) m.unsetState.read(value);
   return value;
 }
 
@@ -162,6 +165,7 @@ function unary(m: Machine, { operator, argument }: t.UnaryExpression, scope: Sco
   if (operator === 'typeof' && argument.type === 'Identifier' && !scope.isProject) {
     const isDeclared = scope.find(argument.name) ?? findCell(m, m.realm.global, argument.name);
     if (!isDeclared && BROWSER_GLOBALS.has(argument.name)) m.budget.assumeNode(scope.source);
+    if (!isDeclared) m.unsetState.read(undefined);
     if (!isDeclared) return 'undefined';
   }
   const value = evaluate(m, argument, scope, operator === '!' || operator === 'typeof' ? 'tested' : 'read');

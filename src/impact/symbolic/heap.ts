@@ -17,6 +17,8 @@ export class Heap {
   droppedThrows = 0;
   /** Objects made after a branch began belong to that branch alone, and need no undoing. */
   clock = 0;
+  /** The present code is only looked at, and may never be reached with these values. */
+  isProbing = false;
   #trial: Trial<unknown> | undefined;
 
   write(cell: Cell, content: Content): void {
@@ -49,7 +51,13 @@ export class Heap {
 
   /** Follows code for what it shows, and keeps none of its writes. */
   probe(branch: () => unknown): void {
-    this.#try(branch);
+    const { isProbing } = this;
+    this.isProbing = true;
+    try {
+      this.#try(branch);
+    } finally {
+      this.isProbing = isProbing;
+    }
   }
 
   /** For what happens once whichever branch asks for it, such as loading a module. */

@@ -14,9 +14,12 @@ import { Realm } from './realm.ts';
 import { Repeats } from './repeats.ts';
 import type { Scope, Source } from './scope.ts';
 import { execute, run } from './statements.ts';
+import { UnsetState } from './unset-state.ts';
 import {
+  Accessor,
   Choice,
   type Closure,
+  Deferred,
   type Key,
   Shape,
   type ShapeKind,
@@ -28,6 +31,7 @@ import {
   optionsOf,
   truthOf,
 } from './values.ts';
+import type { Watch } from './watch.ts';
 
 /**
  * Works out from syntax alone what a program's values can be: an abstract interpreter. No source is handed to a
@@ -40,6 +44,7 @@ export class Machine {
   readonly realm: Realm = new Realm(this);
   readonly observer = new Observer();
   readonly repeats: Repeats = new Repeats(this);
+  readonly unsetState: UnsetState = new UnsetState(this);
   readonly modules: Modules;
   /** For each function being followed, the number of undecided conditions at its entry. Infinity once it has ended. */
   readonly active = new Map<Node, number>();
@@ -49,6 +54,7 @@ export class Machine {
   readonly faults = new Map<Source, string>();
   /** The file whose code is being followed. */
   source: Source | undefined;
+  watch: Watch | undefined;
   stackDepth = 0;
   unknownCalls = 0;
   /** Counts those of them that were given a function. */
@@ -97,6 +103,7 @@ export class Machine {
   decide<T>(node: Node, scope: Scope, test: () => boolean | undefined, then: () => T, otherwise: () => T): T[] {
     const asked = this.observer.answers;
     const truth = test();
+    this.unsetState.decided();
     if (truth === undefined) return this.heap.fork(then, otherwise);
     if (scope.isProject && asked === this.observer.answers && this.observer.isFirstProbe(node)) {
       this.heap.probe(truth ? otherwise : then);
@@ -161,6 +168,17 @@ export class Machine {
     cells.set('length', { content: items.length, born, hidden: true });
     if (more) loseTrack(this, array);
     return array;
+  }
+
+  /** Another object like this one, with other values for its members. */
+  copyOf(shape: Shape, replace: (member: Value, key: Key) => Value = (member) => member): Shape {
+    const { kind, proto, open, closure, model } = shape;
+    const copy = Object.assign(this.object(kind), { proto, open: open || Boolean(shape.stars?.size), closure, model });
+    for (const [key, { content, ...cell }] of shape.cells) {
+      const isValue = !(content instanceof Accessor || content instanceof Deferred);
+      copy.cells.set(key, { ...cell, born: copy.born, content: isValue ? replace(content, key) : content });
+    }
+    return copy;
   }
 
   argumentsObject(args: Value[]): Shape {

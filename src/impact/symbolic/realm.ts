@@ -43,6 +43,7 @@ export class Realm {
   readonly #m: Machine;
   readonly #mirrors = new Map<object, Shape>();
   #global: Shape | undefined;
+  #environment: Shape | undefined;
 
   constructor(machine: Machine) {
     this.#m = machine;
@@ -50,6 +51,10 @@ export class Realm {
 
   get global(): Shape {
     return (this.#global ??= this.#makeGlobal());
+  }
+
+  get environment(): Shape {
+    return (this.#environment ??= this.record({}));
   }
 
   prototypeOf(kind: ShapeKind): Shape | null {
@@ -147,7 +152,7 @@ export class Realm {
   /** Packages see Node with an empty environment, whatever machine this is. */
   #makeGlobal(): Shape {
     const process = this.record({
-      env: this.record({}),
+      env: this.environment,
       platform: 'linux',
       version: 'v22.12.0',
       versions: this.record({ node: '22.12.0' }),

@@ -56,6 +56,11 @@ export class Scope {
     return cell;
   }
 
+  /** Whether the name is a variable of the module. */
+  isOfModule(name: string): boolean {
+    return this.#cells.has(name) ? !this.isInFunction : (this.parent?.isOfModule(name) ?? false);
+  }
+
   find(name: string): Cell | undefined {
     return this.#cells.get(name) ?? this.parent?.find(name);
   }

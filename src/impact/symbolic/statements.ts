@@ -63,8 +63,10 @@ export function execute(m: Machine, node: Node, scope: Scope, label?: string): E
       return landing(execute(m, node.body, scope, node.label.name), `break ${node.label.name}`);
     case 'SwitchStatement':
       return landing(chooseCase(m, node, scope.child(m.heap.clock)), 'break');
-    case 'ThrowStatement':
-      throw new Thrown(m.evaluate(node.argument, scope), { node, source: scope.source });
+    case 'ThrowStatement': {
+      const { wasJustRead } = m.unsetState;
+      throw new Thrown(m.evaluate(node.argument, scope), { node, source: scope.source }, wasJustRead);
+    }
     case 'TryStatement':
       return tryAndFinish(m, node, scope);
     case 'ClassDeclaration':

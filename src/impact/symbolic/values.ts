@@ -125,8 +125,11 @@ export class Shape {
 export class Thrown {
   readonly value: Value;
   readonly at?: { node: Node; source: Source };
+  /** The package had just found nothing in state that outlasts its calls. */
+  readonly followsUnsetState: boolean;
 
-  constructor(value: Value, at?: Thrown['at']) {
+  constructor(value: Value, at?: Thrown['at'], followsUnsetState: boolean = false) {
+    this.followsUnsetState = followsUnsetState;
     this.value = value;
     this.at = at;
   }

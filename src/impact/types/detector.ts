@@ -4,25 +4,31 @@ import { type Detection, type Skip, joined } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import { targetsOf } from '../movers.ts';
 import type { Workspace } from '../workspace.ts';
+import { lostParameters } from './callback-parameters.ts';
 import { type Compilation, compile } from './compilation.ts';
 import { sourcePathOf } from './compiler.ts';
 import { deprecations } from './deprecations.ts';
+import { type Misfit, lackingType, misfitSymptoms } from './misfits.ts';
 import { packageFaults } from './package-faults.ts';
 import { compareErrors } from './type-symptoms.ts';
 
 /** Compiles the affected files against both locks. Of the places asked about, those that types describe are checked. */
-export function detectInTypes(workspace: Workspace, asked: Site[]): Detection {
+export function detectInTypes(workspace: Workspace, asked: Site[], misfits: Misfit[]): Detection {
+  const lacking = new Map<Misfit, string | null | undefined>();
   const groups = groupBy(workspace.imports.packages.keys(), (file) => workspace.configs.of(file));
   const detections = [...groups].flatMap(([config, files]): Partial<Detection>[] => {
     const compilation = compile(workspace, config, files);
     if (!compilation) return [];
     const errors = compareErrors(compilation);
-    const symptoms = [...packageFaults(compilation), ...deprecations(compilation)];
+    const symptoms = [...packageFaults(compilation), ...deprecations(compilation), ...lostParameters(compilation)];
+    for (const misfit of misfits)
+      if (lacking.get(misfit) === undefined) lacking.set(misfit, lackingType(compilation, misfit));
     const checked = typedSites(compilation, asked);
     workspace.compiler.release();
     return [errors, { symptoms, checked }];
   });
-  return joined([...detections, { skipped: unreadConfigs(workspace) }]);
+  const symptoms = misfits.flatMap((misfit) => misfitSymptoms(misfit, lacking.get(misfit)));
+  return joined([...detections, { symptoms, skipped: unreadConfigs(workspace) }]);
 }
 
 function typedSites({ workspace, programs: { after }, files }: Compilation, asked: Site[]): Site[] {

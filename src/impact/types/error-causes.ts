@@ -76,7 +76,7 @@ export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedPr
   const tokenOn = (typed: TypedProgram): Node | undefined => typed.tokenAt(file, error.pos);
   const token = tokenOn(programs.after);
   const isImported = kindOf(error) === 'global' && token && importNamed(programs.after, token);
-  const kind = isImported ? 'type' : isUnknownAttribute(error, token) ? 'option' : kindOf(error);
+  const kind = isImported ? 'type' : isUnknownKey(error, token) ? 'option' : kindOf(error);
   const cause: ErrorCause = {
     kind,
     symbol: null,
@@ -154,9 +154,10 @@ export function fateOfMember(
   return today && before.checker.getSymbolAtLocation(today) ? 'lost' : 'absent';
 }
 
-function isUnknownAttribute(error: Diagnostic, token: Node | undefined): boolean {
+/** Of an attribute, or among overloads, only the innermost reason says so. */
+function isUnknownKey(error: Diagnostic, token: Node | undefined): boolean {
   const root = rootOf(error);
-  if (!token || !isJsxAttribute(token.parent) || kindOf(root) !== 'member') return false;
+  if (!token || kindOf(root) !== (isJsxAttribute(token.parent) ? 'member' : 'option')) return false;
   return root.text.includes(`'${token.getText()}'`);
 }
 

@@ -33,7 +33,7 @@ interface Refusal {
   errors: [Diagnostic, ...Diagnostic[]];
 }
 
-const NO_OVERLOAD_MATCHES = 2769;
+export const NO_OVERLOAD_MATCHES = 2769;
 /** What a lone signature says of an argument that it refuses. */
 const MISFITS = [2322, 2345, 2353, 2375, 2379, 2412, 2559, 2560, 2561, 2719, 2739, 2740, 2741, 2820];
 /** With more overloads than this, every compiler reports on the last one alone. */
@@ -83,7 +83,7 @@ function refusalsAmong(errors: Diagnostic[], typed: TypedProgram): Refusal[] {
   });
 }
 
-function callOf({ fileName, pos }: Diagnostic, typed: TypedProgram): Call | undefined {
+export function callOf({ fileName, pos }: Diagnostic, typed: TypedProgram): Call | undefined {
   for (let node = typed.tokenAt(String(fileName), pos); node; node = node.parent) {
     if (isJsxElement(node) || isJsxSelfClosingElement(node)) {
       const { tagName } = isJsxElement(node) ? node.openingElement : node;
@@ -98,18 +98,23 @@ function callOf({ fileName, pos }: Diagnostic, typed: TypedProgram): Call | unde
 }
 
 /** None where there are too many, or where they can't be told apart in a package's text. */
-function overloadsOf({ node, callee, argumentCount }: Call, typed: TypedProgram): Node[] {
-  const type = typed.checker.getTypeAtLocation(callee);
-  const ofKind = (kind: SignatureKind): readonly Signature[] => typed.checker.getSignaturesOfType(type, kind);
-  const constructors = isCallExpression(node) ? [] : ofKind(SignatureKind.Construct);
-  const signatures = (constructors.length > 0 ? constructors : ofKind(SignatureKind.Call)).filter(
-    (signature) => argumentCount === undefined || takes(signature, argumentCount),
-  );
+function overloadsOf(call: Call, typed: TypedProgram): Node[] {
+  const signatures = signaturesOf(call, typed);
   if (signatures.length > MOST_COMPARED) return [];
   const declarations = signatures.flatMap(({ declaration }) =>
     declaration && typed.packageOf(declaration) ? (declaration.resolve() ?? []) : [],
   );
   return new Set(declarations).size === signatures.length ? declarations : [];
+}
+
+/** Those that take as many arguments as the call has. */
+export function signaturesOf({ node, callee, argumentCount }: Call, typed: TypedProgram): Signature[] {
+  const type = typed.checker.getTypeAtLocation(callee);
+  const ofKind = (kind: SignatureKind): readonly Signature[] => typed.checker.getSignaturesOfType(type, kind);
+  const constructors = isCallExpression(node) ? [] : ofKind(SignatureKind.Construct);
+  return (constructors.length > 0 ? constructors : ofKind(SignatureKind.Call)).filter(
+    (signature) => argumentCount === undefined || takes(signature, argumentCount),
+  );
 }
 
 function takes(signature: Signature, count: number): boolean {

@@ -1,14 +1,3 @@
-import {
-  type Node,
-  isCallExpression,
-  isElementAccessExpression,
-  isExpressionWithTypeArguments,
-  isJsxOpeningElement,
-  isJsxSelfClosingElement,
-  isNewExpression,
-  isPropertyAccessExpression,
-  isTaggedTemplateExpression,
-} from 'typescript/ast';
 import { type Diagnostic, flattenDiagnosticMessage } from 'typescript/sync';
 import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import { type Detection, type Symptom, type Unchecked, tagNote } from '../detection.ts';
@@ -19,6 +8,7 @@ import { calleesAround, deprecationOf, specifierOf } from './declarations.ts';
 import { type ErrorKind, causeOf, fateOfMember, portable, rootOf } from './error-causes.ts';
 import { changeOf } from './error-changes.ts';
 import { type Reported, foldFollowOns } from './follow-ons.ts';
+import { isNeeded } from './needs.ts';
 import { classicErrors } from './overloads.ts';
 import { furtherUnknownKeys } from './unknown-keys.ts';
 
@@ -127,14 +117,4 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
     callees: calleesAround(token, 'function').map((name) => workspace.siteAt(source, name.getStart())),
   };
   return { error, symptom, suspects, isExplained: packages.some((name) => workspace.moverOf(name)) };
-}
-
-/** Whether JavaScript throws where this name, or the member that it ends, is undefined. */
-function isNeeded(name: Node): boolean {
-  const value = isPropertyAccessExpression(name.parent) && name.parent.name === name ? name.parent : name;
-  const { parent } = value;
-  if (isPropertyAccessExpression(parent) || isElementAccessExpression(parent) || isCallExpression(parent))
-    return parent.expression === value && !parent.questionDotToken;
-  if (isNewExpression(parent) || isExpressionWithTypeArguments(parent)) return parent.expression === value;
-  return isTaggedTemplateExpression(parent) || isJsxOpeningElement(parent) || isJsxSelfClosingElement(parent);
 }

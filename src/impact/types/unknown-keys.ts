@@ -1,10 +1,13 @@
 import {
+  type CallExpression,
   type Node,
   isArrayLiteralExpression,
   isIdentifier,
   isJsxAttribute,
   isJsxAttributes,
+  isJsxElement,
   isJsxExpression,
+  isJsxOpeningLikeElement,
   isObjectLiteralExpression,
   isPropertyAssignment,
   isStringLiteral,
@@ -12,13 +15,24 @@ import {
 import { type Diagnostic, SignatureKind, type Type, TypeFlags } from 'typescript/sync';
 import type { Sides } from '../job.ts';
 import { keyText, optionAt, typesExpectedOf } from './declarations.ts';
-import { rootOf } from './error-causes.ts';
+import { NO_OVERLOAD_MATCHES, callOf, signaturesOf } from './overloads.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 const UNKNOWN_KEY = 2353;
-const NO_OVERLOAD_MATCHES = 2769;
-/** What the compiler says at the root of an error about a key or an attribute that is not expected. */
-const EXCESS = [UNKNOWN_KEY, 2339, 2551, 2561];
+const NESTING = [
+  isObjectLiteralExpression,
+  isArrayLiteralExpression,
+  isPropertyAssignment,
+  isJsxAttributes,
+  isJsxAttribute,
+  isJsxExpression,
+];
+
+/** An object literal or the attributes of an element, with the types of which it must fit one. */
+interface Holder {
+  node: Node;
+  expected: readonly Type[];
+}
 
 /**
  * The compiler stops at an object's first unknown key, and names none while one of its values is wrong. These are the
@@ -30,11 +44,12 @@ export function furtherUnknownKeys(
   { before, after }: Sides<TypedProgram>,
 ): Diagnostic[] {
   const taken = new Set(reported.map(({ fileName, pos }) => `${fileName}@${pos}`));
-  const holders = new Map(errors.flatMap((error) => holdersOf(error, after).map((holder) => [holder, error] as const)));
-  return [...holders].flatMap(([holder, error]) => {
+  const holders = new Map(
+    errors.flatMap((error) => holdersOf(error, after).map((one) => [one.node, { ...one, error }] as const)),
+  );
+  return [...holders.values()].flatMap(({ node: holder, expected, error }) => {
     const file = String(error.fileName);
     const open = keysOf(holder).filter((key) => !taken.has(`${file}@${key.getStart()}`));
-    const expected = open.length > 0 ? typesExpectedOf(after, holder) : [];
     return open
       .filter((key) => refuses(after, expected, keyText(key)) && optionAt(before, before.tokenAt(file, key.getStart())))
       .map((key) => ({
@@ -49,20 +64,34 @@ export function furtherUnknownKeys(
 }
 
 /** The object that an error's key is in, and those that it is nested in. */
-function holdersOf(error: Diagnostic, typed: TypedProgram): Node[] {
+function holdersOf(error: Diagnostic, typed: TypedProgram): Holder[] {
+  if (error.code === NO_OVERLOAD_MATCHES) return refusedArguments(error, typed);
   const key = typed.tokenAt(String(error.fileName), error.pos);
   const holder = key?.parent?.parent;
   if (!key || !holder || !keysOf(holder).includes(key)) return [];
-  // Among overloads, the type that is expected may be that of another than the one that was meant.
-  if (error.code === NO_OVERLOAD_MATCHES) {
-    const isSameType = refuses(typed, typesExpectedOf(typed, holder), keyText(key));
-    return EXCESS.includes(rootOf(error).code) && isSameType ? [holder] : [];
-  }
-  const nesting = [isObjectLiteralExpression, isArrayLiteralExpression, isPropertyAssignment];
-  const markup = [isJsxAttributes, isJsxAttribute, isJsxExpression];
-  const holders: Node[] = [];
-  for (let node: Node = holder; [...nesting, ...markup].some((is) => is(node)); node = node.parent) holders.push(node);
+  const holders: Holder[] = [];
+  for (let node: Node = holder; NESTING.some((is) => is(node)); node = node.parent)
+    holders.push({ node, expected: typesExpectedOf(typed, node) });
   return holders;
+}
+
+/** Which overload was meant can't be told, so a key is only unknown where it is to all of them. */
+function refusedArguments(error: Diagnostic, typed: TypedProgram): Holder[] {
+  const call = callOf(error, typed);
+  if (!call) return [];
+  const { checker } = typed;
+  const element = isJsxElement(call.node) ? call.node.openingElement : call.node;
+  const args = isJsxOpeningLikeElement(element)
+    ? [element.attributes]
+    : [...((element as CallExpression).arguments ?? [])];
+  const signatures = signaturesOf(call, typed);
+  return args.flatMap((node, index) => {
+    if (keysOf(node).length === 0) return [];
+    const types = signatures.map((one) => checker.getNonNullableType(checker.getParameterType(one, index)));
+    // The compiler adds attributes of its own, such as `key`.
+    const own = isJsxAttributes(node) ? typesExpectedOf(typed, node) : [];
+    return { node, expected: [...own, ...types.flatMap((type) => (type.isUnionType() ? type.getTypes() : type))] };
+  });
 }
 
 /** An attribute with a dash in its name is never held against the type. */
@@ -73,10 +102,11 @@ function keysOf(holder: Node): Node[] {
     .filter((key) => isStringLiteral(key) || (isIdentifier(key) && !key.text.includes('-')));
 }
 
-/** A type with no members, or with an index signature, takes any key. */
+/** A type with no members or with an index signature, or one yet to be inferred, takes any key. */
 function refuses({ checker }: TypedProgram, types: readonly Type[], key: string): boolean {
   const objects = types.filter(({ flags }) => (flags & TypeFlags.Primitive) === 0);
   const lacks = (type: Type): boolean =>
+    (type.flags & TypeFlags.Instantiable) === 0 &&
     !checker.getPropertyOfType(type, key) &&
     checker.getIndexInfosOfType(type).length === 0 &&
     (checker.getPropertiesOfType(type).length > 0 || checker.getSignaturesOfType(type, SignatureKind.Call).length > 0);

@@ -1,15 +1,19 @@
 import { callbackify, inherits, promisify } from 'node:util';
+import type { Node } from '@babel/types';
+import { isTypeScriptFile } from '../../../usage/analyzers.ts';
+import { keyName } from '../../../usage/syntax/tree.ts';
 import { isClass } from '../calls.ts';
 import type { Machine } from '../machine.ts';
 import { sketchOf } from '../operators.ts';
 import {
+  type Content,
   Shape,
   Thrown,
   UNKNOWN,
   Unknown,
   type Value,
   isCallable,
-  isNullish,
+  isPrimitive,
   optionsOf,
   plain,
   present,
@@ -19,15 +23,22 @@ import { observeNeed } from './members.ts';
 import { type CallObservation, textOf } from './observations.ts';
 import { handOver } from './options.ts';
 import { derived, targetOf, traced } from './origins.ts';
+import { groundOf } from './throws.ts';
 
 type Invocation = Pick<CallObservation, 'node' | 'source' | 'callee' | 'self' | 'args'>;
 
-const TAKES_FUNCTION = new Set<unknown>([
-  promisify,
-  callbackify,
-  inherits,
-  Array.prototype.map,
-  Array.prototype.forEach,
+const EVERYWHERE = -1;
+const { map, forEach, filter, find, flatMap, some, every, reduce } = Array.prototype as unknown as Record<
+  string,
+  unknown
+>;
+/** The built-ins that throw unless they are given a function, with its place among the arguments. */
+const TAKES_FUNCTION = new Map<unknown, number>([
+  ...[promisify, callbackify, setTimeout, setInterval, setImmediate, Promise, Reflect.construct].map(
+    (one) => [one, 0] as const,
+  ),
+  ...[map, forEach, filter, find, flatMap, some, every, reduce].map((one) => [one, 0] as const),
+  [inherits, EVERYWHERE],
 ]);
 
 /** Makes a call for the project's code. */
@@ -37,9 +48,10 @@ export function observeCall(m: Machine, invocation: Invocation, perform: (args: 
   const isBuiltin = callee instanceof Shape && callee.host !== undefined;
   const isOwn = callee instanceof Shape && callee.closure?.scope.isProject;
   const target = isOwn ? undefined : (targetOf(callee) ?? (isBuiltin ? targetOf(self) : undefined));
-  const mustBeFunction = isBuiltin && TAKES_FUNCTION.has(callee.host);
-  if (mustBeFunction || !(isBuiltin || isOwn)) notePassedModules(m, invocation, mustBeFunction);
-  if (mustBeFunction) noteMissingArguments(m, invocation);
+  const takesFunctionAt = isBuiltin ? TAKES_FUNCTION.get(callee.host) : undefined;
+  const mustBeFunction = takesFunctionAt !== undefined;
+  if (mustBeFunction || !(isBuiltin || isOwn)) notePassed(m, invocation, takesFunctionAt);
+  if (mustBeFunction) noteMissingArguments(m, invocation, takesFunctionAt);
   if (target === undefined) return attempt(m, () => perform(args)).result;
 
   const { observer } = m;
@@ -61,7 +73,8 @@ export function observeCall(m: Machine, invocation: Invocation, perform: (args: 
       self,
       args,
       results: [],
-      inputs: new Set(),
+      inputs: new Map(),
+      isGuarded: m.inTry.project,
       worked: false,
     });
   if (callee instanceof Unknown) return derived(m, callee);
@@ -78,39 +91,61 @@ function follow(m: Machine, seen: CallObservation, invocation: Invocation, perfo
   const { guesses } = budget;
   const input = args.map(sketchOf).join();
   const isNewInput = !seen.inputs.has(input);
-  seen.inputs.add(input);
-  const work = (): Value => {
-    const result = perform(args);
+  const wasRefused = seen.inputs.get(input);
+  const isReached = !budget.isDoubtful && !m.heap.isProbing && !m.inTry.project;
+  seen.inputs.set(input, undefined);
+  const work = (given: Value[]): Value => {
+    m.unsetState.forget();
+    const result = perform(given);
     if (seen.worked && isNewInput && budget.isSpent) seen.isCutShort = true;
     if (result instanceof Shape && result.outcome instanceof Thrown) throw result.outcome;
     return result;
   };
-  const { result, thrown } = attempt(m, () => budget.allot(seen.worked ? 'repeated-call' : 'call', work));
+  const { result, thrown } = attempt(m, () => budget.allot(seen.worked ? 'repeated-call' : 'call', () => work(args)));
   if (thrown) noteMissingArguments(m, invocation);
-  if (thrown && !args.some((arg, index) => isBlank(seen, arg, index))) {
-    seen.thrown = thrown;
+  const ground = thrown && groundOf(m, seen, args, thrown, work);
+  if (ground) {
+    Object.assign(seen, { thrown, ground });
+    const isRefused = isNewInput && isReached && ground === 'literals' && args.some(isPrimitive);
+    seen.inputs.set(input, isRefused ? thrown : wasRefused);
     return UNKNOWN;
   }
+  if (guesses !== budget.guesses) seen.inputs.set(input, wasRefused);
   // A later look that ran out of steps does not undo a throw.
   seen.worked ||= !seen.thrown || guesses === budget.guesses;
   seen.results.push(result);
   return result;
 }
 
-/** A variable that is empty here may well be filled by code that was not followed. */
-function isBlank({ node, source }: CallObservation, arg: Value, index: number): boolean {
-  return isNullish(arg) && !/^(?:undefined|null)$/.test(textOf({ node: node.arguments[index] ?? node, source }));
+function noteMissingArguments(m: Machine, { node: call, source, args }: Invocation, only: number = EVERYWHERE): void {
+  for (const [index, node] of call.arguments.entries())
+    if (only === EVERYWHERE || only === index) observeNeed(m, { node, source }, args[index]);
 }
 
-function noteMissingArguments(m: Machine, { node: call, source, args }: Invocation): void {
-  call.arguments.forEach((node, index) => observeNeed(m, { node, source }, args[index]));
-}
-
-function notePassedModules(m: Machine, { node: call, source, args }: Invocation, mustBeFunction: boolean): void {
+function notePassed(m: Machine, { node: call, source, args }: Invocation, takesFunctionAt: number | undefined): void {
+  const note = (node: Node, value: Content, mustBeFunction: boolean, key?: Node): void => {
+    const target = value instanceof Shape ? targetOf(value) : undefined;
+    if (!(value instanceof Shape) || !target) return;
+    const isModule = m.modules.surfaces.has(value);
+    // The compiler holds an export against what takes it, and components come as functions and as objects alike.
+    if (!isModule && (isTypeScriptFile(source.path) || value.cells.has('$$typeof'))) return;
+    const found = {
+      isModule: isModule && !key && call.arguments.includes(node as never),
+      isFunction: isCallable(value),
+    };
+    m.observer.passed.set(node, { node, key, source, call, target, mustBeFunction, ...found });
+  };
   call.arguments.forEach((node, index) => {
     const value = args[index];
-    const target = value instanceof Shape && m.modules.surfaces.has(value) ? targetOf(value) : undefined;
-    if (target) m.observer.passed.set(node, { node, source, target, isFunction: isCallable(value), mustBeFunction });
+    note(node, value, index === takesFunctionAt || takesFunctionAt === EVERYWHERE);
+    if (!(value instanceof Shape)) return;
+    if (node.type === 'ArrayExpression')
+      node.elements.forEach((element, at) => element && note(element, value.cells.get(String(at))?.content, false));
+    for (const property of node.type === 'ObjectExpression' ? node.properties : []) {
+      if (property.type !== 'ObjectProperty') continue;
+      const content = value.cells.get(keyName(property.key, property.computed) ?? '')?.content;
+      note(property.value, content, false, property.key);
+    }
   });
 }
 

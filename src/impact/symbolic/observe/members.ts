@@ -20,7 +20,9 @@ export function observeName({ observer }: Machine, node: Node, { source }: Scope
 
 /** The project does something with this value that throws for `undefined`. */
 export function observeNeed({ observer }: Machine, place: Place, value: Value): void {
-  if (value instanceof Unknown && value.missingAt) observer.members.get(value.missingAt)?.failures.push(place);
+  if (!(value instanceof Unknown) || !value.missingAt) return;
+  const { trial, members } = observer;
+  (trial?.missingAt === value.missingAt ? trial : members.get(value.missingAt))?.failures.push(place);
 }
 
 /** Reads a member for the project's code. `key` is undefined where it can't be told. */

@@ -51,14 +51,24 @@ export interface MemberObservation extends Observation, MethodUse {
   failures: Place[];
 }
 
+/**
+ * `package-objects`: arguments that a package made, and so all the work that went into making them. `unset-state`:
+ * nothing in the arguments, and something that was to be set up before the call.
+ */
+export type Ground = 'literals' | 'package-objects' | 'any-arguments' | 'unset-state';
+
 export interface CallObservation extends Observation {
   node: CallExpression | OptionalCallExpression | NewExpression;
   callee: Value;
   self: Value;
   args: Value[];
   results: Value[];
-  /** A sketch of the arguments of each visit. */
-  inputs: Set<string>;
+  /** By a sketch of the arguments of each visit, the throw where such literals surely get here and never work. */
+  inputs: Map<string, Thrown | undefined>;
+  /** What its throw rests on. */
+  ground?: Ground;
+  /** It stands in a `try` of the project. */
+  isGuarded: boolean;
   /** The steps ran out on a later visit, which had other arguments. */
   isCutShort?: boolean;
   fault?: 'not-callable' | 'needs-new' | 'not-constructor';
@@ -80,6 +90,10 @@ export interface OptionObservation extends Place {
 /** Something from a target that the project hands to another function. */
 export interface ArgumentObservation extends Place {
   target: string;
+  call: CallObservation['node'];
+  /** The key that it is the value of, in an object of options. */
+  key?: Node;
+  isModule: boolean;
   isFunction: boolean;
   mustBeFunction: boolean;
 }

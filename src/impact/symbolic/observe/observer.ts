@@ -36,6 +36,8 @@ export class Observer {
   /** The places that were first reached with one of those standing in for a parameter of the same name. */
   readonly presumed = new Set<Node>();
   isPresuming = false;
+  /** While a callback is tried without one of its arguments: where that fails, and the functions made on the way. */
+  trial: { missingAt: Node; failures: Place[]; closures: Shape[] } | undefined;
   /** Counts the members of a target that were looked up with a definite answer. */
   answers = 0;
   /** Counts the times that a place was first seen to touch a target, or first seen to work. */
@@ -48,6 +50,7 @@ export class Observer {
   }
 
   made(closure: Shape): void {
+    this.trial?.closures.push(closure);
     const count = this.#closures.get(closure.closure?.node) ?? 0;
     this.#closures.set(closure.closure?.node, count + 1);
     if (count < CLOSURES_PER_FUNCTION) this.functions.push(closure);

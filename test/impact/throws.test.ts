@@ -1,0 +1,84 @@
+import { expect, test } from 'vitest';
+import { found, lines, upgradeOf } from './checking.ts';
+
+const untyped = (...code) => ({ files: { 'index.js': lines(...code) } });
+
+test('a throw is proved where it rests on literals, whatever else the call is given or was given before', async () => {
+  const common = ['exports.part = () => ({ size: 1 });', 'const seen = new Set();'];
+  const { run } = await upgradeOf(
+    untyped(...common, 'exports.route = exports.when = exports.once = exports.fit = (a, b) => {};'),
+    untyped(
+      ...common,
+      "exports.route = (path, handler) => { if (path === '*') throw new TypeError('Name the wildcard'); };",
+      "exports.when = (options, b) => { if (options.loose) throw new TypeError('No loose'); };",
+      "exports.once = (name, b) => { if (seen.has(name)) throw new Error('Twice'); seen.add(name); };",
+      "exports.fit = (part, b) => { if (part.size === 1) throw new Error('Too small'); };",
+    ),
+    {
+      'app.js': lines(
+        "const kit = require('kit');",
+        "for (const path of ['/', '*']) kit.route(path);",
+        'const add = (path) => kit.route(path);',
+        "add('/'); add('*');",
+        "kit.route('*', kit.part());",
+        "let later; kit.route('*', later);",
+        'kit.when({ is: kit.part(), loose: true });',
+        "for (const path of ['/', '*']) if (path !== '*') kit.route(path);",
+        "exports.start = () => kit.once('a');",
+        'kit.fit(kit.part());',
+      ),
+    },
+  );
+  const report = await run();
+  expect(found(report).filter((one) => one.startsWith('breaking'))).toEqual([
+    'breaking route app.js:2 app.js:3 app.js:5 app.js:6',
+    'breaking when app.js:7',
+  ]);
+  expect(found(report)).toContain('possible fit app.js:10');
+});
+
+test("where today's code can't be followed, a new refusal of literals is proved unless it is expected or old", async () => {
+  const { run } = await upgradeOf(
+    untyped("module.exports = load(() => { throw new Error('Unknown unit given'); });"),
+    untyped(
+      "exports.hash = (kind) => { if (kind === 'md4') throw new Error('That hash is gone'); };",
+      "exports.unit = (kind) => { if (kind === 'ell') throw new Error('Unknown unit given'); };",
+    ),
+    {
+      'app.js': lines(
+        "const kit = require('kit');",
+        "kit.hash('md4');",
+        "try { kit.hash('md4'); } catch {}",
+        "kit.unit('ell');",
+      ),
+    },
+  );
+  expect(found(await run())).toEqual(['breaking hash app.js:2', 'possible hash app.js:3', 'possible unit app.js:4']);
+});
+
+test("a throw for want of the package's host is no lead, and one for its arguments still counts", async () => {
+  const { run } = await upgradeOf(
+    untyped('exports.it = exports.clock = exports.hook = exports.retry = (a) => {};'),
+    untyped(
+      'let runner; const state = { suite: null };',
+      "function assert(value) { if (!value) throw new Error('No runner'); }",
+      'exports.start = (one) => { runner = state.suite = one; };',
+      'exports.it = (name) => { assert(runner); };',
+      "exports.clock = (a) => { const worker = globalThis.__worker__; if (!worker) throw new Error('No worker'); };",
+      "exports.hook = (a) => { if (state.suite === null) throw new Error('No suite'); };",
+      "exports.retry = (count) => { if (!runner && count === 0) throw new RangeError('At least once'); };",
+    ),
+    {
+      'a.test.js': lines(
+        "const kit = require('kit');",
+        "kit.it('a');",
+        'kit.clock();',
+        'kit.hook(() => {});',
+        'kit.retry(0);',
+      ),
+      'app.js': lines("require('kit').it('a');"),
+    },
+  );
+  // Nothing says that a host runs app.js, so it may have to call `start` now.
+  expect(found(await run())).toEqual(['breaking retry a.test.js:5', 'possible it app.js:1']);
+});
