@@ -1,9 +1,8 @@
-import { readFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
-import pLimit from 'p-limit';
-import { glob } from 'tinyglobby';
+import { basename } from 'node:path';
 import { RecordCache } from '../host/cache.ts';
-import { sortedUnique, uniqueBy } from '../host/collections.ts';
+import { uniqueBy } from '../host/collections.ts';
+import { forEachInSlices } from '../host/time-slices.ts';
+import type { PackedFiles } from '../registry/packed-files.ts';
 import type { EvidenceRecord } from './evidence.schema.ts';
 import { recordOf, withLineFeeds } from './record.ts';
 
@@ -15,29 +14,31 @@ interface Tag {
 
 const cache = new RecordCache<Tag[]>('deprecated-tags-2');
 
-const OPEN_FILES = 16;
+/** What lies in a hidden folder, or in a package inside this one. */
+const NOT_ITS_OWN = /(?:^|\/)(?:\.|node_modules\/)/;
 /** At the start of a comment or of one of its lines. */
 const TAG = /@deprecated\b(?<=(?:\*|^)[ \t]*@deprecated)/gm;
 const DECLARED_NAME =
   /^\s*(?:(?:export|default|declare|abstract|async|function|class|interface|type|enum|namespace|const|let|var|public|protected|static|readonly|get|set)[\s*]+|\{\s*)*(?:[\w$]+\.)*['"]?(?:[\w$]+ as )?([\w$]+)/;
 
-/** The `@deprecated` texts of an unpacked package: from its declaration files, or from its code where it has none. */
-export async function deprecatedTags(name: string, version: string, folder: string): Promise<EvidenceRecord[]> {
+/** The `@deprecated` texts of a package: from its declaration files, or from its code where it has none. */
+export async function deprecatedTags(name: string, version: string, files: PackedFiles): Promise<EvidenceRecord[]> {
   // The folder is named after its content.
-  let tags = await cache.get(basename(folder));
-  if (!tags) await cache.set(basename(folder), (tags = await scan(folder)));
+  let tags = await cache.get(basename(files.folder));
+  if (!tags) await cache.set(basename(files.folder), (tags = await scan(files)));
   return tags.map(({ path, symbol, text }) =>
     recordOf({ version, text }, { package: name, kind: 'deprecated-tag', source: `@deprecated in ${path}`, symbol }),
   );
 }
 
-async function scan(cwd: string): Promise<Tag[]> {
-  const ignore = ['**/node_modules'];
-  const declarations = await glob('**/*.d.{ts,mts,cts}', { cwd, ignore });
-  const paths = declarations.length > 0 ? declarations : await glob('**/*.{js,mjs,cjs}', { cwd, ignore });
-  const tags = await pLimit(OPEN_FILES).map(sortedUnique(paths), async (path) => {
-    const bytes = await readFile(join(cwd, path));
-    return bytes.includes('@deprecated') ? tagsIn(path, withLineFeeds(bytes.toString())) : [];
+async function scan(files: PackedFiles): Promise<Tag[]> {
+  const own = files.paths.filter((path) => !NOT_ITS_OWN.test(path));
+  const declarations = own.filter((path) => /\.d\.[cm]?ts$/.test(path));
+  const paths = declarations.length > 0 ? declarations : own.filter((path) => /\.[cm]?js$/.test(path));
+  const tags: Tag[][] = [];
+  await forEachInSlices(paths, {}, (path) => {
+    const text = files.read(path) ?? '';
+    if (text.includes('@deprecated')) tags.push(tagsIn(path, withLineFeeds(text)));
   });
   return uniqueBy(tags.flat(), ({ symbol, text }) => `${symbol} ${text}`);
 }

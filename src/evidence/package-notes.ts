@@ -1,8 +1,7 @@
-import { readFileSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { sortedUnique } from '../host/collections.ts';
 import { LIMITS, formatBytes } from '../host/limits.ts';
 import type { Failure } from '../registry/lookup.ts';
+import type { PackedFiles } from '../registry/packed-files.ts';
 import { withLineFeeds } from './record.ts';
 import type { Crossing } from './crossing.ts';
 import type { EvidenceRecord } from './evidence.schema.ts';
@@ -17,14 +16,14 @@ export interface Found {
   failures: Failure[];
 }
 
-/** The notes in the unpacked package. `earlier` is the folder of the lower version, where that could be had. */
-export function packageNotes(crossing: Crossing, folder: string, earlier: string | null): Found {
-  const paths = notePaths(folder).filter((path) => mayConcern(path, crossing));
-  const tooLarge = paths.filter((path) => !isWithinLimit(folder, path));
+/** The notes in the package. `earlier` is the lower version, where that could be had. */
+export function packageNotes(crossing: Crossing, files: PackedFiles, earlier: PackedFiles | null): Found {
+  const paths = notePaths(files).filter((path) => mayConcern(path, crossing));
+  const tooLarge = paths.filter((path) => !isWithinLimit(files, path));
   const oldTexts = earlier === null ? [] : oldGuidance(earlier);
   const records = paths
     .filter((path) => !tooLarge.includes(path))
-    .flatMap((path) => recordsOfFile(readNoteFile(folder, path), crossing))
+    .flatMap((path) => recordsOfFile(readNoteFile(files, path), crossing))
     // Advice that names no release, and that the lower version already gave, is about some earlier upgrade.
     .filter(({ version, text }) => version !== null || !oldTexts.some((old) => old.includes(text)));
 
@@ -39,25 +38,25 @@ export function packageNotes(crossing: Crossing, folder: string, earlier: string
   };
 }
 
-function oldGuidance(folder: string): string[] {
-  return notePaths(folder)
-    .filter((path) => noteFileKind(path) !== 'changelog' && isWithinLimit(folder, path))
-    .map((path) => withLineFeeds(readNoteFile(folder, path).text));
+function oldGuidance(files: PackedFiles): string[] {
+  return notePaths(files)
+    .filter((path) => noteFileKind(path) !== 'changelog' && isWithinLimit(files, path))
+    .map((path) => withLineFeeds(readNoteFile(files, path).text));
 }
 
-function notePaths(folder: string): string[] {
-  const filesIn = (prefix: string): string[] =>
-    readdirSync(join(folder, prefix), { withFileTypes: true }).flatMap((entry) => {
-      if (entry.isFile()) return [prefix + entry.name];
-      return entry.isDirectory() && NOTE_FOLDER.test(prefix + entry.name) ? filesIn(`${prefix}${entry.name}/`) : [];
-    });
+function notePaths(files: PackedFiles): string[] {
+  const filesIn = (prefix: string): string[] => {
+    const { files: names, directories } = files.list(prefix);
+    const inner = directories.filter((name) => NOTE_FOLDER.test(prefix + name));
+    return [...names.map((name) => prefix + name), ...inner.flatMap((name) => filesIn(`${prefix}${name}/`))];
+  };
   return sortedUnique(filesIn('').filter((path) => noteFileKind(path) !== null));
 }
 
-function isWithinLimit(folder: string, path: string): boolean {
-  return statSync(join(folder, path)).size <= LIMITS.sourceBytes;
+function isWithinLimit(files: PackedFiles, path: string): boolean {
+  return files.sizeOf(path) <= LIMITS.sourceBytes;
 }
 
-function readNoteFile(folder: string, path: string): NoteFile {
-  return { path, source: path, text: readFileSync(join(folder, path), 'utf8') };
+function readNoteFile(files: PackedFiles, path: string): NoteFile {
+  return { path, source: path, text: files.read(path) ?? '' };
 }

@@ -1,7 +1,8 @@
 import valid from 'semver/functions/valid.js';
 import { sortedUnique } from '../host/collections.ts';
 import type { Failure, Lookup } from '../registry/lookup.ts';
-import { unpack } from '../registry/package-store.ts';
+import { packageFiles } from '../registry/package-store.ts';
+import type { PackedFiles } from '../registry/packed-files.ts';
 import type { Release } from '../registry/packument.ts';
 import type { Registry } from '../registry/registry.ts';
 import { type Crossing, boundsOf, releasesCrossed } from './crossing.ts';
@@ -28,18 +29,18 @@ export async function readSources(
   const [lower, higher] = boundsOf(crossing);
   const [index, earlier, later] = await Promise.all([
     registry.releases(packageName),
-    unpack(registry, { name: packageName, version: lower }),
-    unpack(registry, { name: packageName, version: higher }),
+    packageFiles(registry, { name: packageName, version: lower }),
+    packageFiles(registry, { name: packageName, version: higher }),
   ]);
   const releases = index.ok ? index.value.releases : [];
   const published = releases.map(({ version }) => version);
   const crossed = releasesCrossed(crossing, published);
-  const tagsOf = (version: string, folder: Lookup<string>): Promise<EvidenceRecord[]> | [] =>
-    folder.ok ? deprecatedTags(name, version, folder.value) : [];
+  const tagsOf = (version: string, files: Lookup<PackedFiles>): Promise<EvidenceRecord[]> | [] =>
+    files.ok ? deprecatedTags(name, version, files.value) : [];
   const sources: Found[] = [];
   if (later.ok) {
     const shipped = packageNotes(crossing, later.value, earlier.ok ? earlier.value : null);
-    const wanted = { crossing, published, folder: later.value, shipped: shipped.records };
+    const wanted = { crossing, published, manifest: later.value.read('package.json') ?? '', shipped: shipped.records };
     sources.push(shipped, await repositoryNotes(github, wanted));
   }
   const tags = await Promise.all([tagsOf(lower, earlier), tagsOf(higher, later)]);

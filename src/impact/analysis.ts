@@ -74,7 +74,7 @@ export class Analysis {
     this.#project = project;
     this.#registry = registry;
     this.#settings = settings;
-    this.#supply = new PackageSupply(registry, settings);
+    this.#supply = new PackageSupply(project, registry, settings);
     this.#pool = new Pool(project, this.#supply, settings);
   }
 

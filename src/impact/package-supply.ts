@@ -2,37 +2,56 @@ import { posix } from 'node:path';
 import { remembered } from '../host/collections.ts';
 import { objectOf } from '../host/json.ts';
 import type { Task } from '../host/task.ts';
-import { type Instance, labelOf } from '../managers/lock-graph.ts';
+import { type Instance, type LockGraph, labelOf } from '../managers/lock-graph.ts';
+import { UntouchedCopies } from '../managers/untouched-copies.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
+import type { Project } from '../project/project.ts';
 import type { Failure } from '../registry/lookup.ts';
-import { unpack } from '../registry/package-store.ts';
+import { packageFiles } from '../registry/package-store.ts';
 import type { Registry } from '../registry/registry.ts';
 import { manifestInTarball } from './risks/package-traits.ts';
+import type { Supplied } from './workers/messages.ts';
+import type { Supplier } from './workers/worker-process.ts';
 
 export interface MissingPackage extends Failure {
   instance: Instance;
 }
 
-/** Brings the packages that workers ask for into the cache, and remembers those that could not be had. */
+/** Finds the packages that workers ask for, and remembers those that they had to do without. */
 export class PackageSupply {
+  readonly #project: Project;
   readonly #registry: Registry;
   readonly #task: Task;
-  readonly #folders = new Map<string, Promise<string | null>>();
+  readonly #packs = new Map<string, Promise<Supplied>>();
+  readonly #copies = new Map<LockGraph, UntouchedCopies>();
   readonly #missing = new Map<string, MissingPackage>();
+  readonly #lacks = new WeakMap<Upgrade, Set<string>>();
 
-  constructor(registry: Registry, task: Task) {
+  constructor(project: Project, registry: Registry, task: Task) {
+    this.#project = project;
     this.#registry = registry;
     this.#task = task;
   }
 
   missingFrom(upgrade: Upgrade): MissingPackage[] {
-    return [...this.#missing].flatMap(([label, missing]) => (instancesOf(upgrade).has(label) ? missing : []));
+    return [...(this.#lacks.get(upgrade) ?? [])].sort().flatMap((label) => this.#missing.get(label) ?? []);
   }
 
-  /** `label` is a package's name and version. */
-  async folderOf(upgrade: Upgrade, label: string): Promise<string | null> {
-    const instance = instancesOf(upgrade).get(label);
-    return instance ? remembered(this.#folders, label, () => this.#unpack(instance)) : null;
+  /** A label is a package's name and version. */
+  supplierFor(upgrade: Upgrade): Supplier {
+    const instances = instancesOf(upgrade);
+    const answers = new Map<string, Promise<Supplied>>();
+    const fetch = async (label: string): Promise<Supplied> => {
+      const instance = instances.get(label);
+      return instance ? remembered(answers, label, () => this.#supply(upgrade, instance)) : null;
+    };
+    // What is built for one platform holds a binary, which nothing is likely to read.
+    const isPortable = (label: string): boolean => !instances.get(label)?.os.length;
+    return {
+      fetch,
+      prefetch: async (label) => isPortable(label) && fetch(label),
+      noteLack: (label) => this.#lacks.set(upgrade, new Set(this.#lacks.get(upgrade)).add(label)),
+    };
   }
 
   /** The commands that each target installs today. */
@@ -50,11 +69,20 @@ export class PackageSupply {
     return commands;
   }
 
-  async #unpack(instance: Instance): Promise<string | null> {
+  /** What moves is always read as published, so that both sides are read alike. */
+  async #supply({ root, before, changes }: Upgrade, instance: Instance): Promise<Supplied> {
+    const copies = remembered(this.#copies, before, () => new UntouchedCopies(root, before, this.#project.files));
+    const folder = changes.some(({ name }) => name === instance.name) ? null : copies.folderOf(instance);
+    return folder
+      ? { form: 'installed', folder }
+      : remembered(this.#packs, labelOf(instance), () => this.#pack(instance));
+  }
+
+  async #pack(instance: Instance): Promise<Supplied> {
     this.#task.onProgress?.({ stage: 'analyse', message: `Reading ${labelOf(instance)}` });
-    const folder = await unpack(this.#registry, instance);
-    if (folder.ok) return folder.value;
-    this.#missing.set(labelOf(instance), { instance, code: folder.code, message: folder.message });
+    const files = await packageFiles(this.#registry, instance);
+    if (files.ok) return { form: 'pack', folder: files.value.folder };
+    this.#missing.set(labelOf(instance), { instance, code: files.code, message: files.message });
     return null;
   }
 }

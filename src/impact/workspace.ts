@@ -22,6 +22,8 @@ export interface WorkspaceInputs {
   onLoad(path: string, bytes: number): void;
   /** Starts downloads that would otherwise wait for each other. */
   prefetch(packages: MountedPackage[]): void;
+  /** The packages that the mounts were asked for so far and could not get, by label. */
+  missing: ReadonlyMap<string, MountedPackage>;
 }
 
 /** A job's workspaces as both analyses see it: their files, how they are built, and what moves under them. */
@@ -36,11 +38,15 @@ export class Workspace {
   readonly prefetch: WorkspaceInputs['prefetch'];
   /** Files that import nothing that moves, and see the globals of something that does. */
   readonly reachedByGlobals = new Map<string, Mover>();
+  readonly missing: WorkspaceInputs['missing'];
+  /** Of the missing packages that a compilation met, whether any such compilation depends on each. */
+  readonly dependsOnMissing = new Map<string, boolean>();
   readonly #mountWith: WorkspaceInputs['mountWith'];
   readonly #lineStarts = new Map<string, number[]>();
 
-  constructor({ job, mounts, compiler, trees, mountWith, onLoad, prefetch }: WorkspaceInputs) {
+  constructor({ job, mounts, compiler, trees, mountWith, onLoad, prefetch, missing }: WorkspaceInputs) {
     this.#mountWith = mountWith;
+    this.missing = missing;
     this.job = job;
     this.mounts = mounts;
     this.onLoad = onLoad;
@@ -76,6 +82,13 @@ export class Workspace {
   /** Edited text has never worked with the old version, so the baseline excuses nothing in it. */
   isEdited(path: string): boolean {
     return this.job.edited.includes(path);
+  }
+
+  /** The missing packages that the answer may depend on. A tool can load any of them, in ways that no import shows. */
+  lacking(): string[] {
+    const isSpared = (label: string, { name }: MountedPackage): boolean =>
+      this.job.tooling.length === 0 && !this.moverOf(name) && this.dependsOnMissing.get(label) === false;
+    return [...this.missing].flatMap(([label, mounted]) => (isSpared(label, mounted) ? [] : label));
   }
 
   prefetchImportsOf(sources: string[]): void {

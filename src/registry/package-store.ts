@@ -7,6 +7,7 @@ import { ApmError, messageOf } from '../host/errors.ts';
 import { LIMITS, formatBytes } from '../host/limits.ts';
 import { type Lookup, failed, found } from './lookup.ts';
 import { isWhole, packageFolder, storeFolder } from './package-folder.ts';
+import { PackedFiles, packOf, writePack } from './packed-files.ts';
 import type { Registry } from './registry.ts';
 import { type PackageRef, contentKey, fetchTarball, hasTarball, withDraft } from './tarballs.ts';
 
@@ -14,14 +15,15 @@ const GZIP = { magic: 0x1f8b, highestRatio: 1032 };
 
 const excerpts = new RecordCache<Record<string, string>>('package-files-2');
 
-/** The package's folder where the cache already has it, whole or mended from its tarball, else null. It downloads none. */
+/** The package's folder where the cache already has it, whole or made from its tarball, else null. It downloads none. */
 export async function unpackedFolder(registry: Registry, ref: PackageRef): Promise<string | null> {
   const content = await contentKey(registry, ref);
   if (!content.ok) return null;
   const { integrity } = content.value;
   const folder = packageFolder(integrity);
   if (await isWhole(integrity, registry.lookups.settings)) return folder;
-  return existsSync(folder) && (await hasTarball(integrity)) && (await unpack(registry, ref)).ok ? folder : null;
+  const wasRead = existsSync(folder) || existsSync(packageFolder(packOf(integrity)));
+  return wasRead && (await hasTarball(integrity)) && (await unpack(registry, ref)).ok ? folder : null;
 }
 
 /** The folder in the cache that holds the package's files, all as published. It is shared between runs: never write it. */
@@ -29,22 +31,43 @@ export async function unpack(registry: Registry, ref: PackageRef): Promise<Looku
   const content = await contentKey(registry, ref);
   if (!content.ok) return content;
   const { key, integrity } = content.value;
-  const { lookups } = registry;
-  const folder = packageFolder(integrity);
-
-  const extract = async (tarball: string): Promise<string> => {
+  return sealedFolder(registry, ref, integrity, async (tarball, draft) => {
     const { default: pacote } = await import('pacote');
     noteCacheGrowth(await unpackedBytes(tarball));
+    // pacote drops links and paths that leave the folder. preferOnline keeps it out of npm's own cache.
+    await pacote.extract(`file:${key}.tgz`, draft, { where: dirname(tarball), integrity, preferOnline: true });
+  });
+}
+
+/** The package's files, all as published. For reading alone, this costs far less than `unpack`. */
+export async function packageFiles(registry: Registry, ref: PackageRef): Promise<Lookup<PackedFiles>> {
+  const content = await contentKey(registry, ref);
+  if (!content.ok) return content;
+  const folder = await sealedFolder(registry, ref, packOf(content.value.integrity), async (tarball, draft) =>
+    noteCacheGrowth(await writePack(tarball, draft)),
+  );
+  return folder.ok ? found(new PackedFiles(folder.value)) : folder;
+}
+
+/** The folder that the cache knows by `name`. Where it is missing or damaged, `fill` makes it from the tarball. */
+function sealedFolder(
+  registry: Registry,
+  ref: PackageRef,
+  name: string,
+  fill: (tarball: string, draft: string) => Promise<void>,
+): Promise<Lookup<string>> {
+  const { lookups } = registry;
+  const folder = packageFolder(name);
+  const make = async (tarball: string): Promise<string> => {
     await withDraft('packages', async (draft) => {
-      // pacote drops links and paths that leave the folder. preferOnline keeps it out of npm's own cache.
-      await pacote.extract(`file:${key}.tgz`, draft, { where: dirname(tarball), integrity, preferOnline: true });
-      await storeFolder(integrity, draft, lookups.settings);
+      await fill(tarball, draft);
+      await storeFolder(name, draft, lookups.settings);
     });
     return folder;
   };
-  return lookups.shared(`folder ${key}`, async () => {
-    if (await isWhole(integrity, lookups.settings)) return found(folder);
-    const made = await withTarball(registry, ref, extract);
+  return lookups.shared(`folder ${name}`, async () => {
+    if (await isWhole(name, lookups.settings)) return found(folder);
+    const made = await withTarball(registry, ref, make);
     if (made.ok || !existsSync(folder)) return made;
     return failed(made.code, `its copy in the cache is damaged, and can't be fetched again: ${made.message}`);
   });

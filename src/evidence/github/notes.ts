@@ -12,8 +12,8 @@ import { repositoryOf } from './repository.ts';
 interface Wanted {
   crossing: Crossing;
   published: string[];
-  /** The unpacked package. */
-  folder: string;
+  /** The text of the package's package.json. */
+  manifest: string;
   /** The notes that the package itself has. */
   shipped: EvidenceRecord[];
 }
@@ -21,12 +21,12 @@ interface Wanted {
 /** What the package's repository adds: its releases, its changelog and, for a major, its migration guide. */
 export async function repositoryNotes(
   github: GitHub,
-  { crossing, published, folder, shipped }: Wanted,
+  { crossing, published, manifest, shipped }: Wanted,
 ): Promise<Found> {
   const isShipped = releasesCrossed(crossing, published).every((version) => hasChangelog(shipped, version));
   if (isShipped && !crossesMajor(crossing)) return notAsked('GitHub was not needed');
   if (!github.enabled) return notAsked('GitHub was not asked (APM_REMOTE_NOTES=0)');
-  const repository = repositoryOf(folder, github.api);
+  const repository = repositoryOf(manifest, github.api);
   if (!repository.ok) return notAsked(repository.message);
 
   const subject = { crossing, published, repository: repository.value };

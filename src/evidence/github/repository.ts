@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import hostedGitInfo from 'hosted-git-info';
 import { objectOf, stringOf } from '../../host/json.ts';
-import { withoutBom } from '../../host/text-form.ts';
 import { type Lookup, failed, found } from '../../registry/lookup.ts';
 
 export interface Repository {
@@ -14,9 +12,9 @@ export interface Repository {
 
 const SLUG = /^[\w-]+\/(?!\.\.?$)[\w.-]+$/;
 
-/** The repository that an unpacked package names, where it is on github.com or on the host of this API. */
-export function repositoryOf(folder: string, api: URL | null): Lookup<Repository> {
-  const field = repositoryField(folder);
+/** The repository that a package's manifest names, where it is on github.com or on the host of this API. */
+export function repositoryOf(manifest: string, api: URL | null): Lookup<Repository> {
+  const field = repositoryField(manifest);
   const address = stringOf(field) ?? stringOf(objectOf(field).url);
   if (!address) return failed('not-found', 'it names no repository');
 
@@ -33,9 +31,9 @@ export function repositoryOf(folder: string, api: URL | null): Lookup<Repository
   return found({ slug, directory: posix.join('/', written.replaceAll('\\', '/')).replace(/^\/|\/$/g, '') });
 }
 
-function repositoryField(folder: string): unknown {
+function repositoryField(manifest: string): unknown {
   try {
-    return objectOf(JSON.parse(withoutBom(readFileSync(join(folder, 'package.json'), 'utf8')))).repository;
+    return objectOf(JSON.parse(manifest)).repository;
   } catch {
     // A package whose manifest can't be read names none.
     return null;

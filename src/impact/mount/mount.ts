@@ -1,12 +1,11 @@
-import { remembered } from '../../host/collections.ts';
 import type { JsonObject } from '../../host/json.ts';
 import { type Entries, type EntryKind, type FileTree, ancestorsOf, manifestIn } from '../../modules/file-tree.ts';
 import { WorkspaceSources } from '../../modules/workspace-sources.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Layout, Links, MountedPackage } from './layout.ts';
 
-/** Where a path leads: to something on disk, or to a folder of links that exists only here. */
-type Place = { real: string; canonical: string } | { names: string[] } | null;
+/** Where a path leads: into the disk or a package's files, or to a folder of links that exists only here. */
+type Place = { tree: FileTree; real: string; canonical: string } | { names: string[] } | null;
 
 const MODULES = '/node_modules';
 const STORE = '.apm';
@@ -18,12 +17,14 @@ const STORE = '.apm';
 export class Mount implements FileTree {
   readonly layout: Layout;
   readonly #disk: FileTree;
-  readonly #fetch: (mounted: MountedPackage) => string | null;
-  readonly #folders = new Map<MountedPackage, string | null>();
+  readonly #fetch: (mounted: MountedPackage) => FileTree | null;
+  readonly #fetched = new Map<MountedPackage, FileTree>();
+  #mayFetch = true;
   readonly #store: string;
   readonly #sources: WorkspaceSources;
 
-  constructor(layout: Layout, disk: FileTree, fetch: (mounted: MountedPackage) => string | null) {
+  /** `fetch` gives a package's files by their paths in it. It is asked again each time that it has none. */
+  constructor(layout: Layout, disk: FileTree, fetch: (mounted: MountedPackage) => FileTree | null) {
     this.layout = layout;
     this.#disk = disk;
     this.#fetch = fetch;
@@ -33,23 +34,34 @@ export class Mount implements FileTree {
 
   kindOf(path: string): EntryKind {
     const place = this.#locate(path);
-    return place && ('names' in place ? 'directory' : this.#disk.kindOf(place.real));
+    return place && ('names' in place ? 'directory' : place.tree.kindOf(place.real));
   }
 
   read(path: string): string | undefined {
     const place = this.#locate(path);
-    return place && 'real' in place ? this.#disk.read(place.real) : undefined;
+    return place && 'real' in place ? place.tree.read(place.real) : undefined;
   }
 
   list(path: string): Entries {
     const place = this.#locate(path);
-    return place && 'real' in place ? this.#disk.list(place.real) : { files: [], directories: place?.names ?? [] };
+    return place && 'real' in place ? place.tree.list(place.real) : { files: [], directories: place?.names ?? [] };
   }
 
   realpath(path: string): string {
     const place = this.#locate(path);
     if (!place || 'names' in place) return path;
     return place.real === path ? this.#disk.realpath(path) : place.canonical;
+  }
+
+  /** While `look` runs, the packages that nothing has read yet are absent. */
+  withoutFetching<T>(look: () => T): T {
+    const mayFetch = this.#mayFetch;
+    this.#mayFetch = false;
+    try {
+      return look();
+    } finally {
+      this.#mayFetch = mayFetch;
+    }
   }
 
   manifestIn(folder: string): JsonObject | null {
@@ -88,7 +100,7 @@ export class Mount implements FileTree {
   #locate(path: string): Place {
     const { root, importers, packages } = this.layout;
     const at = `${path}/`.indexOf(`${MODULES}/`, path.startsWith(root) ? root.length : 0);
-    if (at < 0) return { real: path, canonical: path };
+    if (at < 0) return { tree: this.#disk, real: path, canonical: path };
     const parts = path.slice(at).split('/').slice(2);
     if (parts[0] !== STORE) return this.#follow(importers[path.slice(0, at)], parts);
 
@@ -110,9 +122,10 @@ export class Mount implements FileTree {
     if (!mounted) return null;
     const inner = parts.slice(length);
     if (mounted.folder !== null) return this.#inWorkspace(mounted.folder, inner);
-    const folder = remembered(this.#folders, mounted, () => this.#fetch(mounted));
-    if (folder === null) return null;
-    return { real: [folder, ...inner].join('/'), canonical: [this.folderOf(mounted), ...inner].join('/') };
+    const tree = this.#fetched.get(mounted) ?? (this.#mayFetch ? this.#fetch(mounted) : null);
+    if (tree === null) return null;
+    this.#fetched.set(mounted, tree);
+    return { tree, real: ['.', ...inner].join('/'), canonical: [this.folderOf(mounted), ...inner].join('/') };
   }
 
   #linked(links: Links | undefined, name: string): MountedPackage | undefined {
@@ -125,7 +138,7 @@ export class Mount implements FileTree {
     const exists = inner.includes('node_modules') || this.#disk.kindOf(path) !== null;
     const isBuiltDeclaration = isDeclarationFile(path) && this.#sources.isInOutput(folder, inner);
     const source = exists && !isBuiltDeclaration ? undefined : this.#sources.of(folder, inner);
-    if (source !== undefined) return { real: source, canonical: source };
+    if (source !== undefined) return { tree: this.#disk, real: source, canonical: source };
     return exists ? this.#locate(path) : null;
   }
 }

@@ -5,6 +5,7 @@ import type { Mount } from '../mount/mount.ts';
 import type { Mover } from '../movers.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
+import { mayHideBreak } from './missing-packages.ts';
 import { TypedProgram } from './typed-program.ts';
 
 /** The files of one config, compiled against both locks. */
@@ -45,8 +46,16 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
     };
   };
 
+  const { missing, dependsOnMissing } = workspace;
+  // What went missing outside a narrow compilation was asked for by something else.
+  for (const label of missing.keys()) if (!dependsOnMissing.has(label)) dependsOnMissing.set(label, true);
   const narrow = compilationOf(affected.length > 0 ? affected : all.slice(0, 1));
-  const global = affected.length < all.length && moverWithGlobals(workspace, narrow.programs);
+  const global = (affected.length < all.length || missing.size > 0) && moverWithGlobals(workspace, narrow.programs);
+  for (const [label, mounted] of missing)
+    dependsOnMissing.set(
+      label,
+      dependsOnMissing.get(label) || Boolean(global) || mayHideBreak(narrow, ambient, mounted),
+    );
   if (!global) return narrow;
   // Globals and augmentations reach files that import nothing. In JavaScript that no config includes, they prove nothing.
   const reached = all.filter((file) => imports.affected.has(file) || config.files.has(file));

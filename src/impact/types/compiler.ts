@@ -29,6 +29,8 @@ export class Compiler {
   #withoutInterop = new Set<string>();
   /** Text in place of some files', for one short-lived program. */
   #edited: Map<string, string> | undefined;
+  /** It is reading a config, or the files of a new program. */
+  #isLoading = false;
   #inUse: Program[] = [];
   #released: Program[] = [];
   /** The last program of today's install. The next question about the same files starts from it. */
@@ -81,6 +83,7 @@ export class Compiler {
       this.#edited = edited ?? new Map();
       const program = api.createProgram(roots, options);
       this.#edited = undefined;
+      this.#isLoading = false;
       const errors = program.getSemanticDiagnostics(files);
       program.dispose();
       return errors;
@@ -101,9 +104,11 @@ export class Compiler {
 
   #on<T>(mount: Mount, ask: (api: API) => T): T {
     this.#mount = mount;
+    this.#isLoading = true;
     try {
       return ask((this.#api ??= this.#start()));
     } finally {
+      this.#isLoading = false;
       this.#mount = this.#mounts.after;
     }
   }
@@ -114,9 +119,10 @@ export class Compiler {
       fs: {
         directoryExists: (path) => this.#or(path, () => this.#mount.kindOf(path) === 'directory'),
         fileExists: (path) => this.#or(path, () => this.#mount.kindOf(path) === 'file' || this.#isScript(path)),
-        getAccessibleEntries: (path) => ({ ...listForCompiler(this.#mount, path), symlinks: undefined }),
+        getAccessibleEntries: (path) =>
+          this.#asked(() => ({ ...listForCompiler(this.#mount, path), symlinks: undefined })),
         readFile: (path) => this.#or(path, () => this.#read(path)),
-        realpath: (path) => this.#mount.realpath(path),
+        realpath: (path) => this.#asked(() => this.#mount.realpath(path)),
         stat: serverFS.fakeStat,
         writeFile: serverFS.noop,
         removeFile: serverFS.noop,
@@ -127,7 +133,12 @@ export class Compiler {
   /** The standard library lies beside the compiler, in a node_modules that the mount would hide. */
   #or<T>(path: string, ask: () => T): T | typeof serverFS.useOS {
     const isStandard = /\/@typescript\/[^/]+\/lib\/lib\.[^/]*d\.ts$/.test(path) && !this.#mount.packageAt(path);
-    return isStandard ? serverFS.useOS : ask();
+    return isStandard ? serverFS.useOS : this.#asked(ask);
+  }
+
+  /** To name a module in a message, the compiler looks into every dependency of the project, used or not. */
+  #asked<T>(ask: () => T): T {
+    return this.#isLoading ? ask() : this.#mount.withoutFetching(ask);
   }
 
   #isScript(path: string): boolean {

@@ -2,17 +2,19 @@ import { remembered } from '../../host/collections.ts';
 import { messageOf } from '../../host/errors.ts';
 import { MEBIBYTE } from '../../host/limits.ts';
 import { labelOf } from '../../managers/lock-graph.ts';
-import { Disk, withSlashes } from '../../modules/file-tree.ts';
+import { Disk, type FileTree } from '../../modules/file-tree.ts';
 import { storedFolder } from '../../registry/package-folder.ts';
+import { PackedFiles, packOf } from '../../registry/packed-files.ts';
 import { buildErrors } from '../build/build-errors.ts';
 import type { Sides } from '../job.ts';
+import { InstalledFiles } from '../mount/installed-files.ts';
 import { type Layout, type MountedPackage, layoutWith } from '../mount/layout.ts';
 import { Mount } from '../mount/mount.ts';
 import { Compiler } from '../types/compiler.ts';
 import { analyseWorkspace } from '../workspace-analysis.ts';
 import { Workspace, type WorkspaceInputs } from '../workspace.ts';
 import { estimateMemory } from './memory.ts';
-import type { Request, Scene } from './messages.ts';
+import type { Request, Scene, Supplied } from './messages.ts';
 import { receive, send } from './parent-channel.ts';
 
 interface Stage {
@@ -24,26 +26,38 @@ interface Stage {
 const trees: WorkspaceInputs['trees'] = new Map();
 /** What the cache was seen to hold for this scene. That needs no word with the parent, which may be busy. */
 const stored = new Map<string, string | null>();
+/** For this scene, by label. */
+const packages = new Map<string, FileTree | null>();
+/** What this job asked for in vain. */
+const missing = new Map<string, MountedPackage>();
 let loaded = { source: 0, declarations: 0, reported: 0, limit: 0 };
 
 function inCache({ integrity }: MountedPackage): string | null {
-  return integrity && remembered(stored, integrity, () => storedFolder(integrity));
+  return integrity && remembered(stored, integrity, () => storedFolder(packOf(integrity)));
 }
 
-function fetchThroughParent(mounted: MountedPackage): string | null {
+function supplied(mounted: MountedPackage): Supplied {
+  const folder = inCache(mounted);
+  if (folder) return { form: 'pack', folder };
   send({ kind: 'fetch', label: labelOf(mounted) });
-  return receive() as string | null;
+  return receive() as Supplied;
+}
+
+function filesOf(mounted: MountedPackage): FileTree | null {
+  const files = remembered(packages, labelOf(mounted), () => {
+    const found = supplied(mounted);
+    return found && (found.form === 'pack' ? new PackedFiles(found.folder) : new InstalledFiles(found.folder));
+  });
+  if (!files) missing.set(labelOf(mounted), mounted);
+  return files;
 }
 
 function mountOf(layout: Layout, disk: Disk): Mount {
-  return new Mount(layout, disk, (mounted) => {
-    const folder = inCache(mounted) ?? fetchThroughParent(mounted);
-    return folder && withSlashes(folder);
-  });
+  return new Mount(layout, disk, filesOf);
 }
 
-function prefetch(packages: MountedPackage[]): void {
-  const labels = packages.filter((mounted) => mounted.folder === null && !inCache(mounted)).map(labelOf);
+function prefetch(wanted: MountedPackage[]): void {
+  const labels = wanted.filter((mounted) => mounted.folder === null && !inCache(mounted)).map(labelOf);
   if (labels.length > 0) send({ kind: 'prefetch', labels });
 }
 
@@ -62,6 +76,7 @@ function stageFor(scene: Scene, last: Stage | undefined): Stage {
   const kept = last && baselineOf(last.scene) === baselineOf(scene) ? last : undefined;
   const disk = kept?.disk ?? new Disk(scene.overlay);
   stored.clear();
+  packages.clear();
   const before = kept?.mounts.before ?? mountOf(scene.layouts.before, disk);
   return { scene, disk, mounts: { before, after: mountOf(scene.layouts.after, disk) } };
 }
@@ -83,8 +98,11 @@ try {
     (compiler ??= new Compiler(mounts, onLoad)).use(mounts);
     loaded = { source: 0, declarations: 0, reported: 0, limit: memoryLimit };
     const mountWith = (names: string[]): Mount => mountOf(layoutWith(layouts, names), disk);
-    const workspace = new Workspace({ job, mounts, compiler, trees, mountWith, onLoad, prefetch });
-    send({ kind: 'result', result: only ? buildErrors(workspace) : analyseWorkspace(workspace) });
+    missing.clear();
+    const workspace = new Workspace({ job, mounts, compiler, trees, mountWith, onLoad, prefetch, missing });
+    const result = only ? buildErrors(workspace) : analyseWorkspace(workspace);
+    send({ kind: 'lacks', labels: workspace.lacking() });
+    send({ kind: 'result', result });
   }
 } catch (error) {
   send({

@@ -10,7 +10,7 @@ export interface Scene {
 
 export type Order = { work: 'detect' } | { work: 'compile'; side: Side };
 
-/** One line of JSON to a worker. Without a scene, the last one holds. A `fetch` is answered with a folder or null. */
+/** One line of JSON to a worker. Without a scene, the last one holds. A `fetch` is answered with `Supplied`. */
 export interface Request {
   scene?: Scene;
   order: Order;
@@ -18,11 +18,16 @@ export interface Request {
   memoryLimit: number;
 }
 
+/** Where a package's files are: in a pack in the cache, or installed in the project. Null where it can't be had. */
+export type Supplied = { form: 'pack' | 'installed'; folder: string } | null;
+
 /** One line of JSON from a worker. A label is a package's name and version. */
 export type WorkerMessage =
   | { kind: 'fetch'; label: string }
   /** Packages that it is about to ask for. There is no answer. */
   | { kind: 'prefetch'; labels: string[] }
   | { kind: 'estimate'; bytes: number }
+  /** Packages that could not be had, and that the result depends on. */
+  | { kind: 'lacks'; labels: string[] }
   | { kind: 'result'; result: unknown }
   | { kind: 'failure'; message: string };

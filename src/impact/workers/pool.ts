@@ -59,8 +59,7 @@ export class Pool {
       layouts: layoutsOf(upgrade),
       overlay: Object.fromEntries([...overlay].map(([path, text]) => [posix.join(directory, path), text])),
     };
-    const start: Start = (worker, job) =>
-      worker.run(scene, order, job, (label) => this.#supply.folderOf(upgrade, label));
+    const start: Start = (worker, job) => worker.run(scene, order, job, this.#supply.supplierFor(upgrade));
     const resultOf = ({ outcome }: Attempt): Result[] => (outcome.kind === 'done' ? [outcome.result as Result] : []);
     const mustPart = (attempt: Attempt): boolean =>
       attempt.job.workspaces.length > 1 &&

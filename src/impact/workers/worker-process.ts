@@ -6,14 +6,18 @@ import { MEBIBYTE } from '../../host/limits.ts';
 import { killTree } from '../../host/processes.ts';
 import { workerFile } from '../../host/workers.ts';
 import type { Job } from '../job.ts';
-import type { Order, Request, Scene, WorkerMessage } from './messages.ts';
+import type { Order, Request, Scene, Supplied, WorkerMessage } from './messages.ts';
 import { residentMemory } from './resident-memory.ts';
 
 export type Outcome =
   { kind: 'done'; result: unknown } | { kind: 'memory'; estimate: number } | { kind: 'failed'; message: string };
 
-/** Gives a package's folder in the cache, or null where it can't be had. */
-export type Fetcher = (label: string) => Promise<string | null>;
+/** Serves a worker's messages about packages, each named by its label. */
+export interface Supplier {
+  fetch(label: string): Promise<Supplied>;
+  prefetch(label: string): Promise<unknown>;
+  noteLack(label: string): void;
+}
 
 /** Why a process ended. An error stops the whole run. */
 type Ending = Outcome | { kind: 'error'; error: unknown };
@@ -33,7 +37,7 @@ export class WorkerProcess {
   readonly #ended: Promise<Ending>;
   #cause: Ending | undefined;
   #scene: Scene | undefined;
-  #fetch: Fetcher = async () => null;
+  #supplier: Supplier | undefined;
   #onResult: ((result: unknown) => void) | undefined;
   #estimate = 0;
   #stderr = '';
@@ -68,13 +72,13 @@ export class WorkerProcess {
     });
   }
 
-  async run(scene: Scene, order: Order, job: Job, fetch: Fetcher): Promise<Outcome> {
+  async run(scene: Scene, order: Order, job: Job, supplier: Supplier): Promise<Outcome> {
     const timeOut = (): void =>
       this.#stop({ kind: 'failed', message: `it took more than ${TIME_LIMIT_MINUTES} minutes` });
     const timer = setTimeout(timeOut, TIME_LIMIT_MINUTES * 60_000);
     const done = new Promise<Outcome>((resolve) => (this.#onResult = (result) => resolve({ kind: 'done', result })));
     this.#estimate = 0;
-    this.#fetch = fetch;
+    this.#supplier = supplier;
     this.#tell({
       scene: scene === this.#scene ? undefined : scene,
       order,
@@ -94,8 +98,10 @@ export class WorkerProcess {
   }
 
   #handle(message: WorkerMessage): void {
-    if (message.kind === 'fetch') this.#fetch(message.label).then(this.#tell, this.#fail);
-    if (message.kind === 'prefetch') for (const label of message.labels) this.#fetch(label).catch(this.#fail);
+    if (message.kind === 'fetch') this.#supplier?.fetch(message.label).then(this.#tell, this.#fail);
+    if (message.kind === 'prefetch')
+      for (const label of message.labels) this.#supplier?.prefetch(label).catch(this.#fail);
+    if (message.kind === 'lacks') for (const label of message.labels) this.#supplier?.noteLack(label);
     if (message.kind === 'estimate') this.#holdToLimit(message.bytes);
     if (message.kind === 'result') this.#onResult?.(message.result);
     if (message.kind === 'failure') this.#stop(crashOf(`${message.message}\n${this.#stderr}`, this.#estimate));

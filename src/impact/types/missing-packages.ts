@@ -1,0 +1,113 @@
+import { isBuiltin } from 'node:module';
+import { posix } from 'node:path';
+import { type Node, isImportDeclaration, isVariableStatement } from 'typescript/ast';
+import { typedPackageOf } from '../../candidates/flags.ts';
+import { remembered } from '../../host/collections.ts';
+import { packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
+import type { MountedPackage } from '../mount/layout.ts';
+import type { Mount } from '../mount/mount.ts';
+import type { Compilation } from './compilation.ts';
+import { sourcePathOf } from './compiler.ts';
+import type { TypedProgram } from './typed-program.ts';
+
+const WORD = /[\p{ID_Continue}$]+/gu;
+const NO_SUCH_MODULE = new Set([2307, 2882, 7016]);
+
+/**
+ * Whether a package that could not be fetched may hide a break. All that comes from it is `any`, which matters only
+ * where it meets something that moves: in a package, or in statements of a file that are tied by their names.
+ */
+export function mayHideBreak(compilation: Compilation, ambient: string[], missing: MountedPackage): boolean {
+  return Object.values(compilation.programs).some((typed) => {
+    const { workspace, config, files } = compilation;
+    const { mount } = typed;
+    const described = missing.name.startsWith('@types/') ? typedPackageOf(missing.name) : missing.name;
+    const quotesIt = (file: string): boolean =>
+      [...quotedSpecifiers(mount.read(file) ?? '')].some((specifier) => packageNameOf(specifier) === described);
+    // Declarations can import what their package does not declare, and count on the runtime's own without a word.
+    const users = new Set(typed.files.filter(quotesIt).map((file) => mount.packageAt(file)));
+    if (ambient.some(quotesIt) || described === 'node') return true;
+    const mayHaveGlobals = described !== missing.name || config.options.types?.some((one) => one.startsWith(described));
+    if (mayHaveGlobals && typed.errorsIn(files).some(({ code }) => !NO_SUCH_MODULE.has(code))) return true;
+
+    const lacks = (one: MountedPackage): boolean => one.name === missing.name || users.has(one);
+    const moves = (one: MountedPackage): boolean => workspace.moverOf(one.name)?.relation === 'itself';
+    const meetIn = (packages: MountedPackage[]): boolean => {
+      const all = withDependencies(mount, packages);
+      return all.some(lacks) && all.some(moves);
+    };
+    return files.some((file) => packagesTiedIn(compilation, typed, file).some(meetIn));
+  });
+}
+
+function withDependencies({ layout }: Mount, packages: MountedPackage[]): MountedPackage[] {
+  const reached = new Set(packages);
+  for (const { links } of reached)
+    for (const one of Object.values(links).flatMap((index) => layout.packages[index] ?? [])) reached.add(one);
+  return [...reached];
+}
+
+/** For each set of statements that are tied together, the packages that it may take something from. */
+function packagesTiedIn(
+  { workspace }: Compilation,
+  { mount, program }: TypedProgram,
+  file: string,
+): MountedPackage[][] {
+  const source = sourcePathOf(file, mount);
+  const seenFrom = (path: string, names: string[]): MountedPackage[] =>
+    names
+      .flatMap((name) => [name, `@types/${name.replace(/^@(.*)\//, '$1__')}`])
+      .flatMap((name) => mount.packageSeenFrom(posix.dirname(path), name) ?? []);
+  const namesIn = (text: string): (string | null)[] =>
+    [...quotedSpecifiers(text)].filter((specifier) => !isBuiltin(specifier)).map(packageNameOf);
+
+  const behind = new Set(workspace.imports.files.get(source));
+  for (const path of behind) for (const next of workspace.imports.files.get(path) ?? []) behind.add(next);
+  const throughFiles = [...behind].flatMap((path) => {
+    const requests = workspace.configs.leads.get(path)?.flatMap((lead) => lead.requests) ?? [];
+    return requests.flatMap(({ name }) => seenFrom(path, [name]));
+  });
+  const imported = workspace.imports.packages.get(source) ?? [];
+  const tree = source === file ? program.getSourceFile(file) : undefined;
+  // A component's markup can bring anything together.
+  if (!tree) return [[...seenFrom(source, imported), ...throughFiles]];
+
+  const named = new Set(namesIn(tree.text));
+  const unsaid = imported.filter((name) => !named.has(name));
+  return tiedTexts([...tree.statements], tree.text).map((text) => {
+    const names = namesIn(text);
+    const packages = imported.filter((name) => names.includes(name));
+    const leadsElsewhere = names.some((name) => name === null || !packages.includes(name));
+    return [...seenFrom(source, [...packages, ...unsaid]), ...(leadsElsewhere ? throughFiles : [])];
+  });
+}
+
+/** Joins each statement with those that use a name which it declares. */
+function tiedTexts(statements: Node[], text: string): string[] {
+  const textOf = ({ pos, end }: Node): string => text.slice(pos, end);
+  const wordsOf = (node: Node): string[] => textOf(node).match(WORD) ?? [];
+  const declared = new Set(statements.flatMap(namingPartsOf).flatMap(wordsOf));
+  const byName = new Map<string, Node[]>();
+  const namesOf = new Map(statements.map((one) => [one, new Set(wordsOf(one).filter((word) => declared.has(word)))]));
+  for (const [statement, names] of namesOf)
+    for (const name of names) remembered(byName, name, () => []).push(statement);
+
+  const left = new Set(statements);
+  return statements.flatMap((first) => {
+    const tied = left.delete(first) ? [first] : [];
+    for (const statement of tied)
+      for (const name of namesOf.get(statement) ?? [])
+        tied.push(...(byName.get(name) ?? []).filter((other) => left.delete(other)));
+    return tied.length > 0 ? tied.map(textOf).join('\n') : [];
+  });
+}
+
+function namingPartsOf(statement: Node): Node[] {
+  if (isVariableStatement(statement)) return statement.declarationList.declarations.map(({ name }) => name);
+  if (isImportDeclaration(statement)) {
+    const { name, namedBindings: bindings } = statement.importClause ?? {};
+    const others = bindings && 'elements' in bindings ? [...bindings.elements] : [bindings];
+    return [name, ...others.map((one) => one?.name)].filter((one) => one !== undefined);
+  }
+  return 'name' in statement && statement.name ? [statement.name as Node] : [];
+}
