@@ -54,6 +54,25 @@ describe('a command line', () => {
   });
 });
 
+test.each([
+  ['cross-env A=1 lint --fix "a b"', 'lint --fix a b'],
+  ['npm run base --silent -- migrate', 'lint -q migrate'],
+  ['npm run base --silent', ''],
+  ['runner -p x ./node_modules/lint/cli.js migrate -n', 'runner -p x, lint/cli.js migrate -n'],
+  ['node -r lint/bin/hook node_modules/runner/main.js -w', 'lint/bin/hook require, runner/main.js -w'],
+  ['webpack serve --inline', 'webpack serve --inline, webpack --inline'],
+])('the words of %s go to the package that takes them', async (go, expected) => {
+  const scripts = { go, base: 'lint -q' };
+  const cwd = makeProject({ 'package.json': { scripts, ...declaring('lint runner webpack webpack-dev-server') } });
+  const { tooling } = await scanUsage(await openProject(cwd));
+  const said = tooling
+    .filter(({ script }) => script === 'go')
+    .map(({ command, preload }) =>
+      command ? [command.program, ...command.words.map(({ text }) => text)] : [preload.specifier, preload.how],
+    );
+  expect(said.map((words) => words.join(' ')).join(', ')).toBe(expected);
+});
+
 test('hooks, pipelines, Makefiles and containers are read as the shell reads them', async () => {
   expect(
     await usesIn('lint fmt serve debug', {

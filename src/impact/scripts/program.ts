@@ -101,7 +101,7 @@ export class Program {
       pattern.test(text) &&
       this.#listingOf(path, text).tables.some(({ kind, words }) => kind === 'declared' && words.has(flag));
     return (
-      new RegExp(`['"\`](?:${keysOf(flag).join('|')})['"\`]`).test(near[0] ?? '') ||
+      new RegExp(`(?<!import |from |require\\()['"\`](?:${keysOf(flag).join('|')})['"\`]`).test(near[0] ?? '') ||
       this.has(new RegExp(`(?<!\\.option\\(\\s*)['"](?:-\\w, )?${flag}(?:['"]| [<[])`)) ||
       loaded.some((texts) => [...texts].some(declares))
     );

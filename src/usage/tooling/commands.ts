@@ -25,6 +25,7 @@ const ASSIGNMENT = /^\w+=/;
 const TAKES_MANY = /^(?:use|plugins|presets|reporters)$/;
 /** Node's options that load a module, by their long names. */
 const PRELOADS = /^(?:require|import|(?:experimental-)?loader)$/;
+const BIN_PATH = /^(?!-)\S*node_modules\/(?:\.bin\/|\S*\/(?:bin\/|cli\b))/;
 /** A manager's options that pick the script of another folder. */
 const ELSEWHERE = /^(?:-[wCFr]|--(?:workspaces?|prefix|dir|cwd|filter|recursive))(?:=|$)/;
 
@@ -41,7 +42,9 @@ export function mentionsInCommand(words: Snippet[], reading: CommandReading): Me
   if (ONLY_SPEAKS.test(program) && !/^(?:cp|cat)$/.test(args[0]?.text ?? '')) return own(args);
 
   const launcher = Object.hasOwn(LAUNCHERS, program) ? LAUNCHERS[program] : undefined;
-  const { kept, mentions } = launcher ? launch(launcher, args, reading) : passOn(args, program, reading);
+  const { kept, mentions } = launcher
+    ? launch(launcher, args, reading)
+    : passOn(args, program, owners.length > 0, reading);
   const takesModules = owners.length > 0 || RUNTIME.test(program) || listedTool(program) !== undefined;
   const tool = listedTool(program) ?? { name: program };
   const isManager = launcher?.subcommands !== undefined && !RUNTIME.test(program);
@@ -107,8 +110,8 @@ interface Launched {
   mentions: Mention[];
 }
 
-/** By custom, what follows `--` is the command that a program starts. Node may be handed a command by its path. */
-function passOn(args: Snippet[], program: string, reading: CommandReading): Launched {
+/** By custom, what follows `--` is the command that a program starts. Node or a tool may be handed one by its path. */
+function passOn(args: Snippet[], program: string, isTool: boolean, reading: CommandReading): Launched {
   const before = (index: number): string => args[index - 1]?.text ?? '';
   const main = args.findIndex(
     ({ text }, index) => !text.startsWith('-') && !PRELOADS.test(longNameOf(before(index), null)),
@@ -116,6 +119,7 @@ function passOn(args: Snippet[], program: string, reading: CommandReading): Laun
   const start = args.findIndex(
     ({ text }, index) =>
       /^(?:--|-exec)$/.test(before(index)) ||
+      ((isTool || RUNTIME.test(program)) && BIN_PATH.test(text) && !PRELOADS.test(longNameOf(before(index), null))) ||
       (RUNTIME.test(program) && (/^[^-].*\.bin\//.test(text) || (index === main && /^\S*node_modules\//.test(text)))),
   );
   if (start < 0) return { kept: args, mentions: [] };
@@ -208,9 +212,9 @@ function afterScript(name: string, added: Snippet[], reading: CommandReading, is
   const line = commandLine(added, { text: script, offsetOf: () => -1 });
   return reading.inShell(line, name).flatMap((mention) => {
     if (mention.offset >= 0) return mention;
-    // A flag that is added here is a use of the script's tool.
-    const flag = mention.command?.words.find(({ text, at }) => at >= 0 && text.startsWith('-'));
-    return flag && !isElsewhere ? { ...mention, offset: flag.at } : [];
+    // A flag or a subcommand that is added here is a use of the script's tool.
+    const word = mention.command?.words.find(({ text, at }) => at >= 0 && /^-|^[a-z][\w:-]*$/.test(text));
+    return word && !isElsewhere ? { ...mention, offset: word.at } : [];
   });
 }
 
@@ -227,7 +231,7 @@ function optionIn(word: Snippet): { option: string; value?: Snippet } {
 function inArguments(args: Snippet[], tool: Tool | null, reading: CommandReading): Mention[] {
   const mentions: Mention[] = [];
   let pending: string | null = null;
-  for (const word of args) {
+  for (const [index, word] of args.entries()) {
     // Browserify puts a transform and its options in brackets.
     if (word.text === '[') continue;
     const isOption = word.text.startsWith('-');
@@ -237,7 +241,12 @@ function inArguments(args: Snippet[], tool: Tool | null, reading: CommandReading
       if (tool) mentions.push(...inValue(partOf(word, 0, option.length), 'argument', tool, reading));
     }
     if (!value) continue;
-    mentions.push(...inValue(value, pending ?? 'argument', tool, reading));
+    const found = inValue(value, pending ?? 'argument', tool, reading);
+    const rest = args.slice(index + 1);
+    // A subcommand that another package serves takes its flags from that.
+    const isHandedOn = tool !== null && pending === null && rest.length > 0 && found[0]?.preload?.how === 'tool';
+    const names = found.map(({ name }) => name);
+    mentions.push(...(isHandedOn ? commandsAt(value, tool.name, [...names, tool.name], rest).slice(0, -1) : found));
     if (isOption || !TAKES_MANY.test(pending ?? '')) pending = null;
   }
   return mentions;
@@ -262,7 +271,7 @@ function inValue(value: Snippet, option: string, tool: Tool | null, reading: Com
   // A substitution's commands are read on their own.
   const alongPath = /\$\(.* .*node_modules/.test(value.text) ? [] : packages.alongPath(value.text);
   const path = pathInModules(value.text);
-  if (path === null && alongPath.length > 0) return commandsAt(value, programOf(value.text), alongPath, []);
+  if (path === null && alongPath.length > 0) return mentionsAt(value, 'script', alongPath);
   if (alongPath.length > 0 || !tool)
     return alongPath.flatMap((name) => preloadsAt(value, name, { specifier: path ?? name, how: 'path' }));
 
