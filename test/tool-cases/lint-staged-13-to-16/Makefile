@@ -1,0 +1,3 @@
+staged:
+	npx lint-staged --quiet \
+		--shell
