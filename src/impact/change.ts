@@ -12,6 +12,7 @@ export type Change =
   | ({ kind: 'member-removed'; path: string; now?: 'no-function' | 'other-type'; throws?: string } & Owned)
   | { kind: 'global-removed'; name: string }
   | ({ kind: 'option-removed'; now: 'refused' | 'ignored'; path?: string } & Owned)
+  | { kind: 'markup-removed'; name: string; owner: string; what: 'prop' | 'event' | 'slot' }
   | { kind: 'assignment-refused'; name: string }
   | ({ kind: 'not-callable'; now: 'not-callable' | 'needs-new' | 'not-constructor' | 'refused' } & Called)
   | ({ kind: 'call-throws'; statement: string; throws: string; always: boolean } & Called)

@@ -24,6 +24,7 @@ const kind = z.enum([
   'member-removed',
   'global-removed',
   'option-removed',
+  'markup-removed',
   'assignment-refused',
   'not-callable',
   'call-throws',

@@ -20,6 +20,8 @@ export interface Job {
   relays: Record<string, string>;
   /** Where the usage index saw a target used. */
   uses: Site[];
+  /** Where markup uses what its script imports. */
+  markup: (Site & { target: string })[];
   /** Where scripts, configs, markup and stylesheets use something that moves. */
   tooling: (ToolingUse & { target: string })[];
   /** The lowest Node that the project supports, as it writes it. */

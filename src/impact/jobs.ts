@@ -45,6 +45,10 @@ export async function jobsFor(
     all.flatMap(({ target, tooling: use }) => (use ? { ...use, target } : [])),
     (use) => use.workspace,
   );
+  const markup = groupBy(
+    all.filter((use) => use.via === 'template' && !use.tooling),
+    (use) => use.workspace,
+  );
   const relays = relaysOf(root, usage, movers);
   const involved = new Set([
     ...targets.flatMap(({ workspaces }) => workspaces),
@@ -72,6 +76,13 @@ export async function jobsFor(
       workspaces: [member.path],
       files: (files.get(member.path) ?? []).map(({ file }) => absolute(file)),
       uses: (uses.get(member.path) ?? []).map(({ file, line, column }) => ({ file, line, column, via: 'import' })),
+      markup: (markup.get(member.path) ?? []).map(({ file, line, column, via, target }) => ({
+        file,
+        line,
+        column,
+        via,
+        target,
+      })),
       tooling: tooling.get(member.path) ?? [],
       node: supportedNode(root, member),
     }));
@@ -94,6 +105,7 @@ export function compileJobsFor(
       movers: {},
       relays: {},
       uses: [],
+      markup: [],
       tooling: [],
       node: null,
     };

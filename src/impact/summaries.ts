@@ -51,6 +51,8 @@ function sentenceOn(change: Change, target: string): Sentence {
     case 'option-removed':
       if (change.now === 'refused') return ['it', `no longer takes the option ${name}`];
       return ['it', `no longer reads ${change.path ? `the option ${name} of ${path}` : name}`];
+    case 'markup-removed':
+      return ['with', `\`<${change.owner}>\` no longer has the ${change.what} ${name}`];
     case 'assignment-refused':
       return ['with', `${name} can't be assigned`];
     case 'not-callable':

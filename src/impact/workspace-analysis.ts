@@ -1,16 +1,24 @@
 import { detectInConfigs } from './configs/detector.ts';
 import { type Detection, joined, placeOf } from './detection.ts';
+import { unsettledUses } from './markup/unjudged.ts';
 import { reconcile } from './reconcile.ts';
 import { detectInCode } from './runtime/detector.ts';
 import { detectInScripts } from './scripts/detector.ts';
+import { detectInStyles } from './styles/detector.ts';
 import { detectInTypes } from './types/detector.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Each holds one sort of use against both installs. */
-const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [detectInImports, detectInScripts, detectInConfigs];
+const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [
+  detectInImports,
+  detectInScripts,
+  detectInConfigs,
+  detectInStyles,
+];
 
 export function analyseWorkspace(workspace: Workspace): Detection {
-  return joined(DETECTORS.map((detect) => detect(workspace)));
+  const found = joined(DETECTORS.map((detect) => detect(workspace)));
+  return joined([found, { unchecked: unsettledUses(workspace, found) }]);
 }
 
 /** Imports are held against the code and against the types, which can disagree. */

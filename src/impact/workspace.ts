@@ -3,6 +3,7 @@ import type { Program } from '@babel/types';
 import { remembered } from '../host/collections.ts';
 import type { Site } from './findings.schema.ts';
 import type { Job, Sides } from './job.ts';
+import { placeInMarkup } from './markup/component.ts';
 import type { MountedPackage } from './mount/layout.ts';
 import type { Mount } from './mount/mount.ts';
 import { type Mover, moverNamed } from './movers.ts';
@@ -107,11 +108,21 @@ export class Workspace {
     return posix.join(this.job.project, projectFile);
   }
 
-  siteAt(path: string, start: number, end?: number): Site {
+  /** The positions are the compiler's, which for a component's markup lie past the end of the file. */
+  siteAt(path: string, from: number, to?: number): Site {
+    const inMarkup = placeInMarkup(this.mounts.before, path, from, to);
+    const [start, end] = inMarkup ?? [from, to];
     const starts = this.#lineStartsOf(path);
     const [line, column] = positionIn(starts, start);
     const [endLine, endColumn] = end === undefined ? [] : positionIn(starts, end);
-    return { file: posix.relative(this.job.project, path), line, column, endLine, endColumn, via: 'import' };
+    return {
+      file: posix.relative(this.job.project, path),
+      line,
+      column,
+      endLine,
+      endColumn,
+      via: inMarkup ? 'template' : 'import',
+    };
   }
 
   positionOf({ file, line, column }: Site): number {

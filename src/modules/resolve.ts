@@ -87,8 +87,13 @@ function homeOf(tree: FileTree, importer: string, name: string): string | undefi
 /** The files behind `.` or `./subpath` of a package, or null where its `exports` do not offer that. */
 export function entriesOf(tree: FileTree, home: string, subpath: string, rules: Rules): string[] | null {
   const manifest = manifestIn(tree, home);
-  if (!manifest?.exports) {
+  if (!manifest?.exports || rules.ignoresExports) {
     return subpath === '.' ? filesIn(tree, home, rules) : filesAt(tree, posix.join(home, subpath), rules);
+  }
+  if (rules.isStyle) {
+    const keys = subpath === '.' ? [subpath] : [subpath, `${subpath}/index`].flatMap((key) => spellingsOf(key, rules));
+    const paths = keys.flatMap((key) => mappedPaths(manifest, key, rules));
+    return paths.length === 0 ? null : first(paths, (path) => filesAt(tree, posix.join(home, path), rules));
   }
   const targets = mappedPaths(manifest, subpath, rules).map((target) => posix.join(home, target));
   const candidates = targets.flatMap((path) => (rules.findsAll ? [path, ...standInsOf(path, rules)] : path));
@@ -141,8 +146,17 @@ function filesIn(tree: FileTree, folder: string, rules: Rules): string[] {
 }
 
 function withExtensions(tree: FileTree, path: string, rules: Rules): string[] {
+  if (rules.isStyle) {
+    const sheets = spellingsOf(path, rules).filter((one) => rules.extensions.includes(posix.extname(one)));
+    return existing(tree, sheets, rules);
+  }
   const named = SCRIPT.test(path) ? existing(tree, [path, ...standInsOf(path, rules)], rules) : [];
   return named.length > 0 ? named : existing(tree, [path, ...rules.extensions.map((ending) => path + ending)], rules);
+}
+
+function spellingsOf(path: string, { extensions, hasPartials }: Rules): string[] {
+  const stems = hasPartials ? [path, path.replace(/[^/]*$/, '_$&')] : [path];
+  return ['', ...extensions].flatMap((ending) => stems.map((stem) => stem + ending));
 }
 
 /** TypeScript source imports `a.ts` as `a.js`. */

@@ -15,6 +15,12 @@ export interface Rules {
   isExact?: boolean;
   /** Every file that may be meant is found, such as a script and its declarations. */
   findsAll?: boolean;
+  /** Only a file with one of the extensions counts, and `exports` may leave it off too. */
+  isStyle?: boolean;
+  /** `a` can mean `_a`, as in Sass. */
+  hasPartials?: boolean;
+  /** It looks for a package's files by their paths alone. */
+  ignoresExports?: boolean;
 }
 
 /** Which of the versions of Node that a project runs on can `require()` an ES module. */
@@ -38,6 +44,20 @@ export const ANY_TOOL: Rules = {
   mainFields: ['source', 'module', 'main', 'types', 'typings'],
   findsAll: true,
 };
+
+function styleRules(own: string[], extensions: string[]): Rules {
+  const fields = [...own, 'style'];
+  const conditions = [fields, [...fields, 'production', 'browser', 'import', 'require']];
+  return { conditions, extensions: [...extensions, '.css'], mainFields: [...fields, 'main'], isStyle: true };
+}
+
+/** How a bundler finds what a stylesheet imports, by the sheet's language. */
+export const STYLES = {
+  css: styleRules([], ['.pcss', '.postcss']),
+  sass: { ...styleRules(['sass'], ['.scss', '.sass']), hasPartials: true },
+  less: styleRules(['less'], ['.less']),
+  stylus: styleRules(['stylus', 'styl'], ['.styl']),
+} satisfies Record<string, Rules>;
 
 /** Only a Node that can `require()` an ES module matches `module-sync`. Where that is open, it comes last. */
 export function rulesOf(loader: Loader, support: EsmSupport = 'all'): Rules {

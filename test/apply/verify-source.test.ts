@@ -130,3 +130,20 @@ test('a tool is not verified until the script that runs it has passed', async ()
     verdicts: [{ verdict: 'clear' }],
   });
 });
+
+test("an edit that leaves a component's markup behind fails, and the markup's own names do not", async () => {
+  const component = (imported, used) =>
+    lines(
+      `<script lang="ts">import { ${imported} } from 'lamp'; const all = [1];</script>`,
+      '{#each all as one}',
+      `  <p on:click={${used}}>{one}</p>`,
+      '{/each}',
+    );
+  const tsconfig = { compilerOptions: { strict: true, noUnusedLocals: true, module: 'esnext', types: [] } };
+  const { after } = await planned({ 'tsconfig.json': tsconfig, 'a.ts': '', 'A.svelte': component('wick', 'wick') });
+  expect(await after({ 'A.svelte': component('bulb', 'wick') })).toEqual([
+    'failed',
+    expect.stringMatching(/A\.svelte:3.*'wick'/),
+  ]);
+  expect((await after({ 'A.svelte': component('bulb', 'bulb') }))[0]).toBe('verified');
+});

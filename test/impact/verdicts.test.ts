@@ -47,9 +47,9 @@ test.each([
     { ...USE, '.nvmrc': '18\n' },
     '0 clear all-checked, cosmetic',
   ],
-  ['a stylesheet', kit(), { ...USE, 'a.css': "@import 'kit/theme.css';" }, '3 unknown unread-style, unknown'],
+  ['a stylesheet that loads what neither version has', kit(), { ...USE, 'a.css': "@import 'kit/theme.css';" }, '3 unknown unread-style, unknown'],
   [
-    'markup',
+    'markup that no types describe',
     kit(),
     { 'a.vue': '<script setup>import { run } from \'kit\';\nrun();</script>\n<template><a @click="run" /></template>' },
     '3 unknown unread-template, unknown',

@@ -5,6 +5,7 @@ import { sourceLines } from '../../host/text-form.ts';
 import type { FileTree } from '../../modules/file-tree.ts';
 import { isDeclarationFile, isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { CompileResult, CompilerError } from '../job.ts';
+import { placeInMarkup, regionOf } from '../markup/component.ts';
 import type { Config } from '../source/configs.ts';
 import { packageNeed, needsBeyond } from '../types/compiler-needs.ts';
 import { listForCompiler, sourcePathOf } from '../types/compiler.ts';
@@ -14,7 +15,7 @@ import type { Workspace } from '../workspace.ts';
 import { type Diagnosis, ownErrors } from './own-compiler.ts';
 
 const CANNOT_FIND_NAME = [2304, 2552, 18004];
-/** A component's markup uses its script's names, and the compiler sees only the script. */
+/** A component's styles, and markup in another language, use its script's names unseen. */
 const UNUSED = [6133, 6192, 6196, 6198];
 
 /** Every error of a workspace's own build, on the one install that both its mounts show. */
@@ -64,6 +65,7 @@ function bundledErrors(
   const libraries = program.getSourceFileNames().filter((file) => mount.packageAt(file) && isDeclarationFile(file));
   const checked = config.options.skipLibCheck ? files : [...files, ...libraries];
   const errors = [...program.getSyntacticDiagnostics(files), ...program.getSemanticDiagnostics(checked)]
+    .filter(({ fileName, pos }) => regionOf(mount, fileName, pos) !== 'scaffolding')
     .map((error) => ({ error, file: sourcePathOf(String(error.fileName), mount) }))
     .filter(({ error, file }) => file === error.fileName || !UNUSED.includes(error.code))
     .map(({ error, file }) => ({
@@ -90,9 +92,13 @@ function looseErrors(workspace: Workspace, config: Config, sources: string[]): C
   const options = { ...config.options, allowJs: true, checkJs: true, noResolve: true, types: [], lib: undefined };
   const program = compiler.createProgram(mounts.after, files, { ...config, options });
   const unnamed = program.getSemanticDiagnostics(files).filter(({ code }) => CANNOT_FIND_NAME.includes(code));
-  return [...program.getSyntacticDiagnostics(files), ...unnamed].map((error) => {
+  const errors = [...program.getSyntacticDiagnostics(files), ...unnamed].filter(
+    ({ fileName, pos }) => regionOf(mounts.after, fileName, pos) !== 'scaffolding',
+  );
+  return errors.map((error) => {
     const file = sourcePathOf(String(error.fileName), mounts.after);
-    const missingName = unnamed.includes(error) ? mounts.after.read(file)?.slice(error.pos, error.end) : undefined;
+    const span = placeInMarkup(mounts.after, file, error.pos, error.end) ?? [error.pos, error.end];
+    const missingName = unnamed.includes(error) ? mounts.after.read(file)?.slice(...span) : undefined;
     return {
       ...errorOf(workspace, { file, start: error.pos, code: error.code, message: error.text }, config),
       missingName,

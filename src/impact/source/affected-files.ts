@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { remembered } from '../../host/collections.ts';
+import { groupBy, remembered } from '../../host/collections.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
 import type { Job } from '../job.ts';
 import { type Mover, moverNamed } from '../movers.ts';
@@ -22,12 +22,16 @@ const NEARNESS: Mover['relation'][] = ['itself', 'below', 'above'];
 export function scanImports(job: Job, configs: Configs): Imports {
   const importers = new Map<string, string[]>();
   const imports: Imports = { affected: new Map(), packages: new Map(), files: new Map(), importers };
+  // What a package registers, markup uses with no import.
+  const unimported = job.tooling.filter(({ by, isOwn }) => by === 'template' && !isOwn);
+  const registered = groupBy(unimported, ({ file }) => posix.join(job.project, file));
   for (const [file, leads] of configs.leads) {
     const packages = new Set(leads.flatMap(({ requests }) => requests.map(({ name }) => name)));
     const files = new Set(leads.flatMap((lead) => lead.files));
     // Markup imports its runtime without saying so. The default is TypeScript's.
     if (/^\.[jt]sx$/.test(posix.extname(file)))
       packages.add(packageNameOf(configs.of(file).options.jsxImportSource ?? 'react') ?? '');
+    for (const { name } of registered.get(file) ?? []) packages.add(name);
     imports.packages.set(file, [...packages]);
     imports.files.set(file, [...files]);
     for (const imported of files) remembered(importers, imported, () => []).push(file);

@@ -2,6 +2,8 @@ import { serverFS } from 'typescript/fs';
 import { API, type Diagnostic, type Program } from 'typescript/sync';
 import { isSourceFile, isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
 import type { Sides } from '../job.ts';
+import { compiledComponent } from '../markup/component.ts';
+import { helpersAt } from '../markup/helpers.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Settings } from '../source/compiler-options.ts';
 
@@ -95,7 +97,7 @@ export class Compiler {
     this.#released.push(...this.#inUse.splice(0));
   }
 
-  /** The compiler reads the script of `a.vue` as `a.vue.ts`, and `bin/a` as `bin/a.script.js`. Everything keeps its place. */
+  /** The compiler reads `a.vue` as `a.vue.ts`, and `bin/a` as `bin/a.script.js`. Each script keeps its place. */
   compiledPathOf(file: string): string {
     if (isSourceFile(file) && !COMPONENT.test(file)) return file;
     const dialect = scriptsIn(file, this.#mount.read(file) ?? '')[0]?.dialect ?? 'js';
@@ -142,16 +144,19 @@ export class Compiler {
   }
 
   #isScript(path: string): boolean {
+    if (helpersAt(path)) return true;
     const source = sourcePathOf(path, this.#mount);
+    // The declarations that a package ships for a component come before its source.
+    if (source !== path && this.#mount.packageAt(path) && this.#mount.kindOf(`${source}.d.ts`)) return false;
     return source !== path && this.#mount.kindOf(source) === 'file' && this.compiledPathOf(source) === path;
   }
 
   #read(path: string): string | undefined {
     const source = sourcePathOf(path, this.#mount);
-    const text = this.#edited?.get(path) ?? this.#mount.read(source);
+    const text = this.#edited?.get(path) ?? helpersAt(path) ?? this.#mount.read(source);
     if (text === undefined) return undefined;
     if (!this.#edited) this.#onLoad(path, text.length);
-    if (source !== path) return `${scriptsIn(source, text)[0]?.code ?? ''}\nexport {};`;
+    if (source !== path) return compiledComponent(this.#mount, source)?.text ?? `${text}\nexport {};`;
     return this.#withoutInterop.has(path) ? withCallableNamespaces(text) : text;
   }
 }

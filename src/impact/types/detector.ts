@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../../host/collections.ts';
 import { type Detection, type Skip, joined } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
+import { detectInMarkup } from '../markup/detector.ts';
 import { targetsOf } from '../movers.ts';
 import type { Workspace } from '../workspace.ts';
 import { lostParameters } from './callback-parameters.ts';
@@ -24,8 +25,9 @@ export function detectInTypes(workspace: Workspace, asked: Site[], misfits: Misf
     for (const misfit of misfits)
       if (lacking.get(misfit) === undefined) lacking.set(misfit, lackingType(compilation, misfit));
     const checked = typedSites(compilation, asked);
+    const markup = detectInMarkup(compilation, errors.symptoms);
     workspace.compiler.release();
-    return [errors, { symptoms, checked }];
+    return [errors, markup, { symptoms, checked }];
   });
   const symptoms = misfits.flatMap((misfit) => misfitSymptoms(misfit, lacking.get(misfit)));
   return joined([...detections, { symptoms, skipped: unreadConfigs(workspace) }]);

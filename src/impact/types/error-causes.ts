@@ -11,6 +11,7 @@ import {
 import type { Diagnostic, Type } from 'typescript/sync';
 import { packageNameOf } from '../../usage/module-references.ts';
 import type { Sides } from '../job.ts';
+import { regionOf } from '../markup/component.ts';
 import type { Mount } from '../mount/mount.ts';
 import {
   type Declared,
@@ -131,7 +132,8 @@ export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedPr
 function subjectOf(typed: TypedProgram, token: Node | undefined, error: Diagnostic): Declared | undefined {
   const last = token && typed.tokenAt(token.getSourceFile().fileName, error.end - 1);
   const [callee] = calleesAround(token);
-  return declaredAt(typed, last) ?? declaredAt(typed, callee) ?? typeDeclaredAt(typed, token);
+  const prop = regionOf(typed.mount, error.fileName, error.pos) === 'markup' ? optionAt(typed, token) : undefined;
+  return prop ?? declaredAt(typed, last) ?? declaredAt(typed, callee) ?? typeDeclaredAt(typed, token);
 }
 
 /**

@@ -1,6 +1,7 @@
 import { type Node, getTokenAtPosition, isQualifiedName, isStringLiteral } from 'typescript/ast';
 import { type Checker, type Diagnostic, type NodeHandle, type Program, TypeFlags, isRemoteNode } from 'typescript/sync';
 import { remembered } from '../../host/collections.ts';
+import { regionOf } from '../markup/component.ts';
 import type { Mount } from '../mount/mount.ts';
 
 /** One side's program for one config. Files go by the names that the compiler uses. */
@@ -40,7 +41,8 @@ export class TypedProgram {
   }
 
   errorsIn(files: string[]): readonly Diagnostic[] {
-    return files.length === 0 ? [] : this.program.getSemanticDiagnostics(files);
+    const errors = files.length === 0 ? [] : this.program.getSemanticDiagnostics(files);
+    return errors.filter(({ fileName, pos }) => regionOf(this.mount, fileName, pos) !== 'scaffolding');
   }
 
   tokenAt(file: string, position: number): Node | undefined {

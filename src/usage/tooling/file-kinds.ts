@@ -21,7 +21,7 @@ const SCRIPT_FILES: [ScriptFormat, RegExp][] = [
   ],
 ];
 
-const STYLESHEET = /\.(?:css|pcss|postcss|s[ac]ss|less|styl)$/i;
+export const STYLESHEET = /\.(?:css|pcss|postcss|s[ac]ss|less|styl)$/i;
 const MARKUP =
   /\.(?:x?html?|vue|svelte|astro|mdx|marko|ejs|eta|pug|jade|hbs|handlebars|mustache|njk|nunjucks|liquid|twig|edge|erb|jinja2?|j2|cshtml|blade\.php)$/i;
 

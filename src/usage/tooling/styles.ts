@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import { uniqueBy } from '../../host/collections.ts';
 import { DIALECTS, compilersOf } from './compilers.ts';
-import { type Mention, type Reading, type Snippet, captures, mentionsAt } from './mention.ts';
+import { type Mention, type Reading, type Snippet, captures, mentionsAt, partOf } from './mention.ts';
 
 const STRING = String.raw`"[^"\n]*"|'[^'\n]*'`;
 const COMMENT = new RegExp(String.raw`${STRING}|url\([^)"'\n]*\)|(\/\*[^]*?(?:\*\/|$)|\/\/.*)`, 'g');
@@ -13,14 +14,45 @@ const TARGET = /["']([^"'\n]+)["']|url\(\s*([^"')\s]+)|^(?!url\()(\S+)$/g;
 const URL = new RegExp(String.raw`\burl\(\s*["']?([^"')\s]+)|${STRING}`, 'g');
 const EXTENSIONS = ['', '.css', '.scss', '.sass', '.less', '.styl'];
 
-/** What a stylesheet, or a style block, loads from packages, and the packages that compile it. */
-export function mentionsInStyles(written: Snippet, language: string, reading: Reading): Mention[] {
-  const text = written.text.replace(COMMENT, (whole, comment?: string) => (comment ? ' '.repeat(whole.length) : whole));
-  const sheet = { ...written, text };
-  const imports = captures(sheet, LOADING_RULE).flatMap((list) => captures(list, TARGET));
+/** Something that a stylesheet or markup loads, as it is written. */
+export interface Load extends Snippet {
+  /** `sheet`: more styles. `code`: a module. `asset`: any other file. `scanned`: files that a tool searches. */
+  as: 'sheet' | 'code' | 'asset' | 'scanned';
+  /** That of the stylesheet that it stands in. Null in markup. */
+  language: string | null;
+  /** It may be missing. */
+  isOptional?: boolean;
+}
+
+export function withoutComments(text: string): string {
+  return text.replace(COMMENT, (whole, comment?: string) => (comment ? ' '.repeat(whole.length) : whole));
+}
+
+export function loadsInStyles(written: Snippet, language: string): Load[] {
+  const sheet = { ...written, text: withoutComments(written.text) };
+  const rules = [...sheet.text.matchAll(LOADING_RULE)].flatMap(({ 0: rule, 1: list, index }) => {
+    if (list === undefined) return [];
+    const end = index + rule.length;
+    const as = /^@(?:plugin|config)/.test(rule) ? 'code' : rule.startsWith('@source') ? 'scanned' : 'sheet';
+    const isOptional = /^@import\s*\([^)]*\boptional\b/.test(rule);
+    return captures(partOf(sheet, end - list.length, end), TARGET).map((target): Load => ({
+      ...target,
+      as,
+      language,
+      isOptional,
+    }));
+  });
   // A bare word in `url()` is a file beside the sheet.
   const urls = captures(sheet, URL).filter((url) => /^~|\//.test(url.text));
-  const loads = [...imports, ...urls].flatMap((target) =>
+  return uniqueBy([...rules, ...urls.map((url): Load => ({ ...url, as: 'asset', language }))], (load) =>
+    String(load.offsetOf(0)),
+  );
+}
+
+/** What a stylesheet, or a style block, loads from packages, and the packages that compile it. */
+export function mentionsInStyles(sheet: Snippet, language: string, reading: Reading): Mention[] {
+  const text = withoutComments(sheet.text);
+  const loads = loadsInStyles(sheet, language).flatMap((target) =>
     mentionsAt(target, 'style', packagesAt(target.text, reading)),
   );
 

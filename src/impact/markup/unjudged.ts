@@ -1,0 +1,50 @@
+import { posix } from 'node:path';
+import satisfies from 'semver/functions/satisfies.js';
+import { type Detection, type Unchecked, lineOf, placeOf } from '../detection.ts';
+import type { Site } from '../findings.schema.ts';
+import type { Job } from '../job.ts';
+import type { Workspace } from '../workspace.ts';
+
+/** A use of the package `name` in markup or styles. */
+export interface OuterUse extends Site {
+  name: string;
+  target: string;
+  /** The package compiles the file. */
+  isOwn?: boolean;
+}
+
+export function outerUses({ tooling, markup }: Pick<Job, 'tooling' | 'markup'>): OuterUse[] {
+  const others = tooling.flatMap(({ file, line, column, name, target, by, isOwn }): OuterUse | [] =>
+    by === 'style' || by === 'template' ? { file, line, column, name, target, isOwn, via: by } : [],
+  );
+  return [...markup.map((use) => ({ ...use, name: use.target })), ...others];
+}
+
+/** Says why each use in markup or styles that no detector settled stays open. */
+export function unsettledUses(workspace: Workspace, { checked, unchecked }: Detection): Unchecked[] {
+  const held = new Set(checked.map((one) => `${one.target} ${placeOf(one)}`));
+  const named = new Set(unchecked.map((one) => `${one.target} ${lineOf(one)}`));
+  return outerUses(workspace.job).flatMap((use) => {
+    const { target, name, isOwn } = use;
+    if (held.has(`${target} ${placeOf(use)}`)) return [];
+    // One line has one gap, and a compiler's outweighs the others.
+    if (isOwn) return unjudged(workspace, use, `${name} compiles this file, and only its new version could judge it.`);
+    if (named.has(`${target} ${lineOf(use)}`)) return [];
+    return unjudged(workspace, use, `This use of ${name} could not be held against types of its new version.`);
+  });
+}
+
+/** A use that only running the package would judge. Within one major it promises to go on working, and across one it does not. */
+export function unjudged(workspace: Workspace, use: OuterUse, message: string): Unchecked {
+  const { file, line, column, via, target } = use;
+  const unread = via === 'style' ? 'unread-style' : 'unread-template';
+  return { file, line, column, via, target, message, reason: staysInMajor(workspace, use) ? 'unconfirmed' : unread };
+}
+
+export function staysInMajor(workspace: Workspace, { file, name, target }: OuterUse): boolean {
+  const folder = posix.dirname(workspace.pathOf(file));
+  const [from, to] = [workspace.mounts.before, workspace.mounts.after].map(
+    (mount) => (mount.packageSeenFrom(folder, name) ?? mount.packageSeenFrom(folder, target))?.version,
+  );
+  return from !== undefined && to !== undefined && satisfies(to, `^${from}`);
+}

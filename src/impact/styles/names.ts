@@ -1,0 +1,76 @@
+import { withoutComments } from '../../usage/tooling/styles.ts';
+import type { Sheets } from './loads.ts';
+
+/** How a sheet defines each sort of name, and the sign that the name is kept with. */
+const DEFINITIONS: [sign: string, pattern: RegExp][] = [
+  ['', /(?<![\w.-])(\$[\w-]+)\s*[:=]/g],
+  ['', /(?<![\w-])(--[\w-]+)\s*:/g],
+  ['', /(?<![\w-])(@[\w-]+):/g],
+  ['@include ', /(?:@mixin\s+|^=)([\w-]+)/gm],
+  ['@function ', /@function\s+([\w-]+)/g],
+];
+const SELECTOR = /(?<=^|[{};])[^{};]*(?=\{)/g;
+const CLASS = /[.%][A-Za-z_-](?:[\w-]|\\.)*/g;
+const PARAMETERS = /@(?:mixin|function)\s+[\w-]+\s*\([^{\n]*/g;
+
+/** What sheets offer to other sheets and to markup: classes, variables, mixins and functions. */
+export function namesIn(texts: Iterable<string>): Set<string> {
+  const names = new Set<string>();
+  for (const text of [...texts].map(withoutComments)) {
+    for (const [sign, pattern] of DEFINITIONS) for (const [, name] of text.matchAll(pattern)) names.add(sign + name);
+    for (const [selector] of text.matchAll(SELECTOR)) {
+      if (selector.trimStart().startsWith('@')) continue;
+      for (const [name] of selector.matchAll(CLASS)) names.add(name.replaceAll('\\', ''));
+    }
+  }
+  return names;
+}
+
+/** Whether the new sheets ask more of those around them: a variable that they don't define, or other arguments. */
+export function asksMore(before: Sheets, after: Sheets): boolean {
+  const [old, fresh] = [termsOf(before), termsOf(after)];
+  return (
+    [...fresh.needs].some((name) => !old.needs.has(name)) ||
+    [...old.signatures].some((signature) => !fresh.signatures.has(signature))
+  );
+}
+
+function termsOf({ texts }: Sheets): Record<'needs' | 'signatures', Set<string>> {
+  const text = [...texts.values()].map(withoutComments).join('\n');
+  const defined = namesIn(texts.values());
+  const signatures = text.match(PARAMETERS) ?? [];
+  const locals = new Set([...signatures, ...(text.match(/@(?:each|for)\b.*/g) ?? [])].join().match(/\$[\w-]+/g));
+  const needs = text.match(/\$[\w-]+|@include [\w-]+(?![\w.-])/g) ?? [];
+  return {
+    needs: new Set(needs.filter((name) => !defined.has(name) && !locals.has(name))),
+    signatures: new Set(signatures.map((signature) => signature.replace(/\s/g, ''))),
+  };
+}
+
+export interface Named {
+  name: string;
+  offset: number;
+  /** The `ns` of `ns.$name`. */
+  namespace?: string;
+}
+
+const IN_SHEET = /(@include\s+)?(?:([\w-]+)\.(?=\$|[\w-]+[(;\s]))?([$@.%]?[\w-]+)(\()?/g;
+const CLASS_LIST = /\bclass(?:Name)?\s*=\s*(?:"[^"]*"|'[^']*'|\{[^}]*\})/g;
+
+/** Each name that a sheet writes, with its sign. */
+export function namedInSheet(text: string): Named[] {
+  return [...withoutComments(text).matchAll(IN_SHEET)].map(({ 1: include, 2: namespace, 3: word, 4: call, index }) => {
+    const sign = include ? '@include ' : call && /^\w/.test(word ?? '') ? '@function ' : '';
+    return { name: sign + word, offset: index, namespace };
+  });
+}
+
+/** Each class that markup gives to an element. */
+export function namedInMarkup(text: string): Named[] {
+  return [...text.matchAll(CLASS_LIST)].flatMap(({ 0: list, index }) =>
+    [...list.matchAll(/(?<=["'`\s])[\w:/-]+(?=["'`\s])/g)].map((word) => ({
+      name: `.${word[0]}`,
+      offset: index + word.index,
+    })),
+  );
+}
