@@ -107,12 +107,12 @@ test('flags belong to their subcommand, their letter and their choices', async (
   const shared = ".option('--mode <m>').option('--base <b>')";
   const { got, expected } = await outcomes(
     write(
-      `cli.command('build')${shared}.option('--force').option('-p, --prod');`,
+      `cli.command('build')${shared}.option('--force').option('-p, --prod').option('--no-map');`,
       `cli.command('serve').alias('dev')${shared}.option('--force');`,
       "cli.command('eject'); cli.addOption(new Option('--target <t>').choices(['es5', 'es6']));",
     ),
     write(
-      `cli.command('build')${shared}.option('-p, --port <p>');`,
+      `cli.command('build')${shared}.option('-p, --port <p>').option('--map');`,
       `cli.command('serve').alias('dev')${shared}.option('--force');`,
       "cli.addOption(new Option('--target <t>').choices(['es6']));",
     ),
@@ -121,11 +121,28 @@ test('flags belong to their subcommand, their letter and their choices', async (
       'kit --target es6 build --mode serve': 'fine',
       'kit build --force': 'breaking --force',
       'kit build -p': 'unconfirmed',
+      'kit build --no-map': 'unconfirmed',
       'kit eject': 'breaking eject',
       'kit serve --target es5': 'breaking --target',
     },
     { others: PARSER },
   );
+  expect(got).toEqual(expected);
+});
+
+test("a module that is a subcommand has its own flags, and not another's", async () => {
+  const command = (name, flags) =>
+    `exports.command = '${name} [path]'; exports.builder = (cli) => cli${flags.map((flag) => `.option('${flag}', {})`).join('')};`;
+  const write = (flags) =>
+    tool({
+      'bin/kit.js': "require('yargs').commandDir('../commands').strict();",
+      'commands/init.js': command('init', ['name', 'git']),
+      'commands/make.js': command('make', flags),
+    });
+  const { got, expected } = await outcomes(write([...KEPT, 'name']), write(KEPT), {
+    'kit init --name a': 'fine',
+    'kit make --name a': 'possible --name',
+  });
   expect(got).toEqual(expected);
 });
 

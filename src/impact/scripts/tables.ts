@@ -47,6 +47,7 @@ const PARSED = /^(?:argv|args|flags|cliOptions|cliArgs)$/;
 export function listingOf(program: Node, text: string, bins: string[], isEntry: boolean): Listing {
   const tables = new Map<unknown, Table>();
   const refusals: Refusal[] = [];
+  const exported: string[][] = [];
   const refusing = new Set<Node>();
   const add: Add = (group, kind, names, { choices, owners, path } = {}) => {
     const condition = path && conditionOf(path, text);
@@ -61,7 +62,9 @@ export function listingOf(program: Node, text: string, bins: string[], isEntry: 
     else if (node.type === 'StringLiteral') inUsage(node.value, bins, add);
     else if (node.type === 'TemplateElement') inUsage(node.value.cooked ?? '', bins, add);
     else if (node.type === 'AssignmentExpression' && calleeName(node.left) === 'command')
-      add('commands', 'declared', commandsIn(node.right));
+      exported.push(commandsIn(node.right));
+    else if (node.type === 'ClassProperty' && keyName(node.key) === 'command')
+      exported.push(commandsIn(node.value ?? undefined));
     else if (node.type === 'MemberExpression' && PARSED.test(calleeName(node.object) ?? ''))
       add('read', 'read', flagsNamed(keyName(node.property, node.computed)));
 
@@ -72,6 +75,10 @@ export function listingOf(program: Node, text: string, bins: string[], isEntry: 
     if (compared.length > 0 && !closest(path, (above) => refusing.has(above.node)))
       for (const word of compared) add(word.startsWith('-') ? 'flags compared' : 'compared', 'compared', [word]);
   });
+  // A module that is one subcommand declares that one's flags.
+  const [own, other] = exported.filter((names) => names.length > 0);
+  for (const table of own && !other ? tables.values() : []) table.owners ??= own;
+  add('exported', 'declared', exported.flat());
   return { tables: [...tables.values()].filter(({ words }) => words.size > 0), refusals };
 }
 

@@ -68,7 +68,7 @@ export function judgeWords(call: Call): Judged[] {
       });
       subcommands.push(word);
     } else if (!followsFlag) {
-      const mayBeCommand = !hasOperand && subcommands.length === 0 && BARE_WORD.test(word) && !isPath(word);
+      const mayBeCommand = !hasOperand && BARE_WORD.test(word) && !isPath(word);
       if (/^\$\{?[A-Za-z]\w*\}?$|^__+$/.test(word))
         judged.push({ index, outcome: { doubt: 'Some of its arguments are only known when it runs.' } });
       else if (mayBeCommand) judged.push({ index, name: word, outcome: judgeOperand(call, word) });
@@ -86,15 +86,16 @@ function judgeFlag(call: Call, flag: string, subcommands: string[], value: strin
   const plain = flag.replace(/^--no-/, '--');
   const isHeld = (spellings: string[]): boolean =>
     [before, after].some((program) => holdersOf(program, spellings, subcommands).length > 0);
+  // A parser that wants a negation declared does not make one of the plain flag.
+  const [hadNegation, hasNegation] = [before, after].map(
+    (program) => flag !== plain && holdersOf(program, [flag], subcommands).some(isListed),
+  );
+  if (hadNegation && !hasNegation && holdersOf(after, [plain], subcommands).length > 0)
+    return { doubt: `${after.home.label} lists ${plain}, and no longer ${flag}.` };
   const spellings = [[flag, plain], keysOf(plain).map((key) => `--${key}`)].find(isHeld);
   if (spellings)
     return judgeWord(call, flag, spellings, subcommands) ?? judgeChoice(call, flag, spellings, subcommands, value);
-  const letters = /^-[A-Za-z]{2,}$/.test(flag)
-    ? flag
-        .slice(1)
-        .split('')
-        .map((letter) => `-${letter}`)
-    : [];
+  const letters = (/^-[A-Za-z]{2,}$/.test(flag) && flag.match(/\w/g)?.map((letter) => `-${letter}`)) || [];
   if (letters.length === 0 || !letters.every((letter) => isHeld([letter])))
     return judgeWord(call, flag, [flag, plain], subcommands);
   return letters.map((letter) => judgeWord(call, letter, [letter], subcommands)).find(Boolean) ?? null;
