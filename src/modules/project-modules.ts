@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { remembered } from '../host/collections.ts';
 import type { Workspace } from '../project/install-root.ts';
+import { BundlerAliases } from './bundler-aliases.ts';
 import { ModuleGraph } from './module-graph.ts';
 import type { ProjectTree } from './project-tree.ts';
 import { type PackageRequest, entriesOf } from './resolve.ts';
@@ -25,9 +26,10 @@ export class ProjectModules {
       (path) => tree.relative(path),
       (path) => !staysInside || path.startsWith(`${tree.root}/`),
     );
+    const bundlers = new BundlerAliases(tree, tree.root);
     this.graph = new ModuleGraph(
       tree,
-      (file) => this.configsAround(file).map(({ aliases }) => aliases),
+      (file) => [...this.configsAround(file).map(({ aliases }) => aliases), bundlers.around(file) ?? []].flat(),
       (importer, request) => this.#inWorkspace(importer, request),
     );
   }
