@@ -1,6 +1,8 @@
+import { detectInCompiler } from './build/compiler-upgrade.ts';
 import { detectInConfigs } from './configs/detector.ts';
 import { type Detection, joined, placeOf } from './detection.ts';
 import { unsettledUses } from './markup/unjudged.ts';
+import { detectMissingDependencies } from './peers/detector.ts';
 import { reconcile } from './reconcile.ts';
 import { detectInCode } from './runtime/detector.ts';
 import { detectInScripts } from './scripts/detector.ts';
@@ -14,6 +16,8 @@ const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [
   detectInScripts,
   detectInConfigs,
   detectInStyles,
+  detectInCompiler,
+  detectMissingDependencies,
 ];
 
 export function analyseWorkspace(workspace: Workspace): Detection {

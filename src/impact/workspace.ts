@@ -54,7 +54,7 @@ export class Workspace {
     this.prefetch = prefetch;
     this.compiler = compiler;
     this.trees = trees;
-    this.configs = new Configs(mounts.before, compiler, job);
+    this.configs = new Configs(mounts, compiler, job);
     this.imports = scanImports(job, this.configs);
   }
 

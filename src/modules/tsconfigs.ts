@@ -15,6 +15,8 @@ export interface Tsconfig {
   aliases: Aliases;
   /** Its own `include`. */
   include: string[];
+  /** The files that it is made of, the most basic first. */
+  chain: Link[];
   /** Whether every file of the chain was found and read. */
   isWhole: boolean;
   /** Why a file of the chain could not be read. */
@@ -62,7 +64,7 @@ export class Tsconfigs {
       const options: JsonObject = Object.assign({}, ...chain.map(optionsOf));
       const include = stringsOf(chain.at(-1)?.data?.include);
       const isWhole = chain.every(({ data }) => data);
-      return { options, aliases: aliasesOf(path, chain, options), include, isWhole, fault };
+      return { options, aliases: aliasesOf(path, chain, options), include, chain, isWhole, fault };
     });
   }
 

@@ -1,4 +1,4 @@
-import { readFileSync, readdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { apply, plan as makePlan, verify, withMark } from '../../src/index.ts';
@@ -6,6 +6,7 @@ import { lines } from '../impact/checking.ts';
 import { execute } from '../support/execute.ts';
 import { contentsOf, makeProject, npmProject, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
+import { TYPESCRIPT_5 } from '../support/typescript.ts';
 
 const lamp = (name, declared = '') => ({
   files: {
@@ -13,8 +14,6 @@ const lamp = (name, declared = '') => ({
     'index.d.ts': `export function ${name}(): void; export function glow(): void; ${declared}`,
   },
 });
-const LIB = join(import.meta.dirname, '../support/managers/node_modules/typescript5/lib');
-const compiler = readdirSync(LIB).filter((name) => /^(?:typescript\.js|lib\.(?:es5|decorators).*)$/.test(name));
 const tool = { bin: { tool: 'cli.js' }, files: { 'cli.js': '#!/usr/bin/env node\n' } };
 const registry = await startRegistry({
   lamp: {
@@ -23,11 +22,7 @@ const registry = await startRegistry({
     // Only a later TypeScript than the project's knows this type, and no table of apm's lists it.
     '3.0.0': lamp('bulb', 'export type Done = BuiltinIteratorReturn;'),
   },
-  typescript: {
-    '5.4.5': {
-      files: Object.fromEntries(compiler.map((name) => [`lib/${name}`, readFileSync(join(LIB, name), 'utf8')])),
-    },
-  },
+  typescript: { '5.4.5': TYPESCRIPT_5 },
   tool: { '1.0.0': tool, '2.0.0': tool },
 });
 
@@ -78,7 +73,7 @@ test('in JavaScript, a name that has lost its import fails, and a global does no
 test("an error that the project's own TypeScript finds in the new declarations fails, unless it skips libraries", async () => {
   const files = { 'tsconfig.json': TSCONFIG, 'a.ts': "import { glow } from 'lamp';\nglow();" };
   const { after } = await planned(files, { to: '3.0.0', dependencies: { typescript: '5.4.5' } });
-  expect(await after({})).toEqual(['failed', expect.stringMatching(/^node_modules\/lamp\/index.d.ts:1:\d+ TS2304/)]);
+  expect(await after({})).toEqual(['failed', 'a.ts:1:22 With lamp 3.0.0, its types do not compile']);
   const skipping = { compilerOptions: { ...TSCONFIG.compilerOptions, skipLibCheck: true } };
   expect((await after({ 'tsconfig.json': skipping }))[0]).toBe('verified');
 });

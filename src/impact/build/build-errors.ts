@@ -2,17 +2,17 @@ import { posix } from 'node:path';
 import { flattenDiagnosticMessage } from 'typescript/sync';
 import { groupBy } from '../../host/collections.ts';
 import { sourceLines } from '../../host/text-form.ts';
-import type { FileTree } from '../../modules/file-tree.ts';
 import { isDeclarationFile, isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { CompileResult, CompilerError } from '../job.ts';
 import { placeInMarkup, regionOf } from '../markup/component.ts';
 import type { Config } from '../source/configs.ts';
 import { packageNeed, needsBeyond } from '../types/compiler-needs.ts';
-import { listForCompiler, sourcePathOf } from '../types/compiler.ts';
+import { sourcePathOf } from '../types/compiler.ts';
 import { unreadConfigs } from '../types/detector.ts';
 import { portable } from '../types/error-causes.ts';
 import type { Workspace } from '../workspace.ts';
-import { type Diagnosis, ownErrors } from './own-compiler.ts';
+import { ownCompiler } from './own-compiler.ts';
+import { type Diagnosis, TYPES_ONLY } from './tsc.ts';
 
 const CANNOT_FIND_NAME = [2304, 2552, 18004];
 /** A component's styles, and markup in another language, use its script's names unseen. */
@@ -32,26 +32,18 @@ export function buildErrors(workspace: Workspace): CompileResult {
   return { errors, skipped: unreadConfigs(workspace) };
 }
 
-/** The project's own TypeScript judges, where it has one that can be called. It can't read components. */
+/** The project's own TypeScript judges, where it is a release that apm runs. It can't read components. */
 function builtErrors(workspace: Workspace, config: Config, files: string[]): CompilerError[] {
   const { mounts, compiler } = workspace;
   const mount = mounts.after;
   if (config.path === undefined || files.length === 0) return [];
-  const locked = mount.packageSeenFrom(posix.dirname(config.path), 'typescript');
+  const folder = posix.dirname(config.path);
   const isPlain = files.every((file) => compiler.compiledPathOf(file) === file);
   workspace.prefetchImportsOf(files);
-  const tree: FileTree = {
-    kindOf: (path) => mount.kindOf(path),
-    read: (path) => mount.read(path),
-    realpath: (path) => mount.realpath(path),
-    list: (path) => listForCompiler(mount, path),
-  };
-  const request = { config: config.path, roots: [...config.files], files };
-  const own =
-    isPlain &&
-    locked?.name === 'typescript' &&
-    locked.folder === null &&
-    ownErrors(tree, mount.folderOf(locked), request);
+  const request = { folder, config: config.path, flags: TYPES_ONLY, roots: [...config.files] };
+  const isOwn = ({ file, isGeneral }: Diagnosis): boolean =>
+    isGeneral || file === null || files.includes(file) || mount.packageAt(file) !== undefined;
+  const own = isPlain && ownCompiler(mount, folder)?.run(request).errors.filter(isOwn);
   return (own || bundledErrors(workspace, config, files)).map((one) => errorOf(workspace, one, config));
 }
 

@@ -1,146 +1,45 @@
 import { constants, createContext, runInContext } from 'node:vm';
+import { remembered } from '../../host/collections.ts';
+import { sha256Hex } from '../../host/digest.ts';
 import { messageOf } from '../../host/errors.ts';
-import type { FileTree } from '../../modules/file-tree.ts';
+import type { Mount } from '../mount/mount.ts';
+import { connectInside } from './inside-context.ts';
+import { type Outcome, type Tsc, treeForCompiler } from './tsc.ts';
+import releases from './typescript-releases.json' with { type: 'json' };
 
-export interface Diagnosis {
-  /** Null where it is about the options. */
-  file: string | null;
-  start: number;
-  code: number;
-  message: string;
-}
-
-interface Request {
-  config: string;
-  roots: string[];
-  /** The project's files to report on. Those of packages always are. */
-  files: string[];
-  libraries: string;
-}
-
-type Ask = (method: keyof FileTree, path: string) => string | undefined;
-
-/** The little that is used of the interface that every TypeScript before 7 has. */
-interface TypeScript {
-  readConfigFile(path: string, read: unknown): { config: unknown };
-  parseJsonConfigFileContent(
-    config: unknown,
-    host: object,
-    folder: string,
-    none: undefined,
-    path: string,
-  ): { options: object; errors: Raw[] };
-  createProgram(roots: string[], options: object, host: object): Program;
-  createSourceFile(path: string, text: string, options: unknown): unknown;
-  getDefaultLibFileName(options: unknown): string;
-  flattenDiagnosticMessageText(message: unknown, separator: string): string;
-}
-
-interface Program {
-  getSourceFiles(): { fileName: string }[];
-  getOptionsDiagnostics(): Raw[];
-  getSyntacticDiagnostics(file: unknown): Raw[];
-  getSemanticDiagnostics(file: unknown): Raw[];
-}
-
-interface Raw {
-  file?: { fileName: string };
-  start?: number;
-  code: number;
-  category: number;
-  messageText: unknown;
-}
+const DIGESTS = new Map(Object.entries(releases));
+const loaded = new Map<string, typeof connectInside>();
 
 /**
- * The errors that the TypeScript in `folder` reports for a config, or null where that package has no compiler to call.
- * It runs in a context with no `require` and no `process`, and only text passes between the two.
+ * The TypeScript that a folder of the project sees, where that is a public release before 7. A project decides what its
+ * `typescript` is, so only text with the digest of that release is evaluated. It comes from the install `home`, and reads `mount`.
  */
-export function ownErrors(tree: FileTree, folder: string, request: Omit<Request, 'libraries'>): Diagnosis[] | null {
-  const code = tree.read(`${folder}/lib/typescript.js`);
-  if (!code?.includes('createProgram')) return null;
-  const context = createContext(constants.DONT_CONTEXTIFY, { codeGeneration: { strings: false, wasm: false } });
-  const connect = runInContext(`'use strict'; (${compileInside})`, context) as typeof compileInside;
-  const compile = connect((method, path) => {
+export function ownCompiler(mount: Mount, folder: string, home: Mount = mount): Tsc | undefined {
+  const locked = home.packageSeenFrom(folder, 'typescript');
+  const digest = DIGESTS.get(locked?.version ?? '');
+  if (!locked || !digest) return undefined;
+  const libraries = `${home.folderOf(locked)}/lib`;
+  const code = home.read(`${libraries}/typescript.js`);
+  if (code === undefined || sha256Hex(code) !== digest) return undefined;
+
+  const connect = remembered(loaded, digest, () => evaluated(code));
+  const run = connect((method, path, isLoading) => {
     try {
-      return JSON.stringify(tree[method](String(path)));
+      const tree = treeForCompiler(path.startsWith(libraries) ? home : mount, () => isLoading);
+      return JSON.stringify(tree[method](path));
     } catch (error) {
       return JSON.stringify({ failure: messageOf(error) });
     }
-  });
-  runInContext(
-    `var module = { exports: {} };\n${code}\n;globalThis.compiler = typeof ts === 'object' ? ts : module.exports;`,
-    context,
-  );
-  return JSON.parse(compile(JSON.stringify({ ...request, libraries: `${folder}/lib` }))) as Diagnosis[];
+  }, libraries);
+  return { run: (request) => JSON.parse(run(JSON.stringify(request))) as Outcome };
 }
 
-/** Its text is evaluated in the context, so it can use nothing of this module's. */
-function compileInside(ask: Ask): (request: string) => string {
-  const { parse, stringify } = JSON;
-  const tree = <Method extends keyof FileTree>(method: Method, path: string): ReturnType<FileTree[Method]> => {
-    const text = ask(method, path);
-    const answer = text && parse(text);
-    if (answer?.failure) throw new Error(answer.failure);
-    return answer;
-  };
-  return (text) => {
-    const { config, roots, files, libraries } = parse(text) as Request;
-    const ts = (globalThis as unknown as { compiler: TypeScript }).compiler;
-    const folder = config.slice(0, config.lastIndexOf('/'));
-    const readFile = (path: string): string | undefined => tree('read', path);
-    const fileExists = (path: string): boolean => tree('kindOf', path) === 'file';
-    const reading = {
-      readFile,
-      fileExists,
-      directoryExists: (path: string) => tree('kindOf', path) === 'directory',
-      realpath: (path: string) => tree('realpath', path),
-      getCurrentDirectory: () => folder,
-    };
-    const parsed = ts.parseJsonConfigFileContent(
-      ts.readConfigFile(config, readFile).config,
-      { ...reading, useCaseSensitiveFileNames: true, readDirectory: () => roots },
-      folder,
-      undefined,
-      config,
-    );
-    // Referenced projects are read from their source, and nothing is emitted.
-    const options = { ...parsed.options, noEmit: true, composite: false, incremental: false, rootDir: undefined };
-    const program = ts.createProgram(roots, options, {
-      ...reading,
-      getDirectories: (path: string) => tree('list', path).directories,
-      getSourceFile: (path: string, settings: unknown) => {
-        const source = readFile(path);
-        return source === undefined ? undefined : ts.createSourceFile(path, source, settings);
-      },
-      getDefaultLibFileName: (settings: unknown) => `${libraries}/${ts.getDefaultLibFileName(settings)}`,
-      getCanonicalFileName: (path: string) => path,
-      useCaseSensitiveFileNames: () => true,
-      getNewLine: () => '\n',
-      writeFile: () => undefined,
-    });
-    const own = new Set(files);
-    const reported = program
-      .getSourceFiles()
-      .filter(
-        ({ fileName }) =>
-          own.has(fileName) || (fileName.includes('/node_modules/') && !fileName.startsWith(`${libraries}/`)),
-      );
-    const raw = [
-      ...parsed.errors,
-      ...program.getOptionsDiagnostics(),
-      ...reported.flatMap((file) => [
-        ...program.getSyntacticDiagnostics(file),
-        ...program.getSemanticDiagnostics(file),
-      ]),
-    ];
-    const errors = raw.filter(({ category }) => category === 1);
-    return stringify(
-      errors.map(({ file, start = 0, code, messageText }): Diagnosis => ({
-        file: file?.fileName ?? null,
-        start,
-        code,
-        message: ts.flattenDiagnosticMessageText(messageText, '\n'),
-      })),
-    );
-  };
+/** The context has no `require` and no `process`, so no plugin can load. Only text passes in and out. */
+function evaluated(code: string): typeof connectInside {
+  const context = createContext(constants.DONT_CONTEXTIFY, { codeGeneration: { strings: false, wasm: false } });
+  runInContext(
+    `globalThis.compiler = (function (module) {${code}\n;return typeof ts === 'object' ? ts : module.exports;})({ exports: {} });`,
+    context,
+  );
+  return runInContext(`'use strict'; (${connectInside})`, context) as typeof connectInside;
 }

@@ -24,16 +24,18 @@ export interface Layout {
   root: string;
   importers: Record<string, Links>;
   packages: MountedPackage[];
+  /** No manager gave it, so it lacks the peers that one would add. */
+  isEstimated?: boolean;
 }
 
 export { withSlashes };
 
 /** A package has the same index on both sides, and so the same path, which lets the compiler parse it once. */
-export function layoutsOf({ before, after, root }: Upgrade): Record<'before' | 'after', Layout> {
+export function layoutsOf({ before, after, root, resolution }: Upgrade): Record<'before' | 'after', Layout> {
   const inOrder = new Map([...before.instances, ...after.instances]);
   return {
     before: layoutOf(before, before.instances.values(), root.directory),
-    after: layoutOf(after, inOrder.values(), root.directory),
+    after: { ...layoutOf(after, inOrder.values(), root.directory), isEstimated: resolution !== 'manager' },
   };
 }
 

@@ -21,7 +21,7 @@ export interface Settings {
   interop: boolean;
   /** The project's own build reports errors in JavaScript. */
   checksJs: boolean;
-  /** Of the project's own TypeScript. */
+  /** Of the project's own TypeScript, after the upgrade. */
   version: string;
 }
 
@@ -79,12 +79,14 @@ export function runnerSettings(nearest: Settings): Settings {
 
 /**
  * The options that make this compiler read a project as its own would. TypeScript 6 changed several defaults and 7
- * retired several options; left alone, either turns bindings into `any` and hides breaks.
+ * retired several options; left alone, either turns bindings into `any` and hides breaks. Where TypeScript
+ * itself moves, the checks that are on stay those of `today`: what a new default brings is that upgrade's finding.
  */
 export function settingsOf(
   parsed: CompilerOptions,
   { options: written, aliases }: Tsconfig,
   version = ASSUMED_VERSION,
+  today = version,
 ): Settings {
   const lower = (key: string): string | undefined => stringOf(written[key])?.toLowerCase();
   const isOld = parseInt(version) < 6;
@@ -92,13 +94,13 @@ export function settingsOf(
   const module = lower('module') ?? (isEs5 ? 'commonjs' : 'esnext');
   const followsNode = module.startsWith('node');
   const resolution = lower('moduleResolution') ?? (isOld && !followsNode && module !== 'preserve' ? 'node10' : '');
-  const ignoresExports = ['node', 'node10', 'classic'].includes(resolution);
+  const ignoresExports = parseInt(version) < 7 && ['node', 'node10', 'classic'].includes(resolution);
   const interop =
     written.esModuleInterop === true ||
     (written.esModuleInterop !== false && (!isOld || followsNode || module === 'preserve'));
 
   const options: CompilerOptions = {
-    ...(isOld ? { strict: false, types: ['*'], noUncheckedSideEffectImports: false } : {}),
+    ...(parseInt(today) < 6 ? { strict: false, types: ['*'], noUncheckedSideEffectImports: false } : {}),
     ...parsed,
     ...ANALYSIS,
     ...(isEs5 ? { target: ScriptTarget.ES2015 } : {}),

@@ -2,12 +2,14 @@ import { posix } from 'node:path';
 import valid from 'semver/functions/valid.js';
 import { remembered } from '../../host/collections.ts';
 import { LIMITS } from '../../host/limits.ts';
+import type { Aliases } from '../../modules/aliases.ts';
+import { BundlerAliases } from '../../modules/bundler-aliases.ts';
 import { ancestorsOf } from '../../modules/file-tree.ts';
 import { ModuleGraph } from '../../modules/module-graph.ts';
 import type { Lead } from '../../modules/resolve.ts';
 import { Tsconfigs } from '../../modules/tsconfigs.ts';
 import { isSourceFile, isTypeScriptFile } from '../../usage/analyzers.ts';
-import type { Job } from '../job.ts';
+import type { Job, Sides } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Compiler } from '../types/compiler.ts';
 import { type Settings, looseSettings, runnerSettings, settingsOf } from './compiler-options.ts';
@@ -27,22 +29,33 @@ export class Configs {
   readonly faults = new Map<string, string>();
   /** Where the imports lead of the job's files, and of the other files of the project that those lead to. */
   readonly leads = new Map<string, Lead[]>();
+  readonly tsconfigs: Tsconfigs;
+  /** As they read once the packages that they extend have moved. */
+  readonly tsconfigsAfter: Tsconfigs;
   readonly #mount: Mount;
+  readonly #after: Mount;
   readonly #compiler: Compiler;
   readonly #project: string;
-  readonly #tsconfigs: Tsconfigs;
   readonly #read = new Map<string, { config: Config; references: string[] } | null>();
   readonly #inFolder = new Map<string, Config[]>();
   readonly #including = new Map<string, Config | undefined>();
   readonly #importing = new Map<string, Config>();
-  readonly #loose = new Map<Config | undefined, Config>();
+  readonly #bundlers: BundlerAliases;
+  readonly #loose = new Map<Config | undefined, Map<Aliases | undefined, Config>>();
   readonly #run = new Map<Config, Config>();
 
-  constructor(mount: Mount, compiler: Compiler, { project, files }: Pick<Job, 'project' | 'files'>) {
+  constructor(
+    { before: mount, after }: Sides<Mount>,
+    compiler: Compiler,
+    { project, files }: Pick<Job, 'project' | 'files'>,
+  ) {
     this.#mount = mount;
+    this.#after = after;
     this.#compiler = compiler;
     this.#project = project;
-    this.#tsconfigs = new Tsconfigs(mount, (path) => mount.withoutLocations(path));
+    this.tsconfigs = new Tsconfigs(mount, (path) => mount.withoutLocations(path));
+    this.tsconfigsAfter = new Tsconfigs(after, (path) => after.withoutLocations(path));
+    this.#bundlers = new BundlerAliases(mount, project);
     this.#walk(files);
   }
 
@@ -55,8 +68,11 @@ export class Configs {
       const declarations = [...(nearest?.files ?? [])].filter((path) => path.endsWith('.d.ts'));
       return { ...settings, files: new Set(declarations), path: undefined };
     };
-    if (!nearest || !isTypeScriptFile(this.#compiler.compiledPathOf(file)))
-      return remembered(this.#loose, nearest, () => standIn(looseSettings(nearest?.aliases)));
+    if (!nearest || !isTypeScriptFile(this.#compiler.compiledPathOf(file))) {
+      const bundled = this.#bundlers.around(file);
+      const known = remembered(this.#loose, nearest, () => new Map<Aliases | undefined, Config>());
+      return remembered(known, bundled, () => standIn(looseSettings({ ...bundled, ...nearest?.aliases })));
+    }
     // The compiler lists no component, but the tools that check components take them from the same config.
     if (!isTypeScriptFile(file) && isSourceFile(file)) return nearest;
     return remembered(this.#run, nearest, () => ({ ...standIn(runnerSettings(nearest)), isLeftOut: true }));
@@ -66,7 +82,7 @@ export class Configs {
     const own = new Set(files);
     const graph = new ModuleGraph(this.#mount, (file) => {
       const config = this.#includedBy(file) ?? this.#around(file, (one) => one.files.size > 0);
-      return config ? [config.aliases] : [];
+      return [config?.aliases ?? [], this.#bundlers.around(file) ?? []].flat();
     });
     const read = (file: string): string | undefined => {
       const text = own.has(file) || isSourceFile(file) ? this.#mount.read(file) : undefined;
@@ -108,19 +124,24 @@ export class Configs {
       for (const reference of read.references.filter((other) => posix.dirname(other) === folder)) add(reference);
     };
     // A base that others extend includes every file below it, and builds none.
-    for (const path of this.#tsconfigs.pathsIn(folder)) if (!path.endsWith('.base.json')) add(path);
+    for (const path of this.tsconfigs.pathsIn(folder)) if (!path.endsWith('.base.json')) add(path);
     return [...configs];
   }
 
   #readConfig(path: string): { config: Config; references: string[] } | null {
-    const written = this.#tsconfigs.at(path);
+    const written = this.tsconfigs.at(path);
     if (written.fault) {
       this.faults.set(path, written.fault);
       return null;
     }
     const { options, fileNames, projectReferences = [] } = this.#compiler.parseConfig(path);
-    const locked = this.#mount.packageSeenFrom(posix.dirname(path), 'typescript');
-    const settings = settingsOf(options, written, valid(locked?.version) ?? undefined);
+    const [today, planned] = [this.#mount, this.#after].map(
+      (mount) => valid(mount.packageSeenFrom(posix.dirname(path), 'typescript')?.version) ?? undefined,
+    );
+    const settings = settingsOf(options, written, planned, today);
+    // A generated base, such as a framework's, repeats the bundler's aliases once it is there.
+    if (!written.isWhole || path.endsWith('/jsconfig.json'))
+      settings.options.paths = settings.aliases = { ...this.#bundlers.around(path), ...settings.aliases };
     return {
       config: { ...settings, files: new Set(fileNames), path },
       references: projectReferences.map((reference) => reference.path).filter((other) => other.endsWith('.json')),

@@ -2,9 +2,12 @@ import { posix } from 'node:path';
 import { flattenDiagnosticMessage } from 'typescript/sync';
 import { groupBy } from '../../host/collections.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
+import { ownErrorsIn } from '../build/second-opinion.ts';
+import type { Diagnosis } from '../build/tsc.ts';
 import type { Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { MountedPackage } from '../mount/layout.ts';
+import type { Workspace } from '../workspace.ts';
 import type { Compilation } from './compilation.ts';
 import { needsBeyond, packageNeed } from './compiler-needs.ts';
 import { sourcePathOf } from './compiler.ts';
@@ -18,25 +21,32 @@ interface Fault {
   /** The TypeScript that it needs, where that is the fault. */
   needs: string | null;
   proof: string;
+  /** The project's own compiler has said so. */
+  isProved?: boolean;
 }
 
-/** These are leads: the project's compiler is not the one that is asked, and no line of the project is at fault. */
+/** The project's own compiler proves these where apm can run it. Otherwise they are leads. */
 export function packageFaults(compilation: Compilation): Symptom[] {
-  const { config, programs } = compilation;
+  const { workspace, config, programs } = compilation;
   if (!compilation.files.some((file) => config.files.has(file))) return [];
   const keyOf = ({ owner, cause }: Fault): string => `${owner.name} ${cause}`;
   const faultsOn = (typed: TypedProgram): Fault[] => {
     const files = typed.files.filter((file) => isDeclarationFile(file) && targetBehind(file, typed, compilation));
-    return [...newerFeatures(typed, files, compilation), ...(config.options.skipLibCheck ? [] : errors(typed, files))];
+    const needs = newerFeatures(typed, files, compilation);
+    const checksAll = !config.options.skipLibCheck;
+    // Even with `skipLibCheck` it has to parse them.
+    const own = ownErrorsIn(compilation, typed.mount, checksAll ? files : needs.map(({ file }) => file));
+    if (own) return own.flatMap((error) => ownFault(error, typed, needs, config.version));
+    return [...needs, ...(checksAll ? errors(typed, files) : [])];
   };
   const faults = faultsOn(programs.after);
   const standing = new Set(faults.length > 0 ? faultsOn(programs.before).map(keyOf) : []);
   const fresh = faults.filter((fault) => !standing.has(keyOf(fault)));
   return [...groupBy(fresh, ({ owner }) => owner.name).values()].flatMap(
-    ([{ owner, file, needs, proof }]): Symptom[] => {
+    ([{ owner, file, needs, proof, isProved }]): Symptom[] => {
       const target = targetBehind(file, programs.after, compilation) ?? owner.name;
-      const site = firstImportOf([owner.name, target], compilation);
-      if (!site) return [];
+      const sources = compilation.files.map((one) => sourcePathOf(one, programs.after.mount)).sort();
+      const site = firstImportOf(workspace, [owner.name, target], sources) ?? workspace.siteAt(sources[0] ?? '', 0);
       const change = {
         kind: 'declarations-refused',
         name: null,
@@ -44,7 +54,7 @@ export function packageFaults(compilation: Compilation): Symptom[] {
         version: owner.version,
         needs,
       } as const;
-      return [{ target, level: 'possible', basis: 'build', change, proof, sites: [site] }];
+      return [{ target, level: isProved ? 'breaking' : 'possible', basis: 'build', change, proof, sites: [site] }];
     },
   );
 }
@@ -77,6 +87,27 @@ function newerFeatures({ mount }: TypedProgram, files: string[], { config }: Com
   });
 }
 
+function ownFault(
+  { file, code, message }: Diagnosis,
+  { mount }: TypedProgram,
+  needs: Fault[],
+  version: string,
+): Fault[] {
+  const owner = mount.packageAt(file ?? '');
+  if (!owner || file === null) return [];
+  const [said] = mount.withoutLocations(message).split('\n');
+  return [
+    {
+      owner,
+      file,
+      cause: `${posix.basename(file)} ${code}`,
+      needs: needs.find((need) => need.owner === owner)?.needs ?? null,
+      proof: `The project's TypeScript ${version} now reports TS${code} in ${mount.withoutLocations(file)}: ${said}`,
+      isProved: true,
+    },
+  ];
+}
+
 function errors(typed: TypedProgram, files: string[]): Fault[] {
   const { mount } = typed;
   return typed.errorsIn(files).flatMap((error) => {
@@ -94,14 +125,14 @@ function errors(typed: TypedProgram, files: string[]): Fault[] {
   });
 }
 
-function firstImportOf(names: string[], { workspace, programs: { after }, files }: Compilation): Site | undefined {
-  const sources = files.map((file) => sourcePathOf(file, after.mount)).sort();
+/** Where the first of these packages that some of the files import is first named. */
+export function firstImportOf(workspace: Workspace, names: string[], files: string[]): Site | undefined {
   for (const name of names) {
-    for (const source of sources.filter((one) => workspace.imports.packages.get(one)?.includes(name))) {
-      const text = after.mount.read(source) ?? '';
+    for (const source of files.filter((one) => workspace.imports.packages.get(one)?.includes(name)).sort()) {
+      const text = workspace.mounts.after.read(source) ?? '';
       const quoted = [...text.matchAll(/(?<=['"])[^'"\n]+/g)].find(([found]) => `${found}/`.startsWith(`${name}/`));
       if (quoted) return workspace.siteAt(source, quoted.index - 1);
     }
   }
-  return sources[0] === undefined ? undefined : workspace.siteAt(sources[0], 0);
+  return undefined;
 }

@@ -1,5 +1,6 @@
 import { type Diagnostic, flattenDiagnosticMessage } from 'typescript/sync';
 import { isTypeScriptFile } from '../../usage/analyzers.ts';
+import { confirmed } from '../build/second-opinion.ts';
 import { type Detection, type Symptom, type Unchecked, tagNote } from '../detection.ts';
 import { layBlame } from './blame.ts';
 import type { Compilation } from './compilation.ts';
@@ -28,7 +29,7 @@ export function compareErrors(compilation: Compilation): Pick<Detection, 'sympto
   const fresh = errors.filter((error) => !isOld(error));
   const isClassic = parseInt(config.version) < 7;
   const placed = isClassic ? classicErrors(fresh, after, (some, edited) => errorsOn(after.mount, some, edited)) : fresh;
-  const reported = [...placed, ...furtherUnknownKeys(fresh, placed, programs)].flatMap(
+  const reported = [...confirmed(placed, compilation), ...furtherUnknownKeys(fresh, placed, programs)].flatMap(
     (error) => reportOf(error, compilation) ?? [],
   );
   const needsSecond = ({ symptom }: Reported): boolean => symptom.basis === 'new-types';

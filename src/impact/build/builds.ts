@@ -1,0 +1,125 @@
+import { posix } from 'node:path';
+import { groupBy } from '../../host/collections.ts';
+import { isConfigFile } from '../../modules/tsconfigs.ts';
+import type { Site } from '../findings.schema.ts';
+import type { Job } from '../job.ts';
+import type { Workspace } from '../workspace.ts';
+import type { Run } from './tsc.ts';
+
+type Use = Job['tooling'][number];
+
+/** One way in which the project runs the compiler. */
+export interface Build extends Run {
+  /** The commands that start it, and its config. */
+  uses: [Use, ...Use[]];
+  /** Why it may not be all that those do. */
+  doubt?: string;
+  /** Nothing shows that the project does run it so. */
+  isGuess?: boolean;
+}
+
+const BUILD_MODE = /^(?:-b|--build)$/i;
+const PROJECT = /^(?:-p|--project)$/i;
+const COMPILES_NOTHING = /^(?:-[vh?]|--(?:version|help|init|showConfig|clean|dry|listFilesOnly))$/i;
+const SOURCE = /\.[cm]?[jt]sx?$/;
+const PATH_FLAG = /^--(?:outDir|outFile|rootDir|declarationDir|baseUrl|typeRoots|tsBuildInfoFile)$/i;
+
+export function isCompilerUse({ name, by, isOwn, command }: Use): boolean {
+  return (
+    name === 'typescript' && (by === 'config' ? isOwn === true : /(?:^|\/)tsc(?:\.js)?$/.test(command?.program ?? ''))
+  );
+}
+
+export function siteOf({ file, line, column, by }: Use): Site {
+  return { file, line, column, via: by };
+}
+
+/** Each command, and each config that no command builds. A base is judged through the configs that extend it. */
+export function buildsOf(workspace: Workspace, uses: Use[]): Build[] {
+  const commands = uses.filter(({ command }) => command).flatMap((use) => buildsOfCommand(workspace, use));
+  const commanded = new Set(commands.flatMap(({ config, files }) => (files ? [] : config)));
+  const configs = uses.filter(({ command }) => !command).map((use) => ({ use, config: workspace.pathOf(use.file) }));
+  const isBase = baseFinder(
+    workspace,
+    configs.map(({ config }) => config),
+  );
+  const alone = configs
+    .filter(({ config }) => !commanded.has(config) && !isBase(config))
+    .map(({ use, config }): Build => ({ folder: posix.dirname(config), config, flags: [], uses: [use] }));
+  // Where `tsc` only checks, a loader or a test runner may emit with the same config.
+  const emitting = commands.flatMap((build): Build[] => {
+    const { config, flags } = build;
+    const { outDir, outFile, declarationDir } = config ? workspace.configs.tsconfigs.at(config).options : {};
+    const isOnlyChecked = commands.every((other) => other.config !== config || other.flags.includes('--noEmit'));
+    const others = flags.filter((flag) => flag !== '--noEmit');
+    return config && isOnlyChecked && (outDir || outFile || declarationDir)
+      ? [{ ...build, flags: others, files: [config], isGuess: true }]
+      : [];
+  });
+  const alike = groupBy([...commands, ...alone, ...emitting], (build) => JSON.stringify({ ...build, uses: null }));
+  return [...alike.values()].map(([first, ...others]) => ({
+    ...first,
+    uses: [
+      ...first.uses,
+      ...others.flatMap((one) => one.uses),
+      ...configs.flatMap(({ use, config }) => (config === first.config ? use : [])),
+    ],
+  }));
+}
+
+function buildsOfCommand(workspace: Workspace, use: Use): Build[] {
+  const mount = workspace.mounts.after;
+  const folder = workspace.pathOf(use.workspace);
+  const absolute = (path: string): string => posix.join(folder, path).replace(/\/$/, '');
+  const words = use.command?.words.map(({ text }) => text) ?? [];
+  const isBuildMode = BUILD_MODE.test(words[0] ?? '');
+  const [flags, projects, roots]: [string[], string[], string[]] = [[], [], []];
+  for (const [index, word] of words.entries()) {
+    const previous = words[index - 1] ?? '';
+    if (BUILD_MODE.test(word) || PROJECT.test(word)) continue;
+    if (PATH_FLAG.test(previous)) flags.push(word === 'null' ? word : word.split(',').map(absolute).join());
+    else if (word.startsWith('-')) flags.push(...(isBuildMode && word.length === 2 ? [] : [word]));
+    else if (PROJECT.test(previous) || (isBuildMode && mount.kindOf(absolute(word)))) projects.push(absolute(word));
+    else if (SOURCE.test(word) && previous !== '--out') roots.push(absolute(word));
+    else flags.push(word);
+  }
+  const build: Build = { folder, flags, uses: [use] };
+  const onlyFlags = (doubt?: string): Build => ({ ...build, files: [], doubt });
+  if (words.some((word) => COMPILES_NOTHING.test(word))) return [onlyFlags()];
+  if (words.some((word) => /[$*`]|^@[^/]*$/.test(word)))
+    return [{ ...onlyFlags('Some of its arguments are only known when it runs.'), flags: withoutVariables(flags) }];
+  if (roots.length > 0) return [{ ...build, roots }];
+  const configs =
+    projects.length > 0
+      ? projects.map((path) => (mount.kindOf(path) === 'directory' ? `${path}/tsconfig.json` : path))
+      : [configAround(workspace, folder) ?? ''];
+  return configs.map((config) =>
+    mount.kindOf(config) === 'file' ? { ...build, config } : onlyFlags('The config that it builds was not found.'),
+  );
+}
+
+function withoutVariables(flags: string[]): string[] {
+  return flags.filter((word, index) => !/[$`]/.test(`${word}${flags[index + 1] ?? ''}`));
+}
+
+export function configAround({ mounts, job }: Workspace, folder: string): string | undefined {
+  for (let at = folder; at.length >= job.project.length; at = posix.dirname(at))
+    if (mounts.after.kindOf(`${at}/tsconfig.json`) === 'file') return `${at}/tsconfig.json`;
+  return undefined;
+}
+
+/** One that lists no files of its own takes in all that lie below it, though it may only be there to share its options. */
+function baseFinder({ mounts, configs: { tsconfigs } }: Workspace, own: string[]): (config: string) => boolean {
+  const inWorkspaces = Object.keys(mounts.before.layout.importers).flatMap((folder) => tsconfigs.pathsIn(folder));
+  const all = [...new Set([...own, ...inWorkspaces])];
+  return (config) => {
+    const { chain } = tsconfigs.at(config);
+    if (chain.some(({ data = {} }) => 'include' in data || 'files' in data) && isConfigFile(config)) return false;
+    const heirs = all.filter(
+      (other) => other !== config && tsconfigs.at(other).chain.some(({ path }) => path === config),
+    );
+    return posix.basename(config) === 'tsconfig.json'
+      ? heirs.some((heir) => posix.dirname(heir) !== posix.dirname(config))
+      : heirs.length > 0;
+  };
+}

@@ -1,0 +1,152 @@
+import type { FileTree } from '../../modules/file-tree.ts';
+import type { Diagnosis, Outcome, Run } from './tsc.ts';
+
+type Ask = (method: keyof FileTree, path: string, isLoading: boolean) => string | undefined;
+type Options = Record<string, unknown>;
+
+/** The little that is used of the interface that TypeScript has from 3.9 to 6. */
+interface TypeScript {
+  optionDeclarations: { name: string; type: Map<string, number>; defaultValueDescription?: unknown }[];
+  parseCommandLine(args: string[], read: unknown): Parsed;
+  getParsedCommandLineOfConfigFile(path: string, flags: Options, host: object): Parsed | undefined;
+  getConfigFileParsingDiagnostics(parsed: Parsed): Raw[];
+  matchFiles(...args: unknown[]): string[];
+  createProgram(roots: string[], options: Options, host: object): Program;
+  createSourceFile(path: string, text: string, settings: unknown): SourceFile;
+  getDefaultLibFileName(options: unknown): string;
+  getAutomaticTypeDirectiveNames(options: Options, host: object): string[];
+  getEmitScriptTarget(options: Options): number;
+  getEmitModuleKind(options: Options): number;
+  getEmitModuleResolutionKind(options: Options): number;
+  flattenDiagnosticMessageText(message: unknown, separator: string): string;
+}
+
+interface Parsed {
+  options: Options;
+  fileNames: string[];
+  errors: Raw[];
+  projectReferences?: { path: string }[];
+}
+
+interface Program extends Record<`get${'Options' | 'Global'}Diagnostics`, () => Raw[]> {
+  getSourceFiles(): SourceFile[];
+  getSyntacticDiagnostics(file: SourceFile): Raw[];
+  getSemanticDiagnostics(file: SourceFile): Raw[];
+  getDeclarationDiagnostics(file: SourceFile): Raw[];
+}
+
+interface SourceFile {
+  fileName: string;
+  isDeclarationFile: boolean;
+}
+
+interface Raw {
+  file?: SourceFile;
+  start?: number;
+  code: number;
+  category: number;
+  messageText: unknown;
+}
+
+/** Its text is evaluated in the compiler's context, so it can use nothing of this module's. */
+export function connectInside(ask: Ask, libraries: string): (request: string) => string {
+  const ts = (globalThis as unknown as { compiler: TypeScript }).compiler;
+  let isLoading = false;
+  const answers = new Map<string, string | undefined>();
+  const tree = <Method extends keyof FileTree>(method: Method, path: string): ReturnType<FileTree[Method]> => {
+    const key = `${method} ${path}`;
+    const text = answers.has(key) ? answers.get(key) : ask(method, path, isLoading);
+    if (isLoading && (method !== 'read' || path.endsWith('.json'))) answers.set(key, text);
+    const answer = text && JSON.parse(text);
+    if (answer?.failure) throw new Error(answer.failure);
+    return answer;
+  };
+  const readFile = (path: string): string | undefined => tree('read', path);
+  const realpath = (path: string): string => tree('realpath', path);
+  const directoryExists = (path: string): boolean => tree('kindOf', path) === 'directory';
+  const declarations = new Map<string, SourceFile>();
+
+  const hostIn = (folder: string): object => ({
+    readFile,
+    realpath,
+    directoryExists,
+    fileExists: (path: string) => tree('kindOf', path) === 'file',
+    getCurrentDirectory: () => folder,
+    getDirectories: (path: string) => tree('list', path).directories,
+    readDirectory: (path: string, extensions: unknown, excludes: unknown, includes: unknown, depth: unknown) => {
+      const list = (one: string): unknown => tree('list', one);
+      return ts.matchFiles(path, extensions, excludes, includes, true, folder, depth, list, realpath, directoryExists);
+    },
+    getSourceFile: (path: string, settings: { impliedNodeFormat?: number }) => {
+      const key = `${settings.impliedNodeFormat} ${path}`;
+      const text = declarations.has(key) ? undefined : readFile(path);
+      const source = text === undefined ? declarations.get(key) : ts.createSourceFile(path, text, settings);
+      if (source?.isDeclarationFile) declarations.set(key, source);
+      return source;
+    },
+    getDefaultLibFileName: (options: unknown) => `${libraries}/${ts.getDefaultLibFileName(options)}`,
+    getCanonicalFileName: (path: string) => path,
+    useCaseSensitiveFileNames: () => true,
+    getNewLine: () => '\n',
+    writeFile: () => undefined,
+    onUnRecoverableConfigFileDiagnostic: () => undefined,
+  });
+
+  const defaultsOf = (options: Options, host: object): Outcome['defaults'] => {
+    const chosen: Record<string, number> = {
+      target: ts.getEmitScriptTarget(options),
+      module: ts.getEmitModuleKind(options),
+      moduleResolution: ts.getEmitModuleResolutionKind(options),
+    };
+    const defaults = ts.optionDeclarations.flatMap(({ name, type, defaultValueDescription }) => {
+      if (options[name] !== undefined) return [];
+      if (name === 'types') return [[name, ts.getAutomaticTypeDirectiveNames(options, host).join()]];
+      if (name in chosen) return [[name, [...type].find(([, value]) => value === chosen[name])?.[0]]];
+      return defaultValueDescription === true ? [[name, 'true']] : [];
+    });
+    return Object.fromEntries(defaults);
+  };
+
+  const told = (errors: Raw[], isGeneral?: true): Diagnosis[] =>
+    errors
+      .filter(({ category }) => category === 1)
+      .map(({ file, start = 0, code, messageText }) => {
+        const message = ts.flattenDiagnosticMessageText(messageText, '\n');
+        return { file: file?.fileName ?? null, start, code, message, isGeneral };
+      });
+
+  return (text) => {
+    const { folder, config, flags, roots, files } = JSON.parse(text) as Run;
+    const host = hostIn(folder);
+    isLoading = true;
+    const line = ts.parseCommandLine(flags, readFile);
+    const parsed = config ? ts.getParsedCommandLineOfConfigFile(config, line.options, host) : undefined;
+    const { options, fileNames, projectReferences = [] } = parsed ?? line;
+    const program = ts.createProgram(files?.length === 0 ? [] : (roots ?? fileNames), options, host);
+    const defaults = defaultsOf(options, host);
+    isLoading = false;
+    const wanted = files && new Set(files);
+    const reported = program
+      .getSourceFiles()
+      .filter(({ fileName }) => wanted?.has(fileName) ?? !fileName.startsWith(`${libraries}/`));
+    const general = [
+      ...line.errors,
+      ...(parsed ? ts.getConfigFileParsingDiagnostics(parsed) : []),
+      ...program.getOptionsDiagnostics(),
+      ...(files?.length !== 0 ? program.getGlobalDiagnostics() : []),
+    ];
+    const declares = options.declaration || options.composite;
+    const inFiles = reported.flatMap((file) => [
+      ...program.getSyntacticDiagnostics(file),
+      ...program.getSemanticDiagnostics(file),
+      ...(declares && !options.noEmit && !file.isDeclarationFile ? program.getDeclarationDiagnostics(file) : []),
+    ]);
+    const outcome: Outcome = {
+      errors: [...told(general, true), ...told(inFiles)],
+      defaults,
+      emits: !options.noEmit && !options.emitDeclarationOnly,
+      references: projectReferences.map(({ path }) => path),
+    };
+    return JSON.stringify(outcome);
+  };
+}

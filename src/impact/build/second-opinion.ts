@@ -1,0 +1,44 @@
+import { posix } from 'node:path';
+import type { Diagnostic } from 'typescript/sync';
+import { groupBy, sortedUnique } from '../../host/collections.ts';
+import { isDeclarationFile } from '../../usage/analyzers.ts';
+import type { Mount } from '../mount/mount.ts';
+import type { Compilation } from '../types/compilation.ts';
+import { ownCompiler } from './own-compiler.ts';
+import { type Diagnosis, TYPES_ONLY } from './tsc.ts';
+
+/** A module, an export or a member is absent, or arguments are too few or too many. Releases agree on that. */
+const PLAIN = [1192, 2304, 2305, 2307, 2339, 2459, 2551, 2554, 2613, 2614, 2694, 2724];
+
+/** What the project's own TypeScript reports in some files of a compilation. Undefined where it can't be asked. */
+export function ownErrorsIn(compilation: Compilation, mount: Mount, files: string[]): Diagnosis[] | undefined {
+  const { workspace, config, programs } = compilation;
+  if (config.path === undefined || files.length === 0) return undefined;
+  const folder = posix.dirname(config.path);
+  const tsc = ownCompiler(mount, folder);
+  if (!tsc) return undefined;
+  const loaded = new Set((mount === workspace.mounts.before ? programs.before : programs.after).files);
+  const roots = [...config.files].filter((file) => loaded.has(file) || isDeclarationFile(file));
+  const { errors } = tsc.run({ folder, config: config.path, flags: TYPES_ONLY, roots, files });
+  return errors.filter(({ isGeneral }) => !isGeneral);
+}
+
+/** Releases infer and compare types a little differently, so the project's own has the last word on such errors. */
+export function confirmed(errors: readonly Diagnostic[], compilation: Compilation): readonly Diagnostic[] {
+  const { workspace, config } = compilation;
+  const fileOf = ({ fileName }: Diagnostic): string => String(fileName);
+  const isDoubted = (error: Diagnostic): boolean =>
+    !PLAIN.includes(error.code) &&
+    config.files.has(fileOf(error)) &&
+    (config.checksJs || /\.[cm]?tsx?$/.test(fileOf(error)));
+  const own = ownErrorsIn(compilation, workspace.mounts.after, sortedUnique(errors.filter(isDoubted).map(fileOf)));
+  if (!own) return errors;
+  const lineOf = (file: string | null, start: number): string => `${file}:${workspace.siteAt(file ?? '', start).line}`;
+  const ours = groupBy(errors, (error) => lineOf(fileOf(error), error.pos));
+  const theirs = groupBy(own, ({ file, start }) => lineOf(file, start));
+  // An error of its own on another line may be the same one.
+  const disputed = new Set([...theirs].flatMap(([line, [{ file }]]) => (ours.has(line) ? [] : file)));
+  return errors.filter(
+    (error) => !isDoubted(error) || theirs.has(lineOf(fileOf(error), error.pos)) || disputed.has(fileOf(error)),
+  );
+}

@@ -1,0 +1,53 @@
+import type { FileTree } from '../../modules/file-tree.ts';
+import type { Mount } from '../mount/mount.ts';
+import { listForCompiler } from '../types/compiler.ts';
+
+/** One release of TypeScript on one install, asked what its `tsc` would report. It writes nothing. */
+export interface Tsc {
+  run(request: Run): Outcome;
+}
+
+export interface Run {
+  folder: string;
+  config?: string;
+  /** Options as on a command line. They beat the config's. */
+  flags: string[];
+  /** In place of the files that the config includes. */
+  roots?: string[];
+  /** The files to report on, where not all. With none, only the options are read. */
+  files?: string[];
+}
+
+export interface Outcome {
+  errors: Diagnosis[];
+  /** What it takes for options that nothing sets, as a flag's value. A switch that is off is left out. */
+  defaults: Record<string, string>;
+  /** Whether it would write JavaScript. */
+  emits: boolean;
+  /** The configs that this one references. */
+  references: string[];
+}
+
+export interface Diagnosis {
+  /** Null where it is in no file. */
+  file: string | null;
+  start: number;
+  code: number;
+  message: string;
+  /** It is about the options, or about the program as a whole. */
+  isGeneral?: boolean;
+}
+
+/** For a look at types alone. Referenced projects are read from their source, which no `rootDir` holds. */
+export const TYPES_ONLY = ['--noEmit', '--composite', 'false', '--incremental', 'false', '--rootDir', 'null'];
+
+/** To name a module in a message, a compiler looks into every dependency. So packages are only fetched while it loads. */
+export function treeForCompiler(mount: Mount, isLoading: () => boolean): FileTree {
+  const asked = <T>(ask: () => T): T => (isLoading() ? ask() : mount.withoutFetching(ask));
+  return {
+    kindOf: (path) => asked(() => mount.kindOf(path)),
+    read: (path) => asked(() => mount.read(path)),
+    realpath: (path) => asked(() => mount.realpath(path)),
+    list: (path) => asked(() => listForCompiler(mount, path)),
+  };
+}

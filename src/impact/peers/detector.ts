@@ -1,0 +1,104 @@
+import { posix } from 'node:path';
+import { type JsonObject, objectOf } from '../../host/json.ts';
+import { siteOf } from '../build/builds.ts';
+import { declarationOf } from '../build/option-errors.ts';
+import type { Detection, Symptom } from '../detection.ts';
+import type { Site } from '../findings.schema.ts';
+import type { MountedPackage } from '../mount/layout.ts';
+import type { Mount } from '../mount/mount.ts';
+import type { Workspace } from '../workspace.ts';
+import { packagesLoadedAtOnce } from './eager-loads.ts';
+
+/** What a target needs around it and the planned lock does not hold. The lock has all that the manager installs. */
+export function detectMissingDependencies(workspace: Workspace): Partial<Detection> {
+  const { movers, workspaces } = workspace.job;
+  const names = Object.keys(movers).filter((name) => movers[name]?.relation === 'itself');
+  const peers = workspaces.flatMap((path) => names.flatMap((name) => missingPeers(workspace, path, name)));
+  return { symptoms: [...peers, ...lostTools(workspace)] };
+}
+
+function missingPeers(workspace: Workspace, path: string, name: string): Symptom[] {
+  const { before, after } = workspace.mounts;
+  const folder = posix.resolve(workspace.pathOf(path));
+  const [was, now] = [before, after].map((mount) => mount.packageSeenFrom(folder, name));
+  const target = workspace.moverOf(name)?.target;
+  const declared = declarationOf(workspace, folder, name);
+  if (!was || !now || was.version === now.version || !target || !declared) return [];
+  const [old, fresh] = [manifestOf(before, was), manifestOf(after, now)];
+  const has = (mount: Mount, owner: MountedPackage, peer: string): boolean =>
+    Object.hasOwn(owner.links, peer) ||
+    mount.packageSeenFrom(folder, peer) !== undefined ||
+    mount.kindOf(`${mount.folderOf(owner)}/node_modules/${peer}`) !== null;
+
+  let loaded: Map<string, string> | undefined;
+  return Object.entries(objectOf(fresh.peerDependencies)).flatMap(([peer, range]): Symptom[] => {
+    if (has(after, now, peer)) return [];
+    const [had, needed, needs] = [has(before, was, peer), needOf(old, peer), needOf(fresh, peer)];
+    if (!had && (needed === 'required' || needed === needs)) return [];
+    const loader = (loaded ??= packagesLoadedAtOnce(workspace, folder, name)).get(peer);
+    const naming = configsNaming(workspace, name, peer);
+    const wasBrought = had && (needed !== undefined || Object.hasOwn(was.links, peer));
+    if (needs === 'optional' && !loader && !wasBrought && naming.length === 0) return [];
+
+    const { isEstimated } = after.layout;
+    const proof = [
+      `It now takes ${peer} ${range} as ${needs === 'optional' ? 'an optional' : 'a'} peer,`,
+      isEstimated ? 'and the manager could not say whether it installs that.' : 'and the planned lock has none.',
+      loader ? `${loader} loads it first thing.` : [],
+    ];
+    return [
+      {
+        target,
+        level: loader && !isEstimated ? 'breaking' : 'possible',
+        basis: 'data',
+        change: { kind: 'dependency-missing', name: peer, was: wasBrought ? 'bundled' : 'unneeded' },
+        proof: proof.flat().join(' '),
+        sites: !loader && naming.length > 0 ? naming : [declared],
+      },
+    ];
+  });
+}
+
+/** A script or a config uses a package that only a target brought, and that leaves with the upgrade. */
+function lostTools(workspace: Workspace): Symptom[] {
+  const { before, after } = workspace.mounts;
+  return workspace.job.tooling.flatMap((use): Symptom[] => {
+    const { name, target, isOwn } = use;
+    const folder = posix.dirname(workspace.pathOf(use.file));
+    if (isOwn || !before.packageSeenFrom(folder, name) || after.packageSeenFrom(folder, name)) return [];
+    return [
+      {
+        target,
+        level: after.layout.isEstimated ? 'possible' : 'breaking',
+        basis: 'data',
+        change: { kind: 'dependency-missing', name, was: 'bundled' },
+        proof: `This uses ${name}, which comes with ${target} today. The planned lock has none.`,
+        sites: [siteOf(use)],
+      },
+    ];
+  });
+}
+
+function manifestOf(mount: Mount, mounted: MountedPackage): JsonObject {
+  return mount.manifestIn(mount.folderOf(mounted)) ?? {};
+}
+
+function needOf(
+  { peerDependencies, peerDependenciesMeta }: JsonObject,
+  peer: string,
+): 'required' | 'optional' | undefined {
+  if (!Object.hasOwn(objectOf(peerDependencies), peer)) return undefined;
+  return objectOf(objectOf(peerDependenciesMeta)[peer]).optional === true ? 'optional' : 'required';
+}
+
+/** Where a package's own config has a value that is the peer's name. */
+function configsNaming(workspace: Workspace, name: string, peer: string): Site[] {
+  const own = workspace.job.tooling.filter((use) => use.name === name && use.by === 'config' && use.isOwn);
+  return own.flatMap(({ file }) => {
+    const path = workspace.pathOf(file);
+    const values = (workspace.mounts.after.read(path) ?? '').matchAll(/(?<=:\s*['"])[^'"\n]+/g);
+    return [...values].flatMap((value): Site[] =>
+      value[0] === peer ? [{ ...workspace.siteAt(path, value.index), via: 'config' }] : [],
+    );
+  });
+}

@@ -1,0 +1,190 @@
+import { version } from 'typescript';
+import { expect, test } from 'vitest';
+import { BUNDLED_DEFAULTS } from '../../src/impact/build/bundled-compiler.ts';
+import { check } from '../../src/index.ts';
+import { execute } from '../support/execute.ts';
+import { contentsOf, npmProject } from '../support/project.ts';
+import { startRegistry } from '../support/registry.ts';
+import { TSC, TYPESCRIPT_5 } from '../support/typescript.ts';
+import { lines } from './checking.ts';
+
+const typed = (declarations) => ({ files: { 'index.js': 'exports.a = () => {};', 'index.d.ts': declarations } });
+const code = TYPESCRIPT_5.files['lib/typescript.js'];
+const registry = await startRegistry({
+  typescript: {
+    '5.3.3': { ...TSC, files: { ...TSC.files, 'lib/typescript.js': "throw new Error('it ran'); createProgram;" } },
+    '5.4.4': { ...TSC, files: { ...TYPESCRIPT_5.files, 'lib/typescript.js': `throw new Error('it ran');${code}` } },
+    '5.4.5': TYPESCRIPT_5,
+    [version]: TSC,
+  },
+  '@types/host': { '1.0.0': { files: { 'index.d.ts': 'declare const host: string;' } } },
+  shared: { '1.0.0': { files: { 'tsconfig.json': '{ "compilerOptions": { "downlevelIteration": true } }' } } },
+  runner: { '1.0.0': { peerDependencies: { typescript: '>=2' } } },
+  kit: {
+    '1.0.0': typed('export function a(b?: unknown): void;'),
+    '2.0.0': typed('export function a(b?: BuiltinIteratorReturn): void;'),
+    '3.0.0': typed('export function a(b?: string): void;'),
+  },
+});
+
+const OPTIONS = { strict: true, target: 'es2015', module: 'commonjs', lib: ['es5'], types: [], noEmit: true };
+/** The first option that is given stands on line 3. */
+const tsconfig = (options = {}, rest = {}) =>
+  JSON.stringify({ compilerOptions: { ...options, ...OPTIONS, ...options }, ...rest }, null, 2);
+
+async function checked(files, { from = '5.4.5', to = [`typescript@${version}`], scripts = {}, more = {} } = {}) {
+  const cwd = await npmProject(registry, {
+    'package.json': JSON.stringify({ scripts, devDependencies: { typescript: from, ...more } }, null, 2),
+    'tsconfig.json': tsconfig(),
+    'a.ts': 'export const a = 1;',
+    ...files,
+  });
+  const before = contentsOf(cwd);
+  const report = await check({ cwd, selections: to });
+  expect(contentsOf(cwd)).toEqual(before);
+  return {
+    report,
+    verdicts: report.verdicts.map(({ verdict }) => verdict).join(),
+    found: report.findings.map(({ level, kind, symbol, sites }) =>
+      [level, kind, symbol ?? [], sites.map(({ file, line }) => `${file}:${line}`)].flat().join(' '),
+    ),
+  };
+}
+
+test('a build that both releases accept is clear, and no plugin is loaded', async () => {
+  const files = { 'tsconfig.json': tsconfig({ plugins: [{ name: './p.js' }] }), 'p.js': 'process.exit(9);' };
+  const scripts = { build: 'tsc -p . --pretty false', all: 'tsc -b --verbose', which: 'tsc --version' };
+  expect(await checked(files, { scripts })).toMatchObject({ verdicts: 'clear', found: [] });
+});
+
+test('a refused option is laid at its line in the chain, at the extends of a package, or at its flag', async () => {
+  const { found } = await checked(
+    {
+      'tsconfig.json': `\uFEFF// ours\r\n${tsconfig({ baseUrl: '.' }, { extends: './base.json' })}`,
+      'base.json': lines('{', '"extends": "shared",', '"compilerOptions": {', '"moduleResolution": "node",', '}}'),
+      'b.ts': "import { a } from 'a';\na;",
+    },
+    { scripts: { check: 'tsc', old: 'tsc --target es5' }, more: { shared: '1.0.0' } },
+  );
+  expect(found).toEqual([
+    'breaking setting-refused downlevelIteration base.json:2',
+    'breaking setting-refused moduleResolution base.json:4',
+    'breaking setting-refused --target package.json:4',
+    'breaking setting-refused baseUrl tsconfig.json:4',
+  ]);
+});
+
+test('a base counts only through the configs that extend it', async () => {
+  const files = {
+    'tsconfig.base.json': { compilerOptions: { target: 'es5' } },
+    'tsconfig.json': tsconfig({}, { extends: './tsconfig.base.json' }),
+  };
+  expect(await checked(files)).toMatchObject({ verdicts: 'clear', found: [] });
+});
+
+test('each changed default answers for its own errors', async () => {
+  const { found } = await checked(
+    {
+      'tsconfig.json': tsconfig({ strict: undefined, types: undefined }),
+      'a.ts': lines("import './a.css';", 'export const f = (x) => x;', 'host.length;'),
+    },
+    { more: { '@types/host': '1.0.0' } },
+  );
+  expect(found).toEqual([
+    'breaking default-changed noUncheckedSideEffectImports a.ts:1',
+    'breaking default-changed strict a.ts:2',
+    'breaking default-changed types a.ts:3',
+    ...['noUncheckedSideEffectImports', 'strict', 'types'].map(
+      (name) => `possible default-changed ${name} tsconfig.json:2`,
+    ),
+  ]);
+});
+
+test('a default that changes what is written is a lead, and files beside a config are refused', async () => {
+  const files = { 'tsconfig.json': tsconfig({ target: undefined, noEmit: undefined }) };
+  expect((await checked(files, { scripts: { build: 'tsc' } })).found).toEqual([
+    'possible default-changed target tsconfig.json:2',
+  ]);
+  expect((await checked({}, { scripts: { one: 'tsc a.ts --lib es5 --noEmit' } })).found).toEqual([
+    'breaking command-fails tsc package.json:3',
+  ]);
+});
+
+test('an error that only emitting shows is a lead where tsc only checks', async () => {
+  const files = {
+    'tsconfig.json': tsconfig({ outDir: 'out', noEmit: undefined }, { include: ['src'] }),
+    'src/a.ts': '',
+  };
+  const foundWith = async (build) => (await checked(files, { scripts: { build } })).found;
+  expect(await foundWith('tsc')).toEqual(['breaking compiler-error tsconfig.json:3']);
+  expect(await foundWith('tsc --noEmit')).toEqual(['possible compiler-error tsconfig.json:3']);
+});
+
+test('an error of the new release alone is proof, and one of both leaves the rest unconfirmed', async () => {
+  const old = "export const old: number = '';";
+  const { found } = await checked({ 'a.ts': lines(old, 'if (/a/) old;') });
+  expect(found).toEqual(['breaking compiler-error a.ts:2']);
+  expect(await checked({ 'a.ts': old })).toMatchObject({ verdicts: 'review', found: [] });
+});
+
+test('a config whose base is not there is unknown', async () => {
+  const files = { 'tsconfig.json': tsconfig({}, { extends: './.made/tsconfig.json' }) };
+  expect(await checked(files)).toMatchObject({ verdicts: 'unknown', found: [] });
+});
+
+test('a package with other bytes than the release is never evaluated', async () => {
+  const { verdicts, report } = await checked({}, { from: '5.3.3', to: ['typescript@5.4.4'] });
+  expect([verdicts, report.coverage.skipped]).toEqual(['review', []]);
+  expect(report.coverage.unchecked).toMatchObject([{ file: 'tsconfig.json', reason: 'unconfirmed' }]);
+  const files = { 'tsconfig.json': tsconfig({ keyofStringsOnly: true }) };
+  expect((await checked(files, { from: '5.3.3', to: ['typescript@5.4.5'] })).found).toEqual([
+    'possible setting-refused keyofStringsOnly tsconfig.json:3',
+  ]);
+});
+
+test('a tool that calls the compiler is a lead where the new release has nothing to call', async () => {
+  expect((await checked({}, { more: { runner: '1.0.0' } })).found).toEqual([
+    'possible export-removed createProgram package.json:5',
+  ]);
+});
+
+test("the project's own release proves a fault in new declarations, unless it moves too", async () => {
+  const files = { 'a.ts': "import { a } from 'kit';\na(1);" };
+  const more = { kit: '1.0.0' };
+  expect((await checked(files, { more, to: ['kit@2.0.0'] })).found).toEqual(['breaking declarations-refused a.ts:1']);
+  expect(
+    (
+      await checked(
+        { 'a.ts': "import 'kit';", 'tsconfig.json': tsconfig({ lib: ['es2015'] }) },
+        { more, to: ['kit@2.0.0', `typescript@${version}`] },
+      )
+    ).found,
+  ).toEqual([]);
+  const { report } = await checked(files, { more, to: ['kit@3.0.0', `typescript@${version}`] });
+  expect(report.verdicts.map(({ name, verdict }) => `${name} ${verdict}`)).toEqual(['kit breaks', 'typescript clear']);
+});
+
+test("an error that the project's own release does not report is none", async () => {
+  const registry = await startRegistry({
+    typescript: { '5.4.5': TYPESCRIPT_5 },
+    kit: {
+      '1.0.0': typed('export const a: (number | null)[]; export function b(c: unknown): void;'),
+      '2.0.0': typed('export const a: (number | null)[]; export function b(c: { push(d: null): void }): void;'),
+    },
+  });
+  const cwd = await npmProject(registry, {
+    'package.json': { dependencies: { kit: '1.0.0', typescript: '5.4.5' } },
+    'tsconfig.json': tsconfig(),
+    // From 5.5 on, the filter narrows the list's type.
+    'a.ts': lines("import { a, b } from 'kit';", 'b(a.filter((one) => one !== null));', 'b(1);'),
+  });
+  const { findings } = await check({ cwd, selections: ['kit@2.0.0'] });
+  expect(findings.flatMap(({ sites }) => sites.map(({ line }) => line))).toEqual([3]);
+});
+
+test('the defaults of the bundled compiler are those that its help gives', async () => {
+  const { stdout } = await execute(process.execPath, ['node_modules/typescript/bin/tsc', '--help', '--all']);
+  const said = (name) => new RegExp(`^--${name}(?:, -\\w)?\\n(?:.+\\n)*?default: (.*)`, 'm').exec(stdout)?.[1];
+  const { types: _, module: __, ...named } = BUNDLED_DEFAULTS;
+  expect(Object.fromEntries(Object.keys(named).map((name) => [name, said(name)]))).toEqual(named);
+});

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { check } from '../../src/index.ts';
+import { npmProject } from '../support/project.ts';
+import { startRegistry } from '../support/registry.ts';
+import { found, upgradeOf } from './checking.ts';
+
+const engine = { '1.0.0': { files: { 'index.js': 'exports.go = () => {};' } } };
+const kit = (inner, manifest = {}) => ({
+  ...manifest,
+  files: { 'index.js': "require('./inner'); exports.a = () => 1;", 'inner.js': inner },
+});
+const EAGER = "require('engine');";
+const LAZY = "try { require('engine'); } catch {}";
+const brought = { dependencies: { engine: '1' } };
+const required = { peerDependencies: { engine: '1' } };
+const optional = { ...required, peerDependenciesMeta: { engine: { optional: true } } };
+const missing = (report) => found({ findings: report.findings.filter(({ kind }) => kind === 'dependency-missing') });
+
+test.each([
+  ['a new peer that the manager installs', kit(''), kit(EAGER, required), {}, []],
+  ['one that it does not', kit(''), kit(EAGER, required), { legacy: true }, ['breaking engine package.json:3']],
+  ['one that may not be loaded', kit(''), kit(LAZY, required), { legacy: true }, ['possible engine package.json:3']],
+  ['one that the project has', kit(''), kit(EAGER, required), { legacy: true, has: { engine: '1.0.0' } }, []],
+  ['one that is missing today too', kit(LAZY, required), kit(LAZY, required), { legacy: true }, []],
+  ['a new optional peer', kit(''), kit(LAZY, optional), {}, []],
+  [
+    'a dependency that is now optional',
+    kit(EAGER, brought),
+    kit(LAZY, optional),
+    {},
+    ['possible engine package.json:3'],
+  ],
+  ['the same, and still loaded', kit(EAGER, brought), kit(EAGER, optional), {}, ['breaking engine package.json:3']],
+])('%s', async (_, before, after, { legacy = false, has = {} }, expected) => {
+  const registry = await startRegistry({ kit: { '1.0.0': before, '2.0.0': after }, engine });
+  const files = {
+    'package.json': JSON.stringify({ dependencies: { kit: '1.0.0', ...has } }, null, 2),
+    '.npmrc': `registry=${registry.url}\nlegacy-peer-deps=${legacy}\n`,
+    'a.js': "require('kit').a();",
+  };
+  const cwd = await npmProject(registry, files, { legacyPeerDeps: legacy });
+  expect(missing(await check({ cwd, selections: ['kit@2.0.0'] }))).toEqual(expected);
+});
+
+test('a config that loads what the package no longer brings breaks at that line', async () => {
+  const { run } = await upgradeOf(
+    kit('', { dependencies: { 'jest-environment-room': '1' } }),
+    kit(''),
+    { 'jest.config.js': "module.exports = {\n  testEnvironment: 'room',\n};" },
+    { 'jest-environment-room': engine },
+  );
+  expect(missing(await run())).toEqual(['breaking jest-environment-room jest.config.js:2']);
+});
