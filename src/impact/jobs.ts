@@ -8,6 +8,7 @@ import type { Upgrade } from '../plan/upgrade.ts';
 import type { InstallRoot, Workspace } from '../project/install-root.ts';
 import { type Project, ownerFinder } from '../project/project.ts';
 import { isSourceFile } from '../usage/analyzers.ts';
+import { ProjectSources } from '../usage/project-sources.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import type { Job } from './job.ts';
 import { filesLeadingTo } from './map/graph/import-graph.ts';
@@ -97,7 +98,7 @@ export function compileJobsFor(
 ): Job[] {
   const directory = withSlashes(project.directory);
   const ownerOf = ownerFinder(project);
-  const present = sortedUnique([...project.files, ...overlay.keys()]).filter((file) => overlay.get(file) !== null);
+  const present = new ProjectSources(project, { overlay }).files;
   return [...groupBy(present.filter(isSourceFile), ownerOf)].flatMap(([member, files]): Job[] => {
     if (!member || !root.workspaces.includes(member)) return [];
     const nothing = {

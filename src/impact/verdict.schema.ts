@@ -12,6 +12,7 @@ const reason = z.object({
     'no-use-found',
     'unread-package',
     'earlier-release',
+    'out-of-date',
     'leads',
     'unchecked-uses',
     'unread-notes',

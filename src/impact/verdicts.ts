@@ -35,6 +35,7 @@ const WEIGHTS: Record<Reason['code'], Verdict['verdict']> = {
   'no-use-found': 'unknown',
   'unread-package': 'unknown',
   'earlier-release': 'unknown',
+  'out-of-date': 'unknown',
   leads: 'review',
   'unchecked-uses': 'review',
   'unread-notes': 'review',

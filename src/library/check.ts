@@ -69,7 +69,7 @@ async function reportOn(
     buildChecklist({ targets, findings, evidence }, { ...options, ...task }),
   ]);
 
-  const files = [...usage.imports, ...findings.flatMap(({ sites }) => sites)].map(({ file }) => file);
+  const files = [...usage.imports, ...usage.tooling, ...findings.flatMap(({ sites }) => sites)].map(({ file }) => file);
   return {
     schemaVersion: 1,
     repository: repositoryIdentity(project),

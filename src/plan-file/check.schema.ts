@@ -13,7 +13,7 @@ export const checkReport = z.object({
   repository: z.string().describe('An identity of the project that is the same in every checkout'),
   sources: z
     .array(z.object({ path: z.string(), digest: z.string() }))
-    .describe('The files that import a target, as they were'),
+    .describe('The files that use a target, as they were'),
   targets: z.array(target.omit({ edits: true })),
   verdicts: z.array(verdict).default([]).describe('One for each target, in their order'),
   findings: z.array(finding),

@@ -1,5 +1,6 @@
 import { sortedUnique } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
+import type { Verdict } from '../impact/verdict.schema.ts';
 import type { Target } from '../plan/resolution.schema.ts';
 import { parseSelection } from '../plan/targets/selection.ts';
 import type { Project } from '../project/project.ts';
@@ -89,8 +90,7 @@ export function withCheck(plan: Plan, report: CheckReport, project: Project, imp
       changedSources,
       verdicts: report.verdicts
         .filter(({ name, from, to }) => covered.some((one) => one.name === name && one.from === from && one.to === to))
-        // The plan has been resolved, whatever the report's selection needed.
-        .map((verdict) => (plan.status === 'ready' ? { ...verdict, installs: true, needs: [] } : verdict)),
+        .map((verdict) => verdictInPlan(verdict, plan, changedSources.length > 0)),
       findings,
       coverage: report.coverage,
       impactMap: isSameUpgrade ? report.impactMap : null,
@@ -98,5 +98,16 @@ export function withCheck(plan: Plan, report: CheckReport, project: Project, imp
       checklist,
       marks: marksFor(plan.review, findings).filter(({ id }) => ids.has(id)),
     },
+  };
+}
+
+/** A ready plan installs, whatever the report's selection needed. Nothing vouches for source that was edited since. */
+function verdictInPlan(verdict: Verdict, { status }: Plan, isOutOfDate: boolean): Verdict {
+  const planned = status === 'ready' ? { ...verdict, installs: true, needs: [] } : verdict;
+  if (!isOutOfDate || verdict.verdict === 'breaks') return planned;
+  return {
+    ...planned,
+    verdict: 'unknown',
+    reasons: [{ code: 'out-of-date', message: 'The source has changed since the check.' }],
   };
 }

@@ -9,6 +9,7 @@ import { isConfigFile } from '../modules/tsconfigs.ts';
 import type { Project } from '../project/project.ts';
 import { readableText } from '../project/readable-text.ts';
 import { isSourceFile } from '../usage/analyzers.ts';
+import { ProjectSources } from '../usage/project-sources.ts';
 import type { Plan } from './plan.schema.ts';
 
 // Verify must tell a new compiler error from an old one. Compiling for every plan would be slow, and most never need
@@ -22,7 +23,9 @@ export function isCompiled(path: string): boolean {
 
 /** The text of each file that a compiler reads, by its path. */
 export function compiledFiles(project: Project): Map<string, string> {
-  return new Map(project.files.filter(isCompiled).map((path) => [path, readableText(project, path)]));
+  return new Map(
+    new ProjectSources(project).files.filter(isCompiled).map((path) => [path, readableText(project, path)]),
+  );
 }
 
 export function hasSourceCopy(plan: Plan, project: Project): boolean {

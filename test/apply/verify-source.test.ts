@@ -142,3 +142,15 @@ test("an edit that leaves a component's markup behind fails, and the markup's ow
   ]);
   expect((await after({ 'A.svelte': component('bulb', 'bulb') }))[0]).toBe('verified');
 });
+
+test('a tsconfig that was malformed before the plan hides no error, and one that is malformed since is no pass', async () => {
+  const files = {
+    'tsconfig.json': { ...TSCONFIG, files: ['a.ts'] },
+    'a.ts': BROKEN,
+    'sample/tsconfig.json': '{',
+    'sample/b.ts': '',
+  };
+  const { after } = await planned(files);
+  expect((await after({ 'a.ts': 'wick();' }))[0]).toBe('failed');
+  expect((await after({ 'a.ts': MENDED, 'tsconfig.json': '{' }))[0]).toBe('incomplete');
+});

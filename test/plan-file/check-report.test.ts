@@ -66,3 +66,12 @@ test('a report from another repository is refused', async () => {
   const other = { 'package.json': files['package.json'].replace('shop', 'blog') };
   await expect(planned(['lamp'], other)).rejects.toMatchObject({ code: 'foreign-report', exitStatus: 2 });
 });
+
+test('a verdict that is not a break does not outlast an edit of the source', async () => {
+  const fine = { 'a.js': SOURCE.replace('dim', 'on') };
+  const clear = await check({ cwd: makeProject({ ...files, ...fine }), selections: ['lamp@2.0.0'] });
+  const verdictWith = async (changes) =>
+    (await plan({ cwd: makeProject({ ...files, ...changes }), selections: ['lamp'], check: clear })).review.verdicts[0]
+      .verdict;
+  expect([await verdictWith(fine), await verdictWith({})]).toEqual(['clear', 'unknown']);
+});

@@ -36,13 +36,18 @@ export async function newErrors(
       : findings.some(({ symbol, sites }) => symbol === name && sites.some((site) => site.file === file));
   const now = await analysis.compile({ upgrade, side: 'after', edited });
   const found = distinct(now.errors).filter((error) => error.missingName === undefined || wasThere(error));
-  if (found.length === 0 || now.skipped.length > 0) return { errors: [], undated: [], skipped: now.skipped };
+  if (found.length + now.skipped.length === 0) return { errors: [], undated: [], skipped: [] };
 
   const then = await analysis.compile({ upgrade, side: 'before', edited, overlay: edits ?? undefined });
-  if (then.skipped.length > 0) return { errors: [], undated: [], skipped: then.skipped };
+  // A config that was malformed before the plan too is no part of a build.
+  const isStanding = ({ reason, name }: Skip): boolean =>
+    reason === 'malformed-config' && edits !== null && then.skipped.some((skip) => skip.name === name);
+  const skipped = [...now.skipped, ...then.skipped].filter((skip) => !isStanding(skip));
+  // A part that is missing on one side would make its errors look new.
+  if (skipped.length > 0) return { errors: [], undated: [], skipped };
   const fresh = new Set(unmatched(found, distinct(then.errors)));
   const standing = edits ? [] : found.filter((error) => !fresh.has(error) && !error.inPackage);
-  // What the plan's check found on a line had no error before it.
+  // A name that the plan's check found to break had no error before it.
   const isKnownNew = (error: CompilerError): boolean =>
     findings.some(
       ({ symbol, sites }) =>

@@ -14,7 +14,7 @@ import { coverageText, findingLabel, fullVerdict } from './verdict.ts';
 
 const GLYPH_AND_COUNT = 7;
 /** The coverage has no entry for these. */
-const WITHOUT_PLACE: Reason['code'][] = ['no-use-found', 'unread-package', 'earlier-release'];
+const WITHOUT_PLACE: Reason['code'][] = ['no-use-found', 'unread-package', 'earlier-release', 'out-of-date'];
 
 export const findingsScreen: Screen = {
   favours: 'detail',

@@ -56,9 +56,10 @@ export function companionsIn({ targets }: CheckReport, name: string): string[] {
   return sortedUnique(targets.filter((target) => target.name !== name).map((each) => `${each.name}@${each.to}`));
 }
 
-/** A row's verdict. It is not reassuring where no plan could be made, and it says when it covers other packages. */
+/** A row's verdict. It is not reassuring where it can't be installed, and it says when it covers other packages. */
 export function rowVerdict(report: CheckReport, name: string): Line {
-  const isOnlyBlocked = report.blockers.length > 0 && worstOf(report.verdicts) !== 'breaks';
+  const isOnlyBlocked =
+    report.verdicts.some(({ installs }) => installs === false) && worstOf(report.verdicts) !== 'breaks';
   const companions = companionsIn(report, name).length;
   return line(
     isOnlyBlocked ? bad('! blocked') : shortVerdict(report),
