@@ -23,7 +23,7 @@ const registry = await startRegistry({
     '3.0.0': lamp('bulb', 'export type Done = BuiltinIteratorReturn;'),
   },
   typescript: { '5.4.5': TYPESCRIPT_5 },
-  tool: { '1.0.0': tool, '2.0.0': tool },
+  tool: { '1.0.0': tool, '2.0.0': { ...tool, files: { 'cli.js': '#!/usr/bin/env node\nvoid 2;\n' } } },
 });
 
 const TSCONFIG = { compilerOptions: { strict: true, module: 'commonjs', lib: ['es5'], types: [] } };
@@ -114,12 +114,12 @@ test.each([
   expect([report.status, report.waived.length]).toEqual([status, count]);
 });
 
-test('a tool is not verified until the script that runs it has passed', async () => {
-  const manifest = { scripts: { lint: 'tool src' }, devDependencies: { tool: '1.0.0' } };
+test("a tool's unconfirmed uses are left for review until the script that runs it has passed", async () => {
+  const manifest = { scripts: { lint: 'tool --own src' }, devDependencies: { tool: '1.0.0' } };
   const cwd = await npmProject(registry, { 'package.json': manifest, '.toolrc.json': {} });
   const plan = await makePlan({ cwd, selections: ['tool@2.0.0'] });
   await apply(plan, { cwd });
-  expect(await verify(plan, { cwd })).toMatchObject({ status: 'incomplete', verdicts: [{ verdict: 'unknown' }] });
+  expect(await verify(plan, { cwd })).toMatchObject({ status: 'verified', verdicts: [{ verdict: 'review' }] });
   expect(await verify(plan, { cwd, scripts: ['lint'] })).toMatchObject({
     status: 'verified',
     verdicts: [{ verdict: 'clear' }],
