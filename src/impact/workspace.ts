@@ -24,7 +24,7 @@ export interface WorkspaceInputs {
   /** Starts downloads that would otherwise wait for each other. */
   prefetch(packages: MountedPackage[]): void;
   /** The packages that the mounts were asked for so far and could not get, by label. */
-  missing: ReadonlyMap<string, MountedPackage>;
+  missing: Map<string, MountedPackage>;
 }
 
 /** A job's workspaces as both analyses see it: their files, how they are built, and what moves under them. */
@@ -85,11 +85,10 @@ export class Workspace {
     return this.job.edited.includes(path);
   }
 
-  /** The missing packages that the answer may depend on. A tool can load any of them, in ways that no import shows. */
-  lacking(): string[] {
-    const isSpared = (label: string, { name }: MountedPackage): boolean =>
-      this.job.tooling.length === 0 && !this.moverOf(name) && this.dependsOnMissing.get(label) === false;
-    return [...this.missing].flatMap(([label, mounted]) => (isSpared(label, mounted) ? [] : label));
+  /** Once the compilations are done. A package that another detector then asks for is missing again. */
+  forgetNeedless(): void {
+    for (const [label, { name }] of this.missing)
+      if (!this.moverOf(name) && this.dependsOnMissing.get(label) === false) this.missing.delete(label);
   }
 
   prefetchImportsOf(sources: string[]): void {

@@ -31,7 +31,7 @@ const refuse = (registry, name) => {
 };
 
 test('of many dependencies, only those that the affected files import are downloaded', async () => {
-  const names = Array.from({ length: Number(process.env.N ?? 20) }, (_, index) => `other${index}`);
+  const names = Array.from({ length: 20 }, (_, index) => `other${index}`);
   const { run, downloads } = await projectWith(
     { ruler: RULER, ...Object.fromEntries(names.map((name) => [name, RULER])) },
     {

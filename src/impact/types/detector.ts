@@ -30,6 +30,7 @@ export function detectInTypes(workspace: Workspace, asked: Site[], misfits: Misf
     return [errors, markup, { symptoms, checked }];
   });
   const symptoms = misfits.flatMap((misfit) => misfitSymptoms(misfit, lacking.get(misfit)));
+  workspace.forgetNeedless();
   return joined([...detections, { symptoms, skipped: unreadConfigs(workspace) }]);
 }
 

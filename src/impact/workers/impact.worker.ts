@@ -101,7 +101,7 @@ try {
     missing.clear();
     const workspace = new Workspace({ job, mounts, compiler, trees, mountWith, onLoad, prefetch, missing });
     const result = only ? buildErrors(workspace) : analyseWorkspace(workspace);
-    send({ kind: 'lacks', labels: workspace.lacking() });
+    send({ kind: 'lacks', labels: [...missing.keys()] });
     send({ kind: 'result', result });
   }
 } catch (error) {
