@@ -199,3 +199,20 @@ test("Astro's markup, inside expressions too, against a component that ships as 
     'breaking pack a.astro:7',
   ]);
 });
+
+test("a Svelte store's value is followed in the script and in the markup", async () => {
+  const kit = (name: string) =>
+    release(`export const page: { subscribe(run: (value: { ${name}: string }) => void): any };`);
+  const files = {
+    'A.svelte': lines(
+      `<script lang="ts">import { page } from 'kit';`,
+      '$: long = $page.path.length > 9;</script>',
+      '{long} {$page.path}',
+    ),
+  };
+  expect((await checked(kit('path'), kit('path'), files)).outcome).toEqual(['clear']);
+  expect((await checked(kit('path'), kit('url'), files)).outcome).toEqual([
+    'breaks',
+    'breaking path A.svelte:2 A.svelte:3',
+  ]);
+});

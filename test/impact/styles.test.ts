@@ -94,3 +94,24 @@ test.each([
   const report = await check({ cwd, selections: [`less@${version}`] });
   expect([report.verdicts[0].verdict, ...gaps(report)]).toEqual([verdict, `a.less:1 ${reason}`]);
 });
+
+test.each([
+  ['only a value', '$gap: 2px; @mixin pad($x) { top: $x }', 'clear'],
+  ["a mixin's parameters", '$gap: 1px; @mixin pad($x, $y) { top: $x }', 'review'],
+  ['what it needs defined', '$gap: $base; @mixin pad($x) { top: $x }', 'review'],
+])('a minor release of Sass sheets that changes %s', async (_, text, verdict) => {
+  const [before, after] = ['$gap: 1px; @mixin pad($x) { top: $x }', text].map((one) => ({ files: { '_a.scss': one } }));
+  const registry = await startRegistry({ kit: { '1.0.0': before, '1.1.0': after } });
+  const files = { 'package.json': { dependencies: { kit: '1.0.0' } }, 'a.scss': "@import 'kit/a';" };
+  expect(outcome(await check({ cwd: await npmProject(registry, files), selections: ['kit@1.1.0'] }))).toEqual([
+    verdict,
+  ]);
+});
+
+test('a sheet that its own package compiles is not clear for being the same', async () => {
+  const release = { style: 'index.css', files: { 'index.css': '@tailwind utilities;' } };
+  const registry = await startRegistry({ tailwindcss: { '1.0.0': release, '2.0.0': release } });
+  const files = { 'package.json': { dependencies: { tailwindcss: '1.0.0' } }, 'a.css': "@import 'tailwindcss';" };
+  const report = await check({ cwd: await npmProject(registry, files), selections: ['tailwindcss@2.0.0'] });
+  expect(gaps(report)).toEqual(['a.css:1 unread-style']);
+});

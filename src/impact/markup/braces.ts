@@ -1,3 +1,4 @@
+import type { Dialect } from '../../usage/syntax/parse.ts';
 import { type Code, type Given, type Tag, type Writer, evaluated } from './code.ts';
 import type { Attribute, Element, Expression, MarkupNode, Span } from './tree.ts';
 
@@ -16,6 +17,8 @@ const BLOCKS: [pattern: RegExp, code: string][] = [
   [/^@?((?:const|let)\s[^]+)/, '$1;'],
   [/^@\w+([^]*)/, '[$1];'],
 ];
+const STORE = /(?<![\w$])\$(?!(?:state|derived|effect|props|bindable|inspect|host)\s*[(.<])[A-Za-z_][\w$]*/g;
+const REACTIVE = /^\s*\$:\s*\(?([\w$]+|\{[\w$,\s]*\}|\[[\w$,\s]*\])\s*=(?![=>])/gm;
 /** The arguments that a directive's function gets before its own. */
 const CALLED: Record<string, string> = {
   use: '__m.any',
@@ -25,18 +28,30 @@ const CALLED: Record<string, string> = {
   animate: '__m.any, __m.any',
 };
 
-/** Svelte's markup reads the store `page` as `$page`, and runs when the script has. */
-export function svelteCode(nodes: MarkupNode[], writer: Writer): Code {
-  const stores = new Set(
-    writer.text.match(/(?<![\w$])\$(?!(?:state|derived|effect|props|inspect|host)\b)[A-Za-z_][\w$]*/g),
-  );
-  const values = [...stores].map((name) => `let ${name} = __m.stored(${name.slice(1)});\n`);
-  return ['async () => {\n', values, '{\n', new Markup(writer, true).nodes(nodes), '} };\n'];
+/** Svelte declares `$page` for the store `page`, and what `$:` assigns to. Its markup runs when the script has. */
+export function svelteCode(
+  nodes: MarkupNode[],
+  declared: Map<string, unknown>,
+  dialect: Dialect,
+  writer: Writer,
+): Code {
+  const stores = [...new Set(writer.text.match(STORE))].filter((name) => declared.has(name.slice(1)));
+  const assigned = [...writer.text.matchAll(REACTIVE)].flatMap(([, names = '']) => names.match(/[\w$]+/g) ?? []);
+  const implied = new Set([...assigned.filter((name) => !name.startsWith('$')), '$$props', '$$restProps', '$$slots']);
+  return [
+    stores.map((name) => variable(name, `__m.Stored<typeof ${name.slice(1)}>`, dialect)),
+    [...implied].filter((name) => !declared.has(name)).map((name) => variable(name, 'any', dialect)),
+    ['async () => {\n', new Markup(writer, true).nodes(nodes), '};\n'],
+  ];
 }
 
 /** Astro's markup goes on where its frontmatter ends. */
 export function astroCode(nodes: MarkupNode[], writer: Writer): Code {
-  return new Markup(writer, false).nodes(nodes);
+  return ['declare const Astro: any, Fragment: any;\n', new Markup(writer, false).nodes(nodes)];
+}
+
+function variable(name: string, type: string, dialect: Dialect): string {
+  return dialect === 'js' ? `/** @type {${type}} */ var ${name};\n` : `declare var ${name}: ${type};\n`;
 }
 
 class Markup {

@@ -7,6 +7,7 @@ import type { Mount } from '../mount/mount.ts';
 import { astroCode, svelteCode } from './braces.ts';
 import { type Placed, type ProbedTag, Writer } from './code.ts';
 import { helperSpecifier } from './helpers.ts';
+import { topLevelNames } from './script-names.ts';
 import { readMarkup } from './tree.ts';
 import { vueCode } from './vue.ts';
 
@@ -72,7 +73,9 @@ function compile(path: string, source: string, framework: Framework, readsMarkup
     const code =
       framework === 'vue'
         ? vueCode(nodes, parseScript(script).program, hasDefault ? `./${posix.basename(path)}.js` : null, writer)
-        : (framework === 'svelte' ? svelteCode : astroCode)(nodes, writer);
+        : framework === 'svelte'
+          ? svelteCode(nodes, topLevelNames(parseScript(script).program), script.dialect, writer)
+          : astroCode(nodes, writer);
     if (code === null) return bare;
     const opening = `import * as __m from '${helperSpecifier(framework)}';\nconst __view = __m.any;\n`;
     const { text, pieces } = writer.render([opening, code], start.length);

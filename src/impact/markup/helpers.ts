@@ -44,7 +44,7 @@ const HELPERS: Record<Framework, string> = {
   astro: SHARED,
   svelte: `${SHARED}
 import 'svelte';
-export function stored<T>(store: T): T extends { subscribe(run: (value: infer V) => any, ...rest: any): any } ? (IsUnknown<V> extends true ? any : V) : any;`,
+export type Stored<T> = T extends { subscribe(run: (value: infer V) => any, ...rest: any): any } ? (IsUnknown<V> extends true ? any : V) : any;`,
   vue: `${SHARED}
 import type { ComponentPublicInstance, GlobalComponents, Ref } from 'vue';
 type Unwrapped<T> = IsAny<T> extends true ? any : T extends { value: infer V } ? (T extends Ref<any> ? V : T) : T;

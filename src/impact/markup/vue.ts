@@ -2,6 +2,7 @@ import type { Program } from '@babel/types';
 import { isNativeTag } from '../../usage/markup.ts';
 import { calleeName, walk } from '../../usage/syntax/tree.ts';
 import { type Code, type Given, type Piece, type Tag, type Writer, evaluated, flat, muted } from './code.ts';
+import { topLevelNames } from './script-names.ts';
 import type { Attribute, Element, MarkupNode, Span } from './tree.ts';
 
 /** An attribute in its parts. `v-bind:a.b` has the name `bind` and the argument `a`, and a plain one has no name. */
@@ -167,29 +168,6 @@ function namesIn(code: Code, writer: Writer): Map<string, Piece> {
       if (!names.has(name) && name !== '__m' && !NOT_FROM_COMPONENT.test(name))
         names.set(name, { start, end: start + name.length, as: name });
     }
-  }
-  return names;
-}
-
-function topLevelNames({ body }: Program): Map<string, 'fixed' | 'variable'> {
-  const names = new Map<string, 'fixed' | 'variable'>();
-  for (const statement of body) {
-    const node = statement.type === 'ExportNamedDeclaration' ? statement.declaration : statement;
-    if (node?.type === 'ImportDeclaration' && node.importKind !== 'type')
-      for (const { local } of node.specifiers) names.set(local.name, 'fixed');
-    else if (node?.type === 'VariableDeclaration')
-      for (const { id } of node.declarations)
-        walk(id, ({ node: inner, key, parent }) => {
-          const isBound = /^(?:value|elements|argument|left)$/.test(key ?? '') || !parent;
-          if (inner.type === 'Identifier' && isBound) names.set(inner.name, 'variable');
-        });
-    else if (
-      node &&
-      /^(?:Function|Class|TSEnum)Declaration$/.test(node.type) &&
-      'id' in node &&
-      node.id?.type === 'Identifier'
-    )
-      names.set(node.id.name, 'fixed');
   }
   return names;
 }

@@ -4,6 +4,7 @@ import { firstFew } from '../../host/plain-text.ts';
 import type { Resolution } from '../../modules/resolve.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
 import { elementsIn } from '../../usage/components.ts';
+import { DIALECTS } from '../../usage/tooling/compilers.ts';
 import { STYLESHEET } from '../../usage/tooling/file-kinds.ts';
 import type { Load } from '../../usage/tooling/styles.ts';
 import { type Detection, type Symptom, joined } from '../detection.ts';
@@ -88,6 +89,15 @@ function judgeSheets(
     const proof = `In the new version it loads ${missing}, which was not found.`;
     return { ...held(use), symptoms: [unloadable(use, specifier, false, proof)] };
   }
+  const isDialect = DIALECTS.some(
+    ([marker, names]) => names.includes(use.name) && marker.test(String([...after.texts.values()])),
+  );
+  if (isDialect)
+    return {
+      unchecked: [
+        unjudged(workspace, use, `${use.name} compiles what this loads, and only its new version could judge that.`),
+      ],
+    };
   if (String([...before.texts.values()]) === String([...after.texts.values()])) return held(use);
 
   const importer = workspace.pathOf(use.file);
@@ -116,8 +126,10 @@ function judgeSheets(
   );
 
   // A preprocessor makes names as it runs, so its sheets show only some of what they offer.
-  const isPlain = [...after.texts.keys()].every((path) => path.endsWith('.css'));
-  if (lost.size === 0 && (isPlain || (staysInMajor(workspace, use) && !asksMore(before, after)))) return held(use);
+  const areAll = (ending: RegExp): boolean => [...after.texts.keys()].every((path) => ending.test(path));
+  const isKept =
+    areAll(/\.css$/) || (areAll(/\.(?:s?css|less)$/) && staysInMajor(workspace, use) && !asksMore(before, after));
+  if (lost.size === 0 && isKept) return held(use);
   const message =
     lost.size > 0
       ? `${specifier} still loads, and no longer defines ${firstFew([...lost], 3)}.`

@@ -26,7 +26,7 @@ export function namesIn(texts: Iterable<string>): Set<string> {
   return names;
 }
 
-/** Whether the new sheets ask more of those around them: a variable that they don't define, or other arguments. */
+/** Whether the new sheets ask more of those around them: a variable, a module of Sass, or other arguments. */
 export function asksMore(before: Sheets, after: Sheets): boolean {
   const [old, fresh] = [termsOf(before), termsOf(after)];
   return (
@@ -40,7 +40,7 @@ function termsOf({ texts }: Sheets): Record<'needs' | 'signatures', Set<string>>
   const defined = namesIn(texts.values());
   const signatures = text.match(PARAMETERS) ?? [];
   const locals = new Set([...signatures, ...(text.match(/@(?:each|for)\b.*/g) ?? [])].join().match(/\$[\w-]+/g));
-  const needs = text.match(/\$[\w-]+|@include [\w-]+(?![\w.-])/g) ?? [];
+  const needs = text.match(/\$[\w-]+|@include [\w-]+(?![\w.-])|\bsass:\w+/g) ?? [];
   return {
     needs: new Set(needs.filter((name) => !defined.has(name) && !locals.has(name))),
     signatures: new Set(signatures.map((signature) => signature.replace(/\s/g, ''))),
