@@ -140,7 +140,9 @@ test("an edit that leaves a component's markup behind fails, and the markup's ow
     'failed',
     expect.stringMatching(/A\.svelte:3.*'wick'/),
   ]);
-  expect((await after({ 'A.svelte': component('bulb', 'bulb') }))[0]).toBe('verified');
+  const added =
+    '<script lang="ts" module>import A from "./A.svelte"; const rest = { id: 1 };</script><A {...rest} pick={(id) => id} /><p {...rest} onclick={(event) => event} />';
+  expect((await after({ 'A.svelte': component('bulb', 'bulb') + added }))[0]).toBe('verified');
 });
 
 test('a tsconfig that was malformed before the plan hides no error, and one that is malformed since is no pass', async () => {

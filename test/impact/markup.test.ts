@@ -188,7 +188,7 @@ test("Astro's markup, inside expressions too, against a component that ships as 
       "<ul>{all.map((one) => one.name && <li>it's <Icon name={one.name} client:load",
       '  size={1}',
       '  pack="a" /></li><br>)}</ul>',
-      '<script>if (1 < 2) { console.log("{") }</script>',
+      '{all && <script>if (1 < 2) { console.log("{") }</script>}',
     ),
   };
   const before = kit('name?: string; size?: number; pack?: string');
@@ -214,5 +214,25 @@ test("a Svelte store's value is followed in the script and in the markup", async
   expect((await checked(kit('path'), kit('url'), files)).outcome).toEqual([
     'breaks',
     'breaking path A.svelte:2 A.svelte:3',
+  ]);
+});
+
+test('a generic component with members of its own, whose event changes its spelling, is checked and fits', async () => {
+  const kit = (event: string, cell: string) =>
+    release(
+      `export const Grid: (<T>(props: { rows: T[] }) => { __ctx?: { props: { rows: T[]; '${event}'?: (row: T) => any }; slots: { cell(scope: { ${cell}: T }): any } } }) & { install(): void };`,
+    );
+  const files = {
+    'A.vue': lines(
+      `<script setup lang="ts">import { Grid } from 'kit';</script>`,
+      `<template><Grid :rows="['a']" @row-click="(row) => row.trim()">`,
+      '<template #cell="{ row }">{{ row.trim() }}</template></Grid></template>',
+    ),
+  };
+  const before = kit('onRow-click', 'row');
+  expect((await checked(before, kit('onRowClick', 'row'), files, withVue)).outcome).toEqual(['clear']);
+  expect((await checked(before, kit('onRow-click', 'item'), files, withVue)).outcome).toEqual([
+    'breaks',
+    'breaking row A.vue:3',
   ]);
 });

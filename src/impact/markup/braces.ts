@@ -171,9 +171,8 @@ class Markup {
       const at = start + directive.length + 1;
       return [{ start: at, end: at + callee.length }, `(${CALLED[directive]}, `, first ?? '', '\n);\n'];
     }
-    return expressions.map(
-      (one) => (!name && this.#opening(one)) || ['__m.ignored([', this.#expression(one), '\n]);\n'],
-    );
+    if (name || !first) return expressions.map((one) => evaluated(this.#expression(one)));
+    return this.#opening(first) ?? evaluated(['{', first, '\n}']);
   }
 
   #slotOf({ attributes }: Element): (Span & { name: string }) | undefined {

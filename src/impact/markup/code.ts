@@ -91,6 +91,8 @@ export class Writer {
     const [name, copy] = [muted(callee), muted(props)];
     const made = ['new (', name, ')(', this.#isSvelte ? ['{ target: __m.any, props: ', copy, ' }'] : copy, ')'];
     const called = ['__m.called(', name, ')(', this.#isSvelte ? ['__m.any, ', copy] : [copy, ', __m.any'], ')'];
+    // A generic component of Vue's tells its props and slots in what it returns.
+    const result = this.#isSvelte ? '__m.any' : ['(', name, ')(', copy, ')'];
     const probed: ProbedTag = {
       ...tag,
       from: { at: 0 },
@@ -101,7 +103,7 @@ export class Writer {
     this.tags.push(probed);
     const ask = (probe: Probe, question: string): Code => ['{ const ', probe, `__answer = __m.${question}; }\n`];
     return [
-      ['{ const __view = __m.view(', probed.from, callee, '\n,', made, ',', called, ');\n'],
+      ['{ const __view = __m.view(', probed.from, callee, '\n,', made, ',', called, ',', result, ');\n'],
       ['__m.taking(__view.props)(', props, ');\n'],
       given.some(({ among }) => among === 'events')
         ? ['__m.taking(__view.events)(', literal(entries('events')), ');\n']
@@ -151,7 +153,7 @@ export function muted(code: Code): Code {
   return 'whole' in code ? code.copy : 'start' in code ? { ...code, isMuted: true } : '';
 }
 
-/** A statement that only has the code checked. It may be empty, a spread, or end in a comment. */
+/** A statement that only has the code checked. It may be empty, or end in a comment. */
 export function evaluated(code: Code): Code {
-  return ['[', code, '\n];\n'];
+  return ['__m.ignored(', code, '\n);\n'];
 }

@@ -17,23 +17,27 @@ type OfInstance<I> = IsAny<I> extends true ? Unseen
   : I extends { props: infer Props } ? View<Props> : Unseen;
 type OfCall<T, First, Second> = 'z_$$bindings' extends keyof T ? View<Second>
   : IsUnknown<First> extends true ? Unseen : View<NonNullable<First>, {}, SlotsOf<Second, 'slots'>>;
+type OfResult<R, Otherwise> = IsAny<R> extends true ? Otherwise : '__ctx' extends keyof R
+  ? (NonNullable<R['__ctx' & keyof R]> extends { props?: infer Props; slots?: infer Slots } ? View<Props, {}, Slots> : Unseen) : Otherwise;
 type Entry<T> = IsAny<T> extends true ? any
   : T extends null | undefined ? never
   : T extends number ? [number, number, number]
   : T extends Iterable<infer V> ? [V, number, number]
   : T extends ArrayLike<infer V> ? [V, number, number] : [T[keyof T], any, number];
+// Unlike \`any\`, it lets a function leave out the types of its parameters.
+type Anything = ((...all: any[]) => any) | {} | null | undefined | void;
 type Argument<F> = IsAny<F> extends true ? any : F extends (first: infer A, ...rest: any) => any ? (IsUnknown<A> extends true ? any : A) : F;
 
 export const any: any;
-export function ignored(...values: (((...all: any[]) => any) | {} | null | undefined)[]): any;
+export function ignored(...values: Anything[]): any;
 export function each<T>(source: T): Entry<T>[];
 export function awaited<T>(promise: T): [Awaited<T>];
 export function called<A, B>(component: (first: A, second: B, ...rest: any[]) => any): (first: A, second: B) => [A, B];
 export function called(component: unknown): (...all: any[]) => [any, any];
-export function view<T, I, A, B>(component: T, made: I, called: [A, B]): IsAny<T> extends true ? Unseen
+export function view<T, I, A, B, R>(component: T, made: I, called: [A, B], result: R): IsAny<T> extends true ? Unseen
   : [NonNullable<T>] extends [abstract new (...all: any) => any] ? OfInstance<I>
-  : [NonNullable<T>] extends [(...all: any) => any] ? OfCall<NonNullable<T>, A, B> : Unseen;
-export function taking<T>(declared: T): (given: T & Record<string, unknown>) => void;
+  : [NonNullable<T>] extends [(...all: any) => any] ? OfResult<R, OfCall<NonNullable<T>, A, B>> : Unseen;
+export function taking<T>(declared: T): (given: (IsAny<T> extends true ? unknown : T) & Record<string, Anything>) => void;
 export function argumentOf<T, K extends string>(all: T, ...keys: K[]): [K & keyof T] extends [never] ? any : Argument<NonNullable<T[K & keyof T]>>;
 export function isTyped<T>(props: T): IsUnknown<T> extends true ? any : true;
 export function takes<T, K extends string>(all: T, ...keys: K[]): [Extract<K, Named<T>>] extends [never] ? any : true;

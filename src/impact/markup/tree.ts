@@ -124,7 +124,8 @@ export function readMarkup(text: string, framework: Framework): MarkupNode[] {
         while (!(match = take(/\s*(\/?)>/y))) if (!take(/\s+/y)) attributes.push(attribute());
         const isCustomBlock = framework === 'vue' && parent === root && tag !== 'template';
         if (match[1] || VOID.test(tag)) continue;
-        if (RAW.test(tag) || isCustomBlock || attributes.some(({ name }) => name === 'is:raw')) skipPast(`</${tag}`);
+        if (RAW.test(tag) || isCustomBlock || attributes.some(({ name }) => name === 'is:raw'))
+          for (const end of [`</${tag}`, '>']) skipPast(end);
         else open.push(element);
       } else if (framework === 'vue' && take(/\{\{/y))
         parent.children.push({ start: at, end: skipPast('}}'), nested: [] });

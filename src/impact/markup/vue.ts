@@ -141,7 +141,7 @@ class Template {
     if (name === '' || !value) return '';
     if (name !== 'on') return evaluated(value);
     const isValue = HANDLER.test(this.#writer.textOf(value)) || /^\s*\{/.test(this.#writer.textOf(value));
-    return isValue ? ['__m.ignored(', value, '\n);\n'] : statements(value, '__m.any');
+    return isValue ? evaluated(value) : statements(value, '__m.any');
   }
 }
 
