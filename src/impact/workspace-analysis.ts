@@ -32,7 +32,7 @@ function detectInImports(workspace: Workspace): Detection {
     ...code.unchecked,
     ...code.symptoms.flatMap(({ basis, sites }) => (basis === 'names' ? sites : [])),
   ];
-  const types = detectInTypes(workspace, [...workspace.job.uses, ...doubtful], code.misfits);
+  const types = detectInTypes(workspace, [...workspace.job.uses, ...doubtful], code);
   const typed = new Set(types.checked.map(placeOf));
   const unchecked = code.unchecked.filter((place) => !typed.has(placeOf(place)));
   return { ...joined([{ ...code, unchecked }, types]), symptoms: reconcile(code, types) };

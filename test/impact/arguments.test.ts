@@ -194,3 +194,27 @@ test('every key and attribute that is gone is reported, and not only the first',
   const broken = findings.flatMap(({ level, sites }) => (level === 'breaking' ? sites.map(({ line }) => line) : []));
   expect([...new Set(broken)].sort((a, b) => a - b)).toEqual([2, 4, 5, 6, 7, 9, 10, 11, 13, 15]);
 });
+
+test('a key that the types keep as deprecated, and that the code no longer reads, is a lead at any depth', async () => {
+  const release = (read, tag) => ({
+    files: {
+      'index.js': `exports.draw = (options) => [options.names.kept, options.names.aged, ${read}];`,
+      'index.d.ts': lines(
+        'export function draw(options: { data?: object; names: { kept?: string;',
+        tag,
+        'aged?: string;',
+        tag,
+        'dead?: string } }): void;',
+      ),
+    },
+  });
+  const { run } = await upgradeOf(release('options.names.dead', ''), release('', '/** @deprecated Use `kept`. */'), {
+    'a.ts': lines(
+      "import { draw } from 'kit';",
+      "draw({ names: { kept: 'a', aged: 'b',",
+      "  dead: 'c' },",
+      '  data: { dead: 1 } });',
+    ),
+  });
+  expect(found(await run()).filter((one) => !one.startsWith('deprecated'))).toEqual(['possible dead a.ts:3']);
+});

@@ -1,5 +1,6 @@
 import { type Checked, type Detection, type Symptom, joined, lineOf } from '../detection.ts';
 import { explore } from '../symbolic/explore.ts';
+import type { Suspicions } from '../types/detector.ts';
 import type { Workspace } from '../workspace.ts';
 import { blindSpots, unfollowedFiles } from './blind-spots.ts';
 import { callChanges } from './call-changes.ts';
@@ -8,18 +9,18 @@ import { type Executions, siteOf } from './executions.ts';
 import { entriesOf } from './entries.ts';
 import { Kinds } from './kinds.ts';
 import { loadChanges } from './load-changes.ts';
-import { type LoanChanges, loanChanges } from './loan-changes.ts';
+import { loanChanges } from './loan-changes.ts';
 import { lostMethods } from './lost-methods.ts';
 import { memberChanges } from './member-changes.ts';
 import { namedImportChanges } from './named-imports.ts';
-import { optionChanges } from './option-changes.ts';
+import { optionChanges, unreadOptions } from './option-changes.ts';
 import { passedChanges } from './passed-changes.ts';
 import { reachesOf } from './reaches.ts';
 import { Sources } from './sources.ts';
 import { vocabularies } from './vocabulary.ts';
 
 /** Follows the project's values into the JavaScript of both versions, and reports where the two part. */
-export function detectInCode(workspace: Workspace): Detection & Pick<LoanChanges, 'misfits'> {
+export function detectInCode(workspace: Workspace): Detection & Suspicions {
   const sources = new Sources(workspace);
   const entries = entriesOf(workspace).flatMap((path) => sources.ofProject(path) ?? []);
   const hosts = { before: sources.hostFor('before'), after: sources.hostFor('after') };
@@ -47,9 +48,10 @@ export function detectInCode(workspace: Workspace): Detection & Pick<LoanChanges
       explored.flatMap(({ unfinished }) => [...unfinished]),
     ),
   };
+  const unreadKeys = unreadOptions(runs);
   // It follows calls with made-up arguments, which must not count as what the project does.
   const { misfits, ...inLoans } = loanChanges(runs);
-  return { ...joined([detection, inLoans]), misfits };
+  return { ...joined([detection, inLoans]), misfits, unreadKeys };
 }
 
 function symptomsOf(runs: Executions): Symptom[] {

@@ -16,6 +16,13 @@ export function optionChanges(runs: Executions): Symptom[] {
   });
 }
 
+/** The keys, at any depth, that today's code has and the new version's never mentions. They may be the project's data. */
+export function unreadOptions(runs: Executions): Symptom[] {
+  return [...runs.machines.after.observer.options.values()]
+    .filter(({ target, name, replaces }) => !replaces && !isBuiltInName(name) && hasVanished(runs, target, name))
+    .map((now) => ({ ...ignored(now), target: now.target, sites: [siteOf(runs, now)] }));
+}
+
 function assignment({ machines }: Executions, { node, name, replaces }: OptionObservation): Sign | undefined {
   const was = machines.before.observer.options.get(node)?.replaces;
   if (was === undefined || was === 'read-only' || was === replaces || replaces === 'data') return undefined;
@@ -28,10 +35,8 @@ function assignment({ machines }: Executions, { node, name, replaces }: OptionOb
   };
 }
 
-function vanished(
-  runs: Executions,
-  { target, name, callee, call, isNested, replaces }: OptionObservation,
-): Sign | undefined {
+function vanished(runs: Executions, option: OptionObservation): Sign | undefined {
+  const { target, name, call, isNested, replaces } = option;
   const fails = call && runs.machines.after.observer.calls.get(call)?.thrown;
   // The project can add a member of its own through a call, as with a mixin.
   const isAdded = (): boolean =>
@@ -39,6 +44,10 @@ function vanished(
   if (fails || isNested || name.length < SHORTEST_OPTION || isBuiltInName(name) || !hasVanished(runs, target, name))
     return undefined;
   if (isAdded() || !(replaces || runs.vocabularies.before(target).readsOption(name))) return undefined;
+  return ignored(option);
+}
+
+function ignored({ name, callee, replaces }: OptionObservation): Sign {
   const path = replaces ? undefined : shortName(callee);
   return {
     level: 'possible',

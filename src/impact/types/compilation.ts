@@ -1,10 +1,12 @@
 import type { Diagnostic } from 'typescript/sync';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
+import type { Site } from '../findings.schema.ts';
 import type { Side, Sides } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Mover } from '../movers.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
+import { sourcePathOf } from './compiler.ts';
 import { mayHideBreak } from './missing-packages.ts';
 import { TypedProgram } from './typed-program.ts';
 
@@ -61,6 +63,11 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
   const reached = all.filter((file) => imports.affected.has(file) || config.files.has(file));
   for (const file of reached) if (!imports.affected.has(file)) workspace.reachedByGlobals.set(file, global);
   return reached.length > affected.length ? compilationOf(reached) : narrow;
+}
+
+/** The compiler's name for the file of a site, where that is among those to report on. */
+export function compiledFileOf({ workspace, programs, files }: Compilation, { file }: Site): string | undefined {
+  return files.find((one) => sourcePathOf(one, programs.after.mount) === workspace.pathOf(file));
 }
 
 /** `types` loads packages that no file imports. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../host/collections.ts';
-import { type Detection, type Skip, joined } from '../detection.ts';
+import { type Detection, type Skip, type Symptom, joined } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import { detectInMarkup } from '../markup/detector.ts';
 import { targetsOf } from '../movers.ts';
@@ -8,20 +8,32 @@ import type { Workspace } from '../workspace.ts';
 import { lostParameters } from './callback-parameters.ts';
 import { type Compilation, compile } from './compilation.ts';
 import { sourcePathOf } from './compiler.ts';
+import { deadKeys } from './dead-keys.ts';
 import { deprecations } from './deprecations.ts';
 import { type Misfit, lackingType, misfitSymptoms } from './misfits.ts';
 import { packageFaults } from './package-faults.ts';
 import { compareErrors } from './type-symptoms.ts';
 
+/** What the code shows, and only the types can confirm. */
+export interface Suspicions {
+  misfits: Misfit[];
+  unreadKeys: Symptom[];
+}
+
 /** Compiles the affected files against both locks. Of the places asked about, those that types describe are checked. */
-export function detectInTypes(workspace: Workspace, asked: Site[], misfits: Misfit[]): Detection {
+export function detectInTypes(workspace: Workspace, asked: Site[], { misfits, unreadKeys }: Suspicions): Detection {
   const lacking = new Map<Misfit, string | null | undefined>();
   const groups = groupBy(workspace.imports.packages.keys(), (file) => workspace.configs.of(file));
   const detections = [...groups].flatMap(([config, files]): Partial<Detection>[] => {
     const compilation = compile(workspace, config, files);
     if (!compilation) return [];
     const errors = compareErrors(compilation);
-    const symptoms = [...packageFaults(compilation), ...deprecations(compilation), ...lostParameters(compilation)];
+    const symptoms = [
+      ...packageFaults(compilation),
+      ...deprecations(compilation),
+      ...lostParameters(compilation),
+      ...deadKeys(compilation, unreadKeys),
+    ];
     for (const misfit of misfits)
       if (lacking.get(misfit) === undefined) lacking.set(misfit, lackingType(compilation, misfit));
     const checked = typedSites(compilation, asked);

@@ -1,8 +1,7 @@
 import { isPropertyAssignment, isShorthandPropertyAssignment, type Node } from 'typescript/ast';
 import { type Type, TypeFlags } from 'typescript/sync';
 import type { Symptom } from '../detection.ts';
-import type { Compilation } from './compilation.ts';
-import { sourcePathOf } from './compiler.ts';
+import { type Compilation, compiledFileOf } from './compilation.ts';
 
 /** The new code calls a method on an argument that comes from code which is not followed. Its type can tell the rest. */
 export interface Misfit {
@@ -16,12 +15,13 @@ export interface Misfit {
 }
 
 /** The type's name where it has today's methods and not the new one, null where it has that, and else undefined. */
-export function lackingType(
-  { workspace, programs: { after }, files }: Compilation,
-  misfit: Misfit,
-): string | null | undefined {
+export function lackingType(compilation: Compilation, misfit: Misfit): string | null | undefined {
   const [site] = misfit.symptom.sites;
-  const file = site && files.find((one) => sourcePathOf(one, after.mount) === workspace.pathOf(site.file));
+  const {
+    workspace,
+    programs: { after },
+  } = compilation;
+  const file = site && compiledFileOf(compilation, site);
   const token = site && file ? after.tokenAt(file, workspace.positionOf(site)) : undefined;
   if (!site || !token) return undefined;
   const { checker } = after;
