@@ -218,3 +218,17 @@ test('a key that the types keep as deprecated, and that the code no longer reads
   });
   expect(found(await run()).filter((one) => !one.startsWith('deprecated'))).toEqual(['possible dead a.ts:3']);
 });
+
+test('what loses its type under an unknown key belongs to that key', async () => {
+  const release = (keys) => ({
+    files: {
+      'index.js': 'module.exports = load();',
+      'index.d.ts': `export function draw(parts: { kept?: 1; ${keys} }): void;`,
+    },
+  });
+  const { run } = await upgradeOf(release('left(n: number): void; right(n: number): void'), release(''), {
+    'tsconfig.json': { compilerOptions: { strict: true } },
+    'a.ts': lines("import { draw } from 'kit';", 'draw({ left: (n) => n,', '  right: (n) => n });'),
+  });
+  expect(found(await run())).toEqual(['breaking left a.ts:2', 'breaking right a.ts:3']);
+});

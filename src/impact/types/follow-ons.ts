@@ -24,12 +24,18 @@ export function foldFollowOns(all: Reported[], typed: TypedProgram): Reported[] 
     roots.filter(({ error }) => UNRESOLVED.includes(kindOf(error))).map((one) => [tokenOf(one), one]),
   );
   const refused = new Map(roots.map((one) => [calleesAround(tokenOf(one))[0], one]));
+  // The value of an unknown key has no type to go by.
+  const keys = new Map(
+    roots.flatMap((one) => (kindOf(one.error) === 'option' ? [[tokenOf(one)?.parent, one] as const] : [])),
+  );
+  const keyAround = (node: Node | undefined): Reported | undefined =>
+    node && (keys.get(node) ?? keyAround(node.parent));
 
   const causeOf = (one: Reported): Reported | undefined => {
     const token = tokenOf(one);
     if (!token || roots.length === 0) return undefined;
     if (kindOf(one.error) === 'follow-on')
-      return sources.find([token], (name) => unresolved.get(name) ?? refused.get(name));
+      return keyAround(token) ?? sources.find([token], (name) => unresolved.get(name) ?? refused.get(name));
     const starts = unresolved.size > 0 ? suspectsOf(one, token, sources) : [];
     return sources.find(starts, (name) => (name === token ? undefined : unresolved.get(name)));
   };
