@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { found, lines, upgradeOf } from './checking.ts';
 
-const LOOKS = "exports.places = ['.kitrc', 'kit.config', 'kit'];";
+const LOOKS = "exports.places = ['.kitrc', 'kit.config', 'package.json', 'kit'];";
 const tool = (files = {}, more = {}) => ({ bin: { kit: 'index.js' }, files: { 'index.js': LOOKS, ...files }, ...more });
 const plugin = (files, more = {}) => ({ files: { 'index.js': 'module.exports = {};', ...files }, ...more });
 
@@ -76,6 +76,14 @@ describe('keys and values', () => {
   test('a new condition on a value is not taken to be met', async () => {
     const after = withSchema({ base: { type: 'string', minLength: 5 } });
     expect(await outcome(withSchema(OLD), after, { '.kitrc.json': { out: { base: 'a' } } })).toEqual(['review']);
+  });
+
+  test('a key that the schema no longer names, and does not forbid, is a lead', async () => {
+    const loose = (properties) => tool({ 'schema.json': JSON.stringify({ properties: { port: {}, ...properties } }) });
+    expect(await outcome(loose(OLD), loose(NEW), { '.kitrc.yml': 'port: 1\nbase: a' })).toEqual([
+      'review',
+      'possible base .kitrc.yml:2',
+    ]);
   });
 
   test('a schema that no code loads gives a lead', async () => {
@@ -235,6 +243,12 @@ describe('the file itself', () => {
   test.each([
     ['its name is gone', looking("exports.places = ['kit.config'];"), RC, ['breaking .kitrc.json .kitrc.json:1']],
     ['only its help spoke of it', tool(), { 'kit.json': {} }, ['possible kit.json kit.json:1']],
+    [
+      'no manifest is read',
+      looking("log('kit');"),
+      { 'package.json': { kit: {} } },
+      [expect.stringMatching(/^breaking package.json#kit /)],
+    ],
     ['its name is built', looking('exports.place = (name) => `.${name}rc`;'), RC, []],
     ['a script hands it over', looking(''), { ...RC, 'package.json': { scripts: { a: 'kit -c .kitrc.json' } } }, []],
     [

@@ -59,8 +59,8 @@ test.each([
 });
 
 test('a tool whose config is not read is unknown, and that use is listed', async () => {
-  const files = { 'package.json': { scripts: { lint: 'kit src' } }, '.kitrc.json': { strict: true } };
-  const { cwd, run } = await upgradeOf(TOOL, TOOL, files);
+  const files = { 'package.json': { scripts: { lint: 'kit src' } }, '.kitrc.json': '{ "strict": ' };
+  const { cwd, run } = await upgradeOf(TOOL, { ...TOOL, files: { ...TOOL.files, 'more.js': '' } }, files);
   expect(await outcome(cwd, 'kit')).toBe('3 unknown unread-config, unknown');
   const report = await run({ highestClean: true });
   expect(report.coverage.unchecked.map(({ file, via }) => `${via} ${file}`)).toEqual(['config .kitrc.json']);

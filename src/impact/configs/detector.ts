@@ -19,8 +19,13 @@ export function detectInConfigs(workspace: Workspace): Detection {
   const uses = workspace.job.tooling.filter(
     ({ by, isOwn, tool }) => by === 'config' && !(isOwn && tool === 'typescript'),
   );
+  // A tool answers for its config before a part of it that has the same command.
+  const answers = (use: ConfigUse): boolean =>
+    !use.isOwn ||
+    use.name === use.target ||
+    !uses.some((one) => one.name === use.target && placeOf(one) === placeOf(use));
   const versions = new Versions(workspace);
-  const detections = [...groupBy(uses, ({ file }) => file)].flatMap(([file, own]) => {
+  const detections = [...groupBy(uses.filter(answers), ({ file }) => file)].flatMap(([file, own]) => {
     const entries = entriesIn(workspace, file);
     return own.map((use) => {
       const outcomes = outcomesOf(versions, use, entries);

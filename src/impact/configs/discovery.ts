@@ -26,8 +26,12 @@ export function holdDiscovery(workspace: Workspace, pair: Pair, use: ConfigUse, 
     (file) => before.mount.read(workspace.pathOf(file)) ?? '',
   );
   const isHandedOver = !field && texts.some((text) => text.includes(name));
-  const asName = (word: string): RegExp => new RegExp(`['"\`](?:\\./)?${escaped(word)}(?:\\.?['"\`]|\\.?\\$\\{)`);
-  const lookup = (text: PackageText): unknown => text.find(stem, asName(name)) ?? text.find(stem, asName(stem));
+  // A whole string, and not a quotation in a sentence.
+  const asName = (word: string): RegExp =>
+    new RegExp(`['"\`](?:\\./)?${escaped(word)}\\.?(?:['"\`](?! [a-z]{2})|\\$\\{)`);
+  const lookup = (text: PackageText): unknown =>
+    (!field || text.spells('package.json')) &&
+    (text.find(stem, asName(name)) ?? text.find(stem, asName(stem)) ?? (!field && text.hasInData(asName(use.file))));
 
   const demand = demandOf(workspace, after, use, stem);
   if (demand) {
@@ -40,7 +44,7 @@ export function holdDiscovery(workspace: Workspace, pair: Pair, use: ConfigUse, 
   }
   if (isHandedOver) return lookup(after) || !lookup(before) ? {} : { open: [name] };
   const retirement = stem === use.tool ? undefined : after.retirementOf(stem);
-  if (retirement && !before.retirementOf(stem))
+  if (retirement && (!before.retirementOf(stem) || (lookup(before) && !lookup(after))))
     return sign('possible', `The new code says "${retirement.text}" (${retirement.file}).`);
   if (lookup(after)) return {};
 
@@ -57,7 +61,8 @@ export function holdDiscovery(workspace: Workspace, pair: Pair, use: ConfigUse, 
   }
   const near = [...new Set([...after.parts, ...after.parts.flatMap((one) => after.dependenciesOf(one))])];
   workspace.prefetch(near);
-  if (after.spells(stem, near) || searches(after, near) || !after.isWhole) return { open: [name] };
+  const isNamed = after.spells(stem, near) && (!field || after.spells('package.json', near));
+  if (isNamed || searches(after, near) || !after.isWhole) return { open: [name] };
   return sign(
     'breaking',
     `Today's code looks for ${name}. The new code, and what it depends on, has that name nowhere.`,

@@ -57,11 +57,13 @@ export function holdAgainst(
       return false;
     const { before, after } = answersOn(entry, outlines);
     if (after === 'accepted' || after === 'open' || before !== 'accepted') return after !== 'accepted';
+    if (after === 'unnamed' && typeof entry.path.at(-1) !== 'string') return true;
     const name = nameOf({ path: [...place, ...entry.path] });
     const written = { object: '{…}', array: '[…]' }[kindOf(entry.value)] ?? JSON.stringify(entry.value);
     const value = after === 'value-refused' ? written : null;
     const proof = `Today ${outlines.before?.source} takes it, and in the new version ${outlines.after?.source} has no such ${value ? 'value' : 'key'}.`;
-    signs.push({ level, basis: 'data', change: { kind: 'setting-refused', name, value }, proof, sites: [entry.site] });
+    const change = { kind: 'setting-refused', name, value } as const;
+    signs.push({ level: after === 'unnamed' ? 'possible' : level, basis: 'data', change, proof, sites: [entry.site] });
     refused.push(entry);
     return false;
   });

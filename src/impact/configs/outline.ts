@@ -13,7 +13,8 @@ export interface Outline {
   schema: JsonObject;
 }
 
-export type Answer = 'accepted' | 'key-refused' | 'value-refused' | 'open';
+/** `unnamed`: any key may stand there, and nothing is said of this one. */
+export type Answer = 'accepted' | 'unnamed' | 'key-refused' | 'value-refused' | 'open';
 
 /** Keywords that are followed here, or only describe. The others count as met where today's version has them too. */
 const UNDERSTOOD =
@@ -29,6 +30,7 @@ export function answersOn(entry: Entry, outlines: Partial<Sides<Outline>>): Side
   const answer = (schemas: JsonObject[] | null | undefined): Answer => {
     if (!schemas) return 'open';
     if (schemas.length === 0) return 'key-refused';
+    if (schemas.every((one) => one === ANYTHING)) return 'unnamed';
     const taking = schemas.filter((one) => takes(one, entry.value));
     if (taking.length === 0) return 'value-refused';
     return taking.some((one) => one !== ANYTHING && conditions(one).every((rule) => met.has(rule)))
@@ -54,12 +56,12 @@ export function keysOf({ schema }: Outline): string[] {
   return formsOf(schema, schema).flatMap(({ properties }) => Object.keys(objectOf(properties)));
 }
 
-/** The forms that a value may have at a path. Null where a step above it is refused, which is told of that step. */
+/** The forms that a value may have at a path. Null where a step above it is not described, which is told of that step. */
 function schemasAt(root: JsonObject, path: Entry['path']): JsonObject[] | null {
   let schemas = formsOf(root, root);
   for (const step of path) {
     const holders = schemas.filter((one) => takes(one, { is: typeof step === 'number' ? 'array' : 'object' }));
-    if (holders.length === 0) return null;
+    if (holders.every((one) => one === ANYTHING)) return null;
     schemas = holders.flatMap((one) => membersOf(one, step).flatMap((member) => formsOf(member, root)));
   }
   return schemas;

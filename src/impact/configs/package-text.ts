@@ -76,6 +76,13 @@ export class PackageText {
     return undefined;
   }
 
+  /** Whether one of its own JSON files, such as a table of defaults, matches. */
+  hasInData(pattern: RegExp): boolean {
+    return this.filesOf().some(
+      (path) => /(?<!\/package)\.json$/.test(path) && pattern.test(this.mount.read(path) ?? ''),
+    );
+  }
+
   spells(word: string, packages?: MountedPackage[]): boolean {
     return this.find(word, new RegExp(`(?<![\\w$])${escaped(word)}(?![\\w$])`), packages) !== undefined;
   }

@@ -3,7 +3,7 @@ import { jsonOrNull, objectOf } from '../../host/json.ts';
 import type { Outline } from './outline.ts';
 import { type PackageText, escaped } from './package-text.ts';
 
-const SCHEMA_FILE = /(?:schema|options)[^/]*\.json$|\/schemas?\/[^/]+\.json$/i;
+const SCHEMA_FILE = /(?:schema|options)[^/]*\.json$|\/schemas?\/(?!package\.)[^/]+\.json$/i;
 
 /** The JSON Schemas that a package or one of its parts ships. */
 export function schemasOf(text: PackageText): Outline[] {
