@@ -74,7 +74,7 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
   const isData = entries !== null && own.every(({ path, value }) => path.length > 0 || typeof value === 'object');
   return [
     holdDiscovery(versions.workspace, pair, use, field),
-    isData ? holdKeys(versions, pair, settings, []) : { open: [''] },
+    isData ? holdKeys(versions, pair, settings, []) : { open: ['its content'] },
     ...(hasRules ? holdRules(versions, pair, own, true) : []),
   ];
 }

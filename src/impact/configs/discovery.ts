@@ -8,6 +8,8 @@ import { type PackageText, escaped } from './package-text.ts';
 import { type Outcome, type Pair, signAt } from './versions.ts';
 
 const FORMAT = /\.(?:[cm]?[jt]s|json[c5]?|ya?ml|toml)$/;
+/** A project's manifest. A package reaches its own by a path. */
+const MANIFEST = /(?<!\.\.?\/)\bpackage\.json/;
 /** Code that makes the name of a config from the name of a tool. */
 const BUILDS_NAME = /[`'"]\.?\$\{\w+\}(?:rc|\.config)\b|\+\s*['"](?:rc|\.config)\b/;
 
@@ -30,7 +32,7 @@ export function holdDiscovery(workspace: Workspace, pair: Pair, use: ConfigUse, 
   const asName = (word: string): RegExp =>
     new RegExp(`['"\`](?:\\./)?${escaped(word)}\\.?(?:['"\`](?! [a-z]{2})|\\$\\{)`);
   const lookup = (text: PackageText): unknown =>
-    (!field || text.spells('package.json')) &&
+    (!field || text.find('package.json', MANIFEST)) &&
     (text.find(stem, asName(name)) ?? text.find(stem, asName(stem)) ?? (!field && text.hasInData(asName(use.file))));
 
   const demand = demandOf(workspace, after, use, stem);
@@ -61,7 +63,7 @@ export function holdDiscovery(workspace: Workspace, pair: Pair, use: ConfigUse, 
   }
   const near = [...new Set([...after.parts, ...after.parts.flatMap((one) => after.dependenciesOf(one))])];
   workspace.prefetch(near);
-  const isNamed = after.spells(stem, near) && (!field || after.spells('package.json', near));
+  const isNamed = after.spells(stem, near) && (!field || after.find('package.json', MANIFEST, near));
   if (isNamed || searches(after, near) || !after.isWhole) return { open: [name] };
   return sign(
     'breaking',
