@@ -160,6 +160,12 @@ describe('loads', () => {
 
   test.each([
     ['a subpath that stays', 'kit/strict', plugin({ 'strict.js': 'exports.a = 1;' }), ['clear']],
+    [
+      'a getter that throws',
+      'kit',
+      plugin({ 'index.js': "module.exports = { get default() { throw new Error('No'); } };" }),
+      ['clear'],
+    ],
     ['a subpath that is gone', 'kit/strict', plugin({}), BROKEN('kit/strict')],
     ['a subpath that is closed', 'kit/strict', { ...before, exports: './index.js' }, BROKEN('kit/strict')],
     ['a path that is gone', './node_modules/kit/strict.js', plugin({}), BROKEN('./node_modules/kit/strict.js')],

@@ -3,14 +3,14 @@ import { isObject, objectOf } from '../../host/json.ts';
 import { entriesOf } from '../../modules/resolve.ts';
 import { BUNDLER } from '../../modules/rules.ts';
 import type { Side } from '../job.ts';
-import { elementsOf, get, ownKeys } from '../symbolic/properties.ts';
+import { elementsOf, ownKeys } from '../symbolic/properties.ts';
 import type { Machine } from '../symbolic/machine.ts';
 import { Shape, type Value, isPrimitive } from '../symbolic/values.ts';
 import { type Entry, below, kindOf } from './entries.ts';
 import { holdAgainst } from './keys.ts';
 import type { Outline } from './outline.ts';
 import { type PackageText, escaped } from './package-text.ts';
-import { type Outcome, type Pair, type Versions, mainOf, offers, signAt } from './versions.ts';
+import { type Outcome, type Pair, type Versions, mainOf, memberOf, offers, signAt } from './versions.ts';
 
 const RULE_FILE = /\/rules\/([\w-]+)(?:\/index)?\.[cm]?js$/;
 const SEVERITIES = new Set<unknown>([0, 1, 2, 'off', 'warn', 'error', true, false, null]);
@@ -98,7 +98,7 @@ function optionsOf(versions: Versions, side: Side, path: string): Outline | unde
   const rule = versions.interpret(side, path);
   if (!rule) return undefined;
   const m = rule.machine;
-  const data = dataOf(m, get(m, get(m, mainOf(rule), 'meta'), 'schema'), 0);
+  const data = dataOf(m, memberOf(m, memberOf(m, mainOf(rule), 'meta'), 'schema'), 0);
   const schema = Array.isArray(data) ? { type: 'array', items: data } : objectOf(data);
   return isObject(data) || Array.isArray(data)
     ? { source: `the schema of ${posix.basename(path)}`, schema }
@@ -114,6 +114,6 @@ function dataOf(m: Machine, value: Value, depth: number): unknown {
     const items = elementsOf(m, value).items.map(inner);
     return items.includes(undefined) ? undefined : items;
   }
-  const members = ownKeys(m, value).items.map((key) => [key, inner(get(m, value, key))]);
+  const members = ownKeys(m, value).items.map((key) => [key, inner(memberOf(m, value, key))]);
   return members.some(([, member]) => member === undefined) ? undefined : Object.fromEntries(members);
 }

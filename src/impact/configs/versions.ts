@@ -8,6 +8,7 @@ import type { MountedPackage } from '../mount/layout.ts';
 import { Sources } from '../runtime/sources.ts';
 import { Machine } from '../symbolic/machine.ts';
 import type { ModuleHost } from '../symbolic/modules.ts';
+import { attempt } from '../symbolic/observe/attempt.ts';
 import { get, has } from '../symbolic/properties.ts';
 import type { Source } from '../symbolic/scope.ts';
 import type { Value } from '../symbolic/values.ts';
@@ -35,15 +36,20 @@ export interface Interpreted {
   value: Value;
 }
 
+/** Unknown where a getter throws. */
+export function memberOf(m: Machine, owner: Value, key: string): Value {
+  return attempt(m, () => get(m, owner, key)).result;
+}
+
 export function mainOf({ machine, value }: Interpreted): Value {
-  return get(machine, value, 'default') ?? value;
+  return memberOf(machine, value, 'default') ?? value;
 }
 
 /** Whether a table that a module exports has a name. Undefined where it can't be told. */
 export function offers(module: Interpreted | undefined, table: string, name: string): boolean | undefined {
   if (!module) return undefined;
   const { machine: m, value, source } = module;
-  const found = has(m, get(m, value, table) ?? get(m, mainOf(module), table), name, false);
+  const found = has(m, memberOf(m, value, table) ?? memberOf(m, mainOf(module), table), name, false);
   // Code that was not followed may add it.
   return found === false && new RegExp(`['"]${escaped(name)}['"]\\s*[:\\]]`).test(source.text) ? undefined : found;
 }
