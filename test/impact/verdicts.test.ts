@@ -47,7 +47,12 @@ test.each([
     { ...USE, '.nvmrc': '18\n' },
     '0 clear all-checked, cosmetic',
   ],
-  ['a stylesheet that loads what neither version has', kit(), { ...USE, 'a.css': "@import 'kit/theme.css';" }, '3 unknown unread-style, unknown'],
+  [
+    'a stylesheet that loads what neither version has',
+    kit(),
+    { ...USE, 'a.css': "@import 'kit/theme.css';" },
+    '3 unknown unread-style, unknown',
+  ],
   [
     'markup that no types describe',
     kit(),
@@ -59,7 +64,7 @@ test.each([
 });
 
 test('a tool whose config is not read is unknown, and that use is listed', async () => {
-  const files = { 'package.json': { scripts: { lint: 'kit src' } }, '.kitrc.json': '{ "strict": ' };
+  const files = { '.kitrc.json': '{ "strict": ' };
   const { cwd, run } = await upgradeOf(TOOL, { ...TOOL, files: { ...TOOL.files, 'more.js': '' } }, files);
   expect(await outcome(cwd, 'kit')).toBe('3 unknown unread-config, unknown');
   const report = await run({ highestClean: true });

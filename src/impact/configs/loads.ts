@@ -99,7 +99,13 @@ export function holdLost(use: ConfigUse, written: string, host: PackageText | un
   // A plain word, or a short name that the host still knows, may be something built in.
   const mayBeBuiltIn = !/[/-]/.test(name) || (!written.includes(name) && host?.spells(written) && !host.spells(name));
   const proof = `${name} is installed today, and the planned lock puts it within reach of neither the project nor ${tool}.`;
-  return signAt(siteOf(use), mayBeBuiltIn ? 'possible' : 'breaking', { kind: 'module-unloadable', name }, proof);
+  const isSure = !mayBeBuiltIn && !host?.mount.layout.isEstimated;
+  return signAt(
+    siteOf(use),
+    isSure ? 'breaking' : 'possible',
+    { kind: 'dependency-missing', name, was: 'bundled' },
+    proof,
+  );
 }
 
 function fileOf(
