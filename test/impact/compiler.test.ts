@@ -52,8 +52,16 @@ async function checked(files, { from = '5.4.5', to = [`typescript@${version}`], 
 }
 
 test('a build that both releases accept is clear, and no plugin is loaded', async () => {
-  const files = { 'tsconfig.json': tsconfig({ plugins: [{ name: './p.js' }] }), 'p.js': 'process.exit(9);' };
-  const scripts = { build: 'tsc -p . --pretty false', all: 'tsc -b --verbose', which: 'tsc --version' };
+  const files = {
+    'tsconfig.json': tsconfig({ plugins: [{ name: './p.js' }] }),
+    'p.js': "require('fs').writeFileSync(`${__dirname}/ran`, '');",
+  };
+  const scripts = {
+    build: 'tsc -p . --pretty false',
+    all: 'tsc -b --verbose',
+    which: 'tsc --version',
+    traced: 'tsc --runExternalCode --generateTrace trace --incremental',
+  };
   expect(await checked(files, { scripts })).toMatchObject({ verdicts: 'clear', found: [] });
 });
 

@@ -51,3 +51,13 @@ test('a config that loads what the package no longer brings breaks at that line'
   );
   expect(missing(await run())).toEqual(['breaking jest-environment-room jest.config.js:2']);
 });
+
+test('so does a script that preloads it', async () => {
+  const { run } = await upgradeOf(
+    kit('', brought),
+    kit(''),
+    { 'start.sh': '#!/bin/sh\nnode -r engine a.js\n' },
+    { engine },
+  );
+  expect(missing(await run())).toEqual(['breaking engine start.sh:2']);
+});

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../host/collections.ts';
-import { isConfigFile } from '../../modules/tsconfigs.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Job } from '../job.ts';
 import type { Workspace } from '../workspace.ts';
@@ -30,6 +29,11 @@ export function isCompilerUse({ name, by, isOwn, command }: Use): boolean {
   );
 }
 
+/** A shared package keeps bases under any name, and those that nothing extends build nothing. */
+export function isNamedAsBuild(config: string): boolean {
+  return /\/tsconfig[^/]*\.json$/.test(config);
+}
+
 export function siteOf({ file, line, column, by }: Use): Site {
   return { file, line, column, via: by };
 }
@@ -45,7 +49,13 @@ export function buildsOf(workspace: Workspace, uses: Use[]): Build[] {
   );
   const alone = configs
     .filter(({ config }) => !commanded.has(config) && !isBase(config))
-    .map(({ use, config }): Build => ({ folder: posix.dirname(config), config, flags: [], uses: [use] }));
+    .map(({ use, config }): Build => ({
+      folder: posix.dirname(config),
+      config,
+      flags: [],
+      uses: [use],
+      isGuess: !isNamedAsBuild(config),
+    }));
   // Where `tsc` only checks, a loader or a test runner may emit with the same config.
   const emitting = commands.flatMap((build): Build[] => {
     const { config, flags } = build;
@@ -114,7 +124,7 @@ function baseFinder({ mounts, configs: { tsconfigs } }: Workspace, own: string[]
   const all = [...new Set([...own, ...inWorkspaces])];
   return (config) => {
     const { chain } = tsconfigs.at(config);
-    if (chain.some(({ data = {} }) => 'include' in data || 'files' in data) && isConfigFile(config)) return false;
+    if (chain.some(({ data = {} }) => 'include' in data || 'files' in data) && isNamedAsBuild(config)) return false;
     const heirs = all.filter(
       (other) => other !== config && tsconfigs.at(other).chain.some(({ path }) => path === config),
     );

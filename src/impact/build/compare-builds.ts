@@ -44,7 +44,7 @@ export function compareBuilds(
   workspace: Workspace,
   build: Build,
   judges: Judges,
-): { symptoms: Sign[]; standing: number } {
+): { symptoms: Sign[]; standing: number; references: string[] } {
   const { mounts, job } = workspace;
   const { uses: _, ...request } = build;
   const ask = (tsc: Tsc, mount: Mount, more: Partial<Run> = {}): Outcome & { placed: Placed[] } => {
@@ -89,7 +89,9 @@ export function compareBuilds(
     open = without(open, gone);
   }
   const others = [...fresh.filter(({ isGeneral }) => isGeneral), ...open];
-  const isEmitted = after.emits && judges.isAfterExact && !build.files && build.uses.some(({ command }) => command);
+  const isRun = build.uses.some(({ command }) => command);
+  const hasOutput = build.config !== undefined && 'outDir' in workspace.configs.tsconfigs.at(build.config).options;
+  const isEmitted = after.emits && judges.isAfterExact && !build.files && (isRun || hasOutput);
   return {
     symptoms: [
       ...others.map((error) => signOf(error, error.change)),
@@ -105,6 +107,7 @@ export function compareBuilds(
       ...(judges.isAfterExact ? filesBesideConfig(workspace, build, judges, today) : []),
     ],
     standing: errors.length - own.length,
+    references: after.references,
   };
 }
 

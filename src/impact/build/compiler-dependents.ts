@@ -1,4 +1,3 @@
-import major from 'semver/functions/major.js';
 import { objectOf, stringOf } from '../../host/json.ts';
 import { acceptsPeer } from '../../inventory/peers.ts';
 import { type Detection, joined } from '../detection.ts';
@@ -11,7 +10,7 @@ export function compilerDependents(workspace: Workspace, target: string): Partia
   const found = job.workspaces.flatMap((path) => {
     const folder = workspace.pathOf(path).replace(/\/$/, '');
     const [was, now] = [mounts.before, mounts.after].map((mount) => mount.packageSeenFrom(folder, 'typescript'));
-    if (!was || !now || major(was.version) === major(now.version)) return [];
+    if (!was || !now || parseInt(was.version) === parseInt(now.version)) return [];
     const hasInterface = mounts.after.kindOf(`${mounts.after.folderOf(now)}/lib/typescript.js`) === 'file';
     const hadInterface = mounts.before.kindOf(`${mounts.before.folderOf(was)}/lib/typescript.js`) === 'file';
 
@@ -21,7 +20,7 @@ export function compilerDependents(workspace: Workspace, target: string): Partia
       if (!tool || !site) return [];
       const manifest = mounts.after.manifestIn(mounts.after.folderOf(tool));
       const range = stringOf(objectOf(manifest?.peerDependencies).typescript) ?? '*';
-      if (acceptsPeer(range, now.version) && !acceptsPeer(range, `${major(now.version) + 1000}.0.0`)) return [];
+      if (acceptsPeer(range, now.version) && !acceptsPeer(range, `${parseInt(now.version) + 1000}.0.0`)) return [];
       const message = `${name} ${tool.version} takes typescript ${range} as a peer, which does not show that it works with ${now.version}.`;
       const isOptional = objectOf(objectOf(manifest?.peerDependenciesMeta).typescript).optional === true;
       if (hasInterface || !hadInterface || isOptional)

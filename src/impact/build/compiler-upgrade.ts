@@ -3,7 +3,7 @@ import { version as BUNDLED_VERSION } from 'typescript';
 import { counted } from '../../host/plain-text.ts';
 import { type Detection, type Gap, type Symptom, type Unchecked, joined, lineOf } from '../detection.ts';
 import type { Workspace } from '../workspace.ts';
-import { type Build, buildsOf, isCompilerUse, siteOf } from './builds.ts';
+import { type Build, buildsOf, isCompilerUse, isNamedAsBuild, siteOf } from './builds.ts';
 import { BundledCompiler } from './bundled-compiler.ts';
 import { type Judges, compareBuilds } from './compare-builds.ts';
 import { compilerDependents } from './compiler-dependents.ts';
@@ -55,12 +55,14 @@ function judge(workspace: Workspace, build: Build, target: string, bundled: Bund
     isAfterExact: own !== undefined || parseInt(to) === parseInt(BUNDLED_VERSION),
     before: (mount) => ownCompiler(mount, folder, mounts.before),
   };
-  const { symptoms, standing } = compareBuilds(workspace, build, judges);
+  const { symptoms, standing, references } = compareBuilds(workspace, build, judges);
   if (build.isGuess) return { symptoms: symptoms.map((symptom) => ({ ...symptom, target, level: 'possible' })) };
   const doubt = [
     build.doubt,
     !own && to !== BUNDLED_VERSION && `apm can't run TypeScript ${to}, so its own ${BUNDLED_VERSION} stood in.`,
     standing > 0 && `It has ${counted(standing, 'error')} with both versions, which may hide others.`,
+    references.some((path) => path.endsWith('.json') && !isNamedAsBuild(path)) &&
+      'A config that it references was not built.',
     inHome.some((file) => COMPONENT.test(file)) && 'Its components were not compiled with the new version.',
   ].find(Boolean);
   return {

@@ -14,7 +14,7 @@ export function detectMissingDependencies(workspace: Workspace): Partial<Detecti
   const { movers, workspaces } = workspace.job;
   const names = Object.keys(movers).filter((name) => movers[name]?.relation === 'itself');
   const peers = workspaces.flatMap((path) => names.flatMap((name) => missingPeers(workspace, path, name)));
-  return { symptoms: [...peers, ...lostTools(workspace)] };
+  return { symptoms: [...peers, ...lostToScripts(workspace)] };
 }
 
 function missingPeers(workspace: Workspace, path: string, name: string): Symptom[] {
@@ -59,23 +59,17 @@ function missingPeers(workspace: Workspace, path: string, name: string): Symptom
   });
 }
 
-/** A script or a config uses a package that only a target brought, and that leaves with the upgrade. */
-function lostTools(workspace: Workspace): Symptom[] {
+/** A script uses a package that only a target brought. Another package may have taken over its command. */
+function lostToScripts(workspace: Workspace): Symptom[] {
   const { before, after } = workspace.mounts;
   return workspace.job.tooling.flatMap((use): Symptom[] => {
-    const { name, target, isOwn } = use;
-    const folder = posix.dirname(workspace.pathOf(use.file));
-    if (isOwn || !before.packageSeenFrom(folder, name) || after.packageSeenFrom(folder, name)) return [];
-    return [
-      {
-        target,
-        level: after.layout.isEstimated ? 'possible' : 'breaking',
-        basis: 'data',
-        change: { kind: 'dependency-missing', name, was: 'bundled' },
-        proof: `This uses ${name}, which comes with ${target} today. The planned lock has none.`,
-        sites: [siteOf(use)],
-      },
-    ];
+    const { name, target, by, preload } = use;
+    const folder = posix.resolve(workspace.pathOf(use.workspace));
+    if (by !== 'script' || !before.packageSeenFrom(folder, name) || after.packageSeenFrom(folder, name)) return [];
+    const level = preload && !after.layout.isEstimated ? 'breaking' : 'possible';
+    const proof = `This uses ${name}, which comes with ${target} today. The planned lock has none.`;
+    const change = { kind: 'dependency-missing', name, was: 'bundled' } as const;
+    return [{ target, level, basis: 'data', change, proof, sites: [siteOf(use)] }];
   });
 }
 

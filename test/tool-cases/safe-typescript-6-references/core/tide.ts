@@ -1,0 +1,1 @@
+export const height = (hour: number): number => Math.sin(hour);

@@ -1,0 +1,3 @@
+import { height } from '../core/tide.js';
+
+export const noon = height(12);

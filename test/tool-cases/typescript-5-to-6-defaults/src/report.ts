@@ -1,0 +1,6 @@
+export function total(rows) {
+  return rows.length;
+}
+
+export const folder: string = __dirname;
+export const title = 'Stock';
