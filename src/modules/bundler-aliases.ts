@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { remembered } from '../host/collections.ts';
 import { isObject, jsonOrNull, objectOf, stringsOf } from '../host/json.ts';
+import { requirementsOf } from '../managers/manifest.ts';
 import type { Aliases } from './aliases.ts';
 import { Pattern, valuesUnder } from './config-values.ts';
-import { type FileTree, ancestorsOf } from './file-tree.ts';
+import { type FileTree, ancestorsOf, manifestIn } from './file-tree.ts';
 import { isRelative } from './specifiers.ts';
 
 const CONFIG =
@@ -38,8 +39,11 @@ export class BundlerAliases {
       return names.flatMap((name) => this.#entriesIn(`${folder}${inner}/${name}`, folder));
     });
     const aliases: Aliases = Object.create(null);
-    for (const [pattern, target] of entries) (aliases[pattern] ??= []).push(target);
-    return entries.length > 0 ? aliases : undefined;
+    const declared = [folder, this.#root].flatMap((one) => requirementsOf(manifestIn(tree, one) ?? {}));
+    // One tool may swap a package for a mock or another build, while the others still load the real one.
+    const own = entries.filter(([pattern]) => !declared.some(({ name }) => mayMean(pattern, name)));
+    for (const [pattern, target] of own) (aliases[pattern] ??= []).push(target);
+    return own.length > 0 ? aliases : undefined;
   }
 
   #entriesIn(file: string, home: string): [pattern: string, target: string][] {
@@ -68,6 +72,11 @@ export class BundlerAliases {
       .flatMap(([key, targets]) => stringsOf(targets).flatMap((target) => patternsOf(key, target)))
       .map(([pattern, target]) => [pattern, absolute(target)]);
   }
+}
+
+function mayMean(pattern: string, name: string): boolean {
+  const [stem, folder] = [`${pattern.replace(/\/?\*.*/, '')}/`, `${name}/`];
+  return stem.startsWith(folder) || folder.startsWith(stem);
 }
 
 type Pair = [key: unknown, targets: unknown];

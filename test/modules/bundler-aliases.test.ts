@@ -51,6 +51,12 @@ test.each([
   expect(leadOf('vite.config.js', text, 'x')).toBe('x');
 });
 
+test('a mock does not hide a package that the project declares', () => {
+  const jest = { moduleNameMapper: { '^kit$': '<rootDir>/src/lib/a.js' } };
+  expect(leadOf('package.json', { jest }, 'kit')).toBe('src/lib/a.js');
+  expect(leadOf('package.json', { jest, dependencies: { kit: '1' } }, 'kit')).toBe('kit');
+});
+
 test('a use behind an alias is found and checked', async () => {
   const { run } = await upgradeOf(
     { files: { 'index.js': 'exports.a = exports.b = () => {};' } },
