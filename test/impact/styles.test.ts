@@ -70,19 +70,24 @@ test.each([
   expect(outcome(await run())).toEqual(expected);
 });
 
-test('a Sass member that is gone breaks behind its namespace, and is a lead elsewhere', async () => {
+test('a Sass member that is gone breaks where nothing else can define it, and is a lead elsewhere', async () => {
   const { run } = await upgradeOf(
-    { files: { '_index.scss': "@forward 'inner';", '_inner.scss': '$gap: 1px; $old: 1; @mixin pad($x) { top: $x }' } },
+    {
+      files: { '_index.scss': "@forward 'inner';", '_inner.scss': '$gap: 1px; $old: 1; @mixin pad($x: 1) { top: $x }' },
+    },
     { files: { '_index.scss': '$gap: 2px;' } },
     {
       'a.scss': lines("@use 'kit' as k;", 'a { top: k.$gap;', '  @include k.pad(1); }'),
       'b.scss': lines("@import 'kit';", "@import 'own';"),
-      '_own.scss': 'a { top: $old }',
+      '_own.scss': lines('a { top: $old }', '@mixin unused { top: $old }', 'b { $x: 1; top: $x }'),
+      '_part.scss': lines("@import 'kit';", 'a { top: $old }'),
     },
   );
-  const all = found(await run());
-  expect(all).toContain('breaking pad a.scss:3');
-  expect(all.filter((one) => !one.includes(' pad '))).toEqual(['possible $old _own.scss:1']);
+  expect(found(await run())).toEqual([
+    'breaking $old _own.scss:1',
+    'breaking pad a.scss:3',
+    'possible $old _own.scss:2 _part.scss:2',
+  ]);
 });
 
 test.each([

@@ -7,13 +7,13 @@ import { elementsIn } from '../../usage/components.ts';
 import { DIALECTS } from '../../usage/tooling/compilers.ts';
 import { STYLESHEET } from '../../usage/tooling/file-kinds.ts';
 import type { Load } from '../../usage/tooling/styles.ts';
-import { type Detection, type Symptom, joined } from '../detection.ts';
+import { type Detection, type Symptom, joined, placeOf } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Sides } from '../job.ts';
 import { type OuterUse, outerUses, staysInMajor, unjudged } from '../markup/unjudged.ts';
 import type { Workspace } from '../workspace.ts';
 import { loadsIn, resolveLoad, sheetsFrom, specifierOf, waysOf } from './loads.ts';
-import { type Named, asksMore, namedInMarkup, namedInSheet, namesIn } from './names.ts';
+import { type Named, asksMore, isConditional, undefinedIn, namedInMarkup, namedInSheet, namesIn } from './names.ts';
 
 const CAUSES: Partial<Record<Resolution['kind'], string>> = {
   'not-exported': "the new version's `exports` do not offer it",
@@ -33,7 +33,14 @@ export function detectInStyles(workspace: Workspace): Detection {
       return isOfPackage ? judgeLoad(workspace, use, load, namedIn) : [];
     });
   });
-  return joined(detections);
+  const found = joined(detections);
+  // Each load of a package looks at all the project's sheets, and only some of them can prove a name gone.
+  const proved = new Set(found.symptoms.filter(({ level }) => level === 'breaking').map(claimOf));
+  return { ...found, symptoms: found.symptoms.filter((one) => one.level === 'breaking' || !proved.has(claimOf(one))) };
+}
+
+function claimOf({ change, sites }: Symptom): string {
+  return `${change.name} ${sites.map(placeOf).join()}`;
 }
 
 function judgeLoad(
@@ -107,11 +114,17 @@ function judgeSheets(
   const users = new Set([...own.keys(), ...job.files, ...job.tooling.map(({ file }) => workspace.pathOf(file))]);
   const rest = own.get(importer)?.slice(load.offsetOf(0)) ?? '';
   const namespace = /^[^"'\n]*["']\s+as\s+([\w-]+)/.exec(rest)?.[1] ?? posix.parse(specifier).name.replace(/^_/, '');
+  const unmet = lost.size > 0 ? unmetNames(workspace, importer) : new Set();
   const symptoms = (lost.size > 0 ? [...users] : []).flatMap((path) =>
     namedIn(path).flatMap((named): Symptom | [] => {
       if (!lost.has(named.name)) return [];
       // A name behind the module's namespace can come from nowhere else.
-      const isProved = path === importer && named.namespace === namespace && after.missing.size === 0;
+      const isGone =
+        named.namespace === undefined
+          ? unmet.has(named.name)
+          : path === importer && named.namespace === namespace && after.missing.size === 0;
+      const text = own.get(path);
+      const isProved = isGone && text !== undefined && !path.endsWith('.sass') && !isConditional(text, named.offset);
       const name = named.name.replace(/^@\w+ /, '');
       const via = STYLESHEET.test(path) || !named.name.startsWith('.') ? 'style' : 'template';
       return {
@@ -135,6 +148,12 @@ function judgeSheets(
       ? `${specifier} still loads, and no longer defines ${firstFew([...lost], 3)}.`
       : `${specifier} still loads, and only compiling it would show what its changes do here.`;
   return { symptoms, unchecked: [{ ...siteOf(use), target: use.target, reason: 'unconfirmed', message }] };
+}
+
+/** What a sheet that is compiled on its own would lack with the new version. Empty where not all of it can be read. */
+function unmetNames({ mounts }: Workspace, entry: string): Set<string> {
+  const sheets = sheetsFrom(mounts.after, entry, true);
+  return /\/[^_/][^/]*\.scss$/.test(entry) && sheets.missing.size === 0 ? undefinedIn(sheets) : new Set();
 }
 
 function namesWrittenIn({ mounts }: Workspace, path: string): Named[] {

@@ -3,12 +3,14 @@ import type { Sheets } from './loads.ts';
 
 /** How a sheet defines each sort of name, and the sign that the name is kept with. */
 const DEFINITIONS: [sign: string, pattern: RegExp][] = [
-  ['', /(?<![\w.-])(\$[\w-]+)\s*[:=]/g],
+  ['', /(?<![\w.-])(\$[\w-]+)\s*:[^;]*!(?:default|global)/g],
   ['', /(?<![\w-])(--[\w-]+)\s*:/g],
   ['', /(?<![\w-])(@[\w-]+):/g],
   ['@include ', /(?:@mixin\s+|^=)([\w-]+)/gm],
   ['@function ', /@function\s+([\w-]+)/g],
 ];
+const VARIABLE = /(?<![\w.-])\$[\w-]+(?=\s*[:=])/g;
+const INNERMOST = /\([^(){}]*\)|\{[^{}]*\}/g;
 const SELECTOR = /(?<=^|[{};])[^{};]*(?=\{)/g;
 const CLASS = /[.%][A-Za-z_-](?:[\w-]|\\.)*/g;
 const PARAMETERS = /@(?:mixin|function)\s+[\w-]+\s*\([^{\n]*/g;
@@ -18,12 +20,36 @@ export function namesIn(texts: Iterable<string>): Set<string> {
   const names = new Set<string>();
   for (const text of [...texts].map(withoutComments)) {
     for (const [sign, pattern] of DEFINITIONS) for (const [, name] of text.matchAll(pattern)) names.add(sign + name);
+    for (const [name] of topLevelOf(text).matchAll(VARIABLE)) names.add(name);
     for (const [selector] of text.matchAll(SELECTOR)) {
       if (selector.trimStart().startsWith('@')) continue;
       for (const [name] of selector.matchAll(CLASS)) names.add(name.replaceAll('\\', ''));
     }
   }
   return names;
+}
+
+function topLevelOf(text: string): string {
+  const outer = text.replace(INNERMOST, '');
+  return outer === text ? text : topLevelOf(outer);
+}
+
+/** The variables and mixins that sheets use and nowhere define. */
+export function undefinedIn(sheets: Sheets): Set<string> {
+  return termsOf(sheets).needs;
+}
+
+/** Whether what stands at an offset may never be compiled: it is in a mixin, a function, a loop or a condition. */
+export function isConditional(text: string, offset: number): boolean {
+  const open: string[] = [];
+  const upTo = withoutComments(text)
+    .slice(0, offset)
+    .replace(/#\{[^}]*\}/g, '');
+  for (const [, head = '', end] of upTo.matchAll(/([^{};]*)([{};]|$)/g)) {
+    if (end === '}') open.pop();
+    else if (end !== ';') open.push(head);
+  }
+  return open.some((head) => /@(?:mixin|function|if|else|each|for|while)\b|\bif\(/.test(head));
 }
 
 /** Whether the new sheets ask more of those around them: a variable, a module of Sass, or other arguments. */
@@ -37,7 +63,7 @@ export function asksMore(before: Sheets, after: Sheets): boolean {
 
 function termsOf({ texts }: Sheets): Record<'needs' | 'signatures', Set<string>> {
   const text = [...texts.values()].map(withoutComments).join('\n');
-  const defined = namesIn(texts.values());
+  const defined = new Set([...namesIn(texts.values()), ...(text.match(VARIABLE) ?? [])]);
   const signatures = text.match(PARAMETERS) ?? [];
   const locals = new Set([...signatures, ...(text.match(/@(?:each|for)\b.*/g) ?? [])].join().match(/\$[\w-]+/g));
   const needs = text.match(/\$[\w-]+|@include [\w-]+(?![\w.-])|\bsass:\w+/g) ?? [];
