@@ -163,9 +163,9 @@ test("Svelte's markup: props, events, actions and snippets", async () => {
     'breaks',
     'breaking open A.svelte:3',
     'breaking label A.svelte:4',
+    'breaking change A.svelte:5',
     'breaking tip A.svelte:7',
     'breaking trim A.svelte:10',
-    'possible change A.svelte:5',
   ]);
 });
 

@@ -58,8 +58,8 @@ function inComponent(
     const lost = tag.given.filter(({ isTaken, isRefused }) => was.has(isTaken) && is.has(isRefused));
     for (const given of lost) {
       const { kind, name } = given;
-      // Vue hands a prop that it does not know to an element, and no framework refuses a listener.
-      const fails = kind === 'prop' && !path.endsWith('.vue') && isTypeScriptFile(file) && !config.isLeftOut;
+      // Vue hands a prop or a listener that it does not know to an element, and an unknown slot is only left out.
+      const fails = kind !== 'slot' && !path.endsWith('.vue') && isTypeScriptFile(file) && !config.isLeftOut;
       found.symptoms.push({
         target: target ?? workspace.suspectsFor(path, home ? [home] : [])[0] ?? '',
         level: fails ? 'breaking' : 'possible',
