@@ -73,6 +73,15 @@ describe('keys and values', () => {
     expect(await outcome(withSchema(OLD), withSchema(NEW), files)).toEqual(expected);
   });
 
+  test.each([
+    ['into a list', '#/definitions/Out/anyOf/0', 'clear'],
+    ['to another file', 'other.json', 'review'],
+  ])('a reference %s refuses nothing', async (_, $ref, verdict) => {
+    expect(
+      await outcome(withSchema(OLD), withSchema({ base: { $ref } }), { '.kitrc.json': { out: { base: 'a' } } }),
+    ).toEqual([verdict]);
+  });
+
   test('a new condition on a value is not taken to be met', async () => {
     const after = withSchema({ base: { type: 'string', minLength: 5 } });
     expect(await outcome(withSchema(OLD), after, { '.kitrc.json': { out: { base: 'a' } } })).toEqual(['review']);

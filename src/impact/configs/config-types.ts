@@ -19,7 +19,7 @@ const PRIMITIVES: [TypeFlags, string][] = [
 /** The types that a package exports for configs and options. They last until the compiler's programs are released. */
 export function configTypesOf({ compiler }: Workspace, { mount, folder, root }: PackageText): Outline[] {
   const files = ['.', './config'].flatMap(
-    (subpath) => entriesOf(mount, folder, subpath, ANY_TOOL)?.findLast(isDeclarationFile) ?? [],
+    (subpath) => entriesOf(mount, folder, subpath, ANY_TOOL)?.filter(isDeclarationFile) ?? [],
   );
   if (files.length === 0) return [];
   const settings = { ...looseSettings(undefined), options: OPTIONS, files: new Set<string>() };

@@ -31,8 +31,10 @@ export function holdKeys(versions: Versions, pair: Pair, entries: Entry[], place
     // Types say no more than the schema that they are made from.
     if (isProof) return { signs, open: left.map(nameOf) };
   }
+  const lost: Entry[] = [];
   for (const entry of left) {
-    const proof = fateOf(entry, pair);
+    const proof = lost.some((one) => isInside(entry, one)) ? undefined : fateOf(entry, pair);
+    if (proof) lost.push(entry);
     const change = { kind: 'setting-refused', name: nameOf({ path: [...place, ...entry.path] }), value: null } as const;
     if (proof) signs.push({ level: 'possible', basis: 'names', change, proof, sites: [entry.site] });
   }
@@ -49,12 +51,7 @@ export function holdAgainst(
   const signs: Sign[] = [];
   const refused: Entry[] = [];
   const left = entries.filter((entry) => {
-    if (
-      refused.some(
-        ({ path }) => path.length < entry.path.length && path.every((step, index) => entry.path[index] === step),
-      )
-    )
-      return false;
+    if (refused.some((one) => isInside(entry, one))) return false;
     const { before, after } = answersOn(entry, outlines);
     if (after === 'accepted' || after === 'open' || before !== 'accepted') return after !== 'accepted';
     if (after === 'unnamed' && typeof entry.path.at(-1) !== 'string') return true;
@@ -82,6 +79,10 @@ function bestFit(outlines: Outline[], keys: string[]): Outline | undefined {
     ({ outline }) => Number(!/config/i.test(outline.source)),
     ({ width }) => -width,
   )[0]?.outline;
+}
+
+function isInside({ path }: Entry, outer: Entry): boolean {
+  return outer.path.length < path.length && outer.path.every((step, index) => path[index] === step);
 }
 
 function fateOf({ path }: Entry, { before, after }: Pair): string | undefined {

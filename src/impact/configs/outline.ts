@@ -20,6 +20,8 @@ export type Answer = 'accepted' | 'unnamed' | 'key-refused' | 'value-refused' | 
 const UNDERSTOOD =
   /^(?:\$.*|type|enum|const|properties|patternProperties|additionalProperties|items|additionalItems|(?:any|one|all)Of|definitions|title|(?:markdown)?description|default|examples|deprecated|link|cli|tsType|id|experimental|x-.*)$/i;
 const ANYTHING: JsonObject = {};
+/** A key that is named, and whose value is described nowhere that can be read. */
+const UNTOLD: JsonObject = {};
 
 /** What each version makes of an entry. Without today's outline, only what needs no comparing is accepted. */
 export function answersOn(entry: Entry, outlines: Partial<Sides<Outline>>): Sides<Answer> {
@@ -33,9 +35,7 @@ export function answersOn(entry: Entry, outlines: Partial<Sides<Outline>>): Side
     if (schemas.every((one) => one === ANYTHING)) return 'unnamed';
     const taking = schemas.filter((one) => takes(one, entry.value));
     if (taking.length === 0) return 'value-refused';
-    return taking.some((one) => one !== ANYTHING && conditions(one).every((rule) => met.has(rule)))
-      ? 'accepted'
-      : 'open';
+    return taking.some((one) => !isBlank(one) && conditions(one).every((rule) => met.has(rule))) ? 'accepted' : 'open';
   };
   const answers = { before: answer(was), after: answer(now) };
   const forms = (schemas: JsonObject[] | null | undefined): string[] =>
@@ -45,6 +45,10 @@ export function answersOn(entry: Entry, outlines: Partial<Sides<Outline>>): Side
     kindOf(entry.value) === 'unknown' &&
     (!was || entry.path.length === 0 || forms(was).some((one) => !forms(now).includes(one)) || holdsKeys(now));
   return answers.after === 'accepted' && mayNotFit ? { ...answers, after: 'open' } : answers;
+}
+
+function isBlank(schema: JsonObject): boolean {
+  return schema === ANYTHING || schema === UNTOLD;
 }
 
 function holdsKeys(schemas: JsonObject[] | null | undefined): boolean {
@@ -61,7 +65,7 @@ function schemasAt(root: JsonObject, path: Entry['path']): JsonObject[] | null {
   let schemas = formsOf(root, root);
   for (const step of path) {
     const holders = schemas.filter((one) => takes(one, { is: typeof step === 'number' ? 'array' : 'object' }));
-    if (holders.every((one) => one === ANYTHING)) return null;
+    if (holders.every(isBlank)) return null;
     schemas = holders.flatMap((one) => membersOf(one, step).flatMap((member) => formsOf(member, root)));
   }
   return schemas;
@@ -71,9 +75,9 @@ function membersOf(schema: JsonObject, step: string | number): unknown[] {
   if (typeof step === 'number')
     return [Array.isArray(schema.items) ? (schema.items[step] ?? schema.additionalItems) : schema.items];
   const properties = objectOf(schema.properties);
-  if (Object.hasOwn(properties, step)) return [properties[step]];
+  if (Object.hasOwn(properties, step)) return [properties[step] === true ? UNTOLD : properties[step]];
   // A package's patterns are not run.
-  return schema.patternProperties ? [undefined] : [schema.additionalProperties];
+  return schema.patternProperties ? [UNTOLD] : [schema.additionalProperties];
 }
 
 function formsOf(schema: unknown, root: JsonObject, seen: unknown[] = []): JsonObject[] {
@@ -82,7 +86,8 @@ function formsOf(schema: unknown, root: JsonObject, seen: unknown[] = []): JsonO
   const inner = (one: unknown): JsonObject[] => formsOf(one, root, [...seen, schema]);
   if (typeof schema.$ref === 'string') {
     const [file, ...steps] = schema.$ref.split('/');
-    return inner(file === '#' ? steps.reduce<unknown>((at, step) => objectOf(at)[step], root) : undefined);
+    const found = file === '#' ? steps.reduce<unknown>((at, step) => Reflect.get(Object(at), step), root) : undefined;
+    return inner(found ?? UNTOLD);
   }
   const choices = [schema.anyOf, schema.oneOf, schema.allOf].flatMap((list): unknown[] =>
     Array.isArray(list) ? list : [],
