@@ -2,7 +2,7 @@ import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { counted, workspaceInWords } from '../../host/plain-text.ts';
 import type { Task } from '../../host/task.ts';
 import { type Project, ownerFinder } from '../../project/project.ts';
-import { isTestFile } from '../../usage/analyzers.ts';
+import { isSourceFile, isTestFile } from '../../usage/analyzers.ts';
 import type { ImportGraph } from './graph/import-graph.ts';
 import { reach } from './graph/reach.ts';
 import type { CascadingEffect } from './impact-map.schema.ts';
@@ -29,7 +29,7 @@ export async function spreadOf(project: Project, broken: string[], task: Task): 
   return {
     effects: [...fileEffects(nearest), ...outward],
     leavesWorkspace: new Set(broken.map(workspaceOf)).size > 1 || outward.length > 0,
-    untested: broken.filter((file) => !tested.has(file)),
+    untested: broken.filter((file) => isSourceFile(file) && !tested.has(file)),
     gaps: graph.gaps,
   };
 }

@@ -27,7 +27,13 @@ interface Attempt {
   wasAlone: boolean;
 }
 
-type Start = (worker: WorkerProcess, job: Job) => Promise<Outcome>;
+interface Work {
+  /** What the user is told meanwhile. */
+  doing: string;
+  on(worker: WorkerProcess, job: Job): Promise<Outcome>;
+}
+
+const DOING = { detect: 'Comparing both versions', compile: 'Compiling the project' };
 
 /** Worker processes within one reservation of memory. They stay between runs, with what they have parsed. */
 export class Pool {
@@ -59,23 +65,26 @@ export class Pool {
       layouts: layoutsOf(upgrade),
       overlay: Object.fromEntries([...overlay].map(([path, text]) => [posix.join(directory, path), text])),
     };
-    const start: Start = (worker, job) => worker.run(scene, order, job, this.#supply.supplierFor(upgrade));
+    const work: Work = {
+      doing: DOING[order.work],
+      on: (worker, job) => worker.run(scene, order, job, this.#supply.supplierFor(upgrade)),
+    };
     const resultOf = ({ outcome }: Attempt): Result[] => (outcome.kind === 'done' ? [outcome.result as Result] : []);
     const mustPart = (attempt: Attempt): boolean =>
       attempt.job.workspaces.length > 1 &&
       (resultOf(attempt)[0]?.skipped.some(({ reason }) => reason === 'step-limit') ?? true);
 
     const groups = groupsOf(jobs, this.#project.files);
-    const joint = await this.#runAll(groups.map(jointJob), start);
+    const joint = await this.#runAll(groups.map(jointJob), work);
     const parted = groups.filter((_, index) => joint[index] && mustPart(joint[index])).flat();
     const attempts: Attempt[] = [];
-    for (const attempt of [...joint.filter((one) => !mustPart(one)), ...(await this.#runAll(parted, start))]) {
+    for (const attempt of [...joint.filter((one) => !mustPart(one)), ...(await this.#runAll(parted, work))]) {
       const needsMore = attempt.outcome.kind === 'memory' && !attempt.wasAlone;
       if (needsMore) {
         this.#settings.onProgress?.({ stage: 'analyse', message: 'Trying a workspace again, with all the memory' });
         await this.#closeIdle();
       }
-      attempts.push(...(needsMore ? await this.#runAll([attempt.job], start) : [attempt]));
+      attempts.push(...(needsMore ? await this.#runAll([attempt.job], work) : [attempt]));
     }
     return { results: attempts.flatMap(resultOf), skipped: attempts.flatMap((one) => skipsOf(one, this.#reservation)) };
   }
@@ -91,7 +100,7 @@ export class Pool {
   }
 
   /** The attempts, in the order of the jobs. The largest start first, and each process takes the next when it is free. */
-  async #runAll(jobs: Job[], start: Start): Promise<Attempt[]> {
+  async #runAll(jobs: Job[], work: Work): Promise<Attempt[]> {
     const { signal, onProgress } = this.#settings;
     const sized = jobs.map((job, index) => ({ job, index, estimate: firstEstimate(job) }));
     if (jobs.length === 0 || this.#reservation < estimateMemory(0, 0))
@@ -109,11 +118,11 @@ export class Pool {
 
     const drain = async (): Promise<void> => {
       for (let next = queue.pop(); next; next = queue.pop()) {
-        onProgress?.({ stage: 'analyse', message: 'Comparing both versions', done, total: jobs.length });
+        onProgress?.({ stage: 'analyse', message: work.doing, done, total: jobs.length });
         const used = this.#idle.pop();
         const worker =
           used ?? new WorkerProcess(share, AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])]));
-        const outcome = await start(worker, next.job);
+        const outcome = await work.on(worker, next.job);
         attempts[next.index] = { job: next.job, outcome, wasAlone: !used && concurrency === 1 };
         done++;
         if (outcome.kind === 'done') this.#idle.push(worker);
