@@ -57,5 +57,5 @@ test('whatever the keys, the size and the text, a frame fits the terminal and ca
     ).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 150 });
-  expect(steps.size).toBe(6);
+  expect([...steps]).toEqual(expect.arrayContaining(['select', 'plan', 'map', 'findings', 'checklist', 'export']));
 });
