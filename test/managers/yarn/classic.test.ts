@@ -175,18 +175,19 @@ describe('planning', () => {
   });
 
   test('a first lock comes from --registry with its token, and --offline keeps Yarn from asking', async () => {
-    const other = await startRegistry({ lamp: { '1.0.0': {}, '1.5.0': {} } }, { token: 'secret-token' });
+    // A name of its own: offline, Yarn takes whatever its cache has under a name, from any registry.
+    const other = await startRegistry({ torch: { '1.0.0': {}, '1.5.0': {} } }, { token: 'secret-token' });
     const single = {
       '.yarnrc': files['.yarnrc'],
-      'package.json': { name: 'shop', packageManager: 'yarn@1.22.22', dependencies: { lamp: '1.0.0' } },
+      'package.json': { name: 'shop', packageManager: 'yarn@1.22.22', dependencies: { torch: '1.0.0' } },
       '.npmrc': `${other.url.slice('http:'.length)}:_authToken=\${TOKEN}\n`,
     };
     vi.stubEnv('TOKEN', 'secret-token');
-    const result = await planned('yarn1', single, ['lamp@1.5.0'], { registry: other.url });
-    expect(withPlan(single, result)['yarn.lock']).toContain(`${other.url}lamp/-/lamp-1.5.0.tgz`);
+    const result = await planned('yarn1', single, ['torch@1.5.0'], { registry: other.url });
+    expect(withPlan(single, result)['yarn.lock']).toContain(`${other.url}torch/-/torch-1.5.0.tgz`);
 
     other.requests.length = 0;
-    const offline = planned('yarn1', single, ['lamp@1.5.0'], { registry: other.url, offline: true });
+    const offline = planned('yarn1', single, ['torch@1.5.0'], { registry: other.url, offline: true });
     await expect(offline).rejects.toMatchObject({ code: 'offline', exitStatus: 3 });
     expect(other.requests).toEqual([]);
   });
