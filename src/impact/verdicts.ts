@@ -1,3 +1,4 @@
+import satisfies from 'semver/functions/satisfies.js';
 import type { NotesGap } from '../evidence/evidence.schema.ts';
 import { sortedBy, sortedUnique } from '../host/collections.ts';
 import { counted, firstFew } from '../host/plain-text.ts';
@@ -90,7 +91,7 @@ function reasonsFor(target: Target, grounds: Grounds): Reason[] {
     ...sortedUnique(skips.map(({ message }) => message)).map((message): Reason => ({ code: 'not-analysed', message })),
     ...(isUsed ? [] : [explanations.get(name) ?? NO_USE]),
     ...reason('leads', leads, (lines, files) => `It may break ${lines} in ${files}.`),
-    ...coverageReasons(own, skips.length > 0),
+    ...coverageReasons(own, skips.length > 0, leads.length > 0 || satisfies(target.to, `^${target.from}`)),
     // Notes that exist and could not be fetched may hold a lead. Working offline is a choice to do without them.
     ...missingNotes
       .filter((gap) => gap.package === target.name && gap.failure !== null && gap.failure !== 'offline')
@@ -107,7 +108,8 @@ function reasonsFor(target: Target, grounds: Grounds): Reason[] {
 
 const NO_USE: Reason = { code: 'no-use-found', message: 'No use of it was found, so nothing could be checked.' };
 
-function coverageReasons(uses: Use[], hasSkips: boolean): Reason[] {
+/** With `mayRest`, a use that was read and not refused is something to go on: it has a lead, or the range promises no break. */
+function coverageReasons(uses: Use[], hasSkips: boolean, mayRest: boolean): Reason[] {
   const unread = (['script', 'config', 'template', 'style'] as const).flatMap((via) => {
     const sites = uses.filter(({ gap }) => gap?.reason === `unread-${via}`);
     return reason(
@@ -119,7 +121,7 @@ function coverageReasons(uses: Use[], hasSkips: boolean): Reason[] {
   const read = uses.filter(({ gap }) => !gap?.reason.startsWith('unread-'));
   if (hasSkips || read.length === 0) return unread;
   const open = read.filter(({ gap }) => gap);
-  const isAnyHeld = read.some(({ gap }) => !gap || gap.reason === 'unconfirmed');
+  const isAnyHeld = read.some(({ gap }) => !gap || (gap.reason === 'unconfirmed' && mayRest));
   const tally = `Checked ${read.length - open.length} of ${counted(uses.length, 'use')}.`;
   if (open.length === 0) return [...unread, { code: 'all-checked', message: tally }];
   const message = `${tally} Not checked: ${placesOf(open)}.`;

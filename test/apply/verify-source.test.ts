@@ -114,12 +114,12 @@ test.each([
   expect([report.status, report.waived.length]).toEqual([status, count]);
 });
 
-test("a tool's unconfirmed uses are left for review until the script that runs it has passed", async () => {
+test("a tool's unconfirmed uses are not verified until the script that runs it has passed", async () => {
   const manifest = { scripts: { lint: 'tool --own src' }, devDependencies: { tool: '1.0.0' } };
   const cwd = await npmProject(registry, { 'package.json': manifest, '.toolrc.json': {} });
   const plan = await makePlan({ cwd, selections: ['tool@2.0.0'] });
   await apply(plan, { cwd });
-  expect(await verify(plan, { cwd })).toMatchObject({ status: 'verified', verdicts: [{ verdict: 'review' }] });
+  expect(await verify(plan, { cwd })).toMatchObject({ status: 'incomplete', verdicts: [{ verdict: 'unknown' }] });
   expect(await verify(plan, { cwd, scripts: ['lint'] })).toMatchObject({
     status: 'verified',
     verdicts: [{ verdict: 'clear' }],

@@ -132,7 +132,7 @@ test('an error of the new release alone is proof, and one of both leaves the res
   const old = "export const old: number = '';";
   const { found } = await checked({ 'a.ts': lines(old, 'if (/a/) old;') });
   expect(found).toEqual(['breaking compiler-error a.ts:2']);
-  expect(await checked({ 'a.ts': old })).toMatchObject({ verdicts: 'review', found: [] });
+  expect(await checked({ 'a.ts': old })).toMatchObject({ verdicts: 'unknown', found: [] });
 });
 
 test('a config whose base is not there is unknown', async () => {

@@ -56,13 +56,13 @@ describe('keys and values', () => {
   test.each([
     ['what both take', { '.kitrc.json': { port: 1, out: { mode: 'slow' } } }, ['clear']],
     ['a field of the manifest', { 'package.json': { kit: { out: { mode: 'slow' } } } }, ['clear']],
-    ['what is refused today too', { '.kitrc.json': { port: 1, out: { other: 1 } } }, ['review']],
+    ['what is refused today too', { '.kitrc.json': { port: 1, out: { other: 1 } } }, ['unknown']],
     [
       'a value that may be the lost one',
       { 'kit.config.js': 'module.exports = { out: { mode: pick() } };' },
-      ['review'],
+      ['unknown'],
     ],
-    ['keys from elsewhere', { 'kit.config.js': "module.exports = { port: 1, ...require('./a') };" }, ['review']],
+    ['keys from elsewhere', { 'kit.config.js': "module.exports = { port: 1, ...require('./a') };" }, ['unknown']],
     [
       'an object that is not exported',
       { 'kit.config.js': 'const a = { out: { base: "a" } };\nmodule.exports = { port: 1 };' },
@@ -75,7 +75,7 @@ describe('keys and values', () => {
 
   test.each([
     ['into a list', '#/definitions/Out/anyOf/0', 'clear'],
-    ['to another file', 'other.json', 'review'],
+    ['to another file', 'other.json', 'unknown'],
   ])('a reference %s refuses nothing', async (_, $ref, verdict) => {
     expect(
       await outcome(withSchema(OLD), withSchema({ base: { $ref } }), { '.kitrc.json': { out: { base: 'a' } } }),
@@ -84,7 +84,7 @@ describe('keys and values', () => {
 
   test('a new condition on a value is not taken to be met', async () => {
     const after = withSchema({ base: { type: 'string', minLength: 5 } });
-    expect(await outcome(withSchema(OLD), after, { '.kitrc.json': { out: { base: 'a' } } })).toEqual(['review']);
+    expect(await outcome(withSchema(OLD), after, { '.kitrc.json': { out: { base: 'a' } } })).toEqual(['unknown']);
   });
 
   test('a key that the schema no longer names, and does not forbid, is a lead', async () => {
@@ -123,7 +123,7 @@ describe('keys and values', () => {
       'review',
       'possible growl .kitrc.yml:1',
     ]);
-    expect(await outcome(reading('growl'), reading('growl === true'), files)).toEqual(['review']);
+    expect(await outcome(reading('growl'), reading('growl === true'), files)).toEqual(['unknown']);
     expect(await outcome(reading('growl'), reading('growl'), files)).toEqual(['clear']);
   });
 
@@ -149,7 +149,7 @@ describe('rules', () => {
     ['no-tabs: off', ['clear']],
     ['quote-style: [error, single]', ['clear']],
     ['quote-style: [error, any]', ['breaks', 'breaking rules.quote-style .kitrc.yml:2']],
-    ['never-heard: error', ['review']],
+    ['never-heard: error', ['unknown']],
   ])('%s', async (line, expected) => {
     expect(await outcome(before, after, { '.kitrc.yml': `rules:\n  ${line}` })).toEqual(expected);
   });
@@ -191,8 +191,8 @@ describe('loads', () => {
 
   test.each([
     ['require(name)', '>=18', BROKEN('kit')],
-    ['require(name)', '>=22.12', ['review']],
-    ['import(name)', '>=18', ['review']],
+    ['require(name)', '>=22.12', ['unknown']],
+    ['import(name)', '>=18', ['unknown']],
   ])('an ES module for a host that calls %s on Node %s', async (call, node, expected) => {
     const host = { '1.0.0': { bin: { host: 'index.js' }, files: { 'index.js': `exports.load = (name) => ${call};` } } };
     const manifest = { engines: { node }, dependencies: { kit: '1.0.0', host: '1.0.0' } };
@@ -207,7 +207,7 @@ describe('loads', () => {
     const manifest = { engines: { node: '>=18' }, dependencies: { kit: '1.0.0', webpack: '1.0.0' } };
     const files = { 'webpack.config.js': "module.exports = { entry: ['kit'] };", 'package.json': manifest };
     expect(await outcome(before, plugin({ 'index.js': 'export {};' }, { type: 'module' }), files, { webpack })).toEqual(
-      ['review'],
+      ['unknown'],
     );
   });
 

@@ -115,8 +115,8 @@ test('a component that a package registers is checked by the types that it adds'
 });
 
 test.each([
-  ['a name that no type has', '<template><DataList odd /></template>', 'review', 'unconfirmed'],
-  ['names that are not written', '<template><DataList v-bind="{}" /></template>', 'review', 'unconfirmed'],
+  ['a name that no type has', '<template><DataList odd /></template>', 'unknown', 'unconfirmed'],
+  ['names that are not written', '<template><DataList v-bind="{}" /></template>', 'unknown', 'unconfirmed'],
   ['an expression that does not parse', '<template><DataList :size="a b" /></template>', 'unknown', 'unread-template'],
   ['a tag that does not end', '<template><DataList size="big', 'unknown', 'unread-template'],
   ['a component without types', '<template><Loose /></template>', 'unknown', 'unread-template'],

@@ -59,7 +59,7 @@ test('`exports` close a file for a bundler, may for a preprocessor, and never fo
 test.each([
   ['keeps its names', '.a { color: blue } .b { margin: 0 } .c {}', ['clear']],
   ['loses a class that markup has', SHEET, ['review', 'possible .b App.jsx:1']],
-  ['loses another class', '.b { margin: 0 }', ['review']],
+  ['loses another class', '.b { margin: 0 }', ['unknown']],
   ['loads what is not there', "@import './gone.css'; .a {} .b {}", ['review', 'possible kit/a.css a.css:1']],
 ])('a sheet that %s', async (_, text, expected) => {
   const { run } = await upgradeOf(
