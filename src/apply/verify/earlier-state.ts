@@ -26,7 +26,7 @@ export async function earlierState(plan: Plan, project: Project): Promise<Earlie
   return { lock: lock ?? committed?.get(planned?.path ?? '') ?? null, edits: source && editsSince(source, project) };
 }
 
-/** The newest commit that still has the first of the plan's files as the plan found it. */
+/** The newest commit that still has the lock, or without one a manifest, as the plan found it. */
 async function committedState({ files }: Plan, { directory }: Project): Promise<Map<string, string> | null> {
   const { path, before } =
     files.findLast((file) => file.role === 'lock' && file.before) ?? files.find((file) => file.before) ?? {};

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../host/collections.ts';
+import { sourceLines } from '../../host/text-form.ts';
 import { type Detection, type Skip, type Symptom, joined } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import { detectInMarkup } from '../markup/detector.ts';
@@ -52,7 +53,7 @@ function typedSites({ workspace, programs: { after }, files }: Compilation, aske
     const source = sourcePathOf(file, after.mount);
     const text = uses.has(source) ? (after.mount.read(source) ?? '') : '';
     if (!text || /^\s*\/\/\s*@ts-nocheck/m.test(text)) return [];
-    const lines = text.split(/\r\n?|[\n\u2028\u2029]/);
+    const lines = sourceLines(text);
     const sites =
       uses.get(source)?.filter(({ line }) => !/@ts-(?:ignore|expect-error)/.test(lines[line - 2] ?? '')) ?? [];
     const typed = after.areTyped(
