@@ -1,11 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import { ownVersion } from '../host/own-version.ts';
 import { defineApply } from './commands/apply.ts';
+import { defineAudit } from './commands/audit.ts';
 import { defineCache } from './commands/cache.ts';
 import { defineCheck } from './commands/check.ts';
 import { defineCompletion } from './commands/completion.ts';
 import { defineConfig } from './commands/config.ts';
 import { defineFix } from './commands/fix.ts';
+import { defineHold } from './commands/hold.ts';
 import { defineInspect } from './commands/inspect.ts';
 import { defineList } from './commands/list.ts';
 import { definePlan } from './commands/plan.ts';
@@ -15,6 +17,7 @@ import { defineServers } from './commands/servers.ts';
 import { defineSession } from './commands/session.ts';
 import { defineShow } from './commands/show.ts';
 import { defineStatus } from './commands/status.ts';
+import { defineTry } from './commands/try.ts';
 import { defineUsage } from './commands/usage.ts';
 import { addExamples } from './examples.ts';
 import { reportInterruption } from './interruption.ts';
@@ -33,6 +36,9 @@ const COMMANDS = [
   defineShow,
   defineApply,
   defineFix,
+  defineTry,
+  defineAudit,
+  defineHold,
   defineInspect,
   definePreview,
   defineServers,
