@@ -1,7 +1,7 @@
 import { digestOfValue } from '../host/digest.ts';
 import type { Plan } from './plan.schema.ts';
 
-/** The same for the same inputs, targets and executor, on any machine and at any time. */
+/** The same for the same inputs, targets and manager, on any machine, at any time, and with any source edits. */
 export function fingerprintOf({
   root,
   inputs,
@@ -16,5 +16,5 @@ export function fingerprintOf({
     workspaces,
     edits,
   }));
-  return digestOfValue({ root, inputs, moves, executor });
+  return digestOfValue({ root, inputs, moves, executor: { ...executor, planFormat: 1 } });
 }
