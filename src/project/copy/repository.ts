@@ -1,0 +1,47 @@
+import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+
+const FORMAT_SETTING =
+  /^\s*(?:repositoryformatversion|objectformat|refstorage|autocrlf|filemode|ignorecase)\s*=|^\[(?:core|extensions)\]/i;
+
+/** The folder of the git repository that holds this one. */
+export function repositoryAround(directory: string): string | null {
+  if (existsSync(join(directory, '.git'))) return directory;
+  return dirname(directory) === directory ? null : repositoryAround(dirname(directory));
+}
+
+/**
+ * Builds ask git for the commit and the changed files. The copy's repository has the same refs and index, and borrows
+ * the objects as `git clone --shared` does. It has no remotes and no hooks.
+ */
+export function lendRepository(from: string, to: string): void {
+  try {
+    const own = followed(join(from, '.git'));
+    const common = existsSync(join(own, 'commondir')) ? followed(join(own, 'commondir')) : own;
+    const settings = readFileSync(join(common, 'config'), 'utf8').split('\n');
+    const folder = join(to, '.git');
+    mkdirSync(join(folder, 'objects/info'), { recursive: true });
+    writeFileSync(join(folder, 'objects/info/alternates'), `${join(common, 'objects')}\n`);
+    writeFileSync(join(folder, 'config'), `${settings.filter((line) => FORMAT_SETTING.test(line)).join('\n')}\n`);
+    for (const [source, names] of [
+      [common, /^(?:refs|packed-refs|reftable|shallow|info)$/],
+      [own, /^(?:HEAD|index|sharedindex\..*)$/],
+    ] as const) {
+      for (const name of readdirSync(source).filter((each) => names.test(each)))
+        cpSync(join(source, name), join(folder, name), { recursive: true, dereference: true });
+    }
+  } catch {
+    // A damaged repository is no less damaged in the copy.
+  }
+}
+
+/** In a worktree or a submodule, a file says where the folder is. */
+function followed(path: string): string {
+  if (!statSync(path).isFile()) return path;
+  return resolve(
+    dirname(path),
+    readFileSync(path, 'utf8')
+      .replace(/^gitdir:/, '')
+      .trim(),
+  );
+}
