@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import major from 'semver/functions/major.js';
 import { ApmError, messageOf } from '../host/errors.ts';
 import { plainLine, plainText, shellWord, withoutCredentials } from '../host/plain-text.ts';
@@ -5,6 +6,7 @@ import { run } from '../host/processes.ts';
 import type { BuildRules } from '../managers/build-rules.ts';
 import type { InstallOptions, ManagerCall, Resolver } from '../managers/resolver.ts';
 import { type ManagerProgram, findManagerProgram } from '../plan/staging/manager-program.ts';
+import type { ProjectCopy } from '../project/copy/project-copy.ts';
 import { secretsIn } from '../registry/npmrc.ts';
 import type { InstallResult } from './apply.schema.ts';
 import type { Checkout } from './checkout.ts';
@@ -69,6 +71,15 @@ export class Installer {
     this.#checkout = checkout;
     this.#resolver = resolver;
     this.#program = program;
+  }
+
+  /** The same manager, run in a copy of the project. `signal` stands in for the checkout's. */
+  inCopy(copy: ProjectCopy, signal: AbortSignal | undefined = this.#checkout.signal): Installer {
+    const { inventory } = this.#checkout;
+    const root = { ...inventory.root, directory: resolve(copy.directory, inventory.root.path) };
+    const checkout = { ...this.#checkout, signal, directory: copy.directory, inventory: { ...inventory, root } };
+    const program = { ...this.#program, env: copy.environment(this.#program.env) };
+    return new Installer(this.name, checkout, this.#resolver, program);
   }
 
   get major(): number {

@@ -102,7 +102,7 @@ function resumableJournal(plan: Plan, directory: string): StoredJournal | null {
 }
 
 /** Another major may read the lock in another way. Files alone can be written where there is no manager. */
-async function executorOf(plan: Plan, checkout: Checkout, isNeeded: boolean): Promise<Installer | null> {
+export async function executorOf(plan: Plan, checkout: Checkout, isNeeded: boolean): Promise<Installer | null> {
   const installer = await Installer.find(checkout);
   if (installer instanceof ApmError) {
     if (isNeeded) throw installer;

@@ -12,6 +12,7 @@ export const plannedEdit = z.object({
   standing: z
     .enum(['proved', 'suggested', 'deprecation', 'migration'])
     .describe("`proved`: it keeps behaviour, and a new check bore it out. `migration`: a package's own code made it"),
+  targets: z.array(z.string()).describe('The names of the targets that call for it'),
   files: z.array(z.string()),
   findings: z.array(z.string()).describe('The ids of the findings that it answers'),
   summary: z.string(),

@@ -30,7 +30,12 @@ export function predecessors(old: InstalledTree, { copies }: InstalledTree): Map
  * After an install, gives each package that kept its version the files that it had, wherever it is now, and puts back
  * what scripts had made beside the packages. `earlier` has the lock of what was kept.
  */
-export async function carryOver(kept: KeptInstall, earlier: Inventory, site: Site, ranScripts: boolean): Promise<void> {
+export async function carryOver(
+  kept: Pick<KeptInstall, 'survey' | 'pathOf'>,
+  earlier: Inventory,
+  site: Site,
+  ranScripts: boolean,
+): Promise<void> {
   const { root } = site.inventory;
   const tree = readInstalledTree(root, site.rules);
   const isOurs = (folder: string): boolean =>
@@ -58,7 +63,7 @@ export async function carryOver(kept: KeptInstall, earlier: Inventory, site: Sit
 
 /** Generated clients, caches and commands: whatever lay in a node_modules that no lock names. */
 async function restoreLooseEntries(
-  kept: KeptInstall,
+  kept: Pick<KeptInstall, 'survey' | 'pathOf'>,
   homes: [from: string, to: string][],
   tree: InstalledTree,
   inventories: Inventory[],
