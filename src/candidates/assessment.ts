@@ -4,12 +4,13 @@ import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { MEBIBYTE } from '../host/limits.ts';
 import { isPrerelease } from '../registry/packument.ts';
 import type { Registry } from '../registry/registry.ts';
-import { type DependencyRow, nodeRangeOf } from './dependency-rows.ts';
-import { flagsOf, lowestNode, needsNewerNode } from './flags.ts';
+import type { DependencyRow } from './dependency-rows.ts';
+import { flagsOf } from './flags.ts';
+import { limitsOn, suited, within, workspacesOf } from './limits.ts';
 import type { Candidate, Flag } from './list.schema.ts';
-import { compareVersions } from './ranking.ts';
+import { type ProjectNode, projectNode, unfitVersions } from './node-fit.ts';
 import { sourceChange } from './source-change.ts';
-import { Offer, majorsBehind, newestInRange } from './targets.ts';
+import { type Bound, type Level, Offer, majorsBehind, newestInRange, newestUpTo } from './targets.ts';
 
 const SMALL_TARBALL_BYTES = MEBIBYTE / 8;
 
@@ -19,7 +20,11 @@ export type Assessment = Pick<
   | 'current'
   | 'currentSource'
   | 'wanted'
+  | 'newestPatch'
+  | 'newestMinor'
   | 'latest'
+  | 'upTo'
+  | 'held'
   | 'majorsBehind'
   | 'availability'
   | 'cause'
@@ -32,7 +37,11 @@ export function unknownAssessment(row: DependencyRow, cause: Diagnostic): Assess
     current: row.current,
     currentSource: row.currentSource ?? 'unknown',
     wanted: null,
+    newestPatch: null,
+    newestMinor: null,
     latest: null,
+    upTo: null,
+    held: null,
     majorsBehind: null,
     availability: 'unknown',
     cause,
@@ -80,39 +89,66 @@ export async function evidentSourceChange(
 export async function assess(row: DependencyRow, registry: Registry): Promise<Assessment> {
   const result = await offerFor(row, registry);
   if ('code' in result) return unknownAssessment(row, result);
-  const { offer, current } = result;
+  const { root } = row.inventory;
+  const { current } = result;
+  const offer = suited(root, row, result.offer);
   const specifiers = row.declarations.map(({ specifier }) => specifier);
   const latest = offer.latest() ?? current;
   const wanted = offer.wanted(specifiers);
   const foreign = await evidentSourceChange(row, registry, { download: wanted !== current || latest !== current });
   if (foreign) return unknownAssessment(row, foreign);
-  const projectNode = lowestNodeRange(row);
-  const latestRelease = latest === current ? undefined : offer.release(latest);
-  const fitting = (): string | undefined =>
-    offer
-      .newer()
-      .find((release) => compareVersions(release.version, latest) < 0 && !needsNewerNode(release, projectNode))
-      ?.version;
+  const node = projectNode(root, workspacesOf(row.declarations));
+  const fit = nodeFit(offer, result.offer, specifiers, node);
+  const allowed = within(offer, await limitsOn(root, row, offer));
+  const upTo = (level: Level): string | null => {
+    const version = newestUpTo(allowed, level, specifiers);
+    return version === current ? null : version;
+  };
   return {
     current,
     currentSource: row.currentSource ?? 'range',
     wanted,
+    newestPatch: newestUpTo(offer, 'patch', specifiers),
+    newestMinor: newestUpTo(offer, 'minor', specifiers),
     latest,
+    upTo: { range: upTo('range'), patch: upTo('patch'), minor: upTo('minor'), latest: upTo('latest') },
+    held: null,
     majorsBehind: majorsBehind(current, latest),
     availability: 'known',
     cause: null,
-    flags: [...flagsOf(row.packageName, offer, specifiers, projectNode), ...settingFlags(row, current)],
-    highestForNode: latestRelease && needsNewerNode(latestRelease, projectNode) ? (fitting() ?? current) : null,
+    flags: [...flagsOf(row.packageName, offer, specifiers), ...fit.flags, ...settingFlags(row, current)],
+    highestForNode: fit.highestForNode,
   };
 }
 
-function lowestNodeRange({ inventory, declarations }: DependencyRow): string | null {
-  const ranges = new Set(declarations.map(({ workspace }) => nodeRangeOf(inventory.root, workspace)));
-  return (
-    [...ranges]
-      .filter((range) => lowestNode(range) !== null)
-      .sort((a, b) => compareVersions(lowestNode(a), lowestNode(b)))[0] ?? null
+/** One flag at most, for the newest version on offer that the project's Node rules out. */
+function nodeFit(
+  offer: Offer,
+  everything: Offer,
+  specifiers: Bound[],
+  node: ProjectNode | null,
+): Pick<Assessment, 'flags' | 'highestForNode'> {
+  if (!node) return { flags: [], highestForNode: null };
+  const stated = `${node.source} says ${node.range}`;
+  if (offer.latest() !== everything.latest()) {
+    const message = `it follows the project's Node: ${stated}, so ${everything.latest()} is not offered`;
+    return { flags: [{ code: 'follows-node', version: everything.latest(), message }], highestForNode: null };
+  }
+  const unfit = unfitVersions(offer.index.releases, node);
+  const version = [offer.latest(), offer.wanted(specifiers)].find(
+    (each) => each && each !== offer.current && unfit.has(each),
   );
+  if (!version) return { flags: [], highestForNode: null };
+  const fitting = newestUpTo(
+    offer.only((each) => !unfit.has(each)),
+    'latest',
+    [],
+  );
+  const message = `${version} needs Node ${offer.release(version)?.node ?? 'of a later version'}, and ${stated}`;
+  return {
+    flags: [{ code: 'needs-newer-node', version, message }],
+    highestForNode: fitting === null || unfit.has(fitting) ? null : fitting,
+  };
 }
 
 function settingFlags({ inventory, name, packageName, declarations }: DependencyRow, current: string): Flag[] {

@@ -1,12 +1,9 @@
-import { posix } from 'node:path';
 import valid from 'semver/functions/valid.js';
 import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
-import { objectOf, stringOf } from '../host/json.ts';
 import type { DirectDependency, Inventory } from '../inventory/inventory.ts';
 import type { Instance } from '../managers/lock-graph.ts';
 import type { RegistrySpecifier } from '../managers/specifier.ts';
 import type { Declaration } from '../project/declarations.ts';
-import type { InstallRoot } from '../project/install-root.ts';
 import type { ListReport } from './list.schema.ts';
 
 export interface RegistryDeclaration extends Declaration {
@@ -74,15 +71,6 @@ export function skippedIn(inventories: Inventory[], workspace: string | null): L
     entries,
     ({ name }) => name,
     ({ reason }) => reason,
-  );
-}
-
-/** The `engines.node` of a workspace, or else of its root. */
-export function nodeRangeOf(root: InstallRoot, workspace: string): string | null {
-  const pathInRoot = root.path === '.' ? workspace : posix.relative(root.path, workspace);
-  const manifests = [root.manifests.get(pathInRoot), root.manifests.get('.')];
-  return (
-    manifests.map((manifest) => stringOf(objectOf(manifest?.data.engines).node)).find((range) => range !== null) ?? null
   );
 }
 

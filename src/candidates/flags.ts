@@ -1,50 +1,16 @@
 import gt from 'semver/functions/gt.js';
 import satisfies from 'semver/functions/satisfies.js';
-import minVersion from 'semver/ranges/min-version.js';
-import validRange from 'semver/ranges/valid.js';
-import { remembered, uniqueBy } from '../host/collections.ts';
+import { uniqueBy } from '../host/collections.ts';
 import { plainLine } from '../host/plain-text.ts';
 import type { RegistrySpecifier } from '../managers/specifier.ts';
 import { type Release, isPrerelease } from '../registry/packument.ts';
 import type { Flag } from './list.schema.ts';
 import type { Offer } from './targets.ts';
 
-const lowestOfRange = new Map<string, string | null>();
-const nodeVerdicts = new Map<string, boolean>();
-
-/** The lowest Node that a range allows, or null where it is not a range. */
-export function lowestNode(range: string | null | undefined): string | null {
-  if (!range) return null;
-  return remembered(
-    lowestOfRange,
-    range,
-    () => (validRange(range, { loose: true }) && minVersion(range, { loose: true })?.version) ?? null,
-  );
-}
-
-/**
- * Whether a release needs a newer Node than the lowest that the project's `engines` allows. A project that says `>=18`
- * names a major and not 18.0.0, so a release that runs on some 18.x fits.
- */
-export function needsNewerNode({ node }: Release, projectNode: string | null): boolean {
-  return remembered(nodeVerdicts, `${node}\n${projectNode}`, () => isAbove(node, projectNode));
-}
-
-function isAbove(releaseNode: string | undefined, projectNode: string | null): boolean {
-  const floor = lowestNode(projectNode);
-  const needed = floor && lowestNode(releaseNode);
-  if (floor === null || needed === null) return false;
-  const namesOnlyMajor = !new RegExp(`\\b${floor.split('.')[0]}\\.\\d`).test(projectNode ?? '');
-  return !satisfies(needed, namesOnlyMajor ? `<=${floor.split('.')[0]}` : `<=${floor}`, { includePrerelease: true });
-}
+export { lowestNode, needsNewerNode } from './node-fit.ts';
 
 /** What the user should know about the versions on offer. */
-export function flagsOf(
-  packageName: string,
-  offer: Offer,
-  specifiers: RegistrySpecifier[],
-  projectNode: string | null,
-): Flag[] {
+export function flagsOf(packageName: string, offer: Offer, specifiers: RegistrySpecifier[]): Flag[] {
   const flags: Flag[] = [];
   const offered = [offer.wanted(specifiers), offer.latest()].filter((version) => version !== offer.current);
   for (const release of [...new Set([offer.current, ...offered])].flatMap((version) => offer.release(version) ?? [])) {
@@ -52,13 +18,6 @@ export function flagsOf(
     if (deprecated !== undefined)
       flags.push({ code: 'deprecated', version, message: `${version} is deprecated: ${plainLine(deprecated)}` });
     if (version === offer.current) continue;
-    if (needsNewerNode(release, projectNode)) {
-      flags.push({
-        code: 'needs-newer-node',
-        version,
-        message: `${version} needs Node ${release.node}, and the project's engines say ${projectNode}`,
-      });
-    }
     const limit = offer.ageLimitOf(version);
     if (limit && release.time === undefined) {
       flags.push({
@@ -78,6 +37,7 @@ export function flagsOf(
     });
   } else if (
     tagged?.deprecated !== undefined &&
+    offer.takes(tagged.version) &&
     offer.current !== null &&
     satisfies(tagged.version, `>${offer.current}`)
   ) {

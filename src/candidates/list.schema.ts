@@ -14,6 +14,8 @@ export const flag = z.object({
     'deprecated',
     'ships-own-types',
     'needs-newer-node',
+    'follows-node',
+    'hold-expired',
     'withheld',
     'prerelease',
     'age-unknown',
@@ -25,13 +27,31 @@ export const flag = z.object({
 });
 export type Flag = z.infer<typeof flag>;
 
+const taken = z.string().nullable().describe('Null where the package stays');
+
 export const candidate = z.object({
   name: z.string().describe('The key in the manifest, for an alias too'),
   packageName: z.string(),
   current: z.string().nullable(),
   currentSource: versionSource,
   wanted: z.string().nullable(),
-  latest: z.string().nullable(),
+  newestPatch: z.string().nullable().default(null).describe('The newest in the current minor, whatever is declared'),
+  newestMinor: z.string().nullable().default(null).describe('The newest in the current major, whatever is declared'),
+  latest: z.string().nullable().describe("For the types of Node, the latest for the project's Node"),
+  upTo: z
+    .object({ range: taken, patch: taken, minor: taken, latest: taken })
+    .nullable()
+    .default(null)
+    .describe("What each `--target` takes, inside holds and the project's Node"),
+  held: z
+    .object({
+      range: z.string().nullable().describe('The versions that it may take. Null where it stays as it is'),
+      reason: z.string().nullable(),
+      source: z.string().describe('The file that has the hold'),
+      until: z.string().nullable(),
+    })
+    .nullable()
+    .default(null),
   majorsBehind: z.number().nullable(),
   importingFiles: z.number(),
   callSites: z.number(),
@@ -49,7 +69,7 @@ export const candidate = z.object({
   highestForNode: z
     .string()
     .nullable()
-    .describe("Where latest needs a newer Node than the project's engines, the highest that fits"),
+    .describe("Where a version on offer needs another Node than the project's, the highest that fits, if any does"),
 });
 export type Candidate = z.infer<typeof candidate>;
 
@@ -62,6 +82,10 @@ export const listReport = z.object({
     workspaces: z.number(),
     dependencies: z.number(),
   }),
+  settings: z
+    .object({ keepOperator: z.boolean().nullable() })
+    .default({ keepOperator: null })
+    .describe('From apm.config.json. Null where it is not set'),
   candidates: z.array(candidate),
   skipped: z.array(z.object({ name: z.string(), reason: z.string(), workspaces: z.array(z.string()) })),
   notices: z.array(flag.extend({ name: z.string() })).describe('Flags on dependencies that have nothing to move to'),

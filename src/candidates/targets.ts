@@ -14,10 +14,15 @@ export type Bound = Pick<RegistrySpecifier, 'range' | 'isTag'>;
 
 export const LATEST: Bound = { range: 'latest', isTag: true };
 
+/** How far a package may move: inside its declared range, or counted from its current version, whatever is declared. */
+export type Level = 'range' | 'patch' | 'minor' | 'latest';
+
 /** The versions that one package can move to from one version. */
 export class Offer {
   readonly index: ReleaseIndex;
   readonly current: string | null;
+  /** False for a version that `only` has left out. */
+  readonly takes: (version: string) => boolean;
   /** The releases above the current one that suit it, highest first, whatever their age. */
   readonly #newer: Release[];
   readonly #packageName: string;
@@ -26,7 +31,14 @@ export class Offer {
   readonly #wanted = new Map<string, string | null>();
   readonly #now = Date.now();
 
-  constructor(packageName: string, index: ReleaseIndex, current: string | null, ageLimit: ReleaseAgeLimit | null) {
+  constructor(
+    packageName: string,
+    index: ReleaseIndex,
+    current: string | null,
+    ageLimit: ReleaseAgeLimit | null,
+    takes: (version: string) => boolean = () => true,
+  ) {
+    this.takes = takes;
     this.index = index;
     this.current = current;
     this.#packageName = packageName;
@@ -48,8 +60,15 @@ export class Offer {
     this.#newer = above.filter(
       ({ version, deprecated }) =>
         (takesPrereleases || !isPrerelease(version) || (isAbandoned && version === index.tags.latest)) &&
-        (isDeprecated || deprecated === undefined),
+        (isDeprecated || deprecated === undefined) &&
+        takes(version),
     );
+  }
+
+  /** The same offer with fewer versions. */
+  only(takes: (version: string) => boolean): Offer {
+    const both = (version: string): boolean => this.takes(version) && takes(version);
+    return new Offer(this.#packageName, this.index, this.current, this.#ageLimit, both);
   }
 
   release(version: string | null | undefined): Release | undefined {
@@ -153,6 +172,28 @@ export function newestInRange(
     index.releases.findLast(({ version }) => offer.allows(specifier, version))?.version ??
     null
   );
+}
+
+/**
+ * The newest version up to a level, and never below the current one. As for `^`, a major is the first number that is
+ * not zero. Only `latest` takes a prerelease, where the offer has one.
+ */
+export function newestUpTo(offer: Offer, level: Level, declared: Bound[]): string | null {
+  const { current } = offer;
+  if (current === null) return null;
+  const from = (operator: string): Bound => ({ range: operator + current.replace(/[-+].*/, ''), isTag: false });
+  const inside = (...bounds: Bound[]): string => offer.wanted(bounds) ?? current;
+  const installed = declared.length > 0 ? inside(...declared) : current;
+  const to = {
+    range: () => inside(...declared, from('^')),
+    patch: () => inside(from('~'), from('^')),
+    minor: () => inside(from('^')),
+    // The tag can lie below the current version, or below what the range takes.
+    latest: () => [inside(LATEST), inside(from('^')), installed].reduce((a, b) => (gt(a, b) ? a : b)),
+  }[level]();
+  // A range takes nothing above what an install would, and a tag can hold no version below its own.
+  const isRefused = gt(to, installed) ? level === 'range' : gt(installed, to) && declared.some(({ isTag }) => isTag);
+  return isRefused || (level !== 'latest' && isPrerelease(to)) ? current : to;
 }
 
 /** The difference of the majors, and at least 1 where latest is newer and outside `^current`. */

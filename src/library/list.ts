@@ -113,6 +113,7 @@ function reportOf(
       workspaces: workspace === null ? roots.reduce((sum, root) => sum + root.workspaces.length, 0) : 1,
       dependencies: rows.length,
     },
+    settings: { keepOperator: null },
     candidates: candidatesOf(rows, reachOf),
     skipped: skippedIn(inventories, workspace),
     notices: noticesOf(rows),

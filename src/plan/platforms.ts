@@ -1,5 +1,4 @@
-import { nodeRangeOf } from '../candidates/dependency-rows.ts';
-import { needsNewerNode } from '../candidates/flags.ts';
+import { needsNewerNode, projectNode } from '../candidates/node-fit.ts';
 import { sortedBy, uniqueBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { objectOf, stringOf, stringsOf } from '../host/json.ts';
@@ -19,9 +18,9 @@ export function platformWarnings(root: InstallRoot, targets: PlannerTarget[]): D
 function nodeWarning(root: InstallRoot, target: PlannerTarget): Diagnostic[] {
   const node = stringOf(objectOf(target.manifest.engines).node) ?? undefined;
   const tooOld = target.workspaces
-    .map((workspace) => nodeRangeOf(root, workspace))
-    .find((range) => needsNewerNode({ version: target.to, node }, range));
-  const message = `${labelOfChoice(target)} needs Node ${node}, and the project's engines say ${tooOld}.`;
+    .flatMap((workspace) => projectNode(root, [workspace]) ?? [])
+    .find(({ range }) => needsNewerNode({ version: target.to, node }, range));
+  const message = `${labelOfChoice(target)} needs Node ${node}, and ${tooOld?.source} says ${tooOld?.range}.`;
   return tooOld ? [{ code: 'needs-newer-node', message }] : [];
 }
 

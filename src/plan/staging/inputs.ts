@@ -14,7 +14,7 @@ export interface InputDigest {
   digest: string;
 }
 
-const RESOLUTION_FIELD =
+export const RESOLUTION_FIELD =
   /^(?:name|version|workspaces|overrides|resolutions|packageManager|pnpm|catalogs?|installConfig|packageExtensions)$|[dD]ependencies/;
 const COMMENT_OR_CREDENTIAL = /^\s*(?:[#;]|$)|auth|token|password|username/i;
 

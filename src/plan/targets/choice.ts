@@ -1,5 +1,7 @@
 import type { RegistryDeclaration } from '../../candidates/dependency-rows.ts';
+import { groupBy } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
+import { ApmError } from '../../host/errors.ts';
 import { importerEdge, labelOf, targetOf } from '../../managers/lock-graph.ts';
 import type { TransitiveMove } from '../../managers/resolver.ts';
 import type { Baseline } from '../baseline.ts';
@@ -62,4 +64,25 @@ export function plannedVersion(
   if (chosen) return chosen.to;
   const pathInRoot = root.workspaces.find(({ path }) => path === workspace)?.pathInRoot ?? '';
   return targetOf(graph, importerEdge(graph, pathInRoot, name))?.version;
+}
+
+/** Two selections may name the same move, and not two different ones. */
+export function withoutRepeats(choices: Choice[]): Choice[] {
+  return [...groupBy(choices, ({ name, packageName, from }) => `${name} ${packageName} ${from}`).values()].flatMap(
+    (sameStart) => {
+      const merged = [...groupBy(sameStart, ({ to, range }) => `${to} ${range}`).values()].map((same) => ({
+        ...same[0],
+        declarations: [...new Set(same.flatMap(({ declarations }) => declarations))],
+      }));
+      const places = merged.flatMap(({ declarations, parents }) => [
+        ...declarations,
+        ...parents.map(({ parent }) => parent),
+      ]);
+      if (merged.length === 1 || new Set(places).size === places.length) return merged;
+      const versions = merged.map(({ to, range }) => range ?? to).join(' and ');
+      throw new ApmError('ambiguous-selection', `${sameStart[0].name} is selected at both ${versions}.`, {
+        hint: 'Keep one of them.',
+      });
+    },
+  );
 }

@@ -1,4 +1,5 @@
 import type { DependencyRow, RegistryDeclaration } from '../../candidates/dependency-rows.ts';
+import { groupBy } from '../../host/collections.ts';
 import { siteKey } from '../../project/edited-root.ts';
 import type { Baseline } from '../baseline.ts';
 import type { Choice, Why } from './choice.ts';
@@ -27,4 +28,12 @@ export function declaredWhere(
 
 export function directChoice(declared: Declared, to: string, why: Why, range: string | null = null): Choice {
   return { ...declared, ...why, to, range, parents: [] };
+}
+
+/** One workspace's narrow range must not hold the others back. */
+export function byRange(declared: Declared): Declared[] {
+  return [...groupBy(declared.declarations, ({ range }) => range).values()].map((declarations) => ({
+    ...declared,
+    declarations,
+  }));
 }

@@ -1,23 +1,20 @@
 import compare from 'semver/functions/compare.js';
-import { evidentSourceChange, offerFor } from '../../candidates/assessment.ts';
 import { skippedIn } from '../../candidates/dependency-rows.ts';
-import { groupBy, sortedUnique } from '../../host/collections.ts';
+import { sortedUnique } from '../../host/collections.ts';
 import { ApmError } from '../../host/errors.ts';
 import { didYouMean } from '../../host/suggestion.ts';
 import { reachableFrom } from '../../inventory/chains.ts';
-import { isPrerelease } from '../../registry/packument.ts';
 import type { Baseline } from '../baseline.ts';
 import { blocker } from '../blockers.ts';
 import { changedSources } from '../changed-sources.ts';
-import { type Choice, type Choosing, type Why, choosing } from './choice.ts';
-import { type Declared, declaredWhere, directChoice } from './direct.ts';
+import { type Choice, type Choosing, type Why, choosing, withoutRepeats } from './choice.ts';
+import { byRange, declaredWhere, directChoice } from './direct.ts';
+import { chooseUpTo } from './levels.ts';
 import type { Selection } from './selection.ts';
-import { heldBySetting } from './settings.ts';
 import { chooseTransitive, parentsOf } from './transitive.ts';
 import { type BareName, offerOf, versionFor } from './versions.ts';
 
 const SELECTED: Why = { origin: 'selected', requestedBy: null, reason: 'selected' };
-const DEFAULT: Why = { origin: 'default', requestedBy: null, reason: 'the newest version inside its declared range' };
 
 /** Each selection's `workspace` must already be a path. */
 export async function chooseSelected(
@@ -32,42 +29,8 @@ export async function chooseSelected(
   return { ...chosen, choices: withoutRepeats(chosen.choices) };
 }
 
-/** The conservative plan: each direct registry package's newest stable version inside its range and its major. */
-export async function chooseDefault(baseline: Baseline, workspace: string | null): Promise<Choosing> {
-  const inScope = declaredWhere(baseline, (declaration) => workspace === null || declaration.workspace === workspace);
-  const parts = inScope.flatMap(byRange).map(async (declared): Promise<Partial<Choosing>> => {
-    const row = baseline.rows.find(({ declarations }) =>
-      declarations.some((each) => declared.declarations.includes(each)),
-    );
-    if (!row) return {};
-    const result = await offerFor(row, baseline.registry);
-    if ('code' in result) return { unknown: [{ name: declared.name, ...result }] };
-    const { offer } = result;
-    const specifiers = declared.declarations.map(({ specifier }) => specifier);
-    const to =
-      offer.wanted([...specifiers, { range: `^${declared.from.replace(/-.*/, '')}`, isTag: false }]) ?? declared.from;
-    // A tag can hold no version but its own, and a range none above what an install would take.
-    const order = compare(to, offer.wanted(specifiers) ?? declared.from);
-    const isAllowed = specifiers.some(({ isTag }) => isTag) ? order === 0 : order <= 0;
-    if (to === declared.from || isPrerelease(to) || !isAllowed) {
-      // That nothing is newer means little where the versions are another package's.
-      const foreign = await evidentSourceChange(row, baseline.registry, { download: false });
-      return { unknown: foreign ? [{ name: declared.name, ...foreign }] : [] };
-    }
-    const choice = directChoice(declared, to, DEFAULT);
-    const held = heldBySetting(baseline, choice);
-    return held ? { warnings: [{ code: 'left-out', message: `${held}, so it is left out.` }] } : { choices: [choice] };
-  });
-  const chosen = choosing(...(await Promise.all(parts)));
-  return { ...chosen, choices: withoutRepeats(chosen.choices) };
-}
-
-/** One workspace's narrow range must not hold the others back. */
-function byRange(declared: Declared): Declared[] {
-  return [...groupBy(declared.declarations, ({ range }) => range).values()].map((declarations) => ({
-    ...declared,
-    declarations,
-  }));
+export function chooseDefault(baseline: Baseline, workspace: string | null): Promise<Choosing> {
+  return chooseUpTo(baseline, 'range', workspace);
 }
 
 async function choose(baseline: Baseline, selection: Selection, bareName: BareName, why: Why): Promise<Choosing> {
@@ -170,27 +133,6 @@ function refuseBothDirections({ text, name }: Selection, choices: Choice[]): voi
     `${text} would move ${rising} up from ${up.from}, and ${falling} down from ${down.from}.`,
     {
       hint: `Name the workspace, as in ${rising}:${name}@${up.to}.`,
-    },
-  );
-}
-
-/** Two selections may name the same move, and not two different ones. */
-function withoutRepeats(choices: Choice[]): Choice[] {
-  return [...groupBy(choices, ({ name, packageName, from }) => `${name} ${packageName} ${from}`).values()].flatMap(
-    (sameStart) => {
-      const merged = [...groupBy(sameStart, ({ to, range }) => `${to} ${range}`).values()].map((same) => ({
-        ...same[0],
-        declarations: [...new Set(same.flatMap(({ declarations }) => declarations))],
-      }));
-      const places = merged.flatMap(({ declarations, parents }) => [
-        ...declarations,
-        ...parents.map(({ parent }) => parent),
-      ]);
-      if (merged.length === 1 || new Set(places).size === places.length) return merged;
-      const versions = merged.map(({ to, range }) => range ?? to).join(' and ');
-      throw new ApmError('ambiguous-selection', `${sameStart[0].name} is selected at both ${versions}.`, {
-        hint: 'Keep one of them.',
-      });
     },
   );
 }
