@@ -3,9 +3,10 @@ import { packageNameOf } from '../usage/module-references.ts';
 /**
  * What differs in a target, in facts. A finding's id, its summary and its repair are all made from these. `name` is
  * what it is about, `owner` the package's class or function that has it, and `path` how the project writes it.
+ * `throws` is the package's own message.
  */
 export type Change =
-  | { kind: 'module-unloadable'; name: string }
+  | { kind: 'module-unloadable'; name: string; throws?: string }
   | { kind: 'module-format'; name: string; now: 'es-module' | 'behind-default' }
   | { kind: 'types-missing'; name: string }
   | { kind: 'export-removed'; name: string; module: string | null; path?: string; now?: 'undetected' | 'unseen' }
@@ -27,8 +28,8 @@ export type Change =
   | { kind: 'declarations-refused'; name: null; packageName: string; version: string; needs: string | null }
   | { kind: 'compiler-error'; name: string | null; code: number; message: string; types: string[] }
   /** A bin, or with `owner` a subcommand of that bin. */
-  | ({ kind: 'command-removed' } & Owned)
-  | ({ kind: 'flag-removed' } & Owned)
+  | ({ kind: 'command-removed'; throws?: string } & Owned)
+  | ({ kind: 'flag-removed'; throws?: string } & Owned)
   | { kind: 'command-fails'; name: string; statement: string; throws: string }
   | { kind: 'config-unread'; name: string }
   /** `name` is the key, with the keys above it. `value` is set where only that is refused. */

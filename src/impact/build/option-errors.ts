@@ -30,8 +30,8 @@ export function optionErrorOf(workspace: Workspace, build: Build, error: Diagnos
     const name = flags.length > 0 ? `--${option}` : option;
     const change: Change =
       flags.length > 0 && value === null && error.code !== 6046
-        ? { kind: 'flag-removed', name, owner: 'tsc' }
-        : { kind: 'setting-refused', name, value };
+        ? { kind: 'flag-removed', name, owner: 'tsc', throws: error.message }
+        : { kind: 'setting-refused', name, value, throws: error.message };
     return { sites, option, change: isRefused ? change : undefined };
   }
   return { sites: homeOf(workspace, build) };

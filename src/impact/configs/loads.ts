@@ -56,7 +56,7 @@ export function holdLoad(
   if (refusal !== undefined && refusalOf(today()) === undefined)
     return sign(
       isRun ? 'breaking' : 'possible',
-      unloadable,
+      { ...unloadable, throws: refusal },
       `${specifier} loads today, and the new version only throws "${refusal}".`,
     );
 

@@ -1,4 +1,5 @@
 import { remembered } from '../../host/collections.ts';
+import { sourceLines } from '../../host/text-form.ts';
 import type { Reach } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Mention } from './mentions.ts';
@@ -48,6 +49,6 @@ export class WrittenUses {
   }
 
   #linesOf(file: string): string[] {
-    return remembered(this.#lines, file, () => this.#textOf(file).split(/\r\n?|[\n\u2028\u2029]/));
+    return remembered(this.#lines, file, () => sourceLines(this.#textOf(file)));
   }
 }

@@ -27,7 +27,6 @@ export function loanChanges(runs: Executions): LoanChanges {
   const changes: LoanChanges = { symptoms: [], checked: [], misfits: [] };
   for (const call of Array.from(runs.machines.after.observer.calls.values())) {
     if (runs.machines.after.observer.presumed.has(call.node)) continue;
-    if (runs.machines.after.observer.presumed.has(call.node)) continue;
     for (const loans of pairedLoans(runs.machines, call)) {
       unpassedArguments(runs, call, loans, changes);
       unmetDemand(runs, call, loans, changes);

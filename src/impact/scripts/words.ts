@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import major from 'semver/functions/major.js';
-import type { Change } from '../change.ts';
 import type { Sides } from '../job.ts';
 import type { Outcome } from './outcome.ts';
 import { type Found, type Program, keysOf } from './program.ts';
@@ -107,10 +106,9 @@ function judgeWord(call: Call, word: string, spellings: string[], subcommands: s
   const old = holdersOf(before, spellings, subcommands);
   const fresh = holdersOf(after, spellings, subcommands);
   const isFlag = word.startsWith('-');
-  const change: Change = { kind: isFlag ? 'flag-removed' : 'command-removed', name: word, owner: call.bin };
-  const found = (isProved: boolean, proof: string): Outcome => ({
+  const found = (isProved: boolean, proof: string, throws?: string): Outcome => ({
     level: isProved ? 'breaking' : 'possible',
-    change,
+    change: { kind: isFlag ? 'flag-removed' : 'command-removed', name: word, owner: call.bin, throws },
     proof,
   });
 
@@ -122,6 +120,7 @@ function judgeWord(call: Call, word: string, spellings: string[], subcommands: s
       return found(
         isProved,
         `${was} takes ${word}. ${now} ends with an error for it, in ${file}: ${message || statement}`,
+        message,
       );
   }
 
