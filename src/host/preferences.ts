@@ -44,8 +44,7 @@ const FILE_NAME = 'config.json';
 
 /** The stored preferences, under the values that a caller gave for this run. */
 export async function readPreferences(overrides: Partial<Preferences> = {}): Promise<Preferences> {
-  // Most people never set one, and they don't pay for loading the store.
-  const stored = exists(configDirectory(), FILE_NAME) ? (await openStore()).store : {};
+  const stored = await storedValues();
   const entries = Object.entries(DEFAULT_PREFERENCES).map(([name, fallback]) => {
     const key = preferenceKey(name);
     const given = overrides[key];
@@ -53,6 +52,11 @@ export async function readPreferences(overrides: Partial<Preferences> = {}): Pro
     return [key, validated(key, stored[key] ?? fallback, `${key} in ${configDirectory(FILE_NAME)}`)];
   });
   return Object.fromEntries(entries) as Preferences;
+}
+
+/** Whether the user has set it, even to its default. */
+export async function isPreferenceSet(key: keyof Preferences): Promise<boolean> {
+  return ((await storedValues())[key] ?? null) !== null;
 }
 
 export async function writePreference(name: string, value: unknown): Promise<void> {
@@ -76,6 +80,11 @@ function validated(key: keyof Preferences, value: unknown, label: string): unkno
   if (valid) return value;
   const expected = bounds ? `a whole number from ${bounds[0]} to ${bounds[1]}` : 'true or false';
   throw new ApmError('invalid-preference', `${label} must be ${expected}, not ${JSON.stringify(value)}.`);
+}
+
+/** Most people never set a preference, and they don't pay for loading the store. */
+async function storedValues(): Promise<JsonObject> {
+  return exists(configDirectory(), FILE_NAME) ? (await openStore()).store : {};
 }
 
 async function openStore(): Promise<Conf<JsonObject>> {

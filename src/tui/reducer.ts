@@ -6,6 +6,7 @@ import { pageOf } from './screens/page.ts';
 import { withDeferredQuit } from './state/applying.ts';
 import { screenName, withCursor, withEffect, withReview, withView } from './state/changes.ts';
 import { withTreeLoading } from './state/inspecting.ts';
+import { withFreshFindings } from './state/refreshing.ts';
 import { type Result, withResult } from './state/results.ts';
 import type { Size, State } from './state/state.ts';
 
@@ -17,7 +18,9 @@ export type SessionEvent =
 
 /** The next state. It does nothing itself: what must be done is in that state's `effects`. */
 export function reduce(state: State, event: SessionEvent): State {
-  return withTreeInView(withSourceInView(withDeferredQuit(handled({ ...state, effects: [] }, event))));
+  return withTreeInView(
+    withSourceInView(withFreshFindings(withDeferredQuit(handled({ ...state, effects: [] }, event)))),
+  );
 }
 
 function handled(state: State, event: SessionEvent): State {

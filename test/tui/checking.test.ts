@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { contentsOf, makeProject, read } from '../support/project.ts';
+import { contentsOf, makeProject, read, writeFiles } from '../support/project.ts';
 import { session, shop } from './shop.ts';
 
 let files: Record<string, string>;
@@ -57,4 +57,19 @@ test('impact and checklist are stepped through, and a review goes on where the s
   expect(saved().marks).toHaveLength(2);
   expect(saved().marks).toContainEqual({ id: saved().checklist[0].id, state: 'reviewed', note: null });
   expect(Object.keys(contentsOf(directory)).filter((path) => !(path in files))).toEqual(['apm-plan.json']);
+});
+
+test('the count runs down to zero as the user edits, and the answer on pins is remembered', async () => {
+  const directory = makeProject(files);
+  const env = { APM_CONFIG_DIR: makeProject() };
+  const terminal = await onRoutekit(directory, { env });
+  terminal.press('right', 'right', 'enter');
+  await terminal.shows('Keep the ^ of routekit');
+  terminal.press('y');
+  await terminal.shows('Ready', '"routekit": "^2.0.0"');
+  terminal.press('enter');
+  await terminal.shows('2 lines to mend');
+  expect(JSON.parse(read(env.APM_CONFIG_DIR, 'config.json'))).toEqual({ keepOperator: true });
+  writeFiles(directory, { 'src/app.ts': "import { Link } from 'routekit';\n\nLink();\n" });
+  expect(await terminal.shows('no line breaks now, and 2 did')).toContain('✓ clear');
 });

@@ -42,9 +42,16 @@ test('a failure shows its cause and next step, and can be tried again', () => {
 
 test('the Impact step opens on the map as a tree, and enter confirms it', () => {
   const session = checked();
-  expect(session.frame().replace(/ {2,}modify/g, '')).toContain(
+  expect(
+    session
+      .frame()
+      .replace(/ {2,}modify/g, '')
+      .replace(/ {3,}2 lines/, '  2 lines'),
+  ).toContain(
     [
       ' ❯ Triage: contained',
+      '   ✗ routekit 1.0.0 → 2.0.0  2 lines',
+      ' FILES',
       '   project root',
       '   ├ src/app.ts',
       '   │ ├ ✗ Switch is gone',
@@ -126,30 +133,95 @@ test('without findings it says what was checked, and what was not', () => {
     },
   ];
   expect(resumed({ verdicts: [verdict('review')], coverage: coverage({ checked: 3, unchecked }) })).toMatch(
-    /~ review[^]*NOT CHECKED[^]*Its type is any/,
+    /~ routekit[^]*\? Its type is any[^]*Not checked: routekit/,
   );
   expect(driveReview(plan()).frame()).toContain('This plan has not been checked.');
 });
 
-test('a finding too long for its row keeps the part that tells it apart', () => {
-  const findings = [
-    finding('x', { summary: 'routekit 2.0.0 no longer exports `useHistory`', brief: 'no longer exports `useHistory`' }),
+test('findings stand under their upgrade, the worst first, and one cause of a gap is one row', () => {
+  const use = (line) => ({
+    file: 'a.js',
+    line,
+    column: 1,
+    package: 'lint',
+    workspace: '.',
+    reason: '',
+    message: 'Any.',
+  });
+  const config = [{ file: '.lintrc', line: 2, column: 3, via: 'config' }];
+  const review = {
+    verdicts: [verdict('breaks'), verdict('review', { name: 'lint' })],
+    findings: [
+      finding('rule', { package: 'lint', level: 'possible', sites: config }),
+      finding('x', { summary: 'routekit 2.0.0 no longer exports `x`', brief: 'no longer exports `x`' }),
+      ...['one', 'two'].map((id) => finding(id, { impacted: false, level: 'possible', sites: [] })),
+    ],
+    coverage: coverage({ unchecked: [use(1), use(2)] }),
+  };
+  const session = driveReview(checkedPlan(review), 80, 30).press('enter');
+  const rows = () => session.frame().replace(/ {2,}/g, '  ').split('\n');
+  expect(rows()[1]).toContain('1 to review · 1 breaks · 2 lines to mend');
+  expect(rows().slice(3, 9)).toEqual([
+    ' ✗ routekit 1.0.0 → 2.0.0  2 lines',
+    ' ❯ ○ no longer exports `x`  ✗ 2',
+    '  · 2 notes match none of your code',
+    ' ~ lint  1 to review',
+    '  ○ rule is gone  config ~ 1',
+    '  ? Any.  2',
+  ]);
+  session.press('/ . l i n t r c');
+  expect(rows().slice(3, 5)).toEqual([' ~ lint  1 to review', ' ❯ ○ rule is gone  config ~ 1']);
+});
+
+test('the files of a large map are folded under its upgrades', () => {
+  const { impactMap } = checkedPlan().review;
+  const modules = Array.from({ length: 300 }, (_, index) => ({ ...impactMap.modules[2], path: `src/${index}.ts` }));
+  const session = driveReview(checkedPlan({ impactMap: { ...impactMap, modules } }));
+  expect(session.frame()).toMatch(/f shows 300 files[^]*1 of 3\n/);
+  expect(session.press('f').frame()).toContain('src/0.ts');
+});
+
+test('edits are checked one at a time, and marks made meanwhile stay', () => {
+  const edit = { type: 'files-changed', paths: ['/shop/src/app.ts'] };
+  const session = checked().press('enter').send(edit, edit).press('j w k');
+  expect(jobs(session, 'recheck')).toHaveLength(1);
+  const findings = [finding('useHistory', { sites: [{ file: 'src/app.ts', line: 3, column: 1 }] })];
+  session.finish('recheck', { type: 'plan-rechecked', plan: checkedPlan({ findings }) });
+  expect(session.frame()).toMatch(/❯ ! useHistory is gone[^]*1 line breaks now, and 2 did/);
+  expect(session.state.review.plan.review.impactMapConfirmed).toBe(true);
+  expect(jobs(session, 'recheck')).toHaveLength(2);
+});
+
+test("saving the plan is no edit of the user's", () => {
+  const session = driveReview(checkedPlan()).send({ type: 'files-changed', paths: ['plan.json'] });
+  expect([jobs(session, 'watch').length, jobs(session, 'recheck').length]).toEqual([1, 0]);
+});
+
+test('a pin is asked about until it is answered, and only where nobody has said', () => {
+  const stored = ({ effects }) => effects.flatMap(({ type, value }) => (type === 'store-keep-operator' ? [value] : []));
+  const planning = (keys, keepOperator = null, fields = {}) =>
+    driveSession()
+      .send({ type: 'preferences', keepOperator })
+      .finish('list', listed([candidate('routekit', fields)]))
+      .press(keys);
+  const question = 'Keep the ^ of routekit ^1.0.0?';
+  const exact = { wanted: '1.0.0', declarations: [{ workspace: '.', field: '', range: '1.0.0', catalog: null }] };
+  const sessions = [
+    planning('right right enter'),
+    planning('right enter'),
+    planning('right right enter', false),
+    planning('right right enter', null, exact),
   ];
-  expect(driveReview(checkedPlan({ findings }), 100).press('enter').frame()).toContain(
-    '○ no longer exports `useHistory`',
-  );
-  const long = [
-    finding('x', {
-      summary: 'routekit 2.0.0 is an ES module, and this code loads it with require()',
-      brief: 'is an ES module, and this code loads it with require()',
-      symbol: 'routekit',
-    }),
-  ];
-  expect(
-    driveReview(checkedPlan({ findings: long }), 100)
-      .press('enter')
-      .frame(),
-  ).toContain('○ routekit: is an ES');
+  expect(sessions.map((session) => session.frame().includes(question))).toEqual([true, false, false, false]);
+
+  const kept = planning('right right enter y');
+  expect([stored(kept), jobs(kept, 'plan').map(({ request }) => request.keepOperator)]).toEqual([
+    [true],
+    [false, true],
+  ]);
+  const pinned = planning('right right enter n j');
+  expect([stored(pinned), jobs(pinned, 'plan').length]).toEqual([[false], 1]);
+  expect(pinned.frame()).not.toContain(question);
 });
 
 test('a code frame points at the site past tabs and wide characters, and scrolls to one far right', () => {

@@ -1,17 +1,18 @@
 import type { ProjectOptions } from '../../library/context.ts';
 import type { Inspector } from '../../library/inspector.ts';
-import { preferences } from '../../library/preferences.ts';
+import { chosenPreference } from '../../library/preferences.ts';
 import { sparingly } from '../../library/sparing-progress.ts';
 import type { Result } from '../state/results.ts';
 import type { Job, PlanRequest, Row } from '../state/state.ts';
 import { offerOf, runApply } from './apply-jobs.ts';
+import type { BackgroundJob } from './background-jobs.ts';
 import { runInspectorJob } from './inspector-jobs.ts';
 
 type Report = (result: Result) => void;
 
 /** Makes a job's library call. Each part of the library is loaded when it is first needed, after the first frame. */
 export async function runJob(
-  job: Job,
+  job: Exclude<Job, BackgroundJob>,
   options: ProjectOptions,
   report: Report,
   inspector: () => Promise<Inspector>,
@@ -50,10 +51,6 @@ export async function runJob(
         plan: await plan({ ...options, ...flags, selections: await selectionsOf(picks) }),
       });
     }
-    case 'check-plan': {
-      const { checkPlan } = await import('../../library/plan.ts');
-      return report({ type: 'plan-checked', plan: await checkPlan(job.plan, options) });
-    }
     case 'preview-apply':
       return report({ type: 'apply-offered', offer: await offerOf(job.plan, job.withFixes, options) });
     case 'apply':
@@ -81,7 +78,9 @@ async function followList(options: ProjectOptions, report: Report): Promise<void
       else report({ type: 'listed', report: update.report, scanned: update.scanned, isWhole: false });
     },
   });
-  const preferred = preferences().then(({ keepOperator }) => report({ type: 'preferences', keepOperator }));
+  const preferred = chosenPreference('keepOperator').then((keepOperator) =>
+    report({ type: 'preferences', keepOperator }),
+  );
   const [whole] = await Promise.all([listed, preferred]);
   report({ type: 'listed', report: whole, scanned: true, isWhole: true });
 }

@@ -5,6 +5,8 @@ import type { ProjectOptions } from '../../library/context.ts';
 import type { Inspector } from '../../library/inspector.ts';
 import type { Result } from '../state/results.ts';
 import type { Effect, Job, JobName, SavedPlan, State } from '../state/state.ts';
+import { LANES, isBackgroundJob } from './background-jobs.ts';
+import type { Background } from './background.ts';
 import { runJob } from './jobs.ts';
 
 /** What effects need of the session around them. */
@@ -23,6 +25,7 @@ export class EffectRunner {
   readonly #running = new Map<JobName, AbortController>();
   /** One for each install root, since it retains the snapshots. */
   readonly #inspectors = new Map<string | undefined, Promise<Inspector>>();
+  readonly #lanes = new Map<string, Promise<Background>>();
   /** Writes happen in the order asked. */
   #writes: Promise<void> = Promise.resolve();
   #newest: SavedPlan | null = null;
@@ -84,9 +87,9 @@ export class EffectRunner {
     };
     try {
       const onProgress: ProjectOptions['onProgress'] = (progress) => report({ type: 'progress', name, progress });
-      await runJob(job, { ...this.#options, root: list.root, signal, onProgress }, report, () =>
-        this.#inspectorOf(list.root),
-      );
+      const options = { ...this.#options, root: list.root, signal, onProgress };
+      if (isBackgroundJob(job)) await (await this.#lane(LANES[job.name])).run(job, options, report);
+      else await runJob(job, options, report, () => this.#inspectorOf(list.root));
       report({ type: 'job-ended', name });
     } catch (error) {
       // A project that can't be opened at all gets the same message and exit status as from any command.
@@ -95,6 +98,10 @@ export class EffectRunner {
       report({ type: 'job-failed', name, message, hint });
       controller.abort();
     }
+  }
+
+  #lane(name: string): Promise<Background> {
+    return remembered(this.#lanes, name, async () => new (await import('./background.ts')).Background());
   }
 
   #inspectorOf(root: string | undefined): Promise<Inspector> {

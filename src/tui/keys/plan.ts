@@ -1,5 +1,6 @@
 import { pageOf } from '../screens/page.ts';
-import { atStep, isRunning } from '../state/changes.ts';
+import { atStep, isRunning, withNotice } from '../state/changes.ts';
+import { pinInQuestion, withOperatorKept } from '../state/pins.ts';
 import { checkingPlan, planning } from '../state/planning.ts';
 import { picksOf, withChoice } from '../state/rows.ts';
 import { isReview } from '../state/start.ts';
@@ -32,6 +33,16 @@ export const acceptRemedy: Command = (state) => {
   if (way && request) return taken(state, request, way);
   return plan ? 'No remedy is on offer.' : whyNoPlan(state);
 };
+
+/** The plan in hand pins, so only keeping the operator needs a new one. */
+export function answeringPin(keepOperator: boolean): Command {
+  return (state) => {
+    const { request } = state.review;
+    if (!request || !pinInQuestion(state)) return 'There is no question to answer.';
+    const answered = withNotice(withOperatorKept(state, keepOperator), 'done', 'Remembered. r in the list changes it.');
+    return keepOperator ? planning(answered, { ...request, keepOperator }) : answered;
+  };
+}
 
 function taken(state: State, request: PlanRequest, way: Way): State {
   switch (way.kind) {

@@ -1,8 +1,10 @@
 import { markOf, withImpactMapConfirmed, withMark } from '../../plan-file/marks.ts';
 import type { Mark, Plan } from '../../plan-file/plan.schema.ts';
+import { isLargeMap } from '../screens/impact-map.ts';
 import { pageOf } from '../screens/page.ts';
 import { atStep, isRunning, withCursor, withEffect, withPlace, withView } from '../state/changes.ts';
 import { checkingPlan, withReviewed } from '../state/planning.ts';
+import { rechecking } from '../state/refreshing.ts';
 import type { State } from '../state/state.ts';
 import type { Command } from './binding.ts';
 import { whyNoPlan } from './plan.ts';
@@ -18,9 +20,13 @@ export const confirmMap: Command = (state) => {
 
 export const checkNow: Command = (state) => {
   const { plan } = state.review;
-  if (isRunning(state, 'check-plan')) return STILL_CHECKING;
-  return plan && plan.review.status !== 'checked' ? checkingPlan(state, plan) : 'The plan has been checked.';
+  if (!plan) return whyNoPlan(state);
+  if (isRunning(state, 'check-plan') || isRunning(state, 'recheck')) return STILL_CHECKING;
+  return plan.review.status === 'checked' ? rechecking(state, plan) : checkingPlan(state, plan);
 };
+
+export const toggleFiles: Command = (state) =>
+  isLargeMap(state) ? withPlace(state, { unfolded: !pageOf(state).place.unfolded }) : 'The whole map is in view.';
 
 /** A command on the finding or checklist item under the cursor. */
 function onItem(command: (state: State, plan: Plan, id: string) => State): (state: State) => State | string {

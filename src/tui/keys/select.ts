@@ -5,7 +5,6 @@ import {
   atStep,
   isRunning,
   started,
-  withEffect,
   withList,
   withNotice,
   withPlace,
@@ -13,6 +12,7 @@ import {
   showsNotes,
 } from '../state/changes.ts';
 import { derived } from '../state/derived.ts';
+import { keepsOperator, withOperatorKept } from '../state/pins.ts';
 import { isPlanned, planning } from '../state/planning.ts';
 import {
   inRangeTarget,
@@ -87,10 +87,9 @@ export const selectInRange: Command = (state) => {
 };
 
 export const toggleOperator: Command = (state) => {
-  const value = !state.list.keepOperator;
+  const value = !keepsOperator(state.list);
   const text = value ? 'keeps its ^ or ~: ^1.0.0 becomes ^2.1.0.' : 'is written exactly: ^1.0.0 becomes 2.1.0.';
-  const told = withNotice(withList(state, { keepOperator: value }), 'done', `A version outside its range ${text}`);
-  return withEffect(told, { type: 'store-keep-operator', value });
+  return withNotice(withOperatorKept(state, value), 'done', `A version outside its range ${text}`);
 };
 
 export const toggleNotes = onRow((state, row) => {
@@ -136,5 +135,6 @@ export function whyNothingToPlan({ list }: State): string | null {
 export const planSelection: Command = (state) => {
   const picks = picksOf(state.list);
   if (isPlanned(state, picks)) return atStep(state, 'plan');
-  return planning(state, { picks, keepOperator: state.list.keepOperator, withCompanions: false, trustProject: false });
+  const keepOperator = Boolean(keepsOperator(state.list));
+  return planning(state, { picks, keepOperator, withCompanions: false, trustProject: false });
 };

@@ -1,5 +1,7 @@
+import { isLargeMap } from '../screens/impact-map.ts';
 import { pageOf } from '../screens/page.ts';
 import { atStep, screenName, withOverlay, withView, withoutOverlay } from '../state/changes.ts';
+import { pinInQuestion } from '../state/pins.ts';
 import type { HelpRow, ScreenName, State } from '../state/state.ts';
 import { waysForward } from '../state/ways-forward.ts';
 import { CONFIRM_KEYS, ENDING_KEYS, OUTCOME_KEYS } from './apply.ts';
@@ -18,9 +20,9 @@ import {
   startFilter,
   toggleReading,
 } from './navigation.ts';
-import { acceptRemedy, leavePlan } from './plan.ts';
+import { acceptRemedy, answeringPin, leavePlan } from './plan.ts';
 import { PROMPT_KEYS } from './prompt.ts';
-import { checkNow, confirmMap, editSite, marking, startExport, startNote, stepSite } from './review.ts';
+import { checkNow, confirmMap, editSite, marking, startExport, startNote, stepSite, toggleFiles } from './review.ts';
 import {
   checkRow,
   findHighestClean,
@@ -121,6 +123,18 @@ export const KEYS: Binding[] = [
         command: acceptRemedy,
       },
       {
+        keys: ['y'],
+        hint: (state) => pinInQuestion(state) !== undefined && 'keep',
+        description: 'when asked: keep ^ and ~ from now on, and plan again',
+        command: answeringPin(true),
+      },
+      {
+        keys: ['n'],
+        hint: (state) => pinInQuestion(state) !== undefined && 'pin',
+        description: 'when asked: write exact versions from now on',
+        command: answeringPin(false),
+      },
+      {
         keys: ['i'],
         hint: 'inspect',
         description: 'inspect a target; on the cost, list every change',
@@ -137,6 +151,12 @@ export const KEYS: Binding[] = [
           plan?.review.impactMap && !plan.review.impactMapConfirmed ? 'confirm map' : 'findings',
         description: 'confirm the map, and go on to the findings',
         command: confirmMap,
+      },
+      {
+        keys: ['f'],
+        hint: (state) => isLargeMap(state) && (pageOf(state).place.unfolded ? 'fold' : 'files'),
+        description: 'show or fold the files of a large map',
+        command: toggleFiles,
       },
     ],
   ),
@@ -192,7 +212,7 @@ export const KEYS: Binding[] = [
     {
       keys: ['c'],
       hint: ({ review, jobs }) => review.plan?.review.status !== 'checked' && !jobs['check-plan'] && 'check',
-      description: 'check a plan that has not been checked',
+      description: 'check the plan, or check it again',
       command: checkNow,
     },
   ]),

@@ -13,7 +13,7 @@ import { uncheckedText } from './unchecked-plan.ts';
 
 export const checklistScreen: Screen = {
   favours: 'detail',
-  jobs: ['check-plan'],
+  jobs: ['check-plan', 'recheck'],
   summary: ({ review: { plan } }) => joined([strong('Checklist'), plan && marksSummary(plan, plan.review.checklist)]),
   entries(state) {
     const { plan } = state.review;

@@ -10,7 +10,7 @@ const TITLE_WIDTH = 18;
 /** The ways to end a session. The one under the cursor at first writes nothing but the plan. */
 export const exportScreen: Screen = {
   favours: 'detail',
-  jobs: ['check-plan'],
+  jobs: ['check-plan', 'recheck'],
   summary: ({ review: { saved, autosave } }) =>
     joined([strong('Export or apply'), saved && autosave ? good(`✓ saved as ${saved.name}`) : muted('not saved yet')]),
   entries: (state) => (state.review.plan ? endings(state, state.review.plan) : []),

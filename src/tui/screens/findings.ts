@@ -1,54 +1,47 @@
 import { gapInWords } from '../../evidence/gap-wording.ts';
-import type { Finding } from '../../impact/findings.schema.ts';
+import { groupBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
+import { counted, firstFew } from '../../host/plain-text.ts';
+import type { Finding, Site } from '../../impact/findings.schema.ts';
 import type { Reason } from '../../impact/verdict.schema.ts';
 import type { Plan, Review } from '../../plan-file/plan.schema.ts';
-import type { State } from '../state/state.ts';
-import { type Line, bad, good, joined, line, muted, spread, strong, warning } from '../text/line.ts';
-import { blocks, paragraph, quotation, section } from '../text/paragraph.ts';
+import { derived } from '../state/derived.ts';
+import { type Line, type Span, bad, good, joined, line, muted, spread, strong, warning } from '../text/line.ts';
+import { blocks, bullets, paragraph, quotation, section } from '../text/paragraph.ts';
 import { message } from './job-text.ts';
 import { markGlyph, markText, marksSummary } from './marks.ts';
 import { type Entry, type Screen, group } from './screen.ts';
-import { siteFrame, siteList, siteName } from './sites.ts';
+import { siteFrame, siteList } from './sites.ts';
 import { coverageStatus, uncheckedText } from './unchecked-plan.ts';
-import { coverageText, findingLabel, fullVerdict } from './verdict.ts';
+import { type Upgrade, planTally, upgradeLabel, upgradesOf } from './upgrades.ts';
+import { LEVEL_GLYPHS, coverageText } from './verdict.ts';
 
-const GLYPH_AND_COUNT = 7;
-/** The coverage has no entry for these. */
-const WITHOUT_PLACE: Reason['code'][] = ['no-use-found', 'unread-package', 'earlier-release', 'out-of-date'];
+/** Reasons that the findings and the coverage tell line by line, and those that ask nothing of the user. */
+const TOLD_ELSEWHERE: Reason['code'][] = [
+  'broken-lines',
+  'leads',
+  'not-analysed',
+  'unread-script',
+  'unread-config',
+  'unread-template',
+  'unread-style',
+  'nothing-checked',
+  'unchecked-uses',
+  'unread-notes',
+  'all-checked',
+  'types-only',
+  'accepted-by-dependents',
+  'uses-removed',
+];
 
 export const findingsScreen: Screen = {
-  favours: 'detail',
-  jobs: ['check-plan'],
+  favours: 'neither',
+  jobs: ['check-plan', 'recheck'],
   summary({ review: { plan } }) {
     if (!plan || plan.review.status === 'not checked') return line(strong('Findings'));
     const impacted = plan.review.findings.filter((finding) => finding.impacted);
-    return joined([strong('Findings'), fullVerdict(plan.review), marksSummary(plan, impacted)]);
+    return joined([strong('Findings'), planTally(plan), marksSummary(plan, impacted)]);
   },
-  entries(state) {
-    const { plan } = state.review;
-    if (!plan || plan.review.status === 'not checked') return [];
-    const entries = (test: (finding: Finding) => boolean): Entry[] =>
-      plan.review.findings.filter(test).map((finding) => findingEntry(state, plan, finding));
-    return [
-      ...group(
-        'BREAKS',
-        entries(({ impacted, level }) => impacted && level === 'breaking'),
-      ),
-      ...group(
-        'MAY BREAK',
-        entries(({ impacted, level }) => impacted && level === 'possible'),
-      ),
-      ...group(
-        'DEPRECATED',
-        entries(({ impacted, level }) => impacted && level === 'deprecated'),
-      ),
-      ...group('NOT CHECKED', gapEntries(state, plan.review)),
-      ...group(
-        'NOTES THAT MATCH NONE OF YOUR CODE',
-        entries(({ impacted }) => !impacted),
-      ),
-    ];
-  },
+  entries: ({ review: { plan } }) => (plan && plan.review.status !== 'not checked' ? entriesOf(plan) : []),
   text: (state, width) =>
     uncheckedText(state, width) ??
     message(
@@ -59,26 +52,41 @@ export const findingsScreen: Screen = {
   status: coverageStatus,
 };
 
-function findingEntry(state: State, plan: Plan, finding: Finding): Entry {
-  const { id, summary, sites, proof, declaration, note } = finding;
+const entriesOf = derived((plan: Plan): Entry[] => {
+  const upgrades = upgradesOf(plan);
+  const gaps = gapsOf(plan.review);
+  const isOfNoUpgrade = (gap: Gap): boolean => !upgrades.some(({ name }) => name === gap.package);
+  return [
+    ...upgrades.flatMap((upgrade) =>
+      group(
+        `upgrade ${upgrade.name}`,
+        [
+          ...upgrade.findings.map((finding) => findingEntry(plan, finding)),
+          ...gaps.filter((gap) => gap.package === upgrade.name).map(gapEntry),
+          ...(upgrade.notes.length > 0 ? [notesEntry(upgrade)] : []),
+        ],
+        (width) => upgradeLabel(upgrade, width + 2),
+      ),
+    ),
+    ...group('NOT CHECKED', [...gaps.filter(isOfNoUpgrade).map(gapEntry), ...missingNotesEntries(plan.review)]),
+  ];
+});
+
+function findingEntry(plan: Plan, finding: Finding): Entry {
+  const { id, level, summary, brief, sites, proof, declaration, note } = finding;
   const declared = (width: number): Line[] => [
     ...(declaration?.before ? paragraph(declaration.before, width, 'plain', bad('- ')) : []),
     ...(declaration?.after ? paragraph(declaration.after, width, 'plain', good('+ ')) : []),
   ];
   return {
     id,
-    words: [finding.package, summary, ...sites.map(({ file }) => file)].join(' '),
+    words: [finding.package, summary, ...sortedUnique(sites.map(({ file }) => file))].join(' '),
     sites,
-    label: (width) =>
-      spread(
-        line(markGlyph(plan, id), findingLabel(finding, width - GLYPH_AND_COUNT)),
-        sites.length > 1 && muted(`(${sites.length})`),
-        width,
-      ),
-    detail: (width) =>
+    label: (width) => spread(line(markGlyph(plan, id), brief ?? summary), placesOf(sites, LEVEL_GLYPHS[level]), width),
+    detail: (width, state) =>
       blocks(
         [...paragraph(summary, width, 'strong'), ...markText(plan, id, width), ...siteFrame(state, sites, width)],
-        section(finding.level === 'breaking' ? 'Proof' : 'Why', paragraph(proof, width)),
+        section(level === 'breaking' ? 'Proof' : 'Why', paragraph(proof, width)),
         section('Declaration', declared(width)),
         note &&
           section(`From ${[finding.package, note.version].filter(Boolean).join(' ')}`, quotation(note.text, width)),
@@ -87,35 +95,75 @@ function findingEntry(state: State, plan: Plan, finding: Finding): Entry {
   };
 }
 
-function gapEntries(state: State, { verdicts, coverage, notChecked }: Review): Entry[] {
+/** How many places there are, and their kind where they are not imports. */
+function placesOf(sites: readonly Site[], glyph?: Span): Line {
+  const [via, ...others] = new Set(sites.map((site) => site.via));
+  const kind = via !== undefined && via !== 'import' && others.length === 0 && muted(`${via} `);
+  return line(kind, glyph, sites.length > 0 && muted(String(sites.length)));
+}
+
+function notesEntry({ name, notes }: Upgrade): Entry {
+  const title = `${counted(notes.length, 'note matches', 'notes match')} none of your code`;
+  return {
+    id: `notes ${name}`,
+    words: [name, ...notes.map(({ summary }) => summary)].join(' '),
+    label: () => line(muted(`· ${title}`)),
+    detail: (width) =>
+      blocks(
+        paragraph(`${name}: ${title}`, width, 'strong'),
+        ...notes.map(({ note, summary }) => quotation(note?.text ?? summary, width)),
+      ),
+  };
+}
+
+function missingNotesEntries({ coverage }: Review): Entry[] {
+  const gaps = coverage?.missingNotes ?? [];
+  const names = sortedUnique(gaps.map((gap) => gap.package));
+  const entry: Entry = {
+    id: 'missing notes',
+    words: ['release notes', ...names].join(' '),
+    label: () => line(warning('? '), `release notes of ${firstFew(names, 2)}`),
+    detail: (width) => bullets(gaps.map(gapInWords), width),
+  };
+  return gaps.length > 0 ? [entry] : [];
+}
+
+/** One cause of doubt that is no finding, with every place that it concerns. */
+interface Gap {
+  package: string;
+  text: string;
+  sites: Site[];
+}
+
+function gapsOf({ verdicts, coverage, notChecked }: Review): Gap[] {
+  const uses = groupBy(coverage?.unchecked ?? [], (use) => `${use.package} ${use.message}`);
   const gaps = [
-    ...notChecked.map((name) => ({ title: name, text: `No check covers ${name}.`, sites: [] })),
+    ...notChecked.map((name) => ({ package: name, text: `No check covers ${name}.`, sites: [] })),
     ...verdicts.flatMap(({ name, reasons }) =>
       reasons
-        .filter(({ code }) => WITHOUT_PLACE.includes(code))
-        .map(({ message: text }) => ({ title: name, text, sites: [] })),
+        .filter(({ code }) => !TOLD_ELSEWHERE.includes(code))
+        .map(({ message: text }) => ({ package: name, text, sites: [] })),
     ),
-    ...(coverage?.skipped ?? []).map(({ name, message: text }) => ({ title: name, text, sites: [] })),
-    ...(coverage?.unchecked ?? []).map((use) => ({
-      title: `${siteName(use)} (${use.package})`,
-      text: use.message,
-      sites: [use],
-    })),
-    ...(coverage?.missingNotes ?? []).map((gap) => ({
-      title: `release notes of ${gap.package}`,
-      text: gapInWords(gap),
-      sites: [],
-    })),
+    ...(coverage?.skipped ?? []).map(({ name, message: text }) => ({ package: name, text, sites: [] })),
+    ...[...uses.values()].map((sites) => ({ package: sites[0].package, text: sites[0].message, sites })),
   ];
-  return gaps.map(({ title, text, sites }, index) => ({
-    id: `gap ${index}`,
-    words: title,
+  return uniqueBy(gaps, (gap) => `${gap.package} ${gap.text}`);
+}
+
+function gapEntry({ package: name, text, sites }: Gap): Entry {
+  return {
+    id: `gap ${name} ${text}`,
+    words: [name, text, ...sortedUnique(sites.map(({ file }) => file))].join(' '),
     sites,
-    label: () => line(warning('? '), title),
-    detail: (width) => [
-      ...paragraph(`Not checked: ${title}`, width, 'strong'),
-      ...paragraph(text, width),
-      ...siteFrame(state, sites, width),
-    ],
-  }));
+    label: (width) => spread(line(warning('? '), text), placesOf(sites), width),
+    detail: (width, state) =>
+      blocks(
+        [
+          ...paragraph(sites.length > 0 ? `Not checked: ${name}` : name, width, 'strong'),
+          ...paragraph(text, width),
+          ...siteFrame(state, sites, width),
+        ],
+        siteList(state, sites),
+      ),
+  };
 }

@@ -1,15 +1,20 @@
 import { counted } from '../../host/plain-text.ts';
 import type { ImpactMap } from '../../impact/map/impact-map.schema.ts';
 import { TRIAGE_MEANINGS, quotationsOf } from '../../impact/map/wording.ts';
-import type { Review } from '../../plan-file/plan.schema.ts';
+import type { Plan, Review } from '../../plan-file/plan.schema.ts';
+import { placeOf } from '../state/changes.ts';
+import { derived } from '../state/derived.ts';
+import type { State } from '../state/state.ts';
 import { bad, good, joined, line, muted, span, strong, warning } from '../text/line.ts';
 import { blocks, bullets, paragraph, quotation, section } from '../text/paragraph.ts';
 import type { Tone } from '../text/theme.ts';
-import { packageEntries, treeEntries } from './impact-tree.ts';
+import { treeEntries } from './impact-tree.ts';
 import { message } from './job-text.ts';
 import { type Entry, type Screen, group } from './screen.ts';
+import { findingList } from './sites.ts';
 import { coverageStatus, uncheckedText } from './unchecked-plan.ts';
-import { coverageText, fullVerdict, verdictList } from './verdict.ts';
+import { type Upgrade, planTally, upgradeLabel, upgradesOf } from './upgrades.ts';
+import { coverageText, verdictList } from './verdict.ts';
 
 const TRIAGE_TONES: Record<ImpactMap['triage'], Tone> = {
   cosmetic: 'plain',
@@ -20,29 +25,64 @@ const TRIAGE_TONES: Record<ImpactMap['triage'], Tone> = {
 
 const SEVERITY = { high: bad('high   '), medium: warning('medium '), low: muted('low    ') };
 
+/** A longer tree of files would bury the upgrades and the risks. */
+const UNFOLDED_ROWS = 24;
+
 export const mapScreen: Screen = {
   favours: 'neither',
-  jobs: ['check-plan'],
+  jobs: ['check-plan', 'recheck'],
   summary({ review: { plan } }) {
     if (!plan?.review.impactMap) return line(strong('Impact map'));
-    const { impactMapConfirmed } = plan.review;
-    return joined([strong('Impact map'), fullVerdict(plan.review), impactMapConfirmed && good('confirmed')]);
+    return joined([strong('Impact map'), planTally(plan), plan.review.impactMapConfirmed && good('confirmed')]);
   },
   entries(state) {
-    const review = state.review.plan?.review;
-    const map = review?.impactMap;
-    if (!map) return [];
-    return [
-      triageEntry(review, map),
-      ...treeEntries(state, review, map),
-      ...consequences(review, map),
-      ...packageEntries(map),
-    ];
+    const parts = state.review.plan && partsOf(state.review.plan);
+    if (!parts) return [];
+    const isFolded = isLargeMap(state) && !placeOf(state).unfolded;
+    return [...parts.overview, ...(isFolded ? [parts.fold] : parts.whole)];
   },
   text: (state, width) =>
     uncheckedText(state, width) ?? message('This plan has no impact map.', 'enter goes on to the findings.', width),
   status: coverageStatus,
 };
+
+export function isLargeMap({ review: { plan } }: State): boolean {
+  return plan !== null && (partsOf(plan)?.whole.length ?? 0) > UNFOLDED_ROWS;
+}
+
+const partsOf = derived((plan: Plan): { overview: Entry[]; whole: Entry[]; fold: Entry } | null => {
+  const { review } = plan;
+  const map = review.impactMap;
+  if (!map) return null;
+  const files = counted(map.modules.filter(({ kind }) => kind === 'file').length, 'file');
+  const title = `f shows ${files}, the risks and the migrations`;
+  const risks = map.riskAreas.map(({ description }) => description);
+  return {
+    overview: [triageEntry(review, map), ...upgradesOf(plan).map((upgrade) => upgradeEntry(upgrade, map))],
+    whole: [...group('FILES', treeEntries(review, map)), ...consequences(review, map)],
+    fold: {
+      id: 'fold',
+      words: 'files risks migrations',
+      label: () => line(muted(title)),
+      detail: (width) => blocks(paragraph(`${title}.`, width), section('Risks', bullets(risks, width))),
+    },
+  };
+});
+
+function upgradeEntry(upgrade: Upgrade, { modules }: ImpactMap): Entry {
+  const { name, verdict, verdicts, findings } = upgrade;
+  const description = modules.find(({ kind, path }) => kind === 'package' && path === name)?.description;
+  return {
+    id: `upgrade ${name}`,
+    words: `${name} ${verdict}`,
+    label: (width) => upgradeLabel(upgrade, width),
+    detail: (width) =>
+      blocks(
+        verdicts.length > 0 ? verdictList(verdicts, width) : paragraph(description ?? name, width),
+        findingList(findings, width),
+      ),
+  };
+}
 
 function triageEntry({ verdicts, coverage, impactMapConfirmed }: Review, { triage }: ImpactMap): Entry {
   const title = line(strong('Triage: '), span(triage, TRIAGE_TONES[triage]));
@@ -56,7 +96,10 @@ function triageEntry({ verdicts, coverage, impactMapConfirmed }: Review, { triag
     detail: (width) =>
       blocks(
         [title, ...paragraph(`${TRIAGE_MEANINGS[triage]} ${coverageText(coverage)}`, width)],
-        verdictList(verdicts, width),
+        verdictList(
+          verdicts.filter(({ verdict }) => verdict !== 'clear'),
+          width,
+        ),
         paragraph(ask, width, 'muted'),
       ),
   };

@@ -3,11 +3,10 @@ import type { Finding } from '../../impact/findings.schema.ts';
 import type { ImpactMap, MapModule } from '../../impact/map/impact-map.schema.ts';
 import { changeLabel } from '../../impact/map/wording.ts';
 import type { Review } from '../../plan-file/plan.schema.ts';
-import type { State } from '../state/state.ts';
 import { joined, line, muted, span, spread } from '../text/line.ts';
 import { paragraph } from '../text/paragraph.ts';
 import type { Tone } from '../text/theme.ts';
-import { type Entry, group } from './screen.ts';
+import type { Entry } from './screen.ts';
 import { siteFrame } from './sites.ts';
 import { LEVEL_GLYPHS, findingLabel } from './verdict.ts';
 
@@ -26,7 +25,7 @@ const CHANGE_TONES: Record<MapModule['changeType'], Tone> = {
 };
 
 /** Workspaces, their files, and each file's findings. What must change comes first. */
-export function treeEntries(state: State, review: Review, { modules }: ImpactMap): Entry[] {
+export function treeEntries(review: Review, { modules }: ImpactMap): Entry[] {
   const findings = new Map(review.findings.map((finding) => [finding.id, finding]));
   const ordered = sortedBy(
     modules,
@@ -45,22 +44,13 @@ export function treeEntries(state: State, review: Review, { modules }: ImpactMap
       children: sortedBy(
         file.findings.flatMap((id) => findings.get(id) ?? []),
         ({ level }) => LEVELS.indexOf(level),
-      ).map((finding) => ({ entry: findingEntry(state, file.path, finding), children: [] })),
+      ).map((finding) => ({ entry: findingEntry(file.path, finding), children: [] })),
     }));
   const roots = [
     ...ofKind('workspace').map((module) => ({ entry: moduleEntry(module), children: fileBranches(module.path) })),
     ...fileBranches(null),
   ];
   return roots.flatMap(({ entry, children }) => [entry, ...drawn(children, '')]);
-}
-
-export function packageEntries({ modules }: ImpactMap): Entry[] {
-  const packages = modules.filter(({ kind }) => kind === 'package');
-  const entries = sortedBy(packages, ({ findings }) => -findings.length).map((module) => ({
-    ...moduleEntry(module),
-    label: () => line(module.path, '  ', muted(module.description)),
-  }));
-  return group('PACKAGES', entries);
 }
 
 function drawn(branches: Branch[], indent: string): Entry[] {
@@ -89,7 +79,7 @@ function moduleEntry(module: MapModule): Entry {
   };
 }
 
-function findingEntry(state: State, path: string, finding: Finding): Entry {
+function findingEntry(path: string, finding: Finding): Entry {
   const { id, level, summary, sites: all } = finding;
   const sites = all.filter(({ file }) => file === path);
   return {
@@ -97,6 +87,9 @@ function findingEntry(state: State, path: string, finding: Finding): Entry {
     words: `${path} ${summary}`,
     sites,
     label: (width) => line(LEVEL_GLYPHS[level], findingLabel(finding, width - 2)),
-    detail: (width) => [...siteFrame(state, sites, width), ...paragraph(summary, width, 'plain', LEVEL_GLYPHS[level])],
+    detail: (width, state) => [
+      ...siteFrame(state, sites, width),
+      ...paragraph(summary, width, 'plain', LEVEL_GLYPHS[level]),
+    ],
   };
 }

@@ -70,7 +70,8 @@ function buildPage(state: State): Page {
   const current = stops.find(({ id }) => id === place.cursor) ?? stops.find(isExactMatch) ?? stops[0];
   const listRows = entries.length && all.length + (screen.header ? 1 : 0);
   // A screen without entries shows a failure in their place.
-  const alert = alertOf(state.view, current ? (screen.jobs ?? []).flatMap((name) => state.jobs[name] ?? []) : []);
+  const jobs = current ? (screen.jobs ?? []).flatMap((name) => state.jobs[name] ?? []) : [];
+  const alert = alertOf(state.view, jobs, screen.question?.(state));
   const layout = layoutOf(state.view, screen, listRows, place.reading, Math.max(1, alert.length));
 
   const width = layout.detail.columns;
@@ -86,7 +87,9 @@ function buildPage(state: State): Page {
 function matching(entries: Entry[], filter: string): Entry[] {
   const terms = filter.toLowerCase().split(' ').filter(Boolean);
   if (terms.length === 0) return entries;
-  return entries.filter(({ words }) => terms.every((term) => words.toLowerCase().includes(term)));
+  return entries
+    .filter(({ words, isHeading }) => isHeading || terms.every((term) => words.toLowerCase().includes(term)))
+    .filter(({ isHeading }, index, kept) => !isHeading || (kept[index + 1] && !kept[index + 1]?.isHeading));
 }
 
 /** The furthest that the detail pane scrolls. */

@@ -1,6 +1,7 @@
 import { counted } from '../../host/plain-text.ts';
 import { changeInWords } from '../../inspect/wording.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
+import { pinInQuestion } from '../state/pins.ts';
 import type { State } from '../state/state.ts';
 import { waysForward } from '../state/ways-forward.ts';
 import { type Line, bad, good, joined, line, muted, warning } from '../text/line.ts';
@@ -24,6 +25,12 @@ export const planScreen: Screen = {
     );
     const meanwhile = "The project's own package manager works on a copy, with scripts off.";
     return blocks(jobText(jobs.plan, meanwhile, width), jobs.plan.status === 'running' && bullets(picks, width));
+  },
+  question(state) {
+    const pin = pinInQuestion(state);
+    if (!pin) return undefined;
+    const { name, range, operator, version } = pin;
+    return `Keep the ${operator} of ${name} ${range}? y writes ${operator}${version}, and n pins ${version}, as this plan does. apm remembers your answer.`;
   },
   status: () => line(muted('Nothing in your project has changed.')),
 };

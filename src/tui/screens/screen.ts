@@ -18,6 +18,8 @@ export interface Screen {
   header?(state: State, width: number): Line;
   /** Fills the screen where there are no entries. */
   text(state: State, width: number): Line[];
+  /** Something to answer, which takes the place of the status line until then. */
+  question?(state: State): string | undefined;
   /** The status line while nothing else needs it. */
   status?(state: State): Line;
 }
@@ -35,7 +37,7 @@ export interface Entry {
 }
 
 /** Entries under a heading, or nothing where there are none. */
-export function group(title: string, entries: Entry[]): Entry[] {
-  const heading: Entry = { id: title, words: '', isHeading: true, label: () => line(muted(title)), detail: () => [] };
+export function group(title: string, entries: Entry[], label: Entry['label'] = () => line(muted(title))): Entry[] {
+  const heading: Entry = { id: title, words: '', isHeading: true, label, detail: () => [] };
   return entries.length > 0 ? [heading, ...entries] : [];
 }

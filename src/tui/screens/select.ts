@@ -1,6 +1,7 @@
 import { counted } from '../../host/plain-text.ts';
 import { isRunning, showsNotes } from '../state/changes.ts';
 import { derived } from '../state/derived.ts';
+import { keepsOperator } from '../state/pins.ts';
 import { picksOf, tallyOf } from '../state/rows.ts';
 import type { Row, State } from '../state/state.ts';
 import { type Line, accent, bad, joined, line, muted, strong, warning } from '../text/line.ts';
@@ -65,7 +66,7 @@ function text({ list: { report }, jobs }: State, width: number): Line[] {
 
 function status({ list }: State): Line {
   const picks = picksOf(list);
-  const operator = list.keepOperator && muted('keeping ^ and ~');
+  const operator = keepsOperator(list) && muted('keeping ^ and ~');
   if (picks.length === 0) return joined([muted('Nothing selected'), operator]);
   const names = picks.slice(0, 12).map(({ row, version }) => `${row.name}@${version}`);
   return joined([accent(`${picks.length} selected`), operator, muted(names.join('  '))]);

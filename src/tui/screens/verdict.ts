@@ -32,7 +32,31 @@ function tally({ findings }: Checked): Span[] {
   ];
 }
 
-function verdictSpan(word: Verdict['verdict']): Span {
+/** How many lines of the project have a finding of that level. */
+export function linesAt(level: Finding['level'], findings: Finding[]): number {
+  const sites = findings.flatMap((finding) => (finding.impacted && finding.level === level ? finding.sites : []));
+  return new Set(sites.map(({ file, line: row }) => `${file}:${row}`)).size;
+}
+
+/** How many upgrades have each verdict. */
+export function verdictTally(words: Verdict['verdict'][]): Line {
+  const part = (word: Verdict['verdict'], one: string, many: string = one): Span | false => {
+    const count = words.filter((each) => each === word).length;
+    return count > 0 && span(counted(count, one, many), TONES[word]);
+  };
+  return joined([
+    part('clear', 'clear'),
+    part('review', 'to review'),
+    part('breaks', 'breaks', 'break'),
+    part('unknown', 'unknown'),
+  ]);
+}
+
+export function verdictGlyph(word: Verdict['verdict']): Span {
+  return span(`${VERDICT_GLYPHS[word]} `, TONES[word]);
+}
+
+export function verdictSpan(word: Verdict['verdict']): Span {
   return span(`${VERDICT_GLYPHS[word]} ${word}`, TONES[word]);
 }
 

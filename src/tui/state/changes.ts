@@ -14,7 +14,7 @@ import type {
   View,
 } from './state.ts';
 
-export const TOP: Place = { cursor: null, filter: '', reading: false, scroll: 0, site: 0 };
+export const TOP: Place = { cursor: null, filter: '', reading: false, scroll: 0, site: 0, unfolded: false };
 
 export function withView(state: State, change: Partial<View>): State {
   return { ...state, view: { ...state.view, ...change } };

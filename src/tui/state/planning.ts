@@ -1,6 +1,7 @@
 import { sortedUnique, uniqueBy } from '../../host/collections.ts';
 import type { Mark, Plan } from '../../plan-file/plan.schema.ts';
 import { atStep, forgotten, started, withEffect, withReview, withView } from './changes.ts';
+import { keepsOperator } from './pins.ts';
 import type { PlanRequest, State } from './state.ts';
 
 /** Drops the plan that there is, and starts on a new one. */
@@ -22,7 +23,7 @@ export function planning(state: State, request: PlanRequest): State {
 
 export function checkingPlan(state: State, plan: Plan): State {
   const marked = { ...plan, review: { ...plan.review, marks: allMarks(state) } };
-  return started(state, { name: 'check-plan', plan: marked }, 'Checking your code');
+  return started(withReview(state, { isOutOfDate: false }), { name: 'check-plan', plan: marked }, 'Checking your code');
 }
 
 function allMarks({ review }: State): Mark[] {
@@ -45,5 +46,7 @@ export function isPlanned({ review, list }: State, picks: PlanRequest['picks']):
   const keyOf = (each: PlanRequest['picks']): string =>
     sortedUnique(each.map(({ row, version }) => `${row.id}@${version}`)).join();
   const { request, plan } = review;
-  return plan !== null && request?.keepOperator === list.keepOperator && keyOf(request.picks) === keyOf(picks);
+  return (
+    plan !== null && request?.keepOperator === Boolean(keepsOperator(list)) && keyOf(request.picks) === keyOf(picks)
+  );
 }

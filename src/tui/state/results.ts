@@ -10,6 +10,7 @@ import { withCursor, withJobStatus, withList, withNotice, withReview, withView }
 import { costingPlan, withInspectorResult } from './inspecting.ts';
 import type { InspectorResult } from './inspector-state.ts';
 import { withReviewed } from './planning.ts';
+import { withChangedFiles, withRecheck } from './refreshing.ts';
 import { transitiveRow, versionInQuestion, withReport } from './rows.ts';
 import { listing } from './start.ts';
 import type { JobName, ReviewState, Row, SavedPlan, State } from './state.ts';
@@ -19,7 +20,7 @@ export type Result =
   | { type: 'progress'; name: JobName; progress: Progress }
   | { type: 'job-ended'; name: JobName }
   | { type: 'job-failed'; name: JobName; message: string; hint: string | null }
-  | { type: 'preferences'; keepOperator: boolean }
+  | { type: 'preferences'; keepOperator: boolean | null }
   | { type: 'several-roots'; first: string }
   | { type: 'listed'; report: ListReport; scanned: boolean; isWhole: boolean }
   | { type: 'versions'; row: Row; versions: VersionsReport['versions'] }
@@ -27,7 +28,8 @@ export type Result =
   | { type: 'notes'; notes: ReleaseNotes }
   | { type: 'row-checked'; row: Row; version: string; report: CheckReport }
   | { type: 'planned'; plan: Plan }
-  | { type: 'plan-checked'; plan: Plan }
+  | { type: 'plan-checked' | 'plan-rechecked'; plan: Plan }
+  | { type: 'files-changed'; paths: string[] }
   | { type: 'exported' | 'autosaved'; saved: SavedPlan }
   | { type: 'autosave-failed'; message: string }
   | { type: 'source'; source: ReviewState['source'] }
@@ -55,7 +57,7 @@ export function withResult(state: State, result: Result): State {
       );
     }
     case 'preferences':
-      return withList(state, { keepOperator: result.keepOperator });
+      return withList(state, { keepOperator: { ...state.list.keepOperator, stored: result.keepOperator } });
     case 'several-roots':
       return listing(withList(state, { root: result.first }));
     case 'listed':
@@ -72,6 +74,10 @@ export function withResult(state: State, result: Result): State {
       return costingPlan(withReview(state, { plan: result.plan }), result.plan);
     case 'plan-checked':
       return withReviewed(withReview(state, { earlierMarks: [] }), result.plan);
+    case 'plan-rechecked':
+      return withRecheck(state, result.plan);
+    case 'files-changed':
+      return withChangedFiles(state, result.paths);
     case 'exported':
       return withExport(state, result.saved);
     case 'autosaved':

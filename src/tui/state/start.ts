@@ -14,7 +14,7 @@ export const EMPTY_LIST: ListState = {
   scanned: false,
   rows: [],
   choices: new Map(),
-  keepOperator: false,
+  keepOperator: { chosen: null, stored: null },
   checks: new Map(),
   highestClean: new Map(),
   picker: null,
@@ -29,6 +29,7 @@ const NO_PLAN: ReviewState = {
   earlierMarks: [],
   saved: null,
   autosave: false,
+  isOutOfDate: false,
   source: null,
 };
 

@@ -55,6 +55,8 @@ export interface Place {
   scroll: number;
   /** Which of the entry's sites is shown. */
   site: number;
+  /** Rows that are folded away at first are shown. */
+  unfolded: boolean;
 }
 
 export interface Prompt {
@@ -65,7 +67,7 @@ export interface Prompt {
 }
 
 export interface Notice {
-  kind: 'done' | 'refused' | 'failed' | 'unsaved';
+  kind: 'done' | 'refused' | 'failed' | 'unsaved' | 'question';
   text: string;
 }
 
@@ -89,7 +91,8 @@ export interface ListState {
   rows: Row[];
   /** The version chosen for each selected row, by its id. */
   choices: ReadonlyMap<string, string>;
-  keepOperator: boolean;
+  /** What the user chose in this session, and what they had stored before. Null where they have not said. */
+  keepOperator: { chosen: boolean | null; stored: boolean | null };
   /** The checks of each row, by its id and then by version. */
   checks: ReadonlyMap<string, ReadonlyMap<string, CheckReport>>;
   highestClean: ReadonlyMap<string, string | null>;
@@ -125,6 +128,8 @@ export interface ReviewState {
   saved: SavedPlan | null;
   /** Each change to the plan is written to that file. */
   autosave: boolean;
+  /** A file has changed since the last check began. */
+  isOutOfDate: boolean;
   /** The source around the site in view, or why it can't be shown. */
   source: { site: Site; excerpt: SourceExcerpt | null; problem: string | null } | null;
 }
@@ -137,7 +142,8 @@ export type Job =
   | { name: 'notes'; row: Row; from: string; to: string }
   | { name: 'check-row'; row: Row; version: string; highestClean: boolean }
   | { name: 'plan'; request: PlanRequest }
-  | { name: 'check-plan'; plan: Plan }
+  | { name: 'check-plan' | 'recheck'; plan: Plan }
+  | { name: 'watch' }
   | ApplyJob
   | InspectorJob;
 export type JobName = Job['name'];

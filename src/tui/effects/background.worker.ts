@@ -1,0 +1,28 @@
+import { constants, getPriority, setPriority } from 'node:os';
+import { describedFailure } from '../../host/errors.ts';
+import { sparingly } from '../../library/sparing-progress.ts';
+import { runBackgroundJob } from './background-jobs.ts';
+import type { Reply, Request } from './background.ts';
+
+const running = new Map<number, AbortController>();
+const send = (reply: Reply): void => void process.send?.(reply, undefined, undefined, () => undefined);
+
+// Keys come first.
+const { PRIORITY_BELOW_NORMAL } = constants.priority;
+if (getPriority() < PRIORITY_BELOW_NORMAL) setPriority(PRIORITY_BELOW_NORMAL);
+
+// Exit stops the child processes and removes the scratch folders.
+process.on('disconnect', () => process.exit());
+
+process.on('message', async ({ id, job, options }: Request) => {
+  if (!job) return running.get(id)?.abort();
+  const controller = new AbortController();
+  running.set(id, controller);
+  const onProgress = sparingly((progress) => send({ id, type: 'progress', progress }));
+  const failure = await runBackgroundJob(job, { ...options, signal: controller.signal, onProgress }, (result) =>
+    send({ id, type: 'result', result }),
+  ).then(() => null, describedFailure);
+  controller.abort();
+  running.delete(id);
+  send({ id, type: 'ended', failure });
+});

@@ -1,0 +1,56 @@
+import { counted } from '../../host/plain-text.ts';
+import { marksFor } from '../../plan-file/marks.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import { pageOf } from '../screens/page.ts';
+import { linesAt } from '../screens/verdict.ts';
+import { isApplied } from './applying.ts';
+import { forgotten, isRunning, started, withCursor, withNotice, withPlace, withReview } from './changes.ts';
+import { withReviewed } from './planning.ts';
+import type { State } from './state.ts';
+
+/** While there are findings to keep fresh, the files are watched, and a change is checked once no check is running. */
+export function withFreshFindings(state: State): State {
+  const { plan, isOutOfDate } = state.review;
+  const isChecking = isRunning(state, 'check-plan');
+  const hasFindings = plan !== null && (isChecking || plan.review.status !== 'not checked');
+  if (!hasFindings || state.view.step === 'apply' || isApplied(state))
+    return state.jobs.watch || state.jobs.recheck ? forgotten(state, 'watch', 'recheck') : state;
+  const watched = state.jobs.watch ? state : started(state, { name: 'watch' }, 'Watching your files');
+  return isOutOfDate && !isChecking && !isRunning(state, 'recheck') ? rechecking(watched, plan) : watched;
+}
+
+export function rechecking(state: State, plan: Plan): State {
+  return started(withReview(state, { isOutOfDate: false }), { name: 'recheck', plan }, 'Checking your edits');
+}
+
+export function withChangedFiles(state: State, paths: string[]): State {
+  const isOnlyThePlan = paths.every((path) => path === state.review.saved?.path);
+  return isOnlyThePlan ? state : withReview(state, { isOutOfDate: true });
+}
+
+/** The user has gone on reviewing during the check, so their marks and their place are taken from the state. */
+export function withRecheck(state: State, checked: Plan): State {
+  const before = state.review.plan?.review;
+  if (!before) return state;
+  const { findings, checklist } = checked.review;
+  const ids = new Set([...findings, ...checklist].map(({ id }) => id));
+  const marks = marksFor(before, findings).filter(({ id }) => ids.has(id));
+  const known = new Set(before.findings.map(({ id }) => id));
+  const impactMapConfirmed = before.impactMapConfirmed && findings.every(({ id }) => known.has(id));
+  const next = withReviewed(state, { ...checked, review: { ...checked.review, marks, impactMapConfirmed } });
+
+  const [was, now] = [linesAt('breaking', before.findings), linesAt('breaking', findings)];
+  const count = now === 0 ? 'no line breaks' : `${counted(now, 'line breaks', 'lines break')}`;
+  const told = withNotice(next, now > was ? 'failed' : 'done', `Checked again: ${count} now, and ${was} did.`);
+  return inPlace(state, was === now || state.view.prompt ? next : told);
+}
+
+/** Where the entry under the cursor is gone, the cursor goes on to the next that is left. */
+function inPlace(before: State, after: State): State {
+  const { stops, current, place } = pageOf(before);
+  const left = new Map(pageOf(after).stops.map((entry) => [entry.id, entry]));
+  const same = current && left.get(current.id);
+  if (same) return withPlace(after, { site: Math.max(0, Math.min(place.site, (same.sites?.length ?? 0) - 1)) });
+  const next = current && stops.slice(stops.indexOf(current)).find(({ id }) => left.has(id));
+  return next ? withCursor(after, next.id) : withPlace(after, { site: 0 });
+}
