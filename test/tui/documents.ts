@@ -15,6 +15,8 @@ export const PENDING = {
 };
 
 export function candidate(name, fields = {}) {
+  const { wanted = '1.1.0', latest = '2.0.0' } = fields;
+  const [range, newest] = [wanted, latest].map((version) => (version === '1.0.0' ? null : version));
   return {
     name,
     packageName: name,
@@ -35,6 +37,10 @@ export function candidate(name, fields = {}) {
     tooling: [],
     flags: [],
     highestForNode: null,
+    newestPatch: '1.0.0',
+    newestMinor: wanted,
+    upTo: { range, patch: null, minor: range, latest: newest },
+    held: null,
     ...fields,
   };
 }
@@ -48,6 +54,7 @@ export function listed(candidates, isWhole = true) {
     skipped: [],
     notices: [],
     warnings: [],
+    settings: { keepOperator: null },
     complete: true,
     freshness,
   };

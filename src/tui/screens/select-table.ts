@@ -41,6 +41,8 @@ const FLAG_WORDS: Record<Row['flags'][number]['code'], string> = {
   prerelease: 'prerelease',
   'age-unknown': 'age unknown',
   patched: 'patched',
+  'follows-node': 'follows Node',
+  'hold-expired': 'hold ran out',
   overridden: 'overridden',
 };
 

@@ -13,8 +13,8 @@ export interface Pin {
 }
 
 /** Null where nobody has said. */
-export function keepsOperator({ keepOperator: { chosen, stored } }: ListState): boolean | null {
-  return chosen ?? stored;
+export function keepsOperator({ keepOperator: { chosen, stored }, report }: ListState): boolean | null {
+  return chosen ?? report?.settings.keepOperator ?? stored;
 }
 
 export function withOperatorKept(state: State, value: boolean): State {

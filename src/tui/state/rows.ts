@@ -33,6 +33,10 @@ export function transitiveRow({ name, versions }: { name: string; versions: stri
     tooling: [],
     flags: [],
     highestForNode: null,
+    newestPatch: null,
+    newestMinor: null,
+    upTo: null,
+    held: null,
   };
 }
 
