@@ -16,6 +16,7 @@ import type { Freshness } from '../registry/freshness.schema.ts';
 import { fingerprintOf } from './fingerprint.ts';
 import { hunksOf } from './hunks.ts';
 import type { Plan, PlannedFile, Step } from './plan.schema.ts';
+import { NO_REPAIRS } from './repairs.schema.ts';
 import { notChecked } from './review.ts';
 
 export interface PlanDraft extends Settled {
@@ -71,6 +72,7 @@ export function planDocument(draft: PlanDraft, freshness: Freshness): Plan {
       ({ name }) => name,
     ),
     files,
+    repairs: NO_REPAIRS,
     changes: baseline && resolved ? packageChanges(baseline.graph, resolved.graph) : [],
     graph: resolved ? identitiesOf(resolved.graph) : [],
     steps: stepsFor(files, root.path, manager),
@@ -81,7 +83,7 @@ export function planDocument(draft: PlanDraft, freshness: Freshness): Plan {
   };
 }
 
-function plannedFiles({ root, lockFile }: Inventory, { rewrites, inventory }: Resolved): PlannedFile[] {
+export function plannedFiles({ root, lockFile }: Inventory, { rewrites, inventory }: Resolved): PlannedFile[] {
   const fileOf = ({ path, original, text }: Rewrite, role: PlannedFile['role']): PlannedFile => ({
     path: projectPath(root, path),
     role,
@@ -100,7 +102,7 @@ function plannedFiles({ root, lockFile }: Inventory, { rewrites, inventory }: Re
   );
 }
 
-function identitiesOf({ instances }: LockGraph): Plan['graph'] {
+export function identitiesOf({ instances }: LockGraph): Plan['graph'] {
   const identities = [...instances.values()]
     .filter(({ source }) => source !== 'workspace')
     .map(({ name, version, source, integrity }) => ({ name, version, source, integrity }));
@@ -113,7 +115,7 @@ function identitiesOf({ instances }: LockGraph): Plan['graph'] {
 }
 
 /** The lock follows the files that it records, and the install follows the lock. */
-function stepsFor(files: PlannedFile[], root: string, manager: string | null): Step[] {
+export function stepsFor(files: PlannedFile[], root: string, manager: string | null): Step[] {
   if (files.length === 0) return [];
   const byKind = groupBy(files, ({ role }) => role === 'lock');
   const write = ({ path }: PlannedFile, earlier: Step[]): Step => ({

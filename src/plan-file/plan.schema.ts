@@ -6,6 +6,7 @@ import { impactMap } from '../impact/map/impact-map.schema.ts';
 import { verdict } from '../impact/verdict.schema.ts';
 import { blocker, packageChange, target } from '../plan/resolution.schema.ts';
 import { freshness } from '../registry/freshness.schema.ts';
+import { NO_REPAIRS, plannedRepairs } from './repairs.schema.ts';
 
 const digest = z.string().regex(/^sha256:[0-9a-f]{64}$/);
 
@@ -65,6 +66,7 @@ export const plan = z.object({
   warnings: z.array(diagnostic),
   unknown: z.array(diagnostic.extend({ name: z.string() })).describe('Packages that could not be looked up'),
   files: z.array(plannedFile),
+  repairs: plannedRepairs.default(NO_REPAIRS).describe('The source edits that are written with the files'),
   changes: z.array(packageChange),
   graph: z.array(
     z.object({
@@ -76,7 +78,7 @@ export const plan = z.object({
   ),
   steps: z.array(step),
   executor: z.object({
-    planFormat: z.literal(1),
+    planFormat: z.literal([1, 2]).describe('2 where the plan has repairs, which earlier releases would leave out'),
     manager: z.enum(['npm', 'pnpm', 'yarn', 'bun']).nullable(),
     major: z.number().nullable().describe('Null where no manager ran'),
   }),
