@@ -1,11 +1,7 @@
 import type { Evidence } from '../evidence/evidence.ts';
-import { remembered } from '../host/collections.ts';
-import type { Task } from '../host/task.ts';
-import type { Inventory } from '../inventory/inventory.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import { type Project, ownerFinder } from '../project/project.ts';
 import type { Registry } from '../registry/registry.ts';
-import { scanUsage } from '../usage/scan.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import type { Change } from './change.ts';
 import { coverageOf, settleUses } from './coverage.ts';
@@ -13,30 +9,34 @@ import { type Detection, joined } from './detection.ts';
 import { explanationsOf } from './explanations.ts';
 import type { Coverage } from './findings.schema.ts';
 import { findingsOf, idOf } from './findings.ts';
-import type { CompileResult, Side } from './job.ts';
+import type { CompileResult, Job, Side } from './job.ts';
 import { compileJobsFor, jobsFor } from './jobs.ts';
-import { type Movers, moversOf } from './movers.ts';
+import type { Sighting } from './mount/watched-disk.ts';
+import { moversOf } from './movers.ts';
 import { detectInNotes } from './notes/detector.ts';
 import { PackageSupply } from './package-supply.ts';
 import { packageRisks } from './risks/package-risks.ts';
 import { skippedFiles, skippedPackages } from './skips.ts';
+import { Source, type SourceSettings } from './source/source.ts';
+import { detectorsIdentity, storedDetections } from './stored-detections.ts';
 import { usesOf } from './uses.ts';
 import type { Verdict } from './verdict.schema.ts';
 import { type Grounds, verdictsOf } from './verdicts.ts';
+import { Lanes } from './workers/lanes.ts';
 import type { ResourceOptions } from './workers/memory.ts';
-import { Pool } from './workers/pool.ts';
+import type { Ran } from './workers/pool.ts';
 
-export interface AnalysisSettings extends ResourceOptions, Task {
-  /** The one workspace in scope, or null for all. */
-  workspace: string | null;
-  sourceCache: boolean;
-  inventory: Inventory;
+export interface AnalysisSettings extends ResourceOptions, SourceSettings {
+  /** Many questions will come at once. Each then has one worker, and a share of the memory. */
+  inLanes?: boolean;
 }
 
 export interface Question {
   upgrade: Upgrade;
-  /** Text in place of what is on disk, by each file's path in the project. Every fault in it counts, old or new. */
-  overlay?: Map<string, string>;
+  /** Text in place of what is on disk, by each file's path in the project. Null hides a file. */
+  overlay?: Map<string, string | null>;
+  /** The files in which every fault counts, old or new. By default, those of the overlay. */
+  edited?: string[];
   /** The maintainers' notes, which may still be on their way. */
   evidence?: Promise<Evidence>;
 }
@@ -48,6 +48,8 @@ export interface BuildQuestion {
   overlay?: Map<string, string | null>;
   /** The files to look at even where no build reads them. */
   edited: string[];
+  /** Only these, by path. */
+  workspaces?: string[];
 }
 
 export interface Answer extends Grounds {
@@ -56,42 +58,63 @@ export interface Answer extends Grounds {
   usage: UsageIndex;
   /** What changed, by the id of each finding. */
   changes: Map<string, Change>;
+  /** What the workers saw of the disk. The answer holds for as long as these do. */
+  sightings: Sighting[];
 }
 
 /**
- * Answers questions about upgrades of one install root, one at a time. It keeps its workers between them, and with
- * those the parsed files and the compiled baseline. Close it when there are no more.
+ * Answers questions about upgrades of one install root. It keeps its workers between them, and with those the parsed
+ * files and the compiled baseline. What the workers find is stored. Close it when there are no more questions.
  */
 export class Analysis {
-  readonly #project: Project;
   readonly #registry: Registry;
   readonly #settings: AnalysisSettings;
   readonly #supply: PackageSupply;
-  readonly #pool: Pool;
-  readonly #scans = new Map<string, Promise<UsageIndex>>();
+  readonly #lanes: Lanes;
+  #source: Source;
 
   constructor(project: Project, registry: Registry, settings: AnalysisSettings) {
-    this.#project = project;
     this.#registry = registry;
     this.#settings = settings;
     this.#supply = new PackageSupply(project, registry, settings);
-    this.#pool = new Pool(project, this.#supply, settings);
+    this.#lanes = new Lanes(this.#supply, settings);
+    this.#source = new Source(project, settings);
+  }
+
+  /** How many questions the workers take at once. */
+  get width(): number {
+    return this.#lanes.width;
+  }
+
+  /** The source on disk has changed. The workers stay, with the packages that they have parsed. */
+  reread(project: Project): void {
+    this.#source = new Source(project, this.#settings, this.#source.generation + 1);
   }
 
   /** Uses, then detectors, then changes and gaps, then findings, then one verdict for each target. */
-  async ask({ upgrade, overlay = new Map(), evidence }: Question): Promise<Answer> {
-    const project = this.#project;
+  async ask({ upgrade, overlay = new Map(), edited = [...overlay.keys()], evidence }: Question): Promise<Answer> {
+    const source = this.#source.withOverlay(overlay);
+    const { project } = source;
     const { targets } = upgrade;
     const ownerOf = ownerFinder(project);
     const workspaceOf = (file: string): string => ownerOf(file)?.path ?? '.';
     const movers = moversOf(upgrade);
-    const usage = await this.#scan(upgrade, movers, overlay);
+    const usage = await source.usageOf(Object.keys(movers).sort(), await this.#supply.commandsOf(upgrade));
     const found = usesOf(usage, upgrade, movers);
 
-    const inputs = { project, upgrade, movers, usage, uses: found, overlay, workspace: this.#settings.workspace };
+    const inputs = {
+      project,
+      upgrade,
+      movers,
+      usage,
+      uses: found,
+      overlay,
+      edited,
+      workspace: this.#settings.workspace,
+    };
     const jobs = await jobsFor(inputs, this.#settings);
     const [ran, risks, notes] = await Promise.all([
-      this.#pool.run<Detection>(jobs, { upgrade, overlay }, { work: 'detect' }),
+      this.#detect(jobs, upgrade, source),
       packageRisks(this.#registry, upgrade),
       evidence,
     ]);
@@ -118,17 +141,20 @@ export class Analysis {
       coverage: coverageOf(grounds.uses, grounds.skipped, grounds.missingNotes),
       usage,
       changes: new Map(detection.symptoms.map((symptom) => [idOf(symptom), symptom.change])),
+      sightings: ran.sightings,
     };
   }
 
   /** Every error of the project's own build, on one side of an upgrade. */
-  async compile({ upgrade, side, edited, overlay = new Map() }: BuildQuestion): Promise<CompileResult> {
-    const jobs = compileJobsFor(this.#project, upgrade.root, overlay, edited);
-    const { results, skipped } = await this.#pool.run<CompileResult>(
-      jobs,
-      { upgrade, overlay },
-      { work: 'compile', side },
+  async compile({ upgrade, side, edited, workspaces, overlay = new Map() }: BuildQuestion): Promise<CompileResult> {
+    const source = this.#source.withOverlay(overlay);
+    const jobs = compileJobsFor(source.project, upgrade.root, overlay, edited).filter(
+      (job) => workspaces?.includes(job.workspaces[0]) ?? true,
     );
+    const { results, skipped } = await this.#lanes.run<CompileResult>(jobs, source.settingOf(upgrade), {
+      work: 'compile',
+      side,
+    });
     return {
       errors: results.flatMap(({ errors }) => errors),
       skipped: [
@@ -140,18 +166,31 @@ export class Analysis {
   }
 
   close(): Promise<void> {
-    return this.#pool.close();
+    return this.#lanes.close();
   }
 
-  #scan(upgrade: Upgrade, movers: Movers, overlay: Map<string, string>): Promise<UsageIndex> {
-    const { workspace, sourceCache, inventory, signal, onProgress } = this.#settings;
-    const names = Object.keys(movers).sort();
-    const workspaces = workspace === null ? upgrade.root.workspaces.map(({ path }) => path) : [workspace];
-    const scan = async (): Promise<UsageIndex> => {
-      const commands = await this.#supply.commandsOf(upgrade);
-      const scope = { names, workspaces, inventories: [inventory], commands };
-      return scanUsage(this.#project, { ...scope, signal, onProgress, sourceCache, overlay });
-    };
-    return overlay.size > 0 ? scan() : remembered(this.#scans, names.join(), scan);
+  /** A run that lacked memory or a package is not stored, since the next may have them. */
+  async #detect(jobs: Job[], upgrade: Upgrade, source: Source): Promise<Ran<Detection>> {
+    if (jobs.length === 0) return { results: [], sightings: [], skipped: [] };
+    const setting = source.settingOf(upgrade);
+    const names = jobs.slice(0, 1).flatMap(({ movers, relays }) => Object.keys({ ...movers, ...relays }));
+    const { layouts, overlay } = setting.scene;
+    const inputs = [
+      detectorsIdentity(),
+      this.#settings.maxMemory,
+      layouts,
+      overlay,
+      jobs,
+      await source.digestFor(names),
+    ];
+    const key = JSON.stringify(inputs);
+    const stored = await storedDetections.get(key);
+    if (stored && source.agreesWith(stored.sightings)) return { ...stored, skipped: [] };
+
+    const { results, skipped, sightings: all } = await this.#lanes.run<Detection>(jobs, setting, { work: 'detect' });
+    const sightings = source.notImplied(all);
+    if (skipped.length + this.#supply.missingFrom(upgrade).length === 0)
+      await storedDetections.set(key, { results, sightings });
+    return { results, skipped, sightings };
   }
 }

@@ -1,11 +1,9 @@
 import { posix } from 'node:path';
-import validRange from 'semver/ranges/valid.js';
+import { projectNode } from '../candidates/node-fit.ts';
 import { groupBy, sortedUnique } from '../host/collections.ts';
-import { readTextFile } from '../host/files.ts';
-import { objectOf, stringOf } from '../host/json.ts';
 import type { Task } from '../host/task.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
-import type { InstallRoot, Workspace } from '../project/install-root.ts';
+import type { InstallRoot } from '../project/install-root.ts';
 import { type Project, ownerFinder } from '../project/project.ts';
 import { isSourceFile } from '../usage/analyzers.ts';
 import { ProjectSources } from '../usage/project-sources.ts';
@@ -25,12 +23,14 @@ export interface JobInputs {
   /** The one workspace in scope, or null for all. */
   workspace: string | null;
   /** Text to analyse in place of what is on disk, by each file's path in the project. */
-  overlay: Map<string, string>;
+  overlay: Map<string, string | null>;
+  /** The files in which every fault counts, old or new. */
+  edited: string[];
 }
 
 /** A job for each workspace that declares a target or imports something that moves, itself or through another. */
 export async function jobsFor(
-  { project, upgrade, movers, usage, uses: all, workspace, overlay }: JobInputs,
+  { project, upgrade, movers, usage, uses: all, workspace, edited }: JobInputs,
   task: Task,
 ): Promise<Job[]> {
   const { root, targets } = upgrade;
@@ -66,7 +66,7 @@ export async function jobsFor(
   }
   const shared = {
     project: directory,
-    edited: [...overlay.keys()].map(absolute),
+    edited: edited.map(absolute),
     movers,
     relays: Object.fromEntries(relays),
   };
@@ -85,7 +85,7 @@ export async function jobsFor(
         target,
       })),
       tooling: tooling.get(member.path) ?? [],
-      node: supportedNode(root, member),
+      node: projectNode(root, [member.path]),
     }));
 }
 
@@ -137,17 +137,6 @@ function relaysOf({ workspaces }: InstallRoot, { imports }: UsageIndex, movers: 
   return relays;
 }
 
-/** `engines` is the promise to others. A version file says what the project itself runs on. */
-export function supportedNode(root: InstallRoot, workspace: Workspace): Job['node'] {
-  const manifests = [workspace.manifest.data, root.manifests.get('.')?.data ?? {}];
-  const stated = [
-    ...manifests.map((data) => ({ source: 'engines.node', range: stringOf(objectOf(data.engines).node) })),
-    ...manifests.map((data) => ({ source: 'volta.node', range: stringOf(objectOf(data.volta).node) })),
-    ...['.nvmrc', '.node-version'].map((source) => ({
-      source,
-      range: readTextFile(root.directory, source)?.text.trim(),
-    })),
-  ];
-  const found = stated.find(({ range }) => range && (validRange(range) ?? '*') !== '*');
-  return found?.range ? { source: found.source, range: found.range } : null;
+export function supportedNode(root: InstallRoot, { path }: { path: string }): Job['node'] {
+  return projectNode(root, [path]);
 }

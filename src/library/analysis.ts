@@ -1,26 +1,31 @@
 import { type Evidence, gatherEvidence } from '../evidence/evidence.ts';
-import { Analysis, type Answer } from '../impact/analysis.ts';
+import { Analysis, type AnalysisSettings, type Answer, type Question } from '../impact/analysis.ts';
 import type { ResourceOptions } from '../impact/workers/memory.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import type { Context } from './context.ts';
 
-/** Gives `work` one analysis for all its questions, and stops the workers afterwards. */
-export async function withAnalysis<T>(
+type AnalysisLimits = ResourceOptions & Pick<AnalysisSettings, 'inLanes'>;
+
+/** The caller closes it. */
+export async function openAnalysis(
   { project, workspace, preferences, task, inventoryOf, registryOf }: Context,
   root: InstallRoot,
-  { maxMemory, workers }: ResourceOptions,
+  { maxMemory, workers, inLanes }: AnalysisLimits,
+): Promise<Analysis> {
+  const { sourceCache } = preferences;
+  const settings = { ...task, maxMemory, workers, inLanes, workspace, sourceCache, inventory: await inventoryOf(root) };
+  return new Analysis(project, await registryOf(root), settings);
+}
+
+/** Gives `work` one analysis for all its questions, and stops the workers afterwards. */
+export async function withAnalysis<T>(
+  context: Context,
+  root: InstallRoot,
+  limits: AnalysisLimits,
   work: (analysis: Analysis) => Promise<T>,
 ): Promise<T> {
-  const settings = {
-    ...task,
-    maxMemory,
-    workers,
-    workspace,
-    sourceCache: preferences.sourceCache,
-    inventory: await inventoryOf(root),
-  };
-  const analysis = new Analysis(project, await registryOf(root), settings);
+  const analysis = await openAnalysis(context, root, limits);
   try {
     return await work(analysis);
   } finally {
@@ -33,13 +38,13 @@ export async function askWithNotes(
   { task, registryOf }: Context,
   upgrade: Upgrade,
   analysis: Analysis,
-  { notes, overlay }: { notes?: Record<string, string>; overlay?: Map<string, string> },
+  { notes, overlay, edited }: Pick<Question, 'overlay' | 'edited'> & { notes?: Record<string, string> },
 ): Promise<{ answer: Answer; evidence: Evidence }> {
   const failure = new AbortController();
   const signal = AbortSignal.any([failure.signal, ...(task.signal ? [task.signal] : [])]);
   const gathering = gatherEvidence(await registryOf(upgrade.root), upgrade.targets, { ...task, signal, notes });
   const [answer, evidence] = await Promise.all([
-    analysis.ask({ upgrade, overlay, evidence: gathering }),
+    analysis.ask({ upgrade, overlay, edited, evidence: gathering }),
     gathering,
   ]).finally(() => failure.abort());
   return { answer, evidence };

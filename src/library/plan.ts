@@ -9,13 +9,16 @@ import type { Staging } from '../plan/staging/staging.ts';
 import { lockedBaseline, rootBlockers } from '../plan/start.ts';
 import { choosing } from '../plan/targets/choice.ts';
 import { workFor } from '../plan/targets/moves.ts';
-import { chooseDefault, chooseSelected } from '../plan/targets/selected.ts';
+import { type Level, chooseUpTo } from '../plan/targets/levels.ts';
+import { chooseSelected } from '../plan/targets/selected.ts';
 import { lookupError } from '../registry/lookup.ts';
 import type { AnalysisOptions } from './check.ts';
 import { type Context, type ProjectOptions, openContext, rootAt } from './context.ts';
 import { type SelectionOptions, openStaging, placeSelections, searchSettings } from './selections.ts';
 
 export interface PlanOptions extends SelectionOptions, AnalysisOptions {
+  /** With no selections, how far every package moves. By default, inside its declared range. */
+  target?: Level;
   /** Take the findings from this report. */
   check?: CheckReport;
   /** Run a check now, and take its findings. */
@@ -64,7 +67,7 @@ async function importingFiles({ project, task }: Context, { targets }: CheckRepo
     .map(({ file }) => file);
 }
 
-async function draft(context: Context, options: SelectionOptions): Promise<PlanDraft> {
+async function draft(context: Context, options: PlanOptions): Promise<PlanDraft> {
   const { root, selections, warnings } = placeSelections(context, options.selections ?? []);
   const settings = searchSettings(context, options);
   const inventory = await context.inventoryOf(root);
@@ -82,7 +85,7 @@ async function draft(context: Context, options: SelectionOptions): Promise<PlanD
   const chosen =
     selections.length > 0
       ? await chooseSelected(baseline, selections, 'wanted')
-      : await chooseDefault(baseline, context.workspace);
+      : await chooseUpTo(baseline, options.target ?? 'range', context.workspace);
   const { choices } = chosen;
   const first = choosing(chosen, { warnings });
 

@@ -9,7 +9,8 @@ import { packageChanges } from '../plan/lock-audit.ts';
 import type { Blocker } from '../plan/resolution.schema.ts';
 import type { Resolved } from '../plan/staging/staging.ts';
 import { estimatedBaseline, lockedBaseline, rootBlockers } from '../plan/start.ts';
-import { chooseDefault, chooseSelected } from '../plan/targets/selected.ts';
+import { chooseUpTo } from '../plan/targets/levels.ts';
+import { chooseSelected } from '../plan/targets/selected.ts';
 import type { BareName } from '../plan/targets/versions.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import { projectPath } from '../project/install-root.ts';
@@ -40,7 +41,7 @@ export async function resolveUpgrade(
   const chosen =
     selections.length > 0
       ? await chooseSelected(baseline, selections, bareName)
-      : await chooseDefault(baseline, context.workspace);
+      : await chooseUpTo(baseline, 'range', context.workspace);
   refuseChangedSource(chosen.blockers);
   const [refusal] = chosen.blockers;
   if (refusal) throw new ApmError(refusal.code, refusal.message, { hint: 'Select a version that exists and fits.' });

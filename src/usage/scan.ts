@@ -13,63 +13,104 @@ import { type ProjectSource, ProjectSources } from './project-sources.ts';
 import { analyseWithCache } from './source-cache.ts';
 import type { SymbolUse, UsageIndex, UsageWarning } from './usage-index.ts';
 
-export interface ScanOptions extends Task {
-  /** Only these packages. By default, every name that a workspace declares. */
-  names?: string[];
+export interface SourceScope extends Task {
   /** Only the files that these workspaces own. */
   workspaces?: string[];
   /** Their locks say which package a script's command belongs to. */
   inventories?: Inventory[];
-  /** Each package's real commands, which beat the locks and all guessing. An empty list means that it has none. */
-  commands?: ReadonlyMap<string, string[]>;
   /** Text to read in place of what is on disk, by the file's path. It can add a file, and null hides one. */
   overlay?: ReadonlyMap<string, string | null>;
   sourceCache?: boolean;
 }
 
-/** Where the project's source, scripts and config use its dependencies. Only files that name one are parsed. */
-export async function scanUsage(project: Project, options: ScanOptions = {}): Promise<UsageIndex> {
-  const names = new Set(options.names ?? declaredNames(project));
-  const index: UsageIndex = { files: [], imports: [], uses: [], tooling: [], warnings: [] };
-  const all = new ProjectSources(project, { overlay: options.overlay });
-  const scope = options.workspaces && new Set(options.workspaces);
-  const isInScope = (owner: Workspace | undefined): boolean => owner !== undefined && scope?.has(owner.path) !== false;
-  const ownerOf = (file: string): Workspace | undefined => [all.tree.ownerOf(file)].find(isInScope);
+export interface UsageQuestion {
+  /** Only these packages. By default, every name that a workspace declares. */
+  names?: string[];
+  /** Each package's real commands, which beat the locks and all guessing. An empty list means that it has none. */
+  commands?: ReadonlyMap<string, string[]>;
+}
 
-  const naming: ProjectSource[] = [];
-  const code = new Map<string, string>();
-  const take = (source: ProjectSource): void => {
-    const { path: file, workspace, place, problem, leads } = source;
-    const named = [...leads].flatMap(([specifier, lead]) => namesBehind(all, source, specifier, lead, names));
-    if (place === 'foreign') return void index.warnings.push(...foreignWarning(all, file, named));
-    if (problem?.code !== 'bundle') index.files.push({ workspace: workspace?.path ?? '.', file });
-    // Asked about some packages, a file that leads to none of them is no gap.
-    const mayUse = !options.names || [...leads.values()].some(({ files }) => files.length > 0);
-    if (problem && (named.length > 0 || source.text === '' || (place === 'listed' && mayUse)))
-      index.warnings.push(problem);
-    if (!problem) code.set(file, source.text);
-    if (!problem && named.length > 0) naming.push(source);
-  };
-  if (names.size > 0) await all.read(isInScope, options, take);
+export type ScanOptions = SourceScope & UsageQuestion;
 
-  const sources = sortedBy(naming, ({ path }) => path);
-  const texts = sources.map(({ path, text }) => ({ path, text }));
-  const owned = names.size === 0 ? [] : all.files.filter(ownerOf);
-  const { findToolingUses } = await import('./tooling/find-uses.ts');
-  const [analysed, { tooling, warnings: unread }] = await Promise.all([
-    options.sourceCache ? analyseWithCache(project, texts, options) : analyseFiles(texts, options),
-    findToolingUses({ project, files: owned, code, names, ownerOf }, options),
-  ]);
-  await forEachInSlices(sources, options, (source) => {
-    const found = analysed.get(source.path);
-    const leadOf = (specifier: string): Lead =>
-      source.leads.get(specifier) ?? all.modules.graph.leadOf(all.tree.absolute(source.path), specifier);
-    if (found)
-      addFile(index, source, found, (specifier) => namesBehind(all, source, specifier, leadOf(specifier), names));
-  });
-  const unlisted = project.unreadable.filter(({ path }) => ownerOf(`${path}/*`)).map(folderWarning);
-  const warnings = sortedBy([...index.warnings, ...unread, ...unlisted], ({ file }) => file);
-  return { ...index, files: sortedBy(index.files, ({ file }) => file), tooling, warnings };
+/** Where the project's source, scripts and config use its dependencies. */
+export function scanUsage(project: Project, options: ScanOptions = {}): Promise<UsageIndex> {
+  return new UsageScanner(project, options).scan(options);
+}
+
+/** Answers for any packages from one reading of the source. Only files that name one are parsed, each once. */
+export class UsageScanner {
+  readonly #project: Project;
+  readonly #scope: SourceScope;
+  readonly #all: ProjectSources;
+  readonly #workspaces: Set<string> | undefined;
+  readonly #parsed = new Map<string, ModuleReferences>();
+  #sources: Promise<ProjectSource[]> | undefined;
+
+  constructor(project: Project, scope: SourceScope) {
+    this.#project = project;
+    this.#scope = scope;
+    this.#all = new ProjectSources(project, { overlay: scope.overlay });
+    this.#workspaces = scope.workspaces && new Set(scope.workspaces);
+  }
+
+  sources(): Promise<ProjectSource[]> {
+    const sources: ProjectSource[] = [];
+    return (this.#sources ??= this.#all
+      .read(this.#isInScope, this.#scope, (one) => sources.push(one))
+      .then(() => sources));
+  }
+
+  async scan({ names: asked, commands }: UsageQuestion): Promise<UsageIndex> {
+    const [project, all, scope] = [this.#project, this.#all, this.#scope];
+    const names = new Set(asked ?? declaredNames(project));
+    const index: UsageIndex = { files: [], imports: [], uses: [], tooling: [], warnings: [] };
+    const ownerOf = (file: string): Workspace | undefined => [all.tree.ownerOf(file)].find(this.#isInScope);
+
+    const naming: ProjectSource[] = [];
+    const code = new Map<string, string>();
+    await forEachInSlices(names.size > 0 ? await this.sources() : [], scope, (source) => {
+      const { path: file, workspace, place, problem, leads } = source;
+      const named = [...leads].flatMap(([specifier, lead]) => namesBehind(all, source, specifier, lead, names));
+      if (place === 'foreign') return void index.warnings.push(...foreignWarning(all, file, named));
+      if (problem?.code !== 'bundle') index.files.push({ workspace: workspace?.path ?? '.', file });
+      // Asked about some packages, a file that leads to none of them is no gap.
+      const mayUse = !asked || [...leads.values()].some(({ files }) => files.length > 0);
+      if (problem && (named.length > 0 || source.text === '' || (place === 'listed' && mayUse)))
+        index.warnings.push(problem);
+      if (!problem) code.set(file, source.text);
+      if (!problem && named.length > 0) naming.push(source);
+    });
+
+    const sources = sortedBy(naming, ({ path }) => path);
+    const owned = names.size === 0 ? [] : all.files.filter(ownerOf);
+    const { findToolingUses } = await import('./tooling/find-uses.ts');
+    const [{ tooling, warnings: unread }] = await Promise.all([
+      findToolingUses({ project, files: owned, code, names, ownerOf }, { ...scope, commands }),
+      this.#parse(sources),
+    ]);
+    await forEachInSlices(sources, scope, (source) => {
+      const found = this.#parsed.get(source.path);
+      const leadOf = (specifier: string): Lead =>
+        source.leads.get(specifier) ?? all.modules.graph.leadOf(all.tree.absolute(source.path), specifier);
+      if (found)
+        addFile(index, source, found, (specifier) => namesBehind(all, source, specifier, leadOf(specifier), names));
+    });
+    const unlisted = project.unreadable.filter(({ path }) => ownerOf(`${path}/*`)).map(folderWarning);
+    const warnings = sortedBy([...index.warnings, ...unread, ...unlisted], ({ file }) => file);
+    return { ...index, files: sortedBy(index.files, ({ file }) => file), tooling, warnings };
+  }
+
+  async #parse(sources: ProjectSource[]): Promise<void> {
+    const scope = this.#scope;
+    const texts = sources.filter(({ path }) => !this.#parsed.has(path)).map(({ path, text }) => ({ path, text }));
+    const parsed = await (scope.sourceCache
+      ? analyseWithCache(this.#project, texts, scope)
+      : analyseFiles(texts, scope));
+    for (const [path, found] of parsed) this.#parsed.set(path, found);
+  }
+
+  readonly #isInScope = (owner: Workspace | undefined): boolean =>
+    owner !== undefined && this.#workspaces?.has(owner.path) !== false;
 }
 
 export function declaredNames(project: Project): string[] {

@@ -3,6 +3,7 @@ import { type Entries, type EntryKind, type FileTree, ancestorsOf, manifestIn } 
 import { WorkspaceSources } from '../../modules/workspace-sources.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Layout, Links, MountedPackage } from './layout.ts';
+import type { WatchedDisk } from './watched-disk.ts';
 
 /** Where a path leads: into the disk or a package's files, or to a folder of links that exists only here. */
 type Place = { tree: FileTree; real: string; canonical: string } | { names: string[] } | null;
@@ -16,7 +17,7 @@ const STORE = '.apm';
  */
 export class Mount implements FileTree {
   readonly layout: Layout;
-  readonly #disk: FileTree;
+  readonly #disk: WatchedDisk;
   readonly #fetch: (mounted: MountedPackage) => FileTree | null;
   readonly #fetched = new Map<MountedPackage, FileTree>();
   #mayFetch = true;
@@ -24,7 +25,7 @@ export class Mount implements FileTree {
   readonly #sources: WorkspaceSources;
 
   /** `fetch` gives a package's files by their paths in it. It is asked again each time that it has none. */
-  constructor(layout: Layout, disk: FileTree, fetch: (mounted: MountedPackage) => FileTree | null) {
+  constructor(layout: Layout, disk: WatchedDisk, fetch: (mounted: MountedPackage) => FileTree | null) {
     this.layout = layout;
     this.#disk = disk;
     this.#fetch = fetch;
@@ -40,6 +41,11 @@ export class Mount implements FileTree {
   read(path: string): string | undefined {
     const place = this.#locate(path);
     return place && 'real' in place ? place.tree.read(place.real) : undefined;
+  }
+
+  /** Reads a source file only to see whether it matters. `ReachingFiles` answers for that in a stored result. */
+  skim(path: string): string | undefined {
+    return this.#disk.unwatched(() => this.read(path));
   }
 
   list(path: string): Entries {

@@ -85,7 +85,7 @@ export class Configs {
       return [config?.aliases ?? [], this.#bundlers.around(file) ?? []].flat();
     });
     const read = (file: string): string | undefined => {
-      const text = own.has(file) || isSourceFile(file) ? this.#mount.read(file) : undefined;
+      const text = own.has(file) || isSourceFile(file) ? this.#mount.skim(file) : undefined;
       return text !== undefined && text.length <= LIMITS.sourceBytes ? text : undefined;
     };
     for (const { file, leads } of graph.walk(files, read)) this.leads.set(file, [...leads.values()]);

@@ -5,6 +5,7 @@ import type { Side, Sides } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Mover } from '../movers.ts';
 import type { Config } from '../source/configs.ts';
+import { AUGMENTATION } from '../source/reaching-files.ts';
 import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
 import { mayHideBreak } from './missing-packages.ts';
@@ -21,7 +22,6 @@ export interface Compilation {
   errorsOn(mount: Mount, files: string[], edited?: Map<string, string>): readonly Diagnostic[];
 }
 
-const AUGMENTATION = /^\s*(?:export\s+)?declare\s+(?:global\b|module\s+['"])/m;
 const MODULE_SYNTAX = /^\s*(?:import|export)\b/m;
 
 /** Compiles those of a config's files that the upgrade can reach. Null where there are none. */
@@ -30,7 +30,7 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
   const affected = all.filter((file) => imports.affected.has(file));
   if (affected.length === 0 && !mayLoadGlobals(workspace, config)) return null;
   const ambient = [...config.files].filter(
-    (file) => isDeclarationFile(file) || AUGMENTATION.test(mounts.before.read(file) ?? ''),
+    (file) => isDeclarationFile(file) || AUGMENTATION.test(mounts.before.skim(file) ?? ''),
   );
   const compilationOf = (sources: string[]): Compilation => {
     const files = sources.map((file) => compiler.compiledPathOf(file));

@@ -2,7 +2,7 @@ import { remembered } from '../../host/collections.ts';
 import { messageOf } from '../../host/errors.ts';
 import { MEBIBYTE } from '../../host/limits.ts';
 import { labelOf } from '../../managers/lock-graph.ts';
-import { Disk, type FileTree } from '../../modules/file-tree.ts';
+import type { FileTree } from '../../modules/file-tree.ts';
 import { storedFolder } from '../../registry/package-folder.ts';
 import { PackedFiles, packOf } from '../../registry/packed-files.ts';
 import { buildErrors } from '../build/build-errors.ts';
@@ -10,6 +10,7 @@ import type { Sides } from '../job.ts';
 import { InstalledFiles } from '../mount/installed-files.ts';
 import { type Layout, type MountedPackage, layoutWith } from '../mount/layout.ts';
 import { Mount } from '../mount/mount.ts';
+import { WatchedDisk } from '../mount/watched-disk.ts';
 import { Compiler } from '../types/compiler.ts';
 import { analyseWorkspace } from '../workspace-analysis.ts';
 import { Workspace, type WorkspaceInputs } from '../workspace.ts';
@@ -19,7 +20,7 @@ import { receive, send } from './parent-channel.ts';
 
 interface Stage {
   scene: Scene;
-  disk: Disk;
+  disk: WatchedDisk;
   mounts: Sides<Mount>;
 }
 
@@ -52,7 +53,7 @@ function filesOf(mounted: MountedPackage): FileTree | null {
   return files;
 }
 
-function mountOf(layout: Layout, disk: Disk): Mount {
+function mountOf(layout: Layout, disk: WatchedDisk): Mount {
   return new Mount(layout, disk, filesOf);
 }
 
@@ -72,9 +73,10 @@ function onLoad(path: string, bytes: number): void {
 
 /** Today's mount stays where the lock and the source are the same, and with it what was compiled on it. */
 function stageFor(scene: Scene, last: Stage | undefined): Stage {
-  const baselineOf = ({ layouts, overlay }: Scene): string => JSON.stringify([layouts.before, overlay]);
+  const baselineOf = ({ layouts, overlay, generation }: Scene): string =>
+    JSON.stringify([layouts.before, overlay, generation]);
   const kept = last && baselineOf(last.scene) === baselineOf(scene) ? last : undefined;
-  const disk = kept?.disk ?? new Disk(scene.overlay);
+  const disk = kept?.disk ?? new WatchedDisk(scene.overlay);
   stored.clear();
   packages.clear();
   const before = kept?.mounts.before ?? mountOf(scene.layouts.before, disk);
@@ -102,7 +104,7 @@ try {
     const workspace = new Workspace({ job, mounts, compiler, trees, mountWith, onLoad, prefetch, missing });
     const result = only ? buildErrors(workspace) : analyseWorkspace(workspace);
     send({ kind: 'lacks', labels: [...missing.keys()] });
-    send({ kind: 'result', result });
+    send({ kind: 'result', result, sightings: disk.endJob() });
   }
 } catch (error) {
   send({

@@ -8,6 +8,9 @@ const SHARE = 0.6;
 /** A little above the peak resident memory of a worker and its compiler. docs/check.md has the measurements. */
 const COST = { fixed: 160 * MEBIBYTE, perSourceByte: 45, perDeclarationByte: 9 };
 
+const ROOMY_LANE = 1024 * MEBIBYTE;
+const MOST_LANES = 6;
+
 export interface ResourceOptions {
   /** The most memory for all workers together, in MiB. It can lower the reservation, never raise it. */
   maxMemory?: number;
@@ -38,6 +41,11 @@ export function concurrencyOf(
   cpus: number = availableParallelism(),
 ): number {
   return Math.max(1, Math.min(cpus, workers, estimates.length, Math.floor(reservation / Math.max(...estimates))));
+}
+
+/** How many questions about a project of unknown size to work on at once. */
+export function lanesOf(reservation: number, { workers = MOST_LANES }: ResourceOptions): number {
+  return Math.max(1, Math.min(availableParallelism(), workers, Math.floor(reservation / ROOMY_LANE)));
 }
 
 export function validateResources({ maxMemory, workers }: ResourceOptions): void {

@@ -1,11 +1,14 @@
 import type { Job, Side, Sides } from '../job.ts';
 import type { Layout } from '../mount/layout.ts';
+import type { Sighting } from '../mount/watched-disk.ts';
 
 /** The installs and the source that the next jobs are about. */
 export interface Scene {
   layouts: Sides<Layout>;
   /** By absolute path. Null hides a file. */
   overlay: Record<string, string | null>;
+  /** It rises when the files on disk may have changed. */
+  generation: number;
 }
 
 export type Order = { work: 'detect' } | { work: 'compile'; side: Side };
@@ -29,5 +32,5 @@ export type WorkerMessage =
   | { kind: 'estimate'; bytes: number }
   /** Packages that could not be had, and that the result depends on. */
   | { kind: 'lacks'; labels: string[] }
-  | { kind: 'result'; result: unknown }
+  | { kind: 'result'; result: unknown; sightings: Sighting[] }
   | { kind: 'failure'; message: string };

@@ -1,19 +1,17 @@
 import { statSync } from 'node:fs';
-import { posix } from 'node:path';
 import { sortedBy } from '../../host/collections.ts';
 import { formatBytes } from '../../host/limits.ts';
 import { workspaceInWords } from '../../host/plain-text.ts';
 import type { Task } from '../../host/task.ts';
-import { withSlashes } from '../../modules/file-tree.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import type { Project } from '../../project/project.ts';
 import type { Skip } from '../detection.ts';
 import type { Job } from '../job.ts';
-import { layoutsOf } from '../mount/layout.ts';
+import type { Sighting } from '../mount/watched-disk.ts';
 import { targetsOf } from '../movers.ts';
 import type { PackageSupply } from '../package-supply.ts';
 import { groupsOf, jointJob } from './joint-jobs.ts';
-import { type ResourceOptions, availableMemory, concurrencyOf, estimateMemory, reservationOf } from './memory.ts';
+import { type ResourceOptions, concurrencyOf, estimateMemory } from './memory.ts';
 import type { Order, Scene } from './messages.ts';
 import { type Outcome, WorkerProcess } from './worker-process.ts';
 
@@ -33,22 +31,33 @@ interface Work {
   on(worker: WorkerProcess, job: Job): Promise<Outcome>;
 }
 
+/** What a run of jobs is about. */
+export interface Setting {
+  project: Project;
+  upgrade: Upgrade;
+  scene: Scene;
+}
+
+export interface Ran<Result> {
+  results: Result[];
+  skipped: Skip[];
+  sightings: Sighting[];
+}
+
 const DOING = { detect: 'Comparing both versions', compile: 'Compiling the project' };
 
 /** Worker processes within one reservation of memory. They stay between runs, with what they have parsed. */
 export class Pool {
-  readonly #project: Project;
   readonly #supply: PackageSupply;
   readonly #settings: ResourceOptions & Task;
   readonly #reservation: number;
   readonly #idle: WorkerProcess[] = [];
   readonly #closing = new AbortController();
 
-  constructor(project: Project, supply: PackageSupply, settings: ResourceOptions & Task) {
-    this.#project = project;
+  constructor(supply: PackageSupply, reservation: number, settings: ResourceOptions & Task) {
     this.#supply = supply;
     this.#settings = settings;
-    this.#reservation = reservationOf(availableMemory(), settings);
+    this.#reservation = reservation;
   }
 
   /**
@@ -57,14 +66,9 @@ export class Pool {
    */
   async run<Result extends { skipped: Skip[] }>(
     jobs: Job[],
-    { upgrade, overlay }: { upgrade: Upgrade; overlay: Map<string, string | null> },
+    { project, upgrade, scene }: Setting,
     order: Order,
-  ): Promise<{ results: Result[]; skipped: Skip[] }> {
-    const directory = withSlashes(this.#project.directory);
-    const scene: Scene = {
-      layouts: layoutsOf(upgrade),
-      overlay: Object.fromEntries([...overlay].map(([path, text]) => [posix.join(directory, path), text])),
-    };
+  ): Promise<Ran<Result>> {
     const work: Work = {
       doing: DOING[order.work],
       on: (worker, job) => worker.run(scene, order, job, this.#supply.supplierFor(upgrade)),
@@ -74,7 +78,7 @@ export class Pool {
       attempt.job.workspaces.length > 1 &&
       (resultOf(attempt)[0]?.skipped.some(({ reason }) => reason === 'step-limit') ?? true);
 
-    const groups = groupsOf(jobs, this.#project.files);
+    const groups = groupsOf(jobs, project.files);
     const joint = await this.#runAll(groups.map(jointJob), work);
     const parted = groups.filter((_, index) => joint[index] && mustPart(joint[index])).flat();
     const attempts: Attempt[] = [];
@@ -86,7 +90,11 @@ export class Pool {
       }
       attempts.push(...(needsMore ? await this.#runAll([attempt.job], work) : [attempt]));
     }
-    return { results: attempts.flatMap(resultOf), skipped: attempts.flatMap((one) => skipsOf(one, this.#reservation)) };
+    return {
+      results: attempts.flatMap(resultOf),
+      sightings: attempts.flatMap(({ outcome }) => (outcome.kind === 'done' ? outcome.sightings : [])),
+      skipped: attempts.flatMap((one) => skipsOf(one, this.#reservation)),
+    };
   }
 
   /** It stops the workers that are busy too. */

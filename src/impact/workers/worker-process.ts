@@ -6,11 +6,14 @@ import { MEBIBYTE } from '../../host/limits.ts';
 import { killTree } from '../../host/processes.ts';
 import { workerFile } from '../../host/workers.ts';
 import type { Job } from '../job.ts';
+import type { Sighting } from '../mount/watched-disk.ts';
 import type { Order, Request, Scene, Supplied, WorkerMessage } from './messages.ts';
 import { residentMemory } from './resident-memory.ts';
 
 export type Outcome =
-  { kind: 'done'; result: unknown } | { kind: 'memory'; estimate: number } | { kind: 'failed'; message: string };
+  | { kind: 'done'; result: unknown; sightings: Sighting[] }
+  | { kind: 'memory'; estimate: number }
+  | { kind: 'failed'; message: string };
 
 /** Serves a worker's messages about packages, each named by its label. */
 export interface Supplier {
@@ -38,7 +41,7 @@ export class WorkerProcess {
   #cause: Ending | undefined;
   #scene: Scene | undefined;
   #supplier: Supplier | undefined;
-  #onResult: ((result: unknown) => void) | undefined;
+  #onResult: ((outcome: Outcome) => void) | undefined;
   #estimate = 0;
   #stderr = '';
 
@@ -76,7 +79,7 @@ export class WorkerProcess {
     const timeOut = (): void =>
       this.#stop({ kind: 'failed', message: `it took more than ${TIME_LIMIT_MINUTES} minutes` });
     const timer = setTimeout(timeOut, TIME_LIMIT_MINUTES * 60_000);
-    const done = new Promise<Outcome>((resolve) => (this.#onResult = (result) => resolve({ kind: 'done', result })));
+    const done = new Promise<Outcome>((resolve) => (this.#onResult = resolve));
     this.#estimate = 0;
     this.#supplier = supplier;
     this.#tell({
@@ -103,7 +106,7 @@ export class WorkerProcess {
       for (const label of message.labels) this.#supplier?.prefetch(label).catch(this.#fail);
     if (message.kind === 'lacks') for (const label of message.labels) this.#supplier?.noteLack(label);
     if (message.kind === 'estimate') this.#holdToLimit(message.bytes);
-    if (message.kind === 'result') this.#onResult?.(message.result);
+    if (message.kind === 'result') this.#onResult?.({ ...message, kind: 'done' });
     if (message.kind === 'failure') this.#stop(crashOf(`${message.message}\n${this.#stderr}`, this.#estimate));
   }
 

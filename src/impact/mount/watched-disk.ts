@@ -1,0 +1,78 @@
+import { remembered } from '../../host/collections.ts';
+import { stableId } from '../../host/digest.ts';
+import { Disk, type Entries, type EntryKind } from '../../modules/file-tree.ts';
+import { isSourceFile } from '../../usage/analyzers.ts';
+
+type Look = 'kindOf' | 'read' | 'list' | 'realpath';
+
+/** One question to the disk, and a digest of its answer. */
+export type Sighting = [look: Look, path: string, answer: string];
+
+/** A report or a plan that is saved beside the source changes no result. */
+const DOCUMENT = /^(?!\.|.*(?:config|package)).*\.(?:json|md|sarif|log|txt)$/;
+
+/** A disk that notes what it is asked, so that a result can be kept for as long as the answers hold. */
+export class WatchedDisk extends Disk {
+  readonly #seen = new Map<string, Sighting>();
+  /** Each job reads its source anew. What was made of other files may be kept from an earlier job. */
+  #source = new Map<string, Sighting>();
+  #isWatching = true;
+
+  override kindOf(path: string): EntryKind {
+    return this.#noted('kindOf', path, super.kindOf(path));
+  }
+
+  override read(path: string): string | undefined {
+    return this.#noted('read', path, super.read(path));
+  }
+
+  override list(path: string): Entries {
+    return this.#noted('list', path, super.list(path));
+  }
+
+  override realpath(path: string): string {
+    return this.#noted('realpath', path, super.realpath(path));
+  }
+
+  /** For a search of all the source, where the caller answers for what the search finds. */
+  unwatched<T>(look: () => T): T {
+    this.#isWatching = false;
+    try {
+      return look();
+    } finally {
+      this.#isWatching = true;
+    }
+  }
+
+  /** What the job that has just ended may rest on. */
+  endJob(): Sighting[] {
+    const sightings = [...this.#seen.values(), ...this.#source.values()];
+    this.#source = new Map();
+    return sightings;
+  }
+
+  #noted<T extends Answer>(look: Look, path: string, answer: T): T {
+    const notes = look === 'read' && isSourceFile(path) ? this.#source : this.#seen;
+    if (this.#isWatching) remembered(notes, `${look} ${path}`, (): Sighting => [look, path, digestOfAnswer(answer)]);
+    return answer;
+  }
+}
+
+type Answer = ReturnType<Disk[Look]>;
+
+/** Tells whether a disk still gives the same answers. It asks each question once. */
+export function sightingsCheck(disk: Disk): (sightings: Sighting[]) => boolean {
+  const answers = new Map<string, string>();
+  return (sightings) =>
+    sightings.every(
+      ([look, path, answer]) =>
+        remembered(answers, `${look} ${path}`, () => digestOfAnswer(disk[look](path))) === answer,
+    );
+}
+
+function digestOfAnswer(answer: Answer): string {
+  if (answer === null || answer === undefined) return '';
+  return typeof answer === 'string'
+    ? stableId(answer)
+    : stableId(...answer.files.filter((name) => !DOCUMENT.test(name)), null, ...answer.directories);
+}

@@ -1,0 +1,93 @@
+import { posix } from 'node:path';
+import { remembered, uniqueBy } from '../../host/collections.ts';
+import { stableId } from '../../host/digest.ts';
+import type { Task } from '../../host/task.ts';
+import type { Inventory } from '../../inventory/inventory.ts';
+import { Disk, type Overlay, withSlashes } from '../../modules/file-tree.ts';
+import type { Upgrade } from '../../plan/upgrade.ts';
+import { whyLeftOut } from '../../project/project-files.ts';
+import type { Project } from '../../project/project.ts';
+import { isSourceFile } from '../../usage/analyzers.ts';
+import { UsageScanner } from '../../usage/scan.ts';
+import type { UsageIndex } from '../../usage/usage-index.ts';
+import { layoutsOf } from '../mount/layout.ts';
+import { type Sighting, sightingsCheck } from '../mount/watched-disk.ts';
+import type { Setting } from '../workers/pool.ts';
+import { ReachingFiles } from './reaching-files.ts';
+
+export interface SourceSettings extends Task {
+  /** The one workspace in scope, or null for all. */
+  workspace: string | null;
+  sourceCache: boolean;
+  inventory: Inventory;
+}
+
+/** The project's files at one moment, read once for all the questions about them. */
+export class Source {
+  readonly project: Project;
+  readonly generation: number;
+  readonly agreesWith: (sightings: Sighting[]) => boolean;
+  readonly #settings: SourceSettings;
+  readonly #overlay: Overlay;
+  readonly #scanner: UsageScanner;
+  readonly #scans = new Map<string, Promise<UsageIndex>>();
+  #reaching: Promise<ReachingFiles> | undefined;
+
+  constructor(
+    project: Project,
+    settings: SourceSettings,
+    generation: number = 0,
+    overlay?: Map<string, string | null>,
+  ) {
+    const { workspace, sourceCache, inventory, signal, onProgress } = settings;
+    const workspaces = workspace === null ? inventory.root.workspaces.map(({ path }) => path) : [workspace];
+    this.project = project;
+    this.generation = generation;
+    this.#settings = settings;
+    this.#overlay = Object.fromEntries([...(overlay ?? [])].map(([path, text]) => [this.#absolute(path), text]));
+    this.#scanner = new UsageScanner(project, {
+      workspaces,
+      inventories: [inventory],
+      signal,
+      onProgress,
+      sourceCache,
+      overlay,
+    });
+    this.agreesWith = sightingsCheck(new Disk(this.#overlay));
+  }
+
+  withOverlay(overlay: Map<string, string | null>): Source {
+    return overlay.size === 0 ? this : new Source(this.project, this.#settings, this.generation, overlay);
+  }
+
+  usageOf(names: string[], commands: Map<string, string[]>): Promise<UsageIndex> {
+    const key = JSON.stringify([names, [...commands].sort()]);
+    return remembered(this.#scans, key, () => this.#scanner.scan({ names, commands }));
+  }
+
+  settingOf(upgrade: Upgrade): Setting {
+    const { project, generation } = this;
+    return { project, upgrade, scene: { layouts: layoutsOf(upgrade), overlay: this.#overlay, generation } };
+  }
+
+  /** It changes with the names of all source files, and with the text of those that reach the packages. */
+  async digestFor(names: string[]): Promise<string> {
+    this.#reaching ??= this.#scanner.sources().then((all) => new ReachingFiles(all, (path) => this.#absolute(path)));
+    return stableId((await this.#reaching).digestFor(names), ...this.project.files.filter(isSourceFile));
+  }
+
+  /** Most sightings only ask whether a source file is there, which `digestFor` already covers. */
+  notImplied(sightings: Sighting[]): Sighting[] {
+    const inside = `${withSlashes(this.project.directory)}/`;
+    const isListed = (path: string): boolean =>
+      path.startsWith(inside) && isSourceFile(path) && !whyLeftOut(this.project.leftOut, path.slice(inside.length));
+    return uniqueBy(
+      sightings.filter(([look, path]) => look === 'read' || !isListed(path)),
+      String,
+    );
+  }
+
+  #absolute(path: string): string {
+    return posix.join(withSlashes(this.project.directory), path);
+  }
+}
