@@ -14,6 +14,10 @@ export interface HttpRequest {
   /** The registry that the request is for. Its credentials also cover the other paths on its host. */
   registry: string;
   headers: Record<string, string>;
+  /** Makes it a POST to one of the registry's services, which it may lack while it serves packages well. */
+  body?: Buffer;
+  /** In place of `fetch-retries`. */
+  retries?: number;
   maxBytes: number;
   signal: AbortSignal | undefined;
 }
@@ -32,11 +36,13 @@ const FIRST_WAIT_MS = 200;
 /** A host is given up once failed requests have taken as long as this many silences. */
 const SILENCES_OF_PATIENCE = 6;
 const PASSING_FAULTS = new Set(['ECONNRESET', 'EPIPE', 'EAI_AGAIN', 'ERR_STREAM_PREMATURE_CLOSE']);
+/** What a registry answers for a service that it does not have. */
+const NO_SUCH_SERVICE = new Set([404, 405, 410, 501]);
 
 /** The end of a chain of redirects. */
 interface Reached {
   url: URL;
-  response: BytesResponse | NoResponse | { fault: 'bad-redirect' };
+  response: BytesResponse | NoResponse | { fault: 'bad-redirect' | 'foreign-redirect' };
 }
 
 /** Requests with npm's settings for credentials, proxies, certificates and retries. */
@@ -50,7 +56,7 @@ export class RegistryClient {
     this.#routes = new Routes(config, MAX_SILENCE_MS);
   }
 
-  async get(request: HttpRequest): Promise<Lookup<HttpResponse>> {
+  async send(request: HttpRequest): Promise<Lookup<HttpResponse>> {
     const url = URL.parse(request.url);
     if (!url?.protocol.startsWith('http'))
       return failed('unreachable', 'its registry address is not an http or https URL');
@@ -64,6 +70,7 @@ export class RegistryClient {
     const started = Date.now();
     const reached = await this.#withRetries(url, request);
     const result = lookupOf(reached, request);
+    if (request.body) return result;
     if (result.ok || !(result.code === 'unreachable' || mayPass(reached))) health.noteAnswer();
     else if (mayPass(reached) || reached.url !== url) health.noteTrouble(result, Date.now() - started);
     else health.noteSilence(result, Date.now() - started);
@@ -71,7 +78,7 @@ export class RegistryClient {
   }
 
   async #withRetries(url: URL, request: HttpRequest): Promise<Reached> {
-    const retries = Number(this.#config['fetch-retries']) || 0;
+    const retries = request.retries ?? (Number(this.#config['fetch-retries']) || 0);
     for (let tries = 0; ; tries++) {
       const reached = await this.#follow(url, request);
       const waitMs = askedWaitOf(reached) ?? FIRST_WAIT_MS * 3 ** tries;
@@ -87,10 +94,11 @@ export class RegistryClient {
     const location = isRedirect ? response.header('location') : null;
     if (location === null) return { url, response };
     const next = hops < MAX_REDIRECTS ? URL.parse(location, url.href) : null;
+    if (next && request.body && next.host !== url.host) return { url, response: { fault: 'foreign-redirect' } };
     return next ? this.#follow(next, request, hops + 1) : { url, response: { fault: 'bad-redirect' } };
   }
 
-  #optionsFor(url: URL, { registry, headers, maxBytes, signal }: HttpRequest): BytesRequest {
+  #optionsFor(url: URL, { registry, headers, body, maxBytes, signal }: HttpRequest): BytesRequest {
     const config = this.#config;
     const own = getAuth(url.href, config);
     const sharesRegistryHost = URL.parse(registry)?.origin === url.origin;
@@ -102,6 +110,7 @@ export class RegistryClient {
     return {
       ...this.#routes.to(url),
       headers: { 'user-agent': 'apm-planner', ...headers, ...(authorization ? { authorization } : {}) },
+      ...(body && { method: 'POST', body }),
       compress: false,
       maxBytes,
       maxSockets: 64,
@@ -112,9 +121,11 @@ export class RegistryClient {
   }
 }
 
-function lookupOf({ url: { host }, response }: Reached, { maxBytes }: HttpRequest): Lookup<HttpResponse> {
+function lookupOf({ url: { host }, response }: Reached, { maxBytes, body: sent }: HttpRequest): Lookup<HttpResponse> {
   if ('fault' in response) {
     if (response.fault === 'bad-redirect') return failed('bad-response', `${host} redirects in a loop, or to nowhere`);
+    if (response.fault === 'foreign-redirect')
+      return failed('bad-response', `${host} redirects to another host, which apm sends no package names`);
     if (response.fault === 'too-large')
       return failed('bad-response', `the answer of ${host} exceeds the limit of ${formatBytes(maxBytes)}`);
     return failed('unreachable', `${host} can't be reached (${'code' in response ? response.code : 'timed out'})`);
@@ -122,14 +133,14 @@ function lookupOf({ url: { host }, response }: Reached, { maxBytes }: HttpReques
   const { status, body, header } = response;
   if (status === 200 || status === 304) return found({ notModified: status === 304, body, header });
   const message = `${host} answered ${status}`;
-  if (status === 404) return failed('not-found', message);
+  if (sent ? NO_SUCH_SERVICE.has(status) : status === 404) return failed('not-found', message);
   return failed(status === 401 || status === 403 ? 'unauthorized' : 'registry-error', message);
 }
 
 /** Whether another try may help. */
 function mayPass({ response }: Reached): boolean {
   if ('fault' in response) return 'code' in response && PASSING_FAULTS.has(response.code);
-  return response.status === 408 || response.status === 429 || response.status >= 500;
+  return response.status === 408 || response.status === 429 || (response.status >= 500 && response.status !== 501);
 }
 
 /** `Retry-After` is a number of seconds, or a date. */

@@ -54,6 +54,12 @@ export class Lookups {
     return this.#names.has(name);
   }
 
+  /** Whether a cached answer from that time may stand in for a new one. */
+  isFresh(fetchedAt: number): boolean {
+    const age = Date.now() - fetchedAt;
+    return this.settings.offline || (age >= 0 && age < this.settings.maxAgeMs);
+  }
+
   noteAnswer(fetchedAt: number, fromCache: boolean): void {
     this.#fetchedAt.push(fetchedAt);
     if (fromCache) this.#fromCache++;

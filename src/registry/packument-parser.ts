@@ -16,14 +16,16 @@ let worker: Worker | undefined;
 
 /** Null where the body is not a whole packument. */
 export async function parsePackument<V extends ViewName>(view: V, response: HttpResponse): Promise<Views[V] | null> {
-  const bytes = response.header('content-encoding') === 'gzip' ? await unzipped(response.body) : response.body;
+  const bytes = await unzipped(response.body);
   if (bytes === null) return null;
   // Every version's manifest is ten times the work of a list of releases.
   const work = view === 'manifests' ? bytes.length * 10 : bytes.length;
   return work <= MAIN_THREAD_BYTES ? viewOfBytes(view, bytes) : oneAtATime(() => parseInWorker(view, bytes));
 }
 
-function unzipped(body: Buffer): Promise<Buffer | null> {
+/** Null where it is damaged or too large. Its first bytes say whether it is gzipped, since the header can be missing. */
+export async function unzipped(body: Buffer): Promise<Buffer | null> {
+  if (body[0] !== 0x1f || body[1] !== 0x8b) return body;
   // Each chunk is a trip to the thread pool, and is allocated whole.
   const chunkSize = Math.min(body.length * 10 + 1024, 1 << 20);
   return promisify(gunzip)(body, { maxOutputLength: LIMITS.packumentBytes, chunkSize }).catch(() => null);

@@ -84,7 +84,7 @@ export class Registry {
     const client = await (this.#client ??= import('./http.ts').then((http) => new http.RegistryClient(this.config)));
     return this.lookups.inTurn(() => {
       signal?.throwIfAborted();
-      return client.get({ ...request, registry: registryOf(this.config, name), signal });
+      return client.send({ ...request, registry: registryOf(this.config, name), signal });
     });
   }
 
@@ -118,11 +118,9 @@ export class Registry {
     view: V,
     fresh: boolean,
   ): Promise<Lookup<Views[V]>> {
-    const { offline, maxAgeMs } = this.lookups.settings;
     const key = `${view} ${withoutCredentials(url)}`;
     const stored = (await cache.get(key)) as Stored<V> | null;
-    const age = stored ? Date.now() - stored.fetchedAt : Infinity;
-    if (stored && (offline || (!fresh && age >= 0 && age < maxAgeMs))) {
+    if (stored && (fresh ? this.lookups.settings.offline : this.lookups.isFresh(stored.fetchedAt))) {
       this.lookups.noteAnswer(stored.fetchedAt, true);
       return found(stored.view);
     }

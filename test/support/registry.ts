@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { gzipSync } from 'node:zlib';
-import { maxSatisfying } from 'semver';
+import { buffer } from 'node:stream/consumers';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { maxSatisfying, satisfies } from 'semver';
 import { Header } from 'tar';
 
-/** A version's manifest. `files` go in its tarball, and `ageDays` dates it (400 by default). */
+/** A version's manifest. `files` go in its tarball, and `ageDays` dates it (400 by default). `dist` adds to its own. */
 export type Release = { files?: Record<string, string>; ageDays?: number; [field: string]: unknown };
 export type Packages = Record<string, Record<string, Release>>;
 
@@ -17,6 +18,11 @@ export function tarballOf(files: Record<string, string | Buffer>) {
     return [header.block, content, Buffer.alloc((512 - (content.length % 512)) % 512)];
   });
   return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
+}
+
+/** An advisory as the registry gives it. */
+export function advisory(id: number, range: string, severity = 'high') {
+  return { id, url: `https://advisories.example/${id}`, title: `Flaw ${id}`, severity, vulnerable_versions: range };
 }
 
 export async function serve(handle: (request: IncomingMessage, response: ServerResponse) => unknown) {
@@ -43,6 +49,7 @@ export async function startRegistry(
     if (await registry.intercept?.(request, response)) return;
     if (token && request.headers.authorization !== `Bearer ${token}`) return response.writeHead(401).end('{}');
     const path = decodeURIComponent(request.url.split('?')[0]).slice(1 + subPath.length);
+    if (path === '-/npm/v1/security/advisories/bulk') return response.end(await advisoriesFor(request));
     const [name, file] = path.split('/-/');
     const body = file ? tarball(name, file) : packument(name, request.headers.accept?.includes('install-v1'));
     if (!body) return response.writeHead(404, { 'content-type': 'application/json' }).end('{"error":"Not found"}');
@@ -52,6 +59,20 @@ export async function startRegistry(
   const fileOf = (name, version) => `${name.split('/').pop()}-${version}.tgz`;
   const tarball = (name, file) =>
     [...(published.get(name) ?? [])].find(([version]) => fileOf(name, version) === file)?.[1].tarball;
+
+  /** Like the real service, it gives only the advisories on the versions that it is sent. */
+  async function advisoriesFor(request) {
+    const bytes = await buffer(request);
+    const asked = JSON.parse(request.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes);
+    registry.audited.push(asked);
+    const reply = Object.entries(asked).map(([name, versions]) => [
+      name,
+      (registry.advisories[name] ?? []).filter(({ vulnerable_versions: range }) =>
+        versions.some((version) => satisfies(version, range, { includePrerelease: true })),
+      ),
+    ]);
+    return JSON.stringify(Object.fromEntries(reply.filter(([, advisories]) => advisories.length > 0)));
+  }
 
   function packument(name, abbreviated) {
     const releases = [...(published.get(name) ?? [])];
@@ -70,7 +91,9 @@ export async function startRegistry(
   function publish(more: Packages) {
     for (const [name, releases] of Object.entries(more)) {
       if (!published.has(name)) published.set(name, new Map());
-      for (const [version, { files, ageDays = 400, deprecated, ...fields }] of Object.entries(releases)) {
+      for (const [version, { files, ageDays = 400, deprecated, dist: moreDist, ...fields }] of Object.entries(
+        releases,
+      )) {
         const manifest = { name, version, ...fields };
         const content = {
           'package.json': JSON.stringify(manifest),
@@ -84,6 +107,7 @@ export async function startRegistry(
           integrity: `sha512-${createHash('sha512').update(bytes).digest('base64')}`,
           shasum: createHash('sha1').update(bytes).digest('hex'),
           unpackedSize: Object.values(content).reduce((sum, text) => sum + Buffer.byteLength(text), 0),
+          ...moreDist,
         };
         const time = new Date(started - ageDays * 86_400_000).toISOString();
         published.get(name).set(version, { manifest: { ...manifest, deprecated, dist }, tarball: bytes, time });
@@ -96,6 +120,10 @@ export async function startRegistry(
     requests: [] as { path: string; headers: IncomingMessage['headers'] }[],
     /** Dist-tags by package, over the default `latest`. */
     tags: {} as Record<string, Record<string, string>>,
+    /** By package, each made with `advisory`. */
+    advisories: {} as Record<string, object[]>,
+    /** What each request for advisories asked about. */
+    audited: [] as Record<string, string[]>[],
     /** Sees each request first, and returns true where it has answered. */
     intercept: undefined as undefined | ((request: IncomingMessage, response: ServerResponse) => unknown),
     publish,

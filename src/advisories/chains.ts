@@ -1,0 +1,64 @@
+import { groupBy, sortedBy, uniqueBy } from '../host/collections.ts';
+import { pathsTo } from '../inventory/chains.ts';
+import { type Edge, type Instance, type LockGraph, importerEdge, labelOf, targetOf } from '../managers/lock-graph.ts';
+import { type InstallRoot, projectPath } from '../project/install-root.ts';
+import type { Published } from './service.ts';
+
+/** One way in which a version comes into the project. */
+export interface Route {
+  workspace: string;
+  /** The direct dependency's key in the manifest. */
+  name: string;
+  /** From that dependency to the version itself. */
+  path: Instance[];
+}
+
+/** For a version, a shortest route from each direct dependency that leads to any copy of it. */
+export function routeFinder(root: InstallRoot, graph: LockGraph): (version: Published) => Route[] {
+  const copies = groupBy(graph.instances.values(), labelOf);
+  const pathsOf = pathsTo(graph);
+  return (version) => {
+    const routes = (copies.get(labelOf(version)) ?? [])
+      .flatMap(pathsOf)
+      .map((route) => ({ ...route, workspace: projectPath(root, route.workspace) }));
+    const keyOf = ({ workspace, name }: Route): string => `${workspace}:${name}`;
+    return uniqueBy(
+      sortedBy(routes, ({ path }) => path.length, keyOf),
+      keyOf,
+    );
+  };
+}
+
+/** The versions that an install without development dependencies has, as `name@version`. */
+export function productionIn(graph: LockGraph): Set<string> {
+  // A library's peer that it also develops against is there for development.
+  const shipped = [...graph.importers].flatMap(([workspace, edges]) =>
+    edges.filter(
+      ({ kind, name }) =>
+        kind !== 'dev' && !(kind.endsWith('peer') && importerEdge(graph, workspace, name)?.kind === 'dev'),
+    ),
+  );
+  return new Set([...reachedBy(graph, shipped)].map(labelOf));
+}
+
+/** The part of a graph that one workspace uses, the workspaces that it depends on included. Null means all. */
+export function usedBy(root: InstallRoot, graph: LockGraph, workspace: string | null): LockGraph {
+  const own = root.workspaces.find(({ path }) => path === workspace)?.pathInRoot;
+  if (own === undefined) return graph;
+  const importers = new Map([[own, graph.importers.get(own) ?? []]]);
+  for (const edges of importers.values()) {
+    for (const { source, resolved: path } of edges.flatMap((edge) => targetOf(graph, edge) ?? [])) {
+      if (source !== 'workspace' || path === null || importers.has(path)) continue;
+      importers.set(path, graph.importers.get(path)?.filter(({ kind }) => kind !== 'dev') ?? []);
+    }
+  }
+  const reached = reachedBy(graph, [...importers.values()].flat());
+  return { ...graph, importers, instances: new Map([...reached].map((instance) => [instance.id, instance])) };
+}
+
+function reachedBy(graph: LockGraph, edges: Edge[]): Set<Instance> {
+  const targetsOf = (some: Edge[]): Instance[] => some.flatMap((edge) => targetOf(graph, edge) ?? []);
+  const reached = new Set(targetsOf(edges));
+  for (const instance of reached) for (const next of targetsOf(instance.edges)) reached.add(next);
+  return reached;
+}

@@ -1,0 +1,65 @@
+import { groupBy } from '../host/collections.ts';
+import { pathsTo } from '../inventory/chains.ts';
+import { type Instance, type LockGraph, labelOf } from '../managers/lock-graph.ts';
+import type { Registry } from '../registry/registry.ts';
+import type { AdvisoryChanges, Vulnerability } from './advisories.schema.ts';
+import { flawOf } from './advisory.ts';
+import { exposureOf, isPublished } from './locked.ts';
+import type { Asking } from './service.ts';
+
+interface Scope extends Asking {
+  /** Ask only about the names whose versions differ, which is all that `cleared` and `brought` need. */
+  changedOnly?: boolean;
+}
+
+/** What a new lock does to the advisories of the old one. A registry that gives no answer is not waited for twice. */
+export async function advisoryChanges(
+  registry: Registry,
+  before: LockGraph,
+  after: LockGraph,
+  { changedOnly = false, ...asking }: Scope = {},
+): Promise<AdvisoryChanges> {
+  const [old, now] = [sideOf(before), sideOf(after)];
+  const all = [...old.copies.values(), ...now.copies.values()].map(([first]) => first);
+  const changed = new Set(all.filter((one) => !old.has(one) || !now.has(one)).map(({ name }) => name));
+  const asked = changedOnly ? all.filter(({ name }) => changed.has(name)) : all;
+  const { vulnerabilities, answered, unknown } = await exposureOf(registry, before, asked, asking);
+
+  const unanswered = new Set(asked.filter((one) => !answered.has(labelOf(one))).map(({ name }) => name));
+  const ofFlaw = groupBy(vulnerabilities, flawOf);
+  /** Whether it is on one side alone, where some dependency has the flaw that lacks it on the other. */
+  const isOnlyOn = (side: Side, other: Side, one: Vulnerability): boolean => {
+    if (other.has(one)) return false;
+    const there = (ofFlaw.get(flawOf(one)) ?? []).filter(other.has);
+    const carriers = new Set(there.flatMap(other.carriersOf));
+    return there.length === 0 || side.carriersOf(one).some((carrier) => !carriers.has(carrier));
+  };
+  const brought = vulnerabilities.filter((one) => isOnlyOn(now, old, one));
+  return {
+    availability: unknown.length === 0 ? 'known' : 'unknown',
+    cleared: vulnerabilities.filter((one) => !unanswered.has(one.name) && isOnlyOn(old, now, one)),
+    brought,
+    remaining: vulnerabilities.filter((one) => now.has(one) && !brought.includes(one)),
+    unknown,
+  };
+}
+
+interface Side {
+  copies: Map<string, [Instance, ...Instance[]]>;
+  has(one: Pick<Instance, 'name' | 'version'>): boolean;
+  /** The direct dependencies that lead to it, each with its workspace. */
+  carriersOf(one: Vulnerability): string[];
+}
+
+function sideOf(graph: LockGraph): Side {
+  const copies = groupBy([...graph.instances.values()].filter(isPublished), labelOf);
+  let pathsOf: ReturnType<typeof pathsTo> | undefined;
+  return {
+    copies,
+    has: (one) => copies.has(labelOf(one)),
+    carriersOf: (one) =>
+      (copies.get(labelOf(one)) ?? [])
+        .flatMap((copy) => (pathsOf ??= pathsTo(graph))(copy))
+        .map(({ workspace, name }) => `${workspace}:${name}`),
+  };
+}
