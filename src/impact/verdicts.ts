@@ -43,10 +43,15 @@ const WEIGHTS: Record<Reason['code'], Verdict['verdict']> = {
   'node-floor-raised': 'review',
   'new-install-script': 'review',
   'stricter-licence': 'review',
+  'lost-trust': 'review',
+  'new-remote-dependency': 'review',
+  'young-release': 'review',
+  'new-advisory': 'review',
   'all-checked': 'clear',
   'types-only': 'clear',
   'accepted-by-dependents': 'clear',
   'uses-removed': 'clear',
+  'newly-added': 'clear',
 };
 
 const UNREAD = {

@@ -19,7 +19,7 @@ export async function parsePackument<V extends ViewName>(view: V, response: Http
   const bytes = await unzipped(response.body);
   if (bytes === null) return null;
   // Every version's manifest is ten times the work of a list of releases.
-  const work = view === 'manifests' ? bytes.length * 10 : bytes.length;
+  const work = view.endsWith('releases') ? bytes.length : bytes.length * 10;
   return work <= MAIN_THREAD_BYTES ? viewOfBytes(view, bytes) : oneAtATime(() => parseInWorker(view, bytes));
 }
 

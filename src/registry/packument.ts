@@ -26,6 +26,18 @@ export interface PublishedManifest extends JsonObject {
   dist: { tarball: string | null; integrity: string | null; unpackedSize: number | null };
 }
 
+/** What only the full packument says of a version. */
+export interface Publication {
+  /** Those fields of its manifest that say what it asks of its users. */
+  manifest: JsonObject;
+  time: string | null;
+  /** Whether npm's own client published it, which writes an install script into the entry for a `binding.gyp`. */
+  isFromNpm: boolean;
+  /** Mirrors strip these two, so false is no proof. */
+  hasProvenance: boolean;
+  hasTrustedPublisher: boolean;
+}
+
 /** The slim forms that apm keeps of a packument. The stable ones leave out prereleases, often nine versions in ten. */
 export interface Views {
   releases: ReleaseIndex;
@@ -33,6 +45,7 @@ export interface Views {
   'dated-releases': ReleaseIndex;
   'dated-stable-releases': ReleaseIndex;
   manifests: Record<string, PublishedManifest>;
+  'dated-publications': Record<string, Publication>;
 }
 
 export type ViewName = keyof Views;
@@ -55,6 +68,14 @@ const INSTALL_FIELDS = [
   'cpu',
 ];
 
+const TERMS = ['license', 'licenses', 'engines', 'gypfile', 'hasInstallScript'];
+
+/** The fields that a view reads of each version, where those are not a release's. */
+const PICKED: Partial<Record<ViewName, string[]>> = {
+  manifests: [...INSTALL_FIELDS, 'hasInstallScript', 'scripts', 'dist'],
+  'dated-publications': [...TERMS, 'scripts', '_npmUser', '_npmVersion'],
+};
+
 export const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall'];
 
 /** Null where the document is not a packument. */
@@ -68,6 +89,10 @@ export function viewOf<V extends ViewName>(view: V, packument: unknown): Views[V
     return Object.fromEntries(versions.map(({ version, data }) => [version, slimManifest(data)])) as Views[V];
   }
   const times = isDated(view) ? objectOf(packument.time) : {};
+  if (view === 'dated-publications') {
+    const publications = versions.map(({ version, data }) => [version, publicationOf(data, times[version])]);
+    return Object.fromEntries(publications) as Views[V];
+  }
   const releases = versions
     .sort((a, b) => a.order.compare(b.order))
     .map(({ version, data }) => releaseOf(version, data, times[version]));
@@ -75,10 +100,9 @@ export function viewOf<V extends ViewName>(view: V, packument: unknown): Views[V
 }
 
 export function viewOfBytes<V extends ViewName>(view: V, bytes: Uint8Array): Views[V] | null {
-  const fields = new Set(
-    view === 'manifests' ? [...INSTALL_FIELDS, 'hasInstallScript', 'scripts', 'dist'] : ['deprecated', 'engines'],
-  );
-  const ofDist: Picker = (field) => field === 'integrity' || field === 'shasum';
+  const fields = new Set(PICKED[view] ?? ['deprecated', 'engines']);
+  const inDist = view === 'dated-publications' ? ['attestations'] : ['integrity', 'shasum'];
+  const ofDist: Picker = (field) => inDist.includes(field);
   const ofVersion: Picker = (field) => fields.has(field) || (field === 'dist' && ofDist);
   const ofVersions: Picker = (version) => takesVersion(view, version) && ofVersion;
   const picker: Picker = (key) =>
@@ -99,11 +123,28 @@ function releaseOf(version: string, data: JsonObject, time: unknown): Release {
   const node = stringOf(objectOf(data.engines).node);
   if (data.deprecated) release.deprecated = stringOf(data.deprecated) ?? 'deprecated';
   if (node) release.node = node;
-  if (typeof time === 'string' && !Number.isNaN(Date.parse(time))) release.time = time;
+  if (isTime(time)) release.time = time;
   const { integrity, shasum } = objectOf(data.dist);
   const hashes = [stringOf(integrity), integrityOfShasum(shasum)].filter(Boolean).join(' ');
   if (hashes) release.integrity = hashes;
   return release;
+}
+
+function isTime(time: unknown): time is string {
+  return typeof time === 'string' && !Number.isNaN(Date.parse(time));
+}
+
+function publicationOf(data: JsonObject, time: unknown): Publication {
+  const terms = Object.fromEntries(TERMS.filter((field) => field in data).map((field) => [field, data[field]]));
+  return {
+    manifest: INSTALL_SCRIPTS.some((name) => objectOf(data.scripts)[name])
+      ? { ...terms, hasInstallScript: true }
+      : terms,
+    time: isTime(time) ? time : null,
+    isFromNpm: '_npmVersion' in data,
+    hasProvenance: Boolean(objectOf(data.dist).attestations),
+    hasTrustedPublisher: Boolean(objectOf(data['_npmUser']).trustedPublisher),
+  };
 }
 
 function integrityOfShasum(shasum: unknown): string | null {

@@ -10,6 +10,7 @@ import { type Lookup, failed, found } from './lookup.ts';
 import type { Lookups, RegistrySource } from './lookups.ts';
 import { registryOf } from './npmrc.ts';
 import {
+  type Publication,
   type PublishedManifest,
   type ReleaseIndex,
   type ViewName,
@@ -28,7 +29,10 @@ interface Stored<V extends ViewName> {
 const cache = new RecordCache<Stored<ViewName>>('metadata-2');
 
 // A published version never changes, so its record never expires.
-const versionCache = new RecordCache<PublishedManifest>('versions-1');
+const versionCaches = {
+  manifests: new RecordCache('versions-1'),
+  'dated-publications': new RecordCache('publications-1'),
+};
 
 const ABBREVIATED = 'application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8, */*';
 
@@ -60,21 +64,12 @@ export class Registry {
     return this.#lookUp(name, 'manifests', false);
   }
 
-  async manifest(name: string, version: string): Promise<Lookup<PublishedManifest>> {
-    const { source, maxAgeMs, offline } = this.lookups.settings;
-    const key = withoutCredentials(`${registryOf(this.config, name)}${name}/${version}`);
-    const stored = !source && (offline || maxAgeMs > 0) ? await versionCache.get(key) : null;
-    if (stored) return found(stored);
-    // The version may be younger than the cached answer.
-    for (const fresh of [false, true]) {
-      const manifests = await this.#lookUp(name, 'manifests', fresh);
-      if (!manifests.ok) return manifests;
-      const manifest = Object.hasOwn(manifests.value, version) ? manifests.value[version] : undefined;
-      if (!manifest) continue;
-      if (!source) await versionCache.set(key, manifest);
-      return found(manifest);
-    }
-    return failed('not-found', `the registry has no ${name}@${version}`);
+  manifest(name: string, version: string): Promise<Lookup<PublishedManifest>> {
+    return this.#ofVersion('manifests', name, version);
+  }
+
+  publication(name: string, version: string): Promise<Lookup<Publication>> {
+    return this.#ofVersion('dated-publications', name, version);
   }
 
   /** Fetches any URL with this root's credentials, proxy and retries, in its turn. */
@@ -86,6 +81,26 @@ export class Registry {
       signal?.throwIfAborted();
       return client.send({ ...request, registry: registryOf(this.config, name), signal });
     });
+  }
+
+  async #ofVersion<V extends keyof typeof versionCaches>(
+    view: V,
+    name: string,
+    version: string,
+  ): Promise<Lookup<Views[V][string]>> {
+    const { source, maxAgeMs, offline } = this.lookups.settings;
+    const key = withoutCredentials(`${registryOf(this.config, name)}${name}/${version}`);
+    const stored = !source && (offline || maxAgeMs > 0) ? await versionCaches[view].get(key) : null;
+    if (stored) return found(stored as Views[V][string]);
+    // The version may be younger than the cached answer.
+    for (const fresh of [false, true]) {
+      const all = await this.#lookUp(name, view, fresh);
+      if (!all.ok) return all;
+      if (!Object.hasOwn(all.value, version)) continue;
+      if (!source) await versionCaches[view].set(key, all.value[version]);
+      return found(all.value[version] as Views[V][string]);
+    }
+    return failed('not-found', `the registry has no ${name}@${version}`);
   }
 
   #lookUp<V extends ViewName>(name: string, view: V, fresh: boolean): Promise<Lookup<Views[V]>> {

@@ -13,6 +13,11 @@ export function isStricter(today: string | null, next: string | null): boolean {
   return rank > rankOf(today) || (rank === FAMILIES.length && today !== null);
 }
 
+/** Whether they ask for little more than credit. */
+export function isPermissive(licence: string): boolean {
+  return rankOf(licence) === 0;
+}
+
 /** The user may pick the mildest alternative, and must meet every part of it. */
 function rankOf(expression: string | null): number {
   const inner = /\(([^()]*)\)/.exec(expression ?? '');

@@ -1,80 +1,77 @@
-import gt from 'semver/functions/gt.js';
-import { lowestNode, needsNewerNode } from '../../candidates/flags.ts';
+import type { Vulnerability } from '../../advisories/advisories.schema.ts';
+import { advisoryChanges } from '../../advisories/changes.ts';
+import { describeVulnerability } from '../../advisories/wording.ts';
+import { projectNode } from '../../candidates/node-fit.ts';
+import { compareVersions } from '../../candidates/ranking.ts';
+import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
+import { firstFew } from '../../host/plain-text.ts';
 import { type Instance, type LockGraph, labelOf } from '../../managers/lock-graph.ts';
+import type { Target } from '../../plan/resolution.schema.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
-import { type Lookup, found } from '../../registry/lookup.ts';
 import type { Registry } from '../../registry/registry.ts';
-import { supportedNode } from '../jobs.ts';
-import type { RiskArea } from '../map/impact-map.schema.ts';
 import { someOf } from '../map/wording.ts';
 import { dependenciesOf } from '../movers.ts';
-import type { Reason } from '../verdict.schema.ts';
-import { isStricter } from './licences.ts';
-import { type Traits, manifestInTarball, traitsOf } from './package-traits.ts';
+import { isPermissive } from './licences.ts';
+import { licenceIn, readTraits } from './package-traits.ts';
+import { type Risk, type Succession, risksOf } from './rules.ts';
 
 /** Something that a new version asks of the project, whatever its code does. */
-export interface PackageRisk extends RiskArea {
+export interface PackageRisk extends Omit<Risk, 'detail'> {
   /** The targets that bring it. */
   targets: string[];
-  /** Its code in their verdicts. Null where it asks no more than the project already gives. */
-  reason: Reason['code'] | null;
 }
 
-type Risk = Omit<PackageRisk, 'targets'>;
+type Arrival = Pick<Succession, 'after' | 'before' | 'isTarget'>;
 
-/** A version that the upgrade brings in, with the one that it succeeds. */
-interface Arrival {
-  after: Instance;
-  before: Instance | undefined;
-  isTarget: boolean;
-}
-
-interface Succession extends Arrival {
-  now: Traits;
-  earlier: Traits | undefined;
-}
-
-/** New install scripts, changed licences and raised Node floors. */
+/** The risks and the advisories of every version that an upgrade brings in, transitive ones included. */
 export async function packageRisks(registry: Registry, upgrade: Upgrade): Promise<PackageRisk[]> {
   const { root, targets } = upgrade;
-  const projectNode = (root.workspaces[0] && supportedNode(root, root.workspaces[0])?.range) ?? null;
-  const read = async (instance: Instance, isTarget: boolean): Promise<Lookup<Traits>> => {
-    const lockSuffices = instance.hasInstallScript !== null && projectNode === null;
-    const isPublished = instance.source === 'registry' && !instance.bundled;
-    if (!isTarget && (lockSuffices || !isPublished)) return found(traitsOf(instance, {}));
-    // The registry's install metadata has no licence.
-    const manifest = await (isTarget
-      ? manifestInTarball(registry, instance)
-      : registry.manifest(instance.name, instance.version));
-    return manifest.ok ? found(traitsOf(instance, manifest.value)) : manifest;
-  };
   const below = new Map(
     targets.map((target) => [
       target,
       new Set(dependenciesOf(upgrade.after, target.packageName, target.to).map(labelOf)),
     ]),
   );
-  const bringersOf = (instance: Instance): string[] => {
-    const reaching = targets.filter((target) => below.get(target)?.has(labelOf(instance)));
-    return (reaching.length > 0 ? reaching : targets).map(({ name }) => name);
+  const bringersOf = (arrived: Pick<Instance, 'name' | 'version'>): Target[] => {
+    const reaching = targets.filter((target) => below.get(target)?.has(labelOf(arrived)));
+    return reaching.length > 0 ? reaching : targets;
   };
+  const namesOf = (some: Target[]): string[] => sortedUnique(some.map(({ name }) => name));
 
-  const unread: Instance[] = [];
-  const risks = await Promise.all(
-    arrivalsOf(upgrade).map(async (arrival) => {
-      const { before, after, isTarget } = arrival;
-      const [now, earlier] = await Promise.all([read(after, isTarget), before && read(before, isTarget)]);
-      if (!now.ok || earlier?.ok === false) return void unread.push(after);
-      const succession = { ...arrival, now: now.value, earlier: earlier?.value };
-      return [scriptRisk(succession), licenceRisk(succession), nodeRisk(succession, projectNode)]
-        .filter((risk) => risk !== null)
-        .map((risk) => ({ ...risk, targets: bringersOf(after) }));
+  const [read, { brought }] = await Promise.all([
+    Promise.all(arrivalsOf(upgrade).map((arrival) => withTraits(registry, arrival))),
+    advisoryChanges(registry, upgrade.before, upgrade.after, { changedOnly: true }),
+  ]);
+  const licencesToday = new Map(read.map(({ after, traits }) => [labelOf(after), traits?.earlier?.licence]));
+  const ownLicence = licenceIn(root.manifests.get('.')?.data ?? {});
+  const found = read.flatMap(({ traits, ...arrival }) => {
+    if (!traits) return [];
+    const bringers = bringersOf(arrival.after);
+    const workspaces = bringers.flatMap((target) => target.workspaces);
+    const acceptedLicences = [
+      // Those two words reserve the project's rights, and accept nobody else's terms.
+      /^(?:UNLICENSED|SEE )/i.test(ownLicence ?? '') ? null : ownLicence,
+      ...bringers.map(({ packageName, to }) => licencesToday.get(`${packageName}@${to}`)),
+    ].flatMap((licence) => licence ?? []);
+    const node = projectNode(root, workspaces)?.range ?? null;
+    const risks = risksOf({ ...arrival, ...traits, upgrade, acceptedLicences, projectNode: node });
+    return risks.map((risk) => ({ ...risk, label: labelOf(arrival.after), targets: namesOf(bringers) }));
+  });
+
+  const alike = groupBy(found, ({ code, detail, targets: names }) => JSON.stringify([code, detail, names]));
+  const unread = read.filter(({ traits }) => !traits).map(({ after }) => after);
+  return [
+    ...brought.map((one) => ({ ...advisoryRisk(one), targets: namesOf(bringersOf(one)) })),
+    ...[...alike.values()].map(([{ detail: _detail, label: _label, ...first }, ...others]) => {
+      const labels = others.map(({ label }) => label);
+      const more = labels.length > 0 ? ` It is much the same with ${firstFew(labels, 3)}.` : '';
+      return { ...first, description: first.description + more };
     }),
-  );
-  const unknown = unread.length > 0 ? [{ ...unreadRisk(unread), targets: unread.flatMap(bringersOf) }] : [];
-  return [...risks.flatMap((own) => own ?? []), ...unknown];
+    ...(unread.length > 0 ? [{ ...unreadRisk(unread), targets: namesOf(unread.flatMap(bringersOf)) }] : []),
+  ];
 }
 
+/** The targets first. A version that the lock already has is no news, unless the project now depends on it itself. */
 function arrivalsOf({ targets, changes, before, after }: Upgrade): Arrival[] {
   const byLabel = ({ instances }: LockGraph): Map<string, Instance> =>
     new Map([...instances.values()].map((instance) => [labelOf(instance), instance]));
@@ -85,7 +82,7 @@ function arrivalsOf({ targets, changes, before, after }: Upgrade): Arrival[] {
     ...changes.flatMap(({ name, from, to }) =>
       to
         .filter((version) => !from.includes(version) && !chosen.has(`${name}@${version}`))
-        .map((version) => ({ name, from: from.at(-1), to: version, isTarget: false })),
+        .map((version) => ({ name, from: predecessorOf(version, from, to), to: version, isTarget: false })),
     ),
   ];
   return moves.flatMap(({ name, from, to, isTarget }) => {
@@ -94,43 +91,33 @@ function arrivalsOf({ targets, changes, before, after }: Upgrade): Arrival[] {
   });
 }
 
-function scriptRisk({ after, before, now, earlier }: Succession): Risk | null {
-  if (!now.hasInstallScript || earlier?.hasInstallScript) return null;
-  return {
-    code: 'new-install-script',
-    reason: 'new-install-script',
-    severity: 'high',
-    description: `${labelOf(after)} has an install script, ${before ? `and ${before.version} had none` : 'and is new to the project'}.`,
-    mitigation: 'Read the script before you let it run. `apm apply` runs none without --run-scripts.',
-  };
+/** Of the versions that were locked, the nearest below, and of those one that leaves before one that stays. */
+function predecessorOf(version: string, from: string[], to: string[]): string | undefined {
+  const lower = from.filter((other) => compareVersions(other, version) < 0);
+  return sortedBy(lower, (other) => Number(!to.includes(other))).at(-1) ?? from[0];
 }
 
-function licenceRisk({ after, now, earlier }: Succession): Risk | null {
-  if (!earlier || earlier.licence === now.licence) return null;
-  const asksMore = isStricter(earlier.licence, now.licence);
-  return {
-    code: 'licence-changed',
-    reason: asksMore ? 'stricter-licence' : null,
-    severity: asksMore ? 'high' : 'low',
-    description: `${labelOf(after)} changes its licence from ${earlier.licence ?? 'none declared'} to ${now.licence ?? 'none declared'}.`,
-    mitigation: "Confirm that the project may use it on the new licence's terms.",
-  };
+/** `traits` is null where either version could not be read. */
+async function withTraits(
+  registry: Registry,
+  arrival: Arrival,
+): Promise<Arrival & { traits: Pick<Succession, 'now' | 'earlier'> | null }> {
+  const { after, before, isTarget } = arrival;
+  const now = await readTraits(registry, after, isTarget ? 'always' : 'if-in-doubt');
+  if (!now.ok) return { ...arrival, traits: null };
+  const mayAskMore = now.value.hasInstallScript || (now.value.licence !== null && !isPermissive(now.value.licence));
+  const opens = isTarget ? 'always' : mayAskMore ? 'if-in-doubt' : 'never';
+  const earlier = before && (await readTraits(registry, before, opens, { mayBeWithdrawn: true }));
+  return { ...arrival, traits: earlier?.ok === false ? null : { now: now.value, earlier: earlier?.value } };
 }
 
-/** Any rise of a target's floor, and that of another package where it passes the project's own. */
-function nodeRisk({ after, now, earlier, isTarget }: Succession, projectNode: string | null): Risk | null {
-  const floor = lowestNode(now.node);
-  if (now.node === null || floor === null || !gt(floor, lowestNode(earlier?.node) ?? '0.0.0')) return null;
-  const exceeds = needsNewerNode({ version: after.version, node: now.node }, projectNode);
-  if (!exceeds && !isTarget) return null;
-  const was = earlier?.node ? `, up from ${earlier.node}` : '';
-  const project = projectNode === null ? 'names no Node version' : `supports ${projectNode}`;
+function advisoryRisk(one: Vulnerability): Risk {
   return {
-    code: 'node-floor-raised',
-    reason: exceeds ? 'node-floor-raised' : null,
-    severity: exceeds ? 'high' : projectNode === null ? 'medium' : 'low',
-    description: `${labelOf(after)} needs Node ${now.node}${was}. The project ${project}.`,
-    mitigation: `Confirm that development, CI and production run Node ${floor} or later.`,
+    code: 'new-advisory',
+    reason: 'new-advisory',
+    severity: one.severity === 'critical' || one.severity === 'high' ? 'high' : 'medium',
+    description: `It brings an advisory on ${describeVulnerability(one)}.`,
+    mitigation: 'Select a version that does without it, or confirm that the flaw does not reach the project.',
   };
 }
 
@@ -139,7 +126,7 @@ function unreadRisk(unread: Instance[]): Risk {
     code: 'unread-package',
     reason: 'unread-package',
     severity: 'medium',
-    description: `The install scripts, licence and Node floor are unknown for ${someOf(unread.map(({ name }) => name))}.`,
+    description: `The install scripts, licence, publisher and Node floor are unknown for ${someOf(unread.map(({ name }) => name))}.`,
     mitigation: 'Check again when the registry can be reached.',
   };
 }
