@@ -56,7 +56,7 @@ test('a key that can do nothing says why, until the next key', () => {
   const session = withRows([candidate('a')]);
   expect(session.press('enter').frame()).toContain('! Nothing is selected.');
   expect(session.press('j').frame()).not.toContain('Nothing is selected.');
-  expect(session.press('? j').frame()).toContain('Not now: This project has one install root.');
+  expect(session.press('?').frame()).toContain('Not now: Nothing is selected.');
 });
 
 function checked(session, keys, report) {
@@ -113,7 +113,7 @@ test('keys stay live during a check, and esc cancels it', () => {
   expect(session.press('esc').effects.at(-1)).toEqual({ type: 'cancel', name: 'check-row' });
 });
 
-test('a version is never clipped', () => {
+test('neither a version nor a name is clipped while there is room', () => {
   const latest = '19.0.0-rc-de68d2f4-20241204';
   const long = candidate('@a-very-long-scope/with-a-very-long-name', {
     current: '18.19.130',
@@ -125,7 +125,7 @@ test('a version is never clipped', () => {
     .split('\n')
     .slice(4, 6);
   expect(list).toEqual([
-    expect.stringMatching(/18\.19\.130 +18\.19\.131 +100\.100\.100/),
+    expect.stringMatching(/@a-very-long-scope\/with-a-very-long-name +→ 100\.100\.100/),
     expect.stringContaining(latest),
   ]);
 });
@@ -143,4 +143,36 @@ test('the detail lists the first uses outside the code, with their lines', () =>
   ];
   const frame = withRows([candidate('lint', { use: 'scripts', toolingSites: 5, tooling })], 140, 40).frame();
   expect(frame).toMatch(/\.lintrc:1 +its config.*\n.*package\.json:7 +script check.*\n.*and 3 more/);
+});
+
+test("pins move inside their major, and what selects by itself keeps to holds and the project's Node", () => {
+  const stays = { range: null, patch: null, minor: null, latest: null };
+  const flags = [{ code: 'needs-newer-node', version: '3.0.0', message: '3.0.0 needs Node 22' }];
+  const held = { range: null, reason: 'CommonJS', source: 'renovate.json', until: null };
+  const rows = () =>
+    withRows([
+      candidate('pin', {
+        wanted: '1.0.0',
+        latest: '3.0.0',
+        flags,
+        highestForNode: '2.5.0',
+        upTo: { ...stays, minor: '1.9.0', latest: '2.5.0' },
+      }),
+      candidate('kept', { held, upTo: stays }),
+      candidate('free'),
+    ]);
+  expect(rows().frame()).toMatch(/○ pin +1.0.0 +– +3.0.0 .*2.5.0 fits\n +– kept .*held: CommonJS/);
+  expect(
+    rows()
+      .frame()
+      .match(/needs Node/g),
+  ).toHaveLength(1);
+  expect(rows().press('j').frame()).toContain('Held by renovate.json: CommonJS');
+  expect(['a', 'm', 'space', 'right', 'right right right'].map((keys) => selected(rows().press(keys)))).toEqual([
+    ['free@1.1.0'],
+    ['pin@1.9.0', 'free@1.1.0'],
+    ['pin@2.5.0'],
+    ['pin@1.9.0'],
+    ['pin@3.0.0'],
+  ]);
 });

@@ -21,11 +21,12 @@ import {
   lockedVersions,
   picksOf,
   tallyOf,
+  targetsOf,
   versionInQuestion,
   withChoice,
 } from '../state/rows.ts';
 import type { Row, State } from '../state/state.ts';
-import type { Command, Key } from './binding.ts';
+import type { Binding, Command, Key } from './binding.ts';
 
 const rowsById = derived((rows: Row[]) => new Map<string | undefined, Row>(rows.map((row) => [row.id, row])));
 
@@ -46,13 +47,13 @@ export function whyNoTarget(row: Row): string {
 
 export const toggleRow = onRow((state, row) => {
   if (state.list.choices.has(row.id)) return withChoice(state, row, null);
-  const version = inRangeTarget(row) ?? latestTarget(row);
+  const version = row.upTo?.range ?? row.upTo?.latest ?? inRangeTarget(row) ?? latestTarget(row);
   return version === null ? whyNoTarget(row) : withChoice(state, row, version);
 });
 
 export const shiftTarget = onRow((state, row, { name }) => {
   const chosen = state.list.choices.get(row.id);
-  const targets = [inRangeTarget(row), latestTarget(row)].filter((version) => version !== null);
+  const targets = targetsOf(row);
   if (targets.length === 0 && chosen === undefined) return whyNoTarget(row);
   if (name === 'left') {
     return withChoice(state, row, targets.findLast((version) => compareVersions(version, chosen ?? null) < 0) ?? null);
@@ -64,27 +65,34 @@ export const shiftTarget = onRow((state, row, { name }) => {
   );
 });
 
-export function whyNoneInRange(state: State): string | null {
-  const { pending, inRange } = tallyOf(state.list.rows);
-  if (pending > 0 && isRunning(state, 'list')) return 'Versions are still being looked up.';
-  return pageOf(state).stops.some(({ id }) => inRange.has(id))
-    ? null
-    : 'Nothing here has a newer version inside its range.';
-}
-
-/** Selects the in-range upgrade of every row in view that has no choice yet. With none left, it unselects them. */
-export const selectInRange: Command = (state) => {
-  const shown = new Set(pageOf(state).stops.map(({ id }) => id));
-  const upgrades = [...tallyOf(state.list.rows).inRange].filter(([id]) => shown.has(id));
-  const choices = new Map(state.list.choices);
-  const added = upgrades.filter(([id]) => !choices.has(id));
-  if (added.length > 0) {
-    const all = withList(state, { choices: new Map([...choices, ...added]) });
-    return withNotice(all, 'done', `Selected ${counted(added.length, 'in-range upgrade')}.`);
-  }
-  for (const [id, version] of upgrades) if (choices.get(id) === version) choices.delete(id);
-  return withList(state, { choices });
+const LEVELS = {
+  range: { noun: 'in-range upgrade', none: 'Nothing here has a newer version inside its range.' },
+  minor: { noun: 'upgrade', none: 'Nothing here has a newer version in its major.' },
 };
+
+/** Selects the upgrade of every row in view that has no choice yet. With none left, it unselects them. */
+export function selectingUpTo(level: keyof typeof LEVELS): Pick<Binding, 'guard' | 'command'> {
+  const { noun, none } = LEVELS[level];
+  return {
+    guard(state) {
+      const tally = tallyOf(state.list.rows);
+      if (tally.pending > 0 && isRunning(state, 'list')) return 'Versions are still being looked up.';
+      return pageOf(state).stops.some(({ id }) => tally[level].has(id)) ? null : none;
+    },
+    command(state) {
+      const shown = new Set(pageOf(state).stops.map(({ id }) => id));
+      const upgrades = [...tallyOf(state.list.rows)[level]].filter(([id]) => shown.has(id));
+      const choices = new Map(state.list.choices);
+      const added = upgrades.filter(([id]) => !choices.has(id));
+      if (added.length > 0) {
+        const all = withList(state, { choices: new Map([...choices, ...added]) });
+        return withNotice(all, 'done', `Selected ${counted(added.length, noun)}.`);
+      }
+      for (const [id, version] of upgrades) if (choices.get(id) === version) choices.delete(id);
+      return withList(state, { choices });
+    },
+  };
+}
 
 export const toggleOperator: Command = (state) => {
   const value = !keepsOperator(state.list);

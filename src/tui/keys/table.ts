@@ -2,6 +2,7 @@ import { isLargeMap } from '../screens/impact-map.ts';
 import { pageOf } from '../screens/page.ts';
 import { atStep, screenName, withOverlay, withView, withoutOverlay } from '../state/changes.ts';
 import { pinInQuestion } from '../state/pins.ts';
+import { isMostlyPinned } from '../state/rows.ts';
 import type { HelpRow, ScreenName, State } from '../state/state.ts';
 import { waysForward } from '../state/ways-forward.ts';
 import { CONFIRM_KEYS, ENDING_KEYS, OUTCOME_KEYS } from './apply.ts';
@@ -28,12 +29,11 @@ import {
   findHighestClean,
   planSelection,
   selectHighestClean,
-  selectInRange,
+  selectingUpTo,
   shiftTarget,
   toggleNotes,
   toggleOperator,
   toggleRow,
-  whyNoneInRange,
   whyNothingToPlan,
 } from './select.ts';
 
@@ -59,20 +59,20 @@ export const KEYS: Binding[] = [
       {
         keys: ['space'],
         hint: 'select',
-        description: 'select or unselect (the in-range version, else the latest)',
+        description: 'select or unselect (the in-range version, else the newest that fits)',
         command: toggleRow,
       },
       {
         keys: ['left', 'right'],
         hint: 'target',
-        description: 'change the target: none, in range, latest',
+        description: 'change the target: none, in range, newest in this major, newest that fits, latest',
         command: shiftTarget,
       },
       { keys: ['v'], hint: 'version', description: 'pick any version', command: openVersions },
       {
         keys: ['c'],
         hint: 'check',
-        description: 'check which lines the target, or else the latest, breaks',
+        description: 'check which lines the target, or else the newest that fits, breaks',
         command: checkRow,
       },
       { keys: ['i'], hint: 'inspect', description: 'inspect what the row costs, and why', command: inspectRow },
@@ -85,10 +85,15 @@ export const KEYS: Binding[] = [
       },
       {
         keys: ['a'],
-        hint: 'all in range',
+        hint: ({ list }) => !isMostlyPinned(list.rows) && 'all in range',
         description: 'select every in-range upgrade in view; again to unselect',
-        guard: whyNoneInRange,
-        command: selectInRange,
+        ...selectingUpTo('range'),
+      },
+      {
+        keys: ['m'],
+        hint: ({ list }) => isMostlyPinned(list.rows) && 'all in major',
+        description: 'select the newest in its major for every row in view, pins too; again to unselect',
+        ...selectingUpTo('minor'),
       },
       { keys: ['n'], hint: 'notes', description: 'read the release notes up to the target', command: toggleNotes },
       { keys: ['r'], description: 'keep ^ and ~ on versions outside the range, or not', command: toggleOperator },

@@ -11,7 +11,7 @@ export const CURSOR_COLUMNS = 3;
 
 /** The list's part of the columns or of the rows, and the most columns that it can use. */
 const LIST_SHARES: Record<Screen['favours'], { beside: number; widest: number; stacked: number }> = {
-  list: { beside: 0.68, widest: 110, stacked: 0.66 },
+  list: { beside: 0.71, widest: 124, stacked: 0.66 },
   neither: { beside: 0.52, widest: 90, stacked: 0.6 },
   detail: { beside: 0.42, widest: 70, stacked: 0.42 },
 };

@@ -31,7 +31,11 @@ export function rowDetail(state: State, row: Row, width: number): Line[] {
   const version = versionInQuestion(state.list, row);
   const title = moveTitle(row.name, row.current, version, width);
   const check = checkOf(state, row, version, width);
-  const facts = [...paragraph(reachOf(row, state.list.scanned), width, 'muted'), ...cautionsOf(row, width)];
+  const facts = [
+    ...paragraph(reachOf(row, state.list.scanned), width, 'muted'),
+    ...holdOf(row, width),
+    ...cautionsOf(row, width),
+  ];
   // A check was asked for, so it comes first.
   return [
     ...title,
@@ -63,14 +67,25 @@ function reachOf(row: Row, scanned: boolean): string {
 
 function cautionsOf(row: Row, width: number): Line[] {
   const cautions = [
-    ...row.flags.map(({ message }) => message),
-    row.highestForNode && `${row.highestForNode} is the highest that fits the project's Node.`,
+    ...row.flags.map(({ code, message }) => (code === 'needs-newer-node' ? `${message}. ${fitOf(row)}` : message)),
     SOURCES[row.currentSource],
   ];
   return [
     ...(row.cause && !isPending(row) ? paragraph(`Unknown: ${row.cause.message}`, width, 'plain', bad('! ')) : []),
     ...cautions.flatMap((text) => (text ? paragraph(text, width, 'plain', warning('! ')) : [])),
   ];
+}
+
+function fitOf({ highestForNode, current }: Row): string {
+  if (highestForNode === null) return 'No version fits.';
+  return highestForNode === current ? 'No newer version fits.' : `${highestForNode} is the newest that fits.`;
+}
+
+function holdOf({ held }: Row, width: number): Line[] {
+  if (!held) return [];
+  const { range, reason, source, until } = held;
+  const terms = [range ? `Held within ${range}` : 'Held', until && `until ${until}`, `by ${source}`].filter(Boolean);
+  return paragraph(`${terms.join(' ')}${reason ? `: ${reason}` : '.'}`, width, 'plain', muted('– '));
 }
 
 function checkOf({ list, jobs }: State, row: Row, version: string | null, width: number): Line[] {

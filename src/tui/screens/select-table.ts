@@ -1,173 +1,146 @@
-import { isRunning } from '../state/changes.ts';
 import { derived } from '../state/derived.ts';
-import { inRangeTarget, isPending, latestTarget, versionInQuestion } from '../state/rows.ts';
+import { inRangeTarget, isMostlyPinned, isPending, latestTarget } from '../state/rows.ts';
 import type { Row, State } from '../state/state.ts';
-import {
-  type Line,
-  type Span,
-  accent,
-  bad,
-  cell,
-  joined,
-  line,
-  muted,
-  span,
-  spread,
-  warning,
-  widthOf,
-} from '../text/line.ts';
-import { rowVerdict } from './verdict.ts';
+import { type Line, type Span, accent, bad, cell, joined, line, muted, span, spread, widthOf } from '../text/line.ts';
+import { notesOf } from './select-notes.ts';
 
 const GLYPH_WIDTH = 2;
-const NOTE_WIDTH = '  unreachable'.length;
-/** Names get this much before any optional column is shown. */
-const NAME_WIDTH = 18;
+/** What is kept for the notes before any optional column is shown, without and with verdicts among them. */
+const NOTE_WIDTH = '  deprecated'.length;
+const VERDICT_WIDTH = '  ✓ clear at 10.10.0'.length;
 /** A row with a longer version leaves the columns, so that one prerelease doesn't widen them all. */
 const VERSION_WIDTH = 11;
-const VERSION_TITLES = ['current', 'in range', 'latest'];
 
-/** Optional columns, the first to be dropped last. */
-const COUNTS = [
-  { title: 'majors', of: (row: Row) => row.majorsBehind },
-  { title: 'files', of: (row: Row, scanned: boolean) => (scanned && !row.transitive ? row.importingFiles : null) },
-  { title: 'calls', of: (row: Row, scanned: boolean) => (scanned && !row.transitive ? row.callSites : null) },
-];
+/** The share of the names that keep to their column. A longer one pushes its row's cells aside, and is not cut. */
+const ALIGNED_NAMES = 0.85;
 
-const FLAG_WORDS: Record<Row['flags'][number]['code'], string> = {
-  deprecated: 'deprecated',
-  'ships-own-types': 'own types',
-  'needs-newer-node': 'newer Node',
-  withheld: 'too new',
-  prerelease: 'prerelease',
-  'age-unknown': 'age unknown',
-  patched: 'patched',
-  'follows-node': 'follows Node',
-  'hold-expired': 'hold ran out',
-  overridden: 'overridden',
+const USE_WORDS: Partial<Record<Row['use'], string>> = {
+  types: 'types',
+  scripts: 'script',
+  config: 'config',
+  templates: 'markup',
+  styles: 'styles',
 };
 
-interface Columns {
-  name: number;
-  /** Current, in range and latest. */
-  versions: number[];
-  counts: typeof COUNTS;
+type Key = 'current' | 'near' | 'latest' | 'majors' | 'files' | 'calls';
+
+interface Column {
+  key: Key;
+  title: string;
+  width: number;
+  /** Without it, the column is a count. */
+  versionOf?: (row: Row) => string | null;
 }
 
-const versionsOf = (row: Row): (string | null)[] => [row.current, inRangeTarget(row), latestTarget(row)];
+interface Table {
+  name: number;
+  columns: Column[];
+}
 
-const naturalWidths = derived((rows: Row[]): Omit<Columns, 'counts'> => {
-  const widest = (title: string, textOf: (row: Row) => string | null | undefined, limit: number): number =>
-    rows
-      .map((row) => textOf(row)?.length ?? 0)
-      .reduce((most, length) => (length > limit ? most : Math.max(most, length)), title.length);
+const measured = derived((rows: Row[]): { names: number[]; columns: Column[] } => {
+  const versions = (key: Key, title: string, margin: number, versionOf: (row: Row) => string | null): Column => {
+    const lengths = rows.map((row) => versionOf(row)?.length ?? 0).filter((each) => each <= VERSION_WIDTH);
+    return { key, title, width: Math.max(title.length, ...new Set(lengths)) + margin, versionOf };
+  };
   return {
-    name: widest('package', ({ name }) => name, Infinity),
-    // With room for the brackets.
-    versions: VERSION_TITLES.map((title, index) => widest(title, (row) => versionsOf(row)[index], VERSION_WIDTH) + 2),
+    names: rows.map(({ name }) => name.length).sort((a, b) => a - b),
+    columns: [
+      versions('current', 'current', 1, (row) => row.current),
+      // These have room for the brackets.
+      isMostlyPinned(rows)
+        ? versions('near', 'in major', 2, (row) => (row.newestMinor === row.current ? null : row.newestMinor))
+        : versions('near', 'in range', 2, inRangeTarget),
+      versions('latest', 'latest', 2, latestTarget),
+      { key: 'majors', title: 'majors', width: 7 },
+      { key: 'files', title: 'files', width: 7 },
+      { key: 'calls', title: 'calls', width: 6 },
+    ],
   };
 });
 
-function columnsFor(rows: Row[], width: number): Columns {
-  const { name, versions } = naturalWidths(rows);
-  const least = Math.min(name, NAME_WIDTH);
-  let room = width - GLYPH_WIDTH - NOTE_WIDTH - versions.reduce((sum, each) => sum + each);
-  const counts: typeof COUNTS = [];
-  for (const count of COUNTS) {
-    if (room - count.title.length - 1 < least) break;
-    counts.push(count);
-    room -= count.title.length + 1;
-  }
-  // Short of room, the note gives way to the name.
-  return { name: Math.min(name, Math.max(room, Math.min(least, room + NOTE_WIDTH))), versions, counts };
+/** Most names and both ends of the move come first, then the notes, the other columns, and the longest names. */
+function tableOf({ list }: State, width: number): Table {
+  const { names, columns } = measured(list.rows);
+  const hasVerdicts = false;
+  const widthAt = (key: Key): number => columns.find((column) => column.key === key)?.width ?? 0;
+  const free = width - GLYPH_WIDTH - widthAt('current') - widthAt('latest');
+  const usual = Math.max('package'.length, Math.min(free, names[Math.floor(names.length * ALIGNED_NAMES)] ?? 0));
+  let room = free - usual - (hasVerdicts ? VERDICT_WIDTH : NOTE_WIDTH);
+  const shown: Key[] = ['current', 'latest'];
+  const offer = (key: Key): void => {
+    if (room < widthAt(key)) return;
+    room -= widthAt(key);
+    shown.push(key);
+  };
+  (hasVerdicts ? (['files', 'majors', 'near'] as const) : (['near', 'files', 'majors'] as const)).forEach(offer);
+  const name = Math.max(usual, names.findLast((length) => length <= usual + room) ?? 0);
+  room -= name - usual;
+  offer('calls');
+  return { name, columns: columns.filter(({ key }) => shown.includes(key)) };
 }
 
-export function tableHeader({ list }: State, width: number): Line {
-  const { name, versions, counts } = columnsFor(list.rows, width);
-  const titles = VERSION_TITLES.map((title, index) => ` ${title}`.padEnd(versions[index] ?? 0));
-  return line(muted(`  ${'package'.padEnd(name)}${titles.join('')}${counts.map(({ title }) => ` ${title}`).join('')}`));
+const isCount = ({ versionOf }: Column): boolean => !versionOf;
+
+export function tableHeader(state: State, width: number): Line {
+  const { name, columns } = tableOf(state, width);
+  const titles = columns.map((column) =>
+    isCount(column) ? column.title.padStart(column.width) : ` ${column.title}`.padEnd(column.width),
+  );
+  return line(muted(`  ${'package'.padEnd(name)}${titles.join('')}`));
 }
 
 export function tableRow(state: State, row: Row, width: number): Line {
-  const { list } = state;
-  const columns = columnsFor(list.rows, width);
-  const chosen = list.choices.get(row.id);
-  const versions = versionsOf(row);
-  const chosenAt = chosen === undefined ? -1 : versions.lastIndexOf(chosen);
-  const cells = versions.map((version, index) => {
-    const text =
-      index === chosenAt
-        ? accent(`[${version}]`)
-        : span(` ${version ?? absence(row)}`, version && index > 0 ? 'plain' : 'muted');
-    return cell(text, columns.versions[index] ?? 0);
+  const { name, columns } = tableOf(state, width);
+  const chosen = state.list.choices.get(row.id);
+  const versions = columns.filter((column) => !isCount(column));
+  const chosenAt = versions.findLast(({ versionOf }) => versionOf?.(row) === chosen);
+  const cells = versions.map((column) => {
+    const version = column.versionOf?.(row);
+    const tone = !version || column.key === 'current' ? 'muted' : isUnfit(row, version) ? 'warning' : 'plain';
+    return cell(column === chosenAt ? accent(`[${chosen}]`) : span(` ${version ?? absence(row)}`, tone), column.width);
   });
-  const start = line(
-    glyphOf(state, row),
-    cell(span(shortName(row.name, columns.name), chosen ? 'strong' : 'plain'), columns.name),
-    ...cells,
-  );
-  const picked = line(chosen !== undefined && chosenAt < 0 && accent(`[${chosen}]`));
-  const isOverlong = versions.some((version) => (version?.length ?? 0) > VERSION_WIDTH);
-  if (isOverlong || widthOf(start) + widthOf(picked) + (picked.length > 0 ? 2 : 0) > width)
-    return looseRow(state, row, width);
+  const start = line(glyphOf(state, row), span(row.name.padEnd(name), chosen ? 'strong' : 'plain'), ...cells);
 
-  // What the user asked for, a picked version or a verdict, takes the room of the counts where it must.
-  const asked = joined([picked, verdictOf(state, row)], ' ');
-  const counts = columns.counts.map(({ title, of }) => cell(countOf(of(row, list.scanned)), title.length + 1, 'right'));
-  while (counts.length > 0 && widthOf(line(start, ...counts, '  ', asked)) > width) counts.pop();
-  const whole = line(start, ...counts, '  ', joined([asked, remarksOf(state, row)]));
-  return asked.length > 0 && widthOf(whole) > width ? line(start, ...counts, '  ', asked) : whole;
+  // The first note takes the room of the counts where it must. The others are shown whole or not at all.
+  const picked = line(chosen !== undefined && !chosenAt && accent(`[${chosen}]`));
+  const [note, ...others] = notesOf(state, row);
+  let notes = joined([picked, note], ' ');
+  const counts = columns.filter(isCount).map((column) => cell(countOf(column, row, state), column.width, 'right'));
+  const whole = (end: Line): Line => line(start, ...counts, end.length > 0 && '  ', end);
+  while (counts.length > 0 && widthOf(whole(notes)) > width) counts.pop();
+  const isOverlong = versions.some(({ versionOf }) => (versionOf?.(row)?.length ?? 0) > VERSION_WIDTH);
+  if (isOverlong || widthOf(whole(row.name.length > name ? notes : picked)) > width) return looseRow(state, row, width);
+  for (const other of others) if (widthOf(whole(joined([notes, other]))) <= width) notes = joined([notes, other]);
+  return whole(notes);
 }
 
-/** Names of one scope differ at the end, so the middle goes. */
-function shortName(name: string, width: number): string {
-  if (name.length <= width) return name;
-  const start = Math.floor((width - 1) / 2.5);
-  return `${name.slice(0, start)}…${name.slice(name.length - (width - 1 - start))}`;
+function isUnfit({ flags }: Row, version: string): boolean {
+  return flags.some((flag) => flag.code === 'needs-newer-node' && flag.version === version);
 }
 
 function looseRow(state: State, row: Row, width: number): Line {
   const chosen = state.list.choices.get(row.id);
   const target = chosen ? accent(`[${chosen}]`) : span(latestTarget(row) ?? absence(row));
+  const start = line(glyphOf(state, row), joined([row.name, notesOf(state, row)[0]], '  '));
   const both = line(muted(`${row.current ?? '?'} → `), target);
-  const versions = widthOf(both) + NAME_WIDTH <= width ? both : line(muted('→ '), target);
-  return spread(
-    line(glyphOf(state, row), joined([row.name, verdictOf(state, row), remarksOf(state, row)], '  ')),
-    versions,
-    width,
-  );
+  return spread(start, widthOf(start) + widthOf(both) < width ? both : line(muted('→ '), target), width);
 }
 
 function absence(row: Row): string {
   return isPending(row) ? '·' : row.availability === 'unknown' ? '?' : '–';
 }
 
-function countOf(count: number | null): Span {
+function countOf({ key }: Column, row: Row, { list }: State): Span {
+  const isCounted = list.scanned && !row.transitive;
+  const word = isCounted && key === 'files' && USE_WORDS[row.use];
+  if (word) return muted(word);
+  const count =
+    key === 'majors' ? row.majorsBehind : !isCounted ? null : key === 'files' ? row.importingFiles : row.callSites;
   return count ? span(String(count)) : muted(count === null ? '' : '0');
 }
 
 function glyphOf({ list }: State, row: Row): Span {
   if (list.choices.has(row.id)) return accent('● ');
-  return row.availability === 'unknown' && !isPending(row) ? bad('! ') : muted('○ ');
-}
-
-function remarksOf(state: State, row: Row): Line {
-  if (isPending(row)) return line(!isRunning(state, 'list') && warning('not asked'));
-  const isCurrent = !row.transitive && !row.cause && !inRangeTarget(row) && !latestTarget(row);
-  const flags = [...new Set(row.flags.map(({ code }) => FLAG_WORDS[code]))];
-  return joined([
-    row.cause && bad(row.cause.code.replaceAll('-', ' ')),
-    isCurrent && muted('up to date'),
-    row.transitive && muted('transitive'),
-    ...flags.map(warning),
-    row.sharesName && muted(row.declarations.map(({ workspace }) => workspace).join(', ')),
-  ]);
-}
-
-function verdictOf({ list, jobs }: State, row: Row): Line | undefined {
-  const running = jobs['check-row'];
-  if (running?.job.name === 'check-row' && running.job.row.id === row.id && running.status !== 'cancelled') {
-    return line(running.status === 'running' ? muted('checking…') : bad('check failed'));
-  }
-  const report = list.checks.get(row.id)?.get(versionInQuestion(list, row) ?? '');
-  return report && rowVerdict(report, row.name);
+  if (row.availability === 'unknown' && !isPending(row)) return bad('! ');
+  return muted(row.held ? '– ' : '○ ');
 }

@@ -35,7 +35,7 @@ const entriesOf = derived((rows: Row[]) =>
 function summary(state: State): Line {
   const { report, rows } = state.list;
   if (!report) return line(muted('Dependencies'));
-  const { movable, majors, inRange, pending, failed } = tallyOf(rows);
+  const { movable, majors, range: inRange, held, pending, failed } = tallyOf(rows);
   const unknown = failed + (isRunning(state, 'list') ? 0 : pending);
   const total = counted(report.project.dependencies, 'dependency', 'dependencies');
   const reach = line(strong(String(movable)), ` of ${total} can move${isRunning(state, 'list') ? ' so far' : ''}`);
@@ -43,6 +43,7 @@ function summary(state: State): Line {
     report.project.dependencies > 0 ? reach : muted('Dependencies'),
     unknown > 0 && bad(`${unknown} unknown`),
     report.warnings.length > 0 && warning(`${counted(report.warnings.length, 'warning')} (w)`),
+    held > 0 && muted(`${held} held`),
     majors > 0 && muted(`${majors} by a major`),
     inRange.size > 0 && muted(`${inRange.size} in range`),
   ]);

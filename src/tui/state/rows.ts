@@ -1,4 +1,6 @@
 import type { Candidate, ListReport } from '../../candidates/list.schema.ts';
+import { compareVersions } from '../../candidates/ranking.ts';
+import type { Level } from '../../candidates/targets.ts';
 import { placeOf, withList, withPlace } from './changes.ts';
 import { derived } from './derived.ts';
 import type { ListState, PlanRequest, Row, State } from './state.ts';
@@ -57,9 +59,20 @@ export function latestTarget(row: Row): string | null {
   return row.latest === row.current ? null : row.latest;
 }
 
+/** The newest version that a hold and the project's Node allow. Where they allow none, the user can still ask for latest. */
+export function offeredTarget(row: Row): string | null {
+  return row.upTo?.latest ?? latestTarget(row);
+}
+
+/** What the arrows step through, the lowest first. */
+export function targetsOf(row: Row): string[] {
+  const versions = [inRangeTarget(row), row.upTo?.minor, row.upTo?.latest, latestTarget(row)];
+  return [...new Set(versions.flatMap((version) => version ?? []))].sort(compareVersions);
+}
+
 /** The version that a check, or the release notes, of a row are about. */
 export function versionInQuestion(list: ListState, row: Row): string | null {
-  return list.choices.get(row.id) ?? latestTarget(row);
+  return list.choices.get(row.id) ?? offeredTarget(row);
 }
 
 export const picksOf = derived(({ rows, choices }: ListState): PlanRequest['picks'] =>
@@ -74,9 +87,21 @@ export const tallyOf = derived((rows: Row[]) => ({
   majors: rows.filter(({ majorsBehind }) => majorsBehind).length,
   pending: rows.filter(isPending).length,
   failed: rows.filter((row) => row.availability === 'unknown' && !isPending(row)).length,
-  /** The in-range upgrades, by the id of their row. */
-  inRange: new Map(rows.flatMap((row) => (row.wanted !== null && inRangeTarget(row) ? [[row.id, row.wanted]] : []))),
+  held: rows.filter(({ held }) => held).length,
+  range: upgradesUpTo('range', rows),
+  minor: upgradesUpTo('minor', rows),
 }));
+
+/** Whether the declared ranges allow too little to be worth a column. */
+export function isMostlyPinned(rows: Row[]): boolean {
+  const { range, minor } = tallyOf(rows);
+  return minor.size > 2 * range.size;
+}
+
+/** What a level takes, by the id of each row. It leaves out what a hold or the project's Node forbids. */
+function upgradesUpTo(level: Level, rows: Row[]): Map<string, string> {
+  return new Map(rows.flatMap(({ id, upTo }) => (upTo?.[level] ? [[id, upTo[level]]] : [])));
+}
 
 export function withChoice(state: State, row: Row, version: string | null): State {
   const choices = new Map(state.list.choices);
@@ -107,6 +132,7 @@ function inOrderOf(before: Row[], fresh: Row[]): Row[] {
     cause: null,
     wanted: row.current,
     latest: row.current,
+    upTo: null,
   });
   return [...before.map((row) => freshById.get(row.id) ?? asCurrent(row)), ...fresh.filter(({ id }) => !known.has(id))];
 }
