@@ -29,6 +29,7 @@ const writtenFile = z.object({
   path: z.string(),
   role: z.enum(['manifest', 'catalog', 'lock', 'source']),
   isNew: z.boolean(),
+  isRemoved: z.boolean().optional(),
   diff: z.string().nullable().describe('Unified hunks against the file on disk. Null for a lock'),
 });
 export type WrittenFile = z.infer<typeof writtenFile>;
@@ -53,6 +54,7 @@ const applyPreview = z.object({
   root: z.string(),
   targets: z.array(target),
   files: z.array(writtenFile).describe('In the order of writing'),
+  editedSources: z.array(z.string()).default([]).describe('Those of the files in which more than a specifier changes'),
   changes: z.array(packageChange),
   installCommand: z.string().nullable().describe('Null where nothing will be installed'),
   installScripts,

@@ -1,5 +1,6 @@
 import { uniqueBy } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
+import type { Site } from '../impact/findings.schema.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { hunksOf } from '../plan-file/hunks.ts';
 import { markOf, unreviewed } from '../plan-file/marks.ts';
@@ -34,6 +35,8 @@ export interface Preparation {
   preview: ApplyPreview;
   /** Empty where there is nothing to do. */
   changes: Change[];
+  /** They move no package. */
+  editsOnly: boolean;
   /** Null where nothing is to be installed or built. */
   install: PreparedInstall | null;
 }
@@ -44,20 +47,19 @@ export interface PreparedInstall extends Outlook {
   planned: Inventory;
 }
 
-/** Reads only. `sourceEdits` are written with the plan's files, and undone with them. */
+/** Reads only. */
 export async function prepare(
   plan: Plan,
   checkout: Checkout,
   { install = true, runScripts = false }: InstallChoice,
-  sourceEdits: Change[] = [],
 ): Promise<Preparation> {
   checkout.onProgress?.({ stage: 'validate', message: 'Checking the plan against the project' });
   const resumed = resumableJournal(plan, checkout.directory);
-  const { files, planned, warnings } = await admit(plan, checkout);
-  const own = files.map(({ path, text, replacement }) => ({ path, before: text, after: replacement }));
-  const changes = resumed?.changes ?? [...own, ...sourceEdits];
-  const executor = changes.length > 0 ? await executorOf(plan, checkout, install) : null;
-  const installer = install ? (executor ?? (runScripts ? await builderOf(plan, checkout) : null)) : null;
+  const { planned, warnings, ...admitted } = await admit(plan, checkout);
+  const changes = resumed?.changes ?? admitted.changes;
+  const editsOnly = resumed ? resumed.editsOnly === true : changes.length > 0 && !admitted.movesPackages;
+  const executor = changes.length > 0 && !editsOnly ? await executorOf(plan, checkout, install) : null;
+  const installer = install && !editsOnly ? (executor ?? (runScripts ? await builderOf(plan, checkout) : null)) : null;
   const prepared = installer && {
     installer,
     planned,
@@ -76,6 +78,9 @@ export async function prepare(
     root: plan.root,
     targets: plan.targets,
     files: changes.map((change) => writtenFile(change, roles.get(change.path) ?? 'source')),
+    editedSources: plan.repairs.files
+      .map(({ path }) => path)
+      .filter((path) => changes.some((one) => one.path === path)),
     changes: plan.changes,
     installCommand: command ?? null,
     installScripts: prepared
@@ -84,11 +89,7 @@ export async function prepare(
     ...reviewOf(plan),
     warnings: uniqueBy([...warnings, ...plan.warnings], ({ message }) => message),
   };
-  return { preview, changes, install: prepared };
-}
-
-export function withSourceEdits(preview: ApplyPreview, sourceEdits: Change[]): ApplyPreview {
-  return { ...preview, files: [...preview.files, ...sourceEdits.map((change) => writtenFile(change, 'source'))] };
+  return { preview, changes, editsOnly, install: prepared };
 }
 
 /** An apply of this plan that was killed after its last write can go on. One that changed no file is in nobody's way. */
@@ -122,7 +123,8 @@ async function builderOf(plan: Plan, checkout: Checkout): Promise<Installer | nu
 
 /** The diff comes from the bytes, since the plan's own could say anything. */
 function writtenFile({ path, before, after }: Change, role: WrittenFile['role']): WrittenFile {
-  return { path, role, isNew: before === null, diff: role === 'lock' ? null : hunksOf(before ?? '', after) };
+  const diff = role === 'lock' ? null : hunksOf(before ?? '', after ?? '');
+  return { path, role, isNew: before === null, isRemoved: after === null, diff };
 }
 
 function reviewOf(plan: Plan): Pick<ApplyPreview, 'notChecked' | 'breaking' | 'unreviewed' | 'needsWork'> {
@@ -132,10 +134,16 @@ function reviewOf(plan: Plan): Pick<ApplyPreview, 'notChecked' | 'breaking' | 'u
     package: item.package,
     text: item.text,
   }));
-  const unmarked = new Set(unreviewed(plan));
+  // An edit answers a finding in its own files only.
+  const isAnswered = (id: string, { file }: Site): boolean =>
+    plan.repairs.edits.some((edit) => edit.findings.includes(id) && edit.files.includes(file));
+  const left = findings
+    .map((finding) => ({ ...finding, sites: finding.sites.filter((site) => !isAnswered(finding.id, site)) }))
+    .filter(({ impacted, sites }) => !impacted || sites.length > 0);
+  const unmarked = new Set(unreviewed({ ...plan, review: { ...plan.review, findings: left } }));
   return {
     notChecked,
-    breaking: findings.filter(({ level }) => level === 'breaking'),
+    breaking: left.filter(({ level }) => level === 'breaking'),
     unreviewed: items.filter(({ id }) => unmarked.has(id)),
     needsWork: items.filter(({ id }) => markOf(plan, id).state === 'needs-work'),
   };

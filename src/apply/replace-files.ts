@@ -3,7 +3,9 @@ import {
   fchmodSync,
   fchownSync,
   fsyncSync,
+  mkdirSync,
   openSync,
+  rmdirSync,
   renameSync,
   rmSync,
   statSync,
@@ -35,7 +37,7 @@ export function replaceFiles(replacements: Replacement[], mode: number = 0o666):
     }
   };
   forEachFile(({ path, text }) => text !== null && writeDraft(path, text, mode));
-  forEachFile(({ path, text }) => (text === null ? rmSync(path, { force: true }) : renameSync(draftOf(path), path)));
+  forEachFile(({ path, text }) => (text === null ? remove(path) : renameSync(draftOf(path), path)));
   // A rename outlasts a power cut only once its folder is flushed. Windows can't flush a folder.
   for (const folder of new Set(replacements.map(({ path }) => dirname(path))))
     attempt(() => withOpenFile(openSync(folder, 'r'), fsyncSync));
@@ -55,12 +57,21 @@ export function unwritable(path: string, cause: unknown): ApmError {
   });
 }
 
+/** The folders that the file leaves empty go with it. */
+function remove(path: string): void {
+  rmSync(path, { force: true });
+  attempt(() => {
+    for (let folder = dirname(path); ; folder = dirname(folder)) rmdirSync(folder);
+  });
+}
+
 function draftOf(path: string): string {
   return join(dirname(path), `.${basename(path)}.apm-draft`);
 }
 
 function writeDraft(path: string, text: string, mode: number): void {
   const old = statSync(path, { throwIfNoEntry: false });
+  if (!old) mkdirSync(dirname(path), { recursive: true });
   removeDraft(path);
   // An exclusive open follows no link.
   withOpenFile(openSync(draftOf(path), 'wx', old?.mode ?? mode), (descriptor) => {

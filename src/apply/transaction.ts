@@ -17,7 +17,7 @@ import type { Preparation } from './preparation.ts';
  * where even that fails, or the process is killed, the journal stays for `undo`. Call it under the project's lock.
  */
 export async function carryOut(
-  { preview, changes, install: prepared }: Preparation,
+  { preview, changes, editsOnly, install: prepared }: Preparation,
   checkout: Checkout,
   runScripts: boolean | undefined,
 ): Promise<ApplySummary> {
@@ -28,7 +28,15 @@ export async function carryOut(
   refuseToGuess(preview.installScripts.moving, runScripts);
   const { directory, inventory, signal, onProgress } = checkout;
   const { root, fingerprint } = preview;
-  const draft: Journal = { schemaVersion: 1, directory, root, fingerprint, changes, lostBuilds: prepared?.lost };
+  const draft: Journal = {
+    schemaVersion: 1,
+    directory,
+    root,
+    fingerprint,
+    changes,
+    editsOnly,
+    lostBuilds: prepared?.lost,
+  };
   signal?.throwIfAborted();
   refuseLateEdits(draft);
 

@@ -55,7 +55,7 @@ export async function undoLast(
 
   if (!force) refuseToOverwrite(found);
   const reopen = (): Promise<Checkout> => open(found.root);
-  const ahead = install ? await lookAhead(found, reopen) : null;
+  const ahead = install && !found.editsOnly ? await lookAhead(found, reopen) : null;
   refuseToGuess(ahead?.moving ?? [], runScripts);
   // A finished apply leaves no kept install, so one that is there is out of date.
   if (found.state === 'applied') KeptInstall.drop(join(directory, found.root));

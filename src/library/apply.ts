@@ -1,6 +1,5 @@
 import type { ApplyPreview, ApplySummary } from '../apply/apply.schema.ts';
 import type { Checkout } from '../apply/checkout.ts';
-import type { Change } from '../apply/journal/journal.schema.ts';
 import { refuseBusyProject, withProjectLock } from '../apply/journal/lock.ts';
 import { type InstallChoice, prepare } from '../apply/preparation.ts';
 import { carryOut } from '../apply/transaction.ts';
@@ -23,15 +22,11 @@ export async function previewApply(plan: Plan, options: ApplyOptions = {}): Prom
  * Writes the plan's files and installs them frozen, without asking. A failure or an abort after the first write does
  * not reject: the old bytes are restored, and the summary is `rolled-back`.
  */
-export function apply(plan: Plan, options: ApplyOptions = {}): Promise<ApplySummary> {
-  return applyWithEdits(plan, [], options);
-}
-
-export async function applyWithEdits(plan: Plan, sourceEdits: Change[], options: ApplyOptions): Promise<ApplySummary> {
+export async function apply(plan: Plan, options: ApplyOptions = {}): Promise<ApplySummary> {
   return withProjectLock(await findProjectDirectory(options.cwd ?? '.'), async () => {
     const context = await openContext(options);
     const checkout = await openCheckout(context, plan.root);
-    const prepared = await prepare(plan, checkout, options, sourceEdits);
+    const prepared = await prepare(plan, checkout, options);
     // A plan from elsewhere brings no source for verify to compare with.
     if (prepared.preview.status !== 'already-applied' && !hasSourceCopy(plan, context.project))
       await keepSourceCopy(plan, context.project);

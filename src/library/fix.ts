@@ -6,7 +6,7 @@ import type { FixSummary, SourceEdit, Suggestion } from '../apply/fix/fix.schema
 import { mend } from '../apply/fix/mending.ts';
 import type { Change } from '../apply/journal/journal.schema.ts';
 import { refuseBusyProject } from '../apply/journal/lock.ts';
-import { prepare, withSourceEdits } from '../apply/preparation.ts';
+import { prepare } from '../apply/preparation.ts';
 import { refuseUnknownScripts } from '../apply/verify/scripts.ts';
 import { gatherEvidence } from '../evidence/evidence.ts';
 import { ApmError, messageOf } from '../host/errors.ts';
@@ -14,10 +14,11 @@ import { type TextFile, readTextFile } from '../host/files.ts';
 import { LIMITS } from '../host/limits.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import { plannedUpgrade } from '../plan-file/planned-upgrade.ts';
+import { withPlannedRepairs } from '../plan-file/repairs.ts';
 import { parseSelection } from '../plan/targets/selection.ts';
 import { findWorkspace } from '../project/project.ts';
 import { withAnalysis } from './analysis.ts';
-import { type ApplyOptions, applyWithEdits, openCheckout } from './apply.ts';
+import { type ApplyOptions, apply, openCheckout } from './apply.ts';
 import { openContext } from './context.ts';
 import { type PlanOptions, plan as makePlan } from './plan.ts';
 import { type VerifyOptions, verify } from './verify.ts';
@@ -70,10 +71,14 @@ export async function previewFix(plan: Plan, options: FixOptions = {}): Promise<
       }),
   );
   const unanalysed = skipped.map(({ reason, message }) => ({ code: reason, message }));
+  const edited = withPlannedRepairs(plan, {
+    ...plan.repairs,
+    files: sources.length > 0 ? sources : plan.repairs.files,
+  });
   return {
-    plan,
+    plan: edited,
     apply: {
-      ...withSourceEdits(preview, sources),
+      ...(await prepare(edited, checkout, options)).preview,
       notChecked: [],
       breaking,
       warnings: [...preview.warnings, ...unanalysed],
@@ -86,10 +91,10 @@ export async function previewFix(plan: Plan, options: FixOptions = {}): Promise<
 
 /** Applies a previewed plan and its edits under one journal, without asking, and then verifies the result. */
 export async function fix(preview: FixPreview, options: FixOptions = {}): Promise<FixSummary> {
-  const { plan, sources, edits, suggestions } = preview;
+  const { plan, edits, suggestions } = preview;
   if (preview.apply.status === 'already-applied') return unappliedFix(plan, 'up-to-date');
   const { breaking, notChecked } = preview.apply;
-  const applied = { ...(await applyWithEdits(plan, sources, options)), breaking, notChecked };
+  const applied = { ...(await apply(plan, options)), breaking, notChecked };
   if (applied.status !== 'applied')
     return { ...unappliedFix(plan, applied.status === 'rolled-back' ? 'rolled-back' : 'up-to-date'), apply: applied };
 

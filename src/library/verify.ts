@@ -3,9 +3,10 @@ import { earlierState } from '../apply/verify/earlier-state.ts';
 import { newErrors } from '../apply/verify/new-errors.ts';
 import { verifyPlan } from '../apply/verify/verification.ts';
 import type { VerifyReport } from '../apply/verify/verify.schema.ts';
+import type { Answer } from '../impact/analysis.ts';
 import { validateResources } from '../impact/workers/memory.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
-import { findWorkspace } from '../project/project.ts';
+import { type Project, findWorkspace } from '../project/project.ts';
 import { openCheckout } from './apply.ts';
 import type { AnalysisOptions } from './check.ts';
 import { type ProjectOptions, openContext } from './context.ts';
@@ -18,7 +19,16 @@ export interface VerifyOptions extends ProjectOptions, Pick<AnalysisOptions, 'no
 }
 
 /** Holds the project against a plan that was applied, here or in another checkout. */
-export async function verify(plan: Plan, options: VerifyOptions = {}): Promise<VerifyReport> {
+export function verify(plan: Plan, options: VerifyOptions = {}): Promise<VerifyReport> {
+  return verifyKnowing(plan, options, () => null);
+}
+
+/** `known` gives a check that was already made of exactly this source, where there is one. */
+export async function verifyKnowing(
+  plan: Plan,
+  options: VerifyOptions,
+  known: (project: Project) => Answer | null,
+): Promise<VerifyReport> {
   validateResources(options);
   // The whole plan is verified. The workspace says only whose scripts are meant.
   const context = await openContext({ ...options, workspace: undefined });
@@ -31,10 +41,12 @@ export async function verify(plan: Plan, options: VerifyOptions = {}): Promise<V
       const { askWithNotes, withAnalysis } = await import('./analysis.ts');
       const { project } = context;
       const earlier = await earlierState(plan, project);
+      const checked = known(project);
       const upgrade = await appliedUpgrade(plan, checkout, earlier.lock);
       return withAnalysis(context, upgrade.root, options, async (analysis) => {
-        const { answer } = await askWithNotes(context, upgrade, analysis, { notes: options.notes });
-        return { project, earlier, answer, compiled: await newErrors(analysis, upgrade, earlier, plan.review) };
+        const answer = checked ?? (await askWithNotes(context, upgrade, analysis, { notes: options.notes })).answer;
+        const compiled = await newErrors(analysis, { project, upgrade, earlier }, plan.review);
+        return { project, earlier, answer, compiled };
       });
     },
   });

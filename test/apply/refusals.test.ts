@@ -137,7 +137,7 @@ test.each([
   expect(await refusal(shop.plan, shop.checkout(change()))).toMatchObject({
     code: 'stale-plan',
     message: `The plan is stale: ${cause}.`,
-    hint: expect.stringMatching(/: apm plan lamp@2.0.0$/),
+    hint: expect.stringMatching(/: apm plan lamp@2.0.0 --no-keep-operator$/),
     exitStatus: 1,
   });
 });

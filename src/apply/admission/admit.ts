@@ -5,17 +5,22 @@ import { ApmError } from '../../host/errors.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import type { Plan, PlannedFile } from '../../plan-file/plan.schema.ts';
 import { plannedInventory } from '../../plan-file/planned-upgrade.ts';
+import type { FileChange } from '../../plan-file/repairs.schema.ts';
+import { hasRepairs, inSuccession } from '../../plan-file/repairs.ts';
 import type { Checkout } from '../checkout.ts';
 import { auditLock } from './lock-contents.ts';
-import { type FileOnDisk, onDisk } from './on-disk.ts';
+import { type FileOnDisk, heldAgainst, onDisk } from './on-disk.ts';
 import { refuseUnsafePath, writableFiles } from './paths.ts';
 import { stalePlan, unsafePlan } from './refusals.ts';
-import { refuseOtherEdits } from './specifier-edits.ts';
-import { changesSincePlanning } from './staleness.ts';
+import { changedInstallFields, refuseUnsafeEdits } from './source-edits.ts';
+import { refuseOtherEdits, withPlannedMoves } from './specifier-edits.ts';
+import { changedFiles, changesSincePlanning } from './staleness.ts';
 
 export interface Admission {
-  /** What is left to write, in step order: nothing where the plan is applied already. */
-  files: FileOnDisk[];
+  /** What is left to write, in order: nothing where the plan is applied already. */
+  changes: FileChange[];
+  /** False where the manifests and the lock are in place, so that at most source edits are left. */
+  movesPackages: boolean;
   /** The root once they are written. */
   planned: Inventory;
   warnings: Diagnostic[];
@@ -24,27 +29,45 @@ export interface Admission {
 /** Holds a plan, which may come from anyone, against the checkout. It reads only, and throws at the first fault. */
 export async function admit(plan: Plan, checkout: Checkout): Promise<Admission> {
   const { inventory } = checkout;
-  const files = await plannedFilesOnDisk(plan, checkout);
-  const nothingToWrite = { files: [], planned: inventory, warnings: [] };
-  if (files.length > 0 && files.every(({ state }) => state === 'after')) return nothingToWrite;
+  const { files, sources } = await plannedFilesOnDisk(plan, checkout);
+  const isInPlace = files.length > 0 && files.every(({ state }) => state === 'after');
+  const pending = sources.filter(({ state }) => state !== 'after');
+  // People go on editing the source once a plan is applied.
+  if (isInPlace && pending.every(({ state }) => state === 'changed'))
+    return { changes: [], movesPackages: false, planned: inventory, warnings: [] };
 
-  const changes = changesSincePlanning(plan, inventory, files);
-  if (changes.length > 0) throw stalePlan(plan, changes);
-  await refuseOtherEdits(inventory.root, plan.targets, files);
-  if (files.length === 0) return nothingToWrite;
+  const stale = isInPlace ? changedFiles(pending) : changesSincePlanning(plan, inventory, [...files, ...pending]);
+  if (stale.length > 0) throw stalePlan(plan, stale);
+  if (!isInPlace) await refuseOtherEdits(inventory.root, plan, files);
 
-  const planned = await plannedInventory(plan, inventory);
-  const warnings = auditLock(plan, checkout, planned);
-  const converted = files.filter(({ content, replacement }) => content !== replacement).map(({ path }) => path);
+  const moving = isInPlace ? [] : files;
+  const changes = inSuccession(moving.map(changeOf), pending.map(changeOf));
+  const contentOf = ({ path, content }: PlannedFile): string =>
+    sources.find((one) => one.path === path)?.content ?? content;
+  const whole = { ...plan, files: plan.files.map((file) => ({ ...file, content: contentOf(file) })) };
+  const planned = moving.length > 0 ? await plannedInventory(whole, inventory) : inventory;
+  const warnings = moving.length > 0 ? auditLock(plan, checkout, planned) : [];
+  const converted = [...moving, ...pending].filter(({ content, replacement }) => content !== replacement);
   if (converted.length > 0) {
-    const message = `This checkout has other line endings than the planned one, and keeps them in ${converted.join(', ')}.`;
+    const paths = sortedUnique(converted.map(({ path }) => path)).join(', ');
+    const message = `This checkout has other line endings than the planned one, and keeps them in ${paths}.`;
     warnings.push({ code: 'line-endings', message });
   }
-  return { files, planned, warnings };
+  return { changes, movesPackages: moving.length > 0, planned, warnings };
 }
 
-/** The files of a ready plan in step order, once it is sure that each is one that a plan may write. */
-export async function plannedFilesOnDisk(plan: Plan, { directory, inventory }: Checkout): Promise<FileOnDisk[]> {
+function changeOf({ path, text, replacement }: FileOnDisk): FileChange {
+  return { path, before: text, after: replacement };
+}
+
+/**
+ * The files of a ready plan in step order, and the source edits that follow them, once it is sure that each is one that
+ * a plan may write. A manifest can be in both.
+ */
+export async function plannedFilesOnDisk(
+  plan: Plan,
+  { directory, inventory }: Checkout,
+): Promise<{ files: FileOnDisk[]; sources: FileOnDisk[] }> {
   if (plan.status !== 'ready' || plan.blockers.length > 0) {
     const causes = plan.blockers.map(({ message }) => ` ${message}`).join('');
     throw new ApmError('blocked-plan', `The plan is blocked, so it changes nothing.${causes}`, {
@@ -61,7 +84,32 @@ export async function plannedFilesOnDisk(plan: Plan, { directory, inventory }: C
     const changes = plan.inputs.some((input) => input.path === path) ? changesSincePlanning(plan, inventory, []) : [];
     throw changes.length > 0 ? stalePlan(plan, changes) : unsafePlan(`${path} is not a ${role} file of this project`);
   }
-  return inStepOrder(plan).map((file) => onDisk(directory, file));
+  refuseUnsafeEdits(plan, directory, inventory.root);
+  const files = inStepOrder(plan)
+    .map((file) => onDisk(directory, file))
+    .map((file): FileOnDisk => (isRepairedSince(plan, file) ? { ...file, state: 'after' } : file));
+  return {
+    files,
+    sources: await Promise.all(plan.repairs.files.map((one) => editOnDisk(plan, one, files, directory))),
+  };
+}
+
+/** A manifest whose scripts or settings needed repair is in place as long as it declares what the plan does. */
+function isRepairedSince(plan: Plan, { path, role, state, text, content }: FileOnDisk): boolean {
+  if (role !== 'manifest' || state !== 'changed' || !text || !content) return false;
+  const isBroken = plan.review.findings.some(({ sites }) => sites.some(({ file }) => file === path));
+  return (isBroken || hasRepairs(plan)) && changedInstallFields(path, content, text).length === 0;
+}
+
+/** The edit of a manifest that the plan also moves is held against that manifest as the moves leave it. */
+async function editOnDisk(plan: Plan, change: FileChange, files: FileOnDisk[], directory: string): Promise<FileOnDisk> {
+  const { path } = change;
+  const moved = files.find((file) => file.path === path);
+  const [before = null, content = null] = await Promise.all(
+    [change.before, change.after].map((text) => (moved && text ? withPlannedMoves(plan, { path, text }) : text)),
+  );
+  const edit = { path, role: 'source', before: before === null ? null : digestOf(before), content } as const;
+  return moved?.state === 'before' ? heldAgainst(edit, moved.replacement) : onDisk(directory, edit);
 }
 
 /** The steps give the order and nothing else. What to run comes from the project's manager. */

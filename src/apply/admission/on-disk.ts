@@ -1,15 +1,21 @@
 import { digestOf } from '../../host/digest.ts';
 import { readTextFile } from '../../host/files.ts';
 import { LIMITS } from '../../host/limits.ts';
-import type { PlannedFile } from '../../plan-file/plan.schema.ts';
+import type { WrittenFile } from '../apply.schema.ts';
+
+/** A file that a plan writes. `before` is a digest, and null stands for no file. */
+export interface FileToWrite extends Pick<WrittenFile, 'path' | 'role'> {
+  before: string | null;
+  content: string | null;
+}
 
 /** A planned file beside what the checkout has at its path. */
-export interface FileOnDisk extends PlannedFile {
+export interface FileOnDisk extends FileToWrite {
   /** Null where there is no such file. */
   text: string | null;
   state: 'before' | 'after' | 'changed';
   /** The planned content, with the line endings of this checkout. */
-  replacement: string;
+  replacement: string | null;
 }
 
 const asItIs = (text: string): string => text;
@@ -23,15 +29,20 @@ const CONVERSIONS = [
   { toPlan: withCrlf, toCheckout: withLf },
 ];
 
-export function onDisk(directory: string, file: PlannedFile): FileOnDisk {
-  const text = readTextFile(directory, file.path, LIMITS.lockBytes)?.text ?? null;
-  if (text === null)
-    return { ...file, text, state: file.before === null ? 'before' : 'changed', replacement: file.content };
-  for (const { toPlan, toCheckout } of CONVERSIONS) {
-    const digest = digestOf(toPlan(text));
-    const state = digest === file.after ? 'after' : digest === file.before ? 'before' : null;
-    if (state && toCheckout(toPlan(text)) === text)
-      return { ...file, text, state, replacement: toCheckout(file.content) };
+export function onDisk(directory: string, file: FileToWrite): FileOnDisk {
+  return heldAgainst(file, readTextFile(directory, file.path, LIMITS.lockBytes)?.text ?? null);
+}
+
+export function heldAgainst(file: FileToWrite, text: string | null): FileOnDisk {
+  const { before, content } = file;
+  if (text === null) {
+    const state = content === null ? 'after' : before === null ? 'before' : 'changed';
+    return { ...file, text, state, replacement: content };
   }
-  return { ...file, text, state: 'changed', replacement: file.content };
+  for (const { toPlan, toCheckout } of CONVERSIONS) {
+    const state = toPlan(text) === content ? 'after' : digestOf(toPlan(text)) === before ? 'before' : null;
+    if (state && toCheckout(toPlan(text)) === text)
+      return { ...file, text, state, replacement: content && toCheckout(content) };
+  }
+  return { ...file, text, state: 'changed', replacement: content };
 }

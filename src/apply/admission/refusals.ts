@@ -1,6 +1,7 @@
 import { ApmError } from '../../host/errors.ts';
 import { shellWord } from '../../host/plain-text.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
+import { hasRepairs } from '../../plan-file/repairs.ts';
 
 /** The plan asks for something that no plan of apm's would. */
 export function unsafePlan(cause: string): ApmError {
@@ -18,7 +19,14 @@ export function stalePlan(plan: Plan, changes: string[]): ApmError {
 }
 
 /** People paste this, so the file gets to name no flag, and --trust-project stays the user's to add. */
-function replanCommand({ request }: Plan): string {
+function replanCommand(plan: Plan): string {
+  const { request, targets } = plan;
   const selections = request.selections.filter((selection) => !/^-|\p{Cc}/u.test(selection)).map(shellWord);
-  return ['apm plan', ...selections, ...(request.keepOperator ? ['--keep-operator'] : [])].join(' ');
+  const hasOperator = (specifier: string): boolean => /[\^~]/.test(specifier);
+  // The reader's own settings may say to keep them.
+  const drops = targets.some(({ edits }) =>
+    edits.some(({ before, after }) => hasOperator(before) && !hasOperator(after)),
+  );
+  const flags = request.keepOperator ? ['--keep-operator'] : drops ? ['--no-keep-operator'] : [];
+  return [hasRepairs(plan) ? 'apm fix' : 'apm plan', ...selections, ...flags].join(' ');
 }

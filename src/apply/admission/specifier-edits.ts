@@ -1,34 +1,58 @@
 import { posix } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
-import { uniqueBy } from '../../host/collections.ts';
+import validRange from 'semver/ranges/valid.js';
+import type { TextFile } from '../../host/files.ts';
 import type { SpecifierSite } from '../../managers/manager.ts';
+import { withDependency, withSpecifier } from '../../managers/specifier-edit.ts';
 import { parseSpecifier } from '../../managers/specifier.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import type { AddedPackage } from '../../plan-file/repairs.schema.ts';
 import type { SpecifierEdit, Target } from '../../plan/resolution.schema.ts';
-import { withMovesWritten } from '../../plan/staging/edits.ts';
 import { siteKey } from '../../project/edited-root.ts';
 import { type InstallRoot, projectPath } from '../../project/install-root.ts';
 import type { FileOnDisk } from './on-disk.ts';
 import { unsafePlan } from './refusals.ts';
 
-/** Throws unless the manifests and catalog files are the project's own text with the targets' specifiers changed. */
-export async function refuseOtherEdits(root: InstallRoot, targets: Target[], files: FileOnDisk[]): Promise<void> {
-  const moves = targets.flatMap((target) =>
+/**
+ * Throws unless the manifests and catalog files are the project's own text, with the targets' specifiers changed and
+ * the listed packages added.
+ */
+export async function refuseOtherEdits(root: InstallRoot, plan: Plan, files: FileOnDisk[]): Promise<void> {
+  const edits = plan.targets.flatMap((target) =>
     target.edits.map((edit) => {
-      const site = siteOf(root, edit);
-      if (isSpecifierOf(root, target, site, edit.before) && movesTo(target, edit)) return { ...edit, site };
+      if (isSpecifierOf(root, target, siteOf(root, edit), edit.before) && movesTo(target, edit)) return edit;
       throw unsafePlan(
         `its edit of ${edit.keys.join(' > ')} in ${edit.file} is not a move of ${target.name} to ${target.to}`,
       );
     }),
   );
-  const { rewrites } = await withMovesWritten(
-    root,
-    uniqueBy(moves, ({ site }) => siteKey(site)),
-  );
-  const derived = new Map(rewrites.map(({ path, text }) => [projectPath(root, path), text]));
-  const planned = new Map(files.filter(({ role }) => role !== 'lock').map((file) => [file.path, file.replacement]));
-  for (const path of [...planned.keys(), ...derived.keys()])
-    if (planned.get(path) !== derived.get(path)) throw unsafePlan(`it changes ${path} beyond its listed targets`);
+  const { packages } = plan.repairs;
+  const stray = packages.find((added) => !isNewDependency(root, added));
+  if (stray)
+    throw unsafePlan(`${stray.name}@${stray.range} is not a new dependency of ${stray.file} from the registry`);
+
+  const declaring = new Map(files.filter(({ role }) => role !== 'lock').map((file) => [file.path, file]));
+  const moved = [...edits.filter(({ before, after }) => before !== after), ...packages].map(({ file }) => file);
+  for (const path of new Set([...declaring.keys(), ...moved])) {
+    const { text, replacement } = declaring.get(path) ?? {};
+    if (!text || replacement !== (await withPlannedMoves(plan, { path, text })))
+      throw unsafePlan(`it changes ${path} beyond its listed targets`);
+  }
+}
+
+/** Any text of a manifest or a catalog file, with the specifiers that the plan moves and adds there. */
+export async function withPlannedMoves({ targets, repairs }: Plan, { path, text }: TextFile): Promise<string> {
+  let result = text;
+  for (const { file, keys, before, after } of targets.flatMap(({ edits }) => edits))
+    if (file === path && before !== after) result = await withSpecifier({ path, text: result }, keys, after);
+  for (const { file, section, name, range } of repairs.packages)
+    if (file === path) result = withDependency({ path, text: result }, section, name, range);
+  return result;
+}
+
+function isNewDependency(root: InstallRoot, { name, range, file }: AddedPackage): boolean {
+  const workspace = root.workspaces.find(({ manifest }) => projectPath(root, manifest.path) === file);
+  return validRange(range) !== null && workspace?.declarations.every((other) => other.name !== name) === true;
 }
 
 export function siteOf(root: InstallRoot, { file, keys }: SpecifierEdit): SpecifierSite {

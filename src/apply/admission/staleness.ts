@@ -10,17 +10,15 @@ import type { FileOnDisk } from './on-disk.ts';
 export function changesSincePlanning(plan: Plan, { root, lockFile }: Inventory, files: FileOnDisk[]): string[] {
   const inputs = inputDigests(root, lockFile);
   const [planned, current] = [plan.inputs, inputs].map((all) => new Map(all.map(({ path, digest }) => [path, digest])));
-  const changes = new Map<string, string>();
+  const changes: string[] = [];
   for (const path of [...plan.inputs, ...inputs].map((input) => input.path)) {
     const [then, now] = [planned?.get(path), current?.get(path)];
-    if (then !== now) changes.set(path, howChanged(path, then !== undefined, now !== undefined));
+    if (then !== now) changes.push(howChanged(path, then !== undefined, now !== undefined));
   }
-  for (const { path, state, before, text } of files)
-    if (state !== 'before') changes.set(path, howChanged(path, before !== null, text !== null));
 
   const manager = root.managerName ?? DEFAULT_MANAGER;
   const clauses = [
-    ...sortedUnique(changes.values()),
+    ...sortedUnique([...changes, ...changedFiles(files)]),
     ...(root.conflict ? [root.conflict.message.replace(/\.$/, '')] : []),
     ...(manager === plan.executor.manager
       ? []
@@ -30,6 +28,12 @@ export function changesSincePlanning(plan: Plan, { root, lockFile }: Inventory, 
   return clauses.length > 0 || isSameFingerprint
     ? clauses
     : ['its fingerprint is not that of its targets and executor'];
+}
+
+export function changedFiles(files: FileOnDisk[]): string[] {
+  return files.flatMap(({ path, state, before, text }) =>
+    state === 'before' ? [] : howChanged(path, before !== null, text !== null),
+  );
 }
 
 function howChanged(path: string, wasThere: boolean, isThere: boolean): string {

@@ -8,9 +8,9 @@ export type FileState = 'before' | 'after' | 'edited';
 export function stateOf(directory: string, { path, before, after }: Change): FileState {
   const file = join(directory, path);
   const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats) return before === null ? 'before' : 'edited';
+  if (!stats) return before === null ? 'before' : after === null ? 'after' : 'edited';
   const bytes = stats.isFile() ? readFileSync(file) : null;
-  if (bytes?.equals(Buffer.from(after))) return 'after';
+  if (after !== null && bytes?.equals(Buffer.from(after))) return 'after';
   return before !== null && bytes?.equals(Buffer.from(before)) ? 'before' : 'edited';
 }
 

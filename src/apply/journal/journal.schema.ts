@@ -1,11 +1,7 @@
 import * as z from 'zod';
+import { type FileChange, fileChange } from '../../plan-file/repairs.schema.ts';
 
-const change = z.object({
-  path: z.string().describe('Relative to the project'),
-  before: z.string().nullable().describe('The whole old text, or null where there was no file'),
-  after: z.string().describe('The whole new text'),
-});
-export type Change = z.infer<typeof change>;
+export type Change = FileChange;
 
 const lostBuild = z.object({
   name: z.string(),
@@ -21,7 +17,8 @@ export const journal = z.object({
   directory: z.string().describe("The project's folder"),
   root: z.string(),
   fingerprint: z.string(),
-  changes: z.array(change).describe('In the order of writing'),
+  changes: z.array(fileChange).describe('In the order of writing'),
+  editsOnly: z.boolean().optional().describe('No package moves, so an undo installs nothing'),
   lostBuilds: z.array(lostBuild).optional().describe('The built packages that the install replaces or removes'),
 });
 export type Journal = z.infer<typeof journal>;

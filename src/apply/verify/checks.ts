@@ -25,12 +25,20 @@ function withPaddedNumbers(text: string): string {
   return text.replace(/\d+/g, (digits) => digits.padStart(10, '0'));
 }
 
-export function digestsCheck(files: FileOnDisk[]): Check {
+/** A source file may have been edited further, which is for the `impact` check to judge. Its old text is a fault. */
+export function digestsCheck({ files, sources }: { files: FileOnDisk[]; sources: FileOnDisk[] }): Check {
   const faultOf = ({ path, state, text }: FileOnDisk): string => {
     if (text === null) return `${path} is missing`;
     return state === 'before' ? `${path} still has its old content` : `${path} differs from the plan`;
   };
-  return checkOf('digests', files.filter(({ state }) => state !== 'after').map(faultOf));
+  return checkOf(
+    'digests',
+    [...files.filter(({ state }) => state !== 'after'), ...sources.filter(({ state }) => state === 'before')].map(
+      faultOf,
+    ),
+    [],
+    sources.filter(({ state }) => state === 'changed').map(({ path }) => `${path} was edited further`),
+  );
 }
 
 export function lockedCheck({ targets }: Plan, inventory: Inventory): Check {

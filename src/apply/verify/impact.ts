@@ -23,6 +23,8 @@ export interface Recheck {
   earlier: EarlierState;
   answer: Answer;
   compiled: NewErrors;
+  /** The edits that were checked in place of what is on disk. */
+  overlay?: Map<string, string | null>;
 }
 
 export interface Impact {
@@ -102,17 +104,18 @@ function afterScripts(uses: Use[], scripts: ScriptRun[]): Use[] {
  */
 function unprovedRepairs(
   { findings, coverage: planned }: Review,
-  { project, earlier, answer }: Recheck,
+  { project, earlier, answer, overlay }: Recheck,
 ): Coverage['unchecked'] {
   const unchecked = answer.coverage.unchecked.filter(({ via }) => via === 'import');
   const { edits } = earlier;
   if (edits) {
     const linesOf = (text: string): string[] => sourceLines(text).map((line) => line.trim());
-    return unchecked.filter(
-      ({ file, line }) =>
-        edits.has(file) &&
-        !linesOf(edits.get(file) ?? '').includes(linesOf(readableText(project, file))[line - 1] ?? ''),
-    );
+    return [...groupBy(unchecked, ({ file }) => file)].flatMap(([file, uses]) => {
+      if (!edits.has(file)) return [];
+      const then = new Set(linesOf(edits.get(file) ?? ''));
+      const now = linesOf(overlay?.get(file) ?? readableText(project, file));
+      return uses.filter(({ line }) => !then.has(now[line - 1] ?? ''));
+    });
   }
   const broken = new Set(
     findings.flatMap(({ level, sites }) => (level === 'breaking' ? sites.map(({ file }) => file) : [])),

@@ -1,9 +1,11 @@
-import { groupBy, uniqueBy } from '../../host/collections.ts';
+import { groupBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import type { Analysis } from '../../impact/analysis.ts';
 import { type Skip, placeOf } from '../../impact/detection.ts';
 import type { CompilerError } from '../../impact/job.ts';
 import type { Review } from '../../plan-file/plan.schema.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
+import { type Project, ownerFinder } from '../../project/project.ts';
+import { isSourceFile } from '../../usage/analyzers.ts';
 import type { EarlierState } from './earlier-state.ts';
 
 export interface NewErrors {
@@ -12,6 +14,16 @@ export interface NewErrors {
   undated: CompilerError[];
   skipped: Skip[];
 }
+
+interface Compared {
+  project: Project;
+  upgrade: Upgrade;
+  earlier: EarlierState;
+  /** Edits that are not written yet. */
+  overlay?: Map<string, string | null>;
+}
+
+export const NO_NEW_ERRORS: NewErrors = { errors: [], undated: [], skipped: [] };
 
 /** An old error stays the same one where its line has moved, its words have changed, or its file has been renamed. */
 const LIKENESSES: ((error: CompilerError) => unknown[])[] = [
@@ -24,8 +36,7 @@ const LIKENESSES: ((error: CompilerError) => unknown[])[] = [
 /** The compiler errors that the project did not have before the plan, whatever they are about. */
 export async function newErrors(
   analysis: Analysis,
-  upgrade: Upgrade,
-  { edits }: EarlierState,
+  { project, upgrade, earlier: { edits }, overlay }: Compared,
   { findings }: Review,
 ): Promise<NewErrors> {
   const edited = [...(edits?.keys() ?? findings.flatMap(({ sites }) => sites.map(({ file }) => file)))];
@@ -34,11 +45,16 @@ export async function newErrors(
     edits
       ? (edits.get(file) ?? '').split(/[^\p{ID_Continue}$]+/u).includes(name ?? '')
       : findings.some(({ symbol, sites }) => symbol === name && sites.some((site) => site.file === file));
-  const now = await analysis.compile({ upgrade, side: 'after', edited });
+  const now = await analysis.compile({ upgrade, side: 'after', edited, overlay });
   const found = distinct(now.errors).filter((error) => error.missingName === undefined || wasThere(error));
-  if (found.length + now.skipped.length === 0) return { errors: [], undated: [], skipped: [] };
+  if (found.length + now.skipped.length === 0) return NO_NEW_ERRORS;
 
-  const then = await analysis.compile({ upgrade, side: 'before', edited, overlay: edits ?? undefined });
+  // An error in a package or a config may come from any workspace's build. An edited one may have lost a file to another.
+  const isTraced = now.skipped.length === 0 && found.every(({ file, inPackage }) => !inPackage && isSourceFile(file));
+  const ownerOf = ownerFinder(project);
+  const owners = sortedUnique([...found.map(({ file }) => file), ...edited].map((file) => ownerOf(file)?.path ?? '.'));
+  const workspaces = isTraced ? owners : undefined;
+  const then = await analysis.compile({ upgrade, side: 'before', edited, overlay: edits ?? undefined, workspaces });
   // A config that was malformed before the plan too is no part of a build.
   const isStanding = ({ reason, name }: Skip): boolean =>
     reason === 'malformed-config' && edits !== null && then.skipped.some((skip) => skip.name === name);

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { coverage, finding } from '../../impact/findings.schema.ts';
 import { verdict } from '../../impact/verdict.schema.ts';
 
-const check = z.object({
+export const check = z.object({
   name: z.enum(['digests', 'locked', 'installed', 'peers', 'impact', 'scripts']),
   status: z
     .enum(['passed', 'failed', 'unknown', 'skipped'])

@@ -18,6 +18,7 @@ export function applyPreviewText(preview: ApplyPreview, onFiles: string[] = []):
   const { targets, files, changes, breaking, unreviewed, needsWork, notChecked, installCommand } = preview;
   if (preview.status === 'already-applied')
     return `The plan is in place, and some of it is not built. This runs: ${installCommand}`;
+  const edited = preview.editedSources;
   const itemLines = (items: ApplyPreview['unreviewed']): string[] =>
     shortened(items.map((item) => `${item.package}: ${item.text}`));
   return paragraphs([
@@ -25,6 +26,7 @@ export function applyPreviewText(preview: ApplyPreview, onFiles: string[] = []):
       `This moves ${counted(targets.length, 'target')}`,
       table(targets.map(({ name, from, to }) => [name, from, '→', to])),
     ),
+    edited.length > 0 ? [`It also edits ${counted(edited.length, 'source file')}. Read each diff.`] : [],
     ...files.map((file) => fileLines(file, changes)),
     onFiles,
     titled('Breaking', breaking.flatMap(findingLines)),
@@ -58,9 +60,9 @@ export function findingLines({ summary, sites }: Finding): string[] {
   ];
 }
 
-function fileLines({ path, isNew, diff }: WrittenFile, changes: PackageChange[]): string[] {
-  const title = plainLine(isNew ? `${path} (new)` : path);
-  if (diff !== null) return titled(title, diff.split('\n'));
+function fileLines({ path, isNew, isRemoved, diff }: WrittenFile, changes: PackageChange[]): string[] {
+  const title = plainLine(isNew ? `${path} (new)` : isRemoved ? `${path} (removed)` : path);
+  if (diff !== null) return [title, ...indented(diff.split('\n'))];
   const rowOf = ({ name, from, to }: PackageChange): string[] => [
     name,
     from.join(', '),
