@@ -1,16 +1,17 @@
 import satisfies from 'semver/functions/satisfies.js';
-import valid from 'semver/functions/valid.js';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { MEBIBYTE } from '../host/limits.ts';
-import { isPrerelease } from '../registry/packument.ts';
+import { type Holds, describeRunOut, holdsOf } from '../project/holds/holds.ts';
+import { wildcard } from '../project/holds/patterns.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { DependencyRow } from './dependency-rows.ts';
 import { flagsOf } from './flags.ts';
 import { limitsOn, suited, within, workspacesOf } from './limits.ts';
 import type { Candidate, Flag } from './list.schema.ts';
 import { type ProjectNode, projectNode, unfitVersions } from './node-fit.ts';
+import { offerFor } from './row-offer.ts';
 import { sourceChange } from './source-change.ts';
-import { type Bound, type Level, Offer, majorsBehind, newestInRange, newestUpTo } from './targets.ts';
+import { type Bound, type Level, type Offer, majorsBehind, newestUpTo } from './targets.ts';
 
 const SMALL_TARBALL_BYTES = MEBIBYTE / 8;
 
@@ -54,28 +55,6 @@ export function canMove({ availability, current, wanted, latest }: Assessment): 
   return availability === 'known' && (wanted !== current || latest !== current);
 }
 
-/** The row's offer, or why there is none. Without a lock or an install, it starts from the newest version in range. */
-export async function offerFor(
-  row: DependencyRow,
-  registry: Registry,
-): Promise<{ offer: Offer; current: string } | Diagnostic> {
-  const { packageName, declarations, inventory } = row;
-  if (row.current === null && inventory.lock?.graph)
-    return { code: 'not-locked', message: `${inventory.root.lockfile} lacks it` };
-  if (row.current !== null && !valid(row.current))
-    return { code: 'not-semver', message: `its version, ${row.current}, is not semver` };
-  const index = await registry.releases(packageName, {
-    prereleases: row.current === null || isPrerelease(row.current),
-  });
-  if (!index.ok) return { code: index.code, message: index.message };
-  const { specifier } = declarations[0];
-  const current = row.current ?? newestInRange(packageName, index.value, specifier, registry.releaseAge);
-  if (current === null)
-    return { code: 'no-version-in-range', message: `no published version is inside ${specifier.range}` };
-  if (index.value.releases.length === 0) return { code: 'not-found', message: 'the registry has no version of it' };
-  return { offer: new Offer(packageName, index.value, current, registry.releaseAge), current };
-}
-
 /** As far as metadata or a small download shows it. A check or a plan compares whatever the size. */
 export async function evidentSourceChange(
   { inventory, instance }: DependencyRow,
@@ -99,7 +78,8 @@ export async function assess(row: DependencyRow, registry: Registry): Promise<As
   if (foreign) return unknownAssessment(row, foreign);
   const node = projectNode(root, workspacesOf(row.declarations));
   const fit = nodeFit(offer, result.offer, specifiers, node);
-  const allowed = within(offer, await limitsOn(root, row, offer));
+  const holds = await holdsOf(root);
+  const allowed = within(offer, await limitsOn({ inventory: row.inventory, registry }, row, offer));
   const upTo = (level: Level): string | null => {
     const version = newestUpTo(allowed, level, specifiers);
     return version === current ? null : version;
@@ -112,13 +92,38 @@ export async function assess(row: DependencyRow, registry: Registry): Promise<As
     newestMinor: newestUpTo(offer, 'minor', specifiers),
     latest,
     upTo: { range: upTo('range'), patch: upTo('patch'), minor: upTo('minor'), latest: upTo('latest') },
-    held: null,
+    held: heldOf(holds, row, current, [latest, wanted]),
     majorsBehind: majorsBehind(current, latest),
     availability: 'known',
     cause: null,
-    flags: [...flagsOf(row.packageName, offer, specifiers), ...fit.flags, ...settingFlags(row, current)],
+    flags: [
+      ...flagsOf(row.packageName, offer, specifiers),
+      ...fit.flags,
+      ...runOutFlags(holds, row),
+      ...settingFlags(row, current),
+    ],
     highestForNode: fit.highestForNode,
   };
+}
+
+/** Another tool's rule on every package is worth showing only where it keeps one from something. */
+function heldOf(
+  { own, on }: Holds,
+  row: DependencyRow,
+  current: string,
+  offered: (string | null)[],
+): Assessment['held'] {
+  const all = on({ ...row, from: current });
+  const hold =
+    all.find(({ allows }) => offered.some((version) => version !== null && version !== current && !allows(version))) ??
+    own.find((each) => all.includes(each));
+  return hold ? { range: hold.range, reason: hold.reason, source: hold.source, until: hold.until } : null;
+}
+
+function runOutFlags({ own }: Holds, row: DependencyRow): Flag[] {
+  return own
+    .filter(({ name, hasRunOut }) => hasRunOut && wildcard(name)(row.name))
+    .map((hold) => ({ code: 'hold-expired', version: null, message: describeRunOut(hold) }));
 }
 
 /** One flag at most, for the newest version on offer that the project's Node rules out. */
@@ -144,9 +149,10 @@ function nodeFit(
     'latest',
     [],
   );
-  const message = `${version} needs Node ${offer.release(version)?.node ?? 'of a later version'}, and ${stated}`;
+  const needed = offer.release(version)?.node;
+  const message = `${version} needs Node ${needed ?? 'of a later version'}, and ${stated}`;
   return {
-    flags: [{ code: 'needs-newer-node', version, message }],
+    flags: [{ code: 'needs-newer-node', version, message, ...(needed && { node: needed }) }],
     highestForNode: fitting === null || unfit.has(fitting) ? null : fitting,
   };
 }

@@ -7,8 +7,6 @@ import { type Release, isPrerelease } from '../registry/packument.ts';
 import type { Flag } from './list.schema.ts';
 import type { Offer } from './targets.ts';
 
-export { lowestNode, needsNewerNode } from './node-fit.ts';
-
 /** What the user should know about the versions on offer. */
 export function flagsOf(packageName: string, offer: Offer, specifiers: RegistrySpecifier[]): Flag[] {
   const flags: Flag[] = [];

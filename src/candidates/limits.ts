@@ -1,10 +1,16 @@
-import satisfies from 'semver/functions/satisfies.js';
+import major from 'semver/functions/major.js';
+import type { Inventory } from '../inventory/inventory.ts';
+import { describeHold, inRange } from '../project/holds/hold.ts';
+import { holdsOf } from '../project/holds/holds.ts';
 import type { InstallRoot } from '../project/install-root.ts';
-import type { RegistryDeclaration } from './dependency-rows.ts';
+import type { Registry } from '../registry/registry.ts';
+import { type RegistryDeclaration, dependencyRows } from './dependency-rows.ts';
+import { typesPackageOf } from './flags.ts';
 import { asksMore, projectNode, runtimeTypesRange, unfitVersions } from './node-fit.ts';
+import { offerFor } from './row-offer.ts';
 import type { Offer } from './targets.ts';
 
-/** What keeps apm from taking a version by itself. A selection that names the version is not bound by it. */
+/** What keeps apm from taking a version by itself. A selection that names the package is not bound by it. */
 export interface Limit {
   by: 'hold' | 'node';
   allows(version: string): boolean;
@@ -12,21 +18,46 @@ export interface Limit {
   why(version: string): string;
 }
 
-interface Limited {
+export interface Limited {
   name: string;
   packageName: string;
+  /** Empty for a transitive package. */
   declarations: RegistryDeclaration[];
+}
+
+interface Place {
+  inventory: Inventory;
+  registry: Registry;
 }
 
 /** The offer without the versions that are never meant for this project: the types of a later Node. */
 export function suited(root: InstallRoot, { packageName, declarations }: Limited, offer: Offer): Offer {
   const node = projectNode(root, workspacesOf(declarations));
   const range = offer.current && runtimeTypesRange(packageName, offer.current, node);
-  return range ? offer.only((version) => satisfies(version, range, { includePrerelease: true })) : offer;
+  return range ? offer.only((version) => inRange(version, range)) : offer;
 }
 
-export async function limitsOn(root: InstallRoot, { declarations }: Limited, offer: Offer): Promise<Limit[]> {
-  const node = projectNode(root, workspacesOf(declarations));
+/** The holds come first. */
+export async function limitsOn(place: Place, limited: Limited, offer: Offer): Promise<Limit[]> {
+  const { root } = place.inventory;
+  const holds = offer.current === null ? [] : (await holdsOf(root)).on({ ...limited, from: offer.current });
+  return [
+    ...holds.map((hold): Limit => ({ by: 'hold', allows: hold.allows, why: () => `it is ${describeHold(hold)}` })),
+    ...(await typesLimit(place, limited, offer)),
+    ...nodeLimit(root, limited, offer),
+  ];
+}
+
+export function within(offer: Offer, limits: Limit[]): Offer {
+  return limits.length === 0 ? offer : offer.only((version) => limits.every((limit) => limit.allows(version)));
+}
+
+export function workspacesOf(declarations: RegistryDeclaration[]): string[] {
+  return declarations.map(({ workspace }) => workspace);
+}
+
+function nodeLimit(root: InstallRoot, { declarations }: Limited, offer: Offer): Limit[] {
+  const node = projectNode(root, declarations.length > 0 ? workspacesOf(declarations) : [root.path]);
   if (!node) return [];
   const unfit = unfitVersions(offer.index.releases, node);
   const needs = (version: string | null): string | undefined => offer.release(version)?.node;
@@ -37,15 +68,24 @@ export async function limitsOn(root: InstallRoot, { declarations }: Limited, off
       by: 'node',
       allows: (version) => !unfit.has(version) || (isUnfitToday && !asksMore(needs(version), needs(offer.current))),
       why: (version) =>
-        `${version} needs ${needs(version) ? `Node ${needs(version)}` : 'a newer Node'}, and ${node.source} says ${node.range}`,
+        `${version} needs Node ${needs(version) ?? 'of a later version'}, and ${node.source} says ${node.range}`,
     },
   ];
 }
 
-export function within(offer: Offer, limits: Limit[]): Offer {
-  return limits.length === 0 ? offer : offer.only((version) => limits.every((limit) => limit.allows(version)));
-}
-
-export function workspacesOf(declarations: RegistryDeclaration[]): string[] {
-  return declarations.map(({ workspace }) => workspace);
+/** Types don't run ahead of a package that is kept back. */
+async function typesLimit(place: Place, { name, declarations }: Limited, { current }: Offer): Promise<Limit[]> {
+  if (!name.startsWith('@types/') || current === null) return [];
+  const rows = dependencyRows(place.inventory, null).filter((row) => typesPackageOf(row.name) === name);
+  const workspaces = workspacesOf(declarations);
+  const row = rows.find((each) => each.declarations.some(({ workspace }) => workspaces.includes(workspace))) ?? rows[0];
+  const result = row && (await offerFor(row, place.registry));
+  if (!row || !result || 'code' in result) return [];
+  const limits = await limitsOn(place, row, result.offer);
+  const latest = result.offer.latest() ?? result.current;
+  const limit = latest === result.current ? undefined : limits.find((each) => !each.allows(latest));
+  if (!limit) return [];
+  const highest = Math.max(major(within(result.offer, limits).latest() ?? result.current), major(current));
+  const why = (): string => `it follows ${row.name}, which stops short of ${latest}: ${limit.why(latest)}`;
+  return [{ by: limit.by, allows: (version) => major(version) <= highest, why }];
 }

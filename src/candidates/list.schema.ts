@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { diagnostic } from '../host/diagnostic.schema.ts';
+import { held } from '../project/holds/holds.schema.ts';
 import { toolingKind, toolingSite } from '../usage/usage.schema.ts';
 import { freshness } from '../registry/freshness.schema.ts';
 
@@ -24,6 +25,7 @@ export const flag = z.object({
   ]),
   version: z.string().nullable().describe('The version that it is about'),
   message: z.string(),
+  node: z.string().optional().describe('For `needs-newer-node`, the `engines.node` of that version'),
 });
 export type Flag = z.infer<typeof flag>;
 
@@ -43,15 +45,7 @@ export const candidate = z.object({
     .nullable()
     .default(null)
     .describe("What each `--target` takes, inside holds and the project's Node"),
-  held: z
-    .object({
-      range: z.string().nullable().describe('The versions that it may take. Null where it stays as it is'),
-      reason: z.string().nullable(),
-      source: z.string().describe('The file that has the hold'),
-      until: z.string().nullable(),
-    })
-    .nullable()
-    .default(null),
+  held: held.nullable().default(null),
   majorsBehind: z.number().nullable(),
   importingFiles: z.number(),
   callSites: z.number(),

@@ -6,7 +6,8 @@ import { type Preferences, readPreferences } from '../host/preferences.ts';
 import type { Task } from '../host/task.ts';
 import { type Inventory, readInventory } from '../inventory/inventory.ts';
 import type { ReleaseAgeLimit } from '../managers/manager.ts';
-import type { InstallRoot } from '../project/install-root.ts';
+import { CONFIG_FILE, readConfig } from '../project/holds/config.ts';
+import { type InstallRoot, projectPath } from '../project/install-root.ts';
 import { type Project, findWorkspace, noManifest, openProject } from '../project/project.ts';
 import { Lookups, type RegistrySource } from '../registry/lookups.ts';
 import { readNpmrc } from '../registry/npmrc.ts';
@@ -26,7 +27,7 @@ export interface ProjectOptions extends Task {
   refresh?: boolean;
   /** In place of the default registry. Scopes keep their own. */
   registry?: string;
-  /** Leave out versions younger than this many days. */
+  /** Leave out versions younger than this many days. By default, as apm.config.json says. */
   minAge?: number;
   concurrency?: number;
   lookupBudget?: number;
@@ -111,16 +112,18 @@ function validate({ registry, minAge, offline, refresh }: ProjectOptions): void 
 }
 
 async function openRegistry(
-  { directory, settings }: InstallRoot,
-  { registry, minAge }: ProjectOptions,
+  root: InstallRoot,
+  { registry, minAge: flag }: ProjectOptions,
   lookups: Lookups,
 ): Promise<Registry> {
+  const { directory, settings } = root;
+  const { minAge: committed } = readConfig(root);
+  const minAge = flag ?? committed;
+  const setting = flag === undefined ? `minAge in ${projectPath(root, CONFIG_FILE)}` : '--min-age';
   const npmrc = await readNpmrc(directory);
   const config = { ...settings.registryConfig(npmrc), ...(registry === undefined ? {} : { registry }) };
   const own = settings.releaseAge(npmrc);
   // The stricter limit holds: the manager would refuse a version under its own.
-  const asked: ReleaseAgeLimit | null = minAge
-    ? { milliseconds: minAge * DAY, exempt: [], setting: '--min-age' }
-    : null;
+  const asked: ReleaseAgeLimit | null = minAge ? { milliseconds: minAge * DAY, exempt: [], setting } : null;
   return new Registry(config, asked && asked.milliseconds > (own?.milliseconds ?? 0) ? asked : own, lookups);
 }

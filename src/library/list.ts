@@ -4,8 +4,11 @@ import { dependencyRows, skippedIn } from '../candidates/dependency-rows.ts';
 import type { ListReport } from '../candidates/list.schema.ts';
 import { reachFinder } from '../candidates/reach.ts';
 import { lookupFailures } from '../candidates/root-status.ts';
-import { sortedBy } from '../host/collections.ts';
+import { sortedBy, uniqueBy } from '../host/collections.ts';
+import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import type { Inventory } from '../inventory/inventory.ts';
+import { readConfig } from '../project/holds/config.ts';
+import { holdsOf } from '../project/holds/holds.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import { type Context, type ProjectOptions, openContext } from './context.ts';
 
@@ -32,7 +35,7 @@ const IDLE_PER_UPDATE = 10;
 export async function firstUpdate(options: ProjectOptions): Promise<ListUpdate> {
   const context = await openContext(options);
   const { inventories, rows } = await pendingRows(context);
-  const report = reportOf(context, inventories, rows, NOT_SCANNED, reachFinder(context.project, NOT_SCANNED));
+  const report = reportOf(context, inventories, rows, NOT_SCANNED, reachFinder(context.project, NOT_SCANNED), []);
   return { report, lookedUp: 0, total: rows.length, scanned: false };
 }
 
@@ -44,8 +47,9 @@ export async function list(options: ListOptions = {}): Promise<ListReport> {
   let usage = NOT_SCANNED;
   let reachOf = reachFinder(project, usage);
   let lookedUp = 0;
+  let unreadHolds: Diagnostic[] = [];
 
-  const report = (): ListReport => reportOf(context, inventories, rows, usage, reachOf);
+  const report = (): ListReport => reportOf(context, inventories, rows, usage, reachOf, unreadHolds);
   const update = (): void =>
     options.onUpdate?.({ report: report(), lookedUp, total: rows.length, scanned: usage !== NOT_SCANNED });
   const lookUp = async (entry: AssessedRow): Promise<void> => {
@@ -77,6 +81,7 @@ export async function list(options: ListOptions = {}): Promise<ListReport> {
   try {
     // Every root's settings come first, so that the budget always runs out at the same name.
     await Promise.all(roots.map(context.registryOf));
+    unreadHolds = (await Promise.all(roots.map(holdsOf))).flatMap(({ unread }) => unread);
     await Promise.all([...rows.map(lookUp), scan()]);
   } finally {
     clearTimeout(timer);
@@ -98,6 +103,7 @@ function reportOf(
   rows: AssessedRow[],
   usage: UsageIndex,
   reachOf: ReturnType<typeof reachFinder>,
+  unreadHolds: Diagnostic[],
 ): ListReport {
   const { project, roots, workspace, options } = context;
   const isWholeProject = workspace === null && options.root === undefined;
@@ -113,7 +119,7 @@ function reportOf(
       workspaces: workspace === null ? roots.reduce((sum, root) => sum + root.workspaces.length, 0) : 1,
       dependencies: rows.length,
     },
-    settings: { keepOperator: null },
+    settings: { keepOperator: (roots[0] && readConfig(roots[0]).keepOperator) ?? null },
     candidates: candidatesOf(rows, reachOf),
     skipped: skippedIn(inventories, workspace),
     notices: noticesOf(rows),
@@ -122,6 +128,7 @@ function reportOf(
         ...inventories.flatMap(({ diagnostics }) => diagnostics),
         ...unread.map(({ diagnostic }) => diagnostic),
         ...failures,
+        ...uniqueBy(unreadHolds, ({ message }) => message),
         ...usage.warnings,
       ],
       ({ code }) => code,

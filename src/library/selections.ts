@@ -5,6 +5,7 @@ import { BUILT_IN_PLANNERS } from '../plan/planners/built-in.ts';
 import type { FixedPointSettings } from '../plan/fixed-point.ts';
 import { Staging } from '../plan/staging/staging.ts';
 import { type Selection, parseSelection } from '../plan/targets/selection.ts';
+import { readConfig } from '../project/holds/config.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import { findWorkspace } from '../project/project.ts';
 import type { Registry } from '../registry/registry.ts';
@@ -13,7 +14,7 @@ import { type Context, type ProjectOptions, mainRoot } from './context.ts';
 export interface SelectionOptions extends ProjectOptions {
   /** Such as `react`, `react@latest`, `react@^19` or `apps/web:react@19.1.0`. */
   selections?: string[];
-  /** Keep the declared `^` or `~` on a version outside the declared range. By default, as the preference says. */
+  /** Keep the declared `^` or `~` on a version outside the declared range. By default, as apm.config.json says, or else the preference. */
   keepOperator?: boolean;
   /** Accept the further selections that a blocker offers as its remedy. */
   withCompanions?: boolean;
@@ -35,10 +36,10 @@ export function placeSelections(
     workspace:
       selection.workspace === null ? context.workspace : findWorkspace(context.project, selection.workspace).path,
   }));
-  const rootsOf = ({ name, workspace }: Selection): InstallRoot[] =>
+  const rootsOf = ({ name, parent, workspace }: Selection): InstallRoot[] =>
     context.project.roots.filter(({ workspaces }) =>
       workspaces.some(({ path, declarations }) =>
-        workspace === null ? declarations.some((each) => each.name === name) : path === workspace,
+        workspace === null ? declarations.some((each) => parent === null && each.name === name) : path === workspace,
       ),
     );
   const homes = selections
@@ -85,11 +86,13 @@ export function openStaging(
 }
 
 export function searchSettings(
-  { task, preferences }: Context,
+  context: Context,
   options: SelectionOptions,
 ): Omit<FixedPointSettings, 'resolve' | 'despiteSettings'> {
   const { planners = [], withCompanions = false } = options;
-  const { keepOperator = preferences.keepOperator, rounds = preferences.rounds } = options;
+  const { task, preferences } = context;
+  const committed = readConfig(placeSelections(context, options.selections ?? []).root);
+  const { keepOperator = committed.keepOperator ?? preferences.keepOperator, rounds = preferences.rounds } = options;
   if (!Number.isInteger(rounds) || rounds < 1)
     throw new ApmError('invalid-option', 'The rounds must be a whole number, 1 or more.');
   return { ...task, planners: [...BUILT_IN_PLANNERS, ...planners], rounds, keepOperator, withCompanions };

@@ -9,7 +9,7 @@ import type { Baseline } from '../baseline.ts';
 import { blocker } from '../blockers.ts';
 import { type Choice, type Choosing, choosing, labelOfChoice, plannedVersion } from '../targets/choice.ts';
 import { type Declared, declaredWhere, directChoice } from '../targets/direct.ts';
-import { offerOf, versionInRanges } from '../targets/versions.ts';
+import { offerOf, takenUnasked, versionInRanges } from '../targets/versions.ts';
 import type { PlannerRequest } from './planner.ts';
 
 /** The further choices that meet the planners' requests, and blockers for the requests that can't be met. */
@@ -91,9 +91,9 @@ async function grant(
 
   const namesPrerelease = requests.some(({ range }) => /\d-\w/.test(range));
   const offer = await offerOf(baseline.registry, declared, namesPrerelease ? { prereleases: true } : {});
-  const inAll = (some: PlannerRequest[]): string | undefined =>
+  const inAll = (some: PlannerRequest[], among = offer): string | undefined =>
     versionInRanges(
-      offer,
+      among,
       declared.from,
       some.map(({ range }) => range),
     );
@@ -102,7 +102,13 @@ async function grant(
     return release !== undefined && isTypesStub(packageName, release);
   };
   const ownTypes = `${typedPackageOf(packageName)} now ships its own types, so ${name} stays at ${planned} and can be removed.`;
-  const to = inAll(requests) ?? (unmet.strength === 'preferred' ? undefined : inAll(firm));
+  const { to, held } = await takenUnasked(
+    baseline,
+    declared,
+    offer,
+    (among) => inAll(requests, among) ?? (unmet.strength === 'preferred' ? undefined : inAll(firm, among)),
+  );
+  if (held) return refuse(`${asks([unmet])}, but ${held.why}. Select ${name}@${held.to} to override the hold.`);
   if (to === undefined) {
     if (inAll([unmet]) !== undefined)
       return unmet.strength === 'preferred'

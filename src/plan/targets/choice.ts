@@ -1,5 +1,5 @@
 import type { RegistryDeclaration } from '../../candidates/dependency-rows.ts';
-import { groupBy } from '../../host/collections.ts';
+import { groupBy, uniqueBy } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { ApmError } from '../../host/errors.ts';
 import { importerEdge, labelOf, targetOf } from '../../managers/lock-graph.ts';
@@ -73,11 +73,12 @@ export function withoutRepeats(choices: Choice[]): Choice[] {
       const merged = [...groupBy(sameStart, ({ to, range }) => `${to} ${range}`).values()].map((same) => ({
         ...same[0],
         declarations: [...new Set(same.flatMap(({ declarations }) => declarations))],
+        parents: uniqueBy(
+          same.flatMap(({ parents }) => parents),
+          edgeKey,
+        ),
       }));
-      const places = merged.flatMap(({ declarations, parents }) => [
-        ...declarations,
-        ...parents.map(({ parent }) => parent),
-      ]);
+      const places = merged.flatMap(({ declarations, parents }) => [...declarations, ...parents.map(edgeKey)]);
       if (merged.length === 1 || new Set(places).size === places.length) return merged;
       const versions = merged.map(({ to, range }) => range ?? to).join(' and ');
       throw new ApmError('ambiguous-selection', `${sameStart[0].name} is selected at both ${versions}.`, {
@@ -85,4 +86,8 @@ export function withoutRepeats(choices: Choice[]): Choice[] {
       });
     },
   );
+}
+
+function edgeKey({ parent, name }: Choice['parents'][number]): string {
+  return `${parent.id} ${name}`;
 }

@@ -1,7 +1,9 @@
 import gt from 'semver/functions/gt.js';
-import { evidentSourceChange, offerFor } from '../../candidates/assessment.ts';
+import { evidentSourceChange } from '../../candidates/assessment.ts';
 import { type Limit, limitsOn, suited, within } from '../../candidates/limits.ts';
+import { offerFor } from '../../candidates/row-offer.ts';
 import { type Level, newestUpTo } from '../../candidates/targets.ts';
+import { holdsOf } from '../../project/holds/holds.ts';
 import type { Baseline } from '../baseline.ts';
 import { type Choice, type Choosing, choosing, withoutRepeats } from './choice.ts';
 import { type Declared, byRange, declaredWhere, directChoice } from './direct.ts';
@@ -40,7 +42,7 @@ export async function chooseUpTo(baseline: Baseline, level: Level, workspace: st
     code: by === 'setting' ? 'left-out' : `kept-by-${by}`,
     message,
   }));
-  const chosen = choosing(...parts, { warnings });
+  const chosen = choosing(...parts, { warnings }, { warnings: (await holdsOf(baseline.root)).unread });
   return { ...chosen, choices: withoutRepeats(chosen.choices), keptBack };
 }
 
@@ -63,7 +65,7 @@ async function chooseOne(baseline: Baseline, level: Level, declared: Declared): 
   const choice = directChoice(declared, newest, { origin: 'default', requestedBy: null, reason: REASONS[level] });
   const setting = heldBySetting(baseline, choice);
   if (setting) return { keptBack: [{ choice, taken: null, by: 'setting', message: `${setting}, so it is left out.` }] };
-  const limits = await limitsOn(root, declared, offer);
+  const limits = await limitsOn(baseline, declared, offer);
   const limit = limits.find((each) => !each.allows(newest));
   if (!limit) return { choices: [choice] };
 

@@ -5,6 +5,8 @@ import { acceptsPeer } from '../../inventory/peers.ts';
 import type { DirectMove, Moves } from '../../managers/resolver.ts';
 import { parseSpecifier } from '../../managers/specifier.ts';
 import { siteKey } from '../../project/edited-root.ts';
+import { type Hold, type Holds, describeHold, describeRunOut, holdsOf } from '../../project/holds/holds.ts';
+import { wildcard } from '../../project/holds/patterns.ts';
 import { projectPath } from '../../project/install-root.ts';
 import type { Baseline } from '../baseline.ts';
 import type { Target } from '../resolution.schema.ts';
@@ -29,6 +31,7 @@ export async function workFor(baseline: Baseline, choices: Choice[], keepOperato
   const planned = await Promise.all(
     ordered.map(async (choice) => ({ choice, direct: await directMoves(baseline, choice, keepOperator) })),
   );
+  const holds = await holdsOf(baseline.root);
   const bySite = groupBy(
     planned.flatMap(({ direct }) => direct),
     ({ site }) => siteKey(site),
@@ -50,10 +53,26 @@ export async function workFor(baseline: Baseline, choices: Choice[], keepOperato
       })),
     },
     targets: planned.map(({ choice, direct }) => targetOf(baseline, choice, direct)),
-    warnings: ordered
-      .filter(({ parents }) => parents.length === 0)
-      .flatMap((choice) => ownPeerWarnings(baseline, choice)),
+    warnings: [
+      ...ordered.filter(({ parents }) => parents.length === 0).flatMap((choice) => ownPeerWarnings(baseline, choice)),
+      ...ordered.flatMap((choice) => holdWarnings(holds, choice)),
+    ],
   };
+}
+
+/** Nothing but a selection gets past a hold that is in force. */
+function holdWarnings({ own, on }: Holds, choice: Choice): Diagnostic[] {
+  const { name, from, to } = choice;
+  const refuses = ({ allows }: Hold): boolean => from !== to && !allows(to);
+  const overridden = on(choice).filter(refuses);
+  const runOut = own.filter((hold) => hold.hasRunOut && wildcard(hold.name)(name) && refuses(hold));
+  return [
+    ...overridden.map((hold) => ({
+      code: 'hold-overridden',
+      message: `${name} is ${describeHold(hold)}. Selecting it by name overrides the hold, so it moves to ${to}.`,
+    })),
+    ...runOut.map((hold) => ({ code: 'hold-expired', message: `${name} moves to ${to}: ${describeRunOut(hold)}.` })),
+  ];
 }
 
 async function directMoves({ root, registry }: Baseline, choice: Choice, keepOperator: boolean): Promise<DirectMove[]> {

@@ -1,5 +1,7 @@
 import compare from 'semver/functions/compare.js';
 import { skippedIn } from '../../candidates/dependency-rows.ts';
+import { suited } from '../../candidates/limits.ts';
+import type { Offer } from '../../candidates/targets.ts';
 import { sortedUnique } from '../../host/collections.ts';
 import { ApmError } from '../../host/errors.ts';
 import { didYouMean } from '../../host/suggestion.ts';
@@ -9,7 +11,6 @@ import { blocker } from '../blockers.ts';
 import { changedSources } from '../changed-sources.ts';
 import { type Choice, type Choosing, type Why, choosing, withoutRepeats } from './choice.ts';
 import { byRange, declaredWhere, directChoice } from './direct.ts';
-import { chooseUpTo } from './levels.ts';
 import type { Selection } from './selection.ts';
 import { chooseTransitive, parentsOf } from './transitive.ts';
 import { type BareName, offerOf, versionFor } from './versions.ts';
@@ -29,17 +30,13 @@ export async function chooseSelected(
   return { ...chosen, choices: withoutRepeats(chosen.choices) };
 }
 
-export function chooseDefault(baseline: Baseline, workspace: string | null): Promise<Choosing> {
-  return chooseUpTo(baseline, 'range', workspace);
-}
-
 async function choose(baseline: Baseline, selection: Selection, bareName: BareName, why: Why): Promise<Choosing> {
   const { name, workspace, wish } = selection;
   const declared = declaredWhere(
     baseline,
     (each) => each.name === name && (workspace === null || each.workspace === workspace),
   );
-  if (declared.length === 0) return chooseUndeclared(baseline, selection, bareName, why);
+  if (declared.length === 0 || selection.parent !== null) return chooseUndeclared(baseline, selection, bareName, why);
 
   // A name that the registry lacks altogether is a failed look-up.
   await Promise.all(declared.map((each) => offerOf(baseline.registry, each)));
@@ -49,7 +46,8 @@ async function choose(baseline: Baseline, selection: Selection, bareName: BareNa
   const choices: Choice[] = [];
   for (const each of wish.kind === 'bare' ? declared.flatMap(byRange) : declared) {
     const specifiers = each.declarations.map(({ specifier }) => specifier);
-    const result = await versionFor(baseline.registry, { ...each, specifiers }, wish, bareName);
+    const suit = (offer: Offer): Offer => suited(baseline.root, each, offer);
+    const result = await versionFor(baseline.registry, { ...each, specifiers, suit }, wish, bareName);
     if ('refusal' in result)
       return choosing({ blockers: [blocker('unresolved-target', result.refusal, { package: name })] });
     const range = wish.kind === 'range' ? wish.range : null;
@@ -86,17 +84,23 @@ async function chooseUndeclared(
   bareName: BareName,
   why: Why,
 ): Promise<Choosing> {
-  const { name, workspace, wish } = selection;
+  const { name, parent, workspace, wish } = selection;
   const { root, graph, rows, inventory } = baseline;
   const skipped = skippedIn([inventory], workspace).find((entry) => entry.name === name);
-  if (skipped) throw new ApmError('not-from-registry', `${name} has no versions to choose from: ${skipped.reason}.`);
+  if (skipped && parent === null)
+    throw new ApmError('not-from-registry', `${name} has no versions to choose from: ${skipped.reason}.`);
 
   const pathInRoot = root.workspaces.find(({ path }) => path === workspace)?.pathInRoot;
-  const parents = await parentsOf(
+  const edges = await parentsOf(
     baseline,
     name,
     pathInRoot === undefined ? undefined : reachableFrom(graph, pathInRoot),
   );
+  const parents = edges.filter((edge) => parent === null || edge.parent.name === parent);
+  if (parents.length === 0 && parent !== null)
+    throw new ApmError('unknown-package', `No locked copy of ${parent} depends on ${name}.`, {
+      hint: 'Check both names.',
+    });
   if (parents.length > 0) {
     const chosen = await chooseTransitive(baseline, name, parents, wish, bareName, why);
     const staysPut = {

@@ -13,9 +13,13 @@ export function selectionsOf({ rows, root }: Baseline, choices: Choice[]): strin
         .flatMap(({ declarations }) => declarations)
         .filter((each) => !moved.has(each));
       const isWholeRoot = left.length === 0 && root.path === '.';
-      return isWholeRoot || moved.size === 0
-        ? [selection]
-        : [...moved].map(({ workspace }) => `${workspace}:${selection}`);
+      const direct = isWholeRoot ? [selection] : [...moved].map(({ workspace }) => `${workspace}:${selection}`);
+      const isShared =
+        rows.some((row) => row.name === name) || choices.some((each) => each.name === name && each.to !== to);
+      const nested = same
+        .flatMap(({ parents }) => parents)
+        .map(({ parent }) => (isShared ? `${parent.name}>${selection}` : selection));
+      return [...(moved.size > 0 ? direct : []), ...nested];
     },
   );
   return sortedUnique(selections);

@@ -9,10 +9,12 @@ export type Wish =
   | { kind: 'range'; range: string }
   | { kind: 'tag'; tag: string };
 
-/** `[workspace:]name[@version, tag or range]`. */
+/** `[workspace:][parent>]name[@version, tag or range]`. */
 export interface Selection {
   text: string;
   workspace: string | null;
+  /** Only the copies that this package loads, whoever else declares the name. */
+  parent: string | null;
   name: string;
   wish: Wish;
 }
@@ -20,15 +22,16 @@ export interface Selection {
 export function parseSelection(text: string): Selection {
   // No name, version or tag holds a colon, so the last one ends the workspace.
   const colon = text.lastIndexOf(':');
-  const { name, rest } = splitDescriptor(text.slice(colon + 1));
+  const [, parent = null, descriptor = ''] = /^(?:(@?[^@>]+)>)?(.*)$/s.exec(text.slice(colon + 1)) ?? [];
+  const { name, rest } = splitDescriptor(descriptor);
   const wish = wishOf(rest);
   const hasProtocol = /^(?:@[^/]+\/)?[^/@]+@[\w+]+:/.test(text);
-  if (colon === 0 || hasProtocol || !isPackageName(name) || wish === null) {
+  if (colon === 0 || hasProtocol || ![name, parent ?? name].every(isPackageName) || wish === null) {
     throw new ApmError('invalid-selection', `"${text}" is not a selection.`, {
       hint: 'Write name, name@1.2.3, name@latest, name@^2.0.0 or apps/web:name@1.2.3.',
     });
   }
-  return { text, workspace: colon < 0 ? null : text.slice(0, colon), name, wish };
+  return { text, workspace: colon < 0 ? null : text.slice(0, colon), parent, name, wish };
 }
 
 function wishOf(written: string | null): Wish | null {

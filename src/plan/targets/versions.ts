@@ -1,11 +1,13 @@
 import gt from 'semver/functions/gt.js';
 import satisfies from 'semver/functions/satisfies.js';
 import SemVer from 'semver/classes/semver.js';
+import { type Limited, limitsOn, suited, within } from '../../candidates/limits.ts';
 import { type Bound, LATEST, Offer } from '../../candidates/targets.ts';
 import { groupBy } from '../../host/collections.ts';
 import { lookupError } from '../../registry/lookup.ts';
 import { type Release, isPrerelease } from '../../registry/packument.ts';
 import type { Registry } from '../../registry/registry.ts';
+import type { Baseline } from '../baseline.ts';
 import type { Wish } from './selection.ts';
 
 export type BareName = 'wanted' | 'latest';
@@ -15,6 +17,8 @@ export interface Standing {
   packageName: string;
   from: string;
   specifiers: Bound[];
+  /** Narrows what a name alone can mean. */
+  suit?: (offer: Offer) => Offer;
 }
 
 /** A plan can't go on without the versions of a package that it must move, so a failed look-up throws. */
@@ -26,6 +30,25 @@ export async function offerOf(
   const index = await registry.releases(packageName, { prereleases, fresh });
   if (!index.ok) throw lookupError(packageName, index);
   return new Offer(packageName, index.value, from, registry.releaseAge);
+}
+
+/**
+ * The version that apm may take by itself, by the caller's search. One that needs a newer Node is a last resort. Where
+ * only a hold stands in the way, `held` is what a selection could take.
+ */
+export async function takenUnasked(
+  baseline: Baseline,
+  limited: Limited,
+  offer: Offer,
+  find: (offer: Offer) => string | undefined | Promise<string | undefined>,
+): Promise<{ to?: string; held?: { to: string; why: string } }> {
+  const limits = await limitsOn(baseline, limited, offer);
+  const holds = limits.filter(({ by }) => by === 'hold');
+  const to = (await find(within(suited(baseline.root, limited, offer), limits))) ?? (await find(within(offer, holds)));
+  if (to !== undefined || holds.length === 0) return { to };
+  const free = await find(offer);
+  const hold = free === undefined ? undefined : holds.find(({ allows }) => !allows(free));
+  return free !== undefined && hold ? { held: { to: free, why: hold.why(free) } } : {};
 }
 
 /** The version that a wish means, or why there is none. */
@@ -43,13 +66,13 @@ export async function versionFor(
 
 function pick(
   offer: Offer,
-  { packageName, from, specifiers }: Standing,
+  { packageName, from, specifiers, suit = (same) => same }: Standing,
   wish: Wish,
   bareName: BareName,
 ): { version: string } | { refusal: string } {
-  if (wish.kind === 'bare' && bareName === 'wanted') return { version: offer.wanted(specifiers) ?? from };
-  if (wish.kind === 'bare' || (wish.kind === 'tag' && wish.tag === 'latest'))
-    return { version: offer.latest() ?? from };
+  if (wish.kind === 'bare')
+    return { version: suit(offer).wanted(bareName === 'wanted' ? specifiers : [LATEST]) ?? from };
+  if (wish.kind === 'tag' && wish.tag === 'latest') return { version: offer.latest() ?? from };
 
   const written = wish.kind === 'range' ? wish.range : wish.kind === 'tag' ? wish.tag : wish.version;
   const range = wish.kind === 'tag' ? offer.index.tags[wish.tag] : written;
@@ -88,8 +111,8 @@ export function smallestStepFirst(versions: string[]): string[] {
 
 /** The version to take for ranges that another package asks for: the smallest step up, or else the highest below. */
 export function versionInRanges(offer: Offer, from: string, ranges: string[]): string | undefined {
-  const matching = offer.index.releases.filter(({ version }) =>
-    ranges.every((range) => satisfies(version, range, { loose: true })),
+  const matching = offer.index.releases.filter(
+    ({ version }) => offer.takes(version) && ranges.every((range) => satisfies(version, range, { loose: true })),
   );
   const stable = matching.filter(({ version }) => !isPrerelease(version));
   const versions = preferred(offer, stable.length > 0 ? stable : matching, ranges).map(({ version }) => version);
