@@ -9,6 +9,10 @@ const EXAMPLES: Record<string, [string, string][]> = {
     ['apm plan --out apm-plan.json', 'save every upgrade that stays in range'],
     ['apm apply apm-plan.json', 'write exactly that plan, and install'],
   ],
+  survey: [
+    ['apm survey', 'which upgrades are free, and which break'],
+    ['apm survey --target minor', 'without leaving any major'],
+  ],
   list: [
     ['apm list --workspace apps/web', 'one workspace'],
     ['apm list --min-age 7', 'only versions a week old or more'],

@@ -17,6 +17,7 @@ import { defineServers } from './commands/servers.ts';
 import { defineSession } from './commands/session.ts';
 import { defineShow } from './commands/show.ts';
 import { defineStatus } from './commands/status.ts';
+import { defineSurvey } from './commands/survey.ts';
 import { defineTry } from './commands/try.ts';
 import { defineUsage } from './commands/usage.ts';
 import { addExamples } from './examples.ts';
@@ -27,6 +28,7 @@ import { exitOncePrinted, reportStrayFaults } from './stray-faults.ts';
 import { refusedCall } from './wrong-calls.ts';
 
 const COMMANDS = [
+  defineSurvey,
   defineList,
   defineStatus,
   defineUsage,

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { AnalysisOptions } from '../library/check.ts';
 import type { ProjectOptions } from '../library/context.ts';
 import type { SelectionOptions } from '../library/upgrade.ts';
@@ -34,13 +34,21 @@ export function withSelectionFlags(command: Command): Command {
 }
 
 export function withAnalysisFlags(command: Command): Command {
-  return command
+  return withResourceFlags(command)
     .option('--notes <name=file>', 'a migration guide of your own for a package (repeatable)', addNotes)
     .option('--selector-url <url>', 'an OpenAI-compatible endpoint whose model chooses the quotations')
     .option('--selector-model <name>', 'the model at that endpoint')
-    .option('--experimental', 'run a model that has no qualification record')
+    .option('--experimental', 'run a model that has no qualification record');
+}
+
+export function withResourceFlags(command: Command): Command {
+  return command
     .option('--max-memory <MiB>', 'the most memory for the analysis, up to 60% of what is available', asNumber)
     .option('--workers <n>', 'the most workspaces to analyse at once', asNumber);
+}
+
+export function targetOption(description: string): Option {
+  return new Option('--target <level>', description).choices(['range', 'patch', 'minor', 'latest']);
 }
 
 export function asNumber(text: string): number {

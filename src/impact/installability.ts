@@ -1,7 +1,7 @@
 import { sortedUnique } from '../host/collections.ts';
 import type { Blocker, Target } from '../plan/resolution.schema.ts';
 import { parseSelection } from '../plan/targets/selection.ts';
-import type { Upgrade } from '../plan/upgrade.ts';
+import { type Upgrade, isEstimated } from '../plan/upgrade.ts';
 import type { Verdict } from './verdict.schema.ts';
 
 /** The other blockers say why apm could not ask the manager, and nothing about the selection. */
@@ -22,7 +22,7 @@ export function installabilityOf({ name }: Target, upgrade: Upgrade): Pick<Verdi
       !(code === 'resolver-failed' && resolution === 'offline') &&
       (blocked === name || !targets.some((target) => target.name === blocked)),
   );
-  if (refusals.length === 0) return { installs: resolution === 'manager' ? true : null, needs: [] };
+  if (refusals.length === 0) return { installs: isEstimated(upgrade) ? null : true, needs: [] };
   // With no remedy, the package that holds it back is still the one that has to move.
   const needs = refusals.flatMap(({ remedy, chain }) => (remedy.length > 0 ? remedy : chain.slice(1, 2)));
   return {

@@ -23,7 +23,7 @@ export function worstOf(verdicts: Verdict[]): Verdict['verdict'] | undefined {
 }
 
 export function moveOf({ name, from, to }: Pick<Verdict, 'name' | 'from' | 'to'>): string {
-  return plainLine(`${name} ${from} → ${to}`);
+  return plainLine(from && to ? `${name} ${from} → ${to}` : `${name} ${from || to} ${to ? 'added' : 'removed'}`);
 }
 
 /** Why the verdict is what it is, after what keeps it from being installed. */

@@ -1,3 +1,4 @@
+import type { Crossing } from '../evidence/crossing.ts';
 import { type Evidence, gatherEvidence } from '../evidence/evidence.ts';
 import { Analysis, type AnalysisSettings, type Answer, type Question } from '../impact/analysis.ts';
 import type { ResourceOptions } from '../impact/workers/memory.ts';
@@ -33,16 +34,22 @@ export async function withAnalysis<T>(
   }
 }
 
+interface NotedQuestion extends Pick<Question, 'overlay' | 'edited'> {
+  notes?: Record<string, string>;
+  /** Whose notes to read. By default, every target's. */
+  crossings?: Crossing[];
+}
+
 /** The notes are gathered while the workers run. Where either fails, the other stops. */
 export async function askWithNotes(
   { task, registryOf }: Context,
   upgrade: Upgrade,
   analysis: Analysis,
-  { notes, overlay, edited }: Pick<Question, 'overlay' | 'edited'> & { notes?: Record<string, string> },
+  { notes, overlay, edited, crossings = upgrade.targets }: NotedQuestion,
 ): Promise<{ answer: Answer; evidence: Evidence }> {
   const failure = new AbortController();
   const signal = AbortSignal.any([failure.signal, ...(task.signal ? [task.signal] : [])]);
-  const gathering = gatherEvidence(await registryOf(upgrade.root), upgrade.targets, { ...task, signal, notes });
+  const gathering = gatherEvidence(await registryOf(upgrade.root), crossings, { ...task, signal, notes });
   const [answer, evidence] = await Promise.all([
     analysis.ask({ upgrade, overlay, edited, evidence: gathering }),
     gathering,

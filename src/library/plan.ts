@@ -1,3 +1,4 @@
+import { advisoryChanges } from '../advisories/changes.ts';
 import { ApmError } from '../host/errors.ts';
 import type { CheckReport } from '../plan-file/check.schema.ts';
 import { type PlanDraft, planDocument } from '../plan-file/plan-document.ts';
@@ -11,6 +12,7 @@ import { choosing } from '../plan/targets/choice.ts';
 import { workFor } from '../plan/targets/moves.ts';
 import { type Level, chooseUpTo } from '../plan/targets/levels.ts';
 import { chooseSelected } from '../plan/targets/selected.ts';
+import type { InstallRoot } from '../project/install-root.ts';
 import { lookupError } from '../registry/lookup.ts';
 import type { AnalysisOptions } from './check.ts';
 import { type Context, type ProjectOptions, openContext, rootAt } from './context.ts';
@@ -19,6 +21,8 @@ import { type SelectionOptions, openStaging, placeSelections, searchSettings } f
 export interface PlanOptions extends SelectionOptions, AnalysisOptions {
   /** With no selections, how far every package moves. By default, inside its declared range. */
   target?: Level;
+  /** Take what a survey calls clear, and check it as a whole. Selections are then names, which narrow the survey. */
+  clear?: boolean;
   /** Take the findings from this report. */
   check?: CheckReport;
   /** Run a check now, and take its findings. */
@@ -27,16 +31,24 @@ export interface PlanOptions extends SelectionOptions, AnalysisOptions {
 
 /** Resolves the selections in staging. With none, it takes every upgrade inside a declared range. */
 export async function plan(options: PlanOptions = {}): Promise<Plan> {
-  const { check: report, withCheck: checksNow } = options;
+  const { check: report, withCheck: checksNow, clear } = options;
   if (report && checksNow)
     throw new ApmError('invalid-option', 'A plan takes its findings from a report or from a new check, not both.');
+  if (clear && report)
+    throw new ApmError('invalid-option', 'A plan of all that is clear runs its own check, and takes no report.');
   const context = await openContext(options);
   if (report) refuseForeignReport(report, context.project);
 
-  const selections = report ? selectionsFromReport(options.selections ?? [], report) : (options.selections ?? []);
-  const document = planDocument(await draft(context, { ...options, selections }), context.lookups.freshness());
-  if (document.files.length > 0)
-    await (await import('../plan-file/source-copy.ts')).keepSourceCopy(document, context.project);
+  const named = report ? selectionsFromReport(options.selections ?? [], report) : (options.selections ?? []);
+  if (clear) {
+    const { planClear } = await import('./plan-clear.ts');
+    const { root } = placeSelections(context, named);
+    return planClear({ ...options, names: named }, root, async (selections) => {
+      const document = await planned(context, { ...options, selections }, selections.length > 0 ? undefined : root);
+      return document.status === 'ready' ? checked(context, document, options) : document;
+    });
+  }
+  const document = await planned(context, { ...options, selections: named });
   if (report) return withCheck(document, report, context.project, await importingFiles(context, report));
   return checksNow && document.status === 'ready' ? checked(context, document, options) : document;
 }
@@ -44,6 +56,20 @@ export async function plan(options: PlanOptions = {}): Promise<Plan> {
 /** Checks a ready plan without resolving it again, and gives a copy with the findings. Marks that still apply stay. */
 export async function checkPlan(ready: Plan, options: ProjectOptions & AnalysisOptions = {}): Promise<Plan> {
   return checked(await openContext(options), ready, options);
+}
+
+/** With `unmoved`, it is the plan that moves nothing in that root. */
+async function planned(context: Context, options: PlanOptions, unmoved?: InstallRoot): Promise<Plan> {
+  const drafted = await draft(context, options, unmoved);
+  const { baseline, resolved, blockers } = drafted;
+  const advisories =
+    baseline && resolved && blockers.length === 0
+      ? await advisoryChanges(baseline.registry, baseline.graph, resolved.graph)
+      : null;
+  const document = planDocument({ ...drafted, advisories }, context.lookups.freshness());
+  if (document.files.length > 0)
+    await (await import('../plan-file/source-copy.ts')).keepSourceCopy(document, context.project);
+  return document;
 }
 
 async function checked(context: Context, ready: Plan, options: AnalysisOptions): Promise<Plan> {
@@ -67,8 +93,10 @@ async function importingFiles({ project, task }: Context, { targets }: CheckRepo
     .map(({ file }) => file);
 }
 
-async function draft(context: Context, options: PlanOptions): Promise<PlanDraft> {
-  const { root, selections, warnings } = placeSelections(context, options.selections ?? []);
+async function draft(context: Context, options: PlanOptions, unmoved?: InstallRoot): Promise<PlanDraft> {
+  const placed = placeSelections(context, options.selections ?? []);
+  const { selections, warnings } = placed;
+  const root = unmoved ?? placed.root;
   const settings = searchSettings(context, options);
   const inventory = await context.inventoryOf(root);
   const registry = await context.registryOf(root);
@@ -80,6 +108,8 @@ async function draft(context: Context, options: PlanOptions): Promise<PlanDraft>
   const baseline = obstacles.length > 0 ? obstacles : await lockedBaseline(inventory, registry, staging);
   refuseOfflineMiss(staging);
   if (Array.isArray(baseline)) return { ...nothing, ...choosing({ blockers: baseline, warnings }) };
+
+  if (unmoved) return { ...nothing, ...choosing(), baseline };
 
   context.task.onProgress?.({ stage: 'lookup', message: 'Looking up the targets' });
   const chosen =

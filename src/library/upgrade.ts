@@ -1,19 +1,21 @@
 import { uniqueBy } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
 import type { Moves } from '../managers/resolver.ts';
+import type { Baseline } from '../plan/baseline.ts';
 import { refuseChangedSource } from '../plan/changed-sources.ts';
+import { needsManager } from '../plan/estimate-limits.ts';
 import { estimateWarnings } from '../plan/estimate-warnings.ts';
 import { estimate } from '../plan/estimate.ts';
 import { settle } from '../plan/fixed-point.ts';
 import { packageChanges } from '../plan/lock-audit.ts';
-import type { Blocker } from '../plan/resolution.schema.ts';
 import type { Resolved } from '../plan/staging/staging.ts';
 import { estimatedBaseline, lockedBaseline, rootBlockers } from '../plan/start.ts';
+import { type Choosing, choosing } from '../plan/targets/choice.ts';
 import { chooseUpTo } from '../plan/targets/levels.ts';
 import { chooseSelected } from '../plan/targets/selected.ts';
 import type { BareName } from '../plan/targets/versions.ts';
-import type { Upgrade } from '../plan/upgrade.ts';
-import { projectPath } from '../project/install-root.ts';
+import { type Upgrade, isEstimated } from '../plan/upgrade.ts';
+import { type InstallRoot, projectPath } from '../project/install-root.ts';
 import type { Context } from './context.ts';
 import { type SelectionOptions, openStaging, placeSelections, searchSettings } from './selections.ts';
 
@@ -29,14 +31,8 @@ export async function resolveUpgrade(
   bareName: BareName,
 ): Promise<Upgrade> {
   const { root, selections, warnings } = placeSelections(context, options.selections ?? []);
-  const inventory = await context.inventoryOf(root);
-  const registry = await context.registryOf(root);
-  const staging = openStaging(context, registry, options.trustProject ?? false, true);
-  const obstacles: Blocker[] = rootBlockers(inventory);
-  const locked =
-    inventory.lock?.graph && obstacles.length === 0 ? await lockedBaseline(inventory, registry, staging) : [];
-  const baseline = Array.isArray(locked) ? await estimatedBaseline(inventory, registry) : locked;
-  let isEstimated = baseline !== locked;
+  const resolver = await openResolver(context, root, options);
+  const { baseline } = resolver;
 
   const chosen =
     selections.length > 0
@@ -46,48 +42,82 @@ export async function resolveUpgrade(
   const [refusal] = chosen.blockers;
   if (refusal) throw new ApmError(refusal.code, refusal.message, { hint: 'Select a version that exists and fits.' });
 
-  async function resolve(moves: Moves): Promise<Resolved> {
-    const result = isEstimated ? [] : await staging.resolve(baseline.inventory, moves);
-    if (!Array.isArray(result)) return result;
-    obstacles.push(...result);
-    isEstimated = true;
-    return estimate(
-      { ...baseline.inventory, lock: { version: null, graph: baseline.graph, unsupported: null, diagnostics: [] } },
-      moves,
-      registry,
-    );
-  }
-  const settled =
-    chosen.choices.length > 0
-      ? await settle(baseline, chosen.choices, { ...searchSettings(context, options), resolve, despiteSettings: true })
-      : null;
-  refuseChangedSource(settled?.blockers ?? []);
+  return resolver.upgradeOf(choosing({ warnings }, chosen));
+}
 
-  const after = settled?.resolved?.graph ?? baseline.graph;
-  const lockfile = root.lockfile ?? (await root.manager.loadResolver()).defaultLockfile;
-  const rewritten = (settled?.resolved?.rewrites ?? []).map(({ path }) => ({
-    path: projectPath(root, path),
-    isNew: false,
-  }));
-  const unknown = [...chosen.unknown, ...(settled?.unknown ?? [])].map(({ name, code, message }) => ({
-    code,
-    message: `${name}: ${message}.`,
-  }));
-  return {
-    root,
-    targets: settled?.targets ?? [],
-    before: baseline.graph,
-    after,
-    changes: packageChanges(baseline.graph, after),
-    resolution: !isEstimated ? 'manager' : staging.lacksCache ? 'offline' : 'estimate',
-    files: settled ? [...rewritten, { path: projectPath(root, lockfile), isNew: root.lockfile === null }] : [],
-    blockers: uniqueBy([...obstacles, ...(settled?.blockers ?? [])], ({ message }) => message),
-    warnings: [
-      ...warnings,
-      ...chosen.warnings,
-      ...(settled?.warnings ?? []),
-      ...unknown,
-      ...(isEstimated ? estimateWarnings(after) : []),
-    ],
-  };
+/** Resolves any number of choices from one baseline. */
+export interface UpgradeResolver {
+  baseline: Baseline;
+  /** With `fromMetadata`, the manager is asked only where it has something to decide. */
+  upgradeOf(chosen: Choosing, how?: { fromMetadata?: boolean; withCompanions?: boolean }): Promise<Upgrade>;
+}
+
+export async function openResolver(
+  context: Context,
+  root: InstallRoot,
+  options: SelectionOptions,
+): Promise<UpgradeResolver> {
+  const inventory = await context.inventoryOf(root);
+  const registry = await context.registryOf(root);
+  const staging = openStaging(context, registry, options.trustProject ?? false, true);
+  const unplannable = rootBlockers(inventory);
+  const locked =
+    inventory.lock?.graph && unplannable.length === 0 ? await lockedBaseline(inventory, registry, staging) : [];
+  const baseline = Array.isArray(locked) ? await estimatedBaseline(inventory, registry) : locked;
+  const lock = { version: null, graph: baseline.graph, unsupported: null, diagnostics: [] };
+  const start = { ...baseline.inventory, lock };
+  const settings = searchSettings(context, options);
+
+  async function upgradeOf(
+    chosen: Choosing,
+    { fromMetadata = false, withCompanions = settings.withCompanions } = {},
+  ): Promise<Upgrade> {
+    const obstacles = [...unplannable];
+    let resolution: Upgrade['resolution'] = baseline !== locked ? 'estimate' : fromMetadata ? 'metadata' : 'manager';
+    async function resolve(moves: Moves): Promise<Resolved> {
+      if (resolution === 'metadata') {
+        const worked = await estimate(start, moves, registry);
+        if (!(await needsManager(baseline, worked.graph))) return worked;
+        resolution = 'manager';
+      }
+      const result = resolution === 'manager' ? await staging.resolve(baseline.inventory, moves) : [];
+      if (!Array.isArray(result)) return result;
+      obstacles.push(...result);
+      resolution = staging.lacksCache ? 'offline' : 'estimate';
+      return estimate(start, moves, registry);
+    }
+    const settled =
+      chosen.choices.length > 0
+        ? await settle(baseline, chosen.choices, { ...settings, withCompanions, resolve, despiteSettings: true })
+        : null;
+    refuseChangedSource(settled?.blockers ?? []);
+
+    const after = settled?.resolved?.graph ?? baseline.graph;
+    const lockfile = root.lockfile ?? (await root.manager.loadResolver()).defaultLockfile;
+    const rewritten = (settled?.resolved?.rewrites ?? []).map(({ path }) => ({
+      path: projectPath(root, path),
+      isNew: false,
+    }));
+    const unknown = [...chosen.unknown, ...(settled?.unknown ?? [])].map(({ name, code, message }) => ({
+      code,
+      message: `${name}: ${message}.`,
+    }));
+    return {
+      root,
+      targets: settled?.targets ?? [],
+      before: baseline.graph,
+      after,
+      changes: packageChanges(baseline.graph, after),
+      resolution,
+      files: settled ? [...rewritten, { path: projectPath(root, lockfile), isNew: root.lockfile === null }] : [],
+      blockers: uniqueBy([...obstacles, ...(settled?.blockers ?? [])], ({ message }) => message),
+      warnings: [
+        ...chosen.warnings,
+        ...(settled?.warnings ?? []),
+        ...unknown,
+        ...(isEstimated({ resolution }) ? estimateWarnings(after) : []),
+      ],
+    };
+  }
+  return { baseline, upgradeOf };
 }

@@ -87,6 +87,8 @@ export interface ManagerSettings {
   configFiles: string[];
   /** Whether a declaration with a plain range links to a member of that name whose version fits. */
   linksMembersByRange: boolean;
+  /** It locks a version for each range, so other packages keep the old copy of one that a workspace moves. */
+  locksByRange?: true;
   /** What this manager would use, in npmrc's keys (`registry`, `@scope:registry`, `//host/:_authToken`, `cafile`…). */
   registryConfig(npmrc: NpmConfig): NpmConfig;
   /** How a user names the registry of a scope, or the default one, where that is not done in .npmrc. */

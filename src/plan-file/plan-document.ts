@@ -25,6 +25,7 @@ export interface PlanDraft extends Settled {
   baseline: Baseline | null;
   managerMajor: number | null;
   trustProject: boolean;
+  advisories?: Plan['advisories'];
 }
 
 const NO_SHIPMENT_EVIDENCE = {
@@ -74,6 +75,7 @@ export function planDocument(draft: PlanDraft, freshness: Freshness): Plan {
     files,
     repairs: NO_REPAIRS,
     changes: baseline && resolved ? packageChanges(baseline.graph, resolved.graph) : [],
+    advisories: draft.advisories ?? null,
     graph: resolved ? identitiesOf(resolved.graph) : [],
     steps: stepsFor(files, root.path, manager),
     executor,

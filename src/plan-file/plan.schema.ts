@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { advisoryChanges } from '../advisories/advisories.schema.ts';
 import { checklistItem } from '../checklist/checklist.schema.ts';
 import { diagnostic } from '../host/diagnostic.schema.ts';
 import { coverage, finding } from '../impact/findings.schema.ts';
@@ -68,6 +69,7 @@ export const plan = z.object({
   files: z.array(plannedFile),
   repairs: plannedRepairs.default(NO_REPAIRS).describe('The source edits that are written with the files'),
   changes: z.array(packageChange),
+  advisories: advisoryChanges.nullable().default(null).describe('What the new lock does to known vulnerabilities'),
   graph: z.array(
     z.object({
       name: z.string(),

@@ -5,11 +5,13 @@ import { newestInRange } from '../candidates/targets.ts';
 import { groupBy, remembered, sortedBy } from '../host/collections.ts';
 import { stringsOf } from '../host/json.ts';
 import { type DirectDependency, type Inventory, inventoryOf } from '../inventory/inventory.ts';
+import { namesToFollow } from '../managers/followers.ts';
 import {
   type Edge,
   type EdgeKind,
   type Instance,
   type LockGraph,
+  importerEdge,
   instanceOf,
   isPeer,
   labelOf,
@@ -25,12 +27,12 @@ import type { Resolved } from './staging/staging.ts';
 const EDGE_KINDS: Record<string, EdgeKind> = { devDependencies: 'dev', optionalDependencies: 'optional' };
 
 /**
- * Works a resolution out from published manifests, for analysis where the manager can't be run. It keeps every version
- * that still fits and takes the newest otherwise, as the managers do. No plan is ever made from it.
+ * Works a resolution out from published manifests, for a survey, or where the manager can't be run. It keeps every
+ * version that still fits and takes the newest otherwise, as the managers do. No plan is ever made from it.
  */
 export async function estimate(start: Inventory, moves: Moves, registry: Registry): Promise<Resolved> {
   const today = [...(start.lock?.graph?.instances.values() ?? [])];
-  const instances = new Map<string, Instance>(today.map((one) => [one.id, { ...one, location: null }]));
+  const instances = new Map<string, Instance>(today.map((one) => [one.id, { ...one }]));
   // The oldest locks list versions, and not who needs which.
   const hasEdges = start.lock?.graph?.recordsPeers || today.some(({ edges }) => edges.length > 0);
   const locked = groupBy(
@@ -96,10 +98,10 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
       .reverse();
     const present = [...declared, ...kept].find((version) => satisfies(version, range, { loose: true }));
     if (present) return idOf(packageName, present);
-    const index = await registry.releases(packageName, { times: false });
+    const index = await registry.releases(packageName);
     const newest =
       index.ok &&
-      (newestInRange(packageName, index.value, specifier, null) ??
+      (newestInRange(packageName, index.value, specifier, registry.releaseAge) ??
         maxSatisfying(
           index.value.releases.map(({ version }) => version),
           range,
@@ -128,6 +130,32 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
     return { ...edge, to: id };
   }
 
+  /** Those who shared a workspace's copy go on sharing it, where their range allows. */
+  async function follow(owner: Instance, moved: Map<string | null, { name: string; version: string }>): Promise<void> {
+    if (!owner.edges.some((edge) => !isPeer(edge) && moved.has(edge.to))) return;
+    const published =
+      owner.edges.some(({ range }) => range === null) && (await registry.manifest(owner.name, owner.version));
+    const written = requirementsOf(published && published.ok ? published.value : {}).filter((edge) => !isPeer(edge));
+    owner.edges = owner.edges.map((edge) => {
+      const next = isPeer(edge) ? undefined : moved.get(edge.to);
+      const range = edge.range ?? written.find(({ name }) => name === edge.name)?.range;
+      const follows = next && range !== undefined && satisfies(next.version, range, { loose: true });
+      return follows ? { ...edge, to: idOf(next.name, next.version) } : edge;
+    });
+  }
+
+  const followed = start.root.settings.locksByRange
+    ? new Set()
+    : namesToFollow(start.lock?.graph ?? null, moves.direct);
+  const moved = new Map(
+    direct.flatMap(({ dependency: { declaration, instance }, version }) =>
+      instance && version && version !== instance.version && followed.has(declaration.name)
+        ? [[instance.id, { name: instance.name, version }] as const]
+        : [],
+    ),
+  );
+  await Promise.all([...instances.values()].map((owner) => follow(owner, moved)));
+
   const importers = new Map(start.root.workspaces.map(({ pathInRoot }): [string, Edge[]] => [pathInRoot, []]));
   for (const { dependency, pathInRoot, version } of direct)
     importers.get(pathInRoot)?.push(edgeOf(dependency, version));
@@ -143,7 +171,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
   // The map grows while it is read, until every new package has been looked up.
   for (const adding of added.values()) await adding;
 
-  const graph = reachedPart(withPeerProviders(reachedPart({ importers, instances, recordsPeers: true })));
+  const graph = reachedPart(withMovedPeers(reachedPart({ importers, instances, recordsPeers: true }), added, start));
   const { root, rewrites } = await withMovesWritten(start.root, moves.direct);
   const inventory = inventoryOf(root, null, { version: null, graph, unsupported: null, diagnostics: [] });
   return { inventory, graph, rewrites, peerRefusal: null };
@@ -156,6 +184,28 @@ async function versionToday(
   if (version !== null || source !== 'registry' || specifier.kind !== 'registry') return version;
   const index = await registry.releases(specifier.packageName);
   return index.ok ? newestInRange(specifier.packageName, index.value, specifier, registry.releaseAge) : null;
+}
+
+/** A peer that the lock has settled stays as it is, unless a copy of that name is new. */
+function withMovedPeers(graph: LockGraph, added: Map<string, unknown>, { lock }: Inventory): LockGraph {
+  const provided = withPeerProviders(graph);
+  if (!lock?.graph?.recordsPeers) return provided;
+  const moved = new Set(
+    [...graph.importers].flatMap(([path, edges]) =>
+      edges.flatMap(({ name, to }) => (importerEdge(lock.graph as LockGraph, path, name)?.to === to ? [] : name)),
+    ),
+  );
+  for (const id of added.keys()) moved.add(graph.instances.get(id)?.name ?? '');
+  const instances = [...graph.instances].map(([id, instance]): [string, Instance] => {
+    const fresh = provided.instances.get(id) ?? instance;
+    if (added.has(id)) return [id, fresh];
+    const isOpen = (edge: Edge): boolean => isPeer(edge) && moved.has(edge.name);
+    return [
+      id,
+      { ...instance, edges: [...instance.edges.filter((edge) => !isOpen(edge)), ...fresh.edges.filter(isOpen)] },
+    ];
+  });
+  return { ...graph, instances: new Map(instances) };
 }
 
 function reachedPart(graph: LockGraph): LockGraph {

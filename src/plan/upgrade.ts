@@ -11,11 +11,18 @@ export interface Upgrade {
   before: LockGraph;
   after: LockGraph;
   changes: PackageChange[];
-  /** Whether the manager gave `after`. If not it is estimated, and `offline` says that the manager only lacked the network. */
-  resolution: 'manager' | 'estimate' | 'offline';
+  /**
+   * Who gave `after`. `metadata`: apm worked it out, and nothing in it was the manager's to decide. Otherwise it is an
+   * estimate, and `offline` says that the manager only lacked the network.
+   */
+  resolution: 'manager' | 'metadata' | 'estimate' | 'offline';
   /** The project's files that a plan of it would write. */
   files: { path: string; isNew: boolean }[];
   /** What would block a plan of it. */
   blockers: Blocker[];
   warnings: Diagnostic[];
+}
+
+export function isEstimated({ resolution }: Pick<Upgrade, 'resolution'>): boolean {
+  return resolution === 'estimate' || resolution === 'offline';
 }

@@ -1,12 +1,21 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import type { Level } from '../../plan/targets/levels.ts';
 import { action } from '../action.ts';
-import { type AnalysisFlags, type SelectionFlags, withAnalysisFlags, withSelectionFlags } from '../options.ts';
+import {
+  type AnalysisFlags,
+  type SelectionFlags,
+  targetOption,
+  withAnalysisFlags,
+  withSelectionFlags,
+} from '../options.ts';
 
 interface PlanFlags extends SelectionFlags, AnalysisFlags {
   out?: string;
   check?: string;
   withCheck?: boolean;
+  target?: Level;
+  clear?: boolean;
 }
 
 export function definePlan(program: Command): void {
@@ -14,6 +23,10 @@ export function definePlan(program: Command): void {
     .command('plan')
     .description('resolve upgrades in staging; with no selection, all that stay inside their ranges')
     .argument('[selections...]', 'name, name@1.2.3, name@latest, name@^2.0.0 or apps/web:name@1.2.3')
+    .addOption(
+      targetOption('with no selection, how far every package moves; range by default, and latest with --clear'),
+    )
+    .addOption(new Option('--clear', 'take all that a survey calls clear, and check it as a whole').conflicts('check'))
     .option('--out <file>', 'save the plan')
     .addOption(
       new Option('--check <report>', 'take the findings from a saved `apm check --json`').conflicts('withCheck'),

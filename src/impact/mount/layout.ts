@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Edge, type Instance, type LockGraph, isPeer } from '../../managers/lock-graph.ts';
 import { withSlashes } from '../../modules/file-tree.ts';
-import type { Upgrade } from '../../plan/upgrade.ts';
+import { type Upgrade, isEstimated } from '../../plan/upgrade.ts';
 
 /** The packages that one folder can import: an index into `Layout.packages` for each name. */
 export type Links = Record<string, number>;
@@ -35,7 +35,7 @@ export function layoutsOf({ before, after, root, resolution }: Upgrade): Record<
   const inOrder = new Map([...before.instances, ...after.instances]);
   return {
     before: layoutOf(before, before.instances.values(), root.directory),
-    after: { ...layoutOf(after, inOrder.values(), root.directory), isEstimated: resolution !== 'manager' },
+    after: { ...layoutOf(after, inOrder.values(), root.directory), isEstimated: isEstimated({ resolution }) },
   };
 }
 

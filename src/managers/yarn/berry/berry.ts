@@ -64,6 +64,7 @@ function readSettings(root: RootFolder): ManagerSettings {
     patches: patchesOf(root, catalogs),
     configFiles: [BERRY_RC],
     linksMembersByRange: !isOff(rc.enableTransparentWorkspaces),
+    locksByRange: true,
     registryConfig: (npmrc) => berryRegistryConfig(rc, npmrc),
     registrySetting: (scope, url) =>
       `${scope ? `npmScopes.${scope.slice(1)}.` : ''}npmRegistryServer to ${url} in ${BERRY_RC}`,

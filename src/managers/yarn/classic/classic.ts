@@ -31,6 +31,7 @@ function readSettings({ directory, manifests }: RootFolder): ManagerSettings {
     patches: [],
     configFiles: ['.npmrc', CLASSIC_RC],
     linksMembersByRange: true,
+    locksByRange: true,
     registryConfig: (npmrc) => classicRegistryConfig(rc, npmrc),
     releaseAge: () => null,
     unsupported: null,

@@ -1,0 +1,107 @@
+import { sortedBy, sortedUnique } from '../../host/collections.ts';
+import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
+import type { SurveyOptions } from '../../library/survey.ts';
+import { clearParts } from '../../survey/clear-selections.ts';
+import type { SurveyGroup, SurveyReport } from '../../survey/survey.schema.ts';
+import { verdictCell } from '../../survey/wording.ts';
+import { table } from '../table.ts';
+import { freshnessLines } from './freshness.ts';
+import { indented, paragraphs } from './layout.ts';
+
+const SECTIONS = { clear: 'clear', review: 'to review', breaks: 'with broken lines', unknown: 'unknown' } as const;
+
+export function surveyText(report: SurveyReport, options: SurveyOptions): string {
+  const { groups, unknown, freshness } = report;
+  const sections = Object.entries(SECTIONS).map(([verdict, words]) => ({
+    words,
+    own: sortedBy(
+      groups.filter((group) => group.verdict === verdict),
+      ({ breakingLines, repairableLines }) => breakingLines - repairableLines,
+      ({ leads }) => leads,
+    ),
+  }));
+  const tally = sections.flatMap(({ words, own }) => (own.length > 0 ? `${own.length} ${words}` : []));
+  const packages = counted(new Set(groups.flatMap(({ targets }) => targets.map(({ name }) => name))).size, 'package');
+  const rows = table(groups.map(rowOf));
+  const linesOf = (group: SurveyGroup): string[] => [rows[groups.indexOf(group)] ?? '', ...indented(notesOn(group))];
+  const nothing = unknown.length > 0 ? 'No upgrade could be surveyed.' : 'There is nothing to upgrade.';
+  return paragraphs([
+    [groups.length === 0 ? nothing : `${counted(groups.length, 'upgrade')} of ${packages}: ${tally.join(', ')}.`],
+    ...sections.map(({ own }) => own.flatMap(linesOf)),
+    [
+      ...unknown.map(({ name, message }) => plainLine(`? ${name} could not be looked up: ${message}.`)),
+      ...freshnessLines(freshness),
+    ],
+    nextStep(report, options).map(plainLine),
+  ]);
+}
+
+function rowOf(group: SurveyGroup): string[] {
+  const { id, targets } = group;
+  const own = targets.filter((target) => isLeader(id, target));
+  const [from, to] = [own.map((one) => one.from), own.map((one) => one.to)].map((some) =>
+    sortedUnique(some).join(', '),
+  );
+  return [id, `${from} → ${to}`, verdictCell(group)];
+}
+
+function isLeader(id: string, { name }: { name: string }): boolean {
+  return id === name || id.endsWith(`:${name}`);
+}
+
+function notesOn({
+  id,
+  targets,
+  verdict,
+  reasons,
+  installs,
+  after,
+  selections,
+  highestClear,
+  held,
+}: SurveyGroup): string[] {
+  const others = sortedUnique(targets.filter((target) => !isLeader(id, target)).map(({ name }) => name));
+  const told = (reason: SurveyGroup['reasons'][number]): string =>
+    isLeader(id, { name: reason.package }) || reason.message.includes(reason.package)
+      ? reason.message
+      : `${reason.package}: ${reason.message}`;
+  const first = (isWanted: (code: string) => boolean): string[] =>
+    reasons
+      .filter(({ code }) => isWanted(code))
+      .slice(0, 1)
+      .map(told);
+  const blockers = installs === false ? reasons.filter(({ blocks }) => blocks) : [];
+  return [
+    ...(others.length > 0 ? [`With ${firstFew(others, 4)}.`] : []),
+    ...(verdict === 'review' || verdict === 'unknown'
+      ? first(() => true).filter(() => reasons[0]?.code !== 'leads')
+      : []),
+    ...(after.length > 0 ? [`After ${after.join(', ')}.`] : []),
+    ...blockers
+      .slice(0, 1)
+      .map(({ message }) => `Blocked: ${message}${blockers.length > 1 ? ` (${blockers.length - 1} more)` : ''}`),
+    ...(held ? first((code) => code.startsWith('kept-by-')) : []),
+    ...(highestClear.length > 0 && String(highestClear) !== String(selections)
+      ? [`Clear up to ${firstFew(highestClear, 4)}.`]
+      : []),
+  ].map(plainLine);
+}
+
+function nextStep({ groups, target }: SurveyReport, { names = [], workspace }: SurveyOptions): string[] {
+  const [first] = sortedBy(groups, (group) => Number(!clearParts(groups).has(group.id)));
+  if (!first) return [];
+  const root = groups.filter((group) => group.root === first.root);
+  const parts = clearParts(root);
+  const scope =
+    (workspace ?? first.root) === '.' && workspace === undefined ? [] : ['--workspace', workspace ?? first.root];
+  if (parts.size > 0) {
+    const call = ['apm plan --clear', ...names, ...(target === 'latest' ? [] : ['--target', target]), ...scope];
+    return [`Take all that is clear (${counted(parts.size, 'upgrade')}):`, `${call.join(' ')} --out apm-plan.json`];
+  }
+  const [easiest = first] = sortedBy(
+    root,
+    ({ installs, after, held }) => Number(installs === false || after.length > 0 || held),
+    ({ breakingLines, repairableLines }) => breakingLines - repairableLines,
+  );
+  return ['Nothing is clear yet. See what the easiest needs:', `apm check ${easiest.selections.join(' ')}`];
+}

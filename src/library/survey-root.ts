@@ -1,0 +1,166 @@
+import pLimit from 'p-limit';
+import gt from 'semver/functions/gt.js';
+import { sortedBy } from '../host/collections.ts';
+import type { Analysis } from '../impact/analysis.ts';
+import { worstOf } from '../impact/verdict-wording.ts';
+import type { ResourceOptions } from '../impact/workers/memory.ts';
+import { type Choice, choosing } from '../plan/targets/choice.ts';
+import { workFor } from '../plan/targets/moves.ts';
+import { selectionsOf } from '../plan/targets/selection-text.ts';
+import type { Upgrade } from '../plan/upgrade.ts';
+import { type Group, groupsOf } from '../survey/groups.ts';
+import { highestClearOf } from '../survey/highest-clear.ts';
+import { type Judgement, failedJudgement, judgementOf } from '../survey/judgement.ts';
+import type { KnownSurveys } from '../survey/known.ts';
+import type { Outdated } from '../survey/outdated.ts';
+import type { GroupMembers, SurveyGroup, SurveyReport } from '../survey/survey.schema.ts';
+import { askWithNotes, withAnalysis } from './analysis.ts';
+import type { Context } from './context.ts';
+import type { UpgradeResolver } from './upgrade.ts';
+
+export type RootProgress = Pick<SurveyReport, 'groups' | 'waiting' | 'searching'>;
+
+interface Inputs {
+  context: Context;
+  resolver: UpgradeResolver;
+  outdated: Outdated;
+  options: ResourceOptions & { names?: string[] };
+  known: KnownSurveys;
+  onProgress(progress: RootProgress): Promise<void>;
+}
+
+interface Entry extends Group {
+  choices: Choice[];
+  members: GroupMembers;
+  result?: SurveyGroup;
+  isSearching?: boolean;
+}
+
+/** Judges each group of one install root, and then looks for the highest clear version of those that are not free. */
+export async function surveyRoot(inputs: Inputs): Promise<RootProgress> {
+  const { context, resolver, options } = inputs;
+  const entries = await entriesOf(inputs);
+  const progress = (): RootProgress => ({
+    groups: entries.flatMap(({ result }) => result ?? []),
+    waiting: entries.flatMap(({ result, members }) => (result ? [] : members)),
+    searching: entries.flatMap(({ isSearching, members }) => (isSearching ? members.id : [])),
+  });
+  await inputs.onProgress(progress());
+
+  let pending = sortedBy(entries, ({ names }) => names.length);
+  // A group that outgrows its share of the memory gets all of it afterwards, as `check` would give it.
+  for (const inLanes of [true, false]) {
+    await withAnalysis(context, resolver.baseline.root, { ...options, inLanes }, async (analysis) => {
+      const survey = new GroupSurvey(inputs, analysis);
+      // One more than the workers take, so that the next group is resolved meanwhile.
+      const inTurn = pLimit(analysis.width + 1);
+      const each = (some: Entry[], work: (entry: Entry) => Promise<void>): Promise<unknown> =>
+        inTurn.map(some, (entry) => work(entry).then(() => inputs.onProgress(progress())));
+      await each(pending, (entry) => survey.judge(entry));
+      await each(
+        pending.filter(({ isSearching }) => isSearching),
+        (entry) => survey.search(entry),
+      );
+    });
+    pending = pending.filter(({ result }) => !result);
+    if (pending.length === 0) break;
+  }
+  return progress();
+}
+
+async function entriesOf({
+  context,
+  resolver: { baseline },
+  outdated,
+  options: { names = [] },
+}: Inputs): Promise<Entry[]> {
+  const { root } = baseline;
+  const idOf = (leader: string): string => (root === context.project.roots[0] ? leader : `${root.path}:${leader}`);
+  const { targets } = await workFor(baseline, outdated.choices, false);
+  const groups = await groupsOf(baseline, targets);
+  return groups
+    .filter((group) => names.length === 0 || group.names.some((name) => names.includes(name)))
+    .map((group) => {
+      const isOwn = ({ name }: { name: string }): boolean => group.names.includes(name);
+      const choices = outdated.choices.filter(isOwn);
+      const members = {
+        id: idOf(group.names[0]),
+        root: root.path,
+        targets: targets.filter(isOwn).map(({ name, from, to, workspaces }) => ({ name, from, to, workspaces })),
+        selections: selectionsOf(baseline, choices),
+        after: group.after.map(idOf),
+      };
+      return { ...group, choices, members };
+    });
+}
+
+class GroupSurvey {
+  readonly #inputs: Inputs;
+  readonly #analysis: Analysis;
+
+  constructor(inputs: Inputs, analysis: Analysis) {
+    this.#inputs = inputs;
+    this.#analysis = analysis;
+  }
+
+  async judge(entry: Entry): Promise<void> {
+    const { context, resolver } = this.#inputs;
+    const { names, choices, members } = entry;
+    let judgement: Judgement;
+    let holds: SurveyGroup['reasons'] = [];
+    try {
+      const upgrade = await resolver.upgradeOf(choosing({ choices }), { fromMetadata: true, withCompanions: false });
+      const { answer } = await this.#ask(upgrade);
+      if (this.#analysis.width > 1 && answer.skipped.some(({ reason }) => reason === 'memory')) return;
+      judgement = judgementOf(answer, names[0], 0);
+      holds = this.#holdsOn(upgrade);
+    } catch (error) {
+      context.task.signal?.throwIfAborted();
+      judgement = failedJudgement(error, names[0]);
+    }
+    const { verdict, installs, reasons } = judgement;
+    const isFree = verdict === 'clear' && installs !== false && holds.length === 0;
+    entry.result = {
+      ...members,
+      ...judgement,
+      reasons: [...reasons, ...holds],
+      held: holds.length > 0,
+      highestClear: isFree ? members.selections : [],
+    };
+    // No version gives a package a use.
+    entry.isSearching = !isFree && !(names.length === 1 && reasons[0]?.code === 'no-use-found');
+  }
+
+  async search(entry: Entry): Promise<void> {
+    const { context, resolver } = this.#inputs;
+    const { baseline } = resolver;
+    // A version that can't be judged is not clear.
+    const unlessAborted = (): null => context.task.signal?.throwIfAborted() ?? null;
+    const probe = async (choices: Choice[]): Promise<Upgrade['targets'] | null> => {
+      const upgrade = await resolver.upgradeOf(choosing({ choices }), { fromMetadata: true, withCompanions: true });
+      const outside = { targets: upgrade.targets.filter(({ name }) => !entry.names.includes(name)) };
+      if (upgrade.blockers.length + this.#holdsOn(outside).length > 0) return null;
+      return worstOf((await this.#ask(upgrade)).answer.verdicts) === 'clear' ? upgrade.targets : null;
+    };
+    const search = highestClearOf(baseline, entry.names, entry.choices, (choices) =>
+      probe(choices).catch(unlessAborted),
+    );
+    const highestClear = selectionsOf(baseline, (await search.catch(unlessAborted)) ?? []);
+    entry.result &&= { ...entry.result, highestClear };
+    entry.isSearching = false;
+  }
+
+  async #ask(upgrade: Upgrade): ReturnType<typeof askWithNotes> {
+    const asked = await askWithNotes(this.#inputs.context, upgrade, this.#analysis, {});
+    this.#inputs.known.note(asked.answer.sightings);
+    return asked;
+  }
+
+  #holdsOn({ targets }: Pick<Upgrade, 'targets'>): SurveyGroup['reasons'] {
+    return this.#inputs.outdated.held
+      .filter(({ choice, taken }) =>
+        targets.some(({ name, to }) => name === choice.name && (taken === null || gt(to, taken))),
+      )
+      .map(({ choice, by, message }) => ({ code: `kept-by-${by}`, message, package: choice.name }));
+  }
+}

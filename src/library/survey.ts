@@ -1,0 +1,131 @@
+import { sortedBy, uniqueBy } from '../host/collections.ts';
+import { ApmError } from '../host/errors.ts';
+import { didYouMean } from '../host/suggestion.ts';
+import { type ResourceOptions, validateResources } from '../impact/workers/memory.ts';
+import type { Level } from '../plan/targets/levels.ts';
+import { selectionsOf } from '../plan/targets/selection-text.ts';
+import type { InstallRoot } from '../project/install-root.ts';
+import { KnownSurveys } from '../survey/known.ts';
+import { outdatedIn } from '../survey/outdated.ts';
+import type { SurveyReport } from '../survey/survey.schema.ts';
+import { isComplete } from '../survey/wording.ts';
+import { type Context, type ProjectOptions, mainRoot, openContext } from './context.ts';
+import type { RootProgress } from './survey-root.ts';
+import { openResolver } from './upgrade.ts';
+
+export interface SurveyOptions extends ProjectOptions, ResourceOptions {
+  /** Only the groups of these packages. */
+  names?: string[];
+  /** How far each package moves. By default, to its latest version. */
+  target?: Level;
+  /** Give the verdicts that an earlier survey left for this source and lock, and look nothing up. */
+  knownOnly?: boolean;
+  /** Let the resolver run the project's own hooks and plugins, where it has to be asked. */
+  trustProject?: boolean;
+  /** Called once the groups are known, and then with each verdict and each highest clear version. */
+  onUpdate?: (report: SurveyReport) => void;
+}
+
+type Part = RootProgress & Pick<SurveyReport, 'unknown'>;
+
+const NOTHING: Part = { groups: [], waiting: [], searching: [], unknown: [] };
+
+/** A verdict for every group of outdated packages, without installing any. */
+export function survey(options: SurveyOptions = {}): Promise<SurveyReport> {
+  return surveyRoots(options);
+}
+
+/** With `only`, of the install root at that path. */
+export async function surveyRoots(options: SurveyOptions, only?: string): Promise<SurveyReport> {
+  validateResources(options);
+  // The many checks that run at once each have their own progress, which would only flicker.
+  const context = await openContext({ ...options, onProgress: undefined });
+  mainRoot(context);
+  refuseUnknownNames(context, options.names ?? []);
+  const known = new KnownSurveys(context.project);
+  const parts = new Map<InstallRoot, Part>();
+  const report = (): SurveyReport => {
+    const all = [...parts.values()];
+    return {
+      schemaVersion: 1,
+      target: options.target ?? 'latest',
+      groups: all.flatMap(({ groups }) => sortedBy(groups, ({ id }) => id)),
+      waiting: all.flatMap(({ waiting }) => waiting),
+      searching: all.flatMap(({ searching }) => searching),
+      unknown: sortedBy(
+        uniqueBy(
+          all.flatMap(({ unknown }) => unknown),
+          ({ name }) => name,
+        ),
+        ({ name }) => name,
+      ),
+      freshness: context.lookups.freshness(),
+    };
+  };
+  for (const root of context.roots.filter(({ path }) => (only ?? path) === path)) {
+    await surveyOf(context, root, options, known, (part) => {
+      const { groups, waiting, searching } = part;
+      const message = waiting.length > 0 ? 'Checking upgrades' : 'Looking for the highest clear versions';
+      const done = groups.length - (waiting.length > 0 ? 0 : searching.length);
+      parts.set(root, part);
+      options.onProgress?.({ stage: 'survey', message, done, total: groups.length + waiting.length });
+      options.onUpdate?.(report());
+    });
+  }
+  return report();
+}
+
+async function surveyOf(
+  context: Context,
+  root: InstallRoot,
+  options: SurveyOptions,
+  known: KnownSurveys,
+  onPart: (part: Part) => void,
+): Promise<void> {
+  const { names = [], target = 'latest', registry, minAge, maxMemory, offline, trustProject } = options;
+  const { APM_REMOTE_NOTES: remoteNotes } = process.env;
+  const question = [
+    root.path,
+    context.workspace,
+    names,
+    target,
+    registry,
+    minAge,
+    maxMemory,
+    offline,
+    trustProject,
+    remoteNotes,
+  ];
+  const stored = await known.get(question);
+  if (options.knownOnly) return onPart({ ...NOTHING, ...stored });
+
+  options.onProgress?.({ stage: 'lookup', message: 'Looking up versions' });
+  const resolver = await openResolver(context, root, options);
+  const outdated = await outdatedIn(resolver.baseline, target, context.workspace);
+  const unknown = outdated.unknown.filter(({ name }) => names.length === 0 || names.includes(name));
+  const selections = selectionsOf(resolver.baseline, outdated.choices);
+  const startedAt = Date.now();
+  // A transitive release or an advisory can come at any time, so a verdict lasts as long as the registry's answers do.
+  const isFresh = stored?.isWhole && startedAt - stored.startedAt < context.lookups.settings.maxAgeMs;
+  if (isFresh && !options.registrySource && String(stored.selections) === String(selections))
+    return onPart({ ...NOTHING, ...stored, unknown });
+
+  const { surveyRoot } = await import('./survey-root.ts');
+  const onProgress = async ({ groups, waiting, searching }: RootProgress): Promise<void> => {
+    const isWhole = waiting.length + searching.length === 0 && isComplete({ groups, unknown });
+    onPart({ groups, waiting, searching, unknown });
+    if (groups.length > 0) await known.set(question, { startedAt, selections, groups, searching, isWhole });
+  };
+  await surveyRoot({ context, resolver, outdated, options, known, onProgress });
+}
+
+function refuseUnknownNames({ roots, workspace }: Context, names: string[]): void {
+  const declared = roots
+    .flatMap(({ workspaces }) => workspaces.filter(({ path }) => (workspace ?? path) === path))
+    .flatMap(({ declarations }) => declarations.map(({ name }) => name));
+  const name = names.find((one) => !declared.includes(one));
+  if (name === undefined) return;
+  throw new ApmError('unknown-package', `This project declares no dependency named ${name}.`, {
+    hint: didYouMean(name, declared) ?? 'Give names alone, and `--target` for how far they move.',
+  });
+}

@@ -1,0 +1,38 @@
+import { peerMismatches } from '../inventory/peers.ts';
+import { type Instance, type LockGraph, isPeer, labelOf } from '../managers/lock-graph.ts';
+import { requirementsOf } from '../managers/manifest.ts';
+import type { Baseline } from './baseline.ts';
+
+/** Whether an estimated graph holds something that each manager decides in its own way, or by the project's settings. */
+export async function needsManager({ root, graph, registry }: Baseline, after: LockGraph): Promise<boolean> {
+  const fresh = new Set([...after.instances.values()].filter(({ id }) => !graph.instances.has(id)));
+  const declared = new Set([...after.importers.values()].flat().map(({ to }) => to));
+  const ruled = new Set([...root.settings.overrides, ...root.settings.patches].map(({ name }) => name));
+
+  const isOpen = ({ name, edges }: Instance): boolean =>
+    ruled.has(name) ||
+    edges.some((edge) => ruled.has(edge.name) || (edge.to === null && ['dependency', 'peer'].includes(edge.kind)));
+  if ([...fresh].some(isOpen)) return true;
+
+  // A manager may move a peer that nobody declared, or give a new package a copy of its own.
+  const mayBeMended = peerMismatches(after).some(({ dependent, provider }) =>
+    fresh.has(dependent)
+      ? !declared.has(dependent.id) || !declared.has(provider.id)
+      : fresh.has(provider) && !declared.has(provider.id),
+  );
+  if (mayBeMended) return true;
+
+  // A locked dependency that its package never published comes from an extension, which may apply to the new version too.
+  const names = new Set([...fresh].filter(({ id }) => declared.has(id)).map(({ name }) => name));
+  const replaced = new Map(
+    [...graph.instances.values()].filter(({ name }) => names.has(name)).map((one) => [labelOf(one), one]),
+  );
+  const extended = await Promise.all(
+    [...replaced.values()].map(async ({ name, version, edges }) => {
+      const manifest = await registry.manifest(name, version);
+      const published = manifest.ok ? requirementsOf(manifest.value) : [];
+      return edges.some((edge) => !isPeer(edge) && !published.some((one) => one.name === edge.name));
+    }),
+  );
+  return extended.includes(true);
+}

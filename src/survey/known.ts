@@ -1,0 +1,78 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { RecordCache } from '../host/cache.ts';
+import { sha256Hex, stableId } from '../host/digest.ts';
+import { MEBIBYTE } from '../host/limits.ts';
+import { type Sighting, sightingsCheck } from '../impact/mount/watched-disk.ts';
+import { detectorsIdentity } from '../impact/stored-detections.ts';
+import { Disk, withSlashes } from '../modules/file-tree.ts';
+import { unlistedFiles, whyLeftOut } from '../project/project-files.ts';
+import type { Project } from '../project/project.ts';
+import type { SurveyGroup } from './survey.schema.ts';
+
+/** One install root's survey, as far as it came. */
+export interface KnownSurvey {
+  startedAt: number;
+  /** The selections of all its groups. */
+  selections: string[];
+  groups: SurveyGroup[];
+  searching: string[];
+  /** It has ended, and nothing failed. */
+  isWhole: boolean;
+}
+
+const records = new RecordCache<KnownSurvey & { files: string; sightings: Sighting[] }>('surveys-1');
+
+/** Above this a file counts as changed when it was written, and is not read. */
+const LARGEST_READ = MEBIBYTE;
+
+/** Keeps surveys for as long as every file of the project stays the same. */
+export class KnownSurveys {
+  readonly #project: Project;
+  readonly #files: string;
+  readonly #sightings = new Map<string, Sighting>();
+
+  constructor(project: Project) {
+    const { directory, files, leftOut } = project;
+    const { tracked, undecided } = unlistedFiles(directory, leftOut);
+    this.#project = project;
+    this.#files = stableId(
+      ...Object.keys(leftOut),
+      ...[...files, ...tracked, ...undecided].flatMap((path) => [path, stateOf(join(directory, path))]),
+    );
+  }
+
+  /** `question` holds all else that the verdicts depend on. */
+  async get(question: unknown[]): Promise<KnownSurvey | null> {
+    const known = await records.get(this.#keyOf(question));
+    return known?.files === this.#files && sightingsCheck(new Disk())(known.sightings) ? known : null;
+  }
+
+  /** Workers also read what git ignores, such as a generated tsconfig. */
+  note(sightings: Sighting[]): void {
+    const inside = `${withSlashes(this.#project.directory)}/`;
+    for (const sighting of sightings) {
+      const [, path] = sighting;
+      if (!path.startsWith(inside) || whyLeftOut(this.#project.leftOut, path.slice(inside.length)))
+        this.#sightings.set(String(sighting), sighting);
+    }
+  }
+
+  set(question: unknown[], survey: KnownSurvey): Promise<void> {
+    const sightings = [...this.#sightings.values()];
+    return records.set(this.#keyOf(question), { ...survey, files: this.#files, sightings });
+  }
+
+  #keyOf(question: unknown[]): string {
+    return JSON.stringify([detectorsIdentity(), this.#project.directory, ...question]);
+  }
+}
+
+function stateOf(path: string): string {
+  try {
+    const { size, mtimeMs, ctimeMs } = statSync(path);
+    return size > LARGEST_READ ? `${size} ${mtimeMs} ${ctimeMs}` : sha256Hex(readFileSync(path));
+  } catch {
+    return '';
+  }
+}

@@ -1,0 +1,27 @@
+import { counted } from '../host/plain-text.ts';
+import { VERDICT_GLYPHS } from '../impact/verdict-wording.ts';
+import type { SurveyGroup, SurveyReport } from './survey.schema.ts';
+
+// The words that the command and the session share.
+
+/** A verdict in a few words, with its glyph. */
+export function verdictCell({ verdict, breakingLines, repairableLines, leads }: SurveyGroup): string {
+  const repairs =
+    repairableLines === 0 ? '' : `, ${repairableLines === breakingLines ? 'all' : repairableLines} repairable`;
+  const words = {
+    breaks: counted(breakingLines, 'line') + repairs,
+    review: leads > 0 ? `${leads} to review` : 'review',
+    unknown: 'unknown',
+    clear: 'clear',
+  };
+  return `${VERDICT_GLYPHS[verdict]} ${words[verdict]}`;
+}
+
+export function wasNotAnalysed({ reasons }: SurveyGroup): boolean {
+  return reasons.some(({ code }) => code === 'not-analysed');
+}
+
+/** Whether every package could be looked up and analysed. */
+export function isComplete({ groups, unknown }: Pick<SurveyReport, 'groups' | 'unknown'>): boolean {
+  return unknown.length === 0 && !groups.some(wasNotAnalysed);
+}
