@@ -1,32 +1,95 @@
+import maxSatisfying from 'semver/ranges/max-satisfying.js';
 import type { EvidenceRecord } from '../../evidence/evidence.schema.ts';
-import { remembered } from '../../host/collections.ts';
+import { remembered, uniqueBy } from '../../host/collections.ts';
 import { type Instance, type LockGraph, importerEdge, labelOf, targetOf } from '../../managers/lock-graph.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import { type Project, ownerFinder } from '../../project/project.ts';
 import { unpack } from '../../registry/package-store.ts';
 import type { Registry } from '../../registry/registry.ts';
+import type { PackageRef } from '../../registry/tarballs.ts';
+import type { Versions } from './evidence/destinations.ts';
 import { PackageSurface } from './evidence/package-surface.ts';
-import type { Clues } from './proposals.ts';
+import type { Statement } from './evidence/successors.ts';
 
 /** The evidence that edits come from: both versions' own files, and the notes on the releases between them. */
+export interface Clues {
+  /** What the maintainers wrote about a target. */
+  statementsOn(target: string): Statement[];
+  /** Both versions of a package as a file sees them, or null where it does not move or can't be read. */
+  versionsOf(name: string, file: string): Promise<Versions | null>;
+  /** A package as the file has it after the upgrade, or else its release for a range or a tag. */
+  otherPackage(name: string, range: string, file: string): Promise<OtherPackage | null>;
+}
+
+interface OtherPackage {
+  surface: PackageSurface;
+  version: string;
+  isDeclared: boolean;
+}
+
+const MOST_PARTS = 12;
+
 export function cluesFor(project: Project, upgrade: Upgrade, registry: Registry, records: EvidenceRecord[]): Clues {
   const ownerOf = ownerFinder(project);
   const surfaces = new Map<string, Promise<PackageSurface | null>>();
-  const surfaceOf = (instance: Instance): Promise<PackageSurface | null> =>
-    remembered(surfaces, labelOf(instance), async () => {
-      const folder = await unpack(registry, instance);
-      return folder.ok ? new PackageSurface(folder.value) : null;
+  const surfaceOf = (refs: PackageRef[]): Promise<PackageSurface | null> =>
+    remembered(surfaces, refs.map(labelOf).join(), async () => {
+      const [own, ...parts] = await Promise.all(refs.map((ref) => unpack(registry, ref)));
+      return own?.ok
+        ? new PackageSurface(
+            own.value,
+            parts.flatMap((part) => (part.ok ? part.value : [])),
+          )
+        : null;
     });
+  const instanceIn = (graph: LockGraph, name: string, file: string): Instance | undefined =>
+    targetOf(graph, importerEdge(graph, ownerOf(file)?.pathInRoot ?? '.', name) ?? importerEdge(graph, '.', name));
 
   return {
-    statementsOn: (target) => records.filter((record) => record.package === target),
-    async versionsOf(name, file) {
-      const instanceIn = (graph: LockGraph): Instance | undefined =>
-        targetOf(graph, importerEdge(graph, ownerOf(file)?.pathInRoot ?? '.', name) ?? importerEdge(graph, '.', name));
-      const [old, now] = [instanceIn(upgrade.before), instanceIn(upgrade.after)];
-      if (!old || !now || old.version === now.version) return null;
+    statementsOn: (target) => records.filter((record) => described(record.package) === described(target)),
+    async versionsOf(target, file) {
+      const name = described(target);
+      const [old = [], now = []] = [upgrade.before, upgrade.after].map((graph) => {
+        const own = [name, `@types/${name.replace(/^@(.*)\//, '$1__')}`].flatMap(
+          (one) => instanceIn(graph, one, file) ?? [],
+        );
+        return withParts(graph, own);
+      });
+      if (old.length === 0 || now.length === 0 || old.map(labelOf).join() === now.map(labelOf).join()) return null;
       const [before, after] = await Promise.all([surfaceOf(old), surfaceOf(now)]);
       return before && after && { name, before, after };
     },
+    async otherPackage(name, range, file) {
+      const declared = instanceIn(upgrade.after, name, file);
+      const releases = declared ? null : await registry.releases(name);
+      const index = releases?.ok ? releases.value : null;
+      const version =
+        declared?.version ??
+        (index &&
+          (index.tags[range] ??
+            maxSatisfying(
+              index.releases.map(({ version }) => version),
+              range,
+            )));
+      const surface = version ? await surfaceOf([declared ?? { name, version }]) : null;
+      return surface && version ? { surface, version, isDeclared: declared !== undefined } : null;
+    },
   };
+}
+
+/** The package that a package of types is for. */
+function described(name: string): string {
+  return name.replace(/^@types\/(.*)__/, '@$1/').replace(/^@types\//, '');
+}
+
+/** A package is often published in parts, which share its scope or the start of its name. */
+function withParts(graph: LockGraph, own: Instance[]): Instance[] {
+  const familyOf = ({ name }: Instance): string => /[a-z\d]+/i.exec(described(name))?.[0] ?? name;
+  const all = new Set(own);
+  for (const { edges } of all)
+    for (const edge of edges.filter(({ kind }) => kind === 'dependency')) {
+      const part = targetOf(graph, edge);
+      if (part?.source === 'registry' && own[0] && familyOf(part) === familyOf(own[0])) all.add(part);
+    }
+  return uniqueBy(all, labelOf).slice(0, MOST_PARTS);
 }

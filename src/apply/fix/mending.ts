@@ -1,144 +1,173 @@
-import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
+import { sortedBy, uniqueBy } from '../../host/collections.ts';
+import { stableId } from '../../host/digest.ts';
 import type { TextFile } from '../../host/files.ts';
 import type { Task } from '../../host/task.ts';
+import { sourceLines } from '../../host/text-form.ts';
 import type { Answer } from '../../impact/analysis.ts';
 import type { Coverage, Finding } from '../../impact/findings.schema.ts';
-import type { Change } from '../journal/journal.schema.ts';
+import type { Clues } from './clues.ts';
 import type { SourceEdit, Suggestion } from './fix.schema.ts';
-import { type Clues, type Proposal, adviceFor, proposalsFor } from './proposals.ts';
+import { type Court, type State, judge, troublesIn } from './judge.ts';
+import { type Proposal, exclude, proposer, together } from './proposals.ts';
+import type { Repair } from './repair.schema.ts';
+import { withRepairs } from './repairs.ts';
+import { type Work, suggestionsFor, workOn } from './work.ts';
 
 export interface Bench extends Task {
   clues: Clues;
-  /** The file on disk, or null where apm may not edit it. */
+  /** The unedited file, or null where apm may not edit it. */
   read(path: string): TextFile | null;
   /** Checks the upgrade with this text in place of some files. */
   ask(overlay: Map<string, string>): Promise<Answer>;
+  /** The check without any edit, where the caller has it. */
+  first?: Answer;
 }
 
 export interface Mending {
-  sources: Change[];
+  repairs: Repair[];
+  /** Each file that a repair names, unedited. */
+  originals: TextFile[];
+  /** The files with all proved repairs. */
+  sources: { path: string; before: string; after: string }[];
   edits: SourceEdit[];
+  /** The checks before the edits, and of exactly `sources`. */
+  first: Answer;
+  answer: Answer;
   /** What the edits leave, at its lines after them. */
   breaking: Finding[];
+  work: Work[];
   suggestions: Suggestion[];
+  /** The packages that suggested repairs wait for. With them in the plan, those repairs can be proved. */
+  joining: { name: string; range: string; evidence: string[] }[];
   skipped: Coverage['skipped'];
 }
 
-/** The source with the edits that are kept so far, and what a check says of it. */
-interface Mended {
-  overlay: Map<string, string>;
-  answer: Answer;
-  edits: SourceEdit[];
-}
+const MOST_CHECKS = { unasked: 10, offered: 3 };
 
-/** Tries to mend each breaking finding in turn, in memory. An edit stays only where a new check bears it out. */
+/** Finds edits for all findings, in memory. One is proved only where it keeps behaviour and a new check bears it out. */
 export async function mend(bench: Bench): Promise<Mending> {
-  const first = await bench.ask(new Map());
-  const { findings, coverage } = first;
-  const breaking = findings.filter(({ level }) => level === 'breaking');
-  const paths = sortedUnique(breaking.flatMap(({ sites }) => sites.map(({ file }) => file)));
-  const originals = new Map(paths.flatMap((path) => bench.read(path) ?? []).map(({ path, text }) => [path, text]));
-  const leaving = (left: Finding[]): Omit<Mending, 'sources' | 'edits'> => ({
-    breaking: left,
-    suggestions: suggestionsFor(left, first, bench.clues),
-    skipped: coverage.skipped,
-  });
-  if (originals.size === 0) return { sources: [], edits: [], ...leaving(breaking) };
-
-  // The old version excuses no error in an overlaid file, so the edits are measured against the same files overlaid unedited.
-  let state: Mended = { overlay: originals, answer: await bench.ask(originals), edits: [] };
-  const standing = ({ id }: Finding): Finding | undefined => state.answer.findings.find((each) => each.id === id);
-  for (const [done, original] of breaking.entries()) {
-    bench.onProgress?.({ stage: 'fix', message: 'Trying edits', done, total: breaking.length });
-    // An earlier edit may have moved its lines, or mended it too.
-    const finding = standing(original);
-    if (finding) state = await mendFinding(finding, state, bench);
+  const { clues } = bench;
+  const first = bench.first ?? (await bench.ask(new Map()));
+  const { propose, originals } = proposer(clues, bench.read);
+  const proposals: Proposal[] = [];
+  for (const [done, finding] of first.findings.entries()) {
+    bench.signal?.throwIfAborted();
+    bench.onProgress?.({ stage: 'fix', message: 'Looking for edits', done, total: first.findings.length });
+    proposals.push(...(await propose(finding, first)));
   }
-  const sources = [...originals].map(([path, before]) => ({ path, before, after: state.overlay.get(path) ?? before }));
+  const named = new Map([...originals].filter(([path]) => proposals.some(({ file }) => file === path)));
+  const ask: Court['ask'] = (overlay) => {
+    bench.onProgress?.({ stage: 'fix', message: 'Checking the edits' });
+    return bench.ask(overlay);
+  };
+  const court: Court = { originals: named, ask, propose };
+  const unedited: State = { kept: [], overlay: new Map(), answer: first };
+
+  const unasked = proposals.filter(({ standing }) => standing === 'proved');
+  const proved = await judge(court, unedited, unasked, MOST_CHECKS.unasked);
+  const isOpen = (one: Proposal): boolean => !proved.kept.some((other) => exclude(one, other));
+  const offers = proposals.filter((one) => one.standing !== 'proved' && isOpen(one));
+  const checkable = offers.filter(({ packages }) => packages.length === 0);
+  const offered = await judge(court, proved, checkable, MOST_CHECKS.offered);
+
+  // An edit that mends its own finding is worth a look, even where something else shows after it.
+  const doubted = [...proved.refused].flatMap(([one, shown]) =>
+    shown === null ? [] : suggested(one, `After it, the check reports: ${shown}`),
+  );
+  const untried = unasked.filter((one) => !proved.refused.has(one)).map((one) => suggested(one, 'It was not checked.'));
+  const all = withFindings(proved, unedited, court);
+  const isSpent = (one: Proposal): boolean =>
+    !one.findings.some((id) =>
+      proved.answer.findings.some((left) => left.id === id && left.sites.some(({ file }) => file === one.file)),
+    );
+  for (const one of [
+    ...offered.passed,
+    ...offers.filter(({ packages }) => packages.length > 0),
+    ...doubted,
+    ...untried,
+  ])
+    if (!isSpent(one) && !all.some((other) => exclude(one, other))) all.push(one);
+  const repairs = sortedBy(
+    identified(all, named),
+    ({ file }) => file,
+    ({ lines }) => lines[0] ?? 0,
+  );
+
+  const summaries = new Map(first.findings.map(({ id, summary }) => [id, summary]));
+  const edits = repairs.flatMap(({ standing, file, findings, evidence }) =>
+    findings.flatMap((finding) => {
+      const summary = summaries.get(finding);
+      return standing === 'proved' && summary ? { file, finding, summary, evidence } : [];
+    }),
+  );
+  const { answer, overlay } = proved;
+  const breaking = answer.findings.filter(({ id, level }) => level === 'breaking' && summaries.has(id));
   return {
-    sources: sources.filter(({ before, after }) => before !== after),
-    edits: sortedBy(
-      state.edits,
-      ({ file }) => file,
-      ({ summary }) => summary,
+    repairs,
+    originals: [...named.values()],
+    sources: sortedBy(overlay, ([path]) => path).map(([path, after]) => ({
+      path,
+      before: named.get(path)?.text ?? '',
+      after,
+    })),
+    edits: uniqueBy(edits, ({ file, finding }) => `${file} ${finding}`),
+    first,
+    answer,
+    breaking,
+    work: await workOn(breaking, answer, clues),
+    suggestions: suggestionsFor(breaking, answer, clues),
+    joining: uniqueBy(
+      repairs.flatMap(({ packages, evidence }) => packages.map((one) => ({ ...one, evidence }))),
+      ({ name }) => name,
     ),
-    ...leaving(state.edits.length === 0 ? breaking : breaking.flatMap((original) => standing(original) ?? [])),
+    skipped: first.coverage.skipped,
   };
 }
 
-/** For the findings that are left. A plain rename is among them where its edit failed the check. */
-function suggestionsFor(findings: Finding[], { changes }: Answer, clues: Clues): Suggestion[] {
-  return findings.flatMap((finding) => {
-    const { successors, suggestions } = adviceFor(finding, changes.get(finding.id), clues);
-    return [...successors.map(({ evidence }) => evidence), ...suggestions].map((text) => ({
-      finding: finding.id,
-      text,
-    }));
+function suggested(proposal: Proposal, doubt: string): Proposal {
+  return { ...proposal, standing: 'suggested', doubt };
+}
+
+/** One edit can mend several findings. */
+function withFindings(after: State, before: State, court: Court): Proposal[] {
+  const left = new Set(troublesIn(after, court).map(({ key, file, line }) => `${key} ${file}:${line}`));
+  const gone = troublesIn(before, court).filter(
+    ({ key, file, line, finding }) => finding?.level === 'breaking' && !left.has(`${key} ${file}:${line}`),
+  );
+  return distinct(after.kept, court).map((one) => {
+    const own = gone.filter(({ file, line }) => file === one.file && one.lines.includes(line));
+    return { ...one, findings: [...new Set([...one.findings, ...own.map(({ key }) => key)])] };
   });
 }
 
-/** All files try their likeliest proposal in one check, and those that fail try their next. */
-async function mendFinding(finding: Finding, start: Mended, bench: Bench): Promise<Mended> {
-  const alternatives: Proposal[][] = [];
-  for (const path of sortedUnique(finding.sites.map(({ file }) => file))) {
-    bench.signal?.throwIfAborted();
-    const text = start.overlay.get(path);
-    const change = start.answer.changes.get(finding.id);
-    if (text !== undefined && change)
-      alternatives.push(await proposalsFor(finding, change, { path, text }, bench.clues));
+/** Several findings may have asked for one edit, or for a move that another edit makes too. */
+function distinct(kept: Proposal[], { originals }: Court): Proposal[] {
+  const found: Proposal[] = [];
+  for (const one of kept) {
+    const file = originals.get(one.file);
+    const covers = (other: Proposal): boolean =>
+      other.file === one.file &&
+      (one.splices.length > 0
+        ? one.splices.some((splice) =>
+            other.splices.some(({ start, text }) => start === splice.start && text === splice.text),
+          )
+        : file !== undefined && withRepairs(file, [other, one]) === withRepairs(file, [other]));
+    const index = found.findIndex(covers);
+    const other = found[index];
+    if (other) found[index] = together([other, one]);
+    else found.push(one);
   }
-  let state = start;
-  for (let rank = 0; alternatives.some((proposals) => rank < proposals.length); rank++) {
-    const isOpen = ({ path }: Proposal): boolean =>
-      state.overlay.get(path) === start.overlay.get(path) && sitesIn(state.answer, finding.id, path) > 0;
-    state = await proved(
-      finding,
-      alternatives.flatMap((proposals) => proposals[rank] ?? []).filter(isOpen),
-      state,
-      bench,
-    );
-  }
-  return state;
+  return found;
 }
 
-/** The state with those proposals that take the finding out of their files, and make nothing worse in any file. */
-async function proved(finding: Finding, proposals: Proposal[], state: Mended, bench: Bench): Promise<Mended> {
-  if (proposals.length === 0) return state;
-  const overlay = new Map([...state.overlay, ...proposals.map(({ path, text }) => [path, text] as const)]);
-  const answer = await bench.ask(overlay);
-  const worse = worsenedFiles(state.answer, answer);
-  const sound = proposals.filter(({ path }) => !worse.has(path) && sitesIn(answer, finding.id, path) === 0);
-  // What is kept must have been checked exactly as it will be written.
-  if (sound.length < proposals.length) return proved(finding, sound, state, bench);
-  if (worse.size > 0) return state;
-  // One edit can mend several findings.
-  const edits = proposals.flatMap(({ path, evidence }) =>
-    state.answer.findings
-      .filter(
-        ({ id, level }) =>
-          level === 'breaking' && sitesIn(state.answer, id, path) > 0 && sitesIn(answer, id, path) === 0,
-      )
-      .map(({ id, summary }) => ({ file: path, finding: id, summary, evidence })),
-  );
-  return { overlay, answer, edits: [...state.edits, ...edits] };
-}
-
-function sitesIn({ findings }: Answer, id: string, path: string): number {
-  return findings.find((finding) => finding.id === id)?.sites.filter(({ file }) => file === path).length ?? 0;
-}
-
-/** A finding that is gone because the check can no longer see is not mended, so lost coverage counts as worse too. */
-function worsenedFiles(before: Answer, after: Answer): Set<string> {
-  const old = troublesOf(before);
-  const grown = [...troublesOf(after)].filter(([key, troubles]) => troubles.length > (old.get(key)?.length ?? 0));
-  return new Set(grown.map(([, [{ file }]]) => file));
-}
-
-function troublesOf({ findings, coverage }: Answer): Map<string, [{ file: string }, ...unknown[]]> {
-  const all = [
-    ...findings.flatMap(({ id, sites }) => sites.map(({ file }) => ({ kind: id, file }))),
-    ...coverage.unchecked.map(({ file }) => ({ kind: 'unchecked', file })),
-    ...coverage.skipped.map(({ name }) => ({ kind: 'skipped', file: name })),
-  ];
-  return groupBy(all, ({ kind, file }) => `${kind} ${file}`);
+/** An id holds the text of the lines, and no position. Equal repairs of equal lines are numbered. */
+function identified(proposals: Proposal[], originals: Map<string, TextFile>): Repair[] {
+  const seen: string[] = [];
+  return proposals.map((one) => {
+    const lines = sourceLines(originals.get(one.file)?.text ?? '');
+    const written = [...one.splices.map(({ text }) => text), JSON.stringify([one.moves, one.imports])];
+    const key = stableId(one.file, ...one.lines.map((line) => lines[line - 1]?.trim() ?? ''), ...written);
+    seen.push(key);
+    return { ...one, id: stableId(key, seen.filter((other) => other === key).length) };
+  });
 }

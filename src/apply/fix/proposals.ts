@@ -1,148 +1,165 @@
-import { sortedUnique } from '../../host/collections.ts';
+import { groupBy, remembered, sortedBy, uniqueBy } from '../../host/collections.ts';
 import type { TextFile } from '../../host/files.ts';
 import { withoutBom } from '../../host/text-form.ts';
+import type { Answer } from '../../impact/analysis.ts';
 import type { Change } from '../../impact/change.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
-import { packageNameOf } from '../../usage/module-references.ts';
-import { type Versions, destinationsOf, specifierOf } from './evidence/destinations.ts';
-import { type Advice, type Statement, type Successor, adviceOn } from './evidence/successors.ts';
-import { type Load, type Taken, loadsIn } from './syntax/loads.ts';
-import { moveTaken } from './syntax/move-taken.ts';
-import { renameMembers } from './syntax/rename-members.ts';
-import { type SourceFile, parseSource, spliced, touches } from './syntax/source-file.ts';
+import type { Clues } from './clues.ts';
+import { mendCalls } from './menders/calls.ts';
+import { followExamples } from './menders/examples.ts';
+import { inlineWrappers } from './menders/inlining.ts';
+import { importLater, importMembers, moveImports, respecify } from './menders/modules.ts';
+import { renameMembers, renameWords } from './menders/names.ts';
+import type { Draft, Mender, Spot } from './menders/spot.ts';
+import { assertTypes, dropResults, importGlobals, inlineAliases } from './menders/types.ts';
+import type { Repair } from './repair.schema.ts';
+import { collide, combined, withRepairs } from './repairs.ts';
+import { type SourceFile, parseSource } from './syntax/source-file.ts';
+import { nameIn } from './work.ts';
 
-/** New text for one file, which may mend a finding. */
-export interface Proposal extends TextFile {
-  evidence: string[];
-}
+/** A repair that no check has judged yet. Its standing is the one that it can reach. */
+export type Proposal = Omit<Repair, 'id'>;
 
-export interface Clues {
-  /** What the maintainers wrote about a target. */
-  statementsOn(target: string): Statement[];
-  /** Both versions of a package as a file sees them, or null where it does not move or can't be read. */
-  versionsOf(name: string, file: string): Promise<Versions | null>;
-}
+const FOR_NAMES = [
+  renameMembers,
+  moveImports,
+  renameWords,
+  inlineWrappers,
+  inlineAliases,
+  importMembers,
+  followExamples,
+];
+const FOR_CALLS = [mendCalls, followExamples];
 
-/** One thing that a file takes, and where else it could take it from. */
-interface Option {
-  /** The specifier and the name, by which it is found again once the text has changed. */
-  from: { specifier: string; name: string };
-  to: { specifier: string; name: string; evidence: string }[];
-}
-
-const MOST_ALTERNATIVES = 3;
-
-/** What can mend each kind of change: another name where it is used, or another place to import it from. */
-const REPAIRS: Partial<Record<Change['kind'], ('rename' | 'move')[]>> = {
-  'module-unloadable': ['move'],
-  'module-format': ['move'],
-  'types-missing': ['move'],
-  'export-removed': ['rename', 'move'],
-  'member-removed': ['rename', 'move'],
-  'not-callable': ['rename', 'move'],
-  'call-throws': ['rename', 'move'],
-  'option-removed': ['rename'],
-  'type-changed': ['rename', 'move'],
+/** What can mend each kind of change, in the order in which it is tried. */
+const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
+  'module-unloadable': [moveImports, respecify, importMembers],
+  'module-format': [moveImports, importLater],
+  'types-missing': [moveImports],
+  'export-removed': [...FOR_NAMES, importLater],
+  'member-removed': [...FOR_NAMES, mendCalls],
+  'global-removed': [importGlobals],
+  'not-callable': [mendCalls, ...FOR_NAMES, importLater],
+  'call-throws': [...FOR_NAMES, mendCalls],
+  'type-changed': [...FOR_CALLS, moveImports, dropResults, assertTypes],
+  'argument-changed': FOR_CALLS,
+  'result-changed': FOR_CALLS,
+  'behaviour-changed': FOR_CALLS,
+  'option-removed': [renameWords, followExamples],
+  'markup-removed': [renameWords],
+  'setting-refused': [renameWords],
+  'flag-removed': [renameWords],
+  'command-removed': [renameWords],
+  deprecated: [renameMembers, moveImports, inlineWrappers],
 };
 
-/** Different ways to mend one finding in one file, likeliest first. */
-export async function proposalsFor(
-  finding: Finding,
-  change: Change,
-  { path, text }: TextFile,
-  clues: Clues,
-): Promise<Proposal[]> {
-  const repairs = REPAIRS[change.kind] ?? [];
-  const file = parseSource(path, withoutBom(text));
-  const bom = text.slice(0, text.length - file.text.length);
-  const sites = finding.sites.filter((site) => site.file === path);
-  const symbol = finding.symbol?.split('.').at(-1) ?? '';
-  const { successors } = adviceFor(finding, change, clues);
+/** These are only leads where a package ignores what it does not know. Its code and words can still settle the edit. */
+const SURE_LEADS: Change['kind'][] = [
+  'option-removed',
+  'markup-removed',
+  'setting-refused',
+  'flag-removed',
+  'argument-changed',
+  'result-changed',
+  'type-changed',
+];
+const MOST_ALTERNATIVES = 4;
 
-  const lines = sites.map(({ line }) => line);
-  const options: Option[] = [];
-  for (const load of repairs.includes('move') ? loadsIn(file) : []) {
-    for (const taken of suspectsIn(load, symbol, lines)) {
-      const to = await placesFor(load, taken, taken.name === symbol ? successors : [], path, clues);
-      if (to.length > 0) options.push({ from: { specifier: load.specifier, name: taken.name }, to });
+/** `propose` gives the ways to mend a finding, likeliest first. `originals` gathers the files that it read. */
+export function proposer(
+  clues: Clues,
+  read: (path: string) => TextFile | null,
+): {
+  propose(finding: Finding, answer: Pick<Answer, 'changes'>): Promise<Proposal[]>;
+  originals: Map<string, TextFile>;
+} {
+  const originals = new Map<string, TextFile>();
+  const files = new Map<string, SourceFile | null>();
+  const open = (path: string): SourceFile | null =>
+    remembered(files, path, () => {
+      const original = read(path);
+      if (original) originals.set(path, original);
+      return original && parseSource(path, withoutBom(original.text));
+    });
+
+  async function propose(finding: Finding, { changes }: Pick<Answer, 'changes'>): Promise<Proposal[]> {
+    const change = changes.get(finding.id);
+    const menders = change && MENDERS[change.kind];
+    const proposals: Proposal[] = [];
+    for (const [path, sites] of menders ? groupBy(finding.sites, ({ file }) => file) : []) {
+      const [file, original] = [open(path), originals.get(path)];
+      if (!file || !original || !change) continue;
+      const both = await clues.versionsOf(finding.package, path);
+      const versions = both && change.kind === 'deprecated' ? { ...both, before: both.after } : both;
+      const spot: Spot = { finding, change, name: nameIn(change), file, sites, clues, versions };
+      const found: Proposal[] = [];
+      for (const mender of menders ?? [])
+        found.push(...merged((await mender(spot)).map((draft) => proposalOf(draft, spot, original))));
+      const real = uniqueBy(found, ({ splices, moves, imports }) => JSON.stringify([splices, moves, imports])).filter(
+        (one) =>
+          one.lines.length > 0 &&
+          (one.doubt === null || finding.level !== 'deprecated') &&
+          (one.splices.length > 0 || withRepairs(original, [one]) !== original.text),
+      );
+      const ranked = sortedBy(real, ({ doubt }) => Number(doubt !== null));
+      proposals.push(
+        ...ranked.filter(
+          (one, index) => ranked.slice(0, index).filter((other) => exclude(one, other)).length < MOST_ALTERNATIVES,
+        ),
+      );
     }
+    return proposals;
   }
-  const ranks = Math.max(0, ...options.map(({ to }) => to.length));
-  const candidates = [
-    ...(repairs.includes('rename') ? successors : []).map(({ name, evidence }) => ({
-      text: spliced(file, renameMembers(file, sites, symbol, name)),
-      evidence: [evidence],
-    })),
-    ...Array.from({ length: ranks }, (_, rank) => withMoves(path, file, options, rank)),
-  ];
-  return candidates
-    .filter(
-      (one, index) => one.text !== file.text && candidates.findIndex((other) => other.text === one.text) === index,
-    )
-    .slice(0, MOST_ALTERNATIVES)
-    .map((candidate) => ({ path, text: bom + candidate.text, evidence: sortedUnique(candidate.evidence) }));
+  return { propose, originals };
 }
 
-export function adviceFor(finding: Finding, change: Change | undefined, clues: Clues): Advice {
-  return adviceOn(finding.symbol ?? '', [...ownStatements(finding, change), ...clues.statementsOn(finding.package)]);
+/** Two ways to mend the same, or two edits of the same text. */
+export function exclude(left: Proposal, right: Proposal): boolean {
+  const isSame = left.findings[0] === right.findings[0] && left.lines.some((line) => right.lines.includes(line));
+  return left.file === right.file && (isSame || collide(left, right));
 }
 
-/** A finding quotes the old declaration's tag, and the message of a stub that only throws. */
-function ownStatements({ note, symbol }: Finding, change: Change | undefined): Statement[] {
-  const tags = note?.evidenceRef === null ? [{ text: note.text, source: 'its @deprecated tag', symbol }] : [];
-  return [
-    ...tags,
-    { text: (change && 'throws' in change && change.throws) || '', source: 'its own error', symbol: null },
-  ];
-}
-
-/** What a load takes that the finding can be about: the name that it gives, or else all that is at its lines. */
-function suspectsIn(load: Load, symbol: string, lines: number[]): Taken[] {
-  const atLines = load.taken.filter(
-    ({ references }) => touches(load.statement.node, lines) || references.some(({ node }) => touches(node, lines)),
-  );
-  const named = atLines.filter(({ name }) => name === symbol);
-  return named.length > 0 ? named : atLines;
-}
-
-async function placesFor(
-  load: Load,
-  { name }: Taken,
-  successors: Successor[],
-  path: string,
-  clues: Clues,
-): Promise<Option['to']> {
-  const packageName = packageNameOf(load.specifier);
-  const versions = packageName === null ? null : await clues.versionsOf(packageName, path);
-  // A module of the project's own may pass the package's exports on.
-  if (!versions) return successors.map((successor) => ({ ...successor, specifier: load.specifier }));
-  const subpath = `.${load.specifier.slice(versions.name.length)}`;
-  return destinationsOf({ subpath, name }, versions, successors).map((destination) => ({
-    ...destination,
-    specifier: specifierOf(versions, destination.subpath),
-  }));
-}
-
-/** Takes each option's choice of this rank. A pass rewrites one load, and the next pass parses the result. */
-function withMoves(path: string, start: SourceFile, options: Option[], rank: number): Omit<Proposal, 'path'> {
-  const choiceFor = (load: Load, { name }: Taken): Option['to'][number] | undefined => {
-    const { to = [] } = options.find(({ from }) => from.specifier === load.specifier && from.name === name) ?? {};
-    return to[rank] ?? to.at(-1);
+export function together(all: [Proposal, ...Proposal[]]): Proposal {
+  const doubtful = all.find(({ doubt }) => doubt !== null) ?? all[0];
+  return {
+    ...doubtful,
+    ...combined(all),
+    findings: [...new Set(all.flatMap(({ findings }) => findings))],
+    lines: sortedBy(new Set(all.flatMap(({ lines }) => lines)), Number),
+    evidence: [...new Set(all.flatMap(({ evidence }) => evidence))],
   };
-  let file = start;
-  const evidence: string[] = [];
-  for (let pass = 0; pass < options.length; pass++) {
-    for (const load of loadsIn(file)) {
-      const moves = load.taken.flatMap((taken) => {
-        const choice = choiceFor(load, taken);
-        return choice ? [{ ...choice, taken }] : [];
-      });
-      const text = spliced(file, moveTaken(file, load, moves));
-      if (text === file.text) continue;
-      evidence.push(...moves.map((move) => move.evidence));
-      file = parseSource(path, text);
-      break;
-    }
+}
+
+/** A finding is judged by the line, so like edits on one line are one. */
+function merged(proposals: Proposal[]): Proposal[] {
+  const groups: [Proposal, ...Proposal[]][] = [];
+  for (const one of proposals) {
+    const isLike = (other: Proposal): boolean =>
+      other.evidence[0] === one.evidence[0] &&
+      exclude(one, other) &&
+      !collide(one, other) &&
+      one.splices.length > 0 &&
+      other.splices.length > 0 &&
+      one.splices[0]?.start !== other.splices[0]?.start;
+    if (!groups.find((group) => group.every(isLike))?.push(one)) groups.push([one]);
   }
-  return { text: file.text, evidence };
+  return groups.map(together);
+}
+
+function proposalOf(draft: Draft, { finding, change, file }: Spot, original: TextFile): Proposal {
+  const shift = original.text.length - file.text.length;
+  const isLead = finding.level === 'possible' && !SURE_LEADS.includes(change.kind);
+  const doubt = draft.doubt ?? (isLead ? 'It is not proved that this breaks.' : null);
+  return {
+    file: file.path,
+    standing: doubt !== null ? 'suggested' : finding.level === 'deprecated' ? 'deprecation' : 'proved',
+    findings: [finding.id],
+    lines: draft.lines,
+    splices: (draft.splices ?? []).map(({ start, end, text }) => ({ start: start + shift, end: end + shift, text })),
+    moves: draft.moves ?? [],
+    imports: draft.imports ?? [],
+    packages: draft.packages ?? [],
+    evidence: draft.evidence,
+    doubt,
+  };
 }

@@ -7,10 +7,13 @@ import type { Successor } from './successors.ts';
 export interface Place {
   subpath: string;
   name: string;
+  /** The subpath fails to load, though the new version may have a file there. */
+  isGone?: boolean;
 }
 
 export interface Destination extends Place {
   evidence: string;
+  doubt?: string | undefined;
 }
 
 export interface Versions {
@@ -20,18 +23,33 @@ export interface Versions {
   after: PackageSurface;
 }
 
-/** Where the new version may have what the old one had at `place`, likeliest first. Only a check can tell. */
-export function destinationsOf(place: Place, versions: Versions, successors: Successor[]): Destination[] {
+/**
+ * Where the new version may have what the old one had at `place`, likeliest first. Only a check can tell. `members` are
+ * all that is read from a module that is taken whole, where nothing else is done with it.
+ */
+export function destinationsOf(
+  place: Place,
+  versions: Versions,
+  successors: Successor[],
+  members: string[] = [],
+): Destination[] {
   const isWhole = place.name === 'default' || place.name === '*';
+  const moved = underMovedSubpath(place, versions, members);
+  const named = isWhole ? asNamedExport(place, versions) : inOtherEntry(place, versions);
+  const otherForm = isWhole ? inOtherForm(place, versions, members) : [];
+  // What was called or handed on whole is no module of named exports.
+  const isValue = ({ subpath }: Place): boolean => members.length > 0 || !named.some((one) => one.subpath === subpath);
   const found = [
-    ...underMovedSubpath(place, versions),
-    ...(isWhole ? asNamedExport(place, versions) : inOtherEntry(place, versions)),
-    ...successors.flatMap(({ name, evidence }) => {
+    ...otherForm.filter(({ name }) => name === '*'),
+    ...moved.filter(isValue),
+    ...named,
+    ...moved,
+    ...successors.flatMap(({ name, evidence, doubt }) => {
       const renamed = { subpath: place.subpath, name };
       const homes = versions.after.entry(place.subpath)?.names.has(name) ? [renamed] : inOtherEntry(renamed, versions);
-      return homes.map((home) => ({ ...home, evidence }));
+      return homes.map((home) => ({ ...home, evidence, doubt }));
     }),
-    ...(isWhole ? inOtherForm(place, versions) : []),
+    ...otherForm,
   ];
   return uniqueBy(found, ({ subpath, name }) => `${subpath} ${name}`);
 }
@@ -40,11 +58,24 @@ export function specifierOf({ name }: Versions, subpath: string): string {
   return name + subpath.slice(1);
 }
 
-function underMovedSubpath({ subpath, name }: Place, versions: Versions): Destination[] {
+/** The new subpaths of the very file that the old one led to, or its own with the ending that it now needs. */
+export function samePathsOf(subpath: string, { before, after }: Versions): string[] {
+  const isCode = (file: string): boolean => !/\.d\.[cm]?ts$/.test(file);
+  const own = after.filesAt(subpath).filter(isCode);
+  if (own.length > 0) return after.isEncapsulated ? [] : own.filter((file) => file !== subpath);
+  const old = before.filesAt(subpath).filter(isCode);
+  const isNear = (home: string): boolean =>
+    !/\.[cm]?js$/.test(old[0] ?? '') || segmentsOf(home).at(-1) === segmentsOf(subpath).at(-1);
+  return after.isEncapsulated
+    ? after.subpaths().filter((home) => isNear(home) && after.filesAt(home).some((file) => old.includes(file)))
+    : [];
+}
+
+function underMovedSubpath({ subpath, name, isGone }: Place, versions: Versions, members: string[]): Destination[] {
   const { before, after } = versions;
-  if (after.entry(subpath)) return [];
+  if (after.entry(subpath) && !isGone) return [];
   const old = before.entry(subpath);
-  const needed = name === '*' ? [...(old?.names.keys() ?? [])] : [name];
+  const needed = name !== '*' ? [name] : members.length > 0 ? members : [...(old?.names.keys() ?? [])];
   const hasAll = (home: string): boolean =>
     needed.length > 0 &&
     needed.every((each) => after.entry(home)?.names.has(each) && !differs(old, before.entry(home), each));
@@ -62,10 +93,15 @@ function underMovedSubpath({ subpath, name }: Place, versions: Versions): Destin
 }
 
 /** The old default under the name that its own source gave it, or else under that of its module. */
-function asNamedExport({ subpath }: Place, versions: Versions): Destination[] {
+function asNamedExport({ subpath, isGone }: Place, versions: Versions): Destination[] {
   const { before, after } = versions;
-  const homes = after.entry(subpath) ? [subpath] : [...namesakesOf(subpath, versions), ...outerSubpaths(subpath)];
   const own = before.entry(subpath)?.defaultNames ?? [];
+  // An outer entry whose own default had that name has another thing by it.
+  const isOpen = (home: string): boolean => !before.entry(home)?.defaultNames.some((name) => own.includes(name));
+  const homes =
+    after.entry(subpath) && !isGone
+      ? [subpath]
+      : [...namesakesOf(subpath, versions), ...outerSubpaths(subpath).filter(isOpen)];
   const moduleName = segmentsOf(specifierOf(versions, subpath)).at(-1)?.replace(/[-_.]/g, '').toLowerCase();
   return homes.flatMap((home) => {
     const names = [...(after.entry(home)?.names.keys() ?? [])];
@@ -100,9 +136,11 @@ function inOtherEntry({ subpath, name }: Place, versions: Versions): Destination
 }
 
 /** `require` of what is now an ES module gives its namespace, and a default that only held the exports is that namespace. */
-function inOtherForm({ subpath, name }: Place, { after }: Versions): Destination[] {
+function inOtherForm({ subpath, name }: Place, { after }: Versions, members: string[]): Destination[] {
   const names = after.entry(subpath)?.names;
   if (!names || names.has('default') !== (name === '*')) return [];
+  const areNamed = members.map((member) => names.has(member));
+  if (members.length > 0 && (name === '*' ? areNamed.every(Boolean) : !areNamed.some(Boolean))) return [];
   return name === '*'
     ? [{ subpath, name: 'default', evidence: "the module's value is now its default export" }]
     : [{ subpath, name: '*', evidence: 'the module has no default any more, and exports its members by name' }];
@@ -116,7 +154,7 @@ function namesakesOf(subpath: string, { before, after }: Versions): string[] {
     all.filter((each) => posix.dirname(each) === folder).map((each) => posix.basename(each));
   const onlyDrops = (home: string): boolean => segmentsOf(home).every((segment) => old.includes(segment));
   const homes = all
-    .filter((home) => old.length > 0 && segmentsOf(home).at(-1) === old.at(-1) && after.entry(home))
+    .filter((home) => home !== subpath && old.length > 0 && segmentsOf(home).at(-1) === old.at(-1) && after.entry(home))
     .filter((home) => onlyDrops(home) || !before.entry(home))
     .filter((home) => onlyDrops(home) || !isParallel(namesIn(posix.dirname(home)), namesIn('.')));
   const shared = (home: string): number => segmentsOf(home).filter((segment) => old.includes(segment)).length;
@@ -124,7 +162,7 @@ function namesakesOf(subpath: string, { before, after }: Versions): string[] {
     homes,
     (home) => -shared(home),
     (home) => home.length,
-  );
+  ).slice(0, homes.some(onlyDrops) ? 1 : 2);
 }
 
 function outerSubpaths(subpath: string): string[] {
@@ -136,10 +174,16 @@ function segmentsOf(subpath: string): string[] {
   return segments.filter((segment) => segment !== '.' && segment !== 'index');
 }
 
-/** The old version had both, and declared them differently: an async twin, say. */
+/** The old version had both, and declared them differently. A promise of the same result can be made up for. */
 function differs(left: Entry | null, right: Entry | null, name: string): boolean {
   const [own = [], others = []] = [left?.names.get(name), right?.names.get(name)];
-  return others.length > 0 && own.some((declaration) => !others.includes(declaration));
+  return (
+    others.length > 0 &&
+    own.some(
+      (declaration) =>
+        !others.includes(declaration.replace(/^([^=]*\):)Promise<(.*)>$/, '$1$2')) && !others.includes(declaration),
+    )
+  );
 }
 
 /** Many of the same names mean a second flavour of the whole API, such as a curried one or an older major. */

@@ -47,6 +47,12 @@ export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
       else if (name === 'default') addDefault(local);
     }
   }
+  const advised = /default export is deprecated[^\n]{0,40}?import \{ ?([\w$]+) ?\} from/i.exec(code)?.[1];
+  if (advised) found.defaultNames.unshift(advised);
+  // As in `exports.program = exports`.
+  const whole = ['exports', 'module.exports', ...found.defaultNames];
+  for (const [, owner = '', name = '', value = ''] of code.matchAll(/^([\w$.]+)\.([\w$]+) = ([\w$.]+)(?:;|$)/gm))
+    if (whole.includes(owner) && whole.includes(value) && name !== 'default') found.defaultNames.push(name);
   if (!isTypes && found.names.size === 0) addCommonJs(code, found);
   return found;
 }

@@ -49,13 +49,14 @@ const HARMLESS = wordsLike(
   `(?:with )?no (?:other|functional|behaviou?r(?:al)?) changes?|no change in ${SAME}`,
   '(?:works|behaves|does) (?:exactly )?(?:the same(?: way| thing)?|identically|as before)',
   'which (?:is|are) (?:all )?(?:now )?(?:safe|faster)(?: by default)?',
+  'remove it from your config(?:uration)?',
   'update (?:all )?(?:your )?(?:imports|calls|call sites|code)(?: accordingly)?',
   VERSION,
 );
 const FILLER = wordsLike(
   'the|an?|this|it|its|which|we|and|also|please|just|simply|now|instead|is|are|was|were|has|have|been|will|be',
   'deprecated?|removed?|renamed?|drop(?:ped)?|gone|obsolete|old|name|alias',
-  '(?:function|method|export|type|helper|hook|component|constant)s?|class|interface|property',
+  '(?:function|method|export|type|helper|hook|component|constant|option|flag|rule|prop|command)s?|class|interface|property',
 );
 const PUNCTUATION = /^[\s.,:;!()[\]|*_—–💥-]*$/u;
 /** With a subject, "use" describes something, and is no instruction. */
@@ -96,7 +97,7 @@ export function offerIn(passage: string, symbol: string, isAboutIt: boolean): Of
   if (!isNamed && !family && !isAboutIt) return null;
   const word = (isNamed || !family ? name : `${family}*`).replace(/[^\w]/g, '\\$&');
   const old = String.raw`${OPEN}(?:[\w$]*[.#])*(?<![\w$])${word}(?![\w$]|\.\w)${ARGUMENTS}${CLOSE}`;
-  const match = statementsAbout(`(?<old>${old})(?: option)?`, isAboutIt)
+  const match = statementsAbout(`(?<old>${old})(?: (?:option|flag|rule|prop|command))?`, isAboutIt)
     .map((pattern) => pattern.exec(text))
     .find(Boolean);
   if (!match?.groups) return null;

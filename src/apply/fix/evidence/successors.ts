@@ -1,4 +1,4 @@
-import { sortedUnique } from '../../../host/collections.ts';
+import { sortedBy, sortedUnique, uniqueBy } from '../../../host/collections.ts';
 import { type Passage, inOneLine, passagesOf } from './passages.ts';
 import { isCautious, mentions, offerIn, warnsOfHarm } from './rename-wording.ts';
 
@@ -14,11 +14,15 @@ export interface Statement {
 export interface Successor {
   name: string;
   evidence: string;
+  /** Why it may only be suggested. */
+  doubt?: string | undefined;
 }
 
 export interface Advice {
   /** The one name that the statements plainly say it was renamed to. Only this may be edited in. */
   successors: Successor[];
+  /** The names that they offer with a condition, a choice or words that apm does not know. */
+  doubtful: Successor[];
   /** Quotations that name something in its place, or cast doubt on that, for a person to judge. */
   suggestions: string[];
 }
@@ -30,45 +34,109 @@ interface Found extends Passage {
 }
 
 const LONGEST_QUOTATION = 600;
+const DASH = '_$_';
+const CODEMOD = /\b(?:npx|bunx|pnpx|(?:pnpm|yarn) dlx) (?=[^\n`]*(?:codemod|jscodeshift|migrat|upgrade))[^\n`]{1,200}/g;
+const passages = new WeakMap<Statement, Passage[]>();
 
-/** What the statements offer in place of `symbol`, which may have its owner, as in `Box.open`. */
+/** What the statements offer in place of `symbol`, which may have its owner, as in `Box.open`, or be a flag. */
 export function adviceOn(symbol: string, statements: Statement[]): Advice {
   const name = lastName(symbol);
-  if (!/^[\w$]+$/.test(name)) return { successors: [], suggestions: [] };
-  const isAboutName = ({ symbol: subject }: Statement): boolean => subject !== null && lastName(subject) === name;
-  const passagesWith = (...words: string[]): Found[] =>
-    statements
-      .filter((statement) => isAboutName(statement) || words.some((word) => statement.text.includes(word)))
-      .flatMap((statement) =>
-        (statement.symbol === null ? passagesOf(statement.text) : [{ text: inOneLine(statement.text), above: [] }]).map(
-          (passage) => ({
-            ...passage,
-            source: statement.source,
-            isAboutIt: isAboutName(statement),
-          }),
-        ),
-      );
-  const offers = passagesWith(name, '*`').flatMap((passage) => {
-    const offer = offerIn(passage.text, symbol, passage.isAboutIt);
+  if (!/^[\w$-]+$/.test(name)) return { successors: [], doubtful: [], suggestions: [] };
+  const flag = /^-*/.exec(name)?.[0] ?? '';
+  const offers = passagesWith(statements, name, '*`').flatMap((passage) => {
+    // A message on a flag goes on about where to write it, which is settled already.
+    const text =
+      flag && !warnsOfHarm(passage.text) ? passage.text.replace(/(\b(?:by|to|with) \S+\.) .*/, '$1') : passage.text;
+    const offer = name.includes('-')
+      ? offerIn(asNames(text), asNames(name), false)
+      : offerIn(text, symbol, passage.isAboutIt);
+    const names = offer?.names.map((one) => flag + one.replaceAll(DASH, '-')) ?? [];
     return offer
-      ? [{ ...offer, evidence: quotationOf(passage), isPlain: offer.isPlain && !passage.above.some(isCautious) }]
+      ? [{ names, evidence: quotationOf(passage), isPlain: offer.isPlain && !passage.above.some(isCautious) }]
       : [];
   });
 
   const plain = offers.filter(({ isPlain }) => isPlain);
   const [successor, rival] = sortedUnique(plain.flatMap(({ names }) => names));
-  // A rename that is plain in one place may be warned of in another.
-  const objections = passagesWith(successor ?? name).filter(({ text, isAboutIt }) => {
-    if (successor === undefined || !mentions(text, successor)) return false;
-    if (isAboutIt || mentions(text, name)) return isCautious(text);
-    return warnsOfHarm(text) && (text.match(/`[^`]*`/g) ?? []).some((code) => mentions(code, successor));
-  });
+  const objections = successor === undefined || flag ? [] : objectionsTo(name, successor, statements);
   const isCertain = successor !== undefined && rival === undefined && objections.length === 0;
-  const doubtful = offers.filter(({ isPlain }) => !isCertain || !isPlain).map(({ evidence }) => evidence);
+  const doubtful = offers.filter(({ isPlain }) => !isCertain || !isPlain);
+  const doubt = 'The maintainers say more than that it was renamed.';
   return {
     successors: isCertain ? plain.slice(0, 1).map(({ evidence }) => ({ name: successor, evidence })) : [],
-    suggestions: [...new Set([...doubtful, ...objections.map(quotationOf)])],
+    doubtful: doubtful.flatMap(({ names, evidence }) =>
+      names
+        .filter((one) => !objectionsTo(name, one, statements).some(({ text }) => warnsOfHarm(text)))
+        .map((one) => ({ name: one, evidence, doubt })),
+    ),
+    suggestions: [...new Set([...doubtful.map(({ evidence }) => evidence), ...objections.map(quotationOf)])],
   };
+}
+
+export function isWarnedOf(name: string, successor: string, statements: Statement[]): boolean {
+  return objectionsTo(name, successor, statements).length > 0;
+}
+
+/** A rename that is plain in one place may be warned of in another. */
+function objectionsTo(name: string, successor: string, statements: Statement[]): Found[] {
+  return passagesWith(statements, name, successor).filter(({ text, isAboutIt }) => {
+    if (!mentions(asNames(text), asNames(successor))) return false;
+    if (isAboutIt || mentions(asNames(text), asNames(name))) return isCautious(text);
+    return warnsOfHarm(text) && (text.match(/`[^`]*`/g) ?? []).some((code) => mentions(code, successor));
+  });
+}
+
+/** Quotations on a name: those that say what takes its place, and then those that write it as code. */
+export function wordsOn(name: string, owners: string[], statements: Statement[]): string[] {
+  if (!name) return [];
+  const asCode = (text: string): string[] => text.match(/`[^`]*`|\S*[a-z][A-Z(.]\S*|--\S+/g) ?? [];
+  const isNamed = (code: string): boolean =>
+    name.includes('/') ? code.includes(name) : mentions(asNames(code), asNames(name));
+  const found = passagesWith(statements, name).filter(
+    ({ text, isAboutIt, source }) => isAboutIt || source.startsWith('its ') || asCode(text).some(isNamed),
+  );
+  const ranked = sortedBy(
+    found,
+    ({ text, isAboutIt }) =>
+      Number(!isAboutIt && !/\b(?:remov|deprecat|renam|replac|instead|no longer|drop|break)/i.test(text)),
+    ({ text }) => Number(!owners.some((owner) => mentions(text, owner))),
+  );
+  return uniqueBy(ranked, ({ text }) => text).map(quotationOf);
+}
+
+/** The commands of the codemods that the notes name, those beside the name first. They are only ever quoted. */
+export function codemodsIn(statements: Statement[], name: string): string[] {
+  const commands = statements.flatMap(({ text, source }) =>
+    [...text.matchAll(CODEMOD)].map(({ 0: command, index }) => ({
+      line: `${source} names a codemod, which apm does not run: ${inOneLine(command)}`,
+      isNear: mentions(text.slice(Math.max(0, index - 600), index + 200), name),
+    })),
+  );
+  return sortedBy(commands, ({ isNear }) => Number(!isNear))
+    .slice(0, 1)
+    .map(({ line }) => line);
+}
+
+function passagesWith(statements: Statement[], name: string, ...words: string[]): Found[] {
+  const isAboutName = ({ symbol }: Statement): boolean => symbol !== null && lastName(symbol) === name;
+  return statements
+    .filter((one) => isAboutName(one) || [name.replace(/^-+/, ''), ...words].some((word) => one.text.includes(word)))
+    .flatMap((one) => {
+      if (!passages.has(one))
+        passages.set(one, one.symbol === null ? passagesOf(one.text) : [{ text: inOneLine(one.text), above: [] }]);
+      return (passages.get(one) ?? []).map((passage) => ({
+        ...passage,
+        source: one.source,
+        isAboutIt: isAboutName(one),
+      }));
+    });
+}
+
+/** Flags and quoted words with dashes, spelled as names. */
+function asNames(text: string): string {
+  return text.replace(/(?<![\w-])--(?=[a-z])[\w-]+|(?<=^|[`'"])[a-z]\w*(?:-\w+)+(?=$|[`'"])/gi, (word) =>
+    word.replace(/^--/, '').split('-').join(DASH),
+  );
 }
 
 function lastName(symbol: string): string {

@@ -7,8 +7,11 @@ import type { SourceFile } from './source-file.ts';
 export interface Taken {
   /** An export, `default`, or `*`. */
   name: string;
-  /** `listed` stands between braces, and `bare` is a lone name. `none` binds nothing that can be rewritten. */
-  form: 'listed' | 'bare' | 'namespace' | 'none';
+  /**
+   * `listed` stands between braces, and `bare` is a lone name. `member` is read from a `require`, and `inline` is one
+   * that is used where it stands. `none` binds nothing that can be rewritten.
+   */
+  form: 'listed' | 'bare' | 'namespace' | 'member' | 'inline' | 'none';
   /** The whole item, and in a listed one the part that names the export. */
   node: Node;
   key: Node;
@@ -19,7 +22,10 @@ export interface Taken {
 
 /** A piece of syntax that loads a module by a constant specifier. */
 export interface Load {
+  /** An awaited `import()` is written as a `require` is. */
   kind: 'import' | 'export' | 'require';
+  /** Of a `require`: the expression that gives the module. */
+  value?: Path;
   specifier: string;
   source: Node;
   statement: Path;
@@ -34,7 +40,8 @@ export function loadsIn(file: SourceFile): Load[] {
     if (!source || specifier === null) return [];
     const whole: Taken = { name: '*', form: 'none', node, key: node, local: null, references: [] };
     const load = { specifier, source, statement: path, taken: [whole] };
-    if (node.type === 'CallExpression') return [{ ...load, kind: 'require', ...declaredByRequire(path, file) }];
+    const value = node.type === 'CallExpression' ? path : path.parent?.node.type === 'AwaitExpression' && path.parent;
+    if (value) return [{ ...load, kind: 'require', value, ...declaredByRequire(value, file) }];
     if (node.type !== 'ImportDeclaration' && node.type !== 'ExportNamedDeclaration')
       return [{ ...load, kind: 'import' }];
     const taken = node.specifiers.map((item) => takenByItem(item, path, file));
@@ -78,6 +85,14 @@ function takenByItem(
 /** What `const … = require(…)` binds. A pattern with a rest or a computed key counts as taking the whole module. */
 function declaredByRequire(call: Path, file: SourceFile): Partial<Load> {
   const { parent: declarator } = call;
+  if (declarator?.node.type === 'MemberExpression' && call.key === 'object') {
+    const { node } = declarator;
+    const name = keyName(node.property, node.computed);
+    if (name !== null && !node.computed)
+      return { taken: [{ name, form: 'member', node, key: node.property, local: null, references: [declarator] }] };
+  }
+  if (call.key === 'callee' || call.key === 'arguments' || call.key === 'right' || call.key === 'value')
+    return { taken: [{ name: '*', form: 'inline', node: call.node, key: call.node, local: null, references: [call] }] };
   if (declarator?.node.type !== 'VariableDeclarator' || !declarator.parent) return {};
   const { id } = declarator.node;
   const statement = declarator.parent;

@@ -1,7 +1,18 @@
 import type { Node } from '@babel/types';
 import { type Load, type Taken, loadsIn } from './loads.ts';
 import { braced, itemText, renameTaken } from './rename-taken.ts';
-import { type SourceFile, type Splice, endOf, inserting, replacing, startOf, textOf } from './source-file.ts';
+import {
+  type SourceFile,
+  type Splice,
+  endOf,
+  indentAt,
+  inserting,
+  lineBreakOf,
+  removing,
+  replacing,
+  startOf,
+  textOf,
+} from './source-file.ts';
 
 export interface Move {
   taken: Taken;
@@ -53,19 +64,20 @@ function quoted(file: SourceFile, { source }: Load, specifier: string): string {
   return quote + specifier + quote;
 }
 
-/** The item and one comma, and its line where nothing else is on it. Comments stay. */
-function removal({ text }: SourceFile, item: Node): Splice {
+/** An item with one comma, or a statement, and its line where nothing else is on it. Comments stay. */
+export function removal({ text }: SourceFile, item: Node): Splice {
   const [start, end] = [startOf(item), endOf(item)];
   const comma = /^\s*,[ \t]*/.exec(text.slice(end))?.[0].length ?? 0;
-  const lineStart = /\r?\n[ \t]*$/.exec(text.slice(0, start))?.[0].length;
-  if (lineStart !== undefined && /^\r?\n/.test(text.slice(end + comma)))
-    return { start: start - lineStart, end: end + comma, text: '' };
+  const indent = /(?:^|\n)([ \t]*)$/.exec(text.slice(0, start))?.[1];
+  const lineEnd = /^[ \t]*\r?\n(?:\r?\n)?/.exec(text.slice(end + comma))?.[0];
+  // The first line of a file takes the blank one below it along.
+  if (indent !== undefined && lineEnd)
+    return removing(start - indent.length, end + comma + (start === 0 ? lineEnd.length : lineEnd.indexOf('\n') + 1));
   const earlierComma = comma > 0 ? 0 : (/,[ \t]*$/.exec(text.slice(0, start))?.[0].length ?? 0);
-  return { start: start - earlierComma, end: end + comma, text: '' };
+  return removing(start - earlierComma, end + comma);
 }
 
-function onNextLine({ text }: SourceFile, statement: Node, added: string): Splice {
-  const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', startOf(statement)) + 1))?.[0] ?? '';
-  const ownComment = /^[ \t]*\/\/[^\r\n]*/.exec(text.slice(endOf(statement)))?.[0].length ?? 0;
-  return inserting(endOf(statement) + ownComment, `${/\r?\n/.exec(text)?.[0] ?? '\n'}${indent}${added}`);
+export function onNextLine(file: SourceFile, statement: Node, added: string): Splice {
+  const ownComment = /^[ \t]*\/\/[^\r\n]*/.exec(file.text.slice(endOf(statement)))?.[0].length ?? 0;
+  return inserting(endOf(statement) + ownComment, lineBreakOf(file) + indentAt(file, startOf(statement)) + added);
 }

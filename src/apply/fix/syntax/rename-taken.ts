@@ -1,4 +1,4 @@
-import { keyName } from '../../../usage/syntax/tree.ts';
+import { type Path, keyName } from '../../../usage/syntax/tree.ts';
 import type { Load, Taken } from './loads.ts';
 import { type SourceFile, type Splice, endOf, inserting, replacing, startOf, textOf } from './source-file.ts';
 
@@ -6,6 +6,7 @@ import { type SourceFile, type Splice, endOf, inserting, replacing, startOf, tex
 export function renameTaken(file: SourceFile, load: Load, taken: Taken, name: string): Splice[] | null {
   if (name === taken.name) return [];
   if (taken.form === 'none') return null;
+  if (taken.form === 'member') return name === '*' ? null : [replacing(taken.key, name)];
   if (name === '*') return asNamespace(file, load, taken);
   if (taken.form === 'listed') return renameListed(file, load, taken, name);
   return taken.name === 'default' ? listDefault(file, load, taken, name) : takeFromWhole(file, load, taken, name);
@@ -46,8 +47,12 @@ function canRenameLocal({ text }: SourceFile, { name: old, references }: Taken, 
       !(parent && 'shorthand' in parent.node && parent.node.shorthand)
     );
   });
-  const isFree = !words.includes(name) && !RESERVED.test(name);
-  return isPlain && isFree && words.filter((word) => word === old).length === references.length + 1;
+  return isPlain && isFree(text, name) && words.filter((word) => word === old).length === references.length + 1;
+}
+
+/** Whether the file can take a new variable of this name. */
+export function isFree(text: string, name: string): boolean {
+  return !text.split(/[^\w$]+/).includes(name) && !RESERVED.test(name);
 }
 
 const RESERVED =
@@ -64,7 +69,7 @@ function listDefault(file: SourceFile, load: Load, { node }: Taken, name: string
   return [{ start: startOf(node), end, text: `${opening}${item},${separator}` }];
 }
 
-/** Where members of the module are read too, the name must go on meaning the module, so its calls change instead. */
+/** Where members of the module are read too, the name must go on meaning the module, so its other uses change instead. */
 function takeFromWhole(
   file: SourceFile,
   load: Load,
@@ -72,10 +77,13 @@ function takeFromWhole(
   name: string,
 ): Splice[] | null {
   const readsMembers = references.some(({ key }) => key === 'object');
-  if (local && (!readsMembers || name === 'default'))
+  const uses = references.filter(({ key }) => key !== 'object');
+  if (local && (!readsMembers || uses.length === 0 || name === 'default'))
     return [replacing(node, braced(file, itemText(load, name, textOf(file, local))))];
-  const calls = references.filter(({ key }) => key === 'callee' || key === 'superClass' || key === 'tag');
-  return calls.length === 0 ? null : calls.map((call) => inserting(endOf(call.node), `.${name}`));
+  const isPlain = ({ key, parent }: Path): boolean =>
+    key !== 'local' && !(parent && 'shorthand' in parent.node && parent.node.shorthand);
+  if (node.type === 'AwaitExpression' || !uses.every(isPlain)) return null;
+  return uses.map((use) => inserting(endOf(use.node), `.${name}`));
 }
 
 function asNamespace(file: SourceFile, load: Load, { form, node, references }: Taken): Splice[] | null {

@@ -13,6 +13,7 @@ export interface Splice {
 
 /** A source file without its byte-order mark, parsed. Offsets in the nodes are offsets in `text`. */
 export interface SourceFile {
+  path: string;
   text: string;
   /** Every node, in source order. None where the file does not parse cleanly. */
   paths: Path[];
@@ -33,9 +34,9 @@ export function parseSource(path: string, text: string): SourceFile {
     }
   } catch {
     // The check reports such a file. Editing it would be guessing.
-    return { text, paths: [], scopes };
+    return { path, text, paths: [], scopes };
   }
-  return { text, paths: sortedBy(paths, ({ node }) => startOf(node)), scopes };
+  return { path, text, paths: sortedBy(paths, ({ node }) => startOf(node)), scopes };
 }
 
 export function startOf(node: Node): number {
@@ -50,6 +51,25 @@ export function textOf({ text }: SourceFile, node: Node): string {
   return text.slice(startOf(node), endOf(node));
 }
 
+/** The way to a node that another holds directly. */
+export function childOf(parent: Path, node: Node): Path {
+  const [key = ''] = Object.entries(parent.node).find(([, value]) => [value].flat().includes(node)) ?? [];
+  return { node, parent, key };
+}
+
+/** A node and all that it holds, in source order. */
+export function nodesIn({ paths }: SourceFile, node: Node): Path[] {
+  let [low, high] = [0, paths.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (startOf(paths[middle]?.node ?? node) < startOf(node)) low = middle + 1;
+    else high = middle;
+  }
+  while (high < paths.length && startOf(paths[high]?.node ?? node) < endOf(node)) high++;
+  const near = paths.slice(low, high);
+  return near.slice(near.findIndex((path) => path.node === node));
+}
+
 export function touches({ loc }: Node, lines: number[]): boolean {
   return lines.some((line) => loc && loc.start.line <= line && line <= loc.end.line);
 }
@@ -62,10 +82,37 @@ export function inserting(offset: number, text: string): Splice {
   return { start: offset, end: offset, text };
 }
 
-/** The text with splices that don't overlap. Every other character stays. */
-export function spliced({ text }: SourceFile, splices: Splice[]): string {
-  return sortedBy(splices, ({ start }) => -start).reduce(
-    (result, splice) => result.slice(0, splice.start) + splice.text + result.slice(splice.end),
-    text,
+export function removing(start: number, end: number): Splice {
+  return { start, end, text: '' };
+}
+
+export function lineAt({ text }: SourceFile, line: number): { start: number; text: string } {
+  const found = [...text.matchAll(/^.*(?:\r\n|[^]|$)/gm)][line - 1];
+  return { start: found?.index ?? 0, text: found?.[0] ?? '' };
+}
+
+export function lineBreakOf({ text }: SourceFile): string {
+  return /\r?\n/.exec(text)?.[0] ?? '\n';
+}
+
+export function indentAt({ text }: SourceFile, offset: number): string {
+  return /^[ \t]*/.exec(text.slice(text.slice(0, offset).lastIndexOf('\n') + 1))?.[0] ?? '';
+}
+
+/** A string in the quotes of the file's first one. */
+export function quotedIn(file: SourceFile, text: string): string {
+  const first = file.paths.find(
+    ({ node, parent }) => node.type === 'StringLiteral' && parent?.node.type !== 'JSXAttribute',
   );
+  const isDouble = (first && textOf(file, first.node).startsWith('"')) || /['\\\n]/.test(text);
+  return isDouble ? JSON.stringify(text) : `'${text}'`;
+}
+
+/** The text with splices that don't overlap. Insertions at one place keep their order, and every other character stays. */
+export function spliced({ text }: { text: string }, splices: Splice[]): string {
+  return sortedBy(
+    splices,
+    ({ start }) => start,
+    ({ end }) => end,
+  ).reduceRight((result, splice) => result.slice(0, splice.start) + splice.text + result.slice(splice.end), text);
 }

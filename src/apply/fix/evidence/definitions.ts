@@ -1,0 +1,166 @@
+import type { Node } from '@babel/types';
+import { isDeclarationFile } from '../../../usage/analyzers.ts';
+import { type Path, calleeName, closest, constantText, isFunction, keyName } from '../../../usage/syntax/tree.ts';
+import { type SourceFile, childOf, nodesIn, startOf, textOf } from '../syntax/source-file.ts';
+
+/** A place where a package gives a name its meaning, in its code or in its types. */
+export interface Definition {
+  name: string;
+  /** The class, interface or object that has it, `exports` for a module, or null for a private variable. */
+  owner: string | null;
+  /** The function, the declaration or the expression behind the name. */
+  value: Path;
+  /** What its comment says, up to the first tag. */
+  description: string;
+  file: SourceFile;
+  isType: boolean;
+  fingerprint?: string[];
+}
+
+const MEMBERS =
+  /^(?:Object(?:Property|Method)|Class(?:Property|Method)|TS(?:DeclareMethod|(?:Method|Property)Signature))$/;
+const DECLARATIONS = /^(?:(?:Function|Class|TS(?:Interface|TypeAlias|Enum|Module))Declaration|TSDeclareFunction)$/;
+
+export function definitionsIn(file: SourceFile): Definition[] {
+  const isType = isDeclarationFile(file.path);
+  const whole = isType ? /^\s*export = ([\w$]+)/m.exec(file.text)?.[1] : undefined;
+  return file.paths.flatMap((path) => {
+    const { name, owner: holder = null, value } = definedBy(path, isType) ?? {};
+    const owner = holder === whole && !MEMBERS.test(path.node.type) ? 'exports' : holder;
+    return name && value ? { name, owner, value, description: descriptionOf(file, path), file, isType } : [];
+  });
+}
+
+function definedBy(path: Path, isType: boolean): { name: string | null; owner: string | null; value: Path } | null {
+  const { node, parent } = path;
+  if (node.type === 'AssignmentExpression' && node.left.type === 'MemberExpression') {
+    const { object, property, computed } = node.left;
+    const isPlaceholder = lastValueOf(node).type === 'UnaryExpression';
+    if (isPlaceholder || object.type === 'ThisExpression') return null;
+    return { name: keyName(property, computed), owner: ownerNamed(object), value: childOf(path, node.right) };
+  }
+  if (node.type === 'CallExpression' && calleeName(node.callee) === 'defineProperty') {
+    const [object, key, descriptor] = node.arguments;
+    const given = descriptor?.type === 'ObjectExpression' ? descriptor.properties : [];
+    const inner = given.find((one) => 'key' in one && /^(?:get|value)$/.test(keyName(one.key) ?? ''));
+    if (!object || !descriptor || !inner) return null;
+    return {
+      name: constantText(key),
+      owner: ownerNamed(object),
+      value: valueOf(childOf(childOf(path, descriptor), inner)),
+    };
+  }
+  if (node.type === 'ExportDefaultDeclaration')
+    return { name: 'default', owner: 'exports', value: childOf(path, node.declaration) };
+  if (node.type === 'ExportSpecifier')
+    return { name: keyName(node.exported), owner: 'exports', value: childOf(path, node.local) };
+  if (MEMBERS.test(node.type) && 'key' in node && parent && parent.node.type !== 'ObjectPattern') {
+    const name = keyName(node.key as Node, 'computed' in node && node.computed === true);
+    return { name, owner: holderNamed(parent), value: valueOf(path) };
+  }
+  if (!('id' in node) || !node.id || !(DECLARATIONS.test(node.type) || node.type === 'VariableDeclarator')) return null;
+  const around = closest(parent, (one) => !/^(?:Variable|ExportNamed)Declaration$/.test(one.node.type));
+  const isExported = isType || closest(parent, (one) => one.node.type !== 'VariableDeclaration') !== around;
+  const space = around?.node.type === 'TSModuleBlock' ? around.parent?.node : undefined;
+  const owner = space?.type === 'TSModuleDeclaration' && space.id.type === 'Identifier' ? space.id.name : 'exports';
+  const init = node.type === 'VariableDeclarator' && !isType ? node.init : undefined;
+  return { name: keyName(node.id), owner: isExported ? owner : null, value: init ? childOf(path, init) : path };
+}
+
+function valueOf(path: Path): Path {
+  const { node } = path;
+  const isProperty = node.type === 'ObjectProperty' || node.type === 'ClassProperty';
+  return isProperty && node.value ? childOf(path, node.value) : path;
+}
+
+function lastValueOf(node: Node): Node {
+  return node.type === 'AssignmentExpression' ? lastValueOf(node.right) : node;
+}
+
+/** `Box` for both `Box` and `Box.prototype`. */
+export function ownerNamed(node: Node): string | null {
+  return node.type === 'MemberExpression' && calleeName(node) === 'prototype'
+    ? ownerNamed(node.object)
+    : calleeName(node);
+}
+
+function holderNamed(body: Path): string {
+  const holder = closest(
+    body,
+    ({ node }) => !/Body$|^ObjectExpression$|^TS(?:TypeLiteral|TypeAnnotation|\w+Type)$/.test(node.type),
+  );
+  const named = [holder, holder?.node.type === 'ClassExpression' ? holder.parent : null].map((one) => {
+    const node = one?.node;
+    if (node?.type === 'AssignmentExpression') return ownerNamed(node.left);
+    if (node?.type === 'Identifier') return node.name;
+    return node && 'id' in node && node.id ? keyName(node.id) : null;
+  });
+  return named[0] ?? named[1] ?? `@${startOf(body.node)}`;
+}
+
+function descriptionOf({ text }: SourceFile, path: Path): string {
+  const isPart = ({ node }: Path): boolean =>
+    /^(?:ExpressionStatement|VariableDeclaration|Export\w+Declaration)$/.test(node.type);
+  let statement = path;
+  while (statement.parent && isPart(statement.parent)) statement = statement.parent;
+  const start = startOf(statement.node);
+  const end = text.slice(Math.max(0, start - 200), start).search(/\*\/\s*$/);
+  if (end < 0) return '';
+  const comment = text.slice(text.lastIndexOf('/*', start), Math.max(0, start - 200) + end);
+  return (comment.replace(/^\/\*+|^[ \t]*\*/gm, '').split(/(?:^|\s)@\w/)[0] ?? '').replace(/\s+/g, ' ').trim();
+}
+
+/** What a name comes down to in its file: through other names, and through a call that only adds a warning. */
+export function implementationOf({ value, file }: Pick<Definition, 'value' | 'file'>, depth: number = 0): Path {
+  const { node } = value;
+  const further = (next: Path): Path => (depth > 8 ? next : implementationOf({ value: next, file }, depth + 1));
+  if (node.type === 'AssignmentExpression') return further(childOf(value, node.right));
+  if (node.type === 'CallExpression' && /deprecat/i.test(textOf(file, node.callee))) {
+    const inner = node.arguments.find((one) => constantText(one) === null);
+    return inner ? further(childOf(value, inner)) : value;
+  }
+  const declaration = node.type === 'Identifier' ? file.scopes.bindingOf(node, value)?.declaration : undefined;
+  if (!declaration) return value;
+  const { node: declared } = declaration;
+  // A parameter is declared by its function.
+  if (
+    isFunction(declared) &&
+    !('id' in declared && declared.id?.type === 'Identifier' && declared.id.name === keyName(node))
+  )
+    return value;
+  const isWhole = declared.type === 'VariableDeclarator' && declared.id.type === 'Identifier';
+  if (isWhole && declared.init) return further(childOf(declaration, declared.init));
+  return declared.type === 'VariableDeclarator' ? value : declaration;
+}
+
+/** A function's shape, words and constants, without its layout and the names of its own variables. */
+export function fingerprintOf(definition: Definition): string[] {
+  return (definition.fingerprint ??= partsOf(definition));
+}
+
+function partsOf(definition: Definition): string[] {
+  const { node } = implementationOf(definition);
+  if (definition.isType || !(isFunction(node) || /^(?:Class|Call)/.test(node.type))) return [];
+  const locals: unknown[] = [];
+  const inside = nodesIn(definition.file, node).filter(
+    ({ parent, key }) => parent?.node !== node || !/^(?:id|key)$/.test(key),
+  );
+  return inside.slice(1).map((path) => {
+    const one = path.node;
+    if (one.type !== 'Identifier')
+      return `${one.type}${'operator' in one ? one.operator : ''}${'value' in one && typeof one.value !== 'object' ? one.value : one.type === 'RegExpLiteral' ? one.pattern : one.type === 'TemplateElement' ? one.value.raw : ''}`;
+    const isName =
+      /^(?:key|property)$/.test(path.key) && !(path.parent?.node as { computed?: boolean } | undefined)?.computed;
+    const binding = isName ? undefined : definition.file.scopes.bindingOf(one, path);
+    const isLocal = binding && (binding.scope === node || closest(binding.declaration, (up) => up.node === node));
+    if (isLocal && !locals.includes(binding)) locals.push(binding);
+    return isLocal ? `#${locals.indexOf(binding)}` : `.${one.name}`;
+  });
+}
+
+/** The share of their items that two lists have in common. */
+export function likeness(left: readonly string[], right: readonly string[]): number {
+  const [one, other] = [new Set(left), new Set(right)];
+  const shared = [...one].filter((item) => other.has(item)).length;
+  return shared / Math.max(1, one.size + other.size - shared);
+}

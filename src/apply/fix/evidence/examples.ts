@@ -1,0 +1,67 @@
+import { withLineFeeds } from '../../../evidence/record.ts';
+import { type Block, blocksOf, codeBlocksIn } from '../../../evidence/text/markdown.ts';
+import { inOneLine } from './passages.ts';
+import { warnsOfHarm } from './rename-wording.ts';
+import type { Statement } from './successors.ts';
+
+/** The same code before and after, as the maintainers show it. */
+export interface Example {
+  before: string;
+  after: string;
+  source: string;
+  /** The words around it warn, or say that the two differ. */
+  isWarnedOf: boolean;
+}
+
+const BEFORE =
+  /^\W*(?:before|old|previously|was|from|instead of|deprecated|v?\d[\w.]*)\b|\b(?:before|previously|instead of|change|replace)(?: this)?\W*$|❌/i;
+const AFTER =
+  /^\W*(?:after|new|now|becomes|to|with|use|v?\d[\w.]*)\b|\b(?:after|now|becomes|instead|to|with)(?: this)?\W*$|✅/i;
+const DIFFERS =
+  /\b(?:differ\w*|unlike|not (?:the same|equivalent|identical)|only if|opt(?:ing)?[- ]out|behaviou?r(?:al)? change)/i;
+
+/** From a diff, from one block with a comment over each half, or from two blocks with a label over each. */
+export function examplesIn({ text: markdown, source }: Statement, name: string): Example[] {
+  if (!markdown.includes(name) || !/```|~~~/.test(markdown)) return [];
+  const text = withLineFeeds(markdown);
+  const top = blocksOf(text);
+  const blocks = codeBlocksIn(top);
+  const codeOf = ({ start, end }: Block): string => text.slice(start, end).replace(/^\s*(?:```|~~~).*\n?/gm, '');
+  const labelOf = (index: number): string => {
+    const own = /^\s*\/\/(.*)/.exec(codeOf(blocks[index] as Block))?.[1];
+    return (
+      own ??
+      inOneLine(
+        text
+          .slice(blocks[index - 1]?.end ?? 0, blocks[index]?.lineStart)
+          .trim()
+          .split('\n')
+          .at(-1) ?? '',
+      )
+    );
+  };
+  return blocks.flatMap((block, index): Example[] => {
+    const code = codeOf(block);
+    const next = blocks[index + 1];
+    const titles = top.filter(({ type, content }) => type === 'heading' && !/^\W*(?:before|after)\W*$/i.test(content));
+    const section = text.slice(
+      titles.findLast(({ start }) => start < block.start)?.start ?? 0,
+      titles.find(({ start }) => start > block.start)?.start,
+    );
+    const prose = section.replace(/(```|~~~)[^]*?\1/g, '');
+    const found = (before: string, after: string): Example[] =>
+      before.includes(name) ? [{ before, after, source, isWarnedOf: warnsOfHarm(prose) || DIFFERS.test(prose) }] : [];
+    if (/^\s*-/m.test(code) && /^\s*\+/m.test(code))
+      return found(code.replace(/^\s*\+.*\n|^\s*-/gm, ''), code.replace(/^\s*-.*\n|^\s*\+/gm, ''));
+    const halves = code.split(/^\s*\/\/(.{1,40})\n/m).slice(1);
+    const inner = halves.flatMap((label, at) =>
+      at % 2 === 0 && BEFORE.test(label) && AFTER.test(halves[at + 2] ?? '')
+        ? found(halves[at + 1] ?? '', halves[at + 3] ?? '')
+        : [],
+    );
+    if (inner.length > 0 || !next) return inner;
+    return BEFORE.test(labelOf(index)) && AFTER.test(labelOf(index + 1)) && next.start - block.end < 300
+      ? found(code, codeOf(next))
+      : [];
+  });
+}

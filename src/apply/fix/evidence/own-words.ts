@@ -1,0 +1,87 @@
+import { posix } from 'node:path';
+import { sortedUnique } from '../../../host/collections.ts';
+import { constantText } from '../../../usage/syntax/tree.ts';
+import { nodesIn, startOf } from '../syntax/source-file.ts';
+import type { Definition } from './definitions.ts';
+import type { Versions } from './destinations.ts';
+import type { Statement, Successor } from './successors.ts';
+
+const POINTS_ON = /\b(?:renamed|replaced|instead|in favou?r of)\b/i;
+const MOST_MESSAGES = 4;
+const LONGEST_MESSAGE = 400;
+
+/** What a package's own files say of a name: the tags and warnings of its old definitions, and either version's messages. */
+export function statementsIn(name: string, old: Definition[], { before, after }: Versions): Statement[] {
+  const own = old.flatMap(({ file, value }) => {
+    const head = file.text.slice(Math.max(0, startOf(value.node) - 2000), startOf(value.node));
+    const tag = /@deprecated\b((?:(?!\*\/|\n\s*\*\s*@)[^])*)(?:(?!\*\/)[^])*\*\/[^;{}/]{0,80}$/.exec(head)?.[1];
+    const strings = nodesIn(file, value.node).flatMap(({ node }) => constantText(node) ?? []);
+    const warnings = strings.filter((text) => POINTS_ON.test(text) && text.split(/[^\w$]+/).includes(name));
+    return [
+      ...(tag ? [{ text: tag.replace(/\s*\n\s*\*?/g, ' '), source: 'its @deprecated tag', symbol: name }] : []),
+      ...warnings.map((text) => ({ text, source: 'its own warning', symbol: null })),
+    ];
+  });
+  const bare = name.replace(/^-+/, '');
+  const word = new RegExp(String.raw`(?<![\w$])${bare.replace(/[^\w]/g, '\\$&')}(?![\w$-])`);
+  const messages = [after, before].flatMap(({ code }) =>
+    [...code.texts].flatMap(([path, text]) =>
+      text.includes(bare) && !path.endsWith('ts') ? messagesIn(text, word) : [],
+    ),
+  );
+  return [
+    ...own,
+    ...[...new Set(messages)]
+      .slice(0, MOST_MESSAGES)
+      .map((text) => ({ text, source: "the package's own message", symbol: null })),
+  ];
+}
+
+/** The strings on one line that have the word and point to something else. Colouring calls around a name are dropped. */
+function messagesIn(code: string, word: RegExp): string[] {
+  const near = [...code.matchAll(new RegExp(word, 'g'))].map(({ index }) => {
+    const before = code.slice(Math.max(0, index - LONGEST_MESSAGE), index);
+    return (
+      before.slice(before.lastIndexOf('\n') + 1) + (code.slice(index, index + LONGEST_MESSAGE).split('\n')[0] ?? '')
+    );
+  });
+  const lines = near.filter((line) => POINTS_ON.test(line) && !/^\s*(?:\*|\/[/*])/.test(line));
+  return lines
+    .map((line) => line.replace(/\$\{[\w$().]+\((['"])(.*?)\1\)\}/g, '$2'))
+    .flatMap((line) =>
+      [...line.matchAll(/(['"`])((?:\\.|(?!\1)[^\\])*)\1/g)].map(([, , text = '']) =>
+        text.replace(/\\(.)/g, (_, sign) => (sign === 'n' ? ' ' : sign)),
+      ),
+    )
+    .filter((text) => word.test(text) && POINTS_ON.test(text));
+}
+
+/** A rule's file may name the one that replaces it. */
+export function settingsAfter(name: string, { before }: Versions): Successor[] {
+  const own = [...before.code.texts].filter(([path]) => posix.basename(path).replace(/\.\w+$/, '') === name);
+  const names = own.flatMap(([, text]) => /\breplacedBy:\s*\[\s*['"]([\w-]+)['"],?\s*\]/.exec(text)?.[1] ?? []);
+  return sortedUnique(names).map((next) => ({
+    name: next,
+    evidence: `the package's own data says that ${next} replaces ${name}`,
+  }));
+}
+
+/** The same letters, with dashes or capitals in other places, in a word that the old version did not have. */
+export function respellingsOf(name: string, { before, after }: Versions): Successor[] {
+  const letters = name.replace(/[^a-z\d]/gi, '');
+  if (letters.length < 5 || /^--.*[A-Z]/.test(name)) return [];
+  const pattern = new RegExp(String.raw`(?<![\w$])${[...letters].join('[-_]?')}(?![\w$-])`, 'gi');
+  const isFlag = name.startsWith('--');
+  const spelled = (word: string): string =>
+    isFlag ? `--${word.replace(/(?<=[a-z\d])[A-Z]/g, '-$&').toLowerCase()}` : word;
+  const wordsIn = ({ code }: Versions['after']): string[] =>
+    sortedUnique(
+      [...code.texts]
+        .flatMap(([, text]) => text.match(pattern) ?? [])
+        .filter((word) => /^[a-z]/.test(word) && word !== name.replace(/^-+/, ''))
+        .map(spelled),
+    );
+  const old = wordsIn(before);
+  const fresh = wordsIn(after).filter((word) => word !== name && (isFlag || !old.includes(word)));
+  return fresh.length === 1 ? fresh.map((word) => ({ name: word, evidence: `the new version spells it ${word}` })) : [];
+}

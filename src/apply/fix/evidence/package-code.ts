@@ -1,0 +1,138 @@
+import { posix } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { remembered, sortedBy } from '../../../host/collections.ts';
+import { Disk } from '../../../modules/file-tree.ts';
+import { isDeclarationFile } from '../../../usage/analyzers.ts';
+import { parseSource } from '../syntax/source-file.ts';
+import { type Definition, definitionsIn, likeness } from './definitions.ts';
+
+const LARGEST_FILE = 1_500_000;
+const LARGEST_PACKAGE = 40_000_000;
+/** What one search parses at most, of types and of code each. */
+const MOST = { files: 16, bytes: 2_000_000 };
+const IGNORED = [
+  '**/node_modules/**',
+  '**/*.{min,production,profiling,test,spec}.*',
+  '**/{test,tests,__tests__,umd,bundles,locale,locales}/**',
+];
+
+/** The definitions in one version of a package, its types and its own parts. Only files with the word are parsed. */
+export class PackageCode {
+  readonly #name: string;
+  readonly #folders: string[];
+  readonly #definitions = new Map<string, Definition[]>();
+  readonly #named = new Map<string, Definition[]>();
+  #texts: Map<string, string> | undefined;
+
+  constructor(name: string, folders: string[]) {
+    this.#name = name;
+    this.#folders = folders;
+  }
+
+  /** By path, the shallowest first. */
+  get texts(): Map<string, string> {
+    if (this.#texts) return this.#texts;
+    const disk = new Disk();
+    const texts = new Map<string, string>();
+    let room = LARGEST_PACKAGE;
+    for (const cwd of this.#folders) {
+      const paths = globSync('**/*.{js,mjs,cjs,d.ts,d.mts,d.cts}', { cwd, ignore: IGNORED });
+      for (const path of sortedBy(paths, (one) => one.split('/').length, String)) {
+        const text = room > 0 ? (disk.read(posix.join(cwd, path)) ?? '') : '';
+        room -= text.length;
+        if (text && text.length <= LARGEST_FILE) texts.set(posix.join(cwd, path), text);
+      }
+    }
+    return (this.#texts = texts);
+  }
+
+  named(name: string): Definition[] {
+    if (!/^[\w$]+$/.test(name)) return [];
+    const word = name.replaceAll('$', '\\$');
+    const starts = String.raw`(?:function\*?|class|interface|type|namespace|const|let|var|as|get) ${word}(?![\w$])`;
+    const defines = new RegExp(
+      String.raw`${starts}|(?<![\w$])${word}['"]?(?:\??:| ?=[^=]|,)|(?<![\w$.])${word}\??[(<]`,
+    );
+    return remembered(this.#named, name, () =>
+      this.inFilesWith(name, defines).filter((definition) => definition.name === name),
+    );
+  }
+
+  /** What a name means in a file of types: its own declaration, or else those of other files. */
+  typesNamed(name: string, from: string): Definition[] {
+    const isIt = (one: Definition): boolean => one.name === name && /Declar/.test(one.value.node.type);
+    const own = this.inFile(from).filter(isIt);
+    const declares = new RegExp(String.raw`(?:interface|type|class|function|const) ${name.replaceAll('$', '\\$')}\b`);
+    return own.length > 0
+      ? own
+      : remembered(this.#named, `type ${name}`, () => this.inFilesWith(name, declares, true).filter(isIt));
+  }
+
+  /** Every definition in the files that have this text. */
+  inFilesWith(words: string, pattern: RegExp = /^/, onlyTypes?: boolean): Definition[] {
+    const found = [...this.texts].filter(
+      ([path, text]) =>
+        (onlyTypes ?? isDeclarationFile(path)) === isDeclarationFile(path) &&
+        text.includes(words) &&
+        pattern.test(text),
+    );
+    const rank = ([path]: [string, string]): number => Number(!posix.basename(path).startsWith(`${words}.`));
+    return [true, false].flatMap((isType) => {
+      let room = MOST.bytes;
+      return sortedBy(
+        found.filter(([path]) => isDeclarationFile(path) === isType),
+        rank,
+      )
+        .slice(0, 4 * MOST.files)
+        .filter(([path], _, all) => !isCopy(path, all))
+        .slice(0, MOST.files)
+        .filter(([, text]) => (room -= text.length) >= 0)
+        .flatMap(([path]) => this.inFile(path));
+    });
+  }
+
+  inFile(path: string): Definition[] {
+    return remembered(this.#definitions, path, () => definitionsIn(parseSource(path, this.texts.get(path) ?? '')));
+  }
+
+  /** What the same class, object or module has, in the same file. */
+  siblingsOf({ file, owner }: Definition): Definition[] {
+    return this.inFile(file.path).filter((one) => one.owner === owner);
+  }
+
+  /** The public definitions of a name on an owner that goes by one of these names. All of them where none does. */
+  on(owners: string[], name: string): Definition[] {
+    const all = this.named(name).filter(({ owner }) => owner !== null);
+    const isMeant = (owner: string | null, hint: string): boolean =>
+      owner === hint || (hint === 'exports' && owner === this.#name);
+    const own = [isMeant, (owner: string | null, hint: string) => areOneOwner(owner ?? '', hint)].flatMap((test) =>
+      owners.map((hint) => all.filter(({ owner }) => test(owner, hint))),
+    );
+    const [types, code] = [true, false].map(
+      (isType) => own.map((some) => some.filter((one) => one.isType === isType)).find((some) => some.length > 0) ?? [],
+    ) as [Definition[], Definition[]];
+    if (types.length + code.length === 0) return all;
+    // A bundler renames a class, and leaves the names of its members.
+    const namesOf = (one: Definition): string[] => this.siblingsOf(one).map((sibling) => sibling.name);
+    const isLike = (one: Definition): boolean =>
+      [...types, ...code].some((known) => likeness(namesOf(known), namesOf(one)) >= 0.5);
+    const rest = (isType: boolean): Definition[] => {
+      const some = all.filter((one) => one.isType === isType);
+      return some.every(({ owner }) => owner === some[0]?.owner) ? some : some.filter(isLike);
+    };
+    return [...(types.length > 0 ? types : rest(true)), ...(code.length > 0 ? code : rest(false))];
+  }
+}
+
+/** The same file, built for another kind of module. */
+function isCopy(path: string, all: [string, string][]): boolean {
+  const plain = (one: string): string =>
+    one.replace(/\/_?(?:esm?|cjs|umd|mjs|commonjs|legacy|modern|f?esm\d+)(?=\/)/g, '').replace(/\.[cm]([jt]s)$/, '.$1');
+  return all.find(([other]) => plain(other) === plain(path))?.[0] !== path;
+}
+
+/** As `req` and `Request`. */
+function areOneOwner(left: string, right: string): boolean {
+  const [short = '', long = ''] = sortedBy([left.toLowerCase(), right.toLowerCase()], (name) => name.length);
+  return short === long || (short.length >= 3 && long.startsWith(short));
+}

@@ -1,0 +1,197 @@
+import type { Node } from '@babel/types';
+import { uniqueBy } from '../../../host/collections.ts';
+import { type Path, isFunction, keyName } from '../../../usage/syntax/tree.ts';
+import { type SourceFile, childOf, endOf, nodesIn, startOf, textOf } from '../syntax/source-file.ts';
+import { type Definition, implementationOf } from './definitions.ts';
+import type { PackageCode } from './package-code.ts';
+
+export interface Parameter {
+  /** Empty for a pattern. */
+  name: string;
+  isOptional: boolean;
+  isRest: boolean;
+  kind: 'function' | 'object' | 'other' | 'unknown';
+  /** The keys that it may have, and perhaps some more. */
+  keys: string[];
+  /** As the package writes them: its type, and the value that it takes when it is left out. */
+  type: string | null;
+  fallback: string | null;
+}
+
+export interface Signature {
+  text: string;
+  parameters: Parameter[];
+  isType: boolean;
+  isClass: boolean;
+  /** Null where that can't be told. */
+  givesPromise: boolean | null;
+  /** It reads `arguments`. */
+  isOpen: boolean;
+  /** Called without `new`, it makes an object all the same. */
+  makesInstance: boolean;
+}
+
+const CALLBACK = /^(?:cb|callback|done|next)_?$/i;
+const SIGNATURES =
+  /^TS(?:Declare(?:Function|Method)|(?:Method)Signature|FunctionType|(?:Call|Construct)SignatureDeclaration)$/;
+const DEEPEST_TYPE = 6;
+const MOST_LEAVES = 600;
+
+export function isCallbackName(name: string): boolean {
+  return CALLBACK.test(name);
+}
+
+/** The ways to call these definitions: those of the types first. */
+export function signaturesOf(definitions: Definition[], code: PackageCode): Signature[] {
+  const all = definitions.flatMap((one) =>
+    callablesOf(one, code, 0).map((callable) => signatureOf(callable, one.name, code)),
+  );
+  return uniqueBy(
+    [...all.filter(({ isType }) => isType), ...all.filter(({ isType }) => !isType)],
+    ({ text, isType }) => `${isType} ${text}`,
+  );
+}
+
+/** What the types say, where there are some. */
+export function declared(signatures: Signature[]): Signature[] {
+  return signatures.filter(({ isType }) => isType === signatures[0]?.isType);
+}
+
+function callablesOf(definition: Definition, code: PackageCode, depth: number): Definition[] {
+  const value = definition.isType ? definition.value : implementationOf(definition);
+  const { node } = value;
+  const at = (inner: Node, from: Path = value): Definition => ({ ...definition, value: childOf(from, inner) });
+  if (isFunction(node) || SIGNATURES.test(node.type))
+    return 'kind' in node && node.kind === 'get' ? [] : [{ ...definition, value }];
+  if (node.type === 'ClassDeclaration' || node.type === 'ClassExpression') {
+    const own = node.body.body.filter((one) => 'kind' in one && one.kind === 'constructor');
+    return own.length > 0 ? own.map((one) => at(one, childOf(value, node.body))) : [{ ...definition, value }];
+  }
+  if (depth > DEEPEST_TYPE) return [];
+  const parts = node.type === 'VariableDeclarator' ? [node.id] : definition.isType ? partsOf(node) : [];
+  const named = definition.isType ? referredBy(node, definition.file, code) : [];
+  const calls = parts.filter((part) => !/^TS(?:Method|Property)Signature$/.test(part.type));
+  return [...calls.map((part) => at(part)), ...named].flatMap((one) => callablesOf(one, code, depth + 1));
+}
+
+/** What a type is put together from. */
+function partsOf(node: Node): Node[] {
+  if (node.type === 'TSInterfaceDeclaration') return [...node.body.body, ...(node.extends ?? [])];
+  if (node.type === 'TSTypeLiteral') return node.members;
+  if (node.type === 'TSUnionType' || node.type === 'TSIntersectionType') return node.types;
+  if (node.type === 'TSArrayType' || node.type === 'TSTypeOperator' || node.type === 'TSMappedType') return [];
+  return 'typeAnnotation' in node && node.typeAnnotation ? [node.typeAnnotation] : [];
+}
+
+function referredBy(node: Node, file: SourceFile, code: PackageCode): Definition[] {
+  const name =
+    node.type === 'TSTypeReference'
+      ? node.typeName
+      : node.type === 'TSTypeQuery'
+        ? node.exprName
+        : node.type === 'TSExpressionWithTypeArguments'
+          ? node.expression
+          : null;
+  const last = name && keyName(name.type === 'TSQualifiedName' ? name.right : name);
+  const isParameter = last && /^[A-Z]$|^T[A-Z]/.test(last);
+  return uniqueBy(last && !isParameter ? code.typesNamed(last, file.path) : [], (one) =>
+    textOf(one.file, one.value.node),
+  );
+}
+
+/** The members and the functions that a type has at its top, through the names of other types. */
+function leavesOf(node: Node, file: SourceFile, code: PackageCode, seen: Set<Node> = new Set()): Node[] {
+  if (seen.has(node) || seen.size > MOST_LEAVES) return [];
+  seen.add(node);
+  if (/Signature|^TSFunctionType$/.test(node.type)) return [node];
+  // `Omit<Options, 'a'>` and its like hand on the keys of their first argument.
+  const isReference = node.type === 'TSTypeReference' || node.type === 'TSExpressionWithTypeArguments';
+  const first =
+    isReference && !/^(?:(?:Readonly)?(?:Array|Set|Map)|Promise)</.test(textOf(file, node))
+      ? node.typeParameters?.params.slice(0, 1)
+      : [];
+  const inner = [
+    ...[...partsOf(node), ...(first ?? [])].map((part) => [part, file] as const),
+    ...referredBy(node, file, code).map((one) => [one.value.node, one.file] as const),
+  ];
+  return inner.length === 0 ? [node] : inner.flatMap(([part, home]) => leavesOf(part, home, code, seen));
+}
+
+function signatureOf(definition: Definition, name: string, code: PackageCode): Signature {
+  const { file, value, isType } = definition;
+  const { node } = value;
+  const own = ('params' in node ? node.params : 'parameters' in node ? node.parameters : []) as Node[];
+  const list = own.filter((one) => keyName(one) !== 'this');
+  const result = 'returnType' in node ? node.returnType : 'typeAnnotation' in node ? node.typeAnnotation : null;
+  const written = result ? textOf(file, result).replace(/^(?::|=>)\s*/, '') : '';
+  const body = isFunction(node) && 'body' in node ? textOf(file, node.body as Node) : '';
+  const isClass =
+    /^(?:Class(?:Decl|Expr)|TSConstruct)/.test(node.type) || ('kind' in node && node.kind === 'constructor');
+  const isAsync = ('async' in node && node.async === true) || /^Promise(?:Like)?</.test(written);
+  const mayPromise = isType ? /Promise|^(?:any|unknown|[A-Z]\w?)$/.test(written) : /Promise|\.then\(/.test(body);
+  const parameters = list.map((one) => textOf(file, one)).join(', ');
+  return {
+    text: `${isClass ? 'new ' : isAsync && !isType ? 'async ' : ''}${name}(${parameters})${written && `: ${written}`}`
+      .replace(/\/\*[^]*?\*\/\s*/g, '')
+      .replace(/\s+/g, ' '),
+    parameters: list.map((one) => parameterOf(one, definition, body, code)),
+    isType,
+    isClass,
+    givesPromise: isAsync || (/^\{\s*return new Promise\b/.test(body) ? true : mayPromise ? null : false),
+    isOpen: /\barguments\b/.test(body) || /^Class(?:Decl|Expr)/.test(node.type),
+    makesInstance: isClass || /\breturn (?:new |this\b[^.]|\{)|\bthis instanceof\b/.test(body),
+  };
+}
+
+function parameterOf(node: Node, { file, value, isType }: Definition, body: string, code: PackageCode): Parameter {
+  const target = node.type === 'AssignmentPattern' ? node.left : node.type === 'RestElement' ? node.argument : node;
+  const name = keyName(target) ?? '';
+  const [type] = partsOf(node).flatMap(partsOf);
+  const leaves = type
+    ? leavesOf(type, file, code).filter((leaf) => !/^TS(?:Undefined|Null)Keyword$/.test(leaf.type))
+    : [];
+  // Without types, its keys are what the function reads from it.
+  const isIt = (one: Node | null | undefined): boolean =>
+    one?.type === 'LogicalExpression' ? isIt(one.left) : one?.type === 'Identifier' && one.name === name;
+  const reads = (isType ? [] : nodesIn(file, value.node)).flatMap(({ node: one }): Node[] => {
+    if (one.type === 'VariableDeclarator' && isIt(one.init) && one.id.type === 'ObjectPattern')
+      return one.id.properties;
+    return (one.type === 'MemberExpression' || one.type === 'OptionalMemberExpression') &&
+      isIt(one.object) &&
+      !one.computed &&
+      /^(?:opt|config|param|setting|arg|prop)/i.test(name)
+      ? [one.property]
+      : [];
+  });
+  const members = [...leaves, ...reads, ...(target.type === 'ObjectPattern' ? target.properties : [])];
+  const keys = members.flatMap((one) => keyName('key' in one ? (one.key as Node) : one) ?? []);
+  const word = name.replaceAll('$', '\\$') || '\\0';
+  const isCalled = new RegExp(String.raw`typeof ${word} [!=]==? ['"]function|(?<![\w$.])${word}\(`).test(body);
+  const isCallable =
+    leaves.some((leaf) => /^TS(?:FunctionType|CallSignatureDeclaration)$/.test(leaf.type)) ||
+    isCallbackName(name) ||
+    isCalled;
+  const assigned = new RegExp(
+    String.raw`if \(${word} === (?:void 0|undefined)\)\s*\{?\s*${word} = ([^;]+);|\b${word} = ${word} (?:\|\||\?\?) ([^;]+);`,
+  ).exec(body);
+  const isVague = !type || /^(?:any|unknown)$/.test(textOf(file, type));
+  const isPlain = leaves.some((leaf) => /Keyword$|^TS(?:Literal|Array|Tuple)Type$|^TSTypeOperator$/.test(leaf.type));
+  return {
+    name,
+    isOptional: !isType || node.type === 'RestElement' || ('optional' in node && node.optional === true),
+    isRest: node.type === 'RestElement',
+    kind: isCallable
+      ? 'function'
+      : keys.length > 0 && !isPlain
+        ? 'object'
+        : isVague || keys.length > 0 || !isPlain
+          ? 'unknown'
+          : 'other',
+    keys,
+    type: type ? textOf(file, type) : null,
+    fallback:
+      node.type === 'AssignmentPattern'
+        ? file.text.slice(startOf(node.right), endOf(node.right))
+        : (assigned?.[1] ?? assigned?.[2] ?? null),
+  };
+}

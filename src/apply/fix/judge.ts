@@ -1,0 +1,188 @@
+import { diffArrays } from 'diff';
+import { closest } from 'fastest-levenshtein';
+import { groupBy } from '../../host/collections.ts';
+import type { TextFile } from '../../host/files.ts';
+import { sourceLines } from '../../host/text-form.ts';
+import type { Answer } from '../../impact/analysis.ts';
+import type { Finding, Site } from '../../impact/findings.schema.ts';
+import { type Proposal, exclude, together } from './proposals.ts';
+import { withRepairs } from './repairs.ts';
+
+export interface Court {
+  /** The text before any edit. */
+  originals: Map<string, TextFile>;
+  ask(overlay: Map<string, string>): Promise<Answer>;
+  /** What can mend a finding that an edit brought to light. Its sites are those in the unedited file. */
+  propose(finding: Finding, answer: Answer): Promise<Proposal[]>;
+}
+
+/** Edits, and the check of exactly those. */
+export interface State {
+  kept: Proposal[];
+  overlay: Map<string, string>;
+  answer: Answer;
+}
+
+export interface Ruling extends State {
+  /** Those with which a check found no fault, though it may have found one with others beside them. */
+  passed: Set<Proposal>;
+  /** Each with what the check said after it, or null where its own finding stayed. */
+  refused: Map<Proposal, string | null>;
+}
+
+/** A finding or a gap, at its line in the unedited file. */
+interface Trouble extends Site {
+  key: string;
+  finding?: Finding;
+}
+
+/** An edit may bring to light a fault that needs another, and so on this often. */
+const LONGEST_CHAIN = 3;
+
+/**
+ * Tries all edits at once, likeliest first where they exclude each other. An edit fails where its finding stays, or where
+ * something new shows that no further edit mends. Where that can't be laid at one edit, fewer are tried at a time.
+ */
+export async function judge(court: Court, start: State, proposals: Proposal[], mostChecks: number): Promise<Ruling> {
+  const refused = new Map<Proposal, string | null>();
+  const chains = new Map<Proposal, number>();
+  const passed = new Set<Proposal>();
+  /** How many edits of a file may be tried at a time. Under '' is the number for all files. */
+  const limits = new Map<string, number>();
+  let [state, queue] = [start, proposals];
+  let known = troublesIn(start, court);
+  let hasBaseline = false;
+
+  for (let checks = 1; checks <= mostChecks; checks++) {
+    const isLast = checks === mostChecks && checks > 1;
+    const trial: Proposal[] = [];
+    for (const one of queue) {
+      const isFull =
+        trial.length >= (limits.get('') ?? Infinity) ||
+        trial.filter(({ file }) => file === one.file).length >= (limits.get(one.file) ?? Infinity);
+      const isFree = ![...state.kept, ...trial].some((other) => exclude(one, other));
+      if (!isFull && isFree && shows(known, one) && (!isLast || passed.has(one))) trial.push(one);
+    }
+    if (trial.length === 0) break;
+    const tried = await stateWith(court, [...state.kept, ...trial]);
+    const troubles = troublesIn(tried, court);
+    if (!hasBaseline && beyond(troubles, known).length > 0) {
+      // The old version excuses no error in an edited file, so those that it had all along must be told apart.
+      const overlay = new Map([...court.originals.values()].map(({ path, text }) => [path, text]));
+      for (const [path, text] of state.overlay) overlay.set(path, text);
+      known = troublesIn({ kept: [], overlay, answer: await court.ask(overlay) }, court);
+      hasBaseline = true;
+    }
+    const fresh = beyond(troubles, known);
+    const blamed = groupBy(fresh, (trouble) => culpritOf(trouble, trial));
+    for (const { file } of blamed.get(undefined) ?? []) {
+      const inFile = trial.filter((one) => one.file === file).length;
+      limits.set(inFile > 0 ? file : '', Math.ceil((inFile || trial.length) / 2));
+    }
+
+    const failed = trial.filter((one) => blamed.has(one) || shows(troubles, one));
+    for (const one of trial) if (!failed.includes(one) && !blamed.has(undefined)) passed.add(one);
+    for (const one of failed) {
+      const own = blamed.get(one) ?? [];
+      const length = (chains.get(one) ?? 0) + 1;
+      const longer = shows(troubles, one) || length > LONGEST_CHAIN ? null : await extended(one, own, tried, court);
+      queue = queue.flatMap((other) => (other === one ? (longer ?? []) : other));
+      passed.delete(one);
+      if (longer) chains.set(longer, length);
+      else
+        refused.set(one, shows(troubles, one) ? null : (own[0]?.finding?.summary ?? 'a use can no longer be checked'));
+    }
+    if (failed.length > 0 || fresh.length > 0) continue;
+    state = tried;
+    known = troubles;
+    hasBaseline = false;
+    queue = queue.filter((one) => !trial.includes(one));
+  }
+  return { ...state, passed, refused };
+}
+
+async function stateWith({ originals, ask }: Court, kept: Proposal[]): Promise<State> {
+  const edits = groupBy(kept, ({ file }) => file);
+  const overlay = new Map(
+    [...originals].flatMap(([path, file]) => {
+      const own = edits.get(path);
+      return own ? [[path, withRepairs(file, own)] as const] : [];
+    }),
+  );
+  return { kept, overlay, answer: await ask(overlay) };
+}
+
+/** The edit together with those that mend all that it brought to light. */
+async function extended(
+  one: Proposal,
+  troubles: Trouble[],
+  { answer, kept }: State,
+  court: Court,
+): Promise<Proposal | null> {
+  let whole = one;
+  for (const [finding, sites] of groupBy(troubles, (trouble) => trouble.finding)) {
+    if (!finding || sites.some(({ file }) => file !== one.file)) return null;
+    const further = await court.propose({ ...finding, sites }, answer);
+    for (const { line } of sites) {
+      const next = further.find(
+        (each) => each.lines.includes(line) && each.doubt === null && !kept.some((other) => exclude(each, other)),
+      );
+      if (!next) return null;
+      whole = together([whole, next]);
+    }
+  }
+  return whole;
+}
+
+function culpritOf({ file, line }: Trouble, trial: Proposal[]): Proposal | undefined {
+  const inFile = trial.filter((one) => one.file === file);
+  const onLine = inFile.filter(({ lines }) => lines.includes(line));
+  return [onLine, inFile, inFile.length === 0 ? trial : []].find((suspects) => suspects.length === 1)?.[0];
+}
+
+function shows(troubles: Trouble[], { findings, file, lines }: Proposal): boolean {
+  return troubles.some((one) => one.file === file && lines.includes(one.line) && one.key === findings[0]);
+}
+
+/** A successor that is itself deprecated still works. */
+function beyond(troubles: Trouble[], known: Trouble[]): Trouble[] {
+  const kindOf = ({ key, file }: Trouble): string => `${key} ${file}`;
+  const old = groupBy(known, kindOf);
+  return [...groupBy(troubles, kindOf)].flatMap(([kind, now]) => {
+    const was = old.get(kind) ?? [];
+    if (now.length <= was.length || now[0].finding?.level === 'deprecated') return [];
+    const moved = now.filter(({ line }) => !was.some((one) => one.line === line));
+    return moved.length > 0 ? moved : now;
+  });
+}
+
+/** A finding that is gone because the check can no longer see is not mended, so lost coverage counts too. */
+export function troublesIn({ answer: { findings, coverage }, overlay }: State, { originals }: Court): Trouble[] {
+  const lines = new Map(
+    [...overlay].map(([path, text]) => [path, originalLines(originals.get(path)?.text ?? '', text)]),
+  );
+  const all: Trouble[] = [
+    ...findings.flatMap((finding) => finding.sites.map((site) => ({ ...site, key: finding.id, finding }))),
+    ...coverage.unchecked.map((site) => ({ ...site, key: 'unchecked' })),
+    ...coverage.skipped.map(({ name }) => ({ key: 'skipped', file: name, line: 0, column: 0, via: 'import' as const })),
+  ];
+  return all.map((one) => ({ ...one, line: lines.get(one.file)?.[one.line - 1] ?? one.line }));
+}
+
+/** For each edited line, the number of the line that it was made from. */
+function originalLines(before: string, after: string): number[] {
+  const numbers: number[] = [];
+  let [next, removed] = [1, [] as string[]];
+  for (const part of diffArrays(sourceLines(before), sourceLines(after))) {
+    const first = next - removed.length;
+    const originOf = (line: string, index: number): number => {
+      if (!part.added) return next + index;
+      if (removed.length === part.value.length) return first + index;
+      return removed.length === 0 ? next - 1 : first + removed.indexOf(closest(line, removed));
+    };
+    if (!part.removed) numbers.push(...part.value.map(originOf));
+    if (!part.added) next += part.value.length;
+    removed = part.removed ? part.value : [];
+  }
+  return numbers;
+}

@@ -1,0 +1,239 @@
+import type { Node } from '@babel/types';
+import { uniqueBy } from '../../../host/collections.ts';
+import { isTypeScriptFile } from '../../../usage/analyzers.ts';
+import { packageNameOf } from '../../../usage/module-references.ts';
+import { type Path, calleeName, closest, isFunction } from '../../../usage/syntax/tree.ts';
+import { type Signature, declared, isCallbackName, signaturesOf } from '../evidence/signatures.ts';
+import { isFree } from '../syntax/rename-taken.ts';
+import { wrapping } from '../syntax/rewriting.ts';
+import {
+  type SourceFile,
+  childOf,
+  endOf,
+  inserting,
+  nodesIn,
+  removing,
+  startOf,
+  textOf,
+  touches,
+} from '../syntax/source-file.ts';
+import { type Call, callOf, useOf } from '../syntax/uses.ts';
+import { type Adjustment, type Signatures, kindOf, withArgumentsByName, withMissingArguments } from './arguments.ts';
+import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
+
+/** Calls that no longer fit their function. A promise shows where its value is used, which may be further down. */
+export function mendCalls(spot: Spot): Draft[] {
+  const { file, versions, change, sites } = spot;
+  if (!versions) return [];
+  const lines = sites.map(({ line }) => line);
+  const throws = ('throws' in change && change.throws) || '';
+  return file.paths.flatMap((path) => {
+    const call = callOf(path);
+    const scope = closest(call, ({ node, parent }) => isFunction(node) || parent === null);
+    if (!call || !scope || !touches(scope.node, lines)) return [];
+    const use = useOf(file, path);
+    const isImported = packageNameOf(use.origin?.load.specifier ?? '') === versions.name;
+    const isHere = touches(call.node, lines);
+    const isNamed = calleeName(path.node) === spot.name && use.receiver !== null;
+    if (!isImported && !(isHere && (isNamed || use.receiver === null) && (isNamed || use.origin))) return [];
+    const [was = [], now = []] = [versions.before, versions.after].map((side) =>
+      signaturesOf(definitionsOf(spot, use, side), side.code),
+    );
+    const pair = {
+      was,
+      now,
+      throws,
+      exports: [...(versions.after.entry('.')?.names.keys() ?? [])],
+      specifier: versions.name,
+    };
+    const further = usesOfResult(file, call);
+    if (!isHere && linesAt(spot, ...further).length === 0) return [];
+    const needsNew =
+      isHere && change.kind === 'not-callable' && change.now === 'needs-new' && calleeName(path.node) === spot.name;
+    const isOwn =
+      isHere && (spot.change.name === null || linesAt(spot, call.node).some((line) => !isInCallback(file, call, line)));
+    const found = isOwn ? adjustmentsOf(file, call, pair, needsNew) : [withAwait(file, call, pair)];
+    return found.flatMap((one) =>
+      one?.splices?.length ? { ...one, lines: linesAt(spot, call.node, ...further) } : [],
+    );
+  });
+}
+
+/** The ways to keep a call's meaning under the new signature, likeliest first. A doubt alone says that there is none. */
+export function adjustmentsOf(file: SourceFile, call: Call, pair: Signatures, needsNew: boolean = false): Adjustment[] {
+  const callback = withoutCallback(file, call, pair);
+  if (callback) return [callback];
+  const around = [withNew(call, pair, needsNew), withAwait(file, call, pair)].filter((one) => one !== null);
+  const inside = [
+    ...withArgumentsByName(file, call, pair),
+    ...withMissingArguments(file, call, pair),
+    ...withSpread(call, pair),
+  ];
+  const ways = inside.length > 0 ? inside.map((one) => [...around, one]) : [[...around, ...misfitOf(call, pair)]];
+  return uniqueBy(ways.filter((way) => way.length > 0).map(joined), (one) => JSON.stringify(one.splices));
+}
+
+/** What becomes of each reference, where a function takes the place of another. */
+export function adjustedUses(file: SourceFile, references: Path[], pair: Signatures): Adjustment {
+  return joined(
+    references.flatMap((path): Adjustment[] => {
+      const call = callOf(path);
+      if (call) return adjustmentsOf(file, call, pair).slice(0, 1);
+      if (path.key === 'object' || path.parent?.node.type.startsWith('TS')) return [];
+      const [was, now] = [pair.was, pair.now].map((all) => declared(all)[0]?.givesPromise ?? null);
+      if (!dropsCallback(pair))
+        return was !== null && now !== null && was !== now
+          ? [{ evidence: [], doubt: 'It is handed on, and only one version returns a promise.' }]
+          : [];
+      const outer = path.parent?.node;
+      if (outer?.type !== 'CallExpression' || calleeName(outer.callee) !== 'promisify')
+        return [{ evidence: [], doubt: 'It is handed on, and it no longer takes a callback.' }];
+      const splices = [removing(startOf(outer), startOf(path.node)), removing(endOf(path.node), endOf(outer))];
+      return [{ splices, evidence: ['it now returns a promise itself'] }];
+    }),
+  );
+}
+
+function joined(all: Adjustment[]): Adjustment {
+  return {
+    splices: all.flatMap(({ splices = [] }) => splices),
+    imports: all.flatMap(({ imports = [] }) => imports),
+    evidence: all.flatMap(({ evidence }) => evidence),
+    doubt: all.find(({ doubt }) => doubt)?.doubt,
+  };
+}
+
+function isInCallback(file: SourceFile, { node }: Call, line: number): boolean {
+  const holds = (one: Node): boolean => isFunction(one) && touches(one, [line]) && !touches(node.callee, [line]);
+  return node.arguments.some((one) => nodesIn(file, one).some((inner) => holds(inner.node)));
+}
+
+function usesOfResult(file: SourceFile, { parent }: Call): Node[] {
+  const id = parent?.node.type === 'VariableDeclarator' ? parent.node.id : null;
+  const binding = id?.type === 'Identifier' && parent ? file.scopes.bindingOf(id, parent) : undefined;
+  return (binding ? file.scopes.referencesTo(binding) : []).map(({ node }) => node);
+}
+
+function withNew({ node }: Call, { was, now }: Signatures, needsNew: boolean): Adjustment | null {
+  const isClass = needsNew || (now.length > 0 && declared(now).every((one) => one.isClass));
+  if (node.type === 'NewExpression' || !isClass) return null;
+  const [start, end] = [startOf(node.callee), endOf(node.callee)];
+  const holdsCall = (one: Node): boolean =>
+    one.type === 'CallExpression' || (one.type === 'MemberExpression' && holdsCall(one.object));
+  return {
+    splices: holdsCall(node.callee) ? [inserting(start, 'new ('), inserting(end, ')')] : [inserting(start, 'new ')],
+    evidence: ['it is now a class'],
+    doubt: was.some(({ makesInstance }) => makesInstance)
+      ? undefined
+      : 'Nothing shows that the old function made an instance.',
+  };
+}
+
+function withAwait(file: SourceFile, call: Call, { was, now }: Signatures): Adjustment | null {
+  const gives = (signatures: Signature[], promise: boolean): boolean =>
+    signatures.length > 0 && declared(signatures).every(({ givesPromise }) => givesPromise === promise);
+  const { parent, key } = call;
+  if (parent?.node.type === 'AwaitExpression') return null;
+  const [start, end] = [startOf(call.node), endOf(call.node)];
+  if (gives(was, true) && gives(now, false))
+    return {
+      splices: [inserting(start, 'Promise.resolve('), inserting(end, ')')],
+      evidence: ['its result was a promise'],
+    };
+  if (!gives(was, false) || !gives(now, true)) return null;
+  if (key === 'object' && /^(?:then|catch|finally)$/.test(calleeName(parent?.node ?? call.node) ?? '')) return null;
+  const evidence = [`it now returns a promise: ${now[0]?.text}`];
+  if (!canAwait(file, call))
+    return { evidence, doubt: 'It now returns a promise, and the code around it cannot await.' };
+  const isBare =
+    key !== 'object' &&
+    key !== 'callee' &&
+    !(key === 'left' && 'operator' in (parent?.node ?? {}) && textOf(file, parent?.node ?? call.node).includes('**'));
+  return { splices: isBare ? [inserting(start, 'await ')] : wrapping(call, 'await '), evidence };
+}
+
+/** At the top of a module, only where that is known to load as one that may wait. */
+export function canAwait(file: SourceFile, path: Path): boolean {
+  const scopeOf = (from: Path): Path | null =>
+    closest(from.parent, ({ node }) => isFunction(node) || /^(?:ClassBody|TSModuleBlock)$/.test(node.type));
+  const scope = scopeOf(path);
+  if (scope)
+    return (
+      'async' in scope.node && scope.node.async === true && closest(path, (one) => one.parent === scope)?.key === 'body'
+    );
+  const isEntry =
+    !file.paths.some(({ node }) => node.type.startsWith('Export')) &&
+    file.paths.some(({ node }) => node.type === 'ImportDeclaration');
+  return (
+    /\.m[jt]s$/.test(file.path) ||
+    (isEntry && isTypeScriptFile(file.path)) ||
+    file.paths.some((one) => one.node.type === 'AwaitExpression' && !scopeOf(one))
+  );
+}
+
+function dropsCallback({ was, now, throws }: Signatures): boolean {
+  const takesOne = ({ parameters }: Signature): boolean => parameters.some(({ kind }) => kind === 'function');
+  const isGone = now.length > 0 && declared(now).every((one) => one.givesPromise === true && !takesOne(one));
+  return (
+    /no longer (?:accepts|takes|supports) (?:a )?callbacks?/i.test(throws) ||
+    (isGone && (was.length === 0 || was.some(takesOne)))
+  );
+}
+
+/** A callback that takes an error first is called from the promise. */
+function withoutCallback(file: SourceFile, call: Call, pair: Signatures): Adjustment | null {
+  const { node, parent } = call;
+  const last = node.arguments.at(-1);
+  if (!last || !dropsCallback(pair)) return null;
+  const isLast = ({ parameters }: Signature): boolean =>
+    parameters.length === node.arguments.length && parameters.at(-1)?.kind === 'function';
+  const kind = kindOf(file, childOf(call, last));
+  if (kind !== 'function' && (kind !== 'unknown' || !(isCallbackName(textOf(file, last)) || pair.was.some(isLast))))
+    return null;
+  const nameIn = ({ parameters }: Signature): string | undefined => parameters[node.arguments.length - 1]?.name;
+  const isStillTaken = pair.now.some(
+    (one) =>
+      one.parameters[node.arguments.length - 1]?.kind === 'unknown' &&
+      pair.was.some((old) => isLast(old) && nameIn(old) === nameIn(one) && !nameIn(one)?.startsWith('opt')),
+  );
+  if (isStillTaken && !pair.throws) return null;
+  const evidence = ['it takes no callback any more, and returns a promise'];
+  const previous = node.arguments.at(-2);
+  const gap = { start: previous ? endOf(previous) : startOf(last), end: startOf(last) };
+  const [first] = isFunction(last) && 'params' in last ? last.params : [];
+  const isErrorFirst = !first || /^_?e(?:r|$)|^_$/i.test(textOf(file, first));
+  const isUnused = parent?.node.type === 'ExpressionStatement' || call.key === 'body';
+  const waits = nodesIn(file, node.callee)
+    .concat(node.arguments.slice(0, -1).flatMap((one) => nodesIn(file, one)))
+    .some((one) => /^(?:Await|Yield)Expression$/.test(one.node.type));
+  const isImported = /\bcallbackify\b[^\n(]*['"](?:node:)?util['"]/.test(file.text);
+  if (
+    !isErrorFirst ||
+    waits ||
+    /\/[/*]/.test(file.text.slice(gap.start, gap.end)) ||
+    !(isImported || isFree(file.text, 'callbackify'))
+  )
+    return { evidence, doubt: 'It no longer takes a callback.' };
+  return {
+    splices: [inserting(startOf(node), 'callbackify(async () => '), { ...gap, text: '))(' }],
+    imports: [{ specifier: 'node:util', name: 'callbackify', isType: false }],
+    evidence,
+    doubt: isUnused ? undefined : 'What the call returned is used, and is lost.',
+  };
+}
+
+function withSpread({ node }: Call, { now, throws }: Signatures): Adjustment[] {
+  const [only, other] = node.arguments;
+  const isRest = now.some(({ parameters: [first] }) => first?.isRest);
+  if (!only || other || !isRest || !/no longer accepts (?:an )?array/i.test(throws)) return [];
+  return [{ splices: [inserting(startOf(only), '...')], evidence: [`its own error: "${throws}"`] }];
+}
+
+function misfitOf({ node }: Call, { was, now }: Signatures): Adjustment[] {
+  const count = node.arguments.length;
+  const takes = ({ parameters, isOpen }: Signature): boolean =>
+    parameters.slice(count).every(({ isOptional }) => isOptional) &&
+    (isOpen || parameters.length >= count || parameters.some(({ isRest }) => isRest));
+  const isMisfit = now.length > 0 && !declared(now).some(takes) && (was.length === 0 || was.some(takes));
+  return isMisfit ? [{ evidence: [], doubt: `It takes other arguments: ${now[0]?.text}.` }] : [];
+}

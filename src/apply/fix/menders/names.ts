@@ -1,0 +1,159 @@
+import { remembered, sortedBy, uniqueBy } from '../../../host/collections.ts';
+import type { Site } from '../../../impact/findings.schema.ts';
+import { keyName, positionOf } from '../../../usage/syntax/tree.ts';
+import type { Clues } from '../clues.ts';
+import { respellingsOf, settingsAfter, statementsIn } from '../evidence/own-words.ts';
+import { signaturesOf } from '../evidence/signatures.ts';
+import { type Successor, adviceOn, isWarnedOf } from '../evidence/successors.ts';
+import { areRivals, twinsOf } from '../evidence/twins.ts';
+import { type SourceFile, type Splice, inserting, lineAt, replacing, startOf, touches } from '../syntax/source-file.ts';
+import { type Use, membersAt } from '../syntax/uses.ts';
+import { statementsOn } from '../work.ts';
+import { adjustedUses } from './calls.ts';
+import { type Draft, type Spot, linesAt, ownersOf } from './spot.ts';
+
+const found = new WeakMap<Clues, Map<string, Successor[]>>();
+
+/** The names that may take the place of the finding's, the surest first. */
+export function successorsOf(spot: Spot, use?: Use): Successor[] {
+  const owners = ownersOf(spot, use);
+  const references = use?.receiver ? [use.path] : (use?.origin?.taken.references ?? []);
+  const isOnlyNamed = references.length > 0 && references.every(({ key }) => key === 'typeName');
+  const known = found.get(spot.clues) ?? new Map<string, Successor[]>();
+  found.set(spot.clues, known);
+  return remembered(known, [spot.finding.id, spot.versions?.before.version, isOnlyNamed, owners].join(), () =>
+    search(spot, owners, isOnlyNamed),
+  );
+}
+
+function search(spot: Spot, owners: string[], isOnlyNamed: boolean): Successor[] {
+  const { finding, change, name, clues, versions } = spot;
+  const old = versions?.before.code.on(owners, name) ?? [];
+  const statements = [...statementsOn(finding, change, clues), ...(versions ? statementsIn(name, old, versions) : [])];
+  const { successors, doubtful } = adviceOn(
+    /^[\w$.]+$/.test(finding.symbol ?? '') && !isWord(spot) ? (finding.symbol ?? '') : name,
+    statements,
+  );
+  const stated = successors.map((one) =>
+    versions && areRivals(old, one.name, versions)
+      ? { ...one, doubt: `${name} and ${one.name} each had code of their own.` }
+      : one,
+  );
+  const shown = versions
+    ? [
+        ...twinsOf(old, versions, isOnlyNamed),
+        ...(isWord(spot) ? [...settingsAfter(name, versions), ...respellingsOf(name, versions)] : []),
+      ]
+    : [];
+  const heeded = shown.map((one) =>
+    isWarnedOf(name, one.name, statements)
+      ? { ...one, doubt: 'The maintainers attach a warning or a condition to it.' }
+      : one,
+  );
+  const real = doubtful.filter((one) => isWord(spot) || versions?.after.code.named(one.name).length !== 0);
+  return uniqueBy(
+    sortedBy([...stated, ...heeded, ...real], ({ doubt }) => Number(doubt !== undefined)),
+    (one) => one.name,
+  );
+}
+
+/** It is a key, a prop, a rule, a flag or a command, and no value. */
+function isWord({ change: { kind } }: Spot): boolean {
+  return ['option-removed', 'markup-removed', 'setting-refused', 'flag-removed', 'command-removed'].includes(kind);
+}
+
+/** Another name for a member, where it is read or called. */
+export function renameMembers(spot: Spot): Draft[] {
+  const { file, sites, name, versions } = spot;
+  return membersAt(file, sites, name).flatMap((use) =>
+    successorsOf(spot, use).map((successor) => {
+      const signatures = (side: 'before' | 'after', word: string): ReturnType<typeof signaturesOf> =>
+        versions ? signaturesOf(versions[side].code.on(ownersOf(spot, use), word), versions[side].code) : [];
+      const pair = {
+        was: signatures('before', name),
+        now: signatures('after', successor.name),
+        throws: '',
+        specifier: '',
+        exports: [],
+      };
+      const adjusted = adjustedUses(file, [use.path], pair);
+      return {
+        ...adjusted,
+        lines: linesAt(spot, use.word),
+        splices: [replacing(use.word, successor.name), ...(adjusted.splices ?? [])],
+        evidence: [successor.evidence, ...adjusted.evidence],
+        doubt: successor.doubt ?? adjusted.doubt,
+      };
+    }),
+  );
+}
+
+/** Another name for a key of an object or a pattern, for a prop, or for a word of a config or a script. */
+export function renameWords(spot: Spot): Draft[] {
+  const { file, sites, name, change } = spot;
+  if ('value' in change && change.value !== null) return [];
+  const places = sites.flatMap((site) => {
+    const rename = keyAt(file, site, name, isWord(spot)) ?? (isWord(spot) ? wordAt(file, site, name) : null);
+    return rename ? { line: site.line, rename } : [];
+  });
+  return (places.length > 0 ? successorsOf(spot) : []).flatMap(({ name: successor, evidence, doubt }) =>
+    places.flatMap(({ line, rename }) => {
+      const splices = rename(successor);
+      return splices.length > 0 ? { lines: [line], splices, evidence: [evidence], doubt } : [];
+    }),
+  );
+}
+
+type Rename = (name: string) => Splice[];
+
+/** An object that has the new key already would get it twice. */
+function keyAt(file: SourceFile, { line, column }: Site, old: string, isGiven: boolean): Rename | null {
+  const keys = file.paths.filter(({ node, key, parent }) => {
+    const holder = parent?.parent?.node.type;
+    const isKey = isGiven
+      ? (key === 'key' && holder === 'ObjectExpression') || (parent?.node.type === 'JSXAttribute' && key === 'name')
+      : key === 'key' && holder === 'ObjectPattern';
+    return isKey && keyName(node) === old && touches(node, [line]);
+  });
+  const [key] = sortedBy(keys, ({ node }) => Math.abs(positionOf(node).column - column));
+  const { node: property, parent: holder } = key?.parent ?? {};
+  const source = holder?.parent?.node;
+  const isImport =
+    source?.type === 'VariableDeclarator' &&
+    /^(?:require|await import)\(/.test(file.text.slice(startOf(source.init ?? source)));
+  if (!key || !property || isImport) return null;
+  return (name) => {
+    if (
+      file.paths.some(
+        (one) => one.parent?.parent === holder && /^(?:key|name)$/.test(one.key) && keyName(one.node) === name,
+      )
+    )
+      return [];
+    const quote =
+      key.node.type === 'StringLiteral'
+        ? file.text.charAt(startOf(key.node))
+        : /^[\w$]+$/.test(name) || key.node.type === 'JSXIdentifier'
+          ? ''
+          : "'";
+    const text = quote + name + quote;
+    return [
+      'shorthand' in property && property.shorthand
+        ? inserting(startOf(key.node), `${text}: `)
+        : replacing(key.node, text),
+    ];
+  };
+}
+
+/** Markup may write `someProp` as `some-prop`. */
+function wordAt(file: SourceFile, { line, column, via }: Site, old: string): Rename | null {
+  const dashed = (name: string): string => name.replace(/(?<=[a-z\d])[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const { start: offset, text: own } = lineAt(file, line);
+  const words = [...own.matchAll(/[\w$-]+/g)].filter(([one]) => one === old || one === dashed(old));
+  const [word] = sortedBy(words, ({ index }) => Math.abs(index + 1 - column));
+  if (!word) return null;
+  return (name) => {
+    const written = word[0] === old ? name : dashed(name);
+    const isTaken = (via === 'config' && !old.startsWith('-') ? file.text : own).split(/[^\w$-]+/).includes(written);
+    return isTaken ? [] : [{ start: offset + word.index, end: offset + word.index + word[0].length, text: written }];
+  };
+}

@@ -1,0 +1,79 @@
+import type { Node } from '@babel/types';
+import type { Change } from '../../../impact/change.ts';
+import type { Finding, Site } from '../../../impact/findings.schema.ts';
+import { calleeName } from '../../../usage/syntax/tree.ts';
+import type { Clues } from '../clues.ts';
+import { type Definition, implementationOf } from '../evidence/definitions.ts';
+import type { Versions } from '../evidence/destinations.ts';
+import type { PackageSurface } from '../evidence/package-surface.ts';
+import type { Repair } from '../repair.schema.ts';
+import { type SourceFile, touches } from '../syntax/source-file.ts';
+import type { Use } from '../syntax/uses.ts';
+
+/** One finding in one file. */
+export interface Spot {
+  finding: Finding;
+  change: Change;
+  /** The last word of what it is about. */
+  name: string;
+  file: SourceFile;
+  sites: Site[];
+  clues: Clues;
+  /** For a deprecation, both are the new version. */
+  versions: Versions | null;
+}
+
+/** One way to mend a finding at some of its lines. With a doubt, it is only suggested. */
+export interface Draft extends Partial<Pick<Repair, 'splices' | 'moves' | 'imports' | 'packages'>> {
+  lines: number[];
+  evidence: string[];
+  doubt?: string | undefined;
+}
+
+export type Mender = (spot: Spot) => Draft[] | Promise<Draft[]>;
+
+/** The lines of the sites that lie in these nodes. */
+export function linesAt({ sites }: Spot, ...nodes: Node[]): number[] {
+  return sites.map(({ line }) => line).filter((line) => nodes.some((node) => touches(node, [line])));
+}
+
+/** What the owner of a name may be called in the package, likeliest first. */
+export function ownersOf({ change }: Pick<Spot, 'change'>, use?: Use): string[] {
+  const isExport = use
+    ? use.origin !== null && (!use.receiver || /^(?:\*|default)$/.test(use.origin.taken.name))
+    : change.kind === 'export-removed';
+  const own = 'owner' in change && (!use || change.name === calleeName(use.path.node)) ? change.owner : null;
+  return [own, isExport ? 'exports' : null, use?.receiver && calleeName(use.receiver)].filter(
+    (name) => typeof name === 'string',
+  );
+}
+
+/** The definitions of what an entry exports under a name. */
+export function exportedBy(surface: PackageSurface, subpath: string, name: string): Definition[] {
+  const entry = surface.entry(subpath);
+  const isWhole = name === '*' || name === 'default';
+  const files = (isWhole ? entry?.defaultFiles : entry?.files) ?? [];
+  const names = isWhole ? (entry?.defaultNames ?? []) : [name];
+  const isIt = (one: Definition): boolean =>
+    (names.includes(one.name) && (one.owner === 'exports' || (isWhole && one.owner === null))) ||
+    (isWhole && (one.name === 'default' || (one.name === 'exports' && one.owner === 'module')));
+  // Other entries may have something else of the same name.
+  const near = files
+    .filter((path) => isWhole || surface.code.texts.get(path)?.includes(name))
+    .flatMap((path) => surface.code.inFile(path))
+    .filter(isIt);
+  const far = names.flatMap((each) =>
+    isWhole ? surface.code.named(each).filter(isIt) : surface.code.on(['exports'], each),
+  );
+  const isReal = (one: Definition): boolean => !/^(?:Identifier|Import|Member)/.test(implementationOf(one).node.type);
+  return [true, false].flatMap((isType) => {
+    const own = near.filter((one) => one.isType === isType);
+    return own.some(isReal) ? own : [...own, ...far.filter((one) => one.isType === isType)];
+  });
+}
+
+export function definitionsOf(spot: Spot, use: Use, surface: PackageSurface): Definition[] {
+  const { origin, receiver, path } = use;
+  if (!origin || receiver) return surface.code.on(ownersOf(spot, use), calleeName(path.node) ?? spot.name);
+  return exportedBy(surface, `.${origin.load.specifier.slice(spot.versions?.name.length)}`, origin.taken.name);
+}

@@ -1,0 +1,149 @@
+import type { Node } from '@babel/types';
+import { isTypeScriptFile } from '../../../usage/analyzers.ts';
+import { packageNameOf } from '../../../usage/module-references.ts';
+import { keyName } from '../../../usage/syntax/tree.ts';
+import type { Definition } from '../evidence/definitions.ts';
+import { loadsIn } from '../syntax/loads.ts';
+import { isFree } from '../syntax/rename-taken.ts';
+import { wrapping } from '../syntax/rewriting.ts';
+import { endOf, inserting, nodesIn, replacing, spliced, startOf, textOf, touches } from '../syntax/source-file.ts';
+import { type Use, importsAt, membersAt } from '../syntax/uses.ts';
+import { type Draft, type Spot, linesAt } from './spot.ts';
+
+// These edits change no code that runs, or only drop a value that nothing read, so the compiler can judge them alone.
+
+const LONGEST_ALIAS = 100;
+const IS_UNKNOWN = [2571, 18046];
+const MAY_BE_ABSENT = [2531, 2532, 2533, 18047, 18048, 18049];
+
+/** A type that was global, and that the package now exports. */
+export function importGlobals(spot: Spot): Draft[] {
+  const { file, name, versions, sites } = spot;
+  const homes =
+    versions?.after.code.named(name).filter(({ isType, value }) => isType && value.node.type.endsWith('Declaration')) ??
+    [];
+  const mentions = file.paths.filter(
+    ({ node, key }) =>
+      keyName(node) === name && /^(?:left|typeName|expression)$/.test(key) && linesAt(spot, node).length > 0,
+  );
+  const isOnlyType = mentions.every(({ parent }) =>
+    /^TS(?:QualifiedName|TypeReference|ExpressionWithTypeArguments)$/.test(parent?.node.type ?? ''),
+  );
+  if (
+    !versions ||
+    (homes.length === 0 && !versions.after.entry('.')?.names.has(name)) ||
+    mentions.length === 0 ||
+    !isOnlyType
+  )
+    return [];
+  const whole = loadsIn(file)
+    .filter(({ specifier }) => specifier === versions.name)
+    .flatMap(({ taken }) => taken)
+    .find((one) => /^(?:\*|default)$/.test(one.name) && one.local);
+  const global = homes
+    .map((one) => /^export as namespace ([\w$]+)/m.exec(one.file.text)?.[1])
+    .find((one) => one && !file.paths.some(({ node, key }) => keyName(node) === one && /^(?:id|local)$/.test(key)));
+  const spaces = [whole?.local && textOf(file, whole.local), global].filter((one) => typeof one === 'string');
+  const found = {
+    lines: sites.map(({ line }) => line),
+    evidence: [`${name} is no longer global, and ${versions.name} exports it`],
+  };
+  return [
+    ...spaces
+      .slice(0, 1)
+      .map((space) => ({ ...found, splices: mentions.map(({ node }) => inserting(startOf(node), `${space}.`)) })),
+    { ...found, imports: [{ specifier: versions.name, name, isType: true }] },
+  ];
+}
+
+/** A removed alias gives way to what it stood for. Where that now has fewer parameters, a last `any` is left off. */
+export function inlineAliases(spot: Spot): Draft[] {
+  const { file, name, versions, sites } = spot;
+  const uses = [...membersAt(file, sites, name), ...importsAt(file, sites, name)];
+  const alias = versions?.before.code.named(name).find(({ value }) => value.node.type === 'TSTypeAliasDeclaration');
+  const written = alias ? uses.map((use) => aliasAt(spot, use, alias)) : [];
+  if (written.length === 0 || !written.every((one) => one !== null)) return [];
+  const shorter = (text: string, count: number): string =>
+    count === 0 ? text : shorter(text.replace(/, any>$/, '>').replace(/<any>$/, ''), count - 1);
+  return [0, 1, 2].map((count) => ({
+    lines: sites.map(({ line }) => line),
+    splices: written.map(({ node, text }) => replacing(node, shorter(text, count))),
+    imports: written.flatMap(({ imports }) => imports),
+    evidence: [`${name} was another name for this type`],
+  }));
+}
+
+function aliasAt(
+  { file, versions }: Spot,
+  { path, receiver, origin }: Use,
+  alias: Definition,
+): { node: Node; text: string; imports: NonNullable<Draft['imports']> } | null {
+  const [reference, { node }] = [path.parent?.node, alias.value];
+  if (reference?.type !== 'TSTypeReference' || node.type !== 'TSTypeAliasDeclaration' || !versions || !origin)
+    return null;
+  const [meant, parameters] = [node.typeAnnotation, node.typeParameters?.params ?? []];
+  const imports: NonNullable<Draft['imports']> = [];
+  const splices = nodesIn(alias.file, meant).flatMap(({ node: one, key }) => {
+    if (key !== 'typeName') return [];
+    const word = textOf(alias.file, one);
+    const index = parameters.findIndex((parameter) => parameter.name === word);
+    const [given, fallback] = [reference.typeParameters?.params[index], parameters[index]?.default];
+    if (index >= 0)
+      return replacing(
+        one,
+        given ? textOf(file, given).replace(/^.*[|&].*$/s, '($&)') : fallback ? textOf(alias.file, fallback) : 'any',
+      );
+    if (versions.before.code.named(word).length === 0) return [];
+    if (receiver) return replacing(one, `${textOf(file, receiver)}.${word}`);
+    if (isFree(file.text, word)) imports.push({ specifier: origin.load.specifier, name: word, isType: true });
+    return [];
+  });
+  const text = spliced({ text: alias.file.text.slice(0, endOf(meant)) }, splices).slice(startOf(meant));
+  const isLoose =
+    /^TS(?:Union|Intersection|Function|Conditional)Type$/.test(meant.type) &&
+    !/^TSType(?:Annotation|Parameter|Alias)/.test(path.parent?.parent?.node.type ?? '');
+  const isOwn = packageNameOf(origin.load.specifier) === versions.name;
+  return text.length > LONGEST_ALIAS || text.includes('\n') || !isOwn
+    ? null
+    : { node: reference, text: isLoose ? `(${text})` : text, imports };
+}
+
+/** A callback whose result nothing read, where the package now gives a result a meaning. */
+export function dropResults(spot: Spot): Draft[] {
+  const { file, change } = spot;
+  if (change.kind !== 'type-changed' || !change.types.at(-1)?.startsWith("'void |")) return [];
+  return file.paths.flatMap(({ node, parent }) => {
+    if (node.type !== 'ArrowFunctionExpression' || node.async || node.body.type !== 'AssignmentExpression') return [];
+    const holder = parent?.node.type === 'JSXExpressionContainer' ? parent.parent?.node : parent?.node;
+    const lines = holder ? linesAt(spot, holder) : [];
+    const isSlot = holder && (/^\d+$/.test(change.slot ?? '') || textOf(file, holder).startsWith(change.slot ?? ''));
+    const start = Number(node.body.extra?.parenStart ?? startOf(node.body));
+    const end = /;\s*$/m.test(file.text) ? ';' : '';
+    const splices = [
+      { start, end: startOf(node.body), text: '{ ' },
+      { start: endOf(node.body), end: endOf(node), text: `${end} }` },
+    ];
+    const hasComment = splices.some((one) => file.text.slice(one.start, one.end).includes('/'));
+    return isSlot && lines.length > 0 && !hasComment
+      ? { lines, splices, evidence: ['it only assigns, and what it returns would now be taken for more'] }
+      : [];
+  });
+}
+
+/** An assertion gives a value the type that it had. Whether the maintainers' new doubt matters is for a person to say. */
+export function assertTypes(spot: Spot): Draft[] {
+  const { file, change, sites } = spot;
+  if (change.kind !== 'type-changed' || !isTypeScriptFile(file.path)) return [];
+  const isUnknown = IS_UNKNOWN.includes(change.code);
+  if (!isUnknown && !MAY_BE_ABSENT.includes(change.code)) return [];
+  return sites.flatMap(({ line, column, endColumn }) => {
+    const path = file.paths.find(
+      ({ node }) =>
+        touches(node, [line]) && node.loc?.start.column === column - 1 && node.loc.end.column + 1 === endColumn,
+    );
+    if (!path) return [];
+    const splices = isUnknown ? wrapping(path, '', ' as any') : [inserting(endOf(path.node), '!')];
+    const doubt = `It silences the compiler. The value ${isUnknown ? 'deserves a type or a test' : 'may really be missing'}.`;
+    return { lines: [line], splices, evidence: ['this gives it the type that it has today'], doubt };
+  });
+}

@@ -1,0 +1,101 @@
+import type { Edit } from '../repair.schema.ts';
+import { type Load, type Taken, loadsIn } from './loads.ts';
+import { moveTaken, onNextLine, removal } from './move-taken.ts';
+import { braced } from './rename-taken.ts';
+import {
+  type SourceFile,
+  type Splice,
+  endOf,
+  indentAt,
+  inserting,
+  lineBreakOf,
+  parseSource,
+  quotedIn,
+  spliced,
+  startOf,
+  textOf,
+} from './source-file.ts';
+
+/** A pass rewrites one load, and the next pass parses the result. */
+export function withMoves(start: SourceFile, moves: Edit['moves']): SourceFile {
+  let file = start;
+  const passes = loadsIn(start).length * moves.length;
+  const isDone = new Set<string>();
+  for (let pass = 0; pass < passes; pass++) {
+    const rewritten = loadsIn(file).map((load, index) => {
+      const own = load.taken.flatMap((taken) => {
+        const move = moves.find(({ from }) => from.specifier === load.specifier && from.name === taken.name);
+        return move ? [{ ...move.to, taken }] : [];
+      });
+      // A module that stays whole, and is now read through a member, still looks unmoved.
+      const key = `${index} ${textOf(file, load.statement.node)}`;
+      return { key, text: isDone.has(key) ? file.text : spliced(file, moveTaken(file, load, own)) };
+    });
+    const next = rewritten.find(({ text }) => text !== file.text);
+    if (!next) break;
+    isDone.add(next.key);
+    file = parseSource(file.path, next.text);
+  }
+  return file;
+}
+
+export function withImports(start: SourceFile, imports: Edit['imports']): SourceFile {
+  return imports.reduce((file, needed) => parseSource(file.path, spliced(file, importing(file, needed))), start);
+}
+
+function importing(
+  file: SourceFile,
+  { specifier, name, local: word = name, isType }: Edit['imports'][number],
+): Splice[] {
+  const isWhole = name === '*' || name === 'default';
+  const loads = loadsIn(file).filter(({ kind, statement }) => kind !== 'export' && isTopLevel(statement));
+  const same = loads.filter((load) => load.specifier === specifier);
+  const isTypeOnly = ({ statement: { node } }: Load): boolean => 'importKind' in node && node.importKind === 'type';
+  if (same.some(({ taken }) => taken.some(({ local }) => local && textOf(file, local) === word))) return [];
+  const last = same.find((load) => isTypeOnly(load) === isType)?.taken.findLast(({ form }) => form === 'listed');
+  if (last && !isWhole) {
+    const isOnOwnLine = /\n[ \t]*$/.test(file.text.slice(0, startOf(last.node)));
+    const gap = isOnOwnLine ? lineBreakOf(file) + indentAt(file, startOf(last.node)) : ' ';
+    return [inserting(endOf(last.node), `,${gap}${name}`)];
+  }
+  const anchor = (same[0] ?? loads[0])?.statement.node;
+  const program = file.paths.find(({ node }) => node.type === 'Program')?.node;
+  if (program?.type !== 'Program' || !program.body[0]) return [];
+  const source = quotedIn(file, specifier);
+  const end = textOf(file, anchor ?? program.body[0]).endsWith(';') || (!anchor && /;\s*$/m.test(file.text)) ? ';' : '';
+  const line =
+    isType || (anchor ? anchor.type === 'ImportDeclaration' : program.sourceType === 'module')
+      ? `import ${isType ? 'type ' : ''}${isWhole ? word : braced(file, name)} from ${source}${end}`
+      : `const ${name === '*' ? word : braced(file, isWhole ? `default: ${word}` : name)} = require(${source})${end}`;
+  if (anchor) return [onNextLine(file, anchor, line)];
+  // A comment on the first statement stays with it.
+  const top = program.directives.at(-1) ?? program.interpreter;
+  const first = startOf(program.body[0]);
+  const at = /\/\*\*(?:(?!\*\/)[^])*\*\/[ \t]*\r?\n[ \t]*$/.exec(file.text.slice(0, first))?.index ?? first;
+  return [top ? onNextLine(file, top, line) : inserting(at, line + lineBreakOf(file) + indentAt(file, at))];
+}
+
+function isTopLevel({ parent, node }: Load['statement']): boolean {
+  return parent?.node.type === 'Program' && /^(?:Import|Variable)Declaration$/.test(node.type);
+}
+
+/** Only what the edits left unused goes. A name that markup or a comment has counts as used. */
+export function withoutUnusedImports(file: SourceFile, original: SourceFile): SourceFile {
+  const localsOf = (source: SourceFile, taken: Taken[]): string[] =>
+    taken.flatMap(({ local, references }) => (local && references.length > 0 ? textOf(source, local) : []));
+  const wasUsed = new Set(loadsIn(original).flatMap(({ taken }) => localsOf(original, taken)));
+  const isMentioned = (name: string): boolean =>
+    (name === 'React' && file.paths.some(({ node }) => node.type.startsWith('JSX'))) ||
+    (!/\.[cm]?[jt]sx?$/.test(file.path) && file.text.split(/[^\w$]+/).filter((word) => word === name).length > 1);
+  for (const { kind, taken, statement } of loadsIn(file)) {
+    const unused = taken.find(({ local, references }) => {
+      const name = local ? textOf(file, local) : '';
+      return kind !== 'export' && references.length === 0 && wasUsed.has(name) && !isMentioned(name);
+    });
+    const isAlone = statement.node.type !== 'VariableDeclaration' || statement.node.declarations.length === 1;
+    if (!unused || (taken.length === 1 && (!isAlone || statement.key !== 'body'))) continue;
+    const text = spliced(file, [removal(file, taken.length === 1 ? statement.node : unused.node)]);
+    return withoutUnusedImports(parseSource(file.path, text), original);
+  }
+  return file;
+}

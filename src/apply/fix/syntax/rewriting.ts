@@ -1,0 +1,62 @@
+import type { Node } from '@babel/types';
+import type { Path } from '../../../usage/syntax/tree.ts';
+import { type SourceFile, type Splice, endOf, inserting, startOf, textOf } from './source-file.ts';
+
+/** New text, or a piece of the project's own code that is kept. */
+export type Part = string | Node;
+
+/**
+ * Puts the parts in the place of a node. The pieces that stay in order are not touched, so other edits can lie in them.
+ * Null where a comment would be lost, or where code with an effect would be dropped, repeated or run in another order.
+ */
+export function rewriting(file: SourceFile, whole: Node, pieces: Node[], parts: Part[]): Splice[] | null {
+  const active = pieces.filter((piece) => !isInert(piece));
+  const run = parts.filter((part) => typeof part !== 'string' && !isInert(part));
+  if (active.length !== run.length || active.some((piece, index) => piece !== run[index])) return null;
+  const splices: Splice[] = [];
+  let [start, text] = [startOf(whole), ''];
+  const close = (end: number): boolean => {
+    const old = file.text.slice(start, end);
+    // The layout and the comments of a list stay, and so does what is common to both ends.
+    const bare = old.replace(/\/\*[^]*?\*\/|\/\/.*|\s/g, '').replace(/,(?=\)$)/, '');
+    if (bare === text.replace(/\s/g, '')) return true;
+    splices.push({ start, end, text });
+    return !/\/[/*]/.test(old.replace(/(['"`]).*?\1/g, ''));
+  };
+  for (const part of parts) {
+    if (typeof part === 'string' || startOf(part) < start) text += typeof part === 'string' ? part : textOf(file, part);
+    else if (close(startOf(part))) [start, text] = [endOf(part), ''];
+    else return null;
+  }
+  return close(endOf(whole)) ? splices : null;
+}
+
+/** Reading it has no effect. */
+export function isInert(node: Node): boolean {
+  if (node.type === 'MemberExpression') return isInert(node.object) && isInert(node.property);
+  if (node.type === 'ArrayExpression') return node.elements.every((one) => one !== null && isInert(one));
+  if (node.type === 'ObjectExpression')
+    return node.properties.every(
+      (one) => one.type !== 'SpreadElement' && (one.type === 'ObjectMethod' || isInert(one.value)),
+    );
+  return /^(?:Identifier|ThisExpression|(?:Arrow)?FunctionExpression|(?!Template)\w+Literal)$/.test(node.type);
+}
+
+/** Whether an `await`, a `??` or an `as` can stand here without parentheses. */
+export function takesAnyExpression({ key, parent }: Path): boolean {
+  if (parent?.node.type === 'AssignmentExpression' || parent?.node.type === 'AssignmentPattern') return true;
+  if (key === 'argument') return parent?.node.type === 'ReturnStatement';
+  if (key === 'expression') return /^(?:ExpressionStatement|JSXExpressionContainer)$/.test(parent?.node.type ?? '');
+  return /^(?:init|value|arguments|elements|body|expressions)$/.test(key);
+}
+
+export function wrapping(path: Path, before: string, after: string = ''): Splice[] {
+  const [open, close] = takesAnyExpression(path) ? ['', ''] : ['(', ')'];
+  return [inserting(startOf(path.node), open + before), inserting(endOf(path.node), after + close)].filter(
+    ({ text }) => text,
+  );
+}
+
+export function listed(items: Part[][]): Part[] {
+  return items.flatMap((item, index) => (index === 0 ? item : [', ', ...item]));
+}

@@ -1,0 +1,87 @@
+import type { Answer } from '../../impact/analysis.ts';
+import type { Change } from '../../impact/change.ts';
+import type { Finding } from '../../impact/findings.schema.ts';
+import type { Clues } from './clues.ts';
+import { statementsIn } from './evidence/own-words.ts';
+import { declared, signaturesOf } from './evidence/signatures.ts';
+import { type Statement, adviceOn, codemodsIn, wordsOn } from './evidence/successors.ts';
+import type { Suggestion } from './fix.schema.ts';
+import { ownersOf } from './menders/spot.ts';
+
+/** What someone needs to mend a finding by hand. */
+export interface Work {
+  finding: string;
+  /** Its declaration or signatures in each version. */
+  before: string | null;
+  after: string | null;
+  /** The maintainers' words on that name, and the command of a codemod that they name. One quotation to a line. */
+  guidance: string | null;
+}
+
+const MOST_SIGNATURES = 3;
+
+export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'changes'>, clues: Clues): Promise<Work[]> {
+  const work: Work[] = [];
+  for (const finding of findings) {
+    const change = changes.get(finding.id);
+    const name = change ? nameIn(change) : '';
+    const versions = change && finding.sites[0] ? await clues.versionsOf(finding.package, finding.sites[0].file) : null;
+    const definitionsIn = (side: 'before' | 'after'): Parameters<typeof signaturesOf>[0] =>
+      versions && change ? versions[side].code.on(ownersOf({ change }), name) : [];
+    const signatureIn = (side: 'before' | 'after'): string | null => {
+      const isGone = side === 'after' && change?.kind.endsWith('-removed');
+      const all = versions && !isGone ? declared(signaturesOf(definitionsIn(side), versions[side].code)) : [];
+      return (
+        finding.declaration?.[side] ??
+        (all
+          .slice(0, MOST_SIGNATURES)
+          .map(({ text }) => text)
+          .join('\n') ||
+          null)
+      );
+    };
+    const notes = statementsOn(finding, change, clues);
+    const statements = [...notes, ...(versions && name ? statementsIn(name, definitionsIn('before'), versions) : [])];
+    const owners = change ? ownersOf({ change }) : [];
+    const said = [
+      ...wordsOn(name, owners, statements),
+      ...(finding.note?.evidenceRef ? [`"${finding.note.text}"`] : []),
+    ];
+    const guidance = [...said.slice(0, 3), ...codemodsIn(notes, name)].join('\n') || null;
+    work.push({ finding: finding.id, before: signatureIn('before'), after: signatureIn('after'), guidance });
+  }
+  return work;
+}
+
+/** For the findings that are left. A plain rename is among them where its edit failed the check. */
+export function suggestionsFor(findings: Finding[], { changes }: Answer, clues: Clues): Suggestion[] {
+  return findings.flatMap((finding) => {
+    const { successors, suggestions } = adviceOn(
+      finding.symbol ?? '',
+      statementsOn(finding, changes.get(finding.id), clues),
+    );
+    return [...successors.map(({ evidence }) => evidence), ...suggestions].map((text) => ({
+      finding: finding.id,
+      text,
+    }));
+  });
+}
+
+/** The notes on a finding's package, after the old declaration's tag and the message of a stub that only throws. */
+export function statementsOn(
+  { note, symbol, package: target }: Finding,
+  change: Change | undefined,
+  clues: Clues,
+): Statement[] {
+  const throws = change && 'throws' in change && change.throws;
+  return [
+    ...(note?.evidenceRef === null ? [{ text: note.text, source: 'its @deprecated tag', symbol }] : []),
+    ...(throws ? [{ text: throws, source: 'its own error', symbol: null }] : []),
+    ...clues.statementsOn(target),
+  ];
+}
+
+/** The word that the project writes: a key without those above it, and a rule without its plugin. */
+export function nameIn({ kind, name }: Change): string {
+  return (kind.startsWith('module-') ? name : name?.split(kind === 'setting-refused' ? /[./]/ : '.').at(-1)) ?? '';
+}
