@@ -39,6 +39,9 @@ export const DEFAULT_MANAGER: ManagerName = 'npm';
 /** The files that make a folder a root. A pnpm workspace needs no manifest of its own. */
 export const ROOT_FILES = ['package.json', 'pnpm-workspace.yaml'];
 
+/** The files in which a manager is told which registries to ask, and with what credentials. */
+export const REGISTRY_FILES = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml', 'pnpm-workspace.yaml'];
+
 /** A binary lock is recognised by its name, and never read. */
 export function isBinaryLock(lockfile: string): boolean {
   return lockfile === 'bun.lockb';

@@ -89,6 +89,8 @@ export interface ManagerSettings {
   linksMembersByRange: boolean;
   /** It locks a version for each range, so other packages keep the old copy of one that a workspace moves. */
   locksByRange?: true;
+  /** Whether a workspace can load a package that it does not declare. Asked only where the lock records no folders. */
+  hoists?: boolean;
   /** What this manager would use, in npmrc's keys (`registry`, `@scope:registry`, `//host/:_authToken`, `cafile`…). */
   registryConfig(npmrc: NpmConfig): NpmConfig;
   /** How a user names the registry of a scope, or the default one, where that is not done in .npmrc. */

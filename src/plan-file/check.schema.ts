@@ -5,7 +5,7 @@ import { diagnostic } from '../host/diagnostic.schema.ts';
 import { coverage, finding } from '../impact/findings.schema.ts';
 import { impactMap } from '../impact/map/impact-map.schema.ts';
 import { verdict } from '../impact/verdict.schema.ts';
-import { blocker, target } from '../plan/resolution.schema.ts';
+import { blocker, packageChange, target } from '../plan/resolution.schema.ts';
 import { freshness } from '../registry/freshness.schema.ts';
 
 export const checkReport = z.object({
@@ -14,7 +14,15 @@ export const checkReport = z.object({
   sources: z
     .array(z.object({ path: z.string(), digest: z.string() }))
     .describe('The files that use a target, as they were'),
-  targets: z.array(target.omit({ edits: true })),
+  base: z
+    .object({ ref: z.string(), commit: z.string().describe('The merge base') })
+    .nullable()
+    .default(null)
+    .describe('Set where the targets are what a branch changed'),
+  targets: z
+    .array(target.omit({ edits: true }))
+    .describe('On a branch, `from` is empty for a package that is added, and `to` for one that is removed'),
+  changes: z.array(packageChange).default([]).describe('Every package whose locked versions differ'),
   verdicts: z.array(verdict).default([]).describe('One for each target, in their order'),
   findings: z.array(finding),
   coverage,

@@ -7,10 +7,16 @@ const HEADER_BYTES = 12;
 const STAT_BYTES = 40;
 const HAS_MORE_FLAGS = 0x4000;
 
+/** The top of the working tree that holds a folder, or null where no repository does. */
+export function repositoryOf(directory: string): string | null {
+  if (existsSync(join(directory, '.git'))) return directory;
+  return dirname(directory) === directory ? null : repositoryOf(dirname(directory));
+}
+
 /** The paths below a folder that git tracks, from that folder. The index is read as data, so git runs nothing. */
 export function trackedFiles(directory: string): string[] {
-  let top = directory;
-  for (; !existsSync(join(top, '.git')); top = dirname(top)) if (dirname(top) === top) return [];
+  const top = repositoryOf(directory);
+  if (top === null) return [];
   const prefix = top === directory ? '' : `${portablePath(top, directory)}/`;
   try {
     const folder = followed(join(top, '.git'));

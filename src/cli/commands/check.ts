@@ -9,7 +9,7 @@ import {
   withSelectionFlags,
 } from '../options.ts';
 
-type CheckFlags = SelectionFlags & AnalysisFlags & { only?: string[]; highestClean?: boolean };
+type CheckFlags = SelectionFlags & AnalysisFlags & { only?: string[]; highestClean?: boolean; base?: string };
 
 const checkAction = action<CheckFlags>(async ({ only = [], ...options }, args) => {
   const { check } = await import('../../library/check.ts');
@@ -21,7 +21,7 @@ const checkAction = action<CheckFlags>(async ({ only = [], ...options }, args) =
       const { findProjectDirectory } = await import('../../project/find-root.ts');
       return checkText(report, await findProjectDirectory(options.cwd ?? process.cwd()));
     },
-    exitStatus: exitStatusOf(report),
+    exitStatus: checkExitStatus(report),
   };
 });
 
@@ -29,13 +29,19 @@ export function defineCheck(program: Command): void {
   withAnalysisFlags(withSelectionFlags(program.command('check')))
     .description('show which lines an upgrade breaks, before anything is installed')
     .argument('[selections...]', 'such as react, react@19.1.0 or apps/web:react@^19')
+    .option('--base <ref>', 'check what the locks have changed since the merge base with this git revision')
     .option('--only <a,b>', 'the same as naming these packages', addNames)
     .option('--highest-clean', 'also find the highest version with no breaking finding')
     .action(checkAction);
 }
 
-function exitStatusOf({ verdicts, warnings }: CheckReport): Outcome['exitStatus'] {
+export function checkExitStatus({ verdicts, warnings, coverage }: CheckReport): Outcome['exitStatus'] {
   if (verdicts.some(({ verdict, installs }) => verdict === 'breaks' || installs === false)) return 1;
-  const isUnknown = verdicts.some(({ verdict }) => verdict === 'unknown');
-  return isUnknown || warnings.some(({ code }) => code === 'highest-clean-unknown') ? 3 : 0;
+  const isUnknown =
+    verdicts.some(({ verdict }) => verdict === 'unknown') ||
+    coverage.skipped.some(({ reason }) => reason === 'not-compared') ||
+    warnings.some(
+      ({ code }) => code === 'highest-clean-unknown' || (code === 'already-locked' && verdicts.length === 0),
+    );
+  return isUnknown ? 3 : 0;
 }

@@ -23,6 +23,7 @@ export function readPnpmSettings(root: RootFolder): PnpmSettings {
     patches: patchesOf(config),
     configFiles: [...new Set(['.npmrc', ...files, ...pnpmfilesOf(config)])],
     linksMembersByRange: Boolean(valueOf(config, 'linkWorkspacePackages')),
+    hoists: linkerOf(config) === 'hoisted' || valueOf(config, 'shamefullyHoist') === true,
     registryConfig: (npmrc) => registryConfig(root.directory, config, npmrc),
     releaseAge: (npmrc) => releaseAge(config, npmrc),
     unsupported: obstacleIn(root, config),
@@ -70,11 +71,15 @@ function patchesOf(config: PnpmConfig): Patch[] {
   });
 }
 
+function linkerOf(config: PnpmConfig): string {
+  const linker = valueOf(config, 'nodeLinker');
+  return stringOf(linker) ?? stringOf(objectOf(linker).type) ?? 'isolated';
+}
+
 function obstacleIn(root: RootFolder, config: PnpmConfig): Diagnostic | null {
   const lockFolder = otherLockFolder(root, config);
   const foreign = Object.keys(objectOf(config.workspace.include)).find((source) => !isLocalSource(source));
-  const linker = valueOf(config, 'nodeLinker') ?? 'isolated';
-  const linkerName = stringOf(linker) ?? stringOf(objectOf(linker).type) ?? 'isolated';
+  const linkerName = linkerOf(config);
   const causes = [
     config.majors.every((major) => major < 9) &&
       `"packageManager" names pnpm ${root.pinnedVersion}, and apm plans with pnpm 9 or later`,

@@ -65,6 +65,7 @@ function readSettings(root: RootFolder): ManagerSettings {
     configFiles: [BERRY_RC],
     linksMembersByRange: !isOff(rc.enableTransparentWorkspaces),
     locksByRange: true,
+    hoists: linkerOf(rc) === 'node-modules',
     registryConfig: (npmrc) => berryRegistryConfig(rc, npmrc),
     registrySetting: (scope, url) =>
       `${scope ? `npmScopes.${scope.slice(1)}.` : ''}npmRegistryServer to ${url} in ${BERRY_RC}`,

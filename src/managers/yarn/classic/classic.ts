@@ -32,6 +32,7 @@ function readSettings({ directory, manifests }: RootFolder): ManagerSettings {
     configFiles: ['.npmrc', CLASSIC_RC],
     linksMembersByRange: true,
     locksByRange: true,
+    hoists: true,
     registryConfig: (npmrc) => classicRegistryConfig(rc, npmrc),
     releaseAge: () => null,
     unsupported: null,

@@ -1,0 +1,128 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
+import { sortedUnique } from '../host/collections.ts';
+import { ApmError } from '../host/errors.ts';
+import { exists, isInside, portablePath } from '../host/files.ts';
+import { withScratchFolder } from '../host/scratch.ts';
+import { inCleanForm } from '../host/text-form.ts';
+import { type Inventory, readInventory } from '../inventory/inventory.ts';
+import { MANAGERS, REGISTRY_FILES, ROOT_FILES } from '../managers/known-managers.ts';
+import { GitHistory } from '../project/git-revision.ts';
+import { type InstallRoot, projectPath, readInstallRoot } from '../project/install-root.ts';
+import { repositoryOf } from '../project/tracked-files.ts';
+
+const LOCKS = Object.values(MANAGERS).flatMap(({ lockfiles }) => lockfiles);
+const SETUP = new Set([...LOCKS, ...ROOT_FILES, ...REGISTRY_FILES]);
+
+/** The commit at which a branch began. Paths are relative to the project, and may lead out of it into the repository. */
+export class Base {
+  readonly ref: string;
+  readonly commit: string;
+  readonly #history: GitHistory;
+  readonly #directory: string;
+  /** The project's folder in the repository. */
+  readonly #folder: string;
+  readonly #blobs: Map<string, string>;
+
+  private constructor(history: GitHistory, top: string, directory: string, ref: string) {
+    this.ref = ref;
+    this.commit = history.mergeBaseWith(ref);
+    this.#history = history;
+    this.#directory = directory;
+    this.#folder = portablePath(top, directory);
+    this.#blobs = this.#blobsAt(this.commit);
+  }
+
+  static async open(directory: string, ref: string): Promise<Base> {
+    const top = repositoryOf(directory);
+    if (top === null) {
+      throw new ApmError(
+        'no-repository',
+        `This project is not in a git repository, so it has no ${ref} to compare with.`,
+        {
+          hint: 'Run it in a clone of the repository, or name the upgrades, as in `apm check NAME@2.0.0`.',
+        },
+      );
+    }
+    const history = await GitHistory.of(top);
+    if (history) return new Base(history, top, directory, ref);
+    throw new ApmError('no-git', 'apm reads the base with git, which is not on the PATH.', { hint: 'Install git.' });
+  }
+
+  texts(isWanted: (path: string) => boolean): Map<string, string> {
+    return this.#history.textsOf([...this.#blobs].filter(([path]) => isWanted(path))) ?? this.#lacksFiles();
+  }
+
+  /** Those of a root's manifests, locks and settings that the working tree has in another form than the base. */
+  changedFiles(root: InstallRoot): string[] {
+    const manifests = root.workspaces.map(({ manifest }) => manifest.path);
+    const paths = new Set([...SETUP, ...manifests].map((path) => projectPath(root, path)));
+    const then = this.texts((path) => paths.has(path));
+    return [...paths].filter((path) => inCleanForm(then.get(path) ?? '') !== inCleanForm(this.#textNow(path) ?? ''));
+  }
+
+  /** Whether the branch's commits change where packages come from, which would be where credentials go. */
+  changesRegistryFiles(): boolean {
+    return this.#changedRegistryFiles().length > 0;
+  }
+
+  /**
+   * Gives `work` a way to read the base's install roots, and the folders whose locks the branch has taken away.
+   * Managers read from disk, so the manifests, locks and settings stand in a scratch folder meanwhile.
+   */
+  withRoots<T>(
+    roots: InstallRoot[],
+    work: (read: (path: string) => Promise<Inventory | null>, vacated: string[]) => Promise<T>,
+  ): Promise<T> {
+    const files = this.texts((path) => SETUP.has(posix.basename(path)));
+    // What the branch did not commit is the user's own, such as the token that CI writes.
+    const committed = this.#changedRegistryFiles();
+    for (const path of roots.map((root) => projectPath(root, '.npmrc'))) {
+      const text = committed.includes(path) ? undefined : this.#textNow(path);
+      if (text !== undefined) files.set(path, text);
+    }
+    const vacated = [...files.keys()].filter(
+      (path) => LOCKS.includes(posix.basename(path)) && !exists(this.#directory, path),
+    );
+    return withScratchFolder((scratch) => {
+      const project = join(scratch, this.#folder);
+      for (const [path, text] of files) {
+        // A tree that git did not write can hold `..` as a name.
+        if (!isInside(scratch, join(project, path))) continue;
+        mkdirSync(dirname(join(project, path)), { recursive: true });
+        writeFileSync(join(project, path), text);
+      }
+      const read = async (path: string): Promise<Inventory | null> =>
+        ROOT_FILES.some((name) => files.has(posix.join(path, name)))
+          ? readInventory(await readInstallRoot(project, path))
+          : null;
+      return work(read, sortedUnique(vacated.map((path) => posix.dirname(path))));
+    });
+  }
+
+  #changed: string[] | undefined;
+
+  #changedRegistryFiles(): string[] {
+    if (this.#changed) return this.#changed;
+    const head = this.#blobsAt('HEAD');
+    return (this.#changed = [...new Set([...head.keys(), ...this.#blobs.keys()])].filter(
+      (path) => REGISTRY_FILES.includes(posix.basename(path)) && head.get(path) !== this.#blobs.get(path),
+    ));
+  }
+
+  #blobsAt(revision: string): Map<string, string> {
+    const blobs = this.#history.blobsAt(revision) ?? this.#lacksFiles();
+    if (this.#folder === '.') return blobs;
+    return new Map([...blobs].map(([path, id]) => [posix.relative(`/${this.#folder}`, `/${path}`), id]));
+  }
+
+  #textNow(path: string): string | undefined {
+    return exists(this.#directory, path) ? readFileSync(join(this.#directory, path), 'utf8') : undefined;
+  }
+
+  #lacksFiles(): never {
+    throw new ApmError('partial-clone', `This clone lacks some of the files of ${this.ref}, and apm fetches none.`, {
+      hint: 'Clone without --filter, or run `git fetch --refetch --no-filter`.',
+    });
+  }
+}

@@ -1,0 +1,127 @@
+import { tmpdir } from 'node:os';
+import { posix } from 'node:path';
+import { answerOnBranch } from '../branch/answer.ts';
+import { Base } from '../branch/base.ts';
+import { compareRoot } from '../branch/compare-root.ts';
+import { joinedReports, withFates } from '../branch/joined-reports.ts';
+import type { BranchUpgrade } from '../branch/upgrades.ts';
+import type { Evidence } from '../evidence/evidence.ts';
+import { ApmError } from '../host/errors.ts';
+import type { Analysis, Answer, Question } from '../impact/analysis.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { MANAGERS } from '../managers/known-managers.ts';
+import type { CheckReport } from '../plan-file/check.schema.ts';
+import { repositoryIdentity } from '../plan-file/repository.ts';
+import type { InstallRoot } from '../project/install-root.ts';
+import { repositoryOf } from '../project/tracked-files.ts';
+import type { Registry } from '../registry/registry.ts';
+import { askWithNotes } from './analysis.ts';
+import type { Context } from './context.ts';
+
+/** What the working tree's locks have changed since the merge base. */
+export interface Branch {
+  /** For all further work. Its registries are never ones that the branch's own commits have set. */
+  context: Context;
+  base: Base;
+  /** One for each install root in which something moved. */
+  upgrades: BranchUpgrade[];
+  /** The roots whose locks can't tell, each with the cause. */
+  uncompared: { path: string; error: ApmError }[];
+}
+
+const LOCKS = Object.values(MANAGERS).flatMap(({ lockfiles }) => lockfiles);
+
+export async function openBranch(context: Context, ref: string): Promise<Branch> {
+  const { project, workspace, task } = context;
+  task.onProgress?.({ stage: 'resolve', message: `Comparing the locks with ${ref}` });
+  const base = await Base.open(project.directory, ref);
+  // A submodule has a history of its own.
+  const changed = context.roots
+    .filter(({ directory }) => repositoryOf(directory) === repositoryOf(project.directory))
+    .map((root) => ({ root, files: base.changedFiles(root) }))
+    .filter(({ files }) => files.length > 0);
+  const registries = new Map<InstallRoot, Registry>();
+  const registryOf = async (root: InstallRoot): Promise<Registry> => registries.get(root) ?? context.registryOf(root);
+  const branch: Branch = { context: { ...context, registryOf }, base, upgrades: [], uncompared: [] };
+  if (changed.length === 0) return branch;
+
+  await base.withRoots(context.roots, async (read, vacated) => {
+    for (const { root, files } of changed) {
+      task.signal?.throwIfAborted();
+      try {
+        const same = await read(root.path).catch(atBase(ref));
+        const around = [...vacated, ...foldersAbove(root.path)].filter((path) => path !== root.path);
+        const others = (await Promise.all(around.map((path) => read(path).catch(() => null)))).filter((one) => !!one);
+        if (base.changesRegistryFiles()) registries.set(root, await registryAtBase(context, root, [same, ...others]));
+        const upgrade = await compareRoot({
+          project,
+          inventory: await context.inventoryOf(root),
+          same,
+          others,
+          isLockChanged: files.some((path) => LOCKS.includes(posix.basename(path)) && !project.leftOut[path]),
+          registry: await registryOf(root),
+        });
+        const targets = upgrade?.targets.filter(({ workspaces }) => !workspace || workspaces.includes(workspace));
+        if (upgrade && targets?.length) branch.upgrades.push({ ...upgrade, targets });
+      } catch (error) {
+        if (!(error instanceof ApmError)) throw error;
+        branch.uncompared.push({ path: root.path, error });
+      }
+    }
+  });
+  if (branch.uncompared[0] && branch.upgrades.length === 0) throw branch.uncompared[0].error;
+  return branch;
+}
+
+/** Like `askWithNotes`, for what a branch did. */
+export async function askOnBranch(
+  { context, base }: Branch,
+  upgrade: BranchUpgrade,
+  analysis: Analysis,
+  { notes, overlay = new Map(), edited }: Pick<Question, 'overlay' | 'edited'> & { notes?: Record<string, string> },
+): Promise<{ answer: Answer; evidence: Evidence }> {
+  const { project, task } = context;
+  // Notes are held against the project's own uses, and only a version that is left behind has any.
+  const crossings = upgrade.targets.filter(({ fate, transitive }) => fate === 'moved' && !transitive);
+  const { answer, evidence } = await askWithNotes(context, upgrade, analysis, { notes, overlay, edited, crossings });
+  return { answer: await answerOnBranch({ project, analysis, task, overlay }, base, upgrade, answer), evidence };
+}
+
+/** The one report of a branch, from those of its upgrades in their order. */
+export function branchReport({ context, base, upgrades, uncompared }: Branch, reports: CheckReport[]): CheckReport {
+  const report = joinedReports(reports.map((one, index) => withFates(one, upgrades[index]?.targets ?? [])));
+  const skipped = uncompared.map(({ path, error }) => ({
+    kind: 'workspace' as const,
+    name: path,
+    reason: 'not-compared',
+    message: error.message,
+  }));
+  return {
+    ...report,
+    repository: repositoryIdentity(context.project),
+    base: { ref: base.ref, commit: base.commit },
+    coverage: { ...report.coverage, skipped: [...report.coverage.skipped, ...skipped] },
+    freshness: context.lookups.freshness(),
+  };
+}
+
+function foldersAbove(path: string): string[] {
+  return path === '.' ? [] : [posix.dirname(path), ...foldersAbove(posix.dirname(path))];
+}
+
+function atBase(ref: string): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof ApmError)) throw error;
+    throw new ApmError(error.code, `At the merge base with ${ref}: ${error.message}`, {
+      hint: 'Pass a later commit, in which that file can be read, to --base.',
+      exitStatus: 3,
+    });
+  };
+}
+
+/** A stranger's settings could send the user's tokens anywhere. A root that the base lacks gets the user's own alone. */
+function registryAtBase(context: Context, root: InstallRoot, earlier: (Inventory | null)[]): Promise<Registry> {
+  const plain = { registryConfig: (npmrc: Record<string, unknown>) => npmrc, releaseAge: () => null };
+  const bare = { ...root, directory: tmpdir(), settings: { ...root.settings, ...plain } };
+  return context.registryOf(earlier.find(Boolean)?.root ?? bare);
+}
