@@ -28,6 +28,11 @@ export function workspaceInWords(path: string): string {
   return path === '.' ? 'the project root' : path;
 }
 
+/** `a, b and c`. */
+export function listed(names: string[]): string {
+  return [names.slice(0, -1).join(', '), names.at(-1)].filter(Boolean).join(' and ');
+}
+
 /** The first few names, and how many more there are. */
 export function firstFew(names: string[], most: number): string {
   return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');

@@ -1,7 +1,9 @@
 import type { Blocker } from './resolution.schema.ts';
 
 export function blocker(code: Blocker['code'], message: string, details: Partial<Blocker> = {}): Blocker {
-  return { code, message, package: null, chain: [], remedy: [], fallback: null, ...details };
+  const without = details.package ? [details.package] : [];
+  const none = { package: null, chain: [], remedy: [], fallback: null, holder: null, heldBackBy: [], companions: [] };
+  return { code, message, ...none, without, ...details };
 }
 
 /** Carries a blocker out of a resolver's recipe, however deep. `Staging` turns it back into a value. */

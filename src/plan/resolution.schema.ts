@@ -21,6 +21,7 @@ export const target = z.object({
     .describe('`companion`: part of an accepted remedy. `required`: a chosen package asked for it'),
   requestedBy: z.string().nullable().describe('The package that asked for it, as name@version'),
   reason: z.string(),
+  crossesMajor: z.boolean().optional().describe('Given for a `companion` or `required` target'),
   edits: z.array(specifierEdit),
 });
 export type Target = z.infer<typeof target>;
@@ -47,6 +48,17 @@ export const blocker = z.object({
   chain: z.array(z.string()).describe('From a workspace to the package that holds the target back'),
   remedy: z.array(z.string()).describe('Companion selections that together lift it'),
   fallback: z.string().nullable().describe("A lower version of the user's own selection that fits, as a selection"),
+  holder: z
+    .string()
+    .nullable()
+    .default(null)
+    .describe('Of a peer conflict, the direct dependency that it comes through'),
+  heldBackBy: z.array(z.string()).default([]).describe('The packages with no release that allows the target'),
+  companions: z
+    .array(z.object({ name: z.string(), from: z.string(), to: z.string(), crossesMajor: z.boolean() }))
+    .default([])
+    .describe('The moves that the remedy makes'),
+  without: z.array(z.string()).default([]).describe('The names to leave out of the selection, to go on without it'),
 });
 export type Blocker = z.infer<typeof blocker>;
 

@@ -1,9 +1,11 @@
 import { uniqueBy } from '../host/collections.ts';
+import { counted } from '../host/plain-text.ts';
 import type { Task } from '../host/task.ts';
 import type { Moves } from '../managers/resolver.ts';
 import type { Baseline } from './baseline.ts';
 import { blocker } from './blockers.ts';
 import { changedSources, changedSourcesIn } from './changed-sources.ts';
+import { withCulprits } from './culprits.ts';
 import { tooYoung, unknownSources, unselectedMoves } from './lock-audit.ts';
 import { conflictsIn, missingPeers } from './peers/conflicts.ts';
 import { judgeConflicts } from './peers/peer-blockers.ts';
@@ -87,13 +89,28 @@ async function resolveMoves(round: Round, moves: Moves, targets: Target[]): Prom
   const [result, read, standing] = await Promise.all(work);
   const published = read.map(({ target }) => target);
   const tooNew = hostBlockers(published);
-  if (Array.isArray(result))
-    return tooNew.length > 0 ? tooNew : result.map((failure) => withLikelyCauses(baseline, choices, failure));
+  if (Array.isArray(result)) return tooNew.length > 0 ? tooNew : explainFailures(round, result);
 
   const { graph, unknown } = await withPeers(result.graph, baseline.registry);
   const warnings = [...platformWarnings(baseline.root, published), ...standing.warnings];
   const notes = choosing(...read, { unknown, blockers: tooNew, warnings });
   return { resolved: { ...result, graph }, published, standing: standing.requests, notes };
+}
+
+async function explainFailures(round: Round, failures: Blocker[]): Promise<Blocker[]> {
+  const { baseline, choices } = round;
+  const fails = async (names: string[]): Promise<boolean> => {
+    round.onProgress?.({
+      stage: 'resolve',
+      message: `The resolver failed. Trying ${counted(names.length, 'package')}, to find the cause`,
+    });
+    const some = choices.filter(({ name }) => names.includes(name));
+    return Array.isArray(await round.resolve((await workFor(baseline, some, round.keepOperator)).moves));
+  };
+  const [only, other] = failures;
+  const names = choices.map(({ name }) => name);
+  const blamed = only && !other ? [await withCulprits(only, names, fails)] : failures;
+  return blamed.map((failure) => withLikelyCauses(baseline, choices, failure));
 }
 
 async function askPlanners(round: Round, { resolved, published, standing }: Resolution): Promise<Choosing> {
@@ -115,12 +132,14 @@ async function judge(round: Round, { resolved, published, notes }: Resolution, g
     ...unselectedMoves(baseline, after, published),
   ];
 
+  if (notes.blockers.length > 0) return choosing({ warnings });
+  // A request that can't be met has a blocker already, which must hide no other package's conflict.
+  const conflicts = fresh.filter(({ name }) => !granted.blockers.some((each) => each.package === name));
   const offered = withCompanions ? await acceptedRemedies(baseline, granted.blockers) : [];
-  if (offered.length === 0 && granted.blockers.length + notes.blockers.length > 0) return choosing({ warnings });
   const requested = [...granted.choices, ...offered];
   const judged =
     requested.length === 0 || withCompanions
-      ? await judgeConflicts(baseline, withChoices(choices, requested), fresh, after)
+      ? await judgeConflicts(baseline, withChoices(choices, requested), conflicts, after)
       : null;
   const additions = withChoices(requested, withCompanions ? (judged?.companions ?? []) : []);
   if (additions.length > 0) return choosing({ warnings, choices: additions });

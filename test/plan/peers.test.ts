@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { plan } from '../../dist/index.js';
+import { withCulprits } from '../../src/plan/culprits.ts';
 import { apm } from '../support/apm-in-process.ts';
 import { installPlan, loadedVersion, lockedFiles, registryFiles, using } from '../support/locked-project.ts';
 import { contentsOf, makeProject, npmProject, pnpmProject } from '../support/project.ts';
@@ -214,6 +215,27 @@ test("an optional peer that only meets another package's copy holds nothing back
   // A copy that the project itself gives it still counts.
   const declaring = await project({ mapper: '1.0.0', metadata: '^5.0.0' });
   expect((await plan({ cwd: declaring, selections: ['metadata@6.0.0'] })).blockers).toMatchObject([
-    { code: 'peer-conflict', message: expect.stringMatching(/Leave metadata out, or replace driver\.$/) },
+    { code: 'peer-conflict', message: expect.stringMatching(/Leave metadata out, or replace mapper\.$/) },
   ]);
+});
+
+test('where the resolver fails on one package, the command that is printed goes on without it', async () => {
+  registry.publish({ brittle: { '1.0.0': {}, '2.0.0': { dependencies: { vanished: '^1.0.0' } } } });
+  const cwd = await underNpm({ brittle: '^1.0.0', clock: '^1.0.0' });
+  const { status, stdout } = await apm(cwd, ['plan', 'brittle@2.0.0', 'clock@2.0.0']);
+  expect([status, stdout]).toEqual([1, expect.stringContaining('To go on without brittle:\n  apm plan clock@2.0.0\n')]);
+});
+
+test('the packages at fault are found in few runs, and none is blamed where all fail', async () => {
+  const names = Array.from({ length: 64 }, (_, index) => `p${index}`);
+  const failure = { code: 'resolver-failed', message: 'It failed.', package: null, without: [] };
+  let runs = 0;
+  const blamed = async (fails) =>
+    (await withCulprits(failure, names, async (some) => ++runs > 0 && fails(some))).without;
+  expect(await blamed((some) => some.includes('p41'))).toEqual(['p41']);
+  expect(runs).toBeLessThanOrEqual(8);
+  expect(await blamed((some) => some.includes('p7') || some.includes('p23'))).toEqual(['p23', 'p7']);
+  expect(await blamed((some) => some.includes('p1') && some.includes('p2'))).toEqual(['p2']);
+  expect(await blamed((some) => some.length > 0)).toEqual([]);
+  expect(await blamed(() => true)).toEqual([]);
 });

@@ -1,15 +1,15 @@
-import { groupBy } from '../../host/collections.ts';
-import { counted, plainLine, shellWord } from '../../host/plain-text.ts';
+import { counted, plainLine } from '../../host/plain-text.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
-import type { Blocker, Target } from '../../plan/resolution.schema.ts';
+import type { Target } from '../../plan/resolution.schema.ts';
 import { table } from '../table.ts';
+import { blockerParagraphs } from './blockers.ts';
 import { indented, paragraphs } from './layout.ts';
 import { verdictLines } from './verdicts.ts';
 
 export function planText(plan: Plan): string {
   const sections = [
     [headline(plan), ...indented(table(plan.targets.map(targetRow)))],
-    ...[...groupBy(plan.blockers, (blocker) => `${blocker.package} ${blocker.remedy}`).values()].map(blockerLines),
+    ...blockerParagraphs(plan),
     ...plan.files.map(({ path, diff }) =>
       diff === null ? [`${plainLine(path)}: ${lockSummary(plan)}`] : [plainLine(path), ...indented(diff.split('\n'))],
     ),
@@ -29,22 +29,14 @@ function headline({ status, targets, executor, unknown }: Plan): string {
   return `Ready: ${counted(targets.length, 'target')}, resolved by ${executor.manager} ${executor.major}`;
 }
 
-function targetRow({ name, from, to, workspaces, transitive, origin, reason }: Target): string[] {
+function targetRow({ name, from, to, workspaces, transitive, origin, reason, crossesMajor }: Target): string[] {
   const notes = [
+    crossesMajor ? 'a major' : '',
     origin === 'required' || origin === 'companion' ? reason : '',
     transitive ? 'lock only' : '',
     workspaces.join() === '.' ? '' : `in ${workspaces.join(', ')}`,
   ];
   return [name, from, '→', to, notes.filter(Boolean).join('; ')];
-}
-
-function blockerLines(blockers: [Blocker, ...Blocker[]]): string[] {
-  const { remedy, fallback } = blockers[0];
-  return [
-    ...blockers.map(({ code, message }) => `${code}: ${message.replaceAll('\n', '\n  ')}`),
-    ...(remedy.length > 0 ? [`Remedy: pass --with-companions, or also select ${remedy.map(shellWord).join(' ')}`] : []),
-    ...(fallback ? [`Fallback: select ${shellWord(fallback)}, the highest version that fits`] : []),
-  ];
 }
 
 function lockSummary({ changes }: Plan): string {

@@ -1,17 +1,14 @@
-import lt from 'semver/functions/lt.js';
-import { groupBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
-import { workspaceInWords } from '../../host/plain-text.ts';
-import { acceptsPeer } from '../../inventory/peers.ts';
-import { type LockGraph, allEdges, isPeer, labelOf, targetOf } from '../../managers/lock-graph.ts';
-import { requirementsOf } from '../../managers/manifest.ts';
+import { groupBy, remembered, sortedBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
+import { listed, workspaceInWords } from '../../host/plain-text.ts';
+import { type LockGraph, allEdges, labelOf } from '../../managers/lock-graph.ts';
 import type { Baseline } from '../baseline.ts';
 import { blocker } from '../blockers.ts';
 import type { Blocker } from '../resolution.schema.ts';
-import { type Choice, labelOfChoice, plannedVersion } from '../targets/choice.ts';
+import { type Choice, companionOf, firstCause, labelOfChoice, plannedVersion } from '../targets/choice.ts';
 import { selectionsOf } from '../targets/selection-text.ts';
-import { offerOf } from '../targets/versions.ts';
 import type { Conflict } from './conflicts.ts';
-import { RemedySearch } from './remedy.ts';
+import { fallbackFor } from './fallback.ts';
+import { type Caused, type DeadEnd, RemedySearch } from './remedy.ts';
 
 export interface PeerVerdict {
   blockers: Blocker[];
@@ -19,39 +16,142 @@ export interface PeerVerdict {
   companions: Choice[];
 }
 
-/** One blocker for each conflict. Those that one selection causes share its whole remedy and its fallback. */
+/** One direct dependency that stands in the way, at one version. */
+interface Obstacle {
+  holder: string;
+  /** From a workspace to the nearest package that has a conflict. */
+  chain: string[];
+  /** What it needs and does not get, as the end of a sentence about the chain's last package. */
+  trouble: string;
+  peer: string;
+  causes: Choice[];
+  deadEnd: DeadEnd | undefined;
+}
+
+/**
+ * One blocker for each direct dependency in the way, however many packages under it have a conflict. Those that the
+ * same selections cause share one whole remedy. A dead end has none, and takes nothing from the others'.
+ */
 export async function judgeConflicts(
   baseline: Baseline,
   choices: Choice[],
-  conflicts: Conflict[],
+  found: Conflict[],
   after: LockGraph,
 ): Promise<PeerVerdict> {
-  const verdict: PeerVerdict = { blockers: [], companions: [] };
-  for (const [cause, caused] of groupBy(conflicts, (conflict) => causeOf(conflict, choices, after))) {
-    const search = cause && new RemedySearch(baseline, choices, cause);
-    const companions = (await search?.companionsFor(caused)) ?? [];
-    const remedy = selectionsOf(baseline, companions);
-    const fallback = cause && search ? await fallbackFor(baseline, choices, cause, caused, search.deadEnds) : null;
-    const deadEnds = sortedUnique(search?.deadEnds.map(({ holder }) => holder) ?? []);
-    const nextStep = (conflict: Conflict): string =>
-      remedy.length === 0 && fallback === null ? ` ${lastResort(conflict, cause)}` : '';
-    verdict.companions.push(...companions);
-    verdict.blockers.push(
-      ...caused.map((conflict) =>
-        blocker('peer-conflict', messageOf(conflict, choices, deadEnds) + nextStep(conflict), {
-          package: cause?.name ?? null,
-          chain: chainOf(conflict),
-          remedy,
-          fallback,
-        }),
+  const conflicts = found.map((conflict): Caused => ({ ...conflict, cause: causeOf(conflict, choices, after) }));
+  const first = conflicts.find(({ cause }) => cause)?.cause;
+  const search = first && new RemedySearch(baseline, choices, first);
+  const companions = (await search?.companionsFor(conflicts)) ?? [];
+  const deadEnds = search?.deadEnds ?? [];
+  const present = obstaclesOf(conflicts, choices, deadEnds);
+  // A companion can bring a conflict of its own, which no resolution has shown yet.
+  const foreseen = deadEnds.filter(({ holder }) => !present.some((each) => each.holder === holder));
+  const obstacles = [
+    ...present,
+    ...uniqueBy(foreseen, ({ holder }) => holder).map((each) => foreseenObstacle(baseline, choices, each)),
+  ];
+
+  const fallbacks = new Map<Choice, Promise<string | null>>();
+  const blockers = obstacles.map(async (obstacle) => {
+    const { holder, chain, causes, deadEnd } = obstacle;
+    const cause = deadEnd?.cause ?? causes[0];
+    const linked = linkedCauses(obstacle, obstacles).map(labelOfChoice);
+    const remedy = deadEnd ? [] : companions.filter(({ requestedBy }) => linked.includes(requestedBy ?? ''));
+    const fallback = await (cause &&
+      remembered(fallbacks, cause, () =>
+        fallbackFor(
+          baseline,
+          choices,
+          cause,
+          conflicts.filter((each) => each.cause === cause),
+          deadEnds.filter((each) => each.cause === cause),
+        ),
+      ));
+    const isSelected = choices.some(({ name, origin }) => name === holder && origin === 'selected');
+    const lacksRelease = deadEnd !== undefined && deadEnd.held.length === 0 && !isSelected && cause?.name !== holder;
+    const sentences = [
+      describe(obstacle),
+      ...(lacksRelease ? [`No release of ${holder} that can be taken accepts it.`] : []),
+      ...(deadEnd?.held.slice(0, 1) ?? []).map(
+        ({ name, to, why }) => `${name} would have to move, but ${why}. Select ${name}@${to} to override the hold.`,
       ),
-    );
-  }
-  const companions = uniqueBy(
-    verdict.companions,
-    ({ name, from, declarations }) => `${name} ${from} ${declarations.map(({ workspace }) => workspace)}`,
+      ...(remedy.length === 0 && !fallback && !deadEnd?.held.length ? [lastResort(obstacle, cause)] : []),
+    ];
+    return blocker('peer-conflict', sentences.join(' '), {
+      package: cause?.name ?? null,
+      chain,
+      holder,
+      heldBackBy: lacksRelease ? [holder] : [],
+      remedy: selectionsOf(baseline, remedy),
+      companions: sortedBy(
+        uniqueBy(remedy.map(companionOf), (each) => JSON.stringify(each)),
+        ({ name }) => name,
+        ({ from }) => from,
+      ),
+      fallback: fallback ?? null,
+      without: causes.map(({ name }) => name),
+    });
+  });
+  return { blockers: await Promise.all(blockers), companions };
+}
+
+function obstaclesOf(conflicts: Caused[], choices: Choice[], deadEnds: DeadEnd[]): Obstacle[] {
+  const ways = sortedBy(
+    conflicts.flatMap((conflict) => conflict.routes.map((route) => ({ ...conflict, route }))),
+    ({ route }) => route.path.length,
+    ({ name }) => name,
+    ({ route }) => route.workspace,
   );
-  return { blockers: uniqueBy(verdict.blockers, ({ message }) => message), companions };
+  return [...groupBy(ways, ({ route }) => `${route.name} ${route.path[0]?.version}`).values()].map((same) => {
+    const holder = same[0].route.name;
+    const deadEnd = deadEnds.find(
+      (each) => each.holder === holder && same.some(({ route }) => route.workspace === each.workspace),
+    );
+    const { route, name, range, provider } =
+      same.find((way) => way.name === deadEnd?.name && way.range === deadEnd.range) ?? same[0];
+    const moving = sortedUnique(same.map((way) => labelOf(way.provider))).filter((label) =>
+      choices.some((choice) => labelOfChoice(choice) === label),
+    );
+    const outcome = moving.includes(labelOf(provider))
+      ? `which holds ${listed(moving)} back`
+      : `and the project has ${provider.version}`;
+    return {
+      holder,
+      chain: [route.workspace, ...route.path.map(labelOf)],
+      trouble: `needs ${name} ${range}, ${outcome}`,
+      peer: name,
+      causes: [...new Set(same.flatMap(({ cause }) => cause ?? []))],
+      deadEnd,
+    };
+  });
+}
+
+function foreseenObstacle(baseline: Baseline, choices: Choice[], deadEnd: DeadEnd): Obstacle {
+  const { workspace, holder, name, range, cause } = deadEnd;
+  return {
+    holder,
+    chain: [workspace, `${holder}@${plannedVersion(baseline, choices, workspace, holder)}`],
+    trouble: `needs ${name} ${range}, which the companions of ${labelOfChoice(cause)} would not leave it`,
+    peer: name,
+    causes: [cause],
+    deadEnd,
+  };
+}
+
+/** Two selections that one package holds back have one remedy. */
+function linkedCauses({ causes }: Obstacle, all: Obstacle[]): Choice[] {
+  const linked = new Set(causes);
+  for (const cause of linked) {
+    for (const other of all.filter((each) => each.causes.includes(cause)))
+      for (const each of other.causes) linked.add(each);
+  }
+  return [...linked];
+}
+
+function describe({ chain, trouble, peer }: Obstacle): string {
+  const way =
+    chain.length > 2 || chain[0] !== '.' ? ` (${chain.map(workspaceInWords).join(' → ')} → peer ${peer})` : '';
+  return `${chain.at(-1)} ${trouble}${way}.`;
 }
 
 /** The choice of the user's, or of the default plan, from which a conflict follows. */
@@ -71,89 +171,15 @@ function causeOf({ provider, routes }: Conflict, choices: Choice[], after: LockG
       above.add(owner.id);
     }
   }
-  for (const seen = new Set<Choice>(); cause && !seen.has(cause); cause = chosen(cause.requestedBy) ?? cause)
-    seen.add(cause);
-  return cause;
-}
-
-function chainOf({ routes: [route], dependent }: Conflict): string[] {
-  return route ? [route.workspace, ...route.path.map(labelOf)] : [labelOf(dependent)];
-}
-
-function messageOf(conflict: Conflict, choices: Choice[], deadEnds: string[]): string {
-  const { dependent, name, range, provider } = conflict;
-  const isMoving = choices.some((choice) => labelOfChoice(choice) === labelOf(provider));
-  const outcome = isMoving ? `which holds ${labelOf(provider)} back` : `and the project has ${provider.version}`;
-  const isSelected = choices.some(
-    (choice) => labelOfChoice(choice) === labelOf(dependent) && choice.origin === 'selected',
-  );
-  const deadEnd =
-    deadEnds.includes(dependent.name) && !isSelected
-      ? ` No release of ${dependent.name} that can be taken accepts it.`
-      : '';
-  const chain = chainOf(conflict).map(workspaceInWords);
-  return `${labelOf(dependent)} needs ${name} ${range}, ${outcome} (${chain.join(' → ')} → peer ${name}).${deadEnd}`;
+  return cause && firstCause(choices, cause);
 }
 
 /** What is left to do where neither a companion nor a lower version lifts a conflict. */
-function lastResort({ dependent, name }: Conflict, cause: Choice | undefined): string {
+function lastResort({ holder, peer }: Obstacle, cause: Choice | undefined): string {
   const without = !cause
-    ? `Declare ${name} at a version in that range`
+    ? `Declare ${peer} at a version in that range`
     : cause.origin === 'default'
       ? `Name the packages to plan, without ${cause.name}`
       : `Leave ${cause.name} out`;
-  return `${without}, or replace ${dependent.name}.`;
-}
-
-/** The highest version below the target that needs no companion, or failing that, one that companions can free. */
-async function fallbackFor(
-  baseline: Baseline,
-  choices: Choice[],
-  cause: Choice,
-  conflicts: Conflict[],
-  deadEnds: { name: string; range: string }[],
-): Promise<string | null> {
-  const manifests = await baseline.registry.manifests(cause.packageName);
-  if (!manifests.ok) return null;
-  const usersOwn = choices.filter(({ requestedBy }) => requestedBy === null);
-  const workspace = cause.declarations[0]?.workspace ?? baseline.root.path;
-  const lower = (await offerOf(baseline.registry, cause)).newer().filter(({ version }) => lt(version, cause.to));
-  const isInside = (limits: { name: string; range: string }[], version: string): boolean =>
-    limits.every(({ name, range }) => name !== cause.name || acceptsPeer(range, version));
-  // Where the conflict is over one of its own peers, the version must do with that peer as it stands.
-  const contested = new Set(conflicts.map(({ name }) => name));
-  const needsNoContestedMove = (version: string): boolean =>
-    requirementsOf(manifests.value[version] ?? {})
-      .filter(isPeer)
-      .every(({ name, range }) => {
-        const standing =
-          plannedVersion(baseline, usersOwn, workspace, name) ??
-          conflicts.find((conflict) => conflict.name === name)?.provider.version;
-        return !contested.has(name) || standing === undefined || acceptsPeer(range, standing);
-      });
-
-  const isExplained =
-    conflicts.some(({ name }) => name === cause.name) ||
-    requirementsOf(manifests.value[cause.to] ?? {}).some((peer) => isPeer(peer) && contested.has(peer.name));
-  const highestInside = (limits: { name: string; range: string }[]): string | undefined =>
-    lower.find(({ version }) => isInside(limits, version) && needsNoContestedMove(version))?.version;
-  const to = isExplained
-    ? (highestInside([...conflicts, ...standingRanges(baseline, cause, usersOwn)]) ??
-      (deadEnds.length > 0 ? highestInside(deadEnds) : undefined))
-    : undefined;
-  return to === undefined ? null : (selectionsOf(baseline, [{ ...cause, to, range: null }])[0] ?? null);
-}
-
-/** The peer ranges that accept a package where it is now, of the dependents that stay. */
-function standingRanges(
-  { graph }: Baseline,
-  { name, from }: Choice,
-  moving: Choice[],
-): { name: string; range: string }[] {
-  return [...graph.instances.values()]
-    .filter((dependent) => !moving.some(({ packageName }) => packageName === dependent.name))
-    .flatMap(({ edges }) =>
-      edges.filter((edge) => isPeer(edge) && edge.name === name && targetOf(graph, edge)?.version === from),
-    )
-    .flatMap(({ range }) => (range !== null && acceptsPeer(range, from) ? [{ name, range }] : []));
+  return `${without}, or replace ${holder}.`;
 }

@@ -7,13 +7,29 @@ import { type Instance, isPeer, targetOf } from '../../managers/lock-graph.ts';
 import { type Requirement, requirementsOf } from '../../managers/manifest.ts';
 import { lookupError } from '../../registry/lookup.ts';
 import type { Baseline } from '../baseline.ts';
-import { type Choice, type Why, labelOfChoice, plannedVersion, withChoices } from '../targets/choice.ts';
+import { type Choice, type Why, firstCause, labelOfChoice, plannedVersion, withChoices } from '../targets/choice.ts';
 import { type Declared, declaredWhere, directChoice } from '../targets/direct.ts';
 import { chooseTransitive, parentsOf, rangeOf } from '../targets/transitive.ts';
-import { offerOf, smallestStepFirst, versionInRanges } from '../targets/versions.ts';
+import { offerOf, smallestStepFirst, takenUnasked, versionInRanges } from '../targets/versions.ts';
 import type { Conflict, Route } from './conflicts.ts';
 
 const MAX_PASSES = 16;
+
+/** A conflict, with the choice of the user's from which it follows. */
+export interface Caused extends Conflict {
+  cause: Choice | undefined;
+}
+
+/** A direct dependency that no release frees, and the peer range that it keeps. */
+export interface DeadEnd {
+  workspace: string;
+  holder: string;
+  name: string;
+  range: string;
+  cause: Choice;
+  /** What holds kept the search from taking. */
+  held: { name: string; to: string; why: string }[];
+}
 
 /**
  * Finds every companion that some conflicts need, from published manifests alone.
@@ -23,17 +39,18 @@ const MAX_PASSES = 16;
  * 2. A companion's own peers may need other dependencies to move, and packages may hold those back in turn. So rule 1
  *    is applied until nothing changes.
  * 3. A transitive holder moves inside its parents' ranges where it can. Otherwise the package above it moves, and so on.
- * 4. What the user selected never moves again.
+ * 4. What the user selected never moves again, and what is held stays inside its hold.
+ * 5. A package that nothing frees is a dead end. The search goes on for the others.
  */
 export class RemedySearch {
-  /** The peer ranges, by the name that they constrain, of holders that no release frees. */
-  readonly deadEnds: { name: string; range: string; holder: string }[] = [];
+  readonly deadEnds: DeadEnd[] = [];
   readonly #baseline: Baseline;
   readonly #given: Choice[];
-  readonly #why: Why;
   /** Peers that no workspace declares and the manager installed: where they are, and where they would go. */
-  readonly #installedPeers = new Map<string, { from: string; to: string }>();
+  readonly #installedPeers = new Map<string, { from: string; to: string; cause?: Choice }>();
   #planned: Choice[];
+  /** The conflict in hand: whose it is, and the holds that it has met. */
+  #attempt: Pick<DeadEnd, 'cause' | 'held'>;
 
   constructor(baseline: Baseline, choices: Choice[], cause: Choice) {
     this.#baseline = baseline;
@@ -44,20 +61,28 @@ export class RemedySearch {
       if (from && !baseline.rows.some(({ name }) => name === edge.name))
         this.#installedPeers.set(edge.name, { from, to: from });
     }
-    const requestedBy = labelOfChoice(cause);
-    this.#why = { origin: 'companion', requestedBy, reason: `its earlier version holds ${requestedBy} back` };
+    this.#attempt = { cause, held: [] };
   }
 
-  /** Null where some conflict has no remedy. */
-  async companionsFor(conflicts: Conflict[]): Promise<Choice[] | null> {
+  async companionsFor(conflicts: Caused[]): Promise<Choice[]> {
     await this.#settleDirect();
     for (const conflict of conflicts) for (const route of conflict.routes) await this.#free(conflict, route);
     await this.#settleDirect();
-    const companions = this.#planned.filter(
+    return this.#planned.filter(
       (choice) =>
-        choice.origin === 'companion' && !this.#given.some((given) => labelOfChoice(given) === labelOfChoice(choice)),
+        choice.origin === 'companion' &&
+        !this.#given.some((given) => labelOfChoice(given) === labelOfChoice(choice) && given.from === choice.from) &&
+        !choice.declarations.some(({ workspace }) => this.#isDeadEnd(choice.name, workspace)),
     );
-    return this.deadEnds.length > 0 || companions.length === 0 ? null : companions;
+  }
+
+  get #why(): Why {
+    const requestedBy = labelOfChoice(this.#attempt.cause);
+    return { origin: 'companion', requestedBy, reason: `its earlier version holds ${requestedBy} back` };
+  }
+
+  #isDeadEnd(name: string, workspace: string): boolean {
+    return this.deadEnds.some((each) => each.holder === name && each.workspace === workspace);
   }
 
   async #settleDirect(): Promise<void> {
@@ -81,11 +106,14 @@ export class RemedySearch {
       const locked = this.#versionIn(workspace, peer.name, []);
       if (provided === undefined || locked === undefined || acceptsPeer(peer.range, provided)) continue;
       const wasAlreadySo = version === from && !acceptsPeer(peer.range, locked);
-      if (wasAlreadySo || this.deadEnds.some(({ holder }) => holder === name)) continue;
+      if (wasAlreadySo || this.#isDeadEnd(name, workspace)) continue;
+      const mover = this.#planned.find((each) => each.name === (provided === locked ? name : peer.name));
+      const cause = mover ? firstCause(this.#planned, mover) : this.#installedPeers.get(peer.name)?.cause;
+      this.#attempt = { cause: cause ?? this.#attempt.cause, held: [] };
       const moved =
         (version !== from && (await this.#raiseProvider(peer, workspace, provided, name))) ||
         (await this.#moveDirect(name, workspace, (candidate) => this.#accepts(packageName, candidate, workspace)));
-      if (!moved) this.deadEnds.push({ name: peer.name, range: peer.range, holder: name });
+      if (!moved) this.deadEnds.push({ ...this.#attempt, workspace, holder: name, name: peer.name, range: peer.range });
       return;
     }
   }
@@ -96,7 +124,8 @@ export class RemedySearch {
     if (to === undefined) return false;
     const [declared] = this.#declared(peer.name, workspace);
     if (!declared) {
-      this.#installedPeers.set(peer.name, { from: this.#installedPeers.get(peer.name)?.from ?? provided, to });
+      const from = this.#installedPeers.get(peer.name)?.from ?? provided;
+      this.#installedPeers.set(peer.name, { from, to, cause: this.#attempt.cause });
       // A new list makes the search take another pass.
       this.#planned = [...this.#planned];
       return true;
@@ -113,26 +142,35 @@ export class RemedySearch {
   async #raisedVersion({ name, range }: Requirement, workspace: string, provided: string): Promise<string | undefined> {
     const [declared] = this.#declared(name, workspace);
     if (declared && this.#isSelected(declared)) return undefined;
-    const offer = await offerOf(this.#baseline.registry, declared ?? { packageName: name, from: provided });
-    const to = versionInRanges(offer, provided, [range]);
-    return to !== undefined && gt(to, provided) ? to : undefined;
+    return this.#taken(declared ?? { name, packageName: name, from: provided, declarations: [] }, (offer) => {
+      const to = versionInRanges(offer, provided, [range]);
+      return to !== undefined && gt(to, provided) ? to : undefined;
+    });
   }
 
-  async #free({ name, range, dependent }: Conflict, { workspace, name: top, path }: Route): Promise<void> {
+  async #taken(start: Declared, find: Parameters<typeof takenUnasked>[3]): Promise<string | undefined> {
+    const offer = await offerOf(this.#baseline.registry, start);
+    const { to, held } = await takenUnasked(this.#baseline, start, offer, find);
+    if (held) this.#attempt.held.push({ name: start.name, ...held });
+    return to;
+  }
+
+  async #free({ name, range, cause }: Caused, { workspace, name: top, path }: Route): Promise<void> {
+    if (!cause || this.#isDeadEnd(top, workspace)) return;
     const topVersion = this.#versionIn(workspace, top) ?? path[0]?.version ?? '';
+    this.#attempt = { cause, held: [] };
     if (await this.#pathFits(path, topVersion, workspace)) return;
     for (let level = path.length - 1; level > 0; level--) {
       if (await this.#moveTransitive(path.slice(level), workspace)) return;
     }
-    if (!(await this.#moveDirect(top, workspace, (candidate) => this.#pathFits(path, candidate, workspace)))) {
-      this.deadEnds.push({ name, range, holder: dependent.name });
-    }
+    if (!(await this.#moveDirect(top, workspace, (candidate) => this.#pathFits(path, candidate, workspace))))
+      this.deadEnds.push({ ...this.#attempt, workspace, holder: top, name, range });
   }
 
   async #moveDirect(name: string, workspace: string, fits: (version: string) => Promise<boolean>): Promise<boolean> {
     const [declared] = this.#declared(name, workspace);
     if (!declared || this.#isSelected(declared)) return false;
-    const to = await this.#firstFitting({ ...declared, from: this.#versionIn(workspace, name) ?? declared.from }, fits);
+    const to = await this.#firstFitting(declared, fits, this.#versionIn(workspace, name));
     if (to !== undefined) this.#planned = withChoices(this.#planned, [directChoice(declared, to, this.#why)]);
     return to !== undefined;
   }
@@ -150,7 +188,9 @@ export class RemedySearch {
     const fits = async (version: string): Promise<boolean> =>
       parents.every((edge) => satisfies(version, rangeOf(edge))) && this.#pathFits(path, version, workspace);
     const version =
-      parents.length > 0 ? await this.#firstFitting({ packageName: top.name, from: top.version }, fits) : undefined;
+      parents.length > 0
+        ? await this.#firstFitting({ name: top.name, packageName: top.name, from: top.version, declarations: [] }, fits)
+        : undefined;
     if (version === undefined) return false;
     const { choices } = await chooseTransitive(
       this.#baseline,
@@ -164,17 +204,19 @@ export class RemedySearch {
     return true;
   }
 
-  async #firstFitting(
-    start: { packageName: string; from: string },
+  #firstFitting(
+    start: Declared,
     fits: (version: string) => Promise<boolean>,
+    above: string = start.from,
   ): Promise<string | undefined> {
-    const offer = await offerOf(this.#baseline.registry, start);
-    const released = offer
-      .newer()
-      .map(({ version }) => version)
-      .filter((version) => offer.allows(LATEST, version));
-    for (const version of smallestStepFirst(released)) if (await fits(version)) return version;
-    return undefined;
+    return this.#taken(start, async (offer) => {
+      const released = offer
+        .newer()
+        .map(({ version }) => version)
+        .filter((version) => gt(version, above) && offer.allows(LATEST, version));
+      for (const version of smallestStepFirst(released)) if (await fits(version)) return version;
+      return undefined;
+    });
   }
 
   /** Whether the first package of a path, at a version, leads only to packages that accept the planned versions. */

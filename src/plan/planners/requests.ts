@@ -7,7 +7,7 @@ import { acceptsPeer } from '../../inventory/peers.ts';
 import { splitDescriptor } from '../../managers/specifier.ts';
 import type { Baseline } from '../baseline.ts';
 import { blocker } from '../blockers.ts';
-import { type Choice, type Choosing, choosing, labelOfChoice, plannedVersion } from '../targets/choice.ts';
+import { type Choice, type Choosing, choosing, companionOf, labelOfChoice, plannedVersion } from '../targets/choice.ts';
 import { type Declared, declaredWhere, directChoice } from '../targets/direct.ts';
 import { offerOf, takenUnasked, versionInRanges } from '../targets/versions.ts';
 import type { PlannerRequest } from './planner.ts';
@@ -72,10 +72,14 @@ async function grant(
   const firm = requests.filter(({ strength }) => strength !== 'preferred');
   const unmet = [...firm, ...requests].find(({ range }) => !acceptsPeer(range, planned));
   if (!unmet) return {};
+  const about = {
+    package: name,
+    without: choices.filter((each) => labelOfChoice(each) === unmet.requestedBy).map((each) => each.name),
+  };
   const refuse = (message: string): Partial<Choosing> => {
     if (unmet.strength === 'preferred') return { warnings: [{ code: 'request-not-met', message }] };
     const isOnlyPeers = firm.every(({ strength }) => strength === 'peer');
-    return isOnlyPeers ? {} : { blockers: [blocker('owner-conflict', message, { package: name })] };
+    return isOnlyPeers ? {} : { blockers: [blocker('owner-conflict', message, about)] };
   };
   const asks = (some: PlannerRequest[]): string =>
     sortedUnique(some.map(({ requestedBy, range }) => `${requestedBy} asks for ${name} ${range}`)).join(', and ');
@@ -118,7 +122,7 @@ async function grant(
               blocker(
                 'owner-conflict',
                 `${asks(firm)}. No version is inside all of them. Leave one of the packages that ask out, or select another version of it.`,
-                { package: name },
+                about,
               ),
             ],
           };
@@ -132,7 +136,7 @@ async function grant(
             blocker(
               'unresolved-target',
               `${asks([unmet])}, and there is no such version. Select another version of the package that asks, or leave it out.`,
-              { package: name },
+              about,
             ),
           ],
         };
@@ -145,7 +149,15 @@ async function grant(
   if (leavesRange && (isOnlyDefault(choices, unmet.requestedBy) || isStaying(baseline, choices, unmet.requestedBy))) {
     const message = `${asks([unmet])}, outside its declared range. Select ${name}@${to} to allow that.`;
     if (unmet.strength === 'peer' || unmet.strength === 'preferred') return refuse(message);
-    return { blockers: [blocker('owner-conflict', message, { package: name, remedy: [`${name}@${to}`] })] };
+    return {
+      blockers: [
+        blocker('owner-conflict', message, {
+          ...about,
+          remedy: [`${name}@${to}`],
+          companions: [companionOf({ ...declared, to })],
+        }),
+      ],
+    };
   }
   return {
     choices: [directChoice(declared, to, { origin: 'required', requestedBy: unmet.requestedBy, reason: unmet.reason })],

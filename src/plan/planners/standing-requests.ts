@@ -1,5 +1,5 @@
 import { RecordCache } from '../../host/cache.ts';
-import { groupBy, sortedUnique } from '../../host/collections.ts';
+import { groupBy, remembered, sortedUnique } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { type JsonObject, isObject, objectOf } from '../../host/json.ts';
 import { LIMITS } from '../../host/limits.ts';
@@ -21,6 +21,9 @@ import { parsedObject } from './published.ts';
 // A published version never changes, so its record never expires.
 const apmKeys = new RecordCache<JsonObject>('apm-keys-1');
 
+// A survey settles every group against the same packages.
+const readAlready = new WeakMap<Registry, Map<string, Promise<Lookup<JsonObject>>>>();
+
 /** The `apm.requires` of the declared packages that stay. One that is not met today is not the plan's to mend. */
 export async function standingRequests(
   baseline: Baseline,
@@ -37,11 +40,15 @@ export async function standingRequests(
     return version !== undefined && acceptsPeer(range, version);
   };
 
+  const manifests = readAlready.get(registry) ?? new Map<string, Promise<Lookup<JsonObject>>>();
+  readAlready.set(registry, manifests);
   const unread: string[] = [];
   const requests = [...groupBy(staying, ({ instance }) => labelOf(instance))].map(async ([label, uses]) => {
     const [{ workspace, name, instance }] = uses;
-    const installed = installedManifest(baseline, workspace, name, instance);
-    const manifest = installed ? found(installed) : await publishedApmKey(registry, instance);
+    const manifest = await remembered(manifests, label, async () => {
+      const installed = installedManifest(baseline, workspace, name, instance);
+      return installed ? found({ apm: installed.apm }) : publishedApmKey(registry, instance);
+    });
     if (!manifest.ok) unread.push(`${label} (${manifest.message})`);
     return requiresOf(manifest.ok ? manifest.value : {}, label).map((ask) => ({
       ...ask,

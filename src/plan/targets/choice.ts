@@ -1,4 +1,5 @@
 import type { RegistryDeclaration } from '../../candidates/dependency-rows.ts';
+import { majorsBehind } from '../../candidates/targets.ts';
 import { groupBy, uniqueBy } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { ApmError } from '../../host/errors.ts';
@@ -37,6 +38,17 @@ export function choosing(...parts: Partial<Choosing>[]): Choosing {
 
 export function labelOfChoice({ packageName, to }: Pick<Choice, 'packageName' | 'to'>): string {
   return labelOf({ name: packageName, version: to });
+}
+
+/** The choice of the user's, or of the default plan, from which this one follows. */
+export function firstCause(choices: Choice[], choice: Choice): Choice {
+  const line = new Set([choice]);
+  for (const { requestedBy } of line) line.add(choices.find((each) => labelOfChoice(each) === requestedBy) ?? choice);
+  return [...line].at(-1) ?? choice;
+}
+
+export function companionOf({ name, from, to }: Pick<Choice, 'name' | 'from' | 'to'>): Blocker['companions'][number] {
+  return { name, from, to, crossesMajor: majorsBehind(from, to) + majorsBehind(to, from) > 0 };
 }
 
 /** The earlier choices, less the declarations that the later ones take over, and then the later ones. */

@@ -10,7 +10,7 @@ import { wildcard } from '../../project/holds/patterns.ts';
 import { projectPath } from '../../project/install-root.ts';
 import type { Baseline } from '../baseline.ts';
 import type { Target } from '../resolution.schema.ts';
-import type { Choice } from './choice.ts';
+import { type Choice, companionOf } from './choice.ts';
 import { specifierFor } from './specifier-rule.ts';
 import { offerOf } from './versions.ts';
 
@@ -142,6 +142,7 @@ function targetOf({ root, graph }: Baseline, choice: Choice, direct: DirectMove[
     origin,
     requestedBy,
     reason,
+    ...((origin === 'companion' || origin === 'required') && { crossesMajor: companionOf(choice).crossesMajor }),
     edits: sortedBy(edits, ({ file }) => file),
   };
 }

@@ -57,15 +57,15 @@ export function withLikelyCauses({ root, registry }: Baseline, choices: Choice[]
   const overrides = root.settings.overrides.filter(
     (entry) => entry.scoped && choices.some(({ name, to }) => name === entry.name && refuses(entry, to)),
   );
-  const ageLimit =
-    registry.releaseAge && failure.package === null
-      ? [`${registry.releaseAge.setting} leaves out recent versions`]
-      : [];
+  const ageLimit = registry.releaseAge ? [`${registry.releaseAge.setting} leaves out recent versions`] : [];
   const causes = [...overrides.map((override) => describeOverride(root, override)), ...ageLimit];
-  const note = causes.length === 0 ? '' : `Note that ${causes.join(', and ')}. `;
-  const step =
-    "If the manager's own install fails too, mend that first. Otherwise plan fewer packages, or other versions.";
-  return { ...failure, message: `${failure.message}\n${note}${step}` };
+  const notes = [
+    ...(causes.length === 0 ? [] : [`Note that ${causes.join(', and ')}.`]),
+    ...(failure.package === null
+      ? ["If the manager's own install fails too, mend that first. Otherwise plan fewer packages, or other versions."]
+      : []),
+  ];
+  return { ...failure, message: `${failure.message}\n${notes.join(' ')}`.trimEnd() };
 }
 
 function patchOf({ settings }: InstallRoot, { packageName, from }: Choice): Patch | undefined {

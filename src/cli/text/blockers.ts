@@ -1,0 +1,62 @@
+import { groupBy, sortedUnique } from '../../host/collections.ts';
+import { counted, listed, plainLine, shellWord } from '../../host/plain-text.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import type { Blocker } from '../../plan/resolution.schema.ts';
+import { parseSelection } from '../../plan/targets/selection.ts';
+import { table } from '../table.ts';
+import { indented } from './layout.ts';
+
+const MOST_TOLD_IN_FULL = 3;
+
+/** What has no remedy comes first, then each remedy, then the command that goes on. */
+export function blockerParagraphs(plan: Plan): string[][] {
+  const groups = groupBy(plan.blockers, ({ remedy, package: name }) =>
+    remedy.length > 0 ? remedy.join(' ') : `:${name}`,
+  );
+  const ordered = [...groups.values()].sort(([a], [b]) => Math.sign(a.remedy.length) - Math.sign(b.remedy.length));
+  return [...ordered.map(blockerLines), wayOnLines(plan)];
+}
+
+function blockerLines(blockers: [Blocker, ...Blocker[]]): string[] {
+  const { code, remedy, companions } = blockers[0];
+  const blocked = sortedUnique(blockers.flatMap((blocker) => blocker.package ?? []));
+  const isMany = remedy.length > 0 && blockers.length > MOST_TOLD_IN_FULL;
+  const moves = companions.map(({ name, from, to, crossesMajor }) => [
+    name,
+    from,
+    '→',
+    to,
+    crossesMajor ? 'a major' : '',
+  ]);
+  const remedyLine = isMany
+    ? 'Remedy: pass --with-companions, which also moves these:'
+    : `Remedy: pass --with-companions, or also select ${remedy.map(shellWord).join(' ')}`;
+  return [
+    ...(isMany
+      ? [plainLine(`${code}: ${counted(blockers.length, 'package')} hold ${listed(blocked)} back.`)]
+      : blockers.map((blocker) => `${blocker.code}: ${blocker.message.replaceAll('\n', '\n  ')}`)),
+    ...(remedy.length > 0 ? [remedyLine, ...indented(table(moves))] : []),
+    ...sortedUnique(blockers.flatMap(({ fallback }) => fallback ?? [])).map(
+      (fallback) => `Fallback: select ${shellWord(fallback)}, the highest version that fits`,
+    ),
+  ];
+}
+
+/** The same request, less the packages that nothing can free. Companions are worked out again. */
+function wayOnLines({ blockers, request, targets }: Plan): string[] {
+  const stuck = blockers.filter(({ remedy }) => remedy.length === 0);
+  const without = sortedUnique(stuck.flatMap((blocker) => blocker.without));
+  const companions = targets.filter(({ origin }) => origin === 'companion').map(({ name }) => name);
+  const rest = request.selections.filter((text) => ![...without, ...companions].includes(parseSelection(text).name));
+  if (without.length === 0 || rest.length === 0) return [];
+  const isRemedied = blockers.some((each) => each.remedy.length > 0 && !without.includes(each.package ?? ''));
+  const flags = [
+    ...(companions.length > 0 || isRemedied ? ['--with-companions'] : []),
+    ...(request.keepOperator ? ['--keep-operator'] : []),
+    ...(request.trustProject ? ['--trust-project'] : []),
+  ];
+  return [
+    plainLine(`To go on without ${listed(without)}:`),
+    `  apm plan ${[...rest.map(shellWord), ...flags].join(' ')}`,
+  ];
+}

@@ -1,0 +1,38 @@
+import { sortedBy, sortedUnique } from '../host/collections.ts';
+import { listed } from '../host/plain-text.ts';
+import type { Blocker } from './resolution.schema.ts';
+
+const MOST_CULPRITS = 3;
+
+/**
+ * Finds the packages on which the resolver fails, by resolving fewer. The manager's words name a deep dependency as
+ * often as a target, so they only say where to look first. A package is blamed only once the rest has resolved.
+ */
+export async function withCulprits(
+  failure: Blocker,
+  chosen: string[],
+  fails: (names: string[]) => Promise<boolean>,
+): Promise<Blocker> {
+  const words = new Set(failure.message.match(/@?[\w.-]+(?:\/[\w.-]+)?/g));
+  let rest = sortedBy(sortedUnique(chosen), (name) => (words.has(name) ? 0 : 1));
+  if (failure.code !== 'resolver-failed' || failure.package !== null || rest.length < 2 || (await fails([])))
+    return failure;
+
+  const culprits: string[] = [];
+  while (culprits.length < MOST_CULPRITS && rest.length > 1) {
+    // The shortest run of names that fails ends with a culprit.
+    let [passing, failing] = [0, rest.length];
+    while (failing - passing > 1) {
+      const length = passing === 0 && words.has(rest[0] ?? '') ? 1 : (passing + failing) >> 1;
+      if (await fails(rest.slice(0, length))) failing = length;
+      else passing = length;
+    }
+    culprits.push(...rest.slice(passing, failing));
+    rest = rest.toSpliced(passing, 1);
+    if (rest.length > passing && (await fails(rest))) continue;
+    const without = sortedUnique(culprits);
+    const message = `${failure.message}\nThe other packages resolve without ${listed(without)}.`;
+    return { ...failure, message, package: without[0] ?? null, without };
+  }
+  return failure;
+}
