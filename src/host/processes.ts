@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import spawn from 'cross-spawn';
 import { onExit } from 'signal-exit';
@@ -16,6 +17,8 @@ export interface RunOptions {
   signal?: AbortSignal;
   timeoutMs?: number;
   onOutput?: (text: string) => void;
+  /** Also end what the program leaves running in the background. */
+  endsLeftovers?: boolean;
 }
 
 export interface RunResult {
@@ -43,7 +46,7 @@ export async function findProgram(name: string, folders: string[]): Promise<stri
 
 /** Runs a program without a shell. It and its children die on abort, on timeout, and when apm exits. */
 export function run(program: Program, args: readonly string[], options: RunOptions): Promise<RunResult> {
-  const { cwd, env, signal, timeoutMs, onOutput } = options;
+  const { cwd, env, signal, timeoutMs, onOutput, endsLeftovers } = options;
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     const detached = process.platform !== 'win32';
@@ -71,7 +74,10 @@ export function run(program: Program, args: readonly string[], options: RunOptio
       });
     }
     child.on('error', reject);
-    child.on('exit', () => stopReadingSoon(child));
+    child.on('exit', () => {
+      if (endsLeftovers) kill();
+      stopReadingSoon(child);
+    });
     child.on('close', (status) => {
       clearTimeout(timer);
       forget();
@@ -92,12 +98,47 @@ function stopReadingSoon({ stdout, stderr }: ChildProcess): void {
 
 export function killTree({ pid }: ChildProcess): void {
   if (pid === undefined) return;
-  try {
-    if (process.platform === 'win32') spawn.sync(TASKKILL, ['/pid', String(pid), '/t', '/f']);
-    else process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It has already ended.
+  if (process.platform === 'win32') return void spawn.sync(TASKKILL, ['/pid', String(pid), '/t', '/f']);
+  for (const group of groupsBelow(pid)) {
+    try {
+      process.kill(-group, 'SIGKILL');
+    } catch {
+      // It has already ended.
+    }
   }
+}
+
+/** A process's own group, and those that its descendants have started, as test runners do for servers and browsers. */
+function groupsBelow(leader: number): Set<number> {
+  const table = processTable();
+  const family = new Set([leader]);
+  const groups = new Set([leader]);
+  for (const member of family) {
+    for (const { pid, group } of table.filter((row) => row.parent === member || row.group === member)) {
+      family.add(pid);
+      if (group === pid) groups.add(group);
+    }
+  }
+  return groups;
+}
+
+function processTable(): { pid: number; parent: number; group: number }[] {
+  const inProc = (pid: string): string => {
+    try {
+      return readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/ \(.*\) \S/s, '');
+    } catch {
+      return '';
+    }
+  };
+  const rows = existsSync('/proc/self/stat')
+    ? readdirSync('/proc')
+        .filter((name) => /^\d+$/.test(name))
+        .map(inProc)
+    : String(spawn.sync('/bin/ps', ['-Ao', 'pid=,ppid=,pgid=']).stdout ?? '').split('\n');
+  return rows.map((row) => {
+    const [pid = 0, parent = 0, group = 0] = row.trim().split(/\s+/, 3).map(Number);
+    return { pid, parent, group };
+  });
 }
 
 /** Kills the child's group if apm dies by SIGKILL, which closes the guard's input without a line. */
