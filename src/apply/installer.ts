@@ -117,7 +117,12 @@ export class Installer {
     return status === 0 ? plainText(stdout) : null;
   }
 
-  async run({ args, env }: ManagerCall, cwd: string, stage: string): Promise<ManagerRun> {
+  async run(
+    { args, env }: ManagerCall,
+    cwd: string,
+    stage: string,
+    endsLeftovers: boolean = false,
+  ): Promise<ManagerRun> {
     const { signal, onProgress, registry } = this.#checkout;
     let output = '';
     onProgress?.({
@@ -131,6 +136,7 @@ export class Installer {
         env: { ...this.#program.env, PATH, PWD: cwd, INIT_CWD: cwd, ...env },
         signal,
         onOutput,
+        endsLeftovers,
       }),
     ).then(
       (result) => result.status,

@@ -30,6 +30,7 @@ const EXAMPLES: Record<string, [string, string][]> = {
   ],
   review: [['apm review plan.json', 'go on where you stopped']],
   show: [['apm show plan.json --format markdown', 'a pull-request description']],
+  try: [['apm try plan.json --script test --out passing.json', 'keep the upgrades that pass']],
   apply: [['apm apply plan.json --yes', 'without asking, for scripts']],
   verify: [['apm verify plan.json --script test', "also run the project's tests"]],
   undo: [['apm undo --no-install', 'restore the files only']],

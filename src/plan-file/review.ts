@@ -9,6 +9,9 @@ import { marksFor } from './marks.ts';
 import type { Plan, Review } from './plan.schema.ts';
 import { repositoryIdentity, sourceDigests } from './repository.ts';
 
+type Checked = Pick<CheckReport, 'targets' | 'sources'> &
+  Pick<Review, 'verdicts' | 'findings' | 'coverage' | 'impactMap' | 'checklist'>;
+
 export function notChecked(targets: Target[]): Review {
   const empty = {
     changedSources: [],
@@ -44,7 +47,7 @@ export function selectionsFromReport(texts: string[], report: CheckReport): stri
 }
 
 /** A copy of the plan with those entries of the report whose versions and workspaces match its targets. */
-export function withCheck(plan: Plan, report: CheckReport, project: Project, importingFiles: string[] = []): Plan {
+export function withCheck(plan: Plan, report: Checked, project: Project, importingFiles: string[] = []): Plan {
   const isCovered = ({ name, from, to, workspaces }: Target): boolean =>
     workspaces.every((path) =>
       report.targets.some(
@@ -99,6 +102,13 @@ export function withCheck(plan: Plan, report: CheckReport, project: Project, imp
       marks: marksFor(plan.review, findings).filter(({ id }) => ids.has(id)),
     },
   };
+}
+
+/** A plan of some of another's targets, with what that one's review found and marked for them. */
+export function withReviewOf(part: Plan, { review, targets }: Plan, project: Project): Plan {
+  const checked = targets.filter(({ name }) => !review.notChecked.includes(name));
+  const reviewed = withCheck({ ...part, review }, { ...review, targets: checked, sources: [] }, project);
+  return { ...reviewed, review: { ...reviewed.review, changedSources: review.changedSources } };
 }
 
 /** A ready plan installs, whatever the report's selection needed. Nothing vouches for source that was edited since. */

@@ -26,7 +26,9 @@ test('a program is found in the first folder where it can be run', async () => {
 function isRunning(pid) {
   try {
     // In a container, nothing may collect an orphan that has ended.
-    return process.kill(Number(pid), 0) && !(existsSync('/proc') && /\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8')));
+    return (
+      process.kill(Number(pid), 0) && !(existsSync('/proc') && /\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8')))
+    );
   } catch {
     return false;
   }
