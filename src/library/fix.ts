@@ -1,108 +1,136 @@
-import { refuseUnsafePath } from '../apply/admission/paths.ts';
+import { admit } from '../apply/admission/admit.ts';
 import type { ApplyPreview } from '../apply/apply.schema.ts';
 import type { Checkout } from '../apply/checkout.ts';
-import { cluesFor } from '../apply/fix/clues.ts';
-import type { FixSummary, SourceEdit, Suggestion } from '../apply/fix/fix.schema.ts';
-import { mend } from '../apply/fix/mending.ts';
-import type { Change } from '../apply/journal/journal.schema.ts';
+import { changedBetween, stampsOf } from '../apply/edits/stamps.ts';
+import { editedFiles, resultOf, unappliedFix } from '../apply/edits/summary.ts';
+import { workList } from '../apply/edits/work-list.ts';
+import type { FixSummary } from '../apply/fix/fix.schema.ts';
+import { stateOf } from '../apply/journal/file-states.ts';
 import { refuseBusyProject } from '../apply/journal/lock.ts';
 import { prepare } from '../apply/preparation.ts';
 import { refuseUnknownScripts } from '../apply/verify/scripts.ts';
-import { gatherEvidence } from '../evidence/evidence.ts';
-import { ApmError, messageOf } from '../host/errors.ts';
-import { type TextFile, readTextFile } from '../host/files.ts';
-import { LIMITS } from '../host/limits.ts';
+import { messageOf } from '../host/errors.ts';
+import type { Answer } from '../impact/analysis.ts';
+import { validateResources } from '../impact/workers/memory.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
-import { plannedUpgrade } from '../plan-file/planned-upgrade.ts';
-import { withPlannedRepairs } from '../plan-file/repairs.ts';
+import type { FileChange } from '../plan-file/repairs.schema.ts';
 import { parseSelection } from '../plan/targets/selection.ts';
-import { findWorkspace } from '../project/project.ts';
+import { type Project, findWorkspace } from '../project/project.ts';
+import { readableText } from '../project/readable-text.ts';
 import { withAnalysis } from './analysis.ts';
-import { type ApplyOptions, apply, openCheckout } from './apply.ts';
+import { type ApplyOptions, apply, previewApply } from './apply.ts';
 import { openContext } from './context.ts';
 import { type PlanOptions, plan as makePlan } from './plan.ts';
-import { type VerifyOptions, verify } from './verify.ts';
+import {
+  type Draft,
+  type DraftOptions,
+  type FixWork,
+  draftRepairs,
+  openFindings,
+  refuseUnknownIds,
+} from './repair-draft.ts';
+import { type RepairOptions, Repairer, subjectOf } from './repairer.ts';
+import { verifyKnowing } from './verify.ts';
 
-export type FixOptions = ApplyOptions & VerifyOptions;
+export { unappliedFix };
+
+export type FixOptions = ApplyOptions & RepairOptions & DraftOptions;
 
 /** What `fix` would do. Hand it to `fix` as it is. */
-export interface FixPreview {
+export interface FixPreview
+  extends Pick<FixWork, 'edits' | 'suggestions'>, Partial<Omit<FixWork, 'edits' | 'suggestions'>> {
+  /** With the edits, so that it can be saved and applied like any other. */
   plan: Plan;
   /** Its files include the edited sources, with their diffs. Its `breaking` is what the edits leave. */
   apply: ApplyPreview;
-  edits: SourceEdit[];
-  suggestions: Suggestion[];
   /** Each edited file's whole text, before and after. */
-  sources: Change[];
+  sources: FileChange[];
 }
 
-const STATUS_AFTER = { verified: 'fixed', failed: 'needs-work', incomplete: 'incomplete' } as const;
+/** For each preview, the check of its edits and the state of the files that it was made of. */
+const checks = new WeakMap<FixPreview, { answer: Answer; stamps: Map<string, string>; written: FileChange[] }>();
 
 /** The plan that `apm fix` starts from: a name alone means its latest version. */
-export function planFix(selection: string, options: Omit<PlanOptions, 'selections'> = {}): Promise<Plan> {
-  const isBare = parseSelection(selection).wish.kind === 'bare';
-  return makePlan({ ...options, selections: [isBare ? `${selection}@latest` : selection] });
+export function planFix(selections: string | string[], options: Omit<PlanOptions, 'selections'> = {}): Promise<Plan> {
+  const toLatest = (text: string): string => (parseSelection(text).wish.kind === 'bare' ? `${text}@latest` : text);
+  return makePlan({ ...options, selections: [selections].flat().map(toLatest) });
 }
 
 /** Finds the source edits that mend what a ready plan breaks, and proves each with a new check. It writes nothing. */
-export async function previewFix(plan: Plan, options: FixOptions = {}): Promise<FixPreview> {
-  // An edit must do no harm anywhere, so every workspace is checked.
-  const context = await openContext({ ...options, workspace: undefined });
-  const checkout = await openCheckout(context, plan.root);
-  const { project, task } = context;
-  refuseBusyProject(project.directory);
-  refuseUnknownScripts(findWorkspace(project, options.workspace ?? plan.root), options.scripts ?? []);
-  const { preview } = await prepare(plan, checkout, options);
-  if (preview.status === 'already-applied') return { plan, apply: preview, edits: [], suggestions: [], sources: [] };
-
-  const upgrade = await plannedUpgrade(plan, checkout.inventory, checkout.registry);
-  const { records } = await gatherEvidence(checkout.registry, plan.targets, { ...task, notes: options.notes });
-  const clues = cluesFor(project, upgrade, checkout.registry, records);
-  const { sources, edits, breaking, suggestions, skipped } = await withAnalysis(
-    context,
-    upgrade.root,
-    options,
-    (analysis) =>
-      mend({
-        ...task,
-        clues,
-        read: (path) => editableFile(checkout, path),
-        ask: (overlay) => analysis.ask({ upgrade, overlay }),
-      }),
-  );
-  const unanalysed = skipped.map(({ reason, message }) => ({ code: reason, message }));
-  const edited = withPlannedRepairs(plan, {
-    ...plan.repairs,
-    files: sources.length > 0 ? sources : plan.repairs.files,
+export async function previewFix(given: Plan, options: FixOptions = {}): Promise<FixPreview> {
+  if (given.targets.length === 0)
+    return { plan: given, apply: await previewApply(given, options), edits: [], suggestions: [], sources: [] };
+  return withDraft(given, options, async (draft, { subject: { checkout } }, stamps) => {
+    const { plan, answer, work } = draft;
+    const { preview, changes } = await prepare(plan, checkout, options);
+    const unanalysed = answer.coverage.skipped.map(({ reason, message }) => ({ code: reason, message }));
+    const result = {
+      ...work,
+      plan,
+      apply: {
+        ...preview,
+        notChecked: [],
+        breaking: openFindings(plan, answer.findings).filter(({ level }) => level === 'breaking'),
+        warnings: [...preview.warnings, ...unanalysed],
+      },
+      sources: changes.filter(({ path }) => preview.editedSources.includes(path)),
+    };
+    checks.set(result, { answer, stamps, written: changes });
+    return result;
   });
+}
+
+/** The summary that `fix` would give, with the status `previewed`, and the plan with its edits. It writes nothing. */
+export async function dryRunFix(given: Plan, options: FixOptions = {}): Promise<{ summary: FixSummary; plan: Plan }> {
+  if (given.status === 'blocked' || given.targets.length === 0)
+    return { summary: unappliedFix(given, given.status === 'blocked' ? 'blocked' : 'up-to-date'), plan: given };
+  return withDraft(given, options, async (draft, repairer) => ({
+    summary: await previewed(draft, repairer),
+    plan: draft.plan,
+  }));
+}
+
+export async function previewed({ plan, answer, work }: Draft, repairer: Repairer): Promise<FixSummary> {
+  const { check: impact } = await repairer.judge(plan, answer);
   return {
-    plan: edited,
-    apply: {
-      ...(await prepare(edited, checkout, options)).preview,
-      notChecked: [],
-      breaking,
-      warnings: [...preview.warnings, ...unanalysed],
-    },
-    edits,
-    suggestions,
-    sources,
+    ...unappliedFix(plan, 'previewed'),
+    ...work,
+    ...editedFiles(await sourcesOf(plan, repairer.subject.checkout)),
+    result: resultOf([impact], work),
+    added: plan.repairs.packages,
+    impact,
   };
 }
 
 /** Applies a previewed plan and its edits under one journal, without asking, and then verifies the result. */
 export async function fix(preview: FixPreview, options: FixOptions = {}): Promise<FixSummary> {
-  const { plan, edits, suggestions } = preview;
-  if (preview.apply.status === 'already-applied') return unappliedFix(plan, 'up-to-date');
-  const { breaking, notChecked } = preview.apply;
+  const { plan, sources, apply: expected, ...work } = preview;
+  if (plan.targets.length === 0) return unappliedFix(plan, 'up-to-date');
+  const { breaking, notChecked } = expected;
   const applied = { ...(await apply(plan, options)), breaking, notChecked };
-  if (applied.status !== 'applied')
-    return { ...unappliedFix(plan, applied.status === 'rolled-back' ? 'rolled-back' : 'up-to-date'), apply: applied };
+  if (applied.status === 'rolled-back') return { ...unappliedFix(plan, 'rolled-back'), apply: applied };
 
-  const summary = { ...unappliedFix(plan, 'incomplete'), edits, suggestions, remaining: breaking, apply: applied };
+  const summary = {
+    ...unappliedFix(plan, 'incomplete'),
+    ...work,
+    ...editedFiles(sources),
+    result: 'incomplete' as const,
+    added: plan.repairs.packages,
+    apply: applied,
+  };
   try {
-    const report = await verify(plan, options);
-    const remaining = report.coverage ? report.findings.filter(({ impacted }) => impacted) : breaking;
-    return { ...summary, status: STATUS_AFTER[report.status], remaining, verify: report };
+    let textOf = (_path: string): string => '';
+    const report = await verifyKnowing(plan, options, (project) => {
+      textOf = (path) => readableText(project, path);
+      // An install script can write files that the listing leaves out.
+      return applied.install.ranScripts ? null : standingAnswer(preview, project);
+    });
+    const result = resultOf(report.checks, summary);
+    const remaining = report.coverage
+      ? workList(openFindings(plan, report.findings), summary.remaining, textOf)
+      : summary.remaining;
+    const impact = report.checks.find(({ name }) => name === 'impact') ?? null;
+    return { ...summary, status: result, result, remaining, impact, verify: report };
   } catch (error) {
     // The project has changed by now, and the caller must hear that whatever stopped the verification.
     const warning = { code: 'not-verified', message: `The verification did not finish: ${messageOf(error)}` };
@@ -110,28 +138,39 @@ export async function fix(preview: FixPreview, options: FixOptions = {}): Promis
   }
 }
 
-/** The summary of a fix that changed nothing. */
-export function unappliedFix({ targets, blockers }: Plan, status: FixSummary['status']): FixSummary {
-  return {
-    schemaVersion: 1,
-    status,
-    targets,
-    blockers,
-    edits: [],
-    remaining: [],
-    suggestions: [],
-    apply: null,
-    verify: null,
-  };
+async function withDraft<T>(
+  plan: Plan,
+  options: FixOptions,
+  use: (draft: Draft, repairer: Repairer, stamps: Map<string, string>) => Promise<T>,
+): Promise<T> {
+  validateResources(options);
+  // An edit must do no harm anywhere, so every workspace is checked.
+  const context = await openContext({ ...options, workspace: undefined });
+  const { project } = context;
+  refuseBusyProject(project.directory);
+  const stamps = stampsOf(project.directory, project.files);
+  const subject = await subjectOf(context, plan);
+  refuseUnknownScripts(findWorkspace(project, options.workspace ?? plan.root), options.scripts ?? []);
+  return withAnalysis(context, subject.upgrade.root, options, async (analysis) => {
+    const repairer = new Repairer(subject, analysis, options);
+    const draft = await draftRepairs(repairer, options);
+    refuseUnknownIds(options.take ?? [], [draft]);
+    return use(draft, repairer, stamps);
+  });
 }
 
-function editableFile({ directory }: Checkout, path: string): TextFile | null {
-  try {
-    refuseUnsafePath(directory, path);
-    return readTextFile(directory, path, LIMITS.sourceBytes);
-  } catch (error) {
-    // Its findings stay, as work for a person.
-    if (error instanceof ApmError) return null;
-    throw error;
-  }
+/** The edited files as they would be written: a manifest with its moves too. */
+async function sourcesOf(plan: Plan, checkout: Checkout): Promise<FileChange[]> {
+  const edited = plan.repairs.files.map(({ path }) => path);
+  return edited.length === 0 ? [] : (await admit(plan, checkout)).changes.filter(({ path }) => edited.includes(path));
+}
+
+/** The preview's check, where nothing has changed since but the files that were written, and those as planned. */
+function standingAnswer(preview: FixPreview, { directory, files }: Project): Answer | null {
+  const checked = checks.get(preview);
+  const isAsPlanned = (path: string): boolean =>
+    checked?.written.some((change) => change.path === path && stateOf(directory, change) === 'after') === true;
+  return checked && changedBetween(checked.stamps, stampsOf(directory, files)).every(isAsPlanned)
+    ? checked.answer
+    : null;
 }

@@ -85,7 +85,10 @@ export function planDocument(draft: PlanDraft, freshness: Freshness): Plan {
   };
 }
 
-export function plannedFiles({ root, lockFile }: Inventory, { rewrites, inventory }: Resolved): PlannedFile[] {
+export function plannedFiles(
+  { root, lockFile }: Inventory,
+  { rewrites, inventory }: Pick<Resolved, 'rewrites' | 'inventory'>,
+): PlannedFile[] {
   const fileOf = ({ path, original, text }: Rewrite, role: PlannedFile['role']): PlannedFile => ({
     path: projectPath(root, path),
     role,

@@ -1,40 +1,115 @@
-import type { FixSummary, SourceEdit } from '../../apply/fix/fix.schema.ts';
-import { suggestionLines } from '../../apply/fix/wording.ts';
-import { plainLine } from '../../host/plain-text.ts';
+import type { EditOffer, FixSummary, RemainingLine } from '../../apply/fix/fix.schema.ts';
+import type { Migration } from '../../apply/migrations/migration.schema.ts';
+import type { Check } from '../../apply/verify/verify.schema.ts';
+import { shortened, warningLines } from '../../apply/wording.ts';
+import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
+import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
+import { lineOf, placeOf } from '../../impact/detection.ts';
+import { LEVELS } from '../../impact/findings.ts';
 import type { FixPreview } from '../../library/fix.ts';
-import type { Plan } from '../../plan-file/plan.schema.ts';
-import { applyPreviewText, applySummaryText, findingLines } from './apply.ts';
+import { applyPreviewText, applySummaryText } from './apply.ts';
 import { indented, paragraphs, titled } from './layout.ts';
-import { planText } from './plan.ts';
 import { verifyText } from './verify.ts';
 
-export function fixPreviewText({ apply, edits }: FixPreview): string {
-  return applyPreviewText(apply, titled('Source edits, each confirmed by a new check', edits.flatMap(editLines)));
+const GLYPHS = { fixed: '✓', 'needs-work': '✗', incomplete: '?' };
+const WORK_TITLES = { breaking: 'Left for you', possible: 'To look at', deprecated: 'Deprecated, and still working' };
+
+export function fixPreviewText({ apply, edits, migrations = [] }: FixPreview): string {
+  return applyPreviewText(apply, [...reasonLines(edits), ...migrationLines(migrations)]);
 }
 
-export function fixSummaryText(
-  { status, apply, verify, edits, remaining, suggestions }: FixSummary,
-  plan: Plan,
-): string {
-  if (status === 'blocked') return `${planText(plan)}\n\nNothing was changed.`;
+export function fixSummaryText(summary: FixSummary): string {
+  const { status, result, apply, verify, impact, edits, diffs, added, remaining, offers } = summary;
   if (status === 'up-to-date') return 'There is nothing to move. Nothing was changed.';
-  if (!apply) return 'Nothing was changed.';
-  const work = remaining.flatMap((finding) => [
-    ...findingLines({ ...finding, summary: `${finding.level}: ${finding.summary}` }),
-    ...indented(suggestionLines(finding, suggestions)),
-  ]);
-  const stopped = apply.warnings.filter(({ code }) => code === 'not-verified').map(({ message }) => plainLine(message));
+  if (!result) return apply ? applySummaryText(apply) : 'Nothing was changed.';
+  const isPreview = status === 'previewed';
+  // The work list says more about its lines than the check does.
+  const told = new Set(
+    remaining.flatMap(({ sites, summary: text }) => sites.map((site) => `${placeOf(site)} ${text}`)),
+  );
+  const untold = (check: Check): Check => ({ ...check, details: check.details.filter((detail) => !told.has(detail)) });
+  const doubts = impact && !verify && impact.status !== 'passed' ? untold(impact).details : [];
+  const stopped = apply?.warnings.filter(({ code }) => code === 'not-verified') ?? [];
   return paragraphs([
-    [applySummaryText(apply)],
-    titled(
-      'Mended',
-      edits.map(({ file, summary }) => plainLine(`${file}: ${summary}`)),
-    ),
-    verify ? [verifyText(verify)] : stopped,
-    titled('Left for you', work),
+    [headline(summary)],
+    added.map(({ name, range, file }) => plainLine(`${name}@${range} joins ${file}, since the edits import it.`)),
+    ...(isPreview ? diffs.map(({ path, diff }) => titled(plainLine(path), diff.split('\n'))) : []),
+    isPreview ? reasonLines(edits) : [],
+    ...LEVELS.map((level) => titled(WORK_TITLES[level], workLines(remaining.filter((line) => line.level === level)))),
+    titled('Suggested edits. To make one, add --take ID', offerLines(offers, 'suggested')),
+    titled('Edits of deprecated names. To make one, add --take ID', offerLines(offers, 'deprecation')),
+    migrationLines(summary.migrations),
+    verify ? [verifyText({ ...verify, checks: verify.checks.map(untold) })] : titled('Checks', shortened(doubts)),
+    warningLines([...summary.warnings, ...stopped]),
+    [apply ? applySummaryText(apply) : 'This was a dry run. Nothing was changed.'],
   ]);
 }
 
-function editLines({ file, summary, evidence }: SourceEdit): string[] {
-  return [plainLine(`${file}: ${summary}`), ...indented(evidence.map((text) => plainLine(`Evidence: ${text}`)))];
+function headline({ status, result, targets, files, removedFiles, remaining }: FixSummary): string {
+  const moves = firstFew(sortedUnique(targets.map(({ name, from, to }) => `${name} ${from} → ${to}`)), 3);
+  const count = files.length + removedFiles.length;
+  const edited = `${status === 'previewed' ? 'would edit' : 'edited'} ${count > 0 ? counted(count, 'source file') : 'no source file'}`;
+  const broken = new Set(remaining.filter(({ level }) => level === 'breaking').map(lineOf)).size;
+  const outcomes = {
+    fixed: 'No broken line is left.',
+    incomplete: 'No broken line is known, but some evidence is missing.',
+    'needs-work':
+      broken > 0 ? `${counted(broken, 'broken line is', 'broken lines are')} left for you.` : 'A check fails.',
+  };
+  return plainLine(`${GLYPHS[result ?? 'incomplete']} ${moves}: apm ${edited}. ${outcomes[result ?? 'incomplete']}`);
+}
+
+/** Each cause once, with what its edits rest on. */
+function reasonLines(edits: FixSummary['edits']): string[] {
+  const causes = [...groupBy(edits, ({ finding }) => finding).values()].flatMap((same) =>
+    titled(
+      plainLine(`${same[0].summary} (${firstFew(sortedUnique(same.map(({ file }) => file)), 2)})`),
+      sortedUnique(same.flatMap(({ evidence }) => evidence)).map((text) => plainLine(`Evidence: ${text}`)),
+    ),
+  );
+  return titled('Why the source changes', causes);
+}
+
+function workLines(lines: RemainingLine[]): string[] {
+  return [...groupBy(lines, ({ finding }) => finding).values()].flatMap((same) => {
+    const [{ summary, before, after, guidance }] = same;
+    return titled(plainLine(summary), [
+      ...shortened(same.map((line) => `${lineOf(line)}  ${line.code}`)),
+      ...(before && before !== after ? [plainLine(`Was: ${before}`)] : []),
+      ...(after && before !== after ? [plainLine(`Now: ${after}`)] : []),
+      ...(guidance?.split('\n') ?? []).filter((text) => text.trim()),
+    ]);
+  });
+}
+
+function offerLines(offers: EditOffer[], wanted: EditOffer['standing']): string[] {
+  return offers
+    .filter(({ standing }) => standing === wanted)
+    .flatMap(({ id, files, lines, evidence, doubt, packages, diffs }) =>
+      titled(plainLine(`${id}  ${files.join(', ')}:${lines.join(', ')}`), [
+        ...diffs.flatMap(({ diff }) => diff.split('\n').filter((line) => /^[+-]/.test(line))),
+        ...evidence.map((text) => plainLine(`Evidence: ${text}`)),
+        ...(doubt ? [plainLine(`Doubt: ${doubt}`)] : []),
+        ...(packages.length > 0 ? [plainLine(`It adds ${packages.join(', ')}.`)] : []),
+      ]),
+    );
+}
+
+function migrationLines(migrations: Migration[]): string[] {
+  const isWaiting = migrations.every(({ status }) => status === 'not-run');
+  const outcomeOf = ({ status, optional, files }: Migration): string => {
+    if (status === 'not-run') return optional ? ' (optional: add --take ID)' : isWaiting ? '' : ' (not run)';
+    return status === 'failed' ? ' failed' : ` changed ${files.length > 0 ? counted(files.length, 'file') : 'nothing'}`;
+  };
+  return titled(
+    isWaiting ? 'Published migrations. --run-migrations runs their code, in a copy' : 'Published migrations',
+    sortedBy(migrations, ({ optional }) => Number(optional)).flatMap((one) => [
+      plainLine(one.id + outcomeOf(one)),
+      ...indented([
+        ...(one.status === 'not-run' && one.description ? [plainLine(one.description)] : []),
+        ...(one.output?.split('\n') ?? []),
+        ...one.leftOut.map((change) => plainLine(`Left out, for you to do: ${change}`)),
+      ]),
+    ]),
+  );
 }

@@ -1,0 +1,163 @@
+import { admit } from '../apply/admission/admit.ts';
+import { offerOf } from '../apply/edits/choice.ts';
+import { workList } from '../apply/edits/work-list.ts';
+import type { FixSummary, SourceEdit } from '../apply/fix/fix.schema.ts';
+import { suggestionsFor, workOn } from '../apply/fix/work.ts';
+import type { Migration } from '../apply/migrations/migration.schema.ts';
+import { publishedMigrations } from '../apply/migrations/published.ts';
+import { sortedBy, uniqueBy } from '../host/collections.ts';
+import type { Diagnostic } from '../host/diagnostic.schema.ts';
+import { ApmError } from '../host/errors.ts';
+import type { Answer } from '../impact/analysis.ts';
+import type { Finding } from '../impact/findings.schema.ts';
+import { marksFor } from '../plan-file/marks.ts';
+import type { Plan } from '../plan-file/plan.schema.ts';
+import type { FileChange, PlannedEdit } from '../plan-file/repairs.schema.ts';
+import { inSuccession, withPlannedRepairs } from '../plan-file/repairs.ts';
+import { readableText } from '../project/readable-text.ts';
+import type { Found, Repairer } from './repairer.ts';
+
+export interface DraftOptions {
+  /** Run the packages' own published migrations, in a copy of the project. Their changes become edits. */
+  runMigrations?: boolean;
+  /** The ids of offered edits and optional migrations to make as well. */
+  take?: string[];
+}
+
+/** What `fix` has to say besides the files. */
+export type FixWork = Pick<FixSummary, 'edits' | 'remaining' | 'offers' | 'suggestions' | 'migrations' | 'warnings'>;
+
+export interface Draft {
+  /** With all the edits that are to be made. */
+  plan: Plan;
+  /** The check of the source as they leave it. */
+  answer: Answer;
+  work: FixWork;
+}
+
+/** The plan's own edits, then the migrations, then the edits that a check proves and those that the user takes. */
+export async function draftRepairs(repairer: Repairer, options: DraftOptions): Promise<Draft> {
+  const { take = [] } = options;
+  const migrated = await withMigrations(repairer, options);
+  const found = await repairer.find(migrated.plan);
+  const taken = found.repairs.filter(({ id, standing }) => standing === 'proved' || take.includes(id));
+  const plan = await repairer.planWith(
+    found,
+    taken.map(({ id }) => id),
+  );
+  const isChecked = taken.every(({ standing }) => standing === 'proved') && holdsOnDisk(found, plan);
+  const answer = isChecked ? found.answer : await repairer.ask(plan);
+
+  const unproved = plan.repairs.edits.filter(
+    ({ id }) => !taken.some((one) => one.id === id && one.standing === 'proved'),
+  );
+  const edits = [...found.edits, ...unproved.flatMap(sourceEditsOf)];
+  const work = {
+    ...(await workLeft(repairer, plan, answer)),
+    edits: sortedBy(
+      uniqueBy(edits, ({ file, finding }) => `${file} ${finding}`),
+      ({ file }) => file,
+      ({ finding }) => finding,
+    ),
+    offers: found.repairs.filter((repair) => !taken.includes(repair)).map((repair) => offerOf(repair, found)),
+    migrations: migrated.migrations,
+    warnings: [...migrated.warnings, ...found.warnings],
+  };
+  return { plan, answer, work };
+}
+
+/** The findings of a check that are still a person's to mend, line by line. */
+export async function workLeft(
+  repairer: Repairer,
+  plan: Plan,
+  answer: Answer,
+): Promise<Pick<FixWork, 'remaining' | 'suggestions'>> {
+  const findings = openFindings(plan, answer.findings);
+  const clues = await repairer.cluesOn(plan);
+  const textOf = (path: string): string =>
+    plan.repairs.files.find((file) => file.path === path)?.after ??
+    readableText(repairer.subject.context.project, path);
+  return {
+    remaining: workList(findings, await workOn(findings, answer, clues), textOf),
+    suggestions: suggestionsFor(
+      findings.filter(({ level }) => level === 'breaking'),
+      answer,
+      clues,
+    ),
+  };
+}
+
+/** Those with a place in the project, less what the review has waived. */
+export function openFindings({ review }: Plan, findings: Finding[]): Finding[] {
+  const waived = marksFor(review, findings).filter(({ state }) => state === 'not-applicable');
+  return findings.filter(
+    ({ id, impacted, failsBuild }) => impacted && (failsBuild || !waived.some((mark) => mark.id === id)),
+  );
+}
+
+export function refuseUnknownIds(take: string[], drafts: Draft[]): void {
+  const known = drafts.flatMap(({ plan, work }) => [...plan.repairs.edits, ...work.migrations].map(({ id }) => id));
+  const unknown = take.find((id) => !known.includes(id));
+  if (unknown === undefined) return;
+  throw new ApmError('unknown-edit', `No edit or migration on offer has the id ${unknown}.`, {
+    hint: 'Nothing was changed. `apm fix --dry-run` lists them.',
+  });
+}
+
+/** The check of the edits counts a file's old faults too, and is made with every package that any edit could add. */
+function holdsOnDisk({ answer, first, repairs }: Found, plan: Plan): boolean {
+  const added = plan.repairs.packages.map(({ name }) => name);
+  return (
+    answer.findings.every(({ id }) => first.findings.some((finding) => finding.id === id)) &&
+    repairs.every(({ packages }) => packages.every(({ name }) => added.includes(name)))
+  );
+}
+
+function sourceEditsOf({ id, files, findings, summary, evidence }: PlannedEdit): SourceEdit[] {
+  return files.flatMap((file) =>
+    (findings.length > 0 ? findings : [id]).map((finding) => ({ file, finding, summary, evidence })),
+  );
+}
+
+async function withMigrations(
+  { subject: { plan, upgrade, checkout } }: Repairer,
+  { runMigrations: mayRun = false, take = [] }: DraftOptions,
+): Promise<{ plan: Plan; migrations: Migration[]; warnings: Diagnostic[] }> {
+  const { migrations: all, warnings } = await publishedMigrations(upgrade, checkout.registry);
+  const earlier = new Map(plan.repairs.edits.map(({ id, files }) => [id, files]));
+  const asked = all.filter(({ listed }) => take.includes(listed.id));
+  if (!mayRun && asked[0])
+    throw new ApmError(
+      'invalid-option',
+      `${asked[0].listed.id} is a package's own code, and runs only with --run-migrations.`,
+    );
+  const wanted = all.filter(
+    (one) => mayRun && !earlier.has(one.listed.id) && (!one.listed.optional || asked.includes(one)),
+  );
+
+  let [changes, results]: [FileChange[], Map<unknown, Migration>] = [[], new Map()];
+  if (wanted.length > 0) {
+    const { runMigrations } = await import('../apply/migrations/run.ts');
+    const start = { written: (await admit(plan, checkout)).changes, edits: plan.repairs.files };
+    ({ changes, results } = await runMigrations(wanted, start, checkout));
+  }
+  const edits = [...results.values()].flatMap(({ id, package: name, version, description, files }): PlannedEdit[] => {
+    const evidence = [`The migration ${id}, which ${name} publishes for ${version}`];
+    return files.length > 0
+      ? [{ id, standing: 'migration', targets: [name], files, findings: [], summary: description, evidence }]
+      : [];
+  });
+  const migrations = all.map((one): Migration => {
+    const files = earlier.get(one.listed.id);
+    return results.get(one) ?? (files ? { ...one.listed, status: 'ran', files } : one.listed);
+  });
+  return {
+    plan: withPlannedRepairs(plan, {
+      ...plan.repairs,
+      files: inSuccession(plan.repairs.files, changes),
+      edits: [...plan.repairs.edits, ...edits],
+    }),
+    migrations: uniqueBy(migrations, (one) => JSON.stringify(one)),
+    warnings,
+  };
+}

@@ -1,0 +1,213 @@
+import { changesSincePlanning } from '../apply/admission/staleness.ts';
+import { offerOf, separableEdits } from '../apply/edits/choice.ts';
+import { changedBetween, stampsOf } from '../apply/edits/stamps.ts';
+import type { EditOffer, FixSummary } from '../apply/fix/fix.schema.ts';
+import { type Work, workOn } from '../apply/fix/work.ts';
+import { sortedBy } from '../host/collections.ts';
+import type { Analysis, Answer } from '../impact/analysis.ts';
+import { validateResources } from '../impact/workers/memory.ts';
+import { plannedFiles } from '../plan-file/plan-document.ts';
+import type { Plan } from '../plan-file/plan.schema.ts';
+import { NO_REPAIRS, type PlannedEdit } from '../plan-file/repairs.schema.ts';
+import { hasRepairs, withPlannedRepairs } from '../plan-file/repairs.ts';
+import { withCheck } from '../plan-file/review.ts';
+import { compiledFiles } from '../plan-file/source-copy.ts';
+import { readableText } from '../project/readable-text.ts';
+import { rewritesOf } from './added-packages.ts';
+import { openAnalysis } from './analysis.ts';
+import { type AnalysisOptions, reportOf } from './check.ts';
+import { type Context, openContext, rootAt } from './context.ts';
+import { previewed } from './fix.ts';
+import { draftRepairs, workLeft } from './repair-draft.ts';
+import { type Found, type RepairOptions, Repairer, subjectOf } from './repairer.ts';
+
+export type WorkbenchOptions = RepairOptions & Omit<AnalysisOptions, 'overlay'>;
+
+/** What is known of the source in one state. */
+interface Reading {
+  repairer: Repairer;
+  stamps: Map<string, string>;
+  answer?: Promise<Answer>;
+  found?: Promise<Found>;
+}
+
+/**
+ * A ready plan's findings and edits, for someone who is working on the source. Each call takes the source as it is at
+ * that moment, and one analysis serves them all. It writes nothing. Close it when the work is done.
+ */
+export class Workbench {
+  readonly #opened: Plan;
+  readonly #options: WorkbenchOptions;
+  readonly #analysis: Analysis;
+  readonly #firstTexts: Map<string, string>;
+  #reading: Reading;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  static async open(plan: Plan, options: WorkbenchOptions = {}): Promise<Workbench> {
+    validateResources(options);
+    const context = await openContext({ ...options, workspace: undefined });
+    const analysis = await openAnalysis(context, rootAt(context, plan.root), options);
+    return new Workbench(plan, options, analysis, await read(context, plan, analysis, options));
+  }
+
+  private constructor(plan: Plan, options: WorkbenchOptions, analysis: Analysis, reading: Reading) {
+    this.#opened = plan;
+    this.#options = options;
+    this.#analysis = analysis;
+    this.#reading = reading;
+    this.#firstTexts = compiledFiles(reading.repairer.subject.context.project);
+  }
+
+  /** The edits that can be taken, and what there is to know about each finding. Both are of the unedited source. */
+  offers(): Promise<{ edits: EditOffer[]; work: Work[] }> {
+    return this.#inTurn(async (reading) => {
+      const [found, answer] = [await this.#found(reading), await this.#answer(reading)];
+      const findings = answer.findings.filter(({ impacted }) => impacted);
+      return {
+        edits: found.repairs.map((repair) => offerOf(repair, found)),
+        work: await workOn(findings, answer, found.clues),
+      };
+    });
+  }
+
+  /** The plan with exactly the edits of these ids: those on offer, and those that it has already. */
+  withEdits(plan: Plan, ids: string[]): Promise<Plan> {
+    return this.#inTurn((reading) => this.#withEdits(reading, plan, ids));
+  }
+
+  /** The plan with the findings of the source as it is now. Marks stay, and so do the edits that still fit. */
+  recheck(plan: Plan): Promise<{ plan: Plan; dropped: PlannedEdit[] }> {
+    return this.#inTurn(async (reading) => {
+      const { subject, evidence } = reading.repairer;
+      const asked = { answer: await this.#answer(reading), evidence: await evidence };
+      const report = await reportOf(subject.context, subject.upgrade, asked, this.#options);
+      const { edits } = plan.repairs;
+      const next = await this.#withEdits(
+        reading,
+        plan,
+        edits.map(({ id }) => id),
+      );
+      const dropped = edits.filter(({ id }) => !next.repairs.edits.some((edit) => edit.id === id));
+      return { plan: withCheck(next, report, subject.context.project), dropped };
+    });
+  }
+
+  /** What `fix --dry-run` prints. Without `findsEdits` it only judges the source as it is, which is quicker. */
+  summary({ findsEdits }: { findsEdits: boolean }): Promise<FixSummary> {
+    return this.#inTurn(async ({ repairer }) => {
+      if (findsEdits) return previewed(await draftRepairs(repairer, {}), repairer);
+      const { plan } = repairer.subject;
+      const answer = await repairer.ask(plan);
+      const work = { edits: [], offers: [], migrations: [], warnings: [], ...(await workLeft(repairer, plan, answer)) };
+      return previewed({ plan, answer, work }, repairer);
+    });
+  }
+
+  close(): Promise<void> {
+    return this.#analysis.close();
+  }
+
+  #inTurn<T>(work: (reading: Reading) => Promise<T>): Promise<T> {
+    const result = this.#queue.then(async () => {
+      const context = await openContext({ ...this.#options, workspace: undefined });
+      const { directory, files } = context.project;
+      if (changedBetween(this.#reading.stamps, stampsOf(directory, files)).length > 0) {
+        this.#reading = await read(context, this.#opened, this.#analysis, this.#options, this.#reading);
+        this.#analysis.reread(context.project);
+      }
+      return work(this.#reading);
+    });
+    this.#queue = result.catch(() => undefined);
+    return result;
+  }
+
+  #found(reading: Reading): Promise<Found> {
+    const { repairer } = reading;
+    const bare = withPlannedRepairs(repairer.subject.plan, NO_REPAIRS);
+    return (reading.found ??= this.#answer(reading).then((answer) => repairer.find(bare, answer)));
+  }
+
+  /**
+   * A wrong repair fails under the old version too, which would excuse it. So in a file that was edited here every
+   * fault counts, unless the file had faults of its own before.
+   */
+  #answer(reading: Reading): Promise<Answer> {
+    const { repairer } = reading;
+    const { plan, context } = repairer.subject;
+    const edited = new Map(
+      [...this.#firstTexts].filter(([path, text]) => ![text, ''].includes(readableText(context.project, path))),
+    );
+    const filesWithNewFaults = ({ findings }: Answer): string[] =>
+      findings
+        .filter(({ id }) => !this.#opened.review.findings.some((known) => known.id === id))
+        .flatMap(({ sites }) => sites.map(({ file }) => file))
+        .filter((file) => edited.has(file));
+    const ask = async (): Promise<Answer> => {
+      const strict = await repairer.ask(plan, new Map(), [...edited.keys()]);
+      if (filesWithNewFaults(strict).length === 0) return strict;
+      const faulty = filesWithNewFaults(await repairer.ask(plan, edited));
+      return faulty.length === 0
+        ? strict
+        : repairer.ask(
+            plan,
+            new Map(),
+            [...edited.keys()].filter((file) => !faulty.includes(file)),
+          );
+    };
+    return (reading.answer ??= ask());
+  }
+
+  async #withEdits(reading: Reading, plan: Plan, ids: string[]): Promise<Plan> {
+    const { repairer } = reading;
+    const own = { review: plan.review, warnings: plan.warnings };
+    if (ids.length === 0 && repairer.subject.plan.repairs.packages.length === 0)
+      return { ...repairer.subject.plan, ...own };
+    const found = await this.#found(reading);
+    const offered = found.repairs.filter(({ id }) => ids.includes(id));
+    const isIntact = (path: string): boolean =>
+      !offered.some(({ file }) => file === path) &&
+      (plan.repairs.files.find((file) => file.path === path)?.before ?? '') ===
+        readableText(repairer.subject.context.project, path);
+    const others = separableEdits(plan.repairs, ({ id, files }) => ids.includes(id) && files.every(isIntact));
+    return { ...(await repairer.planWith({ ...found, plan: withPlannedRepairs(found.plan, others) }, ids)), ...own };
+  }
+}
+
+/** A plan of some of another's targets, with the edits that those targets call for. */
+export async function withEditsFrom(plan: Plan, whole: Plan, options: WorkbenchOptions = {}): Promise<Plan> {
+  if (!hasRepairs(whole) || plan.status !== 'ready') return plan;
+  const stays = (name: string): boolean => plan.targets.some((target) => target.name === name);
+  const wanted = whole.repairs.edits.filter(({ targets }) => targets.some(stays));
+  const separable = separableEdits(whole.repairs, (edit) => wanted.includes(edit) && edit.targets.every(stays));
+  if (separable.edits.length === wanted.length && separable.packages.length === 0)
+    return withPlannedRepairs(plan, separable);
+  const bench = await Workbench.open(plan, options);
+  return bench
+    .withEdits(
+      { ...plan, repairs: whole.repairs },
+      wanted.map(({ id }) => id),
+    )
+    .finally(() => bench.close());
+}
+
+async function read(
+  context: Context,
+  opened: Plan,
+  analysis: Analysis,
+  options: RepairOptions,
+  last?: Reading,
+): Promise<Reading> {
+  const stamps = stampsOf(context.project.directory, context.project.files);
+  const bare = withPlannedRepairs(opened, { ...NO_REPAIRS, packages: opened.repairs.packages });
+  const subject = await subjectOf(context, await onTodaysManifests(context, bare));
+  return { stamps, repairer: new Repairer(subject, analysis, options, last?.repairer.evidence) };
+}
+
+/** A repaired script leaves the resolution as it is, so the plan's moves are made again in the manifest's new text. */
+async function onTodaysManifests(context: Context, plan: Plan): Promise<Plan> {
+  const inventory = await context.inventoryOf(rootAt(context, plan.root));
+  if (plan.files.length === 0 || changesSincePlanning(plan, inventory, []).length > 0) return plan;
+  const declaring = plannedFiles(inventory, { rewrites: await rewritesOf(plan, inventory.root), inventory });
+  const lock = plan.files.filter(({ role }) => role === 'lock');
+  return { ...plan, files: sortedBy([...declaring, ...lock], ({ path }) => path) };
+}

@@ -1,0 +1,182 @@
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { fixSummary } from '../../src/apply/fix/fix.schema.ts';
+import { apply, checkPlan, fix, planFix, previewFix, readPlan, undo, verify } from '../../src/index.ts';
+import { dryRunFix } from '../../src/library/fix.ts';
+import { KeptWorkbench } from '../../src/library/kept-workbench.ts';
+import { Workbench, withEditsFrom } from '../../src/library/workbench.ts';
+import { apm } from '../support/apm-in-process.ts';
+import { makeProject, pnpmProject, read, writeFiles } from '../support/project.ts';
+import { startRegistry } from '../support/registry.ts';
+import { ownFiles } from './shop.ts';
+
+const body = (name) =>
+  `export function ${name}(text) {\n  let count = 0;\n  for (const word of text.split(' ')) if (word) count++;\n  return count;\n}\n`;
+const typed = (name) => `export declare function ${name}(text: string): number;\n`;
+const release = (code, types, more = {}) => ({
+  type: 'module',
+  ...more,
+  files: { 'index.js': code, 'index.d.ts': types, ...more.files },
+});
+const renaming = (old, name, extra = '') => ({
+  '1.0.0': release(
+    `${body(name)}export const ${old} = ${name};\nexport function shine() {}`,
+    `${typed(name)}/** @deprecated Use \`${name}\` instead. */\n${typed(old)}export declare function shine(): void;`,
+  ),
+  '2.0.0': release(body(name), typed(name), {
+    files: { 'CHANGELOG.md': `## 2.0.0\n\n### Breaking changes\n\n${extra}` },
+  }),
+});
+
+const BOTH = "import { size } from 'kit';\nimport { span } from 'rope';\n\nconsole.log(size('a'), span('b'));\n";
+const MENDED = BOTH.replaceAll('size', 'measure').replaceAll('span', 'length');
+const SHINE = "import { shine } from 'kit';\n\nshine();\n";
+
+let before;
+let plan;
+beforeAll(async () => {
+  const registry = await startRegistry({
+    kit: renaming('size', 'measure', '- Removed `shine`, since nothing glows any more.\n'),
+    rope: renaming('span', 'length'),
+    atlas: {
+      '1.0.0': release(body('words'), typed('words')),
+      '2.0.0': release('export {};', 'export {};', {
+        files: {
+          'CHANGELOG.md': '## 2.0.0\n\n### Breaking changes\n\n- `words` has moved to the `atlas-words` package.\n',
+        },
+      }),
+    },
+    'atlas-words': { '2.0.0': release(body('words'), typed('words')) },
+  });
+  const compilerOptions = { strict: true, module: 'esnext', moduleResolution: 'bundler', types: [] };
+  const manifest = { name: 'shop', type: 'module', dependencies: { atlas: 'catalog:', kit: '^1.0.0', rope: '^1.0.0' } };
+  const files = { 'package.json': manifest, 'tsconfig.json': { compilerOptions } };
+  before = ownFiles(await pnpmProject(registry, { ...files, 'pnpm-workspace.yaml': 'catalog:\n  atlas: ^1.0.0\n' }));
+  plan = await planFix(['kit', 'rope'], { cwd: makeProject(before) });
+});
+
+test('a dry run of several packages writes nothing, says what the real run does, and saves a plan that applies', async () => {
+  const files = { ...before, 'both.ts': BOTH, 'shine.ts': SHINE };
+  const [cwd, out] = [makeProject(files), join(makeProject(), 'plan.json')];
+  const dry = await apm(cwd, ['fix', 'kit', 'rope', '--dry-run', '--out', out, '--json']);
+  expect(ownFiles(cwd)).toEqual(files);
+  const { edits, remaining, diffs } = fixSummary.parse(dry.json);
+  expect(dry).toMatchObject({
+    status: 1,
+    json: { status: 'previewed', result: 'needs-work', files: [{ path: 'both.ts', content: MENDED }], apply: null },
+  });
+  expect(remaining[0]).toMatchObject({
+    finding: remaining[0].id,
+    file: 'shine.ts',
+    line: 1,
+    code: "import { shine } from 'kit';",
+    before: expect.stringContaining('shine()'),
+    guidance: expect.stringContaining('nothing glows'),
+  });
+
+  const real = await apm(cwd, ['fix', '--plan', out, '--yes', '--no-install', '--json']);
+  expect(real).toMatchObject({ status: 1, json: { status: 'needs-work', files: dry.json.files, remaining, diffs } });
+  expect(real.json.edits.map(({ finding }) => finding).sort()).toEqual(edits.map(({ finding }) => finding).sort());
+  writeFiles(cwd, { 'shine.ts': 'export {};\n' });
+  expect((await verify(readPlan(out), { cwd, install: false })).status).toBe('verified');
+});
+
+test('repairs the source of a plan that is applied already, and undo takes back only that', async () => {
+  const cwd = makeProject({ ...before, 'both.ts': BOTH });
+  await apply(plan, { cwd, install: false });
+  const applied = ownFiles(cwd);
+  const options = { cwd, install: false };
+  expect(await fix(await previewFix(plan, options), options)).toMatchObject({ status: 'fixed', remaining: [] });
+  expect(ownFiles(cwd)).toEqual({ ...applied, 'both.ts': MENDED });
+  await undo({ cwd });
+  expect(ownFiles(cwd)).toEqual(applied);
+});
+
+test('source that breaks between the preview and the verification is not called fixed', async () => {
+  const options = { cwd: makeProject({ ...before, 'both.ts': BOTH }), install: false };
+  const preview = await previewFix(plan, options);
+  writeFiles(options.cwd, { 'late.js': SHINE });
+  expect(await fix(preview, options)).toMatchObject({
+    status: 'needs-work',
+    remaining: expect.arrayContaining([expect.objectContaining({ file: 'late.js', line: 1 })]),
+  });
+});
+
+test('a workbench takes and leaves edits, and follows the source until nothing is broken', async () => {
+  const cwd = makeProject({ ...before, 'both.ts': BOTH, 'shine.ts': SHINE });
+  const checked = await checkPlan(plan, { cwd });
+  const broken = ({ review }) =>
+    [
+      ...new Set(
+        review.findings.flatMap(({ level, sites }) => (level === 'breaking' ? sites.map(({ file }) => file) : [])),
+      ),
+    ].sort();
+  const bench = await Workbench.open(checked, { cwd });
+  try {
+    const { edits } = await bench.offers();
+    const ofKit = edits.find(({ targets }) => targets.includes('kit'));
+    expect(ofKit.diffs).toEqual([
+      { path: 'both.ts', diff: expect.stringContaining("+import { measure } from 'kit';") },
+    ]);
+    const all = await bench.withEdits(
+      checked,
+      edits.map(({ id }) => id),
+    );
+    expect(all.repairs.files).toEqual([{ path: 'both.ts', before: BOTH, after: MENDED }]);
+    expect(await bench.withEdits(all, [])).toEqual(checked);
+    const kitAlone = await withEditsFrom(await planFix('kit', { cwd }), all, { cwd });
+    expect(kitAlone.repairs.files[0].after).toBe(BOTH.replaceAll('size', 'measure'));
+
+    // The old version refuses this repair too, which must not excuse it.
+    const manifest = before['package.json'].replace('{', '{\n  "scripts": {},');
+    writeFiles(cwd, {
+      'both.ts': `// mine\n${BOTH}`,
+      'shine.ts': SHINE.replaceAll('shine', 'glow'),
+      'package.json': manifest,
+    });
+    const carried = await bench.recheck(all);
+    expect(carried).toMatchObject({ dropped: [], plan: { repairs: { files: [{ after: `// mine\n${MENDED}` }] } } });
+    expect(broken(carried.plan)).toEqual(['both.ts', 'shine.ts']);
+    expect(carried.plan.files.find(({ role }) => role === 'manifest').content).toContain('"scripts"');
+
+    writeFiles(cwd, { 'both.ts': MENDED, 'shine.ts': 'export {};\n' });
+    const done = await bench.recheck(carried.plan);
+    expect([broken(done.plan), done.dropped.length, done.plan.repairs.files]).toEqual([[], 2, []]);
+  } finally {
+    await bench.close();
+  }
+});
+
+test("an agent's wrong repair is not called fixed, and its right one is", async () => {
+  const cwd = makeProject({ ...before, 'both.ts': BOTH });
+  const [kept, request] = [new KeptWorkbench({ cwd }), { selections: ['kit', 'rope'] }];
+  try {
+    expect(await kept.recheck(request)).toMatchObject({ result: 'needs-work', files: [] });
+    writeFiles(cwd, { 'both.ts': MENDED.replace("measure('a')", 'measure(1)') });
+    expect((await kept.recheck(request)).result).toBe('needs-work');
+    writeFiles(cwd, { 'both.ts': MENDED });
+    expect(await kept.recheck(request)).toMatchObject({ result: 'fixed', remaining: [] });
+  } finally {
+    await kept.close();
+  }
+});
+
+test('a split-off package joins the plan, beside a move in a catalog', async () => {
+  const cwd = makeProject({ ...before, 'map.ts': "import { words } from 'atlas';\n\nconsole.log(words('a b'));\n" });
+  const { summary, plan: joined } = await dryRunFix(await planFix('atlas', { cwd }), { cwd });
+  expect(summary).toMatchObject({ result: 'fixed', added: [{ name: 'atlas-words', section: 'dependencies' }] });
+  expect(await apply(joined, { cwd })).toMatchObject({ status: 'applied', install: { status: 'done' } });
+  expect(read(cwd, 'map.ts')).toContain("from 'atlas-words'");
+  expect(JSON.parse(read(cwd, 'node_modules/atlas-words/package.json')).version).toBe('2.0.0');
+  expect((await verify(joined, { cwd })).status).toBe('verified');
+});
+
+test.each([
+  [['kit', '--plan', 'plan.json']],
+  [['kit', '--out', 'plan.json']],
+  [['kit', '--dry-run', '--take', 'none']],
+])('calls %j a wrong call', async (args) => {
+  const cwd = makeProject(before);
+  expect((await apm(cwd, ['fix', ...args])).status).toBe(2);
+  expect(ownFiles(cwd)).toEqual(before);
+});
