@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -8,6 +8,7 @@ import { execute } from './execute.ts';
 
 const installed = (path) => fileURLToPath(new URL(`managers/node_modules/${path}`, import.meta.url));
 const bunArchitecture = process.arch === 'arm64' ? 'aarch64' : process.arch;
+const PACKED_BUN = installed(`@oven/bun-${process.platform}-${bunArchitecture}/bin/bun`);
 const NODE = which.sync('node');
 const WARM_START = fileURLToPath(new URL('warm-start.cjs', import.meta.url));
 
@@ -18,7 +19,8 @@ export const MANAGERS = {
   pnpm12: { command: 'pnpm', program: installed(`@pnpm/exe.${process.platform}-${process.arch}/pnpm`) },
   yarn1: { command: 'yarn', program: installed('yarn1/bin/yarn.js') },
   yarn4: { command: 'yarn', program: installed('yarn4/bin/yarn.js') },
-  bun: { command: 'bun', program: installed(`@oven/bun-${process.platform}-${bunArchitecture}/bin/bun`) },
+  // Where its install script has run, that has moved the program.
+  bun: { command: 'bun', program: existsSync(PACKED_BUN) ? PACKED_BUN : installed('bun/bin/bun.exe') },
 };
 
 /** With the releases that run only the tests of what is peculiar to them. */
