@@ -136,7 +136,3 @@ function relaysOf({ workspaces }: InstallRoot, { imports }: UsageIndex, movers: 
   }
   return relays;
 }
-
-export function supportedNode(root: InstallRoot, { path }: { path: string }): Job['node'] {
-  return projectNode(root, [path]);
-}

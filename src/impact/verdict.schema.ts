@@ -16,6 +16,7 @@ const reason = z.object({
     'leads',
     'unchecked-uses',
     'unread-notes',
+    'unread-advisories',
     'node-floor-raised',
     'new-install-script',
     'stricter-licence',

@@ -40,6 +40,7 @@ const WEIGHTS: Record<Reason['code'], Verdict['verdict']> = {
   leads: 'review',
   'unchecked-uses': 'review',
   'unread-notes': 'review',
+  'unread-advisories': 'review',
   'node-floor-raised': 'review',
   'new-install-script': 'review',
   'stricter-licence': 'review',

@@ -4,6 +4,7 @@ import { describeVulnerability } from '../../advisories/wording.ts';
 import { projectNode } from '../../candidates/node-fit.ts';
 import { compareVersions } from '../../candidates/ranking.ts';
 import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
+import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { firstFew } from '../../host/plain-text.ts';
 import { type Instance, type LockGraph, labelOf } from '../../managers/lock-graph.ts';
 import type { Target } from '../../plan/resolution.schema.ts';
@@ -38,7 +39,7 @@ export async function packageRisks(registry: Registry, upgrade: Upgrade): Promis
   };
   const namesOf = (some: Target[]): string[] => sortedUnique(some.map(({ name }) => name));
 
-  const [read, { brought }] = await Promise.all([
+  const [read, { brought, unknown }] = await Promise.all([
     Promise.all(arrivalsOf(upgrade).map((arrival) => withTraits(registry, arrival))),
     advisoryChanges(registry, upgrade.before, upgrade.after, { changedOnly: true }),
   ]);
@@ -62,6 +63,7 @@ export async function packageRisks(registry: Registry, upgrade: Upgrade): Promis
   const unread = read.filter(({ traits }) => !traits).map(({ after }) => after);
   return [
     ...brought.map((one) => ({ ...advisoryRisk(one), targets: namesOf(bringersOf(one)) })),
+    ...unknown.filter(isOutage).map((gap) => ({ ...outageRisk(gap), targets: namesOf(targets) })),
     ...[...alike.values()].map(([{ detail: _detail, label: _label, ...first }, ...others]) => {
       const labels = others.map(({ label }) => label);
       const more = labels.length > 0 ? ` It is much the same with ${firstFew(labels, 3)}.` : '';
@@ -118,6 +120,21 @@ function advisoryRisk(one: Vulnerability): Risk {
     severity: one.severity === 'critical' || one.severity === 'high' ? 'high' : 'medium',
     description: `It brings an advisory on ${describeVulnerability(one)}.`,
     mitigation: 'Select a version that does without it, or confirm that the flaw does not reach the project.',
+  };
+}
+
+/** A registry that has no advisories to give, and working offline, are the project's choice. An outage hides an answer. */
+function isOutage({ code }: Diagnostic): boolean {
+  return code === 'registry-error' || code === 'unreachable';
+}
+
+function outageRisk({ message }: Diagnostic): Risk {
+  return {
+    code: 'unread-advisories',
+    reason: 'unread-advisories',
+    severity: 'medium',
+    description: message,
+    mitigation: 'Check again when the registry answers.',
   };
 }
 
