@@ -45,3 +45,17 @@ export const dependencyAdvisories = z.object({
   freshness,
 });
 export type DependencyAdvisories = z.infer<typeof dependencyAdvisories>;
+
+export const cureKind = z
+  .enum(['lock', 'parent', 'range', 'major'])
+  .describe(
+    '`lock`: it moves inside the ranges that hold it. `parent`: a package above it does. ' +
+      '`range`: a declared range must change. `major`: a declared package takes a major',
+  );
+export type CureKind = z.infer<typeof cureKind>;
+
+export const noCure = z.object({
+  code: z.enum(['no-release', 'brings-another', 'too-young', 'out-of-reach', 'unknown']),
+  message: z.string(),
+});
+export type NoCure = z.infer<typeof noCure>;

@@ -29,8 +29,8 @@ export function routeFinder(root: InstallRoot, graph: LockGraph): (version: Publ
   };
 }
 
-/** The versions that an install without development dependencies has, as `name@version`. */
-export function productionIn(graph: LockGraph): Set<string> {
+/** The versions that only development dependencies lead to, as `name@version`. */
+export function developmentOnly(graph: LockGraph): Set<string> {
   // A library's peer that it also develops against is there for development.
   const shipped = [...graph.importers].flatMap(([workspace, edges]) =>
     edges.filter(
@@ -38,7 +38,9 @@ export function productionIn(graph: LockGraph): Set<string> {
         kind !== 'dev' && !(kind.endsWith('peer') && importerEdge(graph, workspace, name)?.kind === 'dev'),
     ),
   );
-  return new Set([...reachedBy(graph, shipped)].map(labelOf));
+  const labelsBelow = (edges: Edge[]): string[] => [...reachedBy(graph, edges)].map(labelOf);
+  const inProduction = new Set(labelsBelow(shipped));
+  return new Set(labelsBelow([...graph.importers.values()].flat()).filter((label) => !inProduction.has(label)));
 }
 
 /** The part of a graph that one workspace uses, the workspaces that it depends on included. Null means all. */
@@ -56,9 +58,13 @@ export function usedBy(root: InstallRoot, graph: LockGraph, workspace: string | 
   return { ...graph, importers, instances: new Map([...reached].map((instance) => [instance.id, instance])) };
 }
 
-function reachedBy(graph: LockGraph, edges: Edge[]): Set<Instance> {
+export function reachedBy(graph: LockGraph, edges: Edge[]): Set<Instance> {
   const targetsOf = (some: Edge[]): Instance[] => some.flatMap((edge) => targetOf(graph, edge) ?? []);
   const reached = new Set(targetsOf(edges));
   for (const instance of reached) for (const next of targetsOf(instance.edges)) reached.add(next);
   return reached;
+}
+
+export function labelsIn({ instances }: LockGraph): Set<string> {
+  return new Set([...instances.values()].map(labelOf));
 }

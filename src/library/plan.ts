@@ -23,6 +23,8 @@ export interface PlanOptions extends SelectionOptions, AnalysisOptions {
   target?: Level;
   /** Take what a survey calls clear, and check it as a whole. Selections are then names, which narrow the survey. */
   clear?: boolean;
+  /** Take the cures for advisories that stay inside the declared ranges, beside any selections. */
+  secure?: boolean;
   /** Take the findings from this report. */
   check?: CheckReport;
   /** Run a check now, and take its findings. */
@@ -31,11 +33,20 @@ export interface PlanOptions extends SelectionOptions, AnalysisOptions {
 
 /** Resolves the selections in staging. With none, it takes every upgrade inside a declared range. */
 export async function plan(options: PlanOptions = {}): Promise<Plan> {
-  const { check: report, withCheck: checksNow, clear } = options;
+  const { check: report, withCheck: checksNow, clear, secure } = options;
   if (report && checksNow)
     throw new ApmError('invalid-option', 'A plan takes its findings from a report or from a new check, not both.');
   if (clear && report)
     throw new ApmError('invalid-option', 'A plan of all that is clear runs its own check, and takes no report.');
+  if (secure && (clear || options.target)) {
+    throw new ApmError(
+      'invalid-option',
+      '--secure takes the smallest cures, so it goes with neither --clear nor --target.',
+      {
+        hint: 'Make one plan for each. Every plan says which advisories it clears.',
+      },
+    );
+  }
   const context = await openContext(options);
   if (report) refuseForeignReport(report, context.project);
 
@@ -48,7 +59,7 @@ export async function plan(options: PlanOptions = {}): Promise<Plan> {
       return document.status === 'ready' ? checked(context, document, options) : document;
     });
   }
-  const document = await planned(context, { ...options, selections: named });
+  const document = await (secure ? secured : planned)(context, { ...options, selections: named });
   if (report) return withCheck(document, report, context.project, await importingFiles(context, report));
   return checksNow && document.status === 'ready' ? checked(context, document, options) : document;
 }
@@ -66,7 +77,30 @@ async function planned(context: Context, options: PlanOptions, unmoved?: Install
     baseline && resolved && blockers.length === 0
       ? await advisoryChanges(baseline.registry, baseline.graph, resolved.graph)
       : null;
-  const document = planDocument({ ...drafted, advisories }, context.lookups.freshness());
+  return documentOf(context, { ...drafted, advisories });
+}
+
+/** What it says of the advisories is read from the lock that the manager made, and not from the search for cures. */
+async function secured(context: Context, options: PlanOptions): Promise<Plan> {
+  const { secureSelections } = await import('./secure.ts');
+  const { root, selections: cures, explain } = await secureSelections(context, options);
+  const selections = [...(options.selections ?? []), ...cures];
+  const drafted = await draft(context, { ...options, selections }, selections.length > 0 ? undefined : root);
+  const { baseline, resolved, blockers } = drafted;
+  if (!baseline || blockers.length > 0) return documentOf(context, drafted);
+  const { registry, graph } = baseline;
+  const advisories = await advisoryChanges(registry, graph, resolved?.graph ?? graph, { insists: true });
+  const { warnings, unknown } = explain(advisories);
+  return documentOf(context, {
+    ...drafted,
+    advisories,
+    warnings: [...drafted.warnings, ...warnings],
+    unknown: [...drafted.unknown, ...unknown],
+  });
+}
+
+async function documentOf(context: Context, drafted: PlanDraft): Promise<Plan> {
+  const document = planDocument(drafted, context.lookups.freshness());
   if (document.files.length > 0)
     await (await import('../plan-file/source-copy.ts')).keepSourceCopy(document, context.project);
   return document;

@@ -1,3 +1,4 @@
+import { advisorySummary, advisorySentences } from '../advisories/wording.ts';
 import { counted } from '../host/plain-text.ts';
 import type { ImpactMap } from '../impact/map/impact-map.schema.ts';
 import { TRIAGE_MEANINGS, quotationsOf, someOf } from '../impact/map/wording.ts';
@@ -10,7 +11,7 @@ import { type ReviewTask, reviewCaveats, reviewSections } from './review-tasks.t
 
 /** A pull-request description whose task boxes follow the review's marks. No text in the plan can act as Markdown. */
 export function planMarkdown(plan: Plan): string {
-  const { status, targets, blockers, warnings, unknown, review, fingerprint } = plan;
+  const { status, targets, blockers, warnings, unknown, review, advisories, fingerprint } = plan;
   const blocks = [
     [`## ${status === 'blocked' ? 'Blocked: ' : ''}${titleOf(targets)}`],
     targetTable(targets),
@@ -24,6 +25,9 @@ export function planMarkdown(plan: Plan): string {
     ),
     ...reviewSections(plan).flatMap(({ title, tasks }) => section(title, tasks.flatMap(taskLines))),
     ...section('Risks', (review.impactMap?.riskAreas ?? []).map(riskLine)),
+    ...(advisories
+      ? section('Advisories', advisorySummary(advisories).map(text), advisorySentences(advisories).map(bullet))
+      : []),
     ...section('Warnings', [
       ...warnings.map(({ message }) => bullet(message)),
       ...unknown.map(({ name, message }) => `- ${code(name)} could not be looked up: ${text(message)}`),

@@ -16,6 +16,7 @@ interface PlanFlags extends SelectionFlags, AnalysisFlags {
   withCheck?: boolean;
   target?: Level;
   clear?: boolean;
+  secure?: boolean;
 }
 
 export function definePlan(program: Command): void {
@@ -27,6 +28,7 @@ export function definePlan(program: Command): void {
       targetOption('with no selection, how far every package moves; range by default, and latest with --clear'),
     )
     .addOption(new Option('--clear', 'take all that a survey calls clear, and check it as a whole').conflicts('check'))
+    .option('--secure', 'take the cures for advisories that stay inside the declared ranges')
     .option('--out <file>', 'save the plan')
     .addOption(
       new Option('--check <report>', 'take the findings from a saved `apm check --json`').conflicts('withCheck'),

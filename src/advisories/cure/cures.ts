@@ -1,0 +1,193 @@
+import satisfies from 'semver/functions/satisfies.js';
+import type { DependencyRow } from '../../candidates/dependency-rows.ts';
+import { remembered } from '../../host/collections.ts';
+import { ApmError } from '../../host/errors.ts';
+import { type LockGraph, labelOf } from '../../managers/lock-graph.ts';
+import type { Baseline } from '../../plan/baseline.ts';
+import type { Upgrade } from '../../plan/upgrade.ts';
+import type { Hold, Holds } from '../../project/holds/holds.ts';
+import { projectPath } from '../../project/install-root.ts';
+import type { CureKind, NoCure, Vulnerability } from '../advisories.schema.ts';
+import { labelsIn, usedBy } from '../chains.ts';
+import type { Published } from '../service.ts';
+import { BRINGS_ANOTHER, whyNoCure } from './no-cure.ts';
+import { offendersIn, releasesLeadingTo } from './proof.ts';
+import { selectionsFor, stepsOf } from './selections.ts';
+import { type Search, type Step, stepsAway } from './steps.ts';
+import { Successors } from './successors.ts';
+
+export interface Cure {
+  kind: CureKind;
+  steps: Step[];
+  selections: string[];
+  /** What a second plan must select, where the first only makes room for it. */
+  afterwards: string[];
+  upgrade: Upgrade;
+  /** A hold that forbids one of its moves. */
+  held: (Hold & { name: string }) | null;
+}
+
+export interface CureSettings {
+  baseline: Baseline;
+  /** The one workspace in scope, or null for all. */
+  workspace: string | null;
+  holds: Holds;
+  /** Whether a selection of this transitive name must say where it is. */
+  isPlaced(name: string): boolean;
+  /** Resolves selections as a plan would, with the companions that they need. */
+  resolve(selections: string[]): Promise<Upgrade>;
+}
+
+export type Goals = [Vulnerability, ...Vulnerability[]];
+
+/** Whether apm may take it without being told to. */
+export function isRoutine(cure: Cure | NoCure): boolean {
+  return 'kind' in cure && ['lock', 'parent'].includes(cure.kind) && !cure.held && cure.upgrade.blockers.length === 0;
+}
+
+/** Each try after the first has ruled out the releases that spoiled the one before. */
+const MOST_TRIES = 8;
+
+const GIVEN_UP: NoCure = {
+  code: 'unknown',
+  message: 'Its cure is unknown: none of the upgrades that apm tried clears it without bringing another.',
+};
+
+/** Finds the smallest upgrades that clear advisories in one install root, and proves each on the graph that it leads to. */
+export class Cures {
+  readonly #settings: CureSettings;
+  /** The part in scope. */
+  readonly #baseline: Baseline;
+  readonly #successors: Successors;
+  readonly #upgrades = new Map<string, Promise<Upgrade>>();
+
+  constructor(settings: CureSettings) {
+    const { baseline, workspace } = settings;
+    this.#settings = settings;
+    this.#successors = new Successors(baseline.registry);
+    const graph = this.#inScope(baseline.graph);
+    const paths = [...graph.importers.keys()].map((path) => projectPath(baseline.root, path));
+    const rows = baseline.rows.flatMap((row): DependencyRow[] => {
+      const [first, ...rest] = row.declarations.filter((each) => workspace === null || paths.includes(each.workspace));
+      return first ? [{ ...row, declarations: [first, ...rest] }] : [];
+    });
+    this.#baseline = { ...baseline, graph, rows };
+  }
+
+  /** One upgrade that clears all the goals and brings no other advisory, or why there is none. */
+  async find(goals: Goals, { keepsHolds = false } = {}): Promise<Cure | NoCure> {
+    try {
+      const atOnce = await this.#search(goals, keepsHolds, false);
+      if ('kind' in atOnce) return atOnce;
+      const inTwo = await this.#search(goals, keepsHolds, true);
+      return 'kind' in inTwo ? inTwo : atOnce;
+    } catch (error) {
+      if (!(error instanceof ApmError)) throw error;
+      return { code: 'unknown', message: `Its cure is unknown. ${error.message}` };
+    }
+  }
+
+  selectionsFor(steps: Step[]): string[] {
+    return selectionsFor(this.#settings.baseline, steps, this.#settings.isPlaced);
+  }
+
+  resolve(selections: string[]): Promise<Upgrade> {
+    return remembered(this.#upgrades, selections.join(' '), () => this.#settings.resolve(selections));
+  }
+
+  async #search(goals: Goals, keepsHolds: boolean, makesRoom: boolean): Promise<Cure | NoCure> {
+    const { registry } = this.#baseline;
+    const struck = new Set<string>();
+    const allows = (from: Published, to: string): boolean =>
+      !struck.has(`${from.name}@${to}`) && !(keepsHolds && this.#holdAgainst(from, to));
+    const search = { baseline: this.#baseline, successors: this.#successors, allows };
+    let blocked: Cure | undefined;
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const found = await stepsAway({ ...search, makesRoom }, goals);
+      if (!Array.isArray(found))
+        return blocked ?? (tries > 0 ? BRINGS_ANOTHER : whyNoCure(this.#successors, goals[0], found.stuckAt));
+      const { steps, upgrade } = await this.#leanest(found, goals);
+      const left = this.#leftBy(upgrade, goals);
+      const later = makesRoom ? await this.#laterSteps(search, upgrade, left) : [];
+      const offenders = [
+        ...(await offendersIn(registry, upgrade, goals)),
+        ...(later.length > 0 ? [] : left.map(labelOf)),
+      ];
+      const conflicts = upgrade.blockers.flatMap(({ code, package: name }) => (code === 'peer-conflict' ? name : []));
+      if (offenders.length === 0) {
+        const cure = this.#cureOf(steps, later, upgrade, goals);
+        if (conflicts.length === 0) return cure;
+        blocked ??= cure;
+      }
+
+      const struckBefore = struck.size;
+      for (const step of steps) {
+        const { name } = step.from;
+        const spoiled = await releasesLeadingTo(registry, offenders, step, upgrade.after);
+        for (const version of conflicts.includes(name) ? [step.to, ...spoiled] : spoiled)
+          struck.add(`${name}@${version}`);
+      }
+      if (struck.size === struckBefore) break;
+    }
+    return blocked ?? GIVEN_UP;
+  }
+
+  /** Most managers move the parents that share a declared copy along with it, and those then need no selection. */
+  async #leanest(all: Step[], goals: Goals): Promise<{ steps: Step[]; upgrade: Upgrade }> {
+    const resolved = async (steps: Step[]): Promise<{ steps: Step[]; upgrade: Upgrade }> => ({
+      steps,
+      upgrade: await this.resolve(this.selectionsFor(steps)),
+    });
+    const moveOf = ({ from, to }: Step): string => `${labelOf(from)} ${to}`;
+    const declared = new Set(all.filter((step) => 'declaration' in step).map(moveOf));
+    const lean = await resolved(all.filter((step) => 'declaration' in step || !declared.has(moveOf(step))));
+    return this.#leftBy(lean.upgrade, goals).length === 0 ? lean : resolved(all);
+  }
+
+  #leftBy({ after }: Upgrade, goals: Goals): Vulnerability[] {
+    const present = labelsIn(this.#inScope(after));
+    return goals.filter((goal) => present.has(labelOf(goal)));
+  }
+
+  /** The moves in the lock alone that finish a cure, once this upgrade has made room for them. */
+  async #laterSteps(search: Search, { after }: Upgrade, left: Vulnerability[]): Promise<Step[]> {
+    const baseline = { ...search.baseline, graph: this.#inScope(after), rows: [] };
+    const steps = await stepsAway({ ...search, baseline }, left);
+    return Array.isArray(steps) ? steps : [];
+  }
+
+  #cureOf(own: Step[], later: Step[], upgrade: Upgrade, goals: Goals): Cure {
+    const { baseline, isPlaced } = this.#settings;
+    const added = (origin: string): Step[] =>
+      upgrade.targets.filter((target) => target.origin === origin).flatMap((target) => stepsOf(baseline, target));
+    const steps = [...own, ...added('companion')];
+    const holds = [...steps, ...added('required'), ...later].map(({ from, to }) => this.#holdAgainst(from, to));
+    const declared = upgrade.targets.filter(({ transitive }) => !transitive);
+    const kinds: [CureKind, boolean][] = [
+      ['major', declared.some(({ from, to }) => !satisfies(to, `^${from}`, { includePrerelease: true }))],
+      ['range', declared.some(({ edits }) => edits.length > 0)],
+      ['parent', own.some(({ from }) => !goals.some((goal) => labelOf(goal) === labelOf(from)))],
+    ];
+    return {
+      kind: kinds.find(([, applies]) => applies)?.[0] ?? 'lock',
+      steps,
+      selections: this.selectionsFor(steps),
+      afterwards: selectionsFor({ ...baseline, graph: upgrade.after }, later, isPlaced),
+      upgrade,
+      held: holds.find((hold) => hold !== null) ?? null,
+    };
+  }
+
+  #holdAgainst({ name: packageName, version: from }: Published, to: string): Cure['held'] {
+    const rows = this.#baseline.rows.filter((row) => row.packageName === packageName && row.current === from);
+    for (const { name, declarations } of rows.length > 0 ? rows : [{ name: packageName, declarations: [] }]) {
+      const hold = this.#settings.holds.on({ name, packageName, from, declarations }).find((one) => !one.allows(to));
+      if (hold) return { ...hold, name };
+    }
+    return null;
+  }
+
+  #inScope(graph: LockGraph): LockGraph {
+    return usedBy(this.#settings.baseline.root, graph, this.#settings.workspace);
+  }
+}

@@ -1,0 +1,43 @@
+import { ApmError } from '../../host/errors.ts';
+import { type LockGraph, labelOf } from '../../managers/lock-graph.ts';
+import { requirementsOf } from '../../managers/manifest.ts';
+import type { Upgrade } from '../../plan/upgrade.ts';
+import type { Registry } from '../../registry/registry.ts';
+import type { Vulnerability } from '../advisories.schema.ts';
+import { flawOf } from '../advisory.ts';
+import { labelsIn, reachedBy } from '../chains.ts';
+import { advisoryChanges } from '../changes.ts';
+import type { Step } from './steps.ts';
+
+/** The new versions, as `name@version`, that bring an advisory or still have the flaw of a goal. */
+export async function offendersIn(registry: Registry, upgrade: Upgrade, goals: Vulnerability[]): Promise<string[]> {
+  const { before, after } = upgrade;
+  const changes = await advisoryChanges(registry, before, after, { changedOnly: true, insists: true });
+  const [gap] = changes.unknown;
+  if (gap) throw new ApmError(gap.code, gap.message);
+  const [old, flaws] = [labelsIn(before), new Set(goals.map(flawOf))];
+  const uncured = changes.remaining.filter((one) => flaws.has(flawOf(one)) && !old.has(labelOf(one)));
+  return [...changes.brought, ...uncured].map(labelOf);
+}
+
+/** A step's release where an offender comes with it, and every other release of that package that asks for the same. */
+export async function releasesLeadingTo(
+  registry: Registry,
+  offenders: string[],
+  { from: { name }, to }: Step,
+  graph: LockGraph,
+): Promise<string[]> {
+  const moved = [...graph.instances.values()].find((one) => one.name === name && one.version === to);
+  const guilty = (moved?.edges ?? []).filter((edge) =>
+    [...reachedBy(graph, [edge])].some((one) => offenders.includes(labelOf(one))),
+  );
+  if (guilty.length === 0) return [];
+  const manifests = await registry.manifests(name);
+  const published = manifests.ok ? manifests.value : {};
+  const asksOf = (version: string): string =>
+    JSON.stringify(
+      requirementsOf(published[version] ?? {}).filter((one) => guilty.some((edge) => edge.name === one.name)),
+    );
+  const asked = asksOf(to);
+  return [to, ...Object.keys(published).filter((version) => asksOf(version) === asked)];
+}

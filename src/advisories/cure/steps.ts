@@ -1,0 +1,166 @@
+import satisfies from 'semver/functions/satisfies.js';
+import maxSatisfying from 'semver/ranges/max-satisfying.js';
+import type { RegistryDeclaration } from '../../candidates/dependency-rows.ts';
+import { newestInRange } from '../../candidates/targets.ts';
+import { groupBy, remembered, sortedUnique } from '../../host/collections.ts';
+import { type Instance, allEdges, isPeer, labelOf, targetOf } from '../../managers/lock-graph.ts';
+import { requirementsOf } from '../../managers/manifest.ts';
+import { parseSpecifier } from '../../managers/specifier.ts';
+import type { Baseline } from '../../plan/baseline.ts';
+import { parentsOf, rangeOf } from '../../plan/targets/transitive.ts';
+import { lookupError } from '../../registry/lookup.ts';
+import type { Vulnerability } from '../advisories.schema.ts';
+import { flawOf } from '../advisory.ts';
+import { isPublished } from '../locked.ts';
+import type { Successors } from './successors.ts';
+import type { Published } from '../service.ts';
+
+/** One declaration, or one parent's copy, that moves. */
+export type Step = { from: Published; to: string } & ({ declaration: RegistryDeclaration } | { parent: Instance });
+
+export interface Search {
+  /** Its graph and rows may be those of one workspace. */
+  baseline: Baseline;
+  successors: Successors;
+  allows(from: Published, to: string): boolean;
+  /** Take a parent's release that only makes room for a good version, and would leave the locked one where it is. */
+  makesRoom?: boolean;
+}
+
+/** Who holds a version in place. A null range holds it whatever it allows, as a bundle does. */
+interface Holder {
+  parent: Instance;
+  name: string;
+  range: string | null;
+}
+
+/** A version that must leave the lock, with the releases that would do in its place, the smallest step first. */
+interface Leaver {
+  locked: Published;
+  good: string[];
+}
+
+/**
+ * The smallest steps that take some vulnerable versions out of a lock, or the direct dependency that no release frees.
+ *
+ * 1. Each vulnerable version must leave. Its good releases have none of those flaws, and no new one.
+ * 2. A parent whose range admits none of them must leave too. Its good releases drop the child, or lead to a good one.
+ * 3. Once that has settled, each parent that stays and each declaration takes the first good release that it admits.
+ *    A declaration that admits none takes the first of all.
+ */
+export async function stepsAway(search: Search, goals: Vulnerability[]): Promise<Step[] | { stuckAt: Published }> {
+  const { baseline, successors } = search;
+  const leavers = new Map<string, Leaver>();
+  for (const [label, same] of groupBy(goals, labelOf)) {
+    const locked = { name: same[0].name, version: same[0].version };
+    leavers.set(label, { locked, good: await usable(search, locked, same.map(flawOf)) });
+  }
+  const holders = new Map<string, Promise<Holder[]>>();
+  const holdersOf = ({ locked }: Leaver): Promise<Holder[]> =>
+    remembered(holders, labelOf(locked), () => holdersIn(baseline, locked));
+
+  // The lists only shrink, so this ends in a graph with cycles too.
+  const pending = new Set(leavers.values());
+  for (const child of pending) {
+    pending.delete(child);
+    for (const holder of await holdersOf(child)) {
+      const { parent } = holder;
+      if (child.good.some((version) => admits(holder, version))) continue;
+      const known = leavers.get(labelOf(parent));
+      const leaver = known ?? { locked: parent, good: isPublished(parent) ? await usable(search, parent, []) : [] };
+      const good = await freeing(search, leaver, holder.name, child);
+      if (known?.good.length === good.length) continue;
+      leavers.set(labelOf(parent), Object.assign(leaver, { good }));
+      pending.add(leaver);
+    }
+  }
+
+  const steps: Step[] = [];
+  for (const leaver of leavers.values()) {
+    const { locked: from, good } = leaver;
+    const all = await holdersOf(leaver);
+    const declarations = declarationsOf(baseline, from);
+    if (all.length + declarations.length === 0) return { stuckAt: from };
+    const taken: string[] = [];
+    for (const declaration of declarations) {
+      const { range, isTag } = declaration.specifier;
+      const allowed = isTag ? (await successors.offerOf(from)).index.tags[range] : range;
+      const to = good.find((version) => allowed && satisfies(version, allowed, { loose: true })) ?? good[0];
+      if (to === undefined) return { stuckAt: from };
+      steps.push({ from, to, declaration });
+      taken.push(to);
+    }
+    // One version for all the parents that can share it, so that no second copy comes in.
+    const staying = all.filter(({ parent }) => !leavers.has(labelOf(parent)));
+    const firsts = new Set([...taken, ...staying.map((holder) => good.find((version) => admits(holder, version)))]);
+    const shared = good.filter((version) => firsts.has(version));
+    const admitting = (version: string): number => staying.filter((holder) => admits(holder, version)).length;
+    for (const holder of staying) {
+      const [to] = shared.filter((version) => admits(holder, version)).sort((a, b) => admitting(b) - admitting(a));
+      if (to) steps.push({ from, to, parent: holder.parent });
+    }
+  }
+  return steps;
+}
+
+async function usable({ successors, allows }: Search, locked: Published, flaws: string[]): Promise<string[]> {
+  return (await successors.of(locked))
+    .filter((one) => !one.bringsAnother && !one.withheldBy && !flaws.some((flaw) => one.flaws.has(flaw)))
+    .map(({ version }) => version)
+    .filter((version) => allows(locked, version));
+}
+
+/** Those of a parent's good releases with which the manager would let go of the child. It keeps a locked version that fits. */
+async function freeing(search: Search, { locked, good }: Leaver, name: string, child: Leaver): Promise<string[]> {
+  const { graph, registry } = search.baseline;
+  if (good.length === 0) return [];
+  const manifests = await registry.manifests(locked.name);
+  if (!manifests.ok) throw lookupError(locked.name, manifests);
+  const offer = child.good.length > 0 ? await search.successors.offerOf(child.locked) : null;
+  const present = sortedUnique(
+    [...graph.instances.values()].flatMap((one) => (one.name === child.locked.name ? one.version : [])),
+  );
+  const frees = (written: string): boolean => {
+    const specifier = parseSpecifier(name, written);
+    if (specifier.kind !== 'registry' || specifier.packageName !== child.locked.name) return true;
+    const range = rangeOf({ name, range: written });
+    if (!offer || search.makesRoom) return child.good.some((version) => satisfies(version, range, { loose: true }));
+    if (satisfies(child.locked.version, range, { loose: true })) return false;
+    const taken =
+      maxSatisfying(present, range, { loose: true }) ??
+      newestInRange(child.locked.name, offer.index, specifier, registry.releaseAge);
+    return taken !== null && child.good.includes(taken);
+  };
+  const verdicts = new Map<string, boolean>();
+  return good.filter((version) => {
+    const manifest = manifests.value[version];
+    const asked = requirementsOf(manifest ?? {}).find((one) => one.name === name && one.kind !== 'optional-peer');
+    return manifest && (!asked || remembered(verdicts, asked.range, () => frees(asked.range)));
+  });
+}
+
+function admits({ name, range }: Holder, version: string): boolean {
+  return range !== null && satisfies(version, rangeOf({ name, range }), { loose: true });
+}
+
+function declarationsOf({ rows }: Baseline, { name, version }: Published): RegistryDeclaration[] {
+  return rows.filter((row) => row.packageName === name && row.current === version).flatMap((row) => row.declarations);
+}
+
+async function holdersIn(baseline: Baseline, locked: Published): Promise<Holder[]> {
+  const { graph } = baseline;
+  const edges = [...allEdges(graph)].flatMap(({ owner, edge }) => {
+    const child = targetOf(graph, edge);
+    const isOwn = child?.name === locked.name && child.version === locked.version;
+    return isOwn && typeof owner !== 'string' ? [{ parent: owner, edge, child }] : [];
+  });
+  // A peer gets whatever is there, unless it is there for that peer alone.
+  const isOwned = declarationsOf(baseline, locked).length > 0 || edges.some(({ edge }) => !isPeer(edge));
+  const holding = edges.filter(({ edge }) => !isOwned || !isPeer(edge));
+  const ranged = await parentsOf(baseline, locked.name, new Set(holding.map(({ parent }) => parent)));
+  return holding.map(({ parent, edge: { name } }) => ({
+    parent,
+    name,
+    range: ranged.find((one) => one.parent === parent && one.name === name)?.range ?? null,
+  }));
+}

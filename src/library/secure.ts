@@ -1,0 +1,142 @@
+import type { AdvisoryChanges, NoCure, Vulnerability } from '../advisories/advisories.schema.ts';
+import { flawOf } from '../advisories/advisory.ts';
+import { labelsIn } from '../advisories/chains.ts';
+import { type Cure, type Cures, isRoutine } from '../advisories/cure/cures.ts';
+import type { Step } from '../advisories/cure/steps.ts';
+import { countedAdvisories } from '../advisories/wording.ts';
+import { groupBy } from '../host/collections.ts';
+import type { Diagnostic } from '../host/diagnostic.schema.ts';
+import { ApmError } from '../host/errors.ts';
+import { shellWord } from '../host/plain-text.ts';
+import { labelOf } from '../managers/lock-graph.ts';
+import type { Choosing } from '../plan/targets/choice.ts';
+import { describeHold } from '../project/holds/hold.ts';
+import type { InstallRoot } from '../project/install-root.ts';
+import { exposedRoots } from './advisories.ts';
+import type { Context } from './context.ts';
+import { openCures } from './cures.ts';
+import { type SelectionOptions, placeSelections } from './selections.ts';
+
+export interface SecureSelections {
+  root: InstallRoot;
+  /** The cures, to plan beside the user's own selections. With none of either, nothing moves. */
+  selections: string[];
+  /** Why each advisory is still in the lock that the manager made, and for which a cure may have been missed. */
+  explain(changes: AdvisoryChanges): Pick<Choosing, 'warnings' | 'unknown'>;
+}
+
+interface Outcome {
+  goal: Vulnerability;
+  cure: Cure | NoCure;
+}
+
+/** The cures that stay inside the declared ranges and the holds. Where the registry gives no answer at all, it throws. */
+export async function secureSelections(context: Context, options: SelectionOptions): Promise<SecureSelections> {
+  const { root } = placeSelections(context, options.selections ?? []);
+  const { exposed, unknown } = await exposedRoots({ ...context, roots: [root] }, { insists: true });
+  const { vulnerabilities = [], answered } = exposed[0] ?? {};
+  const [gap] = unknown;
+  if (gap && !answered?.size)
+    throw new ApmError(gap.code, gap.message, {
+      hint: 'Without advisories there are no cures to plan.',
+      exitStatus: 3,
+    });
+
+  const cures = await openCures(context, root, options);
+  context.task.onProgress?.({ stage: 'cure', message: 'Finding cures' });
+  const outcomes = await Promise.all(
+    vulnerabilities.map(async (goal) => {
+      const smallest = await cures.find([goal]);
+      const unheld = 'kind' in smallest && smallest.held ? await cures.find([goal], { keepsHolds: true }) : smallest;
+      return { goal, cure: isRoutine(unheld) ? unheld : smallest };
+    }),
+  );
+  const steps = await stepsForAll(
+    cures,
+    outcomes.filter(({ cure }) => isRoutine(cure)).map(({ goal }) => goal),
+  );
+  const others = context.roots.filter((other) => other !== root && other.lockfile !== null);
+
+  return {
+    root,
+    selections: cures.selectionsFor(await besideSelected(cures, steps, options.selections ?? [])),
+    explain: (changes) => ({
+      warnings: [
+        ...whyTheyStay(outcomes, changes.remaining),
+        ...others.map(({ path }) => ({
+          code: 'other-root',
+          message: `${path} has a lock of its own, which this plan does not secure. Plan it with --workspace ${path}.`,
+        })),
+      ],
+      unknown: [
+        ...(changes.availability === 'known'
+          ? []
+          : [{ name: 'advisories', code: 'unknown', message: 'some got no answer' }]),
+        ...outcomes.flatMap(({ goal: { name }, cure }) =>
+          'code' in cure && cure.code === 'unknown'
+            ? { name, code: cure.code, message: 'its cure could not be found' }
+            : [],
+        ),
+      ],
+    }),
+  };
+}
+
+function whyTheyStay(outcomes: Outcome[], remaining: Vulnerability[]): Diagnostic[] {
+  // A version that moved for one advisory may still have another.
+  const notes = remaining.flatMap((one) => {
+    const alike = outcomes.filter(({ goal }) => flawOf(goal) === flawOf(one));
+    const outcome =
+      alike.find(({ goal }) => goal.version === one.version) ?? alike.find(({ cure }) => !isRoutine(cure)) ?? alike[0];
+    return outcome ? { label: labelOf(one), ...whyLeft(outcome.cure) } : [];
+  });
+  return [...groupBy(notes, ({ label, message }) => label + message).values()].map((same) => ({
+    code: same[0].code,
+    message: `${same[0].label} keeps ${countedAdvisories(same.length)}. ${same[0].message}`,
+  }));
+}
+
+/** Cures that each hold alone can rule one another out. Then the gravest advisories come first. */
+async function stepsForAll(cures: Cures, goals: Vulnerability[]): Promise<Step[]> {
+  const stepsFor = async ([first, ...rest]: Vulnerability[]): Promise<Step[] | null> => {
+    const cure = first && (await cures.find([first, ...rest], { keepsHolds: true }));
+    return cure && 'kind' in cure && isRoutine(cure) ? cure.steps : null;
+  };
+  const together = await stepsFor(goals);
+  if (together) return together;
+  let best = { goals: [] as Vulnerability[], steps: [] as Step[] };
+  for (const goal of goals) {
+    const steps = await stepsFor([...best.goals, goal]);
+    if (steps) best = { goals: [...best.goals, goal], steps };
+  }
+  return best.steps;
+}
+
+/** The user's own selections win: a step goes where they move its package, or take away the copy that it would move. */
+async function besideSelected(cures: Cures, steps: Step[], selections: string[]): Promise<Step[]> {
+  if (selections.length === 0 || steps.length === 0) return steps;
+  const { targets, after } = await cures.resolve(selections);
+  const staying = labelsIn(after);
+  return steps.filter(
+    (step) =>
+      staying.has(labelOf(step.from)) &&
+      ('declaration' in step || staying.has(labelOf(step.parent))) &&
+      !targets.some(({ packageName, from }) => packageName === step.from.name && from === step.from.version),
+  );
+}
+
+function whyLeft(cure: Cure | NoCure): Diagnostic {
+  if (!('kind' in cure)) return { code: 'no-cure', message: cure.message };
+  const select = cure.selections.map(shellWord).join(' ');
+  const [blocker] = cure.upgrade.blockers;
+  if (blocker) return { code: 'cure-blocked', message: `The cure ${select} is blocked: ${blocker.message}` };
+  if (cure.held) {
+    const message = `${cure.held.name} is ${describeHold(cure.held)}. Select ${select} to take the cure all the same.`;
+    return { code: 'cure-held', message };
+  }
+  if (cure.kind === 'major')
+    return { code: 'cure-needs-major', message: `The cure is a major. Select ${select} to take it.` };
+  if (cure.kind === 'range')
+    return { code: 'cure-beyond-range', message: `The cure is outside a declared range. Select ${select} to take it.` };
+  return { code: 'not-cured', message: 'Apply this plan, then run `apm plan --secure` again.' };
+}
