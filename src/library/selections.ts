@@ -95,5 +95,6 @@ export function searchSettings(
   const { keepOperator = committed.keepOperator ?? preferences.keepOperator, rounds = preferences.rounds } = options;
   if (!Number.isInteger(rounds) || rounds < 1)
     throw new ApmError('invalid-option', 'The rounds must be a whole number, 1 or more.');
-  return { ...task, planners: [...BUILT_IN_PLANNERS, ...planners], rounds, keepOperator, withCompanions };
+  const foresees = planners.length === 0;
+  return { ...task, planners: [...BUILT_IN_PLANNERS, ...planners], rounds, keepOperator, withCompanions, foresees };
 }

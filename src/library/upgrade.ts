@@ -86,9 +86,16 @@ export async function openResolver(
       resolution = staging.lacksCache ? 'offline' : 'estimate';
       return estimate(start, moves, registry);
     }
+    const foresees = settings.foresees && resolution === 'manager';
     const settled =
       chosen.choices.length > 0
-        ? await settle(baseline, chosen.choices, { ...settings, withCompanions, resolve, despiteSettings: true })
+        ? await settle(baseline, chosen.choices, {
+            ...settings,
+            withCompanions,
+            foresees,
+            resolve,
+            despiteSettings: true,
+          })
         : null;
     refuseChangedSource(settled?.blockers ?? []);
 

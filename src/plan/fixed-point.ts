@@ -25,7 +25,8 @@ export async function settle(baseline: Baseline, first: Choice[], settings: Fixe
     settings.signal?.throwIfAborted();
     const message = `Resolving ${counted(choices.length, 'package')} in staging, round ${round} of at most ${settings.rounds}`;
     settings.onProgress?.({ stage: 'resolve', message });
-    const { settled, additions } = await runRound({ ...settings, number: round, baseline, choices });
+    const foresees = settings.foresees && round < settings.rounds;
+    const { settled, additions } = await runRound({ ...settings, foresees, number: round, baseline, choices });
     if (additions.length === 0)
       return { ...settled, blockers: await withWhatFollows(baseline, choices, settled.blockers) };
     if (round === settings.rounds) {

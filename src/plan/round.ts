@@ -1,13 +1,16 @@
 import { uniqueBy } from '../host/collections.ts';
 import { counted } from '../host/plain-text.ts';
 import type { Task } from '../host/task.ts';
+import type { LockGraph } from '../managers/lock-graph.ts';
 import type { Moves } from '../managers/resolver.ts';
 import type { Baseline } from './baseline.ts';
 import { blocker } from './blockers.ts';
 import { changedSources, changedSourcesIn } from './changed-sources.ts';
 import { withCulprits } from './culprits.ts';
+import { needsManager } from './estimate-limits.ts';
+import { estimate } from './estimate.ts';
 import { tooYoung, unknownSources, unselectedMoves } from './lock-audit.ts';
-import { conflictsIn, missingPeers } from './peers/conflicts.ts';
+import { type Conflict, conflictsIn, missingPeers } from './peers/conflicts.ts';
 import { judgeConflicts } from './peers/peer-blockers.ts';
 import { withPeers } from './peers/published-peers.ts';
 import type { Planner, PlannerRequest, PlannerTarget } from './planners/planner.ts';
@@ -30,6 +33,8 @@ export interface RoundSettings extends Task {
   withCompanions: boolean;
   /** Resolve even what a patch or an override rules out, for analysis. */
   despiteSettings: boolean;
+  /** Pass over the resolution of a round that is sure to add something. A planner that reads the lock rules it out. */
+  foresees: boolean;
 }
 
 export interface Settled extends Choosing {
@@ -44,9 +49,8 @@ interface Round extends RoundSettings {
   choices: Choice[];
 }
 
-/** What the resolver made of a round's choices, with what their packages publish. */
-interface Resolution {
-  resolved: Resolved;
+/** What the packages of a round publish. */
+interface Reading {
   published: PlannerTarget[];
   /** What the packages that stay go on requiring. */
   standing: PlannerRequest[];
@@ -67,34 +71,50 @@ export async function runRound(round: Round): Promise<{ settled: Settled; additi
   // Nothing that a stranger's package says is read or followed, not even for analysis.
   const chosenSources = await changedSources(baseline, choices);
   if (chosenSources.blockers.length > 0) return { settled: end(null, chosenSources), additions: [] };
-  const resolution = await resolveMoves(round, moves, targets);
-  if (Array.isArray(resolution)) return { settled: end(null, { blockers: resolution }), additions: [] };
-  const sources = await changedSourcesIn(baseline, resolution.resolved.graph);
+  const reading = await read(round, targets);
+  const foreseen = round.foresees ? await foresee(round, reading, moves) : [];
+  if (foreseen.length > 0) return { settled: end(null), additions: foreseen };
+
+  const result = await round.resolve(moves);
+  if (Array.isArray(result)) {
+    const blockers = reading.notes.blockers.length > 0 ? reading.notes.blockers : await explainFailures(round, result);
+    return { settled: end(null, { blockers }), additions: [] };
+  }
+  const { graph, unknown } = await withPeers(result.graph, baseline.registry);
+  const sources = await changedSourcesIn(baseline, graph);
   if (sources.blockers.length > 0) return { settled: end(null, sources), additions: [] };
 
-  const granted = await askPlanners(round, resolution);
-  const verdict = await judge(round, resolution, granted);
-  return { settled: end(resolution.resolved, granted, resolution.notes, sources, verdict), additions: verdict.choices };
+  const resolved = { ...result, graph };
+  const granted = await askPlanners(round, reading, graph);
+  const verdict = await judge(round, reading, resolved, granted);
+  return { settled: end(resolved, granted, reading.notes, { unknown }, sources, verdict), additions: verdict.choices };
 }
 
-async function resolveMoves(round: Round, moves: Moves, targets: Target[]): Promise<Resolution | Blocker[]> {
-  const { baseline, choices } = round;
-  // All must end before any may throw, or a stage would be left running.
-  const work = [
-    round.resolve(moves),
+async function read({ baseline, choices }: Round, targets: Target[]): Promise<Reading> {
+  const [each, standing] = await Promise.all([
     Promise.all(targets.map((target) => readPublished(baseline.registry, target))),
     standingRequests(baseline, choices),
-  ] as const;
-  await Promise.allSettled(work);
-  const [result, read, standing] = await Promise.all(work);
-  const published = read.map(({ target }) => target);
-  const tooNew = hostBlockers(published);
-  if (Array.isArray(result)) return tooNew.length > 0 ? tooNew : explainFailures(round, result);
-
-  const { graph, unknown } = await withPeers(result.graph, baseline.registry);
+  ]);
+  const published = each.map(({ target }) => target);
   const warnings = [...platformWarnings(baseline.root, published), ...standing.warnings];
-  const notes = choosing(...read, { unknown, blockers: tooNew, warnings });
-  return { resolved: { ...result, graph }, published, standing: standing.requests, notes };
+  const notes = choosing(...each, { blockers: hostBlockers(published), warnings });
+  return { published, standing: standing.requests, notes };
+}
+
+/**
+ * The additions that are certain before the manager has run, which spare it a run on choices that can't be the last.
+ * apm's own planners read only what the targets publish. Companions need a graph, and metadata often gives it.
+ */
+async function foresee(round: Round, reading: Reading, moves: Moves): Promise<Choice[]> {
+  const { baseline } = round;
+  if (reading.notes.blockers.length > 0) return [];
+  if (!round.withCompanions) return (await askPlanners(round, reading, baseline.graph)).choices;
+
+  const lock = { version: null, graph: baseline.graph, unsupported: null, diagnostics: [] };
+  const { graph } = await estimate({ ...baseline.inventory, lock }, moves, baseline.registry);
+  if ((await needsManager(baseline, graph)) || (await changedSourcesIn(baseline, graph)).blockers.length > 0) return [];
+  const granted = await askPlanners(round, reading, graph);
+  return (await weigh(round, granted, graph, conflictsIn(baseline, graph).fresh)).choices;
 }
 
 async function explainFailures(round: Round, failures: Blocker[]): Promise<Blocker[]> {
@@ -113,17 +133,21 @@ async function explainFailures(round: Round, failures: Blocker[]): Promise<Block
   return blamed.map((failure) => withLikelyCauses(baseline, choices, failure));
 }
 
-async function askPlanners(round: Round, { resolved, published, standing }: Resolution): Promise<Choosing> {
+async function askPlanners(round: Round, { published, standing }: Reading, after: LockGraph): Promise<Choosing> {
   const { baseline, choices, planners, signal } = round;
-  const input = { round: round.number, targets: published, before: baseline.graph, after: resolved.graph, signal };
+  const input = { round: round.number, targets: published, before: baseline.graph, after, signal };
   const requests = await Promise.all(planners.map((planner) => planner.requests(input)));
   return grantRequests(baseline, choices, [...requests.flat(), ...standing]);
 }
 
 /** Its choices are what must be added. Where there are none, its blockers are the last word on the resolution. */
-async function judge(round: Round, { resolved, published, notes }: Resolution, granted: Choosing): Promise<Choosing> {
-  const { baseline, choices, withCompanions } = round;
-  const { graph: after, peerRefusal } = resolved;
+async function judge(
+  round: Round,
+  { published, notes }: Reading,
+  { graph: after, peerRefusal }: Resolved,
+  granted: Choosing,
+): Promise<Choosing> {
+  const { baseline, choices } = round;
   const { fresh, inherited, incidental } = conflictsIn(baseline, after);
   const warnings = [
     ...inherited,
@@ -133,24 +157,32 @@ async function judge(round: Round, { resolved, published, notes }: Resolution, g
   ];
 
   if (notes.blockers.length > 0) return choosing({ warnings });
-  // A request that can't be met has a blocker already, which must hide no other package's conflict.
-  const conflicts = fresh.filter(({ name }) => !granted.blockers.some((each) => each.package === name));
-  const offered = withCompanions ? await acceptedRemedies(baseline, granted.blockers) : [];
-  const requested = [...granted.choices, ...offered];
-  const judged =
-    requested.length === 0 || withCompanions
-      ? await judgeConflicts(baseline, withChoices(choices, requested), conflicts, after)
-      : null;
-  const additions = withChoices(requested, withCompanions ? (judged?.companions ?? []) : []);
-  if (additions.length > 0) return choosing({ warnings, choices: additions });
+  const weighed = await weigh(round, granted, after, fresh);
+  if (weighed.choices.length > 0) return choosing({ warnings }, weighed);
 
   const foreign = platformBlockers(baseline.graph, after, published);
   const isUnexplained = peerRefusal !== null && fresh.length + inherited.length + foreign.length === 0;
   const refusal = isUnexplained ? [withLikelyCauses(baseline, choices, blocker('resolver-failed', peerRefusal))] : [];
   return choosing({
-    blockers: [...(judged?.blockers ?? []), ...unknownSources(baseline, after), ...foreign, ...refusal],
+    blockers: [...weighed.blockers, ...unknownSources(baseline, after), ...foreign, ...refusal],
     warnings: [...warnings, ...(await tooYoung(baseline, after))],
   });
+}
+
+/** The choices to add for the requests and the peer conflicts, or where there are none, the conflicts' blockers. */
+async function weigh(
+  { baseline, choices, withCompanions }: Round,
+  granted: Choosing,
+  after: LockGraph,
+  fresh: Conflict[],
+): Promise<Choosing> {
+  if (granted.choices.length > 0 && !withCompanions) return choosing({ choices: granted.choices });
+  // A request that can't be met has a blocker already, which must hide no other package's conflict.
+  const conflicts = fresh.filter(({ name }) => !granted.blockers.some((each) => each.package === name));
+  const requested = [...granted.choices, ...(withCompanions ? await acceptedRemedies(baseline, granted.blockers) : [])];
+  const { blockers, companions } = await judgeConflicts(baseline, withChoices(choices, requested), conflicts, after);
+  const additions = withChoices(requested, withCompanions ? companions : []);
+  return choosing(additions.length > 0 ? { choices: additions } : { blockers });
 }
 
 async function acceptedRemedies(baseline: Baseline, blockers: Blocker[]): Promise<Choice[]> {

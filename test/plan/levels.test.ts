@@ -71,13 +71,17 @@ async function open(cwd) {
   };
   const chosen = async (texts, bare = 'wanted') =>
     (await chooseSelected(baseline, texts.map(parseSelection), bare)).choices;
+  const runs = [];
   const planned = async (texts, options = {}) =>
     settle(baseline, await chosen(texts), {
       ...searchSettings(context, options),
       despiteSettings: false,
-      resolve: (moves) => estimate(inventory, moves, registry),
+      resolve: (moves) => {
+        runs.push(moves.direct.map(({ name }) => name).join(' '));
+        return estimate(inventory, moves, registry);
+      },
     });
-  return { baseline, upTo, chosen, planned };
+  return { baseline, upTo, chosen, planned, runs };
 }
 const rowIn = async (cwd, name) => (await list({ cwd, registrySource })).candidates.find((row) => row.name === name);
 const holding = (holds) => ({ 'apm.config.json': { holds } });
@@ -96,6 +100,17 @@ describe('levels', () => {
     const { candidates } = await list({ cwd, registrySource });
     const listed = candidates.filter(({ upTo }) => upTo[level]).map(({ name, upTo }) => `${name}@${upTo[level]}`);
     expect(listed.sort().join(' ')).toBe(expected);
+  });
+
+  test('a name alone goes up to the level', async () => {
+    const { chosen } = await open(project({ lamp: '1.0.0' }));
+    const reached = async (level) => (await chosen(['lamp'], level))[0]?.to;
+    expect(await Promise.all(['wanted', 'patch', 'minor', 'latest'].map(reached))).toEqual([
+      undefined,
+      '1.0.1',
+      '1.1.1',
+      '2.0.1',
+    ]);
   });
 
   test('each workspace counts from its own version', async () => {
@@ -254,4 +269,17 @@ describe('a blocked plan', () => {
       { name: 'picker', crossesMajor: false },
     ]);
   });
+});
+
+test.each([false, true])('the resolver runs once, on the last choices (withCompanions: %s)', async (withCompanions) => {
+  const cwd = project({ '@types/lamp': '1.0.0', lamp: '1.0.0', picker: '1.0.0', view: '17.0.0', 'view-dom': '17.0.0' });
+  const { planned, runs } = await open(cwd);
+  const selections = ['lamp@2.0.0', 'view-dom@19.0.0'];
+  const { targets, blockers } = await planned(selections, { withCompanions });
+  expect(runs).toHaveLength(1);
+  expect(targets).toHaveLength(withCompanions ? 5 : 4);
+
+  // A planner of the user's may read the lock, so with one every round is resolved.
+  const slowly = await planned(selections, { withCompanions, planners: [{ name: 'idle', requests: () => [] }] });
+  expect([runs.length, slowly.targets, slowly.blockers]).toEqual([3, targets, blockers]);
 });

@@ -238,4 +238,8 @@ test('the packages at fault are found in few runs, and none is blamed where all 
   expect(await blamed((some) => some.includes('p1') && some.includes('p2'))).toEqual(['p2']);
   expect(await blamed((some) => some.length > 0)).toEqual([]);
   expect(await blamed(() => true)).toEqual([]);
+
+  [runs, failure.message] = [0, 'No matching version found for p9@2.0.0.'];
+  expect([await blamed((some) => some.includes('p9')), runs]).toEqual([['p9'], 1]);
+  expect(await blamed((some) => some.includes('p41'))).toEqual(['p41']);
 });

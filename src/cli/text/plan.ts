@@ -1,3 +1,4 @@
+import { advisoryLines } from '../../advisories/wording.ts';
 import { counted, plainLine } from '../../host/plain-text.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { Target } from '../../plan/resolution.schema.ts';
@@ -13,6 +14,7 @@ export function planText(plan: Plan): string {
     ...plan.files.map(({ path, diff }) =>
       diff === null ? [`${plainLine(path)}: ${lockSummary(plan)}`] : [plainLine(path), ...indented(diff.split('\n'))],
     ),
+    plan.advisories ? advisoryLines(plan.advisories) : [],
     [
       ...plan.warnings.map(({ message }) => `Warning: ${message}`),
       ...plan.unknown.map(({ name, message }) => `Unknown: ${name}: ${message}.`),

@@ -75,7 +75,8 @@ async function choose(baseline: Baseline, selection: Selection, bareName: BareNa
 
 function stayReason({ name, wish }: Selection, bareName: BareName): string {
   if (wish.kind !== 'bare' || bareName === 'latest') return 'that is the selected version';
-  return `nothing newer is inside its declared range. Select ${name}@latest to go beyond it`;
+  const reach = { wanted: 'its declared range', patch: 'its minor', minor: 'its major' }[bareName];
+  return `nothing newer is inside ${reach}. Select ${name}@latest to go beyond it`;
 }
 
 async function chooseUndeclared(

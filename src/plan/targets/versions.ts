@@ -2,7 +2,7 @@ import gt from 'semver/functions/gt.js';
 import satisfies from 'semver/functions/satisfies.js';
 import SemVer from 'semver/classes/semver.js';
 import { type Limited, limitsOn, suited, within } from '../../candidates/limits.ts';
-import { type Bound, LATEST, Offer } from '../../candidates/targets.ts';
+import { type Bound, LATEST, type Level, Offer, newestUpTo } from '../../candidates/targets.ts';
 import { groupBy } from '../../host/collections.ts';
 import { lookupError } from '../../registry/lookup.ts';
 import { type Release, isPrerelease } from '../../registry/packument.ts';
@@ -10,7 +10,8 @@ import type { Registry } from '../../registry/registry.ts';
 import type { Baseline } from '../baseline.ts';
 import type { Wish } from './selection.ts';
 
-export type BareName = 'wanted' | 'latest';
+/** What a name alone means: what an install takes inside the declared range, or the newest version up to a level. */
+export type BareName = 'wanted' | Exclude<Level, 'range'>;
 
 /** A package at its current version, with the ranges that hold it. */
 export interface Standing {
@@ -70,6 +71,8 @@ function pick(
   wish: Wish,
   bareName: BareName,
 ): { version: string } | { refusal: string } {
+  if (wish.kind === 'bare' && (bareName === 'patch' || bareName === 'minor'))
+    return { version: newestUpTo(suit(offer), bareName, specifiers) ?? from };
   if (wish.kind === 'bare')
     return { version: suit(offer).wanted(bareName === 'wanted' ? specifiers : [LATEST]) ?? from };
   if (wish.kind === 'tag' && wish.tag === 'latest') return { version: offer.latest() ?? from };
