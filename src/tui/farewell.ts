@@ -1,5 +1,6 @@
+import { plainLine } from '../host/plain-text.ts';
 import { lastApplyText } from './screens/apply.ts';
-import { nextCommands, outcomeOf } from './screens/outcome.ts';
+import { branchCommands, nextCommands, outcomeOf } from './screens/outcome.ts';
 import { isApplied } from './state/applying.ts';
 import { picksOf } from './state/rows.ts';
 import type { State } from './state/state.ts';
@@ -25,7 +26,11 @@ export function farewell(state: State): Farewell {
 }
 
 function unappliedText(state: State): string {
-  const { saved } = state.review;
+  const { saved, plan, base } = state.review;
+  if (base !== null && plan && plan.targets.length > 0) {
+    const rows = [...outcomeOf(plan), ...branchCommands(plan, base)].map((each) => `  ${textOf(each)}`);
+    return [`Since ${plainLine(base)}. Nothing was written.`, ...rows].join('\n');
+  }
   if (saved) {
     const rows = [...outcomeOf(saved.plan), ...nextCommands(saved.plan, saved.path)].map((each) => `  ${textOf(each)}`);
     return [`The plan is in ${saved.name}. apm wrote nothing else.${unsavedRemark(state)}`, ...rows].join('\n');

@@ -5,10 +5,12 @@ import { chooseFromMenu } from './keys/menus.ts';
 import { pageOf } from './screens/page.ts';
 import { withDeferredQuit } from './state/applying.ts';
 import { screenName, withCursor, withEffect, withReview, withView } from './state/changes.ts';
+import { withOffersSought } from './state/edits.ts';
 import { withTreeLoading } from './state/inspecting.ts';
 import { withFreshFindings } from './state/refreshing.ts';
 import { type Result, withResult } from './state/results.ts';
 import type { Size, State } from './state/state.ts';
+import { withSurveyWork } from './state/surveying.ts';
 
 export type SessionEvent =
   | { type: 'key'; key: Key }
@@ -16,11 +18,19 @@ export type SessionEvent =
   | { type: 'menu-moved' | 'menu-chose'; id: string }
   | Result;
 
+/** What follows from the state, whichever event led to it. */
+const UPKEEP = [
+  withDeferredQuit,
+  withSurveyWork,
+  withFreshFindings,
+  withOffersSought,
+  withSourceInView,
+  withTreeInView,
+];
+
 /** The next state. It does nothing itself: what must be done is in that state's `effects`. */
 export function reduce(state: State, event: SessionEvent): State {
-  return withTreeInView(
-    withSourceInView(withFreshFindings(withDeferredQuit(handled({ ...state, effects: [] }, event)))),
-  );
+  return UPKEEP.reduce((next, keepUp) => keepUp(next), handled({ ...state, effects: [] }, event));
 }
 
 function handled(state: State, event: SessionEvent): State {

@@ -4,15 +4,15 @@ import { EffectRunner, type Host } from './effects/runner.ts';
 import { type Farewell, farewell } from './farewell.ts';
 import { type SessionEvent, reduce } from './reducer.ts';
 import type { InspectorState } from './state/inspector-state.ts';
-import { type Display, newInspection, newSession, resumedReview } from './state/start.ts';
+import { type Display, newBranchReview, newInspection, newSession, resumedReview } from './state/start.ts';
 import type { SavedPlan, State } from './state/state.ts';
 import { openInkSurface } from './terminal/ink-surface.ts';
 import { readKeys } from './terminal/keyboard.ts';
 import { Terminal } from './terminal/terminal.ts';
 
 /** Runs the session on the terminal. It gives what to leave there afterwards. */
-export function runSession(options: ProjectOptions): Promise<Farewell> {
-  return runFrom(options, newSession);
+export function runSession({ base, ...options }: ProjectOptions & { base?: string }): Promise<Farewell> {
+  return runFrom(options, (display) => (base === undefined ? newSession(display) : newBranchReview(display, base)));
 }
 
 export function runReview(options: ProjectOptions, saved: SavedPlan): Promise<Farewell> {

@@ -1,4 +1,5 @@
 import { listReport } from '../../src/candidates/list.schema.ts';
+import { surveyReport } from '../../src/survey/survey.schema.ts';
 import { plan as planSchema } from '../../src/plan-file/plan.schema.ts';
 
 // Documents as the library gives them, held to its schemas.
@@ -61,6 +62,34 @@ export function listed(candidates, isWhole = true) {
   return { type: 'listed', report: listReport.parse(report), scanned: isWhole, isWhole };
 }
 
+export function surveyGroup(name, word, fields = {}) {
+  const { others = [], ...own } = fields;
+  const names = [name, ...others];
+  const selections = names.map((each) => `${each}@2.0.0`);
+  return {
+    id: name,
+    root: '.',
+    targets: names.map((each) => ({ name: each, from: '1.0.0', to: '2.0.0', workspaces: ['.'] })),
+    selections,
+    after: [],
+    verdict: word,
+    installs: true,
+    reasons: [],
+    held: false,
+    breakingLines: word === 'breaks' ? 14 : 0,
+    repairableLines: 0,
+    leads: 0,
+    files: word === 'breaks' ? 6 : 0,
+    highestClear: word === 'clear' ? selections : [],
+    ...own,
+  };
+}
+
+export function surveyed(groups, waiting = []) {
+  const report = { schemaVersion: 1, target: 'latest', groups, waiting, searching: [], unknown: [], freshness };
+  return { type: 'surveyed', report: surveyReport.parse(report), isWhole: waiting.length === 0 };
+}
+
 export function verdict(word, fields = {}) {
   return {
     name: 'routekit',
@@ -107,6 +136,7 @@ export function blocker(fields = {}) {
     message: 'datepick needs routekit ^1.',
     package: 'routekit',
     chain,
+    holder: 'datepick',
     remedy: [],
     fallback: null,
     ...fields,

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { render } from 'ink-testing-library';
 import { App } from '../../src/tui/components/app.tsx';
 import { reduce } from '../../src/tui/reducer.ts';
-import { newSession, resumedReview } from '../../src/tui/state/start.ts';
+import { newBranchReview, newSession, resumedReview } from '../../src/tui/state/start.ts';
 
 const display = (columns, rows) => ({ size: { columns, rows }, linear: false });
 
@@ -25,6 +25,10 @@ function driver(start) {
       ),
     /** The result of a job, and its end. */
     finish: (name, result) => driven.send(result, { type: 'job-ended', name }),
+    /** The jobs of that name that keys and results have started. */
+    jobs: (name) => driven.effects.flatMap(({ job }) => (job?.name === name ? [job] : [])),
+    /** The selection, as name@version. */
+    selected: () => [...driven.state.list.choices].map(([id, version]) => `${id.split(' ')[0]}@${version}`).sort(),
     frame() {
       const { lastFrame, cleanup, unmount } = render(<App state={driven.state} dispatch={driven.send} />);
       const frame = lastFrame();
@@ -37,5 +41,6 @@ function driver(start) {
 }
 
 export const driveSession = (columns = 80, rows = 24) => driver(newSession(display(columns, rows)));
+export const driveBranch = (base) => driver(newBranchReview(display(130, 30), base));
 export const driveReview = (plan, columns = 80, rows = 24) =>
   driver(resumedReview(display(columns, rows), { name: 'plan.json', path: 'plan.json', plan }));

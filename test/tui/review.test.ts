@@ -9,27 +9,48 @@ function planned(document) {
 }
 const checked = () =>
   planned(plan()).press('enter').finish('check-plan', { type: 'plan-checked', plan: checkedPlan() });
-const jobs = ({ effects }, name) => effects.flatMap(({ job }) => (job?.name === name ? [job] : []));
 const mark = (id, state = 'reviewed', note = null) => ({ id, state, note });
 
 test('each way forward from a blocked plan', () => {
   const blocked = () =>
     planned(plan({ blockers: [blocker({ remedy: ['datepick@2.0.0'], fallback: 'apps/web:routekit@1.1.0' })] }));
-  expect(jobs(blocked().press('G a'), 'plan')[1].request).toMatchObject({
+  expect(blocked().press('G a').jobs('plan')[1].request).toMatchObject({
     withCompanions: true,
     picks: [{ version: '2.0.0' }],
   });
-  expect(jobs(blocked().press('j enter'), 'plan')[1].request).toMatchObject({
+  expect(blocked().press('j enter').jobs('plan')[1].request).toMatchObject({
     withCompanions: false,
     picks: [{ version: '1.1.0' }],
   });
   expect(blocked().press('j j enter').frame()).toMatch(/\[1 Select\][^]*Nothing selected/);
 });
 
+test('a conflict with no remedy comes first, and hides neither the remedy of another nor its major', () => {
+  const companions = [{ name: 'datepick', from: '1.0.0', to: '2.0.0', crossesMajor: true }];
+  const blockers = [
+    blocker({ remedy: ['datepick@2.0.0'], companions, without: ['routekit'] }),
+    blocker({ package: 'viewlib', holder: 'oldkit', heldBackBy: ['oldkit'], without: ['viewlib', 'viewlib-dom'] }),
+  ];
+  const session = driveSession(130)
+    .finish('list', listed(['routekit', 'viewlib', 'viewlib-dom'].map((name) => candidate(name))))
+    .press('a enter')
+    .finish('plan', { type: 'planned', plan: plan({ blockers }) });
+  expect(session.frame()).toMatch(
+    /❯ Leave viewlib and viewlib-dom out.*\n.*Also upgrade datepick@2.0.0, a major[^]*datepick holds routekit back.*\n.*oldkit has no release for viewlib/,
+  );
+  expect(session.press('enter').selected()).toEqual(['routekit@1.1.0']);
+});
+
+test('a plan says which advisories it clears and brings', () => {
+  const one = { id: 1, name: 'tick', version: '1.0.0', severity: 'high', title: 'Leaks', url: '', range: '*' };
+  const advisories = { availability: 'known', cleared: [one, one], brought: [one], remaining: [], unknown: [] };
+  expect(planned(plan({ advisories })).frame()).toContain('⚑ brings 1 advisory · clears 2 advisories');
+});
+
 test('enter pressed once too often never trusts the project', () => {
   const blocked = () => planned(plan({ blockers: [blocker({ code: 'untrusted-code', package: null })] }));
-  expect(jobs(blocked().press('enter'), 'plan')).toHaveLength(1);
-  expect(jobs(blocked().press('j enter'), 'plan')[1].request.trustProject).toBe(true);
+  expect(blocked().press('enter').jobs('plan')).toHaveLength(1);
+  expect(blocked().press('j enter').jobs('plan')[1].request.trustProject).toBe(true);
 });
 
 test('a failure shows its cause and next step, and can be tried again', () => {
@@ -37,7 +58,7 @@ test('a failure shows its cause and next step, and can be tried again', () => {
     .press('enter')
     .send({ type: 'job-failed', name: 'check-plan', message: 'No answer.', hint: 'Check the network.' });
   expect(session.frame()).toMatch(/✗ No answer\.\n +Check the network\./);
-  expect(jobs(session.press('R'), 'check-plan')).toHaveLength(2);
+  expect(session.press('R').jobs('check-plan')).toHaveLength(2);
 });
 
 test('the Impact step opens on the map as a tree, and enter confirms it', () => {
@@ -75,9 +96,9 @@ test('marks step on, come off again, and carry notes', () => {
 
 test('going back keeps the plan, and a changed selection keeps the marks for the next check', () => {
   const session = checked().press('enter space esc esc esc enter enter');
-  expect([jobs(session, 'plan').length, jobs(session, 'check-plan').length]).toEqual([1, 1]);
+  expect([session.jobs('plan').length, session.jobs('check-plan').length]).toEqual([1, 1]);
   session.press('esc esc left enter').finish('plan', { type: 'planned', plan: plan() }).press('enter');
-  expect(jobs(session, 'check-plan')[1].plan.review.marks).toEqual([mark('Switch')]);
+  expect(session.jobs('check-plan')[1].plan.review.marks).toEqual([mark('Switch')]);
 });
 
 test('q asks once before it drops marks, and ctrl-c does not ask', () => {
@@ -184,17 +205,17 @@ test('the files of a large map are folded under its upgrades', () => {
 test('edits are checked one at a time, and marks made meanwhile stay', () => {
   const edit = { type: 'files-changed', paths: ['/shop/src/app.ts'] };
   const session = checked().press('enter').send(edit, edit).press('j w k');
-  expect(jobs(session, 'recheck')).toHaveLength(1);
+  expect(session.jobs('recheck')).toHaveLength(1);
   const findings = [finding('useHistory', { sites: [{ file: 'src/app.ts', line: 3, column: 1 }] })];
-  session.finish('recheck', { type: 'plan-rechecked', plan: checkedPlan({ findings }) });
+  session.finish('recheck', { type: 'plan-rechecked', dropped: [], plan: checkedPlan({ findings }) });
   expect(session.frame()).toMatch(/❯ ! useHistory is gone[^]*1 line breaks now, and 2 did/);
   expect(session.state.review.plan.review.impactMapConfirmed).toBe(true);
-  expect(jobs(session, 'recheck')).toHaveLength(2);
+  expect(session.jobs('recheck')).toHaveLength(2);
 });
 
 test("saving the plan is no edit of the user's", () => {
   const session = driveReview(checkedPlan()).send({ type: 'files-changed', paths: ['plan.json'] });
-  expect([jobs(session, 'watch').length, jobs(session, 'recheck').length]).toEqual([1, 0]);
+  expect([session.jobs('watch').length, session.jobs('recheck').length]).toEqual([1, 0]);
 });
 
 test('a pin is asked about until it is answered, and only where nobody has said', () => {
@@ -215,12 +236,9 @@ test('a pin is asked about until it is answered, and only where nobody has said'
   expect(sessions.map((session) => session.frame().includes(question))).toEqual([true, false, false, false]);
 
   const kept = planning('right right enter y');
-  expect([stored(kept), jobs(kept, 'plan').map(({ request }) => request.keepOperator)]).toEqual([
-    [true],
-    [false, true],
-  ]);
+  expect([stored(kept), kept.jobs('plan').map(({ request }) => request.keepOperator)]).toEqual([[true], [false, true]]);
   const pinned = planning('right right enter n j');
-  expect([stored(pinned), jobs(pinned, 'plan').length]).toEqual([[false], 1]);
+  expect([stored(pinned), pinned.jobs('plan').length]).toEqual([[false], 1]);
   expect(pinned.frame()).not.toContain(question);
 });
 
@@ -235,8 +253,12 @@ test('a code frame points at the site past tabs and wide characters, and scrolls
 
 test('a target is not said to hold itself back', () => {
   const frameWith = (fields) => planned(plan({ blockers: [blocker(fields)] })).frame();
-  expect(frameWith({})).toMatch(/1 peer conflict holds back routekit[^]*datepick@1.0.0 holds routekit back/);
-  const own = frameWith({ chain: ['.', 'routekit@2.0.0'], message: 'routekit@2.0.0 needs viewlib ^19.' });
+  expect(frameWith({})).toMatch(/1 package holds back routekit[^]*datepick holds routekit back/);
+  const own = frameWith({
+    holder: 'routekit',
+    chain: ['.', 'routekit@2.0.0'],
+    message: 'routekit@2.0.0 needs viewlib ^19.',
+  });
   expect(own).toMatch(/1 peer conflict with routekit[^]*! routekit@2.0.0 needs viewlib/);
   expect(own).not.toContain('hold');
 });

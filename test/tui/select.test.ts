@@ -3,7 +3,7 @@ import { PENDING, blocker, candidate, coverage, finding, listed, plan, verdict }
 import { driveSession } from './driver.tsx';
 
 const withRows = (candidates, ...size) => driveSession(...size).finish('list', listed(candidates));
-const selected = ({ state }) => [...state.list.choices].map(([id, version]) => `${id.split(' ')[0]}@${version}`);
+const selected = (session) => session.selected();
 const names = ({ state }) => state.list.rows.map(({ name }) => name).join('');
 
 test('space takes the in-range version where there is one, and the arrows stop at both ends', () => {
@@ -26,7 +26,7 @@ test('a filter puts the cursor on its exact match, and clearing it keeps the cur
   expect(session.frame()).not.toContain('other');
   expect(session.press('esc').frame()).toMatch(/○ other.*\n ❯ ○ qa /);
   expect(session.press('/ z').frame()).toContain('Nothing here matches "z"');
-  expect(session.effects).toEqual([]);
+  expect(session.effects).not.toContainEqual({ type: 'quit' });
 });
 
 test('once the user has moved, rows hold still until the list is whole, and the cursor follows its package', () => {
@@ -103,7 +103,7 @@ test('a refusal goes when the work that caused it ends', () => {
 
 test('one key selects the highest clean version', () => {
   const session = checked(withRows([candidate('a')]), 'f', { highestClean: { a: '1.7.0' } });
-  expect(session.effects.at(-1).job).toMatchObject({ version: '2.0.0', highestClean: true });
+  expect(session.jobs('check-row')[0]).toMatchObject({ version: '2.0.0', highestClean: true });
   expect(session.press('s').frame()).toMatch(/● a .*\[1\.7\.0\]/);
 });
 
@@ -167,10 +167,10 @@ test("pins move inside their major, and what selects by itself keeps to holds an
       .frame()
       .match(/needs Node/g),
   ).toHaveLength(1);
-  expect(rows().press('j').frame()).toContain('Held by renovate.json: CommonJS');
+  expect(rows().press('j').frame()).toContain('held by renovate.json (CommonJS)');
   expect(['a', 'm', 'space', 'right', 'right right right'].map((keys) => selected(rows().press(keys)))).toEqual([
     ['free@1.1.0'],
-    ['pin@1.9.0', 'free@1.1.0'],
+    ['free@1.1.0', 'pin@1.9.0'],
     ['pin@2.5.0'],
     ['pin@1.9.0'],
     ['pin@3.0.0'],

@@ -11,7 +11,7 @@ import {
 
 type CheckFlags = SelectionFlags & AnalysisFlags & { only?: string[]; highestClean?: boolean; base?: string };
 
-const checkAction = action<CheckFlags>(async ({ only = [], ...options }, args) => {
+export const checkAction = action<CheckFlags>(async ({ only = [], ...options }, args) => {
   const { check } = await import('../../library/check.ts');
   const report = await check({ ...options, selections: [...args, ...only] });
   return {

@@ -6,6 +6,7 @@ import type { Farewell } from '../../tui/farewell.ts';
 import type { CommonFlags } from '../options.ts';
 import { printText } from '../output.ts';
 import { unknownCommand } from '../wrong-calls.ts';
+import { checkAction } from './check.ts';
 import { listAction } from './list.ts';
 
 export function defineSession(program: Command): void {
@@ -15,14 +16,27 @@ export function defineSession(program: Command): void {
     .argument('<file>', 'a plan from `apm plan --out` or from the session')
     .action(review);
   // With an action of its own, the program gets a mistyped command as an argument.
-  program.usage('[options] [command]').argument('[words...]').action(session);
+  program
+    .usage('[options] [command]')
+    .argument('[words...]')
+    .option('--base <ref>', "with no command: open the session on a branch's findings")
+    .hook('preAction', refuseStrayBase)
+    .action(session);
+}
+
+/** The program takes its own options from anywhere in the call, so a command that has no `--base` would not notice it. */
+function refuseStrayBase(program: Command, command: Command): void {
+  if (program.opts().base === undefined || command.options.some(({ long }) => long === '--base')) return;
+  throw new ApmError('invalid-option', `apm ${command.name()} has no option --base.`, {
+    hint: '`apm check --base REF` checks a branch.',
+  });
 }
 
 async function session(this: Command): Promise<void> {
-  const flags = this.opts<CommonFlags>();
+  const flags = this.opts<CommonFlags & { base?: string }>();
   const [word] = this.args;
   if (word !== undefined) throw unknownCommand(this, word);
-  if (flags.json || !hasTerminal()) return listAction.call(this);
+  if (flags.json || !hasTerminal()) return (flags.base === undefined ? listAction : checkAction).call(this);
   const { runSession } = await import('../../tui/session.tsx');
   leave(await runSession(flags));
 }

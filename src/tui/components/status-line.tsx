@@ -1,15 +1,18 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { pageOf } from '../screens/page.ts';
-import type { JobStatus, Prompt, State } from '../state/state.ts';
+import type { Job, JobStatus, Prompt, State } from '../state/state.ts';
 import { type Line, accent, joined, line, muted, span, spread, widthOf } from '../text/line.ts';
 import { TextLine } from './text-line.tsx';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const SPIN_MS = 160;
+const SHORT_WAIT_S = 3;
 
 const PROMPTS: Record<Prompt['purpose'], string> = {
   filter: 'Filter: ',
   note: 'Note: ',
+  hold: 'Why hold it? ',
+  scripts: 'Scripts to run, such as build test: ',
   file: 'Save the plan as: ',
   context: 'OS, CPU and conditions: ',
   addition: 'Preview adding: ',
@@ -20,31 +23,41 @@ export function StatusLine({ state }: { state: State }): ReactNode {
   const { screen, place, stops, current, alert } = pageOf(state);
   const { prompt, size, linear } = state.view;
   const width = size.columns - 2;
-  const jobs = (screen.jobs ?? []).flatMap((name) => state.jobs[name] ?? []);
-  const running = jobs.find(({ status }) => status === 'running');
-  const spinner = useSpinner(running !== undefined && !linear);
+  const running = [...(screen.jobs ?? []), ...(screen.aside ? [screen.aside] : [])]
+    .map((name) => state.jobs[name])
+    .find((job) => job?.status === 'running');
+  const waited = useWait(linear ? undefined : running?.job);
 
   const filter = place.filter && !prompt && accent(`/${place.filter}`);
   const position = joined([filter, current && muted(`${stops.indexOf(current) + 1} of ${stops.length}`)], '  ');
-  const activity = running ? jobLine(running, spinner) : screen.status?.(state);
+  const isAside = running?.job.name === screen.aside;
+  const activity = joined([running && jobLine(running, waited), (!running || isAside) && screen.status?.(state)]);
   const usual = spread(prompt ? promptLine(prompt, width - widthOf(position) - 1) : activity, position, width);
   const rows = alert.length > 0 ? alert : [usual];
   return rows.map((row, index) => <TextLine key={index} line={line(' ', row)} width={size.columns} />);
 }
 
-function useSpinner(isSpinning: boolean): string {
-  const [turn, setTurn] = useState(0);
+/** For how many milliseconds the job has been in view. It has the line drawn again as they pass. */
+function useWait(job: Job | undefined): number | undefined {
+  const [wait, setWait] = useState({ job, ms: 0 });
   useEffect(() => {
-    const timer = isSpinning ? setInterval(() => setTurn((last) => last + 1), SPIN_MS) : undefined;
+    const start = performance.now();
+    const timer = job && setInterval(() => setWait({ job, ms: performance.now() - start }), SPIN_MS);
     return () => clearInterval(timer);
-  }, [isSpinning]);
-  return isSpinning ? SPINNER.charAt(turn % SPINNER.length) : '';
+  }, [job]);
+  return job && (wait.job === job ? wait.ms : 0);
 }
 
-function jobLine(job: JobStatus, spinner: string): Line {
+/** What is being done, how far it is, and how long it has taken. */
+function jobLine(job: JobStatus, waited: number | undefined): Line {
   const progress = job.status === 'running' ? job.progress : null;
-  const count = progress?.total !== undefined && muted(` ${progress.done ?? 0}/${progress.total}`);
-  return line(spinner && accent(`${spinner} `), progress?.message ?? job.label, count);
+  const seconds = Math.floor((waited ?? 0) / 1000);
+  return line(
+    waited !== undefined && accent(`${SPINNER.charAt(Math.floor(waited / SPIN_MS) % SPINNER.length)} `),
+    progress?.message ?? job.label,
+    progress?.total !== undefined && muted(` ${progress.done ?? 0}/${progress.total}`),
+    seconds >= SHORT_WAIT_S && muted(` (${seconds} s)`),
+  );
 }
 
 /** A text too long for the line shows its end, where the typing is. */

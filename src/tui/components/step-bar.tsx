@@ -19,7 +19,9 @@ export function StepBar({ state }: { state: State }): ReactNode {
   const steps = STEPS.map(({ title, screens }, index) =>
     screens.includes(step) ? accent(`[${index + 1} ${title}]`) : muted(` ${index + 1} ${title} `),
   );
-  const shown = state.inspector.standalone ? accent('[Inspect]') : steps.slice(isReview(state) ? 1 : 0);
+  const shown = state.inspector.standalone
+    ? accent('[Inspect]')
+    : steps.slice(state.review.base !== null ? 2 : isReview(state) ? 1 : 0);
   const left = line(' ', strong('apm'), '  ', shown);
   const facts = projectFacts(state);
   const shorter = facts.map((_, dropped) => line(muted(facts.slice(0, facts.length - dropped).join(' · '))));
@@ -30,6 +32,7 @@ export function StepBar({ state }: { state: State }): ReactNode {
 /** The most telling first: the last ones are dropped where the terminal is narrow. */
 function projectFacts(state: State): string[] {
   const { report, root } = state.list;
+  if (state.review.base !== null) return [`since ${state.review.base}`];
   if (isReview(state)) return [state.review.saved?.name ?? ''];
   if (!report) return [];
   const { name, manager, workspaces } = report.project;

@@ -1,9 +1,27 @@
+import { sortedUnique } from '../../host/collections.ts';
+import type { Task } from '../../host/task.ts';
 import type { ProjectOptions } from '../../library/context.ts';
+import type { Workbench } from '../../library/workbench.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import type { SurveyReport } from '../../survey/survey.schema.ts';
 import type { Result } from '../state/results.ts';
 import type { Job } from '../state/state.ts';
 
 /** The jobs that hold a thread for long, or for good. Those of one lane share a process. */
-export const LANES = { 'check-plan': 'review', recheck: 'review', watch: 'review' } as const;
+export const LANES = {
+  survey: 'survey',
+  'known-verdicts': 'survey',
+  advisories: 'survey',
+  'held-cures': 'survey',
+  plan: 'plan',
+  'check-plan': 'review',
+  'check-branch': 'review',
+  recheck: 'review',
+  offers: 'review',
+  'take-edits': 'review',
+  try: 'trial',
+  watch: 'review',
+} as const;
 
 export type BackgroundJob = Extract<Job, { name: keyof typeof LANES }>;
 
@@ -17,15 +35,95 @@ export async function runBackgroundJob(
   report: (result: Result) => void,
 ): Promise<void> {
   switch (job.name) {
-    case 'check-plan':
-    case 'recheck': {
+    case 'survey': {
+      const { survey } = await import('../../library/survey.ts');
+      const onUpdate = (partial: SurveyReport): void => report({ type: 'surveyed', report: partial, isWhole: false });
+      // The list has just asked the registry.
+      return report({
+        type: 'surveyed',
+        report: await survey({ ...options, refresh: false, onUpdate }),
+        isWhole: true,
+      });
+    }
+    case 'known-verdicts': {
+      const { survey } = await import('../../library/survey.ts');
+      // Nobody asked for these, so a failure only means that there are none. A survey will tell its cause.
+      const known = await survey({ ...options, refresh: false, knownOnly: true }).catch(() => null);
+      return report({ type: 'surveyed', report: known, isWhole: false });
+    }
+    case 'advisories': {
+      const { advisories } = await import('../../library/advisories.ts');
+      return report({ type: 'advisories', advisories: await advisories(options) });
+    }
+    case 'held-cures': {
+      const { audit } = await import('../../library/audit.ts');
+      const { advisories } = await audit({ ...options, check: false });
+      return report({ type: 'held-cures', heldCures: advisories.filter(({ cure }) => cure?.held) });
+    }
+    case 'plan': {
+      const [{ plan }, { selectionsFor }] = await Promise.all([
+        import('../../library/plan.ts'),
+        import('../../candidates/candidates.ts'),
+      ]);
+      const { picks, isAllClear, checksAtOnce: _, ...flags } = job.request;
+      const selections = picks.flatMap(({ row, version }) => selectionsFor(row, version));
+      const wanted = isAllClear ? { clear: true, refresh: false } : { selections };
+      return report({ type: 'planned', plan: await plan({ ...options, ...flags, ...wanted }) });
+    }
+    case 'check-plan': {
       const { checkPlan } = await import('../../library/plan.ts');
-      const plan = await checkPlan(job.plan, options);
-      return report({ type: job.name === 'recheck' ? 'plan-rechecked' : 'plan-checked', plan });
+      return report({ type: 'plan-checked', plan: await checkPlan(job.plan, options) });
+    }
+    case 'check-branch':
+      return report({ type: 'plan-checked', plan: await branchAsPlan(job.base, options) });
+    case 'recheck': {
+      if (job.base !== null)
+        return report({ type: 'plan-rechecked', plan: await branchAsPlan(job.base, options), dropped: [] });
+      const { plan, dropped } = await (await benchOf(job.plan, options)).recheck(job.plan);
+      return report({ type: 'plan-rechecked', plan, dropped: sortedUnique(dropped.flatMap(({ files }) => files)) });
+    }
+    case 'offers':
+      return report({ type: 'offers', offers: await (await benchOf(job.plan, options)).offers() });
+    case 'take-edits':
+      return report({
+        type: 'edits-taken',
+        plan: await (await benchOf(job.plan, options)).withEdits(job.plan, job.ids),
+      });
+    case 'try': {
+      const { tryPlan } = await import('../../library/try.ts');
+      const { plan, scripts, runScripts } = job;
+      return report({ type: 'tried', trial: await tryPlan(plan, { ...options, scripts, runScripts }) });
     }
     case 'watch': {
       const { changedFiles } = await import('../../library/watch-files.ts');
       for await (const paths of changedFiles(options)) report({ type: 'files-changed', paths });
     }
   }
+}
+
+let kept: { key: string; bench: Promise<Workbench> } | undefined;
+/** The job that asked last, and that waits for whatever the workbench is doing. */
+let asker: Task = {};
+
+/** One workbench serves every job on the same upgrades, so that its analysis stays warm. It ends with the process. */
+function benchOf(plan: Plan, options: ProjectOptions): Promise<Workbench> {
+  const key = JSON.stringify([plan.root, plan.inputs, plan.targets]);
+  asker = options;
+  if (kept?.key !== key) {
+    void kept?.bench.then((old) => old.close()).catch(() => undefined);
+    const lasting: ProjectOptions = { ...options, signal: undefined, onProgress: (step) => asker.onProgress?.(step) };
+    const bench = import('../../library/workbench.ts').then((module) => module.Workbench.open(plan, lasting));
+    // A failure is not kept, so that the next job tries again.
+    bench.catch(() => (kept = kept?.bench === bench ? undefined : kept));
+    kept = { key, bench };
+  }
+  return kept.bench;
+}
+
+async function branchAsPlan(base: string, options: ProjectOptions): Promise<Plan> {
+  const [{ check }, { planOfReport }] = await Promise.all([
+    import('../../library/check.ts'),
+    import('./branch-plan.ts'),
+  ]);
+  return planOfReport(await check({ ...options, base }));
 }

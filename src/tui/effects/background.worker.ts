@@ -1,5 +1,6 @@
 import { constants, getPriority, setPriority } from 'node:os';
 import { describedFailure } from '../../host/errors.ts';
+import type { Progress } from '../../host/task.ts';
 import { sparingly } from '../../library/sparing-progress.ts';
 import { runBackgroundJob } from './background-jobs.ts';
 import type { Reply, Request } from './background.ts';
@@ -18,7 +19,9 @@ process.on('message', async ({ id, job, options }: Request) => {
   if (!job) return running.get(id)?.abort();
   const controller = new AbortController();
   running.set(id, controller);
-  const onProgress = sparingly((progress) => send({ id, type: 'progress', progress }));
+  const tell = (progress: Progress): void => send({ id, type: 'progress', progress });
+  // Each step of a survey brings a frame anyway, whose tally must agree with the count.
+  const onProgress = job.name === 'survey' ? tell : sparingly(tell);
   const failure = await runBackgroundJob(job, { ...options, signal: controller.signal, onProgress }, (result) =>
     send({ id, type: 'result', result }),
   ).then(() => null, describedFailure);

@@ -3,7 +3,7 @@ import type { Inspector } from '../../library/inspector.ts';
 import { chosenPreference } from '../../library/preferences.ts';
 import { sparingly } from '../../library/sparing-progress.ts';
 import type { Result } from '../state/results.ts';
-import type { Job, PlanRequest, Row } from '../state/state.ts';
+import type { Job, Row } from '../state/state.ts';
 import { offerOf, runApply } from './apply-jobs.ts';
 import type { BackgroundJob } from './background-jobs.ts';
 import { runInspectorJob } from './inspector-jobs.ts';
@@ -19,7 +19,19 @@ export async function runJob(
 ): Promise<void> {
   switch (job.name) {
     case 'list':
-      return followList({ ...options, refresh: options.refresh || (job.refresh && !options.offline) }, report);
+      return followList(
+        { ...options, refresh: options.refresh || (job.refresh && !options.offline) },
+        job.isQuiet,
+        report,
+      );
+    case 'hold': {
+      const { hold, releaseHold } = await import('../../library/hold.ts');
+      const { row, reason } = job;
+      const { change } = await (reason === null
+        ? releaseHold(row.name, options)
+        : hold(row.name, { ...options, reason }));
+      return report({ type: 'held', row, file: change?.file ?? '', isLifted: reason === null });
+    }
     case 'versions': {
       const { versions } = await import('../../library/versions.ts');
       const found = await versions(job.row.name, scopedTo(job.row, options));
@@ -40,16 +52,9 @@ export async function runJob(
     case 'check-row': {
       const { check } = await import('../../library/check.ts');
       const { row, version, highestClean } = job;
-      const checked = await check({ ...options, selections: await selectionsOf([job]), highestClean });
+      const { selectionsFor } = await import('../../candidates/candidates.ts');
+      const checked = await check({ ...options, selections: selectionsFor(row, version), highestClean });
       return report({ type: 'row-checked', row, version, report: checked });
-    }
-    case 'plan': {
-      const { plan } = await import('../../library/plan.ts');
-      const { picks, ...flags } = job.request;
-      return report({
-        type: 'planned',
-        plan: await plan({ ...options, ...flags, selections: await selectionsOf(picks) }),
-      });
     }
     case 'preview-apply':
       return report({ type: 'apply-offered', offer: await offerOf(job.plan, job.withFixes, options) });
@@ -66,7 +71,7 @@ export async function runJob(
   }
 }
 
-async function followList(options: ProjectOptions, report: Report): Promise<void> {
+async function followList(options: ProjectOptions, isQuiet: boolean, report: Report): Promise<void> {
   const { listInThread } = await import('../../library/list-in-thread.ts');
   const listed = listInThread({
     ...options,
@@ -75,7 +80,7 @@ async function followList(options: ProjectOptions, report: Report): Promise<void
       // A plan covers one install root, so the list shows one at a time.
       if (first && second && options.root === undefined && options.workspace === undefined)
         report({ type: 'several-roots', first });
-      else report({ type: 'listed', report: update.report, scanned: update.scanned, isWhole: false });
+      else if (!isQuiet) report({ type: 'listed', report: update.report, scanned: update.scanned, isWhole: false });
     },
   });
   const preferred = chosenPreference('keepOperator').then((keepOperator) =>
@@ -88,9 +93,4 @@ async function followList(options: ProjectOptions, report: Report): Promise<void
 /** Another workspace may mean another range, or another package, by the same name. */
 function scopedTo({ sharesName, declarations }: Row, options: ProjectOptions): ProjectOptions {
   return sharesName ? { ...options, workspace: declarations[0]?.workspace } : options;
-}
-
-async function selectionsOf(picks: PlanRequest['picks']): Promise<string[]> {
-  const { selectionsFor } = await import('../../candidates/candidates.ts');
-  return picks.flatMap(({ row, version }) => selectionsFor(row, version));
 }

@@ -39,8 +39,9 @@ export class EffectRunner {
   run(effect: Effect, state: State): void {
     switch (effect.type) {
       case 'start':
-        // An apply counts as a write, so that no end of the session cuts its rollback short.
-        if (effect.job.name === 'apply') return this.#join(this.#start(effect.job, state));
+        // These count as writes, so that no end of the session cuts them, or a rollback, short.
+        if (effect.job.name === 'apply' || effect.job.name === 'hold')
+          return this.#join(this.#start(effect.job, state));
         return void this.#start(effect.job, state);
       case 'cancel':
         return this.#running.get(effect.name)?.abort();
@@ -79,7 +80,7 @@ export class EffectRunner {
     this.#running.get(name)?.abort();
     this.#running.set(name, controller);
     let hasRows = list.report !== null || inspector.report !== null;
-    const isFirstRead = name === 'list' || (name === 'capture' && inspector.standalone);
+    const isFirstRead = name === 'list' || name === 'check-branch' || (name === 'capture' && inspector.standalone);
     const report = (result: Result): void => {
       hasRows ||= result.type === 'listed' || result.type === 'snapshot';
       // A cancelled apply still has to say what became of the files.
@@ -94,8 +95,7 @@ export class EffectRunner {
     } catch (error) {
       // A project that can't be opened at all gets the same message and exit status as from any command.
       if (isFirstRead && !hasRows && !signal.aborted) this.#host.end(error);
-      const { message, hint } = describedFailure(error);
-      report({ type: 'job-failed', name, message, hint });
+      report({ type: 'job-failed', name, ...describedFailure(error) });
       controller.abort();
     }
   }

@@ -1,24 +1,60 @@
 import { hasInstallScripts } from '../../apply/wording.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
 import { pageOf } from '../screens/page.ts';
+import { passingPlan, undecidedTry } from '../screens/trial.ts';
+import { CHECK_JOBS } from '../screens/unchecked-plan.ts';
 import type { ApplyOffer } from '../state/apply-state.ts';
 import { isApplied, owesScriptChoice, previewingApply, withApply } from '../state/applying.ts';
-import { atStep, forgotten, isRunning, started, withEffect } from '../state/changes.ts';
-import type { State } from '../state/state.ts';
+import { atStep, forgotten, isRunning, started, withEffect, withReview, withView } from '../state/changes.ts';
+import { checkingPlan, withPicksOf, withoutPlan } from '../state/planning.ts';
+import type { Job, State } from '../state/state.ts';
 import type { Binding, Command } from './binding.ts';
 import { quit } from './navigation.ts';
 import { STILL_CHECKING, startExport } from './review.ts';
 
 const chooseEnding: Command = (state) => {
-  const { plan, autosave } = state.review;
+  const { plan, autosave, base } = state.review;
   const id = pageOf(state).current?.id;
   if (!plan || id === undefined) return 'There is nothing to choose.';
-  if (id === 'export') return autosave ? withEffect(state, { type: 'quit' }) : startExport(state);
-  return isRunning(state, 'check-plan') ? STILL_CHECKING : previewingApply(state, plan, id === 'fix');
+  if (id === 'export') return autosave || base !== null ? withEffect(state, { type: 'quit' }) : startExport(state);
+  if (CHECK_JOBS.some((name) => isRunning(state, name))) return STILL_CHECKING;
+  if (isRunning(state, 'try')) return 'The scripts are still running. esc stops them.';
+  // Nothing is offered, so that an enter too many runs no code.
+  if (id === 'try') return withView(state, { prompt: { purpose: 'scripts', text: '', offered: false } });
+  const passing = passingPlan(state);
+  if (id === 'without' && passing) return goingOnWith(state, passing);
+  return previewingApply(state, plan, id === 'fix');
 };
 
+function goingOnWith(state: State, plan: Plan): State {
+  const { request } = state.review;
+  const cleared = withoutPlan(state, request);
+  const next = request ? withPicksOf(cleared, plan, { ...request, isAllClear: false }) : cleared;
+  return checkingPlan(withReview(next, { plan }), plan);
+}
+
+function startingTry(state: State, job: Job): State {
+  return started(withReview(state, { trial: null }), job, 'Trying the plan in a copy');
+}
+
+function decidingScripts(runScripts: boolean): Command {
+  return (state) => {
+    const job = undecidedTry(state);
+    return job ? startingTry(state, { ...job, runScripts }) : 'There is no question to answer.';
+  };
+}
+
+export function trying(state: State, text: string): State | string {
+  const { plan } = state.review;
+  const scripts = text.split(/[\s,]+/).filter(Boolean);
+  if (!plan || scripts.length === 0) return 'Type the name of a script, such as test, or press esc.';
+  return startingTry(state, { name: 'try', plan, scripts });
+}
+
 function endingHint(state: State): string {
-  if (pageOf(state).current?.id !== 'export') return 'preview';
-  return state.review.autosave ? 'finish' : 'save';
+  const id = pageOf(state).current?.id;
+  if (id !== 'export') return id === 'try' || id === 'without' ? 'choose' : 'preview';
+  return state.review.autosave || state.review.base !== null ? 'finish' : 'save';
 }
 
 /** A command on an apply that is on screen, and has something to do. */
@@ -59,8 +95,20 @@ export const ENDING_KEYS: Binding[] = [
   {
     keys: ['enter'],
     hint: endingHint,
-    description: 'save the plan, and once it is saved finish; or preview the apply',
+    description: 'save the plan, and once it is saved finish; preview the apply; or try the plan',
     command: chooseEnding,
+  },
+  {
+    keys: ['s'],
+    hint: (state) => undecidedTry(state) !== null && 'run scripts',
+    description: 'when asked: try the plan with the install scripts',
+    command: decidingScripts(true),
+  },
+  {
+    keys: ['i'],
+    hint: (state) => undecidedTry(state) !== null && 'ignore scripts',
+    description: 'when asked: try the plan without the install scripts',
+    command: decidingScripts(false),
   },
 ];
 

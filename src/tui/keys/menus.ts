@@ -11,11 +11,12 @@ import {
   withOverlay,
   withPlace,
   withReview,
+  withSurvey,
   withView,
   withoutOverlay,
 } from '../state/changes.ts';
 import { withChoice } from '../state/rows.ts';
-import { EMPTY_LIST, listing } from '../state/start.ts';
+import { EMPTY_LIST, NO_SURVEY, listing } from '../state/start.ts';
 import type { Row, State } from '../state/state.ts';
 import type { Command } from './binding.ts';
 import { onRow } from './select.ts';
@@ -70,6 +71,10 @@ function withRoot(state: State, root: string): State {
     warnings: [],
     project: { ...report.project, name: null, dependencies: 0 },
   };
-  const emptied = withList(forgotten(state, 'check-row'), { ...EMPTY_LIST, root, keepOperator, report: outline });
+  const idle = withSurvey(
+    forgotten(state, 'check-row', 'survey', 'known-verdicts', 'advisories', 'held-cures'),
+    NO_SURVEY,
+  );
+  const emptied = withList(idle, { ...EMPTY_LIST, root, keepOperator, report: outline });
   return listing(withView(withReview(emptied, { plan: null, request: null }), { overlays: [], places: {} }));
 }

@@ -32,6 +32,9 @@ const STEP_BEFORE: Record<Step, Step | null> = {
   apply: 'export',
 };
 
+/** Cancelling these would leave findings on screen that no longer hold, or lose a choice. */
+const UPKEEP: JobName[] = ['recheck', 'take-edits'];
+
 const clamp = (value: number, highest: number): number => Math.max(0, Math.min(value, highest));
 
 /** Moves the cursor, or scrolls the detail, by a distance that may depend on the height of the pane. */
@@ -80,8 +83,9 @@ export const startFilter: Command = (state) => {
 
 function jobToCancel(state: State): JobName | undefined {
   const { screen, place } = pageOf(state);
-  // Clearing a filter should not cost the look-ups that are still filling the list.
-  return screen.jobs?.find((name) => isRunning(state, name) && !(name === 'list' && place.filter));
+  // Clearing a filter should not cost the work that is still filling the list.
+  const spared: JobName[] = [...UPKEEP, ...(place.filter ? (['list', 'survey'] as const) : [])];
+  return screen.jobs?.find((name) => isRunning(state, name) && !spared.includes(name));
 }
 
 /** Undoes the nearest thing: the focus on the detail, running work, the filter, an overlay, then the step. */
@@ -99,9 +103,10 @@ export const goBack: Command = (state) => {
   if (isApplied(state)) return 'The plan is applied. enter finishes, and `apm undo` takes it back.';
 
   const stopped = running ? withNotice(cancelled(state, running), 'refused', 'Cancelled.') : state;
-  if (running && (step === 'select' || isReview(state))) return stopped;
+  if (running && (step === 'select' || running === 'try' || isReview(state))) return stopped;
   const before = running === 'check-plan' ? 'plan' : STEP_BEFORE[step];
-  if (before === null || (before === 'select' && isReview(state))) return 'This is the first step. q quits.';
+  const isAbsent = (before === 'select' && isReview(state)) || (before === 'plan' && state.review.base !== null);
+  if (before === null || isAbsent) return 'This is the first step. q quits.';
   return atStep(stopped, before);
 };
 
@@ -119,7 +124,8 @@ export function backHint(state: State): string | false {
 
 export const retry: Command = (state) => {
   const { request } = state.review;
-  if (screenName(state) === 'select') return listing(state, true);
+  if (screenName(state) === 'export' && state.jobs.try) return 'enter on Try runs the scripts again.';
+  if (screenName(state) === 'select') return listing(state, { refresh: true });
   if (screenName(state) === 'tree' && !state.inspector.isWhatIf) return capturing(state);
   if (screenName(state) === 'plan' && request) return planning(state, request);
   // An apply is never started again without its confirmation.
@@ -133,5 +139,9 @@ export const retry: Command = (state) => {
 export const quit: Command = (state, { name }) => {
   const isSure = name === 'ctrl-c' || state.view.notice?.kind === 'unsaved' || !hasUnsavedMarks(state);
   if (isSure) return isRunning(state, 'apply') ? stoppingApply(state, 'quit') : withEffect(state, { type: 'quit' });
-  return withNotice(state, 'unsaved', 'Your marks are not saved. x exports them, and q again quits.');
+  return withNotice(
+    state,
+    'unsaved',
+    `Your ${state.review.plan?.repairs.edits.length ? 'edits' : 'marks'} are not saved. x exports them, and q again quits.`,
+  );
 };

@@ -9,6 +9,7 @@ import { type Way, waysForward } from '../state/ways-forward.ts';
 import type { Command } from './binding.ts';
 
 export function whyNoPlan(state: State): string {
+  if (isRunning(state, 'check-branch')) return 'The check is still running.';
   return isRunning(state, 'plan') ? 'The plan is still resolving.' : 'There is no plan. R tries again.';
 }
 
@@ -47,22 +48,22 @@ export function answeringPin(keepOperator: boolean): Command {
 function taken(state: State, request: PlanRequest, way: Way): State {
   switch (way.kind) {
     case 'companions':
-      return planning(state, { ...request, withCompanions: true });
+      return planning(state, { ...request, withCompanions: true, isAllClear: false });
     case 'trust':
       return planning(state, { ...request, trustProject: true });
     case 'back':
       return atStep(state, 'select');
     case 'fallback':
-      return reselected(state, request, way.name, way.version);
+      return reselected(state, request, [way.name], way.version);
     case 'leave-out':
-      return reselected(state, request, way.name, null);
+      return reselected(state, request, way.names, null);
   }
 }
 
-function reselected(state: State, request: PlanRequest, name: string, version: string | null): State {
+function reselected(state: State, request: PlanRequest, names: string[], version: string | null): State {
   const next = request.picks
-    .filter(({ row }) => row.name === name)
+    .filter(({ row }) => names.includes(row.name))
     .reduce((changed, { row }) => withChoice(changed, row, version === row.current ? null : version), state);
   const picks = picksOf(next.list);
-  return picks.length > 0 ? planning(next, { ...request, picks }) : atStep(next, 'select');
+  return picks.length > 0 ? planning(next, { ...request, picks, isAllClear: false }) : atStep(next, 'select');
 }

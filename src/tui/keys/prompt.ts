@@ -1,13 +1,19 @@
 import { withPlace, withView } from '../state/changes.ts';
 import type { Prompt, State } from '../state/state.ts';
+import { trying } from './apply.ts';
 import type { Binding, Command } from './binding.ts';
+import { heldFor } from './holds.ts';
 import { withAddition, withContext } from './inspector.ts';
 import { moveByLine, quit, withoutFilter } from './navigation.ts';
 import { exportedAs, withNote } from './review.ts';
 
-const PURPOSES: Record<Prompt['purpose'], { verb: string; accept: (state: State, text: string) => State | string }> = {
+type Accept = (state: State, text: string, prompt: Prompt) => State | string;
+
+const PURPOSES: Record<Prompt['purpose'], { verb: string; accept: Accept }> = {
   filter: { verb: 'keep', accept: (state) => state },
   note: { verb: 'save note', accept: withNote },
+  hold: { verb: 'hold', accept: heldFor },
+  scripts: { verb: 'run', accept: trying },
   file: { verb: 'save', accept: exportedAs },
   context: { verb: 'capture', accept: withContext },
   addition: { verb: 'preview', accept: withAddition },
@@ -35,7 +41,7 @@ export const PROMPT_KEYS: Binding[] = [
     hint: ({ view }) => view.prompt !== null && PURPOSES[view.prompt.purpose].verb,
     command: (state) => {
       const { prompt } = state.view;
-      return prompt ? PURPOSES[prompt.purpose].accept(withView(state, { prompt: null }), prompt.text) : state;
+      return prompt ? PURPOSES[prompt.purpose].accept(withView(state, { prompt: null }), prompt.text, prompt) : state;
     },
   },
   {

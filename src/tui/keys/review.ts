@@ -72,6 +72,7 @@ export const editSite: Command = (state) => {
 
 export function startExport(state: State): State | string {
   const { plan, saved } = state.review;
+  if (state.review.base !== null) return 'A branch has made its changes already, so there is no plan to save.';
   if (!plan) return whyNoPlan(state);
   return withView(state, { prompt: { purpose: 'file', text: saved?.name ?? 'apm-plan.json', offered: true } });
 }

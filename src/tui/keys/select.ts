@@ -2,18 +2,19 @@ import { compareVersions } from '../../candidates/ranking.ts';
 import { counted } from '../../host/plain-text.ts';
 import { pageOf } from '../screens/page.ts';
 import {
-  atStep,
   isRunning,
   started,
   withList,
   withNotice,
   withPlace,
   withReading,
+  withSurvey,
   showsNotes,
 } from '../state/changes.ts';
 import { derived } from '../state/derived.ts';
+import { withGroupChoice } from '../state/group-choice.ts';
 import { keepsOperator, withOperatorKept } from '../state/pins.ts';
-import { isPlanned, planning } from '../state/planning.ts';
+import { planningSelection } from '../state/planning.ts';
 import {
   inRangeTarget,
   isPending,
@@ -23,8 +24,8 @@ import {
   tallyOf,
   targetsOf,
   versionInQuestion,
-  withChoice,
 } from '../state/rows.ts';
+import { highestClearOf } from '../state/standings.ts';
 import type { Row, State } from '../state/state.ts';
 import type { Binding, Command, Key } from './binding.ts';
 
@@ -46,9 +47,9 @@ export function whyNoTarget(row: Row): string {
 }
 
 export const toggleRow = onRow((state, row) => {
-  if (state.list.choices.has(row.id)) return withChoice(state, row, null);
+  if (state.list.choices.has(row.id)) return withGroupChoice(state, row, null);
   const version = row.upTo?.range ?? row.upTo?.latest ?? inRangeTarget(row) ?? latestTarget(row);
-  return version === null ? whyNoTarget(row) : withChoice(state, row, version);
+  return version === null ? whyNoTarget(row) : withGroupChoice(state, row, version);
 });
 
 export const shiftTarget = onRow((state, row, { name }) => {
@@ -56,9 +57,13 @@ export const shiftTarget = onRow((state, row, { name }) => {
   const targets = targetsOf(row);
   if (targets.length === 0 && chosen === undefined) return whyNoTarget(row);
   if (name === 'left') {
-    return withChoice(state, row, targets.findLast((version) => compareVersions(version, chosen ?? null) < 0) ?? null);
+    return withGroupChoice(
+      state,
+      row,
+      targets.findLast((version) => compareVersions(version, chosen ?? null) < 0) ?? null,
+    );
   }
-  return withChoice(
+  return withGroupChoice(
     state,
     row,
     targets.find((version) => compareVersions(version, chosen ?? null) > 0) ?? chosen ?? null,
@@ -129,20 +134,19 @@ export const checkRow = checking(false);
 export const findHighestClean = checking(true);
 
 export const selectHighestClean = onRow((state, row) => {
-  const version = state.list.highestClean.get(row.id);
+  const version = state.list.highestClean.has(row.id)
+    ? state.list.highestClean.get(row.id)
+    : highestClearOf(state, row);
   if (version === undefined) return `f finds the highest clean version of ${row.name} first.`;
   if (version === null || version === row.current)
     return `No newer ${row.name} is known to be free of breaking findings.`;
-  return withChoice(state, row, version);
+  return withGroupChoice(state, row, version);
 });
 
-export function whyNothingToPlan({ list }: State): string | null {
-  return picksOf(list).length > 0 ? null : 'Nothing is selected. Press space on a row, or a for all in range.';
+export function whyNothingToPlan({ list, survey }: State): string | null {
+  if (survey.awaiting !== null || picksOf(list).length > 0) return null;
+  return 'Nothing is selected. Press space on a row, or a for all in range.';
 }
 
-export const planSelection: Command = (state) => {
-  const picks = picksOf(state.list);
-  if (isPlanned(state, picks)) return atStep(state, 'plan');
-  const keepOperator = Boolean(keepsOperator(state.list));
-  return planning(state, { picks, keepOperator, withCompanions: false, trustProject: false });
-};
+export const planSelection: Command = (state) =>
+  state.survey.awaiting === null ? planningSelection(state) : withSurvey(state, { awaiting: 'plan' });

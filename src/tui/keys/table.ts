@@ -7,6 +7,8 @@ import type { HelpRow, ScreenName, State } from '../state/state.ts';
 import { waysForward } from '../state/ways-forward.ts';
 import { CONFIRM_KEYS, ENDING_KEYS, OUTCOME_KEYS } from './apply.ts';
 import { type Binding, keyLabel } from './binding.ts';
+import { EDIT_KEYS } from './edits.ts';
+import { toggleHold } from './holds.ts';
 import { DIFF_KEYS, DOWNLOAD_KEYS, TREE_KEYS } from './inspector-table.ts';
 import { inspectPlan, inspectRow } from './inspector.ts';
 import { openRoots, openTransitive, openVersions, submitMenu } from './menus.ts';
@@ -36,6 +38,7 @@ import {
   toggleRow,
   whyNothingToPlan,
 } from './select.ts';
+import { SURVEY_KEYS } from './survey.ts';
 
 const MENUS: ScreenName[] = ['versions', 'transitive', 'roots'];
 const ITEMS: ScreenName[] = ['findings', 'checklist'];
@@ -68,6 +71,7 @@ export const KEYS: Binding[] = [
         description: 'change the target: none, in range, newest in this major, newest that fits, latest',
         command: shiftTarget,
       },
+      ...SURVEY_KEYS,
       { keys: ['v'], hint: 'version', description: 'pick any version', command: openVersions },
       {
         keys: ['c'],
@@ -75,12 +79,18 @@ export const KEYS: Binding[] = [
         description: 'check which lines the target, or else the newest that fits, breaks',
         command: checkRow,
       },
+      {
+        keys: ['h'],
+        hint: 'hold',
+        description: 'hold the package where it is, with a reason, in apm.config.json; again to lift it',
+        command: toggleHold,
+      },
       { keys: ['i'], hint: 'inspect', description: 'inspect what the row costs, and why', command: inspectRow },
       { keys: ['f'], description: 'find the highest version with no breaking finding', command: findHighestClean },
       {
         keys: ['s'],
         hint: (state) => Boolean(state.list.highestClean.get(pageOf(state).current?.id ?? '')) && 'select clean',
-        description: 'select the version that f found',
+        description: 'select the version that f or the survey found',
         command: selectHighestClean,
       },
       {
@@ -174,6 +184,7 @@ export const KEYS: Binding[] = [
         description: 'go on to the checklist',
         command: (state) => atStep(state, 'checklist'),
       },
+      ...EDIT_KEYS,
     ],
   ),
   ...on(
@@ -216,14 +227,22 @@ export const KEYS: Binding[] = [
     },
     {
       keys: ['c'],
-      hint: ({ review, jobs }) => review.plan?.review.status !== 'checked' && !jobs['check-plan'] && 'check',
+      hint: ({ review, jobs }) =>
+        review.plan !== null && review.plan.review.status !== 'checked' && !jobs['check-plan'] && 'check',
       description: 'check the plan, or check it again',
       command: checkNow,
     },
   ]),
   ...on(
     ['plan', ...REVIEW, 'export', 'confirm', 'apply'],
-    [{ keys: ['x'], hint: 'export', description: 'export the plan to a file', command: startExport }],
+    [
+      {
+        keys: ['x'],
+        hint: ({ review }) => review.base === null && 'export',
+        description: 'export the plan to a file',
+        command: startExport,
+      },
+    ],
   ),
   ...on(['tree'], TREE_KEYS),
   ...on(['diff'], DIFF_KEYS),

@@ -16,7 +16,7 @@ const SHARE_OF_ROWS = 0.25;
 export function alertOf({ notice, prompt, size }: View, jobs: JobStatus[], question?: string): Line[] {
   const isBusy = prompt !== null || jobs.some(({ status }) => status === 'running');
   const asked: Notice | null = question && !prompt ? { kind: 'question', text: question } : null;
-  const shown = notice ?? (isBusy ? null : failureAmong(jobs)) ?? asked;
+  const shown = notice ?? asked ?? (isBusy ? null : failureAmong(jobs));
   if (!shown) return [];
   const width = size.columns - 2;
   const rows = paragraph(shown.text, width, shown === asked ? 'accent' : 'plain', GLYPHS[shown.kind]);

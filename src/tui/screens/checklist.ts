@@ -9,11 +9,11 @@ import { message } from './job-text.ts';
 import { markGlyph, markText, marksSummary } from './marks.ts';
 import { type Entry, type Screen, group } from './screen.ts';
 import { siteFrame, siteList } from './sites.ts';
-import { uncheckedText } from './unchecked-plan.ts';
+import { CHECK_JOBS, uncheckedText } from './unchecked-plan.ts';
 
 export const checklistScreen: Screen = {
   favours: 'detail',
-  jobs: ['check-plan', 'recheck'],
+  jobs: CHECK_JOBS,
   summary: ({ review: { plan } }) => joined([strong('Checklist'), plan && marksSummary(plan, plan.review.checklist)]),
   entries(state) {
     const { plan } = state.review;

@@ -29,11 +29,14 @@ export const confirmScreen: Screen = {
 function summary({ apply: { offer, withFixes } }: State): Line {
   const title = strong(withFixes ? 'Apply with fixes' : 'Apply');
   if (offer?.preview.apply.status !== 'ready') return line(title);
-  const { targets, breaking, unreviewed, notChecked } = offer.preview.apply;
+  const { targets, files, breaking, unreviewed, notChecked } = offer.preview.apply;
+  const sources = files.filter(({ role }) => role === 'source').length;
   return joined([
     title,
     counted(targets.length, 'target'),
-    withFixes && counted(offer.preview.edits.length, 'edit'),
+    withFixes
+      ? counted(offer.preview.edits.length, 'edit')
+      : sources > 0 && warning(`edits ${counted(sources, 'source file')}`),
     breaking.length > 0 && bad(`✗ ${counted(breaking.length, 'break')}${withFixes ? ' left' : ''}`),
     notChecked.length > 0 && warning('? not checked'),
     unreviewed.length > 0 && warning(`${unreviewed.length} not reviewed`),
@@ -62,7 +65,7 @@ function offerEntries({ runScripts, withFixes }: ApplyState, { preview, commandW
   const command = runScripts ? commandWithScripts : installCommand;
   return [
     ...group('BUILT TODAY', movingEntries(preview.apply, runScripts)),
-    ...group('SOURCE EDITS', withFixes ? editEntries(preview) : []),
+    ...group('SOURCE EDITS', withFixes || own.length < files.length ? editEntries(preview) : []),
     ...group('BEFORE YOU APPLY', [...reviewEntries(preview), ...scriptEntries(preview.apply, runScripts)]),
     ...group('FILES', own),
     ...group('THEN', command === null ? [] : [remark('install', muted('$ '), command, installText)]),
@@ -70,14 +73,14 @@ function offerEntries({ runScripts, withFixes }: ApplyState, { preview, commandW
 }
 
 function editEntries({ apply, edits }: FixPreview): Entry[] {
-  if (edits.length === 0) {
+  const sources = apply.files.filter(({ role }) => role === 'source');
+  if (edits.length + sources.length === 0) {
     const why =
       apply.breaking.length > 0
         ? 'No edit was both backed by evidence and confirmed by a new check, so the breaks are left for you.'
         : 'No breaking finding needs an edit.';
     return [remark('edits', muted('– '), 'No source file changes', (width) => paragraph(why, width))];
   }
-  const sources = apply.files.filter(({ role }) => role === 'source');
   return sources.map((file) => {
     const entry = fileEntry(file, []);
     const reasons = (width: number): Line[] =>

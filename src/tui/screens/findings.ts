@@ -2,21 +2,24 @@ import { gapInWords } from '../../evidence/gap-wording.ts';
 import { groupBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { counted, firstFew } from '../../host/plain-text.ts';
 import type { Finding, Site } from '../../impact/findings.schema.ts';
-import type { Reason } from '../../impact/verdict.schema.ts';
 import type { Plan, Review } from '../../plan-file/plan.schema.ts';
 import { derived } from '../state/derived.ts';
+import type { State } from '../state/state.ts';
 import { type Line, type Span, bad, good, joined, line, muted, spread, strong, warning } from '../text/line.ts';
 import { blocks, bullets, paragraph, quotation, section } from '../text/paragraph.ts';
+import { editMark, editSearchText, editText } from './finding-edits.ts';
 import { message } from './job-text.ts';
 import { markGlyph, markText, marksSummary } from './marks.ts';
+import { blockerEntry } from './plan-blockers.ts';
+import { remarkEntries } from './plan-entries.ts';
 import { type Entry, type Screen, group } from './screen.ts';
 import { siteFrame, siteList } from './sites.ts';
-import { coverageStatus, uncheckedText } from './unchecked-plan.ts';
+import { CHECK_JOBS, coverageStatus, uncheckedText } from './unchecked-plan.ts';
 import { type Upgrade, planTally, upgradeLabel, upgradesOf } from './upgrades.ts';
-import { LEVEL_GLYPHS, coverageText } from './verdict.ts';
+import { ASK_NOTHING, LEVEL_GLYPHS, coverageText } from './verdict.ts';
 
 /** Reasons that the findings and the coverage tell line by line, and those that ask nothing of the user. */
-const TOLD_ELSEWHERE: Reason['code'][] = [
+const TOLD_ELSEWHERE = [
   'broken-lines',
   'leads',
   'not-analysed',
@@ -27,21 +30,25 @@ const TOLD_ELSEWHERE: Reason['code'][] = [
   'nothing-checked',
   'unchecked-uses',
   'unread-notes',
-  'all-checked',
-  'types-only',
-  'accepted-by-dependents',
-  'uses-removed',
+  ...ASK_NOTHING,
 ];
 
 export const findingsScreen: Screen = {
   favours: 'neither',
-  jobs: ['check-plan', 'recheck'],
+  jobs: CHECK_JOBS,
+  aside: 'offers',
   summary({ review: { plan } }) {
     if (!plan || plan.review.status === 'not checked') return line(strong('Findings'));
     const impacted = plan.review.findings.filter((finding) => finding.impacted);
     return joined([strong('Findings'), planTally(plan), marksSummary(plan, impacted)]);
   },
-  entries: ({ review: { plan } }) => (plan && plan.review.status !== 'not checked' ? entriesOf(plan) : []),
+  entries({ review: { plan, base } }) {
+    if (!plan || plan.review.status === 'not checked') return [];
+    if (base === null) return entriesOf(plan);
+    // A branch has no Plan step to show these.
+    const remarks = [...plan.blockers.map(blockerEntry), ...remarkEntries(plan)];
+    return [...entriesOf(plan), ...group('WARNINGS', remarks)];
+  },
   text: (state, width) =>
     uncheckedText(state, width) ??
     message(
@@ -73,26 +80,40 @@ const entriesOf = derived((plan: Plan): Entry[] => {
 });
 
 function findingEntry(plan: Plan, finding: Finding): Entry {
-  const { id, level, summary, brief, sites, proof, declaration, note } = finding;
-  const declared = (width: number): Line[] => [
-    ...(declaration?.before ? paragraph(declaration.before, width, 'plain', bad('- ')) : []),
-    ...(declaration?.after ? paragraph(declaration.after, width, 'plain', good('+ ')) : []),
-  ];
+  const { id, level, summary, brief, sites } = finding;
   return {
     id,
     words: [finding.package, summary, ...sortedUnique(sites.map(({ file }) => file))].join(' '),
     sites,
-    label: (width) => spread(line(markGlyph(plan, id), brief ?? summary), placesOf(sites, LEVEL_GLYPHS[level]), width),
-    detail: (width, state) =>
-      blocks(
-        [...paragraph(summary, width, 'strong'), ...markText(plan, id, width), ...siteFrame(state, sites, width)],
-        section(level === 'breaking' ? 'Proof' : 'Why', paragraph(proof, width)),
-        section('Declaration', declared(width)),
-        note &&
-          section(`From ${[finding.package, note.version].filter(Boolean).join(' ')}`, quotation(note.text, width)),
-        siteList(state, sites),
+    label: (width, state) =>
+      spread(
+        line(markGlyph(plan, id), brief ?? summary),
+        line(editMark(state, finding), placesOf(sites, LEVEL_GLYPHS[level])),
+        width,
       ),
+    detail: (width, state) => findingDetail(state, plan, finding, width),
   };
+}
+
+/** The answer, the line, and then what to do: the edit, or else the signatures and the maintainers' words. */
+function findingDetail(state: State, plan: Plan, finding: Finding, width: number): Line[] {
+  const { id, level, summary, sites, proof, declaration, note } = finding;
+  const work = state.review.offers?.work.find((item) => item.finding === id);
+  const [before, after] = [work?.before ?? declaration?.before, work?.after ?? declaration?.after];
+  const words = work?.guidance ?? note?.text;
+  const source = [finding.package, words === note?.text && note?.version].filter(Boolean).join(' ');
+  return blocks(
+    [...paragraph(summary, width, 'strong'), ...markText(plan, id, width), ...siteFrame(state, sites, width)],
+    editText(state, finding, width),
+    section('Declaration', [
+      ...(before ? paragraph(before, width, 'plain', bad('- ')) : []),
+      ...(after ? paragraph(after, width, 'plain', good('+ ')) : []),
+    ]),
+    words !== undefined && section(`From ${source}`, quotation(words, width)),
+    section(level === 'breaking' ? 'Proof' : 'Why', paragraph(proof, width)),
+    siteList(state, sites),
+    editSearchText(state, width),
+  );
 }
 
 /** How many places there are, and their kind where they are not imports. */

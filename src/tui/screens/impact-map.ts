@@ -12,7 +12,7 @@ import { treeEntries } from './impact-tree.ts';
 import { message } from './job-text.ts';
 import { type Entry, type Screen, group } from './screen.ts';
 import { findingList } from './sites.ts';
-import { coverageStatus, uncheckedText } from './unchecked-plan.ts';
+import { CHECK_JOBS, coverageStatus, uncheckedText } from './unchecked-plan.ts';
 import { type Upgrade, planTally, upgradeLabel, upgradesOf } from './upgrades.ts';
 import { coverageText, verdictList } from './verdict.ts';
 
@@ -30,7 +30,7 @@ const UNFOLDED_ROWS = 24;
 
 export const mapScreen: Screen = {
   favours: 'neither',
-  jobs: ['check-plan', 'recheck'],
+  jobs: CHECK_JOBS,
   summary({ review: { plan } }) {
     if (!plan?.review.impactMap) return line(strong('Impact map'));
     return joined([strong('Impact map'), planTally(plan), plan.review.impactMapConfirmed && good('confirmed')]);

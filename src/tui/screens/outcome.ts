@@ -1,10 +1,12 @@
 import { relative } from 'node:path';
-import { counted, shellWord } from '../../host/plain-text.ts';
+import { sortedBy } from '../../host/collections.ts';
+import { counted, firstFew, shellWord } from '../../host/plain-text.ts';
+import { moveOf } from '../../impact/verdict-wording.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import { type Line, joined, line, muted, warning } from '../text/line.ts';
 import { marksSummary } from './marks.ts';
 import { blockedSummary } from './plan-blockers.ts';
-import { fullVerdict } from './verdict.ts';
+import { planTally } from './upgrades.ts';
 
 const NAMED_TARGETS = 8;
 
@@ -17,7 +19,8 @@ export function outcomeOf(plan: Plan): Line[] {
 
   const { coverage, findings, checklist } = review;
   const uses = coverage && muted(`checked ${coverage.checked} of ${counted(coverage.uses, 'use')}`);
-  const impact = review.status === 'not checked' ? line(warning('not checked')) : joined([fullVerdict(review), uses]);
+  const impact = review.status === 'not checked' ? line(warning('not checked')) : joined([planTally(plan), uses]);
+  const edited = plan.repairs.files.map(({ path }) => path);
   const progress = marksSummary(plan, [...findings.filter(({ impacted }) => impacted), ...checklist]);
   const map = review.impactMap && muted(review.impactMapConfirmed ? 'map confirmed' : 'map not confirmed');
   return [
@@ -26,12 +29,14 @@ export function outcomeOf(plan: Plan): Line[] {
       impact,
       line(review.status === 'partly checked' && warning(`not checked: ${review.notChecked.join(', ')}`)),
     ]),
+    ...labelled('Edits', [line(edited.length > 0 && firstFew(edited, NAMED_TARGETS))]),
     ...labelled('Review', [joined([progress, map])]),
   ];
 }
 
 export function movesOf(targets: Plan['targets']): Line[] {
-  const named = targets.slice(0, NAMED_TARGETS).map(({ name, from, to }) => line(name, muted(` ${from} → `), to));
+  const declaredFirst = sortedBy(targets, ({ transitive }) => Number(transitive));
+  const named = declaredFirst.slice(0, NAMED_TARGETS).map((target) => line(moveOf(target)));
   const rest = targets.length - named.length;
   return rest > 0 ? [...named, line(muted(`and ${rest} more`))] : named;
 }
@@ -43,6 +48,18 @@ export function nextCommands(plan: Plan, path: string): Line[] {
     `apm review ${file}`,
     `apm show ${file} --format markdown`,
     ...(plan.status === 'ready' ? [`apm apply ${file}`] : []),
+  ];
+  return labelled(
+    'Next',
+    commands.map((command) => line(command)),
+  );
+}
+
+export function branchCommands({ review }: Plan, base: string): Line[] {
+  const isBroken = review.verdicts.some(({ verdict }) => verdict === 'breaks');
+  const commands = [
+    ...(isBroken ? [`apm fix --base ${shellWord(base)}`] : []),
+    `apm check --base ${shellWord(base)} --format markdown`,
   ];
   return labelled(
     'Next',

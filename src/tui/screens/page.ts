@@ -64,7 +64,7 @@ function buildPage(state: State): Page {
   const screen = SCREENS[screenName(state)];
   const place = placeOf(state);
   const all = screen.entries?.(state) ?? [];
-  const entries = matching(all, place.filter);
+  const entries = matching(all, place.filter, state);
   const stops = entries.filter(({ isHeading }) => !isHeading);
   const isExactMatch = ({ words }: Entry): boolean => place.filter !== '' && words.split(' ').includes(place.filter);
   const current = stops.find(({ id }) => id === place.cursor) ?? stops.find(isExactMatch) ?? stops[0];
@@ -84,11 +84,13 @@ function buildPage(state: State): Page {
   return { state, screen, place, layout, alert, entries, stops, current, site: current?.sites?.[place.site], detail };
 }
 
-function matching(entries: Entry[], filter: string): Entry[] {
+function matching(entries: Entry[], filter: string, state: State): Entry[] {
   const terms = filter.toLowerCase().split(' ').filter(Boolean);
   if (terms.length === 0) return entries;
+  const fits = ({ words, tags }: Entry, term: string): boolean =>
+    words.toLowerCase().includes(term) || Boolean(tags?.(state).includes(term.replace(/^is:/, '')));
   return entries
-    .filter(({ words, isHeading }) => isHeading || terms.every((term) => words.toLowerCase().includes(term)))
+    .filter((entry) => entry.isHeading || terms.every((term) => fits(entry, term)))
     .filter(({ isHeading }, index, kept) => !isHeading || (kept[index + 1] && !kept[index + 1]?.isHeading));
 }
 

@@ -1,8 +1,8 @@
-import { sortedUnique } from '../../host/collections.ts';
-import { counted } from '../../host/plain-text.ts';
+import { sortedUnique, uniqueBy } from '../../host/collections.ts';
+import { counted, firstFew, listed } from '../../host/plain-text.ts';
 import type { Blocker } from '../../plan/resolution.schema.ts';
 import type { Way } from '../state/ways-forward.ts';
-import { type Line, bad, good, line, muted } from '../text/line.ts';
+import { type Line, bad, good, line, muted, warning } from '../text/line.ts';
 import { blocks, paragraph, section } from '../text/paragraph.ts';
 import type { Entry } from './screen.ts';
 
@@ -14,37 +14,56 @@ export function blockedSummary(blockers: Blocker[]): string {
   const names = sortedUnique(blockers.flatMap((blocker) => blocker.package ?? []));
   if (names.length > 0 && blockers.every(({ code }) => code === 'peer-conflict')) {
     return blockers.every(holderOf)
-      ? `${counted(blockers.length, 'peer conflict holds', 'peer conflicts hold')} back ${names.join(', ')}`
-      : `${counted(blockers.length, 'peer conflict')} with ${names.join(', ')}`;
+      ? `${counted(blockers.length, 'package holds', 'packages hold')} back ${firstFew(names, 4)}`
+      : `${counted(blockers.length, 'peer conflict')} with ${firstFew(names, 4)}`;
   }
   return sortedUnique(blockers.map(({ code }) => inWords(code))).join(', ');
 }
 
-/** The other package whose peer range refuses the target. There is none where the range is the target's own. */
-function holderOf({ code, package: name, chain }: Blocker): string | undefined {
-  const last = code === 'peer-conflict' && name !== null ? chain.at(-1) : undefined;
-  return last?.startsWith(`${name}@`) ? undefined : last;
+/** The other direct dependency that refuses the target. There is none where the range is the target's own. */
+function holderOf({ package: name, holder }: Blocker): string | null {
+  return name === null || holder === name ? null : holder;
 }
 
 export function blockerEntry(blocker: Blocker, index: number): Entry {
+  const { code, message, package: name, heldBackBy, fallback } = blocker;
   const holder = holderOf(blocker);
-  const offers = [
-    ...blocker.remedy.map((selection) => `also ${selection}`),
-    ...(blocker.fallback ? [`or only ${blocker.fallback}`] : []),
-  ];
+  const isFinal = holder !== null && heldBackBy.includes(holder);
   return {
     id: `blocker ${index}`,
-    words: blocker.message,
-    label: () => line(bad('! '), holder ? line(holder, muted(` holds ${blocker.package} back`)) : blocker.message),
+    words: `${holder ?? ''} ${message}`,
+    label: () =>
+      line(
+        bad('! '),
+        holder ? line(holder, muted(isFinal ? ` has no release for ${name}` : ` holds ${name} back`)) : message,
+      ),
     detail: (width) =>
       blocks(
-        [line(muted(inWords(blocker.code))), ...blockerText(blocker, width)],
-        section(
-          'What would lift it',
-          offers.flatMap((offer) => paragraph(offer, width, 'plain', '  ')),
-        ),
+        [line(muted(inWords(code))), ...blockerText(blocker, width)],
+        section('What would lift it', [
+          ...companionsText([blocker], width),
+          ...(fallback ? paragraph(`or only ${fallback}`, width, 'plain', '  ') : []),
+        ]),
       ),
   };
+}
+
+function companionsOf(blockers: Blocker[]): Blocker['companions'] {
+  return uniqueBy(
+    blockers.flatMap(({ companions }) => companions),
+    ({ name, from }) => `${name}@${from}`,
+  );
+}
+
+/** A remedy that is not told move by move, as in a plan from an earlier release, shows its selections. */
+function companionsText(blockers: Blocker[], width: number): Line[] {
+  const moves = companionsOf(blockers).flatMap(({ name, from, to, crossesMajor }) =>
+    crossesMajor
+      ? paragraph(`${name} ${from} → ${to}, a major`, width, 'plain', warning('! '))
+      : paragraph(`${name} ${from} → ${to}`, width, 'plain', good('+ ')),
+  );
+  const selections = sortedUnique(blockers.flatMap(({ remedy }) => remedy));
+  return moves.length > 0 ? moves : selections.flatMap((each) => paragraph(each, width, 'plain', good('+ ')));
 }
 
 function blockerText({ message, chain }: Blocker, width: number): Line[] {
@@ -57,7 +76,6 @@ function blockerText({ message, chain }: Blocker, width: number): Line[] {
 
 export function wayEntry(way: Way): Entry {
   const { title, consequence } = wordsOf(way);
-  const additions = way.kind === 'companions' ? way.selections : [];
   return {
     id: way.id,
     words: title,
@@ -66,7 +84,7 @@ export function wayEntry(way: Way): Entry {
       blocks(
         [
           ...paragraph(consequence, width, 'strong'),
-          ...additions.flatMap((each) => paragraph(each, width, 'plain', good('+ '))),
+          ...(way.kind === 'companions' ? companionsText(way.blockers, width) : []),
         ],
         section(
           'Because',
@@ -78,18 +96,25 @@ export function wayEntry(way: Way): Entry {
 
 function wordsOf(way: Way): { title: string; consequence: string } {
   switch (way.kind) {
-    case 'companions':
+    case 'companions': {
+      const { selections, blockers } = way;
+      const majors = companionsOf(blockers).filter(({ crossesMajor }) => crossesMajor).length;
+      const some = `${counted(selections.length, 'companion')}${majors > 0 ? `, ${majors} by a major` : ''}`;
       return {
-        title: `Also upgrade ${way.selections.length > 1 ? counted(way.selections.length, 'companion') : way.selections[0]}`,
+        title: `Also upgrade ${selections.length > 1 ? some : `${selections[0]}${majors > 0 ? ', a major' : ''}`}`,
         consequence: 'Keeps your selection, and plans again with:',
       };
+    }
     case 'fallback':
       return {
         title: `Take ${way.name} ${way.version}, the highest that fits`,
         consequence: `Selects ${way.name} ${way.version} instead, and plans again.`,
       };
     case 'leave-out':
-      return { title: `Leave ${way.name} out`, consequence: `Unselects ${way.name}, and plans what is left.` };
+      return {
+        title: `Leave ${way.names.length > 2 ? counted(way.names.length, 'package') : listed(way.names)} out`,
+        consequence: `Unselects ${listed(way.names)}, keeps the rest of your selection, and plans again.`,
+      };
     case 'back':
       return {
         title: 'Back to the list',

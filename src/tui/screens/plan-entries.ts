@@ -1,9 +1,13 @@
+import type { AdvisoryChanges } from '../../advisories/advisories.schema.ts';
+import { advisoryLines, countedAdvisories } from '../../advisories/wording.ts';
 import type { WrittenFile } from '../../apply/apply.schema.ts';
 import { sortedBy } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
+import { diffOf } from '../../plan-file/repairs.ts';
 import type { PackageChange, Target } from '../../plan/resolution.schema.ts';
-import { type Line, accent, bad, good, line, muted, spread, strong, warning } from '../text/line.ts';
+import { derived } from '../state/derived.ts';
+import { type Line, accent, bad, good, joined, line, muted, spread, strong, warning, widthOf } from '../text/line.ts';
 import { blocks, bullets, paragraph, section } from '../text/paragraph.ts';
 import { moveTitle } from './moves.ts';
 import type { Entry } from './screen.ts';
@@ -17,14 +21,31 @@ export function fileEntries({ files, changes }: Plan): Entry[] {
   return ordered.map((file) => fileEntry({ ...file, isNew: file.before === null }, changes));
 }
 
+/** The source edits that the plan would write, whatever it says of them. */
+export function sourceEntries(plan: Plan): Entry[] {
+  const added = plan.repairs.packages.map(({ name, range, file }): Entry => ({
+    id: `added ${file} ${name}`,
+    words: name,
+    label: () => line(good('+ '), name, muted(` ${range}`)),
+    detail: (width) => paragraph(`The edits import ${name}, so ${file} gains it, as ${range}.`, width),
+  }));
+  const files = diffsOf(plan.repairs).map((diff) => ({ ...fileEntry(diff, []), id: `source ${diff.path}` }));
+  return [...files, ...added];
+}
+
+const diffsOf = derived(({ files }: Plan['repairs']) => files.map(diffOf));
+
 /** A file's diff. A lock has none, and shows the packages that change. */
-export function fileEntry({ path, isNew, diff }: WrittenFile, changes: PackageChange[]): Entry {
+export function fileEntry(
+  { path, isNew, isRemoved, diff }: Pick<WrittenFile, 'path' | 'isNew' | 'diff'> & { isRemoved?: boolean },
+  changes: PackageChange[],
+): Entry {
   return {
     id: `file ${path}`,
     words: path,
     label: (width) => spread(path, sizeOf(diff, changes), Math.min(width, ROW_WIDTH)),
     detail: (width) => [
-      line(strong(path), isNew && muted(' · new')),
+      line(strong(path), isNew && muted(' · new'), isRemoved && bad(' · removed')),
       ...(diff === null ? movesFirst(changes).flatMap((change) => changeText(change, width)) : diffText(diff, width)),
     ],
   };
@@ -43,7 +64,7 @@ function sizeOf(diff: string | null, changes: PackageChange[]): Line {
   return line(good(`+${count('+')}`), ' ', bad(`-${count('-')}`));
 }
 
-function diffText(diff: string, width: number): Line[] {
+export function diffText(diff: string, width: number): Line[] {
   return hunksOf(diff).flatMap((row) =>
     /^[+-]/.test(row)
       ? paragraph(row, width, row.startsWith('+') ? 'good' : 'bad')
@@ -72,13 +93,21 @@ export function targetEntries({ targets }: Plan): Entry[] {
 }
 
 function targetEntry(target: Target, index: number): Entry {
-  const { name, from, to, reason, edits, workspaces } = target;
+  const { name, from, to, reason, edits, workspaces, crossesMajor } = target;
   const glyph = isAsked(target) ? accent('● ') : good('+ ');
   const rewrites = edits.map(({ file, before, after }) => `${file}: ${before} → ${after}`);
   return {
     id: `target ${index}`,
     words: name,
-    label: (width) => spread(line(glyph, name), line(muted(`${from} → `), to), Math.min(width, ROW_WIDTH)),
+    label: (width) => {
+      const start = line(glyph, name, crossesMajor && warning(' major'));
+      const ends = [line(muted(`${from} → `), to), line(muted('→ '), to)];
+      return spread(
+        start,
+        ends.find((end) => widthOf(start) + widthOf(end) < width),
+        Math.min(width, Math.max(ROW_WIDTH, widthOf(line(start, ends[0])) + 1)),
+      );
+    },
     detail: (width) =>
       blocks(
         [...moveTitle(name, from, to, width), ...paragraph(reason, width, 'plain', muted('Why: '))],
@@ -88,6 +117,24 @@ function targetEntry(target: Target, index: number): Entry {
         workspaces.some((path) => path !== '.') && section('Workspaces', bullets(workspaces, width)),
       ),
   };
+}
+
+export function advisoryEntries({ advisories }: Plan): Entry[] {
+  const tally = advisories && advisoryTally(advisories);
+  if (!advisories || !tally?.length) return [];
+  const detail = (width: number): Line[] => advisoryLines(advisories).flatMap((text) => paragraph(text, width));
+  return [{ id: 'advisories', words: 'advisories', label: () => tally, detail }];
+}
+
+/** Empty where there is nothing to tell. No answer is never shown as none. */
+export function advisoryTally({ cleared, brought, remaining, availability }: AdvisoryChanges): Line {
+  const isMoved = brought.length + cleared.length > 0;
+  return joined([
+    brought.length > 0 && bad(`⚑ brings ${countedAdvisories(brought.length)}`),
+    cleared.length > 0 && good(`clears ${countedAdvisories(cleared.length)}`),
+    !isMoved && remaining.length > 0 && muted(`leaves ${countedAdvisories(remaining.length)}`),
+    availability === 'unknown' && muted('advisories unknown'),
+  ]);
 }
 
 export function remarkEntries({ warnings, unknown }: Plan): Entry[] {

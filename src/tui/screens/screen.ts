@@ -12,6 +12,8 @@ export interface Screen {
   isMenu?: boolean;
   /** The jobs whose progress it shows, in the order in which `esc` cancels them. */
   jobs?: JobName[];
+  /** A long job during which the user goes on working, so that its progress stands beside the status. */
+  aside?: JobName;
   summary(state: State): Line;
   entries?(state: State): Entry[];
   /** The line over the entries, for a table. */
@@ -28,6 +30,8 @@ export interface Entry {
   id: string;
   /** What the filter searches. */
   words: string;
+  /** What the filter finds only by the whole word, with or without `is:` before it. */
+  tags?(state: State): string[];
   /** The cursor passes over a heading. */
   isHeading?: boolean;
   /** Places in the source, which the arrows step through and `e` opens. */

@@ -1,13 +1,17 @@
+import { describeVulnerability } from '../../advisories/wording.ts';
 import { counted } from '../../host/plain-text.ts';
 import { verdictSentences } from '../../impact/verdict-wording.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
+import { describeHold } from '../../project/holds/hold.ts';
 import { toolingInWords } from '../../usage/usage-index.ts';
 import { isPending, versionInQuestion } from '../state/rows.ts';
+import { curesHeldBy } from '../state/standings.ts';
 import type { Row, State } from '../state/state.ts';
 import { type Line, accent, bad, cell, joined, line, muted, warning } from '../text/line.ts';
 import { blocks, paragraph, section } from '../text/paragraph.ts';
 import { failureText } from './job-text.ts';
 import { moveTitle } from './moves.ts';
+import { advisoryText, surveyText } from './select-standing.ts';
 import { findingList, siteName } from './sites.ts';
 import { companionsIn, fullVerdict, verdictList } from './verdict.ts';
 
@@ -31,17 +35,16 @@ export function rowDetail(state: State, row: Row, width: number): Line[] {
   const version = versionInQuestion(state.list, row);
   const title = moveTitle(row.name, row.current, version, width);
   const check = checkOf(state, row, version, width);
-  const facts = [
-    ...paragraph(reachOf(row, state.list.scanned), width, 'muted'),
-    ...holdOf(row, width),
-    ...cautionsOf(row, width),
-  ];
+  const facts = [...paragraph(reachOf(row, state.list.scanned), width, 'muted'), ...cautionsOf(row, width)];
   // A check was asked for, so it comes first.
   return [
     ...title,
     ...blocks(
       check,
+      holdOf(state, row, width),
+      check.length === 0 && surveyText(state, row, width),
       facts,
+      advisoryText(state, row, width),
       section('You use', symbolsOf(row, width)),
       section('Used outside the code', toolingOf(row, width)),
       section('Declared in', declarationsOf(row, width)),
@@ -81,11 +84,15 @@ function fitOf({ highestForNode, current }: Row): string {
   return highestForNode === current ? 'No newer version fits.' : `${highestForNode} is the newest that fits.`;
 }
 
-function holdOf({ held }: Row, width: number): Line[] {
-  if (!held) return [];
-  const { range, reason, source, until } = held;
-  const terms = [range ? `Held within ${range}` : 'Held', until && `until ${until}`, `by ${source}`].filter(Boolean);
-  return paragraph(`${terms.join(' ')}${reason ? `: ${reason}` : '.'}`, width, 'plain', muted('– '));
+function holdOf(state: State, row: Row, width: number): Line[] {
+  if (!row.held) return [];
+  const hidden = curesHeldBy(state, row).map(
+    (one) => `The hold hides the cure, ${one.fix.join(' ')}, of ${describeVulnerability(one)}`,
+  );
+  return [
+    ...paragraph(`It is ${describeHold(row.held)}.`, width, 'plain', muted('– ')),
+    ...hidden.flatMap((text) => paragraph(text, width, 'plain', bad('⚑ '))),
+  ];
 }
 
 function checkOf({ list, jobs }: State, row: Row, version: string | null, width: number): Line[] {

@@ -1,8 +1,13 @@
+import type { Vulnerability } from '../../advisories/advisories.schema.ts';
+import type { SurveyGroup } from '../../survey/survey.schema.ts';
+import { verdictCell } from '../../survey/wording.ts';
 import { isRunning } from '../state/changes.ts';
 import { inRangeTarget, isPending, latestTarget, versionInQuestion } from '../state/rows.ts';
+import { type Standing, advisoriesOf, curesHeldBy, highestClearOf, isBlocked, standingOf } from '../state/standings.ts';
 import type { Row, State } from '../state/state.ts';
-import { type Line, type Span, bad, line, muted, warning } from '../text/line.ts';
-import { rowVerdict } from './verdict.ts';
+import { isSurveying } from '../state/surveying.ts';
+import { type Line, type Span, bad, good, joined, line, muted, warning } from '../text/line.ts';
+import { rowVerdict, verdictSpan } from './verdict.ts';
 
 const FLAG_WORDS: Record<Row['flags'][number]['code'], string | null> = {
   deprecated: 'deprecated',
@@ -13,7 +18,7 @@ const FLAG_WORDS: Record<Row['flags'][number]['code'], string | null> = {
   'age-unknown': 'age unknown',
   patched: 'patched',
   'follows-node': null,
-  'hold-expired': 'hold ran out',
+  'hold-expired': null,
   overridden: 'overridden',
 };
 
@@ -21,17 +26,29 @@ const FLAG_WORDS: Record<Row['flags'][number]['code'], string | null> = {
 export function notesOf(state: State, row: Row): Line[] {
   if (isPending(row)) return isRunning(state, 'list') ? [] : [line(warning('not asked'))];
   const isCurrent = !row.transitive && !row.cause && !inRangeTarget(row) && !latestTarget(row);
-  const verdict = checkedVerdict(state, row);
+  const standing = standingOf(state, row);
+  const verdict = checkedVerdict(state, row) ?? (standing && surveyedVerdict(state, row, standing));
+  const others = (standing?.group.targets.length ?? 1) - 1;
+  const [mark, hold] = [advisoryMark(advisoriesOf(state, row)), holdNote(state, row)];
+  // A hold stands in place of the verdict, until the user selects or checks the row all the same.
+  const isKept = row.held !== null && !state.list.choices.has(row.id) && !checkedVerdict(state, row);
   const notes = [
-    verdict,
+    joined(isKept ? [mark, hold] : [verdict, mark, !row.held && hold], ' '),
+    isKept ? verdict : row.held && hold,
     row.cause && bad(row.cause.code.replaceAll('-', ' ')),
-    row.held && muted(row.held.reason ? `held: ${row.held.reason}` : 'held'),
+    others > 0 && muted(`+${others} with it`),
     isCurrent && muted('up to date'),
     row.transitive && muted('transitive'),
     ...flagNotes(row, verdict !== undefined || state.list.choices.has(row.id)),
     row.sharesName && muted(row.declarations.map(({ workspace }) => workspace).join(', ')),
   ];
   return notes.map((note) => line(note)).filter((note) => note.length > 0);
+}
+
+function holdNote(state: State, row: Row): Span | undefined {
+  const { held, flags } = row;
+  if (!held) return flags.some(({ code }) => code === 'hold-expired') ? warning('hold ran out') : undefined;
+  return curesHeldBy(state, row).length > 0 ? bad('hold hides a cure') : muted(`held: ${held.reason ?? held.source}`);
 }
 
 /** Where the latest needs a newer Node, the newest that fits stands beside it, until the row names a version itself. */
@@ -51,6 +68,21 @@ function checkedVerdict({ list, jobs }: State, row: Row): Line | undefined {
   const version = versionInQuestion(list, row) ?? '';
   const report = list.checks.get(row.id)?.get(version);
   return report && line(rowVerdict(report, row.name), versionRemark(list, row, version));
+}
+
+function surveyedVerdict(state: State, row: Row, { judged, version }: Standing): Line | undefined {
+  if (!judged) return isSurveying(state) ? line(muted('checking…')) : undefined;
+  const chosen = state.list.choices.get(row.id);
+  if (chosen !== undefined && chosen === highestClearOf(state, row)) return line(good('✓ clear'));
+  return line(groupVerdict(judged), versionRemark(state.list, row, version));
+}
+
+function groupVerdict(group: SurveyGroup): Span {
+  return isBlocked(group) ? bad('! blocked') : { ...verdictSpan(group.verdict), text: verdictCell(group) };
+}
+
+function advisoryMark([gravest]: Vulnerability[]): Span | undefined {
+  return gravest && (/critical|high/.test(gravest.severity) ? bad : warning)(`⚑ ${gravest.severity}`);
 }
 
 /** A verdict is about the selected version, or else the latest. About any other, it says which. */

@@ -1,6 +1,7 @@
 import { derived } from '../state/derived.ts';
 import { inRangeTarget, isMostlyPinned, isPending, latestTarget } from '../state/rows.ts';
 import type { Row, State } from '../state/state.ts';
+import { hasVerdicts, isSurveying } from '../state/surveying.ts';
 import { type Line, type Span, accent, bad, cell, joined, line, muted, span, spread, widthOf } from '../text/line.ts';
 import { notesOf } from './select-notes.ts';
 
@@ -34,6 +35,7 @@ interface Column {
 
 interface Table {
   name: number;
+  isJudged: boolean;
   columns: Column[];
 }
 
@@ -59,34 +61,34 @@ const measured = derived((rows: Row[]): { names: number[]; columns: Column[] } =
 });
 
 /** Most names and both ends of the move come first, then the notes, the other columns, and the longest names. */
-function tableOf({ list }: State, width: number): Table {
-  const { names, columns } = measured(list.rows);
-  const hasVerdicts = false;
+function tableOf(state: State, width: number): Table {
+  const { names, columns } = measured(state.list.rows);
+  const isJudged = hasVerdicts(state) || isSurveying(state);
   const widthAt = (key: Key): number => columns.find((column) => column.key === key)?.width ?? 0;
   const free = width - GLYPH_WIDTH - widthAt('current') - widthAt('latest');
   const usual = Math.max('package'.length, Math.min(free, names[Math.floor(names.length * ALIGNED_NAMES)] ?? 0));
-  let room = free - usual - (hasVerdicts ? VERDICT_WIDTH : NOTE_WIDTH);
+  let room = free - usual - (isJudged ? VERDICT_WIDTH : NOTE_WIDTH);
   const shown: Key[] = ['current', 'latest'];
   const offer = (key: Key): void => {
     if (room < widthAt(key)) return;
     room -= widthAt(key);
     shown.push(key);
   };
-  (hasVerdicts ? (['files', 'majors', 'near'] as const) : (['near', 'files', 'majors'] as const)).forEach(offer);
+  (isJudged ? (['files', 'majors', 'near'] as const) : (['near', 'files', 'majors'] as const)).forEach(offer);
   const name = Math.max(usual, names.findLast((length) => length <= usual + room) ?? 0);
   room -= name - usual;
   offer('calls');
-  return { name, columns: columns.filter(({ key }) => shown.includes(key)) };
+  return { name, isJudged, columns: columns.filter(({ key }) => shown.includes(key)) };
 }
 
 const isCount = ({ versionOf }: Column): boolean => !versionOf;
 
 export function tableHeader(state: State, width: number): Line {
-  const { name, columns } = tableOf(state, width);
+  const { name, isJudged, columns } = tableOf(state, width);
   const titles = columns.map((column) =>
     isCount(column) ? column.title.padStart(column.width) : ` ${column.title}`.padEnd(column.width),
   );
-  return line(muted(`  ${'package'.padEnd(name)}${titles.join('')}`));
+  return line(muted(`  ${'package'.padEnd(name)}${titles.join('')}${isJudged ? '  verdict' : ''}`));
 }
 
 export function tableRow(state: State, row: Row, width: number): Line {

@@ -5,7 +5,8 @@ import { VERDICTS, worstOf } from '../../impact/verdict-wording.ts';
 import type { Verdict } from '../../impact/verdict.schema.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import { derived } from '../state/derived.ts';
-import { type Line, bad, cell, joined, line, muted, strong, warning, widthOf } from '../text/line.ts';
+import { findingsLeft } from '../state/edits.ts';
+import { type Line, bad, cell, good, joined, line, muted, strong, warning, widthOf } from '../text/line.ts';
 import { fullVerdict, linesAt, verdictGlyph, verdictSpan, verdictTally } from './verdict.ts';
 
 const LEVELS: Finding['level'][] = ['breaking', 'possible', 'deprecated'];
@@ -30,7 +31,9 @@ export const upgradesOf = derived(({ targets, review }: Plan): Upgrade[] => {
     const own = sortedBy(findingsOf.get(name) ?? [], ({ level }) => LEVELS.indexOf(level));
     const findings = own.filter(({ impacted }) => impacted);
     const verdicts = review.verdicts.filter((verdict) => verdict.name === name);
-    const moves = targets.filter((target) => target.name === name).map(({ from, to }) => `${from} → ${to}`);
+    const moves = targets
+      .filter((target) => target.name === name)
+      .map(({ from, to }) => (from && to ? `${from} → ${to}` : from ? 'removed' : `${to} added`));
     return {
       name,
       move: sortedUnique(moves).join(', '),
@@ -41,18 +44,23 @@ export const upgradesOf = derived(({ targets, review }: Plan): Upgrade[] => {
       notes: own.filter(({ impacted }) => !impacted),
     };
   });
+  const declared = new Set(targets.flatMap(({ name, transitive }) => (transitive ? [] : name)));
   return sortedBy(
     upgrades,
     ({ verdict }) => VERDICTS.indexOf(verdict),
     ...LEVELS.map((level) => (upgrade: Upgrade) => -linesAt(level, upgrade.findings)),
+    ({ name }) => Number(!declared.has(name)),
   );
 });
 
 /** The whole plan in one line: its upgrades by verdict, and the lines that break. */
 export function planTally(plan: Plan): Line {
   const upgrades = upgradesOf(plan);
-  const broken = linesAt('breaking', plan.review.findings);
-  const lines = broken > 0 && bad(`${counted(broken, 'line')} to mend`);
+  const [broken, left] = [linesAt('breaking', plan.review.findings), linesAt('breaking', findingsLeft(plan))];
+  const lines = joined([
+    left > 0 && bad(`${counted(left, 'line')} to mend`),
+    left < broken && good(`${broken - left} edited in the plan`),
+  ]);
   if (upgrades.length < 2) return joined([fullVerdict(plan.review), lines]);
   return joined([verdictTally(upgrades.map(({ verdict }) => verdict)), lines]);
 }

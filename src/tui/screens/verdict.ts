@@ -15,6 +15,9 @@ interface Checked {
 
 const TONES: Record<Verdict['verdict'], Tone> = { breaks: 'bad', unknown: 'warning', review: 'warning', clear: 'good' };
 
+/** The reasons for a clear verdict. */
+export const ASK_NOTHING = ['all-checked', 'types-only', 'accepted-by-dependents', 'uses-removed'];
+
 export const LEVEL_GLYPHS: Record<Finding['level'], Span> = {
   breaking: bad('✗ '),
   possible: warning('~ '),

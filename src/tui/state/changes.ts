@@ -11,6 +11,7 @@ import type {
   ScreenName,
   State,
   Step,
+  SurveyState,
   View,
 } from './state.ts';
 
@@ -26,6 +27,21 @@ export function withList(state: State, change: Partial<ListState>): State {
 
 export function withReview(state: State, change: Partial<ReviewState>): State {
   return { ...state, review: { ...state.review, ...change } };
+}
+
+export function withSurvey(state: State, change: Partial<SurveyState>): State {
+  return { ...state, survey: { ...state.survey, ...change } };
+}
+
+/** A new list or an edit may change any verdict. Those that were in view, or on their way, are found again. */
+export function withoutVerdicts(state: State): State {
+  const { report, due } = state.survey;
+  const isInUse = due === 'all' || isRunning(state, 'survey') || (report?.groups.length ?? 0) > 0;
+  return withSurvey(forgotten(state, 'known-verdicts'), {
+    report: report && { ...report, groups: [], searching: [], waiting: [...report.groups, ...report.waiting] },
+    isWhole: false,
+    due: isInUse ? 'all' : 'known',
+  });
 }
 
 export function withEffect(state: State, effect: Effect): State {

@@ -1,24 +1,52 @@
 import { sortedUnique, uniqueBy } from '../../host/collections.ts';
 import type { Mark, Plan } from '../../plan-file/plan.schema.ts';
-import { atStep, forgotten, started, withEffect, withReview, withView } from './changes.ts';
+import { clearSelections } from '../../survey/clear-selections.ts';
+import { atStep, forgotten, started, withEffect, withList, withReview, withView } from './changes.ts';
+import { costingPlan } from './inspecting.ts';
 import { keepsOperator } from './pins.ts';
+import { lockedVersions, picksOf } from './rows.ts';
+import { picksFor } from './standings.ts';
 import type { PlanRequest, State } from './state.ts';
 
 /** Drops the plan that there is, and starts on a new one. */
 export function planning(state: State, request: PlanRequest): State {
+  return started(withoutPlan(state, request), { name: 'plan', request }, 'Resolving in staging');
+}
+
+/** The Plan step, ready for another plan. The user's marks and edits are kept for it. */
+export function withoutPlan(state: State, request: PlanRequest | null): State {
   const { select } = state.view.places;
-  const fresh = withReview(forgotten(state, 'check-plan', 'plan-cost'), {
+  const { plan, earlierEdits } = state.review;
+  const fresh = withReview(forgotten(state, 'check-plan', 'recheck', 'offers', 'take-edits', 'try', 'plan-cost'), {
     request,
     plan: null,
     cost: null,
+    offers: null,
+    trial: null,
     earlierMarks: allMarks(state),
+    earlierEdits: [...earlierEdits, ...(plan?.repairs.edits.map(({ id }) => id) ?? [])],
     autosave: false,
+    isOutOfDate: false,
   });
-  return started(
-    atStep(withView(fresh, { places: { select } }), 'plan'),
-    { name: 'plan', request },
-    'Resolving in staging',
-  );
+  return atStep(withView(fresh, { places: { select } }), 'plan');
+}
+
+export function withPlan(state: State, plan: Plan): State {
+  const { request } = state.review;
+  const next = costingPlan(withReview(request?.isAllClear ? withPicksOf(state, plan, request) : state, { plan }), plan);
+  const isUnchecked = plan.status === 'ready' && plan.targets.length > 0 && plan.review.status === 'not checked';
+  return request?.checksAtOnce && isUnchecked ? checkingPlan(next, plan) : next;
+}
+
+/** The selection follows a plan whose targets the library chose. */
+export function withPicksOf(state: State, plan: Plan, request: PlanRequest): State {
+  const asked = plan.targets.filter(({ origin }) => origin !== 'required');
+  const picks = state.list.rows.flatMap((row) => {
+    const target = asked.find(({ name, from }) => name === row.name && lockedVersions(row).includes(from));
+    return target ? { row, version: target.to } : [];
+  });
+  const choices = new Map(picks.map(({ row, version }) => [row.id, version]));
+  return withReview(withList(state, { choices }), { request: { ...request, picks } });
 }
 
 export function checkingPlan(state: State, plan: Plan): State {
@@ -38,13 +66,32 @@ export function withReviewed(state: State, plan: Plan): State {
 }
 
 export function hasUnsavedMarks({ review }: State): boolean {
-  return review.plan !== null && review.plan.review.marks.length > 0 && !review.autosave;
+  const { plan, autosave, base } = review;
+  return plan !== null && base === null && !autosave && plan.review.marks.length + plan.repairs.edits.length > 0;
+}
+
+export function planningSelection(state: State): State {
+  const picks = picksOf(state.list);
+  const { taken, report } = state.survey;
+  if (isPlanned(state, picks)) return atStep(state, 'plan');
+  return planning(state, {
+    picks,
+    keepOperator: Boolean(keepsOperator(state.list)),
+    withCompanions: false,
+    trustProject: false,
+    // Each was clear alone, which does not prove the set.
+    checksAtOnce: taken !== null,
+    isAllClear:
+      taken !== null && report !== null && keyOf(picks) === keyOf(picksFor(state.list, clearSelections(report))),
+  });
+}
+
+function keyOf(picks: PlanRequest['picks']): string {
+  return sortedUnique(picks.map(({ row, version }) => `${row.id}@${version}`)).join();
 }
 
 /** Whether the plan in hand was asked for with this selection. */
-export function isPlanned({ review, list }: State, picks: PlanRequest['picks']): boolean {
-  const keyOf = (each: PlanRequest['picks']): string =>
-    sortedUnique(each.map(({ row, version }) => `${row.id}@${version}`)).join();
+function isPlanned({ review, list }: State, picks: PlanRequest['picks']): boolean {
   const { request, plan } = review;
   return (
     plan !== null && request?.keepOperator === Boolean(keepsOperator(list)) && keyOf(request.picks) === keyOf(picks)

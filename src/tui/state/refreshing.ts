@@ -1,35 +1,56 @@
-import { counted } from '../../host/plain-text.ts';
+import { counted, firstFew } from '../../host/plain-text.ts';
 import { marksFor } from '../../plan-file/marks.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import { pageOf } from '../screens/page.ts';
 import { linesAt } from '../screens/verdict.ts';
 import { isApplied } from './applying.ts';
-import { forgotten, isRunning, started, withCursor, withNotice, withPlace, withReview } from './changes.ts';
+import {
+  forgotten,
+  isRunning,
+  started,
+  withCursor,
+  withList,
+  withNotice,
+  withPlace,
+  withReview,
+  withoutVerdicts,
+} from './changes.ts';
 import { withReviewed } from './planning.ts';
 import type { State } from './state.ts';
+import { hasVerdicts, isSurveying } from './surveying.ts';
 
-/** While there are findings to keep fresh, the files are watched, and a change is checked once no check is running. */
+/** While there are verdicts to keep true, the files are watched. A change is checked once no check is running. */
 export function withFreshFindings(state: State): State {
-  const { plan, isOutOfDate } = state.review;
+  const { plan, base, isOutOfDate } = state.review;
   const isChecking = isRunning(state, 'check-plan');
   const hasFindings = plan !== null && (isChecking || plan.review.status !== 'not checked');
-  if (!hasFindings || state.view.step === 'apply' || isApplied(state))
+  const isJudged =
+    hasFindings || base !== null || hasVerdicts(state) || isSurveying(state) || state.list.checks.size > 0;
+  if (!isJudged || state.view.step === 'apply' || isApplied(state))
     return state.jobs.watch || state.jobs.recheck ? forgotten(state, 'watch', 'recheck') : state;
   const watched = state.jobs.watch ? state : started(state, { name: 'watch' }, 'Watching your files');
-  return isOutOfDate && !isChecking && !isRunning(state, 'recheck') ? rechecking(watched, plan) : watched;
+  const isBusy = isChecking || isRunning(state, 'recheck') || isRunning(state, 'take-edits');
+  const isDue = hasFindings && isOutOfDate && !isBusy;
+  return isDue ? rechecking(watched, plan) : watched;
 }
 
 export function rechecking(state: State, plan: Plan): State {
-  return started(withReview(state, { isOutOfDate: false }), { name: 'recheck', plan }, 'Checking your edits');
+  const job = { name: 'recheck', plan, base: state.review.base } as const;
+  return started(withReview(state, { isOutOfDate: false }), job, 'Checking your edits');
 }
 
 export function withChangedFiles(state: State, paths: string[]): State {
   const isOnlyThePlan = paths.every((path) => path === state.review.saved?.path);
-  return isOnlyThePlan ? state : withReview(state, { isOutOfDate: true });
+  if (isOnlyThePlan) return state;
+  const unchecked = withList(state, { checks: new Map(), highestClean: new Map() });
+  return withReview(hasVerdicts(state) || isSurveying(state) ? withoutVerdicts(unchecked) : unchecked, {
+    isOutOfDate: true,
+    trial: null,
+  });
 }
 
 /** The user has gone on reviewing during the check, so their marks and their place are taken from the state. */
-export function withRecheck(state: State, checked: Plan): State {
+export function withRecheck(state: State, checked: Plan, dropped: string[]): State {
   const before = state.review.plan?.review;
   if (!before) return state;
   const { findings, checklist } = checked.review;
@@ -37,12 +58,17 @@ export function withRecheck(state: State, checked: Plan): State {
   const marks = marksFor(before, findings).filter(({ id }) => ids.has(id));
   const known = new Set(before.findings.map(({ id }) => id));
   const impactMapConfirmed = before.impactMapConfirmed && findings.every(({ id }) => known.has(id));
-  const next = withReviewed(state, { ...checked, review: { ...checked.review, marks, impactMapConfirmed } });
+  const unoffered = withReview(forgotten(state, 'offers'), { offers: null });
+  const next = withReviewed(unoffered, { ...checked, review: { ...checked.review, marks, impactMapConfirmed } });
 
   const [was, now] = [linesAt('breaking', before.findings), linesAt('breaking', findings)];
   const count = now === 0 ? 'no line breaks' : `${counted(now, 'line breaks', 'lines break')}`;
-  const told = withNotice(next, now > was ? 'failed' : 'done', `Checked again: ${count} now, and ${was} did.`);
-  return inPlace(state, was === now || state.view.prompt ? next : told);
+  const news = [
+    was !== now && `Checked again: ${count} now, and ${was} did.`,
+    dropped.length > 0 && `The plan's edits of ${firstFew(dropped, 3)} no longer fit, and are left out.`,
+  ].filter(Boolean);
+  const isGood = now <= was && dropped.length === 0;
+  return inPlace(state, news.length > 0 ? withNotice(next, isGood ? 'done' : 'refused', news.join(' ')) : next);
 }
 
 /** Where the entry under the cursor is gone, the cursor goes on to the next that is left. */

@@ -1,34 +1,56 @@
+import type { DependencyAdvisories } from '../../advisories/advisories.schema.ts';
 import type { ListReport, VersionsReport } from '../../candidates/list.schema.ts';
 import type { ReleaseNotes } from '../../evidence/evidence.schema.ts';
 import type { Progress } from '../../host/task.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
+import type { SurveyReport } from '../../survey/survey.schema.ts';
 import { pageOf } from '../screens/page.ts';
 import type { ApplyResult } from './apply-state.ts';
 import { withApplyResult } from './applying.ts';
-import { withCursor, withJobStatus, withList, withNotice, withReview, withView } from './changes.ts';
-import { costingPlan, withInspectorResult } from './inspecting.ts';
+import {
+  forgotten,
+  isRunning,
+  started,
+  withCursor,
+  withJobStatus,
+  withList,
+  withNotice,
+  withReview,
+  withView,
+} from './changes.ts';
+import { withEditsTaken, withOffers } from './edits.ts';
+import { withGroupChoice } from './group-choice.ts';
+import { withInspectorResult } from './inspecting.ts';
 import type { InspectorResult } from './inspector-state.ts';
-import { withReviewed } from './planning.ts';
+import { withPlan, withReviewed } from './planning.ts';
 import { withChangedFiles, withRecheck } from './refreshing.ts';
 import { transitiveRow, versionInQuestion, withReport } from './rows.ts';
 import { listing } from './start.ts';
-import type { JobName, ReviewState, Row, SavedPlan, State } from './state.ts';
+import type { JobName, ListState, Offers, ReviewState, Row, SavedPlan, State } from './state.ts';
+import { withSurveyed } from './surveying.ts';
 
 /** What effects report back. */
 export type Result =
   | { type: 'progress'; name: JobName; progress: Progress }
   | { type: 'job-ended'; name: JobName }
-  | { type: 'job-failed'; name: JobName; message: string; hint: string | null }
+  | { type: 'job-failed'; name: JobName; code: string; message: string; hint: string | null }
   | { type: 'preferences'; keepOperator: boolean | null }
   | { type: 'several-roots'; first: string }
   | { type: 'listed'; report: ListReport; scanned: boolean; isWhole: boolean }
+  | { type: 'surveyed'; report: SurveyReport | null; isWhole: boolean }
+  | { type: 'advisories'; advisories: DependencyAdvisories }
+  | { type: 'held-cures'; heldCures: ListState['heldCures'] }
+  | { type: 'held'; row: Row; file: string; isLifted: boolean }
   | { type: 'versions'; row: Row; versions: VersionsReport['versions'] }
   | { type: 'transitive'; packages: { name: string; versions: string[] }[] }
   | { type: 'notes'; notes: ReleaseNotes }
   | { type: 'row-checked'; row: Row; version: string; report: CheckReport }
   | { type: 'planned'; plan: Plan }
-  | { type: 'plan-checked' | 'plan-rechecked'; plan: Plan }
+  | { type: 'plan-checked' | 'edits-taken'; plan: Plan }
+  | { type: 'plan-rechecked'; plan: Plan; dropped: string[] }
+  | { type: 'offers'; offers: Offers }
+  | { type: 'tried'; trial: ReviewState['trial'] }
   | { type: 'files-changed'; paths: string[] }
   | { type: 'exported' | 'autosaved'; saved: SavedPlan }
   | { type: 'autosave-failed'; message: string }
@@ -48,12 +70,12 @@ export function withResult(state: State, result: Result): State {
     case 'job-ended':
       return withJobStatus(withoutRefusal(state, result.name), result.name, undefined);
     case 'job-failed': {
-      const { name, message, hint } = result;
+      const { name, code, message, hint } = result;
       const job = state.jobs[name];
       return withJobStatus(
         withoutRefusal(state, name),
         name,
-        job && { job: job.job, label: job.label, status: 'failed', message, hint },
+        job && { job: job.job, label: job.label, status: 'failed', code, message, hint },
       );
     }
     case 'preferences':
@@ -61,7 +83,15 @@ export function withResult(state: State, result: Result): State {
     case 'several-roots':
       return listing(withList(state, { root: result.first }));
     case 'listed':
-      return withReport(withList(state, { scanned: result.scanned }), result.report, result.isWhole);
+      return withListing(withList(state, { scanned: result.scanned }), result.report, result.isWhole);
+    case 'surveyed':
+      return withSurveyed(state, result.report, result.isWhole);
+    case 'advisories':
+      return withAdvisories(state, result.advisories);
+    case 'held-cures':
+      return withList(state, { heldCures: result.heldCures });
+    case 'held':
+      return withHold(state, result);
     case 'versions':
       return withVersions(state, result.row, result.versions);
     case 'transitive':
@@ -71,11 +101,17 @@ export function withResult(state: State, result: Result): State {
     case 'row-checked':
       return withCheck(state, result.row, result.version, result.report);
     case 'planned':
-      return costingPlan(withReview(state, { plan: result.plan }), result.plan);
+      return withPlan(state, result.plan);
     case 'plan-checked':
       return withReviewed(withReview(state, { earlierMarks: [] }), result.plan);
     case 'plan-rechecked':
-      return withRecheck(state, result.plan);
+      return withRecheck(state, result.plan, result.dropped);
+    case 'offers':
+      return withOffers(state, result.offers);
+    case 'edits-taken':
+      return withEditsTaken(state, result.plan);
+    case 'tried':
+      return withReview(state, { trial: result.trial });
     case 'files-changed':
       return withChangedFiles(state, result.paths);
     case 'exported':
@@ -101,6 +137,28 @@ export function withResult(state: State, result: Result): State {
 function withoutRefusal(state: State, ended: JobName): State {
   const isStale = state.view.notice?.kind === 'refused' && pageOf(state).screen.jobs?.includes(ended);
   return isStale ? withView(state, { notice: null }) : state;
+}
+
+/** The advisories are asked for once the look-ups are out of the way. */
+function withListing(state: State, report: ListReport, isWhole: boolean): State {
+  const next = withReport(state, report, isWhole);
+  if (!isWhole || report.project.dependencies === 0) return next;
+  return started(next, { name: 'advisories' }, 'Asking for advisories');
+}
+
+/** Cures take look-ups to find, so they are sought only where a hold could hide one. */
+function withAdvisories(state: State, advisories: DependencyAdvisories): State {
+  const next = withList(forgotten(state, 'held-cures'), { advisories, heldCures: [] });
+  const isInDoubt = advisories.total > 0 && state.list.rows.some(({ held }) => held);
+  return isInDoubt ? started(next, { name: 'held-cures' }, 'Looking for cures that a hold hides') : next;
+}
+
+function withHold(state: State, { row, file, isLifted }: Extract<Result, { type: 'held' }>): State {
+  const text = isLifted ? `Lifted the hold on ${row.name} in ${file}.` : `${file} now holds ${row.name}.`;
+  const unselected = isLifted ? state : withGroupChoice(state, row, null);
+  const relisting = listing(withNotice(unselected, 'done', text), { isQuiet: true });
+  // A running survey has read the old holds.
+  return isRunning(state, 'survey') ? forgotten(relisting, 'survey') : relisting;
 }
 
 function withVersions(state: State, row: Row, versions: VersionsReport['versions']): State {

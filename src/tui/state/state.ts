@@ -1,11 +1,16 @@
+import type { DependencyAdvisories } from '../../advisories/advisories.schema.ts';
 import type { Candidate, ListReport, VersionsReport } from '../../candidates/list.schema.ts';
 import type { ReleaseNotes } from '../../evidence/evidence.schema.ts';
 import type { Progress } from '../../host/task.ts';
 import type { Site } from '../../impact/findings.schema.ts';
+import type { AuditedAdvisory } from '../../library/audit.schema.ts';
 import type { PreviewReport } from '../../inspect/report.schema.ts';
 import type { SourceExcerpt } from '../../library/project-files.ts';
+import type { Trial } from '../../library/try.ts';
+import type { Workbench } from '../../library/workbench.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import type { Mark, Plan } from '../../plan-file/plan.schema.ts';
+import type { SurveyReport } from '../../survey/survey.schema.ts';
 import type { ApplyJob, ApplyState } from './apply-state.ts';
 import type { InspectorJob, InspectorState } from './inspector-state.ts';
 
@@ -15,6 +20,7 @@ export interface State {
   list: ListState;
   review: ReviewState;
   apply: ApplyState;
+  survey: SurveyState;
   inspector: InspectorState;
   jobs: Partial<Record<JobName, JobStatus>>;
   /** What the last event asks of the world. */
@@ -60,10 +66,12 @@ export interface Place {
 }
 
 export interface Prompt {
-  purpose: 'filter' | 'note' | 'file' | 'context' | 'addition';
+  purpose: 'filter' | 'note' | 'hold' | 'scripts' | 'file' | 'context' | 'addition';
   text: string;
   /** The text is a suggestion, which typing replaces. */
   offered: boolean;
+  /** The row that the text is about, which the cursor may have lost by the time it is typed. */
+  row?: Row;
 }
 
 export interface Notice {
@@ -96,10 +104,27 @@ export interface ListState {
   /** The checks of each row, by its id and then by version. */
   checks: ReadonlyMap<string, ReadonlyMap<string, CheckReport>>;
   highestClean: ReadonlyMap<string, string | null>;
+  advisories: DependencyAdvisories | null;
+  /** The advisories whose cure a hold forbids. */
+  heldCures: AuditedAdvisory[];
+  /** The rows stand in the order of their verdicts, and not in their rank. */
+  byVerdict: boolean;
   picker: { row: Row; versions: VersionsReport['versions'] } | null;
   transitive: Row[];
   /** The release notes in the detail pane, while the user reads it. */
   notes: ReleaseNotes | null;
+}
+
+export interface SurveyState {
+  report: SurveyReport | null;
+  /** A survey has ended, and nothing has changed since. */
+  isWhole: boolean;
+  /** What to run next: a survey, or only a look at the verdicts that are stored. */
+  due: 'all' | 'known' | null;
+  /** The selections that were made for the user, once they have asked for all that is clear. */
+  taken: string[] | null;
+  /** What still waits for the survey's end: selecting what is clear, and then planning it too. */
+  awaiting: 'selection' | 'plan' | null;
 }
 
 export interface PlanRequest {
@@ -107,6 +132,10 @@ export interface PlanRequest {
   keepOperator: boolean;
   withCompanions: boolean;
   trustProject: boolean;
+  /** The plan is checked as soon as it is ready. */
+  checksAtOnce: boolean;
+  /** The picks are all that is clear, so the library leaves out whatever is not clear together. */
+  isAllClear: boolean;
 }
 
 export interface SavedPlan {
@@ -116,6 +145,8 @@ export interface SavedPlan {
   plan: Plan;
 }
 
+export type Offers = Awaited<ReturnType<Workbench['offers']>>;
+
 export interface ReviewState {
   /** What the plan was made from. Null for a plan that was read from a file. */
   request: PlanRequest | null;
@@ -124,10 +155,18 @@ export interface ReviewState {
   cost: PreviewReport | null;
   /** Marks from earlier plans of this session, for the findings that come back. */
   earlierMarks: Mark[];
+  /** The ids of the edits that an earlier plan had, to be taken again where they are offered. */
+  earlierEdits: string[];
   /** The file that was last written, and the plan as it is there. */
   saved: SavedPlan | null;
   /** Each change to the plan is written to that file. */
   autosave: boolean;
+  /** The git revision, where the plan stands for what a branch has already changed. */
+  base: string | null;
+  /** The edits that can be taken, and the words on each finding. Null until they are known for these findings. */
+  offers: Offers | null;
+  /** How the project's scripts fared on the plan. Any edit drops it. */
+  trial: Trial | null;
   /** A file has changed since the last check began. */
   isOutOfDate: boolean;
   /** The source around the site in view, or why it can't be shown. */
@@ -136,13 +175,20 @@ export interface ReviewState {
 
 /** Long work. One job of each name runs at a time. */
 export type Job =
-  | { name: 'list'; refresh: boolean }
+  | { name: 'list'; refresh: boolean; isQuiet: boolean }
+  | { name: 'survey' | 'known-verdicts' }
+  | { name: 'advisories' | 'held-cures' }
+  | { name: 'hold'; row: Row; reason: string | null }
   | { name: 'versions'; row: Row }
   | { name: 'transitive' }
   | { name: 'notes'; row: Row; from: string; to: string }
   | { name: 'check-row'; row: Row; version: string; highestClean: boolean }
   | { name: 'plan'; request: PlanRequest }
-  | { name: 'check-plan' | 'recheck'; plan: Plan }
+  | { name: 'check-plan' | 'offers'; plan: Plan }
+  | { name: 'recheck'; plan: Plan; base: string | null }
+  | { name: 'take-edits'; plan: Plan; ids: string[] }
+  | { name: 'check-branch'; base: string }
+  | { name: 'try'; plan: Plan; scripts: string[]; runScripts?: boolean }
   | { name: 'watch' }
   | ApplyJob
   | InspectorJob;
@@ -150,7 +196,7 @@ export type JobName = Job['name'];
 
 export type JobStatus = { job: Job; label: string } & (
   | { status: 'running'; progress: Progress | null }
-  | { status: 'failed'; message: string; hint: string | null }
+  | { status: 'failed'; code: string; message: string; hint: string | null }
   | { status: 'cancelled' }
 );
 

@@ -1,0 +1,67 @@
+import { counted } from '../../host/plain-text.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import { pageOf } from '../screens/page.ts';
+import { isRunning, withNotice } from '../state/changes.ts';
+import { offersFor, takenIds, takingEdits } from '../state/edits.ts';
+import type { State } from '../state/state.ts';
+import type { Binding, Command } from './binding.ts';
+import { STILL_CHECKING } from './review.ts';
+
+function onEdits(command: (state: State, plan: Plan, taken: string[]) => State | string): Command {
+  return (state) => {
+    const { plan, base } = state.review;
+    if (base !== null) return `\`apm fix --base ${base}\` repairs a branch.`;
+    if (!plan || isRunning(state, 'check-plan') || isRunning(state, 'recheck')) return STILL_CHECKING;
+    return command(state, plan, takenIds(state));
+  };
+}
+
+/** The ids of the edits that answer the finding under the cursor: those on offer, and those that the plan came with. */
+function editsInView(state: State): string[] {
+  const id = pageOf(state).current?.id ?? '';
+  const planned = state.review.plan?.repairs.edits.filter(({ findings }) => findings.includes(id)) ?? [];
+  return [...new Set([...offersFor(state, id), ...planned].map((edit) => edit.id))];
+}
+
+function whyNoEdit(state: State, otherwise: string): string {
+  return isRunning(state, 'offers') ? 'apm is still looking for edits.' : otherwise;
+}
+
+const toggleEdit = onEdits((state, plan, taken) => {
+  const own = editsInView(state);
+  if (own.length === 0) return whyNoEdit(state, 'apm has no edit for this. e opens the line.');
+  const others = taken.filter((id) => !own.includes(id));
+  return takingEdits(state, plan, own.every((id) => taken.includes(id)) ? others : [...others, ...own]);
+});
+
+function provedLeft(state: State): string[] {
+  const taken = takenIds(state);
+  return (state.review.offers?.edits ?? []).flatMap(({ id, standing }) =>
+    standing === 'proved' && !taken.includes(id) ? id : [],
+  );
+}
+
+const takeProved = onEdits((state, plan, taken) => {
+  const added = provedLeft(state);
+  if (added.length === 0) return whyNoEdit(state, 'No proved edit is left to take.');
+  const told = withNotice(state, 'done', `Took ${counted(added.length, 'edit')}. Nothing is written until you apply.`);
+  return takingEdits(told, plan, [...taken, ...added]);
+});
+
+export const EDIT_KEYS: Binding[] = [
+  {
+    keys: ['t'],
+    hint(state) {
+      const [own, taken] = [editsInView(state), takenIds(state)];
+      return own.length > 0 && (own.every((id) => taken.includes(id)) ? 'leave edit' : 'take edit');
+    },
+    description: "take the finding's edit into the plan; again to leave it",
+    command: toggleEdit,
+  },
+  {
+    keys: ['T'],
+    hint: (state) => provedLeft(state).length > 0 && 'take all proved',
+    description: 'take every edit that a check has proved, and no suggestion',
+    command: takeProved,
+  },
+];

@@ -1,0 +1,71 @@
+import { describeVulnerability } from '../../advisories/wording.ts';
+import { counted } from '../../host/plain-text.ts';
+import { moveOf } from '../../impact/verdict-wording.ts';
+import type { SurveyGroup } from '../../survey/survey.schema.ts';
+import { advisoriesOf, groupsBefore, highestClearOf, standingOf } from '../state/standings.ts';
+import type { Row, State } from '../state/state.ts';
+import { type Line, accent, bad, line, muted } from '../text/line.ts';
+import { blocks, paragraph, section } from '../text/paragraph.ts';
+import { ASK_NOTHING, verdictSpan } from './verdict.ts';
+
+/** What the survey found: the answer, then what to do, then the reasons and the group. */
+export function surveyText(state: State, row: Row, width: number): Line[] {
+  const standing = standingOf(state, row);
+  if (!standing) return [];
+  const { group, judged, version } = standing;
+  const clear = highestClearOf(state, row);
+  const steps = [
+    clear !== undefined && clear !== version && `Clear up to ${clear}. s selects it.`,
+    ...groupsBefore(state, group).map(({ id, targets }) => {
+      const { name, to } = targets.find((target) => id.endsWith(target.name)) ?? { name: id, to: '' };
+      return `Needs ${name} ${to} first.`;
+    }),
+  ];
+  const others = group.targets.filter(({ name }) => name !== row.name);
+  return blocks(
+    [
+      ...(judged ? [line(verdictSpan(judged.verdict), muted(` at ${version}`)), ...answerOf(judged, width)] : []),
+      ...steps.flatMap((step) => (step ? paragraph(step, width, 'plain', accent('→ ')) : [])),
+      ...(judged ? blocksOf(judged, width) : []),
+      ...(judged ? reasonsOf(judged, row, width) : []),
+    ],
+    section(
+      'Moves with',
+      others.flatMap((target) => paragraph(moveOf(target), width, 'plain', '  ')),
+    ),
+  );
+}
+
+function answerOf({ breakingLines, repairableLines, leads, files }: SurveyGroup, width: number): Line[] {
+  const parts = [
+    breakingLines > 0 && `breaks ${counted(breakingLines, 'line')}`,
+    leads > 0 &&
+      `may break ${counted(leads, breakingLines > 0 ? 'more' : 'line', breakingLines > 0 ? 'more' : 'lines')}`,
+  ].filter(Boolean);
+  const repairs = repairableLines > 0 ? ` apm has edits for ${repairableLines}.` : '';
+  return parts.length > 0
+    ? paragraph(`It ${parts.join(' and ')} in ${counted(files, 'file')}.${repairs} c lists them.`, width)
+    : [];
+}
+
+/** What holds the group back, unless the groups that land first lift that. */
+function blocksOf({ reasons, after }: SurveyGroup, width: number): Line[] {
+  const blocking = after.length > 0 ? [] : reasons.filter((reason) => reason.blocks);
+  return blocking.flatMap(({ message }) => paragraph(message, width, 'plain', bad('! ')));
+}
+
+function reasonsOf({ verdict, reasons }: SurveyGroup, row: Row, width: number): Line[] {
+  const told = reasons.filter(({ code, package: name, blocks: isBlock }) => {
+    const isOwnHold = code === 'kept-by-hold' && name === row.name;
+    if (isBlock || isOwnHold || code === 'broken-lines' || code === 'leads') return false;
+    return ASK_NOTHING.includes(code) ? verdict === 'clear' && name === row.name : true;
+  });
+  const texts = told.map(({ package: name, message }) =>
+    name === row.name || message.includes(name) ? message : `${name}: ${message}`,
+  );
+  return [...new Set(texts)].flatMap((text) => paragraph(text, width, 'muted'));
+}
+
+export function advisoryText(state: State, row: Row, width: number): Line[] {
+  return advisoriesOf(state, row).flatMap((one) => paragraph(describeVulnerability(one), width, 'plain', bad('⚑ ')));
+}

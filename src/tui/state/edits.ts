@@ -1,0 +1,58 @@
+import type { EditOffer } from '../../apply/fix/fix.schema.ts';
+import type { Finding } from '../../impact/findings.schema.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import { forgotten, isRunning, started, withReview } from './changes.ts';
+import { withReviewed } from './planning.ts';
+import type { Offers, State } from './state.ts';
+
+/** The ids of the edits that the plan has, or will have once the last key is carried out. */
+export function takenIds({ jobs, review: { plan } }: State): string[] {
+  const taking = jobs['take-edits'];
+  if (taking?.status === 'running' && taking.job.name === 'take-edits') return taking.job.ids;
+  return plan?.repairs.edits.map(({ id }) => id) ?? [];
+}
+
+export function offersFor({ review: { offers } }: State, finding: string): EditOffer[] {
+  return offers?.edits.filter(({ findings }) => findings.includes(finding)) ?? [];
+}
+
+/** The findings without the sites that the plan's edits answer. */
+export function findingsLeft({ review, repairs }: Plan): Finding[] {
+  if (repairs.edits.length === 0) return review.findings;
+  return review.findings.map((finding) => {
+    const edited = repairs.edits.flatMap(({ findings, files }) => (findings.includes(finding.id) ? files : []));
+    return { ...finding, sites: finding.sites.filter(({ file }) => !edited.includes(file)) };
+  });
+}
+
+/** Looks for edits once the user has come to the findings, and no check is running. */
+export function withOffersSought(state: State): State {
+  const { plan, offers, base } = state.review;
+  const isInView = state.view.step === 'map' || state.view.step === 'findings';
+  if (!plan || !isInView || offers || state.jobs.offers || base !== null || isRunning(state, 'recheck')) return state;
+  const hasWork = plan.review.findings.some(({ impacted }) => impacted);
+  return hasWork ? started(state, { name: 'offers', plan }, 'Looking for edits') : state;
+}
+
+/** Edits that the user took into an earlier plan are taken again. */
+export function withOffers(state: State, offers: Offers): State {
+  const { plan, earlierEdits } = state.review;
+  const next = withReview(state, { offers, earlierEdits: [] });
+  const taken = takenIds(state);
+  const again = offers.edits.map(({ id }) => id).filter((id) => earlierEdits.includes(id) && !taken.includes(id));
+  return plan && again.length > 0 ? takingEdits(next, plan, [...taken, ...again]) : next;
+}
+
+export function takingEdits(state: State, plan: Plan, ids: string[]): State {
+  return started(
+    withReview(forgotten(state, 'try'), { trial: null }),
+    { name: 'take-edits', plan, ids },
+    'Putting the edits in the plan',
+  );
+}
+
+/** Marks may have been made meanwhile. */
+export function withEditsTaken(state: State, edited: Plan): State {
+  const { plan } = state.review;
+  return plan ? withReviewed(state, { ...edited, review: plan.review }) : state;
+}

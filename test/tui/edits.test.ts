@@ -1,0 +1,112 @@
+import { expect, test } from 'vitest';
+import { withPlannedRepairs } from '../../src/plan-file/repairs.ts';
+import { farewell } from '../../src/tui/farewell.ts';
+import { candidate, checkedPlan, listed, plan } from './documents.ts';
+import { driveBranch, driveReview, driveSession } from './driver.tsx';
+
+const offer = (id, standing, doubt = null) => ({
+  id: `edit ${id}`,
+  standing,
+  targets: ['routekit'],
+  files: ['src/app.ts'],
+  findings: [id],
+  summary: `${id} is gone`,
+  evidence: ['The old wrapper calls it.'],
+  lines: [1, 4],
+  doubt,
+  packages: [],
+  diffs: [{ path: 'src/app.ts', diff: `@@ -4 +4 @@\n-${id}();\n+successor();\n` }],
+});
+const OFFERS = {
+  edits: [offer('Switch', 'proved'), offer('useHistory', 'suggested', 'Only the types agree.')],
+  work: [{ finding: 'useHistory', before: 'useHistory(): History', after: null, guidance: 'Use useNavigate.' }],
+};
+const editedPlan = () =>
+  withPlannedRepairs(checkedPlan(), {
+    files: [{ path: 'src/app.ts', before: 'Switch();\n', after: 'written();\n' }],
+    edits: [OFFERS.edits[0]],
+    packages: [],
+  });
+
+const toFindings = (session) =>
+  session
+    .finish('plan', { type: 'planned', plan: plan() })
+    .press('enter')
+    .finish('check-plan', { type: 'plan-checked', plan: checkedPlan() })
+    .finish('offers', { type: 'offers', offers: OFFERS })
+    .press('enter');
+const atFindings = () =>
+  toFindings(
+    driveSession(130, 40)
+      .finish('list', listed([candidate('routekit'), candidate('viewlib')]))
+      .press('right right enter'),
+  );
+const taken = (session) => session.jobs('take-edits').at(-1)?.ids;
+
+test('a finding shows its edit as a diff, which t takes or leaves, and T takes no suggestion', () => {
+  const session = atFindings();
+  expect(session.frame()).toMatch(/t takes it[^]*-Switch\(\);\n.*\+successor\(\);[^]*Evidence: The old wrapper/);
+  expect(taken(session.press('t'))).toEqual(['edit Switch']);
+  expect(taken(session.press('t'))).toEqual([]);
+  expect(session.press('j').frame()).toMatch(/Only the types agree[^]*useHistory\(\): History[^]*Use useNavigate/);
+  expect(taken(session.press('T'))).toEqual(['edit Switch']);
+  expect(taken(session.press('t'))).toEqual(['edit Switch', 'edit useHistory']);
+});
+
+test('a taken edit is saved with the plan, is not dropped by q, and returns with the next plan', () => {
+  const session = atFindings().press('t j space').finish('take-edits', { type: 'edits-taken', plan: editedPlan() });
+  expect(session.press('q').frame()).toContain('Your edits are not saved.');
+  expect(session.press('x enter').effects.at(-1).plan).toMatchObject({
+    repairs: { edits: [{ id: 'edit Switch' }] },
+    review: { marks: [{ id: 'useHistory' }] },
+  });
+  toFindings(session.press('esc esc R'));
+  expect(session.jobs('take-edits').map(({ ids }) => ids)).toEqual([['edit Switch'], ['edit Switch']]);
+});
+
+test("someone else's plan says that it edits source, and opens on the text that it would write", () => {
+  expect(driveReview(editedPlan(), 130).frame()).toMatch(/\+written\(\);[^]*This plan also edits 1 source file/);
+});
+
+test('try runs only the scripts that are typed, asks about install scripts, and goes on with what passes', () => {
+  const session = atFindings().press('enter enter G enter enter');
+  expect(session.jobs('try')).toEqual([]);
+  const undecided = { code: 'scripts-undecided', message: 'This replaces a build.', hint: 'Pass --run-scripts.' };
+  session.press('t e s t enter').send({ type: 'job-failed', name: 'try', ...undecided });
+  expect(session.frame()).not.toContain('--run-scripts');
+  expect(session.press('i').jobs('try')).toMatchObject([
+    { scripts: ['test'] },
+    { scripts: ['test'], runScripts: false },
+  ]);
+
+  const move = (name) => ({ name, from: '1.0.0', to: '2.0.0' });
+  const culprit = { script: 'test', output: '1 failing', timedOut: false, targets: [move('routekit')], groups: [[]] };
+  const report = {
+    status: 'failed',
+    scripts: ['test'],
+    culprits: [culprit],
+    kept: [move('viewlib')],
+    leftOut: [],
+    unreliable: [],
+    warnings: [],
+  };
+  const kept = plan({ targets: [{ ...plan().targets[0], name: 'viewlib' }] });
+  session.finish('try', { type: 'tried', trial: { report, plan: kept } });
+  expect(session.frame()).toMatch(/fails with routekit 1.0.0 → 2.0.0[^]*1 failing/);
+  session.press('G enter');
+  expect([session.selected(), session.jobs('check-plan').at(-1).plan.targets]).toEqual([
+    ['viewlib@2.0.0'],
+    kept.targets,
+  ]);
+});
+
+test('a branch opens on its findings, which refresh, and has nothing to save or apply', () => {
+  const session = driveBranch('main').finish('check-branch', { type: 'plan-checked', plan: checkedPlan() });
+  expect(session.frame()).toMatch(/since main[^]*❯ ○ Switch is gone/);
+  expect(session.press('x').frame()).toContain('there is no plan to save');
+  expect(session.press('enter enter').frame()).not.toContain('Apply');
+  expect(farewell(session.state).text).toContain('apm fix --base main');
+  expect(session.send({ type: 'files-changed', paths: ['/shop/a.ts'] }).jobs('recheck')).toMatchObject([
+    { base: 'main' },
+  ]);
+});
