@@ -9,6 +9,7 @@ import { changedSources, changedSourcesIn } from './changed-sources.ts';
 import { withCulprits } from './culprits.ts';
 import { needsManager } from './estimate-limits.ts';
 import { estimate } from './estimate.ts';
+import { keepingHeld, passedHolds } from './held-in-place.ts';
 import { tooYoung, unknownSources, unselectedMoves } from './lock-audit.ts';
 import { type Conflict, conflictsIn, missingPeers } from './peers/conflicts.ts';
 import { judgeConflicts } from './peers/peer-blockers.ts';
@@ -75,7 +76,7 @@ export async function runRound(round: Round): Promise<{ settled: Settled; additi
   const foreseen = round.foresees ? await foresee(round, reading, moves) : [];
   if (foreseen.length > 0) return { settled: end(null), additions: foreseen };
 
-  const result = await round.resolve(moves);
+  const result = await resolveWithinHolds(round, moves);
   if (Array.isArray(result)) {
     const blockers = reading.notes.blockers.length > 0 ? reading.notes.blockers : await explainFailures(round, result);
     return { settled: end(null, { blockers }), additions: [] };
@@ -117,6 +118,16 @@ async function foresee(round: Round, reading: Reading, moves: Moves): Promise<Ch
   return (await weigh(round, granted, graph, conflictsIn(baseline, graph).fresh)).choices;
 }
 
+/** Resolves once more where the manager has moved a held package along, this time with that package pinned. */
+async function resolveWithinHolds(round: Round, moves: Moves): Promise<Resolved | Blocker[]> {
+  const { baseline, choices } = round;
+  const result = await round.resolve(moves);
+  const staying = Array.isArray(result) ? [] : await keepingHeld(baseline, choices, result.graph);
+  if (staying.length === 0) return result;
+  const pinned = await round.resolve((await workFor(baseline, [...choices, ...staying], round.keepOperator)).moves);
+  return Array.isArray(pinned) ? result : pinned;
+}
+
 async function explainFailures(round: Round, failures: Blocker[]): Promise<Blocker[]> {
   const { baseline, choices } = round;
   const fails = async (names: string[]): Promise<boolean> => {
@@ -154,6 +165,7 @@ async function judge(
     ...incidental,
     ...missingPeers(baseline, after),
     ...unselectedMoves(baseline, after, published),
+    ...(await passedHolds(baseline, choices, after)),
   ];
 
   if (notes.blockers.length > 0) return choosing({ warnings });

@@ -243,3 +243,21 @@ test('the packages at fault are found in few runs, and none is blamed where all 
   expect([await blamed((some) => some.includes('p9')), runs]).toEqual([['p9'], 1]);
   expect(await blamed((some) => some.includes('p41'))).toEqual(['p41']);
 });
+
+test('a held package that the manager would move along stays, and a held transitive one is told', async () => {
+  const bench = (range) => ({ dependencies: { varnish: range, screw: range } });
+  registry.publish({ varnish: { '1.0.0': {} }, screw: { '1.0.0': {} }, bench: { '1.0.0': bench('^1.0.0') } });
+  const files = await lockedFiles('npm11', {
+    ...registryFiles('npm11', registry),
+    'package.json': { dependencies: { bench: '^1.0.0', varnish: '^1.0.0' } },
+  });
+  registry.publish({ varnish: { '1.1.0': {} }, screw: { '1.1.0': {} }, bench: { '1.1.0': bench('^1.1.0') } });
+  const holds = { varnish: { reason: 'it yellows' }, screw: { reason: 'it rusts' } };
+  const cwd = makeProject({ ...files, 'apm.config.json': { holds } });
+  const { json } = await apm(cwd, ['plan', '--json'], using('npm11'));
+  expect(JSON.parse(json.files[0].content).packages['node_modules/varnish'].version).toBe('1.0.0');
+  expect(json.warnings).toMatchObject([
+    { code: 'hold-passed', message: expect.stringMatching(/^screw .*it rusts.* 1\.1\.0/) },
+    { code: 'kept-by-hold' },
+  ]);
+});

@@ -47,6 +47,7 @@ const NAME_KEY = /^(match|exclude)?(package|dep)(Names|Patterns|Prefixes)$/i;
 const PRESETS: Record<string, JsonObject> = {
   ':disableMajorUpdates': { matchUpdateTypes: ['major'], enabled: false },
   ':disableDevDependencies': { matchDepTypes: ['devDependencies'], enabled: false },
+  'helpers:disableTypesNodeMajor': { matchPackageNames: ['@types/node'], matchUpdateTypes: ['major'], enabled: false },
 };
 const BUILT_IN_PRESET =
   /^(?:abandonments|config|customManagers|default|docker|group|helpers|mergeConfidence|monorepo|npm|packages|preview|regexManagers|replacements|schedule|security|workarounds)?:/;
