@@ -19,7 +19,7 @@ import { type Context, type ProjectOptions, openContext, rootAt } from './contex
 import { type SelectionOptions, openStaging, placeSelections, searchSettings } from './selections.ts';
 
 export interface PlanOptions extends SelectionOptions, AnalysisOptions {
-  /** With no selections, how far every package moves. By default, inside its declared range. */
+  /** How far a name alone moves, or with no selections every package. By default, inside its declared range. */
   target?: Level;
   /** Take what a survey calls clear, and check it as a whole. Selections are then names, which narrow the survey. */
   clear?: boolean;
@@ -146,10 +146,11 @@ async function draft(context: Context, options: PlanOptions, unmoved?: InstallRo
   if (unmoved) return { ...nothing, ...choosing(), baseline };
 
   context.task.onProgress?.({ stage: 'lookup', message: 'Looking up the targets' });
+  const { target = 'range' } = options;
   const chosen =
     selections.length > 0
-      ? await chooseSelected(baseline, selections, 'wanted')
-      : await chooseUpTo(baseline, options.target ?? 'range', context.workspace);
+      ? await chooseSelected(baseline, selections, target === 'range' ? 'wanted' : target)
+      : await chooseUpTo(baseline, target, context.workspace);
   const { choices } = chosen;
   const first = choosing(chosen, { warnings });
 

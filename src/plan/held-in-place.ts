@@ -22,7 +22,9 @@ export async function keepingHeld(baseline: Baseline, choices: Choice[], after: 
         return now !== undefined && now !== declared.from && on(declared).some(({ allows }) => !allows(now));
       }),
     )
-    .map((declared) => directChoice(declared, declared.from, { origin: 'required', requestedBy: null, reason: 'held' }));
+    .map((declared) =>
+      directChoice(declared, declared.from, { origin: 'required', requestedBy: null, reason: 'held' }),
+    );
 }
 
 /** The holds that the lock goes past all the same: on a package that only others depend on, or one that can't stay. */

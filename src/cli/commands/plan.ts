@@ -25,7 +25,7 @@ export function definePlan(program: Command): void {
     .description('resolve upgrades in staging; with no selection, all that stay inside their ranges')
     .argument('[selections...]', 'name, name@1.2.3, name@latest, name@^2.0.0 or apps/web:name@1.2.3')
     .addOption(
-      targetOption('with no selection, how far every package moves; range by default, and latest with --clear'),
+      targetOption('how far the names move, or with none every package; range by default, and latest with --clear'),
     )
     .addOption(new Option('--clear', 'take all that a survey calls clear, and check it as a whole').conflicts('check'))
     .option('--secure', 'take the cures for advisories that stay inside the declared ranges')
