@@ -84,10 +84,11 @@ function cureLines({ fix, cure, noCure }: AuditedAdvisory): string[] {
   if (!cure) return labelled('no cure', [noCure?.message ?? '']);
   const { kind, verdict, verdicts, held, blockers, afterwards } = cure;
   const [worst] = worstFirst(verdicts);
+  const why = worst && verdict !== 'clear' ? verdictSentences({ ...worst, installs: null }).slice(0, 1) : [];
   const outcome = verdict ? `: ${VERDICT_GLYPHS[verdict]} ${verdict}` : '';
   return labelled('cure', [
     `${fix.map(shellWord).join(' ')} (${KIND_WORDS[kind]})${outcome}`,
-    ...(worst && verdict !== 'clear' ? verdictSentences({ ...worst, installs: null }).slice(0, 1) : []),
+    ...why.map((sentence) => (verdicts.length > 1 ? `${worst?.name}: ${sentence}` : sentence)),
     ...(afterwards.length > 0 ? [`Once that is applied, plan ${afterwards.map(shellWord).join(' ')}.`] : []),
     ...(held ? [`${held.name} is ${describeHold(held)}, which hides this cure.`] : []),
     ...blockers.slice(0, 1).map(({ message }) => `Blocked: ${message}`),
