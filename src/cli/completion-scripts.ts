@@ -1,9 +1,10 @@
 import type { Argument, Command, Option } from 'commander';
 import { shellWord } from '../host/plain-text.ts';
 import { DEFAULT_PREFERENCES } from '../host/preferences.ts';
+import type { NameKind } from '../library/names.ts';
 
 /** What can stand in one place: these words, the names that apm finds in the project, or else a path. */
-type Values = string[] | 'dependencies' | 'workspaces' | null;
+type Values = string[] | NameKind | null;
 
 const VALUES_BY_NAME = new Map<string, Values>([
   ['selection', 'dependencies'],
@@ -12,6 +13,9 @@ const VALUES_BY_NAME = new Map<string, Values>([
   ['names', 'dependencies'],
   ['only', 'dependencies'],
   ['remove', 'dependencies'],
+  ['package', 'dependencies'],
+  ['release', 'dependencies'],
+  ['script', 'scripts'],
   ['workspace', 'workspaces'],
   ['key', Object.keys(DEFAULT_PREFERENCES)],
 ]);

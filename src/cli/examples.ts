@@ -4,10 +4,10 @@ import { table } from './table.ts';
 /** By command: a call, and what it does. */
 const EXAMPLES: Record<string, [string, string][]> = {
   apm: [
-    ['apm', 'pick upgrades, and step through what they break'],
-    ['apm check react@latest', 'the lines that break, before installing'],
-    ['apm plan --out apm-plan.json', 'save every upgrade that stays in range'],
-    ['apm apply apm-plan.json', 'write exactly that plan, and install'],
+    ['apm', 'pick upgrades, and see what they break'],
+    ['apm plan --clear --out plan.json', 'save every upgrade that breaks nothing'],
+    ['apm apply plan.json', 'write exactly that plan, and install'],
+    ['apm fix react', 'take a major, with the edits that it needs'],
   ],
   survey: [
     ['apm survey', 'which upgrades are free, and which break'],
@@ -25,6 +25,8 @@ const EXAMPLES: Record<string, [string, string][]> = {
   ],
   plan: [
     ['apm plan', 'all that stays in range'],
+    ['apm plan --clear', 'all that breaks nothing'],
+    ['apm plan --secure', 'the cures for advisories'],
     ['apm plan react@latest --with-companions', 'and whatever holds it back'],
     ['apm plan zod@^4 --with-check --out plan.json', 'with its findings'],
   ],
@@ -35,6 +37,14 @@ const EXAMPLES: Record<string, [string, string][]> = {
   verify: [['apm verify plan.json --script test', "also run the project's tests"]],
   undo: [['apm undo --no-install', 'restore the files only']],
   fix: [['apm fix uuid@latest', 'upgrade it, and mend what can be proved']],
+  audit: [
+    ['apm audit', 'exits 1 with any advisory'],
+    ['apm audit --no-check', "quicker, without each cure's verdict"],
+  ],
+  hold: [
+    ['apm hold "chalk@<5" --reason "we ship CommonJS"', 'keep it below 5'],
+    ['apm hold --release chalk', 'lift that hold'],
+  ],
   inspect: [['apm inspect --out before.json', 'save a snapshot']],
   why: [['apm why debug', 'each chain that brings it in']],
   compare: [['apm compare before.json after.json', 'two snapshots']],
@@ -52,9 +62,10 @@ const EXAMPLES: Record<string, [string, string][]> = {
 };
 
 export function addExamples(program: Command): void {
-  for (const command of [program, ...program.commands]) {
-    const examples = EXAMPLES[command.name()];
-    if (examples)
-      command.addHelpText('after', () => ['', 'Examples:', ...table(examples).map((line) => `  ${line}`)].join('\n'));
-  }
+  for (const command of program.commands)
+    command.addHelpText('after', () => ['', ...exampleLines(command.name())].join('\n'));
+}
+
+export function exampleLines(command: string): string[] {
+  return ['Examples:', ...table(EXAMPLES[command] ?? []).map((line) => `  ${line}`)];
 }

@@ -24,6 +24,7 @@ import { addExamples } from './examples.ts';
 import { reportInterruption } from './interruption.ts';
 import { withCommonFlags } from './options.ts';
 import { printFailure, printText } from './output.ts';
+import { overview } from './overview.ts';
 import { exitOncePrinted, reportStrayFaults } from './stray-faults.ts';
 import { refusedCall } from './wrong-calls.ts';
 
@@ -69,6 +70,7 @@ export async function runCommand(args: string[]): Promise<'done' | 'failed'> {
     .exitOverride();
   for (const define of COMMANDS) define(program);
   addExamples(program);
+  program.helpInformation = () => overview(program);
 
   try {
     await program.parseAsync(args, { from: 'user' });

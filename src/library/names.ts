@@ -1,17 +1,21 @@
 import { sortedUnique } from '../host/collections.ts';
+import { objectOf } from '../host/json.ts';
+import type { Workspace } from '../project/install-root.ts';
 import { allWorkspaces, openProject } from '../project/project.ts';
 import type { ProjectOptions } from './context.ts';
 
 /** A shell expands the words that it completes, so a name with any other character is left out. */
-const PLAIN_WORD = /^[\w@./-]+$/;
+const PLAIN_WORD = /^[\w@./:-]+$/;
 
-/** What a shell can offer for a dependency or a workspace. It reads no lock and asks no registry. */
-export async function namesToComplete(
-  kind: 'dependencies' | 'workspaces',
-  { cwd = process.cwd() }: ProjectOptions,
-): Promise<string[]> {
-  const names = allWorkspaces(await openProject(cwd)).flatMap(({ path, name, declarations }) =>
-    kind === 'workspaces' ? [path, name ?? path] : declarations.map((each) => each.name),
-  );
+const NAMES_IN = {
+  dependencies: ({ declarations }: Workspace) => declarations.map(({ name }) => name),
+  workspaces: ({ path, name }: Workspace) => [path, name ?? path],
+  scripts: ({ manifest }: Workspace) => Object.keys(objectOf(manifest.data.scripts)),
+};
+export type NameKind = keyof typeof NAMES_IN;
+
+/** The project's names that a shell can offer. It reads no lock and asks no registry. */
+export async function namesToComplete(kind: NameKind, { cwd = process.cwd() }: ProjectOptions): Promise<string[]> {
+  const names = allWorkspaces(await openProject(cwd)).flatMap(NAMES_IN[kind]);
   return sortedUnique(names.filter((name) => PLAIN_WORD.test(name)));
 }

@@ -4,20 +4,17 @@ import { apm } from '../support/apm-in-process.ts';
 import { execute } from '../support/execute.ts';
 import { makeProject, read } from '../support/project.ts';
 
-test('the help gives examples, and the manual has every command in it', async () => {
+test('the help leads with the daily job and has every command once, as the manual does', async () => {
   const { status, stdout } = await apm('.', ['--help']);
   expect([status, stdout]).toEqual([0, expect.stringContaining('Examples:\n  apm ')]);
-  const commands = [
-    ...stdout
-      .split('Commands:')[1]
-      .split('Examples:')[0]
-      .matchAll(/^ {2}(\w+)/gm),
-  ].map(([, name]) => name);
-  expect(commands).toContain('plan');
-  expect(commands.filter((name) => name !== 'help' && !read('docs', 'commands.md').includes(`\`apm ${name}`))).toEqual(
-    [],
-  );
-  for (const name of commands.filter((each) => each !== 'help'))
+  expect(stdout.split('\n').filter((line) => line.length > 80)).toEqual([]);
+  const listed = [...stdout.split('\nOptions')[0].matchAll(/^ {2}(\w+)/gm)].map(([, name]) => name);
+  expect(listed.slice(0, 3)).toEqual(['survey', 'check', 'fix']);
+  const { stdout: script } = await apm('.', ['completion', 'bash']);
+  const commands = [...script.matchAll(/(\w+)\) command=/g)].map(([, name]) => name);
+  expect(listed.toSorted()).toEqual(commands.toSorted());
+  expect(commands.filter((name) => !read('docs', 'commands.md').includes(`\`apm ${name}`))).toEqual([]);
+  for (const name of commands)
     expect((await apm('.', [name, '--help'])).stdout).toMatch(new RegExp(`Examples:\\n.*apm ${name}`));
 });
 
@@ -42,11 +39,16 @@ test('a suggestion is near, or only adds a scope', () => {
 });
 
 test('bash completes commands, each command’s own flags, and their values', async () => {
-  const cwd = makeProject({ 'package.json': { dependencies: { '@a/b': '1', kit: '1', '$(kit)': '1', log: '1' } } });
+  const cwd = makeProject({ 'package.json': { scripts: { 'test:unit': '', '`kit`': '' }, dependencies: { '@a/b': '1', kit: '1', '$(kit)': '1', log: '1' } } });
   const { stdout: script } = await apm(cwd, ['completion', 'bash']);
   const { stdout: names } = await apm(cwd, ['completion', 'bash', '--names', 'dependencies']);
   expect(names).toBe('@a/b\nkit\nlog\n');
+  expect((await apm(cwd, ['completion', 'bash', '--names', 'scripts'])).stdout).toBe('test:unit\n');
   const expected = {
+    'plan --sec': '--secure',
+    'survey --target m': 'minor',
+    'hold k': 'kit',
+    'hold --release l': 'log',
     pl: 'plan',
     'plan --o': '--out --offline',
     'list --o': '--offline',

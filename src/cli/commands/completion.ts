@@ -1,4 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
+import type { NameKind } from '../../library/names.ts';
 import { action } from '../action.ts';
 
 export function defineCompletion(program: Command): void {
@@ -6,9 +7,9 @@ export function defineCompletion(program: Command): void {
     .command('completion')
     .description('print the script that completes commands, flags and package names in a shell')
     .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
-    .addOption(new Option('--names <kind>', 'for the script itself').choices(['dependencies', 'workspaces']).hideHelp())
+    .addOption(new Option('--names <kind>', 'for the script itself').choices(['dependencies', 'workspaces', 'scripts']).hideHelp())
     .action(
-      action<{ names?: 'dependencies' | 'workspaces' }>(async ({ names, ...options }, [shell = '']) => {
+      action<{ names?: NameKind }>(async ({ names, ...options }, [shell = '']) => {
         const script = names
           ? (await (await import('../../library/names.ts')).namesToComplete(names, options)).join('\n')
           : (await import('../completion-scripts.ts')).completionScript(program, shell);

@@ -11,7 +11,7 @@ export function defineServers(program: Command): void {
     });
   program
     .command('mcp')
-    .description('serve status, list, usage, check, plan and query over MCP, on stdin and stdout')
+    .description('serve surveys, checks, plans, audits and work lists over MCP, on stdin and stdout')
     .action(async function () {
       const { serveMcp } = await import('../../mcp/server.ts');
       await serveMcp(this.optsWithGlobals<CommonFlags>());
