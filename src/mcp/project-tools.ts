@@ -2,41 +2,36 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import * as z from 'zod';
 import { listReport } from '../candidates/list.schema.ts';
 import { statusReport } from '../candidates/status.schema.ts';
+import { audit as auditReport } from '../library/audit.schema.ts';
+import { audit } from '../library/audit.ts';
 import { check } from '../library/check.ts';
 import type { ProjectOptions } from '../library/context.ts';
+import { holds } from '../library/hold.ts';
 import { list } from '../library/list.ts';
 import { plan } from '../library/plan.ts';
 import { status } from '../library/status.ts';
+import { survey } from '../library/survey.ts';
 import { usage } from '../library/usage.ts';
 import { checkReport } from '../plan-file/check.schema.ts';
 import { plan as planDocument } from '../plan-file/plan.schema.ts';
+import { holdsReport } from '../project/holds/holds.schema.ts';
+import { surveyReport } from '../survey/survey.schema.ts';
 import { usageReport } from '../usage/usage.schema.ts';
-import { type Call, success, taskOf, thrown } from './calls.ts';
+import { addTool, moves, scope, selections } from './tools.ts';
 
-// No argument names a folder, a file, a registry or an endpoint, and none lets the project's code run.
-const scope = { workspace: z.string().optional().describe('Only this workspace, by path or by name') };
-const moves = {
-  ...scope,
-  keepOperator: z.boolean().optional().describe('Keep the declared ^ or ~ on a version outside the range'),
-  withCompanions: z.boolean().optional().describe('Accept the further selections that a blocker offers'),
-};
-const selections = z.array(z.string()).describe('Such as react, react@19.1.0, react@^19 or apps/web:react@latest');
+const names = z.array(z.string()).optional();
+const level = surveyReport.shape.target.optional();
+const flag = z.boolean().optional();
 
-/** The tools that give what the command of the same name prints with `--json`. */
+/** The tools that give what a command prints with `--json`. */
 export function addProjectTools(server: McpServer, options: ProjectOptions): void {
   function add<Shape extends z.ZodRawShape>(
     name: string,
     description: string,
-    [input, outputSchema]: [Shape, z.ZodObject],
+    [input, output]: [Shape, z.ZodObject],
     run: (options: ProjectOptions & z.infer<z.ZodObject<Shape>>) => Promise<object>,
   ): void {
-    const inputSchema: z.ZodObject = z.strictObject(input);
-    server.registerTool(
-      name,
-      { description, inputSchema, outputSchema, annotations: { readOnlyHint: true } },
-      (args, call: Call) =>
-        run({ ...options, ...(args as z.infer<z.ZodObject<Shape>>), ...taskOf(call) }).then(success, thrown),
-    );
+    addTool(server, { name, description, input, output }, (args, task) => run({ ...options, ...args, ...task }));
   }
 
   add(
@@ -49,17 +44,46 @@ export function addProjectTools(server: McpServer, options: ProjectOptions): voi
   add(
     'usage',
     "Where the project's source uses each dependency.",
-    [{ ...scope, names: z.array(z.string()).optional().describe('Only these dependencies') }, usageReport],
+    [{ ...scope, names: names.describe('Only these dependencies') }, usageReport],
     usage,
   );
   add(
+    'survey',
+    'A verdict for every outdated package, in groups that must move together. Each group has the selections that `check`, `plan` and `fix` take.',
+    [
+      {
+        ...scope,
+        names: names.describe('Only the groups of these packages'),
+        target: level.describe('How far each package moves; latest by default'),
+      },
+      surveyReport,
+    ],
+    survey,
+  );
+  add(
+    'audit',
+    'Known vulnerabilities in the lock, each with the smallest upgrade that clears it. Where `availability` is unknown, an empty list proves nothing.',
+    [{ ...scope, check: flag.describe("False leaves out each cure's verdict, which is quicker") }, auditReport],
+    audit,
+  );
+  add(
+    'holds',
+    'The packages that the project keeps back, each with its reason and source.',
+    [scope, holdsReport],
+    holds,
+  );
+  add(
     'check',
-    'A verdict for each upgrade (breaks, unknown, review or clear), and the lines that it breaks. A name alone means its latest version.',
+    'A verdict for each upgrade (breaks, unknown, review or clear), and the lines that it breaks. Give selections, where a name alone means its latest version, or else a base.',
     [
       {
         ...moves,
-        selections,
-        highestClean: z.boolean().optional().describe('Also find the highest version that breaks nothing'),
+        selections: selections.optional(),
+        base: z
+          .string()
+          .optional()
+          .describe('Check what the lock has changed since the merge base with this git revision'),
+        highestClean: flag.describe('Also find the highest version that breaks nothing'),
       },
       checkReport,
     ],
@@ -69,7 +93,16 @@ export function addProjectTools(server: McpServer, options: ProjectOptions): voi
     'plan',
     'Resolve upgrades in staging, and give the plan without saving or applying it. A name alone means the newest version in its range, and no selection means all of those.',
     [
-      { ...moves, selections: selections.optional(), withCheck: z.boolean().optional().describe('Run a check too') },
+      {
+        ...moves,
+        selections: selections.optional(),
+        target: level.describe(
+          'With no selection, how far every package moves; range by default, and latest with `clear`',
+        ),
+        clear: flag.describe('Take all that a survey calls clear, and check it as a whole'),
+        secure: flag.describe('Take the cures for advisories that stay inside the declared ranges'),
+        withCheck: flag.describe('Run a check too'),
+      },
       planDocument,
     ],
     plan,

@@ -8,6 +8,7 @@ import { Inspector } from '../library/inspector.ts';
 import { QuerySession } from '../library/query-session.ts';
 import { failure, success, taskOf } from './calls.ts';
 import { addProjectTools } from './project-tools.ts';
+import { addRepairTools } from './repair-tools.ts';
 
 const QUERY = [
   'The cost inspector: what each dependency weighs, why it is installed, when it is loaded, and what a change would do.',
@@ -19,6 +20,7 @@ const QUERY = [
 export async function serveMcp(options: ProjectOptions): Promise<void> {
   const server = new McpServer({ name: 'apm', version: ownVersion() });
   addProjectTools(server, options);
+  addRepairTools(server, options, process.stdin);
   addQueryTool(server, new QuerySession(await Inspector.open(options)));
   await server.connect(new StdioServerTransport());
 }

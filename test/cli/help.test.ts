@@ -39,7 +39,12 @@ test('a suggestion is near, or only adds a scope', () => {
 });
 
 test('bash completes commands, each command’s own flags, and their values', async () => {
-  const cwd = makeProject({ 'package.json': { scripts: { 'test:unit': '', '`kit`': '' }, dependencies: { '@a/b': '1', kit: '1', '$(kit)': '1', log: '1' } } });
+  const cwd = makeProject({
+    'package.json': {
+      scripts: { 'test:unit': '', '`kit`': '' },
+      dependencies: { '@a/b': '1', kit: '1', '$(kit)': '1', log: '1' },
+    },
+  });
   const { stdout: script } = await apm(cwd, ['completion', 'bash']);
   const { stdout: names } = await apm(cwd, ['completion', 'bash', '--names', 'dependencies']);
   expect(names).toBe('@a/b\nkit\nlog\n');

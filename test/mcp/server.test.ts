@@ -5,12 +5,13 @@ import { PACKAGES, installed } from '../inspect/shop.ts';
 import { apm } from '../support/apm-in-process.ts';
 import { BIN } from '../support/apm.ts';
 import { contentsOf } from '../support/project.ts';
-import { startRegistry } from '../support/registry.ts';
+import { advisory, startRegistry } from '../support/registry.ts';
 
 const registry = await startRegistry(PACKAGES);
 const shop = await installed('pnpm12', registry);
 const files = contentsOf(shop);
 registry.publish({ web: { '1.1.0': PACKAGES.web['1.0.0'] } });
+registry.advisories = { web: [advisory(1, '<1.1.0')] };
 
 const client = new Client({ name: 'test', version: '1.0.0' });
 await client.connect(
@@ -24,18 +25,35 @@ const call = (name, args, options?) => client.callTool({ name, arguments: args }
 const timeless = (document) => ({ ...document, freshness: null });
 
 test('the tools', () => {
-  expect(tools.map(({ name }) => name)).toEqual(['status', 'list', 'usage', 'check', 'plan', 'query']);
+  expect(tools.map(({ name }) => name)).toEqual([
+    'status',
+    'list',
+    'usage',
+    'survey',
+    'audit',
+    'holds',
+    'check',
+    'plan',
+    'fix',
+    'recheck',
+    'query',
+  ]);
+  expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
 });
 
 test.each([
-  ['status', {}, []],
-  ['list', {}, []],
-  ['usage', { names: ['web'] }, ['web']],
-  ['check', { selections: ['web'] }, ['web']],
-  ['plan', { selections: ['web'] }, ['web']],
-])('%s gives what the command prints', async (name, args, words) => {
+  ['status', {}, 'status'],
+  ['list', {}, 'list'],
+  ['usage', { names: ['web'] }, 'usage web'],
+  ['check', { selections: ['web'] }, 'check web'],
+  ['plan', { selections: ['web'] }, 'plan web'],
+  ['survey', { names: ['web'], target: 'minor' }, 'survey web --target minor'],
+  ['audit', {}, 'audit'],
+  ['holds', {}, 'hold'],
+  ['plan', { secure: true }, 'plan --secure'],
+])('%s %j gives what the command prints', async (name, args, line) => {
   const { structuredContent, content } = await call(name, args);
-  expect(timeless(structuredContent)).toEqual(timeless((await apm(shop, [name, ...words, '--json'])).json));
+  expect(timeless(structuredContent)).toEqual(timeless((await apm(shop, [...line.split(' '), '--json'])).json));
   expect(JSON.parse(content[0].text)).toEqual(structuredContent);
   expect(contentsOf(shop)).toEqual(files);
 });
@@ -59,6 +77,8 @@ test.each([
   ['plan', { trustProject: true }],
   ['plan', { out: 'plan.json' }],
   ['check', { selections: ['web'], notes: { web: 'notes.md' } }],
+  ['survey', { trustProject: true }],
+  ['fix', { selections: ['web'], runMigrations: true }],
   ['query', { request: { op: 'capture', root: '..' } }],
 ])('%s refuses %j', async (name, args) => {
   expect(await call(name, args)).toMatchObject({
@@ -67,9 +87,16 @@ test.each([
   });
 });
 
-test('a failure is the error document', async () => {
-  const { isError, content } = await call('usage', { names: ['wob'] });
-  expect([isError, JSON.parse(content[0].text)]).toEqual([true, (await apm(shop, ['usage', 'wob', '--json'])).json]);
+test.each([
+  ['usage', { names: ['wob'] }, 'usage wob'],
+  ['check', { base: 'main' }, 'check --base main'],
+  ['plan', { secure: true, clear: true }, 'plan --secure --clear'],
+])('a failure of %s is the error document', async (name, args, line) => {
+  const { isError, content } = await call(name, args);
+  expect([isError, JSON.parse(content[0].text)]).toEqual([
+    true,
+    (await apm(shop, [...line.split(' '), '--json'])).json,
+  ]);
 });
 
 test('cancelling a call drops its request to the registry', async () => {

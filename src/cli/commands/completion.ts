@@ -7,7 +7,11 @@ export function defineCompletion(program: Command): void {
     .command('completion')
     .description('print the script that completes commands, flags and package names in a shell')
     .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
-    .addOption(new Option('--names <kind>', 'for the script itself').choices(['dependencies', 'workspaces', 'scripts']).hideHelp())
+    .addOption(
+      new Option('--names <kind>', 'for the script itself')
+        .choices(['dependencies', 'workspaces', 'scripts'])
+        .hideHelp(),
+    )
     .action(
       action<{ names?: NameKind }>(async ({ names, ...options }, [shell = '']) => {
         const script = names

@@ -1,0 +1,30 @@
+import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import * as z from 'zod';
+import type { Task } from '../host/task.ts';
+import { type Call, success, taskOf, thrown } from './calls.ts';
+
+// No argument names a folder, a file, a registry or an endpoint, and none lets the project's code run.
+export const scope = { workspace: z.string().optional().describe('Only this workspace, by path or by name') };
+export const moves = {
+  ...scope,
+  keepOperator: z.boolean().optional().describe('Keep the declared ^ or ~ on a version outside the range'),
+  withCompanions: z.boolean().optional().describe('Accept the further selections that a blocker offers'),
+};
+export const selections = z
+  .array(z.string())
+  .describe('Such as react, react@19.1.0, react@^19 or apps/web:react@latest');
+
+/** A tool that only reads, and refuses any argument that it does not name. */
+export function addTool<Shape extends z.ZodRawShape>(
+  server: McpServer,
+  tool: { name: string; description: string; input: Shape; output: z.ZodObject },
+  run: (args: z.infer<z.ZodObject<Shape>>, task: Task) => Promise<object>,
+): void {
+  const { name, description, input, output: outputSchema } = tool;
+  const inputSchema: z.ZodObject = z.strictObject(input);
+  server.registerTool(
+    name,
+    { description, inputSchema, outputSchema, annotations: { readOnlyHint: true } },
+    (args, call: Call) => run(args as z.infer<z.ZodObject<Shape>>, taskOf(call)).then(success, thrown),
+  );
+}
