@@ -62,7 +62,8 @@ export async function hold(selection: string, options: HoldOptions): Promise<Hol
 }
 
 /** Lifts a hold of apm's own. Another tool's file is never written. */
-export async function releaseHold(name: string, options: ProjectOptions = {}): Promise<HoldsReport> {
+export async function releaseHold(selection: string, options: ProjectOptions = {}): Promise<HoldsReport> {
+  const { name } = splitDescriptor(selection);
   for (const root of (await openContext(options)).roots) {
     if (!(await holdsOf(root)).own.some((each) => each.name === name)) continue;
     await writeHold(root, name, undefined);

@@ -1,9 +1,16 @@
+import { groupBy, sortedBy } from '../host/collections.ts';
 import type { Blocker } from './resolution.schema.ts';
 
 export function blocker(code: Blocker['code'], message: string, details: Partial<Blocker> = {}): Blocker {
   const without = details.package ? [details.package] : [];
   const none = { package: null, chain: [], remedy: [], fallback: null, holder: null, heldBackBy: [], companions: [] };
   return { code, message, ...none, without, ...details };
+}
+
+/** The blockers that one remedy lifts stand together, so that it is told once. Those with none come first, by package. */
+export function byRemedy(blockers: Blocker[]): [Blocker, ...Blocker[]][] {
+  const groups = groupBy(blockers, ({ remedy, package: name }) => (remedy.length > 0 ? remedy.join(' ') : `:${name}`));
+  return sortedBy(groups.values(), ([first]) => Math.sign(first.remedy.length));
 }
 
 /** Carries a blocker out of a resolver's recipe, however deep. `Staging` turns it back into a value. */

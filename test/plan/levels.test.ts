@@ -28,6 +28,7 @@ const PACKAGES = {
   picker: { '1.0.0': needs({ view: '^17' }), '1.5.0': needs({ view: '>=17' }) },
   menu: {
     '1.0.0': needs({ view: '^17', 'view-dom': '^17' }, { dependencies: { arrow: '1.0.0', portal: '1.0.0' } }),
+    '1.1.0': needs({ view: '^17' }),
     '2.0.0': needs({ view: '^19', 'view-dom': '^19' }),
   },
   arrow: { '1.0.0': needs({ view: '^17' }) },
@@ -255,8 +256,18 @@ describe('a blocked plan', () => {
         message: 'menu@1.0.0 needs view ^17, which holds view-dom@19.0.0 and view@19.0.0 back.',
       },
       { ...remedied, holder: 'picker' },
-      { ...deadEnd, message: expect.stringContaining('No release of shelf') },
+      { ...deadEnd, message: expect.stringContaining('No newer release of shelf') },
     ]);
+  });
+
+  test('names a selected package too, and the release of it that would do', async () => {
+    const { planned } = await open(project({ menu: '1.0.0', view: '17.0.0', 'view-dom': '17.0.0' }));
+    const told = async (...texts) => (await planned(texts)).blockers.find(({ holder }) => holder === 'menu');
+    expect(await told('menu@1.1.0', 'view@19.0.0', 'view-dom@19.0.0')).toMatchObject({
+      heldBackBy: [],
+      message: expect.stringContaining('Select menu@2.0.0 instead'),
+    });
+    expect(await told('menu@1.1.0', 'view@18.0.0')).toMatchObject({ heldBackBy: ['menu'], without: ['view'] });
   });
 
   test('takes the companions that there are, and is left with the dead end', async () => {

@@ -1,6 +1,7 @@
-import { groupBy, sortedUnique } from '../../host/collections.ts';
+import { sortedUnique } from '../../host/collections.ts';
 import { counted, listed, plainLine, shellWord } from '../../host/plain-text.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
+import { byRemedy } from '../../plan/blockers.ts';
 import type { Blocker } from '../../plan/resolution.schema.ts';
 import { parseSelection } from '../../plan/targets/selection.ts';
 import { table } from '../table.ts';
@@ -10,11 +11,7 @@ const MOST_TOLD_IN_FULL = 3;
 
 /** What has no remedy comes first, then each remedy, then the command that goes on. */
 export function blockerParagraphs(plan: Plan): string[][] {
-  const groups = groupBy(plan.blockers, ({ remedy, package: name }) =>
-    remedy.length > 0 ? remedy.join(' ') : `:${name}`,
-  );
-  const ordered = [...groups.values()].sort(([a], [b]) => Math.sign(a.remedy.length) - Math.sign(b.remedy.length));
-  return [...ordered.map(blockerLines), wayOnLines(plan)];
+  return [...byRemedy(plan.blockers).map(blockerLines), wayOnLines(plan)];
 }
 
 function blockerLines(blockers: [Blocker, ...Blocker[]]): string[] {

@@ -52,7 +52,8 @@ export async function judgeConflicts(
   ];
 
   const fallbacks = new Map<Choice, Promise<string | null>>();
-  const blockers = obstacles.map(async (obstacle) => {
+  // Whoever shows only the first should show one that nothing lifts.
+  const blockers = sortedBy(obstacles, ({ deadEnd }) => Number(!deadEnd)).map(async (obstacle) => {
     const { holder, chain, causes, deadEnd } = obstacle;
     const cause = deadEnd?.cause ?? causes[0];
     const linked = linkedCauses(obstacle, obstacles).map(labelOfChoice);
@@ -67,15 +68,16 @@ export async function judgeConflicts(
           deadEnds.filter((each) => each.cause === cause),
         ),
       ));
-    const isSelected = choices.some(({ name, origin }) => name === holder && origin === 'selected');
-    const lacksRelease = deadEnd !== undefined && deadEnd.held.length === 0 && !isSelected && cause?.name !== holder;
+    const isStuck = deadEnd !== undefined && deadEnd.held.length === 0 && deadEnd.instead === undefined;
+    const lacksRelease = isStuck && cause?.name !== holder;
     const sentences = [
       describe(obstacle),
-      ...(lacksRelease ? [`No release of ${holder} that can be taken accepts it.`] : []),
+      ...(lacksRelease ? [`No newer release of ${holder} allows it.`] : []),
+      ...(deadEnd?.instead ? [`Select ${holder}@${deadEnd.instead} instead, which allows it.`] : []),
       ...(deadEnd?.held.slice(0, 1) ?? []).map(
         ({ name, to, why }) => `${name} would have to move, but ${why}. Select ${name}@${to} to override the hold.`,
       ),
-      ...(remedy.length === 0 && !fallback && !deadEnd?.held.length ? [lastResort(obstacle, cause)] : []),
+      ...(remedy.length === 0 && !fallback && (isStuck || !deadEnd) ? [lastResort(obstacle, cause)] : []),
     ];
     return blocker('peer-conflict', sentences.join(' '), {
       package: cause?.name ?? null,

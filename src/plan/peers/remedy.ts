@@ -29,6 +29,8 @@ export interface DeadEnd {
   cause: Choice;
   /** What holds kept the search from taking. */
   held: { name: string; to: string; why: string }[];
+  /** Where the user selected the holder, another version of it that would do. */
+  instead?: string;
 }
 
 /**
@@ -50,7 +52,7 @@ export class RemedySearch {
   readonly #installedPeers = new Map<string, { from: string; to: string; cause?: Choice }>();
   #planned: Choice[];
   /** The conflict in hand: whose it is, and the holds that it has met. */
-  #attempt: Pick<DeadEnd, 'cause' | 'held'>;
+  #attempt: Pick<DeadEnd, 'cause' | 'held' | 'instead'>;
 
   constructor(baseline: Baseline, choices: Choice[], cause: Choice) {
     this.#baseline = baseline;
@@ -169,8 +171,12 @@ export class RemedySearch {
 
   async #moveDirect(name: string, workspace: string, fits: (version: string) => Promise<boolean>): Promise<boolean> {
     const [declared] = this.#declared(name, workspace);
-    if (!declared || this.#isSelected(declared)) return false;
+    if (!declared) return false;
     const to = await this.#firstFitting(declared, fits, this.#versionIn(workspace, name));
+    if (this.#isSelected(declared)) {
+      this.#attempt.instead = to;
+      return false;
+    }
     if (to !== undefined) this.#planned = withChoices(this.#planned, [directChoice(declared, to, this.#why)]);
     return to !== undefined;
   }
