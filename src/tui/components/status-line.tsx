@@ -20,12 +20,9 @@ const PROMPTS: Record<Prompt['purpose'], string> = {
 
 /** What is being typed, the answer to the last key, the work under way, or else the screen's own status. */
 export function StatusLine({ state }: { state: State }): ReactNode {
-  const { screen, place, stops, current, alert } = pageOf(state);
+  const { screen, place, stops, current, alert, running } = pageOf(state);
   const { prompt, size, linear } = state.view;
   const width = size.columns - 2;
-  const running = [...(screen.jobs ?? []), ...(screen.aside ? [screen.aside] : [])]
-    .map((name) => state.jobs[name])
-    .find((job) => job?.status === 'running');
   const waited = useWait(linear ? undefined : running?.job);
 
   const filter = place.filter && !prompt && accent(`/${place.filter}`);
@@ -33,7 +30,7 @@ export function StatusLine({ state }: { state: State }): ReactNode {
   const isAside = running?.job.name === screen.aside;
   const activity = joined([running && jobLine(running, waited), (!running || isAside) && screen.status?.(state)]);
   const usual = spread(prompt ? promptLine(prompt, width - widthOf(position) - 1) : activity, position, width);
-  const rows = alert.length > 0 ? alert : [usual];
+  const rows = alert.length > 0 && !running ? alert : [...alert, usual];
   return rows.map((row, index) => <TextLine key={index} line={line(' ', row)} width={size.columns} />);
 }
 

@@ -1,7 +1,7 @@
 import type { Site } from '../../impact/findings.schema.ts';
 import { placeOf, screenName } from '../state/changes.ts';
 import { derived } from '../state/derived.ts';
-import type { Place, ScreenName, State } from '../state/state.ts';
+import type { JobStatus, Place, ScreenName, State } from '../state/state.ts';
 import { BLANK, type Line } from '../text/line.ts';
 import { paragraph } from '../text/paragraph.ts';
 import { alertOf } from './alert.ts';
@@ -48,8 +48,10 @@ export interface Page {
   screen: Screen;
   place: Place;
   layout: Layout;
-  /** A message that takes the place of the status line. */
+  /** A message that takes the place of the status line, or stands over it while work is running. */
   alert: Line[];
+  /** The work whose progress the status line shows. */
+  running: JobStatus | undefined;
   entries: Entry[];
   /** The entries that the cursor can rest on. */
   stops: Entry[];
@@ -72,7 +74,11 @@ function buildPage(state: State): Page {
   // A screen without entries shows a failure in their place.
   const jobs = current ? (screen.jobs ?? []).flatMap((name) => state.jobs[name] ?? []) : [];
   const alert = alertOf(state.view, jobs, screen.question?.(state));
-  const layout = layoutOf(state.view, screen, listRows, place.reading, Math.max(1, alert.length));
+  const running = [...(screen.jobs ?? []), ...(screen.aside ? [screen.aside] : [])]
+    .map((name) => state.jobs[name])
+    .find((job) => job?.status === 'running');
+  const statusRows = running ? alert.length + 1 : Math.max(1, alert.length);
+  const layout = layoutOf(state.view, screen, listRows, place.reading, statusRows);
 
   const width = layout.detail.columns;
   const withoutEntries = (): Line[] =>
@@ -81,7 +87,8 @@ function buildPage(state: State): Page {
       : screen.text(state, width);
   let lines: Line[] | undefined;
   const detail = (): Line[] => (lines ??= current ? current.detail(width, state) : withoutEntries());
-  return { state, screen, place, layout, alert, entries, stops, current, site: current?.sites?.[place.site], detail };
+  const site = current?.sites?.[place.site];
+  return { state, screen, place, layout, alert, running, entries, stops, current, site, detail };
 }
 
 function matching(entries: Entry[], filter: string, state: State): Entry[] {

@@ -36,10 +36,11 @@ export function notesOf(state: State, row: Row): Line[] {
     joined(isKept ? [mark, hold] : [verdict, mark, !row.held && hold], ' '),
     isKept ? verdict : row.held && hold,
     row.cause && bad(row.cause.code.replaceAll('-', ' ')),
-    others > 0 && muted(`+${others} with it`),
+    standing?.judged?.reasons[0]?.code === 'no-use-found' && muted('no use found'),
     isCurrent && muted('up to date'),
     row.transitive && muted('transitive'),
-    ...flagNotes(row, verdict !== undefined || state.list.choices.has(row.id)),
+    ...flagNotes(row, state.list.choices.has(row.id) || state.list.checks.has(row.id)),
+    others > 0 && muted(`+${others} with it`),
     row.sharesName && muted(row.declarations.map(({ workspace }) => workspace).join(', ')),
   ];
   return notes.map((note) => line(note)).filter((note) => note.length > 0);

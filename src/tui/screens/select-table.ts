@@ -6,6 +6,7 @@ import { type Line, type Span, accent, bad, cell, joined, line, muted, span, spr
 import { notesOf } from './select-notes.ts';
 
 const GLYPH_WIDTH = 2;
+const GAP = '  ';
 /** What is kept for the notes before any optional column is shown, without and with verdicts among them. */
 const NOTE_WIDTH = '  deprecated'.length;
 const VERDICT_WIDTH = '  ✓ clear at 10.10.0'.length;
@@ -60,7 +61,7 @@ const measured = derived((rows: Row[]): { names: number[]; columns: Column[] } =
   };
 });
 
-/** Most names and both ends of the move come first, then the notes, the other columns, and the longest names. */
+/** Most names and both ends of the move come first, then the notes, two more columns, the longest names, and the rest. */
 function tableOf(state: State, width: number): Table {
   const { names, columns } = measured(state.list.rows);
   const isJudged = hasVerdicts(state) || isSurveying(state);
@@ -74,9 +75,10 @@ function tableOf(state: State, width: number): Table {
     room -= widthAt(key);
     shown.push(key);
   };
-  (isJudged ? (['files', 'majors', 'near'] as const) : (['near', 'files', 'majors'] as const)).forEach(offer);
+  (isJudged ? (['files', 'majors'] as const) : (['near', 'files'] as const)).forEach(offer);
   const name = Math.max(usual, names.findLast((length) => length <= usual + room) ?? 0);
   room -= name - usual;
+  offer(isJudged ? 'near' : 'majors');
   offer('calls');
   return { name, isJudged, columns: columns.filter(({ key }) => shown.includes(key)) };
 }
@@ -94,24 +96,35 @@ export function tableHeader(state: State, width: number): Line {
 export function tableRow(state: State, row: Row, width: number): Line {
   const { name, columns } = tableOf(state, width);
   const chosen = state.list.choices.get(row.id);
-  const versions = columns.filter((column) => !isCount(column));
-  const chosenAt = versions.findLast(({ versionOf }) => versionOf?.(row) === chosen);
-  const cells = versions.map((column) => {
+  const chosenAt = columns.findLast(({ versionOf }) => versionOf && versionOf(row) === chosen);
+  const cellOf = (column: Column): Line => {
+    if (isCount(column)) return cell(countOf(column, row, state), column.width, 'right');
     const version = column.versionOf?.(row);
     const tone = !version || column.key === 'current' ? 'muted' : isUnfit(row, version) ? 'warning' : 'plain';
     return cell(column === chosenAt ? accent(`[${chosen}]`) : span(` ${version ?? absence(row)}`, tone), column.width);
-  });
-  const start = line(glyphOf(state, row), span(row.name.padEnd(name), chosen ? 'strong' : 'plain'), ...cells);
-
-  // The first note takes the room of the counts where it must. The others are shown whole or not at all.
+  };
+  const start = line(glyphOf(state, row), span(row.name.padEnd(name), chosen ? 'strong' : 'plain'));
   const picked = line(chosen !== undefined && !chosenAt && accent(`[${chosen}]`));
   const [note, ...others] = notesOf(state, row);
   let notes = joined([picked, note], ' ');
-  const counts = columns.filter(isCount).map((column) => cell(countOf(column, row, state), column.width, 'right'));
-  const whole = (end: Line): Line => line(start, ...counts, end.length > 0 && '  ', end);
-  while (counts.length > 0 && widthOf(whole(notes)) > width) counts.pop();
-  const isOverlong = versions.some(({ versionOf }) => (versionOf?.(row)?.length ?? 0) > VERSION_WIDTH);
+
+  // A long name, and then a long first note, take the room of the cells that the detail pane repeats.
+  const spare = columns.filter(
+    (column) => isCount(column) || (row.name.length > name && column.key === 'near' && column !== chosenAt),
+  );
+  const widthIn = (some: Column[]): number => some.reduce((sum, column) => sum + column.width, 0);
+  const notesAt = Math.min(GLYPH_WIDTH + name + widthIn(columns), width - GAP.length - widthOf(notes));
+  let shown = columns;
+  while (widthOf(start) + widthIn(shown) > notesAt && spare.length > 0) {
+    const dropped = spare.pop();
+    shown = shown.filter((column) => column !== dropped);
+  }
+  const cells = line(start, ...shown.map(cellOf));
+  const whole = (end: Line): Line =>
+    end.length === 0 ? cells : line(cell(cells, Math.max(notesAt, widthOf(cells))), GAP, end);
+  const isOverlong = columns.some(({ versionOf }) => (versionOf?.(row)?.length ?? 0) > VERSION_WIDTH);
   if (isOverlong || widthOf(whole(row.name.length > name ? notes : picked)) > width) return looseRow(state, row, width);
+  // The other notes are shown whole or not at all.
   for (const other of others) if (widthOf(whole(joined([notes, other]))) <= width) notes = joined([notes, other]);
   return whole(notes);
 }

@@ -10,7 +10,7 @@ import type { PlanRequest, State } from './state.ts';
 
 /** Drops the plan that there is, and starts on a new one. */
 export function planning(state: State, request: PlanRequest): State {
-  return started(withoutPlan(state, request), { name: 'plan', request }, 'Resolving in staging');
+  return started(withoutPlan(state, request), { name: 'plan', request }, request.isAllClear ? 'Planning all that is clear' : 'Resolving in staging');
 }
 
 /** The Plan step, ready for another plan. The user's marks and edits are kept for it. */
