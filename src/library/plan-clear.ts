@@ -5,7 +5,7 @@ import type { Plan } from '../plan-file/plan.schema.ts';
 import { labelOfChoice } from '../plan/targets/choice.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import { clearParts } from '../survey/clear-selections.ts';
-import type { SurveyGroup } from '../survey/survey.schema.ts';
+import type { SurveyGroup, SurveyReport } from '../survey/survey.schema.ts';
 import { wasNotAnalysed } from '../survey/wording.ts';
 import { type SurveyOptions, surveyRoots } from './survey.ts';
 
@@ -14,11 +14,11 @@ import { type SurveyOptions, surveyRoots } from './survey.ts';
  * lock can differ from the survey's, so a group that the whole does not bear out is left out, and the rest planned again.
  */
 export async function planClear(
-  options: SurveyOptions,
+  options: SurveyOptions & { surveyed?: SurveyReport },
   root: InstallRoot,
   checkedPlan: (selections: string[]) => Promise<Plan>,
 ): Promise<Plan> {
-  const report = await surveyRoots(options, root.path);
+  const report = options.surveyed ?? (await surveyRoots(options, root.path));
   let { groups } = report;
   const warnings: Diagnostic[] = [];
   for (;;) {

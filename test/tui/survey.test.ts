@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { candidate, checkedPlan, listed, plan, surveyGroup, surveyed, verdict } from './documents.ts';
+import { PENDING, candidate, checkedPlan, listed, plan, surveyGroup, surveyed, verdict } from './documents.ts';
 import { driveSession } from './driver.tsx';
 
 const NAMES = ['routekit', 'viewlib', 'viewlib-dom', 'lintkit', 'netcall', 'datepick'];
@@ -38,9 +38,12 @@ test('verdicts fill a column as they arrive, and keys work meanwhile', () => {
   expect(inView(session)).toEqual(NAMES);
 });
 
-test('known verdicts show without a key, and without a survey', () => {
-  const session = opened(80).finish('known-verdicts', { ...surveyed(GROUPS.slice(1, 2)), isWhole: false });
-  expect(session.frame()).toMatch(/2 clear · 4 to survey[^]*viewlib .*✓ clear/);
+test('known verdicts show before the registry has answered, and without a survey', () => {
+  const session = driveSession()
+    .send(listed([candidate('viewlib', PENDING)], false))
+    .finish('known-verdicts', { ...surveyed(GROUPS.slice(1, 2)), isWhole: false });
+  expect(session.frame()).toMatch(/○ viewlib .*✓ clear at 2\.0\.0/);
+  expect(session.finish('list', rows()).frame()).toContain('2 clear · 4 to survey');
   expect([session.jobs('known-verdicts').length, session.jobs('survey').length]).toEqual([1, 0]);
 });
 
@@ -72,7 +75,7 @@ test('S, A and enter in one burst plan all that is clear, once the survey has en
   expect([session.selected(), session.jobs('plan')]).toEqual([CLEAR.slice(1), []]);
   session.finish('survey', surveyed(GROUPS));
   expect(session.selected()).toEqual(CLEAR);
-  expect(session.jobs('plan')).toMatchObject([{ request: { isAllClear: true } }]);
+  expect(session.jobs('plan')).toMatchObject([{ request: { surveyed: { groups: GROUPS } } }]);
 
   // The library has left out what was not clear together, and the selection follows.
   session.finish('plan', { type: 'planned', plan: checkedPlan({ findings: [], verdicts: [verdict('clear')] }) });
@@ -82,7 +85,7 @@ test('S, A and enter in one burst plan all that is clear, once the survey has en
 
 test('a selection that the user has changed after A is planned as it is, and checked as a whole', () => {
   const session = judged().press('A space enter');
-  expect(session.jobs('plan')[0].request).toMatchObject({ isAllClear: false, picks: [{}, {}] });
+  expect(session.jobs('plan')[0].request).toMatchObject({ surveyed: null, picks: [{}, {}] });
   expect(session.finish('plan', { type: 'planned', plan: plan() }).jobs('check-plan')).toHaveLength(1);
 });
 

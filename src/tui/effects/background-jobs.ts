@@ -65,9 +65,9 @@ export async function runBackgroundJob(
         import('../../library/plan.ts'),
         import('../../candidates/candidates.ts'),
       ]);
-      const { picks, isAllClear, checksAtOnce: _, ...flags } = job.request;
+      const { picks, surveyed, checksAtOnce: _, ...flags } = job.request;
       const selections = picks.flatMap(({ row, version }) => selectionsFor(row, version));
-      const wanted = isAllClear ? { clear: true, refresh: false } : { selections };
+      const wanted = surveyed ? { clear: true, surveyed } : { selections };
       return report({ type: 'planned', plan: await plan({ ...options, ...flags, ...wanted }) });
     }
     case 'check-plan': {

@@ -1,4 +1,4 @@
-import { constants, getPriority, setPriority } from 'node:os';
+import { getPriority, setPriority } from 'node:os';
 import { describedFailure } from '../../host/errors.ts';
 import type { Progress } from '../../host/task.ts';
 import { sparingly } from '../../library/sparing-progress.ts';
@@ -8,15 +8,15 @@ import type { Reply, Request } from './background.ts';
 const running = new Map<number, AbortController>();
 const send = (reply: Reply): void => void process.send?.(reply, undefined, undefined, () => undefined);
 
-// Keys come first.
-const { PRIORITY_BELOW_NORMAL } = constants.priority;
-if (getPriority() < PRIORITY_BELOW_NORMAL) setPriority(PRIORITY_BELOW_NORMAL);
+/** A survey yields to the keys, and to work that the user is waiting for. It must not starve on a busy machine. */
+const SURVEY_NICENESS = 5;
 
 // Exit stops the child processes and removes the scratch folders.
 process.on('disconnect', () => process.exit());
 
 process.on('message', async ({ id, job, options }: Request) => {
   if (!job) return running.get(id)?.abort();
+  if (job.name === 'survey' && getPriority() < SURVEY_NICENESS) setPriority(SURVEY_NICENESS);
   const controller = new AbortController();
   running.set(id, controller);
   const tell = (progress: Progress): void => send({ id, type: 'progress', progress });

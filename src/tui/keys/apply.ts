@@ -29,7 +29,7 @@ const chooseEnding: Command = (state) => {
 function goingOnWith(state: State, plan: Plan): State {
   const { request } = state.review;
   const cleared = withoutPlan(state, request);
-  const next = request ? withPicksOf(cleared, plan, { ...request, isAllClear: false }) : cleared;
+  const next = request ? withPicksOf(cleared, plan, { ...request, surveyed: null }) : cleared;
   return checkingPlan(withReview(next, { plan }), plan);
 }
 

@@ -48,7 +48,7 @@ export function answeringPin(keepOperator: boolean): Command {
 function taken(state: State, request: PlanRequest, way: Way): State {
   switch (way.kind) {
     case 'companions':
-      return planning(state, { ...request, withCompanions: true, isAllClear: false });
+      return planning(state, { ...request, withCompanions: true, surveyed: null });
     case 'trust':
       return planning(state, { ...request, trustProject: true });
     case 'back':
@@ -65,5 +65,5 @@ function reselected(state: State, request: PlanRequest, names: string[], version
     .filter(({ row }) => names.includes(row.name))
     .reduce((changed, { row }) => withChoice(changed, row, version === row.current ? null : version), state);
   const picks = picksOf(next.list);
-  return picks.length > 0 ? planning(next, { ...request, picks, isAllClear: false }) : atStep(next, 'select');
+  return picks.length > 0 ? planning(next, { ...request, picks, surveyed: null }) : atStep(next, 'select');
 }

@@ -33,7 +33,7 @@ export const planScreen: Screen = {
     const picks = (review.request?.picks ?? []).map(
       ({ row, version }) => `${row.name} ${row.current ?? ''} → ${version}`,
     );
-    const then = review.request?.isAllClear
+    const then = review.request?.surveyed
       ? ' apm then checks the set as a whole, and leaves out what is not clear in it.'
       : '';
     const meanwhile = `The project's own package manager works on a copy, with scripts off.${then}`;

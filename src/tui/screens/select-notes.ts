@@ -24,7 +24,6 @@ const FLAG_WORDS: Record<Row['flags'][number]['code'], string | null> = {
 
 /** What stands at the end of a row, the most telling first. */
 export function notesOf(state: State, row: Row): Line[] {
-  if (isPending(row)) return isRunning(state, 'list') ? [] : [line(warning('not asked'))];
   const isCurrent = !row.transitive && !row.cause && !inRangeTarget(row) && !latestTarget(row);
   const standing = standingOf(state, row);
   const verdict = checkedVerdict(state, row) ?? (standing && surveyedVerdict(state, row, standing));
@@ -35,7 +34,9 @@ export function notesOf(state: State, row: Row): Line[] {
   const notes = [
     joined(isKept ? [mark, hold] : [verdict, mark, !row.held && hold], ' '),
     isKept ? verdict : row.held && hold,
-    row.cause && bad(row.cause.code.replaceAll('-', ' ')),
+    isPending(row)
+      ? !isRunning(state, 'list') && warning('not asked')
+      : row.cause && bad(row.cause.code.replaceAll('-', ' ')),
     standing?.judged?.reasons[0]?.code === 'no-use-found' && muted('no use found'),
     isCurrent && muted('up to date'),
     row.transitive && muted('transitive'),

@@ -10,7 +10,11 @@ import type { PlanRequest, State } from './state.ts';
 
 /** Drops the plan that there is, and starts on a new one. */
 export function planning(state: State, request: PlanRequest): State {
-  return started(withoutPlan(state, request), { name: 'plan', request }, request.isAllClear ? 'Planning all that is clear' : 'Resolving in staging');
+  return started(
+    withoutPlan(state, request),
+    { name: 'plan', request },
+    request.surveyed ? 'Planning all that is clear' : 'Resolving in staging',
+  );
 }
 
 /** The Plan step, ready for another plan. The user's marks and edits are kept for it. */
@@ -33,7 +37,7 @@ export function withoutPlan(state: State, request: PlanRequest | null): State {
 
 export function withPlan(state: State, plan: Plan): State {
   const { request } = state.review;
-  const next = costingPlan(withReview(request?.isAllClear ? withPicksOf(state, plan, request) : state, { plan }), plan);
+  const next = costingPlan(withReview(request?.surveyed ? withPicksOf(state, plan, request) : state, { plan }), plan);
   const isUnchecked = plan.status === 'ready' && plan.targets.length > 0 && plan.review.status === 'not checked';
   return request?.checksAtOnce && isUnchecked ? checkingPlan(next, plan) : next;
 }
@@ -74,6 +78,7 @@ export function planningSelection(state: State): State {
   const picks = picksOf(state.list);
   const { taken, report } = state.survey;
   if (isPlanned(state, picks)) return atStep(state, 'plan');
+  const isAllClear = taken && report && keyOf(picks) === keyOf(picksFor(state.list, clearSelections(report)));
   return planning(state, {
     picks,
     keepOperator: Boolean(keepsOperator(state.list)),
@@ -81,8 +86,7 @@ export function planningSelection(state: State): State {
     trustProject: false,
     // Each was clear alone, which does not prove the set.
     checksAtOnce: taken !== null,
-    isAllClear:
-      taken !== null && report !== null && keyOf(picks) === keyOf(picksFor(state.list, clearSelections(report))),
+    surveyed: isAllClear ? report : null,
   });
 }
 

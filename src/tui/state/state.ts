@@ -134,8 +134,8 @@ export interface PlanRequest {
   trustProject: boolean;
   /** The plan is checked as soon as it is ready. */
   checksAtOnce: boolean;
-  /** The picks are all that is clear, so the library leaves out whatever is not clear together. */
-  isAllClear: boolean;
+  /** Set where the picks are all that this survey calls clear. The library leaves out what is not clear together. */
+  surveyed: SurveyReport | null;
 }
 
 export interface SavedPlan {
