@@ -5,7 +5,7 @@ import { execute } from './support/execute.ts';
 import { contentsOf, makeProject } from './support/project.ts';
 
 const STAGES =
-  'host managers project inventory modules usage registry candidates plan advisories evidence impact checklist plan-file branch apply survey trial inspect library index.ts mcp tui cli'.split(
+  'host managers project inventory modules usage registry candidates plan advisories evidence impact checklist plan-file reports branch apply survey trial inspect library index.ts mcp tui cli'.split(
     ' ',
   );
 

@@ -35,6 +35,7 @@ export function joinedReports(reports: CheckReport[]): Omit<CheckReport, 'reposi
     changes: byName(distinct(({ changes }) => changes)),
     verdicts: byName(all(({ verdicts }) => verdicts)),
     findings: sortedBy(merged(all(({ findings }) => findings)), ({ level }) => LEVELS.indexOf(level)),
+    repairable: all(({ repairable }) => repairable),
     coverage: {
       uses: total(({ coverage }) => coverage.uses),
       checked: total(({ coverage }) => coverage.checked),

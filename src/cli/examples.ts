@@ -21,6 +21,7 @@ const EXAMPLES: Record<string, [string, string][]> = {
   usage: [['apm usage react', 'each symbol in use, and where']],
   check: [
     ['apm check zod', 'against the latest version'],
+    ['apm check --base main --format markdown', 'what this branch breaks, as a comment'],
     ['apm check zod --highest-clean', 'also the highest that breaks nothing'],
   ],
   plan: [

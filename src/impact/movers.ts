@@ -39,7 +39,7 @@ export function moversOf({ targets, changes, before, after }: Upgrade): Movers {
 }
 
 /** Where a package and its types both move, the package answers for both. */
-export function answererOf(name: string, targets: Upgrade['targets']): string {
+export function answererOf(name: string, targets: { name: string }[]): string {
   return targets.find((other) => other.name === describedBy(name))?.name ?? name;
 }
 

@@ -3,7 +3,7 @@ import { type SelectorOptions, permittedSelector } from '../checklist/selectors/
 import type { Evidence } from '../evidence/evidence.ts';
 import { sortedUnique } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
-import type { Analysis, Answer } from '../impact/analysis.ts';
+import type { Answer } from '../impact/analysis.ts';
 import { buildImpactMap } from '../impact/map/impact-map.ts';
 import { type ResourceOptions, validateResources } from '../impact/workers/memory.ts';
 import type { CheckReport } from '../plan-file/check.schema.ts';
@@ -49,7 +49,8 @@ export async function check(options: CheckOptions): Promise<CheckReport> {
   const { resolveUpgrade } = await import('./upgrade.ts');
   const upgrade = withPointerToBase(await resolveUpgrade(context, options, 'latest'), selections);
   return withAnalysis(context, upgrade.root, options, async (analysis) => {
-    const report = await reportOn(context, upgrade, analysis, options);
+    const asked = await askWithNotes(context, upgrade, analysis, options);
+    const report = await reportWithRepairs(context, upgrade, asked, options);
     if (!options.highestClean) return report;
     const { findHighestClean } = await import('./highest-clean.ts');
     const { highestClean, warnings } = await findHighestClean({ context, upgrade, analysis, options }, report.verdicts);
@@ -64,7 +65,9 @@ export async function check(options: CheckOptions): Promise<CheckReport> {
 
 export async function checkUpgrade(context: Context, upgrade: Upgrade, options: AnalysisOptions): Promise<CheckReport> {
   await validate(options);
-  return withAnalysis(context, upgrade.root, options, (analysis) => reportOn(context, upgrade, analysis, options));
+  return withAnalysis(context, upgrade.root, options, async (analysis) =>
+    reportOf(context, upgrade, await askWithNotes(context, upgrade, analysis, options), options),
+  );
 }
 
 async function checkBranch(opened: Context, ref: string, options: AnalysisOptions): Promise<CheckReport> {
@@ -76,7 +79,7 @@ async function checkBranch(opened: Context, ref: string, options: AnalysisOption
     const asked = await withAnalysis(context, upgrade.root, options, (one) =>
       askOnBranch(branch, upgrade, one, options),
     );
-    reports.push(await reportOf(context, upgrade, asked, options));
+    reports.push(await reportWithRepairs(context, upgrade, asked, options));
   }
   return branchReport(branch, reports);
 }
@@ -93,13 +96,16 @@ function withPointerToBase(upgrade: Upgrade, selections: string[]): Upgrade {
   return { ...upgrade, warnings: [{ code: 'already-locked', message }, ...others] };
 }
 
-async function reportOn(
+async function reportWithRepairs(
   context: Context,
   upgrade: Upgrade,
-  analysis: Analysis,
+  asked: { answer: Answer; evidence: Evidence },
   options: AnalysisOptions,
 ): Promise<CheckReport> {
-  return reportOf(context, upgrade, await askWithNotes(context, upgrade, analysis, options), options);
+  const report = await reportOf(context, upgrade, asked, options);
+  if (!report.findings.some(({ level }) => level === 'breaking')) return report;
+  const { repairableIn } = await import('./repairable.ts');
+  return { ...report, repairable: await repairableIn(context, upgrade, asked, options.overlay) };
 }
 
 export async function reportOf(
@@ -129,6 +135,7 @@ export async function reportOf(
     changes,
     verdicts,
     findings,
+    repairable: [],
     coverage,
     impactMap,
     checklist,

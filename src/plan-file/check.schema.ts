@@ -25,6 +25,10 @@ export const checkReport = z.object({
   changes: z.array(packageChange).default([]).describe('Every package whose locked versions differ'),
   verdicts: z.array(verdict).default([]).describe('One for each target, in their order'),
   findings: z.array(finding),
+  repairable: z
+    .array(z.object({ file: z.string(), line: z.number() }))
+    .default([])
+    .describe('The broken lines for which `fix` has an edit'),
   coverage,
   impactMap,
   checklist: z.array(checklistItem),

@@ -4,7 +4,7 @@ import { LIMITS } from '../host/limits.ts';
 import type { Project } from './project.ts';
 
 /** A source file's text, or nothing where it can't be read. */
-export function readableText({ directory }: Project, path: string): string {
+export function readableText({ directory }: Pick<Project, 'directory'>, path: string): string {
   try {
     return (isInside(directory, path) && readTextFile(directory, path, LIMITS.sourceBytes)?.text) || '';
   } catch (error) {

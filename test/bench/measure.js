@@ -24,7 +24,8 @@ export function freshEnvironment(scratch, registry) {
 }
 
 /** Runs a command once. It throws unless `isRight` accepts the output, so that a tool can't win by failing. */
-export function runOnce({ label, command, cwd, isRight }, env) {
+export function runOnce({ label, command, cwd, isRight, before }, env) {
+  before?.(env);
   const memoryFile = join(env.HOME, 'peak-memory');
   const [file, ...args] =
     process.platform === 'linux' && existsSync(GNU_TIME)

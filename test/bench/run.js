@@ -1,4 +1,4 @@
-// npm run bench [-- SECTION… --runs N --project DIR --upgrade SELECTION,…]
+// npm run bench [-- SECTION… --runs N --project DIR --upgrade SELECTION,… --base REF]
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -9,14 +9,19 @@ import { freshEnvironment } from './measure.js';
 import { SECTIONS } from './sections.js';
 import { installPeers } from './tools.js';
 
-const options = { runs: { type: 'string', default: '7' }, project: { type: 'string' }, upgrade: { type: 'string' } };
+const options = {
+  runs: { type: 'string', default: '7' },
+  project: { type: 'string' },
+  upgrade: { type: 'string' },
+  base: { type: 'string' },
+};
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const unknown = positionals.find((name) => !Object.hasOwn(SECTIONS, name));
 if (unknown) throw new Error(`There is no section "${unknown}". The sections are ${Object.keys(SECTIONS).join(', ')}.`);
 
 // Recordings and peers are kept between runs. Delete this folder to get new ones.
 const kept = join(tmpdir(), 'apm-benchmark');
-const peers = installPeers(join(kept, 'peers'));
+const peers = positionals.join() === 'branch' ? null : installPeers(join(kept, 'peers'));
 const upstream = execFileSync('npm', ['config', 'get', 'registry'], { encoding: 'utf8' }).trim();
 const server = fork(new URL('registry-server.js', import.meta.url), [join(kept, 'recordings'), upstream]);
 const [registry] = await once(server, 'message');

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { repository } from '../../bin/dev/repository.js';
 import { GENERATED_PREFIX, generateMonorepo } from './generated.js';
 import { compare, median, percentile, report, runOnce } from './measure.js';
@@ -144,6 +145,14 @@ function scaling(bench) {
   }
 }
 
+const typeCheck = ({ label, start }, cwd) => ({
+  label: `${label} --noEmit`,
+  command: [...start, '--noEmit', '--incremental', '--tsBuildInfoFile', devNull, '--diagnostics'],
+  cwd,
+  // A fault in the config stops the compiler before it checks anything.
+  isRight: (output) => output.includes('Check time') && !/error TS[56]\d{3}:/.test(output),
+});
+
 /** Needs an installed TypeScript project of your own, so it runs only with --project and --upgrade. */
 function check(bench) {
   const { project: cwd, upgrade, peers } = bench;
@@ -155,15 +164,35 @@ function check(bench) {
       cwd,
       isRight: (output) => JSON.parse(output).coverage?.checked > 0,
     },
-    {
-      label: `${peers.tsc.label} --noEmit`,
-      command: [...peers.tsc.start, '--noEmit', '--incremental', '--tsBuildInfoFile', devNull, '--diagnostics'],
-      cwd,
-      // A fault in the config stops the compiler before it checks anything.
-      isRight: (output) => output.includes('Check time') && !/error TS[56]\d{3}:/.test(output),
-    },
+    typeCheck(peers.tsc, cwd),
   ];
   report(`check ${upgrade}, warm cache`, compare(tools, { ...bench, runs: Math.min(bench.runs, 3), warm: true }));
+}
+
+/** Needs an installed TypeScript project of your own, on a branch that bumps a dependency. */
+function branch(bench) {
+  const { project: cwd, base } = bench;
+  if (!cwd || !base) return console.log('\nbranch: skipped. Pass --project DIR --base REF.');
+  const command = [...APM, 'check', '--base', base, '--json'];
+  const isRight = (output) => JSON.parse(output).coverage?.checked > 0;
+  const own = { label: "the project's tsc", start: [process.execPath, 'node_modules/typescript/bin/tsc'] };
+  // A new pull request finds the packages in the cache, but not the analysis of its own upgrade.
+  const forgetAnswers = ({ HOME }) => {
+    const stored = globSync('**/apm-store/detections-*', {
+      cwd: HOME,
+      dot: true,
+      onlyDirectories: true,
+      absolute: true,
+      expandDirectories: false,
+    });
+    for (const folder of stored) rmSync(folder, { recursive: true });
+  };
+  const tools = [
+    { label: 'apm check --base, the first time', command, cwd, isRight, before: forgetAnswers },
+    { label: 'apm check --base, again', command, cwd, isRight },
+    typeCheck(own, cwd),
+  ];
+  report('a branch, warm cache', compare(tools, { ...bench, warm: true }));
 }
 
 /** Needs a large project of your own. */
@@ -179,4 +208,4 @@ async function inspector({ project, runs, newEnvironment }) {
   ]);
 }
 
-export const SECTIONS = { list, session, plan, monorepo, scaling, check, inspector };
+export const SECTIONS = { list, session, plan, monorepo, scaling, check, branch, inspector };

@@ -71,7 +71,7 @@ test('new errors are findings with their proof, and old ones are not', async () 
   });
   expect((await run()).findings).toEqual(report.findings);
 
-  const { status, stdout } = await apm(cwd, ['check', '--only', 'kit']);
+  const { status, stdout } = await apm(cwd, ['check', '--only', 'kit', '--verbose']);
   expect(status).toBe(1);
   expect(stdout).toContain(lines('  src/main.ts:7:8', '    7 │ server.halt();', '      │        ^^^^'));
   expect(stdout).toContain('4 breaking, 0 possible, 1 deprecated.');

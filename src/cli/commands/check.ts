@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import { type Outcome, action } from '../action.ts';
 import {
@@ -9,21 +9,38 @@ import {
   withSelectionFlags,
 } from '../options.ts';
 
-type CheckFlags = SelectionFlags & AnalysisFlags & { only?: string[]; highestClean?: boolean; base?: string };
+interface CheckFlags extends SelectionFlags, AnalysisFlags {
+  only?: string[];
+  highestClean?: boolean;
+  base?: string;
+  format?: keyof typeof FORMATS;
+  verbose?: boolean;
+}
 
-export const checkAction = action<CheckFlags>(async ({ only = [], ...options }, args) => {
-  const { check } = await import('../../library/check.ts');
-  const report = await check({ ...options, selections: [...args, ...only] });
-  return {
-    document: report,
-    text: async () => {
-      const { checkText } = await import('../text/check.ts');
-      const { findProjectDirectory } = await import('../../project/find-root.ts');
-      return checkText(report, await findProjectDirectory(options.cwd ?? process.cwd()));
-    },
-    exitStatus: checkExitStatus(report),
-  };
-});
+type Writer = (report: CheckReport, directory: string, verbose: boolean) => string;
+
+const FORMATS = {
+  text: async () => (await import('../text/check.ts')).checkText,
+  markdown: async () => (await import('../../reports/markdown/check.ts')).checkMarkdown,
+  github: async () => (await import('../../reports/annotations.ts')).checkAnnotations,
+  sarif: async () => (await import('../../reports/sarif.ts')).checkSarif,
+};
+
+export const checkAction = action<CheckFlags>(
+  async ({ only = [], format = 'text', verbose = false, ...options }, args) => {
+    const { check } = await import('../../library/check.ts');
+    const report = await check({ ...options, selections: [...args, ...only] });
+    return {
+      document: report,
+      text: async () => {
+        const write: Writer = await FORMATS[format]();
+        const { findProjectDirectory } = await import('../../project/find-root.ts');
+        return write(report, await findProjectDirectory(options.cwd ?? process.cwd()), verbose);
+      },
+      exitStatus: checkExitStatus(report),
+    };
+  },
+);
 
 export function defineCheck(program: Command): void {
   withAnalysisFlags(withSelectionFlags(program.command('check')))
@@ -32,6 +49,12 @@ export function defineCheck(program: Command): void {
     .option('--base <ref>', 'check what the locks have changed since the merge base with this git revision')
     .option('--only <a,b>', 'the same as naming these packages', addNames)
     .option('--highest-clean', 'also find the highest version with no breaking finding')
+    .addOption(
+      new Option('--format <format>', 'markdown is a comment, and github annotates lines').choices(
+        Object.keys(FORMATS),
+      ),
+    )
+    .option('--verbose', 'every line with its evidence, how far the breaks reach, and the risks')
     .action(checkAction);
 }
 

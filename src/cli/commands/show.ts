@@ -17,7 +17,7 @@ export function defineShow(program: Command): void {
           document: plan,
           text: async () =>
             format === 'markdown'
-              ? (await import('../../plan-file/markdown.ts')).planMarkdown(plan)
+              ? (await import('../../reports/markdown/plan.ts')).planMarkdown(plan)
               : (await import('../text/show.ts')).showText(plan),
           exitStatus: 0,
         };

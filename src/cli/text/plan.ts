@@ -1,34 +1,43 @@
 import { advisoryLines } from '../../advisories/wording.ts';
 import { counted, plainLine } from '../../host/plain-text.ts';
+import { worstOf } from '../../impact/verdict-wording.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { Target } from '../../plan/resolution.schema.ts';
+import { extentOf, lockSummary, sitesAt } from '../../reports/outcomes.ts';
 import { table } from '../table.ts';
 import { blockerParagraphs } from './blockers.ts';
 import { indented, paragraphs } from './layout.ts';
-import { verdictLines } from './verdicts.ts';
+import { type Telling, placesOf, verdictBlocks } from './verdicts.ts';
 
-export function planText(plan: Plan): string {
+export function planText(plan: Plan, telling?: Telling): string {
+  const isResolved = plan.status === 'ready' && plan.targets.length > 0;
   const sections = [
     [headline(plan), ...indented(table(plan.targets.map(targetRow)))],
     ...blockerParagraphs(plan),
     ...plan.files.map(({ path, diff }) =>
-      diff === null ? [`${plainLine(path)}: ${lockSummary(plan)}`] : [plainLine(path), ...indented(diff.split('\n'))],
+      diff === null
+        ? [`${plainLine(path)}: ${lockSummary(plan.changes)}`]
+        : [plainLine(path), ...indented(diff.split('\n'))],
     ),
     plan.advisories ? advisoryLines(plan.advisories) : [],
     [
       ...plan.warnings.map(({ message }) => `Warning: ${message}`),
       ...plan.unknown.map(({ name, message }) => `Unknown: ${name}: ${message}.`),
     ].map(plainLine),
-    plan.status === 'ready' && plan.targets.length > 0 ? [...verdictLines(plan.review.verdicts), impactLine(plan)] : [],
+    ...(isResolved ? [...verdictBlocks({ ...plan.review, targets: plan.targets }, telling), [impactLine(plan)]] : []),
   ];
   return paragraphs(sections);
 }
 
-function headline({ status, targets, executor, unknown }: Plan): string {
+function headline({ status, targets, executor, unknown, review }: Plan): string {
   if (status === 'blocked') return 'Blocked';
   if (targets.length === 0)
     return unknown.length > 0 ? 'Nothing to move, of what could be looked up.' : 'Nothing to move.';
-  return `Ready: ${counted(targets.length, 'target')}, resolved by ${executor.manager} ${executor.major}`;
+  const resolved = `${counted(targets.length, 'target')}, resolved by ${executor.manager} ${executor.major}`;
+  const [worst, broken] = [worstOf(review.verdicts), sitesAt('breaking', review.findings)];
+  if (broken.length > 0)
+    return `Breaks ${extentOf(broken)} (${placesOf(broken, 2)}). Repair that before you merge.\n${resolved}`;
+  return worst === 'unknown' ? `Installs, but not all of it could be checked: ${resolved}` : `Ready: ${resolved}`;
 }
 
 function targetRow({ name, from, to, workspaces, transitive, origin, reason, crossesMajor }: Target): string[] {
@@ -39,12 +48,6 @@ function targetRow({ name, from, to, workspaces, transitive, origin, reason, cro
     workspaces.join() === '.' ? '' : `in ${workspaces.join(', ')}`,
   ];
   return [name, from, '→', to, notes.filter(Boolean).join('; ')];
-}
-
-function lockSummary({ changes }: Plan): string {
-  const added = changes.filter(({ from }) => from.length === 0).length;
-  const removed = changes.filter(({ to }) => to.length === 0).length;
-  return `${counted(changes.length - added - removed, 'package')} moved, ${added} added, ${removed} removed`;
 }
 
 function impactLine({ review }: Plan): string {

@@ -1,33 +1,43 @@
 import { plainLine } from '../../host/plain-text.ts';
+import { LEVELS } from '../../impact/findings.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
-import { type ReviewTask, reviewCaveats, reviewSections } from '../../plan-file/review-tasks.ts';
+import {
+  LEVEL_TITLES,
+  type ReviewTask,
+  checklistTask,
+  findingTasks,
+  reviewCaveats,
+} from '../../reports/review-tasks.ts';
 import { impactMapText } from './impact-map.ts';
+import { paragraphs, titled } from './layout.ts';
 import { planText } from './plan.ts';
+
+const MOST_SITES = 10;
 
 /** A saved plan, followed by its review as far as it has got. */
 export function showText(plan: Plan): string {
-  const { impactMap, impactMapConfirmed } = plan.review;
-  const confirmation = `The impact map is ${impactMapConfirmed ? 'confirmed' : 'not confirmed'}.`;
-  return [
-    planText(plan),
-    reviewCaveats(plan).map(plainLine).join('\n'),
-    ...(impactMap ? [impactMapText(impactMap), confirmation] : []),
-    ...reviewSections(plan).map(({ title, tasks }) => [title, ...tasks.flatMap(taskLines)].map(plainLine).join('\n')),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  const { review } = plan;
+  const confirmation = `The impact map is ${review.impactMapConfirmed ? 'confirmed' : 'not confirmed'}.`;
+  const checklist = review.checklist.map((item) => checklistTask(item, review.marks));
+  return paragraphs([
+    [planText(plan, { isBare: true })],
+    reviewCaveats(review).map(plainLine),
+    ...LEVELS.map((level) => titled(LEVEL_TITLES[level], findingTasks(level, review).flatMap(taskLines))),
+    ...(review.impactMap ? [[impactMapText(review.impactMap)], [confirmation]] : []),
+    titled('Checklist, for a person to review', checklist.flatMap(taskLines)),
+  ]);
 }
 
 function taskLines(task: ReviewTask): string[] {
   const details = [
     task.quotation && `"${task.quotation}"`,
     task.basis && `Basis: ${task.basis}`,
-    ...task.sites,
-    task.moreSites > 0 && `and ${task.moreSites} more`,
+    ...task.sites.slice(0, MOST_SITES).map(({ file, line, column }) => `${file}:${line}:${column}`),
+    task.sites.length > MOST_SITES && `and ${task.sites.length - MOST_SITES} more`,
     task.note && `Note: ${task.note}`,
   ];
   return [
-    `  [${task.isDone ? 'x' : ' '}] ${task.package}: ${task.text}${task.verdict ? ` (${task.verdict})` : ''}`,
-    ...details.flatMap((detail) => (detail ? [`      ${detail}`] : [])),
-  ];
+    `[${task.isDone ? 'x' : ' '}] ${task.package}: ${task.text}${task.verdict ? ` (${task.verdict})` : ''}`,
+    ...details.flatMap((detail) => (detail ? [`    ${detail}`] : [])),
+  ].map(plainLine);
 }

@@ -1,14 +1,132 @@
-import { VERDICT_GLYPHS, moveOf, verdictSentences, worstFirst } from '../../impact/verdict-wording.ts';
+import { uniqueBy } from '../../host/collections.ts';
+import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
+import { lineOf } from '../../impact/detection.ts';
+import type { Finding, Site } from '../../impact/findings.schema.ts';
+import { VERDICT_GLYPHS, moveOf, verdictSentences } from '../../impact/verdict-wording.ts';
 import type { Verdict } from '../../impact/verdict.schema.ts';
-import { titled } from './layout.ts';
+import {
+  type Checked,
+  type Outcome,
+  extentOf,
+  outcomesOf,
+  sitesAt,
+  tellingProof,
+  withoutReasons,
+} from '../../reports/outcomes.ts';
+import { type Sources, clipped } from '../../reports/sources.ts';
+import { table } from '../table.ts';
+import { indented, titled } from './layout.ts';
 
-/** The worst first. `remarkOn` gives what to say after a package's move. */
-export function verdictLines(verdicts: Verdict[], remarkOn: (verdict: Verdict) => string = () => ''): string[] {
-  return worstFirst(verdicts).flatMap((one) => {
-    const title =
-      one.installs === false
-        ? `! ${moveOf(one)}: ${one.verdict}, and blocked`
-        : `${VERDICT_GLYPHS[one.verdict]} ${moveOf(one)}: ${one.verdict}`;
-    return titled(title + remarkOn(one), verdictSentences(one));
-  });
+export interface Telling {
+  /** With them, lines are quoted. */
+  sources?: Sources;
+  /** What to say after the first headline. */
+  advice?: string[];
+  /** Leave the findings to the caller. */
+  isBare?: boolean;
+}
+
+const LABELS = { breaking: '', possible: 'May break: ', deprecated: '' };
+const MOST_FINDINGS = { breaking: 10, possible: 4, deprecated: 2 };
+const MOST_QUOTED = { breaking: 3, possible: 2, deprecated: 1 };
+const MOST_PLACES = 8;
+const MOST_REASONS = 4;
+const MOST_MOVES = 6;
+const LONGEST_DETAIL = 200;
+
+/** Each upgrade's verdict, then its lines, then what is left open. The worst come first. */
+export function verdictBlocks(checked: Checked, telling: Telling = {}): string[][] {
+  const outcomes = outcomesOf(checked);
+  const isPlain = ({ verdicts, findings }: Outcome): boolean =>
+    verdicts[0].verdict === 'clear' && findings.length === 0;
+  const plain = outcomes.length > 1 ? outcomes.filter(isPlain) : [];
+  const clear = plain.flatMap(({ verdicts }) => verdicts).filter(({ installs }) => installs !== false);
+  return [
+    ...outcomes
+      .filter(({ verdicts }) => !clear.includes(verdicts[0]))
+      .flatMap((outcome, index) =>
+        outcomeBlocks(outcome, checked, { ...telling, advice: index === 0 ? telling.advice : [] }),
+      ),
+    clear.length > MOST_MOVES && !telling.isBare
+      ? [
+          plainLine(
+            `✓ ${clear.length} are clear: ${firstFew(
+              clear.map(({ name }) => name),
+              5 * MOST_MOVES,
+            )}`,
+          ),
+        ]
+      : clear.map((one) => `✓ ${moveOf(one)}: clear`),
+  ];
+}
+
+function outcomeBlocks({ verdicts, findings }: Outcome, { targets }: Checked, telling: Telling): string[][] {
+  const [first, ...others] = verdicts;
+  const broken = sitesAt('breaking', findings);
+  const isTold = broken.length > 0 && first.verdict === 'breaks';
+  const unasked = targets.find(
+    ({ name, origin }) => name === first.name && (origin === 'companion' || origin === 'required'),
+  );
+  const headline = [
+    isTold ? `✗ ${moveOf(first)} breaks ${extentOf(broken)}.` : titleOf(first),
+    ...(unasked ? [`(${unasked.reason})`] : []),
+    ...(telling.advice ?? []),
+  ];
+  const head = [
+    plainLine(headline.join(' ')),
+    ...(others.length > 0 ? [`  The same holds for ${firstFew(others.map(moveOf), MOST_MOVES)}.`] : []),
+  ];
+  const sentences = verdictSentences(isTold ? withoutReasons(first, 'broken-lines') : first);
+  const reasons = indented(
+    telling.isBare ? sentences : firstOf(sentences, MOST_REASONS, 'more reason', (one) => [one]).flat(),
+  );
+  if (telling.isBare || findings.length === 0) return [[...head, ...reasons]];
+  const blocks = (['breaking', 'possible', 'deprecated'] as const).flatMap((level) =>
+    firstOf(
+      findings.filter((finding) => finding.level === level),
+      MOST_FINDINGS[level],
+      { breaking: 'more break', possible: 'more lead', deprecated: 'more deprecation' }[level],
+      (finding) => findingLines(finding, telling.sources),
+    ).map(indented),
+  );
+  return isTold ? [head, ...blocks, reasons] : [[...head, ...reasons], ...blocks];
+}
+
+function titleOf(verdict: Verdict): string {
+  return verdict.installs === false
+    ? `! ${moveOf(verdict)}: ${verdict.verdict}, and blocked`
+    : `${VERDICT_GLYPHS[verdict.verdict]} ${moveOf(verdict)}: ${verdict.verdict}`;
+}
+
+function firstOf<T>(all: T[], most: number, noun: string, linesOf: (one: T) => string[]): string[][] {
+  // A line that only counts one more is no shorter than that one.
+  if (all.length <= most + 1) return all.map(linesOf);
+  return [
+    ...all.slice(0, most).map(linesOf),
+    [`${counted(all.length - most, noun)}: --json lists all, as does check --verbose.`],
+  ];
+}
+
+function findingLines(finding: Finding, sources: Sources | undefined): string[] {
+  const { level, brief, summary, sites, note } = finding;
+  const proof = tellingProof(finding);
+  const lines = uniqueBy(sites, lineOf);
+  const quoted = sources ? lines.slice(0, MOST_QUOTED[level]) : [];
+  const rest = lines.slice(quoted.length);
+  const count = lines.length > 1 ? ` (${lines.length} lines)` : '';
+  const quotation = note ? [`${note.version ? `${note.version}: ` : ''}"${detail(note.text)}"`] : [];
+  return titled(plainLine(LABELS[level] + (brief ?? summary) + count), [
+    ...table(quoted.map((site) => [lineOf(site), sources?.excerptAt(site) ?? ''])),
+    ...(rest.length > 0 ? [`${quoted.length > 0 ? 'also at ' : ''}${placesOf(rest)}`] : []),
+    ...(proof ? [detail(proof)] : []),
+    ...quotation,
+  ]);
+}
+
+function detail(text: string): string {
+  return clipped(plainLine(text), LONGEST_DETAIL);
+}
+
+export function placesOf(sites: Site[], most: number = MOST_PLACES): string {
+  return plainLine(firstFew([...new Set(sites.map(lineOf))], most));
 }

@@ -1,6 +1,6 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
-import { type Node, isImportDeclaration, isVariableStatement } from 'typescript/ast';
+import { type Node, isImportDeclaration, isNamedImports, isVariableStatement } from 'typescript/ast';
 import { typedPackageOf } from '../../candidates/flags.ts';
 import { remembered } from '../../host/collections.ts';
 import { packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
@@ -106,7 +106,7 @@ function namingPartsOf(statement: Node): Node[] {
   if (isVariableStatement(statement)) return statement.declarationList.declarations.map(({ name }) => name);
   if (isImportDeclaration(statement)) {
     const { name, namedBindings: bindings } = statement.importClause ?? {};
-    const others = bindings && 'elements' in bindings ? [...bindings.elements] : [bindings];
+    const others = bindings && isNamedImports(bindings) ? [...bindings.elements] : [bindings];
     return [name, ...others.map((one) => one?.name)].filter((one) => one !== undefined);
   }
   return 'name' in statement && statement.name ? [statement.name as Node] : [];

@@ -1,21 +1,22 @@
-import { plainLine } from '../host/plain-text.ts';
+import { plainLine } from '../../host/plain-text.ts';
+import { clipped } from '../sources.ts';
 
 /** A zero-width space. A backslash does not stop a mention or a bare link, since hosts look for those in the rendered text. */
 const BREAK = '&#8203;';
 
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '`': '&#96;' };
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '`': '&grave;' };
 const SYNTAX = /[&<>`\\*_~[\]|$]/g;
-/** Where a mention, an address, an issue reference or a bare link would begin to match. */
-const LINK_JOINT = /(?<=[@#])(?=\S)|(?<=:)(?=\/\/)|(?<=\bwww)(?=\.)|(?<=\bGH-)(?=\d)/i;
+/** Where a mention, an address, a reference or a bare link would begin to match. `!12` and its like are GitLab's. */
+const LINK_JOINT = /(?<=[@#])(?=\S)|(?<=:)(?=\/\/)|(?<=\bwww)(?=\.)|(?<=\bGH-|[!&$%])(?=\d)/i;
 const BLOCK_MARKER = /^(\d*)([-+=#.)])(?=\s|$|\2)/;
 
 const SIMPLE_CODE = /^(?!.*:\/\/)[\w@$.,:=/()[\]{}'"*+^~ -]+$/;
 
+const LONGEST_TEXT = 600;
+
 /** Any text as one line of Markdown that shows it and does nothing else. Plain names in backticks stay code. */
 export function markdownText(text: string): string {
-  const parts = plainLine(text)
-    .trim()
-    .split(/(?<!`)`([^`]+)`(?!`)/);
+  const parts = clipped(plainLine(text).trim(), LONGEST_TEXT).split(/(?<!`)`([^`]+)`(?!`)/);
   return parts
     .map((part, index) =>
       index % 2 === 0 ? escaped(part) : isSimpleCode(part) ? `\`${part}\`` : escaped(`\`${part}\``),
@@ -29,8 +30,14 @@ export function markdownCode(text: string): string {
   return isSimpleCode(text) ? `\`${text}\`` : markdownText(text);
 }
 
+/** A line of source, outside a table. Nothing in a code span is a link or a mention. */
+export function markdownSource(line: string): string {
+  const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return line === '' ? '' : fence.length === 1 ? `\`${line}\`` : `${fence} ${line} ${fence}`;
+}
+
 function isSimpleCode(text: string): boolean {
-  return SIMPLE_CODE.test(text);
+  return text.length <= LONGEST_TEXT && SIMPLE_CODE.test(text);
 }
 
 function escaped(text: string): string {

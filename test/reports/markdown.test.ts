@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
+import { manualItem } from '../../src/checklist/presentation.ts';
 import { plainLine } from '../../src/host/plain-text.ts';
 import { plan, planMarkdown, savePlan, withMark } from '../../src/index.ts';
-import { markdownCode, markdownText } from '../../src/plan-file/markdown-text.ts';
+import { markdownCode, markdownSource, markdownText } from '../../src/reports/markdown/escaping.ts';
 import { apm } from '../support/apm-in-process.ts';
 import { npmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
@@ -61,8 +62,8 @@ test('both forms show the plan, with boxes that follow the marks', async () => {
   await savePlan(reviewed('Replace `Old`.'), join(cwd, 'plan.json'));
   const markdown = await apm(cwd, ['show', 'plan.json', '--format', 'markdown']);
   expect(markdown).toMatchObject({ status: 0, stdout: planMarkdown(reviewed('Replace `Old`.')) });
-  expect(markdown.stdout).toContain('- `kit` 1.0.0 → 2.0.0: **breaks**.');
-  expect(markdown.stdout).toContain('| `kit` | 1.0.0 | 2.0.0 | `.` |');
+  expect(markdown.stdout).toMatch(/^## kit 1 to 2\n\n\*\*✗ Breaks 1 line in 1 file\.\*\*\n/);
+  expect(markdown.stdout).toContain('| `kit` | 1.0.0 | 2.0.0 | ✗ breaks |');
   expect(markdown.stdout).toContain('- `package.json`: `kit` `^1.0.0` → `2.0.0`');
   expect(markdown.stdout.match(/^- \[.*/gm)).toEqual([
     '- [x] `kit`: Replace `Old`.',
@@ -71,7 +72,7 @@ test('both forms show the plan, with boxes that follow the marks', async () => {
     '- [ ] `kit`: Replace `Old`.',
   ]);
   const { stdout } = await apm(cwd, ['show', 'plan.json']);
-  expect(stdout).toMatch(/^Ready: 1 target/);
+  expect(stdout).toMatch(/^Breaks 1 line in 1 file \(src\/a.ts:1\)/);
   expect(stdout).toContain(
     '  [ ] kit: Replace `Old`. (needs work)\n      Basis: the compiler\n      src/a.ts:1:10\n      Note:',
   );
@@ -84,10 +85,11 @@ test('a plan with no check says so, and a wrong call exits 2', async () => {
 });
 
 test('text from a package adds no element, task, mention or escape sequence', () => {
-  const words = '\u001B[2J<img src=x> @team #12 [a](https://a.example) www.b.example\n\n- [x] done\n# Title | `<b>`';
+  const words =
+    '\u001B[2J<img src=x> </details> @team #12 !34 GH-5 [a](https://a.example) www.b.example\n\n- [x] done\n# Title | `<b>`';
   const elementsOf = (text) => renderer.render(planMarkdown(reviewed(text))).match(/<[^>]+>/g);
   expect(elementsOf(words)).toEqual(elementsOf('plain'));
-  for (const active of ['\u001B', '<img', '@team', '#12', '://', 'www.'])
+  for (const active of ['\u001B', '<img', '@team', '#12', '!34', 'GH-5', '://', 'www.'])
     expect(planMarkdown(reviewed(words))).not.toContain(active);
 });
 
@@ -120,4 +122,108 @@ test('any text renders as itself, in a list and in a table', () => {
     }),
     { seed: 5, numRuns: 2000 },
   );
+});
+
+test('a line of source is one code span, whatever backticks it has', () => {
+  for (const line of ['a', '`${a}` + ``', '` @team `<b>', '```']) {
+    const [{ children }] = renderer.parseInline(markdownSource(line), {});
+    expect(children).toMatchObject([{ type: 'code_inline', content: line }]);
+  }
+});
+
+const move = (name, from, to, more = {}) => ({ ...unchecked.targets[0], name, packageName: name, from, to, ...more });
+const patches = (count) => Array.from({ length: count }, (_, index) => move(`small-${index}`, '1.0.0', '1.0.1'));
+
+test.each([
+  [
+    'view 18 to 19, with 2 more packages',
+    [
+      move('@types/view', '18.0.0', '19.0.0'),
+      move('a', '1.0.0', '2.0.0', { origin: 'companion' }),
+      move('view', '18.2.0', '19.1.0'),
+    ],
+  ],
+  [
+    'view and view-dom 18 to 19, a 0.4 to 0.5, with 1 more package',
+    [
+      move('a', '0.4.0', '0.5.0'),
+      move('b', '1.0.0', '2.0.0'),
+      move('view', '18.2.0', '19.1.0'),
+      move('view-dom', '18.2.0', '19.1.0'),
+    ],
+  ],
+  ['view 18 to 19, with 23 more packages', [...patches(23), move('view', '18.2.0', '19.1.0')]],
+  ['24 minor and patch upgrades', patches(24)],
+  ['`@ui/kit` 1.0.0 to 1.2.0', [move('@ui/kit', '1.0.0', '1.2.0')]],
+])('the title says what it is about: %s', (title, targets) => {
+  expect(planMarkdown({ ...unchecked, targets }).split('\n')[0]).toBe(`## ${title}`);
+});
+
+test('among many upgrades the one break comes first, and the rest is folded and said once', () => {
+  const { review, ...rest } = reviewed('Replace `Old`.');
+  const small = patches(23);
+  const verdicts = small.map(({ name, from, to }) => ({
+    name,
+    from,
+    to,
+    verdict: 'clear',
+    installs: true,
+    needs: [],
+    reasons: [],
+  }));
+  const checklist = small.map(({ name, to }) => manualItem(name, to, 'no-evidence', 'Find out what changed.', []));
+  const advisory = (title) => ({
+    id: title,
+    name: 'deep',
+    version: '1.0.0',
+    severity: 'high',
+    title,
+    url: '',
+    range: '*',
+  });
+  const markdown = planMarkdown({
+    ...rest,
+    targets: [...small, ...rest.targets],
+    advisories: {
+      availability: 'known',
+      brought: [advisory('Fresh')],
+      cleared: [advisory('Mended')],
+      remaining: [],
+      unknown: [],
+    },
+    review: {
+      ...review,
+      verdicts: [...verdicts, ...review.verdicts],
+      checklist: [...checklist, manualItem('kit', '2.0.0', 'not-in-notes', 'Look.', [])],
+    },
+  });
+  const [inView] = markdown.split('<details>');
+  expect(inView.split('\n').findIndex((line) => line.includes('src/a.ts:1'))).toBeLessThan(20);
+  expect(inView).toMatch(/24 upgrades: 1 breaking, 23 clear.*clears 1 advisory and brings 1.*Fresh/s);
+  expect(inView).not.toMatch(/Mended|small-9/);
+  expect(markdown).toMatch(/small-9.*Mended/s);
+  expect(markdown).not.toContain('Human review required');
+  expect(markdown.length).toBeLessThan(4000);
+});
+
+test('a plan of any size fits in a comment, with its folds closed and its first break', () => {
+  const { review, ...rest } = reviewed('<&> '.repeat(2000));
+  const many = (one) => Array.from({ length: 500 }, (_, index) => ({ ...one, id: `${index}` }));
+  const sites = Array.from({ length: 100 }, (_, line) => ({
+    file: `src/${'ü'.repeat(200)}.ts`,
+    line: line + 1,
+    column: 1,
+  }));
+  const findings = ['breaking', 'possible', 'deprecated'].flatMap((level) =>
+    many({ ...review.findings[0], level, sites }),
+  );
+  const markdown = planMarkdown({
+    ...rest,
+    targets: patches(1000),
+    warnings: many({ code: 'long', message: '*'.repeat(5000) }),
+    review: { ...review, findings, checklist: many(review.checklist[0]) },
+  });
+  expect(Buffer.byteLength(markdown)).toBeLessThan(65_536);
+  expect(markdown.split('<details>')).toHaveLength(markdown.split('</details>').length);
+  expect(markdown).toMatch(/### Broken lines.*ü\.ts:1.* more, which `--json` lists/s);
 });

@@ -1,0 +1,24 @@
+import { sortedUnique } from '../host/collections.ts';
+import { shellWord } from '../host/plain-text.ts';
+import type { CheckReport } from '../plan-file/check.schema.ts';
+import { countedLines, sitesAt } from './outcomes.ts';
+
+/** Such as "`apm fix kit@2.0.0` repairs 9.", or nothing where it repairs no line. */
+export function repairSentences(report: CheckReport): string[] {
+  const [repairable, broken] = [report.repairable, sitesAt('breaking', report.findings)].map(countedLines);
+  if (!repairable) return [];
+  const share = repairable !== broken ? repairable : broken === 1 ? 'it' : 'them all';
+  return [`\`apm fix ${fixArguments(report).map(shellWord).join(' ')}\` repairs ${share}.`];
+}
+
+function fixArguments({ base, targets, blockers }: CheckReport): string[] {
+  if (base) return ['--base', base.ref];
+  const selections = targets
+    .filter(({ origin }) => origin === 'selected')
+    .flatMap(({ name, to, workspaces, transitive }) =>
+      workspaces.map((path) => (path === '.' || transitive ? `${name}@${to}` : `${path}:${name}@${to}`)),
+    );
+  const needsCompanions =
+    targets.some(({ origin }) => origin === 'companion') || blockers.some(({ remedy }) => remedy.length > 0);
+  return [...sortedUnique(selections), ...(needsCompanions ? ['--with-companions'] : [])];
+}

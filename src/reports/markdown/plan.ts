@@ -1,0 +1,74 @@
+import { advisorySentences, advisorySummary, describeVulnerability } from '../../advisories/wording.ts';
+import { counted, firstFew } from '../../host/plain-text.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import { type Checked, lockSummary } from '../outcomes.ts';
+import { type Block, type Room, bullet, fitted, fold, list, section } from './blocks.ts';
+import { markdownCode as code, markdownText as text } from './escaping.ts';
+import { blockerSection, heading, upgradeTables, verdictWords } from './overview.ts';
+import { brokenLines, mapFold, reviewFolds } from './review.ts';
+
+/** A pull-request description whose task boxes follow the review's marks. No text in the plan can act as Markdown. */
+export function planMarkdown(plan: Plan): string {
+  const { targets, blockers, warnings, unknown, review, advisories, repairs, fingerprint } = plan;
+  const checked = { ...review, targets };
+  const remarks = [
+    ...unknown.map(({ name, message }) => `${name} could not be looked up: ${message}`),
+    ...warnings.map(({ message }) => message),
+  ];
+  return fitted((room) => {
+    const { first, others } = upgradeTables(checked, room);
+    return [
+      heading(checked),
+      [answerOf(plan, checked).join(' ')],
+      ...first,
+      ...brokenLines(review, room),
+      ...blockerSection('Blockers', blockers, room),
+      ...section('New advisories', list((advisories?.brought ?? []).map(describeVulnerability), room.open, bullet)),
+      ...others,
+      ...fold(
+        counted(repairs.edits.length, 'source edit'),
+        list(repairs.edits, room.folded, (edit) => `${bullet(edit.summary)} In ${firstFew(edit.files.map(code), 5)}`),
+      ),
+      ...reviewFolds(review, room),
+      ...mapFold(review.impactMap, room, [`Impact map: ${review.impactMapConfirmed ? 'confirmed' : 'not confirmed'}.`]),
+      ...advisoryFold(plan, room),
+      ...fold(counted(remarks.length, 'warning'), list(remarks, room.folded, bullet)),
+      ...fold('Files', fileLines(plan, room)),
+      [`Plan ${code(fingerprint)}`],
+    ];
+  });
+}
+
+function answerOf({ status, review, unknown, advisories }: Plan, checked: Checked): string[] {
+  if (status === 'blocked') return ["**✗ Blocked.** This plan can't be applied."];
+  const lookups = unknown.length > 0 ? [`${counted(unknown.length, 'package')} could not be looked up.`] : [];
+  if (checked.targets.length === 0) return ['There is nothing to move.', ...lookups];
+  const moved = advisories && advisories.cleared.length + advisories.brought.length > 0;
+  return [
+    ...(review.status === 'not checked'
+      ? ['**Not checked: nothing is known about the lines that this breaks.**']
+      : verdictWords(checked, review.notChecked.length === 0)),
+    ...(review.status === 'partly checked' ? [`Not checked: ${firstFew(review.notChecked.map(code), 5)}.`] : []),
+    ...lookups,
+    ...(moved ? advisorySummary(advisories).slice(-1).map(text) : []),
+  ];
+}
+
+function advisoryFold({ advisories }: Plan, room: Room): Block[] {
+  if (!advisories) return [];
+  const sentences = [...advisorySummary(advisories), ...advisorySentences({ ...advisories, brought: [] })];
+  return fold(
+    `Advisories${advisories.availability === 'unknown' ? ': not known' : ''}`,
+    list(sentences, room.folded, bullet),
+  );
+}
+
+function fileLines({ files, targets, changes }: Plan, room: Room): Block {
+  const edits = targets.flatMap(({ name, edits: own }) => own.map((edit) => ({ name, ...edit })));
+  return list(files, room.folded, ({ path, role }) => {
+    const own = edits
+      .filter(({ file }) => file === path)
+      .map(({ name, before, after }) => `${code(name)} ${code(before)} → ${code(after)}`);
+    return `- ${code(path)}: ${role === 'lock' ? lockSummary(changes) : firstFew(own, room.folded)}`;
+  });
+}
