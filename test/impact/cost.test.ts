@@ -51,7 +51,7 @@ test('a package of many files is read without being unpacked, whether it moves o
   const withIcons = ({ files }) => ({ files: { ...files, ...icons } });
   const { run } = await projectWith(
     { ruler: withIcons(RULER) },
-    { 'a.ts': lines("import { cut } from 'kit';", "import { measure } from 'ruler';", 'cut(1 * measure());') },
+    { 'a.ts': lines("import { cut } from 'kit';", "import { measure } from 'ruler';", 'cut(measure());') },
     [withIcons(kitTaking('number')), withIcons(kitTaking('string'))],
   );
   expect(found(await run())).toEqual(['breaking cut a.ts:3']);

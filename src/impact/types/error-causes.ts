@@ -56,6 +56,7 @@ const CODES: [ErrorKind, number[]][] = [
 ];
 const KINDS = new Map(CODES.flatMap(([kind, codes]) => codes.map((code) => [code, kind] as const)));
 
+const UNFIT_ARGUMENT = 2345;
 const VAGUE_OWNER = /on type '(?:unknown|never|object|Object|\{\})'/;
 
 export function kindOf({ code }: Diagnostic): ErrorKind {
@@ -112,7 +113,11 @@ export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedPr
     };
   }
 
-  const [before, after] = [programs.before, programs.after].map((typed) => subjectOf(typed, tokenOn(typed), error));
+  const sides = [programs.before, programs.after];
+  const inner = sides.map((typed) => subjectOf(typed, tokenOn(typed), error));
+  const outer = error.code === UNFIT_ARGUMENT ? sides.map((typed) => takerOf(typed, tokenOn(typed), error)) : [];
+  // In `cut(measure())` either function may be the one that changed.
+  const [before, after] = [inner, outer].find(([was, now]) => was?.text !== now?.text) ?? inner;
   const packages = [after?.packageName, before?.packageName].filter((name) => name !== undefined);
   if (kind === 'option' && (isIdentifier(token) || isStringLiteral(token))) {
     const option = optionAt(programs.before, tokenOn(programs.before));
@@ -134,6 +139,12 @@ function subjectOf(typed: TypedProgram, token: Node | undefined, error: Diagnost
   const [callee] = calleesAround(token);
   const prop = regionOf(typed.mount, error.fileName, error.pos) === 'markup' ? optionAt(typed, token) : undefined;
   return prop ?? declaredAt(typed, last) ?? declaredAt(typed, callee) ?? typeDeclaredAt(typed, token);
+}
+
+/** The function that is given the argument which an error covers. */
+function takerOf(typed: TypedProgram, token: Node | undefined, { pos }: Diagnostic): Declared | undefined {
+  const callee = calleesAround(token).find((one) => one.getStart() < pos);
+  return declaredAt(typed, callee);
 }
 
 /**
