@@ -2,7 +2,7 @@ import type { Node } from '@babel/types';
 import type { Machine } from '../machine.ts';
 import { findCell, get } from '../properties.ts';
 import type { Scope } from '../scope.ts';
-import { type Key, Shape, Unknown, type Value, optionsOf, present } from '../values.ts';
+import { type Key, Shape, Unknown, type Value, isCallable, optionsOf, present } from '../values.ts';
 import { attempt } from './attempt.ts';
 import type { MemberObservation, Place } from './observations.ts';
 import { derived, targetOf, traced } from './origins.ts';
@@ -71,8 +71,11 @@ function readKnown(m: Machine, seen: MemberObservation, owner: Value, name: stri
   else if (isThere && result !== undefined) {
     if (!seen.worked) m.observer.discoveries++;
     Object.assign(seen, { worked: true, owner, value: result, name });
-  } else if (!seen.worked && seen.fault !== 'missing')
-    Object.assign(seen, { owner, name, fault: result === undefined ? 'missing' : 'unsure' });
+  } else if (!seen.worked && seen.fault !== 'missing') {
+    // An instance that has the member, still empty, may be filled by code that was not followed.
+    const isUnfilled = isThere && owner instanceof Shape && !isCallable(owner) && !m.modules.surfaces.has(owner);
+    Object.assign(seen, { owner, name, fault: result === undefined && !isUnfilled ? 'missing' : 'unsure' });
+  }
   if (result === undefined && seen.role !== 'tested') return new Unknown({ missingAt: seen.node });
   return thrown ? result : traced(m, result, owner, name);
 }
