@@ -14,6 +14,8 @@ export type Change =
   | { kind: 'global-removed'; name: string }
   | ({ kind: 'option-removed'; now: 'refused' | 'ignored'; path?: string } & Owned)
   | { kind: 'markup-removed'; name: string; owner: string; what: 'prop' | 'event' | 'slot' }
+  /** Something that the package's own compiler takes today in markup or a stylesheet. */
+  | { kind: 'syntax-removed'; name: string }
   | { kind: 'assignment-refused'; name: string }
   | ({ kind: 'not-callable'; now: 'not-callable' | 'needs-new' | 'not-constructor' | 'refused' } & Called)
   | ({ kind: 'call-throws'; statement: string; throws: string; always: boolean } & Called)
@@ -35,6 +37,8 @@ export type Change =
   /** `name` is the key, with the keys above it. `value` is set where only that is refused. */
   | { kind: 'setting-refused'; name: string; value: string | null; throws?: string }
   | { kind: 'default-changed'; name: string; was: string; now: string }
+  /** `name` is a shared config. */
+  | { kind: 'rules-added'; name: string; rules: string[] }
   | { kind: 'dependency-missing'; name: string; was: 'bundled' | 'unneeded' }
   | { kind: 'deprecated'; name: string; tag: string; packageName: string | null }
   | { kind: 'release-note'; name: string | null; version: string | null; text: string };

@@ -43,6 +43,8 @@ const kind = z.enum([
   'config-unread',
   'setting-refused',
   'default-changed',
+  'rules-added',
+  'syntax-removed',
   'dependency-missing',
   'deprecated',
   'release-note',

@@ -1,5 +1,5 @@
 import { headlineOf } from '../evidence/text/wording.ts';
-import { plainLine } from '../host/plain-text.ts';
+import { firstFew, plainLine } from '../host/plain-text.ts';
 import type { Change } from './change.ts';
 import type { Finding } from './findings.schema.ts';
 
@@ -53,6 +53,8 @@ function sentenceOn(change: Change, target: string): Sentence {
       return ['it', `no longer reads ${change.path ? `the option ${name} of ${path}` : name}`];
     case 'markup-removed':
       return ['with', `\`<${change.owner}>\` no longer has the ${change.what} ${name}`];
+    case 'syntax-removed':
+      return ['it', `may no longer take ${name}`];
     case 'assignment-refused':
       return ['with', `${name} can't be assigned`];
     case 'not-callable':
@@ -97,6 +99,8 @@ function sentenceOn(change: Change, target: string): Sentence {
       return ['it', `no longer takes ${change.value === null ? 'the setting' : `\`${change.value}\` for`} ${name}`];
     case 'default-changed':
       return ['it', `changes the default of ${name} from ${change.was} to ${change.now}`];
+    case 'rules-added':
+      return ['with', `${name} turns on ${firstFew(change.rules, 3)}`];
     case 'dependency-missing':
       return ['it', `${change.was === 'bundled' ? 'no longer brings' : 'now needs'} ${name}, which the project lacks`];
     case 'deprecated':
