@@ -6,12 +6,13 @@ import { listedTool } from '../../usage/tooling/tools.ts';
 import { type Detection, type Reach, joined, placeOf } from '../detection.ts';
 
 import type { Workspace } from '../workspace.ts';
+import { holdDefaults } from './defaults.ts';
 import { holdDiscovery } from './discovery.ts';
 import { type ConfigUse, type Entry, entriesFor, entriesIn, siteOf } from './entries.ts';
 import { holdKeys } from './keys.ts';
 import { holdLoad, holdLost } from './loads.ts';
 import { holdRules, isRuleOrTable, ruleStepOf } from './rules.ts';
-import { type Outcome, type Pair, Versions } from './versions.ts';
+import { type Outcome, type Pair, Versions, isCompatible } from './versions.ts';
 
 /** Holds each config that is for a package that moves, and each name of one in a config, against both versions. */
 export function detectInConfigs(workspace: Workspace): Detection {
@@ -26,7 +27,7 @@ export function detectInConfigs(workspace: Workspace): Detection {
     !uses.some((one) => one.name === use.target && placeOf(one) === placeOf(use));
   const versions = new Versions(workspace);
   const detections = [...groupBy(uses.filter(answers), ({ file }) => file)].flatMap(([file, own]) => {
-    const entries = entriesIn(workspace, file);
+    const entries = entriesIn(versions, file);
     return own.map((use) => {
       const outcomes = outcomesOf(versions, use, entries);
       return outcomes ? { ...detectionOf(use, outcomes), reaches: reachesOf(use, entries ?? []) } : {};
@@ -75,6 +76,7 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
   return [
     holdDiscovery(versions.workspace, pair, use, field),
     isData ? holdKeys(versions, pair, settings, []) : { open: ['its content'] },
+    ...(hasRules || isCompatible(before.root.version, after.root.version) ? [] : holdDefaults(pair, use, settings)),
     ...(hasRules ? holdRules(versions, pair, own, true) : []),
   ];
 }

@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
-import satisfies from 'semver/functions/satisfies.js';
 import type { Symptom } from '../detection.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Workspace } from '../workspace.ts';
 import { type ConfigUse, siteOf } from './entries.ts';
 import { type PackageText, escaped } from './package-text.ts';
-import { type Outcome, type Pair, signAt } from './versions.ts';
+import { type Outcome, type Pair, isCompatible, signAt } from './versions.ts';
 
 const FORMAT = /\.(?:[cm]?[jt]s|json[c5]?|ya?ml|toml)$/;
 /** A project's manifest. A package reaches its own by a path. */
@@ -59,7 +58,7 @@ export function holdDiscovery(workspace: Workspace, pair: Pair, use: ConfigUse, 
     if (before.spells(stem) && !after.spells(stem) && after.isWhole)
       return sign('possible', `Today's code speaks of ${stem}, and the new code has that name nowhere.`);
     // Something else looks for it, which a compatible release leaves as it is.
-    return satisfies(after.root.version, `^${before.root.version}`) ? {} : { open: [name] };
+    return isCompatible(before.root.version, after.root.version) ? {} : { open: [name] };
   }
   const near = [...new Set([...after.parts, ...after.parts.flatMap((one) => after.dependenciesOf(one))])];
   workspace.prefetch(near);

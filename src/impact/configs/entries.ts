@@ -14,8 +14,9 @@ import {
 import { placeOf } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Job } from '../job.ts';
-import type { Workspace } from '../workspace.ts';
-import { exportedSettings } from './exported.ts';
+import { computedEntries } from './computed.ts';
+import { type Compute, exportedSettings } from './exported.ts';
+import type { Versions } from './versions.ts';
 
 export type ConfigUse = Job['tooling'][number];
 
@@ -27,34 +28,44 @@ export interface Entry {
   valueSite: Site;
 }
 
-const READERS: Record<Syntax, Reader> = {
-  code: exportedSettings,
+const READERS: Record<Exclude<Syntax, 'code'>, Reader> = {
   json: jsonSettings,
   yaml: yamlReader({ EVENT_ID, getScalarValue, parseEvents }),
   toml: tomlReader({ parse }),
 };
 
 /** Null where the file does not parse. */
-export function entriesIn(workspace: Workspace, file: string): Entry[] | null {
+export function entriesIn(versions: Versions, file: string): Entry[] | null {
+  const { workspace } = versions;
   const path = workspace.pathOf(file);
   const text = workspace.mounts.before.read(path);
-  const settings = text === undefined ? null : settingsOf(file, text);
+  const computed: Entry[] = [];
+  const compute: Compute = (node, steps, locals) => {
+    const own = computedEntries(versions, path, node, locals);
+    computed.push(...own.map((entry) => ({ ...entry, path: [...steps, ...entry.path] })));
+    return own.length > 0;
+  };
+  const settings = text === undefined ? null : settingsOf(file, text, compute);
+  if (!settings) return null;
   const keys = new Map<string, Site>();
-  return (
-    settings?.flatMap((setting) => {
-      const valueSite: Site = { ...workspace.siteAt(path, Math.max(setting.offsetOf(0), 0)), via: 'config' };
-      if (setting.isKey) keys.set(JSON.stringify([...setting.path, setting.text]), valueSite);
-      const site = keys.get(JSON.stringify(setting.path)) ?? valueSite;
-      const value = setting.value === undefined ? setting.text : setting.value;
-      return setting.isKey ? [] : { path: setting.path, value, site, valueSite };
-    }) ?? null
-  );
+  const written = settings.flatMap((setting) => {
+    const valueSite: Site = { ...workspace.siteAt(path, Math.max(setting.offsetOf(0), 0)), via: 'config' };
+    if (setting.isKey) keys.set(JSON.stringify([...setting.path, setting.text]), valueSite);
+    const site = keys.get(JSON.stringify(setting.path)) ?? valueSite;
+    const value = setting.value === undefined ? setting.text : setting.value;
+    return setting.isKey ? [] : { path: setting.path, value, site, valueSite };
+  });
+  return [
+    ...written,
+    ...computed.map((entry) => ({ ...entry, site: keys.get(JSON.stringify(entry.path)) ?? entry.site })),
+  ];
 }
 
-function settingsOf(file: string, text: string): Setting[] | null {
+function settingsOf(file: string, text: string, compute: Compute): Setting[] | null {
   if (file.endsWith('ignore')) return [];
   try {
-    return READERS[syntaxOf(file, text)](text, posix.extname(file).slice(1));
+    const [syntax, format] = [syntaxOf(file, text), posix.extname(file).slice(1)];
+    return syntax === 'code' ? exportedSettings(text, format, compute) : READERS[syntax](text, format);
   } catch {
     return null;
   }

@@ -3,6 +3,7 @@ import { groupBy } from '../../host/collections.ts';
 import { calleeName, closest, constantText, isFunction, keyName, walk } from '../../usage/syntax/tree.ts';
 import { namesIn, parseConfig } from '../../usage/tooling/code-settings.ts';
 import type { Literal, Setting } from '../../usage/tooling/settings.ts';
+import { namesIn as boundIn } from '../symbolic/declarations.ts';
 
 type Steps = Setting['path'];
 
@@ -14,10 +15,13 @@ interface Write {
 
 const MOST_SETTINGS = 20_000;
 
-/** The keys and values of what a config in code exports, on every branch. What its syntax doesn't tell is `unknown`. */
-export function exportedSettings(text: string, format: string): Setting[] {
+/** Takes over a part whose syntax doesn't tell its value, or declines. `locals` are not the file's own variables. */
+export type Compute = (node: Node, path: Steps, locals: string[]) => boolean;
+
+/** The keys and values of what a config in code exports, on every branch and through the functions that wrap it. */
+export function exportedSettings(text: string, format: string, compute: Compute): Setting[] {
   const { program, snippetAt } = parseConfig(text, format);
-  const { writes, results } = flowsIn(program);
+  const { writes, results, locals } = flowsIn(program);
   const settings: Setting[] = [];
   const following = new Set<string>();
 
@@ -25,9 +29,12 @@ export function exportedSettings(text: string, format: string): Setting[] {
     if (settings.length > MOST_SETTINGS) throw new RangeError('too many settings');
     settings.push({ ...snippetAt(node, typeof value === 'string' ? value : ''), path, isKey, value });
   };
+  const addComputed = (node: Node, path: Steps): void => {
+    if (!compute(node, path, locals)) add(node, path, { is: 'unknown' });
+  };
   const readVariable = (name: string, node: Node, path: Steps): void => {
     const own = following.has(name) ? [] : (writes.get(name) ?? []);
-    if (!own.some(({ names }) => names.length === 1)) add(node, path, { is: 'unknown' });
+    if (!own.some(({ names }) => names.length === 1)) addComputed(node, path);
     if (own.length === 0) return;
     following.add(name);
     for (const { names, value } of own) read(value, [...path, ...names.slice(1)]);
@@ -74,11 +81,13 @@ export function exportedSettings(text: string, format: string): Setting[] {
         return all([node.expression]);
       case 'CallExpression': {
         const isOwn = node.callee.type === 'Identifier' && writes.get(node.callee.name)?.some(isFunctionWrite);
+        if (isAtTop && isOwn && node.arguments.length > 0) compute(node, path, locals);
         if (isAtTop && isOwn) return all([node.callee]);
         if (isAtTop && node.arguments.length > 0 && calleeName(node.callee) !== 'require') return all(node.arguments);
       }
     }
-    add(node, path, constantText(node) ?? { is: 'unknown' });
+    const constant = constantText(node);
+    return constant === null ? addComputed(node, path) : add(node, path, constant);
   };
   readVariable('exports', program, []);
   return settings;
@@ -89,15 +98,19 @@ function isFunctionWrite({ value }: Write): boolean {
 }
 
 /** What each name is given, with the module's own value under `exports`, and what each function returns. */
-function flowsIn(program: Node): { writes: Map<unknown, Write[]>; results: Map<Node, Node[]> } {
+function flowsIn(program: Node): { writes: Map<unknown, Write[]>; results: Map<Node, Node[]>; locals: string[] } {
   const writes: Write[] = [];
   const results = new Map<Node, Node[]>();
+  const locals: string[] = [];
   const write = (names: Steps, value: Node | null | undefined): void => {
     if (value) writes.unshift({ names: names[0] === 'module' ? names.slice(1) : names, value });
   };
   const returns = (owner: Node, value: Node): unknown => results.set(owner, [value, ...(results.get(owner) ?? [])]);
   walk(program, (at) => {
     const { node } = at;
+    if ('params' in node) locals.push(...node.params.flatMap(boundIn));
+    if (node.type === 'VariableDeclarator' && closest(at, (outer) => outer.node.type === 'BlockStatement'))
+      locals.push(...boundIn(node.id));
     if (node.type === 'VariableDeclarator') write(namesIn(node.id), node.init);
     else if (node.type === 'FunctionDeclaration' && node.id) write([node.id.name], node);
     else if (node.type === 'AssignmentExpression') write(namesIn(node.left), node.right);
@@ -114,5 +127,5 @@ function flowsIn(program: Node): { writes: Map<unknown, Write[]>; results: Map<N
       if (callee.join('.') === 'Object.assign' && first) for (const source of others) write(namesIn(first), source);
     }
   });
-  return { writes: groupBy(writes, ({ names }) => names[0]), results };
+  return { writes: groupBy(writes, ({ names }) => names[0]), results, locals };
 }

@@ -1,10 +1,11 @@
 import { sortedBy } from '../../host/collections.ts';
 import type { Symptom } from '../detection.ts';
 import type { Sides } from '../job.ts';
+import { readsUnseenFiles } from './computed.ts';
 import { type Entry, kindOf, nameOf } from './entries.ts';
 import { type Outline, answersOn, keysOf } from './outline.ts';
 import { isEnforced } from './schemas.ts';
-import type { Outcome, Pair, Versions } from './versions.ts';
+import { type Outcome, type Pair, type Versions, isCompatible } from './versions.ts';
 
 type Sign = NonNullable<Outcome['signs']>[number];
 
@@ -12,6 +13,7 @@ type Sign = NonNullable<Outcome['signs']>[number];
 export function holdKeys(versions: Versions, pair: Pair, entries: Entry[], place: string[]): Outcome {
   const top = [...new Set(entries.flatMap(({ path }) => (typeof path[0] === 'string' ? path[0] : [])))];
   const signs: Sign[] = [];
+  const doubted: Entry[] = [];
   let left = entries.filter(({ path, value }) => path.length > 0 || kindOf(value) === 'unknown');
   for (const kind of ['schemas', 'types'] as const) {
     if (left.length === 0 || top.length === 0) break;
@@ -27,9 +29,10 @@ export function holdKeys(versions: Versions, pair: Pair, entries: Entry[], place
       isEnforced(same, pair.after);
     const held = holdAgainst({ before, after }, left, isProof ? 'breaking' : 'possible', place);
     signs.push(...held.signs);
+    doubted.push(...held.doubted);
     left = held.left;
     // Types say no more than the schema that they are made from.
-    if (isProof) return { signs, open: left.map(nameOf) };
+    if (isProof) return { signs, open: openAmong(versions, pair, left, doubted) };
   }
   const lost: Entry[] = [];
   for (const entry of left) {
@@ -38,22 +41,39 @@ export function holdKeys(versions: Versions, pair: Pair, entries: Entry[], place
     const change = { kind: 'setting-refused', name: nameOf({ path: [...place, ...entry.path] }), value: null } as const;
     if (proof) signs.push({ level: 'possible', basis: 'names', change, proof, sites: [entry.site] });
   }
-  return { signs, open: left.map(nameOf) };
+  return { signs, open: openAmong(versions, pair, left, doubted) };
 }
 
-/** The entries that today's outline takes and the new one refuses, and those that the new one says nothing of. */
+/**
+ * Of the entries that no outline accepts, the names of those that stay open. Within a compatible range, one that no
+ * outline doubts either holds where the new code still has its key and its value.
+ */
+export function openAmong(versions: Versions, { before, after }: Pair, left: Entry[], doubted: Entry[] = []): string[] {
+  const holds = (entry: Entry): boolean =>
+    !doubted.includes(entry) &&
+    (kindOf(entry.value) !== 'unknown' || !readsUnseenFiles(versions, entry.site.file)) &&
+    [entry.path.at(-1), entry.value].every(
+      (word) => typeof word !== 'string' || (/^[\w-]+$/.test(word) ? before.passesOn(word, after) : before.isWhole),
+    );
+  return (isCompatible(before.root.version, after.root.version) ? left.filter((one) => !holds(one)) : left).map(nameOf);
+}
+
+/** The entries that today's outline takes and the new one refuses, and those that the new one doubts or says nothing of. */
 export function holdAgainst(
   outlines: Partial<Sides<Outline>>,
   entries: Entry[],
   level: Symptom['level'],
   place: string[],
-): { signs: Sign[]; left: Entry[] } {
+): { signs: Sign[]; left: Entry[]; doubted: Entry[] } {
   const signs: Sign[] = [];
+  const doubted: Entry[] = [];
   const refused: Entry[] = [];
   const left = entries.filter((entry) => {
     if (refused.some((one) => isInside(entry, one))) return false;
     const { before, after } = answersOn(entry, outlines);
-    if (after === 'accepted' || after === 'open' || before !== 'accepted') return after !== 'accepted';
+    if (after === 'narrowed' || after.endsWith('refused')) doubted.push(entry);
+    if (after === 'accepted') return false;
+    if (after === 'open' || after === 'narrowed' || before !== 'accepted') return true;
     if (after === 'unnamed' && typeof entry.path.at(-1) !== 'string') return true;
     const name = nameOf({ path: [...place, ...entry.path] });
     const written = { object: '{…}', array: '[…]' }[kindOf(entry.value)] ?? JSON.stringify(entry.value);
@@ -64,7 +84,7 @@ export function holdAgainst(
     refused.push(entry);
     return false;
   });
-  return { signs, left };
+  return { signs, left, doubted };
 }
 
 /** The outline that names most of the keys, and at least half. Of equals, one that is called a config, and then the widest. */
@@ -81,7 +101,7 @@ function bestFit(outlines: Outline[], keys: string[]): Outline | undefined {
   )[0]?.outline;
 }
 
-function isInside({ path }: Entry, outer: Entry): boolean {
+export function isInside({ path }: Entry, outer: Entry): boolean {
   return outer.path.length < path.length && outer.path.every((step, index) => path[index] === step);
 }
 

@@ -12,7 +12,17 @@ import { messageOf } from '../symbolic/observe/attempt.ts';
 import { Thrown } from '../symbolic/values.ts';
 import { type ConfigUse, siteOf } from './entries.ts';
 import type { PackageText } from './package-text.ts';
-import { type Interpreted, type Outcome, type Pair, type Versions, mainOf, offers, signAt } from './versions.ts';
+import { type Shared, addedRules } from './shared-rules.ts';
+import {
+  type Interpreted,
+  type Outcome,
+  type Pair,
+  type Versions,
+  mainOf,
+  memberOf,
+  offers,
+  signAt,
+} from './versions.ts';
 
 /** `key` is the nearest key above the name. */
 type Load = NonNullable<ConfigUse['load']> & { key: string };
@@ -86,11 +96,20 @@ export function holdLoad(
       );
     open.push(specifier);
   }
-  if (config === undefined) return { open };
+  const old = /extends/.test(key) ? today() : undefined;
+  const own = pair.before.mount.read(versions.workspace.pathOf(use.file)) ?? '';
+  const shared = old && module && { before: configOf(old, config), after: configOf(module, config) };
+  const signs = shared ? addedRules(config ? `${specifier}/${config}` : specifier, shared, own, siteOf(use)) : [];
+  if (config === undefined) return { signs, open };
   const isOffered = offers(module, 'configs', config);
-  if (isOffered !== false || !offers(today(), 'configs', config)) return { open: isOffered ? open : [config] };
+  if (isOffered !== false || !offers(today(), 'configs', config)) return { signs, open: isOffered ? open : [config] };
   const change = { kind: 'export-removed', name: config, module: specifier, path: `configs.${config}` } as const;
   return sign('breaking', change, `Today's ${specifier} has the config ${config}, and the new one has not.`);
+}
+
+function configOf(module: Interpreted, name: string | undefined): Shared {
+  const { machine: m } = module;
+  return { ...module, value: name ? memberOf(m, memberOf(m, mainOf(module), 'configs'), name) : mainOf(module) };
 }
 
 /** For a package that was only there through another, and leaves the lock. `written` is what the config calls it. */

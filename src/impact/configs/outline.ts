@@ -13,8 +13,8 @@ export interface Outline {
   schema: JsonObject;
 }
 
-/** `unnamed`: any key may stand there, and nothing is said of this one. */
-export type Answer = 'accepted' | 'unnamed' | 'key-refused' | 'value-refused' | 'open';
+/** `unnamed`: any key may stand there, and nothing is said of this one. `narrowed`: less fits than today, and this may not. */
+export type Answer = 'accepted' | 'unnamed' | 'key-refused' | 'value-refused' | 'narrowed' | 'open';
 
 /** Keywords that are followed here, or only describe. The others count as met where today's version has them too. */
 const UNDERSTOOD =
@@ -35,29 +35,32 @@ export function answersOn(entry: Entry, outlines: Partial<Sides<Outline>>): Side
     if (schemas.every((one) => one === ANYTHING)) return 'unnamed';
     const taking = schemas.filter((one) => takes(one, entry.value));
     if (taking.length === 0) return 'value-refused';
-    return taking.some((one) => !isBlank(one) && conditions(one).every((rule) => met.has(rule))) ? 'accepted' : 'open';
+    if (taking.every(isBlank)) return 'open';
+    return taking.some((one) => !isBlank(one) && conditions(one).every((rule) => met.has(rule)))
+      ? 'accepted'
+      : 'narrowed';
   };
   const answers = { before: answer(was), after: answer(now) };
-  const forms = (schemas: JsonObject[] | null | undefined): string[] =>
-    (schemas ?? []).map((one) => JSON.stringify([one.type, one.enum, one.const]));
+  if (answers.after !== 'accepted' || kindOf(entry.value) !== 'unknown') return answers;
   // A value that is worked out at run time fits as long as every form that it may have today still does.
-  const mayNotFit =
-    kindOf(entry.value) === 'unknown' &&
-    (!was || entry.path.length === 0 || forms(was).some((one) => !forms(now).includes(one)) || holdsKeys(now));
-  return answers.after === 'accepted' && mayNotFit ? { ...answers, after: 'open' } : answers;
+  const forms = (schemas: JsonObject[] | null | undefined): string[] =>
+    (schemas ?? []).flatMap((one) => [JSON.stringify([one.type, one.enum, one.const]), ...namedIn(one)]);
+  const kept = new Set(forms(now));
+  if (forms(was).some((one) => !kept.has(one))) return { ...answers, after: 'narrowed' };
+  return was && entry.path.length > 0 && now?.flatMap(namedIn).length === 0 ? answers : { ...answers, after: 'open' };
 }
 
 function isBlank(schema: JsonObject): boolean {
   return schema === ANYTHING || schema === UNTOLD;
 }
 
-function holdsKeys(schemas: JsonObject[] | null | undefined): boolean {
-  return (schemas ?? []).some(({ properties }) => Object.keys(objectOf(properties)).length > 0);
+function namedIn({ properties }: JsonObject): string[] {
+  return Object.keys(objectOf(properties));
 }
 
 /** The keys that it names at its top. */
 export function keysOf({ schema }: Outline): string[] {
-  return formsOf(schema, schema).flatMap(({ properties }) => Object.keys(objectOf(properties)));
+  return formsOf(schema, schema).flatMap(namedIn);
 }
 
 /** The forms that a value may have at a path. Null where a step above it is not described, which is told of that step. */

@@ -68,7 +68,7 @@ export class PackageText {
   ): { text: string; file: string } | undefined {
     for (const one of packages) {
       for (const path of this.filesOf(one)) {
-        const code = SCRIPT.test(path) ? this.#codeOf(path) : '';
+        const code = this.codeOf(path);
         const text = code.includes(word) ? pattern.exec(code)?.[0] : undefined;
         if (text !== undefined) return { text, file: this.mount.withoutLocations(path) };
       }
@@ -94,6 +94,12 @@ export class PackageText {
       '(?:no longer|(?:was|been|is) (?:removed|renamed|moved))',
     ];
     return this.find(name, new RegExp(`${named}[^\\n.;]{0,60} ${over}[\\w ]*`));
+  }
+
+  /** Whether the new version has a word wherever this one does, and not only to say that it is over. */
+  passesOn(word: string, next: PackageText): boolean {
+    if (!this.spells(word)) return this.isWhole;
+    return next.spells(word) && (!next.retirementOf(word) || this.retirementOf(word) !== undefined);
   }
 
   /** Whether the other version has the same code and data, and the same versions of all that it depends on. */
@@ -124,7 +130,9 @@ export class PackageText {
     );
   }
 
-  #codeOf(path: string): string {
+  /** Without its comments. Empty for a file that is no script. */
+  codeOf(path: string): string {
+    if (!SCRIPT.test(path)) return '';
     return remembered(this.#codes, path, () => {
       const text = this.#characters < MOST_CHARACTERS ? this.mount.read(path) : undefined;
       this.isWhole &&= text !== undefined;

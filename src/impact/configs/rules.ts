@@ -3,19 +3,16 @@ import { isObject, objectOf } from '../../host/json.ts';
 import { entriesOf } from '../../modules/resolve.ts';
 import { BUNDLER } from '../../modules/rules.ts';
 import type { Side } from '../job.ts';
-import { elementsOf, ownKeys } from '../symbolic/properties.ts';
-import type { Machine } from '../symbolic/machine.ts';
-import { Shape, type Value, isPrimitive } from '../symbolic/values.ts';
+import { dataOf } from '../symbolic/models/primitives.ts';
 import { type Entry, below, kindOf } from './entries.ts';
-import { holdAgainst } from './keys.ts';
+import { holdAgainst, openAmong } from './keys.ts';
 import type { Outline } from './outline.ts';
 import { type PackageText, escaped } from './package-text.ts';
+import { OFF } from './shared-rules.ts';
 import { type Outcome, type Pair, type Versions, mainOf, memberOf, offers, signAt } from './versions.ts';
 
 const RULE_FILE = /\/rules\/([\w-]+)(?:\/index)?\.[cm]?js$/;
 const SEVERITIES = new Set<unknown>([0, 1, 2, 'off', 'warn', 'error', true, false, null]);
-const OFF = new Set<unknown>([0, 'off', false, null]);
-const DEEPEST_SCHEMA = 16;
 
 /** Where in its path a rule's name stands, or 0. */
 export function ruleStepOf({ path }: Entry): number {
@@ -50,11 +47,12 @@ function holdRule(versions: Versions, pair: Pair, name: string, entry: Entry, in
   const severity = kindOf(entry.value) === 'array' ? inside[0]?.value : entry.value;
   const inTable = (text: PackageText): boolean =>
     name.includes('-') && text.find(name, new RegExp(`['"]${escaped(name)}['"]\\s*:\\s*(?!['"\\d\\s[])`)) !== undefined;
+  const byWords = (): Outcome => ({ open: openAmong(versions, pair, inside).length > 0 ? [written] : [] });
   const hasFiles = pair.after.filesOf().some((path) => RULE_FILE.test(path));
 
   if (now === undefined && (hasFiles || !inTable(pair.after))) {
     const isListed = listsRule(versions, pair, 'after', name);
-    if (isListed) return { open: inside.length > 1 ? [written] : [] };
+    if (isListed) return inside.length > 1 ? byWords() : {};
     // A host passes over a rule that is off, whether it has one of that name or not.
     if (severity === 'off' || severity === 0) return {};
     if (was === undefined && !inTable(pair.before)) return { open: [written] };
@@ -68,18 +66,18 @@ function holdRule(versions: Versions, pair: Pair, name: string, entry: Entry, in
     return signAt(entry.site, isGone && isOn ? 'breaking' : 'possible', change, proof);
   }
   if (SEVERITIES.has(severity) && (inside.length <= 1 || OFF.has(severity))) return {};
-  if (!was || !now) return { open: [written] };
+  if (!was || !now) return inside.length > 0 ? byWords() : { open: [written] };
   if (pair.before.mount.read(was) === pair.after.mount.read(now)) return {};
 
   const options = inside.flatMap(({ path: [first, ...rest], ...option }) =>
     typeof first === 'number' && first > 0 ? { ...option, path: [first - 1, ...rest] } : [],
   );
   const outlines = { before: optionsOf(versions, 'before', was), after: optionsOf(versions, 'after', now) };
-  const { signs, left } = holdAgainst(outlines, options, OFF.has(severity) ? 'possible' : 'breaking', [
+  const { signs, left, doubted } = holdAgainst(outlines, options, OFF.has(severity) ? 'possible' : 'breaking', [
     'rules',
     written,
   ]);
-  return { signs, open: left.length > 0 || options.length === 0 ? [written] : [] };
+  return { signs, open: openAmong(versions, pair, left, doubted).length > 0 || options.length === 0 ? [written] : [] };
 }
 
 function fileOf(text: PackageText, name: string): string | undefined {
@@ -98,22 +96,9 @@ function optionsOf(versions: Versions, side: Side, path: string): Outline | unde
   const rule = versions.interpret(side, path);
   if (!rule) return undefined;
   const m = rule.machine;
-  const data = dataOf(m, memberOf(m, memberOf(m, mainOf(rule), 'meta'), 'schema'), 0);
+  const data = dataOf(m, memberOf(m, memberOf(m, mainOf(rule), 'meta'), 'schema'));
   const schema = Array.isArray(data) ? { type: 'array', items: data } : objectOf(data);
   return isObject(data) || Array.isArray(data)
     ? { source: `the schema of ${posix.basename(path)}`, schema }
     : undefined;
-}
-
-/** What is not wholly known is left out, so that it refuses nothing. */
-function dataOf(m: Machine, value: Value, depth: number): unknown {
-  if (isPrimitive(value)) return value;
-  if (!(value instanceof Shape) || value.open || depth > DEEPEST_SCHEMA) return undefined;
-  const inner = (one: Value): unknown => dataOf(m, one, depth + 1);
-  if (value.kind === 'array') {
-    const items = elementsOf(m, value).items.map(inner);
-    return items.includes(undefined) ? undefined : items;
-  }
-  const members = ownKeys(m, value).items.map((key) => [key, inner(memberOf(m, value, key))]);
-  return members.some(([, member]) => member === undefined) ? undefined : Object.fromEntries(members);
 }

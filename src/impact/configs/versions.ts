@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import satisfies from 'semver/functions/satisfies.js';
 import { remembered } from '../../host/collections.ts';
 import type { Change } from '../change.ts';
 import type { Symptom } from '../detection.ts';
@@ -61,6 +62,7 @@ export class Versions {
   readonly #outlines = { schemas: new Map<PackageText, Outline[]>(), types: new Map<PackageText, Outline[]>() };
   readonly #interpreters = new Map<Side, Pick<Interpreted, 'machine' | 'host'>>();
   #sources: Sources | undefined;
+  readonly #own = new Map<string, Interpreted | undefined>();
 
   constructor(workspace: Workspace) {
     this.workspace = workspace;
@@ -96,6 +98,28 @@ export class Versions {
     if (found.kind !== 'source') return undefined;
     return { machine, host, source: found.source, value: machine.modules.enter(found.source).value };
   }
+
+  /** A file of the project, followed with the files that it imports and with no package. */
+  interpretOwn(path: string): Interpreted | undefined {
+    return remembered(this.#own, path, () => {
+      const sources = (this.#sources ??= new Sources(this.workspace));
+      const source = sources.ofProject(path);
+      if (!source) return undefined;
+      const { find, targetOf } = sources.hostFor('before');
+      const host: ModuleHost = {
+        targetOf: () => undefined,
+        find: (from, specifier, loader) =>
+          targetOf(from, specifier) ? { kind: 'opaque' } : find(from, specifier, loader),
+      };
+      const machine = new Machine(host);
+      return { machine, host, source, value: machine.modules.enter(source).value };
+    });
+  }
 }
 
 export type Pair = Sides<PackageText>;
+
+/** The new version's number promises that what works today goes on working. */
+export function isCompatible(from: string | undefined, to: string | undefined): boolean {
+  return from !== undefined && to !== undefined && satisfies(to, `^${from}`);
+}

@@ -42,6 +42,10 @@ export class Vocabulary {
     return this.#some('word', name, (code) => word.test(code));
   }
 
+  says(pattern: RegExp): boolean {
+    return this.#some(pattern.source, '', (code) => pattern.test(code));
+  }
+
   hasProperty(name: string): boolean {
     return this.#some('property', name, (code) => {
       const { properties, destructured } = this.#indexOf(code);
@@ -90,7 +94,7 @@ export function vocabularies(mount: Mount, machine: Machine): (target: string) =
 
 /** The files that were followed, and then all that those import from their own packages. */
 function* textsBehind(mount: Mount, { modules, observer }: Machine, target: string): Generator<string, void> {
-  const followed = [...modules.sources].filter((one) => one.target === target);
+  const followed = [...modules.scopes.keys()].filter((one) => one.target === target);
   const texts = new Map(followed.map(({ path, text }) => [path, text]));
   function* add(importer: string, specifier: string, loader: Loader): Generator<string, void> {
     const found = resolveModule(mount, importer, specifier, loader);

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import major from 'semver/functions/major.js';
+import { isCompatible } from '../configs/versions.ts';
 import type { Sides } from '../job.ts';
 import type { Outcome } from './outcome.ts';
 import { type Found, type Program, keysOf } from './program.ts';
@@ -149,6 +150,9 @@ function judgeWord(call: Call, word: string, spellings: string[], subcommands: s
   }
   if (!first && before.mentions(word) && !after.mentions(word, true))
     return found(false, `The code of ${was} names ${word}, and that of ${now} does not.`);
+  // Where no table was understood, a compatible release takes a word that its code still spells out.
+  const isKept = !lost && before.quotes(word) && after.quotes(word);
+  if (isKept && isCompatible(before.home.mounted.version, after.home.mounted.version)) return null;
   return { doubt: `The files of ${now} neither accept nor refuse ${word}.` };
 }
 

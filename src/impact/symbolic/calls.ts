@@ -4,6 +4,7 @@ import { namesIn, outlineOf } from './declarations.ts';
 import { generate } from './iterators.ts';
 import { unreadable } from './lazy-parse.ts';
 import type { Machine } from './machine.ts';
+import { observeValidation } from './observe/options.ts';
 import { bind } from './patterns.ts';
 import { get, loseTrack, readCell, set, setPrototype } from './properties.ts';
 import { type Frame, type Scope } from './scope.ts';
@@ -51,6 +52,7 @@ export function invoke(m: Machine, value: Value, self: Value, args: Value[], new
 
   // Recursion that hangs on an undecided condition would never end.
   const { node, scope } = closure;
+  if (args.length > 1 && !m.budget.isDoubtful && !m.inTry.package) observeValidation(m, closure, args);
   const isEndless = m.stackDepth > DEEPEST_STACK || (m.active.get(node) ?? Infinity) < m.heap.depth;
   if (isEndless || m.budget.isSpent || (scope.isProject && !newTarget && m.repeats.isStale(node, args))) {
     m.budget.guess(scope.source);

@@ -41,9 +41,10 @@ const OPAQUE: Loaded = { value: UNKNOWN, isEsm: false };
 /** Loads each module once, as Node would. */
 export class Modules {
   readonly require: Shape;
-  readonly sources = new Set<Source>();
   /** What modules export, as opposed to the objects that their functions make. */
   readonly surfaces = new WeakSet<Shape>();
+  /** The variables at the top of each file that has been followed. */
+  readonly scopes = new Map<Source, Scope>();
   #loading: Source | undefined;
   readonly #m: Machine;
   readonly #host: ModuleHost;
@@ -164,7 +165,6 @@ export class Modules {
   #runTopLevel(source: Source): void {
     const outer = this.#loading;
     this.#loading = source;
-    this.sources.add(source);
     try {
       this.#atTopLevel(source, () => this.#run(source));
     } finally {
@@ -196,6 +196,7 @@ export class Modules {
     for (const [name, value] of Object.entries(given)) outer.declare(name, value);
     if (outer.isProject) outer.declare('process', UNKNOWN);
     const scope = outer.child(m.heap.clock);
+    this.scopes.set(source, scope);
     for (const name of variablesIn(program))
       scope.declare(name, Object.hasOwn(given, name) ? outer.find(name)?.content : undefined);
     try {

@@ -61,6 +61,10 @@ export class Scope {
     return this.#cells.has(name) ? !this.isInFunction : (this.parent?.isOfModule(name) ?? false);
   }
 
+  contents(): Content[] {
+    return [...this.#cells.values()].map(({ content }) => content);
+  }
+
   find(name: string): Cell | undefined {
     return this.#cells.get(name) ?? this.parent?.find(name);
   }

@@ -8,6 +8,7 @@ import {
   SOME_BOOLEAN,
   SOME_STRING,
   Shape,
+  Thrown,
   UNKNOWN,
   type Value,
   isCallable,
@@ -19,7 +20,7 @@ import type { ModelTable } from './table.ts';
 const LONGEST_TEXT = 20_000;
 /** A package's pattern is only tried on short text, which keeps backtracking short too. */
 const LONGEST_MATCHED_TEXT = 500;
-const DEEPEST_DATA = 8;
+const DEEPEST_DATA = 24;
 
 class NotData extends Error {}
 const NOT_DATA = new NotData();
@@ -36,6 +37,16 @@ function toData(m: Machine, value: Value, depth: number = 0): unknown {
   }
   if (value.proto !== m.realm.prototypeOf('object')) throw NOT_DATA;
   return Object.fromEntries(ownKeys(m, value).items.map((key) => [key, toData(m, get(m, value, key), depth + 1)]));
+}
+
+/** Undefined where some of it is not known. */
+export function dataOf(m: Machine, value: Value): unknown {
+  try {
+    return toData(m, value);
+  } catch (error) {
+    if (error instanceof NotData || error instanceof Thrown) return undefined;
+    throw error;
+  }
 }
 
 export function fromData(m: Machine, data: unknown): Value {

@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
 import type { Source } from '../scope.ts';
-import type { Shape, Thrown } from '../values.ts';
+import type { Shape, Thrown, Value } from '../values.ts';
 import type {
   ArgumentObservation,
   CallObservation,
@@ -26,6 +26,10 @@ export class Observer {
   readonly names = new Map<Node, Source>();
   /** For each member that is called, how many arguments it is given, and the strings that were among them. */
   readonly givens = new Map<Node, { argumentCount: number; literals: string[] }>();
+  /** The project's values that a package hands to a validator that throws, each with the JSON Schema. */
+  readonly validated = new Map<Value, unknown>();
+  /** Each such schema as it first was, since a validator goes on to change it. */
+  readonly schemas = new Map<Shape, unknown>();
   /** The files that only throw. */
   readonly stubs = new Map<Source, Thrown>();
   /** The project's functions, and the target that each callback among them was handed to. */

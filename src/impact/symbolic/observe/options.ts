@@ -1,8 +1,10 @@
 import type { Node } from '@babel/types';
+import { remembered } from '../../../host/collections.ts';
 import type { Machine } from '../machine.ts';
+import { dataOf } from '../models/primitives.ts';
 import { findCell } from '../properties.ts';
 import type { Scope } from '../scope.ts';
-import { Accessor, type Key, Shape, type Value, isCallable, present } from '../values.ts';
+import { Accessor, type Closure, type Key, Shape, type Value, isCallable, present } from '../values.ts';
 import { type OptionObservation, type Place, textOf } from './observations.ts';
 import { targetOf } from './origins.ts';
 
@@ -27,6 +29,18 @@ export function observeAttribute(m: Machine, name: Place, element: Node, compone
   const callee = textOf({ node: element, source: name.source });
   m.observer.options.set(name.node, { target, name: textOf(name), callee, ...name });
   handOver(m, value, { target, callee, isNested: true });
+}
+
+/** A package gives a schema and one of the project's values to another package's function, which can throw. */
+export function observeValidation(m: Machine, { node, scope: { source } }: Closure, [schema, value]: Value[]): void {
+  const isSchema = schema instanceof Shape && (schema.cells.has('properties') || schema.cells.has('definitions'));
+  if (!isSchema || !(value instanceof Shape) || value.home?.target !== undefined || m.heap.isProbing) return;
+  const isForeign = m.source?.packageName !== undefined && m.source.packageName !== source.packageName;
+  if (isForeign && /schema|valid/.test(source.packageName ?? '') && /\bthrow\b/.test(textOf({ node, source })))
+    m.observer.validated.set(
+      value,
+      remembered(m.observer.schemas, schema, () => dataOf(m, schema)),
+    );
 }
 
 /** Notes the callbacks and the keys in a value that the project gives to a target. */

@@ -1,0 +1,44 @@
+import { posix } from 'node:path';
+import { type ConfigUse, type Entry, siteOf } from './entries.ts';
+import type { PackageText } from './package-text.ts';
+import { type Outcome, type Pair, signAt } from './versions.ts';
+
+const VALUE = String.raw`(?:(['"])([\w./@-]+)\3|(true|false|!0|!1|\d+))\s*[,}]`;
+const DEFAULTS_FILE = /^default(?:s|[-_]?(?:config|options))\.(?:[cm]?js|json)$/i;
+/** A key of the outermost object in a file of defaults. */
+const IN_DEFAULTS = new RegExp(String.raw`^(?: {2}|\t)(['"]?)(\w{4,})\1: ${VALUE}`, 'gm');
+/** An option's row in a table, where that also gives its type. */
+const IN_TABLE = new RegExp(
+  String.raw`(['"]?)\b(\w{4,})\1: ?\{[^{}]{0,300}\btype: [^{}]{0,300}?\bdefault: ${VALUE}`,
+  'g',
+);
+
+/** The settings that a tool's config leaves out, and whose default is another in the new version. */
+export function holdDefaults({ before, after }: Pair, use: ConfigUse, entries: Entry[]): Outcome[] {
+  if (entries.length === 0) return [];
+  const [old, fresh] = [defaultsOf(before), defaultsOf(after)];
+  return [...fresh].flatMap(([name, now]) => {
+    const was = old.get(name);
+    if (!was || !now || was.value === now.value || entries.some(({ path }) => path.includes(name))) return [];
+    const change = { kind: 'default-changed', name, was: was.value, now: now.value } as const;
+    const proof = `This config does not set ${name}, whose default is now ${now.value} (${now.file}).`;
+    return signAt(siteOf(use), 'possible', change, proof);
+  });
+}
+
+/** Null for a name that has several. */
+function defaultsOf(text: PackageText): Map<string, { value: string; file: string } | null> {
+  const defaults: ReturnType<typeof defaultsOf> = new Map();
+  for (const path of text.parts.flatMap((part) => text.filesOf(part))) {
+    const isDefaults = DEFAULTS_FILE.test(posix.basename(path));
+    const code = isDefaults ? (text.mount.read(path) ?? '') : text.codeOf(path);
+    if (!isDefaults && !code.includes('default: ')) continue;
+    for (const [, , name = '', , string, other = ''] of code.matchAll(isDefaults ? IN_DEFAULTS : IN_TABLE)) {
+      const value = string ?? { '!0': 'true', '!1': 'false' }[other] ?? other;
+      const known = defaults.get(name);
+      if (known === undefined) defaults.set(name, { value, file: text.mount.withoutLocations(path) });
+      else if (known?.value !== value) defaults.set(name, null);
+    }
+  }
+  return defaults;
+}
