@@ -5,8 +5,10 @@ import type { Workspace } from '../workspace.ts';
 import { blindSpots, unfollowedFiles } from './blind-spots.ts';
 import { callChanges } from './call-changes.ts';
 import { chainedCallChanges } from './chained-calls.ts';
+import { constructedArrows } from './constructed-arrows.ts';
 import { type Executions, siteOf } from './executions.ts';
 import { entriesOf } from './entries.ts';
+import { importedConfigChanges } from './imported-configs.ts';
 import { Kinds } from './kinds.ts';
 import { loadChanges } from './load-changes.ts';
 import { loanChanges } from './loan-changes.ts';
@@ -16,6 +18,7 @@ import { namedImportChanges } from './named-imports.ts';
 import { optionChanges, unreadOptions } from './option-changes.ts';
 import { passedChanges } from './passed-changes.ts';
 import { reachesOf } from './reaches.ts';
+import { refusedOptions } from './refused-options.ts';
 import { Sources } from './sources.ts';
 import { vocabularies } from './vocabulary.ts';
 
@@ -49,9 +52,10 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
     ),
   };
   const unreadKeys = unreadOptions(runs);
-  // It follows calls with made-up arguments, which must not count as what the project does.
+  // These follow calls with made-up arguments, which must not count as what the project does.
+  const symptoms = [...importedConfigChanges(runs), ...refusedOptions(runs), ...constructedArrows(runs)];
   const { misfits, ...inLoans } = loanChanges(runs);
-  return { ...joined([detection, inLoans]), misfits, unreadKeys };
+  return { ...joined([detection, { symptoms }, inLoans]), misfits, unreadKeys };
 }
 
 function symptomsOf(runs: Executions): Symptom[] {

@@ -1,0 +1,52 @@
+import type { Symptom } from '../detection.ts';
+import type { Machine } from '../symbolic/machine.ts';
+import { attempt } from '../symbolic/observe/attempt.ts';
+import type { CallObservation } from '../symbolic/observe/observations.ts';
+import { UNKNOWN, isCallable } from '../symbolic/values.ts';
+import { type Executions, shortName, siteOf } from './executions.ts';
+
+const GIVEN_NAME = /\b([A-Z][\w$]*)\s*[:=]\s*$/;
+
+/** A package wraps an arrow function, the project uses `new` on that name, and the wrapper now hands the `new` on. */
+export function constructedArrows(runs: Executions): Symptom[] {
+  const { machines, workspace } = runs;
+  const isConstructed = (name: string): boolean =>
+    workspace.job.files.some((file) => workspace.mounts.before.read(file)?.includes(`new ${name}(`));
+  return [...machines.after.observer.calls.values()].flatMap((now): Symptom | [] => {
+    const { node, source, target } = now;
+    const position = node.arguments.findIndex(({ type }) => type === 'ArrowFunctionExpression');
+    const [arrow, start] = [node.arguments[position], node.start ?? 0];
+    const name = arrow && GIVEN_NAME.exec(source.text.slice(Math.max(start - 100, 0), start))?.[1];
+    const was = machines.before.observer.calls.get(node);
+    if (!arrow || !name || !was || !isConstructed(name)) return [];
+    if (
+      fateOf(machines.after, now, position) !== 'constructed' ||
+      fateOf(machines.before, was, position) === 'constructed'
+    )
+      return [];
+    const path = shortName(now.name);
+    return {
+      target,
+      level: 'possible',
+      basis: 'code',
+      change: { kind: 'argument-unfit', name: 'new', owner: path.split('.').at(-1) ?? null, path, argument: '() => …' },
+      proof: `The project has \`new ${name}\`. The new version hands that \`new\` on to this function, and an arrow function throws under it.`,
+      sites: [siteOf(runs, { node: arrow, source })],
+    };
+  });
+}
+
+/** What becomes of an argument when the result of its call is used with `new`. */
+function fateOf(m: Machine, { callee, self, args }: CallObservation, position: number): string | undefined {
+  let fate: string | undefined;
+  m.heap.probe(() => {
+    const listener = m.realm.modelled((_, _self, _args, newTarget) => {
+      fate ??= newTarget ? 'constructed' : 'called';
+      return UNKNOWN;
+    });
+    const lent = args.map((arg, index) => (index === position ? listener : arg));
+    const { result } = attempt(m, () => m.budget.allot('call', () => m.call(callee, self, lent)));
+    if (isCallable(result)) attempt(m, () => m.budget.allot('call', () => m.construct(result, [])));
+  });
+  return fate;
+}

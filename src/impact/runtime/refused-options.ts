@@ -1,0 +1,125 @@
+import { isObject } from '../../host/json.ts';
+import { entriesOfValue } from '../configs/computed.ts';
+import { type Entry, kindOf, nameOf } from '../configs/entries.ts';
+import { isInside } from '../configs/keys.ts';
+import { type Outline, answersOn } from '../configs/outline.ts';
+import { escaped } from '../configs/package-text.ts';
+import type { Symptom } from '../detection.ts';
+import type { Side } from '../job.ts';
+import type { Machine } from '../symbolic/machine.ts';
+import { attempt } from '../symbolic/observe/attempt.ts';
+import { type CallObservation, textOf } from '../symbolic/observe/observations.ts';
+import { ownKeys } from '../symbolic/properties.ts';
+import { Shape, type Thrown, UNKNOWN, type Value, isCallable } from '../symbolic/values.ts';
+import { parametersOf } from './call-pair.ts';
+import { type Executions, shortName, siteOf, throwing, wordsOf } from './executions.ts';
+
+const REFUSES = /\b(?:invalid|unknown|unrecognized|unsupported|unexpected) (?:option|key|property|config)/i;
+const FEWEST_SIBLINGS = 2;
+
+/** Arguments that a package's own validation refuses, where following the call does not get as far as the throw. */
+export function refusedOptions(runs: Executions): Symptom[] {
+  const { before, after } = runs.machines;
+  return [...after.observer.calls.values()].flatMap((now) => {
+    const was = before.observer.calls.get(now.node);
+    if (!was?.worked || was.thrown || now.thrown || now.isGuarded) return [];
+    return now.args.flatMap((arg, index) =>
+      arg instanceof Shape ? [...bySchema(runs, was, now, index), ...byChecker(runs, now, arg)] : [],
+    );
+  });
+}
+
+/** The validator itself is made from text as it runs, so its schema is read instead. */
+function bySchema(runs: Executions, was: CallObservation, now: CallObservation, index: number): Symptom[] {
+  const outlineOf = (side: Side, { args }: CallObservation): Outline | undefined => {
+    const schema = runs.machines[side].observer.validated.get(args[index]);
+    return isObject(schema) ? { source: 'its schema', schema } : undefined;
+  };
+  const [after, node] = [outlineOf('after', now), now.node.arguments[index]];
+  if (!after || !node) return [];
+  const outlines = { before: outlineOf('before', was), after };
+  const siteAt = siteOf.bind(null, runs);
+  const site = siteAt({ node, source: now.source });
+  const all = entriesOfValue(runs.machines.after, now.args[index], site, siteAt);
+  // A validator may take a list for several objects of options.
+  const isList = all[0] && kindOf(all[0].value) === 'array' && answersOn(all[0], outlines).after === 'value-refused';
+  const entries = isList ? all.slice(1).map((entry) => ({ ...entry, path: entry.path.slice(1) })) : all;
+  const refused = entries.filter((entry) => {
+    const { before, after: answer } = answersOn(entry, outlines);
+    return answer.endsWith('refused') && !before.endsWith('refused');
+  });
+  const path = shortName(now.name);
+  const symptomAt = (entry: Entry | undefined): Symptom => {
+    const name = entry ? nameOf(entry) : '';
+    const isKey = entry && answersOn(entry, outlines).after === 'key-refused';
+    return {
+      target: now.target,
+      level: 'breaking',
+      basis: 'code',
+      change: isKey
+        ? { kind: 'option-removed', name, owner: null, path, now: 'refused' }
+        : { kind: 'call-throws', name: path, owner: null, path, statement: name, throws: '', always: true },
+      proof: `Today's code accepts this call. The new version holds it against a schema, which refuses ${name ? `\`${name}\` as it is here` : 'such an argument'}.`,
+      sites: [entry?.site ?? site],
+    };
+  };
+  if (isList && refused.length > 0) return [symptomAt(undefined)];
+  return refused.filter((entry) => !refused.some((outer) => isInside(entry, outer))).map(symptomAt);
+}
+
+/** The function that reads these options is found by their names, and followed in both versions with each key that it lost. */
+function byChecker(runs: Executions, { target, name: callee }: CallObservation, options: Shape): Symptom[] {
+  const { before, after } = runs.machines;
+  const keys = options.home?.target ? [] : ownKeys(after, options).items;
+  if (keys.length <= FEWEST_SIBLINGS || !runs.vocabularies.after(target).says(REFUSES)) return [];
+  const [old, fresh] = [before, after].map((m) => checkerOf(m, target, keys));
+  if (!old || !fresh || old.callee.name !== fresh.callee.name) return [];
+  return old.keys.flatMap((name): Symptom | [] => {
+    const written = options.cells.get(name)?.written;
+    if (!written || fresh.keys.includes(name)) return [];
+    const thrown = !refusalOf(before, old, name) && refusalOf(after, fresh, name);
+    if (!thrown || !wordsOf(runs, thrown).includes(name)) return [];
+    const path = shortName(callee);
+    return {
+      target,
+      level: 'breaking',
+      basis: 'code',
+      change: { kind: 'option-removed', name, owner: path.split('.').at(-1) ?? null, path, now: 'refused' },
+      proof: `Today's ${old.callee.name} reads these options and takes ${name}. The new version's ${throwing(runs, thrown)}.`,
+      sites: [siteOf(runs, written)],
+    };
+  });
+}
+
+interface Checker {
+  callee: Shape;
+  /** Which parameter takes the options, and those of their keys that it names. */
+  position: number;
+  keys: string[];
+}
+
+function checkerOf(m: Machine, target: string, all: string[]): Checker | undefined {
+  const scopes = [...m.modules.scopes.values()].filter(({ source }) => source.target === target);
+  const checkers = scopes.flatMap((scope) =>
+    scope.contents().flatMap((callee): Checker | [] => {
+      if (!isCallable(callee) || !callee.closure) return [];
+      const code = textOf({ node: callee.closure.node, source: callee.closure.scope.source });
+      const keys = all.filter((key) => code.includes(key) && new RegExp(`[.'"]${escaped(key)}\\b`).test(code));
+      const parameters = keys.length >= FEWEST_SIBLINGS && keys.length * 2 >= all.length ? parametersOf(callee) : [];
+      const position = Array.isArray(parameters) ? parameters.findIndex((one) => /^(?:opt|conf)/i.test(one)) : -1;
+      return position < 0 ? [] : { callee, position, keys };
+    }),
+  );
+  return checkers.sort((left, right) => right.keys.length - left.keys.length)[0];
+}
+
+/** The value is left undefined, so that only the key can be at fault. */
+function refusalOf(m: Machine, { callee, position }: Checker, key: string): Thrown | undefined {
+  let thrown: Thrown | undefined;
+  m.heap.probe(() => {
+    const args: Value[] = Array.from({ length: position + 4 }, () => UNKNOWN);
+    args[position] = m.realm.record({ [key]: undefined });
+    ({ thrown } = attempt(m, () => m.budget.allot('call', () => m.call(callee, undefined, args))));
+  });
+  return thrown;
+}
