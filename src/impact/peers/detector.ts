@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { type JsonObject, objectOf } from '../../host/json.ts';
+import { packageNameOf } from '../../modules/specifiers.ts';
 import { siteOf } from '../build/builds.ts';
 import { declarationOf } from '../build/option-errors.ts';
 import type { Detection, Symptom } from '../detection.ts';
@@ -7,13 +8,16 @@ import type { Site } from '../findings.schema.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Workspace } from '../workspace.ts';
-import { packagesLoadedAtOnce } from './eager-loads.ts';
+import { type EagerLoad, entriesInUse, loadedAtOnce } from './eager-loads.ts';
+import { lostToPlugins } from './plugins.ts';
 
 /** What a target needs around it and the planned lock does not hold. The lock has all that the manager installs. */
 export function detectMissingDependencies(workspace: Workspace): Partial<Detection> {
   const { movers, workspaces } = workspace.job;
   const names = Object.keys(movers).filter((name) => movers[name]?.relation === 'itself');
-  const peers = workspaces.flatMap((path) => names.flatMap((name) => missingPeers(workspace, path, name)));
+  const peers = workspaces.flatMap((path) =>
+    names.flatMap((name) => [...missingPeers(workspace, path, name), ...lostToPlugins(workspace, path, name)]),
+  );
   return { symptoms: [...peers, ...lostToScripts(workspace)] };
 }
 
@@ -30,12 +34,13 @@ function missingPeers(workspace: Workspace, path: string, name: string): Symptom
     mount.packageSeenFrom(folder, peer) !== undefined ||
     mount.kindOf(`${mount.folderOf(owner)}/node_modules/${peer}`) !== null;
 
-  let loaded: Map<string, string> | undefined;
+  let loaded: EagerLoad[] | undefined;
   return Object.entries(objectOf(fresh.peerDependencies)).flatMap(([peer, range]): Symptom[] => {
     if (has(after, now, peer)) return [];
     const [had, needed, needs] = [has(before, was, peer), needOf(old, peer), needOf(fresh, peer)];
     if (!had && (needed === 'required' || needed === needs)) return [];
-    const loader = (loaded ??= packagesLoadedAtOnce(workspace, folder, name)).get(peer);
+    loaded ??= loadedAtOnce(workspace, entriesInUse(workspace, folder, name));
+    const loader = loaded.find(({ specifier }) => packageNameOf(specifier) === peer)?.file;
     const naming = configsNaming(workspace, name, peer);
     const wasBrought = had && (needed !== undefined || Object.hasOwn(was.links, peer));
     if (needs === 'optional' && !loader && !wasBrought && naming.length === 0) return [];
@@ -44,7 +49,7 @@ function missingPeers(workspace: Workspace, path: string, name: string): Symptom
     const proof = [
       `It now takes ${peer} ${range} as ${needs === 'optional' ? 'an optional' : 'a'} peer,`,
       isEstimated ? 'and the manager could not say whether it installs that.' : 'and the planned lock has none.',
-      loader ? `${loader} loads it first thing.` : [],
+      loader ? `${after.withoutLocations(loader)} loads it first thing.` : [],
     ];
     return [
       {

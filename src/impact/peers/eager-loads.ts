@@ -12,15 +12,21 @@ import type { Workspace } from '../workspace.ts';
 const MOST_FILES = 300;
 const MAY_NOT_RUN = /^(?:Try|If|Switch)Statement$|^(?:Conditional|Logical)Expression$|^ClassBody$/;
 
-/** The packages that a new version can't load without, as the project enters it, each with a file that asks for it. */
-export function packagesLoadedAtOnce(workspace: Workspace, folder: string, name: string): Map<string, string> {
+export interface EagerLoad {
+  specifier: string;
+  loader: Loader;
+  /** The file that asks for it. */
+  file: string;
+}
+
+/** What these files of the new install can't load without, of other packages. */
+export function loadedAtOnce(workspace: Workspace, entries: string[]): EagerLoad[] {
   const mount = workspace.mounts.after;
-  const loaded = new Map<string, string>();
-  const files = new Set(entriesInUse(workspace, folder, name));
+  const loaded: EagerLoad[] = [];
+  const files = new Set(entries);
   for (const file of files) {
     for (const [specifier, loader] of eagerSpecifiers(mount.read(file) ?? '')) {
-      const other = packageNameOf(specifier);
-      if (other && !loaded.has(other)) loaded.set(other, mount.withoutLocations(file));
+      if (packageNameOf(specifier)) loaded.push({ specifier, loader, file });
       const found = isRelative(specifier) && files.size < MOST_FILES && fileOf(workspace, file, specifier, loader);
       if (found) files.add(found);
     }
@@ -28,7 +34,8 @@ export function packagesLoadedAtOnce(workspace: Workspace, folder: string, name:
   return loaded;
 }
 
-function entriesInUse(workspace: Workspace, folder: string, name: string): string[] {
+/** The files through which the project enters a package. */
+export function entriesInUse(workspace: Workspace, folder: string, name: string): string[] {
   const { mounts, configs, job } = workspace;
   const imported = job.files.flatMap((file) => {
     const requests = configs.leads.get(file)?.flatMap((lead) => lead.requests.filter((one) => one.name === name)) ?? [];
@@ -50,7 +57,7 @@ function entriesInUse(workspace: Workspace, folder: string, name: string): strin
   return [...imported, ...run];
 }
 
-function fileOf({ mounts }: Workspace, importer: string, specifier: string, loader: Loader): string | undefined {
+export function fileOf({ mounts }: Workspace, importer: string, specifier: string, loader: Loader): string | undefined {
   return [loader, 'bundler' as const]
     .map((how) => resolveModule(mounts.after, importer, specifier, how))
     .find((found) => found.kind === 'file')?.path;
