@@ -1,6 +1,7 @@
 import { detectInCompiler } from './build/compiler-upgrade.ts';
 import { detectInConfigs } from './configs/detector.ts';
 import { type Detection, joined, placeOf } from './detection.ts';
+import { detectInOwnSyntax } from './markup/own-syntax.ts';
 import { unsettledUses } from './markup/unjudged.ts';
 import { detectMissingDependencies } from './peers/detector.ts';
 import { reconcile } from './reconcile.ts';
@@ -16,6 +17,7 @@ const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [
   detectInScripts,
   detectInConfigs,
   detectInStyles,
+  detectInOwnSyntax,
   detectInCompiler,
   detectMissingDependencies,
 ];

@@ -26,9 +26,13 @@ const COMPILED = /(\.(?:vue|svelte|astro))\.(?:tsx?|js)$/;
 /** The last of each path. Both sides of an upgrade read the same text. */
 const known = new Map<string, Compiled>();
 
+export function frameworkOf(path: string): Framework | undefined {
+  return FRAMEWORK.exec(path)?.[1] as Framework | undefined;
+}
+
 /** Undefined for a file that is no component. */
 export function compiledComponent(mount: Mount, path: string): Compiled | undefined {
-  const framework = FRAMEWORK.exec(path)?.[1] as Framework | undefined;
+  const framework = frameworkOf(path);
   const source = framework && mount.read(path);
   if (!framework || source === undefined) return undefined;
   const last = known.get(path);

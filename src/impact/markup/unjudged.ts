@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import satisfies from 'semver/functions/satisfies.js';
+import { isCompatible } from '../configs/versions.ts';
 import { type Detection, type Unchecked, lineOf, placeOf } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Job } from '../job.ts';
@@ -46,5 +46,5 @@ export function staysInMajor(workspace: Workspace, { file, name, target }: Outer
   const [from, to] = [workspace.mounts.before, workspace.mounts.after].map(
     (mount) => (mount.packageSeenFrom(folder, name) ?? mount.packageSeenFrom(folder, target))?.version,
   );
-  return from !== undefined && to !== undefined && satisfies(to, `^${from}`);
+  return isCompatible(from, to);
 }

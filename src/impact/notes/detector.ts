@@ -69,7 +69,9 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
     });
   const ofReaches = reaches.filter((reach) => {
     const { target, name, owners, argumentCount } = reach;
-    if (reach.via === 'script') return target === note.package && mentionsWord(note.text, name, owners);
+    // A flag, or a piece of a compiler's own syntax, is no name of JavaScript.
+    if (reach.via === 'script' || (reach.via !== 'import' && owners.length === 0))
+      return target === note.package && mentionsWord(note.text, name, owners);
     const isAbout = (one: Mention): boolean =>
       mentionsMember(one, name, owners) && (one.argumentCount ?? argumentCount) === argumentCount;
     return target === note.package && mentions.some((one) => isAbout(one) && source.meets(one, reach));

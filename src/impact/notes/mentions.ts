@@ -69,14 +69,14 @@ export function mentionsMember({ parts, isCode, isPlace }: Mention, name: string
   return owner === undefined || owners.some((known) => known.toLowerCase() === owner);
 }
 
-/** Whether a note names a flag or a subcommand. Only a long flag can't be taken for prose. */
+/** Whether a note names a flag, a subcommand or a piece of markup. Only a long flag can't be taken for prose. */
 export function mentionsWord(note: string, word: string, bins: string[]): boolean {
   const forms = word.startsWith('--') ? [word] : [`\`${word}\``, ...bins.map((bin) => `${bin} ${word}`)];
   const isWhole = (claim: string, form: string): boolean =>
     claim
       .split(form)
       .some((rest, index, all) => index > 0 && !/^[\w-]/.test(rest) && !/[\w-]$/.test(all[index - 1] ?? ''));
-  return claimsIn(note).some((claim) => forms.some((form) => isWhole(claim, form)));
+  return note.includes(word) && claimsIn(note).some((claim) => forms.some((form) => isWhole(claim, form)));
 }
 
 function mentionsInClaim(claim: string, isFirst: boolean): Mention[] {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { addedRules } from '../configs/shared-rules.ts';
+import { type Shared, addedRules } from '../configs/shared-rules.ts';
 import type { Symptom } from '../detection.ts';
 import type { Side } from '../job.ts';
 import { textOf } from '../symbolic/observe/observations.ts';
@@ -17,7 +17,11 @@ export function importedConfigChanges(runs: Executions): Symptom[] {
     const { node, source, target, ownerNode } = now;
     if (!was || !CONFIG_FILE.test(posix.basename(source.path))) return [];
     if (OTHER_PART.test(source.text.slice(node.end ?? 0))) return [];
-    const shared = (side: Side, { value }: typeof now) => ({ machine: machines[side], host: hosts[side], value });
+    const shared = (side: Side, { value }: typeof now): Shared => ({
+      machine: machines[side],
+      host: hosts[side],
+      value,
+    });
     const name = ownerNode ? `${textOf({ node: ownerNode, source })}.${now.name}` : target;
     const configs = { before: shared('before', was), after: shared('after', now) };
     return addedRules(name, configs, source.text, siteOf(runs, now)).map((sign) => ({ ...sign, target }));
