@@ -32,6 +32,8 @@ const RULES: Record<Remark['rule'], string> = {
   'config-unread': 'A config is no longer read',
   'setting-refused': 'A setting is refused',
   'default-changed': 'A default changes',
+  'rules-added': 'A shared config turns on more rules',
+  'syntax-removed': 'A compiler no longer takes a piece of syntax',
   'dependency-missing': 'A package that is needed is not installed',
   deprecated: 'Something in use is deprecated',
   'release-note': 'A breaking release note names something in use',
