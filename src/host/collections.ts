@@ -39,7 +39,11 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 }
 
 /** The map's value for the key, made and kept on first use. */
-export function remembered<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+export function remembered<K, V>(
+  map: Pick<Map<K, V>, 'get' | 'has'> & { set(key: K, value: V): unknown },
+  key: K,
+  make: () => V,
+): V {
   const known = map.get(key);
   if (known !== undefined || map.has(key)) return known as V;
   const made = make();

@@ -1,4 +1,5 @@
 import type { Evidence } from '../evidence/evidence.ts';
+import { remembered } from '../host/collections.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import { type Project, ownerFinder } from '../project/project.ts';
 import type { Registry } from '../registry/registry.ts';
@@ -15,7 +16,7 @@ import type { Sighting } from './mount/watched-disk.ts';
 import { moversOf } from './movers.ts';
 import { detectInNotes } from './notes/detector.ts';
 import { PackageSupply } from './package-supply.ts';
-import { packageRisks } from './risks/package-risks.ts';
+import { type PackageRisk, packageRisks } from './risks/package-risks.ts';
 import { skippedFiles, skippedPackages } from './skips.ts';
 import { Source, type SourceSettings } from './source/source.ts';
 import { detectorsIdentity, storedDetections } from './stored-detections.ts';
@@ -71,6 +72,7 @@ export class Analysis {
   readonly #settings: AnalysisSettings;
   readonly #supply: PackageSupply;
   readonly #lanes: Lanes;
+  readonly #risks = new WeakMap<Upgrade, Promise<PackageRisk[]>>();
   #source: Source;
 
   constructor(project: Project, registry: Registry, settings: AnalysisSettings) {
@@ -89,6 +91,11 @@ export class Analysis {
   /** The source on disk has changed. The workers stay, with the packages that they have parsed. */
   reread(project: Project): void {
     this.#source = new Source(project, this.#settings, this.#source.generation + 1);
+  }
+
+  /** The part of an answer that needs no worker. */
+  risksOf(upgrade: Upgrade): Promise<PackageRisk[]> {
+    return remembered(this.#risks, upgrade, () => packageRisks(this.#registry, upgrade));
   }
 
   /** Uses, then detectors, then changes and gaps, then findings, then one verdict for each target. */
@@ -115,7 +122,7 @@ export class Analysis {
     const jobs = await jobsFor(inputs, this.#settings);
     const [ran, risks, notes] = await Promise.all([
       this.#detect(jobs, upgrade, source),
-      packageRisks(this.#registry, upgrade),
+      this.risksOf(upgrade),
       evidence,
     ]);
     const { lost, skipped } = skippedPackages(this.#supply.missingFrom(upgrade), movers);

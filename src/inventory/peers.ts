@@ -1,6 +1,6 @@
 import satisfies from 'semver/functions/satisfies.js';
 import validRange from 'semver/ranges/valid.js';
-import { uniqueBy } from '../host/collections.ts';
+import { remembered, uniqueBy } from '../host/collections.ts';
 import { type Instance, type LockGraph, isPeer } from '../managers/lock-graph.ts';
 import { providerFinder, withPeerProviders } from '../managers/peer-providers.ts';
 
@@ -42,8 +42,13 @@ function conflictsAlongEdges(graph: LockGraph, secondCopy: boolean): Omit<PeerCo
   );
 }
 
+const accepted = new Map<string, boolean>();
+
 /** A peer range that is not semver, such as `workspace:*`, rules out no version. */
 export function acceptsPeer(range: string, version: string): boolean {
-  const parsed = validRange(range, { loose: true });
-  return parsed === null || parsed === '*' || satisfies(version, range, { loose: true });
+  // A survey asks about the same peers for every group.
+  return remembered(accepted, `${version} ${range}`, () => {
+    const parsed = validRange(range, { loose: true });
+    return parsed === null || parsed === '*' || satisfies(version, range, { loose: true });
+  });
 }

@@ -1,6 +1,9 @@
 import pLimit from 'p-limit';
 import gt from 'semver/functions/gt.js';
+import { cluesFor } from '../apply/fix/clues.ts';
+import { repairableLines } from '../apply/fix/repairable.ts';
 import { sortedBy } from '../host/collections.ts';
+import { readTextFile } from '../host/files.ts';
 import type { Analysis } from '../impact/analysis.ts';
 import { worstOf } from '../impact/verdict-wording.ts';
 import type { ResourceOptions } from '../impact/workers/memory.ts';
@@ -33,7 +36,8 @@ interface Entry extends Group {
   choices: Choice[];
   members: GroupMembers;
   result?: SurveyGroup;
-  isSearching?: boolean;
+  /** The members whose highest clear version is still to be found. */
+  searched: string[];
 }
 
 /** Judges each group of one install root, and then looks for the highest clear version of those that are not free. */
@@ -43,7 +47,7 @@ export async function surveyRoot(inputs: Inputs): Promise<RootProgress> {
   const progress = (): RootProgress => ({
     groups: entries.flatMap(({ result }) => result ?? []),
     waiting: entries.flatMap(({ result, members }) => (result ? [] : members)),
-    searching: entries.flatMap(({ isSearching, members }) => (isSearching ? members.id : [])),
+    searching: entries.flatMap(({ searched, members }) => (searched.length > 0 ? members.id : [])),
   });
   await inputs.onProgress(progress());
 
@@ -58,7 +62,7 @@ export async function surveyRoot(inputs: Inputs): Promise<RootProgress> {
         inTurn.map(some, (entry) => work(entry).then(() => inputs.onProgress(progress())));
       await each(pending, (entry) => survey.judge(entry));
       await each(
-        pending.filter(({ isSearching }) => isSearching),
+        pending.filter(({ searched }) => searched.length > 0),
         (entry) => survey.search(entry),
       );
     });
@@ -90,7 +94,7 @@ async function entriesOf({
         selections: selectionsOf(baseline, choices),
         after: group.after.map(idOf),
       };
-      return { ...group, choices, members };
+      return { ...group, choices, members, searched: [] };
     });
 }
 
@@ -110,9 +114,11 @@ class GroupSurvey {
     let holds: SurveyGroup['reasons'] = [];
     try {
       const upgrade = await resolver.upgradeOf(choosing({ choices }), { fromMetadata: true, withCompanions: false });
-      const { answer } = await this.#ask(upgrade);
+      const { answer, evidence } = await this.#ask(upgrade);
       if (this.#analysis.width > 1 && answer.skipped.some(({ reason }) => reason === 'memory')) return;
-      judgement = judgementOf(answer, names[0], 0);
+      const clues = cluesFor(context.project, upgrade, resolver.baseline.registry, evidence.records);
+      const repairable = await repairableLines(answer, clues, (path) => readTextFile(context.project.directory, path));
+      judgement = judgementOf(answer, names[0], repairable.length);
       holds = this.#holdsOn(upgrade);
     } catch (error) {
       context.task.signal?.throwIfAborted();
@@ -128,7 +134,8 @@ class GroupSurvey {
       highestClear: isFree ? members.selections : [],
     };
     // No version gives a package a use.
-    entry.isSearching = !isFree && !(names.length === 1 && reasons[0]?.code === 'no-use-found');
+    const unused = reasons.filter(({ code }) => code === 'no-use-found').map((reason) => reason.package);
+    entry.searched = isFree ? [] : names.filter((name) => !unused.includes(name));
   }
 
   async search(entry: Entry): Promise<void> {
@@ -140,14 +147,15 @@ class GroupSurvey {
       const upgrade = await resolver.upgradeOf(choosing({ choices }), { fromMetadata: true, withCompanions: true });
       const outside = { targets: upgrade.targets.filter(({ name }) => !entry.names.includes(name)) };
       if (upgrade.blockers.length + this.#holdsOn(outside).length > 0) return null;
+      if ((await this.#analysis.risksOf(upgrade)).some(({ reason }) => reason)) return null;
       return worstOf((await this.#ask(upgrade)).answer.verdicts) === 'clear' ? upgrade.targets : null;
     };
-    const search = highestClearOf(baseline, entry.names, entry.choices, (choices) =>
+    const search = highestClearOf(baseline, entry.searched, entry.choices, (choices) =>
       probe(choices).catch(unlessAborted),
     );
     const highestClear = selectionsOf(baseline, (await search.catch(unlessAborted)) ?? []);
     entry.result &&= { ...entry.result, highestClear };
-    entry.isSearching = false;
+    entry.searched = [];
   }
 
   async #ask(upgrade: Upgrade): ReturnType<typeof askWithNotes> {

@@ -32,12 +32,13 @@ export async function highestClearOf(
     const inStep = [...open].filter(({ from, to }) => own.some((one) => one.from === from && one.to === to));
     const isWhole = inStep.length === choices.length;
     const versions = [...new Set(own.flatMap((choice) => steps.get(choice) ?? []))].filter((version) =>
-      own.some(({ from, to }) => (name === names[0] ? !isWhole || version !== to : satisfies(version, `^${from}`))),
+      own.some(({ from }) => name === names[0] || satisfies(version, `^${from}`)),
     );
     const clear = new Map<string | null, Choice[]>();
     const best = await searchClean(
       versions.sort((a, b) => (gt(a, b) ? 1 : -1)),
       async (version) => {
+        if (isWhole && own.every(({ to }) => to === version)) return false;
         const moving = inStep.flatMap((one) => (steps.get(one)?.includes(version) ? { ...one, to: version } : []));
         const targets = await probe([...taken, ...moving]);
         const reached = targets && choicesAt(targets, choices, steps);

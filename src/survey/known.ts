@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { RecordCache } from '../host/cache.ts';
 import { sha256Hex, stableId } from '../host/digest.ts';
-import { MEBIBYTE } from '../host/limits.ts';
+import { LIMITS, MEBIBYTE } from '../host/limits.ts';
 import { type Sighting, sightingsCheck } from '../impact/mount/watched-disk.ts';
 import { detectorsIdentity } from '../impact/stored-detections.ts';
 import { Disk, withSlashes } from '../modules/file-tree.ts';
@@ -26,6 +26,8 @@ const records = new RecordCache<KnownSurvey & { files: string; sightings: Sighti
 /** Above this a file counts as changed when it was written, and is not read. */
 const LARGEST_READ = MEBIBYTE;
 
+const OWN_KEYS = ['"schemaVersion"', '"freshness"'];
+
 /** Keeps surveys for as long as every file of the project stays the same. */
 export class KnownSurveys {
   readonly #project: Project;
@@ -38,7 +40,7 @@ export class KnownSurveys {
     this.#project = project;
     this.#files = stableId(
       ...Object.keys(leftOut),
-      ...[...files, ...tracked, ...undecided].flatMap((path) => [path, stateOf(join(directory, path))]),
+      ...[...files, ...tracked, ...undecided].flatMap((path) => stateOf(directory, path)),
     );
   }
 
@@ -68,11 +70,17 @@ export class KnownSurveys {
   }
 }
 
-function stateOf(path: string): string {
+/** Empty for prose, and for a plan or a report that was saved in the project, since they change no verdict. */
+function stateOf(directory: string, path: string): string[] {
+  if (/\.(?:md|sarif|log)$/.test(path)) return [];
   try {
-    const { size, mtimeMs, ctimeMs } = statSync(path);
-    return size > LARGEST_READ ? `${size} ${mtimeMs} ${ctimeMs}` : sha256Hex(readFileSync(path));
+    const { size, mtimeMs, ctimeMs } = statSync(join(directory, path));
+    if (size > (path.endsWith('.json') ? LIMITS.lockBytes : LARGEST_READ))
+      return [path, `${size} ${mtimeMs} ${ctimeMs}`];
+    const bytes = readFileSync(join(directory, path));
+    const isDocument = path.endsWith('.json') && (size === 0 || OWN_KEYS.every((key) => bytes.includes(key)));
+    return isDocument ? [] : [path, sha256Hex(bytes)];
   } catch {
-    return '';
+    return [path];
   }
 }

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { remembered } from '../../host/collections.ts';
 import { type Edge, type Instance, type LockGraph, isPeer } from '../../managers/lock-graph.ts';
 import { withSlashes } from '../../modules/file-tree.ts';
 import { type Upgrade, isEstimated } from '../../plan/upgrade.ts';
@@ -30,11 +31,13 @@ export interface Layout {
 
 export { withSlashes };
 
+const baselines = new WeakMap<LockGraph, Layout>();
+
 /** A package has the same index on both sides, and so the same path, which lets the compiler parse it once. */
 export function layoutsOf({ before, after, root, resolution }: Upgrade): Record<'before' | 'after', Layout> {
   const inOrder = new Map([...before.instances, ...after.instances]);
   return {
-    before: layoutOf(before, before.instances.values(), root.directory),
+    before: remembered(baselines, before, () => layoutOf(before, before.instances.values(), root.directory)),
     after: { ...layoutOf(after, inOrder.values(), root.directory), isEstimated: isEstimated({ resolution }) },
   };
 }

@@ -1,0 +1,68 @@
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { worstOf } from '../../src/impact/verdict-wording.ts';
+import { check, survey } from '../../src/index.ts';
+import { lockedAgainst } from '../support/managed-project.ts';
+import { pathWith } from '../support/managers.ts';
+import { makeProject } from '../support/project.ts';
+
+const NAMES = ['a', 'b', 'c', 'd'];
+
+const CODE = {
+  same: () => 'exports.used = () => 1;',
+  removed: () => 'exports.other = 1;',
+  // Whether this breaks depends on which copy of the other package it gets.
+  relayed: (other) => `exports.used = require('${other}').used;`,
+};
+
+const release = fc.record({
+  code: fc.constantFrom('same', 'same', 'removed', 'relayed', 'relayed'),
+  field: fc.constantFrom('dependencies', 'peerDependencies'),
+  other: fc.constantFrom('below', ...NAMES),
+  range: fc.constantFrom('^1.0.0', '^2.0.0', '*'),
+  hasScript: fc.constantFrom(false, false, false, true),
+});
+
+function published(name, { code, field, other: wanted, range, hasScript }) {
+  const other = wanted === name ? 'below' : wanted;
+  const scripts = hasScript ? { postinstall: 'node index.js' } : {};
+  return { [field]: { [other]: range }, scripts, files: { 'index.js': CODE[code](other) } };
+}
+
+const first = { files: { 'index.js': CODE.same() } };
+const packages = (versionsOf) => Object.fromEntries(NAMES.map((name, index) => [name, versionsOf(name, index)]));
+
+// SURVEY_RUNS tries more projects than a test run has time for.
+const numRuns = Number(process.env.SURVEY_RUNS ?? 1);
+
+test.each([
+  ['pnpm12', 15],
+  ['bun', 16],
+  ['npm11', 17],
+])("under %s, a group's verdict is what check gives for that group alone", async (manager, seed) => {
+  vi.stubEnv('PATH', pathWith(manager));
+  const project = fc.tuple(...NAMES.map(() => release));
+  const agrees = fc.asyncProperty(project, async (releases) => {
+    const { files } = await lockedAgainst(
+      manager,
+      { ...packages(() => ({ '1.0.0': first })), below: { '1.0.0': first } },
+      {
+        'package.json': { name: 'app', dependencies: packages(() => '^1.0.0') },
+        'index.js': NAMES.map((name) => `require('${name}').used();`).join('\n'),
+      },
+      {
+        ...packages((name, index) => ({ '2.0.0': published(name, releases[index]) })),
+        below: { '2.0.0': { files: { 'index.js': CODE.removed() } } },
+      },
+    );
+    const { groups } = await survey({ cwd: makeProject(files) });
+    expect(groups.flatMap(({ targets }) => targets.map(({ name }) => name)).sort()).toEqual(NAMES);
+    // Another folder, so that nothing the survey stored can answer.
+    const cwd = makeProject(files);
+    for (const { id, selections, verdict, installs } of groups) {
+      const { verdicts } = await check({ cwd, selections });
+      expect([id, verdict, installs]).toEqual([id, worstOf(verdicts), verdicts.every((one) => one.installs)]);
+    }
+  });
+  await fc.assert(agrees, { seed, numRuns, endOnFailure: true });
+});

@@ -1,0 +1,144 @@
+import { readdirSync } from 'node:fs';
+import { beforeAll, expect, test } from 'vitest';
+import { cacheDirectory } from '../../src/host/directories.ts';
+import { clearSelections, plan, survey } from '../../src/index.ts';
+import { apm } from '../support/apm-in-process.ts';
+import { contentsOf, makeProject, pnpmProject, writeFiles } from '../support/project.ts';
+import { startRegistry } from '../support/registry.ts';
+
+const has = (more = {}) => ({ files: { 'index.js': 'exports.used = () => 1;' }, ...more });
+const lacks = { files: { 'index.js': 'exports.other = 1;' } };
+const peer = (peerDependencies) => has({ peerDependencies });
+const sibling = has({ repository: 'github:made-up/suite' });
+
+const PACKAGES = {
+  free: { '1.0.0': has(), '1.0.1': has(), '2.0.0': has() },
+  broken: { '1.0.0': has(), '1.1.0': has(), '2.0.0': has(), '2.1.0': lacks, '3.0.0': lacks },
+  view: { '1.0.0': has(), '2.0.0': has() },
+  'view-dom': { '1.0.0': peer({ view: '^1' }), '2.0.0': peer({ view: '^2' }) },
+  router: { '1.0.0': peer({ view: '*' }), '2.0.0': peer({ view: '^2' }) },
+  'suite-a': { '1.0.0': sibling, '1.1.0': sibling },
+  'suite-b': { '1.0.0': sibling, '1.1.0': sibling },
+  scripted: { '1.0.0': has(), '1.2.0': has(), '2.0.0': has({ scripts: { postinstall: 'node index.js' } }) },
+  unused: { '1.0.0': has(), '2.0.0': has() },
+  current: { '1.0.0': has() },
+};
+
+function projectOf(registry, names, more = {}) {
+  const sources = names.filter((name) => name !== 'unused').map((name) => [`${name}.js`, `require('${name}').used();`]);
+  const dependencies = Object.fromEntries(names.map((name) => [name, '1.0.0']));
+  return pnpmProject(registry, {
+    'package.json': { name: 'app', dependencies },
+    ...Object.fromEntries(sources),
+    ...more,
+  });
+}
+
+const rows = ({ groups }) => Object.fromEntries(groups.map(({ id, verdict }) => [id, verdict]));
+const moves = ({ targets }) => targets.map(({ name, to }) => `${name}@${to}`);
+
+let registry, cwd, files, report;
+const updates = [];
+
+beforeAll(async () => {
+  registry = await startRegistry(PACKAGES);
+  cwd = await projectOf(registry, Object.keys(PACKAGES));
+  files = contentsOf(cwd);
+  report = await survey({ cwd, onUpdate: (update) => updates.push(update) });
+});
+
+test('every outdated package is in one group, with what must move with it', () => {
+  expect(report.groups.map((group) => [group.id, moves(group), group.after])).toEqual([
+    ['broken', ['broken@3.0.0'], []],
+    ['free', ['free@2.0.0'], []],
+    ['router', ['router@2.0.0'], ['view']],
+    ['scripted', ['scripted@2.0.0'], []],
+    ['suite-a', ['suite-a@1.1.0', 'suite-b@1.1.0'], []],
+    ['unused', ['unused@2.0.0'], []],
+    ['view', ['view@2.0.0', 'view-dom@2.0.0'], []],
+  ]);
+  expect(contentsOf(cwd)).toEqual(files);
+});
+
+test('each group has its verdict, its lines and its highest clear version', () => {
+  const { broken, scripted, unused, free } = Object.fromEntries(report.groups.map((group) => [group.id, group]));
+  expect(broken).toMatchObject({ verdict: 'breaks', breakingLines: 1, files: 1, highestClear: ['broken@2.0.0'] });
+  expect(scripted).toMatchObject({ verdict: 'review', highestClear: ['scripted@1.2.0'] });
+  expect(unused).toMatchObject({ verdict: 'unknown', highestClear: [], reasons: [{ code: 'no-use-found' }] });
+  expect(free).toMatchObject({ verdict: 'clear', installs: true, highestClear: ['free@2.0.0'] });
+});
+
+test('the groups are told first, and then each verdict as it arrives', () => {
+  expect([updates[0].groups.length, updates[0].waiting.length]).toEqual([0, 7]);
+  expect(new Set(updates.map(({ groups }) => groups.length)).size).toBe(8);
+  expect([report.waiting, report.searching]).toEqual([[], []]);
+});
+
+test('the text ends with the command that takes all that is clear, and that plan is clear as a whole', async () => {
+  const { status, stdout } = await apm(cwd, ['survey']);
+  expect([status, stdout.trim().split('\n').at(-1)]).toEqual([0, 'apm plan --clear --out apm-plan.json']);
+
+  const planned = await plan({ cwd, clear: true });
+  const taken =
+    'broken@2.0.0 free@2.0.0 router@2.0.0 scripted@1.2.0 suite-a@1.1.0 suite-b@1.1.0 view@2.0.0 view-dom@2.0.0';
+  expect([planned.status, moves(planned).join(' ')]).toEqual(['ready', taken]);
+  expect(clearSelections(report)).toEqual(taken.split(' ').sort());
+  expect(new Set(planned.review.verdicts.map(({ verdict }) => verdict))).toEqual(new Set(['clear']));
+});
+
+test('names narrow a survey, a level bounds it, and an undeclared name is a wrong call', async () => {
+  const narrow = await survey({ cwd, names: ['free', 'suite-b'], target: 'patch' });
+  expect(narrow.groups.map(moves)).toEqual([['free@1.0.1']]);
+  const { status, stderr } = await apm(cwd, ['survey', 'fre']);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('free')]);
+});
+
+test('with nothing clear, the plan moves nothing', async () => {
+  const planned = await plan({ cwd, clear: true, selections: ['unused'] });
+  expect([planned.targets, planned.files, planned.warnings.map(({ code }) => code)]).toEqual([[], [], ['not-clear']]);
+});
+
+test('verdicts are known until the source changes, and then only the packages of that file are analysed', async () => {
+  const analyses = () => readdirSync(cacheDirectory('detections-1')).length;
+  writeFiles(cwd, { 'README.md': 'Words.', 'apm-survey.json': report });
+  expect(rows(await survey({ cwd, knownOnly: true }))).toEqual(rows(report));
+
+  const before = analyses();
+  writeFiles(cwd, { 'free.js': "require('free').used(1);" });
+  expect((await survey({ cwd, knownOnly: true })).groups).toEqual([]);
+  expect(rows(await survey({ cwd }))).toEqual(rows(report));
+  expect(analyses()).toBe(before + 1);
+
+  writeFiles(cwd, { 'broken.js': "require('broken');" });
+  expect(rows(await survey({ cwd })).broken).toBe('clear');
+});
+
+test('a package that fails leaves the others standing, and the exit status says so', async () => {
+  const own = await startRegistry({ free: PACKAGES.free, lost: PACKAGES.free, hollow: PACKAGES.view });
+  const project = await projectOf(own, ['free', 'lost', 'hollow']);
+  own.intercept = ({ url }, response) => /^\/lost$|hollow-2/.test(url) && response.writeHead(404).end('{}');
+  const { status, json } = await apm(project, ['survey', '--json'], { HOME: makeProject() });
+  expect([status, rows(json), json.unknown.map(({ name }) => name)]).toEqual([
+    3,
+    { free: 'clear', hollow: 'unknown' },
+    ['lost'],
+  ]);
+});
+
+test('groups that are clear alone and clash together are not both planned', async () => {
+  const own = await startRegistry({
+    left: { '1.0.0': has(), '2.0.0': has() },
+    right: { '1.0.0': has(), '2.0.0': peer({ left: '^1' }) },
+  });
+  const project = await projectOf(own, ['left', 'right']);
+  const planned = await plan({ cwd: project, clear: true });
+  expect([planned.status, planned.targets.length]).toEqual(['ready', 1]);
+  expect(planned.warnings.map(({ code }) => code)).toContain('not-clear-together');
+});
+
+test('a held package is surveyed, and is taken only as far as its hold allows', async () => {
+  const holds = { free: { range: '<2', reason: 'not yet' } };
+  const project = await projectOf(registry, ['free'], { 'apm.config.json': { holds } });
+  expect((await survey({ cwd: project })).groups).toMatchObject([{ held: true, highestClear: ['free@1.0.1'] }]);
+  expect(moves(await plan({ cwd: project, clear: true }))).toEqual(['free@1.0.1']);
+});
