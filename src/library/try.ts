@@ -8,10 +8,9 @@ import { ApmError } from '../host/errors.ts';
 import { DAY } from '../host/limits.ts';
 import { counted } from '../host/plain-text.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
-import { withPlannedRepairs } from '../plan-file/repairs.ts';
+import { hasRepairs } from '../plan-file/repairs.ts';
 import { keepSourceCopy } from '../plan-file/source-copy.ts';
 import { findWorkspace } from '../project/project.ts';
-import { editsOfPart } from '../trial/part-edits.ts';
 import { PlanParts } from '../trial/plan-parts.ts';
 import { reportOf } from '../trial/report.ts';
 import { INSTALL } from '../trial/runs.ts';
@@ -56,7 +55,8 @@ export async function tryPlan(plan: Plan, options: TryOptions): Promise<Trial> {
     ...searchSettings(quiet, {}),
     project: context.project,
     staging: openStaging(quiet, checkout.registry, plan.request.trustProject, false),
-    withEdits: async (part) => withEditsOf(plan, part),
+    withEdits: async (part) =>
+      hasRepairs(plan) ? (await import('./workbench.ts')).withEditsFrom(part, plan, { ...options, onProgress: undefined }) : part,
   });
   const all = await parts.groups();
   const setup = { ...install, checkout, scripts, workspace: workspace.path, runScripts: runScripts ?? false, timeout };
@@ -80,12 +80,6 @@ export async function tryPlan(plan: Plan, options: TryOptions): Promise<Trial> {
   const kept = outcome.kept && (await parts.planOf(outcome.kept.flat()));
   if (kept && kept !== plan && kept.files.length > 0) await keepSourceCopy(kept, context.project);
   return { report: reportOf(outcome, preview, setup), plan: kept };
-}
-
-function withEditsOf(whole: Plan, part: Plan): Plan | null {
-  const names = part.targets.map(({ name }) => name);
-  const { entangled, ...repairs } = editsOfPart(whole, names);
-  return entangled.length + repairs.packages.length > 0 ? null : withPlannedRepairs(part, repairs);
 }
 
 function validate(scripts: string[], timeout: number | undefined): void {

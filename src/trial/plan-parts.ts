@@ -24,8 +24,8 @@ import type { Variant } from './testbed.ts';
 export interface Replanning extends Omit<FixedPointSettings, 'resolve' | 'despiteSettings'> {
   project: Project;
   staging: Staging;
-  /** Gives a part those of the whole plan's source edits that its targets call for. Null where it can't have them. */
-  withEdits(part: Plan): Promise<Plan | null>;
+  /** Gives a part those of the whole plan's source edits that its targets call for. */
+  withEdits(part: Plan): Promise<Plan>;
 }
 
 /** Real plans for some of a plan's targets, to the same versions and with the same specifiers. */
