@@ -26,10 +26,14 @@ export function isMajor(version: string): boolean {
   return major === 0 ? minor === 0 || patch === 0 : minor === 0 && patch === 0;
 }
 
+/** The release that a version's line began with: 2.0.0 for 2.3.1, and 0.3.0 for 0.3.1. */
+export function majorOf(version: string): string {
+  const { major, minor, patch } = parse(version) ?? {};
+  return major ? `${major}.0.0` : minor ? `0.${minor}.0` : `0.0.${patch}`;
+}
+
 export function crossesMajor(crossing: Crossing): boolean {
-  const { major, minor, patch } = parse(boundsOf(crossing)[1]) ?? {};
-  const line = major ? `${major}.0.0` : minor ? `0.${minor}.0` : `0.0.${patch}`;
-  return crosses(crossing, line) || isMajor(boundsOf(crossing)[1]);
+  return crosses(crossing, majorOf(boundsOf(crossing)[1])) || isMajor(boundsOf(crossing)[1]);
 }
 
 /** The published releases that should have notes. Of the prereleases, that is only one that is moved to. */

@@ -1,9 +1,10 @@
 import compare from 'semver/functions/compare.js';
+import valid from 'semver/functions/valid.js';
 import { compareText, groupBy, uniqueBy } from '../host/collections.ts';
 import type { Task } from '../host/task.ts';
 import type { Registry } from '../registry/registry.ts';
 import { type Passage, passagesOf } from './breaking.ts';
-import type { Crossing } from './crossing.ts';
+import { type Crossing, crossesMajor } from './crossing.ts';
 import type { EvidenceRecord, NotesGap } from './evidence.schema.ts';
 import { GitHub } from './github/client.ts';
 import { readSources } from './sources.ts';
@@ -41,14 +42,17 @@ export async function gatherEvidence(
   { notes = {}, signal, onProgress }: EvidenceOptions,
 ): Promise<Evidence> {
   const own = userNotes(notes, targets);
-  const github = new GitHub(registry);
+  const github = GitHub.of(registry);
+  for (const target of targets.filter(hasClaim)) github.allowance.claim(target, true);
   let done = 0;
   const report = (): void =>
     onProgress?.({ stage: 'notes', message: 'Reading release notes', done, total: targets.length });
   report();
   const found = await Promise.all(
     targets.map(async (target) => {
-      const sources = await readSources(registry, github, target);
+      const sources = await readSources(registry, github, target).finally(
+        () => hasClaim(target) && github.allowance.release(target),
+      );
       signal?.throwIfAborted();
       done++;
       report();
@@ -67,6 +71,15 @@ export async function gatherEvidence(
     text,
   }));
   return { records, breakingNotes, gaps: mergedGaps(found.flatMap(({ gaps }) => gaps)) };
+}
+
+/** For a run that gathers these a few at a time: the first then leave the last their share of GitHub's limit. */
+export function expectEvidence(registry: Registry, targets: Crossing[]): void {
+  for (const target of targets.filter(hasClaim)) GitHub.of(registry).allowance.claim(target, false);
+}
+
+function hasClaim(target: Crossing): boolean {
+  return valid(target.from) !== null && valid(target.to) !== null && crossesMajor(target);
 }
 
 /** Each breaking entry once, though a release repeats its prereleases, and GitHub the changelog. */

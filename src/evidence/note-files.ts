@@ -3,7 +3,15 @@ import { type Crossing, crosses, crossesMajor } from './crossing.ts';
 import type { EvidenceRecord } from './evidence.schema.ts';
 import { type Section, recordOf } from './record.ts';
 import { changelogSections } from './text/changelog.ts';
-import { guideSections, isOwnUpgrade, upgradeSections, versionLedTo } from './text/guide.ts';
+import {
+  guideSections,
+  impliedVersion,
+  isOwnUpgrade,
+  pageOf,
+  upgradeSections,
+  versionLedTo,
+  withoutOwnName,
+} from './text/guide.ts';
 
 export type NoteFileKind = 'changelog' | 'guide' | 'readme';
 
@@ -12,6 +20,8 @@ export interface NoteFile {
   path: string;
   source: string;
   text: string;
+  /** For a guide that is known by its place and not by its name: the release that this place stands for, if any. */
+  guideTo?: string | null;
 }
 
 const KINDS: [NoteFileKind, RegExp][] = [
@@ -40,29 +50,50 @@ export function noteFileKind(path: string): NoteFileKind | null {
 /** False for a guide whose name says that it is for another release, or for coming from another library. */
 export function mayConcern(path: string, crossing: Crossing): boolean {
   if (noteFileKind(path) !== 'guide') return true;
-  const version = versionLedTo(titleOf(path), crossing.packageName);
-  return isOwnUpgrade(titleOf(path), crossing.packageName) && (version === null || crosses(crossing, version));
+  const title = titleOf(path, crossing.packageName);
+  const version = versionLedTo(title, crossing.packageName);
+  return isOwnUpgrade(title, crossing.packageName) && (version === null || crosses(crossing, version));
 }
 
 /** The file's sections on the releases crossed. One that names no release counts where a major is crossed. */
 export function recordsOfFile(file: NoteFile, crossing: Crossing): EvidenceRecord[] {
-  const kind = noteFileKind(file.path) === 'changelog' ? 'changelog' : 'guide';
+  const kind = kindOf(file) === 'changelog' ? 'changelog' : 'guide';
   return sectionsOf(file, crossing.packageName)
     .filter(({ version }) => (version === null ? crossesMajor(crossing) : crosses(crossing, version)))
     .map((section) => recordOf(section, { package: crossing.name, kind, source: file.source }));
 }
 
-function sectionsOf({ path, text }: NoteFile, packageName: string): Section[] {
-  const kind = noteFileKind(path);
-  if (kind === 'changelog') return changelogSections(text, packageName);
-  if (kind === 'readme') return upgradeSections(text, packageName);
-  return guideSections(text, packageName, versionLedTo(titleOf(path), packageName));
+function kindOf({ path, guideTo }: NoteFile): NoteFileKind | null {
+  return guideTo === undefined ? noteFileKind(path) : 'guide';
 }
 
-function titleOf(path: string): string {
-  return stemOf(path).replace(/[-_]/g, ' ');
+function sectionsOf(file: NoteFile, packageName: string): Section[] {
+  const kind = kindOf(file);
+  if (kind === 'changelog') return changelogSections(file.text, packageName);
+  if (kind === 'readme') return upgradeSections(file.text, packageName);
+  // `v6.md` may lead to 6 or away from it, so the page's own word comes first.
+  const { text, titles } = pageOf(file.text);
+  const names = [...titles.map((title) => withoutOwnName(title, packageName)), titleOf(file.path, packageName)];
+  const [title = '', placed = null] = [titles[0], file.guideTo];
+  const implied = !title || versionLedTo(title, packageName) ? null : impliedVersion(title, text, placed);
+  const named = names.map((name) => versionLedTo(name, packageName)).find(Boolean);
+  const version = implied ?? named ?? placed;
+  // A guide for those who come from another library may name that one's version, or none.
+  const [name = ''] = names;
+  const isForNewcomers = !isOwnUpgrade(name, packageName) || (version === null && /\bto *$/i.test(name));
+  return isForNewcomers ? [] : guideSections(text, packageName, version);
 }
 
-function stemOf(path: string): string {
-  return posix.basename(path).replace(/\.(?:md|mdx|markdown|txt)$/i, '');
+/** A file's name as words, less the date or the number that orders it in a site, and less the package's name. */
+export function titleOf(path: string, packageName: string): string {
+  const words = stemOf(path)
+    .replace(/^\d{4}-\d\d-\d\d-|^\d+[-_.](?!to\b|x\b|\d)/, '')
+    .replace(/([a-z])([A-Z])|([A-Za-z]{2})(\d)/g, '$1$3 $2$4')
+    .replace(/(?<![\d.-])(\d+)[-_](0|x)\b(?:[-_]0)?/g, '$1.$2')
+    .replace(/[-_]/g, ' ');
+  return withoutOwnName(words, packageName).trim();
+}
+
+export function stemOf(path: string): string {
+  return posix.basename(path).replace(/\.(?:md|mdx|mdoc|markdown|txt)$/i, '');
 }

@@ -38,6 +38,11 @@ export function packageNotes(crossing: Crossing, files: PackedFiles, earlier: Pa
   };
 }
 
+export function readmeOf(files: PackedFiles): string {
+  const path = files.list('').files.find((name) => noteFileKind(name) === 'readme' && isWithinLimit(files, name));
+  return path === undefined ? '' : readNoteFile(files, path).text;
+}
+
 function oldGuidance(files: PackedFiles): string[] {
   return notePaths(files)
     .filter((path) => noteFileKind(path) !== 'changelog' && isWithinLimit(files, path))

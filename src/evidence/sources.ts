@@ -10,7 +10,7 @@ import { deprecatedTags } from './deprecated-tags.ts';
 import type { EvidenceRecord, NotesGap } from './evidence.schema.ts';
 import type { GitHub } from './github/client.ts';
 import { repositoryNotes } from './github/notes.ts';
-import { type Found, packageNotes } from './package-notes.ts';
+import { type Found, packageNotes, readmeOf } from './package-notes.ts';
 import { recordOf } from './record.ts';
 
 /** Everything on one crossing: from the registry, the package's two versions and its repository. */
@@ -40,7 +40,9 @@ export async function readSources(
   const sources: Found[] = [];
   if (later.ok) {
     const shipped = packageNotes(crossing, later.value, earlier.ok ? earlier.value : null);
-    const wanted = { crossing, published, manifest: later.value.read('package.json') ?? '', shipped: shipped.records };
+    const manifest = later.value.read('package.json') ?? '';
+    const readme = readmeOf(later.value);
+    const wanted = { crossing, published, manifest, readme, shipped: shipped.records };
     sources.push(shipped, await repositoryNotes(github, wanted));
   }
   const tags = await Promise.all([tagsOf(lower, earlier), tagsOf(higher, later)]);

@@ -56,7 +56,9 @@ export async function tryPlan(plan: Plan, options: TryOptions): Promise<Trial> {
     project: context.project,
     staging: openStaging(quiet, checkout.registry, plan.request.trustProject, false),
     withEdits: async (part) =>
-      hasRepairs(plan) ? (await import('./workbench.ts')).withEditsFrom(part, plan, { ...options, onProgress: undefined }) : part,
+      hasRepairs(plan)
+        ? (await import('./workbench.ts')).withEditsFrom(part, plan, { ...options, onProgress: undefined })
+        : part,
   });
   const all = await parts.groups();
   const setup = { ...install, checkout, scripts, workspace: workspace.path, runScripts: runScripts ?? false, timeout };

@@ -3,16 +3,20 @@ import { RecordCache } from '../../host/cache.ts';
 import { remembered } from '../../host/collections.ts';
 import { DAY } from '../../host/limits.ts';
 import { type FailureCode, type Lookup, failed, found } from '../../registry/lookup.ts';
+import type { Lookups } from '../../registry/lookups.ts';
 import type { Registry } from '../../registry/registry.ts';
+import { type Crossing, boundsOf } from '../crossing.ts';
+import { Allowance } from './allowance.ts';
 import type { Answer } from './http.ts';
 
 interface Resource<T> {
   /** Below the API's address, or a whole URL that the API gave. */
   path: string;
-  /** The version that it is wanted for. An answer stored for another may be older than this version. */
-  version: string;
-  raw?: boolean;
-  /** Keeps what apm needs of the body. It may throw. */
+  /** The upgrade that it is wanted for. An answer stored for another version may be older than this one. */
+  crossing: Crossing;
+  /** For a file's content: its path on the host of raw files. */
+  file?: string;
+  /** Keeps what apm needs of the body, the same for every caller. It may throw. */
   slim(body: string): T;
 }
 
@@ -36,62 +40,113 @@ const cache = new RecordCache<Stored>('github-1');
 
 const HALTING = new Set<FailureCode>(['over-budget', 'unauthorized', 'unreachable']);
 const PUBLIC_API = 'https://api.github.com';
+const PUBLIC_FILES = 'https://raw.githubusercontent.com';
+const SPENT = failed('over-budget', "GitHub's rate limit is reached (GITHUB_TOKEN raises it)");
 /** Published notes rarely change, and a caller without a token has 60 requests an hour. */
 const FRESH_MS = DAY;
 
-/** GitHub's REST API for one run. After a rate limit, a refused token or a failure to connect, it asks no more. */
+const runs = new WeakMap<Lookups, GitHub>();
+
+/** GitHub for one run. After a rate limit, a refused token or a failure to connect, it asks that host no more. */
 export class GitHub {
   readonly enabled = process.env.APM_REMOTE_NOTES !== '0';
-  readonly api = URL.parse((process.env.GITHUB_API_URL || PUBLIC_API).replace(/\/*$/, '/'));
+  readonly api = folderUrl(process.env.GITHUB_API_URL || PUBLIC_API);
   readonly #token = process.env.GITHUB_TOKEN?.trim() || null;
   readonly #registry: Registry;
-  readonly #answers = new Map<string, Promise<Lookup<Page<unknown>>>>();
+  readonly #fetched = new Map<string, Promise<Lookup<Content>>>();
   // GitHub asks for few requests at once, and answers many with a secondary rate limit.
   readonly #inTurn = pLimit(2);
+  /** Serves public files outside the API's limit. With a token, the API has room, and has private files too. */
+  #files = this.hasToken
+    ? null
+    : folderUrl(process.env.APM_GITHUB_RAW_URL || (this.api?.origin === PUBLIC_API ? PUBLIC_FILES : ''));
+  readonly allowance = new Allowance(this.hasToken, this.hasFreeFiles);
   #halt: Lookup<never> | null = null;
 
-  constructor(registry: Registry) {
+  /** All questions of one call share their answers, and the limit. */
+  static of(registry: Registry): GitHub {
+    const github = runs.get(registry.lookups) ?? new GitHub(registry);
+    runs.set(registry.lookups, github);
+    return github;
+  }
+
+  private constructor(registry: Registry) {
     this.#registry = registry;
   }
 
-  get<T>(resource: Resource<T>): Promise<Lookup<Page<T>>> {
-    const key = `${resource.version} ${resource.path}`;
-    return remembered(this.#answers, key, () => this.#lookUp(resource)) as Promise<Lookup<Page<T>>>;
+  get hasToken(): boolean {
+    return this.#token !== null;
   }
 
-  async #lookUp(resource: Resource<unknown>): Promise<Lookup<Page<unknown>>> {
-    const url = this.api?.protocol.startsWith('http') ? URL.parse(resource.path, this.api.href) : null;
+  get hasFreeFiles(): boolean {
+    return this.#files !== null;
+  }
+
+  async get<T>(resource: Resource<T>): Promise<Lookup<Page<T>>> {
+    const url = this.api && URL.parse(resource.path, this.api.href);
     if (!url) return failed('unreachable', 'GITHUB_API_URL is not an http or https URL');
     const { offline } = this.#registry.lookups.settings;
-    const key = `${resource.version} ${url.origin}${url.pathname}${url.search}`;
+    const key = `${boundsOf(resource.crossing)[1]} ${url.origin}${url.pathname}${url.search}`;
     const stored = await cache.get(key);
     if (stored && (offline || this.#isFresh(stored))) return pageOf(stored);
     if (offline) return failed('offline', "offline, and GitHub's answer is not in apm's cache");
 
-    const answer = await this.#inTurn(() => this.#ask(url, resource.raw ?? false, stored?.etag ?? null));
-    if (!answer.ok) return stored?.page ? found(stored.page) : answer;
-    const fresh = contentOf(answer.value, resource, stored);
-    if (!fresh && stored?.page) return found(stored.page);
-    if (!fresh) return failed('bad-response', `${url.host} gave an answer that apm can't read`);
-    await cache.set(key, { ...fresh, fetchedAt: Date.now(), hadToken: this.#token !== null });
-    return pageOf(fresh);
+    const fresh = (await this.#fromFiles(resource, stored)) ?? (await this.#fromApi(url, resource, stored));
+    if (!fresh.ok) return stored?.page ? pageOf(stored) : fresh;
+    await cache.set(key, { ...fresh.value, fetchedAt: Date.now(), hadToken: this.hasToken });
+    return pageOf(fresh.value);
   }
 
   /** A private repository is "not found" without a token, so that answer does not hold once there is one. */
   #isFresh({ fetchedAt, page, hadToken }: Stored): boolean {
     const isRefresh = this.#registry.lookups.settings.maxAgeMs === 0;
-    return !isRefresh && Date.now() - fetchedAt < FRESH_MS && (page !== null || hadToken || this.#token === null);
+    return !isRefresh && Date.now() - fetchedAt < FRESH_MS && (page !== null || hadToken || !this.hasToken);
   }
 
-  async #ask(url: URL, raw: boolean, etag: string | null): Promise<Lookup<Answer>> {
-    if (this.#halt) return this.#halt;
+  /** Null where the API has to serve. */
+  async #fromFiles(resource: Resource<unknown>, stored: Content | null): Promise<Lookup<Content> | null> {
+    if (!this.#files || resource.file === undefined) return null;
+    const url = new URL(resource.file, this.#files);
+    const content = await remembered(this.#fetched, url.href, () =>
+      this.#inTurn(async () => {
+        const answer = this.#files ? await this.#ask(url, resource, stored) : SPENT;
+        if (!answer.ok && HALTING.has(answer.code)) this.#files = null;
+        return answer;
+      }),
+    );
+    return content.ok ? content : null;
+  }
+
+  async #fromApi(url: URL, resource: Resource<unknown>, stored: Content | null): Promise<Lookup<Content>> {
+    const { crossing } = resource;
+    // Neither a wait nor a refusal is shared, since another upgrade may have a better claim to the same request.
+    if (!this.#fetched.has(url.href)) await this.allowance.turnOf(crossing);
+    if (!this.#fetched.has(url.href) && !this.allowance.spend(crossing)) return this.#halt ?? SPENT;
+    return remembered(this.#fetched, url.href, () =>
+      this.#inTurn(async () => {
+        const answer = this.#halt ?? (await this.#ask(url, resource, stored));
+        if (!answer.ok && HALTING.has(answer.code)) this.#halt = answer;
+        return answer;
+      }),
+    );
+  }
+
+  async #ask(url: URL, resource: Resource<unknown>, stored: Content | null): Promise<Lookup<Content>> {
     const { request } = await import('./http.ts');
     const { config, lookups } = this.#registry;
     const token = this.#token && this.api ? { origin: this.api.origin, value: this.#token } : null;
+    const [raw, etag] = [resource.file !== undefined, stored?.etag ?? null];
     const answer = await request({ url, raw, etag, token, config, signal: lookups.settings.signal });
-    if (!answer.ok && HALTING.has(answer.code)) this.#halt = answer;
-    return answer;
+    if (!answer.ok) return answer;
+    if (answer.value.remaining !== null && !this.hasToken) this.allowance.learn(answer.value.remaining);
+    const content = contentOf(answer.value, resource, stored);
+    return content ? found(content) : failed('bad-response', `${url.host} gave an answer that apm can't read`);
   }
+}
+
+function folderUrl(address: string): URL | null {
+  const url = URL.parse(address.replace(/\/*$/, '/'));
+  return url?.protocol.startsWith('http') ? url : null;
 }
 
 function contentOf(answer: Answer, { slim }: Resource<unknown>, earlier: Content | null): Content | null {
@@ -104,6 +159,6 @@ function contentOf(answer: Answer, { slim }: Resource<unknown>, earlier: Content
   }
 }
 
-function pageOf({ page }: Content): Lookup<Page<unknown>> {
-  return page ? found(page) : failed('not-found', 'GitHub has no such repository, or it is private');
+function pageOf<T>({ page }: Content): Lookup<Page<T>> {
+  return page ? found(page as Page<T>) : failed('not-found', 'GitHub has no such repository, or it is private');
 }

@@ -22,6 +22,8 @@ export interface Answer {
   etag: string | null;
   /** The next page's URL. */
   next: string | null;
+  /** The requests that are left in this hour, where the server says. */
+  remaining: number | null;
 }
 
 const MAX_REDIRECTS = 5;
@@ -64,7 +66,8 @@ function answerOf({ status, header, body }: TextResponse, { url, token }: Reques
     return failed('bad-response', `${url.host} answered with a web page`);
   if (status === 200 || status === 304 || status === 404) {
     const next = /<([^>]+)>;\s*rel="next"/.exec(header('link') ?? '')?.[1] ?? null;
-    return found({ status, body, etag: header('etag'), next });
+    const remaining = /^\d+$/.exec(header('x-ratelimit-remaining') ?? '');
+    return found({ status, body, etag: header('etag'), next, remaining: remaining && Number(remaining[0]) });
   }
   const isLimit = header('x-ratelimit-remaining') === '0' || header('retry-after') !== null || /rate limit/i.test(body);
   if (status === 429 || (status === 403 && isLimit)) {

@@ -1,12 +1,15 @@
-import { type Crossing, boundsOf, crosses, crossesMajor, releasesCrossed } from '../crossing.ts';
+import { posix } from 'node:path';
+import { jsonOrNull, objectOf, stringOf } from '../../host/json.ts';
+import type { Failure } from '../../registry/lookup.ts';
+import { type Crossing, boundsOf, crosses, crossesMajor, majorOf, releasesCrossed } from '../crossing.ts';
 import type { EvidenceRecord } from '../evidence.schema.ts';
-import { type NoteFile, recordsOfFile } from '../note-files.ts';
 import type { Found } from '../package-notes.ts';
 import { recordOf } from '../record.ts';
-import { changelogSections } from '../text/changelog.ts';
+import { changelogIn } from './changelogs.ts';
 import type { GitHub } from './client.ts';
 import { RepositoryFiles } from './files.ts';
-import { type Subject, ownReleases, sharesVersions, tagOf } from './releases.ts';
+import { type Tagged, guidesOf } from './guides.ts';
+import { type Subject, ownReleases, tagOf } from './releases.ts';
 import { repositoryOf } from './repository.ts';
 
 interface Wanted {
@@ -14,23 +17,64 @@ interface Wanted {
   published: string[];
   /** The text of the package's package.json. */
   manifest: string;
+  readme: string;
   /** The notes that the package itself has. */
   shipped: EvidenceRecord[];
 }
 
-/** What the package's repository adds: its releases, its changelog and, for a major, its migration guide. */
+/** A tag by which the others can be named. */
+interface Model {
+  tag: string;
+  version: string;
+}
+
+const NO_RELEASES: Awaited<ReturnType<typeof ownReleases>> = { releases: [], failures: [] };
+const UNLISTED: Failure = {
+  code: 'over-budget',
+  message: "GitHub's rate limit leaves no room for its older releases (GITHUB_TOKEN raises it)",
+};
+
+/**
+ * What the package's repository adds: its releases, its changelog and, for a major, its migration guide. Without a
+ * token, a source that costs requests is passed over where the other has told of every release.
+ */
 export async function repositoryNotes(
   github: GitHub,
-  { crossing, published, manifest, shipped }: Wanted,
+  { crossing, published, manifest, readme, shipped }: Wanted,
 ): Promise<Found> {
-  const isShipped = releasesCrossed(crossing, published).every((version) => hasChangelog(shipped, version));
-  if (isShipped && !crossesMajor(crossing)) return notAsked('GitHub was not needed');
+  const [target, isMajor] = [boundsOf(crossing)[1], crossesMajor(crossing)];
+  const crossed = releasesCrossed(crossing, published);
+  // Fixes to older lines are made on branches, so a changelog may lack them. They hold nothing that the target lacks.
+  const isBackport = (version: string): boolean =>
+    version !== target && (majorOf(version) === majorOf(boundsOf(crossing)[0]) || !version.endsWith('.0'));
+  const needed = crossed.filter((version) => !isMajor || !isBackport(version));
+  const tellsAll = (records: EvidenceRecord[], versions: string[] = needed): boolean =>
+    versions.every((version) => records.some((record) => record.version === version));
+  const packed = shipped.filter(({ kind }) => kind === 'changelog');
+  if (!isMajor && tellsAll(packed)) return notAsked('GitHub was not needed');
   if (!github.enabled) return notAsked('GitHub was not asked (APM_REMOTE_NOTES=0)');
   const repository = repositoryOf(manifest, github.api);
   if (!repository.ok) return notAsked(repository.message);
 
-  const subject = { crossing, published, repository: repository.value };
-  const { releases, failures } = await ownReleases(github, subject);
+  const files = new RepositoryFiles(github, crossing, repository.value.slug);
+  const subject = { crossing, published, repository: repository.value, files };
+  const untagged = { ...subject, tagOf: (version: string) => tagOf(version, [], subject) };
+  let changelog = github.hasFreeFiles && !tellsAll(packed) ? await changelogIn(untagged, null, 'name') : [];
+  const homepage = stringOf(objectOf(jsonOrNull(manifest)).homepage) ?? '';
+  const taggedLike = async (releases: Model[]): Promise<Tagged> => {
+    const models = releases.length === 0 && isMajor && github.hasFreeFiles ? await probedTag(subject, files) : releases;
+    return { ...subject, tagOf: (version) => tagOf(version, models, subject) };
+  };
+  async function guidesBeside(notes: EvidenceRecord[], tagged: Tagged): Promise<EvidenceRecord[]> {
+    const texts = [readme, ...[...shipped, ...notes].map(({ text }) => text)];
+    const found = await guidesOf(tagged, { packageName: crossing.packageName, homepage, texts });
+    github.allowance.release(crossing);
+    return found;
+  }
+  // The other sources tell how tags are named and where the site is, so they come first where there is room for all.
+  const early = isMajor && github.allowance.isShort ? await guidesBeside(changelog, await taggedLike([])) : null;
+  const skipsReleases = github.hasFreeFiles && tellsAll([...packed, ...changelog]);
+  const { releases, failures, isCutShort } = skipsReleases ? NO_RELEASES : await ownReleases(github, subject);
   const unknownRepository = releases.length === 0 && failures.find(({ code }) => code === 'not-found');
   const records = releases
     .filter(({ version, body }) => crosses(crossing, version) && body.trim() !== '')
@@ -38,21 +82,27 @@ export async function repositoryNotes(
       recordOf({ version, text: body }, { package: crossing.name, kind: 'release', source: `GitHub release ${tag}` }),
     );
 
-  const target = boundsOf(crossing)[1];
-  const targetTag = tagOf(target, releases, subject);
-  const atTag = new RepositoryFiles(github, subject, targetTag);
-  const atHead = new RepositoryFiles(github, subject, null);
-  let changelog = isShipped ? [] : await changelogIn(atTag, subject);
-  const tagExists = changelog.length > 0 || releases.some(({ version }) => version === target);
-  // The tag may have another name, and some write the changelog after they tag.
-  if (!isShipped && !hasChangelog(changelog, target))
-    changelog = [...changelog, ...(await changelogIn(atHead, subject))];
-  const guides = crossesMajor(crossing) ? await guidesIn(tagExists ? atTag : atHead, subject, targetTag) : [];
+  const tagged = await taggedLike(releases);
+  // A release may only point to the changelog.
+  const releasesDo =
+    !github.hasToken && !isMajor && tellsAll(records.filter(({ text }) => !/changelog\.md/i.test(text)));
+  if (!skipsReleases && !releasesDo && !tellsAll(packed, crossed)) {
+    const search = isMajor ? 'tree' : 'name-then-tree';
+    changelog = [...(await changelogIn(tagged, tagged.tagOf(target), search)), ...changelog];
+    // The tag may have another name, and some write the changelog after they tag.
+    if (!changelog.some(({ version }) => version === target))
+      changelog.push(...(await changelogIn(tagged, null, search)));
+  }
+  const notes = [...changelog.filter(({ version }) => !packed.some((each) => each.version === version)), ...records];
+  const guides = early ?? (isMajor ? await guidesBeside(notes, tagged) : []);
 
+  const unlisted = isCutShort && !tellsAll([...packed, ...notes]) ? [UNLISTED] : [];
   return {
-    records: [...changelog.filter(({ version }) => !hasChangelog(shipped, version)), ...records, ...guides],
-    absence: unknownRepository ? unknownRepository.message : `not in ${repository.value.slug} on GitHub`,
-    failures: [...(unknownRepository ? [] : failures), ...atTag.failures, ...atHead.failures],
+    records: [...notes, ...guides],
+    absence: unknownRepository
+      ? unknownRepository.message
+      : `not in ${skipsReleases ? 'the changelog of ' : ''}${files.slug} on GitHub`,
+    failures: [...(unknownRepository ? [] : failures), ...files.failures, ...unlisted],
   };
 }
 
@@ -60,29 +110,14 @@ function notAsked(absence: string): Found {
   return { records: [], absence, failures: [] };
 }
 
-/** The package's own changelog, or else the monorepo's, where that counts in the package's versions. */
-async function changelogIn(files: RepositoryFiles, subject: Subject): Promise<EvidenceRecord[]> {
-  const { crossing, repository } = subject;
-  const versionsIn = ({ text }: NoteFile): string[] =>
-    changelogSections(text, crossing.packageName).flatMap(({ version }) => version ?? []);
-  const own = await files.changelogs(repository.directory);
-  const shared = own.length === 0 && repository.directory ? await files.changelogs('') : [];
-  return [...own, ...shared.filter((file) => sharesVersions(versionsIn(file), subject))].flatMap((file) =>
-    recordsOfFile(file, crossing),
-  );
-}
-
-/** A monorepo's own guides are the package's too where its releases are: where their tags have no name. */
-async function guidesIn(
-  files: RepositoryFiles,
-  { crossing, repository }: Subject,
-  tag: string,
-): Promise<EvidenceRecord[]> {
-  const own = await files.guides(repository.directory);
-  const isShared = own.length === 0 && repository.directory !== '' && /^v?\d/.test(tag);
-  return (isShared ? await files.guides('') : own).flatMap((file) => recordsOfFile(file, crossing));
-}
-
-function hasChangelog(records: EvidenceRecord[], version: string | null): boolean {
-  return records.some((record) => record.kind === 'changelog' && record.version === version);
+/** Where no release shows how tags are named, the usual forms are tried on the package's manifest. */
+async function probedTag({ crossing, repository }: Subject, files: RepositoryFiles): Promise<Model[]> {
+  const version = boundsOf(crossing)[1];
+  for (const tag of [`v${version}`, `${crossing.packageName}@${version}`, version]) {
+    const manifest = await files.read(posix.join(repository.directory, 'package.json'), tag);
+    // In a monorepo, a plain tag may be another package's.
+    const isOwn = !repository.directory || objectOf(jsonOrNull(manifest?.text ?? '')).version === version;
+    if (manifest && isOwn) return [{ tag, version }];
+  }
+  return [];
 }

@@ -34,14 +34,14 @@ const TAG = /^(?:(?<name>.+?)[@/_-])??v?(?<version>\d+\.\d+\.\d+(?:-[\w.-]+)?)$/
 export async function ownReleases(
   github: GitHub,
   subject: Subject,
-): Promise<{ releases: OwnRelease[]; failures: Failure[] }> {
+): Promise<{ releases: OwnRelease[]; failures: Failure[]; isCutShort?: boolean }> {
   const { crossing, repository, published } = subject;
-  const version = boundsOf(crossing)[1];
   const wanted = releasesCrossed(crossing, published);
   const listed: Release[] = [];
   let path: string | null = `repos/${repository.slug}/releases?per_page=100`;
-  for (let pages = 0; path !== null && pages < MAX_PAGES; pages++) {
-    const page: Lookup<Page<Release[]>> = await github.get({ path, version, slim: slimList });
+  let pages = 0;
+  for (; path !== null && pages < MAX_PAGES && (pages === 0 || github.allowance.isPlenty); pages++) {
+    const page: Lookup<Page<Release[]>> = await github.get({ path, crossing, slim: slimList });
     if (!page.ok) return { releases: ownAmong(listed, subject), failures: [page] };
     listed.push(...page.value.value);
     path = isPast(ownAmong(listed, subject), page.value.value, subject) ? null : page.value.next;
@@ -50,6 +50,7 @@ export async function ownReleases(
   const unlisted = wanted.filter((each) => isMajor(each) && !releases.some((release) => release.version === each));
   const tagged = path === null ? [] : await Promise.all(unlisted.map((each) => byTag(github, subject, each, releases)));
   return {
+    isCutShort: path !== null && pages < MAX_PAGES,
     releases: [...releases, ...tagged.flatMap((answer) => (answer.ok ? answer.value : []))],
     failures: tagged.flatMap((answer) => (answer.ok || answer.code === 'not-found' ? [] : [answer])),
   };
@@ -65,7 +66,11 @@ function isPast(releases: OwnRelease[], page: Release[], { crossing, published }
 }
 
 /** The tag of a version: the real one where a release has it, else one in the style of the others. */
-export function tagOf(version: string, releases: OwnRelease[], { crossing, repository }: Subject): string {
+export function tagOf(
+  version: string,
+  releases: Omit<OwnRelease, 'body'>[],
+  { crossing, repository }: Subject,
+): string {
   const model = releases.find((release) => release.version === version) ?? releases.at(-1);
   if (model) return model.tag.slice(0, -model.version.length) + version;
   return repository.directory ? `${crossing.packageName}@${version}` : `v${version}`;
@@ -104,7 +109,7 @@ async function byTag(
   known: OwnRelease[],
 ): Promise<Lookup<OwnRelease[]>> {
   const path = `repos/${subject.repository.slug}/releases/tags/${encodeURIComponent(tagOf(version, known, subject))}`;
-  const page = await github.get({ path, version, slim: (body) => slim(JSON.parse(body)) });
+  const page = await github.get({ path, crossing: subject.crossing, slim: (body) => slim(JSON.parse(body)) });
   return page.ok ? found(page.value.value.map((release) => ({ ...release, version }))) : page;
 }
 

@@ -56,6 +56,9 @@ export function versionOfTitle(block: Block, text: string, packageName: string):
 
 /** Titles and tags write a name loosely: without its scope, in capitals, or with `.js`. */
 export function isNameOf(packageName: string, written: string): boolean {
-  const letters = (name: string): string => name.toLowerCase().replace(/[^a-z\d]|js$/g, '');
-  return [packageName, packageName.replace(/^@.*\//, '')].some((name) => letters(name) === letters(written));
+  return [packageName, packageName.replace(/^@.*\//, '')].some((name) => lettersOf(name) === lettersOf(written));
+}
+
+export function lettersOf(name: string): string {
+  return name.toLowerCase().replace(/[^a-z\d]|js$/g, '');
 }
