@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { Readable } from 'node:stream';
 import { ApmError, codeOf, messageOf } from './errors.ts';
 import { LIMITS, formatBytes } from './limits.ts';
@@ -63,4 +63,9 @@ export function portablePath(directory: string, target: string): string {
 export function isInside(directory: string, target: string): boolean {
   const path = relative(directory, resolve(directory, target));
   return path !== '..' && !path.startsWith(`..${sep}`) && !isAbsolute(path);
+}
+
+/** The folder and each one above it, nearest first. */
+export function foldersUpFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
 }

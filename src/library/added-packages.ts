@@ -34,7 +34,7 @@ export async function withAddedPackages(
   const declaring = plannedFiles(inventory, { rewrites, inventory });
   const lock = plan.files.filter(({ role }) => role === 'lock');
   const start = await plannedInventory({ ...next, files: [...declaring, ...lock] }, inventory);
-  const staging = openStaging(context, registry, trustProject, false);
+  const staging = openStaging(context, registry, trustProject);
   const resolved = await staging.resolve(start, { direct: movesInSettings(plan, root), transitive: [] });
   const refusal = (cause: string): ApmError =>
     new ApmError(

@@ -45,7 +45,7 @@ export async function resolveChange(context: Context, options: ChangeOptions): P
   const [add, remove] = [[...new Set(options.add)], [...new Set(options.remove)]];
   const { root, selections: placed } = placeSelections(context, [...add, ...remove, ...selections]);
   const [today, registry] = [await context.inventoryOf(root), await context.registryOf(root)];
-  const staging = openStaging(context, registry, trustProject, true);
+  const staging = openStaging(context, registry, trustProject);
   const { baseline, estimated: isEstimate, blockers } = await bestBaseline(today, registry, staging);
   const before: RootGraph = { root, graph: baseline.graph, estimated: isEstimate, diagnostics: [] };
   const change: ChangedRoot = { before, after: before, blockers, warnings: [] };
@@ -82,7 +82,7 @@ export async function resolveChange(context: Context, options: ChangeOptions): P
 /** A root without a lock, as an install would make it now. */
 export async function graphOnceInstalled(context: Context, root: InstallRoot): Promise<RootGraph> {
   const registry = await context.registryOf(root);
-  const staging = openStaging(context, registry, false, true);
+  const staging = openStaging(context, registry, false);
   const { baseline } = await bestBaseline(await context.inventoryOf(root), registry, staging);
   const message = `${projectPath(root, 'package.json')} has no lock, so the versions are those that an install would choose now.`;
   return { root, graph: baseline.graph, estimated: true, diagnostics: [{ code: 'no-lock', message }] };

@@ -135,7 +135,7 @@ async function draft(context: Context, options: PlanOptions, unmoved?: InstallRo
   const inventory = await context.inventoryOf(root);
   const registry = await context.registryOf(root);
   const trustProject = options.trustProject ?? false;
-  const staging = openStaging(context, registry, trustProject, false);
+  const staging = openStaging(context, registry, trustProject);
   const nothing = { inventory, trustProject, baseline: null, targets: [], resolved: null, managerMajor: null };
 
   const obstacles = rootBlockers(inventory);

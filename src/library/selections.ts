@@ -73,7 +73,6 @@ export function openStaging(
   { project, task, options }: Context,
   registry: Registry,
   trustProject: boolean,
-  reuse: boolean,
 ): Staging {
   return new Staging({
     ...task,
@@ -81,7 +80,6 @@ export function openStaging(
     registry,
     registryUrl: options.registry ?? null,
     trustProject,
-    reuse,
   });
 }
 

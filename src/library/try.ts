@@ -54,7 +54,7 @@ export async function tryPlan(plan: Plan, options: TryOptions): Promise<Trial> {
   const parts = await PlanParts.open(plan, checkout, {
     ...searchSettings(quiet, {}),
     project: context.project,
-    staging: openStaging(quiet, checkout.registry, plan.request.trustProject, false),
+    staging: openStaging(quiet, checkout.registry, plan.request.trustProject),
     withEdits: async (part) =>
       hasRepairs(plan)
         ? (await import('./workbench.ts')).withEditsFrom(part, plan, { ...options, onProgress: undefined })

@@ -59,7 +59,7 @@ export async function openResolver(
 ): Promise<UpgradeResolver> {
   const inventory = await context.inventoryOf(root);
   const registry = await context.registryOf(root);
-  const staging = openStaging(context, registry, options.trustProject ?? false, true);
+  const staging = openStaging(context, registry, options.trustProject ?? false);
   const unplannable = rootBlockers(inventory);
   const locked =
     inventory.lock?.graph && unplannable.length === 0 ? await lockedBaseline(inventory, registry, staging) : [];

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { ApmError } from '../host/errors.ts';
-import { exists, portablePath } from '../host/files.ts';
+import { exists, portablePath, foldersUpFrom } from '../host/files.ts';
 import { DEFAULT_MANAGER, MANAGERS, ROOT_FILES } from '../managers/known-managers.ts';
 import { NO_MANIFEST, readManifest } from '../managers/manifest.ts';
 import { chooseManager, locksIn } from './manager-choice.ts';
@@ -15,7 +15,7 @@ export async function findProjectDirectory(cwd: string): Promise<string> {
     throw new ApmError('no-such-folder', `${cwd} is not a folder.`, { hint: "Pass the project's folder to --cwd." });
   }
   const start = realpathSync(resolve(cwd));
-  const [nearest, ...above] = ancestorsOf(start).filter(isRootFolder);
+  const [nearest, ...above] = foldersUpFrom(start).filter(isRootFolder);
   if (nearest === undefined) return start;
   let root = nearest;
   for (const folder of above) {
@@ -28,10 +28,6 @@ export async function findProjectDirectory(cwd: string): Promise<string> {
 
 export function isRootFolder(folder: string): boolean {
   return ROOT_FILES.some((file) => exists(folder, file));
-}
-
-function ancestorsOf(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...ancestorsOf(dirname(folder))];
 }
 
 async function membersOf(folder: string): Promise<string[]> {

@@ -25,11 +25,9 @@ const COMMENT_OR_CREDENTIAL = /^\s*(?:[#;]|$)|auth|token|password|username/i;
 export function inputDigests(root: InstallRoot, lockFile: TextFile | null): InputDigest[] {
   const ofManifest = (data: JsonObject): string =>
     digestOfValue(Object.fromEntries(Object.entries(data).filter(([field]) => RESOLUTION_FIELD.test(field))));
-  const ofText = (text: string): string => digestOf(inCleanForm(text).trimEnd());
   const configs = root.settings.configFiles.flatMap((path) => {
-    const lines = inCleanForm(readTextFile(root.directory, path)?.text ?? '').split('\n');
-    const settings = lines.filter((line) => !COMMENT_OR_CREDENTIAL.test(line));
-    return settings.length === 0 ? [] : [{ path, digest: ofText(withoutCredentials(settings.join('\n'))) }];
+    const digest = settingsDigest(root.directory, path);
+    return digest === null ? [] : [{ path, digest }];
   });
   const local = localFilesOf(root).map((path) => {
     const bytes = readFileSync(resolve(root.directory, path));
@@ -48,4 +46,15 @@ export function inputDigests(root: InstallRoot, lockFile: TextFile | null): Inpu
     uniqueBy(inputs, ({ path }) => path),
     ({ path }) => path,
   );
+}
+
+/** Of a manager's config file, without comments and credentials. Null where that leaves nothing. */
+export function settingsDigest(directory: string, path: string): string | null {
+  const lines = inCleanForm(readTextFile(directory, path)?.text ?? '').split('\n');
+  const settings = lines.filter((line) => !COMMENT_OR_CREDENTIAL.test(line));
+  return settings.length === 0 ? null : ofText(withoutCredentials(settings.join('\n')));
+}
+
+function ofText(text: string): string {
+  return digestOf(inCleanForm(text).trimEnd());
 }

@@ -1,11 +1,8 @@
 import major from 'semver/functions/major.js';
 import { noteCacheGrowth } from '../../host/cache-size.ts';
-import { RecordCache } from '../../host/cache.ts';
 import { remembered } from '../../host/collections.ts';
-import { digestOfValue } from '../../host/digest.ts';
 import { ApmError } from '../../host/errors.ts';
 import { MEBIBYTE } from '../../host/limits.ts';
-import { withoutCredentials } from '../../host/plain-text.ts';
 import { withScratchFolder } from '../../host/scratch.ts';
 import type { Task } from '../../host/task.ts';
 import { inFormOf } from '../../host/text-form.ts';
@@ -17,9 +14,9 @@ import { Blocked, NotCached, blocker } from '../blockers.ts';
 import { missedTargets } from '../lock-audit.ts';
 import type { Blocker } from '../resolution.schema.ts';
 import { type Rewrite, withMovesWritten } from './edits.ts';
-import { type InputDigest, inputDigests } from './inputs.ts';
 import { type ManagerProgram, findManagerProgram } from './manager-program.ts';
 import { buildStage } from './stage.ts';
+import { type Outcome, StoredResolutions } from './stored-resolutions.ts';
 
 export interface StagingSettings extends Task {
   projectDirectory: string;
@@ -27,8 +24,6 @@ export interface StagingSettings extends Task {
   /** The user's `--registry`. */
   registryUrl: string | null;
   trustProject: boolean;
-  /** A resolution of the same inputs may be used while registry data of its age would be. A plan never does. */
-  reuse: boolean;
 }
 
 /** A root after some moves. */
@@ -40,23 +35,15 @@ export interface Resolved {
   peerRefusal: string | null;
 }
 
-interface Outcome {
-  lockText: string;
-  peerRefusal: string | null;
-  resolvedAt: number;
-}
-
 /** Some managers keep their downloads in apm's cache, and don't say how much. */
 const ASSUMED_STORE_GROWTH = 64 * MEBIBYTE;
-
-const resolutions = new RecordCache<Outcome>('resolutions-1');
 
 /** Runs a root's own package manager on disposable copies of it. */
 export class Staging {
   readonly #settings: StagingSettings;
   // Every round of a plan starts from the same inventory.
   readonly #untrusted = new Map<Inventory, Promise<string[]>>();
-  readonly #inputs = new Map<Inventory, InputDigest[]>();
+  readonly #stored = new Map<Inventory, StoredResolutions>();
   #program: ManagerProgram | undefined;
   #lacksCache = false;
 
@@ -107,20 +94,17 @@ export class Staging {
   }
 
   async #outcome(start: Inventory, moves: Moves, resolver: Resolver, lockfile: string): Promise<Outcome> {
-    const { registry, registryUrl, trustProject, reuse, signal } = this.#settings;
-    const { offline, maxAgeMs } = registry.lookups.settings;
-    const key = this.#keyOf(start, moves);
-    const stored = reuse ? await resolutions.get(key) : null;
-    if (stored && (offline || Date.now() - stored.resolvedAt < maxAgeMs)) {
-      registry.lookups.noteAnswer(stored.resolvedAt, true);
-      return stored;
-    }
-
+    const { registry, registryUrl, trustProject, signal } = this.#settings;
+    const { offline } = registry.lookups.settings;
     const requirement = resolver.requirement(start.root, start.lock);
     const search = { ...this.#settings, lookups: registry.lookups, registry: registryUrl };
     const program = this.#program ?? (await findManagerProgram(requirement, search));
     if ('missing' in program) throw new Blocked('manager-missing', program.missing);
     this.#program = program;
+    // The project's own hooks may read anything.
+    const stored = trustProject ? null : remembered(this.#stored, start, () => new StoredResolutions(start, program, registry));
+    const known = await stored?.get(moves);
+    if (known) return known;
 
     const outcome = await withScratchFolder(async (scratch): Promise<Outcome> => {
       const stage = buildStage(scratch, {
@@ -140,28 +124,11 @@ export class Staging {
       });
       await resolver.resolve(stage, moves);
       const lockText = stage.read(lockfile) ?? stage.fail(`${requirement.command} wrote no ${lockfile}.`);
-      return { lockText, peerRefusal: stage.peerRefusal, resolvedAt: Date.now() };
+      return { lockText, peerRefusal: stage.peerRefusal, resolvedAt: Date.now(), wasOffline: offline };
     });
     noteCacheGrowth(ASSUMED_STORE_GROWTH);
-    await resolutions.set(key, outcome);
+    await stored?.set(moves, outcome);
     return outcome;
-  }
-
-  #keyOf(start: Inventory, { direct, transitive }: Moves): string {
-    const { registry, trustProject } = this.#settings;
-    return digestOfValue({
-      inputs: remembered(this.#inputs, start, () => inputDigests(start.root, start.lockFile)),
-      direct,
-      transitive: transitive.map(({ parents, ...move }) => ({
-        ...move,
-        parents: parents.map(({ parent }) => parent.id),
-      })),
-      registries: Object.entries(registry.config).flatMap(([key, url]) =>
-        key.endsWith('registry') ? withoutCredentials(`${key} ${url}`) : [],
-      ),
-      releaseAge: registry.releaseAge,
-      trustProject,
-    });
   }
 }
 

@@ -1,11 +1,10 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
-import { portablePath, readTextFile } from '../../../host/files.ts';
+import { portablePath, readTextFile, foldersUpFrom } from '../../../host/files.ts';
 import { type JsonObject, isObject, objectOf, stringsOf } from '../../../host/json.ts';
 import { parseYamlObject } from '../../yaml.ts';
 import { BERRY_RC } from '../generation.ts';
-import { foldersUpFrom } from '../rc-folders.ts';
 
 type Variables = Record<string, string | undefined>;
 

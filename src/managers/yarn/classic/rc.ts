@@ -1,10 +1,9 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { type TextFile, portablePath, readTextFile } from '../../../host/files.ts';
+import { type TextFile, portablePath, readTextFile, foldersUpFrom } from '../../../host/files.ts';
 import { type JsonObject, malformed, refuseConflictMarkers, stringOf } from '../../../host/json.ts';
 import type { NpmConfig } from '../../manager.ts';
 import { chosenRegistry, credentialKey, isScopeRegistry, setOnly, settingsWhere } from '../npm-config.ts';
-import { foldersUpFrom } from '../rc-folders.ts';
 
 export const CLASSIC_RC = '.yarnrc';
 

@@ -1,0 +1,92 @@
+import { homedir } from 'node:os';
+import { dirname } from 'node:path';
+import { RecordCache } from '../../host/cache.ts';
+import { digestOf, digestOfValue } from '../../host/digest.ts';
+import { foldersUpFrom } from '../../host/files.ts';
+import { ownVersion } from '../../host/own-version.ts';
+import { withoutCredentials } from '../../host/plain-text.ts';
+import type { Inventory } from '../../inventory/inventory.ts';
+import { REGISTRY_FILES } from '../../managers/known-managers.ts';
+import type { Moves } from '../../managers/resolver.ts';
+import { secretsIn } from '../../registry/npmrc.ts';
+import type { Registry } from '../../registry/registry.ts';
+import { inputDigests, settingsDigest } from './inputs.ts';
+import type { ManagerProgram } from './manager-program.ts';
+
+/** What a run of the manager gave. */
+export interface Outcome {
+  lockText: string;
+  peerRefusal: string | null;
+  resolvedAt: number;
+  /** Then the manager's data may have been of any age. */
+  wasOffline: boolean;
+}
+
+const MANAGERS_VARIABLE = /^(?:npm_config_|pnpm_|yarn_|bun_|node_env$)/i;
+const CREDENTIAL = /auth|token|password|username|secret|otp|(?:cert|key)$/i;
+
+const outcomes = new RecordCache<Outcome>('resolutions-2');
+
+/**
+ * The manager's answers for one root, kept so that `check`, `plan` and `fix` resolve a selection once between them.
+ * An answer is registry data like any other: it is used for as long as that is, and `--refresh` passes it by.
+ */
+export class StoredResolutions {
+  readonly #registry: Registry;
+  readonly #circumstances: string;
+
+  constructor({ root, lockFile }: Inventory, { file, args, version }: ManagerProgram, registry: Registry) {
+    const userFolders = [...foldersUpFrom(dirname(root.directory)), homedir(), process.env.XDG_CONFIG_HOME ?? homedir()];
+    this.#registry = registry;
+    this.#circumstances = digestOfValue({
+      programs: [ownVersion(), process.version, process.platform, process.arch, file, args, version],
+      directory: root.directory,
+      inputs: inputDigests(root, lockFile),
+      // A lock also repeats a manifest's licence, commands and indentation.
+      manifests: [...root.manifests.values()].map(({ text }) => digestOf(withoutCredentials(text))),
+      settings: withoutSecrets(Object.entries(registry.config)),
+      variables: withoutSecrets(Object.entries(process.env).filter(([name]) => MANAGERS_VARIABLE.test(name))),
+      userFiles: userFolders.map(settingsIn),
+      releaseAge: registry.releaseAge,
+    });
+  }
+
+  async get(moves: Moves): Promise<Outcome | null> {
+    const { lookups } = this.#registry;
+    const { offline, maxAgeMs } = lookups.settings;
+    const stored = await outcomes.get(this.#keyOf(moves));
+    if (!stored) return null;
+    const age = Date.now() - stored.resolvedAt;
+    if (!offline && (stored.wasOffline || age < 0 || age >= maxAgeMs)) return null;
+    lookups.noteAnswer(stored.resolvedAt, true);
+    return stored;
+  }
+
+  /** A lock that has a credential in an address is not kept. */
+  async set(moves: Moves, outcome: Outcome): Promise<void> {
+    const isClean = withoutCredentials(outcome.lockText, secretsIn(this.#registry.config)) === outcome.lockText;
+    if (isClean) await outcomes.set(this.#keyOf(moves), outcome);
+  }
+
+  #keyOf({ direct, transitive }: Moves): string {
+    const moved = transitive.map(({ parents, ...move }) => ({ ...move, parents: parents.map(({ parent }) => parent.id) }));
+    return digestOfValue([this.#circumstances, direct, moved]);
+  }
+}
+
+/** These files are not the project's, so one that can't be read is no fault. */
+function settingsIn(folder: string): (string | null)[] {
+  return [...REGISTRY_FILES, '.bunfig.toml'].map((name) => {
+    try {
+      return settingsDigest(folder, name);
+    } catch {
+      return null;
+    }
+  });
+}
+
+/** Of a credential it only counts that there is one. */
+function withoutSecrets(settings: [string, unknown][]): Record<string, string> {
+  const shown = (name: string, value: unknown): string => (CREDENTIAL.test(name) ? '' : (JSON.stringify(value) ?? ''));
+  return Object.fromEntries(settings.map(([name, value]) => [name, withoutCredentials(shown(name, value))]));
+}
