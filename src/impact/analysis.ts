@@ -6,7 +6,7 @@ import type { Registry } from '../registry/registry.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import type { Change } from './change.ts';
 import { coverageOf, settleUses } from './coverage.ts';
-import { type Detection, joined } from './detection.ts';
+import { type Detection, type Skip, joined } from './detection.ts';
 import { explanationsOf } from './explanations.ts';
 import type { Coverage } from './findings.schema.ts';
 import { findingsOf, idOf } from './findings.ts';
@@ -25,6 +25,7 @@ import type { Verdict } from './verdict.schema.ts';
 import { type Grounds, verdictsOf } from './verdicts.ts';
 import { Lanes } from './workers/lanes.ts';
 import type { ResourceOptions } from './workers/memory.ts';
+import type { Order } from './workers/messages.ts';
 import type { Ran } from './workers/pool.ts';
 
 export interface AnalysisSettings extends ResourceOptions, SourceSettings {
@@ -121,7 +122,7 @@ export class Analysis {
     };
     const jobs = await jobsFor(inputs, this.#settings);
     const [ran, risks, notes] = await Promise.all([
-      this.#detect(jobs, upgrade, source),
+      this.#run<Detection>(jobs, { work: 'detect' }, upgrade, source),
       this.risksOf(upgrade),
       evidence,
     ]);
@@ -158,10 +159,7 @@ export class Analysis {
     const jobs = compileJobsFor(source.project, upgrade.root, overlay, edited).filter(
       (job) => workspaces?.includes(job.workspaces[0]) ?? true,
     );
-    const { results, skipped } = await this.#lanes.run<CompileResult>(jobs, source.settingOf(upgrade), {
-      work: 'compile',
-      side,
-    });
+    const { results, skipped } = await this.#run<CompileResult>(jobs, { work: 'compile', side }, upgrade, source);
     return {
       errors: results.flatMap(({ errors }) => errors),
       skipped: [
@@ -177,24 +175,23 @@ export class Analysis {
   }
 
   /** A run that lacked memory or a package is not stored, since the next may have them. */
-  async #detect(jobs: Job[], upgrade: Upgrade, source: Source): Promise<Ran<Detection>> {
+  async #run<Result extends { skipped: Skip[] }>(
+    jobs: Job[],
+    order: Order,
+    upgrade: Upgrade,
+    source: Source,
+  ): Promise<Ran<Result>> {
     if (jobs.length === 0) return { results: [], sightings: [], skipped: [] };
     const setting = source.settingOf(upgrade);
     const names = jobs.slice(0, 1).flatMap(({ movers, relays }) => Object.keys({ ...movers, ...relays }));
-    const { layouts, overlay } = setting.scene;
-    const inputs = [
-      detectorsIdentity(),
-      this.#settings.maxMemory,
-      layouts,
-      overlay,
-      jobs,
-      await source.digestFor(names),
-    ];
-    const key = JSON.stringify(inputs);
+    // Only the text counts, and not where it is: what was found for an edit in memory holds once the edit is written.
+    const text = await source.digestFor(order.work === 'compile' ? null : names);
+    const key = JSON.stringify([detectorsIdentity(), this.#settings.maxMemory, order, setting.scene.layouts, jobs, text]);
     const stored = await storedDetections.get(key);
-    if (stored && source.agreesWith(stored.sightings)) return { ...stored, skipped: [] };
+    if (stored && source.agreesWith(stored.sightings))
+      return { results: stored.results as Result[], sightings: stored.sightings, skipped: [] };
 
-    const { results, skipped, sightings: all } = await this.#lanes.run<Detection>(jobs, setting, { work: 'detect' });
+    const { results, skipped, sightings: all } = await this.#lanes.run<Result>(jobs, setting, order);
     const sightings = source.notImplied(all);
     if (skipped.length + this.#supply.missingFrom(upgrade).length === 0)
       await storedDetections.set(key, { results, sightings });

@@ -2,16 +2,16 @@ import { readFileSync } from 'node:fs';
 import { RecordCache } from '../host/cache.ts';
 import { sha256Hex } from '../host/digest.ts';
 import { workerFile } from '../host/workers.ts';
-import type { Detection } from './detection.ts';
 import type { Sighting } from './mount/watched-disk.ts';
 
 /** What the workers found, with all that they saw of the disk. */
 interface StoredDetections {
-  results: Detection[];
+  /** Of the kind that the work in the key gives. */
+  results: unknown[];
   sightings: Sighting[];
 }
 
-/** By a digest of the installs, the jobs, and the source files that reach what moves. */
+/** By a digest of the work, the installs, the jobs, and the source files that reach what moves. */
 export const storedDetections = new RecordCache<StoredDetections>('detections-1');
 
 let identity: string | undefined;

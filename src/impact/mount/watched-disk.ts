@@ -72,7 +72,8 @@ export function sightingsCheck(disk: Disk): (sightings: Sighting[]) => boolean {
 
 function digestOfAnswer(answer: Answer): string {
   if (answer === null || answer === undefined) return '';
-  return typeof answer === 'string'
-    ? stableId(answer)
-    : stableId(...answer.files.filter((name) => !DOCUMENT.test(name)), null, ...answer.directories);
+  if (typeof answer === 'string') return stableId(answer);
+  // A mount puts links of its own in place of every node_modules, so an install changes no result.
+  const directories = answer.directories.filter((name) => name !== 'node_modules');
+  return stableId(...answer.files.filter((name) => !DOCUMENT.test(name)), null, ...directories);
 }

@@ -31,7 +31,7 @@ export class Source {
   readonly #overlay: Overlay;
   readonly #scanner: UsageScanner;
   readonly #scans = new Map<string, Promise<UsageIndex>>();
-  #reaching: Promise<ReachingFiles> | undefined;
+  #reaching: ReachingFiles | undefined;
 
   constructor(
     project: Project,
@@ -70,10 +70,15 @@ export class Source {
     return { project, upgrade, scene: { layouts: layoutsOf(upgrade), overlay: this.#overlay, generation } };
   }
 
-  /** It changes with the names of all source files, and with the text of those that reach the packages. */
-  async digestFor(names: string[]): Promise<string> {
-    this.#reaching ??= this.#scanner.sources().then((all) => new ReachingFiles(all, (path) => this.#absolute(path)));
-    return stableId((await this.#reaching).digestFor(names), ...this.project.files.filter(isSourceFile));
+  /** It changes with the names of all source files, and with the text of those that reach the packages, or else of all. */
+  async digestFor(names: string[] | null): Promise<string> {
+    const all = await this.#scanner.sources();
+    const texts = names
+      ? [(this.#reaching ??= new ReachingFiles(all, (path) => this.#absolute(path))).digestFor(names)]
+      : all.map(({ path, text }) => stableId(path, text)).sort();
+    const listed = new Set([...this.project.files.map((path) => this.#absolute(path)), ...Object.keys(this.#overlay)]);
+    const present = [...listed].filter((path) => isSourceFile(path) && this.#overlay[path] !== null);
+    return stableId(texts.join(), present.sort().join('\0'));
   }
 
   /** Most sightings only ask whether a source file is there, which `digestFor` already covers. */
