@@ -186,7 +186,14 @@ export class Analysis {
     const names = jobs.slice(0, 1).flatMap(({ movers, relays }) => Object.keys({ ...movers, ...relays }));
     // Only the text counts, and not where it is: what was found for an edit in memory holds once the edit is written.
     const text = await source.digestFor(order.work === 'compile' ? null : names);
-    const key = JSON.stringify([detectorsIdentity(), this.#settings.maxMemory, order, setting.scene.layouts, jobs, text]);
+    const key = JSON.stringify([
+      detectorsIdentity(),
+      this.#settings.maxMemory,
+      order,
+      setting.scene.layouts,
+      jobs,
+      text,
+    ]);
     const stored = await storedDetections.get(key);
     if (stored && source.agreesWith(stored.sightings))
       return { results: stored.results as Result[], sightings: stored.sightings, skipped: [] };

@@ -1,5 +1,6 @@
 import type { ApplyPreview, ApplySummary } from '../apply/apply.schema.ts';
 import type { Checkout } from '../apply/checkout.ts';
+import { keepAppliedPlan } from '../apply/journal/applied-plan.ts';
 import { refuseBusyProject, withProjectLock } from '../apply/journal/lock.ts';
 import { type InstallChoice, prepare } from '../apply/preparation.ts';
 import { carryOut } from '../apply/transaction.ts';
@@ -30,7 +31,10 @@ export async function apply(plan: Plan, options: ApplyOptions = {}): Promise<App
     // A plan from elsewhere brings no source for verify to compare with.
     if (prepared.preview.status !== 'already-applied' && !hasSourceCopy(plan, context.project))
       await keepSourceCopy(plan, context.project);
-    return carryOut(prepared, checkout, options.runScripts);
+    const summary = await carryOut(prepared, checkout, options.runScripts);
+    if (summary.status === 'applied' && !prepared.editsOnly)
+      keepAppliedPlan(checkout.directory, plan, prepared.changes);
+    return summary;
   });
 }
 

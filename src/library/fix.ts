@@ -1,113 +1,152 @@
 import { admit } from '../apply/admission/admit.ts';
 import type { ApplyPreview } from '../apply/apply.schema.ts';
-import type { Checkout } from '../apply/checkout.ts';
-import { changedBetween, stampsOf } from '../apply/edits/stamps.ts';
 import { editedFiles, resultOf, unappliedFix } from '../apply/edits/summary.ts';
-import { workList } from '../apply/edits/work-list.ts';
+import { editedText, inLineOrder, workList } from '../apply/edits/work-list.ts';
 import type { FixSummary } from '../apply/fix/fix.schema.ts';
-import { stateOf } from '../apply/journal/file-states.ts';
+import { lastAppliedPlan, noteRepaired } from '../apply/journal/applied-plan.ts';
 import { refuseBusyProject } from '../apply/journal/lock.ts';
 import { prepare } from '../apply/preparation.ts';
+import { type Impact, openFindings } from '../apply/verify/impact.ts';
+import { joinedChecks, joinedVerifications } from '../apply/verify/joined.ts';
 import { refuseUnknownScripts } from '../apply/verify/scripts.ts';
-import { messageOf } from '../host/errors.ts';
-import type { Answer } from '../impact/analysis.ts';
+import { verifyPlan } from '../apply/verify/verification.ts';
+import type { VerifyReport } from '../apply/verify/verify.schema.ts';
+import { ApmError, messageOf } from '../host/errors.ts';
 import { validateResources } from '../impact/workers/memory.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import type { FileChange } from '../plan-file/repairs.schema.ts';
 import { parseSelection } from '../plan/targets/selection.ts';
-import { type Project, findWorkspace } from '../project/project.ts';
+import { findWorkspace } from '../project/project.ts';
 import { readableText } from '../project/readable-text.ts';
 import { withAnalysis } from './analysis.ts';
-import { type ApplyOptions, apply, previewApply } from './apply.ts';
-import { openContext } from './context.ts';
+import { type ApplyOptions, apply, openCheckout } from './apply.ts';
+import { type Context, openContext } from './context.ts';
 import { type PlanOptions, plan as makePlan } from './plan.ts';
 import {
   type Draft,
   type DraftOptions,
   type FixWork,
   draftRepairs,
-  openFindings,
+  joinedDrafts,
   refuseUnknownIds,
 } from './repair-draft.ts';
-import { type RepairOptions, Repairer, subjectOf } from './repairer.ts';
-import { verifyKnowing } from './verify.ts';
+import { type RepairOptions, Repairer, type Subject, type Subjects, subjectOf } from './repairer.ts';
+import { verify } from './verify.ts';
 
 export { unappliedFix };
 
 export type FixOptions = ApplyOptions & RepairOptions & DraftOptions;
 
+/** The upgrades to repair: those of a plan, or those that the locks have had since the merge base with a git revision. */
+export type FixSource = Plan | { base: string };
+
 /** What `fix` would do. Hand it to `fix` as it is. */
-export interface FixPreview
-  extends Pick<FixWork, 'edits' | 'suggestions'>, Partial<Omit<FixWork, 'edits' | 'suggestions'>> {
+export interface FixPreview extends Partial<FixWork> {
   /** With the edits, so that it can be saved and applied like any other. */
   plan: Plan;
+  /** The git revision, where a branch is repaired. */
+  base?: string;
+  edits: FixWork['edits'];
+  suggestions: FixWork['suggestions'];
   /** Its files include the edited sources, with their diffs. Its `breaking` is what the edits leave. */
   apply: ApplyPreview;
   /** Each edited file's whole text, before and after. */
   sources: FileChange[];
 }
 
-/** For each preview, the check of its edits and the state of the files that it was made of. */
-const checks = new WeakMap<FixPreview, { answer: Answer; stamps: Map<string, string>; written: FileChange[] }>();
-
-/** The plan that `apm fix` starts from: a name alone means its latest version. */
-export function planFix(selections: string | string[], options: Omit<PlanOptions, 'selections'> = {}): Promise<Plan> {
+/**
+ * The plan that `apm fix` starts from: a name alone means its latest version. Where the last apply has moved these
+ * packages already and their repair is not finished, it is that plan.
+ */
+export async function planFix(
+  selections: string | string[],
+  options: Omit<PlanOptions, 'selections'> = {},
+): Promise<Plan> {
+  const texts = [selections].flat();
   const toLatest = (text: string): string => (parseSelection(text).wish.kind === 'bare' ? `${text}@latest` : text);
-  return makePlan({ ...options, selections: [selections].flat().map(toLatest) });
+  const plan = await makePlan({ ...options, selections: texts.map(toLatest) });
+  if (plan.status !== 'ready' || plan.targets.length > 0) return plan;
+  return (await unfinishedPlan(await openContext(options), texts)) ?? plan;
 }
 
-/** Finds the source edits that mend what a ready plan breaks, and proves each with a new check. It writes nothing. */
-export async function previewFix(given: Plan, options: FixOptions = {}): Promise<FixPreview> {
-  if (given.targets.length === 0)
-    return { plan: given, apply: await previewApply(given, options), edits: [], suggestions: [], sources: [] };
-  return withDraft(given, options, async (draft, { subject: { checkout } }, stamps) => {
-    const { plan, answer, work } = draft;
-    const { preview, changes } = await prepare(plan, checkout, options);
-    const unanalysed = answer.coverage.skipped.map(({ reason, message }) => ({ code: reason, message }));
-    const result = {
-      ...work,
-      plan,
-      apply: {
-        ...preview,
-        notChecked: [],
-        breaking: openFindings(plan, answer.findings).filter(({ level }) => level === 'breaking'),
-        warnings: [...preview.warnings, ...unanalysed],
-      },
-      sources: changes.filter(({ path }) => preview.editedSources.includes(path)),
-    };
-    checks.set(result, { answer, stamps, written: changes });
-    return result;
-  });
+/** Finds the source edits that mend what an upgrade breaks, and proves each with a new check. It writes nothing. */
+export async function previewFix(source: FixSource, options: FixOptions = {}): Promise<FixPreview> {
+  const upgrades = await subjectsOf(source, options);
+  const drafts = await forEachSubject(upgrades, options, (repairer) => draftRepairs(repairer, options));
+  refuseUnknownIds(options.take ?? [], drafts);
+  const { plan, work } = joinedDrafts(upgrades.plan, drafts);
+  const base = 'base' in source ? source.base : undefined;
+  const { preview, changes } = await prepare(plan, upgrades.checkout, installChoice(base, options));
+  const answers = drafts.map(({ answer }) => answer);
+  const unanalysed = answers
+    .flatMap(({ coverage }) => coverage.skipped)
+    .map(({ reason, message }) => ({ code: reason, message }));
+  const left = answers.flatMap(({ findings }) => openFindings(plan, findings));
+  return {
+    ...work,
+    plan,
+    base,
+    apply: {
+      ...preview,
+      notChecked: [],
+      breaking: left.filter(({ level }) => level === 'breaking'),
+      warnings: [...preview.warnings, ...unanalysed],
+    },
+    sources: changes.filter(({ path }) => preview.editedSources.includes(path)),
+  };
 }
 
 /** The summary that `fix` would give, with the status `previewed`, and the plan with its edits. It writes nothing. */
-export async function dryRunFix(given: Plan, options: FixOptions = {}): Promise<{ summary: FixSummary; plan: Plan }> {
-  if (given.status === 'blocked' || given.targets.length === 0)
-    return { summary: unappliedFix(given, given.status === 'blocked' ? 'blocked' : 'up-to-date'), plan: given };
-  return withDraft(given, options, async (draft, repairer) => ({
-    summary: await previewed(draft, repairer),
-    plan: draft.plan,
-  }));
+export async function dryRunFix(
+  source: FixSource,
+  options: FixOptions = {},
+): Promise<{ summary: FixSummary; plan: Plan }> {
+  if ('status' in source && source.status === 'blocked')
+    return { summary: unappliedFix(source, 'blocked'), plan: source };
+  const upgrades = await subjectsOf(source, options);
+  if (upgrades.subjects.length === 0)
+    return { summary: unappliedFix(upgrades.plan, 'up-to-date'), plan: upgrades.plan };
+  const drafts = await forEachSubject(upgrades, options, async (repairer) => {
+    const draft = await draftRepairs(repairer, options);
+    return { ...draft, judged: await repairer.judge(draft.plan, draft.answer) };
+  });
+  refuseUnknownIds(options.take ?? [], drafts);
+  const whole = joinedDrafts(upgrades.plan, drafts);
+  const judged = drafts.map((draft) => draft.judged);
+  return { summary: await previewed(whole, judged, upgrades), plan: whole.plan };
 }
 
-export async function previewed({ plan, answer, work }: Draft, repairer: Repairer): Promise<FixSummary> {
-  const { check: impact } = await repairer.judge(plan, answer);
+export async function previewed(
+  { plan, work }: Pick<Draft, 'plan' | 'work'>,
+  judged: Impact[],
+  { context, checkout }: Pick<Subject, 'context' | 'checkout'>,
+): Promise<FixSummary> {
+  const checks = joinedChecks(judged.map(({ check }) => check));
+  const faults = workList(
+    judged.flatMap(({ newFaults }) => newFaults),
+    [],
+    editedText(plan, context.project),
+  );
+  // An edited manifest is written with its moves.
+  const edited = plan.repairs.files.map(({ path }) => path);
+  const { changes } = edited.length > 0 ? await admit(plan, checkout) : { changes: [] };
   return {
     ...unappliedFix(plan, 'previewed'),
     ...work,
-    ...editedFiles(await sourcesOf(plan, repairer.subject.checkout)),
-    result: resultOf([impact], work),
+    ...editedFiles(changes.filter(({ path }) => edited.includes(path))),
+    result: resultOf(checks, work),
     added: plan.repairs.packages,
-    impact,
+    remaining: inLineOrder([...work.remaining, ...faults]),
+    impact: checks[0] ?? null,
   };
 }
 
 /** Applies a previewed plan and its edits under one journal, without asking, and then verifies the result. */
 export async function fix(preview: FixPreview, options: FixOptions = {}): Promise<FixSummary> {
-  const { plan, sources, apply: expected, ...work } = preview;
+  const { plan, base, sources, apply: expected, ...work } = preview;
   if (plan.targets.length === 0) return unappliedFix(plan, 'up-to-date');
   const { breaking, notChecked } = expected;
-  const applied = { ...(await apply(plan, options)), breaking, notChecked };
+  const applied = { ...(await apply(plan, { ...options, ...installChoice(base, options) })), breaking, notChecked };
   if (applied.status === 'rolled-back') return { ...unappliedFix(plan, 'rolled-back'), apply: applied };
 
   const summary = {
@@ -119,15 +158,14 @@ export async function fix(preview: FixPreview, options: FixOptions = {}): Promis
     apply: applied,
   };
   try {
-    let textOf = (_path: string): string => '';
-    const report = await verifyKnowing(plan, options, (project) => {
-      textOf = (path) => readableText(project, path);
-      // An install script can write files that the listing leaves out.
-      return applied.install.ranScripts ? null : standingAnswer(preview, project);
-    });
+    const report = await (base === undefined ? verify(plan, options) : verifyBranch(base, options));
+    const { project } = await openContext(options);
     const result = resultOf(report.checks, summary);
+    if (result === 'fixed') noteRepaired(project.directory, plan);
     const remaining = report.coverage
-      ? workList(openFindings(plan, report.findings), summary.remaining, textOf)
+      ? workList([...openFindings(plan, report.findings), ...report.newFaults], summary.remaining, (path) =>
+          readableText(project, path),
+        )
       : summary.remaining;
     const impact = report.checks.find(({ name }) => name === 'impact') ?? null;
     return { ...summary, status: result, result, remaining, impact, verify: report };
@@ -138,39 +176,70 @@ export async function fix(preview: FixPreview, options: FixOptions = {}): Promis
   }
 }
 
-async function withDraft<T>(
-  plan: Plan,
+async function unfinishedPlan(context: Context, selections: string[]): Promise<Plan | null> {
+  const last = lastAppliedPlan(context.project.directory);
+  const names = selections.map((text) => parseSelection(text).name);
+  if (!last || last.isRepaired || !last.plan.targets.some(({ name }) => names.includes(name))) return null;
+  try {
+    return (await admit(last.plan, await openCheckout(context, last.plan.root))).movesPackages ? null : last.plan;
+  } catch (error) {
+    // The project has moved on since.
+    if (error instanceof ApmError) return null;
+    throw error;
+  }
+}
+
+async function subjectsOf(
+  source: FixSource,
   options: FixOptions,
-  use: (draft: Draft, repairer: Repairer, stamps: Map<string, string>) => Promise<T>,
-): Promise<T> {
+): Promise<Subjects & Pick<Subject, 'context' | 'checkout'>> {
   validateResources(options);
   // An edit must do no harm anywhere, so every workspace is checked.
-  const context = await openContext({ ...options, workspace: undefined });
-  const { project } = context;
-  refuseBusyProject(project.directory);
-  const stamps = stampsOf(project.directory, project.files);
-  const subject = await subjectOf(context, plan);
-  refuseUnknownScripts(findWorkspace(project, options.workspace ?? plan.root), options.scripts ?? []);
-  return withAnalysis(context, subject.upgrade.root, options, async (analysis) => {
-    const repairer = new Repairer(subject, analysis, options);
-    const draft = await draftRepairs(repairer, options);
-    refuseUnknownIds(options.take ?? [], [draft]);
-    return use(draft, repairer, stamps);
+  const context = await openContext({ ...options, workspace: 'base' in source ? options.workspace : undefined });
+  refuseBusyProject(context.project.directory);
+  const { plan, subjects } =
+    'base' in source
+      ? await (await import('./branch-subjects.ts')).branchSubjects(context, source.base)
+      : { plan: source, subjects: source.targets.length > 0 ? [await subjectOf(context, source)] : [] };
+  refuseUnknownScripts(findWorkspace(context.project, options.workspace ?? plan.root), options.scripts ?? []);
+  return { plan, subjects, context, checkout: await openCheckout(context, plan.root) };
+}
+
+async function forEachSubject<T>(
+  { subjects }: Subjects,
+  options: FixOptions,
+  work: (repairer: Repairer) => Promise<T>,
+): Promise<T[]> {
+  const results: T[] = [];
+  for (const subject of subjects) {
+    const { context, upgrade } = subject;
+    results.push(
+      await withAnalysis(context, upgrade.root, options, (analysis) => work(new Repairer(subject, analysis, options))),
+    );
+  }
+  return results;
+}
+
+/** A branch is judged by its locks. What is installed matters only where a script is to run on it. */
+async function verifyBranch(base: string, options: FixOptions): Promise<VerifyReport> {
+  const upgrades = await subjectsOf({ base }, options);
+  const reports = await forEachSubject(upgrades, options, (repairer) => {
+    const { plan, checkout, context } = repairer.subject;
+    const scripts = plan.root === upgrades.plan.root ? (options.scripts ?? []) : [];
+    return verifyPlan(plan, checkout, {
+      scripts,
+      workspace: findWorkspace(context.project, options.workspace ?? plan.root),
+      expectsInstall: scripts.length > 0 && options.install !== false,
+      recheck: async () => repairer.recheck(plan, await repairer.ask(plan)),
+    });
   });
+  return joinedVerifications(upgrades.plan, reports);
 }
 
-/** The edited files as they would be written: a manifest with its moves too. */
-async function sourcesOf(plan: Plan, checkout: Checkout): Promise<FileChange[]> {
-  const edited = plan.repairs.files.map(({ path }) => path);
-  return edited.length === 0 ? [] : (await admit(plan, checkout)).changes.filter(({ path }) => edited.includes(path));
-}
-
-/** The preview's check, where nothing has changed since but the files that were written, and those as planned. */
-function standingAnswer(preview: FixPreview, { directory, files }: Project): Answer | null {
-  const checked = checks.get(preview);
-  const isAsPlanned = (path: string): boolean =>
-    checked?.written.some((change) => change.path === path && stateOf(directory, change) === 'after') === true;
-  return checked && changedBetween(checked.stamps, stampsOf(directory, files)).every(isAsPlanned)
-    ? checked.answer
-    : null;
+/** Nothing of a branch is installed or built. */
+function installChoice(
+  base: string | undefined,
+  { install, runScripts }: FixOptions,
+): Pick<FixOptions, 'install' | 'runScripts'> {
+  return base === undefined ? { install, runScripts } : { install: false, runScripts: false };
 }

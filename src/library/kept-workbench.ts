@@ -3,21 +3,30 @@ import type { FixSummary } from '../apply/fix/fix.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import { MINUTE } from '../host/limits.ts';
 import type { Task } from '../host/task.ts';
+import type { Plan } from '../plan-file/plan.schema.ts';
 import type { ProjectOptions } from './context.ts';
-import { planFix } from './fix.ts';
+import { dryRunFix, planFix } from './fix.ts';
 import type { SelectionOptions } from './selections.ts';
 import { Workbench } from './workbench.ts';
 
-export interface RepairRequest extends Pick<SelectionOptions, 'workspace' | 'keepOperator' | 'withCompanions'> {
-  selections: string[];
+export interface RepairRequest extends Pick<
+  SelectionOptions,
+  'selections' | 'workspace' | 'keepOperator' | 'withCompanions'
+> {
+  /** In place of selections: what the locks have changed since the merge base with this git revision. */
+  base?: string;
 }
 
 const IDLE_MS = 10 * MINUTE;
 
-/** Answers a caller that keeps no state. The last request's plan and analysis stay for a while, in case it comes again. */
+/**
+ * Answers a caller that keeps no state. Each request keeps its plan, so that later edits are held against the source as
+ * it first was. The last request's analysis stays for a while too.
+ */
 export class KeptWorkbench {
   readonly #options: ProjectOptions;
-  #kept: { key: string; bench: Workbench } | null = null;
+  readonly #plans = new Map<string, Plan>();
+  #open: { plan: Plan; bench: Workbench } | null = null;
   #task: Task = {};
   #idle: NodeJS.Timeout | undefined;
   #queue: Promise<unknown> = Promise.resolve();
@@ -38,8 +47,8 @@ export class KeptWorkbench {
 
   async close(): Promise<void> {
     clearTimeout(this.#idle);
-    const bench = this.#kept?.bench;
-    this.#kept = null;
+    const bench = this.#open?.bench;
+    this.#open = null;
     await bench?.close();
   }
 
@@ -61,20 +70,34 @@ export class KeptWorkbench {
     return result;
   }
 
-  async #summary({ selections, ...request }: RepairRequest, findsEdits: boolean): Promise<FixSummary> {
+  async #summary({ selections = [], base, ...request }: RepairRequest, findsEdits: boolean): Promise<FixSummary> {
+    if (selections.length > 0 === (base !== undefined))
+      throw new ApmError('invalid-option', 'Name the packages to repair, or the base of a branch, but not both.');
+    const options = { ...this.#options, ...request, ...this.#task };
+    if (base !== undefined) return (await dryRunFix({ base }, { ...options, findsEdits })).summary;
+
     const key = JSON.stringify([selections, request.workspace, request.keepOperator, request.withCompanions]);
+    const known = this.#plans.get(key);
     try {
-      if (this.#kept?.key === key) return await this.#kept.bench.summary({ findsEdits });
+      if (known) return await (await this.#benchOf(known)).summary({ findsEdits });
     } catch (error) {
       if (!(error instanceof ApmError && error.code === 'stale-plan')) throw error;
+      this.#plans.delete(key);
     }
-    await this.close();
-    const plan = await planFix(selections, { ...this.#options, ...request, ...this.#task });
+    const plan = await planFix(selections, options);
     if (plan.status === 'blocked' || plan.targets.length === 0)
       return unappliedFix(plan, plan.status === 'blocked' ? 'blocked' : 'up-to-date');
+    this.#plans.set(key, plan);
+    return (await this.#benchOf(plan)).summary({ findsEdits });
+  }
+
+  async #benchOf(plan: Plan): Promise<Workbench> {
+    if (this.#open?.plan === plan) return this.#open.bench;
+    await this.close();
     const onProgress: Task['onProgress'] = (progress) => this.#task.onProgress?.(progress);
-    this.#kept = { key, bench: await Workbench.open(plan, { ...this.#options, onProgress }) };
+    const bench = await Workbench.open(plan, { ...this.#options, onProgress });
+    this.#open = { plan, bench };
     this.#task.signal?.throwIfAborted();
-    return this.#kept.bench.summary({ findsEdits });
+    return bench;
   }
 }

@@ -1,31 +1,37 @@
 import { admit } from '../apply/admission/admit.ts';
 import { offerOf } from '../apply/edits/choice.ts';
-import { workList } from '../apply/edits/work-list.ts';
+import { editedText, inLineOrder, workList } from '../apply/edits/work-list.ts';
 import type { FixSummary, SourceEdit } from '../apply/fix/fix.schema.ts';
 import { suggestionsFor, workOn } from '../apply/fix/work.ts';
 import type { Migration } from '../apply/migrations/migration.schema.ts';
 import { publishedMigrations } from '../apply/migrations/published.ts';
+import { openFindings } from '../apply/verify/impact.ts';
 import { sortedBy, uniqueBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import type { Answer } from '../impact/analysis.ts';
-import type { Finding } from '../impact/findings.schema.ts';
-import { marksFor } from '../plan-file/marks.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
-import type { FileChange, PlannedEdit } from '../plan-file/repairs.schema.ts';
+import { type FileChange, NO_REPAIRS, type PlannedEdit } from '../plan-file/repairs.schema.ts';
 import { inSuccession, withPlannedRepairs } from '../plan-file/repairs.ts';
-import { readableText } from '../project/readable-text.ts';
-import type { Found, Repairer } from './repairer.ts';
+import { withCheck } from '../plan-file/review.ts';
+import type { Repairer } from './repairer.ts';
 
 export interface DraftOptions {
   /** Run the packages' own published migrations, in a copy of the project. Their changes become edits. */
   runMigrations?: boolean;
   /** The ids of offered edits and optional migrations to make as well. */
   take?: string[];
+  /** Also put the findings into the plan, as `plan --with-check` does, for whoever reviews it. */
+  withCheck?: boolean;
+  /** False only judges the source as it is, which is quicker. */
+  findsEdits?: boolean;
 }
 
 /** What `fix` has to say besides the files. */
-export type FixWork = Pick<FixSummary, 'edits' | 'remaining' | 'offers' | 'suggestions' | 'migrations' | 'warnings'>;
+export type FixWork = Pick<
+  FixSummary,
+  'edits' | 'remaining' | 'offers' | 'suggestions' | 'migrations' | 'blockers' | 'warnings'
+>;
 
 export interface Draft {
   /** With all the edits that are to be made. */
@@ -37,7 +43,8 @@ export interface Draft {
 
 /** The plan's own edits, then the migrations, then the edits that a check proves and those that the user takes. */
 export async function draftRepairs(repairer: Repairer, options: DraftOptions): Promise<Draft> {
-  const { take = [] } = options;
+  const { take = [], findsEdits = true } = options;
+  if (!findsEdits) return unedited(repairer, await repairer.ask(repairer.subject.plan));
   const migrated = await withMigrations(repairer, options);
   const found = await repairer.find(migrated.plan);
   const taken = found.repairs.filter(({ id, standing }) => standing === 'proved' || take.includes(id));
@@ -45,8 +52,8 @@ export async function draftRepairs(repairer: Repairer, options: DraftOptions): P
     found,
     taken.map(({ id }) => id),
   );
-  const isChecked = taken.every(({ standing }) => standing === 'proved') && holdsOnDisk(found, plan);
-  const answer = isChecked ? found.answer : await repairer.ask(plan);
+  // The edits were judged with every fault of their files counted. This asks as `verify` will.
+  const answer = await repairer.ask(plan);
 
   const unproved = plan.repairs.edits.filter(
     ({ id }) => !taken.some((one) => one.id === id && one.standing === 'proved'),
@@ -61,38 +68,76 @@ export async function draftRepairs(repairer: Repairer, options: DraftOptions): P
     ),
     offers: found.repairs.filter((repair) => !taken.includes(repair)).map((repair) => offerOf(repair, found)),
     migrations: migrated.migrations,
+    blockers: answer.upgrade.blockers,
     warnings: [...migrated.warnings, ...found.warnings],
   };
-  return { plan, answer, work };
+  return { plan: options.withCheck ? await reviewed(repairer, plan) : plan, answer, work };
+}
+
+/** A review describes the source without the edits, before the packages move. */
+async function reviewed(repairer: Repairer, plan: Plan): Promise<Plan> {
+  const { context, upgrade, isInPlace } = repairer.subject;
+  if (isInPlace) return plan;
+  const bare = withPlannedRepairs(plan, { ...NO_REPAIRS, packages: repairer.subject.plan.repairs.packages });
+  const asked = { answer: await repairer.ask(bare), evidence: await repairer.evidence };
+  const { reportOf } = await import('./check.ts');
+  return withCheck(plan, await reportOf(context, upgrade, asked, {}), context.project);
+}
+
+/** The draft in which the subject's source stays as this answer saw it. */
+export async function unedited(repairer: Repairer, answer: Answer): Promise<Draft> {
+  const { plan, upgrade } = repairer.subject;
+  const none = { edits: [], offers: [], migrations: [], warnings: [] };
+  return { plan, answer, work: { ...none, blockers: upgrade.blockers, ...(await workLeft(repairer, plan, answer)) } };
+}
+
+/** A branch has a draft for each install root. Their edits are written as those of one plan, under one journal. */
+export function joinedDrafts(whole: Plan, drafts: Draft[]): Pick<Draft, 'plan' | 'work'> {
+  const all = <T>(of: (draft: Draft) => T[]): T[] => drafts.flatMap(of);
+  const repairs = {
+    files: all(({ plan }) => plan.repairs.files),
+    edits: all(({ plan }) => plan.repairs.edits),
+    packages: [],
+  };
+  return (
+    (drafts.length === 1 && drafts[0]) || {
+      plan: withPlannedRepairs(whole, repairs),
+      work: {
+        edits: sortedBy(
+          all(({ work }) => work.edits),
+          ({ file }) => file,
+        ),
+        remaining: inLineOrder(all(({ work }) => work.remaining)),
+        offers: all(({ work }) => work.offers),
+        suggestions: all(({ work }) => work.suggestions),
+        migrations: all(({ work }) => work.migrations),
+        blockers: all(({ work }) => work.blockers),
+        warnings: all(({ work }) => work.warnings),
+      },
+    }
+  );
 }
 
 /** The findings of a check that are still a person's to mend, line by line. */
-export async function workLeft(
+async function workLeft(
   repairer: Repairer,
   plan: Plan,
   answer: Answer,
 ): Promise<Pick<FixWork, 'remaining' | 'suggestions'>> {
   const findings = openFindings(plan, answer.findings);
   const clues = await repairer.cluesOn(plan);
-  const textOf = (path: string): string =>
-    plan.repairs.files.find((file) => file.path === path)?.after ??
-    readableText(repairer.subject.context.project, path);
   return {
-    remaining: workList(findings, await workOn(findings, answer, clues), textOf),
+    remaining: workList(
+      findings,
+      await workOn(findings, answer, clues),
+      editedText(plan, repairer.subject.context.project),
+    ),
     suggestions: suggestionsFor(
       findings.filter(({ level }) => level === 'breaking'),
       answer,
       clues,
     ),
   };
-}
-
-/** Those with a place in the project, less what the review has waived. */
-export function openFindings({ review }: Plan, findings: Finding[]): Finding[] {
-  const waived = marksFor(review, findings).filter(({ state }) => state === 'not-applicable');
-  return findings.filter(
-    ({ id, impacted, failsBuild }) => impacted && (failsBuild || !waived.some((mark) => mark.id === id)),
-  );
 }
 
 export function refuseUnknownIds(take: string[], drafts: Draft[]): void {
@@ -102,15 +147,6 @@ export function refuseUnknownIds(take: string[], drafts: Draft[]): void {
   throw new ApmError('unknown-edit', `No edit or migration on offer has the id ${unknown}.`, {
     hint: 'Nothing was changed. `apm fix --dry-run` lists them.',
   });
-}
-
-/** The check of the edits counts a file's old faults too, and is made with every package that any edit could add. */
-function holdsOnDisk({ answer, first, repairs }: Found, plan: Plan): boolean {
-  const added = plan.repairs.packages.map(({ name }) => name);
-  return (
-    answer.findings.every(({ id }) => first.findings.some((finding) => finding.id === id)) &&
-    repairs.every(({ packages }) => packages.every(({ name }) => added.includes(name)))
-  );
 }
 
 function sourceEditsOf({ id, files, findings, summary, evidence }: PlannedEdit): SourceEdit[] {

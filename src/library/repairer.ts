@@ -3,11 +3,14 @@ import { editableReader } from '../apply/admission/source-edits.ts';
 import type { Checkout } from '../apply/checkout.ts';
 import { type Clues, cluesFor } from '../apply/fix/clues.ts';
 import { type Mending, mend } from '../apply/fix/mending.ts';
-import { packagesFor, plannedRepairsOf } from '../apply/edits/choice.ts';
-import { appliedUpgrade } from '../apply/verify/applied-upgrade.ts';
-import { earlierState } from '../apply/verify/earlier-state.ts';
-import { type Impact, impactOf } from '../apply/verify/impact.ts';
+import { packagesFor, plannedRepairsOf, withNeeds } from '../apply/edits/choice.ts';
+import { appliedUpgrade, unmovedManifests } from '../apply/verify/applied-upgrade.ts';
+import { type EarlierState, earlierState } from '../apply/verify/earlier-state.ts';
+import { type Impact, type Recheck, impactOf, openFindings } from '../apply/verify/impact.ts';
 import { NO_NEW_ERRORS, newErrors } from '../apply/verify/new-errors.ts';
+import { type Asking, findingsAfterEdits } from '../branch/edited-findings.ts';
+import type { SourceEdits } from '../branch/source-edits.ts';
+import type { Crossing } from '../evidence/crossing.ts';
 import { type Evidence, gatherEvidence } from '../evidence/evidence.ts';
 import { remembered } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
@@ -15,6 +18,8 @@ import { ApmError } from '../host/errors.ts';
 import type { TextFile } from '../host/files.ts';
 import { inFormOf } from '../host/text-form.ts';
 import type { Analysis, Answer } from '../impact/analysis.ts';
+import type { Skip } from '../impact/detection.ts';
+import { verdictsOf } from '../impact/verdicts.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import { plannedUpgrade } from '../plan-file/planned-upgrade.ts';
 import type { AddedPackage, FileChange } from '../plan-file/repairs.schema.ts';
@@ -37,6 +42,22 @@ export interface Subject {
   upgrade: Upgrade;
   /** The manifests and the lock have moved already. */
   isInPlace: boolean;
+  /** The text that the moved manifests had before. */
+  unmoved: Map<string, string>;
+  /** Whose notes to read. */
+  crossings: Crossing[];
+  /** What is known to be unchecked before any analysis. */
+  gaps: Skip[];
+  /** The files that have changed since before the upgrade, with their text then. */
+  earlierSource(): Promise<EarlierState['edits']>;
+  /** Makes a branch's answer of an analysis's. */
+  refine?(asking: Asking, answer: Answer): Promise<Answer>;
+}
+
+export interface Subjects {
+  /** With the targets of all. */
+  plan: Plan;
+  subjects: Subject[];
 }
 
 /** The edits that were found on top of a plan's own. */
@@ -67,10 +88,22 @@ export async function subjectOf(context: Context, given: Plan): Promise<Subject>
   });
   const edits = given.repairs.edits.filter((edit) => files.some(({ path }) => edit.files.includes(path)));
   const plan = withPlannedRepairs(given, { ...given.repairs, files, edits });
+  let known: Promise<EarlierState> | undefined;
+  const earlier = (): Promise<EarlierState> => (known ??= earlierState(plan, context.project));
   const upgrade = isInPlace
-    ? await appliedUpgrade(plan, checkout, (await earlierState(plan, context.project)).lock)
+    ? await appliedUpgrade(plan, checkout, (await earlier()).lock)
     : await plannedUpgrade(plan, checkout.inventory, checkout.registry);
-  return { context, checkout, plan, upgrade, isInPlace };
+  return {
+    context,
+    checkout,
+    plan,
+    upgrade,
+    isInPlace,
+    unmoved: isInPlace ? await unmovedManifests(plan, upgrade.root) : new Map(),
+    crossings: upgrade.targets,
+    gaps: [],
+    earlierSource: async () => (await earlier()).edits,
+  };
 }
 
 /** Finds and judges edits for one subject, all in memory and with one analysis. */
@@ -83,31 +116,38 @@ export class Repairer {
   readonly #resolutions = new Map<string, Promise<Pick<Subject, 'plan' | 'upgrade'>>>();
 
   constructor(subject: Subject, analysis: Analysis, options: RepairOptions, evidence?: Promise<Evidence>) {
-    const { context, checkout, upgrade, plan } = subject;
+    const { context, checkout, crossings, plan } = subject;
     this.subject = subject;
     this.#analysis = analysis;
     this.#options = options;
     this.#resolutions.set(keyOf(plan.repairs.packages), Promise.resolve(subject));
-    this.evidence =
-      evidence ?? gatherEvidence(checkout.registry, upgrade.targets, { ...context.task, notes: options.notes });
+    this.evidence = evidence ?? gatherEvidence(checkout.registry, crossings, { ...context.task, notes: options.notes });
     // Whoever awaits it hears of a failure.
     this.evidence.catch(() => undefined);
   }
 
-  /** Checks the source as if the plan's edits were on disk. In the files of `strict`, old faults count too. */
+  /** Checks the source as if the plan's edits, and then these, were on disk. In the files of `strict`, old faults count too. */
   async ask(
     { repairs }: Plan,
-    overlay: Map<string, string> = new Map(),
-    strict: string[] = [...overlay.keys()],
+    edits: Map<string, string> = new Map(),
+    strict: string[] = [...edits.keys()],
   ): Promise<Answer> {
     const { upgrade } = await this.#resolved(repairs.packages);
-    const question = {
+    const asking = this.#asking(new Map([...overlayOf(repairs.files), ...edits]));
+    const answer = await this.#analysis.ask({
       upgrade,
-      overlay: new Map([...overlayOf(repairs.files), ...overlay]),
-      edited: strict,
+      overlay: asking.overlay,
+      edited: strict.toSorted(),
       evidence: this.evidence,
-    };
-    return this.#analysis.ask(question);
+    });
+    return this.subject.refine?.(asking, answer) ?? answer;
+  }
+
+  /** Checks source that someone has edited since it had these texts. A wrong repair fails with the old version too, and still counts. */
+  async askAfterEdits(earlier: SourceEdits): Promise<Answer> {
+    const plain = await this.ask(this.subject.plan);
+    const answer = { ...plain, ...(await findingsAfterEdits(this.#asking(new Map()), plain, earlier)) };
+    return { ...answer, verdicts: verdictsOf(answer) };
   }
 
   async cluesOn({ repairs }: Plan): Promise<Clues> {
@@ -124,7 +164,8 @@ export class Repairer {
     if (wanted.length === 0 || this.subject.isInPlace) return found;
     try {
       const packages = [...plan.repairs.packages, ...wanted];
-      return { ...(await this.#mend({ ...plan, repairs: { ...plan.repairs, packages } })), plan };
+      const again = await this.#mend({ ...plan, repairs: { ...plan.repairs, packages } });
+      return { ...again, plan, repairs: again.repairs.map((repair) => withNeeds(repair, wanted)) };
     } catch (error) {
       if (!(error instanceof ApmError) || error.code !== 'cannot-add') throw error;
       return { ...found, warnings: [{ code: error.code, message: error.message }] };
@@ -147,15 +188,29 @@ export class Repairer {
 
   /** What `verify` would say of the source with the plan's edits. While lines are broken, a build can add no verdict. */
   async judge(plan: Plan, answer: Answer): Promise<Impact> {
-    const { project } = this.subject.context;
+    const isBroken = openFindings(plan, answer.findings).some(({ level }) => level === 'breaking');
+    return impactOf(plan, await this.recheck(plan, answer, !isBroken), []);
+  }
+
+  async recheck(plan: Plan, answer: Answer, builds: boolean = true): Promise<Recheck> {
+    const { context, isInPlace, unmoved, gaps, earlierSource } = this.subject;
     const { files } = plan.repairs;
-    const known = (await earlierState(plan, project)).edits;
+    const known = await earlierSource();
     const edits = new Map([...files.map(({ path, before }) => [path, before] as const), ...(known ?? [])]);
-    const earlier = { lock: null, edits: known === null && this.subject.isInPlace ? null : edits };
-    const recheck = { project, upgrade: answer.upgrade, earlier, answer, overlay: overlayOf(files) };
-    const unbuilt = impactOf(plan, { ...recheck, compiled: NO_NEW_ERRORS }, []);
-    if (unbuilt.check.status === 'failed') return unbuilt;
-    return impactOf(plan, { ...recheck, compiled: await newErrors(this.#analysis, recheck, plan.review) }, []);
+    const earlier = { lock: null, edits: known === null && isInPlace ? null : edits };
+    const compared = { project: context.project, upgrade: answer.upgrade, earlier, unmoved, overlay: overlayOf(files) };
+    const compiled = builds ? await newErrors(this.#analysis, compared, plan.review) : NO_NEW_ERRORS;
+    return { ...compared, answer, compiled: { ...compiled, skipped: [...compiled.skipped, ...gaps] } };
+  }
+
+  #asking(edits: Map<string, string | null>): Asking {
+    const { context, unmoved } = this.subject;
+    return {
+      project: context.project,
+      task: context.task,
+      analysis: this.#analysis,
+      overlay: new Map([...unmoved, ...edits]),
+    };
   }
 
   async #mend(plan: Plan, first?: Answer): Promise<Found> {
@@ -198,6 +253,6 @@ function keyOf(packages: AddedPackage[]): string {
     .join();
 }
 
-export function overlayOf(changes: FileChange[]): Map<string, string | null> {
+function overlayOf(changes: FileChange[]): Map<string, string | null> {
   return new Map(changes.map(({ path, after }) => [path, after]));
 }

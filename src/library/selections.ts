@@ -69,11 +69,7 @@ export function placeSelections(
   return { root, selections, warnings };
 }
 
-export function openStaging(
-  { project, task, options }: Context,
-  registry: Registry,
-  trustProject: boolean,
-): Staging {
+export function openStaging({ project, task, options }: Context, registry: Registry, trustProject: boolean): Staging {
   return new Staging({
     ...task,
     projectDirectory: project.directory,

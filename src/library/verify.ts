@@ -1,12 +1,11 @@
-import { appliedUpgrade } from '../apply/verify/applied-upgrade.ts';
+import { appliedUpgrade, unmovedManifests } from '../apply/verify/applied-upgrade.ts';
 import { earlierState } from '../apply/verify/earlier-state.ts';
 import { newErrors } from '../apply/verify/new-errors.ts';
 import { verifyPlan } from '../apply/verify/verification.ts';
 import type { VerifyReport } from '../apply/verify/verify.schema.ts';
-import type { Answer } from '../impact/analysis.ts';
 import { validateResources } from '../impact/workers/memory.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
-import { type Project, findWorkspace } from '../project/project.ts';
+import { findWorkspace } from '../project/project.ts';
 import { openCheckout } from './apply.ts';
 import type { AnalysisOptions } from './check.ts';
 import { type ProjectOptions, openContext } from './context.ts';
@@ -19,16 +18,7 @@ export interface VerifyOptions extends ProjectOptions, Pick<AnalysisOptions, 'no
 }
 
 /** Holds the project against a plan that was applied, here or in another checkout. */
-export function verify(plan: Plan, options: VerifyOptions = {}): Promise<VerifyReport> {
-  return verifyKnowing(plan, options, () => null);
-}
-
-/** `known` gives a check that was already made of exactly this source, where there is one. */
-export async function verifyKnowing(
-  plan: Plan,
-  options: VerifyOptions,
-  known: (project: Project) => Answer | null,
-): Promise<VerifyReport> {
+export async function verify(plan: Plan, options: VerifyOptions = {}): Promise<VerifyReport> {
   validateResources(options);
   // The whole plan is verified. The workspace says only whose scripts are meant.
   const context = await openContext({ ...options, workspace: undefined });
@@ -41,11 +31,12 @@ export async function verifyKnowing(
       const { askWithNotes, withAnalysis } = await import('./analysis.ts');
       const { project } = context;
       const earlier = await earlierState(plan, project);
-      const checked = known(project);
+      const unmoved = await unmovedManifests(plan, checkout.inventory.root);
       const upgrade = await appliedUpgrade(plan, checkout, earlier.lock);
       return withAnalysis(context, upgrade.root, options, async (analysis) => {
-        const answer = checked ?? (await askWithNotes(context, upgrade, analysis, { notes: options.notes })).answer;
-        const compiled = await newErrors(analysis, { project, upgrade, earlier }, plan.review);
+        const question = { notes: options.notes, overlay: unmoved, edited: [] };
+        const { answer } = await askWithNotes(context, upgrade, analysis, question);
+        const compiled = await newErrors(analysis, { project, upgrade, earlier, unmoved }, plan.review);
         return { project, earlier, answer, compiled };
       });
     },

@@ -3,22 +3,24 @@ import { offerOf, separableEdits } from '../apply/edits/choice.ts';
 import { changedBetween, stampsOf } from '../apply/edits/stamps.ts';
 import type { EditOffer, FixSummary } from '../apply/fix/fix.schema.ts';
 import { type Work, workOn } from '../apply/fix/work.ts';
+import { editsSince } from '../branch/source-edits.ts';
 import { sortedBy } from '../host/collections.ts';
 import type { Analysis, Answer } from '../impact/analysis.ts';
+import type { Finding } from '../impact/findings.schema.ts';
 import { validateResources } from '../impact/workers/memory.ts';
 import { plannedFiles } from '../plan-file/plan-document.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import { NO_REPAIRS, type PlannedEdit } from '../plan-file/repairs.schema.ts';
 import { hasRepairs, withPlannedRepairs } from '../plan-file/repairs.ts';
 import { withCheck } from '../plan-file/review.ts';
-import { compiledFiles } from '../plan-file/source-copy.ts';
+import { compiledFiles, readSourceCopy } from '../plan-file/source-copy.ts';
 import { readableText } from '../project/readable-text.ts';
 import { rewritesOf } from './added-packages.ts';
 import { openAnalysis } from './analysis.ts';
 import { type AnalysisOptions, reportOf } from './check.ts';
 import { type Context, openContext, rootAt } from './context.ts';
 import { previewed } from './fix.ts';
-import { draftRepairs, workLeft } from './repair-draft.ts';
+import { draftRepairs, unedited } from './repair-draft.ts';
 import { type Found, type RepairOptions, Repairer, subjectOf } from './repairer.ts';
 
 export type WorkbenchOptions = RepairOptions & Omit<AnalysisOptions, 'overlay'>;
@@ -55,7 +57,8 @@ export class Workbench {
     this.#options = options;
     this.#analysis = analysis;
     this.#reading = reading;
-    this.#firstTexts = compiledFiles(reading.repairer.subject.context.project);
+    const { project } = reading.repairer.subject.context;
+    this.#firstTexts = readSourceCopy(plan, project) ?? compiledFiles(project);
   }
 
   /** The edits that can be taken, and what there is to know about each finding. Both are of the unedited source. */
@@ -94,12 +97,10 @@ export class Workbench {
 
   /** What `fix --dry-run` prints. Without `findsEdits` it only judges the source as it is, which is quicker. */
   summary({ findsEdits }: { findsEdits: boolean }): Promise<FixSummary> {
-    return this.#inTurn(async ({ repairer }) => {
-      if (findsEdits) return previewed(await draftRepairs(repairer, {}), repairer);
-      const { plan } = repairer.subject;
-      const answer = await repairer.ask(plan);
-      const work = { edits: [], offers: [], migrations: [], warnings: [], ...(await workLeft(repairer, plan, answer)) };
-      return previewed({ plan, answer, work }, repairer);
+    return this.#inTurn(async (reading) => {
+      const { repairer } = reading;
+      const draft = await (findsEdits ? draftRepairs(repairer, {}) : unedited(repairer, await this.#answer(reading)));
+      return previewed(draft, [await repairer.judge(draft.plan, draft.answer)], repairer.subject);
     });
   }
 
@@ -127,32 +128,16 @@ export class Workbench {
     return (reading.found ??= this.#answer(reading).then((answer) => repairer.find(bare, answer)));
   }
 
-  /**
-   * A wrong repair fails under the old version too, which would excuse it. So in a file that was edited here every
-   * fault counts, unless the file had faults of its own before.
-   */
+  /** One question is enough where the edited files have no new finding even with every fault counted. */
   #answer(reading: Reading): Promise<Answer> {
     const { repairer } = reading;
     const { plan, context } = repairer.subject;
-    const edited = new Map(
-      [...this.#firstTexts].filter(([path, text]) => ![text, ''].includes(readableText(context.project, path))),
-    );
-    const filesWithNewFaults = ({ findings }: Answer): string[] =>
-      findings
-        .filter(({ id }) => !this.#opened.review.findings.some((known) => known.id === id))
-        .flatMap(({ sites }) => sites.map(({ file }) => file))
-        .filter((file) => edited.has(file));
     const ask = async (): Promise<Answer> => {
-      const strict = await repairer.ask(plan, new Map(), [...edited.keys()]);
-      if (filesWithNewFaults(strict).length === 0) return strict;
-      const faulty = filesWithNewFaults(await repairer.ask(plan, edited));
-      return faulty.length === 0
-        ? strict
-        : repairer.ask(
-            plan,
-            new Map(),
-            [...edited.keys()].filter((file) => !faulty.includes(file)),
-          );
+      const edits = editsSince(this.#firstTexts, context.project);
+      const strict = await repairer.ask(plan, new Map(), [...edits.keys()]);
+      const isNew = ({ id, sites }: Finding): boolean =>
+        sites.some(({ file }) => edits.has(file)) && !this.#opened.review.findings.some((known) => known.id === id);
+      return strict.findings.some(isNew) ? repairer.askAfterEdits(edits) : strict;
     };
     return (reading.answer ??= ask());
   }

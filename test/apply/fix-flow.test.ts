@@ -5,6 +5,7 @@ import { apply, checkPlan, fix, planFix, previewFix, readPlan, undo, verify } fr
 import { dryRunFix } from '../../src/library/fix.ts';
 import { KeptWorkbench } from '../../src/library/kept-workbench.ts';
 import { Workbench, withEditsFrom } from '../../src/library/workbench.ts';
+import { branchOf } from '../branch/repository.ts';
 import { apm } from '../support/apm-in-process.ts';
 import { makeProject, pnpmProject, read, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
@@ -92,6 +93,45 @@ test('repairs the source of a plan that is applied already, and undo takes back 
   expect(ownFiles(cwd)).toEqual(applied);
 });
 
+test('goes on with an upgrade that is applied until its last broken line is mended', async () => {
+  const cwd = makeProject({ ...before, 'both.ts': BOTH, 'shine.ts': SHINE });
+  await apply(plan, { cwd, install: false });
+  const again = async () => (await apm(cwd, ['fix', 'kit', '--yes', '--no-install', '--json'])).json;
+  expect(await again()).toMatchObject({ status: 'needs-work', files: [{ content: MENDED }] });
+  writeFiles(cwd, { 'shine.ts': 'export {};\n' });
+  expect(await again()).toMatchObject({ status: 'fixed', files: [] });
+  expect((await again()).status).toBe('up-to-date');
+});
+
+test("repairs a branch's source in every install root, under one journal, and installs nothing", async () => {
+  const inBoth = (files) =>
+    Object.fromEntries(
+      ['one', 'two'].flatMap((root) =>
+        Object.entries({ ...files, 'both.ts': BOTH }).map(([path, text]) => [`${root}/${path}`, text]),
+      ),
+    );
+  const moved = Object.fromEntries(plan.files.map(({ path, content }) => [path, content]));
+  const cwd = branchOf(inBoth(before), { ...inBoth({ ...before, ...moved }), 'two/shine.ts': SHINE });
+  const head = ownFiles(cwd);
+  const dry = await apm(cwd, ['fix', '--base', 'main', '--dry-run', '--json']);
+  expect(fixSummary.parse(dry.json).remaining.map(({ file }) => file)).toContain('two/shine.ts');
+  expect([dry.status, dry.json.status, ownFiles(cwd)]).toEqual([1, 'previewed', head]);
+
+  writeFiles(cwd, { 'two/shine.ts': 'export {};\n' });
+  const real = await apm(cwd, ['fix', '--base', 'main', '--yes', '--json']);
+  expect(real).toMatchObject({
+    status: 0,
+    json: { status: 'fixed', files: dry.json.files, apply: { installCommand: null } },
+  });
+  expect([read(cwd, 'one/both.ts'), read(cwd, 'two/both.ts')]).toEqual([MENDED, MENDED]);
+  await undo({ cwd });
+  expect([read(cwd, 'one/both.ts'), read(cwd, 'two/both.ts')]).toEqual([BOTH, BOTH]);
+  expect(await apm(cwd, ['fix', '--base', 'HEAD', '--json'])).toMatchObject({
+    status: 0,
+    json: { status: 'up-to-date' },
+  });
+});
+
 test('source that breaks between the preview and the verification is not called fixed', async () => {
   const options = { cwd: makeProject({ ...before, 'both.ts': BOTH }), install: false };
   const preview = await previewFix(plan, options);
@@ -153,7 +193,13 @@ test("an agent's wrong repair is not called fixed, and its right one is", async 
   try {
     expect(await kept.recheck(request)).toMatchObject({ result: 'needs-work', files: [] });
     writeFiles(cwd, { 'both.ts': MENDED.replace("measure('a')", 'measure(1)') });
-    expect((await kept.recheck(request)).result).toBe('needs-work');
+    expect(await kept.recheck(request)).toMatchObject({
+      result: 'needs-work',
+      remaining: [{ file: 'both.ts', line: 4 }],
+    });
+    writeFiles(cwd, { 'both.ts': MENDED, 'other.ts': "export const count: number = 'one';\n" });
+    expect((await kept.recheck(request)).remaining).toMatchObject([{ file: 'other.ts', kind: 'compiler-error' }]);
+    writeFiles(cwd, { 'other.ts': 'export {};\n' });
     writeFiles(cwd, { 'both.ts': MENDED });
     expect(await kept.recheck(request)).toMatchObject({ result: 'fixed', remaining: [] });
   } finally {
@@ -171,12 +217,11 @@ test('a split-off package joins the plan, beside a move in a catalog', async () 
   expect((await verify(joined, { cwd })).status).toBe('verified');
 });
 
-test.each([
-  [['kit', '--plan', 'plan.json']],
-  [['kit', '--out', 'plan.json']],
-  [['kit', '--dry-run', '--take', 'none']],
-])('calls %j a wrong call', async (args) => {
-  const cwd = makeProject(before);
-  expect((await apm(cwd, ['fix', ...args])).status).toBe(2);
-  expect(ownFiles(cwd)).toEqual(before);
-});
+test.each([[['kit', '--plan', 'plan.json']], [['kit', '--base', 'main']], [['kit', '--dry-run', '--take', 'none']]])(
+  'calls %j a wrong call',
+  async (args) => {
+    const cwd = makeProject(before);
+    expect((await apm(cwd, ['fix', ...args])).status).toBe(2);
+    expect(ownFiles(cwd)).toEqual(before);
+  },
+);

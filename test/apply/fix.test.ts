@@ -72,10 +72,11 @@ test('makes the edits that a check confirms, lists the rest, and undo covers the
   const summary = documents.fix.parse(json);
   expect(stderr).toContain("+import { edge } from 'kit/edge';");
   expect(ownFiles(project)).toMatchObject({ ...SOURCES, ...MENDED });
-  expect(summary.remaining.filter(({ level }) => level === 'breaking').map(({ symbol }) => symbol)).toEqual([
-    'top',
-    'colour',
-  ]);
+  expect(
+    summary.remaining
+      .filter(({ level }) => level === 'breaking')
+      .map(({ file, line, symbol }) => `${file}:${line} ${symbol}`),
+  ).toEqual(['src/lid.ts:2 top', 'src/paint.ts:1 colour', 'src/paint.ts:2 colour']);
   expect([status, summary.status]).toEqual([1, 'needs-work']);
   expect(summary.edits.map(({ file }) => file)).toEqual(['src/box.ts', 'src/main.ts', 'src/main.ts', 'src/main.ts']);
 
@@ -128,7 +129,7 @@ test('says that the files changed where the verification is cut short', async ()
 
 test.each([
   [[], 2],
-  [['kit', 'rope'], 2],
+  [['kit', '--plan', 'plan.json'], 2],
   [['kit@9.0.0'], 1],
 ])('changes nothing for %j', async (names, status) => {
   const project = makeProject(before);
@@ -160,7 +161,13 @@ test('edits nothing by a warning, a condition or an opt-out, and quotes each wit
   const { status, stdout } = await apm(cwd, ['fix', 'vault', '--yes']);
   expect(ownFiles(cwd)).toMatchObject(source);
   expect(status).toBe(1);
-  expect(stdout).toMatch(/app\.js:2:\d+\n\s+For you to judge, from CHANGELOG\.md: .*it deletes the data/);
-  expect(stdout).toMatch(/app\.js:3:\d+\n\s+For you to judge, from .*If you trust it, use decode/);
-  expect(stdout).toMatch(/app\.js:4:\d+\n\s+For you to judge, from .*To opt out, use `raw`/);
+  expect(stdout).toMatch(/app\.js:2 +vault\.archive.*(\n    .*)*it deletes the data/);
+  expect(stdout).toMatch(/app\.js:3 +vault\.verify.*(\n    .*)*If you trust it, use decode/);
+  expect(stdout).toMatch(/app\.js:4 +vault\.escape.*(\n    .*)*To opt out, use `raw`/);
+  expect(stdout).not.toContain('+vault.purge');
+
+  // What is only suggested is made where it is taken by its id.
+  const [, id] = /(\w+) +app\.js:4\n.*\n +\+vault\.raw/.exec(stdout);
+  await apm(cwd, ['fix', 'vault', '--take', id, '--yes']);
+  expect(ownFiles(cwd)['app.js']).toBe(source['app.js'].replace('escape', 'raw'));
 });

@@ -1,4 +1,5 @@
 import { sortedBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
+import { packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
 import { hunksOf } from '../../plan-file/hunks.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { AddedPackage, PlannedEdit, PlannedRepairs } from '../../plan-file/repairs.schema.ts';
@@ -63,6 +64,17 @@ export function packagesFor(repairs: Repair[], choice: Choice, root: InstallRoot
   });
   const own = choice.plan.repairs.packages;
   return uniqueBy([...own, ...wanted], ({ file, name }) => `${file} ${name}`).slice(own.length);
+}
+
+/** A repair that was found with these packages in the plan takes them for granted. This names those that it imports. */
+export function withNeeds(repair: Repair, added: AddedPackage[]): Repair {
+  const specifiers = [
+    ...[...repair.moves.map(({ to }) => to), ...repair.imports].map(({ specifier }) => specifier),
+    ...repair.splices.flatMap(({ text }) => [text, ...quotedSpecifiers(text)]),
+  ];
+  const needs = added.filter(({ name }) => specifiers.some((one) => packageNameOf(one) === name));
+  const packages = [...repair.packages, ...needs].map(({ name, range }) => ({ name, range }));
+  return { ...repair, packages: uniqueBy(packages, ({ name }) => name) };
 }
 
 function plannedEditOf({ id, standing, file, findings, evidence }: Repair, { first }: Choice): PlannedEdit {

@@ -3,6 +3,7 @@ import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { FileChange } from '../../plan-file/repairs.schema.ts';
 import { diffOf } from '../../plan-file/repairs.ts';
 import type { FixSummary } from '../fix/fix.schema.ts';
+import { statusOf } from '../verify/checks.ts';
 import type { Check } from '../verify/verify.schema.ts';
 
 /** The summary of a fix that changed nothing. */
@@ -44,9 +45,10 @@ export function editedFiles(changes: FileChange[]): Pick<FixSummary, 'files' | '
 /** A migration that failed, or of which a part was left out, leaves work that no check can see. */
 export function resultOf(
   checks: Check[],
-  { migrations }: Pick<FixSummary, 'migrations'>,
+  { migrations, blockers }: Pick<FixSummary, 'migrations' | 'blockers'>,
 ): NonNullable<FixSummary['result']> {
-  const has = (status: Check['status']): boolean => checks.some((check) => check.status === status);
   const isUnfinished = migrations.some(({ status, leftOut }) => status === 'failed' || leftOut.length > 0);
-  return has('failed') ? 'needs-work' : has('unknown') || isUnfinished ? 'incomplete' : 'fixed';
+  const status = statusOf(checks);
+  if (status === 'failed' || blockers.length > 0) return 'needs-work';
+  return status === 'incomplete' || isUnfinished ? 'incomplete' : 'fixed';
 }

@@ -3,6 +3,9 @@ import { withoutCredentials } from '../../host/plain-text.ts';
 import { sourceLines } from '../../host/text-form.ts';
 import { lineOf } from '../../impact/detection.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import type { Project } from '../../project/project.ts';
+import { readableText } from '../../project/readable-text.ts';
 import type { RemainingLine } from '../fix/fix.schema.ts';
 
 export type Advice = Pick<RemainingLine, 'finding' | 'before' | 'after' | 'guidance'>;
@@ -22,6 +25,15 @@ export function workList(findings: Finding[], advice: Advice[], textOf: (path: s
       return { ...finding, sites, finding: finding.id, file, line, code, before, after, guidance };
     });
   });
+  return inLineOrder(lines);
+}
+
+/** Reads the source as a plan's edits leave it. */
+export function editedText({ repairs }: Plan, project: Project): (path: string) => string {
+  return (path) => repairs.files.find((file) => file.path === path)?.after ?? readableText(project, path);
+}
+
+export function inLineOrder(lines: RemainingLine[]): RemainingLine[] {
   return sortedBy(
     lines,
     ({ file }) => file,

@@ -17,6 +17,10 @@ export function unfinishedState(directory: string): 'applying' | 'undoing' | und
   return (['applying', 'undoing'] as const).find((state) => existsSync(journalPath(directory, state)));
 }
 
+export function appliedPlanPath(directory: string): string {
+  return configDirectory('plans', `${keyOf(directory)}.json`);
+}
+
 export function lockFolder(directory: string): string {
   return configDirectory('journals', 'locks', keyOf(directory));
 }

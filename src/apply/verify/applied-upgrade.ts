@@ -8,6 +8,7 @@ import { estimate } from '../../plan/estimate.ts';
 import { withPeers } from '../../plan/peers/published-peers.ts';
 import { withMovesWritten } from '../../plan/staging/edits.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
+import { type InstallRoot, projectPath } from '../../project/install-root.ts';
 import { siteOf } from '../admission/specifier-edits.ts';
 import type { Checkout } from '../checkout.ts';
 
@@ -22,12 +23,22 @@ export async function appliedUpgrade(plan: Plan, checkout: Checkout, lock: strin
   return { ...upgrade, before: before.graph };
 }
 
-async function earlierGraph(plan: Plan, { root }: Inventory, text: string): Promise<LockGraph | null> {
-  const path = plan.files.find(({ role }) => role === 'lock')?.path ?? '';
-  const reversed = plan.targets
+/** The manifests without the plan's moves. A check reads them so before the plan, and its stored results then still hold. */
+export async function unmovedManifests(plan: Plan, root: InstallRoot): Promise<Map<string, string>> {
+  const { rewrites } = await withMovesUndone(plan, root);
+  return new Map(rewrites.map(({ path, text }) => [projectPath(root, path), text]));
+}
+
+function withMovesUndone({ targets }: Plan, root: InstallRoot): ReturnType<typeof withMovesWritten> {
+  const reversed = targets
     .flatMap(({ edits }) => edits)
     .map((edit) => ({ site: siteOf(root, edit), before: edit.after, after: edit.before }));
-  const earlier = await withMovesWritten(root, reversed);
+  return withMovesWritten(root, reversed);
+}
+
+async function earlierGraph(plan: Plan, { root }: Inventory, text: string): Promise<LockGraph | null> {
+  const path = plan.files.find(({ role }) => role === 'lock')?.path ?? '';
+  const earlier = await withMovesUndone(plan, root);
   const inventory = await inventoryWithLock(earlier.root, {
     path: posix.relative(root.path, path),
     text,

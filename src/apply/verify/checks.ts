@@ -8,7 +8,7 @@ import { withPeers } from '../../plan/peers/published-peers.ts';
 import type { FileOnDisk } from '../admission/on-disk.ts';
 import type { Checkout } from '../checkout.ts';
 import { targetsNotLocked } from '../locked-targets.ts';
-import type { Check } from './verify.schema.ts';
+import type { Check, VerifyReport } from './verify.schema.ts';
 
 /** A fault outweighs missing evidence, and either outweighs a pass. */
 export function checkOf(name: Check['name'], faults: string[], gaps: string[] = [], notes: string[] = []): Check {
@@ -18,6 +18,11 @@ export function checkOf(name: Check['name'], faults: string[], gaps: string[] = 
     status,
     details: [faults, gaps, notes].flatMap((texts) => sortedBy(new Set(texts), withPaddedNumbers)),
   };
+}
+
+export function statusOf(checks: Check[]): VerifyReport['status'] {
+  const has = (status: Check['status']): boolean => checks.some((check) => check.status === status);
+  return has('failed') ? 'failed' : has('unknown') ? 'incomplete' : 'verified';
 }
 
 /** Puts line 78 before line 123. */
@@ -43,7 +48,9 @@ export function digestsCheck({ files, sources }: { files: FileOnDisk[]; sources:
 
 export function lockedCheck({ targets }: Plan, inventory: Inventory): Check {
   const { obstacle } = inventory;
-  return checkOf('locked', [...targetsNotLocked(inventory, targets), ...(obstacle ? [obstacle.message] : [])]);
+  // A package that a branch removes goes to no version.
+  const kept = targets.filter(({ to }) => to !== '');
+  return checkOf('locked', [...targetsNotLocked(inventory, kept), ...(obstacle ? [obstacle.message] : [])]);
 }
 
 export async function installedCheck({ root, lock }: Inventory): Promise<Check> {

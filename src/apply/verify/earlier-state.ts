@@ -1,9 +1,10 @@
+import { editsSince } from '../../branch/source-edits.ts';
 import { digestOf } from '../../host/digest.ts';
-import { inCleanForm } from '../../host/text-form.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
-import { compiledFiles, isCompiled, readSourceCopy } from '../../plan-file/source-copy.ts';
+import { isCompiled, readSourceCopy } from '../../plan-file/source-copy.ts';
 import { GitHistory } from '../../project/git-revision.ts';
 import type { Project } from '../../project/project.ts';
+import { lastAppliedPlan } from '../journal/applied-plan.ts';
 import { latestJournal } from '../journal/store.ts';
 
 /** The project before a plan. Each part is null where neither this machine nor git has it. */
@@ -19,7 +20,11 @@ export async function earlierState(plan: Plan, project: Project): Promise<Earlie
   const planned = plan.files.find(({ role }) => role === 'lock');
   const journal = latestJournal(project.directory);
   const changes = journal?.fingerprint === plan.fingerprint ? journal.changes : [];
-  const lock = changes.find(({ path }) => path === planned?.path)?.before ?? null;
+  const kept = (): string | null => {
+    const last = lastAppliedPlan(project.directory);
+    return last?.plan.fingerprint === plan.fingerprint ? last.earlierLock : null;
+  };
+  const lock = changes.find(({ path }) => path === planned?.path)?.before ?? kept();
   const copy = readSourceCopy(plan, project);
   const committed = lock !== null && copy !== null ? null : await committedState(plan, project);
   const source = copy ?? committed;
@@ -37,16 +42,4 @@ async function committedState({ files }: Plan, { directory }: Project): Promise<
     return text !== undefined && [text, text.replace(/\r?\n/g, '\r\n')].some((form) => digestOf(form) === before);
   });
   return revision ? history.filesAt(revision, (other) => other === path || isCompiled(other)) : null;
-}
-
-function editsSince(earlier: Map<string, string>, project: Project): Map<string, string | null> {
-  const now = compiledFiles(project);
-  const textIn = (files: Map<string, string>, path: string): string | null => {
-    const text = files.get(path);
-    return text === undefined ? null : inCleanForm(text);
-  };
-  const paths = [...new Set([...earlier.keys(), ...now.keys()])].filter(isCompiled);
-  return new Map(
-    paths.filter((path) => textIn(earlier, path) !== textIn(now, path)).map((path) => [path, textIn(earlier, path)]),
-  );
 }

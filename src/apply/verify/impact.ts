@@ -1,14 +1,15 @@
+import { removedUses } from '../../branch/source-edits.ts';
 import { groupBy } from '../../host/collections.ts';
+import { stableId } from '../../host/digest.ts';
 import { counted } from '../../host/plain-text.ts';
 import { sourceLines } from '../../host/text-form.ts';
 import type { Answer } from '../../impact/analysis.ts';
 import { lineOf, placeOf } from '../../impact/detection.ts';
-import type { Coverage, Finding } from '../../impact/findings.schema.ts';
+import type { Coverage, Finding, Site } from '../../impact/findings.schema.ts';
 import type { CompilerError } from '../../impact/job.ts';
 import type { Use } from '../../impact/uses.ts';
-import type { Reason, Verdict } from '../../impact/verdict.schema.ts';
+import type { Verdict } from '../../impact/verdict.schema.ts';
 import { verdictsOf, weightOf } from '../../impact/verdicts.ts';
-import { packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
 import { marksFor } from '../../plan-file/marks.ts';
 import type { Plan, Review } from '../../plan-file/plan.schema.ts';
 import type { Project } from '../../project/project.ts';
@@ -31,43 +32,50 @@ export interface Impact {
   check: Check;
   verdicts: Verdict[];
   waived: Finding[];
+  newFaults: Finding[];
 }
 
-const USES_REMOVED: Reason = { code: 'uses-removed', message: 'The source no longer uses it.' };
+type FaultFacts = Pick<Finding, 'kind' | 'package' | 'level' | 'failsBuild' | 'proof'>;
+
+const NEW_ERROR: FaultFacts = {
+  kind: 'compiler-error',
+  package: '',
+  level: 'breaking',
+  failsBuild: true,
+  proof: 'The project did not have this error before the upgrade.',
+};
+const UNPROVED: Omit<FaultFacts, 'package'> = {
+  kind: 'unclassified',
+  level: 'possible',
+  failsBuild: false,
+  proof: "The line was written for the upgrade, and apm can't tell whether it works.",
+};
 
 /** A new check's verdicts, less what the review waives and what a passed script has shown, and the build's new errors. */
-export function impactOf({ review }: Plan, recheck: Recheck, scripts: ScriptRun[]): Impact {
+export function impactOf(plan: Plan, recheck: Recheck, scripts: ScriptRun[]): Impact {
   const { answer, compiled, earlier } = recheck;
-  const dismissed = new Set(
-    marksFor(review, answer.findings).flatMap(({ id, state }) => (state === 'not-applicable' ? id : [])),
-  );
-  const waived = answer.findings.filter(({ id, failsBuild, impacted }) => impacted && dismissed.has(id) && !failsBuild);
+  const { review } = plan;
+  const open = openFindings(plan, answer.findings);
+  const waived = answer.findings.filter((finding) => finding.impacted && !open.includes(finding));
   const findings = answer.findings.filter((finding) => !waived.includes(finding));
-  const wasUsed = (name: string): boolean =>
-    [...(earlier.edits?.values() ?? [])].some((text) =>
-      [...quotedSpecifiers(text ?? '')].some((one) => packageNameOf(one) === name),
-    );
-  const removed = answer.upgrade.targets
-    .filter(({ name }) => wasUsed(name))
-    .map(({ name }) => [name, USES_REMOVED] as const);
+  const names = answer.upgrade.targets.map(({ name }) => name);
   const verdicts = verdictsOf({
     ...answer,
     findings,
     uses: afterScripts(answer.uses, scripts),
-    explanations: new Map([...removed, ...answer.explanations]),
+    explanations: new Map([...removedUses(names, earlier.edits), ...answer.explanations]),
   });
 
   const breaks = findings.flatMap(({ level, summary, sites }) =>
     level === 'breaking' ? sites.map((site) => ({ site, summary })) : [],
   );
   const told = new Set(breaks.map(({ site }) => lineOf(site)));
+  const errors = compiled.errors.filter((error) => !told.has(lineOf(error)));
+  const unproved = unprovedRepairs(review, recheck);
   const { checked, uses } = answer.coverage;
   const check = checkOf(
     'impact',
-    [
-      ...breaks.map(({ site, summary }) => `${placeOf(site)} ${summary}`),
-      ...compiled.errors.filter((error) => !told.has(lineOf(error))).map(errorLine),
-    ],
+    [...breaks.map(({ site, summary }) => `${placeOf(site)} ${summary}`), ...errors.map(errorLine)],
     [
       ...verdicts.flatMap(({ name, reasons }) =>
         reasons.filter((one) => weightOf(one) === 'unknown').map(({ message }) => `${name}: ${message}`),
@@ -77,15 +85,39 @@ export function impactOf({ review }: Plan, recheck: Recheck, scripts: ScriptRun[
         (error) =>
           `${errorLine(error)} Neither this machine nor git has the source from before the plan, to tell if that is new.`,
       ),
-      ...unprovedRepairs(review, recheck).map((use) => `${placeOf(use)} ${use.message}`),
+      ...unproved.map((use) => `${placeOf(use)} ${use.message}`),
     ],
     [`checked ${checked} of ${counted(uses, 'use')}`],
   );
-  return { check, verdicts, waived };
+  const broken = new Set([...told, ...errors.map(lineOf)]);
+  const newFaults = [
+    ...errors.filter(({ inPackage }) => !inPackage).map((error) => faultAt(error, wordsOf(error), NEW_ERROR)),
+    ...unproved
+      .filter((use) => !broken.has(lineOf(use)))
+      .map((use) => faultAt(use, use.message, { ...UNPROVED, package: use.package })),
+  ];
+  return { check, verdicts, waived, newFaults };
+}
+
+function faultAt({ file, line, column, via }: Site, summary: string, facts: FaultFacts): Finding {
+  const unexplained = { workspaces: [], impacted: true, symbol: null, declaration: null, note: null };
+  return { ...facts, ...unexplained, id: stableId(file, summary), summary, sites: [{ file, line, column, via }] };
+}
+
+/** Those with a place in the project, less what the review has waived. What fails the build can't be waived. */
+export function openFindings({ review }: Plan, findings: Finding[]): Finding[] {
+  const dismissed = new Set(
+    marksFor(review, findings).flatMap(({ id, state }) => (state === 'not-applicable' ? id : [])),
+  );
+  return findings.filter(({ id, impacted, failsBuild }) => impacted && (failsBuild || !dismissed.has(id)));
 }
 
 function errorLine(error: CompilerError): string {
-  return `${placeOf(error)} ${error.code ? `TS${error.code}: ` : ''}${error.message.split('\n')[0]}`;
+  return `${placeOf(error)} ${wordsOf(error)}`;
+}
+
+function wordsOf({ code, message }: CompilerError): string {
+  return `${code ? `TS${code}: ` : ''}${message.split('\n')[0]}`;
 }
 
 /** A script that passed has tried its own commands, and the tools that it ran have read their own files. */

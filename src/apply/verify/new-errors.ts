@@ -3,6 +3,7 @@ import type { Analysis } from '../../impact/analysis.ts';
 import { type Skip, placeOf } from '../../impact/detection.ts';
 import type { CompilerError } from '../../impact/job.ts';
 import type { Review } from '../../plan-file/plan.schema.ts';
+import { isCompiled } from '../../plan-file/source-copy.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import { type Project, ownerFinder } from '../../project/project.ts';
 import { isSourceFile } from '../../usage/analyzers.ts';
@@ -21,6 +22,8 @@ interface Compared {
   earlier: EarlierState;
   /** Edits that are not written yet. */
   overlay?: Map<string, string | null>;
+  /** The text in which both sides read the manifests that have moved. */
+  unmoved: Map<string, string>;
 }
 
 export const NO_NEW_ERRORS: NewErrors = { errors: [], undated: [], skipped: [] };
@@ -36,16 +39,17 @@ const LIKENESSES: ((error: CompilerError) => unknown[])[] = [
 /** The compiler errors that the project did not have before the plan, whatever they are about. */
 export async function newErrors(
   analysis: Analysis,
-  { project, upgrade, earlier: { edits }, overlay }: Compared,
+  { project, upgrade, earlier: { edits }, overlay = new Map(), unmoved }: Compared,
   { findings }: Review,
 ): Promise<NewErrors> {
-  const edited = [...(edits?.keys() ?? findings.flatMap(({ sites }) => sites.map(({ file }) => file)))];
+  const touched = edits ? [...edits.keys()] : findings.flatMap(({ sites }) => sites.map(({ file }) => file));
+  const edited = sortedUnique(touched.filter(isCompiled));
   // A file that no build reads may use globals that nothing declares.
   const wasThere = ({ file, missingName: name }: CompilerError): boolean =>
     edits
       ? (edits.get(file) ?? '').split(/[^\p{ID_Continue}$]+/u).includes(name ?? '')
       : findings.some(({ symbol, sites }) => symbol === name && sites.some((site) => site.file === file));
-  const now = await analysis.compile({ upgrade, side: 'after', edited, overlay });
+  const now = await analysis.compile({ upgrade, side: 'after', edited, overlay: new Map([...unmoved, ...overlay]) });
   const found = distinct(now.errors).filter((error) => error.missingName === undefined || wasThere(error));
   if (found.length + now.skipped.length === 0) return NO_NEW_ERRORS;
 
@@ -54,7 +58,13 @@ export async function newErrors(
   const ownerOf = ownerFinder(project);
   const owners = sortedUnique([...found.map(({ file }) => file), ...edited].map((file) => ownerOf(file)?.path ?? '.'));
   const workspaces = isTraced ? owners : undefined;
-  const then = await analysis.compile({ upgrade, side: 'before', edited, overlay: edits ?? undefined, workspaces });
+  const then = await analysis.compile({
+    upgrade,
+    side: 'before',
+    edited,
+    overlay: new Map([...unmoved, ...(edits ?? [])]),
+    workspaces,
+  });
   // A config that was malformed before the plan too is no part of a build.
   const isStanding = ({ reason, name }: Skip): boolean =>
     reason === 'malformed-config' && edits !== null && then.skipped.some((skip) => skip.name === name);

@@ -9,7 +9,7 @@ import type { Checkout } from '../checkout.ts';
 import { type Recheck, impactOf } from './impact.ts';
 import { refuseUnknownScripts, runScripts } from './scripts.ts';
 import { withBuilds } from './unbuilt.ts';
-import { digestsCheck, installedCheck, lockedCheck, peersCheck, checkOf } from './checks.ts';
+import { digestsCheck, installedCheck, lockedCheck, peersCheck, checkOf, statusOf } from './checks.ts';
 import type { ScriptRun, Check, VerifyReport } from './verify.schema.ts';
 
 export interface Verification {
@@ -37,18 +37,21 @@ export async function verifyPlan(plan: Plan, checkout: Checkout, asked: Verifica
   const recheck = isApplied ? await checkAgain(plan, asked) : skipped('impact', NOT_APPLIED);
   const scripts = isApplied ? await runScripts(checkout, asked.workspace, asked.scripts) : [];
 
-  const impact = 'answer' in recheck ? impactOf(plan, recheck, scripts) : { check: recheck, verdicts: [], waived: [] };
+  const impact =
+    'answer' in recheck
+      ? impactOf(plan, recheck, scripts)
+      : { check: recheck, verdicts: [], waived: [], newFaults: [] };
   const report = 'answer' in recheck ? recheck.answer : null;
   const checks = [digests, locked, installed, peers, impact.check, scriptsCheck(scripts, asked.scripts)];
-  const has = (status: Check['status']): boolean => checks.some((check) => check.status === status);
   return {
     schemaVersion: 1,
-    status: has('failed') ? 'failed' : has('unknown') ? 'incomplete' : 'verified',
+    status: statusOf(checks),
     fingerprint: plan.fingerprint,
     checks,
     verdicts: impact.verdicts,
     waived: impact.waived,
     findings: report?.findings ?? [],
+    newFaults: impact.newFaults,
     coverage: report?.coverage ?? null,
     scripts,
     notVerified: notVerified(plan, checks, report),

@@ -28,6 +28,10 @@ export const verifyReport = z.object({
   verdicts: z.array(verdict).default([]).describe('Of the source as it is now, without what is waived'),
   waived: z.array(finding).default([]).describe('The findings that the review marks as not applicable'),
   findings: z.array(finding).describe('From a check of the source as it is now'),
+  newFaults: z
+    .array(finding)
+    .default([])
+    .describe("What that check can't lay on a package: new compiler errors, and new lines that can't be judged"),
   coverage: coverage.nullable(),
   scripts: z.array(scriptRun).describe('In the order in which they ran'),
   notVerified: z.array(z.string()),

@@ -4,14 +4,14 @@ import type { FixSummary } from '../../apply/fix/fix.schema.ts';
 import { ApmError } from '../../host/errors.ts';
 import { interruptible } from '../../host/interruptible.ts';
 import type { Task } from '../../host/task.ts';
-import type { FixOptions } from '../../library/fix.ts';
+import type { FixOptions, FixSource } from '../../library/fix.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import { type Outcome, action } from '../action.ts';
 import { type ConsentFlags, withInstallFlags, withVerifyFlags } from '../apply-flags.ts';
 import { type CommonFlags, type SelectionFlags, addNames, withSelectionFlags } from '../options.ts';
 
 type Settings = SelectionFlags & ConsentFlags & FixOptions & { dryRun?: boolean; out?: string };
-type FixFlags = Settings & { only?: string[]; script?: string[]; plan?: string };
+type FixFlags = Settings & { only?: string[]; script?: string[]; plan?: string; base?: string };
 
 const EXIT_STATUS: Record<Exclude<FixSummary['status'], 'previewed'>, Outcome['exitStatus']> = {
   fixed: 0,
@@ -31,55 +31,67 @@ export function defineFix(program: Command): void {
     .option('--only <name>', 'the same as naming the package', addNames)
     .option('--plan <file>', 'start from a saved plan, applied or not')
     .addOption(
+      new Option(
+        '--base <ref>',
+        'repair what the locks have changed since the merge base with this git revision',
+      ).conflicts('out'),
+    )
+    .addOption(
       new Option('--dry-run', 'show the edits and the work that is left, and change nothing').conflicts('script'),
     )
-    .option('--out <file>', 'with --dry-run, save the plan with its edits')
+    .option('--out <file>', 'save the plan with its edits')
     .option('--take <id>', 'also make this offered edit, or run this optional migration (repeatable)', addNames)
     .option('--run-migrations', "run the packages' own published migrations, in a copy")
     .option('-y, --yes', 'go ahead without being asked');
 
   withVerifyFlags(withInstallFlags(withSelectionFlags(command))).action(
-    action<FixFlags>(async ({ only = [], script, plan: file, ...flags }, args) => {
+    action<FixFlags>(async ({ only = [], script, plan: file, base, ...flags }, args) => {
       const selections = [...new Set([...args, ...only])];
-      if (selections.length > 0 === (file !== undefined)) {
-        throw new ApmError('wrong-call', 'Name the packages to fix, or a plan, but not both.', {
-          hint: 'For example `apm fix NAME`, `apm fix NAME@2.0.0 OTHER` or `apm fix --plan FILE`.',
+      if ([selections[0], file, base].filter((one) => one !== undefined).length !== 1) {
+        throw new ApmError('wrong-call', 'Give one of these: the packages to fix, --plan or --base.', {
+          hint: 'For example `apm fix NAME`, `apm fix NAME@2.0.0 OTHER`, `apm fix --plan FILE` or `apm fix --base main`.',
         });
       }
-      if (flags.out !== undefined && !flags.dryRun) throw new ApmError('wrong-call', '--out goes with --dry-run.');
       const options = { ...flags, scripts: script };
-      const plan =
-        file === undefined
-          ? await (await import('../../library/fix.ts')).planFix(selections, options)
-          : (await import('../../plan-file/documents.ts')).readPlan(file);
-      const isDry = options.dryRun || plan.status === 'blocked' || plan.targets.length === 0;
-      const summary = await (isDry ? dryRun(plan, options) : confirmedFix(plan, options));
+      const source = base === undefined ? await planOf(selections, file, options) : { base };
+      const blocked = 'status' in source && source.status === 'blocked' ? source : null;
+      const summary = await (options.dryRun || blocked ? dryRun(source, options) : confirmedFix(source, options));
       const outcome = summary.status === 'previewed' ? (summary.result ?? 'incomplete') : summary.status;
-      return { document: summary, text: () => textOf(summary, plan, options), exitStatus: EXIT_STATUS[outcome] };
+      const text = async (): Promise<string> =>
+        blocked
+          ? `${(await import('../text/plan.ts')).planText(blocked)}\n\nNothing was changed.`
+          : (await import('../text/fix.ts')).fixSummaryText(summary, { out: options.out, base });
+      return { document: summary, text, exitStatus: EXIT_STATUS[outcome] };
     }),
   );
 }
 
-async function dryRun(given: Plan, options: Settings): Promise<FixSummary> {
-  const { summary, plan } = await (await import('../../library/fix.ts')).dryRunFix(given, options);
-  if (options.out) await (await import('../../plan-file/documents.ts')).savePlan(plan, resolve(options.out));
+async function planOf(selections: string[], file: string | undefined, options: Settings): Promise<Plan> {
+  return file === undefined
+    ? (await import('../../library/fix.ts')).planFix(selections, options)
+    : (await import('../../plan-file/documents.ts')).readPlan(file);
+}
+
+async function dryRun(source: FixSource, options: Settings): Promise<FixSummary> {
+  const { summary, plan } = await (
+    await import('../../library/fix.ts')
+  ).dryRunFix(source, { ...options, withCheck: options.out !== undefined });
+  await save(plan, options);
   return summary;
 }
 
-async function confirmedFix(plan: Plan, options: Settings & CommonFlags & Task): Promise<FixSummary> {
+async function confirmedFix(source: FixSource, options: Settings & CommonFlags & Task): Promise<FixSummary> {
   const { fix, previewFix, unappliedFix } = await import('../../library/fix.ts');
   const { fixPreviewText } = await import('../text/fix.ts');
   const { consent } = await import('../consent.ts');
-  const preview = await previewFix(plan, options);
+  const preview = await previewFix(source, { ...options, withCheck: options.out !== undefined });
+  await save(preview.plan, options);
   const isIdle = preview.apply.status === 'already-applied' && !preview.apply.installCommand;
   const choice = isIdle ? {} : await consent(fixPreviewText(preview), preview.apply.installScripts, options);
-  if (!choice) return unappliedFix(plan, 'declined');
+  if (!choice) return unappliedFix(preview.plan, 'declined');
   return interruptible((signal) => fix(preview, { ...options, ...choice, signal }));
 }
 
-async function textOf(summary: FixSummary, plan: Plan, { out }: Settings): Promise<string> {
-  if (summary.status === 'blocked')
-    return `${(await import('../text/plan.ts')).planText(plan)}\n\nNothing was changed.`;
-  const text = (await import('../text/fix.ts')).fixSummaryText(summary);
-  return out ? `${text}\nSaved to ${out}. \`apm apply\` writes it with its edits.` : text;
+async function save(plan: Plan, { out }: Settings): Promise<void> {
+  if (out) await (await import('../../plan-file/documents.ts')).savePlan(plan, resolve(out));
 }

@@ -19,14 +19,21 @@ export function applyPreviewText(preview: ApplyPreview, onFiles: string[] = []):
   if (preview.status === 'already-applied')
     return `The plan is in place, and some of it is not built. This runs: ${installCommand}`;
   const edited = preview.editedSources;
+  const moves = files.some(({ role }) => role !== 'source');
   const itemLines = (items: ApplyPreview['unreviewed']): string[] =>
     shortened(items.map((item) => `${item.package}: ${item.text}`));
   return paragraphs([
-    titled(
-      `This moves ${counted(targets.length, 'target')}`,
-      table(targets.map(({ name, from, to }) => [name, from, '→', to])),
-    ),
-    edited.length > 0 ? [`It also edits ${counted(edited.length, 'source file')}. Read each diff.`] : [],
+    moves
+      ? titled(
+          `This moves ${counted(targets.length, 'target')}`,
+          table(targets.map(({ name, from, to }) => [name, from, '→', to])),
+        )
+      : [],
+    edited.length > 0
+      ? [
+          `${moves ? 'It also' : 'This moves no package. It'} edits ${counted(edited.length, 'source file')}. Read each diff.`,
+        ]
+      : [],
     ...files.map((file) => fileLines(file, changes)),
     onFiles,
     titled('Breaking', breaking.flatMap(findingLines)),

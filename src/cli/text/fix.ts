@@ -4,7 +4,7 @@ import type { Check } from '../../apply/verify/verify.schema.ts';
 import { shortened, warningLines } from '../../apply/wording.ts';
 import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
 import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
-import { lineOf, placeOf } from '../../impact/detection.ts';
+import { lineOf } from '../../impact/detection.ts';
 import { LEVELS } from '../../impact/findings.ts';
 import type { FixPreview } from '../../library/fix.ts';
 import { applyPreviewText, applySummaryText } from './apply.ts';
@@ -18,35 +18,58 @@ export function fixPreviewText({ apply, edits, migrations = [] }: FixPreview): s
   return applyPreviewText(apply, [...reasonLines(edits), ...migrationLines(migrations)]);
 }
 
-export function fixSummaryText(summary: FixSummary): string {
+/** `out` is where the plan was saved, and `base` the revision that a branch was compared with. */
+export function fixSummaryText(summary: FixSummary, { out, base }: { out?: string; base?: string }): string {
   const { status, result, apply, verify, impact, edits, diffs, added, remaining, offers } = summary;
-  if (status === 'up-to-date') return 'There is nothing to move. Nothing was changed.';
+  if (status === 'up-to-date') {
+    return base === undefined
+      ? 'There is nothing to move. Nothing was changed.\nTo repair what a branch has moved already, run `apm fix --base main`.'
+      : plainLine(`No locked version has changed since ${base}. Nothing was changed.`);
+  }
   if (!result) return apply ? applySummaryText(apply) : 'Nothing was changed.';
   const isPreview = status === 'previewed';
-  // The work list says more about its lines than the check does.
-  const told = new Set(
-    remaining.flatMap(({ sites, summary: text }) => sites.map((site) => `${placeOf(site)} ${text}`)),
-  );
-  const untold = (check: Check): Check => ({ ...check, details: check.details.filter((detail) => !told.has(detail)) });
-  const doubts = impact && !verify && impact.status !== 'passed' ? untold(impact).details : [];
+  // The work list says more about broken lines than the check does.
+  const isTold = remaining.some(({ level }) => level === 'breaking');
+  const untold = (check: Check): Check =>
+    isTold && check.name === 'impact' ? { ...check, details: ['see the lines that are left for you'] } : check;
+  const doubts = impact && impact.status !== 'passed' && !isTold ? impact.details : [];
   const stopped = apply?.warnings.filter(({ code }) => code === 'not-verified') ?? [];
   return paragraphs([
     [headline(summary)],
     added.map(({ name, range, file }) => plainLine(`${name}@${range} joins ${file}, since the edits import it.`)),
     ...(isPreview ? diffs.map(({ path, diff }) => titled(plainLine(path), diff.split('\n'))) : []),
     isPreview ? reasonLines(edits) : [],
+    titled(
+      'It does not install',
+      summary.blockers.map(({ message }) => plainLine(message)),
+    ),
     ...LEVELS.map((level) => titled(WORK_TITLES[level], workLines(remaining.filter((line) => line.level === level)))),
     titled('Suggested edits. To make one, add --take ID', offerLines(offers, 'suggested')),
     titled('Edits of deprecated names. To make one, add --take ID', offerLines(offers, 'deprecation')),
     migrationLines(summary.migrations),
     verify ? [verifyText({ ...verify, checks: verify.checks.map(untold) })] : titled('Checks', shortened(doubts)),
     warningLines([...summary.warnings, ...stopped]),
-    [apply ? applySummaryText(apply) : 'This was a dry run. Nothing was changed.'],
+    [endingOf(summary)],
+    out
+      ? [plainLine(`The plan and its edits are in ${out}, for \`apm ${isPreview ? 'apply' : 'verify'} ${out}\`.`)]
+      : [],
   ]);
 }
 
+function endingOf({ apply, result }: FixSummary): string {
+  if (!apply) return 'This was a dry run. Nothing was changed.';
+  const isIdle = apply.status === 'already-applied' && apply.install.status === 'skipped';
+  const again = result === 'needs-work' ? '\nAfter your own edits, run this command again to see what is left.' : '';
+  return (isIdle ? 'Nothing was changed.' : applySummaryText(apply)) + again;
+}
+
 function headline({ status, result, targets, files, removedFiles, remaining }: FixSummary): string {
-  const moves = firstFew(sortedUnique(targets.map(({ name, from, to }) => `${name} ${from} → ${to}`)), 3);
+  const direct = targets.filter(({ transitive }) => !transitive);
+  const shown = direct.length > 0 ? direct : targets;
+  const moves = firstFew(
+    sortedUnique(shown.map(({ name, from, to }) => `${name} ${from || 'new'} → ${to || 'removed'}`)),
+    3,
+  );
   const count = files.length + removedFiles.length;
   const edited = `${status === 'previewed' ? 'would edit' : 'edited'} ${count > 0 ? counted(count, 'source file') : 'no source file'}`;
   const broken = new Set(remaining.filter(({ level }) => level === 'breaking').map(lineOf)).size;

@@ -102,7 +102,9 @@ export class Staging {
     if ('missing' in program) throw new Blocked('manager-missing', program.missing);
     this.#program = program;
     // The project's own hooks may read anything.
-    const stored = trustProject ? null : remembered(this.#stored, start, () => new StoredResolutions(start, program, registry));
+    const stored = trustProject
+      ? null
+      : remembered(this.#stored, start, () => new StoredResolutions(start, program, registry));
     const known = await stored?.get(moves);
     if (known) return known;
 

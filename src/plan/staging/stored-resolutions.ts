@@ -36,7 +36,11 @@ export class StoredResolutions {
   readonly #circumstances: string;
 
   constructor({ root, lockFile }: Inventory, { file, args, version }: ManagerProgram, registry: Registry) {
-    const userFolders = [...foldersUpFrom(dirname(root.directory)), homedir(), process.env.XDG_CONFIG_HOME ?? homedir()];
+    const userFolders = [
+      ...foldersUpFrom(dirname(root.directory)),
+      homedir(),
+      process.env.XDG_CONFIG_HOME ?? homedir(),
+    ];
     this.#registry = registry;
     this.#circumstances = digestOfValue({
       programs: [ownVersion(), process.version, process.platform, process.arch, file, args, version],
@@ -69,7 +73,10 @@ export class StoredResolutions {
   }
 
   #keyOf({ direct, transitive }: Moves): string {
-    const moved = transitive.map(({ parents, ...move }) => ({ ...move, parents: parents.map(({ parent }) => parent.id) }));
+    const moved = transitive.map(({ parents, ...move }) => ({
+      ...move,
+      parents: parents.map(({ parent }) => parent.id),
+    }));
     return digestOfValue([this.#circumstances, direct, moved]);
   }
 }

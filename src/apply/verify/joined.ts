@@ -1,0 +1,40 @@
+import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
+import { statusOf } from './checks.ts';
+import type { Check, VerifyReport } from './verify.schema.ts';
+
+const GRAVEST_FIRST: Check['status'][] = ['failed', 'unknown', 'passed', 'skipped'];
+
+/** The checks of several install roots, one of each name. The gravest status stands. */
+export function joinedChecks(checks: Check[]): Check[] {
+  return [...groupBy(checks, ({ name }) => name).values()].map((same) => {
+    const [gravest = same[0], ...others] = sortedBy(same, ({ status }) => GRAVEST_FIRST.indexOf(status));
+    const more = others.flatMap(({ status, details }) => (status === 'skipped' ? [] : details));
+    return { ...gravest, details: [...new Set([...gravest.details, ...more])] };
+  });
+}
+
+export function joinedVerifications({ fingerprint }: Plan, reports: VerifyReport[]): VerifyReport {
+  const checks = joinedChecks(reports.flatMap((report) => report.checks));
+  const coverages = reports.flatMap(({ coverage }) => coverage ?? []);
+  const coverage = {
+    uses: coverages.reduce((sum, { uses }) => sum + uses, 0),
+    checked: coverages.reduce((sum, { checked }) => sum + checked, 0),
+    unchecked: coverages.flatMap(({ unchecked }) => unchecked),
+    skipped: coverages.flatMap(({ skipped }) => skipped),
+    missingNotes: coverages.flatMap(({ missingNotes }) => missingNotes),
+  };
+  return {
+    schemaVersion: 1,
+    status: statusOf(checks),
+    fingerprint,
+    checks,
+    verdicts: reports.flatMap(({ verdicts }) => verdicts),
+    waived: [],
+    findings: reports.flatMap(({ findings }) => findings),
+    newFaults: reports.flatMap(({ newFaults }) => newFaults),
+    coverage: coverages.length === reports.length ? coverage : null,
+    scripts: reports.flatMap(({ scripts }) => scripts),
+    notVerified: sortedUnique(reports.flatMap(({ notVerified }) => notVerified)),
+  };
+}
