@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { sortedUnique } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
@@ -6,7 +6,7 @@ import { exists, isInside, portablePath } from '../host/files.ts';
 import { withScratchFolder } from '../host/scratch.ts';
 import { inCleanForm } from '../host/text-form.ts';
 import { type Inventory, readInventory } from '../inventory/inventory.ts';
-import { MANAGERS, REGISTRY_FILES, ROOT_FILES } from '../managers/known-managers.ts';
+import { MANAGERS, REGISTRY_FILES, ROOT_FILES, maySetRegistry } from '../managers/known-managers.ts';
 import { GitHistory } from '../project/git-revision.ts';
 import { type InstallRoot, projectPath, readInstallRoot } from '../project/install-root.ts';
 import { repositoryOf } from '../project/tracked-files.ts';
@@ -61,9 +61,20 @@ export class Base {
     return [...paths].filter((path) => inCleanForm(then.get(path) ?? '') !== inCleanForm(this.#textNow(path) ?? ''));
   }
 
-  /** Whether the branch's commits change where packages come from, which would be where credentials go. */
-  changesRegistryFiles(): boolean {
-    return this.#changedRegistryFiles().length > 0;
+  /** The files that the branch's commits change, and that can say where packages come from and credentials go. */
+  changedSettings(roots: InstallRoot[]): string[] {
+    const named = configFilesOf(roots);
+    const isSetting = (path: string): boolean => named.has(path) || maySetRegistry(posix.basename(path));
+    const [files, links] = [this.#blobsAt('HEAD'), this.#blobsAt('HEAD', 'link')];
+    const then = new Map([...this.#blobs, ...this.#blobsAt(this.commit, 'link')]);
+    const isChanged = (path: string): boolean => (files.get(path) ?? links.get(path)) !== then.get(path);
+    const leadsToChange = (path: string): boolean =>
+      links.has(path) &&
+      exists(this.#directory, path) &&
+      isChanged(portablePath(realpathSync(this.#directory), realpathSync(join(this.#directory, path))));
+    return sortedUnique([...files.keys(), ...links.keys(), ...then.keys()].filter(isSetting)).filter(
+      (path) => isChanged(path) || leadsToChange(path),
+    );
   }
 
   /**
@@ -72,13 +83,14 @@ export class Base {
    */
   withRoots<T>(
     roots: InstallRoot[],
+    changedSettings: string[],
     work: (read: (path: string) => Promise<Inventory | null>, vacated: string[]) => Promise<T>,
   ): Promise<T> {
-    const files = this.texts((path) => SETUP.has(posix.basename(path)));
+    const named = configFilesOf(roots);
+    const files = this.texts((path) => SETUP.has(posix.basename(path)) || named.has(path));
     // What the branch did not commit is the user's own, such as the token that CI writes.
-    const committed = this.#changedRegistryFiles();
     for (const path of roots.map((root) => projectPath(root, '.npmrc'))) {
-      const text = committed.includes(path) ? undefined : this.#textNow(path);
+      const text = changedSettings.includes(path) ? undefined : this.#textNow(path);
       if (text !== undefined) files.set(path, text);
     }
     const vacated = [...files.keys()].filter(
@@ -100,24 +112,15 @@ export class Base {
     });
   }
 
-  #changed: string[] | undefined;
-
-  #changedRegistryFiles(): string[] {
-    if (this.#changed) return this.#changed;
-    const head = this.#blobsAt('HEAD');
-    return (this.#changed = [...new Set([...head.keys(), ...this.#blobs.keys()])].filter(
-      (path) => REGISTRY_FILES.includes(posix.basename(path)) && head.get(path) !== this.#blobs.get(path),
-    ));
-  }
-
-  #blobsAt(revision: string): Map<string, string> {
-    const blobs = this.#history.blobsAt(revision) ?? this.#lacksFiles();
+  #blobsAt(revision: string, kind?: 'link'): Map<string, string> {
+    const blobs = this.#history.blobsAt(revision, kind) ?? this.#lacksFiles();
     if (this.#folder === '.') return blobs;
     return new Map([...blobs].map(([path, id]) => [posix.relative(`/${this.#folder}`, `/${path}`), id]));
   }
 
   #textNow(path: string): string | undefined {
-    return exists(this.#directory, path) ? readFileSync(join(this.#directory, path), 'utf8') : undefined;
+    const file = join(this.#directory, path);
+    return exists(this.#directory, path) && statSync(file).isFile() ? readFileSync(file, 'utf8') : undefined;
   }
 
   #lacksFiles(): never {
@@ -125,4 +128,8 @@ export class Base {
       hint: 'Clone without --filter, or run `git fetch --refetch --no-filter`.',
     });
   }
+}
+
+function configFilesOf(roots: InstallRoot[]): Set<string> {
+  return new Set(roots.flatMap((root) => root.settings.configFiles.map((path) => projectPath(root, path))));
 }

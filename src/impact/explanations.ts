@@ -36,7 +36,8 @@ function dependentsReason(target: Target, { after }: Upgrade, { imports, tooling
   const tool = tooling.find(({ name }) => names.includes(name));
   if (tool) {
     const message = `${tool.name} loads it, and apm can't read how the project uses that: ${tool.file}:${tool.line}.`;
-    return { code: `unread-${tool.by}`, message };
+    // Inside a compatible range, a part of a tool is no less known than the tool itself would be.
+    return { code: transitive && satisfies(to, `^${from}`) ? 'unchecked-uses' : `unread-${tool.by}`, message };
   }
   // A range with no upper end says nothing of a major that came later.
   const vouches = ({ range }: { range: string }): boolean =>

@@ -45,14 +45,15 @@ export async function openBranch(context: Context, ref: string): Promise<Branch>
   const branch: Branch = { context: { ...context, registryOf }, base, upgrades: [], uncompared: [] };
   if (changed.length === 0) return branch;
 
-  await base.withRoots(context.roots, async (read, vacated) => {
+  const changedSettings = base.changedSettings(context.roots);
+  await base.withRoots(context.roots, changedSettings, async (read, vacated) => {
     for (const { root, files } of changed) {
       task.signal?.throwIfAborted();
       try {
         const same = await read(root.path).catch(atBase(ref));
         const around = [...vacated, ...foldersAbove(root.path)].filter((path) => path !== root.path);
         const others = (await Promise.all(around.map((path) => read(path).catch(() => null)))).filter((one) => !!one);
-        if (base.changesRegistryFiles()) registries.set(root, await registryAtBase(context, root, [same, ...others]));
+        if (changedSettings.length > 0) registries.set(root, await registryAtBase(context, root, [same, ...others]));
         const upgrade = await compareRoot({
           project,
           inventory: await context.inventoryOf(root),

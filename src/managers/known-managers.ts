@@ -42,6 +42,11 @@ export const ROOT_FILES = ['package.json', 'pnpm-workspace.yaml'];
 /** The files in which a manager is told which registries to ask, and with what credentials. */
 export const REGISTRY_FILES = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml', 'pnpm-workspace.yaml'];
 
+/** Bun and Yarn fill their settings from `.env` files, and a file system may ignore the case of a name. */
+export function maySetRegistry(name: string): boolean {
+  return REGISTRY_FILES.includes(name.toLowerCase()) || /^\.env(?:\.(?:yarn|production|local))*$/i.test(name);
+}
+
 /** A binary lock is recognised by its name, and never read. */
 export function isBinaryLock(lockfile: string): boolean {
   return lockfile === 'bun.lockb';

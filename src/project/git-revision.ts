@@ -7,6 +7,8 @@ import { findProgram } from '../host/processes.ts';
 
 const FLAGS = ['--no-pager', '--literal-pathspecs', '-c', 'core.fsmonitor=false'];
 
+const MODES = { file: '100', link: '120' };
+
 const ENVIRONMENT = {
   GIT_NO_LAZY_FETCH: '1',
   // For a git that lacks the above. Unlike `protocol.allow`, no setting of the repository overrides this.
@@ -74,10 +76,13 @@ export class GitHistory {
     return this.#run(['cat-file', 'blob', `${revision}:./${path}`])?.toString() ?? null;
   }
 
-  /** The id of each regular file's content at a revision. Null where there is no such revision. */
-  blobsAt(revision: string): Map<string, string> | null {
+  /** The id of each regular file's content at a revision, or of each symbolic link's. Null where there is no such revision. */
+  blobsAt(revision: string, kind: keyof typeof MODES = 'file'): Map<string, string> | null {
     const listing = this.#run(['ls-tree', '-r', '-z', revision])?.toString();
-    const entries = listing?.split('\0').map((entry) => /^100\d+ blob (\w+)\t(.+)/s.exec(entry));
+    const entries = listing
+      ?.split('\0')
+      .filter((entry) => entry.startsWith(MODES[kind]))
+      .map((entry) => /^\d+ blob (\w+)\t(.+)/s.exec(entry));
     return entries ? new Map(entries.flatMap((entry) => (entry ? [[entry[2] ?? '', entry[1] ?? '']] : []))) : null;
   }
 

@@ -1,6 +1,7 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { Base } from '../../src/branch/base.ts';
 import { check } from '../../src/index.ts';
 import { checkReport } from '../../src/plan-file/check.schema.ts';
 import { found, lines } from '../impact/checking.ts';
@@ -52,6 +53,16 @@ describe('what moved', () => {
     expect(verdictsIn(report)).toEqual(['inner 1.0.0>1.1.0 breaks']);
     expect(report.targets[0]).toMatchObject({ transitive: true, reason: 'moved on this branch, below wrap' });
     expect(verdictsIn(await onMain(branchOf(base, await at('1.0.1'))))).toEqual(['inner 1.0.0>1.0.1 clear']);
+  });
+
+  test('compatible moves below a tool are not unknown, though only one of them answers for its uses', async () => {
+    const manifest = { name: 'app', scripts: { go: 'tool' }, dependencies: { tool: '1.0.0' } };
+    const at = async (inner, kit) => ({
+      ...(await locked(registry, manifest.dependencies, { 'package.json': { overrides: { inner, kit } } })),
+      'package.json': manifest,
+    });
+    const report = await onMain(branchOf(await at('1.0.0', '1.0.0'), await at('1.0.1', '1.1.0')));
+    expect(verdictsIn(report)).toEqual(['inner 1.0.0>1.0.1 clear', 'kit 1.0.0>1.1.0 review']);
   });
 
   test('a removed package breaks what still uses it, and an added one only brings its risks', async () => {
@@ -265,15 +276,25 @@ describe("on a stranger's branch", () => {
     expect(existsSync(trace)).toBe(true);
   });
 
-  test('a registry that its commits set gets no request', async () => {
+  test.each(['.npmrc', 'linked.txt'])('a registry that its commits set in %s gets no request', async (file) => {
     const requests = [];
     const other = await serve(
       (request, response) => requests.push(request.headers.authorization) && response.writeHead(404).end(),
     );
     vi.stubEnv('APM_CACHE_DIR', makeProject());
     const npmrc = `registry=${other.url}\n${other.url.slice('http:'.length)}:_authToken=\${HOME}\n`;
-    const report = await onMain(branchOf({ ...one, 'a.js': OLD }, { ...two, 'a.js': OLD, '.npmrc': npmrc }));
-    expect(verdictsIn(report)).toEqual(['kit 1.0.0>2.0.0 breaks']);
+    const cwd = branchOf({ ...one, 'a.js': OLD }, { ...two, 'a.js': OLD, [file]: npmrc });
+    if (file !== '.npmrc') {
+      rmSync(join(cwd, '.npmrc'), { force: true });
+      symlinkSync(file, join(cwd, '.npmrc'));
+      git(cwd, 'add', '-A');
+      git(cwd, 'commit', '-qm', 'Link');
+      // Where the base has the link too, only what it leads to changes.
+      writeFiles(cwd, { [file]: `${npmrc}fund=false\n` });
+      git(cwd, 'commit', '-qam', 'Edit');
+    }
+    expect((await Base.open(cwd, 'HEAD^')).changedSettings([])).toEqual(['.npmrc']);
+    expect(verdictsIn(await onMain(cwd))).toEqual(['kit 1.0.0>2.0.0 breaks']);
     expect(requests).toEqual([]);
   });
 });

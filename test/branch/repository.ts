@@ -44,6 +44,7 @@ export function shelf() {
         files: { 'index.js': "module.exports = require('inner');\n", 'index.d.ts': "export * from 'inner';\n" },
       },
     },
+    tool: { '1.0.0': { bin: { tool: 'index.js' }, dependencies: { inner: '^1.0.0', kit: '^1.0.0' } } },
     pad: { '1.0.0': { bin: { pad: 'index.js' } } },
     native: { '1.0.0': { scripts: { install: 'node index.js' }, hasInstallScript: true } },
     plugin: { '1.0.0': { peerDependencies: { kit: '^1.0.0' } } },
