@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import gt from 'semver/functions/gt.js';
 import { cluesFor } from '../apply/fix/clues.ts';
 import { repairableLines } from '../apply/fix/repairable.ts';
+import { expectEvidence } from '../evidence/evidence.ts';
 import { sortedBy } from '../host/collections.ts';
 import { readTextFile } from '../host/files.ts';
 import type { Analysis } from '../impact/analysis.ts';
@@ -81,21 +82,25 @@ async function entriesOf({
   const { root } = baseline;
   const idOf = (leader: string): string => (root === context.project.roots[0] ? leader : `${root.path}:${leader}`);
   const { targets } = await workFor(baseline, outdated.choices, false);
-  const groups = await groupsOf(baseline, targets);
-  return groups
-    .filter((group) => names.length === 0 || group.names.some((name) => names.includes(name)))
-    .map((group) => {
-      const isOwn = ({ name }: { name: string }): boolean => group.names.includes(name);
-      const choices = outdated.choices.filter(isOwn);
-      const members = {
-        id: idOf(group.names[0]),
-        root: root.path,
-        targets: targets.filter(isOwn).map(({ name, from, to, workspaces }) => ({ name, from, to, workspaces })),
-        selections: selectionsOf(baseline, choices),
-        after: group.after.map(idOf),
-      };
-      return { ...group, choices, members, searched: [] };
-    });
+  const groups = (await groupsOf(baseline, targets)).filter(
+    (group) => names.length === 0 || group.names.some((name) => names.includes(name)),
+  );
+  expectEvidence(
+    baseline.registry,
+    targets.filter(({ name }) => groups.some((group) => group.names.includes(name))),
+  );
+  return groups.map((group) => {
+    const isOwn = ({ name }: { name: string }): boolean => group.names.includes(name);
+    const choices = outdated.choices.filter(isOwn);
+    const members = {
+      id: idOf(group.names[0]),
+      root: root.path,
+      targets: targets.filter(isOwn).map(({ name, from, to, workspaces }) => ({ name, from, to, workspaces })),
+      selections: selectionsOf(baseline, choices),
+      after: group.after.map(idOf),
+    };
+    return { ...group, choices, members, searched: [] };
+  });
 }
 
 class GroupSurvey {

@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { tarballOf } from '../support/tarball.js';
 
 export const GENERATED_PREFIX = 'generated-package-';
 const DEPENDENCIES_PER_WORKSPACE = 20;
@@ -19,12 +21,46 @@ export function generatedPackument(name) {
   };
 }
 
-/** Writes an npm monorepo. `transitive` is the number of further packages in its lock. */
-export function generateMonorepo(directory, { workspaces, names, files, transitive = 2000 }) {
-  const write = (path, content) => {
+export const TYPED_PREFIX = 'typed-package-';
+
+/** Each has code and types, and its second major breaks nothing. */
+export function typedTarball(name, version) {
+  return tarballOf({
+    'package/package.json': JSON.stringify({ name, version }),
+    'package/index.js': `exports.format = (text) => text + '${version}';\nexports.read = (key) => key;\n`,
+    'package/index.d.ts': 'export function format(text: string): string;\nexport function read(key: string): string;\n',
+  });
+}
+
+export function typedPackument(name, registry) {
+  const release = (version) => {
+    const integrity = `sha512-${createHash('sha512').update(typedTarball(name, version)).digest('base64')}`;
+    return { name, version, dist: { tarball: `${registry}${name}/-/${version}.tgz`, integrity } };
+  };
+  return { name, 'dist-tags': { latest: '2.0.0' }, versions: { '1.0.0': release('1.0.0'), '2.0.0': release('2.0.0') } };
+}
+
+/** One package whose files each import two of its dependencies. It has no lock yet. */
+export function generateTypedProject(directory, { names, files }) {
+  const all = Array.from({ length: names }, (_, index) => TYPED_PREFIX + index);
+  const write = writerIn(directory);
+  write('package.json', { name: 'typed', dependencies: Object.fromEntries(all.map((name) => [name, '1.0.0'])) });
+  write('tsconfig.json', { compilerOptions: { strict: true, module: 'nodenext' } });
+  for (let index = 0; index < files; index++)
+    write(`src/file-${index}.ts`, sourceFile(0, [all[(2 * index) % names], all[(2 * index + 1) % names]]));
+  return directory;
+}
+
+function writerIn(directory) {
+  return (path, content) => {
     mkdirSync(dirname(join(directory, path)), { recursive: true });
     writeFileSync(join(directory, path), typeof content === 'string' ? content : JSON.stringify(content, null, 2));
   };
+}
+
+/** Writes an npm monorepo. `transitive` is the number of further packages in its lock. */
+export function generateMonorepo(directory, { workspaces, names, files, transitive = 2000 }) {
+  const write = writerIn(directory);
   const perWorkspace = Math.max(DEPENDENCIES_PER_WORKSPACE, Math.ceil(names / workspaces));
   const namesOf = (workspace) =>
     Array.from({ length: perWorkspace }, (_, index) => GENERATED_PREFIX + ((workspace * perWorkspace + index) % names));

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
 
 const GNU_TIME = '/usr/bin/time';
 
@@ -23,6 +24,13 @@ export function freshEnvironment(scratch, registry) {
   };
 }
 
+/** Leaves the packages in apm's cache, and takes out what it has analysed and resolved. */
+export function forgetAnswers({ HOME }) {
+  const options = { cwd: HOME, dot: true, onlyDirectories: true, absolute: true, expandDirectories: false };
+  for (const folder of globSync('{.cache,Library/Caches}/*/apm-store/{detections,resolutions,surveys}-*', options))
+    rmSync(folder, { recursive: true });
+}
+
 /** Runs a command once. It throws unless `isRight` accepts the output, so that a tool can't win by failing. */
 export function runOnce({ label, command, cwd, isRight, before }, env) {
   before?.(env);
@@ -36,7 +44,7 @@ export function runOnce({ label, command, cwd, isRight, before }, env) {
   const ms = performance.now() - started;
   if (!isRight(stdout))
     throw new Error(`${label} did not give the expected result:\n${stdout.slice(0, 1500)}${stderr.slice(0, 1500)}`);
-  return { ms, megabytes: existsSync(memoryFile) ? Number(readFileSync(memoryFile, 'utf8')) / 1024 : NaN };
+  return { stdout, ms, megabytes: existsSync(memoryFile) ? Number(readFileSync(memoryFile, 'utf8')) / 1024 : NaN };
 }
 
 /** Runs the tools in turn, after runs that are not counted. Cold, every run gets a new home. */

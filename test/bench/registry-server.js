@@ -2,11 +2,11 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import upstream from 'npm-registry-fetch';
-import { GENERATED_PREFIX, generatedPackument } from './generated.js';
+import { GENERATED_PREFIX, TYPED_PREFIX, generatedPackument, typedPackument, typedTarball } from './generated.js';
 
 const LATENCY_MS = 30;
 const ABBREVIATED_FIELDS =
@@ -30,12 +30,20 @@ function abbreviated({ name, 'dist-tags': tags, versions, time }) {
   return { name, 'dist-tags': tags, versions: Object.fromEntries(entries), modified: time?.modified };
 }
 
-async function answerTo(path, isAbbreviated) {
-  if (path.endsWith('.tgz')) return { body: await recorded(path), headers: {} };
-  const [, name, version] = /^((?:@[^/]+\/)?[^/]+)(?:\/(.+))?$/.exec(path);
-  const full = name.startsWith(GENERATED_PREFIX)
-    ? generatedPackument(name)
+async function packumentOf(name) {
+  if (name.startsWith(GENERATED_PREFIX)) return generatedPackument(name);
+  return name.startsWith(TYPED_PREFIX)
+    ? typedPackument(name, ownUrl())
     : JSON.parse(await recorded(name.replace('/', '%2f')));
+}
+
+async function answerTo(path, isAbbreviated) {
+  const [, name, version] = /^((?:@[^/]+\/)?[^/]+)(?:\/(.+))?$/.exec(path);
+  if (path.endsWith('.tgz')) {
+    const body = name.startsWith(TYPED_PREFIX) ? typedTarball(name, basename(path, '.tgz')) : await recorded(path);
+    return { body, headers: {} };
+  }
+  const full = await packumentOf(name);
   const document = version
     ? full.versions[full['dist-tags'][version] ?? version]
     : isAbbreviated
@@ -58,6 +66,7 @@ async function answerTo(path, isAbbreviated) {
 
 const server = createServer(async (request, response) => {
   const path = decodeURIComponent(request.url.split('?')[0].slice(1));
+  if (request.method === 'POST') return response.end('{}');
   const isAbbreviated = request.headers.accept?.includes('install-v1') ?? false;
   const key = `${isAbbreviated} ${path}`;
   if (!answers.has(key))
@@ -72,5 +81,6 @@ const server = createServer(async (request, response) => {
     return response.writeHead(304, { etag: headers.etag }).end();
   response.writeHead(200, { ...headers, 'content-length': body.length }).end(body);
 });
-server.listen(0, '127.0.0.1', () => process.send(`http://127.0.0.1:${server.address().port}/`));
+const ownUrl = () => `http://127.0.0.1:${server.address().port}/`;
+server.listen(0, '127.0.0.1', () => process.send(ownUrl()));
 process.on('disconnect', () => process.exit());

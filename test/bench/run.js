@@ -1,4 +1,4 @@
-// npm run bench [-- SECTION… --runs N --project DIR --upgrade SELECTION,… --base REF]
+// npm run bench [-- SECTION… --runs N --every N --project DIR --upgrade SELECTION,… --base REF]
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -13,6 +13,7 @@ const options = {
   runs: { type: 'string', default: '7' },
   project: { type: 'string' },
   upgrade: { type: 'string' },
+  every: { type: 'string' },
   base: { type: 'string' },
 };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });

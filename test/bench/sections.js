@@ -1,13 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { globSync } from 'tinyglobby';
-import { repository } from '../../bin/dev/repository.js';
 import { GENERATED_PREFIX, generateMonorepo } from './generated.js';
-import { compare, median, percentile, report, runOnce } from './measure.js';
+import { compare, forgetAnswers, median, percentile, report, runOnce } from './measure.js';
 import { inspectorLatencies, keyLatencies, timeToOutput } from './session.js';
-import { APM } from './tools.js';
+import { survey, surveyScaling } from './survey.js';
+import { APM, copyOfDemo } from './tools.js';
 
 const MONOREPO = { workspaces: 300, names: 1000, files: 10_000 };
 const listsDemo = (output) => ['react-redux', 'typescript', 'vitest', 'zod'].every((name) => output.includes(name));
@@ -18,12 +17,6 @@ const apmList = (cwd, lists, label = 'apm list') => ({
   cwd,
   isRight: (output) => lists(output) && !output.includes('unknown'),
 });
-
-function copyOfDemo({ scratch }) {
-  const copy = mkdtempSync(join(scratch, 'demo-'));
-  cpSync(join(repository, 'test/demo'), copy, { recursive: true });
-  return copy;
-}
 
 const generated = ({ scratch }, size) => generateMonorepo(mkdtempSync(join(scratch, 'generated-')), size);
 
@@ -176,17 +169,6 @@ function branch(bench) {
   const command = [...APM, 'check', '--base', base, '--json'];
   const isRight = (output) => JSON.parse(output).coverage?.checked > 0;
   const own = { label: "the project's tsc", start: [process.execPath, 'node_modules/typescript/bin/tsc'] };
-  // A new pull request finds the packages in the cache, but not the analysis of its own upgrade.
-  const forgetAnswers = ({ HOME }) => {
-    const stored = globSync('**/apm-store/detections-*', {
-      cwd: HOME,
-      dot: true,
-      onlyDirectories: true,
-      absolute: true,
-      expandDirectories: false,
-    });
-    for (const folder of stored) rmSync(folder, { recursive: true });
-  };
   const tools = [
     { label: 'apm check --base, the first time', command, cwd, isRight, before: forgetAnswers },
     { label: 'apm check --base, again', command, cwd, isRight },
@@ -208,4 +190,15 @@ async function inspector({ project, runs, newEnvironment }) {
   ]);
 }
 
-export const SECTIONS = { list, session, plan, monorepo, scaling, check, branch, inspector };
+export const SECTIONS = {
+  list,
+  session,
+  plan,
+  monorepo,
+  scaling,
+  survey,
+  'survey-scaling': surveyScaling,
+  check,
+  branch,
+  inspector,
+};

@@ -1,9 +1,15 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureInstalled, repository } from '../../bin/dev/repository.js';
 
 export const APM = [process.execPath, join(repository, 'bin/apm.js')];
+
+export function copyOfDemo({ scratch }) {
+  const copy = mkdtempSync(join(scratch, 'demo-'));
+  cpSync(join(repository, 'test/demo'), copy, { recursive: true });
+  return copy;
+}
 
 /** Installs the tools that apm is compared with, outside the project, and gives the command that starts each. */
 export function installPeers(folder) {

@@ -2,23 +2,15 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { gunzipSync } from 'node:zlib';
 import { maxSatisfying, satisfies } from 'semver';
-import { Header } from 'tar';
+import { tarballOf } from './tarball.js';
 
 /** A version's manifest. `files` go in its tarball, and `ageDays` dates it (400 by default). `dist` adds to its own. */
 export type Release = { files?: Record<string, string>; ageDays?: number; [field: string]: unknown };
 export type Packages = Record<string, Record<string, Release>>;
 
-export function tarballOf(files: Record<string, string | Buffer>) {
-  const blocks = Object.entries(files).flatMap(([path, text]) => {
-    const content = Buffer.from(text);
-    const header = new Header({ path, size: content.length, mode: 0o755, type: 'File', mtime: new Date(5e11) });
-    header.encode();
-    return [header.block, content, Buffer.alloc((512 - (content.length % 512)) % 512)];
-  });
-  return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
-}
+export { tarballOf };
 
 /** An advisory as the registry gives it. */
 export function advisory(id: number, range: string, severity = 'high') {
