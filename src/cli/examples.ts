@@ -37,7 +37,11 @@ const EXAMPLES: Record<string, [string, string][]> = {
   apply: [['apm apply plan.json --yes', 'without asking, for scripts']],
   verify: [['apm verify plan.json --script test', "also run the project's tests"]],
   undo: [['apm undo --no-install', 'restore the files only']],
-  fix: [['apm fix uuid@latest', 'upgrade it, and mend what can be proved']],
+  fix: [
+    ['apm fix uuid@latest', 'upgrade it, and mend what can be proved'],
+    ['apm fix uuid@latest --dry-run', 'see the edits and the work that is left'],
+    ['apm fix --base main', 'mend what this branch has upgraded'],
+  ],
   audit: [
     ['apm audit', 'exits 1 with any advisory'],
     ['apm audit --no-check', "quicker, without each cure's verdict"],
