@@ -14,8 +14,8 @@ export async function advisories(options: ProjectOptions = {}): Promise<Dependen
   return advisoriesIn(await openContext(options));
 }
 
-export async function advisoriesIn(context: Context): Promise<DependencyAdvisories> {
-  const { exposed, unknown } = await exposedRoots(context);
+export async function advisoriesIn(context: Context, asking?: Asking): Promise<DependencyAdvisories> {
+  const { exposed, unknown } = await exposedRoots(context, asking);
   const dependencies = exposed.flatMap(({ root, graph, vulnerabilities }) => {
     const routesTo = routeFinder(root, graph);
     const routes = vulnerabilities.flatMap((one) =>

@@ -7,8 +7,10 @@ import { selectionsOf } from '../plan/targets/selection-text.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import { KnownSurveys } from '../survey/known.ts';
 import { outdatedIn } from '../survey/outdated.ts';
-import type { SurveyReport } from '../survey/survey.schema.ts';
+import type { GroupMembers, SurveyReport } from '../survey/survey.schema.ts';
+import { advisoriesOn, vulnerableNames } from '../survey/vulnerable.ts';
 import { isComplete } from '../survey/wording.ts';
+import { advisoriesIn } from './advisories.ts';
 import { type Context, type ProjectOptions, mainRoot, openContext } from './context.ts';
 import type { RootProgress } from './survey-root.ts';
 import { openResolver } from './upgrade.ts';
@@ -18,6 +20,8 @@ export interface SurveyOptions extends ProjectOptions, ResourceOptions {
   names?: string[];
   /** How far each package moves. By default, to its latest version. */
   target?: Level;
+  /** Only the groups whose locked versions have an advisory, or bring one in. */
+  vulnerable?: boolean;
   /** Give the verdicts that an earlier survey left for this source and lock, and look nothing up. */
   knownOnly?: boolean;
   /** Let the resolver run the project's own hooks and plugins, where it has to be asked. */
@@ -42,6 +46,12 @@ export async function surveyRoots(options: SurveyOptions, only?: string): Promis
   const context = await openContext({ ...options, onProgress: undefined });
   mainRoot(context);
   refuseUnknownNames(context, options.names ?? []);
+  // Nothing waits for the advisories but the last report, unless they choose the groups.
+  const asking = only === undefined && !options.knownOnly ? advisoriesIn(context, { insists: options.vulnerable }) : null;
+  asking?.catch(() => undefined);
+  const wanted = options.vulnerable ? await asking : null;
+  const names = wanted ? vulnerableNames(wanted, options.names) : options.names;
+  const isWanted = (group: GroupMembers): boolean => !wanted || advisoriesOn(group, wanted).length > 0;
   const known = new KnownSurveys(context.project);
   const parts = new Map<InstallRoot, Part>();
   const report = (): SurveyReport => {
@@ -49,9 +59,10 @@ export async function surveyRoots(options: SurveyOptions, only?: string): Promis
     return {
       schemaVersion: 1,
       target: options.target ?? 'latest',
-      groups: all.flatMap(({ groups }) => sortedBy(groups, ({ id }) => id)),
-      waiting: all.flatMap(({ waiting }) => waiting),
+      groups: all.flatMap(({ groups }) => sortedBy(groups, ({ id }) => id)).filter(isWanted),
+      waiting: all.flatMap(({ waiting }) => waiting).filter(isWanted),
       searching: all.flatMap(({ searching }) => searching),
+      advisories: null,
       unknown: sortedBy(
         uniqueBy(
           all.flatMap(({ unknown }) => unknown),
@@ -62,8 +73,9 @@ export async function surveyRoots(options: SurveyOptions, only?: string): Promis
       freshness: context.lookups.freshness(),
     };
   };
-  for (const root of context.roots.filter(({ path }) => (only ?? path) === path)) {
-    await surveyOf(context, root, options, known, (part) => {
+  const roots = wanted && names?.length === 0 ? [] : context.roots.filter(({ path }) => (only ?? path) === path);
+  for (const root of roots) {
+    await surveyOf(context, root, { ...options, names }, known, (part) => {
       const { groups, waiting, searching } = part;
       const message = waiting.length > 0 ? 'Checking upgrades' : 'Looking for the highest clear versions';
       const done = groups.length - (waiting.length > 0 ? 0 : searching.length);
@@ -72,7 +84,9 @@ export async function surveyRoots(options: SurveyOptions, only?: string): Promis
       options.onUpdate?.(report());
     });
   }
-  return report();
+  if (!asking) return report();
+  const { freshness: _freshness, ...advisories } = await asking;
+  return { ...report(), advisories };
 }
 
 async function surveyOf(

@@ -17,7 +17,7 @@ import { plan as planDocument } from '../plan-file/plan.schema.ts';
 import { holdsReport } from '../project/holds/holds.schema.ts';
 import { surveyReport } from '../survey/survey.schema.ts';
 import { usageReport } from '../usage/usage.schema.ts';
-import { addTool, moves, scope, selections } from './tools.ts';
+import { addTool, base, moves, scope, selections } from './tools.ts';
 
 const names = z.array(z.string()).optional();
 const level = surveyReport.shape.target.optional();
@@ -55,6 +55,7 @@ export function addProjectTools(server: McpServer, options: ProjectOptions): voi
         ...scope,
         names: names.describe('Only the groups of these packages'),
         target: level.describe('How far each package moves; latest by default'),
+        vulnerable: flag.describe('Only the groups that have an advisory today'),
       },
       surveyReport,
     ],
@@ -79,10 +80,7 @@ export function addProjectTools(server: McpServer, options: ProjectOptions): voi
       {
         ...moves,
         selections: selections.optional(),
-        base: z
-          .string()
-          .optional()
-          .describe('Check what the lock has changed since the merge base with this git revision'),
+        base,
         highestClean: flag.describe('Also find the highest version that breaks nothing'),
       },
       checkReport,

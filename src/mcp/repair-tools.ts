@@ -3,10 +3,10 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { fixSummary } from '../apply/fix/fix.schema.ts';
 import type { ProjectOptions } from '../library/context.ts';
 import { KeptWorkbench } from '../library/kept-workbench.ts';
-import { addTool, moves, selections } from './tools.ts';
+import { addTool, base, moves, selections } from './tools.ts';
 
 const FIX = [
-  'Preview the repair of an upgrade. It writes nothing, and a name alone means its latest version.',
+  'Preview the repair of an upgrade. It writes nothing. Give selections, where a name alone means its latest version, or else a base.',
   '`files` has the whole new text of each file that apm can edit, for you to write.',
   '`remaining` is the work list that those edits leave: each line, the old and new signature, and what the maintainers say.',
   'Call `recheck` after you have edited.',
@@ -27,7 +27,7 @@ export function addRepairTools(server: McpServer, options: ProjectOptions, reque
   requests.once('end', closeIfDone);
 
   function add(name: string, description: string, method: 'preview' | 'recheck'): void {
-    const input = { ...moves, selections: selections.min(1) };
+    const input = { ...moves, selections: selections.optional(), base };
     addTool(server, { name, description, input, output: fixSummary }, async (request, task) => {
       running++;
       try {

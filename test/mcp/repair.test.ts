@@ -44,7 +44,7 @@ test('an agent gets the edits and the work list, is judged on its own edits, and
   writeFiles(cwd, { 'a.js': preview.files[0].content, 'b.js': "const lamp = require('lamp');\nlamp.invented();\n" });
   const wrong = await call('recheck');
   expect(wrong.result).not.toBe('fixed');
-  expect(wrong.impact.details.join()).toContain('b.js:2');
+  expect(placesIn(wrong)).toEqual(['b.js:2']);
 
   writeFiles(cwd, { 'b.js': preview.files[0].content });
   expect(await call('recheck', 'end')).toMatchObject({ result: 'fixed', remaining: [] });

@@ -90,6 +90,7 @@ test.each([
 test.each([
   ['usage', { names: ['wob'] }, 'usage wob'],
   ['check', { base: 'main' }, 'check --base main'],
+  ['fix', { base: 'main' }, 'fix --base main --dry-run'],
   ['plan', { secure: true, clear: true }, 'plan --secure --clear'],
 ])('a failure of %s is the error document', async (name, args, line) => {
   const { isError, content } = await call(name, args);

@@ -7,10 +7,11 @@ const surveyAction = action<SurveyOptions>(async (options, names) => {
   const { survey } = await import('../../library/survey.ts');
   const { isComplete } = await import('../../survey/wording.ts');
   const report = await survey({ ...options, names });
+  const mayLackGroups = options.vulnerable && report.advisories?.availability !== 'known';
   return {
     document: report,
     text: async () => (await import('../text/survey.ts')).surveyText(report, { ...options, names }),
-    exitStatus: isComplete(report) ? 0 : 3,
+    exitStatus: isComplete(report) && !mayLackGroups ? 0 : 3,
   };
 });
 
@@ -19,6 +20,7 @@ export function defineSurvey(program: Command): void {
     .description('give every outdated package a verdict, before anything is installed')
     .argument('[names...]', 'only the groups of these packages')
     .addOption(targetOption('how far each package moves; latest by default'))
+    .option('--vulnerable', 'only the groups that have an advisory today')
     .option('--trust-project', "let the resolver run the project's own hooks and plugins")
     .action(surveyAction);
 }

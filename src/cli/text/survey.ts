@@ -1,8 +1,11 @@
+import type { Vulnerability } from '../../advisories/advisories.schema.ts';
+import { countedAdvisories } from '../../advisories/wording.ts';
 import { sortedBy, sortedUnique } from '../../host/collections.ts';
 import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
 import type { SurveyOptions } from '../../library/survey.ts';
 import { clearParts } from '../../survey/clear-selections.ts';
 import type { SurveyGroup, SurveyReport } from '../../survey/survey.schema.ts';
+import { advisoriesOn, vulnerableNames } from '../../survey/vulnerable.ts';
 import { verdictCell } from '../../survey/wording.ts';
 import { table } from '../table.ts';
 import { freshnessLines } from './freshness.ts';
@@ -11,7 +14,7 @@ import { indented, paragraphs } from './layout.ts';
 const SECTIONS = { clear: 'clear', review: 'to review', breaks: 'with broken lines', unknown: 'unknown' } as const;
 
 export function surveyText(report: SurveyReport, options: SurveyOptions): string {
-  const { groups, unknown, freshness } = report;
+  const { groups, advisories, unknown, freshness } = report;
   const sections = Object.entries(SECTIONS).map(([verdict, words]) => ({
     words,
     own: sortedBy(
@@ -22,18 +25,38 @@ export function surveyText(report: SurveyReport, options: SurveyOptions): string
   }));
   const tally = sections.flatMap(({ words, own }) => (own.length > 0 ? `${own.length} ${words}` : []));
   const packages = counted(new Set(groups.flatMap(({ targets }) => targets.map(({ name }) => name))).size, 'package');
-  const rows = table(groups.map(rowOf));
+  const rows = table(groups.map((group) => [...rowOf(group), advisoryMark(advisories ? advisoriesOn(group, advisories) : [])]));
   const linesOf = (group: SurveyGroup): string[] => [rows[groups.indexOf(group)] ?? '', ...indented(notesOn(group))];
-  const nothing = unknown.length > 0 ? 'No upgrade could be surveyed.' : 'There is nothing to upgrade.';
   return paragraphs([
-    [groups.length === 0 ? nothing : `${counted(groups.length, 'upgrade')} of ${packages}: ${tally.join(', ')}.`],
+    [groups.length === 0 ? whyEmpty(report, options) : `${counted(groups.length, 'upgrade')} of ${packages}: ${tally.join(', ')}.`],
     ...sections.map(({ own }) => own.flatMap(linesOf)),
     [
       ...unknown.map(({ name, message }) => plainLine(`? ${name} could not be looked up: ${message}.`)),
+      ...advisoryNotes(report),
       ...freshnessLines(freshness),
     ],
     nextStep(report, options).map(plainLine),
   ]);
+}
+
+function whyEmpty({ unknown, advisories }: SurveyReport, { vulnerable }: SurveyOptions): string {
+  if (unknown.length > 0) return 'No upgrade could be surveyed.';
+  if (!vulnerable) return 'There is nothing to upgrade.';
+  return advisories?.availability === 'known'
+    ? 'No outdated package has an advisory.'
+    : 'Which packages have an advisory is unknown.';
+}
+
+function advisoryMark([gravest, ...others]: Vulnerability[]): string {
+  return gravest ? `⚑ ${gravest.severity}${others.length > 0 ? ` +${others.length}` : ''}` : '';
+}
+
+function advisoryNotes({ advisories }: SurveyReport): string[] {
+  const { total = 0, unknown = [] } = advisories ?? {};
+  return [
+    ...(total > 0 ? [`⚑ The lock has ${countedAdvisories(total)}. \`apm audit\` shows the smallest cures.`] : []),
+    ...unknown.map(({ message }) => plainLine(message)),
+  ];
 }
 
 function rowOf(group: SurveyGroup): string[] {
@@ -87,7 +110,9 @@ function notesOn({
   ].map(plainLine);
 }
 
-function nextStep({ groups, target }: SurveyReport, { names = [], workspace }: SurveyOptions): string[] {
+function nextStep({ groups, target, advisories }: SurveyReport, options: SurveyOptions): string[] {
+  const { workspace, vulnerable, names: given = [] } = options;
+  const names = vulnerable && advisories ? vulnerableNames(advisories, given) : given;
   const [first] = sortedBy(groups, (group) => Number(!clearParts(groups).has(group.id)));
   if (!first) return [];
   const root = groups.filter((group) => group.root === first.root);
