@@ -25,7 +25,15 @@ export { type AuditOptions, audit } from './library/audit.ts';
 export { cache } from './library/cache.ts';
 export { type CheckOptions, check } from './library/check.ts';
 export type { ProjectOptions } from './library/context.ts';
-export { type FixOptions, type FixPreview, type FixSource, dryRunFix, fix, planFix, previewFix } from './library/fix.ts';
+export {
+  type FixOptions,
+  type FixPreview,
+  type FixSource,
+  dryRunFix,
+  fix,
+  planFix,
+  previewFix,
+} from './library/fix.ts';
 export { type HoldOptions, hold, holds, releaseHold } from './library/hold.ts';
 export { type InspectOptions, compareSnapshots, inspect, why } from './library/inspect.ts';
 export { Inspector } from './library/inspector.ts';

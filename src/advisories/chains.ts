@@ -11,6 +11,8 @@ export interface Route {
   name: string;
   /** From that dependency to the version itself. */
   path: Instance[];
+  /** False where that dependency is for development. */
+  isShipped: boolean;
 }
 
 /** For a version, a shortest route from each direct dependency that leads to any copy of it. */
@@ -20,7 +22,11 @@ export function routeFinder(root: InstallRoot, graph: LockGraph): (version: Publ
   return (version) => {
     const routes = (copies.get(labelOf(version)) ?? [])
       .flatMap(pathsOf)
-      .map((route) => ({ ...route, workspace: projectPath(root, route.workspace) }));
+      .map((route) => ({
+        ...route,
+        workspace: projectPath(root, route.workspace),
+        isShipped: shippedEdges(graph, route.workspace).some(({ name }) => name === route.name),
+      }));
     const keyOf = ({ workspace, name }: Route): string => `${workspace}:${name}`;
     return uniqueBy(
       sortedBy(routes, ({ path }) => path.length, keyOf),
@@ -31,16 +37,18 @@ export function routeFinder(root: InstallRoot, graph: LockGraph): (version: Publ
 
 /** The versions that only development dependencies lead to, as `name@version`. */
 export function developmentOnly(graph: LockGraph): Set<string> {
-  // A library's peer that it also develops against is there for development.
-  const shipped = [...graph.importers].flatMap(([workspace, edges]) =>
-    edges.filter(
-      ({ kind, name }) =>
-        kind !== 'dev' && !(kind.endsWith('peer') && importerEdge(graph, workspace, name)?.kind === 'dev'),
-    ),
-  );
+  const shipped = [...graph.importers.keys()].flatMap((workspace) => shippedEdges(graph, workspace));
   const labelsBelow = (edges: Edge[]): string[] => [...reachedBy(graph, edges)].map(labelOf);
   const inProduction = new Set(labelsBelow(shipped));
   return new Set(labelsBelow([...graph.importers.values()].flat()).filter((label) => !inProduction.has(label)));
+}
+
+/** A library's peer that it also develops against is there for development. */
+function shippedEdges(graph: LockGraph, workspace: string): Edge[] {
+  return (graph.importers.get(workspace) ?? []).filter(
+    ({ kind, name }) =>
+      kind !== 'dev' && !(kind.endsWith('peer') && importerEdge(graph, workspace, name)?.kind === 'dev'),
+  );
 }
 
 /** The part of a graph that one workspace uses, the workspaces that it depends on included. Null means all. */

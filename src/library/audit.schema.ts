@@ -29,6 +29,7 @@ const auditedAdvisory = vulnerability.extend({
   root: z.string().describe('The install root whose lock has it'),
   production: z.boolean().describe('False where only development dependencies lead to it'),
   chains: z.array(z.array(z.string())).describe('From a workspace through each direct dependency that leads to it'),
+  productionChain: z.array(z.string()).nullable().describe('The shortest of those that reach production'),
   fix: z.array(z.string()).describe('Selections for `apm plan`. Empty where no release clears it'),
   cure: cure.nullable(),
   noCure: noCure.nullable().describe('Why `fix` is empty'),

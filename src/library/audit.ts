@@ -1,7 +1,7 @@
 import type { NoCure } from '../advisories/advisories.schema.ts';
 import { gravestFirst } from '../advisories/advisory.ts';
-import { developmentOnly, routeFinder } from '../advisories/chains.ts';
-import { type Cure, isRoutine } from '../advisories/cure/cures.ts';
+import { type Route, developmentOnly, routeFinder } from '../advisories/chains.ts';
+import { type Cure, blockersOf, isRoutine } from '../advisories/cure/cures.ts';
 import { isPublished } from '../advisories/locked.ts';
 import { sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
@@ -88,15 +88,18 @@ async function withCures(context: Context, exposed: ExposedRoot, options: AuditO
     ...one,
     root: root.path,
     production: !forDevelopment.has(labelOf(one)),
-    chains: sortedBy(
-      uniqueBy(
-        routesTo(one).map(({ workspace, path }) => [workspace, ...path.map(labelOf)]),
-        String,
-      ),
-      (chain) => chain.join('\0'),
-    ),
+    ...chainFields(routesTo(one)),
     ...cureFields(cure, verdicts),
   }));
+}
+
+function chainFields(routes: Route[]): Pick<AuditedAdvisory, 'chains' | 'productionChain'> {
+  const chainOf = ({ workspace, path }: Route): string[] => [workspace, ...path.map(labelOf)];
+  const shipped = routes.find(({ isShipped }) => isShipped);
+  return {
+    chains: sortedBy(uniqueBy(routes.map(chainOf), String), (chain) => chain.join('\0')),
+    productionChain: shipped ? chainOf(shipped) : null,
+  };
 }
 
 function cureFields(
@@ -113,7 +116,7 @@ function cureFields(
       isRoutine: isRoutine(cure),
       afterwards,
       held: held && { name: held.name, range: held.range, reason: held.reason, source: held.source, until: held.until },
-      blockers: upgrade.blockers.map(({ code, message }) => ({ code, message })),
+      blockers: blockersOf(cure).map(({ code, message }) => ({ code, message })),
       verdict: worstOf(verdicts) ?? null,
       verdicts,
     },

@@ -80,23 +80,12 @@ async function planned(context: Context, options: PlanOptions, unmoved?: Install
   return documentOf(context, { ...drafted, advisories });
 }
 
-/** What it says of the advisories is read from the lock that the manager made, and not from the search for cures. */
 async function secured(context: Context, options: PlanOptions): Promise<Plan> {
   const { secureSelections } = await import('./secure.ts');
-  const { root, selections: cures, explain } = await secureSelections(context, options);
+  const { root, selections: cures, proved } = await secureSelections(context, options);
   const selections = [...(options.selections ?? []), ...cures];
   const drafted = await draft(context, { ...options, selections }, selections.length > 0 ? undefined : root);
-  const { baseline, resolved, blockers } = drafted;
-  if (!baseline || blockers.length > 0) return documentOf(context, drafted);
-  const { registry, graph } = baseline;
-  const advisories = await advisoryChanges(registry, graph, resolved?.graph ?? graph, { insists: true });
-  const { warnings, unknown } = explain(advisories);
-  return documentOf(context, {
-    ...drafted,
-    advisories,
-    warnings: [...drafted.warnings, ...warnings],
-    unknown: [...drafted.unknown, ...unknown],
-  });
+  return documentOf(context, await proved(drafted));
 }
 
 async function documentOf(context: Context, drafted: PlanDraft): Promise<Plan> {

@@ -1,7 +1,8 @@
 import type { AdvisoryChanges, NoCure, Vulnerability } from '../advisories/advisories.schema.ts';
 import { flawOf } from '../advisories/advisory.ts';
-import { labelsIn } from '../advisories/chains.ts';
-import { type Cure, type Cures, isRoutine } from '../advisories/cure/cures.ts';
+import { labelsIn, usedBy } from '../advisories/chains.ts';
+import { advisoryChanges } from '../advisories/changes.ts';
+import { type Cure, type Cures, blockersOf, isRoutine } from '../advisories/cure/cures.ts';
 import type { Step } from '../advisories/cure/steps.ts';
 import { countedAdvisories } from '../advisories/wording.ts';
 import { groupBy } from '../host/collections.ts';
@@ -9,7 +10,7 @@ import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import { shellWord } from '../host/plain-text.ts';
 import { labelOf } from '../managers/lock-graph.ts';
-import type { Choosing } from '../plan/targets/choice.ts';
+import type { PlanDraft } from '../plan-file/plan-document.ts';
 import { describeHold } from '../project/holds/hold.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import { exposedRoots } from './advisories.ts';
@@ -21,8 +22,8 @@ export interface SecureSelections {
   root: InstallRoot;
   /** The cures, to plan beside the user's own selections. With none of either, nothing moves. */
   selections: string[];
-  /** Why each advisory is still in the lock that the manager made, and for which a cure may have been missed. */
-  explain(changes: AdvisoryChanges): Pick<Choosing, 'warnings' | 'unknown'>;
+  /** Their plan, with what the manager's own lock shows: the advisories that are gone, and why each other one stays. */
+  proved(drafted: PlanDraft): Promise<PlanDraft>;
 }
 
 interface Outcome {
@@ -47,7 +48,7 @@ export async function secureSelections(context: Context, options: SelectionOptio
   const outcomes = await Promise.all(
     vulnerabilities.map(async (goal) => {
       const smallest = await cures.find([goal]);
-      const unheld = 'kind' in smallest && smallest.held ? await cures.find([goal], { keepsHolds: true }) : smallest;
+      const unheld = 'kind' in smallest && smallest.held ? await cures.find([goal], { routineOnly: true }) : smallest;
       return { goal, cure: isRoutine(unheld) ? unheld : smallest };
     }),
   );
@@ -55,31 +56,47 @@ export async function secureSelections(context: Context, options: SelectionOptio
     cures,
     outcomes.filter(({ cure }) => isRoutine(cure)).map(({ goal }) => goal),
   );
-  const others = context.roots.filter((other) => other !== root && other.lockfile !== null);
-
   return {
     root,
     selections: cures.selectionsFor(await besideSelected(cures, steps, options.selections ?? [])),
-    explain: (changes) => ({
-      warnings: [
-        ...whyTheyStay(outcomes, changes.remaining),
-        ...others.map(({ path }) => ({
-          code: 'other-root',
-          message: `${path} has a lock of its own, which this plan does not secure. Plan it with --workspace ${path}.`,
-        })),
-      ],
-      unknown: [
-        ...(changes.availability === 'known'
-          ? []
-          : [{ name: 'advisories', code: 'unknown', message: 'some got no answer' }]),
-        ...outcomes.flatMap(({ goal: { name }, cure }) =>
-          'code' in cure && cure.code === 'unknown'
-            ? { name, code: cure.code, message: 'its cure could not be found' }
-            : [],
-        ),
-      ],
-    }),
+    proved: (drafted) => withProof(context, drafted, outcomes),
   };
+}
+
+async function withProof({ roots, workspace }: Context, drafted: PlanDraft, outcomes: Outcome[]): Promise<PlanDraft> {
+  const { baseline, resolved, blockers } = drafted;
+  if (!baseline || blockers.length > 0) return drafted;
+  const { root, registry, graph } = baseline;
+  const after = resolved?.graph ?? graph;
+  const advisories = await advisoryChanges(registry, graph, after, { insists: true });
+  const inScope = labelsIn(usedBy(root, after, workspace));
+  const staying = advisories.remaining.filter((one) => inScope.has(labelOf(one)));
+  const otherRoots = roots
+    .filter(({ path, lockfile }) => path !== root.path && lockfile !== null)
+    .map(({ path }) => ({
+      code: 'other-root',
+      message: `${path} has a lock of its own, which this plan does not secure. Plan it with --workspace ${path}.`,
+    }));
+  // A cure is meant for some copies only, and each vulnerable one that stays gets a warning of its own.
+  const warnings = drafted.warnings.filter(({ code }) => code !== 'held-by-parent');
+  return {
+    ...drafted,
+    advisories,
+    warnings: [...warnings, ...whyTheyStay(outcomes, staying), ...otherRoots],
+    unknown: [...drafted.unknown, ...gapsIn(advisories, outcomes)],
+  };
+}
+
+/** Where a cure may have been missed. */
+function gapsIn({ availability }: AdvisoryChanges, outcomes: Outcome[]): PlanDraft['unknown'] {
+  return [
+    ...(availability === 'known' ? [] : [{ name: 'advisories', code: 'unknown', message: 'some got no answer' }]),
+    ...outcomes.flatMap(({ goal: { name }, cure }) =>
+      'code' in cure && cure.code === 'unknown'
+        ? { name, code: cure.code, message: 'its cure could not be found' }
+        : [],
+    ),
+  ];
 }
 
 function whyTheyStay(outcomes: Outcome[], remaining: Vulnerability[]): Diagnostic[] {
@@ -96,20 +113,21 @@ function whyTheyStay(outcomes: Outcome[], remaining: Vulnerability[]): Diagnosti
   }));
 }
 
-/** Cures that each hold alone can rule one another out. Then the gravest advisories come first. */
+/** Cures that each work alone can rule one another out. Then the gravest advisories come first. */
 async function stepsForAll(cures: Cures, goals: Vulnerability[]): Promise<Step[]> {
-  const stepsFor = async ([first, ...rest]: Vulnerability[]): Promise<Step[] | null> => {
-    const cure = first && (await cures.find([first, ...rest], { keepsHolds: true }));
-    return cure && 'kind' in cure && isRoutine(cure) ? cure.steps : null;
-  };
-  const together = await stepsFor(goals);
-  if (together) return together;
-  let best = { goals: [] as Vulnerability[], steps: [] as Step[] };
-  for (const goal of goals) {
-    const steps = await stepsFor([...best.goals, goal]);
-    if (steps) best = { goals: [...best.goals, goal], steps };
+  let taken = { goals: [] as Vulnerability[], steps: [] as Step[] };
+  async function take(more: Vulnerability[]): Promise<void> {
+    const [first, ...rest] = [...taken.goals, ...more];
+    if (!first) return;
+    const cure = await cures.find([first, ...rest], { routineOnly: true });
+    if ('kind' in cure && isRoutine(cure)) taken = { goals: [first, ...rest], steps: cure.steps };
+    else if (more.length > 1) {
+      await take(more.slice(0, more.length / 2));
+      await take(more.slice(more.length / 2));
+    }
   }
-  return best.steps;
+  await take(goals);
+  return taken.steps;
 }
 
 /** The user's own selections win: a step goes where they move its package, or take away the copy that it would move. */
@@ -128,7 +146,7 @@ async function besideSelected(cures: Cures, steps: Step[], selections: string[])
 function whyLeft(cure: Cure | NoCure): Diagnostic {
   if (!('kind' in cure)) return { code: 'no-cure', message: cure.message };
   const select = cure.selections.map(shellWord).join(' ');
-  const [blocker] = cure.upgrade.blockers;
+  const [blocker] = blockersOf(cure);
   if (blocker) return { code: 'cure-blocked', message: `The cure ${select} is blocked: ${blocker.message}` };
   if (cure.held) {
     const message = `${cure.held.name} is ${describeHold(cure.held)}. Select ${select} to take the cure all the same.`;

@@ -47,7 +47,8 @@ export async function surveyRoots(options: SurveyOptions, only?: string): Promis
   mainRoot(context);
   refuseUnknownNames(context, options.names ?? []);
   // Nothing waits for the advisories but the last report, unless they choose the groups.
-  const asking = only === undefined && !options.knownOnly ? advisoriesIn(context, { insists: options.vulnerable }) : null;
+  const asking =
+    only === undefined && !options.knownOnly ? advisoriesIn(context, { insists: options.vulnerable }) : null;
   asking?.catch(() => undefined);
   const wanted = options.vulnerable ? await asking : null;
   const names = wanted ? vulnerableNames(wanted, options.names) : options.names;

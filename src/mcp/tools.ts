@@ -13,7 +13,10 @@ export const moves = {
 export const selections = z
   .array(z.string())
   .describe('Such as react, react@19.1.0, react@^19 or apps/web:react@latest');
-export const base = z.string().optional().describe('Take the upgrades from what the lock has changed since the merge base with this git revision');
+export const base = z
+  .string()
+  .optional()
+  .describe('Take the upgrades from what the lock has changed since the merge base with this git revision');
 
 /** A tool that only reads, and refuses any argument that it does not name. */
 export function addTool<Shape extends z.ZodRawShape>(

@@ -92,7 +92,8 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
     const range = specifier.isTag ? '*' : specifier.range;
     const declared =
       packageName === name ? (declaredVersions.get(name) ?? []).flatMap(({ version }) => version ?? []) : [];
-    const kept = (locked.get(packageName) ?? [])
+    const arriving = moves.transitive.filter((move) => move.packageName === packageName);
+    const kept = [...(locked.get(packageName) ?? []), ...arriving]
       .map(({ version }) => version)
       .sort(compareVersions)
       .reverse();

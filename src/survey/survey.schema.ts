@@ -36,7 +36,10 @@ export const surveyReport = z.object({
   groups: z.array(group),
   waiting: z.array(members).describe('The groups with no verdict yet. Empty once a survey has ended'),
   searching: z.array(z.string()).describe('The ids of the groups whose highest clear version is not known yet'),
-  advisories: dependencyAdvisories.omit({ freshness: true }).nullable().describe('On what is locked today. Null until a survey has ended'),
+  advisories: dependencyAdvisories
+    .omit({ freshness: true })
+    .nullable()
+    .describe('On what is locked today. Null until a survey has ended'),
   unknown: z.array(diagnostic.extend({ name: z.string() })).describe('Packages that could not be looked up'),
   freshness,
 });

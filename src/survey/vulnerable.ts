@@ -16,5 +16,7 @@ export function advisoriesOn({ root, targets }: GroupMembers, { dependencies }: 
 
 /** The direct dependencies that lead to an advisory. Where `among` has any names, only those. */
 export function vulnerableNames({ dependencies }: Exposures, among: string[] = []): string[] {
-  return sortedUnique(dependencies.map(({ name }) => name)).filter((name) => among.length === 0 || among.includes(name));
+  return sortedUnique(dependencies.map(({ name }) => name)).filter(
+    (name) => among.length === 0 || among.includes(name),
+  );
 }

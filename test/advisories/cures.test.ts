@@ -3,6 +3,7 @@ import { auditText } from '../../src/cli/text/audit.ts';
 import { plan } from '../../src/index.ts';
 import { audit as auditSchema } from '../../src/library/audit.schema.ts';
 import { audit } from '../../src/library/audit.ts';
+import { apm } from '../support/apm-in-process.ts';
 import { lockedAgainst, planWith } from '../support/managed-project.ts';
 import { contentsOf, makeProject, npmProject } from '../support/project.ts';
 import { advisory, startRegistry } from '../support/registry.ts';
@@ -164,8 +165,18 @@ test('a plan says what it brings, and is then not clear', async () => {
   expect(bringers.map(({ name }) => name)).toEqual(['carrier']);
 });
 
+test('a survey marks what is vulnerable today, and can keep to that', async () => {
+  const line = ['survey', 'top', 'plugin', 'loose', '--vulnerable'];
+  const { status, stdout } = await apm(cwd, line);
+  expect([status, stdout.match(/^\w+ .*⚑.*/gm)]).toEqual([0, [expect.stringMatching(/^top .*⚑ high$/)]]);
+  expect(stdout).toMatch(/^1 upgrade of 1 package[^]*The lock has 16 advisories/);
+  registry.intercept = ({ method }, response) => method === 'POST' && response.writeHead(503).end();
+  const unanswered = await apm(cwd, [...line, '--refresh']).finally(() => (registry.intercept = undefined));
+  expect(unanswered).toMatchObject({ status: 3, stdout: expect.stringMatching(/^Which packages .* is unknown/) });
+});
+
 test.each(['npm11', 'pnpm12', 'yarn1', 'yarn4', 'bun'])(
-  '%s: nested, shared and aliased copies are cured',
+  '%s: nested, shared and aliased copies are cured, and one under a parent that moves too',
   async (manager) => {
     const { registry: own, files } = await lockedAgainst(
       manager,
@@ -173,22 +184,38 @@ test.each(['npm11', 'pnpm12', 'yarn1', 'yarn4', 'bun'])(
         rope: releases('1.0.0', '2.0.0'),
         knot: releases('1.0.0'),
         boat: { '1.0.0': needs({ rope: '^1.0.0', knot: '~1.0.0' }) },
+        sail: { '1.0.0': needs({ cloth: '^1.0.0' }) },
+        cloth: releases('1.0.0'),
       },
       {
         'package.json': {
           name: 'app',
-          dependencies: { rope: '^2.0.0', knot: '^1.0.0' },
+          dependencies: { rope: '^2.0.0', knot: '^1.0.0', sail: '^1.0.0' },
           devDependencies: { ship: 'npm:boat@^1.0.0' },
         },
       },
-      { rope: releases('1.0.1', '1.0.2'), knot: releases('1.0.1', '1.0.2') },
+      {
+        rope: releases('1.0.1', '1.0.2'),
+        knot: releases('1.0.1', '1.0.2'),
+        sail: { '1.0.1': needs({ cloth: '^1.0.0' }) },
+        cloth: releases('1.0.1'),
+      },
     );
-    own.advisories = { rope: [advisory(1, '<1.0.1')], knot: [advisory(2, '<1.0.1')] };
+    own.advisories = {
+      rope: [advisory(1, '<1.0.1')],
+      knot: [advisory(2, '<1.0.1')],
+      sail: [advisory(3, '<1.0.1', 'low')],
+      cloth: [advisory(4, '<1.0.1', 'low')],
+    };
     const secured = await planWith(manager, makeProject(files), [], { secure: true });
     expect(secured.blockers).toEqual([]);
-    expect(secured.advisories).toMatchObject({ availability: 'known', cleared: [{ id: 2 }, { id: 1 }], remaining: [] });
+    expect(secured.advisories).toMatchObject({
+      availability: 'known',
+      cleared: [{ id: 2 }, { id: 1 }, { id: 4 }, { id: 3 }],
+      remaining: [],
+    });
     expect(secured.graph.map(({ name, version }) => `${name}@${version}`).join(' ')).toBe(
-      'boat@1.0.0 knot@1.0.1 rope@1.0.1 rope@2.0.0',
+      'boat@1.0.0 cloth@1.0.1 knot@1.0.1 rope@1.0.1 rope@2.0.0 sail@1.0.1',
     );
     const { advisories } = await audit({ cwd: makeProject(files), check: false });
     expect(advisories[1]).toMatchObject({

@@ -81,6 +81,12 @@ test('it finds what npm audit finds', async () => {
   expect(idsIn(report)).toEqual(['4 oil@1.0.0', '1 wick@1.0.0', '1 wick@2.0.0-rc.1', '2 wick@2.0.0-rc.1']);
   expect(new Set(report.advisories.map(({ id, name }) => `${id} ${name}`))).toEqual(new Set(theirs));
   expect(report.advisories.map(({ production }) => production)).toEqual([false, true, false, false]);
+  expect(report.advisories.map(({ productionChain }) => productionChain)).toEqual([
+    null,
+    ['.', 'lamp@1.0.0', 'wick@1.0.0'],
+    null,
+    null,
+  ]);
   expect(report.skipped).toEqual([{ root: '.', name: 'local', version: '1.0.0', source: 'link' }]);
 });
 

@@ -1,9 +1,10 @@
 import satisfies from 'semver/functions/satisfies.js';
 import type { DependencyRow } from '../../candidates/dependency-rows.ts';
-import { remembered } from '../../host/collections.ts';
+import { remembered, sortedBy } from '../../host/collections.ts';
 import { ApmError } from '../../host/errors.ts';
 import { type LockGraph, labelOf } from '../../managers/lock-graph.ts';
 import type { Baseline } from '../../plan/baseline.ts';
+import type { Blocker } from '../../plan/resolution.schema.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import type { Hold, Holds } from '../../project/holds/holds.ts';
 import { projectPath } from '../../project/install-root.ts';
@@ -13,7 +14,7 @@ import type { Published } from '../service.ts';
 import { BRINGS_ANOTHER, whyNoCure } from './no-cure.ts';
 import { offendersIn, releasesLeadingTo } from './proof.ts';
 import { selectionsFor, stepsOf } from './selections.ts';
-import { type Search, type Step, stepsAway } from './steps.ts';
+import { type Search, type Step, declarationsOf, stepsAway } from './steps.ts';
 import { Successors } from './successors.ts';
 
 export interface Cure {
@@ -45,6 +46,11 @@ export function isRoutine(cure: Cure | NoCure): boolean {
   return 'kind' in cure && ['lock', 'parent'].includes(cure.kind) && !cure.held && cure.upgrade.blockers.length === 0;
 }
 
+/** What would block a plan of it. A setting that rules it out explains more than the failed resolution that follows. */
+export function blockersOf({ upgrade }: Cure): Blocker[] {
+  return sortedBy(upgrade.blockers, ({ code }) => Number(code === 'resolver-failed'));
+}
+
 /** Each try after the first has ruled out the releases that spoiled the one before. */
 const MOST_TRIES = 8;
 
@@ -74,12 +80,15 @@ export class Cures {
     this.#baseline = { ...baseline, graph, rows };
   }
 
-  /** One upgrade that clears all the goals and brings no other advisory, or why there is none. */
-  async find(goals: Goals, { keepsHolds = false } = {}): Promise<Cure | NoCure> {
+  /**
+   * One upgrade that clears all the goals and brings no other advisory, or why there is none. With `routineOnly`, it
+   * tries no version that a hold or a declared range forbids.
+   */
+  async find(goals: Goals, { routineOnly = false } = {}): Promise<Cure | NoCure> {
     try {
-      const atOnce = await this.#search(goals, keepsHolds, false);
+      const atOnce = await this.#search(goals, routineOnly, false);
       if ('kind' in atOnce) return atOnce;
-      const inTwo = await this.#search(goals, keepsHolds, true);
+      const inTwo = await this.#search(goals, routineOnly, true);
       return 'kind' in inTwo ? inTwo : atOnce;
     } catch (error) {
       if (!(error instanceof ApmError)) throw error;
@@ -95,11 +104,11 @@ export class Cures {
     return remembered(this.#upgrades, selections.join(' '), () => this.#settings.resolve(selections));
   }
 
-  async #search(goals: Goals, keepsHolds: boolean, makesRoom: boolean): Promise<Cure | NoCure> {
+  async #search(goals: Goals, routineOnly: boolean, makesRoom: boolean): Promise<Cure | NoCure> {
     const { registry } = this.#baseline;
     const struck = new Set<string>();
     const allows = (from: Published, to: string): boolean =>
-      !struck.has(`${from.name}@${to}`) && !(keepsHolds && this.#holdAgainst(from, to));
+      !struck.has(`${from.name}@${to}`) && (!routineOnly || this.#isWithinLimits(from, to));
     const search = { baseline: this.#baseline, successors: this.#successors, allows };
     let blocked: Cure | undefined;
     for (let tries = 0; tries < MOST_TRIES; tries++) {
@@ -176,6 +185,13 @@ export class Cures {
       upgrade,
       held: holds.find((hold) => hold !== null) ?? null,
     };
+  }
+
+  #isWithinLimits(from: Published, to: string): boolean {
+    const isInRange = declarationsOf(this.#baseline, from).every(
+      ({ specifier }) => specifier.isTag || satisfies(to, specifier.range, { loose: true }),
+    );
+    return isInRange && !this.#holdAgainst(from, to);
   }
 
   #holdAgainst({ name: packageName, version: from }: Published, to: string): Cure['held'] {

@@ -32,6 +32,8 @@ interface Holder {
   parent: Instance;
   name: string;
   range: string | null;
+  /** What the release that it moves to asks for. */
+  nextRange?: string;
 }
 
 /** A version that must leave the lock, with the releases that would do in its place, the smallest step first. */
@@ -75,32 +77,55 @@ export async function stepsAway(search: Search, goals: Vulnerability[]): Promise
     }
   }
 
-  const steps: Step[] = [];
+  const declared: Step[] = [];
   for (const leaver of leavers.values()) {
     const { locked: from, good } = leaver;
-    const all = await holdersOf(leaver);
     const declarations = declarationsOf(baseline, from);
-    if (all.length + declarations.length === 0) return { stuckAt: from };
-    const taken: string[] = [];
+    if ((await holdersOf(leaver)).length + declarations.length === 0) return { stuckAt: from };
     for (const declaration of declarations) {
       const { range, isTag } = declaration.specifier;
       const allowed = isTag ? (await successors.offerOf(from)).index.tags[range] : range;
       const to = good.find((version) => allowed && satisfies(version, allowed, { loose: true })) ?? good[0];
       if (to === undefined) return { stuckAt: from };
-      steps.push({ from, to, declaration });
-      taken.push(to);
-    }
-    // One version for all the parents that can share it, so that no second copy comes in.
-    const staying = all.filter(({ parent }) => !leavers.has(labelOf(parent)));
-    const firsts = new Set([...taken, ...staying.map((holder) => good.find((version) => admits(holder, version)))]);
-    const shared = good.filter((version) => firsts.has(version));
-    const admitting = (version: string): number => staying.filter((holder) => admits(holder, version)).length;
-    for (const holder of staying) {
-      const [to] = shared.filter((version) => admits(holder, version)).sort((a, b) => admitting(b) - admitting(a));
-      if (to) steps.push({ from, to, parent: holder.parent });
+      declared.push({ from, to, declaration });
     }
   }
-  return steps;
+
+  const inLock: Step[] = [];
+  for (const leaver of leavers.values()) {
+    const all = await Promise.all((await holdersOf(leaver)).map((one) => afterMove(search, one, leaver, declared)));
+    const keeping = all.filter(({ parent, nextRange }) => nextRange !== undefined || !leavers.has(labelOf(parent)));
+    if (keeping.length > 0) inLock.push(...stepsUnder(leaver, keeping, all, versionsTaken(declared, leaver.locked)));
+  }
+  return [...declared, ...inLock];
+}
+
+/**
+ * One version for all the parents that can share it, so that no second copy comes in. A parent that leaves goes along
+ * too: its next release may ask for the same range, which Yarn would leave as it is.
+ */
+function stepsUnder({ locked: from, good }: Leaver, keeping: Holder[], all: Holder[], taken: string[]): Step[] {
+  const firsts = new Set([...taken, ...keeping.map((holder) => good.find((version) => admits(holder, version)))]);
+  const shared = good.filter((version) => firsts.has(version));
+  const admitting = (version: string): number => keeping.filter((holder) => admits(holder, version)).length;
+  return all.flatMap((holder) => {
+    const [to] = shared.filter((version) => admits(holder, version)).sort((a, b) => admitting(b) - admitting(a));
+    return to ? { from, to, parent: holder.parent } : [];
+  });
+}
+
+/** A declared parent that moves for another reason keeps the child, where its new range still admits that. */
+async function afterMove({ baseline }: Search, holder: Holder, child: Leaver, declared: Step[]): Promise<Holder> {
+  const { parent, name } = holder;
+  const [to] = versionsTaken(declared, parent);
+  const manifest = to === undefined ? null : await baseline.registry.manifest(parent.name, to);
+  const nextRange = requirementsOf(manifest?.ok ? manifest.value : {}).find((one) => one.name === name)?.range;
+  const keeps = nextRange !== undefined && admits({ ...holder, range: nextRange }, child.locked.version);
+  return keeps ? { ...holder, nextRange } : holder;
+}
+
+function versionsTaken(steps: Step[], locked: Published): string[] {
+  return steps.filter(({ from }) => labelOf(from) === labelOf(locked)).map(({ to }) => to);
 }
 
 async function usable({ successors, allows }: Search, locked: Published, flaws: string[]): Promise<string[]> {
@@ -139,11 +164,12 @@ async function freeing(search: Search, { locked, good }: Leaver, name: string, c
   });
 }
 
-function admits({ name, range }: Holder, version: string): boolean {
-  return range !== null && satisfies(version, rangeOf({ name, range }), { loose: true });
+function admits({ name, range, nextRange }: Holder, version: string): boolean {
+  const fits = (written: string): boolean => satisfies(version, rangeOf({ name, range: written }), { loose: true });
+  return range !== null && fits(range) && (nextRange === undefined || fits(nextRange));
 }
 
-function declarationsOf({ rows }: Baseline, { name, version }: Published): RegistryDeclaration[] {
+export function declarationsOf({ rows }: Baseline, { name, version }: Published): RegistryDeclaration[] {
   return rows.filter((row) => row.packageName === name && row.current === version).flatMap((row) => row.declarations);
 }
 

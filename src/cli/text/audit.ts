@@ -52,8 +52,8 @@ function headline({ advisories, audited, availability }: AuditReport): string {
 }
 
 function versionLines(advisories: Group): string[] {
-  const [{ name, version, production, chains, root }] = advisories;
-  const shortest = sortedBy(chains, ({ length }) => length);
+  const [{ name, version, production, chains, productionChain, root }] = advisories;
+  const shortest = sortedBy(chains, (chain) => (String(chain) === String(productionChain) ? 0 : chain.length));
   const via = shortest.slice(0, CHAINS_SHOWN).map(chainLine);
   const more = chains.length > CHAINS_SHOWN ? [`and ${counted(chains.length - CHAINS_SHOWN, 'more chain')}`] : [];
   const byCure = groupBy(advisories, ({ fix, noCure }) => `${fix} ${noCure?.message}`);

@@ -25,10 +25,16 @@ export function surveyText(report: SurveyReport, options: SurveyOptions): string
   }));
   const tally = sections.flatMap(({ words, own }) => (own.length > 0 ? `${own.length} ${words}` : []));
   const packages = counted(new Set(groups.flatMap(({ targets }) => targets.map(({ name }) => name))).size, 'package');
-  const rows = table(groups.map((group) => [...rowOf(group), advisoryMark(advisories ? advisoriesOn(group, advisories) : [])]));
+  const rows = table(
+    groups.map((group) => [...rowOf(group), advisoryMark(advisories ? advisoriesOn(group, advisories) : [])]),
+  );
   const linesOf = (group: SurveyGroup): string[] => [rows[groups.indexOf(group)] ?? '', ...indented(notesOn(group))];
   return paragraphs([
-    [groups.length === 0 ? whyEmpty(report, options) : `${counted(groups.length, 'upgrade')} of ${packages}: ${tally.join(', ')}.`],
+    [
+      groups.length === 0
+        ? whyEmpty(report, options)
+        : `${counted(groups.length, 'upgrade')} of ${packages}: ${tally.join(', ')}.`,
+    ],
     ...sections.map(({ own }) => own.flatMap(linesOf)),
     [
       ...unknown.map(({ name, message }) => plainLine(`? ${name} could not be looked up: ${message}.`)),

@@ -231,7 +231,9 @@ test('a test that imports only types does not reach a break', async () => {
 test('packages that could not be read are a risk of their own', async () => {
   const cut = await openContext({ cwd: base, registrySource: { packument: async () => null } });
   const map = await mapOf({}, [], { source: cut });
-  expect(map.riskAreas.find(({ code }) => code === 'unread-package').description).toMatch(/unknown for inner, native/);
+  expect(map.riskAreas.find(({ code }) => code === 'unread-package').description).toMatch(
+    /unknown for inner, kit, kit-cli, native/,
+  );
 });
 
 test('migrations hold quotations and nothing else', async () => {
