@@ -1,13 +1,27 @@
+import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { PackageSurface } from '../../src/apply/fix/evidence/package-surface.ts';
-import { proposalsFor } from '../../src/apply/fix/proposals.ts';
-import { makeProject } from '../support/project.ts';
+import { proposer } from '../../src/apply/fix/proposals.ts';
+import { withRepairs } from '../../src/apply/fix/repairs.ts';
+import { ListedFiles } from '../../src/modules/file-tree.ts';
+
+function filesOf(files) {
+  const read = (path) => (typeof files[path] === 'string' ? files[path] : JSON.stringify(files[path]));
+  const listed = new ListedFiles(Object.keys(files), read);
+  return {
+    paths: Object.keys(files),
+    kindOf: (path) => listed.kindOf(posix.normalize(path)),
+    read: (path) => listed.read(posix.normalize(path)),
+    list: (path) => listed.list(posix.normalize(path)),
+    realpath: (path) => path,
+  };
+}
 
 const declaring = (...names) => names.map((name) => `export declare function ${name}(): void;\n`).join('');
 const versions = {
   name: 'kit',
   before: new PackageSurface(
-    makeProject({
+    filesOf({
       'package.json': { main: 'lib' },
       'lib/index.js': 'var main = build;\nmodule.exports = main;\n',
       'lib/index.d.ts': declaring('cut', 'glue', 'saw', 'tape', 'oldName', 'worker', 'legacy'),
@@ -19,7 +33,7 @@ const versions = {
     }),
   ),
   after: new PackageSurface(
-    makeProject({
+    filesOf({
       'package.json': {
         exports: {
           '.': './index.js',
@@ -42,14 +56,20 @@ const versions = {
 };
 const clues = {
   statementsOn: () => [{ text: '- `oldName` is now `newName`', source: 'CHANGELOG.md', symbol: null }],
+  otherPackage: async () => null,
   versionsOf: async (name) => (name === 'kit' ? versions : null),
 };
 
 async function likeliest(symbol, text, path = 'a.ts') {
   const sites = text.split('\n').map((_, index) => ({ file: path, line: index + 1, column: 1 }));
-  const change = { kind: symbol.startsWith('kit') ? 'module-unloadable' : 'export-removed', name: symbol };
-  const [first] = await proposalsFor({ package: 'kit', symbol, sites, note: null }, change, { path, text }, clues);
-  return first?.text;
+  const change = {
+    kind: symbol === 'kit' ? 'not-callable' : symbol.startsWith('kit') ? 'module-unloadable' : 'export-removed',
+    name: symbol,
+  };
+  const finding = { id: symbol, package: 'kit', level: 'breaking', symbol, sites, note: null };
+  const { propose } = proposer(clues, () => ({ path, text }));
+  const [first] = await propose(finding, { findings: [finding], changes: new Map([[symbol, change]]) });
+  return first?.doubt === null ? withRepairs({ path, text }, [first]) : undefined;
 }
 
 test.each([
@@ -63,7 +83,7 @@ test.each([
   ['default', "export { default as make } from 'kit';", "export { build as make } from 'kit';"],
   ['default', "export { default } from 'kit';", "export { build as default } from 'kit';"],
   ['kit', "const make = require('kit');\nmake();", "const { build: make } = require('kit');\nmake();"],
-  ['kit', "const kit = require('kit');\nkit(kit.cut());", "const kit = require('kit');\nkit.build(kit.cut());"],
+  ['kit', "const kit = require('kit');\nkit();\nkit.cut();", "const kit = require('kit');\nkit.build();\nkit.cut();"],
   ['kit/glue', "const stick = require('kit/glue');", "const { glue: stick } = require('kit');"],
   ['kit/esm', "import { cut, saw as s } from 'kit/esm';", "import { cut, saw as s } from 'kit';"],
   ['kit/esm', "export * from 'kit/esm';", undefined],
@@ -98,8 +118,13 @@ test.each([
   ],
   ['oldName', "export { oldName } from 'kit';", "export { newName as oldName } from 'kit';"],
   ['oldName', 'kit.oldName(kit.oldName(mine.oldName));', 'kit.newName(kit.newName(mine.oldName));'],
-  // An async twin, an older major and a curried copy have the name, and are not the same thing.
-  ['kit/async', "import { cut } from 'kit/async';", undefined],
+  [
+    'kit/async',
+    "import { cut } from 'kit/async';\ncut().then(go);",
+    "import { cut } from 'kit';\nPromise.resolve(cut()).then(go);",
+  ],
+  // An async twin that is handed on, an older major and a curried copy have the name, and are not the same thing.
+  ['kit/async', "import { cut } from 'kit/async';\nrun(cut);", undefined],
   ['legacy', "import { legacy } from 'kit';", undefined],
   ['kit/lib/pluck', "const pluck = require('kit/lib/pluck');", undefined],
   ['default', "import build from 'kit'; const = ;", undefined],

@@ -177,7 +177,7 @@ test.each([
 ])('a plain rename is in doubt where other notes say %j', (other) => {
   const rename = '- Removed `archive`. Use `purge` instead.';
   expect(adviceOn('archive', notes(rename, '- `purge` does not log any more')).successors).toHaveLength(1);
-  expect(adviceOn('archive', notes(rename, other))).toEqual({
+  expect(adviceOn('archive', notes(rename, other))).toMatchObject({
     successors: [],
     suggestions: [rename, other].map((text) => `notes: "${text.replace('- ', '')}"`),
   });

@@ -4,7 +4,7 @@ import { remembered, uniqueBy } from '../../host/collections.ts';
 import { type Instance, type LockGraph, importerEdge, labelOf, targetOf } from '../../managers/lock-graph.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import { type Project, ownerFinder } from '../../project/project.ts';
-import { unpack } from '../../registry/package-store.ts';
+import { packageFiles } from '../../registry/package-store.ts';
 import type { Registry } from '../../registry/registry.ts';
 import type { PackageRef } from '../../registry/tarballs.ts';
 import type { Versions } from './evidence/destinations.ts';
@@ -34,7 +34,7 @@ export function cluesFor(project: Project, upgrade: Upgrade, registry: Registry,
   const surfaces = new Map<string, Promise<PackageSurface | null>>();
   const surfaceOf = (refs: PackageRef[]): Promise<PackageSurface | null> =>
     remembered(surfaces, refs.map(labelOf).join(), async () => {
-      const [own, ...parts] = await Promise.all(refs.map((ref) => unpack(registry, ref)));
+      const [own, ...parts] = await Promise.all(refs.map((ref) => packageFiles(registry, ref)));
       return own?.ok
         ? new PackageSurface(
             own.value,

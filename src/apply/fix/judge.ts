@@ -4,6 +4,7 @@ import { groupBy } from '../../host/collections.ts';
 import type { TextFile } from '../../host/files.ts';
 import { sourceLines } from '../../host/text-form.ts';
 import type { Answer } from '../../impact/analysis.ts';
+import type { Change } from '../../impact/change.ts';
 import type { Finding, Site } from '../../impact/findings.schema.ts';
 import { type Proposal, exclude, together } from './proposals.ts';
 import { withRepairs } from './repairs.ts';
@@ -34,6 +35,7 @@ export interface Ruling extends State {
 interface Trouble extends Site {
   key: string;
   finding?: Finding;
+  kind?: Change['kind'] | undefined;
 }
 
 /** An edit may bring to light a fault that needs another, and so on this often. */
@@ -66,14 +68,15 @@ export async function judge(court: Court, start: State, proposals: Proposal[], m
     if (trial.length === 0) break;
     const tried = await stateWith(court, [...state.kept, ...trial]);
     const troubles = troublesIn(tried, court);
-    if (!hasBaseline && beyond(troubles, known).length > 0) {
+    const news = (): Trouble[] => beyond(troubles, known).filter((one) => !isExpected(one, trial, known));
+    if (!hasBaseline && news().length > 0) {
       // The old version excuses no error in an edited file, so those that it had all along must be told apart.
       const overlay = new Map([...court.originals.values()].map(({ path, text }) => [path, text]));
       for (const [path, text] of state.overlay) overlay.set(path, text);
       known = troublesIn({ kept: [], overlay, answer: await court.ask(overlay) }, court);
       hasBaseline = true;
     }
-    const fresh = beyond(troubles, known);
+    const fresh = news();
     const blamed = groupBy(fresh, (trouble) => culpritOf(trouble, trial));
     for (const { file } of blamed.get(undefined) ?? []) {
       const inFile = trial.filter((one) => one.file === file).length;
@@ -131,7 +134,7 @@ async function extended(
       whole = together([whole, next]);
     }
   }
-  return whole;
+  return whole.splices.length + whole.moves.length > one.splices.length + one.moves.length ? whole : null;
 }
 
 function culpritOf({ file, line }: Trouble, trial: Proposal[]): Proposal | undefined {
@@ -144,25 +147,43 @@ function shows(troubles: Trouble[], { findings, file, lines }: Proposal): boolea
   return troubles.some((one) => one.file === file && lines.includes(one.line) && one.key === findings[0]);
 }
 
-/** A successor that is itself deprecated still works. */
+/**
+ * What a right edit can bring too. A successor may be deprecated itself, or be named in the notes. And the check
+ * compares the two versions, which says nothing of an import or an argument that only the new one takes.
+ */
+function isExpected({ key, kind, finding, file, line }: Trouble, trial: Proposal[], known: Trouble[]): boolean {
+  if (finding?.level === 'breaking') return false;
+  if (finding?.level === 'deprecated' || kind === 'release-note') return true;
+  const edits = trial.filter((one) => one.file === file && one.lines.includes(line));
+  if (key === 'unchecked') return edits.some(({ moves, imports }) => moves.length + imports.length > 0);
+  const isOfArguments = ({ findings }: Proposal): boolean =>
+    known.some((one) => one.key === findings[0] && /^(?:option|markup|argument|type)-/.test(one.kind ?? ''));
+  return (kind === 'result-changed' || kind === 'behaviour-changed') && edits.some(isOfArguments);
+}
+
 function beyond(troubles: Trouble[], known: Trouble[]): Trouble[] {
   const kindOf = ({ key, file }: Trouble): string => `${key} ${file}`;
   const old = groupBy(known, kindOf);
   return [...groupBy(troubles, kindOf)].flatMap(([kind, now]) => {
     const was = old.get(kind) ?? [];
-    if (now.length <= was.length || now[0].finding?.level === 'deprecated') return [];
+    if (now.length <= was.length) return [];
     const moved = now.filter(({ line }) => !was.some((one) => one.line === line));
     return moved.length > 0 ? moved : now;
   });
 }
 
 /** A finding that is gone because the check can no longer see is not mended, so lost coverage counts too. */
-export function troublesIn({ answer: { findings, coverage }, overlay }: State, { originals }: Court): Trouble[] {
+export function troublesIn(
+  { answer: { findings, changes, coverage }, overlay }: State,
+  { originals }: Court,
+): Trouble[] {
   const lines = new Map(
     [...overlay].map(([path, text]) => [path, originalLines(originals.get(path)?.text ?? '', text)]),
   );
   const all: Trouble[] = [
-    ...findings.flatMap((finding) => finding.sites.map((site) => ({ ...site, key: finding.id, finding }))),
+    ...findings.flatMap((finding) =>
+      finding.sites.map((site) => ({ ...site, key: finding.id, finding, kind: changes.get(finding.id)?.kind })),
+    ),
     ...coverage.unchecked.map((site) => ({ ...site, key: 'unchecked' })),
     ...coverage.skipped.map(({ name }) => ({ key: 'skipped', file: name, line: 0, column: 0, via: 'import' as const })),
   ];

@@ -135,7 +135,14 @@ function withFindings(after: State, before: State, court: Court): Proposal[] {
     ({ key, file, line, finding }) => finding?.level === 'breaking' && !left.has(`${key} ${file}:${line}`),
   );
   return distinct(after.kept, court).map((one) => {
-    const own = gone.filter(({ file, line }) => file === one.file && one.lines.includes(line));
+    const target = gone.find(({ key }) => key === one.findings[0])?.finding?.package;
+    const own = gone.filter(
+      ({ file, line, key, finding }) =>
+        file === one.file &&
+        one.lines.includes(line) &&
+        finding?.package === target &&
+        !after.kept.some((other) => other.file === file && other.findings.includes(key)),
+    );
     return { ...one, findings: [...new Set([...one.findings, ...own.map(({ key }) => key)])] };
   });
 }

@@ -6,9 +6,11 @@ import type { Change } from '../../impact/change.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import type { Clues } from './clues.ts';
 import { mendCalls } from './menders/calls.ts';
+import { importLater } from './menders/es-modules.ts';
 import { followExamples } from './menders/examples.ts';
 import { inlineWrappers } from './menders/inlining.ts';
-import { importLater, importMembers, moveImports, respecify } from './menders/modules.ts';
+import { importDefault, importMembers } from './menders/members.ts';
+import { moveImports, respecify } from './menders/modules.ts';
 import { renameMembers, renameWords } from './menders/names.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
 import { assertTypes, dropResults, importGlobals, inlineAliases } from './menders/types.ts';
@@ -24,16 +26,17 @@ const FOR_NAMES = [
   renameMembers,
   moveImports,
   renameWords,
+  importMembers,
   inlineWrappers,
   inlineAliases,
-  importMembers,
+  importDefault,
   followExamples,
 ];
 const FOR_CALLS = [mendCalls, followExamples];
 
 /** What can mend each kind of change, in the order in which it is tried. */
 const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
-  'module-unloadable': [moveImports, respecify, importMembers],
+  'module-unloadable': [moveImports, respecify, importMembers, importLater],
   'module-format': [moveImports, importLater],
   'types-missing': [moveImports],
   'export-removed': [...FOR_NAMES, importLater],
@@ -50,7 +53,7 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
   'setting-refused': [renameWords],
   'flag-removed': [renameWords],
   'command-removed': [renameWords],
-  deprecated: [renameMembers, moveImports, inlineWrappers],
+  deprecated: [renameMembers, moveImports, renameWords, inlineWrappers],
 };
 
 /** These are only leads where a package ignores what it does not know. Its code and words can still settle the edit. */
@@ -65,14 +68,18 @@ const SURE_LEADS: Change['kind'][] = [
 ];
 const MOST_ALTERNATIVES = 4;
 
-/** `propose` gives the ways to mend a finding, likeliest first. `originals` gathers the files that it read. */
+/** What has the findings that an edit is looked for in. */
+export type Findings = Pick<Answer, 'findings' | 'changes'>;
+
+/**
+ * `propose` gives the ways to mend a finding, likeliest first. `originals` gathers the files that it read. With
+ * `needsOne` it stops looking once each line has an edit without a doubt.
+ */
 export function proposer(
   clues: Clues,
   read: (path: string) => TextFile | null,
-): {
-  propose(finding: Finding, answer: Pick<Answer, 'changes'>): Promise<Proposal[]>;
-  originals: Map<string, TextFile>;
-} {
+  needsOne: boolean = false,
+): { propose(finding: Finding, answer: Findings): Promise<Proposal[]>; originals: Map<string, TextFile> } {
   const originals = new Map<string, TextFile>();
   const files = new Map<string, SourceFile | null>();
   const open = (path: string): SourceFile | null =>
@@ -82,7 +89,7 @@ export function proposer(
       return original && parseSource(path, withoutBom(original.text));
     });
 
-  async function propose(finding: Finding, { changes }: Pick<Answer, 'changes'>): Promise<Proposal[]> {
+  async function propose(finding: Finding, { findings, changes }: Findings): Promise<Proposal[]> {
     const change = changes.get(finding.id);
     const menders = change && MENDERS[change.kind];
     const proposals: Proposal[] = [];
@@ -93,8 +100,18 @@ export function proposer(
       const versions = both && change.kind === 'deprecated' ? { ...both, before: both.after } : both;
       const spot: Spot = { finding, change, name: nameIn(change), file, sites, clues, versions };
       const found: Proposal[] = [];
-      for (const mender of menders ?? [])
+      // While the package can't be required at all, taking something else from it makes nothing work.
+      const cannotLoad = findings.some((other) => {
+        const its = changes.get(other.id);
+        const isRefused = its?.kind === 'module-format' && its.now === 'es-module' && other.level === 'breaking';
+        return isRefused && other.package === finding.package && other.sites.some((site) => site.file === path);
+      });
+      const tried = (menders ?? []).filter((one) => !cannotLoad || one !== moveImports);
+      for (const mender of tried) {
+        if (needsOne && sites.every(({ line }) => found.some((one) => one.doubt === null && one.lines.includes(line))))
+          break;
         found.push(...merged((await mender(spot)).map((draft) => proposalOf(draft, spot, original))));
+      }
       const real = uniqueBy(found, ({ splices, moves, imports }) => JSON.stringify([splices, moves, imports])).filter(
         (one) =>
           one.lines.length > 0 &&

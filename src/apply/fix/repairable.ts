@@ -11,7 +11,7 @@ export async function repairableLines(
   clues: Clues,
   read: (path: string) => TextFile | null,
 ): Promise<string[]> {
-  const { propose } = proposer(clues, read);
+  const { propose } = proposer(clues, read, true);
   const lines: string[] = [];
   for (const finding of answer.findings.filter(({ level }) => level === 'breaking')) {
     const unasked = (await propose(finding, answer)).filter(({ standing }) => standing === 'proved');

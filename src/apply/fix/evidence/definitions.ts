@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { isDeclarationFile } from '../../../usage/analyzers.ts';
 import { type Path, calleeName, closest, constantText, isFunction, keyName } from '../../../usage/syntax/tree.ts';
-import { type SourceFile, childOf, nodesIn, startOf, textOf } from '../syntax/source-file.ts';
+import { type SourceFile, childOf, startOf, textOf } from '../syntax/source-file.ts';
 
 /** A place where a package gives a name its meaning, in its code or in its types. */
 export interface Definition {
@@ -14,7 +14,6 @@ export interface Definition {
   description: string;
   file: SourceFile;
   isType: boolean;
-  fingerprint?: string[];
 }
 
 const MEMBERS =
@@ -131,36 +130,4 @@ export function implementationOf({ value, file }: Pick<Definition, 'value' | 'fi
   const isWhole = declared.type === 'VariableDeclarator' && declared.id.type === 'Identifier';
   if (isWhole && declared.init) return further(childOf(declaration, declared.init));
   return declared.type === 'VariableDeclarator' ? value : declaration;
-}
-
-/** A function's shape, words and constants, without its layout and the names of its own variables. */
-export function fingerprintOf(definition: Definition): string[] {
-  return (definition.fingerprint ??= partsOf(definition));
-}
-
-function partsOf(definition: Definition): string[] {
-  const { node } = implementationOf(definition);
-  if (definition.isType || !(isFunction(node) || /^(?:Class|Call)/.test(node.type))) return [];
-  const locals: unknown[] = [];
-  const inside = nodesIn(definition.file, node).filter(
-    ({ parent, key }) => parent?.node !== node || !/^(?:id|key)$/.test(key),
-  );
-  return inside.slice(1).map((path) => {
-    const one = path.node;
-    if (one.type !== 'Identifier')
-      return `${one.type}${'operator' in one ? one.operator : ''}${'value' in one && typeof one.value !== 'object' ? one.value : one.type === 'RegExpLiteral' ? one.pattern : one.type === 'TemplateElement' ? one.value.raw : ''}`;
-    const isName =
-      /^(?:key|property)$/.test(path.key) && !(path.parent?.node as { computed?: boolean } | undefined)?.computed;
-    const binding = isName ? undefined : definition.file.scopes.bindingOf(one, path);
-    const isLocal = binding && (binding.scope === node || closest(binding.declaration, (up) => up.node === node));
-    if (isLocal && !locals.includes(binding)) locals.push(binding);
-    return isLocal ? `#${locals.indexOf(binding)}` : `.${one.name}`;
-  });
-}
-
-/** The share of their items that two lists have in common. */
-export function likeness(left: readonly string[], right: readonly string[]): number {
-  const [one, other] = [new Set(left), new Set(right)];
-  const shared = [...one].filter((item) => other.has(item)).length;
-  return shared / Math.max(1, one.size + other.size - shared);
 }

@@ -40,8 +40,11 @@ export function destinationsOf(
   // What was called or handed on whole is no module of named exports.
   const isValue = ({ subpath }: Place): boolean => members.length > 0 || !named.some((one) => one.subpath === subpath);
   const found = [
-    ...otherForm.filter(({ name }) => name === '*'),
-    ...moved.filter(isValue),
+    ...otherForm.filter(({ name }) => name === '*' && members.length > 0),
+    // Without an exports map, a namesake may be any file inside the package.
+    ...moved.filter(
+      (one) => isValue(one) && (isWhole || versions.after.isEncapsulated || segmentsOf(one.subpath).length <= 1),
+    ),
     ...named,
     ...moved,
     ...successors.flatMap(({ name, evidence, doubt }) => {
@@ -97,7 +100,8 @@ function asNamedExport({ subpath, isGone }: Place, versions: Versions): Destinat
   const { before, after } = versions;
   const own = before.entry(subpath)?.defaultNames ?? [];
   // An outer entry whose own default had that name has another thing by it.
-  const isOpen = (home: string): boolean => !before.entry(home)?.defaultNames.some((name) => own.includes(name));
+  const isOpen = (home: string): boolean =>
+    !before.entry(home)?.defaultNames.some((name) => own.includes(name) && name !== posix.basename(subpath));
   const homes =
     after.entry(subpath) && !isGone
       ? [subpath]
@@ -124,7 +128,7 @@ function inOtherEntry({ subpath, name }: Place, versions: Versions): Destination
   const mainNames = [...(after.entry(main)?.names.keys() ?? [])];
   const homes = after
     .subpaths()
-    .filter((home) => after.isEncapsulated || segmentsOf(home).length <= 1)
+    .filter((home) => (after.isEncapsulated || segmentsOf(home).length <= 1) && after.mayExport(home, name))
     .filter((home) => {
       const names = after.entry(home)?.names;
       if (!names?.has(name) || differs(before.entry(subpath), before.entry(home), name)) return false;
@@ -139,8 +143,17 @@ function inOtherEntry({ subpath, name }: Place, versions: Versions): Destination
 function inOtherForm({ subpath, name }: Place, { after }: Versions, members: string[]): Destination[] {
   const names = after.entry(subpath)?.names;
   if (!names || names.has('default') !== (name === '*')) return [];
+  const isHeld = (member: string): boolean =>
+    names.has(member) ||
+    after.code.named(member).some(({ owner }) => after.entry(subpath)?.defaultNames.includes(owner ?? ''));
   const areNamed = members.map((member) => names.has(member));
-  if (members.length > 0 && (name === '*' ? areNamed.every(Boolean) : !areNamed.some(Boolean))) return [];
+  if (
+    members.length > 0 &&
+    (name === '*'
+      ? (areNamed.some(Boolean) && !members.every(isHeld)) || areNamed.every(Boolean)
+      : !areNamed.some(Boolean))
+  )
+    return [];
   return name === '*'
     ? [{ subpath, name: 'default', evidence: "the module's value is now its default export" }]
     : [{ subpath, name: '*', evidence: 'the module has no default any more, and exports its members by name' }];

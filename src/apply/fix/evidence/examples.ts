@@ -1,8 +1,8 @@
 import { withLineFeeds } from '../../../evidence/record.ts';
 import { type Block, blocksOf, codeBlocksIn } from '../../../evidence/text/markdown.ts';
-import { inOneLine } from './passages.ts';
-import { warnsOfHarm } from './rename-wording.ts';
-import type { Statement } from './successors.ts';
+import { inOneLine, passagesOf } from './passages.ts';
+import { isCautious, mentions, offerIn, warnsOfHarm } from './rename-wording.ts';
+import type { Statement, Successor } from './successors.ts';
 
 /** The same code before and after, as the maintainers show it. */
 export interface Example {
@@ -20,15 +20,70 @@ const AFTER =
 const DIFFERS =
   /\b(?:differ\w*|unlike|not (?:the same|equivalent|identical)|only if|opt(?:ing)?[- ]out|behaviou?r(?:al)? change)/i;
 
+/** `parameters` are those of the old function, for a text that shows only what to call in its place. */
+export function examplesIn(statement: Statement, name: string, parameters: string | null): Example[] {
+  return [...inBlocks(statement, name), ...inProse(statement, name, parameters)];
+}
+
+/** The one word that examples have in the place of a name, where nothing else in them changes. Any language will do. */
+export function renamedInExamples(name: string, statements: Statement[]): Successor[] {
+  const tokensOf = (code: string): string[] =>
+    code.replace(/(?:^|\s)(?:\/\/|# ).*/gm, '').match(/[\w$-]+|[^\s;,]/g) ?? [];
+  const found = statements
+    .flatMap((one) => inBlocks(one, name))
+    .flatMap(({ before, after, source, isWarnedOf }) => {
+      const [was, now] = [tokensOf(before), tokensOf(after)];
+      const next = now[was.indexOf(name)] ?? name;
+      const isRenamed =
+        next !== name &&
+        !was.includes(next) &&
+        was.map((token) => (token === name ? next : token)).join() === now.join();
+      return isRenamed
+        ? {
+            name: next,
+            evidence: `${source} shows ${name} becoming ${next}`,
+            doubt: isWarnedOf ? 'The notes warn of a difference there.' : undefined,
+          }
+        : [];
+    });
+  return found.every((one) => one.name === found[0]?.name) ? found : [];
+}
+
+/** A sentence that would state a rename, were its two calls names. */
+function inProse({ text: markdown, source, symbol }: Statement, name: string, parameters: string | null): Example[] {
+  const isAboutIt = symbol?.split('.').at(-1) === name;
+  if (!isAboutIt && !markdown.includes(name)) return [];
+  return (symbol === null ? passagesOf(markdown) : [{ text: inOneLine(markdown), above: [] }]).flatMap(
+    ({ text, above }) => {
+      const codes = [...text.matchAll(/`([^`]+)`/g)].map(([, code = '']) => code);
+      const old = codes.find((code) => mentions(code, name));
+      const [after, other] = codes.filter((code) => code !== old && code.includes('('));
+      const before =
+        old && /\(.*\S.*\)/.test(old)
+          ? old
+          : parameters !== null && `${old?.replace(/\(.*/, '') ?? name}(${parameters})`;
+      if (!before || !after || other || (!old && !isAboutIt)) return [];
+      const offer = offerIn(
+        text.replace(`\`${old}\``, '`oldName`').replace(`\`${after}\``, '`newName`'),
+        'oldName',
+        isAboutIt,
+      );
+      // `other()` only names a function, and says nothing of its arguments.
+      if (offer?.names.join() !== 'newName' || /^[\w$.]+\((?:\.\.\.|…)?\)$/.test(after)) return [];
+      return { before, after, source, isWarnedOf: !offer.isPlain || above.some(isCautious) };
+    },
+  );
+}
+
 /** From a diff, from one block with a comment over each half, or from two blocks with a label over each. */
-export function examplesIn({ text: markdown, source }: Statement, name: string): Example[] {
+function inBlocks({ text: markdown, source }: Statement, name: string): Example[] {
   if (!markdown.includes(name) || !/```|~~~/.test(markdown)) return [];
   const text = withLineFeeds(markdown);
   const top = blocksOf(text);
   const blocks = codeBlocksIn(top);
   const codeOf = ({ start, end }: Block): string => text.slice(start, end).replace(/^\s*(?:```|~~~).*\n?/gm, '');
   const labelOf = (index: number): string => {
-    const own = /^\s*\/\/(.*)/.exec(codeOf(blocks[index] as Block))?.[1];
+    const own = /^\s*(?:\/\/|# )(.*)/.exec(codeOf(blocks[index] as Block))?.[1];
     return (
       own ??
       inOneLine(
@@ -53,7 +108,7 @@ export function examplesIn({ text: markdown, source }: Statement, name: string):
       before.includes(name) ? [{ before, after, source, isWarnedOf: warnsOfHarm(prose) || DIFFERS.test(prose) }] : [];
     if (/^\s*-/m.test(code) && /^\s*\+/m.test(code))
       return found(code.replace(/^\s*\+.*\n|^\s*-/gm, ''), code.replace(/^\s*-.*\n|^\s*\+/gm, ''));
-    const halves = code.split(/^\s*\/\/(.{1,40})\n/m).slice(1);
+    const halves = code.split(/^\s*(?:\/\/|# )(.{1,40})\n/m).slice(1);
     const inner = halves.flatMap((label, at) =>
       at % 2 === 0 && BEFORE.test(label) && AFTER.test(halves[at + 2] ?? '')
         ? found(halves[at + 1] ?? '', halves[at + 3] ?? '')

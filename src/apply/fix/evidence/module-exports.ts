@@ -14,9 +14,11 @@ export interface ModuleExports {
   defaultFrom: string[];
 }
 
+const LONG_CODE = 50_000;
+
 export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
   const found: ModuleExports = { names: new Map(), defaultNames: [], namesFrom: [], defaultFrom: [] };
-  const statements = statementsOf(code, isTypes);
+  const statements = statementsOf(isTypes || code.length < LONG_CODE ? code : exportsIn(code), isTypes);
   const variables = new Map(statements.flatMap(declaredBy));
   const textOf = (node: Node | undefined): string | null =>
     isTypes && node ? code.slice(node.start ?? 0, node.end ?? 0).replace(/\/\*[^]*?\*\/|\bdeclare\b|[\s;]/g, '') : null;
@@ -55,6 +57,17 @@ export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
     if (whole.includes(owner) && whole.includes(value) && name !== 'default') found.defaultNames.push(name);
   if (!isTypes && found.names.size === 0) addCommonJs(code, found);
   return found;
+}
+
+/** A bundle is slow to parse, so it is cut down to the heads of the statements that export something. */
+function exportsIn(code: string): string {
+  const lists = /(?<=^|[;}])export ?(?:\{[^}]*\}|\*(?: as [\w$]+)?)(?: ?from ?['"][^'"]*['"])?/gm;
+  const declared = /^export (default )?(?:async )?(?:(?:function\*?|class|const|let|var) )?([\w$]+)/gm;
+  const whole = /^(?:module\.exports|exports\.default) = (?:[\w$]+|require\(['"][^'"]*['"]\))(?=;|$)/gm;
+  const heads = [...code.matchAll(declared)].map(([, isDefault, name]) =>
+    isDefault ? `export default ${name === 'function' || name === 'class' ? '0' : name}` : `export let ${name}`,
+  );
+  return [...(code.match(lists) ?? []), ...heads, ...(code.match(whole) ?? [])].join(';\n');
 }
 
 function statementsOf(code: string, isTypes: boolean): Statement[] {

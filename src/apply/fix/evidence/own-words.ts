@@ -7,6 +7,7 @@ import type { Versions } from './destinations.ts';
 import type { Statement, Successor } from './successors.ts';
 
 const POINTS_ON = /\b(?:renamed|replaced|instead|in favou?r of)\b/i;
+const RENAMES = /renam|replac|deprecat|legacy|moved|obsolete/i;
 const MOST_MESSAGES = 4;
 const LONGEST_MESSAGE = 400;
 
@@ -56,14 +57,53 @@ function messagesIn(code: string, word: RegExp): string[] {
     .filter((text) => word.test(text) && POINTS_ON.test(text));
 }
 
-/** A rule's file may name the one that replaces it. */
-export function settingsAfter(name: string, { before }: Versions): Successor[] {
-  const own = [...before.code.texts].filter(([path]) => posix.basename(path).replace(/\.\w+$/, '') === name);
-  const names = own.flatMap(([, text]) => /\breplacedBy:\s*\[\s*['"]([\w-]+)['"],?\s*\]/.exec(text)?.[1] ?? []);
-  return sortedUnique(names).map((next) => ({
-    name: next,
-    evidence: `the package's own data says that ${next} replaces ${name}`,
-  }));
+/** What either version's data gives for a name: a rule's `replacedBy`, or a row in a table of renames. `prefix` is a plugin's. */
+export function replacementsOf(name: string, prefix: string, { before, after }: Versions): Successor[] {
+  const word = name.replace(/^-+/, '');
+  const key = new RegExp(String.raw`(?<![\w$/-])['"]?(?:--)?${word.replace(/\W/g, '\\$&')}['"]?(?=:|, ?['"])`, 'g');
+  const names = [before, after].flatMap(({ code }) =>
+    [...code.texts].flatMap(([path, text]) => {
+      if (path.replace(/(?:\/index)?\.\w+$/, '').endsWith(`/${name}`)) return replacedByIn(text);
+      return (text.includes(word) ? [...text.matchAll(key)] : []).flatMap(({ 0: written, index }) => {
+        const rest = text.slice(index + written.length, index + 1000);
+        const next = /^(?::\s*(?:\[\s*)?|, ?)['"]([@\w$/-]+)['"](?=\s*(?:,?\s*[\]}]|,\s*['"]?[\w$/@-]+['"]?:))/.exec(
+          rest,
+        )?.[1];
+        if (next) return RENAMES.test(`${posix.basename(path)} ${tableAround(text, index)}`) ? next : [];
+        return /^:\s*\{/.test(rest)
+          ? replacedByIn(rest.split(/\bcreate\b|\}\s*,\s*['"]?[\w-]+['"]?:\s*\{/)[0] ?? '')
+          : [];
+      });
+    }),
+  );
+  const flag = name.slice(0, -word.length);
+  const [next, rival] = sortedUnique(names.map((one) => flag + one.replace(`${prefix}/`, '').replace(/^-+/, '')));
+  const isOne = next !== undefined && rival === undefined && next !== name && !next.includes('/');
+  return isOne ? [{ name: next, evidence: `the package's own data says that ${next} replaces ${name}` }] : [];
+}
+
+/** One name, in a list or alone, or one rule of the same package. */
+function replacedByIn(text: string): string[] {
+  const plain = /\b(?:replacedBy|renamedTo)['"]?:\s*(?:\[\s*['"]([@\w/-]+)['"],?\s*\]|['"]([@\w/-]+)['"])/.exec(text);
+  const list = /\breplacedBy:\s*\[\s*\{[^\]]*\]/.exec(text)?.[0] ?? '';
+  const rules = /\bplugin:/.test(list) ? [] : [...list.matchAll(/\bname:\s*['"]([@\w/-]+)/g)];
+  return (plain ? [plain] : rules).map((found) => found[1] ?? found[2] ?? '');
+}
+
+/** The name of the variable or the key that holds the object or the list around a place. */
+function tableAround(text: string, index: number): string {
+  const flat = text
+    .slice(Math.max(0, index - 5000), index)
+    .replace(/\[$/, '')
+    .replace(/\[[^[\]]*\]|\{[^{}]*\}/g, '');
+  return /([\w$]+)['"]?\s*[:=]\s*(?:new Map\(|Object\.freeze\()?[[{][^[{]*$/.exec(flat)?.[1] ?? '';
+}
+
+/** A command that is gone, where the file that it ran has a new command's name. */
+export function commandsAfter(name: string, { before, after }: Versions): Successor[] {
+  const file = before.commands.get(name);
+  const [found, rival] = [...after.commands].filter(([next, its]) => its === file && !before.commands.has(next));
+  return found && !rival ? [{ name: found[0], evidence: `${found[0]} runs the file that ${name} ran` }] : [];
 }
 
 /** The same letters, with dashes or capitals in other places, in a word that the old version did not have. */

@@ -1,58 +1,107 @@
 import { posix } from 'node:path';
-import { globSync } from 'tinyglobby';
 import { remembered, sortedBy } from '../../../host/collections.ts';
-import { Disk } from '../../../modules/file-tree.ts';
+import { objectOf } from '../../../host/json.ts';
+import { type FileTree, manifestIn } from '../../../modules/file-tree.ts';
+import { entriesOf } from '../../../modules/resolve.ts';
+import type { Rules } from '../../../modules/rules.ts';
 import { isDeclarationFile } from '../../../usage/analyzers.ts';
 import { parseSource } from '../syntax/source-file.ts';
-import { type Definition, definitionsIn, likeness } from './definitions.ts';
+import { type Definition, definitionsIn } from './definitions.ts';
+import { likeness } from './likeness.ts';
+
+/** A package's files, by their paths in it. */
+export type PackageFiles = FileTree & { paths: string[] };
 
 const LARGEST_FILE = 1_500_000;
 const LARGEST_PACKAGE = 40_000_000;
 /** What one search parses at most, of types and of code each. */
-const MOST = { files: 16, bytes: 2_000_000 };
-const IGNORED = [
-  '**/node_modules/**',
-  '**/*.{min,production,profiling,test,spec}.*',
-  '**/{test,tests,__tests__,umd,bundles,locale,locales}/**',
+const MOST = { files: 10, bytes: LARGEST_FILE };
+const IGNORED =
+  /(?:^|\/)(?:node_modules|tests?|__tests__|umd|bundles|locales?)\/|\.(?:min|production|profiling|test|spec)\./;
+const BUILDS: Rules[] = [
+  {
+    conditions: [['types', 'import', 'node']],
+    extensions: ['.d.ts', '.d.mts', '.d.cts'],
+    mainFields: ['types', 'typings', 'main'],
+    findsAll: true,
+  },
+  {
+    conditions: [
+      ['import', 'node'],
+      ['require', 'node'],
+    ],
+    extensions: ['.js', '.mjs', '.cjs'],
+    mainFields: ['main'],
+  },
 ];
+const LINK = /\b(?:from|import|require|path=) ?\(?['"](\.\.?(?:\/[^'"\n]*)?)['"]/g;
 
 /** The definitions in one version of a package, its types and its own parts. Only files with the word are parsed. */
 export class PackageCode {
   readonly #name: string;
-  readonly #folders: string[];
+  readonly #packages: PackageFiles[];
   readonly #definitions = new Map<string, Definition[]>();
   readonly #named = new Map<string, Definition[]>();
   #texts: Map<string, string> | undefined;
+  #loaded: Set<string> | undefined;
 
-  constructor(name: string, folders: string[]) {
+  constructor(name: string, packages: PackageFiles[]) {
     this.#name = name;
-    this.#folders = folders;
+    this.#packages = packages;
   }
 
-  /** By path, the shallowest first. */
+  /** By path, the shallowest first. The files of a part lie in a folder with its number. */
   get texts(): Map<string, string> {
     if (this.#texts) return this.#texts;
-    const disk = new Disk();
     const texts = new Map<string, string>();
     let room = LARGEST_PACKAGE;
-    for (const cwd of this.#folders) {
-      const paths = globSync('**/*.{js,mjs,cjs,d.ts,d.mts,d.cts}', { cwd, ignore: IGNORED });
+    for (const [index, files] of this.#packages.entries()) {
+      const paths = files.paths.filter((path) => /\.(?:[cm]?js|json|d\.[cm]?ts)$/.test(path) && !IGNORED.test(path));
       for (const path of sortedBy(paths, (one) => one.split('/').length, String)) {
-        const text = room > 0 ? (disk.read(posix.join(cwd, path)) ?? '') : '';
+        const text = room > 0 ? (files.read(path) ?? '') : '';
         room -= text.length;
-        if (text && text.length <= LARGEST_FILE) texts.set(posix.join(cwd, path), text);
+        if (text && text.length <= LARGEST_FILE) texts.set(keyOf(index, path), text);
       }
     }
     return (this.#texts = texts);
+  }
+
+  /** One build of the code and one of the types: what the entries lead to. Packages ship the same in several forms. */
+  get #oneBuild(): Set<string> {
+    if (this.#loaded) return this.#loaded;
+    const entries = this.#packages.flatMap((files, index) => {
+      const subpaths = Object.keys(objectOf(manifestIn(files, '.')?.exports)).filter((key) => /^\.\/[^*]*$/.test(key));
+      return ['.', ...subpaths].flatMap((subpath) =>
+        BUILDS.flatMap((rules, isCode) => {
+          const found = entriesOf(files, '.', subpath, rules)?.find((path) => isDeclarationFile(path) === !isCode);
+          return found ? keyOf(index, found) : [];
+        }),
+      );
+    });
+    const loaded = new Set(entries);
+    for (const path of loaded) {
+      const endings = isDeclarationFile(path)
+        ? [path.slice(path.lastIndexOf('.d.')), '.d.ts', '/index.d.ts']
+        : ['', '.js', '/index.js'];
+      for (const [, specifier = ''] of this.texts.get(path)?.matchAll(LINK) ?? []) {
+        const start = posix.join(
+          posix.dirname(path),
+          isDeclarationFile(path) ? specifier.replace(/(?:\.d)?\.[cm]?[jt]s$/, '') : specifier,
+        );
+        const next = endings.map((ending) => posix.normalize(start + ending)).find((one) => this.texts.has(one));
+        if (next) loaded.add(next);
+      }
+    }
+    return (this.#loaded = loaded);
   }
 
   named(name: string): Definition[] {
     if (!/^[\w$]+$/.test(name)) return [];
     const word = name.replaceAll('$', '\\$');
     const starts = String.raw`(?:function\*?|class|interface|type|namespace|const|let|var|as|get) ${word}(?![\w$])`;
-    const defines = new RegExp(
-      String.raw`${starts}|(?<![\w$])${word}['"]?(?:\??:| ?=[^=]|,)|(?<![\w$.])${word}\??[(<]`,
-    );
+    const method = String.raw`(?:^|[{};,]|async|static|public|\*)\s*${word}\??[(<]`;
+    const listed = String.raw`[{,]\s*${word}\s*[,}]|['"]${word}['"],`;
+    const defines = new RegExp(String.raw`${starts}|(?<![\w$])${word}['"]?(?:\??:| ?=[^=])|${method}|${listed}`, 'm');
     return remembered(this.#named, name, () =>
       this.inFilesWith(name, defines).filter((definition) => definition.name === name),
     );
@@ -73,16 +122,16 @@ export class PackageCode {
     const found = [...this.texts].filter(
       ([path, text]) =>
         (onlyTypes ?? isDeclarationFile(path)) === isDeclarationFile(path) &&
+        !path.endsWith('.json') &&
         text.includes(words) &&
         pattern.test(text),
     );
     const rank = ([path]: [string, string]): number => Number(!posix.basename(path).startsWith(`${words}.`));
     return [true, false].flatMap((isType) => {
       let room = MOST.bytes;
-      return sortedBy(
-        found.filter(([path]) => isDeclarationFile(path) === isType),
-        rank,
-      )
+      const some = found.filter(([path]) => isDeclarationFile(path) === isType);
+      const loaded = some.filter(([path]) => this.#oneBuild.has(path));
+      return sortedBy(loaded.length > 0 ? loaded : some, rank)
         .slice(0, 4 * MOST.files)
         .filter(([path], _, all) => !isCopy(path, all))
         .slice(0, MOST.files)
@@ -122,6 +171,10 @@ export class PackageCode {
     };
     return [...(types.length > 0 ? types : rest(true)), ...(code.length > 0 ? code : rest(false))];
   }
+}
+
+function keyOf(part: number, path: string): string {
+  return posix.join(part === 0 ? '.' : `(${part})`, path);
 }
 
 /** The same file, built for another kind of module. */

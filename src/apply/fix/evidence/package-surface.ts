@@ -1,14 +1,13 @@
 import { posix } from 'node:path';
-import { globSync } from 'tinyglobby';
-import { groupBy, remembered, sortedUnique } from '../../../host/collections.ts';
+import { groupBy, remembered, sortedUnique, uniqueBy } from '../../../host/collections.ts';
 import { type JsonObject, objectOf, stringOf } from '../../../host/json.ts';
 import { mappedPaths } from '../../../modules/export-maps.ts';
-import { Disk, manifestIn, withSlashes } from '../../../modules/file-tree.ts';
+import { manifestIn } from '../../../modules/file-tree.ts';
 import { entriesOf, filesAt } from '../../../modules/resolve.ts';
 import type { Rules } from '../../../modules/rules.ts';
 import { isDeclarationFile } from '../../../usage/analyzers.ts';
 import { type ModuleExports, moduleExportsOf } from './module-exports.ts';
-import { PackageCode } from './package-code.ts';
+import { PackageCode, type PackageFiles } from './package-code.ts';
 
 export interface Entry extends Pick<ModuleExports, 'defaultNames'> {
   /** Each name, with every type declaration that was found for it. */
@@ -17,6 +16,8 @@ export interface Entry extends Pick<ModuleExports, 'defaultNames'> {
   files: string[];
   defaultFiles: string[];
   isEsModule: boolean;
+  /** It passes on all names of another package, so `names` lacks some. */
+  hasForeignNames: boolean;
 }
 
 const CODE = /(?:\.d)?\.[cm]?[jt]s$/;
@@ -27,28 +28,24 @@ const CODE_AND_TYPES: Rules = {
   findsAll: true,
 };
 
-/** What can be imported from one unpacked version of a package. A subpath is `.` or starts with `./`. None of it runs. */
+/** What can be imported from one version of a package. A subpath is `.` or starts with `./`. None of it runs. */
 export class PackageSurface {
   readonly code: PackageCode;
-  readonly #folder: string;
-  readonly #disk = new Disk();
+  readonly #files: PackageFiles;
   readonly #manifest: JsonObject;
   readonly #modules = new Map<string, ModuleExports>();
   readonly #entries = new Map<string, Entry | null>();
-  #files: string[] | undefined;
+  #subpaths: string[] | undefined;
 
-  /** `parts` are the folders of its types, and of the packages that it is published with. */
-  constructor(folder: string, parts: string[] = []) {
-    this.#folder = withSlashes(folder);
-    this.#manifest = manifestIn(this.#disk, this.#folder) ?? {};
+  /** `parts` are its types, and the packages that it is published with. */
+  constructor(files: PackageFiles, parts: PackageFiles[] = []) {
+    this.#files = files;
+    this.#manifest = manifestIn(files, '.') ?? {};
     // A package's own types come before those that others wrote for it.
     const hasTypes = this.filesAt('.').some((file) => isDeclarationFile(file));
-    const isHeeded = (part: string): boolean =>
-      !hasTypes || !stringOf(manifestIn(this.#disk, part)?.name)?.startsWith('@types/');
-    this.code = new PackageCode(stringOf(this.#manifest.name) ?? '', [
-      this.#folder,
-      ...parts.map(withSlashes).filter(isHeeded),
-    ]);
+    const isHeeded = (part: PackageFiles): boolean =>
+      !hasTypes || !stringOf(manifestIn(part, '.')?.name)?.startsWith('@types/');
+    this.code = new PackageCode(stringOf(this.#manifest.name) ?? '', [files, ...parts.filter(isHeeded)]);
   }
 
   /** Whether an exports map says what is public. Without one, every file can be imported. */
@@ -60,6 +57,13 @@ export class PackageSurface {
     return stringOf(this.#manifest.version) ?? '';
   }
 
+  /** The file that each of its commands runs. */
+  get commands(): Map<string, string> {
+    const { bin, name } = this.#manifest;
+    const all = typeof bin === 'string' ? { [posix.basename(stringOf(name) ?? '')]: bin } : objectOf(bin);
+    return new Map(Object.entries(all).map(([command, file]) => [command, posix.normalize(stringOf(file) ?? '')]));
+  }
+
   /** The range in which it depends on another package. */
   rangeOf(name: string): string | undefined {
     return stringOf(objectOf(this.#manifest.dependencies)[name]) ?? undefined;
@@ -67,12 +71,19 @@ export class PackageSurface {
 
   /** The files behind a subpath, by their paths in the package. */
   filesAt(subpath: string): string[] {
-    const files = entriesOf(this.#disk, this.#folder, subpath, CODE_AND_TYPES) ?? [];
-    return files.map((file) => `.${file.slice(this.#folder.length)}`);
+    return this.#resolve(subpath).map((file) => `./${file}`);
   }
 
   subpaths(): string[] {
-    const files = (this.#files ??= globSync('**', { cwd: this.#folder, ignore: ['**/node_modules/**'] }));
+    return (this.#subpaths ??= this.#listSubpaths());
+  }
+
+  #resolve(subpath: string): string[] {
+    return [...new Set(entriesOf(this.#files, '.', subpath, CODE_AND_TYPES)?.map((file) => posix.normalize(file)))];
+  }
+
+  #listSubpaths(): string[] {
+    const files = this.#files.paths.filter((path) => !/(?:^|\/)(?:\.|node_modules\/)/.test(path));
     if (!this.isEncapsulated)
       return sortedUnique(['.', ...files.map((file) => `./${file}`.replace(CODE, '').replace(/\/index$/, ''))]);
     const keys = Object.keys(objectOf(this.#manifest.exports)).filter((key) => key.startsWith('./'));
@@ -87,10 +98,18 @@ export class PackageSurface {
     return sortedUnique(['.', ...expanded]);
   }
 
+  /** False where the text of its files settles that, which spares parsing them. */
+  mayExport(subpath: string, name: string): boolean {
+    const texts = oneOfEach(this.#resolve(subpath)).map((file) => this.#files.read(file) ?? '');
+    return texts.some(
+      (text) => text.includes(name) || /export \*|exportStar|__export\(|exports = require|Object\.keys\(_/.test(text),
+    );
+  }
+
   /** The exports of its types and of its code together, or null where the subpath leads nowhere. */
   entry(subpath: string): Entry | null {
     return remembered(this.#entries, subpath, () => {
-      const resolved = sortedUnique(entriesOf(this.#disk, this.#folder, subpath, CODE_AND_TYPES) ?? []);
+      const resolved = this.#resolve(subpath);
       if (resolved.length === 0) return null;
       const reached = this.#reach(resolved, 'namesFrom');
       const names = reached.flatMap(([file, { names: own }]) =>
@@ -100,6 +119,7 @@ export class PackageSurface {
       return {
         files: reached.map(([file]) => file),
         defaultFiles: defaults.map(([file]) => file),
+        hasForeignNames: reached.some(([, { namesFrom }]) => namesFrom.some((path) => !path.startsWith('.'))),
         isEsModule: this.#manifest.type === 'module' || resolved.some((file) => file.endsWith('.mjs')),
         names: new Map(
           [...groupBy(names, ([name]) => name)].map(([name, all]) => [name, all.flatMap(([, text]) => text ?? [])]),
@@ -115,13 +135,22 @@ export class PackageSurface {
     for (const file of files) {
       if (!CODE.test(file)) continue;
       const module = remembered(this.#modules, file, () =>
-        moduleExportsOf(this.#disk.read(file) ?? '', file.endsWith('ts')),
+        moduleExportsOf(this.#files.read(file) ?? '', file.endsWith('ts')),
       );
       reached.push([file, module]);
-      for (const specifier of module[link].filter((path) => path.startsWith('.')))
-        for (const next of filesAt(this.#disk, posix.join(posix.dirname(file), specifier), CODE_AND_TYPES))
-          files.add(next);
+      // The builds of one entry have the same names, and a large package has hundreds of files in each.
+      if (link === 'namesFrom' && start.includes(file) && !oneOfEach(start).includes(file)) continue;
+      for (const specifier of module[link].filter((path) => path.startsWith('.'))) {
+        const found = filesAt(this.#files, posix.join(posix.dirname(file), specifier), CODE_AND_TYPES);
+        const next = found.find((one) => isDeclarationFile(one) === isDeclarationFile(file)) ?? found[0];
+        if (next) files.add(next);
+      }
     }
     return reached;
   }
+}
+
+/** The first file of types, and the first of code. */
+function oneOfEach(files: string[]): string[] {
+  return uniqueBy(files, (file) => String(isDeclarationFile(file)));
 }

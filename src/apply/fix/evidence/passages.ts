@@ -11,6 +11,8 @@ export interface Passage {
 }
 
 const WARNING = /^\W*(?:note|n\.b|warning|caution|danger|important|attention|beware|careful|however|but)\b|^\W*⚠/i;
+const OLD_TITLE = /^(?:old|before|previous|removed|deprecated|from|was|v?\d)/i;
+const NEW_TITLE = /^(?:new|after|now|replace|use|to\b|renamed|v?\d)/i;
 const REFERS_BACK = /^\W*(?:it|its|this|that|these|they|the new|the latter|unlike|only|unless|if)\b/i;
 
 export function passagesOf(markdown: string): Passage[] {
@@ -30,7 +32,7 @@ function passagesIn(all: Block[], source: string, outer: string[]): Passage[] {
   const wordsOf = (block: Block): string =>
     block.type === 'item'
       ? block.children.flatMap((child) => (child.type === 'code' ? [] : wordsOf(child))).join(' ')
-      : inOneLine(block.content || source.slice(block.start, block.end));
+      : (asRename(block, blocks, source) ?? inOneLine(block.content || source.slice(block.start, block.end)));
   let titles: Block[] = [];
   let introduction: Block[] = [];
 
@@ -51,4 +53,19 @@ function passagesIn(all: Block[], source: string, outer: string[]): Passage[] {
     const own = { text: wordsOf(isOnlyTitle ? lead : block), above };
     return [own, ...inner].map((passage) => ({ ...passage, text: passage.text + remark }));
   });
+}
+
+/** A row under titles such as "Before" and "After", with an arrow between its first two cells. */
+function asRename(row: Block, blocks: Block[], source: string): string | null {
+  if (row.type !== 'row') return null;
+  const cellsOf = ({ lineStart, end }: Block): string[] =>
+    inOneLine(source.slice(lineStart, end))
+      .replace(/^\||\|$/g, '')
+      .split('|')
+      .map((cell) => cell.trim());
+  const above = blocks.slice(0, blocks.indexOf(row));
+  const [left = '', right = ''] = cellsOf(above[above.findLastIndex(({ type }) => type !== 'row') + 1] ?? row);
+  const [old, now, ...remarks] = cellsOf(row);
+  const isRename = OLD_TITLE.test(left) && NEW_TITLE.test(right) && old?.startsWith('`') && now?.startsWith('`');
+  return isRename ? [`${old} → ${now}`, ...remarks].join(' ').trim() : null;
 }

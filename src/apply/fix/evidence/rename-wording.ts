@@ -56,7 +56,10 @@ const HARMLESS = wordsLike(
 const FILLER = wordsLike(
   'the|an?|this|it|its|which|we|and|also|please|just|simply|now|instead|is|are|was|were|has|have|been|will|be',
   'deprecated?|removed?|renamed?|drop(?:ped)?|gone|obsolete|old|name|alias',
-  '(?:function|method|export|type|helper|hook|component|constant|option|flag|rule|prop|command)s?|class|interface|property',
+  '(?:function|method|export|type|helper|hook|component|constant)s?|class|interface|property',
+);
+const SETTING = wordsLike(
+  '(?:config(?:uration)?|cli|option|flag|rule|prop|command|key|setting)s?|unknown|invalid|error',
 );
 const PUNCTUATION = /^[\s.,:;!()[\]|*_—–💥-]*$/u;
 /** With a subject, "use" describes something, and is no instruction. */
@@ -85,8 +88,11 @@ export function mentions(text: string, name: string): boolean {
   return text.split(/[^\w$]+/).includes(name);
 }
 
-/** `symbol` may have its owner, as in `Box.open`. `isAboutIt` where the text needn't name it. */
-export function offerIn(passage: string, symbol: string, isAboutIt: boolean): Offer | null {
+/**
+ * `symbol` may have its owner, as in `Box.open`. `isAboutIt` where the text needn't name it. Only a setting can
+ * give way to what the text calls one.
+ */
+export function offerIn(passage: string, symbol: string, isAboutIt: boolean, isSetting: boolean = false): Offer | null {
   // Names can differ by case alone, so the patterns heed it, and only these words lose their capital.
   const text = passage.replace(/\b(?:Use|Renamed?|Replaced?|Changed?|Superseded|Instead)(?= )/g, (verb) =>
     verb.toLowerCase(),
@@ -97,7 +103,10 @@ export function offerIn(passage: string, symbol: string, isAboutIt: boolean): Of
   if (!isNamed && !family && !isAboutIt) return null;
   const word = (isNamed || !family ? name : `${family}*`).replace(/[^\w]/g, '\\$&');
   const old = String.raw`${OPEN}(?:[\w$]*[.#])*(?<![\w$])${word}(?![\w$]|\.\w)${ARGUMENTS}${CLOSE}`;
-  const match = statementsAbout(`(?<old>${old})(?: (?:option|flag|rule|prop|command))?`, isAboutIt)
+  const match = statementsAbout(
+    `(?<old>${old})${isSetting ? '(?: (?:option|flag|rule|prop|command|key|setting))?' : ''}`,
+    isAboutIt,
+  )
     .map((pattern) => pattern.exec(text))
     .find(Boolean);
   if (!match?.groups) return null;
@@ -117,7 +126,13 @@ export function offerIn(passage: string, symbol: string, isAboutIt: boolean): Of
     (successor.owner === '' || sameWord(successor.owner, before.owner || owner)) &&
     !DESCRIBES_USE.test(text) &&
     !areOtherClasses(before.owner, owner) &&
-    PUNCTUATION.test(rest.replace(HARMLESS, '').replace(new RegExp(old, 'g'), '').replace(FILLER, ''));
+    PUNCTUATION.test(
+      rest
+        .replace(HARMLESS, '')
+        .replace(new RegExp(old, 'g'), '')
+        .replace(FILLER, '')
+        .replace(isSetting ? SETTING : /$^/, ''),
+    );
   // In other prose, a bare word after "use" is seldom a name.
   const looksLikeCode = new RegExp(CODE_LIKE).test(list);
   return isPlain || looksLikeCode ? { names: fitting.map((each) => each.name), isPlain } : null;

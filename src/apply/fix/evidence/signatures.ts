@@ -3,6 +3,7 @@ import { uniqueBy } from '../../../host/collections.ts';
 import { type Path, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { type SourceFile, childOf, endOf, nodesIn, startOf, textOf } from '../syntax/source-file.ts';
 import { type Definition, implementationOf } from './definitions.ts';
+import { differInUnits } from './likeness.ts';
 import type { PackageCode } from './package-code.ts';
 
 export interface Parameter {
@@ -55,6 +56,21 @@ export function signaturesOf(definitions: Definition[], code: PackageCode): Sign
 /** What the types say, where there are some. */
 export function declared(signatures: Signature[]): Signature[] {
   return signatures.filter(({ isType }) => isType === signatures[0]?.isType);
+}
+
+/** Whether one of the first `count` parameters has moved, into an object or to another place, or has another unit. */
+export function areRearranged(was: Signature[], now: Signature[], count: number): boolean {
+  const differs = (old: Signature, { parameters }: Signature): boolean =>
+    old.parameters.slice(0, count).some(({ name }, index) => {
+      const own = parameters[index]?.name ?? '';
+      const isElsewhere = parameters.some(
+        (one) => one.name === name || (one.kind !== 'function' && one.keys.includes(name)),
+      );
+      return name.length > 1 && own !== name && !/^_?opt/.test(name) && (isElsewhere || differInUnits(name, own));
+    });
+  return (
+    was.length > 0 && now.length > 0 && declared(was).every((old) => declared(now).every((one) => differs(old, one)))
+  );
 }
 
 function callablesOf(definition: Definition, code: PackageCode, depth: number): Definition[] {
@@ -188,10 +204,20 @@ function parameterOf(node: Node, { file, value, isType }: Definition, body: stri
           ? 'unknown'
           : 'other',
     keys,
-    type: type ? textOf(file, type) : null,
+    type:
+      leaves.length === 1 && leaves[0]?.type === 'TSLiteralType'
+        ? literalOf(leaves[0].literal)
+        : type
+          ? textOf(file, type)
+          : null,
     fallback:
       node.type === 'AssignmentPattern'
         ? file.text.slice(startOf(node.right), endOf(node.right))
         : (assigned?.[1] ?? assigned?.[2] ?? null),
   };
+}
+
+/** The node may be of another file than the signature's. */
+function literalOf(node: Node): string | null {
+  return 'value' in node && typeof node.value !== 'object' ? JSON.stringify(node.value) : null;
 }

@@ -1,86 +1,108 @@
 import type { Node } from '@babel/types';
+import { uniqueBy } from '../../../host/collections.ts';
 import { isRelative, packageNameOf } from '../../../modules/specifiers.ts';
 import { type Path, constantText, keyName } from '../../../usage/syntax/tree.ts';
 import { type Draft, type Spot, exportedBy, ownersOf } from '../menders/spot.ts';
 import type { Imported } from '../repair.schema.ts';
 import { statementsOn } from '../work.ts';
-import { type Definition, fingerprintOf, implementationOf } from './definitions.ts';
+import { type Definition, implementationOf } from './definitions.ts';
+import { kinshipOf } from './likeness.ts';
+import { statementsIn } from './own-words.ts';
+import type { PackageSurface } from './package-surface.ts';
 import { inOneLine, passagesOf } from './passages.ts';
 import { mentions, warnsOfHarm } from './rename-wording.ts';
+import type { Statement } from './successors.ts';
 
 /** Another package that has what the target lost. */
 export interface SplitOff extends Pick<Draft, 'evidence' | 'doubt' | 'packages'> {
   to: Imported;
 }
 
-const PACKAGE = String.raw`[\x60'"]((?:@[a-z\d][\w.-]*/)?[a-z\d][a-z\d._-]*(?:/[\w.-]+)*)[\x60'"]`;
-const NAMES_PACKAGE = new RegExp(
-  String.raw`\b(?:moved|extracted|split|lives?|import(?:ed)?|install)\b[^.]{0,60}?\b(?:to|into|in|from|install)\b[^.\x60'"]{0,30}${PACKAGE}|\b(?:install|use the) ${PACKAGE}`,
-);
+const PACKAGE = /(?<![\w./@-])(?:@[a-z\d][\w.-]*\/)?[a-z\d][a-z\d_-]*(?:\.js)?(?:\/[\w-]+)*(?![\w(])/g;
+const SPLITS = /\b(?:moved|extracted|split|lives?|import(?:ed)?|install|package|module|published|separate(?:ly)?)\b/i;
+const MOST_PACKAGES = 3;
 
-/** Either the old version only passed it on from that package, or the maintainers name the package and its code is the same. */
+/** Either the old version only passed it on from that package, or the maintainers name the package and it has the code. */
 export async function splitOffFrom(spot: Spot): Promise<SplitOff | null> {
   const { versions, clues, change, file, finding } = spot;
   if (!versions) return null;
+  const { before, after } = versions;
   const isModule = change.kind === 'module-unloadable';
   const name = isModule ? '*' : spot.name;
   const subpath = isModule ? `.${change.name.slice(versions.name.length)}` : '.';
-  const old = isModule
-    ? ['*', ...(versions.before.entry(subpath)?.names.keys() ?? [])].flatMap((one) =>
-        exportedBy(versions.before, subpath, one),
-      )
-    : versions.before.code.on(ownersOf(spot), name);
+  const wholeOf = (surface: PackageSurface, home: string): Definition[] =>
+    ['*', ...(surface.entry(home)?.names.keys() ?? [])].flatMap((one) => exportedBy(surface, home, one));
+  const old = isModule ? wholeOf(before, subpath) : before.code.on(ownersOf(spot), name);
   const passedOn = isModule
     ? undefined
-    : old.map(sourceOf).find((one) => one && versions.before.rangeOf(packageNameOf(one.specifier) ?? ''));
-  const word = isModule ? change.name : name;
-  const said = statementsOn(finding, change, clues)
-    .filter(({ text, symbol }) => symbol === name || text.includes(word))
-    .flatMap(({ text, source, symbol }) =>
-      (symbol
-        ? [inOneLine(text)]
-        : passagesOf(text)
-            .map((one) => one.text)
-            .filter((one) => (isModule ? one.includes(word) : mentions(one, word)))
-      ).map((one) => ({ text: one, source })),
-    )
-    .map((one) => ({ ...one, specifier: NAMES_PACKAGE.exec(one.text)?.slice(1).find(Boolean) ?? '' }))
-    .find(({ specifier, text }) => specifier && packageNameOf(specifier) !== versions.name && !warnsOfHarm(text));
-  // A function that is still there, and refuses only some arguments, has not left.
-  if (change.kind === 'call-throws' && !said) return null;
-  const specifier = passedOn?.specifier ?? said?.specifier;
-  const packageName = specifier && packageNameOf(specifier);
-  const range =
-    (passedOn && packageName && (versions.after.rangeOf(packageName) ?? versions.before.rangeOf(packageName))) ||
-    'latest';
-  // A part that was released in step with the old version is as old as that.
-  if (range.endsWith(versions.before.version)) return null;
-  const other = packageName ? await clues.otherPackage(packageName, range, file.path) : null;
-  if (!specifier || !packageName || !other) return null;
-
-  const home = `.${specifier.slice(packageName.length)}`;
-  const names = other.surface.entry(home)?.names;
-  const to = passedOn ?? {
-    specifier,
-    name: isModule || names?.has(name) ? name : names?.has('default') ? 'default' : '*',
-  };
-  const prints = old.map((one) => fingerprintOf(one).join()).filter(Boolean);
-  const theirs = (isModule ? ['*', ...(names?.keys() ?? [])] : [to.name]).flatMap((one) =>
-    exportedBy(other.surface, home, one),
+    : old.map(sourceOf).find((one) => one && before.rangeOf(packageNameOf(one.specifier) ?? ''));
+  const statements = [...statementsOn(finding, change, clues), ...(isModule ? [] : statementsIn(name, old, versions))];
+  const named = packagesNamed(isModule ? change.name : name, statements).filter(
+    ({ specifier }) => packageNameOf(specifier) !== versions.name,
   );
-  const isSame =
-    (passedOn !== undefined && (passedOn.name === '*' || names?.has(passedOn.name))) ||
-    theirs.some((one) => prints.includes(fingerprintOf(one).join()));
-  // A package joins on a note's word only where it is the same code, or where the project has it already.
-  if (!names || !(isSame || (other.isDeclared && names.has(name)))) return null;
-  return {
-    to,
-    evidence: passedOn
-      ? [`the old version only passed ${name} on from ${specifier}`]
-      : [`${said?.source}: "${said?.text}"`, ...(isSame ? [`${packageName} has the same code`] : [])],
-    doubt: other.isDeclared ? undefined : `It needs ${packageName}, which the project does not have yet.`,
-    packages: other.isDeclared ? [] : [{ name: packageName, range: passedOn ? range : `^${other.version}` }],
+  // A function that is still there, and refuses only some arguments, has not left.
+  if (change.kind === 'call-throws' && named.length === 0) return null;
+
+  const passing = passedOn && {
+    specifier: passedOn.specifier,
+    evidence: `the old version only passed ${name} on from ${passedOn.specifier}`,
   };
+  for (const { specifier, evidence } of passing ? [passing] : named.slice(0, MOST_PACKAGES)) {
+    const packageName = packageNameOf(specifier) ?? specifier;
+    const range = after.rangeOf(packageName) ?? (passedOn && before.rangeOf(packageName));
+    // A part that was released in step with the old version is as old as that.
+    const isInStep = range === before.version;
+    const other = isInStep ? null : await clues.otherPackage(packageName, range ?? 'latest', file.path);
+    const home = `.${specifier.slice(packageName.length)}`;
+    const names = other?.surface.entry(home)?.names;
+    if (!other || !names) continue;
+    const to = passedOn ?? {
+      specifier,
+      name: isModule || names.has(name) ? name : names.has('default') ? 'default' : '*',
+    };
+    const kinship = kinshipOf(old, isModule ? wholeOf(other.surface, home) : exportedBy(other.surface, home, to.name));
+    const isThere = passedOn
+      ? passedOn.name === '*' || names.has(passedOn.name)
+      : kinship === 'same' || kinship === 'like' || (other.isDeclared && names.has(name) && kinship === 'unknown');
+    if (!isThere) continue;
+    return {
+      to,
+      evidence: [
+        evidence,
+        ...(passedOn || kinship === 'unknown'
+          ? []
+          : [`${packageName} has ${kinship === 'same' ? 'the same' : 'much the same'} code`]),
+      ],
+      doubt: other.isDeclared ? undefined : `It needs ${packageName}, which the project does not have yet.`,
+      packages: other.isDeclared ? [] : [{ name: packageName, range: range ?? `^${other.version}` }],
+    };
+  }
+  return null;
+}
+
+/** In what is said of a word's move: the names that are quoted, or that have a scope or a dash. */
+function packagesNamed(word: string, statements: Statement[]): { specifier: string; evidence: string }[] {
+  const found = statements
+    .filter(({ text, symbol }) => symbol === word || text.includes(word))
+    .flatMap(({ text: whole, source, symbol }) => {
+      const texts = symbol
+        ? [inOneLine(whole)]
+        : passagesOf(whole)
+            .map(({ text }) => text)
+            .filter((text) => (word.includes('/') ? text.includes(word) : mentions(text, word)));
+      return texts
+        .filter((text) => (SPLITS.test(text) || /@[\w.-]+\//.test(text)) && !warnsOfHarm(text))
+        .flatMap((text) =>
+          [...text.matchAll(PACKAGE)]
+            .filter(({ 0: name, index }) =>
+              /[`'"]/.test(text.charAt(index - 1))
+                ? name !== word || /^. (?:package|module)/.test(text.slice(index + name.length))
+                : /^@|[a-z]-[a-z]/.test(name),
+            )
+            .map(([specifier]) => ({ specifier, evidence: `${source}: "${text}"` })),
+        );
+    });
+  return uniqueBy(found, ({ specifier }) => specifier);
 }
 
 function sourceOf(definition: Definition): Imported | undefined {

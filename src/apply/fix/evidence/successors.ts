@@ -39,7 +39,7 @@ const CODEMOD = /\b(?:npx|bunx|pnpx|(?:pnpm|yarn) dlx) (?=[^\n`]*(?:codemod|jsco
 const passages = new WeakMap<Statement, Passage[]>();
 
 /** What the statements offer in place of `symbol`, which may have its owner, as in `Box.open`, or be a flag. */
-export function adviceOn(symbol: string, statements: Statement[]): Advice {
+export function adviceOn(symbol: string, statements: Statement[], isSetting: boolean = false): Advice {
   const name = lastName(symbol);
   if (!/^[\w$-]+$/.test(name)) return { successors: [], doubtful: [], suggestions: [] };
   const flag = /^-*/.exec(name)?.[0] ?? '';
@@ -48,8 +48,8 @@ export function adviceOn(symbol: string, statements: Statement[]): Advice {
     const text =
       flag && !warnsOfHarm(passage.text) ? passage.text.replace(/(\b(?:by|to|with) \S+\.) .*/, '$1') : passage.text;
     const offer = name.includes('-')
-      ? offerIn(asNames(text), asNames(name), false)
-      : offerIn(text, symbol, passage.isAboutIt);
+      ? offerIn(asNames(text), asNames(name), false, true)
+      : offerIn(text, symbol, passage.isAboutIt, isSetting);
     const names = offer?.names.map((one) => flag + one.replaceAll(DASH, '-')) ?? [];
     return offer
       ? [{ names, evidence: quotationOf(passage), isPlain: offer.isPlain && !passage.above.some(isCautious) }]

@@ -1,147 +1,179 @@
 import { sortedBy, sortedUnique } from '../../../host/collections.ts';
-import { type Path, isFunction, keyName } from '../../../usage/syntax/tree.ts';
+import { isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { nodesIn, textOf } from '../syntax/source-file.ts';
-import { type Definition, fingerprintOf, implementationOf, likeness, ownerNamed } from './definitions.ts';
+import { type Definition, implementationOf, ownerNamed } from './definitions.ts';
 import type { Versions } from './destinations.ts';
+import { fingerprintOf, kinshipOf, likeness, wordsIn } from './likeness.ts';
+import { signaturesOf } from './signatures.ts';
 import type { Successor } from './successors.ts';
 
-/** A shorter function, such as one that returns its argument, can be the same by chance. */
-const LEAST_NODES = 12;
+/** A shorter function, such as one that returns its argument, is a stand-in for anything. */
+const LEAST_NODES = 5;
 const LEAST_WORDS = 5;
-const MOST_WRAPPER_NODES = 60;
+/** Before a name, these say nothing new about what it does. */
+const PREFIXES = ['get', 'to', 'is', 'create', 'make'];
+
+/** What stands for the name of a module's own value. */
+export const WHOLE = 'the module';
 
 /** The other names under which the two versions have the same thing as `old`, the surest first. `isOnlyNamed` in a type. */
-export function twinsOf(old: Definition[], versions: Versions, isOnlyNamed: boolean): Successor[] {
-  const [{ name } = { name: '' }] = old;
+export function twinsOf(old: Definition[], name: string, versions: Versions, isOnlyNamed: boolean): Successor[] {
+  const { before, after } = versions;
+  if (old.length === 0) return [];
+  const taken = new Set(
+    old.flatMap((own) => before.code.siblingsOf(own).flatMap((one) => (one.owner === null ? [] : one.name))),
+  );
+  const isExport = old.some(({ owner }) => owner === 'exports' || owner === 'module');
   const isNew = (one: Definition): boolean =>
     one.owner !== null &&
     one.name !== name &&
     !one.name.startsWith('_') &&
-    !old.some((own) => versions.before.code.siblingsOf(own).some((sibling) => sibling.name === one.name));
+    !taken.has(one.name) &&
+    !(isExport && before.entry('.')?.names.has(one.name));
   const only = (found: Definition[], evidence: (twin: string) => string, doubt?: string): Successor[] => {
-    const [twin, rival] = sortedUnique(found.filter(isNew).map((one) => one.name));
+    const [twin, rival] = sortedUnique(found.map((one) => one.name));
     return twin === undefined || rival !== undefined ? [] : [{ name: twin, evidence: evidence(twin), doubt }];
   };
-  const described = old.flatMap((one) => describedAlike(one, versions));
+  const allOf = (one: Definition): Definition[] => after.code.on([one.owner ?? ''], one.name);
+  const isIn =
+    (...kinships: string[]) =>
+    (one: Definition): boolean =>
+      kinships.includes(kinshipOf(old, allOf(one)));
+  const coded = old.flatMap((one) => withItsWords(one, versions));
+  const isPublic = (one: Definition): boolean =>
+    isNew(one) ||
+    (isExport && one.owner === 'exports' && one.name !== name && after.entry('.')?.names.has(one.name) === true);
+  const described = old.flatMap((one) => describedAlike(one, versions)).filter(isNew);
+  const named = namedAlike(name, versions).filter(isNew);
+  const isKin = (one: Definition): boolean =>
+    !isIn('altered')(one) &&
+    (isIn('like')(one) ||
+      old.some((own) => allOf(one).some((other) => likeness(openingOf(own), openingOf(other)) >= 0.5)) ||
+      ((name === WHOLE || !PREFIXES.includes(wordsIn(one.name)[0] ?? '')) && takeTheSame(old, allOf(one), versions)));
+  const differ = 'Their descriptions or their code differ in part.';
   return [
     ...sortedUnique(old.flatMap((one) => aliasesOf(one, versions))).map((alias) => ({
       name: alias,
       evidence: `${name} and ${alias} are two names for one thing in the package's code`,
     })),
     ...only(
-      old.flatMap((one) => implementedAlike(one, versions)),
+      coded.filter((one) => isPublic(one) && kinshipOf(old, [one]) === 'same'),
       (twin) => `${twin} has the code that ${name} had`,
     ),
     ...only(
-      described.filter(({ isExact }) => isExact),
+      described.filter(({ isExact }) => isExact).filter(isIn('same', 'like', 'unknown')),
       (twin) => `${twin} is new, and is documented in the very words that ${name} was`,
     ),
     ...only(
-      described,
-      (twin) => `${twin} is new, and is documented much as ${name} was`,
-      'Their descriptions or their code differ in part.',
+      described.filter(isIn('same', 'like')),
+      (twin) => `${twin} is new, and has much the code and the words that ${name} had`,
+    ),
+    ...only(
+      named.filter(isKin),
+      (twin) => `${twin} is new, is named after ${name}, and is written or documented as that was`,
     ),
     ...only(
       isOnlyNamed ? shapedAlike(old, versions, isNew) : [],
       (twin) => `the new type ${twin} has most members of ${name}, and a type changes nothing that runs`,
     ),
+    ...only(described, (twin) => `${twin} is new, and is documented much as ${name} was`, differ),
     ...only(
-      old.flatMap((one) => typedAlike(one, versions)),
+      named,
+      (twin) => `${twin} is new, and is named after ${name}`,
+      'A like name does not show an equal meaning.',
+    ),
+    ...only(
+      coded.filter((one) => isNew(one) && kinshipOf(old, [one]) === 'altered'),
+      (twin) => `${twin} has nearly the code that ${name} had`,
+      'A word or a constant in it differs.',
+    ),
+    ...only(
+      old.flatMap((one) => typedAlike(one, versions)).filter(isNew),
       (twin) => `${twin} is the only new member with the type that ${name} had`,
       'An equal type does not show an equal meaning.',
     ),
   ];
 }
 
-/** Whether the old version had both, each with code of its own. Then one is no mere new name for the other. */
-export function areRivals(old: Definition[], name: string, { before }: Versions): boolean {
-  return old.some((one) => {
-    const other = before.code.siblingsOf(one).findLast((sibling) => sibling.name === name);
-    const [own, theirs] = [fingerprintOf(one), other ? fingerprintOf(other) : []];
-    if (!other || !isFunction(implementationOf(one).node) || theirs.length === 0) return false;
-    return own.join() !== theirs.join() && !wraps(one, other.name) && !wraps(other, one.name);
-  });
-}
-
-function wraps(definition: Definition, name: string): boolean {
-  const calls = ({ node }: Path): boolean =>
-    node.type === 'CallExpression' &&
-    textOf(definition.file, node.callee)
-      .replace(/\.(?:call|apply)$/, '')
-      .split('.')
-      .at(-1) === name;
-  return (
-    fingerprintOf(definition).length < MOST_WRAPPER_NODES &&
-    nodesIn(definition.file, implementationOf(definition).node).some(calls)
-  );
-}
-
 function aliasesOf(old: Definition, { before, after }: Versions): string[] {
   const { node } = implementationOf(old);
   const isOwn = node.type === 'MemberExpression' && ownerNamed(node.object) === old.owner;
-  // Two members can hold the same constant and mean different things.
+  // Two members can hold the same constant and mean different things, unless one is written as the other.
   const isCode = isFunction(node) || /^(?:Class|Call|Import)/.test(node.type);
-  const others = isCode ? before.code.siblingsOf(old).filter((one) => implementationOf(one).node === node) : [];
+  const written =
+    old.value.node.type === 'TSTypeAliasDeclaration' && !old.value.node.typeParameters
+      ? old.value.node.typeAnnotation
+      : old.value.node;
+  const isIt = (one: Definition): boolean =>
+    (isCode && implementationOf(one).node === node) || one.name === textOf(old.file, written);
+  const others = before.code.siblingsOf(old).filter(isIt);
   return [(isOwn && keyName(node.property, node.computed)) || old.name, ...others.map(({ name }) => name)].filter(
-    (name) => name !== old.name && name !== 'default' && name !== 'undefined' && after.code.named(name).length > 0,
+    (name) =>
+      name !== old.name &&
+      name !== 'default' &&
+      name !== 'undefined' &&
+      (after.entry('.')?.hasForeignNames || after.code.named(name).length > 0),
   );
 }
 
-function implementedAlike(old: Definition, { after }: Versions): Definition[] {
+/** The new code in the files that have the rarest word of the old. */
+function withItsWords(old: Definition, { after }: Versions): Definition[] {
   const print = fingerprintOf(old);
   const words = print.filter((part) => part.startsWith('.'));
-  if (print.length < LEAST_NODES) return [];
+  if (print.length < LEAST_NODES && words.length < 2 && !(old.owner === 'module' && words.length > 0)) return [];
   const [longest = ''] = sortedBy(words, (word) => -word.length);
-  const { type } = implementationOf(old).node;
-  return after.code
-    .inFilesWith(longest.slice(1), /^/, false)
-    .filter(
-      (one) =>
-        one.owner !== null && (isFunction(implementationOf(one).node) || implementationOf(one).node.type === type),
-    )
-    .filter((one) => fingerprintOf(one).join() === print.join());
+  return after.code.inFilesWith(longest.slice(1), /^/, false);
+}
+
+function describedIn({ description, name }: Definition): string[] {
+  return description.split(/[^\w$]+/).flatMap((word) => (word && word !== name ? word.toLowerCase() : []));
+}
+
+function openingOf(one: Definition): string[] {
+  return describedIn({ ...one, description: one.description.split(/\.\s/)[0] ?? '' });
 }
 
 /** Words that the old version used for two things say nothing about either. */
 function describedAlike(old: Definition, { before, after }: Versions): (Definition & { isExact: boolean })[] {
-  const wordsOf = ({ description, name }: Definition): string[] =>
-    description
-      .split(/[^\w$]+/)
-      .filter((word) => word && word !== name)
-      .map((word) => word.toLowerCase());
-  const openingOf = (one: Definition): string[] =>
-    wordsOf({ ...one, description: one.description.split(/\.\s/)[0] ?? '' });
-  const own = wordsOf(old);
-  const isLike = (one: Definition): boolean => likeness(openingOf(old), openingOf(one)) >= 0.8;
-  const isSame = (one: Definition): boolean => wordsOf(one).join() === own.join();
+  const own = describedIn(old);
+  const isSame = (one: Definition): boolean => describedIn(one).join() === own.join();
   if (own.length < LEAST_WORDS || before.code.siblingsOf(old).some((one) => one.name !== old.name && isSame(one)))
     return [];
   const opening = old.description
     .split(' ')
     .slice(0, 4)
     .filter((word) => !word.includes(old.name));
-  const code = before.code
-    .on([old.owner ?? ''], old.name)
-    .map(fingerprintOf)
-    .filter((print) => print.length > 0);
+  const probe = opening.length === 4 ? opening.join(' ') : (sortedBy(own, (word) => -word.length)[0] ?? '');
   return after.code
-    .inFilesWith(
-      opening.length === 4 ? opening.join(' ') : (sortedBy(own, (word) => -word.length)[0] ?? ''),
-      /^/,
-      old.isType || undefined,
-    )
-    .filter((one) => one.description && isLike(one))
-    .map((one) => {
-      const prints = after.code
-        .on([one.owner ?? ''], one.name)
-        .map(fingerprintOf)
-        .filter((print) => print.length > 0);
-      const isRewritten =
-        code.length > 0 &&
-        prints.length > 0 &&
-        !prints.some((print) => code.some((was) => likeness(print, was) >= 0.3));
-      return { ...one, isExact: isSame(one) && !isRewritten };
-    });
+    .inFilesWith(probe, /^/, old.isType || undefined)
+    .filter((one) => one.description && likeness(openingOf(old), openingOf(one)) >= 0.8)
+    .map((one) => ({ ...one, isExact: isSame(one) }));
+}
+
+/** The old name with the package's own or with a prefix, as `kitSync` for `sync` and `getType` for `type`. */
+function namedAlike(name: string, { name: packageName, after }: Versions): Definition[] {
+  const [own, family] = [name === WHOLE ? [] : wordsIn(name), wordsIn(packageName.replace(/^@.*\//, ''))];
+  const isKin = (other: string): boolean => {
+    const added = wordsIn(other).filter(
+      (word) => !own.includes(word) && (own.length > 0 || !/^(?:create|async)$/.test(word)),
+    );
+    return (
+      own.every((word) => wordsIn(other).includes(word)) &&
+      added.length > 0 &&
+      added.every((word) => family.some((one) => word.startsWith(one)))
+    );
+  };
+  const capital = name.charAt(0).toUpperCase() + name.slice(1);
+  const exported = [...(after.entry('.')?.names.keys() ?? [])].filter(isKin);
+  return [...exported, ...PREFIXES.map((prefix) => prefix + capital)].flatMap((one) => after.code.named(one));
+}
+
+function takeTheSame(old: Definition[], now: Definition[], { before, after }: Versions): boolean {
+  const namesIn = (all: Definition[], { code }: Versions['after']): string[] =>
+    signaturesOf(all, code)
+      .map(({ parameters }) => parameters.map(({ name }) => name.replace(/^opts$/, 'options')).join())
+      .filter(Boolean);
+  return namesIn(old, before).some((names) => namesIn(now, after).includes(names));
 }
 
 /** The one new type that is most like the old one. */

@@ -3,6 +3,7 @@ import { sortedBy, uniqueBy } from '../../../host/collections.ts';
 import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { type Path, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { implementationOf } from '../evidence/definitions.ts';
+import { differInUnits } from '../evidence/likeness.ts';
 import { type Parameter, type Signature, declared } from '../evidence/signatures.ts';
 import { braced, isFree } from '../syntax/rename-taken.ts';
 import { type Part, listed, rewriting } from '../syntax/rewriting.ts';
@@ -100,7 +101,10 @@ function arranged(file: SourceFile, given: Node[], was: Parameter[], now: Parame
     const home = homes[index] ?? -1;
     const shared = homes.find((one) => one >= 0) ?? -1;
     const isRenamed =
-      now[index] !== undefined && !was.some(({ name }) => name === now[index]?.name) && !homes.includes(index);
+      now[index] !== undefined &&
+      !differInUnits(old.name, now[index].name) &&
+      !was.some(({ name }) => name === now[index]?.name) &&
+      !homes.includes(index);
     const isMerged =
       home < 0 &&
       shared >= 0 &&

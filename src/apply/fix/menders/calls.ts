@@ -3,9 +3,9 @@ import { uniqueBy } from '../../../host/collections.ts';
 import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { type Path, calleeName, closest, isFunction } from '../../../usage/syntax/tree.ts';
-import { type Signature, declared, isCallbackName, signaturesOf } from '../evidence/signatures.ts';
+import { type Signature, areRearranged, declared, isCallbackName, signaturesOf } from '../evidence/signatures.ts';
 import { isFree } from '../syntax/rename-taken.ts';
-import { wrapping } from '../syntax/rewriting.ts';
+import { rewriting, wrapping } from '../syntax/rewriting.ts';
 import {
   type SourceFile,
   childOf,
@@ -36,6 +36,8 @@ export function mendCalls(spot: Spot): Draft[] {
     const isHere = touches(call.node, lines);
     const isNamed = calleeName(path.node) === spot.name && use.receiver !== null;
     if (!isImported && !(isHere && (isNamed || use.receiver === null) && (isNamed || use.origin))) return [];
+    const further = usesOfResult(file, call);
+    if (!isHere && linesAt(spot, ...further).length === 0) return [];
     const [was = [], now = []] = [versions.before, versions.after].map((side) =>
       signaturesOf(definitionsOf(spot, use, side), side.code),
     );
@@ -46,8 +48,6 @@ export function mendCalls(spot: Spot): Draft[] {
       exports: [...(versions.after.entry('.')?.names.keys() ?? [])],
       specifier: versions.name,
     };
-    const further = usesOfResult(file, call);
-    if (!isHere && linesAt(spot, ...further).length === 0) return [];
     const needsNew =
       isHere && change.kind === 'not-callable' && change.now === 'needs-new' && calleeName(path.node) === spot.name;
     const isOwn =
@@ -68,6 +68,7 @@ export function adjustmentsOf(file: SourceFile, call: Call, pair: Signatures, ne
     ...withArgumentsByName(file, call, pair),
     ...withMissingArguments(file, call, pair),
     ...withSpread(call, pair),
+    ...withBoundThis(file, call, pair),
   ];
   const ways = inside.length > 0 ? inside.map((one) => [...around, one]) : [[...around, ...misfitOf(call, pair)]];
   return uniqueBy(ways.filter((way) => way.length > 0).map(joined), (one) => JSON.stringify(one.splices));
@@ -229,11 +230,32 @@ function withSpread({ node }: Call, { now, throws }: Signatures): Adjustment[] {
   return [{ splices: [inserting(startOf(only), '...')], evidence: [`its own error: "${throws}"`] }];
 }
 
+/** A last argument that only gave the callback before it its `this`. */
+function withBoundThis(file: SourceFile, call: Call, { was, now }: Signatures): Adjustment[] {
+  const [callback, self] = call.node.arguments.slice(-2);
+  const nameIn = ({ parameters }: Signature): string | undefined => parameters[call.node.arguments.length - 1]?.name;
+  const isDropped =
+    was.some((one) => nameIn(one) === 'thisArg') && now.length > 0 && now.every((one) => nameIn(one) === undefined);
+  if (!callback || !self || !isDropped || kindOf(file, childOf(call, callback)) !== 'function') return [];
+  const whole = { ...call.node, start: startOf(callback), end: endOf(self) };
+  const splices = rewriting(
+    file,
+    whole,
+    [callback, self],
+    callback.type === 'ArrowFunctionExpression' ? [callback] : [callback, '.bind(', self, ')'],
+  );
+  return splices
+    ? [{ splices, evidence: ['its parameter thisArg is gone, and binding the callback does the same'] }]
+    : [];
+}
+
 function misfitOf({ node }: Call, { was, now }: Signatures): Adjustment[] {
   const count = node.arguments.length;
   const takes = ({ parameters, isOpen }: Signature): boolean =>
     parameters.slice(count).every(({ isOptional }) => isOptional) &&
     (isOpen || parameters.length >= count || parameters.some(({ isRest }) => isRest));
   const isMisfit = now.length > 0 && !declared(now).some(takes) && (was.length === 0 || was.some(takes));
-  return isMisfit ? [{ evidence: [], doubt: `It takes other arguments: ${now[0]?.text}.` }] : [];
+  return isMisfit || areRearranged(was, now, count)
+    ? [{ evidence: [], doubt: `It takes other arguments: ${now[0]?.text}.` }]
+    : [];
 }

@@ -1,12 +1,29 @@
 import type { Node } from '@babel/types';
 import { sortedBy, uniqueBy } from '../../../host/collections.ts';
-import { type Path, closest, constantText, keyName } from '../../../usage/syntax/tree.ts';
+import { packageNameOf } from '../../../usage/module-references.ts';
+import { type Path, constantText, keyName } from '../../../usage/syntax/tree.ts';
+import type { Versions } from '../evidence/destinations.ts';
 import { type Example, examplesIn } from '../evidence/examples.ts';
+import { statementsIn } from '../evidence/own-words.ts';
+import { signaturesOf } from '../evidence/signatures.ts';
 import { loadsIn } from '../syntax/loads.ts';
 import { isFree } from '../syntax/rename-taken.ts';
-import { type Part, rewriting } from '../syntax/rewriting.ts';
-import { type SourceFile, endOf, nodesIn, parseSource, quotedIn, startOf, textOf } from '../syntax/source-file.ts';
-import { type Draft, type Spot, linesAt } from './spot.ts';
+import { type Part, isTight, rewriting, takesAnyExpression } from '../syntax/rewriting.ts';
+import {
+  type SourceFile,
+  endOf,
+  nodesIn,
+  parseSource,
+  quotedIn,
+  removing,
+  spliced,
+  startOf,
+  textOf,
+} from '../syntax/source-file.ts';
+import { type Use, useOf } from '../syntax/uses.ts';
+import { statementsOn } from '../work.ts';
+import { canAwait } from './calls.ts';
+import { type Draft, type Spot, linesAt, ownersOf } from './spot.ts';
 
 /** An expression of the maintainers' example, and what it becomes. What both have stands for any code. */
 interface Rule {
@@ -22,11 +39,13 @@ const IGNORED = /^(?:start|end|loc|range|extra|shorthand|optional|\w+Comments)$/
 
 /** Code that has the form of a "before" in the notes gets the form of its "after". */
 export function followExamples(spot: Spot): Draft[] {
-  const { file, name, clues, finding } = spot;
-  const rules = clues
-    .statementsOn(finding.package)
-    .flatMap((one) => examplesIn(one, name))
-    .flatMap((example) => rulesIn(example, name));
+  const { file, name, clues, finding, change, versions } = spot;
+  const old = versions?.before.code.on(ownersOf(spot), name) ?? [];
+  const [signature] = versions ? signaturesOf(old, versions.before.code) : [];
+  const parameters = signature?.parameters.map((one) => one.name).join(', ') ?? null;
+  const rules = [...statementsOn(finding, change, clues), ...(versions ? statementsIn(name, old, versions) : [])]
+    .flatMap((one) => examplesIn(one, name, parameters))
+    .flatMap((example) => rulesIn(versions ? withBareExports(example, versions) : example, name));
   const drafts = file.paths.flatMap((path) => {
     const lines = rules.length > 0 ? linesAt(spot, path.node) : [];
     const own = uniqueBy(
@@ -48,6 +67,23 @@ export function followExamples(spot: Spot): Draft[] {
       doubt: drafts.find(({ doubt }) => doubt)?.doubt,
     },
   ];
+}
+
+/** `kit.open()` is written `open()`, since the project may take it from the package in any way. */
+function withBareExports(example: Example, versions: Versions): Example {
+  const bare = (code: string): string => {
+    const file = parseSource('example.tsx', code);
+    const splices = file.paths.flatMap((path) => {
+      const { origin, receiver, word } = useOf(file, path);
+      const isExport = [versions.before, versions.after].some((side) =>
+        side.entry('.')?.names.has(keyName(word) ?? ''),
+      );
+      const isWhole = origin?.load.specifier === versions.name && origin.taken.name === '*';
+      return receiver && isWhole && isExport ? removing(startOf(receiver), startOf(word)) : [];
+    });
+    return spliced(file, splices);
+  };
+  return { ...example, before: bare(example.before), after: bare(example.after) };
 }
 
 function rulesIn(example: Example, name: string): Rule[] {
@@ -126,16 +162,18 @@ function differenceOf(before: SourceFile, from: Path, after: SourceFile, to: Pat
 /** What can stand for other code: arguments, values, and what a chain starts from. */
 function valuesIn(file: SourceFile, node: Node): Path[] {
   const isValue = ({ key, parent, node: one }: Path): boolean =>
-    /^(?:arguments|elements|object|expression)$/.test(key) ||
+    /^(?:arguments|elements|object|expression|expressions|left|right|argument)$/.test(key) ||
     (key === 'value' && (parent?.node.type === 'ObjectProperty' || one.type === 'StringLiteral'));
   return nodesIn(file, node).slice(1).filter(isValue);
 }
 
 function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | null {
-  const { file } = spot;
+  const { file, versions } = spot;
   const { before, after, from, to, variables, example } = rule;
   const bound = new Map<string, Node>();
   const values = new Set(valuesIn(before, from.node).map(({ node }) => node));
+  /** How the project takes the package's exports here. */
+  let taking: Use | undefined;
   const matches = (pattern: unknown, actual: unknown): boolean => {
     if (typeof pattern !== 'object' || typeof actual !== 'object' || !pattern || !actual)
       return (pattern ?? null) === (actual ?? null);
@@ -146,6 +184,16 @@ function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | n
         textOf(file, bound.get(text) ?? (bound.set(text, actual as Node).get(text) as Node)) ===
           textOf(file, actual as Node)
       );
+    const word = (pattern as Node).type === 'Identifier' ? keyName(pattern as Node) : null;
+    const at = word ? nodesIn(file, path.node).find(({ node }) => node === actual) : undefined;
+    const use = at && useOf(file, at);
+    if (use?.origin && packageNameOf(use.origin.load.specifier) === versions?.name) {
+      const isWhole = /^(?:\*|default)$/.test(use.origin.taken.name);
+      if (use.receiver ? isWhole && keyName(use.word) === word : use.origin.taken.name === word) {
+        taking = use;
+        return true;
+      }
+    }
     const keys = new Set([...Object.keys(pattern), ...Object.keys(actual)].filter((key) => !IGNORED.test(key)));
     return [...keys].every((key) => matches(Reflect.get(pattern, key), Reflect.get(actual, key)));
   };
@@ -166,25 +214,31 @@ function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | n
       const isReference = node.type === 'Identifier' && !/^(?:key|property)$/.test(key);
       const helper = isReference ? helpers.find(({ name }) => name === text) : undefined;
       const value = slots.has(node) || node === whole ? bound.get(text) : undefined;
-      const isLoose = value && key === 'object' && !/^(?:Identifier|(?:Member|Call|This)Expression)$/.test(value.type);
+      const isLoose = value && !isTight(value) && !takesAnyExpression(one);
       const label =
         parent && 'shorthand' in parent.node && parent.node.shorthand && value && textOf(file, value) !== text
           ? `${text}: `
           : '';
       const string = node.type === 'StringLiteral' && parent?.node.type !== 'JSXAttribute' ? constantText(node) : null;
-      const replacement = value
-        ? isLoose
-          ? ['(', value, ')']
-          : [label, value]
-        : helper
-          ? write(helper.init)
-          : string === null
-            ? null
-            : [quotedIn(file, string)];
-      const source =
-        isReference && !replacement ? loaded.find(({ form, name }) => form === 'listed' && name === text) : undefined;
-      if (source) imports.push({ specifier: source.specifier, name: text, isType: false });
-      else if (!value && !helper && (isReference || node.type.endsWith('Literal')) && !example.before.includes(text))
+      const isFresh = isReference && !value && !helper;
+      const own = taking?.origin?.load.specifier ?? versions?.name ?? '';
+      const isExport = isFresh && versions?.after.entry(`.${own.slice(versions.name.length)}`)?.names.has(text);
+      const home = isFresh
+        ? (loaded.find(({ form, name }) => form === 'listed' && name === text)?.specifier ?? (isExport ? own : null))
+        : null;
+      let replacement: Part[] | null = null;
+      if (value) replacement = isLoose ? ['(', value, ')'] : [label, value];
+      else if (helper) replacement = write(helper.init);
+      else if (string !== null) replacement = [quotedIn(file, string)];
+      else if (home === own && taking?.receiver) replacement = [`${textOf(file, taking.receiver)}.${text}`];
+      else if (home) imports.push({ specifier: home, name: text, isType: false });
+      if (
+        !home &&
+        !value &&
+        !helper &&
+        (isReference || node.type.endsWith('Literal')) &&
+        !example.before.includes(text)
+      )
         invented.push(text);
       if (!replacement) continue;
       parts.push(after.text.slice(offset, startOf(node)), ...replacement);
@@ -194,10 +248,10 @@ function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | n
       .map((part) => (typeof part === 'string' ? part.replace(/\n\s*/g, ' ') : part))
       .filter(Boolean);
   };
-  const splices = rewriting(file, path.node, sortedBy(bound.values(), startOf), write(to.node));
-  const waits =
-    nodesIn(after, to.node).some(({ node }) => node.type === 'AwaitExpression') &&
-    !closest(path, ({ node }) => 'async' in node && node.async === true);
+  const parts = write(to.node);
+  const isLoose = !isTight(to.node) && !takesAnyExpression(path);
+  const splices = rewriting(file, path.node, sortedBy(bound.values(), startOf), isLoose ? ['(', ...parts, ')'] : parts);
+  const waits = nodesIn(after, to.node).some(({ node }) => node.type === 'AwaitExpression') && !canAwait(file, path);
   const isShadowed = imports.some(
     ({ name, specifier }) =>
       !isFree(file.text, name) &&

@@ -3,10 +3,11 @@ import { uniqueBy } from '../../../host/collections.ts';
 import { type Path, calleeName, constantText, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { type Definition, implementationOf, ownerNamed } from '../evidence/definitions.ts';
 import type { Versions } from '../evidence/destinations.ts';
-import { signaturesOf } from '../evidence/signatures.ts';
+import { type Signature, areRearranged, declared, signaturesOf } from '../evidence/signatures.ts';
+import { isAside } from '../evidence/wrappers.ts';
 import type { Edit } from '../repair.schema.ts';
 import { braced, isFree } from '../syntax/rename-taken.ts';
-import { type Part, listed, rewriting, takesAnyExpression } from '../syntax/rewriting.ts';
+import { type Part, isInert, isTight, listed, rewriting, takesAnyExpression } from '../syntax/rewriting.ts';
 import { type SourceFile, childOf, quotedIn, textOf } from '../syntax/source-file.ts';
 import { type Use, callOf, importsAt, membersAt } from '../syntax/uses.ts';
 import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
@@ -14,6 +15,7 @@ import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
 /** Thrown where the wrapper does more than the project could write in its place. */
 class NotPublic extends Error {}
 
+const ONLY_CALLS = /^(?:map|flatMap|filter|find|some|every|forEach|then)$/;
 const GLOBALS = /^(?:undefined|Infinity|NaN|Object|Array|JSON|Math|Number|String|Boolean|Promise|Date)$/;
 
 /** What the package's own wrapper did is written in the place of its call. The references to one import go together. */
@@ -51,30 +53,37 @@ function inlined(spot: Spot, use: Use, definition: Definition, versions: Version
   const isGetter = ('kind' in node && node.kind === 'get') || (key === 'get' && definition.name !== 'get');
   const call = isGetter ? null : callOf(use.path);
   const isWritten = use.path.key === 'left' || use.path.node.type.startsWith('Optional');
-  if (!isFunction(node) || ('async' in node && node.async) || ('generator' in node && node.generator) || isWritten)
-    return null;
-  if (
-    !isGetter &&
-    (call?.node.type !== 'CallExpression' || call.node.arguments.some(({ type }) => type === 'SpreadElement'))
-  )
-    return null;
+  if (!isFunction(node) || ('generator' in node && node.generator) || isWritten) return null;
+  const handedOn = isGetter || call ? null : parametersFor(spot.file, use, wrapper);
+  const isCalled =
+    call?.node.type === 'CallExpression' && !call.node.arguments.some(({ type }) => /^(?:Spread|Sequence)/.test(type));
+  if (!isGetter && !isCalled && !handedOn) return null;
   const whole = call ?? use.path;
-  const writer = new Writer(spot.file, use, definition, wrapper, call?.node.arguments ?? [], versions);
+  const writer = new Writer(spot.file, use, definition, wrapper, handedOn ?? call?.node.arguments ?? [], versions);
   try {
-    const { parts, isLoose } = writer.body(whole.parent?.node.type === 'ExpressionStatement');
+    const written = writer.body(whole.parent?.node.type);
     const pieces = [...(use.receiver ? [use.receiver] : []), ...(call?.node.arguments ?? [])];
-    const splices = rewriting(
-      spot.file,
-      whole.node,
-      pieces,
-      isLoose && !takesAnyExpression(whole) ? ['(', ...parts, ')'] : parts,
-    );
+    const parts = handedOn
+      ? [`(${handedOn.join(', ')}) => `, ...written]
+      : takesAnyExpression(whole)
+        ? written
+        : writer.tight(written);
+    const splices = rewriting(spot.file, whole.node, pieces, parts);
     const evidence = [`the package's own code for ${definition.name} does just this`];
     return splices?.length ? { lines: linesAt(spot, use.word), splices, imports: writer.imports, evidence } : null;
   } catch (error) {
     if (error instanceof NotPublic) return null;
     throw error;
   }
+}
+
+/** Where a wrapper is handed to a method that only calls it, an arrow with these parameters can stand for it. */
+function parametersFor(file: SourceFile, { path, receiver }: Use, wrapper: Path): string[] | null {
+  const outer = path.key === 'arguments' ? path.parent?.node : undefined;
+  const names = (wrapper.node as { params: Node[] }).params.map((one) => keyName(one));
+  const isCalledOnly = outer?.type === 'CallExpression' && ONLY_CALLS.test(calleeName(outer.callee) ?? '');
+  const hides = receiver && names.includes(textOf(file, receiver).split('.')[0] ?? '');
+  return isCalledOnly && !hides && names.every((name) => name !== null) ? names : null;
 }
 
 /** Writes a wrapper's code as the project would, with the project's arguments and only the package's public names. */
@@ -84,10 +93,14 @@ class Writer {
   readonly #use: Use;
   readonly #definition: Definition;
   readonly #wrapper: Path;
-  readonly #given: Node[];
+  readonly #given: Part[];
   readonly #versions: Versions;
+  readonly #loose = new WeakSet<Part[]>();
+  /** Without a name of the package's, it is an implementation and no wrapper. */
+  #usesPackage = false;
+  #givesPromise = false;
 
-  constructor(file: SourceFile, use: Use, definition: Definition, wrapper: Path, given: Node[], versions: Versions) {
+  constructor(file: SourceFile, use: Use, definition: Definition, wrapper: Path, given: Part[], versions: Versions) {
     [this.#file, this.#use, this.#definition, this.#wrapper, this.#given, this.#versions] = [
       file,
       use,
@@ -98,39 +111,50 @@ class Writer {
     ];
   }
 
-  /** Its last value, after any values that it returns where they are there. `isLoose` where that needs parentheses. */
-  body(isUnused: boolean): { parts: Part[]; isLoose: boolean } {
-    const { body } = this.#wrapper.node as { body: Node };
+  /** Its last value, after any values that it returns where they are there. `around` is the type of node that takes it. */
+  body(around: Node['type'] | undefined): Part[] {
+    const { body, async: isAsync } = this.#wrapper.node as { body: Node; async?: boolean };
     const at = childOf(this.#wrapper, body);
     const statements = body.type === 'BlockStatement' ? body.body.filter((one) => !this.#isAside(one)) : [];
     const last = statements.at(-1);
-    const result =
-      last?.type === 'ReturnStatement'
-        ? last.argument
-        : last?.type === 'ExpressionStatement' && isUnused
-          ? last.expression
-          : body;
-    const values = [...statements.slice(0, -1).map((one) => this.#returnedIfPresent(one)), result ?? refuse()];
+    const isUnused = last?.type === 'ExpressionStatement' && around === 'ExpressionStatement';
+    const result = (last?.type === 'ReturnStatement' ? last.argument : isUnused ? last.expression : body) ?? refuse();
+    const values = [
+      ...statements.slice(0, -1).map((one) => this.#returnedIfPresent(one)),
+      result.type === 'AwaitExpression' ? result.argument : result,
+    ];
     const written = values
       .map((one) => this.#write(one, at))
       .filter((parts, index) => index === 0 || parts[0] !== 'undefined');
-    // A bare variable of the package's, or a constant, is its state and no other way to say the same.
-    if (written.length === 1 && !/^(?:Call|New|Member|Sequence)Expression$/.test(result?.type ?? '')) refuse();
-    return {
-      parts: written.flatMap((parts, index) => (index === 0 ? parts : [' ?? ', ...parts])),
-      isLoose: written.length > 1,
-    };
+    if (!this.#usesPackage || (isAsync && !this.#givesPromise && around !== 'AwaitExpression')) refuse();
+    const [only, more] = written;
+    if (only && !more) return result.type === 'Identifier' ? refuse() : only;
+    return this.#chosen(
+      written,
+      written.flatMap((parts, index) => [...(index === 0 ? [] : [' ?? ']), ...this.tight(parts)]),
+    );
   }
 
-  /** A warning, or a variable, which is written out where it is used. */
+  /** In parentheses, where an operator next to it would take only a part of it. */
+  tight(parts: Part[]): Part[] {
+    const [first, more] = parts;
+    const isLoose = this.#loose.has(parts) || (typeof first === 'object' && more === undefined && !isTight(first));
+    return isLoose ? ['(', ...parts, ')'] : parts;
+  }
+
+  #loosely(parts: Part[]): Part[] {
+    this.#loose.add(parts);
+    return parts;
+  }
+
+  /** Only the first of these is sure to run, so the others may hold no code of the project's that has an effect. */
+  #chosen(choices: Part[][], parts: Part[]): Part[] {
+    const isSafe = choices.slice(1).every((one) => one.every((part) => typeof part === 'string' || isInert(part)));
+    return isSafe ? this.#loosely(parts) : refuse();
+  }
+
   #isAside(node: Node): boolean {
-    if (node.type === 'ExpressionStatement') return this.#isAside(node.expression);
-    if (node.type === 'BlockStatement') return node.body.every((one) => this.#isAside(one));
-    if (node.type === 'IfStatement') return this.#isAside(node.consequent) && !node.alternate;
-    if (node.type === 'LogicalExpression') return this.#isAside(node.right);
-    const text = textOf(this.#definition.file, node);
-    if (node.type === 'VariableDeclaration') return !/[\w$)\]]\(|\+\+|--|\bnew /.test(text.replace(/(['"]).*?\1/g, ''));
-    return node.type === 'CallExpression' && /deprecat|^(?:\w+\.)?(?:emit)?warn/i.test(text);
+    return isAside(this.#definition.file, node);
   }
 
   /** `if (a != null) return a`, perhaps with a test that the key is its object's own. */
@@ -149,6 +173,8 @@ class Writer {
   #write(node: Node, at: Path): Part[] {
     const text = constantText(node);
     if (text !== null) return [quotedIn(this.#file, text)];
+    if (node.type === 'UnaryExpression' && /^[!-]$/.test(node.operator) && node.argument.type !== 'NumericLiteral')
+      return this.#loosely([node.operator, ...this.tight(this.#write(node.argument, at))]);
     if (/^(?:Numeric|Boolean|Null|RegExp)Literal$|^UnaryExpression$/.test(node.type)) {
       const written = textOf(this.#definition.file, node);
       return [
@@ -157,7 +183,24 @@ class Writer {
       ];
     }
     switch (node.type) {
+      case 'BinaryExpression':
+      case 'LogicalExpression': {
+        const [left, right] = [this.#write(node.left, at), this.#write(node.right, at)];
+        if (left[0] === 'undefined') return /^(?:\|\||\?\?)$/.test(node.operator) ? right : refuse();
+        const parts = [...this.tight(left), ` ${node.operator} `, ...this.tight(right)];
+        return this.#chosen(node.type === 'LogicalExpression' ? [left, right] : [], parts);
+      }
+      case 'TemplateLiteral':
+        return [
+          '`',
+          ...node.quasis.flatMap(({ value }, index) => {
+            const inner = node.expressions[index];
+            return inner ? [`${value.raw}\${`, ...this.#write(inner, at), '}'] : [value.raw];
+          }),
+          '`',
+        ];
       case 'ThisExpression':
+        this.#usesPackage = true;
         return [this.#use.receiver ?? refuse()];
       case 'Identifier':
         return this.#name(node, at);
@@ -203,23 +246,30 @@ class Writer {
           .slice(isLent ? 1 : 0)
           .map((argument) => (how === 'apply' ? ({ type: 'SpreadElement', argument } as Node) : argument));
         const list = this.#list(own, at);
-        const { code } = this.#versions.after;
-        const signatures = signaturesOf(
-          code.on([this.#definition.owner ?? ''], String(callee.at(-1)).replace(/^\./, '')),
-          code,
-        );
-        if (
-          signatures.length > 0 &&
-          !signatures.some(
-            ({ parameters, isOpen }) => isOpen || parameters.length >= list.length || parameters.at(-1)?.isRest,
-          )
-        )
-          refuse();
+        this.#checkCall(String(callee.at(-1)).replace(/^\./, ''), list.length);
         return [node.type === 'NewExpression' ? 'new ' : '', ...callee, '(', ...listed(list), ')'].filter(Boolean);
       }
       default:
         return refuse();
     }
+  }
+
+  /** What the wrapper called must still take the same, and give the same. */
+  #checkCall(name: string, count: number): void {
+    const [was = [], now = []] = [this.#versions.before, this.#versions.after].map(({ code }) =>
+      signaturesOf(code.on([this.#definition.owner ?? '', 'exports'], name), code),
+    );
+    const takes = ({ parameters, isOpen }: Signature): boolean =>
+      isOpen || parameters.length >= count || parameters.at(-1)?.isRest === true;
+    const promises = (all: Signature[], gives: boolean): boolean =>
+      all.length > 0 && declared(all).every(({ givesPromise }) => givesPromise === gives);
+    if (
+      (now.length > 0 && !now.some(takes)) ||
+      (promises(was, false) && promises(now, true)) ||
+      areRearranged(was, now, count)
+    )
+      refuse();
+    this.#givesPromise = promises(now, true);
   }
 
   #list(items: Node[], at: Path): Part[][] {
@@ -251,19 +301,15 @@ class Writer {
       receiver?.type === 'MemberExpression' &&
       calleeName(receiver.object) === name
     )
-      return [receiver.object];
+      return this.#write(object, at).map(() => receiver.object);
     if (object.type === 'ThisExpression' && name === this.#definition.name) refuse();
     const isGuarded =
       source.type === 'LogicalExpression' && source.operator !== '&&' && textOf(file, source.right) === '{}';
     const base = this.#write(isGuarded ? source.left : object, at);
-    const [first] = base;
-    const isTight =
-      typeof first === 'string' ||
-      /^(?:Identifier|(?:Member|Call|This|Array)Expression|StringLiteral)$/.test(first?.type ?? '');
     const access = /^[a-z_$][\w$]*$/i.test(name)
       ? `${isGuarded ? '?' : ''}.${name}`
       : `${isGuarded ? '?.' : ''}[${quotedIn(this.#file, name)}]`;
-    return first === 'undefined' ? refuse() : [...(isTight ? base : ['(', ...base, ')']), access];
+    return base[0] === 'undefined' ? refuse() : [...this.tight(base), access];
   }
 
   #name(node: Node & { type: 'Identifier' }, at: Path): Part[] {
@@ -275,16 +321,11 @@ class Writer {
     const { params } = this.#wrapper.node as { params: Node[] };
     const index = params.findIndex((one) => keyName(one.type === 'AssignmentPattern' ? one.left : one) === node.name);
     const parameter = binding.scope === this.#wrapper.node ? params[index] : undefined;
-    if (parameter)
-      return this.#given[index]
-        ? [this.#given[index]]
-        : parameter.type === 'AssignmentPattern'
-          ? this.#write(parameter.right, at)
-          : ['undefined'];
-    const { node: declared } = binding.declaration;
+    if (parameter) return this.#argument(this.#given[index], parameter, at);
+    const { node: own } = binding.declaration;
     if (binding.scope === at.node)
-      return declared.type === 'VariableDeclarator' && declared.id.type === 'Identifier' && declared.init
-        ? this.#write(declared.init, at)
+      return own.type === 'VariableDeclarator' && own.id.type === 'Identifier' && own.init
+        ? this.#write(own.init, at)
         : refuse();
     const meant = implementationOf({ file, value: inside }).node;
     const sibling = this.#versions.before.code
@@ -292,10 +333,26 @@ class Writer {
       .filter((one) => implementationOf(one).node === meant && one.name !== this.#definition.name);
     const name = sibling.find((one) => one.name === node.name)?.name ?? sibling[0]?.name;
     if (name !== undefined) return this.#exported(name, true);
+    const isConstant =
+      binding.declaration.parent?.node.type === 'VariableDeclaration' &&
+      binding.declaration.parent.node.kind === 'const';
+    if (isConstant && /^(?:Numeric|String|Boolean)Literal$/.test(meant.type)) return this.#write(meant, at);
     return meant.type === 'ImportSpecifier' ? this.#exported(keyName(meant.imported) ?? '') : refuse();
   }
 
+  /** A parameter's default holds too where a variable turns out to have no value. */
+  #argument(given: Part | undefined, parameter: Node, at: Path): Part[] {
+    const fallback = parameter.type === 'AssignmentPattern' ? () => this.#write(parameter.right, at) : null;
+    if (given === undefined) return fallback?.() ?? ['undefined'];
+    const mayLack =
+      typeof given === 'object' && /^(?:Identifier|(?:Optional)?(?:Member|Call)Expression)$/.test(given.type);
+    return fallback && mayLack && fallback()[0] !== '{}'
+      ? this.#loosely([given, ' ?? ', ...this.tight(fallback())])
+      : [given];
+  }
+
   #exported(name: string, isSibling: boolean = false): Part[] {
+    this.#usesPackage = true;
     const { receiver, origin } = this.#use;
     const { before, after, name: packageName } = this.#versions;
     const specifier = origin?.load.specifier.startsWith(packageName) ? origin.load.specifier : packageName;

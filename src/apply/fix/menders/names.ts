@@ -2,10 +2,16 @@ import { remembered, sortedBy, uniqueBy } from '../../../host/collections.ts';
 import type { Site } from '../../../impact/findings.schema.ts';
 import { keyName, positionOf } from '../../../usage/syntax/tree.ts';
 import type { Clues } from '../clues.ts';
-import { respellingsOf, settingsAfter, statementsIn } from '../evidence/own-words.ts';
+import type { Definition } from '../evidence/definitions.ts';
+import type { Versions } from '../evidence/destinations.ts';
+import { renamedInExamples } from '../evidence/examples.ts';
+import { areConvertedApart, keysAfter } from '../evidence/keys.ts';
+import { differInScale, differInUnits } from '../evidence/likeness.ts';
+import { commandsAfter, replacementsOf, respellingsOf, statementsIn } from '../evidence/own-words.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
 import { type Successor, adviceOn, isWarnedOf } from '../evidence/successors.ts';
-import { areRivals, twinsOf } from '../evidence/twins.ts';
+import { twinsOf } from '../evidence/twins.ts';
+import { passesOn, rivalryOf } from '../evidence/wrappers.ts';
 import { type SourceFile, type Splice, inserting, lineAt, replacing, startOf, touches } from '../syntax/source-file.ts';
 import { type Use, membersAt } from '../syntax/uses.ts';
 import { statementsOn } from '../work.ts';
@@ -29,32 +35,65 @@ export function successorsOf(spot: Spot, use?: Use): Successor[] {
 function search(spot: Spot, owners: string[], isOnlyNamed: boolean): Successor[] {
   const { finding, change, name, clues, versions } = spot;
   const old = versions?.before.code.on(owners, name) ?? [];
-  const statements = [...statementsOn(finding, change, clues), ...(versions ? statementsIn(name, old, versions) : [])];
-  const { successors, doubtful } = adviceOn(
-    /^[\w$.]+$/.test(finding.symbol ?? '') && !isWord(spot) ? (finding.symbol ?? '') : name,
-    statements,
-  );
-  const stated = successors.map((one) =>
-    versions && areRivals(old, one.name, versions)
-      ? { ...one, doubt: `${name} and ${one.name} each had code of their own.` }
-      : one,
-  );
-  const shown = versions
-    ? [
-        ...twinsOf(old, versions, isOnlyNamed),
-        ...(isWord(spot) ? [...settingsAfter(name, versions), ...respellingsOf(name, versions)] : []),
-      ]
-    : [];
-  const heeded = shown.map((one) =>
+  // A plugin's rule is written with a prefix, which stays.
+  const prefix = /^rules\.(.+)\//.exec(change.name ?? '')?.[1] ?? '';
+  const statements = [
+    ...statementsOn(finding, change, clues),
+    ...(versions ? statementsIn(name, old, versions) : []),
+  ].map((one) => (prefix && one.text.includes(name) ? { ...one, text: one.text.replaceAll(`${prefix}/`, '') } : one));
+  const symbol = /^[\w$.]+$/.test(finding.symbol ?? '') && !isWord(spot) ? (finding.symbol ?? '') : name;
+  const { successors, doubtful } = adviceOn(symbol, statements, isWord(spot));
+  const shown = [
+    ...renamedInExamples(name, statements),
+    ...(versions && isWord(spot)
+      ? [...replacementsOf(name, prefix, versions), ...commandsAfter(name, versions), ...keysAfter(name, versions)]
+      : []),
+    ...(versions ? twinsOf(old, name, versions, isOnlyNamed) : []),
+    ...(versions && isWord(spot) ? respellingsOf(name, versions) : []),
+  ].map((one) =>
     isWarnedOf(name, one.name, statements)
       ? { ...one, doubt: 'The maintainers attach a warning or a condition to it.' }
       : one,
   );
   const real = doubtful.filter((one) => isWord(spot) || versions?.after.code.named(one.name).length !== 0);
+  const tested = [...successors, ...shown].map((one) => ({
+    ...one,
+    doubt: one.doubt ?? (versions ? differenceOf(spot, old, owners, one, versions) : undefined),
+  }));
   return uniqueBy(
-    sortedBy([...stated, ...heeded, ...real], ({ doubt }) => Number(doubt !== undefined)),
+    sortedBy([...tested, ...real], ({ doubt }) => Number(doubt !== undefined)),
     (one) => one.name,
   );
+}
+
+/** What the code shows against a successor, whoever named it. */
+function differenceOf(
+  spot: Spot,
+  old: Definition[],
+  owners: string[],
+  { name: next, evidence }: Successor,
+  versions: Versions,
+): string | undefined {
+  const { name } = spot;
+  const rivalry = rivalryOf(old, next, versions);
+  if (rivalry === 'own-code') return `${name} and ${next} each had code of their own.`;
+  if (rivalry === 'adds')
+    return /\bby default\b|\b(?:same|identical|drop-in|unchanged)\b/.test(evidence)
+      ? undefined
+      : `${name} did more than call ${next}.`;
+  const now = versions.after.code.on(owners, next);
+  const wordsOf = (own: string, all: Definition[]): string =>
+    [own, ...all.map(({ description }) => description)].join(' ');
+  const own = old.filter((one) => !passesOn(one, next));
+  const isScaled = isWord(spot)
+    ? areConvertedApart(name, next, versions)
+    : differInScale(
+        own,
+        now.filter((one) => !passesOn(one, name)),
+      );
+  return isScaled || differInUnits(wordsOf(name, old), wordsOf(next, now))
+    ? `${next} seems to take or give its value in another unit or sense.`
+    : undefined;
 }
 
 /** It is a key, a prop, a rule, a flag or a command, and no value. */
@@ -93,7 +132,9 @@ export function renameWords(spot: Spot): Draft[] {
   const { file, sites, name, change } = spot;
   if ('value' in change && change.value !== null) return [];
   const places = sites.flatMap((site) => {
-    const rename = keyAt(file, site, name, isWord(spot)) ?? (isWord(spot) ? wordAt(file, site, name) : null);
+    const rename =
+      keyAt(file, site, name, isWord(spot) || change.kind === 'deprecated') ??
+      (isWord(spot) ? wordAt(file, site, name) : null);
     return rename ? { line: site.line, rename } : [];
   });
   return (places.length > 0 ? successorsOf(spot) : []).flatMap(({ name: successor, evidence, doubt }) =>
@@ -153,7 +194,8 @@ function wordAt(file: SourceFile, { line, column, via }: Site, old: string): Ren
   if (!word) return null;
   return (name) => {
     const written = word[0] === old ? name : dashed(name);
-    const isTaken = (via === 'config' && !old.startsWith('-') ? file.text : own).split(/[^\w$-]+/).includes(written);
+    const keys = via === 'config' && !old.startsWith('-') ? file.text.match(/[\w$-]+(?=['"]?\s*[:=])/g) : null;
+    const isTaken = (keys ?? own.split(/[^\w$-]+/)).includes(written);
     return isTaken ? [] : [{ start: offset + word.index, end: offset + word.index + word[0].length, text: written }];
   };
 }

@@ -11,6 +11,7 @@ import {
   lineBreakOf,
   parseSource,
   quotedIn,
+  removing,
   spliced,
   startOf,
   textOf,
@@ -58,6 +59,12 @@ function importing(
     const gap = isOnOwnLine ? lineBreakOf(file) + indentAt(file, startOf(last.node)) : ' ';
     return [inserting(endOf(last.node), `,${gap}${name}`)];
   }
+  const [own] = same;
+  const opening =
+    own?.kind === 'import' && !isTypeOnly(own) && !isType && own.taken[0]?.form === 'listed'
+      ? file.text.indexOf('{', startOf(own.statement.node))
+      : -1;
+  if (name === 'default' && opening >= 0) return [inserting(opening, `${word}, `)];
   const anchor = (same[0] ?? loads[0])?.statement.node;
   const program = file.paths.find(({ node }) => node.type === 'Program')?.node;
   if (program?.type !== 'Program' || !program.body[0]) return [];
@@ -94,7 +101,14 @@ export function withoutUnusedImports(file: SourceFile, original: SourceFile): So
     });
     const isAlone = statement.node.type !== 'VariableDeclaration' || statement.node.declarations.length === 1;
     if (!unused || (taken.length === 1 && (!isAlone || statement.key !== 'body'))) continue;
-    const text = spliced(file, [removal(file, taken.length === 1 ? statement.node : unused.node)]);
+    // The last name between the braces takes them along.
+    const isLastListed =
+      taken.length === 2 && taken[0]?.form === 'bare' && unused === taken[1] && unused.form === 'listed';
+    const gone =
+      isLastListed && taken[0]
+        ? removing(endOf(taken[0].node), file.text.indexOf('}', endOf(unused.node)) + 1)
+        : removal(file, taken.length === 1 ? statement.node : unused.node);
+    const text = spliced(file, [gone]);
     return withoutUnusedImports(parseSource(file.path, text), original);
   }
   return file;

@@ -32,7 +32,14 @@ export interface Load {
   taken: Taken[];
 }
 
+const known = new WeakMap<SourceFile, Load[]>();
+
 export function loadsIn(file: SourceFile): Load[] {
+  if (!known.has(file)) known.set(file, findLoads(file));
+  return known.get(file) ?? [];
+}
+
+function findLoads(file: SourceFile): Load[] {
   return file.paths.flatMap((path): Load[] => {
     const { node } = path;
     const source = sourceOf(path, file);

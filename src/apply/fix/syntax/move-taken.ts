@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
 import { type Load, type Taken, loadsIn } from './loads.ts';
-import { braced, itemText, renameTaken } from './rename-taken.ts';
+import { braced, canRenameLocal, itemText, renameTaken } from './rename-taken.ts';
 import {
   type SourceFile,
   type Splice,
@@ -42,7 +42,16 @@ function splitOff(file: SourceFile, load: Load, { taken, specifier, name }: Move
   if (taken.form !== 'listed' || !taken.local || !firstItem || !isAlone || statement.key !== 'body') return null;
 
   const modifier = file.text.slice(startOf(taken.node), startOf(taken.key));
-  const item = modifier + itemText(load, name, textOf(file, taken.local));
+  const isRenamed =
+    name !== taken.name &&
+    taken.local.start === taken.key.start &&
+    load.kind !== 'export' &&
+    canRenameLocal(file, taken, name);
+  const item = modifier + itemText(load, name, isRenamed ? name : textOf(file, taken.local));
+  const own = [
+    removal(file, taken.node),
+    ...(isRenamed ? taken.references.map(({ node }) => replacing(node, name)) : []),
+  ];
   const keywordOf = (each: Load): string | undefined => /^\w+(?: type\b)?/.exec(textOf(file, each.statement.node))?.[0];
   const existing = loadsIn(file)
     .filter((other) => other.specifier === specifier && keywordOf(other) === keywordOf(load))
@@ -50,13 +59,13 @@ function splitOff(file: SourceFile, load: Load, { taken, specifier, name }: Move
     // An import hoists, and a `require` further down would come too late.
     .find((other) => load.kind !== 'require' || startOf(other.source) < startOf(source))
     ?.taken.findLast(({ form }) => form === 'listed');
-  if (existing) return [removal(file, taken.node), inserting(endOf(existing.node), `, ${item}`)];
+  if (existing) return [...own, inserting(endOf(existing.node), `, ${item}`)];
 
   const head = file.text.slice(endOf(load.taken.at(-1)?.node ?? source), startOf(source));
   const tail = file.text.slice(endOf(source), endOf(statement.node));
   const link = head.slice(head.lastIndexOf('}') + 1);
   const added = `${keywordOf(load)} ${braced(file, item)}${link}${quoted(file, load, specifier)}${tail}`;
-  return [removal(file, taken.node), onNextLine(file, statement.node, added)];
+  return [...own, onNextLine(file, statement.node, added)];
 }
 
 function quoted(file: SourceFile, { source }: Load, specifier: string): string {

@@ -25,6 +25,18 @@ export function braced({ text }: SourceFile, item: string): string {
 
 function renameListed(file: SourceFile, load: Load, taken: Taken, name: string): Splice[] {
   const { node, key, local, references } = taken;
+  const braces = /\{\s*$/.exec(file.text.slice(0, startOf(node)));
+  const closing = /^[\s,]*\}/.exec(file.text.slice(endOf(node)));
+  if (
+    name === 'default' &&
+    load.kind === 'import' &&
+    load.taken.length === 1 &&
+    local &&
+    braces &&
+    closing &&
+    startOf(node) === startOf(key)
+  )
+    return [{ start: braces.index, end: endOf(node) + closing[0].length, text: textOf(file, local) }];
   const hasAlias = node.type === 'ObjectProperty' ? !node.shorthand : local !== null && startOf(local) !== startOf(key);
   if (hasAlias && local && keyName(local) === name) return [{ start: startOf(key), end: endOf(local), text: name }];
   if (hasAlias) return [replacing(key, name)];
@@ -37,7 +49,7 @@ function renameListed(file: SourceFile, load: Load, taken: Taken, name: string):
  * Only where the new name is free, and every mention of the old one is a plain reference. One in a comment, in markup,
  * in an export list or as a shorthand property would lose its meaning, and there an alias keeps it.
  */
-function canRenameLocal({ text }: SourceFile, { name: old, references }: Taken, name: string): boolean {
+export function canRenameLocal({ text }: SourceFile, { name: old, references }: Taken, name: string): boolean {
   const words = text.split(/[^\w$]+/);
   const isPlain = references.every(({ parent, node }) => {
     const changesTag = node.type === 'JSXIdentifier' && !/^[A-Z]/.test(name);

@@ -20,8 +20,10 @@ export function rewriting(file: SourceFile, whole: Node, pieces: Node[], parts: 
     // The layout and the comments of a list stay, and so does what is common to both ends.
     const bare = old.replace(/\/\*[^]*?\*\/|\/\/.*|\s/g, '').replace(/,(?=\)$)/, '');
     if (bare === text.replace(/\s/g, '')) return true;
-    splices.push({ start, end, text });
-    return !/\/[/*]/.test(old.replace(/(['"`]).*?\1/g, ''));
+    // A comment that follows a piece stays behind it.
+    const kept = start === startOf(whole) ? 0 : (/^\s*\/\*[^]*?\*\//.exec(old)?.[0].length ?? 0);
+    splices.push({ start: start + kept, end, text });
+    return !/\/[/*]/.test(old.slice(kept).replace(/(['"`]).*?\1/g, ''));
   };
   for (const part of parts) {
     if (typeof part === 'string' || startOf(part) < start) text += typeof part === 'string' ? part : textOf(file, part);
@@ -40,6 +42,13 @@ export function isInert(node: Node): boolean {
       (one) => one.type !== 'SpreadElement' && (one.type === 'ObjectMethod' || isInert(one.value)),
     );
   return /^(?:Identifier|ThisExpression|(?:Arrow)?FunctionExpression|(?!Template)\w+Literal)$/.test(node.type);
+}
+
+/** It needs no parentheses, wherever it stands. */
+export function isTight({ type }: Node): boolean {
+  return /^(?:Identifier|(?:Member|Call|New|This|Array)Expression|(?:String|Template|Boolean|Null|Numeric)Literal|JSXElement)$/.test(
+    type,
+  );
 }
 
 /** Whether an `await`, a `??` or an `as` can stand here without parentheses. */

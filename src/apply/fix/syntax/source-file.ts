@@ -36,7 +36,7 @@ export function parseSource(path: string, text: string): SourceFile {
     // The check reports such a file. Editing it would be guessing.
     return { path, text, paths: [], scopes };
   }
-  return { path, text, paths: sortedBy(paths, ({ node }) => startOf(node)), scopes };
+  return { path, text, paths: paths.sort((left, right) => startOf(left.node) - startOf(right.node)), scopes };
 }
 
 export function startOf(node: Node): number {

@@ -1,0 +1,152 @@
+import { posix } from 'node:path';
+import { packageNameOf } from '../../../usage/module-references.ts';
+import { keyName } from '../../../usage/syntax/tree.ts';
+import { implementationOf } from '../evidence/definitions.ts';
+import { type Destination, type Versions, destinationsOf, specifierOf } from '../evidence/destinations.ts';
+import { kinshipOf } from '../evidence/likeness.ts';
+import { signaturesOf } from '../evidence/signatures.ts';
+import { splitOffFrom } from '../evidence/split-offs.ts';
+import type { Imported } from '../repair.schema.ts';
+import { loadsIn } from '../syntax/loads.ts';
+import { type SourceFile, childOf, replacing, textOf } from '../syntax/source-file.ts';
+import { type Use, importsAt, membersAt, useOf } from '../syntax/uses.ts';
+import { adjustedUses } from './calls.ts';
+import { doubtOnNamesake, suspectsIn } from './modules.ts';
+import { successorsOf } from './names.ts';
+import { type Draft, type Spot, exportedBy, linesAt, ownersOf } from './spot.ts';
+
+/** A member of a module that is now exported elsewhere: by another entry, or by a package of its own. */
+export async function importMembers(spot: Spot): Promise<Draft[]> {
+  const { file, sites, name, versions, change } = spot;
+  if (!versions) return [];
+  const split = await splitOffFrom(spot);
+  const importing = (to: Imported): Pick<Draft, 'imports'> => ({ imports: [{ ...to, local: name, isType: false }] });
+  const members = membersAt(file, sites, name).filter(({ origin }) => origin?.taken.form !== 'member');
+  const found = members.flatMap((use): Draft[] => {
+    const { path, word, origin } = use;
+    const isOfWhole =
+      /^(?:\*|default)$/.test(origin?.taken.name ?? '') &&
+      packageNameOf(origin?.load.specifier ?? '') === versions.name;
+    const edit = { lines: linesAt(spot, word), splices: [replacing(path.node, name)] };
+    const apart = split && isOfWhole && !hasVariable(file, name) ? [{ ...split, ...edit, ...importing(split.to) }] : [];
+    return [...asExports(spot, use, versions), ...apart];
+  });
+  const moved = loadsIn(file)
+    .filter(({ specifier }) => split && packageNameOf(specifier) === versions.name)
+    .flatMap((load): Draft[] => {
+      const taken = suspectsIn(spot, load).filter(
+        (one) => change.kind === 'module-unloadable' || (one.name === name && split?.to.name !== '*'),
+      );
+      const moves = taken.map((one) => ({
+        from: { specifier: load.specifier, name: one.name },
+        to: {
+          specifier: split?.to.specifier ?? '',
+          name: change.kind === 'module-unloadable' ? one.name : (split?.to.name ?? ''),
+        },
+      }));
+      const lines = linesAt(
+        spot,
+        load.statement.node,
+        ...taken.flatMap(({ references }) => references.map(({ node }) => node)),
+      );
+      return split && moves.length > 0 ? [{ ...split, moves, lines }] : [];
+    });
+  return [...found, ...moved];
+}
+
+function hasVariable(file: SourceFile, name: string): boolean {
+  return file.paths.some(
+    ({ node, key }) => node.type === 'Identifier' && node.name === name && key !== 'property' && key !== 'key',
+  );
+}
+
+/** A member of the module, or of something that it exports, that is now an export itself. */
+function asExports(spot: Spot, use: Use, versions: Versions): Draft[] {
+  const { file, name, change } = spot;
+  const { before, after } = versions;
+  let root = use;
+  while (!root.origin && root.receiver) root = useOf(file, childOf(root.path, root.receiver));
+  const { origin, receiver } = root;
+  if (!origin || packageNameOf(origin.load.specifier) !== versions.name) return [];
+  const subpath = `.${origin.load.specifier.slice(versions.name.length)}`;
+  const isDirect = root === use && /^(?:\*|default)$/.test(origin.taken.name);
+  const isNamespace = origin.taken.name === '*' && origin.taken.form !== 'member';
+  const old = before.code.on(ownersOf(spot, use), name);
+  const isExport = (word: string): boolean =>
+    after.entry(subpath)?.names.has(word) === true && !(isDirect && isNamespace);
+  // A function of the same name as a method takes its object as an argument, or is something else.
+  const isSame =
+    isDirect ||
+    (!before.entry(subpath)?.names.has(name) &&
+      !old.some((one) => !one.isType && /\bthis\b/.test(textOf(one.file, implementationOf(one).node))));
+  const homes: Destination[] = [
+    ...(isExport(name) && isSame && change.kind !== 'deprecated'
+      ? [{ subpath, name, evidence: `${name} is now exported by name` }]
+      : []),
+    ...(isDirect
+      ? destinationsOf({ subpath, name }, versions, []).map((home) => ({
+          ...home,
+          doubt: home.doubt ?? doubtOnNamesake(spot, subpath, home, versions),
+        }))
+      : []),
+    ...successorsOf(spot, use).flatMap((one) =>
+      isExport(one.name) && one.name !== 'default' ? { ...one, subpath } : [],
+    ),
+  ];
+  return homes.flatMap((home) => {
+    const specifier = specifierOf(versions, home.subpath);
+    const space = isNamespace && receiver && home.subpath === subpath ? `${textOf(file, receiver)}.` : '';
+    const isImported = loadsIn(file).some(
+      (load) =>
+        load.specifier === specifier &&
+        load.taken.some((one) => one.local && one.name === home.name && keyName(one.local) === home.name),
+    );
+    if (!space && !isImported && hasVariable(file, home.name)) return [];
+    const [was, now] = [
+      signaturesOf(old, before.code),
+      signaturesOf(exportedBy(after, home.subpath, home.name), after.code),
+    ];
+    const adjusted = adjustedUses(file, [use.path], { was, now, throws: '', specifier, exports: [] });
+    return {
+      lines: linesAt(spot, use.word),
+      splices: [replacing(use.path.node, space + home.name), ...(adjusted.splices ?? [])],
+      imports: [
+        ...(space ? [] : [{ specifier, name: home.name, isType: use.path.node.type === 'TSQualifiedName' }]),
+        ...(adjusted.imports ?? []),
+      ],
+      evidence: [home.evidence, ...adjusted.evidence],
+      doubt: home.doubt ?? adjusted.doubt,
+    };
+  });
+}
+
+/** An export that is now a member of the default export. */
+export function importDefault(spot: Spot): Draft[] {
+  const { file, sites, name, versions } = spot;
+  const uses = importsAt(file, sites, name);
+  const load = uses[0]?.origin?.load;
+  if (!versions || !load || packageNameOf(load.specifier) !== versions.name) return [];
+  const subpath = `.${load.specifier.slice(versions.name.length)}`;
+  const entry = versions.after.entry(subpath);
+  const isPlain = uses.every(
+    ({ path: { key, parent } }) => key !== 'local' && !(parent && 'shorthand' in parent.node && parent.node.shorthand),
+  );
+  if (!entry?.names.has('default') || entry.names.has(name) || !isPlain) return [];
+  const [old, now] = [
+    exportedBy(versions.before, subpath, name),
+    versions.after.code.on([...entry.defaultNames, 'exports'], name),
+  ];
+  const own = load.taken.find((one) => one.name === 'default')?.local;
+  const local = own
+    ? textOf(file, own)
+    : posix.basename(versions.name).replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
+  if (now.length === 0 || kinshipOf(old, now) === 'unlike' || (!own && hasVariable(file, local))) return [];
+  return [
+    {
+      lines: linesAt(spot, load.statement.node, ...uses.map(({ word }) => word)),
+      splices: uses.map(({ word }) => replacing(word, `${local}.${name}`)),
+      imports: [{ specifier: load.specifier, name: 'default', local, isType: false }],
+      evidence: [`${name} is now a member of the default export`],
+    },
+  ];
+}
