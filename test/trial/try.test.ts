@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { plan as makePlan, readPlan } from '../../src/index.ts';
 import { tryPlan } from '../../src/library/try.ts';
+import { withPlannedRepairs } from '../../src/plan-file/repairs.ts';
 import { saved } from '../apply/shop.ts';
 import { apm } from '../support/apm-in-process.ts';
 import { lockedAgainst, planWith } from '../support/managed-project.ts';
@@ -143,3 +144,31 @@ test.each(['npm11', 'yarn1', 'yarn4'])(
     expect(contentsOf(project)).toEqual(files);
   },
 );
+
+test('packages that must move together are blamed together, and each part has its own source edits', async () => {
+  const plugin = (major) => ({ peerDependencies: { lamp: `^${major}.0.0` } });
+  const { files } = await lockedAgainst(
+    'bun',
+    { lamp: { '1.0.0': {} }, shade: { '1.0.0': plugin(1) }, oil: { '1.0.0': {} } },
+    {
+      'package.json': {
+        dependencies: { lamp: '^1.0.0', oil: '^1.0.0', shade: '^1.0.0' },
+        // The new oil works only with its edit, and the old one only without.
+        scripts: { test: `! ${atTwo('shade')} && if ${atTwo('oil')}; then grep new oil.js; else grep old oil.js; fi` },
+      },
+      'lamp.js': 'old',
+      'oil.js': 'old',
+    },
+    { lamp: { '2.0.0': {} }, shade: { '2.0.0': plugin(2) }, oil: { '2.0.0': {} } },
+  );
+  const project = makeProject(files);
+  const edit = { standing: 'suggested', findings: [], summary: 'Renews it', evidence: [] };
+  const edited = withPlannedRepairs(await planWith('bun', project, ['lamp@2.0.0', 'oil@2.0.0', 'shade@2.0.0']), {
+    files: ['lamp', 'oil'].map((name) => ({ path: `${name}.js`, before: 'old', after: 'new' })),
+    edits: ['lamp', 'oil'].map((name) => ({ ...edit, id: name, targets: [name], files: [`${name}.js`] })),
+    packages: [],
+  });
+  const { report, plan } = await tryPlan(edited, { cwd: project, scripts: ['test'] });
+  expect(report).toMatchObject({ culprits: [{ groups: [['lamp', 'shade']] }], kept: [{ name: 'oil' }] });
+  expect(plan.repairs.files).toEqual([{ path: 'oil.js', before: 'old', after: 'new' }]);
+});
