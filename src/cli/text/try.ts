@@ -4,6 +4,8 @@ import { describeCulprit, describeMoves, describeUnreliable, tryHeadline } from 
 import { indented, paragraphs } from './layout.ts';
 
 const SHOWN_LINES = 25;
+/** These would push the error itself out of sight. */
+const NODES_OWN_FRAME = /^\s+at .*\bnode:[\w/]+:\d+:\d+\)?$/;
 
 export function tryText(report: TryReport, file: string, out: string | undefined): string {
   const { culprits, unreliable, leftOut, warnings } = report;
@@ -21,7 +23,7 @@ export function tryText(report: TryReport, file: string, out: string | undefined
 }
 
 function withOutput(sentence: string, output: string): string[] {
-  const lines = output.split('\n').filter((line) => line.trim() !== '');
+  const lines = output.split('\n').filter((line) => line.trim() !== '' && !NODES_OWN_FRAME.test(line));
   return [
     plainLine(sentence),
     ...indented([...(lines.length > SHOWN_LINES ? ['…'] : []), ...lines.slice(-SHOWN_LINES)]),
