@@ -3,6 +3,9 @@ import { shellWord } from '../host/plain-text.ts';
 import type { CheckReport } from '../plan-file/check.schema.ts';
 import { countedLines, sitesAt } from './outcomes.ts';
 
+/** A package that moves in more workspaces than this was most likely selected for all. */
+const MOST_WORKSPACES = 3;
+
 /** Such as "`apm fix kit@2.0.0` repairs 9.", or nothing where it repairs no line. */
 export function repairSentences(report: CheckReport): string[] {
   const [repairable, broken] = [report.repairable, sitesAt('breaking', report.findings)].map(countedLines);
@@ -16,7 +19,9 @@ function fixArguments({ base, targets, blockers }: CheckReport): string[] {
   const selections = targets
     .filter(({ origin }) => origin === 'selected')
     .flatMap(({ name, to, workspaces, transitive }) =>
-      workspaces.map((path) => (path === '.' || transitive ? `${name}@${to}` : `${path}:${name}@${to}`)),
+      workspaces.map((path) =>
+        path === '.' || transitive || workspaces.length > MOST_WORKSPACES ? `${name}@${to}` : `${path}:${name}@${to}`,
+      ),
     );
   const needsCompanions =
     targets.some(({ origin }) => origin === 'companion') || blockers.some(({ remedy }) => remedy.length > 0);

@@ -57,6 +57,20 @@ test('one break in many files stays short', () => {
   expect(text.split('\n').length).toBeLessThan(25);
 });
 
+test('one break among many leads comes first, and the leads take a few lines each', () => {
+  const names = Array.from({ length: 23 }, (_, index) => `lead-${index}`);
+  const lead = (name) => [1, 2, 3].map((id) => ({ ...report.findings[0], id, package: name, level: 'possible' }));
+  const crowded = {
+    ...report,
+    verdicts: [...names.map((name) => ({ ...report.verdicts[0], name, verdict: 'review' })), ...report.verdicts],
+    findings: [...names.flatMap(lead), ...report.findings],
+  };
+  const text = checkText(crowded, cwd, false).split('\n');
+  expect(text.slice(0, 8).join()).toContain(`${FILE}:2  kit.make();`);
+  expect(text.filter((line) => line.startsWith('  Look at'))).toHaveLength(23);
+  expect(text.length).toBeLessThan(120);
+});
+
 test('a version that is already locked gets a pointer, and no verdict', async () => {
   const { status, stdout } = await apm(cwd, ['check', 'kit@2.0.0']);
   expect([status, stdout]).toEqual([3, expect.stringMatching(/^The lock already has kit@2.0.0.*apm check --base REF/)]);

@@ -2,6 +2,7 @@ import { uniqueBy } from '../../host/collections.ts';
 import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
 import { lineOf } from '../../impact/detection.ts';
 import type { Finding, Site } from '../../impact/findings.schema.ts';
+import { LEVELS } from '../../impact/findings.ts';
 import { VERDICT_GLYPHS, moveOf, verdictSentences } from '../../impact/verdict-wording.ts';
 import type { Verdict } from '../../impact/verdict.schema.ts';
 import {
@@ -20,7 +21,7 @@ import { indented, titled } from './layout.ts';
 export interface Telling {
   /** With them, lines are quoted. */
   sources?: Sources;
-  /** What to say after the first headline. */
+  /** What to say after the headline, where there is only one. */
   advice?: string[];
   /** Leave the findings to the caller. */
   isBare?: boolean;
@@ -32,35 +33,35 @@ const MOST_QUOTED = { breaking: 3, possible: 2, deprecated: 1 };
 const MOST_PLACES = 8;
 const MOST_REASONS = 4;
 const MOST_MOVES = 6;
+const MOST_NAMES = 30;
+const MOST_IN_FULL = 3;
 const LONGEST_DETAIL = 200;
 
 /** Each upgrade's verdict, then its lines, then what is left open. The worst come first. */
 export function verdictBlocks(checked: Checked, telling: Telling = {}): string[][] {
   const outcomes = outcomesOf(checked);
-  const isPlain = ({ verdicts, findings }: Outcome): boolean =>
-    verdicts[0].verdict === 'clear' && findings.length === 0;
-  const plain = outcomes.length > 1 ? outcomes.filter(isPlain) : [];
-  const clear = plain.flatMap(({ verdicts }) => verdicts).filter(({ installs }) => installs !== false);
+  // Among many upgrades, leads and deprecations would bury the breaks.
+  const isCrowded = outcomes.filter(({ findings }) => findings.length > 0).length > MOST_IN_FULL;
+  const isPlain = ({ verdicts: [{ verdict, installs }], findings }: Outcome): boolean =>
+    outcomes.length > 1 && verdict === 'clear' && installs !== false && (isCrowded || findings.length === 0);
+  const clear = outcomes.filter(isPlain).flatMap(({ verdicts }) => verdicts);
+  const names = clear.map(({ name }) => name);
   return [
     ...outcomes
-      .filter(({ verdicts }) => !clear.includes(verdicts[0]))
-      .flatMap((outcome, index) =>
-        outcomeBlocks(outcome, checked, { ...telling, advice: index === 0 ? telling.advice : [] }),
-      ),
+      .filter((outcome) => !isPlain(outcome))
+      .flatMap((outcome) => outcomeBlocks(outcome, checked, telling, isCrowded)),
     clear.length > MOST_MOVES && !telling.isBare
-      ? [
-          plainLine(
-            `✓ ${clear.length} are clear: ${firstFew(
-              clear.map(({ name }) => name),
-              5 * MOST_MOVES,
-            )}`,
-          ),
-        ]
+      ? [plainLine(`✓ ${clear.length} are clear: ${firstFew(names, MOST_NAMES)}`)]
       : clear.map((one) => `✓ ${moveOf(one)}: clear`),
   ];
 }
 
-function outcomeBlocks({ verdicts, findings }: Outcome, { targets }: Checked, telling: Telling): string[][] {
+function outcomeBlocks(
+  { verdicts, findings }: Outcome,
+  { targets }: Checked,
+  telling: Telling,
+  isCrowded: boolean,
+): string[][] {
   const [first, ...others] = verdicts;
   const broken = sitesAt('breaking', findings);
   const isTold = broken.length > 0 && first.verdict === 'breaks';
@@ -74,14 +75,18 @@ function outcomeBlocks({ verdicts, findings }: Outcome, { targets }: Checked, te
   ];
   const head = [
     plainLine(headline.join(' ')),
-    ...(others.length > 0 ? [`  The same holds for ${firstFew(others.map(moveOf), MOST_MOVES)}.`] : []),
+    ...(others.length > 0
+      ? [`  The same holds for ${firstFew(others.map(moveOf), telling.isBare ? Infinity : MOST_NAMES)}.`]
+      : []),
   ];
   const sentences = verdictSentences(isTold ? withoutReasons(first, 'broken-lines') : first);
   const reasons = indented(
     telling.isBare ? sentences : firstOf(sentences, MOST_REASONS, 'more reason', (one) => [one]).flat(),
   );
   if (telling.isBare || findings.length === 0) return [[...head, ...reasons]];
-  const blocks = (['breaking', 'possible', 'deprecated'] as const).flatMap((level) =>
+  const leads = sitesAt('possible', findings);
+  if (isCrowded && leads.length > 0) reasons.push(`  Look at ${placesOf(leads)}.`);
+  const blocks = LEVELS.slice(0, isCrowded ? 1 : undefined).flatMap((level) =>
     firstOf(
       findings.filter((finding) => finding.level === level),
       MOST_FINDINGS[level],
