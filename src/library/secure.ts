@@ -11,7 +11,7 @@ import { ApmError } from '../host/errors.ts';
 import { shellWord } from '../host/plain-text.ts';
 import { labelOf } from '../managers/lock-graph.ts';
 import type { PlanDraft } from '../plan-file/plan-document.ts';
-import { describeHold } from '../project/holds/hold.ts';
+import { describeHold, holdsOf } from '../project/holds/holds.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import { exposedRoots } from './advisories.ts';
 import type { Context } from './context.ts';
@@ -82,7 +82,7 @@ async function withProof({ roots, workspace }: Context, drafted: PlanDraft, outc
   return {
     ...drafted,
     advisories,
-    warnings: [...warnings, ...whyTheyStay(outcomes, staying), ...otherRoots],
+    warnings: [...warnings, ...whyTheyStay(outcomes, staying), ...otherRoots, ...(await holdsOf(root)).unread],
     unknown: [...drafted.unknown, ...gapsIn(advisories, outcomes)],
   };
 }
