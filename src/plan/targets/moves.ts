@@ -131,7 +131,8 @@ function targetOf({ root, graph }: Baseline, choice: Choice, direct: DirectMove[
     .filter(({ before, after }) => before !== after)
     .map(({ site, before, after }) => ({ file: projectPath(root, site.file), keys: site.keys, before, after }));
   const workspaces = sortedUnique([...declarations.map(({ workspace }) => workspace), ...reaching]);
-  const transitive = parents.length > 0;
+  // One that is also declared has uses of the project's own.
+  const transitive = parents.length > 0 && declarations.length === 0;
   return {
     name,
     packageName,
