@@ -2,6 +2,8 @@ import { groupBy, sortedBy, uniqueBy } from '../host/collections.ts';
 import { pathsTo } from '../inventory/chains.ts';
 import { type Edge, type Instance, type LockGraph, importerEdge, labelOf, targetOf } from '../managers/lock-graph.ts';
 import { type InstallRoot, projectPath } from '../project/install-root.ts';
+import type { Vulnerability } from './advisories.schema.ts';
+import { flawOf } from './advisory.ts';
 import type { Published } from './service.ts';
 
 /** One way in which a version comes into the project. */
@@ -20,19 +22,41 @@ export function routeFinder(root: InstallRoot, graph: LockGraph): (version: Publ
   const copies = groupBy(graph.instances.values(), labelOf);
   const pathsOf = pathsTo(graph);
   return (version) => {
-    const routes = (copies.get(labelOf(version)) ?? [])
-      .flatMap(pathsOf)
-      .map((route) => ({
-        ...route,
-        workspace: projectPath(root, route.workspace),
-        isShipped: shippedEdges(graph, route.workspace).some(({ name }) => name === route.name),
-      }));
+    const routes = (copies.get(labelOf(version)) ?? []).flatMap(pathsOf).map((route) => ({
+      ...route,
+      workspace: projectPath(root, route.workspace),
+      isShipped: shippedEdges(graph, route.workspace).some(({ name }) => name === route.name),
+    }));
     const keyOf = ({ workspace, name }: Route): string => `${workspace}:${name}`;
     return uniqueBy(
       sortedBy(routes, ({ path }) => path.length, keyOf),
       keyOf,
     );
   };
+}
+
+/** For a version, the direct dependencies that lead to any copy of it, each with its workspace. */
+export function carrierFinder(graph: LockGraph): (version: Published) => string[] {
+  const copies = groupBy(graph.instances.values(), labelOf);
+  let pathsOf: ReturnType<typeof pathsTo> | undefined;
+  return (version) =>
+    (copies.get(labelOf(version)) ?? [])
+      .flatMap((copy) => (pathsOf ??= pathsTo(graph))(copy))
+      .map(({ workspace, name }) => `${workspace}:${name}`);
+}
+
+/** Of some vulnerabilities in the old lock, those that a new version carries on: the same flaw, under the same dependency. */
+export function forerunnerFinder(
+  before: LockGraph,
+  after: LockGraph,
+  old: Vulnerability[],
+): (heir: Vulnerability) => Vulnerability[] {
+  const [carriersBefore, carriersAfter] = [carrierFinder(before), carrierFinder(after)];
+  return (heir) =>
+    old.filter(
+      (one) =>
+        flawOf(one) === flawOf(heir) && carriersBefore(one).some((carrier) => carriersAfter(heir).includes(carrier)),
+    );
 }
 
 /** The versions that only development dependencies lead to, as `name@version`. */

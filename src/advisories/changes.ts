@@ -1,9 +1,9 @@
 import { groupBy } from '../host/collections.ts';
-import { pathsTo } from '../inventory/chains.ts';
 import { type Instance, type LockGraph, labelOf } from '../managers/lock-graph.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { AdvisoryChanges, Vulnerability } from './advisories.schema.ts';
 import { flawOf } from './advisory.ts';
+import { carrierFinder } from './chains.ts';
 import { exposureOf, isPublished } from './locked.ts';
 import type { Asking } from './service.ts';
 
@@ -47,19 +47,10 @@ export async function advisoryChanges(
 interface Side {
   copies: Map<string, [Instance, ...Instance[]]>;
   has(one: Pick<Instance, 'name' | 'version'>): boolean;
-  /** The direct dependencies that lead to it, each with its workspace. */
   carriersOf(one: Vulnerability): string[];
 }
 
 function sideOf(graph: LockGraph): Side {
   const copies = groupBy([...graph.instances.values()].filter(isPublished), labelOf);
-  let pathsOf: ReturnType<typeof pathsTo> | undefined;
-  return {
-    copies,
-    has: (one) => copies.has(labelOf(one)),
-    carriersOf: (one) =>
-      (copies.get(labelOf(one)) ?? [])
-        .flatMap((copy) => (pathsOf ??= pathsTo(graph))(copy))
-        .map(({ workspace, name }) => `${workspace}:${name}`),
-  };
+  return { copies, has: (one) => copies.has(labelOf(one)), carriersOf: carrierFinder(graph) };
 }

@@ -1,6 +1,5 @@
 import type { AdvisoryChanges, NoCure, Vulnerability } from '../advisories/advisories.schema.ts';
-import { flawOf } from '../advisories/advisory.ts';
-import { labelsIn, usedBy } from '../advisories/chains.ts';
+import { forerunnerFinder, labelsIn, usedBy } from '../advisories/chains.ts';
 import { advisoryChanges } from '../advisories/changes.ts';
 import { type Cure, type Cures, blockersOf, isRoutine } from '../advisories/cure/cures.ts';
 import type { Step } from '../advisories/cure/steps.ts';
@@ -9,7 +8,7 @@ import { groupBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import { shellWord } from '../host/plain-text.ts';
-import { labelOf } from '../managers/lock-graph.ts';
+import { type LockGraph, labelOf } from '../managers/lock-graph.ts';
 import type { PlanDraft } from '../plan-file/plan-document.ts';
 import { describeHold, holdsOf } from '../project/holds/holds.ts';
 import type { InstallRoot } from '../project/install-root.ts';
@@ -82,7 +81,12 @@ async function withProof({ roots, workspace }: Context, drafted: PlanDraft, outc
   return {
     ...drafted,
     advisories,
-    warnings: [...warnings, ...whyTheyStay(outcomes, staying), ...otherRoots, ...(await holdsOf(root)).unread],
+    warnings: [
+      ...warnings,
+      ...whyTheyStay(outcomes, staying, graph, after),
+      ...otherRoots,
+      ...(await holdsOf(root)).unread,
+    ],
     unknown: [...drafted.unknown, ...gapsIn(advisories, outcomes)],
   };
 }
@@ -99,10 +103,21 @@ function gapsIn({ availability }: AdvisoryChanges, outcomes: Outcome[]): PlanDra
   ];
 }
 
-function whyTheyStay(outcomes: Outcome[], remaining: Vulnerability[]): Diagnostic[] {
+function whyTheyStay(
+  outcomes: Outcome[],
+  remaining: Vulnerability[],
+  before: LockGraph,
+  after: LockGraph,
+): Diagnostic[] {
   // A version that moved for one advisory may still have another.
+  const goalsBehind = forerunnerFinder(
+    before,
+    after,
+    outcomes.map(({ goal }) => goal),
+  );
   const notes = remaining.flatMap((one) => {
-    const alike = outcomes.filter(({ goal }) => flawOf(goal) === flawOf(one));
+    const goals = goalsBehind(one);
+    const alike = outcomes.filter(({ goal }) => goals.includes(goal));
     const outcome =
       alike.find(({ goal }) => goal.version === one.version) ?? alike.find(({ cure }) => !isRoutine(cure)) ?? alike[0];
     return outcome ? { label: labelOf(one), ...whyLeft(outcome.cure) } : [];

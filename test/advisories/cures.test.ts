@@ -5,7 +5,7 @@ import { audit as auditSchema } from '../../src/library/audit.schema.ts';
 import { audit } from '../../src/library/audit.ts';
 import { apm } from '../support/apm-in-process.ts';
 import { lockedAgainst, planWith } from '../support/managed-project.ts';
-import { contentsOf, makeProject, npmProject } from '../support/project.ts';
+import { contentsOf, makeProject, npmProject, pnpmProject } from '../support/project.ts';
 import { advisory, startRegistry } from '../support/registry.ts';
 
 const needs = (dependencies) => ({ dependencies });
@@ -208,7 +208,8 @@ test.each(['npm11', 'pnpm12', 'yarn1', 'yarn4', 'bun'])(
       cloth: [advisory(4, '<1.0.1', 'low')],
     };
     const secured = await planWith(manager, makeProject(files), [], { secure: true });
-    expect(secured.blockers).toEqual([]);
+    expect([secured.blockers, secured.warnings]).toEqual([[], []]);
+    expect(secured.targets.find(({ name }) => name === 'knot').transitive).toBe(false);
     expect(secured.advisories).toMatchObject({
       availability: 'known',
       cleared: [{ id: 2 }, { id: 1 }, { id: 4 }, { id: 3 }],
@@ -239,4 +240,20 @@ test('each install root is audited, and a cure names its place', async () => {
   expect(advisories.map(({ root, fix }) => `${root} ${fix}`)).toEqual(['. nested@1.0.1', 'site site:nested@1.0.1']);
   const planned = await planWith('npm11', both, advisories[1].fix);
   expect([planned.root, labels(planned.advisories.cleared)]).toEqual(['site', ['14 nested']]);
+});
+
+test('a flaw that one copy must keep does not stand in the way of another', async () => {
+  const own = await startRegistry({
+    wire: releases('1.0.0', '2.0.0'),
+    old: { '1.0.0': needs({ wire: '^1.0.0' }) },
+    young: { '1.0.0': needs({ wire: '^2.0.0' }) },
+  });
+  const project = await pnpmProject(own, { 'package.json': needs({ old: '^1.0.0', young: '^1.0.0' }) });
+  own.publish({ wire: releases('1.0.1', '2.0.1') });
+  own.advisories = { wire: [advisory(1, '<1.0.1'), advisory(2, '<2.0.1')] };
+  const { targets, warnings } = await planWith('pnpm12', project, [], { secure: true });
+  expect(targets.map(({ to }) => to)).toEqual(['1.0.1', '2.0.1']);
+  expect(warnings.map(({ message }) => message)).toEqual([
+    'wire@1.0.1 keeps 1 advisory. wire@2.0.1 clears it, but no later release of old leads to that.',
+  ]);
 });

@@ -119,7 +119,7 @@ export class Cures {
       const left = this.#leftBy(upgrade, goals);
       const later = makesRoom ? await this.#laterSteps(search, upgrade, left) : [];
       const offenders = [
-        ...(await offendersIn(registry, upgrade, goals)),
+        ...(await offendersIn(registry, upgrade, goals, steps)),
         ...(later.length > 0 ? [] : left.map(labelOf)),
       ];
       const conflicts = upgrade.blockers.flatMap(({ code, package: name }) => (code === 'peer-conflict' ? name : []));

@@ -4,19 +4,25 @@ import { requirementsOf } from '../../managers/manifest.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import type { Registry } from '../../registry/registry.ts';
 import type { Vulnerability } from '../advisories.schema.ts';
-import { flawOf } from '../advisory.ts';
-import { labelsIn, reachedBy } from '../chains.ts';
+import { forerunnerFinder, labelsIn, reachedBy } from '../chains.ts';
 import { advisoryChanges } from '../changes.ts';
 import type { Step } from './steps.ts';
 
-/** The new versions, as `name@version`, that bring an advisory or still have the flaw of a goal. */
-export async function offendersIn(registry: Registry, upgrade: Upgrade, goals: Vulnerability[]): Promise<string[]> {
+/** The new versions, as `name@version`, that bring an advisory or carry on the flaw of a goal. */
+export async function offendersIn(
+  registry: Registry,
+  upgrade: Upgrade,
+  goals: Vulnerability[],
+  steps: Step[],
+): Promise<string[]> {
   const { before, after } = upgrade;
   const changes = await advisoryChanges(registry, before, after, { changedOnly: true, insists: true });
   const [gap] = changes.unknown;
   if (gap) throw new ApmError(gap.code, gap.message);
-  const [old, flaws] = [labelsIn(before), new Set(goals.map(flawOf))];
-  const uncured = changes.remaining.filter((one) => flaws.has(flawOf(one)) && !old.has(labelOf(one)));
+  // A step's release lacks the flaws that its own copy was to lose. Another copy's goals are not held against it.
+  const excused = new Set([...labelsIn(before), ...steps.map(({ from, to }) => `${from.name}@${to}`)]);
+  const goalsBehind = forerunnerFinder(before, after, goals);
+  const uncured = changes.remaining.filter((one) => !excused.has(labelOf(one)) && goalsBehind(one).length > 0);
   return [...changes.brought, ...uncured].map(labelOf);
 }
 
