@@ -1,3 +1,4 @@
+import { uniqueBy } from '../host/collections.ts';
 import { counted } from '../host/plain-text.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { verdictSentences, worstFirst } from '../impact/verdict-wording.ts';
@@ -25,17 +26,22 @@ export async function planClear(
     const parts = clearParts(groups);
     const plan = await checkedPlan([...parts.values()].flat().sort());
     const taken = groups.filter(({ id }) => parts.has(id));
-    const fault = taken.length > 0 ? firstFault(plan, taken) : undefined;
-    if (!fault) {
+    const faults = faultsIn(plan, taken);
+    if (faults.length === 0) {
       const failed = groups.filter((group) => wasNotAnalysed(group) && !parts.has(group.id));
       const unknown = failed.flatMap(({ reasons }) =>
         reasons.filter(({ code }) => code === 'not-analysed').slice(0, 1),
       );
       const rest = report.groups.filter(({ id }) => !parts.has(id));
-      const message = `${counted(rest.length, 'upgrade')} with no clear version stay${rest.length === 1 ? 's' : ''} out. \`apm survey\` says why.`;
+      const message = `${counted(rest.length, 'upgrade')} stay${rest.length === 1 ? 's' : ''} out, as not clear, blocked or held. \`apm survey\` says why.`;
       return {
         ...plan,
-        warnings: [...plan.warnings, ...warnings, ...(rest.length > 0 ? [{ code: 'not-clear', message }] : [])],
+        warnings: [
+          ...plan.warnings,
+          ...report.warnings,
+          ...warnings,
+          ...(rest.length > 0 ? [{ code: 'not-clear', message }] : []),
+        ],
         unknown: [
           ...plan.unknown,
           ...report.unknown,
@@ -43,22 +49,26 @@ export async function planClear(
         ],
       };
     }
-    const { group, message } = fault;
-    const left = parts.get(group.id) ?? [];
-    warnings.push({
-      code: 'not-clear-together',
-      message: `${left.join(', ')} is left out, since the plan as a whole is not clear with it. ${message}`,
-    });
-    const lower = String(group.highestClear) === String(left) ? [] : group.highestClear;
-    groups = groups.map((one) => (one === group ? { ...one, verdict: 'unknown', highestClear: lower } : one));
+    for (const { group, message } of faults) {
+      const left = parts.get(group.id) ?? [];
+      warnings.push({
+        code: 'not-clear-together',
+        message: `${left.join(', ')} is left out, since the plan as a whole is not clear with it. ${message}`,
+      });
+      const lower = String(group.highestClear) === String(left) ? [] : group.highestClear;
+      groups = groups.map((one) => (one === group ? { ...one, verdict: 'unknown', highestClear: lower } : one));
+    }
   }
 }
 
-/** Undefined where all is well, and also where no group is to blame: the plan then shows what is wrong. */
-function firstFault(
+/**
+ * The groups to leave out: all that are not clear, or the first that is blocked, since that may end the other blocks.
+ * Where no group is to blame, the plan shows what is wrong.
+ */
+function faultsIn(
   { blockers, review, targets }: Plan,
   groups: SurveyGroup[],
-): { group: SurveyGroup; message: string } | undefined {
+): { group: SurveyGroup; message: string }[] {
   const groupOf = (name: string | null, depth: number = 0): SurveyGroup | undefined => {
     const { origin, requestedBy } = targets.find((target) => target.name === name) ?? {};
     const asker = targets.find((target) => labelOfChoice(target) === requestedBy);
@@ -72,8 +82,9 @@ function firstFault(
       .filter(({ verdict }) => verdict !== 'clear')
       .map((verdict) => ({ name: verdict.name, message: verdictSentences(verdict)[0] ?? '' })),
   ];
-  return faults.flatMap(({ name, message }) => {
+  const blamed = faults.flatMap(({ name, message }) => {
     const group = groupOf(name);
     return group ? { group, message } : [];
-  })[0];
+  });
+  return blockers.length > 0 ? blamed.slice(0, 1) : uniqueBy(blamed, ({ group }) => group.id);
 }

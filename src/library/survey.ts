@@ -4,6 +4,7 @@ import { didYouMean } from '../host/suggestion.ts';
 import { type ResourceOptions, validateResources } from '../impact/workers/memory.ts';
 import type { Level } from '../plan/targets/levels.ts';
 import { selectionsOf } from '../plan/targets/selection-text.ts';
+import { holdsOf } from '../project/holds/holds.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import { KnownSurveys } from '../survey/known.ts';
 import { outdatedIn } from '../survey/outdated.ts';
@@ -54,6 +55,8 @@ export async function surveyRoots(options: SurveyOptions, only?: string): Promis
   const names = wanted ? vulnerableNames(wanted, options.names) : options.names;
   const isWanted = (group: GroupMembers): boolean => !wanted || advisoriesOn(group, wanted).length > 0;
   const known = new KnownSurveys(context.project);
+  const roots = wanted && names?.length === 0 ? [] : context.roots.filter(({ path }) => (only ?? path) === path);
+  const warnings = (await Promise.all(roots.map(holdsOf))).flatMap(({ unread }) => unread);
   const parts = new Map<InstallRoot, Part>();
   const report = (): SurveyReport => {
     const all = [...parts.values()];
@@ -71,10 +74,10 @@ export async function surveyRoots(options: SurveyOptions, only?: string): Promis
         ),
         ({ name }) => name,
       ),
+      warnings,
       freshness: context.lookups.freshness(),
     };
   };
-  const roots = wanted && names?.length === 0 ? [] : context.roots.filter(({ path }) => (only ?? path) === path);
   for (const root of roots) {
     await surveyOf(context, root, { ...options, names }, known, (part) => {
       const { groups, waiting, searching } = part;
@@ -119,9 +122,8 @@ async function surveyOf(
   const outdated = await outdatedIn(resolver.baseline, target, context.workspace);
   const unknown = outdated.unknown.filter(({ name }) => names.length === 0 || names.includes(name));
   const selections = selectionsOf(resolver.baseline, outdated.choices);
-  const startedAt = Date.now();
   // A transitive release or an advisory can come at any time, so a verdict lasts as long as the registry's answers do.
-  const isFresh = stored?.isWhole && startedAt - stored.startedAt < context.lookups.settings.maxAgeMs;
+  const isFresh = stored?.isWhole && Date.now() - stored.savedAt < context.lookups.settings.maxAgeMs;
   if (isFresh && !options.registrySource && String(stored.selections) === String(selections))
     return onPart({ ...NOTHING, ...stored, unknown });
 
@@ -129,7 +131,7 @@ async function surveyOf(
   const onProgress = async ({ groups, waiting, searching }: RootProgress): Promise<void> => {
     const isWhole = waiting.length + searching.length === 0 && isComplete({ groups, unknown });
     onPart({ groups, waiting, searching, unknown });
-    if (groups.length > 0) await known.set(question, { startedAt, selections, groups, searching, isWhole });
+    if (groups.length > 0) await known.set(question, { savedAt: Date.now(), selections, groups, searching, isWhole });
   };
   await surveyRoot({ context, resolver, outdated, options, known, onProgress });
 }

@@ -12,7 +12,7 @@ import type { SurveyGroup } from './survey.schema.ts';
 
 /** One install root's survey, as far as it came. */
 export interface KnownSurvey {
-  startedAt: number;
+  savedAt: number;
   /** The selections of all its groups. */
   selections: string[];
   groups: SurveyGroup[];

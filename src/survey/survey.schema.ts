@@ -41,6 +41,7 @@ export const surveyReport = z.object({
     .nullable()
     .describe('On what is locked today. Null until a survey has ended'),
   unknown: z.array(diagnostic.extend({ name: z.string() })).describe('Packages that could not be looked up'),
+  warnings: z.array(diagnostic).describe("Other tools' holds that could not be read"),
   freshness,
 });
 export type SurveyReport = z.infer<typeof surveyReport>;

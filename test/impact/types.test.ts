@@ -289,3 +289,17 @@ test('markup that a tsconfig leaves out is still checked, and its type error is 
   expect(found(report)).toEqual(['possible old template/b.tsx:3']);
   expect(report.coverage.unchecked).toEqual([]);
 });
+
+test('a global that only an old dependency of the package declared is missed', async () => {
+  const { run } = await upgradeOf(
+    { ...typed("import 'ambient';", 'export const id: 1;'), dependencies: { ambient: '1.0.0' } },
+    typed('export const id: 1;'),
+    {
+      'tsconfig.json': STRICT,
+      'a.ts': lines("export { id } from 'kit';"),
+      'b.ts': lines('export let value: Ambient;'),
+    },
+    { ambient: { '1.0.0': typed('export {};', 'declare global { interface Ambient {} }') } },
+  );
+  expect(found(await run())).toEqual(['breaking Ambient b.ts:1']);
+});

@@ -39,7 +39,11 @@ const KIT = { name: 'kit', version: '1.0.0', integrity: /sha512-[^}]+/.exec(read
 const open = (offline = false) =>
   new Registry({ registry: registry.url }, null, new Lookups({ offline, maxAgeMs: 0, concurrency: 8, budget: 99 }));
 
-const eachFileIn = (folder, harm) => Object.keys(contentsOf(folder)).forEach((path) => harm(join(folder, path)));
+function eachFileIn(folder, harm) {
+  // A stored analysis would answer without opening a package.
+  rmSync(cacheDirectory('detections-1'), { recursive: true, force: true });
+  for (const path of Object.keys(contentsOf(folder))) harm(join(folder, path));
+}
 const halve = (path) => truncateSync(path, statSync(path).size >> 1);
 const remove = (path) => rmSync(path, { recursive: true });
 const checked = async (options = {}) => ({

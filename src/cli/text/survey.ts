@@ -14,7 +14,7 @@ import { indented, paragraphs } from './layout.ts';
 const SECTIONS = { clear: 'clear', review: 'to review', breaks: 'with broken lines', unknown: 'unknown' } as const;
 
 export function surveyText(report: SurveyReport, options: SurveyOptions): string {
-  const { groups, advisories, unknown, freshness } = report;
+  const { groups, advisories, unknown, warnings, freshness } = report;
   const sections = Object.entries(SECTIONS).map(([verdict, words]) => ({
     words,
     own: sortedBy(
@@ -25,6 +25,9 @@ export function surveyText(report: SurveyReport, options: SurveyOptions): string
   }));
   const tally = sections.flatMap(({ words, own }) => (own.length > 0 ? `${own.length} ${words}` : []));
   const packages = counted(new Set(groups.flatMap(({ targets }) => targets.map(({ name }) => name))).size, 'package');
+  const taken = clearParts(groups);
+  const stuck = groups.filter(({ id, verdict, selections }) => verdict === 'clear' && taken.get(id) !== selections);
+  const hindered = stuck.length > 0 ? ` Of those that are clear, ${stuck.length} can't be taken yet.` : '';
   const rows = table(
     groups.map((group) => [...rowOf(group), advisoryMark(advisories ? advisoriesOn(group, advisories) : [])]),
   );
@@ -33,11 +36,12 @@ export function surveyText(report: SurveyReport, options: SurveyOptions): string
     [
       groups.length === 0
         ? whyEmpty(report, options)
-        : `${counted(groups.length, 'upgrade')} of ${packages}: ${tally.join(', ')}.`,
+        : `${counted(groups.length, 'upgrade')} of ${packages}: ${tally.join(', ')}.${hindered}`,
     ],
     ...sections.map(({ own }) => own.flatMap(linesOf)),
     [
       ...unknown.map(({ name, message }) => plainLine(`? ${name} could not be looked up: ${message}.`)),
+      ...warnings.map(({ message }) => plainLine(message)),
       ...advisoryNotes(report),
       ...freshnessLines(freshness),
     ],

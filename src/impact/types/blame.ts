@@ -16,6 +16,7 @@ export interface Accused {
  * moved alone, and the error is laid at the one that brings it back. One that needs several stays with the likeliest.
  */
 export function layBlame(accused: Accused[], compilation: Compilation): void {
+  if (accused.length === 0) return;
   const { workspace, programs, errorsOn } = compilation;
   const loaded = new Set(
     Object.values(programs).flatMap(({ files, mount }) =>

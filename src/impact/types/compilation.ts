@@ -3,11 +3,11 @@ import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Side, Sides } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
-import type { Mover } from '../movers.ts';
 import type { Config } from '../source/configs.ts';
 import { AUGMENTATION } from '../source/reaching-files.ts';
 import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
+import { moverWithGlobals } from './globals.ts';
 import { mayHideBreak } from './missing-packages.ts';
 import { TypedProgram } from './typed-program.ts';
 
@@ -22,8 +22,6 @@ export interface Compilation {
   errorsOn(mount: Mount, files: string[], edited?: Map<string, string>): readonly Diagnostic[];
 }
 
-const MODULE_SYNTAX = /^\s*(?:import|export)\b/m;
-
 /** Compiles those of a config's files that the upgrade can reach. Null where there are none. */
 export function compile(workspace: Workspace, config: Config, all: string[]): Compilation | null {
   const { compiler, mounts, imports } = workspace;
@@ -36,13 +34,14 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
     const files = sources.map((file) => compiler.compiledPathOf(file));
     const roots = [...new Set([...ambient, ...files])];
     const programOn = (side: Side): TypedProgram =>
-      new TypedProgram(mounts[side], compiler.createProgram(mounts[side], roots, config));
+      new TypedProgram(mounts[side], () => compiler.createProgram(mounts[side], roots, config));
     workspace.prefetchImportsOf(sources);
+    const programs = { before: programOn('before'), after: programOn('after').made() };
     return {
       workspace,
       config,
       files,
-      programs: { before: programOn('before'), after: programOn('after') },
+      programs,
       errorsOn: (mount, some, edited) =>
         compiler.errorsOn(mount, [...new Set([...ambient, ...some])], some, config, edited),
     };
@@ -76,16 +75,4 @@ function mayLoadGlobals({ job }: Workspace, { options: { types = [] }, files }: 
   const isLoaded = (entry: string): boolean =>
     names.some((name) => (entry === '*' ? name.startsWith('@types/') : `${entry}/`.startsWith(`${name}/`)));
   return files.size > 0 && types.some(isLoaded);
-}
-
-function moverWithGlobals(workspace: Workspace, programs: Sides<TypedProgram>): Mover | undefined {
-  for (const { files, mount } of Object.values(programs)) {
-    for (const file of files) {
-      const mover = workspace.moverOf(mount.packageAt(file)?.name);
-      if (!mover || mover.relation === 'above' || !isDeclarationFile(file)) continue;
-      const text = mount.read(file) ?? '';
-      if (AUGMENTATION.test(text) || !MODULE_SYNTAX.test(text) || text.includes('export as namespace')) return mover;
-    }
-  }
-  return undefined;
 }

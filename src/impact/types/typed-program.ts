@@ -4,27 +4,40 @@ import { remembered } from '../../host/collections.ts';
 import { regionOf } from '../markup/component.ts';
 import type { Mount } from '../mount/mount.ts';
 
-/** One side's program for one config. Files go by the names that the compiler uses. */
+/** One side's program for one config, made when it is first needed. Files go by the names that the compiler uses. */
 export class TypedProgram {
   readonly mount: Mount;
-  readonly program: Program;
-  readonly checker: Checker;
+  readonly #make: () => Program;
   readonly #names = new Map<string, string>();
+  #program: Program | undefined;
 
-  constructor(mount: Mount, program: Program) {
+  constructor(mount: Mount, make: () => Program) {
     this.mount = mount;
-    this.program = program;
-    this.checker = this.program.getProject().checker;
-    for (const name of this.program.getSourceFileNames()) this.#names.set(name.toLowerCase(), name);
+    this.#make = make;
+  }
+
+  made(): this {
+    if (this.#program) return this;
+    this.#program = this.#make();
+    for (const name of this.#program.getSourceFileNames()) this.#names.set(name.toLowerCase(), name);
+    return this;
+  }
+
+  get program(): Program {
+    return this.made().#program as Program;
+  }
+
+  get checker(): Checker {
+    return this.program.getProject().checker;
   }
 
   get files(): string[] {
-    return [...this.#names.values()];
+    return [...this.made().#names.values()];
   }
 
   /** A handle's path is in lower case on some file systems. */
   fileNamed(path: string): string {
-    return remembered(this.#names, path.toLowerCase(), () => path);
+    return remembered(this.made().#names, path.toLowerCase(), () => path);
   }
 
   /** The name of the fetched package that has a declaration. */
