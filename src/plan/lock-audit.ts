@@ -2,7 +2,7 @@ import { compareVersions } from '../candidates/ranking.ts';
 import { Offer } from '../candidates/targets.ts';
 import { groupBy, sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
-import { withoutCredentials } from '../host/plain-text.ts';
+import { firstFew, withoutCredentials } from '../host/plain-text.ts';
 import { type Instance, type LockGraph, importerEdge, isPeer, labelOf, targetOf } from '../managers/lock-graph.ts';
 import type { Moves } from '../managers/resolver.ts';
 import { canonicalAddress } from '../managers/public-registry.ts';
@@ -82,11 +82,16 @@ export function unknownSources({ graph, registry }: Baseline, after: LockGraph):
     [...after.instances.values()].filter((instance) => !known.has(identity(instance)) && !isTrusted(instance)),
     identity,
   );
-  return sortedBy(unknown, labelOf).map((instance) => {
+  // A mirror that keeps another host's addresses is one cause, however many packages it affects.
+  const byCause = groupBy(sortedBy(unknown, labelOf), (one) =>
+    one.source === 'registry' ? hostOf(one.resolved) : identity(one),
+  );
+  return [...byCause.values()].map(([instance, ...others]) => {
+    const alike = others.length > 0 ? ` The same host would serve ${firstFew(others.map(labelOf), 3)}.` : '';
     const origin = withoutCredentials(instance.resolved?.replace(/\?.*/, '') ?? `a ${instance.source} source`);
     return blocker(
       'unknown-source',
-      `${labelOf(instance)} would be new in the lock, and comes from ${origin} and not from the project's registry. Select a version that does without it, or if you trust that source, make this upgrade with the package manager itself.`,
+      `${labelOf(instance)} would be new in the lock, and comes from ${origin} and not from the project's registry.${alike} Select a version that does without it, or if you trust that source, make this upgrade with the package manager itself.`,
     );
   });
 }

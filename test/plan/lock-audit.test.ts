@@ -19,3 +19,14 @@ test.each([
   const baseline = { graph: graphWith('1.0.0', locked), registry: { config: { registry: locked } } };
   expect(unknownSources(baseline, graphWith('2.0.0', added)).map(({ code }) => code)).toEqual(codes);
 });
+
+test('an unknown host is told once, however many packages it would serve', () => {
+  const baseline = { graph: graphWith('1.0.0', YARN), registry: { config: { registry: YARN } } };
+  const hosts = ['one', 'one', 'one', 'two'];
+  const copies = hosts.map((host, major) => graphWith(`${major + 2}.0.0`, `https://${host}.example/`));
+  const instances = new Map(copies.map((graph, index) => [index, graph.instances.get('lamp')]));
+  expect(unknownSources(baseline, { instances }).map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^lamp@2.0.0 .*one\.example.* would serve lamp@3.0.0, lamp@4.0.0\./),
+    expect.stringMatching(/^lamp@5.0.0 .*two\.example/),
+  ]);
+});

@@ -150,8 +150,8 @@ describe('locks with less to go on', () => {
 
   test('a registry that gives another kind of hash', async () => {
     function change({ registry, files: project }) {
-      registry.intercept = async ({ url, headers }, response) => {
-        if (url.endsWith('.tgz') || headers.plain) return false;
+      registry.intercept = async ({ method, url, headers }, response) => {
+        if (method !== 'GET' || url.endsWith('.tgz') || headers.plain) return false;
         const whole = await (await fetch(new URL(url, registry.url), { headers: { plain: '1' } })).text();
         return response.writeHead(200).end(whole.replace(/"integrity":"[^"]*",/g, ''));
       };
