@@ -27,7 +27,7 @@ export interface State {
 export interface Ruling extends State {
   /** Those with which a check found no fault, though it may have found one with others beside them. */
   passed: Set<Proposal>;
-  /** Each with what the check said after it, or null where its own finding stayed. */
+  /** Each with what the check said after it, or null where it mended nothing. */
   refused: Map<Proposal, string | null>;
 }
 
@@ -92,8 +92,13 @@ export async function judge(court: Court, start: State, proposals: Proposal[], m
       queue = queue.flatMap((other) => (other === one ? (longer ?? []) : other));
       passed.delete(one);
       if (longer) chains.set(longer, length);
-      else
-        refused.set(one, shows(troubles, one) ? null : (own[0]?.finding?.summary ?? 'a use can no longer be checked'));
+      // Should the longer one fail too, this is why the first did.
+      refused.set(
+        one,
+        length > 1 || shows(troubles, one) || own.some((each) => isLacking(each, one))
+          ? null
+          : (own[0]?.finding?.summary ?? 'a use can no longer be checked'),
+      );
     }
     if (failed.length > 0 || fresh.length > 0) continue;
     state = tried;
@@ -143,6 +148,11 @@ function culpritOf({ file, line }: Trouble, trial: Proposal[]): Proposal | undef
   return [onLine, inFile, inFile.length === 0 ? trial : []].find((suspects) => suspects.length === 1)?.[0];
 }
 
+/** What the edit itself wrote is not in the new version. */
+function isLacking({ kind, line }: Trouble, { lines, splices }: Proposal): boolean {
+  return splices.length > 0 && lines.includes(line) && /^(?:export|member|global)-removed$/.test(kind ?? '');
+}
+
 function shows(troubles: Trouble[], { findings, file, lines }: Proposal): boolean {
   return troubles.some((one) => one.file === file && lines.includes(one.line) && one.key === findings[0]);
 }
@@ -155,7 +165,8 @@ function isExpected({ key, kind, finding, file, line }: Trouble, trial: Proposal
   if (finding?.level === 'breaking') return false;
   if (finding?.level === 'deprecated' || kind === 'release-note') return true;
   const edits = trial.filter((one) => one.file === file && one.lines.includes(line));
-  if (key === 'unchecked') return edits.some(({ moves, imports }) => moves.length + imports.length > 0);
+  const isImport = ({ moves, imports }: Proposal): boolean => moves.length + imports.length > 0;
+  if (key === 'unchecked') return (edits.length > 0 ? edits : trial.filter((one) => one.file === file)).some(isImport);
   const isOfArguments = ({ findings }: Proposal): boolean =>
     known.some((one) => one.key === findings[0] && /^(?:option|markup|argument|type)-/.test(one.kind ?? ''));
   return (kind === 'result-changed' || kind === 'behaviour-changed') && edits.some(isOfArguments);

@@ -37,7 +37,7 @@ const FOR_CALLS = [mendCalls, followExamples];
 /** What can mend each kind of change, in the order in which it is tried. */
 const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
   'module-unloadable': [moveImports, respecify, importMembers, importLater],
-  'module-format': [moveImports, importLater],
+  'module-format': [moveImports, importDefault, importLater],
   'types-missing': [moveImports],
   'export-removed': [...FOR_NAMES, importLater],
   'member-removed': [...FOR_NAMES, mendCalls],
@@ -106,7 +106,7 @@ export function proposer(
         const isRefused = its?.kind === 'module-format' && its.now === 'es-module' && other.level === 'breaking';
         return isRefused && other.package === finding.package && other.sites.some((site) => site.file === path);
       });
-      const tried = (menders ?? []).filter((one) => !cannotLoad || one !== moveImports);
+      const tried = (menders ?? []).filter((one) => !cannotLoad || (one !== moveImports && one !== importDefault));
       for (const mender of tried) {
         if (needsOne && sites.every(({ line }) => found.some((one) => one.doubt === null && one.lines.includes(line))))
           break;

@@ -81,7 +81,8 @@ export function statementsOn(
   ];
 }
 
-/** The word that the project writes: a key without those above it, and a rule without its plugin. */
+/** The word that the project writes: a key without those above it, a rule without its plugin, and a prop as code has it. */
 export function nameIn({ kind, name }: Change): string {
+  if (kind === 'markup-removed') return name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
   return (kind.startsWith('module-') ? name : name?.split(kind === 'setting-refused' ? /[./]/ : '.').at(-1)) ?? '';
 }

@@ -10,7 +10,7 @@ export interface Definition {
   owner: string | null;
   /** The function, the declaration or the expression behind the name. */
   value: Path;
-  /** What its comment says, up to the first tag. */
+  /** What its comment says up to the first tag, or else in its summary. */
   description: string;
   file: SourceFile;
   isType: boolean;
@@ -106,7 +106,10 @@ function descriptionOf({ text }: SourceFile, path: Path): string {
   const end = text.slice(Math.max(0, start - 200), start).search(/\*\/\s*$/);
   if (end < 0) return '';
   const comment = text.slice(text.lastIndexOf('/*', start), Math.max(0, start - 200) + end);
-  return (comment.replace(/^\/\*+|^[ \t]*\*/gm, '').split(/(?:^|\s)@\w/)[0] ?? '').replace(/\s+/g, ' ').trim();
+  const [opening = '', ...tags] = comment.replace(/^\/\*+|^[ \t]*\*/gm, '').split(/(?:^|\s)@(?=\w)/);
+  const words =
+    opening.trim() || (tags.find((tag) => /^(?:summary|description)\b/.test(tag))?.replace(/^\w+/, '') ?? '');
+  return words.replace(/\s+/g, ' ').trim();
 }
 
 /** What a name comes down to in its file: through other names, and through a call that only adds a warning. */

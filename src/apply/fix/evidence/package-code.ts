@@ -31,7 +31,7 @@ const BUILDS: Rules[] = [
       ['require', 'node'],
     ],
     extensions: ['.js', '.mjs', '.cjs'],
-    mainFields: ['main'],
+    mainFields: ['module', 'main'],
   },
 ];
 const LINK = /\b(?:from|import|require|path=) ?\(?['"](\.\.?(?:\/[^'"\n]*)?)['"]/g;

@@ -32,7 +32,7 @@ function passagesIn(all: Block[], source: string, outer: string[]): Passage[] {
   const wordsOf = (block: Block): string =>
     block.type === 'item'
       ? block.children.flatMap((child) => (child.type === 'code' ? [] : wordsOf(child))).join(' ')
-      : (asRename(block, blocks, source) ?? inOneLine(block.content || source.slice(block.start, block.end)));
+      : (asRename(block, source) ?? inOneLine(block.content || source.slice(block.start, block.end)));
   let titles: Block[] = [];
   let introduction: Block[] = [];
 
@@ -56,16 +56,21 @@ function passagesIn(all: Block[], source: string, outer: string[]): Passage[] {
 }
 
 /** A row under titles such as "Before" and "After", with an arrow between its first two cells. */
-function asRename(row: Block, blocks: Block[], source: string): string | null {
+function asRename(row: Block, source: string): string | null {
   if (row.type !== 'row') return null;
-  const cellsOf = ({ lineStart, end }: Block): string[] =>
-    inOneLine(source.slice(lineStart, end))
+  const cellsOf = (line: string): string[] =>
+    inOneLine(line)
       .replace(/^\||\|$/g, '')
       .split('|')
       .map((cell) => cell.trim());
-  const above = blocks.slice(0, blocks.indexOf(row));
-  const [left = '', right = ''] = cellsOf(above[above.findLastIndex(({ type }) => type !== 'row') + 1] ?? row);
-  const [old, now, ...remarks] = cellsOf(row);
+  const rule = Math.max(
+    source.lastIndexOf('-|', row.lineStart),
+    source.lastIndexOf('- |', row.lineStart),
+    source.lastIndexOf('-: |', row.lineStart),
+  );
+  const titlesEnd = source.lastIndexOf('\n', rule);
+  const [left = '', right = ''] = cellsOf(source.slice(source.lastIndexOf('\n', titlesEnd - 1) + 1, titlesEnd));
+  const [old, now, ...remarks] = cellsOf(source.slice(row.lineStart, row.end));
   const isRename = OLD_TITLE.test(left) && NEW_TITLE.test(right) && old?.startsWith('`') && now?.startsWith('`');
   return isRename ? [`${old} → ${now}`, ...remarks].join(' ').trim() : null;
 }

@@ -122,7 +122,7 @@ export function offerIn(passage: string, symbol: string, isAboutIt: boolean, isS
   const rest = [text.slice(0, match.index), between, text.slice(match.index + match[0].length)].join(' ').trim();
   const isPlain =
     fitting.length === 1 &&
-    (successor.arguments === '' || successor.arguments === before.arguments) &&
+    (/^(?:\.\.\.|…)?$/.test(successor.arguments) || successor.arguments === before.arguments) &&
     (successor.owner === '' || sameWord(successor.owner, before.owner || owner)) &&
     !DESCRIBES_USE.test(text) &&
     !areOtherClasses(before.owner, owner) &&

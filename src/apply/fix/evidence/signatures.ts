@@ -35,6 +35,8 @@ export interface Signature {
 const CALLBACK = /^(?:cb|callback|done|next)_?$/i;
 const SIGNATURES =
   /^TS(?:Declare(?:Function|Method)|(?:Method)Signature|FunctionType|(?:Call|Construct)SignatureDeclaration)$/;
+const MAKES_OBJECT =
+  /^new |^\{\s*[\w$]+[:,]|\breturn (?:new |this\b[^.]|\{)|\bthis instanceof\b|\b([\w$]+) = (?:\{|new |Object\.create)[^]*\breturn \1\b/;
 const DEEPEST_TYPE = 6;
 const MOST_LEAVES = 600;
 
@@ -155,7 +157,7 @@ function signatureOf(definition: Definition, name: string, code: PackageCode): S
     isClass,
     givesPromise: isAsync || (/^\{\s*return new Promise\b/.test(body) ? true : mayPromise ? null : false),
     isOpen: /\barguments\b/.test(body) || /^Class(?:Decl|Expr)/.test(node.type),
-    makesInstance: isClass || /\breturn (?:new |this\b[^.]|\{)|\bthis instanceof\b/.test(body),
+    makesInstance: isClass || MAKES_OBJECT.test(body),
   };
 }
 

@@ -3,7 +3,7 @@ import { isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { nodesIn, textOf } from '../syntax/source-file.ts';
 import { type Definition, implementationOf, ownerNamed } from './definitions.ts';
 import type { Versions } from './destinations.ts';
-import { fingerprintOf, kinshipOf, likeness, wordsIn } from './likeness.ts';
+import { fingerprintOf, isEvolved, isShort, kinshipOf, likeness, wordsIn } from './likeness.ts';
 import { signaturesOf } from './signatures.ts';
 import type { Successor } from './successors.ts';
 
@@ -46,7 +46,7 @@ export function twinsOf(old: Definition[], name: string, versions: Versions, isO
   const described = old.flatMap((one) => describedAlike(one, versions)).filter(isNew);
   const named = namedAlike(name, versions).filter(isNew);
   const isKin = (one: Definition): boolean =>
-    !isIn('altered')(one) &&
+    !isIn('altered', ...(isShort(old) && isShort(allOf(one)) ? ['unlike'] : []))(one) &&
     (isIn('like')(one) ||
       old.some((own) => allOf(one).some((other) => likeness(openingOf(own), openingOf(other)) >= 0.5)) ||
       ((name === WHOLE || !PREFIXES.includes(wordsIn(one.name)[0] ?? '')) && takeTheSame(old, allOf(one), versions)));
@@ -69,12 +69,20 @@ export function twinsOf(old: Definition[], name: string, versions: Versions, isO
       (twin) => `${twin} is new, and has much the code and the words that ${name} had`,
     ),
     ...only(
+      coded.filter((one) => isNew(one) && old.some((own) => isEvolved(own, one))),
+      (twin) => `${twin} is new, and has most of the code that ${name} had`,
+    ),
+    ...only(
       named.filter(isKin),
       (twin) => `${twin} is new, is named after ${name}, and is written or documented as that was`,
     ),
     ...only(
       isOnlyNamed ? shapedAlike(old, versions, isNew) : [],
       (twin) => `the new type ${twin} has most members of ${name}, and a type changes nothing that runs`,
+    ),
+    ...only(
+      isOnlyNamed ? typesWithOneMoreWord(name, versions).filter(isNew) : [],
+      (twin) => `the new type ${twin} is named after ${name}, and a type changes nothing that runs`,
     ),
     ...only(described, (twin) => `${twin} is new, and is documented much as ${name} was`, differ),
     ...only(
@@ -100,14 +108,13 @@ function aliasesOf(old: Definition, { before, after }: Versions): string[] {
   const isOwn = node.type === 'MemberExpression' && ownerNamed(node.object) === old.owner;
   // Two members can hold the same constant and mean different things, unless one is written as the other.
   const isCode = isFunction(node) || /^(?:Class|Call|Import)/.test(node.type);
-  const written =
-    old.value.node.type === 'TSTypeAliasDeclaration' && !old.value.node.typeParameters
-      ? old.value.node.typeAnnotation
-      : old.value.node;
   const isIt = (one: Definition): boolean =>
-    (isCode && implementationOf(one).node === node) || one.name === textOf(old.file, written);
+    (isCode && implementationOf(one).node === node) || one.name === textOf(old.file, old.value.node);
   const others = before.code.siblingsOf(old).filter(isIt);
-  return [(isOwn && keyName(node.property, node.computed)) || old.name, ...others.map(({ name }) => name)].filter(
+  return [
+    (isOwn && keyName(node.property, node.computed)) || typeMeantBy(old) || old.name,
+    ...others.map(({ name }) => name),
+  ].filter(
     (name) =>
       name !== old.name &&
       name !== 'default' &&
@@ -116,13 +123,32 @@ function aliasesOf(old: Definition, { before, after }: Versions): string[] {
   );
 }
 
-/** The new code in the files that have the rarest word of the old. */
+/** `B`, for `type A<T> = B<T>`. */
+function typeMeantBy({ file, value: { node } }: Definition): string | null {
+  if (node.type !== 'TSTypeAliasDeclaration' || node.typeAnnotation.type !== 'TSTypeReference') return null;
+  const { typeName, typeParameters } = node.typeAnnotation;
+  const given = typeParameters?.params.map((one) => textOf(file, one)) ?? [];
+  return given.join() === (node.typeParameters?.params.map(({ name }) => name) ?? []).join() ? keyName(typeName) : null;
+}
+
+function typesWithOneMoreWord(name: string, { after }: Versions): Definition[] {
+  const own = wordsIn(name);
+  const isKin = (words: string[]): boolean =>
+    words.length === own.length + 1 && own.every((word) => words.includes(word));
+  const names = [...(after.entry('.')?.names.keys() ?? [])].filter((one) => /^[A-Z]/.test(one) && isKin(wordsIn(one)));
+  return names.flatMap((one) => after.code.named(one));
+}
+
+/** The new code in the files that have the longest word of the old one that is still in use. */
 function withItsWords(old: Definition, { after }: Versions): Definition[] {
   const print = fingerprintOf(old);
   const words = print.filter((part) => part.startsWith('.'));
   if (print.length < LEAST_NODES && words.length < 2 && !(old.owner === 'module' && words.length > 0)) return [];
-  const [longest = ''] = sortedBy(words, (word) => -word.length);
-  return after.code.inFilesWith(longest.slice(1), /^/, false);
+  const texts = [...after.code.texts.values()];
+  const kept = sortedBy(new Set(words), (word) => -word.length).find((word) =>
+    texts.some((text) => text.includes(word.slice(1))),
+  );
+  return after.code.inFilesWith(kept?.slice(1) ?? '', /^/, false);
 }
 
 function describedIn({ description, name }: Definition): string[] {

@@ -20,11 +20,12 @@ export function isAside(file: SourceFile, node: Node): boolean {
 /** Where the old version had both names: whether `old` only wraps the other and adds something, or has code of its own. */
 export function rivalryOf(old: Definition[], name: string, { before }: Versions): 'adds' | 'own-code' | null {
   for (const one of old.filter((each) => isFunction(implementationOf(each).node))) {
-    const other = before.code.siblingsOf(one).findLast((sibling) => sibling.name === name);
+    const isOther = (each: Definition): boolean => each.name === name && each.owner === one.owner && !each.isType;
+    const other = before.code.siblingsOf(one).findLast(isOther) ?? before.code.named(name).find(isOther);
     if (other && (kinshipOf([one], [other]) === 'same' || passesOn(other, one.name))) continue;
     if (passesOn(one, name)) continue;
     const calls = nodesIn(one.file, implementationOf(one).node).some(({ node }) => calledBy(node) === name);
-    if (calls && (other || before.code.on([one.owner ?? ''], name).length > 0)) return 'adds';
+    if (calls && before.code.named(name).length > 0) return 'adds';
     if (other && fingerprintOf(other).length > 0) return 'own-code';
   }
   return null;

@@ -262,13 +262,13 @@ function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | n
     from.parent?.node.type === 'ExpressionStatement' &&
     helpers.length > 0 &&
     path.parent?.node.type !== 'ExpressionStatement';
-  const doubt = example.isWarnedOf
-    ? 'The notes warn of a difference there.'
-    : invented.length > 0
-      ? `The example brings its own ${invented[0]}.`
-      : isResultLost
-        ? 'The example does not use the result.'
-        : undefined;
+  const doubts: [boolean, string][] = [
+    [example.isWarnedOf, 'The notes warn of a difference there.'],
+    [invented.length > 0, `The example brings its own ${invented[0]}.`],
+    [isResultLost, 'The example does not use the result.'],
+    [mayMeanOtherOwner(spot, rule), `The example may be about another ${spot.name}.`],
+  ];
+  const doubt = doubts.find(([holds]) => holds)?.[1];
   const shown = (source: SourceFile, { node }: Path): string => textOf(source, node).replace(/\s+/g, ' ');
   return {
     lines,
@@ -277,4 +277,18 @@ function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | n
     evidence: [`${example.source} shows ${shown(before, from)} becoming ${shown(after, to)}`],
     doubt,
   };
+}
+
+/** The example calls the name on any object, while the package had that method on several kinds of them. */
+function mayMeanOtherOwner(spot: Spot, { before, from, variables }: Rule): boolean {
+  const access = nodesIn(before, from.node).find(({ node, key }) => key === 'property' && keyName(node) === spot.name)
+    ?.parent?.node;
+  const receiver = access?.type === 'MemberExpression' ? textOf(before, access.object) : '';
+  const owner = 'owner' in spot.change ? spot.change.owner : null;
+  if (!variables.has(receiver) || receiver.toLowerCase() === owner?.toLowerCase()) return false;
+  const members =
+    spot.versions?.before.code.named(spot.name).filter((one) => one.owner !== null && one.owner !== 'exports') ?? [];
+  return [true, false].some(
+    (isType) => new Set(members.filter((one) => one.isType === isType).map((one) => one.owner)).size > 1,
+  );
 }

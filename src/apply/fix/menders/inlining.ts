@@ -8,7 +8,7 @@ import { isAside } from '../evidence/wrappers.ts';
 import type { Edit } from '../repair.schema.ts';
 import { braced, isFree } from '../syntax/rename-taken.ts';
 import { type Part, isInert, isTight, listed, rewriting, takesAnyExpression } from '../syntax/rewriting.ts';
-import { type SourceFile, childOf, quotedIn, textOf } from '../syntax/source-file.ts';
+import { type SourceFile, childOf, endOf, quotedIn, startOf, textOf } from '../syntax/source-file.ts';
 import { type Use, callOf, importsAt, membersAt } from '../syntax/uses.ts';
 import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
 
@@ -98,6 +98,7 @@ class Writer {
   readonly #loose = new WeakSet<Part[]>();
   /** Without a name of the package's, it is an implementation and no wrapper. */
   #usesPackage = false;
+  #callsPackage = false;
   #givesPromise = false;
 
   constructor(file: SourceFile, use: Use, definition: Definition, wrapper: Path, given: Part[], versions: Versions) {
@@ -127,6 +128,11 @@ class Writer {
       .map((one) => this.#write(one, at))
       .filter((parts, index) => index === 0 || parts[0] !== 'undefined');
     if (!this.#usesPackage || (isAsync && !this.#givesPromise && around !== 'AwaitExpression')) refuse();
+    // Fields can change their meaning. Code that works on them is written out only where it was the advised way.
+    const { file, value } = this.#definition;
+    const isDeprecated = /deprecat/i.test(file.text.slice(Math.max(0, startOf(value.node) - 200), endOf(value.node)));
+    const isAlias = result.type === 'MemberExpression' && result.object.type !== 'MemberExpression';
+    if (!this.#callsPackage && !isDeprecated && !isAlias) refuse();
     const [only, more] = written;
     if (only && !more) return result.type === 'Identifier' ? refuse() : only;
     return this.#chosen(
@@ -270,6 +276,7 @@ class Writer {
     )
       refuse();
     this.#givesPromise = promises(now, true);
+    this.#callsPackage ||= this.#versions.after.code.named(name).length > 0;
   }
 
   #list(items: Node[], at: Path): Part[][] {

@@ -7,9 +7,9 @@ import { kinshipOf } from '../evidence/likeness.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
 import { splitOffFrom } from '../evidence/split-offs.ts';
 import type { Imported } from '../repair.schema.ts';
-import { loadsIn } from '../syntax/loads.ts';
+import { type Taken, loadsIn } from '../syntax/loads.ts';
 import { type SourceFile, childOf, replacing, textOf } from '../syntax/source-file.ts';
-import { type Use, importsAt, membersAt, useOf } from '../syntax/uses.ts';
+import { type Use, membersAt, useOf } from '../syntax/uses.ts';
 import { adjustedUses } from './calls.ts';
 import { doubtOnNamesake, suspectsIn } from './modules.ts';
 import { successorsOf } from './names.ts';
@@ -120,33 +120,40 @@ function asExports(spot: Spot, use: Use, versions: Versions): Draft[] {
   });
 }
 
-/** An export that is now a member of the default export. */
+/** Exports that are now members of the default export, or that Node no longer finds by name in a CommonJS module. */
 export function importDefault(spot: Spot): Draft[] {
-  const { file, sites, name, versions } = spot;
-  const uses = importsAt(file, sites, name);
-  const load = uses[0]?.origin?.load;
-  if (!versions || !load || packageNameOf(load.specifier) !== versions.name) return [];
-  const subpath = `.${load.specifier.slice(versions.name.length)}`;
-  const entry = versions.after.entry(subpath);
-  const isPlain = uses.every(
-    ({ path: { key, parent } }) => key !== 'local' && !(parent && 'shorthand' in parent.node && parent.node.shorthand),
-  );
-  if (!entry?.names.has('default') || entry.names.has(name) || !isPlain) return [];
-  const [old, now] = [
-    exportedBy(versions.before, subpath, name),
-    versions.after.code.on([...entry.defaultNames, 'exports'], name),
-  ];
-  const own = load.taken.find((one) => one.name === 'default')?.local;
-  const local = own
-    ? textOf(file, own)
-    : posix.basename(versions.name).replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
-  if (now.length === 0 || kinshipOf(old, now) === 'unlike' || (!own && hasVariable(file, local))) return [];
-  return [
-    {
-      lines: linesAt(spot, load.statement.node, ...uses.map(({ word }) => word)),
-      splices: uses.map(({ word }) => replacing(word, `${local}.${name}`)),
-      imports: [{ specifier: load.specifier, name: 'default', local, isType: false }],
-      evidence: [`${name} is now a member of the default export`],
-    },
-  ];
+  const { file, change, versions } = spot;
+  const isUndetected = change.kind === 'export-removed' && change.now === 'undetected';
+  return loadsIn(file).flatMap((load) => {
+    const { specifier, statement } = load;
+    if (!versions || load.kind === 'export' || packageNameOf(specifier) !== versions.name) return [];
+    const subpath = `.${specifier.slice(versions.name.length)}`;
+    const entry = versions.after.entry(subpath);
+    if (!entry || !(isUndetected || entry.names.has('default'))) return [];
+    const isMember = ({ name, form, references }: Taken): boolean => {
+      const isPlain = references.every(
+        ({ key, parent }) => key !== 'local' && !(parent && 'shorthand' in parent.node && parent.node.shorthand),
+      );
+      if (form !== 'listed' || references.length === 0 || !isPlain) return false;
+      if (isUndetected) return true;
+      const now = entry.names.has(name) ? [] : versions.after.code.on([...entry.defaultNames, 'exports'], name);
+      return now.length > 0 && kinshipOf(exportedBy(versions.before, subpath, name), now) !== 'unlike';
+    };
+    const taken = suspectsIn(spot, load).filter(
+      (one) => (change.kind === 'module-format' || one.name === spot.name) && isMember(one),
+    );
+    const own = load.taken.find((one) => one.name === 'default')?.local;
+    const local = own
+      ? textOf(file, own)
+      : posix.basename(versions.name).replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
+    if (taken.length === 0 || (!own && hasVariable(file, local))) return [];
+    return {
+      lines: linesAt(spot, statement.node, ...taken.flatMap(({ references }) => references.map(({ node }) => node))),
+      splices: taken.flatMap(({ name, references }) =>
+        references.map(({ node }) => replacing(node, `${local}.${name}`)),
+      ),
+      imports: [{ specifier, name: 'default', local, isType: false }],
+      evidence: taken.map(({ name }) => `${name} is a member of the default export`),
+    };
+  });
 }

@@ -1,8 +1,9 @@
+import type { Node } from '@babel/types';
 import { remembered, sortedBy, uniqueBy } from '../../../host/collections.ts';
 import type { Site } from '../../../impact/findings.schema.ts';
-import { keyName, positionOf } from '../../../usage/syntax/tree.ts';
+import { isFunction, keyName, positionOf } from '../../../usage/syntax/tree.ts';
 import type { Clues } from '../clues.ts';
-import type { Definition } from '../evidence/definitions.ts';
+import { type Definition, implementationOf } from '../evidence/definitions.ts';
 import type { Versions } from '../evidence/destinations.ts';
 import { renamedInExamples } from '../evidence/examples.ts';
 import { areConvertedApart, keysAfter } from '../evidence/keys.ts';
@@ -82,6 +83,18 @@ function differenceOf(
       ? undefined
       : `${name} did more than call ${next}.`;
   const now = versions.after.code.on(owners, next);
+  const isData = (all: Definition[]): boolean =>
+    all
+      .map((one) => implementationOf(one))
+      .some(
+        ({ node }) =>
+          ('kind' in node && node.kind === 'get') || /Literal$|^(?:Array|Object)Expression$/.test(node.type),
+      );
+  const isMethod = (all: Definition[]): boolean =>
+    all.length > 0 && !isData(all) && all.some((one) => isFunction(implementationOf(one).node));
+  const wasData = isData(old) || (/^get[A-Z]/.test(next) && signaturesOf(old, versions.before.code).length === 0);
+  if (!isWord(spot) && ((old.length > 0 && wasData && isMethod(now)) || (isMethod(old) && isData(now))))
+    return `One of ${name} and ${next} is a value, and the other a function.`;
   const wordsOf = (own: string, all: Definition[]): string =>
     [own, ...all.map(({ description }) => description)].join(' ');
   const own = old.filter((one) => !passesOn(one, next));
@@ -104,8 +117,19 @@ function isWord({ change: { kind } }: Spot): boolean {
 /** Another name for a member, where it is read or called. */
 export function renameMembers(spot: Spot): Draft[] {
   const { file, sites, name, versions } = spot;
-  return membersAt(file, sites, name).flatMap((use) =>
-    successorsOf(spot, use).map((successor) => {
+  const uses = membersAt(file, sites, name).filter(({ path }) => path.parent?.node.type !== 'JSXClosingElement');
+  return uses.flatMap((use) =>
+    successorsOf(spot, use).flatMap((successor) => {
+      // What an ES module exports by name is no member of its other exports.
+      const entry = use.origin && use.origin.taken.name !== '*' ? versions?.after.entry('.') : null;
+      const isExport = ({ owner }: Definition): boolean => owner === 'exports' || owner === null;
+      if (
+        entry?.isEsModule &&
+        entry.names.has(successor.name) &&
+        !entry.names.has('default') &&
+        versions?.after.code.named(successor.name).every(isExport)
+      )
+        return [];
       const signatures = (side: 'before' | 'after', word: string): ReturnType<typeof signaturesOf> =>
         versions ? signaturesOf(versions[side].code.on(ownersOf(spot, use), word), versions[side].code) : [];
       const pair = {
@@ -119,12 +143,18 @@ export function renameMembers(spot: Spot): Draft[] {
       return {
         ...adjusted,
         lines: linesAt(spot, use.word),
-        splices: [replacing(use.word, successor.name), ...(adjusted.splices ?? [])],
+        splices: [...withClosingTag(use).map((word) => replacing(word, successor.name)), ...(adjusted.splices ?? [])],
         evidence: [successor.evidence, ...adjusted.evidence],
         doubt: successor.doubt ?? adjusted.doubt,
       };
     }),
   );
+}
+
+function withClosingTag({ word, path }: Use): Node[] {
+  const element = path.parent?.node.type === 'JSXOpeningElement' ? path.parent.parent?.node : undefined;
+  const closing = element?.type === 'JSXElement' ? element.closingElement?.name : undefined;
+  return closing?.type === 'JSXMemberExpression' ? [word, closing.property] : [word];
 }
 
 /** Another name for a key of an object or a pattern, for a prop, or for a word of a config or a script. */

@@ -82,6 +82,8 @@ function aliasAt(
   if (reference?.type !== 'TSTypeReference' || node.type !== 'TSTypeAliasDeclaration' || !versions || !origin)
     return null;
   const [meant, parameters] = [node.typeAnnotation, node.typeParameters?.params ?? []];
+  const defaults = parameters.slice(reference.typeParameters?.params.length ?? 0).flatMap((one) => one.default ?? []);
+  if (defaults.some((one) => parameters.some(({ name }) => !isFree(textOf(alias.file, one), name)))) return null;
   const imports: NonNullable<Draft['imports']> = [];
   const splices = nodesIn(alias.file, meant).flatMap(({ node: one, key }) => {
     if (key !== 'typeName') return [];
