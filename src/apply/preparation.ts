@@ -1,10 +1,10 @@
 import { uniqueBy } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
-import type { Site } from '../impact/findings.schema.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { hunksOf } from '../plan-file/hunks.ts';
 import { markOf, unreviewed } from '../plan-file/marks.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
+import { unansweredFindings } from '../plan-file/repairs.ts';
 import { admit } from './admission/admit.ts';
 import { stalePlan } from './admission/refusals.ts';
 import type { ApplyPreview, WrittenFile } from './apply.schema.ts';
@@ -134,12 +134,7 @@ function reviewOf(plan: Plan): Pick<ApplyPreview, 'notChecked' | 'breaking' | 'u
     package: item.package,
     text: item.text,
   }));
-  // An edit answers a finding in its own files only.
-  const isAnswered = (id: string, { file }: Site): boolean =>
-    plan.repairs.edits.some((edit) => edit.findings.includes(id) && edit.files.includes(file));
-  const left = findings
-    .map((finding) => ({ ...finding, sites: finding.sites.filter((site) => !isAnswered(finding.id, site)) }))
-    .filter(({ impacted, sites }) => !impacted || sites.length > 0);
+  const left = unansweredFindings(plan);
   const unmarked = new Set(unreviewed({ ...plan, review: { ...plan.review, findings: left } }));
   return {
     notChecked,

@@ -1,5 +1,6 @@
 import { sortedBy, sortedUnique } from '../host/collections.ts';
 import { counted, firstFew, plainLine } from '../host/plain-text.ts';
+import type { Finding, Site } from '../impact/findings.schema.ts';
 import { hunksOf } from './hunks.ts';
 import type { Plan } from './plan.schema.ts';
 import type { FileChange, PlannedRepairs } from './repairs.schema.ts';
@@ -49,6 +50,23 @@ export function diffOf({ path, before, after }: FileChange): FileDiff {
 /** Made from the text that would be written, so they hold whatever the plan says of itself. */
 export function repairDiffs({ repairs }: Plan): FileDiff[] {
   return repairs.files.map(diffOf);
+}
+
+export function titleOf({
+  path,
+  isNew,
+  isRemoved,
+}: Pick<FileDiff, 'path' | 'isNew'> & { isRemoved?: boolean }): string {
+  return plainLine(isNew ? `${path} (new)` : isRemoved ? `${path} (removed)` : path);
+}
+
+/** The review's findings without the places that the plan's edits answer. An edit answers in its own files only. */
+export function unansweredFindings({ review, repairs }: Plan): Finding[] {
+  const isAnswered = (id: string, { file }: Site): boolean =>
+    repairs.edits.some((edit) => edit.findings.includes(id) && edit.files.includes(file));
+  return review.findings
+    .map((finding) => ({ ...finding, sites: finding.sites.filter((site) => !isAnswered(finding.id, site)) }))
+    .filter(({ impacted, sites }) => !impacted || sites.length > 0);
 }
 
 /** The sentence that tells a reader that a plan does more than move versions. */

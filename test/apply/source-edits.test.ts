@@ -56,6 +56,18 @@ test('apply shows and writes edits, new and removed files and a script with the 
   expect(existsSync(join(cwd, 'web/new'))).toBe(false);
 });
 
+test('show says that a plan edits source and gives each diff, though the plan lists no edit', async () => {
+  const file = saved(editing({ ...MAIN, after: '```\n@everyone\n' }));
+  const [text, markdown] = await Promise.all(
+    [[], ['--format', 'markdown']].map((form) => apm(makeProject(), ['show', file, ...form])),
+  );
+  for (const { stdout } of [text, markdown]) {
+    expect(stdout).toContain('This plan also edits 1 source file (web/main.js)');
+    expect(stdout).toContain("-console.log('open');");
+  }
+  expect(markdown.stdout).toMatch(/^````diff\n[^`]*\+```\n\+@everyone\n````$/m);
+});
+
 test('where the moves are in place, verify misses the edits, and apply writes only those and installs nothing', async () => {
   const plan = editing(MAIN, manifestWith('"description": "lit"'));
   const cwd = makeProject(shop.after);

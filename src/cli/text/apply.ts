@@ -9,6 +9,7 @@ import {
 } from '../../apply/wording.ts';
 import { counted, plainLine } from '../../host/plain-text.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
+import { titleOf } from '../../plan-file/repairs.ts';
 import type { PackageChange } from '../../plan/resolution.schema.ts';
 import { table } from '../table.ts';
 import { indented, paragraphs, titled } from './layout.ts';
@@ -67,8 +68,8 @@ export function findingLines({ summary, sites }: Finding): string[] {
   ];
 }
 
-function fileLines({ path, isNew, isRemoved, diff }: WrittenFile, changes: PackageChange[]): string[] {
-  const title = plainLine(isNew ? `${path} (new)` : isRemoved ? `${path} (removed)` : path);
+function fileLines({ diff, ...file }: WrittenFile, changes: PackageChange[]): string[] {
+  const title = titleOf(file);
   if (diff !== null) return [title, ...indented(diff.split('\n'))];
   const rowOf = ({ name, from, to }: PackageChange): string[] => [
     name,

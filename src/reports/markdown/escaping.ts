@@ -1,4 +1,4 @@
-import { plainLine } from '../../host/plain-text.ts';
+import { plainLine, plainText } from '../../host/plain-text.ts';
 import { clipped } from '../sources.ts';
 
 /** A zero-width space. A backslash does not stop a mention or a bare link, since hosts look for those in the rendered text. */
@@ -34,6 +34,13 @@ export function markdownCode(text: string): string {
 export function markdownSource(line: string): string {
   const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
   return line === '' ? '' : fence.length === 1 ? `\`${line}\`` : `${fence} ${line} ${fence}`;
+}
+
+/** Lines of a diff, in a fence that none of them can close. */
+export function markdownDiff(lines: string[]): string[] {
+  const shown = lines.map((line) => clipped(plainText(line), LONGEST_TEXT));
+  const fence = '`'.repeat(Math.max(2, ...(shown.join().match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return [`${fence}diff`, ...shown, fence];
 }
 
 function isSimpleCode(text: string): boolean {

@@ -1,15 +1,16 @@
 import { advisorySentences, advisorySummary, describeVulnerability } from '../../advisories/wording.ts';
 import { counted, firstFew } from '../../host/plain-text.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
+import { repairDiffs, repairsNotice, titleOf } from '../../plan-file/repairs.ts';
 import { type Checked, lockSummary } from '../outcomes.ts';
 import { type Block, type Room, bullet, fitted, fold, list, section } from './blocks.ts';
-import { markdownCode as code, markdownText as text } from './escaping.ts';
+import { markdownCode as code, markdownDiff, markdownText as text } from './escaping.ts';
 import { blockerSection, heading, upgradeTables, verdictWords } from './overview.ts';
 import { brokenLines, mapFold, reviewFolds } from './review.ts';
 
 /** A pull-request description whose task boxes follow the review's marks. No text in the plan can act as Markdown. */
 export function planMarkdown(plan: Plan): string {
-  const { targets, blockers, warnings, unknown, review, advisories, repairs, fingerprint } = plan;
+  const { targets, blockers, warnings, unknown, review, advisories, fingerprint } = plan;
   const checked = { ...review, targets };
   const remarks = [
     ...unknown.map(({ name, message }) => `${name} could not be looked up: ${message}`),
@@ -20,15 +21,13 @@ export function planMarkdown(plan: Plan): string {
     return [
       heading(checked),
       [answerOf(plan, checked).join(' ')],
+      [repairsNotice(plan) ?? []].flat().map(text),
       ...first,
       ...brokenLines(review, room),
       ...blockerSection('Blockers', blockers, room),
       ...section('New advisories', list((advisories?.brought ?? []).map(describeVulnerability), room.open, bullet)),
       ...others,
-      ...fold(
-        counted(repairs.edits.length, 'source edit'),
-        list(repairs.edits, room.folded, (edit) => `${bullet(edit.summary)} In ${firstFew(edit.files.map(code), 5)}`),
-      ),
+      ...editFold(plan, room),
       ...reviewFolds(review, room),
       ...mapFold(review.impactMap, room, [`Impact map: ${review.impactMapConfirmed ? 'confirmed' : 'not confirmed'}.`]),
       ...advisoryFold(plan, room),
@@ -52,6 +51,21 @@ function answerOf({ status, review, unknown, advisories }: Plan, checked: Checke
     ...lookups,
     ...(moved ? advisorySummary(advisories).slice(-1).map(text) : []),
   ];
+}
+
+/** The reasons are the author's word. The diffs are made from what would be written. */
+function editFold(plan: Plan, room: Room): Block[] {
+  const { files, edits } = plan.repairs;
+  const diffs = repairDiffs(plan).map((file) => ({ title: titleOf(file), lines: file.diff.split('\n') }));
+  const isCut = diffs.length > room.folded || diffs.some(({ lines }) => lines.length > room.folded);
+  return fold(
+    `Edits of ${counted(files.length, 'source file')}`,
+    list(edits, room.folded, (edit) => `${bullet(edit.summary)} In ${firstFew(edit.files.map(code), 5)}`),
+    ...diffs
+      .slice(0, room.folded)
+      .flatMap(({ title, lines }) => [[code(title)], markdownDiff(lines.slice(0, room.folded))]),
+    isCut ? ['**This is not all of them.** `apm show` prints every diff whole.'] : [],
+  );
 }
 
 function advisoryFold({ advisories }: Plan, room: Room): Block[] {
