@@ -73,3 +73,34 @@ test('the count runs down to zero as the user edits, and the answer on pins is r
   writeFiles(directory, { 'src/app.ts': "import { Link } from 'routekit';\n\nLink();\n" });
   expect(await terminal.shows('no line breaks now, and 2 did')).toContain('✓ clear');
 });
+
+test('S, A and enter plan what is clear; the next session knows the verdicts, and saves an edit and a hold', async () => {
+  const directory = makeProject(files);
+  const first = session(directory, [], { columns: 130 });
+  await first.shows('routekit');
+  first.press('S', 'A', 'enter');
+  await first.shows('Ready · 1 target · ✓ clear', /routekit +1.0.0 → 1.1.0/);
+  first.press('q');
+  await first.exited;
+  expect(contentsOf(directory)).toEqual(files);
+
+  const second = session(directory, [], { columns: 130 });
+  await second.shows(/routekit .*✗ 2 lines/, 'Nothing selected');
+  second.press('/routekit', 'enter', 'right', 'right', 'enter');
+  await second.shows('Ready');
+  second.press('enter');
+  await second.shows('2 lines to mend');
+  second.press('enter');
+  await second.shows('t takes it', '+useNavigate();');
+  second.press('t');
+  await second.shows('2 edited in the plan');
+  second.press('x', 'enter');
+  await second.shows('Saved apm-plan.json');
+  expect(JSON.parse(read(directory, 'apm-plan.json')).repairs.files).toMatchObject([
+    { path: 'src/app.ts', before: read(directory, 'src/app.ts'), after: expect.stringContaining('useNavigate();') },
+  ]);
+
+  second.press('esc', 'esc', 'esc', 'h', 'no time', 'enter');
+  await second.shows(/– routekit .*held: no time/);
+  expect(JSON.parse(read(directory, 'apm.config.json'))).toEqual({ holds: { routekit: { reason: 'no time' } } });
+});

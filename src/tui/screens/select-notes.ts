@@ -31,16 +31,19 @@ export function notesOf(state: State, row: Row): Line[] {
   const [mark, hold] = [advisoryMark(advisoriesOf(state, row)), holdNote(state, row)];
   // A hold stands in place of the verdict, until the user selects or checks the row all the same.
   const isKept = row.held !== null && !state.list.choices.has(row.id) && !checkedVerdict(state, row);
+  const clear = highestClearOf(state, row);
+  const isLowerClear = clear !== undefined && clear !== standing?.version && clear !== state.list.choices.get(row.id);
   const notes = [
     joined(isKept ? [mark, hold] : [verdict, mark, !row.held && hold], ' '),
     isKept ? verdict : row.held && hold,
     isPending(row)
       ? !isRunning(state, 'list') && warning('not asked')
       : row.cause && bad(row.cause.code.replaceAll('-', ' ')),
+    isLowerClear && good(`✓ ${clear}`),
     standing?.judged?.reasons[0]?.code === 'no-use-found' && muted('no use found'),
     isCurrent && muted('up to date'),
     row.transitive && muted('transitive'),
-    ...flagNotes(row, state.list.choices.has(row.id) || state.list.checks.has(row.id)),
+    ...flagNotes(row, isLowerClear || state.list.choices.has(row.id) || state.list.checks.has(row.id)),
     others > 0 && muted(`+${others} with it`),
     row.sharesName && muted(row.declarations.map(({ workspace }) => workspace).join(', ')),
   ];

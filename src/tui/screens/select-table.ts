@@ -9,7 +9,7 @@ const GLYPH_WIDTH = 2;
 const GAP = '  ';
 /** What is kept for the notes before any optional column is shown, without and with verdicts among them. */
 const NOTE_WIDTH = '  deprecated'.length;
-const VERDICT_WIDTH = '  ✓ clear at 10.10.0'.length;
+const VERDICT_WIDTH = '  ? unknown · no use found'.length;
 /** A row with a longer version leaves the columns, so that one prerelease doesn't widen them all. */
 const VERSION_WIDTH = 11;
 
@@ -108,17 +108,12 @@ export function tableRow(state: State, row: Row, width: number): Line {
   const [note, ...others] = notesOf(state, row);
   let notes = joined([picked, note], ' ');
 
-  // A long name, and then a long first note, take the room of the cells that the detail pane repeats.
-  const spare = columns.filter(
-    (column) => isCount(column) || (row.name.length > name && column.key === 'near' && column !== chosenAt),
-  );
+  // A long name takes the room of the cells that the detail pane repeats, and a long first note that of the counts.
   const widthIn = (some: Column[]): number => some.reduce((sum, column) => sum + column.width, 0);
   const notesAt = Math.min(GLYPH_WIDTH + name + widthIn(columns), width - GAP.length - widthOf(notes));
-  let shown = columns;
-  while (widthOf(start) + widthIn(shown) > notesAt && spare.length > 0) {
-    const dropped = spare.pop();
-    shown = shown.filter((column) => column !== dropped);
-  }
+  const isEnd = (column: Column): boolean => column === chosenAt || column.key === 'current' || column.key === 'latest';
+  const shown = columns.filter((column) => row.name.length <= name || isEnd(column));
+  while (widthOf(start) + widthIn(shown) > notesAt && shown.some(isCount)) shown.pop();
   const cells = line(start, ...shown.map(cellOf));
   const whole = (end: Line): Line =>
     end.length === 0 ? cells : line(cell(cells, Math.max(notesAt, widthOf(cells))), GAP, end);
