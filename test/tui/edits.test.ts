@@ -53,6 +53,15 @@ test('a finding shows its edit as a diff, which t takes or leaves, and T takes n
   expect(taken(session.press('t'))).toEqual(['edit Switch', 'edit useHistory']);
 });
 
+test('a check of an edited file does not wait for the search for edits, which then starts again', () => {
+  const session = driveReview(checkedPlan()).press('enter');
+  expect(session.frame()).toContain('Looking for edits');
+  session.send({ type: 'files-changed', paths: ['/shop/src/app.ts'] });
+  expect(session.state.effects).toMatchObject([{ type: 'cancel', name: 'offers' }, { job: { name: 'recheck' } }]);
+  session.finish('recheck', { type: 'plan-rechecked', plan: checkedPlan(), dropped: [] });
+  expect(session.jobs('offers')).toHaveLength(2);
+});
+
 test('a taken edit is saved with the plan, is not dropped by q, and returns with the next plan', () => {
   const session = atFindings().press('t j space').finish('take-edits', { type: 'edits-taken', plan: editedPlan() });
   expect(session.press('q').frame()).toContain('Your edits are not saved.');

@@ -41,6 +41,10 @@ test('a conflict with no remedy comes first, and hides neither the remedy of ano
   expect(session.press('enter').selected()).toEqual(['routekit@1.1.0']);
 });
 
+test('a plan whose check found a break is not called ready', () => {
+  expect(checked().press('esc').frame()).toContain('Resolved · 1 target · ✗ 2 breaks');
+});
+
 test('a plan says which advisories it clears and brings', () => {
   const one = { id: 1, name: 'tick', version: '1.0.0', severity: 'high', title: 'Leaks', url: '', range: '*' };
   const advisories = { availability: 'known', cleared: [one, one], brought: [one], remaining: [], unknown: [] };

@@ -28,7 +28,7 @@ export function StatusLine({ state }: { state: State }): ReactNode {
   const filter = place.filter && !prompt && accent(`/${place.filter}`);
   const position = joined([filter, current && muted(`${stops.indexOf(current) + 1} of ${stops.length}`)], '  ');
   const isAside = running?.job.name === screen.aside;
-  const activity = joined([running && jobLine(running, waited), (!running || isAside) && screen.status?.(state)]);
+  const activity = joined([running && jobLine(running, waited, !screen.jobs?.includes(running.job.name)), (!running || isAside) && screen.status?.(state)]);
   const usual = spread(prompt ? promptLine(prompt, width - widthOf(position) - 1) : activity, position, width);
   const rows = alert.length > 0 && !running ? alert : [...alert, usual];
   return rows.map((row, index) => <TextLine key={index} line={line(' ', row)} width={size.columns} />);
@@ -45,14 +45,14 @@ function useWait(job: Job | undefined): number | undefined {
   return job && (wait.job === job ? wait.ms : 0);
 }
 
-/** What is being done, how far it is, and how long it has taken. */
-function jobLine(job: JobStatus, waited: number | undefined): Line {
+/** What is being done, how far it is, and how long it has taken. Work that nobody asked for also says what it is for. */
+function jobLine(job: JobStatus, waited: number | undefined, isUnasked: boolean): Line {
   const progress = job.status === 'running' ? job.progress : null;
   const seconds = Math.floor((waited ?? 0) / 1000);
   return line(
     waited !== undefined && accent(`${SPINNER.charAt(Math.floor(waited / SPIN_MS) % SPINNER.length)} `),
-    progress?.message ?? job.label,
-    progress?.total !== undefined && muted(` ${progress.done ?? 0}/${progress.total}`),
+    joined([(isUnasked || !progress) && job.label, progress?.message]),
+    progress?.total !== undefined && progress.total > 1 && muted(` ${progress.done ?? 0}/${progress.total}`),
     seconds >= SHORT_WAIT_S && muted(` (${seconds} s)`),
   );
 }

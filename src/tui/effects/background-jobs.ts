@@ -5,7 +5,7 @@ import type { Workbench } from '../../library/workbench.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { SurveyReport } from '../../survey/survey.schema.ts';
 import type { Result } from '../state/results.ts';
-import type { Job } from '../state/state.ts';
+import type { Job, Offers } from '../state/state.ts';
 
 /** The jobs that hold a thread for long, or for good. Those of one lane share a process. */
 export const LANES = {
@@ -83,7 +83,7 @@ export async function runBackgroundJob(
       return report({ type: 'plan-rechecked', plan, dropped: sortedUnique(dropped.flatMap(({ files }) => files)) });
     }
     case 'offers':
-      return report({ type: 'offers', offers: await (await benchOf(job.plan, options)).offers() });
+      return report({ type: 'offers', offers: await offersOf(job.plan, options) });
     case 'take-edits':
       return report({
         type: 'edits-taken',
@@ -101,7 +101,7 @@ export async function runBackgroundJob(
   }
 }
 
-let kept: { key: string; bench: Promise<Workbench> } | undefined;
+let kept: { key: string; bench: Promise<Workbench>; stop: AbortController } | undefined;
 /** The job that asked last, and that waits for whatever the workbench is doing. */
 let asker: Task = {};
 
@@ -109,15 +109,31 @@ let asker: Task = {};
 function benchOf(plan: Plan, options: ProjectOptions): Promise<Workbench> {
   const key = JSON.stringify([plan.root, plan.inputs, plan.targets]);
   asker = options;
-  if (kept?.key !== key) {
-    void kept?.bench.then((old) => old.close()).catch(() => undefined);
-    const lasting: ProjectOptions = { ...options, signal: undefined, onProgress: (step) => asker.onProgress?.(step) };
-    const bench = import('../../library/workbench.ts').then((module) => module.Workbench.open(plan, lasting));
-    // A failure is not kept, so that the next job tries again.
-    bench.catch(() => (kept = kept?.bench === bench ? undefined : kept));
-    kept = { key, bench };
+  if (kept?.key === key) return kept.bench;
+  dropBench();
+  const stop = new AbortController();
+  const lasting: ProjectOptions = { ...options, signal: stop.signal, onProgress: (step) => asker.onProgress?.(step) };
+  const bench = import('../../library/workbench.ts').then((module) => module.Workbench.open(plan, lasting));
+  // A failure is not kept, so that the next job tries again.
+  bench.catch(() => kept?.bench === bench && dropBench());
+  kept = { key, bench, stop };
+  return bench;
+}
+
+function dropBench(): void {
+  kept?.stop.abort();
+  void kept?.bench.then((old) => old.close()).catch(() => undefined);
+  kept = undefined;
+}
+
+/** A workbench does one thing at a time. A search that is cancelled takes it along, so that no check waits behind it. */
+async function offersOf(plan: Plan, options: ProjectOptions): Promise<Offers> {
+  options.signal?.addEventListener('abort', dropBench);
+  try {
+    return await (await benchOf(plan, options)).offers();
+  } finally {
+    options.signal?.removeEventListener('abort', dropBench);
   }
-  return kept.bench;
 }
 
 async function branchAsPlan(base: string, options: ProjectOptions): Promise<Plan> {

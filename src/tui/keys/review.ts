@@ -2,6 +2,7 @@ import { markOf, withImpactMapConfirmed, withMark } from '../../plan-file/marks.
 import type { Mark, Plan } from '../../plan-file/plan.schema.ts';
 import { isLargeMap } from '../screens/impact-map.ts';
 import { pageOf } from '../screens/page.ts';
+import { CHECK_JOBS } from '../screens/unchecked-plan.ts';
 import { atStep, isRunning, withCursor, withEffect, withPlace, withView } from '../state/changes.ts';
 import { checkingPlan, withReviewed } from '../state/planning.ts';
 import { rechecking } from '../state/refreshing.ts';
@@ -21,7 +22,7 @@ export const confirmMap: Command = (state) => {
 export const checkNow: Command = (state) => {
   const { plan } = state.review;
   if (!plan) return whyNoPlan(state);
-  if (isRunning(state, 'check-plan') || isRunning(state, 'recheck')) return STILL_CHECKING;
+  if (CHECK_JOBS.some((name) => isRunning(state, name))) return STILL_CHECKING;
   return plan.review.status === 'checked' ? rechecking(state, plan) : checkingPlan(state, plan);
 };
 

@@ -105,11 +105,11 @@ function findingDetail(state: State, plan: Plan, finding: Finding, width: number
   return blocks(
     [...paragraph(summary, width, 'strong'), ...markText(plan, id, width), ...siteFrame(state, sites, width)],
     editText(state, finding, width),
+    words !== undefined && section(`From ${source}`, quotation(words, width)),
     section('Declaration', [
       ...(before ? paragraph(before, width, 'plain', bad('- ')) : []),
       ...(after ? paragraph(after, width, 'plain', good('+ ')) : []),
     ]),
-    words !== undefined && section(`From ${source}`, quotation(words, width)),
     section(level === 'breaking' ? 'Proof' : 'Why', paragraph(proof, width)),
     siteList(state, sites),
     editSearchText(state, width),

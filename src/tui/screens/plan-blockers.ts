@@ -1,5 +1,5 @@
-import { sortedUnique, uniqueBy } from '../../host/collections.ts';
-import { counted, firstFew, listed } from '../../host/plain-text.ts';
+import { sortedBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
+import { counted, firstFew, listed, workspaceInWords } from '../../host/plain-text.ts';
 import type { Blocker } from '../../plan/resolution.schema.ts';
 import type { Way } from '../state/ways-forward.ts';
 import { type Line, bad, good, line, muted, warning } from '../text/line.ts';
@@ -57,7 +57,8 @@ function companionsOf(blockers: Blocker[]): Blocker['companions'] {
 
 /** A remedy that is not told move by move, as in a plan from an earlier release, shows its selections. */
 function companionsText(blockers: Blocker[], width: number): Line[] {
-  const moves = companionsOf(blockers).flatMap(({ name, from, to, crossesMajor }) =>
+  const majorsFirst = sortedBy(companionsOf(blockers), ({ crossesMajor }) => Number(!crossesMajor));
+  const moves = majorsFirst.flatMap(({ name, from, to, crossesMajor }) =>
     crossesMajor
       ? paragraph(`${name} ${from} → ${to}, a major`, width, 'plain', warning('! '))
       : paragraph(`${name} ${from} → ${to}`, width, 'plain', good('+ ')),
@@ -67,10 +68,11 @@ function companionsText(blockers: Blocker[], width: number): Line[] {
 }
 
 function blockerText({ message, chain }: Blocker, width: number): Line[] {
-  const path = chain.join(' → ');
+  const path = chain.map(workspaceInWords).join(' → ');
+  const isDirect = chain[0] === '.' && chain.length <= 2;
   return [
     ...paragraph(message, width, 'plain', bad('! ')),
-    ...(message.includes(path) ? [] : paragraph(path, width, 'muted', '  ')),
+    ...(isDirect || message.includes(path) ? [] : paragraph(path, width, 'muted', '  ')),
   ];
 }
 

@@ -66,9 +66,10 @@ function summary(state: State): Line {
   const { plan, request, cost } = state.review;
   if (!plan) return line(muted(`Planning ${counted(request?.picks.length ?? 0, 'upgrade')}`));
   if (plan.status === 'blocked') return joined([bad('✗ Blocked'), blockedSummary(plan.blockers)]);
+  const isInDoubt = plan.review.verdicts.some(({ verdict }) => verdict === 'breaks' || verdict === 'unknown');
   const remarks = plan.warnings.length + plan.unknown.length;
   return joined([
-    good('✓ Ready'),
+    isInDoubt ? 'Resolved' : good('✓ Ready'),
     counted(plan.targets.length, 'target'),
     isRunning(state, 'check-plan') && muted('checking them together…'),
     plan.review.status !== 'not checked' && line(plan.targets.length > 1 && 'together: ', planTally(plan)),

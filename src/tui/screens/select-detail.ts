@@ -7,7 +7,7 @@ import { toolingInWords } from '../../usage/usage-index.ts';
 import { isPending, versionInQuestion } from '../state/rows.ts';
 import { curesHeldBy } from '../state/standings.ts';
 import type { Row, State } from '../state/state.ts';
-import { type Line, accent, bad, cell, joined, line, muted, warning } from '../text/line.ts';
+import { type Line, accent, bad, joined, line, muted, warning } from '../text/line.ts';
 import { blocks, paragraph, section } from '../text/paragraph.ts';
 import { failureText } from './job-text.ts';
 import { moveTitle } from './moves.ts';
@@ -139,8 +139,8 @@ function reportText(report: CheckReport, row: Row, width: number): Line[] {
 }
 
 function symbolsOf({ symbols }: Row, width: number): Line[] {
-  const nameWidth = Math.min(width - 14, Math.max(...symbols.map(({ name }) => name.length)));
-  return symbols.map(({ name, sites }) => line('  ', cell(name, nameWidth), muted(`  ${counted(sites, 'site')}`)));
+  const nameWidth = Math.min(width - 12, Math.max(...symbols.map(({ name }) => name.length)));
+  return symbols.map(({ name, sites }) => line('  ', name.padEnd(nameWidth), muted(` ${counted(sites, 'site')}`)));
 }
 
 function toolingOf({ tooling, toolingSites }: Row, width: number): Line[] {

@@ -36,7 +36,7 @@ export function withFreshFindings(state: State): State {
 
 export function rechecking(state: State, plan: Plan): State {
   const job = { name: 'recheck', plan, base: state.review.base } as const;
-  return started(withReview(state, { isOutOfDate: false }), job, 'Checking your edits');
+  return started(withReview(forgotten(state, 'offers'), { isOutOfDate: false }), job, 'Checking your edits');
 }
 
 export function withChangedFiles(state: State, paths: string[]): State {
@@ -58,7 +58,7 @@ export function withRecheck(state: State, checked: Plan, dropped: string[]): Sta
   const marks = marksFor(before, findings).filter(({ id }) => ids.has(id));
   const known = new Set(before.findings.map(({ id }) => id));
   const impactMapConfirmed = before.impactMapConfirmed && findings.every(({ id }) => known.has(id));
-  const unoffered = withReview(forgotten(state, 'offers'), { offers: null });
+  const unoffered = withReview(state, { offers: null });
   const next = withReviewed(unoffered, { ...checked, review: { ...checked.review, marks, impactMapConfirmed } });
 
   const [was, now] = [linesAt('breaking', before.findings), linesAt('breaking', findings)];
