@@ -14,6 +14,7 @@ import { type Level, chooseUpTo } from '../plan/targets/levels.ts';
 import { chooseSelected } from '../plan/targets/selected.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import { lookupError } from '../registry/lookup.ts';
+import type { SurveyReport } from '../survey/survey.schema.ts';
 import type { AnalysisOptions } from './check.ts';
 import { type Context, type ProjectOptions, openContext, rootAt } from './context.ts';
 import { type SelectionOptions, openStaging, placeSelections, searchSettings } from './selections.ts';
@@ -23,6 +24,8 @@ export interface PlanOptions extends SelectionOptions, AnalysisOptions {
   target?: Level;
   /** Take what a survey calls clear, and check it as a whole. Selections are then names, which narrow the survey. */
   clear?: boolean;
+  /** With `clear`: a survey of this install root that has ended, to use in place of a new one. */
+  surveyed?: SurveyReport;
   /** Take the cures for advisories that stay inside the declared ranges, beside any selections. */
   secure?: boolean;
   /** Take the findings from this report. */

@@ -28,7 +28,10 @@ export function StatusLine({ state }: { state: State }): ReactNode {
   const filter = place.filter && !prompt && accent(`/${place.filter}`);
   const position = joined([filter, current && muted(`${stops.indexOf(current) + 1} of ${stops.length}`)], '  ');
   const isAside = running?.job.name === screen.aside;
-  const activity = joined([running && jobLine(running, waited, !screen.jobs?.includes(running.job.name)), (!running || isAside) && screen.status?.(state)]);
+  const activity = joined([
+    running && jobLine(running, waited, !screen.jobs?.includes(running.job.name)),
+    (!running || isAside) && screen.status?.(state),
+  ]);
   const usual = spread(prompt ? promptLine(prompt, width - widthOf(position) - 1) : activity, position, width);
   const rows = alert.length > 0 && !running ? alert : [...alert, usual];
   return rows.map((row, index) => <TextLine key={index} line={line(' ', row)} width={size.columns} />);
