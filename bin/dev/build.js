@@ -70,5 +70,14 @@ writeFileSync(
 
 if (process.argv.includes('--types')) {
   const compiler = 'node_modules/typescript/bin/tsc';
-  runOrExit([compiler, '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types']);
+  // What is marked @internal names a bundled library, whose types the user does not have.
+  runOrExit([
+    compiler,
+    '--declaration',
+    '--emitDeclarationOnly',
+    '--stripInternal',
+    '--noCheck',
+    '--outDir',
+    'dist/types',
+  ]);
 }

@@ -30,6 +30,7 @@ const CODE_AND_TYPES: Rules = {
 
 /** What can be imported from one version of a package. A subpath is `.` or starts with `./`. None of it runs. */
 export class PackageSurface {
+  /** @internal */
   readonly code: PackageCode;
   readonly #files: PackageFiles;
   readonly #manifest: JsonObject;
@@ -37,7 +38,7 @@ export class PackageSurface {
   readonly #entries = new Map<string, Entry | null>();
   #subpaths: string[] | undefined;
 
-  /** `parts` are its types, and the packages that it is published with. */
+  /** `parts` are its types, and the packages that it is published with. @internal */
   constructor(files: PackageFiles, parts: PackageFiles[] = []) {
     this.#files = files;
     this.#manifest = manifestIn(files, '.') ?? {};
