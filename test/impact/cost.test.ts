@@ -65,6 +65,7 @@ describe("a package that can't be fetched", () => {
   test.each([
     ['clear', 'no affected file imports it', { 'a.ts': BREAK, 'b.ts': "import 'ruler';" }],
     ['clear', 'it is used apart from the target', { 'a.ts': `${BOTH}cut(1);\nexport const size = measure();` }],
+    ['clear', 'it is a namespace', { 'a.ts': `${BREAK}import * as ruler from 'ruler';\nruler.measure();` }],
     ['unknown', 'its value goes to the target', { 'a.ts': `${BOTH}const size = measure();\ncut(size);` }],
     ['unknown', "the target's value goes to it", { 'a.ts': `${BOTH}measure(cut(1)).edge;` }],
     [

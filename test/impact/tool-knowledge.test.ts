@@ -59,10 +59,11 @@ test('a compatible release is clear where its code keeps every word of a config 
       value: pair('value', READS.replace('fast', 'slow')),
       over: pair('over', `${READS} warn('depth is no longer read');`),
       unseen: pair('unseen', READS),
+      flag: pair('flag', READS.replace('config.depth', '0')),
       runner: pair('runner', READS.replace('watch', 'serve')),
     },
     {
-      'package.json': { scripts: { a: 'same watch', b: 'runner watch' } },
+      'package.json': { scripts: { a: 'same watch --depth 1', b: 'runner watch', c: 'flag --depth 1' } },
       'same.config.js': "module.exports = { depth: Number(process.env.D), mode: 'fast', '*.js': ['mine'] };",
       '.valuerc': { mode: 'fast' },
       '.overrc': { depth: 1 },
@@ -71,7 +72,7 @@ test('a compatible release is clear where its code keeps every word of a config 
     },
     '1.1.0',
   );
-  expect(verdicts).toEqual({ same: 'clear', value: 'review', over: 'review', unseen: 'review', runner: 'review' });
+  expect(verdicts).toEqual({ same: 'clear', flag: 'review', value: 'review', over: 'review', unseen: 'review', runner: 'review' });
 });
 
 test('rules that a shared config turns on, and defaults that a config leaves alone, are leads', async () => {

@@ -71,7 +71,9 @@ export function holdAgainst(
   const left = entries.filter((entry) => {
     if (refused.some((one) => isInside(entry, one))) return false;
     const { before, after } = answersOn(entry, outlines);
-    if (after === 'narrowed' || after.endsWith('refused')) doubted.push(entry);
+    // A key that both refuse is there for another tool.
+    const isForeign = before === 'key-refused' && after === before;
+    if (after === 'narrowed' || (after.endsWith('refused') && !isForeign)) doubted.push(entry);
     if (after === 'accepted') return false;
     if (after === 'open' || after === 'narrowed' || before !== 'accepted') return true;
     if (after === 'unnamed' && typeof entry.path.at(-1) !== 'string') return true;

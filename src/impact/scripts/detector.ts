@@ -80,7 +80,7 @@ class Scripts {
     if (isSame) return words.map((word, index) => ({ index, name: /^--[\w-]+/.exec(word)?.[0], outcome: null }));
     const programs = { before: this.#programOf(before, old), after: this.#programOf(after, fresh) };
     const isPath = (word: string): boolean => before.mount.kindOf(posix.join(folder, word)) !== null;
-    return judgeWords({ programs, bin, words, isPath });
+    return judgeWords({ programs, bin, words, isPath, isShared: command.others.length > 0 });
   }
 
   #lost({ program, isPath, others }: Command, { before, after }: Sides<Installed>, folder: string): Outcome {

@@ -73,10 +73,14 @@ export class Program {
 
   /** Whether the word stands in its code, or with `isAnywhere` in any file of its packages. */
   mentions(word: string, isAnywhere: boolean = false): boolean {
-    const [name, key] = keysOf(word);
-    const pattern = name?.length === 1 ? patternOf([word]) : new RegExp(`\\b(?:${name}|${key})\\b`);
+    const pattern = mentionOf(word);
     const isInFiles = (one: Installed): boolean => one.files.some((file) => pattern.test(one.read(file) ?? ''));
     return this.has(pattern) || (isAnywhere && [...this.#packages.values()].some(isInFiles));
+  }
+
+  countOf(word: string): number {
+    const pattern = new RegExp(mentionOf(word), 'gm');
+    return [...this.#texts.values()].reduce((count, text) => count + (text.match(pattern)?.length ?? 0), 0);
   }
 
   has(pattern: RegExp): boolean {
@@ -205,6 +209,11 @@ export class Program {
   #nameOf(path: string): string {
     return this.home.mount.withoutLocations(path);
   }
+}
+
+function mentionOf(word: string): RegExp {
+  const [name, key] = keysOf(word);
+  return name?.length === 1 ? patternOf([word]) : new RegExp(`\\b(?:${name}|${key})\\b`);
 }
 
 function sizeOf(texts: string[]): number {

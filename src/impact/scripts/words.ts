@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import major from 'semver/functions/major.js';
 import { isCompatible } from '../configs/versions.ts';
 import type { Sides } from '../job.ts';
 import type { Outcome } from './outcome.ts';
@@ -10,6 +9,8 @@ export interface Call {
   programs: Sides<Program>;
   bin: string;
   words: string[];
+  /** Other packages take some of its arguments, and are asked about them too. */
+  isShared: boolean;
   /** Whether a word names a file or a folder of the project. */
   isPath(word: string): boolean;
 }
@@ -107,6 +108,7 @@ function judgeWord(call: Call, word: string, spellings: string[], subcommands: s
   const old = holdersOf(before, spellings, subcommands);
   const fresh = holdersOf(after, spellings, subcommands);
   const isFlag = word.startsWith('-');
+  const isInRange = isCompatible(before.home.mounted.version, after.home.mounted.version);
   const found = (isProved: boolean, proof: string, throws?: string): Outcome => ({
     level: isProved ? 'breaking' : 'possible',
     change: { kind: isFlag ? 'flag-removed' : 'command-removed', name: word, owner: call.bin, throws },
@@ -133,10 +135,7 @@ function judgeWord(call: Call, word: string, spellings: string[], subcommands: s
   const [first] = accepting;
   if (first && accepting.every(({ condition }) => condition !== undefined && condition === first.condition)) {
     const proof = `${now} declares ${word} only where \`${first.condition}\`, in ${first.file}.`;
-    const [from, to] = [before, after].map(({ home }) => major(home.mounted.version));
-    return from === to && old.some(({ condition }) => condition === first.condition)
-      ? { doubt: proof }
-      : found(false, proof);
+    return isInRange && old.some(({ condition }) => condition === first.condition) ? null : found(false, proof);
   }
   if (first && !lost && (old.length > 0 || fresh.some(isListed)) && meansTheSame(word, old, fresh)) return null;
   if (lost && accepting.length === 0 && !(isFlag && spellings.some((one) => after.mayTake(one, lost.file)))) {
@@ -150,10 +149,15 @@ function judgeWord(call: Call, word: string, spellings: string[], subcommands: s
   }
   if (!first && before.mentions(word) && !after.mentions(word, true))
     return found(false, `The code of ${was} names ${word}, and that of ${now} does not.`);
-  // Where no table was understood, a compatible release takes a word that its code still spells out.
-  const isKept = !lost && before.quotes(word) && after.quotes(word);
-  if (isKept && isCompatible(before.home.mounted.version, after.home.mounted.version)) return null;
+  if (isInRange && !lost && isKept(call, word)) return null;
   return { doubt: `The files of ${now} neither accept nor refuse ${word}.` };
+}
+
+/** Where no table was understood: the new code still spells a word out, or names it no less often than today's. */
+function isKept({ programs: { before, after }, isShared }: Call, word: string): boolean {
+  if (before.quotes(word)) return after.quotes(word);
+  const today = before.countOf(word);
+  return (today > 0 || isShared) && after.countOf(word) >= today;
 }
 
 function isListed({ kind }: Found): boolean {
