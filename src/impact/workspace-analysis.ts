@@ -1,6 +1,6 @@
 import { detectInCompiler } from './build/compiler-upgrade.ts';
 import { detectInConfigs } from './configs/detector.ts';
-import { type Detection, joined, placeOf } from './detection.ts';
+import { type Detection, type Symptom, joined, lineOf, placeOf } from './detection.ts';
 import { detectInOwnSyntax } from './markup/own-syntax.ts';
 import { unsettledUses } from './markup/unjudged.ts';
 import { detectMissingDependencies } from './peers/detector.ts';
@@ -24,7 +24,19 @@ const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [
 
 export function analyseWorkspace(workspace: Workspace): Detection {
   const found = joined(DETECTORS.map((detect) => detect(workspace)));
-  return joined([found, { unchecked: unsettledUses(workspace, found) }]);
+  return joined([
+    { ...found, symptoms: withoutEchoes(found.symptoms) },
+    { unchecked: unsettledUses(workspace, found) },
+  ]);
+}
+
+/** A config that the project also hands to its tool in code is refused twice for one cause. */
+function withoutEchoes(symptoms: Symptom[]): Symptom[] {
+  const keysOf = ({ target, sites }: Symptom): string[] => sites.map((site) => `${target} ${lineOf(site)}`);
+  const refused = new Set(
+    symptoms.filter(({ level, change }) => level === 'breaking' && change.kind === 'setting-refused').flatMap(keysOf),
+  );
+  return symptoms.filter((one) => one.basis !== 'code' || !keysOf(one).every((key) => refused.has(key)));
 }
 
 /** Imports are held against the code and against the types, which can disagree. */

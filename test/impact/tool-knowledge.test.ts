@@ -21,6 +21,7 @@ async function moved(packages, files, to = '2.0.0') {
   return { verdicts, findings: found(report).sort(), report };
 }
 
+const asSaved = (...text: string[]) => `\uFEFF${text.join('\r\n')}`;
 const schemaOf = (properties) => JSON.stringify({ type: 'object', additionalProperties: false, properties });
 
 test('what a config computes, or takes from another file, is held against the schema', async () => {
@@ -32,8 +33,8 @@ test('what a config computes, or takes from another file, is held against the sc
       kit: [release({ base: any, root: any, kept: any, mode: any }), release({ kept: any, mode: { enum: ['slow'] } })],
     },
     {
-      'shared.js': lines('exports.out = (name) => ({', "  kept: 'a',", '  base: name,', '});'),
-      'kit.config.js': lines(
+      'shared.js': asSaved('exports.out = (name) => ({', "  kept: 'a',", '  base: name,', '});'),
+      'kit.config.js': asSaved(
         "const { out } = require('./shared');",
         'module.exports = () => ({ out: {',
         "  ...out('x'),",
@@ -72,7 +73,14 @@ test('a compatible release is clear where its code keeps every word of a config 
     },
     '1.1.0',
   );
-  expect(verdicts).toEqual({ same: 'clear', flag: 'review', value: 'review', over: 'review', unseen: 'review', runner: 'review' });
+  expect(verdicts).toEqual({
+    same: 'clear',
+    flag: 'review',
+    value: 'review',
+    over: 'review',
+    unseen: 'review',
+    runner: 'review',
+  });
 });
 
 test('rules that a shared config turns on, and defaults that a config leaves alone, are leads', async () => {
@@ -170,7 +178,7 @@ test("a compiler's new major is asked about the project's syntax, and about the 
       'plugin-wary': plugin("try { require('tailwindcss/inner'); } catch {}"),
     },
     {
-      'A.svelte': lines(
+      'A.svelte': asSaved(
         '<table><tbody><tr /></tbody></table>',
         '<table>{#if a}<tr />{/if}</table>',
         '<p on:click|once={go} data-x="1" />',
@@ -178,7 +186,7 @@ test("a compiler's new major is asked about the project's syntax, and about the 
         '<p slot-scope="a" on:click.keep={go} />',
         '<slot />',
       ),
-      'a.css': lines('@tailwind utilities;', '@tailwind base;'),
+      'a.css': asSaved('@tailwind utilities;', '@tailwind base;'),
       'a.js': lines("require('plugin-deep');", "require('plugin-late');", "require('plugin-wary');"),
     },
   );
@@ -212,4 +220,35 @@ test('a member that an instance still has, and fills where that was not followed
     { 'a.js': lines("const kit = new (require('kit'))();", 'kit.parser.parse();', 'kit.gone.size;') },
   );
   expect(findings).toEqual(['breaking gone a.js:3']);
+});
+
+test("a schema's pattern refuses a value once, and a test's comment loads an environment", async () => {
+  const validator = code(
+    "module.exports = (schema, value) => { if (!compile(schema)(value)) throw new Error('no'); };",
+  );
+  const bundler = (form) => ({
+    ...tool('kit', "exports.run = (config) => require('schema-check')(require('./schema.json'), config);", {
+      'schema.json': schemaOf({ maps: form, more: form }),
+    }),
+    dependencies: { 'schema-check': '1' },
+  });
+  // Written whole, it would be read by the runner of this file.
+  const pragma = ['@jest', 'environment dom'].join('-');
+  const registry = await startRegistry({
+    'schema-check': { '1.0.0': validator },
+    kit: { '1.0.0': bundler({ type: 'string' }), '2.0.0': bundler({ type: 'string', pattern: '^source-map$' }) },
+    jest: { '1.0.0': code('', {}, { dependencies: { 'jest-environment-dom': '1' } }), '2.0.0': code('') },
+    'jest-environment-dom': { '1.0.0': code('') },
+  });
+  const cwd = await npmProject(registry, {
+    'package.json': { dependencies: { kit: '1.0.0', jest: '1.0.0' } },
+    'kit.config.js': lines('module.exports = {', "  maps: 'sourcemap',", "  more: 'source-map',", '};'),
+    'build.js': "require('kit').run(require('./kit.config.js'));",
+    'a.test.js': asSaved('/**', ` * ${pragma}`, ' */'),
+    'b.test.js': `const text = '${pragma}';`,
+  });
+  expect(found(await check({ cwd, selections: ['kit', 'jest'] })).sort()).toEqual([
+    'breaking jest-environment-dom a.test.js:2',
+    'breaking maps kit.config.js:2',
+  ]);
 });

@@ -27,7 +27,7 @@ export function detectInConfigs(workspace: Workspace): Detection {
     !uses.some((one) => one.name === use.target && placeOf(one) === placeOf(use));
   const versions = new Versions(workspace);
   const detections = [...groupBy(uses.filter(answers), ({ file }) => file)].flatMap(([file, own]) => {
-    const entries = entriesIn(versions, file);
+    const entries = own.every(({ load }) => load?.isPragma) ? [] : entriesIn(versions, file);
     return own.map((use) => {
       const outcomes = outcomesOf(versions, use, entries);
       return outcomes ? { ...detectionOf(use, outcomes), reaches: reachesOf(use, entries ?? []) } : {};
@@ -64,7 +64,7 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
       key?.path.slice(0, -1) ?? entries?.find(({ valueSite }) => placeOf(valueSite) === placeOf(use))?.path
     )?.findLast((step) => typeof step === 'string');
     return [
-      holdLoad(versions, pair, use, { ...load, key: above ?? '' }, host),
+      holdLoad(versions, pair, use, { ...load, key: load.isPragma ? 'environment' : (above ?? '') }, host),
       holdKeys(versions, pair, own, place),
       ...rules,
     ];

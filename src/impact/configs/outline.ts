@@ -19,6 +19,8 @@ export type Answer = 'accepted' | 'unnamed' | 'key-refused' | 'value-refused' | 
 /** Keywords that are followed here, or only describe. The others count as met where today's version has them too. */
 const UNDERSTOOD =
   /^(?:\$.*|type|enum|const|properties|patternProperties|additionalProperties|items|additionalItems|(?:any|one|all)Of|definitions|title|(?:markdown)?description|default|examples|deprecated|link|cli|tsType|id|experimental|x-.*)$/i;
+/** A package's pattern is only tried on short text, which keeps backtracking short too. */
+const LONGEST_MATCHED = 40;
 const ANYTHING: JsonObject = {};
 /** A key that is named, and whose value is described nowhere that can be read. */
 const UNTOLD: JsonObject = {};
@@ -27,7 +29,9 @@ const UNTOLD: JsonObject = {};
 export function answersOn(entry: Entry, outlines: Partial<Sides<Outline>>): Sides<Answer> {
   const [was, now] = [outlines.before, outlines.after].map((one) => (one ? schemasAt(one.schema, entry.path) : null));
   const conditions = (schema: JsonObject): string[] =>
-    Object.keys(schema).flatMap((key) => (UNDERSTOOD.test(key) ? [] : JSON.stringify([key, schema[key]])));
+    Object.keys(schema)
+      .filter((key) => !UNDERSTOOD.test(key) && !(key === 'pattern' && matches(schema, entry.value)))
+      .map((key) => JSON.stringify([key, schema[key]]));
   const met = new Set((was ?? []).filter((one) => takes(one, entry.value)).flatMap(conditions));
   const answer = (schemas: JsonObject[] | null | undefined): Answer => {
     if (!schemas) return 'open';
@@ -79,7 +83,7 @@ function membersOf(schema: JsonObject, step: string | number): unknown[] {
     return [Array.isArray(schema.items) ? (schema.items[step] ?? schema.additionalItems) : schema.items];
   const properties = objectOf(schema.properties);
   if (Object.hasOwn(properties, step)) return [properties[step] === true ? UNTOLD : properties[step]];
-  // A package's patterns are not run.
+  // Patterns for keys are not run.
   return schema.patternProperties ? [UNTOLD] : [schema.additionalProperties];
 }
 
@@ -99,9 +103,20 @@ function formsOf(schema: unknown, root: JsonObject, seen: unknown[] = []): JsonO
   return choices.flatMap(inner);
 }
 
+/** Undefined where there is no pattern, or it can't be tried. */
+function matches({ pattern }: JsonObject, value: Literal): boolean | undefined {
+  if (typeof pattern !== 'string' || typeof value !== 'string' || value.length > LONGEST_MATCHED) return undefined;
+  try {
+    return new RegExp(pattern, 'u').test(value);
+  } catch {
+    return undefined;
+  }
+}
+
 function takes(schema: JsonObject, value: Literal): boolean {
   const kind = kindOf(value);
   if (kind === 'unknown') return true;
+  if (matches(schema, value) === false) return false;
   const allowed: unknown = 'const' in schema ? [schema.const] : schema.enum;
   if (Array.isArray(allowed)) return allowed.some((one) => one === value || (isObject(value) && Object(one) === one));
   const types = stringsOf([schema.type].flat());

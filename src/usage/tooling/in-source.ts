@@ -2,8 +2,10 @@ import { groupBy } from '../../host/collections.ts';
 import type { TextFile } from '../../host/files.ts';
 import type { Task } from '../../host/task.ts';
 import { forEachInSlices } from '../../host/time-slices.ts';
+import { loadsOf } from './loads.ts';
 import type { FileMention, Reading } from './mention.ts';
 import type { Registrations } from './registrations.ts';
+import { listedTool } from './tools.ts';
 
 /** A longer file is generated, and parsing it would make a key press wait. */
 const LONGEST_PARSED = 100_000;
@@ -15,10 +17,12 @@ const REACHES_PAST_IMPORTS =
 const VUE_REGISTRATION =
   /\.(?:use|component|directive)\(|\bcreate[A-Z]|Resolver\(|\bGlobal(?:Components|Directives)\b|odules\s*:/;
 const ANGULAR_DECORATOR = /@(?:Component|NgModule)\(/;
+const ENVIRONMENT_PRAGMA = /^[ \t]*(?:\/\/|\/?\*+)[ \t]*@(\w+)-environment[ \t]+([\w@./-]+)/dm;
 
 /**
- * The uses that start in source files and are no imports: paths into `node_modules`, commands that the code runs, and what
- * it registers for markup. What one file registers is used in others, so each workspace is read as a whole.
+ * The uses that start in source files and are no imports: paths into `node_modules`, commands that the code runs, a test's
+ * environment, and what it registers for markup.
+ * What one file registers is used in others, so each workspace is read as a whole.
  */
 export async function mentionsInSource(
   readings: Reading[],
@@ -34,6 +38,7 @@ export async function mentionsInSource(
     await forEachInSlices(own, task, (reading) => {
       const { file: path } = reading;
       const text = read(path) ?? '';
+      if (text.includes('-environment')) mentions.push(environmentOf(text, reading));
       if (path.endsWith('.vue')) components.push({ path, text });
       else if (hasVue && VUE_REGISTRATION.test(text) && /vue|nuxt/i.test(text)) forVue.push({ path, text });
       if (packages.has('@angular/core') && ANGULAR_DECORATOR.test(text)) forAngular.push({ path, text });
@@ -60,4 +65,21 @@ export async function mentionsInSource(
     }
   }
   return mentions.flat();
+}
+
+/** A comment such as `@jest-environment jsdom` does for one file what that key of the runner's config does. */
+function environmentOf(text: string, { file, packages }: Reading): FileMention[] {
+  const match = ENVIRONMENT_PRAGMA.exec(text);
+  const [tool, offset] = [listedTool(match?.[1] ?? ''), match?.indices?.[2]?.[0]];
+  if (!tool || offset === undefined) return [];
+  return loadsOf({ text: match?.[2] ?? '', path: ['env'], isKey: false }, tool, packages).map(
+    ({ name, specifier }) => ({
+      file,
+      name,
+      by: 'config',
+      offset,
+      tool: tool.name,
+      load: { specifier, isPragma: true },
+    }),
+  );
 }
