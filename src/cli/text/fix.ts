@@ -72,9 +72,11 @@ function headline({ status, result, targets, files, removedFiles, remaining }: F
   );
   const count = files.length + removedFiles.length;
   const edited = `${status === 'previewed' ? 'would edit' : 'edited'} ${count > 0 ? counted(count, 'source file') : 'no source file'}`;
-  const broken = new Set(remaining.filter(({ level }) => level === 'breaking').map(lineOf)).size;
+  const linesAt = (wanted: RemainingLine['level']): number =>
+    new Set(remaining.filter(({ level }) => level === wanted).map(lineOf)).size;
+  const [broken, leads] = [linesAt('breaking'), linesAt('possible')];
   const outcomes = {
-    fixed: 'No broken line is left.',
+    fixed: leads > 0 ? `No proved break is left. Look at ${counted(leads, 'line')}.` : 'No broken line is left.',
     incomplete: 'No broken line is known, but some evidence is missing.',
     'needs-work':
       broken > 0 ? `${counted(broken, 'broken line is', 'broken lines are')} left for you.` : 'A check fails.',
