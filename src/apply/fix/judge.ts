@@ -69,14 +69,17 @@ export async function judge(court: Court, start: State, proposals: Proposal[], m
     const tried = await stateWith(court, [...state.kept, ...trial]);
     const troubles = troublesIn(tried, court);
     const news = (): Trouble[] => beyond(troubles, known).filter((one) => !isExpected(one, trial, known));
-    if (!hasBaseline && news().length > 0) {
+    if (!hasBaseline && mostChecks > 1 && news().length > 0) {
       // The old version excuses no error in an edited file, so those that it had all along must be told apart.
       const overlay = new Map([...court.originals.values()].map(({ path, text }) => [path, text]));
       for (const [path, text] of state.overlay) overlay.set(path, text);
       known = troublesIn({ kept: [], overlay, answer: await court.ask(overlay) }, court);
       hasBaseline = true;
     }
-    const fresh = news();
+    // A single check has no baseline, so it heeds only the edited lines.
+    const isEdited = ({ file, line }: Trouble): boolean =>
+      trial.some((one) => one.file === file && one.lines.includes(line));
+    const fresh = mostChecks > 1 ? news() : news().filter(isEdited);
     const blamed = groupBy(fresh, (trouble) => culpritOf(trouble, trial));
     for (const { file } of blamed.get(undefined) ?? []) {
       const inFile = trial.filter((one) => one.file === file).length;
@@ -162,14 +165,24 @@ function shows(troubles: Trouble[], { findings, file, lines }: Proposal): boolea
  * compares the two versions, which says nothing of an import or an argument that only the new one takes.
  */
 function isExpected({ key, kind, finding, file, line }: Trouble, trial: Proposal[], known: Trouble[]): boolean {
-  if (finding?.level === 'breaking') return false;
+  const answers =
+    (kinds: RegExp) =>
+    ({ findings }: Proposal): boolean =>
+      known.some((one) => one.key === findings[0] && kinds.test(one.kind ?? ''));
+  const inFile = trial.filter((one) => one.file === file);
+  const onLine = inFile.filter(({ lines }) => lines.includes(line));
+  if (finding?.level === 'breaking') {
+    // A global type that is missing counts as `any`, which hides the faults of all that uses it.
+    const findsGlobal = answers(/^global-removed$/);
+    return kind === 'type-changed' && onLine.length === 0 && inFile.every(findsGlobal) && trial.some(findsGlobal);
+  }
   if (finding?.level === 'deprecated' || kind === 'release-note') return true;
-  const edits = trial.filter((one) => one.file === file && one.lines.includes(line));
-  const isImport = ({ moves, imports }: Proposal): boolean => moves.length + imports.length > 0;
-  if (key === 'unchecked') return (edits.length > 0 ? edits : trial.filter((one) => one.file === file)).some(isImport);
-  const isOfArguments = ({ findings }: Proposal): boolean =>
-    known.some((one) => one.key === findings[0] && /^(?:option|markup|argument|type)-/.test(one.kind ?? ''));
-  return (kind === 'result-changed' || kind === 'behaviour-changed') && edits.some(isOfArguments);
+  if (key === 'unchecked')
+    return (onLine.length > 0 ? onLine : inFile).some(({ moves, imports }) => moves.length + imports.length > 0);
+  return (
+    (kind === 'result-changed' || kind === 'behaviour-changed') &&
+    onLine.some(answers(/^(?:option|markup|argument|type)-/))
+  );
 }
 
 function beyond(troubles: Trouble[], known: Trouble[]): Trouble[] {

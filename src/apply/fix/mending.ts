@@ -42,7 +42,8 @@ export interface Mending {
   skipped: Coverage['skipped'];
 }
 
-const MOST_CHECKS = { unasked: 10, offered: 3 };
+/** An edit that is only offered is checked again when it is taken. */
+const MOST_CHECKS = { unasked: 10, offered: 1 };
 
 /** Finds edits for all findings, in memory. One is proved only where it keeps behaviour and a new check bears it out. */
 export async function mend(bench: Bench): Promise<Mending> {

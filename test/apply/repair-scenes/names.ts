@@ -169,6 +169,17 @@ export const moves: Record<string, Scene> = {
     code: "const kit = require('KIT');\nconsole.log(kit.toKb(512000));",
     offers: 'toKib',
   },
+  'like-words-and-code': {
+    before: {
+      js: '/** Gives a new list, with the number added to each item of this one. */\nexports.add = (list, number) => [...list].filter(Boolean).map((item) => Number(item) + Number(number));',
+    },
+    after: {
+      js: '/** Gives a new list, with the number raised to each item of this one. */\nexports.raise = (list, number) => [...list].filter(Boolean).map((item) => Math.pow(Number(number), Number(item)));',
+    },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.add([1], 2));",
+    offers: 'kit.raise',
+  },
   'getter-to-method': {
     before: { js: 'exports.Bag = class { items = [1]; get size() { return this.items.length + 0; } };' },
     after: { js: 'exports.Bag = class { items = [1]; count() { return this.items.length + 0; } };' },

@@ -64,6 +64,14 @@ export const types: Record<string, Scene> = {
     becomes:
       "import { one } from 'KIT';\nimport type { Shade } from 'KIT';\nconst shade: Shade = { hue: one };\nconsole.log(shade);",
   },
+  'global-hid-a-fault': {
+    before: { esm: '', dts: 'export {};\ndeclare global { interface Tone { hue: number } }' },
+    after: { esm: '', dts: 'export interface Tone { hue?: number }' },
+    kind: 'ts',
+    code: "import 'KIT';\nconst tone: Tone = JSON.parse('{}');\nconst hue: number = tone.hue;\nconsole.log(hue);",
+    becomes:
+      "import 'KIT';\nimport type { Tone } from 'KIT';\nconst tone: Tone = JSON.parse('{}');\nconst hue: number = tone.hue;\nconsole.log(hue);",
+  },
   'moved-type': {
     before: { esm: '', dts: 'export interface Shade { hue: number }' },
     after: {

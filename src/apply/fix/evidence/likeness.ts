@@ -9,7 +9,6 @@ export type Kinship = 'same' | 'altered' | 'like' | 'unlike' | 'unknown';
 
 /** In a shorter function, any difference is one of meaning. */
 const LEAST_NODES_TO_EVOLVE = 16;
-const LONG_FUNCTION = 100;
 const MOST_NODES_TO_SCALE = 150;
 const UNITS = {
   milliseconds: /^(?:ms|millis\w*)$/,
@@ -86,7 +85,7 @@ export function kinshipOf(old: Definition[], now: Definition[]): Kinship {
 function compared(left: string[], right: string[]): Kinship {
   const changed = left.filter((token, index) => token !== right[index]);
   if (left.length === right.length && changed.length === 0) return 'same';
-  if (left.length === right.length && new Set(changed).size <= 2) return 'altered';
+  if (left.length === right.length && new Set(changed).size <= Math.min(2, left.length / 3)) return 'altered';
   const isLong = Math.min(left.length, right.length) >= LEAST_NODES_TO_EVOLVE;
   return isLong && likeness(left.filter(isWord), right.filter(isWord)) >= 0.3 ? 'like' : 'unlike';
 }
@@ -94,13 +93,6 @@ function compared(left: string[], right: string[]): Kinship {
 /** It is so short that any other code means something else. */
 export function isShort(definitions: Definition[]): boolean {
   return definitions.every((one) => fingerprintOf(one).length < LEAST_NODES_TO_EVOLVE);
-}
-
-/** Two long functions with most of their words in common, which no two different ones have by chance. */
-export function isEvolved(old: Definition, now: Definition): boolean {
-  const [left, right] = [fingerprintOf(old), fingerprintOf(now)];
-  const isLong = Math.min(left.length, right.length) >= LONG_FUNCTION;
-  return isLong && compared(left, right) === 'like' && likeness(left.filter(isWord), right.filter(isWord)) >= 0.6;
 }
 
 function isWord(token: string): boolean {

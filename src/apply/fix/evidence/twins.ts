@@ -1,9 +1,9 @@
-import { sortedBy, sortedUnique } from '../../../host/collections.ts';
+import { sortedBy, sortedUnique, uniqueBy } from '../../../host/collections.ts';
 import { isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { nodesIn, textOf } from '../syntax/source-file.ts';
 import { type Definition, implementationOf, ownerNamed } from './definitions.ts';
 import type { Versions } from './destinations.ts';
-import { fingerprintOf, isEvolved, isShort, kinshipOf, likeness, wordsIn } from './likeness.ts';
+import { fingerprintOf, isShort, kinshipOf, likeness, wordsIn } from './likeness.ts';
 import { signaturesOf } from './signatures.ts';
 import type { Successor } from './successors.ts';
 
@@ -17,8 +17,15 @@ const PREFIXES = ['get', 'to', 'is', 'create', 'make'];
 export const WHOLE = 'the module';
 
 /** The other names under which the two versions have the same thing as `old`, the surest first. `isOnlyNamed` in a type. */
-export function twinsOf(old: Definition[], name: string, versions: Versions, isOnlyNamed: boolean): Successor[] {
+export function twinsOf(
+  definitions: Definition[],
+  name: string,
+  versions: Versions,
+  isOnlyNamed: boolean,
+): Successor[] {
   const { before, after } = versions;
+  // Some packages declare one thing many times over in a file.
+  const old = uniqueBy(definitions, ({ file, owner, description }) => `${file.path} ${owner} ${description}`);
   if (old.length === 0) return [];
   const taken = new Set(
     old.flatMap((own) => before.code.siblingsOf(own).flatMap((one) => (one.owner === null ? [] : one.name))),
@@ -63,14 +70,6 @@ export function twinsOf(old: Definition[], name: string, versions: Versions, isO
     ...only(
       described.filter(({ isExact }) => isExact).filter(isIn('same', 'like', 'unknown')),
       (twin) => `${twin} is new, and is documented in the very words that ${name} was`,
-    ),
-    ...only(
-      described.filter(isIn('same', 'like')),
-      (twin) => `${twin} is new, and has much the code and the words that ${name} had`,
-    ),
-    ...only(
-      coded.filter((one) => isNew(one) && old.some((own) => isEvolved(own, one))),
-      (twin) => `${twin} is new, and has most of the code that ${name} had`,
     ),
     ...only(
       named.filter(isKin),

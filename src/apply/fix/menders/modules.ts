@@ -57,11 +57,11 @@ function placesFor(spot: Spot, load: Load, taken: Taken, versions: Versions | nu
   const lines = linesAt(spot, load.statement.node, ...taken.references.map(({ node }) => node));
   const [use] = importsAt(spot.file, spot.sites, taken.name);
   const isWhole = taken.name === 'default' || taken.name === '*';
-  const successors =
+  const successors = (): Successor[] =>
     taken.name === spot.name && !isWhole && !spot.change.kind.startsWith('module-') ? successorsOf(spot, use) : [];
   // A module of the project's own may pass the package's exports on.
   if (!versions)
-    return successors.map(({ name, evidence, doubt }) => ({
+    return successors().map(({ name, evidence, doubt }) => ({
       lines,
       moves: [{ from, to: { ...from, name } }],
       evidence: [evidence],
@@ -75,16 +75,21 @@ function placesFor(spot: Spot, load: Load, taken: Taken, versions: Versions | nu
   // A member that the new version has nowhere is not brought back by importing its owner in another way.
   const isMember = taken.name !== spot.name && /-removed$|^call-throws$|^type-changed$/.test(spot.change.kind);
   if (isMember && (spot.change.kind === 'call-throws' || versions.after.code.named(spot.name).length === 0)) return [];
-  return destinationsOf(
-    { subpath, name: taken.name, isGone: spot.change.kind === 'module-unloadable' },
-    versions,
-    isWhole ? twinsOfWhole(subpath, membersRead(taken), versions) : successors,
-    membersRead(taken),
-  ).flatMap((destination) => {
+  const place = { subpath, name: taken.name, isGone: spot.change.kind === 'module-unloadable' };
+  const members = membersRead(taken);
+  const destinationsWith = (names: Successor[]): Destination[] =>
+    destinationsOf(place, versions, names, members).map((one) =>
+      one.name === taken.name && !isWhole
+        ? { ...one, doubt: one.doubt ?? doubtOnNamesake(spot, subpath, one, versions) }
+        : one,
+    );
+  // The search for another name is slow, and is needless where the old one leads somewhere.
+  const near = destinationsWith([]);
+  const isSettled = near.some(({ name, doubt }) => !doubt && (name !== '*' || members.length > 0));
+  const all = isSettled ? near : destinationsWith(isWhole ? twinsOfWhole(subpath, members, versions) : successors());
+  return all.flatMap((destination) => {
     if (isMember && destination.name === '*' && !versions.after.entry(destination.subpath)?.names.has(spot.name))
       return [];
-    const isNamesake = destination.name === taken.name && !isWhole && !destination.doubt;
-    if (isNamesake) destination.doubt = doubtOnNamesake(spot, subpath, destination, versions);
     const adjusted = adjustedFor(spot, taken, subpath, destination, versions);
     return {
       ...adjusted,
