@@ -37,7 +37,7 @@ let before;
 let plan;
 beforeAll(async () => {
   const registry = await startRegistry({
-    kit: renaming('size', 'measure', '- Removed `shine`, since nothing glows any more.\n'),
+    kit: renaming('size', 'measure', '- Removed `shine`, since nothing glows any more. Run `npx kit-codemod shine`.\n'),
     rope: renaming('span', 'length'),
     atlas: {
       '1.0.0': release(body('words'), typed('words')),
@@ -72,7 +72,7 @@ test('a dry run of several packages writes nothing, says what the real run does,
     line: 1,
     code: "import { shine } from 'kit';",
     before: expect.stringContaining('shine()'),
-    guidance: expect.stringContaining('nothing glows'),
+    guidance: expect.stringMatching(/nothing glows.*npx kit-codemod shine/s),
   });
 
   const real = await apm(cwd, ['fix', '--plan', out, '--yes', '--no-install', '--json']);
