@@ -67,7 +67,8 @@ function diffsText(diffs: { path: string; diff: string }[], width: number): Line
   return blocks(...diffs.map(({ path, diff }) => [...paragraph(path, width, 'strong'), ...diffText(diff, width)]));
 }
 
-export function editSearchText({ jobs: { offers } }: State, width: number): Line[] {
+export function editSearchText({ jobs: { offers }, review: { base } }: State, width: number): Line[] {
+  if (base !== null) return paragraph(`\`apm fix --base ${base}\` makes the edits that apm can prove.`, width, 'muted');
   if (offers?.status === 'failed')
     return paragraph(`apm could not look for an edit: ${offers.message}`, width, 'muted');
   return offers?.status === 'running' ? paragraph('Looking for an edit…', width, 'muted') : [];

@@ -95,16 +95,17 @@ function findingEntry(plan: Plan, finding: Finding): Entry {
   };
 }
 
-/** The answer, the line, and then what to do: the edit, or else the signatures and the maintainers' words. */
+/** An edit stands before the line, so that a small pane shows what its key would take. */
 function findingDetail(state: State, plan: Plan, finding: Finding, width: number): Line[] {
   const { id, level, summary, sites, proof, declaration, note } = finding;
   const work = state.review.offers?.work.find((item) => item.finding === id);
   const [before, after] = [work?.before ?? declaration?.before, work?.after ?? declaration?.after];
   const words = work?.guidance ?? note?.text;
   const source = [finding.package, words === note?.text && note?.version].filter(Boolean).join(' ');
+  const [edit, frame] = [editText(state, finding, width), siteFrame(state, sites, width)];
   return blocks(
-    [...paragraph(summary, width, 'strong'), ...markText(plan, id, width), ...siteFrame(state, sites, width)],
-    editText(state, finding, width),
+    [...paragraph(summary, width, 'strong'), ...markText(plan, id, width), ...(edit.length > 0 ? edit : frame)],
+    edit.length > 0 && frame,
     words !== undefined && section(`From ${source}`, quotation(words, width)),
     section('Declaration', [
       ...(before ? paragraph(before, width, 'plain', bad('- ')) : []),

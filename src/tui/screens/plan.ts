@@ -71,8 +71,9 @@ function summary(state: State): Line {
   return joined([
     isInDoubt ? 'Resolved' : good('✓ Ready'),
     counted(plan.targets.length, 'target'),
-    isRunning(state, 'check-plan') && muted('checking them together…'),
-    plan.review.status !== 'not checked' && line(plan.targets.length > 1 && 'together: ', planTally(plan)),
+    isRunning(state, 'check-plan')
+      ? muted('checking it as a whole…')
+      : plan.review.status !== 'not checked' && line(plan.targets.length > 1 && 'together: ', planTally(plan)),
     plan.repairs.files.length > 0 && warning(`edits ${counted(plan.repairs.files.length, 'source file')}`),
     plan.advisories?.availability === 'known' && advisoryTally({ ...plan.advisories, remaining: [] }),
     counted(plan.files.length, 'file'),
