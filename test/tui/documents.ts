@@ -86,7 +86,17 @@ export function surveyGroup(name, word, fields = {}) {
 }
 
 export function surveyed(groups, waiting = []) {
-  const report = { schemaVersion: 1, target: 'latest', groups, waiting, searching: [], unknown: [], freshness };
+  const report = {
+    schemaVersion: 1,
+    target: 'latest',
+    groups,
+    waiting,
+    searching: [],
+    unknown: [],
+    warnings: [],
+    advisories: { availability: 'known', dependencies: [], total: 0, unknown: [], freshness },
+    freshness,
+  };
   return { type: 'surveyed', report: surveyReport.parse(report), isWhole: waiting.length === 0 };
 }
 

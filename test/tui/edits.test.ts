@@ -48,7 +48,7 @@ test('a finding shows its edit as a diff, which t takes or leaves, and T takes n
   expect(session.frame()).toMatch(/t takes it[^]*-Switch\(\);\n.*\+successor\(\);[^]*Evidence: The old wrapper/);
   expect(taken(session.press('t'))).toEqual(['edit Switch']);
   expect(taken(session.press('t'))).toEqual([]);
-  expect(session.press('j').frame()).toMatch(/Only the types agree[^]*useHistory\(\): History[^]*Use useNavigate/);
+  expect(session.press('j').frame()).toMatch(/Only the types agree[^]*Use useNavigate[^]*useHistory\(\): History/);
   expect(taken(session.press('T'))).toEqual(['edit Switch']);
   expect(taken(session.press('t'))).toEqual(['edit Switch', 'edit useHistory']);
 });
@@ -78,7 +78,7 @@ test("someone else's plan says that it edits source, and opens on the text that 
 });
 
 test('try runs only the scripts that are typed, asks about install scripts, and goes on with what passes', () => {
-  const session = atFindings().press('enter enter G enter enter');
+  const session = atFindings().press('enter enter k enter enter');
   expect(session.jobs('try')).toEqual([]);
   const undecided = { code: 'scripts-undecided', message: 'This replaces a build.', hint: 'Pass --run-scripts.' };
   session.press('t e s t enter').send({ type: 'job-failed', name: 'try', ...undecided });
@@ -102,7 +102,7 @@ test('try runs only the scripts that are typed, asks about install scripts, and 
   const kept = plan({ targets: [{ ...plan().targets[0], name: 'viewlib' }] });
   session.finish('try', { type: 'tried', trial: { report, plan: kept } });
   expect(session.frame()).toMatch(/fails with routekit 1.0.0 → 2.0.0[^]*1 failing/);
-  session.press('G enter');
+  session.press('j enter');
   expect([session.selected(), session.jobs('check-plan').at(-1).plan.targets]).toEqual([
     ['viewlib@2.0.0'],
     kept.targets,

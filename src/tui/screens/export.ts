@@ -14,6 +14,7 @@ const TITLE_WIDTH = 18;
 export const exportScreen: Screen = {
   favours: 'detail',
   jobs: [...CHECK_JOBS, 'try'],
+  startsAt: 'export',
   summary: ({ review: { saved, autosave, base } }) =>
     base !== null
       ? line(strong('Finish'))
@@ -49,14 +50,6 @@ function endings(state: State, plan: Plan): Entry[] {
   if (plan.status === 'blocked' || plan.targets.length === 0) return [exporting];
   const passing = passingPlan(state);
   return [
-    exporting,
-    ending('apply', 'Apply', 'write and install', 'Writes the reviewed files, installs them, and verifies the result.'),
-    ending(
-      'fix',
-      'Apply with fixes',
-      'edit source too',
-      'Applies the plan, with the source edits that a new check confirms. You see their diff first.',
-    ),
     ending(
       'try',
       'Try',
@@ -73,5 +66,13 @@ function endings(state: State, plan: Plan): Entry[] {
           ),
         ]
       : []),
+    exporting,
+    ending('apply', 'Apply', 'write and install', 'Writes the reviewed files, installs them, and verifies the result.'),
+    ending(
+      'fix',
+      'Apply with fixes',
+      'edit source too',
+      'Applies the plan, with the source edits that a new check confirms. You see their diff first.',
+    ),
   ];
 }

@@ -69,7 +69,8 @@ function buildPage(state: State): Page {
   const entries = matching(all, place.filter, state);
   const stops = entries.filter(({ isHeading }) => !isHeading);
   const isExactMatch = ({ words }: Entry): boolean => place.filter !== '' && words.split(' ').includes(place.filter);
-  const current = stops.find(({ id }) => id === place.cursor) ?? stops.find(isExactMatch) ?? stops[0];
+  const current =
+    stops.find(({ id }) => id === (place.cursor ?? screen.startsAt)) ?? stops.find(isExactMatch) ?? stops[0];
   const listRows = entries.length && all.length + (screen.header ? 1 : 0);
   // A screen without entries shows a failure in their place.
   const jobs = current ? (screen.jobs ?? []).flatMap((name) => state.jobs[name] ?? []) : [];

@@ -14,6 +14,8 @@ export interface Screen {
   jobs?: JobName[];
   /** A long job during which the user goes on working, so that its progress stands beside the status. */
   aside?: JobName;
+  /** The id of the entry that the cursor rests on at first, where that is not the topmost. */
+  startsAt?: string;
   summary(state: State): Line;
   entries?(state: State): Entry[];
   /** The line over the entries, for a table. */
