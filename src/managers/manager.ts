@@ -89,6 +89,8 @@ export interface ManagerSettings {
   linksMembersByRange: boolean;
   /** It locks a version for each range, so other packages keep the old copy of one that a workspace moves. */
   locksByRange?: true;
+  /** It gives a new package a locked copy only where Node would find that copy from the package's folder. */
+  locksByFolder?: true;
   /** Whether a workspace can load a package that it does not declare. Asked only where the lock records no folders. */
   hoists?: boolean;
   /** What this manager would use, in npmrc's keys (`registry`, `@scope:registry`, `//host/:_authToken`, `cafile`…). */

@@ -21,14 +21,15 @@ import { withPeerProviders } from '../managers/peer-providers.ts';
 import type { Moves } from '../managers/resolver.ts';
 import { parseSpecifier } from '../managers/specifier.ts';
 import type { Registry } from '../registry/registry.ts';
+import { type Request, reuseTest } from './reused-versions.ts';
 import { withMovesWritten } from './staging/edits.ts';
 import type { Resolved } from './staging/staging.ts';
 
 const EDGE_KINDS: Record<string, EdgeKind> = { devDependencies: 'dev', optionalDependencies: 'optional' };
 
 /**
- * Works a resolution out from published manifests, for a survey, or where the manager can't be run. It keeps every
- * version that still fits and takes the newest otherwise, as the managers do. No plan is ever made from it.
+ * Works a resolution out from published manifests, for a survey, or where the manager can't be run. It keeps the
+ * locked versions that the manager would keep, and takes the newest otherwise. No plan is ever made from it.
  */
 export async function estimate(start: Inventory, moves: Moves, registry: Registry): Promise<Resolved> {
   const today = [...(start.lock?.graph?.instances.values() ?? [])];
@@ -40,6 +41,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
     ({ name }) => name,
   );
   const added = new Map<string, Promise<void>>();
+  const isReused = hasEdges ? reuseTest(start) : () => true;
 
   const pathsInRoot = new Map(start.root.workspaces.map(({ path, pathInRoot }) => [path, pathInRoot]));
   const direct = await Promise.all(
@@ -65,7 +67,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
     const edges = await Promise.all(
       requirementsOf(data ?? {}).map(async (edge) => ({
         ...edge,
-        to: isPeer(edge) ? null : await resolveEdge(edge.name, edge.range),
+        to: isPeer(edge) ? null : await resolveEdge({ ...edge, owner: name }),
       })),
     );
     const listed = locked.get(name)?.find((instance) => instance.version === version);
@@ -85,15 +87,18 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
     );
   }
 
-  async function resolveEdge(name: string, written: string): Promise<string | null> {
-    const specifier = parseSpecifier(name, written);
+  async function resolveEdge(request: Request): Promise<string | null> {
+    const { name } = request;
+    const specifier = parseSpecifier(name, request.range);
     if (specifier.kind !== 'registry') return null;
     const { packageName } = specifier;
     const range = specifier.isTag ? '*' : specifier.range;
-    const declared =
-      packageName === name ? (declaredVersions.get(name) ?? []).flatMap(({ version }) => version ?? []) : [];
+    const declared = (packageName === name ? (declaredVersions.get(name) ?? []) : []).flatMap(
+      ({ dependency: { instance }, version }) =>
+        version === null || (version === instance?.version && !isReused(request, instance)) ? [] : version,
+    );
     const arriving = moves.transitive.filter((move) => move.packageName === packageName);
-    const kept = [...(locked.get(packageName) ?? []), ...arriving]
+    const kept = [...(locked.get(packageName) ?? []).filter((copy) => isReused(request, copy)), ...arriving]
       .map(({ version }) => version)
       .sort(compareVersions)
       .reverse();
@@ -210,7 +215,8 @@ function withMovedPeers(graph: LockGraph, added: Map<string, unknown>, { lock }:
 }
 
 function reachedPart(graph: LockGraph): LockGraph {
-  const reached = new Map<string, Instance>();
+  // A workspace stays, whether or not another depends on it.
+  const reached = new Map([...graph.instances].filter(([, { source }]) => source === 'workspace'));
   const edges = [...graph.importers.values()].flat();
   for (const { to } of edges) {
     const instance = to === null || reached.has(to) ? undefined : graph.instances.get(to);

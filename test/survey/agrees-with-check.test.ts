@@ -2,6 +2,9 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { worstOf } from '../../src/impact/verdict-wording.ts';
 import { check, survey } from '../../src/index.ts';
+import { openContext } from '../../src/library/context.ts';
+import { openResolver } from '../../src/library/upgrade.ts';
+import { chooseUpTo } from '../../src/plan/targets/levels.ts';
 import { lockedAgainst } from '../support/managed-project.ts';
 import { pathWith } from '../support/managers.ts';
 import { makeProject } from '../support/project.ts';
@@ -65,4 +68,36 @@ test.each([
     }
   });
   await fc.assert(agrees, { seed, numRuns, endOnFailure: true });
+});
+
+test.each([
+  ['pnpm12', []],
+  ['npm11', ['nested']],
+  ['yarn1', ['declared', 'own-new-range', 'shared-new-range']],
+  ['yarn4', ['declared', 'own-new-range', 'shared-new-range']],
+])('under %s, metadata shows the same transitive versions as the manager', async (manager, renewed) => {
+  vi.stubEnv('PATH', pathWith(manager));
+  const each = (names, value) => Object.fromEntries(names.map((name) => [name, value]));
+  const [ofKeeper, ofTop] = [['shared', 'shared-new-range', 'nested'], ['own', 'own-new-range', 'own-nested']];
+  const all = [...ofKeeper, ...ofTop, 'declared'];
+  const [twice, respelled] = [['nested', 'own-nested'], ['declared', 'own-new-range', 'shared-new-range']];
+  const { files } = await lockedAgainst(
+    manager,
+    {
+      ...each(all, { '1.0.0': {} }),
+      ...each(twice, { '1.0.0': {}, '2.0.0': {} }),
+      keeper: { '1.0.0': { dependencies: each(ofKeeper, '^1.0.0') } },
+      top: { '1.0.0': { dependencies: each(ofTop, '^1.0.0') } },
+    },
+    { 'package.json': { dependencies: { keeper: '1.0.0', top: '1.0.0', declared: '^1.0.0', ...each(twice, '2.0.0') } } },
+    { ...each(all, { '1.5.0': {} }), top: { '2.0.0': { dependencies: { ...each(all, '^1.0.0'), ...each(respelled, '1.x') } } } },
+  );
+  const context = await openContext({ cwd: makeProject(files) });
+  const { baseline, upgradeOf } = await openResolver(context, context.roots[0], {});
+  const latest = await chooseUpTo(baseline, 'latest', null);
+  const chosen = { ...latest, choices: latest.choices.filter(({ name }) => name === 'top') };
+  const [worked, resolved] = [await upgradeOf(chosen, { fromMetadata: true }), await upgradeOf(chosen)];
+  expect([worked.resolution, resolved.resolution]).toEqual(['metadata', 'manager']);
+  expect(worked.changes).toEqual(resolved.changes);
+  expect(worked.changes.map(({ name }) => name)).toEqual([...renewed, 'top']);
 });

@@ -18,6 +18,7 @@ export const npm: Manager = {
     patches: patchesIn(manifests.get('.')?.data.patchedDependencies),
     configFiles: ['.npmrc', ...EXTENSION_FILES],
     linksMembersByRange: true,
+    locksByFolder: true,
     registryConfig: (npmrc) => npmrc,
     releaseAge,
     unsupported: null,
