@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { posix, resolve } from 'node:path';
 import Range from 'semver/classes/range.js';
 import gt from 'semver/functions/gt.js';
 import major from 'semver/functions/major.js';
@@ -6,12 +6,14 @@ import intersects from 'semver/ranges/intersects.js';
 import minVersion from 'semver/ranges/min-version.js';
 import validRange from 'semver/ranges/valid.js';
 import { remembered } from '../host/collections.ts';
-import { readTextFile } from '../host/files.ts';
+import { foldersUpFrom, isInside, portablePath, readTextFile } from '../host/files.ts';
 import { objectOf, stringOf } from '../host/json.ts';
 import { sourceLines } from '../host/text-form.ts';
+import { repositoryAround } from '../project/copy/repository.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import type { Release } from '../registry/packument.ts';
 import { compareVersions } from './ranking.ts';
+import { workflowNodes } from './workflow-node.ts';
 
 /** The Node that a project runs on, and the field or file that says so. */
 export interface ProjectNode {
@@ -28,7 +30,10 @@ const VERSION_FILES = {
 /** nvm's `lts/NAME`. They are the even majors, from 4. */
 const LTS_NAMES = 'argon boron carbon dubnium erbium fermium gallium hydrogen iron jod krypton'.split(' ');
 
+type Stated = { source: string; range: string | null };
+
 const statedNodes = new WeakMap<InstallRoot, Map<string, ProjectNode | null>>();
+const testedNodes = new WeakMap<InstallRoot, ProjectNode | null>();
 const lowestOfRange = new Map<string, string | null>();
 const verdicts = new Map<string, boolean>();
 
@@ -36,22 +41,29 @@ const verdicts = new Map<string, boolean>();
 export function projectNode(root: InstallRoot, workspaces: string[]): ProjectNode | null {
   const known = statedNodes.get(root) ?? new Map<string, ProjectNode | null>();
   statedNodes.set(root, known);
-  const stated = workspaces.flatMap((path) => remembered(known, path, () => statedNode(root, path)) ?? []);
-  return stated.sort((a, b) => compareVersions(lowestNode(a.range), lowestNode(b.range)))[0] ?? null;
+  return lowestOf(workspaces.flatMap((path) => remembered(known, path, () => statedNode(root, path)) ?? []));
+}
+
+function lowestOf(nodes: ProjectNode[]): ProjectNode | null {
+  return nodes.sort((a, b) => compareVersions(lowestNode(a.range), lowestNode(b.range)))[0] ?? null;
 }
 
 /** `engines` is the promise to others, so it comes before what the project itself is developed on. */
 function statedNode(root: InstallRoot, workspace: string): ProjectNode | null {
   const folders = [...new Set([posix.relative(root.path, workspace) || '.', '.'])];
   const manifests = folders.map((folder) => root.manifests.get(folder)?.data ?? {});
-  const first = (stated: { source: string; range: string | null }[]): ProjectNode | undefined =>
-    stated.find((each): each is ProjectNode => (lowestNode(each.range) ?? '0.0.0') !== '0.0.0');
-  const inFiles = (folder: string): { source: string; range: string | null }[] =>
+  const first = (stated: Stated[]): ProjectNode | undefined => stated.find(namesVersion);
+  const project = resolve(root.directory, posix.relative(`/${root.path}`, '/'));
+  const top = repositoryAround(project) ?? project;
+  // Version managers look in the folders above too.
+  const above = foldersUpFrom(root.directory)
+    .slice(1)
+    .filter((folder) => isInside(top, folder))
+    .map((folder) => portablePath(root.directory, folder));
+  const inFiles = (folder: string): Stated[] =>
     Object.entries(VERSION_FILES).map(([source, pattern]) => {
       const lines = sourceLines(readTextFile(root.directory, posix.join(folder, source))?.text ?? '');
-      const written = lines.map((line) => pattern.exec(line)?.[1]).find(Boolean) ?? null;
-      const lts = LTS_NAMES.findIndex((name) => written?.toLowerCase() === `lts/${name}`);
-      return { source, range: lts < 0 ? written : String(4 + 2 * lts) };
+      return { source, range: rangeOf(lines.map((line) => pattern.exec(line)?.[1]).find(Boolean) ?? null) };
     });
   return (
     first([
@@ -62,9 +74,27 @@ function statedNode(root: InstallRoot, workspace: string): ProjectNode | null {
         return { source: 'devEngines.runtime', range: stringOf(runtimes.find(({ name }) => name === 'node')?.version) };
       }),
     ]) ??
-    first(folders.flatMap(inFiles)) ??
-    null
+    first([...folders, ...above].flatMap(inFiles)) ??
+    testedNode(root, top)
   );
+}
+
+/** The lowest Node that the repository's workflows run on. */
+function testedNode(root: InstallRoot, top: string): ProjectNode | null {
+  if (!testedNodes.has(root)) {
+    const stated = workflowNodes(top).map(({ path, written }): Stated => ({ source: path, range: rangeOf(written) }));
+    testedNodes.set(root, lowestOf(stated.filter(namesVersion)));
+  }
+  return testedNodes.get(root) ?? null;
+}
+
+function namesVersion(stated: Stated): stated is ProjectNode {
+  return (lowestNode(stated.range) ?? '0.0.0') !== '0.0.0';
+}
+
+function rangeOf(written: string | null): string | null {
+  const lts = LTS_NAMES.findIndex((name) => written?.toLowerCase() === `lts/${name}`);
+  return lts < 0 ? written : String(4 + 2 * lts);
 }
 
 /** The lowest Node that a range allows, or null where it is not a range. */

@@ -10,7 +10,7 @@ import { chooseSelected } from '../../src/plan/targets/selected.ts';
 import { selectionsOf } from '../../src/plan/targets/selection-text.ts';
 import { parseSelection } from '../../src/plan/targets/selection.ts';
 import { lockOf } from '../support/npm-lock.ts';
-import { makeProject } from '../support/project.ts';
+import { contentsOf, makeProject, writeFiles } from '../support/project.ts';
 
 const versions = (list) => Object.fromEntries(list.split(' ').map((version) => [version, {}]));
 const on = (node) => ({ engines: { node } });
@@ -143,12 +143,22 @@ describe('levels', () => {
 });
 
 describe("the project's Node", () => {
+  const job = (version, more = '', run = 'npm test') =>
+    `\n    ${more}\n    steps:\n      - uses: actions/setup-node@v4\n        with:\n          node-version: ${version}\n      - run: ${run}\n`;
+  const workflow = (...jobs) => ({
+    '.github/workflows/ci.yml': `env: { NODE: 20.10 }\njobs:\n${jobs.map((text, index) => `  j${index}:${text}`).join('')}`,
+    '.github/workflows/broken.yml': '[ actions/setup-node',
+  });
   test.each([
     [{}, { engines: { node: '>=18' } }, '18.0.0', '18.19.0'],
     [{ '.nvmrc': '# as in CI\r\nlts/iron\r\n' }, {}, '18.0.0', '20.1.0'],
     [{ '.tool-versions': 'ruby 3.3.0\nnodejs 20.5.0\n' }, { engines: { node: '*' } }, '18.0.0', '20.1.0'],
     [{}, { volta: { node: '18.20.0' } }, '20.0.0', '20.1.0'],
     [{ '.nvmrc': 'lts/*' }, {}, '18.0.0', '26.0.0'],
+    [workflow(job('lts/*'), job('20.x'), job(18, '', 'node release.js')), {}, '18.0.0', '20.1.0'],
+    [workflow(job('${{ matrix.v }}', 'strategy: { matrix: { v: [22], include: [{ v: 18 }] } }')), {}, '18.0.0', '18.19.0'],
+    [workflow(job('${{ env.NODE }}')), {}, '18.0.0', '20.1.0'],
+    [{ ...workflow(job(18)), '.nvmrc': '20' }, {}, '18.0.0', '20.1.0'],
   ])('with %j %j, its types go from %s to %s', async (files, manifest, from, to) => {
     const cwd = project({ '@types/node': from }, files, manifest);
     const { upTo, chosen } = await open(cwd);
@@ -156,6 +166,12 @@ describe("the project's Node", () => {
     expect(await upTo('latest')).toMatchObject({ text: `@types/node@${to}`, keptBack: [] });
     expect(await chosen(['@types/node'], 'latest')).toMatchObject([{ to }]);
     expect(await chosen(['@types/node@latest'])).toMatchObject([{ to: '26.0.0' }]);
+  });
+
+  test("a project inside a repository runs on the repository's Node", async () => {
+    const top = makeProject({ '.git/HEAD': '', '.nvmrc': '20' });
+    const cwd = writeFiles(`${top}/web`, contentsOf(project({ '@types/node': '18.0.0' })));
+    expect(await rowIn(cwd, '@types/node')).toMatchObject({ latest: '20.1.0' });
   });
 
   test.each([
