@@ -34,6 +34,16 @@ const heldIn = ({ candidates }) =>
   );
 
 describe('apm.config.json', () => {
+  test('a hold on a published name binds its alias, unless that name is declared too', async () => {
+    const held = async (dependencies) => {
+      const manifest = { dependencies: { cord: 'npm:rope@1.0.0', ...dependencies } };
+      const config = { holds: { rope: { reason: 'forked' } } };
+      const cwd = makeProject({ '.npmrc': files()['.npmrc'], 'package.json': manifest, 'apm.config.json': config });
+      return Object.keys(heldIn(await list({ cwd })));
+    };
+    expect([await held({}), await held({ rope: '1.0.0' })]).toEqual([['cord'], ['rope']]);
+  });
+
   test('a held row stays in the list with its reason, and its types follow it', async () => {
     const holds = {
       paint: { range: '<3', reason: 'we ship CommonJS', until: '2999-01-01' },
@@ -149,6 +159,11 @@ describe("other tools' holds", () => {
 
   test.each([
     ['renovate.json', { ignoreDeps: ['rope'] }, { rope: STAYS }],
+    [
+      'renovate.json',
+      { packageRules: [{ matchDepTypes: ['devDependencies'], ignoreDeps: ['rope', '@kit/core'] }] },
+      { rope: STAYS },
+    ],
     [
       '.github/renovate.json5',
       "{ // ours\n packageRules: [{ matchPackageNames: ['@kit/*'], allowedVersions: '<2' }] }",

@@ -58,10 +58,13 @@ async function readHolds(root: InstallRoot): Promise<Holds> {
     hasRunOut: typeof until === 'string' && until < today,
   }));
   const { finders, unread } = await otherToolsHolds(root);
+  const keys = new Set(root.workspaces.flatMap(({ declarations }) => declarations.map(({ name }) => name)));
+  // An alias answers to its published name too, unless another dependency is declared under that.
+  const namesOf = ({ name, packageName }: Subject): string[] => (keys.has(packageName) ? [name] : [name, packageName]);
   return {
     own,
     on: (subject) => [
-      ...own.filter(({ name, hasRunOut }) => !hasRunOut && wildcard(name)(subject.name)),
+      ...own.filter(({ name, hasRunOut }) => !hasRunOut && namesOf(subject).some(wildcard(name))),
       ...uniqueBy(
         finders.flatMap((finder) => finder(subject)),
         describeHold,

@@ -25,6 +25,7 @@ interface Rule {
   /** Undefined where the rule leaves it as it was. */
   enabled: boolean | undefined;
   allowed: Hold | undefined;
+  ignored: string[];
   reason: string | null;
 }
 
@@ -72,7 +73,7 @@ export function renovateHolds(file: ToolFile): HoldFinder {
       .flatMap(({ packageRules }) => [packageRules ?? []].flat().map(objectOf))
       .flatMap((rule, index) =>
         [rule, ...offByType(rule, rule)]
-          .filter((each) => typeof each.enabled === 'boolean' || each.allowedVersions !== undefined)
+          .filter((each) => typeof each.enabled === 'boolean' || (each.allowedVersions ?? each.ignoreDeps) !== undefined)
           .flatMap((each) => file.rule(`packageRules[${index}]`, () => ruleOf(each, source))),
       ),
   ];
@@ -82,6 +83,8 @@ export function renovateHolds(file: ToolFile): HoldFinder {
     if (ignored.includes(subject.name)) return [holdWithin(null, { source })];
     return factsOf(subject, file).flatMap((facts) => {
       const matching = rules.filter((rule) => rule.applies(facts));
+      const ignoring = matching.find((rule) => rule.ignored.includes(subject.name));
+      if (ignoring) return [holdWithin(null, { source, reason: ignoring.reason })];
       const lastWord = (type: UpdateType): Rule | undefined =>
         matching.findLast(({ enabled, types }) => enabled !== undefined && types.includes(type));
       const off = UPDATE_TYPES.filter((type) => lastWord(type)?.enabled === false);
@@ -100,7 +103,7 @@ function offByType(section: JsonObject, conditions: JsonObject): JsonObject[] {
     const { enabled } = objectOf(section[type]);
     return enabled === undefined
       ? []
-      : [{ ...conditions, allowedVersions: undefined, matchUpdateTypes: [type], enabled }];
+      : [{ ...conditions, allowedVersions: undefined, ignoreDeps: undefined, matchUpdateTypes: [type], enabled }];
   });
 }
 
@@ -146,6 +149,8 @@ function ruleOf(rule: JsonObject, source: string): Rule {
     enabled: typeof rule.enabled === 'boolean' ? rule.enabled : undefined,
     allowed:
       allowed === null ? undefined : { ...holdWithin(allowed, { source, reason }), allows: versionMatcher(allowed) },
+    // Renovate reads these before it knows of any update, so a rule on a kind of update never applies them.
+    ignored: types === undefined ? stringsOf(rule.ignoreDeps) : [],
     reason,
   };
 }
