@@ -27,6 +27,7 @@ const CASES = {
   milder: [{ license: 'BSD-3-Clause' }, { license: 'MIT' }, ''],
   'own-licence': [{ license: 'MIT' }, { license: 'MPL-2.0' }, ''],
   'node-above': [{}, { engines: { node: '>=20' } }, 'node-floor-raised'],
+  'node-dropped': [{ engines: { node: '>=16' } }, { engines: { node: '^16 || >=20' } }, 'node-floor-raised'],
   'node-below': [{}, { engines: { node: '>=14' } }, ''],
   hours: [{}, { ageDays: 0.1 }, 'young-release'],
   days: [{}, { ageDays: 1.5 }, ''],

@@ -181,6 +181,9 @@ test.each([
   ['MIT', 'MIT AND (MPL-2.0 OR GPL-2.0-only)', true],
   ['GPL-3.0-only', 'AGPL-3.0-only', true],
   ['Apache-2.0', 'BUSL-1.1', true],
+  ['MIT', 'BSL-1.1', true],
+  ['MIT', 'BSL-1.0', false],
+  ['MIT', 'Apache-2.0 WITH Commons-Clause', true],
   ['MIT', 'SEE LICENSE IN LICENSE.md', true],
   ['MIT', null, true],
 ])('%s to %s is stricter: %s', (today, next, expected) => {

@@ -1,6 +1,6 @@
 /** From the mildest terms to the strictest. Whatever is not listed may forbid anything. */
 const FAMILIES = [
-  /^(?:MIT|ISC|0BSD|BSD|Apache|Unlicense$|CC0|CC-BY-\d|Zlib|BlueOak|BSL-1|Python|PSF|WTFPL|Artistic-2|X11|UPL|OFL|Public.Domain)/i,
+  /^(?:MIT|ISC|0BSD|BSD|Apache|Unlicense$|CC0|CC-BY-\d|Zlib|BlueOak|BSL-1\.0|Python|PSF|WTFPL|Artistic-2|X11|UPL|OFL|Public.Domain)/i,
   /^(?:LGPL|MPL|EPL|CDDL|CC-BY-SA)/i,
   /^(?:GPL|EUPL|OSL)/i,
   /^AGPL/i,
@@ -23,6 +23,8 @@ function rankOf(expression: string | null): number {
   const inner = /\(([^()]*)\)/.exec(expression ?? '');
   if (expression && inner) return rankOf(expression.replace(inner[0], `#${rankOf(inner[1] ?? '')}`));
   const ofName = (name: string): number => {
+    // A rider that forbids selling, on any licence.
+    if (/commons.clause/i.test(name)) return FAMILIES.length;
     const index = name.startsWith('#') ? Number(name.slice(1)) : FAMILIES.findIndex((family) => family.test(name));
     return index >= 0 ? index : FAMILIES.length;
   };

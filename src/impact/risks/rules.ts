@@ -105,20 +105,23 @@ function licenceRisk({ after, now: { licence }, earlier, acceptedLicences }: Suc
   };
 }
 
-/** A floor that rises past the project's own, or a target's where the project names none. */
+/** A floor that rises past the project's Node or a range that drops it, or a target's floor where the project names none. */
 function nodeRisk({ after, now, earlier, isTarget, projectNode }: Succession): Risk | null {
   const floor = lowestNode(now.node);
-  if (now.node === null || floor === null || !gt(floor, lowestNode(earlier?.node) ?? '0.0.0')) return null;
-  const exceeds = needsNewerNode({ version: after.version, node: now.node }, projectNode);
+  if (now.node === null || floor === null) return null;
+  const excludes = (node: string | undefined): boolean => needsNewerNode({ version: after.version, node }, projectNode);
+  const exceeds = excludes(now.node);
+  const hasRisen = gt(floor, lowestNode(earlier?.node) ?? '0.0.0');
+  if (!hasRisen && (!exceeds || excludes(earlier?.node ?? undefined))) return null;
   if (!exceeds && !(isTarget && projectNode === null)) return null;
-  const was = earlier?.node ? `, up from ${earlier.node}` : '';
+  const was = earlier?.node ? `, ${hasRisen ? 'up from' : 'in place of'} ${earlier.node}` : '';
   const project = projectNode === null ? 'names no Node version' : `supports ${projectNode}`;
   return {
     code: 'node-floor-raised',
     reason: exceeds ? 'node-floor-raised' : null,
     severity: exceeds ? 'high' : 'medium',
     description: `${labelOf(after)} needs Node ${now.node}${was}. The project ${project}.`,
-    mitigation: `Confirm that development, CI and production run Node ${floor} or later.`,
+    mitigation: `Confirm that development, CI and production run Node ${hasRisen ? `${floor} or later` : now.node}.`,
     detail: now.node,
   };
 }
