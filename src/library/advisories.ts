@@ -44,7 +44,7 @@ export interface ExposedRoot extends Exposure {
   graph: LockGraph;
 }
 
-/** What is known of each lock in scope. A root with no lock, such as an example's, counts as unknown only where all are so. */
+/** What is known of each lock in scope. A further root with no lock, such as an example's, is only a warning. */
 export async function exposedRoots(
   context: Context,
   asking?: Asking,
@@ -63,12 +63,13 @@ export async function exposedRoots(
   );
   const unlocked = inventories
     .filter(({ root, lock, direct }) => !root.conflict && !lock && direct.length > 0)
-    .map(({ root }) => ({
-      code: 'no-lock',
-      message: `${root.path === '.' ? 'The project' : root.path} has no lock, so its versions are unknown. Install once to make one.`,
-    }));
+    .map(({ root }) => root.path);
+  const notes = unlocked.map((path) => ({
+    code: 'no-lock',
+    message: `${path === '.' ? 'The project' : path} has no lock, so its versions are unknown. Install once to make one.`,
+  }));
   const unknown = [...unreadable, ...exposed.flatMap((one) => one.unknown)];
-  return exposed.length > 0
-    ? { exposed, unknown, unlocked }
-    : { exposed, unknown: [...unknown, ...unlocked], unlocked: [] };
+  return exposed.length > 0 && !unlocked.includes('.')
+    ? { exposed, unknown, unlocked: notes }
+    : { exposed, unknown: [...unknown, ...notes], unlocked: [] };
 }

@@ -4,6 +4,7 @@ import { advisories } from '../../src/library/advisories.ts';
 import { audit } from '../../src/library/audit.ts';
 import { apm } from '../support/apm-in-process.ts';
 import { runManager } from '../support/managers.ts';
+import { lockOf } from '../support/npm-lock.ts';
 import { contentsOf, makeProject, npmProject, read } from '../support/project.ts';
 import { advisory, startRegistry } from '../support/registry.ts';
 
@@ -166,10 +167,8 @@ test('answers work offline with their age, and a withdrawn advisory goes', async
   expect(idsIn(await audit({ cwd, offline: true }))).toEqual([]);
 });
 
-test('a project with no lock is unknown', async () => {
-  const { status, json } = await apm(makeProject({ 'package.json': { dependencies: { oil: '1.0.0' } } }), [
-    'audit',
-    '--json',
-  ]);
+test.each([{}, { 'example/package.json': {}, 'example/package-lock.json': lockOf({}) }])('a project with no lock is unknown, beside %j', async (more) => {
+  const cwd = makeProject({ 'package.json': { dependencies: { oil: '1.0.0' } }, ...more });
+  const { status, json } = await apm(cwd, ['audit', '--json']);
   expect([status, json.unknown[0].code]).toEqual([3, 'no-lock']);
 });
