@@ -9,6 +9,7 @@ import type { ReleaseAgeLimit } from '../managers/manager.ts';
 import { CONFIG_FILE, readConfig } from '../project/holds/config.ts';
 import { type InstallRoot, projectPath } from '../project/install-root.ts';
 import { type Project, findWorkspace, noManifest, openProject } from '../project/project.ts';
+import { noteRefresh } from '../registry/last-refresh.ts';
 import { Lookups, type RegistrySource } from '../registry/lookups.ts';
 import { readNpmrc } from '../registry/npmrc.ts';
 import { Registry } from '../registry/registry.ts';
@@ -65,6 +66,7 @@ export async function openContext(options: ProjectOptions): Promise<Context> {
     });
   }
 
+  if (options.refresh) await noteRefresh();
   const lookups = new Lookups({
     offline: options.offline ?? false,
     maxAgeMs: options.refresh ? 0 : preferences.cacheMinutes * MINUTE,

@@ -1,4 +1,4 @@
-import { uniqueBy } from '../host/collections.ts';
+import { sortedBy, uniqueBy } from '../host/collections.ts';
 import { counted } from '../host/plain-text.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { verdictSentences, worstFirst } from '../impact/verdict-wording.ts';
@@ -7,7 +7,7 @@ import { labelOfChoice } from '../plan/targets/choice.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import { clearParts } from '../survey/clear-selections.ts';
 import type { SurveyGroup, SurveyReport } from '../survey/survey.schema.ts';
-import { wasNotAnalysed } from '../survey/wording.ts';
+import { failureOf } from '../survey/wording.ts';
 import { type SurveyOptions, surveyRoots } from './survey.ts';
 
 /**
@@ -28,25 +28,19 @@ export async function planClear(
     const taken = groups.filter(({ id }) => parts.has(id));
     const faults = faultsIn(plan, taken);
     if (faults.length === 0) {
-      const failed = groups.filter((group) => wasNotAnalysed(group) && !parts.has(group.id));
-      const unknown = failed.flatMap(({ reasons }) =>
-        reasons.filter(({ code }) => code === 'not-analysed').slice(0, 1),
-      );
       const rest = report.groups.filter(({ id }) => !parts.has(id));
+      const unknown = rest
+        .flatMap((group) => failureOf(group) ?? [])
+        .map(({ package: name, code, message }) => ({ name, code, message }));
       const message = `${counted(rest.length, 'upgrade')} stay${rest.length === 1 ? 's' : ''} out, as not clear, blocked or held. \`apm survey\` says why.`;
       return {
         ...plan,
-        warnings: [
-          ...plan.warnings,
-          ...report.warnings,
-          ...warnings,
-          ...(rest.length > 0 ? [{ code: 'not-clear', message }] : []),
-        ],
-        unknown: [
-          ...plan.unknown,
-          ...report.unknown,
-          ...unknown.map(({ package: name, code, message }) => ({ name, code, message })),
-        ],
+        warnings: sortedBy(
+          [...plan.warnings, ...report.warnings, ...warnings, ...(rest.length > 0 ? [{ code: 'not-clear', message }] : [])],
+          ({ code }) => code,
+          (warning) => warning.message,
+        ),
+        unknown: sortedBy([...plan.unknown, ...report.unknown, ...unknown], ({ name }) => name),
       };
     }
     for (const { group, message } of faults) {

@@ -1,5 +1,7 @@
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
+import { firstFew } from '../host/plain-text.ts';
+import { didYouMean } from '../host/suggestion.ts';
 import type { Planner } from '../plan/planners/planner.ts';
 import { BUILT_IN_PLANNERS } from '../plan/planners/built-in.ts';
 import type { FixedPointSettings } from '../plan/fixed-point.ts';
@@ -67,6 +69,24 @@ export function placeSelections(
       })),
   );
   return { root, selections, warnings };
+}
+
+export function refuseUndeclared({ roots, workspace }: Context, names: string[]): void {
+  const declared = roots
+    .flatMap(({ workspaces }) => workspaces.filter(({ path }) => (workspace ?? path) === path))
+    .flatMap(({ declarations }) => declarations.map(({ name }) => name));
+  const name = names.find((one) => !declared.includes(one));
+  if (name === undefined) return;
+  throw new ApmError('unknown-package', `This project declares no dependency named ${name}.`, {
+    hint: didYouMean(name, declared) ?? 'Give names alone, and `--target` for how far they move.',
+  });
+}
+
+/** For a plan that is meant to take every package, and can take only those of one install root. */
+export function otherRootWarnings({ roots }: Context, root: InstallRoot): Diagnostic[] {
+  const others = roots.filter((other) => other !== root && other.lockfile !== null).map(({ path }) => path);
+  const message = `A plan is for one lock, so nothing moves in ${firstFew(others, 3)}. Plan each with --workspace PATH.`;
+  return others.length > 0 ? [{ code: 'other-root', message }] : [];
 }
 
 export function openStaging({ project, task, options }: Context, registry: Registry, trustProject: boolean): Staging {

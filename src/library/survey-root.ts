@@ -14,7 +14,7 @@ import { selectionsOf } from '../plan/targets/selection-text.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import { type Group, groupsOf } from '../survey/groups.ts';
 import { highestClearOf } from '../survey/highest-clear.ts';
-import { type Judgement, failedJudgement, judgementOf } from '../survey/judgement.ts';
+import { type Judgement, failedJudgement, judgementOf, mayPass } from '../survey/judgement.ts';
 import type { KnownSurveys } from '../survey/known.ts';
 import type { Outdated } from '../survey/outdated.ts';
 import type { GroupMembers, SurveyGroup, SurveyReport } from '../survey/survey.schema.ts';
@@ -30,7 +30,8 @@ interface Inputs {
   outdated: Outdated;
   options: ResourceOptions & { names?: string[] };
   known: KnownSurveys;
-  onProgress(progress: RootProgress): Promise<void>;
+  /** `isLasting` is false once anything has failed that another try might get past. */
+  onProgress(progress: RootProgress, isLasting: boolean): Promise<void>;
 }
 
 interface Entry extends Group {
@@ -39,6 +40,7 @@ interface Entry extends Group {
   result?: SurveyGroup;
   /** The members whose highest clear version is still to be found. */
   searched: string[];
+  hadFailure?: boolean;
 }
 
 /** Judges each group of one install root, and then looks for the highest clear version of those that are not free. */
@@ -50,7 +52,8 @@ export async function surveyRoot(inputs: Inputs): Promise<RootProgress> {
     waiting: entries.flatMap(({ result, members }) => (result ? [] : members)),
     searching: entries.flatMap(({ searched, members }) => (searched.length > 0 ? members.id : [])),
   });
-  await inputs.onProgress(progress());
+  const tell = (): Promise<void> => inputs.onProgress(progress(), !entries.some(({ hadFailure }) => hadFailure));
+  await tell();
 
   let pending = sortedBy(entries, ({ names }) => names.length);
   // A group that outgrows its share of the memory gets all of it afterwards, as `check` would give it.
@@ -60,7 +63,7 @@ export async function surveyRoot(inputs: Inputs): Promise<RootProgress> {
       // One more than the workers take, so that the next group is resolved meanwhile.
       const inTurn = pLimit(analysis.width + 1);
       const each = (some: Entry[], work: (entry: Entry) => Promise<void>): Promise<unknown> =>
-        inTurn.map(some, (entry) => work(entry).then(() => inputs.onProgress(progress())));
+        inTurn.map(some, (entry) => work(entry).then(tell));
       await each(pending, (entry) => survey.judge(entry));
       await each(
         pending.filter(({ searched }) => searched.length > 0),
@@ -130,6 +133,7 @@ class GroupSurvey {
       judgement = failedJudgement(error, names[0]);
     }
     const { verdict, installs, reasons } = judgement;
+    entry.hadFailure = mayPass(reasons);
     const isFree = verdict === 'clear' && installs !== false && holds.length === 0;
     entry.result = {
       ...members,
@@ -147,13 +151,23 @@ class GroupSurvey {
     const { context, resolver } = this.#inputs;
     const { baseline } = resolver;
     // A version that can't be judged is not clear.
-    const unlessAborted = (): null => context.task.signal?.throwIfAborted() ?? null;
+    const unlessAborted = (): null => {
+      context.task.signal?.throwIfAborted();
+      entry.hadFailure = true;
+      return null;
+    };
+    const refused = (reasons: { code: string }[]): null => {
+      entry.hadFailure ||= mayPass(reasons);
+      return null;
+    };
     const probe = async (choices: Choice[]): Promise<Upgrade['targets'] | null> => {
       const upgrade = await resolver.upgradeOf(choosing({ choices }), { fromMetadata: true, withCompanions: true });
       const outside = { targets: upgrade.targets.filter(({ name }) => !entry.names.includes(name)) };
-      if (upgrade.blockers.length + this.#holdsOn(outside).length > 0) return null;
-      if ((await this.#analysis.risksOf(upgrade)).some(({ reason }) => reason)) return null;
-      return worstOf((await this.#ask(upgrade)).answer.verdicts) === 'clear' ? upgrade.targets : null;
+      if (upgrade.blockers.length + this.#holdsOn(outside).length > 0) return refused(upgrade.blockers);
+      const risks = (await this.#analysis.risksOf(upgrade)).flatMap(({ reason: code }) => (code ? { code } : []));
+      if (risks.length > 0) return refused(risks);
+      const { verdicts } = (await this.#ask(upgrade)).answer;
+      return worstOf(verdicts) === 'clear' ? upgrade.targets : refused(verdicts.flatMap(({ reasons }) => reasons));
     };
     const search = highestClearOf(baseline, entry.searched, entry.choices, (choices) =>
       probe(choices).catch(unlessAborted),

@@ -1,18 +1,17 @@
 import { sortedBy, uniqueBy } from '../host/collections.ts';
-import { ApmError } from '../host/errors.ts';
-import { didYouMean } from '../host/suggestion.ts';
 import { type ResourceOptions, validateResources } from '../impact/workers/memory.ts';
 import type { Level } from '../plan/targets/levels.ts';
-import { selectionsOf } from '../plan/targets/selection-text.ts';
 import { holdsOf } from '../project/holds/holds.ts';
 import type { InstallRoot } from '../project/install-root.ts';
+import { wasRefreshedSince } from '../registry/last-refresh.ts';
+import { groundsOf } from '../survey/grounds.ts';
 import { KnownSurveys } from '../survey/known.ts';
 import { outdatedIn } from '../survey/outdated.ts';
 import type { GroupMembers, SurveyReport } from '../survey/survey.schema.ts';
 import { advisoriesOn, vulnerableNames } from '../survey/vulnerable.ts';
-import { isComplete } from '../survey/wording.ts';
 import { advisoriesIn } from './advisories.ts';
 import { type Context, type ProjectOptions, mainRoot, openContext } from './context.ts';
+import { refuseUndeclared } from './selections.ts';
 import type { RootProgress } from './survey-root.ts';
 import { openResolver } from './upgrade.ts';
 
@@ -46,7 +45,7 @@ export async function surveyRoots(options: SurveyOptions, only?: string): Promis
   // The many checks that run at once each have their own progress, which would only flicker.
   const context = await openContext({ ...options, onProgress: undefined });
   mainRoot(context);
-  refuseUnknownNames(context, options.names ?? []);
+  refuseUndeclared(context, options.names ?? []);
   // Nothing waits for the advisories but the last report, unless they choose the groups.
   const asking =
     only === undefined && !options.knownOnly ? advisoriesIn(context, { insists: options.vulnerable }) : null;
@@ -56,7 +55,8 @@ export async function surveyRoots(options: SurveyOptions, only?: string): Promis
   const isWanted = (group: GroupMembers): boolean => !wanted || advisoriesOn(group, wanted).length > 0;
   const known = new KnownSurveys(context.project);
   const roots = wanted && names?.length === 0 ? [] : context.roots.filter(({ path }) => (only ?? path) === path);
-  const warnings = (await Promise.all(roots.map(holdsOf))).flatMap(({ unread }) => unread);
+  const unread = (await Promise.all(roots.map(holdsOf))).flatMap((holds) => holds.unread);
+  const warnings = sortedBy(uniqueBy(unread, ({ message }) => message), ({ message }) => message);
   const parts = new Map<InstallRoot, Part>();
   const report = (): SurveyReport => {
     const all = [...parts.values()];
@@ -121,28 +121,23 @@ async function surveyOf(
   const resolver = await openResolver(context, root, options);
   const outdated = await outdatedIn(resolver.baseline, target, context.workspace);
   const unknown = outdated.unknown.filter(({ name }) => names.length === 0 || names.includes(name));
-  const selections = selectionsOf(resolver.baseline, outdated.choices);
+  const grounds = await groundsOf(resolver.baseline, outdated);
+  const { lookups } = context;
   // A transitive release or an advisory can come at any time, so a verdict lasts as long as the registry's answers do.
-  const isFresh = stored?.isWhole && Date.now() - stored.savedAt < context.lookups.settings.maxAgeMs;
-  if (isFresh && !options.registrySource && String(stored.selections) === String(selections))
+  const isFresh =
+    stored?.isWhole &&
+    Date.now() - stored.fetchedAt < lookups.settings.maxAgeMs &&
+    !(await wasRefreshedSince(stored.fetchedAt));
+  if (isFresh && !options.registrySource && stored.grounds === grounds)
     return onPart({ ...NOTHING, ...stored, unknown });
 
   const { surveyRoot } = await import('./survey-root.ts');
-  const onProgress = async ({ groups, waiting, searching }: RootProgress): Promise<void> => {
-    const isWhole = waiting.length + searching.length === 0 && isComplete({ groups, unknown });
+  const onProgress = async ({ groups, waiting, searching }: RootProgress, isLasting: boolean): Promise<void> => {
+    const isWhole = waiting.length + searching.length + unknown.length === 0 && isLasting;
+    const oldest = offline ? null : lookups.freshness().fetchedAt;
+    const fetchedAt = oldest === null ? Date.now() : Date.parse(oldest);
     onPart({ groups, waiting, searching, unknown });
-    if (groups.length > 0) await known.set(question, { savedAt: Date.now(), selections, groups, searching, isWhole });
+    if (groups.length > 0) await known.set(question, { fetchedAt, grounds, groups, searching, isWhole });
   };
   await surveyRoot({ context, resolver, outdated, options, known, onProgress });
-}
-
-function refuseUnknownNames({ roots, workspace }: Context, names: string[]): void {
-  const declared = roots
-    .flatMap(({ workspaces }) => workspaces.filter(({ path }) => (workspace ?? path) === path))
-    .flatMap(({ declarations }) => declarations.map(({ name }) => name));
-  const name = names.find((one) => !declared.includes(one));
-  if (name === undefined) return;
-  throw new ApmError('unknown-package', `This project declares no dependency named ${name}.`, {
-    hint: didYouMean(name, declared) ?? 'Give names alone, and `--target` for how far they move.',
-  });
 }

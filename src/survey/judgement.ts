@@ -42,6 +42,21 @@ export function judgementOf(
   };
 }
 
+/** The reasons that come from the registry or the machine as they are at this moment. */
+const PASSING = [
+  'not-analysed',
+  'unread-package',
+  'unread-advisories',
+  'unread-notes',
+  'manager-missing',
+  'resolver-failed',
+];
+
+/** Whether one of these could be gone on another try, with nothing changed in the project. */
+export function mayPass(reasons: { code: string }[]): boolean {
+  return reasons.some(({ code }) => PASSING.includes(code));
+}
+
 export function failedJudgement(error: unknown, leader: string): Judgement {
   const reasons = [{ code: 'not-analysed', message: describedFailure(error).message, package: leader }];
   return { verdict: 'unknown', installs: null, reasons, breakingLines: 0, repairableLines: 0, leads: 0, files: 0 };

@@ -12,16 +12,17 @@ import type { SurveyGroup } from './survey.schema.ts';
 
 /** One install root's survey, as far as it came. */
 export interface KnownSurvey {
-  savedAt: number;
-  /** The selections of all its groups. */
-  selections: string[];
+  /** When the oldest of the registry's answers behind it was fetched. */
+  fetchedAt: number;
+  /** What `groundsOf` gave. */
+  grounds: string;
   groups: SurveyGroup[];
   searching: string[];
-  /** It has ended, and nothing failed. */
+  /** It has ended, and another try would find no more. */
   isWhole: boolean;
 }
 
-const records = new RecordCache<KnownSurvey & { files: string; sightings: Sighting[] }>('surveys-1');
+const records = new RecordCache<KnownSurvey & { files: string; sightings: Sighting[] }>('surveys-2');
 
 /** Above this a file counts as changed when it was written, and is not read. */
 const LARGEST_READ = MEBIBYTE;

@@ -17,11 +17,12 @@ export function verdictCell({ verdict, breakingLines, repairableLines, leads }: 
   return `${VERDICT_GLYPHS[verdict]} ${words[verdict]}`;
 }
 
-export function wasNotAnalysed({ reasons }: SurveyGroup): boolean {
-  return reasons.some(({ code }) => code === 'not-analysed');
+/** Why a package could not be looked up or analysed, if one of the group's could not. */
+export function failureOf({ reasons }: SurveyGroup): SurveyGroup['reasons'][number] | undefined {
+  return reasons.find(({ code }) => code === 'not-analysed' || code === 'unread-package');
 }
 
 /** Whether every package could be looked up and analysed. */
 export function isComplete({ groups, unknown }: Pick<SurveyReport, 'groups' | 'unknown'>): boolean {
-  return unknown.length === 0 && !groups.some(wasNotAnalysed);
+  return unknown.length === 0 && !groups.some(failureOf);
 }
