@@ -17,11 +17,13 @@ import { lookupError } from '../registry/lookup.ts';
 import type { SurveyReport } from '../survey/survey.schema.ts';
 import type { AnalysisOptions } from './check.ts';
 import { type Context, type ProjectOptions, openContext, rootAt } from './context.ts';
-import { type SelectionOptions, openStaging, placeSelections, searchSettings } from './selections.ts';
+import { type SelectionOptions, openStaging, otherRootWarnings, placeSelections, refuseUndeclared, searchSettings } from './selections.ts';
 
 export interface PlanOptions extends SelectionOptions, AnalysisOptions {
   /** How far a name alone moves, or with no selections every package. By default, inside its declared range. */
   target?: Level;
+  /** Names to leave out, where there are no selections. */
+  without?: string[];
   /** Take what a survey calls clear, and check it as a whole. Selections are then names, which narrow the survey. */
   clear?: boolean;
   /** With `clear`: a survey of this install root that has ended, to use in place of a new one. */
@@ -36,7 +38,7 @@ export interface PlanOptions extends SelectionOptions, AnalysisOptions {
 
 /** Resolves the selections in staging. With none, it takes every upgrade inside a declared range. */
 export async function plan(options: PlanOptions = {}): Promise<Plan> {
-  const { check: report, withCheck: checksNow, clear, secure } = options;
+  const { check: report, withCheck: checksNow, clear, secure, without = [] } = options;
   if (report && checksNow)
     throw new ApmError('invalid-option', 'A plan takes its findings from a report or from a new check, not both.');
   if (clear && report)
@@ -50,7 +52,13 @@ export async function plan(options: PlanOptions = {}): Promise<Plan> {
       },
     );
   }
+  if (without.length > 0 && (clear || secure || report || options.selections?.length)) {
+    throw new ApmError('invalid-option', '--without is for a plan of every package, with or without --target.', {
+      hint: 'Name the packages to plan, or hold the others with `apm hold`.',
+    });
+  }
   const context = await openContext(options);
+  refuseUndeclared(context, without);
   if (report) refuseForeignReport(report, context.project);
 
   const named = report ? selectionsFromReport(options.selections ?? [], report) : (options.selections ?? []);
@@ -59,7 +67,8 @@ export async function plan(options: PlanOptions = {}): Promise<Plan> {
     const { root } = placeSelections(context, named);
     return planClear({ ...options, names: named }, root, async (selections) => {
       const document = await planned(context, { ...options, selections }, selections.length > 0 ? undefined : root);
-      return document.status === 'ready' ? checked(context, document, options) : document;
+      const warnings = [...document.warnings, ...(named.length > 0 ? [] : otherRootWarnings(context, root))];
+      return { ...(document.status === 'ready' ? await checked(context, document, options) : document), warnings };
     });
   }
   const document = await (secure ? secured : planned)(context, { ...options, selections: named });
@@ -143,8 +152,13 @@ async function draft(context: Context, options: PlanOptions, unmoved?: InstallRo
     selections.length > 0
       ? await chooseSelected(baseline, selections, target === 'range' ? 'wanted' : target)
       : await chooseUpTo(baseline, target, context.workspace);
-  const { choices } = chosen;
-  const first = choosing(chosen, { warnings });
+  const isTaken = ({ name }: { name: string }): boolean => !options.without?.includes(name);
+  const choices = chosen.choices.filter(isTaken);
+  const elsewhere = selections.length === 0 && options.target ? otherRootWarnings(context, root) : [];
+  const first = choosing(
+    { ...chosen, choices, unknown: chosen.unknown.filter(isTaken) },
+    { warnings: [...warnings, ...elsewhere] },
+  );
 
   const [failure] = first.unknown;
   if (failure && baseline.rows.every((row) => first.unknown.some(({ name }) => name === row.name)))

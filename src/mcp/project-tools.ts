@@ -97,6 +97,7 @@ export function addProjectTools(server: McpServer, options: ProjectOptions): voi
         target: level.describe(
           'With no selection, how far every package moves; range by default, and latest with `clear`',
         ),
+        without: selections.optional().describe('With no selection, the names to leave out'),
         clear: flag.describe('Take all that a survey calls clear, and check it as a whole'),
         secure: flag.describe('Take the cures for advisories that stay inside the declared ranges'),
         withCheck: flag.describe('Run a check too'),

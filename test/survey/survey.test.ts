@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { cacheDirectory } from '../../src/host/directories.ts';
-import { clearSelections, plan, survey } from '../../src/index.ts';
+import { audit, clearSelections, plan, survey } from '../../src/index.ts';
 import { apm } from '../support/apm-in-process.ts';
 import { contentsOf, makeProject, pnpmProject, writeFiles } from '../support/project.ts';
-import { startRegistry } from '../support/registry.ts';
+import { advisory, startRegistry } from '../support/registry.ts';
 
 const has = (more = {}) => ({ files: { 'index.js': 'exports.used = () => 1;' }, ...more });
 const lacks = { files: { 'index.js': 'exports.other = 1;' } };
@@ -134,6 +134,15 @@ test('groups that are clear alone and clash together are not both planned', asyn
   const planned = await plan({ cwd: project, clear: true });
   expect([planned.status, planned.targets.length]).toEqual(['ready', 1]);
   expect(planned.warnings.map(({ code }) => code)).toContain('not-clear-together');
+
+  // Taking all is blocked, and the way on repeats the call.
+  const { status, stdout } = await apm(project, ['plan', '--target', 'latest', '--min-age', '2']);
+  const wayOn = /^ {2}apm (.*)/m.exec(stdout)[1];
+  expect([status, wayOn]).toEqual([1, expect.stringMatching(/^plan --target latest --without \w+ --min-age 2$/)]);
+  const { json } = await apm(project, [...wayOn.split(' '), '--json']);
+  expect([json.status, json.targets.length]).toEqual(['ready', 1]);
+  for (const wrong of [['--without', 'lef'], ['left', '--without', 'right']])
+    expect((await apm(project, ['plan', ...wrong])).status).toBe(2);
 });
 
 test('a held package is surveyed, and is taken only as far as its hold allows', async () => {
@@ -141,4 +150,36 @@ test('a held package is surveyed, and is taken only as far as its hold allows', 
   const project = await projectOf(registry, ['free'], { 'apm.config.json': { holds } });
   expect((await survey({ cwd: project })).groups).toMatchObject([{ held: true, highestClear: ['free@1.0.1'] }]);
   expect(moves(await plan({ cwd: project, clear: true }))).toEqual(['free@1.0.1']);
+});
+
+test("a stored survey gives way to an outage's end, to a hold above the project, and to a refresh", async () => {
+  const own = await startRegistry({ free: PACKAGES.free });
+  const top = makeProject({ '.git/HEAD': '' });
+  const project = writeFiles(`${top}/web`, contentsOf(await projectOf(own, ['free'])));
+  const state = async () => {
+    const [{ verdict, highestClear }] = (await survey({ cwd: project })).groups;
+    return `${verdict} ${highestClear}`;
+  };
+  own.intercept = ({ url }, response) => url.endsWith('/bulk') && response.writeHead(500).end('{}');
+  expect(await state()).toBe('review ');
+  own.intercept = undefined;
+  expect(await state()).toBe('clear free@2.0.0');
+
+  writeFiles(top, { 'renovate.json': { major: { enabled: false } } });
+  expect(await state()).toBe('clear free@1.0.1');
+
+  own.advisories.free = [advisory(1, '1.0.0'), advisory(2, '2.0.0')];
+  await audit({ cwd: project, refresh: true, check: false });
+  expect(await state()).toBe('review free@1.0.1');
+});
+
+test('with several locks, an unread rule is named once, and a plan says which locks it leaves', async () => {
+  const example = contentsOf(await projectOf(registry, ['current']));
+  const project = makeProject({ ...example, 'renovate.json': { extends: ['github>far/away'] } });
+  writeFiles(`${project}/example`, example);
+  expect((await survey({ cwd: project })).warnings).toHaveLength(1);
+  for (const how of [{ clear: true }, { target: 'minor' }]) {
+    const { warnings } = await plan({ cwd: project, ...how });
+    expect(warnings.map(({ code }) => code)).toEqual(['other-root', 'unread-holds']);
+  }
 });

@@ -5,6 +5,7 @@ import { action } from '../action.ts';
 import {
   type AnalysisFlags,
   type SelectionFlags,
+  addNames,
   targetOption,
   withAnalysisFlags,
   withSelectionFlags,
@@ -15,6 +16,7 @@ interface PlanFlags extends SelectionFlags, AnalysisFlags {
   check?: string;
   withCheck?: boolean;
   target?: Level;
+  without?: string[];
   clear?: boolean;
   secure?: boolean;
 }
@@ -27,6 +29,7 @@ export function definePlan(program: Command): void {
     .addOption(
       targetOption('how far the names move, or with none every package; range by default, and latest with --clear'),
     )
+    .option('--without <names>', 'with no selection, leave these packages out (with commas, or repeated)', addNames)
     .addOption(new Option('--clear', 'take all that a survey calls clear, and check it as a whole').conflicts('check'))
     .option('--secure', 'take the cures for advisories that stay inside the declared ranges')
     .option('--out <file>', 'save the plan')
@@ -50,7 +53,8 @@ export function definePlan(program: Command): void {
         document,
         text: async () => {
           const { planText } = await import('../text/plan.ts');
-          return `${planText(document)}\n\n${out ? `Saved to ${out}. ` : ''}Nothing in your project has changed.`;
+          const isSweep = selections.length === 0 && !(check || options.clear || options.secure);
+          return `${planText(document, {}, { ...options, out, isSweep })}\n\n${out ? `Saved to ${out}. ` : ''}Nothing in your project has changed.`;
         },
         exitStatus: document.status === 'blocked' ? 1 : isComplete ? 0 : 3,
       };

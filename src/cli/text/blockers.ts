@@ -6,12 +6,22 @@ import type { Blocker } from '../../plan/resolution.schema.ts';
 import { parseSelection } from '../../plan/targets/selection.ts';
 import { table } from '../table.ts';
 import { indented } from './layout.ts';
+import { type RepeatedFlags, repeatedFlags } from './repeated-flags.ts';
+
+/** How a plan was asked for. */
+export interface PlanCall extends RepeatedFlags {
+  /** It takes every package up to `target`, but for `without`. */
+  isSweep?: boolean;
+  target?: string;
+  without?: string[];
+  out?: string;
+}
 
 const MOST_TOLD_IN_FULL = 3;
 
 /** What has no remedy comes first, then each remedy, then the command that goes on. */
-export function blockerParagraphs(plan: Plan): string[][] {
-  return [...byRemedy(plan.blockers).map(blockerLines), wayOnLines(plan)];
+export function blockerParagraphs(plan: Plan, call: PlanCall): string[][] {
+  return [...byRemedy(plan.blockers).map(blockerLines), wayOnLines(plan, call)];
 }
 
 function blockerLines(blockers: [Blocker, ...Blocker[]]): string[] {
@@ -40,7 +50,7 @@ function blockerLines(blockers: [Blocker, ...Blocker[]]): string[] {
 }
 
 /** The same request, less the packages that nothing can free. Companions are worked out again. */
-function wayOnLines({ blockers, request, targets }: Plan): string[] {
+function wayOnLines({ blockers, request, targets }: Plan, call: PlanCall): string[] {
   const stuck = blockers.filter(({ remedy }) => remedy.length === 0);
   const without = sortedUnique(stuck.flatMap((blocker) => blocker.without));
   const companions = targets.filter(({ origin }) => origin === 'companion').map(({ name }) => name);
@@ -50,10 +60,16 @@ function wayOnLines({ blockers, request, targets }: Plan): string[] {
   const flags = [
     ...(companions.length > 0 || isRemedied ? ['--with-companions'] : []),
     ...(request.keepOperator ? ['--keep-operator'] : []),
-    ...(request.trustProject ? ['--trust-project'] : []),
+    ...repeatedFlags({ ...call, trustProject: request.trustProject }),
+    ...(call.out ? [`--out ${shellWord(call.out)}`] : []),
+  ];
+  const sweep = [
+    ...(call.target ? ['--target', call.target] : []),
+    '--without',
+    sortedUnique([...(call.without ?? []), ...without]).join(','),
   ];
   return [
     plainLine(`To go on without ${listed(without)}:`),
-    `  apm plan ${[...rest.map(shellWord), ...flags].join(' ')}`,
+    plainLine(`  apm plan ${[...(call.isSweep ? sweep : rest).map(shellWord), ...flags].join(' ')}`),
   ];
 }

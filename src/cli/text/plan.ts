@@ -6,16 +6,16 @@ import { repairDiffs, repairsNotice, titleOf, unansweredFindings } from '../../p
 import type { Target } from '../../plan/resolution.schema.ts';
 import { extentOf, lockSummary, sitesAt } from '../../reports/outcomes.ts';
 import { table } from '../table.ts';
-import { blockerParagraphs } from './blockers.ts';
+import { type PlanCall, blockerParagraphs } from './blockers.ts';
 import { indented, paragraphs } from './layout.ts';
 import { type Telling, placesOf, verdictBlocks } from './verdicts.ts';
 
-export function planText(plan: Plan, telling?: Telling): string {
+export function planText(plan: Plan, telling?: Telling, call: PlanCall = {}): string {
   const isResolved = plan.status === 'ready' && plan.targets.length > 0;
   const sections = [
     [headline(plan), ...indented(table(plan.targets.map(targetRow)))],
     [repairsNotice(plan) ?? []].flat(),
-    ...blockerParagraphs(plan),
+    ...blockerParagraphs(plan, call),
     ...plan.files.map(({ path, diff }) =>
       diff === null
         ? [`${plainLine(path)}: ${lockSummary(plan.changes)}`]

@@ -1,7 +1,7 @@
 import type { Vulnerability } from '../../advisories/advisories.schema.ts';
 import { countedAdvisories } from '../../advisories/wording.ts';
 import { sortedBy, sortedUnique } from '../../host/collections.ts';
-import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
+import { counted, firstFew, plainLine, shellWord } from '../../host/plain-text.ts';
 import type { SurveyOptions } from '../../library/survey.ts';
 import { clearParts } from '../../survey/clear-selections.ts';
 import type { SurveyGroup, SurveyReport } from '../../survey/survey.schema.ts';
@@ -10,6 +10,7 @@ import { verdictCell } from '../../survey/wording.ts';
 import { table } from '../table.ts';
 import { freshnessLines } from './freshness.ts';
 import { indented, paragraphs } from './layout.ts';
+import { repeatedFlags } from './repeated-flags.ts';
 
 const SECTIONS = { clear: 'clear', review: 'to review', breaks: 'with broken lines', unknown: 'unknown' } as const;
 
@@ -127,8 +128,7 @@ function nextStep({ groups, target, advisories }: SurveyReport, options: SurveyO
   if (!first) return [];
   const root = groups.filter((group) => group.root === first.root);
   const parts = clearParts(root);
-  const scope =
-    (workspace ?? first.root) === '.' && workspace === undefined ? [] : ['--workspace', workspace ?? first.root];
+  const scope = repeatedFlags({ ...options, workspace: workspace ?? (first.root === '.' ? undefined : first.root) });
   if (parts.size > 0) {
     const call = ['apm plan --clear', ...names, ...(target === 'latest' ? [] : ['--target', target]), ...scope];
     return [`Take all that is clear (${counted(parts.size, 'upgrade')}):`, `${call.join(' ')} --out apm-plan.json`];
@@ -138,5 +138,6 @@ function nextStep({ groups, target, advisories }: SurveyReport, options: SurveyO
     ({ installs, after, held }) => Number(installs === false || after.length > 0 || held),
     ({ breakingLines, repairableLines }) => breakingLines - repairableLines,
   );
-  return ['Nothing is clear yet. See what the easiest needs:', `apm check ${easiest.selections.join(' ')}`];
+  const call = ['apm check', ...easiest.selections.map(shellWord), ...repeatedFlags(options)];
+  return ['Nothing is clear yet. See what the easiest needs:', call.join(' ')];
 }

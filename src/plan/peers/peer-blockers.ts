@@ -178,10 +178,6 @@ function causeOf({ provider, routes }: Conflict, choices: Choice[], after: LockG
 
 /** What is left to do where neither a companion nor a lower version lifts a conflict. */
 function lastResort({ holder, peer }: Obstacle, cause: Choice | undefined): string {
-  const without = !cause
-    ? `Declare ${peer} at a version in that range`
-    : cause.origin === 'default'
-      ? `Name the packages to plan, without ${cause.name}`
-      : `Leave ${cause.name} out`;
+  const without = cause ? `Leave ${cause.name} out` : `Declare ${peer} at a version in that range`;
   return `${without}, or replace ${holder}.`;
 }
