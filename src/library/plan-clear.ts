@@ -36,7 +36,12 @@ export async function planClear(
       return {
         ...plan,
         warnings: sortedBy(
-          [...plan.warnings, ...report.warnings, ...warnings, ...(rest.length > 0 ? [{ code: 'not-clear', message }] : [])],
+          [
+            ...plan.warnings,
+            ...report.warnings,
+            ...warnings,
+            ...(rest.length > 0 ? [{ code: 'not-clear', message }] : []),
+          ],
           ({ code }) => code,
           (warning) => warning.message,
         ),

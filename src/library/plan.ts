@@ -17,7 +17,14 @@ import { lookupError } from '../registry/lookup.ts';
 import type { SurveyReport } from '../survey/survey.schema.ts';
 import type { AnalysisOptions } from './check.ts';
 import { type Context, type ProjectOptions, openContext, rootAt } from './context.ts';
-import { type SelectionOptions, openStaging, otherRootWarnings, placeSelections, refuseUndeclared, searchSettings } from './selections.ts';
+import {
+  type SelectionOptions,
+  openStaging,
+  otherRootWarnings,
+  placeSelections,
+  refuseUndeclared,
+  searchSettings,
+} from './selections.ts';
 
 export interface PlanOptions extends SelectionOptions, AnalysisOptions {
   /** How far a name alone moves, or with no selections every package. By default, inside its declared range. */

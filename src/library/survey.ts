@@ -56,7 +56,10 @@ export async function surveyRoots(options: SurveyOptions, only?: string): Promis
   const known = new KnownSurveys(context.project);
   const roots = wanted && names?.length === 0 ? [] : context.roots.filter(({ path }) => (only ?? path) === path);
   const unread = (await Promise.all(roots.map(holdsOf))).flatMap((holds) => holds.unread);
-  const warnings = sortedBy(uniqueBy(unread, ({ message }) => message), ({ message }) => message);
+  const warnings = sortedBy(
+    uniqueBy(unread, ({ message }) => message),
+    ({ message }) => message,
+  );
   const parts = new Map<InstallRoot, Part>();
   const report = (): SurveyReport => {
     const all = [...parts.values()];

@@ -5,6 +5,7 @@ import { pathsTo } from '../inventory/chains.ts';
 import { acceptsPeer } from '../inventory/peers.ts';
 import { allEdges, isPeer, targetOf } from '../managers/lock-graph.ts';
 import { requirementsOf } from '../managers/manifest.ts';
+import { scopeOf } from '../managers/specifier.ts';
 import type { Baseline } from '../plan/baseline.ts';
 import { BUILT_IN_PLANNERS } from '../plan/planners/built-in.ts';
 import type { PlannerTarget } from '../plan/planners/planner.ts';
@@ -125,7 +126,18 @@ function inStep(targets: PlannerTarget[]): Need[] {
       .join('/');
     return home && !name.startsWith('@types/') ? `${home} ${from} ${to}` : name;
   });
+  // Private packages often name no repository. Those that are released together pin each other.
+  const pinned = [
+    ...groupBy(targets, ({ name, from, to }) => `${scopeOf(name) ?? name} ${from} ${to}`).values(),
+  ].flatMap((same) =>
+    same.flatMap(({ name, to, manifest }) =>
+      requirementsOf(manifest)
+        .filter((asked) => asked.range === to && same.some((other) => other.name === asked.name))
+        .flatMap((asked) => together([name, asked.name])),
+    ),
+  );
   return [
+    ...pinned.filter(([name]) => !name.startsWith('@types/')),
     ...[...released.values()].flatMap((same) => together(same.map(({ name }) => name))),
     ...targets.flatMap(({ name }) => together([name, typesPackageOf(name)])),
   ];

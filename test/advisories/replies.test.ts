@@ -167,8 +167,11 @@ test('answers work offline with their age, and a withdrawn advisory goes', async
   expect(idsIn(await audit({ cwd, offline: true }))).toEqual([]);
 });
 
-test.each([{}, { 'example/package.json': {}, 'example/package-lock.json': lockOf({}) }])('a project with no lock is unknown, beside %j', async (more) => {
-  const cwd = makeProject({ 'package.json': { dependencies: { oil: '1.0.0' } }, ...more });
-  const { status, json } = await apm(cwd, ['audit', '--json']);
-  expect([status, json.unknown[0].code]).toEqual([3, 'no-lock']);
-});
+test.each([{}, { 'example/package.json': {}, 'example/package-lock.json': lockOf({}) }])(
+  'a project with no lock is unknown, beside %j',
+  async (more) => {
+    const cwd = makeProject({ 'package.json': { dependencies: { oil: '1.0.0' } }, ...more });
+    const { status, json } = await apm(cwd, ['audit', '--json']);
+    expect([status, json.unknown[0].code]).toEqual([3, 'no-lock']);
+  },
+);

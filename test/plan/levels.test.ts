@@ -156,7 +156,12 @@ describe("the project's Node", () => {
     [{}, { volta: { node: '18.20.0' } }, '20.0.0', '20.1.0'],
     [{ '.nvmrc': 'lts/*' }, {}, '18.0.0', '26.0.0'],
     [workflow(job('lts/*'), job('20.x'), job(18, '', 'node release.js')), {}, '18.0.0', '20.1.0'],
-    [workflow(job('${{ matrix.v }}', 'strategy: { matrix: { v: [22], include: [{ v: 18 }] } }')), {}, '18.0.0', '18.19.0'],
+    [
+      workflow(job('${{ matrix.v }}', 'strategy: { matrix: { v: [22], include: [{ v: 18 }] } }')),
+      {},
+      '18.0.0',
+      '18.19.0',
+    ],
     [workflow(job('${{ env.NODE }}')), {}, '18.0.0', '20.1.0'],
     [{ ...workflow(job(18)), '.nvmrc': '20' }, {}, '18.0.0', '20.1.0'],
   ])('with %j %j, its types go from %s to %s', async (files, manifest, from, to) => {

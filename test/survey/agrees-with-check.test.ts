@@ -78,9 +78,15 @@ test.each([
 ])('under %s, metadata shows the same transitive versions as the manager', async (manager, renewed) => {
   vi.stubEnv('PATH', pathWith(manager));
   const each = (names, value) => Object.fromEntries(names.map((name) => [name, value]));
-  const [ofKeeper, ofTop] = [['shared', 'shared-new-range', 'nested'], ['own', 'own-new-range', 'own-nested']];
+  const [ofKeeper, ofTop] = [
+    ['shared', 'shared-new-range', 'nested'],
+    ['own', 'own-new-range', 'own-nested'],
+  ];
   const all = [...ofKeeper, ...ofTop, 'declared'];
-  const [twice, respelled] = [['nested', 'own-nested'], ['declared', 'own-new-range', 'shared-new-range']];
+  const [twice, respelled] = [
+    ['nested', 'own-nested'],
+    ['declared', 'own-new-range', 'shared-new-range'],
+  ];
   const { files } = await lockedAgainst(
     manager,
     {
@@ -89,8 +95,13 @@ test.each([
       keeper: { '1.0.0': { dependencies: each(ofKeeper, '^1.0.0') } },
       top: { '1.0.0': { dependencies: each(ofTop, '^1.0.0') } },
     },
-    { 'package.json': { dependencies: { keeper: '1.0.0', top: '1.0.0', declared: '^1.0.0', ...each(twice, '2.0.0') } } },
-    { ...each(all, { '1.5.0': {} }), top: { '2.0.0': { dependencies: { ...each(all, '^1.0.0'), ...each(respelled, '1.x') } } } },
+    {
+      'package.json': { dependencies: { keeper: '1.0.0', top: '1.0.0', declared: '^1.0.0', ...each(twice, '2.0.0') } },
+    },
+    {
+      ...each(all, { '1.5.0': {} }),
+      top: { '2.0.0': { dependencies: { ...each(all, '^1.0.0'), ...each(respelled, '1.x') } } },
+    },
   );
   const context = await openContext({ cwd: makeProject(files) });
   const { baseline, upgradeOf } = await openResolver(context, context.roots[0], {});

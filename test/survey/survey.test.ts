@@ -141,7 +141,10 @@ test('groups that are clear alone and clash together are not both planned', asyn
   expect([status, wayOn]).toEqual([1, expect.stringMatching(/^plan --target latest --without \w+ --min-age 2$/)]);
   const { json } = await apm(project, [...wayOn.split(' '), '--json']);
   expect([json.status, json.targets.length]).toEqual(['ready', 1]);
-  for (const wrong of [['--without', 'lef'], ['left', '--without', 'right']])
+  for (const wrong of [
+    ['--without', 'lef'],
+    ['left', '--without', 'right'],
+  ])
     expect((await apm(project, ['plan', ...wrong])).status).toBe(2);
 });
 
@@ -182,4 +185,16 @@ test('with several locks, an unread rule is named once, and a plan says which lo
     const { warnings } = await plan({ cwd: project, ...how });
     expect(warnings.map(({ code }) => code)).toEqual(['other-root', 'unread-holds']);
   }
+});
+
+test('packages of one scope that pin each other are one group, though they name no repository', async () => {
+  const pinning = (version) => has({ dependencies: { '@kit/core': version } });
+  const own = await startRegistry({
+    '@kit/core': PACKAGES.view,
+    '@kit/other': PACKAGES.view,
+    '@kit/forms': { '1.0.0': pinning('1.0.0'), '2.0.0': pinning('2.0.0') },
+  });
+  const project = await projectOf(own, ['@kit/core', '@kit/forms', '@kit/other']);
+  const { groups } = await survey({ cwd: project });
+  expect(groups.map(moves)).toEqual([['@kit/core@2.0.0', '@kit/forms@2.0.0'], ['@kit/other@2.0.0']]);
 });

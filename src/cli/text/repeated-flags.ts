@@ -9,7 +9,9 @@ export type RepeatedFlags = Pick<ProjectOptions, 'cwd' | 'workspace' | 'registry
 export function repeatedFlags({ cwd, workspace, registry, minAge, offline, trustProject }: RepeatedFlags): string[] {
   const valued = { cwd, workspace, registry: registry?.replace(/\/\/[^/]*@/, '//'), 'min-age': minAge };
   return [
-    ...Object.entries(valued).flatMap(([flag, value]) => (value === undefined ? [] : `--${flag} ${shellWord(String(value))}`)),
+    ...Object.entries(valued).flatMap(([flag, value]) =>
+      value === undefined ? [] : `--${flag} ${shellWord(String(value))}`,
+    ),
     ...(offline ? ['--offline'] : []),
     ...(trustProject ? ['--trust-project'] : []),
   ];

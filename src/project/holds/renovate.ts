@@ -73,7 +73,9 @@ export function renovateHolds(file: ToolFile): HoldFinder {
       .flatMap(({ packageRules }) => [packageRules ?? []].flat().map(objectOf))
       .flatMap((rule, index) =>
         [rule, ...offByType(rule, rule)]
-          .filter((each) => typeof each.enabled === 'boolean' || (each.allowedVersions ?? each.ignoreDeps) !== undefined)
+          .filter(
+            (each) => typeof each.enabled === 'boolean' || (each.allowedVersions ?? each.ignoreDeps) !== undefined,
+          )
           .flatMap((each) => file.rule(`packageRules[${index}]`, () => ruleOf(each, source))),
       ),
   ];
