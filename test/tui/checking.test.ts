@@ -2,11 +2,14 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { contentsOf, makeProject, read, writeFiles } from '../support/project.ts';
+import { advisory } from '../support/registry.ts';
 import { session, shop } from './shop.ts';
 
 let files: Record<string, string>;
 beforeAll(async () => {
-  files = contentsOf((await shop()).directory);
+  const { registry, directory } = await shop();
+  registry.advisories.routekit = [advisory(1, '<1.1.0')];
+  files = contentsOf(directory);
 });
 
 async function onRoutekit(directory: string, options = {}) {
@@ -79,13 +82,13 @@ test('S, A and enter plan what is clear; the next session knows the verdicts, an
   const first = session(directory, [], { columns: 130 });
   await first.shows('routekit');
   first.press('S', 'A', 'enter');
-  await first.shows('Ready · 1 target · ✓ clear', /routekit +1.0.0 → 1.1.0/);
+  await first.shows('Ready · 1 target · ✓ clear · clears 1 advisory', /routekit +1.0.0 → 1.1.0/);
   first.press('q');
   await first.exited;
   expect(contentsOf(directory)).toEqual(files);
 
   const second = session(directory, [], { columns: 130 });
-  await second.shows(/routekit .*✗ 2 lines/, 'Nothing selected');
+  await second.shows(/routekit .*✗ 2 lines.* ⚑ high/, 'Nothing selected');
   second.press('/routekit', 'enter', 'right', 'right', 'enter');
   await second.shows('Ready');
   second.press('enter');
@@ -101,6 +104,6 @@ test('S, A and enter plan what is clear; the next session knows the verdicts, an
   ]);
 
   second.press('esc', 'esc', 'esc', 'h', 'no time', 'enter');
-  await second.shows(/– routekit .*held: no time/);
+  await second.shows(/– routekit .*⚑ high hold hides a cure/, 'The hold hides the cure');
   expect(JSON.parse(read(directory, 'apm.config.json'))).toEqual({ holds: { routekit: { reason: 'no time' } } });
 });
