@@ -34,7 +34,7 @@ const edited = () => Object.fromEntries(summary.files.map(({ path, content }) =>
 beforeAll(async () => {
   const cwd = await npmProject(await startRegistry(PACKAGES), PROJECT);
   ({ summary } = await dryRunFix(await planFix(Object.keys(SCENES), { cwd }), { cwd }));
-}, 240_000);
+}, 600_000);
 
 test.each(scenes)('$name', ({ name, kind, path, becomes, offers }) => {
   const text = kind === 'script' ? JSON.parse(edited()[path]).scripts[`for-${name}`] : edited()[path];

@@ -172,6 +172,8 @@ function isExpected({ key, kind, finding, file, line }: Trouble, trial: Proposal
   const inFile = trial.filter((one) => one.file === file);
   const onLine = inFile.filter(({ lines }) => lines.includes(line));
   if (finding?.level === 'breaking') {
+    const wasBroken = known.some((one) => one.file === file && one.line === line && one.finding?.level === 'breaking');
+    if (wasBroken && onLine.length === 0) return true;
     // A global type that is missing counts as `any`, which hides the faults of all that uses it.
     const findsGlobal = answers(/^global-removed$/);
     return kind === 'type-changed' && onLine.length === 0 && inFile.every(findsGlobal) && trial.some(findsGlobal);

@@ -165,7 +165,7 @@ function merged(proposals: Proposal[]): Proposal[] {
 
 function proposalOf(draft: Draft, { finding, change, file }: Spot, original: TextFile): Proposal {
   const shift = original.text.length - file.text.length;
-  const isLead = finding.level === 'possible' && !SURE_LEADS.includes(change.kind);
+  const isLead = finding.level === 'possible' && !SURE_LEADS.includes(change.kind) && !draft.provesBreak;
   const doubt = draft.doubt ?? (isLead ? 'It is not proved that this breaks.' : null);
   return {
     file: file.path,

@@ -15,6 +15,13 @@ export const shapes: Record<string, Scene> = {
     code: "import { slug } from 'KIT';\nconsole.log(slug('A b'));",
     becomes: "import slug from 'KIT';\nconsole.log(slug('A b'));",
   },
+  'default-gone': {
+    before: { js: `exports.slug = function ${SLUG};` },
+    after: { esm: `export function slug${SLUG}` },
+    kind: 'mjs',
+    code: "import kit from 'KIT';\nconst { slug } = kit;\nconsole.log(slug('A b'));",
+    becomes: "import * as kit from 'KIT';\nconst { slug } = kit;\nconsole.log(slug('A b'));",
+  },
   'behind-default': {
     before: { js: `module.exports = function ${SLUG};` },
     after: {
@@ -141,6 +148,14 @@ export const signatures: Record<string, Scene> = {
     code: "import { load } from 'KIT';\nasync function show() {\n  const row = load(1);\n  console.log(row.id, load(2).id);\n}\nawait show();",
     becomes:
       "import { load } from 'KIT';\nasync function show() {\n  const row = await load(1);\n  console.log(row.id, (await load(2)).id);\n}\nawait show();",
+  },
+  'method-now-a-promise': {
+    before: { js: "exports.Meter = class Meter { report() { return ' a '; } };" },
+    after: { js: "exports.Meter = class Meter { async report() { return ' a '; } };" },
+    kind: 'cjs',
+    code: "const { Meter } = require('KIT');\nconst meter = new Meter();\nconst show = async () => console.log(meter.report().trim());\nmodule.exports = show();",
+    becomes:
+      "const { Meter } = require('KIT');\nconst meter = new Meter();\nconst show = async () => console.log((await meter.report()).trim());\nmodule.exports = show();",
   },
   'promise-cannot-wait': {
     before: { esm: 'export const load = (id) => ({ id });', dts: 'export function load(id: number): { id: number };' },

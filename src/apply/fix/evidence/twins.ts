@@ -51,10 +51,14 @@ export function twinsOf(
     isNew(one) ||
     (isExport && one.owner === 'exports' && one.name !== name && after.entry('.')?.names.has(one.name) === true);
   const described = old.flatMap((one) => describedAlike(one, versions)).filter(isNew);
-  const named = namedAlike(name, versions).filter(isNew);
+  // A method does not become a free function by taking a prefix.
+  const named = namedAlike(name, versions).filter(
+    (one) => isNew(one) && (isExport || one.owner !== 'exports' || !PREFIXES.includes(wordsIn(one.name)[0] ?? '')),
+  );
   const isKin = (one: Definition): boolean =>
     !isIn('altered', ...(isShort(old) && isShort(allOf(one)) ? ['unlike'] : []))(one) &&
     (isIn('like')(one) ||
+      (name === WHOLE && wordsIn(one.name).at(-1) === wordsIn(versions.name).at(-1) && /^[a-z]/.test(one.name)) ||
       old.some((own) => allOf(one).some((other) => likeness(openingOf(own), openingOf(other)) >= 0.5)) ||
       ((name === WHOLE || !PREFIXES.includes(wordsIn(one.name)[0] ?? '')) && takeTheSame(old, allOf(one), versions)));
   const differ = 'Their descriptions or their code differ in part.';

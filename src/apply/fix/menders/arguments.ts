@@ -4,7 +4,7 @@ import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { type Path, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { implementationOf } from '../evidence/definitions.ts';
 import { differInUnits } from '../evidence/likeness.ts';
-import { type Parameter, type Signature, declared } from '../evidence/signatures.ts';
+import { type Parameter, type Signature, areRearranged, declared } from '../evidence/signatures.ts';
 import { braced, isFree } from '../syntax/rename-taken.ts';
 import { type Part, listed, rewriting } from '../syntax/rewriting.ts';
 import { type SourceFile, childOf, endOf, inserting, quotedIn, startOf, textOf } from '../syntax/source-file.ts';
@@ -153,9 +153,10 @@ export function withMissingArguments(
   const [signature] = sortedBy(declared(now), (one) => lackingIn(one).length);
   if (!signature || lackingIn(signature).length === 0 || node.arguments.some(({ type }) => type === 'SpreadElement'))
     return [];
+  if (areRearranged(was, now, count)) return [];
   const values = lackingIn(signature).map(({ name, type }, offset) => {
     const olds = was.flatMap(({ parameters }) => parameters[count + offset] ?? []);
-    const fallback = olds.find((one) => one.fallback !== null)?.fallback;
+    const fallback = olds.find((one) => one.fallback !== null && (one.name === name || one.name.length < 2))?.fallback;
     if (fallback)
       return CONSTANT.test(fallback)
         ? fallback

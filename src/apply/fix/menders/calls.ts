@@ -35,8 +35,17 @@ export function mendCalls(spot: Spot): Draft[] {
     const isImported = packageNameOf(use.origin?.load.specifier ?? '') === versions.name;
     const isHere = touches(call.node, lines);
     const isNamed = calleeName(path.node) === spot.name && use.receiver !== null;
-    if (!isImported && !(isHere && (isNamed || use.receiver === null) && (isNamed || use.origin))) return [];
     const further = usesOfResult(file, call);
+    const isOwnFunction = isImported || (isHere && (isNamed || (use.receiver === null && use.origin !== null)));
+    // A method of any object may be the package's, where the finding is on a member of its result.
+    const readsResult = file.paths.some(
+      ({ node }) =>
+        node.type === 'MemberExpression' &&
+        calleeName(node) === spot.name &&
+        touches(node, lines) &&
+        [call.node, ...further].includes(node.object),
+    );
+    if (!isOwnFunction && !(readsResult && use.receiver)) return [];
     if (!isHere && linesAt(spot, ...further).length === 0) return [];
     const [was = [], now = []] = [versions.before, versions.after].map((side) =>
       signaturesOf(definitionsOf(spot, use, side), side.code),
@@ -51,10 +60,12 @@ export function mendCalls(spot: Spot): Draft[] {
     const needsNew =
       isHere && change.kind === 'not-callable' && change.now === 'needs-new' && calleeName(path.node) === spot.name;
     const isOwn =
-      isHere && (spot.change.name === null || linesAt(spot, call.node).some((line) => !isInCallback(file, call, line)));
+      isOwnFunction &&
+      isHere &&
+      (spot.change.name === null || linesAt(spot, call.node).some((line) => !isInCallback(file, call, line)));
     const found = isOwn ? adjustmentsOf(file, call, pair, needsNew) : [withAwait(file, call, pair)];
     return found.flatMap((one) =>
-      one?.splices?.length ? { ...one, lines: linesAt(spot, call.node, ...further) } : [],
+      one?.splices?.length ? { ...one, lines: linesAt(spot, call.node, ...further), provesBreak: !isOwn } : [],
     );
   });
 }

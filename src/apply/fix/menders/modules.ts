@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { packageNameOf } from '../../../usage/module-references.ts';
-import { calleeName } from '../../../usage/syntax/tree.ts';
+import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
 import { implementationOf } from '../evidence/definitions.ts';
 import { type Destination, type Versions, destinationsOf, samePathsOf, specifierOf } from '../evidence/destinations.ts';
 import { kinshipOf } from '../evidence/likeness.ts';
@@ -137,7 +137,12 @@ export function doubtOnNamesake(
 
 /** Empty where anything else is done with it. */
 export function membersRead({ references }: Taken): string[] {
-  const names = references.map(({ key, parent }) => (key === 'object' && parent ? calleeName(parent.node) : null));
+  const names = references.flatMap(({ key, parent }) => {
+    const pattern = key === 'init' && parent?.node.type === 'VariableDeclarator' ? parent.node.id : null;
+    if (pattern?.type === 'ObjectPattern')
+      return pattern.properties.map((one) => ('key' in one ? keyName(one.key, one.computed) : null));
+    return key === 'object' && parent ? calleeName(parent.node) : null;
+  });
   return names.every((name) => name !== null) ? names : [];
 }
 

@@ -28,6 +28,8 @@ export interface Draft extends Partial<Pick<Repair, 'splices' | 'moves' | 'impor
   lines: number[];
   evidence: string[];
   doubt?: string | undefined;
+  /** Its evidence shows the break, even where the finding is only a lead. */
+  provesBreak?: boolean;
 }
 
 export type Mender = (spot: Spot) => Draft[] | Promise<Draft[]>;

@@ -99,7 +99,12 @@ function takeFromWhole(
 }
 
 function asNamespace(file: SourceFile, load: Load, { form, node, references }: Taken): Splice[] | null {
-  const onlyReadsMembers = references.every(({ key }) => key === 'object' || key === 'left');
+  const onlyReadsMembers = references.every(
+    ({ key, parent }) =>
+      key === 'object' ||
+      key === 'left' ||
+      (parent?.node.type === 'VariableDeclarator' && parent.node.id.type === 'ObjectPattern'),
+  );
   const fits = load.kind === 'import' && form === 'bare' && load.taken.length === 1 && onlyReadsMembers;
   return fits ? [replacing(node, `* as ${textOf(file, node)}`)] : null;
 }
