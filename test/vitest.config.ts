@@ -5,7 +5,7 @@ export default defineConfig({
   root: fileURLToPath(new URL('..', import.meta.url)),
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
-    exclude: ['**/node_modules/**', 'test/cases/**', 'test/demo/**', 'test/**/fixtures/**'],
+    exclude: ['**/node_modules/**', 'test/cases/**', 'test/repair-cases/**', 'test/demo/**', 'test/**/fixtures/**'],
     globalSetup: ['test/support/code-cache.ts'],
     setupFiles: ['test/support/isolate.ts'],
     // Files share their worker's modules, which are slow to load. A helper therefore keeps no state and sets no hook.

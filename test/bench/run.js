@@ -22,7 +22,8 @@ if (unknown) throw new Error(`There is no section "${unknown}". The sections are
 
 // Recordings and peers are kept between runs. Delete this folder to get new ones.
 const kept = join(tmpdir(), 'apm-benchmark');
-const peers = positionals.join() === 'branch' ? null : installPeers(join(kept, 'peers'));
+const needsPeers = positionals.length === 0 || positionals.some((name) => !['branch', 'repairs'].includes(name));
+const peers = needsPeers ? installPeers(join(kept, 'peers')) : null;
 const upstream = execFileSync('npm', ['config', 'get', 'registry'], { encoding: 'utf8' }).trim();
 const server = fork(new URL('registry-server.js', import.meta.url), [join(kept, 'recordings'), upstream]);
 const [registry] = await once(server, 'message');
@@ -36,6 +37,7 @@ try {
     ...values,
     runs: Number(values.runs),
     peers,
+    kept,
     scratch,
     newEnvironment: () => freshEnvironment(scratch, registry),
   };

@@ -4,6 +4,7 @@ import { devNull } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { GENERATED_PREFIX, generateMonorepo } from './generated.js';
 import { compare, forgetAnswers, median, percentile, report, runOnce } from './measure.js';
+import { repairs } from './repairs.js';
 import { inspectorLatencies, keyLatencies, timeToOutput } from './session.js';
 import { survey, surveyScaling } from './survey.js';
 import { APM, copyOfDemo } from './tools.js';
@@ -201,4 +202,5 @@ export const SECTIONS = {
   check,
   branch,
   inspector,
+  repairs,
 };

@@ -1,0 +1,3 @@
+const csharp = require('highlight.js/lib/languages/cs');
+
+exports.addTo = (hljs) => hljs.registerLanguage('cs', csharp);

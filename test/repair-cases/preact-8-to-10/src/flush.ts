@@ -1,0 +1,3 @@
+import { rerender } from 'preact';
+
+export const flush = () => rerender();

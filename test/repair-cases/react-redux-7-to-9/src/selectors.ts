@@ -1,0 +1,3 @@
+import type { DefaultRootState } from 'react-redux';
+
+export const sliceNames = (state: DefaultRootState) => Object.keys(state);

@@ -1,0 +1,4 @@
+const yargs = require('yargs/yargs');
+const { hideBin } = require('yargs/helpers');
+
+exports.steps = (argv) => yargs(hideBin(argv)).number('steps').parse().steps;
