@@ -18,6 +18,8 @@ describe('the score of a repair', () => {
     ['an edited line that throws as it did', after, thrownAt(3, 'throws gone'), [], 'wrong', 1],
     ['a fine line that now throws', after, thrownAt(4), [], 'wrong', 1],
     ['a call that goes on to another broken line', after, thrownAt(5), [], 'left', 0],
+    ['a throw from no line', after, { output: 'throws other', threw: true }, [], 'wrong', 1],
+    ['a throw from no line, beside a broken one', after, { output: 'throws other', threw: true }, [5], 'left', 0],
     ['an edited line that does not compile', after, { output: '1' }, [3], 'wrong', 1],
     ['an added line that does not compile', after, { output: '1' }, [1], 'repaired', 1],
     ['an error on a broken line that was left', after, { output: '1' }, [5], 'repaired', 0],

@@ -42,11 +42,13 @@ export function scoreRepairs({ breaking, preExisting = [], runs = [] }, sources,
   const isFault = ({ edited, places }) => edited || !overlaps(places, broken);
 
   const compiled = errors
-    .map((error) => ({ ...locate(error), text: `${error.file}:${error.line} ${error.message}` }))
+    .map((error) => ({ ...locate(error), file: error.file, text: `${error.file}:${error.line} ${error.message}` }))
     .filter(({ places }) => !overlaps(places, preExisting));
   const ran = runs.map((run, index) => {
     const { output, threw, ...thrownAt } = results[index];
-    const failure = locate(thrownAt);
+    // An import that does not resolve throws from no line. The compiler says which one it is.
+    const isUnplaced = threw && !sources.has(thrownAt.file);
+    const failure = (isUnplaced && compiled.find(({ file }) => file === run.file)) || locate(thrownAt);
     const isNew = output !== run.before && output !== run.after;
     return {
       places: run.reaches.map((line) => ({ file: run.file, line })),

@@ -12,7 +12,7 @@ const TRUTH = 'truth.json';
 const OUTCOMES = ['repaired', 'left', 'wrong'];
 const INSTALL = ['npm', 'install', '--ignore-scripts', '--no-audit', '--no-fund', '--prefer-offline'];
 /** Nothing is timed here, so cases may share the machine. */
-const AT_ONCE = 6;
+const AT_ONCE = 4;
 
 const read = (...path) => (existsSync(join(...path)) ? readFileSync(join(...path), 'utf8') : '');
 
