@@ -49,7 +49,11 @@ function hostWithKeptLibraries(ts, options) {
 function compile(ts, root, config) {
   const beside = { noEmit: false, outDir: undefined, inlineSourceMap: true, sourceMap: false };
   const { fileNames, options } = ts.getParsedCommandLineOfConfigFile(config, beside, ts.sys);
-  const program = ts.createProgram(fileNames, { ...options, configFilePath: config }, hostWithKeptLibraries(ts, options));
+  const program = ts.createProgram(
+    fileNames,
+    { ...options, configFilePath: config },
+    hostWithKeptLibraries(ts, options),
+  );
   const errors = [...program.getSyntacticDiagnostics(), ...program.getSemanticDiagnostics()];
   program.emit();
   return errors.map(({ file, start, code, messageText }) => ({

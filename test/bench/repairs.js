@@ -68,7 +68,7 @@ export async function repairs({ project = OWN_CASES, kept, scratch, newEnvironme
   const scores = [];
   const printRow = (...cells) => console.log(`| ${cells.join(' | ')} |`);
   const work = async () => {
-    for (let name; (name = waiting.shift()); ) {
+    for (let name; (name = waiting.shift());) {
       const truth = { runs: otherRuns[name] ?? [], ...JSON.parse(read(project, name, TRUTH)) };
       const score = await scoreCase(join(project, name), truth, tools);
       scores.push({ name, ...score });
