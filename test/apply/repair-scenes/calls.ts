@@ -124,6 +124,18 @@ export const signatures: Record<string, Scene> = {
     code: "import { run } from 'KIT';\nconsole.log(run({ retries: 3 }));",
     becomes: "import { run } from 'KIT';\nconsole.log(run({ attempts: 3 }));",
   },
+  'fallback-of-another-object': {
+    before: {
+      esm: 'export const tag = (options, row = {}) => [options.name, row.title ?? row.name].join();',
+      dts: 'export function tag(options: { name?: string; title?: string }): string;',
+    },
+    after: {
+      esm: 'export const tag = (options, row = {}) => String(row.title);',
+      dts: 'export function tag(options: { title?: string }): string;',
+    },
+    kind: 'ts',
+    code: "import { tag } from 'KIT';\nconsole.log(tag({ name: 'a' }));",
+  },
   'option-in-other-unit': {
     before: {
       esm: 'export function wait(options) { return options.timeout * 1000; }',

@@ -6,6 +6,7 @@ import { fingerprintOf } from './likeness.ts';
 import type { PackageCode } from './package-code.ts';
 import type { Successor } from './successors.ts';
 
+const HOLDS_OPTIONS = /(?:opt(?:ion)?s|config|cfg|settings|props|params|args)$/i;
 const MOST_READERS = 12;
 
 /** What a package's code says takes the place of an option or a prop. */
@@ -22,7 +23,7 @@ export function keysAfter(name: string, versions: Versions): Successor[] {
 }
 
 /** As in `options.next ?? options.old`, `{ old, next = old }` and `options.next = options.old`. */
-function standIns(name: string, { before }: Versions): string[] {
+function standIns(name: string, { before, after }: Versions): string[] {
   const end = String.raw`(?=\s*(?:[;,)}\n]|\?\?|\|\|))`;
   const start = String.raw`(?<=[=(,:]\s*|return )(?<owner>[\w$.]+)\??\.`;
   const patterns = [
@@ -31,7 +32,13 @@ function standIns(name: string, { before }: Versions): string[] {
     String.raw`(?<![\w$.])(?<owner>[\w$]+)\.(?<next>\w+) (?:\?\?)?= \k<owner>\.${name}${end}`,
     String.raw`[{,]\s*${name},[^{}]{0,400}?(?<![\w$.])(?<next>\w+) = ${name}${end}`,
   ];
-  return patterns.flatMap((pattern) => matchesIn(before.code, name, pattern).map(({ groups }) => groups?.next ?? ''));
+  const foundIn = ({ code }: Versions['after']): string[] =>
+    patterns
+      .flatMap((pattern) => matchesIn(code, name, pattern))
+      .flatMap(({ groups }) => (HOLDS_OPTIONS.test(groups?.owner ?? 'options') ? (groups?.next ?? []) : []));
+  // A fallback that the new version has too is no old name on its way out.
+  const [was, now] = [foundIn(before), foundIn(after)];
+  return was.filter((next) => !now.includes(next));
 }
 
 function readInItsPlace(name: string, { before, after }: Versions): string[] {
