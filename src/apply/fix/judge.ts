@@ -73,7 +73,9 @@ export async function judge(court: Court, start: State, proposals: Proposal[], m
       // The old version excuses no error in an edited file, so those that it had all along must be told apart.
       const overlay = new Map([...court.originals.values()].map(({ path, text }) => [path, text]));
       for (const [path, text] of state.overlay) overlay.set(path, text);
-      known = troublesIn({ kept: [], overlay, answer: await court.ask(overlay) }, court);
+      const strict = troublesIn({ kept: [], overlay, answer: await court.ask(overlay) }, court);
+      // A trial leaves some of those files unedited, and then they show what they showed at first.
+      known = [...known, ...beyond(strict, known)];
       hasBaseline = true;
     }
     // A single check has no baseline, so it heeds only the edited lines.
