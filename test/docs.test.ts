@@ -30,9 +30,15 @@ async function runExamples(page) {
   return { statuses, before, after: contentsOf(cwd) };
 }
 
-test('the first upgrade goes as its page says', async () => {
-  const { statuses, before, after } = await runExamples('first-upgrade.md');
-  expect(statuses).toEqual(['list 0', 'usage 0', 'check 1', 'plan 0', 'show 0', 'apply 0', 'verify 1', 'undo 0']);
+test('the weekly upgrade goes as its page says', async () => {
+  const { statuses, after } = await runExamples('weekly-upgrade.md');
+  expect(statuses).toEqual(['survey 0', 'plan 0', 'try 0', 'apply 0']);
+  expect(after['pnpm-lock.yaml']).toContain('routekit@5.1.0');
+});
+
+test('a big major goes as its page says', async () => {
+  const { statuses, before, after } = await runExamples('major-upgrade.md');
+  expect(statuses).toEqual(['usage 0', 'check 1', 'fix 1', 'fix 1', 'undo 0', 'plan 0', 'show 0']);
   expect(after).toMatchObject(before);
 });
 
@@ -48,4 +54,20 @@ test('every link in the manual leads to a file, and the README links every page'
     [...read('.', page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, link]) => join(dirname(page), link));
   expect(['README.md', ...pages].flatMap(linksIn).filter((path) => !existsSync(path))).toEqual([]);
   expect(pages.filter((page) => !linksIn('README.md').includes(page))).toEqual([]);
+});
+
+test('every link to a section leads to a heading', () => {
+  const anchorsOf = (page) =>
+    [...read('.', page).matchAll(/^#+ (.+)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = ['README.md', ...readdirSync('docs').map((page) => `docs/${page}`)].flatMap((page) =>
+    [...read('.', page).matchAll(/\]\((?!https?:)([^)#]*)#([^)]+)/g)]
+      .filter(([, file, anchor]) => !anchorsOf(file ? join(dirname(page), file) : page).includes(anchor))
+      .map(([link]) => `${page} ${link}`),
+  );
+  expect(broken).toEqual([]);
 });

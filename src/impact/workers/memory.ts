@@ -5,7 +5,7 @@ import { MEBIBYTE } from '../../host/limits.ts';
 /** The share of the available memory that all workers together may take. */
 const SHARE = 0.6;
 
-/** A little above the peak resident memory of a worker and its compiler. docs/check.md has the measurements. */
+/** A little above the peak resident memory of a worker and its compiler. docs/figures.md has the measurements. */
 const COST = { fixed: 160 * MEBIBYTE, perSourceByte: 45, perDeclarationByte: 9 };
 
 const ROOMY_LANE = 1024 * MEBIBYTE;
