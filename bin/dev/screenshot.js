@@ -30,8 +30,9 @@ async function step(keys, expected, seconds = 2.5) {
 
 try {
   await step([], ['Nothing selected', 'can move ·']);
+  await step(['S'], [/\d+ clear.*\d+ checking/], 1.5);
+  await step([], [/upgrades: (?!.*checking)/], 4);
   await step(['/react-router-dom', 'enter', 'right'], ['1 selected'], 1.5);
-  await step(['c'], [/Checked \d+ of/, '1 selected']);
   await step(['esc'], ['uuid']);
   capture('session.svg');
 
