@@ -65,6 +65,11 @@ test('a build that both releases accept is clear, and no plugin is loaded', asyn
   expect(await checked(files, { scripts })).toMatchObject({ verdicts: 'clear', found: [] });
 });
 
+test('an error in writing declarations, which noEmit hid from the old release, is a break', async () => {
+  const files = { 'tsconfig.json': tsconfig({ declaration: true }), 'a.ts': 'export const A = class { private b = 1 };' };
+  expect(await checked(files)).toMatchObject({ verdicts: 'breaks', found: ['breaking compiler-error a.ts:1'] });
+});
+
 test('a refused option is laid at its line in the chain, at the extends of a package, or at its flag', async () => {
   const { found } = await checked(
     {

@@ -40,7 +40,7 @@ function builtErrors(workspace: Workspace, config: Config, files: string[]): Com
   const folder = posix.dirname(config.path);
   const isPlain = files.every((file) => compiler.compiledPathOf(file) === file);
   workspace.prefetchImportsOf(files);
-  const request = { folder, config: config.path, flags: TYPES_ONLY, roots: [...config.files] };
+  const request = { folder, config: config.path, ...TYPES_ONLY, roots: [...config.files] };
   const isOwn = ({ file, isGeneral }: Diagnosis): boolean =>
     isGeneral || file === null || files.includes(file) || mount.packageAt(file) !== undefined;
   const own = isPlain && ownCompiler(mount, folder)?.run(request).errors.filter(isOwn);

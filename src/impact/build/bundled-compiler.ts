@@ -27,7 +27,7 @@ export class BundledCompiler implements Tsc {
     this.#tsconfigs = tsconfigs;
   }
 
-  run({ config, flags, roots, files }: Run): Outcome {
+  run({ config, flags, roots, files, skipsDeclarations }: Run): Outcome {
     const api = (this.#api ??= this.#start());
     this.#isLoading = true;
     const line = api.parseCommandLine(flags);
@@ -38,7 +38,7 @@ export class BundledCompiler implements Tsc {
     const program = api.createProgram(files?.length === 0 ? [] : (roots ?? (parsed ?? line).fileNames), options);
     this.#isLoading = false;
     const reported = program.getSourceFileNames().filter((file) => files?.includes(file) ?? !this.#isStandard(file));
-    const declared = (options.declaration || options.composite) && !options.noEmit ? reported : [];
+    const declared = (options.declaration || options.composite) && !skipsDeclarations ? reported : [];
     const general = [...line.errors, ...(parsed?.errors ?? []), ...program.getProgramDiagnostics()];
     const sources = declared.filter((file) => !isDeclarationFile(file));
     const inFiles = [

@@ -6,6 +6,7 @@ type Options = Record<string, unknown>;
 
 /** The little that is used of the interface that TypeScript has from 3.9 to 6. */
 interface TypeScript {
+  versionMajorMinor: string;
   optionDeclarations: { name: string; type: Map<string, number>; defaultValueDescription?: unknown }[];
   parseCommandLine(args: string[], read: unknown): Parsed;
   getParsedCommandLineOfConfigFile(path: string, flags: Options, host: object): Parsed | undefined;
@@ -116,7 +117,7 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
       });
 
   return (text) => {
-    const { folder, config, flags, roots, files } = JSON.parse(text) as Run;
+    const { folder, config, flags, roots, files, skipsDeclarations } = JSON.parse(text) as Run;
     const host = hostIn(folder);
     isLoading = true;
     const line = ts.parseCommandLine(flags, readFile);
@@ -135,11 +136,13 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
       ...program.getOptionsDiagnostics(),
       ...(files?.length !== 0 ? program.getGlobalDiagnostics() : []),
     ];
-    const declares = options.declaration || options.composite;
+    // From 5.6 on, `noEmit` no longer hides the errors of writing declarations.
+    const isHidden = skipsDeclarations || (options.noEmit && parseFloat(ts.versionMajorMinor) < 5.6);
+    const declares = (options.declaration || options.composite) && !isHidden;
     const inFiles = reported.flatMap((file) => [
       ...program.getSyntacticDiagnostics(file),
       ...program.getSemanticDiagnostics(file),
-      ...(declares && !options.noEmit && !file.isDeclarationFile ? program.getDeclarationDiagnostics(file) : []),
+      ...(declares && !file.isDeclarationFile ? program.getDeclarationDiagnostics(file) : []),
     ]);
     const outcome: Outcome = {
       errors: [...told(general, true), ...told(inFiles)],

@@ -19,7 +19,7 @@ export function ownErrorsIn(compilation: Compilation, mount: Mount, files: strin
   if (!tsc) return undefined;
   const loaded = new Set((mount === workspace.mounts.before ? programs.before : programs.after).files);
   const roots = [...config.files].filter((file) => loaded.has(file) || isDeclarationFile(file));
-  const { errors } = tsc.run({ folder, config: config.path, flags: TYPES_ONLY, roots, files });
+  const { errors } = tsc.run({ folder, config: config.path, ...TYPES_ONLY, roots, files });
   return errors.filter(({ isGeneral }) => !isGeneral);
 }
 

@@ -16,6 +16,8 @@ export interface Run {
   roots?: string[];
   /** The files to report on, where not all. With none, only the options are read. */
   files?: string[];
+  /** Leave out the errors of writing declarations. */
+  skipsDeclarations?: boolean;
 }
 
 export interface Outcome {
@@ -39,7 +41,8 @@ export interface Diagnosis {
 }
 
 /** For a look at types alone. Referenced projects are read from their source, which no `rootDir` holds. */
-export const TYPES_ONLY = ['--noEmit', '--composite', 'false', '--incremental', 'false', '--rootDir', 'null'];
+export const TYPES_ONLY = {
+ flags: ['--noEmit', '--composite', 'false', '--incremental', 'false', '--rootDir', 'null'], skipsDeclarations: true };
 
 /** To name a module in a message, a compiler looks into every dependency. So packages are only fetched while it loads. */
 export function treeForCompiler(mount: Mount, isLoading: () => boolean): FileTree {
