@@ -66,7 +66,10 @@ test('a build that both releases accept is clear, and no plugin is loaded', asyn
 });
 
 test('an error in writing declarations, which noEmit hid from the old release, is a break', async () => {
-  const files = { 'tsconfig.json': tsconfig({ declaration: true }), 'a.ts': 'export const A = class { private b = 1 };' };
+  const files = {
+    'tsconfig.json': tsconfig({ declaration: true }),
+    'a.ts': 'export const A = class { private b = 1 };',
+  };
   expect(await checked(files)).toMatchObject({ verdicts: 'breaks', found: ['breaking compiler-error a.ts:1'] });
 });
 

@@ -50,6 +50,18 @@ const registry = await startRegistry({
   one: { '1.0.0': { license: 'AGPL-3.0' } },
   two: { '1.0.0': { license: 'AGPL-3.0' } },
   plain: { '1.0.0': {} },
+  ...Object.fromEntries(
+    ['20', '22'].flatMap((floor) => [
+      [`needs-${floor}`, { '1.0.0': { engines: { node: `>=${floor}` } } }],
+      [
+        `tool-${floor}`,
+        {
+          '1.0.0': { engines: { node: '>=20' } },
+          '2.0.0': { engines: { node: '>=20' }, dependencies: { [`needs-${floor}`]: '1.0.0' } },
+        },
+      ],
+    ]),
+  ),
 });
 registry.advisories = { vulnerable: [advisory(1, '>=2')], 'as-vulnerable': [advisory(2, '*')] };
 
@@ -79,6 +91,11 @@ test.each(['', 'over-'])('only what matters here is a risk, of a package and of 
     risks.filter(({ targets }) => targets.includes(prefix + name)).map(({ reason }) => String(reason));
   expect(names.map((name) => `${name} ${reasonsOf(name)}`)).toEqual(names.map((name) => `${name} ${CASES[name][2]}`));
   expect(JSON.stringify(risks)).not.toContain('secret');
+});
+
+test('a tool that already asks for a newer Node may bring a package that asks no more', async () => {
+  const risks = await risksOfMoving(['tool-20', 'tool-22']);
+  expect(risks.map(({ targets, reason }) => [targets, reason])).toEqual([[['tool-22'], 'node-floor-raised']]);
 });
 
 test('new packages with the same risk are named together', async () => {

@@ -42,7 +42,9 @@ export interface Diagnosis {
 
 /** For a look at types alone. Referenced projects are read from their source, which no `rootDir` holds. */
 export const TYPES_ONLY = {
- flags: ['--noEmit', '--composite', 'false', '--incremental', 'false', '--rootDir', 'null'], skipsDeclarations: true };
+  flags: ['--noEmit', '--composite', 'false', '--incremental', 'false', '--rootDir', 'null'],
+  skipsDeclarations: true,
+};
 
 /** To name a module in a message, a compiler looks into every dependency. So packages are only fetched while it loads. */
 export function treeForCompiler(mount: Mount, isLoading: () => boolean): FileTree {

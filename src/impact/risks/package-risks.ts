@@ -43,19 +43,21 @@ export async function packageRisks(registry: Registry, upgrade: Upgrade): Promis
     Promise.all(arrivalsOf(upgrade).map((arrival) => withTraits(registry, arrival))),
     advisoryChanges(registry, upgrade.before, upgrade.after, { changedOnly: true }),
   ]);
-  const licencesToday = new Map(read.map(({ after, traits }) => [labelOf(after), traits?.earlier?.licence]));
+  const replaced = new Map(read.map(({ after, traits }) => [labelOf(after), traits?.earlier]));
   const ownLicence = licenceIn(root.manifests.get('.')?.data ?? {});
   const found = read.flatMap(({ traits, ...arrival }) => {
     if (!traits) return [];
     const bringers = bringersOf(arrival.after);
     const workspaces = bringers.flatMap((target) => target.workspaces);
+    const today = bringers.map(({ packageName, to }) => replaced.get(`${packageName}@${to}`));
+    const nodesToday = today.map((one) => one?.node ?? undefined);
     const acceptedLicences = [
       // Those two words reserve the project's rights, and accept nobody else's terms.
       /^(?:UNLICENSED|SEE )/i.test(ownLicence ?? '') ? null : ownLicence,
-      ...bringers.map(({ packageName, to }) => licencesToday.get(`${packageName}@${to}`)),
+      ...today.map((one) => one?.licence),
     ].flatMap((licence) => licence ?? []);
     const node = projectNode(root, workspaces)?.range ?? null;
-    const risks = risksOf({ ...arrival, ...traits, upgrade, acceptedLicences, projectNode: node });
+    const risks = risksOf({ ...arrival, ...traits, upgrade, acceptedLicences, nodesToday, projectNode: node });
     return risks.map((risk) => ({ ...risk, label: labelOf(arrival.after), targets: namesOf(bringers) }));
   });
 

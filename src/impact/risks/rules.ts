@@ -26,6 +26,8 @@ export interface Succession {
   now: Traits;
   earlier: Traits | undefined;
   projectNode: string | null;
+  /** The `engines.node` of the targets that bring it, as they are today. */
+  nodesToday: (string | undefined)[];
   /** The project's own, and those that the targets which bring it have today. */
   acceptedLicences: string[];
 }
@@ -106,7 +108,7 @@ function licenceRisk({ after, now: { licence }, earlier, acceptedLicences }: Suc
 }
 
 /** A floor that rises past the project's Node or a range that drops it, or a target's floor where the project names none. */
-function nodeRisk({ after, now, earlier, isTarget, projectNode }: Succession): Risk | null {
+function nodeRisk({ after, now, earlier, isTarget, projectNode, nodesToday }: Succession): Risk | null {
   const floor = lowestNode(now.node);
   if (now.node === null || floor === null) return null;
   const excludes = (node: string | undefined): boolean => needsNewerNode({ version: after.version, node }, projectNode);
@@ -114,6 +116,10 @@ function nodeRisk({ after, now, earlier, isTarget, projectNode }: Succession): R
   const hasRisen = gt(floor, lowestNode(earlier?.node) ?? '0.0.0');
   if (!hasRisen && (!exceeds || excludes(earlier?.node ?? undefined))) return null;
   if (!exceeds && !(isTarget && projectNode === null)) return null;
+  // A tool that already asks for a newer Node than the project's may bring a package that asks no more.
+  const asksAsMuch = (today: string | undefined): boolean =>
+    excludes(today) && !needsNewerNode({ version: after.version, node: now.node ?? undefined }, today ?? null);
+  if (!isTarget && nodesToday.every(asksAsMuch)) return null;
   const was = earlier?.node ? `, ${hasRisen ? 'up from' : 'in place of'} ${earlier.node}` : '';
   const project = projectNode === null ? 'names no Node version' : `supports ${projectNode}`;
   return {
