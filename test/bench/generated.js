@@ -35,7 +35,7 @@ export function typedTarball(name, version) {
 export function typedPackument(name, registry) {
   const release = (version) => {
     const integrity = `sha512-${createHash('sha512').update(typedTarball(name, version)).digest('base64')}`;
-    return { name, version, dist: { tarball: `${registry}${name}/-/${version}.tgz`, integrity } };
+    return { name, version, dist: { tarball: `${registry}${name}/-/${name}-${version}.tgz`, integrity } };
   };
   return { name, 'dist-tags': { latest: '2.0.0' }, versions: { '1.0.0': release('1.0.0'), '2.0.0': release('2.0.0') } };
 }
