@@ -40,7 +40,9 @@ async function packumentOf(name) {
 async function answerTo(path, isAbbreviated) {
   const [, name, version] = /^((?:@[^/]+\/)?[^/]+)(?:\/(.+))?$/.exec(path);
   if (path.endsWith('.tgz')) {
-    const body = name.startsWith(TYPED_PREFIX) ? typedTarball(name, basename(path, '.tgz').slice(name.length + 1)) : await recorded(path);
+    const body = name.startsWith(TYPED_PREFIX)
+      ? typedTarball(name, basename(path, '.tgz').slice(name.length + 1))
+      : await recorded(path);
     return { body, headers: {} };
   }
   const full = await packumentOf(name);
