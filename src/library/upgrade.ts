@@ -5,7 +5,7 @@ import type { Baseline } from '../plan/baseline.ts';
 import { refuseChangedSource } from '../plan/changed-sources.ts';
 import { needsManager } from '../plan/estimate-limits.ts';
 import { estimateWarnings } from '../plan/estimate-warnings.ts';
-import { estimate } from '../plan/estimate.ts';
+import { estimateFrom } from '../plan/estimate.ts';
 import { settle } from '../plan/fixed-point.ts';
 import { packageChanges } from '../plan/lock-audit.ts';
 import type { Resolved } from '../plan/staging/staging.ts';
@@ -64,8 +64,6 @@ export async function openResolver(
   const locked =
     inventory.lock?.graph && unplannable.length === 0 ? await lockedBaseline(inventory, registry, staging) : [];
   const baseline = Array.isArray(locked) ? await estimatedBaseline(inventory, registry) : locked;
-  const lock = { version: null, graph: baseline.graph, unsupported: null, diagnostics: [] };
-  const start = { ...baseline.inventory, lock };
   const settings = searchSettings(context, options);
 
   async function upgradeOf(
@@ -76,7 +74,7 @@ export async function openResolver(
     let resolution: Upgrade['resolution'] = baseline !== locked ? 'estimate' : fromMetadata ? 'metadata' : 'manager';
     async function resolve(moves: Moves): Promise<Resolved> {
       if (resolution === 'metadata') {
-        const worked = await estimate(start, moves, registry);
+        const worked = await estimateFrom(baseline, moves);
         if (!(await needsManager(baseline, worked.graph))) return worked;
         resolution = 'manager';
       }
@@ -84,7 +82,7 @@ export async function openResolver(
       if (!Array.isArray(result)) return result;
       obstacles.push(...result);
       resolution = staging.lacksCache ? 'offline' : 'estimate';
-      return estimate(start, moves, registry);
+      return estimateFrom(baseline, moves);
     }
     const foresees = settings.foresees && resolution === 'manager';
     const settled =

@@ -21,6 +21,7 @@ import { withPeerProviders } from '../managers/peer-providers.ts';
 import type { Moves } from '../managers/resolver.ts';
 import { parseSpecifier } from '../managers/specifier.ts';
 import type { Registry } from '../registry/registry.ts';
+import type { Baseline } from './baseline.ts';
 import { type Request, reuseTest } from './reused-versions.ts';
 import { withMovesWritten } from './staging/edits.ts';
 import type { Resolved } from './staging/staging.ts';
@@ -181,6 +182,15 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
   const { root, rewrites } = await withMovesWritten(start.root, moves.direct);
   const inventory = inventoryOf(root, null, { version: null, graph, unsupported: null, diagnostics: [] });
   return { inventory, graph, rewrites, peerRefusal: null };
+}
+
+/** From a baseline's graph, which may not be its own lock's. */
+export function estimateFrom({ inventory, graph, registry }: Baseline, moves: Moves): Promise<Resolved> {
+  return estimate(
+    { ...inventory, lock: { version: null, graph, unsupported: null, diagnostics: [] } },
+    moves,
+    registry,
+  );
 }
 
 async function versionToday(

@@ -8,7 +8,7 @@ import { blocker } from './blockers.ts';
 import { changedSources, changedSourcesIn } from './changed-sources.ts';
 import { withCulprits } from './culprits.ts';
 import { needsManager } from './estimate-limits.ts';
-import { estimate } from './estimate.ts';
+import { estimateFrom } from './estimate.ts';
 import { keepingHeld, passedHolds } from './held-in-place.ts';
 import { tooYoung, unknownSources, unselectedMoves } from './lock-audit.ts';
 import { type Conflict, conflictsIn, missingPeers } from './peers/conflicts.ts';
@@ -111,8 +111,7 @@ async function foresee(round: Round, reading: Reading, moves: Moves): Promise<Ch
   if (reading.notes.blockers.length > 0) return [];
   if (!round.withCompanions) return (await askPlanners(round, reading, baseline.graph)).choices;
 
-  const lock = { version: null, graph: baseline.graph, unsupported: null, diagnostics: [] };
-  const { graph } = await estimate({ ...baseline.inventory, lock }, moves, baseline.registry);
+  const { graph } = await estimateFrom(baseline, moves);
   if ((await needsManager(baseline, graph)) || (await changedSourcesIn(baseline, graph)).blockers.length > 0) return [];
   const granted = await askPlanners(round, reading, graph);
   return (await weigh(round, granted, graph, conflictsIn(baseline, graph).fresh)).choices;
