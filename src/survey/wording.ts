@@ -4,6 +4,11 @@ import type { SurveyGroup, SurveyReport } from './survey.schema.ts';
 
 // The words that the command and the session share.
 
+/** Whether a group with that id is named after the package. */
+export function isLeader(id: string, { name }: { name: string }): boolean {
+  return id === name || id.endsWith(`:${name}`);
+}
+
 /** A verdict in a few words, with its glyph. */
 export function verdictCell({ verdict, breakingLines, repairableLines, leads }: SurveyGroup): string {
   const repairs =

@@ -6,7 +6,7 @@ import type { SurveyOptions } from '../../library/survey.ts';
 import { clearParts } from '../../survey/clear-selections.ts';
 import type { SurveyGroup, SurveyReport } from '../../survey/survey.schema.ts';
 import { advisoriesOn, vulnerableNames } from '../../survey/vulnerable.ts';
-import { verdictCell } from '../../survey/wording.ts';
+import { isLeader, verdictCell } from '../../survey/wording.ts';
 import { table } from '../table.ts';
 import { freshnessLines } from './freshness.ts';
 import { indented, paragraphs } from './layout.ts';
@@ -46,7 +46,7 @@ export function surveyText(report: SurveyReport, options: SurveyOptions): string
       ...advisoryNotes(report),
       ...freshnessLines(freshness),
     ],
-    nextStep(report, options).map(plainLine),
+    nextStep(report, taken, options).map(plainLine),
   ]);
 }
 
@@ -77,10 +77,6 @@ function rowOf(group: SurveyGroup): string[] {
     sortedUnique(some).join(', '),
   );
   return [id, `${from} → ${to}`, verdictCell(group)];
-}
-
-function isLeader(id: string, { name }: { name: string }): boolean {
-  return id === name || id.endsWith(`:${name}`);
 }
 
 function notesOn({
@@ -121,10 +117,14 @@ function notesOn({
   ].map(plainLine);
 }
 
-function nextStep({ groups, target, advisories }: SurveyReport, options: SurveyOptions): string[] {
+function nextStep(
+  { groups, target, advisories }: SurveyReport,
+  taken: Map<string, string[]>,
+  options: SurveyOptions,
+): string[] {
   const { workspace, vulnerable, names: given = [] } = options;
   const names = vulnerable && advisories ? vulnerableNames(advisories, given) : given;
-  const [first] = sortedBy(groups, (group) => Number(!clearParts(groups).has(group.id)));
+  const first = groups.find(({ id }) => taken.has(id)) ?? groups[0];
   if (!first) return [];
   const root = groups.filter((group) => group.root === first.root);
   const parts = clearParts(root);

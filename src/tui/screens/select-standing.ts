@@ -2,6 +2,7 @@ import { describeVulnerability } from '../../advisories/wording.ts';
 import { counted } from '../../host/plain-text.ts';
 import { moveOf } from '../../impact/verdict-wording.ts';
 import type { SurveyGroup } from '../../survey/survey.schema.ts';
+import { isLeader } from '../../survey/wording.ts';
 import { advisoriesOf, groupsBefore, highestClearOf, standingOf } from '../state/standings.ts';
 import type { Row, State } from '../state/state.ts';
 import { type Line, accent, bad, line, muted } from '../text/line.ts';
@@ -17,7 +18,7 @@ export function surveyText(state: State, row: Row, width: number): Line[] {
   const steps = [
     clear !== undefined && clear !== version && `Clear up to ${clear}. s selects it.`,
     ...groupsBefore(state, group).map(({ id, targets }) => {
-      const { name, to } = targets.find((target) => id.endsWith(target.name)) ?? { name: id, to: '' };
+      const { name, to } = targets.find((target) => isLeader(id, target)) ?? { name: id, to: '' };
       return `Needs ${name} ${to} first.`;
     }),
   ];
