@@ -21,6 +21,11 @@ export interface BranchUpgrade extends Upgrade {
   targets: (Target & { fate: Fate })[];
 }
 
+/** The targets whose release notes are read. */
+export function directMoves(upgrade: BranchUpgrade): Target[] {
+  return upgrade.targets.filter(({ fate, transitive }) => fate === 'moved' && !transitive);
+}
+
 /** One edge that leads somewhere else than it did. */
 interface Shift {
   name: string;

@@ -1,6 +1,6 @@
 import { answerOnBranch } from '../branch/answer.ts';
 import { editsSince } from '../branch/source-edits.ts';
-import type { BranchUpgrade } from '../branch/upgrades.ts';
+import { type BranchUpgrade, directMoves } from '../branch/upgrades.ts';
 import type { Skip } from '../impact/detection.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { planDocument } from '../plan-file/plan-document.ts';
@@ -31,7 +31,7 @@ async function subjectOn({ context, base, uncompared }: Branch, upgrade: BranchU
     upgrade,
     isInPlace: true,
     unmoved: new Map(),
-    crossings: upgrade.targets.filter(({ fate, transitive }) => fate === 'moved' && !transitive),
+    crossings: directMoves(upgrade),
     gaps: uncompared.map(({ path, error }): Skip => ({
       kind: 'workspace',
       name: path,

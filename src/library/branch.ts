@@ -4,7 +4,7 @@ import { answerOnBranch } from '../branch/answer.ts';
 import { Base } from '../branch/base.ts';
 import { compareRoot } from '../branch/compare-root.ts';
 import { joinedReports, withFates } from '../branch/joined-reports.ts';
-import type { BranchUpgrade } from '../branch/upgrades.ts';
+import { type BranchUpgrade, directMoves } from '../branch/upgrades.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { ApmError } from '../host/errors.ts';
 import type { Analysis, Answer, Question } from '../impact/analysis.ts';
@@ -83,7 +83,7 @@ export async function askOnBranch(
 ): Promise<{ answer: Answer; evidence: Evidence }> {
   const { project, task } = context;
   // Notes are held against the project's own uses, and only a version that is left behind has any.
-  const crossings = upgrade.targets.filter(({ fate, transitive }) => fate === 'moved' && !transitive);
+  const crossings = directMoves(upgrade);
   const { answer, evidence } = await askWithNotes(context, upgrade, analysis, { notes, overlay, edited, crossings });
   return { answer: await answerOnBranch({ project, analysis, task, overlay }, base, upgrade, answer), evidence };
 }
