@@ -7,10 +7,10 @@ import type { BuildRules } from '../managers/build-rules.ts';
 import type { InstallOptions, ManagerCall, Resolver } from '../managers/resolver.ts';
 import { type ManagerProgram, findManagerProgram } from '../plan/staging/manager-program.ts';
 import type { ProjectCopy } from '../project/copy/project-copy.ts';
-import { secretsIn } from '../registry/npmrc.ts';
 import type { InstallResult } from './apply.schema.ts';
 import type { Checkout } from './checkout.ts';
 import { withManagerOnPath } from './manager-path.ts';
+import { secretsAround } from './secrets.ts';
 
 export interface ManagerRun {
   /** Null where it could not start, or a signal ended it. */
@@ -123,7 +123,7 @@ export class Installer {
     stage: string,
     endsLeftovers: boolean = false,
   ): Promise<ManagerRun> {
-    const { signal, onProgress, registry } = this.#checkout;
+    const { signal, onProgress } = this.#checkout;
     let output = '';
     onProgress?.({
       stage,
@@ -145,7 +145,7 @@ export class Installer {
         return null;
       },
     );
-    const lines = withoutCredentials(plainText(output), secretsIn(registry.config)).trim().split('\n');
+    const lines = withoutCredentials(plainText(output), secretsAround(this.#checkout, cwd)).trim().split('\n');
     return { status, output: lines.slice(-OUTPUT_LINES).join('\n') };
   }
 

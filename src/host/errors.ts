@@ -27,6 +27,15 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
 
+/** The result of `step`, or undefined where it throws. For work whose failure only means that there is no answer. */
+export function attempt<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}
+
 const NO_ROOM = 'Free some room on that disk, then try again.';
 const NO_RIGHT = 'Check the permissions there, then try again.';
 

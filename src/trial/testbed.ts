@@ -7,11 +7,9 @@ import type { Checkout } from '../apply/checkout.ts';
 import type { Installer } from '../apply/installer.ts';
 import type { PreparedInstall } from '../apply/preparation.ts';
 import { MINUTE } from '../host/limits.ts';
-import { withoutCredentials } from '../host/plain-text.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { type ProjectCopy, withProjectCopy } from '../project/copy/project-copy.ts';
 import { INSTALL } from './runs.ts';
-import { secretsAround } from './secrets.ts';
 import type { Failure } from './try.schema.ts';
 
 export interface TestbedSetup extends Pick<PreparedInstall, 'installer' | 'site' | 'today'> {
@@ -48,7 +46,6 @@ export function withTestbed<T>(setup: TestbedSetup, work: (run: RunVariant) => P
     const directory = resolve(copy.directory, root.path);
     const pathOf = (path: string): string => resolve(original, relative(copy.top, directory), path);
     const installed = new Set(['node_modules', ...today.places].map(pathOf));
-    const secrets = secretsAround([root.directory, resolve(checkout.directory, setup.workspace)]);
     const limits = new Map(timeout === undefined ? [] : setup.scripts.map((name) => [name, timeout * 1000]));
     renameSync(copy.top, original);
 
@@ -76,7 +73,7 @@ export function withTestbed<T>(setup: TestbedSetup, work: (run: RunVariant) => P
         return null;
       }
       const own = limit.aborted ? output.replace(limit.reason.message, '') : output;
-      return { script, output: withoutCredentials(copy.withoutPaths(own), secrets).trim(), timedOut: limit.aborted };
+      return { script, output: copy.withoutPaths(own).trim(), timedOut: limit.aborted };
     }
 
     const install = (): Promise<Failure | null> =>

@@ -14,11 +14,11 @@ import type { FileChange } from '../../plan-file/repairs.schema.ts';
 import { inSuccession } from '../../plan-file/repairs.ts';
 import { type ProjectCopy, withProjectCopy } from '../../project/copy/project-copy.ts';
 import { listProjectFiles } from '../../project/project-files.ts';
-import { secretsIn } from '../../registry/npmrc.ts';
 import { changedInstallFields, editableReader } from '../admission/source-edits.ts';
 import type { Checkout } from '../checkout.ts';
 import { Installer } from '../installer.ts';
 import { changedBetween, stampsOf } from '../edits/stamps.ts';
+import { secretsAround } from '../secrets.ts';
 import type { Migration } from './migration.schema.ts';
 import type { PublishedMigration } from './published.ts';
 import { RUNNER } from './runner.ts';
@@ -75,8 +75,9 @@ export async function runMigrations(wanted: PublishedMigration[], start: Start, 
 async function runOne(
   { listed, workspaces, ...entry }: PublishedMigration,
   copy: ProjectCopy,
-  { inventory, registry, signal }: Checkout,
+  checkout: Checkout,
 ): Promise<{ isDone: boolean; output: string | null }> {
+  const { inventory, signal } = checkout;
   const runner = join(dirname(copy.top), 'migrate.cjs');
   writeFileSync(runner, RUNNER);
   const loader = resolve(copy.directory, inventory.root.path, '.pnp.cjs');
@@ -96,7 +97,7 @@ async function runOne(
     printed += `${stdout}${stderr}${timedOut ? `It gave no answer in ${TIMEOUT_MS / MINUTE} minutes.` : ''}`;
     isDone &&= status === 0;
   }
-  const lines = withoutCredentials(plainText(copy.withoutPaths(printed)), secretsIn(registry.config)).split('\n');
+  const lines = withoutCredentials(plainText(copy.withoutPaths(printed)), secretsAround(checkout, copy.directory)).split('\n');
   return {
     isDone,
     output:
