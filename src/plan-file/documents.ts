@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { digestOf } from '../host/digest.ts';
 import { ApmError } from '../host/errors.ts';
 import { readTextFile, writeFileAtomically } from '../host/files.ts';
-import { parseJsonObject } from '../host/json.ts';
+import { jsonOrNull, parseJsonObject } from '../host/json.ts';
 import { LIMITS } from '../host/limits.ts';
 import type { Reason, Verdict } from '../impact/verdict.schema.ts';
 import { type CheckReport, checkReport } from './check.schema.ts';
@@ -56,11 +56,11 @@ export async function savePlan(plan: Plan, path: string): Promise<void> {
   await writeFileAtomically(resolve(path), serialised(plan));
 }
 
-/** Throws where a file is there that is not of this kind, by its marker key or, for a damaged one, by its name. */
+/** Throws unless the file is new, empty, or a document of this kind. A damaged document still has its first key. */
 export function refuseToReplace(path: string, markerKey: string, what: string): void {
-  if (basename(path).includes(what) && path.endsWith('.json')) return;
   const text = readTextFile('.', path, LIMITS.documentBytes)?.text ?? '';
-  if (text.trim() === '' || (text.includes('"schemaVersion"') && text.includes(`"${markerKey}"`))) return;
+  const isDamaged = basename(path).includes(what) && jsonOrNull(text) === null;
+  if (text.trim() === '' || (text.includes('"schemaVersion"') && (isDamaged || text.includes(`"${markerKey}"`)))) return;
   throw new ApmError('would-overwrite', `${path} exists and is not a ${what}.`, { hint: 'Choose another file name.' });
 }
 

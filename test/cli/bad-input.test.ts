@@ -85,6 +85,13 @@ test.each([
   ['too many look-ups at once', GOOD, ['list', '--concurrency', '65'], 'invalid-preference', /from 1 to 64/],
   ['a folder that is not there', GOOD, ['list', '--cwd', 'nowhere'], 'no-such-folder', /nowhere is not a folder/],
   [
+    'a plan saved over data whose name has that word in it',
+    { ...GOOD, 'planets.json': ['Mars'] },
+    ['plan', '--out', 'planets.json'],
+    'would-overwrite',
+    /planets\.json exists and is not a plan/,
+  ],
+  [
     'a plan saved over a manifest',
     GOOD,
     ['plan', '--out', 'package.json'],
