@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { listProjectFiles, unlistedFiles } from '../project/project-files.ts';
+import { type Stamps, changedBetween, stampsOf } from '../host/stamps.ts';
+import { listProjectFiles, watchedFiles } from '../project/project-files.ts';
 import { allWorkspaces, openProject } from '../project/project.ts';
 import type { ProjectOptions } from './context.ts';
 
@@ -18,33 +18,16 @@ const DROPPINGS = /(?:~|#|\.(?:sw[a-p]|tmp|bak|log|tsbuildinfo))$/;
 export async function* changedFiles({ cwd = process.cwd(), signal }: ProjectOptions = {}): AsyncGenerator<string[]> {
   const project = await openProject(cwd);
   const members = allWorkspaces(project).map(({ path }) => path);
-  let before: Map<string, string> | undefined;
+  const { directory } = project;
+  let before: Stamps | undefined;
   for (;;) {
     const started = performance.now();
-    const now = stampsOf(project.directory, members);
+    const files = watchedFiles({ directory, ...listProjectFiles(directory, members) });
+    const now = stampsOf(directory, files.filter((file) => !DROPPINGS.test(file)));
     const wait = Math.max(SHORTEST_WAIT_MS, (performance.now() - started) * IDLE_PER_LOOK);
-    const changed = differences(before ?? now, now);
+    const changed = changedBetween(before ?? now, now).map((file) => join(directory, file));
     before = now;
     if (changed.length > 0) yield changed;
     await setTimeout(wait, undefined, { signal });
   }
-}
-
-function stampsOf(directory: string, members: string[]): Map<string, string> {
-  const { files, leftOut } = listProjectFiles(directory, members);
-  const paths = [...files, ...unlistedFiles(directory, leftOut).tracked].filter((file) => !DROPPINGS.test(file));
-  return new Map(paths.map((file) => join(directory, file)).map((path) => [path, stampOf(path)]));
-}
-
-function stampOf(path: string): string {
-  try {
-    const { ino, size, ctimeMs } = statSync(path);
-    return `${ino} ${size} ${ctimeMs}`;
-  } catch {
-    return 'unreadable';
-  }
-}
-
-function differences(before: Map<string, string>, now: Map<string, string>): string[] {
-  return [...new Set([...before.keys(), ...now.keys()])].filter((path) => before.get(path) !== now.get(path));
 }

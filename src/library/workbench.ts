@@ -1,10 +1,10 @@
 import { changesSincePlanning } from '../apply/admission/staleness.ts';
 import { offerOf, separableEdits } from '../apply/edits/choice.ts';
-import { changedBetween, stampsOf } from '../apply/edits/stamps.ts';
 import type { EditOffer, FixSummary } from '../apply/fix/fix.schema.ts';
 import { type Work, workOn } from '../apply/fix/work.ts';
 import { editsSince } from '../branch/source-edits.ts';
 import { sortedBy } from '../host/collections.ts';
+import { changedBetween, stampsOf } from '../host/stamps.ts';
 import type { Analysis, Answer } from '../impact/analysis.ts';
 import type { Finding } from '../impact/findings.schema.ts';
 import { validateResources } from '../impact/workers/memory.ts';
@@ -14,6 +14,7 @@ import { NO_REPAIRS, type PlannedEdit } from '../plan-file/repairs.schema.ts';
 import { hasRepairs, withPlannedRepairs } from '../plan-file/repairs.ts';
 import { withCheck } from '../plan-file/review.ts';
 import { compiledFiles, readSourceCopy } from '../plan-file/source-copy.ts';
+import { watchedFiles } from '../project/project-files.ts';
 import { readableText } from '../project/readable-text.ts';
 import { rewritesOf } from './added-packages.ts';
 import { openAnalysis } from './analysis.ts';
@@ -111,8 +112,8 @@ export class Workbench {
   #inTurn<T>(work: (reading: Reading) => Promise<T>): Promise<T> {
     const result = this.#queue.then(async () => {
       const context = await openContext({ ...this.#options, workspace: undefined });
-      const { directory, files } = context.project;
-      if (changedBetween(this.#reading.stamps, stampsOf(directory, files)).length > 0) {
+      const { project } = context;
+      if (changedBetween(this.#reading.stamps, stampsOf(project.directory, watchedFiles(project))).length > 0) {
         this.#reading = await read(context, this.#opened, this.#analysis, this.#options, this.#reading);
         this.#analysis.reread(context.project);
       }
@@ -182,7 +183,7 @@ async function read(
   options: RepairOptions,
   last?: Reading,
 ): Promise<Reading> {
-  const stamps = stampsOf(context.project.directory, context.project.files);
+  const stamps = stampsOf(context.project.directory, watchedFiles(context.project));
   const bare = withPlannedRepairs(opened, { ...NO_REPAIRS, packages: opened.repairs.packages });
   const subject = await subjectOf(context, await onTodaysManifests(context, bare));
   return { stamps, repairer: new Repairer(subject, analysis, options, last?.repairer.evidence) };

@@ -1,7 +1,7 @@
 import { type Dirent, existsSync, lstatSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { codeOf } from '../host/errors.ts';
+import { attempt, codeOf } from '../host/errors.ts';
 import { portablePath } from '../host/files.ts';
 import { trackedFiles } from './tracked-files.ts';
 
@@ -119,12 +119,14 @@ export function unlistedFiles(
   return { tracked, undecided };
 }
 
+/** Every file whose edit can change a verdict: the listed ones, the unlisted ones that count, and links to files. */
+export function watchedFiles({ directory, files, leftOut }: ProjectFiles & { directory: string }): string[] {
+  const { tracked, undecided } = unlistedFiles(directory, leftOut);
+  return [...files, ...tracked, ...undecided, ...Object.keys(leftOut).filter((path) => leftOut[path] === 'link')];
+}
+
 function isRegularFile(path: string): boolean {
-  try {
-    return lstatSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return attempt(() => lstatSync(path).isFile()) ?? false;
 }
 
 /** The nearest file with a verdict decides. */

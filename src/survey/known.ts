@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { RecordCache } from '../host/cache.ts';
 import { sha256Hex, stableId } from '../host/digest.ts';
 import { LIMITS, MEBIBYTE } from '../host/limits.ts';
+import { stampOf } from '../host/stamps.ts';
 import { type Sighting, sightingsCheck } from '../impact/mount/watched-disk.ts';
 import { detectorsIdentity } from '../impact/stored-detections.ts';
 import { Disk, withSlashes } from '../modules/file-tree.ts';
-import { unlistedFiles, whyLeftOut } from '../project/project-files.ts';
+import { watchedFiles, whyLeftOut } from '../project/project-files.ts';
 import type { Project } from '../project/project.ts';
 import type { SurveyGroup } from './survey.schema.ts';
 
@@ -27,7 +28,8 @@ const records = new RecordCache<KnownSurvey & { files: string; sightings: Sighti
 /** Above this a file counts as changed when it was written, and is not read. */
 const LARGEST_READ = MEBIBYTE;
 
-const OWN_KEYS = ['"schemaVersion"', '"freshness"'];
+/** How apm's plans and reports look. */
+const OWN_DOCUMENT = /^\{\s*"schemaVersion": 1,[^]*"freshness": \{\s*"/;
 
 /** Keeps surveys for as long as every file of the project stays the same. */
 export class KnownSurveys {
@@ -36,12 +38,11 @@ export class KnownSurveys {
   readonly #sightings = new Map<string, Sighting>();
 
   constructor(project: Project) {
-    const { directory, files, leftOut } = project;
-    const { tracked, undecided } = unlistedFiles(directory, leftOut);
+    const { directory, leftOut } = project;
     this.#project = project;
     this.#files = stableId(
       ...Object.keys(leftOut),
-      ...[...files, ...tracked, ...undecided].flatMap((path) => stateOf(directory, path)),
+      ...watchedFiles(project).flatMap((path) => stateOf(directory, path)),
     );
   }
 
@@ -73,14 +74,15 @@ export class KnownSurveys {
 
 /** Empty for prose, and for a plan or a report that was saved in the project, since they change no verdict. */
 function stateOf(directory: string, path: string): string[] {
-  if (/\.(?:md|sarif|log)$/.test(path)) return [];
+  if (/\.(?:sarif|log)$/.test(path)) return [];
   try {
-    const { size, mtimeMs, ctimeMs } = statSync(join(directory, path));
+    const { size } = statSync(join(directory, path));
     if (size > (path.endsWith('.json') ? LIMITS.lockBytes : LARGEST_READ))
-      return [path, `${size} ${mtimeMs} ${ctimeMs}`];
+      return [path, stampOf(join(directory, path))];
     const bytes = readFileSync(join(directory, path));
-    const isDocument = path.endsWith('.json') && (size === 0 || OWN_KEYS.every((key) => bytes.includes(key)));
-    return isDocument ? [] : [path, sha256Hex(bytes)];
+    const isDocument = path.endsWith('.json') && (size === 0 || OWN_DOCUMENT.test(bytes.toString('latin1')));
+    const isProse = path.endsWith('.md') && !/^(?:import|export|<script)\b/m.test(bytes.toString());
+    return isDocument || isProse ? [] : [path, sha256Hex(bytes)];
   } catch {
     return [path];
   }
