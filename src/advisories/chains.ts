@@ -1,5 +1,5 @@
 import { groupBy, sortedBy, uniqueBy } from '../host/collections.ts';
-import { pathsTo } from '../inventory/chains.ts';
+import { pathsTo, reachedBy } from '../inventory/chains.ts';
 import { type Edge, type Instance, type LockGraph, importerEdge, labelOf, targetOf } from '../managers/lock-graph.ts';
 import { type InstallRoot, projectPath } from '../project/install-root.ts';
 import type { Vulnerability } from './advisories.schema.ts';
@@ -88,13 +88,6 @@ export function usedBy(root: InstallRoot, graph: LockGraph, workspace: string | 
   }
   const reached = reachedBy(graph, [...importers.values()].flat());
   return { ...graph, importers, instances: new Map([...reached].map((instance) => [instance.id, instance])) };
-}
-
-export function reachedBy(graph: LockGraph, edges: Edge[]): Set<Instance> {
-  const targetsOf = (some: Edge[]): Instance[] => some.flatMap((edge) => targetOf(graph, edge) ?? []);
-  const reached = new Set(targetsOf(edges));
-  for (const instance of reached) for (const next of targetsOf(instance.edges)) reached.add(next);
-  return reached;
 }
 
 export function labelsIn({ instances }: LockGraph): Set<string> {

@@ -39,8 +39,7 @@ const services = new WeakMap<Registry, Map<string, Service>>();
 
 /** The advisories on each version. A name goes only to the registry that the settings give for it. */
 export async function askAdvisories(registry: Registry, versions: Published[], asking: Asking = {}): Promise<Answers> {
-  const known = services.get(registry) ?? new Map<string, Service>();
-  services.set(registry, known);
+  const known = remembered(services, registry, () => new Map<string, Service>());
   const parts = [...groupBy(versions, ({ name }) => registryOf(registry.config, name))].map(([url, served]) =>
     remembered(known, url, () => new Service(registry, url)).ask(served, asking),
   );

@@ -66,6 +66,13 @@ export class Installer {
       : new Installer(requirement.command, checkout, resolver, program);
   }
 
+  /** Like `find`, but it throws where there is no manager. */
+  static async open(checkout: Checkout): Promise<Installer> {
+    const installer = await Installer.find(checkout);
+    if (installer instanceof ApmError) throw installer;
+    return installer;
+  }
+
   private constructor(name: string, checkout: Checkout, resolver: Resolver, program: ManagerProgram) {
     this.name = name;
     this.#checkout = checkout;

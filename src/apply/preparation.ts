@@ -104,11 +104,8 @@ function resumableJournal(plan: Plan, directory: string): StoredJournal | null {
 
 /** Another major may read the lock in another way. Files alone can be written where there is no manager. */
 export async function executorOf(plan: Plan, checkout: Checkout, isNeeded: boolean): Promise<Installer | null> {
-  const installer = await Installer.find(checkout);
-  if (installer instanceof ApmError) {
-    if (isNeeded) throw installer;
-    return null;
-  }
+  const installer = await (isNeeded ? Installer.open(checkout) : Installer.find(checkout));
+  if (installer instanceof ApmError) return null;
   const { name, major } = installer;
   if (major === plan.executor.major) return installer;
   throw stalePlan(plan, [`it was made with ${name} ${plan.executor.major}, and this machine has ${name} ${major}`]);

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { ApmError, codeOf, messageOf } from '../host/errors.ts';
+import { ApmError, attempt, codeOf, messageOf } from '../host/errors.ts';
 
 export interface Replacement {
   /** Absolute. */
@@ -88,13 +88,5 @@ function withOpenFile(descriptor: number, use: (descriptor: number) => void): vo
     use(descriptor);
   } finally {
     closeSync(descriptor);
-  }
-}
-
-function attempt(step: () => void): void {
-  try {
-    step();
-  } catch {
-    // The files are right without it.
   }
 }

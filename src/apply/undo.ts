@@ -120,8 +120,7 @@ async function reinstall(
       warnings.push({ code: 'no-lock', message });
       return NO_INSTALL;
     }
-    const installer = await Installer.find(checkout);
-    if (installer instanceof ApmError) throw installer;
+    const installer = await Installer.open(checkout);
     const site = await siteOf(checkout, installer.major);
     const { directory } = site.inventory.root;
     // Without the signal: an abort is the install's to report.

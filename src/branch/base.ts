@@ -6,13 +6,12 @@ import { exists, isInside, portablePath } from '../host/files.ts';
 import { withScratchFolder } from '../host/scratch.ts';
 import { inCleanForm } from '../host/text-form.ts';
 import { type Inventory, readInventory } from '../inventory/inventory.ts';
-import { MANAGERS, REGISTRY_FILES, ROOT_FILES, maySetRegistry } from '../managers/known-managers.ts';
+import { LOCKFILES, REGISTRY_FILES, ROOT_FILES, maySetRegistry } from '../managers/known-managers.ts';
 import { GitHistory } from '../project/git-revision.ts';
 import { type InstallRoot, projectPath, readInstallRoot } from '../project/install-root.ts';
-import { repositoryOf } from '../project/tracked-files.ts';
+import { repositoryAround } from '../project/repository.ts';
 
-const LOCKS = Object.values(MANAGERS).flatMap(({ lockfiles }) => lockfiles);
-const SETUP = new Set([...LOCKS, ...ROOT_FILES, ...REGISTRY_FILES]);
+const SETUP = new Set([...LOCKFILES, ...ROOT_FILES, ...REGISTRY_FILES]);
 
 /** The commit at which a branch began. Paths are relative to the project, and may lead out of it into the repository. */
 export class Base {
@@ -34,7 +33,7 @@ export class Base {
   }
 
   static async open(directory: string, ref: string): Promise<Base> {
-    const top = repositoryOf(directory);
+    const top = repositoryAround(directory);
     if (top === null) {
       throw new ApmError(
         'no-repository',
@@ -94,7 +93,7 @@ export class Base {
       if (text !== undefined) files.set(path, text);
     }
     const vacated = [...files.keys()].filter(
-      (path) => LOCKS.includes(posix.basename(path)) && !exists(this.#directory, path),
+      (path) => LOCKFILES.includes(posix.basename(path)) && !exists(this.#directory, path),
     );
     return withScratchFolder((scratch) => {
       const project = join(scratch, this.#folder);

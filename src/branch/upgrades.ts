@@ -2,7 +2,7 @@ import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
 import { firstFew } from '../host/plain-text.ts';
 import { reachableFrom } from '../inventory/chains.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { type Instance, type LockGraph, importerEdge, labelOf, targetOf } from '../managers/lock-graph.ts';
+import { type Instance, type LockGraph, copyLoadedBy, labelOf, targetOf } from '../managers/lock-graph.ts';
 import { baselineOf } from '../plan/baseline.ts';
 import { blocker } from '../plan/blockers.ts';
 import { packageChanges } from '../plan/lock-audit.ts';
@@ -69,10 +69,7 @@ function directShifts({ workspaces }: InstallRoot, before: LockGraph, after: Loc
   return workspaces.flatMap(({ path, pathInRoot }) => {
     const edges = [before, after].flatMap(({ importers }) => importers.get(pathInRoot) ?? []);
     return sortedUnique(edges.map(({ name }) => name)).flatMap((name) => {
-      // What the root declares, every workspace can import.
-      const [was, now] = [before, after].map((graph) =>
-        targetOf(graph, importerEdge(graph, pathInRoot, name) ?? importerEdge(graph, '.', name)),
-      );
+      const [was, now] = [before, after].map((graph) => copyLoadedBy(graph, pathInRoot, name));
       return fateOf(was, now) ? { name, was, now, workspaces: [path] } : [];
     });
   });

@@ -1,4 +1,4 @@
-import { posix, resolve } from 'node:path';
+import { posix } from 'node:path';
 import Range from 'semver/classes/range.js';
 import gt from 'semver/functions/gt.js';
 import major from 'semver/functions/major.js';
@@ -9,8 +9,8 @@ import { remembered } from '../host/collections.ts';
 import { foldersUpFrom, isInside, portablePath, readTextFile } from '../host/files.ts';
 import { objectOf, stringOf } from '../host/json.ts';
 import { sourceLines } from '../host/text-form.ts';
-import { repositoryAround } from '../project/copy/repository.ts';
-import type { InstallRoot } from '../project/install-root.ts';
+import { type InstallRoot, projectDirectoryOf } from '../project/install-root.ts';
+import { repositoryAround } from '../project/repository.ts';
 import type { Release } from '../registry/packument.ts';
 import { compareVersions } from './ranking.ts';
 import { workflowNodes } from './workflow-node.ts';
@@ -39,8 +39,7 @@ const verdicts = new Map<string, boolean>();
 
 /** The lowest Node that any of the workspaces, given by path, runs on. Null where none of them says. */
 export function projectNode(root: InstallRoot, workspaces: string[]): ProjectNode | null {
-  const known = statedNodes.get(root) ?? new Map<string, ProjectNode | null>();
-  statedNodes.set(root, known);
+  const known = remembered(statedNodes, root, () => new Map<string, ProjectNode | null>());
   return lowestOf(workspaces.flatMap((path) => remembered(known, path, () => statedNode(root, path)) ?? []));
 }
 
@@ -53,7 +52,7 @@ function statedNode(root: InstallRoot, workspace: string): ProjectNode | null {
   const folders = [...new Set([posix.relative(root.path, workspace) || '.', '.'])];
   const manifests = folders.map((folder) => root.manifests.get(folder)?.data ?? {});
   const first = (stated: Stated[]): ProjectNode | undefined => stated.find(namesVersion);
-  const project = resolve(root.directory, posix.relative(`/${root.path}`, '/'));
+  const project = projectDirectoryOf(root);
   const top = repositoryAround(project) ?? project;
   // Version managers look in the folders above too.
   const above = foldersUpFrom(root.directory)
@@ -81,11 +80,10 @@ function statedNode(root: InstallRoot, workspace: string): ProjectNode | null {
 
 /** The lowest Node that the repository's workflows run on. */
 function testedNode(root: InstallRoot, top: string): ProjectNode | null {
-  if (!testedNodes.has(root)) {
+  return remembered(testedNodes, root, () => {
     const stated = workflowNodes(top).map(({ path, written }): Stated => ({ source: path, range: rangeOf(written) }));
-    testedNodes.set(root, lowestOf(stated.filter(namesVersion)));
-  }
-  return testedNodes.get(root) ?? null;
+    return lowestOf(stated.filter(namesVersion));
+  });
 }
 
 function namesVersion(stated: Stated): stated is ProjectNode {

@@ -1,3 +1,4 @@
+import { remembered } from '../host/collections.ts';
 import { isMajor } from './crossing.ts';
 import type { EvidenceRecord } from './evidence.schema.ts';
 import { type Entry, entriesOf } from './text/entries.ts';
@@ -27,9 +28,7 @@ const known = new WeakMap<EvidenceRecord, Passage[]>();
  * in a major release that has no list of breaking changes, its wording decides too.
  */
 export function passagesOf(record: EvidenceRecord): Passage[] {
-  const passages = known.get(record) ?? readPassages(record);
-  known.set(record, passages);
-  return passages;
+  return remembered(known, record, () => readPassages(record));
 }
 
 function readPassages(record: EvidenceRecord): Passage[] {

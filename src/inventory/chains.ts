@@ -1,16 +1,16 @@
 import { groupBy } from '../host/collections.ts';
-import { type Instance, type LockGraph, allEdges, isPeer, targetOf } from '../managers/lock-graph.ts';
+import { type Edge, type Instance, type LockGraph, allEdges, isPeer, targetOf } from '../managers/lock-graph.ts';
 
 /** The instances that a workspace depends on, directly or not. */
 export function reachableFrom(graph: LockGraph, workspace: string): Set<Instance> {
-  const reached = new Set<Instance>();
-  const edges = [...(graph.importers.get(workspace) ?? [])];
-  for (const edge of edges) {
-    const instance = targetOf(graph, edge);
-    if (!instance || reached.has(instance)) continue;
-    reached.add(instance);
-    edges.push(...instance.edges);
-  }
+  return reachedBy(graph, graph.importers.get(workspace) ?? []);
+}
+
+/** The instances that these edges lead to, directly or not. */
+export function reachedBy(graph: LockGraph, edges: Edge[]): Set<Instance> {
+  const targetsOf = (some: Edge[]): Instance[] => some.flatMap((edge) => targetOf(graph, edge) ?? []);
+  const reached = new Set(targetsOf(edges));
+  for (const instance of reached) for (const next of targetsOf(instance.edges)) reached.add(next);
   return reached;
 }
 

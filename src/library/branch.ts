@@ -9,11 +9,11 @@ import type { Evidence } from '../evidence/evidence.ts';
 import { ApmError } from '../host/errors.ts';
 import type { Analysis, Answer, Question } from '../impact/analysis.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import { MANAGERS } from '../managers/known-managers.ts';
+import { LOCKFILES } from '../managers/known-managers.ts';
 import type { CheckReport } from '../plan-file/check.schema.ts';
 import { repositoryIdentity } from '../plan-file/repository.ts';
 import type { InstallRoot } from '../project/install-root.ts';
-import { repositoryOf } from '../project/tracked-files.ts';
+import { repositoryAround } from '../project/repository.ts';
 import type { Registry } from '../registry/registry.ts';
 import { askWithNotes } from './analysis.ts';
 import type { Context } from './context.ts';
@@ -29,7 +29,6 @@ export interface Branch {
   uncompared: { path: string; error: ApmError }[];
 }
 
-const LOCKS = Object.values(MANAGERS).flatMap(({ lockfiles }) => lockfiles);
 
 export async function openBranch(context: Context, ref: string): Promise<Branch> {
   const { project, workspace, task } = context;
@@ -37,7 +36,7 @@ export async function openBranch(context: Context, ref: string): Promise<Branch>
   const base = await Base.open(project.directory, ref);
   // A submodule has a history of its own.
   const changed = context.roots
-    .filter(({ directory }) => repositoryOf(directory) === repositoryOf(project.directory))
+    .filter(({ directory }) => repositoryAround(directory) === repositoryAround(project.directory))
     .map((root) => ({ root, files: base.changedFiles(root) }))
     .filter(({ files }) => files.length > 0);
   const registries = new Map<InstallRoot, Registry>();
@@ -59,7 +58,7 @@ export async function openBranch(context: Context, ref: string): Promise<Branch>
           inventory: await context.inventoryOf(root),
           same,
           others,
-          isLockChanged: files.some((path) => LOCKS.includes(posix.basename(path)) && !project.leftOut[path]),
+          isLockChanged: files.some((path) => LOCKFILES.includes(posix.basename(path)) && !project.leftOut[path]),
           registry: await registryOf(root),
         });
         const targets = upgrade?.targets.filter(({ workspaces }) => !workspace || workspaces.includes(workspace));

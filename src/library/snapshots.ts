@@ -17,23 +17,19 @@ import { labelOf } from '../managers/lock-graph.ts';
 import { Lookups } from '../registry/lookups.ts';
 import { unpack } from '../registry/package-store.ts';
 import { Registry } from '../registry/registry.ts';
-import type { InstallRoot } from '../project/install-root.ts';
+import { type InstallRoot, projectPath } from '../project/install-root.ts';
 import { type Context, mainRoot } from './context.ts';
 
 /** A root as it is: by its lock, or else by its node_modules. */
 export async function graphToday(context: Context, root: InstallRoot): Promise<RootGraph> {
   const { lock, diagnostics } = await context.inventoryOf(root);
+  const message = `${projectPath(root, 'package.json')} has no lock, so only what is installed is known.`;
   return {
     root,
     graph: lock?.graph ?? installedGraph(root),
     estimated: false,
-    diagnostics: lock?.graph ? diagnostics : diagnostics.map(reworded),
+    diagnostics: diagnostics.map((one) => (one.code === 'no-lock' ? { ...one, message } : one)),
   };
-}
-
-function reworded(diagnostic: Diagnostic): Diagnostic {
-  const message = diagnostic.message.replace(/ has no lock\..*/, ' has no lock, so only what is installed is known.');
-  return { ...diagnostic, message };
 }
 
 /** What a preparation starts from: an outline is measured first, and a root that nothing resolves is resolved in staging. */

@@ -103,8 +103,7 @@ async function idleInstall(plan: Plan, checkout: Checkout): Promise<PreparedInst
       exitStatus: 1,
     });
   }
-  const installer = await Installer.find(checkout);
-  if (installer instanceof ApmError) throw installer;
+  const installer = await Installer.open(checkout);
   const { inventory: planned } = checkout;
   return { installer, planned, ...(await outlookOf(checkout, installer, planned, false)) };
 }

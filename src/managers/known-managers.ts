@@ -33,6 +33,8 @@ export const MANAGERS: Record<ManagerName, KnownManager> = {
 
 export const MANAGER_NAMES = Object.keys(MANAGERS) as ManagerName[];
 
+export const LOCKFILES = Object.values(MANAGERS).flatMap(({ lockfiles }) => lockfiles);
+
 /** Reads and plans a project in which nothing names a manager. */
 export const DEFAULT_MANAGER: ManagerName = 'npm';
 

@@ -82,6 +82,11 @@ export function importerEdge(graph: LockGraph, workspace: string, name: string):
   return edges.find((edge) => !isPeer(edge)) ?? edges[0];
 }
 
+/** The copy of a package that a workspace loads: the one that it declares, or else the root's. */
+export function copyLoadedBy(graph: LockGraph, workspace: string, name: string): Instance | undefined {
+  return targetOf(graph, importerEdge(graph, workspace, name) ?? importerEdge(graph, '.', name));
+}
+
 export function labelOf({ name, version }: Pick<Instance, 'name' | 'version'>): string {
   return `${name}@${version}`;
 }

@@ -1,8 +1,10 @@
 import { type Stats, existsSync, lstatSync, readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { remembered } from '../host/collections.ts';
+import { attempt } from '../host/errors.ts';
 import { portablePath } from '../host/files.ts';
 import { objectOf } from '../host/json.ts';
+import { PACKAGE_SCRIPTS } from './build-rules.ts';
 import { lookupFolders, manifestInFolder } from './installed.ts';
 import { type Instance, type LockGraph, targetOf } from './lock-graph.ts';
 import type { ManagedRoot } from './manager.ts';
@@ -15,7 +17,6 @@ const RECORDS: Record<string, (instance: Instance) => string | null> = {
   'node_modules/.yarn-state.yml': ({ name, version }) => `"${name}@npm:${version}"`,
 };
 
-const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall'];
 
 /** A later install hides an edit behind a newer record. It still shows as a file written apart from the others. */
 const LONGEST_MS = { toWritePackage: 20_000, toWriteFile: 500 };
@@ -95,7 +96,7 @@ export class UntouchedCopies {
     if (manifest?.name !== name || manifest.version !== version) return false;
     const builds =
       hasInstallScript ||
-      INSTALL_SCRIPTS.some((script) => script in objectOf(manifest.scripts)) ||
+      PACKAGE_SCRIPTS.some((script) => script in objectOf(manifest.scripts)) ||
       existsSync(join(this.#root.directory, folder, 'binding.gyp'));
     return !builds && !manifest.bundleDependencies && !manifest.bundledDependencies;
   }
@@ -127,12 +128,4 @@ function isAsWritten(folder: string, installedAt: number): boolean {
       if (path !== folder || name !== 'node_modules') pending.push(join(path, name));
   }
   return true;
-}
-
-function attempt<T>(step: () => T): T | undefined {
-  try {
-    return step();
-  } catch {
-    return undefined;
-  }
 }

@@ -73,3 +73,8 @@ export async function readInstallRoot(projectDirectory: string, path: string): P
 export function projectPath(root: InstallRoot, pathInRoot: string): string {
   return posix.join(root.path, pathInRoot);
 }
+
+/** The absolute folder of the project that the root belongs to. */
+export function projectDirectoryOf({ directory, path }: InstallRoot): string {
+  return resolve(directory, posix.relative(`/${path}`, '/'));
+}

@@ -1,26 +1,20 @@
-import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { portablePath } from '../host/files.ts';
+import { gitFoldersOf, repositoryAround } from './repository.ts';
 
 // The layout of an entry, from gitformat-index.
 const HEADER_BYTES = 12;
 const STAT_BYTES = 40;
 const HAS_MORE_FLAGS = 0x4000;
 
-/** The top of the working tree that holds a folder, or null where no repository does. */
-export function repositoryOf(directory: string): string | null {
-  if (existsSync(join(directory, '.git'))) return directory;
-  return dirname(directory) === directory ? null : repositoryOf(dirname(directory));
-}
-
 /** The paths below a folder that git tracks, from that folder. The index is read as data, so git runs nothing. */
 export function trackedFiles(directory: string): string[] {
-  const top = repositoryOf(directory);
+  const top = repositoryAround(directory);
   if (top === null) return [];
   const prefix = top === directory ? '' : `${portablePath(top, directory)}/`;
   try {
-    const folder = followed(join(top, '.git'));
-    const common = existsSync(join(folder, 'commondir')) ? followed(join(folder, 'commondir')) : folder;
+    const { own: folder, common } = gitFoldersOf(top);
     const hashBytes = /objectformat\s*=\s*sha256/i.test(readFileSync(join(common, 'config'), 'utf8')) ? 32 : 20;
     const index = readFileSync(join(folder, 'index'));
     // A split index holds only what has changed since the shared one that it names.
@@ -34,13 +28,6 @@ export function trackedFiles(directory: string): string[] {
     // A new repository has no index. With a damaged one, the project is read as one that has no repository.
     return [];
   }
-}
-
-/** In a worktree or a submodule, a file says where the folder is. */
-function followed(path: string): string {
-  if (!statSync(path).isFile()) return path;
-  const pointer = readFileSync(path, 'utf8');
-  return resolve(dirname(path), pointer.replace(/^gitdir:/, '').trim());
 }
 
 function pathsIn(index: Buffer, hashBytes: number): string[] {

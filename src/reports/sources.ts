@@ -6,7 +6,7 @@ import { sourceLines } from '../host/text-form.ts';
 import type { Site } from '../impact/findings.schema.ts';
 import { declarationIn } from '../project/declaration-site.ts';
 import { readableText } from '../project/readable-text.ts';
-import { repositoryOf } from '../project/tracked-files.ts';
+import { repositoryAround } from '../project/repository.ts';
 
 export type Place = Omit<Site, 'via'>;
 
@@ -21,7 +21,7 @@ export class Sources {
 
   constructor(directory: string) {
     this.#directory = directory;
-    this.#folder = portablePath(repositoryOf(directory) ?? directory, directory);
+    this.#folder = portablePath(repositoryAround(directory) ?? directory, directory);
   }
 
   lineAt({ file, line }: Place): string {

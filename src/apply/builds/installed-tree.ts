@@ -1,6 +1,7 @@
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { sortedBy, sortedUnique } from '../../host/collections.ts';
+import { attempt } from '../../host/errors.ts';
 import { portablePath } from '../../host/files.ts';
 import { objectOf, stringOf } from '../../host/json.ts';
 import { type BuildRules, type InstalledPackage, PACKAGE_SCRIPTS, scriptsAmong } from '../../managers/build-rules.ts';
@@ -68,11 +69,7 @@ export function namesIn(home: string): string[] {
 }
 
 export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
+  return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
 function packageIn(folder: string): Omit<Copy, 'folder' | 'slot'> | null {
@@ -100,9 +97,5 @@ function slotOf(folder: string, homes: string[]): string | null {
 }
 
 function realPathOf(path: string): string | null {
-  try {
-    return realpathSync(path);
-  } catch {
-    return null;
-  }
+  return attempt(() => realpathSync(path)) ?? null;
 }

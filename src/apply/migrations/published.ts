@@ -7,7 +7,7 @@ import { compareText } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { type JsonObject, objectOf, stringEntriesOf, stringOf } from '../../host/json.ts';
 import { withoutBom } from '../../host/text-form.ts';
-import { type Instance, type LockGraph, importerEdge, labelOf, targetOf } from '../../managers/lock-graph.ts';
+import { type Instance, type LockGraph, copyLoadedBy, importerEdge, labelOf, targetOf } from '../../managers/lock-graph.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
 import type { Target } from '../../plan/resolution.schema.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
@@ -105,7 +105,7 @@ function versionOf(value: unknown): string | null {
 /** Nx's `requires` names the versions that other packages must have. */
 function isMet(requires: unknown, graph: LockGraph, workspace: string): boolean {
   return stringEntriesOf(requires).every(([name, range]) => {
-    const locked = targetOf(graph, importerEdge(graph, workspace, name) ?? importerEdge(graph, '.', name));
+    const locked = copyLoadedBy(graph, workspace, name);
     return locked !== undefined && satisfies(locked.version, range, { includePrerelease: true });
   });
 }

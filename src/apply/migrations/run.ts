@@ -41,8 +41,7 @@ const OUTPUT_LINES = 12;
 /** Installs the plan in a copy, with no install scripts, and runs the migrations there in turn, up to one that fails. */
 export async function runMigrations(wanted: PublishedMigration[], start: Start, checkout: Checkout): Promise<Migrated> {
   const { directory, inventory, onProgress } = checkout;
-  const installer = await Installer.find(checkout);
-  if (installer instanceof ApmError) throw installer;
+  const installer = await Installer.open(checkout);
   return withProjectCopy(directory, inventory.root, checkout, async (copy) => {
     for (const { path, after } of start.written) {
       if (after === null) rmSync(resolve(copy.directory, path), { force: true });

@@ -20,8 +20,7 @@ export function refuseUnknownScripts({ path, manifest }: Workspace, names: strin
 /** Runs every script in turn, after a failed one too. */
 export async function runScripts(checkout: Checkout, { path }: Workspace, names: string[]): Promise<ScriptRun[]> {
   if (names.length === 0) return [];
-  const installer = await Installer.find(checkout);
-  if (installer instanceof ApmError) throw installer;
+  const installer = await Installer.open(checkout);
   const runs: ScriptRun[] = [];
   for (const name of names) {
     const { status, output } = await installer.run(

@@ -65,9 +65,7 @@ export class GitHub {
 
   /** All questions of one call share their answers, and the limit. */
   static of(registry: Registry): GitHub {
-    const github = runs.get(registry.lookups) ?? new GitHub(registry);
-    runs.set(registry.lookups, github);
-    return github;
+    return remembered(runs, registry.lookups, () => new GitHub(registry));
   }
 
   private constructor(registry: Registry) {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import hostedGitInfo from 'hosted-git-info';
-import { objectOf, stringOf } from '../../host/json.ts';
+import { jsonOrNull, objectOf, stringOf } from '../../host/json.ts';
 import { type Lookup, failed, found } from '../../registry/lookup.ts';
 
 export interface Repository {
@@ -14,7 +14,7 @@ const SLUG = /^[\w-]+\/(?!\.\.?$)[\w.-]+$/;
 
 /** The repository that a package's manifest names, where it is on github.com or on the host of this API. */
 export function repositoryOf(manifest: string, api: URL | null): Lookup<Repository> {
-  const field = repositoryField(manifest);
+  const field = objectOf(jsonOrNull(manifest)).repository;
   const address = stringOf(field) ?? stringOf(objectOf(field).url);
   if (!address) return failed('not-found', 'it names no repository');
 
@@ -29,13 +29,4 @@ export function repositoryOf(manifest: string, api: URL | null): Lookup<Reposito
   if (hosted?.type !== 'github' || !SLUG.test(slug)) return failed('not-found', 'its repository is not on GitHub');
   const written = stringOf(objectOf(field).directory) ?? /\/tree\/[^/]+\/([^#?]+)/.exec(address)?.[1] ?? '';
   return found({ slug, directory: posix.join('/', written.replaceAll('\\', '/')).replace(/^\/|\/$/g, '') });
-}
-
-function repositoryField(manifest: string): unknown {
-  try {
-    return objectOf(JSON.parse(manifest)).repository;
-  } catch {
-    // A package whose manifest can't be read names none.
-    return null;
-  }
 }

@@ -7,9 +7,10 @@ import { manifestInFolder } from '../../managers/installed.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
 import { parseSpecifier } from '../../managers/specifier.ts';
 import { type InstallRoot, projectPath } from '../install-root.ts';
+import { repositoryAround } from '../repository.ts';
 import { trackedFiles } from '../tracked-files.ts';
 import { below, copyBelow, linkTo } from './file-copies.ts';
-import { lendRepository, repositoryAround } from './repository.ts';
+import { lendRepository } from './repository.ts';
 
 export interface ProjectCopy {
   /** Stands for the project's folder. */

@@ -1,14 +1,9 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gitFoldersOf } from '../repository.ts';
 
 const FORMAT_SETTING =
   /^\s*(?:repositoryformatversion|objectformat|refstorage|autocrlf|filemode|ignorecase)\s*=|^\[(?:core|extensions)\]/i;
-
-/** The folder of the git repository that holds this one. */
-export function repositoryAround(directory: string): string | null {
-  if (existsSync(join(directory, '.git'))) return directory;
-  return dirname(directory) === directory ? null : repositoryAround(dirname(directory));
-}
 
 /**
  * Builds ask git for the commit and the changed files. The copy's repository has the same refs and index, and borrows
@@ -16,8 +11,7 @@ export function repositoryAround(directory: string): string | null {
  */
 export function lendRepository(from: string, to: string): void {
   try {
-    const own = followed(join(from, '.git'));
-    const common = existsSync(join(own, 'commondir')) ? followed(join(own, 'commondir')) : own;
+    const { own, common } = gitFoldersOf(from);
     const settings = readFileSync(join(common, 'config'), 'utf8').split('\n');
     const folder = join(to, '.git');
     mkdirSync(join(folder, 'objects/info'), { recursive: true });
@@ -33,15 +27,4 @@ export function lendRepository(from: string, to: string): void {
   } catch {
     // A damaged repository is no less damaged in the copy.
   }
-}
-
-/** In a worktree or a submodule, a file says where the folder is. */
-function followed(path: string): string {
-  if (!statSync(path).isFile()) return path;
-  return resolve(
-    dirname(path),
-    readFileSync(path, 'utf8')
-      .replace(/^gitdir:/, '')
-      .trim(),
-  );
 }

@@ -1,4 +1,5 @@
 import validRange from 'semver/ranges/valid.js';
+import { remembered } from '../../host/collections.ts';
 import { ApmError } from '../../host/errors.ts';
 import { type TextFile, readTextFile } from '../../host/files.ts';
 import { isObject, objectOf, parseJsonObject } from '../../host/json.ts';
@@ -37,9 +38,7 @@ const known = new WeakMap<InstallRoot, ProjectConfig>();
 
 /** The settings that a project commits. They are data: none can name code to run, or an address. */
 export function readConfig(root: InstallRoot): ProjectConfig {
-  const config = known.get(root) ?? parseConfig(configFileOf(root) ?? { path: CONFIG_FILE, text: '{}' });
-  known.set(root, config);
-  return config;
+  return remembered(known, root, () => parseConfig(configFileOf(root) ?? { path: CONFIG_FILE, text: '{}' }));
 }
 
 export function configFileOf(root: InstallRoot): TextFile | null {

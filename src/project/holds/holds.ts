@@ -1,4 +1,4 @@
-import { uniqueBy } from '../../host/collections.ts';
+import { remembered, uniqueBy } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { type InstallRoot, projectPath } from '../install-root.ts';
 import { CONFIG_FILE, readConfig } from './config.ts';
@@ -25,9 +25,7 @@ export interface Holds {
 const known = new WeakMap<InstallRoot, Promise<Holds>>();
 
 export function holdsOf(root: InstallRoot): Promise<Holds> {
-  const holds = known.get(root) ?? readHolds(root);
-  known.set(root, holds);
-  return holds;
+  return remembered(known, root, () => readHolds(root));
 }
 
 /** The hold that forbids a move, if one does. Without `workspaces`, it is about every declaration of the name. */

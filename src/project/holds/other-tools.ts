@@ -1,11 +1,11 @@
-import { dirname, posix, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { ApmError } from '../../host/errors.ts';
 import { exists, portablePath, readTextFile } from '../../host/files.ts';
 import { type JsonObject, isObject, malformed, objectOf, parseJsonObject } from '../../host/json.ts';
 import { plainLine, withoutCredentials } from '../../host/plain-text.ts';
-import { repositoryAround } from '../copy/repository.ts';
-import type { InstallRoot } from '../install-root.ts';
+import { type InstallRoot, projectDirectoryOf } from '../install-root.ts';
+import { repositoryAround } from '../repository.ts';
 import type { HoldFinder } from './hold.ts';
 import { UnreadableRule } from './patterns.ts';
 import type { ToolFile, ToolReader } from './tool-file.ts';
@@ -54,7 +54,7 @@ const TOOLS: Tool[] = [
 
 /** The holds that a project keeps for other tools. A fault in their files is theirs to refuse, so here it is a warning. */
 export async function otherToolsHolds(root: InstallRoot): Promise<{ finders: HoldFinder[]; unread: Diagnostic[] }> {
-  const project = resolve(root.directory, posix.relative(`/${root.path}`, '/'));
+  const project = projectDirectoryOf(root);
   const top = repositoryAround(project) ?? project;
   const above = (folder: string): string[] => (folder === top ? [top] : [folder, ...above(dirname(folder))]);
   const folders = { repository: [...new Set([top, project])], above: above(root.directory), root: [root.directory] };
