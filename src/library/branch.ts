@@ -29,7 +29,6 @@ export interface Branch {
   uncompared: { path: string; error: ApmError }[];
 }
 
-
 export async function openBranch(context: Context, ref: string): Promise<Branch> {
   const { project, workspace, task } = context;
   task.onProgress?.({ stage: 'resolve', message: `Comparing the locks with ${ref}` });

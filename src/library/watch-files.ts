@@ -23,7 +23,10 @@ export async function* changedFiles({ cwd = process.cwd(), signal }: ProjectOpti
   for (;;) {
     const started = performance.now();
     const files = watchedFiles({ directory, ...listProjectFiles(directory, members) });
-    const now = stampsOf(directory, files.filter((file) => !DROPPINGS.test(file)));
+    const now = stampsOf(
+      directory,
+      files.filter((file) => !DROPPINGS.test(file)),
+    );
     const wait = Math.max(SHORTEST_WAIT_MS, (performance.now() - started) * IDLE_PER_LOOK);
     const changed = changedBetween(before ?? now, now).map((file) => join(directory, file));
     before = now;

@@ -17,7 +17,6 @@ const RECORDS: Record<string, (instance: Instance) => string | null> = {
   'node_modules/.yarn-state.yml': ({ name, version }) => `"${name}@npm:${version}"`,
 };
 
-
 /** A later install hides an edit behind a newer record. It still shows as a file written apart from the others. */
 const LONGEST_MS = { toWritePackage: 20_000, toWriteFile: 500 };
 

@@ -60,7 +60,8 @@ export async function savePlan(plan: Plan, path: string): Promise<void> {
 export function refuseToReplace(path: string, markerKey: string, what: string): void {
   const text = readTextFile('.', path, LIMITS.documentBytes)?.text ?? '';
   const isDamaged = basename(path).includes(what) && jsonOrNull(text) === null;
-  if (text.trim() === '' || (text.includes('"schemaVersion"') && (isDamaged || text.includes(`"${markerKey}"`)))) return;
+  if (text.trim() === '' || (text.includes('"schemaVersion"') && (isDamaged || text.includes(`"${markerKey}"`))))
+    return;
   throw new ApmError('would-overwrite', `${path} exists and is not a ${what}.`, { hint: 'Choose another file name.' });
 }
 

@@ -65,6 +65,13 @@ test('in a catalog, the scalar changes in place, keeps its quotes, and reads bac
   await fc.assert(property, { seed: 3 });
 });
 
+test.each([
+  ['pins: [&pin ^1.0.0]\ncatalog: { a: x, lamp: *pin }', 'pins: [&pin ^1.0.0]\ncatalog: { a: x, lamp: ^2.0.0 }'],
+  ['other:\n  lamp: a\ncatalog:\n  lamp: &pin "1"', 'other:\n  lamp: a\ncatalog:\n  lamp: &pin "^2.0.0"'],
+])('in %j only that one value changes', async (text, expected) => {
+  expect(await withSpecifier({ path: 'a.yaml', text }, ['catalog', 'lamp'], '^2.0.0')).toBe(expected);
+});
+
 test('a key that is there twice is refused', async () => {
   const text = '{"dependencies": {"lamp": "1", "lamp": "2"}}';
   await expect(withSpecifier({ path: 'package.json', text }, ['dependencies', 'lamp'], '3')).rejects.toThrow(

@@ -7,7 +7,14 @@ import { compareText } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { type JsonObject, objectOf, stringEntriesOf, stringOf } from '../../host/json.ts';
 import { withoutBom } from '../../host/text-form.ts';
-import { type Instance, type LockGraph, copyLoadedBy, importerEdge, labelOf, targetOf } from '../../managers/lock-graph.ts';
+import {
+  type Instance,
+  type LockGraph,
+  copyLoadedBy,
+  importerEdge,
+  labelOf,
+  targetOf,
+} from '../../managers/lock-graph.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
 import type { Target } from '../../plan/resolution.schema.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';

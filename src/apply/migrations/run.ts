@@ -96,7 +96,10 @@ async function runOne(
     printed += `${stdout}${stderr}${timedOut ? `It gave no answer in ${TIMEOUT_MS / MINUTE} minutes.` : ''}`;
     isDone &&= status === 0;
   }
-  const lines = withoutCredentials(plainText(copy.withoutPaths(printed)), secretsAround(checkout, copy.directory)).split('\n');
+  const lines = withoutCredentials(
+    plainText(copy.withoutPaths(printed)),
+    secretsAround(checkout, copy.directory),
+  ).split('\n');
   return {
     isDone,
     output:
