@@ -15,7 +15,10 @@ export function affects({ range }: Advisory, version: string): boolean {
   return satisfies(version, range, { includePrerelease: true, loose: true });
 }
 
-/** A flaw that spans several ranges has an id for each, so a move from one into another clears and brings nothing. */
+/**
+ * Identifies the flaw behind an advisory. One flaw can have an advisory id for each affected range, and a move between
+ * those ranges changes nothing.
+ */
 export function flawOf({ name, url, title, id }: Advisory): string {
   return JSON.stringify([name, url || id, title]);
 }

@@ -45,7 +45,10 @@ export function carrierFinder(graph: LockGraph): (version: Published) => string[
       .map(({ workspace, name }) => `${workspace}:${name}`);
 }
 
-/** Of some vulnerabilities in the old lock, those that a new version carries on: the same flaw, under the same dependency. */
+/**
+ * For a vulnerability in the new lock, finds the old ones that it continues. Those have the same flaw, below the same
+ * direct dependency.
+ */
 export function forerunnerFinder(
   before: LockGraph,
   after: LockGraph,
@@ -67,7 +70,7 @@ export function developmentOnly(graph: LockGraph): Set<string> {
   return new Set(labelsBelow([...graph.importers.values()].flat()).filter((label) => !inProduction.has(label)));
 }
 
-/** A library's peer that it also develops against is there for development. */
+/** The edges that reach production. A peer that is also a development dependency does not. */
 function shippedEdges(graph: LockGraph, workspace: string): Edge[] {
   return (graph.importers.get(workspace) ?? []).filter(
     ({ kind, name }) =>

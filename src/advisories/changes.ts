@@ -27,7 +27,10 @@ export async function advisoryChanges(
 
   const unanswered = new Set(asked.filter((one) => !answered.has(labelOf(one))).map(({ name }) => name));
   const ofFlaw = groupBy(vulnerabilities, flawOf);
-  /** Whether it is on one side alone, where some dependency has the flaw that lacks it on the other. */
+  /**
+   * Whether the vulnerable version is only on this side, and brings its flaw to a direct dependency that lacks it on
+   * the other.
+   */
   const isOnlyOn = (side: Side, other: Side, one: Vulnerability): boolean => {
     if (other.has(one)) return false;
     const there = (ofFlaw.get(flawOf(one)) ?? []).filter(other.has);

@@ -70,8 +70,9 @@ function strayFailure(host: string | undefined): Failure {
 }
 
 /**
- * The names that the lock has from a host other than their configured registry, with that host. They may be private,
- * so they are sent nowhere. A mirror stands in for the public registry, and for the host of a whole lock.
+ * The packages that the lock took from another host than their configured registry, each with that host. They may be
+ * private, so their names are sent nowhere. A configured mirror counts as the public registry, and as the host of a
+ * lock whose unscoped packages all come from one.
  */
 function straysIn({ config }: Registry, lock: LockGraph): Map<string, string> {
   const hostOf = (url: string | null): string => URL.parse(canonicalAddress(url ?? ''))?.host ?? '';

@@ -22,11 +22,14 @@ export interface Published {
 export type Answers = Map<string, Lookup<Vulnerability[]>>;
 
 export interface Asking {
-  /** Where the advisories are the point of the call: retry, and ask a registry that had no such service a moment ago. */
+  /**
+   * Set this where advisories are the purpose of the call. It then retries, and also asks a registry that recently had
+   * no such service.
+   */
   insists?: boolean;
 }
 
-/** A reply says nothing of the versions that were not sent, so a name's record lists those that were, and when. */
+/** A reply only covers the versions that were sent, so the record of a name lists when each version was asked about. */
 interface Stored {
   askedAt: Record<string, number>;
   advisories: Advisory[];
@@ -54,7 +57,7 @@ class Service {
   readonly #answers = new Map<string, Vulnerability[]>();
   readonly #inTurn = pLimit(1);
   #waiting: Published[] = [];
-  /** The first failure stands for the rest of the run, so that it is waited for once. */
+  /** The first failure is reused for the rest of the run, so that a dead service is only waited for once. */
   #failure: Lookup<never> | null = null;
 
   constructor(registry: Registry, url: string) {
@@ -105,7 +108,7 @@ class Service {
     lookups.noteAnswer(now, false);
     await forEachInSlices(missing, lookups.settings, ([name, sent]) => {
       const { askedAt = {}, advisories: old = [] } = earlier.get(name) ?? {};
-      // One that the reply would have had to repeat has been withdrawn.
+      // A stored advisory on a version that was just sent has been withdrawn, unless the reply repeats it.
       const kept = old.filter((advisory) => !sent.some(({ version }) => affects(advisory, version)));
       const advisories = uniqueBy([...(replied.get(name) ?? []), ...kept], ({ id, range }) => `${id} ${range}`);
       for (const one of sent) {

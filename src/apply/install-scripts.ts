@@ -11,7 +11,7 @@ import type { Checkout } from './checkout.ts';
 
 export const NO_INSTALL_SCRIPTS: InstallScripts = { packages: [], workspaces: [], unknown: [], moving: [] };
 
-/** What an install of `planned` would run with scripts on: by its lock, or else by node_modules, or else by the registry. */
+/** The install scripts that `planned` has. It asks the lock first, then node_modules, then the registry. */
 export async function installScriptsOf(
   planned: Inventory,
   { inventory, registry }: Checkout,
@@ -41,7 +41,7 @@ export async function installScriptsOf(
   };
 }
 
-/** By the lock, or else by the registry. Null where neither says. */
+/** Asks the lock, and then the registry. Null if neither knows. */
 export async function hasInstallScript(instance: Instance, registry: Registry): Promise<boolean | null> {
   if (instance.hasInstallScript !== null || instance.source !== 'registry') return instance.hasInstallScript;
   const manifest = await registry.manifest(instance.name, instance.version);

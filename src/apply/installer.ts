@@ -48,7 +48,7 @@ export class Installer {
   readonly #resolver: Resolver;
   readonly #program: ManagerProgram;
 
-  /** Gives the error as a value, since some callers can go on without a manager. */
+  /** Returns the error instead of throwing it, because some callers can go on without a manager. */
   static async find(checkout: Checkout): Promise<Installer | ApmError> {
     const { directory, inventory, registry, registryUrl, signal, onProgress } = checkout;
     const resolver = await inventory.root.manager.loadResolver();
@@ -80,7 +80,7 @@ export class Installer {
     this.#program = program;
   }
 
-  /** The same manager, run in a copy of the project. `signal` stands in for the checkout's. */
+  /** The same manager, run in a copy of the project. `signal` replaces the checkout's own. */
   inCopy(copy: ProjectCopy, signal: AbortSignal | undefined = this.#checkout.signal): Installer {
     const { inventory } = this.#checkout;
     const root = { ...inventory.root, directory: resolve(copy.directory, inventory.root.path) };
@@ -98,7 +98,10 @@ export class Installer {
     return withoutCredentials([this.name, ...args.map(shellWord)].join(' '));
   }
 
-  /** Installs the lock that is on disk. A failure and an abort are both results: the caller has files to put right. */
+  /**
+   * Installs the lock that is on disk. It does not throw on a failure or an abort, because the caller must still
+   * restore files.
+   */
   install(runScripts: boolean): Promise<InstallResult> {
     const call = this.#resolver.frozenInstall(this.#options(runScripts));
     return this.#runAll([call], { ...NO_INSTALL, command: this.commandLine(runScripts), ranScripts: runScripts });

@@ -6,7 +6,10 @@ import { shellWord } from '../host/plain-text.ts';
 import { withScratchFolder } from '../host/scratch.ts';
 import type { ManagerProgram } from '../plan/staging/manager-program.ts';
 
-/** Gives `work` a PATH on which `command` is this program. Scripts call their manager by name, and a fetched one has none. */
+/**
+ * Gives `work` a PATH on which `command` starts this program. Scripts call their manager by name, and one that apm
+ * downloaded is not on the PATH.
+ */
 export function withManagerOnPath<T>(
   command: string,
   { file, args, env }: ManagerProgram,

@@ -35,7 +35,7 @@ export interface Preparation {
   preview: ApplyPreview;
   /** Empty where there is nothing to do. */
   changes: Change[];
-  /** They move no package. */
+  /** True if the changes only edit source, and move no package. */
   editsOnly: boolean;
   /** Null where nothing is to be installed or built. */
   install: PreparedInstall | null;
@@ -47,7 +47,7 @@ export interface PreparedInstall extends Outlook {
   planned: Inventory;
 }
 
-/** Reads only. */
+/** Validates a plan and works out what applying it would do. It writes nothing. */
 export async function prepare(
   plan: Plan,
   checkout: Checkout,
@@ -92,7 +92,10 @@ export async function prepare(
   return { preview, changes, editsOnly, install: prepared };
 }
 
-/** An apply of this plan that was killed after its last write can go on. One that changed no file is in nobody's way. */
+/**
+ * Finds the journal of an apply of this plan that was killed after its last write, so that it can go on. A journal that
+ * changed no file is ignored, and any other is an error.
+ */
 function resumableJournal(plan: Plan, directory: string): StoredJournal | null {
   const journal = unfinishedState(directory) && latestJournal(directory);
   if (!journal) return null;
@@ -102,7 +105,10 @@ function resumableJournal(plan: Plan, directory: string): StoredJournal | null {
   throw interruptionOf(journal);
 }
 
-/** Another major may read the lock in another way. Files alone can be written where there is no manager. */
+/**
+ * The manager to apply with. It must have the plan's major version, because another may read the lock differently.
+ * Without `isNeeded` it may be missing, since files can be written without it.
+ */
 export async function executorOf(plan: Plan, checkout: Checkout, isNeeded: boolean): Promise<Installer | null> {
   const installer = await (isNeeded ? Installer.open(checkout) : Installer.find(checkout));
   if (installer instanceof ApmError) return null;
@@ -111,14 +117,14 @@ export async function executorOf(plan: Plan, checkout: Checkout, isNeeded: boole
   throw stalePlan(plan, [`it was made with ${name} ${plan.executor.major}, and this machine has ${name} ${major}`]);
 }
 
-/** For a plan that is in place: the manager, where something is left to build. */
+/** For a plan that is already applied, finds the manager if something is still to be built. */
 async function builderOf(plan: Plan, checkout: Checkout): Promise<Installer | null> {
   const site = await siteOf(checkout, plan.executor.major ?? 0);
   const missing = await missingBuilds(site, await survey(site), broughtBy(plan));
   return missing.length > 0 ? executorOf(plan, checkout, true) : null;
 }
 
-/** The diff comes from the bytes, since the plan's own could say anything. */
+/** The diff is made from the real text, because the one in the plan can't be trusted. */
 function writtenFile({ path, before, after }: Change, role: WrittenFile['role']): WrittenFile {
   const diff = role === 'lock' ? null : hunksOf(before ?? '', after ?? '');
   return { path, role, isNew: before === null, isRemoved: after === null, diff };

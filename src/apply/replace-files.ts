@@ -43,7 +43,7 @@ export function replaceFiles(replacements: Replacement[], mode: number = 0o666):
     attempt(() => withOpenFile(openSync(folder, 'r'), fsyncSync));
 }
 
-/** A draft has a fixed name, so that one which a killed process left can be found. */
+/** A draft has a fixed name, so that it can be found and removed after a process was killed. */
 export function removeDraft(path: string): void {
   rmSync(draftOf(path), { force: true });
 }
@@ -57,7 +57,7 @@ export function unwritable(path: string, cause: unknown): ApmError {
   });
 }
 
-/** The folders that the file leaves empty go with it. */
+/** Removes a file, and any folders that become empty. */
 function remove(path: string): void {
   rmSync(path, { force: true });
   attempt(() => {
@@ -73,7 +73,7 @@ function writeDraft(path: string, text: string, mode: number): void {
   const old = statSync(path, { throwIfNoEntry: false });
   if (!old) mkdirSync(dirname(path), { recursive: true });
   removeDraft(path);
-  // An exclusive open follows no link.
+  // An exclusive open never follows a symbolic link.
   withOpenFile(openSync(draftOf(path), 'wx', old?.mode ?? mode), (descriptor) => {
     writeFileSync(descriptor, text);
     // Only root may give a file away, and some file systems have no permissions.

@@ -13,8 +13,9 @@ import { type StoredJournal, beginJournal, dropJournal, moveJournal } from './jo
 import type { Preparation } from './preparation.ts';
 
 /**
- * Journal, files, install. Until the journal is marked as applied, any failure or abort restores the old bytes, and
- * where even that fails, or the process is killed, the journal stays for `undo`. Call it under the project's lock.
+ * Writes the journal, then the files, and then installs. Until the journal is marked as applied, any failure or abort
+ * restores the old files. If even that fails, or the process is killed, the journal stays for `undo`. Call it under the
+ * project's lock.
  */
 export async function carryOut(
   { preview, changes, editsOnly, install: prepared }: Preparation,
@@ -56,7 +57,8 @@ export async function carryOut(
     }
     if (install.status === 'failed') throw new ApmError('install-failed', `${install.command} failed.`);
     if (install.status === 'interrupted') throw new ApmError('interrupted', 'The install was interrupted.');
-    // Some managers tidy a manifest or the lock, even on a frozen install. A changed source file is the user's doing.
+    // Some managers tidy a manifest or the lock even on a frozen install, so those are written again. Source files are
+    // left alone, because only the user can have changed them.
     const sources = new Set(preview.files.filter(({ role }) => role === 'source').map(({ path }) => path));
     const displaced = settleFiles({ ...journal, changes: changes.filter(({ path }) => !sources.has(path)) }, 'after');
     KeptInstall.drop(inventory.root.directory);
@@ -69,7 +71,8 @@ export async function carryOut(
     if (prepared && kept && isInstalling) {
       const { installer, site, planned } = prepared;
       if (install.status === 'failed') {
-        // First, since a manager that trusts its record would take the half-made tree for the old one.
+        // Restore the backup first. A manager that trusts its own record would take the half-installed tree for the old
+        // one.
         await kept.putBack();
         reinstall = await installKeeping(installer, { site, earlier: planned, kept, lost: [] }, false);
       }

@@ -85,7 +85,7 @@ interface Ahead extends Stakes {
   earlier: Inventory | null;
 }
 
-/** What the install of the old lock would cost of today's builds. */
+/** Works out which of today's builds the install of the old lock would lose. */
 async function lookAhead(journal: StoredJournal, open: () => Promise<Checkout>): Promise<Ahead> {
   const returning = journal.lostBuilds ?? [];
   const nothing = { lost: [], moving: [] };
@@ -123,10 +123,10 @@ async function reinstall(
     const installer = await Installer.open(checkout);
     const site = await siteOf(checkout, installer.major);
     const { directory } = site.inventory.root;
-    // Without the signal: an abort is the install's to report.
+    // The signal is left out here, so that it is the install that reports an abort.
     const { onProgress } = checkout;
     const left = KeptInstall.left(directory);
-    // A manager that trusts its record would take a half-made tree for a whole one.
+    // Restore the backup first. A manager that trusts its own record would take a half-installed tree for a whole one.
     await left?.putBack();
     const kept = left ?? (await KeptInstall.take(directory, await survey(site), { onProgress }));
     const result = await installKeeping(

@@ -63,7 +63,7 @@ export function movingLines({ moving }: InstallScripts): string[] {
   return moving.map((move) => `${describeMove(move)}${move.isEdited ? "  (the project's scripts may edit it)" : ''}`);
 }
 
-/** With `namesSkipped`, it gives the rebuild command even where no build is known to be missing. */
+/** With `namesSkipped`, it gives the rebuild command even if no build is known to be missing. */
 export function installLines(install: InstallResult, namesSkipped: boolean = false): string[] {
   const { status, command, rebuildCommand, unbuilt, isPutBack, output } = install;
   if (status === 'skipped') return ['Nothing was installed.'];

@@ -20,7 +20,10 @@ const EXPLANATIONS: Partial<Record<Fate, Reason>> = {
   removed: { code: 'uses-removed', message: 'Nothing uses it.' },
 };
 
-/** An analysis compares two versions under one source. A branch also adds and removes packages, and edits the source. */
+/**
+ * Adapts a plain answer to a branch. An analysis compares two versions with the same source, but a branch can also add
+ * and remove packages, and edit the source.
+ */
 export async function answerOnBranch(
   asking: Asking,
   base: Base,
@@ -40,7 +43,7 @@ export async function answerOnBranch(
     ...targets.filter(({ fate }) => fate === 'removed').flatMap((target) => removalFindings(target, upgrade, answer)),
   ];
   const broken = new Set(findings.flatMap(({ level, sites }) => (level === 'breaking' ? sites.map(lineOf) : [])));
-  // With one version alone, a use has nothing to be compared with.
+  // A package that was added or removed has only one version, so its uses can't be compared.
   const isCompared = ({ target, workspace }: Use): boolean => !EXPLANATIONS[fateOf(target, workspace) ?? 'moved'];
   const names = targets.map(({ name }) => name);
   const grounds: Grounds = {
@@ -63,7 +66,7 @@ export async function answerOnBranch(
   };
 }
 
-/** A bot's branch edits no source, and reading the few files that import a target shows that. */
+/** The source edits of the branch. Most bots make none, so this first reads only the few files that import a target. */
 function editsThatMatter({ project, overlay }: Asking, base: Base, { usage, verdicts }: Answer): SourceEdits {
   const importing = new Set(usage.imports.map(({ file }) => file));
   const then = base.texts((path) => importing.has(path));

@@ -52,7 +52,7 @@ export class Base {
     return this.#history.textsOf([...this.#blobs].filter(([path]) => isWanted(path))) ?? this.#lacksFiles();
   }
 
-  /** Those of a root's manifests, locks and settings that the working tree has in another form than the base. */
+  /** The root's manifests, locks and settings that differ between the base and the working tree. */
   changedFiles(root: InstallRoot): string[] {
     const manifests = root.workspaces.map(({ manifest }) => manifest.path);
     const paths = new Set([...SETUP, ...manifests].map((path) => projectPath(root, path)));
@@ -60,7 +60,9 @@ export class Base {
     return [...paths].filter((path) => inCleanForm(then.get(path) ?? '') !== inCleanForm(this.#textNow(path) ?? ''));
   }
 
-  /** The files that the branch's commits change, and that can say where packages come from and credentials go. */
+  /**
+   * The files that the branch's commits change and that can set a registry, and so decide where credentials are sent.
+   */
   changedSettings(roots: InstallRoot[]): string[] {
     const named = configFilesOf(roots);
     const isSetting = (path: string): boolean => named.has(path) || maySetRegistry(posix.basename(path));
@@ -77,8 +79,8 @@ export class Base {
   }
 
   /**
-   * Gives `work` a way to read the base's install roots, and the folders whose locks the branch has taken away.
-   * Managers read from disk, so the manifests, locks and settings stand in a scratch folder meanwhile.
+   * Gives `work` a function that reads the base's install roots, and the folders whose locks the branch has removed.
+   * Managers read from disk, so the base's manifests, locks and settings are written to a scratch folder meanwhile.
    */
   withRoots<T>(
     roots: InstallRoot[],
@@ -87,7 +89,8 @@ export class Base {
   ): Promise<T> {
     const named = configFilesOf(roots);
     const files = this.texts((path) => SETUP.has(posix.basename(path)) || named.has(path));
-    // What the branch did not commit is the user's own, such as the token that CI writes.
+    // An .npmrc that the branch did not commit is the user's own, such as one with a token that CI wrote, so it is used
+    // as it is.
     for (const path of roots.map((root) => projectPath(root, '.npmrc'))) {
       const text = changedSettings.includes(path) ? undefined : this.#textNow(path);
       if (text !== undefined) files.set(path, text);
@@ -98,7 +101,7 @@ export class Base {
     return withScratchFolder((scratch) => {
       const project = join(scratch, this.#folder);
       for (const [path, text] of files) {
-        // A tree that git did not write can hold `..` as a name.
+        // A forged tree can have `..` as a name.
         if (!isInside(scratch, join(project, path))) continue;
         mkdirSync(dirname(join(project, path)), { recursive: true });
         writeFileSync(join(project, path), text);

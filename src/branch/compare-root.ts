@@ -15,7 +15,7 @@ export interface RootChange {
   inventory: Inventory;
   /** The base's root in the same folder, where it had one. */
   same: Inventory | null;
-  /** Its other roots that this one's workspaces may have come from. */
+  /** The base's other roots, from which this one's workspaces may have come. */
   others: Inventory[];
   /** Whether the branch changed the lock's text. */
   isLockChanged: boolean;
@@ -25,7 +25,7 @@ export interface RootChange {
 const OUT_OF_STEP = ['lock-out-of-step', 'missing-catalog-entry'];
 const COMMIT_LOCK = 'apm compares locks. Update the lock and commit it, then run this again.';
 
-/** What the branch did to one root. It throws where the locks can't tell. */
+/** What the branch did to one root. It throws if the locks don't show that. */
 export async function compareRoot(change: RootChange): Promise<BranchUpgrade | null> {
   const { project, inventory, same, others, isLockChanged, registry } = change;
   const { root } = inventory;
@@ -68,7 +68,10 @@ function lockless({ root, obstacle }: Inventory, isBase: boolean): ApmError {
   });
 }
 
-/** Some managers install from a lock that still holds what a manifest has dropped, and then install that too. */
+/**
+ * Throws if the lock still has a package that the manifest dropped. Some managers accept such a lock, and install the
+ * package.
+ */
 function refuseLeftovers({ root, targets, after }: BranchUpgrade): void {
   const needed = new Set([...after.importers.keys()].flatMap((path) => [...reachableFrom(after, path)].map(labelOf)));
   const left = targets.find(

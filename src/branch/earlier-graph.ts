@@ -8,10 +8,13 @@ export interface EarlierRoot {
   graph: LockGraph;
 }
 
-/** The earlier roots that each workspace was in, and what it was there. A new workspace has no entry. */
+/**
+ * For each of today's workspaces, the root that it was in at the base, and itself as it was there. A new workspace has
+ * no entry.
+ */
 export type Ancestry = Map<Workspace, { earlier: EarlierRoot; workspace: Workspace }>;
 
-/** A workspace is known by its folder, or else by its name where that has left its folder. */
+/** A workspace is matched by its folder. If it has moved to another folder, it is matched by its name. */
 export function ancestryOf(root: InstallRoot, today: Workspace[], roots: EarlierRoot[]): Ancestry {
   const all = roots.flatMap((earlier) =>
     earlier.inventory.root.workspaces.map((workspace) => ({ earlier, workspace })),
@@ -32,8 +35,8 @@ export function isLocal({ source }: Instance): boolean {
 }
 
 /**
- * Today's workspaces with the base's packages. Both sides of the analysis read today's source, so folders must be where
- * they are today, whichever roots and managers they had.
+ * A graph of today's workspaces with the base's packages. Both sides of the analysis read today's source, so each
+ * workspace must have today's folder, whichever root and manager it had before.
  */
 export function earlierGraph(root: InstallRoot, after: LockGraph, ancestry: Ancestry): LockGraph {
   const roots = [...new Set([...ancestry.values()].map(({ earlier }) => earlier))];
@@ -63,7 +66,10 @@ export function earlierGraph(root: InstallRoot, after: LockGraph, ancestry: Ance
   );
   const kept = new Set([...after.instances.values()].map(({ name, version }) => `${name} ${version}`));
 
-  /** For a declaration that is new here: the same version where the base had it, or one that the branch did away with. */
+  /**
+   * Finds what a new declaration replaces: the same version if the base had it anywhere, or else a version that the
+   * branch removed.
+   */
   const forerunnerOf = (edge: Edge): Edge[] => {
     const now = targetOf(after, edge);
     if (!now || isLocal(now)) return [edge];

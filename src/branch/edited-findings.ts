@@ -9,7 +9,7 @@ import type { Project } from '../project/project.ts';
 import { readableText } from '../project/readable-text.ts';
 import type { SourceEdits } from './source-edits.ts';
 
-/** What an answer was asked with. */
+/** The context in which a question was asked, for asking further ones. */
 export interface Asking {
   project: Project;
   analysis: Analysis;
@@ -20,10 +20,11 @@ export interface Asking {
 const WRONG_EDIT = 'The source was edited here or on the way here, and this does not work with the new version.';
 
 /**
- * The findings for source that was edited along with an upgrade. A check reports what works with the old version and
- * fails with the new. Edited source may fail with the old one, which hides a wrong or half-made repair, and makes an
- * old fault behind a right one look new. So every fault counts there, less those that the earlier source had with the
- * earlier versions.
+ * The findings for source that was edited along with an upgrade.
+ *
+ * A check normally reports what works with the old version and fails with the new. But edited source may fail with the
+ * old version too. That would hide a wrong repair, and make an old fault behind a right repair look new. So in edited
+ * files every fault counts, except those that the earlier source had with the earlier versions.
  */
 export async function findingsAfterEdits(
   { project, analysis, task, overlay }: Asking,
@@ -57,13 +58,16 @@ export async function findingsAfterEdits(
     standing.findings.flatMap((finding) => finding.sites.map((site) => faultThen(finding, site))),
     (fault) => fault,
   );
-  // Each old fault excuses one of today's.
+  // Each old fault accounts for at most one of today's.
   const isNew = (finding: Finding, site: Site): boolean =>
     !today.has(site.file) || old.get(faultNow(finding, site))?.pop() === undefined;
   return { findings: withSites(findings, isNew), changes };
 }
 
-/** A fault stays the same one where its line has moved, or its file has been renamed. */
+/**
+ * Identifies a fault by the text of its line, so that it is recognised after the line has moved or the file was
+ * renamed.
+ */
 function faultsIn(texts: Map<string, string | null>): (finding: Finding, site: Site) => string {
   const lines = new Map<string, string[]>();
   return ({ level, symbol }, { file, line }) =>

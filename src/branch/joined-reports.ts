@@ -19,7 +19,7 @@ export function withFates(report: CheckReport, targets: BranchUpgrade['targets']
   };
 }
 
-/** The reports of several install roots as one, less what is the same for all. */
+/** Joins the reports of several install roots. The caller adds the fields that are the same for all. */
 export function joinedReports(reports: CheckReport[]): Omit<CheckReport, 'repository' | 'base' | 'freshness'> {
   const all = <T>(of: (report: CheckReport) => T[]): T[] => reports.flatMap(of);
   const distinct = <T>(of: (report: CheckReport) => T[]): T[] => uniqueBy(all(of), (item) => JSON.stringify(item));

@@ -26,7 +26,9 @@ interface Need extends Site {
   workspace: string;
 }
 
-/** The findings of a removed package: each place that still depends on it, and what else the compiler misses. */
+/**
+ * The findings for a removed package: each place that still depends on it, and any other error that its absence causes.
+ */
 export function removalFindings(target: Target, upgrade: BranchUpgrade, answer: Answer): Finding[] {
   const { name } = target;
   const detected = answer.findings.filter((finding) => finding.package === name);
@@ -100,7 +102,7 @@ function isHoisted({ settings }: InstallRoot, { instances }: LockGraph, name: st
   );
 }
 
-/** The declarations of the packages that need it beside them. */
+/** The declarations of the packages that have the removed one as a peer. */
 function lostPeers({ name, workspaces }: Target, { root, after }: BranchUpgrade): Need[] {
   return root.workspaces
     .filter(({ path }) => workspaces.includes(path))

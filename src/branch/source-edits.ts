@@ -21,7 +21,7 @@ export function editsSince(earlier: Map<string, string>, project: Project): Sour
   );
 }
 
-/** What explains a package with no use, for each of these that the edited files used to import. */
+/** For each of these packages that the edited files used to import, the reason why it now has no use. */
 export function removedUses(names: string[], edits: SourceEdits | null): [string, Reason][] {
   const specifiers = [...(edits?.values() ?? [])].flatMap((text) => [...quotedSpecifiers(text ?? '')]);
   const used = new Set(specifiers.map(packageNameOf));

@@ -26,7 +26,7 @@ export function directMoves(upgrade: BranchUpgrade): Target[] {
   return upgrade.targets.filter(({ fate, transitive }) => fate === 'moved' && !transitive);
 }
 
-/** One edge that leads somewhere else than it did. */
+/** An edge of the lock that leads to another version than it did. */
 interface Shift {
   name: string;
   was: Instance | undefined;
@@ -75,7 +75,7 @@ function directShifts({ workspaces }: InstallRoot, before: LockGraph, after: Loc
   });
 }
 
-/** The packages that moved under one that stayed. Whatever moved below those, or below a direct one, came with it. */
+/** The transitive packages that moved although their parent did not. Any other one only moved along with its parent. */
 function indirectShifts({ workspaces }: InstallRoot, before: LockGraph, after: LockGraph): Shift[] {
   const earlier = groupBy(before.instances.values(), labelOf);
   const shifts = [...after.instances.values()].flatMap((parent) =>

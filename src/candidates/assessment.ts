@@ -55,7 +55,7 @@ export function canMove({ availability, current, wanted, latest }: Assessment): 
   return availability === 'known' && (wanted !== current || latest !== current);
 }
 
-/** As far as metadata or a small download shows it. A check or a plan compares whatever the size. */
+/** A change of source that metadata or a small download shows. A check or a plan also compares large packages. */
 export async function evidentSourceChange(
   { inventory, instance }: DependencyRow,
   registry: Registry,
@@ -106,7 +106,10 @@ export async function assess(row: DependencyRow, registry: Registry): Promise<As
   };
 }
 
-/** Another tool's rule on every package is worth showing only where it keeps one from something. */
+/**
+ * The hold to show. Another tool's rule can cover every package, so it is only shown where it blocks a version on
+ * offer.
+ */
 function heldOf(
   { own, on }: Holds,
   row: DependencyRow,

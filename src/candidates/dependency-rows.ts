@@ -30,7 +30,7 @@ export function isFromRegistry(dependency: DirectDependency): dependency is Regi
 
 export function dependencyRows(inventory: Inventory, workspace: string | null): DependencyRow[] {
   const dependencies = inScope(inventory, workspace).filter(isFromRegistry);
-  // With no version, each range may lead to another one.
+  // Without a locked or installed version, each range gets its own row, because it may resolve differently.
   const groups = groupBy(
     dependencies,
     ({ declaration: { name, specifier }, version }) =>

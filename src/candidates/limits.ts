@@ -30,7 +30,7 @@ interface Place {
   registry: Registry;
 }
 
-/** The offer without the versions that are never meant for this project: the types of a later Node. */
+/** The offer without the versions that never suit this project, which are the types of a later Node. */
 export function suited(root: InstallRoot, { packageName, declarations }: Limited, offer: Offer): Offer {
   const node = projectNode(root, workspacesOf(declarations));
   const range = offer.current && runtimeTypesRange(packageName, offer.current, node);
@@ -73,7 +73,7 @@ function nodeLimit(root: InstallRoot, { declarations }: Limited, offer: Offer): 
   ];
 }
 
-/** Types don't run ahead of a package that is kept back. */
+/** Keeps a types package from moving to a higher major than the package that it describes may take. */
 async function typesLimit(place: Place, { name, declarations }: Limited, { current }: Offer): Promise<Limit[]> {
   if (!name.startsWith('@types/') || current === null) return [];
   const rows = dependencyRows(place.inventory, null).filter((row) => typesPackageOf(row.name) === name);

@@ -19,8 +19,8 @@ export function lockedHashes({ integrity, checksum }: Instance): string[] {
 }
 
 /**
- * Whether a release is the very tarball that is locked, or null where that can't be told. Where the lock and the registry
- * have no kind of hash in common, a download of up to `maxBytes` decides.
+ * Whether a release is exactly the tarball that is locked, or null if that is unknown. If the lock and the registry use
+ * different kinds of hash, it downloads up to `maxBytes` to compare.
  */
 export async function hasLockedBytes(
   root: InstallRoot,

@@ -47,7 +47,7 @@ function lowestOf(nodes: ProjectNode[]): ProjectNode | null {
   return nodes.sort((a, b) => compareVersions(lowestNode(a.range), lowestNode(b.range)))[0] ?? null;
 }
 
-/** `engines` is the promise to others, so it comes before what the project itself is developed on. */
+/** `engines` comes first, because it is what the project promises to support, and not just what it is developed on. */
 function statedNode(root: InstallRoot, workspace: string): ProjectNode | null {
   const folders = [...new Set([posix.relative(root.path, workspace) || '.', '.'])];
   const manifests = folders.map((folder) => root.manifests.get(folder)?.data ?? {});
@@ -119,8 +119,8 @@ export function needsNewerNode({ node }: Release, projectRange: string | null): 
 }
 
 /**
- * The versions that don't run on the project's Node. Metadata can lack the `engines` of a single release, so one that
- * says nothing, between two that do, needs what the earlier one needs.
+ * The versions that don't run on the project's Node. A single release can lack `engines`. If it lies between two that
+ * have them, it is taken to need what the earlier one needs.
  */
 export function unfitVersions(releases: Release[], { range }: ProjectNode): Set<string> {
   const unfit = new Set<string>();

@@ -19,7 +19,10 @@ function unused(name: string): Reach {
   };
 }
 
-/** Counts a workspace's files for its own declaration, and for its root's where it has none: that is the copy it loads. */
+/**
+ * Counts a workspace's uses of a package towards its own declaration. If it has none, they count for the root's, whose
+ * copy it loads.
+ */
 export function reachFinder(project: Project, usage: UsageIndex): (name: string, workspaces: string[]) => Reach {
   // The session's first rows come before the scan.
   if (usage.imports.length + usage.tooling.length === 0) return unused;

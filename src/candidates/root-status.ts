@@ -12,7 +12,7 @@ import type { AssessedRow } from './candidates.ts';
 import { skippedIn } from './dependency-rows.ts';
 import type { Currency, RootStatus } from './status.schema.ts';
 
-/** Anything outdated decides. Otherwise anything unknown does. */
+/** The whole is outdated if any part is, and otherwise unknown if any part is. */
 export function overallCurrency(parts: Currency[]): Currency {
   return parts.includes('outdated') ? 'outdated' : parts.includes('unknown') ? 'unknown' : 'current';
 }

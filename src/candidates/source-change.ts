@@ -18,8 +18,9 @@ export const SOURCE_CHANGED = 'source-changed';
 const WITNESSES_ASKED = 3;
 
 /**
- * Why the configured registry's package of this name may not be the locked one, or null where nothing says so. A mirror
- * serves the locked bytes, and whoever else holds the name can't. `maxBytes` bounds each download that it takes to tell.
+ * Why the package of this name in the configured registry may be another than the locked one, or null if nothing
+ * suggests that. A mirror serves the very bytes that are locked, which an impostor can't. `maxBytes` limits each
+ * download for that comparison.
  */
 export async function sourceChange(
   inventory: Inventory,
@@ -34,7 +35,7 @@ export async function sourceChange(
   if (!release.ok) return release;
   const configured = registryOf(registry.config, locked.name);
   const origin = originOf(locked);
-  // Managers read an address at the public registry as one at whichever they are given.
+  // Managers fetch a locked address of the public registry from whichever registry is configured.
   const isFromThere = origin !== null && [configured, PUBLIC_REGISTRY].some((url) => isSameRegistry(url, origin));
   const changed = (finding: string): Lookup<Diagnostic> =>
     found({
@@ -53,7 +54,10 @@ export async function sourceChange(
   return changed(release.value ? "can't be compared with it, since the lock has no integrity" : 'lacks that version');
 }
 
-/** A name and a scope each have one owner. So a registry is the right one if it has the locked bytes of a relative. */
+/**
+ * A name or a scope has only one owner. So the registry is the right one if it has the locked bytes of another version
+ * or package of that owner.
+ */
 async function hasWitness({ root, lock }: Inventory, registry: Registry, locked: Instance): Promise<boolean> {
   const owned = ({ name }: Instance): string => scopeOf(name) ?? name;
   const relatives = [...(lock?.graph?.instances.values() ?? [])].filter(

@@ -54,7 +54,7 @@ export class Offer {
       above.push(release);
     }
     const isDeprecated = own?.deprecated !== undefined;
-    // With no maintained stable release left, the prerelease that the maintainers call latest is the way on.
+    // If every later stable release is deprecated, the prerelease that is tagged `latest` is offered.
     const isAbandoned =
       isDeprecated && above.every(({ version, deprecated }) => isPrerelease(version) || deprecated !== undefined);
     this.#newer = above.filter(
@@ -135,7 +135,7 @@ export class Offer {
 
   #highest(releases: Release[], declared: Bound[]): Release | undefined {
     const bounds = this.stopsAtLatest(declared) ? [...declared, LATEST] : declared;
-    // Thousands of releases may lie above a range, and those are passed by halves.
+    // Thousands of releases may lie above a range, so a binary search skips them.
     const ranges = bounds.filter(({ isTag }) => !isTag).map(({ range }) => this.#parsed(range));
     let [start, end] = [0, releases.length];
     while (start < end) {
@@ -151,7 +151,10 @@ export class Offer {
   }
 }
 
-/** Whether each of the range's alternatives ends below the version. semver's `gtr` says so of prereleases inside it too. */
+/**
+ * Whether the version lies above every alternative of the range. semver's `gtr` won't do, because it also says that of
+ * prereleases inside the range.
+ */
 function liesAbove({ set }: Range, version: string): boolean {
   return set.every((comparators) =>
     comparators.some(({ operator, value, semver }) => value !== '' && operator[0] !== '>' && gt(version, semver)),
@@ -191,7 +194,8 @@ export function newestUpTo(offer: Offer, level: Level, declared: Bound[]): strin
     // The tag can lie below the current version, or below what the range takes.
     latest: () => [inside(LATEST), inside(from('^')), installed].reduce((a, b) => (gt(a, b) ? a : b)),
   }[level]();
-  // A range takes nothing above what an install would, and a tag can hold no version below its own.
+  // The level `range` takes nothing above what an install would take. And a declared tag can't resolve to a version
+  // below the tagged one.
   const isRefused = gt(to, installed) ? level === 'range' : gt(installed, to) && declared.some(({ isTag }) => isTag);
   return isRefused || (level !== 'latest' && isPrerelease(to)) ? current : to;
 }

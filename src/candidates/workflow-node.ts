@@ -48,7 +48,7 @@ function namesIn(top: string, folder: string): string[] {
   }
 }
 
-/** A workflow that can't be read is GitHub's to refuse. */
+/** A workflow that can't be read is ignored. Reporting it is GitHub's job. */
 function dataOf(top: string, path: string): JsonObject {
   try {
     const file = readTextFile(top, path);

@@ -24,8 +24,8 @@ export interface Passage {
 const known = new WeakMap<EvidenceRecord, Passage[]>();
 
 /**
- * A record's entries. One is breaking where the maintainers say so, by its heading or by a mark. In a guide, and
- * in a major release that has no list of breaking changes, its wording decides too.
+ * The entries of a record. An entry is breaking if its heading or a marker says so. In a guide, and in a major release
+ * without a list of breaking changes, its wording counts too.
  */
 export function passagesOf(record: EvidenceRecord): Passage[] {
   return remembered(known, record, () => readPassages(record));
@@ -72,7 +72,10 @@ function readsAsBreaking(entry: Entry): boolean {
   return describesChange(text) || (title.endsWith(':') && describesChange(title));
 }
 
-/** "Features" below "Breaking changes" are breaking, so that label holds at any depth. "Links" are not. */
+/**
+ * The label of the headings above an entry. A "Breaking changes" heading applies at any depth, so "Features" below it
+ * are breaking. "Links" below it are not.
+ */
 function labelAbove({ headings }: Entry): Label | null {
   const labels = headings.map(labelOf);
   if (labels.at(-1) === 'aside') return 'aside';

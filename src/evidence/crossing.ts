@@ -26,7 +26,7 @@ export function isMajor(version: string): boolean {
   return major === 0 ? minor === 0 || patch === 0 : minor === 0 && patch === 0;
 }
 
-/** The release that a version's line began with: 2.0.0 for 2.3.1, and 0.3.0 for 0.3.1. */
+/** The first release of a version's major: 2.0.0 for 2.3.1, and 0.3.0 for 0.3.1. */
 export function majorOf(version: string): string {
   const { major, minor, patch } = parse(version) ?? {};
   return major ? `${major}.0.0` : minor ? `0.${minor}.0` : `0.0.${patch}`;

@@ -73,7 +73,10 @@ export async function gatherEvidence(
   return { records, breakingNotes, gaps: mergedGaps(found.flatMap(({ gaps }) => gaps)) };
 }
 
-/** For a run that gathers these a few at a time: the first then leave the last their share of GitHub's limit. */
+/**
+ * Announces the upgrades whose notes will be gathered later, so that earlier ones leave them a share of GitHub's rate
+ * limit.
+ */
 export function expectEvidence(registry: Registry, targets: Crossing[]): void {
   for (const target of targets.filter(hasClaim)) GitHub.of(registry).allowance.claim(target, false);
 }
@@ -82,7 +85,7 @@ function hasClaim(target: Crossing): boolean {
   return valid(target.from) !== null && valid(target.to) !== null && crossesMajor(target);
 }
 
-/** Each breaking entry once, though a release repeats its prereleases, and GitHub the changelog. */
+/** Each breaking entry once. A release often repeats its prereleases, and a GitHub release repeats the changelog. */
 export function breakingPassages(records: EvidenceRecord[]): Passage[] {
   const all = records.flatMap(passagesOf).filter(({ breaking }) => breaking);
   const repeats = groupBy(all, ({ record, text }) => `${record.package} ${gistOf(text)}`);
@@ -90,7 +93,10 @@ export function breakingPassages(records: EvidenceRecord[]): Passage[] {
   return all.filter((passage) => kept.has(passage));
 }
 
-/** The first stable release that says it. The same words twice in one record are about two things. */
+/**
+ * Keeps the first stable release that has the entry. Different entries of one record all stay, because they are about
+ * different things.
+ */
 function withoutRepeats(passages: [Passage, ...Passage[]]): Passage[] {
   const { record } = passages.find((passage) => !passage.record.version?.includes('-')) ?? passages[0];
   return uniqueBy(

@@ -71,7 +71,7 @@ function sectionsOf(file: NoteFile, packageName: string): Section[] {
   const kind = kindOf(file);
   if (kind === 'changelog') return changelogSections(file.text, packageName);
   if (kind === 'readme') return upgradeSections(file.text, packageName);
-  // `v6.md` may lead to 6 or away from it, so the page's own word comes first.
+  // `v6.md` may be about moving to 6 or away from it, so the page's title counts before its file name.
   const { text, titles } = pageOf(file.text);
   const names = [...titles.map((title) => withoutOwnName(title, packageName)), titleOf(file.path, packageName)];
   const [title = '', placed = null] = [titles[0], file.guideTo];

@@ -10,7 +10,7 @@ import { NOTE_FOLDER, type NoteFile, mayConcern, noteFileKind, recordsOfFile } f
 /** What one source has. */
 export interface Found {
   records: EvidenceRecord[];
-  /** Why a release may not be among them, though all was read. */
+  /** Why a release may have no record although the whole source was read. */
   absence: string;
   /** What could not be read. */
   failures: Failure[];

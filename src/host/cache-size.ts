@@ -14,16 +14,16 @@ import { cacheDirectory } from './directories.ts';
 import { uniqueName } from './digest.ts';
 import { MEBIBYTE, MINUTE } from './limits.ts';
 
-// Measuring the cache means walking it, so runs keep a tally instead: a file that gains one byte for each block that
-// they add. Appends don't race, and one stat reads it. A cache that can't be written is simply not kept.
+// Walking the cache to measure it is slow, so each run adds to a tally instead. The tally is a file that gains one byte
+// for each block that is stored. Appends are safe between processes, and one stat reads the total.
 const TALLY = 'tally';
 const BLOCK = 4096;
 
-/** Another run may be reading what was used this recently. */
+/** Another run may still be reading an entry that was used this recently, so it is never dropped. */
 const IN_USE_MS = 10 * MINUTE;
 const SHARE_KEPT = 0.75;
 
-/** What is kept or dropped as one: a record, a tarball, an unpacked package, a manager's store. */
+/** The unit in which the cache is dropped: a record, a tarball, an unpacked package or a manager's store. */
 export interface CacheEntry {
   folder: string;
   path: string;

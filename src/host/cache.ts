@@ -33,7 +33,7 @@ export class RecordCache<T> {
   }
 }
 
-/** In one step, or not at all. */
+/** Writes the file in one step. A failure is ignored. */
 export function writeCacheFile(path: string, text: string): void {
   const draft = `${path}.${uniqueName()}`;
   try {
@@ -46,7 +46,7 @@ export function writeCacheFile(path: string, text: string): void {
   }
 }
 
-/** Empty for a miss. Those come by the thousand, and throwing is slow. */
+/** Empty if the file is missing. Misses come by the thousand, so it checks first to avoid slow exceptions. */
 export function readCacheFile(path: string): string {
   try {
     return existsSync(path) ? readFileSync(path, 'utf8') : '';

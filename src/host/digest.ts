@@ -1,6 +1,6 @@
 import { stringify } from 'safe-stable-stringify';
 
-// The first frame needs none of it, and loading it takes a few milliseconds.
+// It is loaded on demand, because it takes a few milliseconds and the first frame does not need it.
 const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
 
 export function uniqueName(): string {

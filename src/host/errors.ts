@@ -1,7 +1,7 @@
 import type { ErrorDocument } from './diagnostic.schema.ts';
 import { withoutCredentials } from './plain-text.ts';
 
-/** What stops a run. Blockers, skips and failed look-ups are values instead. */
+/** An error that stops a run. Blockers, skips and failed look-ups are returned as values instead. */
 export class ApmError extends Error {
   override readonly name = 'ApmError';
   readonly code: string;
@@ -39,7 +39,7 @@ export function attempt<T>(step: () => T): T | undefined {
 const NO_ROOM = 'Free some room on that disk, then try again.';
 const NO_RIGHT = 'Check the permissions there, then try again.';
 
-/** What the system can refuse any call, through no fault of apm's. */
+/** Errors that the system can give for any call, and that are not apm's fault. */
 const REFUSALS = new Map<string | undefined, [cause: string, hint: string]>([
   ['EACCES', ['permission is denied', NO_RIGHT]],
   ['EPERM', ['it is not permitted', NO_RIGHT]],
@@ -68,7 +68,7 @@ export function explained(error: unknown): ApmError {
   return new ApmError('system-refusal', `Can't ${path ? `use ${path}` : (syscall ?? 'go on')}: ${cause}.`, { hint });
 }
 
-/** What a surface tells of anything that was thrown. */
+/** Anything that was thrown, in the form that the CLI, the session and MCP show. */
 export function describedFailure(failure: unknown): ErrorDocument['error'] {
   const { code, message, hint } = explained(failure);
   return { code, message: withoutCredentials(message), hint };

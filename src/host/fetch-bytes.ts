@@ -2,10 +2,10 @@ import fetch from 'make-fetch-happen';
 import { codeOf } from './errors.ts';
 import { LIMITS } from './limits.ts';
 
-/** `timeout` bounds a silence. */
+/** `timeout` is the longest time for which the host may send nothing. */
 export interface BytesRequest extends Omit<fetch.FetchOptions, 'signal'> {
   maxBytes: number;
-  /** Bounds the whole exchange, which a host that sends a byte now and then would never end. */
+  /** The time limit for the whole exchange. Without it, a host that sends a byte now and then would never time out. */
   deadlineMs?: number;
   signal: AbortSignal | undefined;
 }

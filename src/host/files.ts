@@ -45,7 +45,8 @@ export function exists(directory: string, path: string): boolean {
 export async function writeFileAtomically(path: string, content: string | Uint8Array): Promise<void> {
   const { writeFile } = await import('atomically');
   try {
-    // As a stream: given a buffer, the library takes a short write on a full disk for a whole one.
+    // The content goes in as a stream. Given a buffer, the library mistakes a partial write on a full disk for a
+    // complete one.
     await writeFile(path, Readable.from([content]), { timeout: 500 });
   } catch (cause) {
     throw new ApmError('unwritable-file', `Can't write ${path}: ${codeOf(cause) ?? messageOf(cause)}.`, {

@@ -8,7 +8,8 @@ export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>
   const stopListening = (): void => STOP_SIGNALS.forEach((name) => process.off(name, abort));
   function abort(): void {
     controller.abort(new ApmError('interrupted', 'Interrupted.', { exitStatus: 1 }));
-    // Not at once: the exit hooks that hear this same signal end the process when they find no other listener.
+    // Stop listening only later. The exit hooks hear this same signal, and end the process if they find no other
+    // listener.
     setImmediate(stopListening);
   }
   for (const name of STOP_SIGNALS) process.on(name, abort);

@@ -29,7 +29,7 @@ export function stringEntriesOf(value: unknown): [string, string][] {
   return Object.entries(objectOf(value)).filter((entry): entry is [string, string] => typeof entry[1] === 'string');
 }
 
-/** For text that may be anything, where no message is owed. */
+/** Parses JSON that may be anything, for callers that don't report errors. */
 export function jsonOrNull(text: string): unknown {
   try {
     return JSON.parse(withoutBom(text));

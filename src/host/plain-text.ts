@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 
-// Control characters but tab and newline, and the marks that reorder text.
+// All control characters except tab and newline, and the marks that reorder text.
 const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202A-\u202E\u2066-\u2069]/gu;
 
 /** Text from users and packages, made safe to print: nothing in it can steer a terminal. */

@@ -42,7 +42,7 @@ const BOUNDS: Partial<Record<keyof Preferences, [number, number]>> = {
 
 const FILE_NAME = 'config.json';
 
-/** The stored preferences, under the values that a caller gave for this run. */
+/** The stored preferences, overridden by the values that the caller gave for this run. */
 export async function readPreferences(overrides: Partial<Preferences> = {}): Promise<Preferences> {
   const stored = await storedValues();
   const entries = Object.entries(DEFAULT_PREFERENCES).map(([name, fallback]) => {

@@ -92,7 +92,7 @@ export function run(program: Program, args: readonly string[], options: RunOptio
 /** A daemon that the program left behind holds the pipes open, and they would never end. */
 function stopReadingSoon({ stdout, stderr }: ChildProcess): void {
   const stop = (): void => [stdout, stderr].forEach((pipe) => pipe?.destroy());
-  // After one more turn of reading, since a busy process runs its timers first.
+  // Wait for one more round of reading, because a busy process runs its timers before it reads.
   setTimeout(() => setImmediate(stop), LAST_OUTPUT_MS).unref();
 }
 
@@ -141,7 +141,10 @@ function processTable(): { pid: number; parent: number; group: number }[] {
   });
 }
 
-/** Kills the child's group if apm dies by SIGKILL, which closes the guard's input without a line. */
+/**
+ * Starts a shell that kills the child's process group if apm is killed with SIGKILL. The shell notices that because its
+ * input closes without a line.
+ */
 function guardOf({ pid }: ChildProcess): ChildProcess | undefined {
   if (pid === undefined || process.platform === 'win32') return undefined;
   const guard = spawn('/bin/sh', ['-c', 'read _ || kill -9 -"$0"', String(pid)], {

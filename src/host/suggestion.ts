@@ -1,13 +1,16 @@
 import { closest, distance } from 'fastest-levenshtein';
 
-/** A hint that names the known word nearest to a mistyped one, where one is near, or the one that only adds a scope. */
+/** A hint with the known word that is nearest to a mistyped one, or that only adds a scope to it. */
 export function didYouMean(typed: string, known: string[]): string | undefined {
   const near = known.filter((word) => isNear(typed, word));
   const meant = near.length > 0 ? closest(typed, near) : known.find((word) => word.endsWith(`/${typed}`));
   return meant && `Did you mean ${meant}?`;
 }
 
-/** Any two short words are few edits apart, so half of the word must stand, or all its letters. */
+/**
+ * Any two short words are only a few edits apart. So half of the word must match, or the two must have the same
+ * letters.
+ */
 function isNear(typed: string, word: string): boolean {
   const edits = distance(typed, word);
   const lettersOf = (text: string): string => [...text].sort().join('');

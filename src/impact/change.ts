@@ -1,9 +1,12 @@
 import { packageNameOf } from '../usage/module-references.ts';
 
 /**
- * What differs in a target, in facts. A finding's id, its summary and its repair are all made from these. `name` is
- * what it is about, `owner` the package's class or function that has it, and `path` how the project writes it.
- * `throws` is the package's own message.
+ * What differs in a target, as data. A finding's id, summary and repair are all made from it.
+ *
+ * - `name` is what has changed.
+ * - `owner` is the package's class or function that has it.
+ * - `path` is how the project writes it.
+ * - `throws` is the package's own error message.
  */
 export type Change =
   | { kind: 'module-unloadable'; name: string; throws?: string }
@@ -67,7 +70,10 @@ interface TypeChange {
   types: string[];
 }
 
-/** What makes two changes one cause. It holds no wording, no position and no name that only the project uses. */
+/**
+ * The fields that must be equal for two changes to be one cause. They include no wording, no position and no name that
+ * only the project uses.
+ */
 export function identityOf(change: Change): (string | number | null)[] {
   switch (change.kind) {
     case 'module-format':

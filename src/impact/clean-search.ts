@@ -3,9 +3,11 @@ import minor from 'semver/functions/minor.js';
 import { groupBy } from '../host/collections.ts';
 
 /**
- * The highest of `versions` (ascending) that is clean, in few checks. It takes it that what one release breaks stays
- * broken, and that breaks mostly come with a new major: it bisects the last release of each major, and then the major
- * after the last clean one, starting with its first release. Whatever it gives has been checked.
+ * Finds the highest clean version in few checks. `versions` must be ascending.
+ *
+ * It assumes that what one release breaks stays broken, and that most breaks come with a new major. So it first bisects
+ * the last release of each major. It then bisects the major after the last clean one, starting with its first release.
+ * The result has always been checked.
  */
 export async function searchClean(
   versions: string[],

@@ -4,7 +4,9 @@ import { type Detection, type Gap, type Skip, UNTYPED, bySite, lineOf, placeOf }
 import type { Coverage, Site } from './findings.schema.ts';
 import { type Use, useAt } from './uses.ts';
 
-/** Gives a gap to each use that no detector held against its target, and adds the places that one could not judge. */
+/**
+ * Gives a gap to each use that no detector checked, and adds the places that a detector reached but could not judge.
+ */
 export function settleUses(uses: Use[], detection: Detection, workspaceOf: (file: string) => string): Use[] {
   const { symptoms, checked, unchecked, skipped } = detection;
   const keyOf = (target: string, site: Site): string => `${target} ${lineOf(site)}`;
@@ -25,7 +27,7 @@ export function settleUses(uses: Use[], detection: Detection, workspaceOf: (file
     if (broken.has(keyOf(target, use))) return undefined;
     const spot = blind.get(keyOf(target, use));
     if (spot || held.has(`${target} ${placeOf(use)}`)) return spot;
-    // Mending a broken import is what its uses wait for, so they count with it.
+    // If an import is broken, its uses count as checked, because that finding already covers them.
     const isHeld =
       held.has(` ${placeOf(use)}`) ||
       imports.some((site) => broken.has(keyOf(target, site)) || (use.isWhole && followed.has(placeOf(site))));

@@ -9,7 +9,7 @@ import type { Upgrade } from '../plan/upgrade.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import type { Reason } from './verdict.schema.ts';
 
-/** For each target that the project need not use itself, what stands in for a use. */
+/** For each target that can be clear without any use in the project, the reason why. */
 export function explanationsOf(upgrade: Upgrade, usage: UsageIndex): Map<string, Reason> {
   return new Map(
     upgrade.targets.flatMap((target) => {
@@ -24,7 +24,10 @@ const TYPES_ONLY: Reason = {
   message: 'It holds only types, and they bring no new compiler error.',
 };
 
-/** A package that is there for others is vouched for by their ranges, unless a tool among them hands it the project's files. */
+/**
+ * A package that only other packages use is clear if their ranges accept it. That is not enough if one of them is a
+ * tool, which may run it on the project's files.
+ */
 function dependentsReason(target: Target, { after }: Upgrade, { imports, tooling }: UsageIndex): Reason | undefined {
   const { packageName, from, to, transitive } = target;
   const dependents = [...allEdges(after)].flatMap(({ owner, edge }) => {
@@ -36,7 +39,7 @@ function dependentsReason(target: Target, { after }: Upgrade, { imports, tooling
   const tool = tooling.find(({ name }) => names.includes(name));
   if (tool) {
     const message = `${tool.name} loads it, and apm can't read how the project uses that: ${tool.file}:${tool.line}.`;
-    // Inside a compatible range, a part of a tool is no less known than the tool itself would be.
+    // A transitive package that moves within a compatible range is only `review`, as the tool itself would be.
     return { code: transitive && satisfies(to, `^${from}`) ? 'unchecked-uses' : `unread-${tool.by}`, message };
   }
   // A range with no upper end says nothing of a major that came later.

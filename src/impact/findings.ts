@@ -8,7 +8,7 @@ import { summaryOf } from './summaries.ts';
 
 export const LEVELS: Finding['level'][] = ['breaking', 'possible', 'deprecated'];
 
-/** It depends on the cause alone, so that a mark outlasts a moved line and a new wording. */
+/** The id depends on the cause alone, so that a review mark survives a moved line or a new wording. */
 export function idOf({ target, level, change }: Symptom): string {
   return stableId(target, level, ...identityOf(change));
 }

@@ -4,7 +4,9 @@ import { parseSelection } from '../plan/targets/selection.ts';
 import { type Upgrade, isEstimated } from '../plan/upgrade.ts';
 import type { Verdict } from './verdict.schema.ts';
 
-/** The other blockers say why apm could not ask the manager, and nothing about the selection. */
+/**
+ * The blockers that mean that the selection can't be installed. The others only say why apm could not ask the manager.
+ */
 const REFUSALS: Blocker['code'][] = [
   'peer-conflict',
   'unresolved-target',
@@ -23,7 +25,7 @@ export function installabilityOf({ name }: Target, upgrade: Upgrade): Pick<Verdi
       (blocked === name || !targets.some((target) => target.name === blocked)),
   );
   if (refusals.length === 0) return { installs: isEstimated(upgrade) ? null : true, needs: [] };
-  // With no remedy, the package that holds it back is still the one that has to move.
+  // If a blocker has no remedy, the package that causes it is still the one that has to move.
   const needs = refusals.flatMap(({ remedy, chain }) => (remedy.length > 0 ? remedy : chain.slice(1, 2)));
   return {
     installs: false,

@@ -13,7 +13,7 @@ export interface Job {
   workspaces: [string, ...string[]];
   /** The source files that they own. */
   files: string[];
-  /** Those whose text has never met the old version. */
+  /** The edited files. Their text has never run with the old version, so every fault in them counts. */
   edited: string[];
   movers: Movers;
   /** The workspaces that import a target, with that package's name. */
@@ -35,7 +35,7 @@ export interface CompilerError extends Site {
   /** The line that it is on. */
   text: string;
   inPackage: boolean;
-  /** No build reads its file, so it counts only where the name that it misses used to be there. */
+  /** Set if no build reads the file. The error then counts only if the missing name was in the file before. */
   missingName?: string;
 }
 

@@ -121,7 +121,10 @@ export function compileJobsFor(
   });
 }
 
-/** A workspace can pass on the types and values of what it imports. By name, each with one package that it imports. */
+/**
+ * The workspaces that may pass on types or values of a target to others. It maps each one's name to one target that it
+ * imports.
+ */
 function relaysOf({ workspaces }: InstallRoot, { imports }: UsageIndex, movers: Movers): Map<string, string> {
   const direct = imports.filter(({ name }) => moverNamed(movers, name)?.relation === 'itself');
   const imported = new Map(direct.map(({ workspace, name }) => [workspace, name]));

@@ -45,7 +45,7 @@ export class PackageSupply {
       const instance = instances.get(label);
       return instance ? remembered(answers, label, () => this.#supply(upgrade, instance)) : null;
     };
-    // What is built for one platform holds a binary, which nothing is likely to read.
+    // A package for one platform holds a binary, which is unlikely to be read, so it is not prefetched.
     const isPortable = (label: string): boolean => !instances.get(label)?.os.length;
     return {
       fetch,
@@ -69,7 +69,10 @@ export class PackageSupply {
     return commands;
   }
 
-  /** What moves is always read as published, so that both sides are read alike. */
+  /**
+   * A package that moves is always read from its tarball and never from node_modules, so that both sides are read
+   * alike.
+   */
   async #supply({ root, before, changes }: Upgrade, instance: Instance): Promise<Supplied> {
     const copies = remembered(this.#copies, before, () => new UntouchedCopies(root, before, this.#project.files));
     const folder = changes.some(({ name }) => name === instance.name) ? null : copies.folderOf(instance);

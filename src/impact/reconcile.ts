@@ -4,10 +4,13 @@ import { type Detection, type Symptom, lineOf, placeOf } from './detection.ts';
 import type { Site } from './findings.schema.ts';
 import { LEVELS } from './findings.ts';
 
-/** Two of these on one line are two causes. */
+/** Two changes of these kinds on one line are separate causes. */
 const NAMED: Change['kind'][] = ['export-removed', 'member-removed', 'option-removed'];
 
-/** Where the build fails, the compiler speaks first. Where types only describe JavaScript, the real code does. */
+/**
+ * Joins the symptoms found in code with those found in types. Errors of the build win. Where no build checks the types,
+ * the real code wins.
+ */
 export function reconcile(code: Detection, types: Detection): Symptom[] {
   const typed = new Set(types.checked.map(placeOf));
   const working = new Set(code.checked.map((place) => `${lineOf(place)} ${place.works}`));
@@ -19,7 +22,8 @@ export function reconcile(code: Detection, types: Detection): Symptom[] {
 
   const standsInCode = ({ basis, change, sites }: Symptom): boolean =>
     !(basis === 'names' && sites.every((site) => isTypeScriptFile(site.file) && typed.has(placeOf(site)))) &&
-    // What a call does with arguments that the compiler refuses is the same break, and the error says where to mend it.
+    // If the compiler refuses a call's arguments, what the call then does is the same break, and the error says where
+    // to mend it.
     !(isAboutCall(change) && sites.every((site) => refused.has(placeOf(site))));
   const standsInTypes = ({ basis, level, change, sites }: Symptom): boolean => {
     if (basis === 'build' || level === 'deprecated') return false;

@@ -15,7 +15,10 @@ export function skippedFiles({ project, usage, movers, overlay }: JobInputs): Sk
   });
 }
 
-/** `lost` holds the targets of which a part is missing. Any other package may have carried a target's types or values. */
+/**
+ * `lost` holds the targets of which a part could not be read. Any other missing package concerns all targets, because
+ * their types or values may pass through it.
+ */
 export function skippedPackages(missing: MissingPackage[], movers: Movers): { skipped: Skip[]; lost: Set<string> } {
   const lost = new Set<string>();
   const skipped = missing.flatMap(({ instance, code, message }): Skip[] => {

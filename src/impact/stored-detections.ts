@@ -6,12 +6,12 @@ import type { Sighting } from './mount/watched-disk.ts';
 
 /** What the workers found, with all that they saw of the disk. */
 interface StoredDetections {
-  /** Of the kind that the work in the key gives. */
+  /** Their type depends on the kind of work in the key. */
   results: unknown[];
   sightings: Sighting[];
 }
 
-/** By a digest of the work, the installs, the jobs, and the source files that reach what moves. */
+/** The key is a digest of the work, the installs, the jobs, and the source files that lead to a moving package. */
 export const storedDetections = new RecordCache<StoredDetections>('detections-1');
 
 let identity: string | undefined;

@@ -12,7 +12,10 @@ const CALL_FAULTS = {
   refused: "can't be called this way",
 };
 
-/** What the target does, what happens with it, or what its maintainers say. */
+/**
+ * The three forms of a summary: "kit 2.0.0 does this", "With kit 2.0.0, this happens", and "kit: its maintainers'
+ * words".
+ */
 type Sentence = [form: 'it' | 'with' | 'says', text: string];
 
 /** A change in one line that names the target and its new version, and the same without them. */

@@ -11,7 +11,7 @@ import { detectInStyles } from './styles/detector.ts';
 import { detectInTypes } from './types/detector.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Each holds one sort of use against both installs. */
+/** Each detector checks one sort of use against both installs. */
 const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [
   detectInImports,
   detectInScripts,
@@ -30,7 +30,9 @@ export function analyseWorkspace(workspace: Workspace): Detection {
   ]);
 }
 
-/** A config that the project also hands to its tool in code is refused twice for one cause. */
+/**
+ * Drops duplicates. A config that the project also passes to its tool in code would be reported twice for one cause.
+ */
 function withoutEchoes(symptoms: Symptom[]): Symptom[] {
   const keysOf = ({ target, sites }: Symptom): string[] => sites.map((site) => `${target} ${lineOf(site)}`);
   const refused = new Set(
@@ -39,7 +41,7 @@ function withoutEchoes(symptoms: Symptom[]): Symptom[] {
   return symptoms.filter((one) => one.basis !== 'code' || !keysOf(one).every((key) => refused.has(key)));
 }
 
-/** Imports are held against the code and against the types, which can disagree. */
+/** Imports are checked against both the package's code and its types, which can disagree. */
 function detectInImports(workspace: Workspace): Detection {
   const code = detectInCode(workspace);
   const doubtful = [

@@ -27,7 +27,7 @@ export interface WorkspaceInputs {
   missing: Map<string, MountedPackage>;
 }
 
-/** A job's workspaces as both analyses see it: their files, how they are built, and what moves under them. */
+/** What a detector works on: the files of a job's workspaces, how they are built, and the two installs. */
 export class Workspace {
   readonly job: Job;
   readonly mounts: Sides<Mount>;
@@ -40,7 +40,7 @@ export class Workspace {
   /** Files that import nothing that moves, and see the globals of something that does. */
   readonly reachedByGlobals = new Map<string, Mover>();
   readonly missing: WorkspaceInputs['missing'];
-  /** Of the missing packages that a compilation met, whether any such compilation depends on each. */
+  /** For each missing package that a compilation met, whether the result depends on it. */
   readonly dependsOnMissing = new Map<string, boolean>();
   readonly #mountWith: WorkspaceInputs['mountWith'];
   readonly #lineStarts = new Map<string, number[]>();
@@ -80,12 +80,15 @@ export class Workspace {
     return this.#mountWith(own.map(([name]) => name));
   }
 
-  /** Edited text has never worked with the old version, so the baseline excuses nothing in it. */
+  /** Edited text has never run with the old version, so a fault in it counts even if the old version has it too. */
   isEdited(path: string): boolean {
     return this.job.edited.includes(path);
   }
 
-  /** Once the compilations are done. A package that another detector then asks for is missing again. */
+  /**
+   * Forgets the missing packages that no compilation needs. Call it after compiling. A package that another detector
+   * then asks for is missing again.
+   */
   forgetNeedless(): void {
     for (const [label, { name }] of this.missing)
       if (!this.moverOf(name) && this.dependsOnMissing.get(label) === false) this.missing.delete(label);

@@ -13,7 +13,7 @@ import type { Declaration } from '../project/declarations.ts';
 import { type InstallRoot, type Workspace, projectPath } from '../project/install-root.ts';
 import { lockFaults } from './lock-faults.ts';
 
-/** A declaration, with what it resolves to today. Peer declarations have none of their own. */
+/** A declaration, with the version that it resolves to today. Peer declarations are not among these. */
 export interface DirectDependency {
   declaration: Declaration;
   source: SourceKind;

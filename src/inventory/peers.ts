@@ -10,9 +10,12 @@ export interface PeerConflict {
   name: string;
   range: string;
   provider: Instance;
-  /** The manager gave the package a copy of its own instead, so the program would load the peer twice. */
+  /**
+   * The manager avoided the conflict by giving the package its own copy of the peer, so the program would load the peer
+   * twice.
+   */
   secondCopy: boolean;
-  /** The peer is optional, and nothing above the package gives it one. It only finds another package's copy. */
+  /** The peer is optional and no dependent provides it. The package only happens to find another package's copy. */
   incidental: boolean;
 }
 
@@ -20,7 +23,10 @@ export function peerConflicts(graph: LockGraph): PeerConflict[] {
   return peerMismatches(graph).filter(({ incidental }) => !incidental);
 }
 
-/** As the lock has them, and as the packages above each dependent provide them: npm hides a conflict by nesting. */
+/**
+ * Looks both at the peers that the lock gives each package, and at those that its dependents provide, because npm hides
+ * a conflict by nesting.
+ */
 export function peerMismatches(graph: LockGraph): PeerConflict[] {
   const all = [...conflictsAlongEdges(graph, false), ...conflictsAlongEdges(withPeerProviders(graph), true)];
   const providersOf = all.length > 0 ? providerFinder(graph) : () => [];

@@ -20,7 +20,10 @@ import type { InstallRoot } from '../project/install-root.ts';
 import type { Context } from './context.ts';
 import { openStaging } from './selections.ts';
 
-/** The plan with exactly these split-off packages declared and locked. It throws where they can't join it. */
+/**
+ * A copy of the plan in which exactly these packages are added to the manifests and the lock. It throws if they can't
+ * be added.
+ */
 export async function withAddedPackages(
   context: Context,
   { root, before }: Upgrade,
@@ -71,7 +74,7 @@ export function rewritesOf(plan: Plan, root: InstallRoot): Promise<Rewrite[]> {
   );
 }
 
-/** A stage takes the manager's settings from the disk, so the plan's moves in those are made again. */
+/** Staging reads the manager's settings from disk, so the plan's moves in catalogs and overrides must be made again. */
 function movesInSettings({ targets }: Plan, root: InstallRoot): DirectMove[] {
   return targets.flatMap(({ name, packageName, to, workspaces, edits }) =>
     edits

@@ -44,7 +44,10 @@ export interface ExposedRoot extends Exposure {
   graph: LockGraph;
 }
 
-/** What is known of each lock in scope. A further root with no lock, such as an example's, is only a warning. */
+/**
+ * The advisories on each lock in scope. A missing lock makes the result unknown, but for a nested root, such as an
+ * example, it is only a warning.
+ */
 export async function exposedRoots(
   context: Context,
   asking?: Asking,

@@ -8,7 +8,7 @@ import type { Context } from './context.ts';
 
 type AnalysisLimits = ResourceOptions & Pick<AnalysisSettings, 'inLanes'>;
 
-/** The caller closes it. */
+/** Opens an analysis of one root. The caller must close it. */
 export async function openAnalysis(
   { project, workspace, preferences, task, inventoryOf, registryOf }: Context,
   root: InstallRoot,
@@ -40,7 +40,7 @@ interface NotedQuestion extends Pick<Question, 'overlay' | 'edited'> {
   crossings?: Crossing[];
 }
 
-/** The notes are gathered while the workers run. Where either fails, the other stops. */
+/** Asks the analysis, and gathers release notes while its workers run. If either fails, the other is stopped. */
 export async function askWithNotes(
   { task, registryOf }: Context,
   upgrade: Upgrade,

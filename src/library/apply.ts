@@ -28,7 +28,7 @@ export async function apply(plan: Plan, options: ApplyOptions = {}): Promise<App
     const context = await openContext(options);
     const checkout = await openCheckout(context, plan.root);
     const prepared = await prepare(plan, checkout, options);
-    // A plan from elsewhere brings no source for verify to compare with.
+    // A plan that was made elsewhere has no copy of the source here, and verify will need one to compare with.
     if (prepared.preview.status !== 'already-applied' && !hasSourceCopy(plan, context.project))
       await keepSourceCopy(plan, context.project);
     const summary = await carryOut(prepared, checkout, options.runScripts);

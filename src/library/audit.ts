@@ -124,7 +124,10 @@ function cureFields(
   };
 }
 
-/** What an answer may be worth less for. A mirror that gives an empty answer to anything looks just like a true one. */
+/**
+ * Warnings about how far the answer can be trusted. A mirror that never lists any advisory looks just like a clean
+ * result.
+ */
 async function doubtsAbout(
   context: Context,
   { root, graph, answered, vulnerabilities }: ExposedRoot,

@@ -12,7 +12,7 @@ import { type Branch, openBranch } from './branch.ts';
 import { type Context, mainRoot } from './context.ts';
 import type { Subject, Subjects } from './repairer.ts';
 
-/** What a branch has upgraded, as one subject for each install root. Their plans can write nothing but source. */
+/** One subject to repair for each install root that a branch has upgraded. Their plans can only write source files. */
 export async function branchSubjects(opened: Context, ref: string): Promise<Subjects> {
   const branch = await openBranch(opened, ref);
   const context = { ...branch.context, workspace: null };

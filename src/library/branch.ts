@@ -20,12 +20,12 @@ import type { Context } from './context.ts';
 
 /** What the working tree's locks have changed since the merge base. */
 export interface Branch {
-  /** For all further work. Its registries are never ones that the branch's own commits have set. */
+  /** Use this context for all further work. It never uses a registry that the branch's own commits have set. */
   context: Context;
   base: Base;
   /** One for each install root in which something moved. */
   upgrades: BranchUpgrade[];
-  /** The roots whose locks can't tell, each with the cause. */
+  /** The roots whose locks could not be compared, each with the cause. */
   uncompared: { path: string; error: ApmError }[];
 }
 
@@ -80,7 +80,7 @@ export async function askOnBranch(
   { notes, overlay = new Map(), edited }: Pick<Question, 'overlay' | 'edited'> & { notes?: Record<string, string> },
 ): Promise<{ answer: Answer; evidence: Evidence }> {
   const { project, task } = context;
-  // Notes are held against the project's own uses, and only a version that is left behind has any.
+  // Release notes are only read for direct dependencies that moved from one version to another.
   const crossings = directMoves(upgrade);
   const { answer, evidence } = await askWithNotes(context, upgrade, analysis, { notes, overlay, edited, crossings });
   return { answer: await answerOnBranch({ project, analysis, task, overlay }, base, upgrade, answer), evidence };
@@ -118,7 +118,10 @@ function atBase(ref: string): (error: unknown) => never {
   };
 }
 
-/** A stranger's settings could send the user's tokens anywhere. A root that the base lacks gets the user's own alone. */
+/**
+ * The registry as the base configures it, because a stranger's branch could send the user's tokens anywhere. A root
+ * that the base lacks gets only the user's own settings.
+ */
 function registryAtBase(context: Context, root: InstallRoot, earlier: (Inventory | null)[]): Promise<Registry> {
   const plain = { registryConfig: (npmrc: Record<string, unknown>) => npmrc, releaseAge: () => null };
   const bare = { ...root, directory: tmpdir(), settings: { ...root.settings, ...plain } };

@@ -88,7 +88,7 @@ export async function graphOnceInstalled(context: Context, root: InstallRoot): P
   return { root, graph: baseline.graph, estimated: true, diagnostics: [{ code: 'no-lock', message }] };
 }
 
-/** By the lock or the manager, and where neither serves, from published manifests. */
+/** The baseline from the lock or the manager. If neither can give one, it is estimated from published manifests. */
 async function bestBaseline(
   today: Inventory,
   registry: Registry,

@@ -84,7 +84,10 @@ async function checkBranch(opened: Context, ref: string, options: AnalysisOption
   return branchReport(branch, reports);
 }
 
-/** Whoever names the very version that is locked is most likely on the branch that moved it. */
+/**
+ * Adds a hint about --base. Someone who names the version that is already locked is most likely on the branch that
+ * moved it.
+ */
 function withPointerToBase(upgrade: Upgrade, selections: string[]): Upgrade {
   const locked = selections.filter((text) => {
     const { name, wish } = parseSelection(text);

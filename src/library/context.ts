@@ -90,7 +90,7 @@ export async function openContext(options: ProjectOptions): Promise<Context> {
   };
 }
 
-/** The root that a call on one root means where nothing else decides: the project's own, or the one in scope. */
+/** The default root for a call that works on only one: the first in scope, which is usually the project's own. */
 export function mainRoot({ roots, project }: Context): InstallRoot {
   const [root] = roots;
   if (!root) throw noManifest(project.directory);
@@ -125,7 +125,7 @@ async function openRegistry(
   const npmrc = await readNpmrc(directory);
   const config = { ...settings.registryConfig(npmrc), ...(registry === undefined ? {} : { registry }) };
   const own = settings.releaseAge(npmrc);
-  // The stricter limit holds: the manager would refuse a version under its own.
+  // The stricter limit applies, because the manager would refuse a version that is too young for its own.
   const asked: ReleaseAgeLimit | null = minAge ? { milliseconds: minAge * DAY, exempt: [], setting } : null;
   return new Registry(config, asked && asked.milliseconds > (own?.milliseconds ?? 0) ? asked : own, lookups);
 }

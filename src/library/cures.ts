@@ -8,7 +8,10 @@ import type { Context } from './context.ts';
 import { placeSelections } from './selections.ts';
 import { type SelectionOptions, openResolver } from './upgrade.ts';
 
-/** The search for cures in one root. It reads each as `apm plan` would, so that it offers none that a plan refuses. */
+/**
+ * Opens the search for cures in one root. It resolves each cure as `apm plan` would, so that it offers none that a plan
+ * refuses.
+ */
 export async function openCures(context: Context, root: InstallRoot, options: SelectionOptions): Promise<Cures> {
   const { project, workspace } = context;
   const { baseline, upgradeOf } = await openResolver(context, root, options);

@@ -37,7 +37,10 @@ export { unappliedFix };
 
 export type FixOptions = ApplyOptions & RepairOptions & DraftOptions;
 
-/** The upgrades to repair: those of a plan, or those that the locks have had since the merge base with a git revision. */
+/**
+ * The upgrades to repair. They come from a plan, or from what the locks have changed since the merge base with a git
+ * revision.
+ */
 export type FixSource = Plan | { base: string };
 
 /** What `fix` would do. Hand it to `fix` as it is. */
@@ -55,8 +58,8 @@ export interface FixPreview extends Partial<FixWork> {
 }
 
 /**
- * The plan that `apm fix` starts from: a name alone means its latest version. Where the last apply has moved these
- * packages already and their repair is not finished, it is that plan.
+ * The plan that `apm fix` starts from. A name alone means its latest version. If the last apply already moved these
+ * packages and their repair is unfinished, it returns that plan.
  */
 export async function planFix(
   selections: string | string[],
@@ -127,7 +130,7 @@ export async function previewed(
     [],
     editedText(plan, context.project),
   );
-  // An edited manifest is written with its moves.
+  // An edited manifest is shown as it would be written, with its new versions too.
   const edited = plan.repairs.files.map(({ path }) => path);
   const { changes } = edited.length > 0 ? await admit(plan, checkout) : { changes: [] };
   return {
@@ -183,7 +186,7 @@ async function unfinishedPlan(context: Context, selections: string[]): Promise<P
   try {
     return (await admit(last.plan, await openCheckout(context, last.plan.root))).movesPackages ? null : last.plan;
   } catch (error) {
-    // The project has moved on since.
+    // The project has changed since, so that plan no longer applies.
     if (error instanceof ApmError) return null;
     throw error;
   }
@@ -220,7 +223,7 @@ async function forEachSubject<T>(
   return results;
 }
 
-/** A branch is judged by its locks. What is installed matters only where a script is to run on it. */
+/** A branch is verified by its locks. What is installed only matters if a script is to run. */
 async function verifyBranch(base: string, options: FixOptions): Promise<VerifyReport> {
   const upgrades = await subjectsOf({ base }, options);
   const reports = await forEachSubject(upgrades, options, (repairer) => {
@@ -236,7 +239,7 @@ async function verifyBranch(base: string, options: FixOptions): Promise<VerifyRe
   return joinedVerifications(upgrades.plan, reports);
 }
 
-/** Nothing of a branch is installed or built. */
+/** Repairing a branch never installs or builds anything. */
 function installChoice(
   base: string | undefined,
   { install, runScripts }: FixOptions,

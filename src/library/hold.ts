@@ -19,7 +19,7 @@ export interface HoldOptions extends ProjectOptions {
   until?: string;
 }
 
-/** Every hold of apm's own, and those of other tools that fall on a dependency. It asks no registry. */
+/** Lists apm's own holds, and other tools' holds that apply to a dependency. It asks no registry. */
 export async function holds(options: ProjectOptions = {}): Promise<HoldsReport> {
   const context = await openContext(options);
   const parts = await Promise.all(context.roots.map((root) => holdsIn(context, root)));
@@ -87,7 +87,7 @@ export async function releaseHold(selection: string, options: ProjectOptions = {
 async function holdsIn(context: Context, root: InstallRoot): Promise<Pick<HoldsReport, 'holds' | 'warnings'>> {
   const { own, on, unread } = await holdsOf(root);
   const others = dependencyRows(await context.inventoryOf(root), context.workspace).flatMap((row) =>
-    // Where nothing is locked or installed, the declared range stands in for the version.
+    // If nothing is locked or installed, the lowest version of the declared range is used.
     on({ ...row, from: valid(row.current) ?? coerce(row.declarations[0].specifier.range)?.version ?? '0.0.0' })
       .filter((each) => !own.some((mine) => mine === each))
       .map((each) => ({ ...each, name: row.name, hasRunOut: false })),

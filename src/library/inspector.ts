@@ -25,7 +25,9 @@ import type { PreviewOptions } from './preview.ts';
 import { download, graphToday, measured, preparable, surroundingsOf, withSizes } from './snapshots.ts';
 
 interface CaptureTask extends Task {
-  /** Gets the outline's report as soon as the locks are read. Its snapshot can be queried while the capture goes on. */
+  /**
+   * Called with a first report as soon as the locks are read. Its snapshot can be queried while the capture goes on.
+   */
   onOutline?: (report: ResultOf<'capture'>) => void;
 }
 
@@ -157,7 +159,7 @@ export class Inspector {
   }
 
   async #kept(snapshot: Snapshot): Promise<SnapshotView> {
-    // Sealing, storing and indexing each take a while, and keys get their turn in between.
+    // Sealing, storing and indexing each take a while, so key presses are handled in between.
     await setImmediate();
     await this.#store.keep(snapshot);
     const view = this.#retained(snapshot);

@@ -20,8 +20,8 @@ export interface RepairRequest extends Pick<
 const IDLE_MS = 10 * MINUTE;
 
 /**
- * Answers a caller that keeps no state. Each request keeps its plan, so that later edits are held against the source as
- * it first was. The last request's analysis stays for a while too.
+ * A workbench for a caller that keeps no state, such as an MCP client. It remembers the plan of each request, so that
+ * later edits are compared with the source as it first was. It also keeps the last request's analysis for a while.
  */
 export class KeptWorkbench {
   readonly #options: ProjectOptions;

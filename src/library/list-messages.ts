@@ -3,7 +3,7 @@ import type { ApmError } from '../host/errors.ts';
 import type { Progress } from '../host/task.ts';
 import type { ListUpdate } from './list.ts';
 
-/** A report in which a number stands for the unchanged candidate at that place in the report before. */
+/** A report in which an unchanged candidate is replaced by its index in the report before. */
 export type ReportChange = Omit<ListReport, 'candidates'> & { candidates: (Candidate | number)[] };
 
 /** What the thread that makes a list says. */

@@ -4,7 +4,7 @@ import type { Workspace } from '../project/install-root.ts';
 import { allWorkspaces, openProject } from '../project/project.ts';
 import type { ProjectOptions } from './context.ts';
 
-/** A shell expands the words that it completes, so a name with any other character is left out. */
+/** A shell expands the words that it completes, so a name with any other character is not offered. */
 const PLAIN_WORD = /^[\w@./:-]+$/;
 
 const NAMES_IN = {

@@ -12,7 +12,8 @@ import { type SurveyOptions, surveyRoots } from './survey.ts';
 
 /**
  * Plans what the survey calls clear, and checks it as a whole. Groups that are clear alone can clash, and the manager's
- * lock can differ from the survey's, so a group that the whole does not bear out is left out, and the rest planned again.
+ * lock can differ from the survey's. So a group that is not clear in the whole plan is left out, and the rest is
+ * planned again.
  */
 export async function planClear(
   options: SurveyOptions & { surveyed?: SurveyReport },
@@ -61,8 +62,8 @@ export async function planClear(
 }
 
 /**
- * The groups to leave out: all that are not clear, or the first that is blocked, since that may end the other blocks.
- * Where no group is to blame, the plan shows what is wrong.
+ * The groups to leave out. These are all that are not clear, or else only the first that is blocked, because leaving it
+ * out may lift the other blockers. If no group is to blame, the plan itself shows what is wrong.
  */
 function faultsIn(
   { blockers, review, targets }: Plan,

@@ -88,7 +88,7 @@ export async function checkPlan(ready: Plan, options: ProjectOptions & AnalysisO
   return checked(await openContext(options), ready, options);
 }
 
-/** With `unmoved`, it is the plan that moves nothing in that root. */
+/** With `unmoved`, it gives an empty plan for that root. */
 async function planned(context: Context, options: PlanOptions, unmoved?: InstallRoot): Promise<Plan> {
   const drafted = await draft(context, options, unmoved);
   const { baseline, resolved, blockers } = drafted;

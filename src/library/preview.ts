@@ -46,7 +46,7 @@ export async function previewWithSnapshots(
   const placed = new Set(options.place?.map(({ name }) => name));
   const wanted = await withSizes(context, packagesAtIssue(today, changed, placed));
   const failures = options.prepare ? await download(context, wanted) : [];
-  // Now that the targets are in the cache, the planner can read whether they ask for more.
+  // The targets are in the cache now, so the planner can read whether they need further packages.
   const hasLearnt = options.prepare && failures.length === 0 && preparationOf(wanted).downloads.length > 0;
   if (hasLearnt && options.selections?.length && !isRepeat) return previewWithSnapshots(options, true);
   const around = surroundingsOf(context);
@@ -74,7 +74,10 @@ export async function previewWithSnapshots(
   return { report, snapshots: [before, after] };
 }
 
-/** The packages without content that the change adds, takes away or places, with all that a placed one needs. */
+/**
+ * The packages that the change adds, removes or places, and whose content is not known yet. A placed package counts
+ * with all its dependencies.
+ */
 function packagesAtIssue(before: Draft, after: Draft, placed: Set<string>): Package[] {
   const [was, is] = [groupBy(presentPackages(before), labelOf), groupBy(presentPackages(after), labelOf)];
   const differing = [...was, ...is]

@@ -88,7 +88,10 @@ function typed(error: unknown): QueryError {
   return { code: code ?? 'failed', cause: code ? null : own, message, hint };
 }
 
-/** A request may be waiting for another's snapshot, which its own signal does not stop. */
+/**
+ * Rejects on an abort even if `work` goes on. A request may be waiting for another's snapshot, which its own signal
+ * does not stop.
+ */
 function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
     signal.addEventListener('abort', () => reject(signal.reason), { once: true });

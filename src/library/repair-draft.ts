@@ -23,7 +23,7 @@ export interface DraftOptions {
   take?: string[];
   /** Also put the findings into the plan, as `plan --with-check` does, for whoever reviews it. */
   withCheck?: boolean;
-  /** False only judges the source as it is, which is quicker. */
+  /** If false, it only judges the source as it is and looks for no edits, which is quicker. */
   findsEdits?: boolean;
 }
 
@@ -41,7 +41,10 @@ export interface Draft {
   work: FixWork;
 }
 
-/** The plan's own edits, then the migrations, then the edits that a check proves and those that the user takes. */
+/**
+ * Collects the edits to make: first the plan's own, then those of migrations, and then those that a check proves or the
+ * user picks.
+ */
 export async function draftRepairs(repairer: Repairer, options: DraftOptions): Promise<Draft> {
   const { take = [], findsEdits = true } = options;
   if (!findsEdits) return unedited(repairer, await repairer.ask(repairer.subject.plan));
@@ -52,7 +55,7 @@ export async function draftRepairs(repairer: Repairer, options: DraftOptions): P
     found,
     taken.map(({ id }) => id),
   );
-  // The edits were judged with every fault of their files counted. This asks as `verify` will.
+  // While the edits were judged, every fault in their files counted. This check counts faults as `verify` will.
   const answer = await repairer.ask(plan);
 
   const unproved = plan.repairs.edits.filter(
@@ -74,7 +77,7 @@ export async function draftRepairs(repairer: Repairer, options: DraftOptions): P
   return { plan: options.withCheck ? await reviewed(repairer, plan) : plan, answer, work };
 }
 
-/** A review describes the source without the edits, before the packages move. */
+/** Adds a review to the plan. It describes the source without the edits, and before the packages move. */
 async function reviewed(repairer: Repairer, plan: Plan): Promise<Plan> {
   const { context, upgrade, isInPlace } = repairer.subject;
   if (isInPlace) return plan;
@@ -84,7 +87,7 @@ async function reviewed(repairer: Repairer, plan: Plan): Promise<Plan> {
   return withCheck(plan, await reportOf(context, upgrade, asked, {}), context.project);
 }
 
-/** The draft in which the subject's source stays as this answer saw it. */
+/** A draft with no further edits, from an answer about the source as it is. */
 export async function unedited(repairer: Repairer, answer: Answer): Promise<Draft> {
   const { plan, upgrade } = repairer.subject;
   const none = { edits: [], offers: [], migrations: [], warnings: [] };
@@ -118,7 +121,7 @@ export function joinedDrafts(whole: Plan, drafts: Draft[]): Pick<Draft, 'plan' |
   );
 }
 
-/** The findings of a check that are still a person's to mend, line by line. */
+/** The findings that are left for a person to mend, line by line. */
 async function workLeft(
   repairer: Repairer,
   plan: Plan,

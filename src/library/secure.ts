@@ -21,7 +21,7 @@ export interface SecureSelections {
   root: InstallRoot;
   /** The cures, to plan beside the user's own selections. With none of either, nothing moves. */
   selections: string[];
-  /** Their plan, with what the manager's own lock shows: the advisories that are gone, and why each other one stays. */
+  /** Adds to the plan what the manager's real lock shows: which advisories are gone, and why each other one stays. */
   proved(drafted: PlanDraft): Promise<PlanDraft>;
 }
 
@@ -76,7 +76,7 @@ async function withProof({ roots, workspace }: Context, drafted: PlanDraft, outc
       code: 'other-root',
       message: `${path} has a lock of its own, which this plan does not secure. Plan it with --workspace ${path}.`,
     }));
-  // A cure is meant for some copies only, and each vulnerable one that stays gets a warning of its own.
+  // A cure is only meant for some copies, and each vulnerable copy that stays gets its own warning below.
   const warnings = drafted.warnings.filter(({ code }) => code !== 'held-by-parent');
   return {
     ...drafted,
@@ -91,7 +91,7 @@ async function withProof({ roots, workspace }: Context, drafted: PlanDraft, outc
   };
 }
 
-/** Where a cure may have been missed. */
+/** The unknowns that may hide a cure. */
 function gapsIn({ availability }: AdvisoryChanges, outcomes: Outcome[]): PlanDraft['unknown'] {
   return [
     ...(availability === 'known' ? [] : [{ name: 'advisories', code: 'unknown', message: 'some got no answer' }]),
@@ -145,7 +145,7 @@ async function stepsForAll(cures: Cures, goals: Vulnerability[]): Promise<Step[]
   return taken.steps;
 }
 
-/** The user's own selections win: a step goes where they move its package, or take away the copy that it would move. */
+/** The user's own selections win. A step is dropped if they move its package, or remove the copy that it would move. */
 async function besideSelected(cures: Cures, steps: Step[], selections: string[]): Promise<Step[]> {
   if (selections.length === 0 || steps.length === 0) return steps;
   const { targets, after } = await cures.resolve(selections);

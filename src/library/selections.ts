@@ -82,7 +82,7 @@ export function refuseUndeclared({ roots, workspace }: Context, names: string[])
   });
 }
 
-/** For a plan that is meant to take every package, and can take only those of one install root. */
+/** Warns that a plan of every package covers only one install root. */
 export function otherRootWarnings({ roots }: Context, root: InstallRoot): Diagnostic[] {
   const others = roots.filter((other) => other !== root && other.lockfile !== null).map(({ path }) => path);
   const message = `A plan is for one lock, so nothing moves in ${firstFew(others, 3)}. Plan each with --workspace PATH.`;

@@ -32,7 +32,10 @@ export async function graphToday(context: Context, root: InstallRoot): Promise<R
   };
 }
 
-/** What a preparation starts from: an outline is measured first, and a root that nothing resolves is resolved in staging. */
+/**
+ * The snapshot that a preparation starts from. An outline is measured first, and a root without a lock or an install is
+ * resolved in staging.
+ */
 export async function preparable(context: Context, view: SnapshotView): Promise<SnapshotView> {
   const { snapshot } = view;
   const unresolved = unresolvedIn(view).map(({ workspace }) => workspace);
@@ -47,7 +50,10 @@ export async function preparable(context: Context, view: SnapshotView): Promise<
   return new SnapshotView(sealed(await measured(context, outline(roots, snapshot.scope, snapshot.context))));
 }
 
-/** The stages between the outline and following imports through packages. They read the project and apm's cache alone. */
+/**
+ * Adds the install, the packages' content and the project's imports to an outline. It reads only the project and apm's
+ * cache.
+ */
 export async function measured(context: Context, outlined: Draft): Promise<Draft> {
   const { project, task, preferences } = context;
   const installed = await withInstall(outlined, project.directory, task);

@@ -2,7 +2,7 @@ import type { Progress } from '../host/task.ts';
 
 const STEPS = 20;
 
-/** Of the events that count something, passes on the first of each twentieth. */
+/** Thins out progress events, so that a count is reported at most twenty times. */
 export function sparingly(report: (progress: Progress) => void): (progress: Progress) => void {
   let last = '';
   return (progress) => {

@@ -30,7 +30,10 @@ interface Inputs {
   outdated: Outdated;
   options: ResourceOptions & { names?: string[] };
   known: KnownSurveys;
-  /** `isLasting` is false once anything has failed that another try might get past. */
+  /**
+   * `isLasting` is false once something has failed that might work on another try, so the result should not be stored
+   * for good.
+   */
   onProgress(progress: RootProgress, isLasting: boolean): Promise<void>;
 }
 
@@ -43,7 +46,10 @@ interface Entry extends Group {
   hadFailure?: boolean;
 }
 
-/** Judges each group of one install root, and then looks for the highest clear version of those that are not free. */
+/**
+ * Judges each group of one install root. For those that can't simply be taken, it then looks for the highest clear
+ * version.
+ */
 export async function surveyRoot(inputs: Inputs): Promise<RootProgress> {
   const { context, resolver, options } = inputs;
   const entries = await entriesOf(inputs);
@@ -60,7 +66,7 @@ export async function surveyRoot(inputs: Inputs): Promise<RootProgress> {
   for (const inLanes of [true, false]) {
     await withAnalysis(context, resolver.baseline.root, { ...options, inLanes }, async (analysis) => {
       const survey = new GroupSurvey(inputs, analysis);
-      // One more than the workers take, so that the next group is resolved meanwhile.
+      // One more than the workers can take, so that the next group is resolved while they work.
       const inTurn = pLimit(analysis.width + 1);
       const each = (some: Entry[], work: (entry: Entry) => Promise<void>): Promise<unknown> =>
         inTurn.map(some, (entry) => work(entry).then(tell));
@@ -142,7 +148,7 @@ class GroupSurvey {
       held: holds.length > 0,
       highestClear: isFree ? members.selections : [],
     };
-    // No version gives a package a use.
+    // A package with no use is unknown at every version, so there is nothing to search for.
     const unused = reasons.filter(({ code }) => code === 'no-use-found').map((reason) => reason.package);
     entry.searched = isFree ? [] : names.filter((name) => !unused.includes(name));
   }

@@ -46,7 +46,7 @@ export async function surveyRoots(options: SurveyOptions, only?: string): Promis
   const context = await openContext({ ...options, onProgress: undefined });
   mainRoot(context);
   refuseUndeclared(context, options.names ?? []);
-  // Nothing waits for the advisories but the last report, unless they choose the groups.
+  // Only the final report waits for the advisories, unless they decide which groups are surveyed.
   const asking =
     only === undefined && !options.knownOnly ? advisoriesIn(context, { insists: options.vulnerable }) : null;
   asking?.catch(() => undefined);

@@ -49,7 +49,7 @@ export async function tryPlan(plan: Plan, options: TryOptions): Promise<Trial> {
   const install = prepared && changes.length > 0 ? prepared : await idleInstall(plan, checkout);
   refuseToGuess(install.moving, runScripts);
 
-  // The steps of each small plan would hide which run this is.
+  // The progress of planning each subset is hidden, because it would replace the line that says which run this is.
   const quiet = { ...context, task: { signal: options.signal } };
   const parts = await PlanParts.open(plan, checkout, {
     ...searchSettings(quiet, {}),
@@ -95,7 +95,10 @@ function validate(scripts: string[], timeout: number | undefined): void {
     throw new ApmError('invalid-option', 'The time limit must be a number of seconds, above 0 and at most a day.');
 }
 
-/** For a plan that moves no package, which is still worth a run. One that is in place has nothing to be compared with. */
+/**
+ * The install for a plan that moves no package, which can still be tried. It throws for a plan that is already applied,
+ * since there is nothing to compare with.
+ */
 async function idleInstall(plan: Plan, checkout: Checkout): Promise<PreparedInstall> {
   if (plan.files.length > 0) {
     throw new ApmError('already-applied', 'The plan is already applied, so the project without it is gone.', {

@@ -22,8 +22,9 @@ import { type SelectionOptions, openStaging, placeSelections, searchSettings } f
 export type { SelectionOptions };
 
 /**
- * Resolves selections for analysis. Whatever would block a plan is in the result, and where it keeps the manager from
- * running, the graph is estimated. Only a selection that names no version throws. `bareName` is what a name alone means.
+ * Resolves selections for analysis. Blockers are part of the result, and if one keeps the manager from running, the
+ * graph is estimated. It only throws for a selection that matches no version. `bareName` says which version a name
+ * alone means.
  */
 export async function resolveUpgrade(
   context: Context,
@@ -48,7 +49,10 @@ export async function resolveUpgrade(
 /** Resolves any number of choices from one baseline. */
 export interface UpgradeResolver {
   baseline: Baseline;
-  /** With `fromMetadata`, the manager is asked only where it has something to decide. */
+  /**
+   * With `fromMetadata`, the graph is worked out from published manifests, and the manager only runs where those don't
+   * decide it.
+   */
   upgradeOf(chosen: Choosing, how?: { fromMetadata?: boolean; withCompanions?: boolean }): Promise<Upgrade>;
 }
 

@@ -13,11 +13,11 @@ import { type ProjectOptions, openContext } from './context.ts';
 export interface VerifyOptions extends ProjectOptions, Pick<AnalysisOptions, 'notes' | 'maxMemory' | 'workers'> {
   /** Scripts to run, of the plan's root or else of `workspace`. */
   scripts?: string[];
-  /** False where the plan was applied without an install, so that node_modules is not held against it. */
+  /** Pass false if the plan was applied without an install, so that node_modules is not checked. */
   install?: boolean;
 }
 
-/** Holds the project against a plan that was applied, here or in another checkout. */
+/** Checks that the project matches a plan that was applied, here or in another checkout. */
 export async function verify(plan: Plan, options: VerifyOptions = {}): Promise<VerifyReport> {
   validateResources(options);
   // The whole plan is verified. The workspace says only whose scripts are meant.

@@ -8,12 +8,12 @@ import type { ProjectOptions } from './context.ts';
 const SHORTEST_WAIT_MS = 300;
 /** A large project is looked at less often. */
 const IDLE_PER_LOOK = 15;
-/** What editors and running programs leave beside the source. */
+/** Temporary files that editors and running programs leave beside the source. */
 const DROPPINGS = /(?:~|#|\.(?:sw[a-p]|tmp|bak|log|tsbuildinfo))$/;
 
 /**
- * Gives the absolute paths of the project's files that were written, added or removed, until the signal stops it. It
- * looks for itself, because the system's events are limited in number and don't cross into containers or network disks.
+ * Yields the absolute paths of the project's files that were written, added or removed, until the signal stops it. It
+ * polls, because the system limits the number of watchers and gives no events for containers or network disks.
  */
 export async function* changedFiles({ cwd = process.cwd(), signal }: ProjectOptions = {}): AsyncGenerator<string[]> {
   const project = await openProject(cwd);

@@ -26,7 +26,7 @@ import { type Found, type RepairOptions, Repairer, subjectOf } from './repairer.
 
 export type WorkbenchOptions = RepairOptions & Omit<AnalysisOptions, 'overlay'>;
 
-/** What is known of the source in one state. */
+/** What is known about the source between two edits. */
 interface Reading {
   repairer: Repairer;
   stamps: Map<string, string>;
@@ -129,7 +129,7 @@ export class Workbench {
     return (reading.found ??= this.#answer(reading).then((answer) => repairer.find(bare, answer)));
   }
 
-  /** One question is enough where the edited files have no new finding even with every fault counted. */
+  /** One question is enough if the edited files have no new finding even when every fault counts. */
   #answer(reading: Reading): Promise<Answer> {
     const { repairer } = reading;
     const { plan, context } = repairer.subject;
@@ -159,7 +159,7 @@ export class Workbench {
   }
 }
 
-/** A plan of some of another's targets, with the edits that those targets call for. */
+/** Gives a plan of some of the targets of `whole` the edits that those targets need. */
 export async function withEditsFrom(plan: Plan, whole: Plan, options: WorkbenchOptions = {}): Promise<Plan> {
   if (!hasRepairs(whole) || plan.status !== 'ready') return plan;
   const stays = (name: string): boolean => plan.targets.some((target) => target.name === name);
@@ -189,7 +189,10 @@ async function read(
   return { stamps, repairer: new Repairer(subject, analysis, options, last?.repairer.evidence) };
 }
 
-/** A repaired script leaves the resolution as it is, so the plan's moves are made again in the manifest's new text. */
+/**
+ * Someone may have repaired a script in a manifest. That does not change the resolution, so the plan's moves are
+ * written into the new text.
+ */
 async function onTodaysManifests(context: Context, plan: Plan): Promise<Plan> {
   const inventory = await context.inventoryOf(rootAt(context, plan.root));
   if (plan.files.length === 0 || changesSincePlanning(plan, inventory, []).length > 0) return plan;

@@ -20,9 +20,15 @@ export interface BuildRules {
   workspaceScripts: string[];
   /** Whether the settings and the allow-list let this package's scripts run. */
   allows(installed: InstalledPackage): boolean | Promise<boolean>;
-  /** What changes when `rebuild` runs. Null where the manager records nothing, and `rebuild` installs afresh. */
+  /**
+   * The file that changes when `rebuild` runs. Null if the manager records nothing, in which case `rebuild` installs
+   * afresh.
+   */
   record: string | null;
-  /** Whether the record says that a package's scripts ran, or for null the workspaces' own. Null where it is silent. */
+  /**
+   * Whether the record says that a package's scripts ran. Pass null to ask about the workspaces' own. It returns null
+   * if the record does not say.
+   */
   hasRun(installed: InstalledPackage | null): boolean | null;
   /** The arguments of each call that it takes to run the skipped scripts, the project's own included. */
   rebuild: string[][];
@@ -56,7 +62,7 @@ export function namesPackage(entry: string, { name, version }: InstalledPackage)
   return listed === name && (rest === null || validRange(rest) === null || satisfies(version, rest));
 }
 
-/** A damaged record says nothing. */
+/** Reads a manager's record. A damaged one gives null. */
 export function fromRecord<T>(read: () => T | null): T | null {
   try {
     return read();

@@ -2,8 +2,8 @@ import { type LockGraph, isPeer } from './lock-graph.ts';
 import type { DirectMove } from './resolver.ts';
 
 /**
- * The names that may also move under other packages. Where an override moves, they must. Where every workspace moves,
- * holding them back would only split one shared copy into two.
+ * The packages that may also move where other packages depend on them. If an override moves, they must. If every
+ * workspace moves, keeping them back would only split one shared copy into two.
  */
 export function namesToFollow(graph: LockGraph | null, moves: DirectMove[]): Set<string> {
   const staysSomewhere = (name: string): boolean =>

@@ -1,4 +1,4 @@
-/** One vocabulary for every manager's lock. Paths in it are relative to the install root. */
+/** The common form into which every manager's lock is read. Its paths are relative to the install root. */
 export interface LockGraph {
   /** What each workspace depends on, by the workspace's path. */
   importers: Map<string, Edge[]>;
@@ -21,7 +21,10 @@ export interface Instance {
   resolved: string | null;
   /** Subresource integrity of the published tarball. Null where the lock has none, or hashes something else. */
   integrity: string | null;
-  /** Where the manager hashes in its own way: what its `checksumOf` gives for the tarball, or empty where it can't. */
+  /**
+   * For a manager with its own kind of hash, what its `checksumOf` gives for the tarball. Empty if apm can't compute
+   * that.
+   */
   checksum: string | null;
   /** Empty for a workspace: its edges are in `importers`. */
   edges: Edge[];

@@ -97,7 +97,7 @@ export interface ManagerSettings {
   registryConfig(npmrc: NpmConfig): NpmConfig;
   /** How a user names the registry of a scope, or the default one, where that is not done in .npmrc. */
   registrySetting?(scope: string | null, url: string): string;
-  /** What the lock would have for this tarball, in the form of a `checksum` that it has. */
+  /** The checksum that the lock would have for this tarball, in the same format as `like`. */
   checksumOf?(tarball: string, name: string, like: string): Promise<string>;
   releaseAge(npmrc: NpmConfig): ReleaseAgeLimit | null;
   /** Why apm can read this root and not plan it, such as a linker that it doesn't know. */

@@ -25,7 +25,7 @@ export interface Manifest extends TextFile {
   data: JsonObject;
 }
 
-/** Stands in for a root that has none. */
+/** Used for a root that has no package.json. */
 export const NO_MANIFEST: Manifest = { path: 'package.json', text: '', name: null, version: null, data: {} };
 
 export function readManifest(directory: string, path: string): Manifest | null {

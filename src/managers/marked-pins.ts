@@ -1,7 +1,7 @@
 /**
- * Exact pins that can be found again. A lock copies a specifier to many places: a workspace's entry, a catalog, an
- * override, and each peer range that the override replaces. Build metadata, which managers ignore when they pick a
- * version, marks every copy, so that all can be given their final text without a second resolution.
+ * Exact pins that can be found again in a lock. A lock copies a specifier to many places, such as a workspace's entry,
+ * a catalog, an override, and each peer range that the override replaces. Each pin is marked with build metadata, which
+ * managers ignore when they pick a version. All its copies can then be given their final text without resolving again.
  */
 export class MarkedPins {
   readonly #finalTexts = new Map<string, string>();

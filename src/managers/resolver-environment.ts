@@ -32,7 +32,10 @@ export function withoutVariables(pattern: RegExp): Environment {
   );
 }
 
-/** Hides a manager's own config file. Only where there is one, since version managers' shims use this folder too. */
+/**
+ * Hides a manager's own config file. It only does so if there is one, because version managers' shims use the same
+ * folder.
+ */
 export function hidingUserConfig({ directory }: Stage, isThere: boolean): Environment {
   return isThere ? { XDG_CONFIG_HOME: join(directory, PRIVATE_FOLDER) } : {};
 }

@@ -84,7 +84,10 @@ export interface Stage {
   attempt(call: ManagerCall): Promise<RunResult>;
   /** Ends the resolution, by default as `resolver-failed`, for a cause that the resolver itself has found. */
   fail(message: string, code?: 'unsupported-lock'): never;
-  /** The manager would refuse this lock for its peers. That blocks the plan where no peer conflict explains it. */
+  /**
+   * Notes that the manager would refuse this lock because of its peers. That blocks the plan, unless a peer conflict
+   * already explains it.
+   */
   notePeerRefusal(result: RunResult): void;
 }
 
@@ -103,7 +106,10 @@ export interface DirectMove {
   role: 'declaration' | 'catalog' | 'override';
   /** The workspaces whose declarations it decides. */
   workspaces: string[];
-  /** The specifier as it is, as an exact pin (an alias keeps its prefix), and as it must end. */
+  /**
+   * Three forms of the specifier: as it is today, as an exact pin, and as it must be in the end. An alias keeps its
+   * prefix.
+   */
   before: string;
   pinned: string;
   after: string;

@@ -9,7 +9,10 @@ import { lookupFolders, manifestInFolder } from './installed.ts';
 import { type Instance, type LockGraph, targetOf } from './lock-graph.ts';
 import type { ManagedRoot } from './manager.ts';
 
-/** What managers write when an install is done, and the words by which each names the very bytes that it put there. */
+/**
+ * The file that each manager writes when an install is done, and the text by which that file identifies a package's
+ * tarball.
+ */
 const RECORDS: Record<string, (instance: Instance) => string | null> = {
   'node_modules/.package-lock.json': ({ integrity }) => integrity,
   'node_modules/.pnpm/lock.yaml': ({ integrity }) => integrity,
@@ -17,7 +20,10 @@ const RECORDS: Record<string, (instance: Instance) => string | null> = {
   'node_modules/.yarn-state.yml': ({ name, version }) => `"${name}@npm:${version}"`,
 };
 
-/** A later install hides an edit behind a newer record. It still shows as a file written apart from the others. */
+/**
+ * After a later install, an edit is older than the record. It still shows, because that file was written at another
+ * time than the package's others.
+ */
 const LONGEST_MS = { toWritePackage: 20_000, toWriteFile: 500 };
 
 interface InstallRecord {
@@ -26,8 +32,9 @@ interface InstallRecord {
 }
 
 /**
- * Finds the packages in node_modules that are still as their locked tarball has them: the manager's record names that
- * tarball, nothing builds or patches it, and no file or folder of it has changed since. In doubt there is none.
+ * Finds the packages in node_modules that are identical to their locked tarball. That is so if the manager's record
+ * names the tarball, nothing builds or patches the package, and none of its files or folders has changed since. In
+ * doubt, a package does not count.
  */
 export class UntouchedCopies {
   readonly #root: ManagedRoot;
@@ -89,7 +96,7 @@ export class UntouchedCopies {
     );
   }
 
-  /** It is that version, and has neither a build nor packages inside it. */
+  /** Whether the folder holds that version, with no build and no bundled packages. */
   #isPlain({ name, version, hasInstallScript }: Instance, folder: string): boolean {
     const manifest = manifestInFolder(this.#root.directory, folder);
     if (manifest?.name !== name || manifest.version !== version) return false;
@@ -110,7 +117,7 @@ function recordAt(path: string, wordsFor: (instance: Instance) => string | null)
   return { names, writtenAt: statSync(path).mtimeMs };
 }
 
-/** No program can set a ctime, and a folder's shows that a file came or went. */
+/** Uses ctimes, because no program can set one, and a folder's ctime shows that a file was added or removed. */
 function isAsWritten(folder: string, installedAt: number): boolean {
   let [first, last] = [Infinity, 0];
   const isFromInstall = (stats: Stats): boolean => {

@@ -30,7 +30,7 @@ export function success(document: object): CallToolResult {
   return { content: [{ type: 'text', text: JSON.stringify(document) }], structuredContent: { ...document } };
 }
 
-/** Only text: clients hold structured content to the tool's output schema, on failure too. */
+/** A failure is text only, because clients validate structured content against the tool's output schema. */
 export function failure(document: object): CallToolResult {
   return { content: [{ type: 'text', text: JSON.stringify(document) }], isError: true };
 }

@@ -33,7 +33,10 @@ export function readCheckReport(path: string): CheckReport {
   return withVerdicts(report, report.targets);
 }
 
-/** The first release stored no verdicts, and did not look for all that one rests on. What it proved stands. */
+/**
+ * Adds verdicts to a document of the first release, which stored none. That release checked less, so its breaks stand
+ * and everything else is unknown.
+ */
 function withVerdicts<T extends Pick<CheckReport, 'verdicts' | 'findings'>>(
   checked: T,
   targets: CheckReport['targets'],

@@ -32,7 +32,10 @@ export function unreviewed(plan: Plan): string[] {
     .filter((id) => !marked.has(id));
 }
 
-/** A review's marks, for the findings of a new check. Those from before findings had kinds go by name and place. */
+/**
+ * Carries a review's marks over to the findings of a new check. Findings saved before they had kinds are matched by
+ * name and place.
+ */
 export function marksFor({ marks, findings: marked }: Review, findings: Finding[]): Mark[] {
   const carried = marks.flatMap((mark) => {
     const old = marked.find(({ id, kind }) => id === mark.id && kind === 'unclassified');

@@ -41,7 +41,7 @@ export function planDocument(draft: PlanDraft, freshness: Freshness): Plan {
   const manager = root.conflict ? null : (root.managerName ?? DEFAULT_MANAGER);
   const executor = { planFormat: 1, manager, major: draft.managerMajor } as const;
   const inputs = inputDigests(root, inventory.lockFile);
-  // Planners add the required ones again, with their reasons.
+  // Required targets are left out of the request, because the planners add them again.
   const asked = draft.choices.filter(({ origin }) => origin !== 'required');
   const keptOperator = targets.some(({ to, edits }) =>
     edits.some(({ after }) => after.endsWith(`^${to}`) || after.endsWith(`~${to}`) || after.includes('||')),

@@ -20,7 +20,10 @@ export async function plannedInventory({ files, targets }: Plan, inventory: Inve
   return lockFile ? inventoryWithLock(edited, lockFile) : inventory;
 }
 
-/** A ready plan as analysis sees it, from the plan's own files and the project before they are written. */
+/**
+ * A ready plan as an upgrade to analyse. The old side is the project as it is, and the new side is the plan's own
+ * files.
+ */
 export async function plannedUpgrade(plan: Plan, inventory: Inventory, registry: Registry): Promise<Upgrade> {
   const locked = inventory.lock?.graph;
   const before = locked

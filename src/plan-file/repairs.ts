@@ -35,7 +35,7 @@ export function withPlannedRepairs(plan: Plan, { files, edits, packages }: Plann
   return { ...next, executor: { ...plan.executor, planFormat: hasRepairs(next) ? 2 : 1 } };
 }
 
-/** What two sets of changes come to, where the second starts from the result of the first. */
+/** Combines two sets of changes, where the second starts from the result of the first. */
 export function inSuccession(first: FileChange[], second: FileChange[]): FileChange[] {
   const changes = new Map(first.map((change) => [change.path, change]));
   for (const change of second)
@@ -47,7 +47,7 @@ export function diffOf({ path, before, after }: FileChange): FileDiff {
   return { path, isNew: before === null, isRemoved: after === null, diff: hunksOf(before ?? '', after ?? '') };
 }
 
-/** Made from the text that would be written, so they hold whatever the plan says of itself. */
+/** The diffs are made from the text that would be written, so a plan can't misdescribe its edits. */
 export function repairDiffs({ repairs }: Plan): FileDiff[] {
   return repairs.files.map(diffOf);
 }
@@ -60,7 +60,7 @@ export function titleOf({
   return plainLine(isNew ? `${path} (new)` : isRemoved ? `${path} (removed)` : path);
 }
 
-/** The review's findings without the places that the plan's edits answer. An edit answers in its own files only. */
+/** The review's findings without the places that the plan's edits repair. An edit only counts for its own files. */
 export function unansweredFindings({ review, repairs }: Plan): Finding[] {
   const isAnswered = (id: string, { file }: Site): boolean =>
     repairs.edits.some((edit) => edit.findings.includes(id) && edit.files.includes(file));

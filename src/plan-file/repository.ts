@@ -6,8 +6,8 @@ import { readableText } from '../project/readable-text.ts';
 import type { CheckReport } from './check.schema.ts';
 
 /**
- * Tells projects apart by what their main manifest calls them and where it says they live. Every checkout has the same,
- * which neither a path nor a git remote would give. A project with no name is known by what it declares.
+ * Identifies a project by the name and the repository in its main manifest. Those are the same in every checkout,
+ * unlike a path or a git remote. A project with no name is identified by its dependencies.
  */
 export function repositoryIdentity({ roots }: Project): string {
   const main = roots[0]?.workspaces[0];

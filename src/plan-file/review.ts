@@ -104,14 +104,17 @@ export function withCheck(plan: Plan, report: Checked, project: Project, importi
   };
 }
 
-/** A plan of some of another's targets, with what that one's review found and marked for them. */
+/** Gives a plan of some of another's targets the findings and marks that the other has for them. */
 export function withReviewOf(part: Plan, { review, targets }: Plan, project: Project): Plan {
   const checked = targets.filter(({ name }) => !review.notChecked.includes(name));
   const reviewed = withCheck({ ...part, review }, { ...review, targets: checked, sources: [] }, project);
   return { ...reviewed, review: { ...reviewed.review, changedSources: review.changedSources } };
 }
 
-/** A ready plan installs, whatever the report's selection needed. Nothing vouches for source that was edited since. */
+/**
+ * A ready plan is known to install, whatever the report said. If the source has changed since the check, only `breaks`
+ * stands.
+ */
 function verdictInPlan(verdict: Verdict, { status }: Plan, isOutOfDate: boolean): Verdict {
   const planned = status === 'ready' ? { ...verdict, installs: true, needs: [] } : verdict;
   if (!isOutOfDate || verdict.verdict === 'breaks') return planned;

@@ -13,7 +13,7 @@ import { ProjectSources } from '../usage/project-sources.ts';
 import type { Plan } from './plan.schema.ts';
 
 // Verify must tell a new compiler error from an old one. Compiling for every plan would be slow, and most never need
-// it, so the text is kept in its place: beside the journals, and like them for the user alone.
+// it. So a copy of the source is kept instead, beside the journals, where only the user can read it.
 
 const MOST_KEPT = 20;
 
@@ -32,7 +32,7 @@ export function hasSourceCopy(plan: Plan, project: Project): boolean {
   return existsSync(pathOf(plan, project));
 }
 
-/** Where it can't be kept, verify turns to git, or says that it can't tell. */
+/** If the copy can't be kept, verify uses git, or reports that it can't tell. */
 export async function keepSourceCopy(plan: Plan, project: Project): Promise<void> {
   const path = pathOf(plan, project);
   const folder = dirname(path);

@@ -11,9 +11,10 @@ const MODES = { file: '100', link: '120' };
 
 const ENVIRONMENT = {
   GIT_NO_LAZY_FETCH: '1',
-  // For a git that lacks the above. Unlike `protocol.allow`, no setting of the repository overrides this.
+  // Older versions of git ignore the variable above. Unlike `protocol.allow`, this one can't be overridden by the
+  // repository.
   GIT_ALLOW_PROTOCOL: 'none',
-  // Inside a hook these name the repository from another folder.
+  // Git sets these inside a hook, with paths that are only valid from another folder.
   GIT_DIR: undefined,
   GIT_WORK_TREE: undefined,
 };
@@ -108,7 +109,7 @@ export class GitHistory {
     return files;
   }
 
-  /** No name begins with a dash, so one that does never reaches git as an option. */
+  /** No ref begins with a dash. Refusing one keeps it from reaching git as an option. */
   #commitOf(ref: string): string | undefined {
     return /^[^-\0][^\0]*$/.test(ref) ? this.#line(['rev-parse', '--verify', '--quiet', `${ref}^{commit}`]) : undefined;
   }

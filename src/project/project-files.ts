@@ -5,7 +5,7 @@ import { attempt, codeOf } from '../host/errors.ts';
 import { portablePath } from '../host/files.ts';
 import { trackedFiles } from './tracked-files.ts';
 
-/** Why a file or a folder is not listed. `output` is only told by its name, since git does not ignore it. */
+/** Why a file or a folder is not listed. `output` is build output that git does not ignore, recognised by its name. */
 export type LeftOut = 'installed' | 'cache' | 'ignored' | 'output' | 'link';
 
 export interface ProjectFiles {
@@ -28,7 +28,7 @@ const CACHES = new Set(
   ),
 );
 
-/** Build output where it stands beside a manifest. Deeper down, as in `src/build`, it is source. */
+/** These names mean build output only beside a manifest. Deeper down, as in `src/build`, they hold source. */
 const BUILD_OUTPUT = new Set(['dist', 'build', 'out', 'coverage', 'storybook-static']);
 
 /** The rules of one ignore file, and how a project path is written from its folder. */
@@ -96,8 +96,8 @@ export function whyLeftOut(leftOut: ProjectFiles['leftOut'], path: string): Left
 }
 
 /**
- * What the authors keep where the listing does not look. Git says which files those are. Without it, a `build` folder
- * that nothing ignores is undecided, since it holds scripts as often as output.
+ * The source files in places that the listing leaves out. `tracked` are those that git tracks. Without git, the files
+ * in a `build` folder are `undecided`, because such a folder holds scripts as often as output.
  */
 export function unlistedFiles(
   directory: string,
@@ -129,7 +129,7 @@ function isRegularFile(path: string): boolean {
   return attempt(() => lstatSync(path).isFile()) ?? false;
 }
 
-/** The nearest file with a verdict decides. */
+/** The nearest ignore file with a matching rule decides. */
 function isIgnored(rules: IgnoreRules[], path: string): boolean {
   for (const { matcher, localPath } of rules) {
     const local = localPath(path);
@@ -140,7 +140,10 @@ function isIgnored(rules: IgnoreRules[], path: string): boolean {
   return false;
 }
 
-/** The rules of the repository around the project. One that ignores the whole project was not written for it. */
+/**
+ * The ignore rules of the repository around the project. If they ignore the whole project, they were not written for it
+ * and don't apply.
+ */
 function rulesAbove(directory: string): IgnoreRules[] {
   const rules: IgnoreRules[] = [];
   for (let folder = directory; ; folder = dirname(folder)) {

@@ -17,7 +17,7 @@ export interface Project extends ProjectFiles {
   directory: string;
   /** The project's own root comes first, where it has one. */
   roots: InstallRoot[];
-  /** Roots that apm can only name: other ecosystems, and nested packages that it can't read. */
+  /** Roots that apm can't read: those of other ecosystems, and nested packages with a broken manifest. */
   unreadRoots: UnreadRoot[];
 }
 

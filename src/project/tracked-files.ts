@@ -33,7 +33,8 @@ export function trackedFiles(directory: string): string[] {
 function pathsIn(index: Buffer, hashBytes: number): string[] {
   const isCompressed = index.readUInt32BE(4) === 4;
   const paths: string[] = [];
-  // A character for each byte, since version 4 counts in bytes what it keeps of the path before.
+  // The path is kept with one character for each byte, because version 4 counts in bytes how much of the previous path
+  // it reuses.
   let path = '';
   for (let start = HEADER_BYTES, left = index.readUInt32BE(8); left > 0; left--) {
     let at = start + STAT_BYTES + hashBytes;

@@ -3,7 +3,7 @@ import type { SurveyGroup, SurveyReport } from './survey.schema.ts';
 /** What to take of each group, by its id: all of it, or its highest clear version. A group with neither is left out. */
 export function clearParts(groups: SurveyGroup[]): Map<string, string[]> {
   const whole = new Set<string>();
-  // A group that is only waiting for others goes with them.
+  // A group that only needs other groups to land first is taken along with them.
   const isFree = ({ verdict, installs, after, held }: SurveyGroup): boolean =>
     verdict === 'clear' && !held && (installs !== false || (after.length > 0 && after.every((id) => whole.has(id))));
   for (let size = -1; size < whole.size;) {

@@ -15,7 +15,7 @@ import { labelOfChoice } from '../plan/targets/choice.ts';
 
 /** Packages that must move together. */
 export interface Group {
-  /** The first leads it: the one that most of the others take as a peer. */
+  /** The first name is the leader, which is the package that most of the others take as a peer. */
   names: [string, ...string[]];
   /** The leaders of the groups that must land first. */
   after: string[];
@@ -69,7 +69,7 @@ export async function groupsOf(baseline: Baseline, targets: Target[]): Promise<G
   });
 }
 
-/** What the new versions ask of other targets, and would get from them. */
+/** The needs that arise where a new version requires another target's new version. */
 async function requested({ graph }: Baseline, targets: PlannerTarget[]): Promise<Need[]> {
   const round = { round: 1, targets, before: graph, after: graph, signal: undefined };
   const requests = (await Promise.all(BUILT_IN_PLANNERS.map((planner) => planner.requests(round)))).flat();

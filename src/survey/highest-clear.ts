@@ -9,7 +9,10 @@ import type { Choice } from '../plan/targets/choice.ts';
 import { heldBySetting } from '../plan/targets/settings.ts';
 import { offerOf } from '../plan/targets/versions.ts';
 
-/** All that moves where some choices are taken with their companions. Null unless that installs and is clear. */
+/**
+ * Tries some choices with their companions. It returns every target that moves, or null unless the result installs and
+ * is clear.
+ */
 export type Probe = (choices: Choice[]) => Promise<Target[] | null>;
 
 /**

@@ -42,7 +42,7 @@ export function judgementOf(
   };
 }
 
-/** The reasons that come from the registry or the machine as they are at this moment. */
+/** The reasons that depend on the state of the registry or the machine, and so may be temporary. */
 const PASSING = [
   'not-analysed',
   'unread-package',

@@ -10,7 +10,10 @@ export interface Outdated extends Pick<Choosing, 'unknown'> {
   held: KeptBack[];
 }
 
-/** Every move up to the level. One that a hold or the project's Node rules out is there too, so that its verdict shows why. */
+/**
+ * Every move up to the level. Moves that a hold or the project's Node rules out are included, so that their verdicts
+ * can show why.
+ */
 export async function outdatedIn(baseline: Baseline, level: Level, workspace: string | null): Promise<Outdated> {
   const { choices, keptBack, unknown } = await chooseUpTo(baseline, level, workspace);
   const all = withoutRepeats(

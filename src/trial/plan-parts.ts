@@ -71,7 +71,10 @@ export class PlanParts {
     return remembered(this.#known, key, () => this.#resolve(targets));
   }
 
-  /** What `apply` would write for targets that can be planned. With none, a project that has no lock still needs one. */
+  /**
+   * What `apply` would write for these targets. With no targets, a project without a lock still needs one to install
+   * from.
+   */
   async variantOf(targets: Target[]): Promise<Variant> {
     const part = targets.length > 0 && (await this.planOf(targets));
     if (part) return admit(part, this.#checkout);
@@ -89,7 +92,7 @@ export class PlanParts {
         ? { ...choosing(), targets: [], resolved: null }
         : await settle(baseline, choices, {
             ...this.#settings,
-            // The plan's own flag is also set by a range that the user wrote.
+            // The plan's own flag can't be used, because it is also set by a range that the user typed.
             keepOperator: whole.targets.some(
               (target) => rangeOf(whole, target) === null && target.edits.some(({ after }) => /[\^~|]/.test(after)),
             ),

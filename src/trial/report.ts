@@ -23,7 +23,7 @@ export function reportOf(
     ),
     ...failure,
   }));
-  // What is installed today has brought its builds along.
+  // If something is installed today, its builds were copied, so only new packages are unbuilt.
   const isFresh = today.copies.length === 0;
   const { packages, workspaces } = preview.installScripts;
   const unbuilt = sortedUnique([

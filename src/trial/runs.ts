@@ -1,6 +1,6 @@
 import type { Failure, Unreliable } from './try.schema.ts';
 
-/** Stands where a script's name would, for a failure that came before any script. */
+/** Used in place of a script's name when the install itself failed. */
 export const INSTALL = 'install';
 
 /** Installs these groups' upgrades afresh, and gives the failures among these scripts, or that of the install. */
@@ -11,7 +11,7 @@ export class Flake extends Error {}
 
 const BASELINE_PROBES = 3;
 
-/** Every run so far, and from them which scripts can tell anything about a plan. */
+/** Remembers every run, and from those which scripts are reliable enough to judge a plan. */
 export class Runs<Group> {
   count = 0;
   readonly unreliable = new Map<string, Unreliable>();
@@ -40,7 +40,7 @@ export class Runs<Group> {
     return known ? known.find(({ script }) => !this.unreliable.has(script)) : this.again(groups);
   }
 
-  /** The same by a new run. It throws a `Flake` where that contradicts the last one. */
+  /** Like `failure`, but always by a new run. It throws a `Flake` if that contradicts the last run. */
   async again(groups: Group[]): Promise<Failure | undefined> {
     const trusted = this.#scripts.filter((script) => !this.unreliable.has(script));
     const distrusted = this.unreliable.size;

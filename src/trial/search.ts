@@ -17,7 +17,7 @@ export interface Culprit<Group> {
 export interface Outcome<Group> {
   status: TryReport['status'];
   culprits: Culprit<Group>[];
-  /** Groups that passed a run together. Null where the scripts can't vouch for any. */
+  /** The groups that passed a run together. Null if the scripts are too unreliable to say. */
   kept: Group[] | null;
   unreliable: Unreliable[];
   runs: number;
@@ -103,7 +103,9 @@ export async function findCulprits<Group>(
   return withPlan.length > 0 ? { ...result, status: 'failed', kept: null } : { ...result, status: 'passed', kept: all };
 }
 
-/** Each flake puts one more script out of the count, so this ends. Runs that were made are not made again. */
+/**
+ * Searches again after each flake. Every flake excludes one more script, so this ends. Earlier runs are not repeated.
+ */
 async function despiteFlakes<T>(search: () => Promise<T>): Promise<T> {
   try {
     return await search();

@@ -12,7 +12,9 @@ export async function turningPoint<T>(items: T[], holds: (first: T[]) => Promise
   return low;
 }
 
-/** The parts of a plan that can be planned by themselves. Which group needs which is learnt from each refusal. */
+/**
+ * Finds the subsets of a plan that can be planned by themselves. It learns which group needs which from each refusal.
+ */
 export class Subsets<Group> {
   readonly #all: Group[];
   readonly #canPlan: (groups: Group[]) => Promise<boolean>;
@@ -35,7 +37,7 @@ export class Subsets<Group> {
     return (await this.#learnsFrom(rest)) ? this.without(groups, removed) : rest;
   }
 
-  /** As far as is known. Each group needs itself. */
+  /** Whether a group is known to need another. Each group needs itself. */
   needs(group: Group, other: Group): boolean {
     return this.#closure([group]).includes(other);
   }
@@ -46,7 +48,7 @@ export class Subsets<Group> {
     return this.#all.filter((group) => found.has(group));
   }
 
-  /** Where the groups are refused, finds one that is at fault and one that it lacks. No script runs for this. */
+  /** If the groups can't be planned, finds one group at fault and another that it needs. No script runs for this. */
   async #learnsFrom(groups: Group[]): Promise<boolean> {
     if (await this.#canPlan(groups)) return false;
     const at = await turningPoint(groups, async (first) => !(await this.#canPlan(this.#closure(first))));

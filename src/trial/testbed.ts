@@ -35,7 +35,10 @@ const LONGEST_MS = 30 * MINUTE;
 /** A script that has passed gets ten times what it took, and at least this. */
 const SHORTEST_MS = MINUTE;
 
-/** Each run starts from the files as they were at first, so that neither an earlier run nor the user's editor sways it. */
+/**
+ * Each run starts from a copy of the files as they were at first, so that neither an earlier run nor an edit by the
+ * user affects it.
+ */
 export function withTestbed<T>(setup: TestbedSetup, work: (run: RunVariant) => Promise<T>): Promise<T> {
   const { checkout, site, today, runScripts, timeout } = setup;
   const { root } = checkout.inventory;
@@ -79,7 +82,7 @@ export function withTestbed<T>(setup: TestbedSetup, work: (run: RunVariant) => P
     const install = (): Promise<Failure | null> =>
       step(INSTALL, async (manager) => {
         const { status, output } = await manager.install(runScripts);
-        // The manager's log has the time in its name.
+        // The line that names the manager's log is dropped, because it contains the time and would differ on every run.
         return status === 'done' ? null : (output ?? '').replace(/^.*\.log\b.*$/gm, '');
       });
 
@@ -108,7 +111,7 @@ export function withTestbed<T>(setup: TestbedSetup, work: (run: RunVariant) => P
   });
 }
 
-/** Test runners watch for ever unless `CI` is set. Their temporary files go when the copy does. */
+/** Sets `CI`, without which test runners watch for ever. Their temporary files are removed with the copy. */
 function forScripts(copy: ProjectCopy, TMPDIR: string): ProjectCopy {
   return { ...copy, environment: (env) => ({ CI: 'true', ...copy.environment(env), TMPDIR }) };
 }

@@ -49,7 +49,7 @@ export function hasNodeShebang(text: string): boolean {
   return runnerOf(text) !== undefined;
 }
 
-/** For a file that is run or imported, and so need not have an extension. `text` may be only its start. */
+/** Whether a file that is run or imported is a script. Such a file needs no extension. `text` may be only its start. */
 export function isScript(path: string, text: string): boolean {
   return isSourceFile(path) || hasNodeShebang(text) || (!posix.extname(path) && !SHEBANG.test(text));
 }

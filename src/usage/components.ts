@@ -68,7 +68,10 @@ export function attribute(attributes: string, name: string): string | undefined 
   return new RegExp(`\\s${name}\\s*=\\s*["']?([^\\s"']+)`).exec(attributes)?.[1];
 }
 
-/** The text of the spans, each at its own line and column, with a semicolon to end the one before. */
+/**
+ * The text with everything outside the spans blanked, so that lines and columns stay the same. A semicolon separates
+ * the spans.
+ */
 function only(spans: Span[], text: string): string {
   return spans
     .map(({ start, end }, index) => {

@@ -86,7 +86,10 @@ export class ProjectSources {
     });
   }
 
-  /** By absolute path. What a manifest runs, or a link leads to, comes with the workspace of that manifest or link. */
+  /**
+   * The files to start from, by absolute path. A file that a manifest runs belongs to that manifest's workspace, and a
+   * linked file to that of the link.
+   */
   #starts(isInScope: (workspace: Workspace | undefined) => boolean): Map<string, Workspace | undefined> {
     const { tree } = this;
     const links = Object.entries(this.#project.leftOut).flatMap(([path, why]) =>
@@ -118,7 +121,10 @@ export class ProjectSources {
     return { text, isUnlisted: true, problem: { code: 'bundle', message, file: path } };
   }
 
-  /** For a file that git does not track. Hand-written scripts in `build` may share their names with the source. */
+  /**
+   * Whether an untracked file is build output. A matching name is not enough, because hand-written scripts in `build`
+   * may be named like source files.
+   */
   #isOutput(path: string, text: string, isInOutputFolder: boolean): boolean {
     const { tree } = this;
     const [file, home] = [tree.absolute(path), tree.absolute(tree.ownerOf(path)?.path ?? '.')];

@@ -73,7 +73,7 @@ export class UsageScanner {
       const named = [...leads].flatMap(([specifier, lead]) => namesBehind(all, source, specifier, lead, names));
       if (place === 'foreign') return void index.warnings.push(...foreignWarning(all, file, named));
       if (problem?.code !== 'bundle') index.files.push({ workspace: workspace?.path ?? '.', file });
-      // Asked about some packages, a file that leads to none of them is no gap.
+      // When only some packages are asked about, an unreadable file that can't lead to any of them is no gap.
       const mayUse = !asked || [...leads.values()].some(({ files }) => files.length > 0);
       if (problem && (named.length > 0 || source.text === '' || (place === 'listed' && mayUse)))
         index.warnings.push(problem);
@@ -126,7 +126,7 @@ function namesBehind(
   names: Set<string>,
 ): string[] {
   const written = packageNameOf(specifier);
-  // A workspace stays a package where an alias leads to its source.
+  // An import of a workspace still counts as a use of that package if an alias leads to its source.
   const all = [
     ...requests.map(({ name }) => name),
     ...(written && tree.workspaceNamed(written, path) ? [written] : []),
@@ -134,7 +134,10 @@ function namesBehind(
   return [...new Set(all)].filter((name) => names.has(name));
 }
 
-/** Only a bundler's config could lead such a file to the project's packages. One with its own manifest has its own. */
+/**
+ * Warns of a file outside the workspaces that imports one of the project's packages. There is no warning if the file's
+ * own manifest declares that package.
+ */
 function foreignWarning({ tree }: ProjectSources, file: string, named: string[]): UsageWarning[] {
   const { folder, manifest = {} } = packageScope(tree, tree.absolute(file)) ?? {};
   const own = folder === tree.root ? [] : requirementsOf(manifest);

@@ -21,7 +21,7 @@ export interface Cure {
   kind: CureKind;
   steps: Step[];
   selections: string[];
-  /** What a second plan must select, where the first only makes room for it. */
+  /** The selections for a second plan, where the first only makes room for the cure. */
   afterwards: string[];
   upgrade: Upgrade;
   /** A hold that forbids one of its moves. */
@@ -33,7 +33,7 @@ export interface CureSettings {
   /** The one workspace in scope, or null for all. */
   workspace: string | null;
   holds: Holds;
-  /** Whether a selection of this transitive name must say where it is. */
+  /** Whether a selection of this transitive package must name its workspace. */
   isPlaced(name: string): boolean;
   /** Resolves selections as a plan would, with the companions that they need. */
   resolve(selections: string[]): Promise<Upgrade>;
@@ -41,17 +41,20 @@ export interface CureSettings {
 
 export type Goals = [Vulnerability, ...Vulnerability[]];
 
-/** Whether apm may take it without being told to. */
+/** Whether `apm plan --secure` may take the cure without the user selecting it. */
 export function isRoutine(cure: Cure | NoCure): boolean {
   return 'kind' in cure && ['lock', 'parent'].includes(cure.kind) && !cure.held && cure.upgrade.blockers.length === 0;
 }
 
-/** What would block a plan of it. A setting that rules it out explains more than the failed resolution that follows. */
+/**
+ * What would block a plan of the cure. A failed resolution comes last, because the setting that caused it explains
+ * more.
+ */
 export function blockersOf({ upgrade }: Cure): Blocker[] {
   return sortedBy(upgrade.blockers, ({ code }) => Number(code === 'resolver-failed'));
 }
 
-/** Each try after the first has ruled out the releases that spoiled the one before. */
+/** Each try excludes the releases that made the one before it fail. */
 const MOST_TRIES = 8;
 
 const GIVEN_UP: NoCure = {
@@ -62,7 +65,7 @@ const GIVEN_UP: NoCure = {
 /** Finds the smallest upgrades that clear advisories in one install root, and proves each on the graph that it leads to. */
 export class Cures {
   readonly #settings: CureSettings;
-  /** The part in scope. */
+  /** The part of the baseline that the workspace in scope uses. */
   readonly #baseline: Baseline;
   readonly #successors: Successors;
   readonly #upgrades = new Map<string, Promise<Upgrade>>();
@@ -141,7 +144,10 @@ export class Cures {
     return blocked ?? GIVEN_UP;
   }
 
-  /** Most managers move the parents that share a declared copy along with it, and those then need no selection. */
+  /**
+   * Resolves with as few selections as possible. When a declared package moves, most managers also move it for the
+   * parents that share its copy.
+   */
   async #leanest(all: Step[], goals: Goals): Promise<{ steps: Step[]; upgrade: Upgrade }> {
     const resolved = async (steps: Step[]): Promise<{ steps: Step[]; upgrade: Upgrade }> => ({
       steps,

@@ -9,7 +9,7 @@ import { forerunnerFinder, labelsIn } from '../chains.ts';
 import { advisoryChanges } from '../changes.ts';
 import type { Step } from './steps.ts';
 
-/** The new versions, as `name@version`, that bring an advisory or carry on the flaw of a goal. */
+/** The new versions, as `name@version`, that bring an advisory or still have the flaw of a goal. */
 export async function offendersIn(
   registry: Registry,
   upgrade: Upgrade,
@@ -20,14 +20,15 @@ export async function offendersIn(
   const changes = await advisoryChanges(registry, before, after, { changedOnly: true, insists: true });
   const [gap] = changes.unknown;
   if (gap) throw new ApmError(gap.code, gap.message);
-  // A step's release lacks the flaws that its own copy was to lose. Another copy's goals are not held against it.
+  // A step's release is already known to lack the flaws of the copy that it replaces. The goals of other copies don't
+  // count against it.
   const excused = new Set([...labelsIn(before), ...steps.map(({ from, to }) => `${from.name}@${to}`)]);
   const goalsBehind = forerunnerFinder(before, after, goals);
   const uncured = changes.remaining.filter((one) => !excused.has(labelOf(one)) && goalsBehind(one).length > 0);
   return [...changes.brought, ...uncured].map(labelOf);
 }
 
-/** A step's release where an offender comes with it, and every other release of that package that asks for the same. */
+/** If a step's release brings in an offender, returns that release and every other one with the same requirements. */
 export async function releasesLeadingTo(
   registry: Registry,
   offenders: string[],

@@ -8,8 +8,8 @@ import { routeFinder } from '../chains.ts';
 import type { Step } from './steps.ts';
 
 /**
- * The shortest selections that make these steps. With `isPlaced`, a transitive one names its workspaces, as it must
- * where a bare name would be read in another install root.
+ * The shortest selections for these steps. If `isPlaced` says so, a transitive one names its workspaces, because a bare
+ * name would be looked for in another install root.
  */
 export function selectionsFor(baseline: Baseline, steps: Step[], isPlaced: (name: string) => boolean): string[] {
   const { root, graph, rows } = baseline;

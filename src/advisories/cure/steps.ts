@@ -15,7 +15,7 @@ import { isPublished } from '../locked.ts';
 import type { Successors } from './successors.ts';
 import type { Published } from '../service.ts';
 
-/** One declaration, or one parent's copy, that moves. */
+/** One move, either of a declaration or of the copy that one parent uses. */
 export type Step = { from: Published; to: string } & ({ declaration: RegistryDeclaration } | { parent: Instance });
 
 export interface Search {
@@ -23,16 +23,18 @@ export interface Search {
   baseline: Baseline;
   successors: Successors;
   allows(from: Published, to: string): boolean;
-  /** Take a parent's release that only makes room for a good version, and would leave the locked one where it is. */
+  /**
+   * Also accept a parent's release that merely allows a good version, although the manager would keep the locked one.
+   */
   makesRoom?: boolean;
 }
 
-/** Who holds a version in place. A null range holds it whatever it allows, as a bundle does. */
+/** A parent that keeps a version in the lock. A null range allows no other version, as for a bundled package. */
 interface Holder {
   parent: Instance;
   name: string;
   range: string | null;
-  /** What the release that it moves to asks for. */
+  /** The range in the release that the parent moves to. */
   nextRange?: string;
 }
 
@@ -101,8 +103,8 @@ export async function stepsAway(search: Search, goals: Vulnerability[]): Promise
 }
 
 /**
- * One version for all the parents that can share it, so that no second copy comes in. A parent that leaves goes along
- * too: its next release may ask for the same range, which Yarn would leave as it is.
+ * Picks one version for all the parents that can share it, so that no second copy is installed. A parent that is itself
+ * replaced gets a step too, because its next release may have the same range, which Yarn would not resolve again.
  */
 function stepsUnder({ locked: from, good }: Leaver, keeping: Holder[], all: Holder[], taken: string[]): Step[] {
   const firsts = new Set([...taken, ...keeping.map((holder) => good.find((version) => admits(holder, version)))]);
@@ -135,7 +137,10 @@ async function usable({ successors, allows }: Search, locked: Published, flaws: 
     .filter((version) => allows(locked, version));
 }
 
-/** Those of a parent's good releases with which the manager would let go of the child. It keeps a locked version that fits. */
+/**
+ * The parent's good releases with which the manager would drop the vulnerable child. A manager keeps a locked version
+ * that still fits.
+ */
 async function freeing(search: Search, { locked, good }: Leaver, name: string, child: Leaver): Promise<string[]> {
   const { graph, registry } = search.baseline;
   if (good.length === 0) return [];
@@ -180,7 +185,7 @@ async function holdersIn(baseline: Baseline, locked: Published): Promise<Holder[
     const isOwn = child?.name === locked.name && child.version === locked.version;
     return isOwn && typeof owner !== 'string' ? [{ parent: owner, edge, child }] : [];
   });
-  // A peer gets whatever is there, unless it is there for that peer alone.
+  // A peer range does not keep a version in the lock, unless nothing else depends on it.
   const isOwned = declarationsOf(baseline, locked).length > 0 || edges.some(({ edge }) => !isPeer(edge));
   const holding = edges.filter(({ edge }) => !isOwned || !isPeer(edge));
   const ranged = await parentsOf(baseline, locked.name, new Set(holding.map(({ parent }) => parent)));

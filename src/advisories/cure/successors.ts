@@ -27,7 +27,7 @@ export class Successors {
     this.#registry = registry;
   }
 
-  /** The smallest step first, though within one major a deprecated release is the last resort. */
+  /** The releases above a locked version, the smallest step first. Within one major, deprecated releases come last. */
   of(locked: Published): Promise<Successor[]> {
     return remembered(this.#known, labelOf(locked), () => this.#lookUp(locked));
   }
@@ -64,7 +64,7 @@ export class Successors {
   }
 }
 
-/** A number that orders the majors, which below 1.0.0 are the minors. */
+/** A number by which releases sort by their major. Below 1.0.0, each minor counts as a major. */
 function lineOf({ version }: Release): number {
   const { major, minor } = new SemVer(version);
   return major || -1 / (minor + 1);

@@ -17,22 +17,25 @@ import { refuseOtherEdits, withPlannedMoves } from './specifier-edits.ts';
 import { changedFiles, changesSincePlanning } from './staleness.ts';
 
 export interface Admission {
-  /** What is left to write, in order: nothing where the plan is applied already. */
+  /** The files that are still to be written, in order. Empty if the plan is already applied. */
   changes: FileChange[];
-  /** False where the manifests and the lock are in place, so that at most source edits are left. */
+  /** False if the manifests and the lock are already written, so that only source edits can be left. */
   movesPackages: boolean;
-  /** The root once they are written. */
+  /** The install root as it will be after the changes. */
   planned: Inventory;
   warnings: Diagnostic[];
 }
 
-/** Holds a plan, which may come from anyone, against the checkout. It reads only, and throws at the first fault. */
+/**
+ * Validates a plan against the checkout, because a plan may come from anyone. It writes nothing, and throws at the
+ * first fault.
+ */
 export async function admit(plan: Plan, checkout: Checkout): Promise<Admission> {
   const { inventory } = checkout;
   const { files, sources } = await plannedFilesOnDisk(plan, checkout);
   const isInPlace = files.length > 0 && files.every(({ state }) => state === 'after');
   const pending = sources.filter(({ state }) => state !== 'after');
-  // People go on editing the source once a plan is applied.
+  // The plan counts as applied even if its source files were edited further, which is normal.
   if (isInPlace && pending.every(({ state }) => state === 'changed'))
     return { changes: [], movesPackages: false, planned: inventory, warnings: [] };
 
@@ -61,8 +64,8 @@ function changeOf({ path, text, replacement }: FileOnDisk): FileChange {
 }
 
 /**
- * The files of a ready plan in step order, and the source edits that follow them, once it is sure that each is one that
- * a plan may write. A manifest can be in both.
+ * The files of a ready plan in the order of its steps, and then its source edits. It throws if the plan names a file
+ * that it may not write. A manifest can be in both lists.
  */
 export async function plannedFilesOnDisk(
   plan: Plan,
@@ -80,7 +83,7 @@ export async function plannedFilesOnDisk(
     refuseUnsafePath(directory, path);
     if (digestOf(content) !== after) throw unsafePlan(`the content of ${path} does not match its digest`);
     if (writable.get(path) === role) continue;
-    // An honest plan names such a file too, once its workspace is gone or the project has changed its manager.
+    // This can also happen to an honest plan, if a workspace was removed or the project changed its manager.
     const changes = plan.inputs.some((input) => input.path === path) ? changesSincePlanning(plan, inventory, []) : [];
     throw changes.length > 0 ? stalePlan(plan, changes) : unsafePlan(`${path} is not a ${role} file of this project`);
   }
@@ -94,14 +97,19 @@ export async function plannedFilesOnDisk(
   };
 }
 
-/** A manifest whose scripts or settings needed repair is in place as long as it declares what the plan does. */
+/**
+ * Someone may have repaired a script or a setting in the manifest. It still counts as applied if its dependencies are
+ * the plan's.
+ */
 function isRepairedSince(plan: Plan, { path, role, state, text, content }: FileOnDisk): boolean {
   if (role !== 'manifest' || state !== 'changed' || !text || !content) return false;
   const isBroken = plan.review.findings.some(({ sites }) => sites.some(({ file }) => file === path));
   return (isBroken || hasRepairs(plan)) && changedInstallFields(path, content, text).length === 0;
 }
 
-/** The edit of a manifest that the plan also moves is held against that manifest as the moves leave it. */
+/**
+ * If the plan both edits a manifest and moves its versions, the edit is compared with the manifest after those moves.
+ */
 async function editOnDisk(plan: Plan, change: FileChange, files: FileOnDisk[], directory: string): Promise<FileOnDisk> {
   const { path } = change;
   const moved = files.find((file) => file.path === path);
@@ -112,7 +120,7 @@ async function editOnDisk(plan: Plan, change: FileChange, files: FileOnDisk[], d
   return moved?.state === 'before' ? heldAgainst(edit, moved.replacement) : onDisk(directory, edit);
 }
 
-/** The steps give the order and nothing else. What to run comes from the project's manager. */
+/** Only the order is taken from the plan's steps. The commands to run always come from the project's manager. */
 function inStepOrder({ files, steps }: Plan): PlannedFile[] {
   const order = steps.filter(({ kind }) => kind === 'write').map(({ path }) => path);
   const paths = sortedUnique(files.map(({ path }) => path));

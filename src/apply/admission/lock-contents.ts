@@ -11,8 +11,9 @@ import { targetsNotLocked } from '../locked-targets.ts';
 import { unsafePlan } from './refusals.ts';
 
 /**
- * A frozen install fetches whatever the lock names, and nobody reads a lock. So it must hold the targets, change only
- * the packages that the plan lists, and take each from the project's registry under its own name. Returns warnings.
+ * Checks the plan's lock, because an install fetches whatever it names and nobody reviews it. The lock must contain the
+ * targets, change only the packages that the plan lists, and take each from the project's registry under its own name.
+ * It throws for a fault, and returns warnings.
  */
 export function auditLock(plan: Plan, { inventory, registry }: Checkout, planned: Inventory): Diagnostic[] {
   const after = planned.lock?.graph;
@@ -38,7 +39,7 @@ export function auditLock(plan: Plan, { inventory, registry }: Checkout, planned
   return before ? unselectedMoves(baseline, after, plan.targets) : [];
 }
 
-/** With no lock to go by, the sources outside the registry that count as known are those that a manifest names. */
+/** Without an old lock, a source outside the registry is only trusted if a manifest names it. */
 function declaredSources({ direct }: Inventory, graph: LockGraph): LockGraph {
   const declared = direct.flatMap(({ declaration, instance }) =>
     instance && instance.source !== 'registry' && declaration.specifier.kind !== 'registry' ? [instance] : [],
@@ -54,7 +55,7 @@ function withAddressesUnbundled(graph: LockGraph): LockGraph {
   return { ...graph, instances: new Map(instances) };
 }
 
-/** Entries that keep a package's name and version, and stand for other content. */
+/** Finds lock entries that keep a package's name and version but point to other content. */
 function substitutions(before: LockGraph, after: LockGraph): string[] {
   const known = groupBy(before.instances.values(), labelOf);
   return [...after.instances.values()].flatMap((instance) => {
@@ -68,7 +69,7 @@ function substitutions(before: LockGraph, after: LockGraph): string[] {
   });
 }
 
-/** Hashes of different kinds say nothing about each other. */
+/** Only hashes of the same algorithm can contradict each other. */
 function contradicts(left: string | null, right: string | null): boolean {
   const [old = [], now = []] = [left, right].map((integrity) => integrity?.split(/\s+/));
   const kindOf = (hash: string): string | undefined => hash.split('-')[0];

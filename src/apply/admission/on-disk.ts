@@ -9,7 +9,7 @@ export interface FileToWrite extends Pick<WrittenFile, 'path' | 'role'> {
   content: string | null;
 }
 
-/** A planned file beside what the checkout has at its path. */
+/** A planned file, together with what is on disk at its path. */
 export interface FileOnDisk extends FileToWrite {
   /** Null where there is no such file. */
   text: string | null;

@@ -27,7 +27,7 @@ export function refuseLinks(directory: string, path: string): void {
   }
 }
 
-/** The only files that a plan may write, with the role of each. The project decides them, and never the plan. */
+/** The only files that a plan may write, each with its role. They come from the project, never from the plan. */
 export async function writableFiles(root: InstallRoot): Promise<Map<string, PlannedFile['role']>> {
   const { catalogs, overrides } = root.settings;
   const lockfile = root.lockfile ?? (await root.manager.loadResolver()).defaultLockfile;

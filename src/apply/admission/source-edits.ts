@@ -13,14 +13,14 @@ import { type InstallRoot, projectPath } from '../../project/install-root.ts';
 import { refuseUnsafePath } from './paths.ts';
 import { unsafePlan } from './refusals.ts';
 
-/** The names of what git, a manager or apm keeps or obeys. `git~1` is Windows' short name for `.git`. */
+/** Files and folders that git, a package manager or apm owns. `git~1` is Windows' short name for `.git`. */
 const RESERVED =
   /^(?:\.git|\.gitmodules|\.gitattributes|node_modules|\.yarn|\.yarnrc.*|\.npmrc|\.?pnpmfile\..*|\.pnp\..*|\.npm-extension\..*|\.corepack\.env|\.bunfig\.toml|package\.(?:yaml|json5)|binding\.gyp|apm\.config\.json|\.apm-kept|.*\.apm-draft|.*~\d+(?:\..{0,3})?)$/;
 const MANAGERS_FILES = Object.values(MANAGERS).flatMap(({ lockfiles, markers }) => [...lockfiles, ...markers]);
-/** With the fields that decide a resolution, those that decide which manager runs, and what it links or builds. */
+/** The manifest fields that decide which manager runs, and what it links or builds. */
 const INSTALL_FIELD = /^(?:allowScripts|devEngines|volta|bin|directories|gypfile|os|cpu|libc)$/;
 
-/** Throws unless each source edit keeps clear of what decides an install. Those files have rules of their own. */
+/** Throws if a source edit touches a file that decides what is installed. Such files are validated separately. */
 export function refuseUnsafeEdits(plan: Plan, directory: string, root: InstallRoot): void {
   if (!hasRepairs(plan)) return;
   // An earlier release would show such a plan without its edits.
@@ -51,7 +51,10 @@ export function editableReader(
   };
 }
 
-/** Tells the paths that no source edit may write. A manifest is not among them: some of its fields may be edited. */
+/**
+ * Returns a test for the paths that no source edit may write. Manifests pass it, because some of their fields may be
+ * edited.
+ */
 function reservedFinder(root: InstallRoot): (path: string) => boolean {
   const { configFiles } = root.settings;
   // A file that the manager's settings name may be a hook or a plugin, which runs even with install scripts off.
@@ -66,7 +69,7 @@ function reservedFinder(root: InstallRoot): (path: string) => boolean {
       .some((part) => part === '' || part.includes(':') || RESERVED.test(part) || MANAGERS_FILES.includes(part));
 }
 
-/** What is wrong with a change, where it is one of a manifest. Scripts and tools' settings are free to edit. */
+/** What is wrong with an edit of a manifest, or null. Scripts and tools' settings may be edited freely. */
 function manifestFault({ path, before, after }: FileChange): string | null {
   if (!isManifest(path)) return null;
   if (before === null || after === null) return 'adds or removes a manifest';
@@ -86,7 +89,10 @@ function isManifest(path: string): boolean {
   return posix.basename(folded(path)) === 'package.json';
 }
 
-/** The path as the most lenient file system reads it: in any case, without unseen marks or trailing dots and spaces. */
+/**
+ * The path as the most lenient file system reads it, which ignores case, invisible characters, and trailing dots and
+ * spaces.
+ */
 function folded(path: string): string {
   return path
     .normalize('NFKC')

@@ -40,7 +40,7 @@ export async function refuseOtherEdits(root: InstallRoot, plan: Plan, files: Fil
   }
 }
 
-/** Any text of a manifest or a catalog file, with the specifiers that the plan moves and adds there. */
+/** Writes the plan's new specifiers and added packages into the given text of a manifest or a catalog file. */
 export async function withPlannedMoves({ targets, repairs }: Plan, { path, text }: TextFile): Promise<string> {
   let result = text;
   for (const { file, keys, before, after } of targets.flatMap(({ edits }) => edits))
@@ -68,7 +68,7 @@ function isSpecifierOf(root: InstallRoot, target: Target, site: SpecifierSite, t
   );
 }
 
-/** The same package from the same place, in a range that holds the target's version. */
+/** Whether the edit keeps the package and its source, and gives a range that contains the target's version. */
 function movesTo({ name, packageName, to }: Target, edit: SpecifierEdit): boolean {
   const [before, after] = [parseSpecifier(name, edit.before), parseSpecifier(name, edit.after)];
   return (

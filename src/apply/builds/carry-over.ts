@@ -10,7 +10,10 @@ import type { KeptInstall } from './kept-install.ts';
 import { mirror } from './mirror.ts';
 import { type Site, editsOf, hasProjectScripts, lockedPackages } from './survey.ts';
 
-/** Pairs each copy with the one that it succeeds: the same version in the same folder, or else in a folder that it left. */
+/**
+ * Pairs each installed copy with the old copy of the same version. It prefers the same folder, and then a folder that
+ * the package has left.
+ */
 export function predecessors(old: InstalledTree, { copies }: InstalledTree): Map<Copy, Copy> {
   const byLabel = groupBy(old.copies, labelOf);
   const staying = new Set(copies.map((copy) => `${copy.folder} ${labelOf(copy)}`));
@@ -27,8 +30,8 @@ export function predecessors(old: InstalledTree, { copies }: InstalledTree): Map
 }
 
 /**
- * After an install, gives each package that kept its version the files that it had, wherever it is now, and puts back
- * what scripts had made beside the packages. `earlier` has the lock of what was kept.
+ * After an install, restores the built files of each package that kept its version, and the files that scripts had
+ * generated beside the packages. `earlier` has the lock from before the install.
  */
 export async function carryOver(
   kept: Pick<KeptInstall, 'survey' | 'pathOf'>,
@@ -49,9 +52,10 @@ export async function carryOver(
     const [from, to] = [kept.pathOf(old.folder), resolve(root.directory, copy.folder)];
     const isPublished = (is?.source ?? 'registry') === 'registry';
     if (!existsSync(from) || (!isPublished && was?.resolved !== is?.resolved)) continue;
-    // A version doesn't fix the files of a local folder, a commit or the manager's patch, so the new ones may be newer.
+    // A local folder, a git commit or a patched package can change without a new version, so its new files must not be
+    // overwritten.
     const isFixed = isPublished ? !isPatchedByManager(root, copy) : is?.source !== 'file' && hasProjectScripts(site);
-    // What scripts have just written is newer too.
+    // Files that scripts have just written must not be overwritten either.
     const takesAll =
       isFixed && (!ranScripts || (editsBetween(to, from) === 'changed' && (await editsOf(site, copy)) === 'none'));
     await mirror(from, to, { except: 'node_modules', onlyMissing: !takesAll });
@@ -61,7 +65,7 @@ export async function carryOver(
   await restoreLooseEntries(kept, homes, tree, [earlier, site.inventory], site);
 }
 
-/** Generated clients, caches and commands: whatever lay in a node_modules that no lock names. */
+/** Restores whatever was in a node_modules and is in no lock, such as generated clients, caches and commands. */
 async function restoreLooseEntries(
   kept: Pick<KeptInstall, 'survey' | 'pathOf'>,
   homes: [from: string, to: string][],
@@ -73,7 +77,7 @@ async function restoreLooseEntries(
   const managed = new Set([
     ...graphs.flatMap((graph) => (graph ? [...allEdges(graph)].map(({ edge }) => edge.name) : [])),
     ...root.workspaces.map(({ name }) => name),
-    // Without a lock, nothing tells a generated package from an installed one.
+    // Without a lock, a generated package can't be told from an installed one.
     ...(graphs.every(Boolean) ? [] : kept.survey.copies.map(({ name }) => name)),
   ]);
   const installed = new Set(tree.copies.map(labelOf));

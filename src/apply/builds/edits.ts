@@ -8,7 +8,7 @@ import { unpack } from '../../registry/package-store.ts';
 import type { Registry } from '../../registry/registry.ts';
 import { entriesOf } from './installed-tree.ts';
 
-/** How a package's folder differs from another copy: not at all, by further files alone, or in the files of both. */
+/** How a package's folder differs from another copy: not at all, only by extra files, or in a file that both have. */
 export type Edits = 'none' | 'added' | 'changed';
 
 /** What managers and the system add or rename by themselves. */
@@ -22,7 +22,7 @@ const NOT_COMPARED = new Set([
   '__pycache__',
 ]);
 
-/** What was done to a package since it was unpacked. Null where its published files can't be had. */
+/** How the package has changed since it was unpacked. Null if its published files can't be fetched. */
 export async function editsSincePublishing(
   folder: string,
   published: Pick<Instance, 'name' | 'version'> & Partial<Instance>,
@@ -47,7 +47,7 @@ export function editsBetween(original: string, folder: string): Edits {
   return edits;
 }
 
-/** No package has a name with a leading dot. The exceptions are the managers' folders, and caches. */
+/** No package's name starts with a dot, so such a folder was generated, unless it is a manager's own or a cache. */
 export function hasGeneratedFolder(slot: string): boolean {
   return entriesOf(slot).some((entry) => entry.isDirectory() && /^\.(?!bin$|cache$|tmp$|ignored)/.test(entry.name));
 }
@@ -57,7 +57,7 @@ export function isPatchedByManager({ settings }: ManagedRoot, { name, version }:
   return settings.patches.some((patch) => patch.name === name && satisfies(version, patch.range ?? version));
 }
 
-/** Managers take the carriage return out of a command's first line. */
+/** Compares two files. It ignores a carriage return after a shebang, because managers remove that from commands. */
 function isSameFile(left: string, right: string): boolean {
   const [first, second] = [statSync(left, { bigint: true }), statSync(right, { bigint: true })];
   if (first.ino === second.ino && first.dev === second.dev) return true;

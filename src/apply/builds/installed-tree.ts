@@ -15,9 +15,9 @@ export interface Copy extends InstalledPackage {
   /** The script may do more than print. */
   needsBuild: boolean;
   commands: string[];
-  /** In a store, the node_modules that links its dependencies. Generators write there too. */
+  /** For a package in a store, the node_modules folder that links its dependencies. Code generators write there too. */
   slot: string | null;
-  /** Differs once the folder is made anew. */
+  /** Changes when the folder is created again. */
   stamp: string;
 }
 
@@ -30,7 +30,7 @@ export interface InstalledTree {
   copies: Copy[];
 }
 
-/** Follows links as Node does, so that it holds for any layout, and passes over what a store keeps of older installs. */
+/** Follows links as Node does. That works for any layout, and skips what a store keeps from older installs. */
 export function readInstalledTree({ directory, manifests }: ManagedRoot, rules: BuildRules): InstalledTree {
   const real = (paths: string[]): string[] => paths.flatMap((path) => realPathOf(resolve(directory, path)) ?? []);
   const relative = (path: string): string => portablePath(directory, path);
@@ -89,7 +89,7 @@ function packageIn(folder: string): Omit<Copy, 'folder' | 'slot'> | null {
   };
 }
 
-/** A store has the package in that node_modules, or beside it. */
+/** The node_modules folder that holds a stored package's dependencies. The package lies either in it or beside it. */
 function slotOf(folder: string, homes: string[]): string | null {
   const parent = basename(dirname(folder)).startsWith('@') ? dirname(dirname(folder)) : dirname(folder);
   if (homes.includes(parent)) return null;

@@ -9,10 +9,15 @@ import { replaceFiles } from '../replace-files.ts';
 import { mirror } from './mirror.ts';
 import type { Survey } from './survey.ts';
 
-/** In the root, since hard links don't cross disks, and outside node_modules, which a manager may empty. */
+/**
+ * It lies in the root because hard links can't cross disks, and outside node_modules because a manager may empty that.
+ */
 const FOLDER = '.apm-kept';
 
-/** A second set of links to all that was installed, while a manager replaces it. It lasts as long as an unfinished journal. */
+/**
+ * A backup of everything installed, made of hard links, for the time in which a manager replaces it. It is kept as long
+ * as the journal is unfinished.
+ */
 export class KeptInstall {
   readonly survey: Survey;
   readonly #directory: string;
@@ -26,13 +31,14 @@ export class KeptInstall {
     mkdirSync(join(directory, FOLDER));
     writeFileSync(join(directory, FOLDER, '.gitignore'), '*\n');
     for (const place of survey.places) await mirror(resolve(directory, place), kept.pathOf(place), task);
-    // Last, so that half a copy never counts. It lies with the journal, where no checkout can bring one along.
+    // The record is written last, so that a half-made backup is never used. It lies beside the journal, so a checkout
+    // can't supply a forged one.
     makePrivateFolder(dirname(keptInstallPath(directory)));
     replaceFiles([{ path: keptInstallPath(directory), text: JSON.stringify(survey) }]);
     return kept;
   }
 
-  /** The one that a killed apply or undo left. */
+  /** The backup that a killed apply or undo left behind, if any. */
   static left(directory: string): KeptInstall | null {
     if (!existsSync(keptInstallPath(directory)) || !existsSync(join(directory, FOLDER))) return null;
     const survey = jsonOrNull(readFileSync(keptInstallPath(directory), 'utf8')) as Survey | null;
@@ -49,17 +55,20 @@ export class KeptInstall {
     this.survey = survey;
   }
 
-  /** Where a path of the root is now. One in a store that projects share is not kept, and stays where it is. */
+  /**
+   * Where the backup has a path of the root. A store that projects share is not backed up, so its paths stay as they
+   * are.
+   */
   pathOf(path: string): string {
     const absolute = resolve(this.#directory, path);
     const places = this.survey.places.map((place) => resolve(this.#directory, place));
     const place = places.find((each) => isInside(each, absolute));
     if (place === undefined) return absolute;
-    // Below a node_modules, which the project's tools pass over.
+    // The backup lies below a node_modules folder, so that the project's tools ignore it.
     return join(this.#directory, FOLDER, 'node_modules', String(places.indexOf(place)), relative(place, absolute));
   }
 
-  /** Makes the whole install what it was. */
+  /** Restores the whole install from the backup. */
   async putBack(): Promise<void> {
     for (const place of this.survey.places) await mirror(this.pathOf(place), resolve(this.#directory, place));
   }

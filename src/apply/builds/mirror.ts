@@ -22,7 +22,9 @@ export interface Mirroring extends Task {
   except?: string;
 }
 
-/** Managers replace a package's files, but write their own records and shims in place, which a hard link would follow. */
+/**
+ * Managers rewrite their own records and shims in place. That would change a hard link too, so these files are copied.
+ */
 const WRITTEN_IN_PLACE = /[\\/]\.[^\\/]+(?:[\\/][^\\/]+)?$/;
 
 /** Makes `to` the same as `from`, by hard links where the disk has them. It follows no link, and writes into no file. */
@@ -40,7 +42,7 @@ export async function mirror(from: string, to: string, how: Mirroring = {}): Pro
   });
 }
 
-/** For a folder, gives the names to go on with. */
+/** Mirrors one entry. For a folder, it returns the names inside that are still to be mirrored. */
 function mirrorEntry(source: string, target: string, onlyMissing: boolean): Iterable<string> {
   const [wanted, found] = [statOf(source), statOf(target)];
   if (wanted?.isDirectory() && found?.isDirectory()) return new Set([...readdirSync(source), ...readdirSync(target)]);

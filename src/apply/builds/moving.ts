@@ -21,20 +21,20 @@ const MOST_NAMED = 6;
 export const SCRIPTS_UNDECIDED = 'scripts-undecided';
 
 export interface Stakes {
-  /** What is built or edited today, and is replaced or removed. */
+  /** The packages that are built or edited today, and that the install replaces or removes. */
   lost: LostBuild[];
-  /** Those of them whose successor needs scripts to become the same. */
+  /** Those whose new version needs install scripts to be built or edited in the same way. */
   moving: MovingBuild[];
 }
 
 export interface Outlook extends Stakes {
   site: Site;
   today: Survey;
-  /** What a killed apply or undo had kept. It stands for today's install, which may be half gone. */
+  /** The backup of a killed apply or undo. It is used in place of today's install, which may be half deleted. */
   left: KeptInstall | null;
 }
 
-/** What is built today, and what an install of `next` would cost of it. It writes nothing. */
+/** What is built today, and which of those builds an install of `next` would lose. It writes nothing. */
 export async function outlookOf(
   checkout: Checkout,
   { major }: Installer,
@@ -69,7 +69,8 @@ async function stakesOf(site: Site, today: Survey, next: Inventory, kept: KeptIn
     const scripted = successors.filter((_, index) => answers[index] !== false);
     const isInDoubt =
       edits === null && !needsBuild && successors.length > 0 && !isPatchedByManager(site.inventory.root, copy);
-    // Where its own script runs, that accounts for added files, and the successor's script for the question.
+    // A package's own script explains added files. If the new version has a script too, the user is asked about it
+    // anyway.
     const isEdited = mayBeEdited && (build ? edits === 'changed' && scripted.length === 0 : leavesFiles || isInDoubt);
     if (!isBuilt && !isEdited) return null;
 

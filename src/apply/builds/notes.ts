@@ -14,15 +14,18 @@ const note = z.object({
   state: z.enum(['built', 'unbuilt', 'unknown']),
   byProject: z.boolean(),
   leavesFiles: z.boolean(),
-  /** The folder and the manager's record as they were, by which a later install or rebuild shows. */
+  /** Stamps of the folder and of the manager's record. They show whether something was installed or rebuilt since. */
   folderStamp: z.string(),
   recordStamp: z.string(),
 });
 
-/** What apm's last install knew of one build. No manager records that apm put a build back, and some record nothing. */
+/**
+ * What apm knew about one build after its last install. No manager records that apm restored a build, and some record
+ * nothing at all.
+ */
 export type BuildNote = z.infer<typeof note>;
 
-/** Damaged notes count as none, which leaves the evidence that any other checkout has. */
+/** Damaged notes are ignored. apm then knows as much as it would in a fresh checkout. */
 export function readNotes(rootDirectory: string): BuildNote[] {
   const text = readTextFile('.', buildNotesPath(rootDirectory))?.text ?? '';
   return z.array(note).safeParse(jsonOrNull(text)).data ?? [];

@@ -76,7 +76,7 @@ export async function rebuild(installer: Installer, site: Site): Promise<Install
   return { ...result, unbuilt: labelsOf(await missingBuilds(site, await survey(site), new Set())) };
 }
 
-/** After an install that did not finish: all is as it was kept. */
+/** Restores the backup after an install that did not finish. */
 export async function putBack(site: Site, kept: KeptInstall, unfinished: InstallResult): Promise<InstallResult> {
   await kept.putBack();
   await noteBuilds({ site, earlier: site.inventory, kept, lost: [] }, false);
@@ -125,9 +125,9 @@ async function arrived(
   const leavesFiles = former.some((build) => build.leavesFiles);
   const unbuilt: Finding = { state: 'unbuilt', byProject: false, leavesFiles };
   if (!copy.needsBuild || !(await site.rules.allows(copy))) {
-    // With scripts on too: a manager may see no reason to run the project's scripts again.
+    // This holds even if scripts ran, because a manager may see no reason to run the project's own scripts again.
     if (former.some(({ isEdited }) => isEdited)) return { ...unbuilt, byProject: true };
-    // An allow-list that names the old version alone stops a build that the project has today.
+    // If an allow-list names only the old version, the new one loses a build that the project has today.
     return copy.needsBuild && leavesFiles ? unbuilt : null;
   }
   if (ranScripts) return justBuilt(site, copy, unbuilt);
@@ -141,7 +141,7 @@ function wasLeftOut(earlier: Inventory, copy: Copy): boolean {
   return !!graph && lockedPackages(earlier).has(label) && !requiredPackages(graph).map(labelOf).includes(label);
 }
 
-/** Whether a build leaves files decides what their absence means after a later install. */
+/** Notes whether the build left any files. If it did, their absence later shows that the build is gone. */
 async function justBuilt(site: Site, copy: Copy, { byProject }: Finding): Promise<Finding> {
   return { state: 'built', byProject, leavesFiles: (await editsOf(site, copy)) !== 'none' };
 }

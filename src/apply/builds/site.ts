@@ -4,7 +4,7 @@ import type { Checkout } from '../checkout.ts';
 import { Installer } from '../installer.ts';
 import type { Site } from './survey.ts';
 
-/** The checkout with the rules of its manager, which is looked for only where they can't be read from files. */
+/** The checkout with its manager's build rules. The manager is only run if those can't be read from files. */
 export async function siteOf(checkout: Checkout, major: number): Promise<Site> {
   const { inventory, registry } = checkout;
   const { root } = inventory;

@@ -15,16 +15,16 @@ import { hasWorkingScript } from './script-effects.ts';
 /** The label of the project's own install scripts. */
 export const PROJECT = '.';
 
-/** An install root under one lock. */
+/** An install root with one particular lock. */
 export interface Site {
   inventory: Inventory;
   registry: Registry;
   rules: BuildRules;
 }
 
-/** What the records say of one build. Its files may say more. */
+/** What the records say about one build. The package's files may show more. */
 export interface Build extends Pick<BuildNote, 'label' | 'folder' | 'state' | 'byProject' | 'leavesFiles'> {
-  /** The manager saw it fail or wait after apm left it unbuilt, so files in its folder may be half a build. */
+  /** The manager recorded it as failed or waiting after apm left it unbuilt, so its folder may hold half a build. */
   isPending: boolean;
 }
 
@@ -46,7 +46,7 @@ export async function survey(site: Site): Promise<Survey> {
     if (!note && (!copy.needsBuild || locked.get(label)?.bundled)) continue;
     builds.push(buildOf(site, label, copy, note, note?.byProject || (await rules.allows(copy))));
   }
-  // The project's scripts have no folder of their own, so the note names that of some package.
+  // The project's own scripts have no folder to stamp, so their note uses that of some installed package.
   const own = notes.find(({ label }) => label === PROJECT);
   const witness = tree.copies.find(({ folder }) => folder === own?.folder);
   if (witness && hasProjectScripts(site)) builds.push(buildOf(site, PROJECT, witness, own, true));
@@ -70,14 +70,14 @@ function buildOf(site: Site, label: string, copy: Copy, note: BuildNote | undefi
     return being(note.state);
   if (!isAllowed) return leavesFiles && note?.state === 'unbuilt' ? being('unbuilt') : null;
   if (hasRun !== null) return being(hasRun ? 'built' : 'unbuilt');
-  // It was installed anew. Where a build leaves nothing to see, that is all the sign there can be.
+  // The package was installed again since. If its build leaves no files, that is the only sign of a build there can be.
   const isSignless = note && !leavesFiles && (note.state === 'built' || site.rules.record === null);
   return being(isSignless ? 'built' : 'unknown');
 }
 
 /**
- * The builds that are missing, or may be. Many a script leaves no sign that it ran, so one that nothing
- * speaks against is in doubt only where it is `fresh`: the plan brought it.
+ * The builds that are missing, or may be. Many scripts leave no sign that they ran. So a build in an unknown state only
+ * counts if it should have left files, or if the package is `fresh`, which means that the plan brought it.
  */
 export async function missingBuilds(site: Site, { builds, copies }: Survey, fresh: Set<string>): Promise<Build[]> {
   const doubted = builds.filter(
@@ -110,7 +110,10 @@ export async function showsBuild(site: Site, copy: Copy): Promise<boolean> {
   return ((await editsOf(site, copy)) ?? 'none') !== 'none';
 }
 
-/** With `kept`, of the copy that is in there. A folder that was generated in the package's own slot counts as added. */
+/**
+ * How a copy differs from its published files. With `kept`, it looks in that backup. A folder that was generated beside
+ * the package in a store counts as added.
+ */
 export async function editsOf(
   { inventory, registry }: Site,
   copy: Copy,

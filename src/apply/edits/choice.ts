@@ -10,7 +10,7 @@ import type { Mending } from '../fix/mending.ts';
 import type { Repair } from '../fix/repair.schema.ts';
 import { withRepairs } from '../fix/repairs.ts';
 
-/** Repairs, with the plan whose own edits they start from. */
+/** The repairs on offer, and the plan whose edits they build on. */
 type Choice = Pick<Mending, 'repairs' | 'originals' | 'first'> & { plan: Plan };
 
 export function offerOf(repair: Repair, choice: Choice): EditOffer {
@@ -45,7 +45,7 @@ export function plannedRepairsOf(choice: Choice, ids: string[], root: InstallRoo
   };
 }
 
-/** A split-off package is declared beside the one that it came from: in the nearest manifest, and the same section. */
+/** A package that was split off from another is declared beside it, in the nearest manifest and the same section. */
 export function packagesFor(repairs: Repair[], choice: Choice, root: InstallRoot): AddedPackage[] {
   const fileOf = ({ manifest }: Workspace): string => projectPath(root, manifest.path);
   const wanted = repairs.flatMap((repair) => {
@@ -66,7 +66,9 @@ export function packagesFor(repairs: Repair[], choice: Choice, root: InstallRoot
   return uniqueBy([...own, ...wanted], ({ file, name }) => `${file} ${name}`).slice(own.length);
 }
 
-/** A repair that was found with these packages in the plan takes them for granted. This names those that it imports. */
+/**
+ * A repair that was found after packages were added to the plan does not list them. This adds the ones that it imports.
+ */
 export function withNeeds(repair: Repair, added: AddedPackage[]): Repair {
   const specifiers = [
     ...[...repair.moves.map(({ to }) => to), ...repair.imports].map(({ specifier }) => specifier),
@@ -83,7 +85,10 @@ function plannedEditOf({ id, standing, file, findings, evidence }: Repair, { fir
   return { id, standing, targets, files: [file], findings, summary: answered[0]?.summary ?? '', evidence };
 }
 
-/** The edits that `isKept` picks, as far as they can stay: a file is stored whole, so its edits stay or go together. */
+/**
+ * Keeps the edits that `isKept` picks, where it can. A plan stores whole files, so all edits of one file stay or go
+ * together.
+ */
 export function separableEdits(
   { files, edits, packages }: PlannedRepairs,
   isKept: (edit: PlannedEdit) => boolean,

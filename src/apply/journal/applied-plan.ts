@@ -7,8 +7,8 @@ import { replaceFiles } from '../replace-files.ts';
 import { appliedPlanPath } from './location.ts';
 import { makePrivateFolder } from './store.ts';
 
-// The repair of an upgrade can take several rounds, and each round's journal replaces the one before it. So the plan
-// that last moved packages is kept apart, with the lock that it replaced. Nothing fails where it is missing.
+// Repairing an upgrade can take several rounds, and each round's journal replaces the one before. So the last plan that
+// moved packages is stored separately, with the lock that it replaced. Everything still works if it is missing.
 
 const appliedPlan = z.object({
   schemaVersion: z.literal(1),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { codeOf } from '../../host/errors.ts';
 import { lockFolder } from './location.ts';
 
-/** A process id can be used again, or linger as a zombie, so a claim also lapses when it is not renewed. */
+/** A process id can be reused or linger as a zombie, so a claim also expires when it is not renewed. */
 export const CLAIM_LIFETIME_MS = 60_000;
 
 export interface Claim {

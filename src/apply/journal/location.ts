@@ -3,8 +3,8 @@ import { sha256Hex } from '../../host/digest.ts';
 import { configDirectory } from '../../host/directories.ts';
 
 /**
- * A journal's state is its file's name, so that it changes by a rename: in one step, and on a full disk too.
- * A project has at most one finished journal, and one that is `applying` or `undoing`.
+ * A journal's state is part of its file name. A rename then changes it in one step, even on a full disk. A project has
+ * at most one finished journal, and one that is `applying` or `undoing`.
  */
 export type JournalState = 'applying' | 'applied' | 'undoing';
 
@@ -25,7 +25,7 @@ export function lockFolder(directory: string): string {
   return configDirectory('journals', 'locks', keyOf(directory));
 }
 
-/** Where text goes that apm had to overwrite and did not write itself. */
+/** The folder for copies of other people's changes that apm had to overwrite. */
 export function displacedFolder(directory: string): string {
   return configDirectory('journals', 'displaced', keyOf(directory));
 }

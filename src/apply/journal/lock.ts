@@ -12,8 +12,8 @@ import { makePrivateFolder } from './store.ts';
 const ATTEMPTS = 4;
 
 /**
- * Runs `work` while no other apply or undo runs in the project. Each contender files a claim, and then looks for
- * others. Two can't both see none, and a dead process's claim counts for nothing, so no lock is ever left to break.
+ * Runs `work` while no other apply or undo runs in the project. Each process first writes a claim, and then looks for
+ * other claims, so two can never both find none. The claim of a dead process is ignored, so no stale lock is ever left.
  */
 export async function withProjectLock<T>(directory: string, work: () => Promise<T>): Promise<T> {
   const file = await claim(directory);
@@ -27,7 +27,7 @@ export async function withProjectLock<T>(directory: string, work: () => Promise<
   }
 }
 
-/** For a preview, which takes no lock, and would describe a state that is about to change. */
+/** A preview takes no lock. It refuses a busy project, because it would describe a state that is about to change. */
 export function refuseBusyProject(directory: string): void {
   const holder = claimsOn(directory).find(({ isLive }) => isLive);
   if (holder) throw busy(holder);
@@ -46,7 +46,7 @@ async function claim(directory: string, attempt: number = 1): Promise<string> {
   for (const lapsed of holder ? [{ file }] : others) rmSync(lapsed.file, { force: true });
   if (!holder) return file;
   if (attempt === ATTEMPTS) throw busy(holder);
-  // Two that start together both step back, and a pause of random length lets one through.
+  // If two processes start together, both withdraw. A pause of random length lets one of them through next time.
   await sleep(randomInt(10, 60));
   return claim(directory, attempt + 1);
 }

@@ -3,8 +3,8 @@ import { dirname } from 'node:path';
 import { configDirectory } from '../../host/directories.ts';
 
 /**
- * What to tell the user where an apply or an undo did not finish in the project around `cwd`. Every command asks, so
- * each step loads more only where the one before it found something.
+ * The message for an apply or an undo that did not finish in the project around `cwd`, or null. Every command asks for
+ * it, so each step loads more code only if the step before found something.
  */
 export async function interruptionNotice(cwd: string): Promise<string | null> {
   const unfinished = configDirectory('journals', 'unfinished');

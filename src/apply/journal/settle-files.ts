@@ -9,8 +9,8 @@ import { displacedFolder } from './location.ts';
 import { makePrivateFolder } from './store.ts';
 
 /**
- * Gives every file of the journal its old text, or its new. Text that is neither, such as a lock that the manager
- * rewrote, is first copied aside, and the result says where.
+ * Writes the old or the new text of every file in the journal. If a file holds neither, such as a lock that the manager
+ * rewrote, it is first copied aside, and the result says where.
  */
 export function settleFiles(journal: Journal, side: 'before' | 'after'): Diagnostic[] {
   const { directory, changes } = journal;

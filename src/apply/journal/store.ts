@@ -45,7 +45,7 @@ export function dropJournal({ directory, state }: StoredJournal): void {
   rmSync(journalPath(directory, state), { force: true });
 }
 
-/** A journal holds whole files, and a catalog file may hold a token. */
+/** Only the user may read this folder, because a journal holds whole files and a catalog file may contain a token. */
 export function makePrivateFolder(folder: string): void {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -4,7 +4,7 @@ import { type JsonObject, isObject, parseJsonObject } from '../../host/json.ts';
 import { manifestInFolder } from '../../managers/installed.ts';
 import type { Change } from './journal.schema.ts';
 
-/** Whether a manifest on disk says what one of the journal's texts says, in another form. */
+/** Whether the manifest on disk differs from one of the journal's texts only in its layout. */
 export function isOnlyTidied(directory: string, { path, before, after }: Change): boolean {
   const onDisk = posix.basename(path) === 'package.json' && manifestInFolder(directory, posix.dirname(path));
   if (!onDisk) return false;
@@ -13,7 +13,10 @@ export function isOnlyTidied(directory: string, { path, before, after }: Change)
   );
 }
 
-/** Besides indenting and sorting, Yarn drops the fields that say nothing, and shortens a `bin` of the package's name. */
+/**
+ * Yarn not only indents and sorts a manifest. It also drops empty fields, and shortens a `bin` that has the package's
+ * name.
+ */
 function meaningOf(manifest: JsonObject): JsonObject {
   const saysNothing = (value: unknown): boolean =>
     value === false || ((isObject(value) || Array.isArray(value)) && Object.keys(value).length === 0);

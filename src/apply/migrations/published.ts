@@ -25,7 +25,7 @@ import type { Migration } from './migration.schema.ts';
 export interface PublishedMigration {
   listed: Migration;
   name: string;
-  /** Where its list is, as the manifest names it: a file of the package, or of one of its dependencies. */
+  /** The list of migrations that the manifest names. It is a file of the package, or of one of its dependencies. */
   collection: string;
   /** Its module, with the name of the export after a `#`. */
   implementation: string;
@@ -103,7 +103,7 @@ async function migrationsOf(target: Target, { root, after }: Upgrade, registry: 
   return { migrations, warnings: [] };
 }
 
-/** Lists write `18`, `15.2` and `13-beta` too. */
+/** Lists of migrations also have short versions, such as `18`, `15.2` and `13-beta`. */
 function versionOf(value: unknown): string | null {
   const [, major, minor = '.0', patch = '.0', rest = ''] = /^(\d+)(\.\d+)?(\.\d+)?(.*)$/.exec(String(value)) ?? [];
   return valid(`${major}${minor}${patch}${rest}`);

@@ -24,12 +24,12 @@ import type { PublishedMigration } from './published.ts';
 import { RUNNER } from './runner.ts';
 
 export interface Migrated {
-  /** From the source as `edits` leave it. */
+  /** The changes, relative to the source after the plan's own edits. */
   changes: FileChange[];
   results: Map<PublishedMigration, Migration>;
 }
 
-/** What the plan would write, and of that its own source edits. */
+/** Everything that the plan would write, and separately its source edits. */
 interface Start {
   written: FileChange[];
   edits: FileChange[];
@@ -110,7 +110,9 @@ async function runOne(
   };
 }
 
-/** Notes the state of the copy. The function that it gives tells what has changed there since, as edits of the project. */
+/**
+ * Records the state of the copy. The function that it returns lists what has changed since, as edits of the project.
+ */
 function watch(
   copy: ProjectCopy,
   { directory, inventory: { root } }: Checkout,
@@ -172,7 +174,7 @@ function differencesOf(old: unknown, value: unknown, keys: string[]): Difference
   return Object.keys({ ...old, ...value }).flatMap((key) => differencesOf(old[key], value[key], [...keys, key]));
 }
 
-/** The copy's manifest has the plan's moves, so its changes are made again in the user's own text. */
+/** The copy's manifest already has the new versions, so the migration's changes are repeated in the user's own text. */
 function withValues(text: string, differences: Difference[]): string {
   const indent = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: '\n' };

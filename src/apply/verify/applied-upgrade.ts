@@ -12,7 +12,7 @@ import { type InstallRoot, projectPath } from '../../project/install-root.ts';
 import { siteOf } from '../admission/specifier-edits.ts';
 import type { Checkout } from '../checkout.ts';
 
-/** An applied plan as analysis sees it. The old side is the earlier lock, or without that an estimate of it. */
+/** An applied plan as an upgrade to analyse. The old side is the earlier lock, or an estimate if that is lost. */
 export async function appliedUpgrade(plan: Plan, checkout: Checkout, lock: string | null): Promise<Upgrade> {
   const { inventory, registry } = checkout;
   const upgrade = await plannedUpgrade(plan, inventory, registry);
@@ -23,7 +23,10 @@ export async function appliedUpgrade(plan: Plan, checkout: Checkout, lock: strin
   return { ...upgrade, before: before.graph };
 }
 
-/** The manifests without the plan's moves. A check reads them so before the plan, and its stored results then still hold. */
+/**
+ * The manifests as they were before the plan. A check made back then read this same text, so its stored results can be
+ * reused.
+ */
 export async function unmovedManifests(plan: Plan, root: InstallRoot): Promise<Map<string, string>> {
   const { rewrites } = await withMovesUndone(plan, root);
   return new Map(rewrites.map(({ path, text }) => [projectPath(root, path), text]));
@@ -46,7 +49,7 @@ async function earlierGraph(plan: Plan, { root }: Inventory, text: string): Prom
   return inventory.lock?.graph ?? null;
 }
 
-/** They change versions, and no specifier. */
+/** Moves that take each target back to its old version, without changing any specifier. */
 function movesBack({ targets }: Plan, { root }: Inventory): DirectMove[] {
   return targets.flatMap(({ name, packageName, from, workspaces }) =>
     root.workspaces

@@ -30,7 +30,10 @@ function withPaddedNumbers(text: string): string {
   return text.replace(/\d+/g, (digits) => digits.padStart(10, '0'));
 }
 
-/** A source file may have been edited further, which is for the `impact` check to judge. Its old text is a fault. */
+/**
+ * A source file that still has its old text is a fault. One that was edited further is not, and the `impact` check
+ * judges it.
+ */
 export function digestsCheck({ files, sources }: { files: FileOnDisk[]; sources: FileOnDisk[] }): Check {
   const faultOf = ({ path, state, text }: FileOnDisk): string => {
     if (text === null) return `${path} is missing`;
@@ -78,7 +81,7 @@ export async function peersCheck(plan: Plan, { inventory, registry }: Checkout):
   );
 }
 
-/** The dependent is new, or the peer has moved from versions that all fitted. */
+/** A conflict is the plan's fault if the dependent is new, or if every earlier version of the peer was accepted. */
 function isBroughtBy({ changes }: Plan, { dependent, provider, range }: PeerConflict): boolean {
   const versionsBefore = ({ name, version }: Instance): string[] =>
     changes.find((change) => change.name === name)?.from ?? [version];

@@ -31,7 +31,10 @@ export async function earlierState(plan: Plan, project: Project): Promise<Earlie
   return { lock: lock ?? committed?.get(planned?.path ?? '') ?? null, edits: source && editsSince(source, project) };
 }
 
-/** The newest commit that still has the lock, or without one a manifest, as the plan found it. */
+/**
+ * The files of the newest commit whose lock is the one that the plan started from. Without a lock, a manifest is
+ * compared.
+ */
 async function committedState({ files }: Plan, { directory }: Project): Promise<Map<string, string> | null> {
   const { path, before } =
     files.findLast((file) => file.role === 'lock' && file.before) ?? files.find((file) => file.before) ?? {};

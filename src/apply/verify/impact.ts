@@ -51,7 +51,10 @@ const UNPROVED: Omit<FaultFacts, 'package'> = {
   proof: "The line was written for the upgrade, and apm can't tell whether it works.",
 };
 
-/** A new check's verdicts, less what the review waives and what a passed script has shown, and the build's new errors. */
+/**
+ * Judges the source as it is now. It takes the verdicts of a new check, leaves out what the review waived and what a
+ * passing script has proved, and adds the new errors of the build.
+ */
 export function impactOf(plan: Plan, recheck: Recheck, scripts: ScriptRun[]): Impact {
   const { answer, compiled, earlier } = recheck;
   const { review } = plan;
@@ -104,7 +107,10 @@ function faultAt({ file, line, column, via }: Site, summary: string, facts: Faul
   return { ...facts, ...unexplained, id: stableId(file, summary), summary, sites: [{ file, line, column, via }] };
 }
 
-/** Those with a place in the project, less what the review has waived. What fails the build can't be waived. */
+/**
+ * The findings that affect the project and that the review has not waived. A finding that fails the build can't be
+ * waived.
+ */
 export function openFindings({ review }: Plan, findings: Finding[]): Finding[] {
   const dismissed = new Set(
     marksFor(review, findings).flatMap(({ id, state }) => (state === 'not-applicable' ? id : [])),
@@ -120,7 +126,7 @@ function wordsOf({ code, message }: CompilerError): string {
   return `${code ? `TS${code}: ` : ''}${message.split('\n')[0]}`;
 }
 
-/** A script that passed has tried its own commands, and the tools that it ran have read their own files. */
+/** A script that passed proves its own commands. It also proves the configs of the tools that it ran. */
 function afterScripts(uses: Use[], scripts: ScriptRun[]): Use[] {
   const hasRun = ({ tooling, workspace }: Use): boolean =>
     scripts.some((run) => run.status === 'passed' && run.name === tooling?.script && run.workspace === workspace);
@@ -131,8 +137,11 @@ function afterScripts(uses: Use[], scripts: ScriptRun[]): Use[] {
 }
 
 /**
- * A cast hides a wrong repair, and in JavaScript it fails under the old version too. Either leaves a use that can't be
- * judged: on a line that is new, or without the earlier source, one more than the plan had in a file that it broke.
+ * Finds repairs that may be wrong. A cast can hide a wrong repair, and in JavaScript a wrong repair also fails with the
+ * old version. Both leave a use that can't be judged.
+ *
+ * Such a use counts if its line is new. If the earlier source is lost, it counts if a broken file has more such uses
+ * than the plan had.
  */
 function unprovedRepairs(
   { findings, coverage: planned }: Review,

@@ -5,7 +5,7 @@ import type { Check, VerifyReport } from './verify.schema.ts';
 
 const GRAVEST_FIRST: Check['status'][] = ['failed', 'unknown', 'passed', 'skipped'];
 
-/** The checks of several install roots, one of each name. The gravest status stands. */
+/** Joins the checks of several install roots by name. The gravest status wins. */
 export function joinedChecks(checks: Check[]): Check[] {
   return [...groupBy(checks, ({ name }) => name).values()].map((same) => {
     const [gravest = same[0], ...others] = sortedBy(same, ({ status }) => GRAVEST_FIRST.indexOf(status));

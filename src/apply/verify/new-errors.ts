@@ -11,7 +11,10 @@ import type { EarlierState } from './earlier-state.ts';
 
 export interface NewErrors {
   errors: CompilerError[];
-  /** The old versions have them too, and the source from before the plan is not at hand. */
+  /**
+   * Errors that also occur with the old versions. Without the source from before the plan, apm can't tell if they are
+   * new.
+   */
   undated: CompilerError[];
   skipped: Skip[];
 }
@@ -22,13 +25,15 @@ interface Compared {
   earlier: EarlierState;
   /** Edits that are not written yet. */
   overlay?: Map<string, string | null>;
-  /** The text in which both sides read the manifests that have moved. */
+  /** The manifests as they were before the plan. Both sides are compiled with this text. */
   unmoved: Map<string, string>;
 }
 
 export const NO_NEW_ERRORS: NewErrors = { errors: [], undated: [], skipped: [] };
 
-/** An old error stays the same one where its line has moved, its words have changed, or its file has been renamed. */
+/**
+ * The ways to recognise an old error after its line has moved, its message has changed, or its file has been renamed.
+ */
 const LIKENESSES: ((error: CompilerError) => unknown[])[] = [
   ({ file, message, text }) => [file, message, text],
   ({ file, code, text }) => [file, code, text],
@@ -53,7 +58,8 @@ export async function newErrors(
   const found = distinct(now.errors).filter((error) => error.missingName === undefined || wasThere(error));
   if (found.length + now.skipped.length === 0) return NO_NEW_ERRORS;
 
-  // An error in a package or a config may come from any workspace's build. An edited one may have lost a file to another.
+  // The old side is compiled only for the workspaces with errors or edits. That is not enough if an error lies in a
+  // package or a config, which any workspace's build may load.
   const isTraced = now.skipped.length === 0 && found.every(({ file, inPackage }) => !inPackage && isSourceFile(file));
   const ownerOf = ownerFinder(project);
   const owners = sortedUnique([...found.map(({ file }) => file), ...edited].map((file) => ownerOf(file)?.path ?? '.'));
@@ -65,7 +71,7 @@ export async function newErrors(
     overlay: new Map([...unmoved, ...(edits ?? [])]),
     workspaces,
   });
-  // A config that was malformed before the plan too is no part of a build.
+  // A config that was already malformed before the plan is not part of any build, so it is no gap.
   const isStanding = ({ reason, name }: Skip): boolean =>
     reason === 'malformed-config' && edits !== null && then.skipped.some((skip) => skip.name === name);
   const skipped = [...now.skipped, ...then.skipped].filter((skip) => !isStanding(skip));
@@ -73,7 +79,7 @@ export async function newErrors(
   if (skipped.length > 0) return { errors: [], undated: [], skipped };
   const fresh = new Set(unmatched(found, distinct(then.errors)));
   const standing = edits ? [] : found.filter((error) => !fresh.has(error) && !error.inPackage);
-  // A name that the plan's check found to break had no error before it.
+  // If the plan's check found that a name breaks, that name had no error before, so its error is new.
   const isKnownNew = (error: CompilerError): boolean =>
     findings.some(
       ({ symbol, sites }) =>
@@ -91,7 +97,7 @@ function distinct(errors: CompilerError[]): CompilerError[] {
   return uniqueBy(errors, (error) => `${placeOf(error)} ${error.message}`);
 }
 
-/** Each old error excuses one of today's. */
+/** The errors that have no counterpart among the old ones. Each old error accounts for at most one. */
 function unmatched(errors: CompilerError[], old: CompilerError[]): CompilerError[] {
   let [open, spare] = [errors, old];
   for (const likeness of LIKENESSES) {

@@ -6,7 +6,10 @@ import { rebuildLine } from '../installer.ts';
 import { checkOf } from './checks.ts';
 import type { Check } from './verify.schema.ts';
 
-/** Adds the builds to the check of what is installed. One fails it where the version before left files, and this has none. */
+/**
+ * Adds missing builds to the `installed` check. A missing build fails the check if the old version's build left files,
+ * and is otherwise unknown.
+ */
 export async function withBuilds(installed: Check, plan: Plan, checkout: Checkout): Promise<Check> {
   if (installed.status === 'failed') return installed;
   const site = await siteOf(checkout, plan.executor.major ?? 0);
@@ -33,7 +36,7 @@ function described({ label, state, byProject }: Build, { rules }: Site, hint: st
   if (byProject)
     return `${label} lacks the edits that the project's scripts made to the version before: run \`${hint}\``;
   if (state === 'unbuilt') return `${label} is not built: run \`${hint}\``;
-  // Where the manager records no rebuild, only apm can know of one.
+  // If the manager does not record a rebuild, apm only learns of one that it runs itself.
   const remedy = rules.record === null ? 'apply the plan again with --run-scripts' : `run \`${hint}\``;
   return `nothing shows that the install script of ${label} ran: ${remedy}`;
 }

@@ -11,11 +11,13 @@ interface Claim {
 }
 
 /**
- * Shares the API's hourly limit among the upgrades of one run. A major has a claim until its guide has been looked for.
+ * Shares the API's hourly limit among the upgrades of one run. Each major upgrade has a claim until its guide has been
+ * looked for.
  *
- * 1. The few requests that find most guides are kept back for every claim.
- * 2. A claim may take more where that leaves the others theirs.
- * 3. Any other request must leave the claims some more still. Where it can't, it waits for those that have begun.
+ * 1. Every claim has a few requests reserved, enough to find most guides.
+ * 2. A claim may make more requests if that leaves the others their reserve.
+ * 3. Any other request must leave the claims one more each. When requests are short, it first waits for the claims that
+ * have begun.
  */
 export class Allowance {
   #remaining: number;
@@ -25,7 +27,7 @@ export class Allowance {
 
   constructor(hasToken: boolean, hasFreeFiles: boolean) {
     this.#remaining = hasToken ? Infinity : WITHOUT_TOKEN;
-    // The list of a repository's files, and the guide.
+    // One request lists the repository's files. Another reads the guide, unless files are free.
     this.#firstNeed = hasFreeFiles ? 1 : 2;
   }
 
@@ -38,7 +40,7 @@ export class Allowance {
     for (const resume of this.#waiting.splice(0)) resume();
   }
 
-  /** Whether the claims can't all have every source, so that guides come first. */
+  /** Whether too few requests are left for every claim to read every source. Guides then come first. */
   get isShort(): boolean {
     return this.#remaining < FULL_NEED * this.#claims.size;
   }

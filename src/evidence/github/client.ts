@@ -101,7 +101,7 @@ export class GitHub {
     return !isRefresh && Date.now() - fetchedAt < FRESH_MS && (page !== null || hadToken || !this.hasToken);
   }
 
-  /** Null where the API has to serve. */
+  /** Reads from the host of raw files. Null if the API must be asked instead. */
   async #fromFiles(resource: Resource<unknown>, stored: Content | null): Promise<Lookup<Content> | null> {
     if (!this.#files || resource.file === undefined) return null;
     const url = new URL(resource.file, this.#files);
@@ -117,7 +117,8 @@ export class GitHub {
 
   async #fromApi(url: URL, resource: Resource<unknown>, stored: Content | null): Promise<Lookup<Content>> {
     const { crossing } = resource;
-    // Neither a wait nor a refusal is shared, since another upgrade may have a better claim to the same request.
+    // Waits and refusals are not shared between callers, because another upgrade may have a better claim to the same
+    // request.
     if (!this.#fetched.has(url.href)) await this.allowance.turnOf(crossing);
     if (!this.#fetched.has(url.href) && !this.allowance.spend(crossing)) return this.#halt ?? SPENT;
     return remembered(this.#fetched, url.href, () =>

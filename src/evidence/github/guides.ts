@@ -35,7 +35,7 @@ export async function guidesOf(subject: Tagged, hints: SiteHints): Promise<Evide
     isListed = true;
     const found = await readAmong(paths, ref);
     records = [...records.filter(({ version }) => !found.some((record) => record.version === version)), ...found];
-    // Some delete an old major's guide, and some write it after they tag.
+    // Both refs may be needed. Some projects delete an old major's guide, and some write the guide after they tag.
     if (leadsToTarget(records, subject) || !hasGuides(paths)) break;
   }
   for (const ref of isListed ? [] : [tag, null]) {
@@ -56,14 +56,20 @@ export async function guidesOf(subject: Tagged, hints: SiteHints): Promise<Evide
   return [...records, ...onSite.filter(({ source }) => ours.some((record) => record.source === source))];
 }
 
-/** The default branch's tree serves every package of a monorepo at once, but may have moved on from an older major. */
+/**
+ * The refs to look in, the likelier first. One listing of the default branch serves a whole monorepo, but it may no
+ * longer have the guide of an older major.
+ */
 export function likeliestFirst({ crossing, published, tagOf }: Tagged): [Ref, Ref] {
   const target = boundsOf(crossing)[1];
   const newest = published.findLast((version) => !version.includes('-')) ?? target;
   return majorOf(newest) === majorOf(target) ? [null, tagOf(target)] : [tagOf(target), null];
 }
 
-/** A monorepo's guides are a package's too where its tags have no name, or where it bears the repository's name. */
+/**
+ * A monorepo's own guides apply to a package if its tags name no package, or if the package is named after the
+ * repository.
+ */
 function speaksForRepository({ crossing, repository }: Subject, tag: string): boolean {
   const name = lettersOf(repository.slug.replace(/.*\//, ''));
   const { packageName } = crossing;

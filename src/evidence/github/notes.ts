@@ -22,7 +22,7 @@ interface Wanted {
   shipped: EvidenceRecord[];
 }
 
-/** A tag by which the others can be named. */
+/** A known tag, from which the names of other tags are guessed. */
 interface Model {
   tag: string;
   version: string;
@@ -35,8 +35,8 @@ const UNLISTED: Failure = {
 };
 
 /**
- * What the package's repository adds: its releases, its changelog and, for a major, its migration guide. Without a
- * token, a source that costs requests is passed over where the other has told of every release.
+ * The notes in the package's repository: its releases, its changelog and, for a major, its migration guide. Without a
+ * token, a source that costs requests is skipped if another already covers every release.
  */
 export async function repositoryNotes(
   github: GitHub,
@@ -71,7 +71,8 @@ export async function repositoryNotes(
     github.allowance.release(crossing);
     return found;
   }
-  // The other sources tell how tags are named and where the site is, so they come first where there is room for all.
+  // The other sources show how tags are named and where the site is, so they are read before the guide unless requests
+  // are short.
   const early = isMajor && github.allowance.isShort ? await guidesBeside(changelog, await taggedLike([])) : null;
   const skipsReleases = github.hasFreeFiles && tellsAll([...packed, ...changelog]);
   const { releases, failures, isCutShort } = skipsReleases ? NO_RELEASES : await ownReleases(github, subject);

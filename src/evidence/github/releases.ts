@@ -56,7 +56,10 @@ export async function ownReleases(
   };
 }
 
-/** The list is by date, so a fix to the old line can stand before releases that are crossed. One alone proves nothing. */
+/**
+ * Whether the list has been read far enough. It is sorted by date, so a fix to an old major can come before crossed
+ * releases, and one old release proves nothing.
+ */
 function isPast(releases: OwnRelease[], page: Release[], { crossing, published }: Subject): boolean {
   const onPage = releases.filter(({ tag }) => page.some((release) => release.tag === tag));
   const behind = onPage.filter(({ version }) => lte(version, boundsOf(crossing)[0]));

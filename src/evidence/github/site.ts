@@ -37,7 +37,8 @@ export async function siteRepository(files: RepositoryFiles, hints: SiteHints): 
       ),
   );
   const others = (listed ?? []).filter((other) => other.name !== name);
-  // An owner's `docs` are about the project that the owner is named after, or whose site bears the owner's name.
+  // A repository that is just called `docs` is about the owner's main project. That is the one that the owner is named
+  // after, or whose site has the owner's name.
   const isFlagship = lettersOf(owner).includes(lettersOf(name)) || hosts.some((host) => bearsName(host, owner));
   const prefix = `(?:${name.replaceAll('.', '\\.')}[-.])${isFlagship ? '?' : ''}`;
   const site =

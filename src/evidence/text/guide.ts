@@ -26,7 +26,7 @@ export function guideSections(document: string, packageName: string, version: st
     const leads = isUpgradeTitle(title) || ONLY_VERSIONS.test(title);
     const named = leads ? versionLedTo(title, packageName) : versionOfTitle(heading, text, packageName);
     if (aside && heading.level <= aside.level) [current, aside] = [aside.outer, null];
-    // In a guide to one release, a title that names another holds only for what is below it.
+    // In a guide to one release, a heading that names another release applies only to its own section.
     if (named && current !== null && version !== null && heading.level > 1)
       aside ??= { level: heading.level, outer: current };
     current = named ?? current;
@@ -51,8 +51,8 @@ export function pageOf(document: string): { text: string; titles: string[] } {
 }
 
 /**
- * The release that a page leads to where its title names none of the package's own: the number after a nickname, as in
- * "Migrating to RK 2", where `expected` bears that out; or else the step that its first paragraph tells of.
+ * The release that a page leads to when its title has no version of the package. It is the number after a nickname, as
+ * in "Migrating to RK 2", if that equals `expected`. Otherwise it is the version that the first paragraph moves to.
  */
 export function impliedVersion(title: string, text: string, expected: string | null): string | null {
   const nicknamed = coerce(new RegExp(String.raw`\bto \w+ (${NUMBER})`, 'i').exec(title)?.[1])?.version;
@@ -61,7 +61,10 @@ export function impliedVersion(title: string, text: string, expected: string | n
   return coerce(STEP.exec(opening)?.[1])?.version ?? null;
 }
 
-/** "Migrating to Route Kit 5" says of `routekit` what "Migrating to 5" does. */
+/**
+ * Removes the package's name from a title, however it is spelled. For `routekit`, "Migrating to Route Kit 5" becomes
+ * "Migrating to 5".
+ */
 export function withoutOwnName(title: string, packageName: string): string {
   const letters = `${packageName.toLowerCase().replace(/[^a-z]/g, '')}js`;
   const isOwn = (word: string): boolean => !/^(?:from|to|v|x)$/i.test(word) && letters.includes(word.toLowerCase());

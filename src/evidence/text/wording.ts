@@ -93,7 +93,7 @@ function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 }
 
-/** An entry is known by how it opens, and no pattern has to cope with a line of any length. */
+/** The start of an entry, without addresses. The start is enough to judge it, and the limit keeps the patterns fast. */
 function withoutLinks(text: string): string {
   return text
     .slice(0, JUDGED_LENGTH)

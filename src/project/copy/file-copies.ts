@@ -17,12 +17,12 @@ import type { Task } from '../../host/task.ts';
 import { forEachInSlices } from '../../host/time-slices.ts';
 
 export interface Copying extends Task {
-  /** The project's folder. What lies above it is never copied whole. */
+  /** The project's folder. A folder above it is never copied whole. */
   project: string;
   leavesOut(path: string): boolean;
 }
 
-/** Where an absolute path lies in a copy. The whole path is repeated below `top`, so that every `../` still fits. */
+/** Where an absolute path lies in a copy. The whole path is repeated below `top`, so that every `../` still works. */
 export function below(top: string, path: string): string {
   return join(top, path.replace(/^(\w):/, '$1'));
 }
@@ -44,7 +44,7 @@ export async function copyBelow(top: string, paths: string[], how: Copying): Pro
     if (stats.isFile()) return copyFileSync(path, target, constants.COPYFILE_FICLONE);
     if (!stats.isSymbolicLink()) return;
     const written = resolve(dirname(path), readlinkSync(path));
-    // A link into node_modules must lead to the new install, and not to where today's keeps that package.
+    // A link into node_modules must lead to the copy's new install, so it is not resolved through today's.
     const end = isInside(how.project, written) || !existsSync(path) ? written : realpathSync(path);
     if (!isInside(how.project, end) && !isInside(end, how.project) && existsSync(end)) queue.add(end);
     const found = statSync(path, { throwIfNoEntry: false });

@@ -13,13 +13,13 @@ import { below, copyBelow, linkTo } from './file-copies.ts';
 import { lendRepository } from './repository.ts';
 
 export interface ProjectCopy {
-  /** Stands for the project's folder. */
+  /** The copy of the project's folder. */
   directory: string;
   /** Holds the whole copy, with what the project reaches outside its folder. Its parent is scratch space too. */
   top: string;
   /** Writes a file by its path in the project. */
   write(path: string, text: string): void;
-  /** These variables, with none left that leads a program back to the project. */
+  /** The variables with every path into the project replaced by that of the copy. */
   environment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
   /** What a program printed, with the copy's paths made relative to the project. */
   withoutPaths(text: string): string;
@@ -32,14 +32,15 @@ export interface CopyOptions extends Task {
 
 /** A tool that found one of these would replay an old result. */
 const TOOL_CACHE = /^\.(?:cache|turbo|nx|next|angular|parcel-cache|wireit|vite|\w+lintcache|apm-kept)$|\.tsbuildinfo$/;
-/** By these files, other languages' build folders and environments say what they are. */
+/** Files that mark a folder as another language's build output or environment, which is not copied. */
 const FOREIGN_MARKS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 const INSTALL_OF_ROOT = ['.pnp.cjs', '.pnp.loader.mjs', '.pnp.data.json', '.yarn/unplugged', '.yarn/install-state.gz'];
 const GIT_LOCATION = /^GIT_(?:DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|PREFIX)$/;
 
 /**
- * Runs `work` on a copy of the project in which `root` is not installed, and removes the copy whatever happens. It has
- * the ignored files too, and other roots' installs. No link, local dependency or setting in it leads back.
+ * Runs `work` on a copy of the project, and removes the copy whatever happens. The copy has the ignored files and the
+ * installs of other roots, but not that of `root`. No link, local dependency or setting in it leads back to the
+ * project.
  */
 export function withProjectCopy<T>(
   directory: string,
@@ -95,7 +96,7 @@ export function withProjectCopy<T>(
 async function copyFiles(top: string, project: string, root: InstallRoot, options: CopyOptions): Promise<void> {
   const around = repositoryAround(project);
   const tracked = around === null ? [] : trackedFiles(around).map((path) => join(around, path));
-  // A repository that tracks nothing of the project, as one of a home folder may, is not the project's.
+  // A repository that tracks no file of the project, such as one in a home folder, does not belong to it.
   const isOurs = around === project || tracked.some((path) => isInside(project, path));
   const repositories = around !== null && isOurs ? [around] : [];
   const homes = [...root.manifests.keys()].map((workspace) => posix.join(workspace, 'node_modules'));

@@ -6,8 +6,8 @@ const FORMAT_SETTING =
   /^\s*(?:repositoryformatversion|objectformat|refstorage|autocrlf|filemode|ignorecase)\s*=|^\[(?:core|extensions)\]/i;
 
 /**
- * Builds ask git for the commit and the changed files. The copy's repository has the same refs and index, and borrows
- * the objects as `git clone --shared` does. It has no remotes and no hooks.
+ * Gives the copy a repository, because builds ask git for the commit and the changed files. It has the same refs and
+ * index, and borrows the objects as `git clone --shared` does. It has no remotes and no hooks.
  */
 export function lendRepository(from: string, to: string): void {
   try {
@@ -25,6 +25,6 @@ export function lendRepository(from: string, to: string): void {
         cpSync(join(source, name), join(folder, name), { recursive: true, dereference: true });
     }
   } catch {
-    // A damaged repository is no less damaged in the copy.
+    // If the repository is damaged, the copy does without it.
   }
 }

@@ -19,7 +19,7 @@ export async function writeHold(root: InstallRoot, name: string, entry: HoldEntr
   await writeFileAtomically(resolve(root.directory, CONFIG_FILE), text);
 }
 
-/** The library's own insertion would lay out the neighbouring lines afresh. */
+/** Inserts the entry by hand, because jsonc-parser would reformat the neighbouring lines. */
 function withEntry(text: string, name: string, entry: HoldEntry): string {
   const tree = parseTree(text) as Node;
   const holds = findNodeAtLocation(tree, ['holds']);
@@ -51,14 +51,15 @@ function commaAfter(text: string, { offset, length }: Node): number | undefined 
   return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
 }
 
-/** The library's own removal takes the comments around the entry with it. */
+/** Removes the entry by hand, because jsonc-parser would also remove the comments around it. */
 function withoutEntry(text: string, name: string): string {
   const property = findNodeAtLocation(parseTree(text) as Node, ['holds', name])?.parent;
   if (!property) return text;
   const previous = property.parent?.children?.findLast(({ offset }) => offset < property.offset);
   const comma = commaAfter(text, property) ?? (previous && commaAfter(text, previous));
   const end = property.offset + property.length;
-  // The line goes too, unless something follows on it, which a comment on the line before would then swallow.
+  // The line break before the entry goes too. But if something follows the entry, the break stays, or a comment on the
+  // line before would swallow it.
   const blank = /^,?[ \t]*\r?\n/.test(text.slice(end)) ? /(?:\r?\n)?[ \t]*$/ : /[ \t]*$/;
   const start = text.slice(0, property.offset).replace(blank, '').length;
   return applyEdits(text, [

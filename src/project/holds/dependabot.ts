@@ -8,7 +8,10 @@ import type { ToolFile } from './tool-file.ts';
 
 const ECOSYSTEMS = ['npm', 'bun'];
 
-/** An entry for the install root's folder covers its workspaces too. One for another branch is not about this one. */
+/**
+ * An entry for the install root's folder covers its workspaces too. Entries for other branches only count if there is
+ * no other.
+ */
 export function dependabotHolds(file: ToolFile): HoldFinder {
   const entries = listOf(file.data.updates)
     .map((update, index) => ({ update, index }))

@@ -27,7 +27,7 @@ export interface Hold {
   allows(version: string): boolean;
 }
 
-/** What one file says. */
+/** Finds the holds that one file puts on a package. */
 export type HoldFinder = (subject: Subject) => Hold[];
 
 type Origin = Pick<Hold, 'source'> & Partial<Pick<Hold, 'reason' | 'until'>>;
@@ -43,7 +43,7 @@ export function holdWithin(range: string | null, { source, reason = null, until 
   return { range, reason, source, until, allows: (version) => range !== null && inRange(version, range) };
 }
 
-/** For the tools that list what is refused, and not what is allowed. */
+/** A hold for the tools that list the refused versions instead of the allowed ones. */
 export function holdOutside(refused: string[], from: string, origin: Origin): Hold {
   const allows = (version: string): boolean => !refused.some((range) => inRange(version, range));
   return { ...holdWithin(gapsAbove(refused, from), origin), allows };
@@ -62,7 +62,7 @@ export function describeHold({ range, reason, source, until }: Omit<Hold, 'allow
   return plainLine(`held${terms} by ${source}${reason === null ? '' : ` (${reason})`}`);
 }
 
-/** The range of what the refused ranges leave above a version, or null where they leave nothing. */
+/** The range of the versions above `from` that are not refused, or null if there are none. */
 function gapsAbove(refused: string[], from: string): string | null {
   const spans = refused
     .flatMap((range) => new Range(range, { loose: true }).set)

@@ -57,7 +57,8 @@ async function readHolds(root: InstallRoot): Promise<Holds> {
   }));
   const { finders, unread } = await otherToolsHolds(root);
   const keys = new Set(root.workspaces.flatMap(({ declarations }) => declarations.map(({ name }) => name)));
-  // An alias answers to its published name too, unless another dependency is declared under that.
+  // A hold on an alias's published name applies to the alias too, unless another dependency is declared under that
+  // name.
   const namesOf = ({ name, packageName }: Subject): string[] => (keys.has(packageName) ? [name] : [name, packageName]);
   return {
     own,

@@ -11,9 +11,12 @@ import { UnreadableRule } from './patterns.ts';
 import type { ToolFile, ToolReader } from './tool-file.ts';
 
 interface Tool {
-  /** The first that exists is the tool's. `#` names a key of the file. */
+  /** The tool uses the first of these that exists. `#` names a key in the file. */
   files: string[];
-  /** `repository`: at its top. `above`: in the install root, or the nearest folder over it. */
+  /**
+   * Where to look: at the top of the repository, in the install root and the folders above it, or in the install root
+   * alone.
+   */
   place: 'repository' | 'above' | 'root';
   reader(): Promise<ToolReader>;
 }
@@ -52,7 +55,10 @@ const TOOLS: Tool[] = [
   { files: ['package.json#pnpm'], place: 'root', reader: pnpm },
 ];
 
-/** The holds that a project keeps for other tools. A fault in their files is theirs to refuse, so here it is a warning. */
+/**
+ * The holds that a project has set for other tools. A fault in such a file is only a warning, because it is not apm's
+ * file.
+ */
 export async function otherToolsHolds(root: InstallRoot): Promise<{ finders: HoldFinder[]; unread: Diagnostic[] }> {
   const project = projectDirectoryOf(root);
   const top = repositoryAround(project) ?? project;

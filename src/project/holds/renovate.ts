@@ -29,7 +29,7 @@ interface Rule {
   reason: string | null;
 }
 
-/** The conditions that are lists of patterns, with what each is about. Older spellings are still in use. */
+/** The conditions that are lists of patterns, each with the fact that it tests. Older spellings are still in use. */
 const LISTS: Record<string, keyof Facts> = {
   matchDepTypes: 'type',
   depTypeList: 'type',

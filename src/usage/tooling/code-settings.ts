@@ -5,7 +5,7 @@ import { type Path, calleeName, closest, constantText, keyName, walk } from '../
 import type { Snippet } from './mention.ts';
 import { type Setting, writtenAt } from './settings.ts';
 
-/** These hand a value on to what is around them. */
+/** Nodes that pass a value on to the expression around them. */
 const PASSES_ON =
   /^(?:ObjectExpression|SpreadElement|LogicalExpression|ConditionalExpression|AwaitExpression|TemplateLiteral|BinaryExpression|ReturnStatement|ArrowFunctionExpression|TS(?:As|Satisfies|NonNull)Expression)$/;
 
