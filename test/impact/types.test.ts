@@ -303,3 +303,19 @@ test('a global that only an old dependency of the package declared is missed', a
   );
   expect(found(await run())).toEqual(['breaking Ambient b.ts:1']);
 });
+
+test('an error that only shows as declarations are written breaks the projects that write them', async () => {
+  const release = (exported) =>
+    typed(`${exported} interface Box { size: number }`, 'export function box(): Box;', 'export {};');
+  const config = (more) => ({ compilerOptions: { ...STRICT.compilerOptions, ...more } });
+  const source = lines("import { box } from 'kit';", 'export const made = box();');
+  const { run } = await upgradeOf(release('export'), release(''), {
+    'lib/tsconfig.json': config({ composite: true }),
+    'lib/a.ts': source,
+    'app/tsconfig.json': config({}),
+    'app/a.ts': source,
+  });
+  const report = await run();
+  expect(found(report)).toEqual(['breaking  lib/a.ts:2']);
+  expect(report.findings[0].proof).toContain('TS4023');
+});

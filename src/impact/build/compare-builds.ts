@@ -10,7 +10,7 @@ import { firstImportOf } from '../types/package-faults.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Build, configAround, siteOf } from './builds.ts';
 import { homeOf, optionErrorOf } from './option-errors.ts';
-import type { Diagnosis, Outcome, Run, Tsc } from './tsc.ts';
+import { type Diagnosis, type Outcome, type Run, type Tsc, UNNAMEABLE } from './tsc.ts';
 
 export interface Judges {
   from: string;
@@ -35,8 +35,6 @@ interface Placed extends Diagnosis {
 const NO_FAULT = [5093, 18002, 18003];
 /** Referenced projects are read from their source, which then seems to lie in the wrong place. */
 const OUTSIDE_PROJECT = [6059, 6307];
-/** Whether a type can be named depends on how node_modules is laid out. */
-const UNNAMEABLE = [2742, 2883];
 const MOST_MESSAGE_LINES = 4;
 
 /** What only the new release reports of a build, and the number of errors that both do. */

@@ -5,13 +5,13 @@ import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Compilation } from '../types/compilation.ts';
 import { ownCompiler } from './own-compiler.ts';
-import { type Diagnosis, TYPES_ONLY } from './tsc.ts';
+import { type Diagnosis, type Run, TYPES_ONLY } from './tsc.ts';
 
 /** A module, an export or a member is absent, or arguments are too few or too many. Releases agree on that. */
 const PLAIN = [1192, 2304, 2305, 2307, 2339, 2459, 2551, 2554, 2613, 2614, 2694, 2724];
 
 /** What the project's own TypeScript reports in some files of a compilation. Undefined where it can't be asked. */
-export function ownErrorsIn(compilation: Compilation, mount: Mount, files: string[]): Diagnosis[] | undefined {
+export function ownErrorsIn(compilation: Compilation, mount: Mount, files: string[], how: Pick<Run, 'flags'> = TYPES_ONLY): Diagnosis[] | undefined {
   const { workspace, config, programs } = compilation;
   if (config.path === undefined || files.length === 0) return undefined;
   const folder = posix.dirname(config.path);
@@ -19,7 +19,7 @@ export function ownErrorsIn(compilation: Compilation, mount: Mount, files: strin
   if (!tsc) return undefined;
   const loaded = new Set((mount === workspace.mounts.before ? programs.before : programs.after).files);
   const roots = [...config.files].filter((file) => loaded.has(file) || isDeclarationFile(file));
-  const { errors } = tsc.run({ folder, config: config.path, ...TYPES_ONLY, roots, files });
+  const { errors } = tsc.run({ folder, config: config.path, ...how, roots, files });
   return errors.filter(({ isGeneral }) => !isGeneral);
 }
 

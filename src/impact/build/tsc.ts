@@ -46,6 +46,12 @@ export const TYPES_ONLY = {
   skipsDeclarations: true,
 };
 
+/** The same, with the errors of writing declarations. */
+export const WITH_DECLARATIONS = { flags: [...TYPES_ONLY.flags, '--noEmit', 'false', '--declaration'] };
+
+/** Whether a type can be named depends on how node_modules is laid out. */
+export const UNNAMEABLE = [2742, 2883];
+
 /** To name a module in a message, a compiler looks into every dependency. So packages are only fetched while it loads. */
 export function treeForCompiler(mount: Mount, isLoading: () => boolean): FileTree {
   const asked = <T>(ask: () => T): T => (isLoading() ? ask() : mount.withoutFetching(ask));

@@ -10,6 +10,7 @@ import { lostParameters } from './callback-parameters.ts';
 import { type Compilation, compile } from './compilation.ts';
 import { sourcePathOf } from './compiler.ts';
 import { deadKeys } from './dead-keys.ts';
+import { declarationErrors } from './declaration-errors.ts';
 import { deprecations } from './deprecations.ts';
 import { type Misfit, lackingType, misfitSymptoms } from './misfits.ts';
 import { packageFaults } from './package-faults.ts';
@@ -31,6 +32,7 @@ export function detectInTypes(workspace: Workspace, asked: Site[], { misfits, un
     const errors = compareErrors(compilation);
     const symptoms = [
       ...packageFaults(compilation),
+      ...declarationErrors(compilation),
       ...deprecations(compilation),
       ...lostParameters(compilation),
       ...deadKeys(compilation, unreadKeys),

@@ -1,0 +1,76 @@
+import { posix } from 'node:path';
+import { type Diagnostic, flattenDiagnosticMessage } from 'typescript/sync';
+import { sortedUnique } from '../../host/collections.ts';
+import { isDeclarationFile, isTypeScriptFile } from '../../usage/analyzers.ts';
+import { ownErrorsIn } from '../build/second-opinion.ts';
+import { UNNAMEABLE, WITH_DECLARATIONS } from '../build/tsc.ts';
+import type { Symptom } from '../detection.ts';
+import type { MountedPackage } from '../mount/layout.ts';
+import type { Compilation } from './compilation.ts';
+import { portable } from './error-causes.ts';
+import type { TypedProgram } from './typed-program.ts';
+
+/** The new errors that only show as the project's build writes declaration files. */
+export function declarationErrors(compilation: Compilation): Symptom[] {
+  if (!writesDeclarations(compilation)) return [];
+  const { workspace, config, programs } = compilation;
+  const errorsIn = ({ program }: TypedProgram, files: string[]): readonly Diagnostic[] =>
+    files.length > 0 ? program.getDeclarationDiagnostics(files) : [];
+  const filesOf = (errors: Diagnostic[]): string[] => sortedUnique(errors.map(({ fileName }) => String(fileName)));
+  const placeOf = ({ fileName, pos }: Diagnostic): string => `${fileName}@${pos}`;
+
+  const sources = compilation.files.filter(
+    (file) => config.files.has(file) && isTypeScriptFile(file) && !isDeclarationFile(file),
+  );
+  const errors = errorsIn(programs.after, sources).filter((error) => !isCuredByHoisting(compilation, error));
+  const saved = filesOf(errors).filter((file) => !workspace.isEdited(file));
+  const old = errorsIn(programs.before, saved).filter((error) => !isCuredByHoisting(compilation, error));
+  const fresh = errors.filter((error) => !old.some((one) => placeOf(one) === placeOf(error)));
+  const own = ownErrorsIn(compilation, workspace.mounts.after, filesOf(fresh), WITH_DECLARATIONS);
+  return fresh
+    .filter(({ fileName, pos }) => own?.some(({ file, start }) => file === fileName && start === pos) ?? true)
+    .flatMap((error) => symptomsOf(compilation, error));
+}
+
+/** Before TypeScript 5.6, `noEmit` hides these errors. */
+function writesDeclarations({ workspace, config: { path, version } }: Compilation): boolean {
+  const { declaration, composite, noEmit } = path ? workspace.configs.tsconfigs.at(path).options : {};
+  return Boolean(declaration || composite) && !(noEmit && parseFloat(version) < 5.6);
+}
+
+/** The package of the file that a type can't be named from. */
+function packageIn({ programs }: Compilation, { text }: Diagnostic): MountedPackage | undefined {
+  const { mount } = programs.after;
+  const [inStore] = /\.apm\/\d+\//.exec(text) ?? [];
+  return inStore ? mount.packageAt(`${mount.layout.root}/node_modules/${inStore}`) : undefined;
+}
+
+/** The mount keeps packages apart, as pnpm does. Other managers put most of them where any file can name them. */
+function isCuredByHoisting(compilation: Compilation, error: Diagnostic): boolean {
+  const owner = UNNAMEABLE.includes(error.code) && packageIn(compilation, error);
+  if (!owner) return false;
+  const { before, after } = compilation.workspace.mounts;
+  const mount = [after, before].find((one) => one.packageSeenFrom(posix.dirname(String(error.fileName)), owner.name)?.id === owner.id);
+  const isHoisted = mount !== undefined && mount.kindOf(`${mount.layout.root}/pnpm-lock.yaml`) === null;
+  return isHoisted && mount.manifestIn(mount.folderOf(owner))?.exports === undefined;
+}
+
+function symptomsOf(compilation: Compilation, error: Diagnostic): Symptom[] {
+  const { workspace } = compilation;
+  const { code, pos, end } = error;
+  const file = String(error.fileName);
+  const message = portable(flattenDiagnosticMessage(error, '\n'), workspace.mounts.after).split('\n')[0] ?? '';
+  const named = workspace.moverOf(packageIn(compilation, error)?.name);
+  const targets = named && named.relation !== 'above' ? [named.target] : workspace.suspectsFor(file);
+  const isByLayout = UNNAMEABLE.includes(code);
+  return targets.map((target) => ({
+    target,
+    level: isByLayout || targets.length > 1 ? 'possible' : 'breaking',
+    basis: 'build',
+    change: { kind: 'type-changed', name: null, owner: null, code, slot: null, isRedeclared: false, message, types: [] },
+    proof:
+      `The compiler writes this declaration today, and with the new version it reports TS${code}: ${message}` +
+      (isByLayout ? ' That also depends on how node_modules is laid out.' : ''),
+    sites: [workspace.siteAt(file, pos, end)],
+  }));
+}
