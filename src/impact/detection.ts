@@ -54,6 +54,8 @@ export interface Gap {
     | `unread-${'script' | 'config' | 'template' | 'style'}`
     | FailureCode;
   message: string;
+  /** Of an unconfirmed config: the new version still reads the file, and still names each of its keys. */
+  isFamiliar?: boolean;
 }
 
 export const UNTYPED: Gap = {
@@ -84,6 +86,8 @@ export interface Reach extends Site {
   argumentCount?: number;
   /** The strings that it was seen to be called with. */
   literals?: string[];
+  /** Those of them that today's code tests for, and that the new code has nowhere. */
+  lostLiterals?: string[];
 }
 
 export function joined(detections: Partial<Detection>[]): Detection {

@@ -1,5 +1,6 @@
+import satisfies from 'semver/functions/satisfies.js';
 import { typedPackageOf } from '../candidates/flags.ts';
-import { groupBy } from '../host/collections.ts';
+import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
 import { type Instance, type LockGraph, allEdges, isPeer, targetOf } from '../managers/lock-graph.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 
@@ -10,6 +11,8 @@ export interface Mover {
   relation: 'itself' | 'below' | 'above';
   /** The target is transitive, so the project can only use it through this package. */
   isOnlyWayIn?: boolean;
+  /** The other transitive targets that the project reaches through this package. Its uses are theirs too. */
+  sharedWith?: string[];
 }
 
 /** By the name under which each is imported. */
@@ -30,9 +33,19 @@ export function moversOf({ targets, changes, before, after }: Upgrade): Movers {
       add(instance.name, { target: answering(name), relation: 'below' });
     }
   }
-  for (const { name, packageName, to, transitive } of targets) {
+  // A package that is the only way to a target has to be followed. Of several such, one that leaves its range is blamed.
+  const byRisk = sortedBy(
+    targets,
+    ({ transitive }) => Number(!transitive),
+    ({ transitive, from, to }) => Number(!transitive || satisfies(to, `^${from}`)),
+  );
+  for (const { name, packageName, to, transitive } of byRisk) {
+    const target = answering(name);
     for (const { name: dependent } of dependentsOf(after, packageName, to, !transitive)) {
-      add(dependent, { target: answering(name), relation: 'above', isOnlyWayIn: transitive });
+      const first = movers.get(dependent);
+      if (transitive && first && first.target !== target)
+        first.sharedWith = sortedUnique([...(first.sharedWith ?? []), target]);
+      add(dependent, { target, relation: 'above', isOnlyWayIn: transitive });
     }
   }
   return Object.fromEntries(movers);

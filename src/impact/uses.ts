@@ -15,6 +15,8 @@ export interface Use extends Site {
   workspace: string;
   /** It is of a package that only moves along with the target. */
   isIncidental?: boolean;
+  /** The further targets that lie behind the same package. */
+  sharedWith?: string[];
   /** The specifiers that bring the package into its file. */
   imports?: Site[];
   /** It takes the module as a whole, so it holds wherever the module loads. */
@@ -48,6 +50,7 @@ export function usesOf({ imports, uses, tooling }: UsageIndex, upgrade: Upgrade,
       {
         ...useAt({ ...found, via }, mover.target, found.workspace),
         isIncidental: mover.relation === 'below',
+        sharedWith: mover.sharedWith,
         gap,
         ...more,
       },

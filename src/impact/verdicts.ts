@@ -84,13 +84,16 @@ function reasonsFor(target: Target, grounds: Grounds): Reason[] {
   const others = upgrade.targets.filter((other) => other !== target && other.name === target.name);
   const isOwn = (workspace: string): boolean =>
     target.workspaces.includes(workspace) || !others.some(({ workspaces }) => workspaces.includes(workspace));
-  const sitesAt = (level: Finding['level']): Site[] =>
+  const sitesOf = (names: string[], ...levels: Finding['level'][]): Site[] =>
     findings.flatMap((one) =>
-      one.package === name && one.level === level && one.workspaces.some(isOwn) ? one.sites : [],
+      names.includes(one.package) && levels.includes(one.level) && one.workspaces.some(isOwn) ? one.sites : [],
     );
-  const [broken, leads] = [sitesAt('breaking'), sitesAt('possible')];
-  const skips = skipped.filter(({ targets }) => targets.includes(name));
-  const own = uses.filter((use) => use.target === name && isOwn(use.workspace));
+  const own = uses.filter((use) => (use.target === name || use.sharedWith?.includes(name)) && isOwn(use.workspace));
+  // Behind a package that leads to several targets, what is laid at the first may be the doing of any.
+  const answering = sortedUnique(own.flatMap((use) => (use.target === name ? [] : use.target)));
+  const broken = sitesOf([name], 'breaking');
+  const leads = [...sitesOf([name], 'possible'), ...sitesOf(answering, 'breaking', 'possible')];
+  const skips = skipped.filter(({ targets }) => targets.some((one) => one === name || answering.includes(one)));
   const isUsed = broken.length + leads.length + skips.length > 0 || own.some(({ isIncidental }) => !isIncidental);
   return [
     ...reason('broken-lines', broken, (lines, files) => `It breaks ${lines} in ${files}.`),
@@ -127,7 +130,7 @@ function coverageReasons(uses: Use[], hasSkips: boolean, mayRest: boolean): Reas
   const read = uses.filter(({ gap }) => !gap?.reason.startsWith('unread-'));
   if (hasSkips || read.length === 0) return unread;
   const open = read.filter(({ gap }) => gap);
-  const isAnyHeld = read.some(({ gap }) => !gap || (gap.reason === 'unconfirmed' && mayRest));
+  const isAnyHeld = read.some(({ gap }) => !gap || gap.isFamiliar || (gap.reason === 'unconfirmed' && mayRest));
   const tally = `Checked ${read.length - open.length} of ${counted(uses.length, 'use')}.`;
   if (open.length === 0) return [...unread, { code: 'all-checked', message: tally }];
   const message = `${tally} Not checked: ${placesOf(open)}.`;

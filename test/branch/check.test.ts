@@ -55,14 +55,24 @@ describe('what moved', () => {
     expect(verdictsIn(await onMain(branchOf(base, await at('1.0.1'))))).toEqual(['inner 1.0.0>1.0.1 clear']);
   });
 
-  test('compatible moves below a tool are not unknown, though only one of them answers for its uses', async () => {
+  test('compatible moves below a tool each answer for its uses', async () => {
     const manifest = { name: 'app', scripts: { go: 'tool' }, dependencies: { tool: '1.0.0' } };
     const at = async (inner, kit) => ({
       ...(await locked(registry, manifest.dependencies, { 'package.json': { overrides: { inner, kit } } })),
       'package.json': manifest,
     });
     const report = await onMain(branchOf(await at('1.0.0', '1.0.0'), await at('1.0.1', '1.1.0')));
-    expect(verdictsIn(report)).toEqual(['inner 1.0.0>1.0.1 clear', 'kit 1.0.0>1.1.0 review']);
+    expect(verdictsIn(report)).toEqual(['inner 1.0.0>1.0.1 clear', 'kit 1.0.0>1.1.0 clear']);
+  });
+
+  test('a break behind a package leaves none of the moves below it clear', async () => {
+    const at = async (inner, kit) => ({
+      ...(await locked(registry, { both: '1.0.0' }, { 'package.json': { overrides: { inner, kit } } })),
+      'package.json': { name: 'app', dependencies: { both: '1.0.0' } },
+      'a.js': lines("require('both').make();"),
+    });
+    const { verdicts } = await onMain(branchOf(await at('1.0.0', '1.0.0'), await at('1.0.1', '2.0.0')));
+    expect(verdicts.map(({ name, verdict }) => `${name} ${verdict}`)).toEqual(['inner review', 'kit breaks']);
   });
 
   test('a removed package breaks what still uses it, and an added one only brings its risks', async () => {

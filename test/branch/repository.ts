@@ -44,6 +44,12 @@ export function shelf() {
         files: { 'index.js': "module.exports = require('inner');\n", 'index.d.ts': "export * from 'inner';\n" },
       },
     },
+    both: {
+      '1.0.0': {
+        dependencies: { inner: '^1.0.0', kit: '*' },
+        files: { 'index.js': "module.exports = { ...require('inner'), ...require('kit') };\n" },
+      },
+    },
     tool: { '1.0.0': { bin: { tool: 'index.js' }, dependencies: { inner: '^1.0.0', kit: '^1.0.0' } } },
     pad: { '1.0.0': { bin: { pad: 'index.js' } } },
     native: { '1.0.0': { scripts: { install: 'node index.js' }, hasInstallScript: true } },
