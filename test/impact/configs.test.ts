@@ -56,7 +56,7 @@ describe('keys and values', () => {
   test.each([
     ['what both take', { '.kitrc.json': { port: 1, out: { mode: 'slow' } } }, ['clear']],
     ['a field of the manifest', { 'package.json': { kit: { out: { mode: 'slow' } } } }, ['clear']],
-    ['what is refused today too', { '.kitrc.json': { port: 1, out: { other: 1 } } }, ['unknown']],
+    ['what is refused today too', { '.kitrc.json': { port: 1, out: { other: 1 } } }, ['review']],
     [
       'a value that may be the lost one',
       { 'kit.config.js': 'module.exports = { out: { mode: pick() } };' },
@@ -75,7 +75,7 @@ describe('keys and values', () => {
 
   test.each([
     ['into a list', '#/definitions/Out/anyOf/0', 'clear'],
-    ['to another file', 'other.json', 'unknown'],
+    ['to another file', 'other.json', 'review'],
   ])('a reference %s refuses nothing', async (_, $ref, verdict) => {
     expect(
       await outcome(withSchema(OLD), withSchema({ base: { $ref } }), { '.kitrc.json': { out: { base: 'a' } } }),
@@ -123,7 +123,7 @@ describe('keys and values', () => {
       'review',
       'possible growl .kitrc.yml:1',
     ]);
-    expect(await outcome(reading('growl'), reading('growl === true'), files)).toEqual(['unknown']);
+    expect(await outcome(reading('growl'), reading('growl === true'), files)).toEqual(['review']);
     expect(await outcome(reading('growl'), reading('growl'), files)).toEqual(['clear']);
   });
 

@@ -11,7 +11,12 @@ import { type Diagnosis, type Run, TYPES_ONLY } from './tsc.ts';
 const PLAIN = [1192, 2304, 2305, 2307, 2339, 2459, 2551, 2554, 2613, 2614, 2694, 2724];
 
 /** What the project's own TypeScript reports in some files of a compilation. Undefined where it can't be asked. */
-export function ownErrorsIn(compilation: Compilation, mount: Mount, files: string[], how: Pick<Run, 'flags'> = TYPES_ONLY): Diagnosis[] | undefined {
+export function ownErrorsIn(
+  compilation: Compilation,
+  mount: Mount,
+  files: string[],
+  how: Pick<Run, 'flags'> = TYPES_ONLY,
+): Diagnosis[] | undefined {
   const { workspace, config, programs } = compilation;
   if (config.path === undefined || files.length === 0) return undefined;
   const folder = posix.dirname(config.path);

@@ -1,4 +1,12 @@
-import { type Checker, ModuleKind, ModuleResolutionKind, SymbolFlags, type Type, TypeFlags } from 'typescript/sync';
+import {
+  type Checker,
+  ModuleKind,
+  ModuleResolutionKind,
+  SymbolFlags,
+  type Symbol as TypeSymbol,
+  type Type,
+  TypeFlags,
+} from 'typescript/sync';
 import type { JsonObject } from '../../host/json.ts';
 import { entriesOf } from '../../modules/resolve.ts';
 import { ANY_TOOL } from '../../modules/rules.ts';
@@ -16,22 +24,31 @@ const PRIMITIVES: [TypeFlags, string][] = [
   [TypeFlags.Null, 'null'],
 ];
 
-/** The types that a package exports for configs and options. They last until the compiler's programs are released. */
-export function configTypesOf({ compiler }: Workspace, { mount, folder, root }: PackageText): Outline[] {
-  const files = ['.', './config'].flatMap(
-    (subpath) => entriesOf(mount, folder, subpath, ANY_TOOL)?.filter(isDeclarationFile) ?? [],
-  );
-  if (files.length === 0) return [];
+/** What the declarations of these subpaths export. It lasts until the compiler's programs are released. */
+export function exportedTypesOf(
+  { compiler }: Workspace,
+  { mount, folder }: PackageText,
+  subpaths: string[],
+): { checker: Checker; symbols: TypeSymbol[] } | undefined {
+  const files = subpaths.flatMap((one) => entriesOf(mount, folder, one, ANY_TOOL)?.filter(isDeclarationFile) ?? []);
+  if (files.length === 0) return undefined;
   const settings = { ...looseSettings(undefined), options: OPTIONS, files: new Set<string>() };
   const { checker } = compiler.createProgram(mount, files, settings).getProject();
-  return files
-    .flatMap((file) => checker.getSymbolOfSourceFile(file) ?? [])
-    .flatMap((module) => checker.getExportsOfModule(module))
+  const modules = files.flatMap((file) => checker.getSymbolOfSourceFile(file) ?? []);
+  return { checker, symbols: modules.flatMap((module) => checker.getExportsOfModule(module)) };
+}
+
+/** The types that a package exports for configs and options. */
+export function configTypesOf(workspace: Workspace, text: PackageText): Outline[] {
+  const types = exportedTypesOf(workspace, text, ['.', './config']);
+  if (!types) return [];
+  const { checker, symbols } = types;
+  return symbols
     .filter(({ name }) => CONFIG_TYPE.test(name) && !name.includes('Resolved'))
     .map((symbol) => {
       const declared = symbol.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
       return {
-        source: `the type ${symbol.name} of ${root.name}`,
+        source: `the type ${symbol.name} of ${text.root.name}`,
         schema: schemaOf(checker, checker.getDeclaredTypeOfSymbol(declared)),
       };
     });

@@ -11,8 +11,10 @@ import { holdDiscovery } from './discovery.ts';
 import { type ConfigUse, type Entry, entriesFor, entriesIn, siteOf } from './entries.ts';
 import { holdKeys } from './keys.ts';
 import { holdLoad, holdLost } from './loads.ts';
+import { holdFormat } from './own-format.ts';
+import { lostRulesInComments } from './rule-comments.ts';
 import { holdRules, isRuleOrTable, ruleStepOf } from './rules.ts';
-import { type Outcome, type Pair, Versions, isCompatible } from './versions.ts';
+import { type Outcome, type Pair, Versions, isCompatible, signAt } from './versions.ts';
 
 /** Holds each config that is for a package that moves, and each name of one in a config, against both versions. */
 export function detectInConfigs(workspace: Workspace): Detection {
@@ -33,8 +35,9 @@ export function detectInConfigs(workspace: Workspace): Detection {
       return outcomes ? { ...detectionOf(use, outcomes), reaches: reachesOf(use, entries ?? []) } : {};
     });
   });
+  const symptoms = lostRulesInComments(versions);
   workspace.compiler.release();
-  return joined(detections);
+  return joined([...detections, { symptoms }]);
 }
 
 /** Null where the use stays unread. */
@@ -65,7 +68,8 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
     )?.findLast((step) => typeof step === 'string');
     return [
       holdLoad(versions, pair, use, { ...load, key: load.isPragma ? 'environment' : (above ?? '') }, host),
-      holdKeys(versions, pair, own, place),
+      holdKeys(versions, pair, own, place, true),
+      ...(key ? holdMajor(pair, key) : []),
       ...rules,
     ];
   }
@@ -75,9 +79,20 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
   const isData = entries !== null && own.every(({ path, value }) => path.length > 0 || typeof value === 'object');
   return [
     holdDiscovery(versions.workspace, pair, use, field),
+    ...holdFormat(versions, pair, use),
     isData ? holdKeys(versions, pair, settings, []) : { open: ['its content'] },
     ...(hasRules || isCompatible(before.root.version, after.root.version) ? [] : holdDefaults(pair, use, settings)),
     ...(hasRules ? holdRules(versions, pair, own, true) : []),
+  ];
+}
+
+/** A key that stands for a package can say which major of it a compiler writes code for. */
+function holdMajor({ before, after }: Pair, { path, value, site }: Entry): Outcome[] {
+  const [named, was, now] = [String(value), before.root.version, after.root.version].map((one) => parseInt(one));
+  if (named !== was || was === now) return [];
+  const change = { kind: 'setting-refused', name: String(path.at(-1)), value: String(value) } as const;
+  return [
+    signAt(site, 'possible', change, `This names the major ${was} of ${after.root.name}, which moves to ${now}.`),
   ];
 }
 
@@ -100,7 +115,8 @@ function detectionOf(use: ConfigUse, outcomes: Outcome[]): Partial<Detection> {
   );
   if (open.length === 0) return { symptoms, checked: [{ ...siteOf(use), target }] };
   const message = `The new version's files neither accept nor refuse ${firstFew(open, 3)}.`;
-  return { symptoms, unchecked: [{ ...siteOf(use), target, reason: 'unconfirmed', message }] };
+  const isFamiliar = outcomes.every((one) => one.isFamiliar || !one.open?.length);
+  return { symptoms, unchecked: [{ ...siteOf(use), target, reason: 'unconfirmed', message, isFamiliar }] };
 }
 
 function reachesOf(use: ConfigUse, entries: Entry[]): Reach[] {

@@ -15,7 +15,7 @@ import { placeOf } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Job } from '../job.ts';
 import { computedEntries } from './computed.ts';
-import { type Compute, exportedSettings } from './exported.ts';
+import { type Compute, ELSEWHERE, NAMES_MODULE, exportedSettings } from './exported.ts';
 import type { Versions } from './versions.ts';
 
 export type ConfigUse = Job['tooling'][number];
@@ -79,7 +79,9 @@ export function entriesFor(use: ConfigUse, entries: Entry[]): Entry[] {
     const depthOf = ({ path }: Entry): number => path.findIndex((step) => typeof step === 'string');
     return entries.flatMap((entry) => {
       if (depthOf(entry) >= 0)
-        return entry.path[0] === '$schema' ? [] : below([entry], entry.path.slice(0, depthOf(entry)));
+        return entry.path[0] === '$schema' || entry.path[0] === ELSEWHERE
+          ? []
+          : below([entry], entry.path.slice(0, depthOf(entry)));
       return kindOf(entry.value) === 'array' ? [] : { ...entry, path: [] };
     });
   }
@@ -88,7 +90,7 @@ export function entriesFor(use: ConfigUse, entries: Entry[]): Entry[] {
     // `name: {…}`, `[name, {…}]` and `{ loader: name, options: {…} }`.
     if (placeOf(valueSite) !== place) return placeOf(site) === place ? below(entries, path) : [];
     if (last === 0 && !isListOfNames(entries, above)) return below(entries, [...above, 1]);
-    return /^(?:loader|resolve|name)$/.test(String(last)) ? below(entries, [...above, 'options']) : [];
+    return NAMES_MODULE.test(String(last)) ? below(entries, [...above, 'options']) : [];
   });
 }
 

@@ -13,6 +13,12 @@ interface Write {
   value: Node;
 }
 
+/** The first step to a module with options that the file writes where what it exports could not be followed. */
+export const ELSEWHERE = '(elsewhere)';
+
+/** The keys that name a module beside its `options`. */
+export const NAMES_MODULE = /^(?:loader|resolve|name)$/;
+
 const MOST_SETTINGS = 20_000;
 
 /** Takes over a part whose syntax doesn't tell its value, or declines. `locals` are not the file's own variables. */
@@ -21,9 +27,10 @@ export type Compute = (node: Node, path: Steps, locals: string[]) => boolean;
 /** The keys and values of what a config in code exports, on every branch and through the functions that wrap it. */
 export function exportedSettings(text: string, format: string, compute: Compute): Setting[] {
   const { program, snippetAt } = parseConfig(text, format);
-  const { writes, results, locals } = flowsIn(program);
+  const { writes, results, locals, carriers } = flowsIn(program);
   const settings: Setting[] = [];
   const following = new Set<string>();
+  const unread = new Set(carriers);
 
   const add = (node: Node, path: Steps, value: Literal, isKey: boolean = false): void => {
     if (settings.length > MOST_SETTINGS) throw new RangeError('too many settings');
@@ -42,6 +49,7 @@ export function exportedSettings(text: string, format: string, compute: Compute)
   };
   const read = (node: Node, path: Steps): void => {
     const all = (nodes: Node[]): void => nodes.forEach((one) => read(one, path));
+    unread.delete(node);
     // Only at the top does a function stand for its result, and a call for its arguments.
     const isAtTop = path.every((step) => typeof step === 'number');
     if (isAtTop && results.has(node)) return all(results.get(node) ?? []);
@@ -80,6 +88,8 @@ export function exportedSettings(text: string, format: string, compute: Compute)
       case 'TSSatisfiesExpression':
         return all([node.expression]);
       case 'CallExpression': {
+        if (namesIn(node.callee).at(-1) === 'resolve' && /^(?:require|meta)$/.test(namesIn(node.callee)[0] ?? ''))
+          return all(node.arguments.slice(0, 1));
         const isOwn = node.callee.type === 'Identifier' && writes.get(node.callee.name)?.some(isFunctionWrite);
         if (isAtTop && isOwn && node.arguments.length > 0) compute(node, path, locals);
         if (isAtTop && isOwn) return all([node.callee]);
@@ -90,6 +100,7 @@ export function exportedSettings(text: string, format: string, compute: Compute)
     return constant === null ? addComputed(node, path) : add(node, path, constant);
   };
   readVariable('exports', program, []);
+  for (const node of unread) read(node, [ELSEWHERE, node.start ?? 0]);
   return settings;
 }
 
@@ -97,8 +108,25 @@ function isFunctionWrite({ value }: Write): boolean {
   return isFunction(value);
 }
 
+/** `{ loader: name, options }` or `[name, {…}]`. */
+function carriesOptions(node: Node): boolean {
+  if (node.type === 'ArrayExpression') {
+    const [first, second] = node.elements;
+    const isName = first?.type === 'CallExpression' || constantText(first) !== null;
+    return isName && /^(?:ObjectExpression|Identifier)$/.test(second?.type ?? '');
+  }
+  const keys = node.type === 'ObjectExpression' ? node.properties.map((one) => 'key' in one && keyName(one.key)) : [];
+  return keys.includes('options') && keys.some((key) => key && NAMES_MODULE.test(key));
+}
+
 /** What each name is given, with the module's own value under `exports`, and what each function returns. */
-function flowsIn(program: Node): { writes: Map<unknown, Write[]>; results: Map<Node, Node[]>; locals: string[] } {
+function flowsIn(program: Node): {
+  writes: Map<unknown, Write[]>;
+  results: Map<Node, Node[]>;
+  locals: string[];
+  carriers: Node[];
+} {
+  const carriers: Node[] = [];
   const writes: Write[] = [];
   const results = new Map<Node, Node[]>();
   const locals: string[] = [];
@@ -108,6 +136,7 @@ function flowsIn(program: Node): { writes: Map<unknown, Write[]>; results: Map<N
   const returns = (owner: Node, value: Node): unknown => results.set(owner, [value, ...(results.get(owner) ?? [])]);
   walk(program, (at) => {
     const { node } = at;
+    if (carriesOptions(node)) carriers.push(node);
     if ('params' in node) locals.push(...node.params.flatMap(boundIn));
     if (node.type === 'VariableDeclarator' && closest(at, (outer) => outer.node.type === 'BlockStatement'))
       locals.push(...boundIn(node.id));
@@ -127,5 +156,5 @@ function flowsIn(program: Node): { writes: Map<unknown, Write[]>; results: Map<N
       if (callee.join('.') === 'Object.assign' && first) for (const source of others) write(namesIn(first), source);
     }
   });
-  return { writes: groupBy(writes, ({ names }) => names[0]), results, locals };
+  return { writes: groupBy(writes, ({ names }) => names[0]), results, locals, carriers };
 }

@@ -10,29 +10,23 @@ import { type Outcome, type Pair, type Versions, isCompatible } from './versions
 type Sign = NonNullable<Outcome['signs']>[number];
 
 /** Holds keys and values against a package's schema, then against its types, and then against the words of its code. */
-export function holdKeys(versions: Versions, pair: Pair, entries: Entry[], place: string[]): Outcome {
-  const top = [...new Set(entries.flatMap(({ path }) => (typeof path[0] === 'string' ? path[0] : [])))];
-  const signs: Sign[] = [];
+export function holdKeys(versions: Versions, pair: Pair, entries: Entry[], place: string[], isLoaded = false): Outcome {
+  const top = topKeysOf(entries);
+  const signs = isLoaded && top.length > 0 ? newlyRefused(versions, pair, entries, place) : [];
   const doubted: Entry[] = [];
-  let left = entries.filter(({ path, value }) => path.length > 0 || kindOf(value) === 'unknown');
+  const refused = entries.filter(({ site }) => signs.some(({ sites }) => sites.includes(site)));
+  let left = entries
+    .filter(({ path, value }) => path.length > 0 || kindOf(value) === 'unknown')
+    .filter((entry) => !refused.some((one) => one === entry || isInside(entry, one)));
   for (const kind of ['schemas', 'types'] as const) {
     if (left.length === 0 || top.length === 0) break;
-    const before = bestFit(versions.outlinesOf(pair.before, kind), top);
-    const offered = versions.outlinesOf(pair.after, kind);
-    const same = offered.find(({ source }) => source === before?.source);
-    const after = same ?? bestFit(offered, top);
-    const isProof =
-      kind === 'schemas' &&
-      before &&
-      same &&
-      top.every((key) => keysOf(before).includes(key)) &&
-      isEnforced(same, pair.after);
+    const { before, after, isProof } = outlinesFor(versions, pair, kind, top);
     const held = holdAgainst({ before, after }, left, isProof ? 'breaking' : 'possible', place);
     signs.push(...held.signs);
     doubted.push(...held.doubted);
     left = held.left;
     // Types say no more than the schema that they are made from.
-    if (isProof) return { signs, open: openAmong(versions, pair, left, doubted) };
+    if (isProof) return { signs, ...leftOpen(versions, pair, left, doubted) };
   }
   const lost: Entry[] = [];
   for (const entry of left) {
@@ -41,7 +35,56 @@ export function holdKeys(versions: Versions, pair: Pair, entries: Entry[], place
     const change = { kind: 'setting-refused', name: nameOf({ path: [...place, ...entry.path] }), value: null } as const;
     if (proof) signs.push({ level: 'possible', basis: 'names', change, proof, sites: [entry.site] });
   }
-  return { signs, open: openAmong(versions, pair, left, doubted) };
+  return { signs, ...leftOpen(versions, pair, left, doubted) };
+}
+
+function leftOpen(versions: Versions, pair: Pair, left: Entry[], doubted: Entry[]): Outcome {
+  const open = openAmong(versions, pair, left, doubted);
+  // Deeper keys are often the user's own words.
+  const isKept = ({ path: [key, ...deeper] }: Entry): boolean =>
+    typeof key === 'string' &&
+    (deeper.length > 0 || (pair.before.spells(key) && pair.before.passesOn(key, pair.after)));
+  return { open, isFamiliar: open.length > 0 && doubted.length === 0 && left.every(isKept) };
+}
+
+/** A plugin or a loader with one schema holds its options against that. These keys pass today, checked or not. */
+function newlyRefused(versions: Versions, pair: Pair, entries: Entry[], place: string[]): Sign[] {
+  const [old, [after, ...others]] = [
+    versions.outlinesOf(pair.before, 'schemas'),
+    versions.outlinesOf(pair.after, 'schemas'),
+  ];
+  if (!after || others.length > 0 || old.length > 1 || !isEnforced(after, pair.after)) return [];
+  return entries.flatMap((entry): Sign | [] => {
+    const answers = entry.path.length === 1 && answersOn(entry, { before: old[0], after });
+    if (!answers || answers.after !== 'key-refused' || answers.before.endsWith('refused')) return [];
+    const change = { kind: 'setting-refused', name: nameOf({ path: [...place, ...entry.path] }), value: null } as const;
+    const proof = `Today's version takes it. The new one holds its options against ${after.source}, which has no such key.`;
+    return { level: 'breaking', basis: 'data', change, proof, sites: [entry.site] };
+  });
+}
+
+/** What a schema refuses that the package enforces, and that knows all these keys today. */
+export function refusedBySchema(versions: Versions, pair: Pair, entries: Entry[]): Sign[] {
+  const { isProof, ...outlines } = outlinesFor(versions, pair, 'schemas', topKeysOf(entries));
+  const inner = entries.filter(({ path }) => path.length > 0);
+  return isProof ? holdAgainst(outlines, inner, 'breaking', []).signs.filter(({ level }) => level === 'breaking') : [];
+}
+
+function topKeysOf(entries: Entry[]): string[] {
+  return [...new Set(entries.flatMap(({ path }) => (typeof path[0] === 'string' ? path[0] : [])))];
+}
+
+function outlinesFor(
+  versions: Versions,
+  pair: Pair,
+  kind: 'schemas' | 'types',
+  keys: string[],
+): Partial<Sides<Outline>> & { isProof: boolean } {
+  const before = bestFit(versions.outlinesOf(pair.before, kind), keys);
+  const offered = versions.outlinesOf(pair.after, kind);
+  const same = offered.find(({ source }) => source === before?.source);
+  const isKnown = kind === 'schemas' && before !== undefined && keys.every((key) => keysOf(before).includes(key));
+  return { before, after: same ?? bestFit(offered, keys), isProof: isKnown && !!same && isEnforced(same, pair.after) };
 }
 
 /**
@@ -114,6 +157,9 @@ function fateOf({ path }: Entry, { before, after }: Pair): string | undefined {
     return undefined;
   if (!after.spells(key))
     return after.isWhole ? `Today's code has the word ${key}, and the new code has it nowhere.` : undefined;
-  const message = /[A-Z]/.test(key) ? after.retirementOf(key) : undefined;
-  return message && !before.retirementOf(key) ? `The new code says "${message.text}" (${message.file}).` : undefined;
+  const message = after.retirementOf(key);
+  // A plain word stands for the key only where the message quotes it.
+  return message && /^['"]|^\w*[A-Z]/.test(message.text) && !before.retirementOf(key)
+    ? `The new code says "${message.text}" (${message.file}).`
+    : undefined;
 }

@@ -1,3 +1,4 @@
+import { objectOf } from '../../host/json.ts';
 import { entriesOf, filesAt } from '../../modules/resolve.ts';
 import { ANY_TOOL, BUNDLER, type Rules, rulesOf } from '../../modules/rules.ts';
 import { listedTool } from '../../usage/tooling/tools.ts';
@@ -18,6 +19,7 @@ import {
   type Outcome,
   type Pair,
   type Versions,
+  isCompatible,
   mainOf,
   memberOf,
   offers,
@@ -72,7 +74,10 @@ export function holdLoad(
 
   const isRequired = (side: Side, { path, way }: typeof was): boolean =>
     way === REQUIRE && !isEsModule(pair[side].mount, path);
-  const open: string[] = module ? [] : [specifier];
+  const open: string[] =
+    module && (!specifier.includes('?') || isCompatible(pair.before.root.version, pair.after.root.version))
+      ? []
+      : [specifier];
   if (
     isRequired('before', was) &&
     !isRequired('after', now) &&
@@ -118,7 +123,11 @@ export function holdLost(use: ConfigUse, written: string, host: PackageText | un
   // A plain word, or a short name that the host still knows, may be something built in.
   const mayBeBuiltIn = !/[/-]/.test(name) || (!written.includes(name) && host?.spells(written) && !host.spells(name));
   const proof = `${name} is installed today, and the planned lock puts it within reach of neither the project nor ${tool}.`;
-  const isSure = !mayBeBuiltIn && !host?.mount.layout.isEstimated;
+  // An estimate lacks the peers that a manager would add.
+  const mayBePeer =
+    host?.mount.layout.isEstimated &&
+    host.parts.some((one) => name in objectOf(host.mount.manifestIn(host.mount.folderOf(one))?.peerDependencies));
+  const isSure = !mayBeBuiltIn && !mayBePeer;
   return signAt(
     siteOf(use),
     isSure ? 'breaking' : 'possible',

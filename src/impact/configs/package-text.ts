@@ -90,8 +90,8 @@ export class PackageText {
   /** A message that names something and says that its time is over. */
   retirementOf(name: string): { text: string; file: string } | undefined {
     const [named, over] = [
-      `['"]?(?<![\\w$.-])${escaped(name)}(?![\\w$-])`,
-      '(?:no longer|(?:was|been|is) (?:removed|renamed|moved))',
+      `['"]?(?<![\\w$.-])${escaped(name)}(?![\\w$-])(?:['"]+\\s*\\)\\})?`,
+      '(?:no longer|(?:was|been|is) (?:removed|renamed|moved|replaced))',
     ];
     return this.find(name, new RegExp(`${named}[^\\n.;]{0,60} ${over}[\\w ]*`));
   }

@@ -23,6 +23,8 @@ import { schemasOf } from './schemas.ts';
 export interface Outcome {
   signs?: Omit<Symptom, 'target'>[];
   open?: string[];
+  /** What is open is at least still named by the new code. */
+  isFamiliar?: boolean;
 }
 
 /** A sign from a package's files, at one place. */

@@ -5,7 +5,7 @@ import { withoutFrontmatter } from '../../usage/components.ts';
 import { withoutComments } from '../../usage/tooling/styles.ts';
 import { type PackageText, escaped } from '../configs/package-text.ts';
 import { type Pair, Versions, isCompatible } from '../configs/versions.ts';
-import { type Detection, joined } from '../detection.ts';
+import { type Detection, type Symptom, joined } from '../detection.ts';
 import type { Workspace } from '../workspace.ts';
 import { frameworkOf } from './component.ts';
 import { type MarkupNode, readMarkup } from './tree.ts';
@@ -20,6 +20,7 @@ interface Piece {
 
 /** Of an attribute: a directive, a name with a dash, and each modifier. */
 const SPECIAL = /^(?!data-|aria-)[a-z]+(?:(?:-[a-z]+)+(?=$|[:.])|(?=:))|[.|][a-zA-Z]{3,}\b/g;
+const REFUSES_NEW = /\bcomponent\b[^\n]{0,60}`new [^\n]{0,60} no longer\b/;
 const STATEMENT = /@[a-z-]+ [\w-]+(?=\s*;)/g;
 
 /**
@@ -45,12 +46,34 @@ export function detectInOwnSyntax(workspace: Workspace): Partial<Detection> {
         if (proof) found.symptoms.push({ target, level: 'possible', basis: 'names', change, proof, sites: [site] });
         else found.reaches.push({ ...site, target, name, owners: [] });
       }
+      if (via === 'template') found.symptoms.push(...constructionsOf(workspace, path, { before, after }, target));
       const [from, to] = [before.root.version, after.root.version];
       if (pieces && isCompatible(from, to) && satisfies(to, `~${from}`))
         found.checked.push({ file, line, column, via, target });
       return { ...found, reaches: uniqueBy(found.reaches, ({ name }) => name) };
     }),
   );
+}
+
+/** Where code makes a component with `new`, and the new version has a message against that. */
+function constructionsOf(workspace: Workspace, component: string, { before, after }: Pair, target: string): Symptom[] {
+  if (isCompatible(before.root.version, after.root.version)) return [];
+  const imported = new RegExp(`import (\\w+) from ['"][^'"]*/${escaped(posix.basename(component))}['"]`);
+  return (workspace.imports.importers.get(component) ?? []).flatMap((path) => {
+    const text = before.mount.read(path) ?? '';
+    const name = imported.exec(text)?.[1];
+    const calls = name ? [...text.matchAll(new RegExp(`\\bnew ${name}\\(`, 'g'))] : [];
+    const said = calls.length > 0 && after.find('no longer', REFUSES_NEW);
+    if (!name || !said || before.find('no longer', REFUSES_NEW)) return [];
+    return {
+      target,
+      level: 'possible',
+      basis: 'code',
+      change: { kind: 'not-callable', name, owner: null, path: name, now: 'not-constructor' },
+      proof: `The new code has a message that says \`new\` no longer works on a component (${said.file}).`,
+      sites: calls.map(({ index }) => workspace.siteAt(path, index)),
+    };
+  });
 }
 
 /** A package that ships a statement in a sheet of its own surely takes it. */

@@ -44,9 +44,11 @@ export function detectInNotes(notes: BreakingNote[], inputs: NoteInputs): Pick<D
     const unexplained = mentions.filter(({ parts }) => !explained.some(({ change }) => change.name === parts.at(-1)));
     const matches = matchesOf(note, unexplained, inputs, source);
     const open = matches.filter((match) => !broken.has(lineOf(match)));
+    const lead = leadOf(note, open.length > 0 ? open : matches);
+    const lost = open.length > 0 ? lostLiteralOf(note, unexplained, inputs.reaches) : undefined;
     return [
       ...explained.map((symptom) => ({ ...symptom, sites: [], note: quotationOf(note) })),
-      ...(open.length > 0 || explained.length === 0 ? [leadOf(note, open.length > 0 ? open : matches)] : []),
+      ...(open.length > 0 || explained.length === 0 ? [lost === undefined ? lead : provedBy(lost, lead)] : []),
     ];
   });
   return { symptoms };
@@ -96,6 +98,22 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
     return own.length === 0 || own.some(({ from }) => !isPast(from, note.version));
   };
   return [...ofUses, ...ofReaches, ...ofCalls].filter(({ file }) => crosses(workspaceOf(file)));
+}
+
+/** The string that a note is wholly about, where the code confirms that it has lost its meaning. */
+function lostLiteralOf(note: BreakingNote, mentions: Mention[], reaches: Reach[]): string | undefined {
+  const literal = mentions[0]?.literal ?? '';
+  const isLost = ({ target, name, lostLiterals }: Reach): boolean =>
+    target === note.package &&
+    lostLiterals?.includes(literal) === true &&
+    mentions.some(({ parts }) => parts.at(-1) === name);
+  const named = mentions.filter(({ isCode }) => isCode);
+  return named.every((one) => one.literal === literal) && reaches.some(isLost) ? literal : undefined;
+}
+
+function provedBy(literal: string, lead: Symptom): Symptom {
+  const proof = `${lead.proof} Today's code tests for '${literal}', and the new version's code has that string nowhere.`;
+  return { ...lead, level: 'breaking', proof };
 }
 
 function isPast(current: string, release: string | null): boolean {

@@ -45,7 +45,8 @@ function missingPeers(workspace: Workspace, path: string, name: string): Symptom
     const wasBrought = had && (needed !== undefined || Object.hasOwn(was.links, peer));
     if (needs === 'optional' && !loader && !wasBrought && naming.length === 0) return [];
 
-    const { isEstimated } = after.layout;
+    // Yarn installs no peer by itself, so an estimate lacks nothing there.
+    const isEstimated = after.layout.isEstimated && after.kindOf(`${after.layout.root}/yarn.lock`) === null;
     const proof = [
       `It now takes ${peer} ${range} as ${needs === 'optional' ? 'an optional' : 'a'} peer,`,
       isEstimated ? 'and the manager could not say whether it installs that.' : 'and the planned lock has none.',

@@ -1,10 +1,12 @@
 import { type Checked, type Detection, type Symptom, joined, lineOf } from '../detection.ts';
 import { explore } from '../symbolic/explore.ts';
 import type { Suspicions } from '../types/detector.ts';
+import { runnerGlobalChanges } from '../types/runner-globals.ts';
 import type { Workspace } from '../workspace.ts';
 import { blindSpots, unfollowedFiles } from './blind-spots.ts';
 import { callChanges } from './call-changes.ts';
 import { chainedCallChanges } from './chained-calls.ts';
+import { unreadStatics } from './component-statics.ts';
 import { constructedArrows } from './constructed-arrows.ts';
 import { type Executions, siteOf } from './executions.ts';
 import { entriesOf } from './entries.ts';
@@ -15,7 +17,7 @@ import { loanChanges } from './loan-changes.ts';
 import { lostMethods } from './lost-methods.ts';
 import { memberChanges } from './member-changes.ts';
 import { namedImportChanges } from './named-imports.ts';
-import { optionChanges, unreadOptions } from './option-changes.ts';
+import { optionChanges, refusedAssignments, unreadOptions } from './option-changes.ts';
 import { passedChanges } from './passed-changes.ts';
 import { reachesOf } from './reaches.ts';
 import { refusedOptions } from './refused-options.ts';
@@ -54,8 +56,10 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
   const unreadKeys = unreadOptions(runs);
   // These follow calls with made-up arguments, which must not count as what the project does.
   const symptoms = [...importedConfigChanges(runs), ...refusedOptions(runs), ...constructedArrows(runs)];
+  symptoms.push(...unreadStatics(workspace, sources));
   const { misfits, ...inLoans } = loanChanges(runs);
-  return { ...joined([detection, { symptoms }, inLoans]), misfits, unreadKeys };
+  const inTests = runnerGlobalChanges(workspace, (path) => sources.ofProject(path)?.program);
+  return { ...joined([detection, { symptoms }, inLoans, inTests]), misfits, unreadKeys };
 }
 
 function symptomsOf(runs: Executions): Symptom[] {
@@ -73,6 +77,7 @@ function symptomsOf(runs: Executions): Symptom[] {
     ...namedImportChanges(runs),
     ...lostMethods(runs),
     ...optionChanges(runs),
+    ...refusedAssignments(runs),
   ];
 }
 

@@ -25,7 +25,7 @@ export class Kinds {
     return kinds.length === 0 ? undefined : kinds.some((shape) => findCell(this.#m, shape, member.name));
   }
 
-  namesakesOf({ target, origin }: MemberObservation): Shape[] {
+  namesakesOf({ target, origin }: Pick<MemberObservation, 'target' | 'origin'>): Shape[] {
     const label = origin?.label ?? '';
     return remembered(this.#byLabel, `${target} ${label}`, () =>
       this.#prototypes().filter((shape) => shape.home?.target === target && goesBy(shape, label)),

@@ -52,12 +52,13 @@ function failure(runs: Executions, was: LoadObservation, now: LoadObservation): 
 function formatChange(runs: Executions, was: LoadObservation, now: LoadObservation): Sign | undefined {
   if (now.loader !== 'require' || !isEsm(now.loaded)) return undefined;
   const change = { kind: 'module-format', name: now.name, now: 'es-module' } as const;
+  const isBundled = now.source.loader === 'bundler' && !now.source.text.includes('createRequire');
   const waiting = topLevelAwaitIn(runs.hosts.after, now.loaded);
   if (waiting && !(isEsm(was.loaded) && topLevelAwaitIn(runs.hosts.before, was.loaded))) {
     const proof = `It loads a top-level await (${locationOf(runs, waiting)}), which require() refuses on every Node.`;
-    return { change, level: now.source.loader === 'bundler' ? 'possible' : 'breaking', proof };
+    return { change, level: isBundled ? 'possible' : 'breaking', proof };
   }
-  if (now.source.loader !== 'require' || isEsm(was.loaded)) return undefined;
+  if (isBundled || isEsm(was.loaded)) return undefined;
   const { node } = runs.workspace.job;
   const support = supportOf(node);
   if (support === 'all') return undefined;

@@ -1,9 +1,10 @@
 import { isObject } from '../../host/json.ts';
 import { entriesOfValue } from '../configs/computed.ts';
 import { type Entry, kindOf, nameOf } from '../configs/entries.ts';
-import { isInside } from '../configs/keys.ts';
+import { isInside, refusedBySchema } from '../configs/keys.ts';
 import { type Outline, answersOn } from '../configs/outline.ts';
 import { escaped } from '../configs/package-text.ts';
+import { Versions, isCompatible } from '../configs/versions.ts';
 import type { Symptom } from '../detection.ts';
 import type { Side } from '../job.ts';
 import type { Machine } from '../symbolic/machine.ts';
@@ -20,11 +21,18 @@ const FEWEST_SIBLINGS = 2;
 /** Arguments that a package's own validation refuses, where following the call does not get as far as the throw. */
 export function refusedOptions(runs: Executions): Symptom[] {
   const { before, after } = runs.machines;
+  const versions = new Versions(runs.workspace);
   return [...after.observer.calls.values()].flatMap((now) => {
     const was = before.observer.calls.get(now.node);
     if (!was?.worked || was.thrown || now.thrown || now.isGuarded) return [];
     return now.args.flatMap((arg, index) =>
-      arg instanceof Shape ? [...bySchema(runs, was, now, index), ...byChecker(runs, now, arg)] : [],
+      arg instanceof Shape
+        ? [
+            ...bySchema(runs, was, now, index),
+            ...byShippedSchema(runs, versions, now, arg),
+            ...byChecker(runs, now, arg),
+          ]
+        : [],
     );
   });
 }
@@ -65,6 +73,23 @@ function bySchema(runs: Executions, was: CallObservation, now: CallObservation, 
   };
   if (isList && refused.length > 0) return [symptomAt(undefined)];
   return refused.filter((entry) => !refused.some((outer) => isInside(entry, outer))).map(symptomAt);
+}
+
+/** The options of a package's main function, where its validator was not reached. The schema is found by their names. */
+function byShippedSchema(runs: Executions, versions: Versions, call: CallObservation, options: Shape): Symptom[] {
+  const { callee, target, source, node } = call;
+  const m = runs.machines.after;
+  const isMain = callee instanceof Shape && m.modules.surfaces.has(callee);
+  if (!isMain || options.home?.target || m.observer.validated.has(options)) return [];
+  const site = siteOf(runs, { node, source });
+  const [before, after] = [
+    versions.seenFrom('before', site.file, target),
+    versions.seenFrom('after', site.file, target),
+  ];
+  if (!before || !after || isCompatible(before.root.version, after.root.version)) return [];
+  if (ownKeys(m, options).items.length < FEWEST_SIBLINGS) return [];
+  const entries = entriesOfValue(m, options, site, siteOf.bind(null, runs));
+  return refusedBySchema(versions, { before, after }, entries).map((sign) => ({ ...sign, target }));
 }
 
 /** The function that reads these options is found by their names, and followed in both versions with each key that it lost. */

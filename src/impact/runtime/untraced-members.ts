@@ -7,6 +7,9 @@ const BUILT_INS = [Object, Array, String, Number, Function, Promise, Map, Date, 
   (type) => type.prototype as object,
 );
 
+/** A shorter key is as likely the project's own data. */
+export const SHORTEST_KEY = 4;
+
 export function isBuiltInName(name: string): boolean {
   return BUILT_INS.some((prototype) => name in prototype);
 }
@@ -21,7 +24,8 @@ export function untracedChange(runs: Executions, was: MemberObservation, now: Me
   if (isBuiltInName(name)) return undefined;
   const had = was.worked || kinds.before.have(was) === true;
   // What a package hands back is often the project's own object.
-  if (!had && (ownNames.has(name) || isInOwnData(runs, now))) return undefined;
+  const isCommonKey = role !== 'called' && name.length < SHORTEST_KEY;
+  if (!had && (isCommonKey || ownNames.has(name) || isInOwnData(runs, now))) return undefined;
   const has = kinds.after.have(now);
   const isGone = hasVanished(runs, target, name);
   if (has === true || !(isGone || (had && has === false && role === 'called'))) return undefined;

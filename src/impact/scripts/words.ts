@@ -26,6 +26,7 @@ const FLAG = /^((?:--\w|-[A-Za-z])[\w-]*)(\.[\w.-]+)?(?:=([^]*))?$/;
 const BARE_WORD = /^[a-z][\w:-]*$/;
 const DEMANDS_COMMAND = /(?<!this|self)\.demandCommand\((?!0)/;
 const SAYS_GONE = /no longer|removed|replaced|renamed/i;
+const TAKES_PATHS_LITERALLY = /--no-?glob\b[^\n\\]*\(default\)/;
 /** Fewer words in common can be chance. */
 const FEWEST_SHARED = 2;
 
@@ -72,6 +73,7 @@ export function judgeWords(call: Call): Judged[] {
       const mayBeCommand = !hasOperand && BARE_WORD.test(word) && !isPath(word);
       if (/^\$\{?[A-Za-z]\w*\}?$|^__+$/.test(word))
         judged.push({ index, outcome: { doubt: 'Some of its arguments are only known when it runs.' } });
+      else if (word.includes('*')) judged.push({ index, outcome: judgePattern(call) });
       else if (mayBeCommand) judged.push({ index, name: word, outcome: judgeOperand(call, word) });
       hasOperand = true;
       hasScript ||= /\.[cm]?[jt]sx?$/.test(word);
@@ -205,6 +207,13 @@ function judgeValues({ programs: { before, after } }: Call, flag: string, values
   if (value === undefined) return null;
   const proof = `${before.home.label} has a ${isFileLost(value) ? 'file' : 'string'} named ${value}, and ${after.home.label} has none.`;
   return { level: 'possible', change: { kind: 'setting-refused', name: flag, value }, proof };
+}
+
+/** A shell leaves a quoted pattern to the tool, and on Windows every pattern. */
+function judgePattern({ programs: { before, after }, words }: Call): Outcome {
+  if (words.includes('--glob') || !after.has(TAKES_PATHS_LITERALLY) || before.has(TAKES_PATHS_LITERALLY)) return null;
+  const proof = `The help of ${after.home.label} makes --no-glob the default, so it no longer expands this pattern itself.`;
+  return { level: 'possible', change: { kind: 'default-changed', name: '--glob', was: 'on', now: 'off' }, proof };
 }
 
 /** A word in a subcommand's place, which no table lists. */

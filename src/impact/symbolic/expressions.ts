@@ -13,6 +13,8 @@ import type { Scope } from './scope.ts';
 import { Choice, SOME_BOOLEAN, SOME_STRING, UNKNOWN, type Value, joinAll, truthOf, typeOf } from './values.ts';
 
 const BROWSER_GLOBALS = new Set(['window', 'document', 'navigator']);
+/** These turn a missing member into NaN. */
+const MAKES_NAN = /^(?:[-/%]|\*\*?)$/;
 
 /** `role` says what the project does with the value, which decides what a missing member means. */
 export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'read'): Value {
@@ -45,6 +47,8 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
       const isSearched = node.operator === 'in' || node.operator === 'instanceof';
       const right = evaluate(m, node.right, scope, isSearched ? 'dereferenced' : side);
       if (isSearched) m.watch?.inspected(node.operator === 'in' ? right : left);
+      if (scope.isProject && MAKES_NAN.test(node.operator))
+        for (const operand of [left, right]) observeNeed(m, { node, source: scope.source }, operand);
       return binary(m, node.operator, left, right);
     }
     case 'LogicalExpression':

@@ -50,7 +50,9 @@ function isCuredByHoisting(compilation: Compilation, error: Diagnostic): boolean
   const owner = UNNAMEABLE.includes(error.code) && packageIn(compilation, error);
   if (!owner) return false;
   const { before, after } = compilation.workspace.mounts;
-  const mount = [after, before].find((one) => one.packageSeenFrom(posix.dirname(String(error.fileName)), owner.name)?.id === owner.id);
+  const mount = [after, before].find(
+    (one) => one.packageSeenFrom(posix.dirname(String(error.fileName)), owner.name)?.id === owner.id,
+  );
   const isHoisted = mount !== undefined && mount.kindOf(`${mount.layout.root}/pnpm-lock.yaml`) === null;
   return isHoisted && mount.manifestIn(mount.folderOf(owner))?.exports === undefined;
 }
@@ -67,7 +69,16 @@ function symptomsOf(compilation: Compilation, error: Diagnostic): Symptom[] {
     target,
     level: isByLayout || targets.length > 1 ? 'possible' : 'breaking',
     basis: 'build',
-    change: { kind: 'type-changed', name: null, owner: null, code, slot: null, isRedeclared: false, message, types: [] },
+    change: {
+      kind: 'type-changed',
+      name: null,
+      owner: null,
+      code,
+      slot: null,
+      isRedeclared: false,
+      message,
+      types: [],
+    },
     proof:
       `The compiler writes this declaration today, and with the new version it reports TS${code}: ${message}` +
       (isByLayout ? ' That also depends on how node_modules is laid out.' : ''),

@@ -31,6 +31,10 @@ export interface Tool {
   runs?: RegExp;
   /** The configs whose modules it loads with `require()`, though it can import others. */
   requiresIn?: RegExp;
+  /** The package that exports what it makes global in tests. */
+  globalsFrom?: string;
+  /** A comment in source that turns rules off. Its one group, at the end, lists them. */
+  ruleComment?: RegExp;
   /** The long names of its short options that load something. */
   options?: Record<string, string>;
 }
@@ -39,6 +43,7 @@ const EVERY_KEY = /^/;
 
 const BABEL_LOADS: LoadRule[] = [
   { text: /^module:(.+)/, as: ['*'] },
+  { keys: true, text: /^corejs$/, as: ['core-js'] },
   { under: /^presets$/, as: ['babel-preset-*', '*+'] },
   { under: /^plugins$/, as: ['babel-plugin-*', '*+'] },
 ];
@@ -145,6 +150,7 @@ export const TOOLS: Tool[] = [
     ],
     inert: /^(?:rules|settings|env)$/,
     requiresIn: /\.eslintrc|package\.json$/,
+    ruleComment: /\/[/*]\s*eslint-disable(?:(?:-next)?-line)?[ \t]+([\w@][\w@/-]*(?:\s*,\s*[\w@][\w@/-]*)*)/g,
     options: { f: 'format' },
   },
   { name: 'oxlint', inert: /^(?:rules|settings|plugins)$/ },
@@ -162,9 +168,10 @@ export const TOOLS: Tool[] = [
   // Test runners
   {
     name: 'jest',
+    globalsFrom: '@jest/globals',
     loads: [{ under: /^(?:testEnvironment|env)$/, as: ['jest-environment-*', '@*'] }],
   },
-  { name: 'vitest', files: /(?:^|\/)vitest\.workspace\.\w+$/, loads: VITEST_LOADS },
+  { name: 'vitest', files: /(?:^|\/)vitest\.workspace\.\w+$/, loads: VITEST_LOADS, globalsFrom: 'vitest' },
   { name: 'mocha', files: /(?:^|\/)mocha\.opts$/, options: { R: 'reporter' } },
   {
     name: 'karma',

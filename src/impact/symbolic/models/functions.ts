@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { createRequire } from 'node:module';
 import util from 'node:util';
 import { invoke, newInstance } from '../calls.ts';
 import type { Machine } from '../machine.ts';
@@ -78,6 +79,8 @@ export const FUNCTION_MODELS: ModelTable = [
     Error.captureStackTrace,
     (m, _, [error]) => void (error instanceof Shape && define(m, error, 'stack', UNKNOWN, true)),
   ],
+  // A package often makes one to load from somewhere else.
+  [createRequire, (m) => (m.source?.target === undefined ? m.modules.require : UNKNOWN)],
   [Promise, pending],
   ...modelsOn(Promise, {
     all: pending,

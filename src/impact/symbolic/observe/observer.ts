@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
 import type { Source } from '../scope.ts';
-import type { Shape, Thrown, Value } from '../values.ts';
+import type { Shape, Thrown, Unknown, Value } from '../values.ts';
 import type {
   ArgumentObservation,
   CallObservation,
@@ -20,6 +20,8 @@ export class Observer {
   readonly calls = new Map<Node, CallObservation>();
   readonly options = new Map<Node, OptionObservation>();
   readonly passed = new Map<Node, ArgumentObservation>();
+  /** The members that the project sets on what a target hands to its callbacks. */
+  readonly assigned = new Map<Node, Place & { target: string; name: string; origin: NonNullable<Unknown['origin']> }>();
   /** Methods that are called on a value of which nothing is known. */
   readonly strangers = new Map<Node, MethodUse>();
   /** Names that were seen to hold something known from a target. */

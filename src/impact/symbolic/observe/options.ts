@@ -4,7 +4,17 @@ import type { Machine } from '../machine.ts';
 import { dataOf } from '../models/primitives.ts';
 import { findCell } from '../properties.ts';
 import type { Scope } from '../scope.ts';
-import { Accessor, type Closure, type Key, Shape, type Value, isCallable, present } from '../values.ts';
+import {
+  Accessor,
+  type Cell,
+  type Closure,
+  type Key,
+  Shape,
+  Unknown,
+  type Value,
+  isCallable,
+  present,
+} from '../values.ts';
 import { type OptionObservation, type Place, textOf } from './observations.ts';
 import { targetOf } from './origins.ts';
 
@@ -15,12 +25,17 @@ const DEEPEST_OPTION = 2;
 export function observeAssignment(m: Machine, node: Node, { source }: Scope, owner: Value, key: Key | undefined): void {
   const { options } = m.observer;
   const shape = present(owner);
+  if (shape instanceof Unknown && shape.origin?.isParameter && typeof key === 'string')
+    m.observer.assigned.set(node, { node, source, name: key, target: shape.origin.target, origin: shape.origin });
   const target = shape instanceof Shape ? shape.home?.target : undefined;
   if (!(shape instanceof Shape) || !target || typeof key !== 'string' || options.has(node)) return;
-  const { content, isReadOnly } = findCell(m, shape, key) ?? {};
-  const isFixed = isReadOnly || (content instanceof Accessor && content.set === undefined);
-  const replaces = isFixed ? 'read-only' : isCallable(content) ? 'method' : 'data';
+  const cell = findCell(m, shape, key);
+  const replaces = isReadOnly(cell) ? 'read-only' : isCallable(cell?.content) ? 'method' : 'data';
   options.set(node, { node, source, target, name: key, callee: '', replaces });
+}
+
+export function isReadOnly(cell: Cell | undefined): boolean {
+  return cell?.isReadOnly === true || (cell?.content instanceof Accessor && cell.content.set === undefined);
 }
 
 export function observeAttribute(m: Machine, name: Place, element: Node, component: Value, value: Value): void {

@@ -1,0 +1,38 @@
+import { TOOLS } from '../../usage/tooling/tools.ts';
+import type { Symptom } from '../detection.ts';
+import type { Entry } from './entries.ts';
+import { holdRules } from './rules.ts';
+import { type Versions, isCompatible } from './versions.ts';
+
+/** A linter reports a comment that turns off a rule which it no longer has. Rules only go with a major. */
+export function lostRulesInComments(versions: Versions): Symptom[] {
+  const { job } = versions.workspace;
+  const manifest = `${job.workspaces[0]}/package.json`;
+  return TOOLS.flatMap(({ name: linter, ruleComment }) => {
+    let entries: Entry[] | undefined;
+    if (!ruleComment) return [];
+    return Object.entries(job.movers).flatMap(([name, { target, relation }]) => {
+      if (relation === 'above' || (name !== linter && !name.includes(`${linter}-plugin`))) return [];
+      const [before, after] = (['before', 'after'] as const).map((side) =>
+        versions.seenFrom(side, manifest, name, [target]),
+      );
+      if (!before || !after || isCompatible(before.root.version, after.root.version)) return [];
+      entries ??= rulesInComments(versions, ruleComment);
+      const outcomes = holdRules(versions, { before, after }, entries, name === linter);
+      return outcomes.flatMap(({ signs = [] }) => signs.map((sign) => ({ ...sign, target })));
+    });
+  });
+}
+
+/** Each as a config would turn it on. */
+function rulesInComments({ workspace }: Versions, comment: RegExp): Entry[] {
+  return workspace.job.files.flatMap((path) =>
+    [...(workspace.mounts.before.read(path) ?? '').matchAll(comment)].flatMap(({ 0: whole, 1: list = '', index }) =>
+      [...list.matchAll(/[^\s,]+/g)].map(({ 0: rule, index: inList }) => {
+        const start = index + whole.length - list.length + inList;
+        const site = { ...workspace.siteAt(path, start, start + rule.length), via: 'config' as const };
+        return { path: ['rules', rule], value: 'error', site, valueSite: site };
+      }),
+    ),
+  );
+}

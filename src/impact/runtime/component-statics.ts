@@ -1,0 +1,54 @@
+import { posix } from 'node:path';
+import type { Node, Program } from '@babel/types';
+import { packageNameOf } from '../../modules/specifiers.ts';
+import { keyName } from '../../usage/syntax/tree.ts';
+import type { PackageText } from '../configs/package-text.ts';
+import { Versions, isCompatible } from '../configs/versions.ts';
+import type { Symptom } from '../detection.ts';
+import type { Workspace } from '../workspace.ts';
+import type { Sources } from './sources.ts';
+
+const SETS_STATIC = /^[A-Z][\w$]*\.\w+ = /m;
+
+/** What the project sets on its function components, and that the runtime of JSX reads today and no longer. */
+export function unreadStatics(workspace: Workspace, sources: Sources): Symptom[] {
+  const versions = new Versions(workspace);
+  return [...workspace.imports.affected.keys()].flatMap((path) => {
+    const runtime = packageNameOf(workspace.configs.of(path).options.jsxImportSource ?? 'react') ?? '';
+    const mover = workspace.moverOf(runtime);
+    if (mover?.relation !== 'itself') return [];
+    const file = posix.relative(workspace.job.project, path);
+    const [before, after] = [versions.seenFrom('before', file, runtime), versions.seenFrom('after', file, runtime)];
+    if (!before || !after || isCompatible(before.root.version, after.root.version)) return [];
+    const program = SETS_STATIC.test(before.mount.read(path) ?? '') ? sources.ofProject(path)?.program : undefined;
+    return (program ? staticsIn(program) : []).flatMap(({ name, node }): Symptom | [] => {
+      if (!reads(before, name) || reads(after, name) !== false) return [];
+      return {
+        target: mover.target,
+        level: 'possible',
+        basis: 'code',
+        change: { kind: 'option-removed', name, owner: null, now: 'ignored' },
+        proof: `Today's JSX runtime reads ${name} from a component, and the new version's never mentions it.`,
+        sites: [workspace.siteAt(path, node.start ?? 0, node.end ?? undefined)],
+      };
+    });
+  });
+}
+
+/** What only a build for development reads leads to warnings at most. Undefined where there is no such runtime. */
+function reads(text: PackageText, name: string): boolean | undefined {
+  const files = text.filesOf().filter((path) => /jsx-runtime(?!\.dev)/.test(path.slice(text.folder.length)));
+  return files.length > 0 ? files.some((path) => text.codeOf(path).includes(`.${name}`)) : undefined;
+}
+
+/** A class is left out, since the renderer reads its members too. */
+function staticsIn({ body }: Program): { name: string; node: Node }[] {
+  const statements = body.map((one) => ('declaration' in one && one.declaration ? one.declaration : one));
+  const classes = statements.flatMap((one) => (one.type === 'ClassDeclaration' && one.id ? one.id.name : []));
+  return statements.flatMap((one) => {
+    const left = one.type === 'ExpressionStatement' && 'left' in one.expression ? one.expression.left : undefined;
+    if (left?.type !== 'MemberExpression') return [];
+    const [owner, name] = [keyName(left.object) ?? '', keyName(left.property, left.computed)];
+    return name && /^[A-Z]/.test(owner) && !classes.includes(owner) ? { name, node: left.property } : [];
+  });
+}
