@@ -39,7 +39,7 @@ export async function jobsFor(
   const ownerOf = ownerFinder(project);
   const files = groupBy(usage.files, (one) => one.workspace);
   const uses = groupBy(
-    all.filter(({ via }) => via === 'import'),
+    all.filter(({ via, gap }) => via === 'import' && !gap),
     (use) => use.workspace,
   );
   const tooling = groupBy(

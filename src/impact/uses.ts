@@ -32,6 +32,11 @@ const UNREAD = {
   style: 'A stylesheet uses it, and could not be held against the new version.',
 };
 
+const UNFOLLOWED: Gap = {
+  reason: 'computed-access',
+  message: "It is loaded by a computed name, or by a loader that apm can't follow.",
+};
+
 export function useAt({ file, line, column, via }: Site, target: string, workspace: string): Use {
   return { id: stableId(target, placeOf({ file, line, column }), via), file, line, column, via, target, workspace };
 }
@@ -39,7 +44,9 @@ export function useAt({ file, line, column, via }: Site, target: string, workspa
 /** Every use of something that the upgrade moves. One outside code has a gap until a detector settles it. */
 export function usesOf({ imports, uses, tooling }: UsageIndex, upgrade: Upgrade, movers: Movers): Use[] {
   const importsOf = groupBy(imports, ({ file, specifier }) => `${file} ${specifier}`);
-  const used = new Set(uses.map(({ file, specifier }) => `${file} ${specifier}`));
+  const used = new Set(
+    uses.flatMap(({ file, specifier, isUnfollowed }) => (isUnfollowed ? [] : `${file} ${specifier}`)),
+  );
   const moverFor = moverFinder(upgrade, movers);
   const useOf = (found: Located, via: Site['via'], more: Partial<Use>): Use[] => {
     const mover = moverFor(found.name, found.workspace);
@@ -66,6 +73,7 @@ export function usesOf({ imports, uses, tooling }: UsageIndex, upgrade: Upgrade,
 
   return [
     ...uses.flatMap((use) => {
+      if (use.isUnfollowed) return useOf(use, 'import', { gap: UNFOLLOWED });
       const loads = loadsOf(use);
       const isWhole = use.symbol === '*' && loads.some(({ line, column }) => line === use.line && column > use.column);
       return useOf(use, use.inMarkup ? 'template' : 'import', { imports: loads, isWhole });

@@ -18,8 +18,15 @@ export function analyseFile({ path, text }: TextFile): ModuleReferences {
     }),
   );
   const computed = inSourceOrder(scripts.flatMap((script) => script.computed));
+  const unfollowed = scripts.flatMap((script) => script.unfollowed ?? []);
   const jsx = scripts.find((script) => script.jsx)?.jsx;
-  return { references, computed, jsx, failure: scripts.find(({ failure }) => failure !== null)?.failure ?? null };
+  return {
+    references,
+    computed,
+    unfollowed,
+    jsx,
+    failure: scripts.find(({ failure }) => failure !== null)?.failure ?? null,
+  };
 }
 
 function analyseScript(script: Script): ModuleReferences {

@@ -14,6 +14,8 @@ export interface ExportUse extends Position {
   memberPath: string[];
   /** It stands in a component's markup, which takes the name from its script. */
   inMarkup?: true;
+  /** The module is loaded in a way that no detector follows, so this use can't be checked. */
+  isUnfollowed?: true;
 }
 
 /** One import, re-export or `require`, located at its specifier. */
@@ -29,12 +31,18 @@ export interface ModuleReference extends Position {
   onlyAsTypes?: true;
 }
 
+/** A module that is loaded in a way that no detector follows. Of a computed specifier, only the start is known. */
+export interface UnfollowedLoad extends Position {
+  specifier: string;
+}
+
 /** What one file's syntax says about the modules that it loads. */
 export interface ModuleReferences {
   /** In source order. */
   references: ModuleReference[];
   /** Each `import()` or `require` whose specifier is only known at run time. */
   computed: Position[];
+  unfollowed?: UnfollowedLoad[];
   /** The first JSX element, for which a compiler imports a runtime. */
   jsx?: Position;
   /** Why the file did not parse. The lists then hold what could still be read. */

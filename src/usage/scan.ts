@@ -78,7 +78,7 @@ export class UsageScanner {
       if (problem && (named.length > 0 || source.text === '' || (place === 'listed' && mayUse)))
         index.warnings.push(problem);
       if (!problem) code.set(file, source.text);
-      if (!problem && named.length > 0) naming.push(source);
+      if (!problem && (named.length > 0 || mayLoadUnfollowed(source.text, names))) naming.push(source);
     });
 
     const sources = sortedBy(naming, ({ path }) => path);
@@ -111,6 +111,15 @@ export class UsageScanner {
 
   readonly #isInScope = (owner: Workspace | undefined): boolean =>
     owner !== undefined && this.#workspaces?.has(owner.path) !== false;
+}
+
+/** What `unfollowedLoadsAt` looks for, as far as the text shows it without a parser. */
+const UNUSUAL_LOAD =
+  /\b(?:require|import)\s*\(\s*[^\s'"`]|Actual\b|\bdefine\s*\(|=\s*require\s*[;,\n]|_require__|['"]npm:|loader[^\s'"]*!/;
+
+function mayLoadUnfollowed(text: string, names: Set<string>): boolean {
+  const isQuoted = (name: string): boolean => [...`'"\`!:`].some((before) => text.includes(before + name));
+  return UNUSUAL_LOAD.test(text) && [...names].some(isQuoted);
 }
 
 export function declaredNames(project: Project): string[] {
@@ -149,7 +158,7 @@ function foreignWarning({ tree }: ProjectSources, file: string, named: string[])
 function addFile(
   index: UsageIndex,
   { workspace: owner, path: file }: ProjectSource,
-  { references, failure }: ModuleReferences,
+  { references, unfollowed = [], failure }: ModuleReferences,
   namesOf: (specifier: string) => string[],
 ): void {
   const workspace = owner?.path ?? '.';
@@ -162,6 +171,9 @@ function addFile(
       for (const use of own) uses.push({ workspace, file, name, specifier, ...use });
     }
   }
+  for (const load of unfollowed)
+    for (const name of namesOf(load.specifier))
+      uses.push({ workspace, file, name, ...load, symbol: '*', memberPath: [], isUnfollowed: true });
   for (const use of uses.sort((a, b) => a.line - b.line || a.column - b.column)) index.uses.push(use);
 }
 

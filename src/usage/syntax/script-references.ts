@@ -6,6 +6,7 @@ import { isRequireCall } from './require-calls.ts';
 import { Scopes } from './scopes.ts';
 import { type Path, closest, constantText, isCalledAtOnce, isFunction, keyName, positionOf, walk } from './tree.ts';
 import { isTypeOnly, isUsedOnlyAsTypes } from './type-imports.ts';
+import { unfollowedLoadsAt } from './unfollowed-loads.ts';
 import { UseTracer } from './use-tracer.ts';
 
 type Specifier = (ImportDeclaration | ExportNamedDeclaration)['specifiers'][number];
@@ -44,6 +45,7 @@ export function referencesInScript(program: Program, markup: MarkupName[]): Omit
   const found: Omit<ModuleReferences, 'failure'> = {
     references: [],
     computed: [],
+    unfollowed: candidates.flatMap((path) => unfollowedLoadsAt(path, scopes)),
     jsx: firstJsx && positionOf(firstJsx),
   };
   for (const { source, loading, syntax, specifiers = [], onlyAsTypes, trace } of candidates.flatMap(

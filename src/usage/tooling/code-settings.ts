@@ -96,7 +96,7 @@ function inScope(statement: Path, steps: Setting['path']): Setting['path'] {
 }
 
 function argumentPath(
-  { callee }: CallExpression | NewExpression,
+  { callee, arguments: [, base] }: CallExpression | NewExpression,
   argument: Node,
   below: (...steps: Setting['path']) => Setting['path'] | null,
 ): Setting['path'] | null {
@@ -104,6 +104,8 @@ function argumentPath(
   const name = calleeName(callee) ?? '';
   if (names.join('.') === 'require') return null;
   if (name === 'resolve' && /^(?:require|meta)$/.test(names.at(-2) ?? '')) return ['require'];
+  // Bundlers resolve `new URL('name/file', import.meta.url)` as they do an import.
+  if (name === 'URL' && base && namesIn(base).join('.') === 'meta.url') return ['require'];
   if (/^(?:push|unshift|concat)$/.test(name)) return names.length > 1 ? [...names.slice(0, -1), 0] : below(0);
   // A path that is put together is no module specifier, whatever key it stands under.
   if (/^(?:resolve|join)$/.test(name) && argument.type !== 'ObjectExpression') return below('path');

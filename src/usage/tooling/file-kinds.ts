@@ -23,14 +23,20 @@ const SCRIPT_FILES: [ScriptFormat, RegExp][] = [
 
 export const STYLESHEET = /\.(?:css|pcss|postcss|s[ac]ss|less|styl)$/i;
 const MARKUP =
-  /\.(?:x?html?|vue|svelte|astro|mdx|marko|ejs|eta|pug|jade|hbs|handlebars|mustache|njk|nunjucks|liquid|twig|edge|erb|jinja2?|j2|cshtml|blade\.php)$/i;
+  /\.(?:x?html?|vue|svelte|astro|mdx|svx|riot|marko|ejs|eta|pug|jade|hbs|handlebars|mustache|njk|nunjucks|liquid|twig|edge|erb|jinja2?|j2|cshtml|blade\.php)$/i;
+
+/** Languages that import packages as JavaScript does, and that apm has no parser for. */
+export const UNPARSED_CODE = /\.(?:gjs|gts|marko|coffee|civet|imba|es6)$/i;
+/** These tools compile Markdown pages, in which scripts and imports then run. */
+const MARKDOWN_COMPILERS = ['vitepress', 'vuepress', '@slidev/cli', '@docusaurus/core', 'mdsvex'];
 
 /** What a file may be to a tool. Most files are nothing, and a host's config can be a list of commands too. */
 export function kindsOf(file: string, workspace: Workspace, packages: Packages): FileKind[] {
   if (file === (workspace.path === '.' ? 'package.json' : `${workspace.path}/package.json`))
     return [{ is: 'manifest' }];
   if (STYLESHEET.test(file)) return [{ is: 'style' }];
-  if (MARKUP.test(file)) return [{ is: 'markup' }];
+  const isPage = file.endsWith('.md') && MARKDOWN_COMPILERS.some((name) => packages.has(name));
+  if (isPage || MARKUP.test(file) || UNPARSED_CODE.test(file)) return [{ is: 'markup' }];
   const tool = toolOfFile(file, workspace, packages);
   const [format] = SCRIPT_FILES.find(([, pattern]) => pattern.test(file)) ?? [];
   const kinds: FileKind[] = [];

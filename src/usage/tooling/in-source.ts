@@ -13,7 +13,7 @@ const LONGEST_PARSED = 100_000;
 const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|spec|fixtures?|__fixtures__)\/|\.(?:test|spec)\./;
 
 const REACHES_PAST_IMPORTS =
-  /node_modules[/'"`]|\b(?:require|meta)\.resolve\(|['"](?:(?:node:)?child_process|execa|shelljs)['"]/;
+  /node_modules[/'"`]|\b(?:require|meta)\.resolve\(|\bURL\(\s*['"`][^./]|['"](?:(?:node:)?child_process|execa|shelljs)['"]/;
 const VUE_REGISTRATION =
   /\.(?:use|component|directive)\(|\bcreate[A-Z]|Resolver\(|\bGlobal(?:Components|Directives)\b|odules\s*:/;
 const ANGULAR_DECORATOR = /@(?:Component|NgModule)\(/;

@@ -71,7 +71,7 @@ export function mentionsAt(snippet: Snippet, by: Mention['by'], names: (string |
 
 /** Comments and other strings are matched so that an import inside one is passed over. */
 const IMPORTED =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|(?<![\w$.])(?:from|import|(?:import|require)\s*\()\s*["'`]([^"'`\n]+)["'`]|"[^"\n]*"|'[^'\n]*'|`[^`]*`/g;
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)|(?<![\w$.])(?:from|import|require|(?:import|require)\s*\()\s*["'`]([^"'`\n]+)["'`]|"[^"\n]*"|'[^'\n]*'|`[^`]*`/g;
 
 /** The specifiers in code that may not parse, since a template's own syntax can stand in it. */
 export function specifiersInCode(code: Snippet): Snippet[] {

@@ -1,7 +1,16 @@
 import { groupBy } from '../../host/collections.ts';
 import { jsonOrNull, stringsOf } from '../../host/json.ts';
 import type { ScriptFormat } from './file-kinds.ts';
-import { type Mention, type Reading, type Snippet, captures, commandLine, decodedFrom, wholeText } from './mention.ts';
+import {
+  type Mention,
+  type Reading,
+  type Snippet,
+  captures,
+  commandLine,
+  decodedFrom,
+  mentionsAt,
+  wholeText,
+} from './mention.ts';
 import { keysOf, settingsIn } from './settings.ts';
 import { mentionsInShell } from './shell.ts';
 
@@ -10,6 +19,8 @@ const STEP_KEY =
   /^(?:run|bash|cmds?|commands?|entry|entrypoint|install|(?:\w+_)?script|(?:before|after)_\w+|\w+Command)$/;
 /** Below these a key is the user's own word. */
 const FREE_KEYS = /^(?:env|environment|variables|inputs|outputs|matrix)$/;
+/** JavaScript that loads a module, as in a here-document or an action's `script`. Comments are matched to pass them over. */
+const EMBEDDED_LOAD = /^[ \t]*#.*|\b(?:require\(|import\(|import\b.* from )["']([^"'\n]+)/gm;
 
 const SCRIPTS: Record<ScriptFormat, (file: Snippet, path: string) => Snippet[] | Promise<Snippet[]>> = {
   shell: (file) => [file],
@@ -22,7 +33,14 @@ const SCRIPTS: Record<ScriptFormat, (file: Snippet, path: string) => Snippet[] |
 /** What the shell scripts in a file run or load. */
 export async function mentionsInScriptFile(text: string, format: ScriptFormat, reading: Reading): Promise<Mention[]> {
   const scripts = await SCRIPTS[format](wholeText(text), reading.file);
-  return scripts.flatMap((script) => mentionsInShell(script, reading));
+  const mentions = scripts.flatMap((script) => mentionsInShell(script, reading));
+  const embedded = captures(wholeText(text), EMBEDDED_LOAD).flatMap((specifier) =>
+    mentionsAt(specifier, 'script', [reading.packages.named(specifier.text)]),
+  );
+  const lineOf = ({ offset }: Mention): number => text.lastIndexOf('\n', offset);
+  const isKnown = (load: Mention): boolean =>
+    mentions.some((one) => one.name === load.name && lineOf(one) === lineOf(load));
+  return [...mentions, ...embedded.filter((load) => !isKnown(load))];
 }
 
 /** The recipes with Make's variables filled in, and what `$(shell …)` runs outside them. */

@@ -3,6 +3,7 @@ import { uniqueBy } from '../../host/collections.ts';
 import { isSourceFile } from '../analyzers.ts';
 import { attribute, blank, elementsIn, markupOf, withoutFrontmatter } from '../components.ts';
 import { compilersOf } from './compilers.ts';
+import { UNPARSED_CODE } from './file-kinds.ts';
 import {
   type Mention,
   type Reading,
@@ -21,6 +22,7 @@ const COMMENT = /<%#[^]*?%>|\{\{!--[^]*?--\}\}|\{\{![^]*?\}\}|\{# [^]*?#\}|^[ \t
 const PATH = /=\s*"([^"]*)"|=\s*'([^']*)'|(?:=|[({]\s*["']|\b(?:include|extends)\s+["']?)([^\s"'<>)]+)/g;
 /** In MDX a paragraph that starts so is code, unless it is in a fence. */
 const MDX_CODE = /^[ \t]*(?:```[^]*?^[ \t]*```|~~~[^]*?^[ \t]*~~~)|^((?:import|export)\s(?:.+\n?)*)/gm;
+const MARKDOWN_SCRIPT = /^[ \t]*(?:```[^]*?^[ \t]*```|~~~[^]*?^[ \t]*~~~)|^<script\b[^>]*>([^]*?)<\/script>/gm;
 
 interface Parts {
   /** The tags, with the content of scripts, styles and comments blanked. */
@@ -66,6 +68,10 @@ function partsOf(text: string, file: string): Parts {
     specifiersInCode(code).map((one) => ({ ...one, as: 'code', language: null, isNamed: true }));
   if (languageOf(file) === 'mdx')
     return { markup: wholeText(''), styles: [], loads: captures(wholeText(text), MDX_CODE).flatMap(imported) };
+  if (languageOf(file) === 'md') {
+    const code = [...captures(wholeText(text), MDX_CODE), ...captures(wholeText(text), MARKDOWN_SCRIPT)];
+    return { markup: wholeText(''), styles: [], loads: code.flatMap(imported) };
+  }
 
   const isComponent = isSourceFile(file);
   const body = wholeText(
@@ -76,6 +82,7 @@ function partsOf(text: string, file: string): Parts {
   const loads: Parts['loads'] = [
     ...captures(markup, PATH).map(fileLoad),
     ...captures(markup, /\s(?:src|href)=["'](?:~|npm:)([^"']+)/g).map((one) => ({ ...fileLoad(one), isNamed: true })),
+    ...(UNPARSED_CODE.test(file) ? imported(wholeText(text)) : []),
   ];
   for (const { tag, attributes, start, end } of elementsIn(body.text)) {
     const content = partOf(body, start, end);
