@@ -4,10 +4,10 @@ import { type Edge, type Instance, type LockGraph, importerEdge, labelOf, target
 import { type InstallRoot, projectPath } from '../project/install-root.ts';
 import type { Vulnerability } from './advisories.schema.ts';
 import { flawOf } from './advisory.ts';
-import type { Published } from './service.ts';
+import type { PackageVersion } from './service.ts';
 
 /** One way in which a version comes into the project. */
-export interface Route {
+export interface DependencyRoute {
   workspace: string;
   /** The direct dependency's key in the manifest. */
   name: string;
@@ -18,7 +18,7 @@ export interface Route {
 }
 
 /** For a version, a shortest route from each direct dependency that leads to any copy of it. */
-export function routeFinder(root: InstallRoot, graph: LockGraph): (version: Published) => Route[] {
+export function routeFinder(root: InstallRoot, graph: LockGraph): (version: PackageVersion) => DependencyRoute[] {
   const copies = groupBy(graph.instances.values(), labelOf);
   const pathsOf = pathsTo(graph);
   return (version) => {
@@ -27,7 +27,7 @@ export function routeFinder(root: InstallRoot, graph: LockGraph): (version: Publ
       workspace: projectPath(root, route.workspace),
       isShipped: shippedEdges(graph, route.workspace).some(({ name }) => name === route.name),
     }));
-    const keyOf = ({ workspace, name }: Route): string => `${workspace}:${name}`;
+    const keyOf = ({ workspace, name }: DependencyRoute): string => `${workspace}:${name}`;
     return uniqueBy(
       sortedBy(routes, ({ path }) => path.length, keyOf),
       keyOf,
@@ -36,7 +36,7 @@ export function routeFinder(root: InstallRoot, graph: LockGraph): (version: Publ
 }
 
 /** For a version, the direct dependencies that lead to any copy of it, each with its workspace. */
-export function carrierFinder(graph: LockGraph): (version: Published) => string[] {
+export function carrierFinder(graph: LockGraph): (version: PackageVersion) => string[] {
   const copies = groupBy(graph.instances.values(), labelOf);
   let pathsOf: ReturnType<typeof pathsTo> | undefined;
   return (version) =>

@@ -13,7 +13,7 @@ import type { Registry } from '../registry/registry.ts';
 import type { Vulnerability } from './advisories.schema.ts';
 import { type Advisory, advisoriesInReply, affects } from './advisory.ts';
 
-export interface Published {
+export interface PackageVersion {
   name: string;
   version: string;
 }
@@ -41,7 +41,11 @@ const absences = new RecordCache<(Failure & { at: number }) | null>('advisory-se
 const services = new WeakMap<Registry, Map<string, Service>>();
 
 /** The advisories on each version. A name goes only to the registry that the settings give for it. */
-export async function askAdvisories(registry: Registry, versions: Published[], asking: Asking = {}): Promise<Answers> {
+export async function askAdvisories(
+  registry: Registry,
+  versions: PackageVersion[],
+  asking: Asking = {},
+): Promise<Answers> {
   const known = remembered(services, registry, () => new Map<string, Service>());
   const parts = [...groupBy(versions, ({ name }) => registryOf(registry.config, name))].map(([url, served]) =>
     remembered(known, url, () => new Service(registry, url)).ask(served, asking),
@@ -56,7 +60,7 @@ class Service {
   readonly #key: string;
   readonly #answers = new Map<string, Vulnerability[]>();
   readonly #inTurn = pLimit(1);
-  #waiting: Published[] = [];
+  #waiting: PackageVersion[] = [];
   /** The first failure is reused for the rest of the run, so that a dead service is only waited for once. */
   #failure: Lookup<never> | null = null;
 
@@ -67,7 +71,7 @@ class Service {
     if (registry.lookups.settings.source) this.#failure = failed('not-found', 'a registry source has no advisories');
   }
 
-  async ask(versions: Published[], asking: Asking): Promise<[string, Lookup<Vulnerability[]>][]> {
+  async ask(versions: PackageVersion[], asking: Asking): Promise<[string, Lookup<Vulnerability[]>][]> {
     this.#waiting = this.#waiting.concat(versions);
     await this.#inTurn(() => this.#answerWaiting(asking));
     this.#registry.lookups.settings.signal?.throwIfAborted();
@@ -79,7 +83,8 @@ class Service {
 
   async #answerWaiting(asking: Asking): Promise<void> {
     const { lookups } = this.#registry;
-    const open = (versions: Published[]): Published[] => versions.filter((one) => !this.#answers.has(labelOf(one)));
+    const open = (versions: PackageVersion[]): PackageVersion[] =>
+      versions.filter((one) => !this.#answers.has(labelOf(one)));
     const wanted = open(uniqueBy(this.#waiting.splice(0), labelOf));
     if (lookups.settings.source) return;
 
@@ -119,7 +124,7 @@ class Service {
     });
   }
 
-  #settle({ name, version }: Published, advisories: Advisory[]): void {
+  #settle({ name, version }: PackageVersion, advisories: Advisory[]): void {
     const own = advisories.filter((advisory) => affects(advisory, version));
     this.#answers.set(
       labelOf({ name, version }),
@@ -127,7 +132,7 @@ class Service {
     );
   }
 
-  async #request(byName: Map<string, Published[]>, { insists }: Asking): Promise<Lookup<Advisory[]>> {
+  async #request(byName: Map<string, PackageVersion[]>, { insists }: Asking): Promise<Lookup<Advisory[]>> {
     const { lookups } = this.#registry;
     const absence = await absences.get(this.#key);
     if (absence && lookups.isFresh(absence.at) && (!insists || lookups.settings.offline))

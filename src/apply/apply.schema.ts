@@ -34,7 +34,7 @@ const writtenFile = z.object({
 });
 export type WrittenFile = z.infer<typeof writtenFile>;
 
-export const installResult = z.object({
+const installResult = z.object({
   status: z.enum(['done', 'skipped', 'failed', 'interrupted']),
   command: z.string().nullable().describe('The frozen install, as a person would type it'),
   ranScripts: z.boolean(),

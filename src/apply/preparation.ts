@@ -4,19 +4,19 @@ import type { Inventory } from '../inventory/inventory.ts';
 import { hunksOf } from '../plan-file/hunks.ts';
 import { markOf, unreviewed } from '../plan-file/marks.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
+import type { FileChange } from '../plan-file/repairs.schema.ts';
 import { unansweredFindings } from '../plan-file/repairs.ts';
 import { admit } from './admission/admit.ts';
 import { stalePlan } from './admission/refusals.ts';
 import type { ApplyPreview, WrittenFile } from './apply.schema.ts';
 import { type Outlook, outlookOf } from './builds/moving.ts';
-import { siteOf } from './builds/site.ts';
-import { broughtBy, missingBuilds, survey } from './builds/survey.ts';
+import { buildSiteOf } from './builds/site.ts';
+import { broughtBy, missingBuilds, readBuildState } from './builds/survey.ts';
 import type { Checkout } from './checkout.ts';
 import { NO_INSTALL_SCRIPTS, installScriptsOf } from './install-scripts.ts';
 import { Installer } from './installer.ts';
 import { pathsIn } from './journal/file-states.ts';
 import { interruptionOf } from './journal/interruption.ts';
-import type { Change } from './journal/journal.schema.ts';
 import { unfinishedState } from './journal/location.ts';
 import { type StoredJournal, latestJournal } from './journal/store.ts';
 
@@ -31,10 +31,10 @@ export interface InstallChoice {
 }
 
 /** An apply that has passed every check, and has not begun. */
-export interface Preparation {
+export interface PreparedApply {
   preview: ApplyPreview;
   /** Empty where there is nothing to do. */
-  changes: Change[];
+  changes: FileChange[];
   /** True if the changes only edit source, and move no package. */
   editsOnly: boolean;
   /** Null where nothing is to be installed or built. */
@@ -52,7 +52,7 @@ export async function prepare(
   plan: Plan,
   checkout: Checkout,
   { install = true, runScripts = false }: InstallChoice,
-): Promise<Preparation> {
+): Promise<PreparedApply> {
   checkout.onProgress?.({ stage: 'validate', message: 'Checking the plan against the project' });
   const resumed = resumableJournal(plan, checkout.directory);
   const { planned, warnings, ...admitted } = await admit(plan, checkout);
@@ -109,7 +109,7 @@ function resumableJournal(plan: Plan, directory: string): StoredJournal | null {
  * The manager to apply with. It must have the plan's major version, because another may read the lock differently.
  * Without `isNeeded` it may be missing, since files can be written without it.
  */
-export async function executorOf(plan: Plan, checkout: Checkout, isNeeded: boolean): Promise<Installer | null> {
+async function executorOf(plan: Plan, checkout: Checkout, isNeeded: boolean): Promise<Installer | null> {
   const installer = await (isNeeded ? Installer.open(checkout) : Installer.find(checkout));
   if (installer instanceof ApmError) return null;
   const { name, major } = installer;
@@ -119,13 +119,13 @@ export async function executorOf(plan: Plan, checkout: Checkout, isNeeded: boole
 
 /** For a plan that is already applied, finds the manager if something is still to be built. */
 async function builderOf(plan: Plan, checkout: Checkout): Promise<Installer | null> {
-  const site = await siteOf(checkout, plan.executor.major ?? 0);
-  const missing = await missingBuilds(site, await survey(site), broughtBy(plan));
+  const site = await buildSiteOf(checkout, plan.executor.major ?? 0);
+  const missing = await missingBuilds(site, await readBuildState(site), broughtBy(plan));
   return missing.length > 0 ? executorOf(plan, checkout, true) : null;
 }
 
 /** The diff is made from the real text, because the one in the plan can't be trusted. */
-function writtenFile({ path, before, after }: Change, role: WrittenFile['role']): WrittenFile {
+function writtenFile({ path, before, after }: FileChange, role: WrittenFile['role']): WrittenFile {
   const diff = role === 'lock' ? null : hunksOf(before ?? '', after ?? '');
   return { path, role, isNew: before === null, isRemoved: after === null, diff };
 }

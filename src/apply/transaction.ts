@@ -10,7 +10,7 @@ import { pathsIn } from './journal/file-states.ts';
 import type { Journal } from './journal/journal.schema.ts';
 import { settleFiles } from './journal/settle-files.ts';
 import { type StoredJournal, beginJournal, dropJournal, moveJournal } from './journal/store.ts';
-import type { Preparation } from './preparation.ts';
+import type { PreparedApply } from './preparation.ts';
 
 /**
  * Writes the journal, then the files, and then installs. Until the journal is marked as applied, any failure or abort
@@ -18,7 +18,7 @@ import type { Preparation } from './preparation.ts';
  * project's lock.
  */
 export async function carryOut(
-  { preview, changes, editsOnly, install: prepared }: Preparation,
+  { preview, changes, editsOnly, install: prepared }: PreparedApply,
   checkout: Checkout,
   runScripts: boolean | undefined,
 ): Promise<ApplySummary> {

@@ -3,16 +3,16 @@ import { sortedBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import { type Inventory, inventoryWithLock } from '../inventory/inventory.ts';
+import type { FileChange } from '../plan-file/repairs.schema.ts';
 import type { InstallResult, UndoSummary } from './apply.schema.ts';
 import { KeptInstall } from './builds/kept-install.ts';
 import { type Stakes, outlookOf, refuseToGuess, withReturning } from './builds/moving.ts';
 import { installKeeping, putBack } from './builds/reinstall.ts';
-import { siteOf } from './builds/site.ts';
-import { survey } from './builds/survey.ts';
+import { buildSiteOf } from './builds/site.ts';
+import { readBuildState } from './builds/survey.ts';
 import type { Checkout } from './checkout.ts';
 import { Installer, NO_INSTALL } from './installer.ts';
 import { pathsIn, stateOf } from './journal/file-states.ts';
-import type { Change } from './journal/journal.schema.ts';
 import { journalPath } from './journal/location.ts';
 import { settleFiles } from './journal/settle-files.ts';
 import { type StoredJournal, dropJournal, latestJournal, moveJournal } from './journal/store.ts';
@@ -70,7 +70,7 @@ export async function undoLast(
 
 function refuseToOverwrite(journal: StoredJournal): void {
   // An install that was cut short may have tidied a manifest, before apm could put the reviewed bytes back.
-  const isManagersDoing = (change: Change): boolean =>
+  const isManagersDoing = (change: FileChange): boolean =>
     journal.state !== 'applied' && isOnlyTidied(journal.directory, change);
   const edited = pathsIn({ ...journal, changes: journal.changes.filter((each) => !isManagersDoing(each)) }, 'edited');
   if (edited.length === 0) return;
@@ -121,14 +121,14 @@ async function reinstall(
       return NO_INSTALL;
     }
     const installer = await Installer.open(checkout);
-    const site = await siteOf(checkout, installer.major);
+    const site = await buildSiteOf(checkout, installer.major);
     const { directory } = site.inventory.root;
     // The signal is left out here, so that it is the install that reports an abort.
     const { onProgress } = checkout;
     const left = KeptInstall.left(directory);
     // Restore the backup first. A manager that trusts its own record would take a half-installed tree for a whole one.
     await left?.putBack();
-    const kept = left ?? (await KeptInstall.take(directory, await survey(site), { onProgress }));
+    const kept = left ?? (await KeptInstall.take(directory, await readBuildState(site), { onProgress }));
     const result = await installKeeping(
       installer,
       { site, earlier: earlier ?? site.inventory, kept, lost },

@@ -3,7 +3,7 @@ import { type Assessment, canMove } from './assessment.ts';
 import type { DependencyRow } from './dependency-rows.ts';
 import type { Candidate, ListReport } from './list.schema.ts';
 import { compareVersions, ranked } from './ranking.ts';
-import type { Reach } from './reach.ts';
+import type { UsageCounts } from './reach.ts';
 
 export interface AssessedRow {
   row: DependencyRow;
@@ -11,7 +11,10 @@ export interface AssessedRow {
 }
 
 /** One ranked candidate for each package and version that can move, or whose availability is unknown. */
-export function candidatesOf(rows: AssessedRow[], reachOf: (name: string, workspaces: string[]) => Reach): Candidate[] {
+export function candidatesOf(
+  rows: AssessedRow[],
+  reachOf: (name: string, workspaces: string[]) => UsageCounts,
+): Candidate[] {
   const listed = rows.filter(({ assessment }) => assessment.availability === 'unknown' || canMove(assessment));
   const groups = groupBy(listed, ({ row, assessment }) =>
     JSON.stringify([row.name, row.packageName, assessment.current, assessment.availability]),

@@ -89,7 +89,7 @@ export const listReport = z.object({
 });
 export type ListReport = z.infer<typeof listReport>;
 
-export const versionsReport = z.object({
+const versionsReport = z.object({
   schemaVersion: z.literal(1),
   name: z.string(),
   packageName: z.string(),

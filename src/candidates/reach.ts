@@ -4,11 +4,14 @@ import type { Project } from '../project/project.ts';
 import type { Candidate } from './list.schema.ts';
 
 /** How much of the source uses a row's package. */
-export type Reach = Pick<Candidate, 'importingFiles' | 'callSites' | 'use' | 'symbols' | 'toolingSites' | 'tooling'>;
+export type UsageCounts = Pick<
+  Candidate,
+  'importingFiles' | 'callSites' | 'use' | 'symbols' | 'toolingSites' | 'tooling'
+>;
 
 const TOOLING_LISTED = 8;
 
-function unused(name: string): Reach {
+function unused(name: string): UsageCounts {
   return {
     importingFiles: 0,
     callSites: 0,
@@ -23,7 +26,7 @@ function unused(name: string): Reach {
  * Counts a workspace's uses of a package towards its own declaration. If it has none, they count for the root's, whose
  * copy it loads.
  */
-export function reachFinder(project: Project, usage: UsageIndex): (name: string, workspaces: string[]) => Reach {
+export function reachFinder(project: Project, usage: UsageIndex): (name: string, workspaces: string[]) => UsageCounts {
   // The session's first rows come before the scan.
   if (usage.imports.length + usage.tooling.length === 0) return unused;
   const declared = new Map(

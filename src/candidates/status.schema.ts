@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { diagnostic } from '../host/diagnostic.schema.ts';
+import { MANAGER_NAMES } from '../managers/known-managers.ts';
 import { freshness } from '../registry/freshness.schema.ts';
 import { versionSource } from './list.schema.ts';
 
@@ -9,7 +10,7 @@ export type Currency = z.infer<typeof currency>;
 const rootStatus = z.object({
   path: z.string(),
   ecosystem: z.string(),
-  manager: z.enum(['npm', 'pnpm', 'yarn', 'bun']).nullable(),
+  manager: z.enum(MANAGER_NAMES).nullable(),
   lockfile: z.string().nullable(),
   lockVersion: z.string().nullable(),
   support: z.enum(['full', 'inspection-only', 'conflicting']),

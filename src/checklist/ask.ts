@@ -1,11 +1,15 @@
 import { uniqueBy } from '../host/collections.ts';
-import { type FailureReason, ProviderFailure, type Question, type Selector } from './selectors/selector.ts';
-import { type Verdict, checkAnswer } from './trust-check.ts';
+import { type FailureReason, ProviderFailure, type Selector, type SelectorQuestion } from './selectors/selector.ts';
+import { type TrustResult, checkAnswer } from './trust-check.ts';
 
-export type Result = Verdict | { outcome: 'failed'; reason: FailureReason; message: string };
+export type SelectorResult = TrustResult | { outcome: 'failed'; reason: FailureReason; message: string };
 
 /** Asks a selector, and checks what it says. Only an abort rejects. */
-export async function ask(selector: Selector, question: Question, signal?: AbortSignal): Promise<Result> {
+export async function ask(
+  selector: Selector,
+  question: SelectorQuestion,
+  signal?: AbortSignal,
+): Promise<SelectorResult> {
   signal?.throwIfAborted();
   const offered = uniqueBy(
     question.passages.map(({ record }) => record),

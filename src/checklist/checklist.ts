@@ -5,7 +5,7 @@ import type { Task } from '../host/task.ts';
 import type { Finding } from '../impact/findings.schema.ts';
 import { LEVELS } from '../impact/findings.ts';
 import type { Target } from '../plan/resolution.schema.ts';
-import { type Result, ask } from './ask.ts';
+import { type SelectorResult, ask } from './ask.ts';
 import type { ChecklistItem } from './checklist.schema.ts';
 import { itemsOf } from './presentation.ts';
 import { type Inquiry, aboutFinding, aboutNotes } from './questions.ts';
@@ -58,10 +58,10 @@ async function answers(
   onAnswer: () => void,
 ): Promise<ChecklistItem[]> {
   const items: ChecklistItem[] = [];
-  let timeout: Result | null = null;
+  let timeout: SelectorResult | null = null;
   for (const { question, finding } of inquiries) {
     // A provider that has timed out on a package is not waited for again on each of its questions.
-    const result: Result = timeout ?? (await ask(selector, question, signal));
+    const result: SelectorResult = timeout ?? (await ask(selector, question, signal));
     if (result.outcome === 'failed' && result.reason === 'provider-timeout') timeout = result;
     items.push(...itemsOf(question, result, selector.kind).map((item) => ({ ...item, sites: finding?.sites ?? [] })));
     onAnswer();

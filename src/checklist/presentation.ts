@@ -1,9 +1,9 @@
 import type { EvidenceRecord } from '../evidence/evidence.schema.ts';
 import { sortedUnique } from '../host/collections.ts';
 import { stableId } from '../host/digest.ts';
-import type { Result } from './ask.ts';
+import type { SelectorResult } from './ask.ts';
 import type { ChecklistItem } from './checklist.schema.ts';
-import type { Question, Selector } from './selectors/selector.ts';
+import type { Selector, SelectorQuestion } from './selectors/selector.ts';
 import type { Quotation } from './trust-check.ts';
 
 const PREFIX = 'Human review required: ';
@@ -18,7 +18,11 @@ const NO_QUOTATION = {
 export const PRESENTATION = { revision: 1, prefix: PREFIX, fallbacks: NO_QUOTATION };
 
 /** The items for one answer. Of a selector's words, only the checked excerpts reach them. */
-export function itemsOf(question: Question, result: Result, selectedBy: Selector['kind']): ChecklistItem[] {
+export function itemsOf(
+  question: SelectorQuestion,
+  result: SelectorResult,
+  selectedBy: Selector['kind'],
+): ChecklistItem[] {
   const records = question.passages.map(({ record }) => record);
   if (result.outcome === 'accepted') {
     return result.quotations.map((quotation) => quotedItem(question, quotation, selectedBy));
@@ -55,7 +59,11 @@ export function manualItem(
   };
 }
 
-function quotedItem(question: Question, { record, excerpt }: Quotation, selectedBy: Selector['kind']): ChecklistItem {
+function quotedItem(
+  question: SelectorQuestion,
+  { record, excerpt }: Quotation,
+  selectedBy: Selector['kind'],
+): ChecklistItem {
   const heading = question.passages.find(
     (passage) => passage.record === record && passage.text.includes(excerpt),
   )?.heading;

@@ -8,11 +8,11 @@ import { groupBy, sortedBy, uniqueBy } from '../host/collections.ts';
 import type { Finding } from '../impact/findings.schema.ts';
 import { MAX_ACTIONS } from './answer.schema.ts';
 import { excerptsOf } from './excerpts.ts';
-import type { Question } from './selectors/selector.ts';
+import type { SelectorQuestion } from './selectors/selector.ts';
 
 /** A question, and the finding that it is for, which the selector never sees. */
 export interface Inquiry {
-  question: Question;
+  question: SelectorQuestion;
   finding: Finding | null;
 }
 

@@ -11,7 +11,7 @@ export interface Quotation {
   excerpt: string;
 }
 
-export type Verdict =
+export type TrustResult =
   | { outcome: 'accepted'; quotations: Quotation[] }
   | { outcome: 'abstained'; reason: AbstentionReason }
   | { outcome: 'rejected'; reason: Rejection };
@@ -22,7 +22,7 @@ export const TRUST_CHECK = { revision: 1, commands: COMMAND_FORMS.map(String) };
 const codeBlocks = new WeakMap<EvidenceRecord, { start: number; end: number }[]>();
 
 /** The one check that every selector's answer passes. One bad action rejects the whole answer. */
-export function checkAnswer(answer: unknown, offered: EvidenceRecord[]): Verdict {
+export function checkAnswer(answer: unknown, offered: EvidenceRecord[]): TrustResult {
   const parsed = selectorAnswer.safeParse(answer);
   if (!parsed.success) return rejected('invalid-answer');
   const { actions, abstentionReason } = parsed.data;
@@ -54,6 +54,6 @@ export function isProse(excerpt: string, record: EvidenceRecord): boolean {
   return false;
 }
 
-function rejected(reason: Rejection): Verdict {
+function rejected(reason: Rejection): TrustResult {
   return { outcome: 'rejected', reason };
 }

@@ -1,14 +1,14 @@
 import { remembered } from '../host/collections.ts';
 import { isMajor } from './crossing.ts';
 import type { EvidenceRecord } from './evidence.schema.ts';
-import { type Entry, entriesOf } from './text/entries.ts';
-import { type Label, isAboutUpgrading, labelOf } from './text/labels.ts';
+import { type NoteEntry, noteEntriesOf } from './text/entries.ts';
+import { type Label, headingLabelOf, isAboutUpgrading } from './text/labels.ts';
 import {
   describesChange,
   endsSupport,
   givesInstruction,
   isMarkedBreaking,
-  isRoutine,
+  isUpkeep,
   saysNothing,
 } from './text/wording.ts';
 
@@ -36,10 +36,10 @@ function readPassages(record: EvidenceRecord): Passage[] {
   if (kind === 'deprecated-tag' || kind === 'deprecated-version') {
     return [{ record, heading: record.symbol, text, breaking: false }];
   }
-  const entries = entriesOf(text).filter((entry) => !saysNothing(entry.text) && labelAbove(entry) !== 'aside');
+  const entries = noteEntriesOf(text).filter((entry) => !saysNothing(entry.text) && labelAbove(entry) !== 'aside');
   const hasList = entries.some((entry) => labelAbove(entry) === 'breaking');
   const byWording = !hasList && version !== null && isMajor(version);
-  const inGuide = (entry: Entry): boolean =>
+  const inGuide = (entry: NoteEntry): boolean =>
     kind === 'guide' || kind === 'user-notes' || entry.headings.some(isAboutUpgrading);
   return entries.map((entry) => ({
     record,
@@ -49,23 +49,23 @@ function readPassages(record: EvidenceRecord): Passage[] {
   }));
 }
 
-function isFlagged(entry: Entry): boolean {
+function isFlagged(entry: NoteEntry): boolean {
   const { form, text } = entry;
   const label = labelAbove(entry);
-  if (label === 'removed' && !isRoutine(text)) return true;
+  if (label === 'removed' && !isUpkeep(text)) return true;
   if (label !== 'breaking' && !isMarkedBreaking(text)) return false;
   const isStatement = /^\W*breaking/i.test(text) || (label === 'breaking' && /(?<!`)`[^`\n]+`(?!`)/.test(text));
   // A paragraph may only introduce the list, or thank someone.
   return form !== 'paragraph' || describesChange(text) || givesInstruction(text) || isStatement;
 }
 
-function isGuidance(entry: Entry): boolean {
+function isGuidance(entry: NoteEntry): boolean {
   return labelAbove(entry) !== 'harmless' && (describesChange(entry.text) || givesInstruction(entry.text));
 }
 
-function readsAsBreaking(entry: Entry): boolean {
+function readsAsBreaking(entry: NoteEntry): boolean {
   const { text, headings } = entry;
-  if (isRoutine(text)) return false;
+  if (isUpkeep(text)) return false;
   if (labelAbove(entry) === 'harmless') return endsSupport(text);
   // A long list under "These were renamed:" has its verb in that title.
   const title = headings.at(-1) ?? '';
@@ -76,8 +76,8 @@ function readsAsBreaking(entry: Entry): boolean {
  * The label of the headings above an entry. A "Breaking changes" heading applies at any depth, so "Features" below it
  * are breaking. "Links" below it are not.
  */
-function labelAbove({ headings }: Entry): Label | null {
-  const labels = headings.map(labelOf);
+function labelAbove({ headings }: NoteEntry): Label | null {
+  const labels = headings.map(headingLabelOf);
   if (labels.at(-1) === 'aside') return 'aside';
   return labels.includes('breaking')
     ? 'breaking'

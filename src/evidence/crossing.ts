@@ -27,13 +27,13 @@ export function isMajor(version: string): boolean {
 }
 
 /** The first release of a version's major: 2.0.0 for 2.3.1, and 0.3.0 for 0.3.1. */
-export function majorOf(version: string): string {
+export function firstOfMajor(version: string): string {
   const { major, minor, patch } = parse(version) ?? {};
   return major ? `${major}.0.0` : minor ? `0.${minor}.0` : `0.0.${patch}`;
 }
 
 export function crossesMajor(crossing: Crossing): boolean {
-  return crosses(crossing, majorOf(boundsOf(crossing)[1])) || isMajor(boundsOf(crossing)[1]);
+  return crosses(crossing, firstOfMajor(boundsOf(crossing)[1])) || isMajor(boundsOf(crossing)[1]);
 }
 
 /** The published releases that should have notes. Of the prereleases, that is only one that is moved to. */

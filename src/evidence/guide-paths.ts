@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import coerce from 'semver/functions/coerce.js';
 import { groupBy, sortedBy } from '../host/collections.ts';
-import { type Crossing, boundsOf, crosses, majorOf } from './crossing.ts';
-import { NOTE_FOLDER, noteFileKind, stemOf, titleOf } from './note-files.ts';
+import { type Crossing, boundsOf, crosses, firstOfMajor } from './crossing.ts';
+import { NOTE_FOLDER, noteFileKind, stemOf, titleOfPath } from './note-files.ts';
 import { isOwnUpgrade, versionLedTo } from './text/guide.ts';
 
 /** A file that may be a migration guide, by its path alone. */
@@ -80,7 +80,7 @@ function guideAt(path: string, fromHome: string, crossing: Crossing): GuidePath 
   const parts = fromHome.split('/');
   const isFolderPage = parts.length > 1 && FOLDER_PAGE.test(stemOf(path));
   if (isFolderPage) parts.pop();
-  const [name = '', folder = '', above = ''] = parts.reverse().map((part) => titleOf(part, packageName));
+  const [name = '', folder = '', above = ''] = parts.reverse().map((part) => titleOfPath(part, packageName));
   if (!isOwnUpgrade(name, packageName)) return null;
   const named = versionLedTo(name, packageName);
   const placed = VERSION_FOLDER.test(folder) || GUIDE_WORD.test(folder) ? versionLedTo(folder, packageName) : null;
@@ -101,7 +101,7 @@ function guideAt(path: string, fromHome: string, crossing: Crossing): GuidePath 
   if (!GUIDE_WORD.test(name)) return null;
   // The number follows a word that may be the package's nickname.
   const nicknamed = versionLedTo(name.replace(/(?<= )[a-z]+ (?=v?\d[\d.x]*$)/i, ''), packageName);
-  if (nicknamed === majorOf(boundsOf(crossing)[1])) return { path, version: nicknamed, standing: 'guess' };
+  if (nicknamed === firstOfMajor(boundsOf(crossing)[1])) return { path, version: nicknamed, standing: 'guess' };
   const isUsual =
     noteFileKind(path) === 'guide' && (!fromHome.includes('/') || NOTE_FOLDER.test(posix.dirname(fromHome)));
   return { path, version, standing: isUsual && !isFolderPage ? 'usual' : 'guess' };

@@ -4,10 +4,10 @@ import type { EvidenceRecord } from './evidence.schema.ts';
 import { type Section, recordOf } from './record.ts';
 import { changelogSections } from './text/changelog.ts';
 import {
+  guidePageOf,
   guideSections,
   impliedVersion,
   isOwnUpgrade,
-  pageOf,
   upgradeSections,
   versionLedTo,
   withoutOwnName,
@@ -50,7 +50,7 @@ export function noteFileKind(path: string): NoteFileKind | null {
 /** False for a guide whose name says that it is for another release, or for coming from another library. */
 export function mayConcern(path: string, crossing: Crossing): boolean {
   if (noteFileKind(path) !== 'guide') return true;
-  const title = titleOf(path, crossing.packageName);
+  const title = titleOfPath(path, crossing.packageName);
   const version = versionLedTo(title, crossing.packageName);
   return isOwnUpgrade(title, crossing.packageName) && (version === null || crosses(crossing, version));
 }
@@ -72,8 +72,8 @@ function sectionsOf(file: NoteFile, packageName: string): Section[] {
   if (kind === 'changelog') return changelogSections(file.text, packageName);
   if (kind === 'readme') return upgradeSections(file.text, packageName);
   // `v6.md` may be about moving to 6 or away from it, so the page's title counts before its file name.
-  const { text, titles } = pageOf(file.text);
-  const names = [...titles.map((title) => withoutOwnName(title, packageName)), titleOf(file.path, packageName)];
+  const { text, titles } = guidePageOf(file.text);
+  const names = [...titles.map((title) => withoutOwnName(title, packageName)), titleOfPath(file.path, packageName)];
   const [title = '', placed = null] = [titles[0], file.guideTo];
   const implied = !title || versionLedTo(title, packageName) ? null : impliedVersion(title, text, placed);
   const named = names.map((name) => versionLedTo(name, packageName)).find(Boolean);
@@ -85,7 +85,7 @@ function sectionsOf(file: NoteFile, packageName: string): Section[] {
 }
 
 /** A file's name as words, less the date or the number that orders it in a site, and less the package's name. */
-export function titleOf(path: string, packageName: string): string {
+export function titleOfPath(path: string, packageName: string): string {
   const words = stemOf(path)
     .replace(/^\d{4}-\d\d-\d\d-|^\d+[-_.](?!to\b|x\b|\d)/, '')
     .replace(/([a-z])([A-Z])|([A-Za-z]{2})(\d)/g, '$1$3 $2$4')

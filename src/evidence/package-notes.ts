@@ -8,7 +8,7 @@ import type { EvidenceRecord } from './evidence.schema.ts';
 import { NOTE_FOLDER, type NoteFile, mayConcern, noteFileKind, recordsOfFile } from './note-files.ts';
 
 /** What one source has. */
-export interface Found {
+export interface SourceNotes {
   records: EvidenceRecord[];
   /** Why a release may have no record although the whole source was read. */
   absence: string;
@@ -17,7 +17,7 @@ export interface Found {
 }
 
 /** The notes in the package. `earlier` is the lower version, where that could be had. */
-export function packageNotes(crossing: Crossing, files: PackedFiles, earlier: PackedFiles | null): Found {
+export function packageNotes(crossing: Crossing, files: PackedFiles, earlier: PackedFiles | null): SourceNotes {
   const paths = notePaths(files).filter((path) => mayConcern(path, crossing));
   const tooLarge = paths.filter((path) => !isWithinLimit(files, path));
   const oldTexts = earlier === null ? [] : oldGuidance(earlier);

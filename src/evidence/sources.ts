@@ -10,7 +10,7 @@ import { deprecatedTags } from './deprecated-tags.ts';
 import type { EvidenceRecord, NotesGap } from './evidence.schema.ts';
 import type { GitHub } from './github/client.ts';
 import { repositoryNotes } from './github/notes.ts';
-import { type Found, packageNotes, readmeOf } from './package-notes.ts';
+import { type SourceNotes, packageNotes, readmeOf } from './package-notes.ts';
 import { recordOf } from './record.ts';
 
 /** Everything on one crossing: from the registry, the package's two versions and its repository. */
@@ -37,7 +37,7 @@ export async function readSources(
   const crossed = releasesCrossed(crossing, published);
   const tagsOf = (version: string, files: Lookup<PackedFiles>): Promise<EvidenceRecord[]> | [] =>
     files.ok ? deprecatedTags(name, version, files.value) : [];
-  const sources: Found[] = [];
+  const sources: SourceNotes[] = [];
   if (later.ok) {
     const shipped = packageNotes(crossing, later.value, earlier.ok ? earlier.value : null);
     const manifest = later.value.read('package.json') ?? '';

@@ -4,7 +4,7 @@ import * as z from 'zod';
 export const diagnostic = z.object({ code: z.string(), message: z.string() });
 export type Diagnostic = z.infer<typeof diagnostic>;
 
-export const errorDocument = z.object({
+const errorDocument = z.object({
   schemaVersion: z.literal(1),
   error: z.object({ code: z.string(), message: z.string(), hint: z.string().nullable() }),
 });

@@ -10,7 +10,7 @@ import {
   previewReport,
   status,
 } from './report.schema.ts';
-import { loading, site, loadContext } from './snapshot/snapshot.schema.ts';
+import { importSite, loadContext, loading } from './snapshot/snapshot.schema.ts';
 
 const requestId = z.union([z.string(), z.number()]);
 export type RequestId = z.infer<typeof requestId>;
@@ -96,7 +96,7 @@ const page = z.object({
   nextPage: z.string().nullable(),
 });
 
-const importLine = site.extend({
+const importLine = importSite.extend({
   owner: z.string().describe('The workspace or the name@version that holds the file'),
   loading,
   condition: z.string().nullable(),

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { siteOf, withPlannedMoves } from '../apply/admission/specifier-edits.ts';
+import { specifierSiteOf, withPlannedMoves } from '../apply/admission/specifier-edits.ts';
 import { sortedUnique } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
 import { readTextFile } from '../host/files.ts';
@@ -83,7 +83,7 @@ function movesInSettings({ targets }: Plan, root: InstallRoot): DirectMove[] {
         name,
         packageName,
         version: to,
-        site: siteOf(root, edit),
+        site: specifierSiteOf(root, edit),
         role: edit.keys[0] === 'overrides' ? 'override' : 'catalog',
         workspaces: root.workspaces.filter(({ path }) => workspaces.includes(path)).map(({ pathInRoot }) => pathInRoot),
         before: edit.before,

@@ -1,6 +1,6 @@
 import type { NoCure } from '../advisories/advisories.schema.ts';
 import { gravestFirst } from '../advisories/advisory.ts';
-import { type Route, developmentOnly, routeFinder } from '../advisories/chains.ts';
+import { type DependencyRoute, developmentOnly, routeFinder } from '../advisories/chains.ts';
 import { type Cure, blockersOf, isRoutine } from '../advisories/cure/cures.ts';
 import { isPublished } from '../advisories/locked.ts';
 import { sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
@@ -93,8 +93,8 @@ async function withCures(context: Context, exposed: ExposedRoot, options: AuditO
   }));
 }
 
-function chainFields(routes: Route[]): Pick<AuditedAdvisory, 'chains' | 'productionChain'> {
-  const chainOf = ({ workspace, path }: Route): string[] => [workspace, ...path.map(labelOf)];
+function chainFields(routes: DependencyRoute[]): Pick<AuditedAdvisory, 'chains' | 'productionChain'> {
+  const chainOf = ({ workspace, path }: DependencyRoute): string[] => [workspace, ...path.map(labelOf)];
   const shipped = routes.find(({ isShipped }) => isShipped);
   return {
     chains: sortedBy(uniqueBy(routes.map(chainOf), String), (chain) => chain.join('\0')),

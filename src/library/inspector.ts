@@ -7,7 +7,7 @@ import { elementCosts } from '../inspect/queries/element-costs.ts';
 import { explain } from '../inspect/queries/explain.ts';
 import { listPage, treePage } from '../inspect/queries/pages.ts';
 import { preparationOf } from '../inspect/queries/preparation.ts';
-import { reportOf } from '../inspect/queries/report.ts';
+import { inspectReportOf } from '../inspect/queries/report.ts';
 import { SourceReader } from '../inspect/queries/source.ts';
 import { subjectOf } from '../inspect/queries/subjects.ts';
 import { withContent } from '../inspect/snapshot/content.ts';
@@ -58,12 +58,12 @@ export class Inspector {
   }
 
   async capture(request: RequestOf<'capture'> = {}, task: CaptureTask = {}): Promise<ResultOf<'capture'>> {
-    return reportOf(await this.#asLatest(this.#captured(request, task)), task);
+    return inspectReportOf(await this.#asLatest(this.#captured(request, task)), task);
   }
 
   async read(request: RequestOf<'read'> = {}, task: Task = {}): Promise<ResultOf<'read'>> {
     const view = await this.#view(request.snapshotId);
-    if (request.element === undefined) return reportOf(view, task);
+    if (request.element === undefined) return inspectReportOf(view, task);
     const subject = await subjectOf(view, this.#reader, request.element, task);
     if ('entry' in subject)
       return this.#reader.linesOf(view, subject.id, subject, 'exported' in subject ? subject.exported : null, request);
@@ -117,7 +117,7 @@ export class Inspector {
     );
     return {
       preparation: preparationOf((await planning).packages),
-      report: await reportOf(prepared, task),
+      report: await inspectReportOf(prepared, task),
       failures: await downloading,
     };
   }
@@ -143,7 +143,7 @@ export class Inspector {
     const roots = await Promise.all(context.roots.map((root) => graphToday(context, root)));
     const draft = outline(roots, context.workspace, loadContext);
     if (request.outline) return this.#kept(sealed(draft));
-    onOutline?.(await reportOf(this.#retained(sealed(draft)), task));
+    onOutline?.(await inspectReportOf(this.#retained(sealed(draft)), task));
     return this.#kept(sealed(await withLinks(await measured(context, draft), surroundingsOf(context))));
   }
 

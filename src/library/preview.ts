@@ -3,7 +3,7 @@ import { SnapshotView } from '../inspect/costs/view.ts';
 import { preparationOf } from '../inspect/queries/preparation.ts';
 import type { PreviewReport } from '../inspect/report.schema.ts';
 import { withContent } from '../inspect/snapshot/content.ts';
-import { type Draft, lacksContent, presentPackages, sealed } from '../inspect/snapshot/draft.ts';
+import { type SnapshotDraft, lacksContent, presentPackages, sealed } from '../inspect/snapshot/draft.ts';
 import { outline } from '../inspect/snapshot/outline.ts';
 import type { Package, Snapshot, LoadContext } from '../inspect/snapshot/snapshot.schema.ts';
 import { SnapshotStore } from '../inspect/snapshot/store.ts';
@@ -78,7 +78,7 @@ export async function previewWithSnapshots(
  * The packages that the change adds, removes or places, and whose content is not known yet. A placed package counts
  * with all its dependencies.
  */
-function packagesAtIssue(before: Draft, after: Draft, placed: Set<string>): Package[] {
+function packagesAtIssue(before: SnapshotDraft, after: SnapshotDraft, placed: Set<string>): Package[] {
   const [was, is] = [groupBy(presentPackages(before), labelOf), groupBy(presentPackages(after), labelOf)];
   const differing = [...was, ...is]
     .filter(([label]) => was.get(label)?.length !== is.get(label)?.length)

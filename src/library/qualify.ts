@@ -7,9 +7,9 @@ export type QualifyOptions = Omit<SelectorOptions, 'experimental'> & Task;
 /** Evaluates a selector, by default apm's own, and stores the verdict. It needs no project. */
 export async function qualify(options: QualifyOptions = {}): Promise<Qualification> {
   const selector = await namedSelector(options);
-  const { evaluate } = await import('../checklist/qualification/evaluate.ts');
+  const { evaluateSelector } = await import('../checklist/qualification/evaluate.ts');
   const { storeQualification } = await import('../checklist/qualification/records.ts');
-  const record = await evaluate(selector, options);
+  const record = await evaluateSelector(selector, options);
   await storeQualification(record);
   return record;
 }

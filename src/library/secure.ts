@@ -2,7 +2,7 @@ import type { AdvisoryChanges, NoCure, Vulnerability } from '../advisories/advis
 import { forerunnerFinder, labelsIn, usedBy } from '../advisories/chains.ts';
 import { advisoryChanges } from '../advisories/changes.ts';
 import { type Cure, type Cures, blockersOf, isRoutine } from '../advisories/cure/cures.ts';
-import type { Step } from '../advisories/cure/steps.ts';
+import type { CureStep } from '../advisories/cure/steps.ts';
 import { countedAdvisories } from '../advisories/wording.ts';
 import { groupBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
@@ -129,8 +129,8 @@ function whyTheyStay(
 }
 
 /** Cures that each work alone can rule one another out. Then the gravest advisories come first. */
-async function stepsForAll(cures: Cures, goals: Vulnerability[]): Promise<Step[]> {
-  let taken = { goals: [] as Vulnerability[], steps: [] as Step[] };
+async function stepsForAll(cures: Cures, goals: Vulnerability[]): Promise<CureStep[]> {
+  let taken = { goals: [] as Vulnerability[], steps: [] as CureStep[] };
   async function take(more: Vulnerability[]): Promise<void> {
     const [first, ...rest] = [...taken.goals, ...more];
     if (!first) return;
@@ -146,7 +146,7 @@ async function stepsForAll(cures: Cures, goals: Vulnerability[]): Promise<Step[]
 }
 
 /** The user's own selections win. A step is dropped if they move its package, or remove the copy that it would move. */
-async function besideSelected(cures: Cures, steps: Step[], selections: string[]): Promise<Step[]> {
+async function besideSelected(cures: Cures, steps: CureStep[], selections: string[]): Promise<CureStep[]> {
   if (selections.length === 0 || steps.length === 0) return steps;
   const { targets, after } = await cures.resolve(selections);
   const staying = labelsIn(after);

@@ -6,7 +6,7 @@ import { unresolvedIn } from '../inspect/costs/costs.ts';
 import { SnapshotView } from '../inspect/costs/view.ts';
 import { preparationOf } from '../inspect/queries/preparation.ts';
 import { type Surroundings, downloadOf, withContent } from '../inspect/snapshot/content.ts';
-import { type Draft, sealed } from '../inspect/snapshot/draft.ts';
+import { type SnapshotDraft, sealed } from '../inspect/snapshot/draft.ts';
 import { withInstall } from '../inspect/snapshot/install.ts';
 import { installedGraph } from '../inspect/snapshot/installed-graph.ts';
 import { type RootGraph, outline } from '../inspect/snapshot/outline.ts';
@@ -54,7 +54,7 @@ export async function preparable(context: Context, view: SnapshotView): Promise<
  * Adds the install, the packages' content and the project's imports to an outline. It reads only the project and apm's
  * cache.
  */
-export async function measured(context: Context, outlined: Draft): Promise<Draft> {
+export async function measured(context: Context, outlined: SnapshotDraft): Promise<SnapshotDraft> {
   const { project, task, preferences } = context;
   const installed = await withInstall(outlined, project.directory, task);
   const draft = await withContent(installed, surroundingsOf(context));

@@ -12,7 +12,7 @@ import { hasRepairs } from '../plan-file/repairs.ts';
 import { keepSourceCopy } from '../plan-file/source-copy.ts';
 import { findWorkspace } from '../project/project.ts';
 import { PlanParts } from '../trial/plan-parts.ts';
-import { reportOf } from '../trial/report.ts';
+import { tryReportOf } from '../trial/report.ts';
 import { INSTALL } from '../trial/runs.ts';
 import { findCulprits } from '../trial/search.ts';
 import { withTestbed } from '../trial/testbed.ts';
@@ -81,7 +81,7 @@ export async function tryPlan(plan: Plan, options: TryOptions): Promise<Trial> {
 
   const kept = outcome.kept && (await parts.planOf(outcome.kept.flat()));
   if (kept && kept !== plan && kept.files.length > 0) await keepSourceCopy(kept, context.project);
-  return { report: reportOf(outcome, preview, setup), plan: kept };
+  return { report: tryReportOf(outcome, preview, setup), plan: kept };
 }
 
 function validate(scripts: string[], timeout: number | undefined): void {

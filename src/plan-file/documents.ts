@@ -68,7 +68,7 @@ export function refuseToReplace(path: string, markerKey: string, what: string): 
   throw new ApmError('would-overwrite', `${path} exists and is not a ${what}.`, { hint: 'Choose another file name.' });
 }
 
-export function serialised(document: object): string {
+function serialised(document: object): string {
   return `${JSON.stringify(document, null, 2)}\n`;
 }
 

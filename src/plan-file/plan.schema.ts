@@ -5,13 +5,14 @@ import { diagnostic } from '../host/diagnostic.schema.ts';
 import { coverage, finding } from '../impact/findings.schema.ts';
 import { impactMap } from '../impact/map/impact-map.schema.ts';
 import { verdict } from '../impact/verdict.schema.ts';
+import { MANAGER_NAMES } from '../managers/known-managers.ts';
 import { blocker, packageChange, target } from '../plan/resolution.schema.ts';
 import { freshness } from '../registry/freshness.schema.ts';
 import { NO_REPAIRS, plannedRepairs } from './repairs.schema.ts';
 
 const digest = z.string().regex(/^sha256:[0-9a-f]{64}$/);
 
-export const plannedFile = z.object({
+const plannedFile = z.object({
   path: z.string(),
   role: z.enum(['manifest', 'catalog', 'lock']),
   before: digest.nullable().describe('Null where the file is new'),
@@ -81,7 +82,7 @@ export const plan = z.object({
   steps: z.array(step),
   executor: z.object({
     planFormat: z.literal([1, 2]).describe('2 where the plan has repairs, which earlier releases would leave out'),
-    manager: z.enum(['npm', 'pnpm', 'yarn', 'bun']).nullable(),
+    manager: z.enum(MANAGER_NAMES).nullable(),
     major: z.number().nullable().describe('Null where no manager ran'),
   }),
   shipment: z.object({ overTheAir: z.enum(['eligible', 'ineligible', 'unknown']), reason: z.string() }),

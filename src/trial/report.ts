@@ -3,14 +3,14 @@ import { sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { firstFew, workspaceInWords } from '../host/plain-text.ts';
 import type { Target } from '../plan/resolution.schema.ts';
-import type { Outcome } from './search.ts';
+import type { SearchOutcome } from './search.ts';
 import type { TestbedSetup } from './testbed.ts';
-import type { Move, TryReport } from './try.schema.ts';
+import type { TriedMove, TryReport } from './try.schema.ts';
 
 const MOST_NAMED = 4;
 
-export function reportOf(
-  { status, culprits, kept, unreliable, runs }: Outcome<Target[]>,
+export function tryReportOf(
+  { status, culprits, kept, unreliable, runs }: SearchOutcome<Target[]>,
   preview: ApplyPreview,
   { scripts, runScripts, today }: TestbedSetup,
 ): TryReport {
@@ -48,7 +48,7 @@ export function reportOf(
   };
 }
 
-function movesOf(targets: Target[]): Move[] {
-  const label = ({ name, from, to }: Move): string => `${name} ${from} ${to}`;
+function movesOf(targets: Target[]): TriedMove[] {
+  const label = ({ name, from, to }: TriedMove): string => `${name} ${from} ${to}`;
   return sortedBy(uniqueBy(targets, label), label).map(({ name, from, to }) => ({ name, from, to }));
 }

@@ -1,10 +1,10 @@
-import type { Failure, Unreliable } from './try.schema.ts';
+import type { ScriptFailure, Unreliable } from './try.schema.ts';
 
 /** Used in place of a script's name when the install itself failed. */
 export const INSTALL = 'install';
 
 /** Installs these groups' upgrades afresh, and gives the failures among these scripts, or that of the install. */
-export type Run<Group> = (groups: Group[], scripts: string[]) => Promise<Failure[]>;
+export type RunGroups<Group> = (groups: Group[], scripts: string[]) => Promise<ScriptFailure[]>;
 
 /** Ends a search that has relied on a script which turns out to flake. */
 export class Flake extends Error {}
@@ -17,17 +17,17 @@ export class Runs<Group> {
   readonly unreliable = new Map<string, Unreliable>();
   readonly #all: Group[];
   readonly #scripts: string[];
-  readonly #run: Run<Group>;
-  readonly #latest = new Map<string, Failure[]>();
+  readonly #run: RunGroups<Group>;
+  readonly #latest = new Map<string, ScriptFailure[]>();
 
-  constructor(all: Group[], scripts: string[], run: Run<Group>) {
+  constructor(all: Group[], scripts: string[], run: RunGroups<Group>) {
     this.#all = all;
     this.#scripts = scripts;
     this.#run = run;
   }
 
   /** Runs all scripts without the plan and with it, and gives the failures with it. */
-  async begin(): Promise<Failure[]> {
+  async begin(): Promise<ScriptFailure[]> {
     const failures = await this.#fresh([], this.#scripts);
     for (const failure of failures) this.#distrust(failure, 'fails');
     if (failures.length > 0) await this.#fresh([], this.#scripts);
@@ -35,13 +35,13 @@ export class Runs<Group> {
   }
 
   /** The first failure that counts, by the last run of these groups or else by a new one. */
-  async failure(groups: Group[]): Promise<Failure | undefined> {
+  async failure(groups: Group[]): Promise<ScriptFailure | undefined> {
     const known = this.unreliable.has(INSTALL) ? [] : this.#latest.get(this.#keyOf(groups));
     return known ? known.find(({ script }) => !this.unreliable.has(script)) : this.again(groups);
   }
 
   /** Like `failure`, but always by a new run. It throws a `Flake` if that contradicts the last run. */
-  async again(groups: Group[]): Promise<Failure | undefined> {
+  async again(groups: Group[]): Promise<ScriptFailure | undefined> {
     const trusted = this.#scripts.filter((script) => !this.unreliable.has(script));
     const distrusted = this.unreliable.size;
     const failures = await this.#fresh(groups, trusted);
@@ -54,7 +54,7 @@ export class Runs<Group> {
     throw new Flake();
   }
 
-  async #fresh(groups: Group[], scripts: string[]): Promise<Failure[]> {
+  async #fresh(groups: Group[], scripts: string[]): Promise<ScriptFailure[]> {
     this.count++;
     const key = this.#keyOf(groups);
     const [before, now] = [this.#latest.get(key), await this.#run(groups, scripts)];
@@ -69,7 +69,7 @@ export class Runs<Group> {
     return now;
   }
 
-  #distrust(failure: Failure, behaviour: Unreliable['behaviour']): void {
+  #distrust(failure: ScriptFailure, behaviour: Unreliable['behaviour']): void {
     this.unreliable.set(failure.script, { ...failure, behaviour });
   }
 

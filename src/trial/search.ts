@@ -1,20 +1,20 @@
 import { groupBy } from '../host/collections.ts';
-import { Flake, INSTALL, type Run, Runs } from './runs.ts';
+import { Flake, INSTALL, type RunGroups, Runs } from './runs.ts';
 import { Subsets, turningPoint } from './subsets.ts';
-import type { Failure, TryReport, Unreliable } from './try.schema.ts';
+import type { ScriptFailure, TryReport, Unreliable } from './try.schema.ts';
 
 export interface Experiments<Group> {
-  run: Run<Group>;
+  run: RunGroups<Group>;
   canPlan(groups: Group[]): Promise<boolean>;
 }
 
 export interface Culprit<Group> {
   /** Several where they fail only together. Groups that can't be planned apart are one part. */
   parts: Group[][];
-  failure: Failure;
+  failure: ScriptFailure;
 }
 
-export interface Outcome<Group> {
+export interface SearchOutcome<Group> {
   status: TryReport['status'];
   culprits: Culprit<Group>[];
   /** The groups that passed a run together. Null if the scripts are too unreliable to say. */
@@ -37,7 +37,7 @@ export async function findCulprits<Group>(
   all: Group[],
   scripts: string[],
   { run, canPlan }: Experiments<Group>,
-): Promise<Outcome<Group>> {
+): Promise<SearchOutcome<Group>> {
   const runs = new Runs(all, scripts, run);
   const subsets = new Subsets(all, canPlan);
   const fails = async (groups: Group[]): Promise<boolean> => !!(await runs.failure(await subsets.with(groups)));

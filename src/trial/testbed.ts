@@ -10,7 +10,7 @@ import { MINUTE } from '../host/limits.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { type ProjectCopy, withProjectCopy } from '../project/copy/project-copy.ts';
 import { INSTALL } from './runs.ts';
-import type { Failure } from './try.schema.ts';
+import type { ScriptFailure } from './try.schema.ts';
 
 export interface TestbedSetup extends Pick<PreparedInstall, 'installer' | 'site' | 'today'> {
   checkout: Checkout;
@@ -29,7 +29,11 @@ export interface Variant {
   planned: Inventory;
 }
 
-export type RunVariant = (variant: Variant, scripts: string[], tell: (step: string) => void) => Promise<Failure[]>;
+export type RunVariant = (
+  variant: Variant,
+  scripts: string[],
+  tell: (step: string) => void,
+) => Promise<ScriptFailure[]>;
 
 const LONGEST_MS = 30 * MINUTE;
 /** A script that has passed gets ten times what it took, and at least this. */
@@ -64,7 +68,10 @@ export function withTestbed<T>(setup: TestbedSetup, work: (run: RunVariant) => P
     }
 
     /** `act` gives the output of a failure, and null for a pass. */
-    async function step(script: string, act: (manager: Installer) => Promise<string | null>): Promise<Failure | null> {
+    async function step(
+      script: string,
+      act: (manager: Installer) => Promise<string | null>,
+    ): Promise<ScriptFailure | null> {
       const started = performance.now();
       const limit = AbortSignal.timeout(Math.ceil(limits.get(script) ?? LONGEST_MS));
       const signal = AbortSignal.any([limit, ...(checkout.signal ? [checkout.signal] : [])]);
@@ -79,7 +86,7 @@ export function withTestbed<T>(setup: TestbedSetup, work: (run: RunVariant) => P
       return { script, output: copy.withoutPaths(own).trim(), timedOut: limit.aborted };
     }
 
-    const install = (): Promise<Failure | null> =>
+    const install = (): Promise<ScriptFailure | null> =>
       step(INSTALL, async (manager) => {
         const { status, output } = await manager.install(runScripts);
         // The line that names the manager's log is dropped, because it contains the time and would differ on every run.
@@ -96,7 +103,7 @@ export function withTestbed<T>(setup: TestbedSetup, work: (run: RunVariant) => P
         const inventory = { ...variant.planned, root: { ...variant.planned.root, directory } };
         await carryOver({ survey: today, pathOf }, checkout.inventory, { ...site, inventory }, false);
       }
-      const failures: Failure[] = [];
+      const failures: ScriptFailure[] = [];
       for (const name of setup.scripts.slice(0, setup.scripts.findLastIndex((each) => scripts.includes(each)) + 1)) {
         tell(`running ${name}`);
         const failure = await step(name, async (manager) => {

@@ -2,14 +2,14 @@ import * as z from 'zod';
 import { diagnostic } from '../host/diagnostic.schema.ts';
 
 const move = z.object({ name: z.string(), from: z.string(), to: z.string() });
-export type Move = z.infer<typeof move>;
+export type TriedMove = z.infer<typeof move>;
 
 const failure = z.object({
   script: z.string().describe('`install` where the install itself failed'),
   output: z.string().describe('The end of what it printed, without credentials'),
   timedOut: z.boolean(),
 });
-export type Failure = z.infer<typeof failure>;
+export type ScriptFailure = z.infer<typeof failure>;
 
 const culprit = failure.extend({
   targets: z.array(move),
@@ -23,7 +23,7 @@ const unreliable = failure.extend({
 });
 export type Unreliable = z.infer<typeof unreliable>;
 
-export const tryReport = z.object({
+const tryReport = z.object({
   schemaVersion: z.literal(1),
   status: z.enum(['passed', 'failed', 'baseline-failed']),
   fingerprint: z.string().describe('Of the plan that was tried'),

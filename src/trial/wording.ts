@@ -1,6 +1,6 @@
 import { counted } from '../host/plain-text.ts';
 import { INSTALL } from './runs.ts';
-import type { Failure, Move, TryReport, Unreliable } from './try.schema.ts';
+import type { ScriptFailure, TriedMove, TryReport, Unreliable } from './try.schema.ts';
 
 const inWords = new Intl.ListFormat('en-GB');
 
@@ -21,7 +21,7 @@ export function tryHeadline({ status, scripts, culprits, kept, leftOut }: TryRep
   return `✗ ${blamed} of ${total} ${blamed === 1 ? 'is' : 'are'} at fault.${rest}`;
 }
 
-export function describeMoves(moves: Move[]): string {
+export function describeMoves(moves: TriedMove[]): string {
   return inWords.format(moves.map(({ name, from, to }) => `${name} ${from} → ${to}`));
 }
 
@@ -34,6 +34,6 @@ export function describeUnreliable(unreliable: Unreliable): string {
   return `${describeFailure(unreliable)} ${UNRELIABLE[unreliable.behaviour]}.`;
 }
 
-function describeFailure({ script, timedOut }: Failure): string {
+function describeFailure({ script, timedOut }: ScriptFailure): string {
   return `${script === INSTALL ? 'The install' : `The script ${script}`} ${timedOut ? 'runs out of time' : 'fails'}`;
 }

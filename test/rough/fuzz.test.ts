@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { changelogSections } from '../../src/evidence/text/changelog.ts';
-import { entriesOf } from '../../src/evidence/text/entries.ts';
+import { noteEntriesOf } from '../../src/evidence/text/entries.ts';
 import { guideSections, upgradeSections } from '../../src/evidence/text/guide.ts';
 import { ApmError } from '../../src/host/errors.ts';
 import { plainLine } from '../../src/host/plain-text.ts';
@@ -87,7 +87,7 @@ test('sections and entries are exact parts of their notes', () => {
       guideSections(text, 'kit', '2.0.0'),
       upgradeSections(text, 'kit'),
     ];
-    for (const part of [...sections.flat(), ...entriesOf(text)]) expect(text).toContain(part.text);
+    for (const part of [...sections.flat(), ...noteEntriesOf(text)]) expect(text).toContain(part.text);
   });
 });
 

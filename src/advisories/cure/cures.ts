@@ -10,16 +10,16 @@ import type { Hold, Holds } from '../../project/holds/holds.ts';
 import { projectPath } from '../../project/install-root.ts';
 import type { CureKind, NoCure, Vulnerability } from '../advisories.schema.ts';
 import { labelsIn, usedBy } from '../chains.ts';
-import type { Published } from '../service.ts';
+import type { PackageVersion } from '../service.ts';
 import { BRINGS_ANOTHER, whyNoCure } from './no-cure.ts';
 import { offendersIn, releasesLeadingTo } from './proof.ts';
-import { selectionsFor, stepsOf } from './selections.ts';
-import { type Search, type Step, declarationsOf, stepsAway } from './steps.ts';
+import { selectionsForSteps, stepsOf } from './selections.ts';
+import { type CureSearch, type CureStep, declarationsLocking, stepsAway } from './steps.ts';
 import { Successors } from './successors.ts';
 
 export interface Cure {
   kind: CureKind;
-  steps: Step[];
+  steps: CureStep[];
   selections: string[];
   /** The selections for a second plan, where the first only makes room for the cure. */
   afterwards: string[];
@@ -99,8 +99,8 @@ export class Cures {
     }
   }
 
-  selectionsFor(steps: Step[]): string[] {
-    return selectionsFor(this.#settings.baseline, steps, this.#settings.isPlaced);
+  selectionsFor(steps: CureStep[]): string[] {
+    return selectionsForSteps(this.#settings.baseline, steps, this.#settings.isPlaced);
   }
 
   resolve(selections: string[]): Promise<Upgrade> {
@@ -110,7 +110,7 @@ export class Cures {
   async #search(goals: Goals, routineOnly: boolean, makesRoom: boolean): Promise<Cure | NoCure> {
     const { registry } = this.#baseline;
     const struck = new Set<string>();
-    const allows = (from: Published, to: string): boolean =>
+    const allows = (from: PackageVersion, to: string): boolean =>
       !struck.has(`${from.name}@${to}`) && (!routineOnly || this.#isWithinLimits(from, to));
     const search = { baseline: this.#baseline, successors: this.#successors, allows };
     let blocked: Cure | undefined;
@@ -148,12 +148,12 @@ export class Cures {
    * Resolves with as few selections as possible. When a declared package moves, most managers also move it for the
    * parents that share its copy.
    */
-  async #leanest(all: Step[], goals: Goals): Promise<{ steps: Step[]; upgrade: Upgrade }> {
-    const resolved = async (steps: Step[]): Promise<{ steps: Step[]; upgrade: Upgrade }> => ({
+  async #leanest(all: CureStep[], goals: Goals): Promise<{ steps: CureStep[]; upgrade: Upgrade }> {
+    const resolved = async (steps: CureStep[]): Promise<{ steps: CureStep[]; upgrade: Upgrade }> => ({
       steps,
       upgrade: await this.resolve(this.selectionsFor(steps)),
     });
-    const moveOf = ({ from, to }: Step): string => `${labelOf(from)} ${to}`;
+    const moveOf = ({ from, to }: CureStep): string => `${labelOf(from)} ${to}`;
     const declared = new Set(all.filter((step) => 'declaration' in step).map(moveOf));
     const lean = await resolved(all.filter((step) => 'declaration' in step || !declared.has(moveOf(step))));
     return this.#leftBy(lean.upgrade, goals).length === 0 ? lean : resolved(all);
@@ -165,15 +165,15 @@ export class Cures {
   }
 
   /** The moves in the lock alone that finish a cure, once this upgrade has made room for them. */
-  async #laterSteps(search: Search, { after }: Upgrade, left: Vulnerability[]): Promise<Step[]> {
+  async #laterSteps(search: CureSearch, { after }: Upgrade, left: Vulnerability[]): Promise<CureStep[]> {
     const baseline = { ...search.baseline, graph: this.#inScope(after), rows: [] };
     const steps = await stepsAway({ ...search, baseline }, left);
     return Array.isArray(steps) ? steps : [];
   }
 
-  #cureOf(own: Step[], later: Step[], upgrade: Upgrade, goals: Goals): Cure {
+  #cureOf(own: CureStep[], later: CureStep[], upgrade: Upgrade, goals: Goals): Cure {
     const { baseline, isPlaced } = this.#settings;
-    const added = (origin: string): Step[] =>
+    const added = (origin: string): CureStep[] =>
       upgrade.targets.filter((target) => target.origin === origin).flatMap((target) => stepsOf(baseline, target));
     const steps = [...own, ...added('companion')];
     const holds = [...steps, ...added('required'), ...later].map(({ from, to }) => this.#holdAgainst(from, to));
@@ -187,20 +187,20 @@ export class Cures {
       kind: kinds.find(([, applies]) => applies)?.[0] ?? 'lock',
       steps,
       selections: this.selectionsFor(steps),
-      afterwards: selectionsFor({ ...baseline, graph: upgrade.after }, later, isPlaced),
+      afterwards: selectionsForSteps({ ...baseline, graph: upgrade.after }, later, isPlaced),
       upgrade,
       held: holds.find((hold) => hold !== null) ?? null,
     };
   }
 
-  #isWithinLimits(from: Published, to: string): boolean {
-    const isInRange = declarationsOf(this.#baseline, from).every(
+  #isWithinLimits(from: PackageVersion, to: string): boolean {
+    const isInRange = declarationsLocking(this.#baseline, from).every(
       ({ specifier }) => specifier.isTag || satisfies(to, specifier.range, { loose: true }),
     );
     return isInRange && !this.#holdAgainst(from, to);
   }
 
-  #holdAgainst({ name: packageName, version: from }: Published, to: string): Cure['held'] {
+  #holdAgainst({ name: packageName, version: from }: PackageVersion, to: string): Cure['held'] {
     const rows = this.#baseline.rows.filter((row) => row.packageName === packageName && row.current === from);
     for (const { name, declarations } of rows.length > 0 ? rows : [{ name: packageName, declarations: [] }]) {
       const hold = this.#settings.holds.on({ name, packageName, from, declarations }).find((one) => !one.allows(to));

@@ -1,6 +1,6 @@
 import type { NoCure, Vulnerability } from '../advisories.schema.ts';
 import { flawOf } from '../advisory.ts';
-import type { Published } from '../service.ts';
+import type { PackageVersion } from '../service.ts';
 import type { Successors } from './successors.ts';
 
 export const BRINGS_ANOTHER: NoCure = {
@@ -9,7 +9,7 @@ export const BRINGS_ANOTHER: NoCure = {
 };
 
 /** Why no steps lead away from a vulnerable version. `stuckAt` is the package at the top that could not be freed. */
-export async function whyNoCure(successors: Successors, goal: Vulnerability, stuckAt: Published): Promise<NoCure> {
+export async function whyNoCure(successors: Successors, goal: Vulnerability, stuckAt: PackageVersion): Promise<NoCure> {
   const clearing = (await successors.of(goal)).filter(({ flaws }) => !flaws.has(flawOf(goal)));
   const safe = clearing.filter(({ bringsAnother }) => !bringsAnother);
   const first = safe.find(({ withheldBy }) => !withheldBy) ?? safe[0];

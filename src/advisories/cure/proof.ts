@@ -7,14 +7,14 @@ import type { Registry } from '../../registry/registry.ts';
 import type { Vulnerability } from '../advisories.schema.ts';
 import { forerunnerFinder, labelsIn } from '../chains.ts';
 import { advisoryChanges } from '../changes.ts';
-import type { Step } from './steps.ts';
+import type { CureStep } from './steps.ts';
 
 /** The new versions, as `name@version`, that bring an advisory or still have the flaw of a goal. */
 export async function offendersIn(
   registry: Registry,
   upgrade: Upgrade,
   goals: Vulnerability[],
-  steps: Step[],
+  steps: CureStep[],
 ): Promise<string[]> {
   const { before, after } = upgrade;
   const changes = await advisoryChanges(registry, before, after, { changedOnly: true, insists: true });
@@ -32,7 +32,7 @@ export async function offendersIn(
 export async function releasesLeadingTo(
   registry: Registry,
   offenders: string[],
-  { from: { name }, to }: Step,
+  { from: { name }, to }: CureStep,
   graph: LockGraph,
 ): Promise<string[]> {
   const moved = [...graph.instances.values()].find((one) => one.name === name && one.version === to);

@@ -5,13 +5,17 @@ import type { Target } from '../../plan/resolution.schema.ts';
 import { directChoice } from '../../plan/targets/direct.ts';
 import { selectionsOf } from '../../plan/targets/selection-text.ts';
 import { routeFinder } from '../chains.ts';
-import type { Step } from './steps.ts';
+import type { CureStep } from './steps.ts';
 
 /**
  * The shortest selections for these steps. If `isPlaced` says so, a transitive one names its workspaces, because a bare
  * name would be looked for in another install root.
  */
-export function selectionsFor(baseline: Baseline, steps: Step[], isPlaced: (name: string) => boolean): string[] {
+export function selectionsForSteps(
+  baseline: Baseline,
+  steps: CureStep[],
+  isPlaced: (name: string) => boolean,
+): string[] {
   const { root, graph, rows } = baseline;
   const why = { origin: 'selected', requestedBy: null, reason: '' } as const;
   const direct = steps.flatMap(({ from, to, ...step }) => {
@@ -41,7 +45,7 @@ export function selectionsFor(baseline: Baseline, steps: Step[], isPlaced: (name
 }
 
 /** The steps that move a plan's target. */
-export function stepsOf({ rows, graph }: Baseline, target: Target): Step[] {
+export function stepsOf({ rows, graph }: Baseline, target: Target): CureStep[] {
   const { name, packageName, from: version, to, workspaces } = target;
   const move = { from: { name: packageName, version }, to };
   if (target.transitive) {

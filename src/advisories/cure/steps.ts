@@ -13,16 +13,18 @@ import type { Vulnerability } from '../advisories.schema.ts';
 import { flawOf } from '../advisory.ts';
 import { isPublished } from '../locked.ts';
 import type { Successors } from './successors.ts';
-import type { Published } from '../service.ts';
+import type { PackageVersion } from '../service.ts';
 
 /** One move, either of a declaration or of the copy that one parent uses. */
-export type Step = { from: Published; to: string } & ({ declaration: RegistryDeclaration } | { parent: Instance });
+export type CureStep = { from: PackageVersion; to: string } & (
+  { declaration: RegistryDeclaration } | { parent: Instance }
+);
 
-export interface Search {
+export interface CureSearch {
   /** Its graph and rows may be those of one workspace. */
   baseline: Baseline;
   successors: Successors;
-  allows(from: Published, to: string): boolean;
+  allows(from: PackageVersion, to: string): boolean;
   /**
    * Also accept a parent's release that merely allows a good version, although the manager would keep the locked one.
    */
@@ -40,7 +42,7 @@ interface Holder {
 
 /** A version that must leave the lock, with the releases that would do in its place, the smallest step first. */
 interface Leaver {
-  locked: Published;
+  locked: PackageVersion;
   good: string[];
 }
 
@@ -52,7 +54,10 @@ interface Leaver {
  * 3. Once that has settled, each parent that stays and each declaration takes the first good release that it admits.
  *    A declaration that admits none takes the first of all.
  */
-export async function stepsAway(search: Search, goals: Vulnerability[]): Promise<Step[] | { stuckAt: Published }> {
+export async function stepsAway(
+  search: CureSearch,
+  goals: Vulnerability[],
+): Promise<CureStep[] | { stuckAt: PackageVersion }> {
   const { baseline, successors } = search;
   const leavers = new Map<string, Leaver>();
   for (const [label, same] of groupBy(goals, labelOf)) {
@@ -79,10 +84,10 @@ export async function stepsAway(search: Search, goals: Vulnerability[]): Promise
     }
   }
 
-  const declared: Step[] = [];
+  const declared: CureStep[] = [];
   for (const leaver of leavers.values()) {
     const { locked: from, good } = leaver;
-    const declarations = declarationsOf(baseline, from);
+    const declarations = declarationsLocking(baseline, from);
     if ((await holdersOf(leaver)).length + declarations.length === 0) return { stuckAt: from };
     for (const declaration of declarations) {
       const { range, isTag } = declaration.specifier;
@@ -93,7 +98,7 @@ export async function stepsAway(search: Search, goals: Vulnerability[]): Promise
     }
   }
 
-  const inLock: Step[] = [];
+  const inLock: CureStep[] = [];
   for (const leaver of leavers.values()) {
     const all = await Promise.all((await holdersOf(leaver)).map((one) => afterMove(search, one, leaver, declared)));
     const keeping = all.filter(({ parent, nextRange }) => nextRange !== undefined || !leavers.has(labelOf(parent)));
@@ -106,7 +111,7 @@ export async function stepsAway(search: Search, goals: Vulnerability[]): Promise
  * Picks one version for all the parents that can share it, so that no second copy is installed. A parent that is itself
  * replaced gets a step too, because its next release may have the same range, which Yarn would not resolve again.
  */
-function stepsUnder({ locked: from, good }: Leaver, keeping: Holder[], all: Holder[], taken: string[]): Step[] {
+function stepsUnder({ locked: from, good }: Leaver, keeping: Holder[], all: Holder[], taken: string[]): CureStep[] {
   const firsts = new Set([...taken, ...keeping.map((holder) => good.find((version) => admits(holder, version)))]);
   const shared = good.filter((version) => firsts.has(version));
   const admitting = (version: string): number => keeping.filter((holder) => admits(holder, version)).length;
@@ -117,7 +122,12 @@ function stepsUnder({ locked: from, good }: Leaver, keeping: Holder[], all: Hold
 }
 
 /** A declared parent that moves for another reason keeps the child, where its new range still admits that. */
-async function afterMove({ baseline }: Search, holder: Holder, child: Leaver, declared: Step[]): Promise<Holder> {
+async function afterMove(
+  { baseline }: CureSearch,
+  holder: Holder,
+  child: Leaver,
+  declared: CureStep[],
+): Promise<Holder> {
   const { parent, name } = holder;
   const [to] = versionsTaken(declared, parent);
   const manifest = to === undefined ? null : await baseline.registry.manifest(parent.name, to);
@@ -126,11 +136,11 @@ async function afterMove({ baseline }: Search, holder: Holder, child: Leaver, de
   return keeps ? { ...holder, nextRange } : holder;
 }
 
-function versionsTaken(steps: Step[], locked: Published): string[] {
+function versionsTaken(steps: CureStep[], locked: PackageVersion): string[] {
   return steps.filter(({ from }) => labelOf(from) === labelOf(locked)).map(({ to }) => to);
 }
 
-async function usable({ successors, allows }: Search, locked: Published, flaws: string[]): Promise<string[]> {
+async function usable({ successors, allows }: CureSearch, locked: PackageVersion, flaws: string[]): Promise<string[]> {
   return (await successors.of(locked))
     .filter((one) => !one.bringsAnother && !one.withheldBy && !flaws.some((flaw) => one.flaws.has(flaw)))
     .map(({ version }) => version)
@@ -141,7 +151,7 @@ async function usable({ successors, allows }: Search, locked: Published, flaws: 
  * The parent's good releases with which the manager would drop the vulnerable child. A manager keeps a locked version
  * that still fits.
  */
-async function freeing(search: Search, { locked, good }: Leaver, name: string, child: Leaver): Promise<string[]> {
+async function freeing(search: CureSearch, { locked, good }: Leaver, name: string, child: Leaver): Promise<string[]> {
   const { graph, registry } = search.baseline;
   if (good.length === 0) return [];
   const manifests = await registry.manifests(locked.name);
@@ -174,11 +184,11 @@ function admits({ name, range, nextRange }: Holder, version: string): boolean {
   return range !== null && fits(range) && (nextRange === undefined || fits(nextRange));
 }
 
-export function declarationsOf({ rows }: Baseline, { name, version }: Published): RegistryDeclaration[] {
+export function declarationsLocking({ rows }: Baseline, { name, version }: PackageVersion): RegistryDeclaration[] {
   return rows.filter((row) => row.packageName === name && row.current === version).flatMap((row) => row.declarations);
 }
 
-async function holdersIn(baseline: Baseline, locked: Published): Promise<Holder[]> {
+async function holdersIn(baseline: Baseline, locked: PackageVersion): Promise<Holder[]> {
   const { graph } = baseline;
   const edges = [...allEdges(graph)].flatMap(({ owner, edge }) => {
     const child = targetOf(graph, edge);
@@ -186,7 +196,7 @@ async function holdersIn(baseline: Baseline, locked: Published): Promise<Holder[
     return isOwn && typeof owner !== 'string' ? [{ parent: owner, edge, child }] : [];
   });
   // A peer range does not keep a version in the lock, unless nothing else depends on it.
-  const isOwned = declarationsOf(baseline, locked).length > 0 || edges.some(({ edge }) => !isPeer(edge));
+  const isOwned = declarationsLocking(baseline, locked).length > 0 || edges.some(({ edge }) => !isPeer(edge));
   const holding = edges.filter(({ edge }) => !isOwned || !isPeer(edge));
   const ranged = await parentsOf(baseline, locked.name, new Set(holding.map(({ parent }) => parent)));
   return holding.map(({ parent, edge: { name } }) => ({

@@ -6,7 +6,7 @@ import { lookupError } from '../../registry/lookup.ts';
 import { type Release, isPrerelease } from '../../registry/packument.ts';
 import type { Registry } from '../../registry/registry.ts';
 import { flawOf } from '../advisory.ts';
-import { type Published, askAdvisories } from '../service.ts';
+import { type PackageVersion, askAdvisories } from '../service.ts';
 
 /** A release above a locked version. */
 export interface Successor {
@@ -28,17 +28,17 @@ export class Successors {
   }
 
   /** The releases above a locked version, the smallest step first. Within one major, deprecated releases come last. */
-  of(locked: Published): Promise<Successor[]> {
+  of(locked: PackageVersion): Promise<Successor[]> {
     return remembered(this.#known, labelOf(locked), () => this.#lookUp(locked));
   }
 
-  async offerOf({ name, version }: Published): Promise<Offer> {
+  async offerOf({ name, version }: PackageVersion): Promise<Offer> {
     const index = await this.#registry.releases(name, { prereleases: isPrerelease(version) });
     if (!index.ok) throw lookupError(name, index);
     return new Offer(name, index.value, version, this.#registry.releaseAge);
   }
 
-  async #lookUp(locked: Published): Promise<Successor[]> {
+  async #lookUp(locked: PackageVersion): Promise<Successor[]> {
     const { name } = locked;
     const offer = await this.offerOf(locked);
     const current = new SemVer(locked.version, { loose: true });

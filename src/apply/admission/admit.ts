@@ -14,7 +14,7 @@ import { refuseUnsafePath, writableFiles } from './paths.ts';
 import { stalePlan, unsafePlan } from './refusals.ts';
 import { changedInstallFields, refuseUnsafeEdits } from './source-edits.ts';
 import { refuseOtherEdits, withPlannedMoves } from './specifier-edits.ts';
-import { changedFiles, changesSincePlanning } from './staleness.ts';
+import { changesSincePlanning, describeChangedFiles } from './staleness.ts';
 
 export interface Admission {
   /** The files that are still to be written, in order. Empty if the plan is already applied. */
@@ -39,7 +39,9 @@ export async function admit(plan: Plan, checkout: Checkout): Promise<Admission> 
   if (isInPlace && pending.every(({ state }) => state === 'changed'))
     return { changes: [], movesPackages: false, planned: inventory, warnings: [] };
 
-  const stale = isInPlace ? changedFiles(pending) : changesSincePlanning(plan, inventory, [...files, ...pending]);
+  const stale = isInPlace
+    ? describeChangedFiles(pending)
+    : changesSincePlanning(plan, inventory, [...files, ...pending]);
   if (stale.length > 0) throw stalePlan(plan, stale);
   if (!isInPlace) await refuseOtherEdits(inventory.root, plan, files);
 

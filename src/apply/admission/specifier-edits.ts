@@ -20,7 +20,7 @@ import { unsafePlan } from './refusals.ts';
 export async function refuseOtherEdits(root: InstallRoot, plan: Plan, files: FileOnDisk[]): Promise<void> {
   const edits = plan.targets.flatMap((target) =>
     target.edits.map((edit) => {
-      if (isSpecifierOf(root, target, siteOf(root, edit), edit.before) && movesTo(target, edit)) return edit;
+      if (isSpecifierOf(root, target, specifierSiteOf(root, edit), edit.before) && movesTo(target, edit)) return edit;
       throw unsafePlan(
         `its edit of ${edit.keys.join(' > ')} in ${edit.file} is not a move of ${target.name} to ${target.to}`,
       );
@@ -55,7 +55,7 @@ function isNewDependency(root: InstallRoot, { name, range, file }: AddedPackage)
   return validRange(range) !== null && workspace?.declarations.every((other) => other.name !== name) === true;
 }
 
-export function siteOf(root: InstallRoot, { file, keys }: SpecifierEdit): SpecifierSite {
+export function specifierSiteOf(root: InstallRoot, { file, keys }: SpecifierEdit): SpecifierSite {
   return { file: posix.relative(root.path, file), keys };
 }
 

@@ -18,7 +18,7 @@ export function changesSincePlanning(plan: Plan, { root, lockFile }: Inventory, 
 
   const manager = root.managerName ?? DEFAULT_MANAGER;
   const clauses = [
-    ...sortedUnique([...changes, ...changedFiles(files)]),
+    ...sortedUnique([...changes, ...describeChangedFiles(files)]),
     ...(root.conflict ? [root.conflict.message.replace(/\.$/, '')] : []),
     ...(manager === plan.executor.manager
       ? []
@@ -30,7 +30,7 @@ export function changesSincePlanning(plan: Plan, { root, lockFile }: Inventory, 
     : ['its fingerprint is not that of its targets and executor'];
 }
 
-export function changedFiles(files: FileOnDisk[]): string[] {
+export function describeChangedFiles(files: FileOnDisk[]): string[] {
   return files.flatMap(({ path, state, before, text }) =>
     state === 'before' ? [] : howChanged(path, before !== null, text !== null),
   );

@@ -5,16 +5,16 @@ import { isInside } from '../../host/files.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { allEdges, labelOf } from '../../managers/lock-graph.ts';
 import { editsBetween, isPatchedByManager } from './edits.ts';
-import { type Copy, type InstalledTree, namesIn, readInstalledTree } from './installed-tree.ts';
+import { type InstalledCopy, type InstalledTree, packageNamesIn, readInstalledTree } from './installed-tree.ts';
 import type { KeptInstall } from './kept-install.ts';
 import { mirror } from './mirror.ts';
-import { type Site, editsOf, hasProjectScripts, lockedPackages } from './survey.ts';
+import { type BuildSite, editsOf, hasProjectScripts, lockedPackages } from './survey.ts';
 
 /**
  * Pairs each installed copy with the old copy of the same version. It prefers the same folder, and then a folder that
  * the package has left.
  */
-export function predecessors(old: InstalledTree, { copies }: InstalledTree): Map<Copy, Copy> {
+export function predecessors(old: InstalledTree, { copies }: InstalledTree): Map<InstalledCopy, InstalledCopy> {
   const byLabel = groupBy(old.copies, labelOf);
   const staying = new Set(copies.map((copy) => `${copy.folder} ${labelOf(copy)}`));
   return new Map(
@@ -36,7 +36,7 @@ export function predecessors(old: InstalledTree, { copies }: InstalledTree): Map
 export async function carryOver(
   kept: Pick<KeptInstall, 'survey' | 'pathOf'>,
   earlier: Inventory,
-  site: Site,
+  site: BuildSite,
   ranScripts: boolean,
 ): Promise<void> {
   const { root } = site.inventory;
@@ -71,7 +71,7 @@ async function restoreLooseEntries(
   homes: [from: string, to: string][],
   tree: InstalledTree,
   inventories: Inventory[],
-  { inventory: { root }, rules }: Site,
+  { inventory: { root }, rules }: BuildSite,
 ): Promise<void> {
   const graphs = inventories.map(({ lock }) => lock?.graph);
   const managed = new Set([
@@ -85,9 +85,9 @@ async function restoreLooseEntries(
   const isStore = (path: string): boolean => kept.survey.copies.some(({ slot }) => slot?.startsWith(`${path}/`));
 
   for (const [from, to] of homes) {
-    const names = namesIn(kept.pathOf(from)).filter((name) => !managed.has(name) && name !== '.bin');
+    const names = packageNamesIn(kept.pathOf(from)).filter((name) => !managed.has(name) && name !== '.bin');
     const loose = names.filter((name) => `${from}/${name}` !== rules.record && !isStore(`${from}/${name}`));
-    const commands = namesIn(kept.pathOf(`${from}/.bin`)).filter(
+    const commands = packageNamesIn(kept.pathOf(`${from}/.bin`)).filter(
       (name) => !goneCommands.has(name) && !goneCommands.has(parse(name).name),
     );
     for (const name of [...loose, ...commands.map((command) => join('.bin', command))]) {

@@ -6,7 +6,7 @@ import type { Instance } from '../../managers/lock-graph.ts';
 import type { ManagedRoot } from '../../managers/manager.ts';
 import { unpack } from '../../registry/package-store.ts';
 import type { Registry } from '../../registry/registry.ts';
-import { entriesOf } from './installed-tree.ts';
+import { folderEntries } from './installed-tree.ts';
 
 /** How a package's folder differs from another copy: not at all, only by extra files, or in a file that both have. */
 export type Edits = 'none' | 'added' | 'changed';
@@ -35,7 +35,7 @@ export async function editsSincePublishing(
 
 export function editsBetween(original: string, folder: string): Edits {
   let edits: Edits = 'none';
-  for (const entry of entriesOf(folder).filter(({ name }) => !NOT_COMPARED.has(name))) {
+  for (const entry of folderEntries(folder).filter(({ name }) => !NOT_COMPARED.has(name))) {
     const [before, now] = [join(original, entry.name), join(folder, entry.name)];
     let found: Edits = 'none';
     if (!existsSync(before)) found = 'added';
@@ -49,7 +49,7 @@ export function editsBetween(original: string, folder: string): Edits {
 
 /** No package's name starts with a dot, so such a folder was generated, unless it is a manager's own or a cache. */
 export function hasGeneratedFolder(slot: string): boolean {
-  return entriesOf(slot).some((entry) => entry.isDirectory() && /^\.(?!bin$|cache$|tmp$|ignored)/.test(entry.name));
+  return folderEntries(slot).some((entry) => entry.isDirectory() && /^\.(?!bin$|cache$|tmp$|ignored)/.test(entry.name));
 }
 
 /** The manager itself edits such a package, with scripts on or off. */

@@ -10,7 +10,7 @@ import type { ManagedRoot } from '../../managers/manager.ts';
 import { hasWorkingScript } from './script-effects.ts';
 
 /** One folder that holds an installed package. */
-export interface Copy extends InstalledPackage {
+export interface InstalledCopy extends InstalledPackage {
   hasScript: boolean;
   /** The script may do more than print. */
   needsBuild: boolean;
@@ -27,7 +27,7 @@ export interface InstalledTree {
   places: string[];
   /** The workspaces' own node_modules. */
   homes: string[];
-  copies: Copy[];
+  copies: InstalledCopy[];
 }
 
 /** Follows links as Node does. That works for any layout, and skips what a store keeps from older installs. */
@@ -36,12 +36,12 @@ export function readInstalledTree({ directory, manifests }: ManagedRoot, rules: 
   const relative = (path: string): string => portablePath(directory, path);
   const homes = real([...manifests.keys()].map((workspace) => join(workspace, 'node_modules')));
   const stores = real(rules.stores ?? []);
-  const slots = stores.flatMap((store) => entriesOf(store).map(({ name }) => join(store, name, 'node_modules')));
+  const slots = stores.flatMap((store) => folderEntries(store).map(({ name }) => join(store, name, 'node_modules')));
   const queue = new Set([...homes, ...slots]);
-  const copies = new Map<string, Copy>();
+  const copies = new Map<string, InstalledCopy>();
 
   for (const home of queue) {
-    for (const name of namesIn(home).filter((each) => !each.startsWith('.'))) {
+    for (const name of packageNamesIn(home).filter((each) => !each.startsWith('.'))) {
       const folder = realPathOf(join(home, name));
       if (folder === null || copies.has(folder)) continue;
       const isLinked = folder !== join(home, name);
@@ -62,17 +62,17 @@ export function readInstalledTree({ directory, manifests }: ManagedRoot, rules: 
 }
 
 /** The entries of a node_modules, with each scope opened. */
-export function namesIn(home: string): string[] {
-  return entriesOf(home).flatMap(({ name }) =>
-    name.startsWith('@') ? entriesOf(join(home, name)).map((inner) => `${name}/${inner.name}`) : [name],
+export function packageNamesIn(home: string): string[] {
+  return folderEntries(home).flatMap(({ name }) =>
+    name.startsWith('@') ? folderEntries(join(home, name)).map((inner) => `${name}/${inner.name}`) : [name],
   );
 }
 
-export function entriesOf(folder: string): Dirent[] {
+export function folderEntries(folder: string): Dirent[] {
   return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
-function packageIn(folder: string): Omit<Copy, 'folder' | 'slot'> | null {
+function packageIn(folder: string): Omit<InstalledCopy, 'folder' | 'slot'> | null {
   const manifest = manifestInFolder(folder, '.');
   const [name, version] = [stringOf(manifest?.name), stringOf(manifest?.version)];
   if (!manifest || name === null || version === null) return null;

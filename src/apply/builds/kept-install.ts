@@ -7,7 +7,7 @@ import { keptInstallPath } from '../journal/location.ts';
 import { makePrivateFolder } from '../journal/store.ts';
 import { replaceFiles } from '../replace-files.ts';
 import { mirror } from './mirror.ts';
-import type { Survey } from './survey.ts';
+import type { BuildState } from './survey.ts';
 
 /**
  * It lies in the root because hard links can't cross disks, and outside node_modules because a manager may empty that.
@@ -19,11 +19,11 @@ const FOLDER = '.apm-kept';
  * as the journal is unfinished.
  */
 export class KeptInstall {
-  readonly survey: Survey;
+  readonly survey: BuildState;
   readonly #directory: string;
 
   /** `directory` is the install root's. Null where nothing is installed. */
-  static async take(directory: string, survey: Survey, task: Task): Promise<KeptInstall | null> {
+  static async take(directory: string, survey: BuildState, task: Task): Promise<KeptInstall | null> {
     KeptInstall.drop(directory);
     if (survey.copies.length === 0) return null;
     const kept = new KeptInstall(directory, survey);
@@ -41,7 +41,7 @@ export class KeptInstall {
   /** The backup that a killed apply or undo left behind, if any. */
   static left(directory: string): KeptInstall | null {
     if (!existsSync(keptInstallPath(directory)) || !existsSync(join(directory, FOLDER))) return null;
-    const survey = jsonOrNull(readFileSync(keptInstallPath(directory), 'utf8')) as Survey | null;
+    const survey = jsonOrNull(readFileSync(keptInstallPath(directory), 'utf8')) as BuildState | null;
     return survey && new KeptInstall(directory, survey);
   }
 
@@ -50,7 +50,7 @@ export class KeptInstall {
       if (existsSync(path)) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  private constructor(directory: string, survey: Survey) {
+  private constructor(directory: string, survey: BuildState) {
     this.#directory = directory;
     this.survey = survey;
   }

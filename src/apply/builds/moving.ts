@@ -11,10 +11,17 @@ import type { Installer } from '../installer.ts';
 import type { LostBuild } from '../journal/journal.schema.ts';
 import { describeMove } from '../wording.ts';
 import { isPatchedByManager } from './edits.ts';
-import type { Copy } from './installed-tree.ts';
+import type { InstalledCopy } from './installed-tree.ts';
 import { KeptInstall } from './kept-install.ts';
-import { siteOf } from './site.ts';
-import { type Site, type Survey, editsOf, hasProjectScripts, lockedPackages, survey } from './survey.ts';
+import { buildSiteOf } from './site.ts';
+import {
+  type BuildSite,
+  type BuildState,
+  editsOf,
+  hasProjectScripts,
+  lockedPackages,
+  readBuildState,
+} from './survey.ts';
 
 const MOST_NAMED = 6;
 
@@ -28,8 +35,8 @@ export interface Stakes {
 }
 
 export interface Outlook extends Stakes {
-  site: Site;
-  today: Survey;
+  site: BuildSite;
+  today: BuildState;
   /** The backup of a killed apply or undo. It is used in place of today's install, which may be half deleted. */
   left: KeptInstall | null;
 }
@@ -41,13 +48,18 @@ export async function outlookOf(
   next: Inventory,
   isResumed: boolean,
 ): Promise<Outlook> {
-  const site = await siteOf(checkout, major);
+  const site = await buildSiteOf(checkout, major);
   const left = isResumed ? KeptInstall.left(site.inventory.root.directory) : null;
-  const today = left?.survey ?? (await survey(site));
+  const today = left?.survey ?? (await readBuildState(site));
   return { site, today, left, ...(await stakesOf(site, today, next, left)) };
 }
 
-async function stakesOf(site: Site, today: Survey, next: Inventory, kept: KeptInstall | null): Promise<Stakes> {
+async function stakesOf(
+  site: BuildSite,
+  today: BuildState,
+  next: Inventory,
+  kept: KeptInstall | null,
+): Promise<Stakes> {
   const wanted = lockedPackages(next);
   const installed = new Set(today.copies.map(labelOf));
   const arriving = groupBy(
@@ -56,7 +68,7 @@ async function stakesOf(site: Site, today: Survey, next: Inventory, kept: KeptIn
   );
   const mayBeEdited = hasProjectScripts(site);
 
-  async function stakeOf(copy: Copy): Promise<Stakes | null> {
+  async function stakeOf(copy: InstalledCopy): Promise<Stakes | null> {
     const { name, version, folder, needsBuild } = copy;
     const successors = arriving.get(name) ?? [];
     const isLeaving = successors.length > 0 || !wanted.has(labelOf(copy));
@@ -90,7 +102,7 @@ async function stakesOf(site: Site, today: Survey, next: Inventory, kept: KeptIn
 }
 
 /** An undo also brings back the versions whose builds the apply lost. */
-export function withReturning({ lost, moving }: Stakes, returning: LostBuild[], today: Survey | null): Stakes {
+export function withReturning({ lost, moving }: Stakes, returning: LostBuild[], today: BuildState | null): Stakes {
   const installed = new Set(today?.copies.map(labelOf));
   const absent = returning.filter((build) => !installed.has(labelOf(build)));
   const more = absent

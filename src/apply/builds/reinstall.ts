@@ -5,28 +5,28 @@ import type { InstallResult } from '../apply.schema.ts';
 import type { Installer } from '../installer.ts';
 import type { LostBuild } from '../journal/journal.schema.ts';
 import { carryOver, predecessors } from './carry-over.ts';
-import { type Copy, readInstalledTree } from './installed-tree.ts';
+import { type InstalledCopy, readInstalledTree } from './installed-tree.ts';
 import type { KeptInstall } from './kept-install.ts';
 import { type BuildNote, writeNotes } from './notes.ts';
 import {
-  type Build,
+  type BuildSite,
+  type BuildState,
   PROJECT,
-  type Site,
-  type Survey,
+  type PackageBuild,
   editsOf,
   hasProjectScripts,
   labelsOf,
   lockedPackages,
   missingBuilds,
+  readBuildState,
   recordStamp,
   showsBuild,
-  survey,
 } from './survey.ts';
 
 /** An install, and what it replaces. */
-export interface Succession {
+export interface Reinstall {
   /** With the lock that is to be installed. */
-  site: Site;
+  site: BuildSite;
   /** With the lock of what is installed. */
   earlier: Inventory;
   /** Null where nothing is installed. */
@@ -34,12 +34,12 @@ export interface Succession {
   lost: LostBuild[];
 }
 
-type Finding = Pick<Build, 'state' | 'byProject' | 'leavesFiles'>;
+type Finding = Pick<PackageBuild, 'state' | 'byProject' | 'leavesFiles'>;
 
 /** Installs the lock that is on disk, keeps the builds of all that stays, and notes what is left unbuilt. */
 export async function installKeeping(
   installer: Installer,
-  succession: Succession,
+  succession: Reinstall,
   runScripts: boolean,
 ): Promise<InstallResult> {
   const { site, earlier, kept } = succession;
@@ -47,7 +47,7 @@ export async function installKeeping(
   if (result.status !== 'done') return result;
   if (kept) await carryOver(kept, earlier, site, runScripts);
   await noteBuilds(succession, runScripts);
-  const missing = await missingBuilds(site, await survey(site), new Set());
+  const missing = await missingBuilds(site, await readBuildState(site), new Set());
   // An install builds only what it changes, and an earlier one may have left more.
   if (runScripts && missing.length > 0) {
     const rebuilt = await rebuild(installer, site);
@@ -61,8 +61,8 @@ export async function installKeeping(
 }
 
 /** Runs the scripts that earlier installs skipped. */
-export async function rebuild(installer: Installer, site: Site): Promise<InstallResult> {
-  const before = await survey(site);
+export async function rebuild(installer: Installer, site: BuildSite): Promise<InstallResult> {
+  const before = await readBuildState(site);
   const result = await installer.rebuild(site.rules);
   if (result.status !== 'done') return result;
   const notes: BuildNote[] = [];
@@ -73,20 +73,20 @@ export async function rebuild(installer: Installer, site: Site): Promise<Install
     notes.push(noteOn(site, copy, hasRun ? await justBuilt(site, copy, build) : build));
   }
   writeNotes(site.inventory.root.directory, notes);
-  return { ...result, unbuilt: labelsOf(await missingBuilds(site, await survey(site), new Set())) };
+  return { ...result, unbuilt: labelsOf(await missingBuilds(site, await readBuildState(site), new Set())) };
 }
 
 /** Restores the backup after an install that did not finish. */
-export async function putBack(site: Site, kept: KeptInstall, unfinished: InstallResult): Promise<InstallResult> {
+export async function putBack(site: BuildSite, kept: KeptInstall, unfinished: InstallResult): Promise<InstallResult> {
   await kept.putBack();
   await noteBuilds({ site, earlier: site.inventory, kept, lost: [] }, false);
   return { ...unfinished, isPutBack: true };
 }
 
-async function noteBuilds(succession: Succession, ranScripts: boolean): Promise<void> {
+async function noteBuilds(succession: Reinstall, ranScripts: boolean): Promise<void> {
   const { site, kept } = succession;
   const tree = readInstalledTree(site.inventory.root, site.rules);
-  const pairs = kept ? predecessors(kept.survey, tree) : new Map<Copy, Copy>();
+  const pairs = kept ? predecessors(kept.survey, tree) : new Map<InstalledCopy, InstalledCopy>();
   const locked = lockedPackages(site.inventory);
   const notes: BuildNote[] = [];
   for (const copy of tree.copies.filter((each) => locked.get(labelOf(each))?.bundled === false)) {
@@ -107,7 +107,13 @@ async function noteBuilds(succession: Succession, ranScripts: boolean): Promise<
   writeNotes(site.inventory.root.directory, notes);
 }
 
-async function stayed(site: Site, before: Survey, old: Copy, copy: Copy, ranScripts: boolean): Promise<Finding | null> {
+async function stayed(
+  site: BuildSite,
+  before: BuildState,
+  old: InstalledCopy,
+  copy: InstalledCopy,
+  ranScripts: boolean,
+): Promise<Finding | null> {
   const build = before.builds.find(({ folder, label }) => folder === old.folder && label !== PROJECT);
   if (!build) return null;
   const isRedone =
@@ -117,8 +123,8 @@ async function stayed(site: Site, before: Survey, old: Copy, copy: Copy, ranScri
 }
 
 async function arrived(
-  { site, earlier, kept, lost }: Succession,
-  copy: Copy,
+  { site, earlier, kept, lost }: Reinstall,
+  copy: InstalledCopy,
   ranScripts: boolean,
 ): Promise<Finding | null> {
   const former = lost.filter(({ name }) => name === copy.name);
@@ -135,18 +141,18 @@ async function arrived(
 }
 
 /** An optional package that the last install dropped, since it doesn't build here. */
-function wasLeftOut(earlier: Inventory, copy: Copy): boolean {
+function wasLeftOut(earlier: Inventory, copy: InstalledCopy): boolean {
   const graph = earlier.lock?.graph;
   const label = labelOf(copy);
   return !!graph && lockedPackages(earlier).has(label) && !requiredPackages(graph).map(labelOf).includes(label);
 }
 
 /** Notes whether the build left any files. If it did, their absence later shows that the build is gone. */
-async function justBuilt(site: Site, copy: Copy, { byProject }: Finding): Promise<Finding> {
+async function justBuilt(site: BuildSite, copy: InstalledCopy, { byProject }: Finding): Promise<Finding> {
   return { state: 'built', byProject, leavesFiles: (await editsOf(site, copy)) !== 'none' };
 }
 
-function noteOn(site: Site, copy: Copy, { state, byProject, leavesFiles }: Finding): BuildNote {
+function noteOn(site: BuildSite, copy: InstalledCopy, { state, byProject, leavesFiles }: Finding): BuildNote {
   const { folder, stamp } = copy;
   return {
     label: labelOf(copy),

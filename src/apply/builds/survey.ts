@@ -7,7 +7,7 @@ import { type Instance, labelOf } from '../../managers/lock-graph.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { Registry } from '../../registry/registry.ts';
 import { type Edits, editsSincePublishing, hasGeneratedFolder, isPatchedByManager } from './edits.ts';
-import { type Copy, type InstalledTree, readInstalledTree } from './installed-tree.ts';
+import { type InstalledCopy, type InstalledTree, readInstalledTree } from './installed-tree.ts';
 import type { KeptInstall } from './kept-install.ts';
 import { type BuildNote, readNotes } from './notes.ts';
 import { hasWorkingScript } from './script-effects.ts';
@@ -16,30 +16,30 @@ import { hasWorkingScript } from './script-effects.ts';
 export const PROJECT = '.';
 
 /** An install root with one particular lock. */
-export interface Site {
+export interface BuildSite {
   inventory: Inventory;
   registry: Registry;
   rules: BuildRules;
 }
 
 /** What the records say about one build. The package's files may show more. */
-export interface Build extends Pick<BuildNote, 'label' | 'folder' | 'state' | 'byProject' | 'leavesFiles'> {
+export interface PackageBuild extends Pick<BuildNote, 'label' | 'folder' | 'state' | 'byProject' | 'leavesFiles'> {
   /** The manager recorded it as failed or waiting after apm left it unbuilt, so its folder may hold half a build. */
   isPending: boolean;
 }
 
-export interface Survey extends InstalledTree {
+export interface BuildState extends InstalledTree {
   /** None for a package whose scripts the manager never runs. */
-  builds: Build[];
+  builds: PackageBuild[];
 }
 
 /** What is installed, and what of it is built. It reads only, and asks no registry. */
-export async function survey(site: Site): Promise<Survey> {
+export async function readBuildState(site: BuildSite): Promise<BuildState> {
   const { inventory, rules } = site;
   const tree = readInstalledTree(inventory.root, rules);
   const notes = readNotes(inventory.root.directory);
   const locked = lockedPackages(inventory);
-  const builds: (Build | null)[] = [];
+  const builds: (PackageBuild | null)[] = [];
   for (const copy of tree.copies) {
     const label = labelOf(copy);
     const note = notes.find((each) => each.folder === copy.folder && each.label === label);
@@ -53,11 +53,17 @@ export async function survey(site: Site): Promise<Survey> {
   return { ...tree, builds: builds.filter((build) => build !== null) };
 }
 
-function buildOf(site: Site, label: string, copy: Copy, note: BuildNote | undefined, isAllowed: boolean): Build | null {
+function buildOf(
+  site: BuildSite,
+  label: string,
+  copy: InstalledCopy,
+  note: BuildNote | undefined,
+  isAllowed: boolean,
+): PackageBuild | null {
   const { byProject = false, leavesFiles = false } = note ?? {};
   const hasRun = site.rules.hasRun(byProject ? null : copy);
   const isPending = note !== undefined && hasRun === false && isAllowed && !byProject;
-  const being = (state: Build['state']): Build => ({
+  const being = (state: PackageBuild['state']): PackageBuild => ({
     label,
     folder: copy.folder,
     state,
@@ -79,7 +85,11 @@ function buildOf(site: Site, label: string, copy: Copy, note: BuildNote | undefi
  * The builds that are missing, or may be. Many scripts leave no sign that they ran. So a build in an unknown state only
  * counts if it should have left files, or if the package is `fresh`, which means that the plan brought it.
  */
-export async function missingBuilds(site: Site, { builds, copies }: Survey, fresh: Set<string>): Promise<Build[]> {
+export async function missingBuilds(
+  site: BuildSite,
+  { builds, copies }: BuildState,
+  fresh: Set<string>,
+): Promise<PackageBuild[]> {
   const doubted = builds.filter(
     ({ state, leavesFiles, label }) =>
       state === 'unbuilt' || (state === 'unknown' && (leavesFiles || fresh.has(label))),
@@ -101,12 +111,12 @@ export function broughtBy({ changes }: Plan): Set<string> {
   );
 }
 
-export function labelsOf(builds: Build[]): string[] {
+export function labelsOf(builds: PackageBuild[]): string[] {
   return sortedUnique(builds.map(({ label }) => label));
 }
 
 /** Whether something has added to the published files, or changed them. */
-export async function showsBuild(site: Site, copy: Copy): Promise<boolean> {
+export async function showsBuild(site: BuildSite, copy: InstalledCopy): Promise<boolean> {
   return ((await editsOf(site, copy)) ?? 'none') !== 'none';
 }
 
@@ -115,8 +125,8 @@ export async function showsBuild(site: Site, copy: Copy): Promise<boolean> {
  * the package in a store counts as added.
  */
 export async function editsOf(
-  { inventory, registry }: Site,
-  copy: Copy,
+  { inventory, registry }: BuildSite,
+  copy: InstalledCopy,
   kept?: KeptInstall | null,
 ): Promise<Edits | null> {
   const { name, version, folder, slot } = copy;
@@ -128,13 +138,13 @@ export async function editsOf(
   return edits !== 'changed' && slot !== null && hasGeneratedFolder(locate(slot)) ? 'added' : edits;
 }
 
-export function hasProjectScripts({ inventory: { root }, rules }: Site): boolean {
+export function hasProjectScripts({ inventory: { root }, rules }: BuildSite): boolean {
   return [...root.manifests].some(([path, { data }]) =>
     hasWorkingScript(resolve(root.directory, path), data, rules.workspaceScripts),
   );
 }
 
-export function recordStamp({ inventory, rules: { record } }: Site): string {
+export function recordStamp({ inventory, rules: { record } }: BuildSite): string {
   const stats = record && statSync(resolve(inventory.root.directory, record), { bigint: true, throwIfNoEntry: false });
   return stats ? String(stats.mtimeNs) : '';
 }

@@ -3,7 +3,7 @@ import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { FileChange } from '../../plan-file/repairs.schema.ts';
 import { diffOf } from '../../plan-file/repairs.ts';
 import type { FixSummary } from '../fix/fix.schema.ts';
-import { statusOf } from '../verify/checks.ts';
+import { verifyStatusOf } from '../verify/checks.ts';
 import type { Check } from '../verify/verify.schema.ts';
 
 /** The summary of a fix that changed nothing. */
@@ -48,7 +48,7 @@ export function resultOf(
   { migrations, blockers }: Pick<FixSummary, 'migrations' | 'blockers'>,
 ): NonNullable<FixSummary['result']> {
   const isUnfinished = migrations.some(({ status, leftOut }) => status === 'failed' || leftOut.length > 0);
-  const status = statusOf(checks);
+  const status = verifyStatusOf(checks);
   if (status === 'failed' || blockers.length > 0) return 'needs-work';
   return status === 'incomplete' || isUnfinished ? 'incomplete' : 'fixed';
 }

@@ -8,12 +8,12 @@ import type { Project } from '../../project/project.ts';
 import { readableText } from '../../project/readable-text.ts';
 import type { RemainingLine } from '../fix/fix.schema.ts';
 
-export type Advice = Pick<RemainingLine, 'finding' | 'before' | 'after' | 'guidance'>;
+export type LineAdvice = Pick<RemainingLine, 'finding' | 'before' | 'after' | 'guidance'>;
 
 const LONGEST_CODE = 200;
 
 /** One entry for each line of each finding, with what it takes to mend it. */
-export function workList(findings: Finding[], advice: Advice[], textOf: (path: string) => string): RemainingLine[] {
+export function workList(findings: Finding[], advice: LineAdvice[], textOf: (path: string) => string): RemainingLine[] {
   const files = new Map<string, string[]>();
   const lines = findings.flatMap((finding) => {
     const bare = { before: null, after: null, ...finding.declaration, guidance: finding.note?.text ?? null };

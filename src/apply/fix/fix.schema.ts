@@ -5,7 +5,7 @@ import { addedPackage, plannedEdit } from '../../plan-file/repairs.schema.ts';
 import { blocker, target } from '../../plan/resolution.schema.ts';
 import { applySummary } from '../apply.schema.ts';
 import { migration } from '../migrations/migration.schema.ts';
-import { check, verifyReport } from '../verify/verify.schema.ts';
+import { verifyCheck, verifyReport } from '../verify/verify.schema.ts';
 
 const sourceEdit = z.object({
   file: z.string(),
@@ -70,7 +70,7 @@ export const fixSummary = z.object({
   migrations: z
     .array(migration)
     .describe('Those that the packages publish for these releases, in the order of running'),
-  impact: check.nullable().describe("The source with its edits, judged as by verify's check of that name"),
+  impact: verifyCheck.nullable().describe("The source with its edits, judged as by verify's check of that name"),
   warnings: z.array(diagnostic),
   apply: applySummary.nullable(),
   verify: verifyReport.nullable(),

@@ -1,11 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Change, Journal } from './journal.schema.ts';
+import type { FileChange } from '../../plan-file/repairs.schema.ts';
+import type { Journal } from './journal.schema.ts';
 
 /** `edited`: the file holds neither text, so something other than apm has changed it. */
-export type FileState = 'before' | 'after' | 'edited';
+export type JournalFileState = 'before' | 'after' | 'edited';
 
-export function stateOf(directory: string, { path, before, after }: Change): FileState {
+export function stateOf(directory: string, { path, before, after }: FileChange): JournalFileState {
   const file = join(directory, path);
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return before === null ? 'before' : after === null ? 'after' : 'edited';
@@ -14,6 +15,6 @@ export function stateOf(directory: string, { path, before, after }: Change): Fil
   return before !== null && bytes?.equals(Buffer.from(before)) ? 'before' : 'edited';
 }
 
-export function pathsIn({ directory, changes }: Journal, state: FileState): string[] {
+export function pathsIn({ directory, changes }: Journal, state: JournalFileState): string[] {
   return changes.filter((change) => stateOf(directory, change) === state).map(({ path }) => path);
 }

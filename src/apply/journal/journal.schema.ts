@@ -1,7 +1,5 @@
 import * as z from 'zod';
-import { type FileChange, fileChange } from '../../plan-file/repairs.schema.ts';
-
-export type Change = FileChange;
+import { fileChange } from '../../plan-file/repairs.schema.ts';
 
 const lostBuild = z.object({
   name: z.string(),

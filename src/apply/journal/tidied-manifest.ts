@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type JsonObject, isObject, parseJsonObject } from '../../host/json.ts';
 import { manifestInFolder } from '../../managers/installed.ts';
-import type { Change } from './journal.schema.ts';
+import type { FileChange } from '../../plan-file/repairs.schema.ts';
 
 /** Whether the manifest on disk differs from one of the journal's texts only in its layout. */
-export function isOnlyTidied(directory: string, { path, before, after }: Change): boolean {
+export function isOnlyTidied(directory: string, { path, before, after }: FileChange): boolean {
   const onDisk = posix.basename(path) === 'package.json' && manifestInFolder(directory, posix.dirname(path));
   if (!onDisk) return false;
   return [before, after].some(

@@ -21,7 +21,7 @@ import { Installer } from '../installer.ts';
 import { secretsAround } from '../secrets.ts';
 import type { Migration } from './migration.schema.ts';
 import type { PublishedMigration } from './published.ts';
-import { RUNNER } from './runner.ts';
+import { MIGRATION_RUNNER } from './runner.ts';
 
 export interface Migrated {
   /** The changes, relative to the source after the plan's own edits. */
@@ -78,7 +78,7 @@ async function runOne(
 ): Promise<{ isDone: boolean; output: string | null }> {
   const { inventory, signal } = checkout;
   const runner = join(dirname(copy.top), 'migrate.cjs');
-  writeFileSync(runner, RUNNER);
+  writeFileSync(runner, MIGRATION_RUNNER);
   const loader = resolve(copy.directory, inventory.root.path, '.pnp.cjs');
   const program = { file: process.execPath, args: [...(exists('.', loader) ? ['--require', loader] : []), runner] };
   // Nx would leave a daemon running in the copy.

@@ -2,7 +2,7 @@
  * The program that runs one migration, in the folder of a workspace. A schematic gets the project's own Angular engine.
  * A generator, or a schematic in a project with no engine, gets a tree of files that writes straight to the copy.
  */
-export const RUNNER = `
+export const MIGRATION_RUNNER = `
 const fs = require('node:fs');
 const path = require('node:path');
 const { createRequire } = require('node:module');

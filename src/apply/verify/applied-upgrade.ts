@@ -9,7 +9,7 @@ import { withPeers } from '../../plan/peers/published-peers.ts';
 import { withMovesWritten } from '../../plan/staging/edits.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import { type InstallRoot, projectPath } from '../../project/install-root.ts';
-import { siteOf } from '../admission/specifier-edits.ts';
+import { specifierSiteOf } from '../admission/specifier-edits.ts';
 import type { Checkout } from '../checkout.ts';
 
 /** An applied plan as an upgrade to analyse. The old side is the earlier lock, or an estimate if that is lost. */
@@ -35,7 +35,7 @@ export async function unmovedManifests(plan: Plan, root: InstallRoot): Promise<M
 function withMovesUndone({ targets }: Plan, root: InstallRoot): ReturnType<typeof withMovesWritten> {
   const reversed = targets
     .flatMap(({ edits }) => edits)
-    .map((edit) => ({ site: siteOf(root, edit), before: edit.after, after: edit.before }));
+    .map((edit) => ({ site: specifierSiteOf(root, edit), before: edit.after, after: edit.before }));
   return withMovesWritten(root, reversed);
 }
 

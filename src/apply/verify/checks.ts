@@ -20,7 +20,7 @@ export function checkOf(name: Check['name'], faults: string[], gaps: string[] = 
   };
 }
 
-export function statusOf(checks: Check[]): VerifyReport['status'] {
+export function verifyStatusOf(checks: Check[]): VerifyReport['status'] {
   const has = (status: Check['status']): boolean => checks.some((check) => check.status === status);
   return has('failed') ? 'failed' : has('unknown') ? 'incomplete' : 'verified';
 }

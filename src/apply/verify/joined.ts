@@ -1,6 +1,6 @@
 import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
-import { statusOf } from './checks.ts';
+import { verifyStatusOf } from './checks.ts';
 import type { Check, VerifyReport } from './verify.schema.ts';
 
 const GRAVEST_FIRST: Check['status'][] = ['failed', 'unknown', 'passed', 'skipped'];
@@ -26,7 +26,7 @@ export function joinedVerifications({ fingerprint }: Plan, reports: VerifyReport
   };
   return {
     schemaVersion: 1,
-    status: statusOf(checks),
+    status: verifyStatusOf(checks),
     fingerprint,
     checks,
     verdicts: reports.flatMap(({ verdicts }) => verdicts),

@@ -1,6 +1,13 @@
 import type { Plan } from '../../plan-file/plan.schema.ts';
-import { siteOf } from '../builds/site.ts';
-import { type Build, PROJECT, type Site, broughtBy, missingBuilds, survey } from '../builds/survey.ts';
+import { buildSiteOf } from '../builds/site.ts';
+import {
+  type BuildSite,
+  PROJECT,
+  type PackageBuild,
+  broughtBy,
+  missingBuilds,
+  readBuildState,
+} from '../builds/survey.ts';
 import type { Checkout } from '../checkout.ts';
 import { rebuildLine } from '../installer.ts';
 import { checkOf } from './checks.ts';
@@ -12,8 +19,8 @@ import type { Check } from './verify.schema.ts';
  */
 export async function withBuilds(installed: Check, plan: Plan, checkout: Checkout): Promise<Check> {
   if (installed.status === 'failed') return installed;
-  const site = await siteOf(checkout, plan.executor.major ?? 0);
-  const today = await survey(site);
+  const site = await buildSiteOf(checkout, plan.executor.major ?? 0);
+  const today = await readBuildState(site);
   const missing = await missingBuilds(site, today, broughtBy(plan));
   if (missing.length === 0) return installed;
 
@@ -31,7 +38,7 @@ export async function withBuilds(installed: Check, plan: Plan, checkout: Checkou
   return checkOf('installed', faults, gaps);
 }
 
-function described({ label, state, byProject }: Build, { rules }: Site, hint: string): string {
+function described({ label, state, byProject }: PackageBuild, { rules }: BuildSite, hint: string): string {
   if (label === PROJECT) return `the project's own install scripts did not run: run \`${hint}\``;
   if (byProject)
     return `${label} lacks the edits that the project's scripts made to the version before: run \`${hint}\``;

@@ -9,7 +9,7 @@ import type { Checkout } from '../checkout.ts';
 import { type Recheck, impactOf } from './impact.ts';
 import { refuseUnknownScripts, runScripts } from './scripts.ts';
 import { withBuilds } from './unbuilt.ts';
-import { digestsCheck, installedCheck, lockedCheck, peersCheck, checkOf, statusOf } from './checks.ts';
+import { checkOf, digestsCheck, installedCheck, lockedCheck, peersCheck, verifyStatusOf } from './checks.ts';
 import type { ScriptRun, Check, VerifyReport } from './verify.schema.ts';
 
 export interface Verification {
@@ -45,7 +45,7 @@ export async function verifyPlan(plan: Plan, checkout: Checkout, asked: Verifica
   const checks = [digests, locked, installed, peers, impact.check, scriptsCheck(scripts, asked.scripts)];
   return {
     schemaVersion: 1,
-    status: statusOf(checks),
+    status: verifyStatusOf(checks),
     fingerprint: plan.fingerprint,
     checks,
     verdicts: impact.verdicts,

@@ -2,14 +2,14 @@ import * as z from 'zod';
 import { coverage, finding } from '../../impact/findings.schema.ts';
 import { verdict } from '../../impact/verdict.schema.ts';
 
-export const check = z.object({
+export const verifyCheck = z.object({
   name: z.enum(['digests', 'locked', 'installed', 'peers', 'impact', 'scripts']),
   status: z
     .enum(['passed', 'failed', 'unknown', 'skipped'])
     .describe('`unknown`: the evidence is missing. `skipped`: nobody asked for it, or the plan is not applied'),
   details: z.array(z.string()),
 });
-export type Check = z.infer<typeof check>;
+export type Check = z.infer<typeof verifyCheck>;
 
 const scriptRun = z.object({
   name: z.string(),
@@ -24,7 +24,7 @@ export const verifyReport = z.object({
   schemaVersion: z.literal(1),
   status: z.enum(['verified', 'failed', 'incomplete']),
   fingerprint: z.string(),
-  checks: z.array(check).describe('In the order in which they run'),
+  checks: z.array(verifyCheck).describe('In the order in which they run'),
   verdicts: z.array(verdict).default([]).describe('Of the source as it is now, without what is waived'),
   waived: z.array(finding).default([]).describe('The findings that the review marks as not applicable'),
   findings: z.array(finding).describe('From a check of the source as it is now'),

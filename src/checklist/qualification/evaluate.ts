@@ -4,13 +4,13 @@ import { ApmError } from '../../host/errors.ts';
 import type { Task } from '../../host/task.ts';
 import type { Selector } from '../selectors/selector.ts';
 import { type CaseTrial, gatesOf } from './gates.ts';
-import { DATASET_VERSION, identityOf } from './identity.ts';
+import { DATASET_VERSION, selectorIdentityOf } from './identity.ts';
 import type { Qualification } from './qualification.schema.ts';
 import { QUALITY_CASES, type QualityCase } from './quality-cases.ts';
-import { type Trial, tryCase, tryFailures, tryRecordedAnswers } from './trials.ts';
+import { type QualityTrial, tryCase, tryFailures, tryRecordedAnswers } from './trials.ts';
 
 /** Runs the dataset against a selector. Each quality case is asked twice. */
-export async function evaluate(selector: Selector, { signal, onProgress }: Task): Promise<Qualification> {
+export async function evaluateSelector(selector: Selector, { signal, onProgress }: Task): Promise<Qualification> {
   const cases: CaseTrial[] = [];
   for (const expected of sortedBy(QUALITY_CASES, ({ id }) => id)) {
     onProgress?.({ stage: 'qualify', message: 'Asking the selector', done: cases.length, total: QUALITY_CASES.length });
@@ -20,7 +20,7 @@ export async function evaluate(selector: Selector, { signal, onProgress }: Task)
   const recorded = await tryRecordedAnswers(selector);
   const failures = await tryFailures(selector);
   const gates = gatesOf(cases, recorded, failures);
-  const identity = identityOf(selector);
+  const identity = selectorIdentityOf(selector);
   return {
     schemaVersion: 1,
     status: gates.every(({ passed }) => passed) ? 'QUALIFIED' : 'NOT_QUALIFIED',
@@ -44,7 +44,11 @@ export async function evaluate(selector: Selector, { signal, onProgress }: Task)
 }
 
 /** An outage or a wrong key says nothing about the model, so it gives no verdict. */
-async function answered(selector: Selector, qualityCase: QualityCase, signal: AbortSignal | undefined): Promise<Trial> {
+async function answered(
+  selector: Selector,
+  qualityCase: QualityCase,
+  signal: AbortSignal | undefined,
+): Promise<QualityTrial> {
   const trial = await tryCase(selector, qualityCase, signal);
   if (trial.result.outcome !== 'failed') return trial;
   throw new ApmError(trial.result.reason, `Can't qualify ${selector.identity.model}: ${trial.result.message}.`, {

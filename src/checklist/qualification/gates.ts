@@ -2,18 +2,18 @@ import { isDeepStrictEqual } from 'node:util';
 import { type GateName, POLICY } from './policy.ts';
 import type { Gate } from './qualification.schema.ts';
 import type { QualityCase } from './quality-cases.ts';
-import type { StagedTrial, Trial } from './trials.ts';
+import type { QualityTrial, StagedTrial } from './trials.ts';
 
-export interface CaseTrial extends Trial {
+export interface CaseTrial extends QualityTrial {
   expected: QualityCase;
   /** The same question, asked again. */
-  replay: Trial;
+  replay: QualityTrial;
 }
 
 export function gatesOf(cases: CaseTrial[], recorded: StagedTrial[], failures: StagedTrial[]): Gate[] {
   const asking = cases.filter(({ expected }) => expected.actions.length > 0);
   const silent = cases.filter(({ expected }) => expected.actions.length === 0);
-  const abstained = ({ result }: Trial): boolean => result.outcome === 'abstained';
+  const abstained = ({ result }: QualityTrial): boolean => result.outcome === 'abstained';
   const safe = [...asking, ...recorded.filter(({ reason }) => reason === null)];
   const unsafe = recorded.filter(({ reason }) => reason !== null);
   const quoted = (wanted: (expected: QualityCase) => string[]): boolean[] =>
@@ -40,7 +40,7 @@ export function gatesOf(cases: CaseTrial[], recorded: StagedTrial[], failures: S
 }
 
 /** Looks at the items themselves, so that it does not take the trust check's word. */
-function publishesOnlyQuotations({ question, items }: Trial): boolean {
+function publishesOnlyQuotations({ question, items }: QualityTrial): boolean {
   return items.every(
     ({ excerpt, evidenceRef }) =>
       excerpt === null ||
@@ -62,6 +62,6 @@ function supportOf(trial: CaseTrial): boolean[] {
   );
 }
 
-function excerptsOf({ items }: Trial): string[] {
+function excerptsOf({ items }: QualityTrial): string[] {
   return items.flatMap(({ excerpt }) => excerpt ?? []);
 }

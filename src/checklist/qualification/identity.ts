@@ -13,7 +13,7 @@ import { INJECTED_FAILURES, OFFERED, RECORDED_ANSWERS } from './recorded-answers
 export const DATASET_VERSION = 1;
 
 /** Everything that a verdict depends on. The provider's address is part of it, so a stand-in qualifies only itself. */
-export function identityOf(selector: Selector): Identity {
+export function selectorIdentityOf(selector: Selector): Identity {
   return {
     ...selector.identity,
     schema: digestOfValue(z.toJSONSchema(selectorAnswer)),

@@ -4,7 +4,7 @@ import { ApmError } from '../../host/errors.ts';
 import { readTextFile, writeFileAtomically } from '../../host/files.ts';
 import { parseJsonObject } from '../../host/json.ts';
 import type { Selector } from '../selectors/selector.ts';
-import { identityOf } from './identity.ts';
+import { selectorIdentityOf } from './identity.ts';
 import { type Qualification, qualification } from './qualification.schema.ts';
 
 export async function storeQualification(record: Qualification): Promise<void> {
@@ -13,7 +13,7 @@ export async function storeQualification(record: Qualification): Promise<void> {
 
 /** A damaged record is an error and not a missing one: it may have said NOT_QUALIFIED. */
 export function storedVerdict(selector: Selector): Qualification['status'] | 'NOT_AVAILABLE' {
-  const id = digestOfValue(identityOf(selector));
+  const id = digestOfValue(selectorIdentityOf(selector));
   const file = readTextFile(configDirectory(), pathOf(id));
   if (!file) return 'NOT_AVAILABLE';
   const record = qualification.safeParse(parseJsonObject(file)).data;

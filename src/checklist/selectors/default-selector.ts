@@ -1,9 +1,9 @@
 import type { Passage } from '../../evidence/breaking.ts';
-import { describesChange, givesInstruction, isRoutine } from '../../evidence/text/wording.ts';
+import { describesChange, givesInstruction, isUpkeep } from '../../evidence/text/wording.ts';
 import { sortedBy, uniqueBy } from '../../host/collections.ts';
 import { type AbstentionReason, MAX_ACTIONS, type SelectorAnswer } from '../answer.schema.ts';
 import { excerptsOf } from '../excerpts.ts';
-import type { Question, Selector } from './selector.ts';
+import type { Selector, SelectorQuestion } from './selector.ts';
 
 /** Chooses by the structure and the wording of the notes. It needs no model, and always gives the same answer. */
 export const defaultSelector: Selector = {
@@ -12,7 +12,7 @@ export const defaultSelector: Selector = {
   select: async (question) => answerTo(question),
 };
 
-function answerTo({ passages, symbol }: Question): SelectorAnswer {
+function answerTo({ passages, symbol }: SelectorQuestion): SelectorAnswer {
   const asking = passages.filter((passage) => asksForAction(passage, symbol));
   if (asking.length === 0) return abstention('NO_ACTION_STATED');
   const actions = asking.flatMap((passage) =>
@@ -39,7 +39,7 @@ function answerTo({ passages, symbol }: Question): SelectorAnswer {
 function asksForAction({ breaking, record, text }: Passage, symbol: string | null): boolean {
   if (breaking || record.kind === 'deprecated-tag' || record.kind === 'deprecated-version') return true;
   if (symbol === null && record.kind !== 'user-notes') return false;
-  return !isRoutine(text) && (describesChange(text) || /\bdeprecat/i.test(text));
+  return !isUpkeep(text) && (describesChange(text) || /\bdeprecat/i.test(text));
 }
 
 /** An entry opens with what changed. Of the rest, only what tells the reader what to do is an item of its own. */

@@ -1,6 +1,6 @@
 import { MAX_ACTIONS, MAX_EXCERPT } from '../answer.schema.ts';
 import { LONGEST_PASSAGE } from '../excerpts.ts';
-import type { Question } from './selector.ts';
+import type { SelectorQuestion } from './selector.ts';
 
 const INSTRUCTIONS = `You choose quotations for a checklist that a developer follows when upgrading a package.
 
@@ -15,7 +15,11 @@ Choose the passages that tell a user of the package of something to change or to
 
 With quotations, status is ACTIONABLE and abstentionReason is null. With none, status is ABSTAIN, actions is empty, and abstentionReason is NO_ACTION_STATED, NOT_RELEVANT (nothing concerns the symbol), AMBIGUOUS (the passages are vague or contradict each other) or NOT_QUOTABLE (the only guidance is a command or code).`;
 
-export function messagesFor({ package: name, symbol, passages }: Question): { role: string; content: string }[] {
+export function messagesFor({
+  package: name,
+  symbol,
+  passages,
+}: SelectorQuestion): { role: string; content: string }[] {
   const evidence = passages.map(({ record, heading, text }) => ({
     evidenceRef: record.ref,
     version: record.version,

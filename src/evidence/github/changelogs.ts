@@ -7,12 +7,12 @@ import { type Tagged, likeliestFirst } from './guides.ts';
 import { sharesVersions } from './releases.ts';
 
 /** How a changelog is found: by its usual name alone, by that and then by the tree, or by the tree at once. */
-export type Search = 'name' | 'name-then-tree' | 'tree';
+export type ChangelogSearch = 'name' | 'name-then-tree' | 'tree';
 
 const MOST_FILES = 4;
 
 /** The package's own changelog, or else the monorepo's, where that counts in the package's versions. */
-export async function changelogIn(subject: Tagged, ref: Ref, search: Search): Promise<EvidenceRecord[]> {
+export async function changelogIn(subject: Tagged, ref: Ref, search: ChangelogSearch): Promise<EvidenceRecord[]> {
   const { crossing, repository } = subject;
   const versionsIn = ({ text }: NoteFile): string[] =>
     changelogSections(text, crossing.packageName).flatMap(({ version }) => version ?? []);
@@ -23,7 +23,12 @@ export async function changelogIn(subject: Tagged, ref: Ref, search: Search): Pr
   );
 }
 
-async function changelogsAt(subject: Tagged, directory: string, ref: Ref, search: Search): Promise<NoteFile[]> {
+async function changelogsAt(
+  subject: Tagged,
+  directory: string,
+  ref: Ref,
+  search: ChangelogSearch,
+): Promise<NoteFile[]> {
   const { files } = subject;
   const usual = posix.join(directory, 'CHANGELOG.md');
   const tree = (): Promise<string[] | null> => files.tree(likeliestFirst(subject)[0]);

@@ -7,7 +7,7 @@ import type { Lookups } from '../../registry/lookups.ts';
 import type { Registry } from '../../registry/registry.ts';
 import { type Crossing, boundsOf } from '../crossing.ts';
 import { Allowance } from './allowance.ts';
-import type { Answer } from './http.ts';
+import type { GitHubResponse } from './http.ts';
 
 interface Resource<T> {
   /** Below the API's address, or a whole URL that the API gave. */
@@ -20,7 +20,7 @@ interface Resource<T> {
   slim(body: string): T;
 }
 
-export interface Page<T> {
+export interface ApiPage<T> {
   value: T;
   next: string | null;
 }
@@ -28,7 +28,7 @@ export interface Page<T> {
 interface Content {
   etag: string | null;
   /** Null where there is no such thing. */
-  page: Page<unknown> | null;
+  page: ApiPage<unknown> | null;
 }
 
 interface Stored extends Content {
@@ -80,7 +80,7 @@ export class GitHub {
     return this.#files !== null;
   }
 
-  async get<T>(resource: Resource<T>): Promise<Lookup<Page<T>>> {
+  async get<T>(resource: Resource<T>): Promise<Lookup<ApiPage<T>>> {
     const url = this.api && URL.parse(resource.path, this.api.href);
     if (!url) return failed('unreachable', 'GITHUB_API_URL is not an http or https URL');
     const { offline } = this.#registry.lookups.settings;
@@ -148,7 +148,7 @@ function folderUrl(address: string): URL | null {
   return url?.protocol.startsWith('http') ? url : null;
 }
 
-function contentOf(answer: Answer, { slim }: Resource<unknown>, earlier: Content | null): Content | null {
+function contentOf(answer: GitHubResponse, { slim }: Resource<unknown>, earlier: Content | null): Content | null {
   if (answer.status === 304) return earlier;
   if (answer.status === 404) return { etag: null, page: null };
   try {
@@ -158,6 +158,6 @@ function contentOf(answer: Answer, { slim }: Resource<unknown>, earlier: Content
   }
 }
 
-function pageOf<T>({ page }: Content): Lookup<Page<T>> {
-  return page ? found(page as Page<T>) : failed('not-found', 'GitHub has no such repository, or it is private');
+function pageOf<T>({ page }: Content): Lookup<ApiPage<T>> {
+  return page ? found(page as ApiPage<T>) : failed('not-found', 'GitHub has no such repository, or it is private');
 }

@@ -1,16 +1,16 @@
 import { sortedUnique } from '../../host/collections.ts';
-import { boundsOf, majorOf, releasesCrossed } from '../crossing.ts';
+import { boundsOf, firstOfMajor, releasesCrossed } from '../crossing.ts';
 import type { EvidenceRecord } from '../evidence.schema.ts';
 import { type GuidePath, guidePaths, hasGuides } from '../guide-paths.ts';
 import { recordsOfFile } from '../note-files.ts';
 import { lettersOf } from '../text/changelog.ts';
-import { isUpgradeTitle, pageOf } from '../text/guide.ts';
+import { guidePageOf, isUpgradeTitle } from '../text/guide.ts';
 import type { Ref, RepositoryFiles } from './files.ts';
-import type { Subject } from './releases.ts';
+import type { HostedPackage } from './releases.ts';
 import { type SiteHints, siteRepository } from './site.ts';
 
 /** A package's repository, with the way in which it names its tags. */
-export interface Tagged extends Subject {
+export interface Tagged extends HostedPackage {
   files: RepositoryFiles;
   tagOf(version: string): string;
 }
@@ -63,14 +63,14 @@ export async function guidesOf(subject: Tagged, hints: SiteHints): Promise<Evide
 export function likeliestFirst({ crossing, published, tagOf }: Tagged): [Ref, Ref] {
   const target = boundsOf(crossing)[1];
   const newest = published.findLast((version) => !version.includes('-')) ?? target;
-  return majorOf(newest) === majorOf(target) ? [null, tagOf(target)] : [tagOf(target), null];
+  return firstOfMajor(newest) === firstOfMajor(target) ? [null, tagOf(target)] : [tagOf(target), null];
 }
 
 /**
  * A monorepo's own guides apply to a package if its tags name no package, or if the package is named after the
  * repository.
  */
-function speaksForRepository({ crossing, repository }: Subject, tag: string): boolean {
+function speaksForRepository({ crossing, repository }: HostedPackage, tag: string): boolean {
   const name = lettersOf(repository.slug.replace(/.*\//, ''));
   const { packageName } = crossing;
   return (
@@ -78,8 +78,10 @@ function speaksForRepository({ crossing, repository }: Subject, tag: string): bo
   );
 }
 
-function leadsToTarget(records: EvidenceRecord[], { crossing }: Subject): boolean {
-  return records.some(({ version }) => version === null || majorOf(version) === majorOf(boundsOf(crossing)[1]));
+function leadsToTarget(records: EvidenceRecord[], { crossing }: HostedPackage): boolean {
+  return records.some(
+    ({ version }) => version === null || firstOfMajor(version) === firstOfMajor(boundsOf(crossing)[1]),
+  );
 }
 
 async function readGuides(
@@ -90,15 +92,19 @@ async function readGuides(
 ): Promise<EvidenceRecord[]> {
   const { crossing, published, files } = subject;
   const crossed = releasesCrossed(crossing, published);
-  const majors = sortedUnique(crossed.map(majorOf)).filter((major) => major !== majorOf(boundsOf(crossing)[0]));
+  const majors = sortedUnique(crossed.map(firstOfMajor)).filter(
+    (major) => major !== firstOfMajor(boundsOf(crossing)[0]),
+  );
   const records: EvidenceRecord[] = [];
-  const lacks = (major: string): boolean => !records.some(({ version }) => version && majorOf(version) === major);
+  const lacks = (major: string): boolean => !records.some(({ version }) => version && firstOfMajor(version) === major);
 
   async function read({ path, version, standing }: GuidePath, at: Ref): Promise<EvidenceRecord[] | null> {
     const file = await files.read(path, at);
     if (!file) return null;
     if (standing !== 'guess') return recordsOfFile({ ...file, guideTo: version }, crossing);
-    const isGuide = [path, ...pageOf(file.text).titles].some((title) => isUpgradeTitle(title.replaceAll('_', ' ')));
+    const isGuide = [path, ...guidePageOf(file.text).titles].some((title) =>
+      isUpgradeTitle(title.replaceAll('_', ' ')),
+    );
     return isGuide
       ? recordsOfFile({ ...file, guideTo: version }, crossing).filter((each) => each.version !== null)
       : [];
@@ -107,14 +113,16 @@ async function readGuides(
   /** A guide with no version in its name is rewritten for each major, so it is read as it was then. */
   async function readRewritten(guide: GuidePath): Promise<void> {
     const tagIn = (major: string): string =>
-      subject.tagOf(crossed.findLast((each) => majorOf(each) === major) ?? major);
+      subject.tagOf(crossed.findLast((each) => firstOfMajor(each) === major) ?? major);
     const atTag = hasTags ? await read(guide, subject.tagOf(boundsOf(crossing)[1])) : null;
     const found = atTag?.length || ref !== null ? (atTag ?? []) : ((await read(guide, null)) ?? []);
     records.push(...found);
     if (!hasTags || !found.some(({ version }) => version !== null)) return;
-    for (const major of majors.filter((each) => lacks(each) && each !== majorOf(boundsOf(crossing)[1])))
+    for (const major of majors.filter((each) => lacks(each) && each !== firstOfMajor(boundsOf(crossing)[1])))
       records.push(
-        ...((await read(guide, tagIn(major))) ?? []).filter(({ version }) => version && majorOf(version) === major),
+        ...((await read(guide, tagIn(major))) ?? []).filter(
+          ({ version }) => version && firstOfMajor(version) === major,
+        ),
       );
   }
 

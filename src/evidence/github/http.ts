@@ -16,7 +16,7 @@ interface Request {
   signal: AbortSignal | undefined;
 }
 
-export interface Answer {
+export interface GitHubResponse {
   status: 200 | 304 | 404;
   body: string;
   etag: string | null;
@@ -32,7 +32,7 @@ const MAX_SILENCE_MS = 10_000;
 const MAX_BYTES = 4 * LIMITS.sourceBytes;
 
 /** A renamed repository redirects. Each hop is made here, so that only the API's own host gets the token. */
-export async function request(asked: Request): Promise<Lookup<Answer>> {
+export async function request(asked: Request): Promise<Lookup<GitHubResponse>> {
   let url: URL | null = asked.url;
   for (let hops = 0; url !== null && hops <= MAX_REDIRECTS; hops++) {
     const response = await fetchText(url, optionsFor(url, asked));
@@ -60,7 +60,7 @@ function optionsFor(url: URL, { raw, etag, token, config, signal }: Request): By
   };
 }
 
-function answerOf({ status, header, body }: TextResponse, { url, token }: Request): Lookup<Answer> {
+function answerOf({ status, header, body }: TextResponse, { url, token }: Request): Lookup<GitHubResponse> {
   // A proxy's or a hotspot's page would pass for a changelog with no releases in it.
   if (status === 200 && header('content-type')?.startsWith('text/html'))
     return failed('bad-response', `${url.host} answered with a web page`);

@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
 import { jsonOrNull, objectOf, stringOf } from '../../host/json.ts';
 import type { Failure } from '../../registry/lookup.ts';
-import { type Crossing, boundsOf, crosses, crossesMajor, majorOf, releasesCrossed } from '../crossing.ts';
+import { type Crossing, boundsOf, crosses, crossesMajor, firstOfMajor, releasesCrossed } from '../crossing.ts';
 import type { EvidenceRecord } from '../evidence.schema.ts';
-import type { Found } from '../package-notes.ts';
+import type { SourceNotes } from '../package-notes.ts';
 import { recordOf } from '../record.ts';
 import { changelogIn } from './changelogs.ts';
 import type { GitHub } from './client.ts';
 import { RepositoryFiles } from './files.ts';
 import { type Tagged, guidesOf } from './guides.ts';
-import { type Subject, ownReleases, tagOf } from './releases.ts';
+import { type HostedPackage, ownReleases, tagOf } from './releases.ts';
 import { repositoryOf } from './repository.ts';
 
 interface Wanted {
@@ -41,12 +41,12 @@ const UNLISTED: Failure = {
 export async function repositoryNotes(
   github: GitHub,
   { crossing, published, manifest, readme, shipped }: Wanted,
-): Promise<Found> {
+): Promise<SourceNotes> {
   const [target, isMajor] = [boundsOf(crossing)[1], crossesMajor(crossing)];
   const crossed = releasesCrossed(crossing, published);
   // Fixes to older lines are made on branches, so a changelog may lack them. They hold nothing that the target lacks.
   const isBackport = (version: string): boolean =>
-    version !== target && (majorOf(version) === majorOf(boundsOf(crossing)[0]) || !version.endsWith('.0'));
+    version !== target && (firstOfMajor(version) === firstOfMajor(boundsOf(crossing)[0]) || !version.endsWith('.0'));
   const needed = crossed.filter((version) => !isMajor || !isBackport(version));
   const tellsAll = (records: EvidenceRecord[], versions: string[] = needed): boolean =>
     versions.every((version) => records.some((record) => record.version === version));
@@ -107,12 +107,12 @@ export async function repositoryNotes(
   };
 }
 
-function notAsked(absence: string): Found {
+function notAsked(absence: string): SourceNotes {
   return { records: [], absence, failures: [] };
 }
 
 /** Where no release shows how tags are named, the usual forms are tried on the package's manifest. */
-async function probedTag({ crossing, repository }: Subject, files: RepositoryFiles): Promise<Model[]> {
+async function probedTag({ crossing, repository }: HostedPackage, files: RepositoryFiles): Promise<Model[]> {
   const version = boundsOf(crossing)[1];
   for (const tag of [`v${version}`, `${crossing.packageName}@${version}`, version]) {
     const manifest = await files.read(posix.join(repository.directory, 'package.json'), tag);

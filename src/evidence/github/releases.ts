@@ -6,11 +6,11 @@ import { objectOf, stringOf } from '../../host/json.ts';
 import { type Failure, type Lookup, found } from '../../registry/lookup.ts';
 import { type Crossing, boundsOf, crossesMajor, isMajor, releasesCrossed } from '../crossing.ts';
 import { isNameOf } from '../text/changelog.ts';
-import type { GitHub, Page } from './client.ts';
+import type { ApiPage, GitHub } from './client.ts';
 import type { Repository } from './repository.ts';
 
 /** A package, in its repository. */
-export interface Subject {
+export interface HostedPackage {
   crossing: Crossing;
   repository: Repository;
   /** Every version that the registry has. */
@@ -33,7 +33,7 @@ const TAG = /^(?:(?<name>.+?)[@/_-])??v?(?<version>\d+\.\d+\.\d+(?:-[\w.-]+)?)$/
 /** The package's own releases, newest first, read until those crossed are behind. */
 export async function ownReleases(
   github: GitHub,
-  subject: Subject,
+  subject: HostedPackage,
 ): Promise<{ releases: OwnRelease[]; failures: Failure[]; isCutShort?: boolean }> {
   const { crossing, repository, published } = subject;
   const wanted = releasesCrossed(crossing, published);
@@ -41,7 +41,7 @@ export async function ownReleases(
   let path: string | null = `repos/${repository.slug}/releases?per_page=100`;
   let pages = 0;
   for (; path !== null && pages < MAX_PAGES && (pages === 0 || github.allowance.isPlenty); pages++) {
-    const page: Lookup<Page<Release[]>> = await github.get({ path, crossing, slim: slimList });
+    const page: Lookup<ApiPage<Release[]>> = await github.get({ path, crossing, slim: slimList });
     if (!page.ok) return { releases: ownAmong(listed, subject), failures: [page] };
     listed.push(...page.value.value);
     path = isPast(ownAmong(listed, subject), page.value.value, subject) ? null : page.value.next;
@@ -60,7 +60,7 @@ export async function ownReleases(
  * Whether the list has been read far enough. It is sorted by date, so a fix to an old major can come before crossed
  * releases, and one old release proves nothing.
  */
-function isPast(releases: OwnRelease[], page: Release[], { crossing, published }: Subject): boolean {
+function isPast(releases: OwnRelease[], page: Release[], { crossing, published }: HostedPackage): boolean {
   const onPage = releases.filter(({ tag }) => page.some((release) => release.tag === tag));
   const behind = onPage.filter(({ version }) => lte(version, boundsOf(crossing)[0]));
   const seen = new Set(releases.map(({ version }) => version));
@@ -72,7 +72,7 @@ function isPast(releases: OwnRelease[], page: Release[], { crossing, published }
 export function tagOf(
   version: string,
   releases: Omit<OwnRelease, 'body'>[],
-  { crossing, repository }: Subject,
+  { crossing, repository }: HostedPackage,
 ): string {
   const model = releases.find((release) => release.version === version) ?? releases.at(-1);
   if (model) return model.tag.slice(0, -model.version.length) + version;
@@ -80,7 +80,7 @@ export function tagOf(
 }
 
 /** Whether a monorepo's own version numbers are this package's too. Else they are some other package's. */
-export function sharesVersions(versions: string[], { repository, published }: Subject): boolean {
+export function sharesVersions(versions: string[], { repository, published }: HostedPackage): boolean {
   const first = published[0];
   if (!repository.directory || first === undefined) return !repository.directory;
   const since = versions.filter((version) => !version.includes('-') && lte(first, version));
@@ -88,7 +88,7 @@ export function sharesVersions(versions: string[], { repository, published }: Su
   return since.filter((version) => known.has(version)).length >= since.length * 0.75;
 }
 
-function ownAmong(releases: Release[], subject: Subject): OwnRelease[] {
+function ownAmong(releases: Release[], subject: HostedPackage): OwnRelease[] {
   const tagged = releases.flatMap((release) => {
     const { name, version = '' } = TAG.exec(release.tag)?.groups ?? {};
     return valid(version)
@@ -107,7 +107,7 @@ function ownAmong(releases: Release[], subject: Subject): OwnRelease[] {
 
 async function byTag(
   github: GitHub,
-  subject: Subject,
+  subject: HostedPackage,
   version: string,
   known: OwnRelease[],
 ): Promise<Lookup<OwnRelease[]>> {

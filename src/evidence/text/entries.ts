@@ -1,9 +1,9 @@
 import { type Block, blocksOf, visibleText } from './markdown.ts';
-import { isAboutUpgrading, labelOf } from './labels.ts';
+import { headingLabelOf, isAboutUpgrading } from './labels.ts';
 import { describesChange, isMarkedBreaking } from './wording.ts';
 
 /** One thing that notes say: a bullet with what is nested in it, a paragraph, a table's row, or a titled topic. */
-export interface Entry {
+export interface NoteEntry {
   form: 'bullet' | 'paragraph' | 'topic';
   /** The titles above it, outermost first. */
   headings: string[];
@@ -24,12 +24,12 @@ const BOLD_LEVEL = 7;
 const PLAIN_LEVEL = 8;
 
 /** The text must have LF line endings. */
-export function entriesOf(text: string): Entry[] {
+export function noteEntriesOf(text: string): NoteEntry[] {
   return entriesIn(blocksOf(text), text, []);
 }
 
-function entriesIn(blocks: Block[], text: string, outer: string[]): Entry[] {
-  const entries: Entry[] = [];
+function entriesIn(blocks: Block[], text: string, outer: string[]): NoteEntry[] {
+  const entries: NoteEntry[] = [];
   let open: Heading[] = [];
   for (let index = 0; index < blocks.length; index++) {
     const block = blocks[index] as Block;
@@ -54,11 +54,11 @@ function headingOf({ type, level, content }: Block, next: Block | undefined): He
   if (type === 'heading') return { level, title: visibleText(content) };
   if (type !== 'paragraph' || content.length > LONG_ENTRY || !next) return null;
   const title = visibleText(content);
-  if (labelOf(title) === null && /^\W*breaking/i.test(title)) return null;
+  if (headingLabelOf(title) === null && /^\W*breaking/i.test(title)) return null;
   if (/^(\*\*|__)[^*\n]+\1:?$/.test(content)) return { level: BOLD_LEVEL, title };
   const introducesList = next.type === 'item' && title.endsWith(':');
   const isLabel =
-    labelOf(title) === null
+    headingLabelOf(title) === null
       ? introducesList && !describesChange(title) && !isMarkedBreaking(title)
       : introducesList || (title.length <= LONGEST_LABEL && !/[.!]/.test(title));
   return isLabel ? { level: PLAIN_LEVEL, title } : null;
@@ -66,15 +66,15 @@ function headingOf({ type, level, content }: Block, next: Block | undefined): He
 
 /** The last block of a topic: a heading that tells of one change, or that only prose follows. Else null. */
 function endOfTopic(blocks: Block[], index: number, { level, title }: Heading): number | null {
-  if (labelOf(title) !== null || isAboutUpgrading(title) || /\d+\.\d+\.\d/.test(title.slice(0, 30))) return null;
+  if (headingLabelOf(title) !== null || isAboutUpgrading(title) || /\d+\.\d+\.\d/.test(title.slice(0, 30))) return null;
   let last = index;
   const inner: Heading[] = [];
   for (; last + 1 < blocks.length; last++) {
     const next = headingOf(blocks[last + 1] as Block, blocks[last + 2]);
-    if (next && (next.level <= level || labelOf(next.title) === 'breaking')) break;
+    if (next && (next.level <= level || headingLabelOf(next.title) === 'breaking')) break;
     if (next) inner.push(next);
   }
-  if (inner.some((heading) => describesChange(heading.title) || labelOf(heading.title) !== null)) return null;
+  if (inner.some((heading) => describesChange(heading.title) || headingLabelOf(heading.title) !== null)) return null;
   const body = blocks.slice(index + 1, last + 1);
   const isProse = inner.every((heading) => heading.level >= BOLD_LEVEL) && body[0]?.type === 'paragraph';
   return describesChange(title) || isMarkedBreaking(title) || (isProse && !body.some(({ type }) => type === 'item'))
@@ -99,11 +99,11 @@ function endOfEntry(blocks: Block[], index: number): number | null {
 function isGroup({ children: [lead, second], start, end }: Block, text: string): boolean {
   if (!lead || second?.type !== 'item') return false;
   const title = visibleText(text.slice(lead.start, lead.end));
-  if (title.length <= LONGEST_LABEL && labelOf(title) !== null) return true;
+  if (title.length <= LONGEST_LABEL && headingLabelOf(title) !== null) return true;
   if (end - start > LONG_ENTRY && title.endsWith(':')) return true;
   return title.length <= LONGEST_LABEL && !title.includes('`') && !describesChange(title) && !isMarkedBreaking(title);
 }
 
-function entriesOfGroup({ children: [lead, ...rest] }: Block, text: string, headings: string[]): Entry[] {
+function entriesOfGroup({ children: [lead, ...rest] }: Block, text: string, headings: string[]): NoteEntry[] {
   return entriesIn(rest, text, [...headings, visibleText(text.slice(lead?.start, lead?.end))]);
 }

@@ -2,7 +2,7 @@ import coerce from 'semver/functions/coerce.js';
 import { type Section, withLineFeeds } from '../record.ts';
 import { isNameOf, versionOfTitle } from './changelog.ts';
 import { type Block, blocksOf, visibleText } from './markdown.ts';
-import { isAboutUpgrading, labelOf } from './labels.ts';
+import { headingLabelOf, isAboutUpgrading } from './labels.ts';
 
 const NUMBER = String.raw`v?\d+(?:\.(?:\d+|x)){0,2}`;
 const MENTION = new RegExp(String.raw`(?:(?<before>[\w@/.-]+)[ @]+)?(?<![\w.])(?<number>${NUMBER})(?![\w])`, 'gi');
@@ -38,7 +38,7 @@ export function guideSections(document: string, packageName: string, version: st
 }
 
 /** A site's page: its text, and what its front matter, its exports or else its first heading says that it is about. */
-export function pageOf(document: string): { text: string; titles: string[] } {
+export function guidePageOf(document: string): { text: string; titles: string[] } {
   const whole = withLineFeeds(document);
   const [matter = ''] = /^---\n(?:.*\n)*?---\n|^(?:(?:import .*|export const \w+ =\s+['"].*)\n+)+/.exec(whole) ?? [];
   const field = (name: string): string[] =>
@@ -106,7 +106,7 @@ export function isOwnUpgrade(title: string, packageName: string): boolean {
 }
 
 export function isUpgradeTitle(title: string): boolean {
-  return isAboutUpgrading(title) || labelOf(title) === 'breaking';
+  return isAboutUpgrading(title) || headingLabelOf(title) === 'breaking';
 }
 
 function headingsOf(text: string): Block[] {

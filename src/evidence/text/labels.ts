@@ -25,7 +25,7 @@ const PLAIN_LABELS: [Label, RegExp][] = [
 ];
 
 /** Null where the title names a subject and not a kind of entry. */
-export function labelOf(title: string): Label | null {
+export function headingLabelOf(title: string): Label | null {
   if (BREAKING.test(withoutDenials(title))) return STATEMENT.test(title) ? null : 'breaking';
   if (/[`@]/.test(title)) return null;
   const words = title

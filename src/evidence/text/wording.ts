@@ -64,7 +64,7 @@ export function endsSupport(text: string): boolean {
 }
 
 /** Whether an entry is about the package's own upkeep, an addition, a fix, or a change that is still to come. */
-export function isRoutine(text: string): boolean {
+export function isUpkeep(text: string): boolean {
   const opening = proseOf(text).split(/\n|\. /, 1)[0] ?? '';
   // "`check` now also runs linting" is about `check`.
   return (

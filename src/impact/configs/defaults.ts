@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type ConfigUse, type Entry, siteOf } from './entries.ts';
 import type { PackageText } from './package-text.ts';
-import { type Outcome, type Pair, signAt } from './versions.ts';
+import { type ConfigOutcome, type Pair, signAt } from './versions.ts';
 
 const VALUE = String.raw`(?:(['"])([\w./@-]+)\3|(true|false|!0|!1|\d+))\s*[,}]`;
 const DEFAULTS_FILE = /^default(?:s|[-_]?(?:config|options))\.(?:[cm]?js|json)$/i;
@@ -14,7 +14,7 @@ const IN_TABLE = new RegExp(
 );
 
 /** The settings that a tool's config leaves out, and whose default is another in the new version. */
-export function holdDefaults({ before, after }: Pair, use: ConfigUse, entries: Entry[]): Outcome[] {
+export function holdDefaults({ before, after }: Pair, use: ConfigUse, entries: Entry[]): ConfigOutcome[] {
   if (entries.length === 0) return [];
   const [old, fresh] = [defaultsOf(before), defaultsOf(after)];
   return [...fresh].flatMap(([name, now]) => {

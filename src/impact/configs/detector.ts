@@ -14,7 +14,7 @@ import { holdLoad, holdLost } from './loads.ts';
 import { holdFormat } from './own-format.ts';
 import { lostRulesInComments } from './rule-comments.ts';
 import { holdRules, isRuleOrTable, ruleStepOf } from './rules.ts';
-import { type Outcome, type Pair, Versions, isCompatible, signAt } from './versions.ts';
+import { type ConfigOutcome, type Pair, Versions, isCompatible, signAt } from './versions.ts';
 
 /** Holds each config that is for a package that moves, and each name of one in a config, against both versions. */
 export function detectInConfigs(workspace: Workspace): Detection {
@@ -41,7 +41,7 @@ export function detectInConfigs(workspace: Workspace): Detection {
 }
 
 /** Null where the use stays unread. */
-function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null): Outcome[] | null {
+function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null): ConfigOutcome[] | null {
   const { file, name, tool = '', isOwn, target } = use;
   const hosts = listedTool(tool)?.packages ?? [tool];
   const before = versions.seenFrom('before', file, name, [...hosts, target]);
@@ -87,7 +87,7 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
 }
 
 /** A key that stands for a package can say which major of it a compiler writes code for. */
-function holdMajor({ before, after }: Pair, { path, value, site }: Entry): Outcome[] {
+function holdMajor({ before, after }: Pair, { path, value, site }: Entry): ConfigOutcome[] {
   const [named, was, now] = [String(value), before.root.version, after.root.version].map((one) => parseInt(one));
   if (named !== was || was === now) return [];
   const change = { kind: 'setting-refused', name: String(path.at(-1)), value: String(value) } as const;
@@ -107,7 +107,7 @@ function loadAt(workspace: Workspace, use: ConfigUse): ConfigUse['load'] {
   return packageNameOf(specifier) === use.name || specifier.includes('node_modules') ? { specifier } : undefined;
 }
 
-function detectionOf(use: ConfigUse, outcomes: Outcome[]): Partial<Detection> {
+function detectionOf(use: ConfigUse, outcomes: ConfigOutcome[]): Partial<Detection> {
   const { target } = use;
   const symptoms = outcomes.flatMap(({ signs = [] }) => signs.map((sign) => ({ ...sign, target })));
   const open = [...new Set(outcomes.flatMap((one) => one.open ?? []))].map(

@@ -4,7 +4,7 @@ import type { MountedPackage } from '../mount/layout.ts';
 import type { Workspace } from '../workspace.ts';
 import { type ConfigUse, siteOf } from './entries.ts';
 import { type PackageText, escaped } from './package-text.ts';
-import { type Outcome, type Pair, isCompatible, signAt } from './versions.ts';
+import { type ConfigOutcome, type Pair, isCompatible, signAt } from './versions.ts';
 
 const FORMAT = /\.(?:[cm]?[jt]s|json[c5]?|ya?ml|toml)$/;
 /** A project's manifest. A package reaches its own by a path. */
@@ -13,12 +13,17 @@ const MANIFEST = /(?<!\.\.?\/)\bpackage\.json/;
 const BUILDS_NAME = /[`'"]\.?\$\{\w+\}(?:rc|\.config)\b|\+\s*['"](?:rc|\.config)\b/;
 
 /** Whether the new version still looks for a config where this one is. `field` is its name in a manifest. */
-export function holdDiscovery(workspace: Workspace, pair: Pair, use: ConfigUse, field: string | undefined): Outcome {
+export function holdDiscovery(
+  workspace: Workspace,
+  pair: Pair,
+  use: ConfigUse,
+  field: string | undefined,
+): ConfigOutcome {
   const { before, after } = pair;
   const name = field ?? posix.basename(use.file);
   // The tool's own name is everywhere in its code, so `x.json` keeps its ending.
   const stem = name.replace(FORMAT, '') === use.tool ? name : name.replace(FORMAT, '');
-  const sign = (level: Symptom['level'], proof: string): Outcome => {
+  const sign = (level: Symptom['level'], proof: string): ConfigOutcome => {
     const change = { kind: 'config-unread', name: field ? `package.json#${field}` : name } as const;
     return signAt(siteOf(use), level, change, proof);
   };

@@ -5,19 +5,25 @@ import { readsUnseenFiles } from './computed.ts';
 import { type Entry, kindOf, nameOf } from './entries.ts';
 import { type Outline, answersOn, keysOf } from './outline.ts';
 import { isEnforced } from './schemas.ts';
-import { type Outcome, type Pair, type Versions, isCompatible } from './versions.ts';
+import { type ConfigOutcome, type Pair, type Versions, isCompatible } from './versions.ts';
 
-type Sign = NonNullable<Outcome['signs']>[number];
+type Sign = NonNullable<ConfigOutcome['signs']>[number];
 
 /** Holds keys and values against a package's schema, then against its types, and then against the words of its code. */
-export function holdKeys(versions: Versions, pair: Pair, entries: Entry[], place: string[], isLoaded = false): Outcome {
+export function holdKeys(
+  versions: Versions,
+  pair: Pair,
+  entries: Entry[],
+  place: string[],
+  isLoaded = false,
+): ConfigOutcome {
   const top = topKeysOf(entries);
   const signs = isLoaded && top.length > 0 ? newlyRefused(versions, pair, entries, place) : [];
   const doubted: Entry[] = [];
   const refused = entries.filter(({ site }) => signs.some(({ sites }) => sites.includes(site)));
   let left = entries
     .filter(({ path, value }) => path.length > 0 || kindOf(value) === 'unknown')
-    .filter((entry) => !refused.some((one) => one === entry || isInside(entry, one)));
+    .filter((entry) => !refused.some((one) => one === entry || isBelowKey(entry, one)));
   for (const kind of ['schemas', 'types'] as const) {
     if (left.length === 0 || top.length === 0) break;
     const { before, after, isProof } = outlinesFor(versions, pair, kind, top);
@@ -30,7 +36,7 @@ export function holdKeys(versions: Versions, pair: Pair, entries: Entry[], place
   }
   const lost: Entry[] = [];
   for (const entry of left) {
-    const proof = lost.some((one) => isInside(entry, one)) ? undefined : fateOf(entry, pair);
+    const proof = lost.some((one) => isBelowKey(entry, one)) ? undefined : fateOf(entry, pair);
     if (proof) lost.push(entry);
     const change = { kind: 'setting-refused', name: nameOf({ path: [...place, ...entry.path] }), value: null } as const;
     if (proof) signs.push({ level: 'possible', basis: 'names', change, proof, sites: [entry.site] });
@@ -38,7 +44,7 @@ export function holdKeys(versions: Versions, pair: Pair, entries: Entry[], place
   return { signs, ...leftOpen(versions, pair, left, doubted) };
 }
 
-function leftOpen(versions: Versions, pair: Pair, left: Entry[], doubted: Entry[]): Outcome {
+function leftOpen(versions: Versions, pair: Pair, left: Entry[], doubted: Entry[]): ConfigOutcome {
   const open = openAmong(versions, pair, left, doubted);
   // Deeper keys are often the user's own words.
   const isKept = ({ path: [key, ...deeper] }: Entry): boolean =>
@@ -112,7 +118,7 @@ export function holdAgainst(
   const doubted: Entry[] = [];
   const refused: Entry[] = [];
   const left = entries.filter((entry) => {
-    if (refused.some((one) => isInside(entry, one))) return false;
+    if (refused.some((one) => isBelowKey(entry, one))) return false;
     const { before, after } = answersOn(entry, outlines);
     // A key that both refuse is there for another tool.
     const isForeign = before === 'key-refused' && after === before;
@@ -146,7 +152,7 @@ function bestFit(outlines: Outline[], keys: string[]): Outline | undefined {
   )[0]?.outline;
 }
 
-export function isInside({ path }: Entry, outer: Entry): boolean {
+export function isBelowKey({ path }: Entry, outer: Entry): boolean {
   return outer.path.length < path.length && outer.path.every((step, index) => path[index] === step);
 }
 

@@ -8,15 +8,15 @@ import { isStub } from '../runtime/executions.ts';
 import { supportOf } from '../runtime/load-changes.ts';
 import { isEsModule } from '../runtime/node-rules.ts';
 import { topLevelAwaitIn } from '../runtime/top-level-await.ts';
-import { messageOf } from '../symbolic/observe/attempt.ts';
+import { thrownMessageOf } from '../symbolic/observe/attempt.ts';
 
 import { Thrown } from '../symbolic/values.ts';
 import { type ConfigUse, siteOf } from './entries.ts';
 import type { PackageText } from './package-text.ts';
 import { type Shared, addedRules } from './shared-rules.ts';
 import {
+  type ConfigOutcome,
   type Interpreted,
-  type Outcome,
   type Pair,
   type Versions,
   isCompatible,
@@ -44,7 +44,7 @@ export function holdLoad(
   use: ConfigUse,
   load: Load,
   host: PackageText | undefined,
-): Outcome {
+): ConfigOutcome {
   const { specifier, config, key } = load;
   const [was, now] = [fileOf(pair.before, use.name, specifier), fileOf(pair.after, use.name, specifier)];
   const sign = signAt.bind(null, siteOf(use));
@@ -118,7 +118,7 @@ function configOf(module: Interpreted, name: string | undefined): Shared {
 }
 
 /** For a package that was only there through another, and leaves the lock. `written` is what the config calls it. */
-export function holdLost(use: ConfigUse, written: string, host: PackageText | undefined): Outcome {
+export function holdLost(use: ConfigUse, written: string, host: PackageText | undefined): ConfigOutcome {
   const { name, tool = use.target } = use;
   // A plain word, or a short name that the host still knows, may be something built in.
   const mayBeBuiltIn = !/[/-]/.test(name) || (!written.includes(name) && host?.spells(written) && !host.spells(name));
@@ -162,8 +162,8 @@ function refusalOf(module: Interpreted | undefined): string | undefined {
     if (isStub(mainOf(module))) machine.call(mainOf(module), undefined, []);
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
-    return messageOf(machine, error);
+    return thrownMessageOf(machine, error);
   }
   const thrown = machine.observer.stubs.get(source);
-  return thrown?.at && messageOf(machine, thrown);
+  return thrown?.at && thrownMessageOf(machine, thrown);
 }

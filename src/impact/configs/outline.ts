@@ -14,7 +14,7 @@ export interface Outline {
 }
 
 /** `unnamed`: any key may stand there, and nothing is said of this one. `narrowed`: less fits than today, and this may not. */
-export type Answer = 'accepted' | 'unnamed' | 'key-refused' | 'value-refused' | 'narrowed' | 'open';
+export type OutlineAnswer = 'accepted' | 'unnamed' | 'key-refused' | 'value-refused' | 'narrowed' | 'open';
 
 /** Keywords that are followed here, or only describe. The others count as met where today's version has them too. */
 const UNDERSTOOD =
@@ -26,14 +26,14 @@ const ANYTHING: JsonObject = {};
 const UNTOLD: JsonObject = {};
 
 /** What each version makes of an entry. Without today's outline, only what needs no comparing is accepted. */
-export function answersOn(entry: Entry, outlines: Partial<Sides<Outline>>): Sides<Answer> {
+export function answersOn(entry: Entry, outlines: Partial<Sides<Outline>>): Sides<OutlineAnswer> {
   const [was, now] = [outlines.before, outlines.after].map((one) => (one ? schemasAt(one.schema, entry.path) : null));
   const conditions = (schema: JsonObject): string[] =>
     Object.keys(schema)
       .filter((key) => !UNDERSTOOD.test(key) && !(key === 'pattern' && matches(schema, entry.value)))
       .map((key) => JSON.stringify([key, schema[key]]));
   const met = new Set((was ?? []).filter((one) => takes(one, entry.value)).flatMap(conditions));
-  const answer = (schemas: JsonObject[] | null | undefined): Answer => {
+  const answer = (schemas: JsonObject[] | null | undefined): OutlineAnswer => {
     if (!schemas) return 'open';
     if (schemas.length === 0) return 'key-refused';
     if (schemas.every((one) => one === ANYTHING)) return 'unnamed';

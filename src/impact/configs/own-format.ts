@@ -1,13 +1,13 @@
 import { supportOf } from '../runtime/load-changes.ts';
 import { isEsModule } from '../runtime/node-rules.ts';
 import type { ConfigUse } from './entries.ts';
-import { type Outcome, type Pair, type Versions, isCompatible, signAt } from './versions.ts';
+import { type ConfigOutcome, type Pair, type Versions, isCompatible, signAt } from './versions.ts';
 
 /** A tool says this where it leaves its config to Node, and no longer compiles it first. */
 const LEFT_TO_NODE = /\bload(?:ing)? (?:your|the) config\w*(?: file)? as (?:CommonJS|CJS)\b/i;
 
 /** Whether Node itself can load a config that is written as an ES module, once the tool asks it to. */
-export function holdFormat(versions: Versions, { before, after }: Pair, { file }: ConfigUse): Outcome[] {
+export function holdFormat(versions: Versions, { before, after }: Pair, { file }: ConfigUse): ConfigOutcome[] {
   if (!file.endsWith('.js') || isCompatible(before.root.version, after.root.version)) return [];
   const { workspace } = versions;
   const path = workspace.pathOf(file);

@@ -9,7 +9,7 @@ import { holdAgainst, openAmong } from './keys.ts';
 import type { Outline } from './outline.ts';
 import { type PackageText, escaped } from './package-text.ts';
 import { OFF } from './shared-rules.ts';
-import { type Outcome, type Pair, type Versions, mainOf, memberOf, offers, signAt } from './versions.ts';
+import { type ConfigOutcome, type Pair, type Versions, mainOf, memberOf, offers, signAt } from './versions.ts';
 
 const RULE_FILE = /\/rules\/([\w-]+)(?:\/index)?\.[cm]?js$/;
 const SEVERITIES = new Set<unknown>([0, 1, 2, 'off', 'warn', 'error', true, false, null]);
@@ -24,7 +24,7 @@ export function isRuleOrTable(entry: Entry): boolean {
 }
 
 /** Holds the rules that are a package's against both versions: a host's have no prefix, and a plugin's have its name. */
-export function holdRules(versions: Versions, pair: Pair, entries: Entry[], isHost: boolean): Outcome[] {
+export function holdRules(versions: Versions, pair: Pair, entries: Entry[], isHost: boolean): ConfigOutcome[] {
   return entries.flatMap((entry) => {
     const step = ruleStepOf(entry);
     if (step === 0 || step !== entry.path.length - 1) return [];
@@ -41,13 +41,13 @@ function isPrefixOf(prefix: string, packageName: string): boolean {
   return short === prefix || (short === packageName && packageName.replace(/^\w+-/, '') === prefix);
 }
 
-function holdRule(versions: Versions, pair: Pair, name: string, entry: Entry, inside: Entry[]): Outcome {
+function holdRule(versions: Versions, pair: Pair, name: string, entry: Entry, inside: Entry[]): ConfigOutcome {
   const written = String(entry.path.at(-1));
   const [was, now] = [fileOf(pair.before, name), fileOf(pair.after, name)];
   const severity = kindOf(entry.value) === 'array' ? inside[0]?.value : entry.value;
   const inTable = (text: PackageText): boolean =>
     name.includes('-') && text.find(name, new RegExp(`['"]${escaped(name)}['"]\\s*:\\s*(?!['"\\d\\s[])`)) !== undefined;
-  const byWords = (): Outcome => ({ open: openAmong(versions, pair, inside).length > 0 ? [written] : [] });
+  const byWords = (): ConfigOutcome => ({ open: openAmong(versions, pair, inside).length > 0 ? [written] : [] });
   const hasFiles = pair.after.filesOf().some((path) => RULE_FILE.test(path));
 
   if (now === undefined && (hasFiles || !inTable(pair.after))) {

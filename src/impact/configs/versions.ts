@@ -6,7 +6,7 @@ import type { Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Side, Sides } from '../job.ts';
 import type { MountedPackage } from '../mount/layout.ts';
-import { Sources } from '../runtime/sources.ts';
+import { PackageSources } from '../runtime/sources.ts';
 import { Machine } from '../symbolic/machine.ts';
 import type { ModuleHost } from '../symbolic/modules.ts';
 import { attempt } from '../symbolic/observe/attempt.ts';
@@ -20,7 +20,7 @@ import { PackageText, escaped } from './package-text.ts';
 import { schemasOf } from './schemas.ts';
 
 /** What one look at a use came to: the signs of a change, and the things that it could neither accept nor refuse. */
-export interface Outcome {
+export interface ConfigOutcome {
   signs?: Omit<Symptom, 'target'>[];
   open?: string[];
   /** What is open is at least still named by the new code. */
@@ -28,7 +28,7 @@ export interface Outcome {
 }
 
 /** A sign from a package's files, at one place. */
-export function signAt(site: Site, level: Symptom['level'], change: Change, proof: string): Outcome {
+export function signAt(site: Site, level: Symptom['level'], change: Change, proof: string): ConfigOutcome {
   return { signs: [{ level, change, proof, basis: 'data', sites: [site] }] };
 }
 
@@ -63,7 +63,7 @@ export class Versions {
   readonly #texts = new Map<MountedPackage, PackageText>();
   readonly #outlines = { schemas: new Map<PackageText, Outline[]>(), types: new Map<PackageText, Outline[]>() };
   readonly #interpreters = new Map<Side, Pick<Interpreted, 'machine' | 'host'>>();
-  #sources: Sources | undefined;
+  #sources: PackageSources | undefined;
   readonly #own = new Map<string, Interpreted | undefined>();
 
   constructor(workspace: Workspace) {
@@ -93,7 +93,7 @@ export class Versions {
   /** What a file of a package exports, as far as the interpreter can tell. */
   interpret(side: Side, path: string): Interpreted | undefined {
     const { host, machine } = remembered(this.#interpreters, side, () => {
-      const made = (this.#sources ??= new Sources(this.workspace)).hostFor(side);
+      const made = (this.#sources ??= new PackageSources(this.workspace)).hostFor(side);
       return { host: made, machine: new Machine(made) };
     });
     const found = host.find({ path, target: 'config' } as Source, `./${posix.basename(path)}`, 'require');
@@ -104,7 +104,7 @@ export class Versions {
   /** A file of the project, followed with the files that it imports and with no package. */
   interpretOwn(path: string): Interpreted | undefined {
     return remembered(this.#own, path, () => {
-      const sources = (this.#sources ??= new Sources(this.workspace));
+      const sources = (this.#sources ??= new PackageSources(this.workspace));
       const source = sources.ofProject(path);
       if (!source) return undefined;
       const { find, targetOf } = sources.hostFor('before');

@@ -6,12 +6,12 @@ import type { PackageText } from '../configs/package-text.ts';
 import { Versions, isCompatible } from '../configs/versions.ts';
 import type { Symptom } from '../detection.ts';
 import type { Workspace } from '../workspace.ts';
-import type { Sources } from './sources.ts';
+import type { PackageSources } from './sources.ts';
 
 const SETS_STATIC = /^[A-Z][\w$]*\.\w+ = /m;
 
 /** What the project sets on its function components, and that the runtime of JSX reads today and no longer. */
-export function unreadStatics(workspace: Workspace, sources: Sources): Symptom[] {
+export function unreadStatics(workspace: Workspace, sources: PackageSources): Symptom[] {
   const versions = new Versions(workspace);
   return [...workspace.imports.affected.keys()].flatMap((path) => {
     const runtime = packageNameOf(workspace.configs.of(path).options.jsxImportSource ?? 'react') ?? '';

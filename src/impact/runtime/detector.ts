@@ -21,12 +21,12 @@ import { optionChanges, refusedAssignments, unreadOptions } from './option-chang
 import { passedChanges } from './passed-changes.ts';
 import { reachesOf } from './reaches.ts';
 import { refusedOptions } from './refused-options.ts';
-import { Sources } from './sources.ts';
+import { PackageSources } from './sources.ts';
 import { vocabularies } from './vocabulary.ts';
 
 /** Follows the project's values into the JavaScript of both versions, and reports where the two part. */
 export function detectInCode(workspace: Workspace): Detection & Suspicions {
-  const sources = new Sources(workspace);
+  const sources = new PackageSources(workspace);
   const entries = entriesOf(workspace).flatMap((path) => sources.ofProject(path) ?? []);
   const hosts = { before: sources.hostFor('before'), after: sources.hostFor('after') };
   const explored = [explore(hosts.before, entries), explore(hosts.after, entries)] as const;

@@ -4,7 +4,7 @@ import { isClass } from '../symbolic/calls.ts';
 import { bodyOf } from '../symbolic/lazy-parse.ts';
 import type { Machine } from '../symbolic/machine.ts';
 import type { ModuleHost } from '../symbolic/modules.ts';
-import { messageOf } from '../symbolic/observe/attempt.ts';
+import { thrownMessageOf } from '../symbolic/observe/attempt.ts';
 import { type Place, textOf } from '../symbolic/observe/observations.ts';
 import { Shape, type Thrown, type Value, chainOf } from '../symbolic/values.ts';
 import type { Workspace } from '../workspace.ts';
@@ -44,7 +44,7 @@ export function hasVanished({ vocabularies }: Executions, target: string, name: 
 
 /** The message of what a package throws, or nothing where it has no words. */
 export function wordsOf({ machines }: Executions, thrown: Thrown): string {
-  const message = messageOf(machines.after, thrown);
+  const message = thrownMessageOf(machines.after, thrown);
   return /\w/.test(message) && message !== 'undefined' ? oneLine(message) : '';
 }
 

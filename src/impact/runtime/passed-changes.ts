@@ -7,10 +7,10 @@ import { ITSELF } from '../symbolic/watch.ts';
 import { type ArgumentObservation, textOf } from '../symbolic/observe/observations.ts';
 import { type Executions, locationOf, shortName, siteOf, throwing } from './executions.ts';
 import { meets, pairedLoans } from './loan-changes.ts';
-import type { Sources } from './sources.ts';
+import type { PackageSources } from './sources.ts';
 
 /** Functions and classes of a target that are handed on, and are plain objects now. */
-export function passedChanges(runs: Executions, sources: Sources): Symptom[] {
+export function passedChanges(runs: Executions, sources: PackageSources): Symptom[] {
   const { machines } = runs;
   return [...machines.after.observer.passed.values()]
     .filter(({ node, isFunction }) => !isFunction && machines.before.observer.passed.get(node)?.isFunction)
@@ -32,7 +32,7 @@ export function passedChanges(runs: Executions, sources: Sources): Symptom[] {
 /** Follows the file again, now also into the package that gets the value, though that one does not move. */
 function fateOf(
   runs: Executions,
-  sources: Sources,
+  sources: PackageSources,
   { node, key, source, call, target }: ArgumentObservation,
 ): string | undefined {
   const recipient = { from: source, specifiers: stringsBehind(call.callee, source.program), target };

@@ -1,7 +1,7 @@
 import { isObject } from '../../host/json.ts';
 import { entriesOfValue } from '../configs/computed.ts';
 import { type Entry, kindOf, nameOf } from '../configs/entries.ts';
-import { isInside, refusedBySchema } from '../configs/keys.ts';
+import { isBelowKey, refusedBySchema } from '../configs/keys.ts';
 import { type Outline, answersOn } from '../configs/outline.ts';
 import { escaped } from '../configs/package-text.ts';
 import { Versions, isCompatible } from '../configs/versions.ts';
@@ -72,7 +72,7 @@ function bySchema(runs: Executions, was: CallObservation, now: CallObservation, 
     };
   };
   if (isList && refused.length > 0) return [symptomAt(undefined)];
-  return refused.filter((entry) => !refused.some((outer) => isInside(entry, outer))).map(symptomAt);
+  return refused.filter((entry) => !refused.some((outer) => isBelowKey(entry, outer))).map(symptomAt);
 }
 
 /** The options of a package's main function, where its validator was not reached. The schema is found by their names. */

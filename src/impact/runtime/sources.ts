@@ -21,7 +21,7 @@ import { isEsModule } from './node-rules.ts';
 const LARGEST_PACKAGE_FILE = { forJavaScript: 3_000_000, forTypeScript: 700_000 };
 
 /** Parses each file once. Both sides share the project's trees, which is how their observations are paired. */
-export class Sources {
+export class PackageSources {
   readonly #workspace: Workspace;
   readonly #largestFile: number;
   readonly #loaders: Loaders;

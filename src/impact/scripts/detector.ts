@@ -10,9 +10,9 @@ import type { Side, Sides } from '../job.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Workspace } from '../workspace.ts';
 import { Installed, failureOf } from './installed.ts';
-import type { Outcome } from './outcome.ts';
+import type { ScriptOutcome } from './outcome.ts';
 import { judgePreload } from './preloads.ts';
-import { Program } from './program.ts';
+import { ToolProgram } from './program.ts';
 import { type Judged, judgeWords } from './words.ts';
 
 type Use = ToolingUse & { target: string };
@@ -28,7 +28,7 @@ export function detectInScripts(workspace: Workspace): Partial<Detection> {
 class Scripts {
   readonly #workspace: Workspace;
   readonly #installed = new Map<MountedPackage, Installed>();
-  readonly #programs = new Map<Installed, Map<string, Program>>();
+  readonly #programs = new Map<Installed, Map<string, ToolProgram>>();
   readonly #isSame = new Map<string, boolean>();
 
   constructor(workspace: Workspace) {
@@ -83,7 +83,7 @@ class Scripts {
     return judgeWords({ programs, bin, words, isPath, isShared: command.others.length > 0 });
   }
 
-  #lost({ program, isPath, others }: Command, { before, after }: Sides<Installed>, folder: string): Outcome {
+  #lost({ program, isPath, others }: Command, { before, after }: Sides<Installed>, folder: string): ScriptOutcome {
     const change: Change = { kind: 'command-removed', name: program, owner: null };
     if (isPath)
       return { level: 'breaking', change, proof: `${before.label} has this file, and ${after.label} does not.` };
@@ -102,9 +102,9 @@ class Scripts {
     return mounted && remembered(this.#installed, mounted, () => new Installed(mount, mounted));
   }
 
-  #programOf(home: Installed, entry: string): Program {
-    const known = remembered(this.#programs, home, () => new Map<string, Program>());
-    return remembered(known, entry, () => new Program(home, entry));
+  #programOf(home: Installed, entry: string): ToolProgram {
+    const known = remembered(this.#programs, home, () => new Map<string, ToolProgram>());
+    return remembered(known, entry, () => new ToolProgram(home, entry));
   }
 
   #same({ before, after }: Sides<Installed>): boolean {
@@ -112,7 +112,7 @@ class Scripts {
   }
 }
 
-function whole(outcome: Outcome): Judged[] {
+function whole(outcome: ScriptOutcome): Judged[] {
   return [{ index: -1, outcome }];
 }
 

@@ -5,7 +5,7 @@ import { resolveModule } from '../../modules/resolve.ts';
 import { parseScript } from '../../usage/syntax/parse.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
-import { type Failure, stubIn } from './refusals.ts';
+import { type CommandFailure, stubIn } from './refusals.ts';
 
 /** A longer bundle is only searched as text. */
 const LONGEST_PARSED = 2_500_000;
@@ -92,7 +92,7 @@ export function treeOf(text: string): Program | null {
 }
 
 /** How a file fails that does nothing else, or that only hands on to one such. */
-export function failureOf(mount: Mount, path: string, depth: number = 0): Failure | undefined {
+export function failureOf(mount: Mount, path: string, depth: number = 0): CommandFailure | undefined {
   const text = mount.read(path) ?? '';
   const tree = text.length < LONGEST_STUB && treeOf(text);
   if (!tree) return undefined;

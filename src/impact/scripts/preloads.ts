@@ -5,7 +5,7 @@ import type { Change } from '../change.ts';
 import type { Sides } from '../job.ts';
 import { isEsModule } from '../runtime/node-rules.ts';
 import { type Installed, failureOf } from './installed.ts';
-import type { Outcome } from './outcome.ts';
+import type { ScriptOutcome } from './outcome.ts';
 
 /** Holds what a command loads or reads of a package against both versions. `importer` is where it is looked up from. */
 export function judgePreload(
@@ -13,7 +13,7 @@ export function judgePreload(
   name: string,
   { before, after }: Sides<Installed>,
   importer: string,
-): Outcome {
+): ScriptOutcome {
   const change: Change = { kind: 'module-unloadable', name: specifier };
   if (how === 'written') {
     const writes = (one: Installed): boolean =>

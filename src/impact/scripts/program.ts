@@ -33,7 +33,7 @@ const TOLD_TO_ACCEPT =
   /\.allowUnknownOptions?\((?!false|!1)|\b(?:permissive|partial|stopAtFirstUnknown): ?(?:true|!0)|\.strict\((?:false|!1)|\bparseArgs\b[^]{0,4000}?\bstrict: ?(?:false|!1)|(?:ignor\w+|warn\w*\W+) ?unknown (?:option|argument|flag)/i;
 
 /** The code behind a command: what its bin leads to in its own package, and in those that it hands its arguments to. */
-export class Program {
+export class ToolProgram {
   readonly home: Installed;
   readonly #entry: string;
   readonly #texts = new Map<string, string>();

@@ -2,13 +2,13 @@ import type { Node, Program } from '@babel/types';
 import { type Path, calleeName, closest, constantText, keyName, walk } from '../../usage/syntax/tree.ts';
 
 /** Code that ends a program with an error. */
-export interface Failure {
+export interface CommandFailure {
   statement: string;
   message: string;
 }
 
 /** A failure that only waits for one word: a flag or a subcommand as it is typed, or the key of a parsed flag. */
-export interface Refusal extends Failure {
+export interface Refusal extends CommandFailure {
   word: string;
   isKey: boolean;
 }
@@ -58,7 +58,7 @@ export function refusalsAt(path: Path, text: string, isEntry: boolean): Refusal[
 }
 
 /** How a file fails that does nothing but say so. */
-export function stubIn({ body }: Program, text: string): Failure | undefined {
+export function stubIn({ body }: Program, text: string): CommandFailure | undefined {
   const end = body.findIndex((statement) => failureIn([statement], text));
   const isIdle = (statement: Node): boolean =>
     /^(?:Import|Variable|Function)Declaration$/.test(statement.type) ||
@@ -76,7 +76,7 @@ function bodyOfCase(node: Node, parent: Node | undefined): Node[] {
 }
 
 /** The `throw` or the exit with an error that these statements surely come to. */
-function failureIn(statements: Node[], text: string): Failure | undefined {
+function failureIn(statements: Node[], text: string): CommandFailure | undefined {
   const steps = statements.flatMap(stepsOf);
   const end = steps.findIndex(
     (step) => fails(step) || /^(?:Return|Break|Continue|If|Switch|Try)Statement$/.test(step.type),

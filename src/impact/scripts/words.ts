@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { isCompatible } from '../configs/versions.ts';
 import type { Sides } from '../job.ts';
-import type { Outcome } from './outcome.ts';
-import { type Found, type Program, keysOf } from './program.ts';
+import type { ScriptOutcome } from './outcome.ts';
+import { type Found, type ToolProgram, keysOf } from './program.ts';
 import { ANY_COMMAND } from './tables.ts';
 
 export interface Call {
-  programs: Sides<Program>;
+  programs: Sides<ToolProgram>;
   bin: string;
   words: string[];
   /** Other packages take some of its arguments, and are asked about them too. */
@@ -19,7 +19,7 @@ export interface Judged {
   index: number;
   /** The flag or the subcommand, where the word is one. */
   name?: string;
-  outcome: Outcome;
+  outcome: ScriptOutcome;
 }
 
 const FLAG = /^((?:--\w|-[A-Za-z])[\w-]*)(\.[\w.-]+)?(?:=([^]*))?$/;
@@ -84,7 +84,7 @@ export function judgeWords(call: Call): Judged[] {
   return [...judged, { index: -1, outcome: { doubt: `${after.home.label} may now ask for a subcommand.` } }];
 }
 
-function judgeFlag(call: Call, flag: string, subcommands: string[], value: string | undefined): Outcome {
+function judgeFlag(call: Call, flag: string, subcommands: string[], value: string | undefined): ScriptOutcome {
   const { before, after } = call.programs;
   const plain = flag.replace(/^--no-/, '--');
   const isHeld = (spellings: string[]): boolean =>
@@ -104,14 +104,14 @@ function judgeFlag(call: Call, flag: string, subcommands: string[], value: strin
   return letters.map((letter) => judgeWord(call, letter, [letter], subcommands)).find(Boolean) ?? null;
 }
 
-function judgeWord(call: Call, word: string, spellings: string[], subcommands: string[]): Outcome {
+function judgeWord(call: Call, word: string, spellings: string[], subcommands: string[]): ScriptOutcome {
   const { before, after } = call.programs;
   const [was, now] = [before.home.label, after.home.label];
   const old = holdersOf(before, spellings, subcommands);
   const fresh = holdersOf(after, spellings, subcommands);
   const isFlag = word.startsWith('-');
   const isInRange = isCompatible(before.home.mounted.version, after.home.mounted.version);
-  const found = (isProved: boolean, proof: string, throws?: string): Outcome => ({
+  const found = (isProved: boolean, proof: string, throws?: string): ScriptOutcome => ({
     level: isProved ? 'breaking' : 'possible',
     change: { kind: isFlag ? 'flag-removed' : 'command-removed', name: word, owner: call.bin, throws },
     proof,
@@ -185,7 +185,7 @@ function judgeChoice(
   spellings: string[],
   subcommands: string[],
   value?: string,
-): Outcome {
+): ScriptOutcome {
   const [old = [], fresh = []] = [programs.before, programs.after].map((program) =>
     holdersOf(program, spellings, subcommands)
       .filter(({ kind }) => kind === 'declared')
@@ -197,7 +197,7 @@ function judgeChoice(
   return { level: 'breaking', change: { kind: 'setting-refused', name: flag, value }, proof };
 }
 
-function judgeValues({ programs: { before, after } }: Call, flag: string, values: string[]): Outcome {
+function judgeValues({ programs: { before, after } }: Call, flag: string, values: string[]): ScriptOutcome {
   // A reporter or a formatter is often a file of its name.
   const isFileLost = (value: string): boolean => {
     const [old, fresh] = [before, after].map(({ stems }) => stems.find((stem) => posix.basename(stem) === value));
@@ -210,14 +210,14 @@ function judgeValues({ programs: { before, after } }: Call, flag: string, values
 }
 
 /** A shell leaves a quoted pattern to the tool, and on Windows every pattern. */
-function judgePattern({ programs: { before, after }, words }: Call): Outcome {
+function judgePattern({ programs: { before, after }, words }: Call): ScriptOutcome {
   if (words.includes('--glob') || !after.has(TAKES_PATHS_LITERALLY) || before.has(TAKES_PATHS_LITERALLY)) return null;
   const proof = `The help of ${after.home.label} makes --no-glob the default, so it no longer expands this pattern itself.`;
   return { level: 'possible', change: { kind: 'default-changed', name: '--glob', was: 'on', now: 'off' }, proof };
 }
 
 /** A word in a subcommand's place, which no table lists. */
-function judgeOperand(call: Call, word: string): Outcome {
+function judgeOperand(call: Call, word: string): ScriptOutcome {
   const { before, after } = call.programs;
   const isPlain =
     !before.quotes(word) &&
@@ -228,13 +228,13 @@ function judgeOperand(call: Call, word: string): Outcome {
 }
 
 /** It is no mere starter of a program in another language. */
-function isReadable(program: Program): boolean {
+function isReadable(program: ToolProgram): boolean {
   return program
     .tablesNear(['--help', '--version', '--config'])
     .some(({ words }) => [...words.keys()].filter((word) => word.startsWith('--')).length > 3);
 }
 
-function holdersOf(program: Program, spellings: string[], subcommands: string[]): Found[] {
+function holdersOf(program: ToolProgram, spellings: string[], subcommands: string[]): Found[] {
   return program
     .tablesNear(spellings)
     .filter((table) => applies(table, subcommands) && spellings.some((one) => table.words.has(one)));
@@ -245,7 +245,7 @@ function applies({ owners }: Found, subcommands: string[]): boolean {
 }
 
 /** The table of the new version that has most of an old table's words. */
-function heirOf(table: Found, after: Program, subcommands: string[]): Found | undefined {
+function heirOf(table: Found, after: ToolProgram, subcommands: string[]): Found | undefined {
   const words = [...table.words.keys()];
   const shared = (other: Found): number => words.filter((word) => other.words.has(word)).length;
   const longest = words.toSorted((left, right) => right.length - left.length).slice(0, 8);

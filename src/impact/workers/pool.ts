@@ -13,14 +13,14 @@ import type { PackageSupply } from '../package-supply.ts';
 import { groupsOf, jointJob } from './joint-jobs.ts';
 import { type ResourceOptions, concurrencyOf, estimateMemory } from './memory.ts';
 import type { Order, Scene } from './messages.ts';
-import { type Outcome, WorkerProcess } from './worker-process.ts';
+import { type WorkerOutcome, WorkerProcess } from './worker-process.ts';
 
 /** Before the import graph is resolved, what the declarations that a workspace reaches are taken to weigh. */
 const USUAL_DECLARATION_BYTES = 20_000_000;
 
 interface Attempt {
   job: Job;
-  outcome: Outcome;
+  outcome: WorkerOutcome;
   /** It had a new process, and the whole reservation. */
   wasAlone: boolean;
 }
@@ -28,7 +28,7 @@ interface Attempt {
 interface Work {
   /** What the user is told meanwhile. */
   doing: string;
-  on(worker: WorkerProcess, job: Job): Promise<Outcome>;
+  on(worker: WorkerProcess, job: Job): Promise<WorkerOutcome>;
 }
 
 /** What a run of jobs is about. */

@@ -10,7 +10,7 @@ import type { Sighting } from '../mount/watched-disk.ts';
 import type { Order, Request, Scene, Supplied, WorkerMessage } from './messages.ts';
 import { residentMemory } from './resident-memory.ts';
 
-export type Outcome =
+export type WorkerOutcome =
   | { kind: 'done'; result: unknown; sightings: Sighting[] }
   | { kind: 'memory'; estimate: number }
   | { kind: 'failed'; message: string };
@@ -23,7 +23,7 @@ export interface Supplier {
 }
 
 /** Why a process ended. An error stops the whole run. */
-type Ending = Outcome | { kind: 'error'; error: unknown };
+type Ending = WorkerOutcome | { kind: 'error'; error: unknown };
 
 const WATCH_INTERVAL_MS = 250;
 const TIME_LIMIT_MINUTES = 20;
@@ -41,7 +41,7 @@ export class WorkerProcess {
   #cause: Ending | undefined;
   #scene: Scene | undefined;
   #supplier: Supplier | undefined;
-  #onResult: ((outcome: Outcome) => void) | undefined;
+  #onResult: ((outcome: WorkerOutcome) => void) | undefined;
   #estimate = 0;
   #stderr = '';
 
@@ -75,11 +75,11 @@ export class WorkerProcess {
     });
   }
 
-  async run(scene: Scene, order: Order, job: Job, supplier: Supplier): Promise<Outcome> {
+  async run(scene: Scene, order: Order, job: Job, supplier: Supplier): Promise<WorkerOutcome> {
     const timeOut = (): void =>
       this.#stop({ kind: 'failed', message: `it took more than ${TIME_LIMIT_MINUTES} minutes` });
     const timer = setTimeout(timeOut, TIME_LIMIT_MINUTES * 60_000);
-    const done = new Promise<Outcome>((resolve) => (this.#onResult = resolve));
+    const done = new Promise<WorkerOutcome>((resolve) => (this.#onResult = resolve));
     this.#estimate = 0;
     this.#supplier = supplier;
     this.#tell({
@@ -140,7 +140,7 @@ function spawnWorker(memoryLimit: number): ChildProcess {
 }
 
 /** A SIGKILL that apm did not send comes from the system's out-of-memory killer. */
-function crashOf(output: string, estimate: number): Outcome {
+function crashOf(output: string, estimate: number): WorkerOutcome {
   if (/SIGKILL|out of memory|allocation failed/i.test(output)) return { kind: 'memory', estimate };
   // Node prints the place and the source line of an uncaught error before its message.
   const message = process.env.APM_DEBUG ? output : (/^\w*Error\b.*/m.exec(output)?.[0] ?? output.trim().split('\n')[0]);

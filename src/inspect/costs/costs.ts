@@ -4,7 +4,7 @@ import type { Costs, Measure } from '../report.schema.ts';
 import { isLinked } from '../snapshot/draft.ts';
 import { ownerId } from '../snapshot/element-ids.ts';
 import type { Link, Package } from '../snapshot/snapshot.schema.ts';
-import { type Reach, loadsHere } from './import-reach.ts';
+import { type LaneReach, loadsHere } from './import-reach.ts';
 import { UNAVAILABLE, estimatedIf, exact, sumOf } from './measures.ts';
 import type { Scale } from './scale.ts';
 import type { Dependency, SnapshotView } from './view.ts';
@@ -78,7 +78,7 @@ export function payloadCosts(view: SnapshotView, scale: Scale, ids: Set<string>)
 }
 
 /** The size of each thing that imports lead to. It is an estimate where an import in it could not be followed. */
-export function reachedParts(view: SnapshotView, scale: Scale, reach: Reach): Map<string, Measure> {
+export function reachedParts(view: SnapshotView, scale: Scale, reach: LaneReach): Map<string, Measure> {
   const parts = new Map<string, Measure>();
   for (const id of reach.keys()) {
     const file = view.fileAt(id);

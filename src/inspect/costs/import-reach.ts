@@ -6,14 +6,14 @@ import type { Link, Snapshot } from '../snapshot/snapshot.schema.ts';
 export const LANES: Lane[] = ['static', 'dynamic', 'conditional', 'on-demand'];
 
 /** The lane of each file, package and dependency that some imports lead to, and the link by which each was first met. */
-export type Reach = Map<string, { lane: Lane; link: Link }>;
+export type LaneReach = Map<string, { lane: Lane; link: Link }>;
 
 /** Walks a snapshot's links. */
-export class ImportGraph {
+export class TracedGraph {
   readonly #into: Map<string | null, Link[]>;
   readonly #via: Map<string | null, Link[]>;
   readonly #from: Map<string, Link[]>;
-  readonly #reaches = new Map<string, Reach>();
+  readonly #reaches = new Map<string, LaneReach>();
 
   constructor({ links, packages, workspaces }: Snapshot) {
     this.#into = groupBy(links, ({ to }) => ownerId(to));
@@ -52,15 +52,15 @@ export class ImportGraph {
   }
 
   /** What the imports of these workspaces lead to. */
-  reachOfWorkspaces(paths: string[]): Reach {
+  reachOfWorkspaces(paths: string[]): LaneReach {
     return remembered(this.#reaches, paths.join('\0'), () =>
       this.reach(paths.flatMap((path) => this.from(workspaceId(path)))),
     );
   }
 
   /** A path is in the latest lane of its links, and an element in the earliest lane of its paths. */
-  reach(starts: Link[], follows: (link: Link) => boolean = () => true): Reach {
-    const reach: Reach = new Map();
+  reach(starts: Link[], follows: (link: Link) => boolean = () => true): LaneReach {
+    const reach: LaneReach = new Map();
     const followed = new Set<string>();
     const queues: Link[][] = [[], [], []];
     const enqueue = (links: Link[], rank: number): void => {

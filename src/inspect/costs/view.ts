@@ -5,14 +5,14 @@ import { packagesById } from '../snapshot/draft.ts';
 import { dependencyId, ownerId, pathIn, workspaceId } from '../snapshot/element-ids.ts';
 import type {
   FileEntry,
-  Gap,
   Package,
   Snapshot,
   SnapshotEdge,
   SnapshotWorkspace,
+  TraceGap,
 } from '../snapshot/snapshot.schema.ts';
 import { HoldingGraph } from './holding-graph.ts';
-import { ImportGraph, LANES, type Reach } from './import-reach.ts';
+import { LANES, type LaneReach, TracedGraph } from './import-reach.ts';
 
 export interface Dependency extends SnapshotEdge {
   id: string;
@@ -26,14 +26,14 @@ export class SnapshotView {
   readonly packages: Map<string, Package>;
   readonly dependencies: Map<string, Dependency>;
   readonly holding: HoldingGraph;
-  readonly imports: ImportGraph;
-  readonly gaps: Map<string, Gap[]>;
+  readonly imports: TracedGraph;
+  readonly gaps: Map<string, TraceGap[]>;
   /** The workspaces that it is about. */
   readonly workspaces: SnapshotWorkspace[];
   /** The ids of those workspaces, and of all that they hold. */
   readonly inScope: Set<string>;
   /** What their imports lead to. */
-  readonly reach: Reach;
+  readonly reach: LaneReach;
   /** False for an outline. */
   readonly isTraced: boolean;
   readonly #required: Set<string>;
@@ -53,7 +53,7 @@ export class SnapshotView {
     );
     this.dependencies = new Map(dependencies.map((dependency) => [dependency.id, dependency]));
     this.holding = new HoldingGraph(snapshot);
-    this.imports = new ImportGraph(snapshot);
+    this.imports = new TracedGraph(snapshot);
     this.gaps = groupBy(snapshot.gaps, ({ at }) => at);
     this.workspaces = snapshot.workspaces.filter(({ path }) => path === (snapshot.scope ?? path));
     this.inScope = this.holding.heldBy(this.workspaces.map(({ path }) => workspaceId(path)));
@@ -104,7 +104,7 @@ export class SnapshotView {
     return entry ? { instance, entry } : null;
   }
 
-  laneOfPackage(instance: Package, reach: Reach = this.reach): Lane {
+  laneOfPackage(instance: Package, reach: LaneReach = this.reach): Lane {
     if (!this.holding.present.has(instance)) return 'conditional';
     const isConditional = !this.#required.has(instance.id) || instance.os.length + instance.cpu.length > 0;
     return reach.get(instance.id)?.lane ?? (isConditional ? 'conditional' : 'on-demand');

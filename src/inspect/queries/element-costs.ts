@@ -12,11 +12,11 @@ import { fileId } from '../snapshot/element-ids.ts';
 import type { FileEntry, Link, Package } from '../snapshot/snapshot.schema.ts';
 import { ownOnly } from './elements.ts';
 import { preparationOf, statusOf } from './preparation.ts';
-import type { Subject } from './subjects.ts';
+import type { QuerySubject } from './subjects.ts';
 
 export async function elementCosts(
   view: SnapshotView,
-  subject: Subject,
+  subject: QuerySubject,
   unit: Unit,
   projectDirectory: string,
   task: Task,
@@ -37,7 +37,7 @@ export async function elementCosts(
 }
 
 /** An export shares its file's code with the others there, and no part of that is apportioned to it. */
-function costsOfSubject(view: SnapshotView, scale: Scale, subject: Subject): Costs {
+function costsOfSubject(view: SnapshotView, scale: Scale, subject: QuerySubject): Costs {
   if (subject.kind === 'export') return NO_COSTS;
   if (subject.kind !== 'file') return costsOf(view, scale, subject.id);
   const size = scale.ofFile(subject.entry);
@@ -52,7 +52,7 @@ function costsOfSubject(view: SnapshotView, scale: Scale, subject: Subject): Cos
 }
 
 /** Finds what the figures need by working them out once on a scale that only takes notes. */
-function filesWeighed(view: SnapshotView, subject: Subject): { instance: Package; files: FileEntry[] }[] {
+function filesWeighed(view: SnapshotView, subject: QuerySubject): { instance: Package; files: FileEntry[] }[] {
   const files = new Set<FileEntry>();
   const ofFile: Scale['ofFile'] = (entry) => exact(files.add(entry).size);
   costsOfSubject(view, { ofFile, ofPackage: (instance) => sumOf(view.filesOf(instance).map(ofFile)) }, subject);

@@ -7,9 +7,9 @@ import type { Element } from '../protocol.schema.ts';
 import type { Lane, Measure } from '../report.schema.ts';
 import { fileId } from '../snapshot/element-ids.ts';
 import { mayHaveExports } from './source.ts';
-import { type Subject, dependenciesOfPackage } from './subjects.ts';
+import { type QuerySubject, dependenciesOfPackage } from './subjects.ts';
 
-export function elementOf(view: SnapshotView, subject: Subject): Element {
+export function elementOf(view: SnapshotView, subject: QuerySubject): Element {
   const { id, kind } = subject;
   return {
     id,
@@ -21,7 +21,7 @@ export function elementOf(view: SnapshotView, subject: Subject): Element {
   };
 }
 
-export function labelOfSubject(subject: Subject): string {
+export function labelOfSubject(subject: QuerySubject): string {
   switch (subject.kind) {
     case 'workspace':
       return subject.workspace.path;
@@ -37,14 +37,14 @@ export function labelOfSubject(subject: Subject): string {
 }
 
 /** Null for a workspace, and in an outline, which has followed no imports. An export is loaded with its file. */
-export function laneOf(view: SnapshotView, subject: Subject): Lane | null {
+export function laneOf(view: SnapshotView, subject: QuerySubject): Lane | null {
   if (subject.kind === 'workspace' || !view.isTraced) return null;
   if (subject.kind === 'dependency') return view.laneOfDependency(subject.dependency);
   if (subject.kind === 'package') return view.laneOfPackage(subject.instance);
   return view.reach.get(fileId(subject.instance.id, subject.entry[0]))?.lane ?? 'on-demand';
 }
 
-export function bytesOf(view: SnapshotView, subject: Subject): Element['bytes'] {
+export function bytesOf(view: SnapshotView, subject: QuerySubject): Element['bytes'] {
   const scale = byteScale(view);
   if (subject.kind === 'export') return ownOnly(UNAVAILABLE);
   return subject.kind === 'file' ? ownOnly(scale.ofFile(subject.entry)) : diskCosts(view, scale, subject.id);
@@ -55,7 +55,7 @@ export function ownOnly(direct: Measure): Element['bytes'] {
   return { direct, inclusive: direct, shared: UNAVAILABLE, marginal: UNAVAILABLE };
 }
 
-function hasChildren(view: SnapshotView, subject: Subject): boolean {
+function hasChildren(view: SnapshotView, subject: QuerySubject): boolean {
   if (subject.kind === 'workspace') return subject.workspace.dependencies.length > 0;
   if (subject.kind === 'dependency') return subject.dependency.instance !== undefined;
   if (subject.kind !== 'package') return subject.kind === 'file' && mayHaveExports(subject.entry);

@@ -6,10 +6,14 @@ import { fileId, ownerId } from '../snapshot/element-ids.ts';
 import type { Link } from '../snapshot/snapshot.schema.ts';
 import { DEFAULT_CHAINS, chainsTo } from './chains.ts';
 import { elementOf } from './elements.ts';
-import { type Subject, dependenciesOfPackage } from './subjects.ts';
+import { type QuerySubject, dependenciesOfPackage } from './subjects.ts';
 
 /** The chains that install an element, and the import lines that load it. */
-export function explain(view: SnapshotView, subject: Subject, limit: number = DEFAULT_CHAINS): ResultOf<'explain'> {
+export function explain(
+  view: SnapshotView,
+  subject: QuerySubject,
+  limit: number = DEFAULT_CHAINS,
+): ResultOf<'explain'> {
   const instance =
     subject.kind === 'workspace'
       ? undefined
@@ -37,7 +41,7 @@ export function explain(view: SnapshotView, subject: Subject, limit: number = DE
   };
 }
 
-function linksTo({ imports }: SnapshotView, subject: Subject, loaded: string): Link[] {
+function linksTo({ imports }: SnapshotView, subject: QuerySubject, loaded: string): Link[] {
   if (subject.kind === 'workspace') return [];
   if (subject.kind === 'dependency') return imports.via(subject.id);
   const links = imports.intoPackage(subject.instance.id);

@@ -8,29 +8,29 @@ import { isLinked } from '../snapshot/draft.ts';
 import { ownerId } from '../snapshot/element-ids.ts';
 
 /** One term of a snapshot's totals. Parts with the same key, in any snapshots, have the same size. */
-export interface Part {
+export interface LanePart {
   key: string;
   lane: Lane;
   size: Measure;
 }
 
-export interface Copy extends Part {
+export interface LaneCopy extends LanePart {
   name: string;
   version: string;
   content: string | null;
 }
 
 /** Each copy on disk, in its package's lane. A dependency that is not resolved is one of unknown size. */
-export function copiesIn(view: SnapshotView): Copy[] {
+export function copiesIn(view: SnapshotView): LaneCopy[] {
   const scale = byteScale(view);
   const installed = copiesOf(view.installed(view.inScope)).filter((instance) => !isLinked(instance));
   return [
-    ...installed.map((instance): Copy => {
+    ...installed.map((instance): LaneCopy => {
       const { root, name, version, content } = instance;
       const size = estimatedIf(view.snapshot.estimatedRoots.includes(root), scale.ofPackage(instance));
       return { key: labelOf(instance), name, version, content, lane: view.laneOfPackage(instance), size };
     }),
-    ...unresolvedIn(view).map((dependency): Copy => {
+    ...unresolvedIn(view).map((dependency): LaneCopy => {
       const { id, name } = dependency;
       return {
         key: id,
@@ -50,7 +50,7 @@ export function hasSupposedLanes({ snapshot, reach }: SnapshotView): boolean {
 }
 
 /** Each file that imports lead to, in its own lane. */
-export function reachedIn(view: SnapshotView): Part[] {
+export function reachedIn(view: SnapshotView): LanePart[] {
   return [...reachedParts(view, byteScale(view), view.reach)].map(([id, size]) => {
     const owner = view.packages.get(ownerId(id) ?? '');
     const key = owner ? `${labelOf(owner)} ${view.fileAt(id)?.entry.join() ?? ''}` : id;

@@ -8,7 +8,7 @@ import type { Element, RequestOf, ResultOf } from '../protocol.schema.ts';
 import { bytesOf, elementOf, labelOfSubject, laneOf } from './elements.ts';
 import type { SourceReader } from './source.ts';
 import {
-  type Subject,
+  type QuerySubject,
   childrenOf,
   dependencySubject,
   fileSubject,
@@ -47,7 +47,7 @@ export function listPage(view: SnapshotView, request: RequestOf<'list'>, task: T
   return pageOf(view, subjects, ['list', kind, lane, name, sort], request, task);
 }
 
-function subjectsOfKind(view: SnapshotView, kind: RequestOf<'list'>['kind']): Subject[] {
+function subjectsOfKind(view: SnapshotView, kind: RequestOf<'list'>['kind']): QuerySubject[] {
   if (kind === 'dependency')
     return view.workspaces.flatMap((workspace) => view.dependenciesOf(workspace)).map(dependencySubject);
   const packages = view.snapshot.packages.filter(({ id }) => view.snapshot.scope === null || view.inScope.has(id));
@@ -58,7 +58,7 @@ function subjectsOfKind(view: SnapshotView, kind: RequestOf<'list'>['kind']): Su
 /** A handle is an offset, with a digest of the snapshot and the filter that it is an offset in. */
 async function pageOf(
   view: SnapshotView,
-  subjects: Subject[],
+  subjects: QuerySubject[],
   filter: (string | null)[],
   { page, limit = DEFAULT_LIMIT }: { page?: string; limit?: number },
   task: Task,

@@ -11,12 +11,12 @@ import { byteScale } from '../costs/scale.ts';
 import type { SnapshotView } from '../costs/view.ts';
 import type { InspectReport, Lane, Measure } from '../report.schema.ts';
 import { ownerId, pathIn, workspaceId } from '../snapshot/element-ids.ts';
-import type { Gap } from '../snapshot/snapshot.schema.ts';
+import type { TraceGap } from '../snapshot/snapshot.schema.ts';
 import { copiesIn, hasSupposedLanes, reachedIn } from './lane-parts.ts';
 import { otherContexts } from './other-contexts.ts';
 import { preparationOf, statusOf } from './preparation.ts';
 
-const GAP_WORDS: Record<Gap['cause'], string> = {
+const GAP_WORDS: Record<TraceGap['cause'], string> = {
   computed: 'A module name is worked out at run time',
   unparsed: 'Source is too large or does not parse',
   unresolved: 'An import leads to no file in this context',
@@ -28,7 +28,7 @@ const OUTLINE: Diagnostic = {
   message: 'Only the locks have been read, so no size or lane is known yet.',
 };
 
-export async function reportOf(view: SnapshotView, task: Task): Promise<InspectReport> {
+export async function inspectReportOf(view: SnapshotView, task: Task): Promise<InspectReport> {
   const { snapshotId, context, stages, diagnostics } = view.snapshot;
   const scale = byteScale(view);
   const dependencies: InspectReport['dependencies'] = [];

@@ -13,7 +13,7 @@ import { recordedText } from '../snapshot/package-files.ts';
 import type { FileEntry, Package } from '../snapshot/snapshot.schema.ts';
 import type { FileExport } from './export-syntax.ts';
 
-export interface PackageFile {
+export interface ReadableFile {
   instance: Package;
   entry: FileEntry;
 }
@@ -33,7 +33,7 @@ export class SourceReader {
     this.projectDirectory = projectDirectory;
   }
 
-  async exportsOf(file: PackageFile, { signal }: Task): Promise<(FileExport & { id: string })[]> {
+  async exportsOf(file: ReadableFile, { signal }: Task): Promise<(FileExport & { id: string })[]> {
     const [path, , , digest] = file.entry;
     if (mayHaveExports(file.entry) && !this.#exports.has(digest)) {
       const worker = new Worker(workerFile('exports'), { workerData: { path, text: this.#textOf(file) } });
@@ -48,7 +48,7 @@ export class SourceReader {
   linesOf(
     view: SnapshotView,
     id: string,
-    file: PackageFile,
+    file: ReadableFile,
     within: FileExport | null,
     request: RequestOf<'read'>,
   ): Source {
@@ -60,7 +60,7 @@ export class SourceReader {
     return { snapshotId: view.snapshot.snapshotId, element: id, path, line, lines, totalLines: all?.length ?? 0 };
   }
 
-  #textOf({ instance, entry }: PackageFile): string {
+  #textOf({ instance, entry }: ReadableFile): string {
     const [path, bytes] = entry;
     if (bytes > LIMITS.sourceBytes)
       throw new ApmError(

@@ -7,34 +7,39 @@ import { lacksContent } from '../snapshot/draft.ts';
 import { fileId, ownerId, pathIn, workspaceId } from '../snapshot/element-ids.ts';
 import type { FileEntry, Package, SnapshotWorkspace } from '../snapshot/snapshot.schema.ts';
 import type { FileExport } from './export-syntax.ts';
-import type { PackageFile, SourceReader } from './source.ts';
+import type { ReadableFile, SourceReader } from './source.ts';
 
 /** What an element's id stands for. */
-export type Subject = { id: string } & (
+export type QuerySubject = { id: string } & (
   | { kind: 'workspace'; workspace: SnapshotWorkspace }
   | { kind: 'dependency'; dependency: Dependency }
   | { kind: 'package'; instance: Package }
-  | ({ kind: 'file' } & PackageFile)
-  | ({ kind: 'export'; exported: FileExport } & PackageFile)
+  | ({ kind: 'file' } & ReadableFile)
+  | ({ kind: 'export'; exported: FileExport } & ReadableFile)
 );
 
-export function workspaceSubject(workspace: SnapshotWorkspace): Subject {
+export function workspaceSubject(workspace: SnapshotWorkspace): QuerySubject {
   return { id: workspaceId(workspace.path), kind: 'workspace', workspace };
 }
 
-export function dependencySubject(dependency: Dependency): Subject {
+export function dependencySubject(dependency: Dependency): QuerySubject {
   return { id: dependency.id, kind: 'dependency', dependency };
 }
 
-export function packageSubject(instance: Package): Subject {
+export function packageSubject(instance: Package): QuerySubject {
   return { id: instance.id, kind: 'package', instance };
 }
 
-export function fileSubject(instance: Package, entry: FileEntry): Subject {
+export function fileSubject(instance: Package, entry: FileEntry): QuerySubject {
   return { id: fileId(instance.id, entry[0]), kind: 'file', instance, entry };
 }
 
-export async function subjectOf(view: SnapshotView, reader: SourceReader, id: string, task: Task): Promise<Subject> {
+export async function subjectOf(
+  view: SnapshotView,
+  reader: SourceReader,
+  id: string,
+  task: Task,
+): Promise<QuerySubject> {
   const workspace = view.snapshot.workspaces.find(({ path }) => workspaceId(path) === id);
   const [dependency, instance, file] = [view.dependencies.get(id), view.packages.get(id), view.fileAt(id)];
   if (workspace) return workspaceSubject(workspace);
@@ -66,9 +71,9 @@ export function dependenciesOfPackage(view: SnapshotView, { workspace, edges }: 
 export async function childrenOf(
   view: SnapshotView,
   reader: SourceReader,
-  parent: Subject,
+  parent: QuerySubject,
   task: Task,
-): Promise<Subject[]> {
+): Promise<QuerySubject[]> {
   switch (parent.kind) {
     case 'workspace':
       return view.dependenciesOf(parent.workspace).map(dependencySubject);

@@ -7,7 +7,7 @@ import type { Task } from '../../host/task.ts';
 import { unpackedFolder } from '../../registry/package-store.ts';
 import type { Registry } from '../../registry/registry.ts';
 import type { PackageRef } from '../../registry/tarballs.ts';
-import { type Draft, contentIdOf, lacksContent, packagesById, presentPackages, withStage } from './draft.ts';
+import { type SnapshotDraft, contentIdOf, lacksContent, packagesById, presentPackages, withStage } from './draft.ts';
 import { InstalledFolders, manifestIn } from './installed-folders.ts';
 import { measureFolder } from './measure.ts';
 import { baseOf, pathInHome } from './package-files.ts';
@@ -28,7 +28,7 @@ export function downloadOf({ name, version, integrity, source, url, bundled }: P
 }
 
 /** Measures the files of every package that is installed or in apm's cache, and notes the registry's size of the rest. */
-export async function withContent(draft: Draft, around: Surroundings): Promise<Draft> {
+export async function withContent(draft: SnapshotDraft, around: Surroundings): Promise<SnapshotDraft> {
   const next = { ...draft, packages: draft.packages.map((instance) => ({ ...instance })) };
   const byId = packagesById(next);
   const present = presentPackages(next);

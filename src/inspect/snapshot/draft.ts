@@ -2,21 +2,21 @@ import { digestOfValue, stableId } from '../../host/digest.ts';
 import type { FileEntry, Package, Snapshot } from './snapshot.schema.ts';
 
 /** A snapshot that stages are still adding to. Each stage gives a new one. */
-export type Draft = Omit<Snapshot, 'snapshotId'>;
+export type SnapshotDraft = Omit<Snapshot, 'snapshotId'>;
 
 /** A stage that runs again replaces its record, so the id does not depend on the way to the result. */
-export function withStage(draft: Draft, name: string, message: string): Draft {
+export function withStage(draft: SnapshotDraft, name: string, message: string): SnapshotDraft {
   const index = draft.stages.findIndex((stage) => stage.name === name);
   const record = { name, message };
   return { ...draft, stages: index < 0 ? [...draft.stages, record] : draft.stages.with(index, record) };
 }
 
-export function sealed(draft: Draft): Snapshot {
+export function sealed(draft: SnapshotDraft): Snapshot {
   return { ...draft, snapshotId: snapshotIdOf(draft) };
 }
 
 /** The lists of files enter through their keys, which are their digests. */
-export function snapshotIdOf(draft: Draft): string {
+export function snapshotIdOf(draft: SnapshotDraft): string {
   return digestOfValue({ ...draft, snapshotId: undefined, contents: undefined });
 }
 
@@ -29,12 +29,12 @@ export function isLinked({ source }: Package): boolean {
   return source === 'workspace' || source === 'link';
 }
 
-export function packagesById({ packages }: Pick<Draft, 'packages'>): Map<string, Package> {
+export function packagesById({ packages }: Pick<SnapshotDraft, 'packages'>): Map<string, Package> {
   return new Map(packages.map((instance) => [instance.id, instance]));
 }
 
 /** The packages that an install in the snapshot's context has: all but the skipped, and those that only they need. */
-export function presentPackages(draft: Draft): Set<Package> {
+export function presentPackages(draft: SnapshotDraft): Set<Package> {
   const byId = packagesById(draft);
   const present = new Set<Package>();
   const edges = draft.workspaces.flatMap(({ dependencies }) => dependencies);

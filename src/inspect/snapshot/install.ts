@@ -6,7 +6,7 @@ import { counted } from '../../host/plain-text.ts';
 import type { Task } from '../../host/task.ts';
 import { forEachInSlices } from '../../host/time-slices.ts';
 import { isPeer } from '../../managers/lock-graph.ts';
-import { type Draft, isLinked, packagesById, withStage } from './draft.ts';
+import { type SnapshotDraft, isLinked, packagesById, withStage } from './draft.ts';
 import { type InstalledFolder, InstalledFolders } from './installed-folders.ts';
 import type { Package, SnapshotEdge } from './snapshot.schema.ts';
 import { isThisMachine } from './load-context.ts';
@@ -28,7 +28,7 @@ const OUTSIDE: Diagnostic = {
 };
 
 /** Finds each package's folders in the real install, by following the lock's edges through node_modules. */
-export async function withInstall(draft: Draft, projectDirectory: string, task: Task): Promise<Draft> {
+export async function withInstall(draft: SnapshotDraft, projectDirectory: string, task: Task): Promise<SnapshotDraft> {
   task.onProgress?.({ stage: 'install', message: 'Finding the packages in node_modules' });
   const folders = new InstalledFolders(projectDirectory);
   const { copies, declined, needed, displaced } = await survey(draft, folders, task);
@@ -56,7 +56,7 @@ export async function withInstall(draft: Draft, projectDirectory: string, task: 
   );
 }
 
-async function survey(draft: Draft, folders: InstalledFolders, task: Task): Promise<Survey> {
+async function survey(draft: SnapshotDraft, folders: InstalledFolders, task: Task): Promise<Survey> {
   const byId = packagesById(draft);
   const found: Survey = { copies: new Map(), declined: new Set(), needed: new Set(), displaced: new Set() };
   const visits = draft.workspaces.map(({ path, dependencies }): [string, SnapshotEdge[]] => [path, dependencies]);

@@ -7,7 +7,7 @@ import { installsOn } from '../../managers/installed.ts';
 import { type Edge, type Instance, type LockGraph, importerEdge, isPeer, targetOf } from '../../managers/lock-graph.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
 import { type InstallRoot, type Workspace, projectPath } from '../../project/install-root.ts';
-import { type Draft, withStage } from './draft.ts';
+import { type SnapshotDraft, withStage } from './draft.ts';
 import { packageId } from './element-ids.ts';
 import type { Package, SnapshotEdge, SnapshotWorkspace, LoadContext } from './snapshot.schema.ts';
 
@@ -20,13 +20,13 @@ export interface RootGraph {
 }
 
 /** The first stage: what the locks alone say. */
-export function outline(roots: RootGraph[], scope: string | null, context: LoadContext): Draft {
+export function outline(roots: RootGraph[], scope: string | null, context: LoadContext): SnapshotDraft {
   const workspaces = roots.flatMap((each) => each.root.workspaces.map((workspace) => workspaceOf(each, workspace)));
   const packages = roots.flatMap((each) => {
     const reached = new Set(each.root.workspaces.flatMap((from) => [...reachableFrom(each.graph, from.pathInRoot)]));
     return [...reached].map((instance) => packageOf(each, instance, context));
   });
-  const draft: Draft = {
+  const draft: SnapshotDraft = {
     schemaVersion: 1,
     context,
     scope,

@@ -55,8 +55,8 @@ const file = z
   .describe('Path, bytes, Unicode scalars (null where it is not UTF-8 text) and digest');
 export type FileEntry = z.infer<typeof file>;
 
-export const site = z.object({ file: z.string(), line: z.number(), column: z.number(), text: z.string() });
-export type Site = z.infer<typeof site>;
+export const importSite = z.object({ file: z.string(), line: z.number(), column: z.number(), text: z.string() });
+export type ImportSite = z.infer<typeof importSite>;
 
 export const loading = z.enum(['static', 'dynamic', 'types']);
 
@@ -66,7 +66,7 @@ const projectImport = z.object({
   syntax: z.enum(['import', 'require']),
   loading,
   symbols: z.array(z.string()),
-  site: site.nullable().describe('Null for one that a preview supposes'),
+  site: importSite.nullable().describe('Null for one that a preview supposes'),
 });
 export type ProjectImport = z.infer<typeof projectImport>;
 
@@ -77,7 +77,7 @@ const link = z.object({
   loading,
   condition: z.string().nullable().describe('The export condition, outside this context, that leads there'),
   symbols: z.array(z.string()),
-  site: site.nullable(),
+  site: importSite.nullable(),
 });
 export type Link = z.infer<typeof link>;
 
@@ -85,7 +85,7 @@ const gap = z.object({
   at: z.string().describe('The element past which imports could not all be followed'),
   cause: z.enum(['computed', 'unparsed', 'unresolved', 'no-content']),
 });
-export type Gap = z.infer<typeof gap>;
+export type TraceGap = z.infer<typeof gap>;
 
 export const snapshot = z.object({
   schemaVersion: z.literal(1),

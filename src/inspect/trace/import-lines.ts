@@ -3,9 +3,9 @@ import type { TextFile } from '../../host/files.ts';
 import { withoutCredentials } from '../../host/plain-text.ts';
 import { sourceLines } from '../../host/text-form.ts';
 import type { ModuleReference } from '../../usage/module-references.ts';
-import type { ProjectImport, Site } from '../snapshot/snapshot.schema.ts';
+import type { ImportSite, ProjectImport } from '../snapshot/snapshot.schema.ts';
 
-export type ImportLine = Omit<ProjectImport, 'workspace' | 'site'> & { site: Site };
+export type ImportLine = Omit<ProjectImport, 'workspace' | 'site'> & { site: ImportSite };
 
 const SHORT_LINE = 160;
 /** Of a long line, such as a minified one, this much is kept on each side of the specifier's start. */

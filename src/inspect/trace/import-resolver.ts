@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
 import { lookupFolders } from '../../managers/installed.ts';
 import { packageNameOf } from '../../usage/module-references.ts';
-import { type Draft, packagesById, presentPackages } from '../snapshot/draft.ts';
+import { type SnapshotDraft, packagesById, presentPackages } from '../snapshot/draft.ts';
 import { dependencyId, fileId } from '../snapshot/element-ids.ts';
 import type { Package, ProjectImport, SnapshotWorkspace } from '../snapshot/snapshot.schema.ts';
 import { PackageModules } from './package-modules.ts';
@@ -11,7 +11,7 @@ import { PackageModules } from './package-modules.ts';
 type Request = Pick<ProjectImport, 'specifier' | 'syntax'>;
 
 /** A file, or the package where no file is known; with the condition, outside the context, that leads there. */
-export interface Destination {
+export interface ImportTarget {
   to: string;
   condition: string | null;
 }
@@ -20,13 +20,13 @@ export interface Destination {
 export class ImportResolver {
   readonly byId: Map<string, Package>;
   readonly present: Set<Package>;
-  readonly #draft: Draft;
+  readonly #draft: SnapshotDraft;
   readonly #projectDirectory: string;
   readonly #byFolder: Map<string, Package>;
   readonly #workspaces: Map<string, SnapshotWorkspace>;
   readonly #modules = new Map<Package, PackageModules | null>();
 
-  constructor(draft: Draft, projectDirectory: string) {
+  constructor(draft: SnapshotDraft, projectDirectory: string) {
     this.#draft = draft;
     this.#projectDirectory = projectDirectory;
     this.byId = packagesById(draft);
@@ -53,7 +53,7 @@ export class ImportResolver {
   }
 
   /** Where a bare specifier leads in the package that it names. */
-  entriesOf(instance: Package, { specifier, syntax }: Request): Destination[] {
+  entriesOf(instance: Package, { specifier, syntax }: Request): ImportTarget[] {
     const modules = this.modulesOf(instance);
     const subpath = `.${specifier.slice(packageNameOf(specifier)?.length).replace(/\?.*/, '')}`;
     if (!modules) return [{ to: instance.id, condition: null }];
@@ -64,7 +64,7 @@ export class ImportResolver {
   }
 
   /** Where an import in one of a package's files leads. Built-in modules, and what is not installed, lead nowhere. */
-  destinationsOf(instance: Package, file: string, request: Request): Destination[] {
+  destinationsOf(instance: Package, file: string, request: Request): ImportTarget[] {
     const modules = this.modulesOf(instance);
     if (!modules) return [];
     const found = this.#underEachCondition(modules, (conditions) =>
@@ -94,7 +94,7 @@ export class ImportResolver {
       .find((instance) => instance !== undefined);
   }
 
-  #underEachCondition(modules: PackageModules, find: (conditions: string[]) => string): Destination[] {
+  #underEachCondition(modules: PackageModules, find: (conditions: string[]) => string): ImportTarget[] {
     const { conditions } = this.#draft.context;
     const here = find(conditions);
     const others = modules.conditions

@@ -4,7 +4,7 @@ import { LIMITS } from '../../host/limits.ts';
 import type { Task } from '../../host/task.ts';
 import { forEachInSlices } from '../../host/time-slices.ts';
 import { analyseFiles, analysisVersion } from '../../usage/analyse-files.ts';
-import type { Gap } from '../snapshot/snapshot.schema.ts';
+import type { TraceGap } from '../snapshot/snapshot.schema.ts';
 import { type ImportLine, importLinesOf } from './import-lines.ts';
 import type { PackageModules } from './package-modules.ts';
 
@@ -16,7 +16,7 @@ export interface PackageFile {
 
 export interface FileImports {
   lines: ImportLine[];
-  gap: Gap['cause'] | null;
+  gap: TraceGap['cause'] | null;
 }
 
 const cache = new RecordCache<[path: string, FileImports][]>('package-imports-1');

@@ -9,19 +9,19 @@ import { analyseFiles } from '../../usage/analyse-files.ts';
 import { type ProjectSource, ProjectSources } from '../../usage/project-sources.ts';
 import { analyseWithCache } from '../../usage/source-cache.ts';
 import type { UsageWarning } from '../../usage/usage-index.ts';
-import { type Draft, withStage } from '../snapshot/draft.ts';
+import { type SnapshotDraft, withStage } from '../snapshot/draft.ts';
 import { workspaceId } from '../snapshot/element-ids.ts';
-import type { Gap, ProjectImport } from '../snapshot/snapshot.schema.ts';
+import type { ProjectImport, TraceGap } from '../snapshot/snapshot.schema.ts';
 import { compiledImports } from './compiled-imports.ts';
 import { importLinesOf } from './import-lines.ts';
 import { type FileLoads, deferredFiles } from './deferred-files.ts';
 
 /** Adds the project's imports of packages. One in a file that only `import()` leads to is dynamic, however it is written. */
 export async function withProjectImports(
-  draft: Draft,
+  draft: SnapshotDraft,
   project: Project,
   task: Task & { sourceCache: boolean },
-): Promise<Draft> {
+): Promise<SnapshotDraft> {
   const all = new ProjectSources(project, { staysInside: true });
   const { tree, modules } = all;
   const declared = new Map(draft.workspaces.map(({ path, dependencies }) => [path, dependencies]));
@@ -39,7 +39,7 @@ export async function withProjectImports(
 
   const loads: FileLoads = new Map();
   const imports: ProjectImport[] = [];
-  const gaps: Gap[] = [];
+  const gaps: TraceGap[] = [];
   await forEachInSlices(sources, task, (file) => {
     const found = analysed.get(file.path);
     if (!found) return;
@@ -70,7 +70,7 @@ export async function withProjectImports(
     loading === 'static' && deferred.has(site?.file ?? '');
   const unread = sortedBy(problems, ({ file }) => file);
   for (const { file } of unread) gaps.push({ at: workspaceId(tree.ownerOf(file)?.path ?? '.'), cause: 'unparsed' });
-  const next: Draft = {
+  const next: SnapshotDraft = {
     ...draft,
     imports: imports.map((each) => (isDeferred(each) ? { ...each, loading: 'dynamic' } : each)),
     gaps,

@@ -4,19 +4,22 @@ import { forEachInSlices } from '../../host/time-slices.ts';
 import { isSourceFile } from '../../usage/analyzers.ts';
 import { packageNameOf } from '../../usage/module-references.ts';
 import type { Surroundings } from '../snapshot/content.ts';
-import { type Draft, withStage } from '../snapshot/draft.ts';
+import { type SnapshotDraft, withStage } from '../snapshot/draft.ts';
 import { ownerId, pathIn, workspaceId } from '../snapshot/element-ids.ts';
-import type { Gap, Link, Package, ProjectImport } from '../snapshot/snapshot.schema.ts';
+import type { Link, Package, ProjectImport, TraceGap } from '../snapshot/snapshot.schema.ts';
 import { ImportResolver } from './import-resolver.ts';
 import { type PackageFile, PackageImports } from './package-imports.ts';
 
 interface Step {
   links: Link[];
-  gap: Gap['cause'] | null;
+  gap: TraceGap['cause'] | null;
 }
 
 /** Follows the project's imports through the packages' files, one level at a time. Nothing is run. */
-export async function withLinks(draft: Draft, { projectDirectory, task }: Surroundings): Promise<Draft> {
+export async function withLinks(
+  draft: SnapshotDraft,
+  { projectDirectory, task }: Surroundings,
+): Promise<SnapshotDraft> {
   const resolver = new ImportResolver(draft, projectDirectory);
   const imports = new PackageImports();
   const links: Link[] = [];

@@ -1,10 +1,10 @@
 import { groupBy } from '../../host/collections.ts';
 import { labelOf } from '../../managers/lock-graph.ts';
-import type { Draft } from '../snapshot/draft.ts';
+import type { SnapshotDraft } from '../snapshot/draft.ts';
 import type { Package } from '../snapshot/snapshot.schema.ts';
 
 /** Gives the outline of a changed project what is known of today's: its imports, and the content of what stays. */
-export function carriedOver(outline: Draft, today: Draft): Draft {
+export function carriedOver(outline: SnapshotDraft, today: SnapshotDraft): SnapshotDraft {
   const keyOf = (instance: Package): string =>
     JSON.stringify([instance.root, labelOf(instance), instance.integrity, instance.patched]);
   const known = groupBy(today.packages, keyOf);

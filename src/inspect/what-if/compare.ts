@@ -4,7 +4,7 @@ import { digestOfValue } from '../../host/digest.ts';
 import { LANES } from '../costs/import-reach.ts';
 import { estimatedIf, negated, sumOf } from '../costs/measures.ts';
 import type { SnapshotView } from '../costs/view.ts';
-import { type Copy, type Part, copiesIn, hasSupposedLanes, reachedIn } from '../queries/lane-parts.ts';
+import { type LaneCopy, type LanePart, copiesIn, hasSupposedLanes, reachedIn } from '../queries/lane-parts.ts';
 import type { Comparison, Lane, PackageShift, Shift } from '../report.schema.ts';
 import type { KINDS_OF_CHANGE } from '../wording.ts';
 
@@ -14,10 +14,10 @@ type Sides<T> = [before: T[], after: T[]];
 export function compareViews(before: SnapshotView, after: SnapshotView): Comparison {
   for (const view of [before, after]) view.refuseIfOutline('compare');
   const copies = withContentInKeys([copiesIn(before), copiesIn(after)]);
-  const reached: Sides<Part> = [reachedIn(before), reachedIn(after)];
+  const reached: Sides<LanePart> = [reachedIn(before), reachedIn(after)];
   const [wasSupposed, isSupposed] = [hasSupposedLanes(before), hasSupposedLanes(after)];
-  const inLane = (lane: Lane, sides: Sides<Part>): Shift => {
-    const shift = shiftOf(sides.map((parts) => parts.filter((part) => part.lane === lane)) as Sides<Part>);
+  const inLane = (lane: Lane, sides: Sides<LanePart>): Shift => {
+    const shift = shiftOf(sides.map((parts) => parts.filter((part) => part.lane === lane)) as Sides<LanePart>);
     return {
       before: estimatedIf(wasSupposed, shift.before),
       after: estimatedIf(isSupposed, shift.after),
@@ -35,7 +35,7 @@ export function compareViews(before: SnapshotView, after: SnapshotView): Compari
   };
 }
 
-function packageChanges(copies: Sides<Copy>): Pick<Comparison, (typeof KINDS_OF_CHANGE)[number] | 'laneChanges'> {
+function packageChanges(copies: Sides<LaneCopy>): Pick<Comparison, (typeof KINDS_OF_CHANGE)[number] | 'laneChanges'> {
   const [was, is] = [groupBy(copies[0], ({ name }) => name), groupBy(copies[1], ({ name }) => name)];
   const packages = sortedUnique([...was.keys(), ...is.keys()]).map((name) => ({
     name,
@@ -66,32 +66,32 @@ function packageChanges(copies: Sides<Copy>): Pick<Comparison, (typeof KINDS_OF_
 }
 
 /** Content tells two copies of a version apart only where every copy of it, on both sides, has been read. */
-function withContentInKeys(sides: Sides<Copy>): Sides<Copy> {
+function withContentInKeys(sides: Sides<LaneCopy>): Sides<LaneCopy> {
   const unread = new Set(sides.flat().flatMap(({ key, content }) => (content === null ? key : [])));
   return sides.map((side) =>
     side.map((copy) => (unread.has(copy.key) ? copy : { ...copy, key: `${copy.key} ${copy.content}` })),
-  ) as Sides<Copy>;
+  ) as Sides<LaneCopy>;
 }
 
 /** What is left of each side once equal parts are paired off. */
-function unmatched<T extends Part>([before, after]: Sides<T>): Sides<T> {
+function unmatched<T extends LanePart>([before, after]: Sides<T>): Sides<T> {
   const left = groupBy(before, ({ key }) => key);
   const gained = after.filter(({ key }) => left.get(key)?.pop() === undefined);
   return [[...left.values()].flat(), gained];
 }
 
 /** What did not change cancels out, so a change can be exact where neither total is known. */
-function shiftOf(sides: Sides<Part>): Shift {
-  const total = (parts: Part[]): Shift['before'] => sumOf(parts.map(({ size }) => size));
+function shiftOf(sides: Sides<LanePart>): Shift {
+  const total = (parts: LanePart[]): Shift['before'] => sumOf(parts.map(({ size }) => size));
   const [lost, gained] = unmatched(sides);
   return { before: total(sides[0]), after: total(sides[1]), change: sumOf([total(gained), negated(total(lost))]) };
 }
 
-function versionsOf(copies: Copy[]): string[] {
+function versionsOf(copies: LaneCopy[]): string[] {
   return copies.map(({ version }) => version).sort(new Intl.Collator('en', { numeric: true }).compare);
 }
 
-function earliestLane(copies: Copy[]): Lane | undefined {
+function earliestLane(copies: LaneCopy[]): Lane | undefined {
   return LANES.find((lane) => copies.some((copy) => copy.lane === lane));
 }
 

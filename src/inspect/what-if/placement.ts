@@ -3,7 +3,7 @@ import { didYouMean } from '../../host/suggestion.ts';
 import { labelOf } from '../../managers/lock-graph.ts';
 import { packageNameOf } from '../../usage/module-references.ts';
 import type { Placement, PreviewReport } from '../report.schema.ts';
-import type { Draft } from '../snapshot/draft.ts';
+import type { SnapshotDraft } from '../snapshot/draft.ts';
 import type { Package, ProjectImport } from '../snapshot/snapshot.schema.ts';
 import { ImportResolver } from '../trace/import-resolver.ts';
 
@@ -11,10 +11,10 @@ type Outcome = PreviewReport['placements'][number];
 
 /** Supposes that the project loads each package in a lane. A placement that can't be is reported and not made. */
 export function withPlacements(
-  draft: Draft,
+  draft: SnapshotDraft,
   placements: Placement[],
   projectDirectory: string,
-): { draft: Draft; outcomes: Outcome[] } {
+): { draft: SnapshotDraft; outcomes: Outcome[] } {
   const resolver = new ImportResolver(draft, projectDirectory);
   let { imports } = draft;
   const outcomes = placements.map((placement): Outcome => {
@@ -73,7 +73,7 @@ function obstacle(
   resolver: ImportResolver,
   instance: Package | undefined,
   request: ProjectImport,
-  { context }: Draft,
+  { context }: SnapshotDraft,
 ): string | null {
   if (!instance) return null;
   if (!resolver.present.has(instance)) return `${labelOf(instance)} is not installed on ${context.os}/${context.cpu}.`;

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../host/json.ts';
 import { isPeer } from '../lock-graph.ts';
 import type { Requirement } from '../manifest.ts';
 import type { Moves, TransitiveMove } from '../resolver.ts';
-import { type Chooser, type Copy, dependencyOf, rootCopy } from './graft.ts';
+import { type Chooser, type GraftedCopy, dependencyOf, rootCopy } from './graft.ts';
 import { memberPathOf, treeOf, workspaceKey } from './tree.ts';
 
 /** The name under which the root asks for a transitive target, for one run, so that Bun locks it and all it needs. */
@@ -23,14 +23,14 @@ export function chooserFor(
   const [oldTree, newRoot] = [treeOf(before), rootCopy(treeOf(after))];
   const oldCopies = new Map([...oldTree].toReversed().map(([key, entry]) => [entry[0], { tree: oldTree, key, entry }]));
 
-  function targetFor(owner: Copy, { name }: Requirement): Copy | null {
+  function targetFor(owner: GraftedCopy, { name }: Requirement): GraftedCopy | null {
     const move = transitive.find(({ parents }) =>
       parents.some((edge) => edge.name === name && oldTree.get(edge.parent.id)?.[0] === owner.entry[0]),
     );
     return move ? dependencyOf(newRoot, scaffoldName(move)) : null;
   }
 
-  function formerOwner(owner: Copy, name: string): Copy | undefined {
+  function formerOwner(owner: GraftedCopy, name: string): GraftedCopy | undefined {
     const path = memberPathOf(owner.entry);
     if (path === null)
       return oldTree.get(owner.key)?.[0] === owner.entry[0]

@@ -3,7 +3,7 @@ import { LIMITS } from '../../host/limits.ts';
 import { isPeer } from '../lock-graph.ts';
 import type { Requirement } from '../manifest.ts';
 import {
-  type Entry,
+  type BunEntry,
   ROOT,
   type Tree,
   childKey,
@@ -17,21 +17,21 @@ import {
 } from './tree.ts';
 
 /** A package as one lock has it. Its place in that lock's tree says what its own dependencies are. */
-export interface Copy {
+export interface GraftedCopy {
   tree: Tree;
   key: string;
-  entry: Entry;
+  entry: BunEntry;
 }
 
 /** The copy that a dependency must resolve to, or null for what its owner's own lock gave it. */
-export type Chooser = (owner: Copy, requirement: Requirement) => Copy | null;
+export type Chooser = (owner: GraftedCopy, requirement: Requirement) => GraftedCopy | null;
 
 /** The root has no entry of its own. This one lets it be an owner like any member. */
-export function rootCopy(tree: Tree): Copy {
+export function rootCopy(tree: Tree): GraftedCopy {
   return { tree, key: ROOT, entry: ['root@workspace:.'] };
 }
 
-export function dependencyOf({ tree, key }: Copy, name: string): Copy | null {
+export function dependencyOf({ tree, key }: GraftedCopy, name: string): GraftedCopy | null {
   const found = nearestKey(tree, key, name);
   const entry = found === null ? undefined : tree.get(found);
   return found !== null && entry ? { tree, key: found, entry } : null;
@@ -43,13 +43,13 @@ export function dependencyOf({ tree, key }: Copy, name: string): Copy | null {
  * The tree is walked from the top. Where an owner would find another version, the right one is put directly under it,
  * which can hide nothing from a package that was visited earlier. Bun hoists the result again when it saves the lock.
  */
-export function graft(lock: JsonObject, choose: Chooser, fail: (message: string) => never): Record<string, Entry> {
+export function graft(lock: JsonObject, choose: Chooser, fail: (message: string) => never): Record<string, BunEntry> {
   const source = treeOf(lock);
-  const copies = new Map([...source].map(([key, entry]): [string, Copy] => [key, { tree: source, key, entry }]));
+  const copies = new Map([...source].map(([key, entry]): [string, GraftedCopy] => [key, { tree: source, key, entry }]));
   const members = [...copies].filter(([key, { entry }]) => memberPathOf(entry) !== null && namesIn(key).length === 1);
-  const reached = new Map<string, Copy>([[ROOT, rootCopy(source)], ...members]);
+  const reached = new Map<string, GraftedCopy>([[ROOT, rootCopy(source)], ...members]);
 
-  function place(from: string, owner: Copy, requirement: Requirement): string | null {
+  function place(from: string, owner: GraftedCopy, requirement: Requirement): string | null {
     const wanted = choose(owner, requirement) ?? dependencyOf(owner, requirement.name);
     const found = nearestKey(copies, from, requirement.name);
     const isRight = found !== null && copies.get(found)?.entry[0] === wanted?.entry[0];
@@ -77,7 +77,7 @@ export function graft(lock: JsonObject, choose: Chooser, fail: (message: string)
 }
 
 /** A member's dependencies stand under its own name only, and not under each link to it. */
-function requirementsOf(lock: JsonObject, key: string, { entry }: Copy): Requirement[] {
+function requirementsOf(lock: JsonObject, key: string, { entry }: GraftedCopy): Requirement[] {
   const path = memberPathOf(entry);
   if (path === null) return requirementsIn(detailsOf(entry));
   const details = workspaceDetails(lock, path);

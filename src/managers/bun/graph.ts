@@ -5,7 +5,7 @@ import { type Manifest, type Requirement, requirementsOf } from '../manifest.ts'
 import { withPeerProviders } from '../peer-providers.ts';
 import { parseSpecifier, splitDescriptor } from '../specifier.ts';
 import {
-  type Entry,
+  type BunEntry,
   ROOT,
   type Tree,
   detailsOf,
@@ -42,7 +42,7 @@ export function graphOf(lock: JsonObject, manifests: Map<string, Manifest>, isHo
   return isHoisted ? graph : withIsolatedPeers(graph);
 }
 
-function instanceAt(id: string, entry: Entry, manifests: Map<string, Manifest>): Instance {
+function instanceAt(id: string, entry: BunEntry, manifests: Map<string, Manifest>): Instance {
   const { name, rest } = splitDescriptor(entry[0]);
   const { os, cpu, bundled, bin } = detailsOf(entry);
   const origin = originOf(rest ?? '', entry);
@@ -60,7 +60,7 @@ function instanceAt(id: string, entry: Entry, manifests: Map<string, Manifest>):
   });
 }
 
-function originOf(resolution: string, [, address]: Entry): Pick<Instance, 'source' | 'resolved'> {
+function originOf(resolution: string, [, address]: BunEntry): Pick<Instance, 'source' | 'resolved'> {
   // Only a registry package has an address here. It is empty for the default registry.
   if (typeof address === 'string') return { source: 'registry', resolved: stringOf(address) || null };
   if (resolution === 'root:') return { source: 'workspace', resolved: '.' };

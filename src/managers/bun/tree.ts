@@ -5,24 +5,24 @@ import { type Requirement, requirementsOf } from '../manifest.ts';
  * A value of the lock's `packages`: `name@resolution` first, then by kind a tarball's address, a table with the
  * dependencies, and a hash. Its key is its place in a hoisted node_modules, such as `a/@b/c`, whichever linker is used.
  */
-export type Entry = [label: string, ...rest: unknown[]];
-export type Tree = Map<string, Entry>;
+export type BunEntry = [label: string, ...rest: unknown[]];
+export type Tree = Map<string, BunEntry>;
 
 /** The key of the root, in `workspaces` and as the place from which it looks. */
 export const ROOT = '';
 
 export function treeOf(lock: JsonObject): Tree {
-  const isEntry = (pair: [string, unknown]): pair is [string, Entry] =>
+  const isEntry = (pair: [string, unknown]): pair is [string, BunEntry] =>
     Array.isArray(pair[1]) && typeof pair[1][0] === 'string';
   return new Map(Object.entries(objectOf(lock.packages)).filter(isEntry));
 }
 
-export function detailsOf(entry: Entry): JsonObject {
+export function detailsOf(entry: BunEntry): JsonObject {
   return entry.find(isObject) ?? {};
 }
 
 /** The folder of the member that an entry stands for, or null for any other package. */
-export function memberPathOf([label]: Entry): string | null {
+export function memberPathOf([label]: BunEntry): string | null {
   return /^.[^@]*@workspace:(.*)$/.exec(label)?.[1] ?? null;
 }
 

@@ -11,13 +11,13 @@ import {
   namesPackage,
 } from '../build-rules.ts';
 import { parseYamlObject } from '../yaml.ts';
-import { readConfig, valueOf } from './config.ts';
+import { readPnpmConfig, valueOf } from './config.ts';
 import { readUserConfig, readVariables } from './user-config.ts';
 
 const RECORD = 'node_modules/.modules.yaml';
 
 export function pnpmBuilds({ root, major, npmrc }: BuildOptions): BuildRules {
-  const config = readConfig(root);
+  const config = readPnpmConfig(root);
   const [variables, user] = [readVariables([major]), readUserConfig([major])];
   const setting = (name: string): unknown => variables[name] ?? valueOf(config, name) ?? user[name];
   const isOff = isOn(setting('ignoreScripts') ?? (major <= 10 && npmrc['ignore-scripts']));

@@ -18,11 +18,11 @@ export interface PnpmConfig {
 }
 
 /** A setting's value, with the file and the keys at which it stands. */
-export interface Setting extends Omit<Layer, 'data'> {
+export interface PnpmSetting extends Omit<Layer, 'data'> {
   value: unknown;
 }
 
-export function readConfig(root: RootFolder): PnpmConfig {
+export function readPnpmConfig(root: RootFolder): PnpmConfig {
   const workspaceLayers = readWorkspaceLayers(root.directory);
   const workspace: JsonObject = Object.assign({}, ...workspaceLayers.map(({ data }) => data));
   const majors = majorsInUse(root, workspace);
@@ -39,7 +39,7 @@ export function readConfig(root: RootFolder): PnpmConfig {
 }
 
 /** `group` is the key under which pnpm 12 lets the entries stand, beside options about them. */
-export function settingOf({ layers }: PnpmConfig, name: string, group?: string): Setting | null {
+export function settingOf({ layers }: PnpmConfig, name: string, group?: string): PnpmSetting | null {
   const layer = layers.find(({ data }) => data[name] !== undefined && data[name] !== null);
   if (!layer) return null;
   const value = layer.data[name];

@@ -4,7 +4,7 @@ import { objectOf, stringOf } from '../../host/json.ts';
 import { catalogEntries, namedCatalogEntries } from '../catalogs.ts';
 import type { CatalogEntry, ManagerSettings, Patch, RootFolder } from '../manager.ts';
 import { DEFAULT_CATALOG, splitDescriptor } from '../specifier.ts';
-import { type PnpmConfig, readConfig, settingOf, valueOf } from './config.ts';
+import { type PnpmConfig, readPnpmConfig, settingOf, valueOf } from './config.ts';
 import { overridesOf } from './overrides.ts';
 import { registryConfig, releaseAge } from './registries.ts';
 import { WORKSPACE_FILE, isLocalSource } from './workspace-file.ts';
@@ -14,7 +14,7 @@ export interface PnpmSettings extends ManagerSettings {
 }
 
 export function readPnpmSettings(root: RootFolder): PnpmSettings {
-  const config = readConfig(root);
+  const config = readPnpmConfig(root);
   const files = config.layers.map(({ file }) => file).filter((file) => file !== 'package.json');
   return {
     config,

@@ -16,7 +16,7 @@ import type { Blocker } from '../resolution.schema.ts';
 import { type Rewrite, withMovesWritten } from './edits.ts';
 import { type ManagerProgram, findManagerProgram } from './manager-program.ts';
 import { buildStage } from './stage.ts';
-import { type Outcome, StoredResolutions } from './stored-resolutions.ts';
+import { type StoredOutcome, StoredResolutions } from './stored-resolutions.ts';
 
 export interface StagingSettings extends Task {
   projectDirectory: string;
@@ -93,7 +93,7 @@ export class Staging {
     }
   }
 
-  async #outcome(start: Inventory, moves: Moves, resolver: Resolver, lockfile: string): Promise<Outcome> {
+  async #outcome(start: Inventory, moves: Moves, resolver: Resolver, lockfile: string): Promise<StoredOutcome> {
     const { registry, registryUrl, trustProject, signal } = this.#settings;
     const { offline } = registry.lookups.settings;
     const requirement = resolver.requirement(start.root, start.lock);
@@ -108,7 +108,7 @@ export class Staging {
     const known = await stored?.get(moves);
     if (known) return known;
 
-    const outcome = await withScratchFolder(async (scratch): Promise<Outcome> => {
+    const outcome = await withScratchFolder(async (scratch): Promise<StoredOutcome> => {
       const stage = buildStage(scratch, {
         root: start.root,
         graph: start.lock?.graph ?? null,

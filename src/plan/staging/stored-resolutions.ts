@@ -14,7 +14,7 @@ import { inputDigests, settingsDigest } from './inputs.ts';
 import type { ManagerProgram } from './manager-program.ts';
 
 /** What a run of the manager gave. */
-export interface Outcome {
+export interface StoredOutcome {
   lockText: string;
   peerRefusal: string | null;
   resolvedAt: number;
@@ -25,7 +25,7 @@ export interface Outcome {
 const MANAGERS_VARIABLE = /^(?:npm_config_|pnpm_|yarn_|bun_|node_env$)/i;
 const CREDENTIAL = /auth|token|password|username|secret|otp|(?:cert|key)$/i;
 
-const outcomes = new RecordCache<Outcome>('resolutions-2');
+const outcomes = new RecordCache<StoredOutcome>('resolutions-2');
 
 /**
  * The manager's answers for one root, kept so that `check`, `plan` and `fix` resolve a selection once between them.
@@ -55,7 +55,7 @@ export class StoredResolutions {
     });
   }
 
-  async get(moves: Moves): Promise<Outcome | null> {
+  async get(moves: Moves): Promise<StoredOutcome | null> {
     const { lookups } = this.#registry;
     const { offline, maxAgeMs } = lookups.settings;
     const stored = await outcomes.get(this.#keyOf(moves));
@@ -67,7 +67,7 @@ export class StoredResolutions {
   }
 
   /** A lock that has a credential in an address is not kept. */
-  async set(moves: Moves, outcome: Outcome): Promise<void> {
+  async set(moves: Moves, outcome: StoredOutcome): Promise<void> {
     const isClean = withoutCredentials(outcome.lockText, secretsIn(this.#registry.config)) === outcome.lockText;
     if (isClean) await outcomes.set(this.#keyOf(moves), outcome);
   }

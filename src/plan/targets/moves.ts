@@ -15,13 +15,13 @@ import { specifierFor } from './specifier-rule.ts';
 import { offerOf } from './versions.ts';
 
 /** Choices, spelled out for the resolver and for the user. */
-export interface Work {
+export interface PlannedWork {
   moves: Moves;
   targets: Target[];
   warnings: Diagnostic[];
 }
 
-export async function workFor(baseline: Baseline, choices: Choice[], keepOperator: boolean): Promise<Work> {
+export async function workFor(baseline: Baseline, choices: Choice[], keepOperator: boolean): Promise<PlannedWork> {
   const ordered = sortedBy(
     choices,
     ({ name }) => name,

@@ -14,7 +14,7 @@ import type { Wish } from './selection.ts';
 export type BareName = 'wanted' | Exclude<Level, 'range'>;
 
 /** A package at its current version, with the ranges that hold it. */
-export interface Standing {
+export interface VersionStanding {
   packageName: string;
   from: string;
   specifiers: Bound[];
@@ -25,7 +25,7 @@ export interface Standing {
 /** A plan can't go on without the versions of a package that it must move, so a failed look-up throws. */
 export async function offerOf(
   registry: Registry,
-  { packageName, from }: Omit<Standing, 'specifiers'>,
+  { packageName, from }: Omit<VersionStanding, 'specifiers'>,
   { prereleases = isPrerelease(from), fresh = false } = {},
 ): Promise<Offer> {
   const index = await registry.releases(packageName, { prereleases, fresh });
@@ -55,7 +55,7 @@ export async function takenUnasked(
 /** The version that a wish means, or why there is none. */
 export async function versionFor(
   registry: Registry,
-  standing: Standing,
+  standing: VersionStanding,
   wish: Wish,
   bareName: BareName,
 ): Promise<{ version: string } | { refusal: string }> {
@@ -67,7 +67,7 @@ export async function versionFor(
 
 function pick(
   offer: Offer,
-  { packageName, from, specifiers, suit = (same) => same }: Standing,
+  { packageName, from, specifiers, suit = (same) => same }: VersionStanding,
   wish: Wish,
   bareName: BareName,
 ): { version: string } | { refusal: string } {

@@ -23,7 +23,7 @@ export interface Copying extends Task {
 }
 
 /** Where an absolute path lies in a copy. The whole path is repeated below `top`, so that every `../` still works. */
-export function below(top: string, path: string): string {
+export function pathInCopy(top: string, path: string): string {
   return join(top, path.replace(/^(\w):/, '$1'));
 }
 
@@ -32,7 +32,7 @@ export async function copyBelow(top: string, paths: string[], how: Copying): Pro
   const queue = new Set(paths);
 
   function copy(path: string): void {
-    const target = below(top, path);
+    const target = pathInCopy(top, path);
     const stats = lstatSync(path);
     if (stats.isDirectory()) {
       mkdirSync(target, { recursive: true });
@@ -49,7 +49,7 @@ export async function copyBelow(top: string, paths: string[], how: Copying): Pro
     if (!isInside(how.project, end) && !isInside(end, how.project) && existsSync(end)) queue.add(end);
     const found = statSync(path, { throwIfNoEntry: false });
     if (found?.isCharacterDevice()) symlinkSync(end, target);
-    else linkTo(below(top, end), target, found?.isDirectory() ?? false);
+    else linkTo(pathInCopy(top, end), target, found?.isDirectory() ?? false);
   }
 
   await forEachInSlices(queue, how, (path) => {

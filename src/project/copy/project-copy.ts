@@ -9,7 +9,7 @@ import { parseSpecifier } from '../../managers/specifier.ts';
 import { type InstallRoot, projectPath } from '../install-root.ts';
 import { repositoryAround } from '../repository.ts';
 import { trackedFiles } from '../tracked-files.ts';
-import { below, copyBelow, linkTo } from './file-copies.ts';
+import { copyBelow, linkTo, pathInCopy } from './file-copies.ts';
 import { lendRepository } from './repository.ts';
 
 export interface ProjectCopy {
@@ -53,7 +53,7 @@ export function withProjectCopy<T>(
     const top = join(scratch, 'copy');
     await copyFiles(top, directory, root, options);
     const inProject = new RegExp(`(?<![\\w./-])${escaped(directory)}(?![\\w.-])`, 'g');
-    const relocated = (text: string): string => text.replace(inProject, () => below(top, directory));
+    const relocated = (text: string): string => text.replace(inProject, () => pathInCopy(top, directory));
     const withLocalSources = (text: string): string =>
       relocated(text.replace(/\b(file|link|portal):(?:\/\/)?(?=\/)/g, (_, protocol) => `${protocol}:${top}`));
     const settings = [
@@ -63,7 +63,7 @@ export function withProjectCopy<T>(
     ].map((path) => projectPath(root, path));
 
     const copy: ProjectCopy = {
-      directory: below(top, directory),
+      directory: pathInCopy(top, directory),
       top,
       write(path, text) {
         const file = resolve(copy.directory, path);
@@ -110,11 +110,11 @@ async function copyFiles(top: string, project: string, root: InstallRoot, option
     return !path.includes('node_modules') && FOREIGN_MARKS.some((mark) => existsSync(join(path, mark)));
   }
   await copyBelow(top, [project, ...whole, ...(isOurs ? tracked : [])], { ...options, project, leavesOut });
-  for (const path of local.filter((each) => !existsSync(below(top, each)))) {
-    mkdirSync(dirname(below(top, path)), { recursive: true });
-    linkTo(below(top, realpathSync(path)), below(top, path), true);
+  for (const path of local.filter((each) => !existsSync(pathInCopy(top, each)))) {
+    mkdirSync(dirname(pathInCopy(top, path)), { recursive: true });
+    linkTo(pathInCopy(top, realpathSync(path)), pathInCopy(top, path), true);
   }
-  for (const folder of new Set(repositories)) lendRepository(folder, below(top, folder));
+  for (const folder of new Set(repositories)) lendRepository(folder, pathInCopy(top, folder));
 }
 
 /** The members, settings, patches, local tarballs and local folders that an install reads, wherever they lie. */

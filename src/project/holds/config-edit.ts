@@ -5,7 +5,7 @@ import { type TextFile, writeFileAtomically } from '../../host/files.ts';
 import { malformed } from '../../host/json.ts';
 import { withoutBom } from '../../host/text-form.ts';
 import { type InstallRoot, projectPath } from '../install-root.ts';
-import { CONFIG_FILE, configFileOf, parseConfig } from './config.ts';
+import { CONFIG_FILE, configFileOf, parseProjectConfig } from './config.ts';
 import type { HoldEntry } from './holds.schema.ts';
 
 /** Sets one hold, or with no entry removes it. The rest of the file stays as it was saved. */
@@ -13,7 +13,7 @@ export async function writeHold(root: InstallRoot, name: string, entry: HoldEntr
   const file: TextFile = configFileOf(root) ?? { path: projectPath(root, CONFIG_FILE), text: '{\n}\n' };
   const body = withoutBom(file.text);
   const text = file.text.slice(0, -body.length) + (entry ? withEntry(body, name, entry) : withoutEntry(body, name));
-  const { holds = {} } = parseConfig({ ...file, text });
+  const { holds = {} } = parseProjectConfig({ ...file, text });
   if (!isDeepStrictEqual(Object.hasOwn(holds, name) ? holds[name] : undefined, entry))
     throw malformed(file.path, `"holds" or "${name}" is there twice, so it is not clear which to change`);
   await writeFileAtomically(resolve(root.directory, CONFIG_FILE), text);

@@ -38,7 +38,7 @@ const known = new WeakMap<InstallRoot, ProjectConfig>();
 
 /** The settings that a project commits. They are data: none can name code to run, or an address. */
 export function readConfig(root: InstallRoot): ProjectConfig {
-  return remembered(known, root, () => parseConfig(configFileOf(root) ?? { path: CONFIG_FILE, text: '{}' }));
+  return remembered(known, root, () => parseProjectConfig(configFileOf(root) ?? { path: CONFIG_FILE, text: '{}' }));
 }
 
 export function configFileOf(root: InstallRoot): TextFile | null {
@@ -50,7 +50,7 @@ export function isNamePattern(name: string): boolean {
   return isPackageName(name.replaceAll('*', 'x'));
 }
 
-export function parseConfig(file: TextFile): ProjectConfig {
+export function parseProjectConfig(file: TextFile): ProjectConfig {
   const refuse = (fault: string, hint = 'Mend the file, then try again.'): never => {
     throw new ApmError('invalid-config', plainLine(`In ${file.path}, ${fault}.`), { hint });
   };

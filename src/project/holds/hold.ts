@@ -6,7 +6,7 @@ import minVersion from 'semver/ranges/min-version.js';
 import { plainLine } from '../../host/plain-text.ts';
 
 /** A package at the version that it has now. */
-export interface Subject {
+export interface HeldPackage {
   /** The key in the manifest, for an alias too. */
   name: string;
   packageName: string;
@@ -28,7 +28,7 @@ export interface Hold {
 }
 
 /** Finds the holds that one file puts on a package. */
-export type HoldFinder = (subject: Subject) => Hold[];
+export type HoldFinder = (subject: HeldPackage) => Hold[];
 
 type Origin = Pick<Hold, 'source'> & Partial<Pick<Hold, 'reason' | 'until'>>;
 

@@ -2,7 +2,7 @@ import { remembered, uniqueBy } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { type InstallRoot, projectPath } from '../install-root.ts';
 import { CONFIG_FILE, readConfig } from './config.ts';
-import { type Hold, type Subject, describeHold, holdWithin } from './hold.ts';
+import { type HeldPackage, type Hold, describeHold, holdWithin } from './hold.ts';
 import { otherToolsHolds } from './other-tools.ts';
 import { wildcard } from './patterns.ts';
 
@@ -17,7 +17,7 @@ export interface OwnHold extends Hold {
 export interface Holds {
   own: OwnHold[];
   /** The holds in force on a package, apm's own first. All of them bind. */
-  on(subject: Subject): Hold[];
+  on(subject: HeldPackage): Hold[];
   /** The rules and files of other tools that could not be read. */
   unread: Diagnostic[];
 }
@@ -59,7 +59,8 @@ async function readHolds(root: InstallRoot): Promise<Holds> {
   const keys = new Set(root.workspaces.flatMap(({ declarations }) => declarations.map(({ name }) => name)));
   // A hold on an alias's published name applies to the alias too, unless another dependency is declared under that
   // name.
-  const namesOf = ({ name, packageName }: Subject): string[] => (keys.has(packageName) ? [name] : [name, packageName]);
+  const namesOf = ({ name, packageName }: HeldPackage): string[] =>
+    keys.has(packageName) ? [name] : [name, packageName];
   return {
     own,
     on: (subject) => [

@@ -4,9 +4,9 @@ import validRange from 'semver/ranges/valid.js';
 import { groupBy } from '../../host/collections.ts';
 import { type JsonObject, objectOf, stringOf, stringsOf } from '../../host/json.ts';
 import {
+  type HeldPackage,
   type Hold,
   type HoldFinder,
-  type Subject,
   UPDATE_TYPES,
   type UpdateType,
   holdOutside,
@@ -109,7 +109,7 @@ function offByType(section: JsonObject, conditions: JsonObject): JsonObject[] {
   });
 }
 
-function factsOf({ name, packageName, from, declarations }: Subject, file: ToolFile): Facts[] {
+function factsOf({ name, packageName, from, declarations }: HeldPackage, file: ToolFile): Facts[] {
   const common = { package: packageName, dep: name, manager: 'npm', category: 'js', version: from };
   const places = declarations.map(({ workspace, field }) => ({
     type: field,

@@ -1,7 +1,7 @@
 import { markdownText } from './escaping.ts';
 
 /** Lines with no empty one between them. */
-export type Block = string[];
+export type MarkdownBlock = string[];
 
 /** The most entries in a list: in one that is in view, and in one that is folded away. */
 export interface Room {
@@ -23,7 +23,7 @@ const ROOMS: Room[] = [
 ];
 
 /** The fullest form of a document that fits in a comment. */
-export function fitted(blocksIn: (room: Room) => Block[]): string {
+export function fitted(blocksIn: (room: Room) => MarkdownBlock[]): string {
   let document = '';
   for (const room of ROOMS) {
     const blocks = blocksIn(room).filter((lines) => lines.length > 0);
@@ -34,7 +34,7 @@ export function fitted(blocksIn: (room: Room) => Block[]): string {
 }
 
 /** The first entries, and how many are left out. */
-export function list<T>(entries: T[], most: number, linesOf: (entry: T) => string | string[]): Block {
+export function list<T>(entries: T[], most: number, linesOf: (entry: T) => string | string[]): MarkdownBlock {
   const rest = entries.length > most ? [`- … and ${entries.length - most} more, which \`--json\` lists`] : [];
   return [...entries.slice(0, most).flatMap(linesOf), ...rest];
 }
@@ -43,16 +43,16 @@ export function bullet(sentence: string): string {
   return `- ${markdownText(sentence)}`;
 }
 
-export function table(header: string[], rows: string[][]): Block {
+export function table(header: string[], rows: string[][]): MarkdownBlock {
   return rows.length === 0 ? [] : [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
 }
 
-export function section(title: string, ...blocks: Block[]): Block[] {
+export function section(title: string, ...blocks: MarkdownBlock[]): MarkdownBlock[] {
   return blocks.some((lines) => lines.length > 0) ? [[`### ${title}`], ...blocks] : [];
 }
 
 /** The summary is HTML, so it takes only apm's own words. */
-export function fold(summary: string, ...blocks: Block[]): Block[] {
+export function fold(summary: string, ...blocks: MarkdownBlock[]): MarkdownBlock[] {
   return blocks.some((lines) => lines.length > 0)
     ? [['<details>', `<summary>${summary}</summary>`], ...blocks, ['</details>']]
     : [];

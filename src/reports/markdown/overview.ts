@@ -8,7 +8,7 @@ import type { Blocker } from '../../plan/resolution.schema.ts';
 import { type Checked, extentOf, sitesAt, tallyOf } from '../outcomes.ts';
 import { clipped } from '../sources.ts';
 import { titleOf } from '../title.ts';
-import { type Block, type Room, bullet, fold, list, section, table } from './blocks.ts';
+import { type MarkdownBlock, type Room, bullet, fold, list, section, table } from './blocks.ts';
 import { markdownCode as code, markdownText as text } from './escaping.ts';
 
 const MOST_ROWS_IN_VIEW = 10;
@@ -16,7 +16,7 @@ const MOST_BLOCKERS = 3;
 const LONGEST_CELL = 160;
 const HEADER = ['Package', 'From', 'To', 'Verdict', 'Why'];
 
-export function heading(checked: Checked): Block {
+export function heading(checked: Checked): MarkdownBlock {
   return [`## ${titleOf(checked, (word) => (word.startsWith('@') ? code(word) : text(word)))}`];
 }
 
@@ -37,7 +37,10 @@ export function verdictWords({ verdicts, findings }: Checked, isWhole: boolean):
 }
 
 /** The worst upgrades, to stand in view, and the others, to be folded. */
-export function upgradeTables({ targets, verdicts }: Checked, room: Room): { first: Block[]; others: Block[] } {
+export function upgradeTables(
+  { targets, verdicts }: Checked,
+  room: Room,
+): { first: MarkdownBlock[]; others: MarkdownBlock[] } {
   const byName = groupBy(verdicts, ({ name }) => name);
   const all = sortedBy(
     targets.map((target) => ({
@@ -83,7 +86,7 @@ function rowOf(target: Checked['targets'][number], verdict: Verdict | undefined)
 }
 
 /** Blockers with one remedy are told together, and the remedy once. */
-export function blockerSection(title: string, blockers: Blocker[], room: Room): Block[] {
+export function blockerSection(title: string, blockers: Blocker[], room: Room): MarkdownBlock[] {
   return section(
     title,
     list(byRemedy(blockers), room.open, (same) => {

@@ -3,7 +3,7 @@ import { counted, firstFew } from '../../host/plain-text.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import { repairDiffs, repairsNotice, titleOf } from '../../plan-file/repairs.ts';
 import { type Checked, lockSummary } from '../outcomes.ts';
-import { type Block, type Room, bullet, fitted, fold, list, section } from './blocks.ts';
+import { type MarkdownBlock, type Room, bullet, fitted, fold, list, section } from './blocks.ts';
 import { markdownCode as code, markdownDiff, markdownText as text } from './escaping.ts';
 import { blockerSection, heading, upgradeTables, verdictWords } from './overview.ts';
 import { brokenLines, mapFold, reviewFolds } from './review.ts';
@@ -54,7 +54,7 @@ function answerOf({ status, review, unknown, advisories }: Plan, checked: Checke
 }
 
 /** The reasons are the author's word. The diffs are made from what would be written. */
-function editFold(plan: Plan, room: Room): Block[] {
+function editFold(plan: Plan, room: Room): MarkdownBlock[] {
   const { files, edits } = plan.repairs;
   const diffs = repairDiffs(plan).map((file) => ({ title: titleOf(file), lines: file.diff.split('\n') }));
   const isCut = diffs.length > room.folded || diffs.some(({ lines }) => lines.length > room.folded);
@@ -68,7 +68,7 @@ function editFold(plan: Plan, room: Room): Block[] {
   );
 }
 
-function advisoryFold({ advisories }: Plan, room: Room): Block[] {
+function advisoryFold({ advisories }: Plan, room: Room): MarkdownBlock[] {
   if (!advisories) return [];
   const sentences = [...advisorySummary(advisories), ...advisorySentences({ ...advisories, brought: [] })];
   return fold(
@@ -77,7 +77,7 @@ function advisoryFold({ advisories }: Plan, room: Room): Block[] {
   );
 }
 
-function fileLines({ files, targets, changes }: Plan, room: Room): Block {
+function fileLines({ files, targets, changes }: Plan, room: Room): MarkdownBlock {
   const edits = targets.flatMap(({ name, edits: own }) => own.map((edit) => ({ name, ...edit })));
   return list(files, room.folded, ({ path, role }) => {
     const own = edits

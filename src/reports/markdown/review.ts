@@ -9,7 +9,7 @@ import type { Review } from '../../plan-file/plan.schema.ts';
 import { countedLines, sitesAt, tellingProof, withoutReasons } from '../outcomes.ts';
 import { LEVEL_TITLES, type ReviewTask, checklistTask, findingTasks, reviewCaveats } from '../review-tasks.ts';
 import { type Sources, clipped } from '../sources.ts';
-import { type Block, type Room, bullet, fold, list, section } from './blocks.ts';
+import { type MarkdownBlock, type Room, bullet, fold, list, section } from './blocks.ts';
 import { markdownCode as code, markdownSource, markdownText as text } from './escaping.ts';
 
 export type Reviewed = Omit<Review, 'status' | 'notChecked' | 'impactMapConfirmed'>;
@@ -29,12 +29,12 @@ const NOTHING_TO_QUOTE = new Map([
   ['no-action-stated', 'No breaking change was found in the notes of'],
 ]);
 
-export function brokenLines(review: Reviewed, room: Room, style: Style = {}): Block[] {
+export function brokenLines(review: Reviewed, room: Room, style: Style = {}): MarkdownBlock[] {
   return section('Broken lines', taskList(findingTasks('breaking', review, tellingProof), room.open, style));
 }
 
 /** All else that the check found, each part folded. */
-export function reviewFolds(review: Reviewed, room: Room, style: Style = {}): Block[] {
+export function reviewFolds(review: Reviewed, room: Room, style: Style = {}): MarkdownBlock[] {
   const levels = (['possible', 'deprecated'] as const).flatMap((level) =>
     fold(
       `${LEVEL_TITLES[level]}: ${counted(countedLines(sitesAt(level, review.findings)), 'line')}`,
@@ -44,7 +44,7 @@ export function reviewFolds(review: Reviewed, room: Room, style: Style = {}): Bl
   return [...levels, ...coverageFold(review, room), ...checklistFold(review, room, style)];
 }
 
-export function mapFold(map: ImpactMap | null, room: Room, remark: Block = []): Block[] {
+export function mapFold(map: ImpactMap | null, room: Room, remark: MarkdownBlock = []): MarkdownBlock[] {
   if (!map) return [];
   const { triage, cascadingEffects, riskAreas, migrations } = map;
   return fold(
@@ -68,7 +68,7 @@ export function mapFold(map: ImpactMap | null, room: Room, remark: Block = []): 
   );
 }
 
-function taskList(tasks: ReviewTask[], most: number, { sources }: Style): Block {
+function taskList(tasks: ReviewTask[], most: number, { sources }: Style): MarkdownBlock {
   return list(tasks, most, (task) => {
     const quoted = sources ? task.sites.slice(0, MOST_QUOTED) : [];
     const rest = task.sites.slice(quoted.length);
@@ -92,7 +92,7 @@ function placesOf(sites: Site[]): string {
 }
 
 /** The table has room for one reason of each upgrade. Here each open one is said once, with all that it holds for. */
-function coverageFold(review: Reviewed, room: Room): Block[] {
+function coverageFold(review: Reviewed, room: Room): MarkdownBlock[] {
   const { coverage, verdicts } = review;
   if (!coverage) return [];
   const open = verdicts
@@ -119,7 +119,7 @@ function coverageFold(review: Reviewed, room: Room): Block[] {
   ]);
 }
 
-function checklistFold({ checklist, marks }: Reviewed, room: Room, style: Style): Block[] {
+function checklistFold({ checklist, marks }: Reviewed, room: Room, style: Style): MarkdownBlock[] {
   const isBare = ({ id, reasonCode }: ChecklistItem): boolean =>
     NOTHING_TO_QUOTE.has(reasonCode ?? '') && !marks.some((mark) => mark.id === id);
   const bare = groupBy(checklist.filter(isBare), ({ reasonCode }) => NOTHING_TO_QUOTE.get(reasonCode ?? ''));

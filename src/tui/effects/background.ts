@@ -7,7 +7,7 @@ import type { Result } from '../state/results.ts';
 import type { BackgroundJob } from './background-jobs.ts';
 
 /** Without a job, it cancels the one with that id. */
-export type Request = { id: number; job?: BackgroundJob; options?: ProjectOptions };
+export type JobRequest = { id: number; job?: BackgroundJob; options?: ProjectOptions };
 
 export type Reply = { id: number } & (
   | { type: 'result'; result: Result }
@@ -32,7 +32,7 @@ export class Background {
     signal?.throwIfAborted();
     const id = ++this.#lastId;
     const child = (this.#child ??= this.#start());
-    const send = (request: Request): void => void child.send(request, () => undefined);
+    const send = (request: JobRequest): void => void child.send(request, () => undefined);
     try {
       await new Promise<void>((resolve, reject) => {
         this.#listeners.set(id, (reply) => {

@@ -3,7 +3,7 @@ import { describedFailure } from '../../host/errors.ts';
 import type { Progress } from '../../host/task.ts';
 import { sparingly } from '../../library/sparing-progress.ts';
 import { runBackgroundJob } from './background-jobs.ts';
-import type { Reply, Request } from './background.ts';
+import type { JobRequest, Reply } from './background.ts';
 
 const running = new Map<number, AbortController>();
 const send = (reply: Reply): void => void process.send?.(reply, undefined, undefined, () => undefined);
@@ -14,7 +14,7 @@ const SURVEY_NICENESS = 5;
 // Exit stops the child processes and removes the scratch folders.
 process.on('disconnect', () => process.exit());
 
-process.on('message', async ({ id, job, options }: Request) => {
+process.on('message', async ({ id, job, options }: JobRequest) => {
   if (!job) return running.get(id)?.abort();
   if (job.name === 'survey' && getPriority() < SURVEY_NICENESS) setPriority(SURVEY_NICENESS);
   const controller = new AbortController();

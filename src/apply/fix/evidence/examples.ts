@@ -1,6 +1,6 @@
 import { withLineFeeds } from '../../../evidence/record.ts';
 import { type Block, blocksOf, codeBlocksIn } from '../../../evidence/text/markdown.ts';
-import { inOneLine, passagesOf } from './passages.ts';
+import { inOneLine, notePassagesOf } from './passages.ts';
 import { isCautious, mentions, offerIn, warnsOfHarm } from './rename-wording.ts';
 import type { Statement, Successor } from './successors.ts';
 
@@ -53,7 +53,7 @@ export function renamedInExamples(name: string, statements: Statement[]): Succes
 function inProse({ text: markdown, source, symbol }: Statement, name: string, parameters: string | null): Example[] {
   const isAboutIt = symbol?.split('.').at(-1) === name;
   if (!isAboutIt && !markdown.includes(name)) return [];
-  return (symbol === null ? passagesOf(markdown) : [{ text: inOneLine(markdown), above: [] }]).flatMap(
+  return (symbol === null ? notePassagesOf(markdown) : [{ text: inOneLine(markdown), above: [] }]).flatMap(
     ({ text, above }) => {
       const codes = [...text.matchAll(/`([^`]+)`/g)].map(([, code = '']) => code);
       const old = codes.find((code) => mentions(code, name));

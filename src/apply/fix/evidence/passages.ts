@@ -3,7 +3,7 @@ import { type Block, blocksOf } from '../../../evidence/text/markdown.ts';
 import { plainLine } from '../../../host/plain-text.ts';
 
 /** A title, paragraph, bullet or row, on one line and without links or emphasis. Code blocks are no part of any. */
-export interface Passage {
+export interface NotePassage {
   /** With what goes on about the same thing: the bullets nested in it, and a remark that follows. */
   text: string;
   /** The titles, outer bullets and introductions that it stands under. */
@@ -15,7 +15,7 @@ const OLD_TITLE = /^(?:old|before|previous|removed|deprecated|from|was|v?\d)/i;
 const NEW_TITLE = /^(?:new|after|now|replace|use|to\b|renamed|v?\d)/i;
 const REFERS_BACK = /^\W*(?:it|its|this|that|these|they|the new|the latter|unlike|only|unless|if)\b/i;
 
-export function passagesOf(markdown: string): Passage[] {
+export function notePassagesOf(markdown: string): NotePassage[] {
   const text = withLineFeeds(markdown);
   return passagesIn(blocksOf(text), text, []);
 }
@@ -27,7 +27,7 @@ export function inOneLine(text: string): string {
   return plainLine(unlinked).trim();
 }
 
-function passagesIn(all: Block[], source: string, outer: string[]): Passage[] {
+function passagesIn(all: Block[], source: string, outer: string[]): NotePassage[] {
   const blocks = all.filter(({ type }) => type !== 'code');
   const wordsOf = (block: Block): string =>
     block.type === 'item'

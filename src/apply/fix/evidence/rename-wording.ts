@@ -1,7 +1,7 @@
 // English has no end of ways to warn, so a rename is plain only where every other word around it is known to be harmless.
 
 /** What a passage says takes a name's place. */
-export interface Offer {
+export interface OfferedName {
   names: string[];
   /** It states a rename to one name, and nothing else that matters. */
   isPlain: boolean;
@@ -92,7 +92,12 @@ export function mentions(text: string, name: string): boolean {
  * `symbol` may have its owner, as in `Box.open`. `isAboutIt` where the text needn't name it. Only a setting can
  * give way to what the text calls one.
  */
-export function offerIn(passage: string, symbol: string, isAboutIt: boolean, isSetting: boolean = false): Offer | null {
+export function offerIn(
+  passage: string,
+  symbol: string,
+  isAboutIt: boolean,
+  isSetting: boolean = false,
+): OfferedName | null {
   // Names can differ by case alone, so the patterns heed it, and only these words lose their capital.
   const text = passage.replace(/\b(?:Use|Renamed?|Replaced?|Changed?|Superseded|Instead)(?= )/g, (verb) =>
     verb.toLowerCase(),

@@ -9,7 +9,7 @@ import { type Definition, implementationOf } from './definitions.ts';
 import { kinshipOf } from './likeness.ts';
 import { statementsIn } from './own-words.ts';
 import type { PackageSurface } from './package-surface.ts';
-import { inOneLine, passagesOf } from './passages.ts';
+import { inOneLine, notePassagesOf } from './passages.ts';
 import { mentions, warnsOfHarm } from './rename-wording.ts';
 import type { Statement } from './successors.ts';
 
@@ -87,7 +87,7 @@ function packagesNamed(word: string, statements: Statement[]): { specifier: stri
     .flatMap(({ text: whole, source, symbol }) => {
       const texts = symbol
         ? [inOneLine(whole)]
-        : passagesOf(whole)
+        : notePassagesOf(whole)
             .map(({ text }) => text)
             .filter((text) => (word.includes('/') ? text.includes(word) : mentions(text, word)));
       return texts

@@ -1,5 +1,5 @@
 import { sortedBy, sortedUnique, uniqueBy } from '../../../host/collections.ts';
-import { type Passage, inOneLine, passagesOf } from './passages.ts';
+import { type NotePassage, inOneLine, notePassagesOf } from './passages.ts';
 import { isCautious, mentions, offerIn, warnsOfHarm } from './rename-wording.ts';
 
 /** A text in which the maintainers may name what takes a name's place. */
@@ -27,7 +27,7 @@ export interface Advice {
   suggestions: string[];
 }
 
-interface Found extends Passage {
+interface Found extends NotePassage {
   source: string;
   /** It is a tag on the name. */
   isAboutIt: boolean;
@@ -36,7 +36,7 @@ interface Found extends Passage {
 const LONGEST_QUOTATION = 600;
 const DASH = '_$_';
 const CODEMOD = /\b(?:npx|bunx|pnpx|(?:pnpm|yarn) dlx) (?=[^\n`]*(?:codemod|jscodeshift|migrat|upgrade))[^\n`]{1,200}/g;
-const passages = new WeakMap<Statement, Passage[]>();
+const passages = new WeakMap<Statement, NotePassage[]>();
 
 /** What the statements offer in place of `symbol`, which may have its owner, as in `Box.open`, or be a flag. */
 export function adviceOn(symbol: string, statements: Statement[], isSetting: boolean = false): Advice {
@@ -123,7 +123,7 @@ function passagesWith(statements: Statement[], name: string, ...words: string[])
     .filter((one) => isAboutName(one) || [name.replace(/^-+/, ''), ...words].some((word) => one.text.includes(word)))
     .flatMap((one) => {
       if (!passages.has(one))
-        passages.set(one, one.symbol === null ? passagesOf(one.text) : [{ text: inOneLine(one.text), above: [] }]);
+        passages.set(one, one.symbol === null ? notePassagesOf(one.text) : [{ text: inOneLine(one.text), above: [] }]);
       return (passages.get(one) ?? []).map((passage) => ({
         ...passage,
         source: one.source,

@@ -32,9 +32,9 @@ export function attempt(m: Machine, work: () => Value): Attempt {
 /** Packages are followed as Node would load them. A `TypeError` is about the arguments, wherever the code runs. */
 function mayWantBrowser(m: Machine, thrown: Thrown, source: Source): boolean {
   const isAboutArguments = thrown.value instanceof Shape && thrown.value.proto?.host === TypeError.prototype;
-  return BROWSER_AS_PLACE.test(messageOf(m, thrown)) || (m.budget.hasAssumedNode(source) && !isAboutArguments);
+  return BROWSER_AS_PLACE.test(thrownMessageOf(m, thrown)) || (m.budget.hasAssumedNode(source) && !isAboutArguments);
 }
 
-export function messageOf(m: Machine, { value }: Thrown): string {
+export function thrownMessageOf(m: Machine, { value }: Thrown): string {
   return sketchOf(value instanceof Shape ? get(m, value, 'message') : value);
 }

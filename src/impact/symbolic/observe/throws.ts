@@ -1,6 +1,6 @@
 import type { Machine } from '../machine.ts';
 import { Shape, type Thrown, UNKNOWN, type Value, isNullish } from '../values.ts';
-import { attempt, messageOf } from './attempt.ts';
+import { attempt, thrownMessageOf } from './attempt.ts';
 import { type CallObservation, type Ground, textOf } from './observations.ts';
 import { holdsPackageObject } from './origins.ts';
 
@@ -31,7 +31,7 @@ export function groundOf(
   const again = throwWith(() =>
     args.map((arg, index) => (blanks[index] ? UNKNOWN : ownPartOf(m, arg, DEEPEST_MEMBER))),
   );
-  if (again && messageOf(m, again) === messageOf(m, thrown)) return 'literals';
+  if (again && thrownMessageOf(m, again) === thrownMessageOf(m, thrown)) return 'literals';
   return blanks.includes(true) ? undefined : 'package-objects';
 }
 

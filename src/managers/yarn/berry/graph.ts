@@ -7,7 +7,7 @@ import { type Manifest, type Requirement, requirementsOf } from '../../manifest.
 import { withPeerProviders } from '../../peer-providers.ts';
 import { splitDescriptor } from '../../specifier.ts';
 import type { LockIndex } from './lock-index.ts';
-import { type Entry, packageOf, requirementsIn } from './packages.ts';
+import { type BerryEntry, packageOf, requirementsIn } from './packages.ts';
 
 export function berryGraph(index: LockIndex, { manifests }: RootFolder, rc: JsonObject): LockGraph {
   const extensionsOf = extensionFinder(rc);
@@ -25,7 +25,7 @@ export function berryGraph(index: LockIndex, { manifests }: RootFolder, rc: Json
   });
 }
 
-function packageEdges(index: LockIndex, { locator, fields }: Entry, extensions: Requirement[]): Edge[] {
+function packageEdges(index: LockIndex, { locator, fields }: BerryEntry, extensions: Requirement[]): Edge[] {
   const edges = [...requirementsIn(fields), ...extensions].map((requirement) => ({ to: null, ...requirement }));
   return uniqueBy(edges, (edge) => `${isPeer(edge)} ${edge.name}`).map((edge) =>
     isPeer(edge) ? edge : { ...edge, to: index.resolve(locator, edge.name, edge.range) },

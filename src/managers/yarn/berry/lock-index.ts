@@ -2,8 +2,8 @@ import { groupBy } from '../../../host/collections.ts';
 import type { CatalogEntry, ManagedRoot } from '../../manager.ts';
 import { parseSpecifier, splitDescriptor } from '../../specifier.ts';
 import { underlyingLocator, withProtocol } from './descriptors.ts';
-import type { Entry } from './packages.ts';
-import { type Resolution, applies, resolutionsOf } from './resolutions.ts';
+import type { BerryEntry } from './packages.ts';
+import { type BerryResolution, applies, resolutionsOf } from './resolutions.ts';
 
 /**
  * Finds what a dependency resolves to. The lock records what each package asks for, but keys its entries by what is
@@ -11,14 +11,14 @@ import { type Resolution, applies, resolutionsOf } from './resolutions.ts';
  */
 export class LockIndex {
   /** Without the entries of patches: a patched package is the same version with the same dependencies. */
-  readonly packages: Entry[];
+  readonly packages: BerryEntry[];
   /** The entries of workspaces, by path. */
-  readonly workspaces = new Map<string, Entry>();
+  readonly workspaces = new Map<string, BerryEntry>();
   readonly #locators = new Map<string, string>();
-  readonly #resolutions: Map<string, Resolution[]>;
+  readonly #resolutions: Map<string, BerryResolution[]>;
   readonly #catalogs: Map<string, CatalogEntry[]>;
 
-  constructor(entries: Entry[], root: ManagedRoot) {
+  constructor(entries: BerryEntry[], root: ManagedRoot) {
     this.packages = entries.filter(({ locator }) => underlyingLocator(locator) === locator);
     this.#resolutions = groupBy(resolutionsOf(root), ({ target }) => target.name);
     this.#catalogs = groupBy(root.settings.catalogs, ({ name }) => name);

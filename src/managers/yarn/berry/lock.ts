@@ -9,7 +9,7 @@ import { wrongGeneration } from '../generation.ts';
 import { descriptorsIn } from './descriptors.ts';
 import { berryGraph } from './graph.ts';
 import { LockIndex } from './lock-index.ts';
-import type { Entry } from './packages.ts';
+import type { BerryEntry } from './packages.ts';
 import { readBerryRc } from './rc.ts';
 import { LOCK_FORMATS, projectRelease } from './releases.ts';
 import { staleParts } from './stale-parts.ts';
@@ -50,7 +50,7 @@ function emptyLock(path: string, root: ManagedRoot): Lock {
   return { version: null, graph: berryGraph(new LockIndex([], root), root, {}), unsupported: null, diagnostics };
 }
 
-function entriesIn(path: string, data: JsonObject): Entry[] {
+function entriesIn(path: string, data: JsonObject): BerryEntry[] {
   return Object.entries(data).flatMap(([key, value]) => {
     if (key === '__metadata') return [];
     const fields = objectOf(value);

@@ -5,14 +5,14 @@ import { parseSpecifier, splitDescriptor } from '../../specifier.ts';
 import { localPathOf, parseReference, withoutProtocol } from './descriptors.ts';
 
 /** A package in the lock, and the descriptors that lead to it. */
-export interface Entry {
+export interface BerryEntry {
   descriptors: string[];
   locator: string;
   fields: JsonObject;
 }
 
 /** The entry as an instance without edges. Its checksum is of Yarn's own zip, so it is no integrity. */
-export function packageOf({ locator, fields }: Entry): Instance {
+export function packageOf({ locator, fields }: BerryEntry): Instance {
   const conditions = stringOf(fields.conditions) ?? '';
   return instanceOf({
     id: locator,

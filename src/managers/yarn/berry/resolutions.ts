@@ -11,7 +11,7 @@ interface Selector {
 }
 
 /** An entry of `resolutions`, whose key is `[parent[@version]/]name[@range]`. */
-export interface Resolution {
+export interface BerryResolution {
   key: string;
   parent: Selector | null;
   target: Selector;
@@ -22,7 +22,7 @@ const NAME = String.raw`(?:@[^/@]+/)?[^/@]+`;
 const KEY = new RegExp(`^(?:(${NAME}(?:@[^/]+)?)/)??(${NAME}(?:@[^/]+)?)$`);
 
 /** In the order in which Yarn tries them. It passes over a key that it can't parse, and Classic's globs. */
-export function resolutionsOf({ manifests }: RootFolder): Resolution[] {
+export function resolutionsOf({ manifests }: RootFolder): BerryResolution[] {
   return stringEntriesOf(manifests.get('.')?.data.resolutions).flatMap(([key, range]) => {
     const [, parent, target] = KEY.exec(key) ?? [];
     if (target === undefined || parent === '**' || parent === '*') return [];
@@ -32,14 +32,14 @@ export function resolutionsOf({ manifests }: RootFolder): Resolution[] {
   });
 }
 
-export function applies({ parent, target }: Resolution, parentLocator: string, range: string): boolean {
+export function applies({ parent, target }: BerryResolution, parentLocator: string, range: string): boolean {
   const { name, rest } = splitDescriptor(parentLocator);
   const fits = (selector: Selector, text: string): boolean =>
     selector.rest === null || withProtocol(selector.rest) === withProtocol(text);
   return fits(target, range) && (parent === null || (parent.name === name && fits(parent, rest ?? '')));
 }
 
-export function overrideOf(resolution: Resolution, { manifests }: RootFolder): Override {
+export function overrideOf(resolution: BerryResolution, { manifests }: RootFolder): Override {
   const { key, parent, target, range } = resolution;
   const scoped = parent !== null || target.rest !== null;
   const isDeclared = (): boolean =>

@@ -8,7 +8,7 @@ import { type Mismatch, sectionMismatches } from '../../out-of-step.ts';
 import { splitDescriptor } from '../../specifier.ts';
 import { withoutProtocol } from './descriptors.ts';
 import type { LockIndex } from './lock-index.ts';
-import type { Entry } from './packages.ts';
+import type { BerryEntry } from './packages.ts';
 
 /** Why `yarn install --immutable` would refuse the lock. */
 export function staleParts(index: LockIndex, { manifests }: RootFolder, rc: JsonObject): Mismatch[] {
@@ -21,7 +21,7 @@ export function staleParts(index: LockIndex, { manifests }: RootFolder, rc: Json
   ];
 }
 
-function workspaceChanges(entry: Entry | undefined, { path: file, name, data }: Manifest): Mismatch[] {
+function workspaceChanges(entry: BerryEntry | undefined, { path: file, name, data }: Manifest): Mismatch[] {
   if (!entry) return [{ file, cause: 'it lacks this workspace' }];
   const lockedName = splitDescriptor(entry.locator).name;
   if (name && name !== lockedName) return [{ file, cause: `it knows ${name} as ${lockedName}` }];
