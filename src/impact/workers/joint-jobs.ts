@@ -28,6 +28,7 @@ export function jointJob(jobs: [Job, ...Job[]]): Job {
     workspaces: [...first.workspaces, ...others.flatMap(({ workspaces }) => workspaces)],
     files: jobs.flatMap(({ files }) => files),
     uses: jobs.flatMap(({ uses }) => uses),
+    markup: jobs.flatMap(({ markup }) => markup),
     tooling: jobs.flatMap(({ tooling }) => tooling),
   };
 }

@@ -16,7 +16,7 @@ async function fromProc(pid: string): Promise<number> {
 }
 
 async function fromPs(group: number): Promise<number> {
-  const { stdout } = await run({ file: 'ps', args: [] }, ['-A', '-o', 'pgid=,rss='], { cwd: '/' });
+  const { stdout } = await run({ file: '/bin/ps', args: [] }, ['-A', '-o', 'pgid=,rss='], { cwd: '/' });
   const rows = [...stdout.matchAll(/(\d+) +(\d+)/g)].filter(([, pgid]) => Number(pgid) === group);
   return rows.reduce((sum, [, , kibibytes]) => sum + Number(kibibytes) * 1024, 0);
 }
