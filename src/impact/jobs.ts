@@ -59,7 +59,7 @@ export async function jobsFor(
       .filter(({ declarations }) => declarations.some(({ name }) => relays.has(name)))
       .map(({ path }) => path),
   ]);
-  // A path or an alias can lead into another workspace without a word in any manifest.
+  // A relative path or an alias can import another workspace without any manifest saying so.
   if (root.workspaces.some(({ path }) => files.has(path) && !involved.has(path) && (workspace ?? path) === path)) {
     const importing = sortedUnique(usage.imports.map(({ file }) => file));
     for (const file of await filesLeadingTo(project, importing, task)) involved.add(ownerOf(file)?.path ?? '.');

@@ -8,18 +8,18 @@ import { type Gap, placeOf } from './detection.ts';
 import type { Site } from './findings.schema.ts';
 import { type Mover, type Movers, moverNamed } from './movers.ts';
 
-/** One place where the project depends on what a target does. It ends as checked, or with a gap. */
+/** One place where the project depends on a target. In the end it is either checked, or has a gap that says why not. */
 export interface Use extends Site {
   id: string;
   target: string;
   workspace: string;
-  /** It is of a package that only moves along with the target. */
+  /** The use is of a package that only moves along with the target. */
   isIncidental?: boolean;
   /** The further targets that lie behind the same package. */
   sharedWith?: string[];
   /** The specifiers that bring the package into its file. */
   imports?: Site[];
-  /** It takes the module as a whole, so it holds wherever the module loads. */
+  /** It uses the module as a whole, so it works as long as the module loads. */
   isWhole?: boolean;
   tooling?: ToolingUse;
   gap?: Gap;
@@ -88,7 +88,10 @@ export function usesOf({ imports, uses, tooling }: UsageIndex, upgrade: Upgrade,
 
 type Located = Pick<ToolingUse, 'name' | 'workspace' | 'file' | 'line' | 'column'>;
 
-/** A workspace that declares a package, and keeps its version and that of its types, sees nothing move. */
+/**
+ * Finds the mover behind a use. There is none in a workspace whose own copy of the package, and of its types, stays the
+ * same.
+ */
 function moverFinder(
   { root, before, after }: Upgrade,
   movers: Movers,

@@ -40,7 +40,8 @@ export class BundlerAliases {
     });
     const aliases: Aliases = Object.create(null);
     const declared = [folder, this.#root].flatMap((one) => requirementsOf(manifestIn(tree, one) ?? {}));
-    // One tool may swap a package for a mock or another build, while the others still load the real one.
+    // An alias for a declared package is ignored. One tool may swap it for a mock or another build, while the others
+    // still load the real one.
     const own = entries.filter(([pattern]) => !declared.some(({ name }) => mayMean(pattern, name)));
     for (const [pattern, target] of own) (aliases[pattern] ??= []).push(target);
     return own.length > 0 ? aliases : undefined;
@@ -89,7 +90,10 @@ function pairsOf(value: unknown): Pair[] {
   return typeof value.entries === 'object' ? pairsOf(value.entries) : Object.entries(value);
 }
 
-/** As a tsconfig's `paths` would say it. An expression counts where it is plain text with one group for the rest. */
+/**
+ * Turns an alias into the form of a tsconfig's `paths`. A regular expression only counts if it is plain text with one
+ * group for the rest.
+ */
 function patternsOf(key: unknown, target: string): [string, string][] {
   if (key instanceof Pattern) {
     const text = key.source.replace(/^\^/, '').replace(/\(\.[*+]\??\)/, '\0');

@@ -4,7 +4,7 @@ import type { Node } from '@babel/types';
 import { remembered } from '../host/collections.ts';
 import { objectOf } from '../host/json.ts';
 
-/** A regular expression, which is never matched. */
+/** A regular expression from a config. It is only read as text, and never run. */
 export class Pattern {
   readonly source: string;
 
@@ -20,8 +20,9 @@ interface Place {
 }
 
 /**
- * What a config gives each of some keys, at any depth: in an object, by an assignment, or to a function of that name.
- * Literals, constants and the usual ways to make a path are worked out, and anything else is undefined.
+ * The values that a config gives to some keys, at any depth. A key can be set in an object, by an assignment, or by
+ * calling a function of that name. Literals, constants and the usual ways to build a path are evaluated, and anything
+ * else is undefined.
  */
 export function valuesUnder(code: string, keys: string[], place: Place): Map<string, unknown[]> {
   const nodes = nodesOf(code);
@@ -58,7 +59,7 @@ export function valuesUnder(code: string, keys: string[], place: Place): Map<str
   return found;
 }
 
-/** The scan reports a config that does not parse. */
+/** Every node of the code. A config that does not parse has none here, and the scan reports it. */
 function nodesOf(code: string): Node[] {
   const nodes: Node[] = [];
   try {

@@ -54,7 +54,9 @@ export class ListedFiles implements FileTree {
   }
 }
 
-/** The real files, under an overlay. It remembers what it saw, so each question about them takes a new one. */
+/**
+ * The real files, under an overlay. It remembers what it has seen, so make a new one when the files may have changed.
+ */
 export class Disk implements FileTree {
   readonly #overlay: Map<string, string | null>;
   readonly #added: ListedFiles;

@@ -5,7 +5,7 @@ import { type Lead, type PackageRequest, leadOf, pathOf } from './resolve.ts';
 import { ANY_TOOL } from './rules.ts';
 import { isRelative, packageNameOf, quotedSpecifiers } from './specifiers.ts';
 
-/** A file that a walk came to, with where each string in it leads that could be a specifier. */
+/** A file that a walk has reached, and where each possible specifier in it leads. */
 export interface Visit {
   file: string;
   text: string;
@@ -18,7 +18,7 @@ type EntriesBehind = (importer: string, request: PackageRequest) => string[];
 const NO_ALIASES: Aliases = {};
 const NEVER_PLAIN = /\.(?:[cm]?tsx?|jsx|vue|svelte|astro)$/;
 
-/** What may import what among the files of a tree, under any tool. It opens no package, and parses nothing. */
+/** Which files of a tree may import which, under any tool. It opens no package and parses nothing. */
 export class ModuleGraph {
   readonly #tree: FileTree;
   readonly #aliasesOf: (file: string) => Aliases[];
@@ -39,7 +39,7 @@ export class ModuleGraph {
       .find(({ files, requests }) => files.length > 0 || requests.some((one) => one.specifier !== specifier));
     const { files, requests } = aliased ?? this.#follow(importer, specifier, NO_ALIASES);
     const entries = requests.flatMap((request) => this.#entriesBehind(importer, request));
-    // Node knows no alias, so in a file that it may run the name can still mean the package.
+    // Node ignores aliases, so in a file that Node may run the name can still mean the package.
     const name = aliased && !NEVER_PLAIN.test(importer) ? packageNameOf(specifier) : null;
     const plain = name === null || requests.some((one) => one.name === name) ? [] : [{ name, specifier }];
     return { files: [...files, ...entries], requests: [...requests, ...plain] };

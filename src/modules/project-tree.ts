@@ -15,8 +15,8 @@ interface Folder {
 const LINK = /^(.*)\/node_modules\/((?:@[^/]+\/)?[^/]+)(.*)$/;
 
 /**
- * The project with no install and no build: each workspace is linked under its name, and its source stands in for its
- * build output. The disk is asked only about what the project's listing leaves out.
+ * The project as if nothing were installed or built. Each workspace is linked under its name, and its source replaces
+ * its build output. The disk is only asked about paths that the project's listing leaves out.
  */
 export class ProjectTree implements FileTree {
   readonly root: string;

@@ -59,13 +59,13 @@ export function leadOf(tree: FileTree, importer: string, written: string, rules:
   const specifier = written.replace(/\?.*/, '');
   if (isRelative(specifier)) return leadOfPath(tree, importer, pathOf(importer, specifier), rules);
   const aliased = first(aliasedPaths(aliases, specifier), (path) => {
-    // A pattern that only says where packages or their types lie is no alias.
+    // A pattern that only points to node_modules or @types is not a real alias.
     if (path.endsWith(MODULES + specifier) || path.includes(`${MODULES}@types/`)) return [];
     const lead = leadOfPath(tree, importer, path, rules);
     return lead.files.length + lead.requests.length > 0 ? [lead] : [];
   })[0];
   if (aliased?.requests.length || aliased?.files.some((file) => !DECLARATIONS.test(file))) return aliased;
-  // Declarations describe the package, and do not take its place.
+  // An alias to declarations only describes the package, so the package itself is still loaded.
   const { files, requests } = leadOfName(tree, importer, specifier, rules);
   return { files: [...(aliased?.files ?? []), ...files], requests };
 }

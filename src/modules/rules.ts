@@ -59,7 +59,10 @@ export const STYLES = {
   stylus: styleRules(['stylus', 'styl'], ['.styl']),
 } satisfies Record<string, Rules>;
 
-/** Only a Node that can `require()` an ES module matches `module-sync`. Where that is open, it comes last. */
+/**
+ * Only a Node that can `require()` an ES module matches `module-sync`. If only some of the project's Nodes can, that
+ * condition is tried last.
+ */
 export function rulesOf(loader: Loader, support: EsmSupport = 'all'): Rules {
   if (loader === 'bundler') return BUNDLER;
   const older = ['node', 'node-addons', loader];

@@ -7,11 +7,14 @@ export function isRelative(specifier: string): boolean {
   return /^\.\.?(?:\/|$)/.test(specifier);
 }
 
-// Each starts at the quote and looks back, which is several times faster than starting at the words.
-/** A string after a word that loads, after a comment or at the start of a line, and a path that any call is given. */
+// These patterns start at the quote and look back, which is several times faster than starting at the keywords.
+/**
+ * A string after a keyword that loads a module, after a comment, or at the start of a line. Also any relative path that
+ * is passed to a call.
+ */
 const SPECIFIER =
   /(['"`])(?:(?<=(?:\b(?:from|import|require|module|types\s*=)[^\S\n]*\(?|\*\/|^)[^\S\n]*.)|(?=\.\.?\/[^'"`])(?<=\([^\S\n]*.))(?=(.{1,1024}?)\1)/gm;
-/** What `createRequire` makes can have any name. */
+/** The function that `createRequire` returns can have any name, so every first argument counts. */
 const SPECIFIER_OR_ARGUMENT = /(['"`])(?<=(?:\bfrom|\bimport|\(|\*\/|^)[^\S\n]*.)(?=(.{1,1024}?)\1)/gm;
 
 /** Every quoted string that could be a module specifier. It is a superset, found without parsing. */

@@ -8,7 +8,10 @@ import { resolveModule } from './resolve.ts';
 import type { Rules } from './rules.ts';
 import { isRelative } from './specifiers.ts';
 
-/** A tsconfig or jsconfig as it is written, through all that it extends. The compiler drops options that it has retired. */
+/**
+ * A tsconfig or jsconfig as it is written, with all that it extends. apm reads it itself, because the compiler drops
+ * options that it no longer supports.
+ */
 export interface Tsconfig {
   options: JsonObject;
   /** `paths` and `baseUrl` together. */

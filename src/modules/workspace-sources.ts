@@ -26,7 +26,10 @@ export class WorkspaceSources {
     return BUILD_FOLDER.test(top) || outDirs.some((folder) => posix.normalize(folder).split('/')[0] === top);
   }
 
-  /** For a file that exists: its TypeScript beside it, or else its twin if it lies where the build writes. */
+  /**
+   * The source of a built file that exists. That is a TypeScript file beside it, or for a file in the output folder the
+   * matching one in the source folder.
+   */
   builtFrom(workspace: string, path: string): string | undefined {
     const inner = path.slice(workspace.length + 1).split('/');
     const beside = BUILT_FILE.test(path) ? TYPESCRIPT.map((ending) => path.replace(BUILT_FILE, ending)) : [];

@@ -4,7 +4,7 @@ import type { LockGraph } from '../managers/lock-graph.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import type { Registry } from '../registry/registry.ts';
 
-/** Where a plan starts: one install root with a graph, from its own lock or from one resolved for the purpose. */
+/** What a plan starts from: one install root and its graph. Without a lock, the graph is resolved first. */
 export interface Baseline {
   root: InstallRoot;
   inventory: Inventory;

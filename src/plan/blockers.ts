@@ -7,13 +7,15 @@ export function blocker(code: Blocker['code'], message: string, details: Partial
   return { code, message, ...none, without, ...details };
 }
 
-/** The blockers that one remedy lifts stand together, so that it is told once. Those with none come first, by package. */
+/**
+ * Groups the blockers by their remedy, so that each remedy is shown once. Those with no remedy come first, by package.
+ */
 export function byRemedy(blockers: Blocker[]): [Blocker, ...Blocker[]][] {
   const groups = groupBy(blockers, ({ remedy, package: name }) => (remedy.length > 0 ? remedy.join(' ') : `:${name}`));
   return sortedBy(groups.values(), ([first]) => Math.sign(first.remedy.length));
 }
 
-/** Carries a blocker out of a resolver's recipe, however deep. `Staging` turns it back into a value. */
+/** Thrown to carry a blocker out of a resolver. `Staging` catches it and returns the blocker. */
 export class Blocked extends Error {
   readonly blocker: Blocker;
 

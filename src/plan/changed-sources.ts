@@ -20,8 +20,9 @@ export async function changedSources(baseline: Baseline, moving: Moving[]): Prom
 }
 
 /**
- * The same for all that a resolution brings in. A new copy answers for the copies that it replaces or joins. A new name
- * answers for its scope, since the setting that is missing would be the scope's.
+ * Like `changedSources`, for everything that a resolution brings in. A new copy is judged by the locked copies that it
+ * replaces or joins. A new name is judged by a locked package of its scope, because the missing setting would be the
+ * scope's registry.
  */
 export async function changedSourcesIn(baseline: Baseline, after: LockGraph): Promise<Choosing> {
   const identity = (instance: Instance): string => `${labelOf(instance)} ${instance.checksum ?? instance.integrity}`;
@@ -41,7 +42,10 @@ export async function changedSourcesIn(baseline: Baseline, after: LockGraph): Pr
   return merged(await Promise.all(checks));
 }
 
-/** Analysis goes on past other blockers. Here it would describe another package. */
+/**
+ * Throws for this one blocker. An analysis can go on despite the others, but here it would describe someone else's
+ * package.
+ */
 export function refuseChangedSource(blockers: Blocker[]): void {
   const changed = blockers.find(({ code }) => code === SOURCE_CHANGED);
   if (changed) throw new ApmError(changed.code, changed.message, { exitStatus: 1 });

@@ -5,8 +5,8 @@ import type { Blocker } from './resolution.schema.ts';
 const MOST_CULPRITS = 3;
 
 /**
- * Finds the packages on which the resolver fails, by resolving fewer. The manager's words name a deep dependency as
- * often as a target, so they only say where to look first. A package is blamed only once the rest has resolved.
+ * Finds the packages on which the resolver fails, by resolving subsets. The manager's message only decides where to
+ * look first, because it often names a deep dependency. A package is blamed only once the rest has resolved without it.
  */
 export async function withCulprits(
   failure: Blocker,

@@ -8,7 +8,7 @@ const ESTIMATED: Diagnostic = {
     'The versions of transitive packages come from published manifests, and not from a run of the package manager.',
 };
 
-/** That a graph is an estimate, and which of the packages that it requires it lacks. */
+/** Warns that a graph is an estimate, and names any required packages that it lacks. */
 export function estimateWarnings(graph: LockGraph): Diagnostic[] {
   const unmet = [...allEdges(graph)].filter(
     ({ edge }) => edge.to === null && ['dependency', 'dev'].includes(edge.kind),

@@ -8,7 +8,7 @@ import { packageChanges } from './lock-audit.ts';
 import type { Choice } from './targets/choice.ts';
 import { declaredWhere, directChoice } from './targets/direct.ts';
 
-// A manager knows no holds. To save a second copy it moves a dependency inside its range, whoever has held it.
+// A manager knows nothing of holds. To avoid a second copy it may move a held dependency within its range.
 
 /** For each held direct dependency that the manager has moved past its hold, the choice to stay where it was. */
 export async function keepingHeld(baseline: Baseline, choices: Choice[], after: LockGraph): Promise<Choice[]> {
@@ -27,7 +27,10 @@ export async function keepingHeld(baseline: Baseline, choices: Choice[], after: 
     );
 }
 
-/** The holds that the lock goes past all the same: on a package that only others depend on, or one that can't stay. */
+/**
+ * Warnings for the holds that the new lock breaks anyway. That happens for a transitive package, or for one that the
+ * manager will not leave in place.
+ */
 export async function passedHolds(baseline: Baseline, choices: Choice[], after: LockGraph): Promise<Diagnostic[]> {
   const { own, on } = await holdsOf(baseline.root);
   const direct = (await keepingHeld(baseline, choices, after)).flatMap((choice) =>

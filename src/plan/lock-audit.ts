@@ -12,7 +12,7 @@ import type { Baseline } from './baseline.ts';
 import { blocker } from './blockers.ts';
 import type { Blocker, PackageChange, Target } from './resolution.schema.ts';
 
-// Managers exit with 0 on many a wrong lock, so the lock itself is the only proof of a resolution.
+// Managers often exit with 0 although the lock is wrong, so only the lock itself proves a resolution.
 
 export function missedTargets(graph: LockGraph, { direct, transitive }: Moves): Blocker[] {
   const miss = (name: string, version: string, locked: string | undefined, where: string): Blocker[] =>
@@ -40,7 +40,7 @@ export function missedTargets(graph: LockGraph, { direct, transitive }: Moves): 
     ...transitive.flatMap(({ packageName: name, version }) =>
       instances.has(labelOf({ name, version })) ? [] : miss(name, version, undefined, 'for its new parents'),
     ),
-    // A parent that another target moved is no longer there to ask.
+    // A parent that another target has moved is no longer in the lock, and so is not checked.
     ...transitive.flatMap(({ version, parents }) =>
       parents.flatMap(({ parent, name }) =>
         (instances.get(labelOf(parent)) ?? []).flatMap(({ edges }) =>

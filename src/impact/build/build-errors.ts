@@ -15,10 +15,13 @@ import { ownCompiler } from './own-compiler.ts';
 import { type Diagnosis, TYPES_ONLY } from './tsc.ts';
 
 const CANNOT_FIND_NAME = [2304, 2552, 18004];
-/** A component's styles, and markup in another language, use its script's names unseen. */
+/**
+ * Errors about unused names. In a component they can be wrong, because its styles or an unread template may use the
+ * name.
+ */
 const UNUSED = [6133, 6192, 6196, 6198];
 
-/** Every error of a workspace's own build, on the one install that both its mounts show. */
+/** Every error of a workspace's own build. For this job both mounts show the same install. */
 export function buildErrors(workspace: Workspace): CompileResult {
   const { job, configs, compiler } = workspace;
   const errors = [...groupBy(job.files, (file) => configs.of(file))].flatMap(([config, files]) => {
@@ -32,7 +35,10 @@ export function buildErrors(workspace: Workspace): CompileResult {
   return { errors, skipped: unreadConfigs(workspace) };
 }
 
-/** The project's own TypeScript judges, where it is a release that apm runs. It can't read components. */
+/**
+ * Uses the project's own TypeScript if it is a release that apm may run, and if there are no components, which it can't
+ * read.
+ */
 function builtErrors(workspace: Workspace, config: Config, files: string[]): CompilerError[] {
   const { mounts, compiler } = workspace;
   const mount = mounts.after;
@@ -76,7 +82,7 @@ function bundledErrors(
   return [...errors, ...tooNew];
 }
 
-/** What makes a file throw even though no build reads it: broken syntax, and a name that nothing declares. */
+/** The errors that make a file throw even if no build reads it: broken syntax, and undeclared names. */
 function looseErrors(workspace: Workspace, config: Config, sources: string[]): CompilerError[] {
   const { mounts, compiler } = workspace;
   if (sources.length === 0) return [];

@@ -11,9 +11,9 @@ type Use = Job['tooling'][number];
 export interface Build extends Run {
   /** The commands that start it, and its config. */
   uses: [Use, ...Use[]];
-  /** Why it may not be all that those do. */
+  /** Why this may not be everything that those commands do. */
   doubt?: string;
-  /** Nothing shows that the project does run it so. */
+  /** True if nothing shows that the project really runs the compiler this way. */
   isGuess?: boolean;
 }
 
@@ -29,7 +29,10 @@ export function isCompilerUse({ name, by, isOwn, command }: Use): boolean {
   );
 }
 
-/** A shared package keeps bases under any name, and those that nothing extends build nothing. */
+/**
+ * Whether a config has the usual name of a build. A shared package can keep bases under any name, and those build
+ * nothing.
+ */
 export function isNamedAsBuild(config: string): boolean {
   return /\/tsconfig[^/]*\.json$/.test(config);
 }
@@ -38,7 +41,10 @@ export function siteOf({ file, line, column, by }: Use): Site {
   return { file, line, column, via: by };
 }
 
-/** Each command, and each config that no command builds. A base is judged through the configs that extend it. */
+/**
+ * One build for each `tsc` command, and one for each config that no command builds. A base is only checked through the
+ * configs that extend it.
+ */
 export function buildsOf(workspace: Workspace, uses: Use[]): Build[] {
   const commands = uses.filter(({ command }) => command).flatMap((use) => buildsOfCommand(workspace, use));
   const commanded = new Set(commands.flatMap(({ config, files }) => (files ? [] : config)));
@@ -118,7 +124,10 @@ export function configAround({ mounts, job }: Workspace, folder: string): string
   return undefined;
 }
 
-/** One that lists no files of its own takes in all that lie below it, though it may only be there to share its options. */
+/**
+ * Tells which configs are only bases. A config that lists no files includes everything below it, although it may only
+ * exist to share options.
+ */
 function baseFinder({ mounts, configs: { tsconfigs } }: Workspace, own: string[]): (config: string) => boolean {
   const inWorkspaces = Object.keys(mounts.before.layout.importers).flatMap((folder) => tsconfigs.pathsIn(folder));
   const all = [...new Set([...own, ...inWorkspaces])];

@@ -5,7 +5,7 @@ import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Mount } from '../mount/mount.ts';
 import { type Diagnosis, type Outcome, type Run, type Tsc, treeForCompiler } from './tsc.ts';
 
-/** Its interface does not tell them. A test holds them against its `--help`. */
+/** The bundled compiler's defaults, which its API does not expose. A test compares them with its `--help`. */
 export const BUNDLED_DEFAULTS = {
   types: '',
   strict: 'true',
@@ -33,7 +33,8 @@ export class BundledCompiler implements Tsc {
     const line = api.parseCommandLine(flags);
     const parsed = config ? api.parseConfigFile(config) : undefined;
     const options: CompilerOptions & { baseUrl?: string } = { ...parsed?.options, ...line.options };
-    // It refuses `baseUrl`, and each import that rests on that would repeat the news.
+    // The compiler refuses `baseUrl`. It is turned into `paths`, or every import that depends on it would be an error
+    // too.
     if (config && options.baseUrl) options.paths = this.#tsconfigs.at(config).aliases;
     const program = api.createProgram(files?.length === 0 ? [] : (roots ?? (parsed ?? line).fileNames), options);
     this.#isLoading = false;

@@ -16,7 +16,7 @@ export interface Judges {
   from: string;
   to: string;
   after: Tsc;
-  /** Otherwise another release stands in. */
+  /** False if apm can't run the new release, and uses another in its place. */
   isAfterExact: boolean;
   /** Today's release on some install, where apm can run it. */
   before(mount: Mount): Tsc | undefined;
@@ -24,20 +24,26 @@ export interface Judges {
 
 type Sign = Omit<Symptom, 'target'>;
 
-/** An error at the project's lines. Those with one key are the same error, whatever each release calls it. */
+/** An error with its lines in the project. Errors with the same key are the same, however each release words them. */
 interface Placed extends Diagnosis {
   key: string;
   sites: Site[];
   change: Change;
 }
 
-/** The flags of `--build` are read as a plain command's, and a config may be there only to list others. */
+/**
+ * Errors to ignore. The flags of `--build` are parsed as those of a plain command, and a config may only list other
+ * configs.
+ */
 const NO_FAULT = [5093, 18002, 18003];
-/** Referenced projects are read from their source, which then seems to lie in the wrong place. */
+/**
+ * Referenced projects are read from their source, which the compiler then finds outside `rootDir`. These errors are
+ * ignored.
+ */
 const OUTSIDE_PROJECT = [6059, 6307];
 const MOST_MESSAGE_LINES = 4;
 
-/** What only the new release reports of a build, and the number of errors that both do. */
+/** The errors of a build that only the new release reports, and the number of errors that both report. */
 export function compareBuilds(
   workspace: Workspace,
   build: Build,
@@ -50,7 +56,7 @@ export function compareBuilds(
     return { ...outcome, placed: placedErrors(workspace, build, outcome, mount) };
   };
   const after = ask(judges.after, mounts.after);
-  // Another release's word on options says nothing.
+  // Errors about options only count if they come from the new release itself.
   const errors = after.placed.filter(({ isGeneral }) => judges.isAfterExact || !isGeneral);
   const today = judges.before(mounts.before);
   // A package's files have other paths where it moves too.
@@ -58,11 +64,12 @@ export function compareBuilds(
   const before = today && ask(today, mounts.before, some ? { files: filesOf(errors) } : {});
   const unsaved = errors.filter(({ file }) => workspace.isEdited(file ?? ''));
   const own = without(errors, without(before?.placed ?? [], unsaved));
-  // What today's release reports too, once the other packages have moved, is their doing.
+  // If today's release reports the error too once the other packages have moved, those packages cause it.
   const mixed = own.length > 0 && targetsOf(job.movers).length > 1 ? judges.before(mounts.after) : undefined;
   const fresh = mixed ? without(own, ask(mixed, mounts.after, some ? { files: filesOf(own) } : {}).placed) : own;
 
-  // Releases put some errors on different lines, so one that left a file may be the one that came.
+  // Releases put some errors on different lines. So if an old error is gone from a file, a new one there may be the
+  // same.
   const left = new Set(without(before?.placed ?? [], errors).flatMap(({ file, isGeneral }) => (isGeneral ? [] : file)));
   const signOf = ({ file, code, message, sites }: Placed, change: Change, advice = ''): Sign => ({
     level: before && judges.isAfterExact && !left.has(file) && !UNNAMEABLE.includes(code) ? 'breaking' : 'possible',
@@ -76,7 +83,7 @@ export function compareBuilds(
   const symptoms: Sign[] = [];
   const flags = [...build.flags];
   let open = fresh.filter(({ isGeneral }) => !isGeneral);
-  // Today's defaults are put back one by one, and each answers for the errors that go with that.
+  // Today's defaults are restored one at a time. Each changed default is blamed for the errors that then disappear.
   for (const change of defaults) {
     if (open.length === 0) break;
     flags.push(`--${change.name}`, change.was);
@@ -124,7 +131,10 @@ function altersOutput({ name, was }: DefaultChange): boolean {
   return name === 'target' || (name === 'module' && was === 'commonjs');
 }
 
-/** A release that has `--ignoreConfig` wants it where a command lists files and a config is near. Only `tsc` itself says so. */
+/**
+ * A release that has `--ignoreConfig` requires it when a command lists files and a config is near. Only the `tsc`
+ * program reports that, so it is checked here.
+ */
 function filesBesideConfig(workspace: Workspace, build: Build, { after, to }: Judges, today: Tsc | undefined): Sign[] {
   const { folder, roots, flags, uses } = build;
   const flag = '--ignoreConfig';
@@ -183,7 +193,7 @@ function without(errors: Placed[], others: Placed[]): Placed[] {
   return errors.filter(({ key }) => !keys.has(key));
 }
 
-/** An error in no file still takes a program to find. */
+/** An error that is in no file counts as one with an empty name, so that a program is still made to find it. */
 function filesOf(errors: Placed[]): string[] {
   return sortedUnique(errors.map(({ file }) => file ?? ''));
 }

@@ -4,7 +4,10 @@ import { type Detection, joined } from '../detection.ts';
 import type { Workspace } from '../workspace.ts';
 import { declarationOf } from './option-errors.ts';
 
-/** Tools that call the compiler are not run. Across a major, only a peer range with an upper end vouches for them. */
+/**
+ * Checks the tools that call the compiler, without running them. Across a major, a tool is only trusted if its peer
+ * range accepts the new release and has an upper limit.
+ */
 export function compilerDependents(workspace: Workspace, target: string): Partial<Detection> {
   const { mounts, job } = workspace;
   const found = job.workspaces.flatMap((path) => {

@@ -19,7 +19,7 @@ export function detectInCompiler(workspace: Workspace): Partial<Detection> {
   const bundled = new BundledCompiler(workspace.mounts.after, workspace.configs.tsconfigsAfter);
   try {
     const builds = buildsOf(workspace, uses).map((build) => judge(workspace, build, target, bundled));
-    // A gap at the same place outweighs this.
+    // A use that also has a gap still counts as unchecked.
     const checked = uses.map((use) => ({ ...siteOf(use), target }));
     const all = joined([...builds, { checked }, compilerDependents(workspace, target)]);
     const keysOf = ({ sites, change }: Symptom): string[] => sites.map((site) => `${lineOf(site)} ${change.name}`);

@@ -7,12 +7,12 @@ import type { Diagnosis } from './tsc.ts';
 
 /** An option, or its value, is unknown, deprecated or removed. */
 const REFUSED = [5023, 5025, 5101, 5102, 5103, 5107, 5108, 6046];
-/** It names the option that is missing, and not those that call for it. */
+/** This error names the missing option, and not the options that require it. */
 const NEEDS_ROOT_DIR = { code: 5011, options: ['outFile', 'outDir', 'declarationDir'] };
 
 export interface OptionError {
   sites: Site[];
-  /** The option that it is laid at, if any. */
+  /** The option that the error is reported at, if any. */
   option?: string;
   change?: Change;
 }
@@ -51,7 +51,7 @@ function flagSites({ uses }: Build, option: string): Site[] {
   });
 }
 
-/** A key that a package's config sets is laid at the `extends` that brings it in. */
+/** If a package's config sets the key, the error is reported at the `extends` that includes it. */
 function keySites(workspace: Workspace, { config }: Build, key: string[]): Site[] {
   const paths = config ? workspace.configs.tsconfigsAfter.at(config).chain.map(({ path }) => path) : [];
   const isOwn = (path: string): boolean => !workspace.mounts.after.packageAt(path);

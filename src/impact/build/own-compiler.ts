@@ -11,8 +11,9 @@ const DIGESTS = new Map(Object.entries(releases));
 const loaded = new Map<string, typeof connectInside>();
 
 /**
- * The TypeScript that a folder of the project sees, where that is a public release before 7. A project decides what its
- * `typescript` is, so only text with the digest of that release is evaluated. It comes from the install `home`, and reads `mount`.
+ * The TypeScript that a folder of the project uses, if it is a public release before 7. A project could install
+ * anything under that name, so the code is only run if it has the digest of that release. The compiler is taken from
+ * the install `home`, and reads its files from `mount`.
  */
 export function ownCompiler(mount: Mount, folder: string, home: Mount = mount): Tsc | undefined {
   const locked = home.packageSeenFrom(folder, 'typescript');

@@ -7,7 +7,7 @@ import type { Compilation } from '../types/compilation.ts';
 import { ownCompiler } from './own-compiler.ts';
 import { type Diagnosis, type Run, TYPES_ONLY } from './tsc.ts';
 
-/** A module, an export or a member is absent, or arguments are too few or too many. Releases agree on that. */
+/** Errors on which all releases agree: a missing module, export or member, or a wrong number of arguments. */
 const PLAIN = [1192, 2304, 2305, 2307, 2339, 2459, 2551, 2554, 2613, 2614, 2694, 2724];
 
 /** What the project's own TypeScript reports in some files of a compilation. Undefined where it can't be asked. */
@@ -41,7 +41,7 @@ export function confirmed(errors: readonly Diagnostic[], compilation: Compilatio
   const lineOf = (file: string | null, start: number): string => `${file}:${workspace.siteAt(file ?? '', start).line}`;
   const ours = groupBy(errors, (error) => lineOf(fileOf(error), error.pos));
   const theirs = groupBy(own, ({ file, start }) => lineOf(file, start));
-  // An error of its own on another line may be the same one.
+  // If the project's compiler has an error on another line of the file, it may be the same one.
   const disputed = new Set([...theirs].flatMap(([line, [{ file }]]) => (ours.has(line) ? [] : file)));
   return errors.filter(
     (error) => !isDoubted(error) || theirs.has(lineOf(fileOf(error), error.pos)) || disputed.has(fileOf(error)),

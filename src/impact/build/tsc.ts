@@ -2,7 +2,7 @@ import type { FileTree } from '../../modules/file-tree.ts';
 import type { Mount } from '../mount/mount.ts';
 import { listForCompiler } from '../types/compiler.ts';
 
-/** One release of TypeScript on one install, asked what its `tsc` would report. It writes nothing. */
+/** Asks one release of TypeScript what its `tsc` would report on one install. It writes nothing. */
 export interface Tsc {
   run(request: Run): Outcome;
 }
@@ -22,7 +22,10 @@ export interface Run {
 
 export interface Outcome {
   errors: Diagnosis[];
-  /** What it takes for options that nothing sets, as a flag's value. A switch that is off is left out. */
+  /**
+   * The defaults that it uses for options that nothing sets, written as a flag's value. A switch that is off is left
+   * out.
+   */
   defaults: Record<string, string>;
   /** Whether it would write JavaScript. */
   emits: boolean;
@@ -40,7 +43,10 @@ export interface Diagnosis {
   isGeneral?: boolean;
 }
 
-/** For a look at types alone. Referenced projects are read from their source, which no `rootDir` holds. */
+/**
+ * Flags for checking types only. `rootDir` is unset, because referenced projects are read from their source, which lies
+ * outside it.
+ */
 export const TYPES_ONLY = {
   flags: ['--noEmit', '--composite', 'false', '--incremental', 'false', '--rootDir', 'null'],
   skipsDeclarations: true,
@@ -52,7 +58,10 @@ export const WITH_DECLARATIONS = { flags: [...TYPES_ONLY.flags, '--noEmit', 'fal
 /** Whether a type can be named depends on how node_modules is laid out. */
 export const UNNAMEABLE = [2742, 2883];
 
-/** To name a module in a message, a compiler looks into every dependency. So packages are only fetched while it loads. */
+/**
+ * Packages are only fetched while the compiler loads its program. Later, it looks into every dependency just to name a
+ * module in a message.
+ */
 export function treeForCompiler(mount: Mount, isLoading: () => boolean): FileTree {
   const asked = <T>(ask: () => T): T => (isLoading() ? ask() : mount.withoutFetching(ask));
   return {

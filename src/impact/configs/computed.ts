@@ -15,7 +15,7 @@ const NOT_KNOWN = { is: 'unknown' } as const;
 /** With its specifier, unless that is computed. */
 const LOAD = /(?:\b(?:require|import)\(\s*|\bfrom\s*(?=['"]))(?:['"]([^'"]+)['"](?!\s*\+))?/g;
 
-/** What the interpreter makes of an expression of a config. Nothing where it knows no more than the syntax does. */
+/** The interpreter's value for an expression in a config. Empty if it knows no more than the syntax shows. */
 export function computedEntries(versions: Versions, path: string, node: Node, locals: string[]): Entry[] {
   const module = versions.interpretOwn(path);
   const scope = module?.machine.modules.scopes.get(module.source)?.child(module.machine.heap.clock);
@@ -32,7 +32,10 @@ export function computedEntries(versions: Versions, path: string, node: Node, lo
   return entries.some((entry) => entry.value !== NOT_KNOWN) && !m.faults.has(source) ? entries : [];
 }
 
-/** Otherwise what is unknown in a config comes from packages or from the environment. */
+/**
+ * Whether the config reads files that apm has not seen. If not, its unknown values come from packages or the
+ * environment.
+ */
 export function readsUnseenFiles(versions: Versions, file: string): boolean {
   const module = versions.interpretOwn(versions.workspace.pathOf(file));
   const isUnseen = (source: Source, specifier: string): boolean =>
@@ -44,7 +47,10 @@ export function readsUnseenFiles(versions: Versions, file: string): boolean {
   return !module || [...module.machine.modules.scopes.keys()].some(isReading);
 }
 
-/** Each part of a value that the project made, at the key that writes it. One that a condition chooses is there on every branch. */
+/**
+ * Every part of a value that the project's code built, each at the key that writes it. A value that depends on a
+ * condition is listed for every branch.
+ */
 export function entriesOfValue(m: Machine, value: Value, site: Site, siteOf: (place: Place) => Site): Entry[] {
   const open = new Set<Shape>();
   const within = (all: Value, path: Entry['path'], at: Site): Entry[] =>

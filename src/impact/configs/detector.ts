@@ -16,13 +16,16 @@ import { lostRulesInComments } from './rule-comments.ts';
 import { holdRules, isRuleOrTable, ruleStepOf } from './rules.ts';
 import { type ConfigOutcome, type Pair, Versions, isCompatible, signAt } from './versions.ts';
 
-/** Holds each config that is for a package that moves, and each name of one in a config, against both versions. */
+/**
+ * Checks configs against both versions. It covers each config of a moving package, and each mention of one in another
+ * tool's config.
+ */
 export function detectInConfigs(workspace: Workspace): Detection {
-  // The compiler's options are held against the compiler itself.
+  // TypeScript's own options are checked by running the compiler instead.
   const uses = workspace.job.tooling.filter(
     ({ by, isOwn, tool }) => by === 'config' && !(isOwn && tool === 'typescript'),
   );
-  // A tool answers for its config before a part of it that has the same command.
+  // If a tool and one of its parts have the same command, the config is checked against the tool.
   const answers = (use: ConfigUse): boolean =>
     !use.isOwn ||
     use.name === use.target ||
@@ -52,7 +55,7 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
   if (!after) return isOwn ? null : [holdLost(use, writtenAt(versions.workspace, use), host)];
   const pair: Pair = { before, after };
   if (before.isSameAs(after)) return [{}];
-  // A file in a format of its tool's own can only be looked for.
+  // If a file has a format that only its tool reads, apm can only check that the tool still looks for it.
   const isOwnFormat = !/\.(?:[cm]?[jt]sx?|json[c5]?|ya?ml|toml)$/.test(file);
   if ((!entries && !isOwnFormat) || (!isOwn && !load)) return null;
 
@@ -86,7 +89,7 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
   ];
 }
 
-/** A key that stands for a package can say which major of it a compiler writes code for. */
+/** A key with a package's name can hold the major version that a compiler should write code for. */
 function holdMajor({ before, after }: Pair, { path, value, site }: Entry): ConfigOutcome[] {
   const [named, was, now] = [String(value), before.root.version, after.root.version].map((one) => parseInt(one));
   if (named !== was || was === now) return [];

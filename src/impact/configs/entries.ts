@@ -20,7 +20,7 @@ import type { Versions } from './versions.ts';
 
 export type ConfigUse = Job['tooling'][number];
 
-/** One value of a config. It stands at its key, where it has one. */
+/** One value of a config. Its site is that of its key, if it has one. */
 export interface Entry {
   path: Setting['path'];
   value: Literal;

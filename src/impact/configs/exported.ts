@@ -13,7 +13,10 @@ interface Write {
   value: Node;
 }
 
-/** The first step to a module with options that the file writes where what it exports could not be followed. */
+/**
+ * The first step of the path of a module's options, when they are written in the file but apm could not follow how they
+ * are exported.
+ */
 export const ELSEWHERE = '(elsewhere)';
 
 /** The keys that name a module beside its `options`. */
@@ -21,7 +24,10 @@ export const NAMES_MODULE = /^(?:loader|resolve|name)$/;
 
 const MOST_SETTINGS = 20_000;
 
-/** Takes over a part whose syntax doesn't tell its value, or declines. `locals` are not the file's own variables. */
+/**
+ * Evaluates a part of a config whose syntax does not show its value, and returns false if it can't. `locals` are the
+ * names that are not top-level variables.
+ */
 export type Compute = (node: Node, path: Steps, locals: string[]) => boolean;
 
 /** The keys and values of what a config in code exports, on every branch and through the functions that wrap it. */
@@ -50,7 +56,7 @@ export function exportedSettings(text: string, format: string, compute: Compute)
   const read = (node: Node, path: Steps): void => {
     const all = (nodes: Node[]): void => nodes.forEach((one) => read(one, path));
     unread.delete(node);
-    // Only at the top does a function stand for its result, and a call for its arguments.
+    // Only at the top level is a function read as its result, and a call as its arguments.
     const isAtTop = path.every((step) => typeof step === 'number');
     if (isAtTop && results.has(node)) return all(results.get(node) ?? []);
     switch (node.type) {

@@ -32,7 +32,7 @@ type Load = NonNullable<ConfigUse['load']> & { key: string };
 const REQUIRE = rulesOf('require');
 /** Hosts differ in how they look for a file, so it is gone only where none of these finds it. */
 const WAYS: Rules[] = [REQUIRE, rulesOf('import'), BUNDLER, ANY_TOOL];
-/** What stands under other keys is bundled, copied or compiled against, and the host does not run it. */
+/** The keys whose modules the host runs. Under other keys a module is only bundled, copied or compiled against. */
 const RUN_BY_HOST =
   /plugin|preset|extends|parser|loader|^use$|transform$|environment|reporter|runner|require|formatter|syntax|resolver/i;
 const IMPORTS_ANY = /\bimport\((?!\s*['"][^'"]*['"]\s*\))/;
@@ -117,7 +117,10 @@ function configOf(module: Interpreted, name: string | undefined): Shared {
   return { ...module, value: name ? memberOf(m, memberOf(m, mainOf(module), 'configs'), name) : mainOf(module) };
 }
 
-/** For a package that was only there through another, and leaves the lock. `written` is what the config calls it. */
+/**
+ * For a package that was only installed as another's dependency, and that leaves the lock. `written` is its name in the
+ * config.
+ */
 export function holdLost(use: ConfigUse, written: string, host: PackageText | undefined): ConfigOutcome {
   const { name, tool = use.target } = use;
   // A plain word, or a short name that the host still knows, may be something built in.

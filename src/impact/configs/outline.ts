@@ -13,10 +13,13 @@ export interface Outline {
   schema: JsonObject;
 }
 
-/** `unnamed`: any key may stand there, and nothing is said of this one. `narrowed`: less fits than today, and this may not. */
+/**
+ * `unnamed` means that any key is allowed there, and this one is not described. `narrowed` means that the schema allows
+ * less than today, and may refuse this value.
+ */
 export type OutlineAnswer = 'accepted' | 'unnamed' | 'key-refused' | 'value-refused' | 'narrowed' | 'open';
 
-/** Keywords that are followed here, or only describe. The others count as met where today's version has them too. */
+/** The keywords that apm evaluates or that only document. Any other counts as met if today's schema has it too. */
 const UNDERSTOOD =
   /^(?:\$.*|type|enum|const|properties|patternProperties|additionalProperties|items|additionalItems|(?:any|one|all)Of|definitions|title|(?:markdown)?description|default|examples|deprecated|link|cli|tsType|id|experimental|x-.*)$/i;
 /** A package's pattern is only tried on short text, which keeps backtracking short too. */
@@ -25,7 +28,9 @@ const ANYTHING: JsonObject = {};
 /** A key that is named, and whose value is described nowhere that can be read. */
 const UNTOLD: JsonObject = {};
 
-/** What each version makes of an entry. Without today's outline, only what needs no comparing is accepted. */
+/**
+ * Each version's answer for an entry. Without today's outline, an entry is only accepted if that needs no comparison.
+ */
 export function answersOn(entry: Entry, outlines: Partial<Sides<Outline>>): Sides<OutlineAnswer> {
   const [was, now] = [outlines.before, outlines.after].map((one) => (one ? schemasAt(one.schema, entry.path) : null));
   const conditions = (schema: JsonObject): string[] =>
@@ -67,7 +72,10 @@ export function keysOf({ schema }: Outline): string[] {
   return formsOf(schema, schema).flatMap(namedIn);
 }
 
-/** The forms that a value may have at a path. Null where a step above it is not described, which is told of that step. */
+/**
+ * The forms that a value may have at a path. Null if a key above it is not described, which is then reported for that
+ * key.
+ */
 function schemasAt(root: JsonObject, path: Entry['path']): JsonObject[] | null {
   let schemas = formsOf(root, root);
   for (const step of path) {

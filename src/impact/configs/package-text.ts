@@ -87,7 +87,7 @@ export class PackageText {
     return this.find(word, new RegExp(`(?<![\\w$])${escaped(word)}(?![\\w$])`), packages) !== undefined;
   }
 
-  /** A message that names something and says that its time is over. */
+  /** Finds a message which says that a name was removed, renamed or is no longer supported. */
   retirementOf(name: string): { text: string; file: string } | undefined {
     const [named, over] = [
       `['"]?(?<![\\w$.-])${escaped(name)}(?![\\w$-])(?:['"]+\\s*\\)\\})?`,
@@ -96,7 +96,9 @@ export class PackageText {
     return this.find(name, new RegExp(`${named}[^\\n.;]{0,60} ${over}[\\w ]*`));
   }
 
-  /** Whether the new version has a word wherever this one does, and not only to say that it is over. */
+  /**
+   * Whether the new version still has a word that this one has, and not merely in a message that says it was removed.
+   */
   passesOn(word: string, next: PackageText): boolean {
     if (!this.spells(word)) return this.isWhole;
     return next.spells(word) && (!next.retirementOf(word) || this.retirementOf(word) !== undefined);

@@ -23,7 +23,10 @@ export function isRuleOrTable(entry: Entry): boolean {
   return ruleStepOf(entry) > 0 || (entry.path.at(-1) === 'rules' && kindOf(entry.value) === 'object');
 }
 
-/** Holds the rules that are a package's against both versions: a host's have no prefix, and a plugin's have its name. */
+/**
+ * Checks a package's lint rules against both versions. The linter's own rules have no prefix, and a plugin's have its
+ * name.
+ */
 export function holdRules(versions: Versions, pair: Pair, entries: Entry[], isHost: boolean): ConfigOutcome[] {
   return entries.flatMap((entry) => {
     const step = ruleStepOf(entry);

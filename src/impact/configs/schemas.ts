@@ -14,7 +14,10 @@ export function schemasOf(text: PackageText): Outline[] {
     .map((path) => ({ source: mount.withoutLocations(path), schema: objectOf(jsonOrNull(mount.read(path) ?? '')) }));
 }
 
-/** A schema that the code never loads is for editors, and what it refuses may still work. A native program's is made from its parser. */
+/**
+ * Whether the package enforces a schema. One that its code never loads is only for editors, so what it refuses may
+ * still work. A native program's schema is generated from its parser, and so counts.
+ */
 export function isEnforced({ source }: Outline, text: PackageText): boolean {
   if (text.isNative) return true;
   const name = posix.basename(source, '.json');

@@ -19,7 +19,7 @@ import type { Outline } from './outline.ts';
 import { PackageText, escaped } from './package-text.ts';
 import { schemasOf } from './schemas.ts';
 
-/** What one look at a use came to: the signs of a change, and the things that it could neither accept nor refuse. */
+/** The result of checking one use: the signs of a change, and whatever could be neither accepted nor refused. */
 export interface ConfigOutcome {
   signs?: Omit<Symptom, 'target'>[];
   open?: string[];

@@ -42,7 +42,7 @@ export async function buildImpactMap(inputs: MapInputs, task: Task): Promise<Imp
   };
 }
 
-/** The verdicts in the map's words. A cascade that is proved stands whatever else is unknown. */
+/** The verdicts in the map's terms. A proved cascade is reported even if something else is unknown. */
 function triageOf({ verdicts }: MapInputs, spread: Spread): ImpactMap['triage'] {
   if (spread.leavesWorkspace) return 'cascading';
   const reasons = verdicts.flatMap((verdict) => verdict.reasons);

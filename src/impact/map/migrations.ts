@@ -69,7 +69,7 @@ function changeOf(finding: Finding, evidence: Evidence): Migrations['breakingCha
   };
 }
 
-/** The finding's note, where a record bears it out word for word. */
+/** The finding's note, if a record contains it word for word. */
 function quotationFor(
   { note }: Finding,
   { records }: Evidence,

@@ -34,7 +34,7 @@ export async function spreadOf(project: Project, broken: string[], task: Task): 
   };
 }
 
-/** Each dependent stands once, under the nearest broken file, so that the map grows no faster than the project. */
+/** Each dependent is listed once, under the nearest broken file, so that the map grows no faster than the project. */
 function fileEffects(nearest: Map<string, string>): CascadingEffect[] {
   const dependents = [...nearest].filter(([file, source]) => file !== source);
   return [...groupBy(dependents, ([, source]) => source)].flatMap(([source, own]) =>

@@ -7,12 +7,15 @@ export interface Piece extends Span {
   isMuted?: boolean;
 }
 
-/** A place whose type answers a question: `any` is no, and all else is yes. It gets its position when it is rendered. */
+/**
+ * A place whose type answers a question, where `any` means no and any other type means yes. Its position is set when
+ * the code is rendered.
+ */
 export interface Probe {
   at: number;
 }
 
-/** Code that stands for markup. Strings are scaffolding. */
+/** Code that is generated from markup. Plain strings are scaffolding, and map to nothing in the file. */
 export type Code = Part | { whole: Code; copy: string } | Code[];
 type Part = string | Piece | Probe;
 
@@ -73,8 +76,8 @@ export class Writer {
   }
 
   /**
-   * Holds a tag's props against its component, whose view `inner` sees as `__view`. The component is first made both as a
-   * class and as a function, since only that infers its type parameters.
+   * Writes code that checks a tag's props against its component. `inner` can use the component's view as `__view`. The
+   * component is first both constructed and called, because only that infers its type parameters.
    */
   component({ callee, given, unnamed, ...tag }: Tag, inner: Code): Code {
     const entries = (among: Given['among']): Code[] => {

@@ -11,7 +11,10 @@ import { topLevelNames } from './script-names.ts';
 import { readMarkup } from './tree.ts';
 import { vueCode } from './vue.ts';
 
-/** What the compiler reads for a component: the script in its own place, and past the file's end code for the markup. */
+/**
+ * The text that the compiler reads for a component. The script keeps its position, and code for the markup follows
+ * after the end of the file.
+ */
 export interface Compiled {
   source: string;
   text: string;
@@ -23,7 +26,7 @@ export interface Compiled {
 const FRAMEWORK = /\.(vue|svelte|astro)$/;
 const COMPILED = /(\.(?:vue|svelte|astro))\.(?:tsx?|js)$/;
 
-/** The last of each path. Both sides of an upgrade read the same text. */
+/** The last result for each path. Both sides of an upgrade read the same text. */
 const known = new Map<string, Compiled>();
 
 export function frameworkOf(path: string): Framework | undefined {

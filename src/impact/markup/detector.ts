@@ -10,7 +10,7 @@ import { type Compiled, compiledComponent } from './component.ts';
 import type { Span } from './tree.ts';
 import { outerUses } from './unjudged.ts';
 
-/** What every element takes, and so a component that passes on what it does not declare. */
+/** What every HTML element accepts. A component may pass these on without declaring them. */
 const OF_ANY_ELEMENT = {
   prop: /^(?:(?:data|aria)-.*|class|style|id|title|role|tabindex|lang|dir|hidden|draggable)$/,
   event: /^(?:(?:dbl)?click|contextmenu|scroll|wheel|focus(?:in|out)?|blur|(?:key|mouse|pointer|touch|drag)[a-z]*)$/,
@@ -18,8 +18,8 @@ const OF_ANY_ELEMENT = {
 };
 
 /**
- * Settles the uses in markup that types describe, and finds the props, events and slots that a component no longer has.
- * The compiler's errors there are among `reported` already.
+ * Checks the uses in markup that have types, and finds the props, events and slots that a component no longer has. The
+ * compiler's own errors there are already in `reported`.
  */
 export function detectInMarkup(compilation: Compilation, reported: Symptom[]): Detection {
   const { mount } = compilation.programs.after;

@@ -1,6 +1,9 @@
 import type { Framework } from '../../usage/markup.ts';
 
-/** The declarations behind `__m`. They know a component by its shape, since any framework's can stand in Astro's markup. */
+/**
+ * The declarations of `__m`, which the generated code uses. They recognise a component by its shape, because Astro's
+ * markup can use those of any framework.
+ */
 const SHARED = `
 type IsAny<T> = 0 extends 1 & T ? true : false;
 // Without strict null checks, \`unknown\` fits a type whose properties are all optional.

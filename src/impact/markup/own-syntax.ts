@@ -11,7 +11,7 @@ import { frameworkOf } from './component.ts';
 import { type MarkupNode, readMarkup } from './tree.ts';
 import { outerUses } from './unjudged.ts';
 
-/** A piece of syntax that a compiler gives a meaning to, and what its new version holds against it. */
+/** A piece of syntax that has a meaning to a compiler. `doubtOn` says why the new version may no longer accept it. */
 interface Piece {
   name: string;
   offset: number;
@@ -24,8 +24,8 @@ const REFUSES_NEW = /\bcomponent\b[^\n]{0,60}`new [^\n]{0,60} no longer\b/;
 const STATEMENT = /@[a-z-]+ [\w-]+(?=\s*;)/g;
 
 /**
- * Where a package that compiles the project's files moves, their syntax is held against both versions' files.
- * That settles a file only in a patch release. Compilers change what they accept in minor ones too.
+ * If a package that compiles the project's files moves, their syntax is looked up in the files of both versions. That
+ * only counts as a full check for a patch release, because compilers also change what they accept in minor ones.
  */
 export function detectInOwnSyntax(workspace: Workspace): Partial<Detection> {
   const versions = new Versions(workspace);
@@ -76,7 +76,7 @@ function constructionsOf(workspace: Workspace, component: string, { before, afte
   });
 }
 
-/** A package that ships a statement in a sheet of its own surely takes it. */
+/** If a package uses a statement in one of its own stylesheets, it must accept that statement. */
 function statementsIn(sheet: string): Piece[] {
   return [...withoutComments(sheet).matchAll(STATEMENT)].map(({ 0: name, index }) => {
     const shipping = (text: PackageText): string | undefined =>

@@ -20,21 +20,24 @@ export function outerUses({ tooling, markup }: Pick<Job, 'tooling' | 'markup'>):
   return [...markup.map((use) => ({ ...use, name: use.target })), ...others];
 }
 
-/** Says why each use in markup or styles that no detector settled stays open. */
+/** Gives a reason for each use in markup or styles that no detector checked. */
 export function unsettledUses(workspace: Workspace, { checked, unchecked }: Detection): Unchecked[] {
   const held = new Set(checked.map((one) => `${one.target} ${placeOf(one)}`));
   const named = new Set(unchecked.map((one) => `${one.target} ${lineOf(one)}`));
   return outerUses(workspace.job).flatMap((use) => {
     const { target, name, isOwn } = use;
     if (held.has(`${target} ${placeOf(use)}`)) return [];
-    // One line has one gap, and a compiler's outweighs the others.
+    // A line can only have one gap, and that of the file's compiler wins.
     if (isOwn) return unjudged(workspace, use, `${name} compiles this file, and only its new version could judge it.`);
     if (named.has(`${target} ${lineOf(use)}`)) return [];
     return unjudged(workspace, use, `This use of ${name} could not be held against types of its new version.`);
   });
 }
 
-/** A use that only running the package would judge. Within one major it promises to go on working, and across one it does not. */
+/**
+ * The gap for a use that could only be judged by running the package. It is milder within one major, where the package
+ * promises not to break.
+ */
 export function unjudged(workspace: Workspace, use: OuterUse, message: string): Unchecked {
   const { file, line, column, via, target } = use;
   const unread = via === 'style' ? 'unread-style' : 'unread-template';

@@ -32,7 +32,7 @@ export function vueCode(blocks: MarkupNode[], script: Program, self: string | nu
   const isSetup = elements.some((block) => block.tag === 'script' && has(block, /^setup$/));
   const names = namesIn(body, writer);
   const isOwn = (name: string): boolean => declared.has(name) && (isSetup || /^[A-Z]/.test(name));
-  // Vue unwraps a ref. What is imported to be called or shown is none, and must keep its declaration.
+  // Vue unwraps refs. An imported function or component is not a ref, and must keep its own declaration.
   const isPlain = (name: string): boolean =>
     declared.get(name) === 'fixed' && (/^[A-Z]/.test(name) || writer.text.includes(`${name}(`));
   const list = (isListed: (name: string) => boolean): Code =>
@@ -145,7 +145,10 @@ class Template {
   }
 }
 
-/** A function would lose what the conditions around it narrow. The throw keeps its assignments from what follows. */
+/**
+ * The statements are written inline, because a function would lose the narrowing of the conditions around it. The
+ * `throw` keeps their assignments from affecting the code that follows.
+ */
 function statements(code: Span | null, event: string): Code {
   return code ? [`if (__m.any) { const $event = ${event};\n`, code, '\n; throw 0; }\n'] : '';
 }

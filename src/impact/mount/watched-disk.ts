@@ -11,10 +11,16 @@ export type Sighting = [look: Look, path: string, answer: string];
 /** A report or a plan that is saved beside the source changes no result. */
 const DOCUMENT = /^(?!\.|.*(?:config|package)).*\.(?:json|md|sarif|log|txt)$/;
 
-/** A disk that notes what it is asked, so that a result can be kept for as long as the answers hold. */
+/**
+ * A disk that records every question and its answer. A stored result is valid for as long as the disk gives the same
+ * answers.
+ */
 export class WatchedDisk extends Disk {
   readonly #seen = new Map<string, Sighting>();
-  /** Each job reads its source anew. What was made of other files may be kept from an earlier job. */
+  /**
+   * The reads of source files, which are recorded for each job. Other reads stay recorded, because a later job may
+   * reuse what was made from them.
+   */
   #source = new Map<string, Sighting>();
   #isWatching = true;
 
@@ -34,7 +40,7 @@ export class WatchedDisk extends Disk {
     return this.#noted('realpath', path, super.realpath(path));
   }
 
-  /** For a search of all the source, where the caller answers for what the search finds. */
+  /** Runs `look` without recording it. The caller must then tie its result to the files that the search found. */
   unwatched<T>(look: () => T): T {
     this.#isWatching = false;
     try {
@@ -44,7 +50,7 @@ export class WatchedDisk extends Disk {
     }
   }
 
-  /** What the job that has just ended may rest on. */
+  /** Everything that the result of the job that has just ended may depend on. */
   endJob(): Sighting[] {
     const sightings = [...this.#seen.values(), ...this.#source.values()];
     this.#source = new Map();
@@ -73,7 +79,7 @@ export function sightingsCheck(disk: Disk): (sightings: Sighting[]) => boolean {
 function digestOfAnswer(answer: Answer): string {
   if (answer === null || answer === undefined) return '';
   if (typeof answer === 'string') return stableId(answer);
-  // A mount puts links of its own in place of every node_modules, so an install changes no result.
+  // node_modules is left out, because a mount replaces it with its own links, so an install changes no result.
   const directories = answer.directories.filter((name) => name !== 'node_modules');
   return stableId(...answer.files.filter((name) => !DOCUMENT.test(name)), null, ...directories);
 }

@@ -8,7 +8,7 @@ const ADVICE_OPENINGS = [
   /\bused to be|\badded|\bexcept|\bin favou?r of|\b(?:[Rr]eplaced|superseded) (?:by|with)|(?<=` )(?:->|=>|→)/,
   /(?<=\b(?:[Rr]enamed?|[Rr]eplaced?|[Mm]oved?)(?: \S+){0,3} )(?:to|with)/,
 ];
-// What a note offers as the way out, up to the end of its sentence, is not what it breaks.
+// Advice on what to use instead, up to the end of its sentence. The names in it are not what breaks.
 const ADVICE = new RegExp(
   `(?:${ADVICE_OPENINGS.map(({ source }) => source).join('|')}) (?:\`[^\`]*\`|(?!instead of)[^.;\\n\`]|\\.(?=\\S))*`,
   'g',

@@ -21,8 +21,8 @@ interface Match extends Site {
 }
 
 /**
- * Holds each breaking note against what the source uses. A note about a proved break joins that finding; any other
- * match is a lead; and a note that matches nothing is kept, as not impacted.
+ * Matches each breaking note against what the source uses. A note about a proved break is attached to that finding. Any
+ * other match is a lead. A note that matches nothing is kept, and marked as not affecting the project.
  */
 export function detectInNotes(notes: BreakingNote[], inputs: NoteInputs): Pick<Detection, 'symptoms'> {
   const source = new WrittenUses((file) => inputs.overlay.get(file) ?? readableText(inputs.project, file));
@@ -90,7 +90,7 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
         call.name === name && call.owner === owner && !matched.has(lineOf(call)) ? { ...call, name } : [],
       );
   });
-  // Workspaces can start from different versions, and one that is already past the release has nothing to fear.
+  // Workspaces can start from different versions, and a note does not concern one that is already past its release.
   const crosses = (workspace: string): boolean => {
     const own = upgrade.targets.filter(
       ({ name, workspaces }) => name === note.package && workspaces.includes(workspace),

@@ -58,7 +58,7 @@ export function mentionsPath({ parts, isSubject, isCall }: Mention, path: string
   const start = parts.indexOf(path[0] ?? '');
   const named = parts.slice(start);
   if (!isSubject || start < 0 || !path.every((name, index) => (named[index] ?? name) === name)) return false;
-  // A call is of that very function, and of none of its members.
+  // A note that writes a call is about that function, and not about its members.
   return named.length > path.length ? !isCalled() : named.length === path.length || !isCall;
 }
 
@@ -69,7 +69,10 @@ export function mentionsMember({ parts, isCode, isPlace }: Mention, name: string
   return owner === undefined || owners.some((known) => known.toLowerCase() === owner);
 }
 
-/** Whether a note names a flag, a subcommand or a piece of markup. Only a long flag can't be taken for prose. */
+/**
+ * Whether a note names a flag, a subcommand or a piece of markup. Except for a long flag, it must be written as code or
+ * after its command, or it could be prose.
+ */
 export function mentionsWord(note: string, word: string, bins: string[]): boolean {
   const forms = word.startsWith('--') ? [word] : [`\`${word}\``, ...bins.map((bin) => `${bin} ${word}`)];
   const isWhole = (claim: string, form: string): boolean =>
@@ -131,13 +134,15 @@ function isOption({ before, after }: Chain): boolean {
   );
 }
 
-/** What leads up to "`a`, `b` and `c`" leads up to each of them. */
+/** The text before a list such as "`a`, `b` and `c`", which applies to each item. */
 function beforeList(before: string): string {
   const shorter = before.replace(LISTED, '');
   return shorter === before ? before : beforeList(shorter);
 }
 
-/** In "`a` no longer takes `b`" that is `a`, and in "Removed `a` and `b`" both. */
+/**
+ * Whether a name is what has changed. In "`a` no longer takes `b`" only `a` is, and in "Removed `a` and `b`" both are.
+ */
 function isSubjectAfter(before: string, isFirstClaim: boolean): boolean {
   const verb = CHANGE.exec(before);
   if (!verb) return true;

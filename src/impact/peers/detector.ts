@@ -11,7 +11,10 @@ import type { Workspace } from '../workspace.ts';
 import { type EagerLoad, entriesInUse, loadedAtOnce } from './eager-loads.ts';
 import { lostToPlugins } from './plugins.ts';
 
-/** What a target needs around it and the planned lock does not hold. The lock has all that the manager installs. */
+/**
+ * Finds the packages that a target now needs and that the planned lock lacks. The lock lists everything that the
+ * manager installs.
+ */
 export function detectMissingDependencies(workspace: Workspace): Partial<Detection> {
   const { movers, workspaces } = workspace.job;
   const names = Object.keys(movers).filter((name) => movers[name]?.relation === 'itself');

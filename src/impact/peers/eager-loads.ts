@@ -19,7 +19,7 @@ export interface EagerLoad {
   file: string;
 }
 
-/** What these files of the new install can't load without, of other packages. */
+/** The other packages that these files load unconditionally in the new install. */
 export function loadedAtOnce(workspace: Workspace, entries: string[]): EagerLoad[] {
   const mount = workspace.mounts.after;
   const loaded: EagerLoad[] = [];

@@ -23,8 +23,9 @@ const UNLISTED: Publication = {
 };
 
 /**
- * The registry's entry can miss a `binding.gyp`, which only the tarball shows. `if-in-doubt` opens that unless the entry
- * settles it, or the package is one platform's ready-made binary.
+ * Reads a version's traits. The registry's entry can miss a `binding.gyp`, which only the tarball shows. With
+ * `if-in-doubt`, the tarball is opened unless the entry is enough, or the package is a prebuilt binary for one
+ * platform.
  */
 export async function readTraits(
   registry: Registry,

@@ -11,7 +11,7 @@ import { isPermissive, isStricter } from './licences.ts';
 import type { Traits } from './package-traits.ts';
 
 export interface Risk extends RiskArea {
-  /** Its code in a verdict. Null where it may ask no more than the project already gives. */
+  /** Its code in a verdict. Null if the project may already meet the new requirement, so that the verdict stays. */
   reason: Reason['code'] | null;
   /** Packages that have a risk with the same code and detail are named together. */
   detail?: string;
@@ -48,7 +48,7 @@ function scriptRisk({ after, before, now, earlier }: Succession): Risk | null {
   };
 }
 
-/** Only against a lower locked version: a backport often lacks what a later line has. */
+/** Only an upgrade counts, because a backport often lacks the provenance that a later major has. */
 function trustRisk({ after, before, now, earlier }: Succession): Risk | null {
   if (!before || !earlier || !gt(after.version, before.version, { loose: true })) return null;
   const detail = [
@@ -91,7 +91,7 @@ function remoteDependencies(graph: LockGraph, { edges }: Instance): string[] {
 }
 
 function licenceRisk({ after, now: { licence }, earlier, acceptedLicences }: Succession): Risk | null {
-  // A new package that declares none is too often an old one with only a licence file.
+  // A new package with no declared licence is not reported. It is usually an old one that only has a licence file.
   const asksMore = earlier ? isStricter(earlier.licence, licence) : licence !== null && !isPermissive(licence);
   if (!asksMore || (licence !== null && acceptedLicences.includes(licence))) return null;
   const detail = licence ?? 'none declared';
@@ -107,7 +107,10 @@ function licenceRisk({ after, now: { licence }, earlier, acceptedLicences }: Suc
   };
 }
 
-/** A floor that rises past the project's Node or a range that drops it, or a target's floor where the project names none. */
+/**
+ * Reports a version that no longer supports the project's Node. If the project names no Node, it reports any target
+ * whose floor rises.
+ */
 function nodeRisk({ after, now, earlier, isTarget, projectNode, nodesToday }: Succession): Risk | null {
   const floor = lowestNode(now.node);
   if (now.node === null || floor === null) return null;
@@ -132,7 +135,7 @@ function nodeRisk({ after, now, earlier, isTarget, projectNode, nodesToday }: Su
   };
 }
 
-/** It gives the time and not the age, so that a report changes only once, when the day is over. */
+/** The message gives the time and not the age, so that a report only changes once, when the day is over. */
 function ageRisk({ after, now: { time } }: Succession): Risk | null {
   if (time === null || Date.now() - Date.parse(time) >= DAY) return null;
   const when = new Date(time).toISOString().slice(0, 16).replace('T', ' ');

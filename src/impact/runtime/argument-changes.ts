@@ -59,7 +59,10 @@ function changedParameter(pair: CallPair, args: Value[], before: string[], after
   };
 }
 
-/** A new name alone is a refactoring. It counts where one of the two has moved, or the parameter before it keeps its own. */
+/**
+ * A renamed parameter is usually just a refactoring. It only counts if one of the two names has moved, or if the
+ * parameter before it keeps its name.
+ */
 function isUnrelated(before: string[], after: string[], index: number): boolean {
   const [old = '', fresh = ''] = [before[index], after[index]];
   const isTelling =

@@ -20,8 +20,8 @@ interface Script {
 }
 
 /**
- * Follows a module's function in both versions, with the arguments that the project writes and samples for the others.
- * The call is a lead only where the versions part on every sample that today's code can do something with.
+ * Interprets a module's function in both versions, with the project's literal arguments and samples for the others. The
+ * call is only a lead if the versions differ on every sample that today's code does something with.
  */
 export function behaviourChange(pair: CallPair): Sign | undefined {
   const { runs, call, reached, called } = pair;
@@ -54,7 +54,7 @@ function roleOf(m: Machine, value: Value, syntax: string = ''): Role {
   }
   if (isPrimitive(value))
     return typeof value === 'bigint' || (isNullish(value) && syntax !== 'NullLiteral') ? SAMPLE : { data: value };
-  // A variable's object is what it was on one visit, and may be filled later.
+  // An object in a variable is only known as it was at one moment, and may be filled later. So only literals count.
   const data = /^(?:Object|Array)Expression$/.test(syntax) ? pictureOf(m, value) : BLURRED;
   return isBlurred(data) ? SAMPLE : { data };
 }
@@ -70,7 +70,7 @@ function differenceOn({ runs: { machines }, reached }: CallPair, script: Script)
     if (isIdle) continue;
     const now = rehearse(machines.after, after.callee, after.self, standIns);
     const difference = callbackDifference(was, now, script) ?? resultDifference(was, now, script);
-    // Text and numbers are accepted by accident too often to tell alone.
+    // Strings and numbers are too often accepted by accident, so a difference on those alone is not reported.
     if (difference === undefined || (first === undefined && /string|number/.test(typeof data))) return undefined;
     const given = standIns.map((one) => ('data' in one ? pictureText(one.data) : 'a function')).join(', ');
     first ??= `Given ${given}, ${difference}.`;

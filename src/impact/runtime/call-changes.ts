@@ -66,14 +66,16 @@ function isBehindDefault(m: Machine, { fault, worked, callee }: CallObservation)
   return findCell(m, callee, 'default') !== undefined && isCallable(get(m, callee, 'default'));
 }
 
-/** Where the new function is a stub, it is enough that today's is there and is none, even if its call can't be followed. */
+/**
+ * Whether the call works today. If the new function only throws, it is enough that today's exists and is a real one.
+ */
 function worksToday({ observer }: Machine, was: CallObservation | undefined, now: CallObservation): boolean {
   if (!isStub(now.callee)) return was !== undefined && was.worked && !was.fault && !was.thrown;
   const member = 'property' in now.node.callee ? observer.members.get(now.node.callee.property) : undefined;
   return was && !(was.callee instanceof Unknown) ? !was.fault && !isStub(was.callee) : member?.worked === true;
 }
 
-/** Where today's function could not be followed, the project presumably runs, so the failure is a lead. */
+/** If today's function could not be followed, the project presumably works with it, so the failure is a lead. */
 function failure(pair: CallPair, isKnownToWork: boolean): Sign | undefined {
   const { fault, thrown, ground, callee } = pair.call;
   if (fault) {
@@ -94,7 +96,10 @@ function failure(pair: CallPair, isKnownToWork: boolean): Sign | undefined {
   };
 }
 
-/** A module's function refuses what is written in the call, and nothing there expects that, and today's has no such words. */
+/**
+ * Whether the new function clearly refuses the call. It must throw on the literal arguments, the project must not
+ * expect that, and today's code must lack that message.
+ */
 function isPlainRefusal({ runs, call }: CallPair): boolean {
   const { thrown, ground, self, isGuarded, args } = call;
   const isStateless = self === undefined || (self instanceof Shape && runs.machines.after.modules.surfaces.has(self));
@@ -105,7 +110,7 @@ function isPlainRefusal({ runs, call }: CallPair): boolean {
   return phrase !== '' && !isGuarded && !isInTest(runs, call) && !today.isEmpty && !today.spells(phrase);
 }
 
-/** It threw on one visit and not on another, which had other arguments or another state. */
+/** A call that threw on one visit but not on another, which had other arguments or another state. */
 function occasionalThrow(pair: CallPair, was: CallObservation | undefined): Sign | undefined {
   const { thrown, inputs } = pair.call;
   if (!thrown) return undefined;

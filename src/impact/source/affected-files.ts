@@ -12,7 +12,7 @@ export interface Imports {
   packages: Map<string, string[]>;
   /** The files of the project that each file imports. */
   files: Map<string, string[]>;
-  /** The other way round. */
+  /** For each file, the files that import it. */
   importers: Map<string, string[]>;
 }
 
@@ -22,13 +22,13 @@ const NEARNESS: Mover['relation'][] = ['itself', 'below', 'above'];
 export function scanImports(job: Job, configs: Configs): Imports {
   const importers = new Map<string, string[]>();
   const imports: Imports = { affected: new Map(), packages: new Map(), files: new Map(), importers };
-  // What a package registers, markup uses with no import.
+  // Markup can use a component that a package registers globally, without importing it.
   const unimported = job.tooling.filter(({ by, isOwn }) => by === 'template' && !isOwn);
   const registered = groupBy(unimported, ({ file }) => posix.join(job.project, file));
   for (const [file, leads] of configs.leads) {
     const packages = new Set(leads.flatMap(({ requests }) => requests.map(({ name }) => name)));
     const files = new Set(leads.flatMap((lead) => lead.files));
-    // Markup imports its runtime without saying so. The default is TypeScript's.
+    // JSX imports its runtime implicitly. The default is the same as TypeScript's.
     if (/^\.[jt]sx$/.test(posix.extname(file)))
       packages.add(packageNameOf(configs.of(file).options.jsxImportSource ?? 'react') ?? '');
     for (const { name } of registered.get(file) ?? []) packages.add(name);
@@ -51,7 +51,7 @@ export function scanImports(job: Job, configs: Configs): Imports {
       for (const importer of importers.get(file) ?? []) if (!reached.has(importer)) reached.set(importer, mover);
     }
   }
-  // A path or an alias can lead into another workspace, whose own job reports on it.
+  // A relative path or an alias can lead into another workspace. Its own job reports on those files.
   const own = new Set(job.files);
   for (const foreign of [...imports.files.keys()].filter((file) => !own.has(file))) {
     imports.affected.delete(foreign);

@@ -65,7 +65,9 @@ export function looseSettings(aliases: Aliases = {}): Settings {
   return { options, aliases, emits: 'bundler', interop: true, checksJs: false, version: ASSUMED_VERSION };
 }
 
-/** For TypeScript beside a config that does not compile it. A runner or a bundler loads it, by rules of its own. */
+/**
+ * For TypeScript files that the nearby config does not compile. A runner or a bundler loads them, with its own rules.
+ */
 export function runnerSettings(nearest: Settings): Settings {
   const options: CompilerOptions = {
     ...nearest.options,
@@ -78,9 +80,11 @@ export function runnerSettings(nearest: Settings): Settings {
 }
 
 /**
- * The options that make this compiler read a project as its own would. TypeScript 6 changed several defaults and 7
- * retired several options; left alone, either turns bindings into `any` and hides breaks. Where TypeScript
- * itself moves, the checks that are on stay those of `today`: what a new default brings is that upgrade's finding.
+ * The options that make apm's compiler read a project as the project's own would. TypeScript 6 changed several
+ * defaults, and 7 dropped several options. Without adjustment, either would turn types into `any` and hide breaks.
+ *
+ * If TypeScript itself moves, the checks stay those of `today`. Errors from a new default are reported for that upgrade
+ * instead.
  */
 export function settingsOf(
   parsed: CompilerOptions,
@@ -109,7 +113,7 @@ export function settingsOf(
     ...(module === 'nodenext' && lt(version, '5.8.0-0') ? NODE_16 : {}),
     ...(ignoresExports ? { moduleResolution: ModuleResolutionKind.Bundler, resolvePackageJsonExports: false } : {}),
     checkJs: parsed.allowJs ?? parsed.checkJs,
-    // A file with markup that no config includes takes this from the nearest one, which may know of none.
+    // A JSX file that no config includes gets the nearest config, which may not set this.
     jsx: parsed.jsx ?? JsxEmit.Preserve,
     paths: aliases,
   };

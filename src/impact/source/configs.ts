@@ -14,12 +14,12 @@ import type { Mount } from '../mount/mount.ts';
 import type { Compiler } from '../types/compiler.ts';
 import { type Settings, looseSettings, runnerSettings, settingsOf } from './compiler-options.ts';
 
-/** A tsconfig or jsconfig, or what stands in for one. */
+/** A tsconfig or jsconfig, or default settings for files that have none. */
 export interface Config extends Settings {
   files: Set<string>;
-  /** The file of a real one. The project's own build compiles what has such a config. */
+  /** The file of a real config. Only files with such a config are compiled by the project's own build. */
   path?: string;
-  /** It stands in for a tsconfig that leaves these files out, so a type error in them fails no build. */
+  /** True if a tsconfig is near but leaves these files out, so that a type error in them fails no build. */
   isLeftOut?: boolean;
 }
 
@@ -27,10 +27,10 @@ export interface Config extends Settings {
 export class Configs {
   /** Each config that could not be read, with the cause. */
   readonly faults = new Map<string, string>();
-  /** Where the imports lead of the job's files, and of the other files of the project that those lead to. */
+  /** Where the imports of each file lead. It covers the job's files, and every project file that they reach. */
   readonly leads = new Map<string, Lead[]>();
   readonly tsconfigs: Tsconfigs;
-  /** As they read once the packages that they extend have moved. */
+  /** The configs as they read after the upgrade, which can move a package that they extend. */
   readonly tsconfigsAfter: Tsconfigs;
   readonly #mount: Mount;
   readonly #after: Mount;
@@ -59,7 +59,7 @@ export class Configs {
     this.#walk(files);
   }
 
-  /** The nearest config that includes the file, or else one whose program imports it. Failing that, a stand-in. */
+  /** The nearest config that includes the file, or else one whose program imports it, or else default settings. */
   of(file: string): Config {
     const compiling = this.#includedBy(file) ?? this.#importing.get(file);
     if (compiling) return compiling;
@@ -139,7 +139,7 @@ export class Configs {
       (mount) => valid(mount.packageSeenFrom(posix.dirname(path), 'typescript')?.version) ?? undefined,
     );
     const settings = settingsOf(options, written, planned, today);
-    // A generated base, such as a framework's, repeats the bundler's aliases once it is there.
+    // A base that a framework generates may not exist yet. It would repeat the bundler's aliases, so those are used.
     if (!written.isWhole || path.endsWith('/jsconfig.json'))
       settings.options.paths = settings.aliases = { ...this.#bundlers.around(path), ...settings.aliases };
     return {

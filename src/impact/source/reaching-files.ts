@@ -6,7 +6,7 @@ import type { ProjectSource } from '../../usage/project-sources.ts';
 
 export const AUGMENTATION = /^\s*(?:export\s+)?declare\s+(?:global\b|module\s+['"])/m;
 
-/** Says which of the project's sources lead to some packages. An edit of any other matters only if they import it. */
+/** Finds the source files that lead to some packages. An edit of any other file only matters if these import it. */
 export class ReachingFiles {
   readonly #importers = new Map<string, ProjectSource[]>();
   readonly #absolute: (path: string) => string;
@@ -27,7 +27,7 @@ export class ReachingFiles {
     }
   }
 
-  /** A digest of the files that import one of the packages, themselves or through others, and of those that all see. */
+  /** A digest of the files that import one of the packages, directly or not, and of those with global declarations. */
   digestFor(names: string[]): string {
     const reaching = new Set(names.flatMap((name) => this.#importers.get(name) ?? []));
     for (const { path } of reaching)

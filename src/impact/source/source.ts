@@ -70,7 +70,10 @@ export class Source {
     return { project, upgrade, scene: { layouts: layoutsOf(upgrade), overlay: this.#overlay, generation } };
   }
 
-  /** It changes with the names of all source files, and with the text of those that reach the packages, or else of all. */
+  /**
+   * A digest of the names of all source files, and of the text of those that lead to these packages. With null, it
+   * covers the text of all.
+   */
   async digestFor(names: string[] | null): Promise<string> {
     const all = await this.#scanner.sources();
     const texts = names

@@ -4,8 +4,8 @@ import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { Job } from '../job.ts';
 
 /**
- * TypeScript workspaces under one tsconfig are one program to their own build, so they are analysed as one. Others stay
- * apart, since JavaScript rests on the interpreter, whose steps are counted by job.
+ * TypeScript workspaces under one tsconfig are built as one program, so they are analysed together. JavaScript
+ * workspaces stay apart, because they depend on the interpreter, which has a step limit for each job.
  */
 export function groupsOf(jobs: Job[], projectFiles: string[]): [Job, ...Job[]][] {
   const configured = new Set(

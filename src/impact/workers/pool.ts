@@ -15,7 +15,7 @@ import { type ResourceOptions, concurrencyOf, estimateMemory } from './memory.ts
 import type { Order, Scene } from './messages.ts';
 import { type WorkerOutcome, WorkerProcess } from './worker-process.ts';
 
-/** Before the import graph is resolved, what the declarations that a workspace reaches are taken to weigh. */
+/** The assumed size of the declarations that a workspace loads, until its imports are resolved. */
 const USUAL_DECLARATION_BYTES = 20_000_000;
 
 interface Attempt {
@@ -61,8 +61,8 @@ export class Pool {
   }
 
   /**
-   * Runs jobs that are built together as one. A group that does not come through is run again job by job, and a job
-   * that outgrows its share is run again alone. What still fails is skipped.
+   * Runs jobs, and those that are built together as one. If such a group fails, its jobs are run again one by one. A
+   * job that outgrows its share of the memory is run again alone. Whatever still fails is reported as skipped.
    */
   async run<Result extends { skipped: Skip[] }>(
     jobs: Job[],

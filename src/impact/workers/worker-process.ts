@@ -128,7 +128,7 @@ export class WorkerProcess {
 
 function spawnWorker(memoryLimit: number): ChildProcess {
   const mebibytes = Math.ceil(memoryLimit / MEBIBYTE);
-  // Syntax trees outlive many collections, so the young generation starts at the size that it would grow to.
+  // Syntax trees survive many collections, so the young generation is started at the size that it would grow to anyway.
   const flags = [`--max-old-space-size=${mebibytes}`, '--min-semi-space-size=16'];
   return spawn(process.execPath, [...flags, workerFile('impact')], {
     // A worker opens no connection, so it need not load certificates. Its compiler collects harder near the limit.

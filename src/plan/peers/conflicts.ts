@@ -20,10 +20,13 @@ export interface Conflict extends PeerConflict {
 
 const CONFLICTS_NAMED = 3;
 
-/** Every round of a plan is held against the same baseline. */
+/** Cached, because every round of a plan is compared with the same baseline. */
 const conflictsToday = new WeakMap<LockGraph, Conflict[]>();
 
-/** The conflicts that a resolution brings, and warnings for those that the project had, or that nobody set up. */
+/**
+ * The peer conflicts that a resolution brings. Those that the project already had, and those of optional peers that
+ * nobody provides, are only warnings.
+ */
 export function conflictsIn(
   { root, graph }: Baseline,
   after: LockGraph,

@@ -9,7 +9,10 @@ import { selectionsOf } from '../targets/selection-text.ts';
 import { offerOf } from '../targets/versions.ts';
 import type { Conflict } from './conflicts.ts';
 
-/** The highest version below the target that needs no companion, or failing that, one that companions can free. */
+/**
+ * The highest version below the target that needs no companion. If there is none, the highest that companions can
+ * unblock.
+ */
 export async function fallbackFor(
   baseline: Baseline,
   choices: Choice[],
@@ -28,7 +31,7 @@ export async function fallbackFor(
     .filter(({ version }) => lt(version, cause.to));
   const isInside = (limits: { name: string; range: string }[], version: string): boolean =>
     limits.every(({ name, range }) => name !== cause.name || acceptsPeer(range, version));
-  // Where the conflict is over one of its own peers, the version must do with that peer as it stands.
+  // If the conflict is about one of the package's own peers, the version must accept that peer as it is.
   const contested = new Set(conflicts.map(({ name }) => name));
   const needsNoContestedMove = (version: string): boolean =>
     requirementsOf(manifests.value[version] ?? {})

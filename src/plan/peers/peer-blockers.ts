@@ -29,8 +29,9 @@ interface Obstacle {
 }
 
 /**
- * One blocker for each direct dependency in the way, however many packages under it have a conflict. Those that the
- * same selections cause share one whole remedy. A dead end has none, and takes nothing from the others'.
+ * One blocker for each direct dependency that is in the way, however many packages below it have a conflict. Blockers
+ * that the same selections cause share one complete remedy. A dead end has no remedy, and does not affect those of the
+ * others.
  */
 export async function judgeConflicts(
   baseline: Baseline,
@@ -52,7 +53,7 @@ export async function judgeConflicts(
   ];
 
   const fallbacks = new Map<Choice, Promise<string | null>>();
-  // Whoever shows only the first should show one that nothing lifts.
+  // Dead ends come first, so that a screen with room for only one blocker shows one that has no remedy.
   const blockers = sortedBy(obstacles, ({ deadEnd }) => Number(!deadEnd)).map(async (obstacle) => {
     const { holder, chain, causes, deadEnd } = obstacle;
     const cause = deadEnd?.cause ?? causes[0];

@@ -20,14 +20,14 @@ export interface Caused extends Conflict {
   cause: Choice | undefined;
 }
 
-/** A direct dependency that no release frees, and the peer range that it keeps. */
+/** A direct dependency of which no release accepts the planned peer, with the range that it asks for. */
 export interface DeadEnd {
   workspace: string;
   holder: string;
   name: string;
   range: string;
   cause: Choice;
-  /** What holds kept the search from taking. */
+  /** The versions that would have worked, but that a hold forbids. */
   held: { name: string; to: string; why: string }[];
   /** Where the user selected the holder, another version of it that would do. */
   instead?: string;
@@ -51,7 +51,7 @@ export class RemedySearch {
   /** Peers that no workspace declares and the manager installed: where they are, and where they would go. */
   readonly #installedPeers = new Map<string, { from: string; to: string; cause?: Choice }>();
   #planned: Choice[];
-  /** The conflict in hand: whose it is, and the holds that it has met. */
+  /** The conflict that is being worked on: the choice that caused it, and the holds that were in the way. */
   #attempt: Pick<DeadEnd, 'cause' | 'held' | 'instead'>;
 
   constructor(baseline: Baseline, choices: Choice[], cause: Choice) {
@@ -120,7 +120,9 @@ export class RemedySearch {
     }
   }
 
-  /** The planner adds what a chosen package needs. It is followed here only to find who holds that back. */
+  /**
+   * The planners add what a chosen package needs. It is only followed here to find out which packages hold that back.
+   */
   async #raiseProvider(peer: Requirement, workspace: string, provided: string, dependent: string): Promise<boolean> {
     const to = await this.#raisedVersion(peer, workspace, provided);
     if (to === undefined) return false;
@@ -238,7 +240,7 @@ export class RemedySearch {
     return resolved !== null && this.#pathFits([next, ...rest], resolved, workspace);
   }
 
-  /** A peer that moves must be accepted as planned. One that stays may also be raised. */
+  /** A peer that moves must be accepted at its planned version. One that does not move yet may be raised to fit. */
   async #accepts(packageName: string, version: string, workspace: string): Promise<boolean> {
     for (const peer of (await this.#requirements(packageName, version)).filter(isPeer)) {
       const planned = this.#versionIn(workspace, peer.name);

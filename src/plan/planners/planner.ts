@@ -35,7 +35,7 @@ export interface PlannerRequest {
   /** By default, every workspace but those that keep another version of the package that asks. */
   workspaces?: string[];
   /**
-   * What follows where it can't be met. `required`, the default, blocks. `preferred` warns.
+   * What happens if the request can't be met. `required`, the default, blocks the plan. `preferred` gives a warning.
    * `peer` leaves it to the peer check, which can offer a remedy.
    */
   strength?: 'required' | 'preferred' | 'peer';
