@@ -14,6 +14,7 @@ import type { CompileResult, Job, Side } from './job.ts';
 import { compileJobsFor, jobsFor } from './jobs.ts';
 import type { Sighting } from './mount/watched-disk.ts';
 import { moversOf } from './movers.ts';
+import { narrowed } from './narrowed-job.ts';
 import { detectInNotes } from './notes/detector.ts';
 import { PackageSupply } from './package-supply.ts';
 import { type PackageRisk, packageRisks } from './risks/package-risks.ts';
@@ -39,6 +40,8 @@ export interface Question {
   overlay?: Map<string, string | null>;
   /** The files in which every fault counts, old or new. By default, those of the overlay. */
   edited?: string[];
+  /** Only these files are checked. What the answer says of any other has no worth. */
+  within?: string[];
   /** The maintainers' notes, which may still be on their way. */
   evidence?: Promise<Evidence>;
 }
@@ -100,7 +103,14 @@ export class Analysis {
   }
 
   /** Uses, then detectors, then changes and gaps, then findings, then one verdict for each target. */
-  async ask({ upgrade, overlay = new Map(), edited = [...overlay.keys()], evidence }: Question): Promise<Answer> {
+  async ask(question: Question): Promise<Answer> {
+    const {
+      upgrade,
+      overlay = new Map<string, string | null>(),
+      edited = [...overlay.keys()],
+      within,
+      evidence,
+    } = question;
     const source = this.#source.withOverlay(overlay);
     const { project } = source;
     const { targets } = upgrade;
@@ -120,7 +130,7 @@ export class Analysis {
       edited,
       workspace: this.#settings.workspace,
     };
-    const jobs = await jobsFor(inputs, this.#settings);
+    const jobs = (await jobsFor(inputs, this.#settings)).flatMap((job) => (within ? narrowed(job, within) : job));
     const [ran, risks, notes] = await Promise.all([
       this.#run<Detection>(jobs, { work: 'detect' }, upgrade, source),
       this.risksOf(upgrade),

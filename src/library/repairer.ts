@@ -67,6 +67,9 @@ export interface Found extends Mending {
   warnings: Diagnostic[];
 }
 
+/** Up to this size, checking a whole project takes no longer than checking its edited files. */
+const FEW_FILES = 30;
+
 /** Holds a plan against the project as `apply` does, and takes it from wherever it stands: applied or not. */
 export async function subjectOf(context: Context, given: Plan): Promise<Subject> {
   const checkout = await openCheckout(context, given.root);
@@ -131,6 +134,7 @@ export class Repairer {
     { repairs }: Plan,
     edits: Map<string, string> = new Map(),
     strict: string[] = [...edits.keys()],
+    within?: string[],
   ): Promise<Answer> {
     const { upgrade } = await this.#resolved(repairs.packages);
     const asking = this.#asking(new Map([...overlayOf(repairs.files), ...edits]));
@@ -138,6 +142,7 @@ export class Repairer {
       upgrade,
       overlay: asking.overlay,
       edited: strict.toSorted(),
+      within,
       evidence: this.evidence,
     });
     return this.subject.refine?.(asking, answer) ?? answer;
@@ -232,7 +237,9 @@ export class Repairer {
       clues,
       first: answer,
       read,
-      ask: (overlay) => this.ask(plan, overlay),
+      ask: (...question) => this.ask(plan, ...question),
+      // A branch's answer is made of further checks, which take in every file.
+      narrows: answer.usage.files.length > FEW_FILES && !this.subject.refine,
     });
     return { ...mending, plan, clues, warnings: [] };
   }

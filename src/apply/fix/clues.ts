@@ -1,6 +1,7 @@
 import maxSatisfying from 'semver/ranges/max-satisfying.js';
 import type { EvidenceRecord } from '../../evidence/evidence.schema.ts';
 import { remembered, uniqueBy } from '../../host/collections.ts';
+import { sha256Hex } from '../../host/digest.ts';
 import { type Instance, type LockGraph, importerEdge, labelOf, targetOf } from '../../managers/lock-graph.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import { type Project, ownerFinder } from '../../project/project.ts';
@@ -19,6 +20,12 @@ export interface Clues {
   versionsOf(name: string, file: string): Promise<Versions | null>;
   /** A package as the file has it after the upgrade, or else its release for a range or a tag. */
   otherPackage(name: string, range: string, file: string): Promise<OtherPackage | null>;
+  /** The same, without the large files and the packages that would have to be fetched. */
+  skimmed(): Clues;
+  /** Equal for equal packages and notes. */
+  digest(): string;
+  /** Whether every package that was asked for so far could be read. */
+  isWhole(): boolean;
 }
 
 interface OtherPackage {
@@ -28,17 +35,27 @@ interface OtherPackage {
 }
 
 const MOST_PARTS = 12;
+const LARGEST_SKIMMED_FILE = 200_000;
 
-export function cluesFor(project: Project, upgrade: Upgrade, registry: Registry, records: EvidenceRecord[]): Clues {
+export function cluesFor(
+  project: Project,
+  upgrade: Upgrade,
+  registry: Registry,
+  records: EvidenceRecord[],
+  isSkimmed: boolean = false,
+): Clues {
   const ownerOf = ownerFinder(project);
   const surfaces = new Map<string, Promise<PackageSurface | null>>();
+  let isWhole = true;
   const surfaceOf = (refs: PackageRef[]): Promise<PackageSurface | null> =>
     remembered(surfaces, refs.map(labelOf).join(), async () => {
       const [own, ...parts] = await Promise.all(refs.map((ref) => packageFiles(registry, ref)));
+      isWhole &&= [own, ...parts].every((files) => files?.ok);
       return own?.ok
         ? new PackageSurface(
             own.value,
             parts.flatMap((part) => (part.ok ? part.value : [])),
+            isSkimmed ? LARGEST_SKIMMED_FILE : undefined,
           )
         : null;
     });
@@ -46,6 +63,14 @@ export function cluesFor(project: Project, upgrade: Upgrade, registry: Registry,
     targetOf(graph, importerEdge(graph, ownerOf(file)?.pathInRoot ?? '.', name) ?? importerEdge(graph, '.', name));
 
   return {
+    digest: () => {
+      const graphs = [upgrade.before, upgrade.after].map(({ instances }) =>
+        [...instances.values()].map((one) => `${one.id} ${labelOf(one)} ${one.integrity}`),
+      );
+      return sha256Hex(JSON.stringify([graphs, records.map(({ text }) => text)]));
+    },
+    isWhole: () => isWhole,
+    skimmed: () => cluesFor(project, upgrade, registry, records, true),
     statementsOn: (target) => records.filter((record) => described(record.package) === described(target)),
     async versionsOf(target, file) {
       const name = described(target);
@@ -61,7 +86,7 @@ export function cluesFor(project: Project, upgrade: Upgrade, registry: Registry,
     },
     async otherPackage(name, range, file) {
       const declared = instanceIn(upgrade.after, name, file);
-      const releases = declared ? null : await registry.releases(name);
+      const releases = declared || isSkimmed ? null : await registry.releases(name);
       const index = releases?.ok ? releases.value : null;
       const version =
         declared?.version ??
@@ -85,11 +110,13 @@ function described(name: string): string {
 /** A package is often published in parts, which share its scope or the start of its name. */
 function withParts(graph: LockGraph, own: Instance[]): Instance[] {
   const familyOf = ({ name }: Instance): string => /[a-z\d]+/i.exec(described(name))?.[0] ?? name;
+  const isKin = (part: string, whole: string): boolean =>
+    part === whole || (whole.length > 4 && part.startsWith(whole));
   const all = new Set(own);
   for (const { edges } of all)
     for (const edge of edges.filter(({ kind }) => kind === 'dependency')) {
       const part = targetOf(graph, edge);
-      if (part?.source === 'registry' && own[0] && familyOf(part) === familyOf(own[0])) all.add(part);
+      if (part?.source === 'registry' && own[0] && isKin(familyOf(part), familyOf(own[0]))) all.add(part);
     }
   return uniqueBy(all, labelOf).slice(0, MOST_PARTS);
 }

@@ -114,6 +114,13 @@ export async function judge(court: Court, start: State, proposals: Proposal[], m
   return { ...state, passed, refused };
 }
 
+/** Whether a check of the whole project agrees that each edit mends its finding, and that no other file suffers. */
+export function isBorneOut(court: Court, start: State, edited: State): boolean {
+  const [known, troubles] = [troublesIn(start, court), troublesIn(edited, court)];
+  const isHarm = (one: Trouble): boolean => !edited.overlay.has(one.file) && !isExpected(one, edited.kept, known);
+  return !edited.kept.some((one) => shows(troubles, one)) && !beyond(troubles, known).some(isHarm);
+}
+
 async function stateWith({ originals, ask }: Court, kept: Proposal[]): Promise<State> {
   const edits = groupBy(kept, ({ file }) => file);
   const overlay = new Map(
@@ -135,7 +142,9 @@ async function extended(
   let whole = one;
   for (const [finding, sites] of groupBy(troubles, (trouble) => trouble.finding)) {
     if (!finding || sites.some(({ file }) => file !== one.file)) return null;
-    const further = await court.propose({ ...finding, sites }, answer);
+    const further = (await court.propose({ ...finding, sites }, answer)).filter(
+      (each) => sizeOf(together([one, each])) > sizeOf(one),
+    );
     for (const { line } of sites) {
       const next = further.find(
         (each) => each.lines.includes(line) && each.doubt === null && !kept.some((other) => exclude(each, other)),
@@ -144,7 +153,11 @@ async function extended(
       whole = together([whole, next]);
     }
   }
-  return whole.splices.length + whole.moves.length > one.splices.length + one.moves.length ? whole : null;
+  return whole === one ? null : whole;
+}
+
+function sizeOf({ splices, moves }: Proposal): number {
+  return splices.length + moves.length;
 }
 
 function culpritOf({ file, line }: Trouble, trial: Proposal[]): Proposal | undefined {
@@ -181,6 +194,8 @@ function isExpected({ key, kind, finding, file, line }: Trouble, trial: Proposal
     return kind === 'type-changed' && onLine.length === 0 && inFile.every(findsGlobal) && trial.some(findsGlobal);
   }
   if (finding?.level === 'deprecated' || kind === 'release-note') return true;
+  // What could not be loaded at all may now need a recent Node, which stays on the list of work.
+  if (kind === 'module-format') return onLine.some(answers(/^module-unloadable$/));
   if (key === 'unchecked')
     return (onLine.length > 0 ? onLine : inFile).some(({ moves, imports }) => moves.length + imports.length > 0);
   return (

@@ -4,42 +4,33 @@ import type { TextFile } from '../../host/files.ts';
 import type { Task } from '../../host/task.ts';
 import { sourceLines } from '../../host/text-form.ts';
 import type { Answer } from '../../impact/analysis.ts';
-import type { Coverage, Finding } from '../../impact/findings.schema.ts';
 import type { Clues } from './clues.ts';
-import type { SourceEdit, Suggestion } from './fix.schema.ts';
-import { type Court, type State, judge, troublesIn } from './judge.ts';
+import { fileByFile } from './file-by-file.ts';
+import type { SourceEdit } from './fix.schema.ts';
+import { type Court, type State, isBorneOut, judge, troublesIn } from './judge.ts';
 import { type Proposal, exclude, proposer, together } from './proposals.ts';
 import type { Repair } from './repair.schema.ts';
 import { withRepairs } from './repairs.ts';
-import { type Work, suggestionsFor, workOn } from './work.ts';
 
 export interface Bench extends Task {
   clues: Clues;
   /** The unedited file, or null where apm may not edit it. */
   read(path: string): TextFile | null;
-  /** Checks the upgrade with this text in place of some files. */
-  ask(overlay: Map<string, string>): Promise<Answer>;
-  /** The check without any edit, where the caller has it. */
-  first?: Answer;
+  /** Checks the upgrade with this text in place of some files. In those of `strict`, old faults count too. */
+  ask(overlay: Map<string, string>, strict: string[], within?: string[]): Promise<Answer>;
+  /** The check without any edit. */
+  first: Answer;
+  /** Whether a check of some files alone is much quicker than one of all. */
+  narrows: boolean;
 }
 
 export interface Mending {
   repairs: Repair[];
   /** Each file that a repair names, unedited. */
   originals: TextFile[];
-  /** The files with all proved repairs. */
-  sources: { path: string; before: string; after: string }[];
   edits: SourceEdit[];
-  /** The checks before the edits, and of exactly `sources`. */
+  /** The check before the edits. */
   first: Answer;
-  answer: Answer;
-  /** What the edits leave, at its lines after them. */
-  breaking: Finding[];
-  work: Work[];
-  suggestions: Suggestion[];
-  /** The packages that suggested repairs wait for. With them in the plan, those repairs can be proved. */
-  joining: { name: string; range: string; evidence: string[] }[];
-  skipped: Coverage['skipped'];
 }
 
 /** An edit that is only offered is checked again when it is taken. */
@@ -47,8 +38,7 @@ const MOST_CHECKS = { unasked: 10, offered: 1 };
 
 /** Finds edits for all findings, in memory. One is proved only where it keeps behaviour and a new check bears it out. */
 export async function mend(bench: Bench): Promise<Mending> {
-  const { clues } = bench;
-  const first = bench.first ?? (await bench.ask(new Map()));
+  const { clues, first } = bench;
   const { propose, originals } = proposer(clues, bench.read);
   const proposals: Proposal[] = [];
   for (const [done, finding] of first.findings.entries()) {
@@ -57,15 +47,25 @@ export async function mend(bench: Bench): Promise<Mending> {
     proposals.push(...(await propose(finding, first)));
   }
   const named = new Map([...originals].filter(([path]) => proposals.some(({ file }) => file === path)));
-  const ask: Court['ask'] = (overlay) => {
+  const ask: Bench['ask'] = (...question) => {
     bench.onProgress?.({ stage: 'fix', message: 'Checking the edits' });
-    return bench.ask(overlay);
+    return bench.ask(...question);
   };
-  const court: Court = { originals: named, ask, propose };
+  const whole: Court = { originals: named, propose, ask: (overlay) => ask(overlay, [...overlay.keys()]) };
+  const court = bench.narrows
+    ? { ...whole, ask: fileByFile(first, (overlay, within) => ask(overlay, within, within)) }
+    : whole;
   const unedited: State = { kept: [], overlay: new Map(), answer: first };
 
   const unasked = proposals.filter(({ standing }) => standing === 'proved');
-  const proved = await judge(court, unedited, unasked, MOST_CHECKS.unasked);
+  let proved = await judge(court, unedited, unasked, MOST_CHECKS.unasked);
+  if (bench.narrows && proved.kept.length > 0) {
+    // This is the question that `verify` asks, so its answer is used again.
+    const confirmed = { ...proved, answer: await ask(proved.overlay, []) };
+    proved = isBorneOut(whole, unedited, confirmed)
+      ? proved
+      : await judge(whole, unedited, unasked, MOST_CHECKS.unasked);
+  }
   const isOpen = (one: Proposal): boolean => !proved.kept.some((other) => exclude(one, other));
   const offers = proposals.filter((one) => one.standing !== 'proved' && isOpen(one));
   const checkable = offers.filter(({ packages }) => packages.length === 0);
@@ -101,27 +101,11 @@ export async function mend(bench: Bench): Promise<Mending> {
       return standing === 'proved' && summary ? { file, finding, summary, evidence } : [];
     }),
   );
-  const { answer, overlay } = proved;
-  const breaking = answer.findings.filter(({ id, level }) => level === 'breaking' && summaries.has(id));
   return {
     repairs,
     originals: [...named.values()],
-    sources: sortedBy(overlay, ([path]) => path).map(([path, after]) => ({
-      path,
-      before: named.get(path)?.text ?? '',
-      after,
-    })),
     edits: uniqueBy(edits, ({ file, finding }) => `${file} ${finding}`),
     first,
-    answer,
-    breaking,
-    work: await workOn(breaking, answer, clues),
-    suggestions: suggestionsFor(breaking, answer, clues),
-    joining: uniqueBy(
-      repairs.flatMap(({ packages, evidence }) => packages.map((one) => ({ ...one, evidence }))),
-      ({ name }) => name,
-    ),
-    skipped: first.coverage.skipped,
   };
 }
 

@@ -4,7 +4,9 @@ import { withoutBom } from '../../host/text-form.ts';
 import type { Answer } from '../../impact/analysis.ts';
 import type { Change } from '../../impact/change.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
+import { packageNameOf } from '../../modules/specifiers.ts';
 import type { Clues } from './clues.ts';
+import { implementationOf } from './evidence/definitions.ts';
 import { mendCalls } from './menders/calls.ts';
 import { importLater } from './menders/es-modules.ts';
 import { followExamples } from './menders/examples.ts';
@@ -12,11 +14,14 @@ import { inlineWrappers } from './menders/inlining.ts';
 import { importDefault, importMembers } from './menders/members.ts';
 import { moveImports, respecify } from './menders/modules.ts';
 import { renameMembers, renameWords } from './menders/names.ts';
+import { callOnExports, passReceivers, skipHolders } from './menders/relocations.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
-import { assertTypes, dropResults, importGlobals, inlineAliases } from './menders/types.ts';
+import { assertTypes, declareTypes, dropResults, importGlobals, inlineAliases } from './menders/types.ts';
+import { readValues } from './menders/values.ts';
 import type { Repair } from './repair.schema.ts';
 import { collide, combined, withRepairs } from './repairs.ts';
-import { type SourceFile, parseSource } from './syntax/source-file.ts';
+import { type SourceFile, childOf, parseSource } from './syntax/source-file.ts';
+import { membersAt, useOf } from './syntax/uses.ts';
 import { nameIn } from './work.ts';
 
 /** A repair that no check has judged yet. Its standing is the one that it can reach. */
@@ -30,7 +35,11 @@ const FOR_NAMES = [
   inlineWrappers,
   inlineAliases,
   importDefault,
+  callOnExports,
+  skipHolders,
+  passReceivers,
   followExamples,
+  declareTypes,
 ];
 const FOR_CALLS = [mendCalls, followExamples];
 
@@ -40,9 +49,9 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
   'module-format': [moveImports, importDefault, importLater],
   'types-missing': [moveImports],
   'export-removed': [...FOR_NAMES, importLater],
-  'member-removed': [...FOR_NAMES, mendCalls],
+  'member-removed': [...FOR_NAMES, mendCalls, readValues],
   'global-removed': [importGlobals],
-  'not-callable': [mendCalls, ...FOR_NAMES, importLater],
+  'not-callable': [mendCalls, readValues, ...FOR_NAMES, importLater],
   'call-throws': [...FOR_NAMES, mendCalls],
   'type-changed': [...FOR_CALLS, moveImports, dropResults, assertTypes],
   'argument-changed': FOR_CALLS,
@@ -163,9 +172,21 @@ function merged(proposals: Proposal[]): Proposal[] {
   return groups.map(together);
 }
 
-function proposalOf(draft: Draft, { finding, change, file }: Spot, original: TextFile): Proposal {
+/** A member that the new version defines nowhere, of objects that the file itself makes from the package's classes. */
+function isLostForSure({ change, file, sites, name, versions }: Spot): boolean {
+  if (change.kind !== 'member-removed' || versions?.after.code.on([], name).length !== 0) return false;
+  return membersAt(file, sites, name).every(({ path, receiver }) => {
+    const made = receiver && implementationOf({ file, value: childOf(path, receiver) });
+    const origin = made?.node.type === 'NewExpression' ? useOf(file, childOf(made, made.node.callee)).origin : null;
+    return packageNameOf(origin?.load.specifier ?? '') === versions.name;
+  });
+}
+
+function proposalOf(draft: Draft, spot: Spot, original: TextFile): Proposal {
+  const { finding, change, file } = spot;
   const shift = original.text.length - file.text.length;
-  const isLead = finding.level === 'possible' && !SURE_LEADS.includes(change.kind) && !draft.provesBreak;
+  const isLead =
+    finding.level === 'possible' && !SURE_LEADS.includes(change.kind) && !draft.provesBreak && !isLostForSure(spot);
   const doubt = draft.doubt ?? (isLead ? 'It is not proved that this breaks.' : null);
   return {
     file: file.path,

@@ -12,7 +12,16 @@ const edit = z.object({
     .describe('By offsets in the unedited file, with its byte-order mark'),
   moves: z.array(z.object({ from: imported, to: imported })).describe('What the file imports from a new place'),
   imports: z
-    .array(imported.extend({ local: z.string().optional(), isType: z.boolean() }))
+    .array(
+      imported.extend({
+        local: z.string().optional(),
+        isType: z.boolean(),
+        declaration: z
+          .string()
+          .optional()
+          .describe('Of a type that the package dropped, which the file then declares itself'),
+      }),
+    )
     .describe('What the new text needs imported'),
 });
 export type Edit = z.infer<typeof edit>;

@@ -1,23 +1,38 @@
+import { RecordCache } from '../../host/cache.ts';
 import { sortedUnique } from '../../host/collections.ts';
 import type { TextFile } from '../../host/files.ts';
+import { ownVersion } from '../../host/own-version.ts';
 import type { Answer } from '../../impact/analysis.ts';
 import { lineOf } from '../../impact/detection.ts';
+import { detectorsIdentity } from '../../impact/stored-detections.ts';
 import type { Clues } from './clues.ts';
 import { proposer } from './proposals.ts';
 
-/** The broken lines, as `file:line`, for which an edit would be tried unasked. No new check confirms them. */
+const stored = new RecordCache<string[]>('repairable-lines-1');
+
+/** The broken lines, as `file:line`, for which an edit would be tried unasked. It is a quick estimate, which no new check confirms. */
 export async function repairableLines(
   answer: Pick<Answer, 'findings' | 'changes'>,
   clues: Clues,
   read: (path: string) => TextFile | null,
 ): Promise<string[]> {
-  const { propose } = proposer(clues, read, true);
+  const broken = answer.findings.filter(({ level }) => level === 'breaking');
+  if (broken.length === 0) return [];
+  const texts = sortedUnique(broken.flatMap(({ sites }) => sites.map(({ file }) => file))).map(read);
+  const changes = broken.map(({ id }) => answer.changes.get(id));
+  const key = JSON.stringify([ownVersion(), detectorsIdentity(), clues.digest(), broken, changes, texts]);
+  const known = await stored.get(key);
+  if (known) return known;
+
+  const skimmed = clues.skimmed();
+  const { propose } = proposer(skimmed, read, true);
   const lines: string[] = [];
-  for (const finding of answer.findings.filter(({ level }) => level === 'breaking')) {
+  for (const finding of broken) {
     const unasked = (await propose(finding, answer)).filter(({ standing }) => standing === 'proved');
     const isMended = (site: { file: string; line: number }): boolean =>
       unasked.some((one) => one.file === site.file && one.lines.includes(site.line));
     lines.push(...finding.sites.filter(isMended).map(lineOf));
   }
+  if (skimmed.isWhole()) await stored.set(key, sortedUnique(lines));
   return sortedUnique(lines);
 }

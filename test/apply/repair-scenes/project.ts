@@ -1,6 +1,7 @@
 import { shapes, signatures } from './calls.ts';
 import { moves, wrappers } from './names.ts';
 import { guides, tools, types } from './others.ts';
+import { places, readmes } from './places.ts';
 import { SLUG, type Scene, type Version } from './scene.ts';
 
 export const SCENES: Record<string, Scene> = {
@@ -9,6 +10,8 @@ export const SCENES: Record<string, Scene> = {
   ...shapes,
   ...signatures,
   ...guides,
+  ...readmes,
+  ...places,
   ...types,
   ...tools,
 };

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Node } from '@babel/types';
 import { isDeclarationFile } from '../../../usage/analyzers.ts';
 import { type Path, calleeName, closest, constantText, isFunction, keyName } from '../../../usage/syntax/tree.ts';
@@ -10,7 +11,9 @@ export interface Definition {
   owner: string | null;
   /** The function, the declaration or the expression behind the name. */
   value: Path;
-  /** What its comment says up to the first tag, or else in its summary. */
+  /** The block comment above it, without its stars. */
+  comment: string;
+  /** What that says up to the first tag, or else in its summary. */
   description: string;
   file: SourceFile;
   isType: boolean;
@@ -23,10 +26,16 @@ const DECLARATIONS = /^(?:(?:Function|Class|TS(?:Interface|TypeAlias|Enum|Module
 export function definitionsIn(file: SourceFile): Definition[] {
   const isType = isDeclarationFile(file.path);
   const whole = isType ? /^\s*export = ([\w$]+)/m.exec(file.text)?.[1] : undefined;
+  // Where each function has a file of its name, an entry exports it under that name.
+  const [, single = null] = /^(?:export default|module\.exports =) ([\w$]+);?$/m.exec(file.text) ?? [];
+  const isSingle = posix.basename(file.path).startsWith(`${single}.`);
   return file.paths.flatMap((path) => {
     const { name, owner: holder = null, value } = definedBy(path, isType) ?? {};
-    const owner = holder === whole && !MEMBERS.test(path.node.type) ? 'exports' : holder;
-    return name && value ? { name, owner, value, description: descriptionOf(file, path), file, isType } : [];
+    const isExport = (holder === whole && !MEMBERS.test(path.node.type)) || (isSingle && !holder && name === single);
+    const owner = isExport ? 'exports' : holder;
+    if (!name || !value) return [];
+    const comment = commentOn(file, path);
+    return { name, owner, value, comment, description: descriptionIn(comment), file, isType };
   });
 }
 
@@ -35,8 +44,11 @@ function definedBy(path: Path, isType: boolean): { name: string | null; owner: s
   if (node.type === 'AssignmentExpression' && node.left.type === 'MemberExpression') {
     const { object, property, computed } = node.left;
     const isPlaceholder = lastValueOf(node).type === 'UnaryExpression';
-    if (isPlaceholder || object.type === 'ThisExpression') return null;
-    return { name: keyName(property, computed), owner: ownerNamed(object), value: childOf(path, node.right) };
+    // A compiler writes the methods that a class has as fields into its constructor.
+    const body = object.type === 'ThisExpression' ? closest(path, (one) => one.node.type === 'ClassBody') : undefined;
+    if (isPlaceholder || body === null || (body && !isFunction(node.right))) return null;
+    const owner = body ? holderNamed(body) : ownerNamed(object);
+    return { name: keyName(property, computed), owner, value: childOf(path, node.right) };
   }
   if (node.type === 'CallExpression' && calleeName(node.callee) === 'defineProperty') {
     const [object, key, descriptor] = node.arguments;
@@ -76,6 +88,12 @@ function lastValueOf(node: Node): Node {
   return node.type === 'AssignmentExpression' ? lastValueOf(node.right) : node;
 }
 
+/** It belongs to the objects of a class, and not to the class itself. */
+export function needsInstance({ file, value: { node, parent } }: Definition): boolean {
+  if (parent?.node.type === 'ClassBody') return !('static' in node && node.static);
+  return parent?.node.type === 'AssignmentExpression' && /\.prototype\.|^this\./.test(textOf(file, parent.node.left));
+}
+
 /** `Box` for both `Box` and `Box.prototype`. */
 export function ownerNamed(node: Node): string | null {
   return node.type === 'MemberExpression' && calleeName(node) === 'prototype'
@@ -97,7 +115,7 @@ function holderNamed(body: Path): string {
   return named[0] ?? named[1] ?? `@${startOf(body.node)}`;
 }
 
-function descriptionOf({ text }: SourceFile, path: Path): string {
+function commentOn({ text }: SourceFile, path: Path): string {
   const isPart = ({ node }: Path): boolean =>
     /^(?:ExpressionStatement|VariableDeclaration|Export\w+Declaration)$/.test(node.type);
   let statement = path;
@@ -105,8 +123,11 @@ function descriptionOf({ text }: SourceFile, path: Path): string {
   const start = startOf(statement.node);
   const end = text.slice(Math.max(0, start - 200), start).search(/\*\/\s*$/);
   if (end < 0) return '';
-  const comment = text.slice(text.lastIndexOf('/*', start), Math.max(0, start - 200) + end);
-  const [opening = '', ...tags] = comment.replace(/^\/\*+|^[ \t]*\*/gm, '').split(/(?:^|\s)@(?=\w)/);
+  return text.slice(text.lastIndexOf('/*', start), Math.max(0, start - 200) + end).replace(/^\/\*+|^[ \t]*\*/gm, '');
+}
+
+function descriptionIn(comment: string): string {
+  const [opening = '', ...tags] = comment.split(/(?:^|\s)@(?=\w)/);
   const words =
     opening.trim() || (tags.find((tag) => /^(?:summary|description)\b/.test(tag))?.replace(/^\w+/, '') ?? '');
   return words.replace(/\s+/g, ' ').trim();

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import { sortedBy, uniqueBy } from '../../../host/collections.ts';
+import { wordsIn } from './likeness.ts';
+import { renamedFileOf } from './moved-files.ts';
 import type { Entry, PackageSurface } from './package-surface.ts';
 import type { Successor } from './successors.ts';
 
@@ -45,7 +47,12 @@ export function destinationsOf(
     ...moved.filter(
       (one) => isValue(one) && (isWhole || versions.after.isEncapsulated || segmentsOf(one.subpath).length <= 1),
     ),
-    ...named,
+    ...named.filter(
+      (one) =>
+        members.length === 0 ||
+        !members.every((each) => versions.after.entry(one.subpath)?.names.has(each)) ||
+        otherForm.length === 0,
+    ),
     ...moved,
     ...successors.flatMap(({ name, evidence, doubt }) => {
       const renamed = { subpath: place.subpath, name };
@@ -87,6 +94,7 @@ function underMovedSubpath({ subpath, name, isGone }: Place, versions: Versions,
     ...namesakesOf(subpath, versions).filter((home) => name === '*' || name === 'default' || hasAll(home)),
     ...outerSubpaths(subpath).filter((home) => !needed.includes('default') && hasAll(home)),
   ];
+  if (homes.length === 0) homes.push(...renamedFileOf(subpath, versions));
   const gone = specifierOf(versions, subpath);
   return homes.map((home) => ({
     subpath: home,
@@ -146,12 +154,15 @@ function inOtherForm({ subpath, name }: Place, { after }: Versions, members: str
   const isHeld = (member: string): boolean =>
     names.has(member) ||
     after.code.named(member).some(({ owner }) => after.entry(subpath)?.defaultNames.includes(owner ?? ''));
+  // The module alone mends nothing then, but it lets the check see each member, which a further edit can rename.
+  const isRenamed = (member: string): boolean =>
+    [...names.keys()].some((one) => wordsIn(one).join().includes(wordsIn(member).join()));
   const areNamed = members.map((member) => names.has(member));
   if (
     members.length > 0 &&
     (name === '*'
       ? (areNamed.some(Boolean) && !members.every(isHeld)) || areNamed.every(Boolean)
-      : !areNamed.some(Boolean))
+      : !areNamed.some(Boolean) && !members.every(isRenamed))
   )
     return [];
   return name === '*'

@@ -7,7 +7,10 @@ import type { PackageCode } from './package-code.ts';
 import type { Successor } from './successors.ts';
 
 const HOLDS_OPTIONS = /(?:opt(?:ion)?s|config|cfg|settings|props|params|args)$/i;
+const OR = String.raw`(?:\?\?|\|\|)`;
+const COMMON_WORDS = /^(?:const|false|return|typeof|undefined|function|string|object|boolean|Array|isArray|length)$/;
 const MOST_READERS = 12;
+const TOKENS_AROUND = 4;
 
 /** What a package's code says takes the place of an option or a prop. */
 export function keysAfter(name: string, versions: Versions): Successor[] {
@@ -16,10 +19,14 @@ export function keysAfter(name: string, versions: Versions): Successor[] {
     const [next, rival] = sortedUnique(names.filter((one) => one !== name));
     return next === undefined || rival !== undefined ? [] : [{ name: next, evidence: evidence(next) }];
   };
-  return [
-    ...only(standIns(name, versions), (next) => `the old version reads ${name} as another name for ${next}`),
-    ...only(readInItsPlace(name, versions), (next) => `the same code now reads ${next} where it read ${name}`),
-  ];
+  const read = readInItsPlace(name, versions);
+  const found = only(
+    read.length > 0 ? read : readInSamePlaces(name, versions),
+    (next) => `the same code now reads ${next} where it read ${name}`,
+  );
+  return found.length > 0
+    ? found
+    : only(standIns(name, versions), (next) => `the old version reads ${name} as another name for ${next}`);
 }
 
 /** As in `options.next ?? options.old`, `{ old, next = old }` and `options.next = options.old`. */
@@ -36,9 +43,11 @@ function standIns(name: string, { before, after }: Versions): string[] {
     patterns
       .flatMap((pattern) => matchesIn(code, name, pattern))
       .flatMap(({ groups }) => (HOLDS_OPTIONS.test(groups?.owner ?? 'options') ? (groups?.next ?? []) : []));
-  // A fallback that the new version has too is no old name on its way out.
+  // A fallback that the new version has too, for this key or for another, is no old name on its way out.
   const [was, now] = [foundIn(before), foundIn(after)];
-  return was.filter((next) => !now.includes(next));
+  const isPaired = (next: string): boolean =>
+    matchesIn(after.code, next, String.raw`\.\w+ ${OR} [\w$.]+\.${next}\b|\.${next} ${OR} [\w$.]+\.\w`).length > 0;
+  return was.filter((next) => !now.includes(next) && !isPaired(next));
 }
 
 function readInItsPlace(name: string, { before, after }: Versions): string[] {
@@ -55,6 +64,41 @@ function readInItsPlace(name: string, { before, after }: Versions): string[] {
       return isRenamed && next.startsWith('.') && !was.includes(next) ? next.slice(1) : [];
     });
   });
+}
+
+/** A word that is new, and that stands between the same tokens as the old key did, in several places. */
+function readInSamePlaces(name: string, { before, after }: Versions): string[] {
+  if (matchesIn(after.code, name, String.raw`\.${name}\b`).length > 0) return [];
+  const tokensOf = (text: string): string[] => text.match(/[\w$]+|[^\s;]/g) ?? [];
+  // A rename reaches the longer names that hold the word, too.
+  const asPattern = (tokens: string[]): string =>
+    tokens
+      .map((token) => (token.toLowerCase().includes(name.toLowerCase()) ? '[\\w$]+' : token.replace(/\W/g, '\\$&')))
+      .join('[\\s;]*');
+  const places = matchesIn(before.code, name, String.raw`\.${name}\b`).flatMap(({ index, input }) => {
+    const left = tokensOf(input.slice(0, index)).slice(1).slice(-TOKENS_AROUND);
+    const right = tokensOf(input.slice(index + name.length + 1)).slice(0, TOKENS_AROUND);
+    const isTelling = left.length === TOKENS_AROUND && [...left, ...right].some(isOwnWord);
+    return isTelling ? String.raw`${asPattern(left)}\??\.(\w+)[\s;]*${asPattern(right)}` : [];
+  });
+  const votes = [...new Set(places)].slice(0, MOST_READERS).flatMap((place) => {
+    const pattern = new RegExp(place.replace(/^\[/, '(?<![\\w$])['), 'g');
+    const [was = [], now = []] = [before, after].map(({ code }) =>
+      sortedUnique(
+        [...code.texts].flatMap(([path, text]) =>
+          path.endsWith('js') ? [...text.matchAll(pattern)].map(([, key = '']) => key) : [],
+        ),
+      ),
+    );
+    // A place that several keys share says nothing of any.
+    return was.length === 1 && now.length === 1 ? now : [];
+  });
+  const fresh = votes.filter((next) => matchesIn(before.code, next, String.raw`\b${next}\b`).length === 0);
+  return fresh.length < 2 ? [] : fresh;
+}
+
+function isOwnWord(token: string): boolean {
+  return /^[\w$]{5,}$/.test(token) && !HOLDS_OPTIONS.test(token) && !COMMON_WORDS.test(token);
 }
 
 /** Whether the code multiplies, divides or negates one key's value otherwise than the other's. */

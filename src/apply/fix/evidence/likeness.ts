@@ -9,6 +9,7 @@ export type Kinship = 'same' | 'altered' | 'like' | 'unlike' | 'unknown';
 
 /** In a shorter function, any difference is one of meaning. */
 const LEAST_NODES_TO_EVOLVE = 16;
+const LEAST_NODES_TO_REWRITE = 100;
 const MOST_NODES_TO_SCALE = 150;
 const UNITS = {
   milliseconds: /^(?:ms|millis\w*)$/,
@@ -88,6 +89,15 @@ function compared(left: string[], right: string[]): Kinship {
   if (left.length === right.length && new Set(changed).size <= Math.min(2, left.length / 3)) return 'altered';
   const isLong = Math.min(left.length, right.length) >= LEAST_NODES_TO_EVOLVE;
   return isLong && likeness(left.filter(isWord), right.filter(isWord)) >= 0.3 ? 'like' : 'unlike';
+}
+
+/** A long function with a word of the old name, and with most words of the old code in another arrangement. */
+export function isRewriteOf(old: Definition[], now: Definition): boolean {
+  const print = fingerprintOf(now);
+  const isKept = (one: Definition): boolean =>
+    wordsIn(one.name).some((word) => wordsIn(now.name).includes(word)) &&
+    likeness(fingerprintOf(one).filter(isWord), print.filter(isWord)) >= 0.6;
+  return print.length >= LEAST_NODES_TO_REWRITE && kinshipOf(old, [now]) === 'like' && old.some(isKept);
 }
 
 /** It is so short that any other code means something else. */

@@ -12,10 +12,10 @@ import { likeness } from './likeness.ts';
 /** A package's files, by their paths in it. */
 export type PackageFiles = FileTree & { paths: string[] };
 
+/** One search also parses no more than this, of types and of code each. */
 const LARGEST_FILE = 1_500_000;
 const LARGEST_PACKAGE = 40_000_000;
-/** What one search parses at most, of types and of code each. */
-const MOST = { files: 10, bytes: LARGEST_FILE };
+const MOST_FILES = 10;
 const IGNORED =
   /(?:^|\/)(?:node_modules|tests?|__tests__|umd|bundles|locales?)\/|\.(?:min|production|profiling|test|spec)\./;
 const BUILDS: Rules[] = [
@@ -42,12 +42,21 @@ export class PackageCode {
   readonly #packages: PackageFiles[];
   readonly #definitions = new Map<string, Definition[]>();
   readonly #named = new Map<string, Definition[]>();
+  readonly #largestFile: number;
+  readonly #readers = new Map<string, () => string | undefined>();
+  readonly #read = new Map<string, string | undefined>();
   #texts: Map<string, string> | undefined;
-  #loaded: Set<string> | undefined;
+  #loaded: [string, string][] | undefined;
 
-  constructor(name: string, packages: PackageFiles[]) {
+  constructor(name: string, packages: PackageFiles[], largestFile: number = LARGEST_FILE) {
     this.#name = name;
     this.#packages = packages;
+    this.#largestFile = largestFile;
+    for (const [index, files] of packages.entries()) {
+      const paths = files.paths.filter((path) => /\.(?:[cm]?js|json|d\.[cm]?ts)$/.test(path) && !IGNORED.test(path));
+      for (const path of sortedBy(paths, (one) => one.split('/').length, String))
+        this.#readers.set(keyOf(index, path), () => files.read(path) ?? undefined);
+    }
   }
 
   /** By path, the shallowest first. The files of a part lie in a folder with its number. */
@@ -55,19 +64,23 @@ export class PackageCode {
     if (this.#texts) return this.#texts;
     const texts = new Map<string, string>();
     let room = LARGEST_PACKAGE;
-    for (const [index, files] of this.#packages.entries()) {
-      const paths = files.paths.filter((path) => /\.(?:[cm]?js|json|d\.[cm]?ts)$/.test(path) && !IGNORED.test(path));
-      for (const path of sortedBy(paths, (one) => one.split('/').length, String)) {
-        const text = room > 0 ? (files.read(path) ?? '') : '';
-        room -= text.length;
-        if (text && text.length <= LARGEST_FILE) texts.set(keyOf(index, path), text);
-      }
+    for (const path of this.#readers.keys()) {
+      const text = room > 0 ? this.textAt(path) : undefined;
+      room -= text?.length ?? 0;
+      if (text) texts.set(path, text);
     }
     return (this.#texts = texts);
   }
 
+  textAt(path: string): string | undefined {
+    return remembered(this.#read, path, () => {
+      const text = this.#readers.get(path)?.();
+      return text && text.length <= this.#largestFile ? text : undefined;
+    });
+  }
+
   /** One build of the code and one of the types: what the entries lead to. Packages ship the same in several forms. */
-  get #oneBuild(): Set<string> {
+  get #oneBuild(): [string, string][] {
     if (this.#loaded) return this.#loaded;
     const entries = this.#packages.flatMap((files, index) => {
       const subpaths = Object.keys(objectOf(manifestIn(files, '.')?.exports)).filter((key) => /^\.\/[^*]*$/.test(key));
@@ -83,16 +96,17 @@ export class PackageCode {
       const endings = isDeclarationFile(path)
         ? [path.slice(path.lastIndexOf('.d.')), '.d.ts', '/index.d.ts']
         : ['', '.js', '/index.js'];
-      for (const [, specifier = ''] of this.texts.get(path)?.matchAll(LINK) ?? []) {
+      for (const [, specifier = ''] of this.textAt(path)?.matchAll(LINK) ?? []) {
         const start = posix.join(
           posix.dirname(path),
           isDeclarationFile(path) ? specifier.replace(/(?:\.d)?\.[cm]?[jt]s$/, '') : specifier,
         );
-        const next = endings.map((ending) => posix.normalize(start + ending)).find((one) => this.texts.has(one));
+        const next = endings.map((ending) => posix.normalize(start + ending)).find((one) => this.#readers.has(one));
         if (next) loaded.add(next);
       }
     }
-    return (this.#loaded = loaded);
+    const paths = [...this.#readers.keys()].filter((path) => loaded.has(path));
+    return (this.#loaded = paths.map((path) => [path, this.textAt(path) ?? '']));
   }
 
   named(name: string): Definition[] {
@@ -119,29 +133,23 @@ export class PackageCode {
 
   /** Every definition in the files that have this text. */
   inFilesWith(words: string, pattern: RegExp = /^/, onlyTypes?: boolean): Definition[] {
-    const found = [...this.texts].filter(
-      ([path, text]) =>
-        (onlyTypes ?? isDeclarationFile(path)) === isDeclarationFile(path) &&
-        !path.endsWith('.json') &&
-        text.includes(words) &&
-        pattern.test(text),
-    );
     const rank = ([path]: [string, string]): number => Number(!posix.basename(path).startsWith(`${words}.`));
-    return [true, false].flatMap((isType) => {
-      let room = MOST.bytes;
-      const some = found.filter(([path]) => isDeclarationFile(path) === isType);
-      const loaded = some.filter(([path]) => this.#oneBuild.has(path));
-      return sortedBy(loaded.length > 0 ? loaded : some, rank)
-        .slice(0, 4 * MOST.files)
+    return (onlyTypes === undefined ? [true, false] : [onlyTypes]).flatMap((isType) => {
+      let room = this.#largestFile;
+      const hasIt = ([path, text]: [string, string]): boolean =>
+        text.includes(words) && isDeclarationFile(path) === isType && !path.endsWith('.json') && pattern.test(text);
+      const loaded = this.#oneBuild.filter(hasIt);
+      return sortedBy(loaded.length > 0 ? loaded : [...this.texts].filter(hasIt), rank)
+        .slice(0, 4 * MOST_FILES)
         .filter(([path], _, all) => !isCopy(path, all))
-        .slice(0, MOST.files)
+        .slice(0, MOST_FILES)
         .filter(([, text]) => (room -= text.length) >= 0)
         .flatMap(([path]) => this.inFile(path));
     });
   }
 
   inFile(path: string): Definition[] {
-    return remembered(this.#definitions, path, () => definitionsIn(parseSource(path, this.texts.get(path) ?? '')));
+    return remembered(this.#definitions, path, () => definitionsIn(parseSource(path, this.textAt(path) ?? '')));
   }
 
   /** What the same class, object or module has, in the same file. */

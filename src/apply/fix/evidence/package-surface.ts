@@ -16,7 +16,7 @@ export interface Entry extends Pick<ModuleExports, 'defaultNames'> {
   files: string[];
   defaultFiles: string[];
   isEsModule: boolean;
-  /** It passes on all names of another package, so `names` lacks some. */
+  /** It passes on all names of another package, so `names` may lack some. */
   hasForeignNames: boolean;
 }
 
@@ -33,20 +33,22 @@ export class PackageSurface {
   /** @internal */
   readonly code: PackageCode;
   readonly #files: PackageFiles;
+  readonly #parts: PackageFiles[];
   readonly #manifest: JsonObject;
   readonly #modules = new Map<string, ModuleExports>();
   readonly #entries = new Map<string, Entry | null>();
   #subpaths: string[] | undefined;
 
   /** `parts` are its types, and the packages that it is published with. @internal */
-  constructor(files: PackageFiles, parts: PackageFiles[] = []) {
+  constructor(files: PackageFiles, parts: PackageFiles[] = [], largestFile?: number) {
     this.#files = files;
+    this.#parts = parts;
     this.#manifest = manifestIn(files, '.') ?? {};
     // A package's own types come before those that others wrote for it.
     const hasTypes = this.filesAt('.').some((file) => isDeclarationFile(file));
     const isHeeded = (part: PackageFiles): boolean =>
       !hasTypes || !stringOf(manifestIn(part, '.')?.name)?.startsWith('@types/');
-    this.code = new PackageCode(stringOf(this.#manifest.name) ?? '', [files, ...parts.filter(isHeeded)]);
+    this.code = new PackageCode(stringOf(this.#manifest.name) ?? '', [files, ...parts.filter(isHeeded)], largestFile);
   }
 
   /** Whether an exports map says what is public. Without one, every file can be imported. */
@@ -56,6 +58,11 @@ export class PackageSurface {
 
   get version(): string {
     return stringOf(this.#manifest.version) ?? '';
+  }
+
+  get readme(): string {
+    const path = this.#files.paths.find((one) => /^readme\.(?:md|markdown)$/i.test(one));
+    return (path && this.#files.read(path)) || '';
   }
 
   /** The file that each of its commands runs. */
@@ -117,10 +124,14 @@ export class PackageSurface {
         [...own].filter(([name]) => name !== 'default' || resolved.includes(file)),
       );
       const defaults = this.#reach(resolved, 'defaultFrom');
+      const foreign = reached.flatMap(([, { namesFrom }]) => namesFrom.filter((path) => !path.startsWith('.')));
+      names.push(
+        ...sortedUnique(foreign).flatMap((name) => this.#namesOfPart(name).map((one): [string, null] => [one, null])),
+      );
       return {
         files: reached.map(([file]) => file),
         defaultFiles: defaults.map(([file]) => file),
-        hasForeignNames: reached.some(([, { namesFrom }]) => namesFrom.some((path) => !path.startsWith('.'))),
+        hasForeignNames: foreign.length > 0,
         isEsModule: this.#manifest.type === 'module' || resolved.some((file) => file.endsWith('.mjs')),
         names: new Map(
           [...groupBy(names, ([name]) => name)].map(([name, all]) => [name, all.flatMap(([, text]) => text ?? [])]),
@@ -128,6 +139,26 @@ export class PackageSurface {
         defaultNames: defaults.flatMap(([, module]) => module.defaultNames),
       };
     });
+  }
+
+  #namesOfPart(name: string): string[] {
+    const part = this.#parts.find((files) => manifestIn(files, '.')?.name === name);
+    const surface =
+      part &&
+      new PackageSurface(
+        part,
+        this.#parts.filter((other) => other !== part),
+      );
+    return [...(surface?.entry('.')?.names.keys() ?? [])].filter((one) => one !== 'default');
+  }
+
+  /** A package may import its own entries by its name. */
+  #filesBehind(specifier: string, from: string): string[] {
+    const name = stringOf(this.#manifest.name) ?? '';
+    if (specifier.startsWith(`${name}/`)) return this.#resolve(`.${specifier.slice(name.length)}`);
+    return specifier.startsWith('.')
+      ? filesAt(this.#files, posix.join(posix.dirname(from), specifier), CODE_AND_TYPES)
+      : [];
   }
 
   #reach(start: string[], link: 'namesFrom' | 'defaultFrom'): [string, ModuleExports][] {
@@ -141,8 +172,8 @@ export class PackageSurface {
       reached.push([file, module]);
       // The builds of one entry have the same names, and a large package has hundreds of files in each.
       if (link === 'namesFrom' && start.includes(file) && !oneOfEach(start).includes(file)) continue;
-      for (const specifier of module[link].filter((path) => path.startsWith('.'))) {
-        const found = filesAt(this.#files, posix.join(posix.dirname(file), specifier), CODE_AND_TYPES);
+      for (const specifier of module[link]) {
+        const found = this.#filesBehind(specifier, file);
         const next = found.find((one) => isDeclarationFile(one) === isDeclarationFile(file)) ?? found[0];
         if (next) files.add(next);
       }

@@ -32,10 +32,8 @@ export async function splitOffFrom(spot: Spot): Promise<SplitOff | null> {
   const subpath = isModule ? `.${change.name.slice(versions.name.length)}` : '.';
   const wholeOf = (surface: PackageSurface, home: string): Definition[] =>
     ['*', ...(surface.entry(home)?.names.keys() ?? [])].flatMap((one) => exportedBy(surface, home, one));
-  const old = isModule ? wholeOf(before, subpath) : before.code.on(ownersOf(spot), name);
-  const passedOn = isModule
-    ? undefined
-    : old.map(sourceOf).find((one) => one && before.rangeOf(packageNameOf(one.specifier) ?? ''));
+  const old = isModule ? [] : before.code.on(ownersOf(spot), name);
+  const passedOn = old.map(sourceOf).find((one) => one && before.rangeOf(packageNameOf(one.specifier) ?? ''));
   const statements = [...statementsOn(finding, change, clues), ...(isModule ? [] : statementsIn(name, old, versions))];
   const named = packagesNamed(isModule ? change.name : name, statements).filter(
     ({ specifier }) => packageNameOf(specifier) !== versions.name,
@@ -60,7 +58,9 @@ export async function splitOffFrom(spot: Spot): Promise<SplitOff | null> {
       specifier,
       name: isModule || names.has(name) ? name : names.has('default') ? 'default' : '*',
     };
-    const kinship = kinshipOf(old, isModule ? wholeOf(other.surface, home) : exportedBy(other.surface, home, to.name));
+    const kinship = isModule
+      ? kinshipOf(wholeOf(before, subpath), wholeOf(other.surface, home))
+      : kinshipOf(old, exportedBy(other.surface, home, to.name));
     const isThere = passedOn
       ? passedOn.name === '*' || names.has(passedOn.name)
       : kinship === 'same' || kinship === 'like' || (other.isDeclared && names.has(name) && kinship === 'unknown');

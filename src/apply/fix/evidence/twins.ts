@@ -3,7 +3,8 @@ import { isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { nodesIn, textOf } from '../syntax/source-file.ts';
 import { type Definition, implementationOf, ownerNamed } from './definitions.ts';
 import type { Versions } from './destinations.ts';
-import { fingerprintOf, isShort, kinshipOf, likeness, wordsIn } from './likeness.ts';
+import { fingerprintOf, isRewriteOf, isShort, kinshipOf, likeness, wordsIn } from './likeness.ts';
+import { exportsOfSameFile } from './moved-files.ts';
 import { signaturesOf } from './signatures.ts';
 import type { Successor } from './successors.ts';
 
@@ -46,7 +47,7 @@ export function twinsOf(
     (...kinships: string[]) =>
     (one: Definition): boolean =>
       kinships.includes(kinshipOf(old, allOf(one)));
-  const coded = old.flatMap((one) => withItsWords(one, versions));
+  const coded = [...old.flatMap((one) => withItsWords(one, versions)), ...withOneWordLess(name, versions)];
   const isPublic = (one: Definition): boolean =>
     isNew(one) ||
     (isExport && one.owner === 'exports' && one.name !== name && after.entry('.')?.names.has(one.name) === true);
@@ -72,6 +73,10 @@ export function twinsOf(
       (twin) => `${twin} has the code that ${name} had`,
     ),
     ...only(
+      exportsOfSameFile(old, versions).filter((one) => isNew(one) && after.entry('.')?.names.has(one.name)),
+      (twin) => `${twin} is new, and comes from the file that ${name} came from`,
+    ),
+    ...only(
       described.filter(({ isExact }) => isExact).filter(isIn('same', 'like', 'unknown')),
       (twin) => `${twin} is new, and is documented in the very words that ${name} was`,
     ),
@@ -80,11 +85,15 @@ export function twinsOf(
       (twin) => `${twin} is new, is named after ${name}, and is written or documented as that was`,
     ),
     ...only(
+      coded.filter((one) => isNew(one) && isRewriteOf(old, one) && takeTheSame(old, [one], versions)),
+      (twin) => `${twin} is new, and has the parameters and most of the code that ${name} had`,
+    ),
+    ...only(
       isOnlyNamed ? shapedAlike(old, versions, isNew) : [],
       (twin) => `the new type ${twin} has most members of ${name}, and a type changes nothing that runs`,
     ),
     ...only(
-      isOnlyNamed ? typesWithOneMoreWord(name, versions).filter(isNew) : [],
+      isOnlyNamed ? closestTo(old, typesWithOneMoreWord(name, versions).filter(isNew)) : [],
       (twin) => `the new type ${twin} is named after ${name}, and a type changes nothing that runs`,
     ),
     ...only(described, (twin) => `${twin} is new, and is documented much as ${name} was`, differ),
@@ -97,11 +106,6 @@ export function twinsOf(
       coded.filter((one) => isNew(one) && kinshipOf(old, [one]) === 'altered'),
       (twin) => `${twin} has nearly the code that ${name} had`,
       'A word or a constant in it differs.',
-    ),
-    ...only(
-      old.flatMap((one) => typedAlike(one, versions)).filter(isNew),
-      (twin) => `${twin} is the only new member with the type that ${name} had`,
-      'An equal type does not show an equal meaning.',
     ),
   ];
 }
@@ -140,6 +144,22 @@ function typesWithOneMoreWord(name: string, { after }: Versions): Definition[] {
     words.length === own.length + 1 && own.every((word) => words.includes(word));
   const names = [...(after.entry('.')?.names.keys() ?? [])].filter((one) => /^[A-Z]/.test(one) && isKin(wordsIn(one)));
   return names.flatMap((one) => after.code.named(one));
+}
+
+/** Those whose declaration and description share most words with the old one's. */
+function closestTo(old: Definition[], all: Definition[]): Definition[] {
+  const wordsOf = (one: Definition): string[] => wordsIn(`${one.description} ${textOf(one.file, one.value.node)}`);
+  const scores = all.map((one) => likeness(old.flatMap(wordsOf), wordsOf(one)));
+  return all.filter((_, index) => scores[index] === Math.max(...scores));
+}
+
+/** As `forward` for `goForward`. */
+function withOneWordLess(name: string, { after }: Versions): Definition[] {
+  const words = name.split(/(?=[A-Z][a-z])/);
+  const shorter = words.map((_, index) => words.toSpliced(index, 1).join(''));
+  return shorter.flatMap((one) =>
+    after.code.named(/^[a-z]/.test(name) ? one.replace(/^./, (first) => first.toLowerCase()) : one),
+  );
 }
 
 /** The new code in the files that have the longest word of the old one that is still in use. */
@@ -219,13 +239,4 @@ function shapedAlike(old: Definition[], { after }: Versions, isNew: (one: Defini
     .map((one) => ({ one, score: likeness(own, membersOf(one)) }));
   const best = Math.max(0.35, ...scored.map(({ score }) => score));
   return scored.filter(({ score }) => score === best).map(({ one }) => one);
-}
-
-function typedAlike(old: Definition, { after }: Versions): Definition[] {
-  const typeOf = ({ file, value: { node } }: Definition): string | null =>
-    node.type === 'TSPropertySignature' && node.typeAnnotation ? textOf(file, node.typeAnnotation) : null;
-  const [home] = typeOf(old) ? after.code.typesNamed(old.owner ?? '', '') : [];
-  return home
-    ? after.code.inFile(home.file.path).filter((one) => one.owner === old.owner && typeOf(one) === typeOf(old))
-    : [];
 }

@@ -144,16 +144,20 @@ function arranged(file: SourceFile, given: Node[], was: Parameter[], now: Parame
 /** An argument that must now be given gets the value that it had when it was left out, or the only one of its type. */
 export function withMissingArguments(
   file: SourceFile,
-  { node }: Call,
+  call: Call,
   { was, now, specifier, exports }: Signatures,
 ): Adjustment[] {
+  const { node } = call;
   const count = node.arguments.length;
   const lackingIn = ({ parameters }: Signature): Parameter[] =>
     parameters.slice(count).filter(({ isOptional }) => !isOptional);
   const [signature] = sortedBy(declared(now), (one) => lackingIn(one).length);
   if (!signature || lackingIn(signature).length === 0 || node.arguments.some(({ type }) => type === 'SpreadElement'))
     return [];
-  if (areRearranged(was, now, count)) return [];
+  const suits = (given: Node, index: number): boolean =>
+    [kindOf(file, childOf(call, given)), 'unknown'].includes(signature.parameters[index]?.kind ?? '') ||
+    kindOf(file, childOf(call, given)) === 'unknown';
+  if (areRearranged(was, now, count) || !node.arguments.every(suits)) return [];
   const values = lackingIn(signature).map(({ name, type }, offset) => {
     const olds = was.flatMap(({ parameters }) => parameters[count + offset] ?? []);
     const fallback = olds.find((one) => one.fallback !== null && (one.name === name || one.name.length < 2))?.fallback;

@@ -261,6 +261,8 @@ function withBoundThis(file: SourceFile, call: Call, { was, now }: Signatures): 
 }
 
 function misfitOf({ node }: Call, { was, now }: Signatures): Adjustment[] {
+  const isNoClass = now.some(({ isType }) => isType) && !declared(now).some(({ isClass }) => isClass);
+  if (node.type === 'NewExpression' && isNoClass) return [{ evidence: [], doubt: 'It is no class.' }];
   const count = node.arguments.length;
   const takes = ({ parameters, isOpen }: Signature): boolean =>
     parameters.slice(count).every(({ isOptional }) => isOptional) &&

@@ -6,6 +6,7 @@ import type { Versions } from '../evidence/destinations.ts';
 import { type Example, examplesIn } from '../evidence/examples.ts';
 import { statementsIn } from '../evidence/own-words.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
+import { canImport } from '../syntax/imports.ts';
 import { loadsIn } from '../syntax/loads.ts';
 import { isFree } from '../syntax/rename-taken.ts';
 import { type Part, isTight, rewriting, takesAnyExpression } from '../syntax/rewriting.ts';
@@ -252,11 +253,7 @@ function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | n
   const isLoose = !isTight(to.node) && !takesAnyExpression(path);
   const splices = rewriting(file, path.node, sortedBy(bound.values(), startOf), isLoose ? ['(', ...parts, ')'] : parts);
   const waits = nodesIn(after, to.node).some(({ node }) => node.type === 'AwaitExpression') && !canAwait(file, path);
-  const isShadowed = imports.some(
-    ({ name, specifier }) =>
-      !isFree(file.text, name) &&
-      !loadsIn(file).some((load) => load.specifier === specifier && load.taken.some((one) => one.name === name)),
-  );
+  const isShadowed = imports.some(({ name, specifier }) => !canImport(file, specifier, name));
   if (!splices?.length || waits || isShadowed) return null;
   const isResultLost =
     from.parent?.node.type === 'ExpressionStatement' &&

@@ -1,7 +1,8 @@
 import type { Node, Statement } from '@babel/types';
 import { uniqueBy } from '../../../host/collections.ts';
+import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { type Path, calleeName, constantText, isFunction, keyName } from '../../../usage/syntax/tree.ts';
-import { type Definition, implementationOf, ownerNamed } from '../evidence/definitions.ts';
+import { type Definition, implementationOf, needsInstance, ownerNamed } from '../evidence/definitions.ts';
 import type { Versions } from '../evidence/destinations.ts';
 import { type Signature, areRearranged, declared, signaturesOf } from '../evidence/signatures.ts';
 import { isAside } from '../evidence/wrappers.ts';
@@ -22,9 +23,13 @@ const GLOBALS = /^(?:undefined|Infinity|NaN|Object|Array|JSON|Math|Number|String
 export function inlineWrappers(spot: Spot): Draft[] {
   const { file, sites, name, versions } = spot;
   if (!versions) return [];
-  const draftFor = (use: Use): Draft | undefined => {
-    const all = definitionsOf(spot, use, versions.before).flatMap((one) =>
-      one.isType ? [] : (inlined(spot, use, one, versions) ?? []),
+  const draftFor = (use: Use, widened?: number): Draft | undefined => {
+    const coded = definitionsOf(spot, use, versions.before).filter(({ isType }) => !isType);
+    // Another class may have a method of this name, and what that wraps says nothing here.
+    const isOfModule = use.receiver !== null && /^(?:\*|default)$/.test(use.origin?.taken.name ?? '');
+    if (new Set(coded.map(({ owner }) => owner)).size > 1 && coded.some(needsInstance)) return undefined;
+    const all = coded.flatMap((one) =>
+      isOfModule && needsInstance(one) ? [] : (inlined(spot, use, one, versions, widened) ?? []),
     );
     const [draft, rival] = uniqueBy(all, ({ splices }) => JSON.stringify(splices));
     return rival ? undefined : draft;
@@ -38,12 +43,14 @@ export function inlineWrappers(spot: Spot): Draft[] {
     evidence: drafts[0]?.evidence ?? [],
   };
   return [
-    ...membersAt(file, sites, name).flatMap((use) => draftFor(use) ?? []),
+    ...[undefined, ...(isTypeScriptFile(file.path) ? [0, 1, 2] : [])].flatMap((widened) =>
+      membersAt(file, sites, name).flatMap((use) => draftFor(use, widened) ?? []),
+    ),
     ...(drafts.length > 0 && drafts.length === imported.length ? [whole] : []),
   ];
 }
 
-function inlined(spot: Spot, use: Use, definition: Definition, versions: Versions): Draft | null {
+function inlined(spot: Spot, use: Use, definition: Definition, versions: Versions, widened?: number): Draft | null {
   const wrapper = implementationOf(definition);
   const { node } = wrapper;
   const key =
@@ -52,7 +59,9 @@ function inlined(spot: Spot, use: Use, definition: Definition, versions: Version
       : null;
   const isGetter = ('kind' in node && node.kind === 'get') || (key === 'get' && definition.name !== 'get');
   const call = isGetter ? null : callOf(use.path);
-  const isWritten = use.path.key === 'left' || use.path.node.type.startsWith('Optional');
+  const isWritten =
+    /^(?:Assignment|Update)Expression$/.test(use.path.key === 'right' ? '' : (use.path.parent?.node.type ?? '')) ||
+    use.path.node.type.startsWith('Optional');
   if (!isFunction(node) || ('generator' in node && node.generator) || isWritten) return null;
   const handedOn = isGetter || call ? null : parametersFor(spot.file, use, wrapper);
   const isCalled =
@@ -60,6 +69,7 @@ function inlined(spot: Spot, use: Use, definition: Definition, versions: Version
   if (!isGetter && !isCalled && !handedOn) return null;
   const whole = call ?? use.path;
   const writer = new Writer(spot.file, use, definition, wrapper, handedOn ?? call?.node.arguments ?? [], versions);
+  writer.widened = widened;
   try {
     const written = writer.body(whole.parent?.node.type);
     const pieces = [...(use.receiver ? [use.receiver] : []), ...(call?.node.arguments ?? [])];
@@ -89,6 +99,9 @@ function parametersFor(file: SourceFile, { path, receiver }: Use, wrapper: Path)
 /** Writes a wrapper's code as the project would, with the project's arguments and only the package's public names. */
 class Writer {
   readonly imports: Edit['imports'] = [];
+  /** The number of the look-up by a given key whose object is typed as having any key, since its own type may list some. */
+  widened: number | undefined;
+  #lookUps = 0;
   readonly #file: SourceFile;
   readonly #use: Use;
   readonly #definition: Definition;
@@ -129,8 +142,10 @@ class Writer {
       .filter((parts, index) => index === 0 || parts[0] !== 'undefined');
     if (!this.#usesPackage || (isAsync && !this.#givesPromise && around !== 'AwaitExpression')) refuse();
     // Fields can change their meaning. Code that works on them is written out only where it was the advised way.
-    const { file, value } = this.#definition;
-    const isDeprecated = /deprecat/i.test(file.text.slice(Math.max(0, startOf(value.node) - 200), endOf(value.node)));
+    const { file, value, owner, name } = this.#definition;
+    const isDeprecated =
+      /deprecat/i.test(file.text.slice(Math.max(0, startOf(value.node) - 200), endOf(value.node))) ||
+      this.#versions.before.code.on([owner ?? ''], name).some(({ comment }) => comment.includes('@deprecated'));
     const isAlias = result.type === 'MemberExpression' && result.object.type !== 'MemberExpression';
     if (!this.#callsPackage && !isDeprecated && !isAlias) refuse();
     const [only, more] = written;
@@ -316,7 +331,9 @@ class Writer {
     const access = /^[a-z_$][\w$]*$/i.test(name)
       ? `${isGuarded ? '?' : ''}.${name}`
       : `${isGuarded ? '?.' : ''}[${quotedIn(this.#file, name)}]`;
-    return base[0] === 'undefined' ? refuse() : [...this.tight(base), access];
+    if (base[0] === 'undefined') refuse();
+    const isWidened = computed && this.#lookUps++ === this.widened;
+    return isWidened ? ['(', ...base, ' as Record<string, unknown>)', access] : [...this.tight(base), access];
   }
 
   #name(node: Node & { type: 'Identifier' }, at: Path): Part[] {

@@ -1,17 +1,17 @@
 import { posix } from 'node:path';
 import { packageNameOf } from '../../../usage/module-references.ts';
-import { keyName } from '../../../usage/syntax/tree.ts';
 import { implementationOf } from '../evidence/definitions.ts';
 import { type Destination, type Versions, destinationsOf, specifierOf } from '../evidence/destinations.ts';
 import { kinshipOf } from '../evidence/likeness.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
 import { splitOffFrom } from '../evidence/split-offs.ts';
 import type { Imported } from '../repair.schema.ts';
+import { canImport } from '../syntax/imports.ts';
 import { type Taken, loadsIn } from '../syntax/loads.ts';
-import { type SourceFile, childOf, replacing, textOf } from '../syntax/source-file.ts';
+import { childOf, replacing, textOf } from '../syntax/source-file.ts';
 import { type Use, membersAt, useOf } from '../syntax/uses.ts';
 import { adjustedUses } from './calls.ts';
-import { doubtOnNamesake, suspectsIn } from './modules.ts';
+import { doubtOnNamesake, passedOnFrom, suspectsIn } from './modules.ts';
 import { successorsOf } from './names.ts';
 import { type Draft, type Spot, exportedBy, linesAt, ownersOf } from './spot.ts';
 
@@ -28,7 +28,10 @@ export async function importMembers(spot: Spot): Promise<Draft[]> {
       /^(?:\*|default)$/.test(origin?.taken.name ?? '') &&
       packageNameOf(origin?.load.specifier ?? '') === versions.name;
     const edit = { lines: linesAt(spot, word), splices: [replacing(path.node, name)] };
-    const apart = split && isOfWhole && !hasVariable(file, name) ? [{ ...split, ...edit, ...importing(split.to) }] : [];
+    const apart =
+      split && isOfWhole && canImport(file, split.to.specifier, name)
+        ? [{ ...split, ...edit, ...importing(split.to) }]
+        : [];
     return [...asExports(spot, use, versions), ...apart];
   });
   const moved = loadsIn(file)
@@ -54,12 +57,6 @@ export async function importMembers(spot: Spot): Promise<Draft[]> {
   return [...found, ...moved];
 }
 
-function hasVariable(file: SourceFile, name: string): boolean {
-  return file.paths.some(
-    ({ node, key }) => node.type === 'Identifier' && node.name === name && key !== 'property' && key !== 'key',
-  );
-}
-
 /** A member of the module, or of something that it exports, that is now an export itself. */
 function asExports(spot: Spot, use: Use, versions: Versions): Draft[] {
   const { file, name, change } = spot;
@@ -83,6 +80,7 @@ function asExports(spot: Spot, use: Use, versions: Versions): Draft[] {
     ...(isExport(name) && isSame && change.kind !== 'deprecated'
       ? [{ subpath, name, evidence: `${name} is now exported by name` }]
       : []),
+    ...(isDirect ? passedOnFrom({ subpath, name }, versions) : []),
     ...(isDirect
       ? destinationsOf({ subpath, name }, versions, []).map((home) => ({
           ...home,
@@ -96,12 +94,7 @@ function asExports(spot: Spot, use: Use, versions: Versions): Draft[] {
   return homes.flatMap((home) => {
     const specifier = specifierOf(versions, home.subpath);
     const space = isNamespace && receiver && home.subpath === subpath ? `${textOf(file, receiver)}.` : '';
-    const isImported = loadsIn(file).some(
-      (load) =>
-        load.specifier === specifier &&
-        load.taken.some((one) => one.local && one.name === home.name && keyName(one.local) === home.name),
-    );
-    if (!space && !isImported && hasVariable(file, home.name)) return [];
+    if (!space && !canImport(file, specifier, home.name)) return [];
     const [was, now] = [
       signaturesOf(old, before.code),
       signaturesOf(exportedBy(after, home.subpath, home.name), after.code),
@@ -146,7 +139,7 @@ export function importDefault(spot: Spot): Draft[] {
     const local = own
       ? textOf(file, own)
       : posix.basename(versions.name).replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
-    if (taken.length === 0 || (!own && hasVariable(file, local))) return [];
+    if (taken.length === 0 || (!own && !canImport(file, specifier, local))) return [];
     return {
       lines: linesAt(spot, statement.node, ...taken.flatMap(({ references }) => references.map(({ node }) => node))),
       splices: taken.flatMap(({ name, references }) =>

@@ -1,9 +1,19 @@
 import { posix } from 'node:path';
+import { sortedBy } from '../../../host/collections.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
 import { implementationOf } from '../evidence/definitions.ts';
-import { type Destination, type Versions, destinationsOf, samePathsOf, specifierOf } from '../evidence/destinations.ts';
+import {
+  type Destination,
+  type Place,
+  type Versions,
+  destinationsOf,
+  samePathsOf,
+  specifierOf,
+} from '../evidence/destinations.ts';
 import { kinshipOf } from '../evidence/likeness.ts';
+import { sourcesOf } from '../evidence/moved-files.ts';
+import { firstImported, importedInItsPlace } from '../evidence/readmes.ts';
 import { isCautious } from '../evidence/rename-wording.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
 import { type Successor, wordsOn } from '../evidence/successors.ts';
@@ -84,10 +94,11 @@ function placesFor(spot: Spot, load: Load, taken: Taken, versions: Versions | nu
         : one,
     );
   // The search for another name is slow, and is needless where the old one leads somewhere.
-  const near = destinationsWith([]);
+  const near = [...passedOnFrom(place, versions), ...destinationsWith([])];
   const isSettled = near.some(({ name, doubt }) => !doubt && (name !== '*' || members.length > 0));
   const all = isSettled ? near : destinationsWith(isWhole ? twinsOfWhole(subpath, members, versions) : successors());
-  return all.flatMap((destination) => {
+  return all.flatMap((found) => {
+    const destination = found.name === '*' && members.length === 0 ? asValue(found, subpath, versions) : found;
     if (isMember && destination.name === '*' && !versions.after.entry(destination.subpath)?.names.has(spot.name))
       return [];
     const adjusted = adjustedFor(spot, taken, subpath, destination, versions);
@@ -104,6 +115,12 @@ function placesFor(spot: Spot, load: Load, taken: Taken, versions: Versions | nu
   });
 }
 
+/** A module that was a function or a class, and is now an ES module, has that as its default. */
+function asValue(to: Destination, subpath: string, { before, after }: Versions): Destination {
+  const [old, now] = [before.entry(subpath), after.entry(to.subpath)];
+  return now?.isEsModule && now.names.has('default') && old?.names.size === 0 ? { ...to, name: 'default' } : to;
+}
+
 /** The named export that has the code or the words of what the module itself was. */
 function twinsOfWhole(subpath: string, members: string[], versions: Versions): Successor[] {
   const names = versions.after.entry(subpath)?.names;
@@ -111,7 +128,29 @@ function twinsOfWhole(subpath: string, members: string[], versions: Versions): S
   // The members of a function did not move with it, while those of an instance did.
   const isInstance = old.some((one) => implementationOf(one).node.type === 'NewExpression');
   if (!names || (members.length > 0 && !isInstance)) return [];
-  return twinsOf(old, WHOLE, versions, false).filter(({ name }) => names.has(name));
+  const specifier = specifierOf(versions, subpath);
+  const [was, now] = [versions.before, versions.after].map((side) => firstImported(specifier, side));
+  // A like name is enough for the export that the README now opens with.
+  const twins = twinsOf(old, WHOLE, versions, false).map((one) =>
+    was === 'default' && one.name === now && one.doubt
+      ? { name: one.name, evidence: `${one.evidence}, and the README now opens with it` }
+      : one,
+  );
+  const all = [...twins, ...importedInItsPlace(specifier, versions)].filter(({ name }) => names.has(name));
+  return sortedBy(all, ({ doubt }) => Number(doubt !== undefined));
+}
+
+/** The entries that now serve the file from which the old version only passed a name on. */
+export function passedOnFrom({ subpath, name, isGone }: Place, versions: Versions): Destination[] {
+  const { before, after } = versions;
+  if (name === '*' || name === 'default' || (!isGone && after.entry(subpath)?.names.has(name))) return [];
+  return sourcesOf(exportedBy(before, subpath, name), versions)
+    .filter((home) => after.isEncapsulated && after.entry(home)?.names.has(name))
+    .map((home) => ({
+      subpath: home,
+      name,
+      evidence: `the old version only passed ${name} on from what is now ${specifierOf(versions, home)}`,
+    }));
 }
 
 /** Another entry may have another thing of that name. The notes, its description or its code must tie it to the old one. */

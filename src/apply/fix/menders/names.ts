@@ -1,6 +1,7 @@
 import type { Node } from '@babel/types';
 import { remembered, sortedBy, uniqueBy } from '../../../host/collections.ts';
 import type { Site } from '../../../impact/findings.schema.ts';
+import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { isFunction, keyName, positionOf } from '../../../usage/syntax/tree.ts';
 import type { Clues } from '../clues.ts';
 import { type Definition, implementationOf } from '../evidence/definitions.ts';
@@ -8,12 +9,24 @@ import type { Versions } from '../evidence/destinations.ts';
 import { renamedInExamples } from '../evidence/examples.ts';
 import { areConvertedApart, keysAfter } from '../evidence/keys.ts';
 import { differInScale, differInUnits } from '../evidence/likeness.ts';
+import { nestingsOf } from '../evidence/nestings.ts';
 import { commandsAfter, replacementsOf, respellingsOf, statementsIn } from '../evidence/own-words.ts';
+import { calledInItsPlace } from '../evidence/readmes.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
 import { type Successor, adviceOn, isWarnedOf } from '../evidence/successors.ts';
 import { twinsOf } from '../evidence/twins.ts';
 import { passesOn, rivalryOf } from '../evidence/wrappers.ts';
-import { type SourceFile, type Splice, inserting, lineAt, replacing, startOf, touches } from '../syntax/source-file.ts';
+import { braced } from '../syntax/rename-taken.ts';
+import {
+  type SourceFile,
+  type Splice,
+  endOf,
+  inserting,
+  lineAt,
+  replacing,
+  startOf,
+  touches,
+} from '../syntax/source-file.ts';
 import { type Use, membersAt } from '../syntax/uses.ts';
 import { statementsOn } from '../work.ts';
 import { adjustedUses } from './calls.ts';
@@ -50,13 +63,17 @@ function search(spot: Spot, owners: string[], isOnlyNamed: boolean): Successor[]
       ? [...replacementsOf(name, prefix, versions), ...commandsAfter(name, versions), ...keysAfter(name, versions)]
       : []),
     ...(versions ? twinsOf(old, name, versions, isOnlyNamed) : []),
+    ...(versions && !isWord(spot) ? calledInItsPlace(name, versions) : []),
+    ...(versions ? nestingsOf(old, name, versions) : []),
     ...(versions && isWord(spot) ? respellingsOf(name, versions) : []),
   ].map((one) =>
     isWarnedOf(name, one.name, statements)
       ? { ...one, doubt: 'The maintainers attach a warning or a condition to it.' }
       : one,
   );
-  const real = doubtful.filter((one) => isWord(spot) || versions?.after.code.named(one.name).length !== 0);
+  const isPossible = (one: Successor): boolean =>
+    !versions || (versions.after.code.named(one.name).length > 0 && !differInKind(old, owners, one.name, versions));
+  const real = doubtful.filter((one) => isWord(spot) || isPossible(one));
   const tested = [...successors, ...shown].map((one) => ({
     ...one,
     doubt: one.doubt ?? (versions ? differenceOf(spot, old, owners, one, versions) : undefined),
@@ -83,17 +100,7 @@ function differenceOf(
       ? undefined
       : `${name} did more than call ${next}.`;
   const now = versions.after.code.on(owners, next);
-  const isData = (all: Definition[]): boolean =>
-    all
-      .map((one) => implementationOf(one))
-      .some(
-        ({ node }) =>
-          ('kind' in node && node.kind === 'get') || /Literal$|^(?:Array|Object)Expression$/.test(node.type),
-      );
-  const isMethod = (all: Definition[]): boolean =>
-    all.length > 0 && !isData(all) && all.some((one) => isFunction(implementationOf(one).node));
-  const wasData = isData(old) || (/^get[A-Z]/.test(next) && signaturesOf(old, versions.before.code).length === 0);
-  if (!isWord(spot) && ((old.length > 0 && wasData && isMethod(now)) || (isMethod(old) && isData(now))))
+  if (!isWord(spot) && differInKind(old, owners, next, versions))
     return `One of ${name} and ${next} is a value, and the other a function.`;
   const wordsOf = (own: string, all: Definition[]): string =>
     [own, ...all.map(({ description }) => description)].join(' ');
@@ -107,6 +114,20 @@ function differenceOf(
   return isScaled || differInUnits(wordsOf(name, old), wordsOf(next, now))
     ? `${next} seems to take or give its value in another unit or sense.`
     : undefined;
+}
+
+function differInKind(old: Definition[], owners: string[], next: string, { before, after }: Versions): boolean {
+  const now = after.code.on(owners, next);
+  const isMethod = (all: Definition[]): boolean =>
+    all.length > 0 && !isData(all) && all.some((one) => isFunction(implementationOf(one).node));
+  const wasData = isData(old) || (/^get[A-Z]/.test(next) && signaturesOf(old, before.code).length === 0);
+  return (old.length > 0 && wasData && isMethod(now)) || (isMethod(old) && isData(now));
+}
+
+function isData(all: Definition[]): boolean {
+  return all
+    .map((one) => implementationOf(one).node)
+    .some((node) => ('kind' in node && node.kind === 'get') || /Literal$|^(?:Array|Object)Expression$/.test(node.type));
 }
 
 /** It is a key, a prop, a rule, a flag or a command, and no value. */
@@ -126,7 +147,6 @@ export function renameMembers(spot: Spot): Draft[] {
       if (
         entry?.isEsModule &&
         entry.names.has(successor.name) &&
-        !entry.names.has('default') &&
         versions?.after.code.named(successor.name).every(isExport)
       )
         return [];
@@ -193,13 +213,22 @@ function keyAt(file: SourceFile, { line, column }: Site, old: string, isGiven: b
     source?.type === 'VariableDeclarator' &&
     /^(?:require|await import)\(/.test(file.text.slice(startOf(source.init ?? source)));
   if (!key || !property || isImport) return null;
-  return (name) => {
+  return (successor) => {
+    const [name = '', inner] = successor.split('.');
     if (
       file.paths.some(
         (one) => one.parent?.parent === holder && /^(?:key|name)$/.test(one.key) && keyName(one.node) === name,
       )
     )
       return [];
+    if (inner !== undefined) {
+      // Two keys that move into one object would each make it. A pattern allows that, and a compiler objects.
+      const isSafe = holder?.node.type === 'ObjectPattern' || isTypeScriptFile(file.path);
+      const [open = '', close = ''] = braced(file, '|').split('|');
+      return isSafe && property.type === 'ObjectProperty'
+        ? [inserting(startOf(property), `${name}: ${open}`), inserting(endOf(property), close)]
+        : [];
+    }
     const quote =
       key.node.type === 'StringLiteral'
         ? file.text.charAt(startOf(key.node))
@@ -226,6 +255,8 @@ function wordAt(file: SourceFile, { line, column, via }: Site, old: string): Ren
     const written = word[0] === old ? name : dashed(name);
     const keys = via === 'config' && !old.startsWith('-') ? file.text.match(/[\w$-]+(?=['"]?\s*[:=])/g) : null;
     const isTaken = (keys ?? own.split(/[^\w$-]+/)).includes(written);
-    return isTaken ? [] : [{ start: offset + word.index, end: offset + word.index + word[0].length, text: written }];
+    return isTaken || name.includes('.')
+      ? []
+      : [{ start: offset + word.index, end: offset + word.index + word[0].length, text: written }];
   };
 }

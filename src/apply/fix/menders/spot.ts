@@ -61,16 +61,20 @@ export function exportedBy(surface: PackageSurface, subpath: string, name: strin
     (isWhole && (one.name === 'default' || (one.name === 'exports' && one.owner === 'module')));
   // Other entries may have something else of the same name.
   const near = files
-    .filter((path) => isWhole || surface.code.texts.get(path)?.includes(name))
+    .filter((path) => isWhole || surface.code.textAt(path)?.includes(name))
     .flatMap((path) => surface.code.inFile(path))
     .filter(isIt);
-  const far = names.flatMap((each) =>
-    isWhole ? surface.code.named(each).filter(isIt) : surface.code.on(['exports'], each),
-  );
+  const far = (isType: boolean): Definition[] =>
+    names
+      .flatMap((each) => (isWhole ? surface.code.named(each).filter(isIt) : surface.code.on(['exports'], each)))
+      .filter((one) => one.isType === isType);
   const isReal = (one: Definition): boolean => !/^(?:Identifier|Import|Member)/.test(implementationOf(one).node.type);
   return [true, false].flatMap((isType) => {
-    const own = near.filter((one) => one.isType === isType);
-    return own.some(isReal) ? own : [...own, ...far.filter((one) => one.isType === isType)];
+    const all = near.filter((one) => one.isType === isType);
+    // An exports map may give one entry the types of another, so those in the entry's own folder come first.
+    const inside = all.filter(({ file }) => `./${file.path}`.startsWith(`${subpath}/`));
+    const own = inside.some(isReal) ? inside : all;
+    return own.some(isReal) ? own : [...own, ...far(isType)];
   });
 }
 

@@ -1,18 +1,31 @@
 import type { Node } from '@babel/types';
+import { uniqueBy } from '../../../host/collections.ts';
 import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { keyName } from '../../../usage/syntax/tree.ts';
 import type { Definition } from '../evidence/definitions.ts';
+import { canImport } from '../syntax/imports.ts';
 import { loadsIn } from '../syntax/loads.ts';
 import { isFree } from '../syntax/rename-taken.ts';
 import { wrapping } from '../syntax/rewriting.ts';
-import { endOf, inserting, nodesIn, replacing, spliced, startOf, textOf, touches } from '../syntax/source-file.ts';
+import {
+  endOf,
+  indentAt,
+  inserting,
+  nodesIn,
+  replacing,
+  spliced,
+  startOf,
+  textOf,
+  touches,
+} from '../syntax/source-file.ts';
 import { type Use, importsAt, membersAt } from '../syntax/uses.ts';
 import { type Draft, type Spot, linesAt } from './spot.ts';
 
 // These edits change no code that runs, or only drop a value that nothing read, so the compiler can judge them alone.
 
 const LONGEST_ALIAS = 100;
+const LONGEST_DECLARATIONS = 500;
 const IS_UNKNOWN = [2571, 18046];
 const MAY_BE_ABSENT = [2531, 2532, 2533, 18047, 18048, 18049];
 
@@ -104,10 +117,60 @@ function aliasAt(
   const isLoose =
     /^TS(?:Union|Intersection|Function|Conditional)Type$/.test(meant.type) &&
     !/^TSType(?:Annotation|Parameter|Alias)/.test(path.parent?.parent?.node.type ?? '');
-  const isOwn = packageNameOf(origin.load.specifier) === versions.name;
+  const isOwn =
+    packageNameOf(origin.load.specifier) === versions.name &&
+    imports.every((one) => versions.after.code.named(one.name).length > 0);
   return text.length > LONGEST_ALIAS || text.includes('\n') || !isOwn
     ? null
     : { node: reference, text: isLoose ? `(${text})` : text, imports };
+}
+
+/** A short type that the package dropped is declared in the file as it was, with the others that it needs. */
+export function declareTypes(spot: Spot): Draft[] {
+  const { file, name, versions, sites } = spot;
+  const uses = [...membersAt(file, sites, name), ...importsAt(file, sites, name)];
+  const { load, taken } = uses[0]?.origin ?? {};
+  if (!versions || !load || packageNameOf(load.specifier) !== versions.name) return [];
+  const isRenamed = taken?.name === name && taken.local !== null && keyName(taken.local) !== name;
+  if (isRenamed || !uses.every(({ path }) => /^TS(?:TypeReference|ExpressionWith)/.test(path.parent?.node.type ?? '')))
+    return [];
+  const exported = versions.after.entry(`.${load.specifier.slice(versions.name.length)}`)?.names;
+  const imports: NonNullable<Draft['imports']> = [];
+  const needed = new Map([[name, '']]);
+  for (const [word, from] of needed) {
+    const [old, merged] = uniqueBy(versions.before.code.typesNamed(word, from), declarationOf);
+    // What the package does not declare is global, or a parameter.
+    if (!old && word !== name) continue;
+    if (!old || merged || (taken?.name !== word && !canImport(file, load.specifier, word))) return [];
+    const isKept = word !== name && exported?.has(word);
+    imports.push({
+      specifier: load.specifier,
+      name: word,
+      isType: true,
+      ...(!isKept && { declaration: declarationOf(old) }),
+    });
+    if (isKept) continue;
+    if (!/^TS(?:TypeAlias|Interface)Declaration$/.test(old.value.node.type)) return [];
+    for (const { node, key } of nodesIn(old.file, old.value.node))
+      if (/^(?:typeName|expression|exprName)$/.test(key) && !needed.has(textOf(old.file, node)))
+        needed.set(textOf(old.file, node), old.file.path);
+    if (imports.map(({ declaration }) => declaration).join('').length > LONGEST_DECLARATIONS) return [];
+  }
+  return [
+    {
+      lines: sites.map(({ line }) => line),
+      splices: uses.flatMap(({ receiver, path }) => (receiver ? replacing(path.node, name) : [])),
+      imports,
+      evidence: [`this is how the old version declared ${name}, and a type changes nothing that runs`],
+    },
+  ];
+}
+
+function declarationOf({ file, value: { node } }: Definition): string {
+  return textOf(file, node)
+    .replace(/^declare |\s*\/\*[^]*?\*\/|\r/g, '')
+    .replaceAll(`\n${indentAt(file, startOf(node))}`, '\n')
+    .replace(/\{\s+\}/g, '{}');
 }
 
 /** A callback whose result nothing read, where the package now gives a result a meaning. */

@@ -1,3 +1,4 @@
+import { keyName } from '../../../usage/syntax/tree.ts';
 import type { Edit } from '../repair.schema.ts';
 import { type Load, type Taken, loadsIn } from './loads.ts';
 import { moveTaken, onNextLine, removal } from './move-taken.ts';
@@ -12,10 +13,13 @@ import {
   parseSource,
   quotedIn,
   removing,
+  replacing,
   spliced,
   startOf,
   textOf,
 } from './source-file.ts';
+
+const NO_VARIABLE = /^(?:property|key)$/;
 
 /** A pass rewrites one load, and the next pass parses the result. */
 export function withMoves(start: SourceFile, moves: Edit['moves']): SourceFile {
@@ -41,7 +45,32 @@ export function withMoves(start: SourceFile, moves: Edit['moves']): SourceFile {
 }
 
 export function withImports(start: SourceFile, imports: Edit['imports']): SourceFile {
-  return imports.reduce((file, needed) => parseSource(file.path, spliced(file, importing(file, needed))), start);
+  return imports.reduce((file, needed) => {
+    const splices = needed.declaration ? declaring(file, needed.name, needed.declaration) : importing(file, needed);
+    return parseSource(file.path, spliced(file, splices));
+  }, start);
+}
+
+/** Whether the file has this export under its own name already, or has no variable of that name. */
+export function canImport(file: SourceFile, specifier: string, name: string): boolean {
+  const isIt = (one: Taken): boolean => one.name === name && one.local !== null && keyName(one.local) === name;
+  return (
+    loadsIn(file).some((load) => load.specifier === specifier && load.taken.some(isIt)) ||
+    !file.paths.some(({ node, key }) => keyName(node) === name && node.type === 'Identifier' && !NO_VARIABLE.test(key))
+  );
+}
+
+/** The declaration goes below the imports, and an import of its name goes away. */
+function declaring(file: SourceFile, name: string, declaration: string): Splice[] {
+  const loads = loadsIn(file).filter(({ kind, statement }) => kind === 'import' && isTopLevel(statement));
+  const last = loads.at(-1)?.statement.node;
+  if (!last) return [];
+  const text = declaration.replaceAll('\n', lineBreakOf(file));
+  const isIt = ({ local }: Taken): boolean => local !== null && keyName(local) === name;
+  const load = loads.find(({ taken }) => taken.some(isIt));
+  const gone = load && (load.taken.length === 1 ? load.statement.node : load.taken.find(isIt)?.node);
+  if (gone === last) return [replacing(last, (loads.length > 1 ? lineBreakOf(file) : '') + text)];
+  return [...(gone ? [removal(file, gone)] : []), onNextLine(file, last, lineBreakOf(file) + text)];
 }
 
 function importing(

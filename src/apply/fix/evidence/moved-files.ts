@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import { sortedBy } from '../../../host/collections.ts';
+import { isDeclarationFile } from '../../../usage/analyzers.ts';
+import { closest, constantText, keyName } from '../../../usage/syntax/tree.ts';
+import { nodesIn } from '../syntax/source-file.ts';
+import { type Definition, implementationOf } from './definitions.ts';
+import type { Versions } from './destinations.ts';
+import type { PackageSurface } from './package-surface.ts';
+
+/** Short files that do different things can have nearly the same words. */
+const LEAST_WORDS = 100;
+const LEAST_KEPT = 0.55;
+const LEAST_LEAD = 0.15;
+const MOST_CANDIDATES = 40;
+
+/** The new subpaths of the file from which the old version only passed a name on. */
+export function sourcesOf(old: Definition[], { after }: Versions): string[] {
+  const stems = old.flatMap(stemsBehind);
+  return stems.length === 0 ? [] : after.subpaths().filter((home) => stems.includes(stemOf(home)));
+}
+
+/** The new exports that pass on the whole of the file that the old name stood for. */
+export function exportsOfSameFile(old: Definition[], { after }: Versions): Definition[] {
+  const isWhole = (one: Definition): boolean => {
+    const { node } = implementationOf(one);
+    return (
+      node.type === 'ImportDefaultSpecifier' || (node.type === 'CallExpression' && keyName(node.callee) === 'require')
+    );
+  };
+  const stems = old.filter(isWhole).flatMap(stemsBehind);
+  return (stems.length === 0 ? [] : (after.entry('.')?.files ?? []))
+    .flatMap((path) => after.code.inFile(path))
+    .filter((one) => isWhole(one) && stemsBehind(one).some((stem) => stem !== 'index' && stems.includes(stem)));
+}
+
+function stemsBehind(definition: Definition): string[] {
+  const meant = implementationOf(definition);
+  const imported = closest(meant, ({ node }) => node.type === 'ImportDeclaration') ?? meant;
+  const [path, other] = nodesIn(definition.file, imported.node)
+    .flatMap(({ node }) => constantText(node) ?? [])
+    .filter((text) => /^\.\.?\//.test(text));
+  return path && !other ? [stemOf(path)] : [];
+}
+
+/** The one new subpath beside a lost one whose file has most words of the old file, and still has its name. */
+export function renamedFileOf(subpath: string, { before, after }: Versions): string[] {
+  const own = wordsAt(before, subpath);
+  if (own.size < LEAST_WORDS) return [];
+  const isBeside = (home: string): boolean => posix.dirname(home) === posix.dirname(subpath);
+  const fresh = after.subpaths().filter((home) => isBeside(home) && before.filesAt(home).length === 0);
+  const scored = fresh.slice(0, MOST_CANDIDATES).map((home) => {
+    const words = wordsAt(after, home);
+    return { home, words, kept: [...own].filter((word) => words.has(word)).length / own.size };
+  });
+  const [best, next] = sortedBy(scored, ({ kept }) => -kept);
+  const isClear = best && best.kept >= Math.max(LEAST_KEPT, (next?.kept ?? 0) + LEAST_LEAD);
+  return isClear && best.words.has(stemOf(subpath)) ? [best.home] : [];
+}
+
+function wordsAt(surface: PackageSurface, subpath: string): Set<string> {
+  const files = surface.filesAt(subpath).filter((one) => !isDeclarationFile(one));
+  return new Set(files.flatMap((file) => surface.code.textAt(posix.normalize(file))?.match(/\w+/g) ?? []));
+}
+
+function stemOf(path: string): string {
+  return posix.basename(path).replace(/\.[cm]?[jt]s$/, '');
+}

@@ -1,0 +1,133 @@
+import { SLUG, type Scene } from './scene.ts';
+
+const readme = (code: string): string => `# KIT\n\n\`\`\`js\n${code}\n\`\`\`\n`;
+const WORDS = Array.from({ length: 120 }, (_, index) => `word${index}`);
+const grammar = (names: string, count: number): string =>
+  `module.exports = { names: '${names}', keywords: '${WORDS.slice(0, count).join(' ')}'.split(' ') };`;
+const PAGE = 'export class Page { raw = { title: "a" }; marks = []; OWN }';
+
+export const readmes: Record<string, Scene> = {
+  'readme-result': {
+    before: { js: 'exports.up = (text) => text.toUpperCase();', 'README.md': readme("kit.up('a');\n//=> 'A'") },
+    after: {
+      js: 'exports.shout = (text) => `${text}`.toLocaleUpperCase();',
+      'README.md': readme('shout("a");\n//=> "A"'),
+    },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.up('b'));",
+    becomes: "const kit = require('KIT');\nconsole.log(kit.shout('b'));",
+  },
+  'readme-other-result': {
+    before: { js: 'exports.up = (text) => text.toUpperCase();', 'README.md': readme("kit.up('a'); //=> 'A'") },
+    after: { js: 'exports.twice = (text) => [text, text].join("");', 'README.md': readme("kit.twice('a'); //=> 'aa'") },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.up('b'));",
+    offers: 'kit.twice',
+  },
+  'readme-import': {
+    before: {
+      js: 'module.exports = (text) => text + "!";',
+      'README.md': readme("var cheer = require('KIT');\nuse(cheer [, options]);"),
+    },
+    after: {
+      js: 'exports.loud = function (words) { return `${words}!`; };\nexports.soft = function (words) { return `${words}.`; };',
+      'README.md': readme("import { loud as cheer } from 'KIT';"),
+    },
+    kind: 'cjs',
+    code: "const cheer = require('KIT');\nconsole.log(cheer('a'));",
+    becomes: "const { loud: cheer } = require('KIT');\nconsole.log(cheer('a'));",
+  },
+};
+
+export const places: Record<string, Scene> = {
+  'onto-class': {
+    before: { esm: `export function slug${SLUG}` },
+    after: { esm: `export class Texts { static slug${SLUG} }` },
+    kind: 'mjs',
+    code: "import { slug } from 'KIT';\nconsole.log(slug('A b'));",
+    becomes: "import { Texts } from 'KIT';\nconsole.log(Texts.slug('A b'));",
+  },
+  'onto-class-other-code': {
+    before: { esm: `export function encode${SLUG}` },
+    after: { esm: 'export class Hex { static encode(text) { return Buffer.from(text).toString("hex"); } }' },
+    kind: 'mjs',
+    code: "import { encode } from 'KIT';\nconsole.log(encode('A b'));",
+  },
+  'holder-gone': {
+    before: { js: `exports.texts = { slug${SLUG} };` },
+    after: { js: `exports.slug = function ${SLUG};` },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.texts.slug('A b'));",
+    becomes: "const kit = require('KIT');\nconsole.log(kit.slug('A b'));",
+  },
+  'method-to-function': {
+    before: {
+      esm: PAGE.replace('OWN', 'mark(text) { this.marks.push(text); return this.marks.length; }'),
+      dts: 'export class Page {\n/** @deprecated Use `addMark()` from `KIT/marks` instead. */\nmark(text: string): number }',
+    },
+    after: {
+      esm: PAGE.replace('OWN', ''),
+      dts: 'export class Page {}',
+      'marks.js': 'export const addMark = (page, text) => page.marks.push(text);',
+      'marks.d.ts': "import { Page } from './index.js';\nexport function addMark(page: Page, text: string): number;",
+      exports: { '.': './index.js', './marks': './marks.js' },
+    },
+    kind: 'ts',
+    code: "import { Page } from 'KIT';\nconsole.log(new Page().mark('a'));",
+    becomes:
+      "import { Page } from 'KIT';\nimport { addMark } from 'KIT/marks';\nconsole.log(addMark(new Page(), 'a'));",
+  },
+  'member-nested': {
+    before: {
+      esm: 'export const form = () => ({ errors: ["a"], reset() {} });',
+      dts: 'export interface Form { errors: string[]; reset(): void }\nexport function form(): Form;',
+    },
+    after: {
+      esm: 'export const form = () => ({ state: { errors: ["a"] }, reset() {} });',
+      dts: 'export interface State { errors: string[] }\nexport interface Form { state: State; reset(): void }\nexport function form(): Form;',
+    },
+    kind: 'ts',
+    code: "import { form } from 'KIT';\nconst { errors } = form();\nconsole.log(errors);\nconsole.log(form().errors);",
+    becomes:
+      "import { form } from 'KIT';\nconst { state: { errors } } = form();\nconsole.log(errors);\nconsole.log(form().state.errors);",
+  },
+  'file-renamed': {
+    before: { js: '', 'cs.js': grammar('cs', 110) },
+    after: { js: '', 'csharp.js': grammar('csharp cs', 120), 'other.js': grammar('other', 30) },
+    kind: 'cjs',
+    code: "const grammar = require('KIT/cs');\nconsole.log(grammar.keywords[0]);",
+    becomes: "const grammar = require('KIT/csharp');\nconsole.log(grammar.keywords[0]);",
+  },
+  'short-file-replaced': {
+    before: { js: '', 'md5.js': "module.exports = (text) => ['md5', text].join();" },
+    after: { js: '', 'sha.js': "// Takes the place of md5.\nmodule.exports = (text) => ['sha', text].join();" },
+    kind: 'cjs',
+    code: "const hash = require('KIT/md5');\nconsole.log(hash('a'));",
+  },
+  'function-to-value': {
+    before: { js: "const names = ['a'];\nexports.names = function () { return names; };" },
+    after: { js: "exports.names = ['a'];" },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.names().length);",
+    becomes: "const kit = require('KIT');\nconsole.log(kit.names.length);",
+  },
+  'type-dropped': {
+    before: {
+      esm: '',
+      dts: 'export interface Hue { degrees: number }\n/** A colour. */\nexport interface Shade {\n  /** Its hue. */\n  hue: Hue;\n}',
+    },
+    after: { esm: '', dts: 'export interface Hue { degrees: number }' },
+    kind: 'ts',
+    code: "import type { Hue, Shade } from 'KIT';\nconst hue: Hue = { degrees: 1 };\nconsole.log({ hue } satisfies Shade);",
+    becomes:
+      "import type { Hue } from 'KIT';\n\ninterface Shade {\n  hue: Hue;\n}\nconst hue: Hue = { degrees: 1 };\nconsole.log({ hue } satisfies Shade);",
+  },
+  'key-beside-another': {
+    before: { js: 'exports.run = (options) => [options.lazy || options.boundary, options.lazy].join();' },
+    after: {
+      js: 'exports.run = (options) => { const mode = options.lazy || options.throws; return `${mode},${options.lazy ?? ""}`; };',
+    },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.run({ boundary: true }));",
+  },
+};
