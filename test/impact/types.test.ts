@@ -299,7 +299,7 @@ test('a global that only an old dependency of the package declared is missed', a
       'a.ts': lines("export { id } from 'kit';"),
       'b.ts': lines('export let value: Ambient;'),
     },
-    { ambient: { '1.0.0': typed('export {};', 'declare global { interface Ambient {} }') } },
+    { ambient: { '1.0.0': typed('export {}; declare global { interface Ambient {} }') } },
   );
   expect(found(await run())).toEqual(['breaking Ambient b.ts:1']);
 });

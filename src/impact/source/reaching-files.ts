@@ -4,7 +4,7 @@ import { packageNameOf } from '../../modules/specifiers.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { ProjectSource } from '../../usage/project-sources.ts';
 
-export const AUGMENTATION = /^\s*(?:export\s+)?declare\s+(?:global\b|module\s+['"])/m;
+export const AUGMENTATION = /(?:^|[;}]|\*\/)\s*(?:export\s+)?declare\s+(?:global\b|module\s+['"])/m;
 
 /** Finds the source files that lead to some packages. An edit of any other file only matters if these import it. */
 export class ReachingFiles {
