@@ -4,7 +4,7 @@ import { type CallPair, type Sign, parametersOf, writtenArguments } from './call
 
 const RECEIVER = /^(?:receiver|ctx|context|scope|self|this\w*)$/;
 
-/** What the two versions' lists of parameters say about the arguments of a call. */
+/** Compares a call's arguments with the parameters that the function has in each version. */
 export function argumentChange(pair: CallPair): Sign | undefined {
   const [before, after] = [parametersOf(pair.reached.before.callee), parametersOf(pair.reached.after.callee)];
   const written = writtenArguments(pair.call);
@@ -60,8 +60,8 @@ function changedParameter(pair: CallPair, args: Value[], before: string[], after
 }
 
 /**
- * A renamed parameter is usually just a refactoring. It only counts if one of the two names has moved, or if the
- * parameter before it keeps its name.
+ * A renamed parameter is usually just a refactoring. It only counts if one of the two names has moved to another
+ * position, or if the parameter before it keeps its name.
  */
 function isUnrelated(before: string[], after: string[], index: number): boolean {
   const [old = '', fresh = ''] = [before[index], after[index]];

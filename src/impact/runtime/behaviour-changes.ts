@@ -6,13 +6,13 @@ import { Shape, type Value, isCallable, isNullish, isPrimitive } from '../symbol
 import { type CallPair, type Sign, isResultUsed, writtenArguments } from './call-pair.ts';
 import { differ, isBlurred, isEmpty, pictureText } from './pictures.ts';
 
-/** An argument that is only known at run time is taken to be each of these in turn. */
+/** Each of these is tried in place of an argument whose value is only known at run time. */
 const SAMPLES: unknown[] = [[{ a: 2 }, { a: 1 }], { a: 2, b: 1 }, 'ab cd', 2];
 const SAMPLE = 'sample';
 
 type Role = StandIn | typeof SAMPLE;
 
-/** How a call is rehearsed. Calls of one function with the same script get the same result. */
+/** The arguments to rehearse a call with. Calls of one function with equal scripts share a result. */
 interface Script {
   roles: Role[];
   implied: number;
@@ -27,7 +27,7 @@ export function behaviourChange(pair: CallPair): Sign | undefined {
   const { runs, call, reached, called } = pair;
   const { callee, self } = reached.before;
   const isStateless = self === undefined || (self instanceof Shape && runs.machines.before.modules.surfaces.has(self));
-  // In TypeScript, the compiler knows what the arguments are.
+  // TypeScript files are left to the compiler, which knows the types of the arguments.
   const isPlainCall = call.node.type !== 'NewExpression' && !isTypeScriptFile(call.source.path);
   const script = isStateless && isPlainCall && scriptOf(pair);
   if (!script || !isCallable(callee)) return undefined;
@@ -54,7 +54,7 @@ function roleOf(m: Machine, value: Value, syntax: string = ''): Role {
   }
   if (isPrimitive(value))
     return typeof value === 'bigint' || (isNullish(value) && syntax !== 'NullLiteral') ? SAMPLE : { data: value };
-  // An object in a variable is only known as it was at one moment, and may be filled later. So only literals count.
+  // Only literals count. An object in a variable may be filled in after the interpreter has seen it.
   const data = /^(?:Object|Array)Expression$/.test(syntax) ? pictureOf(m, value) : BLURRED;
   return isBlurred(data) ? SAMPLE : { data };
 }
@@ -94,13 +94,14 @@ function callbackDifference(was: Rehearsal, now: Rehearsal, { implied }: Script)
 }
 
 function resultDifference(was: Rehearsal, now: Rehearsal, { roles, usesResult }: Script): string | undefined {
-  // Even where nothing reads the result, a list that is no longer made shows that its elements are no longer visited.
+  // A function that stops returning a list has probably stopped visiting its elements. That matters even if the caller
+  // ignores the result.
   const isUnvisited = Array.isArray(was.result) && was.cues.length === 0 && now.result === undefined;
   if (!usesResult && !isUnvisited) return undefined;
   const today = `today's code gives ${pictureText(was.result)}`;
   if (!now.throws)
     return differ(was.result, now.result) ? `${today}, and the new version's ${pictureText(now.result)}` : undefined;
-  // A version that has only begun to check its arguments refuses samples of the wrong type.
+  // The new version may just have started to validate its arguments, and so reject a sample of the wrong type.
   const fits = typeof was.result === 'object' && roles.filter((role) => role === SAMPLE).length === 1;
   return fits ? `${today}, and the new version's throws` : undefined;
 }

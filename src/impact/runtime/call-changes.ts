@@ -47,7 +47,10 @@ export function callChanges(runs: Executions): Symptom[] {
   });
 }
 
-/** The interpreter calls a test runner's functions with no runner around them, and the project never does. */
+/**
+ * The interpreter calls a test runner's functions outside a test run. An error that only comes from that is not the
+ * project's.
+ */
 function lacksOnlyHost(runs: Executions, now: CallObservation, isKnownToWork: boolean): boolean {
   if (!now.thrown || now.fault || isStub(now.callee)) return false;
   const hasHost =
@@ -75,7 +78,10 @@ function worksToday({ observer }: Machine, was: CallObservation | undefined, now
   return was && !(was.callee instanceof Unknown) ? !was.fault && !isStub(was.callee) : member?.worked === true;
 }
 
-/** If today's function could not be followed, the project presumably works with it, so the failure is a lead. */
+/**
+ * If today's function could not be followed, the project presumably works with it. The failure is then a lead, without
+ * proof.
+ */
 function failure(pair: CallPair, isKnownToWork: boolean): Sign | undefined {
   const { fault, thrown, ground, callee } = pair.call;
   if (fault) {
@@ -110,7 +116,7 @@ function isPlainRefusal({ runs, call }: CallPair): boolean {
   return phrase !== '' && !isGuarded && !isInTest(runs, call) && !today.isEmpty && !today.spells(phrase);
 }
 
-/** A call that threw on one visit but not on another, which had other arguments or another state. */
+/** A call that the interpreter reached several times, and that threw only for some arguments or states. */
 function occasionalThrow(pair: CallPair, was: CallObservation | undefined): Sign | undefined {
   const { thrown, inputs } = pair.call;
   if (!thrown) return undefined;

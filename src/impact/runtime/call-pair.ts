@@ -6,7 +6,7 @@ import { Shape, type Value } from '../symbolic/values.ts';
 import type { Sides } from '../job.ts';
 import { type Executions, signatureOf, siteOf } from './executions.ts';
 
-/** A symptom, before it is given the place of its call. */
+/** A symptom that has no location yet. */
 export type Sign = Pick<Symptom, 'level' | 'change' | 'proof' | 'note'> & Partial<Pick<Symptom, 'basis'>>;
 
 /** One call of the project, with the function that it reaches in each version. */
@@ -14,7 +14,7 @@ export interface CallPair {
   runs: Executions;
   call: CallObservation;
   reached: Sides<Pick<CallObservation, 'callee' | 'self'>>;
-  /** How many arguments the function gets before the written ones, as the subject of a chain. */
+  /** How many arguments the function gets before the written ones, such as the value that a chain wraps. */
   implied: number;
   called: { name: string; owner: string | null; path: string };
 }
@@ -39,7 +39,7 @@ export function parametersOf(callee: Value): string[] | 'variadic' | undefined {
   );
 }
 
-/** Undefined where a spread hides how many there are. */
+/** Undefined if a spread makes the number of arguments unknown. */
 export function writtenArguments({ node, args }: CallObservation): Value[] | undefined {
   return node.arguments.some(({ type }) => type === 'SpreadElement') ? undefined : args;
 }

@@ -11,8 +11,8 @@ import { type CallPair, parametersOf, symptomOf } from './call-pair.ts';
 import type { Executions } from './executions.ts';
 
 /**
- * In `wrap(list).take(2)`, the method only passes its arguments on to the module's `take(list, 2)`, often much later.
- * So the call is held against that function.
+ * In `wrap(list).take(2)`, the method only forwards its arguments to the module's `take(list, 2)`, often much later. So
+ * the call is checked against that function.
  */
 export function chainedCallChanges(runs: Executions): Symptom[] {
   const { machines } = runs;

@@ -10,7 +10,9 @@ import type { PackageSources } from './sources.ts';
 
 const SETS_STATIC = /^[A-Z][\w$]*\.\w+ = /m;
 
-/** What the project sets on its function components, and that the runtime of JSX reads today and no longer. */
+/**
+ * Finds properties of the project's function components, such as `defaultProps`, that the JSX runtime no longer reads.
+ */
 export function unreadStatics(workspace: Workspace, sources: PackageSources): Symptom[] {
   const versions = new Versions(workspace);
   return [...workspace.imports.affected.keys()].flatMap((path) => {
@@ -35,13 +37,13 @@ export function unreadStatics(workspace: Workspace, sources: PackageSources): Sy
   });
 }
 
-/** What only a build for development reads leads to warnings at most. Undefined where there is no such runtime. */
+/** Development builds are ignored, since they only warn. Undefined if the package has no JSX runtime. */
 function reads(text: PackageText, name: string): boolean | undefined {
   const files = text.filesOf().filter((path) => /jsx-runtime(?!\.dev)/.test(path.slice(text.folder.length)));
   return files.length > 0 ? files.some((path) => text.codeOf(path).includes(`.${name}`)) : undefined;
 }
 
-/** A class is left out, since the renderer reads its members too. */
+/** Classes are skipped, because the renderer also reads their static members. */
 function staticsIn({ body }: Program): { name: string; node: Node }[] {
   const statements = body.map((one) => ('declaration' in one && one.declaration ? one.declaration : one));
   const classes = statements.flatMap((one) => (one.type === 'ClassDeclaration' && one.id ? one.id.name : []));

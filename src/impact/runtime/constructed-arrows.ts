@@ -7,7 +7,10 @@ import { type Executions, shortName, siteOf } from './executions.ts';
 
 const GIVEN_NAME = /\b([A-Z][\w$]*)\s*[:=]\s*$/;
 
-/** A package wraps an arrow function, the project uses `new` on that name, and the wrapper now hands the `new` on. */
+/**
+ * Finds arrow functions that a package wraps and the project calls with `new`. They throw once the wrapper forwards the
+ * `new`.
+ */
 export function constructedArrows(runs: Executions): Symptom[] {
   const { machines, workspace } = runs;
   const isConstructed = (name: string): boolean =>
@@ -36,7 +39,10 @@ export function constructedArrows(runs: Executions): Symptom[] {
   });
 }
 
-/** What becomes of an argument when the result of its call is used with `new`. */
+/**
+ * Whether the wrapper that a call returns will call or construct the function that it wraps, when it is used with
+ * `new`.
+ */
 function fateOf(m: Machine, { callee, self, args }: CallObservation, position: number): string | undefined {
   let fate: string | undefined;
   m.heap.probe(() => {

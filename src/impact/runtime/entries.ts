@@ -1,7 +1,10 @@
 import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { Workspace } from '../workspace.ts';
 
-/** The compiler covers every TypeScript file, and the real code seldom shows more so far from the import. */
+/**
+ * Limits the TypeScript files that only import a package indirectly. The compiler checks them all, and interpreting
+ * them seldom finds more.
+ */
 const MOST_INDIRECT_TYPED_FILES = 100;
 
 /** The files of the project whose code is followed. */

@@ -11,14 +11,14 @@ import type { Workspace } from '../workspace.ts';
 import type { Kinds } from './kinds.ts';
 import type { Vocabulary } from './vocabulary.ts';
 
-/** What was worked out about the project against each lock. */
+/** The results of interpreting the project with today's packages and with the new ones. */
 export interface Executions {
   workspace: Workspace;
   hosts: Sides<ModuleHost>;
   machines: Sides<Machine>;
   vocabularies: Sides<(target: string) => Vocabulary>;
   kinds: Sides<Kinds>;
-  /** What rehearsing showed of each of today's functions, by the kind of call. */
+  /** Caches the result of a rehearsal, by today's function and then by its arguments. */
   rehearsed: Map<Shape, Map<string, string | undefined>>;
   /** The names of the project's own functions and methods. */
   ownNames: Set<string | undefined>;
@@ -42,7 +42,7 @@ export function hasVanished({ vocabularies }: Executions, target: string, name: 
   return !vocabularies.after(target).isEmpty && !vocabularies.after(target).spells(name);
 }
 
-/** The message of what a package throws, or nothing where it has no words. */
+/** The message of an error that a package throws, or an empty string if it is unreadable. */
 export function wordsOf({ machines }: Executions, thrown: Thrown): string {
   const message = thrownMessageOf(machines.after, thrown);
   return /\w/.test(message) && message !== 'undefined' ? oneLine(message) : '';
@@ -54,7 +54,7 @@ export function throwing(runs: Executions, thrown: Thrown): string {
   return `throws${words && ` "${words}"`}${thrown.at ? ` (${locationOf(runs, thrown.at)})` : ''}`;
 }
 
-/** What its package calls the class or object that defines a member. A module has no name of its own. */
+/** The package's own name for the class or object that defines a member. Null for a module. */
 export function holderName(m: Machine, owner: Value, name: string): string | null {
   const holder = owner instanceof Shape ? chainOf(owner).find(({ cells }) => cells.has(name)) : undefined;
   return holder && !m.modules.surfaces.has(holder) ? (holder.name ?? null) : null;
@@ -75,7 +75,7 @@ export function signatureOf(value: Value): string | null {
   return oneLine(isClass(node) || head.includes('(') ? head : `(${head})`);
 }
 
-/** The last names of an expression, without what it was called with. */
+/** The last few names of an expression, without call arguments. */
 export function shortName(expression: string): string {
   const first = /^[\w$.]*/.exec(expression)?.[0];
   return /(?:[\w$]+\.){0,2}[\w$]+$/.exec(expression)?.[0] ?? `${first}${expression.endsWith(']') ? '[…]' : '(…)'}`;

@@ -8,7 +8,7 @@ import { Accessor, type Shape, isCallable } from '../symbolic/values.ts';
 const SHORTEST_NAME = 2;
 const FEWEST_METHODS = 3;
 
-/** The kinds of object that one version's packages define as they load: their prototypes, classes and the like. */
+/** An index of the classes and prototypes ("kinds") that one version's packages define while they load. */
 export class Kinds {
   readonly #m: Machine;
   readonly #byLabel = new Map<string, Shape[]>();
@@ -19,7 +19,7 @@ export class Kinds {
     this.#m = machine;
   }
 
-  /** Whether the kinds that go by the name of a member's owner have it. Undefined where there is none of that name. */
+  /** Whether a kind that is named like the member's owner has the member. Undefined if no kind has that name. */
   have(member: MemberObservation): boolean | undefined {
     const kinds = this.namesakesOf(member);
     return kinds.length === 0 ? undefined : kinds.some((shape) => findCell(this.#m, shape, member.name));
@@ -43,11 +43,11 @@ export class Kinds {
     return this.#byMethod.get(name)?.map(({ kind }) => kind) ?? [];
   }
 
-  /** What this version has under the name, and in the package, of a kind of the other version. */
+  /** This version's kinds with the same name and package as a kind of the other version. */
   counterpartsOf(other: Shape): Shape[] {
     const { name, kind, home } = other;
     return remembered(this.#counterparts, other, () => {
-      // Only a class is known by its name. Any function can be called `create`.
+      // Only classes are matched by name. Function names such as `create` are too common.
       if (name === undefined || (kind === 'function' && !/^[A-Z]/.test(name))) return [];
       this.#loadExport(home?.target, name);
       const isSame = (one: Shape): boolean =>
@@ -56,7 +56,9 @@ export class Kinds {
     });
   }
 
-  /** The project's own imports may all fail, or lead to a barrel that is only followed when it is read. */
+  /**
+   * Loads the export explicitly: the project's imports may all have failed, or barrel files may not have loaded it yet.
+   */
   #loadExport(target: string | undefined, name: string): void {
     const m = this.#m;
     const load = [...m.observer.loads.values()].find((one) => one.target === target);

@@ -22,7 +22,7 @@ export type Found = { target?: string } &
 
 export interface ModuleHost {
   find(from: Source, specifier: string, loader: Loader): Found;
-  /** The target behind a specifier of the project, where one is. It opens no package. */
+  /** The upgraded package that a specifier of the project leads to, if any. This reads no package files. */
   targetOf(from: Source, specifier: string): string | undefined;
 }
 
@@ -91,7 +91,10 @@ export class Modules {
     return (isEsm && get(this.#m, value, 'module.exports')) || value;
   }
 
-  /** Most of a package's dependencies are never needed for the question at hand, so they are not even fetched. */
+  /**
+   * Defers a `require` until its value is used. Most of a package's dependencies are never needed, and so are never
+   * fetched.
+   */
   deferredRequire(node: Node, scope: Scope): Deferred | undefined {
     if (scope.isProject || node.type !== 'CallExpression' || node.callee.type !== 'Identifier') return undefined;
     const [first] = node.arguments;
@@ -99,7 +102,8 @@ export class Modules {
     const isRequire = node.callee.name === 'require' && scope.find('require')?.content === this.require;
     const isWrapped =
       /interop|^__(?:import|toESM)/i.test(node.callee.name) && first && this.deferredRequire(first, scope);
-    // Handwritten modules of one package often patch each other as they load. Transpiled ones only import.
+    // Handwritten modules of one package often patch each other as they load, so they can't be deferred. Transpiled
+    // ones can.
     const canWait =
       specifier !== null && (!specifier.startsWith('.') || TRANSPILED.test(scope.source.text.slice(0, 3000)));
     if (this.#m.inTry.package || !(isWrapped || (isRequire && canWait))) return undefined;
@@ -122,7 +126,7 @@ export class Modules {
     if (isEsm || !(value instanceof Shape) || get(m, value, '__esModule') === true) return value;
     const namespace = m.object('namespace');
     namespace.home = value.home;
-    // Transpilers keep inherited members within reach.
+    // As with a transpiler's interop helper, inherited members stay accessible.
     namespace.proto = value;
     define(m, namespace, 'default', value);
     this.surfaces.add(namespace);
@@ -139,7 +143,7 @@ export class Modules {
     return void set(m, get(m, module, 'exports'), 'default', value);
   }
 
-  /** Follows a file's top level, unless that has been done. */
+  /** Interprets a file's top level, once. */
   enter(source: Source): Loaded {
     const m = this.#m;
     if (!this.#modules.has(source)) this.#runTopLevel(source);
@@ -172,7 +176,7 @@ export class Modules {
     }
   }
 
-  /** Loading is put off until it is needed, but neither the condition nor the `try` around that need applies to it. */
+  /** A deferred module may load inside a condition or a `try`. Neither applies to its top level. */
   #atTopLevel(source: Source, work: () => Value): Value {
     const m = this.#m;
     const inTry = { ...m.inTry };
@@ -206,7 +210,7 @@ export class Modules {
     } catch (error) {
       set(m, module, 'exports', UNKNOWN);
       if (!(error instanceof Thrown)) throw error;
-      // Only a bare `throw` at the top of a file says that the file is a stub.
+      // A file only counts as a stub if it has an unconditional `throw` at its top level.
       if (error.at && program.body.includes(error.at.node as never)) m.observer.stubs.set(source, error);
     }
     if (m.budget.isSpent) loseTrack(m, exports);

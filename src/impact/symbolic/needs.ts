@@ -16,7 +16,7 @@ export function failuresWithout(m: Machine, callback: Shape, index: number): Pla
   m.observer.trial = trial;
   m.heap.probe(() => {
     const seen = new Set<unknown>();
-    // The functions inside it join the list as they are made.
+    // Inner functions are appended to this list while it is iterated.
     for (const one of trial.closures) {
       const inner = one.closure?.node;
       if (!inner || seen.has(inner) || one.closure?.scope.source !== scope.source) continue;

@@ -56,7 +56,9 @@ export function readCell(m: Machine, cell: Cell, receiver?: Value): Value {
   return value;
 }
 
-/** Reading from nothing gives an unknown: it more likely shows a gap in the analysis than a fault in a package. */
+/**
+ * Reading from `null` or `undefined` gives an unknown. It is more likely a gap in the analysis than a bug in a package.
+ */
 export function get(m: Machine, owner: Value, key: Key | undefined, receiver: Value = owner): Value {
   if (owner instanceof Choice) {
     const options = owner.options.filter((option) => !isNullish(option));
@@ -87,7 +89,7 @@ export function set(m: Machine, receiver: Value, key: Key | undefined, value: Va
 
 export function define(m: Machine, shape: Shape, key: Key, content: Content, hidden?: boolean): Cell {
   let cell = shape.cells.get(key) ?? m.realm.implicitCell(shape, key);
-  // A polyfill does what the built-in does, and the built-in is the easier to follow.
+  // Keeps the built-in when a polyfill overwrites it. They behave alike, and the built-in has a model.
   if (cell && shape.host && shape.kind !== 'regexp' && cell.content !== ABSENT) return cell;
   if (!cell) shape.cells.set(key, (cell = { content: ABSENT, born: shape.born }));
   if (hidden !== undefined) cell.hidden = hidden;
@@ -161,7 +163,7 @@ export function elementsOf(m: Machine, value: Value): Elements {
   return { items: keys.map((key) => get(m, value, key)), more: !isExact };
 }
 
-/** After a write that can't be placed, the object may hold anything more. */
+/** After a write with an unknown key, the object may have any other member. */
 export function loseTrack(m: Machine, shape: Shape): void {
   if (shape.host) return;
   shape.open = true;

@@ -32,7 +32,7 @@ const PROTOTYPES: Record<ShapeKind, object | null> = {
 };
 const REGEXP_FIELDS = ['source', 'flags', 'global', 'ignoreCase', 'multiline', 'sticky', 'unicode', 'lastIndex'];
 
-/** What a built-in with no model gives. It is never called. */
+/** The fallback for a built-in that has no model. The real one is never called. */
 const opaque: Model = (m, _self, args, newTarget) => {
   m.noteUnknownCall(args);
   return newTarget ? newInstance(m, newTarget) : UNKNOWN;
@@ -103,7 +103,7 @@ export class Realm {
     return shape;
   }
 
-  /** A member that an object has without being given it, made on first use. */
+  /** A member that an object has implicitly, such as a function's `prototype`. It is created on first use. */
   implicitCell(shape: Shape, key: Key): Cell | undefined {
     const found = shape.host
       ? this.#hostMember(shape, shape.host, key)

@@ -4,7 +4,7 @@ import { attempt } from './observe/attempt.ts';
 import { define, elementsOf, findCell, get, ownKeys } from './properties.ts';
 import { Shape, type Value, isCallable, isPrimitive } from './values.ts';
 
-/** What takes an argument's place: plain data, or a callback that declares so many parameters. */
+/** A made-up argument: plain data, or a callback that declares this many parameters. */
 export type StandIn = { data: unknown } | { parameters: number };
 
 /** A value as plain data, with `BLURRED` for each part that is unknown or is not data. Null is the same as undefined. */
@@ -14,7 +14,7 @@ export const BLURRED = Symbol('blurred');
 /** The first call of a callback. */
 export interface Cue {
   isCertain: boolean;
-  /** The place among the arguments of the value that it gets as `this`, or -1. */
+  /** The index of the argument that the callback gets as `this`, or -1. */
   receiver: number;
   args: Picture[];
 }
@@ -24,13 +24,13 @@ export interface Rehearsal {
   throws: boolean;
   /** For each argument that is a callback and was called. */
   cues: (Cue | undefined)[];
-  /** A callback can have gone to code that was not followed, such as a timer. */
+  /** Whether a callback was passed to code that was not interpreted, such as a timer. */
   mayCallLater: boolean;
 }
 
 const DEEPEST_PICTURE = 3;
 
-/** Follows one call of a package's function with made-up arguments, and keeps none of its writes. */
+/** Interprets one call of a package's function with made-up arguments, and then rolls back its writes. */
 export function rehearse(m: Machine, callee: Shape, self: Value, standIns: StandIn[]): Rehearsal {
   const rehearsal: Rehearsal = { result: BLURRED, throws: false, cues: [], mayCallLater: true };
   const perform = (): void => {

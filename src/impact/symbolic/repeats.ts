@@ -3,12 +3,15 @@ import type { Machine } from './machine.ts';
 import { holdsPackageObject, targetOf } from './observe/origins.ts';
 import type { Value } from './values.ts';
 
-/** How many fruitless calls in a row end the visits to a function, by whether it is handed something of a target's. */
+/**
+ * After this many calls in a row that show nothing new, a function is skipped. The limit is higher if it gets a value
+ * from a target.
+ */
 const PATIENCE = { plain: 2, withTarget: 12 };
 
 /**
- * Keeps the work in proportion to the project's size. Each of its functions is followed on its own anyway, so following
- * it again from every caller only pays while that shows something new, or gives the caller something of a target's.
+ * Keeps the work proportional to the project's size. Every function is interpreted once on its own. Interpreting it
+ * again for each caller only continues while that shows something new, or returns a value from a target.
  */
 export class Repeats {
   readonly #m: Machine;
@@ -20,7 +23,7 @@ export class Repeats {
 
   isStale(node: Node, args: Value[]): boolean {
     const count = this.#fruitless.get(node) ?? 0;
-    // What runs as a module loads builds the project's own classes, and is needed every time.
+    // Code that runs while a module loads is never skipped, because it builds the project's classes.
     if (count < PATIENCE.plain || this.#m.modules.isLoading) return false;
     return count >= PATIENCE.withTarget || !args.some(targetOf);
   }

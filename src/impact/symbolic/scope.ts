@@ -49,7 +49,7 @@ export class Scope {
     return new Scope(this, this.source, frame, born);
   }
 
-  /** The name's cell in this very scope, made with `content` where it has none. */
+  /** The variable's cell in this scope, ignoring outer ones. A new cell starts with `content`. */
   declare(name: string, content?: Content): Cell {
     let cell = this.#cells.get(name);
     if (!cell) this.#cells.set(name, (cell = { content, born: this.#born }));

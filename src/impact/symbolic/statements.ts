@@ -9,7 +9,7 @@ import { bind } from './patterns.ts';
 import type { Scope } from './scope.ts';
 import { Thrown, UNKNOWN, type Value } from './values.ts';
 
-/** Declares what a list of statements declares, and then follows them. */
+/** Hoists the declarations in a list of statements, and then interprets them. */
 export function run(m: Machine, statements: Node[], scope: Scope): Ending {
   hoist(m, statements, scope);
   return runFrom(m, statements, 0, scope);
@@ -99,7 +99,7 @@ function chooseCase(m: Machine, { discriminant, cases }: SwitchStatement, scope:
   const starts = new Set<number>();
   const isDecided = cases.some(({ test }, index) => {
     const matches = test ? areEqual(subject, m.evaluate(test, scope)) : false;
-    // Every case of the project is looked at, whatever its state happens to be.
+    // In the project's code every case is interpreted, whatever the current value is.
     if (matches !== false || scope.isProject) starts.add(startOf(index));
     return matches && !scope.isProject;
   });

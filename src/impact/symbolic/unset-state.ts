@@ -5,8 +5,8 @@ import { Shape, type Value, isNullish } from './values.ts';
 const MOST_DECISIONS_BETWEEN = 3;
 
 /**
- * Notices where a package finds nothing in the state that outlasts its calls: a global, the environment, or a variable
- * or an object of one of its modules. A test runner or a framework fills these before it calls the project.
+ * Notices when a package reads an empty global, environment variable or module variable. A test runner or a framework
+ * usually sets these before it calls the project, so a throw that follows proves nothing.
  */
 export class UnsetState {
   readonly #m: Machine;
@@ -25,7 +25,7 @@ export class UnsetState {
   }
 
   readMember(owner: Value, key: unknown, value: Value): void {
-    // Every build sets `NODE_ENV`, and none to switch a package on.
+    // `NODE_ENV` is exempt: every build sets it, and it is no part of setting up a package.
     if (!isNullish(value) || !(owner instanceof Shape) || key === 'NODE_ENV') return;
     const { global, environment } = this.#m.realm;
     if (owner === global || owner === environment || owner.madeFor !== undefined) this.read(value);

@@ -13,9 +13,9 @@ export class Unknown {
   type?: string;
   /** For a string, its known parts, with `…` for the rest. */
   sketch?: string;
-  /** It came out of a target, and this is the name that the project calls it by. */
+  /** The target that the value came from, and the project's name for the value. */
   origin?: { target: string; label: string; isParameter: boolean };
-  /** It is the `undefined` of a member that was found missing at this place. */
+  /** Set if the value is `undefined` because a member was missing at this place. */
   missingAt?: Node;
 
   constructor({ type, sketch, origin, missingAt }: Partial<Unknown> = {}) {
@@ -66,7 +66,7 @@ export type Content = Value | Accessor | Deferred;
 /** A variable or a property. */
 export interface Cell {
   content: Content;
-  /** When its owner was made, on the heap's clock. */
+  /** When the object or scope that holds it was created, by the heap's counter. */
   born: number;
   hidden?: boolean;
   isReadOnly?: boolean;
@@ -94,7 +94,9 @@ export class Shape {
   proto: Shape | null;
   /** The file whose code made it. */
   home: Source | undefined;
-  /** The target that had it made as it loaded, as a component library does with its framework's factory. */
+  /**
+   * The target that was loading when it was created, such as a component library that calls its framework's factory.
+   */
   madeFor?: string;
   /** It may have more members than those seen. */
   open = false;
@@ -125,7 +127,7 @@ export class Shape {
 export class Thrown {
   readonly value: Value;
   readonly at?: { node: Node; source: Source };
-  /** The package had just found nothing in state that outlasts its calls. */
+  /** Whether the package had just read empty state. See `UnsetState`. */
   readonly followsUnsetState: boolean;
 
   constructor(value: Value, at?: Thrown['at'], followsUnsetState: boolean = false) {
@@ -145,7 +147,7 @@ export function isNullish(value: Value): value is null | undefined {
   return value === null || value === undefined;
 }
 
-/** A missing member is `undefined` to everything but the record of where it goes. */
+/** Turns the marker of a missing member into a plain `undefined`. */
 export function plain(value: Value): Value {
   return value instanceof Unknown && value.missingAt ? undefined : value;
 }
@@ -158,7 +160,7 @@ export function optionsOf(value: Value): Value[] {
   return value instanceof Choice ? value.options : [value];
 }
 
-/** The one value that is left where `null` and `undefined` are ruled out, as they are by using it. */
+/** The value without its `null` and `undefined` alternatives. */
 export function present(value: Value): Value {
   const mayBeNullish = value instanceof Choice && value.options.some(isNullish);
   return mayBeNullish ? joinAll(value.options.filter((option) => !isNullish(option))) : value;
@@ -180,7 +182,7 @@ export function join(first: Value, second: Value): Value {
   return shapes.length > 0 && shapes.length < MOST_OPTIONS ? new Choice([...shapes, vague]) : vague;
 }
 
-/** It adds nothing to a value that is unknown already. */
+/** Whether the value can be dropped when it is merged with an unknown. */
 function isBare(value: Value): boolean {
   return isPrimitive(value) || (value instanceof Unknown && !value.origin);
 }

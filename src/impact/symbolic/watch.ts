@@ -8,7 +8,7 @@ export interface Loan extends Place {
   demands: Demand[];
   /** Of a callback: the arguments of each call. */
   cues: { entry: string; args: Value[] }[];
-  /** The package looks at what it is, and may treat it accordingly. */
+  /** Whether the package tests the value's type, and so may handle several. */
   isInspected: boolean;
 }
 
@@ -22,7 +22,7 @@ export interface Demand {
 
 export const ITSELF = '()';
 
-/** Hears what packages do with the values of some loans. */
+/** Records what packages do with the values that the project passes to them. */
 export class Watch {
   readonly loans = new Map<Value, Loan>();
   entry = ITSELF;

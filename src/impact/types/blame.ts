@@ -12,8 +12,8 @@ export interface Accused {
 }
 
 /**
- * Where several packages move, the declarations that an error names may be those of an innocent one. So each suspect is
- * moved alone, and the error is laid at the one that brings it back. One that needs several stays with the likeliest.
+ * Decides which upgrade causes each error. The declarations that an error names may belong to an innocent package, so
+ * each suspect is upgraded alone to see which one reproduces it. If none does, the likeliest suspect is blamed.
  */
 export function layBlame(accused: Accused[], compilation: Compilation): void {
   if (accused.length === 0) return;

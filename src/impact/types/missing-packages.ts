@@ -14,8 +14,8 @@ const WORD = /[\p{ID_Continue}$]+/gu;
 const NO_SUCH_MODULE = new Set([2307, 2882, 7016]);
 
 /**
- * Whether a package that could not be fetched may hide a break. All that comes from it is `any`, which matters only
- * where it meets something that moves: in a package, or in statements of a file that are tied by their names.
+ * Whether a package that could not be fetched may hide a break. Its types all become `any`. That only matters where
+ * they meet an upgraded package: inside a package, or in statements of one file that share names.
  */
 export function mayHideBreak(compilation: Compilation, ambient: string[], missing: MountedPackage): boolean {
   return Object.values(compilation.programs).some((typed) => {
@@ -24,7 +24,7 @@ export function mayHideBreak(compilation: Compilation, ambient: string[], missin
     const described = missing.name.startsWith('@types/') ? typedPackageOf(missing.name) : missing.name;
     const quotesIt = (file: string): boolean =>
       [...quotedSpecifiers(mount.read(file) ?? '')].some((specifier) => packageNameOf(specifier) === described);
-    // Declarations can import what their package does not declare, and count on the runtime's own without a word.
+    // Declaration files can import undeclared dependencies, and can use Node's types without importing them.
     const users = new Set(typed.files.filter(quotesIt).map((file) => mount.packageAt(file)));
     if (ambient.some(quotesIt) || described === 'node') return true;
     const mayHaveGlobals = described !== missing.name || config.options.types?.some((one) => one.startsWith(described));
@@ -47,7 +47,7 @@ function withDependencies({ layout }: Mount, packages: MountedPackage[]): Mounte
   return [...reached];
 }
 
-/** For each set of statements that are tied together, the packages that it may take something from. */
+/** For each group of statements that share names, the packages that it may use. */
 function packagesTiedIn(
   { workspace }: Compilation,
   { mount, program }: TypedProgram,
@@ -69,7 +69,7 @@ function packagesTiedIn(
   });
   const imported = workspace.imports.packages.get(source) ?? [];
   const tree = source === file ? program.getSourceFile(file) : undefined;
-  // A component's markup can bring anything together.
+  // A component counts as one group, since its markup can combine any of its names.
   if (!tree) return [[...seenFrom(source, imported), ...throughFiles]];
 
   const named = new Set(namesIn(tree.text));

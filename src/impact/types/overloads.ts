@@ -12,7 +12,7 @@ import { type Diagnostic, type Signature, SignatureKind } from 'typescript/sync'
 import { groupBy, sortedBy } from '../../host/collections.ts';
 import type { TypedProgram } from './typed-program.ts';
 
-/** The errors of some files, where packages' files have other text. */
+/** Compiles some files again, with edited text for some package files. */
 export type Recompile = (files: string[], edited: Map<string, string>) => readonly Diagnostic[];
 
 interface Call {
@@ -27,21 +27,21 @@ interface Call {
 interface Refusal {
   file: string;
   call: Call;
-  /** The declarations of those that take as many arguments. */
+  /** The overloads that accept the call's number of arguments. */
   overloads: Node[];
   /** What the last of them refuses. */
   errors: [Diagnostic, ...Diagnostic[]];
 }
 
 export const NO_OVERLOAD_MATCHES = 2769;
-/** What a lone signature says of an argument that it refuses. */
+/** The error codes for an argument that does not fit a function with one signature. */
 const MISFITS = [2322, 2345, 2353, 2375, 2379, 2412, 2559, 2560, 2561, 2719, 2739, 2740, 2741, 2820];
 /** With more overloads than this, every compiler reports on the last one alone. */
 const MOST_COMPARED = 3;
 
 /**
- * The errors as compilers before TypeScript 7 place them. 7 reports what a call's last overload refuses, which may not
- * be the one that was meant. The others weigh all the overloads, so where the line can differ each is tried alone.
+ * Moves overload errors to where compilers before TypeScript 7 report them. Version 7 reports on a call's last
+ * overload, and older ones compare all overloads. So where the line could differ, each overload is compiled alone.
  */
 export function classicErrors(errors: Diagnostic[], typed: TypedProgram, recompile: Recompile): Diagnostic[] {
   const refusals = refusalsAmong(errors, typed);
@@ -64,7 +64,10 @@ export function classicErrors(errors: Diagnostic[], typed: TypedProgram, recompi
   ];
 }
 
-/** The overload with the fewest errors speaks, or all do where each has one. If they differ, the call is at fault. */
+/**
+ * Reports the overload with the fewest errors, or all of them if each has one. If their positions differ, the error
+ * goes on the call.
+ */
 function weighed({ call, errors }: Refusal, earlier: Diagnostic[][]): Diagnostic {
   const all = [errors, ...earlier.toReversed()];
   const [fewest = errors] = all.toSorted((left, right) => left.length - right.length);
@@ -97,7 +100,7 @@ export function callOf({ fileName, pos }: Diagnostic, typed: TypedProgram): Call
   return undefined;
 }
 
-/** None where there are too many, or where they can't be told apart in a package's text. */
+/** Empty if there are too many overloads, or if they can't be located in a package's text. */
 function overloadsOf(call: Call, typed: TypedProgram): Node[] {
   const signatures = signaturesOf(call, typed);
   if (signatures.length > MOST_COMPARED) return [];
@@ -107,7 +110,7 @@ function overloadsOf(call: Call, typed: TypedProgram): Node[] {
   return new Set(declarations).size === signatures.length ? declarations : [];
 }
 
-/** Those that take as many arguments as the call has. */
+/** The signatures that accept the call's number of arguments. */
 export function signaturesOf({ node, callee, argumentCount }: Call, typed: TypedProgram): Signature[] {
   const type = typed.checker.getTypeAtLocation(callee);
   const ofKind = (kind: SignatureKind): readonly Signature[] => typed.checker.getSignaturesOfType(type, kind);
@@ -125,7 +128,10 @@ function takes(signature: Signature, count: number): boolean {
   return count >= required.length && (signature.hasRestParameter || count <= parameters.length);
 }
 
-/** A function type is a part of an intersection, to which `unknown` adds nothing. */
+/**
+ * Edits these overloads out of their files. A function type in an intersection becomes `unknown`, which has no effect
+ * there.
+ */
 function without(declarations: Set<Node>, typed: TypedProgram): Map<string, string> {
   const edited = new Map<string, string>();
   for (const node of sortedBy(declarations, ({ pos }) => -pos)) {

@@ -13,19 +13,19 @@ import { needsBeyond, packageNeed } from './compiler-needs.ts';
 import { sourcePathOf } from './compiler.ts';
 import type { TypedProgram } from './typed-program.ts';
 
-/** What the project's own compiler would refuse inside a package's declarations. */
+/** An error that the project's own compiler would report inside a package's declarations. */
 interface Fault {
   owner: MountedPackage;
   file: string;
   cause: string;
-  /** The TypeScript that it needs, where that is the fault. */
+  /** The TypeScript version that the package needs, if that is the cause. */
   needs: string | null;
   proof: string;
   /** The project's own compiler has said so. */
   isProved?: boolean;
 }
 
-/** The project's own compiler proves these where apm can run it. Otherwise they are leads. */
+/** These count as proven only if apm can run the project's own compiler. Otherwise they are leads. */
 export function packageFaults(compilation: Compilation): Symptom[] {
   const { workspace, config, programs } = compilation;
   if (!compilation.files.some((file) => config.files.has(file))) return [];
@@ -34,7 +34,7 @@ export function packageFaults(compilation: Compilation): Symptom[] {
     const files = typed.files.filter((file) => isDeclarationFile(file) && targetBehind(file, typed, compilation));
     const needs = newerFeatures(typed, files, compilation);
     const checksAll = !config.options.skipLibCheck;
-    // Even with `skipLibCheck` it has to parse them.
+    // Even with `skipLibCheck`, the compiler has to parse declaration files.
     const own = ownErrorsIn(compilation, typed.mount, checksAll ? files : needs.map(({ file }) => file));
     if (own) return own.flatMap((error) => ownFault(error, typed, needs, config.version));
     return [...needs, ...(checksAll ? errors(typed, files) : [])];
@@ -125,7 +125,7 @@ function errors(typed: TypedProgram, files: string[]): Fault[] {
   });
 }
 
-/** Where the first of these packages that some of the files import is first named. */
+/** The first import in these files of one of these packages, tried in order. */
 export function firstImportOf(workspace: Workspace, names: string[], files: string[]): Site | undefined {
   for (const name of names) {
     for (const source of files.filter((one) => workspace.imports.packages.get(one)?.includes(name)).sort()) {

@@ -39,7 +39,10 @@ export class TypeSources {
     this.#typed = typed;
   }
 
-  /** The first answer for a name or specifier that these nodes take their types from, the nearest being asked first. */
+  /**
+   * Calls `ask` for each name or specifier that these nodes get their types from, nearest first, and returns the first
+   * answer.
+   */
   find<T>(starts: Node[], ask: (name: Node) => T | undefined): T | undefined {
     const reached = new Set(starts);
     let steps = 0;

@@ -16,7 +16,10 @@ import { furtherUnknownKeys } from './unknown-keys.ts';
 const TELLING_IN_JAVASCRIPT: ErrorKind[] = ['export', 'option', 'call', 'type'];
 const MOST_MESSAGE_LINES = 4;
 
-/** The target's errors: those that the baseline has not, and those it has too. It is only checked where there are some. */
+/**
+ * Splits the errors after the upgrade into new ones and existing ones. Today's program is only compiled if there are
+ * any.
+ */
 export function compareErrors(compilation: Compilation): Pick<Detection, 'symptoms' | 'unchecked'> {
   const { workspace, config, programs, files, errorsOn } = compilation;
   const { before, after } = programs;
@@ -55,7 +58,7 @@ function identitiesOf({ fileName, pos, code, startPosition }: Diagnostic): strin
   return [`${fileName}@${pos}`, `${fileName}:${startPosition?.line ?? pos}:${code}`];
 }
 
-/** A use of a moving package that fails with both versions is no finding, and no proof that it will work either. */
+/** A use that fails to compile with both versions is not a finding, but it has not been checked either. */
 function blindSpotOf(error: Diagnostic, compilation: Compilation): Unchecked[] {
   const { workspace, programs } = compilation;
   const file = String(error.fileName);
@@ -86,7 +89,7 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
   const isEdited = workspace.isEdited(source);
   const fate =
     !isTypeScriptFile(file) && !failsBuild && kind === 'member' ? fateOfMember(error, file, programs) : undefined;
-  // Types that JavaScript never met before say nothing about what has changed.
+  // In JavaScript, errors from types that the old version did not have show no change in behaviour.
   const isTelling = fate ? fate !== 'open' : (declared.before || isEdited) && TELLING_IN_JAVASCRIPT.includes(kind);
   if (!failsBuild && !isTelling && !isTypeScriptFile(file)) return null;
 
@@ -99,7 +102,7 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
     isGone &&
     token !== undefined &&
     ((specifierOf(token) !== undefined && !isTypeScriptFile(file)) || [token, ...references].some(isNeeded));
-  // What fails to load from a package is that package's doing.
+  // If a module of a package fails to load, that package is to blame.
   const loaded = cause.module === undefined ? undefined : workspace.moverOf(packages[0]);
   const suspects = loaded?.relation === 'itself' ? [loaded.target] : workspace.suspectsFor(source, packages, true);
   const symptom: Symptom = {
@@ -109,7 +112,7 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
     change: changeOf(cause, said, token),
     proof: `The compiler accepts this today, and with the new version it reports TS${error.code}: ${lines.slice(0, MOST_MESSAGE_LINES).join('\n')}`,
     declaration: before === after ? null : { before, after },
-    // What the old version said of something that is now gone usually names its successor.
+    // The old version's deprecation note usually names the replacement.
     note: tagNote(kind !== 'type' && declared.before ? deprecationOf(programs.before, declared.before) : undefined),
     sites: [
       workspace.siteAt(source, error.pos, error.end),

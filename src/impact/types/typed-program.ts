@@ -4,7 +4,7 @@ import { remembered } from '../../host/collections.ts';
 import { regionOf } from '../markup/component.ts';
 import type { Mount } from '../mount/mount.ts';
 
-/** One side's program for one config, made when it is first needed. Files go by the names that the compiler uses. */
+/** The program for one tsconfig, before or after the upgrade, created on first use. File names are the compiler's. */
 export class TypedProgram {
   readonly mount: Mount;
   readonly #make: () => Program;
@@ -61,11 +61,11 @@ export class TypedProgram {
   tokenAt(file: string, position: number): Node | undefined {
     const source = this.program.getSourceFile(file);
     const token = source && getTokenAtPosition(source, position);
-    // Punctuation and keywords are made on this side, and the checker doesn't know them.
+    // Tokens for punctuation and keywords are created by the API client, so the checker does not know them.
     return token && !isRemoteNode(token) ? token.parent : token;
   }
 
-  /** For each position, whether the compiler knows more of what is there than `any`. */
+  /** For each position, whether its type is more specific than `any`. */
   areTyped(file: string, positions: number[]): boolean[] {
     const types = positions.length === 0 ? [] : this.checker.getTypeAtPosition(file, positions);
     return positions.map((position, index) => {

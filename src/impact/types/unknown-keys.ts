@@ -28,7 +28,7 @@ const NESTING = [
   isJsxExpression,
 ];
 
-/** An object literal or the attributes of an element, with the types of which it must fit one. */
+/** An object literal or an element's attributes, with the types that it must fit one of. */
 interface Holder {
   node: Node;
   expected: readonly Type[];
@@ -75,7 +75,7 @@ function holdersOf(error: Diagnostic, typed: TypedProgram): Holder[] {
   return holders;
 }
 
-/** Which overload was meant can't be told, so a key is only unknown where it is to all of them. */
+/** The intended overload is unknown, so a key only counts if every overload rejects it. */
 function refusedArguments(error: Diagnostic, typed: TypedProgram): Holder[] {
   const call = callOf(error, typed);
   if (!call) return [];
@@ -94,7 +94,7 @@ function refusedArguments(error: Diagnostic, typed: TypedProgram): Holder[] {
   });
 }
 
-/** An attribute with a dash in its name is never held against the type. */
+/** The compiler never checks an attribute with a dash in its name. */
 function keysOf(holder: Node): Node[] {
   if (!isObjectLiteralExpression(holder) && !isJsxAttributes(holder)) return [];
   return [...holder.properties]

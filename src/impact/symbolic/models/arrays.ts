@@ -23,7 +23,10 @@ import {
 } from '../values.ts';
 import { type ModelTable, modelsOn } from './table.ts';
 
-/** Calls back for each element, and once more, uncertainly, for those that are not known. */
+/**
+ * Calls the callback for each known element. If there may be others, it also makes one conditional call with an
+ * unknown.
+ */
 export function visit(
   m: Machine,
   self: Value,
@@ -57,7 +60,7 @@ function flatten(m: Machine, parts: Value[], isPartial: boolean = false): Shape 
   );
 }
 
-/** The index of the first true answer: -1 for none, and undefined where one before it is in doubt. */
+/** The index of the first true answer, or -1. Undefined if an earlier answer is unknown. */
 function firstTrue(answers: (boolean | undefined)[], more: boolean): number | undefined {
   const index = answers.findIndex((answer) => answer !== false);
   return (index < 0 ? more : answers[index] === undefined) ? undefined : index;
@@ -82,7 +85,7 @@ function indexOf(m: Machine, self: Value, wanted: Value): number | undefined {
   );
 }
 
-/** Does to the known elements what the real method does. The first `numbers` arguments must be known. */
+/** Applies the real array method to the known elements. The first `numbers` arguments must be known. */
 function rearranging(
   name: 'pop' | 'shift' | 'unshift' | 'splice' | 'reverse' | 'fill' | 'slice' | 'at',
   numbers: number,
@@ -154,7 +157,7 @@ export const ARRAY_MODELS: ModelTable = [
     splice: rearranging('splice', 2),
     slice: rearranging('slice', 2),
     at: rearranging('at', 1),
-    // The order is left as it is, which changes no object's members.
+    // Does not sort, since the order has no effect on which members the elements have.
     sort: (m, self) => {
       if (elementsOf(m, self).items.length > 1) m.budget.guess(m.source);
       return self;

@@ -33,7 +33,7 @@ function store(m: Machine, self: Value, key: Value, value: Value): Value {
   return self;
 }
 
-/** Null where it is not there, and undefined where that can't be told. */
+/** Null if the key is absent, and undefined if that is unknown. */
 function lookUp(self: Value, key: Value): Cell | null | undefined {
   if (!(self instanceof Shape) || !self.entries) return undefined;
   const cell = self.entries.get(key);

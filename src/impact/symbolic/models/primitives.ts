@@ -18,7 +18,7 @@ import {
 import type { ModelTable } from './table.ts';
 
 const LONGEST_TEXT = 20_000;
-/** A package's pattern is only tried on short text, which keeps backtracking short too. */
+/** A package's regular expression only runs on short text, to limit backtracking. */
 const LONGEST_MATCHED_TEXT = 500;
 const DEEPEST_DATA = 24;
 
@@ -58,7 +58,7 @@ export function fromData(m: Machine, data: unknown): Value {
   return shape;
 }
 
-/** A built-in with no effects gives its real result where all its inputs are known. */
+/** Models a built-in without side effects by calling the real one, if all its inputs are known. */
 function pure(builtin: unknown, usesThis: boolean, otherwise: Value): Model {
   return (m, self, args) => {
     const argumentOf = (arg: Value): unknown =>

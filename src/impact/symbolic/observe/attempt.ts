@@ -4,17 +4,20 @@ import { get } from '../properties.ts';
 import type { Source } from '../scope.ts';
 import { Shape, Thrown, UNKNOWN, type Value } from '../values.ts';
 
-/** Says where code must run. A mere mention, as of what browsers support, does not. */
+/** Matches an error message that demands a browser, but not one that just mentions browsers. */
 const BROWSER_AS_PLACE =
   /\b(?:in|on|for|from|outside|of|requires?|needs?) (?:an? |the )?(?:web )?browser|browsers?[- ](?:only|environment|context)|non-browser|\b(?:window|DOM)\b/i;
 
 export interface Attempt {
   result: Value;
-  /** Set only for a `throw` in a package that nothing assumed led to. */
+  /** Set only if a package threw, and the interpreter made no guess on the way there. */
   thrown?: Thrown;
 }
 
-/** Follows one step of the project's code into a package. What throws there gives an unknown, and the project goes on. */
+/**
+ * Interprets one step from the project's code into a package. If the package throws, the result is unknown and the
+ * project's code continues.
+ */
 export function attempt(m: Machine, work: () => Value): Attempt {
   const { budget } = m;
   const { guesses } = budget;
@@ -29,7 +32,10 @@ export function attempt(m: Machine, work: () => Value): Attempt {
   }
 }
 
-/** Packages are followed as Node would load them. A `TypeError` is about the arguments, wherever the code runs. */
+/**
+ * Packages are interpreted as if in Node, so browser code may throw for that reason alone. A `TypeError` is taken to be
+ * about the arguments.
+ */
 function mayWantBrowser(m: Machine, thrown: Thrown, source: Source): boolean {
   const isAboutArguments = thrown.value instanceof Shape && thrown.value.proto?.host === TypeError.prototype;
   return BROWSER_AS_PLACE.test(thrownMessageOf(m, thrown)) || (m.budget.hasAssumedNode(source) && !isAboutArguments);

@@ -18,7 +18,7 @@ export function observeName({ observer }: Machine, node: Node, { source }: Scope
   }
 }
 
-/** The project does something with this value that throws for `undefined`. */
+/** Records that the project uses this value in a way that throws for `undefined`. */
 export function observeNeed({ observer }: Machine, place: Place, value: Value): void {
   if (!(value instanceof Unknown) || !value.missingAt) return;
   const { trial, members } = observer;
@@ -72,7 +72,7 @@ function readKnown(m: Machine, seen: MemberObservation, owner: Value, name: stri
     if (!seen.worked) m.observer.discoveries++;
     Object.assign(seen, { worked: true, owner, value: result, name });
   } else if (!seen.worked && seen.fault !== 'missing') {
-    // An instance that has the member, still empty, may be filled by code that was not followed.
+    // If an instance has the member but it is empty, code that was not interpreted may set it.
     const isUnfilled = isThere && owner instanceof Shape && !isCallable(owner) && !m.modules.surfaces.has(owner);
     Object.assign(seen, { owner, name, fault: result === undefined && !isUnfilled ? 'missing' : 'unsure' });
   }

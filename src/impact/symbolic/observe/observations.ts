@@ -21,7 +21,7 @@ export interface MethodUse extends Place {
   ownerNode?: Node;
 }
 
-/** What one place in the project met in a target, over all the times that it was followed. */
+/** What happened where one place in the project uses a target, merged over all visits. */
 interface Observation extends Place {
   target: string;
   name: string;
@@ -47,13 +47,13 @@ export interface MemberObservation extends Observation, MethodUse {
   origin?: Unknown['origin'];
   /** The uses of the name that it was bound to. */
   references: Place[];
-  /** Where its being missing makes the program throw. */
+  /** The places that throw if the member is missing. */
   failures: Place[];
 }
 
 /**
- * `package-objects`: arguments that a package made, and so all the work that went into making them. `unset-state`:
- * nothing in the arguments, and something that was to be set up before the call.
+ * What a throw depends on. `package-objects`: arguments that a package created. `unset-state`: state that should have
+ * been set up before the call, and not the arguments.
  */
 export type Ground = 'literals' | 'package-objects' | 'any-arguments' | 'unset-state';
 
@@ -63,7 +63,10 @@ export interface CallObservation extends Observation {
   self: Value;
   args: Value[];
   results: Value[];
-  /** By a sketch of the arguments of each visit, the throw where such literals surely get here and never work. */
+  /**
+   * Keyed by a summary of each visit's arguments. The value is the error, if those literals certainly reach the call
+   * and always fail.
+   */
   inputs: Map<string, Thrown | undefined>;
   /** What its throw rests on. */
   ground?: Ground;
@@ -83,7 +86,7 @@ export interface OptionObservation extends Place {
   call?: Node;
   /** It lies in an object inside the argument. */
   isNested?: boolean;
-  /** Where it is assigned on a target's object, what was there before. */
+  /** For an assignment to a target's object, what kind of member it overwrites. */
   replaces?: 'read-only' | 'method' | 'data';
 }
 
@@ -91,7 +94,7 @@ export interface OptionObservation extends Place {
 export interface ArgumentObservation extends Place {
   target: string;
   call: CallObservation['node'];
-  /** The key that it is the value of, in an object of options. */
+  /** Its key, if it is passed in an options object. */
   key?: Node;
   isModule: boolean;
   isFunction: boolean;

@@ -17,7 +17,7 @@ export function derived(m: Machine, value: Value, label: string = ''): Unknown {
   return target === undefined ? UNKNOWN : new Unknown({ origin: { target, label, isParameter: false } });
 }
 
-/** A string or a number has no members of a target's, and anything else may. */
+/** Marks an unknown result as coming from a target, unless it is known to be a primitive. */
 export function traced(m: Machine, result: Value, from: Value, label?: string): Value {
   const mayBeTheirs = result instanceof Unknown && (result.type === undefined || result.type === 'function');
   return mayBeTheirs ? derived(m, from, label) : result;

@@ -7,8 +7,8 @@ import { holdsPackageObject } from './origins.ts';
 const DEEPEST_MEMBER = 2;
 
 /**
- * Finds what a throw rests on, by making the call again with some of its arguments unknown. Undefined where that is a
- * variable that is empty here, since code that was not followed may well fill it.
+ * Finds what a throw depends on, by repeating the call with some arguments unknown. Undefined if it depends on an empty
+ * variable, which code that was not interpreted may set.
  */
 export function groundOf(
   m: Machine,
