@@ -10,10 +10,15 @@ import { packageNameOf } from '../usage/module-references.ts';
  */
 export type Change =
   | { kind: 'module-unloadable'; name: string; throws?: string }
-  | { kind: 'module-format'; name: string; now: 'es-module' | 'behind-default' }
+  | { kind: 'module-format'; name: string; now: 'es-module' | 'not-for-jest' | 'behind-default' }
   | { kind: 'types-missing'; name: string }
   | { kind: 'export-removed'; name: string; module: string | null; path?: string; now?: 'undetected' | 'unseen' }
-  | ({ kind: 'member-removed'; path: string; now?: 'no-function' | 'other-type'; throws?: string } & Owned)
+  | ({
+      kind: 'member-removed';
+      path: string;
+      now?: 'no-function' | 'other-type' | 'other-form';
+      throws?: string;
+    } & Owned)
   | { kind: 'global-removed'; name: string }
   | ({ kind: 'option-removed'; now: 'refused' | 'ignored'; path?: string } & Owned)
   | { kind: 'markup-removed'; name: string; owner: string; what: 'prop' | 'event' | 'slot' }

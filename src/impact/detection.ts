@@ -54,7 +54,7 @@ export interface Gap {
     | `unread-${'script' | 'config' | 'template' | 'style'}`
     | FailureCode;
   message: string;
-  /** Of an unconfirmed config: the new version still reads the file, and still names each of its keys. */
+  /** It is unconfirmed, but the new version still knows the command, or the config and each of its keys. */
   isFamiliar?: boolean;
 }
 

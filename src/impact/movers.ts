@@ -43,7 +43,7 @@ export function moversOf({ targets, changes, before, after }: Upgrade): Movers {
     const target = answering(name);
     for (const { name: dependent } of dependentsOf(after, packageName, to, !transitive)) {
       const first = movers.get(dependent);
-      if (transitive && first && first.target !== target)
+      if (transitive && first?.isOnlyWayIn && first.target !== target)
         first.sharedWith = sortedUnique([...(first.sharedWith ?? []), target]);
       add(dependent, { target, relation: 'above', isOnlyWayIn: transitive });
     }

@@ -32,6 +32,7 @@ function sentenceOn(change: Change, target: string): Sentence {
     case 'module-unloadable':
       return change.name === target ? ['it', "can't be imported"] : ['with', `${name} can't be imported`];
     case 'module-format':
+      if (change.now === 'not-for-jest') return ['it', "is an ES module, which Jest can't load as it is set up"];
       return change.now === 'es-module'
         ? ['it', 'is an ES module, and this code loads it with require()']
         : ['it', 'moves what this code uses to its default export'];
@@ -47,6 +48,7 @@ function sentenceOn(change: Change, target: string): Sentence {
       ];
     case 'member-removed':
       if (change.throws !== undefined) return ['with', `reading ${path} throws`];
+      if (change.now === 'other-form') return ['with', `${path} has another form`];
       if (change.now === 'no-function') return ['with', `${path} is no longer a function`];
       return change.now ? ['with', `the type of this value has no ${name}`] : ['it', `no longer has ${path}`];
     case 'global-removed':

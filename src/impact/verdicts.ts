@@ -91,8 +91,7 @@ function reasonsFor(target: Target, grounds: Grounds): Reason[] {
   const own = uses.filter((use) => (use.target === name || use.sharedWith?.includes(name)) && isOwn(use.workspace));
   // Behind a package that leads to several targets, what is laid at the first may be the doing of any.
   const answering = sortedUnique(own.flatMap((use) => (use.target === name ? [] : use.target)));
-  const broken = sitesOf([name], 'breaking');
-  const leads = [...sitesOf([name], 'possible'), ...sitesOf(answering, 'breaking', 'possible')];
+  const [broken, leads] = [sitesOf([name], 'breaking'), sitesOf([name], 'possible')];
   const skips = skipped.filter(({ targets }) => targets.some((one) => one === name || answering.includes(one)));
   const isUsed = broken.length + leads.length + skips.length > 0 || own.some(({ isIncidental }) => !isIncidental);
   return [
@@ -100,6 +99,12 @@ function reasonsFor(target: Target, grounds: Grounds): Reason[] {
     ...sortedUnique(skips.map(({ message }) => message)).map((message): Reason => ({ code: 'not-analysed', message })),
     ...(isUsed ? [] : [explanations.get(name) ?? NO_USE]),
     ...reason('leads', leads, (lines, files) => `It may break ${lines} in ${files}.`),
+    ...reason(
+      'leads',
+      sitesOf(answering, 'breaking', 'possible'),
+      (lines) =>
+        `You use it through the same package as ${firstFew(answering, 3)}, so it may have a part in the findings at ${lines}.`,
+    ),
     ...coverageReasons(own, skips.length > 0, leads.length > 0 || satisfies(target.to, `^${target.from}`)),
     // Notes that exist and could not be fetched may hold a lead. Working offline is a choice to do without them.
     ...missingNotes

@@ -13,6 +13,9 @@ const IN_TABLE = new RegExp(
   'g',
 );
 
+/** A default that is written with its history. The last one holds. */
+const HISTORY = /\bdefault: ?\[(?:\s*\{\s*since: ?"[\d.]+",\s*value: ?([^\s{}]+)\s*\},?)+\s*\]/g;
+
 /** The settings that a tool's config leaves out, and whose default is another in the new version. */
 export function holdDefaults({ before, after }: Pair, use: ConfigUse, entries: Entry[]): ConfigOutcome[] {
   if (entries.length === 0) return [];
@@ -33,7 +36,9 @@ function defaultsOf(text: PackageText): Map<string, { value: string; file: strin
     const isDefaults = DEFAULTS_FILE.test(posix.basename(path));
     const code = isDefaults ? (text.mount.read(path) ?? '') : text.codeOf(path);
     if (!isDefaults && !code.includes('default: ')) continue;
-    for (const [, , name = '', , string, other = ''] of code.matchAll(isDefaults ? IN_DEFAULTS : IN_TABLE)) {
+    for (const [, , name = '', , string, other = ''] of code
+      .replace(HISTORY, 'default: $1')
+      .matchAll(isDefaults ? IN_DEFAULTS : IN_TABLE)) {
       const value = string ?? { '!0': 'true', '!1': 'false' }[other] ?? other;
       const known = defaults.get(name);
       if (known === undefined) defaults.set(name, { value, file: text.mount.withoutLocations(path) });

@@ -68,7 +68,7 @@ export function holdDiscovery(
   const near = [...new Set([...after.parts, ...after.parts.flatMap((one) => after.dependenciesOf(one))])];
   workspace.prefetch(near);
   const isNamed = after.spells(stem, near) && (!field || after.find('package.json', MANIFEST, near));
-  if (isNamed || searches(after, near) || !after.isWhole) return { open: [name] };
+  if (isNamed || (isBuilt && searches(after, near)) || !after.isWhole) return { open: [name] };
   return sign(
     'breaking',
     `Today's code looks for ${name}. The new code, and what it depends on, has that name nowhere.`,

@@ -46,10 +46,10 @@ export function holdKeys(
 
 function leftOpen(versions: Versions, pair: Pair, left: Entry[], doubted: Entry[]): ConfigOutcome {
   const open = openAmong(versions, pair, left, doubted);
-  // Deeper keys are often the user's own words.
+  // Deeper keys, and patterns, are the user's own words.
   const isKept = ({ path: [key, ...deeper] }: Entry): boolean =>
     typeof key === 'string' &&
-    (deeper.length > 0 || (pair.before.spells(key) && pair.before.passesOn(key, pair.after)));
+    (deeper.length > 0 || /[*.]/.test(key) || (pair.before.spells(key) && pair.before.passesOn(key, pair.after)));
   return { open, isFamiliar: open.length > 0 && doubted.length === 0 && left.every(isKept) };
 }
 
@@ -60,8 +60,9 @@ function newlyRefused(versions: Versions, pair: Pair, entries: Entry[], place: s
     versions.outlinesOf(pair.after, 'schemas'),
   ];
   if (!after || others.length > 0 || old.length > 1 || !isEnforced(after, pair.after)) return [];
+  const before = old.find((one) => isEnforced(one, pair.before));
   return entries.flatMap((entry): Sign | [] => {
-    const answers = entry.path.length === 1 && answersOn(entry, { before: old[0], after });
+    const answers = entry.path.length === 1 && answersOn(entry, { before, after });
     if (!answers || answers.after !== 'key-refused' || answers.before.endsWith('refused')) return [];
     const change = { kind: 'setting-refused', name: nameOf({ path: [...place, ...entry.path] }), value: null } as const;
     const proof = `Today's version takes it. The new one holds its options against ${after.source}, which has no such key.`;

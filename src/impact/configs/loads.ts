@@ -13,7 +13,7 @@ import { thrownMessageOf } from '../symbolic/observe/attempt.ts';
 import { Thrown } from '../symbolic/values.ts';
 import { type ConfigUse, siteOf } from './entries.ts';
 import type { PackageText } from './package-text.ts';
-import { type Shared, addedRules } from './shared-rules.ts';
+import { type Shared, addedRules, reshaping } from './shared-rules.ts';
 import {
   type ConfigOutcome,
   type Interpreted,
@@ -104,6 +104,16 @@ export function holdLoad(
   const old = /extends/.test(key) ? today() : undefined;
   const own = pair.before.mount.read(versions.workspace.pathOf(use.file)) ?? '';
   const shared = old && module && { before: configOf(old, config), after: configOf(module, config) };
+  const reshaped = shared && reshaping(shared);
+  if (reshaped) {
+    const change = {
+      kind: 'setting-refused',
+      name: key,
+      value: config ? `${specifier}/${config}` : specifier,
+    } as const;
+    // Of the two kinds of config file, only the one that loads with require() is known to refuse the other's form.
+    return sign(listedTool(use.tool ?? '')?.requiresIn?.test(use.file) ? 'breaking' : 'possible', change, reshaped);
+  }
   const signs = shared ? addedRules(config ? `${specifier}/${config}` : specifier, shared, own, siteOf(use)) : [];
   if (config === undefined) return { signs, open };
   const isOffered = offers(module, 'configs', config);

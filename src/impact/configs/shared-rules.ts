@@ -33,6 +33,20 @@ export function addedRules(name: string, configs: Sides<Shared>, own: string, si
   return [{ level: 'possible', basis: 'data', change: { kind: 'rules-added', name, rules }, proof, sites: [site] }];
 }
 
+/** How a shared config has changed its form, as when one for the older kind of config file is now for the newer. */
+export function reshaping({ before, after }: Sides<Shared>): string | undefined {
+  const formOf = (value: Value): string | undefined =>
+    value instanceof Shape ? { array: 'a list', object: 'an object' }[value.kind as string] : undefined;
+  const [was, now] = [before, after].map(({ machine, value }) => ({
+    whole: formOf(value),
+    plugins: formOf(memberOf(machine, value, 'plugins')),
+  }));
+  if (was?.whole && now?.whole && was.whole !== now.whole) return `Today it is ${was.whole}, and now ${now.whole}.`;
+  if (was?.plugins && now?.plugins && was.plugins !== now.plugins)
+    return `Today its plugins are ${was.plugins}, and now ${now.plugins}.`;
+  return undefined;
+}
+
 /** What comes later in a list, or after the bases, has the last word. */
 function rulesOn({ machine: m, host, value }: Shared): { on: Set<string>; isWhole: boolean } {
   const found = { on: new Set<string>(), isWhole: true };

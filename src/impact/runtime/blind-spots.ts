@@ -12,17 +12,19 @@ const GAPS = {
     message: 'This call is made with many different arguments, and the analysis reached its limit of steps on some.',
   },
   computed: { reason: 'computed-access', message: 'The name of the member is only known at run time.' },
+  global: { reason: 'any', message: 'This makes it a global, and what other files do with that was not followed.' },
   missing: { reason: 'error-in-both', message: 'Neither version has this member.' },
 } satisfies Record<string, Gap>;
 
 /** The places that the interpreter reached and could not judge. */
 export function blindSpots(runs: Executions): Unchecked[] {
-  const { members, calls } = runs.machines.after.observer;
+  const { members, calls, globals } = runs.machines.after.observer;
   return [
     ...[...members.values()].flatMap((member) => {
       const gap = gapAt(runs, member);
       return gap ? { ...siteOf(runs, member), target: member.target, ...gap } : [];
     }),
+    ...[...globals.values()].map((place) => ({ ...siteOf(runs, place), target: place.target, ...GAPS.global })),
     ...[...calls.values()]
       .filter(({ isCutShort }) => isCutShort)
       .map(({ node, source, target }) => ({

@@ -12,6 +12,7 @@ import { type Executions, siteOf } from './executions.ts';
 import { entriesOf } from './entries.ts';
 import { importedConfigChanges } from './imported-configs.ts';
 import { Kinds } from './kinds.ts';
+import { lentMethodChanges } from './lent-methods.ts';
 import { loadChanges } from './load-changes.ts';
 import { loanChanges } from './loan-changes.ts';
 import { lostMethods } from './lost-methods.ts';
@@ -22,6 +23,7 @@ import { passedChanges } from './passed-changes.ts';
 import { reachesOf } from './reaches.ts';
 import { refusedOptions } from './refused-options.ts';
 import { PackageSources } from './sources.ts';
+import { unloadableInTests } from './test-loads.ts';
 import { vocabularies } from './vocabulary.ts';
 
 /** Follows the project's values into the JavaScript of both versions, and reports where the two part. */
@@ -74,6 +76,8 @@ function symptomsOf(runs: Executions): Symptom[] {
     ...[...memberChanges(runs), ...callChanges(runs), ...chainedCallChanges(runs)].map((symptom) =>
       symptom.sites.every((site) => presumedLines.has(lineOf(site))) ? asLead(symptom) : symptom,
     ),
+    ...unloadableInTests(runs),
+    ...lentMethodChanges(runs),
     ...namedImportChanges(runs),
     ...lostMethods(runs),
     ...optionChanges(runs),

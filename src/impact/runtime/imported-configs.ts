@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Shared, addedRules } from '../configs/shared-rules.ts';
+import { type Shared, addedRules, reshaping } from '../configs/shared-rules.ts';
 import type { Symptom } from '../detection.ts';
 import type { Side } from '../job.ts';
 import { textOf } from '../symbolic/observe/observations.ts';
@@ -9,10 +9,10 @@ const CONFIG_FILE = /\.config\.|rc\.[cm]?js$/;
 /** After a config, this takes a part of it that holds no rules. */
 const OTHER_PART = /^\s*\??\.(?!rules\b|map\b)/;
 
-/** The rules that come on with a shared config which the project's own config imports. */
+/** The new rules, or the new form, of a shared config which the project's own config imports. */
 export function importedConfigChanges(runs: Executions): Symptom[] {
   const { machines, hosts } = runs;
-  return [...machines.after.observer.members.values()].flatMap((now) => {
+  return [...machines.after.observer.members.values()].flatMap((now): Symptom[] => {
     const was = machines.before.observer.members.get(now.node);
     const { node, source, target, ownerNode } = now;
     if (!was || !CONFIG_FILE.test(posix.basename(source.path))) return [];
@@ -24,6 +24,10 @@ export function importedConfigChanges(runs: Executions): Symptom[] {
     });
     const name = ownerNode ? `${textOf({ node: ownerNode, source })}.${now.name}` : target;
     const configs = { before: shared('before', was), after: shared('after', now) };
-    return addedRules(name, configs, source.text, siteOf(runs, now)).map((sign) => ({ ...sign, target }));
+    const site = siteOf(runs, now);
+    const signs = addedRules(name, configs, source.text, site).map((sign) => ({ ...sign, target }));
+    const proof = now.role === 'read' && reshaping(configs);
+    const change = { kind: 'member-removed', name: now.name, owner: null, path: name, now: 'other-form' } as const;
+    return proof ? [{ target, level: 'possible', basis: 'data', change, proof, sites: [site] }, ...signs] : signs;
   });
 }

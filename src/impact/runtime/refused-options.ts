@@ -87,8 +87,12 @@ function byShippedSchema(runs: Executions, versions: Versions, call: CallObserva
     versions.seenFrom('after', site.file, target),
   ];
   if (!before || !after || isCompatible(before.root.version, after.root.version)) return [];
-  if (ownKeys(m, options).items.length < FEWEST_SIBLINGS) return [];
-  const entries = entriesOfValue(m, options, site, siteOf.bind(null, runs));
+  // The package may have added its defaults to the object by now.
+  const written: unknown[] = [...options.cells].flatMap(([key, cell]) => (cell.written ? [key] : []));
+  if (written.length < FEWEST_SIBLINGS) return [];
+  const entries = entriesOfValue(m, options, site, siteOf.bind(null, runs)).filter(({ path }) =>
+    written.includes(path[0]),
+  );
   return refusedBySchema(versions, { before, after }, entries).map((sign) => ({ ...sign, target }));
 }
 

@@ -2,8 +2,10 @@ import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
 import { filesAt } from '../../modules/resolve.ts';
 import { rulesOf } from '../../modules/rules.ts';
+import { listedTool } from '../../usage/tooling/tools.ts';
 import type { ToolingUse } from '../../usage/usage-index.ts';
 import type { Change } from '../change.ts';
+import { isCompatible } from '../configs/versions.ts';
 import { type Detection, joined } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Side, Sides } from '../job.ts';
@@ -42,7 +44,17 @@ class Scripts {
     const [before, after] = (['before', 'after'] as const).map((side) => this.#seen(side, folder, name));
     if (!before?.manifest || !after?.manifest) return null;
     const versions = { before, after };
-    if (command) return this.#judgeCommand(use, command, versions, folder);
+    if (command) {
+      const mayJudgeAnew =
+        listedTool(command.program)?.judges &&
+        !isCompatible(before.mounted.version, after.mounted.version) &&
+        !this.#same(versions);
+      const doubt = `Only running ${after.label} can show whether the project's files still pass.`;
+      return [
+        ...(mayJudgeAnew ? whole({ doubt, isFamiliar: true }) : []),
+        ...this.#judgeCommand(use, command, versions, folder),
+      ];
+    }
     if (preload) return whole(judgePreload(preload, name, versions, `${folder}/package.json`));
     return whole(this.#same(versions) ? null : { doubt: 'What the command does with it was not followed.' });
   }
@@ -146,7 +158,13 @@ function detectionOf(use: Use, judged: Judged[] | null): Partial<Detection> {
     const site = { ...place, ...word?.at };
     if (name && command) detection.reaches.push({ ...site, target, name, owners: [command.program] });
     if (outcome && 'doubt' in outcome)
-      detection.unchecked.push({ ...place, target, reason: 'unconfirmed', message: outcome.doubt });
+      detection.unchecked.push({
+        ...place,
+        target,
+        reason: 'unconfirmed',
+        message: outcome.doubt,
+        isFamiliar: outcome.isFamiliar,
+      });
     else if (outcome) detection.symptoms.push({ ...outcome, target, basis: 'data', sites: [site] });
   }
   return detection;

@@ -2,4 +2,4 @@ import type { Change } from '../change.ts';
 
 /** What becomes of one command, word or module under the new version. Null where it is accepted. */
 export type ScriptOutcome =
-  { level: 'breaking' | 'possible'; change: Change; proof: string } | { doubt: string } | null;
+  { level: 'breaking' | 'possible'; change: Change; proof: string } | { doubt: string; isFamiliar?: boolean } | null;

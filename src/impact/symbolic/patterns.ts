@@ -1,7 +1,7 @@
 import type { Node, ObjectPattern } from '@babel/types';
 import type { Machine } from './machine.ts';
 import { observeMember, observeNeed } from './observe/members.ts';
-import { observeAssignment } from './observe/options.ts';
+import { observeAssignment, observeGlobal } from './observe/options.ts';
 import { derived } from './observe/origins.ts';
 import { areEqual } from './operators.ts';
 import { copyOwn, elementsOf, get, set } from './properties.ts';
@@ -27,6 +27,7 @@ export function bind(m: Machine, pattern: Node, value: Value, scope: Scope, decl
         pattern.object.type === 'Super' ? scope.frame.self : m.evaluate(pattern.object, scope, 'dereferenced');
       const key = keyAt(m, pattern.property, pattern.computed, scope);
       if (scope.isProject) observeAssignment(m, pattern.property, scope, owner, key);
+      if (scope.isProject) observeGlobal(m, pattern, scope, value);
       return set(m, owner, key, value);
     }
     case 'AssignmentPattern':

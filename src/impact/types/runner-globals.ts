@@ -9,7 +9,7 @@ import { TOOLS } from '../../usage/tooling/tools.ts';
 import { exportedTypesOf } from '../configs/config-types.ts';
 import { PackageText } from '../configs/package-text.ts';
 import { type Pair, Versions, isCompatible } from '../configs/versions.ts';
-import { type Detection, joined, tagNote } from '../detection.ts';
+import { type Detection, type Gap, joined, tagNote } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -22,6 +22,11 @@ interface Access {
 }
 
 const CALL = '()';
+const SNAPSHOTS: Gap = {
+  reason: 'unconfirmed',
+  message: 'Only running the new version can show whether it prints the stored snapshots alike.',
+  isFamiliar: true,
+};
 const SUPPORTS_TESTS = /(?:^|\/)__mocks__\/|setup[^/]*$/i;
 
 /** Tests use their runner with no import. Across a major, those uses are held against the module that offers the same. */
@@ -61,6 +66,8 @@ function hold(workspace: Workspace, pair: Pair, module: string, target: string, 
     if (!before || !after || !was) continue;
     const [root = ''] = steps;
     found.reaches.push({ ...site, target, name, owners: [root] });
+    if (name.endsWith('Snapshot') && found.unchecked.at(-1)?.file !== site.file)
+      found.unchecked.push({ ...site, target, ...SNAPSHOTS });
     if (after.memberAt(steps, name) !== null) continue;
     const isInCode = remembered(spelled, name, () =>
       pair.after.spells(name, [

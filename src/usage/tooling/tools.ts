@@ -31,6 +31,8 @@ export interface Tool {
   runs?: RegExp;
   /** The configs whose modules it loads with `require()`, though it can import others. */
   requiresIn?: RegExp;
+  /** It passes or fails the project's files, by rules that only running it can apply. */
+  judges?: true;
   /** The package that exports what it makes global in tests. */
   globalsFrom?: string;
   /** A comment in source that turns rules off. Its one group, at the end, lists them. */
@@ -139,6 +141,7 @@ export const TOOLS: Tool[] = [
   // Linters and formatters
   {
     name: 'eslint',
+    judges: true,
     loads: [
       { under: /^extends$/, as: ['eslint-config-*'] },
       { under: /^plugins?$/, as: ['eslint-plugin-*'] },
@@ -153,10 +156,10 @@ export const TOOLS: Tool[] = [
     ruleComment: /\/[/*]\s*eslint-disable(?:(?:-next)?-line)?[ \t]+([\w@][\w@/-]*(?:\s*,\s*[\w@][\w@/-]*)*)/g,
     options: { f: 'format' },
   },
-  { name: 'oxlint', inert: /^(?:rules|settings|plugins)$/ },
-  { name: 'biome', packages: ['@biomejs/biome'], inert: /^(?:linter|assist)$/ },
-  { name: 'stylelint', inert: /^rules$/ },
-  { name: 'prettier', inert: /^(?:parser|importOrder.*)$/ },
+  { name: 'oxlint', judges: true, inert: /^(?:rules|settings|plugins)$/ },
+  { name: 'biome', judges: true, packages: ['@biomejs/biome'], inert: /^(?:linter|assist)$/ },
+  { name: 'stylelint', judges: true, inert: /^rules$/ },
+  { name: 'prettier', judges: true, inert: /^(?:parser|importOrder.*)$/ },
   {
     name: 'commitlint',
     packages: ['@commitlint/cli'],

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import util from 'node:util';
 import { invoke, newInstance } from '../calls.ts';
 import type { Machine } from '../machine.ts';
+import { attempt } from '../observe/attempt.ts';
 import { sketchOf } from '../operators.ts';
 import { define, elementsOf, get, setPrototype } from '../properties.ts';
 import {
@@ -83,7 +84,12 @@ export const FUNCTION_MODELS: ModelTable = [
   [createRequire, (m) => (m.source?.target === undefined ? m.modules.require : UNKNOWN)],
   [Promise, pending],
   ...modelsOn(Promise, {
-    all: pending,
+    all: (m, self, [list]) => {
+      if (m.source?.target !== undefined) return pending(m, self, []);
+      const { items, more } = elementsOf(m, list);
+      const results = items.map((item) => attempt(m, () => m.awaited(item)).result);
+      return m.promise({ value: m.array(results, more) });
+    },
     race: pending,
     allSettled: pending,
     resolve: (m, _, [value]) => (value instanceof Shape && value.kind === 'promise' ? value : m.promise({ value })),

@@ -1,7 +1,7 @@
 import { callbackify, inherits, promisify } from 'node:util';
 import type { Node } from '@babel/types';
 import { isTypeScriptFile } from '../../../usage/analyzers.ts';
-import { keyName } from '../../../usage/syntax/tree.ts';
+import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
 import { isClass } from '../calls.ts';
 import type { Machine } from '../machine.ts';
 import { sketchOf } from '../operators.ts';
@@ -19,7 +19,7 @@ import {
   present,
 } from '../values.ts';
 import { attempt } from './attempt.ts';
-import { observeNeed } from './members.ts';
+import { observeMember, observeNeed } from './members.ts';
 import { type CallObservation, textOf } from './observations.ts';
 import { handOver } from './options.ts';
 import { derived, targetOf, traced } from './origins.ts';
@@ -27,6 +27,7 @@ import { groundOf } from './throws.ts';
 
 type Invocation = Pick<CallObservation, 'node' | 'source' | 'callee' | 'self' | 'args'>;
 
+const SPIES = /^(?:spyOn|spy|stub)$/;
 const EVERYWHERE = -1;
 const { map, forEach, filter, find, flatMap, some, every, reduce } = Array.prototype as unknown as Record<
   string,
@@ -52,6 +53,7 @@ export function observeCall(m: Machine, invocation: Invocation, perform: (args: 
   const mustBeFunction = takesFunctionAt !== undefined;
   if (mustBeFunction || !(isBuiltin || isOwn)) notePassed(m, invocation, takesFunctionAt);
   if (mustBeFunction) noteMissingArguments(m, invocation, takesFunctionAt);
+  noteSpiedMember(m, invocation);
   if (target === undefined) return attempt(m, () => perform(args)).result;
 
   const { observer } = m;
@@ -115,6 +117,13 @@ function follow(m: Machine, seen: CallObservation, invocation: Invocation, perfo
   seen.worked ||= !seen.thrown || guesses === budget.guesses;
   seen.results.push(result);
   return result;
+}
+
+/** `spyOn(owner, 'name')` throws where there is no such member. */
+function noteSpiedMember(m: Machine, { node: call, source, args: [owner, name] }: Invocation): void {
+  const [ownerNode, node] = call.arguments;
+  if (node && typeof name === 'string' && SPIES.test(calleeName(call.callee) ?? '') && targetOf(owner))
+    observeMember(m, { node, source, role: 'dereferenced', ownerNode }, owner, name);
 }
 
 function noteMissingArguments(m: Machine, { node: call, source, args }: Invocation, only: number = EVERYWHERE): void {

@@ -22,6 +22,8 @@ export class Observer {
   readonly passed = new Map<Node, ArgumentObservation>();
   /** The members that the project sets on what a target hands to its callbacks. */
   readonly assigned = new Map<Node, Place & { target: string; name: string; origin: NonNullable<Unknown['origin']> }>();
+  /** Where the project makes something of a target's global. */
+  readonly globals = new Map<Node, Place & { target: string }>();
   /** Methods that are called on a value of which nothing is known. */
   readonly strangers = new Map<Node, MethodUse>();
   /** Names that were seen to hold something known from a target. */

@@ -1,4 +1,4 @@
-import type { Node } from '@babel/types';
+import type { MemberExpression, Node } from '@babel/types';
 import { remembered } from '../../../host/collections.ts';
 import type { Machine } from '../machine.ts';
 import { dataOf } from '../models/primitives.ts';
@@ -21,6 +21,7 @@ import { targetOf } from './origins.ts';
 type Recipient = Omit<OptionObservation, keyof Place | 'name'>;
 
 const DEEPEST_OPTION = 2;
+const GLOBAL_OBJECT = /^(?:global(?:This)?|window|self)$/;
 
 export function observeAssignment(m: Machine, node: Node, { source }: Scope, owner: Value, key: Key | undefined): void {
   const { options } = m.observer;
@@ -32,6 +33,22 @@ export function observeAssignment(m: Machine, node: Node, { source }: Scope, own
   const cell = findCell(m, shape, key);
   const replaces = isReadOnly(cell) ? 'read-only' : isCallable(cell?.content) ? 'method' : 'data';
   options.set(node, { node, source, target, name: key, callee: '', replaces });
+}
+
+/** Any file can use a global, though it imports nothing. */
+export function observeGlobal(
+  m: Machine,
+  { object, property: node }: MemberExpression,
+  scope: Scope,
+  value: Value,
+): void {
+  const isGlobal = object.type === 'Identifier' && GLOBAL_OBJECT.test(object.name) && !scope.find(object.name);
+  const target = isGlobal && targetOf(value);
+  if (!target) return;
+  // What a function of the target has made, such as a mock, is as much the project's own.
+  const isModule = (one: Value): boolean => one instanceof Shape && m.modules.surfaces.has(one);
+  const isExport = [...m.observer.members.values()].some((one) => one.value === value && isModule(one.owner));
+  if (isExport || isModule(value)) m.observer.globals.set(node, { node, source: scope.source, target });
 }
 
 export function isReadOnly(cell: Cell | undefined): boolean {
