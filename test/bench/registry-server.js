@@ -32,9 +32,12 @@ function abbreviated({ name, 'dist-tags': tags, versions, time }) {
 
 async function packumentOf(name) {
   if (name.startsWith(GENERATED_PREFIX)) return generatedPackument(name);
-  return name.startsWith(TYPED_PREFIX)
-    ? typedPackument(name, ownUrl())
-    : JSON.parse(await recorded(name.replace('/', '%2f')));
+  if (name.startsWith(TYPED_PREFIX)) return typedPackument(name, ownUrl());
+  const packument = JSON.parse(await recorded(name.replace('/', '%2f')));
+  // A manager fetches a tarball from where the packument says, which must be here too.
+  for (const { dist } of Object.values(packument.versions))
+    dist.tarball = `${ownUrl()}${name}/-/${basename(dist.tarball)}`;
+  return packument;
 }
 
 async function answerTo(path, isAbbreviated) {
