@@ -7,6 +7,7 @@ type Options = Record<string, unknown>;
 /** The little that is used of the interface that TypeScript has from 3.9 to 6. */
 interface TypeScript {
   versionMajorMinor: string;
+  JSDocParsingMode?: { ParseForTypeErrors: number };
   optionDeclarations: { name: string; type: Map<string, number>; defaultValueDescription?: unknown }[];
   parseCommandLine(args: string[], read: unknown): Parsed;
   getParsedCommandLineOfConfigFile(path: string, flags: Options, host: object): Parsed | undefined;
@@ -81,7 +82,10 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
     getSourceFile: (path: string, settings: { impliedNodeFormat?: number }) => {
       const key = `${settings.impliedNodeFormat} ${path}`;
       const text = declarations.has(key) ? undefined : readFile(path);
-      const source = text === undefined ? declarations.get(key) : ts.createSourceFile(path, text, settings);
+      // Like tsc, it parses only those comments that can cause an error.
+      const sparing = { ...settings, jsDocParsingMode: ts.JSDocParsingMode?.ParseForTypeErrors };
+      const given = typeof settings === 'object' ? sparing : settings;
+      const source = text === undefined ? declarations.get(key) : ts.createSourceFile(path, text, given);
       if (source?.isDeclarationFile) declarations.set(key, source);
       return source;
     },

@@ -33,9 +33,11 @@ export { withSlashes };
 
 const baselines = new WeakMap<LockGraph, Layout>();
 
-/** A package has the same index on both sides, and so the same path, which lets the compiler parse it once. */
+/** A package that stays has the same path on both sides, so the compiler parses it once. No path names two packages. */
 export function layoutsOf({ before, after, root, resolution }: Upgrade): Record<'before' | 'after', Layout> {
-  const inOrder = new Map([...before.instances, ...after.instances]);
+  const keyOf = ({ id, name, version, integrity, bundled }: Instance): string =>
+    [id, name, version, integrity, bundled].join(' ');
+  const inOrder = new Map([...before.instances.values(), ...after.instances.values()].map((one) => [keyOf(one), one]));
   return {
     before: remembered(baselines, before, () => layoutOf(before, before.instances.values(), root.directory)),
     after: { ...layoutOf(after, inOrder.values(), root.directory), isEstimated: isEstimated({ resolution }) },
@@ -97,7 +99,7 @@ function layoutOf(graph: LockGraph, all: Iterable<Instance>, rootDirectory: stri
 
   const packages = instances.map((instance): MountedPackage => {
     const { id, name, version, integrity, resolved, edges } = instance;
-    const folder = isFolder(instance) && graph.instances.has(id) ? absolute(resolved ?? id) : null;
+    const folder = isFolder(instance) && graph.instances.get(id) === instance ? absolute(resolved ?? id) : null;
     const peers = edges.filter(isPeer).map((edge) => edge.name);
     return { id, name, version, integrity, folder, links: linksOf(peersFirst(edges)), peers };
   });

@@ -1,3 +1,4 @@
+import { remembered } from '../../host/collections.ts';
 import type { JsonObject } from '../../host/json.ts';
 import { type Entries, type EntryKind, type FileTree, ancestorsOf, manifestIn } from '../../modules/file-tree.ts';
 import { WorkspaceSources } from '../../modules/workspace-sources.ts';
@@ -20,6 +21,8 @@ export class Mount implements FileTree {
   readonly #disk: WatchedDisk;
   readonly #fetch: (mounted: MountedPackage) => FileTree | null;
   readonly #fetched = new Map<MountedPackage, FileTree>();
+  /** For each package of the store, what lies in the same node_modules. */
+  readonly #beside = new Map<MountedPackage, Links>();
   #mayFetch = true;
   readonly #store: string;
   readonly #sources: WorkspaceSources;
@@ -83,6 +86,27 @@ export class Mount implements FileTree {
     return mounted.folder ?? `${this.#store}${this.layout.packages.indexOf(mounted)}${MODULES}/${mounted.name}`;
   }
 
+  /** The start of a path that depends on the lock: a package's name in a node_modules, or a node_modules that is not there. */
+  linkIn(path: string): string | undefined {
+    const { folder, links, owner, parts } = this.#modulesIn(path) ?? {};
+    if (folder === undefined || !parts || !path.startsWith(`${this.layout.root}/`)) return undefined;
+    if (!links) return parts[0] === STORE ? undefined : folder;
+    const name = nameIn(parts) ?? parts[0];
+    return name === undefined || name === owner?.name ? undefined : `${folder}/${name}`;
+  }
+
+  /** The package's folder that a link leads to, or null for none. Undefined where it is no plain link. It fetches nothing. */
+  targetOf(link: string): string | null | undefined {
+    const { links, owner, parts = [] } = this.#modulesIn(link) ?? {};
+    const name = nameIn(parts);
+    if (!links) return null;
+    if (name === undefined) return this.kindOf(link) ? undefined : null;
+    const mounted = this.#linked(links, name);
+    // A link would also show in the list of the project's `@types`, which the compiler is given only in part.
+    const isPlain = mounted?.folder === null && name !== owner?.name && (owner || parts[0] !== '@types');
+    return isPlain ? this.folderOf(mounted) : mounted ? undefined : null;
+  }
+
   /** The package that a name means in a folder of the project. It fetches nothing. */
   packageSeenFrom(folder: string, name: string): MountedPackage | undefined {
     const found = this.#linked(this.layout.importers[folder], name);
@@ -104,29 +128,40 @@ export class Mount implements FileTree {
   }
 
   #locate(path: string): Place {
+    const modules = this.#modulesIn(path);
+    if (!modules) return { tree: this.#disk, real: path, canonical: path };
+    if (modules.parts[0] !== STORE) return this.#follow(modules.links, modules.parts);
+    const [, index, below] = modules.parts;
+    return below === undefined && (index === undefined || this.layout.packages[Number(index)]) ? { names: [] } : null;
+  }
+
+  /** The node_modules that a path leads into, with its links and the rest of the path. In the store it has an `owner`. */
+  #modulesIn(path: string): { folder: string; links?: Links; owner?: MountedPackage; parts: string[] } | undefined {
     const { root, importers, packages } = this.layout;
     const at = `${path}/`.indexOf(`${MODULES}/`, path.startsWith(root) ? root.length : 0);
-    if (at < 0) return { tree: this.#disk, real: path, canonical: path };
+    if (at < 0) return undefined;
+    const folder = path.slice(0, at + MODULES.length);
     const parts = path.slice(at).split('/').slice(2);
-    if (parts[0] !== STORE) return this.#follow(importers[path.slice(0, at)], parts);
+    if (parts[0] !== STORE) return { folder, links: importers[path.slice(0, at)], parts };
 
     const [, index, modules, ...rest] = parts;
     const owner = packages[Number(index)];
-    if (!owner || modules === undefined) return owner || index === undefined ? { names: [] } : null;
-    return modules === 'node_modules' ? this.#follow({ ...owner.links, [owner.name]: Number(index) }, rest) : null;
+    if (!owner || modules !== 'node_modules') return { folder, parts };
+    const links = remembered(this.#beside, owner, () => ({ ...owner.links, [owner.name]: Number(index) }));
+    return { folder: `${folder}/${STORE}/${index}${MODULES}`, links, owner, parts: rest };
   }
 
   #follow(links: Links | undefined, parts: string[]): Place {
     if (!links) return null;
-    const length = parts[0]?.startsWith('@') ? 2 : 1;
-    if (parts.length < length) {
-      const names = Object.keys(links).map((name) => name.split('/'));
+    const name = nameIn(parts);
+    if (name === undefined) {
+      const names = Object.keys(links).map((linked) => linked.split('/'));
       const inside = names.flatMap(([first, second]) => (parts[0] ? (first === parts[0] ? second : []) : first) ?? []);
       return inside.length > 0 ? { names: [...new Set(inside)] } : null;
     }
-    const mounted = this.#linked(links, parts.slice(0, length).join('/'));
+    const mounted = this.#linked(links, name);
     if (!mounted) return null;
-    const inner = parts.slice(length);
+    const inner = parts.slice(name.startsWith('@') ? 2 : 1);
     if (mounted.folder !== null) return this.#inWorkspace(mounted.folder, inner);
     const tree = this.#fetched.get(mounted) ?? (this.#mayFetch ? this.#fetch(mounted) : null);
     if (tree === null) return null;
@@ -147,4 +182,9 @@ export class Mount implements FileTree {
     if (source !== undefined) return { tree: this.#disk, real: source, canonical: source };
     return exists ? this.#locate(path) : null;
   }
+}
+
+/** The package's name that a path inside a node_modules starts with. */
+function nameIn([first, second]: string[]): string | undefined {
+  return first?.startsWith('@') ? second && `${first}/${second}` : first;
 }

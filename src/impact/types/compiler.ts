@@ -1,11 +1,13 @@
 import { serverFS } from 'typescript/fs';
-import { API, type Diagnostic, type Program } from 'typescript/sync';
+import { API, type Diagnostic, type Program, type Snapshot } from 'typescript/sync';
+import { sortedBy } from '../../host/collections.ts';
 import { isSourceFile, isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
 import type { Sides } from '../job.ts';
 import { compiledComponent } from '../markup/component.ts';
 import { helpersAt } from '../markup/helpers.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Settings } from '../source/compiler-options.ts';
+import { KnownAnswers } from './known-answers.ts';
 
 const COMPONENT = /\.(vue|svelte|astro)$/;
 const COMPONENT_SCRIPT = /(?:(\.(?:vue|svelte|astro))|\.script)\.(?:tsx?|js)$/;
@@ -16,6 +18,13 @@ export function sourcePathOf(compiledPath: string, mount: Mount): string {
   return COMPONENT_SCRIPT.test(compiledPath) && !mount.kindOf(compiledPath)
     ? compiledPath.replace(COMPONENT_SCRIPT, '$1')
     : compiledPath;
+}
+
+/** A program lasts as long as its snapshot. */
+interface Built {
+  program: Program;
+  snapshot: Snapshot;
+  size: number;
 }
 
 /**
@@ -29,26 +38,33 @@ export class Compiler {
   #mount: Mount;
   /** Files whose `import * as x` must stay callable, as it is without `esModuleInterop`. */
   #withoutInterop = new Set<string>();
-  /** Text in place of some files', for one short-lived program. */
-  #edited: Map<string, string> | undefined;
+  readonly #known: KnownAnswers;
+  #workspace = '';
+  /** A program is being made only to see its errors, so it counts for no memory. */
+  #isPassing = false;
   /** It is reading a config, or the files of a new program. */
   #isLoading = false;
-  #inUse: Program[] = [];
-  #released: Program[] = [];
+  #inUse: Built[] = [];
+  #released: Built[] = [];
   /** The last program of today's install. The next question about the same files starts from it. */
-  #baseline: { mount: Mount; inputs: string; program: Program } | undefined;
+  #baseline: { mount: Mount; inputs: string; built: Built } | undefined;
   #api: API | undefined;
 
   constructor(mounts: Sides<Mount>, onLoad: (path: string, bytes: number) => void) {
     this.#mounts = mounts;
     this.#mount = mounts.after;
     this.#onLoad = onLoad;
+    this.#known = new KnownAnswers(mounts.before, (mount, path) => !mount.kindOf(path) && !this.#isScript(path, mount));
   }
 
   /** From now on it answers for these installs. */
-  use(mounts: Sides<Mount>): void {
+  use(mounts: Sides<Mount>, workspace: string): void {
     this.#mounts = mounts;
     this.#mount = mounts.after;
+    this.#known.use(mounts.before);
+    // Another workspace has little use for what the last one parsed.
+    if (workspace !== this.#workspace) for (const built of this.#released) built.size = 0;
+    this.#workspace = workspace;
   }
 
   parseConfig(path: string): ReturnType<API['parseConfigFile']> {
@@ -63,14 +79,17 @@ export class Compiler {
     this.#withoutInterop = new Set(interop ? [] : [...files].filter(isTypeScriptFile));
     const inputs = JSON.stringify([roots, options, interop]);
     const kept = this.#baseline;
-    if (kept?.mount === mount && kept.inputs === inputs) return kept.program;
-    const program = this.#on(mount, (api) => api.createProgram(roots, options));
-    for (const released of this.#released.splice(0)) released.dispose();
+    if (kept?.mount === mount && kept.inputs === inputs) return kept.built.program;
+    const built = this.#build(mount, roots, options);
+    // The largest stays until one of its size has taken over its parsed files.
+    const [largest, ...others] = sortedBy(this.#released, ({ size }) => -size);
+    this.#released = largest && largest.size > built.size * 2 ? [largest] : [];
+    for (const done of [largest, ...others]) if (done !== this.#released[0]) done?.snapshot.dispose();
     if (mount === this.#mounts.before) {
-      this.#baseline = { mount, inputs, program };
-      if (kept) this.#released.push(kept.program);
-    } else this.#inUse.push(program);
-    return program;
+      this.#baseline = { mount, inputs, built };
+      if (kept) this.#released.push(kept.built);
+    } else this.#inUse.push(built);
+    return built.program;
   }
 
   /** The errors that `files` would have on some install, where `edited` gives other text for some of its files. */
@@ -81,15 +100,14 @@ export class Compiler {
     { options }: Settings,
     edited?: Map<string, string>,
   ): readonly Diagnostic[] {
-    return this.#on(mount, (api) => {
-      this.#edited = edited ?? new Map();
-      const program = api.createProgram(roots, options);
-      this.#edited = undefined;
-      this.#isLoading = false;
-      const errors = program.getSemanticDiagnostics(files);
-      program.dispose();
-      return errors;
-    });
+    this.#isPassing = true;
+    const { program, snapshot } = this.#build(mount, roots, options, edited);
+    this.#isPassing = false;
+    this.#mount = mount;
+    const errors = program.getSemanticDiagnostics(files);
+    this.#mount = this.#mounts.after;
+    snapshot.dispose();
+    return errors;
   }
 
   /** The programs so far are no longer needed. They last until the next one has taken over their parsed files. */
@@ -102,6 +120,21 @@ export class Compiler {
     if (isSourceFile(file) && !COMPONENT.test(file)) return file;
     const dialect = scriptsIn(file, this.#mount.read(file) ?? '')[0]?.dialect ?? 'js';
     return `${file}${COMPONENT.test(file) ? '' : '.script'}.${dialect}`;
+  }
+
+  #build(mount: Mount, rootFiles: string[], compilerOptions: Settings['options'], edited?: Map<string, string>): Built {
+    return this.#on(mount, (api) => {
+      const { base, fileSystem } = this.#known.baseFor(api, mount, compilerOptions, edited);
+      const snapshot = base.update({ createPrograms: [{ rootFiles, compilerOptions }], fileSystem });
+      const [program] = snapshot.operation.createdPrograms;
+      const files = program.getSourceFileNames();
+      // The files that the compiler holds count as read, and their packages as fetched.
+      const held = files.filter((file) => this.#known.sizes.has(file));
+      for (const owner of new Set(held.map((file) => mount.packageAt(file))))
+        if (owner) mount.kindOf(mount.folderOf(owner));
+      if (!this.#isPassing) for (const file of held) this.#onLoad(file, this.#known.sizes.get(file) ?? 0);
+      return { program, snapshot, size: files.length };
+    });
   }
 
   #on<T>(mount: Mount, ask: (api: API) => T): T {
@@ -119,8 +152,8 @@ export class Compiler {
     return new API({
       cwd: this.#mount.layout.root,
       fs: {
-        directoryExists: (path) => this.#or(path, () => this.#mount.kindOf(path) === 'directory'),
-        fileExists: (path) => this.#or(path, () => this.#mount.kindOf(path) === 'file' || this.#isScript(path)),
+        directoryExists: (path) => this.#or(path, () => this.#isDirectory(path)),
+        fileExists: (path) => this.#or(path, () => this.#isFile(path)),
         getAccessibleEntries: (path) =>
           this.#asked(() => ({ ...listForCompiler(this.#mount, path), symlinks: undefined })),
         readFile: (path) => this.#or(path, () => this.#read(path)),
@@ -135,6 +168,7 @@ export class Compiler {
   /** The standard library lies beside the compiler, in a node_modules that the mount would hide. */
   #or<T>(path: string, ask: () => T): T | typeof serverFS.useOS {
     const isStandard = /\/@typescript\/[^/]+\/lib\/lib\.[^/]*d\.ts$/.test(path) && !this.#mount.packageAt(path);
+    if (isStandard) this.#known.noteStandard(path);
     return isStandard ? serverFS.useOS : this.#asked(ask);
   }
 
@@ -143,21 +177,40 @@ export class Compiler {
     return this.#isLoading ? ask() : this.#mount.withoutFetching(ask);
   }
 
-  #isScript(path: string): boolean {
+  #note(path: string, text?: string | null): void {
+    if (this.#isLoading) this.#known.note(this.#mount, path, text);
+  }
+
+  #isDirectory(path: string): boolean {
+    const kind = this.#mount.kindOf(path);
+    this.#note(path, kind === null && this.#mount.packageAt(path) && !this.#isScript(path) ? null : undefined);
+    return kind === 'directory';
+  }
+
+  #isFile(path: string): boolean {
+    const kind = this.#mount.kindOf(path);
+    const isFile = kind === 'file' || this.#isScript(path);
+    this.#note(path, isFile || kind ? undefined : null);
+    return isFile;
+  }
+
+  #isScript(path: string, mount: Mount = this.#mount): boolean {
     if (helpersAt(path)) return true;
-    const source = sourcePathOf(path, this.#mount);
+    const source = sourcePathOf(path, mount);
     // The declarations that a package ships for a component come before its source.
-    if (source !== path && this.#mount.packageAt(path) && this.#mount.kindOf(`${source}.d.ts`)) return false;
-    return source !== path && this.#mount.kindOf(source) === 'file' && this.compiledPathOf(source) === path;
+    if (source !== path && mount.packageAt(path) && mount.kindOf(`${source}.d.ts`)) return false;
+    return source !== path && mount.kindOf(source) === 'file' && this.compiledPathOf(source) === path;
   }
 
   #read(path: string): string | undefined {
     const source = sourcePathOf(path, this.#mount);
-    const text = this.#edited?.get(path) ?? helpersAt(path) ?? this.#mount.read(source);
+    const text = helpersAt(path) ?? this.#mount.read(source);
     if (text === undefined) return undefined;
-    if (!this.#edited) this.#onLoad(path, text.length);
+    if (!this.#isPassing) this.#onLoad(path, text.length);
     if (source !== path) return compiledComponent(this.#mount, source)?.text ?? `${text}\nexport {};`;
-    return this.#withoutInterop.has(path) ? withCallableNamespaces(text) : text;
+    if (this.#withoutInterop.has(path)) return withCallableNamespaces(text);
+    this.#note(path, text);
+    return text;
   }
 }
 

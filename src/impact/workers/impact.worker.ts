@@ -27,7 +27,7 @@ interface Stage {
 const trees: WorkspaceInputs['trees'] = new Map();
 /** What the cache was seen to hold for this scene. That needs no word with the parent, which may be busy. */
 const stored = new Map<string, string | null>();
-/** For this scene, by label. */
+/** By label, for as long as today's mount stays. */
 const packages = new Map<string, FileTree | null>();
 /** What this job asked for in vain. */
 const missing = new Map<string, MountedPackage>();
@@ -78,7 +78,7 @@ function stageFor(scene: Scene, last: Stage | undefined): Stage {
   const kept = last && baselineOf(last.scene) === baselineOf(scene) ? last : undefined;
   const disk = kept?.disk ?? new WatchedDisk(scene.overlay);
   stored.clear();
-  packages.clear();
+  for (const [label, files] of packages) if (!kept || !files) packages.delete(label);
   const before = kept?.mounts.before ?? mountOf(scene.layouts.before, disk);
   return { scene, disk, mounts: { before, after: mountOf(scene.layouts.after, disk) } };
 }
@@ -97,7 +97,7 @@ try {
     } = stage;
     const only = order.work === 'compile' && stage.mounts[order.side];
     const mounts = only ? { before: only, after: only } : stage.mounts;
-    (compiler ??= new Compiler(mounts, onLoad)).use(mounts);
+    (compiler ??= new Compiler(mounts, onLoad)).use(mounts, job.workspaces[0]);
     loaded = { source: 0, declarations: 0, reported: 0, limit: memoryLimit };
     const mountWith = (names: string[]): Mount => mountOf(layoutWith(layouts, names), disk);
     missing.clear();

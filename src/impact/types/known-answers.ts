@@ -1,0 +1,125 @@
+import { createFileSystemLayer } from 'typescript/fs';
+import type { API, Snapshot } from 'typescript/sync';
+import type { MountedPackage } from '../mount/layout.ts';
+import type { Mount } from '../mount/mount.ts';
+
+/** A file's text, the folder that a link leads to, or null where there is nothing. */
+type Answer = string | { target: string } | null;
+
+/**
+ * The compiler asks for each path in a message of its own, which is most of what a program costs. So it is given, to
+ * keep, what it has asked about today's install: the files of packages, the links, and the paths where nothing is. A
+ * later program is told only how its install differs, and asks for the rest.
+ */
+export class KnownAnswers {
+  /** Of each file that the compiler holds. */
+  readonly sizes = new Map<string, number>();
+  readonly #isAbsent: (mount: Mount, path: string) => boolean;
+  readonly #unsent = new Map<string, Answer>();
+  /** Where each link leads today. */
+  readonly #links = new Map<string, string | null>();
+  /** Paths in the project. */
+  readonly #absent = new Set<string>();
+  readonly #optionsMet = new Set<string>();
+  #today: Mount;
+  #held: Snapshot | undefined;
+  #standardLibrary: string | undefined;
+
+  constructor(today: Mount, isAbsent: (mount: Mount, path: string) => boolean) {
+    this.#today = today;
+    this.#isAbsent = isAbsent;
+  }
+
+  /** Starts afresh, unless the answers hold for this install and its source too. */
+  use(today: Mount): void {
+    if (today === this.#today) return;
+    const isSame = ({ name, version, integrity }: MountedPackage, index: number): boolean => {
+      const now = today.layout.packages[index];
+      return now?.name === name && now.version === version && now.integrity === integrity;
+    };
+    const holds =
+      this.#today.layout.packages.every(isSame) &&
+      [...this.#links].every(([link, target]) => today.targetOf(link) === target) &&
+      [...this.#absent].every((path) => this.#isAbsent(today, path));
+    this.#today = today;
+    if (!holds) this.#forget();
+  }
+
+  /** It lies in a node_modules that no mount has, so no link may hide it. */
+  noteStandard(path: string): void {
+    this.#standardLibrary = path;
+  }
+
+  /** `text` is what was read, null where there is nothing, and undefined after any other answer. */
+  note(mount: Mount, path: string, text?: string | null): void {
+    const link = mount.linkIn(path);
+    const isInStore = mount.packageAt(path) !== undefined;
+    const owner = this.#today.packageAt(path);
+    if (isInStore && !owner) return;
+    if (link !== undefined) {
+      const target = this.#links.has(link) ? undefined : this.#today.targetOf(link);
+      if (target === undefined) return;
+      this.#links.set(link, target);
+      this.#unsent.set(link, answerFor(target));
+    } else if (owner) {
+      // A package that could not be fetched has no folder, and may come later.
+      if (text !== undefined && mount.kindOf(this.#today.folderOf(owner))) this.#unsent.set(path, text);
+    } else if (text === null && !path.includes('/node_modules', mount.layout.root.length)) {
+      this.#absent.add(path);
+      this.#unsent.set(path, null);
+    }
+  }
+
+  /** The snapshot to make a program from, and how this install and the edited files differ from it. */
+  baseFor(
+    api: API,
+    mount: Mount,
+    options: object,
+    edited: Map<string, string> = new Map(),
+  ): { base: Snapshot; fileSystem: ReturnType<typeof layerOf> } {
+    const targets = [...this.#links.keys()].map((link) => [link, mount.targetOf(link)] as const);
+    if (targets.some(([, target]) => target === undefined)) this.#forget();
+    // Sending costs as much as asking, so it only pays once a like program is made again.
+    const key = JSON.stringify(options);
+    let base = (this.#held ??= api.createSnapshot());
+    if (this.#optionsMet.has(key) && this.#unsent.size > 0) base = this.#send(base);
+    this.#optionsMet.add(key);
+    const moved = targets.flatMap(([link, target = null]) =>
+      this.#links.has(link) && !this.#unsent.has(link) && target !== this.#links.get(link)
+        ? [[link, answerFor(target)] as const]
+        : [],
+    );
+    return { base, fileSystem: layerOf(this.#withoutStandard([...moved, ...edited])) };
+  }
+
+  #send(earlier: Snapshot): Snapshot {
+    this.#held = earlier.update({ fileSystem: layerOf(this.#withoutStandard([...this.#unsent])) });
+    earlier.dispose();
+    for (const [path, answer] of this.#unsent) if (typeof answer === 'string') this.sizes.set(path, answer.length);
+    this.#unsent.clear();
+    return this.#held;
+  }
+
+  #withoutStandard(answers: (readonly [string, Answer])[]): (readonly [string, Answer])[] {
+    const library = this.#standardLibrary;
+    return answers.filter(([path]) => !this.#links.has(path) || (library && !library.startsWith(`${path}/`)));
+  }
+
+  #forget(): void {
+    this.#held?.dispose();
+    this.#held = undefined;
+    for (const known of [this.sizes, this.#unsent, this.#links, this.#absent]) known.clear();
+  }
+}
+
+function answerFor(target: string | null): Answer {
+  return target === null ? null : { target };
+}
+
+function layerOf(answers: (readonly [string, Answer])[]): ReturnType<typeof createFileSystemLayer> | undefined {
+  if (answers.length === 0) return undefined;
+  const files = answers.flatMap(([path, answer]) => (typeof answer === 'string' ? [[path, answer] as const] : []));
+  const links = answers.flatMap(([path, answer]) => (answer && typeof answer === 'object' ? [[path, answer]] : []));
+  const removedPaths = answers.flatMap(([path, answer]) => (answer === null ? path : []));
+  return createFileSystemLayer(files, { symlinks: Object.fromEntries(links), removedPaths });
+}
