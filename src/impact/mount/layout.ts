@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { remembered } from '../../host/collections.ts';
-import { type Edge, type Instance, type LockGraph, isPeer } from '../../managers/lock-graph.ts';
+import { groupBy, remembered, sortedBy, sortedUnique } from '../../host/collections.ts';
+import { type Edge, type Instance, type LockGraph, isPeer, labelOf } from '../../managers/lock-graph.ts';
 import { withSlashes } from '../../modules/file-tree.ts';
 import { type Upgrade, isEstimated } from '../../plan/upgrade.ts';
 
@@ -8,8 +8,6 @@ import { type Upgrade, isEstimated } from '../../plan/upgrade.ts';
 export type Links = Record<string, number>;
 
 export interface MountedPackage {
-  /** The id of its instance in the lock. */
-  id: string;
   name: string;
   version: string;
   integrity: string | null;
@@ -31,17 +29,32 @@ export interface Layout {
 
 export { withSlashes };
 
-const baselines = new WeakMap<LockGraph, Layout>();
+const baselines = new WeakMap<LockGraph, { layout: Layout; slots: Instance[] }>();
 
-/** A package that stays has the same path on both sides, so the compiler parses it once. No path names two packages. */
+/**
+ * A package that stays has the same path on both sides, so the compiler parses it once, and no path names two packages.
+ * The lock's own ids and order leave no trace. So what was found for a graph that apm worked out also holds for the
+ * manager's, where they link the same versions.
+ */
 export function layoutsOf({ before, after, root, resolution }: Upgrade): Record<'before' | 'after', Layout> {
-  const keyOf = ({ id, name, version, integrity, bundled }: Instance): string =>
-    [id, name, version, integrity, bundled].join(' ');
-  const inOrder = new Map([...before.instances.values(), ...after.instances.values()].map((one) => [keyOf(one), one]));
-  return {
-    before: remembered(baselines, before, () => layoutOf(before, before.instances.values(), root.directory)),
-    after: { ...layoutOf(after, inOrder.values(), root.directory), isEstimated: isEstimated({ resolution }) },
-  };
+  const today = remembered(baselines, before, () => {
+    const slots = [...before.instances.values()].filter(({ bundled }) => !bundled);
+    return { slots, layout: layoutOf(before, slots, root.directory) };
+  });
+  const layout = layoutOf(after, slotsFor(after, today.slots), root.directory);
+  return { before: today.layout, after: { ...layout, isEstimated: isEstimated({ resolution }) } };
+}
+
+/** Each package of a graph in the place of today's copy of it, or else at the end. Some of today's stay, unlinked. */
+function slotsFor({ instances }: LockGraph, today: Instance[]): Instance[] {
+  const keyOf = (one: Instance): string => `${labelOf(one)} ${one.integrity} ${one.source === 'registry' || one.id}`;
+  const left = new Set([...instances.values()].filter(({ bundled }) => !bundled));
+  const taken = (one: Instance | undefined, old: Instance): Instance | undefined =>
+    one && keyOf(one) === keyOf(old) && left.delete(one) ? one : undefined;
+  const sameId = today.map((old) => taken(instances.get(old.id), old));
+  const alike = groupBy(left, keyOf);
+  const slots = today.map((old, index) => sameId[index] ?? taken(alike.get(keyOf(old))?.shift(), old) ?? old);
+  return [...slots, ...sortedBy(left, labelOf)];
 }
 
 /** Today's layout with the new version of some packages alone, each with its new dependencies and today's peers. */
@@ -83,25 +96,25 @@ export function layoutWith({ before, after }: Record<'before' | 'after', Layout>
   };
 }
 
-/** `all` may hold more than the graph. Nothing links to those. */
-function layoutOf(graph: LockGraph, all: Iterable<Instance>, rootDirectory: string): Layout {
-  // A bundled package lies inside its parent's folder, and is found there.
-  const instances = [...all].filter(({ bundled }) => !bundled);
-  const indexes = new Map(instances.map(({ id }, index) => [id, index]));
+/** A bundled package has no slot: it lies inside its parent's folder, and is found there. */
+function layoutOf(graph: LockGraph, slots: Instance[], rootDirectory: string): Layout {
+  const isLinked = (instance: Instance): boolean => graph.instances.get(instance.id) === instance;
+  const indexes = new Map(slots.flatMap((instance, index) => (isLinked(instance) ? [[instance.id, index]] : [])));
   const absolute = (path: string): string => withSlashes(resolve(rootDirectory, path));
   const linksOf = (edges: Pick<Edge, 'name' | 'to'>[]): Links =>
     Object.fromEntries(
-      edges.flatMap(({ name, to }) => {
+      sortedBy(edges, ({ name }) => name).flatMap(({ name, to }) => {
         const index = to === null ? undefined : indexes.get(to);
         return index === undefined ? [] : [[name, index]];
       }),
     );
 
-  const packages = instances.map((instance): MountedPackage => {
-    const { id, name, version, integrity, resolved, edges } = instance;
-    const folder = isFolder(instance) && graph.instances.get(id) === instance ? absolute(resolved ?? id) : null;
-    const peers = edges.filter(isPeer).map((edge) => edge.name);
-    return { id, name, version, integrity, folder, links: linksOf(peersFirst(edges)), peers };
+  const packages = slots.map((instance): MountedPackage => {
+    const { id, name, version, integrity, resolved } = instance;
+    const edges = isLinked(instance) ? instance.edges : [];
+    const folder = isFolder(instance) && isLinked(instance) ? absolute(resolved ?? id) : null;
+    const peers = sortedUnique(edges.filter(isPeer).map((edge) => edge.name));
+    return { name, version, integrity, folder, links: linksOf(peersFirst(edges)), peers };
   });
   const importers = Object.fromEntries([
     ...packages.flatMap(({ folder, links }) => (folder === null ? [] : [[folder, links] as const])),

@@ -50,11 +50,12 @@ function isCuredByHoisting(compilation: Compilation, error: Diagnostic): boolean
   const owner = UNNAMEABLE.includes(error.code) && packageIn(compilation, error);
   if (!owner) return false;
   const { before, after } = compilation.workspace.mounts;
-  const mount = [after, before].find(
-    (one) => one.packageSeenFrom(posix.dirname(String(error.fileName)), owner.name)?.id === owner.id,
-  );
+  const mount = [after, before].find((one) => {
+    const seen = one.packageSeenFrom(posix.dirname(String(error.fileName)), owner.name);
+    return seen && one.folderOf(seen) === after.folderOf(owner);
+  });
   const isHoisted = mount !== undefined && mount.kindOf(`${mount.layout.root}/pnpm-lock.yaml`) === null;
-  return isHoisted && mount.manifestIn(mount.folderOf(owner))?.exports === undefined;
+  return isHoisted && mount.manifestIn(after.folderOf(owner))?.exports === undefined;
 }
 
 function symptomsOf(compilation: Compilation, error: Diagnostic): Symptom[] {

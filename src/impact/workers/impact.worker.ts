@@ -1,3 +1,4 @@
+import { markUsed } from '../../host/cache-size.ts';
 import { remembered } from '../../host/collections.ts';
 import { messageOf } from '../../host/errors.ts';
 import { MEBIBYTE } from '../../host/limits.ts';
@@ -75,7 +76,9 @@ function onLoad(path: string, bytes: number): void {
 function stageFor(scene: Scene, last: Stage | undefined): Stage {
   const baselineOf = ({ layouts, overlay, generation }: Scene): string =>
     JSON.stringify([layouts.before, overlay, generation]);
-  const kept = last && baselineOf(last.scene) === baselineOf(scene) ? last : undefined;
+  // The cache drops a package that has not been used for a while.
+  const areStored = [...packages.values()].every((files) => !(files instanceof PackedFiles) || markUsed(files.folder));
+  const kept = last && areStored && baselineOf(last.scene) === baselineOf(scene) ? last : undefined;
   const disk = kept?.disk ?? new WatchedDisk(scene.overlay);
   stored.clear();
   for (const [label, files] of packages) if (!kept || !files) packages.delete(label);
