@@ -39,6 +39,9 @@ interface Program extends Record<`get${'Options' | 'Global'}Diagnostics`, () => 
 
 interface SourceFile {
   fileName: string;
+  text: string;
+  resolvedModules?: unknown;
+  resolvedTypeReferenceDirectiveNames?: unknown;
   isDeclarationFile: boolean;
 }
 
@@ -52,8 +55,11 @@ interface Raw {
 
 /** Its text is evaluated in the compiler's context, so it can use nothing of this module's. */
 export function connectInside(ask: Ask, libraries: string): (request: string) => string {
-  const ts = (globalThis as unknown as { compiler: TypeScript }).compiler;
+  const context = globalThis as unknown as { compiler: TypeScript; parsed?: Map<string, SourceFile> };
+  const ts = context.compiler;
   let isLoading = false;
+  /** A file is bound to the options of its first program. */
+  let optionsKey = '';
   const answers = new Map<string, string | undefined>();
   const tree = <Method extends keyof FileTree>(method: Method, path: string): ReturnType<FileTree[Method]> => {
     const key = `${method} ${path}`;
@@ -66,7 +72,9 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
   const readFile = (path: string): string | undefined => tree('read', path);
   const realpath = (path: string): string => tree('realpath', path);
   const directoryExists = (path: string): boolean => tree('kindOf', path) === 'directory';
-  const declarations = new Map<string, SourceFile>();
+  // Most declarations are the same for the next question, so it can take them over.
+  const earlier = context.parsed;
+  const declarations = (context.parsed = new Map<string, SourceFile>());
 
   const hostIn = (folder: string): object => ({
     readFile,
@@ -80,12 +88,15 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
       return ts.matchFiles(path, extensions, excludes, includes, true, folder, depth, list, realpath, directoryExists);
     },
     getSourceFile: (path: string, settings: { impliedNodeFormat?: number }) => {
-      const key = `${settings.impliedNodeFormat} ${path}`;
+      const key = `${optionsKey} ${settings.impliedNodeFormat} ${path}`;
       const text = declarations.has(key) ? undefined : readFile(path);
       // Like tsc, it parses only those comments that can cause an error.
       const sparing = { ...settings, jsDocParsingMode: ts.JSDocParsingMode?.ParseForTypeErrors };
       const given = typeof settings === 'object' ? sparing : settings;
-      const source = text === undefined ? declarations.get(key) : ts.createSourceFile(path, text, given);
+      const known = text === undefined ? declarations.get(key) : earlier?.get(key);
+      // Before 5.3, a file also holds where its imports led.
+      if (known && text !== undefined) known.resolvedModules = known.resolvedTypeReferenceDirectiveNames = undefined;
+      const source = text === undefined || known?.text === text ? known : ts.createSourceFile(path, text, given);
       if (source?.isDeclarationFile) declarations.set(key, source);
       return source;
     },
@@ -127,6 +138,7 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
     const line = ts.parseCommandLine(flags, readFile);
     const parsed = config ? ts.getParsedCommandLineOfConfigFile(config, line.options, host) : undefined;
     const { options, fileNames, projectReferences = [] } = parsed ?? line;
+    optionsKey = JSON.stringify([options.target, options.strict, options.alwaysStrict, options.moduleDetection]);
     const program = ts.createProgram(files?.length === 0 ? [] : (roots ?? fileNames), options, host);
     const defaults = defaultsOf(options, host);
     isLoading = false;
