@@ -49,6 +49,8 @@ export function boundCache(megabytes: number): void {
   let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
   for (const { path, bytes, usedAt } of entries) {
     if (total <= limit * SHARE_KEPT || Date.now() - usedAt < IN_USE_MS) break;
+    // Measuring a large cache takes long enough for another run to take an entry up.
+    if (usedAtOf(path) !== usedAt) continue;
     orElse(undefined, () => discard(path));
     total -= bytes;
   }
@@ -59,7 +61,7 @@ export function cacheEntries(): CacheEntry[] {
   return namesIn(cacheDirectory()).flatMap((folder) =>
     namesIn(cacheDirectory(folder)).map((name) => {
       const path = cacheDirectory(folder, name);
-      return { folder, path, bytes: bytesOf(path), usedAt: orElse(0, () => lstatSync(path).mtimeMs) };
+      return { folder, path, bytes: bytesOf(path), usedAt: usedAtOf(path) };
     }),
   );
 }
@@ -73,6 +75,10 @@ function discard(path: string): void {
   const aside = `${path}.${uniqueName()}`;
   renameSync(path, aside);
   rmSync(aside, { recursive: true, force: true });
+}
+
+function usedAtOf(path: string): number {
+  return orElse(0, () => lstatSync(path).mtimeMs);
 }
 
 function bytesOf(path: string): number {

@@ -33,12 +33,14 @@ export class RecordCache<T> {
   }
 }
 
-/** Writes the file in one step. A failure is ignored. */
+/** No reader finds a part of the file. A failure is ignored. */
 export function writeCacheFile(path: string, text: string): void {
   const draft = `${path}.${uniqueName()}`;
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(draft, text);
+    // Renaming over a file makes ext4 write it to the disk first, which takes many times as long.
+    rmSync(path, { force: true });
     renameSync(draft, path);
     noteCacheGrowth(text.length);
   } catch {
