@@ -59,5 +59,5 @@ test('separate calls resolve a selection once and analyse nothing twice, until w
 
   writeFiles(cwd, { 'word.ts': 'export const word = 1;\n' });
   expect(await work(['verify', out])).toBe('1 analysis');
-  expect(JSON.stringify(contentsOf(cacheDirectory('resolutions-2')))).not.toContain(TOKEN);
+  expect(JSON.stringify(contentsOf(cacheDirectory('resolutions-3')))).not.toContain(TOKEN);
 });

@@ -63,8 +63,9 @@ export class Staging {
 
   /** Applies moves to `start`, whose manifests and lock need not be those on disk, and reads the result back. */
   async resolve(start: Inventory, moves: Moves): Promise<Resolved | Blocker[]> {
+    const { registry, trustProject } = this.#settings;
     const resolver = await start.root.manager.loadResolver();
-    const untrusted = this.#settings.trustProject
+    const untrusted = trustProject
       ? []
       : await remembered(this.#untrusted, start, () => resolver.untrustedCode(start.root, start.lock));
     if (untrusted.length > 0)
@@ -75,7 +76,14 @@ export class Staging {
     const path = start.root.lockfile ?? resolver.defaultLockfile;
     const { root, rewrites } = await withMovesWritten(start.root, moves.direct);
     try {
-      const { lockText, peerRefusal } = await this.#outcome(start, moves, resolver, path);
+      const program = await this.#programFor(start, resolver);
+      // The project's own hooks may read anything.
+      const stored = trustProject
+        ? null
+        : remembered(this.#stored, start, () => new StoredResolutions(start, program, registry));
+      const known = await stored?.get(start, moves);
+      const outcome = known ?? (await this.#run(program, resolver, start, moves, path));
+      const { lockText, peerRefusal } = outcome;
       const text = start.lockFile ? inFormOf(start.lockFile.text, lockText) : lockText;
       const inventory = await inventoryWithLock(root, { path, text }).catch(unreadableResult);
       const graph = inventory.lock?.graph;
@@ -84,6 +92,7 @@ export class Staging {
           'resolver-failed',
           `The resolver wrote a lock that apm can't read. ${inventory.obstacle?.message}`,
         );
+      if (!known) await stored?.set(start, moves, outcome, graph);
       const missed = missedTargets(graph, moves);
       return missed.length > 0 ? missed : { inventory, graph, rewrites, peerRefusal };
     } catch (error) {
@@ -93,21 +102,18 @@ export class Staging {
     }
   }
 
-  async #outcome(start: Inventory, moves: Moves, resolver: Resolver, lockfile: string): Promise<StoredOutcome> {
+  async #programFor({ root, lock }: Inventory, resolver: Resolver): Promise<ManagerProgram> {
+    const { registry, registryUrl } = this.#settings;
+    const search = { ...this.#settings, lookups: registry.lookups, registry: registryUrl };
+    const program = this.#program ?? (await findManagerProgram(resolver.requirement(root, lock), search));
+    if ('missing' in program) throw new Blocked('manager-missing', program.missing);
+    return (this.#program = program);
+  }
+
+  async #run(program: ManagerProgram, resolver: Resolver, start: Inventory, moves: Moves, lockfile: string): Promise<StoredOutcome> {
     const { registry, registryUrl, trustProject, signal } = this.#settings;
     const { offline } = registry.lookups.settings;
     const requirement = resolver.requirement(start.root, start.lock);
-    const search = { ...this.#settings, lookups: registry.lookups, registry: registryUrl };
-    const program = this.#program ?? (await findManagerProgram(requirement, search));
-    if ('missing' in program) throw new Blocked('manager-missing', program.missing);
-    this.#program = program;
-    // The project's own hooks may read anything.
-    const stored = trustProject
-      ? null
-      : remembered(this.#stored, start, () => new StoredResolutions(start, program, registry));
-    const known = await stored?.get(moves);
-    if (known) return known;
-
     const outcome = await withScratchFolder(async (scratch): Promise<StoredOutcome> => {
       const stage = buildStage(scratch, {
         root: start.root,
@@ -129,7 +135,6 @@ export class Staging {
       return { lockText, peerRefusal: stage.peerRefusal, resolvedAt: Date.now(), wasOffline: offline };
     });
     noteCacheGrowth(ASSUMED_STORE_GROWTH);
-    await stored?.set(moves, outcome);
     return outcome;
   }
 }

@@ -1,15 +1,19 @@
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { RecordCache } from '../../host/cache.ts';
+import { sortedUnique } from '../../host/collections.ts';
 import { digestOf, digestOfValue } from '../../host/digest.ts';
 import { foldersUpFrom } from '../../host/files.ts';
+import { MINUTE } from '../../host/limits.ts';
 import { ownVersion } from '../../host/own-version.ts';
 import { withoutCredentials } from '../../host/plain-text.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { REGISTRY_FILES } from '../../managers/known-managers.ts';
+import { type LockGraph, labelOf } from '../../managers/lock-graph.ts';
 import type { Moves } from '../../managers/resolver.ts';
 import { secretsIn } from '../../registry/npmrc.ts';
 import type { Registry } from '../../registry/registry.ts';
+import { estimate } from '../estimate.ts';
 import { inputDigests, settingsDigest } from './inputs.ts';
 import type { ManagerProgram } from './manager-program.ts';
 
@@ -22,14 +26,22 @@ export interface StoredOutcome {
   wasOffline: boolean;
 }
 
+interface StoredRecord extends StoredOutcome {
+  /** The versions that are new in its lock. */
+  brought: string[];
+}
+
+const LONGEST_KEPT_MS = 24 * 60 * MINUTE;
+
 const MANAGERS_VARIABLE = /^(?:npm_config_|pnpm_|yarn_|bun_|node_env$)/i;
 const CREDENTIAL = /auth|token|password|username|secret|otp|(?:cert|key)$/i;
 
-const outcomes = new RecordCache<StoredOutcome>('resolutions-2');
+const outcomes = new RecordCache<StoredRecord>('resolutions-3');
 
 /**
  * The manager's answers for one root, kept so that `check`, `plan` and `fix` resolve a selection once between them.
- * An answer is registry data like any other: it is used for as long as that is, and `--refresh` passes it by.
+ * An answer is registry data like any other: it is used for as long as that is, and `--refresh` passes it by. After that
+ * it is used for up to a day, if the registry's new data still leads to the same versions.
  */
 export class StoredResolutions {
   readonly #registry: Registry;
@@ -55,21 +67,24 @@ export class StoredResolutions {
     });
   }
 
-  async get(moves: Moves): Promise<StoredOutcome | null> {
+  async get(start: Inventory, moves: Moves): Promise<StoredOutcome | null> {
     const { lookups } = this.#registry;
     const { offline, maxAgeMs } = lookups.settings;
     const stored = await outcomes.get(this.#keyOf(moves));
-    if (!stored) return null;
-    const age = Date.now() - stored.resolvedAt;
-    if (!offline && (stored.wasOffline || age < 0 || age >= maxAgeMs)) return null;
-    lookups.noteAnswer(stored.resolvedAt, true);
-    return stored;
+    if (!stored || (stored.wasOffline && !offline)) return null;
+    if (lookups.isFresh(stored.resolvedAt)) {
+      lookups.noteAnswer(stored.resolvedAt, true);
+      return stored;
+    }
+    if (maxAgeMs === 0 || Math.abs(Date.now() - stored.resolvedAt) >= LONGEST_KEPT_MS) return null;
+    const { graph } = await estimate(start, moves, this.#registry);
+    return String(broughtBy(start, graph)) === String(stored.brought) ? stored : null;
   }
 
   /** A lock that has a credential in an address is not kept. */
-  async set(moves: Moves, outcome: StoredOutcome): Promise<void> {
+  async set(start: Inventory, moves: Moves, outcome: StoredOutcome, graph: LockGraph): Promise<void> {
     const isClean = withoutCredentials(outcome.lockText, secretsIn(this.#registry.config)) === outcome.lockText;
-    if (isClean) await outcomes.set(this.#keyOf(moves), outcome);
+    if (isClean) await outcomes.set(this.#keyOf(moves), { ...outcome, brought: broughtBy(start, graph) });
   }
 
   #keyOf({ direct, transitive }: Moves): string {
@@ -79,6 +94,12 @@ export class StoredResolutions {
     }));
     return digestOfValue([this.#circumstances, direct, moved]);
   }
+}
+
+function broughtBy({ lock }: Inventory, after: LockGraph): string[] {
+  const labelsIn = (graph?: LockGraph | null): string[] => [...(graph?.instances.values() ?? [])].map(labelOf);
+  const locked = new Set(labelsIn(lock?.graph));
+  return sortedUnique(labelsIn(after).filter((label) => !locked.has(label)));
 }
 
 /** These files are not the project's, so one that can't be read is no fault. */
