@@ -23,7 +23,7 @@ export async function openCures(context: Context, root: InstallRoot, options: Se
     const chosen = await chooseSelected(baseline, placeSelections(context, selections).selections, 'wanted');
     const [refusal] = chosen.blockers;
     if (refusal) throw new ApmError(refusal.code, refusal.message);
-    return upgradeOf(chosen, { fromMetadata: true, withCompanions: true });
+    return upgradeOf(chosen, { by: 'metadata', withCompanions: true });
   }
   return new Cures({
     baseline,

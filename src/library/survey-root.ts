@@ -11,7 +11,7 @@ import type { ResourceOptions } from '../impact/workers/memory.ts';
 import { type Choice, choosing } from '../plan/targets/choice.ts';
 import { workFor } from '../plan/targets/moves.ts';
 import { selectionsOf } from '../plan/targets/selection-text.ts';
-import type { Upgrade } from '../plan/upgrade.ts';
+import { type Upgrade, isEstimated } from '../plan/upgrade.ts';
 import { type Group, groupsOf } from '../survey/groups.ts';
 import { highestClearOf } from '../survey/highest-clear.ts';
 import { type Judgement, failedJudgement, judgementOf, mayPass } from '../survey/judgement.ts';
@@ -127,7 +127,7 @@ class GroupSurvey {
     let judgement: Judgement;
     let holds: SurveyGroup['reasons'] = [];
     try {
-      const upgrade = await resolver.upgradeOf(choosing({ choices }), { fromMetadata: true, withCompanions: false });
+      const upgrade = await resolver.upgradeOf(choosing({ choices }), { by: 'metadata', withCompanions: false });
       const { answer, evidence } = await this.#ask(upgrade);
       if (this.#analysis.width > 1 && answer.skipped.some(({ reason }) => reason === 'memory')) return;
       const clues = cluesFor(context.project, upgrade, resolver.baseline.registry, evidence.records);
@@ -167,10 +167,16 @@ class GroupSurvey {
       return null;
     };
     const probe = async (choices: Choice[]): Promise<Upgrade['targets'] | null> => {
-      const upgrade = await resolver.upgradeOf(choosing({ choices }), { fromMetadata: true, withCompanions: true });
+      const resolved = (by: 'estimate' | 'metadata'): Promise<Upgrade> =>
+        resolver.upgradeOf(choosing({ choices }), { by, withCompanions: true });
+      const risksOf = async (one: Upgrade): Promise<{ code: string }[]> =>
+        (await this.#analysis.risksOf(one)).flatMap(({ reason: code }) => (code ? { code } : []));
+      // A risk rules a version out, so the manager is only asked about one that has none.
+      let upgrade = await resolved('estimate');
+      if (isEstimated(upgrade) && (await risksOf(upgrade)).length === 0) upgrade = await resolved('metadata');
       const outside = { targets: upgrade.targets.filter(({ name }) => !entry.names.includes(name)) };
       if (upgrade.blockers.length + this.#holdsOn(outside).length > 0) return refused(upgrade.blockers);
-      const risks = (await this.#analysis.risksOf(upgrade)).flatMap(({ reason: code }) => (code ? { code } : []));
+      const risks = await risksOf(upgrade);
       if (risks.length > 0) return refused(risks);
       const { verdicts } = (await this.#ask(upgrade)).answer;
       return worstOf(verdicts) === 'clear' ? upgrade.targets : refused(verdicts.flatMap(({ reasons }) => reasons));

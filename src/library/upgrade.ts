@@ -49,11 +49,16 @@ export async function resolveUpgrade(
 /** Resolves any number of choices from one baseline. */
 export interface UpgradeResolver {
   baseline: Baseline;
+  upgradeOf(chosen: Choosing, how?: Resolving): Promise<Upgrade>;
+}
+
+interface Resolving {
   /**
-   * With `fromMetadata`, the graph is worked out from published manifests, and the manager only runs where those don't
-   * decide it.
+   * Who gives the graph. With `metadata` it is worked out from published manifests, and the manager only runs where
+   * those don't decide it. With `estimate` the manager never runs.
    */
-  upgradeOf(chosen: Choosing, how?: { fromMetadata?: boolean; withCompanions?: boolean }): Promise<Upgrade>;
+  by?: 'manager' | 'metadata' | 'estimate';
+  withCompanions?: boolean;
 }
 
 export async function openResolver(
@@ -72,17 +77,18 @@ export async function openResolver(
 
   async function upgradeOf(
     chosen: Choosing,
-    { fromMetadata = false, withCompanions = settings.withCompanions } = {},
+    { by = 'manager', withCompanions = settings.withCompanions }: Resolving = {},
   ): Promise<Upgrade> {
     const obstacles = [...unplannable];
-    let resolution: Upgrade['resolution'] = baseline !== locked ? 'estimate' : fromMetadata ? 'metadata' : 'manager';
+    let resolution: Upgrade['resolution'] = baseline !== locked ? 'estimate' : by === 'manager' ? by : 'metadata';
     async function resolve(moves: Moves): Promise<Resolved> {
       if (resolution === 'metadata') {
         const worked = await estimateFrom(baseline, moves);
-        if (!(await needsManager(baseline, worked.graph))) return worked;
-        resolution = 'manager';
+        if (!(await needsManager(baseline, worked.graph, true))) return worked;
+        resolution = by === 'estimate' ? by : 'manager';
       }
-      const result = resolution === 'manager' ? await staging.resolve(baseline.inventory, moves) : [];
+      if (resolution !== 'manager') return estimateFrom(baseline, moves);
+      const result = await staging.resolve(baseline.inventory, moves);
       if (!Array.isArray(result)) return result;
       obstacles.push(...result);
       resolution = staging.lacksCache ? 'offline' : 'estimate';

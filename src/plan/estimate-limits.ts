@@ -3,8 +3,11 @@ import { type Instance, type LockGraph, isPeer, labelOf } from '../managers/lock
 import { requirementsOf } from '../managers/manifest.ts';
 import type { Baseline } from './baseline.ts';
 
-/** Whether an estimated graph holds something that each manager decides in its own way, or by the project's settings. */
-export async function needsManager({ root, graph, registry }: Baseline, after: LockGraph): Promise<boolean> {
+/**
+ * Whether an estimated graph holds something that each manager decides in its own way, or by the project's settings.
+ * With `unlessBlocked`, a copy that it might add for an indirect package doesn't count where nothing would install anyway.
+ */
+export async function needsManager({ root, graph, registry }: Baseline, after: LockGraph, unlessBlocked: boolean = false): Promise<boolean> {
   const fresh = new Set([...after.instances.values()].filter(({ id }) => !graph.instances.has(id)));
   const declared = new Set([...after.importers.values()].flat().map(({ to }) => to));
   const ruled = new Set([...root.settings.overrides, ...root.settings.patches].map(({ name }) => name));
@@ -15,10 +18,13 @@ export async function needsManager({ root, graph, registry }: Baseline, after: L
   if ([...fresh].some(isOpen)) return true;
 
   // A manager may move a peer that nobody declared, or give a new package a copy of its own.
-  const mayBeMended = peerMismatches(after).some(({ dependent, provider }) =>
-    fresh.has(dependent)
-      ? !declared.has(dependent.id) || !declared.has(provider.id)
-      : fresh.has(provider) && !declared.has(provider.id),
+  const mismatches = peerMismatches(after).filter(({ dependent, provider }) => fresh.has(dependent) || fresh.has(provider));
+  const isBlocked = mismatches.some(
+    ({ dependent, provider, incidental }) => !incidental && declared.has(dependent.id) && declared.has(provider.id),
+  );
+  const mayBeMended = mismatches.some(
+    ({ dependent, provider }) =>
+      !declared.has(provider.id) || (fresh.has(dependent) && !declared.has(dependent.id) && !(unlessBlocked && isBlocked)),
   );
   if (mayBeMended) return true;
 

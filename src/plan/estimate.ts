@@ -105,7 +105,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
       .reverse();
     const present = [...declared, ...kept].find((version) => satisfies(version, range, { loose: true }));
     if (present) return idOf(packageName, present);
-    const index = await registry.releases(packageName);
+    const index = await registry.releases(packageName, { prereleases: specifier.isTag || /\d-/.test(range) });
     const newest =
       index.ok &&
       (newestInRange(packageName, index.value, specifier, registry.releaseAge) ??

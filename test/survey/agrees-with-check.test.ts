@@ -107,7 +107,7 @@ test.each([
   const { baseline, upgradeOf } = await openResolver(context, context.roots[0], {});
   const latest = await chooseUpTo(baseline, 'latest', null);
   const chosen = { ...latest, choices: latest.choices.filter(({ name }) => name === 'top') };
-  const [worked, resolved] = [await upgradeOf(chosen, { fromMetadata: true }), await upgradeOf(chosen)];
+  const [worked, resolved] = [await upgradeOf(chosen, { by: 'metadata' }), await upgradeOf(chosen)];
   expect([worked.resolution, resolved.resolution]).toEqual(['metadata', 'manager']);
   expect(worked.changes).toEqual(resolved.changes);
   expect(worked.changes.map(({ name }) => name)).toEqual([...renewed, 'top']);
