@@ -1,5 +1,6 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { beforeAll, expect, test } from 'vitest';
 import { execute } from './support/execute.ts';
 import { runManager } from './support/managers.ts';
@@ -44,12 +45,21 @@ test('nothing in it names the folder that it was built in', async () => {
   expect(await execute('grep', ['-rlF', resolve('.'), installed])).toMatchObject({ status: 1, stdout: '' });
 });
 
-test('it runs where V8 would refuse its bytecode', async () => {
+test('it saves its bytecode in the cache, and runs the same where that is refused or damaged', async () => {
   const cwd = makeProject({ 'package.json': { name: 'plain' } });
-  const status = (...flags) => execute(process.execPath, [...flags, join(installed, 'bin/apm.js'), 'status'], { cwd });
-  const [usual, withOtherFlags] = await Promise.all([status(), status('--max-old-space-size=999')]);
+  const env = { NODE_COMPILE_CACHE: '', APM_CACHE_DIR: makeProject({ 'apm-store/tally': '' }) };
+  const status = (...flags) =>
+    execute(process.execPath, [...flags, join(installed, 'bin/apm.js'), 'status'], { cwd, env });
+  const usual = await status();
   expect(usual.stdout).toContain('package.json has no lock');
-  expect(withOtherFlags).toEqual(usual);
+  expect(await status('--max-old-space-size=999')).toEqual(usual);
+
+  const [saved] = globSync('apm-store/bytecode/*/cli.cjs', { cwd: env.APM_CACHE_DIR, absolute: true });
+  const whole = readFileSync(saved);
+  const damaged = Buffer.from(whole).fill(7, 2000, 20_000);
+  writeFileSync(saved, damaged);
+  expect(await status()).toEqual(usual);
+  expect(readFileSync(saved).equals(damaged)).toBe(false);
 });
 
 test('the packed program plans and checks an upgrade', async () => {

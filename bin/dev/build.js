@@ -60,9 +60,15 @@ const [program, workers] = await Promise.all([
     plugins: [patches, grouping],
   }),
   build({ ...options, entryPoints: alone, banner: { js: commonJsScope }, plugins: [patches] }),
-  build({ ...options, entryPoints: ['src/host/chunk-loader.ts'], format: 'cjs', outExtension: { '.js': '.cjs' } }),
 ]);
-await writeChunks(dist, program);
+const digest = await writeChunks(dist, program);
+await build({
+  ...options,
+  entryPoints: ['src/host/chunk-loader.ts'],
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  define: { BUILD: JSON.stringify(digest) },
+});
 writeFileSync(
   join(dist, 'LICENSES.txt'),
   bundledLicences([program, workers].flatMap(({ metafile }) => Object.keys(metafile.inputs))),

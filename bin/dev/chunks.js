@@ -1,24 +1,14 @@
+import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { transform } from 'esbuild';
 
-/** Writes a split bundle as CommonJS chunks with their bytecode, and the files that start them. */
+/** Writes a split bundle as CommonJS chunks, and the files that start them. It gives a digest of the chunks. */
 export async function writeChunks(dist, { outputFiles, metafile }) {
-  const { BYTECODE, CHUNKS, compileChunk } = createRequire(import.meta.url)(join(dist, 'chunk-loader.cjs'));
-  for (const folder of [CHUNKS, BYTECODE]) mkdirSync(folder, { recursive: true });
-
-  // V8 would store the whole of an absolute path that a name was cut from.
-  const names = Object.keys(metafile.outputs).map((path) => basename(path));
-  const texts = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
-  const chunks = withoutEmptyOnes(names.map((name) => ({ name, text: texts.get(name) })));
-  await Promise.all(
-    chunks.map(async ({ name, text }) => {
-      writeFileSync(join(CHUNKS, name), await asCommonJs(text));
-      writeFileSync(join(BYTECODE, name), eagerly(() => compileChunk(name)).createCachedData());
-    }),
-  );
+  for (const folder of ['chunks', 'workers']) mkdirSync(join(dist, folder), { recursive: true });
+  const chunks = withoutEmptyOnes(outputFiles.map(({ path, text }) => ({ name: basename(path), text })));
+  const texts = await Promise.all(chunks.map(({ text }) => asCommonJs(text)));
+  for (const [index, { name }] of chunks.entries()) writeFileSync(join(dist, 'chunks', name), texts[index]);
 
   const library = [
     "import { createRequire } from 'node:module';",
@@ -26,10 +16,11 @@ export async function writeChunks(dist, { outputFiles, metafile }) {
     `export const { ${metafile.outputs['dist/index.cjs'].exports.join(', ')} } = loadChunk('index.cjs');\n`,
   ];
   writeFileSync(join(dist, 'index.js'), library.join('\n'));
-  for (const name of names.filter((each) => each.endsWith('.worker.cjs'))) {
+  for (const { name } of chunks.filter((each) => each.name.endsWith('.worker.cjs'))) {
     const start = `require('../chunk-loader.cjs').loadChunk('${name}');\n`;
     writeFileSync(join(dist, 'workers', name.replace('.worker', '')), start);
   }
+  return createHash('sha256').update(texts.join()).digest('hex').slice(0, 16);
 }
 
 /** A file that only passes on another's exports gets a chunk with nothing in it. */
@@ -54,12 +45,4 @@ async function asCommonJs(text) {
     banner: "'use strict';",
   });
   return code;
-}
-
-/** V8 compiles a function at its first call, unless told otherwise. The bytecode must be saved under the usual flags. */
-function eagerly(compile) {
-  setFlagsFromString('--no-lazy');
-  const script = compile();
-  setFlagsFromString('--lazy');
-  return script;
 }

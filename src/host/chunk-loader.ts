@@ -1,40 +1,85 @@
-import { existsSync, readFileSync } from 'node:fs';
-import module, { createRequire } from 'node:module';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { cachedDataVersionTag } from 'node:v8';
 import { Script } from 'node:vm';
+import { cacheDirectory } from './directories.ts';
 
-// Compiling the program takes longer than listing a project, and Node 20 keeps no compiled code between runs. So the
-// build stores each chunk's bytecode, which only the same V8 with the same flags accepts.
+// Compiling the program takes longer than listing a project. Node 20 keeps no compiled code between runs, and later
+// releases keep too little of it. So the command saves each chunk's bytecode in the cache, for the Node that ran it.
+
+/** A digest of all the chunks. The build puts it in. */
+declare const BUILD: string;
 
 // This file is built as a script of its own, at the top of `dist`.
-export const CHUNKS = join(__dirname, 'chunks');
-export const BYTECODE = join(__dirname, 'bytecode', String(cachedDataVersionTag()));
+const CHUNKS = join(__dirname, 'chunks');
+const HOME = process.env.NODE_COMPILE_CACHE || cacheDirectory();
+const SAVED = join(HOME, 'bytecode', `${BUILD}-${process.version}-${process.arch}`);
+const CHECKSUM_BYTES = 4;
 
-export function compileChunk(name: string, cachedData?: Buffer): Script {
-  const source = `(function(module,require,__filename,__dirname){${readFileSync(join(CHUNKS, name), 'utf8')}\n})`;
-  // The bytecode keeps this name, so it is not a path of the machine that built it.
-  return new Script(source, { filename: `apm-planner/dist/chunks/${name}`, cachedData });
-}
-
-const loaded = new Map<string, { exports: unknown }>();
 const nodeRequire = createRequire(join(CHUNKS, 'cli.cjs'));
+const loaded = new Map<string, { exports: unknown }>();
+const unsaved: string[] = [];
 
 /** The exports of one chunk, by its file name. */
 export function loadChunk(name: string): unknown {
-  if (existsSync(BYTECODE)) return fromBytecode(name);
-  // Another Node built it. From Node 22 on, later runs still skip compiling.
-  (module as { enableCompileCache?(): void }).enableCompileCache?.();
-  return nodeRequire(`./${name}`);
-}
-
-function fromBytecode(name: string): unknown {
   const known = loaded.get(name);
   if (known) return known.exports;
   const chunk = { exports: {} };
-  const require = (id: string): unknown => (id.startsWith('./') ? fromBytecode(id.slice(2)) : nodeRequire(id));
+  const require = (id: string): unknown => (id.startsWith('./') ? loadChunk(id.slice(2)) : nodeRequire(id));
   loaded.set(name, chunk);
-  const script = compileChunk(name, readFileSync(join(BYTECODE, name)));
-  script.runInThisContext()(chunk, require, join(CHUNKS, name), CHUNKS);
+  const bytecode = savedBytecode(name);
+  if (!bytecode) unsaved.push(name);
+  // V8 compiles the source where it refuses the bytecode, as it does under other flags.
+  compiled(name, bytecode).runInThisContext()(chunk, require, join(CHUNKS, name), CHUNKS);
   return chunk.exports;
+}
+
+/** The very first run is left to be quick, and one that has no cache makes none. */
+export function saveBytecodeAtExit(): void {
+  if (!existsSync(HOME)) return;
+  process.on('exit', () => {
+    // After `apm cache clear`, too.
+    if (!existsSync(HOME) || unsaved.length === 0) return;
+    try {
+      mkdirSync(SAVED, { recursive: true });
+      unsaved.forEach(save);
+    } catch {
+      // The cache never stops a run.
+    }
+  });
+}
+
+function compiled(name: string, cachedData?: Buffer, filename: string = join(CHUNKS, name)): Script {
+  const source = `(function(module,require,__filename,__dirname){${readFileSync(join(CHUNKS, name), 'utf8')}\n})`;
+  return new Script(source, { filename, cachedData });
+}
+
+/** V8 takes damaged bytecode on trust. */
+function savedBytecode(name: string): Buffer | undefined {
+  try {
+    const saved = existsSync(join(SAVED, name)) ? readFileSync(join(SAVED, name)) : undefined;
+    const bytecode = saved?.subarray(CHECKSUM_BYTES);
+    return bytecode && saved?.readUInt32BE() === checksumOf(bytecode) ? bytecode : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Other commands call other functions, so all are compiled. The bytecode must be taken under the usual flags. */
+function save(name: string): void {
+  const { setFlagsFromString } = nodeRequire('node:v8') as typeof import('node:v8');
+  setFlagsFromString('--no-lazy');
+  // Under the same name, V8 would hand back what it has compiled so far.
+  const script = compiled(name, undefined, `apm-planner/dist/chunks/${name}`);
+  setFlagsFromString('--lazy');
+  const bytecode = script.createCachedData();
+  const checksum = Buffer.alloc(CHECKSUM_BYTES);
+  checksum.writeUInt32BE(checksumOf(bytecode));
+  const draft = join(SAVED, `${name}.${process.pid}`);
+  writeFileSync(draft, Buffer.concat([checksum, bytecode]));
+  renameSync(draft, join(SAVED, name));
+}
+
+function checksumOf(bytes: Buffer): number {
+  return (nodeRequire('node:zlib') as { crc32(data: Buffer): number }).crc32(bytes);
 }
