@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { beforeAll, expect, test } from 'vitest';
@@ -60,6 +60,12 @@ test('it saves its bytecode in the cache, and runs the same where that is refuse
   writeFileSync(saved, damaged);
   expect(await status()).toEqual(usual);
   expect(readFileSync(saved).equals(damaged)).toBe(false);
+
+  // A folder that git could have made is neither read nor written.
+  writeFileSync(saved, damaged);
+  chmodSync(dirname(saved), 0o755);
+  expect(await status()).toEqual(usual);
+  expect(readFileSync(saved).equals(damaged)).toBe(true);
 });
 
 test('the packed program plans and checks an upgrade', async () => {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
@@ -19,6 +19,7 @@ const CHECKSUM_BYTES = 4;
 const nodeRequire = createRequire(join(CHUNKS, 'cli.cjs'));
 const loaded = new Map<string, { exports: unknown }>();
 const unsaved: string[] = [];
+const hasSaved = isOurs();
 
 /** The exports of one chunk, by its file name. */
 export function loadChunk(name: string): unknown {
@@ -38,15 +39,21 @@ export function loadChunk(name: string): unknown {
 export function saveBytecodeAtExit(): void {
   if (!existsSync(HOME)) return;
   process.on('exit', () => {
-    // After `apm cache clear`, too.
-    if (!existsSync(HOME) || unsaved.length === 0) return;
     try {
-      mkdirSync(SAVED, { recursive: true });
-      unsaved.forEach(save);
+      // `apm cache clear` leaves nothing behind.
+      if (unsaved.length === 0 || readdirSync(HOME).length === 0) return;
+      mkdirSync(SAVED, { recursive: true, mode: 0o700 });
+      if (isOurs()) unsaved.forEach(save);
     } catch {
       // The cache never stops a run.
     }
   });
+}
+
+/** In CI the cache may lie in a checkout, where a branch could put code of its own. Git makes no private folder. */
+function isOurs(): boolean {
+  if (!existsSync(SAVED)) return false;
+  return process.platform === 'win32' ? !process.env.APM_CACHE_DIR : (statSync(SAVED).mode & 0o077) === 0;
 }
 
 function compiled(name: string, cachedData?: Buffer, filename: string = join(CHUNKS, name)): Script {
@@ -57,7 +64,7 @@ function compiled(name: string, cachedData?: Buffer, filename: string = join(CHU
 /** V8 takes damaged bytecode on trust. */
 function savedBytecode(name: string): Buffer | undefined {
   try {
-    const saved = existsSync(join(SAVED, name)) ? readFileSync(join(SAVED, name)) : undefined;
+    const saved = hasSaved && existsSync(join(SAVED, name)) ? readFileSync(join(SAVED, name)) : undefined;
     const bytecode = saved?.subarray(CHECKSUM_BYTES);
     return bytecode && saved?.readUInt32BE() === checksumOf(bytecode) ? bytecode : undefined;
   } catch {
