@@ -16,13 +16,13 @@ import {
   isPeer,
   labelOf,
 } from '../managers/lock-graph.ts';
-import { requirementsOf } from '../managers/manifest.ts';
+import { type Requirement, requirementsOf } from '../managers/manifest.ts';
 import { withPeerProviders } from '../managers/peer-providers.ts';
 import type { Moves } from '../managers/resolver.ts';
 import { parseSpecifier } from '../managers/specifier.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { Baseline } from './baseline.ts';
-import { type Request, reuseTest } from './reused-versions.ts';
+import { type Request, reuseTest, withHoistedReplaced } from './reused-versions.ts';
 import { withMovesWritten } from './staging/edits.ts';
 import type { Resolved } from './staging/staging.ts';
 
@@ -42,7 +42,6 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
     ({ name }) => name,
   );
   const added = new Map<string, Promise<void>>();
-  const isReused = hasEdges ? reuseTest(start) : () => true;
 
   const pathsInRoot = new Map(start.root.workspaces.map(({ path, pathInRoot }) => [path, pathInRoot]));
   const direct = await Promise.all(
@@ -53,6 +52,14 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
       return { dependency, pathInRoot, version: move?.version ?? (await versionToday(dependency, registry)) };
     }),
   );
+  const successors = new Map<string | null, Requirement[]>();
+  await Promise.all(
+    direct.map(async ({ dependency: { instance }, version }) => {
+      const manifest = instance && version && version !== instance.version && (await registry.manifest(instance.name, version));
+      if (manifest && manifest.ok) successors.set(instance.id, requirementsOf(manifest.value));
+    }),
+  );
+  const isReused = hasEdges ? reuseTest(start, successors) : () => true;
   const declaredVersions = groupBy(direct, ({ dependency }) => dependency.declaration.name);
 
   function idOf(name: string, version: string): string {
@@ -178,7 +185,13 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
   // The map grows while it is read, until every new package has been looked up.
   for (const adding of added.values()) await adding;
 
-  const graph = reachedPart(withMovedPeers(reachedPart({ importers, instances, recordsPeers: true }), added, start));
+  let linked = reachedPart({ importers, instances, recordsPeers: true });
+  // A copy that gives way can free the next.
+  for (let size = Infinity; start.root.settings.locksByFolder && linked.instances.size < size; ) {
+    size = linked.instances.size;
+    linked = reachedPart(withHoistedReplaced(linked, new Set(added.keys())));
+  }
+  const graph = reachedPart(withMovedPeers(linked, added, start));
   const { root, rewrites } = await withMovesWritten(start.root, moves.direct);
   const inventory = inventoryOf(root, null, { version: null, graph, unsupported: null, diagnostics: [] });
   return { inventory, graph, rewrites, peerRefusal: null };

@@ -3,7 +3,8 @@ import { expect, test, vi } from 'vitest';
 import { worstOf } from '../../src/impact/verdict-wording.ts';
 import { check, survey } from '../../src/index.ts';
 import { openContext } from '../../src/library/context.ts';
-import { openResolver } from '../../src/library/upgrade.ts';
+import { layoutsOf } from '../../src/impact/mount/layout.ts';
+import { chooseUpgrade, openResolver } from '../../src/library/upgrade.ts';
 import { chooseUpTo } from '../../src/plan/targets/levels.ts';
 import { lockedAgainst } from '../support/managed-project.ts';
 import { pathWith } from '../support/managers.ts';
@@ -111,4 +112,30 @@ test.each([
   expect([worked.resolution, resolved.resolution]).toEqual(['metadata', 'manager']);
   expect(worked.changes).toEqual(resolved.changes);
   expect(worked.changes.map(({ name }) => name)).toEqual([...renewed, 'top']);
+});
+
+test('under npm, metadata also shows the versions that npm renews along the way, so that check analyses nothing again', async () => {
+  const uses = (...names) => ({ dependencies: Object.fromEntries(names.map((name) => name.split('@'))) });
+  const { files } = await lockedAgainst(
+    'npm11',
+    {
+      leaf: { '1.0.0': {} },
+      hoisted: { '1.0.0': {} },
+      middle: { '1.0.0': uses('leaf@^1.0.0') },
+      keeper: { '1.0.0': uses('hoisted@^1.0.0') },
+      top: { '1.0.0': uses('middle@^1.0.0') },
+    },
+    { 'package.json': uses('keeper@1.0.0', 'top@1.0.0'), 'app.js': "require('top');\n" },
+    {
+      leaf: { '1.5.0': {} },
+      hoisted: { '1.5.0': {} },
+      middle: { '2.0.0': uses('leaf@^1.0.0') },
+      top: { '2.0.0': uses('middle@^2.0.0', 'hoisted@^1.5.0') },
+    },
+  );
+  const context = await openContext({ cwd: makeProject(files) });
+  const { resolver, chosen } = await chooseUpgrade(context, { selections: ['top'] }, 'latest');
+  const [worked, resolved] = [await resolver.upgradeOf(chosen, { by: 'metadata' }), await resolver.upgradeOf(chosen)];
+  expect(worked.changes.map(({ name, to }) => `${name}@${to}`)).toEqual(['hoisted@1.5.0', 'leaf@1.5.0', 'middle@2.0.0', 'top@2.0.0']);
+  expect(layoutsOf(worked)).toEqual(layoutsOf(resolved));
 });

@@ -113,7 +113,7 @@ function layoutOf(graph: LockGraph, slots: Instance[], rootDirectory: string): L
     const { id, name, version, integrity, resolved } = instance;
     const edges = isLinked(instance) ? instance.edges : [];
     const folder = isFolder(instance) && isLinked(instance) ? absolute(resolved ?? id) : null;
-    const peers = sortedUnique(edges.filter(isPeer).map((edge) => edge.name));
+    const peers = sortedUnique(edges.flatMap((edge) => (isPeer(edge) && edge.to !== null ? edge.name : [])));
     return { name, version, integrity, folder, links: linksOf(peersFirst(edges)), peers };
   });
   const importers = Object.fromEntries([
