@@ -1,6 +1,7 @@
-import { remembered } from '../../host/collections.ts';
+import { remembered, sortedBy } from '../../host/collections.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import { isRelative, packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
+import type { Mount } from '../mount/mount.ts';
 import { Installed, treeOf } from './installed.ts';
 import type { Refusal } from './refusals.ts';
 import { ANY_COMMAND, type Listing, type Table, listingOf } from './tables.ts';
@@ -18,6 +19,7 @@ const COMMAND_MODULE = /(?:^|[/-])cli(?:$|[/.])/;
 /** A package with less code than this only starts another. */
 const THIN = 4000;
 const LONG = 60_000;
+const FARTHEST_FAILURE = 2000;
 const SPEAKS_OF_FLAGS = /\bargv\b|['"`]--[a-z]{3}[a-z-]*[ '"`]/;
 /** A larger dependency is a tool with a command line of its own. */
 const LARGEST_PARSER = 300_000;
@@ -32,13 +34,15 @@ const TOLD_TO_REFUSE = /\.strict(?:Options)?\((?:true|!0)?\)|allowUnknownFlags: 
 const TOLD_TO_ACCEPT =
   /\.allowUnknownOptions?\((?!false|!1)|\b(?:permissive|partial|stopAtFirstUnknown): ?(?:true|!0)|\.strict\((?:false|!1)|\bparseArgs\b[^]{0,4000}?\bstrict: ?(?:false|!1)|(?:ignor\w+|warn\w*\W+) ?unknown (?:option|argument|flag)/i;
 
+/** Today's mount lasts from one question to the next. */
+const listingsOf = new WeakMap<Mount, Map<string, Listing>>();
+
 /** The code behind a command: what its bin leads to in its own package, and in those that it hands its arguments to. */
 export class ToolProgram {
   readonly home: Installed;
   readonly #entry: string;
   readonly #texts = new Map<string, string>();
   readonly #packages = new Map<string, Installed>();
-  readonly #listings = new Map<string, Listing>();
 
   constructor(home: Installed, entry: string) {
     this.home = home;
@@ -46,9 +50,9 @@ export class ToolProgram {
     this.#enter(home, entry, true);
   }
 
-  /** The tables of each file that may hold one of these words. */
-  tablesNear(words: string[]): Found[] {
-    const likely = this.#listingsNear(words, true);
+  /** The tables of each file that may hold one of these words. A long file is left unread once one table `isEnough`. */
+  tablesNear(words: string[], isEnough: (table: Table) => boolean = () => false): Found[] {
+    const likely = this.#listingsNear(words, true, ({ tables }) => tables.some(isEnough));
     const isFound = likely.some(([, { tables }]) =>
       tables.some((table) => words.some((word) => table.words.has(word))),
     );
@@ -64,7 +68,12 @@ export class ToolProgram {
   }
 
   refusalsOf(word: string): (Refusal & { file: string })[] {
-    return this.#listingsNear([word], true).flatMap(([path, { refusals }]) =>
+    const failsNearby = new RegExp(`(?:${keysOf(word).join('|')})\\b[^]{0,${FARTHEST_FAILURE}}?\\b(?:throw|exit|exitCode)\\b`);
+    // A program may declare a flag only to refuse it later. It has no need to do so with a subcommand.
+    const isEnough = ({ tables }: Listing): boolean =>
+      !word.startsWith('-') && tables.some(({ kind, words }) => kind === 'declared' && words.has(word));
+    const mayRefuse = (text: string): boolean => text.length < LONG || failsNearby.test(text);
+    return this.#listingsNear([word], true, isEnough, mayRefuse).flatMap(([path, { refusals }]) =>
       refusals
         .filter((one) => (one.isKey ? word.startsWith('--') && keysOf(word).includes(one.word) : one.word === word))
         .map((refusal) => ({ ...refusal, file: this.#nameOf(path) })),
@@ -191,18 +200,29 @@ export class ToolProgram {
   }
 
   /** A long bundle that shows no sign of a command line is the unlikely place, and slow to parse. */
-  #listingsNear(words: string[], isLikely: boolean): [string, Listing][] {
+  #listingsNear(
+    words: string[],
+    isLikely: boolean,
+    isEnough: (listing: Listing) => boolean = () => false,
+    isWanted: (text: string) => boolean = () => true,
+  ): [string, Listing][] {
     const pattern = patternOf(words);
-    return [...this.#texts]
-      .filter(([, text]) => pattern.test(text) && isLikely === (text.length < LONG || SPEAKS_OF_FLAGS.test(text)))
-      .map(([path, text]) => [path, this.#listingOf(path, text)]);
+    const listings = new Map<string, Listing>();
+    for (const [path, text] of sortedBy(this.#texts, ([, { length }]) => length)) {
+      if (text.length >= LONG && [...listings.values()].some(isEnough)) break;
+      if (isLikely === (text.length < LONG || SPEAKS_OF_FLAGS.test(text)) && pattern.test(text) && isWanted(text))
+        listings.set(path, this.#listingOf(path, text));
+    }
+    return [...this.#texts.keys()].flatMap((path) => (listings.has(path) ? [[path, listings.get(path) as Listing]] : []));
   }
 
   #listingOf(path: string, text: string): Listing {
-    return remembered(this.#listings, path, () => {
+    const bins = [...this.home.bins.keys()];
+    const isEntry = path === this.#entry && text.length < THIN;
+    const known = remembered(listingsOf, this.home.mount, () => new Map<string, Listing>());
+    return remembered(known, `${isEntry} ${path} ${bins}`, () => {
       const tree = treeOf(text);
-      const isEntry = path === this.#entry && text.length < THIN;
-      return tree ? listingOf(tree, text, [...this.home.bins.keys()], isEntry) : { tables: [], refusals: [] };
+      return tree ? listingOf(tree, text, bins, isEntry) : { tables: [], refusals: [] };
     });
   }
 

@@ -3,7 +3,7 @@ import { isCompatible } from '../configs/versions.ts';
 import type { Sides } from '../job.ts';
 import type { ScriptOutcome } from './outcome.ts';
 import { type Found, type ToolProgram, keysOf } from './program.ts';
-import { ANY_COMMAND } from './tables.ts';
+import { ANY_COMMAND, type Table } from './tables.ts';
 
 export interface Call {
   programs: Sides<ToolProgram>;
@@ -29,6 +29,7 @@ const SAYS_GONE = /no longer|removed|replaced|renamed/i;
 const TAKES_PATHS_LITERALLY = /--no-?glob\b[^\n\\]*\(default\)/;
 /** Fewer words in common can be chance. */
 const FEWEST_SHARED = 2;
+const NEARLY_ALL = 0.75;
 
 /** Holds each word of a command against both versions of its program. */
 export function judgeWords(call: Call): Judged[] {
@@ -229,29 +230,29 @@ function judgeOperand(call: Call, word: string): ScriptOutcome {
 
 /** It is no mere starter of a program in another language. */
 function isReadable(program: ToolProgram): boolean {
-  return program
-    .tablesNear(['--help', '--version', '--config'])
-    .some(({ words }) => [...words.keys()].filter((word) => word.startsWith('--')).length > 3);
+  const hasFlags = ({ words }: Table): boolean => [...words.keys()].filter((word) => word.startsWith('--')).length > 3;
+  return program.tablesNear(['--help', '--version', '--config'], hasFlags).some(hasFlags);
 }
 
 function holdersOf(program: ToolProgram, spellings: string[], subcommands: string[]): Found[] {
-  return program
-    .tablesNear(spellings)
-    .filter((table) => applies(table, subcommands) && spellings.some((one) => table.words.has(one)));
+  const holds = (table: Table): boolean => applies(table, subcommands) && spellings.some((one) => table.words.has(one));
+  const isPlain = (table: Table): boolean => table.kind === 'declared' && table.condition === undefined;
+  return program.tablesNear(spellings, (table) => isPlain(table) && holds(table)).filter(holds);
 }
 
-function applies({ owners }: Found, subcommands: string[]): boolean {
+function applies({ owners }: Table, subcommands: string[]): boolean {
   return !owners || owners.some((name) => (subcommands.length > 0 ? subcommands.includes(name) : name === ANY_COMMAND));
 }
 
 /** The table of the new version that has most of an old table's words. */
 function heirOf(table: Found, after: ToolProgram, subcommands: string[]): Found | undefined {
   const words = [...table.words.keys()];
-  const shared = (other: Found): number => words.filter((word) => other.words.has(word)).length;
+  const shared = (other: Table): number => words.filter((word) => other.words.has(word)).length;
+  const isLike = (other: Table): boolean => other.kind === table.kind && applies(other, subcommands);
   const longest = words.toSorted((left, right) => right.length - left.length).slice(0, 8);
   const [heir] = after
-    .tablesNear(longest)
-    .filter((other) => other.kind === table.kind && applies(other, subcommands))
+    .tablesNear(longest, (other) => isLike(other) && shared(other) >= words.length * NEARLY_ALL)
+    .filter(isLike)
     .sort((left, right) => shared(right) - shared(left));
   return heir && shared(heir) >= Math.max(FEWEST_SHARED, words.length / 2) ? heir : undefined;
 }
