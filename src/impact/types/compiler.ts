@@ -117,7 +117,7 @@ export class Compiler {
 
   /** The compiler reads `a.vue` as `a.vue.ts`, and `bin/a` as `bin/a.script.js`. Each script keeps its place. */
   compiledPathOf(file: string): string {
-    if (isSourceFile(file) && !COMPONENT.test(file)) return file;
+    if (isSourceFile(file) && /\.[a-z]+$/.test(file) && !COMPONENT.test(file)) return file;
     const dialect = scriptsIn(file, this.#mount.read(file) ?? '')[0]?.dialect ?? 'js';
     return `${file}${COMPONENT.test(file) ? '' : '.script'}.${dialect}`;
   }
