@@ -46,9 +46,9 @@ export async function check(options: CheckOptions): Promise<CheckReport> {
   await validate(options);
   const context = await openContext(options);
   if (base !== undefined) return checkBranch(context, base, options);
-  const { resolveUpgrade } = await import('./upgrade.ts');
-  const upgrade = withPointerToBase(await resolveUpgrade(context, options, 'latest'), selections);
-  return withAnalysis(context, upgrade.root, options, async (analysis) => {
+  const { withResolvedUpgrade } = await import('./resolve-ahead.ts');
+  return withResolvedUpgrade(context, options, async (resolved, analysis) => {
+    const upgrade = withPointerToBase(resolved, selections);
     const asked = await askWithNotes(context, upgrade, analysis, options);
     const report = await reportWithRepairs(context, upgrade, asked, options);
     if (!options.highestClean) return report;

@@ -31,6 +31,16 @@ export async function resolveUpgrade(
   options: SelectionOptions,
   bareName: BareName,
 ): Promise<Upgrade> {
+  const { resolver, chosen } = await chooseUpgrade(context, options, bareName);
+  return resolver.upgradeOf(chosen);
+}
+
+/** The versions that selections stand for, before they are resolved. */
+export async function chooseUpgrade(
+  context: Context,
+  options: SelectionOptions,
+  bareName: BareName,
+): Promise<{ resolver: UpgradeResolver; chosen: Choosing }> {
   const { root, selections, warnings } = placeSelections(context, options.selections ?? []);
   const resolver = await openResolver(context, root, options);
   const { baseline } = resolver;
@@ -43,7 +53,7 @@ export async function resolveUpgrade(
   const [refusal] = chosen.blockers;
   if (refusal) throw new ApmError(refusal.code, refusal.message, { hint: 'Select a version that exists and fits.' });
 
-  return resolver.upgradeOf(choosing({ warnings }, chosen));
+  return { resolver, chosen: choosing({ warnings }, chosen) };
 }
 
 /** Resolves any number of choices from one baseline. */
@@ -59,6 +69,8 @@ interface Resolving {
    */
   by?: 'manager' | 'metadata' | 'estimate';
   withCompanions?: boolean;
+  /** Called each time the manager starts. A stored resolution needs no run. */
+  onManagerRun?: () => unknown;
 }
 
 export async function openResolver(
@@ -77,7 +89,7 @@ export async function openResolver(
 
   async function upgradeOf(
     chosen: Choosing,
-    { by = 'manager', withCompanions = settings.withCompanions }: Resolving = {},
+    { by = 'manager', withCompanions = settings.withCompanions, onManagerRun }: Resolving = {},
   ): Promise<Upgrade> {
     const obstacles = [...unplannable];
     let resolution: Upgrade['resolution'] = baseline !== locked ? 'estimate' : by === 'manager' ? by : 'metadata';
@@ -88,7 +100,7 @@ export async function openResolver(
         resolution = by === 'estimate' ? by : 'manager';
       }
       if (resolution !== 'manager') return estimateFrom(baseline, moves);
-      const result = await staging.resolve(baseline.inventory, moves);
+      const result = await staging.resolve(baseline.inventory, moves, onManagerRun);
       if (!Array.isArray(result)) return result;
       obstacles.push(...result);
       resolution = staging.lacksCache ? 'offline' : 'estimate';

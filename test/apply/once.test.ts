@@ -17,8 +17,9 @@ test('separate calls resolve a selection once and analyse nothing twice, until w
         `${MEASURE[0]}export const size = measure;`,
         `${MEASURE[1]}/** @deprecated Use \`measure\` instead. */\nexport function size(text: string): number;`,
       ),
-      '2.0.0': kit(...MEASURE),
+      '2.0.0': { ...kit(...MEASURE), dependencies: { part: '^1.0.0' } },
     },
+    part: { '1.0.0': {} },
   });
   const manifest = { name: 'shop', type: 'module', dependencies: { kit: '^1.0.0' } };
   const cwd = await pnpmProject(registry, {
@@ -51,6 +52,13 @@ test('separate calls resolve a selection once and analyse nothing twice, until w
   expect(await work(plan)).toBe('0 resolver');
   expect(await work(['check', 'kit'])).toBe('1 analysis');
   expect(await work(['check', 'kit'])).toBe('1');
+  // An hour later, the registry still leads to the same versions.
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000, shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
+  expect(await work(['check', 'kit'])).toBe('1');
+  registry.publish({ part: { '1.1.0': {} } });
+  vi.setSystemTime(Date.now() + 3_600_000);
+  expect(await work(plan)).toBe('0 resolver');
   // The edited source is a new question.
   expect(await work(['fix', 'kit', '--dry-run'])).toBe('0 analysis');
   expect(await work(['fix', 'kit', '--dry-run', '--out', out])).toBe('0');

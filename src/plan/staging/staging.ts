@@ -62,7 +62,7 @@ export class Staging {
   }
 
   /** Applies moves to `start`, whose manifests and lock need not be those on disk, and reads the result back. */
-  async resolve(start: Inventory, moves: Moves): Promise<Resolved | Blocker[]> {
+  async resolve(start: Inventory, moves: Moves, onRun?: () => unknown): Promise<Resolved | Blocker[]> {
     const { registry, trustProject } = this.#settings;
     const resolver = await start.root.manager.loadResolver();
     const untrusted = trustProject
@@ -82,6 +82,7 @@ export class Staging {
         ? null
         : remembered(this.#stored, start, () => new StoredResolutions(start, program, registry));
       const known = await stored?.get(start, moves);
+      if (!known) onRun?.();
       const outcome = known ?? (await this.#run(program, resolver, start, moves, path));
       const { lockText, peerRefusal } = outcome;
       const text = start.lockFile ? inFormOf(start.lockFile.text, lockText) : lockText;
