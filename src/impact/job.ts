@@ -28,6 +28,10 @@ export interface Job {
   node: { range: string; source: string } | null;
 }
 
+/** The parts of comparing both versions, in their order. */
+export const STEPS = ['code', 'types', 'tools'] as const;
+export type Step = (typeof STEPS)[number];
+
 /** One error of the project's own build. */
 export interface CompilerError extends Site {
   code: number;

@@ -43,12 +43,15 @@ function withoutEchoes(symptoms: Symptom[]): Symptom[] {
 
 /** Imports are checked against both the package's code and its types, which can disagree. */
 function detectInImports(workspace: Workspace): Detection {
+  workspace.onStep('code');
   const code = detectInCode(workspace);
   const doubtful = [
     ...code.unchecked,
     ...code.symptoms.flatMap(({ basis, sites }) => (basis === 'names' ? sites : [])),
   ];
+  workspace.onStep('types');
   const types = detectInTypes(workspace, [...workspace.job.uses, ...doubtful], code);
+  workspace.onStep('tools');
   const typed = new Set(types.checked.map(placeOf));
   const unchecked = code.unchecked.filter((place) => !typed.has(placeOf(place)));
   return { ...joined([{ ...code, unchecked }, types]), symptoms: reconcile(code, types) };

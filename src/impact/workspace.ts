@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Program } from '@babel/types';
 import { remembered } from '../host/collections.ts';
 import type { Site } from './findings.schema.ts';
-import type { Job, Sides } from './job.ts';
+import type { Job, Sides, Step } from './job.ts';
 import { placeInMarkup } from './markup/component.ts';
 import type { MountedPackage } from './mount/layout.ts';
 import type { Mount } from './mount/mount.ts';
@@ -21,6 +21,7 @@ export interface WorkspaceInputs {
   mountWith(names: string[]): Mount;
   /** Hears of each file that is parsed. */
   onLoad(path: string, bytes: number): void;
+  onStep(step: Step): void;
   /** Starts downloads that would otherwise wait for each other. */
   prefetch(packages: MountedPackage[]): void;
   /** The packages that the mounts were asked for so far and could not get, by label. */
@@ -36,6 +37,7 @@ export class Workspace {
   readonly configs: Configs;
   readonly imports: Imports;
   readonly onLoad: WorkspaceInputs['onLoad'];
+  readonly onStep: WorkspaceInputs['onStep'];
   readonly prefetch: WorkspaceInputs['prefetch'];
   /** Files that import nothing that moves, and see the globals of something that does. */
   readonly reachedByGlobals = new Map<string, Mover>();
@@ -45,12 +47,13 @@ export class Workspace {
   readonly #mountWith: WorkspaceInputs['mountWith'];
   readonly #lineStarts = new Map<string, number[]>();
 
-  constructor({ job, mounts, compiler, trees, mountWith, onLoad, prefetch, missing }: WorkspaceInputs) {
+  constructor({ job, mounts, compiler, trees, mountWith, onLoad, onStep, prefetch, missing }: WorkspaceInputs) {
     this.#mountWith = mountWith;
     this.missing = missing;
     this.job = job;
     this.mounts = mounts;
     this.onLoad = onLoad;
+    this.onStep = onStep;
     this.prefetch = prefetch;
     this.compiler = compiler;
     this.trees = trees;

@@ -35,6 +35,8 @@ interface Inputs {
    * for good.
    */
   onProgress(progress: RootProgress, isLasting: boolean): Promise<void>;
+  /** Hears of each version that the search for the highest clear one tries, as `name@version`. */
+  onTry(label: string): void;
 }
 
 interface Entry extends Group {
@@ -167,6 +169,7 @@ class GroupSurvey {
       return null;
     };
     const probe = async (choices: Choice[]): Promise<Upgrade['targets'] | null> => {
+      this.#inputs.onTry(choices.map(({ name, to }) => `${name}@${to}`).at(-1) ?? '');
       const resolved = (by: 'estimate' | 'metadata'): Promise<Upgrade> =>
         resolver.upgradeOf(choosing({ choices }), { by, withCompanions: true });
       const risksOf = async (one: Upgrade): Promise<{ code: string }[]> =>

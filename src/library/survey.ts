@@ -82,14 +82,19 @@ export async function surveyRoots(options: SurveyOptions, only?: string): Promis
     };
   };
   for (const root of roots) {
-    await surveyOf(context, root, { ...options, names }, known, (part) => {
-      const { groups, waiting, searching } = part;
-      const message = waiting.length > 0 ? 'Checking upgrades' : 'Looking for the highest clear versions';
+    const tell = (tried?: string): void => {
+      const { groups, waiting, searching } = parts.get(root) ?? NOTHING;
+      const doing = waiting.length > 0 ? 'Checking upgrades' : 'Looking for the highest clear versions';
       const done = groups.length - (waiting.length > 0 ? 0 : searching.length);
-      parts.set(root, part);
+      const message = tried ? `${doing}: ${tried}` : doing;
       options.onProgress?.({ stage: 'survey', message, done, total: groups.length + waiting.length });
+    };
+    const onPart = (part: Part): void => {
+      parts.set(root, part);
+      tell();
       options.onUpdate?.(report());
-    });
+    };
+    await surveyOf(context, root, { ...options, names }, known, onPart, tell);
   }
   if (!asking) return report();
   const { freshness: _freshness, ...advisories } = await asking;
@@ -102,6 +107,7 @@ async function surveyOf(
   options: SurveyOptions,
   known: KnownSurveys,
   onPart: (part: Part) => void,
+  onTry: (label: string) => void,
 ): Promise<void> {
   const { names = [], target = 'latest', registry, minAge, maxMemory, offline, trustProject } = options;
   const { APM_REMOTE_NOTES: remoteNotes } = process.env;
@@ -142,5 +148,5 @@ async function surveyOf(
     onPart({ groups, waiting, searching, unknown });
     if (groups.length > 0) await known.set(question, { fetchedAt, grounds, groups, searching, isWhole });
   };
-  await surveyRoot({ context, resolver, outdated, options, known, onProgress });
+  await surveyRoot({ context, resolver, outdated, options, known, onProgress, onTry });
 }

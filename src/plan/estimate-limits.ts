@@ -7,7 +7,11 @@ import type { Baseline } from './baseline.ts';
  * Whether an estimated graph holds something that each manager decides in its own way, or by the project's settings.
  * With `unlessBlocked`, a copy that it might add for an indirect package doesn't count where nothing would install anyway.
  */
-export async function needsManager({ root, graph, registry }: Baseline, after: LockGraph, unlessBlocked: boolean = false): Promise<boolean> {
+export async function needsManager(
+  { root, graph, registry }: Baseline,
+  after: LockGraph,
+  unlessBlocked: boolean = false,
+): Promise<boolean> {
   const fresh = new Set([...after.instances.values()].filter(({ id }) => !graph.instances.has(id)));
   const declared = new Set([...after.importers.values()].flat().map(({ to }) => to));
   const ruled = new Set([...root.settings.overrides, ...root.settings.patches].map(({ name }) => name));
@@ -18,13 +22,16 @@ export async function needsManager({ root, graph, registry }: Baseline, after: L
   if ([...fresh].some(isOpen)) return true;
 
   // A manager may move a peer that nobody declared, or give a new package a copy of its own.
-  const mismatches = peerMismatches(after).filter(({ dependent, provider }) => fresh.has(dependent) || fresh.has(provider));
+  const mismatches = peerMismatches(after).filter(
+    ({ dependent, provider }) => fresh.has(dependent) || fresh.has(provider),
+  );
   const isBlocked = mismatches.some(
     ({ dependent, provider, incidental }) => !incidental && declared.has(dependent.id) && declared.has(provider.id),
   );
   const mayBeMended = mismatches.some(
     ({ dependent, provider }) =>
-      !declared.has(provider.id) || (fresh.has(dependent) && !declared.has(dependent.id) && !(unlessBlocked && isBlocked)),
+      !declared.has(provider.id) ||
+      (fresh.has(dependent) && !declared.has(dependent.id) && !(unlessBlocked && isBlocked)),
   );
   if (mayBeMended) return true;
 

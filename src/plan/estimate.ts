@@ -55,7 +55,8 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
   const successors = new Map<string | null, Requirement[]>();
   await Promise.all(
     direct.map(async ({ dependency: { instance }, version }) => {
-      const manifest = instance && version && version !== instance.version && (await registry.manifest(instance.name, version));
+      const manifest =
+        instance && version && version !== instance.version && (await registry.manifest(instance.name, version));
       if (manifest && manifest.ok) successors.set(instance.id, requirementsOf(manifest.value));
     }),
   );
@@ -187,7 +188,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
 
   let linked = reachedPart({ importers, instances, recordsPeers: true });
   // A copy that gives way can free the next.
-  for (let size = Infinity; start.root.settings.locksByFolder && linked.instances.size < size; ) {
+  for (let size = Infinity; start.root.settings.locksByFolder && linked.instances.size < size;) {
     size = linked.instances.size;
     linked = reachedPart(withHoistedReplaced(linked, new Set(added.keys())));
   }

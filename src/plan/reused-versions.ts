@@ -18,7 +18,10 @@ export interface Request {
 type Successors = Map<string | null, Requirement[]>;
 
 /** Tells whether the manager would answer a request with a locked copy that fits, and not with the newest release. */
-export function reuseTest({ root, lock }: Inventory, successors: Successors): (request: Request, copy: Instance) => boolean {
+export function reuseTest(
+  { root, lock }: Inventory,
+  successors: Successors,
+): (request: Request, copy: Instance) => boolean {
   const graph = lock?.graph;
   const { locksByRange, locksByFolder } = root.settings;
   if (!graph || !(locksByRange || locksByFolder)) return () => true;
@@ -48,7 +51,8 @@ function survivorsOf(graph: LockGraph, successors: Successors): Set<string | nul
     for (const edge of graph.instances.get(id ?? '')?.edges ?? []) {
       const version = targetOf(graph, edge)?.version ?? '';
       const fits = ({ name, range }: Requirement): boolean =>
-        name === edge.name && (validRange(range, { loose: true }) === null || satisfies(version, range, { loose: true }));
+        name === edge.name &&
+        (validRange(range, { loose: true }) === null || satisfies(version, range, { loose: true }));
       if (successors.get(id)?.some(fits) ?? true) reached.add(edge.to);
     }
   }

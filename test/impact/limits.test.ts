@@ -86,7 +86,9 @@ test('workspaces under one tsconfig are analysed as one, and apart where that do
     'app/main.ts': lines("import { kit } from '~lib';", 'kit.gone();'),
   });
   const jobs = new Set();
-  const report = await run({ onProgress: ({ message, total }) => message.startsWith('Comparing') && jobs.add(total) });
+  const report = await run({
+    onProgress: ({ message, total }) => message.startsWith('Comparing both') && jobs.add(total),
+  });
   expect(found(report)).toEqual(['breaking gone app/main.ts:2 lib/index.ts:2']);
   expect([...jobs]).toEqual([1]);
 

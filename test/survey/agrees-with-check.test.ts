@@ -136,6 +136,11 @@ test('under npm, metadata also shows the versions that npm renews along the way,
   const context = await openContext({ cwd: makeProject(files) });
   const { resolver, chosen } = await chooseUpgrade(context, { selections: ['top'] }, 'latest');
   const [worked, resolved] = [await resolver.upgradeOf(chosen, { by: 'metadata' }), await resolver.upgradeOf(chosen)];
-  expect(worked.changes.map(({ name, to }) => `${name}@${to}`)).toEqual(['hoisted@1.5.0', 'leaf@1.5.0', 'middle@2.0.0', 'top@2.0.0']);
+  expect(worked.changes.map(({ name, to }) => `${name}@${to}`)).toEqual([
+    'hoisted@1.5.0',
+    'leaf@1.5.0',
+    'middle@2.0.0',
+    'top@2.0.0',
+  ]);
   expect(layoutsOf(worked)).toEqual(layoutsOf(resolved));
 });

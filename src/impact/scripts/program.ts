@@ -68,7 +68,9 @@ export class ToolProgram {
   }
 
   refusalsOf(word: string): (Refusal & { file: string })[] {
-    const failsNearby = new RegExp(`(?:${keysOf(word).join('|')})\\b[^]{0,${FARTHEST_FAILURE}}?\\b(?:throw|exit|exitCode)\\b`);
+    const failsNearby = new RegExp(
+      `(?:${keysOf(word).join('|')})\\b[^]{0,${FARTHEST_FAILURE}}?\\b(?:throw|exit|exitCode)\\b`,
+    );
     // A program may declare a flag only to refuse it later. It has no need to do so with a subcommand.
     const isEnough = ({ tables }: Listing): boolean =>
       !word.startsWith('-') && tables.some(({ kind, words }) => kind === 'declared' && words.has(word));
@@ -213,7 +215,9 @@ export class ToolProgram {
       if (isLikely === (text.length < LONG || SPEAKS_OF_FLAGS.test(text)) && pattern.test(text) && isWanted(text))
         listings.set(path, this.#listingOf(path, text));
     }
-    return [...this.#texts.keys()].flatMap((path) => (listings.has(path) ? [[path, listings.get(path) as Listing]] : []));
+    return [...this.#texts.keys()].flatMap((path) =>
+      listings.has(path) ? [[path, listings.get(path) as Listing]] : [],
+    );
   }
 
   #listingOf(path: string, text: string): Listing {

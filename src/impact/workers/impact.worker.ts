@@ -7,7 +7,7 @@ import type { FileTree } from '../../modules/file-tree.ts';
 import { storedFolder } from '../../registry/package-folder.ts';
 import { PackedFiles, packOf } from '../../registry/packed-files.ts';
 import { buildErrors } from '../build/build-errors.ts';
-import type { Sides } from '../job.ts';
+import type { Sides, Step } from '../job.ts';
 import { InstalledFiles } from '../mount/installed-files.ts';
 import { type Layout, type MountedPackage, layoutWith } from '../mount/layout.ts';
 import { Mount } from '../mount/mount.ts';
@@ -58,6 +58,10 @@ function mountOf(layout: Layout, disk: WatchedDisk): Mount {
   return new Mount(layout, disk, filesOf);
 }
 
+function onStep(step: Step): void {
+  send({ kind: 'step', step });
+}
+
 function prefetch(wanted: MountedPackage[]): void {
   const labels = wanted.filter((mounted) => mounted.folder === null && !inCache(mounted)).map(labelOf);
   if (labels.length > 0) send({ kind: 'prefetch', labels });
@@ -104,7 +108,7 @@ try {
     loaded = { source: 0, declarations: 0, reported: 0, limit: memoryLimit };
     const mountWith = (names: string[]): Mount => mountOf(layoutWith(layouts, names), disk);
     missing.clear();
-    const workspace = new Workspace({ job, mounts, compiler, trees, mountWith, onLoad, prefetch, missing });
+    const workspace = new Workspace({ job, mounts, compiler, trees, mountWith, onLoad, onStep, prefetch, missing });
     const result = only ? buildErrors(workspace) : analyseWorkspace(workspace);
     send({ kind: 'lacks', labels: [...missing.keys()] });
     send({ kind: 'result', result, sightings: disk.endJob() });

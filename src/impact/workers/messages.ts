@@ -1,4 +1,4 @@
-import type { Job, Side, Sides } from '../job.ts';
+import type { Job, Side, Sides, Step } from '../job.ts';
 import type { Layout } from '../mount/layout.ts';
 import type { Sighting } from '../mount/watched-disk.ts';
 
@@ -29,6 +29,7 @@ export type WorkerMessage =
   | { kind: 'fetch'; label: string }
   /** Packages that it is about to ask for. There is no answer. */
   | { kind: 'prefetch'; labels: string[] }
+  | { kind: 'step'; step: Step }
   | { kind: 'estimate'; bytes: number }
   /** Packages that could not be had, and that the result depends on. */
   | { kind: 'lacks'; labels: string[] }

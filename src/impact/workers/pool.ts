@@ -6,7 +6,7 @@ import type { Task } from '../../host/task.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import type { Project } from '../../project/project.ts';
 import type { Skip } from '../detection.ts';
-import type { Job } from '../job.ts';
+import { type Job, STEPS, type Step } from '../job.ts';
 import type { Sighting } from '../mount/watched-disk.ts';
 import { targetsOf } from '../movers.ts';
 import type { PackageSupply } from '../package-supply.ts';
@@ -28,7 +28,7 @@ interface Attempt {
 interface Work {
   /** What the user is told meanwhile. */
   doing: string;
-  on(worker: WorkerProcess, job: Job): Promise<WorkerOutcome>;
+  on(worker: WorkerProcess, job: Job, onStep?: (step: Step) => void): Promise<WorkerOutcome>;
 }
 
 /** What a run of jobs is about. */
@@ -44,6 +44,11 @@ export interface Ran<Result> {
   sightings: Sighting[];
 }
 
+const COMPARING: Record<Step, string> = {
+  code: 'Comparing the code of both versions',
+  types: 'Comparing the types of both versions',
+  tools: 'Comparing scripts, configs and styles',
+};
 const DOING = { detect: 'Comparing both versions', compile: 'Compiling the project' };
 
 /** Worker processes within one reservation of memory. They stay between runs, with what they have parsed. */
@@ -71,7 +76,7 @@ export class Pool {
   ): Promise<Ran<Result>> {
     const work: Work = {
       doing: DOING[order.work],
-      on: (worker, job) => worker.run(scene, order, job, this.#supply.supplierFor(upgrade)),
+      on: (worker, job, onStep) => worker.run(scene, order, job, this.#supply.supplierFor(upgrade), onStep),
     };
     const resultOf = ({ outcome }: Attempt): Result[] => (outcome.kind === 'done' ? [outcome.result as Result] : []);
     const mustPart = (attempt: Attempt): boolean =>
@@ -123,6 +128,8 @@ export class Pool {
     if (this.#idle.some(({ memoryLimit }) => memoryLimit !== share)) await this.#closeIdle();
     const attempts: Attempt[] = [];
     let done = 0;
+    const onStep = (step: Step): void =>
+      onProgress?.({ stage: 'analyse', message: COMPARING[step], done: STEPS.indexOf(step), total: STEPS.length });
 
     const drain = async (): Promise<void> => {
       for (let next = queue.pop(); next; next = queue.pop()) {
@@ -130,7 +137,7 @@ export class Pool {
         const used = this.#idle.pop();
         const worker =
           used ?? new WorkerProcess(share, AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])]));
-        const outcome = await work.on(worker, next.job);
+        const outcome = await work.on(worker, next.job, jobs.length === 1 ? onStep : undefined);
         attempts[next.index] = { job: next.job, outcome, wasAlone: !used && concurrency === 1 };
         done++;
         if (outcome.kind === 'done') this.#idle.push(worker);

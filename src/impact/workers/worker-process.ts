@@ -5,7 +5,7 @@ import { onExit } from 'signal-exit';
 import { MEBIBYTE } from '../../host/limits.ts';
 import { killTree } from '../../host/processes.ts';
 import { workerFile } from '../../host/workers.ts';
-import type { Job } from '../job.ts';
+import type { Job, Step } from '../job.ts';
 import type { Sighting } from '../mount/watched-disk.ts';
 import type { Order, Request, Scene, Supplied, WorkerMessage } from './messages.ts';
 import { residentMemory } from './resident-memory.ts';
@@ -42,6 +42,7 @@ export class WorkerProcess {
   #scene: Scene | undefined;
   #supplier: Supplier | undefined;
   #onResult: ((outcome: WorkerOutcome) => void) | undefined;
+  #onStep: ((step: Step) => void) | undefined;
   #estimate = 0;
   #stderr = '';
 
@@ -75,13 +76,20 @@ export class WorkerProcess {
     });
   }
 
-  async run(scene: Scene, order: Order, job: Job, supplier: Supplier): Promise<WorkerOutcome> {
+  async run(
+    scene: Scene,
+    order: Order,
+    job: Job,
+    supplier: Supplier,
+    onStep?: (step: Step) => void,
+  ): Promise<WorkerOutcome> {
     const timeOut = (): void =>
       this.#stop({ kind: 'failed', message: `it took more than ${TIME_LIMIT_MINUTES} minutes` });
     const timer = setTimeout(timeOut, TIME_LIMIT_MINUTES * 60_000);
     const done = new Promise<WorkerOutcome>((resolve) => (this.#onResult = resolve));
     this.#estimate = 0;
     this.#supplier = supplier;
+    this.#onStep = onStep;
     this.#tell({
       scene: scene === this.#scene ? undefined : scene,
       order,
@@ -105,6 +113,7 @@ export class WorkerProcess {
     if (message.kind === 'prefetch')
       for (const label of message.labels) this.#supplier?.prefetch(label).catch(this.#fail);
     if (message.kind === 'lacks') for (const label of message.labels) this.#supplier?.noteLack(label);
+    if (message.kind === 'step') this.#onStep?.(message.step);
     if (message.kind === 'estimate') this.#holdToLimit(message.bytes);
     if (message.kind === 'result') this.#onResult?.({ ...message, kind: 'done' });
     if (message.kind === 'failure') this.#stop(crashOf(`${message.message}\n${this.#stderr}`, this.#estimate));

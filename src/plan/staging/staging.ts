@@ -111,7 +111,13 @@ export class Staging {
     return (this.#program = program);
   }
 
-  async #run(program: ManagerProgram, resolver: Resolver, start: Inventory, moves: Moves, lockfile: string): Promise<StoredOutcome> {
+  async #run(
+    program: ManagerProgram,
+    resolver: Resolver,
+    start: Inventory,
+    moves: Moves,
+    lockfile: string,
+  ): Promise<StoredOutcome> {
     const { registry, registryUrl, trustProject, signal } = this.#settings;
     const { offline } = registry.lookups.settings;
     const requirement = resolver.requirement(start.root, start.lock);
