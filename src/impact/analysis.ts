@@ -63,7 +63,7 @@ export interface Answer extends Grounds {
   usage: UsageIndex;
   /** What changed, by the id of each finding. */
   changes: Map<string, Change>;
-  /** What the workers saw of the disk. The answer holds for as long as these do. */
+  /** What the workers read from disk. The answer stays valid as long as none of it changes. */
   sightings: Sighting[];
 }
 
@@ -102,7 +102,7 @@ export class Analysis {
     return remembered(this.#risks, upgrade, () => packageRisks(this.#registry, upgrade));
   }
 
-  /** Uses, then detectors, then changes and gaps, then findings, then one verdict for each target. */
+  /** Lists the uses, runs the detectors, joins their symptoms into findings, and gives each target a verdict. */
   async ask(question: Question): Promise<Answer> {
     const {
       upgrade,
@@ -138,7 +138,7 @@ export class Analysis {
     ]);
     const { lost, skipped } = skippedPackages(this.#supply.missingFrom(upgrade), movers);
     const inWorkers = joined([...ran.results, { skipped: [...ran.skipped, ...skipped, ...skippedFiles(inputs)] }]);
-    // A package that is absent on one side alone would look like a break, so nothing is claimed about its target.
+    // A package that could be read on only one side would look like a break, so no symptom of its target is reported.
     const proved = inWorkers.symptoms.filter(({ target }) => !lost.has(target));
     const { reaches } = inWorkers;
     const inNotes = detectInNotes(notes?.breakingNotes ?? [], { ...inputs, proved, reaches, workspaceOf });
@@ -194,7 +194,7 @@ export class Analysis {
     if (jobs.length === 0) return { results: [], sightings: [], skipped: [] };
     const setting = source.settingOf(upgrade);
     const names = jobs.slice(0, 1).flatMap(({ movers, relays }) => Object.keys({ ...movers, ...relays }));
-    // Only the text counts, and not where it is: what was found for an edit in memory holds once the edit is written.
+    // The key depends on the text alone, so a result for an edit in memory is reused once that edit is written.
     const text = await source.digestFor(order.work === 'compile' ? null : names);
     const key = JSON.stringify([
       detectorsIdentity(),

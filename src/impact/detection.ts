@@ -18,9 +18,15 @@ export interface Symptom extends Pick<Finding, 'level' | 'proof' | 'sites'> {
   target: string;
   change: Change;
   /**
-   * `build`: an error of the project's own build. `code`: both versions' JavaScript. `names`: only the names in that.
-   * `types`: types that merely describe JavaScript. `new-types`: the same, where today's say nothing. `notes`: prose.
-   * `data`: a package's manifest, files, schemas or tables.
+   * What the symptom rests on.
+   *
+   * - `build`: an error of the project's own build.
+   * - `code`: what the JavaScript of both versions does.
+   * - `names`: only the names in that JavaScript.
+   * - `types`: types, for a file that no build checks.
+   * - `new-types`: the same, where today's version has no types for it.
+   * - `notes`: release notes.
+   * - `data`: a package's manifest, files, schemas or tables.
    */
   basis: 'build' | 'code' | 'names' | 'types' | 'new-types' | 'notes' | 'data';
   declaration?: Finding['declaration'];
@@ -29,11 +35,13 @@ export interface Symptom extends Pick<Finding, 'level' | 'proof' | 'sites'> {
   callees?: Site[];
 }
 
-/** A place that was held against the target. */
+/** A place that was checked against the new version. */
 export interface Checked extends Site {
-  /** Whose use it settles, where several can stand at one place, as in a script or a config. */
+  /**
+   * The target whose use was checked. It is needed where several can be used at one place, as in a script or a config.
+   */
   target?: string;
-  /** The member that was found there, `()` for a call that the target can take, or `*` for a module that was followed. */
+  /** What is known to work there: a member's name, `()` for a call, or `*` for a whole module that was followed. */
   works?: string;
 }
 
@@ -72,7 +80,7 @@ export interface Unchecked extends Site, Gap {
 export interface Skip extends Gap {
   kind: 'package' | 'file' | 'workspace';
   name: string;
-  /** Those whose answer depends on it. */
+  /** The targets whose verdict depends on it. */
   targets: string[];
 }
 

@@ -4,7 +4,7 @@ import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
 import { type Instance, type LockGraph, allEdges, isPeer, targetOf } from '../managers/lock-graph.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 
-/** A package that can look different after the upgrade, and the target that answers for it. */
+/** A package that may differ after the upgrade, and the target that any such difference is blamed on. */
 export interface Mover {
   target: string;
   /** `itself`: a target, or what a target's types describe. `below`: it moves with one. `above`: it depends on one. */
@@ -51,7 +51,7 @@ export function moversOf({ targets, changes, before, after }: Upgrade): Movers {
   return Object.fromEntries(movers);
 }
 
-/** Where a package and its types both move, the package answers for both. */
+/** The target whose verdict covers this name. If a package and its types both move, the package covers both. */
 export function answererOf(name: string, targets: { name: string }[]): string {
   return targets.find((other) => other.name === describedBy(name))?.name ?? name;
 }
@@ -72,7 +72,10 @@ export function dependenciesOf(graph: LockGraph, name: string, version: string):
   return reachedFrom(graph, name, version, ({ edges }) => edges.flatMap((edge) => targetOf(graph, edge) ?? []));
 }
 
-/** A package shows the project's own copy of a dependency where it takes it as a peer. */
+/**
+ * The packages that depend on this one, directly or not. Only through a peer does a package expose the project's own
+ * copy.
+ */
 function dependentsOf(graph: LockGraph, name: string, version: string, peersOnly: boolean): Instance[] {
   const edges = [...allEdges(graph)].filter(({ edge }) => !peersOnly || isPeer(edge));
   const dependents = groupBy(edges, ({ edge }) => edge.to);

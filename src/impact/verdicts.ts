@@ -21,7 +21,7 @@ export interface Grounds {
   skipped: Skip[];
   risks: PackageRisk[];
   missingNotes: NotesGap[];
-  /** By target: why the project has it, should no use of it be found. */
+  /** For each target, why the project has it. This is used if no use of it is found. */
   explanations: Map<string, Reason>;
 }
 
@@ -62,7 +62,10 @@ const UNREAD = {
   style: 'Its use in stylesheets',
 };
 
-/** The one place that decides what an upgrade comes to: the gravest of its reasons. Surfaces only draw the result. */
+/**
+ * The only place that decides a verdict, which is that of the gravest reason. The CLI, the session and MCP only show
+ * it.
+ */
 export function verdictsOf(grounds: Grounds): Verdict[] {
   return grounds.upgrade.targets.map((target) => {
     const { name, from, to } = target;
@@ -122,7 +125,10 @@ function reasonsFor(target: Target, grounds: Grounds): Reason[] {
 
 const NO_USE: Reason = { code: 'no-use-found', message: 'No use of it was found, so nothing could be checked.' };
 
-/** With `mayRest`, a use that was read and not refused is something to go on: it has a lead, or the range promises no break. */
+/**
+ * With `mayRest`, an unconfirmed use gives `review` instead of `unknown`. That is allowed if the target has a lead, or
+ * if the move is within a compatible range.
+ */
 function coverageReasons(uses: Use[], hasSkips: boolean, mayRest: boolean): Reason[] {
   const unread = (['script', 'config', 'template', 'style'] as const).flatMap((via) => {
     const sites = uses.filter(({ gap }) => gap?.reason === `unread-${via}`);

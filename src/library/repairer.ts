@@ -37,7 +37,7 @@ export type RepairOptions = VerifyOptions & Pick<SelectionOptions, 'trustProject
 export interface Subject {
   context: Context;
   checkout: Checkout;
-  /** Its edits are those that are not written yet, from the text that is on disk. */
+  /** The plan, with only the edits that are not written yet. */
   plan: Plan;
   upgrade: Upgrade;
   /** The manifests and the lock have moved already. */
@@ -50,7 +50,7 @@ export interface Subject {
   gaps: Skip[];
   /** The files that have changed since before the upgrade, with their text then. */
   earlierSource(): Promise<EarlierState['edits']>;
-  /** Makes a branch's answer of an analysis's. */
+  /** Adapts the analysis's answer to a branch. */
   refine?(asking: Asking, answer: Answer): Promise<Answer>;
 }
 
@@ -70,7 +70,7 @@ export interface Found extends Mending {
 /** Up to this size, checking a whole project takes no longer than checking its edited files. */
 const FEW_FILES = 30;
 
-/** Holds a plan against the project as `apply` does, and takes it from wherever it stands: applied or not. */
+/** Validates a plan as `apply` does, and makes a subject of it. The plan may be applied already. */
 export async function subjectOf(context: Context, given: Plan): Promise<Subject> {
   const checkout = await openCheckout(context, given.root);
   const isInPlace = !(await admit(given, checkout)).movesPackages;
@@ -80,7 +80,7 @@ export async function subjectOf(context: Context, given: Plan): Promise<Subject>
     const { state, replacement = null } = sources[index] ?? {};
     if (state !== 'before') return [];
     const text = read(path);
-    // The replacement of a manifest has the plan's moves in it.
+    // A manifest's replacement text includes the new versions, so it is only used once those are applied.
     return [
       {
         path,
@@ -125,7 +125,7 @@ export class Repairer {
     this.#options = options;
     this.#resolutions.set(keyOf(plan.repairs.packages), Promise.resolve(subject));
     this.evidence = evidence ?? gatherEvidence(checkout.registry, crossings, { ...context.task, notes: options.notes });
-    // Whoever awaits it hears of a failure.
+    // A failure is reported to whoever awaits the evidence, and must not count as unhandled here.
     this.evidence.catch(() => undefined);
   }
 
@@ -148,7 +148,10 @@ export class Repairer {
     return this.subject.refine?.(asking, answer) ?? answer;
   }
 
-  /** Checks source that someone has edited since it had these texts. A wrong repair fails with the old version too, and still counts. */
+  /**
+   * Checks source that was edited since it had the `earlier` texts. A wrong repair is reported even though it also
+   * fails with the old version.
+   */
   async askAfterEdits(earlier: SourceEdits): Promise<Answer> {
     const plain = await this.ask(this.subject.plan);
     const answer = { ...plain, ...(await findingsAfterEdits(this.#asking(new Map()), plain, earlier)) };
@@ -162,7 +165,10 @@ export class Repairer {
     return remembered(this.#clues, upgrade, () => cluesFor(context.project, upgrade, checkout.registry, records));
   }
 
-  /** An edit that imports a split-off package can only be proved with that package, so the search is made again with it. */
+  /**
+   * Finds edits. One that imports a new package can only be proved with that package installed, so the search is then
+   * repeated with it.
+   */
   async find(plan: Plan, first?: Answer): Promise<Found> {
     const found = await this.#mend(plan, first);
     const wanted = packagesFor(found.repairs, found, this.subject.upgrade.root);
@@ -191,7 +197,10 @@ export class Repairer {
     return withPlannedRepairs({ ...plan, review: found.plan.review }, repairs);
   }
 
-  /** What `verify` would say of the source with the plan's edits. While lines are broken, a build can add no verdict. */
+  /**
+   * What `verify` would say of the source with the plan's edits. The build is skipped while lines are broken, because
+   * it could not change the result.
+   */
   async judge(plan: Plan, answer: Answer): Promise<Impact> {
     const isBroken = openFindings(plan, answer.findings).some(({ level }) => level === 'breaking');
     return impactOf(plan, await this.recheck(plan, answer, !isBroken), []);

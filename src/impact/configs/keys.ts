@@ -9,7 +9,9 @@ import { type ConfigOutcome, type Pair, type Versions, isCompatible } from './ve
 
 type Sign = NonNullable<ConfigOutcome['signs']>[number];
 
-/** Holds keys and values against a package's schema, then against its types, and then against the words of its code. */
+/**
+ * Checks keys and values against a package's schema, then against its types, and then against the words in its code.
+ */
 export function holdKeys(
   versions: Versions,
   pair: Pair,
@@ -53,7 +55,10 @@ function leftOpen(versions: Versions, pair: Pair, left: Entry[], doubted: Entry[
   return { open, isFamiliar: open.length > 0 && doubted.length === 0 && left.every(isKept) };
 }
 
-/** A plugin or a loader with one schema holds its options against that. These keys pass today, checked or not. */
+/**
+ * Finds the keys that a plugin or loader now refuses. If it ships exactly one schema, that is what it validates its
+ * options with. The keys work today, whether or not today's version validates them.
+ */
 function newlyRefused(versions: Versions, pair: Pair, entries: Entry[], place: string[]): Sign[] {
   const [old, [after, ...others]] = [
     versions.outlinesOf(pair.before, 'schemas'),
@@ -70,7 +75,10 @@ function newlyRefused(versions: Versions, pair: Pair, entries: Entry[], place: s
   });
 }
 
-/** What a schema refuses that the package enforces, and that knows all these keys today. */
+/**
+ * The entries that the new schema refuses. It only counts if the package enforces it, and if today's schema knows all
+ * these keys.
+ */
 export function refusedBySchema(versions: Versions, pair: Pair, entries: Entry[]): Sign[] {
   const { isProof, ...outlines } = outlinesFor(versions, pair, 'schemas', topKeysOf(entries));
   const inner = entries.filter(({ path }) => path.length > 0);
@@ -95,8 +103,8 @@ function outlinesFor(
 }
 
 /**
- * Of the entries that no outline accepts, the names of those that stay open. Within a compatible range, one that no
- * outline doubts either holds where the new code still has its key and its value.
+ * The names of the entries that stay unconfirmed, among those that no outline accepts. Within a compatible range, an
+ * entry passes if no outline doubts it and the new code still has its key and its value.
  */
 export function openAmong(versions: Versions, { before, after }: Pair, left: Entry[], doubted: Entry[] = []): string[] {
   const holds = (entry: Entry): boolean =>
@@ -139,7 +147,10 @@ export function holdAgainst(
   return { signs, left, doubted };
 }
 
-/** The outline that names most of the keys, and at least half. Of equals, one that is called a config, and then the widest. */
+/**
+ * The outline that names the most keys, and at least half of them. In a tie, one that is called a config wins, and then
+ * the one with more keys.
+ */
 function bestFit(outlines: Outline[], keys: string[]): Outline | undefined {
   const scored = outlines.map((outline) => {
     const known = keysOf(outline);
@@ -165,7 +176,7 @@ function fateOf({ path }: Entry, { before, after }: Pair): string | undefined {
   if (!after.spells(key))
     return after.isWhole ? `Today's code has the word ${key}, and the new code has it nowhere.` : undefined;
   const message = after.retirementOf(key);
-  // A plain word stands for the key only where the message quotes it.
+  // A key that is an ordinary word only counts if the message puts it in quotes.
   return message && /^['"]|^\w*[A-Z]/.test(message.text) && !before.retirementOf(key)
     ? `The new code says "${message.text}" (${message.file}).`
     : undefined;

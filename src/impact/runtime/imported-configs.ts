@@ -6,7 +6,7 @@ import { textOf } from '../symbolic/observe/observations.ts';
 import { type Executions, siteOf } from './executions.ts';
 
 const CONFIG_FILE = /\.config\.|rc\.[cm]?js$/;
-/** After a config, this takes a part of it that holds no rules. */
+/** Matches a property access that picks a part of a config other than its rules. */
 const OTHER_PART = /^\s*\??\.(?!rules\b|map\b)/;
 
 /** The new rules, or the new form, of a shared config which the project's own config imports. */

@@ -26,7 +26,7 @@ export function loadChanges(runs: Executions): Symptom[] {
         ? (failure(runs, was, now) ?? formatChange(runs, was, now))
         : undefined;
     if (!sign) return [];
-    // A `try` around a `require` is how code copes with several versions.
+    // A `require` inside a `try` is only a lead, because that is how code supports several versions.
     const level = now.isGuarded ? 'possible' : sign.level;
     return { ...sign, level, target: now.target, basis: 'code', sites: [siteOf(runs, now)] };
   });
@@ -73,7 +73,7 @@ function isEsm(source: Source | undefined): source is Source {
   return source?.program.sourceType === 'module' && source.loader === 'import';
 }
 
-/** `>=20` names a major and not 20.0.0, so it leaves the question open. */
+/** `>=20` usually means some release of Node 20 rather than 20.0.0, so it counts as `some`. */
 export function supportOf(node: Job['node']): 'all' | 'some' | 'none' {
   const lowest = node && minVersion(node.range);
   if (!node || !lowest) return 'some';

@@ -22,7 +22,7 @@ export interface Parsers {
 
 const ONLY_FOR_BUNDLERS = /\.(?:[jt]sx|vue|svelte|astro|s?css|less|svg|png)$|\?/;
 
-/** Tells who loads each file of the project, and resolves imports by that one's rules. */
+/** Decides whether Node or a bundler loads each file of the project, and resolves its imports by the same rules. */
 export class Loaders {
   readonly #workspace: Workspace;
   readonly #parsers: Parsers;
@@ -39,7 +39,7 @@ export class Loaders {
     this.#node = { before: rulesOn(workspace.mounts.before), after: rulesOn(workspace.mounts.after) };
   }
 
-  /** An ES module is a bundler's too where every way to it starts at a bundler's file. Tests have no say in that. */
+  /** An ES module also counts as bundled if it is only imported from bundled files. Imports from tests are ignored. */
   of(path: string): Loader {
     const loader = this.#apparentFor(path);
     if (loader !== 'import' || isTypeScriptFile(path)) return loader;
@@ -57,14 +57,14 @@ export class Loaders {
     return isBundled ? 'bundler' : loader;
   }
 
-  /** The package that an import of the project asks for, by its own name or through an alias. It opens none. */
+  /** The package that an import refers to, directly or through an alias. This reads no package files. */
   packageBehind(from: Source, specifier: string, loader: Loader): string | null {
     const { before } = this.#workspace.mounts;
     const lead = leadOf(before, from.path, specifier, this.#guessing(loader), this.#aliasesFor(from, specifier));
     return lead.requests[0]?.name ?? null;
   }
 
-  /** For an import that is not held to Node's rules. Node's conditions still pick the likeliest file. */
+  /** Resolves an import leniently, as a bundler would. Node's conditions still choose among the files. */
   guess(side: Side, from: Source, specifier: string, loader: Loader): Resolution {
     const aliases = from.target === undefined ? this.#aliasesFor(from, specifier) : {};
     return resolveModule(this.#workspace.mounts[side], from.path, specifier, this.#guessing(loader), aliases);
@@ -80,11 +80,13 @@ export class Loaders {
       found.kind === 'file' ? this.#node[one].refusalOf(found.path) : undefined;
     const found = resolveOn(side);
     const refusal = side === 'after' ? refusalOn(side, found) : undefined;
-    // Where Node refuses today's package too, something else loads it.
+    // If Node can't load today's version either, the project must load it some other way.
     return refusal && !refusalOn('before') ? { ...found, refusal } : found;
   }
 
-  /** An import that only a bundler could resolve today is not Node's, unless an edit has just written it. */
+  /**
+   * An import that only a bundler can resolve today is not checked by Node's rules, unless an edit has just added it.
+   */
   #isForNode(from: Source, specifier: string, loader: Loader): boolean {
     const { before } = this.#workspace.mounts;
     const [plain, aliased] = [{}, this.#aliasesFor(from, specifier)].map(
@@ -95,7 +97,7 @@ export class Loaders {
     return this.#workspace.isEdited(from.path) && !quotedSpecifiers(new Disk().read(from.path) ?? '').has(specifier);
   }
 
-  /** In JavaScript that Node runs, no alias hides a package. */
+  /** Node ignores aliases, so in JavaScript that it runs an installed package wins over an alias. */
   #aliasesFor({ path, loader }: Source, specifier: string): Aliases {
     const { mounts, configs } = this.#workspace;
     const named = mounts.before.packageSeenFrom(posix.dirname(path), packageNameOf(specifier) ?? '');
@@ -124,7 +126,7 @@ export class Loaders {
     });
   }
 
-  /** As an entry point, a command, or in a script. */
+  /** Whether package.json names the file, as an entry point, a bin or in a script. */
   #isInManifest(file: string): boolean {
     const scope = packageScope(this.#workspace.mounts.before, file);
     return scope !== undefined && JSON.stringify(scope.manifest).includes(file.slice(scope.folder.length + 1));

@@ -15,14 +15,14 @@ import { isBuiltInName } from './untraced-members.ts';
 
 export interface LoanChanges {
   symptoms: Symptom[];
-  /** The parameters of callbacks that the new code still fills, whatever its types say. */
+  /** Callback parameters that the new code still passes, whatever its types say. */
   checked: Checked[];
   misfits: Misfit[];
 }
 
 const ERROR = /^_?e(?:rr\w*)?$/;
 
-/** What the new code does with the project's arguments, at once or later, that they don't support. */
+/** Finds arguments that the new code uses in a way they don't support, during the call or later. */
 export function loanChanges(runs: Executions): LoanChanges {
   const changes: LoanChanges = { symptoms: [], checked: [], misfits: [] };
   for (const call of Array.from(runs.machines.after.observer.calls.values())) {
@@ -35,7 +35,7 @@ export function loanChanges(runs: Executions): LoanChanges {
   return changes;
 }
 
-/** Each argument that the new version uses, with what today's does with it. */
+/** Pairs what the new version does with each argument with what today's version does. */
 export function pairedLoans({ before, after }: Sides<Machine>, now: CallObservation): Sides<Loan>[] {
   const was = before.observer.calls.get(now.node);
   if (
@@ -59,7 +59,7 @@ function unmetDemand(runs: Executions, call: CallObservation, { before, after }:
   const namesOf = ({ demands }: Loan): string[] =>
     [...new Set(demands.map(({ name }) => name))].filter((name) => name !== ITSELF && !isBuiltInName(name));
   const [had, needs] = [namesOf(before), namesOf(after)];
-  // What today's code does with it in the same place shows that this is where it is meant to work.
+  // A new demand only counts if today's code uses the argument from the same entry point.
   const workedIn = (entry: string): Demand[] =>
     before.demands.filter((one) => one.entry === entry && had.includes(one.name));
   const added = after.demands.filter(
@@ -67,7 +67,8 @@ function unmetDemand(runs: Executions, call: CallObservation, { before, after }:
   );
   const isKnown = !(after.value instanceof Unknown);
   if (!isKnown && after.isInspected) return;
-  // A method of the package that nothing calls breaks nothing, unless the whole interface is another.
+  // A demand from a method that the project never calls breaks nothing, unless the package expects a wholly different
+  // interface.
   const isReplaced = !needs.some((name) => had.includes(name));
   const isReached = ({ entry }: Demand): boolean =>
     entry === ITSELF ||
@@ -109,7 +110,7 @@ function unpassedArguments(runs: Executions, call: CallObservation, loans: Sides
   const names = parameters.map((node) =>
     node.type === 'Identifier' ? node.name : shortName(textOf({ node, source })),
   );
-  // A call that reports an error has no result to pass.
+  // Calls that pass an error are skipped, since they pass no result.
   const cuesOf = ({ cues }: Loan): Loan['cues'] =>
     cues.filter(({ args }) => !ERROR.test(names[0] ?? '') || isNullish(args[0]));
   const [was, now] = [cuesOf(loans.before), cuesOf(loans.after)];

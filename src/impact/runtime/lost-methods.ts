@@ -6,7 +6,10 @@ import { Shape, chainOf, isCallable, optionsOf } from '../symbolic/values.ts';
 import { type Executions, isStub, siteOf } from './executions.ts';
 import { isBuiltInName } from './untraced-members.ts';
 
-/** A method that a kind of object has today and lacks in the new version, and why its receiver is taken to be of that kind. */
+/**
+ * A class that lost a method in the new version, and the reason to believe that the call's receiver is an instance of
+ * it.
+ */
 interface Loss {
   kind: Shape;
   basis: keyof typeof BASES;
@@ -23,8 +26,8 @@ const BASES = {
 const DISTINCTIVE = /^(?!(?:to|get|set|is|has|on|add|remove|create)[A-Z])[a-z]+[A-Z]/;
 
 /**
- * Methods that are called on a value that can't be followed in the new version, mostly because what made it is broken
- * already. Each is looked up on the new version's kind of the same name.
+ * Checks method calls on values that can't be traced in the new version, mostly because the call that creates them is
+ * already broken. Each method is looked up on the new class of the same name.
  */
 export function lostMethods(runs: Executions): Symptom[] {
   const uses = untracedUses(runs);

@@ -115,7 +115,10 @@ function missing(runs: Executions, was: MemberObservation, now: MemberObservatio
   };
 }
 
-/** A missing member is only `undefined`, until something needs more of it. An ES module's missing name stops the linking. */
+/**
+ * A missing member is just `undefined`, and only fails where it is used. A missing named import of an ES module fails
+ * at load.
+ */
 function makesProgramFail({ node, source, role, owner, failures }: MemberObservation): boolean {
   const isLinked =
     source.loader === 'import' || (owner instanceof Shape && owner.home?.program.sourceType === 'module');
@@ -123,7 +126,10 @@ function makesProgramFail({ node, source, role, owner, failures }: MemberObserva
   return role === 'called' || role === 'dereferenced' || failures.length > 0 || isImport;
 }
 
-/** Today's module has members that can't be listed, as when it reads a folder. The new one's can be, and this is none. */
+/**
+ * Today's exports can't be listed, for example because the module reads a folder. The new exports can, and this member
+ * is not among them.
+ */
 function unconfirmed(runs: Executions, was: MemberObservation, now: MemberObservation): Symptom | undefined {
   const { machines } = runs;
   const { target, name, role, owner } = now;
@@ -139,7 +145,10 @@ function unconfirmed(runs: Executions, was: MemberObservation, now: MemberObserv
   };
 }
 
-/** An instance can gain data later, in code that was not followed. Its methods and a module's exports are there from the start. */
+/**
+ * Missing methods and exports are proof, since they exist from the start. Missing data is not: code that was not
+ * interpreted may add it.
+ */
 function certaintyOf(
   runs: Executions,
   was: MemberObservation,
@@ -163,7 +172,10 @@ function certaintyOf(
   return !has ? 'proof' : role === 'dereferenced' || !maySetLater(now) ? 'lead' : 'none';
 }
 
-/** Where most of the methods that stood beside this one are found again, whatever defines them has been followed. */
+/**
+ * If most of the sibling methods are still found, the code that defines them was interpreted, so this one is really
+ * gone.
+ */
 function keepsOtherMethods({ machines }: Executions, was: MemberObservation, now: MemberObservation): boolean {
   const { owner, name, role } = now;
   if (role !== 'called' || !(was.owner instanceof Shape) || !(owner instanceof Shape)) return false;

@@ -5,7 +5,7 @@ import { resolveModule } from '../../modules/resolve.ts';
 import type { LoadObservation, MemberObservation } from '../symbolic/observe/observations.ts';
 import { type Executions, siteOf } from './executions.ts';
 
-/** Node lets an ES module import by name only those exports of a CommonJS file that its lexer finds in the text. */
+/** Node only allows named imports from a CommonJS file if its lexer finds those exports in the text. */
 export function namedImportChanges(runs: Executions): Symptom[] {
   const { machines, workspace } = runs;
   return [...machines.after.observer.loads.values()].flatMap((now) => {
@@ -21,7 +21,7 @@ export function namedImportChanges(runs: Executions): Symptom[] {
   });
 }
 
-/** Those that are used as values and that the module has: a missing one is another finding. */
+/** The named imports that are used as values and that exist. Missing ones are reported elsewhere. */
 function namedImportsAt({ machines }: Executions, { node, source }: LoadObservation): MemberObservation[] {
   const statement = source.program.body.find((one) => 'source' in one && one.source === node);
   const specifiers = statement && 'specifiers' in statement ? (statement.specifiers ?? []) : [];

@@ -4,7 +4,7 @@ import type { Place } from '../symbolic/observe/observations.ts';
 import { Shape, type Value } from '../symbolic/values.ts';
 import { type Executions } from './executions.ts';
 
-/** The code takes a module for what is now its default export. All its uses have that one cause. */
+/** The code uses the module itself, but that value is now the default export. All such uses make one finding. */
 export function namespaceSymptom(
   runs: Executions,
   use: Place & { target: string },

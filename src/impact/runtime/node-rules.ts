@@ -26,12 +26,12 @@ export class NodeRules {
     return found.kind === 'no-file' && resolveModule(this.#mount, importer, specifier, 'bundler').kind === 'file';
   }
 
-  /** What Node throws as it loads a file of a package, for such an import there or in a file that it always loads. */
+  /** The error that Node throws for such an import, in this file of a package or in one that it always loads. */
   refusalOf(entry: string): string | undefined {
     return remembered(this.#refusals, entry, () => {
       const quoted = (path: string): Iterable<string> => quotedSpecifiers(this.#mount.read(path) ?? '');
       const certain = (path: string): string[] => alwaysLoaded(this.#programOf(path));
-      // The strings are a superset, and spare nearly every package the parser.
+      // A quick search of all quoted strings rules out nearly every package without parsing it.
       const isSuspect = this.#search(entry, quoted, (path, specifier) => certain(path).includes(specifier));
       return isSuspect && this.#search(entry, certain, () => true);
     });
@@ -47,7 +47,7 @@ export class NodeRules {
     for (const path of files) {
       const loader = isEsModule(mount, path) ? 'import' : 'require';
       for (const specifier of specifiersIn(path)) {
-        // Another package's main file is found alike by all, and opening that package would mean fetching it.
+        // Node and bundlers find another package's main file the same way, so there is no need to fetch it.
         const isInner = isRelative(specifier) || specifier.startsWith('#');
         if (!isInner && (packageNameOf(specifier) ?? specifier) === specifier) continue;
         const found = resolveModule(mount, path, specifier, rulesOf(loader, this.#support));
@@ -66,7 +66,7 @@ export function isEsModule(mount: Mount, path: string): boolean {
   return path.endsWith('.mjs') || (!path.endsWith('.cjs') && packageScope(mount, path)?.manifest.type === 'module');
 }
 
-/** What a module imports, and what its top level requires under no condition. */
+/** A module's imports, and its unconditional top-level `require` calls. */
 export function alwaysLoaded(program: Program | null): string[] {
   return (program?.body ?? []).flatMap((statement) => {
     if ('source' in statement) return statement.source && !isTypeOnly(statement) ? statement.source.value : [];

@@ -35,7 +35,9 @@ export function refusedAssignments(runs: Executions): Symptom[] {
   });
 }
 
-/** The keys, at any depth, that today's code has and the new version's never mentions. They may be the project's data. */
+/**
+ * Keys at any depth that today's code mentions and the new code never does. They may just be the project's own data.
+ */
 export function unreadOptions(runs: Executions): Symptom[] {
   return [...runs.machines.after.observer.options.values()]
     .filter(({ target, name, replaces }) => !replaces && !isBuiltInName(name) && hasVanished(runs, target, name))

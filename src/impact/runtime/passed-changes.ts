@@ -9,7 +9,7 @@ import { type Executions, locationOf, shortName, siteOf, throwing } from './exec
 import { meets, pairedLoans } from './loan-changes.ts';
 import type { PackageSources } from './sources.ts';
 
-/** Functions and classes of a target that are handed on, and are plain objects now. */
+/** Finds functions and classes of a target that the project passes to other code, and that are now plain objects. */
 export function passedChanges(runs: Executions, sources: PackageSources): Symptom[] {
   const { machines } = runs;
   return [...machines.after.observer.passed.values()]
@@ -29,7 +29,9 @@ export function passedChanges(runs: Executions, sources: PackageSources): Sympto
     });
 }
 
-/** Follows the file again, now also into the package that gets the value, though that one does not move. */
+/**
+ * Interprets the file again, this time also entering the package that receives the value, although it is not upgraded.
+ */
 function fateOf(
   runs: Executions,
   sources: PackageSources,
@@ -53,7 +55,10 @@ function fateOf(
   return unmet && `calls ${unmet.name === ITSELF ? 'it' : `its ${unmet.name}`} (${locationOf(runs, unmet.at)})`;
 }
 
-/** The strings in an expression and in the declarations of its names. Among them are the modules that it comes from. */
+/**
+ * The strings in an expression and in the declarations of the names it uses. They include the modules that it comes
+ * from.
+ */
 function stringsBehind(expression: Node, program: Node): Set<string> {
   const origins: { names: string[]; value: Node }[] = [];
   walk(program, ({ node }) => {

@@ -18,7 +18,9 @@ import { type Executions, shortName, siteOf, throwing, wordsOf } from './executi
 const REFUSES = /\b(?:invalid|unknown|unrecognized|unsupported|unexpected) (?:option|key|property|config)/i;
 const FEWEST_SIBLINGS = 2;
 
-/** Arguments that a package's own validation refuses, where following the call does not get as far as the throw. */
+/**
+ * Finds arguments that a package's validation rejects, in cases where interpreting the call does not reach the throw.
+ */
 export function refusedOptions(runs: Executions): Symptom[] {
   const { before, after } = runs.machines;
   const versions = new Versions(runs.workspace);
@@ -37,7 +39,7 @@ export function refusedOptions(runs: Executions): Symptom[] {
   });
 }
 
-/** The validator itself is made from text as it runs, so its schema is read instead. */
+/** The validator is generated at run time and can't be interpreted, so its schema is read instead. */
 function bySchema(runs: Executions, was: CallObservation, now: CallObservation, index: number): Symptom[] {
   const outlineOf = (side: Side, { args }: CallObservation): Outline | undefined => {
     const schema = runs.machines[side].observer.validated.get(args[index]);
@@ -75,7 +77,10 @@ function bySchema(runs: Executions, was: CallObservation, now: CallObservation, 
   return refused.filter((entry) => !refused.some((outer) => isBelowKey(entry, outer))).map(symptomAt);
 }
 
-/** The options of a package's main function, where its validator was not reached. The schema is found by their names. */
+/**
+ * Checks the options of a package's main function if its validator was not reached. The schema is found by the option
+ * names.
+ */
 function byShippedSchema(runs: Executions, versions: Versions, call: CallObservation, options: Shape): Symptom[] {
   const { callee, target, source, node } = call;
   const m = runs.machines.after;
@@ -96,7 +101,10 @@ function byShippedSchema(runs: Executions, versions: Versions, call: CallObserva
   return refusedBySchema(versions, { before, after }, entries).map((sign) => ({ ...sign, target }));
 }
 
-/** The function that reads these options is found by their names, and followed in both versions with each key that it lost. */
+/**
+ * Finds the validating function by the option names, and interprets it in both versions with each key that it no longer
+ * mentions.
+ */
 function byChecker(runs: Executions, { target, name: callee }: CallObservation, options: Shape): Symptom[] {
   const { before, after } = runs.machines;
   const keys = options.home?.target ? [] : ownKeys(after, options).items;

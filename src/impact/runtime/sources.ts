@@ -17,7 +17,7 @@ import type { Workspace } from '../workspace.ts';
 import { Loaders } from './loaders.ts';
 import { isEsModule } from './node-rules.ts';
 
-/** A bundle past this size takes longer to parse than it is worth, and sooner where the compiler covers the code. */
+/** Larger bundles take too long to parse. The limit is lower for TypeScript, which the compiler also checks. */
 const LARGEST_PACKAGE_FILE = { forJavaScript: 3_000_000, forTypeScript: 700_000 };
 
 /** Parses each file once. Both sides share the project's trees, which is how their observations are paired. */
@@ -91,7 +91,10 @@ export class PackageSources {
     };
   }
 
-  /** Build output is followed in its source. What else the scan left out of the job's workspaces is not followed. */
+  /**
+   * Build output is replaced by its source file. Other files that the scan skipped in the job's workspaces are not
+   * interpreted.
+   */
   #standingFor(path: string): Source | null {
     if (this.#own.has(path)) return this.ofProject(path);
     const { mounts, job } = this.#workspace;

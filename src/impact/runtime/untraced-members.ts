@@ -7,7 +7,7 @@ const BUILT_INS = [Object, Array, String, Number, Function, Promise, Map, Date, 
   (type) => type.prototype as object,
 );
 
-/** A shorter key is as likely the project's own data. */
+/** A shorter key could just as well be the project's own data. */
 export const SHORTEST_KEY = 4;
 
 export function isBuiltInName(name: string): boolean {
@@ -15,8 +15,8 @@ export function isBuiltInName(name: string): boolean {
 }
 
 /**
- * A member of a value that a target hands over at a time that is not followed, such as a callback's parameter. The
- * value is recognised by its name among the package's prototypes; failing that, the member's name is looked for.
+ * Checks a member of a value whose creation was not interpreted, such as a callback's parameter. The value is matched
+ * by name with the package's prototypes. Failing that, the package's code is searched for the member's name.
  */
 export function untracedChange(runs: Executions, was: MemberObservation, now: MemberObservation): Symptom | undefined {
   const { machines, kinds, ownNames } = runs;
@@ -34,7 +34,7 @@ export function untracedChange(runs: Executions, was: MemberObservation, now: Me
     ? holderName(machines.before, was.owner, name)
     : (kinds.before.namesakesOf(was)[0]?.name ?? null);
   const path = had && origin?.label ? `${origin.label}.${name}` : name;
-  // Where a subpath is gone, the member may live on under another, which was not read.
+  // If a subpath is gone, the member may have moved to another one that was not read.
   const isAllRead = [...machines.after.observer.loads.values()].every((load) => load.target !== target || load.worked);
   const isProved = had && role === 'called' && ((isGone && isAllRead) || origin?.isParameter === true);
   return {

@@ -9,7 +9,7 @@ const COMMENT = /^[ \t]*\/\*[^]*?\*\/|(?:^|[ \t])\/\/ .*/gm;
 const WORD = /[A-Za-z_$][\w$]*/g;
 const PROPERTY =
   /\.([A-Za-z_$][\w$]*)|^[ \t]*(?:async |static |get )*([A-Za-z_$][\w$]*)\s*(?::|\([^()]*\)\s*\{)|\{([\w$\s,=]+)\}\s*[=)]/gm;
-/** How code ends that names an object of options, be it minified or transpiled. */
+/** Matches the end of an expression that may be an options object, including minified and transpiled names. */
 const OPTIONS = /(?:(?:opt|conf|cfg|setting|param|arg|prop|default|spec|this|self|_ref)\w*|\b_?[a-z]{1,2}|\))\??$/i;
 
 /** The names that one file has as properties. */
@@ -19,8 +19,8 @@ interface Index {
 }
 
 /**
- * The names in the code behind one target. A name that it never spells can't be one of its members or options. Most
- * questions are settled by the first files, so the others are only read when one is not.
+ * The names that occur in one target's code. A name that never occurs can't be one of its members or options. Files are
+ * read on demand, since the first few answer most questions.
  */
 export class Vocabulary {
   readonly #unread: Iterator<string, void>;

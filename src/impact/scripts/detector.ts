@@ -20,7 +20,10 @@ import { type Judged, judgeWords } from './words.ts';
 type Use = ToolingUse & { target: string };
 type Command = NonNullable<ToolingUse['command']>;
 
-/** Holds what scripts run and preload against both versions. The compiler's flags are checked with its options. */
+/**
+ * Checks the commands and preloads of scripts against both versions. The flags of `tsc` are checked with the compiler
+ * options instead.
+ */
 export function detectInScripts(workspace: Workspace): Partial<Detection> {
   const scripts = new Scripts(workspace);
   const uses = workspace.job.tooling.filter(({ by, name }) => by === 'script' && name !== 'typescript');
@@ -62,7 +65,7 @@ class Scripts {
   #judgeCommand({ name }: Use, command: Command, versions: Sides<Installed>, folder: string): Judged[] {
     const { before, after } = versions;
     const bin = command.program;
-    // A package that a tool hands its arguments to has a bin by another name.
+    // The command belongs to another tool, which forwards its arguments to this package.
     const isHelper = !command.isPath && !before.bins.has(bin) && command.others.length > 0;
     const [old, fresh] = [before, after].map((one) =>
       entryOf(one, name, isHelper ? { ...command, isByName: true } : command),

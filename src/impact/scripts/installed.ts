@@ -12,7 +12,7 @@ const LONGEST_PARSED = 2_500_000;
 const LONGEST_STUB = 5000;
 const NO_CODE = /\.(?:md|markdown|map|d\.[cm]?ts)$|^package\.json$/i;
 
-/** One version of a package, as one of the two installs has it. */
+/** One version of a package, before or after the upgrade. */
 export class Installed {
   readonly mount: Mount;
   readonly mounted: MountedPackage;
@@ -91,7 +91,7 @@ export function treeOf(text: string): Program | null {
   }
 }
 
-/** How a file fails that does nothing else, or that only hands on to one such. */
+/** The error of a file that does nothing but fail, or that only loads such a file. */
 export function failureOf(mount: Mount, path: string, depth: number = 0): CommandFailure | undefined {
   const text = mount.read(path) ?? '';
   const tree = text.length < LONGEST_STUB && treeOf(text);

@@ -1,5 +1,5 @@
 import type { Change } from '../change.ts';
 
-/** What becomes of one command, word or module under the new version. Null where it is accepted. */
+/** The result of checking one command, word or module against the new version. Null if it is accepted. */
 export type ScriptOutcome =
   { level: 'breaking' | 'possible'; change: Change; proof: string } | { doubt: string; isFamiliar?: boolean } | null;

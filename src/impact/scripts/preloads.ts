@@ -7,7 +7,7 @@ import { isEsModule } from '../runtime/node-rules.ts';
 import { type Installed, failureOf } from './installed.ts';
 import type { ScriptOutcome } from './outcome.ts';
 
-/** Holds what a command loads or reads of a package against both versions. `importer` is where it is looked up from. */
+/** Checks a package file that a command loads or reads, in both versions. It is resolved from `importer`. */
 export function judgePreload(
   { specifier, how }: Preload,
   name: string,
@@ -23,7 +23,7 @@ export function judgePreload(
     return writes(before) ? { level: 'possible', change, proof } : { doubt: `Neither version names ${specifier}.` };
   }
 
-  // Of a pattern, only the folder that it starts in is known.
+  // For a glob, only its leading folder can be checked.
   const inner = specifier.slice(name.length).replace(/\/[^/]*[*?{$[].*/, '');
   const find = ({ mount, folder }: Installed): string | undefined => {
     if (how === 'path')

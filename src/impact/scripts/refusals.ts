@@ -7,7 +7,7 @@ export interface CommandFailure {
   message: string;
 }
 
-/** A failure that only waits for one word: a flag or a subcommand as it is typed, or the key of a parsed flag. */
+/** An error that one word triggers: a flag or a subcommand as it is typed, or the key of a parsed flag. */
 export interface Refusal extends CommandFailure {
   word: string;
   isKey: boolean;
@@ -17,7 +17,10 @@ const PARSED = /^(?:argv|args|flags|opts|options|program|cli\w*)$/;
 const ARGUMENT = /^(?:(?:sub)?(?:cmd|command)(?:Name)?|args?|argv|_|action|script)$/i;
 const LONGEST_STATEMENT = 160;
 
-/** The words that a test or a `case` holds an argument against. In a small bin file, any variable can be one. */
+/**
+ * The words that a condition or a `case` compares an argument with. In a small bin file, any variable may be an
+ * argument.
+ */
 export function comparedIn({ node, parent }: Path, isEntry: boolean): string[] {
   const against = (subject: Node | undefined, others: (Node | null | undefined)[]): string[] => {
     const holder = subject?.type === 'MemberExpression' && subject.computed ? subject.object : subject;
@@ -38,7 +41,7 @@ export function comparedIn({ node, parent }: Path, isEntry: boolean): string[] {
   return object.type === 'ArrayExpression' ? against(first, object.elements) : against(object, [first]);
 }
 
-/** Where this is an `if` or a `case` that fails, and hangs on no other condition: the words that each lead into it. */
+/** The words that lead into this `if` or `case`, if it always fails and depends on no other condition. */
 export function refusalsAt(path: Path, text: string, isEntry: boolean): Refusal[] {
   const { node, parent } = path;
   if (node.type !== 'IfStatement' && node.type !== 'SwitchCase') return [];
@@ -57,13 +60,13 @@ export function refusalsAt(path: Path, text: string, isEntry: boolean): Refusal[
   return node.type === 'IfStatement' ? inTest(node.test) : typed(comparedIn(path, isEntry));
 }
 
-/** How a file fails that does nothing but say so. */
+/** The error of a file that only prints a message and fails. */
 export function stubIn({ body }: Program, text: string): CommandFailure | undefined {
   const end = body.findIndex((statement) => failureIn([statement], text));
   const isIdle = (statement: Node): boolean =>
     /^(?:Import|Variable|Function)Declaration$/.test(statement.type) ||
     /^(?:console\.|process\.std(?:err|out)\.write)/.test(text.slice(statement.start ?? 0, statement.end ?? 0));
-  // An exit code can still be taken back, and a module of its own can end the program first.
+  // Later code could reset the exit code, and an imported file could exit first. Neither counts as a stub.
   const rest = body[end]?.type === 'ThrowStatement' || /\bexit\(/.test(text) ? [] : body.slice(end + 1);
   const isStub =
     end >= 0 && [...body.slice(0, end), ...rest].every(isIdle) && !/['"]\.\.?\/[^'"]*(?<!\.json)['"]/.test(text);
@@ -75,7 +78,7 @@ function bodyOfCase(node: Node, parent: Node | undefined): Node[] {
   return cases.slice(cases.findIndex((one) => one === node)).find((one) => one.consequent.length > 0)?.consequent ?? [];
 }
 
-/** The `throw` or the exit with an error that these statements surely come to. */
+/** The `throw` or failing exit that these statements always reach. */
 function failureIn(statements: Node[], text: string): CommandFailure | undefined {
   const steps = statements.flatMap(stepsOf);
   const end = steps.findIndex(

@@ -5,12 +5,15 @@ import { type Refusal, comparedIn, refusalsAt } from './refusals.ts';
 
 /** Flags, with their dashes, or subcommands that a program lists in one place. */
 export interface Table {
-  /** `declared`: for a parser. `compared`: held against an argument. `told`: in usage text. `read`: of parsed arguments. */
+  /**
+   * How the words are listed: `declared` to a parser, `compared` with an argument, `told` in help text, or `read` from
+   * parsed arguments.
+   */
   kind: 'declared' | 'compared' | 'told' | 'read';
   words: Map<string, Entry>;
   /** The names of the subcommand whose flags they are. */
   owners?: string[];
-  /** The test of the `if` that alone lets it be declared. */
+  /** The condition of the `if` that the declaration is in. */
   condition?: string;
 }
 
@@ -21,7 +24,7 @@ export interface Entry {
   names: string[];
 }
 
-/** Stands in a table of subcommands for the one that takes any word. */
+/** Marks a catch-all subcommand. */
 export const ANY_COMMAND = '*';
 
 export interface Listing {
@@ -164,7 +167,7 @@ function ownersOf(path: Path): string[] | undefined {
     const callee = calleeName(link.callee);
     const [first, ...rest] = link.arguments;
     if (callee === 'command' || (callee === 'alias' && rest.length === 0)) names.push(...commandsIn(first));
-    // Where a command is handed its builder, the chain goes on with the program.
+    // If `command()` is given a builder, the calls that follow apply to the program and not to the subcommand.
     if (callee === 'command')
       return names.length > 0 && rest.length < 3 && !rest.some(isFunction) && first?.type !== 'ArrayExpression'
         ? names
@@ -191,7 +194,7 @@ function fieldsOf(node: Node | undefined): Map<string, Node> {
   );
 }
 
-/** A `type` alone is also what a syntax node has. */
+/** Syntax nodes also have a `type` key, so its value must look like the type of a flag. */
 function isEntry(fields: Map<string, Node>): boolean {
   return [...fields].some(([key, value]) =>
     key === 'type'
@@ -214,7 +217,7 @@ function flagsIn(text: string): string[] {
   );
 }
 
-/** Parsers take a key as it is written, and with a dash before each capital. */
+/** Parsers accept a key both as written and in kebab case. */
 function flagsNamed(key: string | null): string[] {
   if (!key || !isName(key)) return [];
   return key.length === 1 ? [`-${key}`] : [`--${key}`, `--${key.replace(/\B[A-Z]/g, '-$&').toLowerCase()}`];

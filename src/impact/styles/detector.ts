@@ -20,7 +20,7 @@ const CAUSES: Partial<Record<Resolution['kind'], string>> = {
   'no-package': 'the package is no longer installed there',
 };
 
-/** Holds what stylesheets and markup load from a package against both versions. */
+/** Checks what stylesheets and markup load from a package against both versions. */
 export function detectInStyles(workspace: Workspace): Detection {
   const uses = outerUses({ tooling: workspace.job.tooling, markup: [] }).filter(({ isOwn }) => !isOwn);
   const written = new Map<string, Named[]>();
@@ -34,7 +34,7 @@ export function detectInStyles(workspace: Workspace): Detection {
     });
   });
   const found = joined(detections);
-  // Each load of a package looks at all the project's sheets, and only some of them can prove a name gone.
+  // Several loads can report the same name. If one proves it gone, the weaker reports are dropped.
   const proved = new Set(found.symptoms.filter(({ level }) => level === 'breaking').map(claimOf));
   return { ...found, symptoms: found.symptoms.filter((one) => one.level === 'breaking' || !proved.has(claimOf(one))) };
 }
@@ -138,7 +138,7 @@ function judgeSheets(
     }),
   );
 
-  // A preprocessor makes names as it runs, so its sheets show only some of what they offer.
+  // A preprocessor can generate names, so its source shows only some of them.
   const areAll = (ending: RegExp): boolean => [...after.texts.keys()].every((path) => ending.test(path));
   const isKept =
     areAll(/\.css$/) || (areAll(/\.(?:s?css|less)$/) && staysInMajor(workspace, use) && !asksMore(before, after));
@@ -150,7 +150,7 @@ function judgeSheets(
   return { symptoms, unchecked: [{ ...siteOf(use), target: use.target, reason: 'unconfirmed', message }] };
 }
 
-/** What a sheet that is compiled on its own would lack with the new version. Empty where not all of it can be read. */
+/** The names that an entry stylesheet would lack with the new version. Empty if some of its imports can't be read. */
 function unmetNames({ mounts }: Workspace, entry: string): Set<string> {
   const sheets = sheetsFrom(mounts.after, entry, true);
   return /\/[^_/][^/]*\.scss$/.test(entry) && sheets.missing.size === 0 ? undefinedIn(sheets) : new Set();

@@ -27,7 +27,7 @@ export function loadsIn(text: string, path: string): Load[] {
   return STYLESHEET.test(path) ? loadsInStyles(wholeText(text), languageOf(path)) : loadsInMarkup(text, path);
 }
 
-/** The package and the path in it, however the way there is written. */
+/** The package and subpath of a load, without prefixes such as `~` or `node_modules/`. */
 export function specifierOf({ text }: Load): string {
   return text
     .replace(MARKER, '')
@@ -35,7 +35,7 @@ export function specifierOf({ text }: Load): string {
     .replace(/[?#].*/, '');
 }
 
-/** The rules of each kind of tool that may follow a load. Nothing in a sheet says which one does. */
+/** The resolution rules of every tool that might handle a load. A stylesheet does not say which one does. */
 export function waysOf(load: Load, importer: string, mount: Mount): Rules[] {
   const rules = rulesFor(load);
   const byPath = { ...rules, ignoresExports: true };

@@ -1,7 +1,7 @@
 import { withoutComments } from '../../usage/tooling/styles.ts';
 import type { Sheets } from './loads.ts';
 
-/** How a sheet defines each sort of name, and the sign that the name is kept with. */
+/** The pattern that defines each sort of name, and the prefix that such names are stored with. */
 const DEFINITIONS: [sign: string, pattern: RegExp][] = [
   ['', /(?<![\w.-])(\$[\w-]+)\s*:[^;]*!(?:default|global)/g],
   ['', /(?<![\w-])(--[\w-]+)\s*:/g],
@@ -52,7 +52,7 @@ export function isConditional(text: string, offset: number): boolean {
   return open.some((head) => /@(?:mixin|function|if|else|each|for|while)\b|\bif\(/.test(head));
 }
 
-/** Whether the new sheets ask more of those around them: a variable, a module of Sass, or other arguments. */
+/** Whether the new stylesheets need more from their users: another variable, a Sass module, or different arguments. */
 export function asksMore(before: Sheets, after: Sheets): boolean {
   const [old, fresh] = [termsOf(before), termsOf(after)];
   return (
@@ -83,7 +83,7 @@ export interface Named {
 const IN_SHEET = /(@include\s+)?(?:([\w-]+)\.(?=\$|[\w-]+[(;\s]))?([$@.%]?[\w-]+)(\()?/g;
 const CLASS_LIST = /\bclass(?:Name)?\s*=\s*(?:"[^"]*"|'[^']*'|\{[^}]*\})/g;
 
-/** Each name that a sheet writes, with its sign. */
+/** Each name that a stylesheet mentions, with its prefix. */
 export function namedInSheet(text: string): Named[] {
   return [...withoutComments(text).matchAll(IN_SHEET)].map(({ 1: include, 2: namespace, 3: word, 4: call, index }) => {
     const sign = include ? '@include ' : call && /^\w/.test(word ?? '') ? '@function ' : '';

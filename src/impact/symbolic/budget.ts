@@ -21,7 +21,7 @@ const RATIONS: Partial<Record<Work, number>> = {
   rehearsal: 400_000,
   loan: 400_000,
 };
-/** Past the total, each function still gets the fewest steps, until this many have been taken in all. */
+/** Once the total is spent, each function still gets its minimum, up to this hard limit. */
 const MOST_STEPS = 2 * TOTAL_STEPS;
 /** A function of the project always needs a few, or its own body would be passed over. */
 const FEWEST_STEPS: Record<Work, number> = {
@@ -62,7 +62,7 @@ export class Budget {
     this.#heap = heap;
   }
 
-  /** Whether the present code hangs on a condition that could not be decided. */
+  /** Whether the current code depends on a condition that could not be decided. */
   get isDoubtful(): boolean {
     return this.#heap.depth > this.#depth;
   }
@@ -80,7 +80,7 @@ export class Budget {
     this.#lastGuess.set(this.isDoubtful || this.#kind === 'module' ? source?.packageName : CERTAIN, ++this.guesses);
   }
 
-  /** Packages are followed as Node would load them, and the project may run this one in a browser. */
+  /** Records that a file checked for a browser. It is interpreted as in Node, which may be wrong for this project. */
   assumeNode(source: Source): void {
     this.#askedForBrowser.add(source);
     this.guess(source);
@@ -90,7 +90,10 @@ export class Budget {
     return this.#askedForBrowser.has(source);
   }
 
-  /** A guess in a doubtful branch can leave its own package's state wrong. One on the certain path can mislead any. */
+  /**
+   * A guess in an undecided branch only affects its own package's state. A guess on the certain path can affect any
+   * package.
+   */
   isReliable(source: Source, since: number): boolean {
     return ([CERTAIN, source.packageName] as const).every((key) => (this.#lastGuess.get(key) ?? 0) <= since);
   }
@@ -101,7 +104,7 @@ export class Budget {
     this.#spent += steps;
   }
 
-  /** Gives a piece of work steps of its own. All but a module's share shrink as the total is used up. */
+  /** Runs some work with its own allowance of steps. Except for modules, allowances shrink as the total is spent. */
   allot<T>(kind: Work, work: () => T): T {
     const left = this.#left;
     const depth = this.#depth;
@@ -117,7 +120,7 @@ export class Budget {
     }
   }
 
-  /** Books the steps since the last switch to the kind of work that ends, and gives that kind. */
+  /** Charges the steps since the last switch to the kind of work that ends, and returns that kind. */
   #switchTo(kind: Work): Work {
     const ended = this.#kind;
     this.#spentOn[ended] = (this.#spentOn[ended] ?? 0) + this.#spent - this.#booked;

@@ -43,14 +43,14 @@ export function invoke(m: Machine, value: Value, self: Value, args: Value[], new
       m.heap.fork(...callee.options.map((option) => () => invoke(m, option, self, args, targetFor(option)))),
     );
   }
-  // A method that one of the project's objects lacks can't have changed it.
+  // Calling a method that one of the project's objects lacks can't change the object.
   const isLacking = callee === undefined && self instanceof Shape && self.home?.target === undefined;
   if (!isCallable(callee)) return callUnknown(m, isLacking ? undefined : self, args);
   const { closure, model } = callee;
   if (model) return model(m, self, args, newTarget);
   if (!closure) return UNKNOWN;
 
-  // Recursion that hangs on an undecided condition would never end.
+  // Recursion under an undecided condition would never end.
   const { node, scope } = closure;
   if (args.length > 1 && !m.budget.isDoubtful && !m.inTry.package) observeValidation(m, closure, args);
   const isEndless = m.stackDepth > DEEPEST_STACK || (m.active.get(node) ?? Infinity) < m.heap.depth;
@@ -86,7 +86,7 @@ export function newInstance(m: Machine, newTarget: Shape, kind: Shape['kind'] = 
   return instance;
 }
 
-/** Code that can't be seen may call the functions that a package hands it. */
+/** Unknown code may call the functions that a package passes to it. */
 function callUnknown(m: Machine, self: Value, args: Value[]): Value {
   if (m.source?.target === undefined) return UNKNOWN;
   for (const arg of args) {

@@ -25,13 +25,13 @@ export function anyOf(endings: Ending[]): Ending {
   return all.returns.length + all.jumps.length > 0 ? all : undefined;
 }
 
-/** Follows `rest` on those paths of `first` that go on. */
+/** Interprets `rest` on the paths where `first` completes normally. */
 export function andThen(m: Machine, first: Ending, rest: () => Ending): Ending {
   if (!first) return rest();
   return first.goesOn ? anyOf([{ ...first, goesOn: false }, ...m.heap.maybe(rest)]) : first;
 }
 
-/** The ending as seen from the statement that these jumps lead out of. */
+/** The ending of a statement that catches these jumps, such as a loop for `break`. */
 export function landing(ending: Ending, ...caught: string[]): Ending {
   if (!ending?.jumps.some((jump) => caught.includes(jump))) return ending;
   const jumps = ending.jumps.filter((jump) => !caught.includes(jump));

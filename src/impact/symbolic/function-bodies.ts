@@ -16,7 +16,7 @@ const AFTER_KEYWORD = /(?<=(?<![\w$.])(?:if|for|while|switch|catch|with|await)\s
 const AFTER_FUNCTION_NAME = /(?<=\bfunction\b[\s*]*[\w$]*\s*|[{};,/]\s*(?:(?:get|set|static|async)\s+)*#?[\w$]+ ?)/y;
 const AFTER_ARROW = /(?<==> ?)/y;
 
-/** A shorter body is parsed sooner than it is set aside. */
+/** A shorter body is quicker to parse than to skip. */
 const SHORTEST_BODY = 80;
 
 /**

@@ -17,7 +17,7 @@ export class Heap {
   droppedThrows = 0;
   /** Objects made after a branch began belong to that branch alone, and need no undoing. */
   clock = 0;
-  /** The present code is only looked at, and may never be reached with these values. */
+  /** Whether the current code is only being explored. It may never run with these values. */
   isProbing = false;
   #trial: Trial<unknown> | undefined;
 
@@ -49,7 +49,7 @@ export class Heap {
     return [outcome];
   }
 
-  /** Follows code for what it shows, and keeps none of its writes. */
+  /** Interprets code to record observations, and then rolls back its writes. */
   probe(branch: () => unknown): void {
     const { isProbing } = this;
     this.isProbing = true;

@@ -26,8 +26,8 @@ interface Parameter {
 }
 
 /**
- * In JavaScript, the parameters that a callback can't do without, and that a package's types no longer pass to it. The
- * compiler lets a callback of JavaScript have any number.
+ * Finds parameters that a JavaScript callback needs, and that a package's types no longer pass. The compiler does not
+ * report extra parameters in JavaScript.
  */
 export function lostParameters(compilation: Compilation): Symptom[] {
   const { programs, files } = compilation;
@@ -65,7 +65,7 @@ function lossOf({ workspace, programs }: Compilation, file: string, parameter: P
     .flatMap((handle) => handle.resolve() ?? [])
     .filter((use) => use.getStart() !== name.getStart());
   const failures = uses.filter((use) => (isDropped ? isNeeded(use) : isCalled(use)));
-  // Any other use of it can be a test, or give it another value.
+  // Any other use might check for `undefined`, or assign another value.
   if (failures.length === 0 || uses.some((use) => !isNeeded(use) && !isArgument(use))) return undefined;
   const today = before.tokenAt(file, name.getStart());
   const was = today && before.checker.getTypeAtLocation(today);

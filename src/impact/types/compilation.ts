@@ -18,7 +18,7 @@ export interface Compilation {
   programs: Sides<TypedProgram>;
   /** The files to report on, as the compiler names them. */
   files: string[];
-  /** The errors that some of them have on another install, or where packages' files have other text. */
+  /** The errors of some of the files with another set of packages, or with edited package files. */
   errorsOn(mount: Mount, files: string[], edited?: Map<string, string>): readonly Diagnostic[];
 }
 
@@ -48,7 +48,7 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
   };
 
   const { missing, dependsOnMissing } = workspace;
-  // What went missing outside a narrow compilation was asked for by something else.
+  // Packages that were already missing before this compilation were needed by another detector.
   for (const label of missing.keys()) if (!dependsOnMissing.has(label)) dependsOnMissing.set(label, true);
   const narrow = compilationOf(affected.length > 0 ? affected : all.slice(0, 1));
   const global = (affected.length < all.length || missing.size > 0) && moverWithGlobals(workspace, narrow.programs);

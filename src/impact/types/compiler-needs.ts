@@ -39,7 +39,7 @@ export function needsBeyond(version: string, checksLibraries: boolean): Compiler
   return NEEDS.filter(({ since, isSyntax }) => lt(version, `${since}.0-0`) && (isSyntax || checksLibraries));
 }
 
-/** A file that declares or imports one of the library's names means its own. */
+/** A standard library name does not count if the file declares or imports that name itself. */
 export function firstNeedIn(declarations: string, needs: CompilerNeed[]): CompilerNeed | undefined {
   const code = declarations.replace(COMMENT, '');
   return needs.find(({ pattern, isSyntax }) => {

@@ -3,8 +3,8 @@ import { type Compilation, compiledFileOf } from './compilation.ts';
 import { deprecationOf, optionAt } from './declarations.ts';
 
 /**
- * Of the keys that the new code never mentions, those that its types only keep so that old code compiles. That the
- * package declares them shows that they are no data of the project's, however deep they lie.
+ * Finds keys that the new code never reads but its types still declare, so that old code compiles. Being declared shows
+ * that they are options, and not the project's own data.
  */
 export function deadKeys(compilation: Compilation, unread: Symptom[]): Symptom[] {
   const { workspace, programs } = compilation;

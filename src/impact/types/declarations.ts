@@ -39,7 +39,7 @@ export function declaredAt(typed: TypedProgram, node: Node | undefined): Declare
 export function typeDeclaredAt(typed: TypedProgram, node: Node | undefined): Declared | undefined {
   const type = node && typed.checker.getTypeAtLocation(node);
   const symbol = type?.getAliasSymbol() ?? type?.getSymbol();
-  // A package that adds to `Array` does not answer for it.
+  // A standard type such as `Array` does not belong to a package that augments it.
   const isStandard = symbol?.declarations.some((handle) => !typed.packageOf(handle) && !typed.isOwn(handle));
   return isStandard ? undefined : declaredAs(typed, symbol);
 }
@@ -113,7 +113,7 @@ function declaredAs(typed: TypedProgram, symbol: TypeSymbol | undefined): Declar
       const isType = parent && parent.flags & (SymbolFlags.Class | SymbolFlags.Interface | SymbolFlags.Enum);
       return isType && parent.name !== 'default' ? parent.name : undefined;
     },
-    // Most callers only ask whose it is, and the text costs a transfer of the whole file.
+    // Lazy, because getting the text transfers the whole file from the compiler, and most callers don't need it.
     get text() {
       if (symbol.name.startsWith('"')) return `module ${typed.mount.withoutLocations(symbol.name)}`;
       const nodes = handles.slice(0, MOST_OVERLOADS).flatMap((handle) => handle.resolve() ?? []);

@@ -51,7 +51,7 @@ const CODES: [ErrorKind, number[]][] = [
   ['option', [2353, 2561]],
   ['global', [2304, 2503, 2552, 2580, 2582, 2591, 2593]],
   ['call', [2348, 2349, 2351]],
-  // What shows when a value has silently become `any`.
+  // Errors that appear when a value has silently become `any`.
   ['follow-on', [2347, 2578, 2683, 4112, 4113, 7005, 7006, 7019, 7022, 7026, 7031, 7034]],
 ];
 const KINDS = new Map(CODES.flatMap(([kind, codes]) => codes.map((code) => [code, kind] as const)));
@@ -63,7 +63,7 @@ export function kindOf({ code }: Diagnostic): ErrorKind {
   return KINDS.get(code) ?? 'type';
 }
 
-/** The compiler's words without this machine's paths. It cuts a long type anywhere, in a path too. */
+/** Removes this machine's paths from a compiler message, including paths that the compiler cut short. */
 export function portable(text: string, mount: Mount): string {
   return mount.withoutLocations(text).replace(/import\("[^"'\n]*\.\.\.(?=')/g, 'import(...');
 }
@@ -133,7 +133,7 @@ export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedPr
   return { ...cause, kind: kind === 'call' ? kind : 'type', symbol, packages, declared: { before, after } };
 }
 
-/** The declaration that a type error turns on: of the last name in its span, or else of the call that holds it. */
+/** The declaration that a type error is about: that of the last name in its span, or else of the enclosing call. */
 function subjectOf(typed: TypedProgram, token: Node | undefined, error: Diagnostic): Declared | undefined {
   const last = token && typed.tokenAt(token.getSourceFile().fileName, error.end - 1);
   const [callee] = calleesAround(token);
@@ -148,8 +148,8 @@ function takerOf(typed: TypedProgram, token: Node | undefined, { pos }: Diagnost
 }
 
 /**
- * What an error about a member says of JavaScript, which is not held to its types. It is `lost` where today's types
- * have it and no value of the new type does, and `absent` where today's types know nothing of it.
+ * Decides what a missing-member error means in unchecked JavaScript. `lost`: today's types have the member and the new
+ * ones don't. `absent`: today's types don't have it either.
  */
 export function fateOfMember(
   error: Diagnostic,
@@ -167,7 +167,7 @@ export function fateOfMember(
   return today && before.checker.getSymbolAtLocation(today) ? 'lost' : 'absent';
 }
 
-/** Of an attribute, or among overloads, only the innermost reason says so. */
+/** For attributes and overloads, only the innermost reason says that a key is unknown. */
 function isUnknownKey(error: Diagnostic, token: Node | undefined): boolean {
   const root = rootOf(error);
   if (!token || kindOf(root) !== (isJsxAttribute(token.parent) ? 'member' : 'option')) return false;
@@ -180,7 +180,7 @@ function importedModule(node: Node): string | undefined {
 }
 
 function referencesTo({ checker }: TypedProgram, file: string, { parent }: Node): Node[] {
-  // Where only the default went, the import alone has to change.
+  // If only the default export is gone, only the import has to change.
   const name = isImportSpecifier(parent) || isBindingElement(parent) ? parent.name : undefined;
   const symbol = name && checker.getSymbolAtLocation(name);
   const references = symbol ? checker.getReferencesToSymbolInFile(file, symbol) : [];

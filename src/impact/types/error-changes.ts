@@ -27,7 +27,7 @@ export function changeOf(cause: ErrorCause, said: Said, token: Node | undefined)
     case 'export':
       return { kind: 'export-removed', name, module };
     case 'member':
-      // Where the member was never the package's, it is the value that has changed.
+      // If the package never declared the member, it is the value's type that has changed.
       return { kind: 'member-removed', name, owner, path, now: known ? undefined : 'other-type' };
     case 'option':
       return { kind: 'option-removed', name, owner: cause.owner ?? null, now: 'refused' };

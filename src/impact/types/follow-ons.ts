@@ -6,7 +6,7 @@ import { TypeSources, childrenOf } from './type-sources.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 export interface Reported extends Accused {
-  /** It turns on a declaration of a package that moves. */
+  /** Whether it is about a declaration of an upgraded package. */
   isExplained: boolean;
 }
 
@@ -15,7 +15,7 @@ const UNRESOLVED: ErrorKind[] = ['module', 'untyped', 'export', 'member', 'globa
 /** What the compiler infers from a value without a type. */
 const LOST_TYPE = /\b[Tt]ype '\(?(?:unknown|any|\{\}|string \| number \| symbol)\)?(?:\[\])?'/;
 
-/** An error that only shows because another took a type away becomes a site of that one, in whatever file. */
+/** Merges each error that is only a consequence of another into that one, even across files. */
 export function foldFollowOns(all: Reported[], typed: TypedProgram): Reported[] {
   const sources = new TypeSources(typed);
   const tokenOf = ({ error }: Reported): Node | undefined => typed.tokenAt(String(error.fileName), error.pos);
@@ -24,7 +24,7 @@ export function foldFollowOns(all: Reported[], typed: TypedProgram): Reported[] 
     roots.filter(({ error }) => UNRESOLVED.includes(kindOf(error))).map((one) => [tokenOf(one), one]),
   );
   const refused = new Map(roots.map((one) => [calleesAround(tokenOf(one))[0], one]));
-  // The value of an unknown key has no type to go by.
+  // The value of an unknown key has no expected type, which causes further errors inside it.
   const keys = new Map(
     roots.flatMap((one) => (kindOf(one.error) === 'option' ? [[tokenOf(one)?.parent, one] as const] : [])),
   );

@@ -9,7 +9,7 @@ import type { TypedProgram } from './typed-program.ts';
 
 const MODULE_SYNTAX = /^\s*(?:import|export)\b/m;
 
-/** Something that moves, and gives either program declarations that a file sees without importing them. */
+/** An upgraded package that declares globals in either version. Files can use those without an import. */
 export function moverWithGlobals(workspace: Workspace, { before, after }: Sides<TypedProgram>): Mover | undefined {
   const moverIn = ({ files, mount }: TypedProgram): Mover | undefined => {
     const declaring = files.find(

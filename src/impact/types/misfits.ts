@@ -3,9 +3,12 @@ import { type Type, TypeFlags } from 'typescript/sync';
 import type { Symptom } from '../detection.ts';
 import { type Compilation, compiledFileOf } from './compilation.ts';
 
-/** The new code calls a method on an argument that comes from code which is not followed. Its type can tell the rest. */
+/**
+ * The new code calls a method on an argument that the interpreter knows nothing about. Its type may show that the
+ * method is missing.
+ */
 export interface Misfit {
-  /** What to report if it has no such method. The proof is left open for how that is known. */
+  /** What to report if the method is missing. The proof is completed once that is known. */
   symptom: Symptom;
   /** The methods that today's code calls there. */
   had: string[];
@@ -14,7 +17,10 @@ export interface Misfit {
   isReplaced: boolean;
 }
 
-/** The type's name where it has today's methods and not the new one, null where it has that, and else undefined. */
+/**
+ * The type's name if it has the methods that today's code calls but not the new one. Null if it has the new one, and
+ * undefined if that is unknown.
+ */
 export function lackingType(compilation: Compilation, misfit: Misfit): string | null | undefined {
   const [site] = misfit.symptom.sites;
   const {
@@ -32,7 +38,7 @@ export function lackingType(compilation: Compilation, misfit: Misfit): string | 
   const has = (one: Type, name: string): boolean =>
     checker.getPropertyOfType(checker.getApparentType(one), name) !== undefined;
   if (options.every((one) => has(one, misfit.needs))) return null;
-  // An interface of the project's can name fewer methods than its values have.
+  // Only a package's types count. One of the project's interfaces may list fewer methods than its values have.
   const isWhole = (one: Type): boolean =>
     one.getSymbol()?.declarations.some((handle) => after.packageOf(handle)) === true;
   const lacks = (one: Type): boolean =>

@@ -29,7 +29,10 @@ const SNAPSHOTS: Gap = {
 };
 const SUPPORTS_TESTS = /(?:^|\/)__mocks__\/|setup[^/]*$/i;
 
-/** Tests use their runner with no import. Across a major, those uses are held against the module that offers the same. */
+/**
+ * Tests use their runner's globals without an import. For a major upgrade, those uses are checked against the module
+ * that exports the same names.
+ */
 export function runnerGlobalChanges(
   workspace: Workspace,
   programOf: (path: string) => Program | undefined,

@@ -28,7 +28,7 @@ function argumentsFrom(m: Machine, list: Value): Value[] {
   return more ? [...items, UNKNOWN, UNKNOWN, UNKNOWN] : items;
 }
 
-/** A function that does what another does, and belongs where that one does. */
+/** A modelled function that counts as part of the same package as the function that it wraps. */
 function wrapper(m: Machine, inner: Value, model: Model): Shape {
   const shape = m.realm.modelled(model);
   if (inner instanceof Shape) shape.home = inner.home ?? shape.home;
@@ -42,7 +42,10 @@ const makeError: Model = (m, _, [message], newTarget) => {
   return error;
 };
 
-/** The project's callbacks are followed at once, with what the promise gives. A package's run later, and are left. */
+/**
+ * The project's callbacks are interpreted at once, with the promise's value. A package's callbacks run later, and are
+ * skipped.
+ */
 const then: Model = (m, self, [callback]) => {
   if (!isCallable(callback) || !callback.closure?.scope.isProject) return m.promise({ value: UNKNOWN });
   return m.promise({
@@ -80,7 +83,7 @@ export const FUNCTION_MODELS: ModelTable = [
     Error.captureStackTrace,
     (m, _, [error]) => void (error instanceof Shape && define(m, error, 'stack', UNKNOWN, true)),
   ],
-  // A package often makes one to load from somewhere else.
+  // Only modelled for the project. Packages often use it to load from another folder.
   [createRequire, (m) => (m.source?.target === undefined ? m.modules.require : UNKNOWN)],
   [Promise, pending],
   ...modelsOn(Promise, {

@@ -113,7 +113,7 @@ function follow(m: Machine, seen: CallObservation, invocation: Invocation, perfo
     return UNKNOWN;
   }
   if (guesses !== budget.guesses) seen.inputs.set(input, wasRefused);
-  // A later look that ran out of steps does not undo a throw.
+  // An earlier throw still counts if this visit only avoided it by running out of steps.
   seen.worked ||= !seen.thrown || guesses === budget.guesses;
   seen.results.push(result);
   return result;
@@ -136,7 +136,8 @@ function notePassed(m: Machine, { node: call, source, args }: Invocation, takesF
     const target = value instanceof Shape ? targetOf(value) : undefined;
     if (!(value instanceof Shape) || !target) return;
     const isModule = m.modules.surfaces.has(value);
-    // The compiler holds an export against what takes it, and components come as functions and as objects alike.
+    // The compiler already checks arguments in TypeScript. Components are skipped because they can be functions or
+    // objects.
     if (!isModule && (isTypeScriptFile(source.path) || value.cells.has('$$typeof'))) return;
     const found = {
       isModule: isModule && !key && call.arguments.includes(node as never),

@@ -13,7 +13,9 @@ import type {
 
 const CLOSURES_PER_FUNCTION = 3;
 
-/** The record of what happens wherever the project's code touches a target. A fault there never stops the analysis. */
+/**
+ * Records what happens wherever the project's code uses a target. An error at such a place never stops the analysis.
+ */
 export class Observer {
   readonly loads = new Map<Node, LoadObservation>();
   readonly members = new Map<Node, MemberObservation>();
@@ -32,19 +34,22 @@ export class Observer {
   readonly givens = new Map<Node, { argumentCount: number; literals: string[] }>();
   /** The project's values that a package hands to a validator that throws, each with the JSON Schema. */
   readonly validated = new Map<Value, unknown>();
-  /** Each such schema as it first was, since a validator goes on to change it. */
+  /** A copy of each such schema, since validators modify them. */
   readonly schemas = new Map<Shape, unknown>();
   /** The files that only throw. */
   readonly stubs = new Map<Source, Thrown>();
   /** The project's functions, and the target that each callback among them was handed to. */
   readonly functions: Shape[] = [];
   readonly callbacks = new Map<Shape, string>();
-  /** What the project calls the objects that it gets from a target. */
+  /** The objects that the project gets from a target, by variable name. */
   readonly instances = new Map<string, Shape>();
-  /** The places that were first reached with one of those standing in for a parameter of the same name. */
+  /** The places that were first reached by assuming that a parameter holds the instance with the same name. */
   readonly presumed = new Set<Node>();
   isPresuming = false;
-  /** While a callback is tried without one of its arguments: where that fails, and the functions made on the way. */
+  /**
+   * Set while a callback is run without one of its arguments. It collects the failures, and the functions that get
+   * created.
+   */
   trial: { missingAt: Node; failures: Place[]; closures: Shape[] } | undefined;
   /** Counts the members of a target that were looked up with a definite answer. */
   answers = 0;

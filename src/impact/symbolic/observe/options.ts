@@ -63,7 +63,7 @@ export function observeAttribute(m: Machine, name: Place, element: Node, compone
   handOver(m, value, { target, callee, isNested: true });
 }
 
-/** A package gives a schema and one of the project's values to another package's function, which can throw. */
+/** Notices a package passing a JSON Schema and one of the project's values to a validator in another package. */
 export function observeValidation(m: Machine, { node, scope: { source } }: Closure, [schema, value]: Value[]): void {
   const isSchema = schema instanceof Shape && (schema.cells.has('properties') || schema.cells.has('definitions'));
   if (!isSchema || !(value instanceof Shape) || value.home?.target !== undefined || m.heap.isProbing) return;
