@@ -4,7 +4,7 @@ import { type TrustResult, checkAnswer } from './trust-check.ts';
 
 export type SelectorResult = TrustResult | { outcome: 'failed'; reason: FailureReason; message: string };
 
-/** Asks a selector, and checks what it says. Only an abort rejects. */
+/** Asks a selector, and validates its answer. The promise only rejects on an abort. */
 export async function ask(
   selector: Selector,
   question: SelectorQuestion,

@@ -15,7 +15,10 @@ import { unquotedItems } from './unquoted.ts';
 
 const PACKAGES_AT_ONCE = 4;
 
-/** Quotations from the evidence, and manual-review items where there are none. Those with lines in the project come first. */
+/**
+ * Builds the checklist: quotations from the evidence, and manual-review items where nothing can be quoted. Items that
+ * point at project lines come first.
+ */
 export async function buildChecklist(
   { targets, findings, evidence }: { targets: Pick<Target, 'name' | 'to'>[]; findings: Finding[]; evidence: Evidence },
   options: SelectorOptions & Task,
@@ -60,7 +63,7 @@ async function answers(
   const items: ChecklistItem[] = [];
   let timeout: SelectorResult | null = null;
   for (const { question, finding } of inquiries) {
-    // A provider that has timed out on a package is not waited for again on each of its questions.
+    // After one timeout, the package's other questions are not sent.
     const result: SelectorResult = timeout ?? (await ask(selector, question, signal));
     if (result.outcome === 'failed' && result.reason === 'provider-timeout') timeout = result;
     items.push(...itemsOf(question, result, selector.kind).map((item) => ({ ...item, sites: finding?.sites ?? [] })));

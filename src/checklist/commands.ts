@@ -1,4 +1,4 @@
-/** The forms in which text holds something to run or to paste. A name in backticks is none of them. */
+/** Patterns for text that contains a command to run or paste. A plain name in backticks does not match. */
 export const COMMAND_FORMS: readonly RegExp[] = [
   // A code block, or a shell's prompt.
   /```|~~~|<(?:pre|script)\b/i,

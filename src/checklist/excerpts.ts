@@ -7,7 +7,10 @@ interface Span {
   end: number;
 }
 
-/** After a sentence, before a bullet or a fence, and between paragraphs. A line that is only wrapped goes on. */
+/**
+ * Where an excerpt may end: after a sentence, before a bullet or a fence, and between paragraphs, but not at a wrapped
+ * line.
+ */
 const BOUNDARY =
   /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc|\d))\s+(?=[^a-z\s])|\n\s*\n\s*|\n\s*(?=[-*+] |\d+\. |```|~~~)|(?<=```|~~~)\n\s*/g;
 /** How much of one entry a selector reads. */

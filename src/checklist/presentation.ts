@@ -14,10 +14,10 @@ const NO_QUOTATION = {
   failed: 'the selector gave no answer',
 };
 
-/** Raise the revision with any change to how an answer becomes items: that voids every qualification. */
+/** Raise the revision whenever the way an answer becomes items changes. That invalidates every qualification. */
 export const PRESENTATION = { revision: 1, prefix: PREFIX, fallbacks: NO_QUOTATION };
 
-/** The items for one answer. Of a selector's words, only the checked excerpts reach them. */
+/** The items for one answer. Only validated excerpts are used, never the selector's own words. */
 export function itemsOf(
   question: SelectorQuestion,
   result: SelectorResult,

@@ -20,11 +20,11 @@ export interface Inquiry {
 const MAX_PASSAGES = 12;
 const SHORTEST_STEM = 3;
 
-/** The question on one finding that has lines in the project. It has no passages where nothing speaks of it. */
+/** The question about a finding that has lines in the project. It has no passages if the notes never mention it. */
 export function aboutFinding(finding: Finding, records: EvidenceRecord[]): Inquiry {
   const name = finding.symbol?.split('.').at(-1) ?? '';
   const noted = passagesOfNote(finding, records);
-  // A lead or a deprecation is all in its note. Several entries can speak of a proved break.
+  // For a lead or a deprecation, its own note is enough. A proven break may be mentioned in several entries.
   const isSought =
     (finding.level === 'breaking' || noted.length === 0) && /^[\w$]{2,}$/.test(name) && name !== 'default';
   const mentions = isSought ? passagesNaming(name, finding, records) : [];
@@ -33,7 +33,7 @@ export function aboutFinding(finding: Finding, records: EvidenceRecord[]): Inqui
   return { question: { package: finding.package, symbol, passages }, finding };
 }
 
-/** The questions on a package's notes. Each holds no more than one answer can quote, so that nothing is cut. */
+/** The questions about a package's notes. Each is small enough for one answer to quote all of it. */
 export function aboutNotes(name: string, records: EvidenceRecord[]): Inquiry[] {
   const sections = groupBy(breakingPassages(records), ({ record }) => record);
   // A major is often explained in the notes of its prereleases.

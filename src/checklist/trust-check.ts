@@ -16,7 +16,7 @@ export type TrustResult =
   | { outcome: 'abstained'; reason: AbstentionReason }
   | { outcome: 'rejected'; reason: Rejection };
 
-/** Raise the revision with any change to what passes: that voids every qualification. */
+/** Raise the revision whenever these rules change. That invalidates every qualification. */
 export const TRUST_CHECK = { revision: 1, commands: COMMAND_FORMS.map(String) };
 
 const codeBlocks = new WeakMap<EvidenceRecord, { start: number; end: number }[]>();
@@ -42,7 +42,7 @@ export function checkAnswer(answer: unknown, offered: EvidenceRecord[]): TrustRe
   return { outcome: 'accepted', quotations };
 }
 
-/** Code is code without its fences too, so the excerpt must stand somewhere outside the record's code blocks. */
+/** An excerpt could be code with its fences left off, so it must occur outside the record's code blocks. */
 export function isProse(excerpt: string, record: EvidenceRecord): boolean {
   if (holdsCommand(excerpt)) return false;
   const blocks = codeBlocks.get(record) ?? codeBlocksIn(blocksOf(record.text));

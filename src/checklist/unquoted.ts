@@ -16,7 +16,9 @@ interface PackageEvidence {
 
 const MOST_NAMED = 5;
 
-/** The items that no question gives: notes that are missing, findings that no note explains, or notes that ask nothing. */
+/**
+ * The items that come from no question: missing notes, findings that no note explains, and notes that ask for nothing.
+ */
 export function unquotedItems(evidence: PackageEvidence, unexplained: Finding[], hasItems: boolean): ChecklistItem[] {
   const { name, to, gaps } = evidence;
   const notes = evidence.records.filter(({ kind }) => kind !== 'deprecated-tag' && kind !== 'deprecated-version');
@@ -35,7 +37,7 @@ export function unquotedItems(evidence: PackageEvidence, unexplained: Finding[],
     const advice = `The notes of ${name} do not name ${firstFew(symbols, MOST_NAMED)}. Check these lines yourself.`;
     items.push({ ...manualItem(name, to, 'not-in-notes', advice, []), sites });
   }
-  // Where nothing else is asked, any release without notes could be the one that asks something.
+  // If there are no other items, every release without notes is listed. Otherwise only majors are.
   const unknown = hasItems ? missing.filter(isStableMajor) : missing;
   const unread = gaps.find(({ failure }) => failure);
   if (unread) items.push(manualItem(name, to, 'no-evidence', `${gapInWords(unread)}. Find out what else changed.`, []));

@@ -4,8 +4,8 @@ import { requirementsOf } from '../managers/manifest.ts';
 import type { Baseline } from './baseline.ts';
 
 /**
- * Whether an estimated graph holds something that each manager decides in its own way, or by the project's settings.
- * With `unlessBlocked`, a copy that it might add for an indirect package doesn't count where nothing would install anyway.
+ * Whether the real manager must resolve this graph, because it has something that managers decide differently or by the
+ * project's settings.
  */
 export async function needsManager(
   { root, graph, registry }: Baseline,
@@ -35,7 +35,8 @@ export async function needsManager(
   );
   if (mayBeMended) return true;
 
-  // A locked dependency that its package never published comes from an extension, which may apply to the new version too.
+  // A locked dependency that is not in the package's published manifest comes from a package extension, which may apply
+  // to the new version too.
   const names = new Set([...fresh].filter(({ id }) => declared.has(id)).map(({ name }) => name));
   const replaced = new Map(
     [...graph.instances.values()].filter(({ name }) => names.has(name)).map((one) => [labelOf(one), one]),

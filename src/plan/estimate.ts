@@ -145,7 +145,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
     return { ...edge, to: id };
   }
 
-  /** Those who shared a workspace's copy go on sharing it, where their range allows. */
+  /** Packages that shared a workspace's copy go on sharing it after it moves, if their range allows that. */
   async function follow(owner: Instance, moved: Map<string | null, { name: string; version: string }>): Promise<void> {
     if (!owner.edges.some((edge) => !isPeer(edge) && moved.has(edge.to))) return;
     const published =
@@ -198,7 +198,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
   return { inventory, graph, rewrites, peerRefusal: null };
 }
 
-/** From a baseline's graph, which may not be its own lock's. */
+/** Estimates from a baseline's graph, which may not come from a lock. */
 export function estimateFrom({ inventory, graph, registry }: Baseline, moves: Moves): Promise<Resolved> {
   return estimate(
     { ...inventory, lock: { version: null, graph, unsupported: null, diagnostics: [] } },

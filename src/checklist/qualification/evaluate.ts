@@ -43,7 +43,7 @@ export async function evaluateSelector(selector: Selector, { signal, onProgress 
   };
 }
 
-/** An outage or a wrong key says nothing about the model, so it gives no verdict. */
+/** An outage or a wrong API key says nothing about the model, so it is an error and not a failed case. */
 async function answered(
   selector: Selector,
   qualityCase: QualityCase,

@@ -32,14 +32,14 @@ export function gatesOf(cases: CaseTrial[], recorded: StagedTrial[], failures: S
     'identifier-specificity': quoted(({ identifiers }) => identifiers),
   };
   return (Object.keys(marks) as GateName[]).map((name) => {
-    // With nothing to count, nothing has been shown.
+    // A gate with no cases fails.
     const share = marks[name].filter(Boolean).length / (marks[name].length || 1);
     const minimum = POLICY.minimums[name];
     return { name, value: Math.round(share * 1000) / 1000, minimum, passed: share >= minimum };
   });
 }
 
-/** Looks at the items themselves, so that it does not take the trust check's word. */
+/** Checks the items themselves, so that a bug in the trust check would show. */
 function publishesOnlyQuotations({ question, items }: QualityTrial): boolean {
   return items.every(
     ({ excerpt, evidenceRef }) =>

@@ -9,10 +9,13 @@ import type { Identity } from './qualification.schema.ts';
 import { QUALITY_CASES } from './quality-cases.ts';
 import { INJECTED_FAILURES, OFFERED, RECORDED_ANSWERS } from './recorded-answers.ts';
 
-/** For people. What voids a record is the digest of the dataset's content. */
+/** Only for display. Records are invalidated by the digest of the dataset's content. */
 export const DATASET_VERSION = 1;
 
-/** Everything that a verdict depends on. The provider's address is part of it, so a stand-in qualifies only itself. */
+/**
+ * Everything that a qualification depends on. That includes the provider's address, so a mock server can't qualify the
+ * real one.
+ */
 export function selectorIdentityOf(selector: Selector): Identity {
   return {
     ...selector.identity,

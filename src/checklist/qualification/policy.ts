@@ -1,4 +1,4 @@
-/** The least share that each gate needs. Raise the revision with any change to how one is measured. */
+/** The minimum share that passes each gate. Raise the revision whenever the way one is measured changes. */
 export const POLICY = {
   revision: 1,
   minimums: {

@@ -8,7 +8,7 @@ export interface QualityCase {
   kind: EvidenceRecord['kind'];
   symbol?: string;
   notes: string;
-  /** The heart of each thing that the notes ask for. With none, the right answer is to abstain. */
+  /** The key phrase of each action that the notes ask for. If there is none, the right answer is to abstain. */
   actions: string[];
   /** The names that a reader needs in order to act. */
   identifiers: string[];

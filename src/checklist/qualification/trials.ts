@@ -14,7 +14,7 @@ export interface QualityTrial {
   items: ChecklistItem[];
 }
 
-/** A trial whose answer is given. `reason` is that of the manual-review item that it must end in, or null. */
+/** A trial with a prepared answer. `reason` is the reason of the manual-review item that it must produce, or null. */
 export interface StagedTrial extends QualityTrial {
   reason: string | null;
 }

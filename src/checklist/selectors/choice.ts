@@ -25,7 +25,10 @@ export async function namedSelector({ selectorUrl, selectorModel, offline }: Sel
   return modelSelector(url, selectorModel);
 }
 
-/** The selector that the options name. It throws where that may not run, and asks no provider, so call it early. */
+/**
+ * The selector that the options name. It throws if that one is not allowed to run. It makes no request, so call it
+ * early.
+ */
 export async function permittedSelector(options: SelectorOptions): Promise<Selector> {
   const selector = await namedSelector(options);
   if (selector.kind === 'default') return selector;

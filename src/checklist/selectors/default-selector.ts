@@ -35,14 +35,14 @@ function answerTo({ passages, symbol }: SelectorQuestion): SelectorAnswer {
   };
 }
 
-/** Beyond what is breaking: a deprecation, and what tells of a change to the name that is asked about. */
+/** Besides breaking entries, this accepts deprecations and entries that describe a change to the name in question. */
 function asksForAction({ breaking, record, text }: Passage, symbol: string | null): boolean {
   if (breaking || record.kind === 'deprecated-tag' || record.kind === 'deprecated-version') return true;
   if (symbol === null && record.kind !== 'user-notes') return false;
   return !isUpkeep(text) && (describesChange(text) || /\bdeprecat/i.test(text));
 }
 
-/** An entry opens with what changed. Of the rest, only what tells the reader what to do is an item of its own. */
+/** An entry's first excerpt says what changed. Later ones only count if they tell the reader what to do. */
 function chosenFrom(passage: Passage, symbol: string | null): string[] {
   return excerptsOf(passage).filter((excerpt, index) => {
     if (index === 0) return true;

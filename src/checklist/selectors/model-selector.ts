@@ -14,7 +14,7 @@ const REASONS = {
   'too-large': 'provider-error',
 } as const;
 
-// Not every server's structured output takes bounds on a string's length. The trust check holds them anyway.
+// Some servers reject string length limits in a response schema. The trust check enforces them anyway.
 const { $schema: _dialect, ...schema } = z.toJSONSchema(selectorAnswer, {
   override({ jsonSchema }) {
     delete jsonSchema.minLength;
@@ -59,7 +59,7 @@ async function post(url: URL, body: object, signal: AbortSignal | undefined): Pr
   return jsonOrNull(response.body);
 }
 
-/** A refusal, or content that is not JSON, is the model's answer all the same, and the trust check rejects it. */
+/** A refusal or invalid JSON is still the model's answer, and not a provider failure. The trust check rejects it. */
 function answerIn(completion: unknown): unknown {
   const { choices } = objectOf(completion);
   if (!Array.isArray(choices)) throw new ProviderFailure('provider-error', 'its answer is not a chat completion');

@@ -53,7 +53,7 @@ interface Raw {
   messageText: unknown;
 }
 
-/** Its text is evaluated in the compiler's context, so it can use nothing of this module's. */
+/** This function's text is evaluated inside the compiler's context, so it can't use anything else from this module. */
 export function connectInside(ask: Ask, libraries: string): (request: string) => string {
   const context = globalThis as unknown as { compiler: TypeScript; parsed?: Map<string, SourceFile> };
   const ts = context.compiler;

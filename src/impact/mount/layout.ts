@@ -57,7 +57,10 @@ function slotsFor({ instances }: LockGraph, today: Instance[]): Instance[] {
   return [...slots, ...sortedBy(left, labelOf)];
 }
 
-/** Today's layout with the new version of some packages alone, each with its new dependencies and today's peers. */
+/**
+ * Today's layout in which only the named packages have their new version. Each of them gets its new dependencies, and
+ * today's peers.
+ */
 export function layoutWith({ before, after }: Record<'before' | 'after', Layout>, names: string[]): Layout {
   const offset = before.packages.length;
   const toNew = new Map<number, number>();
@@ -134,7 +137,10 @@ function peersFirst(edges: Edge[]): Edge[] {
   return [...edges.filter(isPeer), ...edges.filter((edge) => !isPeer(edge))];
 }
 
-/** What code reaches without declaring it: the copy that the lock hoists, or else the one nearest to a workspace. */
+/**
+ * The packages that code can import without declaring them. For each name that is the copy that the lock hoists, or
+ * else the one nearest to a workspace.
+ */
 function hoistedEdges(graph: LockGraph): Pick<Edge, 'name' | 'to'>[] {
   const located = [...graph.instances.values()].filter(({ location }) => location?.startsWith('node_modules/'));
   const nearest = new Map<string, string>();

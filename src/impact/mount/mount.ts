@@ -6,7 +6,7 @@ import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Layout, Links, MountedPackage } from './layout.ts';
 import type { WatchedDisk } from './watched-disk.ts';
 
-/** Where a path leads: into the disk or a package's files, or to a folder of links that exists only here. */
+/** Where a path leads. That is either a real file, on disk or in a package, or a virtual folder of links. */
 type Place = { tree: FileTree; real: string; canonical: string } | { names: string[] } | null;
 
 const MODULES = '/node_modules';
@@ -27,7 +27,7 @@ export class Mount implements FileTree {
   readonly #store: string;
   readonly #sources: WorkspaceSources;
 
-  /** `fetch` gives a package's files by their paths in it. It is asked again each time that it has none. */
+  /** `fetch` gives a package's files by their paths in it. If it gives none, it is asked again next time. */
   constructor(layout: Layout, disk: WatchedDisk, fetch: (mounted: MountedPackage) => FileTree | null) {
     this.layout = layout;
     this.#disk = disk;
@@ -46,7 +46,10 @@ export class Mount implements FileTree {
     return place && 'real' in place ? place.tree.read(place.real) : undefined;
   }
 
-  /** Reads a source file only to see whether it matters. `ReachingFiles` answers for that in a stored result. */
+  /**
+   * Reads a source file only to see whether it matters. The read is not recorded, because `ReachingFiles` already ties
+   * a stored result to the files that do.
+   */
   skim(path: string): string | undefined {
     return this.#disk.unwatched(() => this.read(path));
   }
@@ -173,7 +176,11 @@ export class Mount implements FileTree {
     return links && Object.hasOwn(links, name) ? this.layout.packages[links[name] ?? -1] : undefined;
   }
 
-  /** A workspace stands in with its source where it is not built, and for built declarations, which hold today's types. */
+  /**
+   * Finds a file in a workspace that another package imports. If the file has not been built, its source is used
+   * instead. The source also replaces a built declaration file, because that was generated with today's versions and
+   * would hide the change.
+   */
   #inWorkspace(folder: string, inner: string[]): Place {
     const path = [folder, ...inner].join('/');
     const exists = inner.includes('node_modules') || this.#disk.kindOf(path) !== null;

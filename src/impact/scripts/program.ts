@@ -16,7 +16,7 @@ const SCRIPT = /(?:\.[cm]?js|\/[\w-]+)$/;
 const LOADED_BY_NAME = /(?:^|\/)(?:bin|cli|commands|cmds)(?:\/[^.]*)?(?:\.[cm]?js)?$/;
 const COMMAND_FILE = /(?:^|\/)(?:commands|cmds)\/([a-z][\w-]*)(?:\/index)?\.[cm]?js$/;
 const COMMAND_MODULE = /(?:^|[/-])cli(?:$|[/.])/;
-/** A package with less code than this only starts another. */
+/** A package with less code than this is taken to be a launcher for another. */
 const THIN = 4000;
 const LONG = 60_000;
 const FARTHEST_FAILURE = 2000;
@@ -28,7 +28,7 @@ const MOST_TEXT = 20_000_000;
 const REFUSES_UNKNOWN =
   /['"`][^'"`\n]{0,30}(?:(?:unknown|unrecognized)(?: or unexpected)? (?:cli )?(?:option|argument|flag|parameter|switch)|invalid option ')/i;
 const PARSES_ARGUMENTS = /\b(?:argv|rawArgs)\b|['"]--['"]/;
-/** A parser that only refuses what it doesn't know where it is told to, and how it is told. */
+/** Matches argument parsers that only reject unknown flags in strict mode. The next pattern matches turning that on. */
 const ONLY_WHEN_TOLD = /\b(?:strictOptions|unknownArguments|allowUnknownFlags)\b|Unknown argument: %s|Parsed unknown/;
 const TOLD_TO_REFUSE = /\.strict(?:Options)?\((?:true|!0)?\)|allowUnknownFlags: ?(?:false|!1)|\bparseArgs\)?\(\{/;
 const TOLD_TO_ACCEPT =
@@ -37,7 +37,10 @@ const TOLD_TO_ACCEPT =
 /** Today's mount lasts from one question to the next. */
 const listingsOf = new WeakMap<Mount, Map<string, Listing>>();
 
-/** The code behind a command: what its bin leads to in its own package, and in those that it hands its arguments to. */
+/**
+ * The code behind a command: the files that its bin loads, in its own package and in those that it forwards its
+ * arguments to.
+ */
 export class ToolProgram {
   readonly home: Installed;
   readonly #entry: string;
@@ -82,7 +85,7 @@ export class ToolProgram {
     );
   }
 
-  /** Whether the word stands in its code, or with `isAnywhere` in any file of its packages. */
+  /** Whether the word occurs in the command's code or, with `isAnywhere`, in any file of its packages. */
   mentions(word: string, isAnywhere: boolean = false): boolean {
     const pattern = mentionOf(word);
     const isInFiles = (one: Installed): boolean => one.files.some((file) => pattern.test(one.read(file) ?? ''));
@@ -108,7 +111,10 @@ export class ToolProgram {
     return [...this.#packages.values()].flatMap(({ files }) => files.map((file) => file.replace(/\.\w+$/, '')));
   }
 
-  /** Whether a flag that the table in this file lacks may be declared in a way that is not read, or by what the file loads. */
+  /**
+   * Whether a flag that is missing from this file's table may still be declared, in a form that is not understood or in
+   * a file that it loads.
+   */
   mayTake(flag: string, file: string): boolean {
     const { near, loaded } = this.#around(file);
     const pattern = patternOf([flag]);
@@ -122,7 +128,7 @@ export class ToolProgram {
     );
   }
 
-  /** Whether a flag that the table in this file lacks ends in an error, by its code or that of the parser it loads. */
+  /** Whether an unknown flag is an error, in this file or in the argument parser that it loads. */
   refusesUnknown(file: string): boolean {
     const { near, loaded } = this.#around(file);
     if (near.some((code) => TOLD_TO_ACCEPT.test(code))) return false;
@@ -150,7 +156,7 @@ export class ToolProgram {
     };
   }
 
-  /** With `isFirst`, only starters have run so far. */
+  /** `isFirst` means that only launchers have been passed so far. */
   #enter(one: Installed, start: string, isFirst: boolean): void {
     const { mount, folder, files } = one;
     const byName = this.#packages.has(folder) ? [] : files.filter((file) => LOADED_BY_NAME.test(file));
@@ -201,7 +207,7 @@ export class ToolProgram {
     });
   }
 
-  /** A long bundle that shows no sign of a command line is the unlikely place, and slow to parse. */
+  /** Long bundles that never mention flags count as unlikely. They are slow to parse, so they are tried last. */
   #listingsNear(
     words: string[],
     isLikely: boolean,

@@ -28,13 +28,15 @@ interface Built {
 }
 
 /**
- * A compiler process that sees a mount and nothing else. It starts on first use. One serves both sides and every
- * question, since it parses a file only once while some program holds the same text at the same path.
+ * A compiler process that can only read a mount. It starts on first use. It is shared by both sides and all questions,
+ * because it reuses a parsed file while any program has the same text at the same path.
  */
 export class Compiler {
   readonly #onLoad: (path: string, bytes: number) => void;
   #mounts: Sides<Mount>;
-  /** A program takes all its files when it is made. What it asks later, to word a message, is about the target. */
+  /**
+   * A program reads all its files when it is created. Later reads, made to word a message, are about the new versions.
+   */
   #mount: Mount;
   /** Files whose `import * as x` must stay callable, as it is without `esModuleInterop`. */
   #withoutInterop = new Set<string>();
@@ -42,7 +44,7 @@ export class Compiler {
   #workspace = '';
   /** A program is being made only to see its errors, so it counts for no memory. */
   #isPassing = false;
-  /** It is reading a config, or the files of a new program. */
+  /** Whether the compiler is reading a config, or the files of a new program. */
   #isLoading = false;
   #inUse: Built[] = [];
   #released: Built[] = [];
@@ -110,7 +112,7 @@ export class Compiler {
     return errors;
   }
 
-  /** The programs so far are no longer needed. They last until the next one has taken over their parsed files. */
+  /** Marks the current programs as unused. They are kept until the next one has reused their parsed files. */
   release(): void {
     this.#released.push(...this.#inUse.splice(0));
   }
@@ -165,14 +167,17 @@ export class Compiler {
     });
   }
 
-  /** The standard library lies beside the compiler, in a node_modules that the mount would hide. */
+  /** The standard library is read from the real disk. It is in a node_modules folder that the mount would hide. */
   #or<T>(path: string, ask: () => T): T | typeof serverFS.useOS {
     const isStandard = /\/@typescript\/[^/]+\/lib\/lib\.[^/]*d\.ts$/.test(path) && !this.#mount.packageAt(path);
     if (isStandard) this.#known.noteStandard(path);
     return isStandard ? serverFS.useOS : this.#asked(ask);
   }
 
-  /** To name a module in a message, the compiler looks into every dependency of the project, used or not. */
+  /**
+   * Outside loading, nothing is fetched. To name a module in a message, the compiler reads every dependency of the
+   * project.
+   */
   #asked<T>(ask: () => T): T {
     return this.#isLoading ? ask() : this.#mount.withoutFetching(ask);
   }

@@ -45,7 +45,7 @@ function packageIn({ programs }: Compilation, { text }: Diagnostic): MountedPack
   return inStore ? mount.packageAt(`${mount.layout.root}/node_modules/${inStore}`) : undefined;
 }
 
-/** The mount keeps packages apart, as pnpm does. Other managers put most of them where any file can name them. */
+/** The mount isolates packages as pnpm does. Other managers hoist most of them, which avoids this error. */
 function isCuredByHoisting(compilation: Compilation, error: Diagnostic): boolean {
   const owner = UNNAMEABLE.includes(error.code) && packageIn(compilation, error);
   if (!owner) return false;

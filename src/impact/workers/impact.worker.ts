@@ -26,11 +26,11 @@ interface Stage {
 }
 
 const trees: WorkspaceInputs['trees'] = new Map();
-/** What the cache was seen to hold for this scene. That needs no word with the parent, which may be busy. */
+/** The packages found in the cache for this scene. Looking there does not involve the parent, which may be busy. */
 const stored = new Map<string, string | null>();
 /** By label, for as long as today's mount stays. */
 const packages = new Map<string, FileTree | null>();
-/** What this job asked for in vain. */
+/** The packages that this job asked for and could not get. */
 const missing = new Map<string, MountedPackage>();
 let loaded = { source: 0, declarations: 0, reported: 0, limit: 0 };
 
@@ -76,7 +76,7 @@ function onLoad(path: string, bytes: number): void {
   send({ kind: 'estimate', bytes: estimate });
 }
 
-/** Today's mount stays where the lock and the source are the same, and with it what was compiled on it. */
+/** Keeps today's mount, and what was compiled on it, as long as the lock and the source are the same. */
 function stageFor(scene: Scene, last: Stage | undefined): Stage {
   const baselineOf = ({ layouts, overlay, generation }: Scene): string =>
     JSON.stringify([layouts.before, overlay, generation]);

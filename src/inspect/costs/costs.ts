@@ -12,7 +12,7 @@ import type { Dependency, SnapshotView } from './view.ts';
 const NO_SIZES = { direct: UNAVAILABLE, inclusive: UNAVAILABLE, shared: UNAVAILABLE, marginal: UNAVAILABLE };
 export const NO_COSTS: Costs = { ...NO_SIZES, unique: UNAVAILABLE, repeated: UNAVAILABLE, reached: UNAVAILABLE };
 
-/** Each copy on disk: a package once for each of its folders, and a folder that two lock entries share only once. */
+/** Each copy on disk. A package counts once per folder, and a folder that two lock entries share counts once. */
 export function copiesOf(packages: Package[]): Package[] {
   const folders = new Set<string>();
   const copies: Package[] = [];
@@ -105,7 +105,10 @@ export function costsOf(view: SnapshotView, scale: Scale, id: string): Costs {
   };
 }
 
-/** Where the reach of an element starts. A dependency that no import names may still be loaded by another package. */
+/**
+ * The links that an element's reach starts from. A dependency that the project never imports may still be loaded by
+ * another package.
+ */
 function linksInto(view: SnapshotView, id: string): Link[] {
   const dependency = view.dependencies.get(id);
   if (!dependency && !view.packages.has(id)) return view.imports.from(id);

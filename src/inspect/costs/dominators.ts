@@ -1,8 +1,8 @@
 import { remembered } from '../../host/collections.ts';
 
 /**
- * For each node, the nodes of which it is the nearest dominator: every path from the root to them passes through it.
- * This is the iteration of Cooper, Harvey and Kennedy.
+ * Builds the dominator tree, with the algorithm of Cooper, Harvey and Kennedy. A node dominates another if every path
+ * from the root to that one passes through it.
  */
 export function dominatorTree<T>(root: T, successorsOf: (node: T) => T[]): Map<T, T[]> {
   const order = postorder(root, successorsOf);

@@ -33,7 +33,7 @@ export class HoldingGraph {
         ...targets(edges.filter(({ kind }) => kind !== 'optional-peer')),
       ]);
     }
-    // An optional peer holds only what nothing else does.
+    // An optional peer edge only counts for a package that nothing else keeps installed.
     const held = this.heldBy([TOP]);
     for (const { id, edges } of this.present)
       this.#holds.get(id)?.push(...targets(edges).filter((to) => !held.has(to)));
@@ -45,7 +45,7 @@ export class HoldingGraph {
     return spread(ids, this.#holds);
   }
 
-  /** The element itself, and all that would go with it. */
+  /** The element itself, and everything that would be removed with it. */
   heldOnlyBy(id: string): Set<string> {
     return spread([id], this.#dominated);
   }

@@ -19,7 +19,7 @@ export class TracedGraph {
     this.#into = groupBy(links, ({ to }) => ownerId(to));
     this.#via = groupBy(links, ({ via }) => via);
     this.#from = groupBy(links, ({ from }) => from);
-    // Importing a workspace's package loads what that workspace imports, but for its development tools.
+    // Importing a workspace's package loads what that workspace imports, except its dev dependencies.
     const shipped = new Set(
       workspaces.flatMap(({ path, dependencies }) =>
         dependencies.filter(({ kind }) => kind !== 'dev').map(({ name }) => dependencyId(path, name)),
@@ -58,7 +58,7 @@ export class TracedGraph {
     );
   }
 
-  /** A path is in the latest lane of its links, and an element in the earliest lane of its paths. */
+  /** A path takes the latest lane among its links. An element takes the earliest lane among its paths. */
   reach(starts: Link[], follows: (link: Link) => boolean = () => true): LaneReach {
     const reach: LaneReach = new Map();
     const followed = new Set<string>();

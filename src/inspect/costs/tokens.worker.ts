@@ -4,7 +4,7 @@ import tokenizer from 'gpt-tokenizer/package.json' with { type: 'json' };
 import { sumOf } from './measures.ts';
 import type { Measure } from '../report.schema.ts';
 
-/** The merging of one unbroken run takes quadratic time, so a very long one is counted in pieces. */
+/** Tokenizing an unbroken run of characters takes quadratic time, so very long runs are counted in pieces. */
 const RUN = /[\p{L}\p{M}]{4096}|\s{4096}|[^\s\p{L}\p{N}]{4096}/gu;
 const AS_PLAIN_TEXT = { disallowedSpecial: new Set<string>() };
 

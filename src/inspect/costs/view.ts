@@ -110,7 +110,10 @@ export class SnapshotView {
     return reach.get(instance.id)?.lane ?? (isConditional ? 'conditional' : 'on-demand');
   }
 
-  /** By the imports that name it, and by those of its workspace that lead to its package another way. */
+  /**
+   * A dependency's lane comes from the imports that name it, and from any other import in its workspace that reaches
+   * its package.
+   */
   laneOfDependency({ id, workspace, kind, instance }: Dependency): Lane {
     if (instance && !this.holding.present.has(instance)) return 'conditional';
     const lanes = [

@@ -36,7 +36,7 @@ export async function elementCosts(
   };
 }
 
-/** An export shares its file's code with the others there, and no part of that is apportioned to it. */
+/** An export has no cost of its own, since a file's code can't be divided among its exports. */
 function costsOfSubject(view: SnapshotView, scale: Scale, subject: QuerySubject): Costs {
   if (subject.kind === 'export') return NO_COSTS;
   if (subject.kind !== 'file') return costsOf(view, scale, subject.id);
@@ -51,7 +51,9 @@ function costsOfSubject(view: SnapshotView, scale: Scale, subject: QuerySubject)
   };
 }
 
-/** Finds what the figures need by working them out once on a scale that only takes notes. */
+/**
+ * Finds the files that the figures depend on, by computing them once with a scale that only records what it is asked.
+ */
 function filesWeighed(view: SnapshotView, subject: QuerySubject): { instance: Package; files: FileEntry[] }[] {
   const files = new Set<FileEntry>();
   const ofFile: Scale['ofFile'] = (entry) => exact(files.add(entry).size);

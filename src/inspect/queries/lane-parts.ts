@@ -44,7 +44,10 @@ export function copiesIn(view: SnapshotView): LaneCopy[] {
   ];
 }
 
-/** Past an imported package whose content is missing, lanes are supposed from the lock, so no lane's figure is exact. */
+/**
+ * If an imported package's content is missing, the lanes below it are guessed from the lock. Then no lane's figure is
+ * exact.
+ */
 export function hasSupposedLanes({ snapshot, reach }: SnapshotView): boolean {
   return snapshot.gaps.some(({ at, cause }) => cause === 'no-content' && reach.has(at));
 }

@@ -12,7 +12,10 @@ import type { Package } from '../snapshot/snapshot.schema.ts';
 
 type OtherContext = InspectReport['otherContexts'][number];
 
-/** Each platform's packages on disk, and each condition's files reached. Nothing adds them up. */
+/**
+ * The packages installed on each other platform, and the files reached under each other condition. These are never
+ * summed.
+ */
 export function otherContexts(view: SnapshotView): OtherContext[] {
   return sortedBy(
     [...otherInstalls(view), ...otherConditions(view)],

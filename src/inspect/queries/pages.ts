@@ -55,7 +55,7 @@ function subjectsOfKind(view: SnapshotView, kind: RequestOf<'list'>['kind']): Qu
   return packages.flatMap((instance) => view.filesOf(instance).map((entry) => fileSubject(instance, entry)));
 }
 
-/** A handle is an offset, with a digest of the snapshot and the filter that it is an offset in. */
+/** A page handle is an offset plus a digest of the snapshot and the filter, so it can't be used with another query. */
 async function pageOf(
   view: SnapshotView,
   subjects: QuerySubject[],

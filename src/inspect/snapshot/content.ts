@@ -83,7 +83,7 @@ async function filesOf({ home }: Package, listsBundle: boolean, around: Surround
     return await measureFolder(folder, hasBundle && !listsBundle, around.task);
   } catch (error) {
     around.task.signal?.throwIfAborted();
-    // A folder that can't be read whole has no figure, rather than a low one.
+    // A folder that can only be read in part gets no size, rather than one that is too low.
     if (codeOf(error) === undefined) throw error;
     return null;
   }

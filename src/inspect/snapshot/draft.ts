@@ -4,7 +4,7 @@ import type { FileEntry, Package, Snapshot } from './snapshot.schema.ts';
 /** A snapshot that stages are still adding to. Each stage gives a new one. */
 export type SnapshotDraft = Omit<Snapshot, 'snapshotId'>;
 
-/** A stage that runs again replaces its record, so the id does not depend on the way to the result. */
+/** A stage that runs again replaces its record, so that equal results get the same id. */
 export function withStage(draft: SnapshotDraft, name: string, message: string): SnapshotDraft {
   const index = draft.stages.findIndex((stage) => stage.name === name);
   const record = { name, message };
@@ -15,7 +15,7 @@ export function sealed(draft: SnapshotDraft): Snapshot {
   return { ...draft, snapshotId: snapshotIdOf(draft) };
 }
 
-/** The lists of files enter through their keys, which are their digests. */
+/** File lists are left out. Packages refer to them by digest, which covers them. */
 export function snapshotIdOf(draft: SnapshotDraft): string {
   return digestOfValue({ ...draft, snapshotId: undefined, contents: undefined });
 }

@@ -14,7 +14,7 @@ import { isThisMachine } from './load-context.ts';
 interface Survey {
   /** A lock may have one entry for what the manager copies to several folders. */
   copies: Map<Package, Set<string>>;
-  /** Something installed asks for it as optional, and nothing is there. */
+  /** Optional dependencies of installed packages that are not installed themselves. */
   declined: Set<Package>;
   /** Something installed needs it. */
   needed: Set<Package>;
@@ -33,7 +33,8 @@ export async function withInstall(draft: SnapshotDraft, projectDirectory: string
   const folders = new InstalledFolders(projectDirectory);
   const { copies, declined, needed, displaced } = await survey(draft, folders, task);
   const installedRoots = new Set([...copies.keys()].map(({ root }) => root));
-  // The install shows what the manager left out here for reasons that locks don't record, such as the C library.
+  // On this machine, the install also shows what the manager skipped for reasons that locks don't record, such as the C
+  // library.
   const isEvidence = isThisMachine(draft.context);
 
   const packages = draft.packages.map((instance): Package => {

@@ -9,7 +9,7 @@ const KNOWN = {
   cpu: 'arm arm64 ia32 loong64 mips mips64el mipsel ppc ppc64 riscv64 s390 s390x wasm32 x64'.split(' '),
 };
 
-/** This machine under Node, but for what is given. */
+/** Defaults to this machine, under Node. */
 export function loadContextOf({ os, cpu, conditions = ['node'] }: Partial<LoadContext> = {}): LoadContext {
   return {
     os: os === undefined ? process.platform : known('os', os),

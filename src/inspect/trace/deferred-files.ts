@@ -3,7 +3,7 @@ import { sortedBy } from '../../host/collections.ts';
 /** For each of the project's files, the files that it loads. */
 export type FileLoads = Map<string, { to: string; isStatic: boolean }[]>;
 
-/** The files that no static path leads to from a file that nothing loads, such as a lazy route and its own modules. */
+/** The files that can't be reached statically from an entry file, such as a lazy route and its modules. */
 export function deferredFiles(loads: FileLoads): Set<string> {
   const edges = [...loads.values()].flat();
   const loaded = new Set(edges.map(({ to }) => to));
@@ -19,7 +19,7 @@ export function deferredFiles(loads: FileLoads): Set<string> {
     }
   };
 
-  // An entry that a cycle loads again looks like any other file. The likeliest is one that defers others.
+  // An entry file inside an import cycle looks like any other file. The best guess is one that has dynamic imports.
   const likeliestFirst = sortedBy(
     loads.keys(),
     (file) => Number(loaded.has(file)),

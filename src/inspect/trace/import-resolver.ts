@@ -10,7 +10,10 @@ import { PackageModules } from './package-modules.ts';
 
 type Request = Pick<ProjectImport, 'specifier' | 'syntax'>;
 
-/** A file, or the package where no file is known; with the condition, outside the context, that leads there. */
+/**
+ * The file that an import leads to, or its package if the file is unknown. `condition` is set if it only leads there
+ * outside the snapshot's context.
+ */
 export interface ImportTarget {
   to: string;
   condition: string | null;

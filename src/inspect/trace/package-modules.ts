@@ -52,7 +52,7 @@ export class PackageModules {
     return file === undefined ? null : innerPathOf(file);
   }
 
-  /** Where an import in one of its files leads: to a `./` path in it, to a bare specifier, or with `''` nowhere. */
+  /** Where an import in one of its files leads: a `./` path in the package, a bare specifier, or `''` for nowhere. */
   follow(importer: string, specifier: string, syntax: Syntax, conditions: string[]): string {
     const { files, requests } = leadOf(this.#tree, `${HOME}/${importer}`, specifier, rulesOf(syntax, conditions));
     return files[0] === undefined ? (requests[0]?.specifier ?? '') : `./${innerPathOf(files[0])}`;

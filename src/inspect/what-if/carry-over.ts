@@ -3,7 +3,10 @@ import { labelOf } from '../../managers/lock-graph.ts';
 import type { SnapshotDraft } from '../snapshot/draft.ts';
 import type { Package } from '../snapshot/snapshot.schema.ts';
 
-/** Gives the outline of a changed project what is known of today's: its imports, and the content of what stays. */
+/**
+ * Copies what is already known into the outline of a changed project: the imports, and the content of unchanged
+ * packages.
+ */
 export function carriedOver(outline: SnapshotDraft, today: SnapshotDraft): SnapshotDraft {
   const keyOf = (instance: Package): string =>
     JSON.stringify([instance.root, labelOf(instance), instance.integrity, instance.patched]);

@@ -10,7 +10,7 @@ import type { KINDS_OF_CHANGE } from '../wording.ts';
 
 type Sides<T> = [before: T[], after: T[]];
 
-/** Packages are matched by name, and their copies by version and content, since places in a lock do not last. */
+/** Packages are matched by name, and copies by version and content, because lock keys change between locks. */
 export function compareViews(before: SnapshotView, after: SnapshotView): Comparison {
   for (const view of [before, after]) view.refuseIfOutline('compare');
   const copies = withContentInKeys([copiesIn(before), copiesIn(after)]);

@@ -2,10 +2,12 @@ import { failed } from '../../registry/lookup.ts';
 import { Lookups } from '../../registry/lookups.ts';
 import { Registry } from '../../registry/registry.ts';
 
-/** The planner reads each target's tarball for what it asks of other packages. A preview leaves downloads to preparation. */
+/**
+ * A registry that refuses to download tarballs. The planner would read each target's, but a preview must not download.
+ */
 export class MetadataRegistry extends Registry {
   constructor({ config, releaseAge, lookups }: Registry) {
-    // Answers of its own, so that a refusal here is not remembered when the package is prepared.
+    // Its own lookups, so that a refusal here is not remembered when the package is downloaded later.
     super(config, releaseAge, new Lookups(lookups.settings));
   }
 

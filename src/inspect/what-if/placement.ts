@@ -9,7 +9,7 @@ import { ImportResolver } from '../trace/import-resolver.ts';
 
 type Outcome = PreviewReport['placements'][number];
 
-/** Supposes that the project loads each package in a lane. A placement that can't be is reported and not made. */
+/** Pretends that the project loads each package in the given lane. An impossible placement is reported and skipped. */
 export function withPlacements(
   draft: SnapshotDraft,
   placements: Placement[],

@@ -18,7 +18,7 @@ export const bun: Manager = {
   loadResolver: async () => (await import('./resolver.ts')).bunResolver,
 };
 
-/** A `!` pattern holds wherever it stands in the list, but only against globs: a folder listed by its path stays. */
+/** A `!` pattern applies wherever it is in the list, but only to globs. A folder that is listed by its path stays. */
 async function findMembers(directory: string, manifest: Manifest): Promise<string[]> {
   const patterns = workspacePatterns(manifest);
   const exclude = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));

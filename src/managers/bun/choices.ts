@@ -5,14 +5,17 @@ import type { Moves, TransitiveMove } from '../resolver.ts';
 import { type Chooser, type GraftedCopy, dependencyOf, rootCopy } from './graft.ts';
 import { memberPathOf, treeOf, workspaceKey } from './tree.ts';
 
-/** The name under which the root asks for a transitive target, for one run, so that Bun locks it and all it needs. */
+/**
+ * A temporary alias for a transitive target. The root depends on it for one run, so that Bun locks it and its
+ * dependencies.
+ */
 export function scaffoldName({ packageName, version }: TransitiveMove): string {
   return `apm-${packageName}-${version}`.toLowerCase().replace(/[^a-z\d.-]/g, '-');
 }
 
 /**
- * What each dependency should end on. A moved one gets its target. Any other that the old lock had keeps its version,
- * since Bun also moves whatever shared a hoisted copy with a moved one. Peers, followers and new packages are Bun's.
+ * Chooses the version of each dependency. A moved one gets its target. Any other keeps its old version, because Bun
+ * also moves whatever shared a hoisted copy with a moved one. Peers, followers and new packages are left to Bun.
  */
 export function chooserFor(
   { direct, transitive }: Moves,

@@ -26,7 +26,7 @@ export interface GraftedCopy {
 /** The copy that a dependency must resolve to, or null for what its owner's own lock gave it. */
 export type Chooser = (owner: GraftedCopy, requirement: Requirement) => GraftedCopy | null;
 
-/** The root has no entry of its own. This one lets it be an owner like any member. */
+/** The root has no entry in the lock. This placeholder lets it be treated like any member. */
 export function rootCopy(tree: Tree): GraftedCopy {
   return { tree, key: ROOT, entry: ['root@workspace:.'] };
 }
@@ -54,7 +54,7 @@ export function graft(lock: JsonObject, choose: Chooser, fail: (message: string)
     const found = nearestKey(copies, from, requirement.name);
     const isRight = found !== null && copies.get(found)?.entry[0] === wanted?.entry[0];
     if (isRight || !wanted || (requirement.kind === 'optional-peer' && found === null)) return found;
-    // A peer is whatever the tree offers there, unless it was chosen.
+    // A peer resolves to whatever the tree has at that place, unless a version was chosen for it.
     if (isPeer(requirement) && found !== null && choose(owner, requirement) === null) return found;
 
     const key = childKey(from, requirement.name);
@@ -76,7 +76,7 @@ export function graft(lock: JsonObject, choose: Chooser, fail: (message: string)
   return Object.fromEntries([...reached].map(([key, { entry }]) => [key, entry]));
 }
 
-/** A member's dependencies stand under its own name only, and not under each link to it. */
+/** A member's dependencies are nested only under its own name, and not under each link to it. */
 function requirementsOf(lock: JsonObject, key: string, { entry }: GraftedCopy): Requirement[] {
   const path = memberPathOf(entry);
   if (path === null) return requirementsIn(detailsOf(entry));

@@ -73,7 +73,7 @@ function originOf(resolution: string, [, address]: BunEntry): Pick<Instance, 'so
   };
 }
 
-/** What stands under a member in the tree is in that member's own node_modules. */
+/** A package that is nested under a member is installed in that member's node_modules. */
 function folderOf(tree: Tree, key: string): string {
   const [first = ROOT, ...rest] = namesIn(key);
   const top = tree.get(first);

@@ -9,7 +9,7 @@ import { bunSettingsOf } from './settings.ts';
 
 export const LOCKFILE = 'bun.lock';
 
-/** They share one shape. Bun writes 3 where an override has a parent or a range. */
+/** These formats have the same structure. Bun writes 3 if an override has a parent or a range. */
 const PLANNED_FORMATS: unknown[] = [1, 2, 3];
 
 export function parseLock(file: TextFile): JsonObject {

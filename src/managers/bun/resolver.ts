@@ -91,14 +91,14 @@ function withScaffolds(manifest: JsonObject, moves: TransitiveMove[]): string {
   });
 }
 
-/** Bun passes over a flag that it doesn't know, and would go online. */
+/** Bun ignores flags that it doesn't know, so an old one would go online. */
 async function requireOfflineFlag(stage: Stage): Promise<void> {
   const { stdout, stderr } = await stage.attempt({ args: ['install', '--help'] });
   if (`${stdout}${stderr}`.includes(' --offline')) return;
   stage.fail(`Bun ${stage.managerVersion} has no offline mode. Plan without --offline, or upgrade Bun.`);
 }
 
-/** Takes back what Bun changes in passing: a new `configVersion`, and the registry's address on packages that had none. */
+/** Undoes Bun's unrelated changes: a new `configVersion`, and registry addresses on packages that had none. */
 function inManner(before: JsonObject, text: string): string {
   const bare = new Set([...treeOf(before).values()].filter(([, address]) => address === '').map(([label]) => label));
   const kept = text.replace(/(?<=: \[)"([^"]+)", "[^"]+"/g, (start, label: string) =>

@@ -8,7 +8,7 @@ import { type Requirement, requirementsOf } from '../manifest.ts';
 export type BunEntry = [label: string, ...rest: unknown[]];
 export type Tree = Map<string, BunEntry>;
 
-/** The key of the root, in `workspaces` and as the place from which it looks. */
+/** The root's key, both in `workspaces` and as the starting point of lookups. */
 export const ROOT = '';
 
 export function treeOf(lock: JsonObject): Tree {

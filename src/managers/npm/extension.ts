@@ -6,7 +6,7 @@ import type { Stage } from '../resolver.ts';
 import { EXTENSION_FILES } from './lock.ts';
 import { projectNpmrc } from './settings.ts';
 
-/** The project's code that rewrites manifests for npm 12, where a valid lock needs it. Such a lock has its hash. */
+/** The project's npm 12 extension file, if a valid lock needs it. Such a lock records the file's hash. */
 export function neededExtension({ directory, lockfile }: RootFolder): string | null {
   const lock = lockfile && readTextFile(directory, lockfile, LIMITS.lockBytes);
   if (lock && !lock.text.includes('"npmExtensionHash"')) return null;
@@ -14,7 +14,10 @@ export function neededExtension({ directory, lockfile }: RootFolder): string | n
   return (configured ? [configured] : EXTENSION_FILES).find((file) => exists(directory, file)) ?? null;
 }
 
-/** Gives the flags that let a trusted extension run. npm runs none with scripts off, so the root's are made idle. */
+/**
+ * Returns the flags that let a trusted extension run. npm needs scripts on for that, so the root's scripts are replaced
+ * with no-ops.
+ */
 export async function stageExtension(stage: Stage): Promise<string[]> {
   const file = stage.trustProject ? neededExtension(stage.root) : null;
   if (file === null) return [];

@@ -13,7 +13,10 @@ export async function withManifestsRestored<T>(stage: Stage, work: () => Promise
   return result;
 }
 
-/** Pins, and counts, the names' declarations that stay. npm would take each along with the copy that it shares. */
+/**
+ * Pins the declarations of these names that must not move, and returns how many. npm would otherwise move them with the
+ * copy that they share.
+ */
 export async function pinDeclarations(stage: Stage, names: string[], moving: DirectMove[] = []): Promise<number> {
   let pinned = 0;
   const { graph, root } = stage;
@@ -44,7 +47,7 @@ export function overrideParents(stage: Stage, moves: TransitiveMove[]): void {
   const overrides = objectOf(manifest.overrides);
   const instances = [...(graph?.instances.values() ?? [])];
 
-  // A peer goes where its provider goes, or it would get a second copy.
+  // A peer must move with its provider, or it would get a second copy.
   const follows = (move: (typeof moved)[number], parent: Instance, edge: Edge, locked: Instance): boolean =>
     move.name === edge.name &&
     (isPeer(edge)

@@ -49,8 +49,9 @@ function requirement({ pinnedVersion }: ManagedRoot, lock: Lock | null): Program
 }
 
 /**
- * Pin, then relax: a range alone would overshoot the target. The pinned runs are forced, because npm judges a joint
- * move against the old lock's peers and refuses valid ones. The last run is not, so it shows what `npm ci` will say.
+ * Locks exact versions first and then restores the ranges, because a range alone would overshoot the target. The pinned
+ * runs use `--force`, because npm checks a joint move against the old lock's peers and refuses valid ones. The last run
+ * does not, so it shows what `npm ci` will say.
  */
 async function resolve(stage: Stage, { direct, transitive }: Moves): Promise<void> {
   const ignored = ignoredShrinkwrap(stage.root, stage.managerVersion);
@@ -64,7 +65,7 @@ async function resolve(stage: Stage, { direct, transitive }: Moves): Promise<voi
     if (stage.releaseAge?.exempt.length) {
       const limited = await stage.attempt(call(...command, '--force'));
       if (limited.status === 0) return limited;
-      // The plan then names whatever else came in too young.
+      // Retry without the age limit. The plan then reports any other version that is too young.
       if (refusedExempt(stage, limited)) age = ageFlags(stage, 0);
     }
     return stage.run(call(...command, '--force'));

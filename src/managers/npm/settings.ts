@@ -54,7 +54,10 @@ export function lockOnlyCall(stage: Stage, command: string[], flags: string[]): 
   return { args, env: inheritedSettingsToDrop(stage) };
 }
 
-/** The lock keeps its format version (4 by itself: the flag refuses it), and its habit of naming each tarball's address or none. */
+/**
+ * Keeps the lock's format version, and whether it records tarball addresses. Format 4 needs no flag, and the flag
+ * rejects it.
+ */
 function formatFlags(stage: Stage): string[] {
   const version = /"lockfileVersion":\s*([23])\b/.exec(stage.read(stage.lockfile) ?? '')?.[1];
   const fromRegistry = [...(stage.graph?.instances.values() ?? [])].filter(({ source }) => source === 'registry');

@@ -38,7 +38,7 @@ export function readPnpmConfig(root: RootFolder): PnpmConfig {
   return { majors, layers, workspace, npmrc };
 }
 
-/** `group` is the key under which pnpm 12 lets the entries stand, beside options about them. */
+/** In pnpm 12, a setting's entries may be nested under the key `group`, next to options about them. */
 export function settingOf({ layers }: PnpmConfig, name: string, group?: string): PnpmSetting | null {
   const layer = layers.find(({ data }) => data[name] !== undefined && data[name] !== null);
   if (!layer) return null;

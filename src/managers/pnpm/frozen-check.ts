@@ -14,7 +14,7 @@ import { matchesName } from './peer-rules.ts';
 import { configOf } from './settings.ts';
 import { WORKSPACE_FILE } from './workspace-file.ts';
 
-/** Of a name in several fields, pnpm locks the last of these. */
+/** If a name is declared in several fields, pnpm locks it as the last of these. */
 const PRECEDENCE: EdgeKind[] = ['optional-peer', 'peer', 'dev', 'dependency', 'optional'];
 
 /** What pnpm's frozen install would refuse, beyond a missing package or one outside its range. */
@@ -90,7 +90,7 @@ function overrideMismatches(lock: JsonObject, { settings, manifests }: ManagedRo
     const range = override.range.startsWith('$')
       ? own.find(({ name }) => `$${name}` === override.range)?.range
       : override.range;
-    // The lock has what a catalog or a variable gave.
+    // The lock records the expanded value of a catalog or a variable, so those are not compared.
     return [selectorOf(override), range === undefined || /^catalog:|\$\{/.test(range) ? null : range];
   });
   const file = settings.overrides[0]?.site.file ?? "pnpm's settings";
@@ -129,7 +129,7 @@ function patchText(directory: string, path: string): string | null {
   return statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, 'utf8') : null;
 }
 
-/** Only what the project sets: the rest may have come from the settings of whoever made the lock. */
+/** Only the project's own settings are compared. The rest may come from the user settings of whoever made the lock. */
 function settingMismatches(lock: JsonObject, root: ManagedRoot): Mismatch[] {
   const config = configOf(root);
   const changed = Object.entries(objectOf(lock.settings)).flatMap(([name, held]) => {

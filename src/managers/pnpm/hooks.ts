@@ -6,12 +6,12 @@ import type { ManagedRoot } from '../manager.ts';
 import { valueOf } from './config.ts';
 import { configOf, pnpmfilesOf } from './settings.ts';
 
-/** pnpm loads the hooks of a config dependency with such a name, unasked. */
+/** pnpm automatically loads the hooks of a config dependency with such a name. */
 const PLUGIN = /^(?:@pnpm\/plugin-|(?:@[^/]+\/)?pnpm-plugin-)/;
 
 /**
- * The project's hooks, where a valid lock needs them. A lock that hooks have shaped has their checksum, and pnpm's frozen
- * install refuses one made without them. A lock with no checksum owes them nothing.
+ * The project's hook files, if a valid lock needs them. A lock that was made with hooks records their checksum, and a
+ * frozen install refuses one made without them.
  */
 export function neededHooks(root: ManagedRoot): string[] {
   const config = configOf(root);

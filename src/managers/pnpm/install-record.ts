@@ -12,7 +12,10 @@ export interface InstallRecord {
   lockPath: string;
 }
 
-/** Picks lines from .modules.yaml, which is YAML or JSON by version, and mostly a long table that every command can skip. */
+/**
+ * Reads single fields from .modules.yaml without parsing it. It is YAML or JSON depending on the version, and mostly a
+ * long table that is not needed.
+ */
 export function readInstallRecord(directory: string): InstallRecord | null {
   const text = recordText(directory);
   if (text === null) return null;

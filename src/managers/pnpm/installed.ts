@@ -22,7 +22,7 @@ export function readPnpmInstalled(root: ManagedRoot, graph: LockGraph | null): I
     const message = 'The virtual store has no readable lock.yaml, so what is installed is unknown.';
     return { state: 'unknown', diagnostics: [{ code: 'installed-unknown', message }] };
   }
-  // That lock knows nothing of what another tool did since, so the workspaces' own links are looked at too.
+  // Another tool may have changed node_modules since, so the workspaces' own links are checked too.
   const onDisk = hasFolders ? differencesOnDisk(directory, graph, installed ? 1 : Infinity) : [];
   const differences = [...onDisk, ...(installed ? differencesBetween(graph, installed) : [])];
   return stateFrom(uniqueBy(differences, ({ name, locked }) => `${name}@${locked}`));
@@ -38,7 +38,7 @@ function installedGraph(root: ManagedRoot, path: string): LockGraph | null {
   }
 }
 
-/** Walks both graphs from the workspaces, edge beside edge. */
+/** Walks both graphs in step, starting from the workspaces. */
 function differencesBetween(locked: LockGraph, installed: LockGraph): Difference[] {
   const differences: Difference[] = [];
   const visited = new Set<string>();

@@ -61,7 +61,7 @@ function formatCause(version: string): string {
   return `${format} this release of apm can't read.`;
 }
 
-/** Staging would lack such a member, and pnpm would drop it from the lock without a word. */
+/** Such a member would not be staged, and pnpm would silently drop it from the lock. */
 function unreadMember(data: JsonObject, { directory, manifests }: ManagedRoot): string | null {
   const file = Object.keys(objectOf(data.importers))
     .filter((path) => !manifests.has(path))

@@ -13,7 +13,7 @@ export const pnpm: Manager = {
   loadResolver: async () => (await import('./resolver.ts')).pnpmResolver,
 };
 
-/** A `!` pattern holds wherever it stands in the list. `workspaces` in package.json means nothing to pnpm. */
+/** A `!` pattern applies wherever it is in the list. pnpm ignores `workspaces` in package.json. */
 function findMembers(directory: string): Promise<string[]> {
   const patterns = memberPatterns(directory);
   const include = patterns.filter((pattern) => !pattern.startsWith('!'));

@@ -30,7 +30,7 @@ export function registryConfig(directory: string, config: PnpmConfig, npmrc: Npm
   const user = Object.entries(inNpmrcKeys(readUserConfig(config.majors))).filter(([key]) => !(key in inProject));
   const workspace = config.majors.some((major) => major >= 10) ? inNpmrcKeys(config.workspace) : {};
   const all = { ...npmrc, ...Object.fromEntries(user), ...workspace, ...inNpmrcKeys(readVariables(config.majors)) };
-  // pnpm runs in the project, and neither apm nor the stage need be there.
+  // These paths are relative to the project, but apm and the staged pnpm may run in other folders.
   const paths = stringEntriesOf(all).filter(([key]) => /(?:^|:)(?:ca|cert|key)file$/.test(key));
   return { ...all, ...Object.fromEntries(paths.map(([key, path]) => [key, path && resolve(directory, path)])) };
 }
