@@ -53,7 +53,10 @@ export async function exposureOf(
   }
   const unknown = [...groupBy(failures, ({ message }) => message)].map(([cause, same]) => ({
     code: same[0].code,
-    message: `The advisories on ${firstFew(sortedUnique(same.map(({ name }) => name)), 3)} are unknown: ${cause}.`,
+    message:
+      same.length === failures.length && answered.size === 0
+        ? `Advisories are unknown: ${cause}.`
+        : `The advisories on ${firstFew(sortedUnique(same.map(({ name }) => name)), 3)} are unknown: ${cause}.`,
   }));
   return {
     vulnerabilities: gravestFirst(vulnerabilities),

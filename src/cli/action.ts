@@ -1,14 +1,16 @@
 import type { Command } from 'commander';
 import type { Task } from '../host/task.ts';
 import type { CommonFlags } from './options.ts';
-import { printJson, printText } from './output.ts';
-import { progressLine } from './progress-line.ts';
+import { fitted, printJson, printText } from './output.ts';
+import { clearProgress, showProgress } from './progress-line.ts';
 
 /** What a command hands back to be printed. */
 export interface Outcome {
   document: object;
   /** The form for people. It is cleared of escape sequences, so it has no colour. */
   text(): string | Promise<string>;
+  /** The text is for a program to read, so its lines are never wrapped. */
+  isVerbatim?: boolean;
   exitStatus: 0 | 1 | 2 | 3;
 }
 
@@ -18,10 +20,9 @@ export function action<Flags = object>(
 ): (this: Command) => Promise<void> {
   return async function (this: Command) {
     const flags = this.optsWithGlobals() as CommonFlags & Flags;
-    const progress = progressLine();
-    const outcome = await handler({ ...flags, onProgress: progress.show }, this.args).finally(progress.clear);
+    const outcome = await handler({ ...flags, onProgress: showProgress }, this.args).finally(clearProgress);
     if (flags.json) printJson(outcome.document);
-    else printText(await outcome.text());
+    else printText(outcome.isVerbatim ? await outcome.text() : fitted(await outcome.text()));
     process.exitCode = outcome.exitStatus;
   };
 }

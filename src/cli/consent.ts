@@ -3,9 +3,9 @@ import type { InstallScripts } from '../apply/apply.schema.ts';
 import { SCRIPTS_UNDECIDED } from '../apply/builds/moving.ts';
 import { hasInstallScripts } from '../apply/wording.ts';
 import { ApmError } from '../host/errors.ts';
-import { plainText } from '../host/plain-text.ts';
 import type { ConsentFlags } from './apply-flags.ts';
-import { progressLine } from './progress-line.ts';
+import { fitted } from './output.ts';
+import { clearProgress } from './progress-line.ts';
 
 const RUN_SCRIPTS = 'Run the install scripts?';
 
@@ -22,9 +22,10 @@ export async function consent(
   { yes, json, runScripts }: ConsentFlags,
 ): Promise<{ runScripts: boolean | undefined } | null> {
   const mustChoose = runScripts === undefined && scripts.moving.length > 0;
-  progressLine().clear();
+  clearProgress();
   // A question is put on stderr, and what it is about must be seen with it.
-  (yes && !json && !mustChoose ? process.stdout : process.stderr).write(`${plainText(description)}\n\n`);
+  const stream = yes && !json && !mustChoose ? process.stdout : process.stderr;
+  stream.write(`${fitted(description, stream)}\n\n`);
   // Where a choice is owed and nobody can be asked, the library refuses.
   if (yes && !(mustChoose && canAsk())) return { runScripts };
   if (!canAsk()) {
@@ -44,8 +45,8 @@ export async function consent(
 /** Puts the question that the library refused to answer by itself. Any other error is thrown on, as is a lack of an answer. */
 export async function scriptChoiceAfter(refusal: unknown): Promise<boolean> {
   if (!(refusal instanceof ApmError && refusal.code === SCRIPTS_UNDECIDED && canAsk())) throw refusal;
-  progressLine().clear();
-  process.stderr.write(`${plainText(refusal.message)}\n\n`);
+  clearProgress();
+  process.stderr.write(`${fitted(refusal.message, process.stderr)}\n\n`);
   const [answer] = (await ask([{ text: RUN_SCRIPTS, hasNoDefault: true }])) ?? [];
   if (answer === undefined) throw new ApmError('declined', 'Nothing was changed.', { exitStatus: 1 });
   return answer;

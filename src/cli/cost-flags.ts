@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { plainLine } from '../host/plain-text.ts';
 import type { Task } from '../host/task.ts';
 import type { LoadContext } from '../inspect/snapshot/snapshot.schema.ts';
+import { clearProgress } from './progress-line.ts';
 
 export interface CostFlags extends Partial<LoadContext> {
   prepare?: boolean;
@@ -26,7 +27,7 @@ export function costOptions<Flags extends CostFlags & Task>({
 }: Flags): Omit<Flags, keyof LoadContext> & { context: Partial<LoadContext> } {
   const onProgress: Task['onProgress'] = (progress) => {
     if (progress.stage !== 'prepare') return rest.onProgress?.(progress);
-    rest.onProgress?.({ ...progress, message: '' });
+    clearProgress();
     process.stderr.write(`${plainLine(progress.message)}\n`);
   };
   return { ...rest, onProgress, context: { os, cpu, conditions } };

@@ -1,17 +1,31 @@
 import { plainLine } from '../host/plain-text.ts';
 import type { Progress } from '../host/task.ts';
 
-const CLEAR_LINE = '\r\u001B[K';
+// One line on stderr, which each event replaces. Where stderr is not a terminal, nothing is shown.
 
-/** One line on stderr that each event replaces. Where stderr is not a terminal, nothing is shown. */
-export function progressLine(): { show: (progress: Progress) => void; clear: () => void } {
-  const { stderr } = process;
-  if (!stderr.isTTY || process.env.TERM === 'dumb') return { show: () => undefined, clear: () => undefined };
-  return {
-    show({ message, done, total }) {
-      const line = plainLine(total === undefined ? message : `${message} ${done ?? 0}/${total}`);
-      stderr.write(CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1));
-    },
-    clear: () => void stderr.write(CLEAR_LINE),
-  };
+const CLEAR_LINE = '\r\u001B[K';
+const SHORT_WAIT_S = 3;
+
+let wait: { progress: Progress; since: number; clock: NodeJS.Timeout } | undefined;
+
+export function showProgress(progress: Progress): void {
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return;
+  wait = { since: performance.now(), ...wait, clock: wait?.clock ?? setInterval(draw, 1000).unref(), progress };
+  draw();
+}
+
+export function clearProgress(): void {
+  if (!wait) return;
+  clearInterval(wait.clock);
+  wait = undefined;
+  process.stderr.write(CLEAR_LINE);
+}
+
+function draw(): void {
+  if (!wait) return;
+  const { message, done = 0, total = 0 } = wait.progress;
+  const seconds = Math.floor((performance.now() - wait.since) / 1000);
+  const end = (total > 1 ? ` ${done}/${total}` : '') + (seconds >= SHORT_WAIT_S ? ` (${seconds} s)` : '');
+  const room = Math.max(0, (process.stderr.columns || 80) - 1 - end.length);
+  process.stderr.write(CLEAR_LINE + plainLine(message).slice(0, room) + end);
 }

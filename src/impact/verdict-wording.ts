@@ -1,5 +1,5 @@
 import { plainLine } from '../host/plain-text.ts';
-import type { Verdict } from './verdict.schema.ts';
+import type { Reason, Verdict } from './verdict.schema.ts';
 
 // The words that the commands, the session and Markdown share.
 
@@ -12,6 +12,11 @@ export const VERDICT_GLYPHS: Record<(typeof VERDICTS)[number], string> = {
   review: '~',
   clear: '✓',
 };
+
+const FOR_THE_OTHERS: Map<string, string> = new Map<Reason['code'], string>([
+  ['node-floor-raised', 'More of the new packages need a newer Node.'],
+  ['young-release', 'More of the new packages are that young.'],
+]);
 
 export function worstFirst(verdicts: Verdict[]): Verdict[] {
   return VERDICTS.flatMap((word) => verdicts.filter(({ verdict }) => verdict === word));
@@ -32,5 +37,18 @@ export function verdictSentences({ installs, needs, reasons }: Verdict): string[
     needs.length > 0
       ? `It can't be installed unless ${needs.join(', ')} move${needs.length > 1 ? '' : 's'} too.`
       : "It can't be installed.";
-  return [...(installs === false ? [refusal] : []), ...reasons.map(({ message }) => message)].map(plainLine);
+  return [...(installs === false ? [refusal] : []), ...folded(reasons).map(({ message }) => message)].map(plainLine);
+}
+
+/** A tool that needs a newer Node brings many packages that do too. The first of such reasons stands for them all. */
+export function folded<T extends { code: string; message: string }>(reasons: T[]): T[] {
+  return reasons.flatMap((reason) => {
+    const others = FOR_THE_OTHERS.get(reason.code);
+    if (others === undefined) return reason;
+    const alike = reasons.filter(({ code }) => code === reason.code);
+    if (reason !== alike[0]) return [];
+    return alike.every(({ message }) => message === reason.message)
+      ? reason
+      : { ...reason, message: `${reason.message} ${others}` };
+  });
 }

@@ -12,6 +12,7 @@ import { holdsOf } from '../project/holds/holds.ts';
 import { wildcard } from '../project/holds/patterns.ts';
 import { type InstallRoot, projectPath } from '../project/install-root.ts';
 import { type Context, type ProjectOptions, openContext } from './context.ts';
+import { hiddenCures } from './hidden-cures.ts';
 
 export interface HoldOptions extends ProjectOptions {
   reason: string;
@@ -19,10 +20,12 @@ export interface HoldOptions extends ProjectOptions {
   until?: string;
 }
 
-/** Lists apm's own holds, and other tools' holds that apply to a dependency. It asks no registry. */
+/** Lists apm's own holds, and other tools' holds that apply to a dependency. It warns if one hides a cure. */
 export async function holds(options: ProjectOptions = {}): Promise<HoldsReport> {
   const context = await openContext(options);
   const parts = await Promise.all(context.roots.map((root) => holdsIn(context, root)));
+  const inForce = parts.flatMap((part) => part.holds).filter(({ hasRunOut }) => !hasRunOut);
+  const hidden = await hiddenCures(context, (name) => inForce.some((each) => wildcard(each.name)(name)));
   return {
     schemaVersion: 1,
     change: null,
@@ -36,10 +39,7 @@ export async function holds(options: ProjectOptions = {}): Promise<HoldsReport> 
       ({ range }) => range ?? '',
     ),
     warnings: sortedBy(
-      uniqueBy(
-        parts.flatMap(({ warnings }) => warnings),
-        ({ message }) => message,
-      ),
+      uniqueBy([...parts.flatMap(({ warnings }) => warnings), ...hidden], ({ message }) => message),
       ({ message }) => message,
     ),
   };

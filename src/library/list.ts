@@ -47,9 +47,9 @@ export async function list(options: ListOptions = {}): Promise<ListReport> {
   let usage = NOT_SCANNED;
   let reachOf = reachFinder(project, usage);
   let lookedUp = 0;
-  let unreadHolds: Diagnostic[] = [];
+  let onHolds: Diagnostic[] = [];
 
-  const report = (): ListReport => reportOf(context, inventories, rows, usage, reachOf, unreadHolds);
+  const report = (): ListReport => reportOf(context, inventories, rows, usage, reachOf, onHolds);
   const update = (): void =>
     options.onUpdate?.({ report: report(), lookedUp, total: rows.length, scanned: usage !== NOT_SCANNED });
   const lookUp = async (entry: AssessedRow): Promise<void> => {
@@ -81,8 +81,13 @@ export async function list(options: ListOptions = {}): Promise<ListReport> {
   try {
     // Every root's settings come first, so that the budget always runs out at the same name.
     await Promise.all(roots.map(context.registryOf));
-    unreadHolds = (await Promise.all(roots.map(holdsOf))).flatMap(({ unread }) => unread);
+    onHolds = (await Promise.all(roots.map(holdsOf))).flatMap(({ unread }) => unread);
     await Promise.all([...rows.map(lookUp), scan()]);
+    const held = candidatesOf(rows, reachOf).flatMap((one) => (one.held ? one.packageName : []));
+    if (held.length > 0) {
+      const { hiddenCures } = await import('./hidden-cures.ts');
+      onHolds.push(...(await hiddenCures(context, (name) => held.includes(name))));
+    }
   } finally {
     clearTimeout(timer);
   }
@@ -103,7 +108,7 @@ function reportOf(
   rows: AssessedRow[],
   usage: UsageIndex,
   reachOf: ReturnType<typeof reachFinder>,
-  unreadHolds: Diagnostic[],
+  onHolds: Diagnostic[],
 ): ListReport {
   const { project, roots, workspace, options } = context;
   const isWholeProject = workspace === null && options.root === undefined;
@@ -128,7 +133,7 @@ function reportOf(
         ...inventories.flatMap(({ diagnostics }) => diagnostics),
         ...unread.map(({ diagnostic }) => diagnostic),
         ...failures,
-        ...uniqueBy(unreadHolds, ({ message }) => message),
+        ...uniqueBy(onHolds, ({ message }) => message),
         ...usage.warnings,
       ],
       ({ code }) => code,

@@ -24,11 +24,20 @@ export function addTool<Shape extends z.ZodRawShape>(
   tool: { name: string; description: string; input: Shape; output: z.ZodObject },
   run: (args: z.infer<z.ZodObject<Shape>>, task: Task) => Promise<object>,
 ): void {
-  const { name, description, input, output: outputSchema } = tool;
+  const { name, description, input, output } = tool;
   const inputSchema: z.ZodObject = z.strictObject(input);
   server.registerTool(
     name,
-    { description, inputSchema, outputSchema, annotations: { readOnlyHint: true } },
+    { description, inputSchema, outputSchema: outlineOf(output), annotations: { readOnlyHint: true } },
     (args, call: Call) => run(args as z.infer<z.ZodObject<Shape>>, taskOf(call)).then(success, thrown),
   );
+}
+
+/** A document's top level. The whole schemas would take over 100 kB of an agent's context before its first call. */
+function outlineOf({ shape }: z.ZodObject): z.ZodObject {
+  const fields = Object.entries<z.ZodType>(shape).map(([name, field]) => {
+    const isPlain = field instanceof z.ZodEnum || field instanceof z.ZodBoolean || field instanceof z.ZodString;
+    return [name, isPlain ? field : z.unknown().optional()];
+  });
+  return z.looseObject(Object.fromEntries(fields));
 }

@@ -3,9 +3,10 @@ import { counted } from '../host/plain-text.ts';
 import { lineOf } from '../impact/detection.ts';
 import type { Finding, Site } from '../impact/findings.schema.ts';
 import { answererOf } from '../impact/movers.ts';
-import { VERDICTS, verdictSentences, worstFirst } from '../impact/verdict-wording.ts';
+import { VERDICTS, worstFirst } from '../impact/verdict-wording.ts';
 import type { Reason, Verdict } from '../impact/verdict.schema.ts';
 import type { CheckReport } from '../plan-file/check.schema.ts';
+import type { Review } from '../plan-file/plan.schema.ts';
 import type { PackageChange } from '../plan/resolution.schema.ts';
 
 /** What a check report and a plan's review have in common. */
@@ -29,7 +30,7 @@ export function outcomesOf({ targets, verdicts, findings }: Checked): Outcome[] 
   );
   const storyOf = (one: Verdict): string => {
     const name = answererOf(one.name, targets);
-    return JSON.stringify([one.verdict, verdictSentences(one), byPackage.has(name) && name]);
+    return JSON.stringify([one.verdict, one.installs === false && one.needs, one.reasons, byPackage.has(name) && name]);
   };
   const isAnswerer = ({ name }: Verdict): boolean => byPackage.has(name);
   const ordered = worstFirst([...verdicts.filter(isAnswerer), ...verdicts.filter((one) => !isAnswerer(one))]);
@@ -45,6 +46,13 @@ export function outcomesOf({ targets, verdicts, findings }: Checked): Outcome[] 
   };
   const told = groupBy([...byPackage.values()].flat(), storyWith);
   return stories.map((story) => ({ verdicts: story, findings: told.get(story) ?? [] }));
+}
+
+/** Whether a plan's check found a break or lacked evidence. Such a plan is never called ready. */
+export function isInDoubt({ verdicts, coverage }: Review): boolean {
+  return (
+    verdicts.some(({ verdict }) => verdict === 'breaks' || verdict === 'unknown') || Boolean(coverage?.skipped.length)
+  );
 }
 
 export function sitesAt(level: Finding['level'], findings: Finding[]): Site[] {

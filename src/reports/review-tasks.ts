@@ -36,9 +36,17 @@ export function findingTasks(
     .map((one) => taskOf(one, one.brief ?? one.summary, one.note?.text ?? null, proofOf(one), marks));
 }
 
-/** A heading says once what every item opens with. */
 export function checklistTask(item: ChecklistItem, marks: Mark[]): ReviewTask {
-  return taskOf(item, item.text.replace(PRESENTATION.prefix, ''), item.excerpt, item.source, marks);
+  return taskOf(item, wordsOf(item), item.excerpt, item.source, marks);
+}
+
+/** Every checklist item opens with the same words. A heading says those once. */
+export function wordsOf({ text }: { text: string }): string {
+  return text.replace(PRESENTATION.prefix, '');
+}
+
+export function itemLine(item: { package: string; text: string }): string {
+  return `${item.package}: ${wordsOf(item)}`;
 }
 
 /** What the review does not cover, a sentence each. */

@@ -27,9 +27,8 @@ test('shows what it would do, and refuses without a terminal or --yes', async ()
   const project = shop.checkout();
   const result = await apm(project, ['apply', saved(plan)]);
   expect(result).toMatchObject({ status: 2, stdout: '' });
-  expect(result.stderr).toContain(
-    'Breaking\n  wick is gone\n    web/main.js:1:2\n\nNot reviewed\n  lamp: wick is gone',
-  );
+  expect(result.stderr).toContain('Breaking\n  wick is gone\n    web/main.js:1:2\n');
+  expect(result.stderr.match(/wick is gone/g)).toHaveLength(1);
   expect(result.stderr).toContain('+    "lamp": "2.0.0"');
   expect(result.stderr).toContain('lamp@2.0.0  (new in this plan)');
   expect(result.stderr).toContain('Pass --yes');

@@ -7,7 +7,7 @@ import { holdsReport, projectConfig } from '../../src/project/holds/holds.schema
 import { apm } from '../support/apm-in-process.ts';
 import { lockOf } from '../support/npm-lock.ts';
 import { makeProject, read } from '../support/project.ts';
-import { startRegistry } from '../support/registry.ts';
+import { advisory, startRegistry } from '../support/registry.ts';
 
 const NAMES = ['@kit/core', '@types/paint', 'paint', 'rope'];
 const steps = { '1.0.0': {}, '1.0.1': {}, '1.1.0': {}, '2.0.0': {}, '3.0.0': { ageDays: 3 } };
@@ -58,6 +58,17 @@ describe('apm.config.json', () => {
     });
     expect(report.candidates.find(({ name }) => name === '@types/paint').upTo.latest).toBe('2.0.0');
     expect((await apm(cwd, ['list'])).stdout).toContain('we ship CommonJS');
+  });
+
+  test('a hold that hides a cure is pointed out, and one that allows it is not', async () => {
+    const mirror = await startRegistry(Object.fromEntries(NAMES.map((name) => [name, steps])));
+    mirror.advisories = { paint: [advisory(1, '<1.1.0')], rope: [advisory(2, '<2.0.0'), advisory(3, '*')] };
+    const holds = { paint: { range: '<2', reason: 'we ship CommonJS' } };
+    const cwd = project({ '.npmrc': `registry=${mirror.url}\n`, 'apm.config.json': { holds } });
+    for (const args of [['hold', 'rope@1', '--reason', 'forked'], ['hold'], ['list']])
+      expect((await apm(cwd, args)).stdout.match(/The hold on.*/g)).toEqual([
+        'The hold on rope hides the cure of 1 advisory (high) on rope@1.0.0. `apm audit` shows it.',
+      ]);
   });
 
   test('a hold that has run out binds nothing, and is pointed out', async () => {

@@ -100,7 +100,7 @@ test('a tool that already asks for a newer Node may bring a package that asks no
 
 test('new packages with the same risk are named together', async () => {
   expect((await risksOfMoving(['many'])).map(({ description }) => description)).toEqual([
-    'one@1.0.0 is new to the project, and its licence is AGPL-3.0. It is much the same with two@1.0.0.',
+    'one@1.0.0 is new to the project, and its licence is AGPL-3.0. The same goes for two@1.0.0.',
   ]);
 });
 

@@ -39,6 +39,8 @@ test('the tools', () => {
     'query',
   ]);
   expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
+  expect(JSON.stringify(tools).length).toBeLessThan(25_000);
+  expect(tools.find(({ name }) => name === 'check').outputSchema.properties).toHaveProperty('verdicts');
 });
 
 test.each([

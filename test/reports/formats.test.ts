@@ -78,7 +78,9 @@ test('a version that is already locked gets a pointer, and no verdict', async ()
 
 test('a plan that breaks names the lines, and is not called ready', async () => {
   const { stdout } = await apm(makeProject(base), ['plan', 'kit@2.0.0', '--with-check']);
-  expect(stdout).toMatch(/^Breaks 3 lines in 1 file \(src\/a b,c.js:2, .*no longer exports `stop`/s);
+  expect(stdout).toMatch(
+    /^Breaks 3 lines in 1 file\..*no longer exports `stop`\S* \(2 lines\)\n +src\/a b,c.js:3 +kit.stop.*@@/s,
+  );
   expect(stdout).not.toMatch(/\bready\b/i);
 });
 

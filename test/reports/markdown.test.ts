@@ -72,7 +72,7 @@ test('both forms show the plan, with boxes that follow the marks', async () => {
     '- [ ] `kit`: Replace `Old`.',
   ]);
   const { stdout } = await apm(cwd, ['show', 'plan.json']);
-  expect(stdout).toMatch(/^Breaks 1 line in 1 file \(src\/a.ts:1\)/);
+  expect(stdout).toMatch(/^Breaks 1 line in 1 file\./);
   expect(stdout).toContain(
     '  [ ] kit: Replace `Old`. (needs work)\n      Basis: the compiler\n      src/a.ts:1:10\n      Note:',
   );

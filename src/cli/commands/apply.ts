@@ -20,7 +20,7 @@ function isSound({ status }: InstallResult): boolean {
 function defineApplyFile(program: Command): void {
   const command = program
     .command('apply')
-    .description("write a plan's reviewed bytes, and install them frozen")
+    .description('write a saved plan, and install exactly its lock')
     .argument('<file>', 'a plan saved by `apm plan --out`')
     .option('-y, --yes', 'go ahead without being asked');
 
@@ -37,7 +37,7 @@ function defineApplyFile(program: Command): void {
       async function confirmedApply(): Promise<ApplySummary> {
         if (preview.status === 'already-applied' && !preview.installCommand)
           return summaryOf(preview, 'already-applied');
-        const choice = await consent(applyPreviewText(preview), preview.installScripts, options);
+        const choice = await consent(applyPreviewText(preview, plan), preview.installScripts, options);
         if (!choice) return summaryOf(preview, 'declined');
         return interruptible((signal) => apply(plan, { ...options, ...choice, signal }));
       }

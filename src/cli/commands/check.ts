@@ -37,6 +37,7 @@ export const checkAction = action<CheckFlags>(
         const { findProjectDirectory } = await import('../../project/find-root.ts');
         return write(report, await findProjectDirectory(options.cwd ?? process.cwd()), verbose);
       },
+      isVerbatim: format !== 'text',
       exitStatus: checkExitStatus(report),
     };
   },

@@ -17,7 +17,7 @@ export function defineCompletion(program: Command): void {
         const script = names
           ? (await (await import('../../library/names.ts')).namesToComplete(names, options)).join('\n')
           : (await import('../completion-scripts.ts')).completionScript(program, shell);
-        return { document: { schemaVersion: 1, shell, script }, text: () => script, exitStatus: 0 };
+        return { document: { schemaVersion: 1, shell, script }, text: () => script, isVerbatim: true, exitStatus: 0 };
       }),
     );
 }

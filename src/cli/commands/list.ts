@@ -6,7 +6,7 @@ export const listAction = action(async (options) => {
   const report = await list(options);
   return {
     document: report,
-    text: async () => (await import('../text/list.ts')).listText(report),
+    text: async () => (await import('../text/list.ts')).listText(report, process.stdout.columns || Infinity),
     exitStatus: report.complete ? 0 : 3,
   };
 });

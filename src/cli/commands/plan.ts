@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Level } from '../../plan/targets/levels.ts';
+import type { Sources } from '../../reports/sources.ts';
 import { action } from '../action.ts';
 import {
   type AnalysisFlags,
@@ -19,12 +20,13 @@ interface PlanFlags extends SelectionFlags, AnalysisFlags {
   without?: string[];
   clear?: boolean;
   secure?: boolean;
+  verbose?: boolean;
 }
 
 export function definePlan(program: Command): void {
   const command = program
     .command('plan')
-    .description('resolve upgrades in staging; with no selection, all that stay inside their ranges')
+    .description('work out an upgrade, and change nothing; with no selection, all that stay inside their ranges')
     .argument('[selections...]', 'name, name@1.2.3, name@latest, name@^2.0.0 or apps/web:name@1.2.3')
     .addOption(
       targetOption('how far the names move, or with none every package; range by default, and latest with --clear'),
@@ -36,10 +38,11 @@ export function definePlan(program: Command): void {
     .addOption(
       new Option('--check <report>', 'take the findings from a saved `apm check --json`').conflicts('withCheck'),
     )
-    .option('--with-check', 'run a check now, and take its findings');
+    .option('--with-check', 'run a check now, and take its findings')
+    .option('--verbose', 'every finding and warning, as `apm show` prints them');
 
   withAnalysisFlags(withSelectionFlags(command)).action(
-    action<PlanFlags>(async ({ out, check, ...options }, selections) => {
+    action<PlanFlags>(async ({ out, check, verbose, ...options }, selections) => {
       const { plan } = await import('../../library/plan.ts');
       const documents = out || check ? await import('../../plan-file/documents.ts') : undefined;
       const document = await plan({
@@ -52,12 +55,22 @@ export function definePlan(program: Command): void {
       return {
         document,
         text: async () => {
-          const { planText } = await import('../text/plan.ts');
+          const { planEnding, planText } = await import('../text/plan.ts');
+          const { showText } = await import('../text/show.ts');
           const isSweep = selections.length === 0 && !(check || options.clear || options.secure);
-          return `${planText(document, {}, { ...options, out, isSweep })}\n\n${out ? `Saved to ${out}. ` : ''}Nothing in your project has changed.`;
+          const call = { ...options, out, isSweep };
+          const text = verbose
+            ? showText(document, call)
+            : planText(document, { sources: await sourcesOf(options) }, call);
+          return `${text}\n\n${planEnding(document, out)}`;
         },
         exitStatus: document.status === 'blocked' ? 1 : isComplete ? 0 : 3,
       };
     }),
   );
+}
+
+async function sourcesOf({ cwd = process.cwd() }: { cwd?: string }): Promise<Sources> {
+  const { findProjectDirectory } = await import('../../project/find-root.ts');
+  return new (await import('../../reports/sources.ts')).Sources(await findProjectDirectory(cwd));
 }

@@ -19,6 +19,7 @@ export function defineShow(program: Command): void {
             format === 'markdown'
               ? (await import('../../reports/markdown/plan.ts')).planMarkdown(plan)
               : (await import('../text/show.ts')).showText(plan),
+          isVerbatim: format !== 'text',
           exitStatus: 0,
         };
       }),

@@ -7,22 +7,26 @@ import {
   shortened,
   warningLines,
 } from '../../apply/wording.ts';
-import { counted, plainLine } from '../../host/plain-text.ts';
+import { sortedUnique } from '../../host/collections.ts';
+import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
+import type { Plan } from '../../plan-file/plan.schema.ts';
 import { titleOf } from '../../plan-file/repairs.ts';
-import type { PackageChange } from '../../plan/resolution.schema.ts';
+import { lockSummary } from '../../reports/outcomes.ts';
+import { itemLine } from '../../reports/review-tasks.ts';
 import { table } from '../table.ts';
 import { indented, paragraphs, titled } from './layout.ts';
 
 /** `onFiles` are further lines to follow the diffs. */
-export function applyPreviewText(preview: ApplyPreview, onFiles: string[] = []): string {
-  const { targets, files, changes, breaking, unreviewed, needsWork, notChecked, installCommand } = preview;
+export function applyPreviewText(preview: ApplyPreview, { review }: Plan, onFiles: string[] = []): string {
+  const { targets, files, breaking, unreviewed, needsWork, notChecked, installCommand } = preview;
   if (preview.status === 'already-applied')
     return `The plan is in place, and some of it is not built. This runs: ${installCommand}`;
   const edited = preview.editedSources;
   const moves = files.some(({ role }) => role !== 'source');
-  const itemLines = (items: ApplyPreview['unreviewed']): string[] =>
-    shortened(items.map((item) => `${item.package}: ${item.text}`));
+  const notes = unreviewed.filter((item) => review.checklist.some(({ id }) => id === item.id));
+  const leads = unreviewed.filter((item) => !notes.includes(item) && !breaking.some(({ id }) => id === item.id));
+  const onNotes = `${counted(notes.length, 'checklist item')} on ${firstFew(sortedUnique(notes.map((item) => item.package)), 3)}. \`apm review\` steps through the checklist.`;
   return paragraphs([
     moves
       ? titled(
@@ -35,11 +39,11 @@ export function applyPreviewText(preview: ApplyPreview, onFiles: string[] = []):
           `${moves ? 'It also' : 'This moves no package. It'} edits ${counted(edited.length, 'source file')}. Read each diff.`,
         ]
       : [],
-    ...files.map((file) => fileLines(file, changes)),
-    onFiles,
     titled('Breaking', breaking.flatMap(findingLines)),
-    titled('Not reviewed', itemLines(unreviewed)),
-    titled('Marked as needing work', itemLines(needsWork)),
+    ...files.map((file) => fileLines(file, preview)),
+    onFiles,
+    titled('Not reviewed', [...shortened(leads.map(itemLine)), ...(notes.length > 0 ? [plainLine(onNotes)] : [])]),
+    titled('Marked as needing work', shortened(needsWork.map(itemLine))),
     notChecked.length > 0 ? [plainLine(`Not checked for breaking changes: ${notChecked.join(', ')}.`)] : [],
     warningLines(preview.warnings),
     [installCommand ? `Then it runs: ${installCommand}` : 'Nothing will be installed.'],
@@ -68,19 +72,17 @@ export function findingLines({ summary, sites }: Finding): string[] {
   ];
 }
 
-function fileLines({ diff, ...file }: WrittenFile, changes: PackageChange[]): string[] {
+/** A lock shows the versions that it gains besides the targets, since those are new code to trust. */
+function fileLines({ diff, ...file }: WrittenFile, { changes, targets }: ApplyPreview): string[] {
   const title = titleOf(file);
   if (diff !== null) return [title, ...indented(diff.split('\n'))];
-  const rowOf = ({ name, from, to }: PackageChange): string[] => [
-    name,
-    from.join(', '),
-    '→',
-    to.join(', ') || 'removed',
-  ];
-  // An added package is new code to trust, so none is left out.
-  const added = changes
-    .filter(({ from }) => from.length === 0)
-    .map(({ name, to }) => `${name}@${to.join(', ')} is added`);
-  const others = table(changes.filter(({ from }) => from.length > 0).map(rowOf));
-  return [title, ...indented([...shortened(others), ...added.map(plainLine)])];
+  const arrivals = changes.flatMap(({ name, from, to }) => {
+    const isTarget = (version: string): boolean => targets.some((one) => one.name === name && one.to === version);
+    const gained = to.filter((version) => !from.includes(version) && !isTarget(version));
+    return gained.length > 0 ? { name, from: from.join(', '), to: to.join(', ') } : [];
+  });
+  const moved = arrivals.flatMap(({ name, from, to }) => (from ? [[name, from, '→', to]] : []));
+  // An added package is never left out.
+  const added = arrivals.flatMap(({ name, from, to }) => (from ? [] : `${name}@${to} is added`));
+  return [`${title}: ${lockSummary(changes)}`, ...indented([...shortened(table(moved)), ...added.map(plainLine)])];
 }

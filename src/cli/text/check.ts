@@ -1,4 +1,3 @@
-import { groupBy } from '../../host/collections.ts';
 import { counted, plainLine, shellWord } from '../../host/plain-text.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import { byRemedy } from '../../plan/blockers.ts';
@@ -7,8 +6,9 @@ import { highestCleanSentences, nothingMoved, outcomesOf, tallyOf } from '../../
 import { Sources } from '../../reports/sources.ts';
 import { evidenceBlocks } from './evidence.ts';
 import { freshnessLines } from './freshness.ts';
-import { paragraphs } from './layout.ts';
+import { paragraphs, titled } from './layout.ts';
 import { verdictBlocks } from './verdicts.ts';
+import { warningMessages } from './warnings.ts';
 
 const MOST_ALIKE = 3;
 /** The reasons that count the uses themselves. */
@@ -21,42 +21,37 @@ export function checkText(report: CheckReport, directory: string, verbose: boole
   const repairs = repairSentences(report);
   const isOneStory = outcomesOf(report).length === 1;
   const uncompared = coverage.skipped.filter(({ reason }) => reason === 'not-compared');
+  // With no target, that pointer is the answer itself.
+  const warnings = report.warnings.filter(({ code }) => code !== 'already-locked' || targets.length > 0);
   const answer = targets.length === 0 ? [nothingMoved(report)] : isOneStory ? [] : [tallyOf(verdicts), ...repairs];
   return paragraphs([
     answer.length > 0 ? [plainLine(answer.join(' '))] : [],
     ...verdictBlocks(report, { sources, advice: isOneStory ? repairs : [], isBare: verbose }),
     uncompared.map(({ name, message }) => plainLine(`? ${name} was not compared: ${message}`)),
     ...(verbose && targets.length > 0 ? evidenceBlocks(report, sources) : []),
-    blockerLines(report, verbose).map(plainLine),
-    [...warningLines(report, verbose), ...highestCleanSentences(report)].map(plainLine),
+    warningMessages(warnings, verdicts, verbose),
+    blockerLines(report, verbose),
+    highestCleanSentences(report).map(plainLine),
     [...(verbose || targets.length === 0 ? [] : [closingLine(report)]), ...freshnessLines(freshness)],
   ]);
 }
 
+/** A verdict names what must move with it. Where selecting those is the remedy, the conflicts are only detail. */
 function blockerLines({ blockers, base }: CheckReport, verbose: boolean): string[] {
   return byRemedy(blockers).flatMap((same) => {
-    const [shown, { remedy }] = [verbose ? same : same.slice(0, MOST_ALIKE), same[0]];
-    return [
-      ...shown.map(({ message }) => `${base ? 'Conflict' : 'A plan would be blocked'}: ${message}`),
-      ...omitted(same.length - shown.length),
-      ...(remedy.length > 0
-        ? [`Remedy: pass --with-companions, or also select ${remedy.map(shellWord).join(' ')}`]
-        : []),
-    ];
+    const { remedy } = same[0];
+    const advice = `To check them together, pass --with-companions, or also select ${remedy.map(shellWord).join(' ')}`;
+    if (remedy.length > 0 && !verbose && !base) return plainLine(advice);
+    const shown = verbose ? same : same.slice(0, MOST_ALIKE);
+    return titled(
+      base ? 'Conflicts' : 'A plan would be blocked',
+      [
+        ...shown.map(({ message }) => message),
+        ...(shown.length < same.length ? [`--verbose has ${same.length - shown.length} more like that.`] : []),
+        ...(remedy.length === 0 ? [] : base ? [`Remedy: upgrade ${remedy.map(shellWord).join(' ')}`] : [advice]),
+      ].map(plainLine),
+    );
   });
-}
-
-function omitted(count: number): string[] {
-  return count > 0 ? [`--verbose has ${count} more like that.`] : [];
-}
-
-function warningLines({ warnings, targets }: CheckReport, verbose: boolean): string[] {
-  // With no target, that pointer is the answer itself.
-  const all = warnings.filter(({ code }) => code !== 'already-locked' || targets.length > 0);
-  const shown = [...groupBy(all, ({ code }) => code).values()].flatMap((same) =>
-    verbose || same.length <= MOST_ALIKE ? same : same.slice(0, 1),
-  );
-  return [...shown.map(({ message }) => message), ...omitted(all.length - shown.length)];
 }
 
 function closingLine({ coverage, verdicts }: CheckReport): string {

@@ -6,6 +6,7 @@ import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
 import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
 import { lineOf } from '../../impact/detection.ts';
 import { LEVELS } from '../../impact/findings.ts';
+import { moveOf } from '../../impact/verdict-wording.ts';
 import type { FixPreview } from '../../library/fix.ts';
 import { applyPreviewText, applySummaryText } from './apply.ts';
 import { indented, paragraphs, titled } from './layout.ts';
@@ -14,8 +15,8 @@ import { verifyText } from './verify.ts';
 const GLYPHS = { fixed: '✓', 'needs-work': '✗', incomplete: '?' };
 const WORK_TITLES = { breaking: 'Left for you', possible: 'To look at', deprecated: 'Deprecated, and still working' };
 
-export function fixPreviewText({ apply, edits, migrations = [] }: FixPreview): string {
-  return applyPreviewText(apply, [...reasonLines(edits), ...migrationLines(migrations)]);
+export function fixPreviewText({ apply, plan, edits, migrations = [] }: FixPreview): string {
+  return applyPreviewText(apply, plan, [...reasonLines(edits), ...migrationLines(migrations)]);
 }
 
 /** `out` is where the plan was saved, and `base` the revision that a branch was compared with. */
@@ -65,11 +66,8 @@ function endingOf({ apply, result }: FixSummary): string {
 
 function headline({ status, result, targets, files, removedFiles, remaining }: FixSummary): string {
   const direct = targets.filter(({ transitive }) => !transitive);
-  const shown = direct.length > 0 ? direct : targets;
-  const moves = firstFew(
-    sortedUnique(shown.map(({ name, from, to }) => `${name} ${from || 'new'} → ${to || 'removed'}`)),
-    3,
-  );
+  const shown = sortedBy(direct.length > 0 ? direct : targets, ({ origin }) => Number(origin !== 'selected'));
+  const moves = firstFew([...new Set(shown.map(moveOf))], shown.length > 2 ? 1 : 2);
   const count = files.length + removedFiles.length;
   const edited = `${status === 'previewed' ? 'would edit' : 'edited'} ${count > 0 ? counted(count, 'source file') : 'no source file'}`;
   const linesAt = (wanted: RemainingLine['level']): number =>

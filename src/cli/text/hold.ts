@@ -10,7 +10,8 @@ export function holdText({ change, holds, warnings }: HoldsReport): string {
     const standing = holds
       .filter((each) => each.name === name)
       .map((each) => `${name} is ${describeHold(each)}${each.hasRunOut ? ', a day that has already passed' : ''}.`);
-    return [...(action === 'released' ? [`Lifted the hold on ${name} in ${file}.`] : []), ...standing]
+    const hidden = warnings.flatMap(({ code, message }) => (code === 'hold-hides-cure' ? message : []));
+    return [...(action === 'released' ? [`Lifted the hold on ${name} in ${file}.`] : []), ...standing, ...hidden]
       .map(plainLine)
       .join('\n');
   }

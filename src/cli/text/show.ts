@@ -8,6 +8,7 @@ import {
   findingTasks,
   reviewCaveats,
 } from '../../reports/review-tasks.ts';
+import type { PlanCall } from './blockers.ts';
 import { impactMapText } from './impact-map.ts';
 import { paragraphs, titled } from './layout.ts';
 import { planText } from './plan.ts';
@@ -15,12 +16,12 @@ import { planText } from './plan.ts';
 const MOST_SITES = 10;
 
 /** A saved plan, followed by its review as far as it has got. */
-export function showText(plan: Plan): string {
+export function showText(plan: Plan, call?: PlanCall): string {
   const { review } = plan;
   const confirmation = `The impact map is ${review.impactMapConfirmed ? 'confirmed' : 'not confirmed'}.`;
   const checklist = review.checklist.map((item) => checklistTask(item, review.marks));
   return paragraphs([
-    [planText(plan, { isBare: true })],
+    [planText(plan, { isBare: true }, call)],
     reviewCaveats(review).map(plainLine),
     ...LEVELS.map((level) => titled(LEVEL_TITLES[level], findingTasks(level, review).flatMap(taskLines))),
     ...(review.impactMap ? [[impactMapText(review.impactMap)], [confirmation]] : []),

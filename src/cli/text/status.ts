@@ -18,7 +18,7 @@ const INSTALLED = {
 };
 
 export function statusText({ roots, currency, freshness }: StatusReport): string {
-  return [...roots.map(rootText), [VERDICTS[currency], ...freshnessLines(freshness)].join('\n')].join('\n\n');
+  return [VERDICTS[currency], ...roots.map(rootText), ...freshnessLines(freshness)].join('\n\n');
 }
 
 function rootText(root: RootStatus): string {

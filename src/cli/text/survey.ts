@@ -3,6 +3,7 @@ import { countedAdvisories } from '../../advisories/wording.ts';
 import { sortedBy, sortedUnique } from '../../host/collections.ts';
 import { counted, firstFew, plainLine, shellWord } from '../../host/plain-text.ts';
 import type { SurveyOptions } from '../../library/survey.ts';
+import { parseSelection } from '../../plan/targets/selection.ts';
 import { clearParts } from '../../survey/clear-selections.ts';
 import type { SurveyGroup, SurveyReport } from '../../survey/survey.schema.ts';
 import { advisoriesOn, vulnerableNames } from '../../survey/vulnerable.ts';
@@ -100,6 +101,7 @@ function notesOn({
       .filter(({ code }) => isWanted(code))
       .slice(0, 1)
       .map(told);
+  const leaderFirst = sortedBy(highestClear, (text) => Number(!isLeader(id, parseSelection(text))));
   const blockers = installs === false ? reasons.filter(({ blocks }) => blocks) : [];
   return [
     ...(others.length > 0 ? [`With ${firstFew(others, 4)}.`] : []),
@@ -112,7 +114,7 @@ function notesOn({
       .map(({ message }) => `Blocked: ${message}${blockers.length > 1 ? ` (${blockers.length - 1} more)` : ''}`),
     ...(held ? first((code) => code.startsWith('kept-by-')) : []),
     ...(highestClear.length > 0 && String(highestClear) !== String(selections)
-      ? [`Clear up to ${firstFew(highestClear, 4)}.`]
+      ? [`Clear up to ${firstFew(leaderFirst, highestClear.length > 2 ? 1 : 2)}.`]
       : []),
   ].map(plainLine);
 }

@@ -1,10 +1,10 @@
-import { uniqueBy } from '../../host/collections.ts';
-import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
+import { sortedUnique, uniqueBy } from '../../host/collections.ts';
+import { counted, firstFew, listed, plainLine } from '../../host/plain-text.ts';
 import { lineOf } from '../../impact/detection.ts';
 import type { Finding, Site } from '../../impact/findings.schema.ts';
 import { LEVELS } from '../../impact/findings.ts';
 import { VERDICT_GLYPHS, moveOf, verdictSentences } from '../../impact/verdict-wording.ts';
-import type { Verdict } from '../../impact/verdict.schema.ts';
+import type { Reason, Verdict } from '../../impact/verdict.schema.ts';
 import {
   type Checked,
   type Outcome,
@@ -25,6 +25,8 @@ export interface Telling {
   advice?: string[];
   /** Leave the findings to the caller. */
   isBare?: boolean;
+  /** The caller says which upgrades are clear. */
+  omitsClear?: boolean;
 }
 
 const LABELS = { breaking: '', possible: 'May break: ', deprecated: '' };
@@ -36,6 +38,18 @@ const MOST_MOVES = 6;
 const MOST_NAMES = 30;
 const MOST_IN_FULL = 3;
 const LONGEST_DETAIL = 200;
+/** These reasons name their own subject, so several upgrades can have the very same one. */
+const SHARED: Reason['code'][] = [
+  'not-analysed',
+  'unread-advisories',
+  'node-floor-raised',
+  'new-install-script',
+  'stricter-licence',
+  'lost-trust',
+  'new-remote-dependency',
+  'young-release',
+  'new-advisory',
+];
 
 /** Each upgrade's verdict, then its lines, then what is left open. The worst come first. */
 export function verdictBlocks(checked: Checked, telling: Telling = {}): string[][] {
@@ -43,13 +57,17 @@ export function verdictBlocks(checked: Checked, telling: Telling = {}): string[]
   // Among many upgrades, leads and deprecations would bury the breaks.
   const isCrowded = outcomes.filter(({ findings }) => findings.length > 0).length > MOST_IN_FULL;
   const isPlain = ({ verdicts: [{ verdict, installs }], findings }: Outcome): boolean =>
-    outcomes.length > 1 && verdict === 'clear' && installs !== false && (isCrowded || findings.length === 0);
-  const clear = outcomes.filter(isPlain).flatMap(({ verdicts }) => verdicts);
+    (outcomes.length > 1 || telling.omitsClear === true) &&
+    verdict === 'clear' &&
+    installs !== false &&
+    (isCrowded || findings.length === 0);
+  const clear = telling.omitsClear ? [] : outcomes.filter(isPlain).flatMap(({ verdicts }) => verdicts);
+  const tellers = new Map<string, string>();
   const names = clear.map(({ name }) => name);
   return [
     ...outcomes
       .filter((outcome) => !isPlain(outcome))
-      .flatMap((outcome) => outcomeBlocks(outcome, checked, telling, isCrowded)),
+      .flatMap((outcome) => outcomeBlocks(outcome, checked, telling, isCrowded, tellers)),
     clear.length > MOST_MOVES && !telling.isBare
       ? [plainLine(`✓ ${clear.length} are clear: ${firstFew(names, MOST_NAMES)}`)]
       : clear.map((one) => `✓ ${moveOf(one)}: clear`),
@@ -61,6 +79,7 @@ function outcomeBlocks(
   { targets }: Checked,
   telling: Telling,
   isCrowded: boolean,
+  tellers: Map<string, string>,
 ): string[][] {
   const [first, ...others] = verdicts;
   const broken = sitesAt('breaking', findings);
@@ -79,7 +98,7 @@ function outcomeBlocks(
       ? [`  The same holds for ${firstFew(others.map(moveOf), telling.isBare ? Infinity : MOST_NAMES)}.`]
       : []),
   ];
-  const sentences = verdictSentences(isTold ? withoutReasons(first, 'broken-lines') : first);
+  const sentences = untoldSentences(isTold ? withoutReasons(first, 'broken-lines', 'leads') : first, tellers);
   const reasons = indented(
     telling.isBare ? sentences : firstOf(sentences, MOST_REASONS, 'more reason', (one) => [one]).flat(),
   );
@@ -97,6 +116,17 @@ function outcomeBlocks(
   return isTold ? [head, ...blocks, reasons] : [[...head, ...reasons], ...blocks];
 }
 
+/** `tellers` has the upgrade under which each shared reason was first told, and gains this one's. */
+function untoldSentences(verdict: Verdict, tellers: Map<string, string>): string[] {
+  const earlier = sortedUnique(verdict.reasons.flatMap(({ message }) => tellers.get(message) ?? []));
+  const reasons = verdict.reasons.filter(({ message }) => !tellers.has(message));
+  for (const { code, message } of reasons) if (SHARED.includes(code)) tellers.set(message, verdict.name);
+  return [
+    ...verdictSentences({ ...verdict, reasons }),
+    ...(earlier.length > 0 ? [plainLine(`It shares a cause with ${listed(earlier)}, above.`)] : []),
+  ];
+}
+
 function titleOf(verdict: Verdict): string {
   return verdict.installs === false
     ? `! ${moveOf(verdict)}: ${verdict.verdict}, and blocked`
@@ -106,10 +136,7 @@ function titleOf(verdict: Verdict): string {
 function firstOf<T>(all: T[], most: number, noun: string, linesOf: (one: T) => string[]): string[][] {
   // A line that only counts one more is no shorter than that one.
   if (all.length <= most + 1) return all.map(linesOf);
-  return [
-    ...all.slice(0, most).map(linesOf),
-    [`${counted(all.length - most, noun)}: --json lists all, as does check --verbose.`],
-  ];
+  return [...all.slice(0, most).map(linesOf), [`${counted(all.length - most, noun)}. --verbose shows all.`]];
 }
 
 function findingLines(finding: Finding, sources: Sources | undefined): string[] {

@@ -68,7 +68,7 @@ export async function packageRisks(registry: Registry, upgrade: Upgrade): Promis
     ...unknown.filter(isOutage).map((gap) => ({ ...outageRisk(gap), targets: namesOf(targets) })),
     ...[...alike.values()].map(([{ detail: _detail, label: _label, ...first }, ...others]) => {
       const labels = others.map(({ label }) => label);
-      const more = labels.length > 0 ? ` It is much the same with ${firstFew(labels, 3)}.` : '';
+      const more = labels.length > 0 ? ` The same goes for ${firstFew(labels, 3)}.` : '';
       return { ...first, description: first.description + more };
     }),
     ...(unread.length > 0 ? [{ ...unreadRisk(unread), targets: namesOf(unread.flatMap(bringersOf)) }] : []),

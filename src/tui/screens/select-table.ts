@@ -1,3 +1,4 @@
+import { USE_WORDS } from '../../candidates/wording.ts';
 import { derived } from '../state/derived.ts';
 import { inRangeTarget, isMostlyPinned, isPending, latestTarget } from '../state/rows.ts';
 import type { Row, State } from '../state/state.ts';
@@ -15,14 +16,6 @@ const VERSION_WIDTH = 11;
 
 /** The share of the names that keep to their column. A longer one pushes its row's cells aside, and is not cut. */
 const ALIGNED_NAMES = 0.85;
-
-const USE_WORDS: Partial<Record<Row['use'], string>> = {
-  types: 'types',
-  scripts: 'script',
-  config: 'config',
-  templates: 'markup',
-  styles: 'styles',
-};
 
 type Key = 'current' | 'near' | 'latest' | 'majors' | 'files' | 'calls';
 

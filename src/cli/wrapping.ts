@@ -1,0 +1,25 @@
+/** Stays on one line: what is in backticks, and a command that ends the line, so that it can be copied. */
+const WORD = /\s*(?:(?<=^\s*|: )(?:apm|npm|pnpm|yarn|bun) [^`]*[^.`]$|(?:`[^`]*`|\S)+)/g;
+const LEAST_ROOM = 30;
+const LONGEST_WRAPPED = 5000;
+
+/** Breaks long lines between words. The rest of a line hangs under its last column, or else under its start. */
+export function wrapped(text: string, width: number): string {
+  return text
+    .split('\n')
+    .flatMap((line) => (line.length <= width || line.length > LONGEST_WRAPPED ? line : piecesOf(line, width)))
+    .join('\n');
+}
+
+function piecesOf(line: string, width: number): string[] {
+  const start = line.search(/\S/);
+  const lastGap = line.lastIndexOf('  ') + 2;
+  const hang = ' '.repeat(lastGap > start + 1 && lastGap <= width - LEAST_ROOM ? lastGap : start + 2);
+  const pieces = [''];
+  for (const word of line.match(WORD) ?? []) {
+    const last = pieces.at(-1) ?? '';
+    if (last === '' || last.length + word.length <= width) pieces[pieces.length - 1] += word;
+    else pieces.push(hang + word.trimStart());
+  }
+  return pieces;
+}
