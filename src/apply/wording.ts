@@ -1,6 +1,8 @@
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { plainLine } from '../host/plain-text.ts';
 import type { ApplySummary, InstallResult, InstallScripts, MovingBuild } from './apply.schema.ts';
+import type { RemainingLine } from './fix/fix.schema.ts';
+import type { VerifyReport } from './verify/verify.schema.ts';
 
 // The words that the commands and the session share.
 
@@ -41,6 +43,13 @@ export function applyParagraphs(summary: ApplySummary): string[][] {
     displaced,
     ['`apm undo` restores the old files.'],
   ];
+}
+
+/** A work list says more about the broken lines than the check does, so the check only points to it. */
+export function besideWorkList(report: VerifyReport, remaining: RemainingLine[]): VerifyReport {
+  if (!remaining.some(({ level }) => level === 'breaking')) return report;
+  const details = ['see the lines that are left for you'];
+  return { ...report, checks: report.checks.map((check) => (check.name === 'impact' ? { ...check, details } : check)) };
 }
 
 export function hasInstallScripts({ packages, workspaces, unknown, moving }: InstallScripts): boolean {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Task } from '../host/task.ts';
+import { ongoing } from '../library/ongoing-progress.ts';
 import type { CommonFlags } from './options.ts';
 import { fitted, printJson, printText } from './output.ts';
 import { clearProgress, showProgress } from './progress-line.ts';
@@ -20,7 +21,7 @@ export function action<Flags = object>(
 ): (this: Command) => Promise<void> {
   return async function (this: Command) {
     const flags = this.optsWithGlobals() as CommonFlags & Flags;
-    const outcome = await handler({ ...flags, onProgress: showProgress }, this.args).finally(clearProgress);
+    const outcome = await handler({ ...flags, onProgress: ongoing(showProgress) }, this.args).finally(clearProgress);
     if (flags.json) printJson(outcome.document);
     else printText(outcome.isVerbatim ? await outcome.text() : fitted(await outcome.text()));
     process.exitCode = outcome.exitStatus;

@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, type Option } from 'commander';
 import { ownVersion } from '../host/own-version.ts';
 import { defineApply } from './commands/apply.ts';
 import { defineAudit } from './commands/audit.ts';
@@ -64,7 +64,7 @@ export async function runCommand(args: string[]): Promise<'done' | 'failed'> {
     .option('-V, --version', 'output the version number')
     .on('option:version', printVersion)
     .helpCommand(true)
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, visibleGlobalOptions: commonOptionsOf })
     .configureOutput({ writeErr: () => undefined })
     .hook('preAction', reportInterruption)
     .exitOverride();
@@ -80,6 +80,11 @@ export async function runCommand(args: string[]): Promise<'done' | 'failed'> {
     printFailure(error instanceof CommanderError ? refusedCall(program, error) : error, args.includes('--json'));
     return 'failed';
   }
+}
+
+/** The program's other options mean nothing after a command. */
+function commonOptionsOf({ parent }: Command): Option[] {
+  return parent ? [...withCommonFlags(new Command()).options] : [];
 }
 
 /** Commander's own flag wants the version before it is asked for, and finding it would slow every command. */

@@ -14,7 +14,12 @@ export function wrapped(text: string, width: number): string {
 function piecesOf(line: string, width: number): string[] {
   const start = line.search(/\S/);
   const lastGap = line.lastIndexOf('  ') + 2;
-  const hang = ' '.repeat(lastGap > start + 1 && lastGap <= width - LEAST_ROOM ? lastGap : start + 2);
+  const hasColumns = lastGap > start + 1;
+  const hang = ' '.repeat(hasColumns && lastGap <= width - LEAST_ROOM ? lastGap : start + 2);
+  const row = line.slice(0, lastGap).trimEnd();
+  // A last column with too little room moves to a line of its own.
+  if (hasColumns && hang.length < lastGap && row.length <= width)
+    return [row, ...piecesOf(hang + line.slice(lastGap), width)];
   const pieces = [''];
   for (const word of line.match(WORD) ?? []) {
     const last = pieces.at(-1) ?? '';

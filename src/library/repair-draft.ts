@@ -21,6 +21,8 @@ export interface DraftOptions {
   runMigrations?: boolean;
   /** The ids of offered edits and optional migrations to make as well. */
   take?: string[];
+  /** Make no edit but those of `take`. The proved ones are then offered like the rest. */
+  onlyTaken?: boolean;
   /** Also put the findings into the plan, as `plan --with-check` does, for whoever reviews it. */
   withCheck?: boolean;
   /** If false, it only judges the source as it is and looks for no edits, which is quicker. */
@@ -46,11 +48,11 @@ export interface Draft {
  * user picks.
  */
 export async function draftRepairs(repairer: Repairer, options: DraftOptions): Promise<Draft> {
-  const { take = [], findsEdits = true } = options;
+  const { take = [], onlyTaken = false, findsEdits = true } = options;
   if (!findsEdits) return unedited(repairer, await repairer.ask(repairer.subject.plan));
   const migrated = await withMigrations(repairer, options);
   const found = await repairer.find(migrated.plan);
-  const taken = found.repairs.filter(({ id, standing }) => standing === 'proved' || take.includes(id));
+  const taken = found.repairs.filter(({ id, standing }) => (standing === 'proved' && !onlyTaken) || take.includes(id));
   const plan = await repairer.planWith(
     found,
     taken.map(({ id }) => id),
@@ -61,7 +63,9 @@ export async function draftRepairs(repairer: Repairer, options: DraftOptions): P
   const unproved = plan.repairs.edits.filter(
     ({ id }) => !taken.some((one) => one.id === id && one.standing === 'proved'),
   );
-  const edits = [...found.edits, ...unproved.flatMap(sourceEditsOf)];
+  const isMade = ({ file, finding }: SourceEdit): boolean =>
+    !onlyTaken || taken.some((one) => one.file === file && one.findings.includes(finding));
+  const edits = [...found.edits.filter(isMade), ...unproved.flatMap(sourceEditsOf)];
   const work = {
     ...(await workLeft(repairer, plan, answer)),
     edits: sortedBy(

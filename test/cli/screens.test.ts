@@ -5,6 +5,7 @@ import { listText } from '../../src/cli/text/list.ts';
 import { planEnding, planText } from '../../src/cli/text/plan.ts';
 import { wrapped } from '../../src/cli/wrapping.ts';
 import { check, list, plan, previewApply } from '../../src/index.ts';
+import { ongoing } from '../../src/library/ongoing-progress.ts';
 import { locked } from '../branch/repository.ts';
 import { makeProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
@@ -30,6 +31,9 @@ test('a long line breaks between words, hangs under its start or its last column
     'name  one two three four five six seven',
     '      eight nine ten',
   ]);
+  expect(wrapped('package  1.0.0  2.0.0  3.0.0  no import found', 40)).toBe(
+    'package  1.0.0  2.0.0  3.0.0\n  no import found',
+  );
   for (const command of [`apm plan ${words}`, `\`apm fix ${words}\``])
     expect(wrapped(`Do this next: ${command}`, 40)).toContain(command);
 });
@@ -77,4 +81,17 @@ test('the list names the version that is too new, and gives up counts before it 
   const listed = await list({ cwd, minAge: 7 });
   expect(listText(listed)).toMatch(/calls.*\nkit .* 2\.0\.0 .* 3\.0\.0 is too new\n/);
   expect(listText(listed, 45)).toMatch(/latest +files +notes\n/);
+});
+
+test('a stage that finishes gives way to one that is still running', () => {
+  const shown = [];
+  const tell = ongoing(({ stage }) => shown.push(stage));
+  for (const [stage, done] of [
+    ['analyse', 0],
+    ['notes', 1],
+    ['notes', 2],
+    ['analyse', 2],
+  ])
+    tell({ stage, done, total: 2 });
+  expect(shown).toEqual(['analyse', 'notes', 'analyse', 'analyse']);
 });

@@ -72,7 +72,7 @@ test('no enter applies, y does, and the summary stays in the terminal', async ()
   terminal.press('esc', 'enter');
   expect(await terminal.exited).toMatchObject({ exitCode: 0 });
   expect(terminal.history()).toMatch(
-    /^Applied: wrote package.json, package-lock.json\.[^]*To run them: npm rebuild[^]*`apm undo`[^]*impact +failed[^]*Left for you[^]*src\/a.ts:1:10/,
+    /^✗ Verification failed[^]*Left for you[^]*src\/a.ts:1:10[^]*impact +failed[^]*Applied: wrote package.json, package-lock.json\.[^]*To run them: npm rebuild[^]*`apm undo`/,
   );
   expect(JSON.parse(read(directory, 'node_modules/kit/package.json')).version).toBe('2.0.0');
   expect(existsSync(join(directory, 'node_modules/kit/built'))).toBe(false);
@@ -87,7 +87,9 @@ test('a review shows the source edits first, then makes them, and runs the scrip
   expect(await terminal.shows('with scripts on', 'npm ci')).not.toContain('--ignore-scripts ');
   expect(contentsOf(directory)).toEqual(before);
   terminal.press('y');
-  expect(await terminal.shows('✓ applied')).toMatch(/Mended\n.*src\/a.ts[^]*Left for you\n.*`gone`\n.*src\/b.ts:1:10/);
+  expect(await terminal.shows('✓ applied')).toMatch(
+    /Left for you\n.*`gone`\n.*src\/b.ts:1:10\n.*src\/b.ts:2:1[^]*Mended\n.*src\/a.ts/,
+  );
   expect(read(directory, 'src/a.ts')).toBe("import { measure } from 'kit';\nmeasure();\n");
   expect(existsSync(join(directory, 'node_modules/kit/built'))).toBe(true);
 });

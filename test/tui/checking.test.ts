@@ -96,7 +96,7 @@ test('S, A and enter plan what is clear; the next session knows the verdicts, an
   second.press('enter');
   await second.shows('t takes it', '+useNavigate();');
   second.press('t');
-  await second.shows('2 edited in the plan');
+  await second.shows('2 edited');
   second.press('x', 'enter');
   await second.shows('Saved apm-plan.json');
   expect(JSON.parse(read(directory, 'apm-plan.json')).repairs.files).toMatchObject([

@@ -109,7 +109,7 @@ test('try runs only the scripts that are typed, asks about install scripts, and 
   ]);
 });
 
-test('a branch opens on its findings, which refresh, and has nothing to save or apply', () => {
+test('a branch opens on its findings, which refresh, and has no plan to save or apply', () => {
   const session = driveBranch('main').finish('check-branch', { type: 'plan-checked', plan: checkedPlan() });
   expect(session.frame()).toMatch(/since main[^]*❯ ○ Switch is gone/);
   expect(session.press('x').frame()).toContain('there is no plan to save');
@@ -118,4 +118,33 @@ test('a branch opens on its findings, which refresh, and has nothing to save or 
   expect(session.send({ type: 'files-changed', paths: ['/shop/a.ts'] }).jobs('recheck')).toMatchObject([
     { base: 'main' },
   ]);
+});
+
+test("a branch's edits are taken like a plan's, outlast a new check, and are written from the last step", () => {
+  const offered = { type: 'offers', offers: OFFERS };
+  const session = driveBranch('main').finish('check-branch', { type: 'plan-checked', plan: checkedPlan() });
+  expect(session.finish('offers', offered).frame()).toMatch(/t takes it[^]*\+successor/);
+  expect(session.press('j t q').frame()).toContain('Your edits are not saved. Repair');
+  session.send({ type: 'files-changed', paths: ['/shop/a.ts'] });
+  session.finish('recheck', { type: 'plan-rechecked', plan: checkedPlan(), dropped: [] }).finish('offers', offered);
+  expect(session.press('5 k').frame()).toContain('Writes the 1 edit that you took');
+  expect(session.press('enter').jobs('preview-apply')).toMatchObject([
+    { base: 'main', plan: { repairs: { edits: [{ id: 'edit useHistory' }] } } },
+  ]);
+});
+
+test('a number goes straight to its step, and a step past the plan starts the check', () => {
+  const session = driveSession()
+    .finish('list', listed([candidate('routekit')]))
+    .press('right right enter')
+    .finish('plan', { type: 'planned', plan: plan() });
+  expect(session.press('5').frame()).toContain('[5 Finish]');
+  expect(session.jobs('check-plan')).toHaveLength(1);
+  expect(session.press('1').frame()).toContain('[1 Select]');
+});
+
+test('edits that an apply has written are not called unsaved', () => {
+  const session = atFindings().press('t').finish('take-edits', { type: 'edits-taken', plan: editedPlan() });
+  session.send({ type: 'apply-ended', outcome: { apply: { status: 'applied' } } });
+  expect(session.press('q').effects.at(-1)).toEqual({ type: 'quit' });
 });

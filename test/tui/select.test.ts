@@ -176,3 +176,16 @@ test("pins move inside their major, and what selects by itself keeps to holds an
     ['pin@3.0.0'],
   ]);
 });
+
+test('a name that is a little longer than the rest keeps to its column, and "too new" names its version', () => {
+  const withheld = { code: 'withheld', version: '3.0.0', message: '3.0.0 is withheld' };
+  const names = [...'abcdefgh'].map((letter) => `@typescript-eslint/${letter.repeat(4)}`);
+  const rows = [candidate('@typescript-eslint/eslint-plugin'), candidate('young', { flags: [withheld] })];
+  for (const columns of [80, 130]) {
+    const frame = driveSession(columns, 30)
+      .finish('list', listed([...rows, ...names.map((name) => candidate(name))]))
+      .frame();
+    expect(new Set(frame.match(/^.*○ \S+ +(?=1\.0\.0)/gm).map(({ length }) => length)).size).toBe(1);
+    expect(frame).toMatch(/young .* 3\.0\.0 too new/);
+  }
+});

@@ -96,11 +96,14 @@ function cureLines({ fix, cure, noCure }: AuditedAdvisory): string[] {
 }
 
 function nextSteps(advisories: AuditedAdvisory[]): string[] {
-  const cures = advisories.flatMap(({ cure }) => cure ?? []);
-  const taken = cures.filter(({ isRoutine }) => isRoutine).length;
-  const rest = cures.length - taken;
+  const taken = advisories.filter(({ cure }) => cure?.isRoutine).length;
+  const [easiest] = sortedBy(
+    advisories.flatMap(({ cure, fix }) => (cure && !cure.isRoutine && cure.blockers.length === 0 ? { cure, fix } : [])),
+    ({ cure }) => Number(cure.verdict !== 'clear'),
+  );
+  const selected = plainLine(`apm plan --secure ${easiest?.fix.map(shellWord).join(' ')}`);
   return [
     ...(taken > 0 ? [`\`apm plan --secure\` takes the cures for ${taken} of ${advisories.length}.`] : []),
-    ...(rest > 0 ? [`${taken > 0 ? 'For another cure' : 'To take a cure'}, pass its selections to \`apm plan\`.`] : []),
+    ...(easiest ? [`To take ${taken > 0 ? 'another' : 'a'} cure, select it, as in: ${selected}`] : []),
   ];
 }

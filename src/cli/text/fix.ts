@@ -1,7 +1,6 @@
 import type { EditOffer, FixSummary, RemainingLine } from '../../apply/fix/fix.schema.ts';
 import type { Migration } from '../../apply/migrations/migration.schema.ts';
-import type { Check } from '../../apply/verify/verify.schema.ts';
-import { shortened, warningLines } from '../../apply/wording.ts';
+import { besideWorkList, shortened, warningLines } from '../../apply/wording.ts';
 import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
 import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
 import { lineOf } from '../../impact/detection.ts';
@@ -31,8 +30,6 @@ export function fixSummaryText(summary: FixSummary, { out, base }: { out?: strin
   const isPreview = status === 'previewed';
   // The work list says more about broken lines than the check does.
   const isTold = remaining.some(({ level }) => level === 'breaking');
-  const untold = (check: Check): Check =>
-    isTold && check.name === 'impact' ? { ...check, details: ['see the lines that are left for you'] } : check;
   const doubts = impact && impact.status !== 'passed' && !isTold ? impact.details : [];
   const stopped = apply?.warnings.filter(({ code }) => code === 'not-verified') ?? [];
   return paragraphs([
@@ -48,7 +45,7 @@ export function fixSummaryText(summary: FixSummary, { out, base }: { out?: strin
     titled('Suggested edits. To make one, add --take ID', offerLines(offers, 'suggested')),
     titled('Edits of deprecated names. To make one, add --take ID', offerLines(offers, 'deprecation')),
     migrationLines(summary.migrations),
-    verify ? [verifyText({ ...verify, checks: verify.checks.map(untold) })] : titled('Checks', shortened(doubts)),
+    verify ? [verifyText(besideWorkList(verify, remaining))] : titled('Checks', shortened(doubts)),
     warningLines([...summary.warnings, ...stopped]),
     [endingOf(summary)],
     out

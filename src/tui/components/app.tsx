@@ -4,7 +4,7 @@ import type { SessionEvent } from '../reducer.ts';
 import { SMALLEST, isTooSmall } from '../screens/layout.ts';
 import { pageOf } from '../screens/page.ts';
 import type { State } from '../state/state.ts';
-import { line } from '../text/line.ts';
+import { line, wholeParts } from '../text/line.ts';
 import { KeyBar } from './key-bar.tsx';
 import { Panes } from './panes.tsx';
 import { StatusLine } from './status-line.tsx';
@@ -26,7 +26,7 @@ export function App({ state, dispatch }: { state: State; dispatch: (event: Sessi
   return (
     <Box width={columns} flexDirection="column">
       <StepBar state={state} />
-      <TextLine line={line(' ', pageOf(state).screen.summary(state))} width={columns - 1} />
+      <TextLine line={line(' ', wholeParts(pageOf(state).screen.summary(state), columns - 2))} width={columns - 1} />
       <Panes state={state} dispatch={dispatch} />
       <StatusLine state={state} />
       <KeyBar state={state} />

@@ -1,14 +1,21 @@
 import { ApmError } from '../../host/errors.ts';
 import { STOP_SIGNALS } from '../../host/interruptible.ts';
 import type { ProjectOptions } from '../../library/context.ts';
-import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { ApplyJob, ApplyOffer, ApplyResult } from '../state/apply-state.ts';
 
-export async function offerOf(plan: Plan, withFixes: boolean, options: ProjectOptions): Promise<ApplyOffer> {
+export async function offerOf(
+  { plan, base, withFixes }: Extract<ApplyJob, { name: 'preview-apply' }>,
+  options: ProjectOptions,
+): Promise<ApplyOffer> {
   const [{ previewApply }, { previewFix }] = await Promise.all([
     import('../../library/apply.ts'),
     import('../../library/fix.ts'),
   ]);
+  if (base !== null) {
+    const take = plan.repairs.edits.map(({ id }) => id);
+    const preview = await previewFix({ base }, { ...options, take, onlyTaken: take.length > 0 });
+    return { preview, commandWithScripts: null };
+  }
   const preview = withFixes
     ? await previewFix(plan, options)
     : { plan, apply: await previewApply(plan, options), edits: [], suggestions: [], sources: [] };

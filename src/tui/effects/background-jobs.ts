@@ -83,7 +83,10 @@ export async function runBackgroundJob(
       return report({ type: 'plan-rechecked', plan, dropped: sortedUnique(dropped.flatMap(({ files }) => files)) });
     }
     case 'offers':
-      return report({ type: 'offers', offers: await offersOf(job.plan, options) });
+      return report({
+        type: 'offers',
+        offers: await (job.base === null ? offersOf(job.plan, options) : branchOffers(job.base, options)),
+      });
     case 'take-edits':
       return report({
         type: 'edits-taken',
@@ -134,6 +137,12 @@ async function offersOf(plan: Plan, options: ProjectOptions): Promise<Offers> {
   } finally {
     options.signal?.removeEventListener('abort', dropBench);
   }
+}
+
+async function branchOffers(base: string, options: ProjectOptions): Promise<Offers> {
+  const { previewFix } = await import('../../library/fix.ts');
+  const { offers = [], remaining = [] } = await previewFix({ base }, { ...options, onlyTaken: true });
+  return { edits: offers, work: remaining };
 }
 
 async function branchAsPlan(base: string, options: ProjectOptions): Promise<Plan> {

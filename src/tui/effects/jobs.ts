@@ -57,7 +57,7 @@ export async function runJob(
       return report({ type: 'row-checked', row, version, report: checked });
     }
     case 'preview-apply':
-      return report({ type: 'apply-offered', offer: await offerOf(job.plan, job.withFixes, options) });
+      return report({ type: 'apply-offered', offer: await offerOf(job, options) });
     case 'apply':
       return runApply(job, options, report);
     default:

@@ -2,6 +2,7 @@ import { remembered } from '../../host/collections.ts';
 import { describedFailure } from '../../host/errors.ts';
 import type { Site } from '../../impact/findings.schema.ts';
 import type { ProjectOptions } from '../../library/context.ts';
+import { ongoing } from '../../library/ongoing-progress.ts';
 import type { Inspector } from '../../library/inspector.ts';
 import type { Result } from '../state/results.ts';
 import type { Effect, Job, JobName, SavedPlan, State } from '../state/state.ts';
@@ -87,7 +88,7 @@ export class EffectRunner {
       if (!signal.aborted || name === 'apply') this.#host.report(result);
     };
     try {
-      const onProgress: ProjectOptions['onProgress'] = (progress) => report({ type: 'progress', name, progress });
+      const onProgress = ongoing((progress) => report({ type: 'progress', name, progress }));
       const options = { ...this.#options, root: list.root, signal, onProgress };
       if (isBackgroundJob(job)) await (await this.#lane(LANES[job.name])).run(job, options, report);
       else await runJob(job, options, report, () => this.#inspectorOf(list.root));

@@ -12,11 +12,11 @@ import type { Binding, Command } from './binding.ts';
 import { quit } from './navigation.ts';
 import { STILL_CHECKING, startExport } from './review.ts';
 
-const chooseEnding: Command = (state) => {
+const chooseEnding: Command = (state, key) => {
   const { plan, autosave, base } = state.review;
   const id = pageOf(state).current?.id;
   if (!plan || id === undefined) return 'There is nothing to choose.';
-  if (id === 'export') return autosave || base !== null ? withEffect(state, { type: 'quit' }) : startExport(state);
+  if (id === 'export') return autosave || base !== null ? quit(state, key) : startExport(state);
   if (CHECK_JOBS.some((name) => isRunning(state, name))) return STILL_CHECKING;
   if (isRunning(state, 'try')) return 'The scripts are still running. esc stops them.';
   // Nothing is offered, so that an enter too many runs no code.
@@ -62,7 +62,7 @@ function onOffer(command: (state: State, offer: ApplyOffer) => State | string): 
   return (state) => {
     const { offer } = state.apply;
     if (!offer) return isRunning(state, 'preview-apply') ? 'The preview is not ready.' : 'There is nothing to apply.';
-    return offer.preview.apply.status === 'ready' ? command(state, offer) : 'The plan is already applied.';
+    return offer.preview.apply.status === 'ready' ? command(state, offer) : 'There is nothing to write.';
   };
 }
 

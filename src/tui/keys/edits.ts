@@ -9,8 +9,7 @@ import { STILL_CHECKING } from './review.ts';
 
 function onEdits(command: (state: State, plan: Plan, taken: string[]) => State | string): Command {
   return (state) => {
-    const { plan, base } = state.review;
-    if (base !== null) return `\`apm fix --base ${base}\` repairs a branch.`;
+    const { plan } = state.review;
     if (!plan || isRunning(state, 'check-plan') || isRunning(state, 'recheck')) return STILL_CHECKING;
     return command(state, plan, takenIds(state));
   };

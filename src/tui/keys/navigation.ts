@@ -16,7 +16,7 @@ import {
   atStep,
 } from '../state/changes.ts';
 import { capturing, withoutWhatIf } from '../state/inspecting.ts';
-import { hasUnsavedMarks, planning } from '../state/planning.ts';
+import { unsavedWork, planning } from '../state/planning.ts';
 import { isReview, listing } from '../state/start.ts';
 import type { JobName, State, Step } from '../state/state.ts';
 import type { Command } from './binding.ts';
@@ -137,11 +137,9 @@ export const retry: Command = (state) => {
 };
 
 export const quit: Command = (state, { name }) => {
-  const isSure = name === 'ctrl-c' || state.view.notice?.kind === 'unsaved' || !hasUnsavedMarks(state);
+  const unsaved = unsavedWork(state);
+  const isSure = name === 'ctrl-c' || state.view.notice?.kind === 'unsaved' || unsaved === null;
   if (isSure) return isRunning(state, 'apply') ? stoppingApply(state, 'quit') : withEffect(state, { type: 'quit' });
-  return withNotice(
-    state,
-    'unsaved',
-    `Your ${state.review.plan?.repairs.edits.length ? 'edits' : 'marks'} are not saved. x exports them, and q again quits.`,
-  );
+  const keeping = state.review.base === null ? 'x exports them' : 'Repair, in the last step, writes them';
+  return withNotice(state, 'unsaved', `Your ${unsaved} are not saved. ${keeping}, and q again quits.`);
 };

@@ -1,10 +1,11 @@
+import type { Plan } from '../../plan-file/plan.schema.ts';
 import { pageOf } from '../screens/page.ts';
 import { atStep, isRunning, withNotice } from '../state/changes.ts';
 import { pinInQuestion, withOperatorKept } from '../state/pins.ts';
 import { checkingPlan, planning } from '../state/planning.ts';
 import { picksOf, withChoice } from '../state/rows.ts';
 import { isReview } from '../state/start.ts';
-import type { PlanRequest, State } from '../state/state.ts';
+import type { PlanRequest, State, Step } from '../state/state.ts';
 import { type Way, waysForward } from '../state/ways-forward.ts';
 import type { Command } from './binding.ts';
 
@@ -23,10 +24,15 @@ export const leavePlan: Command = (state) => {
     return way ? taken(state, request, way) : 'The plan is blocked. Choose one of the ways forward.';
   }
   if (plan.targets.length === 0) return 'This plan moves nothing, so it has no impact.';
-  const next = atStep(state, 'map');
+  return pastPlan(state, plan, 'map');
+};
+
+/** Any step after the plan starts its check. */
+export function pastPlan(state: State, plan: Plan, step: Step): State {
+  const next = atStep(state, step);
   const isDue = plan.review.status === 'not checked' && !isReview(state) && !isRunning(state, 'check-plan');
   return isDue ? checkingPlan(next, plan) : next;
-};
+}
 
 export const acceptRemedy: Command = (state) => {
   const { plan, request } = state.review;

@@ -38,6 +38,7 @@ import {
   toggleRow,
   whyNothingToPlan,
 } from './select.ts';
+import { STEP_KEYS } from './steps.ts';
 import { SURVEY_KEYS } from './survey.ts';
 
 const MENUS: ScreenName[] = ['versions', 'transitive', 'roots'];
@@ -201,6 +202,7 @@ export const KEYS: Binding[] = [
   ...on(['export'], ENDING_KEYS),
   ...on(['confirm'], CONFIRM_KEYS),
   ...on(['apply'], OUTCOME_KEYS),
+  ...on(['plan', ...REVIEW, 'export'], [STEP_KEYS]),
   ...on(ITEMS, [
     {
       keys: ['space'],

@@ -1,7 +1,10 @@
 import type { ApplySummary } from '../../apply/apply.schema.ts';
 import type { FixSummary } from '../../apply/fix/fix.schema.ts';
 import type { VerifyReport } from '../../apply/verify/verify.schema.ts';
-import { VERIFY_HEADLINES, applyParagraphs } from '../../apply/wording.ts';
+import { VERIFY_HEADLINES, applyParagraphs, besideWorkList } from '../../apply/wording.ts';
+import { groupBy } from '../../host/collections.ts';
+import { itemLine } from '../../reports/review-tasks.ts';
+import type { State } from '../state/state.ts';
 import { type Line, type Span, bad, good, line, muted, warning } from '../text/line.ts';
 import { blocks, bullets, paragraph, section } from '../text/paragraph.ts';
 import { movesOf } from './outcome.ts';
@@ -13,7 +16,11 @@ const VERIFY_GLYPHS: Record<VerifyReport['status'], Span> = {
   incomplete: warning('? '),
 };
 
-/** What an apply did and what it leaves to do, in the words of `apm apply` and `apm fix`. */
+export function applyTitle({ apply, review }: State): string {
+  return review.base !== null ? 'Repair' : apply.withFixes ? 'Apply with fixes' : 'Apply';
+}
+
+/** How an apply ended, what it leaves to do, and then what it did, in the words of `apm apply` and `apm fix`. */
 export function appliedText(
   { apply, targets, edits, verify, remaining, suggestions }: FixSummary,
   width: number,
@@ -21,17 +28,25 @@ export function appliedText(
   if (!apply) return paragraph('Nothing was changed.', width);
   if (apply.status !== 'applied') return applyText(apply, width);
   const mended = edits.map(({ file, summary }) => `${file}: ${summary}`);
-  const marked = apply.needsWork.map((item) => `${item.package}: ${item.text}`);
+  const left = [...groupBy(remaining, ({ id }) => id).values()].map((same) => ({
+    ...same[0],
+    sites: same.flatMap(({ sites }) => sites),
+  }));
+  const isMoved = apply.files.some(({ role }) => role !== 'source');
   return blocks(
-    applyText(apply, width),
-    section(
-      'Moved',
-      movesOf(targets).map((move) => line('  ', move)),
-    ),
+    verify
+      ? paragraph(VERIFY_HEADLINES[verify.status], width, 'strong', VERIFY_GLYPHS[verify.status])
+      : paragraph('The result was not verified.', width, 'plain', warning('? ')),
+    section('Left for you', findingList(left, width, suggestions)),
+    section('Marked as needing work', bullets(apply.needsWork.map(itemLine), width)),
+    verify && verifyText(besideWorkList(verify, remaining), width),
+    isMoved &&
+      section(
+        'Moved',
+        movesOf(targets).map((move) => line('  ', move)),
+      ),
     section('Mended', bullets(mended, width)),
-    verify ? verifyText(verify, width) : paragraph('The result was not verified.', width, 'plain', warning('? ')),
-    section('Left for you', findingList(remaining, width, suggestions)),
-    section('Marked as needing work', bullets(marked, width)),
+    applyText(apply, width),
   );
 }
 
@@ -39,7 +54,7 @@ function applyText(summary: ApplySummary, width: number): Line[] {
   return blocks(...applyParagraphs(summary).map((lines) => lines.flatMap((text) => paragraph(text, width))));
 }
 
-function verifyText({ status, checks, waived, notVerified }: VerifyReport, width: number): Line[] {
+function verifyText({ checks, waived, notVerified }: VerifyReport, width: number): Line[] {
   const nameWidth = Math.max(...checks.map(({ name }) => name.length));
   const rows = checks.flatMap(({ name, status: verdict, details }) => {
     // The causes of the others stand under "Not verified".
@@ -47,7 +62,7 @@ function verifyText({ status, checks, waived, notVerified }: VerifyReport, width
     return paragraph([verdict, ...causes].join('\n'), width, 'plain', muted(`  ${name.padEnd(nameWidth)}  `));
   });
   return blocks(
-    [...paragraph(VERIFY_HEADLINES[status], width, 'strong', VERIFY_GLYPHS[status]), ...rows],
+    section('Checks', rows),
     section(
       'Waived, as not applicable',
       bullets(

@@ -1,11 +1,13 @@
+import { counted } from '../../host/plain-text.ts';
 import type { Progress } from '../../host/task.ts';
 import { isApplied } from '../state/applying.ts';
 import { isRunning } from '../state/changes.ts';
 import type { State } from '../state/state.ts';
 import { BLANK, type Line, bad, good, joined, line, muted, strong } from '../text/line.ts';
-import { appliedText } from './applied-text.ts';
+import { appliedText, applyTitle } from './applied-text.ts';
 import { failureText, message } from './job-text.ts';
 import type { Screen } from './screen.ts';
+import { linesAt } from './verdict.ts';
 
 export const applyScreen: Screen = {
   favours: 'detail',
@@ -26,11 +28,11 @@ export function lastApplyText({ apply: { outcome }, jobs }: State, width: number
 }
 
 function summary(state: State): Line {
-  const title = strong(state.apply.withFixes ? 'Apply with fixes' : 'Apply');
+  const title = strong(applyTitle(state));
   if (isRunning(state, 'apply')) return line(title);
   if (!isApplied(state)) return joined([title, bad(state.apply.outcome ? '✗ not applied' : '✗ stopped')]);
-  const remaining = state.apply.outcome?.remaining.length ?? 0;
-  return joined([title, good('✓ applied'), remaining > 0 && bad(`${remaining} left for you`)]);
+  const remaining = linesAt('breaking', state.apply.outcome?.remaining ?? []);
+  return joined([title, good('✓ applied'), remaining > 0 && bad(`${counted(remaining, 'line')} left for you`)]);
 }
 
 function runningText({ apply: { afterwards } }: State, progress: Progress | null, width: number): Line[] {

@@ -2,6 +2,7 @@ import type { ChecklistItem } from '../../checklist/checklist.schema.ts';
 import { groupBy } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
+import { wordsOf } from '../../reports/review-tasks.ts';
 import type { State } from '../state/state.ts';
 import { joined, line, muted, spread, strong } from '../text/line.ts';
 import { blocks, paragraph, quotation } from '../text/paragraph.ts';
@@ -38,7 +39,7 @@ function itemEntry(state: State, plan: Plan, item: ChecklistItem): Entry {
     sites,
     label: (width) =>
       spread(
-        line(markGlyph(plan, id), muted(`${item.package}  `), excerpt ?? 'Review by hand'),
+        line(markGlyph(plan, id), muted(`${item.package}  `), excerpt ?? wordsOf(item)),
         sites.length > 0 && muted(counted(sites.length, 'site')),
         width,
       ),
@@ -47,7 +48,7 @@ function itemEntry(state: State, plan: Plan, item: ChecklistItem): Entry {
         [
           ...paragraph(title, width, 'strong'),
           ...markText(plan, id, width),
-          ...(excerpt === null ? paragraph(text, width) : quotation(excerpt, width)),
+          ...(excerpt === null ? paragraph(wordsOf(item), width) : quotation(excerpt, width)),
           ...(origin ? paragraph(origin, width, 'muted') : []),
         ],
         siteFrame(state, sites, width),

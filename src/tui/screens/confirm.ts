@@ -2,11 +2,13 @@ import type { ApplyPreview } from '../../apply/apply.schema.ts';
 import { hasInstallScripts, movingLines, scriptLines } from '../../apply/wording.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { FixPreview } from '../../library/fix.ts';
+import { itemLine } from '../../reports/review-tasks.ts';
 import type { ApplyOffer, ApplyState } from '../state/apply-state.ts';
 import { owesScriptChoice } from '../state/applying.ts';
 import type { State } from '../state/state.ts';
 import { type Line, type Span, accent, bad, joined, line, muted, strong, warning } from '../text/line.ts';
 import { blocks, bullets, paragraph, section } from '../text/paragraph.ts';
+import { applyTitle } from './applied-text.ts';
 import { jobText, message } from './job-text.ts';
 import { fileEntry } from './plan-entries.ts';
 import { type Entry, type Screen, group } from './screen.ts';
@@ -17,23 +19,25 @@ export const confirmScreen: Screen = {
   jobs: ['preview-apply'],
   summary,
   entries: ({ apply }) => (apply.offer?.preview.apply.status === 'ready' ? offerEntries(apply, apply.offer) : []),
-  text({ jobs, apply }, width) {
+  text({ jobs, apply, review }, width) {
     const job = jobs['preview-apply'];
-    if (!job) return message('The plan is already applied.', 'There is nothing to write. esc goes back.', width);
+    const title = review.base === null ? 'The plan is already applied.' : 'apm has no edit for this branch.';
+    if (!job) return message(title, 'There is nothing to write. esc goes back.', width);
     const meanwhile = apply.withFixes ? 'An edit is kept only where a new check shows its finding gone. ' : '';
     return jobText(job, `${meanwhile}Nothing is written until you confirm.`, width);
   },
   status,
 };
 
-function summary({ apply: { offer, withFixes } }: State): Line {
-  const title = strong(withFixes ? 'Apply with fixes' : 'Apply');
+function summary(state: State): Line {
+  const { offer, withFixes } = state.apply;
+  const title = strong(applyTitle(state));
   if (offer?.preview.apply.status !== 'ready') return line(title);
   const { targets, files, breaking, unreviewed, notChecked } = offer.preview.apply;
   const sources = files.filter(({ role }) => role === 'source').length;
   return joined([
     title,
-    counted(targets.length, 'target'),
+    sources < files.length && counted(targets.length, 'target'),
     withFixes
       ? counted(offer.preview.edits.length, 'edit')
       : sources > 0 && warning(`edits ${counted(sources, 'source file')}`),
@@ -54,9 +58,14 @@ function status({ apply }: State): Line {
       accent('i'),
       ' ignores them.',
     );
-  const { files, installScripts } = offer.preview.apply;
+  const { files, installScripts, installCommand } = offer.preview.apply;
   const scripts = hasInstallScripts(installScripts) && warning(runScripts ? ' with scripts on' : ' with scripts off');
-  return line(accent('y'), ` writes ${counted(files.length, 'file')} and installs`, scripts, '.');
+  return line(
+    accent('y'),
+    ` writes ${counted(files.length, 'file')}${installCommand ? ' and installs' : ''}`,
+    scripts,
+    '.',
+  );
 }
 
 function offerEntries({ runScripts, withFixes }: ApplyState, { preview, commandWithScripts }: ApplyOffer): Entry[] {
@@ -102,7 +111,6 @@ function reviewEntries({ apply, suggestions }: FixPreview): Entry[] {
   const { breaking, unreviewed, needsWork, notChecked, warnings } = apply;
   const listed = (id: string, glyph: Span, label: string, texts: string[]): Entry[] =>
     texts.length > 0 ? [remark(id, glyph, label, (width) => bullets(texts, width))] : [];
-  const items = (each: ApplyPreview['unreviewed']): string[] => each.map((item) => `${item.package}: ${item.text}`);
   const messages = warnings.map((each) => each.message);
   const breaks = remark('breaking', bad('✗ '), counted(breaking.length, 'breaking finding'), (width) =>
     findingList(breaking, width, suggestions),
@@ -110,8 +118,18 @@ function reviewEntries({ apply, suggestions }: FixPreview): Entry[] {
   return [
     ...(breaking.length > 0 ? [breaks] : []),
     ...listed('unchecked', warning('? '), `${counted(notChecked.length, 'target')} not checked for breaks`, notChecked),
-    ...listed('unreviewed', muted('○ '), `${counted(unreviewed.length, 'item')} not reviewed`, items(unreviewed)),
-    ...listed('work', warning('! '), `${counted(needsWork.length, 'item')} marked as needing work`, items(needsWork)),
+    ...listed(
+      'unreviewed',
+      muted('○ '),
+      `${counted(unreviewed.length, 'item')} not reviewed`,
+      unreviewed.map(itemLine),
+    ),
+    ...listed(
+      'work',
+      warning('! '),
+      `${counted(needsWork.length, 'item')} marked as needing work`,
+      needsWork.map(itemLine),
+    ),
     ...listed('warnings', warning('! '), counted(warnings.length, 'warning'), messages),
   ];
 }

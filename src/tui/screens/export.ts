@@ -33,15 +33,27 @@ export const exportScreen: Screen = {
 };
 
 function endings(state: State, plan: Plan): Entry[] {
-  const { saved, autosave, base } = state.review;
+  const { saved, autosave, base, offers } = state.review;
   const ending = (id: string, title: string, gist: string, text: string, more: Line[] = []): Entry => ({
     id,
     words: title,
     label: () => line(cell(title, TITLE_WIDTH), muted(gist)),
     detail: (width) => blocks(id === 'try' && trialText(state, width), paragraph(text, width), outcomeOf(plan), more),
   });
-  if (base !== null)
-    return [ending('export', 'Finish', 'leave the session', 'Nothing is written.', branchCommands(plan, base))];
+  if (base !== null) {
+    const taken = plan.repairs.edits.length;
+    const which = taken > 0 ? `the ${counted(taken, 'edit')} that you took` : 'every edit that a new check confirms';
+    const repair = ending(
+      'fix',
+      'Repair',
+      'edit the source',
+      `Writes ${which}, after a preview. Nothing is installed.`,
+    );
+    return [
+      ...(taken > 0 || offers?.edits.some(({ standing }) => standing === 'proved') ? [repair] : []),
+      ending('export', 'Finish', 'leave the session', 'Nothing is written.', branchCommands(plan, base)),
+    ];
+  }
   const untouched = 'Your manifests and lock stay as they are.';
   const exporting =
     saved && autosave

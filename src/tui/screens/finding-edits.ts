@@ -35,7 +35,7 @@ export function editText(state: State, { id, sites }: Finding, width: number): L
   const inView = sites[placeOf(state).site]?.file ?? '';
   const offers = sortedBy(offersFor(state, id), ({ files }) => Number(!files.includes(inView)));
   if (offers.length === 0) return plannedText(state, id, width);
-  const key = isTaken(state, id) ? 'It is in the plan, and t leaves it.' : 't takes it.';
+  const key = isTaken(state, id) ? 'You have taken it, and t leaves it.' : 't takes it.';
   const said = (texts: (string | null)[]): string[] => sortedUnique(texts.flatMap((text) => text ?? []));
   return [
     ...paragraph(`${said(offers.map(({ standing }) => TITLES[standing])).join('. ')}. ${key}`, width, 'accent'),
@@ -67,8 +67,7 @@ function diffsText(diffs: { path: string; diff: string }[], width: number): Line
   return blocks(...diffs.map(({ path, diff }) => [...paragraph(path, width, 'strong'), ...diffText(diff, width)]));
 }
 
-export function editSearchText({ jobs: { offers }, review: { base } }: State, width: number): Line[] {
-  if (base !== null) return paragraph(`\`apm fix --base ${base}\` makes the edits that apm can prove.`, width, 'muted');
+export function editSearchText({ jobs: { offers } }: State, width: number): Line[] {
   if (offers?.status === 'failed')
     return paragraph(`apm could not look for an edit: ${offers.message}`, width, 'muted');
   return offers?.status === 'running' ? paragraph('Looking for an edit…', width, 'muted') : [];

@@ -2,6 +2,7 @@ import { gapInWords } from '../../evidence/gap-wording.ts';
 import { groupBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { counted, firstFew } from '../../host/plain-text.ts';
 import type { Finding, Site } from '../../impact/findings.schema.ts';
+import { folded } from '../../impact/verdict-wording.ts';
 import type { Plan, Review } from '../../plan-file/plan.schema.ts';
 import { derived } from '../state/derived.ts';
 import type { State } from '../state/state.ts';
@@ -95,7 +96,7 @@ function findingEntry(plan: Plan, finding: Finding): Entry {
   };
 }
 
-/** An edit stands before the line, so that a small pane shows what its key would take. */
+/** An edit stands before the line, so that a small pane shows what its key would take. Its diff shows a single line. */
 function findingDetail(state: State, plan: Plan, finding: Finding, width: number): Line[] {
   const { id, level, summary, sites, proof, declaration, note } = finding;
   const work = state.review.offers?.work.find((item) => item.finding === id);
@@ -105,7 +106,7 @@ function findingDetail(state: State, plan: Plan, finding: Finding, width: number
   const [edit, frame] = [editText(state, finding, width), siteFrame(state, sites, width)];
   return blocks(
     [...paragraph(summary, width, 'strong'), ...markText(plan, id, width), ...(edit.length > 0 ? edit : frame)],
-    edit.length > 0 && frame,
+    edit.length > 0 && sites.length > 1 && frame,
     words !== undefined && section(`From ${source}`, quotation(words, width)),
     section('Declaration', [
       ...(before ? paragraph(before, width, 'plain', bad('- ')) : []),
@@ -162,7 +163,7 @@ function gapsOf({ verdicts, coverage, notChecked }: Review): Gap[] {
   const gaps = [
     ...notChecked.map((name) => ({ package: name, text: `No check covers ${name}.`, sites: [] })),
     ...verdicts.flatMap(({ name, reasons }) =>
-      reasons
+      folded(reasons)
         .filter(({ code }) => !TOLD_ELSEWHERE.includes(code))
         .map(({ message: text }) => ({ package: name, text, sites: [] })),
     ),

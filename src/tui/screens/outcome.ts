@@ -6,7 +6,7 @@ import type { Plan } from '../../plan-file/plan.schema.ts';
 import { type Line, joined, line, muted, warning } from '../text/line.ts';
 import { marksSummary } from './marks.ts';
 import { blockedSummary } from './plan-blockers.ts';
-import { planTally } from './upgrades.ts';
+import { lineTally, upgradeTally } from './upgrades.ts';
 
 const NAMED_TARGETS = 8;
 
@@ -19,14 +19,17 @@ export function outcomeOf(plan: Plan): Line[] {
 
   const { coverage, findings, checklist } = review;
   const uses = coverage && muted(`checked ${coverage.checked} of ${counted(coverage.uses, 'use')}`);
-  const impact = review.status === 'not checked' ? line(warning('not checked')) : joined([planTally(plan), uses]);
+  const impact =
+    review.status === 'not checked'
+      ? [line(warning('not checked'))]
+      : [upgradeTally(plan), joined([lineTally(plan), uses])];
   const edited = plan.repairs.files.map(({ path }) => path);
   const progress = marksSummary(plan, [...findings.filter(({ impacted }) => impacted), ...checklist]);
   const map = review.impactMap && muted(review.impactMapConfirmed ? 'map confirmed' : 'map not confirmed');
   return [
     ...labelled('Targets', moves),
     ...labelled('Impact', [
-      impact,
+      ...impact,
       line(review.status === 'partly checked' && warning(`not checked: ${review.notChecked.join(', ')}`)),
     ]),
     ...labelled('Edits', [line(edited.length > 0 && firstFew(edited, NAMED_TARGETS))]),

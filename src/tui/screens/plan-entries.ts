@@ -67,7 +67,11 @@ function sizeOf(diff: string | null, changes: PackageChange[]): Line {
 export function diffText(diff: string, width: number): Line[] {
   return hunksOf(diff).flatMap((row) =>
     /^[+-]/.test(row)
-      ? paragraph(row, width, row.startsWith('+') ? 'good' : 'bad')
+      ? paragraph(
+          row.slice(1),
+          width,
+          ...(row.startsWith('+') ? (['good', good('+')] as const) : (['bad', bad('-')] as const)),
+        )
       : [line(muted(row.replaceAll('\t', '  ')))],
   );
 }
@@ -159,7 +163,8 @@ export function stepsEntry({ steps, executor, shipment }: Plan): Entry {
     detail: (width) =>
       blocks(
         steps.flatMap(({ description }, index) => paragraph(description, width, 'plain', muted(`${index + 1}. `))),
-        section(`Over the air: ${shipment.overTheAir}`, paragraph(shipment.reason, width)),
+        shipment.overTheAir !== 'unknown' &&
+          section(`Over the air: ${shipment.overTheAir}`, paragraph(shipment.reason, width)),
       ),
   };
 }

@@ -1,6 +1,7 @@
 import { counted } from '../../host/plain-text.ts';
 import { changeInWords } from '../../inspect/wording.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
+import { isInDoubt } from '../../reports/outcomes.ts';
 import { isRunning } from '../state/changes.ts';
 import { pinInQuestion } from '../state/pins.ts';
 import type { State } from '../state/state.ts';
@@ -66,10 +67,9 @@ function summary(state: State): Line {
   const { plan, request, cost } = state.review;
   if (!plan) return line(muted(`Planning ${counted(request?.picks.length ?? 0, 'upgrade')}`));
   if (plan.status === 'blocked') return joined([bad('✗ Blocked'), blockedSummary(plan.blockers)]);
-  const isInDoubt = plan.review.verdicts.some(({ verdict }) => verdict === 'breaks' || verdict === 'unknown');
   const remarks = plan.warnings.length + plan.unknown.length;
   return joined([
-    isInDoubt ? 'Resolved' : good('✓ Ready'),
+    isInDoubt(plan.review) ? 'Resolved' : good('✓ Ready'),
     counted(plan.targets.length, 'target'),
     isRunning(state, 'check-plan')
       ? muted('checking it as a whole…')

@@ -138,7 +138,8 @@ function reportText(report: CheckReport, row: Row, width: number): Line[] {
   );
 }
 
-function symbolsOf({ symbols }: Row, width: number): Line[] {
+function symbolsOf(row: Row, width: number): Line[] {
+  const symbols = row.symbols.map((one) => (one.name === '*' ? { ...one, name: 'the whole module' } : one));
   const nameWidth = Math.min(width - 12, Math.max(...symbols.map(({ name }) => name.length)));
   return symbols.map(({ name, sites }) => line('  ', name.padEnd(nameWidth), muted(` ${counted(sites, 'site')}`)));
 }

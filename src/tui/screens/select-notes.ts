@@ -13,7 +13,7 @@ const FLAG_WORDS: Record<Row['flags'][number]['code'], string | null> = {
   deprecated: 'deprecated',
   'ships-own-types': 'own types',
   'needs-newer-node': 'newer Node',
-  withheld: 'too new',
+  withheld: null,
   prerelease: 'prerelease',
   'age-unknown': 'age unknown',
   patched: 'patched',
@@ -59,9 +59,11 @@ function holdNote(state: State, row: Row): Span | undefined {
 /** Where the latest needs a newer Node, the newest that fits stands beside it, until the row names a version itself. */
 function flagNotes({ flags, highestForNode, current }: Row, namesVersion: boolean): Span[] {
   const fitting = highestForNode !== current && highestForNode;
-  const words = flags.map(({ code }) =>
-    code === 'needs-newer-node' && fitting ? !namesVersion && `${fitting} fits` : FLAG_WORDS[code],
-  );
+  const words = flags.map(({ code, version }) => {
+    if (code === 'needs-newer-node' && fitting) return !namesVersion && `${fitting} fits`;
+    // The row shows an older version, which passed the age limit.
+    return code === 'withheld' ? `${version} too new` : FLAG_WORDS[code];
+  });
   return [...new Set(words)].flatMap((word) => (word ? warning(word) : []));
 }
 

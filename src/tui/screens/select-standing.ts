@@ -1,8 +1,9 @@
 import { describeVulnerability } from '../../advisories/wording.ts';
 import { counted } from '../../host/plain-text.ts';
-import { moveOf } from '../../impact/verdict-wording.ts';
+import { folded, moveOf } from '../../impact/verdict-wording.ts';
 import type { SurveyGroup } from '../../survey/survey.schema.ts';
 import { isLeader } from '../../survey/wording.ts';
+import { versionInQuestion } from '../state/rows.ts';
 import { advisoriesOf, groupsBefore, highestClearOf, standingOf } from '../state/standings.ts';
 import type { Row, State } from '../state/state.ts';
 import { type Line, accent, bad, line, muted } from '../text/line.ts';
@@ -22,10 +23,16 @@ export function surveyText(state: State, row: Row, width: number): Line[] {
       return `Needs ${name} ${to} first.`;
     }),
   ];
+  const isInTitle = version === versionInQuestion(state.list, row);
   const others = group.targets.filter(({ name }) => name !== row.name);
   return blocks(
     [
-      ...(judged ? [line(verdictSpan(judged.verdict), muted(` at ${version}`)), ...answerOf(judged, width)] : []),
+      ...(judged
+        ? [
+            line(verdictSpan(judged.verdict), !isInTitle && muted(` at ${version}`)),
+            ...answerOf(judged, isInTitle, width),
+          ]
+        : []),
       ...steps.flatMap((step) => (step ? paragraph(step, width, 'plain', accent('→ ')) : [])),
       ...(judged ? blocksOf(judged, width) : []),
       ...(judged ? reasonsOf(judged, row, width) : []),
@@ -37,7 +44,11 @@ export function surveyText(state: State, row: Row, width: number): Line[] {
   );
 }
 
-function answerOf({ breakingLines, repairableLines, leads, files }: SurveyGroup, width: number): Line[] {
+function answerOf(
+  { breakingLines, repairableLines, leads, files }: SurveyGroup,
+  isInTitle: boolean,
+  width: number,
+): Line[] {
   const parts = [
     breakingLines > 0 && `breaks ${counted(breakingLines, 'line')}`,
     leads > 0 &&
@@ -45,7 +56,10 @@ function answerOf({ breakingLines, repairableLines, leads, files }: SurveyGroup,
   ].filter(Boolean);
   const repairs = repairableLines > 0 ? ` apm has edits for ${repairableLines}.` : '';
   return parts.length > 0
-    ? paragraph(`It ${parts.join(' and ')} in ${counted(files, 'file')}.${repairs} c lists them.`, width)
+    ? paragraph(
+        `It ${parts.join(' and ')} in ${counted(files, 'file')}.${repairs}${isInTitle ? ' c lists them.' : ''}`,
+        width,
+      )
     : [];
 }
 
@@ -61,7 +75,7 @@ function reasonsOf({ verdict, reasons }: SurveyGroup, row: Row, width: number): 
     if (isBlock || isOwnHold || code === 'broken-lines' || code === 'leads') return false;
     return ASK_NOTHING.includes(code) ? verdict === 'clear' && name === row.name : true;
   });
-  const texts = told.map(({ package: name, message }) =>
+  const texts = folded(told).map(({ package: name, message }) =>
     name === row.name || message.includes(name) ? message : `${name}: ${message}`,
   );
   return [...new Set(texts)].flatMap((text) => paragraph(text, width, 'muted'));

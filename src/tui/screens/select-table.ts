@@ -10,12 +10,14 @@ const GLYPH_WIDTH = 2;
 const GAP = '  ';
 /** What is kept for the notes before any optional column is shown, without and with verdicts among them. */
 const NOTE_WIDTH = '  deprecated'.length;
-const VERDICT_WIDTH = '  ? unknown · no use found'.length;
+const VERDICT_WIDTH = '  ✗ 14 lines · ✓ 10.17.0'.length;
 /** A row with a longer version leaves the columns, so that one prerelease doesn't widen them all. */
 const VERSION_WIDTH = 11;
 
 /** The share of the names that keep to their column. A longer one pushes its row's cells aside, and is not cut. */
 const ALIGNED_NAMES = 0.85;
+/** A name that is only this much longer keeps to the column too, even if an optional column must go for it. */
+const NEARLY_ALIGNED = 10;
 
 type Key = 'current' | 'near' | 'latest' | 'majors' | 'files' | 'calls';
 
@@ -60,8 +62,13 @@ function tableOf(state: State, width: number): Table {
   const isJudged = hasVerdicts(state) || isSurveying(state);
   const widthAt = (key: Key): number => columns.find((column) => column.key === key)?.width ?? 0;
   const free = width - GLYPH_WIDTH - widthAt('current') - widthAt('latest');
-  const usual = Math.max('package'.length, Math.min(free, names[Math.floor(names.length * ALIGNED_NAMES)] ?? 0));
-  let room = free - usual - (isJudged ? VERDICT_WIDTH : NOTE_WIDTH);
+  const notes = isJudged ? VERDICT_WIDTH : NOTE_WIDTH;
+  const most = Math.max('package'.length, Math.min(free, names[Math.floor(names.length * ALIGNED_NAMES)] ?? 0));
+  const usual = Math.max(
+    most,
+    names.findLast((length) => length <= Math.min(most + NEARLY_ALIGNED, free - notes)) ?? 0,
+  );
+  let room = free - usual - notes;
   const shown: Key[] = ['current', 'latest'];
   const offer = (key: Key): void => {
     if (room < widthAt(key)) return;

@@ -55,14 +55,20 @@ export const upgradesOf = derived(({ targets, review }: Plan): Upgrade[] => {
 
 /** The whole plan in one line: its upgrades by verdict, and the lines that break. */
 export function planTally(plan: Plan): Line {
+  return joined([upgradeTally(plan), lineTally(plan)]);
+}
+
+export function upgradeTally(plan: Plan): Line {
   const upgrades = upgradesOf(plan);
+  return upgrades.length < 2 ? fullVerdict(plan.review) : verdictTally(upgrades.map(({ verdict }) => verdict));
+}
+
+export function lineTally(plan: Plan): Line {
   const [broken, left] = [linesAt('breaking', plan.review.findings), linesAt('breaking', findingsLeft(plan))];
-  const lines = joined([
+  return joined([
     left > 0 && bad(`${counted(left, 'line')} to mend`),
-    left < broken && good(`${broken - left} edited in the plan`),
+    left < broken && good(`${broken - left} edited`),
   ]);
-  if (upgrades.length < 2) return joined([fullVerdict(plan.review), lines]);
-  return joined([verdictTally(upgrades.map(({ verdict }) => verdict)), lines]);
 }
 
 /** The versions give way before the name does. */

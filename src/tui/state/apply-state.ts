@@ -29,7 +29,7 @@ export const NO_APPLY: ApplyState = {
 };
 
 export type ApplyJob =
-  | { name: 'preview-apply'; plan: Plan; withFixes: boolean }
+  | { name: 'preview-apply'; plan: Plan; base: string | null; withFixes: boolean }
   | { name: 'apply'; preview: FixPreview; runScripts: boolean | undefined };
 
 export type ApplyResult =

@@ -11,7 +11,7 @@ export function withApply(state: State, change: Partial<ApplyState>): State {
 export function previewingApply(state: State, plan: Plan, withFixes: boolean): State {
   const fresh = withPlace(atStep(withApply(state, { withFixes, offer: null, runScripts: undefined }), 'confirm'), TOP);
   const label = withFixes ? 'Looking for source edits' : 'Checking the plan against the project';
-  return started(fresh, { name: 'preview-apply', plan, withFixes }, label);
+  return started(fresh, { name: 'preview-apply', plan, base: state.review.base, withFixes }, label);
 }
 
 /** The job stays running until it has put the old files back. */

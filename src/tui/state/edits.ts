@@ -28,10 +28,11 @@ export function findingsLeft({ review, repairs }: Plan): Finding[] {
 /** Looks for edits once the user has come to the findings, and no check is running. */
 export function withOffersSought(state: State): State {
   const { plan, offers, base } = state.review;
-  const isInView = state.view.step === 'map' || state.view.step === 'findings';
-  if (!plan || !isInView || offers || state.jobs.offers || base !== null || isRunning(state, 'recheck')) return state;
+  const { step } = state.view;
+  const isInView = step === 'map' || step === 'findings' || (step === 'export' && base !== null);
+  if (!plan || !isInView || offers || state.jobs.offers || isRunning(state, 'recheck')) return state;
   const hasWork = plan.review.findings.some(({ impacted }) => impacted);
-  return hasWork ? started(state, { name: 'offers', plan }, 'Looking for edits') : state;
+  return hasWork ? started(state, { name: 'offers', plan, base }, 'Looking for edits') : state;
 }
 
 /** Edits that the user took into an earlier plan are taken again. */
@@ -44,6 +45,12 @@ export function withOffers(state: State, offers: Offers): State {
 }
 
 export function takingEdits(state: State, plan: Plan, ids: string[]): State {
+  const { base, offers } = state.review;
+  // A branch has no plan to save, so its edits are only noted until they are written.
+  if (base !== null) {
+    const edits = offers?.edits.filter(({ id }) => ids.includes(id)) ?? [];
+    return withReview(state, { plan: { ...plan, repairs: { ...plan.repairs, edits } } });
+  }
   return started(
     withReview(forgotten(state, 'try'), { trial: null }),
     { name: 'take-edits', plan, ids },

@@ -1,6 +1,7 @@
 import { sortedUnique, uniqueBy } from '../../host/collections.ts';
 import type { Mark, Plan } from '../../plan-file/plan.schema.ts';
 import { clearSelections } from '../../survey/clear-selections.ts';
+import { isApplied } from './applying.ts';
 import { atStep, forgotten, started, withEffect, withList, withReview, withView } from './changes.ts';
 import { costingPlan } from './inspecting.ts';
 import { keepsOperator } from './pins.ts';
@@ -69,9 +70,12 @@ export function withReviewed(state: State, plan: Plan): State {
   return saved && autosave ? withEffect(next, { type: 'autosave', saved: { ...saved, plan } }) : next;
 }
 
-export function hasUnsavedMarks({ review }: State): boolean {
-  const { plan, autosave, base } = review;
-  return plan !== null && base === null && !autosave && plan.review.marks.length + plan.repairs.edits.length > 0;
+/** What the user would lose by leaving. A branch has no file for marks, and an apply has written the edits. */
+export function unsavedWork(state: State): 'edits' | 'marks' | null {
+  const { plan, autosave, base } = state.review;
+  if (plan === null || autosave) return null;
+  if (plan.repairs.edits.length > 0 && !isApplied(state)) return 'edits';
+  return plan.review.marks.length > 0 && base === null ? 'marks' : null;
 }
 
 export function planningSelection(state: State): State {

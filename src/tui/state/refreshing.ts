@@ -15,6 +15,7 @@ import {
   withReview,
   withoutVerdicts,
 } from './changes.ts';
+import { takenIds } from './edits.ts';
 import { withReviewed } from './planning.ts';
 import type { State } from './state.ts';
 import { hasVerdicts, isSurveying } from './surveying.ts';
@@ -58,7 +59,11 @@ export function withRecheck(state: State, checked: Plan, dropped: string[]): Sta
   const marks = marksFor(before, findings).filter(({ id }) => ids.has(id));
   const known = new Set(before.findings.map(({ id }) => id));
   const impactMapConfirmed = before.impactMapConfirmed && findings.every(({ id }) => known.has(id));
-  const unoffered = withReview(state, { offers: null });
+  const { base, earlierEdits } = state.review;
+  const unoffered = withReview(state, {
+    offers: null,
+    earlierEdits: base === null ? earlierEdits : [...earlierEdits, ...takenIds(state)],
+  });
   const next = withReviewed(unoffered, { ...checked, review: { ...checked.review, marks, impactMapConfirmed } });
 
   const [was, now] = [linesAt('breaking', before.findings), linesAt('breaking', findings)];

@@ -184,8 +184,8 @@ export type Job =
   | { name: 'notes'; row: Row; from: string; to: string }
   | { name: 'check-row'; row: Row; version: string; highestClean: boolean }
   | { name: 'plan'; request: PlanRequest }
-  | { name: 'check-plan' | 'offers'; plan: Plan }
-  | { name: 'recheck'; plan: Plan; base: string | null }
+  | { name: 'check-plan'; plan: Plan }
+  | { name: 'recheck' | 'offers'; plan: Plan; base: string | null }
   | { name: 'take-edits'; plan: Plan; ids: string[] }
   | { name: 'check-branch'; base: string }
   | { name: 'try'; plan: Plan; scripts: string[]; runScripts?: boolean }

@@ -28,6 +28,8 @@ export const good = (text: string): Span => span(text, 'good');
 export const warning = (text: string): Span => span(text, 'warning');
 export const bad = (text: string): Span => span(text, 'bad');
 
+const SEPARATOR = muted(' · ');
+
 export function line(...parts: Part[]): Line {
   const spans: Span[] = [];
   for (const part of parts) {
@@ -40,7 +42,7 @@ export function line(...parts: Part[]): Line {
 }
 
 /** The parts that are present, with a separator between them. */
-export function joined(parts: Part[], separator: Part = muted(' · ')): Line {
+export function joined(parts: Part[], separator: Part = SEPARATOR): Line {
   const present = parts.map((part) => line(part)).filter((part) => part.length > 0);
   return present.flatMap((part, index) => line(index > 0 && separator, part));
 }
@@ -61,6 +63,12 @@ export function clipped(spans: Line, width: number): Line {
     if (start !== text) break;
   }
   return line(kept, width > 0 && muted('…'));
+}
+
+/** Leaves out the last parts of a joined line until it fits, so that none is cut in the middle. */
+export function wholeParts(spans: Line, width: number): Line {
+  const last = spans.lastIndexOf(SEPARATOR);
+  return last > 0 && widthOf(spans) > width ? wholeParts(spans.slice(0, last), width) : spans;
 }
 
 function startOf(text: string, width: number): string {
