@@ -5,7 +5,7 @@ import { passingPlan, undecidedTry } from '../screens/trial.ts';
 import { CHECK_JOBS } from '../screens/unchecked-plan.ts';
 import type { ApplyOffer } from '../state/apply-state.ts';
 import { isApplied, owesScriptChoice, previewingApply, withApply } from '../state/applying.ts';
-import { atStep, forgotten, isRunning, started, withEffect, withReview, withView } from '../state/changes.ts';
+import { atStep, forgotten, isRunning, started, withReview, withView } from '../state/changes.ts';
 import { checkingPlan, withPicksOf, withoutPlan } from '../state/planning.ts';
 import type { Job, State } from '../state/state.ts';
 import type { Binding, Command } from './binding.ts';

@@ -28,7 +28,7 @@ export function noticesText({ list: { report, rows, advisories }, jobs }: State,
       warnings.map((each) => each.message),
     ),
     listed(
-      'Advisories that are unknown',
+      'Advisories',
       unanswered.map((each) => each.message),
     ),
     listed(

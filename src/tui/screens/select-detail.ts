@@ -45,7 +45,7 @@ export function rowDetail(state: State, row: Row, width: number): Line[] {
       check.length === 0 && surveyText(state, row, width),
       facts,
       advisoryText(state, row, width),
-      section('You use', symbolsOf(row, width)),
+      section('You use, and how often', symbolsOf(row, width)),
       section('Used outside the code', toolingOf(row, width)),
       section('Declared in', declarationsOf(row, width)),
     ),
@@ -140,8 +140,8 @@ function reportText(report: CheckReport, row: Row, width: number): Line[] {
 
 function symbolsOf(row: Row, width: number): Line[] {
   const symbols = row.symbols.map((one) => (one.name === '*' ? { ...one, name: 'the whole module' } : one));
-  const nameWidth = Math.min(width - 12, Math.max(...symbols.map(({ name }) => name.length)));
-  return symbols.map(({ name, sites }) => line('  ', name.padEnd(nameWidth), muted(` ${counted(sites, 'site')}`)));
+  const nameWidth = Math.min(width - 6, Math.max(...symbols.map(({ name }) => name.length)));
+  return symbols.map(({ name, sites }) => line('  ', name.padEnd(nameWidth), muted(` ${String(sites).padStart(3)}`)));
 }
 
 function toolingOf({ tooling, toolingSites }: Row, width: number): Line[] {

@@ -16,8 +16,8 @@ const VERSION_WIDTH = 11;
 
 /** The share of the names that keep to their column. A longer one pushes its row's cells aside, and is not cut. */
 const ALIGNED_NAMES = 0.85;
-/** A name that is only this much longer keeps to the column too, even if an optional column must go for it. */
-const NEARLY_ALIGNED = 10;
+/** This share keeps to it where the notes leave room, even if an optional column must go. */
+const ALIGNED_WITH_ROOM = 0.97;
 
 type Key = 'current' | 'near' | 'latest' | 'majors' | 'files' | 'calls';
 
@@ -63,11 +63,9 @@ function tableOf(state: State, width: number): Table {
   const widthAt = (key: Key): number => columns.find((column) => column.key === key)?.width ?? 0;
   const free = width - GLYPH_WIDTH - widthAt('current') - widthAt('latest');
   const notes = isJudged ? VERDICT_WIDTH : NOTE_WIDTH;
-  const most = Math.max('package'.length, Math.min(free, names[Math.floor(names.length * ALIGNED_NAMES)] ?? 0));
-  const usual = Math.max(
-    most,
-    names.findLast((length) => length <= Math.min(most + NEARLY_ALIGNED, free - notes)) ?? 0,
-  );
+  const lengthAt = (share: number): number => names[Math.floor(names.length * share)] ?? 0;
+  const roomy = names.findLast((length) => length <= Math.min(lengthAt(ALIGNED_WITH_ROOM), free - notes)) ?? 0;
+  const usual = Math.max('package'.length, Math.min(free, lengthAt(ALIGNED_NAMES)), roomy);
   let room = free - usual - notes;
   const shown: Key[] = ['current', 'latest'];
   const offer = (key: Key): void => {
