@@ -80,7 +80,7 @@ test("an apply's preview counts the checklist", async () => {
 test('the list names the version that is too new, and gives up counts before it outgrows the terminal', async () => {
   const listed = await list({ cwd, minAge: 7 });
   expect(listText(listed)).toMatch(/calls.*\nkit .* 2\.0\.0 .* 3\.0\.0 is too new\n/);
-  expect(listText(listed, 45)).toMatch(/latest +files +notes\n/);
+  expect(listText(listed, 45)).toMatch(/latest +files\n/);
 });
 
 test('a stage that finishes gives way to one that is still running', () => {

@@ -5,7 +5,7 @@ import { byRemedy } from '../../plan/blockers.ts';
 import type { Blocker } from '../../plan/resolution.schema.ts';
 import { parseSelection } from '../../plan/targets/selection.ts';
 import { table } from '../table.ts';
-import { indented } from './layout.ts';
+import { titled } from './layout.ts';
 import { type RepeatedFlags, repeatedFlags } from './repeated-flags.ts';
 
 /** How a plan was asked for. */
@@ -28,21 +28,15 @@ function blockerLines(blockers: [Blocker, ...Blocker[]]): string[] {
   const { code, remedy, companions } = blockers[0];
   const blocked = sortedUnique(blockers.flatMap((blocker) => blocker.package ?? []));
   const isMany = remedy.length > 0 && blockers.length > MOST_TOLD_IN_FULL;
-  const moves = companions.map(({ name, from, to, crossesMajor }) => [
-    name,
-    from,
-    '→',
-    to,
-    crossesMajor ? 'a major' : '',
-  ]);
-  const remedyLine = isMany
-    ? 'Remedy: pass --with-companions, which also moves these:'
-    : `Remedy: pass --with-companions, or also select ${remedy.map(shellWord).join(' ')}`;
+  const moves = remedy.map((selection) => {
+    const { from, crossesMajor } = companions.find(({ name }) => name === parseSelection(selection).name) ?? {};
+    return [shellWord(selection), from ? `from ${from}` : '', crossesMajor ? 'a major' : ''];
+  });
   return [
     ...(isMany
       ? [plainLine(`${code}: ${counted(blockers.length, 'package')} hold ${listed(blocked)} back.`)]
       : blockers.map((blocker) => `${blocker.code}: ${blocker.message.replaceAll('\n', '\n  ')}`)),
-    ...(remedy.length > 0 ? [remedyLine, ...indented(table(moves))] : []),
+    ...titled('Remedy: pass --with-companions, or also select these:', table(moves)),
     ...sortedUnique(blockers.flatMap(({ fallback }) => fallback ?? [])).map(
       (fallback) => `Fallback: select ${shellWord(fallback)}, the highest version that fits`,
     ),

@@ -58,7 +58,9 @@ function tableLines(candidates: Candidate[], width: number): string[] {
   let titles = ['package', 'current', 'in range', ...(hasInMajor ? ['in major'] : []), 'latest', ...COUNTS];
   for (const spare of ['calls', 'majors'])
     if (linesOf(titles).some((line) => line.length > width)) titles = titles.filter((title) => title !== spare);
-  return linesOf([...titles, ...(rows.some(({ notes }) => notes) ? ['notes'] : [])]);
+  const [header = '', ...lines] = linesOf([...titles, 'notes']);
+  const hasNotesColumn = header.length <= width && rows.some(({ notes }) => notes);
+  return [hasNotesColumn ? header : (linesOf(titles)[0] ?? ''), ...lines];
 }
 
 function cellsOf(candidate: Candidate): Record<string, string> {

@@ -6,6 +6,7 @@ import { VERDICT_GLYPHS } from '../../impact/verdict-wording.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import { repairDiffs, repairsNotice, titleOf, unansweredFindings } from '../../plan-file/repairs.ts';
 import type { Target } from '../../plan/resolution.schema.ts';
+import { blockedSummary } from '../../reports/blocked.ts';
 import { extentOf, isInDoubt, lockSummary, sitesAt } from '../../reports/outcomes.ts';
 import { table } from '../table.ts';
 import { type PlanCall, blockerParagraphs } from './blockers.ts';
@@ -55,7 +56,7 @@ function hasNews({ cleared, brought, remaining, unknown }: AdvisoryChanges): boo
 
 function headline(plan: Plan): string {
   const { status, targets, executor, unknown, review } = plan;
-  if (status === 'blocked') return 'Blocked';
+  if (status === 'blocked') return plainLine(`Blocked: ${blockedSummary(plan.blockers)}`);
   if (targets.length === 0)
     return unknown.length > 0 ? 'Nothing to move, of what could be looked up.' : 'Nothing to move.';
   const resolved = `${counted(targets.length, 'target')}, resolved by ${executor.manager} ${executor.major}`;

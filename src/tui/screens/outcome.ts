@@ -3,9 +3,9 @@ import { sortedBy } from '../../host/collections.ts';
 import { counted, firstFew, shellWord } from '../../host/plain-text.ts';
 import { moveOf } from '../../impact/verdict-wording.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
+import { blockedSummary } from '../../reports/blocked.ts';
 import { type Line, joined, line, muted, warning } from '../text/line.ts';
 import { marksSummary } from './marks.ts';
-import { blockedSummary } from './plan-blockers.ts';
 import { lineTally, upgradeTally } from './upgrades.ts';
 
 const NAMED_TARGETS = 8;

@@ -1,29 +1,11 @@
 import { sortedBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
-import { counted, firstFew, listed, workspaceInWords } from '../../host/plain-text.ts';
+import { counted, listed, workspaceInWords } from '../../host/plain-text.ts';
 import type { Blocker } from '../../plan/resolution.schema.ts';
+import { holderOf, inWords } from '../../reports/blocked.ts';
 import type { Way } from '../state/ways-forward.ts';
 import { type Line, bad, good, line, muted, warning } from '../text/line.ts';
 import { blocks, paragraph, section } from '../text/paragraph.ts';
 import type { Entry } from './screen.ts';
-
-/** That code also covers a lock that is out of step. */
-const inWords = (code: Blocker['code']): string =>
-  code === 'unsupported-lock' ? "a lock that can't be planned" : code.replaceAll('-', ' ');
-
-export function blockedSummary(blockers: Blocker[]): string {
-  const names = sortedUnique(blockers.flatMap((blocker) => blocker.package ?? []));
-  if (names.length > 0 && blockers.every(({ code }) => code === 'peer-conflict')) {
-    return blockers.every(holderOf)
-      ? `${counted(blockers.length, 'package holds', 'packages hold')} back ${firstFew(names, 4)}`
-      : `${counted(blockers.length, 'peer conflict')} with ${firstFew(names, 4)}`;
-  }
-  return sortedUnique(blockers.map(({ code }) => inWords(code))).join(', ');
-}
-
-/** The other direct dependency that refuses the target. There is none where the range is the target's own. */
-function holderOf({ package: name, holder }: Blocker): string | null {
-  return name === null || holder === name ? null : holder;
-}
 
 export function blockerEntry(blocker: Blocker, index: number): Entry {
   const { code, message, package: name, heldBackBy, fallback } = blocker;

@@ -7,7 +7,20 @@ import type { Plan } from '../../plan-file/plan.schema.ts';
 import { diffOf } from '../../plan-file/repairs.ts';
 import type { PackageChange, Target } from '../../plan/resolution.schema.ts';
 import { derived } from '../state/derived.ts';
-import { type Line, accent, bad, good, joined, line, muted, spread, strong, warning, widthOf } from '../text/line.ts';
+import {
+  type Line,
+  accent,
+  bad,
+  good,
+  joined,
+  line,
+  muted,
+  span,
+  spread,
+  strong,
+  warning,
+  widthOf,
+} from '../text/line.ts';
 import { blocks, bullets, paragraph, section } from '../text/paragraph.ts';
 import { moveTitle } from './moves.ts';
 import type { Entry } from './screen.ts';
@@ -65,15 +78,12 @@ function sizeOf(diff: string | null, changes: PackageChange[]): Line {
 }
 
 export function diffText(diff: string, width: number): Line[] {
-  return hunksOf(diff).flatMap((row) =>
-    /^[+-]/.test(row)
-      ? paragraph(
-          row.slice(1),
-          width,
-          ...(row.startsWith('+') ? (['good', good('+')] as const) : (['bad', bad('-')] as const)),
-        )
-      : [line(muted(row.replaceAll('\t', '  ')))],
-  );
+  return hunksOf(diff).flatMap((row) => {
+    const tone = row.startsWith('+') ? 'good' : row.startsWith('-') ? 'bad' : null;
+    return tone
+      ? paragraph(row.slice(1), width, tone, span(row.charAt(0), tone))
+      : [line(muted(row.replaceAll('\t', '  ')))];
+  });
 }
 
 function movesFirst(changes: PackageChange[]): PackageChange[] {

@@ -1,6 +1,7 @@
 import { counted } from '../../host/plain-text.ts';
 import { changeInWords } from '../../inspect/wording.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
+import { blockedSummary } from '../../reports/blocked.ts';
 import { isInDoubt } from '../../reports/outcomes.ts';
 import { isRunning } from '../state/changes.ts';
 import { pinInQuestion } from '../state/pins.ts';
@@ -10,7 +11,7 @@ import { type Line, bad, good, joined, line, muted, warning } from '../text/line
 import { blocks, bullets } from '../text/paragraph.ts';
 import { planCostEntries } from './diff.ts';
 import { jobText, message } from './job-text.ts';
-import { blockedSummary, blockerEntry, wayEntry } from './plan-blockers.ts';
+import { blockerEntry, wayEntry } from './plan-blockers.ts';
 import {
   advisoryEntries,
   advisoryTally,
