@@ -34,7 +34,7 @@ export interface RoundSettings extends Task {
   withCompanions: boolean;
   /** Resolve even what a patch or an override rules out, for analysis. */
   despiteSettings: boolean;
-  /** Pass over the resolution of a round that is sure to add something. A planner that reads the lock rules it out. */
+  /** Skip resolving a round that is certain to add more choices. This is off if a planner needs the lock. */
   foresees: boolean;
 }
 
@@ -69,7 +69,7 @@ export async function runRound(round: Round): Promise<{ settled: Settled; additi
   };
   if (ruledOut.length > 0 && !round.despiteSettings) return { settled: end(null), additions: [] };
 
-  // Nothing that a stranger's package says is read or followed, not even for analysis.
+  // If the registry serves a different package under this name, nothing from it is read, not even for analysis.
   const chosenSources = await changedSources(baseline, choices);
   if (chosenSources.blockers.length > 0) return { settled: end(null, chosenSources), additions: [] };
   const reading = await read(round, targets);
@@ -103,8 +103,8 @@ async function read({ baseline, choices }: Round, targets: Target[]): Promise<Re
 }
 
 /**
- * The additions that are certain before the manager has run, which spare it a run on choices that can't be the last.
- * apm's own planners read only what the targets publish. Companions need a graph, and metadata often gives it.
+ * The additions that can be predicted from metadata. They save a run of the manager on choices that would change
+ * anyway.
  */
 async function foresee(round: Round, reading: Reading, moves: Moves): Promise<Choice[]> {
   const { baseline } = round;
@@ -150,7 +150,7 @@ async function askPlanners(round: Round, { published, standing }: Reading, after
   return grantRequests(baseline, choices, [...requests.flat(), ...standing]);
 }
 
-/** Its choices are what must be added. Where there are none, its blockers are the last word on the resolution. */
+/** Returns the choices that must be added. If there are none, its blockers are final. */
 async function judge(
   round: Round,
   { published, notes }: Reading,

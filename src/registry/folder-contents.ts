@@ -34,8 +34,8 @@ export async function contentsOf(folder: string, entries: Iterable<Entry>, task:
 }
 
 /**
- * Makes `folder` equal to `model`, whose files it takes. What is right is never touched, and each file arrives in one step,
- * so several runs can mend a folder at once, and one that has finished can read while the others go on.
+ * Makes `folder` equal to `model`, by moving files from it. Correct files are never touched and each move is atomic, so
+ * several runs can repair and read a folder at once.
  */
 export async function mendFolder(folder: string, model: string, wanted: Contents, task: Task): Promise<void> {
   makeFolder(folder);

@@ -7,12 +7,12 @@ export class HostHealth {
   #wastedMs = 0;
   #verdict: Lookup<never> | null = null;
 
-  /** `patienceMs` is what failed requests may take between them, since the last one that succeeded. */
+  /** `patienceMs` is the total time that failed requests may take since the last success. */
   constructor(patienceMs: number) {
     this.#patienceMs = patienceMs;
   }
 
-  /** Once the host is given up, the failure that stands for every further request. */
+  /** Once the host is given up, the failure that every further request gets. */
   get verdict(): Lookup<never> | null {
     return this.#verdict;
   }
@@ -22,7 +22,7 @@ export class HostHealth {
     this.#wastedMs = 0;
   }
 
-  /** For a failure that another try would not mend. A host that has never answered gets no second chance. */
+  /** Records a failure that a retry would not fix. A host that has never answered is given up at once. */
   noteSilence(failure: Lookup<never>, tookMs: number): void {
     this.noteTrouble(failure, this.#hasAnswered ? tookMs : Infinity);
   }

@@ -14,7 +14,7 @@ export interface HttpRequest {
   /** The registry that the request is for. Its credentials also cover the other paths on its host. */
   registry: string;
   headers: Record<string, string>;
-  /** Makes it a POST to one of the registry's services, which it may lack while it serves packages well. */
+  /** With a body, the request is a POST to a service such as audit, which a working registry may lack. */
   body?: Buffer;
   /** In place of `fetch-retries`. */
   retries?: number;
@@ -33,7 +33,7 @@ const MAX_REDIRECTS = 10;
 const MAX_WAIT_MS = 60_000;
 const MAX_SILENCE_MS = 30_000;
 const FIRST_WAIT_MS = 200;
-/** A host is given up once failed requests have taken as long as this many silences. */
+/** A host is given up once its failed requests have taken this many times the idle timeout. */
 const SILENCES_OF_PATIENCE = 6;
 const PASSING_FAULTS = new Set(['ECONNRESET', 'EPIPE', 'EAI_AGAIN', 'ERR_STREAM_PREMATURE_CLOSE']);
 /** What a registry answers for a service that it does not have. */

@@ -1,6 +1,6 @@
 import { RecordCache } from '../host/cache.ts';
 
-// What was worked out from the registry's answers must not outlive a run that has asked for them again.
+// The time of the last `--refresh`. Results derived from older registry answers are no longer used.
 
 const records = new RecordCache<number>('last-refresh-1');
 

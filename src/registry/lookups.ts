@@ -39,7 +39,10 @@ export class Lookups {
     return new Lookups({ ...this.settings, source: undefined, budget: Infinity });
   }
 
-  /** For a path in the cache, which can go bad at any time: callers share the work while it runs, and only a failure is kept. */
+  /**
+   * For work that returns a cache path, which can become invalid at any time. Concurrent callers share the work, but
+   * only a failure is remembered.
+   */
   shared(key: string, work: () => Promise<Lookup<string>>): Promise<Lookup<string>> {
     return remembered(this.answers, key, async () => {
       const path = await work();

@@ -9,7 +9,7 @@ import type { NpmConfig } from '../managers/manager.ts';
  * defaults. With no directory, the project's layer is left out.
  */
 export async function readNpmrc(directory: string | null): Promise<NpmConfig> {
-  // The session's first rows come before any look-up, and don't wait for this.
+  // Loaded lazily, so that the interactive session can show its first rows sooner.
   const { Config, npmSettings } = await import('./npm-config-library.ts');
   const config = new Config({
     ...npmSettings,
@@ -29,7 +29,7 @@ export async function readNpmrc(directory: string | null): Promise<NpmConfig> {
     });
   }
   const settings = Object.assign({}, ...config.list.toReversed()) as NpmConfig;
-  // apm has less patience than npm's default, and as much as the user asks for.
+  // apm's default timeout is shorter than npm's. One that the user has set is kept.
   return config.isDefault('fetch-timeout') ? { ...settings, 'fetch-timeout': undefined } : settings;
 }
 

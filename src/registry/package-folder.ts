@@ -7,8 +7,8 @@ import type { Task } from '../host/task.ts';
 import { forEachInSlices } from '../host/time-slices.ts';
 import { type Contents, type Entry, contentsOf, entriesBelow, mendFolder } from './folder-contents.ts';
 
-// An unpacked package counts only with its seal: a digest of its contents, and a stamp of its files' sizes and times when
-// they last had those contents. While the stamp holds, no file needs reading. A seal that is damaged fits no folder.
+// An unpacked package is only trusted with its seal: a digest of its contents, and a stamp of its files' sizes and
+// times. While the stamp matches, no file needs reading. A damaged seal matches no folder.
 
 /** A file's times can be this coarse, so a change so soon after the last one might not show in the stamp. */
 const SETTLING_MS = 2000;

@@ -105,7 +105,10 @@ async function withTarball<T>(
   }
 }
 
-/** Holds the tarball to the limit before anything is written. Most are too small to exceed it, and need no reading through. */
+/**
+ * Checks the unpacked size against the limit before anything is written. Most tarballs are too small to exceed it, and
+ * are not read.
+ */
 async function unpackedBytes(tarball: string): Promise<number> {
   const { size } = await stat(tarball);
   const small = size * GZIP.highestRatio <= LIMITS.unpackedBytes ? await readFile(tarball) : null;
@@ -115,7 +118,7 @@ async function unpackedBytes(tarball: string): Promise<number> {
     : (await readEntries(tarball, [])).bytes;
 }
 
-/** Also holds the tarball to the limit on its unpacked size. */
+/** Also enforces the limit on the unpacked size. */
 async function readEntries(
   tarball: string,
   paths: string[],

@@ -4,14 +4,14 @@ import { remembered } from '../host/collections.ts';
 import { LIMITS, formatBytes } from '../host/limits.ts';
 import type { Entries, EntryKind, FileTree } from '../modules/file-tree.ts';
 
-// A pack is a package in two files: all its contents in a row, and an index. Making a file costs far more than writing
-// its bytes, and a package can have tens of thousands of which a check reads one.
+// A pack stores a package as two files: all its contents concatenated, and an index. Creating files is slow, and a
+// package can have tens of thousands, of which a check reads few.
 const CONTENTS = 'contents';
 const INDEX = 'index.json';
 
 type Span = [start: number, size: number];
 
-/** What the cache knows a package's pack by, in place of its integrity. */
+/** The cache key of a package's pack. */
 export function packOf(integrity: string): string {
   return `pack of ${integrity}`;
 }

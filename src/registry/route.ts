@@ -9,7 +9,7 @@ export type Route = Pick<BytesRequest, 'proxy' | 'noProxy' | 'ca' | 'strictSSL'>
   deadlineMs: number;
 };
 
-/** A whole exchange may take as long as this many silences. */
+/** A whole request may take this many times the idle timeout. */
 const SILENCES_IN_ALL = 10;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -20,7 +20,7 @@ export class Routes {
   readonly #config: NpmConfig;
   readonly #files = new Map<string, string | undefined>();
 
-  /** `silenceMs` holds where `fetch-timeout` is not set. As in npm, 0 sets no limit. */
+  /** `silenceMs` is the idle timeout if `fetch-timeout` is not set. As in npm, 0 means no limit. */
   constructor(config: NpmConfig, silenceMs: number) {
     const given = Number.parseInt(String(config['fetch-timeout']));
     this.silenceMs = given >= 0 ? Math.min(given || Infinity, LONGEST_TIMER_MS) : silenceMs;

@@ -77,7 +77,10 @@ function tarballPath(integrity: string): string {
   return cacheDirectory('tarballs', `${keyOfIntegrity(integrity)}.tgz`);
 }
 
-/** Gives `work` a free path in a folder of the cache, to make something there and rename it, so that no run sees half of it. */
+/**
+ * Gives `work` a temporary path in the cache. It builds something there and renames it, so that other runs never see it
+ * half done.
+ */
 export async function withDraft(folder: string, work: (draft: string) => Promise<void>): Promise<void> {
   try {
     await withScratchFolder((scratch) => work(join(scratch, 'draft')), cacheDirectory(folder));

@@ -52,7 +52,8 @@ export async function packageRisks(registry: Registry, upgrade: Upgrade): Promis
     const today = bringers.map(({ packageName, to }) => replaced.get(`${packageName}@${to}`));
     const nodesToday = today.map((one) => one?.node ?? undefined);
     const acceptedLicences = [
-      // Those two words reserve the project's rights, and accept nobody else's terms.
+      // `UNLICENSED` and `SEE LICENSE` only reserve the project's own rights, so they don't show that any licence is
+      // accepted.
       /^(?:UNLICENSED|SEE )/i.test(ownLicence ?? '') ? null : ownLicence,
       ...today.map((one) => one?.licence),
     ].flatMap((licence) => licence ?? []);
@@ -75,7 +76,10 @@ export async function packageRisks(registry: Registry, upgrade: Upgrade): Promis
   ];
 }
 
-/** The targets first. A version that the lock already has is no news, unless the project now depends on it itself. */
+/**
+ * The versions that the upgrade brings in, the targets first. One that the lock already has only counts if the project
+ * now depends on it directly.
+ */
 function arrivalsOf({ targets, changes, before, after }: Upgrade): Arrival[] {
   const byLabel = ({ instances }: LockGraph): Map<string, Instance> =>
     new Map([...instances.values()].map((instance) => [labelOf(instance), instance]));
@@ -95,7 +99,9 @@ function arrivalsOf({ targets, changes, before, after }: Upgrade): Arrival[] {
   });
 }
 
-/** Of the versions that were locked, the nearest below, and of those one that leaves before one that stays. */
+/**
+ * The locked version that a new one replaces. It is the nearest lower one, and one that leaves the lock is preferred.
+ */
 function predecessorOf(version: string, from: string[], to: string[]): string | undefined {
   const lower = from.filter((other) => compareVersions(other, version) < 0);
   return sortedBy(lower, (other) => Number(!to.includes(other))).at(-1) ?? from[0];
@@ -125,7 +131,7 @@ function advisoryRisk(one: Vulnerability): Risk {
   };
 }
 
-/** A registry that has no advisories to give, and working offline, are the project's choice. An outage hides an answer. */
+/** Only an outage hides an answer. Working offline, or using a registry without advisories, is the project's choice. */
 function isOutage({ code }: Diagnostic): boolean {
   return code === 'registry-error' || code === 'unreachable';
 }

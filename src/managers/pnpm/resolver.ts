@@ -78,7 +78,7 @@ async function resolve(stage: Stage, moves: Moves): Promise<void> {
   await lockWith({}, ({ after }) => after);
 }
 
-/** Gets packages into the lock, from where the next run takes them. Null where pnpm finds no such versions. */
+/** Locks some extra packages, so that the next run reuses those versions. Null if pnpm can't find them. */
 async function lockWithExtras(stage: Stage, call: ManagerCall, specifiers: string[]): Promise<string | null> {
   const path = [...stage.root.manifests.values()].find(({ text }) => text !== '')?.path ?? 'package.json';
   const { status } = await withExtraDependencies(stage, path, specifiers, () => stage.attempt(call));
@@ -86,8 +86,9 @@ async function lockWithExtras(stage: Stage, call: ManagerCall, specifiers: strin
 }
 
 /**
- * pnpm 12 also locks the version that `packageManager` pins, unless told to ignore the pin. It may heed one that names
- * the running version, since there is then no other to switch to. A registry that lacks pnpm leaves the lock as it is.
+ * pnpm 12 also locks the version that `packageManager` pins, unless it is told to ignore the pin. Using the pin is safe
+ * if it names the running version, since pnpm then has nothing to switch to. If the registry lacks pnpm, the lock stays
+ * as it is.
  */
 async function withOwnVersionLocked(stage: Stage, call: ManagerCall, lock: string): Promise<string> {
   const { root, managerVersion } = stage;
@@ -102,7 +103,7 @@ function asScalar(text: string): string {
   return dump(text, { lineWidth: -1 }).trimEnd();
 }
 
-/** The staged workspace file holds what the project's includes. */
+/** Settings from included files are merged into the staged workspace file. */
 function inStage(site: SpecifierSite): SpecifierSite {
   return site.file.endsWith('.json') ? site : { ...site, file: WORKSPACE_FILE };
 }

@@ -29,12 +29,15 @@ const RESOLUTION_SETTINGS = new Set(
 
 /** What a run needs beyond the project's own settings. */
 export interface Additions {
-  /** The `settings` of the lock: whoever made it may have had them from outside the project. */
+  /** The lock's own `settings`. They may have come from the user settings of whoever made it. */
   lockSettings: JsonObject;
   overrides: Record<string, string>;
 }
 
-/** Writes the workspace file, .npmrc and the root's manifest. The first is always there, or pnpm would look further up. */
+/**
+ * Writes the workspace file, .npmrc and the root's manifest. The workspace file is always written, or pnpm would search
+ * the parent folders.
+ */
 export function stageSettings(stage: Stage, { lockSettings, overrides }: Additions): void {
   const { layers, npmrc, workspace } = configOf(stage.root);
   const running = major(stage.managerVersion);
@@ -90,7 +93,7 @@ function pathSettings({ root, directory, trustProject }: Stage, workspace: JsonO
   };
 }
 
-/** With no limit of apm's, a default one of pnpm's stays, since its frozen install would apply it too. */
+/** If apm has no age limit, pnpm's default one is left on, since its frozen install would apply it too. */
 function ageSettings(stage: Stage): JsonObject {
   const { root, releaseAge, registryConfig, managerVersion } = stage;
   const own = (name: string): unknown => effectiveValue(configOf(root), registryConfig, name);
@@ -106,7 +109,10 @@ function ageSettings(stage: Stage): JsonObject {
   };
 }
 
-/** Before 12, pnpm also holds what is already locked to the limit. Single versions can be exempt from 10.19. */
+/**
+ * Before 12, pnpm also applies the age limit to versions that are already locked. Single versions can be exempted from
+ * 10.19.
+ */
 function lockedExemptions({ graph, releaseAge, managerVersion }: Stage): string[] {
   if (!graph || !releaseAge || !satisfies(managerVersion, '>=10.19 <12')) return [];
   const locked = [...graph.instances.values()].filter(({ source }) => source === 'registry');

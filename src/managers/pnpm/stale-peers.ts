@@ -8,8 +8,8 @@ import { type LockGraph, isPeer, labelOf, targetOf } from '../lock-graph.ts';
 import type { TransitiveMove } from '../resolver.ts';
 
 /**
- * Before 12, pnpm gives a peer that no workspace declares the highest version in the lock, whatever range is asked for.
- * These are the specifiers that the lock lacks: of each new package's range, the lowest part above what it got.
+ * Before 12, pnpm resolves an undeclared peer to the highest version in the lock, even if that is out of range. This
+ * returns the specifiers to add to the lock: for each new package, the lowest part of its peer range above what it got.
  */
 export function missingPeerVersions(before: LockGraph, after: LockGraph, selected: TransitiveMove[]): string[] {
   const known = new Set([...before.instances.values()].map(labelOf));

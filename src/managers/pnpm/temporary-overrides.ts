@@ -25,7 +25,7 @@ export function movingOverrides({ direct, transitive }: Moves, lock: JsonObject,
   return Object.fromEntries(entries);
 }
 
-/** While it resolves, pnpm may move a package's dependency to another version in the lock. These hold each such edge. */
+/** pnpm may move an unrelated dependency to another version in the lock. These overrides pin each such edge. */
 export function holdingOverrides(before: LockGraph, after: LockGraph, moves: Moves, pins: MarkedPins): Overrides {
   const followers = namesToFollow(before, moves.direct);
   const moved = new Set(

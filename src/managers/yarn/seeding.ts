@@ -23,7 +23,7 @@ export interface LockDialect {
   parse(text: string): JsonObject;
   print(lock: JsonObject): string;
   keyOf(name: string, range: string): string;
-  /** The entry of a version from the registry, fit to stand under any key. */
+  /** The lock entry of a registry version, in a form that can be stored under any key. */
   entryOf(lock: JsonObject, packageName: string, version: string): JsonObject | undefined;
 }
 
@@ -75,7 +75,10 @@ function seedsOf({ root }: Stage, { direct, transitive }: Moves): Seed[] {
   return [...redirected, ...asked];
 }
 
-/** A range that one target newly asks of another takes the chosen version where it fits, and not a second copy. */
+/**
+ * If one target newly depends on another, its range resolves to the chosen version where that fits, to avoid a second
+ * copy.
+ */
 function followersOf(seeds: Seed[], newKeys: string[]): Seed[] {
   const asked = groupBy(newKeys.map(splitDescriptor), ({ name }) => name);
   return seeds.flatMap((seed) =>

@@ -10,8 +10,8 @@ export interface Rewrite extends TextFile {
 }
 
 /**
- * The manifests and catalog files with their final specifiers, and the root that they make. They are edited from the
- * user's own text and never read back from the stage, so that no edit of a resolver's can slip in.
+ * The manifests and catalog files with their final specifiers, and the resulting root. They are edited from the user's
+ * own text and never read back from the stage, so a resolver's edits can't leak in.
  */
 export async function withMovesWritten(
   root: InstallRoot,

@@ -48,7 +48,7 @@ export function inputDigests(root: InstallRoot, lockFile: TextFile | null): Inpu
   );
 }
 
-/** Of a manager's config file, without comments and credentials. Null where that leaves nothing. */
+/** A digest of a manager's config file, without comments and credentials. Null if nothing else is in it. */
 export function settingsDigest(directory: string, path: string): string | null {
   const lines = inCleanForm(readTextFile(directory, path)?.text ?? '').split('\n');
   const settings = lines.filter((line) => !COMMENT_OR_CREDENTIAL.test(line));

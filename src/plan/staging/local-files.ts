@@ -39,7 +39,7 @@ function readableManifest(directory: string, file: string): Manifest | null {
   try {
     return readManifest(directory, file);
   } catch (error) {
-    // The manager says what is wrong with it, if it needs it.
+    // If the manager needs this file, it will report what is wrong with it.
     if (error instanceof ApmError) return null;
     throw error;
   }

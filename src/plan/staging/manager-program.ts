@@ -31,7 +31,10 @@ const NO_COREPACK_SWITCH = {
   COREPACK_ENV_FILE: '0',
 };
 
-/** A release of the manager that will do: from PATH, or else fetched into the cache. Failing both, what to install. */
+/**
+ * Finds a suitable release of the manager on PATH, or else fetches one into the cache. If both fail, it says what to
+ * install.
+ */
 export async function findManagerProgram(
   requirement: ProgramRequirement,
   search: ProgramSearch,
@@ -68,7 +71,10 @@ function isProjectFolder(folder: string, { projectDirectory }: ProgramSearch): b
   );
 }
 
-/** From the user's own registry: one that the project names could serve any program under the manager's name. */
+/**
+ * Fetches from the user's own registry. A registry that the project names could serve any program under the manager's
+ * name.
+ */
 async function fetchProgram(
   { preferred, distribution }: ProgramRequirement,
   search: ProgramSearch,
@@ -86,7 +92,7 @@ async function fetchProgram(
   if (!folder.ok) return { cause: folder.message };
   const entry = join(folder.value, distribution.entry);
   if (!distribution.native) return { file: process.execPath, args: [entry], version };
-  // A needless change would have the whole package read again the next time.
+  // Changing the mode needlessly would invalidate the cached folder's stamp.
   if ((statSync(entry).mode & 0o100) === 0) chmodSync(entry, 0o755);
   return { file: entry, args: [], version };
 }

@@ -11,7 +11,7 @@ import type { ProgramRequirement } from '../../managers/resolver.ts';
 
 type Distribution = ProgramRequirement['distribution'];
 
-/** Null where the program does not start. It is only run where its own package can't say. */
+/** Null if the program does not start. It is only run if its package.json can't give the version. */
 export async function versionOf(
   program: Program,
   distribution: Distribution,

@@ -90,7 +90,10 @@ function fail(message: string, code: Blocker['code'] = 'resolver-failed'): never
   throw new Blocked(code, message);
 }
 
-/** Under the root's own name, and deep enough that each `../` of the project stays inside the scratch folder. */
+/**
+ * The stage has the root's folder name, and is nested deep enough that the project's `../` paths stay inside the
+ * scratch folder.
+ */
 function placeFor(scratch: string, root: InstallRoot, paths: string[]): string {
   const levelsUp = paths.reduce(
     (most, path) => Math.max(most, path.split('/').filter((part) => part === '..').length),

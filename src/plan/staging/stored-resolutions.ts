@@ -22,7 +22,7 @@ export interface StoredOutcome {
   lockText: string;
   peerRefusal: string | null;
   resolvedAt: number;
-  /** Then the manager's data may have been of any age. */
+  /** If it was offline, the manager's data may have been of any age. */
   wasOffline: boolean;
 }
 
@@ -39,9 +39,8 @@ const CREDENTIAL = /auth|token|password|username|secret|otp|(?:cert|key)$/i;
 const outcomes = new RecordCache<StoredRecord>('resolutions-3');
 
 /**
- * The manager's answers for one root, kept so that `check`, `plan` and `fix` resolve a selection once between them.
- * An answer is registry data like any other: it is used for as long as that is, and `--refresh` passes it by. After that
- * it is used for up to a day, if the registry's new data still leads to the same versions.
+ * Caches the manager's resolutions for one root, so that `check`, `plan` and `fix` resolve a selection only once. They
+ * expire like other registry data, and `--refresh` ignores them.
  */
 export class StoredResolutions {
   readonly #registry: Registry;
@@ -113,7 +112,7 @@ function settingsIn(folder: string): (string | null)[] {
   });
 }
 
-/** Of a credential it only counts that there is one. */
+/** For a credential, only its presence is recorded. */
 function withoutSecrets(settings: [string, unknown][]): Record<string, string> {
   const shown = (name: string, value: unknown): string => (CREDENTIAL.test(name) ? '' : (JSON.stringify(value) ?? ''));
   return Object.fromEntries(settings.map(([name, value]) => [name, withoutCredentials(shown(name, value))]));

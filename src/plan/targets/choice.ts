@@ -19,7 +19,7 @@ export interface Choice extends Why, Pick<Target, 'name' | 'packageName' | 'from
   parents: TransitiveMove['parents'];
 }
 
-/** Choices, and what stood in the way of others. */
+/** Some choices, and the reasons why others could not be made. */
 export interface Choosing {
   choices: Choice[];
   blockers: Blocker[];
@@ -40,7 +40,7 @@ export function labelOfChoice({ packageName, to }: Pick<Choice, 'packageName' | 
   return labelOf({ name: packageName, version: to });
 }
 
-/** The choice of the user's, or of the default plan, from which this one follows. */
+/** The original choice, by the user or the default plan, that led to this one. */
 export function firstCause(choices: Choice[], choice: Choice): Choice {
   const line = new Set([choice]);
   for (const { requestedBy } of line) line.add(choices.find((each) => labelOfChoice(each) === requestedBy) ?? choice);

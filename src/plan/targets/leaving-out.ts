@@ -7,7 +7,10 @@ import type { Baseline } from '../baseline.ts';
 import type { Blocker } from '../resolution.schema.ts';
 import { type Choice, firstCause } from './choice.ts';
 
-/** Completes each blocker's `without`: a package is left out only with those that would bring it back, and its types. */
+/**
+ * Extends each blocker's `without`. Leaving a package out also means leaving out its types, and the packages that would
+ * bring it back.
+ */
 export async function withWhatFollows(
   { registry }: Baseline,
   choices: Choice[],

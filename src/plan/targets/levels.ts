@@ -57,7 +57,7 @@ async function chooseOne(baseline: Baseline, level: Level, declared: Declared): 
   const specifiers = declared.declarations.map(({ specifier }) => specifier);
   const newest = newestUpTo(offer, level, specifiers) ?? from;
   if (newest === from) {
-    // That nothing is newer means little where the versions are another package's.
+    // There may only seem to be nothing newer, if the registry serves a different package under this name.
     const foreign = await evidentSourceChange(row, registry, { download: false });
     return { unknown: foreign ? [{ name, ...foreign }] : [] };
   }

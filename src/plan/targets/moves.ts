@@ -60,7 +60,7 @@ export async function workFor(baseline: Baseline, choices: Choice[], keepOperato
   };
 }
 
-/** Nothing but a selection gets past a hold that is in force. */
+/** Only an explicit selection overrides an active hold. */
 function holdWarnings({ own, on }: Holds, choice: Choice): Diagnostic[] {
   const { name, from, to } = choice;
   const refuses = ({ allows }: Hold): boolean => from !== to && !allows(to);
@@ -131,7 +131,7 @@ function targetOf({ root, graph }: Baseline, choice: Choice, direct: DirectMove[
     .filter(({ before, after }) => before !== after)
     .map(({ site, before, after }) => ({ file: projectPath(root, site.file), keys: site.keys, before, after }));
   const workspaces = sortedUnique([...declarations.map(({ workspace }) => workspace), ...reaching]);
-  // One that is also declared has uses of the project's own.
+  // A package that is also declared counts as direct, since the project may use it itself.
   const transitive = parents.length > 0 && declarations.length === 0;
   return {
     name,

@@ -51,7 +51,7 @@ export function settingBlockers({ root, rows }: Baseline, choice: Choice, all: C
     : [];
 }
 
-/** Whether a scoped override applies is the manager's to say. So a failed resolution is told of those that may. */
+/** Only the manager knows whether a scoped override applies. So a failed resolution lists those that might. */
 export function withLikelyCauses({ root, registry }: Baseline, choices: Choice[], failure: Blocker): Blocker {
   if (failure.code !== 'resolver-failed') return failure;
   const overrides = root.settings.overrides.filter(

@@ -14,7 +14,8 @@ export function specifierFor(
   if (user.range !== null) return prefix + user.range;
   if (isTag ? user.tagAllows : satisfies(version, range, { loose: true })) return written;
   if (!user.keepOperator) return prefix + version;
-  // Several branches are a promise to work with each, so the version joins them in the style of the last.
+  // A range with `||` promises support for each branch, so the new version is added as another, in the style of the
+  // last.
   const branches = range.split('||');
   const operator = /^\s*([\^~])\s*v?\d[\w.+-]*\s*$/.exec(branches.at(-1) ?? '')?.[1] ?? '';
   const kept = branches.length > 1 ? range.trimEnd() + (/\s*\|\|\s*/.exec(range)?.[0] ?? '') : '';

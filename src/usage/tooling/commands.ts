@@ -16,7 +16,7 @@ import {
 import { type Tool, listedTool } from './tools.ts';
 
 interface CommandReading extends Reading {
-  /** With `script`, the line is that script's, which it then can't start again. */
+  /** `script` is the name of the script that the line belongs to. It is not expanded again, to avoid a loop. */
   inShell(line: Snippet, script?: string): Mention[];
 }
 
@@ -110,7 +110,10 @@ interface Launched {
   mentions: Mention[];
 }
 
-/** By custom, what follows `--` is the command that a program starts. Node or a tool may be handed one by its path. */
+/**
+ * By convention, what follows `--` is a command that the program starts. Node or a tool may also be given one by its
+ * path.
+ */
 function passOn(args: Snippet[], program: string, isTool: boolean, reading: CommandReading): Launched {
   const before = (index: number): string => args[index - 1]?.text ?? '';
   const main = args.findIndex(
@@ -243,7 +246,7 @@ function inArguments(args: Snippet[], tool: Tool | null, reading: CommandReading
     if (!value) continue;
     const found = inValue(value, pending ?? 'argument', tool, reading);
     const rest = args.slice(index + 1);
-    // A subcommand that another package serves takes its flags from that.
+    // If another package implements the subcommand, the flags belong to that package.
     const isHandedOn = tool !== null && pending === null && rest.length > 0 && found[0]?.preload?.how === 'tool';
     const names = found.map(({ name }) => name);
     mentions.push(...(isHandedOn ? commandsAt(value, tool.name, [...names, tool.name], rest).slice(0, -1) : found));

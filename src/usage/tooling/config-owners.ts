@@ -20,7 +20,10 @@ const PLAIN_FILE = new RegExp(
 const OWN_FIELD =
   /dependencies|^(?:name|version|description|keywords|author|contributors|maintainers|license|homepage|repository|bugs|funding|scripts|files|main|module|browser|types|typings|typesVersions|typescript|type|bin|man|directories|exports|imports|sideEffects|engines|devEngines|workspaces|overrides|resolutions|pnpm|catalogs?|allowScripts|packageManager|publishConfig|style|sass|less|svelte|react-native)$/i;
 
-/** The tool whose config a file is. A program's own `src/redis.config.ts` is none, so only listed tools keep theirs anywhere. */
+/**
+ * The tool that a config file belongs to. In subfolders only listed tools count, since `src/redis.config.ts` is
+ * ordinary source.
+ */
 export function toolOfFile(file: string, workspace: Workspace, packages: Packages): Tool | null {
   const path = workspace.path === '.' ? file : file.slice(workspace.path.length + 1);
   const byPath = TOOLS.find(({ files }) => files?.test(path));
@@ -53,7 +56,10 @@ function knownTool(name: string, packages: Packages): Tool | null {
   return listedTool(name) ?? (packages.withCommandLike(name).length > 0 ? { name } : null);
 }
 
-/** The packages that read a tool's config. Outside the table that takes a command: a library reads no config by itself. */
+/**
+ * The packages that read a tool's config. A package that is not in the table must have a command, since a library does
+ * not load a config by itself.
+ */
 export function ownersOf(tool: Tool, packages: Packages): string[] {
   const listed = listedTool(tool.name) ? (tool.packages ?? [tool.name]) : [];
   const byCommand = tool.packages ? [] : packages.withCommandLike(tool.name);

@@ -30,7 +30,7 @@ export const UNPARSED_CODE = /\.(?:gjs|gts|marko|coffee|civet|imba|es6)$/i;
 /** These tools compile Markdown pages, in which scripts and imports then run. */
 const MARKDOWN_COMPILERS = ['vitepress', 'vuepress', '@slidev/cli', '@docusaurus/core', 'mdsvex'];
 
-/** What a file may be to a tool. Most files are nothing, and a host's config can be a list of commands too. */
+/** The roles that a file may have for a tool. Most have none, and a hosting service's config can also hold commands. */
 export function kindsOf(file: string, workspace: Workspace, packages: Packages): FileKind[] {
   if (file === (workspace.path === '.' ? 'package.json' : `${workspace.path}/package.json`))
     return [{ is: 'manifest' }];

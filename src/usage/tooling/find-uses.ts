@@ -31,7 +31,10 @@ interface Options extends Task, PackageFacts {
 }
 
 const SHELL_SHEBANG = /^#!.*\b(?:ba|da|z|k)?sh\b/;
-/** A config or a subcommand that loads a package, a file that a hook sources, or flags that go to a script's tool. */
+/**
+ * Matches scripts that may use a package without naming it: through a config, a subcommand, a sourced file, or flags
+ * passed to another script.
+ */
 const MAY_REACH_UNNAMED = / -(?:c|-config|-coverage)\b| serve\b|\bdirname\b|\b(?:p?npm|yarn|bun|run-[sp])\b.* -/;
 
 /** Every place where a script, a config, a stylesheet or markup runs or loads one of the packages. Nothing is run. */

@@ -10,7 +10,7 @@ export interface Launcher {
   script?: string;
   /** Options after a script's name are its own, up to `--`. */
   keepsOptions?: true;
-  /** Its program may be a package's name, and with a version it fetches a copy of its own. */
+  /** Its operand may be a package name. With a version, it fetches its own copy. */
   fetches?: true;
   /** Options whose value is the next word. */
   valued?: string;

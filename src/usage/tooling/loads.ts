@@ -9,10 +9,10 @@ const LOADING =
 const LOADING_MAP = /^(?:transform|moduleNameMapper|alias|fallback|entry|parser|ProvidePlugin)$/;
 /** Keys that hold a list of `{ name: module }`, or one of them. */
 const NAMING_KEY = /^(?:name|resolve|package|id)$/;
-/** Keys below which a package is only spoken of. */
+/** Keys under which a package is only mentioned, and not loaded. */
 const INERT =
   /ignore|exclu|external|allow|deny|whitelist|blacklist|chunks|cacheGroups|dedupe|dependencies|packages$|^(?:optimizeDeps|deps|shared|transpile|includes?|startsWith|endsWith|indexOf|match.*|words|\$schema|description|message|log|warn|error|Error)$/i;
-/** A package that exists to be loaded by another is meant wherever its name stands. */
+/** A plugin, preset or the like counts as loaded wherever its name appears. */
 const EXTENSION = /\b(?:plugin|preset|config|loader|reporter|adapter|addon|theme|parser|transformer|resolver|maker)\b/;
 
 export interface Load {
@@ -30,7 +30,7 @@ export function loadsOf(setting: Pick<Setting, 'text' | 'path' | 'isKey'>, host:
   const tool = innermostTool(keys) ?? host;
   const key = keys.at(-1) ?? '';
   const rule = [pluginConfig(tool), ...(tool.loads ?? [])].find((candidate) => applies(candidate, setting, key));
-  // A rule outranks its own key, and the `settings` in which a linter keeps its resolvers.
+  // A rule's own key is never inert. Neither is `settings`, where a linter lists its resolvers.
   const inertKeys = rule ? keys.slice(0, -1).filter((one) => one !== 'settings') : keys.length > 0 ? keys : [''];
   if (inertKeys.some((one) => isInert(one) || tool.inert?.test(one) || host.inert?.test(one))) return [];
 

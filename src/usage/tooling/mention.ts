@@ -40,7 +40,10 @@ export function partOf({ text, offsetOf }: Snippet, start: number, end?: number)
   return { text: text.slice(start, end), offsetOf: (index) => offsetOf(start + index) };
 }
 
-/** `text` is what `written` stands for. Quotes, escapes and folding leave words whole, so the nth of a word is the nth there. */
+/**
+ * `text` is the decoded form of `written`. Decoding keeps words whole, so the nth occurrence of a word in one is the
+ * nth in the other.
+ */
 export function decodedFrom(written: Snippet, text: string): Snippet {
   return {
     text,

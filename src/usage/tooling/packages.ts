@@ -17,8 +17,8 @@ export interface PackageFacts {
 const ADDED_WORD = /^(?:plugin|preset|config|loader|launcher|reporter|preprocessor|cli)$/;
 
 /**
- * The packages that a script or a config can mean. It holds every declared one beside those that are looked for, so that a
- * scan for one name reads each word as a scan for all does.
+ * The packages that a script or a config can refer to. It includes all declared ones, so that a scan for one name gives
+ * the same results as a full scan.
  */
 export class Packages {
   readonly #project: Project;

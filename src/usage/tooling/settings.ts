@@ -100,7 +100,7 @@ export function yamlReader({ EVENT_ID, getScalarValue, parseEvents }: YamlParser
       const path = isInPlace ? parent.path : [...parent.path, parent.type === EVENT_ID.MAPPING ? parent.key : index];
       const name = event.anchorStart < 0 ? null : text.slice(event.anchorStart, event.anchorEnd);
       if (event.type === EVENT_ID.ALIAS) {
-        // What an anchor holds means something only where an alias puts it.
+        // An anchor's values are repeated at each alias, since their meaning depends on their path.
         const { depth = 0, from = 0, to = from } = anchors.get(name ?? '') ?? {};
         if (settings.length + to - from > LIMITS.aliasedValues) throw new RangeError('too many aliases');
         for (const held of settings.slice(from, to))
@@ -132,7 +132,7 @@ function plainScalar(text: string): Literal {
   return /^[-+]?\d+(?:\.\d+)?$/.test(text) ? Number(text) : text;
 }
 
-/** The parser gives no places, so each string is looked up after the one before it. */
+/** The parser gives no positions, so each string is searched for after the previous one. */
 export function tomlReader({ parse }: Pick<typeof Toml, 'parse'>): Reader {
   return (text) => {
     const uncommented = text.replace(/^[ \t]*#.*/gm, (comment) => ' '.repeat(comment.length));

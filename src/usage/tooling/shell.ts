@@ -8,7 +8,7 @@ export function mentionsInShell(script: Snippet, reading: Reading, within: strin
   const functions = new Set<string>();
   const variables = new Map<string, string>();
   const visit = (node: SyntaxNode, source: Snippet): void => {
-    // The places inside backticks with escapes count in a text of their own.
+    // Inside backticks with escapes, the parser's positions refer to the unescaped text.
     const own = node.type === 'Script' && node.source ? decodedFrom(source, node.source) : source;
     if (node.type === 'Function') functions.add(node.name.value);
     if (node.type === 'Assignment' && node.value.type === 'Word') variables.set(node.name, node.value.value);
@@ -27,7 +27,10 @@ export function mentionsInShell(script: Snippet, reading: Reading, within: strin
     .flatMap((words) => mentionsInCommand(words, { ...reading, inShell }));
 }
 
-/** A command's assignments, program and arguments, unquoted. A variable in the program's place gives way to its value. */
+/**
+ * A command's assignments, program and arguments, unquoted. A variable that is used as the program is replaced by its
+ * value.
+ */
 function wordsOf({ prefix, name, args }: Command, source: Snippet, variables: Map<string, string>): Snippet[] {
   return [...prefix.filter((part) => part.type === 'Assignment'), ...(name ? [name] : []), ...args].flatMap((word) => {
     const written = partOf(source, word.pos, word.end);

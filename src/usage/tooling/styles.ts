@@ -18,7 +18,7 @@ const EXTENSIONS = ['', '.css', '.scss', '.sass', '.less', '.styl'];
 export interface Load extends Snippet {
   /** `sheet`: more styles. `code`: a module. `asset`: any other file. `scanned`: files that a tool searches. */
   as: 'sheet' | 'code' | 'asset' | 'scanned';
-  /** That of the stylesheet that it stands in. Null in markup. */
+  /** The language of the stylesheet that it is in. Null in markup. */
   language: string | null;
   /** It may be missing. */
   isOptional?: boolean;

@@ -20,7 +20,7 @@ import { type Load, loadsInStyles, mentionsInStyles } from './styles.ts';
 const COMMENT = /<%#[^]*?%>|\{\{!--[^]*?--\}\}|\{\{![^]*?\}\}|\{# [^]*?#\}|^[ \t]*\/\/.*/gm;
 /** An attribute's value, or what an engine includes. */
 const PATH = /=\s*"([^"]*)"|=\s*'([^']*)'|(?:=|[({]\s*["']|\b(?:include|extends)\s+["']?)([^\s"'<>)]+)/g;
-/** In MDX a paragraph that starts so is code, unless it is in a fence. */
+/** In MDX, a paragraph that starts with `import` or `export` is code, unless it is in a fence. */
 const MDX_CODE = /^[ \t]*(?:```[^]*?^[ \t]*```|~~~[^]*?^[ \t]*~~~)|^((?:import|export)\s(?:.+\n?)*)/gm;
 const MARKDOWN_SCRIPT = /^[ \t]*(?:```[^]*?^[ \t]*```|~~~[^]*?^[ \t]*~~~)|^<script\b[^>]*>([^]*?)<\/script>/gm;
 

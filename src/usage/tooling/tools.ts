@@ -205,7 +205,7 @@ export const TOOLS: Tool[] = [
   },
   { name: 'commitizen', files: /(?:^|\/)\.cz(?:rc|\.json)$/, loads: [{ under: /^path$/, as: ['*'] }] },
 
-  // Their configs speak of packages, and load none.
+  // Their configs mention packages, but load none.
   ...['renovate', 'knip', 'depcheck', 'syncpack', 'taze', 'npm', 'yarn', 'apm'].map((name) => ({
     name,
     inert: EVERY_KEY,

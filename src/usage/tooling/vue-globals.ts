@@ -43,7 +43,7 @@ export function vueGlobals(components: TextFile[], sources: Registrations[], pac
       return { file, word, names };
     }),
   );
-  // A tag that no name explains comes from one of the plugins that nothing else explains.
+  // A tag that matches no plugin's name is attributed to the plugins that have no other match.
   const explained = new Set([...found.flatMap(({ names }) => names), ...byTag.values()]);
   const unexplained = plugins.filter((name) => !explained.has(name) && !globalsOf(name));
   return found.flatMap(({ file, word, names }) =>

@@ -33,7 +33,7 @@ export function gateIn(settings: JsonObject): number | null {
   return milliseconds;
 }
 
-/** Even a release that has a default turns it off for a lock from before its time. */
+/** Releases with a default age gate turn it off for locks in an older format. */
 function hasDefaultGate(root: RootFolder, rc: JsonObject): boolean {
   const format = lockFormatIn(root.directory);
   if (format !== null) return Number(format) >= 10;

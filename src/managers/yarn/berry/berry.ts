@@ -37,7 +37,9 @@ async function findMembers(directory: string, manifest: Manifest): Promise<strin
   return sortedUnique(workspaces.keys()).filter((folder) => folder !== '.');
 }
 
-/** A `!` pattern holds wherever it stands. One that ends in a plain name also keeps `**` from entering that folder. */
+/**
+ * A `!` pattern applies wherever it is in the list. One that ends in a plain name also keeps `**` out of that folder.
+ */
 async function matching(directory: string, patterns: string[]): Promise<string[]> {
   const include = patterns.filter((pattern) => !pattern.startsWith('!'));
   const exclude = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));

@@ -35,7 +35,10 @@ export function readBerryInstalled(directory: string, graph: LockGraph | null): 
   return read && graph ? read(directory, graph, rc) : { state: 'unknown', diagnostics: [] };
 }
 
-/** The state file lists the folders of each package. It goes stale when another tool installs, so they are looked at. */
+/**
+ * The state file lists each package's folders. It goes stale when another tool installs, so the folders are checked
+ * too.
+ */
 function readModulesState(directory: string, graph: LockGraph): InstalledState {
   const file = readTextFile(directory, MODULES_STATE, LIMITS.lockBytes);
   if (!file) return readFolders(directory, graph);

@@ -44,7 +44,7 @@ export function readBerryLock(file: TextFile, root: ManagedRoot): Lock {
   return { version, graph, unsupported: null, diagnostics };
 }
 
-/** Yarn has people create an empty lock to mark a project's root. */
+/** Yarn tells users to create an empty lock to mark a project's root. */
 function emptyLock(path: string, root: ManagedRoot): Lock {
   const diagnostics = outOfStep('yarn', path, [{ file: 'package.json', cause: 'it is empty' }]);
   return { version: null, graph: berryGraph(new LockIndex([], root), root, {}), unsupported: null, diagnostics };

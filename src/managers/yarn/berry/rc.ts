@@ -56,7 +56,7 @@ function variablesWith(directory: string, files: string[]): Variables {
 function evaluated(value: unknown, key: string, folder: string, variables: Variables): unknown {
   if (Array.isArray(value)) return value.map((item) => evaluated(item, key, folder, variables));
   if (isObject(value)) {
-    // Only a plugin's `path` is one. Elsewhere that is the name of a package.
+    // `path` is only a file path inside `plugins`. Elsewhere it is a package name.
     const keyOf = (name: string): string => (key === 'plugins' && name === 'path' ? key : name);
     const entries = Object.entries(value).map(([name, item]) => [
       name,

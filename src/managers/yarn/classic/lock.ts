@@ -66,7 +66,7 @@ function graphOf(entries: Entry[], { manifests }: RootFolder): LockGraph {
   };
 }
 
-/** An alias or a resolution shares an entry with plain ranges, and is then the pattern that says what it is. */
+/** An alias or a resolution can share an entry with plain ranges. Its pattern then identifies the package. */
 export function packageOf({ patterns, fields }: Entry): Instance {
   const requests = patterns.map((pattern) => {
     const { name, rest } = splitDescriptor(pattern);

@@ -23,8 +23,8 @@ export function readClassicRc(directory: string): JsonObject {
 }
 
 /**
- * The lock's parser is older than the bare paths and `key: value` lines that Yarn takes here. As in Yarn, a line that
- * is no setting has no effect.
+ * The lock's parser does not accept the bare paths and `key: value` lines that Yarn allows here. As in Yarn, other
+ * lines are ignored.
  */
 function settingsIn(file: TextFile): JsonObject {
   refuseConflictMarkers(file);
@@ -61,7 +61,7 @@ export function classicRegistryConfig(rc: JsonObject, npmrc: NpmConfig): NpmConf
       rc.registry ??
       npmrc.registry,
   );
-  // npm has given up credentials that name no registry. Yarn Classic still takes them.
+  // npm no longer accepts credentials that name no registry, but Yarn Classic does.
   const unbound = ['_authToken', '_auth'].map((field) => [credentialKey(registry, field), npmrc[field]]);
   return {
     ...settingsWhere(rc, isScopeRegistry),

@@ -79,7 +79,7 @@ async function resolve(stage: Stage, moves: Moves): Promise<void> {
   blankLinks(stage, before);
 }
 
-/** The one thing that the skipped fetch step does to a lock: it puts a blank in place of each linked package. */
+/** Does what the skipped fetch step would do to the lock: it replaces each linked package with a blank entry. */
 function blankLinks(stage: Stage, before: JsonObject): void {
   const lock = dialect.parse(stage.read(LOCKFILE) ?? '');
   const links = Object.keys(lock).filter(

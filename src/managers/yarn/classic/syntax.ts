@@ -13,7 +13,7 @@ export function parseClassic(file: TextFile): JsonObject {
   refuseConflictMarkers(file);
   if (TOO_DEEP.test(file.text)) throw nestsTooDeep(file.path);
   try {
-    // It takes a line of spaces for an indent, and never returns from a comment that ends the text.
+    // The parser reads a line of spaces as an indent, and hangs on a comment at the very end of the text.
     return parse(`${inCleanForm(file.text).replace(/^[ \t]+$/gm, '')}\n`).object;
   } catch (error) {
     // Its message can quote the file's secrets.
