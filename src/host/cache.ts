@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { noteCacheGrowth } from './cache-size.ts';
 import { sha256Hex, uniqueName } from './digest.ts';
@@ -25,11 +25,27 @@ export class RecordCache<T> {
 
   async set(key: string, value: T): Promise<void> {
     const json = JSON.stringify(value);
-    writeCacheFile(this.#pathOf(key), `${sha256Hex(json)}\n${json}`);
+    const [path, text] = [this.#pathOf(key), `${sha256Hex(json)}\n${json}`];
+    if (!overwritten(path, text)) writeCacheFile(path, text);
   }
 
   #pathOf(key: string): string {
     return cacheDirectory(this.#folder, sha256Hex(key));
+  }
+}
+
+/**
+ * A record that only got a new date has the same size, and writing over it is far quicker than replacing the file.
+ * Whoever reads it meanwhile sees a wrong digest, which is a miss.
+ */
+function overwritten(path: string, text: string): boolean {
+  try {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile() || stats.nlink > 1 || stats.size !== Buffer.byteLength(text)) return false;
+    writeFileSync(path, text, { flag: 'r+' });
+    return true;
+  } catch {
+    return false;
   }
 }
 
