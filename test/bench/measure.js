@@ -27,7 +27,7 @@ export function freshEnvironment(scratch, registry) {
 /** Leaves the packages in apm's cache, and takes out what it has analysed and resolved. */
 export function forgetAnswers({ HOME }) {
   const options = { cwd: HOME, dot: true, onlyDirectories: true, absolute: true, expandDirectories: false };
-  for (const folder of globSync('{.cache,Library/Caches}/*/apm-store/{detections,resolutions,surveys}-*', options))
+  for (const folder of globSync('{.cache,Library/Caches}/*/apm-store/{detections,repairable-lines,resolutions,surveys}-*', options))
     rmSync(folder, { recursive: true });
 }
 
@@ -52,11 +52,13 @@ export function compare(tools, { runs, warm, newEnvironment }) {
   const homes = tools.map(newEnvironment);
   // The server records and compresses what it is asked for the first time, which can outlast a tool's patience.
   for (const tool of tools) runOnce({ ...tool, isRight: () => true }, newEnvironment());
-  const rounds = Array.from({ length: runs + 1 }, () =>
+  // apm saves its bytecode as its second run ends.
+  const uncounted = warm ? 2 : 1;
+  const rounds = Array.from({ length: runs + uncounted }, () =>
     tools.map((tool, index) => runOnce(tool, warm ? homes[index] : newEnvironment())),
   );
   return tools.map(({ label }, index) => {
-    const samples = rounds.slice(1).map((round) => round[index]);
+    const samples = rounds.slice(uncounted).map((round) => round[index]);
     return {
       label,
       ms: median(samples.map(({ ms }) => ms)),

@@ -1,4 +1,4 @@
-// npm run bench [-- SECTION… --runs N --every N --project DIR --upgrade SELECTION,… --base REF]
+// npm run bench [-- SECTION… --runs N --every N --project DIR --upgrade SELECTION,… --tsconfig FILE --base REF]
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -7,13 +7,14 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { freshEnvironment } from './measure.js';
 import { SECTIONS } from './sections.js';
-import { installPeers } from './tools.js';
+import { installPacked, installPeers } from './tools.js';
 
 const options = {
   runs: { type: 'string', default: '7' },
   project: { type: 'string' },
   upgrade: { type: 'string' },
   every: { type: 'string' },
+  tsconfig: { type: 'string' },
   base: { type: 'string' },
 };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -30,6 +31,7 @@ const [registry] = await once(server, 'message');
 const scratch = mkdtempSync(join(tmpdir(), 'apm-bench-'));
 
 try {
+  installPacked(scratch);
   console.log(
     `Node ${process.versions.node}, ${availableParallelism()} × ${cpus()[0].model}. Medians of ${values.runs} runs.`,
   );

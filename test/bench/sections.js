@@ -5,9 +5,10 @@ import { delimiter, join } from 'node:path';
 import { GENERATED_PREFIX, generateMonorepo } from './generated.js';
 import { compare, forgetAnswers, median, percentile, report, runOnce } from './measure.js';
 import { repairs } from './repairs.js';
-import { inspectorLatencies, keyLatencies, timeToOutput } from './session.js';
+import { inspectorLatencies, keyLatencies, runSession, timeToOutput } from './session.js';
 import { survey, surveyScaling } from './survey.js';
 import { APM, copyOfDemo } from './tools.js';
+import { check } from './upgrade.js';
 
 const MONOREPO = { workspaces: 300, names: 1000, files: 10_000 };
 const listsDemo = (output) => ['react-redux', 'typescript', 'vitest', 'zod'].every((name) => output.includes(name));
@@ -56,15 +57,20 @@ function list(bench) {
 }
 
 async function firstFrame({ runs, newEnvironment }, title, cwd, text) {
-  const samples = { apm: [], node: [] };
+  const samples = { apm: [], first: [], node: [] };
+  // apm saves its bytecode as its second run ends.
+  const used = newEnvironment();
+  for (let run = 0; run < 2; run++) await runSession(APM, cwd, used, text);
   for (let run = 0; run < runs; run++) {
-    samples.apm.push(await timeToOutput(APM, cwd, newEnvironment(), text));
+    samples.apm.push(await timeToOutput(APM, cwd, used, text));
+    samples.first.push(await timeToOutput(APM, cwd, newEnvironment(), text));
     samples.node.push(
       await timeToOutput([process.execPath, '-e', 'process.stdout.write("started")'], cwd, newEnvironment(), 'started'),
     );
   }
   report(title, [
     { label: 'apm', ms: median(samples.apm) },
+    { label: 'apm, the very first time', ms: median(samples.first) },
     { label: 'bare Node', ms: median(samples.node) },
   ]);
 }
@@ -146,22 +152,6 @@ const typeCheck = ({ label, start }, cwd) => ({
   // A fault in the config stops the compiler before it checks anything.
   isRight: (output) => output.includes('Check time') && !/error TS[56]\d{3}:/.test(output),
 });
-
-/** Needs an installed TypeScript project of your own, so it runs only with --project and --upgrade. */
-function check(bench) {
-  const { project: cwd, upgrade, peers } = bench;
-  if (!cwd || !upgrade) return console.log('\ncheck: skipped. Pass --project DIR --upgrade SELECTION,….');
-  const tools = [
-    {
-      label: 'apm check',
-      command: [...APM, 'check', ...upgrade.split(','), '--json'],
-      cwd,
-      isRight: (output) => JSON.parse(output).coverage?.checked > 0,
-    },
-    typeCheck(peers.tsc, cwd),
-  ];
-  report(`check ${upgrade}, warm cache`, compare(tools, { ...bench, runs: Math.min(bench.runs, 3), warm: true }));
-}
 
 /** Needs an installed TypeScript project of your own, on a branch that bumps a dependency. */
 function branch(bench) {

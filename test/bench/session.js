@@ -22,7 +22,7 @@ function start([file, ...args], cwd, env) {
       void exited.then(() => fail('ended before'));
       setTimeout(() => fail('never gave'), PATIENCE_MS).unref();
     });
-  return { terminal, started, until, stop: () => (terminal.kill(), exited) };
+  return { terminal, started, exited, until, stop: () => (terminal.kill(), exited) };
 }
 
 export async function timeToOutput(command, cwd, env, text) {
@@ -30,6 +30,15 @@ export async function timeToOutput(command, cwd, env, text) {
   const shown = await until((output) => output.includes(text));
   await stop();
   return shown - started;
+}
+
+/** Opens the session for a few seconds, and quits it. */
+export async function runSession(command, cwd, env, text) {
+  const { terminal, exited, until } = start(command, cwd, env);
+  await until((output) => output.includes(text));
+  await sleep(3000);
+  terminal.write('q');
+  await exited;
 }
 
 /** The time from each key to the first frame that shows it, from the first rows on. The keys type into the filter. */

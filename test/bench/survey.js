@@ -1,10 +1,9 @@
 import { cpSync, mkdtempSync, rmSync, appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { repository } from '../../bin/dev/repository.js';
 import { generateTypedProject } from './generated.js';
 import { compare, forgetAnswers, median, report, runOnce } from './measure.js';
-import { APM, copyOfDemo } from './tools.js';
+import { APM, PACKAGE, copyOfDemo } from './tools.js';
 
 const hasVerdicts = (output) => output.includes('"verdict": "clear"') && !output.includes('not-analysed');
 const surveyOf = (cwd, label, before) => ({
@@ -16,7 +15,7 @@ const surveyOf = (cwd, label, before) => ({
 });
 
 const FIRST_VERDICT = `
-  const { survey } = await import('${pathToFileURL(join(repository, 'dist/index.js'))}');
+  const { survey } = await import('${pathToFileURL(join(PACKAGE, 'dist/index.js'))}');
   await survey({ onUpdate: ({ groups }) => groups.length > 0 && process.exit(0) });`;
 
 /** The packages are in every tool's cache, and no earlier analysis or resolution is. */

@@ -1,9 +1,26 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ensureInstalled, repository } from '../../bin/dev/repository.js';
 
-export const APM = [process.execPath, join(repository, 'bin/apm.js')];
+const packedHome = join(tmpdir(), 'apm-benchmark', 'packed');
+export const PACKAGE = join(packedHome, 'node_modules/apm-planner');
+export const APM = [process.execPath, join(PACKAGE, 'bin/apm.js')];
+
+/** What users get: the build, packed and installed. */
+export function installPacked(scratch) {
+  const manifest = JSON.parse(readFileSync(join(repository, 'package.json'), 'utf8'));
+  const copy = mkdtempSync(join(scratch, 'package-'));
+  for (const path of manifest.files) cpSync(join(repository, path), join(copy, path), { recursive: true });
+  // Packing would build it again, with the Node that runs the benchmark.
+  writeFileSync(join(copy, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }));
+  const tarball = execFileSync('npm', ['pack', '--silent'], { cwd: copy, encoding: 'utf8' }).trim();
+  rmSync(PACKAGE, { recursive: true, force: true });
+  mkdirSync(packedHome, { recursive: true });
+  writeFileSync(join(packedHome, 'package.json'), '{}');
+  execFileSync('npm', ['install', '--silent', '--no-save', '--ignore-scripts', join(copy, tarball)], { cwd: packedHome });
+}
 
 export function copyOfDemo({ scratch }) {
   const copy = mkdtempSync(join(scratch, 'demo-'));
