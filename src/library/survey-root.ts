@@ -13,7 +13,7 @@ import { workFor } from '../plan/targets/moves.ts';
 import { selectionsOf } from '../plan/targets/selection-text.ts';
 import { type Upgrade, isEstimated } from '../plan/upgrade.ts';
 import { type Group, groupsOf } from '../survey/groups.ts';
-import { highestClearOf } from '../survey/highest-clear.ts';
+import { type Probed, highestClearOf } from '../survey/highest-clear.ts';
 import { type Judgement, failedJudgement, judgementOf, mayPass } from '../survey/judgement.ts';
 import type { KnownSurveys } from '../survey/known.ts';
 import type { Outdated } from '../survey/outdated.ts';
@@ -168,8 +168,7 @@ class GroupSurvey {
       entry.hadFailure ||= mayPass(reasons);
       return null;
     };
-    const probe = async (choices: Choice[]): Promise<Upgrade['targets'] | null> => {
-      this.#inputs.onTry(choices.map(({ name, to }) => `${name}@${to}`).at(-1) ?? '');
+    const probe = async (choices: Choice[]): Promise<Probed | null> => {
       const resolved = (by: 'estimate' | 'metadata'): Promise<Upgrade> =>
         resolver.upgradeOf(choosing({ choices }), { by, withCompanions: true });
       const risksOf = async (one: Upgrade): Promise<{ code: string }[]> =>
@@ -181,8 +180,14 @@ class GroupSurvey {
       if (upgrade.blockers.length + this.#holdsOn(outside).length > 0) return refused(upgrade.blockers);
       const risks = await risksOf(upgrade);
       if (risks.length > 0) return refused(risks);
-      const { verdicts } = (await this.#ask(upgrade)).answer;
-      return worstOf(verdicts) === 'clear' ? upgrade.targets : refused(verdicts.flatMap(({ reasons }) => reasons));
+      const isClear = async (): Promise<boolean> => {
+        this.#inputs.onTry(choices.map(({ name, to }) => `${name}@${to}`).at(-1) ?? '');
+        const { verdicts } = (await this.#ask(upgrade)).answer;
+        if (worstOf(verdicts) === 'clear') return true;
+        refused(verdicts.flatMap(({ reasons }) => reasons));
+        return false;
+      };
+      return { targets: upgrade.targets, isClear: () => isClear().catch(unlessAborted).then(Boolean) };
     };
     const search = highestClearOf(baseline, entry.searched, entry.choices, (choices) =>
       probe(choices).catch(unlessAborted),

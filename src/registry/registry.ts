@@ -84,9 +84,15 @@ export class Registry {
   }
 
   /** A survey asks about the same versions for many groups. */
-  #ofVersion<V extends keyof typeof versionCaches>(view: V, name: string, version: string): Promise<Lookup<Views[V][string]>> {
+  #ofVersion<V extends keyof typeof versionCaches>(
+    view: V,
+    name: string,
+    version: string,
+  ): Promise<Lookup<Views[V][string]>> {
     const key = `${view} ${registryOf(this.config, name)}${name} ${version}`;
-    return remembered(this.lookups.answers, key, () => this.#readVersion(view, name, version)) as Promise<Lookup<Views[V][string]>>;
+    return remembered(this.lookups.answers, key, () => this.#readVersion(view, name, version)) as Promise<
+      Lookup<Views[V][string]>
+    >;
   }
 
   async #readVersion<V extends keyof typeof versionCaches>(

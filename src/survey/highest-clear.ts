@@ -2,6 +2,7 @@ import gt from 'semver/functions/gt.js';
 import satisfies from 'semver/functions/satisfies.js';
 import { limitsOn, suited, within } from '../candidates/limits.ts';
 import { LATEST } from '../candidates/targets.ts';
+import { remembered } from '../host/collections.ts';
 import { searchClean } from '../impact/clean-search.ts';
 import type { Baseline } from '../plan/baseline.ts';
 import type { Target } from '../plan/resolution.schema.ts';
@@ -9,17 +10,23 @@ import type { Choice } from '../plan/targets/choice.ts';
 import { heldBySetting } from '../plan/targets/settings.ts';
 import { offerOf } from '../plan/targets/versions.ts';
 
-/**
- * Tries some choices with their companions. It returns every target that moves, or null unless the result installs and
- * is clear.
- */
-export type Probe = (choices: Choice[]) => Promise<Target[] | null>;
+/** Resolves some choices with their companions. It returns null if metadata alone shows that the result is not free. */
+export type Probe = (choices: Choice[]) => Promise<Probed | null>;
+
+export interface Probed {
+  /** Every target that moves. */
+  targets: Target[];
+  /** Analyses the project, which costs far more than resolving did. */
+  isClear(): Promise<boolean>;
+}
 
 /**
  * The furthest that a group can go and be clear, given that it can't go all the way.
  *
  * 1. The leader is bisected. Members on its version follow it, and the resolution brings the others that it needs.
  * 2. Each member that is still where it was is then bisected inside its own major.
+ *
+ * Each search first finds the highest version that metadata allows, since that one is often clear.
  */
 export async function highestClearOf(
   baseline: Baseline,
@@ -37,19 +44,25 @@ export async function highestClearOf(
     const versions = [...new Set(own.flatMap((choice) => steps.get(choice) ?? []))].filter((version) =>
       own.some(({ from }) => name === names[0] || satisfies(version, `^${from}`)),
     );
-    const clear = new Map<string | null, Choice[]>();
-    const best = await searchClean(
-      versions.sort((a, b) => (gt(a, b) ? 1 : -1)),
-      async (version) => {
-        if (isWhole && own.every(({ to }) => to === version)) return false;
+    const tried = new Map<string, Promise<(Probed & { reached: Choice[] }) | null>>();
+    const tryOf = (version: string): NonNullable<ReturnType<typeof tried.get>> =>
+      remembered(tried, version, async () => {
         const moving = inStep.flatMap((one) => (steps.get(one)?.includes(version) ? { ...one, to: version } : []));
-        const targets = await probe([...taken, ...moving]);
-        const reached = targets && choicesAt(targets, choices, steps);
-        if (reached) clear.set(version, reached);
-        return reached !== null;
-      },
-    );
-    taken = clear.get(best) ?? taken;
+        const probed = await probe([...taken, ...moving]);
+        const reached = probed && choicesAt(probed.targets, choices, steps);
+        return reached && { ...probed, reached };
+      });
+    const verdicts = new Map<string, Promise<boolean>>();
+    const isClear = (version: string): Promise<boolean> =>
+      remembered(verdicts, version, async () => {
+        const isJudged = isWhole && own.every(({ to }) => to === version);
+        return !isJudged && ((await (await tryOf(version))?.isClear()) ?? false);
+      });
+    versions.sort((a, b) => (gt(a, b) ? 1 : -1));
+    const allowed = await searchClean(versions, async (version) => (await tryOf(version)) !== null);
+    const lower = versions.slice(0, versions.indexOf(allowed ?? '') + 1);
+    const best = allowed && ((await isClear(allowed)) ? allowed : await searchClean(lower, isClear));
+    taken = (best && (await tryOf(best))?.reached) || taken;
     for (const choice of open)
       if (inStep.includes(choice) || taken.some(({ declarations }) => declarations === choice.declarations))
         open.delete(choice);

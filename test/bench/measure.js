@@ -27,7 +27,10 @@ export function freshEnvironment(scratch, registry) {
 /** Leaves the packages in apm's cache, and takes out what it has analysed and resolved. */
 export function forgetAnswers({ HOME }) {
   const options = { cwd: HOME, dot: true, onlyDirectories: true, absolute: true, expandDirectories: false };
-  for (const folder of globSync('{.cache,Library/Caches}/*/apm-store/{detections,repairable-lines,resolutions,surveys}-*', options))
+  for (const folder of globSync(
+    '{.cache,Library/Caches}/*/apm-store/{detections,repairable-lines,resolutions,surveys}-*',
+    options,
+  ))
     rmSync(folder, { recursive: true });
 }
 

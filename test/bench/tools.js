@@ -19,7 +19,9 @@ export function installPacked(scratch) {
   rmSync(PACKAGE, { recursive: true, force: true });
   mkdirSync(packedHome, { recursive: true });
   writeFileSync(join(packedHome, 'package.json'), '{}');
-  execFileSync('npm', ['install', '--silent', '--no-save', '--ignore-scripts', join(copy, tarball)], { cwd: packedHome });
+  execFileSync('npm', ['install', '--silent', '--no-save', '--ignore-scripts', join(copy, tarball)], {
+    cwd: packedHome,
+  });
 }
 
 export function copyOfDemo({ scratch }) {

@@ -60,7 +60,14 @@ function oneWay({ project, scratch, newEnvironment }, selections, tsconfig) {
     rmSync(join(managers.HOME, folder), { recursive: true, force: true });
 
   const tsc = () => {
-    const args = ['-p', tsconfig, '--noEmit', '--incremental', '--tsBuildInfoFile', join(mkdtempSync(join(scratch, 'tsc-')), 'info')];
+    const args = [
+      '-p',
+      tsconfig,
+      '--noEmit',
+      '--incremental',
+      '--tsBuildInfoFile',
+      join(mkdtempSync(join(scratch, 'tsc-')), 'info'),
+    ];
     const command = [process.execPath, 'node_modules/typescript/bin/tsc', ...args, '--diagnostics'];
     return run(command, managers, (output) => output.includes('Check time')).ms;
   };
