@@ -11,11 +11,11 @@ const RUN_SCRIPTS = 'Run the install scripts?';
 
 interface Question {
   text: string;
-  /** Enter alone is no answer, since either one has a cost. */
+  /** There is no default answer, since both choices have a cost. */
   hasNoDefault?: boolean;
 }
 
-/** Shows what will be done, and gets the user's word for it and for the install scripts. Null means no. */
+/** Shows what will be done, and asks the user to confirm it and to decide on install scripts. Null means no. */
 export async function consent(
   description: string,
   scripts: InstallScripts,
@@ -26,7 +26,7 @@ export async function consent(
   // A question is put on stderr, and what it is about must be seen with it.
   const stream = yes && !json && !mustChoose ? process.stdout : process.stderr;
   stream.write(`${fitted(description, stream)}\n\n`);
-  // Where a choice is owed and nobody can be asked, the library refuses.
+  // If a choice is needed and there is no terminal, the library will refuse.
   if (yes && !(mustChoose && canAsk())) return { runScripts };
   if (!canAsk()) {
     throw new ApmError('confirmation-needed', 'There is no terminal to confirm on, so nothing was changed.', {
@@ -42,7 +42,10 @@ export async function consent(
   return { runScripts: asksScripts ? answers.at(-1) : runScripts };
 }
 
-/** Puts the question that the library refused to answer by itself. Any other error is thrown on, as is a lack of an answer. */
+/**
+ * Asks whether to run install scripts, if that is why the library refused. It rethrows any other error, and also this
+ * one if there is no answer.
+ */
 export async function scriptChoiceAfter(refusal: unknown): Promise<boolean> {
   if (!(refusal instanceof ApmError && refusal.code === SCRIPTS_UNDECIDED && canAsk())) throw refusal;
   clearProgress();

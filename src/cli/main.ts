@@ -53,7 +53,7 @@ const COMMANDS = [
 
 export async function main(args: string[]): Promise<void> {
   reportStrayFaults(args.includes('--json'));
-  // After a failure, look-ups that are still under way have nobody to answer.
+  // After a failure, don't wait for look-ups that are still running.
   if ((await runCommand(args)) === 'failed') exitOncePrinted();
 }
 

@@ -1,7 +1,7 @@
 import { codeOf } from '../host/errors.ts';
 import { printFailure } from './output.ts';
 
-/** Gives one message, and no stack, for the faults that reach no caller. */
+/** Prints one message, without a stack, for errors that nothing catches. */
 export function reportStrayFaults(json: boolean): void {
   process.stderr.on('error', () => undefined);
   // The run goes on, since it may have files to put right. A reader such as `head` may stop early, and that is no fault.

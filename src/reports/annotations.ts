@@ -14,7 +14,7 @@ export function checkAnnotations(report: CheckReport, directory: string): string
     same.map((remark, turn) => ({ remark, turn })),
   );
   const commands = sortedBy(turns, ({ turn }) => turn).map(({ remark }) => commandOf(remark, sources));
-  // The runner obeys any line of a log, so the one that is no command holds only apm's own words.
+  // The runner treats any log line as a possible command, so the summary line contains only apm's own words.
   return `${[...commands, report.verdicts.length > 0 ? tallyOf(report.verdicts) : 'No upgrade was checked.'].join('\n')}\n`;
 }
 

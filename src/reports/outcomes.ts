@@ -12,7 +12,7 @@ import type { PackageChange } from '../plan/resolution.schema.ts';
 /** What a check report and a plan's review have in common. */
 export type Checked = Pick<CheckReport, 'targets' | 'verdicts' | 'findings'>;
 
-/** Upgrades that have one story, so that it is told once. */
+/** Upgrades with the same result, grouped so that it is shown once. */
 export interface Outcome {
   /** The first stands for all. */
   verdicts: [Verdict, ...Verdict[]];
@@ -22,7 +22,10 @@ export interface Outcome {
 
 const TALLY_WORDS = { breaks: 'breaking', unknown: 'unknown', review: 'to review', clear: 'clear' };
 
-/** The worst first. A package goes with its types, and one without findings with all that have the same reasons. */
+/**
+ * The worst come first. A package is grouped with its types. Packages without findings are grouped if their reasons are
+ * equal.
+ */
 export function outcomesOf({ targets, verdicts, findings }: Checked): Outcome[] {
   const byPackage = groupBy(
     findings.filter(({ impacted }) => impacted),

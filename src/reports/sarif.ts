@@ -84,7 +84,10 @@ function locationOf({ place }: Remark, sources: Sources): object {
   };
 }
 
-/** A fingerprint outlasts new lines above, new indentation, other line ends and a later version with the same change. */
+/**
+ * A fingerprint stays the same despite added lines, changed indentation or line ends, and a later version with the same
+ * change.
+ */
 function fingerprinter(sources: Sources): (remark: Remark) => string {
   const seen = new Map<string, number>();
   return ({ cause, place }) => {

@@ -11,7 +11,7 @@ const MOST_NAMED = 3;
 /** What a set of upgrades is about, such as `react 18 to 19`. `written` gives a name or a version its form. */
 export function titleOf({ targets, verdicts }: Checked, written: (word: string) => string): string {
   if (targets.length === 0) return 'No package moves';
-  // What only comes along is not what anyone set out to do.
+  // Prefer the packages that were asked for to those that only move with them.
   const asked = [
     ({ origin }: Move) => origin === 'selected' || origin === 'default',
     ({ transitive }: Move) => !transitive,

@@ -18,7 +18,7 @@ export type SessionEvent =
   | { type: 'menu-moved' | 'menu-chose'; id: string }
   | Result;
 
-/** What follows from the state, whichever event led to it. */
+/** Steps that run after every event, and start whatever the new state calls for. */
 const UPKEEP = [
   withDeferredQuit,
   withSurveyWork,

@@ -25,9 +25,9 @@ export interface State {
 }
 
 export interface Ruling extends State {
-  /** Those with which a check found no fault, though it may have found one with others beside them. */
+  /** The proposals that a check found no fault with, even if others in the same trial failed. */
   passed: Set<Proposal>;
-  /** Each with what the check said after it, or null where it mended nothing. */
+  /** The refused proposals, each with the new problem that it caused, or null if it did not repair its finding. */
   refused: Map<Proposal, string | null>;
 }
 
@@ -38,12 +38,12 @@ interface Trouble extends Site {
   kind?: Change['kind'] | undefined;
 }
 
-/** An edit may bring to light a fault that needs another, and so on this often. */
+/** An edit may reveal a problem that needs another edit. This limits the length of such a chain. */
 const LONGEST_CHAIN = 3;
 
 /**
- * Tries all edits at once, likeliest first where they exclude each other. An edit fails where its finding stays, or where
- * something new shows that no further edit mends. Where that can't be laid at one edit, fewer are tried at a time.
+ * Checks all edits together, taking the likeliest where they conflict. An edit fails if its finding remains, or if it
+ * causes a problem that no further edit repairs. If a problem can't be traced to one edit, fewer are tried at a time.
  */
 export async function judge(court: Court, start: State, proposals: Proposal[], mostChecks: number): Promise<Ruling> {
   const refused = new Map<Proposal, string | null>();
@@ -70,15 +70,15 @@ export async function judge(court: Court, start: State, proposals: Proposal[], m
     const troubles = troublesIn(tried, court);
     const news = (): Trouble[] => beyond(troubles, known).filter((one) => !isExpected(one, trial, known));
     if (!hasBaseline && mostChecks > 1 && news().length > 0) {
-      // The old version excuses no error in an edited file, so those that it had all along must be told apart.
+      // In an edited file every error counts as new, so the errors that the file already had must be found first.
       const overlay = new Map([...court.originals.values()].map(({ path, text }) => [path, text]));
       for (const [path, text] of state.overlay) overlay.set(path, text);
       const strict = troublesIn({ kept: [], overlay, answer: await court.ask(overlay) }, court);
-      // A trial leaves some of those files unedited, and then they show what they showed at first.
+      // Files that a trial leaves unedited still show their original problems.
       known = [...known, ...beyond(strict, known)];
       hasBaseline = true;
     }
-    // A single check has no baseline, so it heeds only the edited lines.
+    // With only one check there is no baseline, so only the edited lines count.
     const isEdited = ({ file, line }: Trouble): boolean =>
       trial.some((one) => one.file === file && one.lines.includes(line));
     const fresh = mostChecks > 1 ? news() : news().filter(isEdited);
@@ -97,7 +97,7 @@ export async function judge(court: Court, start: State, proposals: Proposal[], m
       queue = queue.flatMap((other) => (other === one ? (longer ?? []) : other));
       passed.delete(one);
       if (longer) chains.set(longer, length);
-      // Should the longer one fail too, this is why the first did.
+      // Records why the first edit failed, in case the extended one fails too.
       refused.set(
         one,
         length > 1 || shows(troubles, one) || own.some((each) => isLacking(each, one))
@@ -166,7 +166,7 @@ function culpritOf({ file, line }: Trouble, trial: Proposal[]): Proposal | undef
   return [onLine, inFile, inFile.length === 0 ? trial : []].find((suspects) => suspects.length === 1)?.[0];
 }
 
-/** What the edit itself wrote is not in the new version. */
+/** Whether the edit wrote a name that the new version does not have. */
 function isLacking({ kind, line }: Trouble, { lines, splices }: Proposal): boolean {
   return splices.length > 0 && lines.includes(line) && /^(?:export|member|global)-removed$/.test(kind ?? '');
 }
@@ -176,8 +176,8 @@ function shows(troubles: Trouble[], { findings, file, lines }: Proposal): boolea
 }
 
 /**
- * What a right edit can bring too. A successor may be deprecated itself, or be named in the notes. And the check
- * compares the two versions, which says nothing of an import or an argument that only the new one takes.
+ * Problems that a correct edit can also cause. A replacement may itself be deprecated, or be named in the notes. And
+ * since the check compares two versions, it can't judge an import or an argument that only the new one accepts.
  */
 function isExpected({ key, kind, finding, file, line }: Trouble, trial: Proposal[], known: Trouble[]): boolean {
   const answers =

@@ -36,7 +36,10 @@ export interface Mending {
 /** An edit that is only offered is checked again when it is taken. */
 const MOST_CHECKS = { unasked: 10, offered: 1 };
 
-/** Finds edits for all findings, in memory. One is proved only where it keeps behaviour and a new check bears it out. */
+/**
+ * Finds edits for all findings, in memory. An edit is only proven if it preserves behaviour and a new check confirms
+ * it.
+ */
 export async function mend(bench: Bench): Promise<Mending> {
   const { clues, first } = bench;
   const { propose, originals } = proposer(clues, bench.read);
@@ -152,7 +155,7 @@ function distinct(kept: Proposal[], { originals }: Court): Proposal[] {
   return found;
 }
 
-/** An id holds the text of the lines, and no position. Equal repairs of equal lines are numbered. */
+/** An id depends on the text of the lines and not on their position. Equal repairs of equal lines are numbered. */
 function identified(proposals: Proposal[], originals: Map<string, TextFile>): Repair[] {
   const seen: string[] = [];
   return proposals.map((one) => {

@@ -24,7 +24,7 @@ import { type SourceFile, childOf, parseSource } from './syntax/source-file.ts';
 import { membersAt, useOf } from './syntax/uses.ts';
 import { nameIn } from './work.ts';
 
-/** A repair that no check has judged yet. Its standing is the one that it can reach. */
+/** A repair that has not been checked yet. Its standing is the best that it can get. */
 export type Proposal = Omit<Repair, 'id'>;
 
 const FOR_NAMES = [
@@ -65,7 +65,7 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
   deprecated: [renameMembers, moveImports, renameWords, inlineWrappers],
 };
 
-/** These are only leads where a package ignores what it does not know. Its code and words can still settle the edit. */
+/** These kinds are only leads if a package ignores unknown input. Its code and notes can still prove an edit right. */
 const SURE_LEADS: Change['kind'][] = [
   'option-removed',
   'markup-removed',
@@ -139,7 +139,7 @@ export function proposer(
   return { propose, originals };
 }
 
-/** Two ways to mend the same, or two edits of the same text. */
+/** Whether two proposals conflict: they repair the same line of one finding, or they edit the same text. */
 export function exclude(left: Proposal, right: Proposal): boolean {
   const isSame = left.findings[0] === right.findings[0] && left.lines.some((line) => right.lines.includes(line));
   return left.file === right.file && (isSame || collide(left, right));

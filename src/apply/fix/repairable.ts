@@ -10,7 +10,7 @@ import { proposer } from './proposals.ts';
 
 const stored = new RecordCache<string[]>('repairable-lines-1');
 
-/** The broken lines, as `file:line`, for which an edit would be tried unasked. It is a quick estimate, which no new check confirms. */
+/** The broken lines, as `file:line`, that `fix` would try to repair by default. The edits are not checked here. */
 export async function repairableLines(
   answer: Pick<Answer, 'findings' | 'changes'>,
   clues: Clues,

@@ -43,7 +43,7 @@ function blockerLines(blockers: [Blocker, ...Blocker[]]): string[] {
   ];
 }
 
-/** The same request, less the packages that nothing can free. Companions are worked out again. */
+/** A command for the same request, without the packages that stay blocked. Companions are worked out again. */
 function wayOnLines({ blockers, request, targets }: Plan, call: PlanCall): string[] {
   const stuck = blockers.filter(({ remedy }) => remedy.length === 0);
   const without = sortedUnique(stuck.flatMap((blocker) => blocker.without));

@@ -21,7 +21,7 @@ export function checkText(report: CheckReport, directory: string, verbose: boole
   const repairs = repairSentences(report);
   const isOneStory = outcomesOf(report).length === 1;
   const uncompared = coverage.skipped.filter(({ reason }) => reason === 'not-compared');
-  // With no target, that pointer is the answer itself.
+  // If nothing moves, the `already-locked` warning is the main answer, and is not repeated here.
   const warnings = report.warnings.filter(({ code }) => code !== 'already-locked' || targets.length > 0);
   const answer = targets.length === 0 ? [nothingMoved(report)] : isOneStory ? [] : [tallyOf(verdicts), ...repairs];
   return paragraphs([

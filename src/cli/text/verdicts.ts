@@ -134,7 +134,7 @@ function titleOf(verdict: Verdict): string {
 }
 
 function firstOf<T>(all: T[], most: number, noun: string, linesOf: (one: T) => string[]): string[][] {
-  // A line that only counts one more is no shorter than that one.
+  // "And 1 more" would take as much room as showing it.
   if (all.length <= most + 1) return all.map(linesOf);
   return [...all.slice(0, most).map(linesOf), [`${counted(all.length - most, noun)}. --verbose shows all.`]];
 }

@@ -7,7 +7,7 @@ import type { SurveyReport } from '../../survey/survey.schema.ts';
 import type { Result } from '../state/results.ts';
 import type { Job, Offers } from '../state/state.ts';
 
-/** The jobs that hold a thread for long, or for good. Those of one lane share a process. */
+/** The jobs that block a thread for long. Jobs in the same lane share a process. */
 export const LANES = {
   survey: 'survey',
   'known-verdicts': 'survey',
@@ -129,7 +129,9 @@ function dropBench(): void {
   kept = undefined;
 }
 
-/** A workbench does one thing at a time. A search that is cancelled takes it along, so that no check waits behind it. */
+/**
+ * A workbench does one thing at a time, so cancelling a search drops it. Otherwise the next check would have to wait.
+ */
 async function offersOf(plan: Plan, options: ProjectOptions): Promise<Offers> {
   options.signal?.addEventListener('abort', dropBench);
   try {

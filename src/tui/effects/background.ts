@@ -16,8 +16,8 @@ export type Reply = { id: number } & (
 );
 
 /**
- * Runs jobs in a process of their own, so that no key waits behind them. A thread would not do: when the session ends,
- * nothing would stop a thread's child processes or remove its folders. The process lives while it has a job.
+ * Runs jobs in a separate process, so that they never delay a key press. A worker thread would not do, because its
+ * child processes and folders would outlive the session. The process exits when it has no job.
  */
 export class Background {
   readonly #listeners = new Map<number, (reply: Reply) => void>();

@@ -19,7 +19,7 @@ const chooseEnding: Command = (state, key) => {
   if (id === 'export') return autosave || base !== null ? quit(state, key) : startExport(state);
   if (CHECK_JOBS.some((name) => isRunning(state, name))) return STILL_CHECKING;
   if (isRunning(state, 'try')) return 'The scripts are still running. esc stops them.';
-  // Nothing is offered, so that an enter too many runs no code.
+  // The prompt starts empty, so that an extra `enter` runs no code.
   if (id === 'try') return withView(state, { prompt: { purpose: 'scripts', text: '', offered: false } });
   const passing = passingPlan(state);
   if (id === 'without' && passing) return goingOnWith(state, passing);

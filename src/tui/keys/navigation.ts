@@ -88,7 +88,7 @@ function jobToCancel(state: State): JobName | undefined {
   return screen.jobs?.find((name) => isRunning(state, name) && !spared.includes(name));
 }
 
-/** Undoes the nearest thing: the focus on the detail, running work, the filter, an overlay, then the step. */
+/** Goes back one level. In order: the focus on the detail, running work, the filter, an overlay, then the step. */
 export const goBack: Command = (state) => {
   const { screen, place } = pageOf(state);
   const { overlays, step } = state.view;

@@ -41,7 +41,7 @@ export const acceptRemedy: Command = (state) => {
   return plan ? 'No remedy is on offer.' : whyNoPlan(state);
 };
 
-/** The plan in hand pins, so only keeping the operator needs a new one. */
+/** The current plan pins exact versions, so a new plan is only needed to keep the operator. */
 export function answeringPin(keepOperator: boolean): Command {
   return (state) => {
     const { request } = state.review;

@@ -40,7 +40,10 @@ function onItem(command: (state: State, plan: Plan, id: string) => State): (stat
   };
 }
 
-/** The same key again takes the mark off. What is settled steps on; what needs work stays, ready for a note. */
+/**
+ * The same key again removes the mark. The cursor moves on from a settled item, but stays on one that needs work, ready
+ * for a note.
+ */
 export function marking(mark: NonNullable<Mark['state']>): Command {
   return onItem((state, plan, id) => {
     const isUndone = markOf(plan, id).state === mark;

@@ -53,7 +53,7 @@ export function editText(state: State, { id, sites }: Finding, width: number): L
   ];
 }
 
-/** Nothing vouches for an edit that came with the plan, so what is shown is the text that would be written. */
+/** An edit that came with the plan is not trusted, so this shows the text that would really be written. */
 function plannedText({ review: { plan } }: State, finding: string, width: number): Line[] {
   const { edits = [], files = [] } = plan?.repairs ?? {};
   const paths = edits.flatMap((edit) => (edit.findings.includes(finding) ? edit.files : []));

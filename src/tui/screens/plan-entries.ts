@@ -140,7 +140,7 @@ export function advisoryEntries({ advisories }: Plan): Entry[] {
   return [{ id: 'advisories', words: 'advisories', label: () => tally, detail }];
 }
 
-/** Empty where there is nothing to tell. No answer is never shown as none. */
+/** Empty if there is nothing to say. A failed look-up is never shown as "no advisories". */
 export function advisoryTally({ cleared, brought, remaining, availability }: AdvisoryChanges): Line {
   const isMoved = brought.length + cleared.length > 0;
   return joined([

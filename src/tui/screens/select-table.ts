@@ -56,7 +56,10 @@ const measured = derived((rows: Row[]): { names: number[]; columns: Column[] } =
   };
 });
 
-/** Most names and both ends of the move come first, then the notes, two more columns, the longest names, and the rest. */
+/**
+ * Width goes first to most names and the two versions. Then come the notes, two more columns, the longest names, and
+ * the rest.
+ */
 function tableOf(state: State, width: number): Table {
   const { names, columns } = measured(state.list.rows);
   const isJudged = hasVerdicts(state) || isSurveying(state);

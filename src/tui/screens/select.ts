@@ -102,7 +102,7 @@ function surveyTally(state: State): Line {
   );
 }
 
-/** In words, and for a narrow terminal. No answer is never shown as none. */
+/** A long and a short form. A failed look-up is never shown as "no advisories". */
 function advisoryTallies({ list: { advisories }, jobs }: State): [Line, Line] {
   const isUnknown = advisories?.availability === 'unknown' || jobs.advisories?.status === 'failed';
   const total = advisories?.total ?? 0;

@@ -19,7 +19,7 @@ export function stoppingApply(state: State, afterwards: 'stay' | 'quit'): State 
   return withEffect(withApply(state, { afterwards }), { type: 'cancel', name: 'apply' });
 }
 
-/** A package that is built today moves, and the user has not said whether scripts run. */
+/** Whether a package with build scripts moves, and the user has not yet decided whether scripts run. */
 export function owesScriptChoice({ offer, runScripts }: ApplyState): boolean {
   return runScripts === undefined && offer !== null && offer.preview.apply.installScripts.moving.length > 0;
 }

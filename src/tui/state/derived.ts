@@ -1,4 +1,4 @@
-/** Makes a function of a part of the state run once for each value of that part. Parts are never changed in place. */
+/** Memoizes a function of a part of the state. That is safe because parts are never changed in place. */
 export function derived<Part extends object, Value>(compute: (part: Part) => Value): (part: Part) => Value {
   const values = new WeakMap<Part, Value>();
   return (part) => {

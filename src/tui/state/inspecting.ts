@@ -13,7 +13,7 @@ export function capturing(state: State): State {
   return started(today, { name: 'capture', context: state.inspector.context }, 'Reading the lock');
 }
 
-/** Once the tree of a preview has closed, one that lies under it is of the project again. */
+/** Once a preview's tree has closed, the tree under it shows the real project again. */
 export function withoutWhatIf(state: State): State {
   const { overlays } = state.view;
   if (!state.inspector.isWhatIf || overlays.at(-1) !== 'diff') return state;

@@ -20,7 +20,7 @@ import { withReviewed } from './planning.ts';
 import type { State } from './state.ts';
 import { hasVerdicts, isSurveying } from './surveying.ts';
 
-/** While there are verdicts to keep true, the files are watched. A change is checked once no check is running. */
+/** Watches the files while verdicts are shown. A change is checked as soon as no other check is running. */
 export function withFreshFindings(state: State): State {
   const { plan, base, isOutOfDate } = state.review;
   const isChecking = isRunning(state, 'check-plan');

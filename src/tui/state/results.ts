@@ -146,7 +146,7 @@ function withListing(state: State, report: ListReport, isWhole: boolean): State 
   return started(next, { name: 'advisories' }, 'Asking for advisories');
 }
 
-/** Cures take look-ups to find, so they are sought only where a hold could hide one. */
+/** Finding fixed versions needs look-ups, so that is only done if a hold could be blocking one. */
 function withAdvisories(state: State, advisories: DependencyAdvisories): State {
   const next = withList(forgotten(state, 'held-cures'), { advisories, heldCures: [] });
   const isInDoubt = advisories.total > 0 && state.list.rows.some(({ held }) => held);

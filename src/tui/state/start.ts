@@ -82,7 +82,7 @@ export function resumedReview(display: Display, saved: SavedPlan): State {
   const { plan } = saved;
   const state = withReview(blank(display), { plan, saved, autosave: true });
   if (plan.status === 'blocked' || plan.targets.length === 0) return atStep(state, 'plan');
-  // Whoever made the plan, its edits are read before anything else.
+  // A plan with source edits opens on them, since anyone may have written the plan.
   const notice = repairsNotice(plan);
   if (notice !== null) return withNotice(atStep(state, 'plan'), 'refused', notice);
   if (!plan.review.impactMapConfirmed && plan.review.marks.length === 0) return atStep(state, 'map');

@@ -49,7 +49,7 @@ export function angularGlobals(
       file,
     }));
   });
-  // Where no name in the markup tells, the list that hands a package to the markup stands for its uses.
+  // If no name in the markup points to a package, its entry in the module's list counts as the use.
   const seen = new Set(mentions.map(({ name }) => name));
   const listed = registered.flatMap(({ name, how, file, offset }): FileMention[] =>
     name && how === 'listed' && !seen.has(name) ? [{ name, by: 'template', file, offset }] : [],

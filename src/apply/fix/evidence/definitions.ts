@@ -4,7 +4,7 @@ import { isDeclarationFile } from '../../../usage/analyzers.ts';
 import { type Path, calleeName, closest, constantText, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { type SourceFile, childOf, startOf, textOf } from '../syntax/source-file.ts';
 
-/** A place where a package gives a name its meaning, in its code or in its types. */
+/** A place where a package defines a name, in its code or in its types. */
 export interface Definition {
   name: string;
   /** The class, interface or object that has it, `exports` for a module, or null for a private variable. */
@@ -133,7 +133,7 @@ function descriptionIn(comment: string): string {
   return words.replace(/\s+/g, ' ').trim();
 }
 
-/** What a name comes down to in its file: through other names, and through a call that only adds a warning. */
+/** The implementation behind a name in its file. It follows aliases, and calls that only add a warning. */
 export function implementationOf({ value, file }: Pick<Definition, 'value' | 'file'>, depth: number = 0): Path {
   const { node } = value;
   const further = (next: Path): Path => (depth > 8 ? next : implementationOf({ value: next, file }, depth + 1));

@@ -9,7 +9,7 @@ export interface Example {
   before: string;
   after: string;
   source: string;
-  /** The words around it warn, or say that the two differ. */
+  /** Whether the text around it has a warning, or says that the two forms differ. */
   isWarnedOf: boolean;
 }
 
@@ -25,7 +25,7 @@ export function examplesIn(statement: Statement, name: string, parameters: strin
   return [...inBlocks(statement, name), ...inProse(statement, name, parameters)];
 }
 
-/** The one word that examples have in the place of a name, where nothing else in them changes. Any language will do. */
+/** Finds the word that replaces a name, in examples where nothing else changes. This works for any language. */
 export function renamedInExamples(name: string, statements: Statement[]): Successor[] {
   const tokensOf = (code: string): string[] =>
     code.replace(/(?:^|\s)(?:\/\/|# ).*/gm, '').match(/[\w$-]+|[^\s;,]/g) ?? [];
@@ -49,7 +49,7 @@ export function renamedInExamples(name: string, statements: Statement[]): Succes
   return found.every((one) => one.name === found[0]?.name) ? found : [];
 }
 
-/** A sentence that would state a rename, were its two calls names. */
+/** Finds sentences that are worded like a rename, but with two calls in place of names. */
 function inProse({ text: markdown, source, symbol }: Statement, name: string, parameters: string | null): Example[] {
   const isAboutIt = symbol?.split('.').at(-1) === name;
   if (!isAboutIt && !markdown.includes(name)) return [];

@@ -12,7 +12,7 @@ const COMMON_WORDS = /^(?:const|false|return|typeof|undefined|function|string|ob
 const MOST_READERS = 12;
 const TOKENS_AROUND = 4;
 
-/** What a package's code says takes the place of an option or a prop. */
+/** Finds the replacement of an option or a prop in the package's own code. */
 export function keysAfter(name: string, versions: Versions): Successor[] {
   if (!/^\w+$/.test(name)) return [];
   const only = (names: string[], evidence: (next: string) => string): Successor[] => {
@@ -43,7 +43,7 @@ function standIns(name: string, { before, after }: Versions): string[] {
     patterns
       .flatMap((pattern) => matchesIn(code, name, pattern))
       .flatMap(({ groups }) => (HOLDS_OPTIONS.test(groups?.owner ?? 'options') ? (groups?.next ?? []) : []));
-  // A fallback that the new version has too, for this key or for another, is no old name on its way out.
+  // If the new version keeps the fallback, it is not a sign of a rename.
   const [was, now] = [foundIn(before), foundIn(after)];
   const isPaired = (next: string): boolean =>
     matchesIn(after.code, next, String.raw`\.\w+ ${OR} [\w$.]+\.${next}\b|\.${next} ${OR} [\w$.]+\.\w`).length > 0;
@@ -101,7 +101,7 @@ function isOwnWord(token: string): boolean {
   return /^[\w$]{5,}$/.test(token) && !HOLDS_OPTIONS.test(token) && !COMMON_WORDS.test(token);
 }
 
-/** Whether the code multiplies, divides or negates one key's value otherwise than the other's. */
+/** Whether the code scales or negates the two keys' values differently. */
 export function areConvertedApart(name: string, next: string, { before, after }: Versions): boolean {
   const [was, now] = (
     [

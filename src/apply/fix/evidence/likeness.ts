@@ -7,7 +7,7 @@ import { type Definition, implementationOf } from './definitions.ts';
 /** How the code of two things compares. `altered` is the same code but for a word, a constant or an operator. */
 export type Kinship = 'same' | 'altered' | 'like' | 'unlike' | 'unknown';
 
-/** In a shorter function, any difference is one of meaning. */
+/** In a function shorter than this, any difference counts as a change of behaviour. */
 const LEAST_NODES_TO_EVOLVE = 16;
 const LEAST_NODES_TO_REWRITE = 100;
 const MOST_NODES_TO_SCALE = 150;
@@ -100,7 +100,7 @@ export function isRewriteOf(old: Definition[], now: Definition): boolean {
   return print.length >= LEAST_NODES_TO_REWRITE && kinshipOf(old, [now]) === 'like' && old.some(isKept);
 }
 
-/** It is so short that any other code means something else. */
+/** Whether the code is so short that any difference is a change of behaviour. */
 export function isShort(definitions: Definition[]): boolean {
   return definitions.every((one) => fingerprintOf(one).length < LEAST_NODES_TO_EVOLVE);
 }
@@ -114,7 +114,7 @@ export function wordsIn(text: string): string[] {
   return (text.match(/[A-Z]+(?![a-z])|[A-Za-z][a-z]*/g) ?? []).map((word) => word.toLowerCase());
 }
 
-/** Whether both texts name units, and other ones. */
+/** Whether the two texts name different units. */
 export function differInUnits(left: string, right: string): boolean {
   const [own, theirs] = [left, right].map((text) =>
     Object.entries(UNITS).flatMap(([unit, words]) => (wordsIn(text).some((word) => words.test(word)) ? unit : [])),

@@ -9,7 +9,7 @@ export interface ModuleExports {
   names: Map<string, string | null>;
   /** What the file itself calls its default export, or the value of `module.exports`. */
   defaultNames: string[];
-  /** The modules whose names it passes on, and those whose default it does. */
+  /** The modules that it re-exports names from, and those that it re-exports a default from. */
   namesFrom: string[];
   defaultFrom: string[];
 }

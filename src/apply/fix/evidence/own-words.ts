@@ -38,7 +38,7 @@ export function statementsIn(name: string, old: Definition[], { before, after }:
   ];
 }
 
-/** The strings on one line that have the word and point to something else. Colouring calls around a name are dropped. */
+/** Finds one-line messages that mention the word and point to a replacement. Calls that colour a name are removed. */
 function messagesIn(code: string, word: RegExp): string[] {
   const near = [...code.matchAll(new RegExp(word, 'g'))].map(({ index }) => {
     const before = code.slice(Math.max(0, index - LONGEST_MESSAGE), index);
@@ -106,7 +106,7 @@ export function commandsAfter(name: string, { before, after }: Versions): Succes
   return found && !rival ? [{ name: found[0], evidence: `${found[0]} runs the file that ${name} ran` }] : [];
 }
 
-/** The same letters, with dashes or capitals in other places, in a word that the old version did not have. */
+/** Finds new words that differ from the old one only in dashes or case. */
 export function respellingsOf(name: string, { before, after }: Versions): Successor[] {
   const letters = name.replace(/[^a-z\d]/gi, '');
   if (letters.length < 5 || /^--.*[A-Z]/.test(name)) return [];

@@ -79,7 +79,10 @@ export class PackageCode {
     });
   }
 
-  /** One build of the code and one of the types: what the entries lead to. Packages ship the same in several forms. */
+  /**
+   * The files that the entry points load: one build of the code and one of the types. Packages often ship several
+   * builds.
+   */
   get #oneBuild(): [string, string][] {
     if (this.#loaded) return this.#loaded;
     const entries = this.#packages.flatMap((files, index) => {
@@ -157,7 +160,7 @@ export class PackageCode {
     return this.inFile(file.path).filter((one) => one.owner === owner);
   }
 
-  /** The public definitions of a name on an owner that goes by one of these names. All of them where none does. */
+  /** The public definitions of a name on an owner with one of these names, or all of them if no owner matches. */
   on(owners: string[], name: string): Definition[] {
     const all = this.named(name).filter(({ owner }) => owner !== null);
     const isMeant = (owner: string | null, hint: string): boolean =>

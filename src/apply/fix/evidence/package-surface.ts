@@ -16,7 +16,7 @@ export interface Entry extends Pick<ModuleExports, 'defaultNames'> {
   files: string[];
   defaultFiles: string[];
   isEsModule: boolean;
-  /** It passes on all names of another package, so `names` may lack some. */
+  /** It re-exports everything from another package, so `names` is incomplete. */
   hasForeignNames: boolean;
 }
 
@@ -106,7 +106,7 @@ export class PackageSurface {
     return sortedUnique(['.', ...expanded]);
   }
 
-  /** False where the text of its files settles that, which spares parsing them. */
+  /** False if a text search rules the name out, which saves parsing the files. */
   mayExport(subpath: string, name: string): boolean {
     const texts = oneOfEach(this.#resolve(subpath)).map((file) => this.#files.read(file) ?? '');
     return texts.some(

@@ -4,7 +4,7 @@ import { plainLine } from '../../../host/plain-text.ts';
 
 /** A title, paragraph, bullet or row, on one line and without links or emphasis. Code blocks are no part of any. */
 export interface NotePassage {
-  /** With what goes on about the same thing: the bullets nested in it, and a remark that follows. */
+  /** Includes its nested bullets, and a remark that follows it. */
   text: string;
   /** The titles, outer bullets and introductions that it stands under. */
   above: string[];

@@ -1,4 +1,5 @@
-// English has no end of ways to warn, so a rename is plain only where every other word around it is known to be harmless.
+// Warnings can be worded in countless ways, so a rename only counts as plain if every other word around it is known to
+// be harmless.
 
 /** What a passage says takes a name's place. */
 export interface OfferedName {
@@ -20,7 +21,7 @@ const CODE_LIKE = String.raw`[\x60'"<]|[\w$]+(?:[(_A-Z]|\.\w)`;
 const LEADS_TO = anyOf(
   String.raw`\b(?:use|renamed?(?: it)? (?:to|as)|(?:replaced|superseded) (?:by|with)|replace it with|in favou?r of) `,
   String.raw`\bnow (?:called|named) `,
-  // These also lead to adjectives, so the name must look like one.
+  // An adjective can follow these too, so the next word must look like code.
   String.raw`\b(?:is now|becomes|became|(?:is|was|been) renamed) (?=${CODE_LIKE})`,
   '(?:-{1,2}>|=>|→) ?',
 );
@@ -89,8 +90,8 @@ export function mentions(text: string, name: string): boolean {
 }
 
 /**
- * `symbol` may have its owner, as in `Box.open`. `isAboutIt` where the text needn't name it. Only a setting can
- * give way to what the text calls one.
+ * The replacement that a passage offers for `symbol`, which may include its owner, as in `Box.open`. With `isAboutIt`,
+ * the passage need not name it. A replacement that the text calls a setting only counts with `isSetting`.
  */
 export function offerIn(
   passage: string,
@@ -98,7 +99,7 @@ export function offerIn(
   isAboutIt: boolean,
   isSetting: boolean = false,
 ): OfferedName | null {
-  // Names can differ by case alone, so the patterns heed it, and only these words lose their capital.
+  // The patterns are case-sensitive, because names can differ by case alone. So only these verbs are lowercased.
   const text = passage.replace(/\b(?:Use|Renamed?|Replaced?|Changed?|Superseded|Instead)(?= )/g, (verb) =>
     verb.toLowerCase(),
   );
@@ -118,7 +119,8 @@ export function offerIn(
 
   const { names: list = '', old: written = '', between = '' } = match.groups;
   const offered = (list.match(new RegExp(`${QUOTED}|(?!(?:and|or) )(?<![\\w$])${NAME}`, 'g')) ?? []).map(partsOf);
-  // Of a family's successors, its own is the rest of its name: `load` for `safeLoad`.
+  // If a family such as `safe*` has several successors, pick the one that matches the rest of the name: `load` for
+  // `safeLoad`.
   const fitting = offered.filter((each) => isNamed || !family || sameWord(family + each.name, name));
   const [successor] = fitting;
   if (!successor || fitting.every((each) => each.name === name)) return null;

@@ -12,7 +12,7 @@ export interface Parameter {
   isOptional: boolean;
   isRest: boolean;
   kind: 'function' | 'object' | 'other' | 'unknown';
-  /** The keys that it may have, and perhaps some more. */
+  /** The keys that it is known to accept. There may be more. */
   keys: string[];
   /** As the package writes them: its type, and the value that it takes when it is left out. */
   type: string | null;

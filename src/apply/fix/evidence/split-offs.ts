@@ -22,7 +22,10 @@ const PACKAGE = /(?<![\w./@-])(?:@[a-z\d][\w.-]*\/)?[a-z\d][a-z\d_-]*(?:\.js)?(?
 const SPLITS = /\b(?:moved|extracted|split|lives?|import(?:ed)?|install|package|module|published|separate(?:ly)?)\b/i;
 const MOST_PACKAGES = 3;
 
-/** Either the old version only passed it on from that package, or the maintainers name the package and it has the code. */
+/**
+ * Finds the package that an export has moved to. Either the old version re-exported it from there, or the maintainers
+ * name that package and it has the code.
+ */
 export async function splitOffFrom(spot: Spot): Promise<SplitOff | null> {
   const { versions, clues, change, file, finding } = spot;
   if (!versions) return null;
@@ -48,7 +51,7 @@ export async function splitOffFrom(spot: Spot): Promise<SplitOff | null> {
   for (const { specifier, evidence } of passing ? [passing] : named.slice(0, MOST_PACKAGES)) {
     const packageName = packageNameOf(specifier) ?? specifier;
     const range = after.rangeOf(packageName) ?? (passedOn && before.rangeOf(packageName));
-    // A part that was released in step with the old version is as old as that.
+    // If the old version pinned this package at its own version, that release is just as outdated.
     const isInStep = range === before.version;
     const other = isInStep ? null : await clues.otherPackage(packageName, range ?? 'latest', file.path);
     const home = `.${specifier.slice(packageName.length)}`;
@@ -80,7 +83,7 @@ export async function splitOffFrom(spot: Spot): Promise<SplitOff | null> {
   return null;
 }
 
-/** In what is said of a word's move: the names that are quoted, or that have a scope or a dash. */
+/** The package names in notes about a move: words that are quoted, or that have a scope or a dash. */
 function packagesNamed(word: string, statements: Statement[]): { specifier: string; evidence: string }[] {
   const found = statements
     .filter(({ text, symbol }) => symbol === word || text.includes(word))

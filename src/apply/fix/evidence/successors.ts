@@ -44,7 +44,7 @@ export function adviceOn(symbol: string, statements: Statement[], isSetting: boo
   if (!/^[\w$-]+$/.test(name)) return { successors: [], doubtful: [], suggestions: [] };
   const flag = /^-*/.exec(name)?.[0] ?? '';
   const offers = passagesWith(statements, name, '*`').flatMap((passage) => {
-    // A message on a flag goes on about where to write it, which is settled already.
+    // A message about a flag often goes on to say where to write it, which does not matter here.
     const text =
       flag && !warnsOfHarm(passage.text) ? passage.text.replace(/(\b(?:by|to|with) \S+\.) .*/, '$1') : passage.text;
     const offer = name.includes('-')

@@ -5,7 +5,10 @@ import { type Definition, implementationOf } from './definitions.ts';
 import type { Versions } from './destinations.ts';
 import { fingerprintOf, kinshipOf } from './likeness.ts';
 
-/** A warning and the note that it was given, or a variable whose value takes no call. None changes what a function gives. */
+/**
+ * Whether a statement can't affect the function's result: a warning, a flag that records the warning, or a variable
+ * whose value involves no call.
+ */
 export function isAside(file: SourceFile, node: Node): boolean {
   if (node.type === 'ExpressionStatement') return isAside(file, node.expression);
   if (node.type === 'BlockStatement') return node.body.every((one) => isAside(file, one));

@@ -20,7 +20,7 @@ import { canAwait } from './calls.ts';
 import { adjustedFor, membersRead } from './modules.ts';
 import { type Draft, type Spot, linesAt } from './spot.ts';
 
-/** An ES module under `require` is imported where it is needed, if every such place can await. */
+/** Replaces the `require` of an ES module with `await import()` at each use, if every use is allowed to await. */
 export function importLater(spot: Spot): Draft[] {
   const { file, versions, sites } = spot;
   const lines = sites.map(({ line }) => line);

@@ -26,7 +26,7 @@ import { statementsOn } from '../work.ts';
 import { canAwait } from './calls.ts';
 import { type Draft, type Spot, linesAt, ownersOf } from './spot.ts';
 
-/** An expression of the maintainers' example, and what it becomes. What both have stands for any code. */
+/** A rewrite rule from the maintainers' example. Names that occur on both sides are variables, and match any code. */
 interface Rule {
   example: Example;
   before: SourceFile;
@@ -38,7 +38,7 @@ interface Rule {
 
 const IGNORED = /^(?:start|end|loc|range|extra|shorthand|optional|\w+Comments)$/;
 
-/** Code that has the form of a "before" in the notes gets the form of its "after". */
+/** Rewrites code that matches a "before" example in the notes to the form of its "after". */
 export function followExamples(spot: Spot): Draft[] {
   const { file, name, clues, finding, change, versions } = spot;
   const old = versions?.before.code.on(ownersOf(spot), name) ?? [];
@@ -55,7 +55,7 @@ export function followExamples(spot: Spot): Draft[] {
     );
     return own.map((one) => (own.length > 1 ? { ...one, doubt: 'The notes show several ways.' } : one));
   });
-  // An import of the old name goes with its last use.
+  // The import of the old name is removed with its last use.
   const loads = loadsIn(file).filter(({ taken }) => taken.some((one) => one.name === name));
   const atImport = linesAt(spot, ...loads.map(({ statement }) => statement.node));
   if (atImport.length === 0 || drafts.length === 0) return drafts;

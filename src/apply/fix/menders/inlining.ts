@@ -19,7 +19,7 @@ class NotPublic extends Error {}
 const ONLY_CALLS = /^(?:map|flatMap|filter|find|some|every|forEach|then)$/;
 const GLOBALS = /^(?:undefined|Infinity|NaN|Object|Array|JSON|Math|Number|String|Boolean|Promise|Date)$/;
 
-/** What the package's own wrapper did is written in the place of its call. The references to one import go together. */
+/** Replaces each call of a removed wrapper with the wrapper's body. All references to one import change together. */
 export function inlineWrappers(spot: Spot): Draft[] {
   const { file, sites, name, versions } = spot;
   if (!versions) return [];
@@ -109,7 +109,7 @@ class Writer {
   readonly #given: Part[];
   readonly #versions: Versions;
   readonly #loose = new WeakSet<Part[]>();
-  /** Without a name of the package's, it is an implementation and no wrapper. */
+  /** Code that uses none of the package's names is an implementation rather than a wrapper, and is not inlined. */
   #usesPackage = false;
   #callsPackage = false;
   #givesPromise = false;
@@ -125,7 +125,10 @@ class Writer {
     ];
   }
 
-  /** Its last value, after any values that it returns where they are there. `around` is the type of node that takes it. */
+  /**
+   * The wrapper's body as one expression, including early returns of values that are present. `around` is the type of
+   * the parent node.
+   */
   body(around: Node['type'] | undefined): Part[] {
     const { body, async: isAsync } = this.#wrapper.node as { body: Node; async?: boolean };
     const at = childOf(this.#wrapper, body);
@@ -141,7 +144,7 @@ class Writer {
       .map((one) => this.#write(one, at))
       .filter((parts, index) => index === 0 || parts[0] !== 'undefined');
     if (!this.#usesPackage || (isAsync && !this.#givesPromise && around !== 'AwaitExpression')) refuse();
-    // Fields can change their meaning. Code that works on them is written out only where it was the advised way.
+    // Fields can change their meaning, so code that reads them is only inlined if the wrapper was deprecated.
     const { file, value, owner, name } = this.#definition;
     const isDeprecated =
       /deprecat/i.test(file.text.slice(Math.max(0, startOf(value.node) - 200), endOf(value.node))) ||
@@ -364,7 +367,7 @@ class Writer {
     return meant.type === 'ImportSpecifier' ? this.#exported(keyName(meant.imported) ?? '') : refuse();
   }
 
-  /** A parameter's default holds too where a variable turns out to have no value. */
+  /** A parameter's default also applies if the argument is a variable that turns out to be undefined. */
   #argument(given: Part | undefined, parameter: Node, at: Path): Part[] {
     const fallback = parameter.type === 'AssignmentPattern' ? () => this.#write(parameter.right, at) : null;
     if (given === undefined) return fallback?.() ?? ['undefined'];

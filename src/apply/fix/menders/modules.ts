@@ -26,7 +26,7 @@ import { adjustedUses } from './calls.ts';
 import { successorsOf } from './names.ts';
 import { type Draft, type Spot, exportedBy, linesAt } from './spot.ts';
 
-/** Another place, or another name, to import from. What is at one load moves together. */
+/** Repairs an import with another subpath or another name. Everything in one import statement moves together. */
 export async function moveImports(spot: Spot): Promise<Draft[]> {
   const drafts: Draft[] = [];
   if (spot.change.kind === 'module-format' && spot.change.now === 'es-module') return [];
@@ -153,7 +153,10 @@ export function passedOnFrom({ subpath, name, isGone }: Place, versions: Version
     }));
 }
 
-/** Another entry may have another thing of that name. The notes, its description or its code must tie it to the old one. */
+/**
+ * An export of the same name in another entry may be unrelated. The notes, its description or its code must link it to
+ * the old one.
+ */
 export function doubtOnNamesake(
   { finding, change, clues }: Spot,
   subpath: string,

@@ -84,7 +84,7 @@ function search(spot: Spot, owners: string[], isOnlyNamed: boolean): Successor[]
   );
 }
 
-/** What the code shows against a successor, whoever named it. */
+/** Evidence in the code that a replacement behaves differently, even if the notes name it. */
 function differenceOf(
   spot: Spot,
   old: Definition[],

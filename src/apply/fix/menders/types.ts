@@ -69,7 +69,10 @@ export function importGlobals(spot: Spot): Draft[] {
   ];
 }
 
-/** A removed alias gives way to what it stood for. Where that now has fewer parameters, a last `any` is left off. */
+/**
+ * Replaces a removed type alias with its definition. If that now takes fewer type arguments, a trailing `any` is
+ * dropped.
+ */
 export function inlineAliases(spot: Spot): Draft[] {
   const { file, name, versions, sites } = spot;
   const uses = [...membersAt(file, sites, name), ...importsAt(file, sites, name)];
@@ -195,7 +198,10 @@ export function dropResults(spot: Spot): Draft[] {
   });
 }
 
-/** An assertion gives a value the type that it had. Whether the maintainers' new doubt matters is for a person to say. */
+/**
+ * Adds a type assertion that restores the old type. It is only suggested, since the stricter type may point at a real
+ * problem.
+ */
 export function assertTypes(spot: Spot): Draft[] {
   const { file, change, sites } = spot;
   if (change.kind !== 'type-changed' || !isTypeScriptFile(file.path)) return [];

@@ -115,7 +115,7 @@ function isTopLevel({ parent, node }: Load['statement']): boolean {
   return parent?.node.type === 'Program' && /^(?:Import|Variable)Declaration$/.test(node.type);
 }
 
-/** Only what the edits left unused goes. A name that markup or a comment has counts as used. */
+/** Removes only the imports that the edits made unused. A name that occurs in markup or a comment counts as used. */
 export function withoutUnusedImports(file: SourceFile, original: SourceFile): SourceFile {
   const localsOf = (source: SourceFile, taken: Taken[]): string[] =>
     taken.flatMap(({ local, references }) => (local && references.length > 0 ? textOf(source, local) : []));
@@ -130,7 +130,7 @@ export function withoutUnusedImports(file: SourceFile, original: SourceFile): So
     });
     const isAlone = statement.node.type !== 'VariableDeclaration' || statement.node.declarations.length === 1;
     if (!unused || (taken.length === 1 && (!isAlone || statement.key !== 'body'))) continue;
-    // The last name between the braces takes them along.
+    // Removing the last name between the braces removes the braces too.
     const isLastListed =
       taken.length === 2 && taken[0]?.form === 'bare' && unused === taken[1] && unused.form === 'listed';
     const gone =

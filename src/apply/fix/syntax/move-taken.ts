@@ -20,7 +20,7 @@ export interface Move {
   name: string;
 }
 
-/** Makes a load take things from their new places, as far as one pass can: moves that it leaves need another. */
+/** Rewrites an import or `require` for these moves. Some moves may be left for another pass. */
 export function moveTaken(file: SourceFile, load: Load, moves: Move[]): Splice[] {
   const [first] = moves;
   if (!first) return [];
@@ -79,7 +79,7 @@ export function removal({ text }: SourceFile, item: Node): Splice {
   const comma = /^\s*,[ \t]*/.exec(text.slice(end))?.[0].length ?? 0;
   const indent = /(?:^|\n)([ \t]*)$/.exec(text.slice(0, start))?.[1];
   const lineEnd = /^[ \t]*\r?\n(?:\r?\n)?/.exec(text.slice(end + comma))?.[0];
-  // The first line of a file takes the blank one below it along.
+  // Removing a file's first line also removes a blank line below it.
   if (indent !== undefined && lineEnd)
     return removing(start - indent.length, end + comma + (start === 0 ? lineEnd.length : lineEnd.indexOf('\n') + 1));
   const earlierComma = comma > 0 ? 0 : (/,[ \t]*$/.exec(text.slice(0, start))?.[0].length ?? 0);

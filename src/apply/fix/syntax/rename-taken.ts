@@ -46,8 +46,8 @@ function renameListed(file: SourceFile, load: Load, taken: Taken, name: string):
 }
 
 /**
- * Only where the new name is free, and every mention of the old one is a plain reference. One in a comment, in markup,
- * in an export list or as a shorthand property would lose its meaning, and there an alias keeps it.
+ * A local can be renamed if the new name is free and the old one only occurs as plain references. Otherwise, as in a
+ * comment, markup, an export list or a shorthand property, an alias keeps the old name.
  */
 export function canRenameLocal({ text }: SourceFile, { name: old, references }: Taken, name: string): boolean {
   const words = text.split(/[^\w$]+/);

@@ -6,8 +6,8 @@ import { type SourceFile, type Splice, endOf, inserting, startOf, textOf } from 
 export type Part = string | Node;
 
 /**
- * Puts the parts in the place of a node. The pieces that stay in order are not touched, so other edits can lie in them.
- * Null where a comment would be lost, or where code with an effect would be dropped, repeated or run in another order.
+ * Replaces a node with the parts. Pieces that keep their order are not touched, so other edits can apply inside them.
+ * Null if a comment would be lost, or if code with side effects would be dropped, repeated or reordered.
  */
 export function rewriting(file: SourceFile, whole: Node, pieces: Node[], parts: Part[]): Splice[] | null {
   const active = pieces.filter((piece) => !isInert(piece));
