@@ -6,7 +6,7 @@ import { answererOf } from '../impact/movers.ts';
 import { VERDICTS, worstFirst } from '../impact/verdict-wording.ts';
 import type { Reason, Verdict } from '../impact/verdict.schema.ts';
 import type { CheckReport } from '../plan-file/check.schema.ts';
-import type { Review } from '../plan-file/plan.schema.ts';
+import type { Plan } from '../plan-file/plan.schema.ts';
 import type { PackageChange } from '../plan/resolution.schema.ts';
 
 /** What a check report and a plan's review have in common. */
@@ -51,11 +51,10 @@ export function outcomesOf({ targets, verdicts, findings }: Checked): Outcome[] 
   return stories.map((story) => ({ verdicts: story, findings: told.get(story) ?? [] }));
 }
 
-/** Whether a plan's check found a break or lacked evidence. Such a plan is never called ready. */
-export function isInDoubt({ verdicts, coverage }: Review): boolean {
-  return (
-    verdicts.some(({ verdict }) => verdict === 'breaks' || verdict === 'unknown') || Boolean(coverage?.skipped.length)
-  );
+/** Whether a plan breaks something or lacks evidence, as for a tarball with a wrong hash. Such a plan is never called ready. */
+export function isInDoubt({ review: { verdicts, coverage }, unknown }: Plan): boolean {
+  const gaps = unknown.length + (coverage?.skipped.length ?? 0);
+  return gaps > 0 || verdicts.some(({ verdict }) => verdict === 'breaks' || verdict === 'unknown');
 }
 
 export function sitesAt(level: Finding['level'], findings: Finding[]): Site[] {

@@ -65,10 +65,9 @@ test.each([
     registry.intercept = ({ url }, response) => url.endsWith('.tgz') && response.end(other);
     const [cwd, TMPDIR] = [makeProject(files), makeProject()];
     const env = { TMPDIR, npm_config_fetch_retries: '0', pnpm_config_fetch_retries: '0' };
-    expect(await coldRun(cwd, [command, ...args], env)).toMatchObject({
-      status,
-      stdout: expect.stringContaining(words),
-    });
+    const run = await coldRun(cwd, [command, ...args], env);
+    expect(run).toMatchObject({ status, stdout: expect.stringContaining(words) });
+    expect(run.stdout).not.toMatch(/^Ready/);
     expect(contentsOf(cwd)).toMatchObject(files);
     expect(readdirSync(TMPDIR)).toEqual([]);
   },

@@ -20,6 +20,7 @@ export function planText(plan: Plan, telling: Telling = {}, call: PlanCall = {})
   const isResolved = status === 'ready' && targets.length > 0;
   const sections = [
     [headline(plan), ...indented(table(targets.map((target) => targetRow(target, plan))))],
+    unknown.map(({ name, message }) => plainLine(`Unknown: ${name}: ${message}.`)),
     [repairsNotice(plan) ?? []].flat(),
     ...(isResolved
       ? [...verdictBlocks({ ...review, targets }, { ...telling, omitsClear: true }), [impactLine(plan)].filter(Boolean)]
@@ -32,10 +33,7 @@ export function planText(plan: Plan, telling: Telling = {}, call: PlanCall = {})
     ),
     ...repairDiffs(plan).map((file) => [titleOf(file), ...indented(file.diff.split('\n'))]),
     advisories && hasNews(advisories) ? advisoryLines(advisories) : [],
-    [
-      ...warningMessages(warnings, review.verdicts, telling.isBare ?? false).map((message) => `Warning: ${message}`),
-      ...unknown.map(({ name, message }) => plainLine(`Unknown: ${name}: ${message}.`)),
-    ],
+    warningMessages(warnings, review.verdicts, telling.isBare ?? false).map((message) => `Warning: ${message}`),
   ];
   return paragraphs(sections);
 }
@@ -68,7 +66,7 @@ function headline(plan: Plan): string {
   }
   if (broken.length > 0)
     return `Breaks ${extentOf(broken)}, and has edits for that. Verify them before you merge.\n${resolved}`;
-  return isInDoubt(review) ? `Installs, but not all of it could be checked: ${resolved}` : `Ready: ${resolved}`;
+  return isInDoubt(plan) ? `Some evidence is missing: ${resolved}` : `Ready: ${resolved}`;
 }
 
 function targetRow(target: Target, { status, review }: Plan): string[] {

@@ -70,7 +70,7 @@ function summary(state: State): Line {
   if (plan.status === 'blocked') return joined([bad('✗ Blocked'), blockedSummary(plan.blockers)]);
   const remarks = plan.warnings.length + plan.unknown.length;
   return joined([
-    isInDoubt(plan.review) ? 'Resolved' : good('✓ Ready'),
+    plan.unknown.length > 0 ? warning('? Evidence is missing') : isInDoubt(plan) ? 'Resolved' : good('✓ Ready'),
     counted(plan.targets.length, 'target'),
     isRunning(state, 'check-plan')
       ? muted('checking it as a whole…')
