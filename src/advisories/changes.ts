@@ -5,9 +5,9 @@ import type { AdvisoryChanges, Vulnerability } from './advisories.schema.ts';
 import { flawOf } from './advisory.ts';
 import { carrierFinder } from './chains.ts';
 import { exposureOf, isPublished } from './locked.ts';
-import type { Asking } from './service.ts';
+import type { AdvisoryOptions } from './service.ts';
 
-interface Scope extends Asking {
+interface Scope extends AdvisoryOptions {
   /** Ask only about the names whose versions differ, which is all that `cleared` and `brought` need. */
   changedOnly?: boolean;
 }

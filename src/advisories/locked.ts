@@ -10,7 +10,7 @@ import { registryOf } from '../registry/npmrc.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { Vulnerability } from './advisories.schema.ts';
 import { gravestFirst } from './advisory.ts';
-import { type Asking, askAdvisories } from './service.ts';
+import { type AdvisoryOptions, askAdvisories } from './service.ts';
 
 /** What is known of some copies in a lock. */
 export interface Exposure {
@@ -31,7 +31,7 @@ export async function exposureOf(
   registry: Registry,
   lock: LockGraph,
   instances: Iterable<Instance>,
-  asking?: Asking,
+  asking?: AdvisoryOptions,
 ): Promise<Exposure> {
   const published = [...instances].filter(isPublished);
   const strayHosts = straysIn(registry, lock);

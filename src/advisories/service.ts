@@ -21,7 +21,7 @@ export interface PackageVersion {
 /** By `name@version`. */
 export type Answers = Map<string, Lookup<Vulnerability[]>>;
 
-export interface Asking {
+export interface AdvisoryOptions {
   /**
    * Set this where advisories are the purpose of the call. It then retries, and also asks a registry that recently had
    * no such service.
@@ -44,7 +44,7 @@ const services = new WeakMap<Registry, Map<string, Service>>();
 export async function askAdvisories(
   registry: Registry,
   versions: PackageVersion[],
-  asking: Asking = {},
+  asking: AdvisoryOptions = {},
 ): Promise<Answers> {
   const known = remembered(services, registry, () => new Map<string, Service>());
   const parts = [...groupBy(versions, ({ name }) => registryOf(registry.config, name))].map(([url, served]) =>
@@ -71,7 +71,7 @@ class Service {
     if (registry.lookups.settings.source) this.#failure = failed('not-found', 'a registry source has no advisories');
   }
 
-  async ask(versions: PackageVersion[], asking: Asking): Promise<[string, Lookup<Vulnerability[]>][]> {
+  async ask(versions: PackageVersion[], asking: AdvisoryOptions): Promise<[string, Lookup<Vulnerability[]>][]> {
     this.#waiting = this.#waiting.concat(versions);
     await this.#inTurn(() => this.#answerWaiting(asking));
     this.#registry.lookups.settings.signal?.throwIfAborted();
@@ -81,7 +81,7 @@ class Service {
     });
   }
 
-  async #answerWaiting(asking: Asking): Promise<void> {
+  async #answerWaiting(asking: AdvisoryOptions): Promise<void> {
     const { lookups } = this.#registry;
     const open = (versions: PackageVersion[]): PackageVersion[] =>
       versions.filter((one) => !this.#answers.has(labelOf(one)));
@@ -132,7 +132,7 @@ class Service {
     );
   }
 
-  async #request(byName: Map<string, PackageVersion[]>, { insists }: Asking): Promise<Lookup<Advisory[]>> {
+  async #request(byName: Map<string, PackageVersion[]>, { insists }: AdvisoryOptions): Promise<Lookup<Advisory[]>> {
     const { lookups } = this.#registry;
     const absence = await absences.get(this.#key);
     if (absence && lookups.isFresh(absence.at) && (!insists || lookups.settings.offline))

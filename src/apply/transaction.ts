@@ -24,7 +24,7 @@ export async function carryOut(
 ): Promise<ApplySummary> {
   if (changes.length === 0) {
     const install = prepared ? await rebuild(prepared.installer, prepared.site) : NO_INSTALL;
-    return { ...summaryOf(preview, 'already-applied'), install };
+    return { ...applySummaryOf(preview, 'already-applied'), install };
   }
   refuseToGuess(preview.installScripts.moving, runScripts);
   const { directory, inventory, signal, onProgress } = checkout;
@@ -63,7 +63,7 @@ export async function carryOut(
     const displaced = settleFiles({ ...journal, changes: changes.filter(({ path }) => !sources.has(path)) }, 'after');
     KeptInstall.drop(inventory.root.directory);
     moveJournal(journal, 'applied');
-    return { ...summaryOf(preview, 'applied', displaced), install };
+    return { ...applySummaryOf(preview, 'applied', displaced), install };
   } catch (thrown) {
     onProgress?.({ stage: 'restore', message: 'Restoring the old files' });
     const displaced = restore(journal);
@@ -85,12 +85,12 @@ export async function carryOut(
     const error = isAbort ? new ApmError('interrupted', 'The install was interrupted.') : explained(thrown);
     if (error.code === 'internal-error') throw thrown;
     const failure = { code: error.code, message: error.message };
-    return { ...summaryOf(preview, 'rolled-back', displaced), failure, install, reinstall };
+    return { ...applySummaryOf(preview, 'rolled-back', displaced), failure, install, reinstall };
   }
 }
 
 /** The summary of an apply in which nothing was installed. */
-export function summaryOf(
+export function applySummaryOf(
   preview: ApplyPreview,
   status: ApplySummary['status'],
   more: Diagnostic[] = [],

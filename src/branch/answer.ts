@@ -10,7 +10,7 @@ import { type Grounds, verdictsOf } from '../impact/verdicts.ts';
 import { isCompiled } from '../plan-file/source-copy.ts';
 import { readableText } from '../project/readable-text.ts';
 import type { Base } from './base.ts';
-import { type Asking, findingsAfterEdits } from './edited-findings.ts';
+import { type AskingContext, findingsAfterEdits } from './edited-findings.ts';
 import { removalFindings } from './removals.ts';
 import { type SourceEdits, editsSince, removedUses } from './source-edits.ts';
 import type { BranchUpgrade, Fate } from './upgrades.ts';
@@ -25,7 +25,7 @@ const EXPLANATIONS: Partial<Record<Fate, Reason>> = {
  * and remove packages, and edit the source.
  */
 export async function answerOnBranch(
-  asking: Asking,
+  asking: AskingContext,
   base: Base,
   upgrade: BranchUpgrade,
   plain: Answer,
@@ -67,7 +67,7 @@ export async function answerOnBranch(
 }
 
 /** The source edits of the branch. Most bots make none, so this first reads only the few files that import a target. */
-function editsThatMatter({ project, overlay }: Asking, base: Base, { usage, verdicts }: Answer): SourceEdits {
+function editsThatMatter({ project, overlay }: AskingContext, base: Base, { usage, verdicts }: Answer): SourceEdits {
   const importing = new Set(usage.imports.map(({ file }) => file));
   const then = base.texts((path) => importing.has(path));
   const isEdited = (file: string): boolean =>

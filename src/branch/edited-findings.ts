@@ -10,7 +10,7 @@ import { readableText } from '../project/readable-text.ts';
 import type { SourceEdits } from './source-edits.ts';
 
 /** The context in which a question was asked, for asking further ones. */
-export interface Asking {
+export interface AskingContext {
   project: Project;
   analysis: Analysis;
   task: Task;
@@ -27,7 +27,7 @@ const WRONG_EDIT = 'The source was edited here or on the way here, and this does
  * files every fault counts, except those that the earlier source had with the earlier versions.
  */
 export async function findingsAfterEdits(
-  { project, analysis, task, overlay }: Asking,
+  { project, analysis, task, overlay }: AskingContext,
   answer: Answer,
   edits: SourceEdits,
 ): Promise<Pick<Answer, 'findings' | 'changes'>> {

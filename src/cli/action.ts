@@ -6,7 +6,7 @@ import { fitted, printJson, printText } from './output.ts';
 import { clearProgress, showProgress } from './progress-line.ts';
 
 /** What a command hands back to be printed. */
-export interface Outcome {
+export interface CommandOutcome {
   document: object;
   /** The form for people. It is cleared of escape sequences, so it has no colour. */
   text(): string | Promise<string>;
@@ -17,7 +17,7 @@ export interface Outcome {
 
 /** Makes a commander action from a handler that takes the command's arguments and its flags as library options. */
 export function action<Flags = object>(
-  handler: (options: CommonFlags & Flags & Task, args: string[]) => Promise<Outcome>,
+  handler: (options: CommonFlags & Flags & Task, args: string[]) => Promise<CommandOutcome>,
 ): (this: Command) => Promise<void> {
   return async function (this: Command) {
     const flags = this.optsWithGlobals() as CommonFlags & Flags;

@@ -2,7 +2,7 @@ import type { DependencyAdvisories } from '../advisories/advisories.schema.ts';
 import { gravestFirst } from '../advisories/advisory.ts';
 import { routeFinder, usedBy } from '../advisories/chains.ts';
 import { type Exposure, exposureOf } from '../advisories/locked.ts';
-import type { Asking } from '../advisories/service.ts';
+import type { AdvisoryOptions } from '../advisories/service.ts';
 import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import type { LockGraph } from '../managers/lock-graph.ts';
@@ -14,7 +14,7 @@ export async function advisories(options: ProjectOptions = {}): Promise<Dependen
   return advisoriesIn(await openContext(options));
 }
 
-export async function advisoriesIn(context: Context, asking?: Asking): Promise<DependencyAdvisories> {
+export async function advisoriesIn(context: Context, asking?: AdvisoryOptions): Promise<DependencyAdvisories> {
   const { exposed, unknown } = await exposedRoots(context, asking);
   const dependencies = exposed.flatMap(({ root, graph, vulnerabilities }) => {
     const routesTo = routeFinder(root, graph);
@@ -50,7 +50,7 @@ export interface ExposedRoot extends Exposure {
  */
 export async function exposedRoots(
   context: Context,
-  asking?: Asking,
+  asking?: AdvisoryOptions,
 ): Promise<{ exposed: ExposedRoot[]; unknown: Diagnostic[]; unlocked: Diagnostic[] }> {
   context.task.onProgress?.({ stage: 'advisories', message: 'Asking for advisories' });
   const inventories = await Promise.all(context.roots.map(context.inventoryOf));

@@ -10,19 +10,19 @@ import { choosing } from '../plan/targets/choice.ts';
 import { openCheckout } from './apply.ts';
 import { type Branch, openBranch } from './branch.ts';
 import { type Context, mainRoot } from './context.ts';
-import type { Subject, Subjects } from './repairer.ts';
+import type { RepairSubject, Subjects } from './repairer.ts';
 
 /** One subject to repair for each install root that a branch has upgraded. Their plans can only write source files. */
 export async function branchSubjects(opened: Context, ref: string): Promise<Subjects> {
   const branch = await openBranch(opened, ref);
   const context = { ...branch.context, workspace: null };
-  const subjects: Subject[] = [];
+  const subjects: RepairSubject[] = [];
   for (const upgrade of branch.upgrades) subjects.push(await subjectOn({ ...branch, context }, upgrade));
   const inventory = await context.inventoryOf(branch.upgrades[0]?.root ?? mainRoot(opened));
   return { plan: planInPlace(context, inventory, branch.upgrades), subjects };
 }
 
-async function subjectOn({ context, base, uncompared }: Branch, upgrade: BranchUpgrade): Promise<Subject> {
+async function subjectOn({ context, base, uncompared }: Branch, upgrade: BranchUpgrade): Promise<RepairSubject> {
   const checkout = await openCheckout(context, upgrade.root.path);
   return {
     context,

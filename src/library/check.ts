@@ -66,7 +66,7 @@ export async function check(options: CheckOptions): Promise<CheckReport> {
 export async function checkUpgrade(context: Context, upgrade: Upgrade, options: AnalysisOptions): Promise<CheckReport> {
   await validate(options);
   return withAnalysis(context, upgrade.root, options, async (analysis) =>
-    reportOf(context, upgrade, await askWithNotes(context, upgrade, analysis, options), options),
+    checkReportOf(context, upgrade, await askWithNotes(context, upgrade, analysis, options), options),
   );
 }
 
@@ -105,13 +105,13 @@ async function reportWithRepairs(
   asked: { answer: Answer; evidence: Evidence },
   options: AnalysisOptions,
 ): Promise<CheckReport> {
-  const report = await reportOf(context, upgrade, asked, options);
+  const report = await checkReportOf(context, upgrade, asked, options);
   if (!report.findings.some(({ level }) => level === 'breaking')) return report;
   const { repairableIn } = await import('./repairable.ts');
   return { ...report, repairable: await repairableIn(context, upgrade, asked, options.overlay) };
 }
 
-export async function reportOf(
+export async function checkReportOf(
   context: Context,
   upgrade: Upgrade,
   { answer, evidence }: { answer: Answer; evidence: Evidence },

@@ -23,14 +23,14 @@ import { type ApplyOptions, apply, openCheckout } from './apply.ts';
 import { type Context, openContext } from './context.ts';
 import { type PlanOptions, plan as makePlan } from './plan.ts';
 import {
-  type Draft,
   type DraftOptions,
   type FixWork,
+  type RepairDraft,
   draftRepairs,
   joinedDrafts,
   refuseUnknownIds,
 } from './repair-draft.ts';
-import { type RepairOptions, Repairer, type Subject, type Subjects, subjectOf } from './repairer.ts';
+import { type RepairOptions, type RepairSubject, Repairer, type Subjects, repairSubjectOf } from './repairer.ts';
 import { verify } from './verify.ts';
 
 export { unappliedFix };
@@ -120,9 +120,9 @@ export async function dryRunFix(
 }
 
 export async function previewed(
-  { plan, work }: Pick<Draft, 'plan' | 'work'>,
+  { plan, work }: Pick<RepairDraft, 'plan' | 'work'>,
   judged: Impact[],
-  { context, checkout }: Pick<Subject, 'context' | 'checkout'>,
+  { context, checkout }: Pick<RepairSubject, 'context' | 'checkout'>,
 ): Promise<FixSummary> {
   const checks = joinedChecks(judged.map(({ check }) => check));
   const faults = workList(
@@ -195,7 +195,7 @@ async function unfinishedPlan(context: Context, selections: string[]): Promise<P
 async function subjectsOf(
   source: FixSource,
   options: FixOptions,
-): Promise<Subjects & Pick<Subject, 'context' | 'checkout'>> {
+): Promise<Subjects & Pick<RepairSubject, 'context' | 'checkout'>> {
   validateResources(options);
   // An edit must do no harm anywhere, so every workspace is checked.
   const context = await openContext({ ...options, workspace: 'base' in source ? options.workspace : undefined });
@@ -203,7 +203,7 @@ async function subjectsOf(
   const { plan, subjects } =
     'base' in source
       ? await (await import('./branch-subjects.ts')).branchSubjects(context, source.base)
-      : { plan: source, subjects: source.targets.length > 0 ? [await subjectOf(context, source)] : [] };
+      : { plan: source, subjects: source.targets.length > 0 ? [await repairSubjectOf(context, source)] : [] };
   refuseUnknownScripts(findWorkspace(context.project, options.workspace ?? plan.root), options.scripts ?? []);
   return { plan, subjects, context, checkout: await openCheckout(context, plan.root) };
 }

@@ -6,7 +6,7 @@ import { groupBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import { labelOf } from '../managers/lock-graph.ts';
-import { holdAgainst } from '../project/holds/holds.ts';
+import { holdForbidding } from '../project/holds/holds.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import type { Context } from './context.ts';
 
@@ -32,7 +32,7 @@ async function hiddenIn(context: Context, root: InstallRoot, isHeld: (name: stri
       if (error instanceof ApmError) return [];
       throw error;
     });
-    const holds = await Promise.all(later.map(({ version: to }) => holdAgainst(root, { name, from, to })));
+    const holds = await Promise.all(later.map(({ version: to }) => holdForbidding(root, { name, from, to })));
     const hidden = same.filter((one) => {
       const onCures = holds.filter((_, index) => !later[index]?.flaws.has(flawOf(one)));
       return onCures.length > 0 && onCures.every(Boolean);

@@ -1,5 +1,5 @@
 import { admit } from '../apply/admission/admit.ts';
-import { offerOf } from '../apply/edits/choice.ts';
+import { editOfferOf } from '../apply/edits/choice.ts';
 import { editedText, inLineOrder, workList } from '../apply/edits/work-list.ts';
 import type { FixSummary, SourceEdit } from '../apply/fix/fix.schema.ts';
 import { suggestionsFor, workOn } from '../apply/fix/work.ts';
@@ -35,7 +35,7 @@ export type FixWork = Pick<
   'edits' | 'remaining' | 'offers' | 'suggestions' | 'migrations' | 'blockers' | 'warnings'
 >;
 
-export interface Draft {
+export interface RepairDraft {
   /** With all the edits that are to be made. */
   plan: Plan;
   /** The check of the source as they leave it. */
@@ -47,7 +47,7 @@ export interface Draft {
  * Collects the edits to make: first the plan's own, then those of migrations, and then those that a check proves or the
  * user picks.
  */
-export async function draftRepairs(repairer: Repairer, options: DraftOptions): Promise<Draft> {
+export async function draftRepairs(repairer: Repairer, options: DraftOptions): Promise<RepairDraft> {
   const { take = [], onlyTaken = false, findsEdits = true } = options;
   if (!findsEdits) return unedited(repairer, await repairer.ask(repairer.subject.plan));
   const migrated = await withMigrations(repairer, options);
@@ -73,7 +73,7 @@ export async function draftRepairs(repairer: Repairer, options: DraftOptions): P
       ({ file }) => file,
       ({ finding }) => finding,
     ),
-    offers: found.repairs.filter((repair) => !taken.includes(repair)).map((repair) => offerOf(repair, found)),
+    offers: found.repairs.filter((repair) => !taken.includes(repair)).map((repair) => editOfferOf(repair, found)),
     migrations: migrated.migrations,
     blockers: answer.upgrade.blockers,
     warnings: [...migrated.warnings, ...found.warnings],
@@ -87,20 +87,20 @@ async function reviewed(repairer: Repairer, plan: Plan): Promise<Plan> {
   if (isInPlace) return plan;
   const bare = withPlannedRepairs(plan, { ...NO_REPAIRS, packages: repairer.subject.plan.repairs.packages });
   const asked = { answer: await repairer.ask(bare), evidence: await repairer.evidence };
-  const { reportOf } = await import('./check.ts');
-  return withCheck(plan, await reportOf(context, upgrade, asked, {}), context.project);
+  const { checkReportOf } = await import('./check.ts');
+  return withCheck(plan, await checkReportOf(context, upgrade, asked, {}), context.project);
 }
 
 /** A draft with no further edits, from an answer about the source as it is. */
-export async function unedited(repairer: Repairer, answer: Answer): Promise<Draft> {
+export async function unedited(repairer: Repairer, answer: Answer): Promise<RepairDraft> {
   const { plan, upgrade } = repairer.subject;
   const none = { edits: [], offers: [], migrations: [], warnings: [] };
   return { plan, answer, work: { ...none, blockers: upgrade.blockers, ...(await workLeft(repairer, plan, answer)) } };
 }
 
 /** A branch has a draft for each install root. Their edits are written as those of one plan, under one journal. */
-export function joinedDrafts(whole: Plan, drafts: Draft[]): Pick<Draft, 'plan' | 'work'> {
-  const all = <T>(of: (draft: Draft) => T[]): T[] => drafts.flatMap(of);
+export function joinedDrafts(whole: Plan, drafts: RepairDraft[]): Pick<RepairDraft, 'plan' | 'work'> {
+  const all = <T>(of: (draft: RepairDraft) => T[]): T[] => drafts.flatMap(of);
   const repairs = {
     files: all(({ plan }) => plan.repairs.files),
     edits: all(({ plan }) => plan.repairs.edits),
@@ -147,7 +147,7 @@ async function workLeft(
   };
 }
 
-export function refuseUnknownIds(take: string[], drafts: Draft[]): void {
+export function refuseUnknownIds(take: string[], drafts: RepairDraft[]): void {
   const known = drafts.flatMap(({ plan, work }) => [...plan.repairs.edits, ...work.migrations].map(({ id }) => id));
   const unknown = take.find((id) => !known.includes(id));
   if (unknown === undefined) return;

@@ -8,7 +8,7 @@ import { appliedUpgrade, unmovedManifests } from '../apply/verify/applied-upgrad
 import { type EarlierState, earlierState } from '../apply/verify/earlier-state.ts';
 import { type Impact, type Recheck, impactOf, openFindings } from '../apply/verify/impact.ts';
 import { NO_NEW_ERRORS, newErrors } from '../apply/verify/new-errors.ts';
-import { type Asking, findingsAfterEdits } from '../branch/edited-findings.ts';
+import { type AskingContext, findingsAfterEdits } from '../branch/edited-findings.ts';
 import type { SourceEdits } from '../branch/source-edits.ts';
 import type { Crossing } from '../evidence/crossing.ts';
 import { type Evidence, gatherEvidence } from '../evidence/evidence.ts';
@@ -34,7 +34,7 @@ import type { VerifyOptions } from './verify.ts';
 export type RepairOptions = VerifyOptions & Pick<SelectionOptions, 'trustProject'>;
 
 /** An upgrade whose source is to be repaired. */
-export interface Subject {
+export interface RepairSubject {
   context: Context;
   checkout: Checkout;
   /** The plan, with only the edits that are not written yet. */
@@ -51,17 +51,17 @@ export interface Subject {
   /** The files that have changed since before the upgrade, with their text then. */
   earlierSource(): Promise<EarlierState['edits']>;
   /** Adapts the analysis's answer to a branch. */
-  refine?(asking: Asking, answer: Answer): Promise<Answer>;
+  refine?(asking: AskingContext, answer: Answer): Promise<Answer>;
 }
 
 export interface Subjects {
   /** With the targets of all. */
   plan: Plan;
-  subjects: Subject[];
+  subjects: RepairSubject[];
 }
 
 /** The edits that were found on top of a plan's own. */
-export interface Found extends Mending {
+export interface FoundRepairs extends Mending {
   plan: Plan;
   clues: Clues;
   warnings: Diagnostic[];
@@ -71,7 +71,7 @@ export interface Found extends Mending {
 const FEW_FILES = 30;
 
 /** Validates a plan as `apply` does, and makes a subject of it. The plan may be applied already. */
-export async function subjectOf(context: Context, given: Plan): Promise<Subject> {
+export async function repairSubjectOf(context: Context, given: Plan): Promise<RepairSubject> {
   const checkout = await openCheckout(context, given.root);
   const isInPlace = !(await admit(given, checkout)).movesPackages;
   const { sources } = await plannedFilesOnDisk(given, checkout);
@@ -111,14 +111,14 @@ export async function subjectOf(context: Context, given: Plan): Promise<Subject>
 
 /** Finds and judges edits for one subject, all in memory and with one analysis. */
 export class Repairer {
-  readonly subject: Subject;
+  readonly subject: RepairSubject;
   readonly evidence: Promise<Evidence>;
   readonly #analysis: Analysis;
   readonly #options: RepairOptions;
   readonly #clues = new Map<Upgrade, Clues>();
-  readonly #resolutions = new Map<string, Promise<Pick<Subject, 'plan' | 'upgrade'>>>();
+  readonly #resolutions = new Map<string, Promise<Pick<RepairSubject, 'plan' | 'upgrade'>>>();
 
-  constructor(subject: Subject, analysis: Analysis, options: RepairOptions, evidence?: Promise<Evidence>) {
+  constructor(subject: RepairSubject, analysis: Analysis, options: RepairOptions, evidence?: Promise<Evidence>) {
     const { context, checkout, crossings, plan } = subject;
     this.subject = subject;
     this.#analysis = analysis;
@@ -169,7 +169,7 @@ export class Repairer {
    * Finds edits. One that imports a new package can only be proved with that package installed, so the search is then
    * repeated with it.
    */
-  async find(plan: Plan, first?: Answer): Promise<Found> {
+  async find(plan: Plan, first?: Answer): Promise<FoundRepairs> {
     const found = await this.#mend(plan, first);
     const wanted = packagesFor(found.repairs, found, this.subject.upgrade.root);
     if (wanted.length === 0 || this.subject.isInPlace) return found;
@@ -184,7 +184,7 @@ export class Repairer {
   }
 
   /** The plan that the edits were found on, with those of these ids added, and the packages that they import. */
-  async planWith(found: Found, ids: string[]): Promise<Plan> {
+  async planWith(found: FoundRepairs, ids: string[]): Promise<Plan> {
     const repairs = plannedRepairsOf(found, ids, this.subject.upgrade.root);
     if (this.subject.isInPlace && repairs.packages.length > found.plan.repairs.packages.length) {
       const names = repairs.packages.map(({ name }) => name).join(', ');
@@ -217,7 +217,7 @@ export class Repairer {
     return { ...compared, answer, compiled: { ...compiled, skipped: [...compiled.skipped, ...gaps] } };
   }
 
-  #asking(edits: Map<string, string | null>): Asking {
+  #asking(edits: Map<string, string | null>): AskingContext {
     const { context, unmoved } = this.subject;
     return {
       project: context.project,
@@ -227,7 +227,7 @@ export class Repairer {
     };
   }
 
-  async #mend(plan: Plan, first?: Answer): Promise<Found> {
+  async #mend(plan: Plan, first?: Answer): Promise<FoundRepairs> {
     const { context, upgrade } = this.subject;
     const textOf = editableReader(context.project.directory, upgrade.root, plan.repairs.files);
     function read(path: string): TextFile | null {
@@ -253,7 +253,7 @@ export class Repairer {
     return { ...mending, plan, clues, warnings: [] };
   }
 
-  #resolved(packages: AddedPackage[]): Promise<Pick<Subject, 'plan' | 'upgrade'>> {
+  #resolved(packages: AddedPackage[]): Promise<Pick<RepairSubject, 'plan' | 'upgrade'>> {
     const { context, checkout, plan, upgrade } = this.subject;
     return remembered(this.#resolutions, keyOf(packages), async () => {
       const joined = await withAddedPackages(context, upgrade, plan, packages, this.#options.trustProject ?? false);

@@ -1,5 +1,5 @@
 import { changesSincePlanning } from '../apply/admission/staleness.ts';
-import { offerOf, separableEdits } from '../apply/edits/choice.ts';
+import { editOfferOf, separableEdits } from '../apply/edits/choice.ts';
 import type { EditOffer, FixSummary } from '../apply/fix/fix.schema.ts';
 import { type Work, workOn } from '../apply/fix/work.ts';
 import { editsSince } from '../branch/source-edits.ts';
@@ -18,11 +18,11 @@ import { watchedFiles } from '../project/project-files.ts';
 import { readableText } from '../project/readable-text.ts';
 import { rewritesOf } from './added-packages.ts';
 import { openAnalysis } from './analysis.ts';
-import { type AnalysisOptions, reportOf } from './check.ts';
+import { type AnalysisOptions, checkReportOf } from './check.ts';
 import { type Context, openContext, rootAt } from './context.ts';
 import { previewed } from './fix.ts';
 import { draftRepairs, unedited } from './repair-draft.ts';
-import { type Found, type RepairOptions, Repairer, subjectOf } from './repairer.ts';
+import { type FoundRepairs, type RepairOptions, Repairer, repairSubjectOf } from './repairer.ts';
 
 export type WorkbenchOptions = RepairOptions & Omit<AnalysisOptions, 'overlay'>;
 
@@ -31,7 +31,7 @@ interface Reading {
   repairer: Repairer;
   stamps: Map<string, string>;
   answer?: Promise<Answer>;
-  found?: Promise<Found>;
+  found?: Promise<FoundRepairs>;
 }
 
 /**
@@ -68,7 +68,7 @@ export class Workbench {
       const [found, answer] = [await this.#found(reading), await this.#answer(reading)];
       const findings = answer.findings.filter(({ impacted }) => impacted);
       return {
-        edits: found.repairs.map((repair) => offerOf(repair, found)),
+        edits: found.repairs.map((repair) => editOfferOf(repair, found)),
         work: await workOn(findings, answer, found.clues),
       };
     });
@@ -84,7 +84,7 @@ export class Workbench {
     return this.#inTurn(async (reading) => {
       const { subject, evidence } = reading.repairer;
       const asked = { answer: await this.#answer(reading), evidence: await evidence };
-      const report = await reportOf(subject.context, subject.upgrade, asked, this.#options);
+      const report = await checkReportOf(subject.context, subject.upgrade, asked, this.#options);
       const { edits } = plan.repairs;
       const next = await this.#withEdits(
         reading,
@@ -123,7 +123,7 @@ export class Workbench {
     return result;
   }
 
-  #found(reading: Reading): Promise<Found> {
+  #found(reading: Reading): Promise<FoundRepairs> {
     const { repairer } = reading;
     const bare = withPlannedRepairs(repairer.subject.plan, NO_REPAIRS);
     return (reading.found ??= this.#answer(reading).then((answer) => repairer.find(bare, answer)));
@@ -185,7 +185,7 @@ async function read(
 ): Promise<Reading> {
   const stamps = stampsOf(context.project.directory, watchedFiles(context.project));
   const bare = withPlannedRepairs(opened, { ...NO_REPAIRS, packages: opened.repairs.packages });
-  const subject = await subjectOf(context, await onTodaysManifests(context, bare));
+  const subject = await repairSubjectOf(context, await onTodaysManifests(context, bare));
   return { stamps, repairer: new Repairer(subject, analysis, options, last?.repairer.evidence) };
 }
 

@@ -2,7 +2,7 @@ import { type Node, parseTree } from 'jsonc-parser';
 import { compareText } from '../host/collections.ts';
 import type { TextFile } from '../host/files.ts';
 import { malformed } from '../host/json.ts';
-import type { Splice } from './yaml-edit.ts';
+import type { YamlSplice } from './yaml-edit.ts';
 
 /** Replaces the string at `keys` in a JSON or YAML file. Every other byte stays. */
 export async function withSpecifier(file: TextFile, keys: string[], specifier: string): Promise<string> {
@@ -28,7 +28,7 @@ export function withDependency(file: TextFile, section: string, name: string, sp
   return text.slice(0, at) + (next ? `${entry},${space}` : `,${space}${entry}`) + text.slice(at);
 }
 
-function jsonEdit(file: TextFile, keys: string[], specifier: string): Splice {
+function jsonEdit(file: TextFile, keys: string[], specifier: string): YamlSplice {
   const node = nodeAt(file, keys);
   if (node?.type !== 'string') throw malformed(file.path, `it has no specifier at ${keys.join(' > ')}`);
   return { start: node.offset, end: node.offset + node.length, text: JSON.stringify(specifier) };

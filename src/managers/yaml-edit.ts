@@ -5,14 +5,14 @@ import type { TextFile } from '../host/files.ts';
 import { malformed } from '../host/json.ts';
 import { withoutBom } from '../host/text-form.ts';
 
-export interface Splice {
+export interface YamlSplice {
   start: number;
   end: number;
   text: string;
 }
 
 /** Replaces one scalar and keeps its quotes. Printing the whole document again would change its layout. */
-export function yamlEdit({ path, text }: TextFile, keys: string[], specifier: string): Splice {
+export function yamlEdit({ path, text }: TextFile, keys: string[], specifier: string): YamlSplice {
   const body = withoutBom(text);
   const span = spanAt(body, keys);
   if (!span) throw malformed(path, `it has no specifier at ${keys.join(' > ')}`);

@@ -5,10 +5,10 @@ import { describedFailure } from '../host/errors.ts';
 import type { Task } from '../host/task.ts';
 import { sparingly } from '../library/sparing-progress.ts';
 
-export type Call = RequestHandlerExtra<ServerRequest, ServerNotification>;
+export type ToolCall = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 /** A call's cancellation, and its progress where the client asked for that. */
-export function taskOf({ signal, _meta, sendNotification }: Call): Task {
+export function taskOf({ signal, _meta, sendNotification }: ToolCall): Task {
   const progressToken = _meta?.progressToken;
   if (progressToken === undefined) return { signal };
   // MCP's figure must only ever rise, and each stage counts from 0, so the events are numbered instead.

@@ -1,7 +1,7 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import * as z from 'zod';
 import type { Task } from '../host/task.ts';
-import { type Call, success, taskOf, thrown } from './calls.ts';
+import { type ToolCall, success, taskOf, thrown } from './calls.ts';
 
 // No argument names a folder, a file, a registry or an endpoint, and none lets the project's code run.
 export const scope = { workspace: z.string().optional().describe('Only this workspace, by path or by name') };
@@ -29,7 +29,7 @@ export function addTool<Shape extends z.ZodRawShape>(
   server.registerTool(
     name,
     { description, inputSchema, outputSchema: outlineOf(output), annotations: { readOnlyHint: true } },
-    (args, call: Call) => run(args as z.infer<z.ZodObject<Shape>>, taskOf(call)).then(success, thrown),
+    (args, call: ToolCall) => run(args as z.infer<z.ZodObject<Shape>>, taskOf(call)).then(success, thrown),
   );
 }
 

@@ -4,7 +4,7 @@ import { sha256Hex } from '../host/digest.ts';
 import type { Task } from '../host/task.ts';
 import { forEachInSlices } from '../host/time-slices.ts';
 
-export type Entry = [path: string, stats: Stats];
+export type FolderEntry = [path: string, stats: Stats];
 
 /** By path, with each folder before what is in it: a file's digest, or the kind of anything else. */
 export type Contents = Map<string, string>;
@@ -13,7 +13,7 @@ const FOLDER = 'folder';
 const UNREADABLE = 'unreadable';
 
 /** Everything below a folder, always in the same order. It follows no link, and passes over what can't be read. */
-export function* entriesBelow(folder: string): Generator<Entry> {
+export function* entriesBelow(folder: string): Generator<FolderEntry> {
   const pending = [''];
   for (const prefix of pending) {
     for (const name of attempt(() => readdirSync(`${folder}/${prefix}`).sort()) ?? []) {
@@ -24,7 +24,7 @@ export function* entriesBelow(folder: string): Generator<Entry> {
   }
 }
 
-export async function contentsOf(folder: string, entries: Iterable<Entry>, task: Task): Promise<Contents> {
+export async function contentsOf(folder: string, entries: Iterable<FolderEntry>, task: Task): Promise<Contents> {
   const contents: Contents = new Map();
   await forEachInSlices(entries, task, ([path, stats]) => {
     const digest = stats.isFile() ? attempt(() => sha256Hex(readFileSync(join(folder, path)))) : undefined;

@@ -5,7 +5,7 @@ import { sha256Hex } from '../host/digest.ts';
 import { cacheDirectory } from '../host/directories.ts';
 import type { Task } from '../host/task.ts';
 import { forEachInSlices } from '../host/time-slices.ts';
-import { type Contents, type Entry, contentsOf, entriesBelow, mendFolder } from './folder-contents.ts';
+import { type Contents, type FolderEntry, contentsOf, entriesBelow, mendFolder } from './folder-contents.ts';
 
 // An unpacked package is only trusted with its seal: a digest of its contents, and a stamp of its files' sizes and
 // times. While the stamp matches, no file needs reading. A damaged seal matches no folder.
@@ -35,7 +35,7 @@ export async function isWhole(integrity: string, task: Task): Promise<boolean> {
   const { digest, stamp } = sealOf(integrity);
   if (!digest || !markUsed(folder)) return false;
   const settledBefore = Date.now() - SETTLING_MS;
-  const entries: Entry[] = [];
+  const entries: FolderEntry[] = [];
   await forEachInSlices(entriesBelow(folder), task, (entry) => entries.push(entry));
   if (stamp === stampOf(entries)) return true;
   if (digest !== digestOfContents(await contentsOf(folder, entries, task))) return false;
@@ -63,7 +63,7 @@ function sealOf(integrity: string): { digest: string | undefined; stamp: string 
 }
 
 /** No program can set a file's ctime, so it shows a change whose size and mtime were put back. */
-function stampOf(entries: Entry[]): string {
+function stampOf(entries: FolderEntry[]): string {
   const lines = entries.map(
     ([path, { mode, size, mtimeMs, ctimeMs }]) => `${path}\0${mode} ${size} ${mtimeMs} ${ctimeMs}`,
   );

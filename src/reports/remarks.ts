@@ -6,7 +6,7 @@ import { moveOf, verdictSentences } from '../impact/verdict-wording.ts';
 import type { Verdict } from '../impact/verdict.schema.ts';
 import type { CheckReport } from '../plan-file/check.schema.ts';
 import { withoutReasons } from './outcomes.ts';
-import { type Place, type Sources, clipped } from './sources.ts';
+import { type Place, type SourceLines, clipped } from './sources.ts';
 
 /** Something to say at one line. Annotations and SARIF are two spellings of these. */
 export interface Remark {
@@ -24,7 +24,7 @@ const TITLES = { breaking: 'breaks this line', possible: 'may break this line', 
 const LONGEST_PART = 1000;
 
 /** A remark at each line of each finding. What has no line of its own stands at the package's declaration. */
-export function remarksOf(report: CheckReport, sources: Sources): Remark[] {
+export function remarksOf(report: CheckReport, sources: SourceLines): Remark[] {
   const { findings, verdicts, targets, coverage, warnings } = report;
   const atManifest = (cause: string, path: string, message: string): Remark => ({
     rule: 'verdict-unknown',

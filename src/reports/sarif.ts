@@ -3,7 +3,7 @@ import { stableId } from '../host/digest.ts';
 import { ownVersion } from '../host/own-version.ts';
 import type { CheckReport } from '../plan-file/check.schema.ts';
 import { type Remark, remarksOf } from './remarks.ts';
-import { Sources } from './sources.ts';
+import { SourceLines } from './sources.ts';
 
 const RULES: Record<Remark['rule'], string> = {
   'module-unloadable': "A module can't be imported",
@@ -45,7 +45,7 @@ const RULES: Record<Remark['rule'], string> = {
 
 /** A SARIF 2.1.0 log, as text. `directory` is the project's. */
 export function checkSarif(report: CheckReport, directory: string): string {
-  const sources = new Sources(directory);
+  const sources = new SourceLines(directory);
   const remarks = remarksOf(report, sources);
   const rules = sortedUnique(remarks.map(({ rule }) => rule)) as Remark['rule'][];
   const fingerprintOf = fingerprinter(sources);
@@ -76,7 +76,7 @@ function descriptorOf(id: Remark['rule']): object {
   };
 }
 
-function locationOf({ place }: Remark, sources: Sources): object {
+function locationOf({ place }: Remark, sources: SourceLines): object {
   const { file, line, column, endLine, endColumn } = place;
   return {
     artifactLocation: { uri: sources.pathInRepository(file).split('/').map(encodeURIComponent).join('/') },
@@ -88,7 +88,7 @@ function locationOf({ place }: Remark, sources: Sources): object {
  * A fingerprint stays the same despite added lines, changed indentation or line ends, and a later version with the same
  * change.
  */
-function fingerprinter(sources: Sources): (remark: Remark) => string {
+function fingerprinter(sources: SourceLines): (remark: Remark) => string {
   const seen = new Map<string, number>();
   return ({ cause, place }) => {
     // A manifest's lines hold the versions, which the next push of a bot changes.

@@ -13,7 +13,7 @@ export type Place = Omit<Site, 'via'>;
 const WIDTH = 100;
 
 /** The files that a report speaks of, as they are on disk. */
-export class Sources {
+export class SourceLines {
   readonly #directory: string;
   /** The project's folder in its repository. */
   readonly #folder: string;

@@ -9,7 +9,7 @@ import { flawOf } from '../advisory.ts';
 import { type PackageVersion, askAdvisories } from '../service.ts';
 
 /** A release above a locked version. */
-export interface Successor {
+export interface SuccessorVersion {
   version: string;
   flaws: Set<string>;
   /** Whether it has a flaw that the locked version lacks. */
@@ -21,14 +21,14 @@ export interface Successor {
 /** The releases that a cure may move to. A look-up that fails throws. */
 export class Successors {
   readonly #registry: Registry;
-  readonly #known = new Map<string, Promise<Successor[]>>();
+  readonly #known = new Map<string, Promise<SuccessorVersion[]>>();
 
   constructor(registry: Registry) {
     this.#registry = registry;
   }
 
   /** The releases above a locked version, the smallest step first. Within one major, deprecated releases come last. */
-  of(locked: PackageVersion): Promise<Successor[]> {
+  of(locked: PackageVersion): Promise<SuccessorVersion[]> {
     return remembered(this.#known, labelOf(locked), () => this.#lookUp(locked));
   }
 
@@ -38,7 +38,7 @@ export class Successors {
     return new Offer(name, index.value, version, this.#registry.releaseAge);
   }
 
-  async #lookUp(locked: PackageVersion): Promise<Successor[]> {
+  async #lookUp(locked: PackageVersion): Promise<SuccessorVersion[]> {
     const { name } = locked;
     const offer = await this.offerOf(locked);
     const current = new SemVer(locked.version, { loose: true });

@@ -13,7 +13,7 @@ import { withRepairs } from '../fix/repairs.ts';
 /** The repairs on offer, and the plan whose edits they build on. */
 type Choice = Pick<Mending, 'repairs' | 'originals' | 'first'> & { plan: Plan };
 
-export function offerOf(repair: Repair, choice: Choice): EditOffer {
+export function editOfferOf(repair: Repair, choice: Choice): EditOffer {
   const { file: path, lines, doubt, packages } = repair;
   const original = choice.originals.find((file) => file.path === path) ?? { path, text: '' };
   const diff = hunksOf(original.text, withRepairs(original, [repair]));

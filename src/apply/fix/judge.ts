@@ -18,13 +18,13 @@ export interface Court {
 }
 
 /** Edits, and the check of exactly those. */
-export interface State {
+export interface JudgedState {
   kept: Proposal[];
   overlay: Map<string, string>;
   answer: Answer;
 }
 
-export interface Ruling extends State {
+export interface Ruling extends JudgedState {
   /** The proposals that a check found no fault with, even if others in the same trial failed. */
   passed: Set<Proposal>;
   /** The refused proposals, each with the new problem that it caused, or null if it did not repair its finding. */
@@ -45,7 +45,12 @@ const LONGEST_CHAIN = 3;
  * Checks all edits together, taking the likeliest where they conflict. An edit fails if its finding remains, or if it
  * causes a problem that no further edit repairs. If a problem can't be traced to one edit, fewer are tried at a time.
  */
-export async function judge(court: Court, start: State, proposals: Proposal[], mostChecks: number): Promise<Ruling> {
+export async function judge(
+  court: Court,
+  start: JudgedState,
+  proposals: Proposal[],
+  mostChecks: number,
+): Promise<Ruling> {
   const refused = new Map<Proposal, string | null>();
   const chains = new Map<Proposal, number>();
   const passed = new Set<Proposal>();
@@ -115,13 +120,13 @@ export async function judge(court: Court, start: State, proposals: Proposal[], m
 }
 
 /** Whether a check of the whole project agrees that each edit mends its finding, and that no other file suffers. */
-export function isBorneOut(court: Court, start: State, edited: State): boolean {
+export function isBorneOut(court: Court, start: JudgedState, edited: JudgedState): boolean {
   const [known, troubles] = [troublesIn(start, court), troublesIn(edited, court)];
   const isHarm = (one: Trouble): boolean => !edited.overlay.has(one.file) && !isExpected(one, edited.kept, known);
   return !edited.kept.some((one) => shows(troubles, one)) && !beyond(troubles, known).some(isHarm);
 }
 
-async function stateWith({ originals, ask }: Court, kept: Proposal[]): Promise<State> {
+async function stateWith({ originals, ask }: Court, kept: Proposal[]): Promise<JudgedState> {
   const edits = groupBy(kept, ({ file }) => file);
   const overlay = new Map(
     [...originals].flatMap(([path, file]) => {
@@ -136,7 +141,7 @@ async function stateWith({ originals, ask }: Court, kept: Proposal[]): Promise<S
 async function extended(
   one: Proposal,
   troubles: Trouble[],
-  { answer, kept }: State,
+  { answer, kept }: JudgedState,
   court: Court,
 ): Promise<Proposal | null> {
   let whole = one;
@@ -217,7 +222,7 @@ function beyond(troubles: Trouble[], known: Trouble[]): Trouble[] {
 
 /** A finding that is gone because the check can no longer see is not mended, so lost coverage counts too. */
 export function troublesIn(
-  { answer: { findings, changes, coverage }, overlay }: State,
+  { answer: { findings, changes, coverage }, overlay }: JudgedState,
   { originals }: Court,
 ): Trouble[] {
   const lines = new Map(

@@ -7,7 +7,7 @@ import type { Answer } from '../../impact/analysis.ts';
 import type { Clues } from './clues.ts';
 import { fileByFile } from './file-by-file.ts';
 import type { SourceEdit } from './fix.schema.ts';
-import { type Court, type State, isBorneOut, judge, troublesIn } from './judge.ts';
+import { type Court, type JudgedState, isBorneOut, judge, troublesIn } from './judge.ts';
 import { type Proposal, exclude, proposer, together } from './proposals.ts';
 import type { Repair } from './repair.schema.ts';
 import { withRepairs } from './repairs.ts';
@@ -58,7 +58,7 @@ export async function mend(bench: Bench): Promise<Mending> {
   const court = bench.narrows
     ? { ...whole, ask: fileByFile(first, (overlay, within) => ask(overlay, within, within)) }
     : whole;
-  const unedited: State = { kept: [], overlay: new Map(), answer: first };
+  const unedited: JudgedState = { kept: [], overlay: new Map(), answer: first };
 
   const unasked = proposals.filter(({ standing }) => standing === 'proved');
   let proved = await judge(court, unedited, unasked, MOST_CHECKS.unasked);
@@ -117,7 +117,7 @@ function suggested(proposal: Proposal, doubt: string): Proposal {
 }
 
 /** One edit can mend several findings. */
-function withFindings(after: State, before: State, court: Court): Proposal[] {
+function withFindings(after: JudgedState, before: JudgedState, court: Court): Proposal[] {
   const left = new Set(troublesIn(after, court).map(({ key, file, line }) => `${key} ${file}:${line}`));
   const gone = troublesIn(before, court).filter(
     ({ key, file, line, finding }) => finding?.level === 'breaking' && !left.has(`${key} ${file}:${line}`),

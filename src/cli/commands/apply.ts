@@ -28,7 +28,7 @@ function defineApplyFile(program: Command): void {
     action<ConsentFlags>(async (options, [file = '']) => {
       const { readPlan } = await import('../../plan-file/documents.ts');
       const { apply, previewApply } = await import('../../library/apply.ts');
-      const { summaryOf } = await import('../../apply/transaction.ts');
+      const { applySummaryOf } = await import('../../apply/transaction.ts');
       const { applyPreviewText, applySummaryText } = await import('../text/apply.ts');
       const { consent } = await import('../consent.ts');
       const plan = readPlan(file);
@@ -36,9 +36,9 @@ function defineApplyFile(program: Command): void {
 
       async function confirmedApply(): Promise<ApplySummary> {
         if (preview.status === 'already-applied' && !preview.installCommand)
-          return summaryOf(preview, 'already-applied');
+          return applySummaryOf(preview, 'already-applied');
         const choice = await consent(applyPreviewText(preview, plan), preview.installScripts, options);
-        if (!choice) return summaryOf(preview, 'declined');
+        if (!choice) return applySummaryOf(preview, 'declined');
         return interruptible((signal) => apply(plan, { ...options, ...choice, signal }));
       }
       const summary = await confirmedApply();

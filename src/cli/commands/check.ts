@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
-import { type Outcome, action } from '../action.ts';
+import { type CommandOutcome, action } from '../action.ts';
 import {
   type AnalysisFlags,
   type SelectionFlags,
@@ -59,7 +59,7 @@ export function defineCheck(program: Command): void {
     .action(checkAction);
 }
 
-export function checkExitStatus({ verdicts, warnings, coverage }: CheckReport): Outcome['exitStatus'] {
+export function checkExitStatus({ verdicts, warnings, coverage }: CheckReport): CommandOutcome['exitStatus'] {
   if (verdicts.some(({ verdict, installs }) => verdict === 'breaks' || installs === false)) return 1;
   const isUnknown =
     verdicts.some(({ verdict }) => verdict === 'unknown') ||

@@ -6,14 +6,14 @@ import { interruptible } from '../../host/interruptible.ts';
 import type { Task } from '../../host/task.ts';
 import type { FixOptions, FixSource } from '../../library/fix.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
-import { type Outcome, action } from '../action.ts';
+import { type CommandOutcome, action } from '../action.ts';
 import { type ConsentFlags, withInstallFlags, withVerifyFlags } from '../apply-flags.ts';
 import { type CommonFlags, type SelectionFlags, addNames, withSelectionFlags } from '../options.ts';
 
 type Settings = SelectionFlags & ConsentFlags & FixOptions & { dryRun?: boolean; out?: string };
 type FixFlags = Settings & { only?: string[]; script?: string[]; plan?: string; base?: string };
 
-const EXIT_STATUS: Record<Exclude<FixSummary['status'], 'previewed'>, Outcome['exitStatus']> = {
+const EXIT_STATUS: Record<Exclude<FixSummary['status'], 'previewed'>, CommandOutcome['exitStatus']> = {
   fixed: 0,
   'up-to-date': 0,
   'needs-work': 1,

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Level } from '../../plan/targets/levels.ts';
-import type { Sources } from '../../reports/sources.ts';
+import type { SourceLines } from '../../reports/sources.ts';
 import { action } from '../action.ts';
 import {
   type AnalysisFlags,
@@ -70,7 +70,7 @@ export function definePlan(program: Command): void {
   );
 }
 
-async function sourcesOf({ cwd = process.cwd() }: { cwd?: string }): Promise<Sources> {
+async function sourcesOf({ cwd = process.cwd() }: { cwd?: string }): Promise<SourceLines> {
   const { findProjectDirectory } = await import('../../project/find-root.ts');
-  return new (await import('../../reports/sources.ts')).Sources(await findProjectDirectory(cwd));
+  return new (await import('../../reports/sources.ts')).SourceLines(await findProjectDirectory(cwd));
 }

@@ -3,7 +3,7 @@ import type { CheckReport } from '../../plan-file/check.schema.ts';
 import { byRemedy } from '../../plan/blockers.ts';
 import { repairSentences } from '../../reports/fix-command.ts';
 import { highestCleanSentences, nothingMoved, outcomesOf, tallyOf } from '../../reports/outcomes.ts';
-import { Sources } from '../../reports/sources.ts';
+import { SourceLines } from '../../reports/sources.ts';
 import { evidenceBlocks } from './evidence.ts';
 import { freshnessLines } from './freshness.ts';
 import { paragraphs, titled } from './layout.ts';
@@ -17,7 +17,7 @@ const COUNTING = ['all-checked', 'unchecked-uses', 'nothing-checked'];
 /** The answer, then the lines, then what to do. */
 export function checkText(report: CheckReport, directory: string, verbose: boolean): string {
   const { targets, verdicts, coverage, freshness } = report;
-  const sources = new Sources(directory);
+  const sources = new SourceLines(directory);
   const repairs = repairSentences(report);
   const isOneStory = outcomesOf(report).length === 1;
   const uncompared = coverage.skipped.filter(({ reason }) => reason === 'not-compared');

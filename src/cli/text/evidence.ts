@@ -3,7 +3,7 @@ import { groupBy } from '../../host/collections.ts';
 import { counted, plainLine, withoutCredentials } from '../../host/plain-text.ts';
 import type { Coverage, Finding, Site } from '../../impact/findings.schema.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
-import type { Sources } from '../../reports/sources.ts';
+import type { SourceLines } from '../../reports/sources.ts';
 import { impactMapText } from './impact-map.ts';
 import { titled } from './layout.ts';
 import { placesOf } from './verdicts.ts';
@@ -13,7 +13,7 @@ const MOST_FRAMES = 3;
 const FRAME_WIDTH = 110;
 
 /** What `check --verbose` adds: every finding in full, all that was not checked, and the impact map. */
-export function evidenceBlocks(report: CheckReport, sources: Sources): string[][] {
+export function evidenceBlocks(report: CheckReport, sources: SourceLines): string[][] {
   const { findings, coverage, impactMap } = report;
   return [
     ...findings.filter(({ impacted }) => impacted).map((finding) => findingLines(finding, sources)),
@@ -23,7 +23,7 @@ export function evidenceBlocks(report: CheckReport, sources: Sources): string[][
   ];
 }
 
-function findingLines({ level, summary, proof, sites, declaration, note }: Finding, sources: Sources): string[] {
+function findingLines({ level, summary, proof, sites, declaration, note }: Finding, sources: SourceLines): string[] {
   const quoted = note?.evidenceRef
     ? labelled(`Release notes${note.version ? `, ${note.version}` : ''}:`, note.text)
     : [];

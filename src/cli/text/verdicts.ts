@@ -14,13 +14,13 @@ import {
   tellingProof,
   withoutReasons,
 } from '../../reports/outcomes.ts';
-import { type Sources, clipped } from '../../reports/sources.ts';
+import { type SourceLines, clipped } from '../../reports/sources.ts';
 import { table } from '../table.ts';
 import { indented, titled } from './layout.ts';
 
 export interface Telling {
   /** With them, lines are quoted. */
-  sources?: Sources;
+  sources?: SourceLines;
   /** What to say after the headline, where there is only one. */
   advice?: string[];
   /** Leave the findings to the caller. */
@@ -139,7 +139,7 @@ function firstOf<T>(all: T[], most: number, noun: string, linesOf: (one: T) => s
   return [...all.slice(0, most).map(linesOf), [`${counted(all.length - most, noun)}. --verbose shows all.`]];
 }
 
-function findingLines(finding: Finding, sources: Sources | undefined): string[] {
+function findingLines(finding: Finding, sources: SourceLines | undefined): string[] {
   const { level, brief, summary, sites, note } = finding;
   const proof = tellingProof(finding);
   const lines = uniqueBy(sites, lineOf);

@@ -3,7 +3,7 @@ import { API, type CompilerOptions, type Diagnostic, flattenDiagnosticMessage } 
 import type { Tsconfigs } from '../../modules/tsconfigs.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Mount } from '../mount/mount.ts';
-import { type Diagnosis, type Outcome, type Run, type Tsc, treeForCompiler } from './tsc.ts';
+import { type Diagnosis, type Run, type Tsc, type TscOutcome, treeForCompiler } from './tsc.ts';
 
 /** The bundled compiler's defaults, which its API does not expose. A test compares them with its `--help`. */
 export const BUNDLED_DEFAULTS = {
@@ -27,7 +27,7 @@ export class BundledCompiler implements Tsc {
     this.#tsconfigs = tsconfigs;
   }
 
-  run({ config, flags, roots, files, skipsDeclarations }: Run): Outcome {
+  run({ config, flags, roots, files, skipsDeclarations }: Run): TscOutcome {
     const api = (this.#api ??= this.#start());
     this.#isLoading = true;
     const line = api.parseCommandLine(flags);

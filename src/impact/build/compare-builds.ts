@@ -10,7 +10,7 @@ import { firstImportOf } from '../types/package-faults.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Build, configAround, siteOf } from './builds.ts';
 import { homeOf, optionErrorOf } from './option-errors.ts';
-import { type Diagnosis, type Outcome, type Run, type Tsc, UNNAMEABLE } from './tsc.ts';
+import { type Diagnosis, type Run, type Tsc, type TscOutcome, UNNAMEABLE } from './tsc.ts';
 
 export interface Judges {
   from: string;
@@ -51,7 +51,7 @@ export function compareBuilds(
 ): { symptoms: Sign[]; standing: number; references: string[] } {
   const { mounts, job } = workspace;
   const { uses: _, ...request } = build;
-  const ask = (tsc: Tsc, mount: Mount, more: Partial<Run> = {}): Outcome & { placed: Placed[] } => {
+  const ask = (tsc: Tsc, mount: Mount, more: Partial<Run> = {}): TscOutcome & { placed: Placed[] } => {
     const outcome = tsc.run({ ...request, ...more });
     return { ...outcome, placed: placedErrors(workspace, build, outcome, mount) };
   };
@@ -119,7 +119,7 @@ export function compareBuilds(
 type DefaultChange = Extract<Change, { kind: 'default-changed' }>;
 
 /** Missing types make errors of every other kind, so they come first. */
-function changedDefaults(before: Outcome, after: Outcome): DefaultChange[] {
+function changedDefaults(before: TscOutcome, after: TscOutcome): DefaultChange[] {
   const changes = Object.entries(after.defaults).flatMap(([name, now]): DefaultChange[] => {
     const was = before.defaults[name] ?? (now === 'true' ? 'false' : now);
     return was === now || !was ? [] : [{ kind: 'default-changed', name, was, now: now || 'none' }];
@@ -147,7 +147,7 @@ function filesBesideConfig(workspace: Workspace, build: Build, { after, to }: Ju
   return [{ level: 'breaking', basis: 'build', change, proof, sites: uses.map(siteOf) }];
 }
 
-function placedErrors(workspace: Workspace, build: Build, { errors, references }: Outcome, mount: Mount): Placed[] {
+function placedErrors(workspace: Workspace, build: Build, { errors, references }: TscOutcome, mount: Mount): Placed[] {
   const homeOfBuild = mount.originOf(build.config ?? build.folder).home;
   const referenced = references.map((path) => `${path.endsWith('.json') ? posix.dirname(path) : path}/`);
   const own = `${posix.dirname(build.config ?? '')}/`;

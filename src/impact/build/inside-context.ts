@@ -1,5 +1,5 @@
 import type { FileTree } from '../../modules/file-tree.ts';
-import type { Diagnosis, Outcome, Run } from './tsc.ts';
+import type { Diagnosis, Run, TscOutcome } from './tsc.ts';
 
 type Ask = (method: keyof FileTree, path: string, isLoading: boolean) => string | undefined;
 type Options = Record<string, unknown>;
@@ -108,7 +108,7 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
     onUnRecoverableConfigFileDiagnostic: () => undefined,
   });
 
-  const defaultsOf = (options: Options, host: object): Outcome['defaults'] => {
+  const defaultsOf = (options: Options, host: object): TscOutcome['defaults'] => {
     const chosen: Record<string, number> = {
       target: ts.getEmitScriptTarget(options),
       module: ts.getEmitModuleKind(options),
@@ -160,7 +160,7 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
       ...program.getSemanticDiagnostics(file),
       ...(declares && !file.isDeclarationFile ? program.getDeclarationDiagnostics(file) : []),
     ]);
-    const outcome: Outcome = {
+    const outcome: TscOutcome = {
       errors: [...told(general, true), ...told(inFiles)],
       defaults,
       emits: !options.noEmit && !options.emitDeclarationOnly,

@@ -4,7 +4,7 @@ import { sha256Hex } from '../../host/digest.ts';
 import { messageOf } from '../../host/errors.ts';
 import type { Mount } from '../mount/mount.ts';
 import { connectInside } from './inside-context.ts';
-import { type Outcome, type Tsc, treeForCompiler } from './tsc.ts';
+import { type Tsc, type TscOutcome, treeForCompiler } from './tsc.ts';
 import releases from './typescript-releases.json' with { type: 'json' };
 
 const DIGESTS = new Map(Object.entries(releases));
@@ -32,7 +32,7 @@ export function ownCompiler(mount: Mount, folder: string, home: Mount = mount): 
       return JSON.stringify({ failure: messageOf(error) });
     }
   }, libraries);
-  return { run: (request) => JSON.parse(run(JSON.stringify(request))) as Outcome };
+  return { run: (request) => JSON.parse(run(JSON.stringify(request))) as TscOutcome };
 }
 
 /** The context has no `require` and no `process`, so no plugin can load. Only text passes in and out. */

@@ -4,7 +4,7 @@ import { listForCompiler } from '../types/compiler.ts';
 
 /** Asks one release of TypeScript what its `tsc` would report on one install. It writes nothing. */
 export interface Tsc {
-  run(request: Run): Outcome;
+  run(request: Run): TscOutcome;
 }
 
 export interface Run {
@@ -20,7 +20,7 @@ export interface Run {
   skipsDeclarations?: boolean;
 }
 
-export interface Outcome {
+export interface TscOutcome {
   errors: Diagnosis[];
   /**
    * The defaults that it uses for options that nothing sets, written as a flag's value. A switch that is off is left

@@ -1,6 +1,6 @@
 import type { Dialect } from '../../usage/syntax/parse.ts';
 import { type Code, type Given, type Tag, type Writer, evaluated } from './code.ts';
-import type { Attribute, Element, Expression, MarkupNode, Span } from './tree.ts';
+import type { Attribute, Expression, MarkupElement, MarkupNode, Span } from './tree.ts';
 
 /** What each of Svelte's blocks and tags becomes. `$1` is the first group of its pattern. */
 const BLOCKS: [pattern: RegExp, code: string][] = [
@@ -63,7 +63,7 @@ class Markup {
     this.#isSvelte = isSvelte;
   }
 
-  nodes(nodes: MarkupNode[], parent?: Element): Code {
+  nodes(nodes: MarkupNode[], parent?: MarkupElement): Code {
     return nodes.map((node): Code => {
       if ('tag' in node) return node.head ? this.#block(node, node.head) : this.#element(node);
       if (!this.#isSvelte) return evaluated(this.#expression(node));
@@ -72,7 +72,7 @@ class Markup {
     });
   }
 
-  #block(block: Element, head: Span): Code {
+  #block(block: MarkupElement, head: Span): Code {
     const opening = this.#opening({ start: this.#writer.text.lastIndexOf('#', head.start - 1), end: head.end });
     return [opening ?? '{', this.nodes(block.children, block), block.tag === '#await' ? '} }\n' : '}\n'];
   }
@@ -99,7 +99,7 @@ class Markup {
     return [parts, { start: nested.at(-1)?.end ?? start, end }];
   }
 
-  #element(element: Element): Code {
+  #element(element: MarkupElement): Code {
     const { tag, attributes, children, start, end } = element;
     const chosen =
       tag === 'svelte:component' ? attributes.find(({ name }) => name === 'this')?.expressions[0] : undefined;
@@ -116,7 +116,7 @@ class Markup {
     return ['{\n', slot ? lets : '', this.#component(element, callee, slot ? [] : lets), '}\n'];
   }
 
-  #component(element: Element, callee: Span, lets: Code[]): Code {
+  #component(element: MarkupElement, callee: Span, lets: Code[]): Code {
     const tag: Tag = { start: callee.start, end: callee.end, callee, given: [], unnamed: [], isOpen: false };
     const give = (kind: Given['kind'], name: string, { start, end }: Span, value?: Code): void =>
       void tag.given.push({ kind, name, among: `${kind}s`, keys: [name], value, start, end });
@@ -175,7 +175,7 @@ class Markup {
     return this.#opening(first) ?? evaluated(['{', first, '\n}']);
   }
 
-  #slotOf({ attributes }: Element): (Span & { name: string }) | undefined {
+  #slotOf({ attributes }: MarkupElement): (Span & { name: string }) | undefined {
     const { start = 0, end = 0, value } = attributes.find(({ name }) => name === 'slot') ?? {};
     return value ? { start, end, name: this.#writer.textOf(value) } : undefined;
   }

@@ -11,13 +11,13 @@ export interface Piece extends Span {
  * A place whose type answers a question, where `any` means no and any other type means yes. Its position is set when
  * the code is rendered.
  */
-export interface Probe {
+export interface MarkupProbe {
   at: number;
 }
 
 /** Code that is generated from markup. Plain strings are scaffolding, and map to nothing in the file. */
 export type Code = Part | { whole: Code; copy: string } | Code[];
-type Part = string | Piece | Probe;
+type Part = string | Piece | MarkupProbe;
 
 /** A piece at its position in the rendered code. */
 export interface Placed extends Piece {
@@ -47,10 +47,10 @@ export interface Tag extends Span {
 
 export interface ProbedTag extends Span, Pick<Tag, 'isOpen'> {
   /** The start and the end of its code. */
-  from: Probe;
-  to: Probe;
-  isTyped: Probe;
-  given: (Given & { isTaken: Probe; isRefused: Probe })[];
+  from: MarkupProbe;
+  to: MarkupProbe;
+  isTyped: MarkupProbe;
+  given: (Given & { isTaken: MarkupProbe; isRefused: MarkupProbe })[];
 }
 
 /** Writes the code for one component's markup, and keeps the tags that it checks. */
@@ -104,7 +104,7 @@ export class Writer {
       given: given.map((one) => ({ ...one, isTaken: { at: 0 }, isRefused: { at: 0 } })),
     };
     this.tags.push(probed);
-    const ask = (probe: Probe, question: string): Code => ['{ const ', probe, `__answer = __m.${question}; }\n`];
+    const ask = (probe: MarkupProbe, question: string): Code => ['{ const ', probe, `__answer = __m.${question}; }\n`];
     return [
       ['{ const __view = __m.view(', probed.from, callee, '\n,', made, ',', called, ',', result, ');\n'],
       ['__m.taking(__view.props)(', props, ');\n'],

@@ -5,7 +5,7 @@ import type { Compilation } from '../types/compilation.ts';
 import { sourcePathOf } from '../types/compiler.ts';
 import { declaredAt } from '../types/declarations.ts';
 import type { TypedProgram } from '../types/typed-program.ts';
-import type { Probe, ProbedTag } from './code.ts';
+import type { MarkupProbe, ProbedTag } from './code.ts';
 import { type Compiled, compiledComponent } from './component.ts';
 import type { Span } from './tree.ts';
 import { outerUses } from './unjudged.ts';
@@ -113,7 +113,7 @@ function inComponent(
 }
 
 /** The probes that say yes. */
-function answersOf(typed: TypedProgram, file: string, tags: ProbedTag[]): Set<Probe> {
+function answersOf(typed: TypedProgram, file: string, tags: ProbedTag[]): Set<MarkupProbe> {
   const probes = tags.flatMap(({ isTyped, given }) => [
     isTyped,
     ...given.flatMap((one) => [one.isTaken, one.isRefused]),

@@ -19,7 +19,7 @@ export interface Attribute extends Span {
 }
 
 /** An element, or a block of Svelte's such as `#if`. The span is that of the tag's name. */
-export interface Element extends Span {
+export interface MarkupElement extends Span {
   tag: string;
   attributes: Attribute[];
   children: MarkupNode[];
@@ -28,7 +28,7 @@ export interface Element extends Span {
   hasText?: boolean;
 }
 
-export type MarkupNode = Element | Expression;
+export type MarkupNode = MarkupElement | Expression;
 
 const VOID = /^(?:area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr)$/;
 const RAW = /^(?:script|style)$/;
@@ -101,7 +101,7 @@ export function readMarkup(text: string, framework: Framework): MarkupNode[] {
   };
 
   const nodesUntil = (isDone: (depth: number) => boolean): MarkupNode[] => {
-    const root: Element = { tag: '<', start: at, end: at, attributes: [], children: [] };
+    const root: MarkupElement = { tag: '<', start: at, end: at, attributes: [], children: [] };
     const open = [root];
     const close = (tag: string): void => {
       const index = open.findLastIndex((one) => one.tag === tag);
@@ -110,7 +110,7 @@ export function readMarkup(text: string, framework: Framework): MarkupNode[] {
     while (at < text.length && !isDone(open.length - 1)) {
       const parent = open.at(-1) ?? root;
       const start = at + 1;
-      const add = (tag: string, more?: Partial<Element>): Element => {
+      const add = (tag: string, more?: Partial<MarkupElement>): MarkupElement => {
         const element = { tag, start, end: start + tag.length, attributes: [], children: [], ...more };
         parent.children.push(element);
         return element;

@@ -3,7 +3,7 @@ import { isNativeTag } from '../../usage/markup.ts';
 import { calleeName, walk } from '../../usage/syntax/tree.ts';
 import { type Code, type Given, type Piece, type Tag, type Writer, evaluated, flat, muted } from './code.ts';
 import { topLevelNames } from './script-names.ts';
-import type { Attribute, Element, MarkupNode, Span } from './tree.ts';
+import type { Attribute, MarkupElement, MarkupNode, Span } from './tree.ts';
 
 /** An attribute in its parts. `v-bind:a.b` has the name `bind` and the argument `a`, and a plain one has no name. */
 interface Directive extends Omit<Attribute, 'expressions'> {
@@ -22,7 +22,7 @@ const NOT_FROM_COMPONENT =
 
 /** Null where the template is in another language or another file. `self` is the specifier of the compiled file. */
 export function vueCode(blocks: MarkupNode[], script: Program, self: string | null, writer: Writer): Code | null {
-  const has = (block: Element, name: RegExp): boolean => block.attributes.some((one) => name.test(one.name));
+  const has = (block: MarkupElement, name: RegExp): boolean => block.attributes.some((one) => name.test(one.name));
   const elements = blocks.filter((block) => 'tag' in block);
   const template = elements.find(({ tag }) => tag === 'template');
   if (!template || has(template, /^(?:lang|src|functional)$/)) return null;
@@ -59,7 +59,7 @@ class Template {
     return nodes.map((node) => ('tag' in node ? this.#element(node) : evaluated(node)));
   }
 
-  #element(element: Element): Code {
+  #element(element: MarkupElement): Code {
     const all = element.attributes.map(directiveOf);
     const named = (name: string): Directive | undefined => all.find((one) => one.name === name);
     if (named('pre')) return '';
@@ -89,7 +89,7 @@ class Template {
     return [branch, '{\n', code, '}\n'];
   }
 
-  #calleeOf({ tag, start, end }: Element, all: Directive[]): Piece | undefined {
+  #calleeOf({ tag, start, end }: MarkupElement, all: Directive[]): Piece | undefined {
     if (/^[cC]omponent$/.test(tag))
       return all.find(({ name, argument }) => name === 'bind' && argument === 'is')?.value ?? undefined;
     if (isNativeTag(tag)) return undefined;
@@ -99,7 +99,7 @@ class Template {
     return { start, end, as: local ?? `__m.registered(${[tag, ...names].map((one) => JSON.stringify(one)).join()})` };
   }
 
-  #component(element: Element, callee: Piece, directives: Directive[], inner: Code): Code {
+  #component(element: MarkupElement, callee: Piece, directives: Directive[], inner: Code): Code {
     const tag: Tag = { start: callee.start, end: callee.end, callee, given: [], unnamed: [], isOpen: false };
     const loose: Code[] = [];
     for (const directive of directives) {

@@ -13,7 +13,15 @@ import type { Sides } from '../job.ts';
 import { type OuterUse, outerUses, staysInMajor, unjudged } from '../markup/unjudged.ts';
 import type { Workspace } from '../workspace.ts';
 import { loadsIn, resolveLoad, sheetsFrom, specifierOf, waysOf } from './loads.ts';
-import { type Named, asksMore, isConditional, undefinedIn, namedInMarkup, namedInSheet, namesIn } from './names.ts';
+import {
+  type Named,
+  isConditional,
+  namedInMarkup,
+  namedInSheet,
+  namesIn,
+  sheetsAskMore,
+  undefinedIn,
+} from './names.ts';
 
 const CAUSES: Partial<Record<Resolution['kind'], string>> = {
   'not-exported': "the new version's `exports` do not offer it",
@@ -141,7 +149,7 @@ function judgeSheets(
   // A preprocessor can generate names, so its source shows only some of them.
   const areAll = (ending: RegExp): boolean => [...after.texts.keys()].every((path) => ending.test(path));
   const isKept =
-    areAll(/\.css$/) || (areAll(/\.(?:s?css|less)$/) && staysInMajor(workspace, use) && !asksMore(before, after));
+    areAll(/\.css$/) || (areAll(/\.(?:s?css|less)$/) && staysInMajor(workspace, use) && !sheetsAskMore(before, after));
   if (lost.size === 0 && isKept) return held(use);
   const message =
     lost.size > 0

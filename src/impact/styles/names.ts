@@ -53,7 +53,7 @@ export function isConditional(text: string, offset: number): boolean {
 }
 
 /** Whether the new stylesheets need more from their users: another variable, a Sass module, or different arguments. */
-export function asksMore(before: Sheets, after: Sheets): boolean {
+export function sheetsAskMore(before: Sheets, after: Sheets): boolean {
   const [old, fresh] = [termsOf(before), termsOf(after)];
   return (
     [...fresh.needs].some((name) => !old.needs.has(name)) ||

@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
 import type { Machine } from './machine.ts';
-import { holdsPackageObject, targetOf } from './observe/origins.ts';
+import { holdsPackageObject, targetPackageOf } from './observe/origins.ts';
 import type { Value } from './values.ts';
 
 /**
@@ -25,7 +25,7 @@ export class Repeats {
     const count = this.#fruitless.get(node) ?? 0;
     // Code that runs while a module loads is never skipped, because it builds the project's classes.
     if (count < PATIENCE.plain || this.#m.modules.isLoading) return false;
-    return count >= PATIENCE.withTarget || !args.some(targetOf);
+    return count >= PATIENCE.withTarget || !args.some(targetPackageOf);
   }
 
   refresh(node: Node): void {
@@ -36,7 +36,8 @@ export class Repeats {
     const { observer } = this.#m;
     const { discoveries } = observer;
     const result = work();
-    if (observer.discoveries > discoveries || targetOf(result) || holdsPackageObject(result, 1)) this.refresh(node);
+    if (observer.discoveries > discoveries || targetPackageOf(result) || holdsPackageObject(result, 1))
+      this.refresh(node);
     else this.#fruitless.set(node, (this.#fruitless.get(node) ?? 0) + 1);
     return result;
   }

@@ -7,7 +7,7 @@ import type { Job } from '../job.ts';
  * TypeScript workspaces under one tsconfig are built as one program, so they are analysed together. JavaScript
  * workspaces stay apart, because they depend on the interpreter, which has a step limit for each job.
  */
-export function groupsOf(jobs: Job[], projectFiles: string[]): [Job, ...Job[]][] {
+export function jobGroupsOf(jobs: Job[], projectFiles: string[]): [Job, ...Job[]][] {
   const configured = new Set(
     projectFiles.filter((file) => posix.basename(file) === 'tsconfig.json').map((file) => posix.dirname(file)),
   );

@@ -10,7 +10,7 @@ import { type Job, STEPS, type Step } from '../job.ts';
 import type { Sighting } from '../mount/watched-disk.ts';
 import { targetsOf } from '../movers.ts';
 import type { PackageSupply } from '../package-supply.ts';
-import { groupsOf, jointJob } from './joint-jobs.ts';
+import { jobGroupsOf, jointJob } from './joint-jobs.ts';
 import { type ResourceOptions, concurrencyOf, estimateMemory } from './memory.ts';
 import type { Order, Scene } from './messages.ts';
 import { type WorkerOutcome, WorkerProcess } from './worker-process.ts';
@@ -83,7 +83,7 @@ export class Pool {
       attempt.job.workspaces.length > 1 &&
       (resultOf(attempt)[0]?.skipped.some(({ reason }) => reason === 'step-limit') ?? true);
 
-    const groups = groupsOf(jobs, project.files);
+    const groups = jobGroupsOf(jobs, project.files);
     const joint = await this.#runAll(groups.map(jointJob), work);
     const parted = groups.filter((_, index) => joint[index] && mustPart(joint[index])).flat();
     const attempts: Attempt[] = [];

@@ -29,7 +29,7 @@ export function holdsOf(root: InstallRoot): Promise<Holds> {
 }
 
 /** The hold that forbids a move, if one does. Without `workspaces`, it is about every declaration of the name. */
-export async function holdAgainst(
+export async function holdForbidding(
   root: InstallRoot,
   move: { name: string; packageName?: string; workspaces?: string[]; from: string; to: string },
 ): Promise<Hold | null> {

@@ -2,7 +2,7 @@ import { counted } from '../../host/plain-text.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import { repairSentences } from '../fix-command.ts';
 import { highestCleanSentences, lockSummary, nothingMoved } from '../outcomes.ts';
-import { Sources } from '../sources.ts';
+import { SourceLines } from '../sources.ts';
 import { bullet, fitted, fold, list, section } from './blocks.ts';
 import { markdownCode as code, markdownText as text } from './escaping.ts';
 import { blockerSection, heading, upgradeTables, verdictWords } from './overview.ts';
@@ -12,7 +12,7 @@ import { brokenLines, mapFold, reviewFolds } from './review.ts';
 export function checkMarkdown(report: CheckReport, directory: string): string {
   const { targets, blockers, warnings, coverage, changes, base, impactMap } = report;
   const review = { ...report, marks: [], changedSources: [] };
-  const style = { sources: new Sources(directory) };
+  const style = { sources: new SourceLines(directory) };
   const uncompared = coverage.skipped.filter(({ reason }) => reason === 'not-compared');
   const answer =
     targets.length === 0

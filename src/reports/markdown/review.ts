@@ -8,7 +8,7 @@ import { TRIAGE_MEANINGS, quotationsOf, someOf } from '../../impact/map/wording.
 import type { Review } from '../../plan-file/plan.schema.ts';
 import { countedLines, sitesAt, tellingProof, withoutReasons } from '../outcomes.ts';
 import { LEVEL_TITLES, type ReviewTask, checklistTask, findingTasks, reviewCaveats } from '../review-tasks.ts';
-import { type Sources, clipped } from '../sources.ts';
+import { type SourceLines, clipped } from '../sources.ts';
 import { type MarkdownBlock, type Room, bullet, fold, list, section } from './blocks.ts';
 import { markdownCode as code, markdownSource, markdownText as text } from './escaping.ts';
 
@@ -16,7 +16,7 @@ export type Reviewed = Omit<Review, 'status' | 'notChecked' | 'impactMapConfirme
 
 /** A check has the source at hand, and quotes it. A plan has marks, and shows them as boxes. */
 interface Style {
-  sources?: Sources;
+  sources?: SourceLines;
 }
 
 const MOST_QUOTED = 3;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Binding, keyLabel } from '../keys/binding.ts';
+import { type KeyBinding, keyLabel } from '../keys/binding.ts';
 import { activeBindings, refusalOf } from '../keys/table.ts';
 import { keyLines } from '../screens/layout.ts';
 import type { State } from '../state/state.ts';
@@ -32,7 +32,7 @@ export function KeyBar({ state }: { state: State }): ReactNode {
   ));
 }
 
-function hintOf(binding: Binding, state: State): Line[] {
+function hintOf(binding: KeyBinding, state: State): Line[] {
   const word = typeof binding.hint === 'function' ? binding.hint(state) : binding.hint;
   if (!word) return [];
   const labels = binding.keys.map(keyLabel);

@@ -3,7 +3,7 @@ import { STOP_SIGNALS } from '../../host/interruptible.ts';
 import type { ProjectOptions } from '../../library/context.ts';
 import type { ApplyJob, ApplyOffer, ApplyResult } from '../state/apply-state.ts';
 
-export async function offerOf(
+export async function applyOfferOf(
   { plan, base, withFixes }: Extract<ApplyJob, { name: 'preview-apply' }>,
   options: ProjectOptions,
 ): Promise<ApplyOffer> {

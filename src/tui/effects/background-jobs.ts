@@ -8,7 +8,7 @@ import type { Result } from '../state/results.ts';
 import type { Job, Offers } from '../state/state.ts';
 
 /** The jobs that block a thread for long. Jobs in the same lane share a process. */
-export const LANES = {
+export const JOB_LANES = {
   survey: 'survey',
   'known-verdicts': 'survey',
   advisories: 'survey',
@@ -23,10 +23,10 @@ export const LANES = {
   watch: 'review',
 } as const;
 
-export type BackgroundJob = Extract<Job, { name: keyof typeof LANES }>;
+export type BackgroundJob = Extract<Job, { name: keyof typeof JOB_LANES }>;
 
 export function isBackgroundJob(job: Job): job is BackgroundJob {
-  return Object.hasOwn(LANES, job.name);
+  return Object.hasOwn(JOB_LANES, job.name);
 }
 
 export async function runBackgroundJob(

@@ -4,7 +4,7 @@ import { chosenPreference } from '../../library/preferences.ts';
 import { sparingly } from '../../library/sparing-progress.ts';
 import type { Result } from '../state/results.ts';
 import type { Job, Row } from '../state/state.ts';
-import { offerOf, runApply } from './apply-jobs.ts';
+import { applyOfferOf, runApply } from './apply-jobs.ts';
 import type { BackgroundJob } from './background-jobs.ts';
 import { runInspectorJob } from './inspector-jobs.ts';
 
@@ -57,7 +57,7 @@ export async function runJob(
       return report({ type: 'row-checked', row, version, report: checked });
     }
     case 'preview-apply':
-      return report({ type: 'apply-offered', offer: await offerOf(job, options) });
+      return report({ type: 'apply-offered', offer: await applyOfferOf(job, options) });
     case 'apply':
       return runApply(job, options, report);
     default:

@@ -6,7 +6,7 @@ import { ongoing } from '../../library/ongoing-progress.ts';
 import type { Inspector } from '../../library/inspector.ts';
 import type { Result } from '../state/results.ts';
 import type { Effect, Job, JobName, SavedPlan, State } from '../state/state.ts';
-import { LANES, isBackgroundJob } from './background-jobs.ts';
+import { JOB_LANES, isBackgroundJob } from './background-jobs.ts';
 import type { Background } from './background.ts';
 import { runJob } from './jobs.ts';
 
@@ -90,7 +90,7 @@ export class EffectRunner {
     try {
       const onProgress = ongoing((progress) => report({ type: 'progress', name, progress }));
       const options = { ...this.#options, root: list.root, signal, onProgress };
-      if (isBackgroundJob(job)) await (await this.#lane(LANES[job.name])).run(job, options, report);
+      if (isBackgroundJob(job)) await (await this.#lane(JOB_LANES[job.name])).run(job, options, report);
       else await runJob(job, options, report, () => this.#inspectorOf(list.root));
       report({ type: 'job-ended', name });
     } catch (error) {

@@ -8,7 +8,7 @@ import { isApplied, owesScriptChoice, previewingApply, withApply } from '../stat
 import { atStep, forgotten, isRunning, started, withReview, withView } from '../state/changes.ts';
 import { checkingPlan, withPicksOf, withoutPlan } from '../state/planning.ts';
 import type { Job, State } from '../state/state.ts';
-import type { Binding, Command } from './binding.ts';
+import type { Command, KeyBinding } from './binding.ts';
 import { quit } from './navigation.ts';
 import { STILL_CHECKING, startExport } from './review.ts';
 
@@ -91,7 +91,7 @@ const leaveOutcome: Command = (state, key) => {
   return isApplied(state) ? quit(state, key) : atStep(state, 'export');
 };
 
-export const ENDING_KEYS: Binding[] = [
+export const ENDING_KEYS: KeyBinding[] = [
   {
     keys: ['enter'],
     hint: endingHint,
@@ -113,7 +113,7 @@ export const ENDING_KEYS: Binding[] = [
 ];
 
 /** `enter` has led here from every step, so it must not be the key that writes. */
-export const CONFIRM_KEYS: Binding[] = [
+export const CONFIRM_KEYS: KeyBinding[] = [
   { keys: ['y'], hint: 'apply', description: 'write the files, install and verify', command: confirm },
   { keys: ['s'], hint: scriptsHint, description: 'run the install scripts, or not', command: toggleScripts },
   {
@@ -125,7 +125,7 @@ export const CONFIRM_KEYS: Binding[] = [
   { keys: ['enter'], description: 'nothing: only y applies', command: onOffer(() => 'Only y applies. esc goes back.') },
 ];
 
-export const OUTCOME_KEYS: Binding[] = [
+export const OUTCOME_KEYS: KeyBinding[] = [
   {
     keys: ['enter'],
     hint: (state) => !isRunning(state, 'apply') && (isApplied(state) ? 'finish' : 'choose again'),

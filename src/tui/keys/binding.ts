@@ -10,7 +10,7 @@ export interface Key {
 /** The next state, or why the key does nothing now. A command is pure, so the key bar can ask it without pressing. */
 export type Command = (state: State, key: Key) => State | string;
 
-export interface Binding {
+export interface KeyBinding {
   keys: string[];
   /** Where it works. Without this, everywhere. */
   screens?: ScreenName[];

@@ -4,7 +4,7 @@ import { pageOf } from '../screens/page.ts';
 import { isRunning, withNotice } from '../state/changes.ts';
 import { offersFor, takenIds, takingEdits } from '../state/edits.ts';
 import type { State } from '../state/state.ts';
-import type { Binding, Command } from './binding.ts';
+import type { Command, KeyBinding } from './binding.ts';
 import { STILL_CHECKING } from './review.ts';
 
 function onEdits(command: (state: State, plan: Plan, taken: string[]) => State | string): Command {
@@ -47,7 +47,7 @@ const takeProved = onEdits((state, plan, taken) => {
   return takingEdits(told, plan, [...taken, ...added]);
 });
 
-export const EDIT_KEYS: Binding[] = [
+export const EDIT_KEYS: KeyBinding[] = [
   {
     keys: ['t'],
     hint(state) {

@@ -1,5 +1,5 @@
 import { withOverlay } from '../state/changes.ts';
-import type { Binding } from './binding.ts';
+import type { KeyBinding } from './binding.ts';
 import {
   askForAddition,
   askForContext,
@@ -19,11 +19,11 @@ import {
 } from './inspector.ts';
 
 const onDependency =
-  (word: string): Binding['hint'] =>
+  (word: string): KeyBinding['hint'] =>
   (state) =>
     currentTreeRow(state)?.element.kind === 'dependency' && word;
 
-export const TREE_KEYS: Binding[] = [
+export const TREE_KEYS: KeyBinding[] = [
   {
     keys: ['left', 'right'],
     hint: 'fold',
@@ -68,7 +68,7 @@ export const TREE_KEYS: Binding[] = [
   { keys: ['p'], description: 'list the missing packages, to download them', command: askToPrepare },
 ];
 
-export const DIFF_KEYS: Binding[] = [
+export const DIFF_KEYS: KeyBinding[] = [
   { keys: ['enter'], hint: 'tree after', description: 'open the tree as it would be', command: openTreeAfter },
   {
     keys: ['p'],
@@ -78,6 +78,6 @@ export const DIFF_KEYS: Binding[] = [
   },
 ];
 
-export const DOWNLOAD_KEYS: Binding[] = [
+export const DOWNLOAD_KEYS: KeyBinding[] = [
   { keys: ['enter'], hint: 'download', description: "download them into apm's cache", command: prepareNow },
 ];

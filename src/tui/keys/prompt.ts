@@ -1,7 +1,7 @@
 import { withPlace, withView } from '../state/changes.ts';
 import type { Prompt, State } from '../state/state.ts';
 import { trying } from './apply.ts';
-import type { Binding, Command } from './binding.ts';
+import type { Command, KeyBinding } from './binding.ts';
 import { heldFor } from './holds.ts';
 import { withAddition, withContext } from './inspector.ts';
 import { moveByLine, quit, withoutFilter } from './navigation.ts';
@@ -34,7 +34,7 @@ export const typeText = editing(({ text, offered }, typed) => (offered ? typed :
 const isFiltering = ({ view }: State): boolean => view.prompt?.purpose === 'filter';
 
 /** The keys while text, such as a filter or a note, is being typed. Every other character is text. */
-export const PROMPT_KEYS: Binding[] = [
+export const PROMPT_KEYS: KeyBinding[] = [
   {
     keys: ['enter'],
     description: 'accept the text',

@@ -27,7 +27,7 @@ import {
 } from '../state/rows.ts';
 import { highestClearOf } from '../state/standings.ts';
 import type { Row, State } from '../state/state.ts';
-import type { Binding, Command, Key } from './binding.ts';
+import type { Command, Key, KeyBinding } from './binding.ts';
 
 const rowsById = derived((rows: Row[]) => new Map<string | undefined, Row>(rows.map((row) => [row.id, row])));
 
@@ -76,7 +76,7 @@ const LEVELS = {
 };
 
 /** Selects the upgrade of every row in view that has no choice yet. With none left, it unselects them. */
-export function selectingUpTo(level: keyof typeof LEVELS): Pick<Binding, 'guard' | 'command'> {
+export function selectingUpTo(level: keyof typeof LEVELS): Pick<KeyBinding, 'guard' | 'command'> {
   const { noun, none } = LEVELS[level];
   return {
     guard(state) {

@@ -1,7 +1,7 @@
 import { atStep } from '../state/changes.ts';
 import { isReview } from '../state/start.ts';
 import type { State, Step } from '../state/state.ts';
-import type { Binding, Command } from './binding.ts';
+import type { Command, KeyBinding } from './binding.ts';
 import { pastPlan, whyNoPlan } from './plan.ts';
 
 const STEPS: Record<string, Step> = { 1: 'select', 2: 'plan', 3: 'map', 4: 'checklist', 5: 'export' };
@@ -21,7 +21,7 @@ function isAllClear({ review: { plan }, view }: State): boolean {
   return view.step !== 'export' && verdicts.length > 0 && verdicts.every(({ verdict }) => verdict === 'clear');
 }
 
-export const STEP_KEYS: Binding = {
+export const STEP_KEYS: KeyBinding = {
   keys: ['5', '4', '3', '2', '1'],
   hint: (state) => isAllClear(state) && 'finish',
   description: 'go straight to that step',

@@ -1,7 +1,7 @@
 import { placeOf, withList, withNotice, withPlace, withSurvey } from '../state/changes.ts';
 import { tagsOf } from '../state/standings.ts';
 import { hasVerdicts, isSurveying, surveying, withClearTaken } from '../state/surveying.ts';
-import type { Binding, Command } from './binding.ts';
+import type { Command, KeyBinding } from './binding.ts';
 
 const FILTERS = ['clear', 'review', 'breaks', 'unknown', 'blocked', 'vulnerable', 'held'];
 
@@ -29,7 +29,7 @@ const toggleOrder: Command = (state) => {
 /** These commands look at every row, which is too much for each frame. */
 const always = (): null => null;
 
-export const SURVEY_KEYS: Binding[] = [
+export const SURVEY_KEYS: KeyBinding[] = [
   {
     keys: ['S'],
     hint: (state) => !isSurveying(state) && !state.survey.isWhole && 'survey',

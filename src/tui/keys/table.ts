@@ -6,7 +6,7 @@ import { isMostlyPinned } from '../state/rows.ts';
 import type { HelpRow, ScreenName, State } from '../state/state.ts';
 import { waysForward } from '../state/ways-forward.ts';
 import { CONFIRM_KEYS, ENDING_KEYS, OUTCOME_KEYS } from './apply.ts';
-import { type Binding, keyLabel } from './binding.ts';
+import { type KeyBinding, keyLabel } from './binding.ts';
 import { EDIT_KEYS } from './edits.ts';
 import { toggleHold } from './holds.ts';
 import { DIFF_KEYS, DOWNLOAD_KEYS, TREE_KEYS } from './inspector-table.ts';
@@ -45,11 +45,11 @@ const MENUS: ScreenName[] = ['versions', 'transitive', 'roots'];
 const ITEMS: ScreenName[] = ['findings', 'checklist'];
 const REVIEW: ScreenName[] = ['map', ...ITEMS];
 
-const on = (screens: ScreenName[], bindings: Binding[]): Binding[] =>
+const on = (screens: ScreenName[], bindings: KeyBinding[]): KeyBinding[] =>
   bindings.map((binding) => ({ ...binding, screens }));
 
 /** Every key. Dispatch, the key bar, the help and docs/keys.md all read this table. The key bar keeps its order. */
-export const KEYS: Binding[] = [
+export const KEYS: KeyBinding[] = [
   ...on(
     ['select'],
     [
@@ -281,12 +281,12 @@ function scrollHint(state: State): string | false {
   return page.detail().length > page.layout.detail.rows && 'scroll';
 }
 
-export function activeBindings(state: State): Binding[] {
+export function activeBindings(state: State): KeyBinding[] {
   return state.view.prompt ? PROMPT_KEYS : KEYS.filter(({ screens }) => screens?.includes(screenName(state)) ?? true);
 }
 
 /** Why the binding would do nothing now, or null where it works. */
-export function refusalOf({ keys: [name = ''], guard, command }: Binding, state: State): string | null {
+export function refusalOf({ keys: [name = ''], guard, command }: KeyBinding, state: State): string | null {
   if (guard) return guard(state);
   const outcome = command === toggleHelp ? state : command(state, { name, text: '' });
   return typeof outcome === 'string' ? outcome : null;

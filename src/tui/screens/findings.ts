@@ -16,7 +16,7 @@ import { remarkEntries } from './plan-entries.ts';
 import { type Entry, type Screen, group } from './screen.ts';
 import { siteFrame, siteList } from './sites.ts';
 import { CHECK_JOBS, coverageStatus, uncheckedText } from './unchecked-plan.ts';
-import { type Upgrade, planTally, upgradeLabel, upgradesOf } from './upgrades.ts';
+import { type CheckedPackage, planTally, upgradeLabel, upgradesOf } from './upgrades.ts';
 import { ASK_NOTHING, LEVEL_GLYPHS, coverageText } from './verdict.ts';
 
 /** Reasons that the findings and the coverage tell line by line, and those that ask nothing of the user. */
@@ -125,7 +125,7 @@ function placesOf(sites: readonly Site[], glyph?: Span): Line {
   return line(kind, glyph, sites.length > 0 && muted(String(sites.length)));
 }
 
-function notesEntry({ name, notes }: Upgrade): Entry {
+function notesEntry({ name, notes }: CheckedPackage): Entry {
   const title = `${counted(notes.length, 'note matches', 'notes match')} none of your code`;
   return {
     id: `notes ${name}`,

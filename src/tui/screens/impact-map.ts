@@ -13,7 +13,7 @@ import { message } from './job-text.ts';
 import { type Entry, type Screen, group } from './screen.ts';
 import { findingList } from './sites.ts';
 import { CHECK_JOBS, coverageStatus, uncheckedText } from './unchecked-plan.ts';
-import { type Upgrade, planTally, upgradeLabel, upgradesOf } from './upgrades.ts';
+import { type CheckedPackage, planTally, upgradeLabel, upgradesOf } from './upgrades.ts';
 import { coverageText, verdictList } from './verdict.ts';
 
 const TRIAGE_TONES: Record<ImpactMap['triage'], Tone> = {
@@ -69,7 +69,7 @@ const partsOf = derived((plan: Plan): { overview: Entry[]; whole: Entry[]; fold:
   };
 });
 
-function upgradeEntry(upgrade: Upgrade, { modules }: ImpactMap): Entry {
+function upgradeEntry(upgrade: CheckedPackage, { modules }: ImpactMap): Entry {
   const { name, verdict, verdicts, findings } = upgrade;
   const description = modules.find(({ kind, path }) => kind === 'package' && path === name)?.description;
   return {

@@ -12,7 +12,7 @@ import { fullVerdict, linesAt, verdictGlyph, verdictSpan, verdictTally } from '.
 const LEVELS: Finding['level'][] = ['breaking', 'possible', 'deprecated'];
 
 /** What the check of a plan says about one package. */
-export interface Upgrade {
+export interface CheckedPackage {
   name: string;
   /** As `1.0.0 → 2.0.0`. */
   move: string;
@@ -25,30 +25,32 @@ export interface Upgrade {
 }
 
 /** The worst first, and of those the one with most to do. */
-export const upgradesOf = derived(({ targets, review }: Plan): Upgrade[] => {
+export const upgradesOf = derived(({ targets, review }: Plan): CheckedPackage[] => {
   const findingsOf = groupBy(review.findings, (finding) => finding.package);
-  const upgrades = sortedUnique([...targets.map(({ name }) => name), ...findingsOf.keys()]).map((name): Upgrade => {
-    const own = sortedBy(findingsOf.get(name) ?? [], ({ level }) => LEVELS.indexOf(level));
-    const findings = own.filter(({ impacted }) => impacted);
-    const verdicts = review.verdicts.filter((verdict) => verdict.name === name);
-    const moves = targets
-      .filter((target) => target.name === name)
-      .map(({ from, to }) => (from && to ? `${from} → ${to}` : from ? 'removed' : `${to} added`));
-    return {
-      name,
-      move: sortedUnique(moves).join(', '),
-      // A plan from the first release has findings and no verdicts.
-      verdict: worstOf(verdicts) ?? (findings[0]?.level === 'breaking' ? 'breaks' : 'unknown'),
-      verdicts,
-      findings,
-      notes: own.filter(({ impacted }) => !impacted),
-    };
-  });
+  const upgrades = sortedUnique([...targets.map(({ name }) => name), ...findingsOf.keys()]).map(
+    (name): CheckedPackage => {
+      const own = sortedBy(findingsOf.get(name) ?? [], ({ level }) => LEVELS.indexOf(level));
+      const findings = own.filter(({ impacted }) => impacted);
+      const verdicts = review.verdicts.filter((verdict) => verdict.name === name);
+      const moves = targets
+        .filter((target) => target.name === name)
+        .map(({ from, to }) => (from && to ? `${from} → ${to}` : from ? 'removed' : `${to} added`));
+      return {
+        name,
+        move: sortedUnique(moves).join(', '),
+        // A plan from the first release has findings and no verdicts.
+        verdict: worstOf(verdicts) ?? (findings[0]?.level === 'breaking' ? 'breaks' : 'unknown'),
+        verdicts,
+        findings,
+        notes: own.filter(({ impacted }) => !impacted),
+      };
+    },
+  );
   const declared = new Set(targets.flatMap(({ name, transitive }) => (transitive ? [] : name)));
   return sortedBy(
     upgrades,
     ({ verdict }) => VERDICTS.indexOf(verdict),
-    ...LEVELS.map((level) => (upgrade: Upgrade) => -linesAt(level, upgrade.findings)),
+    ...LEVELS.map((level) => (upgrade: CheckedPackage) => -linesAt(level, upgrade.findings)),
     ({ name }) => Number(!declared.has(name)),
   );
 });
@@ -72,7 +74,7 @@ export function lineTally(plan: Plan): Line {
 }
 
 /** The versions give way before the name does. */
-export function upgradeLabel({ name, move, verdict, findings }: Upgrade, width: number): Line {
+export function upgradeLabel({ name, move, verdict, findings }: CheckedPackage, width: number): Line {
   const [broken, leads] = [linesAt('breaking', findings), linesAt('possible', findings)];
   const tally =
     broken > 0

@@ -21,7 +21,7 @@ import {
   startOf,
   textOf,
 } from '../syntax/source-file.ts';
-import { type Use, useOf } from '../syntax/uses.ts';
+import { type NameUse, useOf } from '../syntax/uses.ts';
 import { statementsOn } from '../work.ts';
 import { canAwait } from './calls.ts';
 import { type Draft, type Spot, linesAt, ownersOf } from './spot.ts';
@@ -174,7 +174,7 @@ function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | n
   const bound = new Map<string, Node>();
   const values = new Set(valuesIn(before, from.node).map(({ node }) => node));
   /** How the project takes the package's exports here. */
-  let taking: Use | undefined;
+  let taking: NameUse | undefined;
   const matches = (pattern: unknown, actual: unknown): boolean => {
     if (typeof pattern !== 'object' || typeof actual !== 'object' || !pattern || !actual)
       return (pattern ?? null) === (actual ?? null);

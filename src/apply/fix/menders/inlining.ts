@@ -10,7 +10,7 @@ import type { Edit } from '../repair.schema.ts';
 import { braced, isFree } from '../syntax/rename-taken.ts';
 import { type Part, isInert, isTight, listed, rewriting, takesAnyExpression } from '../syntax/rewriting.ts';
 import { type SourceFile, childOf, endOf, quotedIn, startOf, textOf } from '../syntax/source-file.ts';
-import { type Use, callOf, importsAt, membersAt } from '../syntax/uses.ts';
+import { type NameUse, callOf, importsAt, membersAt } from '../syntax/uses.ts';
 import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
 
 /** Thrown where the wrapper does more than the project could write in its place. */
@@ -23,7 +23,7 @@ const GLOBALS = /^(?:undefined|Infinity|NaN|Object|Array|JSON|Math|Number|String
 export function inlineWrappers(spot: Spot): Draft[] {
   const { file, sites, name, versions } = spot;
   if (!versions) return [];
-  const draftFor = (use: Use, widened?: number): Draft | undefined => {
+  const draftFor = (use: NameUse, widened?: number): Draft | undefined => {
     const coded = definitionsOf(spot, use, versions.before).filter(({ isType }) => !isType);
     // Another class may have a method of this name, and what that wraps says nothing here.
     const isOfModule = use.receiver !== null && /^(?:\*|default)$/.test(use.origin?.taken.name ?? '');
@@ -50,7 +50,7 @@ export function inlineWrappers(spot: Spot): Draft[] {
   ];
 }
 
-function inlined(spot: Spot, use: Use, definition: Definition, versions: Versions, widened?: number): Draft | null {
+function inlined(spot: Spot, use: NameUse, definition: Definition, versions: Versions, widened?: number): Draft | null {
   const wrapper = implementationOf(definition);
   const { node } = wrapper;
   const key =
@@ -88,7 +88,7 @@ function inlined(spot: Spot, use: Use, definition: Definition, versions: Version
 }
 
 /** Where a wrapper is handed to a method that only calls it, an arrow with these parameters can stand for it. */
-function parametersFor(file: SourceFile, { path, receiver }: Use, wrapper: Path): string[] | null {
+function parametersFor(file: SourceFile, { path, receiver }: NameUse, wrapper: Path): string[] | null {
   const outer = path.key === 'arguments' ? path.parent?.node : undefined;
   const names = (wrapper.node as { params: Node[] }).params.map((one) => keyName(one));
   const isCalledOnly = outer?.type === 'CallExpression' && ONLY_CALLS.test(calleeName(outer.callee) ?? '');
@@ -103,7 +103,7 @@ class Writer {
   widened: number | undefined;
   #lookUps = 0;
   readonly #file: SourceFile;
-  readonly #use: Use;
+  readonly #use: NameUse;
   readonly #definition: Definition;
   readonly #wrapper: Path;
   readonly #given: Part[];
@@ -114,7 +114,14 @@ class Writer {
   #callsPackage = false;
   #givesPromise = false;
 
-  constructor(file: SourceFile, use: Use, definition: Definition, wrapper: Path, given: Part[], versions: Versions) {
+  constructor(
+    file: SourceFile,
+    use: NameUse,
+    definition: Definition,
+    wrapper: Path,
+    given: Part[],
+    versions: Versions,
+  ) {
     [this.#file, this.#use, this.#definition, this.#wrapper, this.#given, this.#versions] = [
       file,
       use,

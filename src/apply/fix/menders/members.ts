@@ -9,7 +9,7 @@ import type { Imported } from '../repair.schema.ts';
 import { canImport } from '../syntax/imports.ts';
 import { type Taken, loadsIn } from '../syntax/loads.ts';
 import { childOf, replacing, textOf } from '../syntax/source-file.ts';
-import { type Use, membersAt, useOf } from '../syntax/uses.ts';
+import { type NameUse, membersAt, useOf } from '../syntax/uses.ts';
 import { adjustedUses } from './calls.ts';
 import { doubtOnNamesake, passedOnFrom, suspectsIn } from './modules.ts';
 import { successorsOf } from './names.ts';
@@ -58,7 +58,7 @@ export async function importMembers(spot: Spot): Promise<Draft[]> {
 }
 
 /** A member of the module, or of something that it exports, that is now an export itself. */
-function asExports(spot: Spot, use: Use, versions: Versions): Draft[] {
+function asExports(spot: Spot, use: NameUse, versions: Versions): Draft[] {
   const { file, name, change } = spot;
   const { before, after } = versions;
   let root = use;

@@ -27,7 +27,7 @@ import {
   startOf,
   touches,
 } from '../syntax/source-file.ts';
-import { type Use, membersAt } from '../syntax/uses.ts';
+import { type NameUse, membersAt } from '../syntax/uses.ts';
 import { statementsOn } from '../work.ts';
 import { adjustedUses } from './calls.ts';
 import { type Draft, type Spot, linesAt, ownersOf } from './spot.ts';
@@ -35,7 +35,7 @@ import { type Draft, type Spot, linesAt, ownersOf } from './spot.ts';
 const found = new WeakMap<Clues, Map<string, Successor[]>>();
 
 /** The names that may take the place of the finding's, the surest first. */
-export function successorsOf(spot: Spot, use?: Use): Successor[] {
+export function successorsOf(spot: Spot, use?: NameUse): Successor[] {
   const owners = ownersOf(spot, use);
   const references = use?.receiver ? [use.path] : (use?.origin?.taken.references ?? []);
   const isOnlyNamed = references.length > 0 && references.every(({ key }) => key === 'typeName');
@@ -171,7 +171,7 @@ export function renameMembers(spot: Spot): Draft[] {
   );
 }
 
-function withClosingTag({ word, path }: Use): Node[] {
+function withClosingTag({ word, path }: NameUse): Node[] {
   const element = path.parent?.node.type === 'JSXOpeningElement' ? path.parent.parent?.node : undefined;
   const closing = element?.type === 'JSXElement' ? element.closingElement?.name : undefined;
   return closing?.type === 'JSXMemberExpression' ? [word, closing.property] : [word];

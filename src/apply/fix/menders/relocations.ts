@@ -12,7 +12,7 @@ import type { Successor } from '../evidence/successors.ts';
 import { canImport } from '../syntax/imports.ts';
 import { listed, rewriting } from '../syntax/rewriting.ts';
 import { replacing, textOf } from '../syntax/source-file.ts';
-import { type Use, callOf, importsAt, membersAt } from '../syntax/uses.ts';
+import { type NameUse, callOf, importsAt, membersAt } from '../syntax/uses.ts';
 import { adjustedUses } from './calls.ts';
 import { type Draft, type Spot, definitionsOf, exportedBy, linesAt, ownersOf } from './spot.ts';
 
@@ -20,7 +20,7 @@ import { type Draft, type Spot, definitionsOf, exportedBy, linesAt, ownersOf } f
 export function callOnExports(spot: Spot): Draft[] {
   const { file, sites, name, versions } = spot;
   if (!versions) return [];
-  const isOfModule = ({ origin, receiver }: Use): boolean =>
+  const isOfModule = ({ origin, receiver }: NameUse): boolean =>
     origin?.load.specifier === versions.name && (!receiver || /^(?:\*|default)$/.test(origin.taken.name));
   const uses = [...membersAt(file, sites, name), ...importsAt(file, sites, name)].filter(isOfModule);
   const [first] = uses;

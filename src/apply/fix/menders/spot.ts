@@ -8,7 +8,7 @@ import type { Versions } from '../evidence/destinations.ts';
 import type { PackageSurface } from '../evidence/package-surface.ts';
 import type { Repair } from '../repair.schema.ts';
 import { type SourceFile, touches } from '../syntax/source-file.ts';
-import type { Use } from '../syntax/uses.ts';
+import type { NameUse } from '../syntax/uses.ts';
 
 /** One finding in one file. */
 export interface Spot {
@@ -40,7 +40,7 @@ export function linesAt({ sites }: Spot, ...nodes: Node[]): number[] {
 }
 
 /** What the owner of a name may be called in the package, likeliest first. */
-export function ownersOf({ change }: Pick<Spot, 'change'>, use?: Use): string[] {
+export function ownersOf({ change }: Pick<Spot, 'change'>, use?: NameUse): string[] {
   const isExport = use
     ? use.origin !== null && (!use.receiver || /^(?:\*|default)$/.test(use.origin.taken.name))
     : change.kind === 'export-removed';
@@ -78,7 +78,7 @@ export function exportedBy(surface: PackageSurface, subpath: string, name: strin
   });
 }
 
-export function definitionsOf(spot: Spot, use: Use, surface: PackageSurface): Definition[] {
+export function definitionsOf(spot: Spot, use: NameUse, surface: PackageSurface): Definition[] {
   const { origin, receiver, path } = use;
   if (!origin || receiver) return surface.code.on(ownersOf(spot, use), calleeName(path.node) ?? spot.name);
   return exportedBy(surface, `.${origin.load.specifier.slice(spot.versions?.name.length)}`, origin.taken.name);

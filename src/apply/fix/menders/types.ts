@@ -19,7 +19,7 @@ import {
   textOf,
   touches,
 } from '../syntax/source-file.ts';
-import { type Use, importsAt, membersAt } from '../syntax/uses.ts';
+import { type NameUse, importsAt, membersAt } from '../syntax/uses.ts';
 import { type Draft, type Spot, linesAt } from './spot.ts';
 
 // These edits change no code that runs, or only drop a value that nothing read, so the compiler can judge them alone.
@@ -91,7 +91,7 @@ export function inlineAliases(spot: Spot): Draft[] {
 
 function aliasAt(
   { file, versions }: Spot,
-  { path, receiver, origin }: Use,
+  { path, receiver, origin }: NameUse,
   alias: Definition,
 ): { node: Node; text: string; imports: NonNullable<Draft['imports']> } | null {
   const [reference, { node }] = [path.parent?.node, alias.value];

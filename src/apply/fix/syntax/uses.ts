@@ -6,7 +6,7 @@ import { type Load, type Taken, loadsIn } from './loads.ts';
 import { type SourceFile, textOf, touches } from './source-file.ts';
 
 /** One mention of something from a package: `owner.name`, or the name that an import gave it. */
-export interface Use {
+export interface NameUse {
   path: Path;
   /** The word that names it. */
   word: Node;
@@ -17,7 +17,7 @@ export interface Use {
 
 export type Call = Path<CallExpression | NewExpression>;
 
-export function useOf(file: SourceFile, path: Path): Use {
+export function useOf(file: SourceFile, path: Path): NameUse {
   const { owner = null, member = path.node } = accessOf(path.node) ?? {};
   const origins = loadsIn(file).flatMap((load) => load.taken.map((taken) => ({ load, taken })));
   const origin = origins.find(({ taken }) => taken.references.some(({ node }) => node === (owner ?? path.node)));
@@ -25,7 +25,7 @@ export function useOf(file: SourceFile, path: Path): Use {
 }
 
 /** The accesses to a member at each site. Of several on a line, it takes those on the owner that the site points at. */
-export function membersAt(file: SourceFile, sites: Site[], name: string): Use[] {
+export function membersAt(file: SourceFile, sites: Site[], name: string): NameUse[] {
   const accesses = file.paths.flatMap((path) => {
     const access = accessOf(path.node);
     return access && keyName(access.member) === name ? { ...access, path } : [];
@@ -39,7 +39,7 @@ export function membersAt(file: SourceFile, sites: Site[], name: string): Use[] 
 }
 
 /** The references to an import of that name, where a site is at the import or at one of them. */
-export function importsAt(file: SourceFile, sites: Site[], name: string): Use[] {
+export function importsAt(file: SourceFile, sites: Site[], name: string): NameUse[] {
   const lines = sites.map(({ line }) => line);
   return loadsIn(file).flatMap((load) =>
     load.taken

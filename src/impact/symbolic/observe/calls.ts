@@ -22,7 +22,7 @@ import { attempt } from './attempt.ts';
 import { observeMember, observeNeed } from './members.ts';
 import { type CallObservation, textOf } from './observations.ts';
 import { handOver } from './options.ts';
-import { derived, targetOf, traced } from './origins.ts';
+import { derived, targetPackageOf, traced } from './origins.ts';
 import { groundOf } from './throws.ts';
 
 type Invocation = Pick<CallObservation, 'node' | 'source' | 'callee' | 'self' | 'args'>;
@@ -48,7 +48,7 @@ export function observeCall(m: Machine, invocation: Invocation, perform: (args: 
   const callee = present(invocation.callee);
   const isBuiltin = callee instanceof Shape && callee.host !== undefined;
   const isOwn = callee instanceof Shape && callee.closure?.scope.isProject;
-  const target = isOwn ? undefined : (targetOf(callee) ?? (isBuiltin ? targetOf(self) : undefined));
+  const target = isOwn ? undefined : (targetPackageOf(callee) ?? (isBuiltin ? targetPackageOf(self) : undefined));
   const takesFunctionAt = isBuiltin ? TAKES_FUNCTION.get(callee.host) : undefined;
   const mustBeFunction = takesFunctionAt !== undefined;
   if (mustBeFunction || !(isBuiltin || isOwn)) notePassed(m, invocation, takesFunctionAt);
@@ -122,7 +122,7 @@ function follow(m: Machine, seen: CallObservation, invocation: Invocation, perfo
 /** `spyOn(owner, 'name')` throws where there is no such member. */
 function noteSpiedMember(m: Machine, { node: call, source, args: [owner, name] }: Invocation): void {
   const [ownerNode, node] = call.arguments;
-  if (node && typeof name === 'string' && SPIES.test(calleeName(call.callee) ?? '') && targetOf(owner))
+  if (node && typeof name === 'string' && SPIES.test(calleeName(call.callee) ?? '') && targetPackageOf(owner))
     observeMember(m, { node, source, role: 'dereferenced', ownerNode }, owner, name);
 }
 
@@ -133,7 +133,7 @@ function noteMissingArguments(m: Machine, { node: call, source, args }: Invocati
 
 function notePassed(m: Machine, { node: call, source, args }: Invocation, takesFunctionAt: number | undefined): void {
   const note = (node: Node, value: Content, mustBeFunction: boolean, key?: Node): void => {
-    const target = value instanceof Shape ? targetOf(value) : undefined;
+    const target = value instanceof Shape ? targetPackageOf(value) : undefined;
     if (!(value instanceof Shape) || !target) return;
     const isModule = m.modules.surfaces.has(value);
     // The compiler already checks arguments in TypeScript. Components are skipped because they can be functions or

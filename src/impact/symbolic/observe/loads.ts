@@ -4,7 +4,7 @@ import type { Found, Loaded } from '../modules.ts';
 import type { Scope } from '../scope.ts';
 import { Shape, Thrown, Unknown, type Value } from '../values.ts';
 import type { LoadObservation } from './observations.ts';
-import { targetOf } from './origins.ts';
+import { targetPackageOf } from './origins.ts';
 
 type Request = Pick<LoadObservation, 'node' | 'source' | 'target' | 'name' | 'loader'>;
 
@@ -24,7 +24,7 @@ export function observeLoad(m: Machine, request: Request, found: Found, open: ()
 
 /** A default import that is the module itself. */
 export function observeWholeModule({ observer }: Machine, node: Node, { source }: Scope, value: Value): void {
-  const target = value instanceof Shape ? targetOf(value) : undefined;
+  const target = value instanceof Shape ? targetPackageOf(value) : undefined;
   if (target === undefined) return;
   const found = { owner: value, value, worked: true, references: [], failures: [] };
   observer.members.set(node, { node, source, target, name: 'default', role: 'bound', ...found });

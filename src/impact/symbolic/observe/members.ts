@@ -5,13 +5,13 @@ import type { Scope } from '../scope.ts';
 import { type Key, Shape, Unknown, type Value, isCallable, optionsOf, present } from '../values.ts';
 import { attempt } from './attempt.ts';
 import type { MemberObservation, Place } from './observations.ts';
-import { derived, targetOf, traced } from './origins.ts';
+import { derived, targetPackageOf, traced } from './origins.ts';
 
 type Access = Pick<MemberObservation, 'node' | 'source' | 'role' | 'ownerNode'>;
 
 export function observeName({ observer }: Machine, node: Node, { source }: Scope, value: Value): void {
   if (!(value instanceof Unknown)) {
-    if (targetOf(value)) observer.names.set(node, source);
+    if (targetPackageOf(value)) observer.names.set(node, source);
   } else if (value.missingAt) {
     observer.members.get(value.missingAt)?.references.push({ node, source });
     observer.answers++;
@@ -28,7 +28,7 @@ export function observeNeed({ observer }: Machine, place: Place, value: Value): 
 /** Reads a member for the project's code. `key` is undefined where it can't be told. */
 export function observeMember(m: Machine, access: Access, value: Value, key: Key | undefined): Value {
   const owner = present(value);
-  const target = targetOf(owner);
+  const target = targetPackageOf(owner);
   const isElement = owner instanceof Shape && owner.kind === 'array' && !Number.isNaN(Number(String(key)));
   if (target === undefined || typeof key === 'symbol' || isElement) return readOther(m, access, value, key);
 

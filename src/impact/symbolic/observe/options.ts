@@ -16,7 +16,7 @@ import {
   present,
 } from '../values.ts';
 import { type OptionObservation, type Place, textOf } from './observations.ts';
-import { targetOf } from './origins.ts';
+import { targetPackageOf } from './origins.ts';
 
 type Recipient = Omit<OptionObservation, keyof Place | 'name'>;
 
@@ -43,7 +43,7 @@ export function observeGlobal(
   value: Value,
 ): void {
   const isGlobal = object.type === 'Identifier' && GLOBAL_OBJECT.test(object.name) && !scope.find(object.name);
-  const target = isGlobal && targetOf(value);
+  const target = isGlobal && targetPackageOf(value);
   if (!target) return;
   // What a function of the target has made, such as a mock, is as much the project's own.
   const isModule = (one: Value): boolean => one instanceof Shape && m.modules.surfaces.has(one);
@@ -56,7 +56,7 @@ export function isReadOnly(cell: Cell | undefined): boolean {
 }
 
 export function observeAttribute(m: Machine, name: Place, element: Node, component: Value, value: Value): void {
-  const target = targetOf(component);
+  const target = targetPackageOf(component);
   if (target === undefined) return;
   const callee = textOf({ node: element, source: name.source });
   m.observer.options.set(name.node, { target, name: textOf(name), callee, ...name });

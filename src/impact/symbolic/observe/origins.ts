@@ -2,10 +2,10 @@ import type { Machine } from '../machine.ts';
 import { Choice, type Content, Shape, UNKNOWN, Unknown, type Value } from '../values.ts';
 
 /** The target that a value comes from, or that it inherits from. */
-export function targetOf(value: Value): string | undefined {
+export function targetPackageOf(value: Value): string | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
   if (value instanceof Unknown) return value.origin?.target;
-  if (value instanceof Choice) return value.options.map(targetOf).find(Boolean);
+  if (value instanceof Choice) return value.options.map(targetPackageOf).find(Boolean);
   let link: Shape | null = value;
   while (link && link.home?.target === undefined) link = link.proto;
   return link?.madeFor ?? link?.home?.target;
@@ -13,7 +13,7 @@ export function targetOf(value: Value): string | undefined {
 
 /** An unknown that remembers the target behind the value that it came from. */
 export function derived(m: Machine, value: Value, label: string = ''): Unknown {
-  const target = m.source?.target === undefined ? targetOf(value) : undefined;
+  const target = m.source?.target === undefined ? targetPackageOf(value) : undefined;
   return target === undefined ? UNKNOWN : new Unknown({ origin: { target, label, isParameter: false } });
 }
 
