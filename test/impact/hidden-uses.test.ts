@@ -194,3 +194,26 @@ test("a formatter's major is for review, and so is a lent method that now wants 
   expect(findings).toEqual(['possible commas .prettierrc:1', 'possible leave a.js:2']);
   expect(verdicts.stylelint).toBe('review');
 });
+
+test('changes that no error shows are leads: a new promise, lost globs, and the defaults of a runner with no config', async () => {
+  const typed = (result) =>
+    code('module.exports = load();', { 'index.d.ts': `export function click(): ${result}; export function wait(): Promise<void>;` });
+  const runner = (place) => tool('jest', '', { 'defaults.js': `module.exports = {\n  environment: '${place}',\n};` });
+  const { findings } = await moved(
+    {
+      user: [typed('void'), typed('Promise<void>')],
+      eye: [code('exports.watch = (glob) => {};'), code('exports.watch = (path) => {};')],
+      jest: [runner('page'), runner('node')],
+    },
+    {
+      'package.json': { scripts: { test: 'jest' } },
+      'a.mjs': lines("import { click, wait } from 'user';", 'click();', 'await click();', 'wait();'),
+      'b.js': lines("require('eye').watch(['src/**/*.js']);", "require('eye').watch('src');"),
+    },
+  );
+  expect(findings.map((one) => one.replace(/package.json:\d+/, 'script'))).toEqual([
+    'possible click a.mjs:2',
+    'possible environment script',
+    'possible watch b.js:1',
+  ]);
+});

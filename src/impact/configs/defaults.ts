@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
+import { TOOLS } from '../../usage/tooling/tools.ts';
+import type { Symptom } from '../detection.ts';
 import { type ConfigUse, type Entry, siteOf } from './entries.ts';
 import type { PackageText } from './package-text.ts';
-import { type ConfigOutcome, type Pair, signAt } from './versions.ts';
+import { type ConfigOutcome, type Pair, type Versions, isCompatible, signAt } from './versions.ts';
 
 const VALUE = String.raw`(?:(['"])([\w./@-]+)\3|(true|false|!0|!1|\d+))\s*[,}]`;
 const DEFAULTS_FILE = /^default(?:s|[-_]?(?:config|options))\.(?:[cm]?js|json)$/i;
@@ -18,14 +20,32 @@ const HISTORY = /\bdefault: ?\[(?:\s*\{\s*since: ?"[\d.]+",\s*value: ?([^\s{}]+)
 
 /** The settings that a tool's config leaves out, and whose default is another in the new version. */
 export function holdDefaults({ before, after }: Pair, use: ConfigUse, entries: Entry[]): ConfigOutcome[] {
-  if (entries.length === 0) return [];
   const [old, fresh] = [defaultsOf(before), defaultsOf(after)];
   return [...fresh].flatMap(([name, now]) => {
     const was = old.get(name);
     if (!was || !now || was.value === now.value || entries.some(({ path }) => path.includes(name))) return [];
     const change = { kind: 'default-changed', name, was: was.value, now: now.value } as const;
-    const proof = `This config does not set ${name}, whose default is now ${now.value} (${now.file}).`;
+    const proof = `The project does not set ${name}, whose default is now ${now.value} (${now.file}).`;
     return signAt(siteOf(use), 'possible', change, proof);
+  });
+}
+
+/** A test runner or a formatter that a script runs with no config at all takes every default. */
+export function defaultsWithoutConfig(versions: Versions): Symptom[] {
+  const { job, mounts } = versions.workspace;
+  return TOOLS.filter(({ judges, globalsFrom }) => judges || globalsFrom).flatMap(({ name }) => {
+    const uses = job.tooling.filter((use) => use.name === name);
+    const run = uses.find(({ command }) => command);
+    if (!run || uses.some(({ by, isOwn, file }) => by === 'config' && isOwn && !file.endsWith('ignore'))) return [];
+    const [before, after] = [versions.seenFrom('before', run.file, name), versions.seenFrom('after', run.file, name)];
+    if (!before || !after || isCompatible(before.root.version, after.root.version)) return [];
+    // A linter does not run without a config, so its own lies elsewhere.
+    if (before.filesOf().some((path) => path.includes('/rules/'))) return [];
+    const commands = uses.map(({ file }) => mounts.before.read(versions.workspace.pathOf(file))).join();
+    return holdDefaults({ before, after }, run, [])
+      .flatMap(({ signs = [] }) => signs)
+      .filter(({ change }) => !commands.includes(`--${change.name}`))
+      .map((sign) => ({ ...sign, target: run.target, sites: [{ ...siteOf(run), via: 'script' as const }] }));
   });
 }
 

@@ -6,7 +6,7 @@ import { listedTool } from '../../usage/tooling/tools.ts';
 import { type Detection, type Reach, joined, placeOf } from '../detection.ts';
 
 import type { Workspace } from '../workspace.ts';
-import { holdDefaults } from './defaults.ts';
+import { defaultsWithoutConfig, holdDefaults } from './defaults.ts';
 import { holdDiscovery } from './discovery.ts';
 import { type ConfigUse, type Entry, entriesFor, entriesIn, siteOf } from './entries.ts';
 import { holdKeys } from './keys.ts';
@@ -38,7 +38,7 @@ export function detectInConfigs(workspace: Workspace): Detection {
       return outcomes ? { ...detectionOf(use, outcomes), reaches: reachesOf(use, entries ?? []) } : {};
     });
   });
-  const symptoms = lostRulesInComments(versions);
+  const symptoms = [...lostRulesInComments(versions), ...defaultsWithoutConfig(versions)];
   workspace.compiler.release();
   return joined([...detections, { symptoms }]);
 }
@@ -84,7 +84,7 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
     holdDiscovery(versions.workspace, pair, use, field),
     ...holdFormat(versions, pair, use),
     isData ? holdKeys(versions, pair, settings, []) : { open: ['its content'] },
-    ...(hasRules || isCompatible(before.root.version, after.root.version) ? [] : holdDefaults(pair, use, settings)),
+    ...(hasRules || settings.length === 0 || isCompatible(before.root.version, after.root.version) ? [] : holdDefaults(pair, use, settings)),
     ...(hasRules ? holdRules(versions, pair, own, true) : []),
   ];
 }

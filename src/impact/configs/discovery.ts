@@ -39,6 +39,8 @@ export function holdDiscovery(
     (!field || text.find('package.json', MANIFEST)) &&
     (text.find(stem, asName(name)) ?? text.find(stem, asName(stem)) ?? (!field && text.hasInData(asName(use.file))));
 
+  const unsure = (): ConfigOutcome => ({ open: [name], isFamiliar: before.passesOn(stem, after) });
+
   const demand = demandOf(workspace, after, use, stem);
   if (demand) {
     if (demandOf(workspace, before, use, stem)) return { open: [name] };
@@ -58,17 +60,17 @@ export function holdDiscovery(
   const finders = (text: PackageText): MountedPackage[] =>
     text.reached((one) => text.parts.includes(one) || /conf|^rc/.test(one.name));
   const isBuilt = /rc$|\.config$/.test(stem) || field !== undefined;
-  if (isBuilt && searches(after, finders(after))) return lookup(before) ? { open: [name] } : {};
+  if (isBuilt && searches(after, finders(after))) return lookup(before) ? unsure() : {};
   if (!lookup(before) && !(isBuilt && searches(before, finders(before)))) {
     if (before.spells(stem) && !after.spells(stem) && after.isWhole)
       return sign('possible', `Today's code speaks of ${stem}, and the new code has that name nowhere.`);
     // Something else looks for it, which a compatible release leaves as it is.
-    return isCompatible(before.root.version, after.root.version) ? {} : { open: [name] };
+    return isCompatible(before.root.version, after.root.version) ? {} : unsure();
   }
   const near = [...new Set([...after.parts, ...after.parts.flatMap((one) => after.dependenciesOf(one))])];
   workspace.prefetch(near);
   const isNamed = after.spells(stem, near) && (!field || after.find('package.json', MANIFEST, near));
-  if (isNamed || (isBuilt && searches(after, near)) || !after.isWhole) return { open: [name] };
+  if (isNamed || (isBuilt && searches(after, near)) || !after.isWhole) return unsure();
   return sign(
     'breaking',
     `Today's code looks for ${name}. The new code, and what it depends on, has that name nowhere.`,

@@ -5,7 +5,10 @@ import type { CallObservation } from '../symbolic/observe/observations.ts';
 import { UNKNOWN, isCallable } from '../symbolic/values.ts';
 import { type Executions, shortName, siteOf } from './executions.ts';
 
-const GIVEN_NAME = /\b([A-Z][\w$]*)\s*[:=]\s*$/;
+const GIVEN_NAME = /\b([A-Z][\w$]*)(?:\s*[:=]|['"],)\s*$/;
+/** A global with such a name is a class of the platform, which any package may construct. */
+const MADE_GLOBAL = /(?:\b(?:global(?:This)?|window)\.|Global\(\s*['"])[A-Z][\w$]*(?:\s*=|['"],)\s*$/;
+const STANDS_IN = /\b(?:mock|doMock)\(/;
 
 /**
  * Finds arrow functions that a package wraps and the project calls with `new`. They throw once the wrapper forwards the
@@ -13,27 +16,37 @@ const GIVEN_NAME = /\b([A-Z][\w$]*)\s*[:=]\s*$/;
  */
 export function constructedArrows(runs: Executions): Symptom[] {
   const { machines, workspace } = runs;
-  const isConstructed = (name: string): boolean =>
-    workspace.job.files.some((file) => workspace.mounts.before.read(file)?.includes(`new ${name}(`));
+  const constructs = (name: string, files: Iterable<string>): boolean =>
+    [...files].some((file) => workspace.mounts.before.read(file)?.includes(`new ${name}(`));
+  const importedBy = (path: string): Set<string> => {
+    const files = new Set([path]);
+    for (const file of files) for (const imported of workspace.imports.files.get(file) ?? []) files.add(imported);
+    return files;
+  };
   return [...machines.after.observer.calls.values()].flatMap((now): Symptom | [] => {
     const { node, source, target } = now;
     const position = node.arguments.findIndex(({ type }) => type === 'ArrowFunctionExpression');
     const [arrow, start] = [node.arguments[position], node.start ?? 0];
-    const name = arrow && GIVEN_NAME.exec(source.text.slice(Math.max(start - 100, 0), start))?.[1];
+    const preceding = arrow ? source.text.slice(Math.max(start - 100, 0), start) : '';
+    const name = GIVEN_NAME.exec(preceding)?.[1];
     const was = machines.before.observer.calls.get(node);
-    if (!arrow || !name || !was || !isConstructed(name)) return [];
+    if (!arrow || !name || !was) return [];
+    const isGlobal = MADE_GLOBAL.test(preceding);
+    if (!isGlobal && !constructs(name, workspace.job.files)) return [];
     if (
       fateOf(machines.after, now, position) !== 'constructed' ||
       fateOf(machines.before, was, position) === 'constructed'
     )
       return [];
     const path = shortName(now.name);
+    // A test that puts it in the place of a class, and loads code that constructs that class.
+    const isSure = (isGlobal || STANDS_IN.test(source.text.slice(0, start))) && constructs(name, importedBy(source.path));
     return {
       target,
-      level: 'possible',
+      level: isSure ? 'breaking' : 'possible',
       basis: 'code',
       change: { kind: 'argument-unfit', name: 'new', owner: path.split('.').at(-1) ?? null, path, argument: '() => …' },
-      proof: `The project has \`new ${name}\`. The new version hands that \`new\` on to this function, and an arrow function throws under it.`,
+      proof: `This stands for ${name}, which is used with \`new\`. The new version hands that \`new\` on to this function, and an arrow function throws under it.`,
       sites: [siteOf(runs, { node: arrow, source })],
     };
   });

@@ -20,6 +20,7 @@ import { memberChanges } from './member-changes.ts';
 import { namedImportChanges } from './named-imports.ts';
 import { optionChanges, refusedAssignments, unreadOptions } from './option-changes.ts';
 import { passedChanges } from './passed-changes.ts';
+import { droppedResults, unexpandedPatterns } from './quiet-calls.ts';
 import { reachesOf } from './reaches.ts';
 import { refusedOptions } from './refused-options.ts';
 import { PackageSources } from './sources.ts';
@@ -55,13 +56,14 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
       explored.flatMap(({ unfinished }) => [...unfinished]),
     ),
   };
+  const dropped = droppedResults(runs);
   const unreadKeys = unreadOptions(runs);
   // These follow calls with made-up arguments, which must not count as what the project does.
   const symptoms = [...importedConfigChanges(runs), ...refusedOptions(runs), ...constructedArrows(runs)];
   symptoms.push(...unreadStatics(workspace, sources));
   const { misfits, ...inLoans } = loanChanges(runs);
   const inTests = runnerGlobalChanges(workspace, (path) => sources.ofProject(path)?.program);
-  return { ...joined([detection, { symptoms }, inLoans, inTests]), misfits, unreadKeys };
+  return { ...joined([detection, { symptoms }, inLoans, inTests]), misfits, unreadKeys, droppedResults: dropped };
 }
 
 function symptomsOf(runs: Executions): Symptom[] {
@@ -78,6 +80,7 @@ function symptomsOf(runs: Executions): Symptom[] {
     ),
     ...unloadableInTests(runs),
     ...lentMethodChanges(runs),
+    ...unexpandedPatterns(runs),
     ...namedImportChanges(runs),
     ...lostMethods(runs),
     ...optionChanges(runs),

@@ -13,6 +13,7 @@ import { deadKeys } from './dead-keys.ts';
 import { declarationErrors } from './declaration-errors.ts';
 import { deprecations } from './deprecations.ts';
 import { type Misfit, lackingType, misfitSymptoms } from './misfits.ts';
+import { newPromises } from './new-promises.ts';
 import { packageFaults } from './package-faults.ts';
 import { compareErrors } from './type-symptoms.ts';
 
@@ -20,10 +21,11 @@ import { compareErrors } from './type-symptoms.ts';
 export interface Suspicions {
   misfits: Misfit[];
   unreadKeys: Symptom[];
+  droppedResults: Symptom[];
 }
 
 /** Compiles the affected files against both locks. Of the places asked about, those that types describe are checked. */
-export function detectInTypes(workspace: Workspace, asked: Site[], { misfits, unreadKeys }: Suspicions): Detection {
+export function detectInTypes(workspace: Workspace, asked: Site[], { misfits, unreadKeys, droppedResults }: Suspicions): Detection {
   const lacking = new Map<Misfit, string | null | undefined>();
   const groups = groupBy(workspace.imports.packages.keys(), (file) => workspace.configs.of(file));
   const detections = [...groups].flatMap(([config, files]): Partial<Detection>[] => {
@@ -36,6 +38,7 @@ export function detectInTypes(workspace: Workspace, asked: Site[], { misfits, un
       ...deprecations(compilation),
       ...lostParameters(compilation),
       ...deadKeys(compilation, unreadKeys),
+      ...newPromises(compilation, droppedResults),
     ];
     for (const misfit of misfits)
       if (lacking.get(misfit) === undefined) lacking.set(misfit, lackingType(compilation, misfit));

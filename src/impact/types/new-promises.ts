@@ -1,0 +1,28 @@
+import { type Node, isCallExpression } from 'typescript/ast';
+import { groupBy } from '../../host/collections.ts';
+import type { Symptom } from '../detection.ts';
+import { type Compilation, compiledFileOf } from './compilation.ts';
+import type { TypedProgram } from './typed-program.ts';
+
+/**
+ * Of the calls whose result is dropped, those that return a promise only in the new version. The compiler accepts them,
+ * but the code after them no longer waits for their work.
+ */
+export function newPromises(compilation: Compilation, dropped: Symptom[]): Symptom[] {
+  const { workspace, programs } = compilation;
+  const own = dropped.filter(({ sites: [site] }) => site && compiledFileOf(compilation, site));
+  return [...groupBy(own, ({ target, change }) => `${target} ${'path' in change && change.path}`).values()].flatMap((alike) => {
+    const [site] = alike[0].sites;
+    const file = site && compiledFileOf(compilation, site);
+    if (!site || !file) return [];
+    const resultIn = (typed: TypedProgram): string => {
+      const call = callAround(typed.tokenAt(file, workspace.positionOf(site)));
+      return call ? typed.checker.typeToString(typed.checker.getTypeAtLocation(call)) : '';
+    };
+    return resultIn(programs.after).startsWith('Promise<') && resultIn(programs.before) === 'void' ? alike : [];
+  });
+}
+
+function callAround(node: Node | undefined): Node | undefined {
+  return !node || isCallExpression(node) ? node : callAround(node.parent);
+}
