@@ -27,7 +27,12 @@ export function reconcile(code: Detection, types: Detection): Symptom[] {
     !(isAboutCall(change) && sites.every((site) => refused.has(placeOf(site))));
   const standsInTypes = ({ basis, level, change, sites }: Symptom): boolean => {
     if (basis === 'build' || level === 'deprecated') return false;
-    const claim = change.kind === 'not-callable' ? '()' : change.kind === 'type-changed' ? null : change.name;
+    const claim =
+      change.kind === 'not-callable'
+        ? '()'
+        : ['type-changed', 'result-changed'].includes(change.kind)
+          ? null
+          : change.name;
     const isRefuted = sites[0] !== undefined && working.has(`${lineOf(sites[0])} ${claim}`);
     return (
       !isRefuted && (basis !== 'new-types' || sites.some((site) => suspected.has(`${lineOf(site)} ${change.name}`)))

@@ -197,7 +197,9 @@ test("a formatter's major is for review, and so is a lent method that now wants 
 
 test('changes that no error shows are leads: a new promise, lost globs, and the defaults of a runner with no config', async () => {
   const typed = (result) =>
-    code('module.exports = load();', { 'index.d.ts': `export function click(): ${result}; export function wait(): Promise<void>;` });
+    code('exports.click = exports.wait = () => go();', {
+      'index.d.ts': `export function click(): ${result}; export function wait(): Promise<void>;`,
+    });
   const runner = (place) => tool('jest', '', { 'defaults.js': `module.exports = {\n  environment: '${place}',\n};` });
   const { findings } = await moved(
     {
@@ -216,4 +218,21 @@ test('changes that no error shows are leads: a new promise, lost globs, and the 
     'possible environment script',
     'possible watch b.js:1',
   ]);
+});
+
+test("the project's own transformer is held against what its runner takes back", async () => {
+  const runner = (version) => ({ ...tool('jest', ''), dependencies: { '@jest/transform': version } });
+  const taking = (result) => code('', { 'index.d.ts': `export interface SyncTransformer { process(): ${result} }` });
+  const { findings } = await moved(
+    {
+      jest: [runner('1.0.0'), runner('2.0.0')],
+      '@jest/transform': [taking('string | { code: string }'), taking('{ code: string }')],
+    },
+    {
+      'jest.config.js': "module.exports = { transform: { css: '<rootDir>/css.js', png: './png' } };",
+      'css.js': asSaved('module.exports = {', '  process: (text) => `exports.a = ${text}`,', '};'),
+      'png.js': "exports.process = () => ({ code: '' });",
+    },
+  );
+  expect(findings).toEqual(['breaking process() css.js:2']);
 });

@@ -135,7 +135,12 @@ test("a package's own validation refuses an option, and its wrapper hands on a `
       'c.js': lines("require('./b');", "mock('./store', () => ({ Store: require('spy').fn(() => ({})) }));"),
     },
   );
-  expect(findings).toEqual(['breaking from a.js:2', 'breaking new c.js:2', 'breaking watch a.js:4', 'possible new a.js:6']);
+  expect(findings).toEqual([
+    'breaking from a.js:2',
+    'breaking new c.js:2',
+    'breaking watch a.js:4',
+    'possible new a.js:6',
+  ]);
 });
 
 test("a compiler's new major is asked about the project's syntax, and about the files that its plugins load", async () => {

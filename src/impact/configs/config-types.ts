@@ -14,7 +14,7 @@ import { isDeclarationFile } from '../../usage/analyzers.ts';
 import { looseSettings } from '../source/compiler-options.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Outline } from './outline.ts';
-import type { PackageText } from './package-text.ts';
+import { PackageText } from './package-text.ts';
 
 const CONFIG_TYPE = /(?:Config|Configuration|Options)$/;
 const OPTIONS = { strict: true, types: [], module: ModuleKind.ESNext, moduleResolution: ModuleResolutionKind.Bundler };
@@ -25,7 +25,7 @@ const PRIMITIVES: [TypeFlags, string][] = [
 ];
 
 /** What the declarations of these subpaths export. It lasts until the compiler's programs are released. */
-export function exportedTypesOf(
+function exportedTypesOf(
   { compiler }: Workspace,
   { mount, folder }: PackageText,
   subpaths: string[],
@@ -87,4 +87,10 @@ function lazily(object: JsonObject, members: Record<string, () => unknown>): Jso
     Object.defineProperty(object, key, { enumerable: true, get: () => (made ??= make()) });
   }
   return object;
+}
+
+/** The types that are exported by one of the packages that a tool is made of. */
+export function typesOfPart(workspace: Workspace, tool: PackageText, name: string): ReturnType<typeof exportedTypesOf> {
+  const part = tool.reached(() => true).find((one) => one.name === name);
+  return part && exportedTypesOf(workspace, new PackageText(tool.mount, part), ['.']);
 }

@@ -12,6 +12,7 @@ import { type ConfigUse, type Entry, entriesFor, entriesIn, siteOf } from './ent
 import { holdKeys } from './keys.ts';
 import { holdLoad, holdLost } from './loads.ts';
 import { holdFormat } from './own-format.ts';
+import { holdOwnPlugins } from './own-plugins.ts';
 import { lostRulesInComments } from './rule-comments.ts';
 import { holdRules, isRuleOrTable, ruleStepOf } from './rules.ts';
 import { type ConfigOutcome, type Pair, Versions, isCompatible, signAt } from './versions.ts';
@@ -83,8 +84,11 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
   return [
     holdDiscovery(versions.workspace, pair, use, field),
     ...holdFormat(versions, pair, use),
+    ...holdOwnPlugins(versions, pair, use, settings),
     isData ? holdKeys(versions, pair, settings, []) : { open: ['its content'] },
-    ...(hasRules || settings.length === 0 || isCompatible(before.root.version, after.root.version) ? [] : holdDefaults(pair, use, settings)),
+    ...(hasRules || settings.length === 0 || isCompatible(before.root.version, after.root.version)
+      ? []
+      : holdDefaults(pair, use, settings)),
     ...(hasRules ? holdRules(versions, pair, own, true) : []),
   ];
 }

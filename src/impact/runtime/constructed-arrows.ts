@@ -40,7 +40,8 @@ export function constructedArrows(runs: Executions): Symptom[] {
       return [];
     const path = shortName(now.name);
     // A test that puts it in the place of a class, and loads code that constructs that class.
-    const isSure = (isGlobal || STANDS_IN.test(source.text.slice(0, start))) && constructs(name, importedBy(source.path));
+    const isSure =
+      (isGlobal || STANDS_IN.test(source.text.slice(0, start))) && constructs(name, importedBy(source.path));
     return {
       target,
       level: isSure ? 'breaking' : 'possible',

@@ -23,10 +23,16 @@ export function unexpandedPatterns(runs: Executions): Symptom[] {
   const proof = "This passes a pattern. Today's code expands globs, and the new version's never mentions them.";
   return callsAcrossMajors(runs)
     .filter(({ args: [first] }) => {
-      const items = first instanceof Shape && first.kind === 'array' ? [...first.cells.values()].map(({ content }) => content) : optionsOf(first);
+      const items =
+        first instanceof Shape && first.kind === 'array'
+          ? [...first.cells.values()].map(({ content }) => content)
+          : optionsOf(first);
       return items.some((one) => typeof one === 'string' && PATTERN.test(one));
     })
-    .filter(({ target }) => before(target).says(SPEAKS_OF_GLOBS) && !after(target).isEmpty && !after(target).says(SPEAKS_OF_GLOBS))
+    .filter(
+      ({ target }) =>
+        before(target).says(SPEAKS_OF_GLOBS) && !after(target).isEmpty && !after(target).says(SPEAKS_OF_GLOBS),
+    )
     .map((call) => leadAt(runs, call, 'behaviour-changed', proof));
 }
 
@@ -41,7 +47,12 @@ function callsAcrossMajors({ machines, workspace: { mounts, job } }: Executions)
   );
 }
 
-function leadAt(runs: Executions, call: CallObservation, kind: 'result-changed' | 'behaviour-changed', proof: string): Symptom {
+function leadAt(
+  runs: Executions,
+  call: CallObservation,
+  kind: 'result-changed' | 'behaviour-changed',
+  proof: string,
+): Symptom {
   const { node, source, target } = call;
   const path = shortName(call.name);
   return {

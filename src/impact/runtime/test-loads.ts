@@ -26,6 +26,7 @@ interface Runner {
 
 /** The files that Jest takes for tests unless it is told otherwise. */
 const TEST = /(?:\/__tests__\/.*|[./](?:test|spec))\.[jt]sx?$/;
+const FOR_OTHER_RUNNER = /['"](?:@playwright\/test|node:test|ava|tape?|vitest|mocha)['"]|\bcy\./;
 const MODULE_SYNTAX = /^(?:import|export)\b\s*[\w{*'"]/m;
 const LOADS_ES_MODULES = /vm-modules|extensionsToTreatAsEsm|useESM|-esm\b/;
 /** With one of these, something else may compile the package, stand in for it, or run the tests. */
@@ -116,9 +117,10 @@ function testReaching(
   const ways = new Map([[source.path, { stems: [escaped(name), stemOf(source.path)], isSure: !isLazy }]]);
   let doubtful: string | undefined;
   for (const [path, { stems, isSure }] of ways) {
-    if (TEST.test(path)) {
+    const text = TEST.test(path) ? mounts.before.read(path) : undefined;
+    if (text !== undefined && !FOR_OTHER_RUNNER.test(text)) {
       const mocks = new RegExp(`[mM]ock\\(\\s*['"][^'"]*\\b(?:${stems.join('|')})(?:\\.\\w+)?['"]`);
-      if (isSure && !mocks.test(mounts.before.read(path) ?? '')) return { path, isSure };
+      if (isSure && !mocks.test(text)) return { path, isSure };
       doubtful ??= path;
     }
     const atOnce = new RegExp(

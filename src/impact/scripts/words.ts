@@ -153,7 +153,10 @@ function judgeWord(call: Call, word: string, spellings: string[], subcommands: s
   if (!first && before.mentions(word) && !after.mentions(word, true))
     return found(false, `The code of ${was} names ${word}, and that of ${now} does not.`);
   if (isInRange && !lost && isKept(call, word)) return null;
-  return { doubt: `The files of ${now} neither accept nor refuse ${word}.`, isFamiliar: !lost && isReadable(after) && after.mentions(word, true) };
+  return {
+    doubt: `The files of ${now} neither accept nor refuse ${word}.`,
+    isFamiliar: !lost && isReadable(after) && after.mentions(word, true),
+  };
 }
 
 /** Where no table was understood: the new code still spells a word out, or names it no less often than today's. */

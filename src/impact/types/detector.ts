@@ -25,7 +25,11 @@ export interface Suspicions {
 }
 
 /** Compiles the affected files against both locks. Of the places asked about, those that types describe are checked. */
-export function detectInTypes(workspace: Workspace, asked: Site[], { misfits, unreadKeys, droppedResults }: Suspicions): Detection {
+export function detectInTypes(
+  workspace: Workspace,
+  asked: Site[],
+  { misfits, unreadKeys, droppedResults }: Suspicions,
+): Detection {
   const lacking = new Map<Misfit, string | null | undefined>();
   const groups = groupBy(workspace.imports.packages.keys(), (file) => workspace.configs.of(file));
   const detections = [...groups].flatMap(([config, files]): Partial<Detection>[] => {

@@ -11,16 +11,18 @@ import type { TypedProgram } from './typed-program.ts';
 export function newPromises(compilation: Compilation, dropped: Symptom[]): Symptom[] {
   const { workspace, programs } = compilation;
   const own = dropped.filter(({ sites: [site] }) => site && compiledFileOf(compilation, site));
-  return [...groupBy(own, ({ target, change }) => `${target} ${'path' in change && change.path}`).values()].flatMap((alike) => {
-    const [site] = alike[0].sites;
-    const file = site && compiledFileOf(compilation, site);
-    if (!site || !file) return [];
-    const resultIn = (typed: TypedProgram): string => {
-      const call = callAround(typed.tokenAt(file, workspace.positionOf(site)));
-      return call ? typed.checker.typeToString(typed.checker.getTypeAtLocation(call)) : '';
-    };
-    return resultIn(programs.after).startsWith('Promise<') && resultIn(programs.before) === 'void' ? alike : [];
-  });
+  return [...groupBy(own, ({ target, change }) => `${target} ${'path' in change && change.path}`).values()].flatMap(
+    (alike) => {
+      const [site] = alike[0].sites;
+      const file = site && compiledFileOf(compilation, site);
+      if (!site || !file) return [];
+      const resultIn = (typed: TypedProgram): string => {
+        const call = callAround(typed.tokenAt(file, workspace.positionOf(site)));
+        return call ? typed.checker.typeToString(typed.checker.getTypeAtLocation(call)) : '';
+      };
+      return resultIn(programs.after).startsWith('Promise<') && resultIn(programs.before) === 'void' ? alike : [];
+    },
+  );
 }
 
 function callAround(node: Node | undefined): Node | undefined {

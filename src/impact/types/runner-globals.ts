@@ -6,8 +6,8 @@ import { isTestFile } from '../../usage/analyzers.ts';
 import { Scopes } from '../../usage/syntax/scopes.ts';
 import { type Path, keyName, walk } from '../../usage/syntax/tree.ts';
 import { TOOLS } from '../../usage/tooling/tools.ts';
-import { exportedTypesOf } from '../configs/config-types.ts';
-import { PackageText } from '../configs/package-text.ts';
+import { typesOfPart } from '../configs/config-types.ts';
+import type { PackageText } from '../configs/package-text.ts';
 import { type Pair, Versions, isCompatible } from '../configs/versions.ts';
 import { type Detection, type Gap, joined, tagNote } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
@@ -101,8 +101,7 @@ class Globals {
   readonly #members = new Map<string, TypeSymbol | null | undefined>();
 
   static of(workspace: Workspace, runner: PackageText, module: string): Globals | undefined {
-    const home = runner.reached(() => true).find(({ name }) => name === module);
-    const types = home && exportedTypesOf(workspace, new PackageText(runner.mount, home), ['.']);
+    const types = typesOfPart(workspace, runner, module);
     return types && new Globals(types.checker, types.symbols);
   }
 

@@ -35,6 +35,8 @@ export interface Tool {
   judges?: true;
   /** The package that exports what it makes global in tests. */
   globalsFrom?: string;
+  /** The key below which its config names plugins of the project's own, and the type that describes those. */
+  ownPlugins?: { under: string; type: string; from: string };
   /** A comment in source that turns rules off. Its one group, at the end, lists them. */
   ruleComment?: RegExp;
   /** The long names of its short options that load something. */
@@ -172,6 +174,7 @@ export const TOOLS: Tool[] = [
   {
     name: 'jest',
     globalsFrom: '@jest/globals',
+    ownPlugins: { under: 'transform', type: 'SyncTransformer', from: '@jest/transform' },
     loads: [{ under: /^(?:testEnvironment|env)$/, as: ['jest-environment-*', '@*'] }],
   },
   { name: 'vitest', files: /(?:^|\/)vitest\.workspace\.\w+$/, loads: VITEST_LOADS, globalsFrom: 'vitest' },
