@@ -5,6 +5,7 @@ import { breakingPassages } from '../evidence/evidence.ts';
 import { recordOf } from '../evidence/record.ts';
 import { gistOf } from '../evidence/text/wording.ts';
 import { groupBy, sortedBy, uniqueBy } from '../host/collections.ts';
+import { literalPattern } from '../host/plain-text.ts';
 import type { Finding } from '../impact/findings.schema.ts';
 import { MAX_ACTIONS } from './answer.schema.ts';
 import { excerptsOf } from './excerpts.ts';
@@ -89,10 +90,9 @@ function passagesOfNote({ note, level, symbol, package: name }: Finding, records
 
 /** A plain word counts only where it is written as code. `safe*` stands for every name that starts so. */
 function mentionOf(name: string): RegExp {
-  const escaped = (text: string): string => text.replaceAll('$', '\\$');
-  const word = `(?<![\\w$])${escaped(name)}(?![\\w$])`;
+  const word = `(?<![\\w$])${literalPattern(name)}(?![\\w$])`;
   const forms = /^[a-z]+$/.test(name) ? [`[\`.]${word}`, `${word}[\`(]`] : [word];
-  for (let end = SHORTEST_STEM; end < name.length; end++) forms.push(`\`${escaped(name.slice(0, end))}\\*`);
+  for (let end = SHORTEST_STEM; end < name.length; end++) forms.push(`\`${literalPattern(name.slice(0, end))}\\*`);
   return new RegExp(forms.join('|'));
 }
 

@@ -42,3 +42,8 @@ export function firstFew(names: string[], most: number): string {
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** The source of a regular expression that matches exactly this text. Node 20 has no `RegExp.escape`. */
+export function literalPattern(text: string): string {
+  return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+}

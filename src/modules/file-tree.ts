@@ -1,6 +1,7 @@
 import { readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { posix, sep } from 'node:path';
 import { remembered, sortedUnique } from '../host/collections.ts';
+import { attempt } from '../host/errors.ts';
 import { type JsonObject, isObject, jsonOrNull } from '../host/json.ts';
 
 export type EntryKind = 'file' | 'directory' | null;
@@ -143,12 +144,4 @@ function entriesOf(names: string[], kindOf: (name: string) => EntryKind): Entrie
     files: all.filter((name) => kindOf(name) === 'file'),
     directories: all.filter((name) => kindOf(name) === 'directory'),
   };
-}
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,7 @@
 import { type Stats, lstatSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256Hex } from '../host/digest.ts';
+import { attempt } from '../host/errors.ts';
 import type { Task } from '../host/task.ts';
 import { forEachInSlices } from '../host/time-slices.ts';
 
@@ -55,12 +56,4 @@ export async function mendFolder(folder: string, model: string, wanted: Contents
 function makeFolder(path: string): void {
   if (attempt(() => lstatSync(path))?.isDirectory() === false) rmSync(path, { force: true });
   mkdirSync(path, { recursive: true });
-}
-
-function attempt<T>(step: () => T): T | undefined {
-  try {
-    return step();
-  } catch {
-    return undefined;
-  }
 }

@@ -17,7 +17,7 @@ export function titleOf({ targets, verdicts }: Checked, written: (word: string) 
     ({ transitive }: Move) => !transitive,
     ({ name }: Move) => answererOf(name, targets) === name,
   ].reduce((some, isKept) => (some.some(isKept) ? some.filter(isKept) : some), targets);
-  const major = asked.filter((move) => majorOf(move.from) !== majorOf(move.to));
+  const major = asked.filter((move) => breakingPartOf(move.from) !== breakingPartOf(move.to));
   const leaders = major.length > 0 ? major : asked;
   const all = new Set(targets.map(({ name }) => name)).size;
   if (major.length === 0 && sortedUnique(asked.map(({ name }) => name)).length > MOST_NAMED)
@@ -44,11 +44,13 @@ export function titleOf({ targets, verdicts }: Checked, written: (word: string) 
 
 function spanOf({ from, to }: Move, written: (word: string) => string): string {
   if (!from || !to) return from ? 'removed' : 'added';
-  return (majorOf(from) === majorOf(to) ? [from, to] : [from, to].map(majorOf)).map(written).join(' to ');
+  return (breakingPartOf(from) === breakingPartOf(to) ? [from, to] : [from, to].map(breakingPartOf))
+    .map(written)
+    .join(' to ');
 }
 
 /** The part of a version that a breaking release changes: `18` of 18.2.0, and `0.4` of 0.4.1. */
-function majorOf(version: string): string {
+function breakingPartOf(version: string): string {
   const parsed = parse(version);
   if (!parsed) return version;
   return parsed.major > 0 ? `${parsed.major}` : parsed.minor > 0 ? `0.${parsed.minor}` : version;

@@ -21,7 +21,7 @@ const PACKAGES = {
       ],
     },
   }),
-  'native-kit': asking({ files: { 'bundledNativeModules.json': '{"rope": "~2.0.0", "undeclared": "1.0.0"}' } }),
+  'native-kit': asking({ files: { 'bundledNativeModules.json': '\uFEFF{"rope": "~2.0.0", "undeclared": "1.0.0"}' } }),
   'wants-two': requires({ rope: '^2' }),
   'wants-three': requires({ rope: '^3' }),
   'wants-next': requires({ 'wants-two': '^2' }),

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { literalPattern } from '../../host/plain-text.ts';
 import type { Symptom } from '../detection.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Workspace } from '../workspace.ts';
 import { type ConfigUse, siteOf } from './entries.ts';
-import { type PackageText, escaped } from './package-text.ts';
+import type { PackageText } from './package-text.ts';
 import { type ConfigOutcome, type Pair, isCompatible, signAt } from './versions.ts';
 
 const FORMAT = /\.(?:[cm]?[jt]s|json[c5]?|ya?ml|toml)$/;
@@ -34,7 +35,7 @@ export function holdDiscovery(
   const isHandedOver = !field && texts.some((text) => text.includes(name));
   // A whole string, and not a quotation in a sentence.
   const asName = (word: string): RegExp =>
-    new RegExp(`['"\`](?:\\./)?${escaped(word)}\\.?(?:['"\`](?! [a-z]{2})|\\$\\{)`);
+    new RegExp(`['"\`](?:\\./)?${literalPattern(word)}\\.?(?:['"\`](?! [a-z]{2})|\\$\\{)`);
   const lookup = (text: PackageText): unknown =>
     (!field || text.find('package.json', MANIFEST)) &&
     (text.find(stem, asName(name)) ?? text.find(stem, asName(stem)) ?? (!field && text.hasInData(asName(use.file))));
@@ -79,7 +80,7 @@ export function holdDiscovery(
 
 /** A version's complaint that it can't find a config of another name, which the project indeed lacks. */
 function demandOf({ mounts, job }: Workspace, text: PackageText, use: ConfigUse, stem: string): string | undefined {
-  const word = escaped(use.tool ?? use.name);
+  const word = literalPattern(use.tool ?? use.name);
   const complaint = new RegExp(
     `(?:could ?n[o']t|can ?no?'?t|unable to) (?:find|locate) (?:an? |the )?['"\`]?(\\.${word}rc|${word}\\.config)\\S*`,
     'i',

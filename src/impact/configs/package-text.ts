@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
+import { literalPattern } from '../../host/plain-text.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
 
@@ -84,13 +85,13 @@ export class PackageText {
   }
 
   spells(word: string, packages?: MountedPackage[]): boolean {
-    return this.find(word, new RegExp(`(?<![\\w$])${escaped(word)}(?![\\w$])`), packages) !== undefined;
+    return this.find(word, new RegExp(`(?<![\\w$])${literalPattern(word)}(?![\\w$])`), packages) !== undefined;
   }
 
   /** Finds a message which says that a name was removed, renamed or is no longer supported. */
   retirementOf(name: string): { text: string; file: string } | undefined {
     const [named, over] = [
-      `['"]?(?<![\\w$.-])${escaped(name)}(?![\\w$-])(?:['"]+\\s*\\)\\})?`,
+      `['"]?(?<![\\w$.-])${literalPattern(name)}(?![\\w$-])(?:['"]+\\s*\\)\\})?`,
       '(?:no longer|(?:was|been|is) (?:removed|renamed|moved|replaced))',
     ];
     return this.find(name, new RegExp(`${named}[^\\n.;]{0,60} ${over}[\\w ]*`));
@@ -142,8 +143,4 @@ export class PackageText {
       return text?.replace(COMMENT, '') ?? '';
     });
   }
-}
-
-export function escaped(text: string): string {
-  return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { isObject, objectOf } from '../../host/json.ts';
+import { literalPattern } from '../../host/plain-text.ts';
 import { entriesOf } from '../../modules/resolve.ts';
 import { BUNDLER } from '../../modules/rules.ts';
 import type { Side } from '../job.ts';
@@ -7,7 +8,7 @@ import { dataOf } from '../symbolic/models/primitives.ts';
 import { type Entry, below, kindOf } from './entries.ts';
 import { holdAgainst, openAmong } from './keys.ts';
 import type { Outline } from './outline.ts';
-import { type PackageText, escaped } from './package-text.ts';
+import type { PackageText } from './package-text.ts';
 import { OFF } from './shared-rules.ts';
 import { type ConfigOutcome, type Pair, type Versions, mainOf, memberOf, offers, signAt } from './versions.ts';
 
@@ -49,7 +50,8 @@ function holdRule(versions: Versions, pair: Pair, name: string, entry: Entry, in
   const [was, now] = [fileOf(pair.before, name), fileOf(pair.after, name)];
   const severity = kindOf(entry.value) === 'array' ? inside[0]?.value : entry.value;
   const inTable = (text: PackageText): boolean =>
-    name.includes('-') && text.find(name, new RegExp(`['"]${escaped(name)}['"]\\s*:\\s*(?!['"\\d\\s[])`)) !== undefined;
+    name.includes('-') &&
+    text.find(name, new RegExp(`['"]${literalPattern(name)}['"]\\s*:\\s*(?!['"\\d\\s[])`)) !== undefined;
   const byWords = (): ConfigOutcome => ({ open: openAmong(versions, pair, inside).length > 0 ? [written] : [] });
   const hasFiles = pair.after.filesOf().some((path) => RULE_FILE.test(path));
 
@@ -59,7 +61,7 @@ function holdRule(versions: Versions, pair: Pair, name: string, entry: Entry, in
     // A host passes over a rule that is off, whether it has one of that name or not.
     if (severity === 'off' || severity === 0) return {};
     if (was === undefined && !inTable(pair.before)) return { open: [written] };
-    const trace = pair.after.find(name, new RegExp(`['"\`]${escaped(name)}['"\`]\\s*[:,]`), [pair.after.root]);
+    const trace = pair.after.find(name, new RegExp(`['"\`]${literalPattern(name)}['"\`]\\s*[:,]`), [pair.after.root]);
     const isUnlisted = isListed === false && listsRule(versions, pair, 'before', name);
     const isGone = isUnlisted || (!trace && pair.after.isWhole && (hasFiles || was === undefined));
     const isOn = severity !== undefined && kindOf(severity) !== 'unknown' && !OFF.has(severity);

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { jsonOrNull, objectOf } from '../../host/json.ts';
+import { literalPattern } from '../../host/plain-text.ts';
 import type { Outline } from './outline.ts';
-import { type PackageText, escaped } from './package-text.ts';
+import type { PackageText } from './package-text.ts';
 
 const SCHEMA_FILE = /(?:schema|options)[^/]*\.json$|\/schemas?\/(?!package\.)[^/]+\.json$/i;
 
@@ -22,7 +23,7 @@ export function isEnforced({ source }: Outline, text: PackageText): boolean {
   if (text.isNative) return true;
   const name = posix.basename(source, '.json');
   return (
-    text.find(`/${name}`, new RegExp(`(?:require\\(|from )\\s*['"][^'"]*/${escaped(name)}(?:\\.json)?['"]`)) !==
+    text.find(`/${name}`, new RegExp(`(?:require\\(|from )\\s*['"][^'"]*/${literalPattern(name)}(?:\\.json)?['"]`)) !==
     undefined
   );
 }

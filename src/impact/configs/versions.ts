@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
 import { remembered } from '../../host/collections.ts';
+import { literalPattern } from '../../host/plain-text.ts';
 import type { Change } from '../change.ts';
 import type { Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
@@ -16,7 +17,7 @@ import type { Value } from '../symbolic/values.ts';
 import type { Workspace } from '../workspace.ts';
 import { configTypesOf } from './config-types.ts';
 import type { Outline } from './outline.ts';
-import { PackageText, escaped } from './package-text.ts';
+import { PackageText } from './package-text.ts';
 import { schemasOf } from './schemas.ts';
 
 /** The result of checking one use: the signs of a change, and whatever could be neither accepted nor refused. */
@@ -54,7 +55,9 @@ export function offers(module: Interpreted | undefined, table: string, name: str
   const { machine: m, value, source } = module;
   const found = has(m, memberOf(m, value, table) ?? memberOf(m, mainOf(module), table), name, false);
   // Code that was not followed may add it.
-  return found === false && new RegExp(`['"]${escaped(name)}['"]\\s*[:\\]]`).test(source.text) ? undefined : found;
+  return found === false && new RegExp(`['"]${literalPattern(name)}['"]\\s*[:\\]]`).test(source.text)
+    ? undefined
+    : found;
 }
 
 /** Reads the packages that a workspace's configs are held against, each once. */

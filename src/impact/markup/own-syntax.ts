@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
 import { remembered, uniqueBy } from '../../host/collections.ts';
+import { literalPattern } from '../../host/plain-text.ts';
 import { withoutFrontmatter } from '../../usage/components.ts';
 import { withoutComments } from '../../usage/tooling/styles.ts';
-import { type PackageText, escaped } from '../configs/package-text.ts';
+import type { PackageText } from '../configs/package-text.ts';
 import { type Pair, Versions, isCompatible } from '../configs/versions.ts';
 import { type Detection, type Symptom, joined } from '../detection.ts';
 import type { Workspace } from '../workspace.ts';
@@ -58,7 +59,7 @@ export function detectInOwnSyntax(workspace: Workspace): Partial<Detection> {
 /** Where code makes a component with `new`, and the new version has a message against that. */
 function constructionsOf(workspace: Workspace, component: string, { before, after }: Pair, target: string): Symptom[] {
   if (isCompatible(before.root.version, after.root.version)) return [];
-  const imported = new RegExp(`import (\\w+) from ['"][^'"]*/${escaped(posix.basename(component))}['"]`);
+  const imported = new RegExp(`import (\\w+) from ['"][^'"]*/${literalPattern(posix.basename(component))}['"]`);
   return (workspace.imports.importers.get(component) ?? []).flatMap((path) => {
     const text = before.mount.read(path) ?? '';
     const name = imported.exec(text)?.[1];
@@ -121,7 +122,8 @@ function wordAt(name: string, offset: number): Piece {
     if (!before.spells(word)) return undefined;
     const message = /\W/.test(name) ? after.retirementOf(name) : undefined;
     if (message && !before.retirementOf(name)) return `The new code says "${message.text}" (${message.file}).`;
-    const isGone = before.find(word, new RegExp(`['"]${escaped(word)}['"]`)) && !after.spells(word) && after.isWhole;
+    const isGone =
+      before.find(word, new RegExp(`['"]${literalPattern(word)}['"]`)) && !after.spells(word) && after.isWhole;
     return isGone ? `Today's code has the word ${word}, and the new code has it nowhere.` : undefined;
   };
   return { name, offset, doubtOn };

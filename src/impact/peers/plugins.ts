@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { literalPattern } from '../../host/plain-text.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
-import { PackageText, escaped } from '../configs/package-text.ts';
+import { PackageText } from '../configs/package-text.ts';
 import { isCompatible } from '../configs/versions.ts';
 import type { Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
@@ -45,8 +46,8 @@ function placesLoading(workspace: Workspace, name: string, host: string): Site[]
     const offset = (mounts.before.read(path) ?? '').search(new RegExp(pattern));
     return offset < 0 ? [] : [{ ...workspace.siteAt(path, offset), via }];
   };
-  const quoted = (text: string): string => `['"](?:plugin:)?${escaped(text)}['"/]`;
-  const short = name.replace(new RegExp(`${escaped(host)}-plugin-?`), '').replace(/\/$/, '');
+  const quoted = (text: string): string => `['"](?:plugin:)?${literalPattern(text)}['"/]`;
+  const short = name.replace(new RegExp(`${literalPattern(host)}-plugin-?`), '').replace(/\/$/, '');
   const imported = job.files
     .filter((file) => imports.packages.get(file)?.includes(name))
     .flatMap((file) => firstIn(file, `(?<=(?:from|import|require\\()\\s*)${quoted(name)}`, 'import'));

@@ -1,9 +1,9 @@
 import { isObject } from '../../host/json.ts';
+import { literalPattern } from '../../host/plain-text.ts';
 import { entriesOfValue } from '../configs/computed.ts';
 import { type Entry, kindOf, nameOf } from '../configs/entries.ts';
 import { isBelowKey, refusedBySchema } from '../configs/keys.ts';
 import { type Outline, answersOn } from '../configs/outline.ts';
-import { escaped } from '../configs/package-text.ts';
 import { Versions, isCompatible } from '../configs/versions.ts';
 import type { Symptom } from '../detection.ts';
 import type { Side } from '../job.ts';
@@ -141,7 +141,7 @@ function checkerOf(m: Machine, target: string, all: string[]): Checker | undefin
     scope.contents().flatMap((callee): Checker | [] => {
       if (!isCallable(callee) || !callee.closure) return [];
       const code = textOf({ node: callee.closure.node, source: callee.closure.scope.source });
-      const keys = all.filter((key) => code.includes(key) && new RegExp(`[.'"]${escaped(key)}\\b`).test(code));
+      const keys = all.filter((key) => code.includes(key) && new RegExp(`[.'"]${literalPattern(key)}\\b`).test(code));
       const parameters = keys.length >= FEWEST_SIBLINGS && keys.length * 2 >= all.length ? parametersOf(callee) : [];
       const position = Array.isArray(parameters) ? parameters.findIndex((one) => /^(?:opt|conf)/i.test(one)) : -1;
       return position < 0 ? [] : { callee, position, keys };

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
 import { objectOf } from '../../host/json.ts';
+import { literalPattern } from '../../host/plain-text.ts';
 import { packageScope } from '../../modules/file-tree.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import { type Rules, rulesOf } from '../../modules/rules.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
-import { escaped } from '../configs/package-text.ts';
 import type { Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -96,7 +96,7 @@ function runnerIn(workspace: Workspace, folder: string): Runner | undefined {
 /** The config names the package, to compile it or to map it, or a mock takes its place. */
 function isHandled(mount: Mount, { folder, settings }: Runner, name: string): boolean {
   const isMocked = ['', '.js', '.ts'].some((ending) => mount.kindOf(`${folder}/__mocks__/${name}${ending}`));
-  return isMocked || new RegExp(`(?<![\\w-])${escaped(name.replace(/\/.*/, ''))}(?![\\w-])`).test(settings);
+  return isMocked || new RegExp(`(?<![\\w-])${literalPattern(name.replace(/\/.*/, ''))}(?![\\w-])`).test(settings);
 }
 
 function loadsAsCommonJs(mount: Mount, { source, name }: LoadObservation, { rules }: Runner): boolean {
@@ -112,9 +112,9 @@ function testReaching(
   { imports, mounts }: Workspace,
   { source, name, node }: LoadObservation,
 ): { path: string; isSure: boolean } | undefined {
-  const stemOf = (path: string): string => escaped(posix.basename(path.replace(/(?:\/index)?\.\w+$/, '')));
+  const stemOf = (path: string): string => literalPattern(posix.basename(path.replace(/(?:\/index)?\.\w+$/, '')));
   const isLazy = /\bimport\(\s*$/.test(source.text.slice(0, node.start ?? 0).slice(-20));
-  const ways = new Map([[source.path, { stems: [escaped(name), stemOf(source.path)], isSure: !isLazy }]]);
+  const ways = new Map([[source.path, { stems: [literalPattern(name), stemOf(source.path)], isSure: !isLazy }]]);
   let doubtful: string | undefined;
   for (const [path, { stems, isSure }] of ways) {
     const text = TEST.test(path) ? mounts.before.read(path) : undefined;

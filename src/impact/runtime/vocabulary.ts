@@ -1,4 +1,5 @@
 import { remembered } from '../../host/collections.ts';
+import { literalPattern } from '../../host/plain-text.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import type { Loader } from '../../modules/rules.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -38,7 +39,7 @@ export class Vocabulary {
   }
 
   spells(name: string): boolean {
-    const word = new RegExp(`(?<![\\w$])${name.replace(/\W/g, '\\$&')}(?![\\w$])`);
+    const word = new RegExp(`(?<![\\w$])${literalPattern(name)}(?![\\w$])`);
     return this.#some('word', name, (code) => word.test(code));
   }
 

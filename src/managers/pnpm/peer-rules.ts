@@ -1,5 +1,6 @@
 import satisfies from 'semver/functions/satisfies.js';
 import { type JsonObject, stringEntriesOf, stringsOf } from '../../host/json.ts';
+import { literalPattern } from '../../host/plain-text.ts';
 import { type Edge, type Instance, type LockGraph, isPeer } from '../lock-graph.ts';
 import { splitDescriptor } from '../specifier.ts';
 import { parseSelector } from './overrides.ts';
@@ -36,6 +37,6 @@ function isParent({ name, version }: Instance, selector: string): boolean {
 
 /** In pnpm's name patterns, `*` stands for anything, `/` included. */
 export function matchesName(pattern: string, name: string): boolean {
-  const parts = pattern.split('*').map((part) => part.replace(/\W/g, '\\$&'));
+  const parts = pattern.split('*').map(literalPattern);
   return new RegExp(`^${parts.join('.*')}$`).test(name);
 }

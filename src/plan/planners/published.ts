@@ -1,7 +1,7 @@
 import satisfies from 'semver/functions/satisfies.js';
 import validRange from 'semver/ranges/valid.js';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
-import { type JsonObject, objectOf, stringOf } from '../../host/json.ts';
+import { isObject, jsonOrNull, objectOf, stringOf } from '../../host/json.ts';
 import { ownVersion } from '../../host/own-version.ts';
 import { readPackageFiles } from '../../registry/package-store.ts';
 import type { Registry } from '../../registry/registry.ts';
@@ -20,9 +20,10 @@ export async function readPublished(registry: Registry, target: Target): Promise
   const ref = { name: target.packageName, version: target.to };
   const files = await readPackageFiles(registry, ref, ['package.json', 'bundledNativeModules.json']);
   if (files.ok) {
-    const manifest = parsedObject(files.value['package.json']) ?? {};
+    const manifest = objectOf(jsonOrNull(files.value['package.json'] ?? ''));
+    const nativeModules = jsonOrNull(files.value['bundledNativeModules.json'] ?? '');
     return {
-      target: { ...target, manifest, nativeModules: parsedObject(files.value['bundledNativeModules.json']) },
+      target: { ...target, manifest, nativeModules: isObject(nativeModules) ? nativeModules : null },
       unknown: [],
     };
   }
@@ -31,14 +32,6 @@ export async function readPublished(registry: Registry, target: Target): Promise
     { name: target.name, code: files.code, message: `what it asks of other packages is unknown: ${files.message}` },
   ];
   return { target: { ...target, manifest: slim.ok ? slim.value : {}, nativeModules: null }, unknown };
-}
-
-export function parsedObject(text: string | undefined): JsonObject | null {
-  try {
-    return objectOf(JSON.parse(text ?? ''));
-  } catch {
-    return null;
-  }
 }
 
 export function hostBlockers(targets: PlannerTarget[]): Blocker[] {

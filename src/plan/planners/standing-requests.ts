@@ -1,7 +1,7 @@
 import { RecordCache } from '../../host/cache.ts';
 import { groupBy, remembered, sortedUnique } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
-import { type JsonObject, isObject, objectOf } from '../../host/json.ts';
+import { type JsonObject, isObject, jsonOrNull, objectOf } from '../../host/json.ts';
 import { LIMITS } from '../../host/limits.ts';
 import { counted, withoutCredentials } from '../../host/plain-text.ts';
 import { acceptsPeer } from '../../inventory/peers.ts';
@@ -16,7 +16,6 @@ import type { Baseline } from '../baseline.ts';
 import { type Choice, plannedVersion } from '../targets/choice.ts';
 import { requiresOf } from './built-in.ts';
 import type { PlannerRequest } from './planner.ts';
-import { parsedObject } from './published.ts';
 
 // A published version never changes, so its record never expires.
 const apmKeys = new RecordCache<JsonObject>('apm-keys-1');
@@ -86,17 +85,17 @@ async function manifestInRegistry(
   const ask = (url: string): Promise<Lookup<HttpResponse>> =>
     registry.fetch(name, { url, headers: { accept: 'application/json' }, maxBytes: LIMITS.packumentBytes });
   const own = await ask(`${packument}/${version}`);
-  const document = own.ok ? parsedObject(own.value.body.toString()) : null;
+  const document = own.ok ? objectOf(jsonOrNull(own.value.body.toString())) : null;
   if (document?.version === version) return found(document);
   const whole = await ask(packument);
   if (!whole.ok) return whole;
-  const manifest = objectOf(parsedObject(whole.value.body.toString())?.versions)[version];
+  const manifest = objectOf(objectOf(jsonOrNull(whole.value.body.toString())).versions)[version];
   return isObject(manifest) ? found(manifest) : failed('not-found', 'the registry does not list that version');
 }
 
 async function manifestInTarball(registry: Registry, instance: Instance): Promise<Lookup<JsonObject>> {
   const files = await readPackageFiles(registry, instance, ['package.json']);
-  return files.ok ? found(parsedObject(files.value['package.json']) ?? {}) : files;
+  return files.ok ? found(objectOf(jsonOrNull(files.value['package.json'] ?? ''))) : files;
 }
 
 function unreadWarning(unread: string[]): Diagnostic[] {

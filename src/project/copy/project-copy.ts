@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import { isInside } from '../../host/files.ts';
+import { literalPattern } from '../../host/plain-text.ts';
 import { withScratchFolder } from '../../host/scratch.ts';
 import type { Task } from '../../host/task.ts';
 import { manifestInFolder } from '../../managers/installed.ts';
@@ -52,7 +53,7 @@ export function withProjectCopy<T>(
     options.onProgress?.({ stage: 'copy', message: 'Copying the project' });
     const top = join(scratch, 'copy');
     await copyFiles(top, directory, root, options);
-    const inProject = new RegExp(`(?<![\\w./-])${escaped(directory)}(?![\\w.-])`, 'g');
+    const inProject = new RegExp(`(?<![\\w./-])${literalPattern(directory)}(?![\\w.-])`, 'g');
     const relocated = (text: string): string => text.replace(inProject, () => pathInCopy(top, directory));
     const withLocalSources = (text: string): string =>
       relocated(text.replace(/\b(file|link|portal):(?:\/\/)?(?=\/)/g, (_, protocol) => `${protocol}:${top}`));
@@ -80,7 +81,7 @@ export function withProjectCopy<T>(
         ),
       withoutPaths: (text) =>
         text
-          .replace(new RegExp(`(?:file://)?${escaped(copy.directory)}[\\\\/]`, 'g'), '')
+          .replace(new RegExp(`(?:file://)?${literalPattern(copy.directory)}[\\\\/]`, 'g'), '')
           .replaceAll(copy.directory, '.')
           .replaceAll(top, '')
           .replaceAll(scratch, ''),
@@ -129,8 +130,4 @@ function localSourcesOf({ directory, manifests, settings }: InstallRoot): string
   for (const folder of paths)
     for (const requirement of requirementsOf(manifestInFolder(folder, '.') ?? {})) follow(folder, requirement);
   return [...paths].filter((path) => existsSync(path));
-}
-
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

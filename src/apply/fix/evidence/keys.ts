@@ -1,4 +1,5 @@
 import { sortedUnique } from '../../../host/collections.ts';
+import { literalPattern } from '../../../host/plain-text.ts';
 import { isFunction } from '../../../usage/syntax/tree.ts';
 import { implementationOf } from './definitions.ts';
 import type { Versions } from './destinations.ts';
@@ -73,7 +74,7 @@ function readInSamePlaces(name: string, { before, after }: Versions): string[] {
   // A rename reaches the longer names that hold the word, too.
   const asPattern = (tokens: string[]): string =>
     tokens
-      .map((token) => (token.toLowerCase().includes(name.toLowerCase()) ? '[\\w$]+' : token.replace(/\W/g, '\\$&')))
+      .map((token) => (token.toLowerCase().includes(name.toLowerCase()) ? '[\\w$]+' : literalPattern(token)))
       .join('[\\s;]*');
   const places = matchesIn(before.code, name, String.raw`\.${name}\b`).flatMap(({ index, input }) => {
     const left = tokensOf(input.slice(0, index)).slice(1).slice(-TOKENS_AROUND);

@@ -1,3 +1,5 @@
+import { literalPattern } from '../../../host/plain-text.ts';
+
 // Warnings can be worded in countless ways, so a rename only counts as plain if every other word around it is known to
 // be harmless.
 
@@ -107,7 +109,7 @@ export function offerIn(
   const family = [...text.matchAll(/`([\w$]{3,})\*`/g)].find(([, start = '']) => name.startsWith(start))?.[1];
   const isNamed = mentions(text, name);
   if (!isNamed && !family && !isAboutIt) return null;
-  const word = (isNamed || !family ? name : `${family}*`).replace(/[^\w]/g, '\\$&');
+  const word = literalPattern(isNamed || !family ? name : `${family}*`);
   const old = String.raw`${OPEN}(?:[\w$]*[.#])*(?<![\w$])${word}(?![\w$]|\.\w)${ARGUMENTS}${CLOSE}`;
   const match = statementsAbout(
     `(?<old>${old})${isSetting ? '(?: (?:option|flag|rule|prop|command|key|setting))?' : ''}`,
