@@ -1,4 +1,5 @@
-import { plainLine } from '../host/plain-text.ts';
+import { sortedUnique } from '../host/collections.ts';
+import { listed, plainLine } from '../host/plain-text.ts';
 import type { Reason, Verdict } from './verdict.schema.ts';
 
 // The words that the commands, the session and Markdown share.
@@ -17,6 +18,19 @@ const FOR_THE_OTHERS: Map<string, string> = new Map<Reason['code'], string>([
   ['node-floor-raised', 'More of the new packages need a newer Node.'],
   ['young-release', 'More of the new packages are that young.'],
 ]);
+
+/** These reasons name their own subject, so several upgrades can have the very same one. */
+const SHARED: Reason['code'][] = [
+  'lost-trust',
+  'new-advisory',
+  'new-install-script',
+  'new-remote-dependency',
+  'node-floor-raised',
+  'not-analysed',
+  'stricter-licence',
+  'unread-advisories',
+  'young-release',
+];
 
 export function worstFirst(verdicts: Verdict[]): Verdict[] {
   return VERDICTS.flatMap((word) => verdicts.filter(({ verdict }) => verdict === word));
@@ -51,4 +65,16 @@ export function folded<T extends { code: string; message: string }>(reasons: T[]
       ? reason
       : { ...reason, message: `${reason.message} ${others}` };
   });
+}
+
+/** For verdicts that are shown one below the other: each loses the reasons that an earlier one had, and points to that. */
+export function tellingOnce(): (verdict: Verdict) => { verdict: Verdict; pointers: string[] } {
+  const tellers = new Map<string, string>();
+  return (verdict) => {
+    const earlier = sortedUnique(verdict.reasons.flatMap(({ message }) => tellers.get(message) ?? []));
+    const reasons = verdict.reasons.filter(({ message }) => !tellers.has(message));
+    for (const { code, message } of reasons) if (SHARED.includes(code)) tellers.set(message, verdict.name);
+    const pointers = earlier.length > 0 ? [plainLine(`It shares a cause with ${listed(earlier)}, above.`)] : [];
+    return { verdict: { ...verdict, reasons }, pointers };
+  };
 }

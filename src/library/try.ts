@@ -39,8 +39,11 @@ export async function tryPlan(plan: Plan, options: TryOptions): Promise<Trial> {
   const { runScripts, timeout, onProgress } = options;
   const scripts = [...new Set(options.scripts)];
   validate(scripts, timeout);
+  let runs = 0;
+  // An install's own progress would replace the line that says which run this is.
+  const untilFirstRun: typeof onProgress = (progress) => void (runs === 0 && onProgress?.(progress));
   // The whole plan is tried. The workspace says only whose scripts are meant.
-  const context = await openContext({ ...options, workspace: undefined });
+  const context = await openContext({ ...options, workspace: undefined, onProgress: untilFirstRun });
   const checkout = await openCheckout(context, plan.root);
   const workspace = findWorkspace(context.project, options.workspace ?? plan.root);
   refuseUnknownScripts(workspace, scripts);
@@ -49,7 +52,7 @@ export async function tryPlan(plan: Plan, options: TryOptions): Promise<Trial> {
   const install = prepared && changes.length > 0 ? prepared : await idleInstall(plan, checkout);
   refuseToGuess(install.moving, runScripts);
 
-  // The progress of planning each subset is hidden, because it would replace the line that says which run this is.
+  // Each subset is planned without progress of its own.
   const quiet = { ...context, task: { signal: options.signal } };
   const parts = await PlanParts.open(plan, checkout, {
     ...searchSettings(quiet, {}),
@@ -62,7 +65,6 @@ export async function tryPlan(plan: Plan, options: TryOptions): Promise<Trial> {
   });
   const all = await parts.groups();
   const setup = { ...install, checkout, scripts, workspace: workspace.path, runScripts: runScripts ?? false, timeout };
-  let runs = 0;
   const outcome = await withTestbed(setup, (run) =>
     findCulprits(all, scripts, {
       async canPlan(groups) {

@@ -63,7 +63,15 @@ test('a script that fails without the plan is told as such, and nothing is saved
 });
 
 test('a script that hangs is ended, by the time limit or by a cancel', async () => {
-  const { report } = await tryPlan(whole, { cwd, scripts: ['hang'], timeout: 0.05 });
+  const stages = [];
+  const { report } = await tryPlan(whole, {
+    cwd,
+    scripts: ['hang'],
+    timeout: 0.05,
+    onProgress: ({ stage }) => stages.push(stage),
+  });
+  // Nothing replaces the line that says which run this is.
+  expect(new Set(stages.slice(stages.indexOf('try')))).toEqual(new Set(['try']));
   expect(report).toMatchObject({ status: 'baseline-failed', unreliable: [{ script: 'hang', timedOut: true }] });
 
   const controller = new AbortController();

@@ -1,10 +1,10 @@
-import { sortedUnique, uniqueBy } from '../../host/collections.ts';
-import { counted, firstFew, listed, plainLine } from '../../host/plain-text.ts';
+import { uniqueBy } from '../../host/collections.ts';
+import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
 import { lineOf } from '../../impact/detection.ts';
 import type { Finding, Site } from '../../impact/findings.schema.ts';
 import { LEVELS } from '../../impact/findings.ts';
-import { VERDICT_GLYPHS, moveOf, verdictSentences } from '../../impact/verdict-wording.ts';
-import type { Reason, Verdict } from '../../impact/verdict.schema.ts';
+import { VERDICT_GLYPHS, moveOf, tellingOnce, verdictSentences } from '../../impact/verdict-wording.ts';
+import type { Verdict } from '../../impact/verdict.schema.ts';
 import {
   type Checked,
   type Outcome,
@@ -38,18 +38,6 @@ const MOST_MOVES = 6;
 const MOST_NAMES = 30;
 const MOST_IN_FULL = 3;
 const LONGEST_DETAIL = 200;
-/** These reasons name their own subject, so several upgrades can have the very same one. */
-const SHARED: Reason['code'][] = [
-  'not-analysed',
-  'unread-advisories',
-  'node-floor-raised',
-  'new-install-script',
-  'stricter-licence',
-  'lost-trust',
-  'new-remote-dependency',
-  'young-release',
-  'new-advisory',
-];
 
 /** Each upgrade's verdict, then its lines, then what is left open. The worst come first. */
 export function verdictBlocks(checked: Checked, telling: Telling = {}): string[][] {
@@ -62,12 +50,12 @@ export function verdictBlocks(checked: Checked, telling: Telling = {}): string[]
     installs !== false &&
     (isCrowded || findings.length === 0);
   const clear = telling.omitsClear ? [] : outcomes.filter(isPlain).flatMap(({ verdicts }) => verdicts);
-  const tellers = new Map<string, string>();
+  const untold = tellingOnce();
   const names = clear.map(({ name }) => name);
   return [
     ...outcomes
       .filter((outcome) => !isPlain(outcome))
-      .flatMap((outcome) => outcomeBlocks(outcome, checked, telling, isCrowded, tellers)),
+      .flatMap((outcome) => outcomeBlocks(outcome, checked, telling, isCrowded, untold)),
     clear.length > MOST_MOVES && !telling.isBare
       ? [plainLine(`✓ ${clear.length} are clear: ${firstFew(names, MOST_NAMES)}`)]
       : clear.map((one) => `✓ ${moveOf(one)}: clear`),
@@ -79,7 +67,7 @@ function outcomeBlocks(
   { targets }: Checked,
   telling: Telling,
   isCrowded: boolean,
-  tellers: Map<string, string>,
+  untold: ReturnType<typeof tellingOnce>,
 ): string[][] {
   const [first, ...others] = verdicts;
   const broken = sitesAt('breaking', findings);
@@ -98,7 +86,8 @@ function outcomeBlocks(
       ? [`  The same holds for ${firstFew(others.map(moveOf), telling.isBare ? Infinity : MOST_NAMES)}.`]
       : []),
   ];
-  const sentences = untoldSentences(isTold ? withoutReasons(first, 'broken-lines', 'leads') : first, tellers);
+  const { verdict, pointers } = untold(isTold ? withoutReasons(first, 'broken-lines', 'leads') : first);
+  const sentences = [...verdictSentences(verdict), ...pointers];
   const reasons = indented(
     telling.isBare ? sentences : firstOf(sentences, MOST_REASONS, 'more reason', (one) => [one]).flat(),
   );
@@ -114,17 +103,6 @@ function outcomeBlocks(
     ).map(indented),
   );
   return isTold ? [head, ...blocks, reasons] : [[...head, ...reasons], ...blocks];
-}
-
-/** `tellers` has the upgrade under which each shared reason was first told, and gains this one's. */
-function untoldSentences(verdict: Verdict, tellers: Map<string, string>): string[] {
-  const earlier = sortedUnique(verdict.reasons.flatMap(({ message }) => tellers.get(message) ?? []));
-  const reasons = verdict.reasons.filter(({ message }) => !tellers.has(message));
-  for (const { code, message } of reasons) if (SHARED.includes(code)) tellers.set(message, verdict.name);
-  return [
-    ...verdictSentences({ ...verdict, reasons }),
-    ...(earlier.length > 0 ? [plainLine(`It shares a cause with ${listed(earlier)}, above.`)] : []),
-  ];
 }
 
 function titleOf(verdict: Verdict): string {

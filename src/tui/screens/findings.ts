@@ -2,7 +2,8 @@ import { gapInWords } from '../../evidence/gap-wording.ts';
 import { groupBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { counted, firstFew } from '../../host/plain-text.ts';
 import type { Finding, Site } from '../../impact/findings.schema.ts';
-import { folded } from '../../impact/verdict-wording.ts';
+import { tellingOnce, verdictSentences } from '../../impact/verdict-wording.ts';
+import type { Verdict } from '../../impact/verdict.schema.ts';
 import type { Plan, Review } from '../../plan-file/plan.schema.ts';
 import { derived } from '../state/derived.ts';
 import type { State } from '../state/state.ts';
@@ -62,7 +63,10 @@ export const findingsScreen: Screen = {
 
 const entriesOf = derived((plan: Plan): Entry[] => {
   const upgrades = upgradesOf(plan);
-  const gaps = gapsOf(plan.review);
+  const gaps = gapsOf(
+    plan.review,
+    upgrades.flatMap(({ verdicts }) => verdicts),
+  );
   const isOfNoUpgrade = (gap: Gap): boolean => !upgrades.some(({ name }) => name === gap.package);
   return [
     ...upgrades.flatMap((upgrade) =>
@@ -158,15 +162,17 @@ interface Gap {
   sites: Site[];
 }
 
-function gapsOf({ verdicts, coverage, notChecked }: Review): Gap[] {
+/** `verdicts` are in the order of the list. */
+function gapsOf({ coverage, notChecked }: Review, verdicts: Verdict[]): Gap[] {
+  const untold = tellingOnce();
   const uses = groupBy(coverage?.unchecked ?? [], (use) => `${use.package} ${use.message}`);
   const gaps = [
     ...notChecked.map((name) => ({ package: name, text: `No check covers ${name}.`, sites: [] })),
-    ...verdicts.flatMap(({ name, reasons }) =>
-      folded(reasons)
-        .filter(({ code }) => !TOLD_ELSEWHERE.includes(code))
-        .map(({ message: text }) => ({ package: name, text, sites: [] })),
-    ),
+    ...verdicts.flatMap((one) => {
+      const open = one.reasons.filter(({ code }) => !TOLD_ELSEWHERE.includes(code));
+      const { verdict, pointers } = untold({ ...one, installs: null, reasons: open });
+      return [...verdictSentences(verdict), ...pointers].map((text) => ({ package: one.name, text, sites: [] }));
+    }),
     ...(coverage?.skipped ?? []).map(({ name, message: text }) => ({ package: name, text, sites: [] })),
     ...[...uses.values()].map((sites) => ({ package: sites[0].package, text: sites[0].message, sites })),
   ];

@@ -1,7 +1,14 @@
 import { sortedUnique } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { Coverage, Finding } from '../../impact/findings.schema.ts';
-import { VERDICT_GLYPHS, moveOf, verdictSentences, worstFirst, worstOf } from '../../impact/verdict-wording.ts';
+import {
+  VERDICT_GLYPHS,
+  moveOf,
+  tellingOnce,
+  verdictSentences,
+  worstFirst,
+  worstOf,
+} from '../../impact/verdict-wording.ts';
 import type { Verdict } from '../../impact/verdict.schema.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import { type Line, type Span, bad, joined, line, muted, span, warning } from '../text/line.ts';
@@ -72,10 +79,12 @@ function shortVerdict(checked: Checked): Span {
 
 /** Each upgrade's verdict, the worst first, with its reasons. */
 export function verdictList(verdicts: Verdict[], width: number): Line[] {
-  return worstFirst(verdicts).flatMap((one) => [
-    ...paragraph(moveOf(one), width, 'plain', span(`${verdictSpan(one.verdict).text}  `, TONES[one.verdict])),
-    ...verdictSentences(one).flatMap((sentence) => paragraph(sentence, width, 'muted', '  ')),
-  ]);
+  return worstFirst(verdicts)
+    .map(tellingOnce())
+    .flatMap(({ verdict: one, pointers }) => [
+      ...paragraph(moveOf(one), width, 'plain', span(`${verdictSpan(one.verdict).text}  `, TONES[one.verdict])),
+      ...[...verdictSentences(one), ...pointers].flatMap((sentence) => paragraph(sentence, width, 'muted', '  ')),
+    ]);
 }
 
 /** The other packages that a check of this one took in, because they must move with it. */
