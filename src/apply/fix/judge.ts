@@ -35,6 +35,8 @@ export interface Ruling extends JudgedState {
 interface Trouble extends Site {
   key: string;
   finding?: Finding;
+  /** Of a gap. */
+  reason?: string;
   kind?: Change['kind'] | undefined;
 }
 
@@ -87,7 +89,7 @@ export async function judge(
     const isEdited = ({ file, line }: Trouble): boolean =>
       trial.some((one) => one.file === file && one.lines.includes(line));
     const fresh = mostChecks > 1 ? news() : news().filter(isEdited);
-    const blamed = groupBy(fresh, (trouble) => culpritOf(trouble, trial));
+    const blamed = groupBy(fresh, (trouble) => culpritOf(trouble, trial, known));
     for (const { file } of blamed.get(undefined) ?? []) {
       const inFile = trial.filter((one) => one.file === file).length;
       limits.set(inFile > 0 ? file : '', Math.ceil((inFile || trial.length) / 2));
@@ -165,10 +167,16 @@ function sizeOf({ splices, moves }: Proposal): number {
   return splices.length + moves.length;
 }
 
-function culpritOf({ file, line }: Trouble, trial: Proposal[]): Proposal | undefined {
+function culpritOf({ file, line, finding }: Trouble, trial: Proposal[], known: Trouble[]): Proposal | undefined {
   const inFile = trial.filter((one) => one.file === file);
   const onLine = inFile.filter(({ lines }) => lines.includes(line));
-  return [onLine, inFile, inFile.length === 0 ? trial : []].find((suspects) => suspects.length === 1)?.[0];
+  // Another import lets the check see further uses of that package.
+  const ofPackage = inFile.filter(
+    ({ findings, moves }) =>
+      moves.length > 0 && known.some((one) => one.key === findings[0] && one.finding?.package === finding?.package),
+  );
+  const groups = [onLine, inFile, onLine.length === 0 ? ofPackage : [], inFile.length === 0 ? trial : []];
+  return groups.find((suspects) => suspects.length === 1)?.[0];
 }
 
 /** Whether the edit wrote a name that the new version does not have. */
@@ -182,9 +190,9 @@ function shows(troubles: Trouble[], { findings, file, lines }: Proposal): boolea
 
 /**
  * Problems that a correct edit can also cause. A replacement may itself be deprecated, or be named in the notes. And
- * since the check compares two versions, it can't judge an import or an argument that only the new one accepts.
+ * since the check compares two versions, it can't judge an import, argument or setting that only the new one accepts.
  */
-function isExpected({ key, kind, finding, file, line }: Trouble, trial: Proposal[], known: Trouble[]): boolean {
+function isExpected({ key, kind, finding, file, line, reason }: Trouble, trial: Proposal[], known: Trouble[]): boolean {
   const answers =
     (kinds: RegExp) =>
     ({ findings }: Proposal): boolean =>
@@ -201,6 +209,7 @@ function isExpected({ key, kind, finding, file, line }: Trouble, trial: Proposal
   if (finding?.level === 'deprecated' || kind === 'release-note') return true;
   // What could not be loaded at all may now need a recent Node, which stays on the list of work.
   if (kind === 'module-format') return onLine.some(answers(/^module-unloadable$/));
+  if (reason === 'unconfirmed' && inFile.some(answers(/^setting-refused$/))) return true;
   if (key === 'unchecked')
     return (onLine.length > 0 ? onLine : inFile).some(({ moves, imports }) => moves.length + imports.length > 0);
   return (

@@ -34,7 +34,7 @@ export interface Mending {
 }
 
 /** An edit that is only offered is checked again when it is taken. */
-const MOST_CHECKS = { unasked: 10, offered: 1 };
+const MOST_CHECKS = { unasked: 14, offered: 1 };
 
 /**
  * Finds edits for all findings, in memory. An edit is only proven if it preserves behaviour and a new check confirms

@@ -5,8 +5,9 @@ import type { Answer } from '../../impact/analysis.ts';
 import type { Change } from '../../impact/change.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
+import { keyName } from '../../usage/syntax/tree.ts';
 import type { Clues } from './clues.ts';
-import { implementationOf } from './evidence/definitions.ts';
+import { type Definition, implementationOf } from './evidence/definitions.ts';
 import { mendCalls } from './menders/calls.ts';
 import { importLater } from './menders/es-modules.ts';
 import { followExamples } from './menders/examples.ts';
@@ -177,7 +178,11 @@ function isLostForSure({ change, file, sites, name, versions }: Spot): boolean {
   if (change.kind !== 'member-removed' || versions?.after.code.on([], name).length !== 0) return false;
   return membersAt(file, sites, name).every(({ path, receiver }) => {
     const made = receiver && implementationOf({ file, value: childOf(path, receiver) });
-    const origin = made?.node.type === 'NewExpression' ? useOf(file, childOf(made, made.node.callee)).origin : null;
+    if (made?.node.type !== 'NewExpression' && made?.node.type !== 'CallExpression') return false;
+    const { origin, word } = useOf(file, childOf(made, made.node.callee));
+    // Without `new`, only a function that has the member on its own prototype is known to make such an object.
+    const isMaker = ({ owner }: Definition): boolean => owner === keyName(word);
+    if (made.node.type === 'CallExpression' && !versions.before.code.named(name).some(isMaker)) return false;
     return packageNameOf(origin?.load.specifier ?? '') === versions.name;
   });
 }

@@ -159,6 +159,13 @@ export const tools: Record<string, Scene> = {
     code: '{ "rules": { "no-old": "error" } }',
     becomes: '{ "rules": { "no-new": "error" } }',
   },
+  warnlint: {
+    before: withRule('no-old', "warn() { return `'${ruleName}' has been deprecated. Instead use 'no-new'.`; }"),
+    after: withRule('no-new'),
+    kind: '.KITrc.json',
+    code: '{ "rules": { "no-old": true } }',
+    becomes: '{ "rules": { "no-new": true } }',
+  },
   flagtool: {
     before: withFlags(['out']),
     after: withFlags(

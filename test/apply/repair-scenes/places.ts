@@ -122,6 +122,23 @@ export const places: Record<string, Scene> = {
     becomes:
       "import type { Hue } from 'KIT';\n\ninterface Shade {\n  hue: Hue;\n}\nconst hue: Hue = { degrees: 1 };\nconsole.log({ hue } satisfies Shade);",
   },
+  'own-entry': {
+    before: { esm: `export function slug${SLUG}`, exports: { '.': './index.js' } },
+    after: {
+      esm: 'export const one = 1;',
+      'text.js': `export default function slug${SLUG}`,
+      exports: { '.': './index.js', './text': './text.js' },
+    },
+    kind: 'mjs',
+    code: "import { slug } from 'KIT';\nconsole.log(slug('A b'));",
+    becomes: "import slug from 'KIT/text';\nconsole.log(slug('A b'));",
+  },
+  'argument-into-callback': {
+    before: { js: 'exports.listen = (port, host) => [port, host].join();' },
+    after: { js: 'exports.listen = (options, callback) => callback([options.port, options.address].join());' },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.listen(80, 'here'));",
+  },
   'key-beside-another': {
     before: { js: 'exports.run = (options) => [options.lazy || options.boundary, options.lazy].join();' },
     after: {

@@ -142,9 +142,20 @@ function inOtherEntry({ subpath, name }: Place, versions: Versions): Destination
       if (!names?.has(name) || differs(before.entry(subpath), before.entry(home), name)) return false;
       return home === main || !isParallel([...names.keys()], mainNames);
     });
-  const [home, other] = uniqueBy(homes, (each) => segmentsOf(each).join('/'));
-  if (home === undefined || other !== undefined) return [];
+  const [home, other] = homes.includes('.') ? ['.'] : uniqueBy(homes, (each) => segmentsOf(each).join('/'));
+  if (home === undefined) return asDefaultOfEntry(name, versions);
+  if (other !== undefined) return [];
   return [{ subpath: home, name, evidence: `the new version exports ${name} from ${specifierOf(versions, home)}` }];
+}
+
+/** A name that got a new entry of its own, and is the default there. */
+function asDefaultOfEntry(name: string, versions: Versions): Destination[] {
+  const { before, after } = versions;
+  const isHome = (home: string): boolean =>
+    before.filesAt(home).length === 0 && after.mayExport(home, name) && after.entry(home)?.defaultNames[0] === name;
+  const [home, other] = after.subpaths().filter((one) => segmentsOf(one).length === 1 && isHome(one));
+  if (home === undefined || other !== undefined) return [];
+  return [{ subpath: home, name: 'default', evidence: `${name} is the default export of the new ${specifierOf(versions, home)}` }];
 }
 
 /** `require` of what is now an ES module gives its namespace, and a default that only held the exports is that namespace. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { sortedUnique } from '../../../host/collections.ts';
 import { constantText } from '../../../usage/syntax/tree.ts';
-import { nodesIn, startOf } from '../syntax/source-file.ts';
+import { nodesIn } from '../syntax/source-file.ts';
 import type { Definition } from './definitions.ts';
 import type { Versions } from './destinations.ts';
 import type { Statement, Successor } from './successors.ts';
@@ -13,22 +13,23 @@ const LONGEST_MESSAGE = 400;
 
 /** What a package's own files say of a name: the tags and warnings of its old definitions, and either version's messages. */
 export function statementsIn(name: string, old: Definition[], { before, after }: Versions): Statement[] {
-  const own = old.flatMap(({ file, value }) => {
-    const head = file.text.slice(Math.max(0, startOf(value.node) - 2000), startOf(value.node));
-    const tag = /@deprecated\b((?:(?!\*\/|\n\s*\*\s*@)[^])*)(?:(?!\*\/)[^])*\*\/[^;{}/]{0,80}$/.exec(head)?.[1];
+  const own = old.flatMap(({ file, value, comment }) => {
+    const tag = /@deprecated\b((?:(?!\n\s*@)[^])*)/.exec(comment)?.[1];
     const strings = nodesIn(file, value.node).flatMap(({ node }) => constantText(node) ?? []);
     const warnings = strings.filter((text) => POINTS_ON.test(text) && text.split(/[^\w$]+/).includes(name));
     return [
-      ...(tag ? [{ text: tag.replace(/\s*\n\s*\*?/g, ' '), source: 'its @deprecated tag', symbol: name }] : []),
+      ...(tag ? [{ text: tag.replace(/\s*\n\s*/g, ' '), source: 'its @deprecated tag', symbol: name }] : []),
       ...warnings.map((text) => ({ text, source: 'its own warning', symbol: null })),
     ];
   });
   const bare = name.replace(/^-+/, '');
   const word = new RegExp(String.raw`(?<![\w$])${bare.replace(/[^\w]/g, '\\$&')}(?![\w$-])`);
   const messages = [after, before].flatMap(({ code }) =>
-    [...code.texts].flatMap(([path, text]) =>
-      text.includes(bare) && !path.endsWith('ts') ? messagesIn(text, word) : [],
-    ),
+    [...code.texts].flatMap(([path, text]) => {
+      if (!text.includes(bare) || path.endsWith('ts')) return [];
+      // The file of a rule has its name in a variable.
+      return messagesIn(isFileOf(name, path) ? text.replace(/\$\{\w*name\}/gi, name) : text, word);
+    }),
   );
   return [
     ...own,
@@ -36,6 +37,10 @@ export function statementsIn(name: string, old: Definition[], { before, after }:
       .slice(0, MOST_MESSAGES)
       .map((text) => ({ text, source: "the package's own message", symbol: null })),
   ];
+}
+
+function isFileOf(name: string, path: string): boolean {
+  return path.replace(/(?:\/index)?\.\w+$/, '').endsWith(`/${name}`);
 }
 
 /** Finds one-line messages that mention the word and point to a replacement. Calls that colour a name are removed. */
@@ -63,7 +68,7 @@ export function replacementsOf(name: string, prefix: string, { before, after }: 
   const key = new RegExp(String.raw`(?<![\w$/-])['"]?(?:--)?${word.replace(/\W/g, '\\$&')}['"]?(?=:|, ?['"])`, 'g');
   const names = [before, after].flatMap(({ code }) =>
     [...code.texts].flatMap(([path, text]) => {
-      if (path.replace(/(?:\/index)?\.\w+$/, '').endsWith(`/${name}`)) return replacedByIn(text);
+      if (isFileOf(name, path)) return replacedByIn(text);
       return (text.includes(word) ? [...text.matchAll(key)] : []).flatMap(({ 0: written, index }) => {
         const rest = text.slice(index + written.length, index + 1000);
         const next = /^(?::\s*(?:\[\s*)?|, ?)['"]([@\w$/-]+)['"](?=\s*(?:,?\s*[\]}]|,\s*['"]?[\w$/@-]+['"]?:))/.exec(

@@ -6,7 +6,7 @@ import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
 import { loadsIn } from '../syntax/loads.ts';
 import { type SourceFile, endOf, parseSource, textOf } from '../syntax/source-file.ts';
 import type { Versions } from './destinations.ts';
-import { wordsIn } from './likeness.ts';
+import { kinshipOf, wordsIn } from './likeness.ts';
 import type { PackageSurface } from './package-surface.ts';
 import type { Successor } from './successors.ts';
 
@@ -53,16 +53,18 @@ export function calledInItsPlace(name: string, { before, after }: Versions): (Su
       );
     // Where several functions are shown on the same input, they keep their order.
     const [gone, come] = [lacking(olds, news), lacking(news, olds)];
-    const index = gone.findIndex(({ callee }) => callee.at(-1) === name);
+    const index = gone.findIndex(({ callee }) => callee.at(-1) === name && callee.length <= 2);
     const [old, next] = [gone[index], come[index]];
     return old && next && gone.length === come.length ? [{ ...next, isConfirmed: old.result === next.result }] : [];
   });
   const [first] = pairs;
   if (!first || pairs.some(({ callee }) => callee.at(-1) !== first.callee.at(-1))) return [];
   const words = first.callee.flatMap(wordsIn);
+  const [old, next] = [before.code.on([], name), after.code.on([], first.callee.at(-1) ?? '')];
+  const isKin = wordsIn(name).every((word) => words.includes(word)) || /^(?:same|like)$/.test(kinshipOf(old, next));
   const isTied =
     pairs.some(({ isConfirmed, result }) => isConfirmed && result !== '') ||
-    (wordsIn(name).every((word) => words.includes(word)) && pairs.every(({ isConfirmed }) => isConfirmed));
+    (isKin && pairs.every(({ isConfirmed }) => isConfirmed));
   return [
     {
       name: first.callee.at(-1) ?? '',

@@ -35,7 +35,7 @@ export function twinsOf(
   const isNew = (one: Definition): boolean =>
     one.owner !== null &&
     one.name !== name &&
-    !one.name.startsWith('_') &&
+    !/^_|^constructor$/.test(one.name) &&
     !taken.has(one.name) &&
     !(isExport && before.entry('.')?.names.has(one.name));
   const only = (found: Definition[], evidence: (twin: string) => string, doubt?: string): Successor[] => {
@@ -56,8 +56,10 @@ export function twinsOf(
   const named = namedAlike(name, versions).filter(
     (one) => isNew(one) && (isExport || one.owner !== 'exports' || !PREFIXES.includes(wordsIn(one.name)[0] ?? '')),
   );
+  // `kit.sync` and `kitSync` are the same words, so a short function may have been rewritten.
+  const hasFamilyName = (one: Definition): boolean => name !== WHOLE && wordsIn(versions.name).includes(wordsIn(one.name)[0] ?? '');
   const isKin = (one: Definition): boolean =>
-    !isIn('altered', ...(isShort(old) && isShort(allOf(one)) ? ['unlike'] : []))(one) &&
+    !isIn('altered', ...(isShort(old) && isShort(allOf(one)) && !hasFamilyName(one) ? ['unlike'] : []))(one) &&
     (isIn('like')(one) ||
       (name === WHOLE && wordsIn(one.name).at(-1) === wordsIn(versions.name).at(-1) && /^[a-z]/.test(one.name)) ||
       old.some((own) => allOf(one).some((other) => likeness(openingOf(own), openingOf(other)) >= 0.5)) ||
@@ -118,7 +120,11 @@ function aliasesOf(old: Definition, { before, after }: Versions): string[] {
   const isIt = (one: Definition): boolean =>
     (isCode && implementationOf(one).node === node) || one.name === textOf(old.file, old.value.node);
   const others = before.code.siblingsOf(old).filter(isIt);
+  // As in `export { next as old } from './file'`.
+  const statement = old.value.parent?.parent?.node;
+  const source = statement?.type === 'ExportNamedDeclaration' && statement.source ? keyName(old.value.node) : null;
   return [
+    source ?? old.name,
     (isOwn && keyName(node.property, node.computed)) || typeMeantBy(old) || old.name,
     ...others.map(({ name }) => name),
   ].filter(
@@ -204,17 +210,22 @@ function namedAlike(name: string, { name: packageName, after }: Versions): Defin
   const [own, family] = [name === WHOLE ? [] : wordsIn(name), wordsIn(packageName.replace(/^@.*\//, ''))];
   const isKin = (other: string): boolean => {
     const added = wordsIn(other).filter(
-      (word) => !own.includes(word) && (own.length > 0 || !/^(?:create|async)$/.test(word)),
+      (word) => !own.includes(word) && !(own.length > 0 ? /^as$/ : /^(?:create|async)$/).test(word),
     );
     return (
       own.every((word) => wordsIn(other).includes(word)) &&
       added.length > 0 &&
-      added.every((word) => family.some((one) => word.startsWith(one)))
+      added.every((word) => family.some((one) => isSpeltOut(one, word)))
     );
   };
   const capital = name.charAt(0).toUpperCase() + name.slice(1);
   const exported = [...(after.entry('.')?.names.keys() ?? [])].filter(isKin);
   return [...exported, ...PREFIXES.map((prefix) => prefix + capital)].flatMap((one) => after.code.named(one));
+}
+
+/** As `package` for `pkg`, and `temporary` for `tempy`. */
+function isSpeltOut(short: string, word: string): boolean {
+  return word.startsWith(short) || (short.length > 2 && new RegExp(`^${[...short].join('.*')}`).test(word));
 }
 
 function takeTheSame(old: Definition[], now: Definition[], { before, after }: Versions): boolean {

@@ -102,6 +102,7 @@ function arranged(file: SourceFile, given: Node[], was: Parameter[], now: Parame
     const shared = homes.find((one) => one >= 0) ?? -1;
     const isRenamed =
       now[index] !== undefined &&
+      (now[index].kind === 'function') === (old.kind === 'function') &&
       !differInUnits(old.name, now[index].name) &&
       !was.some(({ name }) => name === now[index]?.name) &&
       !homes.includes(index);

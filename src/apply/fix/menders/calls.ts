@@ -35,6 +35,8 @@ export function mendCalls(spot: Spot): Draft[] {
     const isImported = packageNameOf(use.origin?.load.specifier ?? '') === versions.name;
     const isHere = touches(call.node, lines);
     const isNamed = calleeName(path.node) === spot.name && use.receiver !== null;
+    // What is gone is not mended by calling it in another way.
+    if (change.kind === 'member-removed' && calleeName(path.node) === spot.name) return [];
     const further = usesOfResult(file, call);
     const isOwnFunction = isImported || (isHere && (isNamed || (use.receiver === null && use.origin !== null)));
     // A method of any object may be the package's, where the finding is on a member of its result.

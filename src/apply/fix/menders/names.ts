@@ -93,6 +93,9 @@ function differenceOf(
   versions: Versions,
 ): string | undefined {
   const { name } = spot;
+  const isNamedIn = ([path, text]: [string, string]): boolean => path.includes(next) || text.includes(next);
+  if (spot.change.kind === 'setting-refused' && ![...versions.after.code.texts].some(isNamedIn))
+    return `The new version does not mention ${next}.`;
   const rivalry = rivalryOf(old, next, versions);
   if (rivalry === 'own-code') return `${name} and ${next} each had code of their own.`;
   if (rivalry === 'adds')
