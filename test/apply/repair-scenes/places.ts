@@ -134,10 +134,16 @@ export const places: Record<string, Scene> = {
     becomes: "import slug from 'KIT/text';\nconsole.log(slug('A b'));",
   },
   'argument-into-callback': {
-    before: { js: 'exports.listen = (port, host) => [port, host].join();' },
-    after: { js: 'exports.listen = (options, callback) => callback([options.port, options.address].join());' },
-    kind: 'cjs',
-    code: "const kit = require('KIT');\nconsole.log(kit.listen(80, 'here'));",
+    before: {
+      esm: 'export const listen = (port, host) => [port, host].join();',
+      dts: 'export function listen(port: number, host: any): string;',
+    },
+    after: {
+      esm: 'export const listen = (options, callback) => callback(String(options.port));',
+      dts: 'export function listen(options: { port: number }, callback: any): string;',
+    },
+    kind: 'ts',
+    code: "import { listen } from 'KIT';\nconsole.log(listen(80, 'here'));",
   },
   'key-beside-another': {
     before: { js: 'exports.run = (options) => [options.lazy || options.boundary, options.lazy].join();' },

@@ -26,7 +26,7 @@ export function statementsIn(name: string, old: Definition[], { before, after }:
   const word = new RegExp(String.raw`(?<![\w$])${bare.replace(/[^\w]/g, '\\$&')}(?![\w$-])`);
   const messages = [after, before].flatMap(({ code }) =>
     [...code.texts].flatMap(([path, text]) => {
-      if (!text.includes(bare) || path.endsWith('ts')) return [];
+      if (path.endsWith('ts') || !(text.includes(bare) || isFileOf(name, path))) return [];
       // The file of a rule has its name in a variable.
       return messagesIn(isFileOf(name, path) ? text.replace(/\$\{\w*name\}/gi, name) : text, word);
     }),
