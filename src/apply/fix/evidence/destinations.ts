@@ -155,7 +155,13 @@ function asDefaultOfEntry(name: string, versions: Versions): Destination[] {
     before.filesAt(home).length === 0 && after.mayExport(home, name) && after.entry(home)?.defaultNames[0] === name;
   const [home, other] = after.subpaths().filter((one) => segmentsOf(one).length === 1 && isHome(one));
   if (home === undefined || other !== undefined) return [];
-  return [{ subpath: home, name: 'default', evidence: `${name} is the default export of the new ${specifierOf(versions, home)}` }];
+  return [
+    {
+      subpath: home,
+      name: 'default',
+      evidence: `${name} is the default export of the new ${specifierOf(versions, home)}`,
+    },
+  ];
 }
 
 /** `require` of what is now an ES module gives its namespace, and a default that only held the exports is that namespace. */

@@ -57,7 +57,8 @@ export function twinsOf(
     (one) => isNew(one) && (isExport || one.owner !== 'exports' || !PREFIXES.includes(wordsIn(one.name)[0] ?? '')),
   );
   // `kit.sync` and `kitSync` are the same words, so a short function may have been rewritten.
-  const hasFamilyName = (one: Definition): boolean => name !== WHOLE && wordsIn(versions.name).includes(wordsIn(one.name)[0] ?? '');
+  const hasFamilyName = (one: Definition): boolean =>
+    name !== WHOLE && wordsIn(versions.name).includes(wordsIn(one.name)[0] ?? '');
   const isKin = (one: Definition): boolean =>
     !isIn('altered', ...(isShort(old) && isShort(allOf(one)) && !hasFamilyName(one) ? ['unlike'] : []))(one) &&
     (isIn('like')(one) ||
