@@ -304,6 +304,23 @@ test('a global that only an old dependency of the package declared is missed', a
   expect(found(await run())).toEqual(['breaking Ambient b.ts:1']);
 });
 
+test('a type that only a dependency of a package declares can be named, since npm hoists it', async () => {
+  const moved = {
+    ...typed("import type { Box } from 'inner';", 'export function box(): Box;'),
+    dependencies: { inner: '1' },
+  };
+  const { run } = await upgradeOf(
+    typed('export function box(): { size: number };'),
+    moved,
+    {
+      'tsconfig.json': { compilerOptions: { ...STRICT.compilerOptions, declaration: true } },
+      'a.ts': lines("import { box } from 'kit';", 'export const made = box();'),
+    },
+    { inner: { '1.0.0': typed('export interface Box { size: number }') } },
+  );
+  expect(found(await run())).toEqual([]);
+});
+
 test('an error that only shows as declarations are written breaks the projects that write them', async () => {
   const release = (exported) =>
     typed(`${exported} interface Box { size: number }`, 'export function box(): Box;', 'export {};');

@@ -62,10 +62,14 @@ function symptomsOf(compilation: Compilation, error: Diagnostic): Symptom[] {
   const { workspace } = compilation;
   const { code, pos, end } = error;
   const file = String(error.fileName);
-  const message = portable(flattenDiagnosticMessage(error, '\n'), workspace.mounts.after).split('\n')[0] ?? '';
+  const message =
+    portable(flattenDiagnosticMessage(error, '\n'), workspace.mounts.after)
+      .replace(/\.apm\/\d+\/node_modules\//g, '')
+      .split('\n')[0] ?? '';
   const named = workspace.moverOf(packageIn(compilation, error)?.name);
   const targets = named && named.relation !== 'above' ? [named.target] : workspace.suspectsFor(file);
-  const isByLayout = UNNAMEABLE.includes(code);
+  // A file that a direct dependency does not export has no name under any manager.
+  const isByLayout = UNNAMEABLE.includes(code) && packageIn(compilation, error) !== undefined;
   return targets.map((target) => ({
     target,
     level: isByLayout || targets.length > 1 ? 'possible' : 'breaking',
