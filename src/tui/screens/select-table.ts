@@ -11,6 +11,8 @@ const GAP = '  ';
 /** What is kept for the notes before any optional column is shown, without and with verdicts among them. */
 const NOTE_WIDTH = '  deprecated'.length;
 const VERDICT_WIDTH = '  ✗ 14 lines · ✓ 10.17.0'.length;
+/** No optional column takes the room that an unknown verdict needs for its cause. */
+const SPARE_FOR_A_CAUSE = '  ? unknown · no use found'.length - VERDICT_WIDTH;
 /** A row with a longer version leaves the columns, so that one prerelease doesn't widen them all. */
 const VERSION_WIDTH = 11;
 
@@ -69,7 +71,7 @@ function tableOf(state: State, width: number): Table {
   const lengthAt = (share: number): number => names[Math.floor(names.length * share)] ?? 0;
   const roomy = names.findLast((length) => length <= Math.min(lengthAt(ALIGNED_WITH_ROOM), free - notes)) ?? 0;
   const usual = Math.max('package'.length, Math.min(free, lengthAt(ALIGNED_NAMES)), roomy);
-  let room = free - usual - notes;
+  let room = free - usual - notes - (isJudged ? SPARE_FOR_A_CAUSE : 0);
   const shown: Key[] = ['current', 'latest'];
   const offer = (key: Key): void => {
     if (room < widthAt(key)) return;
@@ -80,7 +82,7 @@ function tableOf(state: State, width: number): Table {
   const name = Math.max(usual, names.findLast((length) => length <= usual + room) ?? 0);
   room -= name - usual;
   offer(isJudged ? 'near' : 'majors');
-  offer('calls');
+  if (shown.includes('majors')) offer('calls');
   return { name, isJudged, columns: columns.filter(({ key }) => shown.includes(key)) };
 }
 
