@@ -142,7 +142,7 @@ function nodeFit(
     const message = `it follows the project's Node: ${stated}, so ${everything.latest()} is not offered`;
     return { flags: [{ code: 'follows-node', version: everything.latest(), message }], highestForNode: null };
   }
-  const unfit = unfitVersions(offer.index.releases, node);
+  const unfit = unfitVersions(offer, node);
   const version = [offer.latest(), offer.wanted(specifiers)].find(
     (each) => each && each !== offer.current && unfit.has(each),
   );

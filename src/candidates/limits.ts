@@ -59,7 +59,7 @@ export function workspacesOf(declarations: RegistryDeclaration[]): string[] {
 function nodeLimit(root: InstallRoot, { declarations }: Limited, offer: Offer): Limit[] {
   const node = projectNode(root, declarations.length > 0 ? workspacesOf(declarations) : [root.path]);
   if (!node) return [];
-  const unfit = unfitVersions(offer.index.releases, node);
+  const unfit = unfitVersions(offer, node);
   const needs = (version: string | null): string | undefined => offer.release(version)?.node;
   // Where today's version is already too new for the project's Node, one that asks no more is no worse.
   const isUnfitToday = unfit.has(offer.current ?? '');

@@ -13,6 +13,7 @@ import { type InstallRoot, projectDirectoryOf } from '../project/install-root.ts
 import { repositoryAround } from '../project/repository.ts';
 import type { Release } from '../registry/packument.ts';
 import { compareVersions } from './ranking.ts';
+import type { Offer } from './targets.ts';
 import { workflowNodes } from './workflow-node.ts';
 
 /** The Node that a project runs on, and the field or file that says so. */
@@ -119,14 +120,16 @@ export function needsNewerNode({ node }: Release, projectRange: string | null): 
 }
 
 /**
- * The versions that don't run on the project's Node. A single release can lack `engines`. If it lies between two that
+ * The versions from today's on that don't run on the project's Node. A single release can lack `engines`. If it lies between two that
  * have them, it is taken to need what the earlier one needs.
  */
-export function unfitVersions(releases: Release[], { range }: ProjectNode): Set<string> {
+export function unfitVersions({ index: { releases }, current }: Offer, { range }: ProjectNode): Set<string> {
   const unfit = new Set<string>();
   const lastStating = releases.findLastIndex(({ node }) => node !== undefined);
+  const today = releases.findLastIndex(({ version }) => version === current);
+  const start = releases.findLastIndex(({ node }, index) => index <= today && node !== undefined);
   let isFloorAbove = false;
-  for (const release of releases.slice(0, lastStating + 1)) {
+  for (const release of releases.slice(Math.max(start, 0), lastStating + 1)) {
     const isExcluded = needsNewerNode(release, range);
     if (release.node !== undefined) isFloorAbove = isExcluded && asksMore(release.node, range);
     if (isExcluded || isFloorAbove) unfit.add(release.version);
