@@ -3,7 +3,7 @@ import { type SelectorOptions, permittedSelector } from '../checklist/selectors/
 import type { Evidence } from '../evidence/evidence.ts';
 import { sortedUnique } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
-import type { Answer } from '../impact/analysis.ts';
+import type { Analysis, Answer } from '../impact/analysis.ts';
 import { buildImpactMap } from '../impact/map/impact-map.ts';
 import { type ResourceOptions, validateResources } from '../impact/workers/memory.ts';
 import type { CheckReport } from '../plan-file/check.schema.ts';
@@ -63,11 +63,17 @@ export async function check(options: CheckOptions): Promise<CheckReport> {
   });
 }
 
-export async function checkUpgrade(context: Context, upgrade: Upgrade, options: AnalysisOptions): Promise<CheckReport> {
+/** Without an analysis, it opens one for this check alone. */
+export async function checkUpgrade(
+  context: Context,
+  upgrade: Upgrade,
+  options: AnalysisOptions,
+  kept?: Analysis,
+): Promise<CheckReport> {
   await validate(options);
-  return withAnalysis(context, upgrade.root, options, async (analysis) =>
-    checkReportOf(context, upgrade, await askWithNotes(context, upgrade, analysis, options), options),
-  );
+  const report = async (analysis: Analysis): Promise<CheckReport> =>
+    checkReportOf(context, upgrade, await askWithNotes(context, upgrade, analysis, options), options);
+  return kept ? report(kept) : withAnalysis(context, upgrade.root, options, report);
 }
 
 async function checkBranch(opened: Context, ref: string, options: AnalysisOptions): Promise<CheckReport> {

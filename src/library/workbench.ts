@@ -18,7 +18,7 @@ import { watchedFiles } from '../project/project-files.ts';
 import { readableText } from '../project/readable-text.ts';
 import { rewritesOf } from './added-packages.ts';
 import { openAnalysis } from './analysis.ts';
-import { type AnalysisOptions, checkReportOf } from './check.ts';
+import { type AnalysisOptions, checkUpgrade, checkReportOf } from './check.ts';
 import { type Context, openContext, rootAt } from './context.ts';
 import { previewed } from './fix.ts';
 import { draftRepairs, unedited } from './repair-draft.ts';
@@ -44,6 +44,8 @@ export class Workbench {
   readonly #analysis: Analysis;
   readonly #firstTexts: Map<string, string>;
   #reading: Reading;
+  /** Those of the source as it first was. */
+  #knownFindings: Finding[];
   #queue: Promise<unknown> = Promise.resolve();
 
   static async open(plan: Plan, options: WorkbenchOptions = {}): Promise<Workbench> {
@@ -58,8 +60,19 @@ export class Workbench {
     this.#options = options;
     this.#analysis = analysis;
     this.#reading = reading;
+    this.#knownFindings = plan.review.findings;
     const { project } = reading.repairer.subject.context;
     this.#firstTexts = readSourceCopy(plan, project) ?? compiledFiles(project);
+  }
+
+  /** Does what `checkPlan` does, and leaves the analysis warm for the checks that follow. */
+  check(plan: Plan): Promise<Plan> {
+    return this.#inTurn(async ({ repairer }) => {
+      const { context, upgrade } = repairer.subject;
+      const report = await checkUpgrade(context, upgrade, this.#options, this.#analysis);
+      if (editsSince(this.#firstTexts, context.project).size === 0) this.#knownFindings = report.findings;
+      return withCheck(plan, report, context.project);
+    });
   }
 
   /** The edits that can be taken, and what there is to know about each finding. Both are of the unedited source. */
@@ -137,7 +150,7 @@ export class Workbench {
       const edits = editsSince(this.#firstTexts, context.project);
       const strict = await repairer.ask(plan, new Map(), [...edits.keys()]);
       const isNew = ({ id, sites }: Finding): boolean =>
-        sites.some(({ file }) => edits.has(file)) && !this.#opened.review.findings.some((known) => known.id === id);
+        sites.some(({ file }) => edits.has(file)) && !this.#knownFindings.some((known) => known.id === id);
       return strict.findings.some(isNew) ? repairer.askAfterEdits(edits) : strict;
     };
     return (reading.answer ??= ask());

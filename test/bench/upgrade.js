@@ -20,9 +20,9 @@ const IN_SESSION = `
   const timed = async (work) => { const start = performance.now(); return [await work(), performance.now() - start]; };
   const planned = await plan({ selections, withCompanions: true });
   const bench = await Workbench.open(planned);
-  const [, first] = await timed(() => bench.recheck(planned));
+  const [checked, first] = await timed(() => bench.check(planned));
   appendFileSync(file, '// edited\\n');
-  const [, again] = await timed(() => bench.recheck(planned));
+  const [, again] = await timed(() => bench.recheck(checked));
   await bench.close();
   console.log(JSON.stringify({ first, again }));`;
 

@@ -70,10 +70,8 @@ export async function runBackgroundJob(
       const wanted = surveyed ? { clear: true, surveyed } : { selections };
       return report({ type: 'planned', plan: await plan({ ...options, ...flags, ...wanted }) });
     }
-    case 'check-plan': {
-      const { checkPlan } = await import('../../library/plan.ts');
-      return report({ type: 'plan-checked', plan: await checkPlan(job.plan, options) });
-    }
+    case 'check-plan':
+      return report({ type: 'plan-checked', plan: await checked(job.plan, options) });
     case 'check-branch':
       return report({ type: 'plan-checked', plan: await branchAsPlan(job.base, options) });
     case 'recheck': {
@@ -129,16 +127,25 @@ function dropBench(): void {
   kept = undefined;
 }
 
-/**
- * A workbench does one thing at a time, so cancelling a search drops it. Otherwise the next check would have to wait.
- */
-async function offersOf(plan: Plan, options: ProjectOptions): Promise<Offers> {
-  options.signal?.addEventListener('abort', dropBench);
+/** A workbench does one thing at a time, so cancelling long work drops it. Otherwise the next check would have to wait. */
+async function cancellable<T>({ signal }: ProjectOptions, work: () => Promise<T>): Promise<T> {
+  signal?.addEventListener('abort', dropBench);
   try {
-    return await (await benchOf(plan, options)).offers();
+    return await work();
   } finally {
-    options.signal?.removeEventListener('abort', dropBench);
+    signal?.removeEventListener('abort', dropBench);
   }
+}
+
+function offersOf(plan: Plan, options: ProjectOptions): Promise<Offers> {
+  return cancellable(options, async () => (await benchOf(plan, options)).offers());
+}
+
+/** A plan that can't be applied any more has no workbench, and can still be checked. */
+function checked(plan: Plan, options: ProjectOptions): Promise<Plan> {
+  const alone = async (): Promise<Plan> => (await import('../../library/plan.ts')).checkPlan(plan, options);
+  if (plan.status !== 'ready' || plan.targets.length === 0) return alone();
+  return cancellable(options, () => benchOf(plan, options).then((bench) => bench.check(plan), alone));
 }
 
 async function branchOffers(base: string, options: ProjectOptions): Promise<Offers> {
