@@ -94,6 +94,7 @@ export class Analysis {
 
   /** The source on disk has changed. The workers stay, with the packages that they have parsed. */
   reread(project: Project): void {
+    this.#supply.forgetInstalled();
     this.#source = new Source(project, this.#settings, this.#source.generation + 1);
   }
 

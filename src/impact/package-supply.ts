@@ -24,6 +24,8 @@ export class PackageSupply {
   readonly #task: Task;
   readonly #packs = new Map<string, Promise<Supplied>>();
   readonly #copies = new Map<LockGraph, UntouchedCopies>();
+  /** By label. Finding that a copy is untouched takes a look at each of its files. */
+  readonly #installed = new Map<string, string | null>();
   readonly #missing = new Map<string, MissingPackage>();
   readonly #lacks = new WeakMap<Upgrade, Set<string>>();
 
@@ -31,6 +33,11 @@ export class PackageSupply {
     this.#project = project;
     this.#registry = registry;
     this.#task = task;
+  }
+
+  /** The installed packages may have been edited since they were looked at. */
+  forgetInstalled(): void {
+    this.#installed.clear();
   }
 
   missingFrom(upgrade: Upgrade): MissingPackage[] {
@@ -75,7 +82,7 @@ export class PackageSupply {
    */
   async #supply({ root, before, changes }: Upgrade, instance: Instance): Promise<Supplied> {
     const copies = remembered(this.#copies, before, () => new UntouchedCopies(root, before, this.#project.files));
-    const folder = changes.some(({ name }) => name === instance.name) ? null : copies.folderOf(instance);
+    const folder = changes.some(({ name }) => name === instance.name) ? null : remembered(this.#installed, labelOf(instance), () => copies.folderOf(instance));
     return folder
       ? { form: 'installed', folder }
       : remembered(this.#packs, labelOf(instance), () => this.#pack(instance));

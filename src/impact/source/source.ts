@@ -31,6 +31,7 @@ export class Source {
   readonly #overlay: Overlay;
   readonly #scanner: UsageScanner;
   readonly #scans = new Map<string, Promise<UsageIndex>>();
+  readonly #listed = new Map<string, boolean>();
   #reaching: ReachingFiles | undefined;
 
   constructor(
@@ -88,7 +89,7 @@ export class Source {
   notImplied(sightings: Sighting[]): Sighting[] {
     const inside = `${withSlashes(this.project.directory)}/`;
     const isListed = (path: string): boolean =>
-      path.startsWith(inside) && isSourceFile(path) && !whyLeftOut(this.project.leftOut, path.slice(inside.length));
+      remembered(this.#listed, path, () => path.startsWith(inside) && isSourceFile(path) && !whyLeftOut(this.project.leftOut, path.slice(inside.length)));
     return uniqueBy(
       sightings.filter(([look, path]) => look === 'read' || !isListed(path)),
       String,
