@@ -82,7 +82,9 @@ export class PackageSupply {
    */
   async #supply({ root, before, changes }: Upgrade, instance: Instance): Promise<Supplied> {
     const copies = remembered(this.#copies, before, () => new UntouchedCopies(root, before, this.#project.files));
-    const folder = changes.some(({ name }) => name === instance.name) ? null : remembered(this.#installed, labelOf(instance), () => copies.folderOf(instance));
+    const folder = changes.some(({ name }) => name === instance.name)
+      ? null
+      : remembered(this.#installed, labelOf(instance), () => copies.folderOf(instance));
     return folder
       ? { form: 'installed', folder }
       : remembered(this.#packs, labelOf(instance), () => this.#pack(instance));

@@ -307,3 +307,17 @@ test('a note that names a flag or a subcommand in use is a lead at that line', a
   );
   expect(got).toEqual(expected);
 });
+
+test('a long bundle is still read for a flag that it refuses, or that only it declares', async () => {
+  const long = (code) => `const argv = process.argv; ${code}\n${'// filler\n'.repeat(7000)}`;
+  const declaring = (names) => `require('parser')${names.map((name) => `.option('--${name}', 'Text')`).join('')};`;
+  const bin = `require('../bundle.js'); ${declaring([...KEPT, 'threads'])}`;
+  const refusal = "if (options.threads) throw Error('--threads is no longer supported');";
+  const { got, expected } = await outcomes(
+    tool({ 'bin/kit.js': bin, 'bundle.js': long(declaring(['fast', 'slow', 'wide', 'deep'])) }, WITH_PARSER),
+    tool({ 'bin/kit.js': bin, 'bundle.js': long(declaring(['slow', 'wide', 'deep']) + refusal) }, WITH_PARSER),
+    { 'kit --threads': 'breaking --threads', 'kit --fast': 'breaking --fast', 'kit --quiet --slow': 'fine' },
+    { others: PARSER },
+  );
+  expect(got).toEqual(expected);
+});

@@ -89,7 +89,12 @@ export class Source {
   notImplied(sightings: Sighting[]): Sighting[] {
     const inside = `${withSlashes(this.project.directory)}/`;
     const isListed = (path: string): boolean =>
-      remembered(this.#listed, path, () => path.startsWith(inside) && isSourceFile(path) && !whyLeftOut(this.project.leftOut, path.slice(inside.length)));
+      remembered(
+        this.#listed,
+        path,
+        () =>
+          path.startsWith(inside) && isSourceFile(path) && !whyLeftOut(this.project.leftOut, path.slice(inside.length)),
+      );
     return uniqueBy(
       sightings.filter(([look, path]) => look === 'read' || !isListed(path)),
       String,
