@@ -4,7 +4,7 @@ import { plainLine } from '../../host/plain-text.ts';
 import type { Verdict } from '../../impact/verdict.schema.ts';
 
 const MOST_ALIKE = 3;
-/** These come once for each package, and the first says what the others do. */
+/** These warnings repeat for each package, so one example is enough. */
 const REPEATING = [
   'already-there',
   'existing-peer-conflict',

@@ -49,7 +49,7 @@ export function defaultsWithoutConfig(versions: Versions): Symptom[] {
   });
 }
 
-/** Null for a name that has several. */
+/** The default of each setting. Null for a name that has several different ones. */
 function defaultsOf(text: PackageText): Map<string, { value: string; file: string } | null> {
   const defaults: ReturnType<typeof defaultsOf> = new Map();
   for (const path of text.parts.flatMap((part) => text.filesOf(part))) {

@@ -8,7 +8,7 @@ import type { PackageText } from './package-text.ts';
 import { type ConfigOutcome, type Pair, isCompatible, signAt } from './versions.ts';
 
 const FORMAT = /\.(?:[cm]?[jt]s|json[c5]?|ya?ml|toml)$/;
-/** A project's manifest. A package reaches its own by a path. */
+/** A mention of the project's package.json. A package refers to its own with a relative path. */
 const MANIFEST = /(?<!\.\.?\/)\bpackage\.json/;
 /** Code that makes the name of a config from the name of a tool. */
 const BUILDS_NAME = /[`'"]\.?\$\{\w+\}(?:rc|\.config)\b|\+\s*['"](?:rc|\.config)\b/;
@@ -45,7 +45,8 @@ export function holdDiscovery(
   const demand = demandOf(workspace, after, use, stem);
   if (demand) {
     if (demandOf(workspace, before, use, stem)) return { open: [name] };
-    // A variable of the environment can switch an older way back on, and another program may call the package its own way.
+    // An environment variable may turn the old behaviour back on, and another program may load the package in its own
+    // way.
     const variables = texts.flatMap((text) => text.match(/\b[A-Z]+(?:_[A-Z]+)+(?=[=:])/g) ?? []);
     const isSwitched = variables.some((one) => /CONFIG|LEGACY/.test(one) && after.spells(one));
     const isRun = others.some(({ by }) => by === 'script') && !texts.some((text) => text.includes(name) && !field);
@@ -65,7 +66,7 @@ export function holdDiscovery(
   if (!lookup(before) && !(isBuilt && searches(before, finders(before)))) {
     if (before.spells(stem) && !after.spells(stem) && after.isWhole)
       return sign('possible', `Today's code speaks of ${stem}, and the new code has that name nowhere.`);
-    // Something else looks for it, which a compatible release leaves as it is.
+    // Some other code looks for the file. A compatible release is trusted to leave that as it is.
     return isCompatible(before.root.version, after.root.version) ? {} : unsure();
   }
   const near = [...new Set([...after.parts, ...after.parts.flatMap((one) => after.dependenciesOf(one))])];
@@ -78,7 +79,7 @@ export function holdDiscovery(
   );
 }
 
-/** A version's complaint that it can't find a config of another name, which the project indeed lacks. */
+/** Finds an error message in the package about a missing config of another name, which the project really lacks. */
 function demandOf({ mounts, job }: Workspace, text: PackageText, use: ConfigUse, stem: string): string | undefined {
   const word = literalPattern(use.tool ?? use.name);
   const complaint = new RegExp(

@@ -4,7 +4,10 @@ import type { Entry } from './entries.ts';
 import { holdRules } from './rules.ts';
 import { type Versions, isCompatible } from './versions.ts';
 
-/** A linter reports a comment that turns off a rule which it no longer has. Rules only go with a major. */
+/**
+ * Finds comments that disable a rule which the linter has removed, since it reports those. Only major upgrades remove
+ * rules.
+ */
 export function lostRulesInComments(versions: Versions): Symptom[] {
   const { job } = versions.workspace;
   const manifest = `${job.workspaces[0]}/package.json`;

@@ -27,7 +27,7 @@ import { PackageSources } from './sources.ts';
 import { unloadableInTests } from './test-loads.ts';
 import { vocabularies } from './vocabulary.ts';
 
-/** Follows the project's values into the JavaScript of both versions, and reports where the two part. */
+/** Interprets the project's code against the JavaScript of both versions, and reports where the results differ. */
 export function detectInCode(workspace: Workspace): Detection & Suspicions {
   const sources = new PackageSources(workspace);
   const entries = entriesOf(workspace).flatMap((path) => sources.ofProject(path) ?? []);
@@ -58,7 +58,7 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
   };
   const dropped = droppedResults(runs);
   const unreadKeys = unreadOptions(runs);
-  // These follow calls with made-up arguments, which must not count as what the project does.
+  // These run last. They interpret calls with made-up arguments, which must not be recorded as the project's own.
   const symptoms = [...importedConfigChanges(runs), ...refusedOptions(runs), ...constructedArrows(runs)];
   symptoms.push(...unreadStatics(workspace, sources));
   const { misfits, ...inLoans } = loanChanges(runs);

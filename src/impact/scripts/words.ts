@@ -9,7 +9,7 @@ export interface Call {
   programs: Sides<ToolProgram>;
   bin: string;
   words: string[];
-  /** Other packages take some of its arguments, and are asked about them too. */
+  /** Whether other packages handle some of its arguments. They are checked too. */
   isShared: boolean;
   /** Whether a word names a file or a folder of the project. */
   isPath(word: string): boolean;
@@ -31,7 +31,7 @@ const TAKES_PATHS_LITERALLY = /--no-?glob\b[^\n\\]*\(default\)/;
 const FEWEST_SHARED = 2;
 const NEARLY_ALL = 0.75;
 
-/** Holds each word of a command against both versions of its program. */
+/** Checks each word of a command against both versions of its program. */
 export function judgeWords(call: Call): Judged[] {
   const { words, programs, isPath } = call;
   const judged: Judged[] = [];
@@ -51,7 +51,7 @@ export function judgeWords(call: Call): Judged[] {
     const [, flag, keys = '', joined] = FLAG.exec(word) ?? [];
     const followsFlag = isAfterFlag(index);
     if (flag) {
-      // What follows a script of the project, and means nothing to the tool, is that script's.
+      // After a script of the project, flags that the tool does not know belong to that script.
       if (hasScript && !programs.before.mentions(flag) && isReadable(programs.before)) continue;
       const value = joined ?? words[index + 1];
       const values = [...keys.split('.'), value ?? ''].filter(
@@ -90,7 +90,7 @@ function judgeFlag(call: Call, flag: string, subcommands: string[], value: strin
   const plain = flag.replace(/^--no-/, '--');
   const isHeld = (spellings: string[]): boolean =>
     [before, after].some((program) => holdersOf(program, spellings, subcommands).length > 0);
-  // A parser that wants a negation declared does not make one of the plain flag.
+  // If today's version declares `--no-x` explicitly, declaring only `--x` may not be enough.
   const [hadNegation, hasNegation] = [before, after].map(
     (program) => flag !== plain && holdersOf(program, [flag], subcommands).some(isListed),
   );
@@ -130,7 +130,7 @@ function judgeWord(call: Call, word: string, spellings: string[], subcommands: s
       );
   }
 
-  // Only the best evidence counts: a name lives on in messages and in a config's keys.
+  // Only the strongest evidence counts, because a removed flag's name often survives in messages and config keys.
   const best = old.some(isListed) ? old.filter(isListed) : old;
   const heirs = best.flatMap((table) => heirOf(table, after, subcommands) ?? []);
   const lost = heirs.find(({ words }) => !spellings.some((one) => words.has(one)));
@@ -159,7 +159,10 @@ function judgeWord(call: Call, word: string, spellings: string[], subcommands: s
   };
 }
 
-/** Where no table was understood: the new code still spells a word out, or names it no less often than today's. */
+/**
+ * The fallback if no table was understood: the new code still quotes the word, or mentions it at least as often as
+ * today's.
+ */
 function isKept({ programs: { before, after }, isShared }: Call, word: string): boolean {
   if (before.quotes(word)) return after.quotes(word);
   const today = before.countOf(word);
@@ -202,7 +205,7 @@ function judgeChoice(
 }
 
 function judgeValues({ programs: { before, after } }: Call, flag: string, values: string[]): ScriptOutcome {
-  // A reporter or a formatter is often a file of its name.
+  // A reporter or a formatter is often a file with that name.
   const isFileLost = (value: string): boolean => {
     const [old, fresh] = [before, after].map(({ stems }) => stems.find((stem) => posix.basename(stem) === value));
     return old !== undefined && !fresh && after.stems.some((stem) => posix.dirname(stem) === posix.dirname(old));
@@ -213,7 +216,7 @@ function judgeValues({ programs: { before, after } }: Call, flag: string, values
   return { level: 'possible', change: { kind: 'setting-refused', name: flag, value }, proof };
 }
 
-/** A shell leaves a quoted pattern to the tool, and on Windows every pattern. */
+/** The shell does not expand quoted globs, or any glob on Windows, so the tool has to. */
 function judgePattern({ programs: { before, after }, words }: Call): ScriptOutcome {
   if (words.includes('--glob') || !after.has(TAKES_PATHS_LITERALLY) || before.has(TAKES_PATHS_LITERALLY)) return null;
   const proof = `The help of ${after.home.label} makes --no-glob the default, so it no longer expands this pattern itself.`;
@@ -231,7 +234,7 @@ function judgeOperand(call: Call, word: string): ScriptOutcome {
   return isPlain ? null : judgeWord(call, word, [word], []);
 }
 
-/** It is no mere starter of a program in another language. */
+/** Whether the program's flags can be read at all. They can't if it only launches a native binary. */
 function isReadable(program: ToolProgram): boolean {
   const hasFlags = ({ words }: Table): boolean => [...words.keys()].filter((word) => word.startsWith('--')).length > 3;
   return program.tablesNear(['--help', '--version', '--config'], hasFlags).some(hasFlags);

@@ -17,7 +17,7 @@ import { newPromises } from './new-promises.ts';
 import { packageFaults } from './package-faults.ts';
 import { compareErrors } from './type-symptoms.ts';
 
-/** What the code shows, and only the types can confirm. */
+/** Leads from the interpreter that only the types can confirm. */
 export interface Suspicions {
   misfits: Misfit[];
   unreadKeys: Symptom[];

@@ -7,9 +7,8 @@ import type { Mount } from '../mount/mount.ts';
 type Answer = string | { target: string } | null;
 
 /**
- * The compiler asks for each path in a message of its own, which is most of what a program costs. So it is given, to
- * keep, what it has asked about today's install: the files of packages, the links, and the paths where nothing is. A
- * later program is told only how its install differs, and asks for the rest.
+ * Caches file system answers inside the compiler, because it sends one message per path and that is most of a program's
+ * cost. It keeps today's package files, links and missing paths. A later program is only told how its install differs.
  */
 export class KnownAnswers {
   /** Of each file that the compiler holds. */
@@ -45,7 +44,7 @@ export class KnownAnswers {
     if (!holds) this.#forget();
   }
 
-  /** It lies in a node_modules that no mount has, so no link may hide it. */
+  /** The standard library is in a node_modules folder outside the mount, so no cached link may hide it. */
   noteStandard(path: string): void {
     this.#standardLibrary = path;
   }
@@ -79,7 +78,7 @@ export class KnownAnswers {
   ): { base: Snapshot; fileSystem: ReturnType<typeof layerOf> } {
     const targets = [...this.#links.keys()].map((link) => [link, mount.targetOf(link)] as const);
     if (targets.some(([, target]) => target === undefined)) this.#forget();
-    // Sending costs as much as asking, so it only pays once a like program is made again.
+    // Sending an answer costs as much as asking for it, so that waits until a second program has the same options.
     const key = JSON.stringify(options);
     let base = (this.#held ??= api.createSnapshot());
     if (this.#optionsMet.has(key) && this.#unsent.size > 0) base = this.#send(base);

@@ -26,8 +26,8 @@ export interface Versions {
 }
 
 /**
- * Where the new version may have what the old one had at `place`, likeliest first. Only a check can tell. `members` are
- * all that is read from a module that is taken whole, where nothing else is done with it.
+ * Where the new version may export what the old one had at `place`, likeliest first. A check must confirm it. `members`
+ * lists what is read from a module that is imported whole, if nothing else is done with it.
  */
 export function destinationsOf(
   place: Place,
@@ -39,7 +39,7 @@ export function destinationsOf(
   const moved = underMovedSubpath(place, versions, members);
   const named = isWhole ? asNamedExport(place, versions) : inOtherEntry(place, versions);
   const otherForm = isWhole ? inOtherForm(place, versions, members) : [];
-  // What was called or handed on whole is no module of named exports.
+  // A module that is called or passed on can't be replaced by one that only has named exports.
   const isValue = ({ subpath }: Place): boolean => members.length > 0 || !named.some((one) => one.subpath === subpath);
   const found = [
     ...otherForm.filter(({ name }) => name === '*' && members.length > 0),
@@ -68,7 +68,9 @@ export function specifierOf({ name }: Versions, subpath: string): string {
   return name + subpath.slice(1);
 }
 
-/** The new subpaths of the very file that the old one led to, or its own with the ending that it now needs. */
+/**
+ * The new subpaths that lead to the same file as the old one, or the old subpath with the extension that it now needs.
+ */
 export function samePathsOf(subpath: string, { before, after }: Versions): string[] {
   const isCode = (file: string): boolean => !/\.d\.[cm]?ts$/.test(file);
   const own = after.filesAt(subpath).filter(isCode);
@@ -103,11 +105,11 @@ function underMovedSubpath({ subpath, name, isGone }: Place, versions: Versions,
   }));
 }
 
-/** The old default under the name that its own source gave it, or else under that of its module. */
+/** Looks for the old default export as a named export, by its name in the source or else by its module's name. */
 function asNamedExport({ subpath, isGone }: Place, versions: Versions): Destination[] {
   const { before, after } = versions;
   const own = before.entry(subpath)?.defaultNames ?? [];
-  // An outer entry whose own default had that name has another thing by it.
+  // If an outer entry's own default had that name, its export of that name is something else.
   const isOpen = (home: string): boolean =>
     !before.entry(home)?.defaultNames.some((name) => own.includes(name) && name !== posix.basename(subpath));
   const homes =
@@ -117,7 +119,7 @@ function asNamedExport({ subpath, isGone }: Place, versions: Versions): Destinat
   const moduleName = segmentsOf(specifierOf(versions, subpath)).at(-1)?.replace(/[-_.]/g, '').toLowerCase();
   return homes.flatMap((home) => {
     const names = [...(after.entry(home)?.names.keys() ?? [])];
-    // Beside a default that is still there, a namesake is something else, such as its class.
+    // If the default still exists, an export named like the module is something else, such as its class.
     const namesakes = names.includes('default') ? [] : names.filter((each) => each.toLowerCase() === moduleName);
     const name = own.find((each) => names.includes(each)) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
     if (name === undefined) return [];
@@ -215,7 +217,10 @@ function segmentsOf(subpath: string): string[] {
   return segments.filter((segment) => segment !== '.' && segment !== 'index');
 }
 
-/** The old version had both, and declared them differently. A promise of the same result can be made up for. */
+/**
+ * Whether the old version declared the name differently in the two entries. A promise of the same result does not
+ * count, since an edit can await it.
+ */
 function differs(left: Entry | null, right: Entry | null, name: string): boolean {
   const [own = [], others = []] = [left?.names.get(name), right?.names.get(name)];
   return (

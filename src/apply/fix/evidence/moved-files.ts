@@ -13,7 +13,7 @@ const LEAST_KEPT = 0.55;
 const LEAST_LEAD = 0.15;
 const MOST_CANDIDATES = 40;
 
-/** The new subpaths of the file from which the old version only passed a name on. */
+/** If the old version re-exported a name from a file, the new subpaths that lead to that file. */
 export function sourcesOf(old: Definition[], { after }: Versions): string[] {
   const stems = old.flatMap(stemsBehind);
   return stems.length === 0 ? [] : after.subpaths().filter((home) => stems.includes(stemOf(home)));
@@ -42,7 +42,10 @@ function stemsBehind(definition: Definition): string[] {
   return path && !other ? [stemOf(path)] : [];
 }
 
-/** The one new subpath beside a lost one whose file has most words of the old file, and still has its name. */
+/**
+ * Finds a renamed file: the one new subpath in the same folder that has most of the old file's words, including its
+ * name.
+ */
 export function renamedFileOf(subpath: string, { before, after }: Versions): string[] {
   const own = wordsAt(before, subpath);
   if (own.size < LEAST_WORDS) return [];

@@ -22,7 +22,7 @@ interface Examples {
 const MOST_BLOCKS = 150;
 const known = new WeakMap<PackageSurface, Examples>();
 
-/** The export that the new README gives the variable or the arguments which the old one gave the whole module. */
+/** Where the old README used the whole module, the export that the new one uses with the same variable or arguments. */
 export function importedInItsPlace(specifier: string, versions: Versions): Successor[] {
   const { before, after } = versions;
   const importsIn = (side: PackageSurface): Examples['imports'] =>

@@ -8,7 +8,7 @@ import { exportsOfSameFile } from './moved-files.ts';
 import { signaturesOf } from './signatures.ts';
 import type { Successor } from './successors.ts';
 
-/** A shorter function, such as one that returns its argument, is a stand-in for anything. */
+/** A shorter function, such as one that returns its argument, would match too many others. */
 const LEAST_NODES = 5;
 const LEAST_WORDS = 5;
 /** Before a name, these say nothing new about what it does. */
@@ -17,7 +17,10 @@ const PREFIXES = ['get', 'to', 'is', 'create', 'make'];
 /** What stands for the name of a module's own value. */
 export const WHOLE = 'the module';
 
-/** The other names under which the two versions have the same thing as `old`, the surest first. `isOnlyNamed` in a type. */
+/**
+ * Other names for the same thing as the old definitions, the most certain first. `isOnlyNamed` means that it is only
+ * used in a type.
+ */
 export function twinsOf(
   definitions: Definition[],
   name: string,
@@ -189,7 +192,7 @@ function openingOf(one: Definition): string[] {
   return describedIn({ ...one, description: one.description.split(/\.\s/)[0] ?? '' });
 }
 
-/** Words that the old version used for two things say nothing about either. */
+/** A description that the old version used for two things identifies neither. */
 function describedAlike(old: Definition, { before, after }: Versions): (Definition & { isExact: boolean })[] {
   const own = describedIn(old);
   const isSame = (one: Definition): boolean => describedIn(one).join() === own.join();

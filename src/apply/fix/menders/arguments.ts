@@ -33,7 +33,7 @@ export function kindOf(file: SourceFile, value: Path): Parameter['kind'] {
   return /Literal$|^ArrayExpression$/.test(node.type) ? 'other' : 'unknown';
 }
 
-/** Each argument goes to the parameter, or to the key of an options object, that has the name which its old one had. */
+/** Moves each argument to the new parameter, or options key, that has the same name as its old parameter. */
 export function withArgumentsByName(file: SourceFile, call: Call, { was, now }: Signatures): Adjustment[] {
   const given = call.node.arguments;
   if (given.length === 0 || given.some(({ type }) => type === 'SpreadElement')) return [];

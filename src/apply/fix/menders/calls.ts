@@ -21,7 +21,10 @@ import { type Call, callOf, useOf } from '../syntax/uses.ts';
 import { type Adjustment, type Signatures, kindOf, withArgumentsByName, withMissingArguments } from './arguments.ts';
 import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
 
-/** Calls that no longer fit their function. A promise shows where its value is used, which may be further down. */
+/**
+ * Repairs calls that no longer fit their function. For a new promise, the finding is where the result is used, which
+ * may be below the call.
+ */
 export function mendCalls(spot: Spot): Draft[] {
   const { file, versions, change, sites } = spot;
   if (!versions) return [];
@@ -166,7 +169,7 @@ function withAwait(file: SourceFile, call: Call, { was, now }: Signatures): Adju
   return { splices: isBare ? [inserting(start, 'await ')] : wrapping(call, 'await '), evidence };
 }
 
-/** At the top of a module, only where that is known to load as one that may wait. */
+/** Whether `await` is allowed here. At the top level, the file must be known to load as an ES module. */
 export function canAwait(file: SourceFile, path: Path): boolean {
   const scopeOf = (from: Path): Path | null =>
     closest(from.parent, ({ node }) => isFunction(node) || /^(?:ClassBody|TSModuleBlock)$/.test(node.type));
@@ -194,7 +197,7 @@ function dropsCallback({ was, now, throws }: Signatures): boolean {
   );
 }
 
-/** A callback that takes an error first is called from the promise. */
+/** Rewrites an error-first callback so that it is called from the returned promise. */
 function withoutCallback(file: SourceFile, call: Call, pair: Signatures): Adjustment | null {
   const { node, parent } = call;
   const last = node.arguments.at(-1);

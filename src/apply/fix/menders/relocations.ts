@@ -92,7 +92,7 @@ export function skipHolders(spot: Spot): Draft[] {
   });
 }
 
-/** Of two namesakes: they have like code, or no code can be compared, and they take as much and give the same. */
+/** Whether two functions of the same name are the same. Their code must be alike or, without code, their signatures. */
 function isKin(kinship: Kinship, was: Signature[], now: Signature[]): boolean {
   if (kinship !== 'unknown') return kinship === 'same' || kinship === 'like';
   const outlineOf = ({ text, parameters, isType }: Signature): string | null =>
@@ -100,7 +100,10 @@ function isKin(kinship: Kinship, was: Signature[], now: Signature[]): boolean {
   return was.some((old) => old.isType && now.some((one) => outlineOf(one) === outlineOf(old)));
 }
 
-/** A method that its `@deprecated` tag gives up for a function, which takes the object and then the same arguments. */
+/**
+ * Replaces a method with the function that its `@deprecated` tag names. That takes the object, and then the same
+ * arguments.
+ */
 export function passReceivers(spot: Spot): Draft[] {
   const { file, sites, name, versions } = spot;
   if (!versions) return [];
