@@ -91,6 +91,19 @@ export const places: Record<string, Scene> = {
     becomes:
       "import { form } from 'KIT';\nconst { state: { errors } } = form();\nconsole.log(errors);\nconsole.log(form().state.errors);",
   },
+  'namesake-below': {
+    before: {
+      esm: 'export const user = { id: 1, name: "a" };',
+      dts: 'export interface User { id: number; name: string }\nexport const user: User;',
+    },
+    after: {
+      esm: 'export const user = { team: { id: 2 }, name: "a" };',
+      dts: 'export interface Team { id: number }\nexport interface User { team: Team; name: string }\nexport const user: User;',
+    },
+    kind: 'ts',
+    code: "import { user } from 'KIT';\nconsole.log(user.id);",
+    offers: 'user.team.id',
+  },
   'file-renamed': {
     before: { js: '', 'cs.js': grammar('cs', 110) },
     after: { js: '', 'csharp.js': grammar('csharp cs', 120), 'other.js': grammar('other', 30) },

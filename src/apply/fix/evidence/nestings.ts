@@ -3,11 +3,12 @@ import { closest, keyName } from '../../../usage/syntax/tree.ts';
 import { nodesIn, textOf } from '../syntax/source-file.ts';
 import type { Definition } from './definitions.ts';
 import type { Versions } from './destinations.ts';
-import { likeness } from './likeness.ts';
+import { likeness, wordsIn } from './likeness.ts';
 import type { PackageCode } from './package-code.ts';
 import type { Successor } from './successors.ts';
 
 const LEAST_SHARED = 0.25;
+const PLAIN_TYPE = /^:(?:string|number|boolean|Date|any|unknown|null|undefined|\|)+$/;
 const MOST_TYPES = 6;
 
 /** A member that went one level down, as `formState.errors` for `errors`. Only types can show that. */
@@ -22,12 +23,18 @@ export function nestingsOf(old: Definition[], name: string, { before, after }: V
   };
   const isNew = (holder: Definition): boolean =>
     !before.code.named(holder.name).some(({ owner }) => owner === holder.owner);
+  // `user.team.id` is not the `user.id` that went away. A plain name with a plain type can belong to anything.
+  const isSame = (own: Definition, inner: Definition): boolean =>
+    typeOf(inner) === typeOf(own) &&
+    (inner.owner === own.owner ||
+      ((wordsIn(name).length > 1 || !PLAIN_TYPE.test(typeOf(own))) &&
+        !before.code.named(name).some(({ owner }) => owner === inner.owner)));
   const inners = owns.length > 0 ? after.code.named(name).filter(isMemberType).slice(0, MOST_TYPES) : [];
   const found = inners.flatMap((inner) =>
     holdersOf(inner, after.code).flatMap((holder) =>
       owns
         .filter((own) => isMoved(own, inner, holder))
-        .map((own) => ({ holder: holder.name, isSameType: typeOf(inner) === typeOf(own) })),
+        .map((own) => ({ holder: holder.name, isSure: isSame(own, inner) })),
     ),
   );
   const [holder, rival] = sortedUnique(found.map((one) => one.holder));
@@ -36,7 +43,7 @@ export function nestingsOf(old: Definition[], name: string, { before, after }: V
     {
       name: `${holder}.${name}`,
       evidence: `the new version has ${name} one level down, in ${holder}`,
-      doubt: found.some(({ isSameType }) => isSameType) ? undefined : 'It has another type there.',
+      doubt: found.some(({ isSure }) => isSure) ? undefined : 'It may be another member of that name.',
     },
   ];
 }

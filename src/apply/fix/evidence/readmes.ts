@@ -19,6 +19,12 @@ interface Examples {
   calls: { callee: string[]; given: string; result: string }[];
 }
 
+interface Shown extends Successor {
+  callee: string[];
+  /** The two examples do not state the same result. */
+  differs: boolean;
+}
+
 const MOST_BLOCKS = 150;
 const known = new WeakMap<PackageSurface, Examples>();
 
@@ -31,7 +37,7 @@ export function importedInItsPlace(specifier: string, versions: Versions): Succe
   const names = importsIn(after).flatMap(({ name, local }) => (locals.includes(local) ? name : []));
   const called = sortedUnique(locals).flatMap((local) => calledInItsPlace(local, versions));
   const [name, rival] = sortedUnique(names.length > 0 ? names : called.map((one) => one.name));
-  return name === undefined || name === 'default' || rival !== undefined
+  return name === undefined || name === 'default' || rival !== undefined || called.some(({ differs }) => differs)
     ? []
     : [{ name, evidence: `the README's examples now have ${name} where they had the whole module` }];
 }
@@ -42,7 +48,7 @@ export function firstImported(specifier: string, surface: PackageSurface): strin
 }
 
 /** What the new README calls with the very arguments that the old one gave to `name`. */
-export function calledInItsPlace(name: string, { before, after }: Versions): (Successor & { callee: string[] })[] {
+export function calledInItsPlace(name: string, { before, after }: Versions): Shown[] {
   if (!before.readme.includes(`${name}(`)) return [];
   const [was, now] = [before, after].map((side) => groupBy(examplesOf(side).calls, ({ given }) => given));
   const pairs = [...(was ?? [])].flatMap(([given, olds]) => {
@@ -62,15 +68,16 @@ export function calledInItsPlace(name: string, { before, after }: Versions): (Su
   const words = first.callee.flatMap(wordsIn);
   const [old, next] = [before.code.on([], name), after.code.on([], first.callee.at(-1) ?? '')];
   const isKin = wordsIn(name).every((word) => words.includes(word)) || /^(?:same|like)$/.test(kinshipOf(old, next));
-  const isTied =
-    pairs.some(({ isConfirmed, result }) => isConfirmed && result !== '') ||
-    (isKin && pairs.every(({ isConfirmed }) => isConfirmed));
+  const isShown = pairs.some(({ result }) => !/^(?:true|false|null|undefined)?$/.test(result));
+  const isTied = isKin || isShown;
+  const differs = pairs.some(({ isConfirmed }) => !isConfirmed);
   return [
     {
       name: first.callee.at(-1) ?? '',
       callee: first.callee,
       evidence: `the README's example now calls ${first.callee.join('.')} where it called ${name}`,
-      doubt: isTied ? undefined : 'The example does not show that both give the same.',
+      differs,
+      doubt: isTied && !differs ? undefined : 'The example does not show that both give the same.',
     },
   ];
 }

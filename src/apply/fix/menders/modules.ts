@@ -132,7 +132,10 @@ function twinsOfWhole(subpath: string, members: string[], versions: Versions): S
   const [was, now] = [versions.before, versions.after].map((side) => firstImported(specifier, side));
   // A like name is enough for the export that the README now opens with.
   const twins = twinsOf(old, WHOLE, versions, false).map((one) =>
-    was === 'default' && one.name === now && one.doubt
+    was === 'default' &&
+    one.name === now &&
+    one.doubt &&
+    kinshipOf(old, exportedBy(versions.after, subpath, now)) !== 'altered'
       ? { name: one.name, evidence: `${one.evidence}, and the README now opens with it` }
       : one,
   );

@@ -78,7 +78,7 @@ export function skipHolders(spot: Spot): Draft[] {
     const [old, now] = [before.code.on([name], member), exportedBy(after, '.', next)];
     const [was, is] = [signaturesOf(old, before.code), signaturesOf(now, after.code)];
     const adjusted = adjustedUses(file, [outer], { was, now: is, throws: '', specifier, exports: [] });
-    const isTied = next !== member || isKin(kinshipOf(old, now), was, is);
+    const isTied = (next !== member && before.code.on([], next).length === 0) || isKin(kinshipOf(old, now), was, is);
     return {
       lines: linesAt(spot, word),
       splices: [

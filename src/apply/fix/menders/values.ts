@@ -10,7 +10,7 @@ import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
 /** A function that only handed out a value is now that value. */
 export function readValues(spot: Spot): Draft[] {
   const { file, sites, name, versions, change } = spot;
-  if (!versions || (change.kind === 'member-removed' && change.now !== 'no-function')) return [];
+  if (!versions || !('now' in change) || !/^(?:no-function|not-callable|refused)$/.test(change.now ?? '')) return [];
   return [...membersAt(file, sites, name), ...importsAt(file, sites, name)].flatMap((use) => {
     const call = callOf(use.path)?.node;
     if (call?.type !== 'CallExpression' || call.arguments.length > 0) return [];
