@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const specifierEdit = z.object({
+const specifierEdit = z.object({
   file: z.string(),
   keys: z.array(z.string()),
   before: z.string(),
@@ -26,7 +26,7 @@ export const target = z.object({
 });
 export type Target = z.infer<typeof target>;
 
-export const blockerCode = z.enum([
+const blockerCode = z.enum([
   'peer-conflict',
   'unresolved-target',
   'unknown-source',

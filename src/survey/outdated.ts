@@ -25,6 +25,6 @@ export async function outdatedIn(baseline: Baseline, level: Level, workspace: st
   return { choices: all.map(asSelected), held: keptBack.filter(({ by }) => by !== 'node'), unknown };
 }
 
-export function asSelected(choice: Choice): Choice {
+function asSelected(choice: Choice): Choice {
   return { ...choice, origin: 'selected', requestedBy: null, reason: 'selected' };
 }

@@ -59,7 +59,7 @@ export function defineCheck(program: Command): void {
     .action(checkAction);
 }
 
-export function checkExitStatus({ verdicts, warnings, coverage }: CheckReport): CommandOutcome['exitStatus'] {
+function checkExitStatus({ verdicts, warnings, coverage }: CheckReport): CommandOutcome['exitStatus'] {
   if (verdicts.some(({ verdict, installs }) => verdict === 'breaks' || installs === false)) return 1;
   const isUnknown =
     verdicts.some(({ verdict }) => verdict === 'unknown') ||

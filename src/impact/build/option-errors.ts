@@ -63,12 +63,7 @@ function keySites(workspace: Workspace, { config }: Build, key: string[]): Site[
   return sites.slice(0, 1);
 }
 
-export function keyIn(
-  workspace: Workspace,
-  path: string,
-  key: string[],
-  via: Site['via'] = 'config',
-): Site | undefined {
+function keyIn(workspace: Workspace, path: string, key: string[], via: Site['via'] = 'config'): Site | undefined {
   const tree = parseTree(workspace.mounts.after.read(path) ?? '');
   const property = tree && findNodeAtLocation(tree, key)?.parent;
   return property && { ...workspace.siteAt(path, property.offset), via };

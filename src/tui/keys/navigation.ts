@@ -50,7 +50,7 @@ function moved(state: State, distance: (rows: number) => number): State {
 }
 
 /** Whether the menu component has the keys, rather than the detail pane. */
-export function isInMenu(state: State): boolean {
+function isInMenu(state: State): boolean {
   const { screen, place, current } = pageOf(state);
   return screen.isMenu === true && current !== undefined && !place.reading;
 }

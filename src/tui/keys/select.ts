@@ -40,7 +40,7 @@ export function onRow(command: (state: State, row: Row, key: Key) => State | str
   };
 }
 
-export function whyNoTarget(row: Row): string {
+function whyNoTarget(row: Row): string {
   if (isPending(row)) return `${row.name} has not been looked up yet.`;
   if (row.cause) return `The versions of ${row.name} are unknown: ${row.cause.message}`;
   return row.transitive ? `v picks a version of ${row.name}.` : `${row.name} is up to date.`;

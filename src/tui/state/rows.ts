@@ -60,7 +60,7 @@ export function latestTarget(row: Row): string | null {
 }
 
 /** The newest version that a hold and the project's Node allow. Where they allow none, the user can still ask for latest. */
-export function offeredTarget(row: Row): string | null {
+function offeredTarget(row: Row): string | null {
   return row.upTo?.latest ?? latestTarget(row);
 }
 

@@ -76,7 +76,7 @@ export function mendCalls(spot: Spot): Draft[] {
 }
 
 /** The ways to keep a call's meaning under the new signature, likeliest first. A doubt alone says that there is none. */
-export function adjustmentsOf(file: SourceFile, call: Call, pair: Signatures, needsNew: boolean = false): Adjustment[] {
+function adjustmentsOf(file: SourceFile, call: Call, pair: Signatures, needsNew: boolean = false): Adjustment[] {
   const callback = withoutCallback(file, call, pair);
   if (callback) return [callback];
   const around = [withNew(call, pair, needsNew), withAwait(file, call, pair)].filter((one) => one !== null);
