@@ -10,6 +10,7 @@ import { type Project, allWorkspaces } from '../project/project.ts';
 import { analyseFiles } from './analyse-files.ts';
 import { type ModuleReferences, packageNameOf } from './module-references.ts';
 import { type ProjectSource, ProjectSources } from './project-sources.ts';
+import { usesThroughReExports } from './re-exports.ts';
 import { analyseWithCache } from './source-cache.ts';
 import type { SymbolUse, UsageIndex, UsageWarning } from './usage-index.ts';
 
@@ -84,7 +85,7 @@ export class UsageScanner {
     const sources = sortedBy(naming, ({ path }) => path);
     const owned = names.size === 0 ? [] : all.files.filter(ownerOf);
     const { findToolingUses } = await import('./tooling/find-uses.ts');
-    const [{ tooling, warnings: unread }] = await Promise.all([
+    const [{ tooling, pages, warnings: unread }] = await Promise.all([
       findToolingUses({ project, files: owned, code, names, ownerOf }, { ...scope, commands }),
       this.#parse(sources),
     ]);
@@ -95,9 +96,11 @@ export class UsageScanner {
       if (found)
         addFile(index, source, found, (specifier) => namesBehind(all, source, specifier, leadOf(specifier), names));
     });
+    const inPages = await usesThroughReExports(all, pages.length > 0 ? await this.sources() : [], index.imports, pages);
+    const uses = inPages.length > 0 ? sortedBy([...index.uses, ...inPages], ({ file }) => file) : index.uses;
     const unlisted = project.unreadable.filter(({ path }) => ownerOf(`${path}/*`)).map(folderWarning);
     const warnings = sortedBy([...index.warnings, ...unread, ...unlisted], ({ file }) => file);
-    return { ...index, files: sortedBy(index.files, ({ file }) => file), tooling, warnings };
+    return { ...index, uses, files: sortedBy(index.files, ({ file }) => file), tooling, warnings };
   }
 
   async #parse(sources: ProjectSource[]): Promise<void> {

@@ -8,6 +8,7 @@ import type { Workspace } from '../../project/install-root.ts';
 import type { Project } from '../../project/project.ts';
 import { isSourceFile } from '../analyzers.ts';
 import { positionFinder } from '../markup.ts';
+import type { Page } from '../re-exports.ts';
 import type { ToolingUse, UsageIndex } from '../usage-index.ts';
 import { ownersOf } from './config-owners.ts';
 import { type FileKind, kindsOf } from './file-kinds.ts';
@@ -41,7 +42,7 @@ const MAY_REACH_UNNAMED = / -(?:c|-config|-coverage)\b| serve\b|\bdirname\b|\b(?
 export async function findToolingUses(
   scope: Scope,
   options: Options,
-): Promise<Pick<UsageIndex, 'tooling' | 'warnings'>> {
+): Promise<Pick<UsageIndex, 'tooling' | 'warnings'> & { pages: Page[] }> {
   const { project, names, ownerOf } = scope;
   const packages = new Packages(project, names, options);
   const files = new ToolFiles(
@@ -64,11 +65,13 @@ export async function findToolingUses(
   };
 
   const mentions: FileMention[][] = [];
+  const pages: Page[] = [];
   // The queue grows while it is read.
   for (const [file, kinds] of queue) {
     await setImmediate();
     options.signal?.throwIfAborted();
     const text = files.read(file, isSourceFile(file) || kinds.some((kind) => 'needsShebang' in kind)) ?? '';
+    if (kinds[0]?.is === 'markup' && !isSourceFile(file)) pages.push({ file, workspace: ownerOf(file)?.path ?? '.', text });
     for (const reading of readingOf(file))
       for (const kind of kinds) mentions.push((await mentionsIn(text, kind, reading)).map((one) => ({ ...one, file })));
   }
@@ -83,7 +86,7 @@ export async function findToolingUses(
     ([file]) => file,
   );
   const tooling = byFile.flatMap(([file, own]) => located(file, own, files, ownerOf(file)));
-  return { tooling, warnings: [...files.warnings.values()] };
+  return { tooling, pages, warnings: [...files.warnings.values()] };
 }
 
 /** Each reader, with its parser, is loaded only once a file needs it. */
