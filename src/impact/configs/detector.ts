@@ -10,6 +10,7 @@ import { defaultsWithoutConfig, holdDefaults } from './defaults.ts';
 import { holdDiscovery } from './discovery.ts';
 import { type ConfigUse, type Entry, entriesFor, entriesIn, siteOf } from './entries.ts';
 import { holdKeys } from './keys.ts';
+import { holdLoaderOutput } from './loaders.ts';
 import { holdLoad, holdLost } from './loads.ts';
 import { holdFormat } from './own-format.ts';
 import { holdOwnPlugins } from './own-plugins.ts';
@@ -74,6 +75,7 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
       holdLoad(versions, pair, use, { ...load, key: load.isPragma ? 'environment' : (above ?? '') }, host),
       holdKeys(versions, pair, own, place, true),
       ...(key ? holdMajor(pair, key) : []),
+      ...holdLoaderOutput(versions.workspace, pair),
       ...rules,
     ];
   }

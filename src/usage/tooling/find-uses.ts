@@ -71,7 +71,8 @@ export async function findToolingUses(
     await setImmediate();
     options.signal?.throwIfAborted();
     const text = files.read(file, isSourceFile(file) || kinds.some((kind) => 'needsShebang' in kind)) ?? '';
-    if (kinds[0]?.is === 'markup' && !isSourceFile(file)) pages.push({ file, workspace: ownerOf(file)?.path ?? '.', text });
+    if (kinds[0]?.is === 'markup' && !isSourceFile(file))
+      pages.push({ file, workspace: ownerOf(file)?.path ?? '.', text });
     for (const reading of readingOf(file))
       for (const kind of kinds) mentions.push((await mentionsIn(text, kind, reading)).map((one) => ({ ...one, file })));
   }
