@@ -58,7 +58,7 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
   const context = globalThis as unknown as { compiler: TypeScript; parsed?: Map<string, SourceFile> };
   const ts = context.compiler;
   let isLoading = false;
-  /** A file is bound to the options of its first program. */
+  /** The options that affect how a file is parsed and bound. Only programs that agree on them can share a file. */
   let optionsKey = '';
   const answers = new Map<string, string | undefined>();
   const tree = <Method extends keyof FileTree>(method: Method, path: string): ReturnType<FileTree[Method]> => {
@@ -72,7 +72,7 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
   const readFile = (path: string): string | undefined => tree('read', path);
   const realpath = (path: string): string => tree('realpath', path);
   const directoryExists = (path: string): boolean => tree('kindOf', path) === 'directory';
-  // Most declarations are the same for the next question, so it can take them over.
+  // Most declaration files are the same as in the last connection, so their syntax trees are reused.
   const earlier = context.parsed;
   const declarations = (context.parsed = new Map<string, SourceFile>());
 
@@ -94,8 +94,8 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
       const sparing = { ...settings, jsDocParsingMode: ts.JSDocParsingMode?.ParseForTypeErrors };
       const given = typeof settings === 'object' ? sparing : settings;
       const known = text === undefined ? declarations.get(key) : earlier?.get(key);
-      // Before 5.3, a file also holds where its imports led.
-      if (known && text !== undefined) known.resolvedModules = known.resolvedTypeReferenceDirectiveNames = undefined;
+      // Before 5.3, a file also holds where its imports led in the last program, which may have had another install.
+      if (known) known.resolvedModules = known.resolvedTypeReferenceDirectiveNames = undefined;
       const source = text === undefined || known?.text === text ? known : ts.createSourceFile(path, text, given);
       if (source?.isDeclarationFile) declarations.set(key, source);
       return source;

@@ -33,8 +33,8 @@ const baselines = new WeakMap<LockGraph, { layout: Layout; slots: Instance[] }>(
 
 /**
  * A package that stays has the same path on both sides, so the compiler parses it once, and no path names two packages.
- * The lock's own ids and order leave no trace. So what was found for a graph that apm worked out also holds for the
- * manager's, where they link the same versions.
+ * The new layout does not depend on the ids or the order in its lock. A graph that apm worked out and the manager's
+ * graph therefore give equal layouts if they link the same versions, and can share a stored result.
  */
 export function layoutsOf({ before, after, root, resolution }: Upgrade): Record<'before' | 'after', Layout> {
   const today = remembered(baselines, before, () => {
@@ -45,7 +45,10 @@ export function layoutsOf({ before, after, root, resolution }: Upgrade): Record<
   return { before: today.layout, after: { ...layout, isEstimated: isEstimated({ resolution }) } };
 }
 
-/** Each package of a graph in the place of today's copy of it, or else at the end. Some of today's stay, unlinked. */
+/**
+ * Orders the packages of a new graph. One that exists today keeps its index, and the others follow at the end. A
+ * package that the upgrade removes keeps its index too, but nothing links to it.
+ */
 function slotsFor({ instances }: LockGraph, today: Instance[]): Instance[] {
   const keyOf = (one: Instance): string => `${labelOf(one)} ${one.integrity} ${one.source === 'registry' || one.id}`;
   const left = new Set([...instances.values()].filter(({ bundled }) => !bundled));
@@ -99,7 +102,7 @@ export function layoutWith({ before, after }: Record<'before' | 'after', Layout>
   };
 }
 
-/** A bundled package has no slot: it lies inside its parent's folder, and is found there. */
+/** `slots` gives each package its index. A bundled package has none: it lies inside its parent's folder, and is found there. */
 function layoutOf(graph: LockGraph, slots: Instance[], rootDirectory: string): Layout {
   const isLinked = (instance: Instance): boolean => graph.instances.get(instance.id) === instance;
   const indexes = new Map(slots.flatMap((instance, index) => (isLinked(instance) ? [[instance.id, index]] : [])));

@@ -24,6 +24,7 @@ export class Mount implements FileTree {
   /** For each package of the store, what lies in the same node_modules. */
   readonly #beside = new Map<MountedPackage, Links>();
   #mayFetch = true;
+  #isComplete = true;
   readonly #store: string;
   readonly #sources: WorkspaceSources;
 
@@ -34,6 +35,11 @@ export class Mount implements FileTree {
     this.#fetch = fetch;
     this.#sources = new WorkspaceSources(disk);
     this.#store = `${layout.root}${MODULES}/${STORE}/`;
+  }
+
+  /** False once a package could not be fetched. What was worked out on this mount then treats that package as absent. */
+  get isComplete(): boolean {
+    return this.#isComplete;
   }
 
   kindOf(path: string): EntryKind {
@@ -89,7 +95,15 @@ export class Mount implements FileTree {
     return mounted.folder ?? `${this.#store}${this.layout.packages.indexOf(mounted)}${MODULES}/${mounted.name}`;
   }
 
-  /** The start of a path that depends on the lock: a package's name in a node_modules, or a node_modules that is not there. */
+  /** Whether a path leads into a node_modules, where what exists depends on the lock. */
+  isInModules(path: string): boolean {
+    return this.#modulesIn(path) !== undefined;
+  }
+
+  /**
+   * The link that a path of the project goes through, such as `node_modules/kit` for a file of that package. A
+   * node_modules that does not exist counts as a link that leads nowhere.
+   */
   linkIn(path: string): string | undefined {
     const { folder, links, owner, parts } = this.#modulesIn(path) ?? {};
     if (folder === undefined || !parts || !path.startsWith(`${this.layout.root}/`)) return undefined;
@@ -98,14 +112,17 @@ export class Mount implements FileTree {
     return name === undefined || name === owner?.name ? undefined : `${folder}/${name}`;
   }
 
-  /** The package's folder that a link leads to, or null for none. Undefined where it is no plain link. It fetches nothing. */
+  /**
+   * The folder in the store that a link leads to, or null if it leads nowhere. It is undefined where a symbolic link
+   * can't stand for it, as for a workspace or a scope's folder. It fetches nothing.
+   */
   targetOf(link: string): string | null | undefined {
     const { links, owner, parts = [] } = this.#modulesIn(link) ?? {};
     const name = nameIn(parts);
     if (!links) return null;
     if (name === undefined) return this.kindOf(link) ? undefined : null;
     const mounted = this.#linked(links, name);
-    // A link would also show in the list of the project's `@types`, which the compiler is given only in part.
+    // The compiler must see only some of the project's `@types`, and a cached link would always be listed.
     const isPlain = mounted?.folder === null && name !== owner?.name && (owner || parts[0] !== '@types');
     return isPlain ? this.folderOf(mounted) : mounted ? undefined : null;
   }
@@ -167,6 +184,7 @@ export class Mount implements FileTree {
     const inner = parts.slice(name.startsWith('@') ? 2 : 1);
     if (mounted.folder !== null) return this.#inWorkspace(mounted.folder, inner);
     const tree = this.#fetched.get(mounted) ?? (this.#mayFetch ? this.#fetch(mounted) : null);
+    if (tree === null && this.#mayFetch) this.#isComplete = false;
     if (tree === null) return null;
     this.#fetched.set(mounted, tree);
     return { tree, real: ['.', ...inner].join('/'), canonical: [this.folderOf(mounted), ...inner].join('/') };

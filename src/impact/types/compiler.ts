@@ -42,7 +42,7 @@ export class Compiler {
   #withoutInterop = new Set<string>();
   readonly #known: KnownAnswers;
   #workspace = '';
-  /** A program is being made only to see its errors, so it counts for no memory. */
+  /** Whether the program being made is dropped as soon as its errors are read. Its files then count for no memory. */
   #isPassing = false;
   /** Whether the compiler is reading a config, or the files of a new program. */
   #isLoading = false;
@@ -64,7 +64,7 @@ export class Compiler {
     this.#mounts = mounts;
     this.#mount = mounts.after;
     this.#known.use(mounts.before);
-    // Another workspace has little use for what the last one parsed.
+    // Another workspace has little use for what the last one parsed, so no released program is kept for its size.
     if (workspace !== this.#workspace) for (const built of this.#released) built.size = 0;
     this.#workspace = workspace;
   }
@@ -83,7 +83,7 @@ export class Compiler {
     const kept = this.#baseline;
     if (kept?.mount === mount && kept.inputs === inputs) return kept.built.program;
     const built = this.#build(mount, roots, options);
-    // The largest stays until one of its size has taken over its parsed files.
+    // Released programs are dropped now. One that is much larger than the new one stays, to keep its files parsed.
     const [largest, ...others] = sortedBy(this.#released, ({ size }) => -size);
     this.#released = largest && largest.size > built.size * 2 ? [largest] : [];
     for (const done of [largest, ...others]) if (done !== this.#released[0]) done?.snapshot.dispose();
@@ -130,7 +130,7 @@ export class Compiler {
       const snapshot = base.update({ createPrograms: [{ rootFiles, compilerOptions }], fileSystem });
       const [program] = snapshot.operation.createdPrograms;
       const files = program.getSourceFileNames();
-      // The files that the compiler holds count as read, and their packages as fetched.
+      // The compiler did not ask for the files that it has cached, so count their memory and fetch their packages here.
       const held = files.filter((file) => this.#known.sizes.has(file));
       for (const owner of new Set(held.map((file) => mount.packageAt(file))))
         if (owner) mount.kindOf(mount.folderOf(owner));
@@ -202,9 +202,10 @@ export class Compiler {
   #isScript(path: string, mount: Mount = this.#mount): boolean {
     if (helpersAt(path)) return true;
     const source = sourcePathOf(path, mount);
-    // The declarations that a package ships for a component come before its source.
-    if (source !== path && mount.packageAt(path) && mount.kindOf(`${source}.d.ts`)) return false;
-    return source !== path && mount.kindOf(source) === 'file' && this.compiledPathOf(source) === path;
+    if (source === path || mount.kindOf(source) !== 'file') return false;
+    // The declarations that a package ships for a component come before its source, also where a link leads there.
+    if (mount.kindOf(`${source}.d.ts`) && mount.packageAt(mount.realpath(source))) return false;
+    return this.compiledPathOf(source) === path;
   }
 
   #read(path: string): string | undefined {

@@ -8,19 +8,22 @@ type Answer = string | { target: string } | null;
 
 /**
  * Caches file system answers inside the compiler, because it sends one message per path and that is most of a program's
- * cost. It keeps today's package files, links and missing paths. A later program is only told how its install differs.
+ * cost. It caches the package files, links and missing paths of today's install, which is the one before the upgrade. A
+ * program on any other install is only told which links differ.
  */
 export class KnownAnswers {
-  /** Of each file that the compiler holds. */
+  /** The length of each file that is cached in the compiler. */
   readonly sizes = new Map<string, number>();
   readonly #isAbsent: (mount: Mount, path: string) => boolean;
+  /** Answers that have been noted, and that the compiler has not cached yet. */
   readonly #unsent = new Map<string, Answer>();
   /** Where each link leads today. */
   readonly #links = new Map<string, string | null>();
-  /** Paths in the project. */
+  /** The paths outside any node_modules at which nothing exists. */
   readonly #absent = new Set<string>();
   readonly #optionsMet = new Set<string>();
   #today: Mount;
+  /** The snapshot that has the cached answers. */
   #held: Snapshot | undefined;
   #standardLibrary: string | undefined;
 
@@ -29,7 +32,7 @@ export class KnownAnswers {
     this.#isAbsent = isAbsent;
   }
 
-  /** Starts afresh, unless the answers hold for this install and its source too. */
+  /** Takes another mount as today's install. The cache is emptied unless all its answers are true there too. */
   use(today: Mount): void {
     if (today === this.#today) return;
     const isSame = ({ name, version, integrity }: MountedPackage, index: number): boolean => {
@@ -49,7 +52,10 @@ export class KnownAnswers {
     this.#standardLibrary = path;
   }
 
-  /** `text` is what was read, null where there is nothing, and undefined after any other answer. */
+  /**
+   * Notes that the compiler asked about a path. `text` is the file's text if it was read, null if nothing is there, and
+   * otherwise undefined.
+   */
   note(mount: Mount, path: string, text?: string | null): void {
     const link = mount.linkIn(path);
     const isInStore = mount.packageAt(path) !== undefined;
@@ -58,12 +64,14 @@ export class KnownAnswers {
     if (link !== undefined) {
       const target = this.#links.has(link) ? undefined : this.#today.targetOf(link);
       if (target === undefined) return;
+      // The compiler looks at a link's target as it caches the link. That must not fetch a package that nothing needs.
+      if (target !== null && (mount.targetOf(link) !== target || !mount.kindOf(target))) return;
       this.#links.set(link, target);
       this.#unsent.set(link, answerFor(target));
     } else if (owner) {
       // A package that could not be fetched has no folder, and may come later.
       if (text !== undefined && mount.kindOf(this.#today.folderOf(owner))) this.#unsent.set(path, text);
-    } else if (text === null && !path.includes('/node_modules', mount.layout.root.length)) {
+    } else if (text === null && !mount.isInModules(path)) {
       this.#absent.add(path);
       this.#unsent.set(path, null);
     }

@@ -28,7 +28,7 @@ interface Stage {
 const trees: WorkspaceInputs['trees'] = new Map();
 /** The packages found in the cache for this scene. Looking there does not involve the parent, which may be busy. */
 const stored = new Map<string, string | null>();
-/** By label, for as long as today's mount stays. */
+/** The files of each package, by its label. They are kept as long as today's mount is. */
 const packages = new Map<string, FileTree | null>();
 /** The packages that this job asked for and could not get. */
 const missing = new Map<string, MountedPackage>();
@@ -76,13 +76,16 @@ function onLoad(path: string, bytes: number): void {
   send({ kind: 'estimate', bytes: estimate });
 }
 
-/** Keeps today's mount, and what was compiled on it, as long as the lock and the source are the same. */
+/**
+ * Keeps today's mount, and what was compiled on it, as long as the lock and the source are the same. A mount that lacked
+ * a package is not kept, because reusing its results would hide that from the next question.
+ */
 function stageFor(scene: Scene, last: Stage | undefined): Stage {
   const baselineOf = ({ layouts, overlay, generation }: Scene): string =>
     JSON.stringify([layouts.before, overlay, generation]);
   // The cache drops a package that has not been used for a while.
   const areStored = [...packages.values()].every((files) => !(files instanceof PackedFiles) || markUsed(files.folder));
-  const kept = last && areStored && baselineOf(last.scene) === baselineOf(scene) ? last : undefined;
+  const kept = last?.mounts.before.isComplete && areStored && baselineOf(last.scene) === baselineOf(scene) ? last : undefined;
   const disk = kept?.disk ?? new WatchedDisk(scene.overlay);
   stored.clear();
   for (const [label, files] of packages) if (!kept || !files) packages.delete(label);

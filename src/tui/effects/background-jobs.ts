@@ -102,7 +102,7 @@ export async function runBackgroundJob(
   }
 }
 
-let kept: { key: string; bench: Promise<Workbench>; stop: AbortController } | undefined;
+let kept: { key: string; lock?: string; bench: Promise<Workbench>; stop: AbortController } | undefined;
 /** The job that asked last, and that waits for whatever the workbench is doing. */
 let asker: Task = {};
 
@@ -117,8 +117,12 @@ function benchOf(plan: Plan, options: ProjectOptions): Promise<Workbench> {
   const bench = import('../../library/workbench.ts').then((module) => module.Workbench.open(plan, lasting));
   // A failure is not kept, so that the next job tries again.
   bench.catch(() => kept?.bench === bench && dropBench());
-  kept = { key, bench, stop };
+  kept = { key, lock: lockOf(plan), bench, stop };
   return bench;
+}
+
+function lockOf({ files }: Plan): string | undefined {
+  return files.find(({ role }) => role === 'lock')?.after;
 }
 
 function dropBench(): void {
@@ -145,6 +149,8 @@ function offersOf(plan: Plan, options: ProjectOptions): Promise<Offers> {
 function checked(plan: Plan, options: ProjectOptions): Promise<Plan> {
   const alone = async (): Promise<Plan> => (await import('../../library/plan.ts')).checkPlan(plan, options);
   if (plan.status !== 'ready' || plan.targets.length === 0) return alone();
+  // Planning the same targets again can give another lock.
+  if (kept?.lock !== lockOf(plan)) dropBench();
   return cancellable(options, () => benchOf(plan, options).then((bench) => bench.check(plan), alone));
 }
 
