@@ -85,6 +85,25 @@ describe('a flag that leaves its table', () => {
     expect(got).toEqual(expected);
   });
 
+  test('is not fine because a short file has it, if the long one has dropped it', async () => {
+    const table = (names) => `${STRICT} cli${each((name) => `.option('--${name}', 'Text')`)(names)};`;
+    const release = (names) =>
+      tool(
+        {
+          'bin/kit.js': `${table(names)} require('../setup.js'); /* ${'long '.repeat(15_000)} */`,
+          'setup.js': table(['silent', 'template', 'install', 'git']),
+        },
+        WITH_PARSER,
+      );
+    const { got, expected } = await outcomes(
+      release([...KEPT, 'silent']),
+      release(KEPT),
+      { 'kit --quiet': 'fine', 'kit --silent': 'unconfirmed' },
+      { others: PARSER },
+    );
+    expect(got).toEqual(expected);
+  });
+
   test.each([
     ['nothing refuses unknown flags', ''],
     ['its parser is told to take them', "require('parser').allowUnknownOption();"],

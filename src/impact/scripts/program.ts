@@ -34,7 +34,7 @@ const TOLD_TO_REFUSE = /\.strict(?:Options)?\((?:true|!0)?\)|allowUnknownFlags: 
 const TOLD_TO_ACCEPT =
   /\.allowUnknownOptions?\((?!false|!1)|\b(?:permissive|partial|stopAtFirstUnknown): ?(?:true|!0)|\.strict\((?:false|!1)|\bparseArgs\b[^]{0,4000}?\bstrict: ?(?:false|!1)|(?:ignor\w+|warn\w*\W+) ?unknown (?:option|argument|flag)/i;
 
-/** Today's mount lasts from one question to the next. */
+/** The parsed tables of each file. They are kept by mount, because today's mount lasts from one question to the next. */
 const listingsOf = new WeakMap<Mount, Map<string, Listing>>();
 
 /**
@@ -95,6 +95,13 @@ export class ToolProgram {
   countOf(word: string): number {
     const pattern = new RegExp(mentionOf(word), 'gm');
     return [...this.#texts.values()].reduce((count, text) => count + (text.match(pattern)?.length ?? 0), 0);
+  }
+
+  /** How many places in its long files could list one of these words. */
+  countInLongFiles(words: string[]): number {
+    const pattern = new RegExp(patternOf(words), 'gm');
+    const long = [...this.#texts.values()].filter((text) => text.length >= LONG && SPEAKS_OF_FLAGS.test(text));
+    return long.reduce((count, text) => count + (text.match(pattern)?.length ?? 0), 0);
   }
 
   has(pattern: RegExp): boolean {

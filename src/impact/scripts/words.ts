@@ -108,8 +108,10 @@ function judgeFlag(call: Call, flag: string, subcommands: string[], value: strin
 function judgeWord(call: Call, word: string, spellings: string[], subcommands: string[]): ScriptOutcome {
   const { before, after } = call.programs;
   const [was, now] = [before.home.label, after.home.label];
-  const old = holdersOf(before, spellings, subcommands);
-  const fresh = holdersOf(after, spellings, subcommands);
+  // If long files name the word less often than today, a table in one of them may have dropped it.
+  const readsAll = after.countInLongFiles(spellings) < before.countInLongFiles(spellings);
+  const old = holdersOf(before, spellings, subcommands, readsAll);
+  const fresh = holdersOf(after, spellings, subcommands, readsAll);
   const isFlag = word.startsWith('-');
   const isInRange = isCompatible(before.home.mounted.version, after.home.mounted.version);
   const found = (isProved: boolean, proof: string, throws?: string): ScriptOutcome => ({
@@ -240,10 +242,11 @@ function isReadable(program: ToolProgram): boolean {
   return program.tablesNear(['--help', '--version', '--config'], hasFlags).some(hasFlags);
 }
 
-function holdersOf(program: ToolProgram, spellings: string[], subcommands: string[]): Found[] {
+/** The tables that list a word. Without `readsAll`, long files are skipped once a shorter one declares it. */
+function holdersOf(program: ToolProgram, spellings: string[], subcommands: string[], readsAll: boolean = false): Found[] {
   const holds = (table: Table): boolean => applies(table, subcommands) && spellings.some((one) => table.words.has(one));
   const isPlain = (table: Table): boolean => table.kind === 'declared' && table.condition === undefined;
-  return program.tablesNear(spellings, (table) => isPlain(table) && holds(table)).filter(holds);
+  return program.tablesNear(spellings, (table) => !readsAll && isPlain(table) && holds(table)).filter(holds);
 }
 
 function applies({ owners }: Table, subcommands: string[]): boolean {
