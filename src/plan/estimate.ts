@@ -53,11 +53,15 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
     }),
   );
   const successors = new Map<string | null, Requirement[]>();
+  const sharers = groupBy(direct, ({ dependency }) => dependency.instance);
   await Promise.all(
-    direct.map(async ({ dependency: { instance }, version }) => {
-      const manifest =
-        instance && version && version !== instance.version && (await registry.manifest(instance.name, version));
-      if (manifest && manifest.ok) successors.set(instance.id, requirementsOf(manifest.value));
+    [...sharers].map(async ([instance, sharing]) => {
+      const versions = sharing.flatMap(({ version }) => (version && version !== instance?.version ? version : []));
+      // A copy that some workspace keeps is not replaced.
+      if (!instance || versions.length < sharing.length) return;
+      const manifests = await Promise.all(versions.map((version) => registry.manifest(instance.name, version)));
+      const read = manifests.flatMap((manifest) => (manifest.ok ? manifest.value : []));
+      if (read.length === versions.length) successors.set(instance.id, read.flatMap(requirementsOf));
     }),
   );
   const isReused = hasEdges ? reuseTest(start, successors) : () => true;
@@ -187,7 +191,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
   for (const adding of added.values()) await adding;
 
   let linked = reachedPart({ importers, instances, recordsPeers: true });
-  // A copy that gives way can free the next.
+  // Once a hoisted copy is replaced, its ranges no longer hold its own dependencies back, so this repeats.
   for (let size = Infinity; start.root.settings.locksByFolder && linked.instances.size < size;) {
     size = linked.instances.size;
     linked = reachedPart(withHoistedReplaced(linked, new Set(added.keys())));

@@ -59,7 +59,10 @@ function survivorsOf(graph: LockGraph, successors: Successors): Set<string | nul
   return reached;
 }
 
-/** npm puts a newer version in place of the hoisted copy where all who use that copy accept it. `added` has the ids of the new ones. */
+/**
+ * npm replaces a hoisted copy with a newer version if every package that uses the copy accepts it. `added` has the ids of
+ * the versions that the upgrade brings.
+ */
 export function withHoistedReplaced(graph: LockGraph, added: Set<string>): LockGraph {
   const askers = groupBy(allEdges(graph), ({ edge }) => edge.to);
   const heirs = new Map<string | null, string>();
@@ -71,7 +74,10 @@ export function withHoistedReplaced(graph: LockGraph, added: Set<string>): LockG
         // What a workspace declares is pinned while the manager runs.
         ({ owner, edge }) => typeof owner !== 'string' && satisfies(version, edge.range ?? 'none', { loose: true }),
       );
-    const heir = copies.find((one) => added.has(one.id) && gt(one.version, hoisted.version) && isAccepted(one));
+    // A version that only an alias asks for goes into a folder of another name.
+    const takesFolder = ({ id }: Instance): boolean =>
+      added.has(id) && (askers.get(id) ?? []).some(({ edge }) => edge.name === hoisted.name);
+    const heir = copies.find((one) => takesFolder(one) && gt(one.version, hoisted.version) && isAccepted(one));
     if (heir) heirs.set(hoisted.id, heir.id);
   }
   const instances = [...graph.instances].map(([id, one]): [string, Instance] => [

@@ -114,8 +114,9 @@ test.each([
   expect(worked.changes.map(({ name }) => name)).toEqual([...renewed, 'top']);
 });
 
+const uses = (...names) => ({ dependencies: Object.fromEntries(names.map((name) => name.split('@'))) });
+
 test('under npm, metadata also shows the versions that npm renews along the way, so that check analyses nothing again', async () => {
-  const uses = (...names) => ({ dependencies: Object.fromEntries(names.map((name) => name.split('@'))) });
   const { files } = await lockedAgainst(
     'npm11',
     {
@@ -143,4 +144,33 @@ test('under npm, metadata also shows the versions that npm renews along the way,
     'top@2.0.0',
   ]);
   expect(layoutsOf(worked)).toEqual(layoutsOf(resolved));
+});
+
+test('under npm, metadata renews nothing that the old version still needs in another workspace, nor for an alias', async () => {
+  const { files } = await lockedAgainst(
+    'npm11',
+    {
+      leaf: { '1.0.0': {} },
+      hoisted: { '1.0.0': {} },
+      middle: { '1.0.0': uses('leaf@^1.0.0') },
+      top: { '1.0.0': uses('middle@^1.0.0', 'hoisted@^1.0.0') },
+    },
+    {
+      'package.json': { workspaces: ['moves', 'stays'] },
+      'moves/package.json': { name: 'moves', ...uses('top@1.0.0') },
+      'stays/package.json': { name: 'stays', ...uses('top@1.0.0') },
+    },
+    {
+      leaf: { '1.5.0': {} },
+      hoisted: { '1.5.0': {} },
+      middle: { '2.0.0': uses('leaf@^1.0.0') },
+      top: { '2.0.0': { dependencies: { middle: '^2.0.0', alias: 'npm:hoisted@^1.5.0' } } },
+    },
+  );
+  const context = await openContext({ cwd: makeProject(files), workspace: 'moves' });
+  const { resolver, chosen } = await chooseUpgrade(context, { selections: ['top'] }, 'latest');
+  const [worked, resolved] = [await resolver.upgradeOf(chosen, { by: 'metadata' }), await resolver.upgradeOf(chosen)];
+  const labelsIn = ({ after }) => [...after.instances.values()].map(({ name, version }) => `${name}@${version}`).sort();
+  expect([worked.resolution, labelsIn(worked)]).toEqual(['metadata', labelsIn(resolved)]);
+  expect(labelsIn(worked)).toEqual(expect.arrayContaining(['top@1.0.0', 'top@2.0.0']));
 });
