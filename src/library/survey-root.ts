@@ -1,10 +1,7 @@
 import pLimit from 'p-limit';
 import gt from 'semver/functions/gt.js';
-import { cluesFor } from '../apply/fix/clues.ts';
-import { repairableLines } from '../apply/fix/repairable.ts';
 import { expectEvidence } from '../evidence/evidence.ts';
 import { sortedBy } from '../host/collections.ts';
-import { readTextFile } from '../host/files.ts';
 import type { Analysis } from '../impact/analysis.ts';
 import { worstOf } from '../impact/verdict-wording.ts';
 import type { ResourceOptions } from '../impact/workers/memory.ts';
@@ -20,6 +17,7 @@ import type { Outdated } from '../survey/outdated.ts';
 import type { GroupMembers, SurveyGroup, SurveyReport } from '../survey/survey.schema.ts';
 import { askWithNotes, withAnalysis } from './analysis.ts';
 import type { Context } from './context.ts';
+import { repairableIn } from './repairable.ts';
 import type { UpgradeResolver } from './upgrade.ts';
 
 export type RootProgress = Pick<SurveyReport, 'groups' | 'waiting' | 'searching'>;
@@ -132,8 +130,7 @@ class GroupSurvey {
       const upgrade = await resolver.upgradeOf(choosing({ choices }), { by: 'metadata', withCompanions: false });
       const { answer, evidence } = await this.#ask(upgrade);
       if (this.#analysis.width > 1 && answer.skipped.some(({ reason }) => reason === 'memory')) return;
-      const clues = cluesFor(context.project, upgrade, resolver.baseline.registry, evidence.records);
-      const repairable = await repairableLines(answer, clues, (path) => readTextFile(context.project.directory, path));
+      const repairable = await repairableIn(context, upgrade, { answer, evidence });
       judgement = judgementOf(answer, names[0], repairable.length);
       holds = this.#holdsOn(upgrade);
     } catch (error) {

@@ -22,7 +22,7 @@ export interface Clues {
   otherPackage(name: string, range: string, file: string): Promise<OtherPackage | null>;
   /** The same, without the large files and the packages that would have to be fetched. */
   skimmed(): Clues;
-  /** Equal for equal packages and notes. */
+  /** A digest of both graphs and of the notes. */
   digest(): string;
   /** Whether every package that was asked for so far could be read. */
   isWhole(): boolean;
@@ -64,9 +64,10 @@ export function cluesFor(
 
   return {
     digest: () => {
-      const graphs = [upgrade.before, upgrade.after].map(({ instances }) =>
+      const graphs = [upgrade.before, upgrade.after].map(({ instances, importers }) => [
         [...instances.values()].map((one) => `${one.id} ${labelOf(one)} ${one.integrity}`),
-      );
+        [...importers],
+      ]);
       return sha256Hex(JSON.stringify([graphs, records.map(({ text }) => text)]));
     },
     isWhole: () => isWhole,
