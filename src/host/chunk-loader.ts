@@ -35,7 +35,7 @@ export function loadChunk(name: string): unknown {
   return chunk.exports;
 }
 
-/** The very first run is left to be quick, and one that has no cache makes none. */
+/** Saving takes time, so it waits until the cache exists. That keeps the very first run quick. */
 export function saveBytecodeAtExit(): void {
   if (!existsSync(HOME)) return;
   process.on('exit', () => {
@@ -50,7 +50,10 @@ export function saveBytecodeAtExit(): void {
   });
 }
 
-/** In CI the cache may lie in a checkout, where a branch could put code of its own. Git makes no private folder. */
+/**
+ * Whether apm itself made the folder of bytecode. In CI the cache may lie in a checkout, where a branch could put code
+ * of its own. apm's folder is closed to other users, and under the usual umask one that git makes is not.
+ */
 function isOurs(): boolean {
   if (!existsSync(SAVED)) return false;
   return process.platform === 'win32' ? !process.env.APM_CACHE_DIR : (statSync(SAVED).mode & 0o077) === 0;
@@ -61,7 +64,7 @@ function compiled(name: string, cachedData?: Buffer, filename: string = join(CHU
   return new Script(source, { filename, cachedData });
 }
 
-/** V8 takes damaged bytecode on trust. */
+/** V8 would run damaged bytecode, so each file starts with a checksum. */
 function savedBytecode(name: string): Buffer | undefined {
   try {
     const saved = hasSaved && existsSync(join(SAVED, name)) ? readFileSync(join(SAVED, name)) : undefined;
@@ -72,7 +75,10 @@ function savedBytecode(name: string): Buffer | undefined {
   }
 }
 
-/** Other commands call other functions, so all are compiled. The bytecode must be taken under the usual flags. */
+/**
+ * Compiles every function, since other commands call others than this run did. V8 only accepts bytecode under the flags
+ * that it was serialised with, so the flag is reset first.
+ */
 function save(name: string): void {
   const { setFlagsFromString } = nodeRequire('node:v8') as typeof import('node:v8');
   setFlagsFromString('--no-lazy');

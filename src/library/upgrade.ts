@@ -64,7 +64,7 @@ export interface UpgradeResolver {
 
 interface Resolving {
   /**
-   * Who gives the graph. With `metadata` it is worked out from published manifests, and the manager only runs where
+   * How the graph is made. By default the manager runs. With `metadata` it is worked out from published manifests, and the manager only runs where
    * those don't decide it. With `estimate` the manager never runs.
    */
   by?: 'manager' | 'metadata' | 'estimate';

@@ -44,7 +44,7 @@ export class Workbench {
   readonly #analysis: Analysis;
   readonly #firstTexts: Map<string, string>;
   #reading: Reading;
-  /** Those of the source as it first was. */
+  /** The findings in the source as it was before any edit. */
   #knownFindings: Finding[];
   #queue: Promise<unknown> = Promise.resolve();
 

@@ -5,7 +5,8 @@ import type { Baseline } from './baseline.ts';
 
 /**
  * Whether the real manager must resolve this graph, because it has something that managers decide differently or by the
- * project's settings.
+ * project's settings. With `unlessBlocked`, a new transitive package's peers don't count if a conflict between declared
+ * packages blocks the upgrade anyway.
  */
 export async function needsManager(
   { root, graph, registry }: Baseline,

@@ -65,7 +65,11 @@ test('a locked package that could not be fetched leaves the second question as u
   const cwd = await npmProject(registry, {
     'package.json': { dependencies: { kit: '1.0.0' } },
     'tsconfig.json': TSCONFIG,
-    'app.ts': lines("import type { make } from 'kit';", 'export type Make = typeof make;', 'export const old: string = 1;'),
+    'app.ts': lines(
+      "import type { make } from 'kit';",
+      'export type Make = typeof make;',
+      'export const old: string = 1;',
+    ),
   });
   registry.intercept = ({ url }, response) => url.endsWith('unit-1.0.0.tgz') && response.writeHead(404).end();
   const { ask } = await opened(cwd);

@@ -243,7 +243,12 @@ function isReadable(program: ToolProgram): boolean {
 }
 
 /** The tables that list a word. Without `readsAll`, long files are skipped once a shorter one declares it. */
-function holdersOf(program: ToolProgram, spellings: string[], subcommands: string[], readsAll: boolean = false): Found[] {
+function holdersOf(
+  program: ToolProgram,
+  spellings: string[],
+  subcommands: string[],
+  readsAll: boolean = false,
+): Found[] {
   const holds = (table: Table): boolean => applies(table, subcommands) && spellings.some((one) => table.words.has(one));
   const isPlain = (table: Table): boolean => table.kind === 'declared' && table.condition === undefined;
   return program.tablesNear(spellings, (table) => !readsAll && isPlain(table) && holds(table)).filter(holds);

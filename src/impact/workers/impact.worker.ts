@@ -85,7 +85,8 @@ function stageFor(scene: Scene, last: Stage | undefined): Stage {
     JSON.stringify([layouts.before, overlay, generation]);
   // The cache drops a package that has not been used for a while.
   const areStored = [...packages.values()].every((files) => !(files instanceof PackedFiles) || markUsed(files.folder));
-  const kept = last?.mounts.before.isComplete && areStored && baselineOf(last.scene) === baselineOf(scene) ? last : undefined;
+  const kept =
+    last?.mounts.before.isComplete && areStored && baselineOf(last.scene) === baselineOf(scene) ? last : undefined;
   const disk = kept?.disk ?? new WatchedDisk(scene.overlay);
   stored.clear();
   for (const [label, files] of packages) if (!kept || !files) packages.delete(label);

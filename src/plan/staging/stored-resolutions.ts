@@ -40,7 +40,7 @@ const outcomes = new RecordCache<StoredRecord>('resolutions-3');
 
 /**
  * Caches the manager's resolutions for one root, so that `check`, `plan` and `fix` resolve a selection only once. They
- * expire like other registry data, and `--refresh` ignores them.
+ * are kept for at most a day, and `--refresh` ignores them.
  */
 export class StoredResolutions {
   readonly #registry: Registry;
@@ -76,6 +76,7 @@ export class StoredResolutions {
       return stored;
     }
     if (maxAgeMs === 0 || Math.abs(Date.now() - stored.resolvedAt) >= LONGEST_KEPT_MS) return null;
+    // An older resolution still holds if today's metadata leads to the same new versions.
     const { graph } = await estimate(start, moves, this.#registry);
     return String(broughtBy(start, graph)) === String(stored.brought) ? stored : null;
   }
