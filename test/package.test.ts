@@ -63,7 +63,7 @@ test('it saves its bytecode in the cache, and runs the same where that is refuse
 
   // A folder that git could have made is neither read nor written.
   writeFileSync(saved, damaged);
-  chmodSync(dirname(saved), 0o755);
+  chmodSync(dirname(saved), 0o700);
   expect(await status()).toEqual(usual);
   expect(readFileSync(saved).equals(damaged)).toBe(true);
 });

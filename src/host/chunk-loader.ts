@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
@@ -15,6 +24,8 @@ const CHUNKS = join(__dirname, 'chunks');
 const HOME = process.env.NODE_COMPILE_CACHE || cacheDirectory();
 const SAVED = join(HOME, 'bytecode', `${BUILD}-${process.version}-${process.arch}`);
 const CHECKSUM_BYTES = 4;
+/** Private, and with the sticky bit, which git never sets. */
+const OUR_MODE = 0o1700;
 
 const nodeRequire = createRequire(join(CHUNKS, 'cli.cjs'));
 const loaded = new Map<string, { exports: unknown }>();
@@ -42,7 +53,7 @@ export function saveBytecodeAtExit(): void {
     try {
       // `apm cache clear` leaves nothing behind.
       if (unsaved.length === 0 || readdirSync(HOME).length === 0) return;
-      mkdirSync(SAVED, { recursive: true, mode: 0o700 });
+      if (mkdirSync(SAVED, { recursive: true })) chmodSync(SAVED, OUR_MODE);
       if (isOurs()) unsaved.forEach(save);
     } catch {
       // The cache never stops a run.
@@ -56,7 +67,7 @@ export function saveBytecodeAtExit(): void {
  */
 function isOurs(): boolean {
   if (!existsSync(SAVED)) return false;
-  return process.platform === 'win32' ? !process.env.APM_CACHE_DIR : (statSync(SAVED).mode & 0o077) === 0;
+  return process.platform === 'win32' ? !process.env.APM_CACHE_DIR : (statSync(SAVED).mode & 0o1777) === OUR_MODE;
 }
 
 function compiled(name: string, cachedData?: Buffer, filename: string = join(CHUNKS, name)): Script {
