@@ -13,6 +13,8 @@ const MANIFEST = /(?<!\.\.?\/)\bpackage\.json/;
 /** Code that makes the name of a config from the name of a tool. */
 const BUILDS_NAME = /[`'"]\.?\$\{\w+\}(?:rc|\.config)\b|\+\s*['"](?:rc|\.config)\b/;
 
+const NO_CONFIG = /(?<=Error\(['"])(?:could ?n[o']t|can ?no?'?t|unable to) find (?:an? |the )?config(?:uration)? file/i;
+
 /** Whether the new version still looks for a config where this one is. `field` is its name in a manifest. */
 export function holdDiscovery(
   workspace: Workspace,
@@ -42,7 +44,7 @@ export function holdDiscovery(
 
   const unsure = (): ConfigOutcome => ({ open: [name], isFamiliar: before.passesOn(stem, after) });
 
-  const demand = demandOf(workspace, after, use, stem);
+  const demand = demandOf(workspace, after, use, stem) ?? unnamedDemandOf(workspace, pair, use, stem);
   if (demand) {
     if (demandOf(workspace, before, use, stem)) return { open: [name] };
     // An environment variable may turn the old behaviour back on, and another program may load the package in its own
@@ -80,7 +82,7 @@ export function holdDiscovery(
 }
 
 /** Finds an error message in the package about a missing config of another name, which the project really lacks. */
-function demandOf({ mounts, job }: Workspace, text: PackageText, use: ConfigUse, stem: string): string | undefined {
+function demandOf(workspace: Workspace, text: PackageText, use: ConfigUse, stem: string): string | undefined {
   const word = literalPattern(use.tool ?? use.name);
   const complaint = new RegExp(
     `(?:could ?n[o']t|can ?no?'?t|unable to) (?:find|locate) (?:an? |the )?['"\`]?(\\.${word}rc|${word}\\.config)\\S*`,
@@ -88,11 +90,35 @@ function demandOf({ mounts, job }: Workspace, text: PackageText, use: ConfigUse,
   );
   const found = text.find(use.tool ?? use.name, complaint);
   const wanted = found && complaint.exec(found.text)?.[1];
-  if (!wanted || wanted === stem || stem.endsWith('ignore')) return undefined;
-  for (let folder = use.file; folder !== '.';) {
-    folder = posix.dirname(folder);
-    if (mounts.before.list(posix.join(job.project, folder)).files.some((file) => file.startsWith(wanted)))
-      return undefined;
-  }
+  if (!wanted || !isLacking(workspace, use, stem, wanted)) return undefined;
   return `The new version stops with "${found.text}" (${found.file}), and the project has no such file.`;
+}
+
+/**
+ * The same for a message that names no file, beside a list of the names that are looked for. It only counts in a file
+ * that today's version has without that message. A new file may be a mode that the user has to turn on.
+ */
+function unnamedDemandOf(workspace: Workspace, { before, after }: Pair, use: ConfigUse, stem: string): string | undefined {
+  const wanted = `${use.tool ?? use.name}.config`;
+  const listed = new RegExp(`['"]${literalPattern(wanted)}\\.[cm]?js['"]`);
+  if (isCompatible(before.root.version, after.root.version) || !isLacking(workspace, use, stem, wanted)) return undefined;
+  for (const path of after.filesOf()) {
+    const code = after.codeOf(path);
+    const [complaint] = NO_CONFIG.exec(code) ?? [];
+    if (complaint === undefined || !listed.test(code) || new RegExp(`['"]${literalPattern(stem)}`).test(code)) continue;
+    const today = before.mount.read(before.folder + path.slice(after.folder.length));
+    if (today !== undefined && !today.includes(complaint) && !listed.test(today))
+      return `The new version looks for ${wanted}.js, and stops with "${complaint}" (${after.mount.withoutLocations(path)}). The project has no such file.`;
+  }
+  return undefined;
+}
+
+/** Whether the project has no config of the wanted name, in the folder of its own config or above. */
+function isLacking({ mounts, job }: Workspace, use: ConfigUse, stem: string, wanted: string): boolean {
+  if (wanted === stem || stem.endsWith('ignore')) return false;
+  for (let folder = use.file; folder !== '.'; ) {
+    folder = posix.dirname(folder);
+    if (mounts.before.list(posix.join(job.project, folder)).files.some((file) => file.startsWith(wanted))) return false;
+  }
+  return true;
 }
