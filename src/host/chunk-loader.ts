@@ -63,7 +63,7 @@ export function saveBytecodeAtExit(): void {
 
 /**
  * Whether apm itself made the folder of bytecode. In CI the cache may lie in a checkout, where a branch could put code
- * of its own. apm's folder is closed to other users, and under the usual umask one that git makes is not.
+ * of its own.
  */
 function isOurs(): boolean {
   if (!existsSync(SAVED)) return false;

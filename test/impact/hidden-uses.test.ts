@@ -220,19 +220,20 @@ test('changes that no error shows are leads: a new promise, lost globs, and the 
   ]);
 });
 
-test("the project's own transformer is held against what its runner takes back", async () => {
+test("a transformer, the project's own or a package, is held against what its runner takes back", async () => {
   const runner = (version) => ({ ...tool('jest', ''), dependencies: { '@jest/transform': version } });
   const taking = (result) => code('', { 'index.d.ts': `export interface SyncTransformer { process(): ${result} }` });
   const { findings } = await moved(
     {
       jest: [runner('1.0.0'), runner('2.0.0')],
       '@jest/transform': [taking('string | { code: string }'), taking('{ code: string }')],
+      raw: [code('exports.process = (text) => `exports.a = ${text}`;')],
     },
     {
-      'jest.config.js': "module.exports = { transform: { css: '<rootDir>/css.js', png: './png' } };",
+      'jest.config.js': "module.exports = { transform: { css: '<rootDir>/css.js', png: './png', txt: 'raw' } };",
       'css.js': asSaved('module.exports = {', '  process: (text) => `exports.a = ${text}`,', '};'),
       'png.js': "exports.process = () => ({ code: '' });",
     },
   );
-  expect(findings).toEqual(['breaking process() css.js:2']);
+  expect(findings).toEqual(['breaking process() css.js:2 jest.config.js:1']);
 });

@@ -10,21 +10,19 @@ import type { ConfigUse, Entry } from './entries.ts';
 import type { PackageText } from './package-text.ts';
 import { type ConfigOutcome, type Pair, type Versions, isCompatible, mainOf, memberOf, signAt } from './versions.ts';
 
-/** Finds methods of the project's own plugins that return a string, where the tool no longer takes one. */
+/** Finds methods of plugins that return a string, where the tool no longer takes one. A plugin is the project's own, or a package. */
 export function holdOwnPlugins(versions: Versions, pair: Pair, use: ConfigUse, entries: Entry[]): ConfigOutcome[] {
   const { workspace } = versions;
   const kind = listedTool(use.tool ?? '')?.ownPlugins;
   if (!kind || isCompatible(pair.before.root.version, pair.after.root.version)) return [];
   const config = workspace.pathOf(use.file);
-  return entries.flatMap(({ path: steps, value }) => {
-    if (!steps.includes(kind.under) || typeof value !== 'string' || !/^[.<]/.test(value)) return [];
-    const found = resolveModule(
-      workspace.mounts.before,
-      config,
-      `./${posix.normalize(value.replace(/^<\w+>\/?/, ''))}`,
-      'require',
-    );
-    const plugin = found.kind === 'file' ? versions.interpretOwn(found.path) : undefined;
+  return entries.flatMap(({ path: steps, value, site, valueSite }) => {
+    if (!steps.includes(kind.under) || typeof value !== 'string') return [];
+    const isOwn = /^[.<]/.test(value);
+    const specifier = isOwn ? `./${posix.normalize(value.replace(/^<\w+>\/?/, ''))}` : value;
+    const found = resolveModule(workspace.mounts.after, config, specifier, 'require');
+    if (found.kind !== 'file') return [];
+    const plugin = isOwn ? versions.interpretOwn(found.path) : versions.interpret('after', found.path);
     if (!plugin) return [];
     const { machine: m, source } = plugin;
     return ownKeys(m, mainOf(plugin)).items.flatMap((name) => {
@@ -35,10 +33,11 @@ export function holdOwnPlugins(versions: Versions, pair: Pair, use: ConfigUse, e
       const takes = (tool: PackageText): boolean | undefined => takesString(versions, tool, kind, name);
       if (!takes(pair.before) || takes(pair.after) !== false) return [];
       return signAt(
-        { ...workspace.siteAt(source.path, method.closure.node.start ?? 0), via: 'config' },
-        'breaking',
+        isOwn ? { ...workspace.siteAt(source.path, method.closure.node.start ?? 0), via: 'config' } : (valueSite ?? site),
+        // A package may return a string only on a path that is meant for older versions of the tool.
+        isOwn || optionsOf(result).every((one) => typeOf(one) === 'string') ? 'breaking' : 'possible',
         { kind: 'setting-refused', name: `${name}()`, value: 'string' },
-        `This returns a string. Today's ${kind.type} of ${kind.from} allows that, and the new version's does not.`,
+        `${isOwn ? 'This' : `${name}() of ${value}`} returns a string. Today's ${kind.type} of ${kind.from} allows that, and the new version's does not.`,
       );
     });
   });
