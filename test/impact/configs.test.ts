@@ -251,7 +251,8 @@ describe('the file itself', () => {
   const demanding = looking(
     `${LOOKS} exports.fail = () => process.env.KIT_LEGACY || "Could not find a kit.config.js file.";`,
   );
-  const UNNAMED = "exports.open = (has) => { if (!has('kit.config.js')) throw new Error('Could not find config file.'); };";
+  const UNNAMED =
+    "exports.open = (has) => { if (!has('kit.config.js')) throw new Error('Could not find config file.'); };";
   const unread = async (after, files) =>
     (await outcome(tool({ 'help.js': "log('Reads kit.json');" }), after, files)).slice(1);
 
@@ -280,7 +281,12 @@ describe('the file itself', () => {
       { ...RC, ...RUN },
       ['breaking .kitrc.json .kitrc.json:1'],
     ],
-    ['a new file demands another without its name', tool({ 'index.js': LOOKS, 'next.js': UNNAMED }), { ...RC, ...RUN }, []],
+    [
+      'a new file demands another without its name',
+      tool({ 'index.js': LOOKS, 'next.js': UNNAMED }),
+      { ...RC, ...RUN },
+      [],
+    ],
     ['the other is there', demanding, { ...RC, ...RUN, 'kit.config.js': 'module.exports = {};' }, []],
     ['the old way is switched on', demanding, { ...RC, 'package.json': { scripts: { a: 'KIT_LEGACY=1 kit' } } }, []],
   ])('%s', async (_, after, files, expected) => {

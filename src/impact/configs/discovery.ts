@@ -98,10 +98,16 @@ function demandOf(workspace: Workspace, text: PackageText, use: ConfigUse, stem:
  * The same for a message that names no file, beside a list of the names that are looked for. It only counts in a file
  * that today's version has without that message. A new file may be a mode that the user has to turn on.
  */
-function unnamedDemandOf(workspace: Workspace, { before, after }: Pair, use: ConfigUse, stem: string): string | undefined {
+function unnamedDemandOf(
+  workspace: Workspace,
+  { before, after }: Pair,
+  use: ConfigUse,
+  stem: string,
+): string | undefined {
   const wanted = `${use.tool ?? use.name}.config`;
   const listed = new RegExp(`['"]${literalPattern(wanted)}\\.[cm]?js['"]`);
-  if (isCompatible(before.root.version, after.root.version) || !isLacking(workspace, use, stem, wanted)) return undefined;
+  if (isCompatible(before.root.version, after.root.version) || !isLacking(workspace, use, stem, wanted))
+    return undefined;
   for (const path of after.filesOf()) {
     const code = after.codeOf(path);
     const [complaint] = NO_CONFIG.exec(code) ?? [];
@@ -116,7 +122,7 @@ function unnamedDemandOf(workspace: Workspace, { before, after }: Pair, use: Con
 /** Whether the project has no config of the wanted name, in the folder of its own config or above. */
 function isLacking({ mounts, job }: Workspace, use: ConfigUse, stem: string, wanted: string): boolean {
   if (wanted === stem || stem.endsWith('ignore')) return false;
-  for (let folder = use.file; folder !== '.'; ) {
+  for (let folder = use.file; folder !== '.';) {
     folder = posix.dirname(folder);
     if (mounts.before.list(posix.join(job.project, folder)).files.some((file) => file.startsWith(wanted))) return false;
   }

@@ -33,7 +33,9 @@ export function holdOwnPlugins(versions: Versions, pair: Pair, use: ConfigUse, e
       const takes = (tool: PackageText): boolean | undefined => takesString(versions, tool, kind, name);
       if (!takes(pair.before) || takes(pair.after) !== false) return [];
       return signAt(
-        isOwn ? { ...workspace.siteAt(source.path, method.closure.node.start ?? 0), via: 'config' } : (valueSite ?? site),
+        isOwn
+          ? { ...workspace.siteAt(source.path, method.closure.node.start ?? 0), via: 'config' }
+          : (valueSite ?? site),
         // A package may return a string only on a path that is meant for older versions of the tool.
         isOwn || optionsOf(result).every((one) => typeOf(one) === 'string') ? 'breaking' : 'possible',
         { kind: 'setting-refused', name: `${name}()`, value: 'string' },
