@@ -1,11 +1,11 @@
 import { sortedUnique } from '../../host/collections.ts';
-import type { Task } from '../../host/task.ts';
 import type { ProjectOptions } from '../../library/context.ts';
+import type { LastWorkbench } from '../../library/last-workbench.ts';
 import type { Workbench } from '../../library/workbench.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { SurveyReport } from '../../survey/survey.schema.ts';
 import type { Result } from '../state/results.ts';
-import type { Job, Offers } from '../state/state.ts';
+import type { Job } from '../state/state.ts';
 
 /** The jobs that block a thread for long. Jobs in the same lane share a process. */
 export const JOB_LANES = {
@@ -71,7 +71,7 @@ export async function runBackgroundJob(
       return report({ type: 'planned', plan: await plan({ ...options, ...flags, ...wanted }) });
     }
     case 'check-plan':
-      return report({ type: 'plan-checked', plan: await checked(job.plan, options) });
+      return report({ type: 'plan-checked', plan: await (await workbench()).check(job.plan, options) });
     case 'check-branch':
       return report({ type: 'plan-checked', plan: await branchAsPlan(job.base, options) });
     case 'recheck': {
@@ -83,7 +83,7 @@ export async function runBackgroundJob(
     case 'offers':
       return report({
         type: 'offers',
-        offers: await (job.base === null ? offersOf(job.plan, options) : branchOffers(job.base, options)),
+        offers: job.base === null ? await (await workbench()).offers(job.plan, options) : await (await import('../../library/branch-review.ts')).branchOffers(job.base, options),
       });
     case 'take-edits':
       return report({
@@ -102,68 +102,17 @@ export async function runBackgroundJob(
   }
 }
 
-let kept: { key: string; lock?: string; bench: Promise<Workbench>; stop: AbortController } | undefined;
-/** The job that asked last, and that waits for whatever the workbench is doing. */
-let asker: Task = {};
+let last: Promise<LastWorkbench> | undefined;
 
-/** One workbench serves every job on the same upgrades, so that its analysis stays warm. It ends with the process. */
-function benchOf(plan: Plan, options: ProjectOptions): Promise<Workbench> {
-  const key = JSON.stringify([plan.root, plan.inputs, plan.targets]);
-  asker = options;
-  if (kept?.key === key) return kept.bench;
-  dropBench();
-  const stop = new AbortController();
-  const lasting: ProjectOptions = { ...options, signal: stop.signal, onProgress: (step) => asker.onProgress?.(step) };
-  const bench = import('../../library/workbench.ts').then((module) => module.Workbench.open(plan, lasting));
-  // A failure is not kept, so that the next job tries again.
-  bench.catch(() => kept?.bench === bench && dropBench());
-  kept = { key, lock: lockOf(plan), bench, stop };
-  return bench;
+/** It ends with the process. */
+function workbench(): Promise<LastWorkbench> {
+  return (last ??= import('../../library/last-workbench.ts').then((module) => new module.LastWorkbench()));
 }
 
-function lockOf({ files }: Plan): string | undefined {
-  return files.find(({ role }) => role === 'lock')?.after;
-}
-
-function dropBench(): void {
-  kept?.stop.abort();
-  void kept?.bench.then((old) => old.close()).catch(() => undefined);
-  kept = undefined;
-}
-
-/** A workbench does one thing at a time, so cancelling long work drops it. Otherwise the next check would have to wait. */
-async function cancellable<T>({ signal }: ProjectOptions, work: () => Promise<T>): Promise<T> {
-  signal?.addEventListener('abort', dropBench);
-  try {
-    return await work();
-  } finally {
-    signal?.removeEventListener('abort', dropBench);
-  }
-}
-
-function offersOf(plan: Plan, options: ProjectOptions): Promise<Offers> {
-  return cancellable(options, async () => (await benchOf(plan, options)).offers());
-}
-
-/** A plan that can't be applied any more has no workbench, and can still be checked. */
-function checked(plan: Plan, options: ProjectOptions): Promise<Plan> {
-  const alone = async (): Promise<Plan> => (await import('../../library/plan.ts')).checkPlan(plan, options);
-  if (plan.status !== 'ready' || plan.targets.length === 0) return alone();
-  // Planning the same targets again can give another lock.
-  if (kept?.lock !== lockOf(plan)) dropBench();
-  return cancellable(options, () => benchOf(plan, options).then((bench) => bench.check(plan), alone));
-}
-
-async function branchOffers(base: string, options: ProjectOptions): Promise<Offers> {
-  const { previewFix } = await import('../../library/fix.ts');
-  const { offers = [], remaining = [] } = await previewFix({ base }, { ...options, onlyTaken: true });
-  return { edits: offers, work: remaining };
+async function benchOf(plan: Plan, options: ProjectOptions): Promise<Workbench> {
+  return (await workbench()).of(plan, options);
 }
 
 async function branchAsPlan(base: string, options: ProjectOptions): Promise<Plan> {
-  const [{ check }, { planOfReport }] = await Promise.all([
-    import('../../library/check.ts'),
-    import('./branch-plan.ts'),
-  ]);
-  return planOfReport(await check({ ...options, base }));
+  return (await import('../../library/branch-review.ts')).branchAsPlan(base, options);
 }
