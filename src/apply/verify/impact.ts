@@ -133,7 +133,12 @@ function afterScripts(uses: Use[], scripts: ScriptRun[]): Use[] {
   const ran = new Set(uses.filter(hasRun).map(({ target, workspace }) => `${target} ${workspace}`));
   const wasRead = (use: Use): boolean =>
     use.via === 'config' && use.tooling?.isOwn === true && ran.has(`${use.target} ${use.workspace}`);
-  return uses.map((use) => (hasRun(use) || wasRead(use) ? { ...use, gap: undefined } : use));
+  return uses.map((use) => (hasRun(use) || wasRead(use) ? { ...use, gap: undefined } : unexcused(use)));
+}
+
+/** That the new version still knows a command or a setting is enough for a review, and proves nothing. */
+function unexcused(use: Use): Use {
+  return use.gap ? { ...use, gap: { ...use.gap, isFamiliar: false } } : use;
 }
 
 /**
