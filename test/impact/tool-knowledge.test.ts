@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
-import { lines } from './checking.ts';
+import { check } from '../../src/index.ts';
+import { npmProject } from '../support/project.ts';
+import { startRegistry } from '../support/registry.ts';
+import { found, lines } from './checking.ts';
 import { asSaved, code, moved, schemaOf, tool } from './moving.ts';
 
 test('what a config computes, or takes from another file, is held against the schema', async () => {

@@ -83,7 +83,10 @@ export async function runBackgroundJob(
     case 'offers':
       return report({
         type: 'offers',
-        offers: job.base === null ? await (await workbench()).offers(job.plan, options) : await (await import('../../library/branch-review.ts')).branchOffers(job.base, options),
+        offers:
+          job.base === null
+            ? await (await workbench()).offers(job.plan, options)
+            : await (await import('../../library/branch-review.ts')).branchOffers(job.base, options),
       });
     case 'take-edits':
       return report({
