@@ -1,0 +1,3 @@
+const parse = require('csv-parse/lib/sync');
+
+exports.readSeed = (text) => parse(text, { delimiter: ';', skip_empty_lines: true });

@@ -1,0 +1,5 @@
+const matches = require('minimatch');
+
+const IGNORED = ['**/*.lock', 'dist/**'];
+
+exports.isIgnored = (file) => IGNORED.some((pattern) => matches(file, pattern));
