@@ -8,6 +8,7 @@ import { packageNameOf } from '../../modules/specifiers.ts';
 import { keyName } from '../../usage/syntax/tree.ts';
 import type { Clues } from './clues.ts';
 import { type Definition, implementationOf } from './evidence/definitions.ts';
+import { unpackParameters } from './menders/callbacks.ts';
 import { mendCalls } from './menders/calls.ts';
 import { importLater } from './menders/es-modules.ts';
 import { followExamples } from './menders/examples.ts';
@@ -50,11 +51,11 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
   'module-format': [moveImports, importDefault, importLater],
   'types-missing': [moveImports],
   'export-removed': [...FOR_NAMES, importLater],
-  'member-removed': [...FOR_NAMES, mendCalls, readValues],
+  'member-removed': [...FOR_NAMES, mendCalls, readValues, unpackParameters],
   'global-removed': [importGlobals],
   'not-callable': [mendCalls, readValues, ...FOR_NAMES, importLater],
   'call-throws': [...FOR_NAMES, mendCalls],
-  'type-changed': [...FOR_CALLS, moveImports, dropResults, assertTypes],
+  'type-changed': [...FOR_CALLS, unpackParameters, moveImports, dropResults, assertTypes],
   'argument-changed': FOR_CALLS,
   'result-changed': FOR_CALLS,
   'behaviour-changed': FOR_CALLS,

@@ -1,4 +1,5 @@
 import { shapes, signatures } from './calls.ts';
+import { forms } from './forms.ts';
 import { moves, wrappers } from './names.ts';
 import { guides, tools, types } from './others.ts';
 import { places, readmes } from './places.ts';
@@ -9,6 +10,7 @@ export const SCENES: Record<string, Scene> = {
   ...moves,
   ...shapes,
   ...signatures,
+  ...forms,
   ...guides,
   ...readmes,
   ...places,

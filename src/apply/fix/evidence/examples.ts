@@ -70,7 +70,9 @@ function inProse({ text: markdown, source, symbol }: Statement, name: string, pa
       );
       // `other()` only names a function, and says nothing of its arguments.
       if (offer?.names.join() !== 'newName' || /^[\w$.]+\((?:\.\.\.|…)?\)$/.test(after)) return [];
-      return { before, after, source, isWarnedOf: !offer.isPlain || above.some(isCautious) };
+      // The second mention of a method may leave out its object.
+      const object = after.startsWith(`${name}(`) ? (/^[\w$]+\./.exec(before)?.[0] ?? '') : '';
+      return { before, after: object + after, source, isWarnedOf: !offer.isPlain || above.some(isCautious) };
     },
   );
 }

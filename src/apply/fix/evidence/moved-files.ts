@@ -12,6 +12,8 @@ const LEAST_WORDS = 100;
 const LEAST_KEPT = 0.55;
 const LEAST_LEAD = 0.15;
 const MOST_CANDIDATES = 40;
+/** A class may be handed to a function that mixes something into it. */
+const NAMED_VALUE = /^(?:module\.exports =|export default) (?:(?:(?:[\w$]+\()?class|function) ([\w$]+)|([\w$]+);?$)/m;
 
 /** If the old version re-exported a name from a file, the new subpaths that lead to that file. */
 export function sourcesOf(old: Definition[], { after }: Versions): string[] {
@@ -19,8 +21,8 @@ export function sourcesOf(old: Definition[], { after }: Versions): string[] {
   return stems.length === 0 ? [] : after.subpaths().filter((home) => stems.includes(stemOf(home)));
 }
 
-/** The new exports that pass on the whole of the file that the old name stood for. */
-export function exportsOfSameFile(old: Definition[], { after }: Versions): Definition[] {
+/** The new exports that pass on the file that the old name stood for: the whole of it, or its old value by that one's own name. */
+export function exportsOfSameFile(old: Definition[], { before, after }: Versions): Definition[] {
   const isWhole = (one: Definition): boolean => {
     const { node } = implementationOf(one);
     return (
@@ -28,9 +30,16 @@ export function exportsOfSameFile(old: Definition[], { after }: Versions): Defin
     );
   };
   const stems = old.filter(isWhole).flatMap(stemsBehind);
-  return (stems.length === 0 ? [] : (after.entry('.')?.files ?? []))
+  if (stems.length === 0) return [];
+  const isOfFile = (path: string): boolean => stemOf(path) !== 'index' && stems.includes(stemOf(path));
+  const named = [...before.code.texts]
+    .flatMap(([path, text]) => (isOfFile(path) ? (NAMED_VALUE.exec(text)?.slice(1).find(Boolean) ?? []) : []))
+    .flatMap((name) => after.code.named(name))
+    .filter(({ file, owner }) => owner === 'exports' && isOfFile(file.path));
+  const passed = (after.entry('.')?.files ?? [])
     .flatMap((path) => after.code.inFile(path))
     .filter((one) => isWhole(one) && stemsBehind(one).some((stem) => stem !== 'index' && stems.includes(stem)));
+  return passed.length > 0 ? passed : named;
 }
 
 function stemsBehind(definition: Definition): string[] {

@@ -6,7 +6,8 @@ import type { Definition } from './definitions.ts';
 import type { Versions } from './destinations.ts';
 import type { Statement, Successor } from './successors.ts';
 
-const POINTS_ON = /\b(?:renamed|replaced|instead|in favou?r of)\b/i;
+const POINTS_ON = /\b(?:renamed|replaced|instead|in favou?r of|deprecated\b.*\buse)\b/i;
+const CALL = /(?<= |^)[\w$.]+\([^()]+\)(?:\.[\w$]+\([^()]*\))*/g;
 const RENAMES = /renam|replac|deprecat|legacy|moved|obsolete/i;
 const MOST_MESSAGES = 4;
 const LONGEST_MESSAGE = 400;
@@ -19,7 +20,7 @@ export function statementsIn(name: string, old: Definition[], { before, after }:
     const warnings = strings.filter((text) => POINTS_ON.test(text) && text.split(/[^\w$]+/).includes(name));
     return [
       ...(tag ? [{ text: tag.replace(/\s*\n\s*/g, ' '), source: 'its @deprecated tag', symbol: name }] : []),
-      ...warnings.map((text) => ({ text, source: 'its own warning', symbol: null })),
+      ...warnings.map((text) => ({ text: withQuotedCalls(text), source: 'its own warning', symbol: null })),
     ];
   });
   const bare = name.replace(/^-+/, '');
@@ -35,8 +36,13 @@ export function statementsIn(name: string, old: Definition[], { before, after }:
     ...own,
     ...[...new Set(messages)]
       .slice(0, MOST_MESSAGES)
-      .map((text) => ({ text, source: "the package's own message", symbol: null })),
+      .map((text) => ({ text: withQuotedCalls(text), source: "the package's own message", symbol: null })),
   ];
+}
+
+/** A message for a console does not mark its code, as notes do. */
+function withQuotedCalls(text: string): string {
+  return text.includes('`') ? text : text.replace(CALL, '`$&`');
 }
 
 function isFileOf(name: string, path: string): boolean {
@@ -44,7 +50,9 @@ function isFileOf(name: string, path: string): boolean {
 }
 
 /** Finds one-line messages that mention the word and point to a replacement. Calls that colour a name are removed. */
-function messagesIn(code: string, word: RegExp): string[] {
+function messagesIn(source: string, word: RegExp): string[] {
+  // A long message is written as a sum of strings.
+  const code = source.replace(/(['"]) ?\+\r?\n\s*\1/g, '');
   const near = [...code.matchAll(new RegExp(word, 'g'))].map(({ index }) => {
     const before = code.slice(Math.max(0, index - LONGEST_MESSAGE), index);
     return (

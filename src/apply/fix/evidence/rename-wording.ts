@@ -37,10 +37,12 @@ const HARMLESS = wordsLike(
   // Labels, dates and references.
   String.raw`^\W*(?:feat|fix|refactor|chore)(?:\([\w-]+\))?!?(?=:)`,
   String.raw`breaking(?: changes?)?|(?:thanks(?: to)?|by) @[\w-]+|\(@[\w-]+\)|#\d+|\x60?(?=[a-f]*\d)[\da-f]{7,40}\x60?`,
-  String.raw`(?:see |in )?https?://\S+`,
+  String.raw`(?:see |in |codemod available at )?https?://\S+`,
   String.raw`(?:since|as of|(?<=(?:removed|deprecated|dropped|renamed) )in) (?:[\w@/.-]+ )?${VERSION}`,
-  'in (?:a|the) (?:next|future) (?:major(?: version| release)?|version|release)',
+  'in (?:a|the) (?:next|future) (?:major(?: version| release)?|version|release)(?: of [\\w-]+)?',
+  String.raw`^\W*[a-z]{3,}\d{3,}(?= \|)|(?<=removed )in \x60?[\w@/.-]+@${VERSION}\x60?`,
   // That the old name is gone.
+  'you are (?:accessing|using|calling)',
   'no longer (?:exists|exported|available|supported)|from the (?:public )?api|you should|long[- ]deprecated',
   // Why the name changed.
   `for (?:consistency|clarity|symmetry)(?: with (?:${QUOTED}|the rest of the api))?|to avoid confusion(?: with ${QUOTED})?`,
@@ -128,11 +130,14 @@ export function offerIn(
   if (!successor || fitting.every((each) => each.name === name)) return null;
 
   const before = partsOf(written);
+  // `request.route.url` is one level further down in the `request` of `request.path`.
+  const isDeeper = (each: typeof before): boolean =>
+    each.root !== '' && each.root === before.owner && before.root === '';
   const rest = [text.slice(0, match.index), between, text.slice(match.index + match[0].length)].join(' ').trim();
   const isPlain =
     fitting.length === 1 &&
     (/^(?:\.\.\.|…)?$/.test(successor.arguments) || successor.arguments === before.arguments) &&
-    (successor.owner === '' || sameWord(successor.owner, before.owner || owner)) &&
+    (successor.owner === '' || isDeeper(successor) || sameWord(successor.owner, before.owner || owner)) &&
     !DESCRIBES_USE.test(text) &&
     !areOtherClasses(before.owner, owner) &&
     PUNCTUATION.test(
@@ -144,7 +149,8 @@ export function offerIn(
     );
   // In other prose, a bare word after "use" is seldom a name.
   const looksLikeCode = new RegExp(CODE_LIKE).test(list);
-  return isPlain || looksLikeCode ? { names: fitting.map((each) => each.name), isPlain } : null;
+  const names = fitting.map((each) => (isDeeper(each) ? `${each.owner}.${each.name}` : each.name));
+  return isPlain || looksLikeCode ? { names, isPlain } : null;
 }
 
 function statementsAbout(old: string, isAboutIt: boolean): RegExp[] {
@@ -159,13 +165,13 @@ function statementsAbout(old: string, isAboutIt: boolean): RegExp[] {
   ].map((pattern) => new RegExp(pattern));
 }
 
-function partsOf(written: string): { owner: string; name: string; arguments: string } {
+function partsOf(written: string): { root: string; owner: string; name: string; arguments: string } {
   const [path = '', given = ''] = written.replace(/[`'"<>/\s)]/g, '').split('(');
-  const [name = '', owner = ''] = path
+  const [name = '', owner = '', ...outer] = path
     .split(/[.#]/)
     .filter((part) => part !== 'prototype')
     .toReversed();
-  return { owner, name, arguments: given };
+  return { root: outer.toReversed().join('.'), owner, name, arguments: given };
 }
 
 /** Notes call an instance what they like, so only the names of classes can be told apart. */

@@ -1,9 +1,9 @@
-import type { Node } from '@babel/types';
+import type { Node, TSTypeParameter } from '@babel/types';
 import { uniqueBy } from '../../../host/collections.ts';
 import { type Path, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { type SourceFile, childOf, endOf, nodesIn, startOf, textOf } from '../syntax/source-file.ts';
 import { type Definition, implementationOf } from './definitions.ts';
-import { differInUnits } from './likeness.ts';
+import { differInUnits, wordsIn } from './likeness.ts';
 import type { PackageCode } from './package-code.ts';
 
 export interface Parameter {
@@ -17,6 +17,16 @@ export interface Parameter {
   /** As the package writes them: its type, and the value that it takes when it is left out. */
   type: string | null;
   fallback: string | null;
+  /** The key under which the function itself puts a plain value that it gets here, by the `typeof` of that value. */
+  shorthands: Map<string, string>;
+  /** For a callback with one declared form, what it is called with. */
+  receives: () => Parameter[];
+}
+
+/** A part of a type, which may lie in another file than the type. */
+interface Leaf {
+  node: Node;
+  file: SourceFile;
 }
 
 export interface Signature {
@@ -30,6 +40,10 @@ export interface Signature {
   isOpen: boolean;
   /** Called without `new`, it makes an object all the same. */
   makesInstance: boolean;
+  /** The declared type of its result. */
+  result: string;
+  /** The member of its result that the function is named after, as `url` for `toUrl`. */
+  namesake: () => { key: string; type: string } | undefined;
 }
 
 const CALLBACK = /^(?:cb|callback|done|next)_?$/i;
@@ -118,10 +132,10 @@ function referredBy(node: Node, file: SourceFile, code: PackageCode): Definition
 }
 
 /** The members and the functions that a type has at its top, through the names of other types. */
-function leavesOf(node: Node, file: SourceFile, code: PackageCode, seen: Set<Node> = new Set()): Node[] {
+function leavesOf(node: Node, file: SourceFile, code: PackageCode, seen: Set<Node> = new Set()): Leaf[] {
   if (seen.has(node) || seen.size > MOST_LEAVES) return [];
   seen.add(node);
-  if (/Signature|^TSFunctionType$/.test(node.type)) return [node];
+  if (/Signature|^TSFunctionType$/.test(node.type)) return [{ node, file }];
   // `Omit<Options, 'a'>` and its like hand on the keys of their first argument.
   const isReference = node.type === 'TSTypeReference' || node.type === 'TSExpressionWithTypeArguments';
   const first =
@@ -132,14 +146,13 @@ function leavesOf(node: Node, file: SourceFile, code: PackageCode, seen: Set<Nod
     ...[...partsOf(node), ...(first ?? [])].map((part) => [part, file] as const),
     ...referredBy(node, file, code).map((one) => [one.value.node, one.file] as const),
   ];
-  return inner.length === 0 ? [node] : inner.flatMap(([part, home]) => leavesOf(part, home, code, seen));
+  return inner.length === 0 ? [{ node, file }] : inner.flatMap(([part, home]) => leavesOf(part, home, code, seen));
 }
 
 function signatureOf(definition: Definition, name: string, code: PackageCode): Signature {
   const { file, value, isType } = definition;
   const { node } = value;
-  const own = ('params' in node ? node.params : 'parameters' in node ? node.parameters : []) as Node[];
-  const list = own.filter((one) => keyName(one) !== 'this');
+  const list = parametersIn(node);
   const result = 'returnType' in node ? node.returnType : 'typeAnnotation' in node ? node.typeAnnotation : null;
   const written = result ? textOf(file, result).replace(/^(?::|=>)\s*/, '') : '';
   const body = isFunction(node) && 'body' in node ? textOf(file, node.body as Node) : '';
@@ -158,16 +171,39 @@ function signatureOf(definition: Definition, name: string, code: PackageCode): S
     givesPromise: isAsync || (/^\{\s*return new Promise\b/.test(body) ? true : mayPromise ? null : false),
     isOpen: /\barguments\b/.test(body) || /^Class(?:Decl|Expr)/.test(node.type),
     makesInstance: isClass || MAKES_OBJECT.test(body),
+    result: written,
+    namesake: () =>
+      (result ? leavesOf(result, file, code) : []).flatMap(({ node: member, file: home }) => {
+        if (member.type !== 'TSPropertySignature' || member.optional || !member.typeAnnotation) return [];
+        const key = keyName(member.key);
+        const type = textOf(home, member.typeAnnotation.typeAnnotation);
+        return key && key.toLowerCase() === wordsIn(name).at(-1) ? { key, type } : [];
+      })[0],
   };
 }
 
-function parameterOf(node: Node, { file, value, isType }: Definition, body: string, code: PackageCode): Parameter {
+function parametersIn(node: Node): Node[] {
+  const own = ('params' in node ? node.params : 'parameters' in node ? node.parameters : []) as Node[];
+  return own.filter((one) => keyName(one) !== 'this');
+}
+
+/** `Options` for the `T` of `open<T extends Options>(options: T)`. */
+function boundOf(type: Node, callable: Node): Node {
+  const declaration = 'typeParameters' in callable ? callable.typeParameters : null;
+  const own: TSTypeParameter[] = declaration?.type === 'TSTypeParameterDeclaration' ? declaration.params : [];
+  const bound = own.find(({ name }) => type.type === 'TSTypeReference' && name === keyName(type.typeName))?.constraint;
+  return bound && !bound.type.endsWith('Keyword') ? bound : type;
+}
+
+function parameterOf(node: Node, definition: Definition, body: string, code: PackageCode): Parameter {
+  const { file, value, isType } = definition;
   const target = node.type === 'AssignmentPattern' ? node.left : node.type === 'RestElement' ? node.argument : node;
   const name = keyName(target) ?? '';
   const [type] = partsOf(node).flatMap(partsOf);
-  const leaves = type
-    ? leavesOf(type, file, code).filter((leaf) => !/^TS(?:Undefined|Null)Keyword$/.test(leaf.type))
-    : [];
+  const parts = (type ? leavesOf(boundOf(type, value.node), file, code) : []).filter(
+    (leaf) => !/^TS(?:Undefined|Null)Keyword$/.test(leaf.node.type),
+  );
+  const leaves = parts.map((leaf) => leaf.node);
   // Without types, its keys are what the function reads from it.
   const isIt = (one: Node | null | undefined): boolean =>
     one?.type === 'LogicalExpression' ? isIt(one.left) : one?.type === 'Identifier' && one.name === name;
@@ -185,10 +221,18 @@ function parameterOf(node: Node, { file, value, isType }: Definition, body: stri
   const keys = members.flatMap((one) => keyName('key' in one ? (one.key as Node) : one) ?? []);
   const word = name.replaceAll('$', '\\$') || '\\0';
   const isCalled = new RegExp(String.raw`typeof ${word} [!=]==? ['"]function|(?<![\w$.])${word}\(`).test(body);
-  const isCallable =
-    leaves.some((leaf) => /^TS(?:FunctionType|CallSignatureDeclaration)$/.test(leaf.type)) ||
-    isCallbackName(name) ||
-    isCalled;
+  const [form, otherForm] = parts.filter((leaf) =>
+    /^TS(?:FunctionType|CallSignatureDeclaration)$/.test(leaf.node.type),
+  );
+  const isCallable = form !== undefined || isCallbackName(name) || isCalled;
+  const shorthands = body
+    .replace(/\s/g, '')
+    .matchAll(
+      new RegExp(
+        String.raw`(?:if\(|[{},;])typeof${word}===?['"](string|number|boolean)['"](?:\)\{?|&&\()${word}=\{([\w$]+):${word},?\}`,
+        'g',
+      ),
+    );
   const assigned = new RegExp(
     String.raw`if \(${word} === (?:void 0|undefined)\)\s*\{?\s*${word} = ([^;]+);|\b${word} = ${word} (?:\|\||\?\?) ([^;]+);`,
   ).exec(body);
@@ -216,6 +260,11 @@ function parameterOf(node: Node, { file, value, isType }: Definition, body: stri
       node.type === 'AssignmentPattern'
         ? file.text.slice(startOf(node.right), endOf(node.right))
         : (assigned?.[1] ?? assigned?.[2] ?? null),
+    shorthands: new Map([...shorthands].map(([, kind = '', key = '']) => [kind, key])),
+    receives: () =>
+      form && !otherForm
+        ? parametersIn(form.node).map((one) => parameterOf(one, { ...definition, file: form.file }, '', code))
+        : [],
   };
 }
 

@@ -78,7 +78,8 @@ export function isWarnedOf(name: string, successor: string, statements: Statemen
 }
 
 /** A rename that is plain in one place may be warned of in another. */
-function objectionsTo(name: string, successor: string, statements: Statement[]): Found[] {
+function objectionsTo(name: string, path: string, statements: Statement[]): Found[] {
+  const successor = lastName(path);
   return passagesWith(statements, name, successor).filter(({ text, isAboutIt }) => {
     if (!mentions(asNames(text), asNames(successor))) return false;
     if (isAboutIt || mentions(asNames(text), asNames(name))) return isCautious(text);

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { sortedBy, uniqueBy } from '../../../host/collections.ts';
+import { sortedBy, sortedUnique, uniqueBy } from '../../../host/collections.ts';
 import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { type Path, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { implementationOf } from '../evidence/definitions.ts';
@@ -181,6 +181,31 @@ export function withMissingArguments(
       ],
       imports: values.filter((value) => !CONSTANT.test(value)).map((name) => ({ specifier, name, isType: false })),
       evidence: [`${signature.text} needs an argument, and ${text} is what leaving it out meant`],
+    },
+  ];
+}
+
+/** A plain last argument, which the old function itself put into an object, where the new one only takes the object. */
+export function withoutShorthand(file: SourceFile, call: Call, { was, now }: Signatures): Adjustment[] {
+  const index = call.node.arguments.length - 1;
+  const last = call.node.arguments[index];
+  if (!last || call.node.arguments.some(({ type }) => type === 'SpreadElement')) return [];
+  const { type } = implementationOf({ value: childOf(call, last), file }).node;
+  const kind = /^(String|Template|Numeric|Boolean)Literal$/.exec(type)?.[1] ?? '';
+  const typeName = { String: 'string', Template: 'string', Numeric: 'number', Boolean: 'boolean' }[kind] ?? '';
+  const keysIn = (all: Signature[]): string[] =>
+    sortedUnique(all.flatMap(({ parameters }) => parameters[index]?.shorthands.get(typeName) ?? []));
+  const [key, rival] = keysIn(was);
+  if (key === undefined || rival !== undefined || keysIn(now).length > 0) return [];
+  if (!declared(now).some(({ parameters }) => parameters[index]?.keys.includes(key))) return [];
+  const [open = '', close = ''] = braced(file, '|').split('|');
+  return [
+    {
+      splices: [
+        inserting(startOf(last), keyName(last) === key && last.type === 'Identifier' ? open : `${open}${key}: `),
+        inserting(endOf(last), close),
+      ],
+      evidence: [`the old code itself made { ${key} } of a ${typeName}`],
     },
   ];
 }

@@ -18,7 +18,14 @@ import {
   touches,
 } from '../syntax/source-file.ts';
 import { type Call, callOf, useOf } from '../syntax/uses.ts';
-import { type Adjustment, type Signatures, kindOf, withArgumentsByName, withMissingArguments } from './arguments.ts';
+import {
+  type Adjustment,
+  type Signatures,
+  kindOf,
+  withArgumentsByName,
+  withMissingArguments,
+  withoutShorthand,
+} from './arguments.ts';
 import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
 
 /**
@@ -77,11 +84,15 @@ export function mendCalls(spot: Spot): Draft[] {
 
 /** The ways to keep a call's meaning under the new signature, likeliest first. A doubt alone says that there is none. */
 function adjustmentsOf(file: SourceFile, call: Call, pair: Signatures, needsNew: boolean = false): Adjustment[] {
-  const callback = withoutCallback(file, call, pair);
+  const byName = withArgumentsByName(file, call, pair);
+  // A function that has a place among the new options was no callback for the result.
+  const callback = byName.length === 0 && withoutCallback(file, call, pair);
   if (callback) return [callback];
-  const around = [withNew(call, pair, needsNew), withAwait(file, call, pair)].filter((one) => one !== null);
+  const around = [withNew(call, pair, needsNew), withAwait(file, call, pair), withMember(call, pair)].filter(
+    (one) => one !== null,
+  );
   const inside = [
-    ...withArgumentsByName(file, call, pair),
+    ...(byName.length > 0 ? byName : withoutShorthand(file, call, pair)),
     ...withMissingArguments(file, call, pair),
     ...withSpread(call, pair),
     ...withBoundThis(file, call, pair),
@@ -167,6 +178,25 @@ function withAwait(file: SourceFile, call: Call, { was, now }: Signatures): Adju
     key !== 'callee' &&
     !(key === 'left' && 'operator' in (parent?.node ?? {}) && textOf(file, parent?.node ?? call.node).includes('**'));
   return { splices: isBare ? [inserting(start, 'await ')] : wrapping(call, 'await '), evidence };
+}
+
+/** The old result is now one member of the result. That has its type, and the function is named after it. */
+function withMember({ node, parent, key: place }: Call, { was, now }: Signatures): Adjustment | null {
+  const [old, members] = [declared(was), declared(now).map(({ namesake }) => namesake())];
+  const [{ key, type } = {}] = members;
+  const isUnused = parent?.node.type === 'ExpressionStatement';
+  if (!key || isUnused || node.type !== 'CallExpression' || old.length === 0) return null;
+  if (place === 'object' && parent && calleeName(parent.node) === key) return null;
+  const namesIn = ({ parameters }: Signature): string =>
+    node.arguments.map((_, index) => parameters[index]?.name).join();
+  if (!old.every((one) => declared(now).some((other) => namesIn(one) === namesIn(other)))) return null;
+  return old.every(({ result, namesake }) => result === type && !namesake()) &&
+    members.every((one) => one?.key === key && one.type === type)
+    ? {
+        splices: [inserting(endOf(node), `.${key}`)],
+        evidence: [`it gave a ${type}, which its result now has as ${key}`],
+      }
+    : null;
 }
 
 /** Whether `await` is allowed here. At the top level, the file must be known to load as an ES module. */

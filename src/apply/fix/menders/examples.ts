@@ -259,11 +259,20 @@ function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | n
     from.parent?.node.type === 'ExpressionStatement' &&
     helpers.length > 0 &&
     path.parent?.node.type !== 'ExpressionStatement';
+  // The example calls it on the package, and so does the project.
+  const isOnModule = loadsIn(file).some(
+    ({ specifier, taken }) =>
+      specifier === versions?.name &&
+      taken.some(
+        ({ name, references }) =>
+          /^(?:\*|default)$/.test(name) && references.some(({ node }) => node === bound.get(specifier)),
+      ),
+  );
   const doubts: [boolean, string][] = [
     [example.isWarnedOf, 'The notes warn of a difference there.'],
     [invented.length > 0, `The example brings its own ${invented[0]}.`],
     [isResultLost, 'The example does not use the result.'],
-    [mayMeanOtherOwner(spot, rule), `The example may be about another ${spot.name}.`],
+    [!isOnModule && mayMeanOtherOwner(spot, rule), `The example may be about another ${spot.name}.`],
   ];
   const doubt = doubts.find(([holds]) => holds)?.[1];
   const shown = (source: SourceFile, { node }: Path): string => textOf(source, node).replace(/\s+/g, ' ');

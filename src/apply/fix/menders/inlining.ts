@@ -185,7 +185,25 @@ class Writer {
   }
 
   #isAside(node: Node): boolean {
-    return isAside(this.#definition.file, node);
+    if (node.type === 'ExpressionStatement' && node.expression.type === 'SequenceExpression')
+      return node.expression.expressions.every((one) => this.#isAside(one));
+    return isAside(this.#definition.file, node) || this.#isForPlainValue(node);
+  }
+
+  /** Code that only runs for a plain value, where the call writes out an object. */
+  #isForPlainValue(node: Node): boolean {
+    if (node.type === 'ExpressionStatement') return this.#isForPlainValue(node.expression);
+    const isAnd = node.type === 'LogicalExpression' && node.operator === '&&';
+    const test = isAnd ? node.left : node.type === 'IfStatement' && !node.alternate ? node.test : null;
+    const text = test ? textOf(this.#definition.file, test) : '';
+    const name = /^typeof ([\w$]+) ?===? ?['"](?:string|number|boolean)['"]$/.exec(text)?.[1];
+    const given = name === undefined ? undefined : this.#given[this.#indexOf(name)];
+    return typeof given === 'object' && given.type === 'ObjectExpression';
+  }
+
+  #indexOf(parameter: string): number {
+    const { params } = this.#wrapper.node as { params: Node[] };
+    return params.findIndex((one) => keyName(one.type === 'AssignmentPattern' ? one.left : one) === parameter);
   }
 
   /** `if (a != null) return a`, perhaps with a test that the key is its object's own. */
@@ -342,6 +360,8 @@ class Writer {
       ? `${isGuarded ? '?' : ''}.${name}`
       : `${isGuarded ? '?.' : ''}[${quotedIn(this.#file, name)}]`;
     if (base[0] === 'undefined') refuse();
+    const entry = entryOf(base, name);
+    if (entry) return entry;
     const isWidened = computed && this.#lookUps++ === this.widened;
     return isWidened ? ['(', ...base, ' as Record<string, unknown>)', access] : [...this.tight(base), access];
   }
@@ -353,14 +373,15 @@ class Writer {
     const binding = file.scopes.bindingOf(node, inside);
     if (!binding) return GLOBALS.test(node.name) ? [node.name] : refuse();
     const { params } = this.#wrapper.node as { params: Node[] };
-    const index = params.findIndex((one) => keyName(one.type === 'AssignmentPattern' ? one.left : one) === node.name);
+    const index = this.#indexOf(node.name);
     const parameter = binding.scope === this.#wrapper.node ? params[index] : undefined;
     if (parameter) return this.#argument(this.#given[index], parameter, at);
     const { node: own } = binding.declaration;
-    if (binding.scope === at.node)
-      return own.type === 'VariableDeclarator' && own.id.type === 'Identifier' && own.init
-        ? this.#write(own.init, at)
-        : refuse();
+    if (binding.scope === at.node) {
+      if (own.type !== 'VariableDeclarator' || !own.init) return refuse();
+      const whole = this.#write(own.init, at);
+      return own.id.type === 'Identifier' ? whole : this.#unpacked(node.name, own.id, whole, at);
+    }
     const meant = implementationOf({ file, value: inside }).node;
     const sibling = this.#versions.before.code
       .siblingsOf(this.#definition)
@@ -372,6 +393,17 @@ class Writer {
       binding.declaration.parent.node.kind === 'const';
     if (isConstant && /^(?:Numeric|String|Boolean)Literal$/.test(meant.type)) return this.#write(meant, at);
     return meant.type === 'ImportSpecifier' ? this.#exported(keyName(meant.imported) ?? '') : refuse();
+  }
+
+  /** What a pattern gives one of its variables. */
+  #unpacked(name: string, pattern: Node, whole: Part[], at: Path): Part[] {
+    for (const one of pattern.type === 'ObjectPattern' ? pattern.properties : []) {
+      if (one.type !== 'ObjectProperty') continue;
+      if (keyName(one.value.type === 'AssignmentPattern' ? one.value.left : one.value) !== name) continue;
+      const [value] = entryOf(whole, keyName(one.key, one.computed) ?? refuse()) ?? refuse();
+      return this.#argument(value === 'undefined' ? undefined : value, one.value, at);
+    }
+    return refuse();
   }
 
   /** A parameter's default also applies if the argument is a variable that turns out to be undefined. */
@@ -402,6 +434,16 @@ class Writer {
     this.imports.push({ specifier, name, isType: false });
     return [name];
   }
+}
+
+/** The value under a key, where the object is written out in full. */
+function entryOf([object, more]: Part[], key: string): Part[] | null {
+  if (more !== undefined || key in Object.prototype) return null;
+  if (object === '{}') return ['undefined'];
+  if (typeof object !== 'object' || object.type !== 'ObjectExpression') return null;
+  const entries = object.properties.flatMap((one) => (one.type === 'ObjectProperty' && !one.computed ? one : []));
+  if (entries.length < object.properties.length) return null;
+  return [entries.findLast((one) => keyName(one.key) === key)?.value ?? 'undefined'];
 }
 
 function refuse(): never {

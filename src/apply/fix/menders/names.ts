@@ -225,6 +225,7 @@ function keyAt(file: SourceFile, { line, column }: Site, old: string, isGiven: b
     )
       return [];
     if (inner !== undefined) {
+      if (inner !== old) return [];
       // Two keys that move into one object would each make it. A pattern allows that, and a compiler objects.
       const isSafe = holder?.node.type === 'ObjectPattern' || isTypeScriptFile(file.path);
       const [open = '', close = ''] = braced(file, '|').split('|');

@@ -1,0 +1,133 @@
+import type { Scene } from './scene.ts';
+
+const fetching = {
+  before: {
+    esm: 'export const load = async (key, loader) => key + (await loader());',
+    dts: 'export function load(key: string, loader: () => string): Promise<string>;',
+  },
+  after: {
+    esm: 'export const load = async ({ key, loader }) => key + (await loader());',
+    dts: 'interface Options { key: string; loader: () => string }\nexport function load<T extends Options>(options: T): Promise<string>;\nexport {};',
+  },
+};
+
+const token = (key: string) => ({
+  before: {
+    esm: `export function token(given) { if (typeof given === 'number') given = { ${key}: given }; return 'x'.repeat(given.length ?? 1); }`,
+    dts: 'export function token(given: number | { length?: number }): string;',
+  },
+  after: {
+    esm: "export function token(options) { return 'x'.repeat(options.length ?? 1); }",
+    dts: 'export function token(options: { length?: number }): string;',
+  },
+  kind: 'ts' as const,
+  code: "import { token } from 'KIT';\nconsole.log(token(3));",
+});
+
+const RANGE = 'export function range({ from, to, step }) { return [from, to, step].join(); }';
+const RANGE_TYPE = 'export function range(options: { from: number; to: number; step: number }): string;';
+const upTo = {
+  before: {
+    esm: `${RANGE}\nexport function upTo(options) { if (typeof options === 'number') options = { max: options }; const { min = 0, max, by = 1 } = options; return range({ from: min, to: max, step: by }); }`,
+    dts: `${RANGE_TYPE}\nexport function upTo(options: number | { min?: number; max: number; by?: number }): string;`,
+  },
+  after: { esm: RANGE, dts: RANGE_TYPE },
+  kind: 'ts' as const,
+};
+
+const matcher = (key: string) => ({
+  before: {
+    esm: 'export const toPattern = (text) => new RegExp(text);',
+    dts: 'export function toPattern(text: string): RegExp;',
+  },
+  after: {
+    esm: `export const toPattern = (text) => ({ ${key}: new RegExp(text), names: [] });`,
+    dts: `export function toPattern(text: string): { ${key}: RegExp; names: string[] };`,
+  },
+  kind: 'ts' as const,
+  code: "import { toPattern } from 'KIT';\nconsole.log(toPattern('a').test('a'));",
+});
+
+/** The same values, in another form. */
+export const forms: Record<string, Scene> = {
+  'function-into-options': {
+    ...fetching,
+    kind: 'ts',
+    code: "import { load } from 'KIT';\nconsole.log(await load('a', () => 'b'));",
+    becomes: "import { load } from 'KIT';\nconsole.log(await load({ key: 'a', loader: () => 'b' }));",
+  },
+  shorthand: { ...token('length'), becomes: "import { token } from 'KIT';\nconsole.log(token({ length: 3 }));" },
+  'shorthand-for-lost-key': token('seed'),
+  'wrapper-unpacks': {
+    ...upTo,
+    code: "import { upTo } from 'KIT';\nconsole.log(upTo({ max: 9, by: 3 }));",
+    becomes: "import { range } from 'KIT';\nconsole.log(range({ from: 0, to: 9, step: 3 }));",
+  },
+  'wrapper-unpacks-unknown': {
+    ...upTo,
+    code: "import { upTo } from 'KIT';\nconsole.log(upTo({ max: 9, ...JSON.parse('{}') }));",
+  },
+  'result-in-member': {
+    ...matcher('pattern'),
+    becomes: "import { toPattern } from 'KIT';\nconsole.log(toPattern('a').pattern.test('a'));",
+  },
+  'result-of-equal-type': matcher('ignored'),
+  'callback-gets-object': {
+    before: {
+      esm: "export const watch = (listener) => listener({ path: '/a' }, 'push');",
+      dts: 'export interface Place { path: string }\nexport function watch(listener: (place: Place, action: string) => void): void;',
+    },
+    after: {
+      esm: "export const watch = (listener) => listener({ action: 'push', place: { path: '/a' } });",
+      dts: 'export interface Place { path: string }\nexport function watch(listener: (update: { action: string; place: Place }) => void): void;',
+    },
+    kind: 'ts',
+    code: "import { watch } from 'KIT';\nwatch((place, how) => console.log(place.path, how));",
+    becomes: "import { watch } from 'KIT';\nwatch(({ place, action: how }) => console.log(place.path, how));",
+  },
+  'renamed-one-level-down': {
+    before: {
+      esm: "export const request = { routePath: '/a' };",
+      dts: 'export const request: { routePath: string };',
+    },
+    after: {
+      esm: "export const request = { route: { url: '/a' }, url: '/a?b' };",
+      dts: 'export const request: { route: { url: string }; url: string };',
+      notes: '## 2.0.0\n\n- `request.routePath` was removed. Use `request.route.url` instead.',
+    },
+    kind: 'ts',
+    code: "import { request } from 'KIT';\nconsole.log(request.routePath);",
+    becomes: "import { request } from 'KIT';\nconsole.log(request.route.url);",
+  },
+  'own-name-of-file': {
+    before: {
+      js: "exports.Read = require('./read.js');",
+      'read.js': 'const mixed = (base) => base;\nmodule.exports = mixed(class Reader { size = 1; });',
+    },
+    after: {
+      js: "const { Reader } = require('./read.js');\nexports.Reader = Reader;",
+      'read.js': 'class Reader { constructor() { this.size = 1; } }\nexports.Reader = Reader;',
+    },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(new kit.Read().size);",
+    becomes: "const kit = require('KIT');\nconsole.log(new kit.Reader().size);",
+  },
+  'warning-shows-call': {
+    before: {
+      js: `exports.rule = function (name, test) {
+  if (test) console.warn("kit.rule(name, fn) is deprecated. " +
+    "Use rule(name).when(fn).");
+  return { test, when(next) { return { test: next }; } };
+};`,
+    },
+    after: {
+      js: `exports.rule = function (name) {
+  if (arguments.length > 1) throw new TypeError('rule(name, fn) has been removed');
+  return { when(next) { return { test: next }; } };
+};`,
+    },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.rule('a', () => 1).test());",
+    becomes: "const kit = require('KIT');\nconsole.log(kit.rule('a').when(() => 1).test());",
+  },
+};
