@@ -4,6 +4,7 @@ import { attempt } from '../host/errors.ts';
 import type { TextFile } from '../host/files.ts';
 import { malformed } from '../host/json.ts';
 import { withoutBom } from '../host/text-form.ts';
+import { parseYamlDocuments } from './yaml.ts';
 
 export interface YamlSplice {
   start: number;
@@ -14,6 +15,8 @@ export interface YamlSplice {
 /** Replaces one scalar and keeps its quotes. Printing the whole document again would change its layout. */
 export function yamlEdit({ path, text }: TextFile, keys: string[], specifier: string): YamlSplice {
   const body = withoutBom(text);
+  // This refuses broken YAML with the line and the cause.
+  parseYamlDocuments({ path, text });
   const span = spanAt(body, keys);
   if (!span) throw malformed(path, `it has no specifier at ${keys.join(' > ')}`);
   const [start, end] = span.map((offset) => offset + text.length - body.length) as typeof span;
