@@ -82,3 +82,13 @@ test("a throw for want of the package's host is no lead, and one for its argumen
   // Nothing says that a host runs app.js, so it may have to call `start` now.
   expect(found(await run())).toEqual(['breaking retry a.test.js:5', 'possible it app.js:1']);
 });
+
+test("what a package's tagged template gives is still that package's", async () => {
+  const styling = (methods) => untyped(`exports.css = () => ({ ${methods.map((name) => `${name}() {}`)} });`);
+  const verdictWith = async (method) => {
+    const app = lines("const { css } = require('kit');", 'const styled = css`a`;', `styled.${method}();`);
+    const { run } = await upgradeOf(styling(['asOther', 'keep']), styling(['keep']), { 'app.js': app });
+    return (await run()).verdicts[0].verdict;
+  };
+  expect([await verdictWith('asOther'), await verdictWith('keep')]).toEqual(['review', 'clear']);
+});

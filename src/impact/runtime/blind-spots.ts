@@ -46,7 +46,10 @@ function gapAt(runs: Executions, member: MemberObservation): Gap | undefined {
       : undefined;
   }
   if ((fault !== 'unsure' && fault !== 'untraced') || role !== 'called' || isBuiltInName(name)) return undefined;
-  return runs.vocabularies.before(target).hasProperty(name) && !runs.kinds.after.have(member) ? UNTYPED : undefined;
+  const [before, after] = [runs.vocabularies.before(target), runs.vocabularies.after(target)];
+  // In minified code, a method's definition is hard to tell from other words.
+  const mayBeOwn = before.hasProperty(name) || (before.spells(name) && !after.spells(name));
+  return mayBeOwn && !runs.kinds.after.have(member) ? UNTYPED : undefined;
 }
 
 /** The files that the interpreter failed in, or had no steps left for. */

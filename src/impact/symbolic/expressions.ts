@@ -92,10 +92,11 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
       return node.expressions.map((expression) => evaluate(m, expression, scope, role)).at(-1);
     case 'TemplateLiteral':
       return template(m, node, scope);
-    case 'TaggedTemplateExpression':
-      for (const part of [node.tag, ...node.quasi.expressions])
-        evaluate(m, part, scope, part === node.tag ? 'called' : 'read');
-      return UNKNOWN;
+    case 'TaggedTemplateExpression': {
+      const tag = evaluate(m, node.tag, scope, 'called');
+      for (const part of node.quasi.expressions) evaluate(m, part, scope, 'read');
+      return derived(m, tag);
+    }
     case 'RegExpLiteral':
       return m.realm.regexp(node.pattern, node.flags);
     case 'AwaitExpression':
