@@ -1,0 +1,3 @@
+const Chart = require('chart.js');
+
+exports.withDefaults = (options) => Chart.helpers.merge({ responsive: true }, options);

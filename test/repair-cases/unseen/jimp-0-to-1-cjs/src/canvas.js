@@ -1,0 +1,3 @@
+const Jimp = require('jimp');
+
+exports.blank = (width, height) => new Jimp(width, height, 0x336699ff);
