@@ -18,7 +18,14 @@ export function advisory(id: number, range: string, severity = 'high') {
 }
 
 export async function serve(handle: (request: IncomingMessage, response: ServerResponse) => unknown) {
-  const server = createServer(handle).listen(0, '127.0.0.1');
+  const server = createServer(async (request, response) => {
+    try {
+      await handle(request, response);
+    } catch (error) {
+      // A client may leave while its request is being read.
+      if (error.code !== 'ECONNRESET') throw error;
+    }
+  }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   server.unref();
   return {
