@@ -92,7 +92,3 @@ export function usedBy(root: InstallRoot, graph: LockGraph, workspace: string | 
   const reached = reachedBy(graph, [...importers.values()].flat());
   return { ...graph, importers, instances: new Map([...reached].map((instance) => [instance.id, instance])) };
 }
-
-export function labelsIn({ instances }: LockGraph): Set<string> {
-  return new Set([...instances.values()].map(labelOf));
-}

@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { sortedBy } from './collections.ts';
+import { attempt } from './errors.ts';
 import { cacheDirectory } from './directories.ts';
 import { uniqueName } from './digest.ts';
 import { MEBIBYTE, MINUTE } from './limits.ts';
@@ -32,29 +33,29 @@ export interface CacheEntry {
 }
 
 export function noteCacheGrowth(bytes: number): void {
-  orElse(undefined, () => appendFileSync(cacheDirectory(TALLY), Buffer.alloc(Math.ceil(bytes / BLOCK))));
+  attempt(() => appendFileSync(cacheDirectory(TALLY), Buffer.alloc(Math.ceil(bytes / BLOCK))));
 }
 
 /** Whether the entry is there. If so, it now counts as just used. */
 export function markUsed(path: string): boolean {
-  orElse(undefined, () => utimesSync(path, new Date(), new Date()));
-  return orElse(false, () => Boolean(statSync(path)));
+  attempt(() => utimesSync(path, new Date(), new Date()));
+  return attempt(() => statSync(path)) !== undefined;
 }
 
 /** Once the cache has outgrown the limit, drops what was used longest ago. */
 export function boundCache(megabytes: number): void {
   const limit = megabytes * MEBIBYTE;
-  if (orElse(0, () => statSync(cacheDirectory(TALLY)).size) * BLOCK <= limit) return;
+  if ((attempt(() => statSync(cacheDirectory(TALLY)).size) ?? 0) * BLOCK <= limit) return;
   const entries = sortedBy(cacheEntries(), ({ usedAt }) => usedAt);
   let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
   for (const { path, bytes, usedAt } of entries) {
     if (total <= limit * SHARE_KEPT || Date.now() - usedAt < IN_USE_MS) break;
     // Measuring a large cache takes long enough for another run to take an entry up.
     if (usedAtOf(path) !== usedAt) continue;
-    orElse(undefined, () => discard(path));
+    attempt(() => discard(path));
     total -= bytes;
   }
-  orElse(undefined, () => writeFileSync(cacheDirectory(TALLY), Buffer.alloc(Math.ceil(total / BLOCK))));
+  attempt(() => writeFileSync(cacheDirectory(TALLY), Buffer.alloc(Math.ceil(total / BLOCK))));
 }
 
 export function cacheEntries(): CacheEntry[] {
@@ -78,24 +79,16 @@ function discard(path: string): void {
 }
 
 function usedAtOf(path: string): number {
-  return orElse(0, () => lstatSync(path).mtimeMs);
+  return attempt(() => lstatSync(path).mtimeMs) ?? 0;
 }
 
 function bytesOf(path: string): number {
-  const stats = orElse(undefined, () => lstatSync(path));
+  const stats = attempt(() => lstatSync(path));
   return stats?.isDirectory()
     ? namesIn(path).reduce((sum, name) => sum + bytesOf(join(path, name)), 0)
     : (stats?.size ?? 0);
 }
 
 function namesIn(folder: string): string[] {
-  return orElse([], () => readdirSync(folder));
-}
-
-function orElse<T>(fallback: T, step: () => T): T {
-  try {
-    return step();
-  } catch {
-    return fallback;
-  }
+  return attempt(() => readdirSync(folder)) ?? [];
 }

@@ -1,5 +1,5 @@
 import type { AdvisoryChanges, NoCure, Vulnerability } from '../advisories/advisories.schema.ts';
-import { forerunnerFinder, labelsIn, usedBy } from '../advisories/chains.ts';
+import { forerunnerFinder, usedBy } from '../advisories/chains.ts';
 import { advisoryChanges } from '../advisories/changes.ts';
 import { type Cure, type Cures, blockersOf, isRoutine } from '../advisories/cure/cures.ts';
 import type { CureStep } from '../advisories/cure/steps.ts';
@@ -8,7 +8,7 @@ import { groupBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import { shellWord } from '../host/plain-text.ts';
-import { type LockGraph, labelOf } from '../managers/lock-graph.ts';
+import { type LockGraph, labelOf, labelsIn } from '../managers/lock-graph.ts';
 import type { PlanDraft } from '../plan-file/plan-document.ts';
 import { describeHold, holdsOf } from '../project/holds/holds.ts';
 import type { InstallRoot } from '../project/install-root.ts';

@@ -104,3 +104,7 @@ export function* allEdges(graph: LockGraph): Generator<Dependent> {
   for (const [owner, edges] of graph.importers) for (const edge of edges) yield { owner, edge };
   for (const owner of graph.instances.values()) for (const edge of owner.edges) yield { owner, edge };
 }
+
+export function labelsIn({ instances }: LockGraph): Set<string> {
+  return new Set([...instances.values()].map(labelOf));
+}

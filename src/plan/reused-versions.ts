@@ -80,9 +80,10 @@ export function withHoistedReplaced(graph: LockGraph, added: Set<string>): LockG
     const heir = copies.find((one) => takesFolder(one) && gt(one.version, hoisted.version) && isAccepted(one));
     if (heir) heirs.set(hoisted.id, heir.id);
   }
+  if (heirs.size === 0) return graph;
   const instances = [...graph.instances].map(([id, one]): [string, Instance] => [
     id,
     { ...one, edges: one.edges.map((edge) => ({ ...edge, to: heirs.get(edge.to) ?? edge.to })) },
   ]);
-  return heirs.size === 0 ? graph : { ...graph, instances: new Map(instances) };
+  return { ...graph, instances: new Map(instances) };
 }

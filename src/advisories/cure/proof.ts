@@ -1,11 +1,11 @@
 import { ApmError } from '../../host/errors.ts';
 import { reachedBy } from '../../inventory/chains.ts';
-import { type LockGraph, labelOf } from '../../managers/lock-graph.ts';
+import { type LockGraph, labelOf, labelsIn } from '../../managers/lock-graph.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import type { Registry } from '../../registry/registry.ts';
 import type { Vulnerability } from '../advisories.schema.ts';
-import { forerunnerFinder, labelsIn } from '../chains.ts';
+import { forerunnerFinder } from '../chains.ts';
 import { advisoryChanges } from '../changes.ts';
 import type { CureStep } from './steps.ts';
 

@@ -3,7 +3,7 @@ import { TOOLS } from '../../usage/tooling/tools.ts';
 import type { Symptom } from '../detection.ts';
 import { type ConfigUse, type Entry, siteOf } from './entries.ts';
 import type { PackageText } from './package-text.ts';
-import { type ConfigOutcome, type Pair, type Versions, isCompatible, signAt } from './versions.ts';
+import { type ConfigOutcome, type Pair, type Versions, signAt } from './versions.ts';
 
 const VALUE = String.raw`(?:(['"])([\w./@-]+)\3|(true|false|!0|!1|\d+))\s*[,}]`;
 const DEFAULTS_FILE = /^default(?:s|[-_]?(?:config|options))\.(?:[cm]?js|json)$/i;
@@ -37,12 +37,12 @@ export function defaultsWithoutConfig(versions: Versions): Symptom[] {
     const uses = job.tooling.filter((use) => use.name === name);
     const run = uses.find(({ command }) => command);
     if (!run || uses.some(({ by, isOwn, file }) => by === 'config' && isOwn && !file.endsWith('ignore'))) return [];
-    const [before, after] = [versions.seenFrom('before', run.file, name), versions.seenFrom('after', run.file, name)];
-    if (!before || !after || isCompatible(before.root.version, after.root.version)) return [];
+    const pair = versions.acrossMajor(run.file, name);
+    if (!pair) return [];
     // A linter does not run without a config, so its own lies elsewhere.
-    if (before.filesOf().some((path) => path.includes('/rules/'))) return [];
+    if (pair.before.filesOf().some((path) => path.includes('/rules/'))) return [];
     const commands = uses.map(({ file }) => mounts.before.read(versions.workspace.pathOf(file))).join();
-    return holdDefaults({ before, after }, run, [])
+    return holdDefaults(pair, run, [])
       .flatMap(({ signs = [] }) => signs)
       .filter(({ change }) => !commands.includes(`--${change.name}`))
       .map((sign) => ({ ...sign, target: run.target, sites: [{ ...siteOf(run), via: 'script' as const }] }));

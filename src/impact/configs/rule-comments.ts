@@ -2,7 +2,7 @@ import { TOOLS } from '../../usage/tooling/tools.ts';
 import type { Symptom } from '../detection.ts';
 import type { Entry } from './entries.ts';
 import { holdRules } from './rules.ts';
-import { type Versions, isCompatible } from './versions.ts';
+import { type Versions } from './versions.ts';
 
 /**
  * Finds comments that disable a rule which the linter has removed, since it reports those. Only major upgrades remove
@@ -16,12 +16,10 @@ export function lostRulesInComments(versions: Versions): Symptom[] {
     if (!ruleComment) return [];
     return Object.entries(job.movers).flatMap(([name, { target, relation }]) => {
       if (relation === 'above' || (name !== linter && !name.includes(`${linter}-plugin`))) return [];
-      const [before, after] = (['before', 'after'] as const).map((side) =>
-        versions.seenFrom(side, manifest, name, [target]),
-      );
-      if (!before || !after || isCompatible(before.root.version, after.root.version)) return [];
+      const pair = versions.acrossMajor(manifest, name, [target]);
+      if (!pair) return [];
       entries ??= rulesInComments(versions, ruleComment);
-      const outcomes = holdRules(versions, { before, after }, entries, name === linter);
+      const outcomes = holdRules(versions, pair, entries, name === linter);
       return outcomes.flatMap(({ signs = [] }) => signs.map((sign) => ({ ...sign, target })));
     });
   });

@@ -86,6 +86,12 @@ export class Versions {
     return found && remembered(this.#texts, found, () => new PackageText(mount, found));
   }
 
+  /** Both versions of that package, where the new one's number lets it break what works today. */
+  acrossMajor(file: string, name: string, loaders: string[] = []): Pair | undefined {
+    const [before, after] = [this.seenFrom('before', file, name, loaders), this.seenFrom('after', file, name, loaders)];
+    return before && after && !isCompatible(before.root.version, after.root.version) ? { before, after } : undefined;
+  }
+
   outlinesOf(text: PackageText, kind: 'schemas' | 'types'): Outline[] {
     return remembered(this.#outlines[kind], text, () => {
       this.workspace.prefetch(text.parts);

@@ -3,7 +3,7 @@ import type { Node, Program } from '@babel/types';
 import { packageNameOf } from '../../modules/specifiers.ts';
 import { keyName } from '../../usage/syntax/tree.ts';
 import type { PackageText } from '../configs/package-text.ts';
-import { Versions, isCompatible } from '../configs/versions.ts';
+import { Versions } from '../configs/versions.ts';
 import type { Symptom } from '../detection.ts';
 import type { Workspace } from '../workspace.ts';
 import type { PackageSources } from './sources.ts';
@@ -20,11 +20,11 @@ export function unreadStatics(workspace: Workspace, sources: PackageSources): Sy
     const mover = workspace.moverOf(runtime);
     if (mover?.relation !== 'itself') return [];
     const file = posix.relative(workspace.job.project, path);
-    const [before, after] = [versions.seenFrom('before', file, runtime), versions.seenFrom('after', file, runtime)];
-    if (!before || !after || isCompatible(before.root.version, after.root.version)) return [];
-    const program = SETS_STATIC.test(before.mount.read(path) ?? '') ? sources.ofProject(path)?.program : undefined;
+    const pair = versions.acrossMajor(file, runtime);
+    if (!pair) return [];
+    const program = SETS_STATIC.test(pair.before.mount.read(path) ?? '') ? sources.ofProject(path)?.program : undefined;
     return (program ? staticsIn(program) : []).flatMap(({ name, node }): Symptom | [] => {
-      if (!reads(before, name) || reads(after, name) !== false) return [];
+      if (!reads(pair.before, name) || reads(pair.after, name) !== false) return [];
       return {
         target: mover.target,
         level: 'possible',

@@ -4,7 +4,7 @@ import { entriesOfValue } from '../configs/computed.ts';
 import { type Entry, kindOf, nameOf } from '../configs/entries.ts';
 import { isBelowKey, refusedBySchema } from '../configs/keys.ts';
 import { type Outline, answersOn } from '../configs/outline.ts';
-import { Versions, isCompatible } from '../configs/versions.ts';
+import { Versions } from '../configs/versions.ts';
 import type { Symptom } from '../detection.ts';
 import type { Side } from '../job.ts';
 import type { Machine } from '../symbolic/machine.ts';
@@ -87,18 +87,15 @@ function byShippedSchema(runs: Executions, versions: Versions, call: CallObserva
   const isMain = callee instanceof Shape && m.modules.surfaces.has(callee);
   if (!isMain || options.home?.target || m.observer.validated.has(options)) return [];
   const site = siteOf(runs, { node, source });
-  const [before, after] = [
-    versions.seenFrom('before', site.file, target),
-    versions.seenFrom('after', site.file, target),
-  ];
-  if (!before || !after || isCompatible(before.root.version, after.root.version)) return [];
+  const pair = versions.acrossMajor(site.file, target);
+  if (!pair) return [];
   // The package may have added its defaults to the object by now.
   const written: unknown[] = [...options.cells].flatMap(([key, cell]) => (cell.written ? [key] : []));
   if (written.length < FEWEST_SIBLINGS) return [];
   const entries = entriesOfValue(m, options, site, siteOf.bind(null, runs)).filter(({ path }) =>
     written.includes(path[0]),
   );
-  return refusedBySchema(versions, { before, after }, entries).map((sign) => ({ ...sign, target }));
+  return refusedBySchema(versions, pair, entries).map((sign) => ({ ...sign, target }));
 }
 
 /**

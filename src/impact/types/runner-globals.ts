@@ -8,7 +8,7 @@ import { type Path, keyName, walk } from '../../usage/syntax/tree.ts';
 import { TOOLS } from '../../usage/tooling/tools.ts';
 import { typesOfPart } from '../configs/config-types.ts';
 import type { PackageText } from '../configs/package-text.ts';
-import { type Pair, Versions, isCompatible } from '../configs/versions.ts';
+import { type Pair, Versions } from '../configs/versions.ts';
 import { type Detection, type Gap, joined, tagNote } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Workspace } from '../workspace.ts';
@@ -43,11 +43,8 @@ export function runnerGlobalChanges(
     TOOLS.flatMap(({ name: runner, globalsFrom }) => {
       const use = globalsFrom && job.tooling.find(({ name }) => name === runner);
       if (!use) return [];
-      const [before, after] = [
-        versions.seenFrom('before', use.file, runner),
-        versions.seenFrom('after', use.file, runner),
-      ];
-      if (!before || !after || isCompatible(before.root.version, after.root.version)) return [];
+      const pair = versions.acrossMajor(use.file, runner);
+      if (!pair) return [];
       const accesses = job.files.flatMap((path) => {
         const file = posix.relative(job.project, path);
         const program = isTestFile(file) || SUPPORTS_TESTS.test(file) ? programOf(path) : undefined;
@@ -55,7 +52,7 @@ export function runnerGlobalChanges(
           ? accessesIn(program, (node) => workspace.siteAt(path, node.start ?? 0, node.end ?? undefined))
           : [];
       });
-      return accesses.length > 0 ? hold(workspace, { before, after }, globalsFrom, use.target, accesses) : [];
+      return accesses.length > 0 ? hold(workspace, pair, globalsFrom, use.target, accesses) : [];
     }),
   );
 }

@@ -2,7 +2,14 @@ import { groupBy, sortedBy, uniqueBy } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { pathsTo } from '../../inventory/chains.ts';
 import { type PeerConflict, acceptsPeer, peerMismatches } from '../../inventory/peers.ts';
-import { type Edge, type Instance, type LockGraph, importerEdge, labelOf } from '../../managers/lock-graph.ts';
+import {
+  type Edge,
+  type Instance,
+  type LockGraph,
+  importerEdge,
+  labelOf,
+  labelsIn,
+} from '../../managers/lock-graph.ts';
 import { splitDescriptor } from '../../managers/specifier.ts';
 import { type InstallRoot, projectPath } from '../../project/install-root.ts';
 import type { Baseline } from '../baseline.ts';
@@ -61,7 +68,7 @@ export function conflictsIn(
   return {
     fresh: arisen.filter(({ incidental }) => !incidental),
     incidental: arisen.filter(({ incidental }) => incidental).map(incidentalWarning),
-    inherited: [...inheritedWarnings(kept, new Set([...graph.instances.values()].map(labelOf))), ...allowed],
+    inherited: [...inheritedWarnings(kept, labelsIn(graph)), ...allowed],
   };
 }
 

@@ -9,7 +9,7 @@ import { ownVersion } from '../../host/own-version.ts';
 import { withoutCredentials } from '../../host/plain-text.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { REGISTRY_FILES } from '../../managers/known-managers.ts';
-import { type LockGraph, labelOf } from '../../managers/lock-graph.ts';
+import { type LockGraph, labelsIn } from '../../managers/lock-graph.ts';
 import type { Moves } from '../../managers/resolver.ts';
 import { secretsIn } from '../../registry/npmrc.ts';
 import type { Registry } from '../../registry/registry.ts';
@@ -97,9 +97,8 @@ export class StoredResolutions {
 }
 
 function broughtBy({ lock }: Inventory, after: LockGraph): string[] {
-  const labelsIn = (graph?: LockGraph | null): string[] => [...(graph?.instances.values() ?? [])].map(labelOf);
-  const locked = new Set(labelsIn(lock?.graph));
-  return sortedUnique(labelsIn(after).filter((label) => !locked.has(label)));
+  const locked = lock?.graph && labelsIn(lock.graph);
+  return sortedUnique([...labelsIn(after)].filter((label) => !locked?.has(label)));
 }
 
 /** These files are not the project's, so one that can't be read is no fault. */

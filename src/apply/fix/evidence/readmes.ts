@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { withLineFeeds } from '../../../evidence/record.ts';
 import { blocksOf, codeBlocksIn } from '../../../evidence/text/markdown.ts';
-import { groupBy, sortedUnique, uniqueBy } from '../../../host/collections.ts';
+import { groupBy, remembered, sortedUnique, uniqueBy } from '../../../host/collections.ts';
 import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
 import { loadsIn } from '../syntax/loads.ts';
 import { type SourceFile, endOf, parseSource, textOf } from '../syntax/source-file.ts';
@@ -83,9 +83,7 @@ export function calledInItsPlace(name: string, { before, after }: Versions): Sho
 }
 
 function examplesOf(surface: PackageSurface): Examples {
-  const found = known.get(surface) ?? examplesIn(withLineFeeds(surface.readme));
-  known.set(surface, found);
-  return found;
+  return remembered(known, surface, () => examplesIn(withLineFeeds(surface.readme)));
 }
 
 function examplesIn(readme: string): Examples {

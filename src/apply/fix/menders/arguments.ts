@@ -5,7 +5,7 @@ import { type Path, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { implementationOf } from '../evidence/definitions.ts';
 import { differInUnits } from '../evidence/likeness.ts';
 import { type Parameter, type Signature, areRearranged, declared } from '../evidence/signatures.ts';
-import { braced, isFree } from '../syntax/rename-taken.ts';
+import { bracesOf, isFree } from '../syntax/rename-taken.ts';
 import { type Part, listed, rewriting } from '../syntax/rewriting.ts';
 import { type SourceFile, childOf, endOf, inserting, quotedIn, startOf, textOf } from '../syntax/source-file.ts';
 import type { Call } from '../syntax/uses.ts';
@@ -122,7 +122,7 @@ function arranged(file: SourceFile, given: Node[], was: Parameter[], now: Parame
     ({ whole, keys }, index) => !whole && keys.length === 0 && (index < count || !now[index]?.isOptional),
   );
   if (!isMoved || isLacking || slots.some(({ whole, keys }) => whole && keys.length > 0)) return null;
-  const [open = '', close = ''] = braced(file, '|').split('|');
+  const [open, close] = bracesOf(file);
   return listed(
     slots.slice(0, count).map(({ whole, keys, rest }): Part[] => {
       if (whole) return [whole];
@@ -198,7 +198,7 @@ export function withoutShorthand(file: SourceFile, call: Call, { was, now }: Sig
   const [key, rival] = keysIn(was);
   if (key === undefined || rival !== undefined || keysIn(now).length > 0) return [];
   if (!declared(now).some(({ parameters }) => parameters[index]?.keys.includes(key))) return [];
-  const [open = '', close = ''] = braced(file, '|').split('|');
+  const [open, close] = bracesOf(file);
   return [
     {
       splices: [

@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
 import { type Parameter, declared, signaturesOf } from '../evidence/signatures.ts';
-import { braced } from '../syntax/rename-taken.ts';
+import { bracesOf } from '../syntax/rename-taken.ts';
 import { childOf, endOf, inserting, startOf } from '../syntax/source-file.ts';
 import { membersAt, useOf } from '../syntax/uses.ts';
 import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
@@ -37,7 +37,7 @@ export function unpackParameters(spot: Spot): Draft[] {
     const [first, last] = [node.params[0], node.params.at(-1)];
     if (!first || !last || keys.length < node.params.length || !node.params.every(isBare)) return [];
     if (!was.every(isSame) || now.length === 0 || !now.every(holdsAll)) return [];
-    const [open = '', close = ''] = braced(file, '|').split('|');
+    const [open, close] = bracesOf(file);
     const [left, right] = file.text.slice(startOf(node), startOf(first)).includes('(') ? ['', ''] : ['(', ')'];
     const labels = node.params.map((one, place) =>
       inserting(

@@ -16,7 +16,7 @@ import { signaturesOf } from '../evidence/signatures.ts';
 import { type Successor, adviceOn, isWarnedOf } from '../evidence/successors.ts';
 import { twinsOf } from '../evidence/twins.ts';
 import { passesOn, rivalryOf } from '../evidence/wrappers.ts';
-import { braced } from '../syntax/rename-taken.ts';
+import { bracesOf } from '../syntax/rename-taken.ts';
 import {
   type SourceFile,
   type Splice,
@@ -228,7 +228,7 @@ function keyAt(file: SourceFile, { line, column }: Site, old: string, isGiven: b
       if (inner !== old) return [];
       // Two keys that move into one object would each make it. A pattern allows that, and a compiler objects.
       const isSafe = holder?.node.type === 'ObjectPattern' || isTypeScriptFile(file.path);
-      const [open = '', close = ''] = braced(file, '|').split('|');
+      const [open, close] = bracesOf(file);
       return isSafe && property.type === 'ObjectProperty'
         ? [inserting(startOf(property), `${name}: ${open}`), inserting(endOf(property), close)]
         : [];

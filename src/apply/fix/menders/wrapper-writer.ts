@@ -5,7 +5,7 @@ import type { Versions } from '../evidence/destinations.ts';
 import { type Signature, areRearranged, declared, signaturesOf } from '../evidence/signatures.ts';
 import { isAside } from '../evidence/wrappers.ts';
 import type { Edit } from '../repair.schema.ts';
-import { braced, isFree } from '../syntax/rename-taken.ts';
+import { bracesOf, isFree } from '../syntax/rename-taken.ts';
 import { type Part, isInert, isTight, listed } from '../syntax/rewriting.ts';
 import { type SourceFile, childOf, endOf, quotedIn, startOf, textOf } from '../syntax/source-file.ts';
 import type { NameUse } from '../syntax/uses.ts';
@@ -196,7 +196,7 @@ export class Writer {
           const value = one.type === 'ObjectProperty' && !one.computed ? this.#write(one.value, at) : refuse();
           return value[0] === 'undefined' ? [] : [[`${textOf(this.#definition.file, one.key)}: `, ...value]];
         });
-        const [open = '', close = ''] = braced(this.#file, '|').split('|');
+        const [open, close] = bracesOf(this.#file);
         return entries.length === 0 ? ['{}'] : [open, ...listed(entries), close];
       }
       case 'CallExpression':

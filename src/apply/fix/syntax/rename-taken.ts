@@ -18,9 +18,13 @@ export function itemText({ kind }: Load, name: string, local: string): string {
 }
 
 /** Braces spaced as the file's first import or pattern spaces them. */
-export function braced({ text }: SourceFile, item: string): string {
+export function bracesOf({ text }: SourceFile): [open: string, close: string] {
   const space = /\b(?:import|const|let|var)\s*\{( ?)\S/.exec(text)?.[1] ?? ' ';
-  return `{${space}${item}${space}}`;
+  return [`{${space}`, `${space}}`];
+}
+
+export function braced(file: SourceFile, item: string): string {
+  return bracesOf(file).join(item);
 }
 
 function renameListed(file: SourceFile, load: Load, taken: Taken, name: string): Splice[] {
