@@ -27,6 +27,9 @@ test.each([
   ['Ship `config.js` as a module', ['config'], false],
   ['`res.json()` sets no charset', ['res', 'json'], true],
   ['`Modal(title)` closes on escape', ['Modal', 'info'], false],
+  ['`cache-only` requests are no longer repeated', ['cache'], false],
+  ['The entry `@kit/core/link/batch` is gone', ['link'], false],
+  ['Now fails with `"no query was running"`', ['query'], false],
 ])('%s, against %j', (note, path, matches) => {
   expect(mentionsIn(note).some((mention) => mentionsPath(mention, path, () => false))).toBe(matches);
 });
@@ -45,6 +48,10 @@ test.each([
   ["`copy(from, '*')` is no longer special", "copy(a, '*.js')", false],
   ['`copy` no longer accepts arguments', 'copy()', false],
   ['`copy` no longer accepts arguments', 'copy(a)', true],
+  ['`copy` no longer has the `dry` and `force` members', 'copy(a)', false],
+  ['`copy` no longer has the `dry` and `force` members', 'copy(a).force', true],
+  ['Updated `copy` with no `dry` method', 'copy(a)', false],
+  ['`copy` no longer has a limit', 'copy(a)', true],
   ['`copy.sync` was removed', 'copy(a)', false],
   ['`copy.sync` was removed', 'copy, a', true],
 ])('%s, where the source has %s', (text, source, impacted) => {

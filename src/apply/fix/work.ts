@@ -43,10 +43,9 @@ export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'cha
     const notes = statementsOn(finding, change, clues);
     const statements = [...notes, ...(versions && name ? statementsIn(name, definitionsIn('before'), versions) : [])];
     const owners = change ? ownersOf({ change }) : [];
-    const said = [
-      ...wordsOn(name, owners, statements),
-      ...(finding.note?.evidenceRef ? [`"${finding.note.text}"`] : []),
-    ];
+    const note = finding.note?.evidenceRef ? [`"${finding.note.text}"`] : [];
+    // A lead from a note is about that note. Others that have the same word are about other things.
+    const said = change?.kind === 'release-note' ? note : [...wordsOn(name, owners, statements), ...note];
     const guidance = [...said.slice(0, 3), ...codemodsIn(notes, name)].join('\n') || null;
     work.push({ finding: finding.id, before: signatureIn('before'), after: signatureIn('after'), guidance });
   }

@@ -31,6 +31,11 @@ interface Chain {
 
 const CHAIN = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\(\))?[.#][\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 const CODE_SPAN = /(`+)[^]*?\1/g;
+/** Written as code, and yet no names: a module's path, a word with dashes, and a quoted message. */
+const NO_NAMES = /(?<=`['"]?)(?:@[\w.-]+\/[\w./*-]+|[a-z]\w*(?:-\w+)+)(?=['"]?`)|(?<=`)(['"])[^`'"]* [^`'"]*\1(?=`)/g;
+/** What follows is the only part of the subject that has changed. */
+const LOSES =
+  /^(?:\(\))?`? (?:class |type |object )?(?:with no|(?:to )?no longer (?:ha(?:s|ve)|expos|export|provid|includ)\w*) (?:an? |the )?`/;
 const PLAIN_ARGUMENTS = /(?<=[\w$])\(([^(){}`]+)\)/g;
 /** The first string among a call's arguments. */
 const LITERAL = /^\([^(){}`'"]*(['"])((?:(?!\1)[^`])+)\1/;
@@ -93,7 +98,8 @@ function mentionsInClaim(claim: string, isFirst: boolean): Mention[] {
     const lead = beforeList(before);
     const isPlace = PLACE.test(lead);
     const earlier = isPlace ? code.filter((other) => other.before.length < lead.length - 1) : [];
-    const narrowing = options.includes(chain) || OMISSION.test(claim) ? [] : [...options, ...earlier];
+    const lost = LOSES.test(after) ? code.filter((other) => other.before.length > before.length) : [];
+    const narrowing = options.includes(chain) || OMISSION.test(claim) ? [] : [...options, ...earlier, ...lost];
     return {
       parts,
       isCode,
@@ -110,17 +116,19 @@ function mentionsInClaim(claim: string, isFirst: boolean): Mention[] {
 
 function chainsIn(claim: string): Chain[] {
   const spans = [...claim.matchAll(CODE_SPAN)].map(({ 0: span, index }) => [index, index + span.length] as const);
-  return [...claim.replace(PLAIN_ARGUMENTS, blank).matchAll(CHAIN)].map(({ 0: chain, index }) => {
-    const [before, after] = [claim.slice(0, index), claim.slice(index + chain.length)];
-    const isMarked =
-      spans.some(([from, to]) => from < index && index < to) || before.endsWith('.') || after.startsWith('(');
-    return {
-      parts: chain.split(/(?:\(\))?[.#]/).filter((part) => part !== 'prototype'),
-      isCode: isMarked || /[a-z][A-Z]|[_.#]/.test(chain),
-      before,
-      after,
-    };
-  });
+  return [...claim.replace(PLAIN_ARGUMENTS, blank).replace(NO_NAMES, blank).matchAll(CHAIN)].map(
+    ({ 0: chain, index }) => {
+      const [before, after] = [claim.slice(0, index), claim.slice(index + chain.length)];
+      const isMarked =
+        spans.some(([from, to]) => from < index && index < to) || before.endsWith('.') || after.startsWith('(');
+      return {
+        parts: chain.split(/(?:\(\))?[.#]/).filter((part) => part !== 'prototype'),
+        isCode: isMarked || /[a-z][A-Z]|[_.#]/.test(chain),
+        before,
+        after,
+      };
+    },
+  );
 }
 
 /** As in "a Command property" and "the compile-time check". */
