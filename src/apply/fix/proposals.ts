@@ -13,13 +13,15 @@ import { mendCalls } from './menders/calls.ts';
 import { importLater } from './menders/es-modules.ts';
 import { followExamples } from './menders/examples.ts';
 import { inlineWrappers } from './menders/inlining.ts';
+import { renameLiterals } from './menders/literals.ts';
 import { importDefault, importMembers } from './menders/members.ts';
 import { moveImports, respecify } from './menders/modules.ts';
 import { renameMembers, renameWords } from './menders/names.ts';
-import { callOnExports, passReceivers, skipHolders } from './menders/relocations.ts';
+import { callOnExports, freeMethods, importHolders, passReceivers, skipHolders } from './menders/relocations.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
+import { dropTypeArguments, qualifyTypes } from './menders/type-references.ts';
 import { assertTypes, declareTypes, dropResults, importGlobals, inlineAliases } from './menders/types.ts';
-import { readValues } from './menders/values.ts';
+import { borrowMethods, readValues, swapAccessors } from './menders/values.ts';
 import type { Repair } from './repair.schema.ts';
 import { collide, combined, withRepairs } from './repairs.ts';
 import { type SourceFile, childOf, parseSource } from './syntax/source-file.ts';
@@ -39,8 +41,11 @@ const FOR_NAMES = [
   importDefault,
   callOnExports,
   skipHolders,
+  importHolders,
+  freeMethods,
   passReceivers,
   followExamples,
+  qualifyTypes,
   declareTypes,
 ];
 const FOR_CALLS = [mendCalls, followExamples];
@@ -51,11 +56,19 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
   'module-format': [moveImports, importDefault, importLater],
   'types-missing': [moveImports],
   'export-removed': [...FOR_NAMES, importLater],
-  'member-removed': [...FOR_NAMES, mendCalls, readValues, unpackParameters],
+  'member-removed': [...FOR_NAMES, mendCalls, readValues, swapAccessors, borrowMethods, unpackParameters],
   'global-removed': [importGlobals],
   'not-callable': [mendCalls, readValues, ...FOR_NAMES, importLater],
-  'call-throws': [...FOR_NAMES, mendCalls],
-  'type-changed': [...FOR_CALLS, unpackParameters, moveImports, dropResults, assertTypes],
+  'call-throws': [...FOR_NAMES, mendCalls, renameLiterals],
+  'type-changed': [
+    ...FOR_CALLS,
+    unpackParameters,
+    moveImports,
+    renameLiterals,
+    dropTypeArguments,
+    dropResults,
+    assertTypes,
+  ],
   'argument-changed': FOR_CALLS,
   'result-changed': FOR_CALLS,
   'behaviour-changed': FOR_CALLS,

@@ -1,5 +1,6 @@
 import { shapes, signatures } from './calls.ts';
 import { forms } from './forms.ts';
+import { members } from './members.ts';
 import { moves, wrappers } from './names.ts';
 import { guides, tools, types } from './others.ts';
 import { places, readmes } from './places.ts';
@@ -11,6 +12,7 @@ export const SCENES: Record<string, Scene> = {
   ...shapes,
   ...signatures,
   ...forms,
+  ...members,
   ...guides,
   ...readmes,
   ...places,

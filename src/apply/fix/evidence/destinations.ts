@@ -144,7 +144,13 @@ function inOtherEntry({ subpath, name }: Place, versions: Versions): Destination
       if (!names?.has(name) || differs(before.entry(subpath), before.entry(home), name)) return false;
       return home === main || !isParallel([...names.keys()], mainNames);
     });
-  const [home, other] = homes.includes('.') ? ['.'] : uniqueBy(homes, (each) => segmentsOf(each).join('/'));
+  // Of several, the one that the old entry passed on has the very same thing.
+  const passedOn = homes.filter((each) =>
+    before.filesAt(each).some((file) => before.entry(subpath)?.files.includes(posix.normalize(file))),
+  );
+  const [home, other] = homes.includes('.')
+    ? ['.']
+    : uniqueBy(passedOn.length > 0 ? passedOn : homes, (each) => segmentsOf(each).join('/'));
   if (home === undefined) return asDefaultOfEntry(name, versions);
   if (other !== undefined) return [];
   return [{ subpath: home, name, evidence: `the new version exports ${name} from ${specifierOf(versions, home)}` }];

@@ -100,6 +100,10 @@ export function isRewriteOf(old: Definition[], now: Definition): boolean {
   return print.length >= LEAST_NODES_TO_REWRITE && kinshipOf(old, [now]) === 'like' && old.some(isKept);
 }
 
+export function areDescribedAlike(old: Definition[], now: Definition[]): boolean {
+  return old.some(({ description }) => description && now.some((one) => one.description === description));
+}
+
 /** Whether the code is so short that any difference is a change of behaviour. */
 export function isShort(definitions: Definition[]): boolean {
   return definitions.every((one) => fingerprintOf(one).length < LEAST_NODES_TO_EVOLVE);

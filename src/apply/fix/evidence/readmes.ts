@@ -42,6 +42,10 @@ export function importedInItsPlace(specifier: string, versions: Versions): Succe
     : [{ name, evidence: `the README's examples now have ${name} where they had the whole module` }];
 }
 
+export function isImportedInReadme(specifier: string, name: string, surface: PackageSurface): boolean {
+  return examplesOf(surface).imports.some((one) => one.specifier === specifier && one.name === name);
+}
+
 /** What a README's first example takes from an entry. */
 export function firstImported(specifier: string, surface: PackageSurface): string | undefined {
   return examplesOf(surface).imports.find((one) => one.specifier === specifier)?.name;

@@ -3,6 +3,7 @@ import { uniqueBy } from '../../../host/collections.ts';
 import { type Path, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { type SourceFile, childOf, endOf, nodesIn, startOf, textOf } from '../syntax/source-file.ts';
 import { type Definition, implementationOf } from './definitions.ts';
+import { fallbackOf } from './fallbacks.ts';
 import { differInUnits, wordsIn } from './likeness.ts';
 import type { PackageCode } from './package-code.ts';
 
@@ -233,9 +234,6 @@ function parameterOf(node: Node, definition: Definition, body: string, code: Pac
         'g',
       ),
     );
-  const assigned = new RegExp(
-    String.raw`if \(${word} === (?:void 0|undefined)\)\s*\{?\s*${word} = ([^;]+);|\b${word} = ${word} (?:\|\||\?\?) ([^;]+);`,
-  ).exec(body);
   const isVague = !type || /^(?:any|unknown)$/.test(textOf(file, type));
   const isPlain = leaves.some((leaf) => /Keyword$|^TS(?:Literal|Array|Tuple)Type$|^TSTypeOperator$/.test(leaf.type));
   return {
@@ -259,7 +257,9 @@ function parameterOf(node: Node, definition: Definition, body: string, code: Pac
     fallback:
       node.type === 'AssignmentPattern'
         ? file.text.slice(startOf(node.right), endOf(node.right))
-        : (assigned?.[1] ?? assigned?.[2] ?? null),
+        : isType
+          ? null
+          : fallbackOf(name, definition),
     shorthands: new Map([...shorthands].map(([, kind = '', key = '']) => [kind, key])),
     receives: () =>
       form && !otherForm

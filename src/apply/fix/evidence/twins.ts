@@ -5,7 +5,7 @@ import { type Definition, implementationOf, ownerNamed } from './definitions.ts'
 import type { Versions } from './destinations.ts';
 import { fingerprintOf, isRewriteOf, isShort, kinshipOf, likeness, wordsIn } from './likeness.ts';
 import { exportsOfSameFile } from './moved-files.ts';
-import { signaturesOf } from './signatures.ts';
+import { type Signature, declared, signaturesOf } from './signatures.ts';
 import type { Successor } from './successors.ts';
 
 /** A shorter function, such as one that returns its argument, would match too many others. */
@@ -68,6 +68,9 @@ export function twinsOf(
       (name === WHOLE && wordsIn(one.name).at(-1) === wordsIn(versions.name).at(-1) && /^[a-z]/.test(one.name)) ||
       old.some((own) => allOf(one).some((other) => likeness(openingOf(own), openingOf(other)) >= 0.5)) ||
       ((name === WHOLE || !PREFIXES.includes(wordsIn(one.name)[0] ?? '')) && takeTheSame(old, allOf(one), versions)));
+  // A short function with other code does something else, and a long one may only be written anew.
+  const isRewritten = (one: Definition): boolean =>
+    isIn('unlike')(one) && !isShort(old) && !isShort(allOf(one)) && takeTheSame(old, allOf(one), versions);
   const differ = 'Their descriptions or their code differ in part.';
   return [
     ...sortedUnique(old.flatMap((one) => aliasesOf(one, versions))).map((alias) => ({
@@ -83,8 +86,12 @@ export function twinsOf(
       (twin) => `${twin} is new, and comes from the file that ${name} came from`,
     ),
     ...only(
-      described.filter(({ isExact }) => isExact).filter(isIn('same', 'like', 'unknown')),
+      described.filter((one) => one.isExact && (isIn('same', 'like', 'unknown')(one) || isRewritten(one))),
       (twin) => `${twin} is new, and is documented in the very words that ${name} was`,
+    ),
+    ...only(
+      withoutSuffix(old, name, versions),
+      (twin) => `${twin} now takes and gives what ${name} did, and no longer has its other form`,
     ),
     ...only(
       named.filter(isKin),
@@ -163,6 +170,21 @@ function closestTo(old: Definition[], all: Definition[]): Definition[] {
   return all.filter((_, index) => scores[index] === Math.max(...scores));
 }
 
+/** `load` for `loadAsync` or `loadSync`, where the plain name has taken over that form. */
+export function withoutSuffix(old: Definition[], name: string, { before, after }: Versions): Definition[] {
+  const [, plain, suffix] = /^(.+?)(Async|Sync|Promise)$/.exec(name) ?? [];
+  if (plain === undefined) return [];
+  const owners = old.flatMap(({ owner }) => owner ?? []);
+  const now = after.code.on(owners, plain).filter(({ owner }) => owners.includes(owner ?? ''));
+  const isOfForm = (all: Signature[]): boolean =>
+    all.length > 0 && declared(all).every(({ givesPromise }) => givesPromise === (suffix !== 'Sync'));
+  const [was, is] = [signaturesOf(old, before.code), signaturesOf(now, after.code)];
+  const outlineOf = ({ parameters }: Signature): string => parameters.map((one) => one.name).join();
+  const isSame = was.some((one) => is.some((other) => `${outlineOf(other)},`.startsWith(`${outlineOf(one)},`)));
+  const wasOfForm = isOfForm(signaturesOf(before.code.on(owners, plain), before.code));
+  return isSame && isOfForm(was) && isOfForm(is) && !wasOfForm ? now : [];
+}
+
 /** As `forward` for `goForward`. */
 function withOneWordLess(name: string, { after }: Versions): Definition[] {
   const words = name.split(/(?=[A-Z][a-z])/);
@@ -232,7 +254,7 @@ function isSpeltOut(short: string, word: string): boolean {
   return word.startsWith(short) || (short.length > 2 && new RegExp(`^${[...short].join('.*')}`).test(word));
 }
 
-function takeTheSame(old: Definition[], now: Definition[], { before, after }: Versions): boolean {
+export function takeTheSame(old: Definition[], now: Definition[], { before, after }: Versions): boolean {
   const namesIn = (all: Definition[], { code }: Versions['after']): string[] =>
     signaturesOf(all, code)
       .map(({ parameters }) => parameters.map(({ name }) => name.replace(/^opts$/, 'options')).join())

@@ -27,6 +27,7 @@ import {
   withoutShorthand,
 } from './arguments.ts';
 import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
+import { withSyncTwin } from './sync-twins.ts';
 
 /**
  * Repairs calls that no longer fit their function. For a new promise, the finding is where the result is used, which
@@ -76,7 +77,8 @@ export function mendCalls(spot: Spot): Draft[] {
       isHere &&
       (spot.change.name === null || linesAt(spot, call.node).some((line) => !isInCallback(file, call, line)));
     const found = isOwn ? adjustmentsOf(file, call, pair, needsNew) : [withAwait(file, call, pair)];
-    return found.flatMap((one) =>
+    const twin = isNowAsync(pair) && !canAwait(file, call) ? withSyncTwin(spot, use, was, versions) : null;
+    return (twin ? [twin] : found).flatMap((one) =>
       one?.splices?.length ? { ...one, lines: linesAt(spot, call.node, ...further), provesBreak: !isOwn } : [],
     );
   });
@@ -88,9 +90,12 @@ function adjustmentsOf(file: SourceFile, call: Call, pair: Signatures, needsNew:
   // A function that has a place among the new options was no callback for the result.
   const callback = byName.length === 0 && withoutCallback(file, call, pair);
   if (callback) return [callback];
-  const around = [withNew(call, pair, needsNew), withAwait(file, call, pair), withMember(call, pair)].filter(
-    (one) => one !== null,
-  );
+  const around = [
+    withNew(call, pair, needsNew),
+    withoutNew(call, pair),
+    withAwait(file, call, pair),
+    withMember(call, pair),
+  ].filter((one) => one !== null);
   const inside = [
     ...(byName.length > 0 ? byName : withoutShorthand(file, call, pair)),
     ...withMissingArguments(file, call, pair),
@@ -157,9 +162,38 @@ function withNew({ node }: Call, { was, now }: Signatures, needsNew: boolean): A
   };
 }
 
-function withAwait(file: SourceFile, call: Call, { was, now }: Signatures): Adjustment | null {
-  const gives = (signatures: Signature[], promise: boolean): boolean =>
-    signatures.length > 0 && declared(signatures).every(({ givesPromise }) => givesPromise === promise);
+/** A constructor that became a plain function, which makes the object itself from the same arguments. */
+function withoutNew({ node }: Call, { was, now }: Signatures): Adjustment | null {
+  const isPlain = now.some(({ isType }) => isType) && !declared(now).some(({ isClass }) => isClass);
+  if (node.type !== 'NewExpression' || !isPlain || node.callee.extra?.parenthesized) return null;
+  const hasList = endOf(node) > endOf(node.callee);
+  const count = node.arguments.length;
+  const namesIn = ({ parameters }: Signature): string =>
+    parameters
+      .slice(0, count)
+      .map(({ name }) => name)
+      .join();
+  const isSame = was.some((old) => declared(now).some((one) => namesIn(one) === namesIn(old)));
+  return {
+    splices: [removing(startOf(node), startOf(node.callee)), ...(hasList ? [] : [inserting(endOf(node), '()')])],
+    evidence: ['it is no class, and is called without new'],
+    doubt:
+      isSame && now.some(({ makesInstance }) => makesInstance)
+        ? undefined
+        : 'Nothing shows that it makes the same object.',
+  };
+}
+
+function gives(signatures: Signature[], promise: boolean): boolean {
+  return signatures.length > 0 && declared(signatures).every(({ givesPromise }) => givesPromise === promise);
+}
+
+function isNowAsync({ was, now }: Signatures): boolean {
+  return gives(was, false) && gives(now, true);
+}
+
+function withAwait(file: SourceFile, call: Call, pair: Signatures): Adjustment | null {
+  const { was, now } = pair;
   const { parent, key } = call;
   if (parent?.node.type === 'AwaitExpression') return null;
   const [start, end] = [startOf(call.node), endOf(call.node)];
@@ -168,7 +202,7 @@ function withAwait(file: SourceFile, call: Call, { was, now }: Signatures): Adju
       splices: [inserting(start, 'Promise.resolve('), inserting(end, ')')],
       evidence: ['its result was a promise'],
     };
-  if (!gives(was, false) || !gives(now, true)) return null;
+  if (!isNowAsync(pair)) return null;
   if (key === 'object' && /^(?:then|catch|finally)$/.test(calleeName(parent?.node ?? call.node) ?? '')) return null;
   const evidence = [`it now returns a promise: ${now[0]?.text}`];
   if (!canAwait(file, call))
@@ -296,8 +330,6 @@ function withBoundThis(file: SourceFile, call: Call, { was, now }: Signatures): 
 }
 
 function misfitOf({ node }: Call, { was, now }: Signatures): Adjustment[] {
-  const isNoClass = now.some(({ isType }) => isType) && !declared(now).some(({ isClass }) => isClass);
-  if (node.type === 'NewExpression' && isNoClass) return [{ evidence: [], doubt: 'It is no class.' }];
   const count = node.arguments.length;
   const takes = ({ parameters, isOpen }: Signature): boolean =>
     parameters.slice(count).every(({ isOptional }) => isOptional) &&

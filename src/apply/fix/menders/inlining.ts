@@ -6,7 +6,7 @@ import { type Definition, implementationOf, needsInstance } from '../evidence/de
 import type { Versions } from '../evidence/destinations.ts';
 import { rewriting, takesAnyExpression } from '../syntax/rewriting.ts';
 import { type SourceFile, textOf } from '../syntax/source-file.ts';
-import { type NameUse, callOf, importsAt, membersAt } from '../syntax/uses.ts';
+import { type NameUse, callOf, importsAt, isWritten, membersAt } from '../syntax/uses.ts';
 import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
 import { NotPublic, Writer } from './wrapper-writer.ts';
 
@@ -52,10 +52,8 @@ function inlined(spot: Spot, use: NameUse, definition: Definition, versions: Ver
       : null;
   const isGetter = ('kind' in node && node.kind === 'get') || (key === 'get' && definition.name !== 'get');
   const call = isGetter ? null : callOf(use.path);
-  const isWritten =
-    /^(?:Assignment|Update)Expression$/.test(use.path.key === 'right' ? '' : (use.path.parent?.node.type ?? '')) ||
-    use.path.node.type.startsWith('Optional');
-  if (!isFunction(node) || ('generator' in node && node.generator) || isWritten) return null;
+  const isRead = !isWritten(use.path) && !use.path.node.type.startsWith('Optional');
+  if (!isFunction(node) || ('generator' in node && node.generator) || !isRead) return null;
   const handedOn = isGetter || call ? null : parametersFor(spot.file, use, wrapper);
   const isCalled =
     call?.node.type === 'CallExpression' && !call.node.arguments.some(({ type }) => /^(?:Spread|Sequence)/.test(type));

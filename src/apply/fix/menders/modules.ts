@@ -11,13 +11,13 @@ import {
   samePathsOf,
   specifierOf,
 } from '../evidence/destinations.ts';
-import { kinshipOf } from '../evidence/likeness.ts';
+import { areDescribedAlike, kinshipOf } from '../evidence/likeness.ts';
 import { sourcesOf } from '../evidence/moved-files.ts';
-import { firstImported, importedInItsPlace } from '../evidence/readmes.ts';
+import { firstImported, importedInItsPlace, isImportedInReadme } from '../evidence/readmes.ts';
 import { isCautious } from '../evidence/rename-wording.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
 import { type Successor, wordsOn } from '../evidence/successors.ts';
-import { WHOLE, twinsOf } from '../evidence/twins.ts';
+import { WHOLE, takeTheSame, twinsOf } from '../evidence/twins.ts';
 import { type Load, type Taken, loadsIn } from '../syntax/loads.ts';
 import { lineAt } from '../syntax/source-file.ts';
 import { importsAt, isAt } from '../syntax/uses.ts';
@@ -173,7 +173,11 @@ export function doubtOnNamesake(
   const isTied =
     (!isRivalled && (to.subpath === '.' || kinshipOf(old, now) !== 'unlike')) ||
     posix.basename(subpath) === posix.basename(to.subpath) ||
-    old.some(({ description }) => !isRivalled && description && now.some((one) => one.description === description)) ||
+    (!isRivalled &&
+      takeTheSame(old, now, versions) &&
+      isImportedInReadme(specifierOf(versions, subpath), to.name, versions.before) &&
+      isImportedInReadme(specifierOf(versions, to.subpath), to.name, versions.after)) ||
+    (!isRivalled && areDescribedAlike(old, now)) ||
     wordsOn(to.name, [], statementsOn(finding, change, clues)).some(
       (text) => text.includes(specifierOf(versions, to.subpath)) && !isCautious(text),
     );

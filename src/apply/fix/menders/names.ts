@@ -14,7 +14,7 @@ import { commandsAfter, replacementsOf, respellingsOf, statementsIn } from '../e
 import { calledInItsPlace } from '../evidence/readmes.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
 import { type Successor, adviceOn, isWarnedOf } from '../evidence/successors.ts';
-import { twinsOf } from '../evidence/twins.ts';
+import { twinsOf, withoutSuffix } from '../evidence/twins.ts';
 import { passesOn, rivalryOf } from '../evidence/wrappers.ts';
 import { bracesOf } from '../syntax/rename-taken.ts';
 import {
@@ -96,7 +96,9 @@ function differenceOf(
   const isNamedIn = ([path, text]: [string, string]): boolean => path.includes(next) || text.includes(next);
   if (spot.change.kind === 'setting-refused' && ![...versions.after.code.texts].some(isNamedIn))
     return `The new version does not mention ${next}.`;
-  const rivalry = rivalryOf(old, next, versions);
+  // The old code of a name that has taken over another's form says nothing of its new code.
+  const hasTakenOver = withoutSuffix(old, name, versions).some((one) => one.name === next);
+  const rivalry = hasTakenOver ? null : rivalryOf(old, next, versions);
   if (rivalry === 'own-code') return `${name} and ${next} each had code of their own.`;
   if (rivalry === 'adds')
     return /\bby default\b|\b(?:same|identical|drop-in|unchanged)\b/.test(evidence)

@@ -2,17 +2,17 @@ import type { Node } from '@babel/types';
 import { sortedUnique, uniqueBy } from '../../../host/collections.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { calleeName } from '../../../usage/syntax/tree.ts';
-import { type Definition, needsInstance } from '../evidence/definitions.ts';
+import { type Definition, implementationOf, needsInstance } from '../evidence/definitions.ts';
 import { type Versions, specifierOf } from '../evidence/destinations.ts';
-import { type Kinship, kinshipOf } from '../evidence/likeness.ts';
+import { type Kinship, areDescribedAlike, kinshipOf } from '../evidence/likeness.ts';
 import { calledInItsPlace } from '../evidence/readmes.ts';
 import { isCautious } from '../evidence/rename-wording.ts';
 import { type Signature, declared, signaturesOf } from '../evidence/signatures.ts';
 import type { Successor } from '../evidence/successors.ts';
 import { canImport } from '../syntax/imports.ts';
 import { listed, rewriting } from '../syntax/rewriting.ts';
-import { replacing, textOf } from '../syntax/source-file.ts';
-import { type NameUse, callOf, importsAt, membersAt } from '../syntax/uses.ts';
+import { childOf, replacing, textOf } from '../syntax/source-file.ts';
+import { type NameUse, callOf, importsAt, isWritten, membersAt, useOf } from '../syntax/uses.ts';
 import { adjustedUses } from './calls.ts';
 import { type Draft, type Spot, definitionsOf, exportedBy, linesAt, ownersOf } from './spot.ts';
 
@@ -88,6 +88,78 @@ export function skipHolders(spot: Spot): Draft[] {
       imports: [...(isWhole ? [] : [{ specifier, name: next, isType: false }]), ...(adjusted.imports ?? [])],
       evidence: [`${name} is gone, and its ${member} is now exported as ${next}`, ...adjusted.evidence],
       doubt: adjusted.doubt ?? (isTied ? undefined : 'It has the same name, and other code.'),
+    };
+  });
+}
+
+/** An object that grouped some functions has become an entry of that name, as `kit/helpers` for `kit.helpers`. */
+export function importHolders(spot: Spot): Draft[] {
+  const { file, sites, name, versions } = spot;
+  if (!versions) return [];
+  const { before, after } = versions;
+  const uses = [...membersAt(file, sites, name), ...importsAt(file, sites, name)];
+  const specifier = specifierOf(versions, `./${name}`);
+  const accesses = uses.flatMap(({ path: { key, parent }, origin }) => {
+    const member = key === 'object' && parent && !isWritten(parent) ? calleeName(parent.node) : null;
+    const isThere =
+      member !== null && after.entry(`./${name}`)?.names.has(member) && canImport(file, specifier, member);
+    return parent && isThere && origin?.load.specifier === versions.name ? { node: parent.node, member } : [];
+  });
+  if (uses.length === 0 || accesses.length < uses.length) return [];
+  const members = sortedUnique(accesses.map(({ member }) => member));
+  const isTied = members.every((member) => {
+    const [old, now] = [before.code.on([name], member), exportedBy(after, `./${name}`, member)];
+    return (
+      areDescribedAlike(old, now) ||
+      isKin(kinshipOf(old, now), signaturesOf(old, before.code), signaturesOf(now, after.code))
+    );
+  });
+  return [
+    {
+      lines: sites.map(({ line }) => line),
+      splices: accesses.map(({ node, member }) => replacing(node, member)),
+      imports: members.map((member) => ({ specifier, name: member, isType: false })),
+      evidence: [`${name} is now the entry ${specifier}, which exports ${members.join(' and ')}`],
+      doubt: isTied ? undefined : 'It has the same name, and other code.',
+    },
+  ];
+}
+
+/**
+ * The methods of an object with no state have become functions. It has none if it was made without arguments, and the
+ * file does nothing with it but call such methods.
+ */
+export function freeMethods(spot: Spot): Draft[] {
+  const { file, sites, name, versions } = spot;
+  if (!versions) return [];
+  const { before, after, name: specifier } = versions;
+  const isFreed = (owner: string, method: string): boolean => {
+    if (before.entry('.')?.names.has(method) || !after.entry('.')?.names.has(method)) return false;
+    const [old, now] = [before.code.on([owner], method), exportedBy(after, '.', method)];
+    const namesIn = ({ parameters }: Signature): string => parameters.map((one) => one.name).join();
+    const taken = signaturesOf(now, after.code).map(namesIn);
+    return (
+      signaturesOf(old, before.code).some((one) => taken.includes(namesIn(one))) &&
+      areDescribedAlike(old, now) &&
+      !old.some((one) => /\bthis\.[\w$#.]+ *(?:[-+|&?]*=(?!=)|\+\+|--)/.test(textOf(one.file, one.value.node)))
+    );
+  };
+  return membersAt(file, sites, name).flatMap(({ path, word, receiver }) => {
+    const binding = receiver?.type === 'Identifier' ? file.scopes.bindingOf(receiver, path) : undefined;
+    const made = receiver && implementationOf({ file, value: childOf(path, receiver) });
+    if (made?.node.type !== 'NewExpression' || made.node.arguments.length > 0) return [];
+    const maker = useOf(file, childOf(made, made.node.callee));
+    const owner = maker.receiver ? calleeName(maker.path.node) : maker.origin?.taken.name;
+    const isShared = binding?.declaration.parent?.parent?.node.type === 'ExportNamedDeclaration';
+    if (!owner || maker.origin?.load.specifier !== specifier || isShared || !canImport(file, specifier, name))
+      return [];
+    const accesses = binding ? file.scopes.referencesTo(binding).map(({ parent }) => parent) : [path];
+    if (!accesses.every((one) => one && callOf(one) && isFreed(owner, calleeName(one.node) ?? ''))) return [];
+    return {
+      lines: linesAt(spot, word),
+      splices: [replacing(path.node, name)],
+      imports: [{ specifier, name, isType: false }],
+      evidence: [`the new function ${name} takes what the method took, and is documented in the same words`],
     };
   });
 }

@@ -1,11 +1,12 @@
 import type { Node } from '@babel/types';
-import { isFunction } from '../../../usage/syntax/tree.ts';
+import { calleeName, isFunction } from '../../../usage/syntax/tree.ts';
 import { type Definition, implementationOf } from '../evidence/definitions.ts';
+import { kinshipOf } from '../evidence/likeness.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
-import { isInert } from '../syntax/rewriting.ts';
-import { endOf, removing } from '../syntax/source-file.ts';
-import { callOf, importsAt, membersAt } from '../syntax/uses.ts';
-import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
+import { isInert, rewriting } from '../syntax/rewriting.ts';
+import { endOf, removing, replacing } from '../syntax/source-file.ts';
+import { callOf, importsAt, isWritten, membersAt } from '../syntax/uses.ts';
+import { type Draft, type Spot, definitionsOf, linesAt, ownersOf } from './spot.ts';
 
 /** A function that only handed out a value is now that value. */
 export function readValues(spot: Spot): Draft[] {
@@ -22,7 +23,7 @@ export function readValues(spot: Spot): Draft[] {
         now.filter(({ isType }) => isType),
         versions.after.code,
       ).length === 0;
-    if (!isValue || !old.some(onlyReturns)) return [];
+    if (!isValue || !(old.some((one) => resultOf(one) !== null) || giveTheSame(old, now))) return [];
     return {
       lines: linesAt(spot, call),
       splices: [removing(endOf(use.path.node), endOf(call))],
@@ -31,10 +32,69 @@ export function readValues(spot: Spot): Draft[] {
   });
 }
 
-function onlyReturns(definition: Definition): boolean {
+/** `getSize()` became the property `size` of the same class, or the other way round. */
+export function swapAccessors(spot: Spot): Draft[] {
+  const { file, sites, name, versions } = spot;
+  if (!versions) return [];
+  const wasMethod = /^get[A-Z]/.test(name);
+  const next = wasMethod
+    ? name.replace(/^get(.)/, (_, first: string) => first.toLowerCase())
+    : name.replace(/^./, (first) => `get${first.toUpperCase()}`);
+  return membersAt(file, sites, name).flatMap((use) => {
+    const call = callOf(use.path)?.node;
+    if (wasMethod ? call?.type !== 'CallExpression' || call.arguments.length > 0 : call || isWritten(use.path))
+      return [];
+    const old = definitionsOf(spot, use, versions.before);
+    const now = versions.after.code.on(ownersOf(spot, use), next);
+    if (!(wasMethod ? giveTheSame(old, now) : giveTheSame(now, old))) return [];
+    return {
+      lines: linesAt(spot, use.word),
+      splices: call
+        ? [replacing(use.word, next), removing(endOf(use.path.node), endOf(call))]
+        : [replacing(use.word, `${next}()`)],
+      evidence: [wasMethod ? `${next} gives what ${name}() gave` : `${next}() gives what ${name} gave`],
+    };
+  });
+}
+
+/** An object that has lost its prototype can still borrow the method. */
+export function borrowMethods(spot: Spot): Draft[] {
+  const { file, sites, name } = spot;
+  if (name !== 'hasOwnProperty' && name !== 'propertyIsEnumerable') return [];
+  return membersAt(file, sites, name).flatMap(({ path, word, receiver }) => {
+    const call = callOf(path)?.node;
+    const [key, more] = call?.type === 'CallExpression' ? call.arguments : [];
+    if (!call || !receiver || !key || more || receiver.type === 'SequenceExpression') return [];
+    const parts = [`Object.prototype.${name}.call(`, receiver, ', ', key, ')'];
+    const splices = rewriting(file, call, [receiver, key], parts);
+    const evidence = [`the object no longer inherits ${name}, and this calls the same method on it`];
+    return splices ? { lines: linesAt(spot, word), splices, evidence } : [];
+  });
+}
+
+/** Whether a method without parameters has the code of a getter of its class, or only returns that property's field. */
+function giveTheSame(methods: Definition[], properties: Definition[]): boolean {
+  return methods.some((method) => {
+    const { node } = implementationOf(method);
+    if (!isFunction(node) || isGetter(method) || (node as { params: Node[] }).params.length > 0) return false;
+    const own = properties.filter(({ owner }) => owner === method.owner);
+    const result = resultOf(method);
+    const field = result?.type === 'MemberExpression' && result.object.type === 'ThisExpression' && calleeName(result);
+    const isField = (one: Definition): boolean =>
+      field === one.name && !isFunction(implementationOf(one).node) && one.value.node.type !== 'TSDeclareMethod';
+    return own.some(isField) || /^(?:same|like)$/.test(kinshipOf([method], own.filter(isGetter)));
+  });
+}
+
+function isGetter({ value: { node } }: Definition): boolean {
+  return 'kind' in node && node.kind === 'get';
+}
+
+/** What a function returns, where it does nothing else. */
+function resultOf(definition: Definition): Node | null {
   const { node } = implementationOf(definition);
   const body = isFunction(node) ? (node as { body: Node }).body : null;
   const [only, more] = body?.type === 'BlockStatement' ? body.body : [body];
   const result = only?.type === 'ReturnStatement' ? only.argument : only;
-  return !more && result !== null && result !== undefined && isInert(result);
+  return !more && result && isInert(result) ? result : null;
 }

@@ -60,6 +60,11 @@ export function callOf({ parent, key }: Path): Call | null {
     : null;
 }
 
+/** Whether it is assigned to, and not only read. */
+export function isWritten({ key, parent }: Path): boolean {
+  return key !== 'right' && /^(?:Assignment|Update)Expression$/.test(parent?.node.type ?? '');
+}
+
 function accessOf(node: Node): { owner: Node; member: Node } | null {
   if (node.type === 'TSQualifiedName') return { owner: node.left, member: node.right };
   if (node.type === 'JSXMemberExpression') return { owner: node.object, member: node.property };
