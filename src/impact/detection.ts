@@ -51,6 +51,8 @@ export interface Gap {
     | 'computed-access'
     /** It was read, and the new version's files neither accept nor refuse all of it. */
     | 'unconfirmed'
+    /** What a package gives back is used, and neither its types nor its code show what form that has. */
+    | 'unknown-result'
     | 'error-in-both'
     | 'step-limit'
     | 'internal-error'

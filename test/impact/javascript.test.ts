@@ -147,3 +147,20 @@ test('in JavaScript, the real code overrules types that lie', async () => {
   expect(found(report)).toEqual([]);
   expect(report.coverage).toMatchObject({ uses: 2, checked: 2 });
 });
+
+test("what a new major gives back is not checked by the call's success", async () => {
+  // The interpreter can't tell what this gives.
+  const kit = (version) => ({ files: { 'index.js': `exports.find = (key) => globalThis.index${version}[key];` } });
+  const app = lines(
+    "const { find } = require('kit');",
+    'exports.title = (key) => find(key).title;',
+    'exports.all = (key) => find(key);',
+  );
+  const { run } = await upgradeOf(kit(1), kit(2), { 'app.js': app });
+  const { verdicts, coverage } = await run();
+  expect(verdicts[0].verdict).toBe('review');
+  expect(coverage.unchecked).toMatchObject([{ line: 2, reason: 'unknown-result' }]);
+
+  const minor = await upgradeOf(kit(1), kit(2), { 'app.js': app }, { kit: { '1.0.0': kit(1), '1.1.0': kit(2) } });
+  expect((await minor.run({ selections: ['kit@1.1.0'] })).verdicts[0].verdict).toBe('clear');
+});

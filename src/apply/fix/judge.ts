@@ -210,6 +210,8 @@ function isExpected({ key, kind, finding, file, line, reason }: Trouble, trial: 
   // What could not be loaded at all may now need a recent Node, which stays on the list of work.
   if (kind === 'module-format') return onLine.some(answers(/^module-unloadable$/));
   if (reason === 'unconfirmed' && inFile.some(answers(/^setting-refused$/))) return true;
+  // A call that failed had no result to ask about.
+  if (reason === 'unknown-result') return true;
   if (key === 'unchecked')
     return (onLine.length > 0 ? onLine : inFile).some(({ moves, imports }) => moves.length + imports.length > 0);
   return (

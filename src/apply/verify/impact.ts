@@ -152,7 +152,9 @@ function unprovedRepairs(
   { findings, coverage: planned }: Review,
   { project, earlier, answer, overlay }: Recheck,
 ): Coverage['unchecked'] {
-  const unchecked = answer.coverage.unchecked.filter(({ via }) => via === 'import');
+  const unchecked = answer.coverage.unchecked.filter(
+    ({ via, reason }) => via === 'import' && reason !== 'unknown-result',
+  );
   const { edits } = earlier;
   if (edits) {
     const linesOf = (text: string): string[] => sourceLines(text).map((line) => line.trim());

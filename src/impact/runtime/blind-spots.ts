@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import { type Gap, type Skip, UNTYPED, type Unchecked } from '../detection.ts';
 import type { MemberObservation } from '../symbolic/observe/observations.ts';
 import type { Source } from '../symbolic/scope.ts';
@@ -13,6 +14,10 @@ const GAPS = {
   },
   computed: { reason: 'computed-access', message: 'The name of the member is only known at run time.' },
   global: { reason: 'any', message: 'This makes it a global, and what other files do with that was not followed.' },
+  result: {
+    reason: 'unknown-result',
+    message: 'This uses what the package gives back, and neither types nor code show that it keeps its form.',
+  },
   missing: { reason: 'error-in-both', message: 'Neither version has this member.' },
 } satisfies Record<string, Gap>;
 
@@ -21,7 +26,7 @@ export function blindSpots(runs: Executions): Unchecked[] {
   const { members, calls, globals } = runs.machines.after.observer;
   return [
     ...[...members.values()].flatMap((member) => {
-      const gap = gapAt(runs, member);
+      const gap = gapAt(runs, member) ?? (restsOnResult(runs, member) ? GAPS.result : undefined);
       return gap ? { ...siteOf(runs, member), target: member.target, ...gap } : [];
     }),
     ...[...globals.values()].map((place) => ({ ...siteOf(runs, place), target: place.target, ...GAPS.global })),
@@ -50,6 +55,21 @@ function gapAt(runs: Executions, member: MemberObservation): Gap | undefined {
   // In minified code, a method's definition is hard to tell from other words.
   const mayBeOwn = before.hasProperty(name) || (before.spells(name) && !after.spells(name));
   return mayBeOwn && !runs.kinds.after.have(member) ? UNTYPED : undefined;
+}
+
+/**
+ * Whether JavaScript takes for granted the form of a value that a new major makes: it reads a member of a result, or
+ * calls a built-in method of a callback's parameter.
+ */
+function restsOnResult(runs: Executions, member: MemberObservation): boolean {
+  const { fault, worked, origin, role, name, source, target } = member;
+  if (worked || fault !== 'untraced' || role === 'tested' || isTypeScriptFile(source.path)) return false;
+  // The package's own methods are judged by their names.
+  const isAssumed =
+    role === 'called'
+      ? isBuiltInName(name) && (origin?.isParameter || origin?.isResult)
+      : origin?.isResult && !runs.kinds.after.have(member);
+  return isAssumed === true && !(name in Object.prototype) && runs.crossesMajor(target);
 }
 
 /** The files that the interpreter failed in, or had no steps left for. */

@@ -1,3 +1,5 @@
+import { remembered } from '../../host/collections.ts';
+import { isCompatible } from '../configs/versions.ts';
 import { type Checked, type Detection, type Symptom, joined, lineOf } from '../detection.ts';
 import { explore } from '../symbolic/explore.ts';
 import type { Suspicions } from '../types/detector.ts';
@@ -34,6 +36,7 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
   const hosts = { before: sources.hostFor('before'), after: sources.hostFor('after') };
   const explored = [explore(hosts.before, entries), explore(hosts.after, entries)] as const;
   const [{ machine: before }, { machine: after }] = explored;
+  const crossings = new Map<string, boolean>();
   const runs: Executions = {
     workspace,
     hosts,
@@ -45,6 +48,7 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
     kinds: { before: new Kinds(before), after: new Kinds(after) },
     rehearsed: new Map(),
     ownNames: new Set(before.observer.functions.map(({ name }) => name)),
+    crossesMajor: (target) => remembered(crossings, target, () => crossesMajor(workspace, target)),
   };
   const detection = {
     symptoms: [...symptomsOf(runs), ...passedChanges(runs, sources)],
@@ -64,6 +68,12 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
   const { misfits, ...inLoans } = loanChanges(runs);
   const inTests = runnerGlobalChanges(workspace, (path) => sources.ofProject(path)?.program);
   return { ...joined([detection, { symptoms }, inLoans, inTests]), misfits, unreadKeys, droppedResults: dropped };
+}
+
+function crossesMajor({ mounts, job }: Workspace, target: string): boolean {
+  const folder = `${job.project}/${job.workspaces[0]}`.replace(/\/\.$/, '');
+  const [from, to] = [mounts.before, mounts.after].map((mount) => mount.packageSeenFrom(folder, target)?.version);
+  return !isCompatible(from, to);
 }
 
 function symptomsOf(runs: Executions): Symptom[] {

@@ -22,6 +22,8 @@ export interface Executions {
   rehearsed: Map<Shape, Map<string, string | undefined>>;
   /** The names of the project's own functions and methods. */
   ownNames: Set<string | undefined>;
+  /** Whether a target's new version number lets it break what works today. */
+  crossesMajor(target: string): boolean;
 }
 
 const LONGEST_QUOTATION = 240;

@@ -1,5 +1,3 @@
-import { remembered } from '../../host/collections.ts';
-import { isCompatible } from '../configs/versions.ts';
 import type { Symptom } from '../detection.ts';
 import type { CallObservation } from '../symbolic/observe/observations.ts';
 import { optionsOf, Shape } from '../symbolic/values.ts';
@@ -36,15 +34,8 @@ export function unexpandedPatterns(runs: Executions): Symptom[] {
     .map((call) => leadAt(runs, call, 'behaviour-changed', proof));
 }
 
-function callsAcrossMajors({ machines, workspace: { mounts, job } }: Executions): CallObservation[] {
-  const crosses = new Map<string, boolean>();
-  const folder = `${job.project}/${job.workspaces[0]}`.replace(/\/\.$/, '');
-  return [...machines.after.observer.calls.values()].filter(({ target }) =>
-    remembered(crosses, target, () => {
-      const [from, to] = [mounts.before, mounts.after].map((mount) => mount.packageSeenFrom(folder, target)?.version);
-      return !isCompatible(from, to);
-    }),
-  );
+function callsAcrossMajors(runs: Executions): CallObservation[] {
+  return [...runs.machines.after.observer.calls.values()].filter(({ target }) => runs.crossesMajor(target));
 }
 
 function leadAt(

@@ -13,8 +13,11 @@ export class Unknown {
   type?: string;
   /** For a string, its known parts, with `…` for the rest. */
   sketch?: string;
-  /** The target that the value came from, and the project's name for the value. */
-  origin?: { target: string; label: string; isParameter: boolean };
+  /**
+   * The target that the value came from, and the project's name for the value. A result is what a call of the target
+   * gave, or an element of that.
+   */
+  origin?: { target: string; label: string; isParameter: boolean; isResult?: boolean };
   /** Set if the value is `undefined` because a member was missing at this place. */
   missingAt?: Node;
 

@@ -14,7 +14,8 @@ export function targetPackageOf(value: Value): string | undefined {
 /** An unknown that remembers the target behind the value that it came from. */
 export function derived(m: Machine, value: Value, label: string = ''): Unknown {
   const target = m.source?.target === undefined ? targetPackageOf(value) : undefined;
-  return target === undefined ? UNKNOWN : new Unknown({ origin: { target, label, isParameter: false } });
+  const isResult = label === '' && (!(value instanceof Unknown) || value.origin?.isResult);
+  return target === undefined ? UNKNOWN : new Unknown({ origin: { target, label, isParameter: false, isResult } });
 }
 
 /** Marks an unknown result as coming from a target, unless it is known to be a primitive. */
