@@ -12,6 +12,7 @@ import { unpackParameters } from './menders/callbacks.ts';
 import { mendCalls } from './menders/calls.ts';
 import { importLater } from './menders/es-modules.ts';
 import { followExamples } from './menders/examples.ts';
+import { callFactories } from './menders/factories.ts';
 import { inlineWrappers } from './menders/inlining.ts';
 import { renameLiterals } from './menders/literals.ts';
 import { importDefault, importMembers } from './menders/members.ts';
@@ -43,6 +44,7 @@ const FOR_NAMES = [
   skipHolders,
   importHolders,
   freeMethods,
+  callFactories,
   passReceivers,
   followExamples,
   qualifyTypes,
@@ -64,6 +66,8 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
     ...FOR_CALLS,
     unpackParameters,
     moveImports,
+    callFactories,
+    skipHolders,
     renameLiterals,
     dropTypeArguments,
     dropResults,
@@ -127,8 +131,16 @@ export function proposer(
       // While the package can't be required at all, taking something else from it makes nothing work.
       const cannotLoad = findings.some((other) => {
         const its = changes.get(other.id);
-        const isRefused = its?.kind === 'module-format' && its.now === 'es-module' && other.level === 'breaking';
-        return isRefused && other.package === finding.package && other.sites.some((site) => site.file === path);
+        const isRefused =
+          its?.kind === 'module-format'
+            ? its.now === 'es-module'
+            : its?.kind === 'module-unloadable' && its.name === other.package && other.id !== finding.id;
+        return (
+          isRefused &&
+          other.level === 'breaking' &&
+          other.package === finding.package &&
+          other.sites.some((site) => site.file === path)
+        );
       });
       const tried = (menders ?? []).filter((one) => !cannotLoad || (one !== moveImports && one !== importDefault));
       for (const mender of tried) {

@@ -59,6 +59,38 @@ const stored = (parameters: string) => ({
 
 const HOOK = { esm: `export function useSlug${SLUG}`, dts: 'export function useSlug(text: string): string;' };
 
+const timer = (maker: string) => ({
+  before: {
+    esm: 'export class Timer { constructor(options) { this.every = options.every; } }',
+    dts: 'export class Timer { constructor(options: { every: number }); every: number }',
+  },
+  after: {
+    esm: 'export class Timer { constructor(every) { this.every = every; } static from(options) { return new Timer(options.every); } }',
+    dts: `export class Timer { constructor(every: number); every: number; static ${maker} }`,
+  },
+  kind: 'ts' as const,
+  code: "import { Timer } from 'KIT';\nconsole.log(new Timer({ every: 2 }).every);",
+});
+
+const LABEL = {
+  before: {
+    esm: "export class Label { constructor(text) { this.text = text; } static empty() { return new Label(''); } }",
+    dts: 'export class Label { constructor(text: string); text: string; static empty(): Label }',
+  },
+  after: {
+    esm: "export const labelFromText = (text) => ({ text });\nexport const emptyLabel = () => ({ text: '' });",
+    dts: 'export interface Label { text: string }\nexport function labelFromText(text: string): Label;\nexport function emptyLabel(): Label;',
+  },
+  kind: 'ts' as const,
+};
+
+const PASSED_ON =
+  "const main = require('./index.js');\nObject.defineProperty(exports, 'slug', { enumerable: true, get: function () { return main.slug; } });";
+
+const copier = (name: string) => ({
+  js: `const tool = { ${name}: (value, options) => JSON.parse(JSON.stringify(value)) };\n/** Makes a new object with the same content. */\nfunction ${name}(value, options) { return tool.${name}(value, options); }\nexports.${name} = ${name};`,
+});
+
 /** Members that changed their kind or their home. */
 export const members: Record<string, Scene> = {
   'method-to-getter': {
@@ -141,6 +173,50 @@ export const members: Record<string, Scene> = {
     kind: 'ts',
     code: "import { Meter } from 'KIT';\nconsole.log(new Meter(2).limit);",
     becomes: "import { Meter } from 'KIT';\nconsole.log(Meter(2).limit);",
+  },
+  'static-factory': {
+    ...timer('from(settings: { every: number }): Timer'),
+    becomes: "import { Timer } from 'KIT';\nconsole.log(Timer.from({ every: 2 }).every);",
+  },
+  'static-stranger': timer('from(settings: { every: number }): string'),
+  'exported-factory': {
+    ...LABEL,
+    code: "import { Label } from 'KIT';\nconsole.log(new Label('a').text, 1);\nconsole.log(Label.empty().text);",
+    becomes:
+      "import { labelFromText, emptyLabel } from 'KIT';\nconsole.log(labelFromText('a').text, 1);\nconsole.log(emptyLabel().text);",
+  },
+  'entry-that-passed-on': {
+    before: { js: `exports.slug = function ${SLUG};`, 'text.js': PASSED_ON },
+    after: { js: `exports.slug = function ${SLUG};` },
+    kind: 'cjs',
+    code: "const { slug } = require('KIT/text');\nconsole.log(slug('A b'));",
+    becomes: "const { slug } = require('KIT');\nconsole.log(slug('A b'));",
+  },
+  'renamed-throughout': {
+    before: copier('classToClass'),
+    after: copier('duplicate'),
+    kind: 'cjs',
+    code: "const { classToClass } = require('KIT');\nconsole.log(classToClass([1]));",
+    becomes: "const { duplicate } = require('KIT');\nconsole.log(duplicate([1]));",
+  },
+  'renamed-and-not-requirable': {
+    before: { js: `exports.fromText = function ${SLUG};` },
+    after: { esm: `export function slugFromText${SLUG}`, exports: { import: './index.js' } },
+    kind: 'cjs',
+    code: "const { fromText } = require('KIT');\nconsole.log(fromText('A b'));",
+  },
+  'typed-callback-unpacked': {
+    before: {
+      esm: "export const map = (visit) => visit('a');",
+      dts: 'export function map(visit: (value: string) => number): number;',
+    },
+    after: {
+      esm: "export const map = (visit) => visit({ value: 'a' });",
+      dts: 'export function map(visit: (given: { value: string }) => number): number;',
+    },
+    kind: 'ts',
+    code: "import { map } from 'KIT';\nconsole.log(map((text: string) => text.length));",
+    becomes: "import { map } from 'KIT';\nconsole.log(map(({ value: text }: { value: string }) => text.length));",
   },
   'value-respelled': {
     before: plugins('cleanupIDs'),

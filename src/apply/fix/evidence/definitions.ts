@@ -30,7 +30,7 @@ export function definitionsIn(file: SourceFile): Definition[] {
   const [, single = null] = /^(?:export default|module\.exports =) ([\w$]+);?$/m.exec(file.text) ?? [];
   const isSingle = posix.basename(file.path).startsWith(`${single}.`);
   return file.paths.flatMap((path) => {
-    const { name, owner: holder = null, value } = definedBy(path, isType) ?? {};
+    const { name, owner: holder = null, value } = definedBy(path, file) ?? {};
     const isExport = (holder === whole && !MEMBERS.test(path.node.type)) || (isSingle && !holder && name === single);
     const owner = isExport ? 'exports' : holder;
     if (!name || !value) return [];
@@ -39,8 +39,9 @@ export function definitionsIn(file: SourceFile): Definition[] {
   });
 }
 
-function definedBy(path: Path, isType: boolean): { name: string | null; owner: string | null; value: Path } | null {
+function definedBy(path: Path, file: SourceFile): { name: string | null; owner: string | null; value: Path } | null {
   const { node, parent } = path;
+  const isType = isDeclarationFile(file.path);
   if (node.type === 'AssignmentExpression' && node.left.type === 'MemberExpression') {
     const { object, property, computed } = node.left;
     const isPlaceholder = lastValueOf(node).type === 'UnaryExpression';
@@ -55,11 +56,8 @@ function definedBy(path: Path, isType: boolean): { name: string | null; owner: s
     const given = descriptor?.type === 'ObjectExpression' ? descriptor.properties : [];
     const inner = given.find((one) => 'key' in one && /^(?:get|value)$/.test(keyName(one.key) ?? ''));
     if (!object || !descriptor || !inner) return null;
-    return {
-      name: constantText(key),
-      owner: ownerNamed(object),
-      value: valueOf(childOf(childOf(path, descriptor), inner)),
-    };
+    const value = valueOf(childOf(childOf(path, descriptor), inner));
+    return { name: constantText(key), owner: ownerNamed(object), value: passedOnBy(value, file) ?? value };
   }
   if (node.type === 'ExportDefaultDeclaration')
     return { name: 'default', owner: 'exports', value: childOf(path, node.declaration) };
@@ -76,6 +74,17 @@ function definedBy(path: Path, isType: boolean): { name: string | null; owner: s
   const owner = space?.type === 'TSModuleDeclaration' && space.id.type === 'Identifier' ? space.id.name : 'exports';
   const init = node.type === 'VariableDeclarator' && !isType ? node.init : undefined;
   return { name: keyName(node.id), owner: isExported ? owner : null, value: init ? childOf(path, init) : path };
+}
+
+/** A compiler writes a re-export as a getter that reads the other module. This is what it reads. */
+function passedOnBy(getter: Path, file: SourceFile): Path | null {
+  const { node } = getter;
+  const [only, more] = node.type === 'FunctionExpression' ? node.body.body : [];
+  const read = only?.type === 'ReturnStatement' && !more ? only.argument : null;
+  if (read?.type !== 'MemberExpression') return null;
+  const value = { node: read, parent: getter, key: 'argument' };
+  const source = implementationOf({ file, value: childOf(value, read.object) }).node;
+  return source.type === 'CallExpression' && keyName(source.callee) === 'require' ? value : null;
 }
 
 function valueOf(path: Path): Path {

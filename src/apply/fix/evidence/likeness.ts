@@ -56,7 +56,8 @@ function tokensOf(definition: Definition): string[] {
       return `#${locals.indexOf(binding)}`;
     }
     const meant = binding && implementationOf({ value: path, file }).node;
-    if (meant === whole) return '#self';
+    // A function that hands its work to a method of its own name is renamed along with that.
+    if (meant === whole || (isName && parent?.key === 'callee' && node.name === definition.name)) return '#self';
     return meant?.type.endsWith('Literal') ? tokenOf(meant) : `.${node.name.replace(/^_+/, '')}`;
   });
 }

@@ -2,7 +2,7 @@ import type { Node } from '@babel/types';
 import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
 import { type Parameter, declared, signaturesOf } from '../evidence/signatures.ts';
 import { bracesOf } from '../syntax/rename-taken.ts';
-import { childOf, endOf, inserting, startOf } from '../syntax/source-file.ts';
+import { childOf, endOf, startOf, textOf } from '../syntax/source-file.ts';
 import { membersAt, useOf } from '../syntax/uses.ts';
 import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
 
@@ -33,21 +33,24 @@ export function unpackParameters(spot: Spot): Draft[] {
       !more &&
       !only?.keys.includes(name) &&
       keys.every((one) => only?.keys.includes(one) && !old[0]?.keys.includes(one));
-    const isBare = (one: Node): boolean => one.type === 'Identifier' && !one.typeAnnotation && !one.optional;
+    const isBare = (one: Node): boolean => one.type === 'Identifier' && !one.optional;
     const [first, last] = [node.params[0], node.params.at(-1)];
     if (!first || !last || keys.length < node.params.length || !node.params.every(isBare)) return [];
     if (!was.every(isSame) || now.length === 0 || !now.every(holdsAll)) return [];
     const [open, close] = bracesOf(file);
     const [left, right] = file.text.slice(startOf(node), startOf(first)).includes('(') ? ['', ''] : ['(', ')'];
-    const labels = node.params.map((one, place) =>
-      inserting(
-        startOf(one),
-        (place === 0 ? left + open : '') + (keyName(one) === keys[place] ? '' : `${keys[place]}: `),
-      ),
+    const names = node.params.map(
+      (one, place) => (keyName(one) === keys[place] ? '' : `${keys[place]}: `) + keyName(one),
     );
+    const types = node.params.flatMap((one, place) =>
+      'typeAnnotation' in one && one.typeAnnotation ? keys[place] + textOf(file, one.typeAnnotation) : [],
+    );
+    const whole = { start: startOf(first), end: endOf(last) };
+    if (![0, names.length].includes(types.length) || /\/[/*]/.test(file.text.slice(whole.start, whole.end))) return [];
+    const type = types.length > 0 ? `: ${open}${types.join('; ')}${close}` : '';
     return {
       lines: linesAt(spot, call.node),
-      splices: [...labels.filter(({ text }) => text), inserting(endOf(last), close + right)],
+      splices: [{ ...whole, text: left + open + names.join(', ') + close + type + right }],
       evidence: [`the callback now gets one object, with ${keys.join(' and ')} under the old name`],
     };
   });

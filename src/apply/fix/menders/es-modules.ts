@@ -18,6 +18,7 @@ import {
 import { isAt } from '../syntax/uses.ts';
 import { canAwait } from './calls.ts';
 import { adjustedFor, membersRead } from './modules.ts';
+import { successorsOf } from './names.ts';
 import { type Draft, type Spot, linesAt } from './spot.ts';
 
 /** Replaces the `require` of an ES module with `await import()` at each use, if every use is allowed to await. */
@@ -39,7 +40,9 @@ export function importLater(spot: Spot): Draft[] {
           : entry?.names.has(name)
       )
         return name;
-      return destinationsOf({ subpath, name }, versions, [], members).find(
+      const change = { kind: 'export-removed', name, module: specifier } as const;
+      const successors = name === '*' || name === 'default' ? [] : successorsOf({ ...spot, change, name });
+      return destinationsOf({ subpath, name }, versions, successors, members).find(
         (one) => one.subpath === subpath && !one.doubt,
       )?.name;
     });

@@ -41,8 +41,10 @@ export function successorsOf(spot: Spot, use?: NameUse): Successor[] {
   const isOnlyNamed = references.length > 0 && references.every(({ key }) => key === 'typeName');
   const known = found.get(spot.clues) ?? new Map<string, Successor[]>();
   found.set(spot.clues, known);
-  return remembered(known, [spot.finding.id, spot.versions?.before.version, isOnlyNamed, owners].join(), () =>
-    search(spot, owners, isOnlyNamed),
+  return remembered(
+    known,
+    [spot.finding.id, spot.name, spot.versions?.before.version, isOnlyNamed, owners].join(),
+    () => search(spot, owners, isOnlyNamed),
   );
 }
 

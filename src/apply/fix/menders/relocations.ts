@@ -9,12 +9,16 @@ import { calledInItsPlace } from '../evidence/readmes.ts';
 import { isCautious } from '../evidence/rename-wording.ts';
 import { type Signature, declared, signaturesOf } from '../evidence/signatures.ts';
 import type { Successor } from '../evidence/successors.ts';
+import { takeTheSame } from '../evidence/twins.ts';
 import { canImport } from '../syntax/imports.ts';
 import { listed, rewriting } from '../syntax/rewriting.ts';
 import { childOf, replacing, textOf } from '../syntax/source-file.ts';
 import { type NameUse, callOf, importsAt, isWritten, membersAt, useOf } from '../syntax/uses.ts';
 import { adjustedUses } from './calls.ts';
 import { type Draft, type Spot, definitionsOf, exportedBy, linesAt, ownersOf } from './spot.ts';
+
+/** The compiler's errors for a type that is used as a value. */
+const ONLY_A_TYPE = [1362, 2693];
 
 /** A function of the module that is now a member of one of its exports, as `Parser.parse` for `parse`. */
 export function callOnExports(spot: Spot): Draft[] {
@@ -52,44 +56,55 @@ function holdersOf(name: string, old: Definition[], versions: Versions): (Succes
     member && !more && isHeld(holder, member) ? { ...successor, holder } : [],
   );
   const was = signaturesOf(old, versions.before.code);
+  // A namespace may be a whole file, whose comments then say what it is called.
+  const documented = code
+    .named(name)
+    .filter((one) => one.owner === 'exports' && takeTheSame(old, [one], versions))
+    .flatMap(({ comment }) => [...comment.matchAll(/`([\w$]+)\.([\w$]+)\(/g)])
+    .flatMap(([, space = '', member]) => (member === name && versions.after.entry('.')?.names.has(space) ? space : []));
   const kin = code.named(name).filter((one) => isKin(kinshipOf(old, [one]), was, signaturesOf([one], code)));
-  const [holder, rival] = sortedUnique(kin.flatMap(({ owner }) => (isHeld(owner, name) ? owner : [])));
+  const [holder, rival] = sortedUnique([
+    ...documented,
+    ...kin.flatMap(({ owner }) => (isHeld(owner, name) ? owner : [])),
+  ]);
   const evidence = `${holder}.${name} has the name that ${name} had, and is written or declared as that was`;
   return holder === undefined || rival !== undefined ? shown : [...shown, { holder, name, evidence }];
 }
 
 /** An object that only grouped some functions is gone, and each is an export: by its name, or by both names in one. */
 export function skipHolders(spot: Spot): Draft[] {
-  const { file, sites, name, versions } = spot;
-  if (!versions) return [];
+  const { file, sites, name, versions, change } = spot;
+  if (!versions || (change.kind === 'type-changed' && !ONLY_A_TYPE.includes(change.code))) return [];
   const { before, after, name: specifier } = versions;
   const names = [...(after.entry('.')?.names.keys() ?? [])];
-  return membersAt(file, sites, name).flatMap(({ path, word, receiver, origin }) => {
-    const outer = path.key === 'object' ? path.parent : null;
-    const member = outer && calleeName(outer.node);
-    if (!outer || !member || !receiver || origin?.load.specifier !== specifier) return [];
-    const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-    const isWhole = origin.taken.name === '*' && origin.taken.form !== 'member';
-    const isThere = (one: string): boolean =>
-      names.includes(one) || (isWhole && one !== member && after.code.on([], one).length > 0);
-    const next = [member + capital(name), name + capital(member), member].find(isThere);
-    if (!next || (next === member && before.entry('.')?.names.has(member))) return [];
-    if (!isWhole && !canImport(file, specifier, next)) return [];
-    const [old, now] = [before.code.on([name], member), exportedBy(after, '.', next)];
-    const [was, is] = [signaturesOf(old, before.code), signaturesOf(now, after.code)];
-    const adjusted = adjustedUses(file, [outer], { was, now: is, throws: '', specifier, exports: [] });
-    const isTied = (next !== member && before.code.on([], next).length === 0) || isKin(kinshipOf(old, now), was, is);
-    return {
-      lines: linesAt(spot, word),
-      splices: [
-        replacing(outer.node, isWhole ? `${textOf(file, receiver)}.${next}` : next),
-        ...(adjusted.splices ?? []),
-      ],
-      imports: [...(isWhole ? [] : [{ specifier, name: next, isType: false }]), ...(adjusted.imports ?? [])],
-      evidence: [`${name} is gone, and its ${member} is now exported as ${next}`, ...adjusted.evidence],
-      doubt: adjusted.doubt ?? (isTied ? undefined : 'It has the same name, and other code.'),
-    };
-  });
+  return [...membersAt(file, sites, name), ...importsAt(file, sites, name)].flatMap(
+    ({ path, word, receiver, origin }) => {
+      const outer = path.key === 'object' ? path.parent : null;
+      const member = outer && calleeName(outer.node);
+      if (!outer || !member || origin?.load.specifier !== specifier) return [];
+      const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+      const isWhole = receiver !== null && origin.taken.name === '*' && origin.taken.form !== 'member';
+      const isThere = (one: string): boolean =>
+        names.includes(one) || (isWhole && one !== member && after.code.on([], one).length > 0);
+      const next = [member + capital(name), name + capital(member), member].find(isThere);
+      if (!next || (next === member && before.entry('.')?.names.has(member))) return [];
+      if (!isWhole && !canImport(file, specifier, next)) return [];
+      const [old, now] = [before.code.on([name], member), exportedBy(after, '.', next)];
+      const [was, is] = [signaturesOf(old, before.code), signaturesOf(now, after.code)];
+      const adjusted = adjustedUses(file, [outer], { was, now: is, throws: '', specifier, exports: [] });
+      const isTied = (next !== member && before.code.on([], next).length === 0) || isKin(kinshipOf(old, now), was, is);
+      return {
+        lines: linesAt(spot, word),
+        splices: [
+          replacing(outer.node, isWhole ? `${textOf(file, receiver)}.${next}` : next),
+          ...(adjusted.splices ?? []),
+        ],
+        imports: [...(isWhole ? [] : [{ specifier, name: next, isType: false }]), ...(adjusted.imports ?? [])],
+        evidence: [`${name} is gone, and its ${member} is now exported as ${next}`, ...adjusted.evidence],
+        doubt: adjusted.doubt ?? (isTied ? undefined : 'It has the same name, and other code.'),
+      };
+    },
+  );
 }
 
 /** An object that grouped some functions has become an entry of that name, as `kit/helpers` for `kit.helpers`. */
