@@ -1,0 +1,3 @@
+const IMAGES = ['png', 'jpg', 'gif'];
+
+exports.isImage = (extension) => IMAGES.includes(extension);

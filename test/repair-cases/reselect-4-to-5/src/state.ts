@@ -1,0 +1,9 @@
+export interface Item {
+  id: string;
+  price: number;
+  quantity: number;
+}
+
+export interface State {
+  items: Item[];
+}

@@ -1,0 +1,5 @@
+import * as v from 'valibot';
+
+const Plan = v.picklist(['free', 'team']);
+
+export const isPlan = (value: unknown) => v.is(Plan, value);
