@@ -212,6 +212,8 @@ function isExpected({ key, kind, finding, file, line, reason }: Trouble, trial: 
   if (reason === 'unconfirmed' && inFile.some(answers(/^setting-refused$/))) return true;
   // A call that failed had no result to ask about.
   if (reason === 'unknown-result') return true;
+  // What is done further on with a value that was missing could not be checked before either.
+  if (reason === 'any' && onLine.length === 0 && inFile.some(answers(/^(?:export|member)-removed$/))) return true;
   if (key === 'unchecked')
     return (onLine.length > 0 ? onLine : inFile).some(({ moves, imports }) => moves.length + imports.length > 0);
   return (

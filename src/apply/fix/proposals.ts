@@ -16,13 +16,14 @@ import { callFactories } from './menders/factories.ts';
 import { inlineWrappers } from './menders/inlining.ts';
 import { renameLiterals } from './menders/literals.ts';
 import { importDefault, importMembers } from './menders/members.ts';
+import { freeMethods, passReceivers } from './menders/methods.ts';
 import { moveImports, respecify } from './menders/modules.ts';
 import { renameMembers, renameWords } from './menders/names.ts';
-import { callOnExports, freeMethods, importHolders, passReceivers, skipHolders } from './menders/relocations.ts';
+import { callOnExports, importHolders, skipHolders } from './menders/relocations.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
 import { dropTypeArguments, qualifyTypes } from './menders/type-references.ts';
 import { assertTypes, declareTypes, dropResults, importGlobals, inlineAliases } from './menders/types.ts';
-import { borrowMethods, readValues, swapAccessors } from './menders/values.ts';
+import { assignSetters, borrowMethods, readValues, swapAccessors } from './menders/values.ts';
 import type { Repair } from './repair.schema.ts';
 import { collide, combined, withRepairs } from './repairs.ts';
 import { type SourceFile, childOf, parseSource } from './syntax/source-file.ts';
@@ -58,7 +59,15 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
   'module-format': [moveImports, importDefault, importLater],
   'types-missing': [moveImports],
   'export-removed': [...FOR_NAMES, importLater],
-  'member-removed': [...FOR_NAMES, mendCalls, readValues, swapAccessors, borrowMethods, unpackParameters],
+  'member-removed': [
+    ...FOR_NAMES,
+    mendCalls,
+    readValues,
+    swapAccessors,
+    assignSetters,
+    borrowMethods,
+    unpackParameters,
+  ],
   'global-removed': [importGlobals],
   'not-callable': [mendCalls, readValues, ...FOR_NAMES, importLater],
   'call-throws': [...FOR_NAMES, mendCalls, renameLiterals],

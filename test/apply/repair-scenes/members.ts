@@ -91,6 +91,17 @@ const copier = (name: string) => ({
   js: `const tool = { ${name}: (value, options) => JSON.parse(JSON.stringify(value)) };\n/** Makes a new object with the same content. */\nfunction ${name}(value, options) { return tool.${name}(value, options); }\nexports.${name} = ${name};`,
 });
 
+const SETTING = '(level) { this.rank = RANKS.indexOf(String(level).toLowerCase()); this.changes += 1; }';
+const logger = (setter: string) => ({
+  js: `const RANKS = ['info', 'warn'];\nexports.Logger = class Logger { changes = 0; ${setter} };`,
+});
+const logging = (line: string) =>
+  `const { Logger } = require('KIT');\nconst log = new Logger();\n${line};\nconsole.log(log.rank);`;
+
+const LEVEL_OF =
+  '(text, fallback) { if (!text) return fallback; if (text instanceof Object && text.label) text = text.label; ' +
+  'return LEVELS[text.toString().trim().toUpperCase()] || fallback; }';
+
 /** Members that changed their kind or their home. */
 export const members: Record<string, Scene> = {
   'method-to-getter': {
@@ -217,6 +228,67 @@ export const members: Record<string, Scene> = {
     kind: 'ts',
     code: "import { map } from 'KIT';\nconsole.log(map((text: string) => text.length));",
     becomes: "import { map } from 'KIT';\nconsole.log(map(({ value: text }: { value: string }) => text.length));",
+  },
+  'method-to-setter': {
+    before: logger(`setLevel${SETTING}`),
+    after: logger(`set level${SETTING}`),
+    kind: 'cjs',
+    code: logging("log.setLevel('warn')"),
+    becomes: logging("log.level = 'warn'"),
+  },
+  'method-to-other-setter': {
+    before: logger(`setLevel${SETTING}`),
+    after: logger('set level(level) { this.rank = level; }'),
+    kind: 'cjs',
+    code: logging("log.setLevel('warn')"),
+    offers: "+log.level = 'warn';",
+  },
+  'rewritten-with-same-parameters': {
+    before: { js: `const LEVELS = { INFO: 1 };\nexports.toLevel = function ${LEVEL_OF};` },
+    after: {
+      js: `const LEVELS = { INFO: 1 };\nexports.findLevel = function ${LEVEL_OF.replace('{ if', "{ if (typeof text === 'number') return text; if")};`,
+    },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.toLevel('info', 0));",
+    becomes: "const kit = require('KIT');\nconsole.log(kit.findLevel('info', 0));",
+  },
+  'overloads-split': {
+    before: {
+      esm: 'export const sum = (all) => all.reduce((a, b) => a + b);',
+      dts: 'export function sum(texts: string[]): string;\nexport function sum(numbers: number[]): number;',
+    },
+    after: {
+      esm: "export const Texts = { sum: (texts) => texts.join('') };\nexport const Numbers = { sum(numbers) { let all = 0; for (const one of numbers) all += one; return all; } };",
+      dts: 'export namespace Texts { function sum(texts: string[]): string }\nexport namespace Numbers { function sum(numbers: number[]): number }',
+    },
+    kind: 'ts',
+    code: "import { sum } from 'KIT';\nconsole.log(sum(['a', 'b']));",
+    becomes: "import { Texts } from 'KIT';\nconsole.log(Texts.sum(['a', 'b']));",
+  },
+  'type-in-same-role': {
+    before: {
+      esm: 'export const watch = (options) => options.depth;',
+      dts: 'export interface Settings { depth: number }\nexport function watch(options: Settings): number;',
+    },
+    after: {
+      esm: 'export const watch = (options) => options.depth;',
+      dts: "export type Choices = Record<'depth', number>;\nexport function watch(options: Choices): number;",
+    },
+    kind: 'ts',
+    code: "import { type Settings, watch } from 'KIT';\nconst deep: Settings = { depth: 2 };\nconsole.log(watch(deep));",
+    becomes:
+      "import { type Choices, watch } from 'KIT';\nconst deep: Choices = { depth: 2 };\nconsole.log(watch(deep));",
+  },
+  'list-of-renames': {
+    before: { js: 'exports.kind = () => 1; exports.eval = () => 2;' },
+    after: {
+      js: 'exports.kindOf = () => 0 + 1; exports.compute = () => 1 + 1;',
+      notes:
+        '- Renamed function `kind` to `kindOf`, and `eval` to `compute` (the old names are words that can not be variables).',
+    },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.eval());",
+    becomes: "const kit = require('KIT');\nconsole.log(kit.compute());",
   },
   'value-respelled': {
     before: plugins('cleanupIDs'),

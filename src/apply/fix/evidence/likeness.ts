@@ -10,6 +10,7 @@ export type Kinship = 'same' | 'altered' | 'like' | 'unlike' | 'unknown';
 /** In a function shorter than this, any difference counts as a change of behaviour. */
 const LEAST_NODES_TO_EVOLVE = 16;
 const LEAST_NODES_TO_REWRITE = 100;
+const LEAST_NODES_WITH_PARAMETERS = 40;
 const MOST_NODES_TO_SCALE = 150;
 const UNITS = {
   milliseconds: /^(?:ms|millis\w*)$/,
@@ -92,13 +93,26 @@ function compared(left: string[], right: string[]): Kinship {
   return isLong && likeness(left.filter(isWord), right.filter(isWord)) >= 0.3 ? 'like' : 'unlike';
 }
 
-/** A long function with a word of the old name, and with most words of the old code in another arrangement. */
+/**
+ * A function with a word of the old name, and with most words of the old code in another arrangement. It must be long,
+ * unless it has several parameters to go by.
+ */
 export function isRewriteOf(old: Definition[], now: Definition): boolean {
   const print = fingerprintOf(now);
+  const { node } = implementationOf(now);
+  const hasParameters = 'params' in node && node.params.length > 1;
   const isKept = (one: Definition): boolean =>
-    wordsIn(one.name).some((word) => wordsIn(now.name).includes(word)) &&
-    likeness(fingerprintOf(one).filter(isWord), print.filter(isWord)) >= 0.6;
-  return print.length >= LEAST_NODES_TO_REWRITE && kinshipOf(old, [now]) === 'like' && old.some(isKept);
+    wordsIn(one.name).some((word) => wordsIn(now.name).some((other) => haveOneStem(word, other))) &&
+    likeness(fingerprintOf(one).filter(isWord), print.filter(isWord)) >= (hasParameters ? 0.4 : 0.6);
+  const isLong = print.length >= (hasParameters ? LEAST_NODES_WITH_PARAMETERS : LEAST_NODES_TO_REWRITE);
+  return isLong && kinshipOf(old, [now]) === 'like' && old.some(isKept);
+}
+
+/** As `refine` and `refinement`. */
+function haveOneStem(left: string, right: string): boolean {
+  return (
+    left === right || (Math.min(left.length, right.length) > 4 && (left.startsWith(right) || right.startsWith(left)))
+  );
 }
 
 export function areDescribedAlike(old: Definition[], now: Definition[]): boolean {

@@ -115,7 +115,7 @@ export class PackageCode {
   named(name: string): Definition[] {
     if (!/^[\w$]+$/.test(name)) return [];
     const word = name.replaceAll('$', '\\$');
-    const starts = String.raw`(?:function\*?|class|interface|type|namespace|const|let|var|as|get) ${word}(?![\w$])`;
+    const starts = String.raw`(?:function\*?|class|interface|type|namespace|const|let|var|as|get|set) ${word}(?![\w$])`;
     const method = String.raw`(?:^|[{};,]|async|static|public|\*)\s*${word}\??[(<]`;
     const listed = String.raw`[{,]\s*${word}\s*[,}]|['"]${word}['"],`;
     const defines = new RegExp(String.raw`${starts}|(?<![\w$])${word}['"]?(?:\??:| ?=[^=])|${method}|${listed}`, 'm');

@@ -30,6 +30,9 @@ const LEADS_TO = anyOf(
 
 const VERSION = String.raw`v?\d+(?:\.(?:\d+|x))*(?:-[a-z]+[.\d]*)?`;
 const SAME = '(?:behaviou?r|signature|arguments|parameters|semantics|functionality|api)';
+/** A reason that is about the name itself says nothing of behaviour, whatever its words. */
+const ABOUT_THE_NAME =
+  /(?:\(|,? (?:because|since|as) )the (?:old|previous|former) (?:\w+ )?names? (?:is|are|was|were) [^.;:()]*\)?/gi;
 const HARMLESS = wordsLike(
   // Other renames.
   `${QUOTED} (?:(?:is|was|has been) )?${LEADS_TO}${QUOTED}`,
@@ -82,7 +85,7 @@ const DANGER = wordsLike(
 );
 
 export function isCautious(text: string): boolean {
-  return warnsOfHarm(text) || withoutCode(text).search(CAUTION) >= 0;
+  return warnsOfHarm(text) || withoutCode(text).replace(ABOUT_THE_NAME, '').search(CAUTION) >= 0;
 }
 
 export function warnsOfHarm(text: string): boolean {
@@ -142,6 +145,7 @@ export function offerIn(
     !areOtherClasses(before.owner, owner) &&
     PUNCTUATION.test(
       rest
+        .replace(ABOUT_THE_NAME, '')
         .replace(HARMLESS, '')
         .replace(new RegExp(old, 'g'), '')
         .replace(FILLER, '')
@@ -155,7 +159,7 @@ export function offerIn(
 
 function statementsAbout(old: string, isAboutIt: boolean): RegExp[] {
   return [
-    String.raw`\b(?:renamed?|replaced?|changed?) (?:from )?(?<between>(?:\w+ ){0,3}?)${old}(?: (?:function|method|export|type|class))? (?:to|with|by|as) ${NAMES}`,
+    String.raw`\b(?:renamed?|replaced?|changed?) (?:from )?(?<between>(?:\w+ ){0,3}?(?:${QUOTED} to ${QUOTED}(?:,|,? and) )*)${old}(?: (?:function|method|export|type|class))? (?:to|with|by|as) ${NAMES}`,
     String.raw`\buse ${NAMES} (?:instead of|in place of|rather than) ${old}`,
     String.raw`\binstead of ${old},? use ${NAMES}`,
     String.raw`${NAMES} (?:replaces|is the new name (?:of|for)) ${old}`,

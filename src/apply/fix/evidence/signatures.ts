@@ -140,7 +140,7 @@ function leavesOf(node: Node, file: SourceFile, code: PackageCode, seen: Set<Nod
   // `Omit<Options, 'a'>` and its like hand on the keys of their first argument.
   const isReference = node.type === 'TSTypeReference' || node.type === 'TSExpressionWithTypeArguments';
   const first =
-    isReference && !/^(?:(?:Readonly)?(?:Array|Set|Map)|Promise)</.test(textOf(file, node))
+    isReference && !/^(?:(?:Readonly)?(?:Array|Set|Map)|Promise|Record)</.test(textOf(file, node))
       ? node.typeParameters?.params.slice(0, 1)
       : [];
   const inner = [

@@ -7,6 +7,7 @@ import { fingerprintOf, isRewriteOf, isShort, kinshipOf, likeness, wordsIn } fro
 import { exportsOfSameFile } from './moved-files.ts';
 import { type Signature, declared, signaturesOf } from './signatures.ts';
 import type { Successor } from './successors.ts';
+import { typesInItsPlace } from './type-roles.ts';
 
 /** A shorter function, such as one that returns its argument, would match too many others. */
 const LEAST_NODES = 5;
@@ -62,12 +63,14 @@ export function twinsOf(
   // `kit.sync` and `kitSync` are the same words, so a short function may have been rewritten.
   const hasFamilyName = (one: Definition): boolean =>
     name !== WHOLE && wordsIn(versions.name).includes(wordsIn(one.name)[0] ?? '');
+  const isOnlyPrefixed = (one: Definition): boolean =>
+    PREFIXES.includes(wordsIn(one.name)[0] ?? '') && wordsIn(one.name).length === wordsIn(name).length + 1;
   const isKin = (one: Definition): boolean =>
     !isIn('altered', ...(isShort(old) && isShort(allOf(one)) && !hasFamilyName(one) ? ['unlike'] : []))(one) &&
     (isIn('like')(one) ||
       (name === WHOLE && wordsIn(one.name).at(-1) === wordsIn(versions.name).at(-1) && /^[a-z]/.test(one.name)) ||
       old.some((own) => allOf(one).some((other) => likeness(openingOf(own), openingOf(other)) >= 0.5)) ||
-      ((name === WHOLE || !PREFIXES.includes(wordsIn(one.name)[0] ?? '')) && takeTheSame(old, allOf(one), versions)));
+      ((name === WHOLE || !isOnlyPrefixed(one)) && takeTheSame(old, allOf(one), versions)));
   // A short function with other code does something else, and a long one may only be written anew.
   const isRewritten = (one: Definition): boolean =>
     isIn('unlike')(one) && !isShort(old) && !isShort(allOf(one)) && takeTheSame(old, allOf(one), versions);
@@ -100,6 +103,10 @@ export function twinsOf(
     ...only(
       coded.filter((one) => isNew(one) && isRewriteOf(old, one) && takeTheSame(old, [one], versions)),
       (twin) => `${twin} is new, and has the parameters and most of the code that ${name} had`,
+    ),
+    ...only(
+      isOnlyNamed ? typesInItsPlace(name, versions).filter(isNew) : [],
+      (twin) => `the package's functions have ${twin} where they had ${name}, and a type changes nothing that runs`,
     ),
     ...only(
       isOnlyNamed ? shapedAlike(old, versions, isNew) : [],

@@ -30,7 +30,7 @@ export function kindOf(file: SourceFile, value: Path): Parameter['kind'] {
   const { node } = implementationOf({ value, file });
   if (isFunction(node)) return 'function';
   if (node.type === 'ObjectExpression') return 'object';
-  return /Literal$|^ArrayExpression$/.test(node.type) ? 'other' : 'unknown';
+  return /Literal$|^(?:Array|Binary|Unary)Expression$/.test(node.type) ? 'other' : 'unknown';
 }
 
 /** Moves each argument to the new parameter, or options key, that has the same name as its old parameter. */

@@ -134,7 +134,11 @@ function differInKind(old: Definition[], owners: string[], next: string, { befor
 function isData(all: Definition[]): boolean {
   return all
     .map((one) => implementationOf(one).node)
-    .some((node) => ('kind' in node && node.kind === 'get') || /Literal$|^(?:Array|Object)Expression$/.test(node.type));
+    .some(
+      (node) =>
+        ('kind' in node && /^[gs]et$/.test(String(node.kind))) ||
+        /Literal$|^(?:Array|Object)Expression$/.test(node.type),
+    );
 }
 
 /** It is a key, a prop, a rule, a flag or a command, and no value. */

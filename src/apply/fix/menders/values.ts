@@ -57,6 +57,34 @@ export function swapAccessors(spot: Spot): Draft[] {
   });
 }
 
+/** `setLevel(value)` became the setter `level` of the same class. */
+export function assignSetters(spot: Spot): Draft[] {
+  const { file, sites, name, versions } = spot;
+  if (!versions || !/^set[A-Z]/.test(name)) return [];
+  const next = name.replace(/^set(.)/, (_, first: string) => first.toLowerCase());
+  return membersAt(file, sites, name).flatMap((use) => {
+    const call = callOf(use.path);
+    const [value, more] = call?.node.type === 'CallExpression' ? call.node.arguments : [];
+    if (!call || !use.receiver || !value || more || /^(?:Spread|Sequence)/.test(value.type)) return [];
+    const old = definitionsOf(spot, use, versions.before);
+    const setters = versions.after.code
+      .named(next)
+      .filter(
+        ({ owner, value: { node } }) => 'kind' in node && node.kind === 'set' && old.some((one) => one.owner === owner),
+      );
+    const parts = [use.receiver, `.${next} = `, value];
+    const isAlone = call.parent?.node.type === 'ExpressionStatement' && !use.receiver.extra?.parenthesized;
+    const splices = isAlone && setters.length > 0 ? rewriting(file, call.node, [use.receiver, value], parts) : null;
+    if (!splices) return [];
+    return {
+      lines: linesAt(spot, use.word),
+      splices,
+      evidence: [`the class that had ${name}() now has the setter ${next}`],
+      doubt: /^(?:same|like)$/.test(kinshipOf(old, setters)) ? undefined : 'The setter has other code.',
+    };
+  });
+}
+
 /** An object that has lost its prototype can still borrow the method. */
 export function borrowMethods(spot: Spot): Draft[] {
   const { file, sites, name } = spot;

@@ -82,7 +82,9 @@ function importing(
   const same = loads.filter((load) => load.specifier === specifier);
   const isTypeOnly = ({ statement: { node } }: Load): boolean => 'importKind' in node && node.importKind === 'type';
   if (same.some(({ taken }) => taken.some(({ local }) => local && textOf(file, local) === word))) return [];
-  const last = same.find((load) => isTypeOnly(load) === isType)?.taken.findLast(({ form }) => form === 'listed');
+  const last = same
+    .flatMap((load) => (isTypeOnly(load) === isType ? load.taken : []))
+    .findLast(({ form }) => form === 'listed');
   if (last && !isWhole) {
     const isOnOwnLine = /\n[ \t]*$/.test(file.text.slice(0, startOf(last.node)));
     const gap = isOnOwnLine ? lineBreakOf(file) + indentAt(file, startOf(last.node)) : ' ';
