@@ -1,7 +1,16 @@
 import satisfies from 'semver/functions/satisfies.js';
-import { typedPackageOf } from '../candidates/flags.ts';
+import { typedPackageOf, typesPackageOf } from '../candidates/flags.ts';
 import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
-import { type Instance, type LockGraph, allEdges, isPeer, targetOf } from '../managers/lock-graph.ts';
+import { reachedBy } from '../inventory/chains.ts';
+import {
+  type Instance,
+  type LockGraph,
+  allEdges,
+  importerEdge,
+  isPeer,
+  labelOf,
+  targetOf,
+} from '../managers/lock-graph.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 
 /** A package that may differ after the upgrade, and the target that any such difference is blamed on. */
@@ -13,6 +22,8 @@ export interface Mover {
   isOnlyWayIn?: boolean;
   /** The other transitive targets that the project reaches through this package. Its uses are theirs too. */
   sharedWith?: string[];
+  /** Only a copy inside the target moves. The one that the project imports stays, with all that it depends on. */
+  isPrivate?: boolean;
 }
 
 /** By the name under which each is imported. */
@@ -30,7 +41,9 @@ export function moversOf({ targets, changes, before, after }: Upgrade): Movers {
   for (const { name, packageName, from, to } of targets) {
     const below = [...dependenciesOf(before, packageName, from), ...dependenciesOf(after, packageName, to)];
     for (const instance of below.filter((reached) => changed.has(reached.name))) {
-      add(instance.name, { target: answering(name), relation: 'below' });
+      if (movers.has(instance.name)) continue;
+      const isPrivate = staysForProject(instance.name, before, after) || undefined;
+      add(instance.name, { target: answering(name), relation: 'below', isPrivate });
     }
   }
   // A package that is the only way to a target has to be followed. Of several such, one that leaves its range is blamed.
@@ -49,6 +62,20 @@ export function moversOf({ targets, changes, before, after }: Upgrade): Movers {
     }
   }
   return Object.fromEntries(movers);
+}
+
+function staysForProject(name: string, before: LockGraph, after: LockGraph): boolean {
+  const [old, fresh] = [before, after].map((graph) =>
+    [...graph.importers.keys()].sort().flatMap((path) =>
+      [name, typesPackageOf(name)].flatMap((one) => {
+        const edge = importerEdge(graph, path, one);
+        return edge ? `${path} ${sortedUnique([...reachedBy(graph, [edge])].map(labelOf))}` : [];
+      }),
+    ),
+  );
+  // A workspace that does not declare it may get any copy.
+  const isDeclared = importerEdge(before, '.', name) !== undefined;
+  return isDeclared && String(old) === String(fresh);
 }
 
 /** The target whose verdict covers this name. If a package and its types both move, the package covers both. */

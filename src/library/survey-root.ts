@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import gt from 'semver/functions/gt.js';
+import satisfies from 'semver/functions/satisfies.js';
 import { expectEvidence } from '../evidence/evidence.ts';
 import { sortedBy } from '../host/collections.ts';
 import type { Analysis } from '../impact/analysis.ts';
@@ -61,7 +62,12 @@ export async function surveyRoot(inputs: Inputs): Promise<RootProgress> {
   const tell = (): Promise<void> => inputs.onProgress(progress(), !entries.some(({ hadFailure }) => hadFailure));
   await tell();
 
-  let pending = sortedBy(entries, ({ names }) => names.length);
+  // What stays within its major is most often free, and quickest to judge.
+  let pending = sortedBy(
+    entries,
+    ({ members }) => Number(members.targets.some(({ from, to }) => !satisfies(to, `^${from}`))),
+    ({ names }) => names.length,
+  );
   // A group that outgrows its share of the memory gets all of it afterwards, as `check` would give it.
   for (const inLanes of [true, false]) {
     await withAnalysis(context, resolver.baseline.root, { ...options, inLanes }, async (analysis) => {

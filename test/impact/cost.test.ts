@@ -1,4 +1,6 @@
 import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { moversOf } from '../../src/impact/movers.ts';
+import { instanceOf } from '../../src/managers/lock-graph.ts';
 import { cacheDirectory } from '../../src/host/directories.ts';
 import { runManager } from '../support/managers.ts';
 import { contentsOf, makeProject, writeFiles } from '../support/project.ts';
@@ -124,4 +126,24 @@ test('an installed package is not downloaded until it is edited, and the report 
   writeFiles(cwd, { 'node_modules/ruler/index.d.ts': 'export function measure(): any;' });
   expect(await afresh()).toEqual(report);
   expect(downloads()).toContain('ruler-1.0.0');
+});
+
+test("a copy that moves inside a target is private, unless the project's own copy or its dependencies move too", () => {
+  const graphOf = (kit: string, inner: string, below: string) => {
+    const edge = (to: string) => ({ name: to.split('@')[0], kind: 'dependency', range: '*', to });
+    const one = (id: string, ...edges: string[]) => {
+      const [name, version] = id.split('@');
+      return [id, instanceOf({ id, name, version, edges: edges.map(edge) })] as const;
+    };
+    const instances = new Map([one(kit, inner), one(inner, below), one('base@1.0.0', below), one(below)]);
+    return { importers: new Map([['.', [edge(kit), edge('base@1.0.0')]]]), instances };
+  };
+  const isPrivateWith = (below: string) =>
+    moversOf({
+      targets: [{ name: 'kit', packageName: 'kit', from: '1.0.0', to: '2.0.0' }],
+      changes: [{ name: 'kit' }, { name: 'base' }],
+      before: graphOf('kit@1.0.0', 'base@1.0.0', 'tiny@1.0.0'),
+      after: graphOf('kit@2.0.0', 'base@2.0.0', below),
+    }).base.isPrivate;
+  expect([isPrivateWith('tiny@1.0.0'), isPrivateWith('tiny@1.1.0')]).toEqual([true, undefined]);
 });

@@ -43,7 +43,7 @@ export function scanImports(job: Job, configs: Configs): Imports {
     for (const [file, names] of imports.packages) {
       const mover = names
         .map((name) => moverNamed(job.movers, relayed.get(name) ?? name))
-        .find((one) => one?.relation === relation);
+        .find((one) => one?.relation === relation && !one.isPrivate);
       if (mover) reached.set(file, mover);
     }
     for (const [file, mover] of reached) {

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Task } from '../../host/task.ts';
 import type { Skip } from '../detection.ts';
@@ -18,7 +19,10 @@ export class Lanes {
     const reservation = reservationOf(availableMemory(), settings);
     const width = (this.width = settings.inLanes ? lanesOf(reservation, settings) : 1);
     const each = width > 1 ? { ...settings, workers: 1 } : settings;
-    this.#all = Array.from({ length: width }, () => new Pool(supply, Math.floor(reservation / width), each));
+    this.#all = Array.from(
+      { length: width },
+      () => new Pool(supply, Math.floor(reservation / width), availableParallelism() / width, each),
+    );
     this.#free = [...this.#all];
     this.#inTurn = pLimit(width);
   }

@@ -56,10 +56,12 @@ export class Pool {
   readonly #supply: PackageSupply;
   readonly #settings: ResourceOptions & Task;
   readonly #reservation: number;
+  readonly #cores: number;
   readonly #idle: WorkerProcess[] = [];
   readonly #closing = new AbortController();
 
-  constructor(supply: PackageSupply, reservation: number, settings: ResourceOptions & Task) {
+  constructor(supply: PackageSupply, reservation: number, cores: number, settings: ResourceOptions & Task) {
+    this.#cores = cores;
     this.#supply = supply;
     this.#settings = settings;
     this.#reservation = reservation;
@@ -125,6 +127,7 @@ export class Pool {
       this.#settings,
     );
     const share = this.#reservation / concurrency;
+    const cores = Math.ceil(this.#cores / concurrency);
     if (this.#idle.some(({ memoryLimit }) => memoryLimit !== share)) await this.#closeIdle();
     const attempts: Attempt[] = [];
     let done = 0;
@@ -136,7 +139,7 @@ export class Pool {
         onProgress?.({ stage: 'analyse', message: work.doing, done, total: jobs.length });
         const used = this.#idle.pop();
         const worker =
-          used ?? new WorkerProcess(share, AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])]));
+          used ?? new WorkerProcess(share, cores, AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])]));
         const outcome = await work.on(worker, next.job, jobs.length === 1 ? onStep : undefined);
         attempts[next.index] = { job: next.job, outcome, wasAlone: !used && concurrency === 1 };
         done++;

@@ -46,9 +46,9 @@ export class WorkerProcess {
   #estimate = 0;
   #stderr = '';
 
-  constructor(memoryLimit: number, signal?: AbortSignal) {
+  constructor(memoryLimit: number, cores: number, signal?: AbortSignal) {
     signal?.throwIfAborted();
-    const child = (this.#child = spawnWorker(memoryLimit));
+    const child = (this.#child = spawnWorker(memoryLimit, cores));
     this.#channel = child.stdio[3] as Duplex;
     this.memoryLimit = memoryLimit;
     const abort = (): void => this.#fail(signal?.reason);
@@ -135,13 +135,15 @@ export class WorkerProcess {
   }
 }
 
-function spawnWorker(memoryLimit: number): ChildProcess {
+function spawnWorker(memoryLimit: number, cores: number): ChildProcess {
   const mebibytes = Math.ceil(memoryLimit / MEBIBYTE);
   // Syntax trees survive many collections, so the young generation is started at the size that it would grow to anyway.
   const flags = [`--max-old-space-size=${mebibytes}`, '--min-semi-space-size=16'];
+  // Threads beyond its share of the cores only take turns with those of the other workers.
+  const compiler = { GOMAXPROCS: String(cores), GOMEMLIMIT: `${Math.ceil(mebibytes / 2)}MiB` };
   return spawn(process.execPath, [...flags, workerFile('impact')], {
     // A worker opens no connection, so it need not load certificates. Its compiler collects harder near the limit.
-    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, GOMEMLIMIT: `${Math.ceil(mebibytes / 2)}MiB` },
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...compiler },
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
     detached: process.platform !== 'win32',
     windowsHide: true,
