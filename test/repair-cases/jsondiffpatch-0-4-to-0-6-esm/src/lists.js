@@ -1,0 +1,5 @@
+import { create } from 'jsondiffpatch';
+
+const byId = create({ objectHash: (item) => item.id });
+
+export const listChanges = (older, newer) => byId.diff(older, newer);
