@@ -5,7 +5,7 @@ import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
 import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
 import { lineOf } from '../../impact/detection.ts';
 import { LEVELS } from '../../impact/findings.ts';
-import { moveOf } from '../../impact/verdict-wording.ts';
+import { VERDICT_GLYPHS, moveOf } from '../../impact/verdict-wording.ts';
 import type { FixPreview } from '../../library/fix.ts';
 import { applyPreviewText, applySummaryText } from './apply.ts';
 import { indented, paragraphs, titled } from './layout.ts';
@@ -76,7 +76,8 @@ function headline({ status, result, targets, files, removedFiles, remaining }: F
     'needs-work':
       broken > 0 ? `${counted(broken, 'broken line is', 'broken lines are')} left for you.` : 'A check fails.',
   };
-  return plainLine(`${GLYPHS[result ?? 'incomplete']} ${moves}: apm ${edited}. ${outcomes[result ?? 'incomplete']}`);
+  const glyph = result === 'fixed' && leads > 0 ? VERDICT_GLYPHS.review : GLYPHS[result ?? 'incomplete'];
+  return plainLine(`${glyph} ${moves}: apm ${edited}. ${outcomes[result ?? 'incomplete']}`);
 }
 
 /** Each cause once, with what its edits rest on. */

@@ -94,7 +94,9 @@ export class PackageText {
       `['"]?(?<![\\w$.-])${literalPattern(name)}(?![\\w$-])(?:['"]+\\s*\\)\\})?`,
       '(?:no longer|(?:was|been|is) (?:removed|renamed|moved|replaced))',
     ];
-    return this.find(name, new RegExp(`${named}[^\\n.;]{0,60} ${over}[\\w ]*`));
+    const found = this.find(name, new RegExp(`${named}[^\\n.;]{0,60} ${over}[\\w ]*`));
+    // The name may stand in a call that colours it.
+    return found && { ...found, text: found.text.replace(/^['"]?([^'"]+)['"]+\s*\)\}/, '$1').trim() };
   }
 
   /**

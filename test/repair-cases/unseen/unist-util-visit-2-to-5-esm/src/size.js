@@ -1,0 +1,1 @@
+export const blockCount = (tree) => tree.children.length;
