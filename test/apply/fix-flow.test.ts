@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { fixSummaryText } from '../../src/cli/text/fix.ts';
 import { fixSummary } from '../../src/apply/fix/fix.schema.ts';
 import { apply, checkPlan, fix, planFix, previewFix, readPlan, undo, verify } from '../../src/index.ts';
 import { dryRunFix } from '../../src/library/fix.ts';
@@ -225,3 +226,20 @@ test.each([[['kit', '--plan', 'plan.json']], [['kit', '--base', 'main']], [['kit
     expect(ownFiles(cwd)).toEqual(before);
   },
 );
+
+test('a fix that leaves leads is not ticked', () => {
+  const summary = { status: 'previewed', result: 'fixed', targets: [], files: [], removedFiles: [] };
+  const lists = {
+    added: [],
+    blockers: [],
+    edits: [],
+    diffs: [],
+    offers: [],
+    suggestions: [],
+    migrations: [],
+    warnings: [],
+  };
+  const lead = { id: 'a', level: 'possible', summary: 'a lead', file: 'a.js', line: 1, code: 'a()', sites: [] };
+  const glyphWith = (remaining) => fixSummaryText({ ...summary, ...lists, remaining }, {}).charAt(0);
+  expect([glyphWith([]), glyphWith([lead])]).toEqual(['✓', '~']);
+});

@@ -234,6 +234,16 @@ describe('loads', () => {
     );
   });
 
+  test('a message is quoted without the call that colours its name', async () => {
+    const warning = tool({ 'help.js': 'log(`Option ${bold(\'"legacyMode"\')} was removed in this release.`);' });
+    const { run } = await upgradeOf(tool({ 'help.js': 'config.legacyMode;' }), warning, {
+      '.kitrc.yml': 'legacyMode: 1',
+    });
+    expect((await run()).findings.map(({ proof }) => proof).join()).toContain(
+      '"legacyMode was removed in this release"',
+    );
+  });
+
   test('a name that the host no longer brings', async () => {
     const others = { 'kit-environment-dom': { '1.0.0': plugin({}) } };
     const bundling = tool({}, { dependencies: { 'kit-environment-dom': '1.0.0' } });

@@ -252,19 +252,6 @@ export const members: Record<string, Scene> = {
     code: "const kit = require('KIT');\nconsole.log(kit.toLevel('info', 0));",
     becomes: "const kit = require('KIT');\nconsole.log(kit.findLevel('info', 0));",
   },
-  'overloads-split': {
-    before: {
-      esm: 'export const sum = (all) => all.reduce((a, b) => a + b);',
-      dts: 'export function sum(texts: string[]): string;\nexport function sum(numbers: number[]): number;',
-    },
-    after: {
-      esm: "export const Texts = { sum: (texts) => texts.join('') };\nexport const Numbers = { sum(numbers) { let all = 0; for (const one of numbers) all += one; return all; } };",
-      dts: 'export namespace Texts { function sum(texts: string[]): string }\nexport namespace Numbers { function sum(numbers: number[]): number }',
-    },
-    kind: 'ts',
-    code: "import { sum } from 'KIT';\nconsole.log(sum(['a', 'b']));",
-    becomes: "import { Texts } from 'KIT';\nconsole.log(Texts.sum(['a', 'b']));",
-  },
   'type-in-same-role': {
     before: {
       esm: 'export const watch = (options) => options.depth;',

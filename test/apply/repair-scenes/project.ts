@@ -1,5 +1,6 @@
 import { shapes, signatures } from './calls.ts';
 import { forms } from './forms.ts';
+import { lookalikes } from './lookalikes.ts';
 import { members } from './members.ts';
 import { moves, wrappers } from './names.ts';
 import { guides, tools, types } from './others.ts';
@@ -18,6 +19,7 @@ export const SCENES: Record<string, Scene> = {
   ...places,
   ...types,
   ...tools,
+  ...lookalikes,
 };
 
 export const named = (text: string, name: string) => text.replaceAll('KIT', name);

@@ -1,12 +1,11 @@
 import { sortedUnique } from '../../../host/collections.ts';
 import { type Definition, needsInstance } from './definitions.ts';
 import type { Versions } from './destinations.ts';
-import { type Kinship, kinshipOf } from './likeness.ts';
+import { type Kinship, areDescribedAlike, doTheSame, haveOneStem, kinshipOf, wordsIn } from './likeness.ts';
 import { calledInItsPlace } from './readmes.ts';
 import { type Signature, signaturesOf } from './signatures.ts';
 import type { Successor } from './successors.ts';
 import { takeTheSame } from './twins.ts';
-import { textOf } from '../syntax/source-file.ts';
 
 /** The exports that now have a function of the module as their member. */
 export function holdersOf(name: string, old: Definition[], versions: Versions): (Successor & { holder: string })[] {
@@ -31,29 +30,16 @@ export function holdersOf(name: string, old: Definition[], versions: Versions): 
     ...kin.flatMap(({ owner }) => (isHeld(owner, name) ? owner : [])),
   ]);
   const evidence = `${holder}.${name} has the name that ${name} had, and is written or declared as that was`;
-  return holder === undefined || rival !== undefined ? shown : [...shown, { holder, name, evidence }];
-}
-
-/** The exports that each have one of a function's overloads, word for word. The compiler tells which a call needs. */
-export function heirsOfOverloads(
-  name: string,
-  old: Definition[],
-  { after }: Versions,
-): (Successor & { holder: string })[] {
-  const headOf = ({ file, value: { node }, isType }: Definition): string | null =>
-    isType && (node.type === 'TSDeclareFunction' || node.type === 'TSDeclareMethod') && node.params.length > 0
-      ? [node.typeParameters ?? [], node.params]
-          .flat()
-          .map((one) => textOf(file, one))
-          .join()
-      : null;
-  const heads = new Set(old.flatMap((one) => headOf(one) ?? []));
-  const heirs = after.code
-    .named(name)
-    .filter((one) => heads.size > 1 && heads.has(headOf(one) ?? '') && !needsInstance(one));
-  return sortedUnique(
-    heirs.flatMap(({ owner }) => (after.entry('.')?.names.has(owner ?? '') ? (owner ?? []) : [])),
-  ).map((holder) => ({ holder, name, evidence: `${holder}.${name} is declared as one form of ${name} was` }));
+  if (holder === undefined || rival !== undefined) return shown;
+  // A holder with a name of its own, as in `Url.encode`, may have a variant.
+  const own = kin.filter(({ owner }) => owner === holder);
+  const isNamedAfterIt = wordsIn(holder).some((word) =>
+    wordsIn(`${name} ${versions.name}`).some(
+      (other) => haveOneStem(word, other) || haveOneStem(word, other.slice(0, -1)),
+    ),
+  );
+  const isTied = kinshipOf(old, own) !== 'like' || isNamedAfterIt || areDescribedAlike(old, own) || doTheSame(old, own);
+  return [...shown, { holder, name, evidence, doubt: isTied ? undefined : 'Its code differs in part.' }];
 }
 
 /** Whether two functions of the same name are the same. Their code must be alike or, without code, their signatures. */

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { sortedUnique } from '../../../host/collections.ts';
+import { sortedBy, sortedUnique } from '../../../host/collections.ts';
 import { type Path, closest, isFunction } from '../../../usage/syntax/tree.ts';
 import { nodesIn } from '../syntax/source-file.ts';
 import { type Definition, implementationOf } from './definitions.ts';
@@ -57,8 +57,7 @@ function tokensOf(definition: Definition): string[] {
       return `#${locals.indexOf(binding)}`;
     }
     const meant = binding && implementationOf({ value: path, file }).node;
-    // A function that hands its work to a method of its own name is renamed along with that.
-    if (meant === whole || (isName && parent?.key === 'callee' && node.name === definition.name)) return '#self';
+    if (meant === whole) return '#self';
     return meant?.type.endsWith('Literal') ? tokenOf(meant) : `.${node.name.replace(/^_+/, '')}`;
   });
 }
@@ -101,15 +100,29 @@ export function isRewriteOf(old: Definition[], now: Definition): boolean {
   const print = fingerprintOf(now);
   const { node } = implementationOf(now);
   const hasParameters = 'params' in node && node.params.length > 1;
+  // A word more, as in `addBusinessDays`, makes it a variant.
   const isKept = (one: Definition): boolean =>
+    !wordsIn(one.name).every((word) => wordsIn(now.name).includes(word)) &&
     wordsIn(one.name).some((word) => wordsIn(now.name).some((other) => haveOneStem(word, other))) &&
     likeness(fingerprintOf(one).filter(isWord), print.filter(isWord)) >= (hasParameters ? 0.4 : 0.6);
   const isLong = print.length >= (hasParameters ? LEAST_NODES_WITH_PARAMETERS : LEAST_NODES_TO_REWRITE);
   return isLong && kinshipOf(old, [now]) === 'like' && old.some(isKept);
 }
 
+/** The same code, or one that has each of its names, constants and sums just as often. */
+export function doTheSame(old: Definition[], now: Definition[]): boolean {
+  const countedIn = (one: Definition): string =>
+    sortedBy(
+      fingerprintOf(one).filter((token) => isWord(token) && !/^:[!=]=*$/.test(token)),
+      String,
+    ).join();
+  const isLike = (one: Definition, other: Definition): boolean =>
+    kinshipOf([one], [other]) === 'like' && countedIn(one) === countedIn(other);
+  return kinshipOf(old, now) === 'same' || old.some((one) => now.some((other) => isLike(one, other)));
+}
+
 /** As `refine` and `refinement`. */
-function haveOneStem(left: string, right: string): boolean {
+export function haveOneStem(left: string, right: string): boolean {
   return (
     left === right || (Math.min(left.length, right.length) > 4 && (left.startsWith(right) || right.startsWith(left)))
   );

@@ -32,7 +32,7 @@ const VERSION = String.raw`v?\d+(?:\.(?:\d+|x))*(?:-[a-z]+[.\d]*)?`;
 const SAME = '(?:behaviou?r|signature|arguments|parameters|semantics|functionality|api)';
 /** A reason that is about the name itself says nothing of behaviour, whatever its words. */
 const ABOUT_THE_NAME =
-  /(?:\(|,? (?:because|since|as) )the (?:old|previous|former) (?:\w+ )?names? (?:is|are|was|were) [^.;:()]*\)?/gi;
+  /(?:\(|,? (?:because|since|as) )the (?:old|previous|former) (?:\w+ )?names? (?:is|are|was|were) (?:(?!\b(?:and|but|now|so|while)\b)[^.,;:()])*\)?/gi;
 const HARMLESS = wordsLike(
   // Other renames.
   `${QUOTED} (?:(?:is|was|has been) )?${LEADS_TO}${QUOTED}`,

@@ -3,7 +3,7 @@ import { isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { nodesIn, textOf } from '../syntax/source-file.ts';
 import { type Definition, implementationOf, ownerNamed } from './definitions.ts';
 import type { Versions } from './destinations.ts';
-import { fingerprintOf, isRewriteOf, isShort, kinshipOf, likeness, wordsIn } from './likeness.ts';
+import { doTheSame, fingerprintOf, isRewriteOf, isShort, kinshipOf, likeness, wordsIn } from './likeness.ts';
 import { exportsOfSameFile } from './moved-files.ts';
 import { type Signature, declared, signaturesOf } from './signatures.ts';
 import type { Successor } from './successors.ts';
@@ -85,6 +85,10 @@ export function twinsOf(
       (twin) => `${twin} has the code that ${name} had`,
     ),
     ...only(
+      [...coded, ...described].filter((one) => isNew(one) && isRenamedThroughout(old, one, versions)),
+      (twin) => `${twin} has the code that ${name} had, and so has the method of that name which it calls`,
+    ),
+    ...only(
       exportsOfSameFile(old, versions).filter((one) => isNew(one) && after.entry('.')?.names.has(one.name)),
       (twin) => `${twin} is new, and comes from the file that ${name} came from`,
     ),
@@ -128,6 +132,22 @@ export function twinsOf(
       'A word or a constant in it differs.',
     ),
   ];
+}
+
+/** A function that hands its work to a method of its own name, where that is the package's and was renamed too. */
+function isRenamedThroughout(old: Definition[], now: Definition, { before, after }: Versions): boolean {
+  const innerOf = ({ code }: Versions['after'], { name, owner }: Definition): Definition[] =>
+    code.named(name).filter((one) => one.owner !== owner && one.owner !== null);
+  const printOf = (one: Definition): string =>
+    fingerprintOf(one)
+      .map((token) => (token === `.${one.name}` ? '#self' : token))
+      .join();
+  return old.some(
+    (one) =>
+      printOf(one).includes('#self') &&
+      printOf(one) === printOf(now) &&
+      kinshipOf(innerOf(before, one), innerOf(after, now)) === 'same',
+  );
 }
 
 function aliasesOf(old: Definition, { before, after }: Versions): string[] {
@@ -189,7 +209,9 @@ export function withoutSuffix(old: Definition[], name: string, { before, after }
   const outlineOf = ({ parameters }: Signature): string => parameters.map((one) => one.name).join();
   const isSame = was.some((one) => is.some((other) => `${outlineOf(other)},`.startsWith(`${outlineOf(one)},`)));
   const wasOfForm = isOfForm(signaturesOf(before.code.on(owners, plain), before.code));
-  return isSame && isOfForm(was) && isOfForm(is) && !wasOfForm ? now : [];
+  // A function that gives nothing may only start its work.
+  const isDone = suffix !== 'Sync' || doTheSame(old, now) || is.some(({ result }) => !/^(?:void)?$/.test(result));
+  return isSame && isDone && isOfForm(was) && isOfForm(is) && !wasOfForm ? now : [];
 }
 
 /** As `forward` for `goForward`. */

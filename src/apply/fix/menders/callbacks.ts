@@ -1,5 +1,6 @@
 import type { Node } from '@babel/types';
 import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
+import { wordsIn } from '../evidence/likeness.ts';
 import { type Parameter, declared, signaturesOf } from '../evidence/signatures.ts';
 import { bracesOf } from '../syntax/rename-taken.ts';
 import { childOf, endOf, startOf, textOf } from '../syntax/source-file.ts';
@@ -48,9 +49,13 @@ export function unpackParameters(spot: Spot): Draft[] {
     const whole = { start: startOf(first), end: endOf(last) };
     if (![0, names.length].includes(types.length) || /\/[/*]/.test(file.text.slice(whole.start, whole.end))) return [];
     const type = types.length > 0 ? `: ${open}${types.join('; ')}${close}` : '';
+    // Beside `nextValue`, `value` may have come to mean the earlier one.
+    const others = now.flatMap(([only]) => only?.keys ?? []).filter((one) => !old.some((own) => own.name === one));
+    const hasRival = others.some((other) => keys.some((one) => wordsIn(other).includes(one.toLowerCase())));
     return {
       lines: linesAt(spot, call.node),
       splices: [{ ...whole, text: left + open + names.join(', ') + close + type + right }],
+      doubt: hasRival ? 'The object has another key of a like name.' : undefined,
       evidence: [`the callback now gets one object, with ${keys.join(' and ')} under the old name`],
     };
   });

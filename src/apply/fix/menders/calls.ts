@@ -92,7 +92,7 @@ function adjustmentsOf(file: SourceFile, call: Call, pair: Signatures, needsNew:
   if (callback) return [callback];
   const around = [
     withNew(call, pair, needsNew),
-    withoutNew(call, pair),
+    withoutNew(file, call, pair),
     withAwait(file, call, pair),
     withMember(call, pair),
   ].filter((one) => one !== null);
@@ -163,7 +163,7 @@ function withNew({ node }: Call, { was, now }: Signatures, needsNew: boolean): A
 }
 
 /** A constructor that became a plain function, which makes the object itself from the same arguments. */
-function withoutNew({ node }: Call, { was, now }: Signatures): Adjustment | null {
+function withoutNew(file: SourceFile, { node }: Call, { was, now }: Signatures): Adjustment | null {
   const isPlain = now.some(({ isType }) => isType) && !declared(now).some(({ isClass }) => isClass);
   if (node.type !== 'NewExpression' || !isPlain || node.callee.extra?.parenthesized) return null;
   const hasList = endOf(node) > endOf(node.callee);
@@ -174,11 +174,16 @@ function withoutNew({ node }: Call, { was, now }: Signatures): Adjustment | null
       .map(({ name }) => name)
       .join();
   const isSame = was.some((old) => declared(now).some((one) => namesIn(one) === namesIn(old)));
+  const isUsedAsClass = file.paths.some(
+    ({ node: one, key, parent }) =>
+      (key === 'superClass' || (key === 'right' && parent?.node.type === 'BinaryExpression')) &&
+      textOf(file, one) === textOf(file, node.callee),
+  );
   return {
     splices: [removing(startOf(node), startOf(node.callee)), ...(hasList ? [] : [inserting(endOf(node), '()')])],
     evidence: ['it is no class, and is called without new'],
     doubt:
-      isSame && now.some(({ makesInstance }) => makesInstance)
+      isSame && !isUsedAsClass && now.some(({ makesInstance }) => makesInstance)
         ? undefined
         : 'Nothing shows that it makes the same object.',
   };

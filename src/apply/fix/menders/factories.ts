@@ -25,7 +25,10 @@ export function callFactories(spot: Spot): Draft[] {
     const was = signaturesOf(definitionsOf(spot, use, before), before.code).filter(({ isClass }) => isClass);
     const isHeir = (one: Definition): boolean =>
       declared(signaturesOf([one], after.code)).some(
-        (now) => now.result.replace(/<[^]*/, '') === name && was.some((old) => takeAlike(call, old, now)),
+        (now) =>
+          now.result.replace(/<[^]*/, '') === name &&
+          isPlainlyNamed(one.name, name, now) &&
+          was.some((old) => takeAlike(call, old, now)),
       );
     const [factory, rival] = uniqueBy(newMakersOf(name, versions).filter(isHeir), (one) => one.name);
     if (!factory || rival || lines.length === 0 || !textOf(file, call).endsWith(')')) return [];
@@ -54,6 +57,12 @@ function newMakersOf(name: string, { before, after }: Versions): Definition[] {
     .filter((one) => wordsIn(name).every((word) => wordsIn(one).includes(word)) && !before.entry('.')?.names.has(one))
     .flatMap((one) => after.code.on(['exports'], one));
   return [...statics, ...exported].filter(({ isType }) => isType);
+}
+
+/** Another word, as in `fromSeconds` or `shared`, says that it does more than the constructor did. */
+function isPlainlyNamed(factory: string, made: string, { parameters }: Signature): boolean {
+  const plain = wordsIn(`from of create make new ${made} ${parameters.map(({ name }) => name)}`);
+  return wordsIn(factory).every((word) => plain.includes(word));
 }
 
 /** Each argument has a parameter of the same name in both, or is an object whose keys both know. */

@@ -9,7 +9,7 @@ import { isCautious } from '../evidence/rename-wording.ts';
 import { type Signature, declared, signaturesOf } from '../evidence/signatures.ts';
 import { canImport } from '../syntax/imports.ts';
 import { listed, rewriting } from '../syntax/rewriting.ts';
-import { childOf, replacing, textOf } from '../syntax/source-file.ts';
+import { childOf, nodesIn, replacing } from '../syntax/source-file.ts';
 import { callOf, membersAt, useOf } from '../syntax/uses.ts';
 import { type Draft, type Spot, exportedBy, linesAt, ownersOf } from './spot.ts';
 
@@ -31,7 +31,7 @@ export function freeMethods(spot: Spot): Draft[] {
     return (
       signaturesOf(old, before.code).some((one) => taken.includes(namesIn(one))) &&
       areDescribedAlike(old, now) &&
-      !old.some((one) => /\bthis\.[\w$#.]+ *(?:[-+|&?]*=(?!=)|\+\+|--)/.test(textOf(one.file, one.value.node)))
+      old.every((one) => isStateless(one, versions))
     );
   };
   return membersAt(file, sites, name).flatMap(({ path, word, receiver }) => {
@@ -54,6 +54,22 @@ export function freeMethods(spot: Spot): Draft[] {
   });
 }
 
+/** It uses its object only to call other such methods, and modules that it keeps in fields. */
+function isStateless(method: Definition, versions: Versions, seen: Set<string> = new Set()): boolean {
+  const { file, value, owner } = method;
+  seen.add(method.name);
+  return nodesIn(file, value.node).every(({ node, parent }) => {
+    if (node.type !== 'ThisExpression') return true;
+    const name = parent?.node.type === 'MemberExpression' ? calleeName(parent.node) : null;
+    if (!parent || name === null) return false;
+    if (seen.has(name) || file.text.includes(`this.${name} = require(`)) return true;
+    const others = callOf(parent)
+      ? versions.before.code.siblingsOf(method).filter((one) => one.name === name && one.owner === owner)
+      : [];
+    return others.length > 0 && others.every((one) => isStateless(one, versions, seen));
+  });
+}
+
 /**
  * Replaces a method with the function that its `@deprecated` tag names. That takes the object, and then the same
  * arguments.
@@ -73,7 +89,7 @@ export function passReceivers(spot: Spot): Draft[] {
     const signature = now.find((one) => was.some((other) => takesOneMore(one, other, given.length)));
     const object = signature && objectFor(signature, use.receiver, tagged);
     const specifier = specifierOf(versions, advised.subpath);
-    if (!object || !canImport(file, specifier, advised.name)) return [];
+    if (!signature || !object || !canImport(file, specifier, advised.name)) return [];
     const pieces = [object, ...given];
     const splices = rewriting(file, call.node, pieces, [
       `${advised.name}(`,
@@ -81,16 +97,27 @@ export function passReceivers(spot: Spot): Draft[] {
       ')',
     ]);
     if (!splices) return [];
+    const isResultLost =
+      call.parent?.node.type === 'ExpressionStatement' && signature.result.replace(/<[^]*/, '') === tagged.owner;
     return {
       lines: linesAt(spot, use.word),
       splices,
       imports: [{ specifier, name: advised.name, isType: false }],
       evidence: [`its @deprecated tag names ${advised.name} from ${specifier}, which takes the same arguments`],
-      doubt: isCautious(tagged.comment.split('@example')[0]?.split('@deprecated')[1] ?? '')
-        ? 'The maintainers attach a warning or a condition to it.'
-        : undefined,
+      doubt:
+        doubtOnAdvice(tagged.comment, advised.name) ??
+        (isResultLost ? 'The function may leave the object as it is, and its result is not used.' : undefined),
     };
   });
+}
+
+function doubtOnAdvice(comment: string, name: string): string | undefined {
+  const advice = comment.split('@example')[0]?.split('@deprecated')[1] ?? '';
+  if (isCautious(advice)) return 'The maintainers attach a warning or a condition to it.';
+  const calls = (advice.match(/`[^`]*`/g) ?? []).filter((code) => code.includes(`${name}(`));
+  const isWhole = (code: string): boolean =>
+    code.replace(/^`(?:await )?/, '').startsWith(`${name}(`) && /\);?`$/.test(code);
+  return calls.every(isWhole) ? undefined : `The maintainers' example does more than call ${name}.`;
 }
 
 /** The exports that a deprecation shows as called, from the entries that it names or else from the main one. */

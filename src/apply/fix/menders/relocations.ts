@@ -1,12 +1,11 @@
 import { sortedUnique } from '../../../host/collections.ts';
-import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { calleeName } from '../../../usage/syntax/tree.ts';
 import { specifierOf } from '../evidence/destinations.ts';
-import { heirsOfOverloads, holdersOf, isKin } from '../evidence/holders.ts';
+import { holdersOf, isKin } from '../evidence/holders.ts';
 import { areDescribedAlike, kinshipOf, wordsIn } from '../evidence/likeness.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
 import { canImport } from '../syntax/imports.ts';
-import { replacing, textOf } from '../syntax/source-file.ts';
+import { nodesIn, replacing, textOf } from '../syntax/source-file.ts';
 import { type NameUse, callOf, importsAt, isWritten, membersAt } from '../syntax/uses.ts';
 import { adjustedUses } from './calls.ts';
 import { type Draft, type Spot, definitionsOf, exportedBy, linesAt } from './spot.ts';
@@ -25,11 +24,7 @@ export function callOnExports(spot: Spot): Draft[] {
   if (!first || !uses.every(({ path }) => callOf(path))) return [];
   const { before, after, name: specifier } = versions;
   const old = definitionsOf(spot, first, before);
-  const holders = [
-    ...holdersOf(name, old, versions),
-    ...(isTypeScriptFile(file.path) ? heirsOfOverloads(name, old, versions) : []),
-  ];
-  return holders.flatMap(({ holder, name: member, evidence, doubt }) => {
+  return holdersOf(name, old, versions).flatMap(({ holder, name: member, evidence, doubt }) => {
     if (!canImport(file, specifier, holder)) return [];
     const [was, now] = [signaturesOf(old, before.code), signaturesOf(after.code.on([holder], member), after.code)];
     const paths = uses.map(({ path }) => path);
@@ -69,7 +64,9 @@ export function skipHolders(spot: Spot): Draft[] {
       const [old, now] = [before.code.on([name], member), exportedBy(after, '.', next)];
       const [was, is] = [signaturesOf(old, before.code), signaturesOf(now, after.code)];
       const adjusted = adjustedUses(file, [outer], { was, now: is, throws: '', specifier, exports: [] });
-      const isTied = (next !== member && before.code.on([], next).length === 0) || isKin(kinshipOf(old, now), was, is);
+      // `hex.from` may have become `toHex`.
+      const isNamedAlike = next !== member && !/^(?:from|to)$/.test(member) && before.code.on([], next).length === 0;
+      const isTied = isNamedAlike || isKin(kinshipOf(old, now), was, is);
       return {
         lines: linesAt(spot, word),
         splices: [
@@ -101,6 +98,8 @@ export function importHolders(spot: Spot): Draft[] {
   const members = sortedUnique(accesses.map(({ member }) => member));
   const isTied = members.every((member) => {
     const [old, now] = [before.code.on([name], member), exportedBy(after, `./${name}`, member)];
+    if (now.some(({ file: own, value }) => nodesIn(own, value.node).some(({ node }) => node.type === 'ThisExpression')))
+      return false;
     return (
       areDescribedAlike(old, now) ||
       isKin(kinshipOf(old, now), signaturesOf(old, before.code), signaturesOf(now, after.code))

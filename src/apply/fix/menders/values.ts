@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { calleeName, isFunction } from '../../../usage/syntax/tree.ts';
 import { type Definition, implementationOf } from '../evidence/definitions.ts';
-import { kinshipOf } from '../evidence/likeness.ts';
+import { doTheSame } from '../evidence/likeness.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
 import { isInert, rewriting } from '../syntax/rewriting.ts';
 import { endOf, removing, replacing } from '../syntax/source-file.ts';
@@ -23,11 +23,21 @@ export function readValues(spot: Spot): Draft[] {
         now.filter(({ isType }) => isType),
         versions.after.code,
       ).length === 0;
-    if (!isValue || !(old.some((one) => resultOf(one) !== null) || giveTheSame(old, now))) return [];
+    const results = old.flatMap((one) => resultOf(one) ?? []);
+    const isSame = giveTheSame(old, now);
+    if (!isValue || !(isSame || results.length > 0)) return [];
+    const values = now.flatMap((one) => (one.isType ? [] : [isGetter(one) ? resultOf(one) : one.value.node]));
+    // An object that was made anew for each call is now shared.
+    const isKept = (result: Node): boolean =>
+      !/^(?:Object|Array)Expression$/.test(result.type) &&
+      (values.length === 0 ||
+        (result.type === 'Identifier' && result.name === name) ||
+        values.some((value) => value && wordOf(value) !== null && wordOf(value) === wordOf(result)));
     return {
       lines: linesAt(spot, call),
       splices: [removing(endOf(use.path.node), endOf(call))],
       evidence: [`${name}() only returned a value, and ${name} is now a value`],
+      doubt: isSame || results.some(isKept) ? undefined : 'Nothing shows that it is the same value.',
     };
   });
 }
@@ -80,7 +90,7 @@ export function assignSetters(spot: Spot): Draft[] {
       lines: linesAt(spot, use.word),
       splices,
       evidence: [`the class that had ${name}() now has the setter ${next}`],
-      doubt: /^(?:same|like)$/.test(kinshipOf(old, setters)) ? undefined : 'The setter has other code.',
+      doubt: doTheSame(old, setters) ? undefined : 'The setter has other code.',
     };
   });
 }
@@ -110,8 +120,13 @@ function giveTheSame(methods: Definition[], properties: Definition[]): boolean {
     const field = result?.type === 'MemberExpression' && result.object.type === 'ThisExpression' && calleeName(result);
     const isField = (one: Definition): boolean =>
       field === one.name && !isFunction(implementationOf(one).node) && one.value.node.type !== 'TSDeclareMethod';
-    return own.some(isField) || /^(?:same|like)$/.test(kinshipOf([method], own.filter(isGetter)));
+    return own.some(isField) || doTheSame([method], own.filter(isGetter));
   });
+}
+
+/** A constant, or the last name of a variable or a field. */
+function wordOf(node: Node): string | null {
+  return 'value' in node && typeof node.value !== 'object' ? JSON.stringify(node.value) : calleeName(node);
 }
 
 function isGetter({ value: { node } }: Definition): boolean {

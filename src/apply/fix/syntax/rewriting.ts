@@ -13,6 +13,10 @@ export function rewriting(file: SourceFile, whole: Node, pieces: Node[], parts: 
   const active = pieces.filter((piece) => !isInert(piece));
   const run = parts.filter((part) => typeof part !== 'string' && !isInert(part));
   if (active.length !== run.length || active.some((piece, index) => piece !== run[index])) return null;
+  // `super` is no value, and only stands before a member.
+  const isLoose = (part: Part, index: number): boolean =>
+    typeof part !== 'string' && part.type === 'Super' && !/^[.[]/.test(String(parts[index + 1]));
+  if (parts.some(isLoose)) return null;
   const splices: Splice[] = [];
   let [start, text] = [startOf(whole), ''];
   const close = (end: number): boolean => {
