@@ -26,7 +26,8 @@ import { assertTypes, declareTypes, dropResults, importGlobals, inlineAliases } 
 import { assignSetters, borrowMethods, readValues, swapAccessors } from './menders/values.ts';
 import type { Repair } from './repair.schema.ts';
 import { collide, combined, withRepairs } from './repairs.ts';
-import { type SourceFile, childOf, parseSource } from './syntax/source-file.ts';
+import { type SourceFile, childOf, parseSource, spliced } from './syntax/source-file.ts';
+import { isHidden, withSemicolons } from './syntax/surroundings.ts';
 import { membersAt, useOf } from './syntax/uses.ts';
 import { nameIn } from './work.ts';
 
@@ -155,7 +156,8 @@ export function proposer(
       for (const mender of tried) {
         if (needsOne && sites.every(({ line }) => found.some((one) => one.doubt === null && one.lines.includes(line))))
           break;
-        found.push(...merged((await mender(spot)).map((draft) => proposalOf(draft, spot, original))));
+        const drafts = (await mender(spot)).filter((draft) => fits(file, draft));
+        found.push(...merged(drafts.map((draft) => proposalOf(draft, spot, original))));
       }
       const real = uniqueBy(found, ({ splices, moves, imports }) => JSON.stringify([splices, moves, imports])).filter(
         (one) =>
@@ -222,6 +224,13 @@ function isLostForSure({ change, file, sites, name, versions }: Spot): boolean {
   });
 }
 
+/** An edit that can't work where it stands would only use up the checks that others need. */
+function fits(file: SourceFile, { splices = [], imports = [] }: Draft): boolean {
+  if (splices.length === 0 || file.paths.length === 0) return true;
+  const edited = parseSource(file.path, spliced(file, withSemicolons(file, splices)));
+  return edited.paths.length > 0 && !isHidden(file, { splices, imports });
+}
+
 function proposalOf(draft: Draft, spot: Spot, original: TextFile): Proposal {
   const { finding, change, file } = spot;
   const shift = original.text.length - file.text.length;
@@ -233,7 +242,11 @@ function proposalOf(draft: Draft, spot: Spot, original: TextFile): Proposal {
     standing: doubt !== null ? 'suggested' : finding.level === 'deprecated' ? 'deprecation' : 'proved',
     findings: [finding.id],
     lines: draft.lines,
-    splices: (draft.splices ?? []).map(({ start, end, text }) => ({ start: start + shift, end: end + shift, text })),
+    splices: withSemicolons(file, draft.splices ?? []).map(({ start, end, text }) => ({
+      start: start + shift,
+      end: end + shift,
+      text,
+    })),
     moves: draft.moves ?? [],
     imports: draft.imports ?? [],
     packages: draft.packages ?? [],

@@ -1,4 +1,5 @@
 import { shapes, signatures } from './calls.ts';
+import { callSites } from './call-sites.ts';
 import { forms } from './forms.ts';
 import { lookalikes } from './lookalikes.ts';
 import { members } from './members.ts';
@@ -13,6 +14,7 @@ export const SCENES: Record<string, Scene> = {
   ...shapes,
   ...signatures,
   ...forms,
+  ...callSites,
   ...members,
   ...guides,
   ...readmes,

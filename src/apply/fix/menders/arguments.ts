@@ -126,7 +126,7 @@ function arranged(file: SourceFile, given: Node[], was: Parameter[], now: Parame
   return listed(
     slots.slice(0, count).map(({ whole, keys, rest }): Part[] => {
       if (whole) return [whole];
-      if (rest?.type !== 'ObjectExpression') return [open, ...listed(rest ? [...keys, ['...', rest]] : keys), close];
+      if (rest?.type !== 'ObjectExpression') return [open, ...listed(rest ? [['...', rest], ...keys] : keys), close];
       // The object's own braces and layout stay.
       const [first] = rest.properties;
       if (!first) return [open, ...listed(keys), close];

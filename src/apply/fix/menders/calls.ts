@@ -1,9 +1,9 @@
 import type { Node } from '@babel/types';
 import { uniqueBy } from '../../../host/collections.ts';
-import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { type Path, calleeName, closest, isFunction } from '../../../usage/syntax/tree.ts';
 import { type Signature, areRearranged, declared, isCallbackName, signaturesOf } from '../evidence/signatures.ts';
+import { canAwait, doubtOnDeferring, doubtOnWaiting, waitsIn } from '../syntax/timing.ts';
 import { isFree } from '../syntax/rename-taken.ts';
 import { rewriting, wrapping } from '../syntax/rewriting.ts';
 import {
@@ -202,11 +202,13 @@ function withAwait(file: SourceFile, call: Call, pair: Signatures): Adjustment |
   const { parent, key } = call;
   if (parent?.node.type === 'AwaitExpression') return null;
   const [start, end] = [startOf(call.node), endOf(call.node)];
-  if (gives(was, true) && gives(now, false))
-    return {
-      splices: [inserting(start, 'Promise.resolve('), inserting(end, ')')],
-      evidence: ['its result was a promise'],
-    };
+  if (gives(was, true) && gives(now, false)) {
+    // An async function also turns an error into a rejection, as the old one did.
+    const evidence = ['its result was a promise'];
+    return waitsIn(file, [call.node])
+      ? { evidence, doubt: 'It no longer returns a promise.' }
+      : { splices: [inserting(start, '(async () => '), inserting(end, ')()')], evidence };
+  }
   if (!isNowAsync(pair)) return null;
   if (key === 'object' && /^(?:then|catch|finally)$/.test(calleeName(parent?.node ?? call.node) ?? '')) return null;
   const evidence = [`it now returns a promise: ${now[0]?.text}`];
@@ -216,7 +218,8 @@ function withAwait(file: SourceFile, call: Call, pair: Signatures): Adjustment |
     key !== 'object' &&
     key !== 'callee' &&
     !(key === 'left' && 'operator' in (parent?.node ?? {}) && textOf(file, parent?.node ?? call.node).includes('**'));
-  return { splices: isBare ? [inserting(start, 'await ')] : wrapping(call, 'await '), evidence };
+  const splices = isBare ? [inserting(start, 'await ')] : wrapping(call, 'await ');
+  return { splices, evidence, doubt: doubtOnWaiting(file, call) };
 }
 
 /** The old result is now one member of the result. That has its type, and the function is named after it. */
@@ -236,25 +239,6 @@ function withMember({ node, parent, key: place }: Call, { was, now }: Signatures
         evidence: [`it gave a ${type}, which its result now has as ${key}`],
       }
     : null;
-}
-
-/** Whether `await` is allowed here. At the top level, the file must be known to load as an ES module. */
-export function canAwait(file: SourceFile, path: Path): boolean {
-  const scopeOf = (from: Path): Path | null =>
-    closest(from.parent, ({ node }) => isFunction(node) || /^(?:ClassBody|TSModuleBlock)$/.test(node.type));
-  const scope = scopeOf(path);
-  if (scope)
-    return (
-      'async' in scope.node && scope.node.async === true && closest(path, (one) => one.parent === scope)?.key === 'body'
-    );
-  const isEntry =
-    !file.paths.some(({ node }) => node.type.startsWith('Export')) &&
-    file.paths.some(({ node }) => node.type === 'ImportDeclaration');
-  return (
-    /\.m[jt]s$/.test(file.path) ||
-    (isEntry && isTypeScriptFile(file.path)) ||
-    file.paths.some((one) => one.node.type === 'AwaitExpression' && !scopeOf(one))
-  );
 }
 
 function dropsCallback({ was, now, throws }: Signatures): boolean {
@@ -289,9 +273,7 @@ function withoutCallback(file: SourceFile, call: Call, pair: Signatures): Adjust
   const [first] = isFunction(last) && 'params' in last ? last.params : [];
   const isErrorFirst = !first || /^_?e(?:r|$)|^_$/i.test(textOf(file, first));
   const isUnused = parent?.node.type === 'ExpressionStatement' || call.key === 'body';
-  const waits = nodesIn(file, node.callee)
-    .concat(node.arguments.slice(0, -1).flatMap((one) => nodesIn(file, one)))
-    .some((one) => /^(?:Await|Yield)Expression$/.test(one.node.type));
+  const waits = waitsIn(file, [node.callee, ...node.arguments.slice(0, -1)]);
   const isImported = /\bcallbackify\b[^\n(]*['"](?:node:)?util['"]/.test(file.text);
   if (
     !isErrorFirst ||
@@ -304,7 +286,7 @@ function withoutCallback(file: SourceFile, call: Call, pair: Signatures): Adjust
     splices: [inserting(startOf(node), 'callbackify(async () => '), { ...gap, text: '))(' }],
     imports: [{ specifier: 'node:util', name: 'callbackify', isType: false }],
     evidence,
-    doubt: isUnused ? undefined : 'What the call returned is used, and is lost.',
+    doubt: isUnused ? doubtOnDeferring(file, call, last) : 'What the call returned is used, and is lost.',
   };
 }
 
@@ -322,6 +304,9 @@ function withBoundThis(file: SourceFile, call: Call, { was, now }: Signatures): 
   const isDropped =
     was.some((one) => nameIn(one) === 'thisArg') && now.length > 0 && now.every((one) => nameIn(one) === undefined);
   if (!callback || !self || !isDropped || kindOf(file, childOf(call, callback)) !== 'function') return [];
+  // A bound function is another one, which can't be removed again by its name.
+  const binding = callback.type === 'Identifier' ? file.scopes.bindingOf(callback, call) : undefined;
+  if (binding && file.scopes.referencesTo(binding).length > 1) return [];
   const whole = { ...call.node, start: startOf(callback), end: endOf(self) };
   const splices = rewriting(
     file,

@@ -1,5 +1,5 @@
 import { packageNameOf } from '../../../usage/module-references.ts';
-import { type Path, closest, isFunction } from '../../../usage/syntax/tree.ts';
+import { type Path, closest, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { destinationsOf } from '../evidence/destinations.ts';
 import { type Taken, loadsIn } from '../syntax/loads.ts';
 import { removal } from '../syntax/move-taken.ts';
@@ -15,8 +15,9 @@ import {
   startOf,
   textOf,
 } from '../syntax/source-file.ts';
-import { isAt } from '../syntax/uses.ts';
-import { canAwait } from './calls.ts';
+import { CONTINUES_LINE } from '../syntax/surroundings.ts';
+import { canAwait } from '../syntax/timing.ts';
+import { isAt, isWritten } from '../syntax/uses.ts';
 import { adjustedFor, membersRead } from './modules.ts';
 import { successorsOf } from './names.ts';
 import { type Draft, type Spot, linesAt } from './spot.ts';
@@ -93,6 +94,9 @@ export function importLater(spot: Spot): Draft[] {
       !isAlone ||
       statement.key !== 'body' ||
       references.length === 0 ||
+      file.paths.some(
+        (one) => isWritten(one) && taken.some(({ local }) => local && keyName(local) === keyName(one.node)),
+      ) ||
       taken.some(({ local }) => !local) ||
       !/\.[cm]?[jt]sx?$/.test(file.path)
     )
@@ -102,23 +106,16 @@ export function importLater(spot: Spot): Draft[] {
       const body = user && 'body' in user.node ? (user.node.body as Path['node']) : null;
       if (!body) return null;
       const needed = taken.filter((one) => one.references.some((reference) => awaitingAround(reference) === user));
-      const line = `const ${patternOf(needed)} = ${loading}${end}`;
-      const top =
-        body.type === 'BlockStatement'
-          ? body.body.find((one) =>
-              references.some(({ node }) => startOf(one) <= startOf(node) && endOf(node) <= endOf(one)),
-            )
-          : null;
+      // At the top, the wait comes between no two steps of the function.
+      const top = body.type === 'BlockStatement' ? body.body[0] : null;
+      const line = `const ${patternOf(needed)} = ${loading}${top && CONTINUES_LINE.test(textOf(file, top)) ? ';' : end}`;
       const start = Number(body.extra?.parenStart ?? startOf(body));
       if (!top)
         return [
           inserting(start, `{ ${line.replace(/;?$/, ';')} return `),
           inserting(endOf(user?.node ?? body), `${end} }`),
         ];
-      // A function declaration can be called from above.
-      const at = startOf(
-        top.type === 'FunctionDeclaration' && body.type === 'BlockStatement' ? (body.body[0] ?? top) : top,
-      );
+      const at = startOf(top);
       const isFirstOnLine = /\n[ \t]*$/.test(file.text.slice(0, at));
       return [
         inserting(at, isFirstOnLine ? line + lineBreakOf(file) + indentAt(file, at) : `${line.replace(/;?$/, ';')} `),

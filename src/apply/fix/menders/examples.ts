@@ -9,7 +9,7 @@ import { signaturesOf } from '../evidence/signatures.ts';
 import { canImport } from '../syntax/imports.ts';
 import { loadsIn } from '../syntax/loads.ts';
 import { isFree } from '../syntax/rename-taken.ts';
-import { type Part, isTight, rewriting, takesAnyExpression } from '../syntax/rewriting.ts';
+import { type Part, isTight, rewriting, startsBlock, takesAnyExpression } from '../syntax/rewriting.ts';
 import {
   type SourceFile,
   endOf,
@@ -21,9 +21,9 @@ import {
   startOf,
   textOf,
 } from '../syntax/source-file.ts';
+import { canAwait } from '../syntax/timing.ts';
 import { type NameUse, useOf } from '../syntax/uses.ts';
 import { statementsOn } from '../work.ts';
-import { canAwait } from './calls.ts';
 import { type Draft, type Spot, linesAt, ownersOf } from './spot.ts';
 
 /** A rewrite rule from the maintainers' example. Names that occur on both sides are variables, and match any code. */
@@ -250,7 +250,8 @@ function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | n
       .filter(Boolean);
   };
   const parts = write(to.node);
-  const isLoose = !isTight(to.node) && !takesAnyExpression(path);
+  const isLoose =
+    !isTight(to.node) && (!takesAnyExpression(path) || (to.node.type === 'ObjectExpression' && startsBlock(path)));
   const splices = rewriting(file, path.node, sortedBy(bound.values(), startOf), isLoose ? ['(', ...parts, ')'] : parts);
   const waits = nodesIn(after, to.node).some(({ node }) => node.type === 'AwaitExpression') && !canAwait(file, path);
   const isShadowed = imports.some(({ name, specifier }) => !canImport(file, specifier, name));

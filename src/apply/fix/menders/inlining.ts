@@ -4,7 +4,7 @@ import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { type Path, calleeName, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { type Definition, implementationOf, needsInstance } from '../evidence/definitions.ts';
 import type { Versions } from '../evidence/destinations.ts';
-import { rewriting, takesAnyExpression } from '../syntax/rewriting.ts';
+import { rewriting, startsBlock, takesAnyExpression } from '../syntax/rewriting.ts';
 import { type SourceFile, textOf } from '../syntax/source-file.ts';
 import { type NameUse, callOf, importsAt, isWritten, membersAt } from '../syntax/uses.ts';
 import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
@@ -56,13 +56,17 @@ function inlined(spot: Spot, use: NameUse, definition: Definition, versions: Ver
   if (!isFunction(node) || ('generator' in node && node.generator) || !isRead) return null;
   const handedOn = isGetter || call ? null : parametersFor(spot.file, use, wrapper);
   const isCalled =
-    call?.node.type === 'CallExpression' && !call.node.arguments.some(({ type }) => /^(?:Spread|Sequence)/.test(type));
+    call?.node.type === 'CallExpression' &&
+    !call.node.typeParameters &&
+    !call.node.arguments.some(({ type }) => /^(?:Spread|Sequence)/.test(type));
   if (!isGetter && !isCalled && !handedOn) return null;
   const whole = call ?? use.path;
   const writer = new Writer(spot.file, use, definition, wrapper, handedOn ?? call?.node.arguments ?? [], versions);
   writer.widened = widened;
   try {
-    const written = writer.body(whole.parent?.node.type);
+    const body = writer.body(whole.parent?.node.type);
+    const isBlock = String(body[0]).startsWith('{') && (handedOn !== null || startsBlock(whole));
+    const written = isBlock ? ['(', ...body, ')'] : body;
     const pieces = [...(use.receiver ? [use.receiver] : []), ...(call?.node.arguments ?? [])];
     const parts = handedOn
       ? [`(${handedOn.join(', ')}) => `, ...written]

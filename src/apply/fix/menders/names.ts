@@ -176,10 +176,20 @@ export function renameMembers(spot: Spot): Draft[] {
         lines: linesAt(spot, use.word),
         splices: [...withClosingTag(use).map((word) => replacing(word, successor.name)), ...(adjusted.splices ?? [])],
         evidence: [successor.evidence, ...adjusted.evidence],
-        doubt: successor.doubt ?? adjusted.doubt,
+        doubt:
+          successor.doubt ??
+          adjusted.doubt ??
+          (isOverridden(file, successor.name) ? `A subclass here has its own ${successor.name}.` : undefined),
       };
     }),
   );
+}
+
+function isOverridden({ paths }: SourceFile, name: string): boolean {
+  return paths.some(({ node, key, parent }) => {
+    const owner = parent?.parent?.parent?.node;
+    return key === 'key' && keyName(node) === name && owner && 'superClass' in owner && owner.superClass;
+  });
 }
 
 function withClosingTag({ word, path }: NameUse): Node[] {

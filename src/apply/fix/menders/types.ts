@@ -101,6 +101,7 @@ function aliasAt(
   const defaults = parameters.slice(reference.typeParameters?.params.length ?? 0).flatMap((one) => one.default ?? []);
   if (defaults.some((one) => parameters.some(({ name }) => !isFree(textOf(alias.file, one), name)))) return null;
   const imports: NonNullable<Draft['imports']> = [];
+  let isTaken = false;
   const splices = nodesIn(alias.file, meant).flatMap(({ node: one, key }) => {
     if (key !== 'typeName') return [];
     const word = textOf(alias.file, one);
@@ -113,17 +114,18 @@ function aliasAt(
       );
     if (versions.before.code.named(word).length === 0) return [];
     if (receiver) return replacing(one, `${textOf(file, receiver)}.${word}`);
-    if (isFree(file.text, word)) imports.push({ specifier: origin.load.specifier, name: word, isType: true });
+    if (!canImport(file, origin.load.specifier, word)) isTaken = true;
+    else if (isFree(file.text, word)) imports.push({ specifier: origin.load.specifier, name: word, isType: true });
     return [];
   });
   const text = spliced({ text: alias.file.text.slice(0, endOf(meant)) }, splices).slice(startOf(meant));
   const isLoose =
-    /^TS(?:Union|Intersection|Function|Conditional)Type$/.test(meant.type) &&
+    /^TS(?:(?:Union|Intersection|Function|Conditional)Type|TypeOperator)$/.test(meant.type) &&
     !/^TSType(?:Annotation|Parameter|Alias)/.test(path.parent?.parent?.node.type ?? '');
   const isOwn =
     packageNameOf(origin.load.specifier) === versions.name &&
     imports.every((one) => versions.after.code.named(one.name).length > 0);
-  return text.length > LONGEST_ALIAS || text.includes('\n') || !isOwn
+  return text.length > LONGEST_ALIAS || text.includes('\n') || !isOwn || isTaken
     ? null
     : { node: reference, text: isLoose ? `(${text})` : text, imports };
 }

@@ -1,4 +1,5 @@
 import type { Node, Statement } from '@babel/types';
+import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { type Path, calleeName, constantText, keyName } from '../../../usage/syntax/tree.ts';
 import { type Definition, implementationOf, ownerNamed } from '../evidence/definitions.ts';
 import type { Versions } from '../evidence/destinations.ts';
@@ -7,7 +8,7 @@ import { isAside } from '../evidence/wrappers.ts';
 import type { Edit } from '../repair.schema.ts';
 import { bracesOf, isFree } from '../syntax/rename-taken.ts';
 import { type Part, isInert, isTight, listed } from '../syntax/rewriting.ts';
-import { type SourceFile, childOf, endOf, quotedIn, startOf, textOf } from '../syntax/source-file.ts';
+import { type SourceFile, childOf, endOf, nodesIn, quotedIn, startOf, textOf } from '../syntax/source-file.ts';
 import type { NameUse } from '../syntax/uses.ts';
 
 /** Thrown where the wrapper does more than the project could write in its place. */
@@ -21,6 +22,8 @@ export class Writer {
   /** The number of the look-up by a given key whose object is typed as having any key, since its own type may list some. */
   widened: number | undefined;
   #lookUps = 0;
+  /** Spreading `undefined` is the same as spreading an empty object. */
+  #isSpreading = false;
   readonly #file: SourceFile;
   readonly #use: NameUse;
   readonly #definition: Definition;
@@ -70,6 +73,10 @@ export class Writer {
       .map((one) => this.#write(one, at))
       .filter((parts, index) => index === 0 || parts[0] !== 'undefined');
     if (!this.#usesPackage || (isAsync && !this.#givesPromise && around !== 'AwaitExpression')) refuse();
+    // An async wrapper turns a failed read into a rejection.
+    const isRead = ({ node, key }: Path): boolean =>
+      node.type === 'MemberExpression' && key !== 'callee' && key !== 'object' && node.object.type !== 'ThisExpression';
+    if (isAsync && around !== 'AwaitExpression' && nodesIn(this.#definition.file, result).some(isRead)) refuse();
     // Fields can change their meaning, so code that reads them is only inlined if the wrapper was deprecated.
     const { file, value, owner, name } = this.#definition;
     const isDeprecated =
@@ -191,8 +198,12 @@ export class Writer {
         ];
       case 'ObjectExpression': {
         const entries = node.properties.flatMap((one): Part[][] => {
-          if (one.type === 'SpreadElement')
-            return this.#write(one.argument, at)[0] === 'undefined' ? [] : [['...', ...this.#write(one.argument, at)]];
+          if (one.type === 'SpreadElement') {
+            this.#isSpreading = one.argument.type === 'Identifier';
+            const spread = this.#write(one.argument, at);
+            this.#isSpreading = false;
+            return spread[0] === 'undefined' ? [] : [['...', ...spread]];
+          }
           const value = one.type === 'ObjectProperty' && !one.computed ? this.#write(one.value, at) : refuse();
           return value[0] === 'undefined' ? [] : [[`${textOf(this.#definition.file, one.key)}: `, ...value]];
         });
@@ -215,7 +226,9 @@ export class Writer {
           .map((argument) => (how === 'apply' ? ({ type: 'SpreadElement', argument } as Node) : argument));
         const list = this.#list(own, at);
         this.#checkCall(String(callee.at(-1)).replace(/^\./, ''), list.length);
-        return [node.type === 'NewExpression' ? 'new ' : '', ...callee, '(', ...listed(list), ')'].filter(Boolean);
+        return [node.type === 'NewExpression' ? 'new ' : '', ...this.tight(callee), '(', ...listed(list), ')'].filter(
+          Boolean,
+        );
       }
       default:
         return refuse();
@@ -330,10 +343,15 @@ export class Writer {
     const fallback = parameter.type === 'AssignmentPattern' ? () => this.#write(parameter.right, at) : null;
     if (given === undefined) return fallback?.() ?? ['undefined'];
     const mayLack =
-      typeof given === 'object' && /^(?:Identifier|(?:Optional)?(?:Member|Call)Expression)$/.test(given.type);
-    return fallback && mayLack && fallback()[0] !== '{}'
-      ? this.#loosely([given, ' ?? ', ...this.tight(fallback())])
-      : [given];
+      typeof given === 'object' &&
+      /^(?:Identifier|(?:(?:Optional)?(?:Member|Call)|Conditional|Logical|Await|TSAs)Expression)$/.test(given.type);
+    if (!fallback || !mayLack || (this.#isSpreading && fallback()[0] === '{}')) return [given];
+    // Without types, nothing rules out a null, which keeps its meaning.
+    if (!isTypeScriptFile(this.#file.path))
+      return this.#loosely([...this.tight([given]), ' === undefined ? ', ...fallback(), ' : ', given]);
+    return fallback()[0] === '{}'
+      ? [given]
+      : this.#loosely([...this.tight([given]), ' ?? ', ...this.tight(fallback())]);
   }
 
   #exported(name: string, isSibling: boolean = false): Part[] {

@@ -78,10 +78,20 @@ function importing(
   { specifier, name, local: word = name, isType }: Edit['imports'][number],
 ): Splice[] {
   const isWhole = name === '*' || name === 'default';
-  const loads = loadsIn(file).filter(({ kind, statement }) => kind !== 'export' && isTopLevel(statement));
+  const firstUse = file.paths.find(({ node, key }) => keyName(node) === word && !NO_VARIABLE.test(key))?.node;
+  // An import hoists, and a `require` further down would come too late.
+  const isInTime = ({ kind, statement }: Load): boolean =>
+    kind === 'import' || (kind === 'require' && (!firstUse || startOf(statement.node) <= startOf(firstUse)));
+  const loads = loadsIn(file).filter((load) => isInTime(load) && isTopLevel(load.statement));
   const same = loads.filter((load) => load.specifier === specifier);
   const isTypeOnly = ({ statement: { node } }: Load): boolean => 'importKind' in node && node.importKind === 'type';
-  if (same.some(({ taken }) => taken.some(({ local }) => local && textOf(file, local) === word))) return [];
+  const takesIt = ({ taken }: Load): boolean => taken.some(({ local }) => local && textOf(file, local) === word);
+  if (
+    loadsIn(file).some(
+      (load) => load.specifier === specifier && load.kind !== 'export' && isTopLevel(load.statement) && takesIt(load),
+    )
+  )
+    return [];
   const last = same
     .flatMap((load) => (isTypeOnly(load) === isType ? load.taken : []))
     .findLast(({ form }) => form === 'listed');

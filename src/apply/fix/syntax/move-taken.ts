@@ -75,7 +75,7 @@ function quoted(file: SourceFile, { source }: Load, specifier: string): string {
 
 /** An item with one comma, or a statement, and its line where nothing else is on it. Comments stay. */
 export function removal({ text }: SourceFile, item: Node): Splice {
-  const [start, end] = [startOf(item), endOf(item)];
+  const [start, end] = [startOf(item), ownEndOf(text, item)];
   const comma = /^\s*,[ \t]*/.exec(text.slice(end))?.[0].length ?? 0;
   const indent = /(?:^|\n)([ \t]*)$/.exec(text.slice(0, start))?.[1];
   const lineEnd = /^[ \t]*\r?\n(?:\r?\n)?/.exec(text.slice(end + comma))?.[0];
@@ -86,7 +86,13 @@ export function removal({ text }: SourceFile, item: Node): Splice {
   return removing(start - earlierComma, end + comma);
 }
 
+/** A semicolon on a later line guards the statement there. */
+function ownEndOf(text: string, node: Node): number {
+  return endOf(node) - (/\s*\n\s*;$/.exec(text.slice(startOf(node), endOf(node)))?.[0].length ?? 0);
+}
+
 export function onNextLine(file: SourceFile, statement: Node, added: string): Splice {
-  const ownComment = /^[ \t]*\/\/[^\r\n]*/.exec(file.text.slice(endOf(statement)))?.[0].length ?? 0;
-  return inserting(endOf(statement) + ownComment, lineBreakOf(file) + indentAt(file, startOf(statement)) + added);
+  const end = ownEndOf(file.text, statement);
+  const ownComment = /^[ \t]*\/\/[^\r\n]*/.exec(file.text.slice(end))?.[0].length ?? 0;
+  return inserting(end + ownComment, lineBreakOf(file) + indentAt(file, startOf(statement)) + added);
 }

@@ -53,7 +53,12 @@ function renameListed(file: SourceFile, load: Load, taken: Taken, name: string):
  * A local can be renamed if the new name is free and the old one only occurs as plain references. Otherwise, as in a
  * comment, markup, an export list or a shorthand property, an alias keeps the old name.
  */
-export function canRenameLocal({ text }: SourceFile, { name: old, references }: Taken, name: string): boolean {
+export function canRenameLocal(
+  { text }: SourceFile,
+  { name: old, node: item, references }: Taken,
+  name: string,
+): boolean {
+  if (/\bexport\s+(?:const|let|var)\s*\{[^}]*$/.test(text.slice(0, startOf(item)))) return false;
   const words = text.split(/[^\w$]+/);
   const isPlain = references.every(({ parent, node }) => {
     const changesTag = node.type === 'JSXIdentifier' && !/^[A-Z]/.test(name);

@@ -10,9 +10,10 @@ export type Part = string | Node;
  * Null if a comment would be lost, or if code with side effects would be dropped, repeated or reordered.
  */
 export function rewriting(file: SourceFile, whole: Node, pieces: Node[], parts: Part[]): Splice[] | null {
-  const active = pieces.filter((piece) => !isInert(piece));
-  const run = parts.filter((part) => typeof part !== 'string' && !isInert(part));
-  if (active.length !== run.length || active.some((piece, index) => piece !== run[index])) return null;
+  if (!runsTheSame(file, pieces, parts)) return null;
+  // The parentheses around a piece at either end lie outside the text that is replaced.
+  const isAtEnd = (piece: Node): boolean => startOf(piece) === startOf(whole) || endOf(piece) === endOf(whole);
+  if (pieces.some((piece) => piece.extra?.parenthesized && isAtEnd(piece))) return null;
   // `super` is no value, and only stands before a member.
   const isLoose = (part: Part, index: number): boolean =>
     typeof part !== 'string' && part.type === 'Super' && !/^[.[]/.test(String(parts[index + 1]));
@@ -35,6 +36,25 @@ export function rewriting(file: SourceFile, whole: Node, pieces: Node[], parts: 
     else return null;
   }
   return close(endOf(whole)) ? splices : null;
+}
+
+/** What has an effect runs once and in its order, as does a member that is read beside it. Nothing is made twice. */
+function runsTheSame(file: SourceFile, pieces: Node[], parts: Part[]): boolean {
+  const kept = parts.filter((part) => typeof part !== 'string');
+  const hasEffects = pieces.some((piece) => !isInert(piece));
+  const isOrdered = (node: Node): boolean => !isInert(node) || (hasEffects && node.type === 'MemberExpression');
+  const [was, now] = [pieces.filter((one) => !isInert(one) || kept.includes(one)), kept].map((all) =>
+    all.filter(isOrdered),
+  ) as [Node[], Node[]];
+  const isRepeatable = (node: Node): boolean =>
+    node.type === 'MemberExpression'
+      ? !file.text.includes(`get ${textOf(file, node.property)}(`)
+      : !/^(?:Object|Array|(?:Arrow)?Function)Expression$|^RegExpLiteral$/.test(node.type);
+  return (
+    was.length === now.length &&
+    was.every((piece, index) => piece === now[index]) &&
+    kept.every((one, index) => kept.indexOf(one) === index || isRepeatable(one))
+  );
 }
 
 /** Reading it has no effect. */
@@ -61,6 +81,11 @@ export function takesAnyExpression({ key, parent }: Path): boolean {
   if (key === 'argument') return parent?.node.type === 'ReturnStatement';
   if (key === 'expression') return /^(?:ExpressionStatement|JSXExpressionContainer)$/.test(parent?.node.type ?? '');
   return /^(?:init|value|arguments|elements|body|expressions)$/.test(key);
+}
+
+/** Whether a brace here would open a block, and no object. */
+export function startsBlock({ key, parent }: Path): boolean {
+  return key === 'body' || parent?.node.type === 'ExpressionStatement';
 }
 
 export function wrapping(path: Path, before: string, after: string = ''): Splice[] {
