@@ -141,7 +141,10 @@ function coverageReasons(uses: Use[], hasSkips: boolean, mayRest: boolean): Reas
   const read = uses.filter(({ gap }) => !gap?.reason.startsWith('unread-'));
   if (hasSkips || read.length === 0) return unread;
   const open = read.filter(({ gap }) => gap);
-  const isAnyHeld = read.some(({ gap }) => !gap || gap.isFamiliar || (gap.reason === 'unconfirmed' && mayRest));
+  // A result is only asked about where the call that gives it works.
+  const isAnyHeld = read.some(
+    ({ gap }) => !gap || gap.isFamiliar || gap.reason === 'unknown-result' || (gap.reason === 'unconfirmed' && mayRest),
+  );
   const tally = `Checked ${read.length - open.length} of ${counted(uses.length, 'use')}.`;
   if (open.length === 0) return [...unread, { code: 'all-checked', message: tally }];
   const message = `${tally} Not checked: ${placesOf(open)}.`;

@@ -58,8 +58,8 @@ function gapAt(runs: Executions, member: MemberObservation): Gap | undefined {
 }
 
 /**
- * Whether JavaScript takes for granted the form of a value that a new major makes: it reads a member of a result, or
- * calls a built-in method of a callback's parameter.
+ * Whether JavaScript takes for granted the form of a value that a new major makes: a result, or what
+ * a callback is given.
  */
 function restsOnResult(runs: Executions, member: MemberObservation): boolean {
   const { fault, worked, origin, role, name, source, target } = member;
@@ -68,7 +68,8 @@ function restsOnResult(runs: Executions, member: MemberObservation): boolean {
   const isAssumed =
     role === 'called'
       ? isBuiltInName(name) && (origin?.isParameter || origin?.isResult)
-      : origin?.isResult && !runs.kinds.after.have(member);
+      : (origin?.isResult || (origin?.isParameter && runs.vocabularies.before(target).spells(name))) &&
+        !runs.kinds.after.have(member);
   return isAssumed === true && !(name in Object.prototype) && runs.crossesMajor(target);
 }
 

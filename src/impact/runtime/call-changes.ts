@@ -6,12 +6,13 @@ import { type Symptom, tagNote } from '../detection.ts';
 import type { Machine } from '../symbolic/machine.ts';
 import { type CallObservation, textOf } from '../symbolic/observe/observations.ts';
 import { findCell, get } from '../symbolic/properties.ts';
-import { Shape, type Thrown, Unknown, type Value, agreed, isCallable, isPrimitive } from '../symbolic/values.ts';
+import { Shape, type Thrown, Unknown, isCallable, isPrimitive } from '../symbolic/values.ts';
 import { argumentChange } from './argument-changes.ts';
 import { behaviourChange } from './behaviour-changes.ts';
-import { type CallPair, type Sign, isResultUsed, symptomOf } from './call-pair.ts';
+import { type CallPair, type Sign, symptomOf } from './call-pair.ts';
 import { type Executions, holderName, isStub, oneLine, shortName, throwing, wordsOf } from './executions.ts';
 import { namespaceSymptom } from './namespaces.ts';
+import { changedResult } from './result-changes.ts';
 
 const NOT_FOLLOWED = "Today's code could not be followed.";
 const NATURES = {
@@ -138,31 +139,6 @@ function occasionalThrow(pair: CallPair, was: CallObservation | undefined): Sign
 function throwOf({ runs, called }: CallPair, thrown: Thrown, always: boolean): Change {
   const statement = thrown.at ? oneLine(textOf(thrown.at)) : '';
   return { kind: 'call-throws', ...called, statement, throws: wordsOf(runs, thrown), always };
-}
-
-function changedResult({ runs, call: now, called }: CallPair, was: CallObservation): Sign | undefined {
-  const [before, after] = [
-    agreed(was.results.map((result) => describe(runs.machines.before, result))),
-    agreed(now.results.map((result) => describe(runs.machines.after, result))),
-  ];
-  const preceding = now.source.text.slice(Math.max(0, (now.node.start ?? 0) - 20), now.node.start ?? 0);
-  const isAwaited = /\bawait\s+$/.test(preceding) && [before, after].includes('a promise');
-  const isKindOnly = [before, after].every((kind) => kind === 'an object' || kind === 'a function');
-  if (before === undefined || after === undefined || before === after || !isResultUsed(now) || isAwaited || isKindOnly)
-    return undefined;
-  return {
-    level: 'possible',
-    change: { kind: 'result-changed', ...called },
-    proof: `From these arguments, today's code gives ${before}, and the new version's gives ${after}.`,
-  };
-}
-
-function describe(m: Machine, value: Value): string | undefined {
-  if (isPrimitive(value)) return typeof value === 'string' ? oneLine(JSON.stringify(value)) : String(value);
-  if (!(value instanceof Shape)) return undefined;
-  if (value.kind === 'array') return 'an array';
-  if (findCell(m, value, 'then')) return 'a promise';
-  return value.kind === 'function' ? 'a function' : 'an object';
 }
 
 function deprecation({ call: { callee }, called }: CallPair): Sign | undefined {

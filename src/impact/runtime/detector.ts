@@ -1,5 +1,6 @@
+import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
-import { isCompatible } from '../configs/versions.ts';
+import { Versions } from '../configs/versions.ts';
 import { type Checked, type Detection, type Symptom, joined, lineOf } from '../detection.ts';
 import { explore } from '../symbolic/explore.ts';
 import type { Suspicions } from '../types/detector.ts';
@@ -18,11 +19,12 @@ import { lentMethodChanges } from './lent-methods.ts';
 import { loadChanges } from './load-changes.ts';
 import { loanChanges } from './loan-changes.ts';
 import { lostMethods } from './lost-methods.ts';
+import { lostProtocols } from './lost-protocols.ts';
 import { memberChanges } from './member-changes.ts';
 import { namedImportChanges } from './named-imports.ts';
 import { optionChanges, refusedAssignments, unreadOptions } from './option-changes.ts';
 import { passedChanges } from './passed-changes.ts';
-import { droppedResults, unexpandedPatterns } from './quiet-calls.ts';
+import { unawaitedResults, unexpandedPatterns } from './quiet-calls.ts';
 import { reachesOf } from './reaches.ts';
 import { refusedOptions } from './refused-options.ts';
 import { PackageSources } from './sources.ts';
@@ -60,20 +62,20 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
       explored.flatMap(({ unfinished }) => [...unfinished]),
     ),
   };
-  const dropped = droppedResults(runs);
+  const unawaited = unawaitedResults(runs);
   const unreadKeys = unreadOptions(runs);
   // These run last. They interpret calls with made-up arguments, which must not be recorded as the project's own.
   const symptoms = [...importedConfigChanges(runs), ...refusedOptions(runs), ...constructedArrows(runs)];
   symptoms.push(...unreadStatics(workspace, sources));
   const { misfits, ...inLoans } = loanChanges(runs);
   const inTests = runnerGlobalChanges(workspace, (path) => sources.ofProject(path)?.program);
-  return { ...joined([detection, { symptoms }, inLoans, inTests]), misfits, unreadKeys, droppedResults: dropped };
+  return { ...joined([detection, { symptoms }, inLoans, inTests]), misfits, unreadKeys, unawaitedResults: unawaited };
 }
 
-function crossesMajor({ mounts, job }: Workspace, target: string): boolean {
-  const folder = `${job.project}/${job.workspaces[0]}`.replace(/\/\.$/, '');
-  const [from, to] = [mounts.before, mounts.after].map((mount) => mount.packageSeenFrom(folder, target)?.version);
-  return !isCompatible(from, to);
+function crossesMajor(workspace: Workspace, target: string): boolean {
+  const manifest = posix.join(workspace.job.workspaces[0], 'package.json');
+  const pair = new Versions(workspace).acrossMajor(manifest, target);
+  return pair !== undefined && !pair.before.isSameAs(pair.after);
 }
 
 function symptomsOf(runs: Executions): Symptom[] {
@@ -93,6 +95,7 @@ function symptomsOf(runs: Executions): Symptom[] {
     ...unexpandedPatterns(runs),
     ...namedImportChanges(runs),
     ...lostMethods(runs),
+    ...lostProtocols(runs),
     ...optionChanges(runs),
     ...refusedAssignments(runs),
   ];

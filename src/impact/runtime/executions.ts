@@ -22,7 +22,7 @@ export interface Executions {
   rehearsed: Map<Shape, Map<string, string | undefined>>;
   /** The names of the project's own functions and methods. */
   ownNames: Set<string | undefined>;
-  /** Whether a target's new version number lets it break what works today. */
+  /** Whether a target's code differs, and its new version number lets it break what works today. */
   crossesMajor(target: string): boolean;
 }
 

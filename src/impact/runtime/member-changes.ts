@@ -12,6 +12,7 @@ import {
   isCallable,
   isPrimitive,
   optionsOf,
+  typeOf,
 } from '../symbolic/values.ts';
 import {
   type Executions,
@@ -38,6 +39,8 @@ export function memberChanges(runs: Executions): Symptom[] {
       return missing(runs, was ?? now, now) ?? [];
     if (now.role === 'called' && was && isCallable(was.value) && now.worked && isPrimitive(now.value))
       return noLongerMethod(runs, was, now);
+    if (now.role === 'read' && was?.worked && isPlainValue(was.value) && now.worked && isCallable(now.value))
+      return nowMethod(runs, was, now);
     if (now.worked || !was || was.thrown || now.fault === 'computed') return [];
     if (now.thrown) return thrownOnRead(runs, was, now, now.thrown);
     if (was.fault === 'unsure' && !was.worked && now.fault === 'missing') return unconfirmed(runs, was, now) ?? [];
@@ -75,6 +78,21 @@ function noLongerMethod(runs: Executions, was: MemberObservation, now: MemberObs
     basis: 'code',
     change: { ...removalOf(runs, was), now: 'no-function' },
     proof: `It is a function in today's code, and ${now.value === null ? 'null' : `a ${typeof now.value}`} in the new version's.`,
+    sites: [siteOf(runs, now)],
+  };
+}
+
+function isPlainValue(value: Value): boolean {
+  return /^(?:string|number|boolean)$/.test(typeOf(value) ?? '');
+}
+
+function nowMethod(runs: Executions, was: MemberObservation, now: MemberObservation): Symptom {
+  return {
+    target: now.target,
+    level: 'possible',
+    basis: 'code',
+    change: { ...removalOf(runs, was), now: 'other-form' },
+    proof: `It is a ${typeOf(was.value)} in today's code, and a function in the new version's.`,
     sites: [siteOf(runs, now)],
   };
 }
@@ -165,11 +183,11 @@ function certaintyOf(
   if ((fault === 'missing' && isFixed) || hasVanished(runs, target, name)) return 'proof';
   const [had, has] = [runs.vocabularies.before, runs.vocabularies.after].map((of) => of(target).hasProperty(name));
   if (fault === 'unsure') return ((isExport || had) && !has) || keepsOtherMethods(runs, was, now) ? 'lead' : 'none';
-  if (!had)
+  if (!had && maySetLater(now))
     return runs.vocabularies.before(target).spells(name) && !runs.vocabularies.after(target).spells(name)
       ? 'lead'
       : 'none';
-  return !has ? 'proof' : role === 'dereferenced' || !maySetLater(now) ? 'lead' : 'none';
+  return had && !has ? 'proof' : role === 'dereferenced' || !maySetLater(now) ? 'lead' : 'none';
 }
 
 /**
@@ -191,7 +209,7 @@ function isGetter(m: Machine, { owner, name }: MemberObservation): boolean {
 }
 
 function maySetLater({ owner, name }: MemberObservation): boolean {
-  const code = owner instanceof Shape && owner.proto?.home?.text;
+  const code = owner instanceof Shape && (owner.proto?.home ?? owner.home)?.text;
   return !code || code.includes(`.${name} =`);
 }
 

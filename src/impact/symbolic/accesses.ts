@@ -2,7 +2,7 @@ import type * as t from '@babel/types';
 import { callParent } from './calls.ts';
 import type { Machine } from './machine.ts';
 import { observeCall } from './observe/calls.ts';
-import { observeMember, observeNeed } from './observe/members.ts';
+import { observeIteration, observeMember, observeNeed } from './observe/members.ts';
 import type { CallObservation, Role } from './observe/observations.ts';
 import { keyAt } from './patterns.ts';
 import { type Elements, elementsOf, get } from './properties.ts';
@@ -69,7 +69,9 @@ export function spread(m: Machine, nodes: (t.Node | null)[], scope: Scope): Elem
   const list: Elements = { items: [], more: false };
   for (const node of nodes) {
     if (node?.type === 'SpreadElement') {
-      const { items, more } = elementsOf(m, m.evaluate(node.argument, scope, 'dereferenced'));
+      const spread = m.evaluate(node.argument, scope, 'dereferenced');
+      observeIteration(m, node.argument, scope, spread);
+      const { items, more } = elementsOf(m, spread);
       if (!list.more) list.items.push(...items);
       list.more ||= more;
     } else {

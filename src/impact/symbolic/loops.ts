@@ -1,6 +1,7 @@
 import type { DoWhileStatement, ForStatement, ForXStatement, WhileStatement } from '@babel/types';
 import { type Ending, andThen, anyOf, landing } from './exits.ts';
 import type { Machine } from './machine.ts';
+import { observeIteration } from './observe/members.ts';
 import { derived } from './observe/origins.ts';
 import { bind } from './patterns.ts';
 import { type Elements, elementsOf, ownKeys } from './properties.ts';
@@ -40,8 +41,10 @@ export function conditionalLoop(
   });
 }
 
-export function eachLoop(m: Machine, { type, left, right, body }: ForXStatement, outer: Scope, label?: string): Ending {
+export function eachLoop(m: Machine, node: ForXStatement, outer: Scope, label?: string): Ending {
+  const { type, left, right, body } = node;
   const subject = present(m.evaluate(right, outer, type === 'ForOfStatement' ? 'dereferenced' : 'read'));
+  if (node.type === 'ForOfStatement' && !node.await) observeIteration(m, right, outer, subject);
   const { items, more } = type === 'ForOfStatement' ? elementsOf(m, subject) : inheritedKeys(m, subject);
   const other = type === 'ForInStatement' ? SOME_STRING : outer.isProject ? derived(m, subject) : UNKNOWN;
   const declared = left.type === 'VariableDeclaration' ? left : undefined;

@@ -1,6 +1,6 @@
 import type { Node, ObjectPattern } from '@babel/types';
 import type { Machine } from './machine.ts';
-import { observeMember, observeNeed } from './observe/members.ts';
+import { observeIteration, observeMember, observeNeed } from './observe/members.ts';
 import { observeAssignment, observeGlobal } from './observe/options.ts';
 import { derived } from './observe/origins.ts';
 import { areEqual } from './operators.ts';
@@ -35,6 +35,7 @@ export function bind(m: Machine, pattern: Node, value: Value, scope: Scope, decl
     case 'ObjectPattern':
       return bindProperties(m, pattern, value, scope, declares);
     case 'ArrayPattern': {
+      observeIteration(m, pattern, scope, present(value));
       const { items, more } = elementsOf(m, present(value));
       const other = more ? derived(m, value) : undefined;
       for (const [index, element] of pattern.elements.entries()) {

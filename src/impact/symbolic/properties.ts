@@ -140,6 +140,8 @@ export function ownSymbols(m: Machine, owner: Value, withHidden: boolean): symbo
 export function copyOwn(m: Machine, from: Value, to: Value, except: (Key | undefined)[] = []): void {
   if (from instanceof Choice)
     return void m.heap.fork(...from.options.map((option) => () => copyOwn(m, option, to, except)));
+  if (m.source?.target === undefined && from instanceof Shape && to instanceof Shape && m.modules.surfaces.has(from))
+    to.takesFrom ??= from.home?.target;
   const { items, more } = ownKeys(m, from);
   for (const key of [...items, ...ownSymbols(m, from, false)])
     if (!except.includes(key)) set(m, to, key, get(m, from, key));

@@ -7,7 +7,7 @@ import type { Machine } from './machine.ts';
 import { areEqual } from './operators.ts';
 import { bind } from './patterns.ts';
 import type { Scope } from './scope.ts';
-import { Thrown, UNKNOWN, type Value } from './values.ts';
+import { Thrown, UNKNOWN, Unknown, type Value } from './values.ts';
 
 /** Hoists the declarations in a list of statements, and then interprets them. */
 export function run(m: Machine, statements: Node[], scope: Scope): Ending {
@@ -131,7 +131,7 @@ function tryAndCatch(m: Machine, { block, handler }: TryStatement, outer: Scope)
     return execute(m, handler.body, scope);
   };
   const doubts = (): number => m.unknownCalls + m.heap.droppedThrows;
-  const before = doubts();
+  const [before, { lastCall }] = [doubts(), m.observer];
   let ending: Ending;
   try {
     ending = m.guarded(outer, () => execute(m, block, outer));
@@ -140,5 +140,7 @@ function tryAndCatch(m: Machine, { block, handler }: TryStatement, outer: Scope)
     throw error;
   }
   // What could not be followed may have thrown.
-  return doubts() === before && !outer.isProject ? ending : anyOf([ending, ...m.heap.maybe(() => recover(UNKNOWN))]);
+  const target = outer.isProject && m.observer.lastCall !== lastCall ? m.observer.lastCall?.target : undefined;
+  const error = target === undefined ? UNKNOWN : new Unknown({ origin: { target, label: '', isParameter: false } });
+  return doubts() === before && !outer.isProject ? ending : anyOf([ending, ...m.heap.maybe(() => recover(error))]);
 }

@@ -101,6 +101,8 @@ export class Shape {
    * The target that was loading when it was created, such as a component library that calls its framework's factory.
    */
   madeFor?: string;
+  /** For an object of the project, the target whose exports were copied into it, or whose objects it holds unseen. */
+  takesFrom?: string;
   /** It may have more members than those seen. */
   open = false;
   /** The first name that it was given. */

@@ -21,14 +21,14 @@ import { compareErrors } from './type-symptoms.ts';
 export interface Suspicions {
   misfits: Misfit[];
   unreadKeys: Symptom[];
-  droppedResults: Symptom[];
+  unawaitedResults: Symptom[];
 }
 
 /** Compiles the affected files against both locks. Of the places asked about, those that types describe are checked. */
 export function detectInTypes(
   workspace: Workspace,
   asked: Site[],
-  { misfits, unreadKeys, droppedResults }: Suspicions,
+  { misfits, unreadKeys, unawaitedResults }: Suspicions,
 ): Detection {
   const lacking = new Map<Misfit, string | null | undefined>();
   const groups = groupBy(workspace.imports.packages.keys(), (file) => workspace.configs.of(file));
@@ -42,7 +42,7 @@ export function detectInTypes(
       ...deprecations(compilation),
       ...lostParameters(compilation),
       ...deadKeys(compilation, unreadKeys),
-      ...newPromises(compilation, droppedResults),
+      ...newPromises(compilation, unawaitedResults),
     ];
     for (const misfit of misfits)
       if (lacking.get(misfit) === undefined) lacking.set(misfit, lackingType(compilation, misfit));

@@ -15,6 +15,7 @@ import {
   isNullish,
   optionsOf,
 } from '../values.ts';
+import { targetPackageOf } from '../observe/origins.ts';
 import { type ModelTable, modelsOn } from './table.ts';
 
 function isVague(key: Value): boolean {
@@ -25,6 +26,7 @@ function store(m: Machine, self: Value, key: Value, value: Value): Value {
   for (const collection of optionsOf(self)) {
     if (!(collection instanceof Shape) || !collection.entries) continue;
     if (isVague(key) || self instanceof Choice) collection.open = true;
+    if (isVague(key) && collection.home?.target === undefined) collection.takesFrom ??= targetPackageOf(value);
     if (isVague(key)) continue;
     const cell = collection.entries.get(key) ?? { content: ABSENT, born: collection.born };
     collection.entries.set(key, cell);

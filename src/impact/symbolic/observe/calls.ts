@@ -57,6 +57,7 @@ export function observeCall(m: Machine, invocation: Invocation, perform: (args: 
   if (target === undefined) return attempt(m, () => perform(args)).result;
 
   const { observer } = m;
+  observer.lastCall = { target };
   const name = textOf({ node: node.callee, source });
   if ('property' in node.callee) {
     const known = observer.givens.get(node.callee.property)?.literals ?? [];

@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
 import type { Machine } from '../machine.ts';
-import { findCell, get } from '../properties.ts';
+import { findCell, get, isOpen } from '../properties.ts';
 import type { Scope } from '../scope.ts';
 import { type Key, Shape, Unknown, type Value, isCallable, optionsOf, present } from '../values.ts';
 import { attempt } from './attempt.ts';
@@ -23,6 +23,13 @@ export function observeNeed({ observer }: Machine, place: Place, value: Value): 
   if (!(value instanceof Unknown) || !value.missingAt) return;
   const { trial, members } = observer;
   (trial?.missingAt === value.missingAt ? trial : members.get(value.missingAt))?.failures.push(place);
+}
+
+export function observeIteration(m: Machine, node: Node, { source, isProject }: Scope, value: Value): void {
+  const target = isProject && value instanceof Shape ? targetPackageOf(value) : undefined;
+  if (target === undefined || !(value instanceof Shape)) return;
+  const isIterable = value.kind === 'array' || findCell(m, value, Symbol.iterator) !== undefined;
+  if (isIterable || !isOpen(value)) m.observer.iterations.set(node, { node, source, target, isIterable });
 }
 
 /** Reads a member for the project's code. `key` is undefined where it can't be told. */

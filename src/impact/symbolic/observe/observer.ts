@@ -24,6 +24,10 @@ export class Observer {
   readonly passed = new Map<Node, ArgumentObservation>();
   /** The members that the project sets on what a target hands to its callbacks. */
   readonly assigned = new Map<Node, Place & { target: string; name: string; origin: NonNullable<Unknown['origin']> }>();
+  /** Where the project goes through the items of one of a target's objects. */
+  readonly iterations = new Map<Node, Place & { target: string; isIterable: boolean }>();
+  /** The latest call of a target. It is a new object for each call. */
+  lastCall: { target: string } | undefined;
   /** Where the project makes something of a target's global. */
   readonly globals = new Map<Node, Place & { target: string }>();
   /** Methods that are called on a value of which nothing is known. */

@@ -6,6 +6,7 @@ export function targetPackageOf(value: Value): string | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
   if (value instanceof Unknown) return value.origin?.target;
   if (value instanceof Choice) return value.options.map(targetPackageOf).find(Boolean);
+  if (value.takesFrom !== undefined) return value.takesFrom;
   let link: Shape | null = value;
   while (link && link.home?.target === undefined) link = link.proto;
   return link?.madeFor ?? link?.home?.target;

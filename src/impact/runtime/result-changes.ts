@@ -1,0 +1,56 @@
+import type { Machine } from '../symbolic/machine.ts';
+import type { CallObservation } from '../symbolic/observe/observations.ts';
+import { findCell, ownKeys } from '../symbolic/properties.ts';
+import { Choice, Shape, UNKNOWN, type Value, agreed, isCallable, isPrimitive, typeOf } from '../symbolic/values.ts';
+import { type CallPair, type Sign, isResultUsed } from './call-pair.ts';
+import { oneLine } from './executions.ts';
+
+/** A call whose result is used, and is now of another kind or value. */
+export function changedResult({ runs, call: now, called }: CallPair, was: CallObservation): Sign | undefined {
+  const preceding = now.source.text.slice(Math.max(0, (now.node.start ?? 0) - 20), now.node.start ?? 0);
+  const isAwaited = /\bawait\s+$/.test(preceding);
+  const [before, after] = [formOf(runs.machines.before, was, isAwaited), formOf(runs.machines.after, now, isAwaited)];
+  // Members can be read from either, and those are compared one by one.
+  const isKindOnly =
+    [before, after].every((form) => /^an? (?:object|function)$/.test(form?.kind ?? '')) && !before?.isBare;
+  const areLists = before?.kind === 'an iterator' && /^an (?:array|object)$/.test(after?.kind ?? '');
+  const differ =
+    before?.kind !== after?.kind ||
+    (before?.text !== undefined && after?.text !== undefined && before.text !== after.text);
+  if (!before || !after || !differ || !isResultUsed(now) || isKindOnly || areLists) return undefined;
+  return {
+    level: 'possible',
+    change: { kind: 'result-changed', ...called },
+    proof: `From these arguments, today's code gives ${before.text ?? before.kind}, and the new version's gives ${after.text ?? after.kind}.`,
+  };
+}
+
+interface Form {
+  kind: string;
+  /** Its value, where that is known and is always the same. */
+  text?: string;
+  /** It is a function with no members, so it can only be called. */
+  isBare?: boolean;
+}
+
+function formOf(m: Machine, { callee, results }: CallObservation, isAwaited: boolean): Form | undefined {
+  const node = callee instanceof Shape ? callee.closure?.node : undefined;
+  if (node && 'generator' in node && node.generator) return { kind: node.async ? 'an async iterator' : 'an iterator' };
+  const isPending = (value: Value): value is Shape => isAwaited && value instanceof Shape && value.kind === 'promise';
+  const values = results.map((one) => (!isPending(one) ? one : one.outcome ? one.outcome.value : UNKNOWN));
+  const kind = agreed(values.map((value) => kindOf(m, value)));
+  if (kind === undefined || (isAwaited && kind === 'a promise')) return undefined;
+  const texts = results.map((one) =>
+    isPrimitive(one) ? oneLine(typeof one === 'string' ? JSON.stringify(one) : String(one)) : undefined,
+  );
+  const isBare = values.every((value) => isCallable(value) && ownKeys(m, value).items.length === 0);
+  return { kind, text: agreed(texts), isBare };
+}
+
+function kindOf(m: Machine, value: Value): string | undefined {
+  if (value === null || value === undefined) return String(value);
+  if (value instanceof Shape && value.kind === 'array') return 'an array';
+  if (value instanceof Shape && findCell(m, value, 'then')) return 'a promise';
+  const type = value instanceof Choice ? undefined : typeOf(value);
+  return type === 'object' ? (value instanceof Shape ? 'an object' : undefined) : type && `a ${type}`;
+}
