@@ -121,7 +121,7 @@ test.each([
   [
     'kit/async',
     "import { cut } from 'kit/async';\ncut().then(go);",
-    "import { cut } from 'kit';\nPromise.resolve(cut()).then(go);",
+    "import { cut } from 'kit';\n(async () => cut())().then(go);",
   ],
   // An async twin that is handed on, an older major and a curried copy have the name, and are not the same thing.
   ['kit/async', "import { cut } from 'kit/async';\nrun(cut);", undefined],

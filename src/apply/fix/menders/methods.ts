@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { uniqueBy } from '../../../host/collections.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
-import { calleeName } from '../../../usage/syntax/tree.ts';
+import { type Path, calleeName } from '../../../usage/syntax/tree.ts';
 import { type Definition, implementationOf } from '../evidence/definitions.ts';
 import { type Versions, specifierOf } from '../evidence/destinations.ts';
 import { areDescribedAlike } from '../evidence/likeness.ts';
@@ -9,7 +9,7 @@ import { isCautious } from '../evidence/rename-wording.ts';
 import { type Signature, declared, signaturesOf } from '../evidence/signatures.ts';
 import { canImport } from '../syntax/imports.ts';
 import { listed, rewriting } from '../syntax/rewriting.ts';
-import { childOf, nodesIn, replacing } from '../syntax/source-file.ts';
+import { type SourceFile, childOf, nodesIn, replacing, textOf } from '../syntax/source-file.ts';
 import { callOf, membersAt, useOf } from '../syntax/uses.ts';
 import { type Draft, type Spot, exportedBy, linesAt, ownersOf } from './spot.ts';
 
@@ -62,12 +62,24 @@ function isStateless(method: Definition, versions: Versions, seen: Set<string> =
     if (node.type !== 'ThisExpression') return true;
     const name = parent?.node.type === 'MemberExpression' ? calleeName(parent.node) : null;
     if (!parent || name === null) return false;
-    if (seen.has(name) || file.text.includes(`this.${name} = require(`)) return true;
+    if (seen.has(name) || holdsModule(file, name)) return true;
     const others = callOf(parent)
       ? versions.before.code.siblingsOf(method).filter((one) => one.name === name && one.owner === owner)
       : [];
     return others.length > 0 && others.every((one) => isStateless(one, versions, seen));
   });
+}
+
+function holdsModule(file: SourceFile, field: string): boolean {
+  const given = file.paths.filter(
+    ({ key, parent }) =>
+      key === 'right' &&
+      parent?.node.type === 'AssignmentExpression' &&
+      textOf(file, parent.node.left) === `this.${field}`,
+  );
+  const isModule = ({ node }: Path): boolean =>
+    node.type.startsWith('Import') || (node.type === 'CallExpression' && calleeName(node.callee) === 'require');
+  return given.length > 0 && given.every((value) => isModule(implementationOf({ file, value })));
 }
 
 /**
@@ -114,7 +126,9 @@ export function passReceivers(spot: Spot): Draft[] {
 function doubtOnAdvice(comment: string, name: string): string | undefined {
   const advice = comment.split('@example')[0]?.split('@deprecated')[1] ?? '';
   if (isCautious(advice)) return 'The maintainers attach a warning or a condition to it.';
-  const calls = (advice.match(/`[^`]*`/g) ?? []).filter((code) => code.includes(`${name}(`));
+  const calls = (advice.replace(/```[^]*/, '').match(/`[^`]*`/g) ?? []).filter(
+    (code) => code.includes(`${name}(`) && !code.includes(`.${name}(`),
+  );
   const isWhole = (code: string): boolean =>
     code.replace(/^`(?:await )?/, '').startsWith(`${name}(`) && /\);?`$/.test(code);
   return calls.every(isWhole) ? undefined : `The maintainers' example does more than call ${name}.`;
