@@ -11,6 +11,7 @@ import { argumentChange } from './argument-changes.ts';
 import { behaviourChange } from './behaviour-changes.ts';
 import { type CallPair, type Sign, symptomOf } from './call-pair.ts';
 import { type Executions, holderName, isStub, oneLine, shortName, throwing, wordsOf } from './executions.ts';
+import { lostDefault } from './lost-defaults.ts';
 import { namespaceSymptom } from './namespaces.ts';
 import { changedResult } from './result-changes.ts';
 
@@ -38,6 +39,7 @@ export function callChanges(runs: Executions): Symptom[] {
       now.worked && !(now.thrown && isStub(now.callee))
         ? (occasionalThrow(pair, was) ??
           argumentChange(pair) ??
+          lostDefault(pair) ??
           changedResult(pair, was ?? now) ??
           behaviourChange(pair) ??
           deprecation(pair))

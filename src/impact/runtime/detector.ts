@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
+import { keyName } from '../../usage/syntax/tree.ts';
 import { Versions } from '../configs/versions.ts';
 import { type Checked, type Detection, type Symptom, joined, lineOf } from '../detection.ts';
 import { explore } from '../symbolic/explore.ts';
@@ -102,8 +103,9 @@ function symptomsOf(runs: Executions): Symptom[] {
 }
 
 function checkedPlaces(runs: Executions): Checked[] {
-  const { loads, members, calls, names } = runs.machines.after.observer;
+  const { loads, members, calls, names, constants } = runs.machines.after.observer;
   const judged = [...members.values()].filter(({ worked, fault }) => worked || fault === 'missing');
+  const imported = new Set<string | null>(judged.filter(({ worked }) => worked).map(({ name }) => name));
   return [
     ...judged.map((member) => ({ ...siteOf(runs, member), works: member.worked ? member.name : undefined })),
     ...judged.flatMap(({ references }) => references.map((place) => siteOf(runs, place))),
@@ -111,7 +113,9 @@ function checkedPlaces(runs: Executions): Checked[] {
     ...[...loads.values()]
       .filter(({ worked }) => worked)
       .map((load) => ({ ...siteOf(runs, load), works: load.loaded && '*' })),
-    ...[...names].map(([node, source]) => siteOf(runs, { node, source })),
+    ...[...names, ...[...constants].filter(([node]) => imported.has(keyName(node)))].map(([node, source]) =>
+      siteOf(runs, { node, source }),
+    ),
   ];
 }
 

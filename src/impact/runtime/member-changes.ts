@@ -39,8 +39,8 @@ export function memberChanges(runs: Executions): Symptom[] {
       return missing(runs, was ?? now, now) ?? [];
     if (now.role === 'called' && was && isCallable(was.value) && now.worked && isPrimitive(now.value))
       return noLongerMethod(runs, was, now);
-    if (now.role === 'read' && was?.worked && isPlainValue(was.value) && now.worked && isCallable(now.value))
-      return nowMethod(runs, was, now);
+    if (now.role !== 'tested' && was?.worked && isPlainValue(was.value) && now.worked && now.value instanceof Shape)
+      return noLongerPlain(runs, was, now);
     if (now.worked || !was || was.thrown || now.fault === 'computed') return [];
     if (now.thrown) return thrownOnRead(runs, was, now, now.thrown);
     if (was.fault === 'unsure' && !was.worked && now.fault === 'missing') return unconfirmed(runs, was, now) ?? [];
@@ -52,7 +52,9 @@ export function memberChanges(runs: Executions): Symptom[] {
 }
 
 export function pathOf({ ownerNode, source, name }: MemberObservation): string {
-  return ownerNode ? shortName(`${textOf({ node: ownerNode, source })}.${name}`) : name;
+  return ownerNode && !ownerNode.type.startsWith('TS')
+    ? shortName(`${textOf({ node: ownerNode, source })}.${name}`)
+    : name;
 }
 
 function removalOf({ machines }: Executions, was: MemberObservation): Change & { kind: 'member-removed' } {
@@ -86,13 +88,13 @@ function isPlainValue(value: Value): boolean {
   return /^(?:string|number|boolean)$/.test(typeOf(value) ?? '');
 }
 
-function nowMethod(runs: Executions, was: MemberObservation, now: MemberObservation): Symptom {
+function noLongerPlain(runs: Executions, was: MemberObservation, now: MemberObservation): Symptom {
   return {
     target: now.target,
     level: 'possible',
     basis: 'code',
     change: { ...removalOf(runs, was), now: 'other-form' },
-    proof: `It is a ${typeOf(was.value)} in today's code, and a function in the new version's.`,
+    proof: `It is a ${typeOf(was.value)} in today's code, and ${isCallable(now.value) ? 'a function' : 'an object'} in the new version's.`,
     sites: [siteOf(runs, now)],
   };
 }

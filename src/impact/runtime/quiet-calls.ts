@@ -1,6 +1,7 @@
 import type { Symptom } from '../detection.ts';
 import type { CallObservation } from '../symbolic/observe/observations.ts';
 import { optionsOf, Shape } from '../symbolic/values.ts';
+import { consumptionOf } from './consumption.ts';
 import { type Executions, shortName, siteOf } from './executions.ts';
 
 const PATTERN = /(?:^|\/)\*(?:\*\/|\.[\w{])/;
@@ -8,9 +9,9 @@ const SPEAKS_OF_GLOBS = /\bglob(?!al)/i;
 
 /** The calls that may now return a promise which nothing waits for. The types decide. */
 export function unawaitedResults(runs: Executions): Symptom[] {
-  const isWaitedFor = ({ node, source: { text } }: CallObservation): boolean =>
-    /\bawait\s+$/.test(text.slice(Math.max(0, (node.start ?? 0) - 20), node.start ?? 0)) ||
-    /^\s*\.(?:then|catch|finally)\b/.test(text.slice(node.end ?? 0, (node.end ?? 0) + 40));
+  const isWaitedFor = (call: CallObservation): boolean =>
+    /^\s*\.(?:then|catch|finally)\b/.test(call.source.text.slice(call.node.end ?? 0, (call.node.end ?? 0) + 40)) ||
+    consumptionOf(call) === 'awaited';
   const proof = 'It returns no promise today, and one in the new version. This code does not wait for that.';
   return callsAcrossMajors(runs)
     .filter((call) => call.node.type === 'CallExpression' && !isWaitedFor(call))

@@ -3,21 +3,29 @@ import type { CallObservation } from '../symbolic/observe/observations.ts';
 import { findCell, ownKeys } from '../symbolic/properties.ts';
 import { Choice, Shape, UNKNOWN, type Value, agreed, isCallable, isPrimitive, typeOf } from '../symbolic/values.ts';
 import { type CallPair, type Sign, isResultUsed } from './call-pair.ts';
+import { type Consumption, consumptionOf } from './consumption.ts';
 import { oneLine } from './executions.ts';
+
+/** The kinds that all serve one use. An object that can't be iterated is found where that is tried. */
+const SERVES: Partial<Record<Consumption, RegExp>> = {
+  iterated: /^an? (?:array|iterator|set|object)$/,
+  'iterated-async': /^an? (?:array|(?:async )?iterator|set|object)$/,
+  tested: /^(?:null|undefined)$/,
+};
 
 /** A call whose result is used, and is now of another kind or value. */
 export function changedResult({ runs, call: now, called }: CallPair, was: CallObservation): Sign | undefined {
-  const preceding = now.source.text.slice(Math.max(0, (now.node.start ?? 0) - 20), now.node.start ?? 0);
-  const isAwaited = /\bawait\s+$/.test(preceding);
+  const use = consumptionOf(now);
+  const isAwaited = use === 'awaited';
   const [before, after] = [formOf(runs.machines.before, was, isAwaited), formOf(runs.machines.after, now, isAwaited)];
   // Members can be read from either, and those are compared one by one.
   const isKindOnly =
     [before, after].every((form) => /^an? (?:object|function)$/.test(form?.kind ?? '')) && !before?.isBare;
-  const areLists = before?.kind === 'an iterator' && /^an (?:array|object)$/.test(after?.kind ?? '');
+  const servesAlike = [before, after].every((form) => SERVES[use]?.test(form?.kind ?? ''));
   const differ =
     before?.kind !== after?.kind ||
     (before?.text !== undefined && after?.text !== undefined && before.text !== after.text);
-  if (!before || !after || !differ || !isResultUsed(now) || isKindOnly || areLists) return undefined;
+  if (!before || !after || !differ || !isResultUsed(now) || isKindOnly || servesAlike) return undefined;
   return {
     level: 'possible',
     change: { kind: 'result-changed', ...called },
@@ -50,6 +58,7 @@ function formOf(m: Machine, { callee, results }: CallObservation, isAwaited: boo
 function kindOf(m: Machine, value: Value): string | undefined {
   if (value === null || value === undefined) return String(value);
   if (value instanceof Shape && value.kind === 'array') return 'an array';
+  if (value instanceof Shape && (value.kind === 'map' || value.kind === 'set')) return `a ${value.kind}`;
   if (value instanceof Shape && findCell(m, value, 'then')) return 'a promise';
   const type = value instanceof Choice ? undefined : typeOf(value);
   return type === 'object' ? (value instanceof Shape ? 'an object' : undefined) : type && `a ${type}`;

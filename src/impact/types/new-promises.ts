@@ -1,10 +1,9 @@
 import { type Node, isCallExpression } from 'typescript/ast';
+import { TypeFlags } from 'typescript/sync';
 import { groupBy } from '../../host/collections.ts';
 import type { Symptom } from '../detection.ts';
 import { type Compilation, compiledFileOf } from './compilation.ts';
 import type { TypedProgram } from './typed-program.ts';
-
-const MAY_BE_PROMISE = /^(?:|any|unknown|never)$|Promise|Thenable|Bluebird/;
 
 /**
  * Of the calls that nothing waits for, those that return a promise only in the new version. The compiler accepts a
@@ -18,13 +17,14 @@ export function newPromises(compilation: Compilation, unawaited: Symptom[]): Sym
       const [site] = alike[0].sites;
       const file = site && compiledFileOf(compilation, site);
       if (!site || !file) return [];
-      const resultIn = (typed: TypedProgram): string => {
+      const givesPromise = (typed: TypedProgram): boolean | undefined => {
         const call = callAround(typed.tokenAt(file, workspace.positionOf(site)));
-        return call ? typed.checker.typeToString(typed.checker.getTypeAtLocation(call)) : '';
+        const type = call && typed.checker.getTypeAtLocation(call);
+        if (!type || type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Never)) return undefined;
+        const options = type.isUnionType() ? type.getTypes() : [type];
+        return options.some((one) => typed.checker.getPropertyOfType(one, 'then') !== undefined);
       };
-      return resultIn(programs.after).startsWith('Promise<') && !MAY_BE_PROMISE.test(resultIn(programs.before))
-        ? alike
-        : [];
+      return givesPromise(programs.after) && givesPromise(programs.before) === false ? alike : [];
     },
   );
 }

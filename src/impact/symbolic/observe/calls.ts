@@ -27,7 +27,7 @@ import { groundOf } from './throws.ts';
 
 type Invocation = Pick<CallObservation, 'node' | 'source' | 'callee' | 'self' | 'args'>;
 
-const SPIES = /^(?:spyOn|spy|stub)$/;
+const SPIES = /^(?:spyOn|spy|stub|method)$/;
 const EVERYWHERE = -1;
 const { map, forEach, filter, find, flatMap, some, every, reduce } = Array.prototype as unknown as Record<
   string,

@@ -2,7 +2,7 @@ import type { Node } from '@babel/types';
 import type { Machine } from '../machine.ts';
 import { findCell, get, isOpen } from '../properties.ts';
 import type { Scope } from '../scope.ts';
-import { type Key, Shape, Unknown, type Value, isCallable, optionsOf, present } from '../values.ts';
+import { type Key, Shape, Unknown, type Value, isCallable, isPrimitive, optionsOf, present } from '../values.ts';
 import { attempt } from './attempt.ts';
 import type { MemberObservation, Place } from './observations.ts';
 import { derived, targetPackageOf, traced } from './origins.ts';
@@ -12,6 +12,7 @@ type Access = Pick<MemberObservation, 'node' | 'source' | 'role' | 'ownerNode'>;
 export function observeName({ observer }: Machine, node: Node, { source }: Scope, value: Value): void {
   if (!(value instanceof Unknown)) {
     if (targetPackageOf(value)) observer.names.set(node, source);
+    else if (isPrimitive(value) && value !== undefined) observer.constants.set(node, source);
   } else if (value.missingAt) {
     observer.members.get(value.missingAt)?.references.push({ node, source });
     observer.answers++;

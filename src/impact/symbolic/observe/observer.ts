@@ -34,6 +34,8 @@ export class Observer {
   readonly strangers = new Map<Node, MethodUse>();
   /** Names that were seen to hold something known from a target. */
   readonly names = new Map<Node, Source>();
+  /** Names that were seen to hold a plain value, which does not show where it came from. */
+  readonly constants = new Map<Node, Source>();
   /** For each member that is called, how many arguments it is given, and the strings that were among them. */
   readonly givens = new Map<Node, { argumentCount: number; literals: string[] }>();
   /** The project's values that a package hands to a validator that throws, each with the JSON Schema. */

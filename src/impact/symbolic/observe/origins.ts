@@ -15,7 +15,8 @@ export function targetPackageOf(value: Value): string | undefined {
 /** An unknown that remembers the target behind the value that it came from. */
 export function derived(m: Machine, value: Value, label: string = ''): Unknown {
   const target = m.source?.target === undefined ? targetPackageOf(value) : undefined;
-  const isResult = label === '' && (!(value instanceof Unknown) || value.origin?.isResult);
+  const isResult =
+    label === '' && (value instanceof Unknown ? value.origin?.isResult : !(value instanceof Shape && value.takesFrom));
   return target === undefined ? UNKNOWN : new Unknown({ origin: { target, label, isParameter: false, isResult } });
 }
 
