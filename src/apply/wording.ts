@@ -1,5 +1,7 @@
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
-import { plainLine } from '../host/plain-text.ts';
+import { counted, plainLine } from '../host/plain-text.ts';
+import { lineOf } from '../impact/detection.ts';
+import type { Site } from '../impact/findings.schema.ts';
 import type { ApplySummary, InstallResult, InstallScripts, MovingBuild } from './apply.schema.ts';
 import type { RemainingLine } from './fix/fix.schema.ts';
 import type { VerifyReport } from './verify/verify.schema.ts';
@@ -9,11 +11,15 @@ import type { VerifyReport } from './verify/verify.schema.ts';
 const MOST_LISTED = 15;
 const PUT_BACK = 'What was installed and built is back as it was.';
 
-export const VERIFY_HEADLINES = {
-  verified: 'Verified',
-  failed: 'Verification failed',
-  incomplete: 'Nothing failed, but some evidence is missing',
-};
+export function verifyHeadline({ status, toJudge }: VerifyReport): string {
+  if (status === 'failed') return 'Verification failed';
+  if (status === 'incomplete') return 'Nothing failed, but some evidence is missing';
+  return toJudge.length > 0 ? `Verified, except for ${countedLines(toJudge)} that you must judge` : 'Verified';
+}
+
+export function countedLines(sites: Site[]): string {
+  return counted(new Set(sites.map(lineOf)).size, 'line');
+}
 
 /** How an apply ended, as paragraphs of lines. */
 export function applyParagraphs(summary: ApplySummary): string[][] {

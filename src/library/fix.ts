@@ -140,6 +140,7 @@ export async function previewed(
     result: resultOf(checks, work),
     added: plan.repairs.packages,
     remaining: inLineOrder([...work.remaining, ...faults]),
+    toJudge: judged.flatMap(({ toJudge }) => toJudge),
     impact: checks[0] ?? null,
   };
 }
@@ -171,7 +172,7 @@ export async function fix(preview: FixPreview, options: FixOptions = {}): Promis
         )
       : summary.remaining;
     const impact = report.checks.find(({ name }) => name === 'impact') ?? null;
-    return { ...summary, status: result, result, remaining, impact, verify: report };
+    return { ...summary, status: result, result, remaining, toJudge: report.toJudge, impact, verify: report };
   } catch (error) {
     // The project has changed by now, and the caller must hear that whatever stopped the verification.
     const warning = { code: 'not-verified', message: `The verification did not finish: ${messageOf(error)}` };

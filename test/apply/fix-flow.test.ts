@@ -240,6 +240,7 @@ test('a fix that leaves leads is not ticked', () => {
     warnings: [],
   };
   const lead = { id: 'a', level: 'possible', summary: 'a lead', file: 'a.js', line: 1, code: 'a()', sites: [] };
-  const glyphWith = (remaining) => fixSummaryText({ ...summary, ...lists, remaining }, {}).charAt(0);
+  const glyphWith = (remaining) =>
+    fixSummaryText({ ...summary, ...lists, remaining, toJudge: remaining }, {}).charAt(0);
   expect([glyphWith([]), glyphWith([lead])]).toEqual(['✓', '~']);
 });

@@ -70,6 +70,21 @@ test('is incomplete where a repair is wrong under both versions', async () => {
   expect(await impactOf('lamp.blub')).toBe('unknown');
 });
 
+test('says which lines it does not vouch for', async () => {
+  const files = { ...after, ...installed('2.0.0'), 'other.js': "exports.get = (key) => require('lamp')[key];" };
+  const [project, file] = [makeProject(files), saved(plan)];
+  expect((await apm(project, ['verify', file, '--json'])).json).toMatchObject({
+    status: 'verified',
+    toJudge: [{ file: 'other.js', line: 1, cause: 'unchecked' }],
+  });
+  expect((await apm(project, ['verify', file])).stdout).toMatch(
+    /^Verified, except for 1 line that you must judge\n[^]*1 line could not be checked: other\.js:1/,
+  );
+  expect((await apm(project, ['fix', '--plan', file, '--dry-run'])).stdout).toMatch(
+    /^~ .*Look at 1 line\.\n\nNot checked\n.*\n +other\.js:1/,
+  );
+});
+
 test('runs scripts only when asked, and shows the output of one that fails', async () => {
   const [project, file] = [makeProject({ ...after, ...installed('2.0.0') }), saved(plan)];
   const plain = await apm(project, ['verify', file, '--json']);

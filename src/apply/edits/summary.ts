@@ -23,6 +23,7 @@ export function unappliedFix(
     removedFiles: [],
     diffs: [],
     remaining: [],
+    toJudge: [],
     offers: [],
     suggestions: [],
     migrations: [],

@@ -5,7 +5,7 @@ import { addedPackage, plannedEdit } from '../../plan-file/repairs.schema.ts';
 import { blocker, target } from '../../plan/resolution.schema.ts';
 import { applySummary } from '../apply.schema.ts';
 import { migration } from '../migrations/migration.schema.ts';
-import { verifyCheck, verifyReport } from '../verify/verify.schema.ts';
+import { openUse, verifyCheck, verifyReport } from '../verify/verify.schema.ts';
 
 const sourceEdit = z.object({
   file: z.string(),
@@ -65,6 +65,7 @@ export const fixSummary = z.object({
   remaining: z
     .array(remainingLine)
     .describe('Work for a person: one entry for each finding on a line, after the edits'),
+  toJudge: z.array(openUse).describe("What `fixed` does not vouch for, as in verify's report"),
   offers: z.array(offer).describe('Edits that are made only where they are taken by their id'),
   suggestions: z.array(suggestion).describe('Advice that is too doubtful to edit by, or that a check did not bear out'),
   migrations: z

@@ -4,7 +4,7 @@ import { stableId } from '../../host/digest.ts';
 import { counted } from '../../host/plain-text.ts';
 import { sourceLines } from '../../host/text-form.ts';
 import type { Answer } from '../../impact/analysis.ts';
-import { lineOf, placeOf } from '../../impact/detection.ts';
+import { bySite, lineOf, placeOf } from '../../impact/detection.ts';
 import type { Coverage, Finding, Site } from '../../impact/findings.schema.ts';
 import type { CompilerError } from '../../impact/job.ts';
 import type { Use } from '../../impact/uses.ts';
@@ -17,7 +17,7 @@ import { readableText } from '../../project/readable-text.ts';
 import type { EarlierState } from './earlier-state.ts';
 import type { NewErrors } from './new-errors.ts';
 import { checkOf } from './checks.ts';
-import type { Check, ScriptRun } from './verify.schema.ts';
+import type { Check, OpenUse, ScriptRun } from './verify.schema.ts';
 
 export interface Recheck {
   project: Project;
@@ -33,6 +33,7 @@ export interface Impact {
   verdicts: Verdict[];
   waived: Finding[];
   newFaults: Finding[];
+  toJudge: OpenUse[];
 }
 
 type FaultFacts = Pick<Finding, 'kind' | 'package' | 'level' | 'failsBuild' | 'proof'>;
@@ -62,10 +63,11 @@ export function impactOf(plan: Plan, recheck: Recheck, scripts: ScriptRun[]): Im
   const waived = answer.findings.filter((finding) => finding.impacted && !open.includes(finding));
   const findings = answer.findings.filter((finding) => !waived.includes(finding));
   const names = answer.upgrade.targets.map(({ name }) => name);
+  const settled = afterScripts(answer.uses, scripts);
   const verdicts = verdictsOf({
     ...answer,
     findings,
-    uses: afterScripts(answer.uses, scripts),
+    uses: settled,
     explanations: new Map([...removedUses(names, earlier.edits), ...answer.explanations]),
   });
 
@@ -99,7 +101,25 @@ export function impactOf(plan: Plan, recheck: Recheck, scripts: ScriptRun[]): Im
       .filter((use) => !broken.has(lineOf(use)))
       .map((use) => faultAt(use, use.message, { ...UNPROVED, package: use.package })),
   ];
-  return { check, verdicts, waived, newFaults };
+  return { check, verdicts, waived, newFaults, toJudge: openUses(review, answer.findings, settled) };
+}
+
+function openUses(review: Review, findings: Finding[], uses: Use[]): OpenUse[] {
+  const judged = new Set(marksFor(review, findings).flatMap(({ id, state }) => (state === 'needs-work' ? [] : id)));
+  const at = ({ file, line, column, via }: Site, cause: OpenUse['cause'], message: string): OpenUse => ({
+    file,
+    line,
+    column,
+    via,
+    cause,
+    message,
+  });
+  return bySite([
+    ...findings
+      .filter(({ id, level, impacted }) => level === 'possible' && impacted && !judged.has(id))
+      .flatMap(({ sites, summary }) => sites.map((site) => at(site, 'lead', summary))),
+    ...uses.flatMap((use) => (use.gap ? at(use, 'unchecked', use.gap.message) : [])),
+  ]);
 }
 
 function faultAt({ file, line, column, via }: Site, summary: string, facts: FaultFacts): Finding {

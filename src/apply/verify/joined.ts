@@ -34,6 +34,7 @@ export function joinedVerifications({ fingerprint }: Plan, reports: VerifyReport
     findings: reports.flatMap(({ findings }) => findings),
     newFaults: reports.flatMap(({ newFaults }) => newFaults),
     coverage: coverages.length === reports.length ? coverage : null,
+    toJudge: reports.flatMap(({ toJudge }) => toJudge),
     scripts: reports.flatMap(({ scripts }) => scripts),
     notVerified: sortedUnique(reports.flatMap(({ notVerified }) => notVerified)),
   };

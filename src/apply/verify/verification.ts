@@ -1,6 +1,7 @@
 import { ApmError } from '../../host/errors.ts';
-import { counted } from '../../host/plain-text.ts';
-import type { Answer } from '../../impact/analysis.ts';
+import { counted, firstFew } from '../../host/plain-text.ts';
+import { lineOf } from '../../impact/detection.ts';
+import type { Finding } from '../../impact/findings.schema.ts';
 import { marksFor } from '../../plan-file/marks.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { Workspace } from '../../project/install-root.ts';
@@ -10,7 +11,9 @@ import { type Recheck, impactOf } from './impact.ts';
 import { refuseUnknownScripts, runScripts } from './scripts.ts';
 import { withBuilds } from './unbuilt.ts';
 import { checkOf, digestsCheck, installedCheck, lockedCheck, peersCheck, verifyStatusOf } from './checks.ts';
-import type { ScriptRun, Check, VerifyReport } from './verify.schema.ts';
+import type { Check, OpenUse, ScriptRun, VerifyReport } from './verify.schema.ts';
+
+const MOST_PLACES = 3;
 
 export interface Verification {
   /** The names of the scripts to run, and whose they are. */
@@ -40,7 +43,7 @@ export async function verifyPlan(plan: Plan, checkout: Checkout, asked: Verifica
   const impact =
     'answer' in recheck
       ? impactOf(plan, recheck, scripts)
-      : { check: recheck, verdicts: [], waived: [], newFaults: [] };
+      : { check: recheck, verdicts: [], waived: [], newFaults: [], toJudge: [] };
   const report = 'answer' in recheck ? recheck.answer : null;
   const checks = [digests, locked, installed, peers, impact.check, scriptsCheck(scripts, asked.scripts)];
   return {
@@ -53,8 +56,9 @@ export async function verifyPlan(plan: Plan, checkout: Checkout, asked: Verifica
     findings: report?.findings ?? [],
     newFaults: impact.newFaults,
     coverage: report?.coverage ?? null,
+    toJudge: impact.toJudge,
     scripts,
-    notVerified: notVerified(plan, checks, report),
+    notVerified: notVerified(plan, checks, impact.toJudge, report?.findings ?? []),
   };
 }
 
@@ -82,20 +86,21 @@ function scriptsCheck(runs: ScriptRun[], names: string[]): Check {
   return checkOf('scripts', told('failed'), [], told('passed'));
 }
 
-function notVerified(plan: Plan, checks: Check[], report: Answer | null): string[] {
-  const marks = marksFor(plan.review, report?.findings ?? []);
-  const isOpen = ({ id }: { id: string }): boolean =>
-    (marks.find((mark) => mark.id === id)?.state ?? 'needs-work') === 'needs-work';
-  const leads = report?.findings.filter(({ level, impacted }) => level === 'possible' && impacted) ?? [];
-  const open: [number, string][] = [
-    [report?.coverage.unchecked.length ?? 0, 'unchecked use'],
-    [leads.filter(isOpen).length, 'possible break'],
-    [plan.review.checklist.filter(isOpen).length, 'open checklist item'],
-  ];
+function notVerified({ review }: Plan, checks: Check[], toJudge: OpenUse[], findings: Finding[]): string[] {
+  const marks = marksFor(review, findings);
+  const items = review.checklist.filter(
+    ({ id }) => !marks.some((mark) => mark.id === id && mark.state !== 'needs-work'),
+  );
+  const linesWith = (wanted: OpenUse['cause'], words: string): string[] => {
+    const lines = [...new Set(toJudge.filter(({ cause }) => cause === wanted).map(lineOf))];
+    return lines.length > 0 ? [`${counted(lines.length, 'line')} ${words}: ${firstFew(lines, MOST_PLACES)}`] : [];
+  };
   return [
     ...checks
       .filter(({ status }) => status === 'unknown' || status === 'skipped')
       .map(({ name, details }) => `${name}: ${details.join('; ')}`),
-    ...open.filter(([count]) => count > 0).map(([count, what]) => `${counted(count, what)}, for a person to judge`),
+    ...linesWith('lead', 'may break'),
+    ...linesWith('unchecked', 'could not be checked'),
+    ...(items.length > 0 ? [`${counted(items.length, 'open checklist item')}, for a person to judge`] : []),
   ];
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { coverage, finding } from '../../impact/findings.schema.ts';
+import { coverage, finding, site } from '../../impact/findings.schema.ts';
 import { verdict } from '../../impact/verdict.schema.ts';
 
 export const verifyCheck = z.object({
@@ -20,6 +20,12 @@ const scriptRun = z.object({
 });
 export type ScriptRun = z.infer<typeof scriptRun>;
 
+export const openUse = site.extend({
+  cause: z.enum(['lead', 'unchecked']),
+  message: z.string(),
+});
+export type OpenUse = z.infer<typeof openUse>;
+
 export const verifyReport = z.object({
   schemaVersion: z.literal(1),
   status: z.enum(['verified', 'failed', 'incomplete']),
@@ -33,6 +39,12 @@ export const verifyReport = z.object({
     .default([])
     .describe("What that check can't lay on a package: new compiler errors, and new lines that can't be judged"),
   coverage: coverage.nullable(),
+  toJudge: z
+    .array(openUse)
+    .default([])
+    .describe(
+      'What `verified` does not vouch for: the leads that nobody has marked, and the uses that were not checked',
+    ),
   scripts: z.array(scriptRun).describe('In the order in which they ran'),
   notVerified: z.array(z.string()),
 });

@@ -1,6 +1,6 @@
 import type { EditOffer, FixSummary, RemainingLine } from '../../apply/fix/fix.schema.ts';
 import type { Migration } from '../../apply/migrations/migration.schema.ts';
-import { besideWorkList, shortened, warningLines } from '../../apply/wording.ts';
+import { besideWorkList, countedLines, shortened, warningLines } from '../../apply/wording.ts';
 import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
 import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
 import { lineOf } from '../../impact/detection.ts';
@@ -9,6 +9,7 @@ import { VERDICT_GLYPHS, moveOf } from '../../impact/verdict-wording.ts';
 import type { FixPreview } from '../../library/fix.ts';
 import { applyPreviewText, applySummaryText } from './apply.ts';
 import { indented, paragraphs, titled } from './layout.ts';
+import { placesOf } from './verdicts.ts';
 import { verifyText } from './verify.ts';
 
 const GLYPHS = { fixed: '✓', 'needs-work': '✗', incomplete: '?' };
@@ -42,6 +43,7 @@ export function fixSummaryText(summary: FixSummary, { out, base }: { out?: strin
       summary.blockers.map(({ message }) => plainLine(message)),
     ),
     ...LEVELS.map((level) => titled(WORK_TITLES[level], workLines(remaining.filter((line) => line.level === level)))),
+    titled('Not checked', uncheckedLines(summary)),
     titled('Suggested edits. To make one, add --take ID', offerLines(offers, 'suggested')),
     titled('Edits of deprecated names. To make one, add --take ID', offerLines(offers, 'deprecation')),
     migrationLines(summary.migrations),
@@ -61,22 +63,21 @@ function endingOf({ apply, result }: FixSummary): string {
   return (isIdle ? 'Nothing was changed.' : applySummaryText(apply)) + again;
 }
 
-function headline({ status, result, targets, files, removedFiles, remaining }: FixSummary): string {
+function headline({ status, result, targets, files, removedFiles, remaining, toJudge }: FixSummary): string {
   const direct = targets.filter(({ transitive }) => !transitive);
   const shown = sortedBy(direct.length > 0 ? direct : targets, ({ origin }) => Number(origin !== 'selected'));
   const moves = firstFew([...new Set(shown.map(moveOf))], shown.length > 2 ? 1 : 2);
   const count = files.length + removedFiles.length;
   const edited = `${status === 'previewed' ? 'would edit' : 'edited'} ${count > 0 ? counted(count, 'source file') : 'no source file'}`;
-  const linesAt = (wanted: RemainingLine['level']): number =>
-    new Set(remaining.filter(({ level }) => level === wanted).map(lineOf)).size;
-  const [broken, leads] = [linesAt('breaking'), linesAt('possible')];
+  const broken = new Set(remaining.filter(({ level }) => level === 'breaking').map(lineOf)).size;
+  const isOpen = toJudge.length > 0;
   const outcomes = {
-    fixed: leads > 0 ? `No proved break is left. Look at ${counted(leads, 'line')}.` : 'No broken line is left.',
+    fixed: isOpen ? `No proved break is left. Look at ${countedLines(toJudge)}.` : 'No broken line is left.',
     incomplete: 'No broken line is known, but some evidence is missing.',
     'needs-work':
       broken > 0 ? `${counted(broken, 'broken line is', 'broken lines are')} left for you.` : 'A check fails.',
   };
-  const glyph = result === 'fixed' && leads > 0 ? VERDICT_GLYPHS.review : GLYPHS[result ?? 'incomplete'];
+  const glyph = result === 'fixed' && isOpen ? VERDICT_GLYPHS.review : GLYPHS[result ?? 'incomplete'];
   return plainLine(`${glyph} ${moves}: apm ${edited}. ${outcomes[result ?? 'incomplete']}`);
 }
 
@@ -101,6 +102,13 @@ function workLines(lines: RemainingLine[]): string[] {
       ...(guidance?.split('\n') ?? []).filter((text) => text.trim()),
     ]);
   });
+}
+
+function uncheckedLines({ toJudge }: FixSummary): string[] {
+  const unchecked = toJudge.filter(({ cause }) => cause === 'unchecked');
+  return [...groupBy(unchecked, ({ message }) => message)].flatMap(([message, sites]) =>
+    titled(plainLine(message), [placesOf(sites)]),
+  );
 }
 
 function offerLines(offers: EditOffer[], wanted: EditOffer['standing']): string[] {

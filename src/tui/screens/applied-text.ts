@@ -1,7 +1,7 @@
 import type { ApplySummary } from '../../apply/apply.schema.ts';
 import type { FixSummary } from '../../apply/fix/fix.schema.ts';
 import type { VerifyReport } from '../../apply/verify/verify.schema.ts';
-import { VERIFY_HEADLINES, applyParagraphs, besideWorkList } from '../../apply/wording.ts';
+import { applyParagraphs, besideWorkList, verifyHeadline } from '../../apply/wording.ts';
 import { groupBy } from '../../host/collections.ts';
 import { itemLine } from '../../reports/review-tasks.ts';
 import type { State } from '../state/state.ts';
@@ -10,11 +10,10 @@ import { blocks, bullets, paragraph, section } from '../text/paragraph.ts';
 import { movesOf } from './outcome.ts';
 import { findingList } from './sites.ts';
 
-const VERIFY_GLYPHS: Record<VerifyReport['status'], Span> = {
-  verified: good('✓ '),
-  failed: bad('✗ '),
-  incomplete: warning('? '),
-};
+function glyphOf({ status, toJudge }: VerifyReport): Span {
+  if (status !== 'verified') return status === 'failed' ? bad('✗ ') : warning('? ');
+  return toJudge.length > 0 ? warning('~ ') : good('✓ ');
+}
 
 export function applyTitle({ apply, review }: State): string {
   return review.base !== null ? 'Repair' : apply.withFixes ? 'Apply with fixes' : 'Apply';
@@ -35,7 +34,7 @@ export function appliedText(
   const isMoved = apply.files.some(({ role }) => role !== 'source');
   return blocks(
     verify
-      ? paragraph(VERIFY_HEADLINES[verify.status], width, 'strong', VERIFY_GLYPHS[verify.status])
+      ? paragraph(verifyHeadline(verify), width, 'strong', glyphOf(verify))
       : paragraph('The result was not verified.', width, 'plain', warning('? ')),
     section('Left for you', findingList(left, width, suggestions)),
     section('Marked as needing work', bullets(apply.needsWork.map(itemLine), width)),
