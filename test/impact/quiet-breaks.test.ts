@@ -1,26 +1,20 @@
 import { expect, test } from 'vitest';
-import { upgradeOf } from './checking.ts';
+import { found, upgradeOf } from './checking.ts';
 import { code } from './moving.ts';
-
-const esm = (text: string) => code(text, {}, { type: 'module' });
-const typed = (text: string, types: string, more = {}) => code(text, { 'index.d.ts': types }, more);
-const both = (make, old, fresh) => [make(old), make(fresh)];
-const strict = { 'tsconfig.json': { compilerOptions: { strict: true, module: 'nodenext', types: [] } } };
-const ts = (text: string, more = {}, options = {}) => ({
-  'tsconfig.json': { compilerOptions: { strict: true, module: 'nodenext', types: [], ...options } },
-  'main.mts': text,
-  ...more,
-});
-const js = (text: string) => ({ 'main.mjs': text });
-const nowAsync = [
-  typed('exports.load = (t) => String(t);', 'export function load(t: string): string;'),
-  typed('exports.load = async (t) => String(t);', 'export function load(t: string): Promise<string>;'),
-];
-const nowAsyncUntyped = both((a) => code(`exports.load = ${a} (t) => 'a' + t;`), '', 'async');
-const elsewhere = (text: string) => both((n) => code(`${text} exports.other = () => ${n};`), 1, 2);
+import { both, esm, js, nowUndefined, strict, ts, typed } from './release-pairs.ts';
 
 /** Name, the two releases of `kit`, and the project. */
 const BREAKS = [
+  [
+    'undefined takes the place of null',
+    nowUndefined,
+    ts("import { find } from 'kit';\nconst found = find('a');\nexport const isMissing = found === null;"),
+  ],
+  [
+    'null takes the place of undefined',
+    nowUndefined.toReversed(),
+    ts("import * as kit from 'kit';\nexport const has = (key: string) => undefined !== kit.find(key);"),
+  ],
   [
     'an async result goes from an array to a page',
     both((r) => code(`exports.list = async () => (${r});`), '[1, 2]', '{ items: [1, 2] }'),
@@ -295,81 +289,6 @@ const BREAKS = [
 ];
 
 /** Changes that make no difference to this use. */
-const FINE = [
-  [
-    'a new promise is returned from an async function',
-    nowAsync,
-    ts("import { load } from 'kit';\nasync function get(t: string) { return load(t); }\nconsole.log(await get('a'));"),
-  ],
-  [
-    'a new promise goes to Promise.all',
-    nowAsyncUntyped,
-    js("import { load } from 'kit';\nconsole.log(await Promise.all([load('a'), load('b')]));"),
-  ],
-  [
-    'a new promise is awaited a line later',
-    nowAsync,
-    ts("import { load } from 'kit';\nconst pending = load('a');\nconsole.log(await pending);"),
-  ],
-  [
-    'a new promise is returned from then',
-    nowAsync,
-    ts("import { load } from 'kit';\nPromise.resolve('a').then((t) => load(t)).then(console.log);"),
-  ],
-  [
-    'a promise under another name becomes a plain one',
-    [
-      typed(
-        'exports.load = async (t) => t;',
-        'export interface Request<T> extends Promise<T> {} export function load(t: string): Request<string>;',
-      ),
-      nowAsync[1],
-    ],
-    ts("import { load } from 'kit';\nexport const get = (t: string): Promise<string> => load(t);"),
-  ],
-  [
-    'an array becomes a Set, and is only iterated',
-    both((r) => code(`exports.list = () => ${r};`), '[1, 2]', 'new Set([1, 2])'),
-    js("import { list } from 'kit';\nfor (const one of list()) console.log(one);"),
-  ],
-  [
-    'an array becomes a generator, and is only spread',
-    [code('exports.list = () => [1];'), code('exports.list = function* () { yield 1; };')],
-    js("import { list } from 'kit';\nconsole.log([...list()]);"),
-  ],
-  [
-    'a generator becomes async under for await',
-    both((a) => code(`exports.walk = ${a} function* () { yield 1; };`), '', 'async'),
-    js("import { walk } from 'kit';\nfor await (const one of walk()) console.log(one);"),
-  ],
-  [
-    'a result goes from null to undefined, and is only tested',
-    both((v) => code(`exports.find = () => ${v};`), 'null', 'undefined'),
-    js("import { find } from 'kit';\nif (!find('a')) console.log('none');"),
-  ],
-  [
-    'a Map of clients',
-    elsewhere('exports.connect = () => ({ quit() { return 1; } });'),
-    js(
-      "import { connect } from 'kit';\nconst all = new Map();\nexport const open = (name) => { all.set(name, connect()); };\nexport const shut = (name) => { all.get(name).quit(); for (const [k, one] of all) console.log(k.trim(), one.quit()); };\nopen(process.argv[2]);",
-    ),
-  ],
-  [
-    'a base class drops a method that only the project calls',
-    both((m) => code(`exports.Base = class { run() {} ${m} };`), "describe() { return 'base'; }", ''),
-    js(
-      "import { Base } from 'kit';\nclass Mine extends Base { describe() { return 'mine'; } }\nconsole.log(new Mine().describe());",
-    ),
-  ],
-  [
-    'a base class drops its toJSON',
-    both((m) => code(`exports.Base = class { run() {} ${m} };`), 'toJSON() { return 1; }', ''),
-    js(
-      "import { Base } from 'kit';\nclass Mine extends Base { toJSON() { return 2; } }\nconsole.log(JSON.stringify(new Mine()));",
-    ),
-  ],
-];
-
 test.each(BREAKS)('not clear: %s', async (_, [before, after], files) => {
   const { verdicts } = await (await upgradeOf(before, after, files)).run();
   expect(verdicts[0].verdict).toMatch(/^(?:review|breaks)$/);
@@ -380,7 +299,21 @@ test.each(BREAKS)('clear where nothing changed: %s', async (_, [before], files) 
   expect(verdicts[0].verdict).toBe('clear');
 });
 
-test.each(FINE)('stays clear: %s', async (_, [before, after], files) => {
-  const { verdicts } = await (await upgradeOf(before, after, files)).run();
-  expect(verdicts[0].verdict).toBe('clear');
+test.each([
+  ['breaking', '\n'],
+  ['possible', ''],
+])('a constructor that calls itself with new is followed to its methods: %s', async (level, lineEnd) => {
+  const [before, after] = both(
+    (name) =>
+      code(`function Tint(value) {
+        if (value instanceof Tint) return value;
+        if (!(this instanceof Tint)) return new Tint(value);
+      }
+      Tint.prototype = {${lineEnd} ${name}: function () { return '#fff'; } };
+      module.exports = Tint;`),
+    'hexString',
+    'hex',
+  );
+  const files = { 'main.js': "const Tint = require('kit');\nexports.hex = (value) => Tint(value).hexString();" };
+  expect(found(await (await upgradeOf(before, after, files)).run())).toEqual([`${level} hexString main.js:2`]);
 });

@@ -184,11 +184,11 @@ function certaintyOf(
     return hasVanished(runs, target, name) ? 'lead' : 'none';
   if ((fault === 'missing' && isFixed) || hasVanished(runs, target, name)) return 'proof';
   const [had, has] = [runs.vocabularies.before, runs.vocabularies.after].map((of) => of(target).hasProperty(name));
-  if (fault === 'unsure') return ((isExport || had) && !has) || keepsOtherMethods(runs, was, now) ? 'lead' : 'none';
-  if (!had && maySetLater(now))
-    return runs.vocabularies.before(target).spells(name) && !runs.vocabularies.after(target).spells(name)
-      ? 'lead'
-      : 'none';
+  const isUnspelled = (): boolean =>
+    runs.vocabularies.before(target).spells(name) && !runs.vocabularies.after(target).spells(name);
+  if (fault === 'unsure')
+    return ((isExport || had) && !has) || keepsOtherMethods(runs, was, now) || isUnspelled() ? 'lead' : 'none';
+  if (!had && maySetLater(now)) return isUnspelled() ? 'lead' : 'none';
   return had && !has ? 'proof' : role === 'dereferenced' || !maySetLater(now) ? 'lead' : 'none';
 }
 

@@ -18,6 +18,7 @@ import {
   type Value,
   isCallable,
   isPrimitive,
+  join,
   joinAll,
   present,
 } from './values.ts';
@@ -56,7 +57,9 @@ export function invoke(m: Machine, value: Value, self: Value, args: Value[], new
   const isEndless = m.stackDepth > DEEPEST_STACK || (m.active.get(node) ?? Infinity) < m.heap.depth;
   if (isEndless || m.budget.isSpent || (scope.isProject && !newTarget && m.repeats.isStale(node, args))) {
     m.budget.guess(scope.source);
-    return passOver(m, self, args);
+    const result = passOver(m, self, args);
+    // A constructor that is called without `new` often calls itself with it.
+    return isEndless && newTarget ? join(Object.assign(newInstance(m, newTarget), { open: true }), result) : result;
   }
   const follow = (): Value =>
     newTarget ? instantiate(m, callee, closure, args, newTarget) : apply(m, callee, closure, self, args);

@@ -14,6 +14,7 @@ import { declarationErrors } from './declaration-errors.ts';
 import { deprecations } from './deprecations.ts';
 import { type Misfit, lackingType, misfitSymptoms } from './misfits.ts';
 import { newPromises } from './new-promises.ts';
+import { staleNullishTests } from './nullish-tests.ts';
 import { packageFaults } from './package-faults.ts';
 import { compareErrors } from './type-symptoms.ts';
 
@@ -43,6 +44,7 @@ export function detectInTypes(
       ...lostParameters(compilation),
       ...deadKeys(compilation, unreadKeys),
       ...newPromises(compilation, unawaitedResults),
+      ...staleNullishTests(compilation),
     ];
     for (const misfit of misfits)
       if (lacking.get(misfit) === undefined) lacking.set(misfit, lackingType(compilation, misfit));

@@ -1,0 +1,91 @@
+import { expect, test } from 'vitest';
+import { upgradeOf } from './checking.ts';
+import { code } from './moving.ts';
+import { both, elsewhere, js, nowAsync, nowAsyncUntyped, nowUndefined, ts, typed } from './release-pairs.ts';
+
+const FINE = [
+  [
+    'undefined takes the place of null, and the test covers both',
+    nowUndefined,
+    ts(
+      "import { find } from 'kit';\nconst found = find('a');\nexport const both = [found == null, found === null || found === undefined, (found ?? null) === null];",
+    ),
+  ],
+  [
+    'a new promise is returned from an async function',
+    nowAsync,
+    ts("import { load } from 'kit';\nasync function get(t: string) { return load(t); }\nconsole.log(await get('a'));"),
+  ],
+  [
+    'a new promise goes to Promise.all',
+    nowAsyncUntyped,
+    js("import { load } from 'kit';\nconsole.log(await Promise.all([load('a'), load('b')]));"),
+  ],
+  [
+    'a new promise is awaited a line later',
+    nowAsync,
+    ts("import { load } from 'kit';\nconst pending = load('a');\nconsole.log(await pending);"),
+  ],
+  [
+    'a new promise is returned from then',
+    nowAsync,
+    ts("import { load } from 'kit';\nPromise.resolve('a').then((t) => load(t)).then(console.log);"),
+  ],
+  [
+    'a promise under another name becomes a plain one',
+    [
+      typed(
+        'exports.load = async (t) => t;',
+        'export interface Request<T> extends Promise<T> {} export function load(t: string): Request<string>;',
+      ),
+      nowAsync[1],
+    ],
+    ts("import { load } from 'kit';\nexport const get = (t: string): Promise<string> => load(t);"),
+  ],
+  [
+    'an array becomes a Set, and is only iterated',
+    both((r) => code(`exports.list = () => ${r};`), '[1, 2]', 'new Set([1, 2])'),
+    js("import { list } from 'kit';\nfor (const one of list()) console.log(one);"),
+  ],
+  [
+    'an array becomes a generator, and is only spread',
+    [code('exports.list = () => [1];'), code('exports.list = function* () { yield 1; };')],
+    js("import { list } from 'kit';\nconsole.log([...list()]);"),
+  ],
+  [
+    'a generator becomes async under for await',
+    both((a) => code(`exports.walk = ${a} function* () { yield 1; };`), '', 'async'),
+    js("import { walk } from 'kit';\nfor await (const one of walk()) console.log(one);"),
+  ],
+  [
+    'a result goes from null to undefined, and is only tested',
+    both((v) => code(`exports.find = () => ${v};`), 'null', 'undefined'),
+    js("import { find } from 'kit';\nif (!find('a')) console.log('none');"),
+  ],
+  [
+    'a Map of clients',
+    elsewhere('exports.connect = () => ({ quit() { return 1; } });'),
+    js(
+      "import { connect } from 'kit';\nconst all = new Map();\nexport const open = (name) => { all.set(name, connect()); };\nexport const shut = (name) => { all.get(name).quit(); for (const [k, one] of all) console.log(k.trim(), one.quit()); };\nopen(process.argv[2]);",
+    ),
+  ],
+  [
+    'a base class drops a method that only the project calls',
+    both((m) => code(`exports.Base = class { run() {} ${m} };`), "describe() { return 'base'; }", ''),
+    js(
+      "import { Base } from 'kit';\nclass Mine extends Base { describe() { return 'mine'; } }\nconsole.log(new Mine().describe());",
+    ),
+  ],
+  [
+    'a base class drops its toJSON',
+    both((m) => code(`exports.Base = class { run() {} ${m} };`), 'toJSON() { return 1; }', ''),
+    js(
+      "import { Base } from 'kit';\nclass Mine extends Base { toJSON() { return 2; } }\nconsole.log(JSON.stringify(new Mine()));",
+    ),
+  ],
+];
+
+test.each(FINE)('stays clear: %s', async (_, [before, after], files) => {
+  const { verdicts } = await (await upgradeOf(before, after, files)).run();
+  expect(verdicts[0].verdict).toBe('clear');
+});
