@@ -1,4 +1,5 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
@@ -69,6 +70,8 @@ await build({
   outExtension: { '.js': '.cjs' },
   define: { BUILD: JSON.stringify(digest) },
 });
+const workerTexts = Object.keys(workers.metafile.outputs).map((path) => readFileSync(join(repository, path), 'utf8'));
+writeFileSync(join(dist, 'build.json'), JSON.stringify(hash('sha256', [digest, ...workerTexts].join())));
 writeFileSync(
   join(dist, 'LICENSES.txt'),
   bundledLicences([program, workers].flatMap(({ metafile }) => Object.keys(metafile.inputs))),

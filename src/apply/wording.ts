@@ -1,7 +1,6 @@
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { counted, plainLine } from '../host/plain-text.ts';
-import { lineOf } from '../impact/detection.ts';
-import type { Site } from '../impact/findings.schema.ts';
+import { distinctLines } from '../impact/detection.ts';
 import type { ApplySummary, InstallResult, InstallScripts, MovingBuild } from './apply.schema.ts';
 import type { RemainingLine } from './fix/fix.schema.ts';
 import type { VerifyReport } from './verify/verify.schema.ts';
@@ -14,11 +13,9 @@ const PUT_BACK = 'What was installed and built is back as it was.';
 export function verifyHeadline({ status, toJudge }: VerifyReport): string {
   if (status === 'failed') return 'Verification failed';
   if (status === 'incomplete') return 'Nothing failed, but some evidence is missing';
-  return toJudge.length > 0 ? `Verified, except for ${countedLines(toJudge)} that you must judge` : 'Verified';
-}
-
-export function countedLines(sites: Site[]): string {
-  return counted(new Set(sites.map(lineOf)).size, 'line');
+  return toJudge.length > 0
+    ? `Verified, except for ${counted(distinctLines(toJudge).length, 'line')} that you must judge`
+    : 'Verified';
 }
 
 /** How an apply ended, as paragraphs of lines. */

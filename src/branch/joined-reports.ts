@@ -1,4 +1,5 @@
 import { sortedBy, uniqueBy } from '../host/collections.ts';
+import { joinedCoverage } from '../impact/coverage.ts';
 import { LEVELS } from '../impact/findings.ts';
 import type { CheckReport } from '../plan-file/check.schema.ts';
 import { merged } from './edited-findings.ts';
@@ -23,7 +24,6 @@ export function withFates(report: CheckReport, targets: BranchUpgrade['targets']
 export function joinedReports(reports: CheckReport[]): Omit<CheckReport, 'repository' | 'base' | 'freshness'> {
   const all = <T>(of: (report: CheckReport) => T[]): T[] => reports.flatMap(of);
   const distinct = <T>(of: (report: CheckReport) => T[]): T[] => uniqueBy(all(of), (item) => JSON.stringify(item));
-  const total = (of: (report: CheckReport) => number): number => reports.reduce((sum, one) => sum + of(one), 0);
   const byName = <T extends { name: string }>(items: T[]): T[] => sortedBy(items, ({ name }) => name);
   return {
     schemaVersion: 1,
@@ -36,13 +36,7 @@ export function joinedReports(reports: CheckReport[]): Omit<CheckReport, 'reposi
     verdicts: byName(all(({ verdicts }) => verdicts)),
     findings: sortedBy(merged(all(({ findings }) => findings)), ({ level }) => LEVELS.indexOf(level)),
     repairable: all(({ repairable }) => repairable),
-    coverage: {
-      uses: total(({ coverage }) => coverage.uses),
-      checked: total(({ coverage }) => coverage.checked),
-      unchecked: all(({ coverage }) => coverage.unchecked),
-      skipped: distinct(({ coverage }) => coverage.skipped),
-      missingNotes: distinct(({ coverage }) => coverage.missingNotes),
-    },
+    coverage: joinedCoverage(reports.map(({ coverage }) => coverage)),
     impactMap: {
       triage: TRIAGES.find((word) => reports.some(({ impactMap }) => impactMap.triage === word)) ?? 'cosmetic',
       modules: all(({ impactMap }) => impactMap.modules),

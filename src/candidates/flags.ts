@@ -66,9 +66,9 @@ export function isTypesStub(packageName: string, { deprecated }: Release): boole
   return packageName.startsWith('@types/') && /\bstub\b|own type/i.test(deprecated ?? '');
 }
 
-/** `@types/babel__core` describes `@babel/core`. */
-export function typedPackageOf(typesName: string): string {
-  return typesName.slice('@types/'.length).replace(/^(.+?)__/, '@$1/');
+/** `@types/babel__core` describes `@babel/core`. Any other package describes itself. */
+export function typedPackageOf(name: string): string {
+  return name.replace(/^@types\/(.+?)__/, '@$1/').replace(/^@types\//, '');
 }
 
 export function typesPackageOf(name: string): string {

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { noteCacheGrowth } from './cache-size.ts';
+import { markUsed, noteCacheGrowth } from './cache-size.ts';
 import { sha256Hex, uniqueName } from './digest.ts';
 import { cacheDirectory } from './directories.ts';
 
@@ -17,7 +17,9 @@ export class RecordCache<T> {
   }
 
   async get(key: string): Promise<T | null> {
-    const stored = readCacheFile(this.#pathOf(key));
+    const path = this.#pathOf(key);
+    const stored = readCacheFile(path);
+    if (stored) markUsed(path);
     const lineEnd = stored.indexOf('\n');
     const json = stored.slice(lineEnd + 1);
     return stored.slice(0, lineEnd) === sha256Hex(json) ? (JSON.parse(json) as T) : null;

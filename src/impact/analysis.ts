@@ -1,5 +1,6 @@
 import type { Evidence } from '../evidence/evidence.ts';
 import { remembered } from '../host/collections.ts';
+import { buildIdentity } from '../host/own-version.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import { type Project, ownerFinder } from '../project/project.ts';
 import type { Registry } from '../registry/registry.ts';
@@ -20,7 +21,7 @@ import { PackageSupply } from './package-supply.ts';
 import { type PackageRisk, packageRisks } from './risks/package-risks.ts';
 import { skippedFiles, skippedPackages } from './skips.ts';
 import { Source, type SourceSettings } from './source/source.ts';
-import { detectorsIdentity, storedDetections } from './stored-detections.ts';
+import { storedDetections } from './stored-detections.ts';
 import { usesOf } from './uses.ts';
 import type { Verdict } from './verdict.schema.ts';
 import { type Grounds, verdictsOf } from './verdicts.ts';
@@ -197,14 +198,7 @@ export class Analysis {
     const names = jobs.slice(0, 1).flatMap(({ movers, relays }) => Object.keys({ ...movers, ...relays }));
     // The key depends on the text alone, so a result for an edit in memory is reused once that edit is written.
     const text = await source.digestFor(order.work === 'compile' ? null : names);
-    const key = JSON.stringify([
-      detectorsIdentity(),
-      this.#settings.maxMemory,
-      order,
-      setting.scene.layouts,
-      jobs,
-      text,
-    ]);
+    const key = JSON.stringify([buildIdentity(), this.#settings.maxMemory, order, setting.scene.layouts, jobs, text]);
     const stored = await storedDetections.get(key);
     if (stored && source.agreesWith(stored.sightings))
       return { results: stored.results as Result[], sightings: stored.sightings, skipped: [] };

@@ -60,3 +60,15 @@ export function coverageOf(uses: Use[], skipped: Skip[], missingNotes: NotesGap[
     missingNotes,
   };
 }
+
+/** The coverage of several install roots. */
+export function joinedCoverage(parts: Coverage[]): Coverage {
+  const distinct = <T>(of: (part: Coverage) => T[]): T[] => uniqueBy(parts.flatMap(of), (one) => JSON.stringify(one));
+  return {
+    uses: parts.reduce((sum, { uses }) => sum + uses, 0),
+    checked: parts.reduce((sum, { checked }) => sum + checked, 0),
+    unchecked: parts.flatMap(({ unchecked }) => unchecked),
+    skipped: distinct(({ skipped }) => skipped),
+    missingNotes: distinct(({ missingNotes }) => missingNotes),
+  };
+}

@@ -119,6 +119,11 @@ export function lineOf({ file, line }: Pick<Site, 'file' | 'line'>): string {
   return `${file}:${line}`;
 }
 
+/** Each line once, as `file:line`. */
+export function distinctLines(sites: Pick<Site, 'file' | 'line'>[]): string[] {
+  return [...new Set(sites.map(lineOf))];
+}
+
 export function placeOf(site: Pick<Site, 'file' | 'line' | 'column'>): string {
   return `${lineOf(site)}:${site.column}`;
 }

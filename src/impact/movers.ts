@@ -32,7 +32,7 @@ export type Movers = Record<string, Mover>;
 export function moversOf({ targets, changes, before, after }: Upgrade): Movers {
   const movers = new Map<string, Mover>();
   const add = (name: string, mover: Mover): void => {
-    for (const key of [name, describedBy(name)]) if (!movers.has(key)) movers.set(key, mover);
+    for (const key of [name, typedPackageOf(name)]) if (!movers.has(key)) movers.set(key, mover);
   };
   const answering = (name: string): string => answererOf(name, targets);
   const changed = new Set(changes.map(({ name }) => name));
@@ -80,7 +80,7 @@ function staysForProject(name: string, before: LockGraph, after: LockGraph): boo
 
 /** The target whose verdict covers this name. If a package and its types both move, the package covers both. */
 export function answererOf(name: string, targets: { name: string }[]): string {
-  return targets.find((other) => other.name === describedBy(name))?.name ?? name;
+  return targets.find((other) => other.name === typedPackageOf(name))?.name ?? name;
 }
 
 export function targetsOf(movers: Movers): string[] {
@@ -89,10 +89,6 @@ export function targetsOf(movers: Movers): string[] {
 
 export function moverNamed(movers: Movers, name: string | null | undefined): Mover | undefined {
   return name && Object.hasOwn(movers, name) ? movers[name] : undefined;
-}
-
-function describedBy(name: string): string {
-  return name.startsWith('@types/') ? typedPackageOf(name) : name;
 }
 
 export function dependenciesOf(graph: LockGraph, name: string, version: string): Instance[] {

@@ -32,6 +32,10 @@ const SHARED: Reason['code'][] = [
   'young-release',
 ];
 
+export function namesItsSubject({ code }: { code: string }): boolean {
+  return SHARED.some((shared) => shared === code);
+}
+
 export function worstFirst(verdicts: Verdict[]): Verdict[] {
   return VERDICTS.flatMap((word) => verdicts.filter(({ verdict }) => verdict === word));
 }

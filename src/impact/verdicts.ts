@@ -4,7 +4,7 @@ import { sortedBy, sortedUnique } from '../host/collections.ts';
 import { counted, firstFew } from '../host/plain-text.ts';
 import type { Target } from '../plan/resolution.schema.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
-import { type Skip, bySite, lineOf } from './detection.ts';
+import { type Skip, bySite, distinctLines } from './detection.ts';
 import type { Finding, Site } from './findings.schema.ts';
 import { installabilityOf } from './installability.ts';
 import { answererOf } from './movers.ts';
@@ -156,12 +156,12 @@ function reason(
   sites: Site[],
   told: (lines: string, files: string, places: string) => string,
 ): Reason[] {
-  const [lines, files] = [new Set(sites.map(lineOf)), new Set(sites.map(({ file }) => file))];
+  const [lines, files] = [distinctLines(sites), new Set(sites.map(({ file }) => file))];
   return sites.length > 0
-    ? [{ code, message: told(counted(lines.size, 'line'), counted(files.size, 'file'), placesOf(sites)) }]
+    ? [{ code, message: told(counted(lines.length, 'line'), counted(files.size, 'file'), placesOf(sites)) }]
     : [];
 }
 
 function placesOf(sites: Site[]): string {
-  return firstFew([...new Set(bySite(sites).map(lineOf))], 3);
+  return firstFew(distinctLines(bySite(sites)), 3);
 }

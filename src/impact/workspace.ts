@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { typesPackageOf } from '../candidates/flags.ts';
 import type { Program } from '@babel/types';
 import { remembered } from '../host/collections.ts';
 import type { Site } from './findings.schema.ts';
@@ -103,7 +104,7 @@ export class Workspace {
     for (const side of ['before', 'after'] as const) {
       const importedBy = (file: string): MountedPackage[] =>
         (this.imports.packages.get(file) ?? [])
-          .flatMap((name) => [name, `@types/${name}`])
+          .flatMap((name) => [name, typesPackageOf(name)])
           .flatMap((name) => this.mounts[side].packageSeenFrom(posix.dirname(file), name) ?? []);
       this.prefetch([...new Set([...files].flatMap(importedBy))]);
     }

@@ -114,7 +114,8 @@ async function reportWithRepairs(
   const report = await checkReportOf(context, upgrade, asked, options);
   if (!report.findings.some(({ level }) => level === 'breaking')) return report;
   const { repairableIn } = await import('./repairable.ts');
-  return { ...report, repairable: await repairableIn(context, upgrade, asked, options.overlay) };
+  const { repairable, warnings } = await repairableIn(context, upgrade, asked, options.overlay);
+  return { ...report, repairable, warnings: [...report.warnings, ...warnings] };
 }
 
 export async function checkReportOf(

@@ -11,6 +11,7 @@ import type { Analysis } from '../impact/analysis.ts';
 import { worstOf } from '../impact/verdict-wording.ts';
 import type { Verdict } from '../impact/verdict.schema.ts';
 import type { Target } from '../plan/resolution.schema.ts';
+import { parseSelection } from '../plan/targets/selection.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import { lookupError } from '../registry/lookup.ts';
 import type { Context } from './context.ts';
@@ -20,7 +21,7 @@ interface Search {
   context: Context;
   upgrade: Upgrade;
   analysis: Analysis;
-  options: SelectionOptions;
+  options: SelectionOptions & { overlay?: Map<string, string> };
 }
 
 /** For each selected package, the highest version up to its target with no breaking finding, or null for none. */
@@ -58,16 +59,16 @@ async function highestCleanOf(
   const types = upgrade.targets.find((other) => other.name === typesPackageOf(name) && other.origin === 'selected');
   const typesVersions = types ? await versionsAbove(types, context, upgrade) : [];
   const lower = (await versionsAbove(target, context, upgrade)).filter((version) => lt(version, to));
-  const scope = options.selections
-    ?.map((selection) => /^([^@:]+:)(.+)/.exec(selection))
-    .find((match) => `${match?.[2]}@`.startsWith(`${name}@`));
+  const workspace = options.selections?.map(parseSelection).find((selection) => selection.name === name)?.workspace;
+  const scope = workspace ? `${workspace}:` : '';
   return searchClean([...lower, to], async (version) => {
     if (version === to) return false;
     context.task.onProgress?.({ stage: 'highest-clean', message: `Trying ${name} ${version}` });
     const matching = typesVersions.findLast((other) => major(other) === major(version));
     const selections = [`${name}@${version}`, ...(matching ? [`${types?.name}@${matching}`] : [])];
-    const probe = { ...options, selections: selections.map((selection) => (scope?.[1] ?? '') + selection) };
-    return isClean((await analysis.ask({ upgrade: await resolveUpgrade(context, probe, 'latest') })).verdicts);
+    const probe = { ...options, selections: selections.map((selection) => scope + selection) };
+    const tried = await resolveUpgrade(context, probe, 'latest');
+    return isClean((await analysis.ask({ upgrade: tried, overlay: options.overlay })).verdicts);
   });
 }
 

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { unappliedFix } from '../apply/edits/summary.ts';
 import type { FixSummary } from '../apply/fix/fix.schema.ts';
 import { ApmError } from '../host/errors.ts';
@@ -6,8 +7,8 @@ import type { Task } from '../host/task.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import type { ProjectOptions } from './context.ts';
 import { dryRunFix, planFix } from './fix.ts';
+import { LastWorkbench } from './last-workbench.ts';
 import type { SelectionOptions } from './selections.ts';
-import { Workbench } from './workbench.ts';
 
 export interface RepairRequest extends Pick<
   SelectionOptions,
@@ -26,10 +27,9 @@ const IDLE_MS = 10 * MINUTE;
 export class KeptWorkbench {
   readonly #options: ProjectOptions;
   readonly #plans = new Map<string, Plan>();
-  #open: { plan: Plan; bench: Workbench } | null = null;
-  #task: Task = {};
+  readonly #last = new LastWorkbench();
+  readonly #queue = pLimit(1);
   #idle: NodeJS.Timeout | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
 
   constructor(options: ProjectOptions) {
     this.#options = options;
@@ -45,41 +45,39 @@ export class KeptWorkbench {
     return this.#inTurn(request, false, task);
   }
 
-  async close(): Promise<void> {
+  close(): Promise<void> {
     clearTimeout(this.#idle);
-    const bench = this.#open?.bench;
-    this.#open = null;
-    await bench?.close();
+    return this.#last.close();
   }
 
   #inTurn(request: RepairRequest, findsEdits: boolean, task: Task): Promise<FixSummary> {
-    const stop = (): void => void this.close();
-    const result = this.#queue.then(async () => {
+    return this.#queue(async () => {
       task.signal?.throwIfAborted();
       clearTimeout(this.#idle);
-      this.#task = task;
-      task.signal?.addEventListener('abort', stop);
       try {
-        return await this.#summary(request, findsEdits);
+        return await this.#summary(request, findsEdits, task);
       } finally {
-        task.signal?.removeEventListener('abort', stop);
-        this.#idle = setTimeout(stop, IDLE_MS).unref();
+        this.#idle = setTimeout(() => void this.close(), IDLE_MS).unref();
       }
     });
-    this.#queue = result.catch(() => undefined);
-    return result;
   }
 
-  async #summary({ selections = [], base, ...request }: RepairRequest, findsEdits: boolean): Promise<FixSummary> {
+  async #summary(
+    { selections = [], base, ...request }: RepairRequest,
+    findsEdits: boolean,
+    task: Task,
+  ): Promise<FixSummary> {
     if (selections.length > 0 === (base !== undefined))
       throw new ApmError('invalid-option', 'Name the packages to repair, or the base of a branch, but not both.');
-    const options = { ...this.#options, ...request, ...this.#task };
+    const options = { ...this.#options, ...request, ...task };
     if (base !== undefined) return (await dryRunFix({ base }, { ...options, findsEdits })).summary;
 
     const key = JSON.stringify([selections, request.workspace, request.keepOperator, request.withCompanions]);
+    const summaryOf = (plan: Plan): Promise<FixSummary> =>
+      this.#last.summary(plan, { ...this.#options, ...task }, findsEdits);
     const known = this.#plans.get(key);
     try {
-      if (known) return await (await this.#benchOf(known)).summary({ findsEdits });
+      if (known) return await summaryOf(known);
     } catch (error) {
       if (!(error instanceof ApmError && error.code === 'stale-plan')) throw error;
       this.#plans.delete(key);
@@ -88,16 +86,6 @@ export class KeptWorkbench {
     if (plan.status === 'blocked' || plan.targets.length === 0)
       return unappliedFix(plan, plan.status === 'blocked' ? 'blocked' : 'up-to-date');
     this.#plans.set(key, plan);
-    return (await this.#benchOf(plan)).summary({ findsEdits });
-  }
-
-  async #benchOf(plan: Plan): Promise<Workbench> {
-    if (this.#open?.plan === plan) return this.#open.bench;
-    await this.close();
-    const onProgress: Task['onProgress'] = (progress) => this.#task.onProgress?.(progress);
-    const bench = await Workbench.open(plan, { ...this.#options, onProgress });
-    this.#open = { plan, bench };
-    this.#task.signal?.throwIfAborted();
-    return bench;
+    return summaryOf(plan);
   }
 }

@@ -14,12 +14,12 @@ export class LastWorkbench {
     const key = JSON.stringify([plan.root, plan.inputs, plan.targets]);
     this.#asker = options;
     if (this.#kept?.key === key) return this.#kept.bench;
-    this.#drop();
+    void this.close();
     const stop = new AbortController();
     const onProgress: Task['onProgress'] = (step) => this.#asker.onProgress?.(step);
     const bench = Workbench.open(plan, { ...options, signal: stop.signal, onProgress });
     // A failure is not kept, so that the next call tries again.
-    bench.catch(() => this.#kept?.bench === bench && this.#drop());
+    bench.catch(() => (this.#kept?.bench === bench ? this.close() : undefined));
     this.#kept = { key, lock: lockOf(plan), bench, stop };
     return bench;
   }
@@ -28,8 +28,7 @@ export class LastWorkbench {
   check(plan: Plan, options: ProjectOptions): Promise<Plan> {
     const alone = (): Promise<Plan> => checkPlan(plan, options);
     if (plan.status !== 'ready' || plan.targets.length === 0) return alone();
-    // Planning the same targets again can give another lock.
-    if (this.#kept?.lock !== lockOf(plan)) this.#drop();
+    this.#closeUnlessOf(plan);
     return this.#cancellable(options, () => this.of(plan, options).then((bench) => bench.check(plan), alone));
   }
 
@@ -37,20 +36,31 @@ export class LastWorkbench {
     return this.#cancellable(options, async () => (await this.of(plan, options)).offers());
   }
 
+  summary(plan: Plan, options: ProjectOptions, findsEdits: boolean): ReturnType<Workbench['summary']> {
+    this.#closeUnlessOf(plan);
+    return this.#cancellable(options, async () => (await this.of(plan, options)).summary({ findsEdits }));
+  }
+
+  /** Planning the same targets again can give another lock. */
+  #closeUnlessOf(plan: Plan): void {
+    if (this.#kept?.lock !== lockOf(plan)) void this.close();
+  }
+
   /** A workbench does one thing at a time, so cancelling long work drops it. Otherwise the next call would have to wait. */
   async #cancellable<T>({ signal }: Task, work: () => Promise<T>): Promise<T> {
-    signal?.addEventListener('abort', this.#drop);
+    signal?.addEventListener('abort', this.close);
     try {
       return await work();
     } finally {
-      signal?.removeEventListener('abort', this.#drop);
+      signal?.removeEventListener('abort', this.close);
     }
   }
 
-  readonly #drop = (): void => {
-    this.#kept?.stop.abort();
-    void this.#kept?.bench.then((old) => old.close()).catch(() => undefined);
+  readonly close = async (): Promise<void> => {
+    const kept = this.#kept;
     this.#kept = undefined;
+    kept?.stop.abort();
+    await kept?.bench.then((old) => old.close()).catch(() => undefined);
   };
 }
 

@@ -51,7 +51,7 @@ interface Entry extends Group {
  * Judges each group of one install root. For those that can't simply be taken, it then looks for the highest clear
  * version.
  */
-export async function surveyRoot(inputs: Inputs): Promise<RootProgress> {
+export async function surveyRoot(inputs: Inputs): Promise<void> {
   const { context, resolver, options } = inputs;
   const entries = await entriesOf(inputs);
   const progress = (): RootProgress => ({
@@ -85,7 +85,6 @@ export async function surveyRoot(inputs: Inputs): Promise<RootProgress> {
     pending = pending.filter(({ result }) => !result);
     if (pending.length === 0) break;
   }
-  return progress();
 }
 
 async function entriesOf({
@@ -136,7 +135,7 @@ class GroupSurvey {
       const upgrade = await resolver.upgradeOf(choosing({ choices }), { by: 'metadata', withCompanions: false });
       const { answer, evidence } = await this.#ask(upgrade);
       if (this.#analysis.width > 1 && answer.skipped.some(({ reason }) => reason === 'memory')) return;
-      const repairable = await repairableIn(context, upgrade, { answer, evidence });
+      const { repairable } = await repairableIn(context, upgrade, { answer, evidence });
       judgement = judgementOf(answer, names[0], repairable.length);
       holds = this.#holdsOn(upgrade);
     } catch (error) {

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { changesSincePlanning } from '../apply/admission/staleness.ts';
 import { editOfferOf, separableEdits } from '../apply/edits/choice.ts';
 import type { EditOffer, FixSummary } from '../apply/fix/fix.schema.ts';
@@ -32,6 +33,8 @@ interface Reading {
   stamps: Map<string, string>;
   answer?: Promise<Answer>;
   found?: Promise<FoundRepairs>;
+  /** Its promises may hold a failure, so the next call starts afresh. */
+  hasFailed?: boolean;
 }
 
 /**
@@ -46,7 +49,7 @@ export class Workbench {
   #reading: Reading;
   /** The findings in the source as it was before any edit. */
   #knownFindings: Finding[];
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = pLimit(1);
 
   static async open(plan: Plan, options: WorkbenchOptions = {}): Promise<Workbench> {
     validateResources(options);
@@ -123,17 +126,19 @@ export class Workbench {
   }
 
   #inTurn<T>(work: (reading: Reading) => Promise<T>): Promise<T> {
-    const result = this.#queue.then(async () => {
+    return this.#queue(async () => {
       const context = await openContext({ ...this.#options, workspace: undefined });
       const { project } = context;
-      if (changedBetween(this.#reading.stamps, stampsOf(project.directory, watchedFiles(project))).length > 0) {
+      const { stamps, hasFailed } = this.#reading;
+      if (hasFailed || changedBetween(stamps, stampsOf(project.directory, watchedFiles(project))).length > 0) {
         this.#reading = await read(context, this.#opened, this.#analysis, this.#options, this.#reading);
         this.#analysis.reread(context.project);
       }
-      return work(this.#reading);
+      return work(this.#reading).catch((error: unknown) => {
+        this.#reading.hasFailed = true;
+        throw error;
+      });
     });
-    this.#queue = result.catch(() => undefined);
-    return result;
   }
 
   #found(reading: Reading): Promise<FoundRepairs> {
@@ -199,7 +204,10 @@ async function read(
   const stamps = stampsOf(context.project.directory, watchedFiles(context.project));
   const bare = withPlannedRepairs(opened, { ...NO_REPAIRS, packages: opened.repairs.packages });
   const subject = await repairSubjectOf(context, await onTodaysManifests(context, bare));
-  return { stamps, repairer: new Repairer(subject, analysis, options, last?.repairer.evidence) };
+  return {
+    stamps,
+    repairer: new Repairer(subject, analysis, options, last?.hasFailed ? undefined : last?.repairer.evidence),
+  };
 }
 
 /**

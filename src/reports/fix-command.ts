@@ -1,14 +1,17 @@
 import { sortedUnique } from '../host/collections.ts';
 import { shellWord } from '../host/plain-text.ts';
 import type { CheckReport } from '../plan-file/check.schema.ts';
-import { countedLines, sitesAt } from './outcomes.ts';
+import { distinctLines } from '../impact/detection.ts';
+import { sitesAt } from './outcomes.ts';
 
 /** A package that moves in more workspaces than this was most likely selected for all. */
 const MOST_WORKSPACES = 3;
 
 /** Such as "`apm fix kit@2.0.0` repairs 9.", or nothing where it repairs no line. */
 export function repairSentences(report: CheckReport): string[] {
-  const [repairable, broken] = [report.repairable, sitesAt('breaking', report.findings)].map(countedLines);
+  const [repairable, broken] = [report.repairable, sitesAt('breaking', report.findings)].map(
+    (sites) => distinctLines(sites).length,
+  );
   if (!repairable) return [];
   const share = repairable !== broken ? repairable : broken === 1 ? 'it' : 'them all';
   return [`\`apm fix ${fixArguments(report).map(shellWord).join(' ')}\` repairs ${share}.`];

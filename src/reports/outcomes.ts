@@ -1,6 +1,6 @@
 import { groupBy } from '../host/collections.ts';
 import { counted } from '../host/plain-text.ts';
-import { lineOf } from '../impact/detection.ts';
+import { distinctLines } from '../impact/detection.ts';
 import type { Finding, Site } from '../impact/findings.schema.ts';
 import { answererOf } from '../impact/movers.ts';
 import { VERDICTS, worstFirst } from '../impact/verdict-wording.ts';
@@ -68,13 +68,9 @@ export function tellingProof({ kind, failsBuild, proof, note }: Finding): string
   return isPlainlyGone || (note && (kind === 'release-note' || kind === 'deprecated')) ? null : proof;
 }
 
-export function countedLines(sites: Pick<Site, 'file' | 'line'>[]): number {
-  return new Set(sites.map(lineOf)).size;
-}
-
 /** Such as `3 lines in 2 files`. */
 export function extentOf(sites: Site[]): string {
-  return `${counted(countedLines(sites), 'line')} in ${counted(new Set(sites.map(({ file }) => file)).size, 'file')}`;
+  return `${counted(distinctLines(sites).length, 'line')} in ${counted(new Set(sites.map(({ file }) => file)).size, 'file')}`;
 }
 
 /** Such as `3 upgrades: 1 breaking, 2 clear.` */

@@ -1,7 +1,7 @@
 import { sortedBy, uniqueBy } from '../host/collections.ts';
 import { describedFailure } from '../host/errors.ts';
 import type { Answer } from '../impact/analysis.ts';
-import { lineOf } from '../impact/detection.ts';
+import { distinctLines } from '../impact/detection.ts';
 import type { Finding, Site } from '../impact/findings.schema.ts';
 import { VERDICTS, worstOf } from '../impact/verdict-wording.ts';
 import { weightOf } from '../impact/verdicts.ts';
@@ -24,9 +24,10 @@ export function judgementOf(
     (reason) => VERDICTS.indexOf(weightOf(reason)),
     (reason) => Number(reason.package !== leader),
   ).filter((reason) => verdict === 'clear' || weightOf(reason) !== 'clear');
-  const blockers = upgrade.blockers.map(({ code, message, package: name }) => ({
+  const blockers = upgrade.blockers.map(({ code, message, package: name, remedy }) => ({
     code,
     message,
+    remedy,
     package: name ?? leader,
     blocks: true as const,
   }));
@@ -35,9 +36,9 @@ export function judgementOf(
     verdict,
     installs: installs.includes(false) ? false : installs.includes(null) ? null : true,
     reasons: uniqueBy([...reasons, ...blockers], ({ message }) => message),
-    breakingLines: new Set(broken.map(lineOf)).size,
+    breakingLines: distinctLines(broken).length,
     repairableLines,
-    leads: new Set(leads.map(lineOf)).size,
+    leads: distinctLines(leads).length,
     files: new Set([...broken, ...leads].map(({ file }) => file)).size,
   };
 }

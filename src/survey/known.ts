@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { RecordCache } from '../host/cache.ts';
 import { sha256Hex, stableId } from '../host/digest.ts';
 import { LIMITS, MEBIBYTE } from '../host/limits.ts';
+import { buildIdentity } from '../host/own-version.ts';
 import { stampOf } from '../host/stamps.ts';
 import { type Sighting, sightingsCheck } from '../impact/mount/watched-disk.ts';
-import { detectorsIdentity } from '../impact/stored-detections.ts';
 import { Disk, withSlashes } from '../modules/file-tree.ts';
 import { watchedFiles, whyLeftOut } from '../project/project-files.ts';
 import type { Project } from '../project/project.ts';
@@ -68,7 +68,7 @@ export class KnownSurveys {
   }
 
   #keyOf(question: unknown[]): string {
-    return JSON.stringify([detectorsIdentity(), this.#project.directory, ...question]);
+    return JSON.stringify([buildIdentity(), this.#project.directory, ...question]);
   }
 }
 

@@ -19,7 +19,13 @@ const group = members.extend({
   verdict: verdict.shape.verdict.describe('The worst that `check` gives for its selections alone'),
   installs: z.boolean().nullable().describe('By itself, as published metadata shows. Null where that is unknown'),
   reasons: z
-    .array(diagnostic.extend({ package: z.string(), blocks: z.literal(true).optional() }))
+    .array(
+      diagnostic.extend({
+        package: z.string(),
+        blocks: z.literal(true).optional(),
+        remedy: z.array(z.string()).optional().describe('Of a block: the selections that lift it'),
+      }),
+    )
     .describe('The reasons of its verdicts, the gravest first, and then what blocks its install or holds it'),
   held: z.boolean().describe('A hold, a patch or an override keeps apm from taking all of it by itself'),
   breakingLines: z.number(),

@@ -3,7 +3,6 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { codeOf } from '../host/errors.ts';
 import type { TextFile } from '../host/files.ts';
-import { ownVersion } from '../host/own-version.ts';
 import type { Task } from '../host/task.ts';
 import { forEachInSlices } from '../host/time-slices.ts';
 import { workerFile } from '../host/workers.ts';
@@ -19,11 +18,6 @@ const MOST_WORKERS = 8;
 const OUT_OF_MEMORY: ModuleReferences = { references: [], computed: [], failure: 'parsing it ran out of memory' };
 
 type Collect = (file: TextFile, found: ModuleReferences) => void;
-
-/** Part of the key of a kept result. The number rises when the analysis changes between releases. */
-export function analysisVersion(): string {
-  return `${ownVersion()}/3`;
-}
 
 /** Each file's module references by its path. The main thread stays free, and Babel is loaded only where it parses. */
 export async function analyseFiles(files: TextFile[], task: Task = {}): Promise<Map<string, ModuleReferences>> {

@@ -5,7 +5,8 @@ import { sha256Hex } from '../host/digest.ts';
 import type { TextFile } from '../host/files.ts';
 import type { Task } from '../host/task.ts';
 import type { Project } from '../project/project.ts';
-import { analyseFiles, analysisVersion } from './analyse-files.ts';
+import { buildIdentity } from '../host/own-version.ts';
+import { analyseFiles } from './analyse-files.ts';
 import type { ModuleReferences } from './module-references.ts';
 
 /** One folder's files: each path with the digest of its text and what was found in it. */
@@ -19,7 +20,7 @@ export async function analyseWithCache(
   files: TextFile[],
   task: Task,
 ): Promise<Map<string, ModuleReferences>> {
-  const version = analysisVersion();
+  const version = buildIdentity();
   const known = new Map<string, ModuleReferences>();
   const stale: { key: string; record: FolderRecord; changed: TextFile[] }[] = [];
   for (const [folder, members] of groupBy(files, ({ path }) => posix.dirname(path))) {

@@ -1,4 +1,4 @@
-import { readdirSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { boundCache, cacheEntries } from '../../src/host/cache-size.ts';
@@ -25,14 +25,14 @@ test('past its limit, the cache loses what was used longest ago, and nothing in 
     seen.add(path);
     if (key !== 'in use') utimesSync(path, index + 1, index + 1);
   }
-  const kept = async () =>
-    (await Promise.all(keys.map((key) => records.get(key)))).flatMap((value, index) => (value ? keys[index] : []));
+  const kept = () => [...seen].flatMap((path, index) => (existsSync(path) ? keys[index] : []));
   boundCache(2);
-  expect(await kept()).toEqual(keys);
+  expect(kept()).toEqual(keys);
+  await records.get('oldest');
   boundCache(1);
-  expect(await kept()).toEqual(['old', 'in use']);
+  expect(kept()).toEqual(['oldest', 'in use']);
   boundCache(0.1);
-  expect(await kept()).toEqual(['in use']);
+  expect(kept()).toEqual(['oldest', 'in use']);
 });
 
 test('concurrent runs share a cache, `apm cache` shows it, and clearing it removes only what is apm’s', async () => {

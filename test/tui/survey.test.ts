@@ -38,6 +38,19 @@ test('verdicts fill a column as they arrive, and keys work meanwhile', () => {
   expect(inView(session)).toEqual(NAMES);
 });
 
+test('a group that waits for another is blocked only by what that leaves in the way', () => {
+  const lifted = { ...stuck, message: 'Today viewlib refuses it.', package: 'routekit', remedy: ['viewlib@2.0.0'] };
+  const frameWith = (reasons) =>
+    opened()
+      .press('S')
+      .finish('survey', surveyed([surveyGroup('routekit', 'clear', { installs: false, after: ['viewlib'], reasons })]))
+      .frame();
+  expect(frameWith([lifted])).not.toMatch(/blocked|refuses it/);
+  const frame = frameWith([lifted, { ...stuck, package: 'routekit' }]);
+  expect(frame).toMatch(/routekit .*! blocked[^]*No release of oldkit/);
+  expect(frame).not.toContain('refuses it');
+});
+
 test('known verdicts show before the registry has answered, and without a survey', () => {
   const session = driveSession()
     .send(listed([candidate('viewlib', PENDING)], false))

@@ -1,3 +1,4 @@
+import { typedPackageOf, typesPackageOf } from '../../candidates/flags.ts';
 import maxSatisfying from 'semver/ranges/max-satisfying.js';
 import type { EvidenceRecord } from '../../evidence/evidence.schema.ts';
 import { remembered, uniqueBy } from '../../host/collections.ts';
@@ -8,7 +9,7 @@ import { type Project, ownerFinder } from '../../project/project.ts';
 import { packageFiles } from '../../registry/package-store.ts';
 import type { Registry } from '../../registry/registry.ts';
 import type { PackageRef } from '../../registry/tarballs.ts';
-import type { Versions } from './evidence/destinations.ts';
+import type { BothVersions } from './evidence/destinations.ts';
 import { PackageSurface } from './evidence/package-surface.ts';
 import type { Statement } from './evidence/successors.ts';
 
@@ -17,7 +18,7 @@ export interface Clues {
   /** What the maintainers wrote about a target. */
   statementsOn(target: string): Statement[];
   /** Both versions of a package as a file sees them, or null where it does not move or can't be read. */
-  versionsOf(name: string, file: string): Promise<Versions | null>;
+  versionsOf(name: string, file: string): Promise<BothVersions | null>;
   /** A package as the file has it after the upgrade, or else its release for a range or a tag. */
   otherPackage(name: string, range: string, file: string): Promise<OtherPackage | null>;
   /** The same, without the large files and the packages that would have to be fetched. */
@@ -72,13 +73,11 @@ export function cluesFor(
     },
     isWhole: () => isWhole,
     skimmed: () => cluesFor(project, upgrade, registry, records, true),
-    statementsOn: (target) => records.filter((record) => described(record.package) === described(target)),
+    statementsOn: (target) => records.filter((record) => typedPackageOf(record.package) === typedPackageOf(target)),
     async versionsOf(target, file) {
-      const name = described(target);
+      const name = typedPackageOf(target);
       const [old = [], now = []] = [upgrade.before, upgrade.after].map((graph) => {
-        const own = [name, `@types/${name.replace(/^@(.*)\//, '$1__')}`].flatMap(
-          (one) => instanceIn(graph, one, file) ?? [],
-        );
+        const own = [name, typesPackageOf(name)].flatMap((one) => instanceIn(graph, one, file) ?? []);
         return withParts(graph, own);
       });
       if (old.length === 0 || now.length === 0 || old.map(labelOf).join() === now.map(labelOf).join()) return null;
@@ -103,14 +102,9 @@ export function cluesFor(
   };
 }
 
-/** The package that a package of types is for. */
-function described(name: string): string {
-  return name.replace(/^@types\/(.*)__/, '@$1/').replace(/^@types\//, '');
-}
-
 /** A package is often published in parts, which share its scope or the start of its name. */
 function withParts(graph: LockGraph, own: Instance[]): Instance[] {
-  const familyOf = ({ name }: Instance): string => /[a-z\d]+/i.exec(described(name))?.[0] ?? name;
+  const familyOf = ({ name }: Instance): string => /[a-z\d]+/i.exec(typedPackageOf(name))?.[0] ?? name;
   const isKin = (part: string, whole: string): boolean =>
     part === whole || (whole.length > 4 && part.startsWith(whole));
   const all = new Set(own);

@@ -1,10 +1,9 @@
 import { RecordCache } from '../../host/cache.ts';
 import { sortedUnique } from '../../host/collections.ts';
 import type { TextFile } from '../../host/files.ts';
-import { ownVersion } from '../../host/own-version.ts';
+import { buildIdentity } from '../../host/own-version.ts';
 import type { Answer } from '../../impact/analysis.ts';
 import { lineOf } from '../../impact/detection.ts';
-import { detectorsIdentity } from '../../impact/stored-detections.ts';
 import type { Clues } from './clues.ts';
 import { proposer } from './proposals.ts';
 
@@ -20,7 +19,7 @@ export async function repairableLines(
   if (broken.length === 0) return [];
   const texts = sortedUnique(broken.flatMap(({ sites }) => sites.map(({ file }) => file))).map(read);
   const changes = broken.map(({ id }) => answer.changes.get(id));
-  const key = JSON.stringify([ownVersion(), detectorsIdentity(), clues.digest(), broken, changes, texts]);
+  const key = JSON.stringify([buildIdentity(), clues.digest(), broken, changes, texts]);
   const known = await stored.get(key);
   if (known) return known;
 

@@ -1,4 +1,5 @@
 import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
+import { joinedCoverage } from '../../impact/coverage.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import { verifyStatusOf } from './checks.ts';
 import type { Check, VerifyReport } from './verify.schema.ts';
@@ -17,13 +18,6 @@ export function joinedChecks(checks: Check[]): Check[] {
 export function joinedVerifications({ fingerprint }: Plan, reports: VerifyReport[]): VerifyReport {
   const checks = joinedChecks(reports.flatMap((report) => report.checks));
   const coverages = reports.flatMap(({ coverage }) => coverage ?? []);
-  const coverage = {
-    uses: coverages.reduce((sum, { uses }) => sum + uses, 0),
-    checked: coverages.reduce((sum, { checked }) => sum + checked, 0),
-    unchecked: coverages.flatMap(({ unchecked }) => unchecked),
-    skipped: coverages.flatMap(({ skipped }) => skipped),
-    missingNotes: coverages.flatMap(({ missingNotes }) => missingNotes),
-  };
   return {
     schemaVersion: 1,
     status: verifyStatusOf(checks),
@@ -33,7 +27,7 @@ export function joinedVerifications({ fingerprint }: Plan, reports: VerifyReport
     waived: [],
     findings: reports.flatMap(({ findings }) => findings),
     newFaults: reports.flatMap(({ newFaults }) => newFaults),
-    coverage: coverages.length === reports.length ? coverage : null,
+    coverage: coverages.length === reports.length ? joinedCoverage(coverages) : null,
     toJudge: reports.flatMap(({ toJudge }) => toJudge),
     scripts: reports.flatMap(({ scripts }) => scripts),
     notVerified: sortedUnique(reports.flatMap(({ notVerified }) => notVerified)),

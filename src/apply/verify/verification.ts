@@ -1,6 +1,6 @@
 import { ApmError } from '../../host/errors.ts';
 import { counted, firstFew } from '../../host/plain-text.ts';
-import { lineOf } from '../../impact/detection.ts';
+import { distinctLines } from '../../impact/detection.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import { marksFor } from '../../plan-file/marks.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
@@ -92,7 +92,7 @@ function notVerified({ review }: Plan, checks: Check[], toJudge: OpenUse[], find
     ({ id }) => !marks.some((mark) => mark.id === id && mark.state !== 'needs-work'),
   );
   const linesWith = (wanted: OpenUse['cause'], words: string): string[] => {
-    const lines = [...new Set(toJudge.filter(({ cause }) => cause === wanted).map(lineOf))];
+    const lines = distinctLines(toJudge.filter(({ cause }) => cause === wanted));
     return lines.length > 0 ? [`${counted(lines.length, 'line')} ${words}: ${firstFew(lines, MOST_PLACES)}`] : [];
   };
   return [

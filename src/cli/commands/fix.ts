@@ -59,7 +59,7 @@ export function defineFix(program: Command): void {
       const outcome = summary.status === 'previewed' ? (summary.result ?? 'incomplete') : summary.status;
       const text = async (): Promise<string> =>
         blocked
-          ? `${(await import('../text/plan.ts')).planText(blocked)}\n\nNothing was changed.`
+          ? `${(await import('../text/plan.ts')).planText(blocked, { isBare: true })}\n\nNothing was changed.`
           : (await import('../text/fix.ts')).fixSummaryText(summary, { out: options.out, base });
       return { document: summary, text, exitStatus: EXIT_STATUS[outcome] };
     }),

@@ -1,9 +1,9 @@
 import type { EditOffer, FixSummary, RemainingLine } from '../../apply/fix/fix.schema.ts';
 import type { Migration } from '../../apply/migrations/migration.schema.ts';
-import { besideWorkList, countedLines, shortened, warningLines } from '../../apply/wording.ts';
+import { besideWorkList, shortened, warningLines } from '../../apply/wording.ts';
 import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
 import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
-import { lineOf } from '../../impact/detection.ts';
+import { lineOf, distinctLines } from '../../impact/detection.ts';
 import { LEVELS } from '../../impact/findings.ts';
 import { VERDICT_GLYPHS, moveOf } from '../../impact/verdict-wording.ts';
 import type { FixPreview } from '../../library/fix.ts';
@@ -69,10 +69,12 @@ function headline({ status, result, targets, files, removedFiles, remaining, toJ
   const moves = firstFew([...new Set(shown.map(moveOf))], shown.length > 2 ? 1 : 2);
   const count = files.length + removedFiles.length;
   const edited = `${status === 'previewed' ? 'would edit' : 'edited'} ${count > 0 ? counted(count, 'source file') : 'no source file'}`;
-  const broken = new Set(remaining.filter(({ level }) => level === 'breaking').map(lineOf)).size;
+  const broken = distinctLines(remaining.filter(({ level }) => level === 'breaking')).length;
   const isOpen = toJudge.length > 0;
   const outcomes = {
-    fixed: isOpen ? `No proved break is left. Look at ${countedLines(toJudge)}.` : 'No broken line is left.',
+    fixed: isOpen
+      ? `No proved break is left. Look at ${counted(distinctLines(toJudge).length, 'line')}.`
+      : 'No broken line is left.',
     incomplete: 'No broken line is known, but some evidence is missing.',
     'needs-work':
       broken > 0 ? `${counted(broken, 'broken line is', 'broken lines are')} left for you.` : 'A check fails.',

@@ -7,7 +7,7 @@ import { parseSelection } from '../../plan/targets/selection.ts';
 import { clearParts } from '../../survey/clear-selections.ts';
 import type { SurveyGroup, SurveyReport } from '../../survey/survey.schema.ts';
 import { advisoriesOn, vulnerableNames } from '../../survey/vulnerable.ts';
-import { isLeader, verdictCell } from '../../survey/wording.ts';
+import { isLeader, lastingBlocks, reasonUnder, verdictCell } from '../../survey/wording.ts';
 import { table } from '../table.ts';
 import { freshnessLines } from './freshness.ts';
 import { indented, paragraphs } from './layout.ts';
@@ -80,29 +80,16 @@ function rowOf(group: SurveyGroup): string[] {
   return [id, `${from} → ${to}`, verdictCell(group)];
 }
 
-function notesOn({
-  id,
-  targets,
-  verdict,
-  reasons,
-  installs,
-  after,
-  selections,
-  highestClear,
-  held,
-}: SurveyGroup): string[] {
+function notesOn(group: SurveyGroup): string[] {
+  const { id, targets, verdict, reasons, after, selections, highestClear, held } = group;
   const others = sortedUnique(targets.filter((target) => !isLeader(id, target)).map(({ name }) => name));
-  const told = (reason: SurveyGroup['reasons'][number]): string =>
-    isLeader(id, { name: reason.package }) || reason.message.includes(reason.package)
-      ? reason.message
-      : `${reason.package}: ${reason.message}`;
   const first = (isWanted: (code: string) => boolean): string[] =>
     reasons
       .filter(({ code }) => isWanted(code))
       .slice(0, 1)
-      .map(told);
+      .map((reason) => reasonUnder(id, reason));
   const leaderFirst = sortedBy(highestClear, (text) => Number(!isLeader(id, parseSelection(text))));
-  const blockers = installs === false ? reasons.filter(({ blocks }) => blocks) : [];
+  const blockers = lastingBlocks(group);
   return [
     ...(others.length > 0 ? [`With ${firstFew(others, 4)}.`] : []),
     ...(verdict === 'review' || verdict === 'unknown'

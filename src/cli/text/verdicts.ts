@@ -1,6 +1,6 @@
 import { uniqueBy } from '../../host/collections.ts';
 import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
-import { lineOf } from '../../impact/detection.ts';
+import { lineOf, distinctLines } from '../../impact/detection.ts';
 import type { Finding, Site } from '../../impact/findings.schema.ts';
 import { LEVELS } from '../../impact/findings.ts';
 import { VERDICT_GLYPHS, moveOf, tellingOnce, verdictSentences } from '../../impact/verdict-wording.ts';
@@ -138,5 +138,5 @@ function detail(text: string): string {
 }
 
 export function placesOf(sites: Site[], most: number = MOST_PLACES): string {
-  return plainLine(firstFew([...new Set(sites.map(lineOf))], most));
+  return plainLine(firstFew(distinctLines(sites), most));
 }

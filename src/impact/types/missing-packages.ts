@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { type Node, isImportDeclaration, isNamedImports, isVariableStatement } from 'typescript/ast';
-import { typedPackageOf } from '../../candidates/flags.ts';
+import { typedPackageOf, typesPackageOf } from '../../candidates/flags.ts';
 import { remembered } from '../../host/collections.ts';
 import { packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
 import type { MountedPackage } from '../mount/layout.ts';
@@ -21,7 +21,7 @@ export function mayHideBreak(compilation: Compilation, ambient: string[], missin
   return Object.values(compilation.programs).some((typed) => {
     const { workspace, config, files } = compilation;
     const { mount } = typed;
-    const described = missing.name.startsWith('@types/') ? typedPackageOf(missing.name) : missing.name;
+    const described = typedPackageOf(missing.name);
     const quotesIt = (file: string): boolean =>
       [...quotedSpecifiers(mount.read(file) ?? '')].some((specifier) => packageNameOf(specifier) === described);
     // Declaration files can import undeclared dependencies, and can use Node's types without importing them.
@@ -56,7 +56,7 @@ function packagesTiedIn(
   const source = sourcePathOf(file, mount);
   const seenFrom = (path: string, names: string[]): MountedPackage[] =>
     names
-      .flatMap((name) => [name, `@types/${name.replace(/^@(.*)\//, '$1__')}`])
+      .flatMap((name) => [name, typesPackageOf(name)])
       .flatMap((name) => mount.packageSeenFrom(posix.dirname(path), name) ?? []);
   const namesIn = (text: string): (string | null)[] =>
     [...quotedSpecifiers(text)].filter((specifier) => !isBuiltin(specifier)).map(packageNameOf);

@@ -3,7 +3,8 @@ import type { TextFile } from '../../host/files.ts';
 import { LIMITS } from '../../host/limits.ts';
 import type { Task } from '../../host/task.ts';
 import { forEachInSlices } from '../../host/time-slices.ts';
-import { analyseFiles, analysisVersion } from '../../usage/analyse-files.ts';
+import { buildIdentity } from '../../host/own-version.ts';
+import { analyseFiles } from '../../usage/analyse-files.ts';
 import type { TraceGap } from '../snapshot/snapshot.schema.ts';
 import { type ImportLine, importLinesOf } from './import-lines.ts';
 import type { PackageModules } from './package-modules.ts';
@@ -27,7 +28,7 @@ const UNPARSED: FileImports = { lines: [], gap: 'unparsed' };
 
 /** The imports in packages' files. What was parsed is kept by the digest of the package's content. */
 export class PackageImports {
-  readonly #version = analysisVersion();
+  readonly #version = buildIdentity();
   readonly #known = new Map<string, Map<string, FileImports>>();
   readonly #changed = new Set<string>();
 

@@ -102,5 +102,10 @@ function unreadWarning(unread: string[]): Diagnostic[] {
   const which = `${counted(unread.length, 'package')} that the plan leaves alone, such as ${unread[0]}`;
   return unread.length === 0
     ? []
-    : [{ code: 'requires-unknown', message: `The apm.requires is unknown for ${which}.` }];
+    : [
+        {
+          code: 'requires-unknown',
+          message: `apm could not read ${which}. They may ask for more upgrades in \`apm.requires\`.`,
+        },
+      ];
 }

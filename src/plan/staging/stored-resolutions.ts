@@ -5,7 +5,7 @@ import { sortedUnique } from '../../host/collections.ts';
 import { digestOf, digestOfValue } from '../../host/digest.ts';
 import { foldersUpFrom } from '../../host/files.ts';
 import { MINUTE } from '../../host/limits.ts';
-import { ownVersion } from '../../host/own-version.ts';
+import { buildIdentity } from '../../host/own-version.ts';
 import { withoutCredentials } from '../../host/plain-text.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { REGISTRY_FILES } from '../../managers/known-managers.ts';
@@ -54,7 +54,7 @@ export class StoredResolutions {
     ];
     this.#registry = registry;
     this.#circumstances = digestOfValue({
-      programs: [ownVersion(), process.version, process.platform, process.arch, file, args, version],
+      programs: [buildIdentity(), process.arch, file, args, version],
       directory: root.directory,
       inputs: inputDigests(root, lockFile),
       // A lock also repeats a manifest's licence, commands and indentation.

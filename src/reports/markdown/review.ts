@@ -1,12 +1,12 @@
 import type { ChecklistItem } from '../../checklist/checklist.schema.ts';
 import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { counted, firstFew } from '../../host/plain-text.ts';
-import { lineOf } from '../../impact/detection.ts';
+import { lineOf, distinctLines } from '../../impact/detection.ts';
 import type { Site } from '../../impact/findings.schema.ts';
 import type { ImpactMap } from '../../impact/map/impact-map.schema.ts';
 import { TRIAGE_MEANINGS, quotationsOf, someOf } from '../../impact/map/wording.ts';
 import type { Review } from '../../plan-file/plan.schema.ts';
-import { countedLines, sitesAt, tellingProof, withoutReasons } from '../outcomes.ts';
+import { sitesAt, tellingProof, withoutReasons } from '../outcomes.ts';
 import { LEVEL_TITLES, type ReviewTask, checklistTask, findingTasks, reviewCaveats } from '../review-tasks.ts';
 import { type SourceLines, clipped } from '../sources.ts';
 import { type MarkdownBlock, type Room, bullet, fold, list, section } from './blocks.ts';
@@ -37,7 +37,7 @@ export function brokenLines(review: Reviewed, room: Room, style: Style = {}): Ma
 export function reviewFolds(review: Reviewed, room: Room, style: Style = {}): MarkdownBlock[] {
   const levels = (['possible', 'deprecated'] as const).flatMap((level) =>
     fold(
-      `${LEVEL_TITLES[level]}: ${counted(countedLines(sitesAt(level, review.findings)), 'line')}`,
+      `${LEVEL_TITLES[level]}: ${counted(distinctLines(sitesAt(level, review.findings)).length, 'line')}`,
       taskList(findingTasks(level, review, tellingProof), room.folded, style),
     ),
   );
@@ -88,7 +88,7 @@ function taskList(tasks: ReviewTask[], most: number, { sources }: Style): Markdo
 }
 
 function placesOf(sites: Site[]): string {
-  return firstFew([...new Set(sites.map(lineOf))].map(code), MOST_SITES);
+  return firstFew(distinctLines(sites).map(code), MOST_SITES);
 }
 
 /** The table has room for one reason of each upgrade. Here each open one is said once, with all that it holds for. */

@@ -93,7 +93,7 @@ function findingEntry(plan: Plan, finding: Finding): Entry {
     label: (width, state) =>
       spread(
         line(markGlyph(plan, id), brief ?? summary),
-        line(editMark(state, finding), placesOf(sites, LEVEL_GLYPHS[level])),
+        line(editMark(state, finding), countCell(sites, LEVEL_GLYPHS[level])),
         width,
       ),
     detail: (width, state) => findingDetail(state, plan, finding, width),
@@ -123,7 +123,7 @@ function findingDetail(state: State, plan: Plan, finding: Finding, width: number
 }
 
 /** How many places there are, and their kind where they are not imports. */
-function placesOf(sites: readonly Site[], glyph?: Span): Line {
+function countCell(sites: readonly Site[], glyph?: Span): Line {
   const [via, ...others] = new Set(sites.map((site) => site.via));
   const kind = via !== undefined && via !== 'import' && others.length === 0 && muted(`${via} `);
   return line(kind, glyph, sites.length > 0 && muted(String(sites.length)));
@@ -184,7 +184,7 @@ function gapEntry({ package: name, text, sites }: Gap): Entry {
     id: `gap ${name} ${text}`,
     words: [name, text, ...sortedUnique(sites.map(({ file }) => file))].join(' '),
     sites,
-    label: (width) => spread(line(warning('? '), text), placesOf(sites), width),
+    label: (width) => spread(line(warning('? '), text), countCell(sites), width),
     detail: (width, state) =>
       blocks(
         [

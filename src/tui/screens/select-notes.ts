@@ -1,9 +1,9 @@
 import type { Vulnerability } from '../../advisories/advisories.schema.ts';
 import type { SurveyGroup } from '../../survey/survey.schema.ts';
-import { verdictCell } from '../../survey/wording.ts';
+import { isBlocked, verdictCell } from '../../survey/wording.ts';
 import { isRunning } from '../state/changes.ts';
 import { inRangeTarget, isPending, latestTarget, versionInQuestion } from '../state/rows.ts';
-import { type Standing, advisoriesOf, curesHeldBy, highestClearOf, isBlocked, standingOf } from '../state/standings.ts';
+import { type Standing, advisoriesOf, curesHeldBy, highestClearOf, standingOf } from '../state/standings.ts';
 import type { Row, State } from '../state/state.ts';
 import { isSurveying } from '../state/surveying.ts';
 import { type Line, type Span, bad, good, joined, line, muted, warning } from '../text/line.ts';

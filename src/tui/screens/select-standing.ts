@@ -2,7 +2,7 @@ import { describeVulnerability } from '../../advisories/wording.ts';
 import { counted } from '../../host/plain-text.ts';
 import { folded, moveOf } from '../../impact/verdict-wording.ts';
 import type { SurveyGroup } from '../../survey/survey.schema.ts';
-import { isLeader } from '../../survey/wording.ts';
+import { isLeader, lastingBlocks, reasonUnder } from '../../survey/wording.ts';
 import { versionInQuestion } from '../state/rows.ts';
 import { advisoriesOf, groupsBefore, highestClearOf, standingOf } from '../state/standings.ts';
 import type { Row, State } from '../state/state.ts';
@@ -63,10 +63,8 @@ function answerOf(
     : [];
 }
 
-/** What holds the group back, unless the groups that land first lift that. */
-function blocksOf({ reasons, after }: SurveyGroup, width: number): Line[] {
-  const blocking = after.length > 0 ? [] : reasons.filter((reason) => reason.blocks);
-  return blocking.flatMap(({ message }) => paragraph(message, width, 'plain', bad('! ')));
+function blocksOf(group: SurveyGroup, width: number): Line[] {
+  return lastingBlocks(group).flatMap(({ message }) => paragraph(message, width, 'plain', bad('! ')));
 }
 
 function reasonsOf({ verdict, reasons }: SurveyGroup, row: Row, width: number): Line[] {
@@ -75,9 +73,7 @@ function reasonsOf({ verdict, reasons }: SurveyGroup, row: Row, width: number): 
     if (isBlock || isOwnHold || code === 'broken-lines' || code === 'leads') return false;
     return ASK_NOTHING.includes(code) ? verdict === 'clear' && name === row.name : true;
   });
-  const texts = folded(told).map(({ package: name, message }) =>
-    name === row.name || message.includes(name) ? message : `${name}: ${message}`,
-  );
+  const texts = folded(told).map((reason) => reasonUnder(row.name, reason));
   return [...new Set(texts)].flatMap((text) => paragraph(text, width, 'muted'));
 }
 

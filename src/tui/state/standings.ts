@@ -2,6 +2,7 @@ import type { Vulnerability } from '../../advisories/advisories.schema.ts';
 import { groupBy } from '../../host/collections.ts';
 import { parseSelection } from '../../plan/targets/selection.ts';
 import type { GroupMembers, SurveyGroup, SurveyReport } from '../../survey/survey.schema.ts';
+import { isBlocked } from '../../survey/wording.ts';
 import { derived } from './derived.ts';
 import type { ListState, PlanRequest, Row, State } from './state.ts';
 
@@ -77,11 +78,6 @@ export function groupsBefore({ survey: { report } }: State, group: GroupMembers)
   const reached = new Set([group]);
   for (const { after } of reached) for (const other of all) if (after.includes(other.id)) reached.add(other);
   return [...reached].slice(1);
-}
-
-/** Nothing is known to break, but no order of upgrades lets it be installed. */
-export function isBlocked({ verdict, installs, after }: SurveyGroup): boolean {
-  return verdict !== 'breaks' && installs === false && after.length === 0;
 }
 
 /** The words by which the filter finds a row's standing. */

@@ -18,7 +18,7 @@ export interface Destination extends Place {
   doubt?: string | undefined;
 }
 
-export interface Versions {
+export interface BothVersions {
   /** The name that the source imports it by. */
   name: string;
   before: PackageSurface;
@@ -31,7 +31,7 @@ export interface Versions {
  */
 export function destinationsOf(
   place: Place,
-  versions: Versions,
+  versions: BothVersions,
   successors: Successor[],
   members: string[] = [],
 ): Destination[] {
@@ -64,14 +64,14 @@ export function destinationsOf(
   return uniqueBy(found, ({ subpath, name }) => `${subpath} ${name}`);
 }
 
-export function specifierOf({ name }: Versions, subpath: string): string {
+export function specifierOf({ name }: BothVersions, subpath: string): string {
   return name + subpath.slice(1);
 }
 
 /**
  * The new subpaths that lead to the same file as the old one, or the old subpath with the extension that it now needs.
  */
-export function samePathsOf(subpath: string, { before, after }: Versions): string[] {
+export function samePathsOf(subpath: string, { before, after }: BothVersions): string[] {
   const isCode = (file: string): boolean => !/\.d\.[cm]?ts$/.test(file);
   const own = after.filesAt(subpath).filter(isCode);
   if (own.length > 0) return after.isEncapsulated ? [] : own.filter((file) => file !== subpath);
@@ -83,7 +83,7 @@ export function samePathsOf(subpath: string, { before, after }: Versions): strin
     : [];
 }
 
-function underMovedSubpath({ subpath, name, isGone }: Place, versions: Versions, members: string[]): Destination[] {
+function underMovedSubpath({ subpath, name, isGone }: Place, versions: BothVersions, members: string[]): Destination[] {
   const { before, after } = versions;
   if (after.entry(subpath) && !isGone) return [];
   const old = before.entry(subpath);
@@ -106,7 +106,7 @@ function underMovedSubpath({ subpath, name, isGone }: Place, versions: Versions,
 }
 
 /** Looks for the old default export as a named export, by its name in the source or else by its module's name. */
-function asNamedExport({ subpath, isGone }: Place, versions: Versions): Destination[] {
+function asNamedExport({ subpath, isGone }: Place, versions: BothVersions): Destination[] {
   const { before, after } = versions;
   const own = before.entry(subpath)?.defaultNames ?? [];
   // If an outer entry's own default had that name, its export of that name is something else.
@@ -131,7 +131,7 @@ function asNamedExport({ subpath, isGone }: Place, versions: Versions): Destinat
 }
 
 /** A name that left an entry, where exactly one other public entry has it. */
-function inOtherEntry({ subpath, name }: Place, versions: Versions): Destination[] {
+function inOtherEntry({ subpath, name }: Place, versions: BothVersions): Destination[] {
   const { before, after } = versions;
   if (after.entry(subpath)?.names.has(name)) return [];
   const main = after.entry(subpath) ? subpath : '.';
@@ -157,7 +157,7 @@ function inOtherEntry({ subpath, name }: Place, versions: Versions): Destination
 }
 
 /** A name that got a new entry of its own, and is the default there. */
-function asDefaultOfEntry(name: string, versions: Versions): Destination[] {
+function asDefaultOfEntry(name: string, versions: BothVersions): Destination[] {
   const { before, after } = versions;
   const isHome = (home: string): boolean =>
     before.filesAt(home).length === 0 && after.mayExport(home, name) && after.entry(home)?.defaultNames[0] === name;
@@ -173,7 +173,7 @@ function asDefaultOfEntry(name: string, versions: Versions): Destination[] {
 }
 
 /** `require` of what is now an ES module gives its namespace, and a default that only held the exports is that namespace. */
-function inOtherForm({ subpath, name }: Place, { after }: Versions, members: string[]): Destination[] {
+function inOtherForm({ subpath, name }: Place, { after }: BothVersions, members: string[]): Destination[] {
   const names = after.entry(subpath)?.names;
   if (!names || names.has('default') !== (name === '*')) return [];
   const isHeld = (member: string): boolean =>
@@ -196,7 +196,7 @@ function inOtherForm({ subpath, name }: Place, { after }: Versions, members: str
 }
 
 /** The new subpaths that end as the old one did, the closest first. */
-function namesakesOf(subpath: string, { before, after }: Versions): string[] {
+function namesakesOf(subpath: string, { before, after }: BothVersions): string[] {
   const old = segmentsOf(subpath);
   const all = after.subpaths();
   const namesIn = (folder: string): string[] =>

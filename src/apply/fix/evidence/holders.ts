@@ -1,6 +1,6 @@
 import { sortedUnique } from '../../../host/collections.ts';
 import { type Definition, needsInstance } from './definitions.ts';
-import type { Versions } from './destinations.ts';
+import type { BothVersions } from './destinations.ts';
 import { type Kinship, areDescribedAlike, doTheSame, haveOneStem, kinshipOf, wordsIn } from './likeness.ts';
 import { calledInItsPlace } from './readmes.ts';
 import { type Signature, signaturesOf } from './signatures.ts';
@@ -8,7 +8,7 @@ import type { Successor } from './successors.ts';
 import { takeTheSame } from './twins.ts';
 
 /** The exports that now have a function of the module as their member. */
-export function holdersOf(name: string, old: Definition[], versions: Versions): (Successor & { holder: string })[] {
+export function holdersOf(name: string, old: Definition[], versions: BothVersions): (Successor & { holder: string })[] {
   const { code } = versions.after;
   const isHeld = (holder: string | null | undefined, member: string): holder is string => {
     const own = code.named(member).filter(({ owner }) => owner === holder);

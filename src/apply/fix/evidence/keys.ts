@@ -2,7 +2,7 @@ import { sortedUnique } from '../../../host/collections.ts';
 import { literalPattern } from '../../../host/plain-text.ts';
 import { isFunction } from '../../../usage/syntax/tree.ts';
 import { implementationOf } from './definitions.ts';
-import type { Versions } from './destinations.ts';
+import type { BothVersions } from './destinations.ts';
 import { fingerprintOf } from './likeness.ts';
 import type { PackageCode } from './package-code.ts';
 import type { Successor } from './successors.ts';
@@ -14,7 +14,7 @@ const MOST_READERS = 12;
 const TOKENS_AROUND = 4;
 
 /** Finds the replacement of an option or a prop in the package's own code. */
-export function keysAfter(name: string, versions: Versions): Successor[] {
+export function keysAfter(name: string, versions: BothVersions): Successor[] {
   if (!/^\w+$/.test(name)) return [];
   const only = (names: string[], evidence: (next: string) => string): Successor[] => {
     const [next, rival] = sortedUnique(names.filter((one) => one !== name));
@@ -31,7 +31,7 @@ export function keysAfter(name: string, versions: Versions): Successor[] {
 }
 
 /** As in `options.next ?? options.old`, `{ old, next = old }` and `options.next = options.old`. */
-function standIns(name: string, { before, after }: Versions): string[] {
+function standIns(name: string, { before, after }: BothVersions): string[] {
   const end = String.raw`(?=\s*(?:[;,)}\n]|\?\?|\|\|))`;
   const start = String.raw`(?<=[=(,:]\s*|return )(?<owner>[\w$.]+)\??\.`;
   const patterns = [
@@ -40,7 +40,7 @@ function standIns(name: string, { before, after }: Versions): string[] {
     String.raw`(?<![\w$.])(?<owner>[\w$]+)\.(?<next>\w+) (?:\?\?)?= \k<owner>\.${name}${end}`,
     String.raw`[{,]\s*${name},[^{}]{0,400}?(?<![\w$.])(?<next>\w+) = ${name}${end}`,
   ];
-  const foundIn = ({ code }: Versions['after']): string[] =>
+  const foundIn = ({ code }: BothVersions['after']): string[] =>
     patterns
       .flatMap((pattern) => matchesIn(code, name, pattern))
       .flatMap(({ groups }) => (HOLDS_OPTIONS.test(groups?.owner ?? 'options') ? (groups?.next ?? []) : []));
@@ -51,7 +51,7 @@ function standIns(name: string, { before, after }: Versions): string[] {
   return was.filter((next) => !now.includes(next) && !isPaired(next));
 }
 
-function readInItsPlace(name: string, { before, after }: Versions): string[] {
+function readInItsPlace(name: string, { before, after }: BothVersions): string[] {
   const word = `.${name}`;
   const readers = before.code
     .inFilesWith(name, /^/, false)
@@ -68,7 +68,7 @@ function readInItsPlace(name: string, { before, after }: Versions): string[] {
 }
 
 /** A word that is new, and that stands between the same tokens as the old key did, in several places. */
-function readInSamePlaces(name: string, { before, after }: Versions): string[] {
+function readInSamePlaces(name: string, { before, after }: BothVersions): string[] {
   if (matchesIn(after.code, name, String.raw`\.${name}\b`).length > 0) return [];
   const tokensOf = (text: string): string[] => text.match(/[\w$]+|[^\s;]/g) ?? [];
   // A rename reaches the longer names that hold the word, too.
@@ -103,7 +103,7 @@ function isOwnWord(token: string): boolean {
 }
 
 /** Whether the code scales or negates the two keys' values differently. */
-export function areConvertedApart(name: string, next: string, { before, after }: Versions): boolean {
+export function areConvertedApart(name: string, next: string, { before, after }: BothVersions): boolean {
   const [was, now] = (
     [
       [before, name],

@@ -4,7 +4,7 @@ import { isDeclarationFile } from '../../../usage/analyzers.ts';
 import { closest, constantText, keyName } from '../../../usage/syntax/tree.ts';
 import { nodesIn } from '../syntax/source-file.ts';
 import { type Definition, implementationOf } from './definitions.ts';
-import type { Versions } from './destinations.ts';
+import type { BothVersions } from './destinations.ts';
 import type { PackageSurface } from './package-surface.ts';
 
 /** Short files that do different things can have nearly the same words. */
@@ -16,13 +16,13 @@ const MOST_CANDIDATES = 40;
 const NAMED_VALUE = /^(?:module\.exports =|export default) (?:(?:(?:[\w$]+\()?class|function) ([\w$]+)|([\w$]+);?$)/m;
 
 /** If the old version re-exported a name from a file, the new subpaths that lead to that file. */
-export function sourcesOf(old: Definition[], { after }: Versions): string[] {
+export function sourcesOf(old: Definition[], { after }: BothVersions): string[] {
   const stems = old.flatMap(stemsBehind);
   return stems.length === 0 ? [] : after.subpaths().filter((home) => stems.includes(stemOf(home)));
 }
 
 /** The new exports that pass on the file that the old name stood for: the whole of it, or its old value by that one's own name. */
-export function exportsOfSameFile(old: Definition[], { before, after }: Versions): Definition[] {
+export function exportsOfSameFile(old: Definition[], { before, after }: BothVersions): Definition[] {
   const isWhole = (one: Definition): boolean => {
     const { node } = implementationOf(one);
     return (
@@ -55,7 +55,7 @@ function stemsBehind(definition: Definition): string[] {
  * Finds a renamed file: the one new subpath in the same folder that has most of the old file's words, including its
  * name.
  */
-export function renamedFileOf(subpath: string, { before, after }: Versions): string[] {
+export function renamedFileOf(subpath: string, { before, after }: BothVersions): string[] {
   const own = wordsAt(before, subpath);
   if (own.size < LEAST_WORDS) return [];
   const isBeside = (home: string): boolean => posix.dirname(home) === posix.dirname(subpath);

@@ -2,7 +2,7 @@ import { sortedUnique } from '../../../host/collections.ts';
 import { closest, keyName } from '../../../usage/syntax/tree.ts';
 import { nodesIn, textOf } from '../syntax/source-file.ts';
 import type { Definition } from './definitions.ts';
-import type { Versions } from './destinations.ts';
+import type { BothVersions } from './destinations.ts';
 import { likeness, wordsIn } from './likeness.ts';
 import type { PackageCode } from './package-code.ts';
 import type { Successor } from './successors.ts';
@@ -12,7 +12,7 @@ const PLAIN_TYPE = /^:(?:string|number|boolean|Date|any|unknown|null|undefined|\
 const MOST_TYPES = 6;
 
 /** A member that went one level down, as `formState.errors` for `errors`. Only types can show that. */
-export function nestingsOf(old: Definition[], name: string, { before, after }: Versions): Successor[] {
+export function nestingsOf(old: Definition[], name: string, { before, after }: BothVersions): Successor[] {
   const owns = old.filter(isMemberType).slice(0, MOST_TYPES);
   const namesBeside = (one: Definition, code: PackageCode): string[] => code.siblingsOf(one).map((each) => each.name);
   // Either the holder stands where the member stood, or it holds the whole of the member's old type.

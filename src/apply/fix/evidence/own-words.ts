@@ -3,7 +3,7 @@ import { sortedUnique } from '../../../host/collections.ts';
 import { constantText } from '../../../usage/syntax/tree.ts';
 import { nodesIn } from '../syntax/source-file.ts';
 import type { Definition } from './definitions.ts';
-import type { Versions } from './destinations.ts';
+import type { BothVersions } from './destinations.ts';
 import type { Statement, Successor } from './successors.ts';
 
 const POINTS_ON = /\b(?:renamed|replaced|instead|in favou?r of|deprecated\b.*\buse)\b/i;
@@ -13,7 +13,7 @@ const MOST_MESSAGES = 4;
 const LONGEST_MESSAGE = 400;
 
 /** What a package's own files say of a name: the tags and warnings of its old definitions, and either version's messages. */
-export function statementsIn(name: string, old: Definition[], { before, after }: Versions): Statement[] {
+export function statementsIn(name: string, old: Definition[], { before, after }: BothVersions): Statement[] {
   const own = old.flatMap(({ file, value, comment }) => {
     const tag = /@deprecated\b((?:(?!\n\s*@)[^])*)/.exec(comment)?.[1];
     const strings = nodesIn(file, value.node).flatMap(({ node }) => constantText(node) ?? []);
@@ -71,7 +71,7 @@ function messagesIn(source: string, word: RegExp): string[] {
 }
 
 /** What either version's data gives for a name: a rule's `replacedBy`, or a row in a table of renames. `prefix` is a plugin's. */
-export function replacementsOf(name: string, prefix: string, { before, after }: Versions): Successor[] {
+export function replacementsOf(name: string, prefix: string, { before, after }: BothVersions): Successor[] {
   const word = name.replace(/^-+/, '');
   const key = new RegExp(String.raw`(?<![\w$/-])['"]?(?:--)?${word.replace(/\W/g, '\\$&')}['"]?(?=:|, ?['"])`, 'g');
   const names = [before, after].flatMap(({ code }) =>
@@ -113,21 +113,21 @@ function tableAround(text: string, index: number): string {
 }
 
 /** A command that is gone, where the file that it ran has a new command's name. */
-export function commandsAfter(name: string, { before, after }: Versions): Successor[] {
+export function commandsAfter(name: string, { before, after }: BothVersions): Successor[] {
   const file = before.commands.get(name);
   const [found, rival] = [...after.commands].filter(([next, its]) => its === file && !before.commands.has(next));
   return found && !rival ? [{ name: found[0], evidence: `${found[0]} runs the file that ${name} ran` }] : [];
 }
 
 /** Finds new words that differ from the old one only in dashes or case. */
-export function respellingsOf(name: string, { before, after }: Versions): Successor[] {
+export function respellingsOf(name: string, { before, after }: BothVersions): Successor[] {
   const letters = name.replace(/[^a-z\d]/gi, '');
   if (letters.length < 5 || /^--.*[A-Z]/.test(name)) return [];
   const pattern = new RegExp(String.raw`(?<![\w$])${[...letters].join('[-_]?')}(?![\w$-])`, 'gi');
   const isFlag = name.startsWith('--');
   const spelled = (word: string): string =>
     isFlag ? `--${word.replace(/(?<=[a-z\d])[A-Z]/g, '-$&').toLowerCase()}` : word;
-  const wordsIn = ({ code }: Versions['after']): string[] =>
+  const wordsIn = ({ code }: BothVersions['after']): string[] =>
     sortedUnique(
       [...code.texts]
         .flatMap(([, text]) => text.match(pattern) ?? [])

@@ -5,7 +5,7 @@ import { groupBy, remembered, sortedUnique, uniqueBy } from '../../../host/colle
 import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
 import { loadsIn } from '../syntax/loads.ts';
 import { type SourceFile, endOf, parseSource, textOf } from '../syntax/source-file.ts';
-import type { Versions } from './destinations.ts';
+import type { BothVersions } from './destinations.ts';
 import { kinshipOf, wordsIn } from './likeness.ts';
 import type { PackageSurface } from './package-surface.ts';
 import type { Successor } from './successors.ts';
@@ -29,7 +29,7 @@ const MOST_BLOCKS = 150;
 const known = new WeakMap<PackageSurface, Examples>();
 
 /** Where the old README used the whole module, the export that the new one uses with the same variable or arguments. */
-export function importedInItsPlace(specifier: string, versions: Versions): Successor[] {
+export function importedInItsPlace(specifier: string, versions: BothVersions): Successor[] {
   const { before, after } = versions;
   const importsIn = (side: PackageSurface): Examples['imports'] =>
     examplesOf(side).imports.filter((one) => one.specifier === specifier);
@@ -52,7 +52,7 @@ export function firstImported(specifier: string, surface: PackageSurface): strin
 }
 
 /** What the new README calls with the very arguments that the old one gave to `name`. */
-export function calledInItsPlace(name: string, { before, after }: Versions): Shown[] {
+export function calledInItsPlace(name: string, { before, after }: BothVersions): Shown[] {
   if (!before.readme.includes(`${name}(`)) return [];
   const [was, now] = [before, after].map((side) => groupBy(examplesOf(side).calls, ({ given }) => given));
   const pairs = [...(was ?? [])].flatMap(([given, olds]) => {

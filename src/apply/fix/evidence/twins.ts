@@ -2,7 +2,7 @@ import { sortedBy, sortedUnique, uniqueBy } from '../../../host/collections.ts';
 import { isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { nodesIn, textOf } from '../syntax/source-file.ts';
 import { type Definition, implementationOf, ownerNamed } from './definitions.ts';
-import type { Versions } from './destinations.ts';
+import type { BothVersions } from './destinations.ts';
 import { doTheSame, fingerprintOf, isRewriteOf, isShort, kinshipOf, likeness, wordsIn } from './likeness.ts';
 import { exportsOfSameFile } from './moved-files.ts';
 import { type Signature, declared, signaturesOf } from './signatures.ts';
@@ -25,7 +25,7 @@ export const WHOLE = 'the module';
 export function twinsOf(
   definitions: Definition[],
   name: string,
-  versions: Versions,
+  versions: BothVersions,
   isOnlyNamed: boolean,
 ): Successor[] {
   const { before, after } = versions;
@@ -135,8 +135,8 @@ export function twinsOf(
 }
 
 /** A function that hands its work to a method of its own name, where that is the package's and was renamed too. */
-function isRenamedThroughout(old: Definition[], now: Definition, { before, after }: Versions): boolean {
-  const innerOf = ({ code }: Versions['after'], { name, owner }: Definition): Definition[] =>
+function isRenamedThroughout(old: Definition[], now: Definition, { before, after }: BothVersions): boolean {
+  const innerOf = ({ code }: BothVersions['after'], { name, owner }: Definition): Definition[] =>
     code.named(name).filter((one) => one.owner !== owner && one.owner !== null);
   const printOf = (one: Definition): string =>
     fingerprintOf(one)
@@ -150,7 +150,7 @@ function isRenamedThroughout(old: Definition[], now: Definition, { before, after
   );
 }
 
-function aliasesOf(old: Definition, { before, after }: Versions): string[] {
+function aliasesOf(old: Definition, { before, after }: BothVersions): string[] {
   const { node } = implementationOf(old);
   const isOwn = node.type === 'MemberExpression' && ownerNamed(node.object) === old.owner;
   // Two members can hold the same constant and mean different things, unless one is written as the other.
@@ -182,7 +182,7 @@ function typeMeantBy({ file, value: { node } }: Definition): string | null {
   return given.join() === (node.typeParameters?.params.map(({ name }) => name) ?? []).join() ? keyName(typeName) : null;
 }
 
-function typesWithOneMoreWord(name: string, { after }: Versions): Definition[] {
+function typesWithOneMoreWord(name: string, { after }: BothVersions): Definition[] {
   const own = wordsIn(name);
   const isKin = (words: string[]): boolean =>
     words.length === own.length + 1 && own.every((word) => words.includes(word));
@@ -198,7 +198,7 @@ function closestTo(old: Definition[], all: Definition[]): Definition[] {
 }
 
 /** `load` for `loadAsync` or `loadSync`, where the plain name has taken over that form. */
-export function withoutSuffix(old: Definition[], name: string, { before, after }: Versions): Definition[] {
+export function withoutSuffix(old: Definition[], name: string, { before, after }: BothVersions): Definition[] {
   const [, plain, suffix] = /^(.+?)(Async|Sync|Promise)$/.exec(name) ?? [];
   if (plain === undefined) return [];
   const owners = old.flatMap(({ owner }) => owner ?? []);
@@ -215,7 +215,7 @@ export function withoutSuffix(old: Definition[], name: string, { before, after }
 }
 
 /** As `forward` for `goForward`. */
-function withOneWordLess(name: string, { after }: Versions): Definition[] {
+function withOneWordLess(name: string, { after }: BothVersions): Definition[] {
   const words = name.split(/(?=[A-Z][a-z])/);
   const shorter = words.map((_, index) => words.toSpliced(index, 1).join(''));
   return shorter.flatMap((one) =>
@@ -224,7 +224,7 @@ function withOneWordLess(name: string, { after }: Versions): Definition[] {
 }
 
 /** The new code in the files that have the longest word of the old one that is still in use. */
-function withItsWords(old: Definition, { after }: Versions): Definition[] {
+function withItsWords(old: Definition, { after }: BothVersions): Definition[] {
   const print = fingerprintOf(old);
   const words = print.filter((part) => part.startsWith('.'));
   if (print.length < LEAST_NODES && words.length < 2 && !(old.owner === 'module' && words.length > 0)) return [];
@@ -244,7 +244,7 @@ function openingOf(one: Definition): string[] {
 }
 
 /** A description that the old version used for two things identifies neither. */
-function describedAlike(old: Definition, { before, after }: Versions): (Definition & { isExact: boolean })[] {
+function describedAlike(old: Definition, { before, after }: BothVersions): (Definition & { isExact: boolean })[] {
   const own = describedIn(old);
   const isSame = (one: Definition): boolean => describedIn(one).join() === own.join();
   if (own.length < LEAST_WORDS || before.code.siblingsOf(old).some((one) => one.name !== old.name && isSame(one)))
@@ -261,7 +261,7 @@ function describedAlike(old: Definition, { before, after }: Versions): (Definiti
 }
 
 /** The old name with the package's own or with a prefix, as `kitSync` for `sync` and `getType` for `type`. */
-function namedAlike(name: string, { name: packageName, after }: Versions): Definition[] {
+function namedAlike(name: string, { name: packageName, after }: BothVersions): Definition[] {
   const [own, family] = [name === WHOLE ? [] : wordsIn(name), wordsIn(packageName.replace(/^@.*\//, ''))];
   const isKin = (other: string): boolean => {
     const added = wordsIn(other).filter(
@@ -283,8 +283,8 @@ function isSpeltOut(short: string, word: string): boolean {
   return word.startsWith(short) || (short.length > 2 && new RegExp(`^${[...short].join('.*')}`).test(word));
 }
 
-export function takeTheSame(old: Definition[], now: Definition[], { before, after }: Versions): boolean {
-  const namesIn = (all: Definition[], { code }: Versions['after']): string[] =>
+export function takeTheSame(old: Definition[], now: Definition[], { before, after }: BothVersions): boolean {
+  const namesIn = (all: Definition[], { code }: BothVersions['after']): string[] =>
     signaturesOf(all, code)
       .map(({ parameters }) => parameters.map(({ name }) => name.replace(/^opts$/, 'options')).join())
       .filter(Boolean);
@@ -292,7 +292,7 @@ export function takeTheSame(old: Definition[], now: Definition[], { before, afte
 }
 
 /** The one new type that is most like the old one. */
-function shapedAlike(old: Definition[], { after }: Versions, isNew: (one: Definition) => boolean): Definition[] {
+function shapedAlike(old: Definition[], { after }: BothVersions, isNew: (one: Definition) => boolean): Definition[] {
   const isShape = ({ value, isType }: Definition): boolean =>
     isType && /^(?:Class|TS(?:Interface|TypeAlias))Declaration$/.test(value.node.type);
   const membersOf = ({ file, value }: Definition): string[] =>

@@ -1,13 +1,13 @@
 import { isFree } from '../syntax/rename-taken.ts';
 import { textOf } from '../syntax/source-file.ts';
 import type { Definition } from './definitions.ts';
-import type { Versions } from './destinations.ts';
+import type { BothVersions } from './destinations.ts';
 import { type Signature, signaturesOf } from './signatures.ts';
 
 const MOST_FUNCTIONS = 8;
 
 /** The types that the new version has at the parameters and results where the old one had this type. */
-export function typesInItsPlace(name: string, { before, after }: Versions): Definition[] {
+export function typesInItsPlace(name: string, { before, after }: BothVersions): Definition[] {
   const typesOf = ({ parameters, result }: Signature): string[] =>
     [result, ...parameters.map(({ type }) => type ?? '')].map((type) => type.replace(/<[^]*/, ''));
   const users = before.code

@@ -2,7 +2,7 @@ import type { Node } from '@babel/types';
 import { calleeName, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { type SourceFile, nodesIn, textOf } from '../syntax/source-file.ts';
 import { type Definition, implementationOf } from './definitions.ts';
-import type { Versions } from './destinations.ts';
+import type { BothVersions } from './destinations.ts';
 import { fingerprintOf, kinshipOf } from './likeness.ts';
 
 /**
@@ -21,7 +21,7 @@ export function isAside(file: SourceFile, node: Node): boolean {
 }
 
 /** Where the old version had both names: whether `old` only wraps the other and adds something, or has code of its own. */
-export function rivalryOf(old: Definition[], name: string, { before }: Versions): 'adds' | 'own-code' | null {
+export function rivalryOf(old: Definition[], name: string, { before }: BothVersions): 'adds' | 'own-code' | null {
   for (const one of old.filter((each) => isFunction(implementationOf(each).node))) {
     const isOther = (each: Definition): boolean => each.name === name && each.owner === one.owner && !each.isType;
     const other = before.code.siblingsOf(one).findLast(isOther) ?? before.code.named(name).find(isOther);

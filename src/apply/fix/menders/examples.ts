@@ -2,7 +2,7 @@ import type { Node } from '@babel/types';
 import { sortedBy, uniqueBy } from '../../../host/collections.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { type Path, constantText, keyName } from '../../../usage/syntax/tree.ts';
-import type { Versions } from '../evidence/destinations.ts';
+import type { BothVersions } from '../evidence/destinations.ts';
 import { type Example, examplesIn } from '../evidence/examples.ts';
 import { statementsIn } from '../evidence/own-words.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
@@ -71,7 +71,7 @@ export function followExamples(spot: Spot): Draft[] {
 }
 
 /** `kit.open()` is written `open()`, since the project may take it from the package in any way. */
-function withBareExports(example: Example, versions: Versions): Example {
+function withBareExports(example: Example, versions: BothVersions): Example {
   const bare = (code: string): string => {
     const file = parseSource('example.tsx', code);
     const splices = file.paths.flatMap((path) => {

@@ -2,7 +2,7 @@ import type { NewExpression } from '@babel/types';
 import { uniqueBy } from '../../../host/collections.ts';
 import { keyName } from '../../../usage/syntax/tree.ts';
 import { type Definition, needsInstance } from '../evidence/definitions.ts';
-import type { Versions } from '../evidence/destinations.ts';
+import type { BothVersions } from '../evidence/destinations.ts';
 import { wordsIn } from '../evidence/likeness.ts';
 import { type Signature, declared, signaturesOf } from '../evidence/signatures.ts';
 import { canImport } from '../syntax/imports.ts';
@@ -47,7 +47,7 @@ export function callFactories(spot: Spot): Draft[] {
   });
 }
 
-function newMakersOf(name: string, { before, after }: Versions): Definition[] {
+function newMakersOf(name: string, { before, after }: BothVersions): Definition[] {
   const statics = after.code
     .typesNamed(name, '')
     .flatMap(({ file }) => after.code.inFile(file.path))

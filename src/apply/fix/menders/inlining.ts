@@ -3,7 +3,7 @@ import { uniqueBy } from '../../../host/collections.ts';
 import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { type Path, calleeName, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { type Definition, implementationOf, needsInstance } from '../evidence/definitions.ts';
-import type { Versions } from '../evidence/destinations.ts';
+import type { BothVersions } from '../evidence/destinations.ts';
 import { rewriting, startsBlock, takesAnyExpression } from '../syntax/rewriting.ts';
 import { type SourceFile, textOf } from '../syntax/source-file.ts';
 import { type NameUse, callOf, importsAt, isWritten, membersAt } from '../syntax/uses.ts';
@@ -43,7 +43,13 @@ export function inlineWrappers(spot: Spot): Draft[] {
   ];
 }
 
-function inlined(spot: Spot, use: NameUse, definition: Definition, versions: Versions, widened?: number): Draft | null {
+function inlined(
+  spot: Spot,
+  use: NameUse,
+  definition: Definition,
+  versions: BothVersions,
+  widened?: number,
+): Draft | null {
   const wrapper = implementationOf(definition);
   const { node } = wrapper;
   const key =

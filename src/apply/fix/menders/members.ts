@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { implementationOf } from '../evidence/definitions.ts';
-import { type Destination, type Versions, destinationsOf, specifierOf } from '../evidence/destinations.ts';
+import { type Destination, type BothVersions, destinationsOf, specifierOf } from '../evidence/destinations.ts';
 import { kinshipOf } from '../evidence/likeness.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
 import { splitOffFrom } from '../evidence/split-offs.ts';
@@ -58,7 +58,7 @@ export async function importMembers(spot: Spot): Promise<Draft[]> {
 }
 
 /** A member of the module, or of something that it exports, that is now an export itself. */
-function asExports(spot: Spot, use: NameUse, versions: Versions): Draft[] {
+function asExports(spot: Spot, use: NameUse, versions: BothVersions): Draft[] {
   const { file, name, change } = spot;
   const { before, after } = versions;
   let root = use;

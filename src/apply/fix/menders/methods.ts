@@ -3,7 +3,7 @@ import { uniqueBy } from '../../../host/collections.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { type Path, calleeName } from '../../../usage/syntax/tree.ts';
 import { type Definition, implementationOf } from '../evidence/definitions.ts';
-import { type Versions, specifierOf } from '../evidence/destinations.ts';
+import { type BothVersions, specifierOf } from '../evidence/destinations.ts';
 import { areDescribedAlike } from '../evidence/likeness.ts';
 import { isCautious } from '../evidence/rename-wording.ts';
 import { type Signature, declared, signaturesOf } from '../evidence/signatures.ts';
@@ -55,7 +55,7 @@ export function freeMethods(spot: Spot): Draft[] {
 }
 
 /** It uses its object only to call other such methods, and modules that it keeps in fields. */
-function isStateless(method: Definition, versions: Versions, seen: Set<string> = new Set()): boolean {
+function isStateless(method: Definition, versions: BothVersions, seen: Set<string> = new Set()): boolean {
   const { file, value, owner } = method;
   seen.add(method.name);
   return nodesIn(file, value.node).every(({ node, parent }) => {
@@ -135,7 +135,7 @@ function doubtOnAdvice(comment: string, name: string): string | undefined {
 }
 
 /** The exports that a deprecation shows as called, from the entries that it names or else from the main one. */
-function functionsIn(comment: string, { name: packageName, after }: Versions): { subpath: string; name: string }[] {
+function functionsIn(comment: string, { name: packageName, after }: BothVersions): { subpath: string; name: string }[] {
   const advice = comment.slice(comment.indexOf('@deprecated'));
   const subpaths = [...advice.matchAll(/['"`]([@\w./-]+)['"`]/g)]
     .filter(([, specifier = '']) => packageNameOf(specifier) === packageName)

@@ -6,7 +6,7 @@ import { implementationOf } from '../evidence/definitions.ts';
 import {
   type Destination,
   type Place,
-  type Versions,
+  type BothVersions,
   destinationsOf,
   samePathsOf,
   specifierOf,
@@ -62,7 +62,7 @@ export function suspectsIn({ sites, name, change }: Spot, load: Load): Taken[] {
   return named.length > 0 || change.kind === 'deprecated' ? named : atLines;
 }
 
-function placesFor(spot: Spot, load: Load, taken: Taken, versions: Versions | null): Draft[] {
+function placesFor(spot: Spot, load: Load, taken: Taken, versions: BothVersions | null): Draft[] {
   const from = { specifier: load.specifier, name: taken.name };
   const lines = linesAt(spot, load.statement.node, ...taken.references.map(({ node }) => node));
   const [use] = importsAt(spot.file, spot.sites, taken.name);
@@ -116,13 +116,13 @@ function placesFor(spot: Spot, load: Load, taken: Taken, versions: Versions | nu
 }
 
 /** A module that was a function or a class, and is now an ES module, has that as its default. */
-function asValue(to: Destination, subpath: string, { before, after }: Versions): Destination {
+function asValue(to: Destination, subpath: string, { before, after }: BothVersions): Destination {
   const [old, now] = [before.entry(subpath), after.entry(to.subpath)];
   return now?.isEsModule && now.names.has('default') && old?.names.size === 0 ? { ...to, name: 'default' } : to;
 }
 
 /** The named export that has the code or the words of what the module itself was. */
-function twinsOfWhole(subpath: string, members: string[], versions: Versions): Successor[] {
+function twinsOfWhole(subpath: string, members: string[], versions: BothVersions): Successor[] {
   const names = versions.after.entry(subpath)?.names;
   const old = exportedBy(versions.before, subpath, '*');
   // The members of a function did not move with it, while those of an instance did.
@@ -144,7 +144,7 @@ function twinsOfWhole(subpath: string, members: string[], versions: Versions): S
 }
 
 /** The entries that now serve the file from which the old version only passed a name on. */
-export function passedOnFrom({ subpath, name, isGone }: Place, versions: Versions): Destination[] {
+export function passedOnFrom({ subpath, name, isGone }: Place, versions: BothVersions): Destination[] {
   const { before, after } = versions;
   if (name === '*' || name === 'default' || (!isGone && after.entry(subpath)?.names.has(name))) return [];
   return sourcesOf(exportedBy(before, subpath, name), versions)
@@ -164,7 +164,7 @@ export function doubtOnNamesake(
   { finding, change, clues }: Spot,
   subpath: string,
   to: Destination,
-  versions: Versions,
+  versions: BothVersions,
 ): string | undefined {
   const [old, now] = [exportedBy(versions.before, subpath, to.name), exportedBy(versions.after, to.subpath, to.name)];
   const rival = exportedBy(versions.before, to.subpath, to.name);
@@ -214,7 +214,7 @@ export function adjustedFor(
   taken: Taken,
   subpath: string,
   to: Destination,
-  { before, after, name }: Versions,
+  { before, after, name }: BothVersions,
 ): ReturnType<typeof adjustedUses> {
   const was = signaturesOf(exportedBy(before, subpath, taken.name), before.code);
   const now = signaturesOf(exportedBy(after, to.subpath, to.name), after.code);

@@ -5,7 +5,7 @@ import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { isFunction, keyName, positionOf } from '../../../usage/syntax/tree.ts';
 import type { Clues } from '../clues.ts';
 import { type Definition, implementationOf } from '../evidence/definitions.ts';
-import type { Versions } from '../evidence/destinations.ts';
+import type { BothVersions } from '../evidence/destinations.ts';
 import { renamedInExamples } from '../evidence/examples.ts';
 import { areConvertedApart, keysAfter } from '../evidence/keys.ts';
 import { differInScale, differInUnits } from '../evidence/likeness.ts';
@@ -92,7 +92,7 @@ function differenceOf(
   old: Definition[],
   owners: string[],
   { name: next, evidence }: Successor,
-  versions: Versions,
+  versions: BothVersions,
 ): string | undefined {
   const { name } = spot;
   const isNamedIn = ([path, text]: [string, string]): boolean => path.includes(next) || text.includes(next);
@@ -123,7 +123,7 @@ function differenceOf(
     : undefined;
 }
 
-function differInKind(old: Definition[], owners: string[], next: string, { before, after }: Versions): boolean {
+function differInKind(old: Definition[], owners: string[], next: string, { before, after }: BothVersions): boolean {
   const now = after.code.on(owners, next);
   const isMethod = (all: Definition[]): boolean =>
     all.length > 0 && !isData(all) && all.some((one) => isFunction(implementationOf(one).node));

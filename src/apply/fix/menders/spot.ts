@@ -4,7 +4,7 @@ import type { Finding, Site } from '../../../impact/findings.schema.ts';
 import { calleeName } from '../../../usage/syntax/tree.ts';
 import type { Clues } from '../clues.ts';
 import { type Definition, implementationOf } from '../evidence/definitions.ts';
-import type { Versions } from '../evidence/destinations.ts';
+import type { BothVersions } from '../evidence/destinations.ts';
 import type { PackageSurface } from '../evidence/package-surface.ts';
 import type { Repair } from '../repair.schema.ts';
 import { type SourceFile, touches } from '../syntax/source-file.ts';
@@ -20,7 +20,7 @@ export interface Spot {
   sites: Site[];
   clues: Clues;
   /** For a deprecation, both are the new version. */
-  versions: Versions | null;
+  versions: BothVersions | null;
 }
 
 /** One way to mend a finding at some of its lines. With a doubt, it is only suggested. */

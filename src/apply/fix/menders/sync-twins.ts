@@ -1,6 +1,6 @@
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { calleeName } from '../../../usage/syntax/tree.ts';
-import type { Versions } from '../evidence/destinations.ts';
+import type { BothVersions } from '../evidence/destinations.ts';
 import { isCautious } from '../evidence/rename-wording.ts';
 import { type Signature, declared, signaturesOf } from '../evidence/signatures.ts';
 import { canImport } from '../syntax/imports.ts';
@@ -10,7 +10,7 @@ import type { Adjustment } from './arguments.ts';
 import { type Spot, ownersOf } from './spot.ts';
 
 /** A function now returns a promise, and a new one beside it, named as its synchronous form, takes what it took. */
-export function withSyncTwin(spot: Spot, use: NameUse, was: Signature[], versions: Versions): Adjustment | null {
+export function withSyncTwin(spot: Spot, use: NameUse, was: Signature[], versions: BothVersions): Adjustment | null {
   const { receiver, origin, word, path } = use;
   const name = receiver ? calleeName(path.node) : origin?.taken.name;
   const owners = ownersOf(spot, use);

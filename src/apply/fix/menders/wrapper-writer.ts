@@ -2,7 +2,7 @@ import type { Node, Statement } from '@babel/types';
 import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { type Path, calleeName, constantText, keyName } from '../../../usage/syntax/tree.ts';
 import { type Definition, implementationOf, ownerNamed } from '../evidence/definitions.ts';
-import type { Versions } from '../evidence/destinations.ts';
+import type { BothVersions } from '../evidence/destinations.ts';
 import { type Signature, areRearranged, declared, signaturesOf } from '../evidence/signatures.ts';
 import { isAside } from '../evidence/wrappers.ts';
 import type { Edit } from '../repair.schema.ts';
@@ -29,7 +29,7 @@ export class Writer {
   readonly #definition: Definition;
   readonly #wrapper: Path;
   readonly #given: Part[];
-  readonly #versions: Versions;
+  readonly #versions: BothVersions;
   readonly #loose = new WeakSet<Part[]>();
   /** Code that uses none of the package's names is an implementation rather than a wrapper, and is not inlined. */
   #usesPackage = false;
@@ -42,7 +42,7 @@ export class Writer {
     definition: Definition,
     wrapper: Path,
     given: Part[],
-    versions: Versions,
+    versions: BothVersions,
   ) {
     [this.#file, this.#use, this.#definition, this.#wrapper, this.#given, this.#versions] = [
       file,
