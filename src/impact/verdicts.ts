@@ -147,7 +147,8 @@ function coverageReasons(uses: Use[], hasSkips: boolean, mayRest: boolean): Reas
   );
   const tally = `Checked ${read.length - open.length} of ${counted(uses.length, 'use')}.`;
   if (open.length === 0) return [...unread, { code: 'all-checked', message: tally }];
-  const message = `${tally} Not checked: ${placesOf(open)}.`;
+  const [cause, ...others] = new Set(open.map(({ gap }) => gap?.message));
+  const message = `${tally} Not checked: ${placesOf(open)}.${others.length === 0 ? ` ${cause}` : ''}`;
   return [...unread, { code: isAnyHeld ? 'unchecked-uses' : 'nothing-checked', message }];
 }
 

@@ -1,5 +1,6 @@
 import coerce from 'semver/functions/coerce.js';
 import valid from 'semver/functions/valid.js';
+import gtr from 'semver/ranges/gtr.js';
 import { dependencyRows } from '../candidates/dependency-rows.ts';
 import { sortedBy, uniqueBy } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
@@ -86,7 +87,8 @@ export async function releaseHold(selection: string, options: ProjectOptions = {
 
 async function holdsIn(context: Context, root: InstallRoot): Promise<Pick<HoldsReport, 'holds' | 'warnings'>> {
   const { own, on, unread } = await holdsOf(root);
-  const others = dependencyRows(await context.inventoryOf(root), context.workspace).flatMap((row) =>
+  const rows = dependencyRows(await context.inventoryOf(root), context.workspace);
+  const others = rows.flatMap((row) =>
     // If nothing is locked or installed, the lowest version of the declared range is used.
     on({ ...row, from: valid(row.current) ?? coerce(row.declarations[0].specifier.range)?.version ?? '0.0.0' })
       .filter((each) => !own.some((mine) => mine === each))
@@ -100,7 +102,17 @@ async function holdsIn(context: Context, root: InstallRoot): Promise<Pick<HoldsR
     until,
     hasRunOut,
   }));
-  return { holds: listed, warnings: unread };
+  const passed = own.flatMap(({ name, range, hasRunOut }) =>
+    rows.flatMap(({ name: held, current }) =>
+      !hasRunOut && range !== null && wildcard(name)(held) && current && valid(current) && gtr(current, range)
+        ? {
+            code: 'hold-passed',
+            message: `${held} is at ${current}, which is above ${range}. The hold keeps it there, and moves nothing down.`,
+          }
+        : [],
+    ),
+  );
+  return { holds: listed, warnings: [...unread, ...passed] };
 }
 
 /** The first install root that declares the package, or else that locks it. */

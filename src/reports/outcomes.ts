@@ -96,7 +96,7 @@ export function nothingMoved({ base, warnings, blockers }: CheckReport): string 
   if (pointer) return pointer.message;
   return blockers.length > 0
     ? 'Nothing could be checked.'
-    : 'Nothing moves, so there is nothing to check. To check what a branch has moved, run `apm check --base REF`.';
+    : 'Nothing moves, so there is nothing to check. To check what a branch has moved, run `apm check --base REF`. After an apply, `apm fix NAME` shows what is left.';
 }
 
 export function lockSummary(changes: PackageChange[]): string {

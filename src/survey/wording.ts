@@ -24,19 +24,9 @@ export function verdictCell({ verdict, breakingLines, repairableLines, leads }: 
 
 /** A reason under the heading of one package. It names its own package where that is another. */
 export function reasonUnder(id: string, reason: SurveyGroup['reasons'][number]): string {
-  const isPlain = isLeader(id, { name: reason.package }) || namesItsSubject(reason);
+  const isPlain =
+    isLeader(id, { name: reason.package }) || namesItsSubject(reason) || reason.code.startsWith('kept-by-');
   return isPlain ? reason.message : `${reason.package}: ${reason.message}`;
-}
-
-/** What keeps a group from being installed, even after the groups that must land first. */
-export function lastingBlocks({ reasons, installs, after }: SurveyGroup): SurveyGroup['reasons'] {
-  const isLifted = ({ remedy = [] }: SurveyGroup['reasons'][number]): boolean => after.length > 0 && remedy.length > 0;
-  return installs === false ? reasons.filter((reason) => reason.blocks && !isLifted(reason)) : [];
-}
-
-/** Nothing is known to break, but no order of upgrades lets it be installed. */
-export function isBlocked(group: SurveyGroup): boolean {
-  return group.verdict !== 'breaks' && lastingBlocks(group).length > 0;
 }
 
 /** Why a package could not be looked up or analysed, if one of the group's could not. */

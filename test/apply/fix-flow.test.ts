@@ -227,7 +227,7 @@ test.each([[['kit', '--plan', 'plan.json']], [['kit', '--base', 'main']], [['kit
   },
 );
 
-test('a fix that leaves leads is not ticked', () => {
+test('a fix that leaves leads is not ticked, and shows each overload that differs', () => {
   const summary = { status: 'previewed', result: 'fixed', targets: [], files: [], removedFiles: [] };
   const lists = {
     added: [],
@@ -243,4 +243,9 @@ test('a fix that leaves leads is not ticked', () => {
   const glyphWith = (remaining) =>
     fixSummaryText({ ...summary, ...lists, remaining, toJudge: remaining }, {}).charAt(0);
   expect([glyphWith([]), glyphWith([lead])]).toEqual(['✓', '~']);
+
+  const overloaded = { ...lead, before: 'a(): A\na(b: B): A', after: 'a(): A\na(c: C): A\na(d: {\n  e: E\n}): A' };
+  expect(fixSummaryText({ ...summary, ...lists, remaining: [overloaded], toJudge: [] }, {})).toMatch(
+    /Was: a\(b: B\): A\n +Now: a\(c: C\): A\n +Now: a\(d: \{ +e: E \}\): A\n/,
+  );
 });

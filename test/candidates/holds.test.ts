@@ -305,3 +305,9 @@ describe("other tools' holds", () => {
     fc.assert(property, { seed: 18, numRuns: 2000 });
   });
 });
+
+test('a hold below the locked version says that it moves nothing down', async () => {
+  const warningOf = async (range) => (await apm(project(), ['hold', `paint@${range}`, '--reason', 'x'])).stdout;
+  expect(await warningOf('<1')).toContain('paint is at 1.0.0, which is above <1.');
+  expect(await warningOf('<2')).not.toContain('above');
+});

@@ -153,6 +153,7 @@ test('a held package is surveyed, and is taken only as far as its hold allows', 
   const project = await projectOf(registry, ['free'], { 'apm.config.json': { holds } });
   expect((await survey({ cwd: project })).groups).toMatchObject([{ held: true, highestClear: ['free@1.0.1'] }]);
   expect(moves(await plan({ cwd: project, clear: true }))).toEqual(['free@1.0.1']);
+  expect((await apm(project, ['survey'])).stdout).toMatch(/^free .*, held\n {2}free stops at 1\.0\.1: .*not yet/m);
 });
 
 test("a stored survey gives way to an outage's end, to a hold above the project, and to a refresh", async () => {

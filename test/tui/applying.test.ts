@@ -88,7 +88,7 @@ test('a review shows the source edits first, then makes them, and runs the scrip
   expect(contentsOf(directory)).toEqual(before);
   terminal.press('y');
   expect(await terminal.shows('✓ applied')).toMatch(
-    /Left for you\n.*`gone`\n.*src\/b.ts:1:10\n.*src\/b.ts:2:1[^]*Mended\n.*src\/a.ts/,
+    /Left for you\n.*`gone`\n.*src\/b.ts:1:10\n.*src\/b.ts:2:1[^]*`apm fix kit@2\.0\.0` shows what is left[^]*Mended\n.*src\/a.ts/,
   );
   expect(read(directory, 'src/a.ts')).toBe("import { measure } from 'kit';\nmeasure();\n");
   expect(existsSync(join(directory, 'node_modules/kit/built'))).toBe(true);

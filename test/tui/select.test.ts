@@ -189,3 +189,9 @@ test('a name that is a little longer than the rest keeps to its column, and "too
     expect(frame).toMatch(/young .* 3\.0\.0 too new/);
   }
 });
+
+test('a name that pushes its cells aside joins its versions with an arrow', () => {
+  const long = `@scope/${'n'.repeat(30)}`;
+  const rows = [...Array.from({ length: 40 }, (_, index) => candidate(`short${index}`)), candidate(long)];
+  expect(withRows(rows, 64, 24).press('G').frame()).toMatch(new RegExp(`${long} +1\\.0\\.0 → 2\\.0\\.0`));
+});

@@ -51,6 +51,12 @@ test('a group that waits for another is blocked only by what that leaves in the 
   expect(frame).not.toContain('refuses it');
 });
 
+test("the details of a row lead with the selected version's verdict", () => {
+  const frame = judged(80).press('s').frame();
+  expect(frame).toMatch(/routekit 1\.0\.0 → 1\.1\.0\n ✓ clear\n\n ✗ breaks at 2\.0\.0/);
+  expect(frame).not.toContain('s selects it');
+});
+
 test('known verdicts show before the registry has answered, and without a survey', () => {
   const session = driveSession()
     .send(listed([candidate('viewlib', PENDING)], false))

@@ -99,11 +99,17 @@ function workLines(lines: RemainingLine[]): string[] {
     const [{ summary, before, after, guidance }] = same;
     return titled(plainLine(summary), [
       ...shortened(same.map((line) => `${lineOf(line)}  ${line.code}`)),
-      ...(before && before !== after ? [plainLine(`Was: ${before}`)] : []),
-      ...(after && before !== after ? [plainLine(`Now: ${after}`)] : []),
+      ...signatureLines('Was', before, after),
+      ...signatureLines('Now', after, before),
       ...(guidance?.split('\n') ?? []).filter((text) => text.trim()),
     ]);
   });
+}
+
+/** Each overload that the other version lacks. */
+function signatureLines(label: string, own: string | null, other: string | null): string[] {
+  const overloadsOf = (text: string | null): string[] => text?.split(/\n(?=[^\s)}>\]])/) ?? [];
+  return overloadsOf(own).flatMap((one) => (overloadsOf(other).includes(one) ? [] : plainLine(`${label}: ${one}`)));
 }
 
 function uncheckedLines({ toJudge }: FixSummary): string[] {

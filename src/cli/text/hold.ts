@@ -10,8 +10,10 @@ export function holdText({ change, holds, warnings }: HoldsReport): string {
     const standing = holds
       .filter((each) => each.name === name)
       .map((each) => `${name} is ${describeHold(each)}${each.hasRunOut ? ', a day that has already passed' : ''}.`);
-    const hidden = warnings.flatMap(({ code, message }) => (code === 'hold-hides-cure' ? message : []));
-    return [...(action === 'released' ? [`Lifted the hold on ${name} in ${file}.`] : []), ...standing, ...hidden]
+    const effects = warnings.flatMap(({ code, message }) =>
+      ['hold-hides-cure', 'hold-passed'].includes(code) ? message : [],
+    );
+    return [...(action === 'released' ? [`Lifted the hold on ${name} in ${file}.`] : []), ...standing, ...effects]
       .map(plainLine)
       .join('\n');
   }

@@ -5,9 +5,10 @@ import { counted, firstFew, plainLine, shellWord } from '../../host/plain-text.t
 import type { SurveyOptions } from '../../library/survey.ts';
 import { parseSelection } from '../../plan/targets/selection.ts';
 import { clearParts } from '../../survey/clear-selections.ts';
+import { lastingBlocks } from '../../survey/blocks.ts';
 import type { SurveyGroup, SurveyReport } from '../../survey/survey.schema.ts';
 import { advisoriesOn, vulnerableNames } from '../../survey/vulnerable.ts';
-import { isLeader, lastingBlocks, reasonUnder, verdictCell } from '../../survey/wording.ts';
+import { isLeader, reasonUnder, verdictCell } from '../../survey/wording.ts';
 import { table } from '../table.ts';
 import { freshnessLines } from './freshness.ts';
 import { indented, paragraphs } from './layout.ts';
@@ -77,29 +78,27 @@ function rowOf(group: SurveyGroup): string[] {
   const [from, to] = [own.map((one) => one.from), own.map((one) => one.to)].map((some) =>
     sortedUnique(some).join(', '),
   );
-  return [id, `${from} → ${to}`, verdictCell(group)];
+  return [id, `${from} → ${to}`, `${verdictCell(group)}${group.held ? ', held' : ''}`];
 }
 
 function notesOn(group: SurveyGroup): string[] {
-  const { id, targets, verdict, reasons, after, selections, highestClear, held } = group;
+  const { id, targets, verdict, reasons, after, selections, highestClear } = group;
   const others = sortedUnique(targets.filter((target) => !isLeader(id, target)).map(({ name }) => name));
-  const first = (isWanted: (code: string) => boolean): string[] =>
-    reasons
-      .filter(({ code }) => isWanted(code))
-      .slice(0, 1)
-      .map((reason) => reasonUnder(id, reason));
+  const holds = sortedBy(
+    reasons.filter(({ code }) => code.startsWith('kept-by-')),
+    (reason) => Number(!isLeader(id, { name: reason.package })),
+  );
+  const doubts = (verdict === 'review' || verdict === 'unknown') && reasons[0]?.code !== 'leads' ? reasons : [];
   const leaderFirst = sortedBy(highestClear, (text) => Number(!isLeader(id, parseSelection(text))));
   const blockers = lastingBlocks(group);
   return [
     ...(others.length > 0 ? [`With ${firstFew(others, 4)}.`] : []),
-    ...(verdict === 'review' || verdict === 'unknown'
-      ? first(() => true).filter(() => reasons[0]?.code !== 'leads')
-      : []),
+    ...doubts.slice(0, 1).map((reason) => reasonUnder(id, reason)),
     ...(after.length > 0 ? [`After ${after.join(', ')}.`] : []),
     ...blockers
       .slice(0, 1)
       .map(({ message }) => `Blocked: ${message}${blockers.length > 1 ? ` (${blockers.length - 1} more)` : ''}`),
-    ...(held ? first((code) => code.startsWith('kept-by-')) : []),
+    ...holds.slice(0, 1).map(({ message }) => message),
     ...(highestClear.length > 0 && String(highestClear) !== String(selections)
       ? [`Clear up to ${firstFew(leaderFirst, highestClear.length > 2 ? 1 : 2)}.`]
       : []),

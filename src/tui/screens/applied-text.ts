@@ -3,9 +3,10 @@ import type { FixSummary } from '../../apply/fix/fix.schema.ts';
 import type { VerifyReport } from '../../apply/verify/verify.schema.ts';
 import { applyParagraphs, besideWorkList, verifyHeadline } from '../../apply/wording.ts';
 import { groupBy } from '../../host/collections.ts';
+import { shellWord } from '../../host/plain-text.ts';
 import { itemLine } from '../../reports/review-tasks.ts';
 import type { State } from '../state/state.ts';
-import { type Line, type Span, bad, good, line, muted, warning } from '../text/line.ts';
+import { type Line, type Span, accent, bad, good, line, muted, warning } from '../text/line.ts';
 import { blocks, bullets, paragraph, section } from '../text/paragraph.ts';
 import { movesOf } from './outcome.ts';
 import { findingList } from './sites.ts';
@@ -22,6 +23,7 @@ export function applyTitle({ apply, review }: State): string {
 /** How an apply ended, what it leaves to do, and then what it did, in the words of `apm apply` and `apm fix`. */
 export function appliedText(
   { apply, targets, edits, verify, remaining, suggestions }: FixSummary,
+  base: string | null,
   width: number,
 ): Line[] {
   if (!apply) return paragraph('Nothing was changed.', width);
@@ -31,12 +33,32 @@ export function appliedText(
     ...same[0],
     sites: same.flatMap(({ sites }) => sites),
   }));
+  const broken = remaining.find(({ level }) => level === 'breaking');
+  const target = targets.find(({ name }) => name === broken?.package) ?? targets[0];
+  const subject = base === null ? target && shellWord(`${target.name}@${target.to}`) : `--base ${shellWord(base)}`;
+  const again = broken && subject;
   const isMoved = apply.files.some(({ role }) => role !== 'source');
   return blocks(
     verify
       ? paragraph(verifyHeadline(verify), width, 'strong', glyphOf(verify))
       : paragraph('The result was not verified.', width, 'plain', warning('? ')),
-    section('Left for you', findingList(left, width, suggestions)),
+    section(
+      'Left for you',
+      findingList(
+        left.filter(({ level }) => level !== 'deprecated'),
+        width,
+        suggestions,
+      ),
+    ),
+    again !== undefined &&
+      paragraph(`After your edits, \`apm fix ${again}\` shows what is left.`, width, 'plain', accent('→ ')),
+    section(
+      'Deprecated, and still working',
+      findingList(
+        left.filter(({ level }) => level === 'deprecated'),
+        width,
+      ),
+    ),
     section('Marked as needing work', bullets(apply.needsWork.map(itemLine), width)),
     verify && verifyText(besideWorkList(verify, remaining), width),
     isMoved &&

@@ -22,9 +22,9 @@ export const applyScreen: Screen = {
 };
 
 /** How the last apply ended, or nothing where there was none. */
-export function lastApplyText({ apply: { outcome }, jobs }: State, width: number): Line[] {
+export function lastApplyText({ apply: { outcome }, review, jobs }: State, width: number): Line[] {
   if (jobs.apply?.status === 'failed') return failureText(jobs.apply, width);
-  return outcome ? appliedText(outcome, width) : [];
+  return outcome ? appliedText(outcome, review.base, width) : [];
 }
 
 function summary(state: State): Line {

@@ -22,7 +22,7 @@ export const checklistScreen: Screen = {
     const groups = groupBy(plan.review.checklist, ({ sites }) => sites.length > 0);
     const entries = (hasSites: boolean): Entry[] =>
       (groups.get(hasSites) ?? []).map((item) => itemEntry(state, plan, item));
-    return [...group('MATCHES YOUR CODE', entries(true)), ...group('TO READ', entries(false))];
+    return [...group('AT YOUR LINES', entries(true)), ...group('TO READ', entries(false))];
   },
   text: (state, width) =>
     uncheckedText(state, width) ?? message('The checklist is empty.', 'enter goes on to the last step.', width),

@@ -1,6 +1,8 @@
 import type { Vulnerability } from '../../advisories/advisories.schema.ts';
+import { lowestNode } from '../../candidates/node-fit.ts';
+import { isBlocked } from '../../survey/blocks.ts';
 import type { SurveyGroup } from '../../survey/survey.schema.ts';
-import { isBlocked, verdictCell } from '../../survey/wording.ts';
+import { verdictCell } from '../../survey/wording.ts';
 import { isRunning } from '../state/changes.ts';
 import { inRangeTarget, isPending, latestTarget, versionInQuestion } from '../state/rows.ts';
 import { type Standing, advisoriesOf, curesHeldBy, highestClearOf, standingOf } from '../state/standings.ts';
@@ -59,8 +61,10 @@ function holdNote(state: State, row: Row): Span | undefined {
 /** Where the latest needs a newer Node, the newest that fits stands beside it, until the row names a version itself. */
 function flagNotes({ flags, highestForNode, current }: Row, namesVersion: boolean): Span[] {
   const fitting = highestForNode !== current && highestForNode;
-  const words = flags.map(({ code, version }) => {
+  const words = flags.map(({ code, version, node }) => {
     if (code === 'needs-newer-node' && fitting) return !namesVersion && `${fitting} fits`;
+    const floor = code === 'needs-newer-node' && lowestNode(node);
+    if (floor) return `needs Node ${floor.replace(/(?:\.0)+$/, '')}`;
     // The row shows an older version, which passed the age limit.
     return code === 'withheld' ? `${version} too new` : FLAG_WORDS[code];
   });

@@ -1,8 +1,9 @@
 import { describeVulnerability } from '../../advisories/wording.ts';
 import { counted } from '../../host/plain-text.ts';
 import { folded, moveOf } from '../../impact/verdict-wording.ts';
+import { lastingBlocks } from '../../survey/blocks.ts';
 import type { SurveyGroup } from '../../survey/survey.schema.ts';
-import { isLeader, lastingBlocks, reasonUnder } from '../../survey/wording.ts';
+import { isLeader, reasonUnder } from '../../survey/wording.ts';
 import { versionInQuestion } from '../state/rows.ts';
 import { advisoriesOf, groupsBefore, highestClearOf, standingOf } from '../state/standings.ts';
 import type { Row, State } from '../state/state.ts';
@@ -16,8 +17,9 @@ export function surveyText(state: State, row: Row, width: number): Line[] {
   if (!standing) return [];
   const { group, judged, version } = standing;
   const clear = highestClearOf(state, row);
+  const isClearChosen = clear !== undefined && clear !== version && clear === state.list.choices.get(row.id);
   const steps = [
-    clear !== undefined && clear !== version && `Clear up to ${clear}. s selects it.`,
+    clear !== undefined && clear !== version && !isClearChosen && `Clear up to ${clear}. s selects it.`,
     ...groupsBefore(state, group).map(({ id, targets }) => {
       const { name, to } = targets.find((target) => isLeader(id, target)) ?? { name: id, to: '' };
       return `Needs ${name} ${to} first.`;
@@ -26,6 +28,7 @@ export function surveyText(state: State, row: Row, width: number): Line[] {
   const isInTitle = version === versionInQuestion(state.list, row);
   const others = group.targets.filter(({ name }) => name !== row.name);
   return blocks(
+    isClearChosen && [line(verdictSpan('clear'))],
     [
       ...(judged
         ? [
@@ -38,7 +41,7 @@ export function surveyText(state: State, row: Row, width: number): Line[] {
       ...(judged ? reasonsOf(judged, row, width) : []),
     ],
     section(
-      'Moves with',
+      isInTitle ? 'Moves with' : `At ${version}, it moves with`,
       others.flatMap((target) => paragraph(moveOf(target), width, 'plain', '  ')),
     ),
   );

@@ -117,7 +117,9 @@ export function tableRow(state: State, row: Row, width: number): Line {
   const isEnd = (column: Column): boolean => column === chosenAt || column.key === 'current' || column.key === 'latest';
   const shown = columns.filter((column) => row.name.length <= name || isEnd(column));
   while (widthOf(start) + widthIn(shown) > notesAt && shown.some(isCount)) shown.pop();
-  const cells = line(start, ...shown.map(cellOf));
+  // Cells that have left their columns would read as the column that they land under.
+  const isAside = (column: Column): boolean => column.key === 'current' && row.name.length > name;
+  const cells = line(start, ...shown.map((one) => (isAside(one) ? muted(` ${row.current ?? '?'} →`) : cellOf(one))));
   const whole = (end: Line): Line =>
     end.length === 0 ? cells : line(cell(cells, Math.max(notesAt, widthOf(cells))), GAP, end);
   const isOverlong = columns.some(({ versionOf }) => (versionOf?.(row)?.length ?? 0) > VERSION_WIDTH);

@@ -5,7 +5,7 @@ import { isRunning, showsNotes } from '../state/changes.ts';
 import { derived } from '../state/derived.ts';
 import { keepsOperator } from '../state/pins.ts';
 import { picksOf, tallyOf } from '../state/rows.ts';
-import { isBlocked } from '../../survey/wording.ts';
+import { isBlocked } from '../../survey/blocks.ts';
 import { standingOf, tagsOf } from '../state/standings.ts';
 import type { Row, State } from '../state/state.ts';
 import { hasVerdicts, isSurveying } from '../state/surveying.ts';
@@ -107,7 +107,7 @@ function surveyTally(state: State): Line {
 function advisoryTallies({ list: { advisories }, jobs }: State): [Line, Line] {
   const isUnknown = advisories?.availability === 'unknown' || jobs.advisories?.status === 'failed';
   const total = advisories?.total ?? 0;
-  if (total === 0) return isUnknown ? [line(muted('advisories unknown (w)')), line(muted('⚑ ?'))] : [[], []];
+  if (total === 0) return isUnknown ? [line(muted('advisories unknown (w)')), line(muted('⚑ ? (w)'))] : [[], []];
   return [
     line(bad(`⚑ ${isUnknown ? 'at least ' : ''}${countedAdvisories(total)}`)),
     line(bad(`⚑ ${total}${isUnknown ? '+' : ''}`)),

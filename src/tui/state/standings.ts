@@ -2,7 +2,7 @@ import type { Vulnerability } from '../../advisories/advisories.schema.ts';
 import { groupBy } from '../../host/collections.ts';
 import { parseSelection } from '../../plan/targets/selection.ts';
 import type { GroupMembers, SurveyGroup, SurveyReport } from '../../survey/survey.schema.ts';
-import { isBlocked } from '../../survey/wording.ts';
+import { isBlocked } from '../../survey/blocks.ts';
 import { derived } from './derived.ts';
 import type { ListState, PlanRequest, Row, State } from './state.ts';
 

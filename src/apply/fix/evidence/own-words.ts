@@ -15,7 +15,7 @@ const LONGEST_MESSAGE = 400;
 /** What a package's own files say of a name: the tags and warnings of its old definitions, and either version's messages. */
 export function statementsIn(name: string, old: Definition[], { before, after }: BothVersions): Statement[] {
   const own = old.flatMap(({ file, value, comment }) => {
-    const tag = /@deprecated\b((?:(?!\n\s*@)[^])*)/.exec(comment)?.[1];
+    const tag = /@deprecated\b((?:(?!\n\s*@)[^])*)/.exec(comment)?.[1]?.trim();
     const strings = nodesIn(file, value.node).flatMap(({ node }) => constantText(node) ?? []);
     const warnings = strings.filter((text) => POINTS_ON.test(text) && text.split(/[^\w$]+/).includes(name));
     return [
