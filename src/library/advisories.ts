@@ -3,7 +3,7 @@ import { gravestFirst } from '../advisories/advisory.ts';
 import { routeFinder, usedBy } from '../advisories/chains.ts';
 import { type Exposure, exposureOf } from '../advisories/locked.ts';
 import type { AdvisoryOptions } from '../advisories/service.ts';
-import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
+import { groupBy, sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import type { LockGraph } from '../managers/lock-graph.ts';
 import type { InstallRoot } from '../project/install-root.ts';
@@ -71,7 +71,7 @@ export async function exposedRoots(
     code: 'no-lock',
     message: `${path === '.' ? 'The project' : path} has no lock, so its versions are unknown. Install once to make one.`,
   }));
-  const unknown = [...unreadable, ...exposed.flatMap((one) => one.unknown)];
+  const unknown = uniqueBy([...unreadable, ...exposed.flatMap((one) => one.unknown)], ({ message }) => message);
   return exposed.length > 0 && !unlocked.includes('.')
     ? { exposed, unknown, unlocked: notes }
     : { exposed, unknown: [...unknown, ...notes], unlocked: [] };

@@ -1,7 +1,9 @@
+import type { Node } from '@babel/types';
 import intersects from 'semver/ranges/intersects.js';
 import minVersion from 'semver/ranges/min-version.js';
 import satisfies from 'semver/functions/satisfies.js';
 import { resolveModule } from '../../modules/resolve.ts';
+import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { Symptom } from '../detection.ts';
 import type { Job } from '../job.ts';
 import type { LoadObservation } from '../symbolic/observe/observations.ts';
@@ -25,11 +27,23 @@ export function loadChanges(runs: Executions): Symptom[] {
       was && (was.worked || runs.workspace.isEdited(now.source.path))
         ? (failure(runs, was, now) ?? formatChange(runs, was, now))
         : undefined;
-    if (!sign) return [];
+    if (!sign || isErased(runs, now)) return [];
     // A `require` inside a `try` is only a lead, because that is how code supports several versions.
     const level = now.isGuarded ? 'possible' : sign.level;
     return { ...sign, level, target: now.target, basis: 'code', sites: [siteOf(runs, now)] };
   });
+}
+
+/** TypeScript drops a statement whose names are all types, which today's code shows by not having them. */
+function isErased({ machines }: Executions, { node, source }: LoadObservation): boolean {
+  const statement = source.program.body.find((one) => 'source' in one && one.source === node);
+  const specifiers: Node[] = (statement && 'specifiers' in statement && statement.specifiers) || [];
+  const bound = specifiers.flatMap((one) => machines.before.observer.members.get(one) ?? []);
+  return (
+    isTypeScriptFile(source.path) &&
+    bound.length > 0 &&
+    bound.every(({ worked, fault }) => !worked && fault === 'missing')
+  );
 }
 
 type Sign = Pick<Symptom, 'level' | 'change' | 'proof'>;

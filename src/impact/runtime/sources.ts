@@ -44,8 +44,10 @@ export class PackageSources {
     return remembered(this.#project, path, () => {
       const script = this.#scriptOf(path);
       if (!script) return null;
-      const { interop } = this.#workspace.configs.of(path);
-      return { path, ...script, target: undefined, loader: this.#loaders.of(path), interop };
+      const { interop, emits } = this.#workspace.configs.of(path);
+      const loader = this.#loaders.of(path);
+      const alwaysRequires = loader === 'require' && emits === 'commonjs' && isTypeScriptFile(path);
+      return { path, ...script, target: undefined, loader, alwaysRequires, interop };
     });
   }
 

@@ -7,6 +7,7 @@ import type { ModuleHost } from './modules.ts';
 import { type Parameter, parametersOf } from './parameters.ts';
 import { ownCell } from './properties.ts';
 import type { Source } from './scope.ts';
+import { loadUnreached } from './unreached-loads.ts';
 import { type Closure, type Shape, UNKNOWN, Unknown, type Value, isCallable, present } from './values.ts';
 
 export interface Exploration {
@@ -29,6 +30,10 @@ export function explore(host: ModuleHost, entries: Source[]): Exploration {
   for (const callee of [...callbacks.keys(), ...functions]) {
     if (!seen.has(callee.closure?.node)) explorer.follow(callee, true);
     seen.add(callee.closure?.node);
+  }
+  for (const source of entries) {
+    const scope = machine.modules.scopes.get(source);
+    if (scope) machine.within(source, () => void loadUnreached(machine, host, scope));
   }
   return { machine, unfinished };
 }

@@ -28,8 +28,10 @@ export function objectLiteral(m: Machine, { properties }: t.ObjectExpression, sc
     if (property.type === 'ObjectMethod')
       defineMethod(m, object, key, property.kind, m.closure(property, scope), false);
     else if (key === '__proto__') setPrototype(object, m.evaluate(property.value, scope));
-    else if (key === undefined) loseTrack(m, object);
-    else define(m, object, key, pendingImport(m, property.value, scope) ?? m.evaluate(property.value, scope));
+    else if (key === undefined) {
+      if (scope.isProject) m.evaluate(property.value, scope);
+      loseTrack(m, object);
+    } else define(m, object, key, pendingImport(m, property.value, scope) ?? m.evaluate(property.value, scope));
     const cell = scope.isProject && key !== undefined ? object.cells.get(key) : undefined;
     if (cell) cell.written = { node: property.key, source: scope.source };
   }

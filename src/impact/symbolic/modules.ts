@@ -116,7 +116,8 @@ export class Modules {
 
   dynamicImport({ source: node }: { source: Node }, specifier: Value, { source }: Scope): Value {
     if (typeof specifier !== 'string' || source.target !== undefined) return this.#m.promise({ value: UNKNOWN });
-    const loaded = this.load(node, source, specifier, source.loader === 'bundler' ? 'bundler' : 'import');
+    const loader = source.loader === 'bundler' || source.alwaysRequires ? source.loader : 'import';
+    const loaded = this.load(node, source, specifier, loader);
     return this.#m.promise({ value: this.namespaceOf(loaded) });
   }
 

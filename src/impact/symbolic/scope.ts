@@ -13,6 +13,8 @@ export interface Source {
   packageName?: string;
   /** How its `import` statements are loaded. */
   loader: Loader;
+  /** The compiler turns even its `import()` into `require()`. */
+  alwaysRequires?: boolean;
   /** Its default import of a CommonJS module is the whole module. */
   interop: boolean;
 }

@@ -20,6 +20,6 @@ export function isUsedOnlyAsTypes({ specifiers }: ImportDeclaration, at: Path, s
   return specifiers.length > 0 && specifiers.every(isType);
 }
 
-function isInType({ parent }: Path): boolean {
+export function isInType({ parent }: Path): boolean {
   return TYPE_POSITIONS.has(closest(parent, ({ node }) => node.type !== 'TSQualifiedName')?.node.type);
 }

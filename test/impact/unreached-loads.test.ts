@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { upgradeOf } from './checking.ts';
+import { typed } from './release-pairs.ts';
+
+const TYPES = 'export function red(text: string): string; export interface Options {} export class Base {}';
+const before = typed('exports.red = (text) => text; exports.Base = class {};', TYPES);
+const after = typed('export const red = (text) => text; export class Base {}', TYPES, { type: 'module' });
+
+const RED = "import { red } from 'kit';\n";
+const MARK = 'const mark = (_: unknown) => (..._args: any[]) => {};\n';
+const LOADING = {
+  'computed-key.ts': `${RED}enum Level { Low }\nexport const marks = { [Level.Low]: red('a') };`,
+  'decorator.ts': `${RED}${MARK}export class Page { @mark(red) show() {} }`,
+  'enum.ts': `${RED}export enum Width { Mark = red('a').length }`,
+  'export.ts': `${RED}export { red };`,
+  'import-equals.ts': "import kit = require('kit');\nexport namespace Marks { export const low = kit.red('a'); }",
+  'namespace.ts': `${RED}export namespace Marks { export const low = red('a'); }`,
+};
+const DYNAMIC = {
+  'dynamic.ts': "export const low = async () => (await import('kit')).red('a');",
+  'dynamic-unreached.ts': "export namespace Marks { export const load = () => import('kit'); }",
+};
+const ERASED = {
+  'annotation.ts': "import { type Options, Base, red } from 'kit';\nexport let all: [Options, Base, typeof red];",
+  'export-from.ts': "export { Options } from 'kit';",
+  'export-type.ts': "import { Options } from 'kit';\nexport { Options };",
+  'implements.ts': "import { Base } from 'kit';\nexport class Page implements Base {}",
+  'shadowed.ts':
+    "import { Base } from 'kit';\nexport const of = (base: Base) => { const Base = 1; return [Base, base]; };",
+};
+
+async function filesFound(module: string, files) {
+  const compilerOptions = { strict: true, module, experimentalDecorators: true, target: 'es2022', types: [] };
+  const settings = { 'package.json': { engines: { node: '>=16' } }, 'tsconfig.json': { compilerOptions } };
+  const { findings } = await (await upgradeOf(before, after, { ...settings, ...files })).run();
+  return findings.flatMap(({ level, sites }) => sites.map(({ file }) => `${level} ${file}`)).sort();
+}
+
+test('an ES module breaks every load that TypeScript compiles to require(), wherever its names are used', async () => {
+  const broken = Object.keys({ ...LOADING, ...DYNAMIC }).map((file) => `breaking ${file}`);
+  expect(await filesFound('commonjs', { ...LOADING, ...DYNAMIC, ...ERASED })).toEqual(broken.sort());
+});
+
+test('import() stays an import where the compiler follows Node', async () => {
+  expect(await filesFound('node16', DYNAMIC)).toEqual([]);
+});
+
+test('JavaScript is followed into the value of a computed key', async () => {
+  const files = { 'main.js': "const kit = require('kit');\nexports.marks = { [process.argv[2]]: kit.red('a') };" };
+  const { findings } = await (await upgradeOf(before, typed('exports.blue = 1;', TYPES), files)).run();
+  expect(findings).toMatchObject([{ level: 'breaking', symbol: 'red' }]);
+});
