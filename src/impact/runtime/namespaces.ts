@@ -12,13 +12,17 @@ export function namespaceSymptom(
   sites: Site[],
 ): Symptom {
   const name = specifierBehind(runs, use, module) ?? use.target;
+  const isCopy =
+    module instanceof Shape && module.proto !== null && module.cells.get('default')?.content === module.proto;
   return {
     target: use.target,
     level: 'breaking',
     basis: 'code',
     change: { kind: 'module-format', name, now: 'behind-default' },
-    proof: `Loading ${name} gives the value itself today. With the new version it gives an object that holds the value as "default".`,
-
+    proof:
+      isCopy && use.source.emit
+        ? `TypeScript compiles \`import * as\` to a copy of ${name}, and that copy lacks this member of the new version. The default import has it.`
+        : `Loading ${name} gives the value itself today. With the new version it gives an object that holds the value as "default".`,
     sites,
   };
 }

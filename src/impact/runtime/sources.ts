@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Program } from '@babel/types';
+import gte from 'semver/functions/gte.js';
 import { remembered } from '../../host/collections.ts';
 import { LIMITS } from '../../host/limits.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
@@ -44,10 +45,11 @@ export class PackageSources {
     return remembered(this.#project, path, () => {
       const script = this.#scriptOf(path);
       if (!script) return null;
-      const { interop, emits } = this.#workspace.configs.of(path);
+      const { interop, emits, version } = this.#workspace.configs.of(path);
       const loader = this.#loaders.of(path);
-      const alwaysRequires = loader === 'require' && emits === 'commonjs' && isTypeScriptFile(path);
-      return { path, ...script, target: undefined, loader, alwaysRequires, interop };
+      const isEmitted = loader === 'require' && emits !== 'bundler' && isTypeScriptFile(path);
+      const emit = { alwaysRequires: emits === 'commonjs', copiesHidden: gte(version, '5.7.0-0') };
+      return { path, ...script, target: undefined, loader, interop, emit: isEmitted ? emit : undefined };
     });
   }
 

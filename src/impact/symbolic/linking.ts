@@ -45,7 +45,7 @@ function loadFrom(m: Machine, specifier: StringLiteral, { source }: Scope): Load
 function imported(m: Machine, at: Node, specifier: StringLiteral, name: string | null, scope: Scope): Value {
   const loaded = loadFrom(m, specifier, scope);
   const { loader, interop } = scope.source;
-  if (name === null) return interop ? m.modules.namespaceOf(loaded) : loaded.value;
+  if (name === null) return interop ? m.modules.namespaceOf(loaded, scope.source.emit) : loaded.value;
   if (
     name === 'default' &&
     !loaded.isEsm &&

@@ -6,10 +6,10 @@ import { link } from './linking.ts';
 import type { Machine } from './machine.ts';
 import { fromData } from './models/primitives.ts';
 import { observeLoad } from './observe/loads.ts';
-import { define, get, loseTrack, set } from './properties.ts';
+import { define, get, loseTrack, set, ownKeys } from './properties.ts';
 import { Scope, type Source } from './scope.ts';
 import { hoist, runFrom } from './statements.ts';
-import { Deferred, Shape, Thrown, UNKNOWN, type Value, present } from './values.ts';
+import { Deferred, Shape, Thrown, UNKNOWN, type Value, present, chainOf } from './values.ts';
 
 /** What a specifier leads to. `target` is set where the project imports something that moves. */
 export type Found = { target?: string } &
@@ -116,19 +116,24 @@ export class Modules {
 
   dynamicImport({ source: node }: { source: Node }, specifier: Value, { source }: Scope): Value {
     if (typeof specifier !== 'string' || source.target !== undefined) return this.#m.promise({ value: UNKNOWN });
-    const loader = source.loader === 'bundler' || source.alwaysRequires ? source.loader : 'import';
+    const loader = source.loader === 'bundler' || source.emit?.alwaysRequires ? source.loader : 'import';
     const loaded = this.load(node, source, specifier, loader);
-    return this.#m.promise({ value: this.namespaceOf(loaded) });
+    return this.#m.promise({ value: this.namespaceOf(loaded, loader === 'require' ? source.emit : undefined) });
   }
 
   /** A CommonJS module as `import * as` sees it. */
-  namespaceOf({ value, isEsm }: Loaded): Value {
+  namespaceOf({ value, isEsm }: Loaded, emit: Source['emit']): Value {
     const m = this.#m;
     if (isEsm || !(value instanceof Shape) || get(m, value, '__esModule') === true) return value;
     const namespace = m.object('namespace');
     namespace.home = value.home;
-    // As with a transpiler's interop helper, inherited members stay accessible.
+    // A bundler's interop helper keeps every member accessible, and TypeScript's loses some.
     namespace.proto = value;
+    if (emit) {
+      const copied = new Set(ownKeys(m, value, emit.copiesHidden).items);
+      const all = chainOf(value).flatMap((link) => (link.host ? [] : ownKeys(m, link, true).items));
+      for (const key of all) if (!copied.has(key)) define(m, namespace, key, undefined);
+    }
     define(m, namespace, 'default', value);
     this.surfaces.add(namespace);
     return namespace;

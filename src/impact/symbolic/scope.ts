@@ -13,10 +13,15 @@ export interface Source {
   packageName?: string;
   /** How its `import` statements are loaded. */
   loader: Loader;
-  /** The compiler turns even its `import()` into `require()`. */
-  alwaysRequires?: boolean;
   /** Its default import of a CommonJS module is the whole module. */
   interop: boolean;
+  /** Set where TypeScript compiles the file to CommonJS. */
+  emit?: {
+    /** Even `import()` becomes `require()`. */
+    alwaysRequires: boolean;
+    /** `import * as` copies a module's own members. Before TypeScript 5.7, it leaves out those that are not enumerable. */
+    copiesHidden: boolean;
+  };
 }
 
 /** One call of a function, or a module's top level. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { upgradeOf } from './checking.ts';
+import { found, upgradeOf } from './checking.ts';
 import { typed } from './release-pairs.ts';
 
 const TYPES = 'export function red(text: string): string; export interface Options {} export class Base {}';
@@ -49,4 +49,26 @@ test('JavaScript is followed into the value of a computed key', async () => {
   const files = { 'main.js': "const kit = require('kit');\nexports.marks = { [process.argv[2]]: kit.red('a') };" };
   const { findings } = await (await upgradeOf(before, typed('exports.blue = 1;', TYPES), files)).run();
   expect(findings).toMatchObject([{ level: 'breaking', symbol: 'red' }]);
+});
+
+test.each([
+  ['a static method', 'module.exports = class { static red(text) { return text; } };', ['5.6.3']],
+  ['an inherited method', 'module.exports = new (class { red(text) { return text; } })();', ['5.6.3', '5.7.2']],
+  ['a member of a function', 'module.exports = () => {}; module.exports.red = (text) => text;', []],
+])('`import * as` has what TypeScript copies: %s', async (_, text, losing) => {
+  const files = {
+    'tsconfig.json': { compilerOptions: { module: 'commonjs', esModuleInterop: true, types: [] } },
+    'star.ts': "import * as kit from 'kit';\nkit.red('a');",
+    'named.ts': `${RED}red('a');`,
+  };
+  for (const version of ['5.6.3', '5.7.2']) {
+    const manifest = { 'package.json': { devDependencies: { typescript: version } } };
+    const upgrade = await upgradeOf(
+      before,
+      typed(text, TYPES),
+      { ...files, ...manifest },
+      { typescript: { [version]: {} } },
+    );
+    expect(found(await upgrade.run())).toEqual(losing.includes(version) ? ['breaking kit star.ts:2'] : []);
+  }
 });
