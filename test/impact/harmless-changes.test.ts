@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { upgradeOf } from './checking.ts';
+import { found, upgradeOf } from './checking.ts';
 import { code } from './moving.ts';
 import { both, elsewhere, js, nowAsync, nowAsyncUntyped, nowUndefined, ts, typed } from './release-pairs.ts';
 
@@ -88,4 +88,19 @@ const FINE = [
 test.each(FINE)('stays clear: %s', async (_, [before, after], files) => {
   const { verdicts } = await (await upgradeOf(before, after, files)).run();
   expect(verdicts[0].verdict).toBe('clear');
+});
+
+test('JavaScript that spreads its arguments is not held to an overload that the compiler guessed', async () => {
+  const [before, after] = both(
+    (first) =>
+      typed(
+        "exports.run = (file) => require('child_process').spawnSync(file);",
+        `export interface Bound { (file: string): void }
+        export const run: ${first} ((file: string) => { stdout: string });`,
+      ),
+    '',
+    '((options?: { cwd: string }) => Bound) &',
+  );
+  const files = js("import * as kit from 'kit';\nconst run = (...args) => kit.run(...args);\nrun('a').stdout.trim();");
+  expect(found(await (await upgradeOf(before, after, files)).run())).toEqual([]);
 });

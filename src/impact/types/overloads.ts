@@ -7,9 +7,11 @@ import {
   isNewExpression,
   isParameterDeclaration,
   isPropertyAccessExpression,
+  isSpreadElement,
 } from 'typescript/ast';
 import { type Diagnostic, type Signature, SignatureKind } from 'typescript/sync';
 import { groupBy, sortedBy } from '../../host/collections.ts';
+import { TypeSources } from './type-sources.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 /** Compiles some files again, with edited text for some package files. */
@@ -144,4 +146,17 @@ function without(declarations: Set<Node>, typed: TypedProgram): Map<string, stri
     );
   }
   return edited;
+}
+
+/** Whether a member's owner comes from a call that spreads its arguments. The compiler then takes any overload. */
+export function restsOnGuessedOverload({ parent }: Node, typed: TypedProgram): boolean {
+  const { checker } = typed;
+  const isGuess = (name: Node): true | undefined => {
+    const callee = isPropertyAccessExpression(name.parent) && name.parent.name === name ? name.parent : name;
+    const call = callee.parent;
+    if (!isCallExpression(call) || call.expression !== callee || !call.arguments.some(isSpreadElement))
+      return undefined;
+    return checker.getSignaturesOfType(checker.getTypeAtLocation(callee), SignatureKind.Call).length > 1 || undefined;
+  };
+  return isPropertyAccessExpression(parent) && new TypeSources(typed).find([parent.expression], isGuess) === true;
 }

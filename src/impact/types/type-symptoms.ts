@@ -10,7 +10,7 @@ import { type ErrorKind, causeOf, fateOfMember, portable, rootOf } from './error
 import { changeOf } from './error-changes.ts';
 import { type Reported, foldFollowOns } from './follow-ons.ts';
 import { isNeeded } from './needs.ts';
-import { classicErrors } from './overloads.ts';
+import { classicErrors, restsOnGuessedOverload } from './overloads.ts';
 import { furtherUnknownKeys } from './unknown-keys.ts';
 
 const TELLING_IN_JAVASCRIPT: ErrorKind[] = ['export', 'option', 'call', 'type'];
@@ -94,6 +94,7 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
   if (!failsBuild && !isTelling && !isTypeScriptFile(file)) return null;
 
   const token = programs.after.tokenAt(file, error.pos);
+  if (!failsBuild && token && kind === 'member' && restsOnGuessedOverload(token, programs.after)) return null;
   const lines = portable(flattenDiagnosticMessage(error, '\n'), mount).split('\n');
   const said = { code: error.code, message: lines[0] ?? '', root: portable(rootOf(error).text, mount) };
   const [before = null, after = null] = [declared.before?.text, declared.after?.text];
