@@ -48,8 +48,7 @@ try {
   await step(['enter'], ['y writes'], 4);
   writeFileSync(join(repository, 'media/session.cast'), recording.text());
 } finally {
-  terminal.close();
-  await terminal.exited;
+  await terminal.close();
   rmSync(scratch, { recursive: true, force: true });
 }
 

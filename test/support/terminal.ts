@@ -77,6 +77,10 @@ export function openTerminal(file: string, args: string[], { cwd, env = {}, colu
       }
       return screen();
     },
-    close: () => isOver || child.kill(),
+    /** It waits, because a program that is ending still writes to the test's cache. */
+    async close() {
+      if (!isOver) child.kill();
+      await exited;
+    },
   };
 }
