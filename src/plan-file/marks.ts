@@ -56,3 +56,8 @@ function succeeds(finding: Finding, old: Finding): boolean {
   const isOtherSort = (finding.level === 'deprecated') !== (old.level === 'deprecated');
   return finding.symbol === old.symbol && !isGraver && !isOtherSort && finding.sites.some(isNear);
 }
+
+/** The ids of the findings and checklist items that someone has reviewed or found not to apply. */
+export function judgedIds(...marked: Parameters<typeof marksFor>): Set<string> {
+  return new Set(marksFor(...marked).flatMap(({ id, state }) => (state === null || state === 'needs-work' ? [] : id)));
+}

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { verifyReport } from '../../src/apply/verify/verify.schema.ts';
 import { checkPlan, plan as makePlan, verify } from '../../src/index.ts';
+import { withMark } from '../../src/plan-file/marks.ts';
 import { apm } from '../support/apm-in-process.ts';
 import { contentsOf, makeProject, npmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
@@ -83,6 +84,18 @@ test('says which lines it does not vouch for', async () => {
   expect((await apm(project, ['fix', '--plan', file, '--dry-run'])).stdout).toMatch(
     /^~ .*Look at 1 line\.\n\nNot checked\n.*\n +other\.js:1/,
   );
+});
+
+test('a note on a lead does not count as judging it', async () => {
+  const source = { 'other.js': "console.log(require('lamp').wick);" };
+  const checked = await checkPlan(plan, { cwd: makeProject({ ...before, ...source }) });
+  const lead = checked.review.findings.find(({ level }) => level === 'possible');
+  const causesWith = async (mark) => {
+    const options = { cwd: makeProject({ ...after, ...source }), install: false };
+    return (await verify(withMark(checked, lead.id, mark), options)).toJudge.map(({ cause }) => cause);
+  };
+  expect(await causesWith({ note: 'ask later' })).toContain('lead');
+  expect(await causesWith({ state: 'reviewed' })).not.toContain('lead');
 });
 
 test('runs scripts only when asked, and shows the output of one that fails', async () => {

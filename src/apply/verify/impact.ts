@@ -10,7 +10,7 @@ import type { CompilerError } from '../../impact/job.ts';
 import type { Use } from '../../impact/uses.ts';
 import type { Verdict } from '../../impact/verdict.schema.ts';
 import { verdictsOf, weightOf } from '../../impact/verdicts.ts';
-import { marksFor } from '../../plan-file/marks.ts';
+import { judgedIds, marksFor } from '../../plan-file/marks.ts';
 import type { Plan, Review } from '../../plan-file/plan.schema.ts';
 import type { Project } from '../../project/project.ts';
 import { readableText } from '../../project/readable-text.ts';
@@ -105,7 +105,7 @@ export function impactOf(plan: Plan, recheck: Recheck, scripts: ScriptRun[]): Im
 }
 
 function openUses(review: Review, findings: Finding[], uses: Use[]): OpenUse[] {
-  const judged = new Set(marksFor(review, findings).flatMap(({ id, state }) => (state === 'needs-work' ? [] : id)));
+  const judged = judgedIds(review, findings);
   const at = ({ file, line, column, via }: Site, cause: OpenUse['cause'], message: string): OpenUse => ({
     file,
     line,

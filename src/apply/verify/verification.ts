@@ -2,7 +2,7 @@ import { ApmError } from '../../host/errors.ts';
 import { counted, firstFew } from '../../host/plain-text.ts';
 import { distinctLines } from '../../impact/detection.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
-import { marksFor } from '../../plan-file/marks.ts';
+import { judgedIds } from '../../plan-file/marks.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import type { Workspace } from '../../project/install-root.ts';
 import { plannedFilesOnDisk } from '../admission/admit.ts';
@@ -87,10 +87,8 @@ function scriptsCheck(runs: ScriptRun[], names: string[]): Check {
 }
 
 function notVerified({ review }: Plan, checks: Check[], toJudge: OpenUse[], findings: Finding[]): string[] {
-  const marks = marksFor(review, findings);
-  const items = review.checklist.filter(
-    ({ id }) => !marks.some((mark) => mark.id === id && mark.state !== 'needs-work'),
-  );
+  const judged = judgedIds(review, findings);
+  const items = review.checklist.filter(({ id }) => !judged.has(id));
   const linesWith = (wanted: OpenUse['cause'], words: string): string[] => {
     const lines = distinctLines(toJudge.filter(({ cause }) => cause === wanted));
     return lines.length > 0 ? [`${counted(lines.length, 'line')} ${words}: ${firstFew(lines, MOST_PLACES)}`] : [];
