@@ -8,7 +8,7 @@ import type { DependencyRow } from './dependency-rows.ts';
 import { flagsOf } from './flags.ts';
 import { limitsOn, suited, within, workspacesOf } from './limits.ts';
 import type { Candidate, Flag } from './list.schema.ts';
-import { type ProjectNode, asksMore, projectNode, unfitVersions } from './node-fit.ts';
+import { type ProjectNode, isNoWorse, projectNode, unfitVersions } from './node-fit.ts';
 import { offerFor } from './row-offer.ts';
 import { sourceChange } from './source-change.ts';
 import { type Bound, type Level, type Offer, majorsBehind, newestUpTo } from './targets.ts';
@@ -153,8 +153,7 @@ function nodeFit(
     [],
   );
   const needed = offer.release(version)?.node;
-  const isNoWorse = unfit.has(offer.current ?? '') && !asksMore(needed, offer.release(offer.current)?.node);
-  const message = `${version} needs Node ${needed ?? 'of a later version'}${isNoWorse ? ", no more than today's version does" : ''}, and ${stated}`;
+  const message = `${version} needs Node ${needed ?? 'of a later version'}${isNoWorse(offer, unfit, version) ? ", no more than today's version does" : ''}, and ${stated}`;
   return {
     flags: [{ code: 'needs-newer-node', version, message, ...(needed && { node: needed }) }],
     highestForNode: fitting === null || unfit.has(fitting) ? null : fitting,

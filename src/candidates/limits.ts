@@ -6,7 +6,7 @@ import type { InstallRoot } from '../project/install-root.ts';
 import type { Registry } from '../registry/registry.ts';
 import { type RegistryDeclaration, dependencyRows } from './dependency-rows.ts';
 import { typesPackageOf } from './flags.ts';
-import { asksMore, projectNode, runtimeTypesRange, unfitVersions } from './node-fit.ts';
+import { isNoWorse, projectNode, runtimeTypesRange, unfitVersions } from './node-fit.ts';
 import { offerFor } from './row-offer.ts';
 import type { Offer } from './targets.ts';
 
@@ -61,12 +61,10 @@ function nodeLimit(root: InstallRoot, { declarations }: Limited, offer: Offer): 
   if (!node) return [];
   const unfit = unfitVersions(offer, node);
   const needs = (version: string | null): string | undefined => offer.release(version)?.node;
-  // Where today's version is already too new for the project's Node, one that asks no more is no worse.
-  const isUnfitToday = unfit.has(offer.current ?? '');
   return [
     {
       by: 'node',
-      allows: (version) => !unfit.has(version) || (isUnfitToday && !asksMore(needs(version), needs(offer.current))),
+      allows: (version) => !unfit.has(version) || isNoWorse(offer, unfit, version),
       why: (version) =>
         `${version} needs Node ${needs(version) ?? 'of a later version'}, and ${node.source} says ${node.range}`,
     },

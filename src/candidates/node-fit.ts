@@ -137,6 +137,11 @@ export function unfitVersions({ index: { releases }, current }: Offer, { range }
   return unfit;
 }
 
+/** Where today's version is already too new for the project's Node, one that asks no more is no worse. */
+export function isNoWorse(offer: Offer, unfit: Set<string>, version: string): boolean {
+  return unfit.has(offer.current ?? '') && !asksMore(offer.release(version)?.node, offer.release(offer.current)?.node);
+}
+
 /** Whether one range of Node versions starts above another. */
 export function asksMore(range: string | undefined, than: string | undefined): boolean {
   return gt(lowestNode(range) ?? '0.0.0', lowestNode(than) ?? '0.0.0');

@@ -62,26 +62,26 @@ function removalOf({ machines }: Executions, was: MemberObservation): Change & {
   return { kind: 'member-removed', name, owner: holderName(machines.before, owner, name), path: pathOf(was) };
 }
 
+/** The member is still there, and no longer serves as it did. */
+function alteration(
+  runs: Executions,
+  [was, now]: [MemberObservation, MemberObservation],
+  level: Symptom['level'],
+  how: Pick<ReturnType<typeof removalOf>, 'now' | 'throws'>,
+  proof: string,
+): Symptom {
+  const change = { ...removalOf(runs, was), ...how };
+  return { target: now.target, level, basis: 'code', change, proof, sites: [siteOf(runs, now)] };
+}
+
 function thrownOnRead(runs: Executions, was: MemberObservation, now: MemberObservation, thrown: Thrown): Symptom {
-  return {
-    target: now.target,
-    level: 'breaking',
-    basis: 'code',
-    change: { ...removalOf(runs, was), throws: wordsOf(runs, thrown) },
-    proof: `In the new version's code, it is a getter that ${throwing(runs, thrown)}.`,
-    sites: [siteOf(runs, now)],
-  };
+  const proof = `In the new version's code, it is a getter that ${throwing(runs, thrown)}.`;
+  return alteration(runs, [was, now], 'breaking', { throws: wordsOf(runs, thrown) }, proof);
 }
 
 function noLongerMethod(runs: Executions, was: MemberObservation, now: MemberObservation): Symptom {
-  return {
-    target: now.target,
-    level: 'breaking',
-    basis: 'code',
-    change: { ...removalOf(runs, was), now: 'no-function' },
-    proof: `It is a function in today's code, and ${now.value === null ? 'null' : `a ${typeof now.value}`} in the new version's.`,
-    sites: [siteOf(runs, now)],
-  };
+  const proof = `It is a function in today's code, and ${now.value === null ? 'null' : `a ${typeof now.value}`} in the new version's.`;
+  return alteration(runs, [was, now], 'breaking', { now: 'no-function' }, proof);
 }
 
 function isPlainValue(value: Value): boolean {
@@ -89,14 +89,8 @@ function isPlainValue(value: Value): boolean {
 }
 
 function noLongerPlain(runs: Executions, was: MemberObservation, now: MemberObservation): Symptom {
-  return {
-    target: now.target,
-    level: 'possible',
-    basis: 'code',
-    change: { ...removalOf(runs, was), now: 'other-form' },
-    proof: `It is a ${typeOf(was.value)} in today's code, and ${isCallable(now.value) ? 'a function' : 'an object'} in the new version's.`,
-    sites: [siteOf(runs, now)],
-  };
+  const proof = `It is a ${typeOf(was.value)} in today's code, and ${isCallable(now.value) ? 'a function' : 'an object'} in the new version's.`;
+  return alteration(runs, [was, now], 'possible', { now: 'other-form' }, proof);
 }
 
 function missing(runs: Executions, was: MemberObservation, now: MemberObservation): Symptom | undefined {

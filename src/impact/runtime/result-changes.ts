@@ -15,6 +15,7 @@ const SERVES: Partial<Record<Consumption, RegExp>> = {
 
 /** A call whose result is used, and is now of another kind or value. */
 export function changedResult({ runs, call: now, called }: CallPair, was: CallObservation): Sign | undefined {
+  if (!isResultUsed(now)) return undefined;
   const use = consumptionOf(now);
   const isAwaited = use === 'awaited';
   const [before, after] = [formOf(runs.machines.before, was, isAwaited), formOf(runs.machines.after, now, isAwaited)];
@@ -25,7 +26,7 @@ export function changedResult({ runs, call: now, called }: CallPair, was: CallOb
   const differ =
     before?.kind !== after?.kind ||
     (before?.text !== undefined && after?.text !== undefined && before.text !== after.text);
-  if (!before || !after || !differ || !isResultUsed(now) || isKindOnly || servesAlike) return undefined;
+  if (!before || !after || !differ || isKindOnly || servesAlike) return undefined;
   return {
     level: 'possible',
     change: { kind: 'result-changed', ...called },

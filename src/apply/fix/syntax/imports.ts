@@ -82,16 +82,12 @@ function importing(
   // An import hoists, and a `require` further down would come too late.
   const isInTime = ({ kind, statement }: Load): boolean =>
     kind === 'import' || (kind === 'require' && (!firstUse || startOf(statement.node) <= startOf(firstUse)));
-  const loads = loadsIn(file).filter((load) => isInTime(load) && isTopLevel(load.statement));
+  const atTop = loadsIn(file).filter(({ kind, statement }) => kind !== 'export' && isTopLevel(statement));
+  const loads = atTop.filter(isInTime);
   const same = loads.filter((load) => load.specifier === specifier);
   const isTypeOnly = ({ statement: { node } }: Load): boolean => 'importKind' in node && node.importKind === 'type';
   const takesIt = ({ taken }: Load): boolean => taken.some(({ local }) => local && textOf(file, local) === word);
-  if (
-    loadsIn(file).some(
-      (load) => load.specifier === specifier && load.kind !== 'export' && isTopLevel(load.statement) && takesIt(load),
-    )
-  )
-    return [];
+  if (atTop.some((load) => load.specifier === specifier && takesIt(load))) return [];
   const last = same
     .flatMap((load) => (isTypeOnly(load) === isType ? load.taken : []))
     .findLast(({ form }) => form === 'listed');
