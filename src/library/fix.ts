@@ -162,22 +162,31 @@ export async function fix(preview: FixPreview, options: FixOptions = {}): Promis
     apply: applied,
   };
   try {
-    const report = await (base === undefined ? verify(plan, options) : verifyBranch(base, options));
-    const { project } = await openContext(options);
-    const result = resultOf(report.checks, summary);
-    if (result === 'fixed') noteRepaired(project.directory, plan);
-    const remaining = report.coverage
-      ? workList([...openFindings(plan, report.findings), ...report.newFaults], summary.remaining, (path) =>
-          readableText(project, path),
-        )
-      : summary.remaining;
-    const impact = report.checks.find(({ name }) => name === 'impact') ?? null;
-    return { ...summary, status: result, result, remaining, toJudge: report.toJudge, impact, verify: report };
+    return await verifyFix(preview, summary, options);
   } catch (error) {
     // The project has changed by now, and the caller must hear that whatever stopped the verification.
     const warning = { code: 'not-verified', message: `The verification did not finish: ${messageOf(error)}` };
     return { ...summary, apply: { ...applied, warnings: [...applied.warnings, warning] } };
   }
+}
+
+/** The summary of an applied fix, as the source now stands. */
+export async function verifyFix(
+  { plan, base }: Pick<FixPreview, 'plan' | 'base'>,
+  summary: FixSummary,
+  options: FixOptions = {},
+): Promise<FixSummary> {
+  const report = await (base === undefined ? verify(plan, options) : verifyBranch(base, options));
+  const { project } = await openContext(options);
+  const result = resultOf(report.checks, summary);
+  if (result === 'fixed') noteRepaired(project.directory, plan);
+  const remaining = report.coverage
+    ? workList([...openFindings(plan, report.findings), ...report.newFaults], summary.remaining, (path) =>
+        readableText(project, path),
+      )
+    : summary.remaining;
+  const impact = report.checks.find(({ name }) => name === 'impact') ?? null;
+  return { ...summary, status: result, result, remaining, toJudge: report.toJudge, impact, verify: report };
 }
 
 async function unfinishedPlan(context: Context, selections: string[]): Promise<Plan | null> {

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { forge, installedCheck } from '../apply/forge.ts';
@@ -92,6 +92,24 @@ test('a review shows the source edits first, then makes them, and runs the scrip
   );
   expect(read(directory, 'src/a.ts')).toBe("import { measure } from 'kit';\nmeasure();\n");
   expect(existsSync(join(directory, 'node_modules/kit/built'))).toBe(true);
+});
+
+test('after an apply, each saved file is verified again, until nothing is left', async () => {
+  const tools = makeProject({ editor: '#!/bin/sh\necho "$@" > "$0.opened"\n' });
+  chmodSync(join(tools, 'editor'), 0o755);
+  const { directory, terminal } = await lastStep({}, { EDITOR: join(tools, 'editor') });
+  terminal.press('G', 'enter');
+  await terminal.shows('1 break left');
+  terminal.press('s', 'y');
+  await terminal.shows('✓ applied', '2 lines left for you');
+  terminal.press('e');
+  await vi.waitFor(() => expect(read(tools, 'editor.opened')).toContain('src/b.ts'), 100_000);
+  // Nothing on the screen tells when the watcher has had its first look.
+  const saving = setInterval(() => writeFileSync(join(directory, 'src/b.ts'), 'export {};\n'), 500);
+  expect(await terminal.shows('✓ Verified').finally(() => clearInterval(saving))).not.toContain('Left for you');
+  terminal.press('enter');
+  expect(await terminal.exited).toMatchObject({ exitCode: 0 });
+  expect(terminal.history()).toMatch(/^✓ Verified/m);
 });
 
 test.for(['esc', 'q', 'SIGTERM'])('%s during the install waits for the old files', async (stop) => {

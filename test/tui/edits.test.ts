@@ -53,6 +53,12 @@ test('a finding shows its edit as a diff, which t takes or leaves, and T takes n
   expect(taken(session.press('t'))).toEqual(['edit Switch', 'edit useHistory']);
 });
 
+test('T during the search for edits takes the proved ones when it ends', () => {
+  const session = driveReview(checkedPlan()).press('enter T');
+  expect(session.jobs('take-edits')).toEqual([]);
+  expect(taken(session.finish('offers', { type: 'offers', offers: OFFERS }))).toEqual(['edit Switch']);
+});
+
 test('a check of an edited file does not wait for the search for edits, which then starts again', () => {
   const session = driveReview(checkedPlan()).press('enter');
   expect(session.frame()).toContain('Looking for edits');

@@ -74,7 +74,7 @@ test('the Impact step opens on the map as a tree, and enter confirms it', () => 
       .replace(/ {3,}2 lines/, '  2 lines'),
   ).toContain(
     [
-      ' ❯ Triage: contained',
+      ' ❯ Impact: contained',
       '   ✗ routekit 1.0.0 → 2.0.0  2 lines',
       ' FILES',
       '   project root',
@@ -131,7 +131,7 @@ test('once exported, the file follows every mark, and no later plan', () => {
 });
 
 test.for([
-  [{}, '❯ Triage'],
+  [{}, '❯ Impact'],
   [{ impactMapConfirmed: true }, '❯ ○ Switch is gone'],
   [{ marks: [mark('Switch')] }, '❯ ○ useHistory is gone'],
   [{ marks: [mark('Switch'), mark('useHistory')] }, '[4 Checklist]'],

@@ -49,7 +49,7 @@ export function mapFold(map: ImpactMap | null, room: Room, remark: MarkdownBlock
   const { triage, cascadingEffects, riskAreas, migrations } = map;
   return fold(
     `Reach and risks${riskAreas.length > 0 ? `: ${counted(riskAreas.length, 'risk')}` : ''}`,
-    [[`Triage: **${triage}**. ${TRIAGE_MEANINGS[triage]}`, ...remark].join(' ')],
+    [[`Impact: **${triage}**. ${TRIAGE_MEANINGS[triage]}`, ...remark].join(' ')],
     [
       ...list(
         riskAreas,

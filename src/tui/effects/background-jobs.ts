@@ -19,6 +19,7 @@ export const JOB_LANES = {
   recheck: 'review',
   offers: 'review',
   'take-edits': 'review',
+  verify: 'review',
   try: 'trial',
   watch: 'review',
 } as const;
@@ -93,6 +94,10 @@ export async function runBackgroundJob(
         type: 'edits-taken',
         plan: await (await benchOf(job.plan, options)).withEdits(job.plan, job.ids),
       });
+    case 'verify': {
+      const { verifyFix } = await import('../../library/fix.ts');
+      return report({ type: 'apply-ended', outcome: await verifyFix(job, job.outcome, options) });
+    }
     case 'try': {
       const { tryPlan } = await import('../../library/try.ts');
       const { plan, scripts, runScripts } = job;

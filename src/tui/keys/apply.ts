@@ -1,11 +1,12 @@
 import { hasInstallScripts } from '../../apply/wording.ts';
+import type { Site } from '../../impact/findings.schema.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import { pageOf } from '../screens/page.ts';
 import { passingPlan, undecidedTry } from '../screens/trial.ts';
 import { CHECK_JOBS } from '../screens/unchecked-plan.ts';
 import type { ApplyOffer } from '../state/apply-state.ts';
 import { isApplied, owesScriptChoice, previewingApply, withApply } from '../state/applying.ts';
-import { atStep, forgotten, isRunning, started, withReview, withView } from '../state/changes.ts';
+import { atStep, forgotten, isRunning, started, withEffect, withReview, withView } from '../state/changes.ts';
 import { checkingPlan, withPicksOf, withoutPlan } from '../state/planning.ts';
 import type { Job, State } from '../state/state.ts';
 import type { Command, KeyBinding } from './binding.ts';
@@ -91,6 +92,16 @@ const leaveOutcome: Command = (state, key) => {
   return isApplied(state) ? quit(state, key) : atStep(state, 'export');
 };
 
+function firstLeft({ apply: { outcome } }: State): Site | undefined {
+  const left = outcome?.apply?.status === 'applied' ? outcome.remaining : [];
+  return (left.find(({ level }) => level === 'breaking') ?? left.find(({ level }) => level === 'possible'))?.sites[0];
+}
+
+const editFirstLeft: Command = (state) => {
+  const site = firstLeft(state);
+  return site ? withEffect(state, { type: 'edit', site }) : 'No line is left for you.';
+};
+
 export const ENDING_KEYS: KeyBinding[] = [
   {
     keys: ['enter'],
@@ -131,5 +142,11 @@ export const OUTCOME_KEYS: KeyBinding[] = [
     hint: (state) => !isRunning(state, 'apply') && (isApplied(state) ? 'finish' : 'choose again'),
     description: 'finish; where nothing was applied, choose again',
     command: leaveOutcome,
+  },
+  {
+    keys: ['e'],
+    hint: (state) => firstLeft(state) !== undefined && 'edit',
+    description: 'open the first line that is left in $EDITOR',
+    command: editFirstLeft,
   },
 ];

@@ -1,8 +1,7 @@
-import { counted } from '../../host/plain-text.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import { pageOf } from '../screens/page.ts';
-import { isRunning, withNotice } from '../state/changes.ts';
-import { offersFor, takenIds, takingEdits } from '../state/edits.ts';
+import { isRunning, withNotice, withReview } from '../state/changes.ts';
+import { offersFor, provedLeft, takenIds, takingEdits, takingProved } from '../state/edits.ts';
 import type { State } from '../state/state.ts';
 import type { Command, KeyBinding } from './binding.ts';
 import { STILL_CHECKING } from './review.ts';
@@ -22,30 +21,25 @@ function editsInView(state: State): string[] {
   return [...new Set([...offersFor(state, id), ...planned].map((edit) => edit.id))];
 }
 
-function whyNoEdit(state: State, otherwise: string): string {
-  return isRunning(state, 'offers') ? 'apm is still looking for edits.' : otherwise;
-}
-
 const toggleEdit = onEdits((state, plan, taken) => {
   const own = editsInView(state);
-  if (own.length === 0) return whyNoEdit(state, 'apm has no edit for this. e opens the line.');
+  if (own.length === 0)
+    return isRunning(state, 'offers')
+      ? 'apm is still looking for edits.'
+      : 'apm has no edit for this. e opens the line.';
   const others = taken.filter((id) => !own.includes(id));
   return takingEdits(state, plan, own.every((id) => taken.includes(id)) ? others : [...others, ...own]);
 });
 
-function provedLeft(state: State): string[] {
-  const taken = takenIds(state);
-  return (state.review.offers?.edits ?? []).flatMap(({ id, standing }) =>
-    standing === 'proved' && !taken.includes(id) ? id : [],
-  );
-}
-
-const takeProved = onEdits((state, plan, taken) => {
-  const added = provedLeft(state);
-  if (added.length === 0) return whyNoEdit(state, 'No proved edit is left to take.');
-  const told = withNotice(state, 'done', `Took ${counted(added.length, 'edit')}. Nothing is written until you apply.`);
-  return takingEdits(told, plan, [...taken, ...added]);
-});
+const takeProved = onEdits((state, plan) =>
+  isRunning(state, 'offers')
+    ? withNotice(
+        withReview(state, { awaitsProved: true }),
+        'done',
+        'apm takes the proved edits once it has found them.',
+      )
+    : takingProved(state, plan),
+);
 
 export const EDIT_KEYS: KeyBinding[] = [
   {

@@ -11,14 +11,18 @@ import { linesAt } from './verdict.ts';
 
 export const applyScreen: Screen = {
   favours: 'detail',
-  jobs: ['apply'],
+  jobs: ['apply', 'verify'],
   summary,
   text(state, width) {
     const job = state.jobs.apply;
     if (job?.status === 'running') return runningText(state, job.progress, width);
-    return [BLANK, ...lastApplyText(state, width)];
+    const again = state.jobs.verify;
+    return [BLANK, ...(again?.status === 'failed' ? failureText(again, width) : lastApplyText(state, width))];
   },
-  status: () => line(muted('This stays in the terminal when you leave.')),
+  status: (state) =>
+    line(
+      muted(`${isApplied(state) ? 'Saving a file checks it again. ' : ''}This stays in the terminal when you leave.`),
+    ),
 };
 
 /** How the last apply ended, or nothing where there was none. */

@@ -85,7 +85,7 @@ function upgradeEntry(upgrade: CheckedPackage, { modules }: ImpactMap): Entry {
 }
 
 function triageEntry({ verdicts, coverage, impactMapConfirmed }: Review, { triage }: ImpactMap): Entry {
-  const title = line(strong('Triage: '), span(triage, TRIAGE_TONES[triage]));
+  const title = line(strong('Impact: '), span(triage, TRIAGE_TONES[triage]));
   const ask = impactMapConfirmed
     ? 'You have confirmed this map.'
     : 'Read the map, then confirm it with enter. The plan records that.';

@@ -25,7 +25,9 @@ export function outcomeOf(plan: Plan): Line[] {
       : [upgradeTally(plan), joined([lineTally(plan), uses])];
   const edited = plan.repairs.files.map(({ path }) => path);
   const progress = marksSummary(plan, [...findings.filter(({ impacted }) => impacted), ...checklist]);
-  const map = review.impactMap && muted(review.impactMapConfirmed ? 'map confirmed' : 'map not confirmed');
+  const map =
+    review.impactMap &&
+    muted(review.impactMapConfirmed ? 'you confirmed the impact map' : 'you have not confirmed the impact map');
   return [
     ...labelled('Targets', moves),
     ...labelled('Impact', [

@@ -1,7 +1,8 @@
 import type { EditOffer } from '../../apply/fix/fix.schema.ts';
+import { counted } from '../../host/plain-text.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
-import { forgotten, isRunning, started, withReview } from './changes.ts';
+import { forgotten, isRunning, started, withNotice, withReview } from './changes.ts';
 import { withReviewed } from './planning.ts';
 import type { Offers, State } from './state.ts';
 
@@ -35,13 +36,28 @@ export function withOffersSought(state: State): State {
   return hasWork ? started(state, { name: 'offers', plan, base }, 'Looking for edits') : state;
 }
 
-/** Edits that the user took into an earlier plan are taken again. */
+/** Takes the edits that the user took into an earlier plan, or asked for during the search. */
 export function withOffers(state: State, offers: Offers): State {
-  const { plan, earlierEdits } = state.review;
-  const next = withReview(state, { offers, earlierEdits: [] });
+  const { plan, earlierEdits, awaitsProved } = state.review;
+  const next = withReview(state, { offers, earlierEdits: [], awaitsProved: false });
   const taken = takenIds(state);
   const again = offers.edits.map(({ id }) => id).filter((id) => earlierEdits.includes(id) && !taken.includes(id));
-  return plan && again.length > 0 ? takingEdits(next, plan, [...taken, ...again]) : next;
+  const kept = plan && again.length > 0 ? takingEdits(next, plan, [...taken, ...again]) : next;
+  return plan && awaitsProved ? takingProved(kept, plan) : kept;
+}
+
+export function provedLeft(state: State): string[] {
+  const taken = takenIds(state);
+  return (state.review.offers?.edits ?? []).flatMap(({ id, standing }) =>
+    standing === 'proved' && !taken.includes(id) ? id : [],
+  );
+}
+
+export function takingProved(state: State, plan: Plan): State {
+  const added = provedLeft(state);
+  if (added.length === 0) return withNotice(state, 'refused', 'No proved edit is left to take.');
+  const told = withNotice(state, 'done', `Took ${counted(added.length, 'edit')}. Nothing is written until you apply.`);
+  return takingEdits(told, plan, [...takenIds(state), ...added]);
 }
 
 export function takingEdits(state: State, plan: Plan, ids: string[]): State {

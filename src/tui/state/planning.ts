@@ -30,6 +30,7 @@ export function withoutPlan(state: State, request: PlanRequest | null): State {
     trial: null,
     earlierMarks: allMarks(state),
     earlierEdits: [...earlierEdits, ...(plan?.repairs.edits.map(({ id }) => id) ?? [])],
+    awaitsProved: false,
     autosave: false,
     isOutOfDate: false,
   });

@@ -27,12 +27,24 @@ export function withFreshFindings(state: State): State {
   const hasFindings = plan !== null && (isChecking || plan.review.status !== 'not checked');
   const isJudged =
     hasFindings || base !== null || hasVerdicts(state) || isSurveying(state) || state.list.checks.size > 0;
-  if (!isJudged || state.view.step === 'apply' || isApplied(state))
+  if (!isJudged || isRunning(state, 'apply'))
     return state.jobs.watch || state.jobs.recheck ? forgotten(state, 'watch', 'recheck') : state;
   const watched = state.jobs.watch ? state : started(state, { name: 'watch' }, 'Watching your files');
+  if (state.view.step === 'apply') return isOutOfDate ? verifyingAgain(watched) : watched;
   const isBusy = isChecking || isRunning(state, 'recheck') || isRunning(state, 'take-edits');
   const isDue = hasFindings && isOutOfDate && !isBusy;
   return isDue ? rechecking(watched, plan) : watched;
+}
+
+function verifyingAgain(state: State): State {
+  const { offer, outcome } = state.apply;
+  if (!offer || !outcome || !isApplied(state) || isRunning(state, 'verify')) return state;
+  const { plan, base } = offer.preview;
+  return started(
+    withReview(state, { isOutOfDate: false }),
+    { name: 'verify', plan, base, outcome },
+    'Checking your edits',
+  );
 }
 
 export function rechecking(state: State, plan: Plan): State {

@@ -34,6 +34,7 @@ const NO_PLAN: ReviewState = {
   cost: null,
   earlierMarks: [],
   earlierEdits: [],
+  awaitsProved: false,
   saved: null,
   autosave: false,
   base: null,

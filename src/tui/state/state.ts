@@ -1,4 +1,5 @@
 import type { DependencyAdvisories } from '../../advisories/advisories.schema.ts';
+import type { FixSummary } from '../../apply/fix/fix.schema.ts';
 import type { Candidate, ListReport, VersionsReport } from '../../candidates/list.schema.ts';
 import type { ReleaseNotes } from '../../evidence/evidence.schema.ts';
 import type { Progress } from '../../host/task.ts';
@@ -157,6 +158,8 @@ export interface ReviewState {
   earlierMarks: Mark[];
   /** The ids of the edits that an earlier plan had, to be taken again where they are offered. */
   earlierEdits: string[];
+  /** The user asked for all proved edits before they were known. */
+  awaitsProved: boolean;
   /** The file that was last written, and the plan as it is there. */
   saved: SavedPlan | null;
   /** Each change to the plan is written to that file. */
@@ -189,6 +192,7 @@ export type Job =
   | { name: 'take-edits'; plan: Plan; ids: string[] }
   | { name: 'check-branch'; base: string }
   | { name: 'try'; plan: Plan; scripts: string[]; runScripts?: boolean }
+  | { name: 'verify'; plan: Plan; base: string | undefined; outcome: FixSummary }
   | { name: 'watch' }
   | ApplyJob
   | InspectorJob;
