@@ -53,6 +53,23 @@ const FINE = [
     js("import { list } from 'kit';\nconsole.log([...list()]);"),
   ],
   [
+    'a parser moves its place in a generator',
+    [
+      code('exports.parse = (text) => text.length;'),
+      code(`class Reader {
+          constructor(text) { this.text = text; this.place = 0; }
+          *letters() { while (this.place < this.text.length) yield this.text[this.place++]; }
+        }
+        exports.parse = (text) => {
+          const reader = new Reader(text);
+          const letters = [...reader.letters()];
+          if (reader.place < text.length) throw new Error('unexpected text at the end');
+          return letters.length;
+        };`),
+    ],
+    js("import { parse } from 'kit';\nconsole.log(parse('abc'));"),
+  ],
+  [
     'a generator becomes async under for await',
     both((a) => code(`exports.walk = ${a} function* () { yield 1; };`), '', 'async'),
     js("import { walk } from 'kit';\nfor await (const one of walk()) console.log(one);"),

@@ -125,7 +125,7 @@ function apply(m: Machine, callee: Shape, { node, scope }: Closure, self: Value,
   if (node.generator && !scope.isProject) {
     const run = (frame: Frame): Value => runBody(m, node, scope.child(m.heap.clock, { ...frame, callee }), args);
     const isSelfContained = !node.async && self === undefined && args.length > 0 && args.every(isPrimitive);
-    return isSelfContained ? generate(m, run) : escape(m, self, args);
+    return isSelfContained ? generate(m, run) : passOver(m, self, args);
   }
   const frame = node.type === 'ArrowFunctionExpression' ? scope.frame : { self, callee };
   const follow = (): Value => runBody(m, node, scope.child(m.heap.clock, frame), args);
