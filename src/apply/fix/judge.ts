@@ -38,6 +38,7 @@ interface Trouble extends Site {
   /** Of a gap. */
   reason?: string;
   kind?: Change['kind'] | undefined;
+  name?: Change['name'] | undefined;
 }
 
 /** An edit may reveal a problem that needs another edit. This limits the length of such a chain. */
@@ -107,7 +108,7 @@ export async function judge(
       // Records why the first edit failed, in case the extended one fails too.
       refused.set(
         one,
-        length > 1 || shows(troubles, one) || own.some((each) => isLacking(each, one))
+        length > 1 || shows(troubles, one) || own.some((each) => isLacking(each, one, known))
           ? null
           : (own[0]?.finding?.summary ?? 'a use can no longer be checked'),
       );
@@ -179,9 +180,12 @@ function culpritOf({ file, line, finding }: Trouble, trial: Proposal[], known: T
   return groups.find((suspects) => suspects.length === 1)?.[0];
 }
 
-/** Whether the edit wrote a name that the new version does not have. */
-function isLacking({ kind, line }: Trouble, { lines, splices }: Proposal): boolean {
-  return splices.length > 0 && lines.includes(line) && /^(?:export|member|global)-removed$/.test(kind ?? '');
+/** Whether the edit wrote a name that the new version does not have, or left the one that was missing. */
+function isLacking({ kind, name, line }: Trouble, { lines, splices, findings }: Proposal, known: Trouble[]): boolean {
+  const isSame = known.some((one) => one.key === findings[0] && one.name === name);
+  return (
+    (splices.length > 0 || isSame) && lines.includes(line) && /^(?:export|member|global)-removed$/.test(kind ?? '')
+  );
 }
 
 function shows(troubles: Trouble[], { findings, file, lines }: Proposal): boolean {
@@ -242,9 +246,10 @@ export function troublesIn(
     [...overlay].map(([path, text]) => [path, originalLines(originals.get(path)?.text ?? '', text)]),
   );
   const all: Trouble[] = [
-    ...findings.flatMap((finding) =>
-      finding.sites.map((site) => ({ ...site, key: finding.id, finding, kind: changes.get(finding.id)?.kind })),
-    ),
+    ...findings.flatMap((finding) => {
+      const { kind, name } = changes.get(finding.id) ?? {};
+      return finding.sites.map((site) => ({ ...site, key: finding.id, finding, kind, name }));
+    }),
     ...coverage.unchecked.map((site) => ({ ...site, key: 'unchecked' })),
     ...coverage.skipped.map(({ name }) => ({ key: 'skipped', file: name, line: 0, column: 0, via: 'import' as const })),
   ];

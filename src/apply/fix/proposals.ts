@@ -28,7 +28,7 @@ import type { Repair } from './repair.schema.ts';
 import { collide, combined, withRepairs } from './repairs.ts';
 import { type SourceFile, childOf, parseSource, spliced } from './syntax/source-file.ts';
 import { isHidden, withSemicolons } from './syntax/surroundings.ts';
-import { membersAt, useOf } from './syntax/uses.ts';
+import { type NameUse, membersAt, useOf } from './syntax/uses.ts';
 import { nameIn } from './work.ts';
 
 /** A repair that has not been checked yet. Its standing is the best that it can get. */
@@ -210,17 +210,24 @@ function merged(proposals: Proposal[]): Proposal[] {
   return groups.map(together);
 }
 
-/** A member that the new version defines nowhere, of objects that the file itself makes from the package's classes. */
+/**
+ * A member of an import itself, or one that the new version defines nowhere, of objects that the file makes from the
+ * package's classes.
+ */
 function isLostForSure({ change, file, sites, name, versions }: Spot): boolean {
-  if (change.kind !== 'member-removed' || versions?.after.code.on([], name).length !== 0) return false;
-  return membersAt(file, sites, name).every(({ path, receiver }) => {
+  if (change.kind !== 'member-removed' || !versions) return false;
+  const uses = membersAt(file, sites, name);
+  const isOfImport = ({ origin }: NameUse): boolean => packageNameOf(origin?.load.specifier ?? '') === versions.name;
+  if (uses.length > 0 && uses.every(isOfImport)) return true;
+  if (versions.after.code.on([], name).length > 0) return false;
+  return uses.every(({ path, receiver }) => {
     const made = receiver && implementationOf({ file, value: childOf(path, receiver) });
     if (made?.node.type !== 'NewExpression' && made?.node.type !== 'CallExpression') return false;
-    const { origin, word } = useOf(file, childOf(made, made.node.callee));
+    const maker = useOf(file, childOf(made, made.node.callee));
     // Without `new`, only a function that has the member on its own prototype is known to make such an object.
-    const isMaker = ({ owner }: Definition): boolean => owner === keyName(word);
+    const isMaker = ({ owner }: Definition): boolean => owner === keyName(maker.word);
     if (made.node.type === 'CallExpression' && !versions.before.code.named(name).some(isMaker)) return false;
-    return packageNameOf(origin?.load.specifier ?? '') === versions.name;
+    return isOfImport(maker);
   });
 }
 

@@ -1,6 +1,6 @@
 import { SLUG, type Scene } from './scene.ts';
 
-const readme = (code: string): string => `# KIT\n\n\`\`\`js\n${code}\n\`\`\`\n`;
+export const readme = (code: string): string => `# KIT\n\n\`\`\`js\n${code}\n\`\`\`\n`;
 const WORDS = Array.from({ length: 120 }, (_, index) => `word${index}`);
 const grammar = (names: string, count: number): string =>
   `module.exports = { names: '${names}', keywords: '${WORDS.slice(0, count).join(' ')}'.split(' ') };`;

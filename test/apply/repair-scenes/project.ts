@@ -6,6 +6,7 @@ import { members } from './members.ts';
 import { moves, wrappers } from './names.ts';
 import { guides, tools, types } from './others.ts';
 import { places, readmes } from './places.ts';
+import { recipes, spellings } from './recipes.ts';
 import { SLUG, type Scene, type Version } from './scene.ts';
 
 export const SCENES: Record<string, Scene> = {
@@ -19,6 +20,8 @@ export const SCENES: Record<string, Scene> = {
   ...guides,
   ...readmes,
   ...places,
+  ...recipes,
+  ...spellings,
   ...types,
   ...tools,
   ...lookalikes,

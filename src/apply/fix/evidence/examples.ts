@@ -11,6 +11,8 @@ export interface Example {
   source: string;
   /** Whether the text around it has a warning, or says that the two forms differ. */
   isWarnedOf: boolean;
+  /** It is written with the function's own parameters, so its literals belong to the recipe. */
+  isRecipe?: boolean;
 }
 
 const BEFORE =
@@ -22,7 +24,7 @@ const DIFFERS =
 
 /** `parameters` are those of the old function, for a text that shows only what to call in its place. */
 export function examplesIn(statement: Statement, name: string, parameters: string | null): Example[] {
-  return [...inBlocks(statement, name), ...inProse(statement, name, parameters)];
+  return [...inBlocks(statement, name), ...inProse(statement, name, statement.parameters ?? parameters)];
 }
 
 /** Finds the word that replaces a name, in examples where nothing else changes. This works for any language. */
@@ -72,7 +74,8 @@ function inProse({ text: markdown, source, symbol }: Statement, name: string, pa
       if (offer?.names.join() !== 'newName' || /^[\w$.]+\((?:\.\.\.|…)?\)$/.test(after)) return [];
       // The second mention of a method may leave out its object.
       const object = after.startsWith(`${name}(`) ? (/^[\w$]+\./.exec(before)?.[0] ?? '') : '';
-      return { before, after: object + after, source, isWarnedOf: !offer.isPlain || above.some(isCautious) };
+      const isWarnedOf = !offer.isPlain || above.some(isCautious);
+      return { before, after: object + after, source, isWarnedOf, isRecipe: isAboutIt && !old };
     },
   );
 }

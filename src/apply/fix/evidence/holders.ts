@@ -18,17 +18,10 @@ export function holdersOf(name: string, old: Definition[], versions: BothVersion
     member && !more && isHeld(holder, member) ? { ...successor, holder } : [],
   );
   const was = signaturesOf(old, versions.before.code);
-  // A namespace may be a whole file, whose comments then say what it is called.
-  const documented = code
-    .named(name)
-    .filter((one) => one.owner === 'exports' && takeTheSame(old, [one], versions))
-    .flatMap(({ comment }) => [...comment.matchAll(/`([\w$]+)\.([\w$]+)\(/g)])
-    .flatMap(([, space = '', member]) => (member === name && versions.after.entry('.')?.names.has(space) ? space : []));
+  const isDeclaredAlike = code.named(name).some((one) => one.owner === 'exports' && takeTheSame(old, [one], versions));
+  const spaces = isDeclaredAlike ? versions.after.namespacesWith('.', name) : [];
   const kin = code.named(name).filter((one) => isKin(kinshipOf(old, [one]), was, signaturesOf([one], code)));
-  const [holder, rival] = sortedUnique([
-    ...documented,
-    ...kin.flatMap(({ owner }) => (isHeld(owner, name) ? owner : [])),
-  ]);
+  const [holder, rival] = sortedUnique([...spaces, ...kin.flatMap(({ owner }) => (isHeld(owner, name) ? owner : []))]);
   const evidence = `${holder}.${name} has the name that ${name} had, and is written or declared as that was`;
   if (holder === undefined || rival !== undefined) return shown;
   // A holder with a name of its own, as in `Url.encode`, may have a variant.

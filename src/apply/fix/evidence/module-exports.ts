@@ -12,12 +12,20 @@ export interface ModuleExports {
   /** The modules that it re-exports names from, and those that it re-exports a default from. */
   namesFrom: string[];
   defaultFrom: string[];
+  /** The module behind each `export * as name`. */
+  namespaces: Map<string, string>;
 }
 
 const LONG_CODE = 50_000;
 
 export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
-  const found: ModuleExports = { names: new Map(), defaultNames: [], namesFrom: [], defaultFrom: [] };
+  const found: ModuleExports = {
+    names: new Map(),
+    defaultNames: [],
+    namesFrom: [],
+    defaultFrom: [],
+    namespaces: new Map(),
+  };
   const statements = statementsOf(isTypes || code.length < LONG_CODE ? code : exportsIn(code), isTypes);
   const variables = new Map(statements.flatMap(declaredBy));
   const textOf = (node: Node | undefined): string | null =>
@@ -45,6 +53,7 @@ export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
       const name = keyName(specifier.exported) ?? '';
       const local = specifier.type === 'ExportSpecifier' ? specifier.local : undefined;
       found.names.set(name, statement.source ? null : textOf(variables.get(local?.name ?? '')));
+      if (specifier.type === 'ExportNamespaceSpecifier') found.namespaces.set(name, statement.source?.value ?? '');
       if (name === 'default' && local?.name === 'default') found.defaultFrom.push(statement.source?.value ?? '');
       else if (name === 'default') addDefault(local);
     }
@@ -67,7 +76,10 @@ function exportsIn(code: string): string {
   const heads = [...code.matchAll(declared)].map(([, isDefault, name]) =>
     isDefault ? `export default ${name === 'function' || name === 'class' ? '0' : name}` : `export let ${name}`,
   );
-  return [...(code.match(lists) ?? []), ...heads, ...(code.match(whole) ?? [])].join(';\n');
+  // Several of these belong to the modules inside the bundle.
+  const values = code.match(whole) ?? [];
+  const own = values.filter((one) => one.startsWith('module')).length > 1 ? [] : values;
+  return [...(code.match(lists) ?? []), ...heads, ...own].join(';\n');
 }
 
 function statementsOf(code: string, isTypes: boolean): Statement[] {

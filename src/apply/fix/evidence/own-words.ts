@@ -4,6 +4,8 @@ import { constantText } from '../../../usage/syntax/tree.ts';
 import { nodesIn } from '../syntax/source-file.ts';
 import type { Definition } from './definitions.ts';
 import type { BothVersions } from './destinations.ts';
+import type { PackageSurface } from './package-surface.ts';
+import { signaturesOf } from './signatures.ts';
 import type { Statement, Successor } from './successors.ts';
 
 const POINTS_ON = /\b(?:renamed|replaced|instead|in favou?r of|deprecated\b.*\buse)\b/i;
@@ -14,12 +16,17 @@ const LONGEST_MESSAGE = 400;
 
 /** What a package's own files say of a name: the tags and warnings of its old definitions, and either version's messages. */
 export function statementsIn(name: string, old: Definition[], { before, after }: BothVersions): Statement[] {
-  const own = old.flatMap(({ file, value, comment }) => {
+  const own = old.flatMap((definition) => {
+    const { file, value, comment } = definition;
     const tag = /@deprecated\b((?:(?!\n\s*@)[^])*)/.exec(comment)?.[1]?.trim();
     const strings = nodesIn(file, value.node).flatMap(({ node }) => constantText(node) ?? []);
     const warnings = strings.filter((text) => POINTS_ON.test(text) && text.split(/[^\w$]+/).includes(name));
+    const [form] = tag ? signaturesOf([definition], before.code) : [];
+    const parameters = form?.parameters.map((one) => one.name).join(', ');
     return [
-      ...(tag ? [{ text: tag.replace(/\s*\n\s*/g, ' '), source: 'its @deprecated tag', symbol: name }] : []),
+      ...(tag
+        ? [{ text: tag.replace(/\s*\n\s*/g, ' '), source: 'its @deprecated tag', symbol: name, parameters }]
+        : []),
       ...warnings.map((text) => ({ text: withQuotedCalls(text), source: 'its own warning', symbol: null })),
     ];
   });
@@ -119,18 +126,23 @@ export function commandsAfter(name: string, { before, after }: BothVersions): Su
   return found && !rival ? [{ name: found[0], evidence: `${found[0]} runs the file that ${name} ran` }] : [];
 }
 
-/** Finds new words that differ from the old one only in dashes or case. */
-export function respellingsOf(name: string, { before, after }: BothVersions): Successor[] {
+/** The words of a version that differ from a name only in dashes, underscores or case. */
+export function spellingsOf(name: string, { code }: PackageSurface): string[] {
   const letters = name.replace(/[^a-z\d]/gi, '');
-  if (letters.length < 5 || /^--.*[A-Z]/.test(name)) return [];
+  if (letters.length < 5) return [];
   const pattern = new RegExp(String.raw`(?<![\w$])${[...letters].join('[-_]?')}(?![\w$-])`, 'gi');
+  return sortedUnique([...code.texts.values()].flatMap((text) => text.match(pattern) ?? []));
+}
+
+/** The one new spelling of a setting or a flag. */
+export function respellingsOf(name: string, { before, after }: BothVersions): Successor[] {
+  if (/^--.*[A-Z]/.test(name)) return [];
   const isFlag = name.startsWith('--');
   const spelled = (word: string): string =>
     isFlag ? `--${word.replace(/(?<=[a-z\d])[A-Z]/g, '-$&').toLowerCase()}` : word;
-  const wordsIn = ({ code }: BothVersions['after']): string[] =>
+  const wordsIn = (side: PackageSurface): string[] =>
     sortedUnique(
-      [...code.texts]
-        .flatMap(([, text]) => text.match(pattern) ?? [])
+      spellingsOf(name, side)
         .filter((word) => /^[a-z]/.test(word) && word !== name.replace(/^-+/, ''))
         .map(spelled),
     );

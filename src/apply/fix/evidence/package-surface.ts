@@ -141,6 +141,17 @@ export class PackageSurface {
     });
   }
 
+  /** The names under which an entry exports, as a whole, a file that has this name. */
+  namespacesWith(subpath: string, name: string): string[] {
+    const hasIt = (specifier: string, from: string): boolean =>
+      this.#reach(this.#filesBehind(specifier, from), 'namesFrom').some(([, { names }]) => names.has(name));
+    return sortedUnique(
+      this.#reach(this.#resolve(subpath), 'namesFrom').flatMap(([file, { namespaces }]) =>
+        [...namespaces].flatMap(([space, specifier]) => (hasIt(specifier, file) ? space : [])),
+      ),
+    );
+  }
+
   #namesOfPart(name: string): string[] {
     const part = this.#parts.find((files) => manifestIn(files, '.')?.name === name);
     const surface =

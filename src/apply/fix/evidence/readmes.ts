@@ -31,15 +31,22 @@ const known = new WeakMap<PackageSurface, Examples>();
 /** Where the old README used the whole module, the export that the new one uses with the same variable or arguments. */
 export function importedInItsPlace(specifier: string, versions: BothVersions): Successor[] {
   const { before, after } = versions;
-  const importsIn = (side: PackageSurface): Examples['imports'] =>
-    examplesOf(side).imports.filter((one) => one.specifier === specifier);
-  const locals = importsIn(before).flatMap(({ name, local }) => (name === 'default' ? local : []));
-  const names = importsIn(after).flatMap(({ name, local }) => (locals.includes(local) ? name : []));
+  const locals = nicknamesOf(specifier, before);
+  const names = examplesOf(after).imports.flatMap((one) =>
+    one.specifier === specifier && locals.includes(one.local) ? one.name : [],
+  );
   const called = sortedUnique(locals).flatMap((local) => calledInItsPlace(local, versions));
   const [name, rival] = sortedUnique(names.length > 0 ? names : called.map((one) => one.name));
   return name === undefined || name === 'default' || rival !== undefined || called.some(({ differs }) => differs)
     ? []
     : [{ name, evidence: `the README's examples now have ${name} where they had the whole module` }];
+}
+
+/** The variables in which a README keeps the whole module. */
+export function nicknamesOf(specifier: string, surface: PackageSurface): string[] {
+  return examplesOf(surface).imports.flatMap((one) =>
+    one.specifier === specifier && one.name === 'default' ? one.local : [],
+  );
 }
 
 export function isImportedInReadme(specifier: string, name: string, surface: PackageSurface): boolean {

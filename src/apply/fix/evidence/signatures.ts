@@ -78,7 +78,9 @@ export function declared(signatures: Signature[]): Signature[] {
 /** Whether one of the first `count` parameters has moved, into an object or to another place, or has another unit. */
 export function areRearranged(was: Signature[], now: Signature[], count: number): boolean {
   const differs = (old: Signature, { parameters }: Signature): boolean =>
-    old.parameters.slice(0, count).some(({ name }, index) => {
+    old.parameters.slice(0, count).some((parameter, index) => {
+      if (isStillTaken(parameter, parameters[index])) return false;
+      const { name } = parameter;
       const own = parameters[index]?.name ?? '';
       const isElsewhere = parameters.some(
         (one) => one.name === name || (one.kind !== 'function' && one.keys.includes(name)),
@@ -88,6 +90,13 @@ export function areRearranged(was: Signature[], now: Signature[], count: number)
   return (
     was.length > 0 && now.length > 0 && declared(was).every((old) => declared(now).every((one) => differs(old, one)))
   );
+}
+
+/** Whether the new parameter has the old one's name, or takes its plain value beside an object with that key. */
+export function isStillTaken(old: Parameter, now: Parameter | undefined): boolean {
+  if (!now || now.name === old.name) return now !== undefined;
+  const alternatives = now.type?.replace(/\{[^]*\}/, '').split('|') ?? [];
+  return now.keys.includes(old.name) && alternatives.some((one) => one.trim() === old.type);
 }
 
 function callablesOf(definition: Definition, code: PackageCode, depth: number): Definition[] {

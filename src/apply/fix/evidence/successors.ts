@@ -9,6 +9,8 @@ export interface Statement {
   source: string;
   /** The name that a `@deprecated` tag stands on, which its text needn't repeat. */
   symbol: string | null;
+  /** The parameters of the form that the tag stands on, as they are written in a call. */
+  parameters?: string | undefined;
 }
 
 export interface Successor {

@@ -5,6 +5,7 @@ import { type Definition, implementationOf, ownerNamed } from './definitions.ts'
 import type { BothVersions } from './destinations.ts';
 import { doTheSame, fingerprintOf, isRewriteOf, isShort, kinshipOf, likeness, wordsIn } from './likeness.ts';
 import { exportsOfSameFile } from './moved-files.ts';
+import { spellingsOf } from './own-words.ts';
 import { type Signature, declared, signaturesOf } from './signatures.ts';
 import type { Successor } from './successors.ts';
 import { typesInItsPlace } from './type-roles.ts';
@@ -68,6 +69,7 @@ export function twinsOf(
   const isKin = (one: Definition): boolean =>
     !isIn('altered', ...(isShort(old) && isShort(allOf(one)) && !hasFamilyName(one) ? ['unlike'] : []))(one) &&
     (isIn('like')(one) ||
+      (isExport && wordsIn(one.name).join() === wordsIn(`${versions.name} ${name}`).join()) ||
       (name === WHOLE && wordsIn(one.name).at(-1) === wordsIn(versions.name).at(-1) && /^[a-z]/.test(one.name)) ||
       old.some((own) => allOf(one).some((other) => likeness(openingOf(own), openingOf(other)) >= 0.5)) ||
       ((name === WHOLE || !isOnlyPrefixed(one)) && takeTheSame(old, allOf(one), versions)));
@@ -99,6 +101,12 @@ export function twinsOf(
     ...only(
       withoutSuffix(old, name, versions),
       (twin) => `${twin} now takes and gives what ${name} did, and no longer has its other form`,
+    ),
+    ...only(
+      respelled(name, versions).filter(
+        (one) => isNew(one) && (isIn('same', 'like', 'unknown')(one) || isRewritten(one)),
+      ),
+      (twin) => `${twin} is new, and is ${name} in another spelling`,
     ),
     ...only(
       named.filter(isKin),
@@ -212,6 +220,15 @@ export function withoutSuffix(old: Definition[], name: string, { before, after }
   // A function that gives nothing may only start its work.
   const isDone = suffix !== 'Sync' || doTheSame(old, now) || is.some(({ result }) => !/^(?:void)?$/.test(result));
   return isSame && isDone && isOfForm(was) && isOfForm(is) && !wasOfForm ? now : [];
+}
+
+/** As `KickMembers` for `KICK_MEMBERS`. A first letter alone tells a class from its instance or its factory. */
+function respelled(name: string, { after }: BothVersions): Definition[] {
+  const all = spellingsOf(name, after)
+    .filter((word) => word.slice(1) !== name.slice(1))
+    .flatMap((word) => after.code.named(word));
+  const closest = all.filter((one) => one.name[0] === name[0]);
+  return closest.length > 0 ? closest : all;
 }
 
 /** As `forward` for `goForward`. */

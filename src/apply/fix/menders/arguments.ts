@@ -4,7 +4,7 @@ import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { type Path, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { implementationOf } from '../evidence/definitions.ts';
 import { differInUnits } from '../evidence/likeness.ts';
-import { type Parameter, type Signature, areRearranged, declared } from '../evidence/signatures.ts';
+import { type Parameter, type Signature, areRearranged, declared, isStillTaken } from '../evidence/signatures.ts';
 import { bracesOf, isFree } from '../syntax/rename-taken.ts';
 import { type Part, listed, rewriting } from '../syntax/rewriting.ts';
 import { type SourceFile, childOf, endOf, inserting, quotedIn, startOf, textOf } from '../syntax/source-file.ts';
@@ -51,7 +51,9 @@ export function withArgumentsByName(file: SourceFile, call: Call, { was, now }: 
       .map(({ name }) => name)
       .join();
   const olds = uniqueBy(declared(was).filter(fits), namesOf);
-  if (olds.some((old) => now.some((one) => namesOf(one) === namesOf(old) && fits(one)))) return [];
+  const isKept = (old: Signature, one: Signature): boolean =>
+    old.parameters.slice(0, given.length).every((parameter, index) => isStillTaken(parameter, one.parameters[index]));
+  if (olds.some((old) => now.some((one) => isKept(old, one) && fits(one)))) return [];
 
   const ways = olds.flatMap((old) =>
     declared(now).flatMap((signature) => {

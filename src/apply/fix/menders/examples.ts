@@ -5,6 +5,7 @@ import { type Path, constantText, keyName } from '../../../usage/syntax/tree.ts'
 import type { BothVersions } from '../evidence/destinations.ts';
 import { type Example, examplesIn } from '../evidence/examples.ts';
 import { statementsIn } from '../evidence/own-words.ts';
+import { nicknamesOf } from '../evidence/readmes.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
 import { canImport } from '../syntax/imports.ts';
 import { loadsIn } from '../syntax/loads.ts';
@@ -72,6 +73,8 @@ export function followExamples(spot: Spot): Draft[] {
 
 /** `kit.open()` is written `open()`, since the project may take it from the package in any way. */
 function withBareExports(example: Example, versions: BothVersions): Example {
+  const isItsNickname = (word: string): boolean =>
+    isFree(example.before, word) && nicknamesOf(versions.name, versions.after).includes(word);
   const bare = (code: string): string => {
     const file = parseSource('example.tsx', code);
     const splices = file.paths.flatMap((path) => {
@@ -79,7 +82,9 @@ function withBareExports(example: Example, versions: BothVersions): Example {
       const isExport = [versions.before, versions.after].some((side) =>
         side.entry('.')?.names.has(keyName(word) ?? ''),
       );
-      const isWhole = origin?.load.specifier === versions.name && origin.taken.name === '*';
+      const isWhole = origin
+        ? origin.load.specifier === versions.name && origin.taken.name === '*'
+        : receiver !== null && isItsNickname(textOf(file, receiver));
       return receiver && isWhole && isExport ? removing(startOf(receiver), startOf(word)) : [];
     });
     return spliced(file, splices);
@@ -237,7 +242,7 @@ function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | n
         !home &&
         !value &&
         !helper &&
-        (isReference || node.type.endsWith('Literal')) &&
+        (isReference || (node.type.endsWith('Literal') && !example.isRecipe)) &&
         !example.before.includes(text)
       )
         invented.push(text);

@@ -60,7 +60,11 @@ export function qualifyTypes(spot: Spot): Draft[] {
   const specifier = uses[0]?.origin?.load.specifier ?? '';
   if (!versions || packageNameOf(specifier) !== versions.name) return [];
   if (!uses.every(({ path }) => /^TS(?:TypeReference|ExpressionWith)/.test(path.parent?.node.type ?? ''))) return [];
-  const [space, rival] = sortedUnique(versions.after.code.typesNamed(name, '').map(({ owner }) => owner ?? 'exports'));
+  const files = versions.after.namespacesWith(`.${specifier.slice(versions.name.length)}`, name);
+  const [space, rival] =
+    files.length > 0
+      ? files
+      : sortedUnique(versions.after.code.typesNamed(name, '').map(({ owner }) => owner ?? 'exports'));
   if (space === undefined || space === 'exports' || rival !== undefined) return [];
   const isImported = uses.some(({ receiver }) => !receiver);
   if (isImported && !canImport(file, specifier, space)) return [];

@@ -9,7 +9,7 @@ import type { Edit } from '../repair.schema.ts';
 import { bracesOf, isFree } from '../syntax/rename-taken.ts';
 import { type Part, isInert, isTight, listed } from '../syntax/rewriting.ts';
 import { type SourceFile, childOf, endOf, nodesIn, quotedIn, startOf, textOf } from '../syntax/source-file.ts';
-import type { NameUse } from '../syntax/uses.ts';
+import { type NameUse, isWritten } from '../syntax/uses.ts';
 
 /** Thrown where the wrapper does more than the project could write in its place. */
 export class NotPublic extends Error {}
@@ -61,7 +61,7 @@ export class Writer {
   body(around: Node['type'] | undefined): Part[] {
     const { body, async: isAsync } = this.#wrapper.node as { body: Node; async?: boolean };
     const at = childOf(this.#wrapper, body);
-    const statements = body.type === 'BlockStatement' ? body.body.filter((one) => !this.#isAside(one)) : [];
+    const statements = body.type === 'BlockStatement' ? withResultInPlace(this.#reached(body)) : [];
     const last = statements.at(-1);
     const isUnused = last?.type === 'ExpressionStatement' && around === 'ExpressionStatement';
     const result = (last?.type === 'ReturnStatement' ? last.argument : isUnused ? last.expression : body) ?? refuse();
@@ -108,6 +108,26 @@ export class Writer {
   #chosen(choices: Part[][], parts: Part[]): Part[] {
     const isSafe = choices.slice(1).every((one) => one.every((part) => typeof part === 'string' || isInert(part)));
     return isSafe ? this.#loosely(parts) : refuse();
+  }
+
+  /** The statements that matter to this call. A test of a parameter that it leaves out is decided. */
+  #reached(statement: Statement): Statement[] {
+    if (statement.type === 'BlockStatement') return statement.body.flatMap((one) => this.#reached(one));
+    if (statement.type === 'IfStatement' && this.#asksForAbsent(statement.test))
+      return statement.alternate ? this.#reached(statement.alternate) : [];
+    return this.#isAside(statement) ? [] : [statement];
+  }
+
+  #asksForAbsent(test: Node): boolean {
+    const { file } = this.#definition;
+    const asked = /^(?:([\w$]+)|typeof ([\w$]+) ?===? ?['"]function['"]|isFunction\(([\w$]+)\))$/.exec(
+      textOf(file, test),
+    );
+    const name = asked?.slice(1).find(Boolean) ?? '';
+    const index = this.#indexOf(name);
+    const { params } = this.#wrapper.node as { params: Node[] };
+    const isAssigned = nodesIn(file, this.#wrapper.node).some((path) => keyName(path.node) === name && isWritten(path));
+    return index >= this.#given.length && params[index]?.type === 'Identifier' && !isAssigned;
   }
 
   #isAside(node: Node): boolean {
@@ -371,6 +391,17 @@ export class Writer {
     this.imports.push({ specifier, name, isType: false });
     return [name];
   }
+}
+
+/** `const result = work(); return result;` is `return work();`. */
+function withResultInPlace(statements: Statement[]): Statement[] {
+  const [before, last] = statements.slice(-2);
+  const [only, more] = before?.type === 'VariableDeclaration' ? before.declarations : [];
+  if (!only?.init || more || last?.type !== 'ReturnStatement' || last.argument?.type !== 'Identifier')
+    return statements;
+  return keyName(only.id) === last.argument.name
+    ? [...statements.slice(0, -2), { ...last, argument: only.init }]
+    : statements;
 }
 
 /** The value under a key, where the object is written out in full. */

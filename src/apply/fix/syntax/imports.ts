@@ -1,4 +1,4 @@
-import { keyName } from '../../../usage/syntax/tree.ts';
+import { type Path, keyName } from '../../../usage/syntax/tree.ts';
 import type { Edit } from '../repair.schema.ts';
 import { type Load, type Taken, loadsIn } from './loads.ts';
 import { moveTaken, onNextLine, removal } from './move-taken.ts';
@@ -18,8 +18,6 @@ import {
   startOf,
   textOf,
 } from './source-file.ts';
-
-const NO_VARIABLE = /^(?:property|key)$/;
 
 /** A pass rewrites one load, and the next pass parses the result. */
 export function withMoves(start: SourceFile, moves: Edit['moves']): SourceFile {
@@ -56,8 +54,13 @@ export function canImport(file: SourceFile, specifier: string, name: string): bo
   const isIt = (one: Taken): boolean => one.name === name && one.local !== null && keyName(one.local) === name;
   return (
     loadsIn(file).some((load) => load.specifier === specifier && load.taken.some(isIt)) ||
-    !file.paths.some(({ node, key }) => keyName(node) === name && node.type === 'Identifier' && !NO_VARIABLE.test(key))
+    !file.paths.some((path) => path.node.type === 'Identifier' && isVariable(path, name))
   );
+}
+
+function isVariable({ node, key, parent }: Path, name: string): boolean {
+  const isMember = key === 'property' || key === 'key' || (key === 'right' && parent?.node.type === 'TSQualifiedName');
+  return keyName(node) === name && !isMember;
 }
 
 /** The declaration goes below the imports, and an import of its name goes away. */
@@ -78,7 +81,7 @@ function importing(
   { specifier, name, local: word = name, isType }: Edit['imports'][number],
 ): Splice[] {
   const isWhole = name === '*' || name === 'default';
-  const firstUse = file.paths.find(({ node, key }) => keyName(node) === word && !NO_VARIABLE.test(key))?.node;
+  const firstUse = file.paths.find((path) => isVariable(path, word))?.node;
   // An import hoists, and a `require` further down would come too late.
   const isInTime = ({ kind, statement }: Load): boolean =>
     kind === 'import' || (kind === 'require' && (!firstUse || startOf(statement.node) <= startOf(firstUse)));
