@@ -7,14 +7,16 @@ export function compareText(left: string, right: string): number {
 
 /** A sorted copy: by the first key, then by the next. */
 export function sortedBy<T>(items: Iterable<T>, ...keys: ((item: T) => string | number)[]): T[] {
-  return [...items].sort((left, right) => {
-    for (const key of keys) {
-      const [a, b] = [key(left), key(right)];
+  const keyed = Array.from(items, (item) => ({ item, values: keys.map((key) => key(item)) }));
+  keyed.sort((left, right) => {
+    for (const [index, a] of left.values.entries()) {
+      const b = right.values[index];
       const order = typeof a === 'number' && typeof b === 'number' ? a - b : compareText(String(a), String(b));
       if (order) return order;
     }
     return 0;
   });
+  return keyed.map(({ item }) => item);
 }
 
 export function sortedUnique(texts: Iterable<string>): string[] {

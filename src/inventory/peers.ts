@@ -19,6 +19,8 @@ export interface PeerConflict {
   incidental: boolean;
 }
 
+const mismatches = new WeakMap<LockGraph, PeerConflict[]>();
+
 export function peerConflicts(graph: LockGraph): PeerConflict[] {
   return peerMismatches(graph).filter(({ incidental }) => !incidental);
 }
@@ -28,6 +30,10 @@ export function peerConflicts(graph: LockGraph): PeerConflict[] {
  * a conflict by nesting.
  */
 export function peerMismatches(graph: LockGraph): PeerConflict[] {
+  return remembered(mismatches, graph, () => findMismatches(graph));
+}
+
+function findMismatches(graph: LockGraph): PeerConflict[] {
   const all = [...conflictsAlongEdges(graph, false), ...conflictsAlongEdges(withPeerProviders(graph), true)];
   const providersOf = all.length > 0 ? providerFinder(graph) : () => [];
   return uniqueBy(all, ({ dependent, provider }) => `${dependent.id} ${provider.id}`).map((conflict) => {

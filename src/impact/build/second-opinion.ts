@@ -4,6 +4,7 @@ import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Compilation } from '../types/compilation.ts';
+import { rootOf } from '../types/error-causes.ts';
 import { ownCompiler } from './own-compiler.ts';
 import { type Diagnosis, type Run, TYPES_ONLY } from './tsc.ts';
 
@@ -33,7 +34,7 @@ export function confirmed(errors: readonly Diagnostic[], compilation: Compilatio
   const { workspace, config } = compilation;
   const fileOf = ({ fileName }: Diagnostic): string => String(fileName);
   const isDoubted = (error: Diagnostic): boolean =>
-    !PLAIN.includes(error.code) &&
+    ![error, rootOf(error)].some(({ code }) => PLAIN.includes(code)) &&
     config.files.has(fileOf(error)) &&
     (config.checksJs || /\.[cm]?tsx?$/.test(fileOf(error)));
   const own = ownErrorsIn(compilation, workspace.mounts.after, sortedUnique(errors.filter(isDoubted).map(fileOf)));

@@ -108,11 +108,12 @@ function judgeFlag(call: Call, flag: string, subcommands: string[], value: strin
 function judgeWord(call: Call, word: string, spellings: string[], subcommands: string[]): ScriptOutcome {
   const { before, after } = call.programs;
   const [was, now] = [before.home.label, after.home.label];
-  // If long files name the word less often than today, a table in one of them may have dropped it.
-  const readsAll = after.countInLongFiles(spellings) < before.countInLongFiles(spellings);
+  const isFlag = word.startsWith('-');
+  // If long files name a flag less often than today, a table in one of them may have dropped it. A subcommand is an
+  // everyday word, so its count says nothing.
+  const readsAll = isFlag && after.countInLongFiles(spellings) < before.countInLongFiles(spellings);
   const old = holdersOf(before, spellings, subcommands, readsAll);
   const fresh = holdersOf(after, spellings, subcommands, readsAll);
-  const isFlag = word.startsWith('-');
   const isInRange = isCompatible(before.home.mounted.version, after.home.mounted.version);
   const found = (isProved: boolean, proof: string, throws?: string): ScriptOutcome => ({
     level: isProved ? 'breaking' : 'possible',

@@ -1,6 +1,8 @@
+import Range from 'semver/classes/range.js';
+import SemVer from 'semver/classes/semver.js';
 import gt from 'semver/functions/gt.js';
 import satisfies from 'semver/functions/satisfies.js';
-import SemVer from 'semver/classes/semver.js';
+import validRange from 'semver/ranges/valid.js';
 import { type Limited, limitsOn, suited, within } from '../../candidates/limits.ts';
 import { type Bound, LATEST, type Level, Offer, newestUpTo } from '../../candidates/targets.ts';
 import { groupBy } from '../../host/collections.ts';
@@ -114,8 +116,10 @@ export function smallestStepFirst(versions: string[]): string[] {
 
 /** The version to take for ranges that another package asks for: the smallest step up, or else the highest below. */
 export function versionInRanges(offer: Offer, from: string, ranges: string[]): string | undefined {
+  if (!ranges.every((range) => validRange(range, { loose: true }) !== null)) return undefined;
+  const parsed = ranges.map((range) => new Range(range, { loose: true }));
   const matching = offer.index.releases.filter(
-    ({ version }) => offer.takes(version) && ranges.every((range) => satisfies(version, range, { loose: true })),
+    ({ version }) => parsed.every((range) => range.test(version)) && offer.takes(version),
   );
   const stable = matching.filter(({ version }) => !isPrerelease(version));
   const versions = preferred(offer, stable.length > 0 ? stable : matching, ranges).map(({ version }) => version);

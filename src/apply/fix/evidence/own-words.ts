@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { sortedUnique } from '../../../host/collections.ts';
+import { remembered, sortedUnique } from '../../../host/collections.ts';
 import { constantText } from '../../../usage/syntax/tree.ts';
 import { nodesIn } from '../syntax/source-file.ts';
 import type { Definition } from './definitions.ts';
@@ -13,6 +13,8 @@ const CALL = /(?<= |^)[\w$.]+\([^()]+\)(?:\.[\w$]+\([^()]*\))*/g;
 const RENAMES = /renam|replac|deprecat|legacy|moved|obsolete/i;
 const MOST_MESSAGES = 4;
 const LONGEST_MESSAGE = 400;
+
+const tellingFiles = new WeakMap<PackageSurface, [path: string, text: string][]>();
 
 /** What a package's own files say of a name: the tags and warnings of its old definitions, and either version's messages. */
 export function statementsIn(name: string, old: Definition[], { before, after }: BothVersions): Statement[] {
@@ -30,21 +32,29 @@ export function statementsIn(name: string, old: Definition[], { before, after }:
       ...warnings.map((text) => ({ text: withQuotedCalls(text), source: 'its own warning', symbol: null })),
     ];
   });
-  const bare = name.replace(/^-+/, '');
-  const word = new RegExp(String.raw`(?<![\w$])${bare.replace(/[^\w]/g, '\\$&')}(?![\w$-])`);
-  const messages = [after, before].flatMap(({ code }) =>
-    [...code.texts].flatMap(([path, text]) => {
-      if (path.endsWith('ts') || !(text.includes(bare) || isFileOf(name, path))) return [];
-      // The file of a rule has its name in a variable.
-      return messagesIn(isFileOf(name, path) ? text.replace(/\$\{\w*name\}/gi, name) : text, word);
-    }),
-  );
+  const messages = [after, before].flatMap((side) => messagesOn(name, side));
   return [
     ...own,
     ...[...new Set(messages)]
       .slice(0, MOST_MESSAGES)
       .map((text) => ({ text: withQuotedCalls(text), source: "the package's own message", symbol: null })),
   ];
+}
+
+function messagesOn(name: string, surface: PackageSurface): string[] {
+  const bare = name.replace(/^-+/, '');
+  const word = new RegExp(String.raw`(?<![\w$])${bare.replace(/[^\w]/g, '\\$&')}(?![\w$-])`);
+  // Few files have such words, and every finding searches them.
+  const telling = remembered(tellingFiles, surface, () =>
+    [...surface.code.texts].filter(
+      ([path, text]) => !path.endsWith('ts') && /renamed|replaced|instead|favou?r|deprecated/i.test(text),
+    ),
+  );
+  return telling.flatMap(([path, text]) => {
+    // The file of a rule has its name in a variable.
+    if (isFileOf(name, path)) return messagesIn(text.replace(/\$\{\w*name\}/gi, name), word);
+    return text.includes(bare) ? messagesIn(text, word) : [];
+  });
 }
 
 /** A message for a console does not mark its code, as notes do. */
