@@ -53,6 +53,15 @@ const FINE = [
     js("import { list } from 'kit';\nconsole.log([...list()]);"),
   ],
   [
+    'types infer one argument from another, in JavaScript',
+    both(
+      (type) => typed('exports.merge = (a, b) => ({ ...a, ...b });', `export function merge${type};`),
+      '(a: object, b: object): object',
+      '<T>(a: T, b: NoInfer<T>): T',
+    ),
+    js("import { merge } from 'kit';\nconst more = { b: 2 };\nconsole.log(merge({ a: 1, b: 1 }, more));"),
+  ],
+  [
     'a parser moves its place in a generator',
     [
       code('exports.parse = (text) => text.length;'),

@@ -184,7 +184,9 @@ function culpritOf({ file, line, finding }: Trouble, trial: Proposal[], known: T
 function isLacking({ kind, name, line }: Trouble, { lines, splices, findings }: Proposal, known: Trouble[]): boolean {
   const isSame = known.some((one) => one.key === findings[0] && one.name === name);
   return (
-    (splices.length > 0 || isSame) && lines.includes(line) && /^(?:export|member|global)-removed$/.test(kind ?? '')
+    (splices.length > 0 || isSame) &&
+    lines.includes(line) &&
+    /^(?:export|member|global|option)-removed$/.test(kind ?? '')
   );
 }
 

@@ -8,6 +8,7 @@ import { packageNameOf } from '../../modules/specifiers.ts';
 import { keyName } from '../../usage/syntax/tree.ts';
 import type { Clues } from './clues.ts';
 import { type Definition, implementationOf } from './evidence/definitions.ts';
+import { awaitTwins } from './menders/async-twins.ts';
 import { unpackParameters } from './menders/callbacks.ts';
 import { mendCalls } from './menders/calls.ts';
 import { importLater } from './menders/es-modules.ts';
@@ -21,7 +22,7 @@ import { moveImports, respecify } from './menders/modules.ts';
 import { renameMembers, renameWords } from './menders/names.ts';
 import { callOnExports, importHolders, skipHolders } from './menders/relocations.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
-import { dropTypeArguments, qualifyTypes } from './menders/type-references.ts';
+import { qualifyTypes, recountTypeArguments, unqualifyTypes } from './menders/type-references.ts';
 import { assertTypes, declareTypes, dropResults, importGlobals, inlineAliases } from './menders/types.ts';
 import { assignSetters, borrowMethods, readValues, swapAccessors } from './menders/values.ts';
 import type { Repair } from './repair.schema.ts';
@@ -49,6 +50,7 @@ const FOR_NAMES = [
   callFactories,
   passReceivers,
   followExamples,
+  awaitTwins,
   qualifyTypes,
   declareTypes,
 ];
@@ -73,13 +75,14 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
   'not-callable': [mendCalls, readValues, ...FOR_NAMES, importLater],
   'call-throws': [...FOR_NAMES, mendCalls, renameLiterals],
   'type-changed': [
+    unqualifyTypes,
     ...FOR_CALLS,
     unpackParameters,
     moveImports,
     callFactories,
     skipHolders,
     renameLiterals,
-    dropTypeArguments,
+    recountTypeArguments,
     dropResults,
     assertTypes,
   ],

@@ -93,6 +93,11 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
   const isTelling = fate ? fate !== 'open' : (declared.before || isEdited) && TELLING_IN_JAVASCRIPT.includes(kind);
   if (!failsBuild && !isTelling && !isTypeScriptFile(file)) return null;
 
+  // In JavaScript, a type that was inferred from one argument says nothing of what the package needs in another.
+  const related = error.relatedInformation ?? [];
+  const isInferred = related.length > 0 && related.every(({ fileName }) => fileName === error.fileName);
+  if (!failsBuild && !isTypeScriptFile(file) && kind === 'type' && isInferred) return null;
+
   const token = programs.after.tokenAt(file, error.pos);
   if (!failsBuild && token && kind === 'member' && restsOnGuessedOverload(token, programs.after)) return null;
   const lines = portable(flattenDiagnosticMessage(error, '\n'), mount).split('\n');

@@ -36,7 +36,68 @@ exports.toHtml = function (text, view, send) {
 
 const WAIT = 'export function wait(ms, how) { return `${ms} ${how.mode ?? how}`; }';
 
+const withSyncForm = (result: string, code: string): Scene => ({
+  before: {
+    esm: 'export const info = async (path) => path.length;\nexport const infoSync = (path) => path.length;',
+    dts: 'export function info(path: string): Promise<number>;\nexport function infoSync(path: string): number;',
+  },
+  after: {
+    esm: `export const info = async (path) => ${result === 'number' ? 'path.length' : 'path'};`,
+    dts: `export function info(path: string): Promise<${result}>;`,
+  },
+  kind: 'ts',
+  code: `import * as kit from 'KIT';\n${code}`,
+});
+
+const generic = (before: string, after: string, code: string): Scene => ({
+  before: { esm: 'export class Store {}', dts: `export class Store${before} { private a; }` },
+  after: { esm: 'export class Store {}', dts: `export class Store${after} { private a; }` },
+  kind: 'ts',
+  code: `import { Store } from 'KIT';\n${code}`,
+});
+
+const made = (key: string): Scene => ({
+  before: {
+    js: "var Page = require('./page.js');\nmodule.exports = Page;",
+    'page.js':
+      'module.exports = Page;\nfunction Page(options) { if (!(this instanceof Page)) return new Page(options); Object.assign(this, options); }',
+    dts: 'declare function Page(options: { path?: string; contents?: string }): object;\nexport = Page;',
+  },
+  after: {
+    esm: 'export class Page { constructor(options) { Object.assign(this, options); } }',
+    dts: 'export class Page { constructor(options: { path?: string; value?: string; [key: string]: unknown }); }',
+  },
+  kind: 'mjs',
+  code: `import page from 'KIT';\nconsole.log(page({ ${key}: 'a' }));`,
+});
+
 export const recipes: Record<string, Scene> = {
+  'sync-form-gone': {
+    ...withSyncForm('number', "console.log(kit.infoSync('ab'));"),
+    becomes: "import * as kit from 'KIT';\nconsole.log(await kit.info('ab'));",
+  },
+  'sync-form-gone-other-result': withSyncForm('string', "console.log(kit.infoSync('ab'));"),
+  'sync-form-gone-cannot-wait': withSyncForm('number', "export const size = () => kit.infoSync('ab');"),
+  'type-gains-parameter': {
+    ...generic('', '<Key extends string, Value>', 'export const all: Store[] = [];'),
+    becomes: "import { Store } from 'KIT';\nexport const all: Store<string, unknown>[] = [];",
+  },
+  'type-loses-renamed-parameter': {
+    ...generic('<Value, Options>', '<Item>', 'export const one = new Store<string, object>();'),
+    becomes: "import { Store } from 'KIT';\nexport const one = new Store<string>();",
+  },
+  'factory-became-class': {
+    ...made('path'),
+    becomes: "import { Page } from 'KIT';\nconsole.log(new Page({ path: 'a' }));",
+  },
+  'factory-became-class-without-key': { ...made('contents'), offers: 'new Page' },
+  'called-module-with-members': {
+    before: { js: 'module.exports = (value) => `${value}!`;\nmodule.exports.marks = { loud: 1 };' },
+    after: { js: 'exports.default = (value) => `${value}!`;\nexports.marks = { loud: 1 };' },
+    kind: 'cjs',
+    code: "const show = require('KIT');\nconsole.log(show('a'), show.marks.loud);",
+    becomes: "const show = require('KIT');\nconsole.log(show.default('a'), show.marks.loud);",
+  },
   'tag-on-overload': {
     ...withTag('K'),
     becomes: "import * as kit from 'KIT';\nconsole.log(kit.firstBy([1, 3, 2], [(one) => one, 'desc']));",
@@ -107,6 +168,24 @@ export const spellings: Record<string, Scene> = {
     kind: 'ts',
     code: "import { Right } from 'KIT';\nconsole.log(Right.KICK_MEMBERS);",
     becomes: "import { Right } from 'KIT';\nconsole.log(Right.KickMembers);",
+  },
+  'reserved-word-loses-underscore': {
+    before: { js: 'exports.is = { null_: (value) => value === null };' },
+    after: { js: 'const isNull = (value) => Object.is(value, null);\nexports.is = { null: isNull };' },
+    kind: 'cjs',
+    code: "const { is } = require('KIT');\nconsole.log(is.null_(null));",
+    becomes: "const { is } = require('KIT');\nconsole.log(is.null(null));",
+  },
+  'question-was-there-before': {
+    before: {
+      js: "function Task() {}\nrequire('./ask.js')(Task);\n/** Marks the task as paused. */\nTask.prototype.paused = function () { this.state = 1; return this; };\nexports.Task = Task;",
+      'ask.js': 'module.exports = (Task) => { Task.prototype.isPaused = function () { return this.state; }; };',
+    },
+    after: {
+      js: 'function Task() {}\n/** Whether the task is marked as paused. */\nTask.prototype.isPaused = function () { const { state, parent } = this; return state === 1 || (parent !== undefined && parent.isPaused()); };\nexports.Task = Task;',
+    },
+    kind: 'cjs',
+    code: "const { Task } = require('KIT');\nconsole.log(new Task().paused());",
   },
   'other-case-other-code': {
     before: { js: 'exports.toJson = (value) => JSON.stringify(value);' },

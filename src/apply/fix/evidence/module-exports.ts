@@ -39,7 +39,10 @@ export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
     if (!name || found.defaultNames.includes(name)) return;
     found.defaultNames.push(name);
     const declaration = variables.get(name);
-    if (declaration?.type === 'VariableDeclarator' && declaration.init?.type === 'Identifier')
+    if (
+      declaration?.type === 'VariableDeclarator' &&
+      /^(?:Identifier|CallExpression)$/.test(declaration.init?.type ?? '')
+    )
       addDefault(declaration.init);
   }
 

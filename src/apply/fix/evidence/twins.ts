@@ -42,6 +42,7 @@ export function twinsOf(
     one.name !== name &&
     !/^_|^constructor$/.test(one.name) &&
     !taken.has(one.name) &&
+    !before.code.named(one.name).some(({ owner }) => owner === one.owner && owner !== 'exports') &&
     !(isExport && before.entry('.')?.names.has(one.name));
   const only = (found: Definition[], evidence: (twin: string) => string, doubt?: string): Successor[] => {
     const [twin, rival] = sortedUnique(found.map((one) => one.name));
@@ -68,7 +69,7 @@ export function twinsOf(
     PREFIXES.includes(wordsIn(one.name)[0] ?? '') && wordsIn(one.name).length === wordsIn(name).length + 1;
   const isKin = (one: Definition): boolean =>
     !isIn('altered', ...(isShort(old) && isShort(allOf(one)) && !hasFamilyName(one) ? ['unlike'] : []))(one) &&
-    (isIn('like')(one) ||
+    (isIn('same', 'like')(one) ||
       (isExport && wordsIn(one.name).join() === wordsIn(`${versions.name} ${name}`).join()) ||
       (name === WHOLE && wordsIn(one.name).at(-1) === wordsIn(versions.name).at(-1) && /^[a-z]/.test(one.name)) ||
       old.some((own) => allOf(one).some((other) => likeness(openingOf(own), openingOf(other)) >= 0.5)) ||
@@ -107,6 +108,12 @@ export function twinsOf(
         (one) => isNew(one) && (isIn('same', 'like', 'unknown')(one) || isRewritten(one)),
       ),
       (twin) => `${twin} is new, and is ${name} in another spelling`,
+    ),
+    ...only(
+      name.endsWith('_')
+        ? after.code.named(name.slice(0, -1)).filter((one) => isNew(one) && !isIn('altered')(one))
+        : [],
+      (twin) => `${twin} is new, and is ${name} without its underscore`,
     ),
     ...only(
       named.filter(isKin),

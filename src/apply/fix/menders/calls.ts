@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { uniqueBy } from '../../../host/collections.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
-import { type Path, calleeName, closest, isFunction } from '../../../usage/syntax/tree.ts';
+import { type Path, calleeName, closest, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { type Signature, areRearranged, declared, isCallbackName, signaturesOf } from '../evidence/signatures.ts';
 import { canAwait, doubtOnDeferring, doubtOnWaiting, waitsIn } from '../syntax/timing.ts';
 import { isFree } from '../syntax/rename-taken.ts';
@@ -102,7 +102,10 @@ function adjustmentsOf(file: SourceFile, call: Call, pair: Signatures, needsNew:
     ...withSpread(call, pair),
     ...withBoundThis(file, call, pair),
   ];
-  const ways = inside.length > 0 ? inside.map((one) => [...around, one]) : [[...around, ...misfitOf(call, pair)]];
+  const ways =
+    inside.length > 0
+      ? inside.map((one) => [...around, one])
+      : [[...around, ...misfitOf(call, pair), ...lostKeysOf(call, pair)]];
   return uniqueBy(ways.filter((way) => way.length > 0).map(joined), (one) => JSON.stringify(one.splices));
 }
 
@@ -328,4 +331,17 @@ function misfitOf({ node }: Call, { was, now }: Signatures): Adjustment[] {
   return isMisfit || areRearranged(was, now, count)
     ? [{ evidence: [], doubt: `It takes other arguments: ${now[0]?.text}.` }]
     : [];
+}
+
+/** A key that the call gives, which the old function declared and the new one does not. */
+function lostKeysOf({ node }: Call, { was, now }: Signatures): Adjustment[] {
+  const keysAt = (all: Signature[], index: number): string[] =>
+    all.flatMap(({ parameters, isType }) => (isType ? (parameters[index]?.keys ?? []) : []));
+  const [lost] = node.arguments.flatMap((given, index) => {
+    const [old, fresh] = [keysAt(was, index), keysAt(now, index)];
+    const keys =
+      given.type === 'ObjectExpression' ? given.properties.map((one) => 'key' in one && keyName(one.key)) : [];
+    return keys.filter((key) => key && fresh.length > 0 && old.includes(key) && !fresh.includes(key));
+  });
+  return lost ? [{ evidence: [], doubt: `It is given ${lost}, which the new version does not declare.` }] : [];
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { sortedBy } from '../../../host/collections.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
-import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
+import { type Path, calleeName, keyName } from '../../../usage/syntax/tree.ts';
 import { implementationOf } from '../evidence/definitions.ts';
 import {
   type Destination,
@@ -19,7 +19,7 @@ import { signaturesOf } from '../evidence/signatures.ts';
 import { type Successor, wordsOn } from '../evidence/successors.ts';
 import { WHOLE, takeTheSame, twinsOf } from '../evidence/twins.ts';
 import { type Load, type Taken, loadsIn } from '../syntax/loads.ts';
-import { lineAt } from '../syntax/source-file.ts';
+import { type Splice, endOf, inserting, lineAt } from '../syntax/source-file.ts';
 import { importsAt, isAt } from '../syntax/uses.ts';
 import { statementsOn } from '../work.ts';
 import { adjustedUses } from './calls.ts';
@@ -102,10 +102,13 @@ function placesFor(spot: Spot, load: Load, taken: Taken, versions: BothVersions 
     if (isMember && destination.name === '*' && !versions.after.entry(destination.subpath)?.names.has(spot.name))
       return [];
     const adjusted = adjustedFor(spot, taken, subpath, destination, versions);
+    const inPlace = throughDefault(taken, subpath, destination, versions);
+    const to = { specifier: specifierOf(versions, destination.subpath), name: destination.name };
     return {
       ...adjusted,
       lines,
-      moves: [{ from, to: { specifier: specifierOf(versions, destination.subpath), name: destination.name } }],
+      splices: [...inPlace, ...(adjusted.splices ?? [])],
+      moves: inPlace.length > 0 ? [] : [{ from, to }],
       evidence: [destination.evidence, ...adjusted.evidence],
       doubt:
         destination.doubt ??
@@ -113,6 +116,18 @@ function placesFor(spot: Spot, load: Load, taken: Taken, versions: BothVersions 
         (isForEffect ? 'It is loaded for its effect, which another file need not have.' : undefined),
     };
   });
+}
+
+/** Where a required module is called and its named exports are read too, only the calls go to its default. */
+function throughDefault({ name, references }: Taken, subpath: string, to: Place, { after }: BothVersions): Splice[] {
+  const calls = references.filter(({ key }) => key === 'callee');
+  const members = references.filter(({ key }) => key === 'object');
+  const isNamed = ({ parent }: Path): boolean =>
+    after.entry(subpath)?.names.has((parent && calleeName(parent.node)) ?? '') === true;
+  const isMixed = calls.length + members.length === references.length && members.some(isNamed);
+  return name === '*' && to.name === 'default' && to.subpath === subpath && isMixed
+    ? calls.map(({ node }) => inserting(endOf(node), '.default'))
+    : [];
 }
 
 /** A module that was a function or a class, and is now an ES module, has that as its default. */

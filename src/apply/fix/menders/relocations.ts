@@ -10,8 +10,8 @@ import { type NameUse, callOf, importsAt, isWritten, membersAt } from '../syntax
 import { adjustedUses } from './calls.ts';
 import { type Draft, type Spot, definitionsOf, exportedBy, linesAt } from './spot.ts';
 
-/** The compiler's errors for a type that is used as a value or as a namespace. */
-const ONLY_A_TYPE = [1362, 2693, 2702, 2713];
+/** The compiler's errors for a type that is used as a value. */
+const ONLY_A_TYPE = [1362, 2693];
 
 /** A function of the module that is now a member of one of its exports, as `Parser.parse` for `parse`. */
 export function callOnExports(spot: Spot): Draft[] {
@@ -39,7 +39,7 @@ export function callOnExports(spot: Spot): Draft[] {
   });
 }
 
-/** An object that only grouped some functions or types is gone, and each is an export: by its name, or by both names in one. */
+/** An object that only grouped some functions is gone, and each is an export: by its name, or by both names in one. */
 export function skipHolders(spot: Spot): Draft[] {
   const { file, sites, name, versions, change } = spot;
   if (!versions || (change.kind === 'type-changed' && !ONLY_A_TYPE.includes(change.code))) return [];
@@ -47,9 +47,8 @@ export function skipHolders(spot: Spot): Draft[] {
   const names = [...(after.entry('.')?.names.keys() ?? [])];
   return [...membersAt(file, sites, name), ...importsAt(file, sites, name)].flatMap(
     ({ path, word, receiver, origin }) => {
-      const isType = path.key === 'left' && path.parent?.node.type === 'TSQualifiedName';
-      const outer = path.key === 'object' || isType ? path.parent : null;
-      const member = outer && (outer.node.type === 'TSQualifiedName' ? outer.node.right.name : calleeName(outer.node));
+      const outer = path.key === 'object' ? path.parent : null;
+      const member = outer && calleeName(outer.node);
       if (!outer || !member || origin?.load.specifier !== specifier) return [];
       const isWhole = receiver !== null && origin.taken.name === '*' && origin.taken.form !== 'member';
       const isThere = (one: string): boolean =>
@@ -67,14 +66,14 @@ export function skipHolders(spot: Spot): Draft[] {
       const adjusted = adjustedUses(file, [outer], { was, now: is, throws: '', specifier, exports: [] });
       // `hex.from` may have become `toHex`.
       const isNamedAlike = next !== member && !/^(?:from|to)$/.test(member) && before.code.on([], next).length === 0;
-      const isTied = isType || isNamedAlike || isKin(kinshipOf(old, now), was, is);
+      const isTied = isNamedAlike || isKin(kinshipOf(old, now), was, is);
       return {
         lines: linesAt(spot, word),
         splices: [
           replacing(outer.node, isWhole ? `${textOf(file, receiver)}.${next}` : next),
           ...(adjusted.splices ?? []),
         ],
-        imports: [...(isWhole ? [] : [{ specifier, name: next, isType }]), ...(adjusted.imports ?? [])],
+        imports: [...(isWhole ? [] : [{ specifier, name: next, isType: false }]), ...(adjusted.imports ?? [])],
         evidence: [`${name} is gone, and its ${member} is now exported as ${next}`, ...adjusted.evidence],
         doubt: adjusted.doubt ?? (isTied ? undefined : 'It has the same name, and other code.'),
       };

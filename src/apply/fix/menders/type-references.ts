@@ -1,45 +1,72 @@
-import type { Node } from '@babel/types';
+import type { Node, TSTypeParameter, TSTypeParameterInstantiation } from '@babel/types';
 import { sortedUnique } from '../../../host/collections.ts';
+import { counted } from '../../../host/plain-text.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { keyName } from '../../../usage/syntax/tree.ts';
 import type { Definition } from '../evidence/definitions.ts';
 import { canImport } from '../syntax/imports.ts';
-import { childOf, replacing, textOf, touches } from '../syntax/source-file.ts';
+import { childOf, endOf, inserting, replacing, textOf, touches } from '../syntax/source-file.ts';
 import { importsAt, membersAt, useOf } from '../syntax/uses.ts';
 import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
 
 // How the project names the package's types. None of these edits changes code that runs.
 
-/** The compiler's errors for a type or a call with too many type arguments. */
-const TOO_MANY = [2314, 2315, 2558, 2707];
+/** The compiler's errors for a type or a call with another number of type arguments. */
+const MISCOUNTED = [2314, 2315, 2558, 2707];
+/** Its errors for a namespace that is now only a type. */
+const NO_NAMESPACE = [2702, 2713];
 
-/** Removes the type arguments whose parameters are gone. The others keep the parameter of their name. */
-export function dropTypeArguments(spot: Spot): Draft[] {
+/**
+ * Gives a type as many arguments as it now takes. Each keeps the parameter of its name, or else its place. A new one
+ * gets the widest type that its parameter allows.
+ */
+export function recountTypeArguments(spot: Spot): Draft[] {
   const { file, change, sites, versions } = spot;
-  if (!versions || change.kind !== 'type-changed' || !TOO_MANY.includes(change.code)) return [];
+  if (!versions || change.kind !== 'type-changed' || !MISCOUNTED.includes(change.code)) return [];
   const lines = sites.map(({ line }) => line);
-  return file.paths.flatMap(({ node, parent }) => {
-    if (node.type !== 'TSTypeParameterInstantiation' || !parent || !touches(node, lines)) return [];
-    const target = namedBy(parent.node);
-    const use = target && useOf(file, childOf(parent, target));
+  return file.paths.flatMap((path) => {
+    const target = touches(path.node, lines) ? namedBy(path.node) : null;
+    const use = target && useOf(file, childOf(path, target));
     if (!use || (use.origin ? packageNameOf(use.origin.load.specifier) !== versions.name : !use.receiver)) return [];
+    const list = typeArgumentsOf(path.node);
+    if (!list && path.node.type.endsWith('Expression')) return [];
     const [was = [], now = []] = [versions.before, versions.after].map((side) =>
-      definitionsOf(spot, use, side)
-        .filter((one) => one.isType && /Declar|Signature/.test(one.value.node.type))
-        .map(typeParametersOf),
+      definitionsOf(spot, use, side).filter((one) => one.isType && /Declar|Signature/.test(one.value.node.type)),
     );
-    const old = was.find((names) => names.length >= node.params.length);
-    const kept = now.find((names) => names.length < node.params.length && names.every((one) => old?.includes(one)));
-    if (!old || !kept) return [];
-    const given = kept.flatMap((name) => node.params[old.indexOf(name)] ?? []);
-    if (given.length < kept.length || /\/[/*]/.test(textOf(file, node))) return [];
-    const splices = [
-      replacing(node, given.length === 0 ? '' : `<${given.map((one) => textOf(file, one)).join(', ')}>`),
-    ];
-    const gone = old.filter((name) => !kept.includes(name)).join(' and ');
-    const evidence = [`${keyName(use.word)} no longer takes the type ${gone}, and a type changes nothing that runs`];
-    return { lines: linesAt(spot, parent.node), splices, evidence };
+    const given = list?.params.map((one) => textOf(file, one)) ?? [];
+    const old = was.map(typeParametersOf).find(({ length }) => length >= given.length) ?? [];
+    const [written] = now.map((one) => argumentsFor(one, given, old)).filter((one) => one !== null);
+    if (!written || (list && /\/[/*]/.test(textOf(file, list)))) return [];
+    const text = written.length === 0 ? '' : `<${written.join(', ')}>`;
+    return {
+      lines: linesAt(spot, path.node),
+      splices: [list ? replacing(list, text) : inserting(endOf(use.path.node), text)],
+      evidence: [
+        `${keyName(use.word)} now takes ${counted(written.length, 'type')}, and a type changes nothing that runs`,
+      ],
+    };
   });
+}
+
+/** Null where the given ones fit already, or where nothing says what to write. */
+function argumentsFor(definition: Definition, given: string[], old: TSTypeParameter[]): string[] | null {
+  const now = typeParametersOf(definition);
+  const needed = now.filter((one) => !one.default);
+  if (given.length >= needed.length && given.length <= now.length) return null;
+  const areNamedAlike = now.every(({ name }) => old.some((one) => one.name === name));
+  const written = (given.length > now.length ? now : needed).map(({ name, constraint }, index) => {
+    const place = old.findIndex((one) => one.name === name);
+    const own = given[place >= 0 || areNamedAlike || given.length < now.length ? place : index];
+    if (own !== undefined || !constraint) return own ?? 'unknown';
+    return constraint.type.endsWith('Keyword') ? textOf(definition.file, constraint) : null;
+  });
+  const isAnyLost = given.length < now.length && given.some((one) => !written.includes(one));
+  return !isAnyLost && written.every((one) => one !== null) ? written : null;
+}
+
+function typeArgumentsOf(node: Node): TSTypeParameterInstantiation | undefined {
+  const list: Node | null | undefined = 'typeParameters' in node ? node.typeParameters : null;
+  return list?.type === 'TSTypeParameterInstantiation' ? list : undefined;
 }
 
 function namedBy(node: Node): Node | null {
@@ -48,9 +75,9 @@ function namedBy(node: Node): Node | null {
   return node.type === 'CallExpression' || node.type === 'NewExpression' ? node.callee : null;
 }
 
-function typeParametersOf({ value: { node } }: Definition): string[] {
+function typeParametersOf({ value: { node } }: Definition): TSTypeParameter[] {
   const declaration: Node | null | undefined = 'typeParameters' in node ? node.typeParameters : null;
-  return declaration?.type === 'TSTypeParameterDeclaration' ? declaration.params.map(({ name }) => name) : [];
+  return declaration?.type === 'TSTypeParameterDeclaration' ? declaration.params : [];
 }
 
 /** A type that has moved into a namespace of the same module. */
@@ -76,4 +103,31 @@ export function qualifyTypes(spot: Spot): Draft[] {
       evidence: [`${name} is now declared in the namespace ${space}, and a type changes nothing that runs`],
     },
   ];
+}
+
+/** The types of a namespace that is gone, where each is an export: by its name, or by both names in one. */
+export function unqualifyTypes(spot: Spot): Draft[] {
+  const { file, change, sites, versions } = spot;
+  if (!versions || change.kind !== 'type-changed' || !NO_NAMESPACE.includes(change.code)) return [];
+  const lines = sites.map(({ line }) => line);
+  return file.paths.flatMap((path) => {
+    const { node, parent } = path;
+    if (node.type !== 'TSQualifiedName' || !parent || !touches(node, lines)) return [];
+    const specifier = useOf(file, path).origin?.load.specifier ?? '';
+    if (packageNameOf(specifier) !== versions.name) return [];
+    const entry = versions.after.entry(`.${specifier.slice(versions.name.length)}`);
+    const [space, member] = [textOf(file, node.left), node.right.name];
+    const isSpace = entry?.defaultNames.includes(member) && useOf(file, path).origin?.taken.name === 'default';
+    const joined = [space, spot.name, ...(entry?.defaultNames ?? [])].flatMap((one) => [one + member, member + one]);
+    const name = isSpace ? space : [...joined, member].find((one) => entry?.names.has(one));
+    if (!name || (!isSpace && !canImport(file, specifier, name))) return [];
+    const list = typeArgumentsOf(parent.node);
+    const isGeneric = versions.after.code.typesNamed(name, '').some((one) => typeParametersOf(one).length > 0);
+    return {
+      lines: linesAt(spot, node),
+      splices: [replacing(node, name), ...(list && !isGeneric && !isSpace ? [replacing(list, '')] : [])],
+      imports: isSpace ? [] : [{ specifier, name, isType: true }],
+      evidence: [`${space}.${member} is now exported as ${name}, and a type changes nothing that runs`],
+    };
+  });
 }

@@ -79,8 +79,16 @@ export function isFree(text: string, name: string): boolean {
 const RESERVED =
   /^(?:await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|export|extends|false|finally|for|function|if|import|in|instanceof|let|new|null|return|static|super|switch|this|throw|true|try|typeof|var|void|while|with|yield)$/;
 
-function listDefault(file: SourceFile, load: Load, { node }: Taken, name: string): Splice[] | null {
-  const item = itemText(load, name, textOf(file, node));
+/** A class is not left under the name of the function that made its objects. */
+function listDefault(file: SourceFile, load: Load, taken: Taken, name: string): Splice[] | null {
+  const local = textOf(file, taken.node);
+  const isMade = /^[a-z]/.test(local) && taken.references.some(({ parent }) => parent?.node.type === 'NewExpression');
+  const isRenamed = isMade && isFree(file.text, name) && taken.references.every(({ key }) => key === 'callee');
+  const splices = asListed(file, load, taken, itemText(load, name, isRenamed ? name : local));
+  return splices && [...splices, ...(isRenamed ? taken.references.map(({ node }) => replacing(node, name)) : [])];
+}
+
+function asListed(file: SourceFile, load: Load, { node }: Taken, item: string): Splice[] | null {
   const [, next] = load.taken;
   if (!next) return /^\s*,/.test(file.text.slice(endOf(node))) ? null : [replacing(node, braced(file, item))];
   const [, comma, opening = ''] = /^(\s*,\s*)(\{\s*)/.exec(file.text.slice(endOf(node), startOf(next.node))) ?? [];

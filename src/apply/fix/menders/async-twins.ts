@@ -1,0 +1,55 @@
+import { calleeName } from '../../../usage/syntax/tree.ts';
+import { type Signature, declared, signaturesOf } from '../evidence/signatures.ts';
+import { canImport } from '../syntax/imports.ts';
+import { childOf, endOf, removing, replacing } from '../syntax/source-file.ts';
+import { type NameUse, callOf, importsAt, membersAt, useOf } from '../syntax/uses.ts';
+import { adjustedUses } from './calls.ts';
+import { type Draft, type Spot, definitionsOf, linesAt, ownersOf } from './spot.ts';
+
+/** `load.sync()` or `loadSync()` is gone, and `load()` still gives a promise of the same. */
+export function awaitTwins(spot: Spot): Draft[] {
+  const { file, sites, name, versions } = spot;
+  const plain = /^(.*?)_?[sS]ync$/.exec(name)?.[1];
+  if (!versions || plain === undefined || /async$/i.test(name)) return [];
+  const { before, after } = versions;
+  const draftFor = (use: NameUse): Draft[] => {
+    const { path, word, receiver, origin } = use;
+    const specifier = origin?.load.specifier ?? '';
+    if (!callOf(path) || (!receiver && !canImport(file, specifier, plain))) return [];
+    const owner = plain === '' && receiver ? useOf(file, childOf(path, receiver)) : null;
+    const [old = [], now = []] = [before, after].map((side) =>
+      signaturesOf(owner ? definitionsOf(spot, owner, side) : side.code.on(ownersOf(spot, use), plain), side.code),
+    );
+    const was = signaturesOf(
+      before.code.on([calleeName(receiver ?? word) ?? '', ...ownersOf(spot, use)], name),
+      before.code,
+    );
+    if (!areTwins(was, old, namesIn) || !areTwins(was, now, ({ parameters }) => parameters.length)) return [];
+    const adjusted = adjustedUses(file, [path], { was, now, throws: '', specifier, exports: [] });
+    const rename = owner && receiver ? removing(endOf(receiver), endOf(word)) : replacing(word, plain);
+    return [
+      {
+        lines: linesAt(spot, word, ...(receiver || !origin ? [] : [origin.load.statement.node])),
+        splices: [rename, ...(adjusted.splices ?? [])],
+        imports: receiver ? [] : [{ specifier, name: plain, isType: false }],
+        evidence: ['the synchronous form is gone, and the other gives a promise of the same', ...adjusted.evidence],
+        doubt: adjusted.doubt,
+      },
+    ];
+  };
+  const imported = importsAt(file, sites, name);
+  return [...membersAt(file, sites, name), ...(imported.length === 1 ? imported : [])].flatMap(draftFor);
+}
+
+function namesIn({ parameters }: Signature): string {
+  return parameters.map(({ name }) => name).join();
+}
+
+/** Whether each synchronous form has another with the same outline, which promises its result. */
+function areTwins(sync: Signature[], others: Signature[], outlineOf: (one: Signature) => unknown): boolean {
+  const isTwin = (one: Signature, other: Signature): boolean =>
+    other.givesPromise === true &&
+    outlineOf(one) === outlineOf(other) &&
+    (!one.isType || !other.isType || other.result === `Promise<${one.result}>`);
+  return sync.length > 0 && declared(sync).every((one) => declared(others).some((other) => isTwin(one, other)));
+}

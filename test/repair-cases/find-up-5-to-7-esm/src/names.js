@@ -1,0 +1,3 @@
+import path from 'node:path';
+
+export const isConfig = (file) => path.basename(file).startsWith('site.config.');
