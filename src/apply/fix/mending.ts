@@ -4,6 +4,7 @@ import type { TextFile } from '../../host/files.ts';
 import type { Task } from '../../host/task.ts';
 import { sourceLines } from '../../host/text-form.ts';
 import type { Answer } from '../../impact/analysis.ts';
+import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { Clues } from './clues.ts';
 import { fileByFile } from './file-by-file.ts';
 import type { SourceEdit } from './fix.schema.ts';
@@ -69,6 +70,12 @@ export async function mend(bench: Bench): Promise<Mending> {
       ? proved
       : await judge(whole, unedited, unasked, MOST_CHECKS.unasked);
   }
+  const masked = maskedIn(proved, court);
+  if (masked.length > 0) {
+    const rest = proved.kept.filter((one) => !masked.includes(one));
+    const again = await judge(court, unedited, rest, MOST_CHECKS.unasked);
+    proved = { ...again, refused: new Map([...proved.refused, ...again.refused]) };
+  }
   const isOpen = (one: Proposal): boolean => !proved.kept.some((other) => exclude(one, other));
   const offers = proposals.filter((one) => one.standing !== 'proved' && isOpen(one));
   const checkable = offers.filter(({ packages }) => packages.length === 0);
@@ -87,6 +94,7 @@ export async function mend(bench: Bench): Promise<Mending> {
   for (const one of [
     ...offered.passed,
     ...offers.filter(({ packages }) => packages.length > 0),
+    ...masked.map((one) => suggested(one, 'Another missing name on its line hides whether it fits.')),
     ...doubted,
     ...untried,
   ])
@@ -114,6 +122,15 @@ export async function mend(bench: Bench): Promise<Mending> {
 
 function suggested(proposal: Proposal, doubt: string): Proposal {
   return { ...proposal, standing: 'suggested', doubt };
+}
+
+/** The edits on whose lines an import is still missing. The compiler takes that for `any`, and confirms nothing. */
+function maskedIn(state: JudgedState, court: Court): Proposal[] {
+  const missing = troublesIn(state, court).filter(({ kind }) => kind === 'export-removed');
+  return state.kept.filter(
+    ({ file, lines }) =>
+      isTypeScriptFile(file) && lines.every((line) => missing.some((one) => one.file === file && one.line === line)),
+  );
 }
 
 /** One edit can mend several findings. */

@@ -91,6 +91,47 @@ export const recipes: Record<string, Scene> = {
     becomes: "import { Page } from 'KIT';\nconsole.log(new Page({ path: 'a' }));",
   },
   'factory-became-class-without-key': { ...made('contents'), offers: 'new Page' },
+  'skipped-argument-into-options': {
+    before: {
+      esm: 'export const open = (codec, context, depth = 1) => `${codec} ${depth}`;',
+      dts: 'export function open(codec?: string, context?: object, depth?: number): string;',
+    },
+    after: {
+      esm: 'export const open = ({ codec, depth = 1 }) => `${codec} ${depth}`;',
+      dts: 'export function open(options: { codec?: string; depth?: number }): string;',
+    },
+    kind: 'ts',
+    code: "import { open } from 'KIT';\nconsole.log(open('a', undefined, 16));",
+    becomes: "import { open } from 'KIT';\nconsole.log(open({ codec: 'a', depth: 16 }));",
+  },
+  'missing-type-hides-a-misfit': {
+    before: {
+      esm: '',
+      dts: 'export interface Parsed { type: "event"; id: string; name: string; data: string }\nexport class Pause { private ms; type: "pause" }',
+    },
+    after: { esm: '', dts: 'export interface Message { id: string; name: string; data: string }' },
+    kind: 'ts',
+    code: "import type { Parsed, Pause } from 'KIT';\nexport const read = (one: Parsed | Pause) => one.type;",
+    offers: 'Message',
+  },
+  'two-members-by-chance': {
+    before: { esm: '', dts: 'export interface Pause { type: string; value: number }' },
+    after: { esm: '', dts: 'export interface Fault { type: string; value: number; line?: string; field?: string }' },
+    kind: 'ts',
+    code: "import type { Pause } from 'KIT';\nexport const read = (one: Pause) => one.value;",
+    becomes: 'interface Pause { type: string; value: number }\nexport const read = (one: Pause) => one.value;',
+  },
+  'renamed-beside-a-counter': {
+    before: { js: 'exports.Line = class Line { nbQueued() { return 0; } };' },
+    after: {
+      js: 'exports.Line = class Line { queued() { return 0; } };\nexports.start = { queued: 0 };',
+      notes: '- Renamed `nbQueued()` to `queued()`.',
+    },
+    kind: 'cjs',
+    code: "const { Line } = require('KIT');\nconst count = (queue = new Line()) => queue.nbQueued();\nconsole.log(count());",
+    becomes:
+      "const { Line } = require('KIT');\nconst count = (queue = new Line()) => queue.queued();\nconsole.log(count());",
+  },
   'called-module-with-members': {
     before: { js: 'module.exports = (value) => `${value}!`;\nmodule.exports.marks = { loud: 1 };' },
     after: { js: 'exports.default = (value) => `${value}!`;\nexports.marks = { loud: 1 };' },

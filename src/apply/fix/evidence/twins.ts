@@ -13,6 +13,8 @@ import { typesInItsPlace } from './type-roles.ts';
 /** A shorter function, such as one that returns its argument, would match too many others. */
 const LEAST_NODES = 5;
 const LEAST_WORDS = 5;
+/** Two members in common, such as `type` and `value`, can be chance. */
+const LEAST_MEMBERS = 3;
 /** Before a name, these say nothing new about what it does. */
 const PREFIXES = ['get', 'to', 'is', 'create', 'make'];
 
@@ -326,7 +328,11 @@ function shapedAlike(old: Definition[], { after }: BothVersions, isNew: (one: De
   const scored = probes
     .flatMap((probe) => after.code.inFilesWith(probe, /^/, true))
     .filter((one) => isShape(one) && isNew(one))
-    .map((one) => ({ one, score: likeness(own, membersOf(one)) }));
+    .map((one) => ({ one, score: likeness(own, membersOf(one)) }))
+    .filter(
+      ({ one, score }) =>
+        score === 1 || new Set(membersOf(one).filter((name) => own.includes(name))).size >= LEAST_MEMBERS,
+    );
   const best = Math.max(0.35, ...scored.map(({ score }) => score));
   return scored.filter(({ score }) => score === best).map(({ one }) => one);
 }

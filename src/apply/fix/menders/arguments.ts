@@ -99,6 +99,7 @@ function arranged(file: SourceFile, given: Node[], was: Parameter[], now: Parame
   for (const [index, node] of given.entries()) {
     const old = was[index];
     if (!old) return null;
+    if (keyName(node) === 'undefined' && node.type === 'Identifier' && old.isOptional) continue;
     const named = old.name.length > 1 ? now.findIndex(({ name }) => name === old.name) : -1;
     const home = homes[index] ?? -1;
     const shared = homes.find((one) => one >= 0) ?? -1;

@@ -126,19 +126,17 @@ function differenceOf(
 function differInKind(old: Definition[], owners: string[], next: string, { before, after }: BothVersions): boolean {
   const now = after.code.on(owners, next);
   const isMethod = (all: Definition[]): boolean =>
-    all.length > 0 && !isData(all) && all.some((one) => isFunction(implementationOf(one).node));
+    !isData(all) && all.some((one) => isFunction(implementationOf(one).node));
   const wasData = isData(old) || (/^get[A-Z]/.test(next) && signaturesOf(old, before.code).length === 0);
   return (old.length > 0 && wasData && isMethod(now)) || (isMethod(old) && isData(now));
 }
 
+/** A plain value beside a method of its name is another object's, such as a counter. */
 function isData(all: Definition[]): boolean {
-  return all
-    .map((one) => implementationOf(one).node)
-    .some(
-      (node) =>
-        ('kind' in node && /^[gs]et$/.test(String(node.kind))) ||
-        /Literal$|^(?:Array|Object)Expression$/.test(node.type),
-    );
+  const nodes = all.map((one) => implementationOf(one).node);
+  const isPlain =
+    nodes.some(({ type }) => /Literal$|^(?:Array|Object)Expression$/.test(type)) && !nodes.some(isFunction);
+  return isPlain || nodes.some((node) => 'kind' in node && /^[gs]et$/.test(String(node.kind)));
 }
 
 /** It is a key, a prop, a rule, a flag or a command, and no value. */
