@@ -39,8 +39,8 @@ function dependentsReason(target: Target, { after }: Upgrade, { imports, tooling
   const tool = tooling.find(({ name }) => names.includes(name));
   if (tool) {
     const message = `${tool.name} loads it, and apm can't read how the project uses that: ${tool.file}:${tool.line}.`;
-    // A transitive package that moves within a compatible range is only `review`, as the tool itself would be.
-    return { code: transitive && satisfies(to, `^${from}`) ? 'unchecked-uses' : `unread-${tool.by}`, message };
+    // Within a compatible range it is only `review`, as the tool itself would be.
+    return { code: satisfies(to, `^${from}`) ? 'unchecked-uses' : `unread-${tool.by}`, message };
   }
   // A range with no upper end says nothing of a major that came later.
   const vouches = ({ range }: { range: string }): boolean =>

@@ -94,7 +94,8 @@ async function entriesOf({
   options: { names = [] },
 }: Inputs): Promise<Entry[]> {
   const { root } = baseline;
-  const idOf = (leader: string): string => (root === context.project.roots[0] ? leader : `${root.path}:${leader}`);
+  const idOf = (leader: string): string =>
+    root.path === context.project.roots[0]?.path ? leader : `${root.path}:${leader}`;
   const { targets } = await workFor(baseline, outdated.choices, false);
   const groups = (await groupsOf(baseline, targets)).filter(
     (group) => names.length === 0 || group.names.some((name) => names.includes(name)),

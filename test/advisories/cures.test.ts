@@ -169,7 +169,7 @@ test('a survey marks what is vulnerable today, and can keep to that', async () =
   const line = ['survey', 'top', 'plugin', 'loose', '--vulnerable'];
   const { status, stdout } = await apm(cwd, line);
   expect([status, stdout.match(/^\w+ .*⚑.*/gm)]).toEqual([0, [expect.stringMatching(/^top .*⚑ high$/)]]);
-  expect(stdout).toMatch(/^1 upgrade of 1 package[^]*The lock has 16 advisories/);
+  expect(stdout).toMatch(/^1 upgrade: [^]*The lock has 16 advisories/);
   registry.intercept = ({ method }, response) => method === 'POST' && response.writeHead(503).end();
   const unanswered = await apm(cwd, [...line, '--refresh']).finally(() => (registry.intercept = undefined));
   expect(unanswered).toMatchObject({ status: 3, stdout: expect.stringMatching(/^Which packages .* is unknown/) });

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { isStricter } from '../../src/impact/risks/licences.ts';
 import { apm } from '../support/apm-in-process.ts';
+import { npmProject } from '../support/project.ts';
+import { startRegistry } from '../support/registry.ts';
 import { found, lines, upgradeOf } from './checking.ts';
 
 const kit = (code = 'exports.run = () => {};', more = {}) => ({ files: { 'index.js': code }, ...more });
@@ -90,6 +92,18 @@ test.each([
     addon: { '1.0.0': kit('', { peerDependencies: { kit: range } }) },
   });
   expect(await outcome(cwd, 'kit')).toBe(expected);
+});
+
+test.each([
+  ['1.1.0', '0 review unchecked-uses, unknown'],
+  ['2.0.0', '3 unknown unread-script, unknown'],
+])('a peer that only a tool loads, at %s', async (version, expected) => {
+  const registry = await startRegistry({
+    kit: { '1.0.0': kit(), [version]: kit() },
+    runner: { '1.0.0': { ...kit('', { peerDependencies: { kit: '*' } }), bin: { runner: 'index.js' } } },
+  });
+  const manifest = { scripts: { test: 'runner' }, dependencies: { kit: '1.0.0', runner: '1.0.0' } };
+  expect(await outcome(await npmProject(registry, { 'package.json': manifest }), 'kit')).toBe(expected);
 });
 
 test('a selection that cannot be installed exits 1, and names what must move with it', async () => {

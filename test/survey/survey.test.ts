@@ -188,6 +188,23 @@ test('with several locks, an unread rule is named once, and a plan says which lo
   }
 });
 
+test('a lock that is too old to plan is named once, and its groups keep their plain names', async () => {
+  const project = makeProject(contentsOf(await projectOf(registry, ['free', 'broken'])));
+  writeFiles(project, {
+    'pnpm-lock.yaml': `lockfileVersion: '6.0'
+dependencies:
+  broken: { specifier: 1.0.0, version: 1.0.0 }
+  free: { specifier: 1.0.0, version: 1.0.0 }
+packages:
+  /broken@1.0.0: { resolution: {} }
+  /free@1.0.0: { resolution: {} }
+`,
+  });
+  const { stdout } = await apm(project, ['survey']);
+  expect(stdout).toMatch(/^2 upgrades: 1 clear, 1 with broken lines\.\n\nfree /);
+  expect(stdout.match(/.*lock format.*/g)).toEqual([expect.stringMatching(/^Before a plan can be made: pnpm-lock/)]);
+});
+
 test('packages of one scope that pin each other are one group, though they name no repository', async () => {
   const pinning = (version) => has({ dependencies: { '@kit/core': version } });
   const own = await startRegistry({

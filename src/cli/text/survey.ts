@@ -5,7 +5,7 @@ import { counted, firstFew, plainLine, shellWord } from '../../host/plain-text.t
 import type { SurveyOptions } from '../../library/survey.ts';
 import { parseSelection } from '../../plan/targets/selection.ts';
 import { clearParts } from '../../survey/clear-selections.ts';
-import { lastingBlocks } from '../../survey/blocks.ts';
+import { lastingBlocks, obstaclesIn } from '../../survey/blocks.ts';
 import type { SurveyGroup, SurveyReport } from '../../survey/survey.schema.ts';
 import { advisoriesOn, vulnerableNames } from '../../survey/vulnerable.ts';
 import { isLeader, reasonUnder, verdictCell } from '../../survey/wording.ts';
@@ -27,19 +27,24 @@ export function surveyText(report: SurveyReport, options: SurveyOptions): string
     ),
   }));
   const tally = sections.flatMap(({ words, own }) => (own.length > 0 ? `${own.length} ${words}` : []));
-  const packages = counted(new Set(groups.flatMap(({ targets }) => targets.map(({ name }) => name))).size, 'package');
+  const { size } = new Set(groups.flatMap(({ targets }) => targets.map(({ name }) => name)));
+  const packages = size === groups.length ? '' : ` of ${counted(size, 'package')}`;
+  const obstacles = obstaclesIn(groups);
   const taken = clearParts(groups);
   const stuck = groups.filter(({ id, verdict, selections }) => verdict === 'clear' && taken.get(id) !== selections);
   const hindered = stuck.length > 0 ? ` Of those that are clear, ${stuck.length} can't be taken yet.` : '';
   const rows = table(
     groups.map((group) => [...rowOf(group), advisoryMark(advisories ? advisoriesOn(group, advisories) : [])]),
   );
-  const linesOf = (group: SurveyGroup): string[] => [rows[groups.indexOf(group)] ?? '', ...indented(notesOn(group))];
+  const linesOf = (group: SurveyGroup): string[] => [
+    rows[groups.indexOf(group)] ?? '',
+    ...indented(notesOn(group, obstacles)),
+  ];
   return paragraphs([
     [
       groups.length === 0
         ? whyEmpty(report, options)
-        : `${counted(groups.length, 'upgrade')} of ${packages}: ${tally.join(', ')}.${hindered}`,
+        : `${counted(groups.length, 'upgrade')}${packages}: ${tally.join(', ')}.${hindered}`,
     ],
     ...sections.map(({ own }) => own.flatMap(linesOf)),
     [
@@ -48,6 +53,7 @@ export function surveyText(report: SurveyReport, options: SurveyOptions): string
       ...advisoryNotes(report),
       ...freshnessLines(freshness),
     ],
+    obstacles.map((message) => plainLine(`Before a plan can be made: ${message}`)),
     nextStep(report, taken, options).map(plainLine),
   ]);
 }
@@ -81,7 +87,7 @@ function rowOf(group: SurveyGroup): string[] {
   return [id, `${from} → ${to}`, `${verdictCell(group)}${group.held ? ', held' : ''}`];
 }
 
-function notesOn(group: SurveyGroup): string[] {
+function notesOn(group: SurveyGroup, obstacles: string[]): string[] {
   const { id, targets, verdict, reasons, after, selections, highestClear } = group;
   const others = sortedUnique(targets.filter((target) => !isLeader(id, target)).map(({ name }) => name));
   const holds = sortedBy(
@@ -90,7 +96,7 @@ function notesOn(group: SurveyGroup): string[] {
   );
   const doubts = (verdict === 'review' || verdict === 'unknown') && reasons[0]?.code !== 'leads' ? reasons : [];
   const leaderFirst = sortedBy(highestClear, (text) => Number(!isLeader(id, parseSelection(text))));
-  const blockers = lastingBlocks(group);
+  const blockers = lastingBlocks(group).filter(({ message }) => !obstacles.includes(message));
   return [
     ...(others.length > 0 ? [`With ${firstFew(others, 4)}.`] : []),
     ...doubts.slice(0, 1).map((reason) => reasonUnder(id, reason)),

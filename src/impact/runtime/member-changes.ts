@@ -42,6 +42,8 @@ export function memberChanges(runs: Executions): Symptom[] {
     if (now.role !== 'tested' && was?.worked && isPlainValue(was.value) && now.worked && now.value instanceof Shape)
       return noLongerPlain(runs, was, now);
     if (now.worked || !was || was.thrown || now.fault === 'computed') return [];
+    // A key that has become undefined comes from another missing member, which is reported.
+    if (now.name === 'undefined' && was.name !== now.name) return [];
     if (now.thrown) return thrownOnRead(runs, was, now, now.thrown);
     if (was.fault === 'unsure' && !was.worked && now.fault === 'missing') return unconfirmed(runs, was, now) ?? [];
     const isTraced = was.worked && now.fault !== 'untraced';

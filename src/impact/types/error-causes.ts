@@ -1,5 +1,7 @@
 import {
   type Node,
+  SyntaxKind,
+  isBinaryExpression,
   isBindingElement,
   isIdentifier,
   isImportClause,
@@ -164,7 +166,15 @@ export function fateOfMember(
     if (VAGUE_OWNER.test(error.text) || (type.isUnionType() && type.getTypes().some(mayHaveIt))) return 'open';
   }
   const today = before.tokenAt(file, error.pos);
-  return today && before.checker.getSymbolAtLocation(today) ? 'lost' : 'absent';
+  if (today && before.checker.getSymbolAtLocation(today)) return 'lost';
+  // JavaScript may give any object a member of its own.
+  const outer = token?.parent.parent;
+  const isSet =
+    outer &&
+    isBinaryExpression(outer) &&
+    outer.operatorToken.kind === SyntaxKind.EqualsToken &&
+    outer.left === token.parent;
+  return isSet ? 'open' : 'absent';
 }
 
 /** For attributes and overloads, only the innermost reason says that a key is unknown. */

@@ -29,6 +29,20 @@ export const lookalikes: Record<string, Scene> = {
     'kit',
     'const mine = kit.defaults();\nmine.retries = 5;\nconsole.log(kit.defaults().retries);',
   ),
+  selfnamed: {
+    before: {
+      js: "module.exports = require('./core.js');",
+      'core.js': 'class Kit { connect(options) { return options.old; } }\nmodule.exports = new Kit();',
+      dts: 'export function connect(options: { old?: boolean }): void;',
+    },
+    after: {
+      js: "const kit = require('./core.js');\nmodule.exports = kit;\nmodule.exports.selfnamed = kit;",
+      'core.js': 'class Kit { connect(options) { return options.old; } }\nmodule.exports = new Kit();',
+      dts: 'export function connect(options: { old?: string }): void;\nexport const selfnamed: any;',
+    },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconst options = { old: true };\nconsole.log(kit.connect(options));",
+  },
   'getter-counts-other-things': cjs(
     "exports.Cache = class Cache { keys = ['a']; bytes = 512; size() { return this.keys.length; } };",
     "exports.Cache = class Cache { keys = ['a']; bytes = 512; get size() { return this.bytes; } get count() { return this.keys.length; } };",

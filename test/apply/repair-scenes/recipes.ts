@@ -132,6 +132,14 @@ export const recipes: Record<string, Scene> = {
     becomes:
       "const { Line } = require('KIT');\nconst count = (queue = new Line()) => queue.queued();\nconsole.log(count());",
   },
+  'constants-behind-default': {
+    before: { js: "module.exports = { OK: 200, 200: 'OK' };" },
+    after: { js: "exports.default = { OK: 200, 200: 'OK' };" },
+    kind: 'cjs',
+    code: "const status = require('KIT');\nconst code = status.OK;\nconsole.log(code, status[code]);\nnew Error('a').status = status.OK;",
+    becomes:
+      "const { default: status } = require('KIT');\nconst code = status.OK;\nconsole.log(code, status[code]);\nnew Error('a').status = status.OK;",
+  },
   'called-module-with-members': {
     before: { js: 'module.exports = (value) => `${value}!`;\nmodule.exports.marks = { loud: 1 };' },
     after: { js: 'exports.default = (value) => `${value}!`;\nexports.marks = { loud: 1 };' },

@@ -85,6 +85,8 @@ function placesFor(spot: Spot, load: Load, taken: Taken, versions: BothVersions 
   // A member that the new version has nowhere is not brought back by importing its owner in another way.
   const isMember = taken.name !== spot.name && /-removed$|^call-throws$|^type-changed$/.test(spot.change.kind);
   if (isMember && (spot.change.kind === 'call-throws' || versions.after.code.named(spot.name).length === 0)) return [];
+  // One that is still there, with another type, would only be hidden from the compiler.
+  if (spot.change.kind === 'type-changed' && taken.references.some((one) => memberRead(one) === spot.name)) return [];
   const place = { subpath, name: taken.name, isGone: spot.change.kind === 'module-unloadable' };
   const members = membersRead(taken);
   const destinationsWith = (names: Successor[]): Destination[] =>
@@ -121,10 +123,9 @@ function placesFor(spot: Spot, load: Load, taken: Taken, versions: BothVersions 
 /** Where a required module is called and its named exports are read too, only the calls go to its default. */
 function throughDefault({ name, references }: Taken, subpath: string, to: Place, { after }: BothVersions): Splice[] {
   const calls = references.filter(({ key }) => key === 'callee');
-  const members = references.filter(({ key }) => key === 'object');
-  const isNamed = ({ parent }: Path): boolean =>
-    after.entry(subpath)?.names.has((parent && calleeName(parent.node)) ?? '') === true;
-  const isMixed = calls.length + members.length === references.length && members.some(isNamed);
+  const members = references.flatMap((one) => memberRead(one) ?? []);
+  const isMixed =
+    calls.length + members.length === references.length && members.some((one) => after.entry(subpath)?.names.has(one));
   return name === '*' && to.name === 'default' && to.subpath === subpath && isMixed
     ? calls.map(({ node }) => inserting(endOf(node), '.default'))
     : [];
@@ -201,13 +202,18 @@ export function doubtOnNamesake(
 
 /** Empty where anything else is done with it. */
 export function membersRead({ references }: Taken): string[] {
-  const names = references.flatMap(({ key, parent }) => {
+  const names = references.flatMap((reference) => {
+    const { key, parent } = reference;
     const pattern = key === 'init' && parent?.node.type === 'VariableDeclarator' ? parent.node.id : null;
     if (pattern?.type === 'ObjectPattern')
       return pattern.properties.map((one) => ('key' in one ? keyName(one.key, one.computed) : null));
-    return key === 'object' && parent ? calleeName(parent.node) : null;
+    return memberRead(reference);
   });
   return names.every((name) => name !== null) ? names : [];
+}
+
+function memberRead({ key, parent }: Path): string | null {
+  return key === 'object' && parent ? calleeName(parent.node) : null;
 }
 
 /** Another specifier for the same file, in code, a stylesheet or a config. */
