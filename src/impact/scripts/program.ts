@@ -1,7 +1,7 @@
 import { remembered, sortedBy } from '../../host/collections.ts';
+import { sha256Hex } from '../../host/digest.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import { isRelative, packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
-import type { Mount } from '../mount/mount.ts';
 import { Installed, treeOf } from './installed.ts';
 import type { Refusal } from './refusals.ts';
 import { ANY_COMMAND, type Listing, type Table, listingOf } from './tables.ts';
@@ -24,6 +24,8 @@ const SPEAKS_OF_FLAGS = /\bargv\b|['"`]--[a-z]{3}[a-z-]*[ '"`]/;
 /** A larger dependency is a tool with a command line of its own. */
 const LARGEST_PARSER = 300_000;
 const MOST_TEXT = 20_000_000;
+/** How far from a word the syntax that lists it can lie. */
+const REACH = 100;
 
 const REFUSES_UNKNOWN =
   /['"`][^'"`\n]{0,30}(?:(?:unknown|unrecognized)(?: or unexpected)? (?:cli )?(?:option|argument|flag|parameter|switch)|invalid option ')/i;
@@ -34,8 +36,8 @@ const TOLD_TO_REFUSE = /\.strict(?:Options)?\((?:true|!0)?\)|allowUnknownFlags: 
 const TOLD_TO_ACCEPT =
   /\.allowUnknownOptions?\((?!false|!1)|\b(?:permissive|partial|stopAtFirstUnknown): ?(?:true|!0)|\.strict\((?:false|!1)|\bparseArgs\b[^]{0,4000}?\bstrict: ?(?:false|!1)|(?:ignor\w+|warn\w*\W+) ?unknown (?:option|argument|flag)/i;
 
-/** The parsed tables of each file. They are kept by mount, because today's mount lasts from one question to the next. */
-const listingsOf = new WeakMap<Mount, Map<string, Listing>>();
+/** The tables of each file, by a digest of its text. Most files of a tool are the same in its next release. */
+const listingsByText = new Map<string, Listing>();
 
 /**
  * The code behind a command: the files that its bin loads, in its own package and in those that it forwards its
@@ -46,6 +48,7 @@ export class ToolProgram {
   readonly #entry: string;
   readonly #texts = new Map<string, string>();
   readonly #packages = new Map<string, Installed>();
+  readonly #listings = new Map<string, Listing>();
 
   constructor(home: Installed, entry: string) {
     this.home = home;
@@ -221,11 +224,14 @@ export class ToolProgram {
     isEnough: (listing: Listing) => boolean = () => false,
     isWanted: (text: string) => boolean = () => true,
   ): [string, Listing][] {
-    const pattern = patternOf(words);
+    const mayList = searchFor(words, patternOf(words));
+    const declares = searchFor(words, declarationOf(words));
     const listings = new Map<string, Listing>();
-    for (const [path, text] of sortedBy(this.#texts, ([, { length }]) => length)) {
+    const candidates = [...this.#texts].filter(([, text]) => mayList(text));
+    const rankOf = ([, text]: [string, string]): number => (text.length < LONG ? 0 : declares(text) ? 1 : 2);
+    for (const [path, text] of sortedBy(candidates, rankOf, ([, { length }]) => length)) {
       if (text.length >= LONG && [...listings.values()].some(isEnough)) break;
-      if (isLikely === (text.length < LONG || SPEAKS_OF_FLAGS.test(text)) && pattern.test(text) && isWanted(text))
+      if (isLikely === (text.length < LONG || SPEAKS_OF_FLAGS.test(text)) && isWanted(text))
         listings.set(path, this.#listingOf(path, text));
     }
     return [...this.#texts.keys()].flatMap((path) =>
@@ -234,12 +240,14 @@ export class ToolProgram {
   }
 
   #listingOf(path: string, text: string): Listing {
-    const bins = [...this.home.bins.keys()];
-    const isEntry = path === this.#entry && text.length < THIN;
-    const known = remembered(listingsOf, this.home.mount, () => new Map<string, Listing>());
-    return remembered(known, `${isEntry} ${path} ${bins}`, () => {
-      const tree = treeOf(text);
-      return tree ? listingOf(tree, text, bins, isEntry) : { tables: [], refusals: [] };
+    return remembered(this.#listings, path, () => {
+      const bins = [...this.home.bins.keys()];
+      const isEntry = path === this.#entry && text.length < THIN;
+      return remembered(listingsByText, `${isEntry} ${bins} ${sha256Hex(text)}`, () => {
+        const tree = treeOf(text);
+        // Its strings would otherwise keep the whole text in memory.
+        return tree ? structuredClone(listingOf(tree, text, bins, isEntry)) : { tables: [], refusals: [] };
+      });
     });
   }
 
@@ -273,4 +281,24 @@ function patternOf(words: string[]): RegExp {
         : `['"]${key}['"](?<=(?:alias|short|char\\W|option)[^;]{0,2000})|['"\`, ]-${key}[ ,'"\`]|[\\s'"]${key}['"]?: [{['"]`,
     );
   return new RegExp(forms.join('|'), 'm');
+}
+
+/** Matches where a word is most likely declared to a parser. */
+function declarationOf(words: string[]): RegExp {
+  const forms = words.map((word) =>
+    word.startsWith('-') ? `['"\`](?:-\\w, )?${word}\\b` : `ommand\\w*\\W{1,4}${word}\\b`,
+  );
+  return new RegExp(forms.filter((_, index) => words[index] !== ANY_COMMAND).join('|'));
+}
+
+/** A pattern with many alternatives is slow on a long text, so it is only tried around the words. */
+function searchFor(words: string[], pattern: RegExp): (text: string) => boolean {
+  const keys = [...new Set(words.flatMap(keysOf))];
+  const isAround = (text: string, key: string): boolean => {
+    for (let at = text.indexOf(key); at >= 0; at = text.indexOf(key, at + 1))
+      if (pattern.test(text.slice(Math.max(0, at - REACH), at + key.length + REACH))) return true;
+    return false;
+  };
+  const areRare = keys.every(({ length }) => length > 1);
+  return (text) => (areRare && text.length >= LONG ? keys.some((key) => isAround(text, key)) : pattern.test(text));
 }
