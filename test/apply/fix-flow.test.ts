@@ -83,6 +83,27 @@ test('a dry run of several packages writes nothing, says what the real run does,
   expect((await verify(readPlan(out), { cwd, install: false })).status).toBe('verified');
 });
 
+test('a package that can no longer be required is not explained by its function of the same name', async () => {
+  const files = {
+    'index.js':
+      "module.exports = function paint(text) { return text; };\nconst hint = 'paint.old() is deprecated. Use paint.next() instead.';",
+    'index.d.ts': 'declare function paint(text: string): string;\nexport = paint;',
+  };
+  const notes = '## 2.0.0\n\n- Removed `paint.old`.\n- `paint` is now ESM only.\n';
+  const registry = await startRegistry({
+    paint: {
+      '1.0.0': { files },
+      '2.0.0': release('export default (text) => text;', '', { files: { 'CHANGELOG.md': notes } }),
+    },
+  });
+  const manifest = { engines: { node: '>=18' }, dependencies: { paint: '1.0.0' } };
+  const cwd = await pnpmProject(registry, { 'package.json': manifest, 'a.js': "exports.paint = require('paint');\n" });
+  const { json } = await apm(cwd, ['fix', 'paint', '--dry-run', '--json']);
+  expect(json.remaining.filter(({ level }) => level === 'breaking')).toMatchObject([
+    { before: null, guidance: 'CHANGELOG.md: "`paint` is now ESM only."' },
+  ]);
+});
+
 test('repairs the source of a plan that is applied already, and undo takes back only that', async () => {
   const cwd = makeProject({ ...before, 'both.ts': BOTH });
   await apply(plan, { cwd, install: false });

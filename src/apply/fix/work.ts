@@ -19,13 +19,17 @@ export interface Work {
 }
 
 const MOST_SIGNATURES = 3;
+const ABOUT_LOADING = /\b(?:ESM|ES modules?|CommonJS|CJS|require|(?:im|ex)port\w*)\b/i;
 
 export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'changes'>, clues: Clues): Promise<Work[]> {
   const work: Work[] = [];
   for (const finding of findings) {
     const change = changes.get(finding.id);
     const name = change ? nameIn(change) : '';
-    const versions = change && finding.sites[0] ? await clues.versionsOf(finding.package, finding.sites[0].file) : null;
+    // A function that is named like its package says nothing of how the package is loaded.
+    const isAboutLoading = change?.kind.startsWith('module-') === true && name === finding.package;
+    const [site] = change && !isAboutLoading ? finding.sites : [];
+    const versions = site ? await clues.versionsOf(finding.package, site.file) : null;
     const definitionsIn = (side: 'before' | 'after'): Parameters<typeof signaturesOf>[0] =>
       versions && change ? versions[side].code.on(ownersOf({ change }), name) : [];
     const signatureIn = (side: 'before' | 'after'): string | null => {
@@ -45,7 +49,11 @@ export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'cha
     const owners = change ? ownersOf({ change }) : [];
     const note = finding.note?.evidenceRef ? [`"${finding.note.text}"`] : [];
     // A lead from a note is about that note. Others that have the same word are about other things.
-    const said = change?.kind === 'release-note' ? note : [...wordsOn(name, owners, statements), ...note];
+    const words = wordsOn(name, owners, statements).filter((text) => !isAboutLoading || ABOUT_LOADING.test(text));
+    const said =
+      change?.kind === 'release-note'
+        ? note
+        : [...words, ...note.filter((text) => !words.some((one) => one.includes(text)))];
     const guidance = [...said.slice(0, 3), ...codemodsIn(notes, name)].join('\n') || null;
     work.push({ finding: finding.id, before: signatureIn('before'), after: signatureIn('after'), guidance });
   }
