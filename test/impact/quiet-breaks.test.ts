@@ -26,6 +26,36 @@ const BREAKS = [
     { 'main.mjs': "import { query } from 'kit';\nconst [rows] = await query('a');\nconsole.log(rows);" },
   ],
   [
+    'an optional prop is dropped, and is given in a spread',
+    both(
+      (key) =>
+        typed(
+          `exports.Box = (props) => props.title + props.${key};`,
+          `export function Box(props: { title: string; ${key}?: boolean }): null;`,
+        ),
+      'compact',
+      'dense',
+    ),
+    {
+      'tsconfig.json': { compilerOptions: { jsx: 'preserve', module: 'nodenext', strict: false, types: [] } },
+      'main.tsx':
+        "import { Box } from 'kit';\nconst shared = { title: 'a', compact: true };\nexport const box = <Box {...shared} />;",
+    },
+  ],
+  [
+    'an option is dropped, and is given in a variable',
+    both(
+      (key) =>
+        typed(
+          `exports.open = (options) => options.path + options.${key};`,
+          `export function open(options: { path: string; ${key}?: boolean }): string;`,
+        ),
+      'readonly',
+      'frozen',
+    ),
+    ts("import { open } from 'kit';\nconst options = { path: 'a', readonly: true };\nopen(options);"),
+  ],
+  [
     'a generator becomes async',
     both((a) => code(`exports.walk = ${a} function* () { yield 1; };`), '', 'async'),
     { 'main.js': "for (const one of require('kit').walk()) console.log(one);" },

@@ -1,12 +1,11 @@
 import { gapInWords } from '../../evidence/gap-wording.ts';
-import { groupBy } from '../../host/collections.ts';
 import { counted, plainLine, withoutCredentials } from '../../host/plain-text.ts';
 import type { Coverage, Finding, Site } from '../../impact/findings.schema.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import type { SourceLines } from '../../reports/sources.ts';
 import { impactMapText } from './impact-map.ts';
 import { titled } from './layout.ts';
-import { placesOf } from './verdicts.ts';
+import { placesByCause, placesOf } from './verdicts.ts';
 
 const HEADINGS = { breaking: 'BREAKS', possible: 'MAY BREAK', deprecated: 'DEPRECATED' };
 const MOST_FRAMES = 3;
@@ -67,9 +66,10 @@ function uncheckedLines({ unchecked, skipped, missingNotes }: Coverage): string[
   const skips = new Set(skipped.map(({ message }) => message));
   const lines = [
     ...[...skips].map(plainLine),
-    ...[...groupBy(unchecked, ({ message }) => message)]
-      .filter(([message]) => !skips.has(message))
-      .flatMap(([message, sites]) => [plainLine(message), `  ${placesOf(sites, Infinity)}`]),
+    ...placesByCause(
+      unchecked.filter(({ message }) => !skips.has(message)),
+      Infinity,
+    ),
     ...missingNotes.map((gap) => plainLine(gapInWords(gap))),
   ];
   return titled('NOT CHECKED', lines);

@@ -9,7 +9,7 @@ import { VERDICT_GLYPHS, moveOf } from '../../impact/verdict-wording.ts';
 import type { FixPreview } from '../../library/fix.ts';
 import { applyPreviewText, applySummaryText } from './apply.ts';
 import { indented, paragraphs, titled } from './layout.ts';
-import { placesOf } from './verdicts.ts';
+import { placesByCause } from './verdicts.ts';
 import { verifyText } from './verify.ts';
 
 const GLYPHS = { fixed: '✓', 'needs-work': '✗', incomplete: '?' };
@@ -43,7 +43,7 @@ export function fixSummaryText(summary: FixSummary, { out, base }: { out?: strin
       summary.blockers.map(({ message }) => plainLine(message)),
     ),
     ...LEVELS.map((level) => titled(WORK_TITLES[level], workLines(remaining.filter((line) => line.level === level)))),
-    titled('Not checked', uncheckedLines(summary)),
+    titled('Not checked', placesByCause(summary.toJudge.filter(({ cause }) => cause === 'unchecked'))),
     titled('Suggested edits. To make one, add --take ID', offerLines(offers, 'suggested')),
     titled('Edits of deprecated names. To make one, add --take ID', offerLines(offers, 'deprecation')),
     migrationLines(summary.migrations),
@@ -110,13 +110,6 @@ function workLines(lines: RemainingLine[]): string[] {
 function signatureLines(label: string, own: string | null, other: string | null): string[] {
   const overloadsOf = (text: string | null): string[] => text?.split(/\n(?=[^\s)}>\]])/) ?? [];
   return overloadsOf(own).flatMap((one) => (overloadsOf(other).includes(one) ? [] : plainLine(`${label}: ${one}`)));
-}
-
-function uncheckedLines({ toJudge }: FixSummary): string[] {
-  const unchecked = toJudge.filter(({ cause }) => cause === 'unchecked');
-  return [...groupBy(unchecked, ({ message }) => message)].flatMap(([message, sites]) =>
-    titled(plainLine(message), [placesOf(sites)]),
-  );
 }
 
 function offerLines(offers: EditOffer[], wanted: EditOffer['standing']): string[] {

@@ -1,4 +1,4 @@
-import { uniqueBy } from '../../host/collections.ts';
+import { groupBy, uniqueBy } from '../../host/collections.ts';
 import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
 import { lineOf, distinctLines } from '../../impact/detection.ts';
 import type { Finding, Site } from '../../impact/findings.schema.ts';
@@ -139,4 +139,11 @@ function detail(text: string): string {
 
 export function placesOf(sites: Site[], most: number = MOST_PLACES): string {
   return plainLine(firstFew(distinctLines(sites), most));
+}
+
+/** Each cause, with its places below it. */
+export function placesByCause(uses: (Site & { message: string })[], most?: number): string[] {
+  return [...groupBy(uses, ({ message }) => message)].flatMap(([message, sites]) =>
+    titled(plainLine(message), [placesOf(sites, most)]),
+  );
 }

@@ -52,8 +52,8 @@ export function markup(m: Machine, node: t.JSXElement | t.JSXFragment, scope: Sc
     for (const attribute of attributes) {
       const part = attribute.type === 'JSXAttribute' ? attribute.value : attribute.argument;
       const value = part ? m.evaluate(part, scope) : true;
-      if (attribute.type === 'JSXAttribute' && scope.isProject)
-        observeAttribute(m, { node: attribute.name, source: scope.source }, name, component, value);
+      const place = { node: attribute.type === 'JSXAttribute' ? attribute.name : attribute, source: scope.source };
+      if (scope.isProject) observeAttribute(m, place, name, component, value);
     }
   }
   for (const child of node.children) m.evaluate(child, scope);

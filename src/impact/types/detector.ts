@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../host/collections.ts';
 import { sourceLines } from '../../host/text-form.ts';
-import { type Detection, type Skip, type Symptom, joined } from '../detection.ts';
+import { type Detection, type Skip, type Symptom, joined, placeOf } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import { detectInMarkup } from '../markup/detector.ts';
 import { targetsOf } from '../movers.ts';
@@ -9,7 +9,7 @@ import type { Workspace } from '../workspace.ts';
 import { lostParameters } from './callback-parameters.ts';
 import { type Compilation, compile } from './compilation.ts';
 import { sourcePathOf } from './compiler.ts';
-import { deadKeys } from './dead-keys.ts';
+import { deadKeys, looseKeys } from './dead-keys.ts';
 import { declarationErrors } from './declaration-errors.ts';
 import { deprecations } from './deprecations.ts';
 import { type Misfit, lackingType, misfitSymptoms } from './misfits.ts';
@@ -48,7 +48,8 @@ export function detectInTypes(
     ];
     for (const misfit of misfits)
       if (lacking.get(misfit) === undefined) lacking.set(misfit, lackingType(compilation, misfit));
-    const checked = typedSites(compilation, asked);
+    const loose = new Set(looseKeys(compilation, unreadKeys).map(placeOf));
+    const checked = typedSites(compilation, asked).filter((site) => !loose.has(placeOf(site)));
     const markup = detectInMarkup(compilation, errors.symptoms);
     workspace.compiler.release();
     return [errors, markup, { symptoms, checked }];

@@ -59,6 +59,7 @@ export function observeAttribute(m: Machine, name: Place, element: Node, compone
   const target = targetPackageOf(component);
   if (target === undefined) return;
   const callee = textOf({ node: element, source: name.source });
+  if (name.node.type === 'JSXSpreadAttribute') return handOver(m, value, { target, callee });
   m.observer.options.set(name.node, { target, name: textOf(name), callee, ...name });
   handOver(m, value, { target, callee, isNested: true });
 }
