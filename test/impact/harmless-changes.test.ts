@@ -62,6 +62,19 @@ const FINE = [
     js("import { merge } from 'kit';\nconst more = { b: 2 };\nconsole.log(merge({ a: 1, b: 1 }, more));"),
   ],
   [
+    'an option is dropped, and the variable only has a key of its own',
+    both(
+      (key) =>
+        typed(
+          'exports.open = (options) => options.path;',
+          `export function open(options: { path: string; ${key}?: 1 }): string;`,
+        ),
+      'readonly',
+      'frozen',
+    ),
+    ts("import { open } from 'kit';\nconst entry = { path: 'a', label: 'b' };\nopen(entry);"),
+  ],
+  [
     'a parser moves its place in a generator',
     [
       code('exports.parse = (text) => text.length;'),

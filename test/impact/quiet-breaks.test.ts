@@ -55,6 +55,27 @@ const BREAKS = [
     ),
     ts("import { open } from 'kit';\nconst options = { path: 'a', readonly: true };\nopen(options);"),
   ],
+  ...[
+    'const options = { path: "a", retry: { times: 1, limit: 2 } };\nnew Client(options);',
+    'const shared = () => ({ retry: { times: 1, limit: 2 } });\nnew Client({ path: "a", ...shared() });',
+    'const more = { path: "a", retry: { times: 1, limit: 2 } };\nexport const use = (client: Client) => client.with(more);',
+    'export const options = { path: "a", retry: { times: 1, limit: 2 } } as Parameters<Client["with"]>[0];',
+    'new Client({ path: "a" }).later(() => ({ path: "a", retry: { times: 1, limit: 2 } }));',
+    'const settings = { kit: { path: "a", retry: { times: 1, limit: 2 } } };\nnew Client({ path: "a" }).with(settings.kit);',
+  ].map((use) => [
+    `only the types drop a nested option: ${use}`,
+    both(
+      (key) =>
+        typed(
+          'exports.Client = class { constructor(options) { this.options = options; } with(options) { return this; } later(make) {} };',
+          `interface Options { path: string; retry?: { times: number; ${key}?: number } }
+          export class Client { constructor(options: Options); with(options: Options): Client; later(make: () => Options): void }`,
+        ),
+      'limit',
+      'most',
+    ),
+    ts(`import { Client } from 'kit';\n${use}`),
+  ]),
   [
     'a generator becomes async',
     both((a) => code(`exports.walk = ${a} function* () { yield 1; };`), '', 'async'),

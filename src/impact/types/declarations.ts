@@ -58,10 +58,14 @@ export function optionAt(typed: TypedProgram, key: Node | undefined): Declared |
 }
 
 /** The types of which an object literal, or the attributes of an element, must fit one. */
-export function typesExpectedOf({ checker }: TypedProgram, holder: Node | undefined): readonly Type[] {
+export function typesExpectedOf(typed: TypedProgram, holder: Node | undefined): readonly Type[] {
   if (!holder || !(isObjectLiteralExpression(holder) || isJsxAttributes(holder))) return [];
-  const expected = checker.getContextualType(holder);
-  const present = expected && checker.getNonNullableType(expected);
+  return optionsOf(typed, typed.checker.getContextualType(holder));
+}
+
+/** The members of a union, or the type alone, without `null` and `undefined`. */
+export function optionsOf({ checker }: TypedProgram, type: Type | undefined): readonly Type[] {
+  const present = type && checker.getNonNullableType(type);
   return present?.isUnionType() ? present.getTypes() : present ? [present] : [];
 }
 
@@ -99,7 +103,7 @@ export function shortened(text: string): string {
   return [...lines.slice(0, MOST_LINES), ...(lines.length > MOST_LINES ? ['…'] : [])].join('\n');
 }
 
-function declaredAs(typed: TypedProgram, symbol: TypeSymbol | undefined): Declared | undefined {
+export function declaredAs(typed: TypedProgram, symbol: TypeSymbol | undefined): Declared | undefined {
   const handles = symbol?.declarations.filter((handle) => typed.packageOf(handle)) ?? [];
   const packageName = handles[0] && typed.packageOf(handles[0]);
   if (!symbol || !packageName) return undefined;

@@ -16,6 +16,7 @@ import { type Misfit, lackingType, misfitSymptoms } from './misfits.ts';
 import { newPromises } from './new-promises.ts';
 import { staleNullishTests } from './nullish-tests.ts';
 import { packageFaults } from './package-faults.ts';
+import { strayKeys } from './stray-keys.ts';
 import { compareErrors } from './type-symptoms.ts';
 
 /** Leads from the interpreter that only the types can confirm. */
@@ -45,6 +46,7 @@ export function detectInTypes(
       ...deadKeys(compilation, unreadKeys),
       ...newPromises(compilation, unawaitedResults),
       ...staleNullishTests(compilation),
+      ...strayKeys(compilation),
     ];
     for (const misfit of misfits)
       if (lacking.get(misfit) === undefined) lacking.set(misfit, lackingType(compilation, misfit));

@@ -103,7 +103,7 @@ function keysOf(holder: Node): Node[] {
 }
 
 /** A type with no members or with an index signature, or one yet to be inferred, takes any key. */
-function refuses({ checker }: TypedProgram, types: readonly Type[], key: string): boolean {
+export function refuses({ checker }: TypedProgram, types: readonly Type[], key: string): boolean {
   const objects = types.filter(({ flags }) => (flags & TypeFlags.Primitive) === 0);
   const lacks = (type: Type): boolean =>
     (type.flags & TypeFlags.Instantiable) === 0 &&
