@@ -35,6 +35,8 @@ import { verify } from './verify.ts';
 
 export { unappliedFix };
 
+const NOT_VERIFIED = 'not-verified';
+
 export type FixOptions = ApplyOptions & RepairOptions & DraftOptions;
 
 /**
@@ -165,7 +167,7 @@ export async function fix(preview: FixPreview, options: FixOptions = {}): Promis
     return await verifyFix(preview, summary, options);
   } catch (error) {
     // The project has changed by now, and the caller must hear that whatever stopped the verification.
-    const warning = { code: 'not-verified', message: `The verification did not finish: ${messageOf(error)}` };
+    const warning = { code: NOT_VERIFIED, message: `The verification did not finish: ${messageOf(error)}` };
     return { ...summary, apply: { ...applied, warnings: [...applied.warnings, warning] } };
   }
 }
@@ -186,7 +188,20 @@ export async function verifyFix(
       )
     : summary.remaining;
   const impact = report.checks.find(({ name }) => name === 'impact') ?? null;
-  return { ...summary, status: result, result, remaining, toJudge: report.toJudge, impact, verify: report };
+  const applied = summary.apply && {
+    ...summary.apply,
+    warnings: summary.apply.warnings.filter(({ code }) => code !== NOT_VERIFIED),
+  };
+  return {
+    ...summary,
+    status: result,
+    result,
+    remaining,
+    toJudge: report.toJudge,
+    impact,
+    apply: applied,
+    verify: report,
+  };
 }
 
 async function unfinishedPlan(context: Context, selections: string[]): Promise<Plan | null> {

@@ -22,7 +22,9 @@ export function farewell(state: State): Farewell {
   if (applied.length === 0) return { text: unappliedText(state), exitStatus: 0 };
   const { saved } = state.review;
   const file = saved ? ['', `The plan is in ${saved.name}.${unsavedRemark(state)}`] : [];
-  return { text: [...applied, ...file].join('\n'), exitStatus: isApplied(state) ? 0 : 1 };
+  const isStale = isApplied(state) && (state.jobs.verify !== undefined || state.review.isOutOfDate);
+  const stale = isStale ? ['Files have changed since this was verified.', ''] : [];
+  return { text: [...stale, ...applied, ...file].join('\n'), exitStatus: isApplied(state) ? 0 : 1 };
 }
 
 function unappliedText(state: State): string {

@@ -30,7 +30,7 @@ const BREAKS = [
     both(
       (key) =>
         typed(
-          `exports.Box = (props) => props.title + props.${key};`,
+          'exports.Box = (props) => Object.values(props).join();',
           `export function Box(props: { title: string; ${key}?: boolean }): null;`,
         ),
       'compact',
@@ -43,12 +43,20 @@ const BREAKS = [
     },
   ],
   [
+    'a prop is no longer read, and is given in a spread without types',
+    both((key) => code(`exports.Box = (props) => props.title + props.${key};`), 'compact', 'dense'),
+    {
+      'main.jsx':
+        "import { Box } from 'kit';\nconst shared = { title: 'a', compact: true };\nexport const box = <Box {...shared} />;",
+    },
+  ],
+  [
     'an option is dropped, and is given in a variable',
     both(
       (key) =>
         typed(
           `exports.open = (options) => options.path + options.${key};`,
-          `export function open(options: { path: string; ${key}?: boolean }): string;`,
+          'export function open(options: object): string;',
         ),
       'readonly',
       'frozen',

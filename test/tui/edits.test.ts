@@ -55,7 +55,8 @@ test('a finding shows its edit as a diff, which t takes or leaves, and T takes n
 
 test('T during the search for edits takes the proved ones when it ends', () => {
   const session = driveReview(checkedPlan()).press('enter T');
-  expect(session.jobs('take-edits')).toEqual([]);
+  expect(session.press('5 j enter').frame()).toContain('still looking for the edits');
+  expect([session.jobs('take-edits'), session.jobs('preview-apply')]).toEqual([[], []]);
   expect(taken(session.finish('offers', { type: 'offers', offers: OFFERS }))).toEqual(['edit Switch']);
 });
 
@@ -151,6 +152,6 @@ test('a number goes straight to its step, and a step past the plan starts the ch
 
 test('edits that an apply has written are not called unsaved', () => {
   const session = atFindings().press('t').finish('take-edits', { type: 'edits-taken', plan: editedPlan() });
-  session.send({ type: 'apply-ended', outcome: { apply: { status: 'applied' } } });
+  session.send({ type: 'apply-outcome', outcome: { apply: { status: 'applied' } } });
   expect(session.press('q').effects.at(-1)).toEqual({ type: 'quit' });
 });

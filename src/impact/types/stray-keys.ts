@@ -13,11 +13,13 @@ import {
   isObjectLiteralExpression,
   isParenthesizedExpression,
   isPropertyAccessExpression,
+  isPropertyAssignment,
   isSpreadAssignment,
 } from 'typescript/ast';
-import { type Type, TypeFlags } from 'typescript/sync';
+import { type Symbol as TypeSymbol, type Type, TypeFlags } from 'typescript/sync';
 import { groupBy } from '../../host/collections.ts';
 import type { Symptom } from '../detection.ts';
+import { regionOf } from '../markup/component.ts';
 import type { Compilation } from './compilation.ts';
 import { sourcePathOf } from './compiler.ts';
 import { declaredAs, optionsOf } from './declarations.ts';
@@ -29,6 +31,12 @@ import { refuses } from './unknown-keys.ts';
 interface Given {
   value: Node;
   holder: Node;
+}
+
+interface Stray {
+  /** From the outermost object down. */
+  keys: string[];
+  symbol: TypeSymbol;
 }
 
 const DEEPEST_KEY = 2;
@@ -109,38 +117,40 @@ function symptomsOf({ workspace, programs: { before, after } }: Compilation, fil
   const stray = own.flags & TypeFlags.Object ? strayIn(after, own, expectedAt(after, holder), DEEPEST_KEY) : [];
   if (stray.length === 0) return [];
   let today = before.tokenAt(file, holder.getStart());
-  while (today && today.end < holder.end) today = today.parent;
+  while (today && (today.end < holder.end || today.kind !== holder.kind)) today = today.parent;
   const expected = today ? expectedAt(before, today) : [];
-  return stray.flatMap((keys): Symptom[] => {
+  return stray.flatMap(({ keys, symbol }): Symptom[] => {
     const types = keys.slice(0, -1).reduce((outer, key) => typesOfKey(before, outer, key), expected);
     const name = keys.at(-1) ?? '';
     const option = declaredAs(before, types.map((type) => before.checker.getPropertyOfType(type, name)).find(Boolean));
     const target = workspace.moverOf(option?.packageName)?.target;
-    if (!option || !target) return [];
+    const written = symbol.declarations.find(({ path }) => after.fileNamed(path) === file)?.resolve();
+    const place = written && isPropertyAssignment(written) ? written.name : value;
+    if (!option || !target || regionOf(after.mount, file, place.getStart()) === 'scaffolding') return [];
     return [
       {
         target,
         level: 'possible',
         basis: 'types',
         change: { kind: 'option-removed', name, owner: option.owner ?? null, now: 'refused' },
-        proof: `This value has ${keys.join('.')}. Today's types declare that key and the new ones don't, which the compiler does not report here.`,
+        proof: `The package is given ${keys.join('.')}. Today's types declare that key and the new ones don't, which the compiler does not report here.`,
         declaration: { before: option.text, after: null },
-        sites: [workspace.siteAt(sourcePathOf(file, after.mount), value.getStart(), value.end)],
+        sites: [workspace.siteAt(sourcePathOf(file, after.mount), place.getStart(), place.end)],
       },
     ];
   });
 }
 
-/** The paths of the project's own keys that none of the expected types has. */
-function strayIn(typed: TypedProgram, own: Type, expected: readonly Type[], depth: number): string[][] {
+/** The project's own keys that none of the expected types has. */
+function strayIn(typed: TypedProgram, own: Type, expected: readonly Type[], depth: number): Stray[] {
   const keys = expected.length === 0 || depth === 0 ? [] : typed.checker.getPropertiesOfType(own);
   return keys
     .filter(({ declarations }) => declarations.length > 0 && declarations.every((one) => typed.isOwn(one)))
     .flatMap((key) => {
-      if (refuses(typed, expected, key.name)) return [[key.name]];
+      if (refuses(typed, expected, key.name)) return [{ keys: [key.name], symbol: key }];
       const inner = typed.checker.getTypeOfSymbol(key);
       const deeper = inner.flags & TypeFlags.Object ? typesOfKey(typed, expected, key.name) : [];
-      return strayIn(typed, inner, deeper, depth - 1).map((path) => [key.name, ...path]);
+      return strayIn(typed, inner, deeper, depth - 1).map((one) => ({ ...one, keys: [key.name, ...one.keys] }));
     });
 }
 

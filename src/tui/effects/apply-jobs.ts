@@ -33,11 +33,11 @@ export async function runApply(
   const signalled = (): void => report({ type: 'apply-signalled' });
   for (const name of STOP_SIGNALS) process.on(name, signalled);
   try {
-    report({ type: 'apply-ended', outcome: await fix(preview, { ...options, runScripts }) });
+    report({ type: 'apply-outcome', outcome: await fix(preview, { ...options, runScripts }) });
   } catch (error) {
     if (!options.signal?.aborted || error instanceof ApmError) throw error;
     // An abort rejects only before the first write.
-    report({ type: 'apply-ended', outcome: unappliedFix(preview.plan, 'declined') });
+    report({ type: 'apply-outcome', outcome: unappliedFix(preview.plan, 'declined') });
   } finally {
     for (const name of STOP_SIGNALS) process.off(name, signalled);
   }

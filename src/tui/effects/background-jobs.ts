@@ -96,7 +96,7 @@ export async function runBackgroundJob(
       });
     case 'verify': {
       const { verifyFix } = await import('../../library/fix.ts');
-      return report({ type: 'apply-ended', outcome: await verifyFix(job, job.outcome, options) });
+      return report({ type: 'apply-outcome', outcome: await verifyFix(job, job.outcome, options) });
     }
     case 'try': {
       const { tryPlan } = await import('../../library/try.ts');

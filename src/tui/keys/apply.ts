@@ -19,6 +19,8 @@ const chooseEnding: Command = (state, key) => {
   if (!plan || id === undefined) return 'There is nothing to choose.';
   if (id === 'export') return autosave || base !== null ? quit(state, key) : startExport(state);
   if (CHECK_JOBS.some((name) => isRunning(state, name))) return STILL_CHECKING;
+  if (state.review.awaitsProved && isRunning(state, 'offers'))
+    return 'apm is still looking for the edits that you took.';
   if (isRunning(state, 'try')) return 'The scripts are still running. esc stops them.';
   // The prompt starts empty, so that an extra `enter` runs no code.
   if (id === 'try') return withView(state, { prompt: { purpose: 'scripts', text: '', offered: false } });

@@ -54,7 +54,7 @@ export const EDIT_KEYS: KeyBinding[] = [
   {
     keys: ['T'],
     hint: (state) => provedLeft(state).length > 0 && 'take all proved',
-    description: 'take every edit that a check has proved, and no suggestion',
+    description: 'take every edit that a check has proved, once the search for them ends',
     command: takeProved,
   },
 ];

@@ -11,13 +11,19 @@ import { linesAt } from './verdict.ts';
 
 export const applyScreen: Screen = {
   favours: 'detail',
-  jobs: ['apply', 'verify'],
+  jobs: ['apply'],
+  aside: 'verify',
   summary,
   text(state, width) {
     const job = state.jobs.apply;
     if (job?.status === 'running') return runningText(state, job.progress, width);
     const again = state.jobs.verify;
-    return [BLANK, ...(again?.status === 'failed' ? failureText(again, width) : lastApplyText(state, width))];
+    return [
+      BLANK,
+      ...(again?.status === 'failed'
+        ? message('Your edits could not be checked.', again.message, width)
+        : lastApplyText(state, width)),
+    ];
   },
   status: (state) =>
     line(

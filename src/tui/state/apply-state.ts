@@ -34,5 +34,5 @@ export type ApplyJob =
 
 export type ApplyResult =
   | { type: 'apply-offered'; offer: ApplyOffer }
-  | { type: 'apply-ended'; outcome: FixSummary }
+  | { type: 'apply-outcome'; outcome: FixSummary }
   | { type: 'apply-signalled' };

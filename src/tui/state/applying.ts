@@ -32,7 +32,7 @@ export function withApplyResult(state: State, result: ApplyResult): State {
   switch (result.type) {
     case 'apply-offered':
       return withApply(state, { offer: result.offer });
-    case 'apply-ended':
+    case 'apply-outcome':
       return withApply(state, { outcome: result.outcome });
     case 'apply-signalled':
       return stoppingApply(state, 'quit');

@@ -30,6 +30,8 @@ export function findingsLeft({ review, repairs }: Plan): Finding[] {
 export function withOffersSought(state: State): State {
   const { plan, offers, base } = state.review;
   const { step } = state.view;
+  const hasStopped = state.jobs.offers !== undefined && !isRunning(state, 'offers');
+  if (hasStopped && state.review.awaitsProved) return withReview(state, { awaitsProved: false });
   const isInView = step === 'map' || step === 'findings' || (step === 'export' && base !== null);
   if (!plan || !isInView || offers || state.jobs.offers || isRunning(state, 'recheck')) return state;
   const hasWork = plan.review.findings.some(({ impacted }) => impacted);

@@ -125,7 +125,7 @@ export function withResult(state: State, result: Result): State {
     case 'failed':
       return withNotice(state, 'failed', result.message);
     case 'apply-offered':
-    case 'apply-ended':
+    case 'apply-outcome':
     case 'apply-signalled':
       return withApplyResult(state, result);
     default:

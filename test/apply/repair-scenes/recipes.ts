@@ -83,8 +83,32 @@ export const recipes: Record<string, Scene> = {
     becomes: "import { Store } from 'KIT';\nexport const all: Store<string, unknown>[] = [];",
   },
   'type-loses-renamed-parameter': {
-    ...generic('<Value, Options>', '<Item>', 'export const one = new Store<string, object>();'),
+    ...generic('<Value, Options>', '<StoredValue>', 'export const one = new Store<string, object>();'),
     becomes: "import { Store } from 'KIT';\nexport const one = new Store<string>();",
+  },
+  'type-loses-unknown-parameter': generic('<Cache, Key>', '<K>', 'export const one = new Store<object, string>();'),
+  'type-loses-default': {
+    ...generic('<Key = string>', '<Key>', 'export const all: Store[] = [];'),
+    becomes: "import { Store } from 'KIT';\nexport const all: Store<string>[] = [];",
+  },
+  'sync-form-gave-anything': {
+    before: {
+      esm: 'export const save = async () => {};\nexport const saveSync = () => {};',
+      dts: 'export function save(path: string): Promise<any>;\nexport function saveSync(path: string): any;',
+    },
+    after: {
+      esm: 'export const save = async () => {};',
+      dts: 'export function save(path: string): Promise<any>;\nexport function save(path: string, done: () => void): void;',
+    },
+    kind: 'ts',
+    code: "import * as kit from 'KIT';\nexport function stop() {\n  kit.saveSync('a');\n}",
+  },
+  'renamed-option-in-shared-object': {
+    before: { js: 'exports.open = (options) => options.readonly;' },
+    after: { js: 'exports.open = (options) => options.frozen;', notes: '- Renamed the `readonly` option to `frozen`.' },
+    kind: 'cjs',
+    code: "const { open } = require('KIT');\nconst options = { readonly: true };\nconsole.log(open(options), options.readonly);",
+    offers: 'frozen: true',
   },
   'factory-became-class': {
     ...made('path'),
@@ -224,6 +248,12 @@ export const spellings: Record<string, Scene> = {
     kind: 'cjs',
     code: "const { is } = require('KIT');\nconsole.log(is.null_(null));",
     becomes: "const { is } = require('KIT');\nconsole.log(is.null(null));",
+  },
+  'underscore-marks-another-function': {
+    before: { js: 'exports.reset_ = () => 0;' },
+    after: { js: 'exports.reset = (items) => items.splice(0).length;' },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.reset_([1]));",
   },
   'question-was-there-before': {
     before: {

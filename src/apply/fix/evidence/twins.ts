@@ -1,5 +1,6 @@
 import { sortedBy, sortedUnique, uniqueBy } from '../../../host/collections.ts';
 import { isFunction, keyName } from '../../../usage/syntax/tree.ts';
+import { isReserved } from '../syntax/rename-taken.ts';
 import { nodesIn, textOf } from '../syntax/source-file.ts';
 import { type Definition, implementationOf, ownerNamed } from './definitions.ts';
 import type { BothVersions } from './destinations.ts';
@@ -112,10 +113,10 @@ export function twinsOf(
       (twin) => `${twin} is new, and is ${name} in another spelling`,
     ),
     ...only(
-      name.endsWith('_')
+      name.endsWith('_') && isReserved(name.slice(0, -1))
         ? after.code.named(name.slice(0, -1)).filter((one) => isNew(one) && !isIn('altered')(one))
         : [],
-      (twin) => `${twin} is new, and is ${name} without its underscore`,
+      (twin) => `${twin} is new, and is the reserved word that ${name} stood for`,
     ),
     ...only(
       named.filter(isKin),

@@ -25,7 +25,12 @@ export function awaitTwins(spot: Spot): Draft[] {
       before.code,
     );
     if (!areTwins(was, old, namesIn) || !areTwins(was, now, ({ parameters }) => parameters.length)) return [];
-    const adjusted = adjustedUses(file, [path], { was, now, throws: '', specifier, exports: [] });
+    // A vague result, or another overload with a callback, must not hide that the call now has to wait.
+    const forms = {
+      was: was.map((one) => ({ ...one, givesPromise: false })),
+      now: now.filter(({ givesPromise }) => givesPromise),
+    };
+    const adjusted = adjustedUses(file, [path], { ...forms, throws: '', specifier, exports: [] });
     const rename = owner && receiver ? removing(endOf(receiver), endOf(word)) : replacing(word, plain);
     return [
       {

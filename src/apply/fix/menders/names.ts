@@ -2,7 +2,7 @@ import type { Node } from '@babel/types';
 import { remembered, sortedBy, uniqueBy } from '../../../host/collections.ts';
 import type { Site } from '../../../impact/findings.schema.ts';
 import { isTypeScriptFile } from '../../../usage/analyzers.ts';
-import { isFunction, keyName, positionOf } from '../../../usage/syntax/tree.ts';
+import { closest, isFunction, keyName, positionOf } from '../../../usage/syntax/tree.ts';
 import type { Clues } from '../clues.ts';
 import { type Definition, implementationOf } from '../evidence/definitions.ts';
 import type { BothVersions } from '../evidence/destinations.ts';
@@ -204,14 +204,26 @@ export function renameWords(spot: Spot): Draft[] {
     const rename =
       keyAt(file, site, name, isWord(spot) || change.kind === 'deprecated') ??
       (isWord(spot) ? wordAt(file, site, name) : null);
-    return rename ? { line: site.line, rename } : [];
+    return rename ? { line: site.line, rename, isShared: isSharedAt(file, site, name) } : [];
   });
   return (places.length > 0 ? successorsOf(spot) : []).flatMap(({ name: successor, evidence, doubt }) =>
-    places.flatMap(({ line, rename }) => {
+    places.flatMap(({ line, rename, isShared }) => {
       const splices = rename(successor);
-      return splices.length > 0 ? { lines: [line], splices, evidence: [evidence], doubt } : [];
+      const own = isShared ? 'Other code uses this object too, and may need the old key.' : undefined;
+      return splices.length > 0 ? { lines: [line], splices, evidence: [evidence], doubt: doubt ?? own } : [];
     }),
   );
+}
+
+/** Whether the key is in a variable's object, which has more than one use. */
+function isSharedAt(file: SourceFile, { line }: Site, name: string): boolean {
+  return file.paths.some((path) => {
+    const isKey = path.key === 'key' && keyName(path.node) === name && touches(path.node, [line]);
+    const outer = isKey ? closest(path.parent, ({ node }) => !/^Object(?:Property|Expression)$/.test(node.type)) : null;
+    const id = outer?.node.type === 'VariableDeclarator' ? outer.node.id : null;
+    const binding = outer && id?.type === 'Identifier' ? file.scopes.bindingOf(id, outer) : undefined;
+    return binding !== undefined && file.scopes.referencesTo(binding).length > 1;
+  });
 }
 
 type Rename = (name: string) => Splice[];

@@ -4,6 +4,7 @@ import { counted } from '../../../host/plain-text.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { keyName } from '../../../usage/syntax/tree.ts';
 import type { Definition } from '../evidence/definitions.ts';
+import { wordsIn } from '../evidence/likeness.ts';
 import { canImport } from '../syntax/imports.ts';
 import { childOf, endOf, inserting, replacing, textOf, touches } from '../syntax/source-file.ts';
 import { importsAt, membersAt, useOf } from '../syntax/uses.ts';
@@ -17,8 +18,8 @@ const MISCOUNTED = [2314, 2315, 2558, 2707];
 const NO_NAMESPACE = [2702, 2713];
 
 /**
- * Gives a type as many arguments as it now takes. Each keeps the parameter of its name, or else its place. A new one
- * gets the widest type that its parameter allows.
+ * Gives a type as many arguments as it now takes. Each keeps the parameter of its name. A missing one is the old
+ * default, or else the widest type that its parameter allows.
  */
 export function recountTypeArguments(spot: Spot): Draft[] {
   const { file, change, sites, versions } = spot;
@@ -35,7 +36,7 @@ export function recountTypeArguments(spot: Spot): Draft[] {
     );
     const given = list?.params.map((one) => textOf(file, one)) ?? [];
     const old = was.map(typeParametersOf).find(({ length }) => length >= given.length) ?? [];
-    const [written] = now.map((one) => argumentsFor(one, given, old)).filter((one) => one !== null);
+    const [written] = now.map((one) => argumentsFor(typeParametersOf(one), given, old)).filter((one) => one !== null);
     if (!written || (list && /\/[/*]/.test(textOf(file, list)))) return [];
     const text = written.length === 0 ? '' : `<${written.join(', ')}>`;
     return {
@@ -49,16 +50,17 @@ export function recountTypeArguments(spot: Spot): Draft[] {
 }
 
 /** Null where the given ones fit already, or where nothing says what to write. */
-function argumentsFor(definition: Definition, given: string[], old: TSTypeParameter[]): string[] | null {
-  const now = typeParametersOf(definition);
+function argumentsFor(now: TSTypeParameter[], given: string[], old: TSTypeParameter[]): string[] | null {
   const needed = now.filter((one) => !one.default);
   if (given.length >= needed.length && given.length <= now.length) return null;
-  const areNamedAlike = now.every(({ name }) => old.some((one) => one.name === name));
   const written = (given.length > now.length ? now : needed).map(({ name, constraint }, index) => {
-    const place = old.findIndex((one) => one.name === name);
-    const own = given[place >= 0 || areNamedAlike || given.length < now.length ? place : index];
-    if (own !== undefined || !constraint) return own ?? 'unknown';
-    return constraint.type.endsWith('Keyword') ? textOf(definition.file, constraint) : null;
+    const isRenamed = wordsIn(old[index]?.name ?? '').some((word) => wordsIn(name).includes(word));
+    const named = old.findIndex((one) => one.name === name);
+    const place = named < 0 && isRenamed ? index : named;
+    if (given[place] !== undefined) return given[place];
+    if (given.length > now.length) return null;
+    const implied = old[place]?.default ?? constraint;
+    return implied ? (/^TS(\w+)Keyword$/.exec(implied.type)?.[1]?.toLowerCase() ?? null) : 'unknown';
   });
   const isAnyLost = given.length < now.length && given.some((one) => !written.includes(one));
   return !isAnyLost && written.every((one) => one !== null) ? written : null;
@@ -115,11 +117,13 @@ export function unqualifyTypes(spot: Spot): Draft[] {
     if (node.type !== 'TSQualifiedName' || !parent || !touches(node, lines)) return [];
     const specifier = useOf(file, path).origin?.load.specifier ?? '';
     if (packageNameOf(specifier) !== versions.name) return [];
-    const entry = versions.after.entry(`.${specifier.slice(versions.name.length)}`);
+    const [old, entry] = [versions.before, versions.after].map((side) =>
+      side.entry(`.${specifier.slice(versions.name.length)}`),
+    );
     const [space, member] = [textOf(file, node.left), node.right.name];
     const isSpace = entry?.defaultNames.includes(member) && useOf(file, path).origin?.taken.name === 'default';
     const joined = [space, spot.name, ...(entry?.defaultNames ?? [])].flatMap((one) => [one + member, member + one]);
-    const name = isSpace ? space : [...joined, member].find((one) => entry?.names.has(one));
+    const name = isSpace ? space : [...joined, member].find((one) => entry?.names.has(one) && !old?.names.has(one));
     if (!name || (!isSpace && !canImport(file, specifier, name))) return [];
     const list = typeArgumentsOf(parent.node);
     const isGeneric = versions.after.code.typesNamed(name, '').some((one) => typeParametersOf(one).length > 0);

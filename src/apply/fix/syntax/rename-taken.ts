@@ -73,7 +73,11 @@ export function canRenameLocal(
 
 /** Whether the file can take a new variable of this name. */
 export function isFree(text: string, name: string): boolean {
-  return !text.split(/[^\w$]+/).includes(name) && !RESERVED.test(name);
+  return !text.split(/[^\w$]+/).includes(name) && !isReserved(name);
+}
+
+export function isReserved(name: string): boolean {
+  return RESERVED.test(name);
 }
 
 const RESERVED =
@@ -83,7 +87,7 @@ const RESERVED =
 function listDefault(file: SourceFile, load: Load, taken: Taken, name: string): Splice[] | null {
   const local = textOf(file, taken.node);
   const isMade = /^[a-z]/.test(local) && taken.references.some(({ parent }) => parent?.node.type === 'NewExpression');
-  const isRenamed = isMade && isFree(file.text, name) && taken.references.every(({ key }) => key === 'callee');
+  const isRenamed = isMade && canRenameLocal(file, { ...taken, name: local }, name);
   const splices = asListed(file, load, taken, itemText(load, name, isRenamed ? name : local));
   return splices && [...splices, ...(isRenamed ? taken.references.map(({ node }) => replacing(node, name)) : [])];
 }
