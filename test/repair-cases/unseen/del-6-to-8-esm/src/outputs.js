@@ -1,0 +1,1 @@
+export const outputsOf = (folder) => [`${folder}/*.html`, `${folder}/*.css`];

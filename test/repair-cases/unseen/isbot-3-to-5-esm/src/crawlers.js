@@ -1,0 +1,5 @@
+import isbot from 'isbot';
+
+export function reasonFor(agent) {
+  return isbot.find(agent) ? 'crawler' : 'person';
+}

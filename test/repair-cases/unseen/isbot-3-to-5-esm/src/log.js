@@ -1,0 +1,4 @@
+export function parseLine(line) {
+  const [path, agent] = line.split('\t');
+  return { path, agent };
+}

@@ -1,0 +1,1 @@
+export const languageOf = (fence) => fence.replace(/^\W+/, '').split(' ')[0] || 'plaintext';

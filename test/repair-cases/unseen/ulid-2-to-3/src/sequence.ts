@@ -1,0 +1,5 @@
+import { detectPrng, monotonicFactory } from 'ulid';
+
+export function sequence() {
+  return monotonicFactory(detectPrng(true));
+}
