@@ -104,6 +104,29 @@ test('a package that can no longer be required is not explained by its function 
   ]);
 });
 
+test('a method that the new import lacks is still broken after the import is repaired', async () => {
+  const code = 'function spot(text) { return text.includes("bot"); }';
+  const types = 'declare function spot(text: string): boolean;';
+  const registry = await startRegistry({
+    spot: {
+      '1.0.0': release(
+        `${code}\nspot.find = (text) => text.match(/bot/);\nexport default spot;`,
+        `${types}\ndeclare namespace spot { function find(text: string): unknown }\nexport default spot;`,
+      ),
+      '2.0.0': release(`export ${code}`, `export ${types}`),
+    },
+  });
+  const source = "import spot from 'spot';\nexport const why = (text) => spot.find(text);\n";
+  const cwd = await pnpmProject(registry, { 'package.json': { dependencies: { spot: '1.0.0' } }, 'a.mjs': source });
+  const upgrade = await planFix('spot', { cwd });
+  await apply(upgrade, { cwd, install: false });
+  writeFiles(cwd, { 'a.mjs': source.replace('import spot', 'import { spot }') });
+  expect(await verify(upgrade, { cwd, install: false })).toMatchObject({
+    status: 'failed',
+    findings: [{ level: 'breaking', symbol: expect.stringContaining('find'), sites: [{ line: 2 }] }],
+  });
+});
+
 test('repairs the source of a plan that is applied already, and undo takes back only that', async () => {
   const cwd = makeProject({ ...before, 'both.ts': BOTH });
   await apply(plan, { cwd, install: false });

@@ -33,10 +33,18 @@ const FEWEST_KEPT_METHODS = 5;
 /** Exports and members that the project reads today, and that the target lacks. */
 export function memberChanges(runs: Executions): Symptom[] {
   const { before, after } = runs.machines;
+  const isNew = ({ node, role }: MemberObservation): boolean =>
+    role !== 'tested' && before.observer.members.get(node)?.fault === 'missing';
+  // A file that takes something which only the new version has was written for it, so today's run can't be compared.
+  const rewritten = new Set(
+    [...after.observer.members.values()].flatMap((now) => (now.worked && isNew(now) ? now.source : [])),
+  );
   return [...after.observer.members.values()].flatMap((now) => {
     const was = before.observer.members.get(now.node);
-    if (!now.worked && now.fault === 'missing' && runs.workspace.isEdited(now.source.path))
-      return missing(runs, was ?? now, now) ?? [];
+    const isUncompared =
+      runs.workspace.isEdited(now.source.path) ||
+      (rewritten.has(now.source) && !was?.worked && was?.fault !== 'missing');
+    if (!now.worked && now.fault === 'missing' && isUncompared) return missing(runs, was ?? now, now) ?? [];
     if (now.role === 'called' && was && isCallable(was.value) && now.worked && isPrimitive(now.value))
       return noLongerMethod(runs, was, now);
     if (now.role !== 'tested' && was?.worked && isPlainValue(was.value) && now.worked && now.value instanceof Shape)
