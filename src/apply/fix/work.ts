@@ -49,11 +49,9 @@ export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'cha
     const owners = change ? ownersOf({ change }) : [];
     const note = finding.note?.evidenceRef ? [`"${finding.note.text}"`] : [];
     // A lead from a note is about that note. Others that have the same word are about other things.
-    const words = wordsOn(name, owners, statements).filter((text) => !isAboutLoading || ABOUT_LOADING.test(text));
-    const said =
-      change?.kind === 'release-note'
-        ? note
-        : [...words, ...note.filter((text) => !words.some((one) => one.includes(text)))];
+    const onName = change?.kind === 'release-note' ? [] : wordsOn(name, owners, statements);
+    const words = onName.filter((text) => !isAboutLoading || ABOUT_LOADING.test(text));
+    const said = [...words, ...note.filter((text) => !words.some((one) => one.includes(text)))];
     const guidance = [...said.slice(0, 3), ...codemodsIn(notes, name)].join('\n') || null;
     work.push({ finding: finding.id, before: signatureIn('before'), after: signatureIn('after'), guidance });
   }

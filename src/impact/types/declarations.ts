@@ -52,9 +52,13 @@ export function importNamed({ checker }: TypedProgram, node: Node): TypeSymbol |
 
 /** What a package declares for a key of an object literal, or for an attribute of an element. */
 export function optionAt(typed: TypedProgram, key: Node | undefined): Declared | undefined {
-  if (!key) return undefined;
-  const options = typesExpectedOf(typed, key.parent.parent);
-  return declaredAs(typed, options.map((type) => typed.checker.getPropertyOfType(type, keyText(key))).find(Boolean));
+  const types = typesExpectedOf(typed, key?.parent.parent);
+  return key && types.length > 0 ? optionIn(typed, types, keyText(key)) : undefined;
+}
+
+/** What a package declares for a key, in the first of these types that has it. */
+export function optionIn(typed: TypedProgram, types: readonly Type[], key: string): Declared | undefined {
+  return declaredAs(typed, types.map((type) => typed.checker.getPropertyOfType(type, key)).find(Boolean));
 }
 
 /** The types of which an object literal, or the attributes of an element, must fit one. */
@@ -103,7 +107,7 @@ export function shortened(text: string): string {
   return [...lines.slice(0, MOST_LINES), ...(lines.length > MOST_LINES ? ['…'] : [])].join('\n');
 }
 
-export function declaredAs(typed: TypedProgram, symbol: TypeSymbol | undefined): Declared | undefined {
+function declaredAs(typed: TypedProgram, symbol: TypeSymbol | undefined): Declared | undefined {
   const handles = symbol?.declarations.filter((handle) => typed.packageOf(handle)) ?? [];
   const packageName = handles[0] && typed.packageOf(handles[0]);
   if (!symbol || !packageName) return undefined;

@@ -22,7 +22,7 @@ import type { Symptom } from '../detection.ts';
 import { regionOf } from '../markup/component.ts';
 import type { Compilation } from './compilation.ts';
 import { sourcePathOf } from './compiler.ts';
-import { declaredAs, optionsOf } from './declarations.ts';
+import { optionIn, optionsOf } from './declarations.ts';
 import { childrenOf } from './type-sources.ts';
 import type { TypedProgram } from './typed-program.ts';
 import { refuses } from './unknown-keys.ts';
@@ -122,7 +122,7 @@ function symptomsOf({ workspace, programs: { before, after } }: Compilation, fil
   return stray.flatMap(({ keys, symbol }): Symptom[] => {
     const types = keys.slice(0, -1).reduce((outer, key) => typesOfKey(before, outer, key), expected);
     const name = keys.at(-1) ?? '';
-    const option = declaredAs(before, types.map((type) => before.checker.getPropertyOfType(type, name)).find(Boolean));
+    const option = optionIn(before, types, name);
     const target = workspace.moverOf(option?.packageName)?.target;
     const written = symbol.declarations.find(({ path }) => after.fileNamed(path) === file)?.resolve();
     const place = written && isPropertyAssignment(written) ? written.name : value;

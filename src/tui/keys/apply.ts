@@ -94,8 +94,8 @@ const leaveOutcome: Command = (state, key) => {
   return isApplied(state) ? quit(state, key) : atStep(state, 'export');
 };
 
-function firstLeft({ apply: { outcome } }: State): Site | undefined {
-  const left = outcome?.apply?.status === 'applied' ? outcome.remaining : [];
+function firstLeft(state: State): Site | undefined {
+  const left = (isApplied(state) && state.apply.outcome?.remaining) || [];
   return (left.find(({ level }) => level === 'breaking') ?? left.find(({ level }) => level === 'possible'))?.sites[0];
 }
 

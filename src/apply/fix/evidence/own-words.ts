@@ -5,7 +5,7 @@ import { nodesIn } from '../syntax/source-file.ts';
 import type { Definition } from './definitions.ts';
 import type { BothVersions } from './destinations.ts';
 import type { PackageSurface } from './package-surface.ts';
-import { signaturesOf } from './signatures.ts';
+import { parameterNamesOf, signaturesOf } from './signatures.ts';
 import type { Statement, Successor } from './successors.ts';
 
 const POINTS_ON = /\b(?:renamed|replaced|instead|in favou?r of|deprecated\b.*\buse)\b/i;
@@ -24,7 +24,7 @@ export function statementsIn(name: string, old: Definition[], { before, after }:
     const strings = nodesIn(file, value.node).flatMap(({ node }) => constantText(node) ?? []);
     const warnings = strings.filter((text) => POINTS_ON.test(text) && text.split(/[^\w$]+/).includes(name));
     const [form] = tag ? signaturesOf([definition], before.code) : [];
-    const parameters = form?.parameters.map((one) => one.name).join(', ');
+    const parameters = form && parameterNamesOf(form);
     return [
       ...(tag
         ? [{ text: tag.replace(/\s*\n\s*/g, ' '), source: 'its @deprecated tag', symbol: name, parameters }]

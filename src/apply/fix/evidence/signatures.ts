@@ -75,6 +75,11 @@ export function declared(signatures: Signature[]): Signature[] {
   return signatures.filter(({ isType }) => isType === signatures[0]?.isType);
 }
 
+/** As they are written in a call. */
+export function parameterNamesOf({ parameters }: Signature): string {
+  return parameters.map(({ name }) => name).join(', ');
+}
+
 /** Whether one of the first `count` parameters has moved, into an object or to another place, or has another unit. */
 export function areRearranged(was: Signature[], now: Signature[], count: number): boolean {
   const differs = (old: Signature, { parameters }: Signature): boolean =>
@@ -85,7 +90,7 @@ export function areRearranged(was: Signature[], now: Signature[], count: number)
       const isElsewhere = parameters.some(
         (one) => one.name === name || (one.kind !== 'function' && one.keys.includes(name)),
       );
-      return name.length > 1 && own !== name && !/^_?opt/.test(name) && (isElsewhere || differInUnits(name, own));
+      return name.length > 1 && !/^_?opt/.test(name) && (isElsewhere || differInUnits(name, own));
     });
   return (
     was.length > 0 && now.length > 0 && declared(was).every((old) => declared(now).every((one) => differs(old, one)))

@@ -1,5 +1,5 @@
 import { calleeName } from '../../../usage/syntax/tree.ts';
-import { type Signature, declared, signaturesOf } from '../evidence/signatures.ts';
+import { type Signature, declared, parameterNamesOf, signaturesOf } from '../evidence/signatures.ts';
 import { canImport } from '../syntax/imports.ts';
 import { childOf, endOf, removing, replacing } from '../syntax/source-file.ts';
 import { type NameUse, callOf, importsAt, membersAt, useOf } from '../syntax/uses.ts';
@@ -24,7 +24,7 @@ export function awaitTwins(spot: Spot): Draft[] {
       before.code.on([calleeName(receiver ?? word) ?? '', ...ownersOf(spot, use)], name),
       before.code,
     );
-    if (!areTwins(was, old, namesIn) || !areTwins(was, now, ({ parameters }) => parameters.length)) return [];
+    if (!areTwins(was, old, parameterNamesOf) || !areTwins(was, now, ({ parameters }) => parameters.length)) return [];
     // A vague result, or another overload with a callback, must not hide that the call now has to wait.
     const forms = {
       was: was.map((one) => ({ ...one, givesPromise: false })),
@@ -44,10 +44,6 @@ export function awaitTwins(spot: Spot): Draft[] {
   };
   const imported = importsAt(file, sites, name);
   return [...membersAt(file, sites, name), ...(imported.length === 1 ? imported : [])].flatMap(draftFor);
-}
-
-function namesIn({ parameters }: Signature): string {
-  return parameters.map(({ name }) => name).join();
 }
 
 /** Whether each synchronous form has another with the same outline, which promises its result. */

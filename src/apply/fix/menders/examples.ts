@@ -6,7 +6,7 @@ import type { BothVersions } from '../evidence/destinations.ts';
 import { type Example, examplesIn } from '../evidence/examples.ts';
 import { statementsIn } from '../evidence/own-words.ts';
 import { nicknamesOf } from '../evidence/readmes.ts';
-import { signaturesOf } from '../evidence/signatures.ts';
+import { parameterNamesOf, signaturesOf } from '../evidence/signatures.ts';
 import { canImport } from '../syntax/imports.ts';
 import { loadsIn } from '../syntax/loads.ts';
 import { isFree } from '../syntax/rename-taken.ts';
@@ -44,7 +44,7 @@ export function followExamples(spot: Spot): Draft[] {
   const { file, name, clues, finding, change, versions } = spot;
   const old = versions?.before.code.on(ownersOf(spot), name) ?? [];
   const [signature] = versions ? signaturesOf(old, versions.before.code) : [];
-  const parameters = signature?.parameters.map((one) => one.name).join(', ') ?? null;
+  const parameters = signature ? parameterNamesOf(signature) : null;
   const rules = [...statementsOn(finding, change, clues), ...(versions ? statementsIn(name, old, versions) : [])]
     .flatMap((one) => examplesIn(one, name, parameters))
     .flatMap((example) => rulesIn(versions ? withBareExports(example, versions) : example, name));

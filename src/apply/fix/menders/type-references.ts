@@ -115,13 +115,14 @@ export function unqualifyTypes(spot: Spot): Draft[] {
   return file.paths.flatMap((path) => {
     const { node, parent } = path;
     if (node.type !== 'TSQualifiedName' || !parent || !touches(node, lines)) return [];
-    const specifier = useOf(file, path).origin?.load.specifier ?? '';
+    const { origin } = useOf(file, path);
+    const specifier = origin?.load.specifier ?? '';
     if (packageNameOf(specifier) !== versions.name) return [];
     const [old, entry] = [versions.before, versions.after].map((side) =>
       side.entry(`.${specifier.slice(versions.name.length)}`),
     );
     const [space, member] = [textOf(file, node.left), node.right.name];
-    const isSpace = entry?.defaultNames.includes(member) && useOf(file, path).origin?.taken.name === 'default';
+    const isSpace = entry?.defaultNames.includes(member) && origin?.taken.name === 'default';
     const joined = [space, spot.name, ...(entry?.defaultNames ?? [])].flatMap((one) => [one + member, member + one]);
     const name = isSpace ? space : [...joined, member].find((one) => entry?.names.has(one) && !old?.names.has(one));
     if (!name || (!isSpace && !canImport(file, specifier, name))) return [];
