@@ -7,7 +7,7 @@ import type { Registry } from '../registry/registry.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import type { Change } from './change.ts';
 import { coverageOf, settleUses } from './coverage.ts';
-import { type Detection, type Skip, joined } from './detection.ts';
+import { type Detection, type Reach, type Skip, type Symptom, hasFault, joined } from './detection.ts';
 import { explanationsOf } from './explanations.ts';
 import type { Coverage } from './findings.schema.ts';
 import { findingsOf, idOf } from './findings.ts';
@@ -43,6 +43,8 @@ export interface Question {
   edited?: string[];
   /** Only these files are checked. What the answer says of any other has no worth. */
   within?: string[];
+  /** Stop at the first thing that keeps the upgrade from being clear. The answer then only tells whether it is. */
+  isProbe?: boolean;
   /** The maintainers' notes, which may still be on their way. */
   evidence?: Promise<Evidence>;
 }
@@ -111,6 +113,7 @@ export class Analysis {
       overlay = new Map<string, string | null>(),
       edited = [...overlay.keys()],
       within,
+      isProbe,
       evidence,
     } = question;
     const source = this.#source.withOverlay(overlay);
@@ -132,9 +135,12 @@ export class Analysis {
       edited,
       workspace: this.#settings.workspace,
     };
-    const jobs = (await jobsFor(inputs, this.#settings)).flatMap((job) => (within ? narrowed(job, within) : job));
+    const notesOn = async (proved: Symptom[], reaches: Reach[]): Promise<Partial<Detection>> =>
+      detectInNotes((await evidence)?.breakingNotes ?? [], { ...inputs, proved, reaches, workspaceOf });
+    const all = isProbe && hasFault(await notesOn([], [])) ? [] : await jobsFor(inputs, this.#settings);
+    const jobs = all.flatMap((job) => (within ? narrowed(job, within) : job));
     const [ran, risks, notes] = await Promise.all([
-      this.#run<Detection>(jobs, { work: 'detect' }, upgrade, source),
+      this.#run<Detection>(jobs, { work: isProbe ? 'probe' : 'detect' }, upgrade, source),
       this.risksOf(upgrade),
       evidence,
     ]);
@@ -142,9 +148,7 @@ export class Analysis {
     const inWorkers = joined([...ran.results, { skipped: [...ran.skipped, ...skipped, ...skippedFiles(inputs)] }]);
     // A package that could be read on only one side would look like a break, so no symptom of its target is reported.
     const proved = inWorkers.symptoms.filter(({ target }) => !lost.has(target));
-    const { reaches } = inWorkers;
-    const inNotes = detectInNotes(notes?.breakingNotes ?? [], { ...inputs, proved, reaches, workspaceOf });
-    const detection = joined([{ ...inWorkers, symptoms: proved }, inNotes]);
+    const detection = joined([{ ...inWorkers, symptoms: proved }, await notesOn(proved, inWorkers.reaches)]);
 
     const grounds: Grounds = {
       upgrade,

@@ -110,6 +110,13 @@ export function joined(detections: Partial<Detection>[]): Detection {
   };
 }
 
+/** Whether it holds something that keeps an upgrade from being clear. */
+export function hasFault({ symptoms = [], unchecked = [], skipped = [] }: Partial<Detection>): boolean {
+  return (
+    unchecked.length + skipped.length > 0 || symptoms.some(({ level, sites }) => level !== 'deprecated' && sites[0])
+  );
+}
+
 /** The text of a `@deprecated` tag, as a finding quotes it. */
 export function tagNote(text: string | undefined): Finding['note'] {
   return text ? { evidenceRef: null, version: null, text } : null;

@@ -1,6 +1,7 @@
+import { sortedBy } from '../host/collections.ts';
 import { detectInCompiler } from './build/compiler-upgrade.ts';
 import { detectInConfigs } from './configs/detector.ts';
-import { type Detection, type Symptom, joined, lineOf, placeOf } from './detection.ts';
+import { type Detection, type Symptom, hasFault, joined, lineOf, placeOf } from './detection.ts';
 import { detectInOwnSyntax } from './markup/own-syntax.ts';
 import { unsettledUses } from './markup/unjudged.ts';
 import { detectMissingDependencies } from './peers/detector.ts';
@@ -22,8 +23,29 @@ const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [
   detectMissingDependencies,
 ];
 
+/** These compile the project, which takes far longer than all the others. */
+const COMPILING: unknown[] = [detectInImports, detectInCompiler];
+
 export function analyseWorkspace(workspace: Workspace): Detection {
-  const found = joined(DETECTORS.map((detect) => detect(workspace)));
+  return completed(
+    workspace,
+    DETECTORS.map((detect) => detect(workspace)),
+  );
+}
+
+/** Runs the quick detectors first, and stops at the first that keeps the upgrade from being clear. */
+export function probeWorkspace(workspace: Workspace): Detection {
+  const parts: Partial<Detection>[] = [];
+  for (const detect of sortedBy(DETECTORS, (one) => Number(COMPILING.includes(one)))) {
+    const part = detect(workspace);
+    if (hasFault(part) || workspace.missing.size > 0) return joined([part]);
+    parts.push(part);
+  }
+  return completed(workspace, parts);
+}
+
+function completed(workspace: Workspace, parts: Partial<Detection>[]): Detection {
+  const found = joined(parts);
   return joined([
     { ...found, symptoms: withoutEchoes(found.symptoms) },
     { unchecked: unsettledUses(workspace, found) },

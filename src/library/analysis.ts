@@ -34,7 +34,7 @@ export async function withAnalysis<T>(
   }
 }
 
-interface NotedQuestion extends Pick<Question, 'overlay' | 'edited'> {
+interface NotedQuestion extends Pick<Question, 'overlay' | 'edited' | 'isProbe'> {
   notes?: Record<string, string>;
   /** Whose notes to read. By default, every target's. */
   crossings?: Crossing[];
@@ -45,13 +45,13 @@ export async function askWithNotes(
   { task, registryOf }: Context,
   upgrade: Upgrade,
   analysis: Analysis,
-  { notes, overlay, edited, crossings = upgrade.targets }: NotedQuestion,
+  { notes, overlay, edited, isProbe, crossings = upgrade.targets }: NotedQuestion,
 ): Promise<{ answer: Answer; evidence: Evidence }> {
   const failure = new AbortController();
   const signal = AbortSignal.any([failure.signal, ...(task.signal ? [task.signal] : [])]);
   const gathering = gatherEvidence(await registryOf(upgrade.root), crossings, { ...task, signal, notes });
   const [answer, evidence] = await Promise.all([
-    analysis.ask({ upgrade, overlay, edited, evidence: gathering }),
+    analysis.ask({ upgrade, overlay, edited, isProbe, evidence: gathering }),
     gathering,
   ]).finally(() => failure.abort());
   return { answer, evidence };

@@ -185,7 +185,7 @@ class GroupSurvey {
       if (risks.length > 0) return refused(risks);
       const isClear = async (): Promise<boolean> => {
         this.#inputs.onTry(choices.map(({ name, to }) => `${name}@${to}`).at(-1) ?? '');
-        const { verdicts } = (await this.#ask(upgrade)).answer;
+        const { verdicts } = (await this.#ask(upgrade, true)).answer;
         if (worstOf(verdicts) === 'clear') return true;
         refused(verdicts.flatMap(({ reasons }) => reasons));
         return false;
@@ -200,8 +200,8 @@ class GroupSurvey {
     entry.searched = [];
   }
 
-  async #ask(upgrade: Upgrade): ReturnType<typeof askWithNotes> {
-    const asked = await askWithNotes(this.#inputs.context, upgrade, this.#analysis, {});
+  async #ask(upgrade: Upgrade, isProbe: boolean = false): ReturnType<typeof askWithNotes> {
+    const asked = await askWithNotes(this.#inputs.context, upgrade, this.#analysis, { isProbe });
     this.#inputs.known.note(asked.answer.sightings);
     return asked;
   }

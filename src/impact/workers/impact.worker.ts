@@ -13,7 +13,7 @@ import { type Layout, type MountedPackage, layoutWith } from '../mount/layout.ts
 import { Mount } from '../mount/mount.ts';
 import { WatchedDisk } from '../mount/watched-disk.ts';
 import { Compiler } from '../types/compiler.ts';
-import { analyseWorkspace } from '../workspace-analysis.ts';
+import { analyseWorkspace, probeWorkspace } from '../workspace-analysis.ts';
 import { Workspace, type WorkspaceInputs } from '../workspace.ts';
 import { estimateMemory } from './memory.ts';
 import type { Request, Scene, Supplied } from './messages.ts';
@@ -24,6 +24,8 @@ interface Stage {
   disk: WatchedDisk;
   mounts: Sides<Mount>;
 }
+
+const WORK = { detect: analyseWorkspace, probe: probeWorkspace, compile: buildErrors };
 
 const trees: WorkspaceInputs['trees'] = new Map();
 /** The packages found in the cache for this scene. Looking there does not involve the parent, which may be busy. */
@@ -113,7 +115,7 @@ try {
     const mountWith = (names: string[]): Mount => mountOf(layoutWith(layouts, names), disk);
     missing.clear();
     const workspace = new Workspace({ job, mounts, compiler, trees, mountWith, onLoad, onStep, prefetch, missing });
-    const result = only ? buildErrors(workspace) : analyseWorkspace(workspace);
+    const result = WORK[order.work](workspace);
     send({ kind: 'lacks', labels: [...missing.keys()] });
     send({ kind: 'result', result, sightings: disk.endJob() });
   }

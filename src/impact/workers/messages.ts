@@ -11,7 +11,8 @@ export interface Scene {
   generation: number;
 }
 
-export type Order = { work: 'detect' } | { work: 'compile'; side: Side };
+/** `probe` is `detect`, up to the first thing that keeps the upgrade from being clear. */
+export type Order = { work: 'detect' | 'probe' } | { work: 'compile'; side: Side };
 
 /** One line of JSON to a worker. Without a scene, the last one holds. A `fetch` is answered with `Supplied`. */
 export interface Request {

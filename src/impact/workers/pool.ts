@@ -49,7 +49,7 @@ const COMPARING: Record<Step, string> = {
   types: 'Comparing the types of both versions',
   tools: 'Comparing scripts, configs and styles',
 };
-const DOING = { detect: 'Comparing both versions', compile: 'Compiling the project' };
+const DOING = { detect: 'Comparing both versions', probe: 'Trying a version', compile: 'Compiling the project' };
 
 /** Worker processes within one reservation of memory. They stay between runs, with what they have parsed. */
 export class Pool {
@@ -143,7 +143,8 @@ export class Pool {
         const outcome = await work.on(worker, next.job, jobs.length === 1 ? onStep : undefined);
         attempts[next.index] = { job: next.job, outcome, wasAlone: !used && concurrency === 1 };
         done++;
-        if (outcome.kind === 'done') this.#idle.push(worker);
+        if (outcome.kind === 'done' && !worker.isBloated) this.#idle.push(worker);
+        else await worker.close();
       }
     };
     await Promise.all(Array.from({ length: concurrency }, drain));

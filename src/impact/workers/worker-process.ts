@@ -27,6 +27,8 @@ type Ending = WorkerOutcome | { kind: 'error'; error: unknown };
 
 const WATCH_INTERVAL_MS = 250;
 const TIME_LIMIT_MINUTES = 20;
+/** A worker may keep this much between jobs, however little its first one took. */
+const ROOM_TO_KEEP = 1536 * MEBIBYTE;
 
 /**
  * A process that runs jobs, one after another, until one does not come out `done`. It dies with its compiler on abort,
@@ -44,6 +46,7 @@ export class WorkerProcess {
   #onResult: ((outcome: WorkerOutcome) => void) | undefined;
   #onStep: ((step: Step) => void) | undefined;
   #estimate = 0;
+  #firstEstimate: number | undefined;
   #stderr = '';
 
   constructor(memoryLimit: number, cores: number, signal?: AbortSignal) {
@@ -99,8 +102,14 @@ export class WorkerProcess {
     this.#scene = scene;
     const outcome = await Promise.race([done, this.#ended]);
     clearTimeout(timer);
+    this.#firstEstimate ??= this.#estimate;
     if (outcome.kind === 'error') throw outcome.error;
     return outcome;
+  }
+
+  /** What it has parsed for earlier jobs has piled up, and a new process would do the next one in far less memory. */
+  get isBloated(): boolean {
+    return this.#estimate > Math.max(2 * (this.#firstEstimate ?? 0), Math.min(ROOM_TO_KEEP, this.memoryLimit * 0.7));
   }
 
   async close(): Promise<void> {
