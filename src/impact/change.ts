@@ -48,6 +48,8 @@ export type Change =
   /** `name` is a shared config. */
   | { kind: 'rules-added'; name: string; rules: string[] }
   | { kind: 'dependency-missing'; name: string; was: 'bundled' | 'unneeded' }
+  /** `name` is a package that uses the target, and declares no range for it. */
+  | { kind: 'undeclared-use'; name: string }
   | { kind: 'deprecated'; name: string; tag: string; packageName: string | null }
   | { kind: 'release-note'; name: string | null; version: string | null; text: string };
 

@@ -46,6 +46,7 @@ const kind = z.enum([
   'rules-added',
   'syntax-removed',
   'dependency-missing',
+  'undeclared-use',
   'deprecated',
   'release-note',
   'unclassified',

@@ -108,6 +108,8 @@ function sentenceOn(change: Change, target: string): Sentence {
       return ['with', `${name} turns on ${firstFew(change.rules, 3)}`];
     case 'dependency-missing':
       return ['it', `${change.was === 'bundled' ? 'no longer brings' : 'now needs'} ${name}, which the project lacks`];
+    case 'undeclared-use':
+      return ['with', `${change.name} may fail, since it does not say which versions it works with`];
     case 'deprecated':
       return change.packageName === null
         ? ['it', `deprecates ${name}`]

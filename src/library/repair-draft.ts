@@ -11,7 +11,7 @@ import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import type { Answer } from '../impact/analysis.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
-import { type FileChange, NO_REPAIRS, type PlannedEdit } from '../plan-file/repairs.schema.ts';
+import { type FileChange, type PlannedEdit } from '../plan-file/repairs.schema.ts';
 import { inSuccession, withPlannedRepairs } from '../plan-file/repairs.ts';
 import { withCheck } from '../plan-file/review.ts';
 import type { Repairer } from './repairer.ts';
@@ -85,8 +85,7 @@ export async function draftRepairs(repairer: Repairer, options: DraftOptions): P
 async function reviewed(repairer: Repairer, plan: Plan): Promise<Plan> {
   const { context, upgrade, isInPlace } = repairer.subject;
   if (isInPlace) return plan;
-  const bare = withPlannedRepairs(plan, { ...NO_REPAIRS, packages: repairer.subject.plan.repairs.packages });
-  const asked = { answer: await repairer.ask(bare), evidence: await repairer.evidence };
+  const asked = { answer: await repairer.ask(repairer.unrepaired), evidence: await repairer.evidence };
   const { checkReportOf } = await import('./check.ts');
   return withCheck(plan, await checkReportOf(context, upgrade, asked, {}), context.project);
 }

@@ -2,7 +2,9 @@ import { admit, plannedFilesOnDisk } from '../apply/admission/admit.ts';
 import { editableReader } from '../apply/admission/source-edits.ts';
 import type { Checkout } from '../apply/checkout.ts';
 import { type Clues, cluesFor } from '../apply/fix/clues.ts';
+import { lostPackages } from '../apply/fix/lost-packages.ts';
 import { type Mending, mend } from '../apply/fix/mending.ts';
+import type { Repair } from '../apply/fix/repair.schema.ts';
 import { packagesFor, plannedRepairsOf, withNeeds } from '../apply/edits/choice.ts';
 import { appliedUpgrade, unmovedManifests } from '../apply/verify/applied-upgrade.ts';
 import { type EarlierState, earlierState } from '../apply/verify/earlier-state.ts';
@@ -12,7 +14,7 @@ import { type AskingContext, findingsAfterEdits } from '../branch/edited-finding
 import type { SourceEdits } from '../branch/source-edits.ts';
 import type { Crossing } from '../evidence/crossing.ts';
 import { type Evidence, gatherEvidence } from '../evidence/evidence.ts';
-import { remembered } from '../host/collections.ts';
+import { remembered, uniqueBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import type { TextFile } from '../host/files.ts';
@@ -22,7 +24,7 @@ import type { Skip } from '../impact/detection.ts';
 import { verdictsOf } from '../impact/verdicts.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import { plannedUpgrade } from '../plan-file/planned-upgrade.ts';
-import type { AddedPackage, FileChange } from '../plan-file/repairs.schema.ts';
+import { type AddedPackage, type FileChange, NO_REPAIRS } from '../plan-file/repairs.schema.ts';
 import { withPlannedRepairs } from '../plan-file/repairs.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import { withAddedPackages } from './added-packages.ts';
@@ -89,7 +91,9 @@ export async function repairSubjectOf(context: Context, given: Plan): Promise<Re
       },
     ];
   });
-  const edits = given.repairs.edits.filter((edit) => files.some(({ path }) => edit.files.includes(path)));
+  const edits = given.repairs.edits.filter((edit) =>
+    edit.files.length === 0 ? !isInPlace : files.some(({ path }) => edit.files.includes(path)),
+  );
   const plan = withPlannedRepairs(given, { ...given.repairs, files, edits });
   let known: Promise<EarlierState> | undefined;
   const earlier = (): Promise<EarlierState> => (known ??= earlierState(plan, context.project));
@@ -153,7 +157,7 @@ export class Repairer {
    * fails with the old version.
    */
   async askAfterEdits(earlier: SourceEdits): Promise<Answer> {
-    const plain = await this.ask(this.subject.plan);
+    const plain = await this.ask(this.unrepaired);
     const answer = { ...plain, ...(await findingsAfterEdits(this.#asking(new Map()), plain, earlier)) };
     return { ...answer, verdicts: verdictsOf(answer) };
   }
@@ -166,21 +170,48 @@ export class Repairer {
   }
 
   /**
-   * Finds edits. One that imports a new package can only be proved with that package installed, so the search is then
-   * repeated with it.
+   * Finds edits. A package that the upgrade lacks is added first, since what else breaks may only follow from that.
    */
-  async find(plan: Plan, first?: Answer): Promise<FoundRepairs> {
+  async find(plan: Plan, given?: Answer): Promise<FoundRepairs> {
+    const first = given ?? (await this.ask(plan));
+    const lost = this.subject.isInPlace ? [] : await lostPackages(first, this.subject.checkout.registry);
+    const sure = lost.filter(({ standing }) => standing === 'proved');
+    const choice = { plan, first, repairs: lost, originals: [] };
+    const supplied = withPackages(plan, packagesFor(sure, choice, this.subject.upgrade.root));
+    const answer = sure.length > 0 ? await this.ask(supplied).catch(refusalIn) : first;
+    if (!('findings' in answer)) return { ...(await this.#findEdits(plan, first)), warnings: [answer] };
+
+    const gone = first.findings.filter(({ id }) => !answer.findings.some((left) => left.id === id));
+    const borneOut = sure.flatMap((repair): Repair | [] => {
+      const own = gone.find(({ id }) => repair.findings.includes(id));
+      const follow = gone.filter((one) => one.package === own?.package && one.kind !== own.kind);
+      return own ? { ...repair, findings: [own, ...follow].map(({ id }) => id) } : [];
+    });
+    const found = await (borneOut.length > 0 ? this.#findEdits(supplied, answer) : this.#findEdits(plan, first));
+    return {
+      ...found,
+      plan,
+      first: { ...found.first, findings: uniqueBy([...first.findings, ...found.first.findings], ({ id }) => id) },
+      repairs: [...borneOut, ...lost.filter((one) => !sure.includes(one)), ...found.repairs],
+    };
+  }
+
+  /** An edit that imports a new package can only be proved with that installed, so the search is then repeated. */
+  async #findEdits(plan: Plan, first: Answer): Promise<FoundRepairs> {
     const found = await this.#mend(plan, first);
     const wanted = packagesFor(found.repairs, found, this.subject.upgrade.root);
     if (wanted.length === 0 || this.subject.isInPlace) return found;
-    try {
-      const packages = [...plan.repairs.packages, ...wanted];
-      const again = await this.#mend({ ...plan, repairs: { ...plan.repairs, packages } });
-      return { ...again, plan, repairs: again.repairs.map((repair) => withNeeds(repair, wanted)) };
-    } catch (error) {
-      if (!(error instanceof ApmError) || error.code !== 'cannot-add') throw error;
-      return { ...found, warnings: [{ code: error.code, message: error.message }] };
-    }
+    const again = await this.#mend(withPackages(plan, wanted)).catch(refusalIn);
+    if (!('repairs' in again)) return { ...found, warnings: [again] };
+    return { ...again, repairs: again.repairs.map((repair) => withNeeds(repair, wanted)) };
+  }
+
+  /** The subject's plan without its repairs. A package that only edited source imports hides no finding, so it stays. */
+  get unrepaired(): Plan {
+    const { plan, isInPlace } = this.subject;
+    const supplied = plan.repairs.edits.flatMap(({ files, packages = [] }) => (files.length > 0 ? [] : packages));
+    const packages = plan.repairs.packages.filter(({ name }) => isInPlace || !supplied.includes(name));
+    return withPlannedRepairs(plan, { ...NO_REPAIRS, packages });
   }
 
   /** The plan that the edits were found on, with those of these ids added, and the packages that they import. */
@@ -260,6 +291,16 @@ export class Repairer {
       return { plan: joined, upgrade: await plannedUpgrade(joined, checkout.inventory, checkout.registry) };
     });
   }
+}
+
+function withPackages(plan: Plan, added: AddedPackage[]): Plan {
+  return { ...plan, repairs: { ...plan.repairs, packages: [...plan.repairs.packages, ...added] } };
+}
+
+/** A package that can't join the plan costs a warning, and not the other repairs. */
+function refusalIn(error: unknown): Diagnostic {
+  if (!(error instanceof ApmError) || error.code !== 'cannot-add') throw error;
+  return { code: error.code, message: error.message };
 }
 
 function keyOf(packages: AddedPackage[]): string {

@@ -150,10 +150,10 @@ export class Workbench {
   /** One question is enough if the edited files have no new finding even when every fault counts. */
   #answer(reading: Reading): Promise<Answer> {
     const { repairer } = reading;
-    const { plan, context } = repairer.subject;
+    const { context } = repairer.subject;
     const ask = async (): Promise<Answer> => {
       const edits = editsSince(this.#firstTexts, context.project);
-      const strict = await repairer.ask(plan, new Map(), [...edits.keys()]);
+      const strict = await repairer.ask(repairer.unrepaired, new Map(), [...edits.keys()]);
       const isNew = ({ id, sites }: Finding): boolean =>
         sites.some(({ file }) => edits.has(file)) && !this.#knownFindings.some((known) => known.id === id);
       return strict.findings.some(isNew) ? repairer.askAfterEdits(edits) : strict;
@@ -172,7 +172,10 @@ export class Workbench {
       !offered.some(({ file }) => file === path) &&
       (plan.repairs.files.find((file) => file.path === path)?.before ?? '') ===
         readableText(repairer.subject.context.project, path);
-    const others = separableEdits(plan.repairs, ({ id, files }) => ids.includes(id) && files.every(isIntact));
+    const others = separableEdits(
+      plan.repairs,
+      ({ id, files }) => ids.includes(id) && !offered.some((one) => one.id === id) && files.every(isIntact),
+    );
     return { ...(await repairer.planWith({ ...found, plan: withPlannedRepairs(found.plan, others) }, ids)), ...own };
   }
 }
@@ -202,7 +205,8 @@ async function read(
   last?: Reading,
 ): Promise<Reading> {
   const stamps = stampsOf(context.project.directory, watchedFiles(context.project));
-  const bare = withPlannedRepairs(opened, { ...NO_REPAIRS, packages: opened.repairs.packages });
+  const edits = opened.repairs.edits.filter(({ files }) => files.length === 0);
+  const bare = withPlannedRepairs(opened, { ...opened.repairs, files: [], edits });
   const subject = await repairSubjectOf(context, await onTodaysManifests(context, bare));
   return {
     stamps,

@@ -13,7 +13,8 @@ export const plannedEdit = z.object({
     .enum(['proved', 'suggested', 'deprecation', 'migration'])
     .describe("`proved`: it keeps behaviour, and a new check bore it out. `migration`: a package's own code made it"),
   targets: z.array(z.string()).describe('The names of the targets that call for it'),
-  files: z.array(z.string()),
+  files: z.array(z.string()).describe('Empty for an edit that only adds packages'),
+  packages: z.array(z.string()).optional().describe('The packages that such an edit adds'),
   findings: z.array(z.string()).describe('The ids of the findings that it answers'),
   summary: z.string(),
   evidence: z.array(z.string()).describe('What the edit is derived from'),
@@ -31,7 +32,9 @@ export type AddedPackage = z.infer<typeof addedPackage>;
 export const plannedRepairs = z.object({
   files: z.array(fileChange).describe('A manifest is here without the moves of its specifiers'),
   edits: z.array(plannedEdit).describe("The author's word on why the files change"),
-  packages: z.array(addedPackage).describe('Split-off packages that the edits import, and that the plan adds'),
+  packages: z
+    .array(addedPackage)
+    .describe('The packages that the plan adds, for its edits or for a target that lacks them'),
 });
 export type PlannedRepairs = z.infer<typeof plannedRepairs>;
 

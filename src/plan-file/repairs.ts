@@ -3,7 +3,7 @@ import { counted, firstFew, plainLine } from '../host/plain-text.ts';
 import type { Finding, Site } from '../impact/findings.schema.ts';
 import { hunksOf } from './hunks.ts';
 import type { Plan } from './plan.schema.ts';
-import type { FileChange, PlannedRepairs } from './repairs.schema.ts';
+import type { FileChange, PlannedEdit, PlannedRepairs } from './repairs.schema.ts';
 
 export interface FileDiff {
   path: string;
@@ -60,12 +60,16 @@ export function titleOf({
   return plainLine(isNew ? `${path} (new)` : isRemoved ? `${path} (removed)` : path);
 }
 
-/** The review's findings without the places that the plan's edits repair. An edit only counts for its own files. */
+/** A finding without the places that these edits repair. An edit of source only counts for its own files. */
+export function unanswered(finding: Finding, edits: PlannedEdit[]): Finding {
+  const own = edits.filter(({ findings }) => findings.includes(finding.id));
+  const isAnswered = ({ file }: Site): boolean => own.some(({ files }) => files.length === 0 || files.includes(file));
+  return { ...finding, sites: finding.sites.filter((site) => !isAnswered(site)) };
+}
+
 export function unansweredFindings({ review, repairs }: Plan): Finding[] {
-  const isAnswered = (id: string, { file }: Site): boolean =>
-    repairs.edits.some((edit) => edit.findings.includes(id) && edit.files.includes(file));
   return review.findings
-    .map((finding) => ({ ...finding, sites: finding.sites.filter((site) => !isAnswered(finding.id, site)) }))
+    .map((finding) => unanswered(finding, repairs.edits))
     .filter(({ impacted, sites }) => !impacted || sites.length > 0);
 }
 

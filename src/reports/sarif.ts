@@ -35,6 +35,7 @@ const RULES: Record<Remark['rule'], string> = {
   'rules-added': 'A shared config turns on more rules',
   'syntax-removed': 'A compiler no longer takes a piece of syntax',
   'dependency-missing': 'A package that is needed is not installed',
+  'undeclared-use': 'Another package uses it without saying which versions',
   deprecated: 'Something in use is deprecated',
   'release-note': 'A breaking release note names something in use',
   unclassified: 'An upgrade affects this line',

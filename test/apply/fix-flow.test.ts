@@ -6,9 +6,10 @@ import { apply, checkPlan, fix, planFix, previewFix, readPlan, undo, verify } fr
 import { dryRunFix } from '../../src/library/fix.ts';
 import { KeptWorkbench } from '../../src/library/kept-workbench.ts';
 import { Workbench, withEditsFrom } from '../../src/library/workbench.ts';
+import { unansweredFindings } from '../../src/plan-file/repairs.ts';
 import { branchOf } from '../branch/repository.ts';
 import { apm } from '../support/apm-in-process.ts';
-import { makeProject, pnpmProject, read, writeFiles } from '../support/project.ts';
+import { makeProject, npmProject, pnpmProject, read, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 import { ownFiles } from './shop.ts';
 
@@ -36,8 +37,9 @@ const SHINE = "import { shine } from 'kit';\n\nshine();\n";
 
 let before;
 let plan;
+let registry;
 beforeAll(async () => {
-  const registry = await startRegistry({
+  registry = await startRegistry({
     kit: renaming('size', 'measure', '- Removed `shine`, since nothing glows any more. Run `npx kit-codemod shine`.\n'),
     rope: renaming('span', 'length'),
     atlas: {
@@ -48,6 +50,11 @@ beforeAll(async () => {
         },
       }),
     },
+    panel: {
+      '1.0.0': release("export * from 'glass';", "export * from 'glass';", { dependencies: { glass: '1' } }),
+      '2.0.0': release("export * from 'glass';", "export * from 'glass';", { peerDependencies: { glass: '>=1' } }),
+    },
+    glass: { '1.0.0': release(body('tint'), typed('tint')), '2.0.0': release('export {};', 'export {};') },
     'atlas-words': { '2.0.0': release(body('words'), typed('words')) },
   });
   const compilerOptions = { strict: true, module: 'esnext', moduleResolution: 'bundler', types: [] };
@@ -259,6 +266,31 @@ test('a split-off package joins the plan, beside a move in a catalog', async () 
   expect(await apply(joined, { cwd })).toMatchObject({ status: 'applied', install: { status: 'done' } });
   expect(read(cwd, 'map.ts')).toContain("from 'atlas-words'");
   expect(JSON.parse(read(cwd, 'node_modules/atlas-words/package.json')).version).toBe('2.0.0');
+  expect((await verify(joined, { cwd })).status).toBe('verified');
+});
+
+test('a package that a target no longer brings joins the plan, and can be left out again', async () => {
+  const files = {
+    'package.json': { name: 'shop', type: 'module', devDependencies: { panel: '^1.0.0' } },
+    'tsconfig.json': before['tsconfig.json'],
+    '.npmrc': `registry=${registry.url}\nlegacy-peer-deps=true\n`,
+    'a.ts': "import { tint } from 'panel';\n\nconsole.log(tint('a'));\n",
+  };
+  const cwd = await npmProject(registry, files, { legacyPeerDeps: true });
+  const { summary, plan: joined } = await dryRunFix(await planFix('panel', { cwd }), { cwd, withCheck: true });
+  expect(summary).toMatchObject({ result: 'fixed', files: [], remaining: [] });
+  expect(summary.added).toEqual([{ name: 'glass', range: '^1.0.0', file: 'package.json', section: 'devDependencies' }]);
+  expect([joined.review.findings.length > 1, unansweredFindings(joined)]).toEqual([true, []]);
+
+  const bench = await Workbench.open(joined, { cwd });
+  const kept = (await bench.recheck(joined)).plan;
+  const left = (await bench.recheck(await bench.withEdits(joined, []))).plan;
+  await bench.close();
+  expect(kept.repairs).toEqual(joined.repairs);
+  expect([left.repairs.packages, left.review.verdicts[0].verdict]).toEqual([[], 'breaks']);
+
+  await apply(joined, { cwd });
+  expect(JSON.parse(read(cwd, 'node_modules/glass/package.json')).version).toBe('1.0.0');
   expect((await verify(joined, { cwd })).status).toBe('verified');
 });
 

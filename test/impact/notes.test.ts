@@ -62,6 +62,32 @@ test.each([
   expect(symptoms.map(({ sites }) => sites.length > 0)).toEqual([impacted]);
 });
 
+test.each([
+  ['`kit.strictOrigin` is enabled by default', 'kit()', [], true],
+  ['`kit.strictOrigin` is enabled by default', 'kit({ strictOrigin: false })', [], false],
+  ['The `depth` option now defaults to `1`', 'kit({ wide: true })', [], true],
+  ['The `depth` option now defaults to `1`', 'kit({ depth: 5 })', [], false],
+  ['The `depth` option now defaults to `1`', 'kit.version', ['version'], false],
+  ['The `depth` option now defaults to `1`', 'kit.escape(a)', ['escape'], false],
+  ['The `depth` option now defaults to `1`', 'kit.createClient()', ['createClient'], true],
+  ['Cookies are no longer sent by default', 'new kit.Agent()', ['Agent'], true],
+  ['Changed the default encoding to UTF-8', 'kit()', [], true],
+  ['`kit.parse` now defaults to strict mode', 'kit()', [], false],
+  ['`parse()` is now strict by default', 'kit()', [], false],
+  ['`parse`: `depth` now defaults to `1`', 'kit()', [], false],
+  ['The default of `depth` in `parse` is now 1', 'kit()', [], false],
+  ['`res.cookie` is now signed by default', 'kit()', [], false],
+  ['The default export is now a class', 'kit()', [], false],
+  ['Dropped the legacy encoder', 'kit()', [], false],
+])('%s, where the source sets the package up with %s', (text, source, memberPath, impacted) => {
+  const place = { file: 'a.js', line: 1, column: source.indexOf('kit') + 1 };
+  const use = { name: 'kit', specifier: 'kit', symbol: 'default', memberPath, ...place };
+  const inputs = { upgrade: { targets: [] }, usage: { uses: [use] }, overlay: new Map([['a.js', source]]) };
+  const others = { proved: [], reaches: [], workspaceOf: () => '.' };
+  const { symptoms } = detectInNotes([{ package: 'kit', version: null, text }], { ...inputs, ...others });
+  expect(symptoms.map(({ sites }) => sites.length > 0)).toEqual([impacted]);
+});
+
 test('a member matches as code, under its own owner', () => {
   const matches = (note) => mentionsIn(note).some((mention) => mentionsMember(mention, 'send', ['res']));
   expect(['`res.send()` changed', '`send` changed', '`req.send` changed', 'we send less'].map(matches)).toEqual([

@@ -61,3 +61,27 @@ test('so does a script that preloads it', async () => {
   );
   expect(missing(await run())).toEqual(['breaking engine start.sh:2']);
 });
+
+test('an adapter that imports the package and declares no range for it is a lead across a major', async () => {
+  const typed = { files: { 'index.js': 'exports.a = () => 1;', 'index.d.ts': 'export function a(): unknown;' } };
+  const adapter = (manifest, types = "import { a } from 'kit';\nexport function go(x: typeof a): void;") => ({
+    '1.0.0': { ...manifest, files: { 'index.js': 'exports.go = () => {};', 'index.d.ts': types } },
+  });
+  const adapters = {
+    silent: adapter({ devDependencies: { kit: '1' } }),
+    tested: adapter({ devDependencies: { kit: '1 || 2' } }),
+    ranged: adapter({ peerDependencies: { kit: '*' } }),
+    unrelated: adapter({}, "// import { a } from 'kit';\nexport function go(x: unknown): void;"),
+  };
+  const names = Object.keys(adapters);
+  const files = {
+    'package.json': { dependencies: Object.fromEntries(['kit', ...names].map((name) => [name, '1.0.0'])) },
+    'a.ts': [
+      "import { a } from 'kit';",
+      ...names.map((name) => `import * as ${name} from '${name}'; ${name}.go(a);`),
+    ].join('\n'),
+  };
+  const report = await (await upgradeOf(typed, typed, files, adapters)).run();
+  expect(found(report)).toEqual(['possible silent a.ts:2']);
+  expect(report.verdicts[0].verdict).toBe('review');
+});

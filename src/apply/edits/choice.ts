@@ -6,6 +6,7 @@ import type { AddedPackage, PlannedEdit, PlannedRepairs } from '../../plan-file/
 import { inSuccession } from '../../plan-file/repairs.ts';
 import { type InstallRoot, type Workspace, projectPath } from '../../project/install-root.ts';
 import type { EditOffer } from '../fix/fix.schema.ts';
+import { editsNothing } from '../fix/lost-packages.ts';
 import type { Mending } from '../fix/mending.ts';
 import type { Repair } from '../fix/repair.schema.ts';
 import { withRepairs } from '../fix/repairs.ts';
@@ -22,7 +23,7 @@ export function editOfferOf(repair: Repair, choice: Choice): EditOffer {
     lines,
     doubt,
     packages: packages.map(({ name }) => name),
-    diffs: [{ path, diff }],
+    diffs: editsNothing(repair) ? [] : [{ path, diff }],
   };
 }
 
@@ -79,10 +80,12 @@ export function withNeeds(repair: Repair, added: AddedPackage[]): Repair {
   return { ...repair, packages: uniqueBy(packages, ({ name }) => name) };
 }
 
-function plannedEditOf({ id, standing, file, findings, evidence }: Repair, { first }: Choice): PlannedEdit {
+function plannedEditOf(repair: Repair, { first }: Choice): PlannedEdit {
+  const { id, standing, file, findings, evidence, packages } = repair;
   const answered = findings.flatMap((finding) => first.findings.filter((other) => other.id === finding));
   const targets = sortedUnique(answered.map((finding) => finding.package));
-  return { id, standing, targets, files: [file], findings, summary: answered[0]?.summary ?? '', evidence };
+  const edit = { id, standing, targets, files: [file], findings, summary: answered[0]?.summary ?? '', evidence };
+  return editsNothing(repair) ? { ...edit, files: [], packages: packages.map(({ name }) => name) } : edit;
 }
 
 /**
@@ -98,6 +101,7 @@ export function separableEdits(
   if (kept.length < edits.filter(isKept).length)
     return separableEdits({ files, edits, packages }, (edit) => kept.includes(edit));
   const left = files.filter(({ path }) => kept.some((edit) => edit.files.includes(path)));
-  const isImported = ({ name }: AddedPackage): boolean => left.some(({ after }) => after?.includes(name));
-  return { files: left, edits: kept, packages: packages.filter(isImported) };
+  const isNeeded = ({ name }: AddedPackage): boolean =>
+    left.some(({ after }) => after?.includes(name)) || kept.some((edit) => edit.packages?.includes(name));
+  return { files: left, edits: kept, packages: packages.filter(isNeeded) };
 }

@@ -28,7 +28,7 @@ const fileDiff = z.object({ path: z.string(), diff: z.string().describe('Unified
 const offer = plannedEdit.extend({
   lines: z.array(z.number()).describe('Where its findings show in the unedited file'),
   doubt: z.string().nullable().describe('Why it is only suggested'),
-  packages: z.array(z.string()).describe('The split-off packages that it adds to the plan'),
+  packages: z.array(z.string()).describe('The packages that it adds to the plan'),
   diffs: z.array(fileDiff).describe('Of this edit alone'),
 });
 export type EditOffer = z.infer<typeof offer>;

@@ -41,6 +41,6 @@ export const repair = edit.extend({
   doubt: z.string().nullable().describe('Why it is only suggested'),
   packages: z
     .array(z.object({ name: z.string(), range: z.string() }))
-    .describe('Those that it imports from, and that the project does not declare yet'),
+    .describe('Those that it needs, and that the project does not declare yet'),
 });
 export type Repair = z.infer<typeof repair>;

@@ -25,8 +25,10 @@ export async function repairableLines(
 
   const skimmed = clues.skimmed();
   const { propose } = proposer(skimmed, read, true);
-  const lines: string[] = [];
-  for (const finding of broken) {
+  const lacking = broken.filter(({ kind }) => kind === 'dependency-missing');
+  const lines = lacking.flatMap(({ sites }) => sites.map(lineOf));
+  // What else is broken while a package is missing can only be told once that has been added.
+  for (const finding of broken.filter((one) => !lacking.some((other) => other.package === one.package))) {
     const unasked = (await propose(finding, answer)).filter(({ standing }) => standing === 'proved');
     const isMended = (site: { file: string; line: number }): boolean =>
       unasked.some((one) => one.file === site.file && one.lines.includes(site.line));

@@ -35,7 +35,7 @@ export function fixSummaryText(summary: FixSummary, { out, base }: { out?: strin
   const stopped = apply?.warnings.filter(({ code }) => code === 'not-verified') ?? [];
   return paragraphs([
     [headline(summary)],
-    added.map(({ name, range, file }) => plainLine(`${name}@${range} joins ${file}, since the edits import it.`)),
+    added.map(({ name, range, file }) => plainLine(`${name}@${range} joins ${file}, since the upgrade needs it.`)),
     ...(isPreview ? diffs.map(({ path, diff }) => titled(plainLine(path), diff.split('\n'))) : []),
     isPreview ? reasonLines(edits) : [],
     titled(
@@ -116,7 +116,7 @@ function offerLines(offers: EditOffer[], wanted: EditOffer['standing']): string[
   return offers
     .filter(({ standing }) => standing === wanted)
     .flatMap(({ id, files, lines, evidence, doubt, packages, diffs }) =>
-      titled(plainLine(`${id}  ${files.join(', ')}:${lines.join(', ')}`), [
+      titled(plainLine(files.length > 0 ? `${id}  ${files.join(', ')}:${lines.join(', ')}` : id), [
         ...diffs.flatMap(({ diff }) => diff.split('\n').filter((line) => /^[+-]/.test(line))),
         ...evidence.map((text) => plainLine(`Evidence: ${text}`)),
         ...(doubt ? [plainLine(`Doubt: ${doubt}`)] : []),

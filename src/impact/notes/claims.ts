@@ -18,6 +18,14 @@ const PERMISSION = /\b(?:can|may) (?:now|also|(?:be )+able)\b/;
 /** The compiler has already compared the types, and a package's insides are not in use. */
 const NOT_ABOUT_USE = /^\W*internal\b|\b(?:type(?:script)?|ts) (?:definition|declaration|file)s?\b|\btypings\b/i;
 
+const SWITCHED =
+  /\b(?:(?:en|dis)abled?s?|(?:turn|switch)(?:s|e[sd])? (?:on|off)|(?:is|are|now) (?:on|off))\b.*\bby default\b/i;
+const NEW_DEFAULT = [
+  /\b(?:now|no longer)\b.*\b(?:by default|defaults? to)\b|\bdefaults to\b.*\b(?:now|instead)\b/i,
+  /\bdefault\b.*\b(?:is now|changed (?:from|to))\b|\bchanged?s? (?:the )?default\b/i,
+];
+const OF_MODULES = /\bdefault(?:-| )(?:export|import)|\bexports? default\b/i;
+
 export const CHANGE = /\b(?:no longer|now|removed?|renamed?|dropped|changed?|deprecated|must)\b/i;
 
 /** The sentences of a note that say what breaks, without links, examples and advice. */
@@ -32,6 +40,13 @@ export function claimsIn(note: string): string[] {
       !NOT_ABOUT_USE.test(sentence) &&
       !PERMISSION.test(sentence.split(/\bno longer\b|\bremoved\b|\bdropped\b/i, 1)[0] ?? ''),
   );
+}
+
+/** Whether a sentence tells of a new default, and if so, whether that turns something on or off. */
+export function defaultIn(claim: string): 'switched' | 'changed' | null {
+  const prose = claim.replaceAll('`', '');
+  if (OF_MODULES.test(prose)) return null;
+  return SWITCHED.test(prose) ? 'switched' : NEW_DEFAULT.some((pattern) => pattern.test(prose)) ? 'changed' : null;
 }
 
 export function blank(text: string): string {

@@ -6,7 +6,7 @@ import { readableText } from '../../project/readable-text.ts';
 import { type Detection, type Reach, type Symptom, lineOf } from '../detection.ts';
 import type { Finding, Site } from '../findings.schema.ts';
 import type { JobInputs } from '../jobs.ts';
-import { type Mention, mentionsIn, mentionsMember, mentionsPath, mentionsWord } from './mentions.ts';
+import { type Mention, mentionsIn, mentionsMember, mentionsPath, mentionsWord, namesOfNewDefault } from './mentions.ts';
 import { WrittenUses } from './written-uses.ts';
 
 export interface NoteInputs extends JobInputs {
@@ -17,7 +17,8 @@ export interface NoteInputs extends JobInputs {
 }
 
 interface Match extends Site {
-  name: string;
+  /** Null where the note touches this code because the code leaves something out. */
+  name: string | null;
 }
 
 /**
@@ -97,7 +98,24 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
     );
     return own.length === 0 || own.some(({ from }) => !isPast(from, note.version));
   };
-  return [...ofUses, ...ofReaches, ...ofCalls].filter(({ file }) => crosses(workspaceOf(file)));
+  const named = [...ofUses, ...ofReaches, ...ofCalls];
+  return (named.length > 0 ? named : takersOfDefault(note, inputs, source)).filter(({ file }) =>
+    crosses(workspaceOf(file)),
+  );
+}
+
+/** The calls that set the package up, where a note tells of a new default for something that their file doesn't set. */
+function takersOfDefault(note: BreakingNote, { usage }: NoteInputs, source: WrittenUses): Match[] {
+  const names = namesOfNewDefault(note.text, note.package);
+  if (!names) return [];
+  return usage.uses.flatMap(({ name, symbol, memberPath, file, line, column }): Match[] => {
+    if (name !== note.package) return [];
+    const site: Site = { file, line, column, via: 'import' };
+    const [called, ...members] = symbol === '*' || symbol === 'default' ? memberPath : [symbol, ...memberPath];
+    const setsUp = called === undefined || /^(?:create|configure|init)/.test(called) || source.isConstructed(site);
+    const isSet = names.slice(0, 1).some((one) => source.hasText(file, one));
+    return setsUp && members.length === 0 && source.isCalled(site) && !isSet ? [{ ...site, name: null }] : [];
+  });
 }
 
 /** The string that a note is wholly about, where the code confirms that it has lost its meaning. */
@@ -121,7 +139,7 @@ function isPast(current: string, release: string | null): boolean {
 }
 
 function leadOf(note: BreakingNote, matches: Match[]): Symptom {
-  const names = sortedUnique(matches.map(({ name }) => name));
+  const names = sortedUnique(matches.flatMap(({ name }) => name ?? []));
   const source = note.version === null ? 'A breaking note' : `A breaking note for ${note.version}`;
   return {
     target: note.package,
@@ -129,9 +147,11 @@ function leadOf(note: BreakingNote, matches: Match[]): Symptom {
     basis: 'notes',
     change: { kind: 'release-note', name: names[0] ?? null, version: note.version, text: note.text },
     proof:
-      matches.length > 0
+      names.length > 0
         ? `${source} names ${names.join(', ')}, which this code uses.`
-        : `${source} names nothing that this code was seen to use.`,
+        : matches.length > 0
+          ? `${source} tells of a new default, and this code does not set it.`
+          : `${source} names nothing that this code was seen to use.`,
     sites: matches.map(({ file, line, column, endLine, endColumn, via }) => ({
       file,
       line,

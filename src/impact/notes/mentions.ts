@@ -1,4 +1,4 @@
-import { CHANGE, blank, claimsIn } from './claims.ts';
+import { CHANGE, blank, claimsIn, defaultIn } from './claims.ts';
 
 /** A name that a release note mentions, such as `Modal.info`. */
 export interface Mention {
@@ -56,6 +56,25 @@ export function mentionsIn(note: string): Mention[] {
   return note.includes('`')
     ? mentions.filter(({ isCode, parts }) => isCode || /^\p{Lu}/u.test(parts[0] ?? ''))
     : mentions;
+}
+
+/**
+ * The names in a note about a new default of the package as a whole, which touches those who name none of them.
+ * Null for any other note, such as one on the default of a single function.
+ */
+export function namesOfNewDefault(note: string, packageName: string): string[] | null {
+  // A scope such as "`parse`:" is left out of the claims.
+  if (/^[\s*_-]*(?:\*\*\w+:?\*\*:? )?`[\w$.()]+`[*_]*:/.test(note)) return null;
+  for (const claim of claimsIn(note)) {
+    const kind = defaultIn(claim.slice(0, LONGEST_CLAIM));
+    const named = kind ? mentionsInClaim(claim.slice(0, LONGEST_CLAIM), true).filter(({ isCode }) => isCode) : [];
+    const isOfWhole = ({ parts: [owner, member], isCall, isPlace }: Mention): boolean =>
+      owner?.toLowerCase() === packageName ? !member || kind === 'switched' : !member && !isCall && !isPlace;
+    if (!kind || !named.every(isOfWhole)) continue;
+    const names = named.flatMap(({ parts }) => parts.slice(-1));
+    return names.filter((name) => name.toLowerCase() !== packageName && !/^(?:true|false|null|undefined)$/.test(name));
+  }
+  return null;
 }
 
 /** Whether a mention is of an export or of the same members of it: `Modal.info` is not `Modal.confirm`. */

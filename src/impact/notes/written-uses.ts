@@ -23,6 +23,10 @@ export class WrittenUses {
     return CALL.test(this.#textFrom(site)) || this.#textFrom(site, -1).startsWith('@');
   }
 
+  isConstructed(site: Site): boolean {
+    return this.#textFrom(site, -'new '.length).startsWith('new ');
+  }
+
   /** Whether a use is of the kind that the note describes. Options can be put together anywhere in its file. */
   meets({ isAboutArguments, qualifiers, literal }: Mention, site: Site & Pick<Reach, 'literals'>): boolean {
     if (literal !== undefined) {
@@ -34,12 +38,15 @@ export class WrittenUses {
       );
     }
     if (isAboutArguments && EMPTY_CALL.test(this.#textFrom(site))) return false;
-    const isWritten = (text: string): boolean => this.#linesOf(site.file).some((line) => line.includes(text));
-    return qualifiers.length === 0 || qualifiers.some(isWritten);
+    return qualifiers.length === 0 || qualifiers.some((text) => this.hasText(site.file, text));
+  }
+
+  hasText(file: string, text: string): boolean {
+    return this.#linesOf(file).some((line) => line.includes(text));
   }
 
   callsPassing(literal: string, file: string): WrittenCall[] {
-    if (!this.#linesOf(file).some((line) => line.includes(literal))) return [];
+    if (!this.hasText(file, literal)) return [];
     const calls = remembered(this.#calls, file, () => callsIn(file, this.#linesOf(file).join('\n')));
     return calls.filter(({ literals }) => literals.includes(literal));
   }

@@ -18,6 +18,7 @@ import { staleNullishTests } from './nullish-tests.ts';
 import { packageFaults } from './package-faults.ts';
 import { strayKeys } from './stray-keys.ts';
 import { compareErrors } from './type-symptoms.ts';
+import { undeclaredUsers } from './undeclared-users.ts';
 
 /** Leads from the interpreter that only the types can confirm. */
 export interface Suspicions {
@@ -47,6 +48,7 @@ export function detectInTypes(
       ...newPromises(compilation, unawaitedResults),
       ...staleNullishTests(compilation),
       ...strayKeys(compilation),
+      ...undeclaredUsers(compilation),
     ];
     for (const misfit of misfits)
       if (lacking.get(misfit) === undefined) lacking.set(misfit, lackingType(compilation, misfit));

@@ -60,7 +60,12 @@ function editFold(plan: Plan, room: Room): MarkdownBlock[] {
   const isCut = diffs.length > room.folded || diffs.some(({ lines }) => lines.length > room.folded);
   return fold(
     `Edits of ${counted(files.length, 'source file')}`,
-    list(edits, room.folded, (edit) => `${bullet(edit.summary)} In ${firstFew(edit.files.map(code), 5)}`),
+    list(
+      edits,
+      room.folded,
+      (edit) =>
+        `${bullet(edit.summary)} ${edit.packages ? 'Adds' : 'In'} ${firstFew((edit.packages ?? edit.files).map(code), 5)}`,
+    ),
     ...diffs
       .slice(0, room.folded)
       .flatMap(({ title, lines }) => [[code(title)], markdownDiff(lines.slice(0, room.folded))]),

@@ -58,9 +58,10 @@ function plannedText({ review: { plan } }: State, finding: string, width: number
   const { edits = [], files = [] } = plan?.repairs ?? {};
   const paths = edits.flatMap((edit) => (edit.findings.includes(finding) ? edit.files : []));
   const diffs = files.filter(({ path }) => paths.includes(path)).map(diffOf);
-  return diffs.length > 0
-    ? [...paragraph('The plan edits this. t leaves the edit out.', width, 'accent'), ...diffsText(diffs, width)]
-    : [];
+  const added = edits.flatMap((edit) => (edit.findings.includes(finding) ? (edit.packages ?? []) : []));
+  if (diffs.length + added.length === 0) return [];
+  const deed = added.length > 0 ? `adds ${added.join(', ')}. t leaves that out.` : 'edits this. t leaves the edit out.';
+  return [...paragraph(`The plan ${deed}`, width, 'accent'), ...diffsText(diffs, width)];
 }
 
 function diffsText(diffs: { path: string; diff: string }[], width: number): Line[] {

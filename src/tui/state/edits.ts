@@ -2,6 +2,7 @@ import type { EditOffer } from '../../apply/fix/fix.schema.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
+import { unanswered } from '../../plan-file/repairs.ts';
 import { forgotten, isRunning, started, withNotice, withReview } from './changes.ts';
 import { withReviewed } from './planning.ts';
 import type { Offers, State } from './state.ts';
@@ -19,11 +20,7 @@ export function offersFor({ review: { offers } }: State, finding: string): EditO
 
 /** The findings without the sites that the plan's edits answer. */
 export function findingsLeft({ review, repairs }: Plan): Finding[] {
-  if (repairs.edits.length === 0) return review.findings;
-  return review.findings.map((finding) => {
-    const edited = repairs.edits.flatMap(({ findings, files }) => (findings.includes(finding.id) ? files : []));
-    return { ...finding, sites: finding.sites.filter(({ file }) => !edited.includes(file)) };
-  });
+  return repairs.edits.length === 0 ? review.findings : review.findings.map((one) => unanswered(one, repairs.edits));
 }
 
 /** Looks for edits once the user has come to the findings, and no check is running. */
