@@ -212,3 +212,18 @@ test('a file of a target belongs to that target, whoever loads it first', async 
   const { findings } = await check({ cwd, selections: ['outer@2.0.0', 'inner@2.0.0'] });
   expect(findings.filter(({ impacted }) => impacted).map((one) => `${one.package} ${one.symbol}`)).toEqual(['inner a']);
 });
+
+test('a module that only an exports map leads to names the setting that hides it', async () => {
+  const files = { 'lib/a.js': CJS, 'lib/a.d.ts': 'export function a(): void;' };
+  const compilerOptions = { module: 'commonjs', moduleResolution: 'node', types: [] };
+  const { run } = await upgradeOf(
+    { main: 'lib/a.js', files: { ...files, 'gone.d.ts': 'export type G = 1;' } },
+    { exports: './lib/a.js', files },
+    { 'tsconfig.json': { compilerOptions }, 'a.ts': "export { a } from 'kit';\nexport type { G } from 'kit/gone';" },
+  );
+  const proofs = (await run()).findings.map(({ symbol, proof }) => [symbol, proof.includes('moduleResolution')]);
+  expect(proofs.sort()).toEqual([
+    ['kit', true],
+    ['kit/gone', false],
+  ]);
+});

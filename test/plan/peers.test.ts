@@ -93,6 +93,14 @@ test('a transitive holder shows its chain, and the direct dependency above it is
   ]);
 });
 
+test('a declared package that a new transitive one needs newer is the remedy', async () => {
+  const cwd = await project({ kit: '^1.0.0', viewlib: '^17.0.0' });
+  const blocked = await plan({ cwd, selections: ['kit@2.0.0'] });
+  expect(blocked.blockers).toMatchObject([{ chain: ['.', 'kit@2.0.0', 'widget@2.0.0'], remedy: ['viewlib@19.0.0'] }]);
+  const accepted = await plan({ cwd, selections: ['kit@2.0.0'], withCompanions: true });
+  expect([accepted.status, chosen(accepted)]).toEqual(['ready', ['kit@2.0.0 selected', 'viewlib@19.0.0 companion']]);
+});
+
 test('a transitive holder moves inside its range where that is enough', async () => {
   registry.publish({
     shelf: { '1.0.0': { dependencies: { hook: '^1.0.0' } } },

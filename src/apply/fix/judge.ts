@@ -195,7 +195,7 @@ function shows(troubles: Trouble[], { findings, file, lines }: Proposal): boolea
 }
 
 /**
- * Problems that a correct edit can also cause. A replacement may itself be deprecated, or be named in the notes. And
+ * Problems that a correct edit can also cause. What replaces a broken name may be deprecated, or be in the notes. And
  * since the check compares two versions, it can't judge an import, argument or setting that only the new one accepts.
  */
 function isExpected({ key, kind, finding, file, line, reason }: Trouble, trial: Proposal[], known: Trouble[]): boolean {
@@ -212,7 +212,8 @@ function isExpected({ key, kind, finding, file, line, reason }: Trouble, trial: 
     const findsGlobal = answers(/^global-removed$/);
     return kind === 'type-changed' && onLine.length === 0 && inFile.every(findsGlobal) && trial.some(findsGlobal);
   }
-  if (finding?.level === 'deprecated' || kind === 'release-note') return true;
+  if (finding?.level === 'deprecated') return !onLine.some(({ standing }) => standing === 'deprecation');
+  if (kind === 'release-note') return true;
   // What could not be loaded at all may now need a recent Node, which stays on the list of work.
   if (kind === 'module-format') return onLine.some(answers(/^module-unloadable$/));
   if (reason === 'unconfirmed' && inFile.some(answers(/^setting-refused$/))) return true;

@@ -44,7 +44,11 @@ export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'cha
           null)
       );
     };
-    const notes = statementsOn(finding, change, clues);
+    // An error is about the call that throws it, whatever it names.
+    const thrown = change && 'throws' in change && change.throws;
+    const notes = statementsOn(finding, change, clues).map((one) =>
+      one.text === thrown ? { ...one, symbol: name } : one,
+    );
     const statements = [...notes, ...(versions && name ? statementsIn(name, definitionsIn('before'), versions) : [])];
     const owners = change ? ownersOf({ change }) : [];
     const note = finding.note?.evidenceRef ? [`"${finding.note.text}"`] : [];

@@ -1,6 +1,7 @@
 import { counted, plainLine, shellWord } from '../../host/plain-text.ts';
 import type { CheckReport } from '../../plan-file/check.schema.ts';
 import { byRemedy } from '../../plan/blockers.ts';
+import type { Blocker } from '../../plan/resolution.schema.ts';
 import { repairSentences } from '../../reports/fix-command.ts';
 import { highestCleanSentences, nothingMoved, outcomesOf, tallyOf } from '../../reports/outcomes.ts';
 import { SourceLines } from '../../reports/sources.ts';
@@ -38,20 +39,25 @@ export function checkText(report: CheckReport, directory: string, verbose: boole
 
 /** A verdict names what must move with it. Where selecting those is the remedy, the conflicts are only detail. */
 function blockerLines({ blockers, base }: CheckReport, verbose: boolean): string[] {
-  return byRemedy(blockers).flatMap((same) => {
-    const { remedy } = same[0];
-    const advice = `To check them together, pass --with-companions, or also select ${remedy.map(shellWord).join(' ')}`;
-    if (remedy.length > 0 && !verbose && !base) return plainLine(advice);
+  const adviceOn = ({ remedy }: Blocker): string =>
+    base
+      ? `Remedy: upgrade ${remedy.map(shellWord).join(' ')}`
+      : `To check them together, pass --with-companions, or also select ${remedy.map(shellWord).join(' ')}`;
+  const groups = byRemedy(blockers);
+  const brief = groups.filter(([{ remedy }]) => remedy.length > 0 && !verbose && !base);
+  const told = groups.flatMap((same) => {
+    if (brief.includes(same)) return [];
     const shown = verbose ? same : same.slice(0, MOST_ALIKE);
-    return titled(
-      base ? 'Conflicts' : 'A plan would be blocked',
-      [
-        ...shown.map(({ message }) => message),
-        ...(shown.length < same.length ? [`--verbose has ${same.length - shown.length} more like that.`] : []),
-        ...(remedy.length === 0 ? [] : base ? [`Remedy: upgrade ${remedy.map(shellWord).join(' ')}`] : [advice]),
-      ].map(plainLine),
-    );
+    return [
+      ...shown.map(({ message }) => message),
+      ...(shown.length < same.length ? [`--verbose has ${same.length - shown.length} more like that.`] : []),
+      ...(same[0].remedy.length > 0 ? [adviceOn(same[0])] : []),
+    ];
   });
+  return [
+    ...titled(base ? 'Conflicts' : 'A plan would be blocked', told.map(plainLine)),
+    ...brief.map(([first]) => plainLine(adviceOn(first))),
+  ];
 }
 
 function closingLine({ coverage, verdicts }: CheckReport): string {

@@ -96,12 +96,12 @@ function reasonLines(edits: FixSummary['edits']): string[] {
 
 function workLines(lines: RemainingLine[]): string[] {
   return [...groupBy(lines, ({ finding }) => finding).values()].flatMap((same) => {
-    const [{ summary, before, after, guidance }] = same;
+    const [{ summary, before, after, guidance, proof }] = same;
     return titled(plainLine(summary), [
       ...shortened(same.map((line) => `${lineOf(line)}  ${line.code}`)),
       ...signatureLines('Was', before, after),
       ...signatureLines('Now', after, before),
-      ...(guidance?.split('\n') ?? []).filter((text) => text.trim()),
+      ...(guidance ?? (before || after ? '' : proof)).split('\n').filter((text) => text.trim()),
     ]);
   });
 }

@@ -138,6 +138,19 @@ export class ToolProgram {
     );
   }
 
+  /** Whether a flag is declared in a file that it loads from a package named after it, such as `kit-core` for `kit`. */
+  hasInParts(flag: string): boolean {
+    const names = [...this.#packages.values()].map(({ mounted }) => mounted.name);
+    const declares = new RegExp(`[oO]ption\\(\\s*['"](?:-\\w, )?${flag}['" ]`);
+    return [...this.#texts].some(([path, text]) =>
+      this.#importsOf(
+        path,
+        text,
+        (specifier) => names.some((name) => specifier.startsWith(`${name}-`)) && this.#isDependency(path, specifier),
+      ).some((part) => declares.test(this.home.mount.read(part) ?? '')),
+    );
+  }
+
   /** Whether an unknown flag is an error, in this file or in the argument parser that it loads. */
   refusesUnknown(file: string): boolean {
     const { near, loaded } = this.#around(file);

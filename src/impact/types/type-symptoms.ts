@@ -1,4 +1,5 @@
 import { type Diagnostic, flattenDiagnosticMessage } from 'typescript/sync';
+import { resolveModule } from '../../modules/resolve.ts';
 import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import { confirmed } from '../build/second-opinion.ts';
 import { type Detection, type Symptom, type Unchecked, tagNote } from '../detection.ts';
@@ -6,7 +7,7 @@ import { layBlame } from './blame.ts';
 import type { Compilation } from './compilation.ts';
 import { sourcePathOf } from './compiler.ts';
 import { calleesAround, deprecationOf, specifierOf } from './declarations.ts';
-import { type ErrorKind, causeOf, fateOfMember, portable, rootOf } from './error-causes.ts';
+import { type ErrorCause, type ErrorKind, causeOf, fateOfMember, portable, rootOf } from './error-causes.ts';
 import { changeOf } from './error-changes.ts';
 import { type Reported, foldFollowOns } from './follow-ons.ts';
 import { isNeeded } from './needs.ts';
@@ -116,7 +117,9 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
     level: failsBuild || throws ? 'breaking' : 'possible',
     basis: failsBuild ? 'build' : fate === 'absent' && !isEdited ? 'new-types' : 'types',
     change: changeOf(cause, said, token),
-    proof: `The compiler accepts this today, and with the new version it reports TS${error.code}: ${lines.slice(0, MOST_MESSAGE_LINES).join('\n')}`,
+    proof: isBehindExports(cause, source, compilation)
+      ? `Only the new version's \`exports\` lead to it, and your tsconfig's moduleResolution does not read those (TS${error.code}). Set it to bundler or nodenext.`
+      : `The compiler accepts this today, and with the new version it reports TS${error.code}: ${lines.slice(0, MOST_MESSAGE_LINES).join('\n')}`,
     declaration: before === after ? null : { before, after },
     // The old version's deprecation note usually names the replacement.
     note: tagNote(kind !== 'type' && declared.before ? deprecationOf(programs.before, declared.before) : undefined),
@@ -127,4 +130,9 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
     callees: calleesAround(token, 'function').map((name) => workspace.siteAt(source, name.getStart())),
   };
   return { error, symptom, suspects, isExplained: packages.some((name) => workspace.moverOf(name)) };
+}
+
+function isBehindExports({ kind, symbol }: ErrorCause, file: string, { config, programs }: Compilation): boolean {
+  if (kind !== 'module' || symbol === null || config.options.resolvePackageJsonExports !== false) return false;
+  return resolveModule(programs.after.mount, file, symbol, 'import').kind === 'file';
 }

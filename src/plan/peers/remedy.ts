@@ -41,6 +41,7 @@ export interface DeadEnd {
  * 2. A companion's own peers may need other dependencies to move, and packages may hold those back in turn. So rule 1
  *    is applied until nothing changes.
  * 3. A transitive holder moves inside its parents' ranges where it can. Otherwise the package above it moves, and so on.
+ *    If it only needs a newer release of a declared package, that one moves.
  * 4. What the user selected never moves again, and what is held stays inside its hold.
  * 5. A package that nothing frees is a dead end. The search goes on for the others.
  */
@@ -143,7 +144,21 @@ export class RemedySearch {
     return true;
   }
 
-  async #raisedVersion({ name, range }: Requirement, workspace: string, provided: string): Promise<string | undefined> {
+  /** No planner reads what a transitive package needs of a declared one, so that joins as a companion. */
+  async #raiseFor(path: Instance[], peer: Pick<Requirement, 'name' | 'range'>, workspace: string): Promise<void> {
+    const [declared] = this.#declared(peer.name, workspace);
+    const provided = this.#versionIn(workspace, peer.name);
+    if (!declared || provided !== declared.from || acceptsPeer(peer.range, provided)) return;
+    const to = await this.#raisedVersion(peer, workspace, provided);
+    const why = { ...this.#why, reason: `${path.at(-1)?.name} needs it as a peer` };
+    if (to !== undefined) this.#planned = withChoices(this.#planned, [directChoice(declared, to, why)]);
+  }
+
+  async #raisedVersion(
+    { name, range }: Pick<Requirement, 'name' | 'range'>,
+    workspace: string,
+    provided: string,
+  ): Promise<string | undefined> {
     const [declared] = this.#declared(name, workspace);
     if (declared && this.#isSelected(declared)) return undefined;
     return this.#taken(declared ?? { name, packageName: name, from: provided, declarations: [] }, (offer) => {
@@ -163,7 +178,10 @@ export class RemedySearch {
     if (!cause || this.#isDeadEnd(top, workspace)) return;
     const topVersion = this.#versionIn(workspace, top) ?? path[0]?.version ?? '';
     this.#attempt = { cause, held: [] };
-    if (await this.#pathFits(path, topVersion, workspace)) return;
+    if (await this.#pathFits(path, topVersion, workspace))
+      return path.length > 1 && topVersion === path[0]?.version
+        ? this.#raiseFor(path, { name, range }, workspace)
+        : undefined;
     for (let level = path.length - 1; level > 0; level--) {
       if (await this.#moveTransitive(path.slice(level), workspace)) return;
     }

@@ -101,6 +101,16 @@ export const types: Record<string, Scene> = {
     code: "import { slug } from 'KIT';\nconsole.log(slug('A b'));",
     offers: "kebab('A b')",
   },
+  deprecatedtwice: {
+    before: { esm: `export function slug${SLUG}`, dts: 'export function slug(text: string): string;' },
+    after: {
+      esm: `function kebab${SLUG}\nexport { kebab, kebab as dash, kebab as slug };`,
+      dts: 'declare function kebab(text: string): string;\nexport { kebab,\n/** @deprecated Use `k.kebab` */\nkebab as dash,\n/** @deprecated Use `k.kebab` */\nkebab as slug };',
+    },
+    kind: 'ts',
+    code: "import { slug } from 'KIT';\nconsole.log(slug('A b'));",
+    offers: "kebab('A b')",
+  },
 };
 
 const PLACES = "exports.places = ['.KITrc', 'KIT.config'];";

@@ -80,8 +80,14 @@ function search(spot: Spot, owners: string[], isOnlyNamed: boolean): Successor[]
     ...one,
     doubt: one.doubt ?? (versions ? differenceOf(spot, old, owners, one, versions) : undefined),
   }));
+  // Of several names for one thing, the others may be deprecated too.
+  const tagged = new Set(finding.note?.text.match(/[\w$]+/g));
   return uniqueBy(
-    sortedBy([...tested, ...real], ({ doubt }) => Number(doubt !== undefined)),
+    sortedBy(
+      [...tested, ...real],
+      ({ doubt }) => Number(doubt !== undefined),
+      (one) => Number(!tagged.has(one.name)),
+    ),
     (one) => one.name,
   );
 }
