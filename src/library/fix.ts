@@ -12,10 +12,12 @@ import { refuseUnknownScripts } from '../apply/verify/scripts.ts';
 import { verifyPlan } from '../apply/verify/verification.ts';
 import type { VerifyReport } from '../apply/verify/verify.schema.ts';
 import { ApmError, messageOf } from '../host/errors.ts';
+import { type Stamps, changedBetween, stampsOf } from '../host/stamps.ts';
 import { validateResources } from '../impact/workers/memory.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import type { FileChange } from '../plan-file/repairs.schema.ts';
 import { parseSelection } from '../plan/targets/selection.ts';
+import { watchedFiles } from '../project/project-files.ts';
 import { findWorkspace } from '../project/project.ts';
 import { readableText } from '../project/readable-text.ts';
 import { withAnalysis } from './analysis.ts';
@@ -164,7 +166,15 @@ export async function fix(preview: FixPreview, options: FixOptions = {}): Promis
     apply: applied,
   };
   try {
-    return await verifyFix(preview, summary, options);
+    const stamped = async (): Promise<Stamps> => {
+      const { project } = await openContext(options);
+      return stampsOf(project.directory, watchedFiles(project));
+    };
+    const before = await stamped();
+    const verified = await verifyFix(preview, summary, options);
+    // A file that was saved meanwhile may have been read before that. A script may write files of its own.
+    const isStale = !options.scripts?.length && changedBetween(before, await stamped()).length > 0;
+    return isStale ? await verifyFix(preview, summary, options) : verified;
   } catch (error) {
     // The project has changed by now, and the caller must hear that whatever stopped the verification.
     const warning = { code: NOT_VERIFIED, message: `The verification did not finish: ${messageOf(error)}` };

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { fixSummaryText } from '../../src/cli/text/fix.ts';
 import { fixSummary } from '../../src/apply/fix/fix.schema.ts';
+import { workOn } from '../../src/apply/fix/work.ts';
 import { apply, checkPlan, fix, planFix, previewFix, readPlan, undo, verify } from '../../src/index.ts';
 import { dryRunFix } from '../../src/library/fix.ts';
 import { KeptWorkbench } from '../../src/library/kept-workbench.ts';
@@ -88,6 +89,15 @@ test('a dry run of several packages writes nothing, says what the real run does,
   expect(real.json.edits.map(({ finding }) => finding).sort()).toEqual(edits.map(({ finding }) => finding).sort());
   writeFiles(cwd, { 'shine.ts': 'export {};\n' });
   expect((await verify(readPlan(out), { cwd, install: false })).status).toBe('verified');
+});
+
+test("a call that throws is explained by its error, and not by another object's method", async () => {
+  const change = { kind: 'call-throws', name: 'get', owner: null, path: 'app.get', throws: 'Name the wildcard' };
+  const text = '- Use `req.get()` for the referrer.\n- `app.get()` no longer takes patterns.';
+  const clues = { versionsOf: async () => null, statementsOn: () => [{ text, source: 'notes', symbol: null }] };
+  const finding = { id: 'a', package: 'kit', sites: [] };
+  const [{ guidance }] = await workOn([finding], { changes: new Map([['a', change]]) }, clues);
+  expect(guidance).toBe('its own error: "Name the wildcard"\nnotes: "`app.get()` no longer takes patterns."');
 });
 
 test('a package that can no longer be required is not explained by its function of the same name', async () => {
@@ -184,10 +194,15 @@ test("repairs a branch's source in every install root, under one journal, and in
   });
 });
 
-test('source that breaks between the preview and the verification is not called fixed', async () => {
-  const options = { cwd: makeProject({ ...before, 'both.ts': BOTH }), install: false };
-  const preview = await previewFix(plan, options);
-  writeFiles(options.cwd, { 'late.js': SHINE });
+test('source that breaks while it is being verified is not called fixed', async () => {
+  const cwd = makeProject({ ...before, 'both.ts': BOTH });
+  const preview = await previewFix(plan, { cwd, install: false });
+  let isSaved = false;
+  const onProgress = ({ stage }) => {
+    if (stage === 'verify' && !isSaved) writeFiles(cwd, { 'late.js': SHINE });
+    isSaved ||= stage === 'verify';
+  };
+  const options = { cwd, install: false, onProgress };
   expect(await fix(preview, options)).toMatchObject({
     status: 'needs-work',
     remaining: expect.arrayContaining([expect.objectContaining({ file: 'late.js', line: 1 })]),
@@ -315,7 +330,16 @@ test('a fix that leaves leads is not ticked, and shows each overload that differ
     migrations: [],
     warnings: [],
   };
-  const lead = { id: 'a', level: 'possible', summary: 'a lead', file: 'a.js', line: 1, code: 'a()', sites: [] };
+  const lead = {
+    id: 'a',
+    level: 'possible',
+    summary: 'a lead',
+    proof: '',
+    file: 'a.js',
+    line: 1,
+    code: 'a()',
+    sites: [],
+  };
   const glyphWith = (remaining) =>
     fixSummaryText({ ...summary, ...lists, remaining, toJudge: remaining }, {}).charAt(0);
   expect([glyphWith([]), glyphWith([lead])]).toEqual(['✓', '~']);

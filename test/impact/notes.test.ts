@@ -78,6 +78,9 @@ test.each([
   ['The default of `depth` in `parse` is now 1', 'kit()', [], false],
   ['`res.cookie` is now signed by default', 'kit()', [], false],
   ['The default export is now a class', 'kit()', [], false],
+  ['Removed `safe*`. Use `load`\n  instead, which is now safe by default.', 'new kit.Type()', ['Type'], false],
+  ['**map:** `context` now defaults to nothing', 'new kit.Subject()', ['Subject'], false],
+  ['**Breaking:** `tls` is on by default', 'kit()', [], true],
   ['Dropped the legacy encoder', 'kit()', [], false],
 ])('%s, where the source sets the package up with %s', (text, source, memberPath, impacted) => {
   const place = { file: 'a.js', line: 1, column: source.indexOf('kit') + 1 };

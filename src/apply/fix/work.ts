@@ -28,7 +28,8 @@ export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'cha
     const name = change ? nameIn(change) : '';
     // A function that is named like its package says nothing of how the package is loaded.
     const isAboutLoading = change?.kind.startsWith('module-') === true && name === finding.package;
-    const [site] = change && !isAboutLoading ? finding.sites : [];
+    // A note names a member by a word that many things of the package may share.
+    const [site] = change && !isAboutLoading && change.kind !== 'release-note' ? finding.sites : [];
     const versions = site ? await clues.versionsOf(finding.package, site.file) : null;
     const definitionsIn = (side: 'before' | 'after'): Parameters<typeof signaturesOf>[0] =>
       versions && change ? versions[side].code.on(ownersOf({ change }), name) : [];
@@ -53,7 +54,7 @@ export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'cha
     const owners = change ? ownersOf({ change }) : [];
     const note = finding.note?.evidenceRef ? [`"${finding.note.text}"`] : [];
     // A lead from a note is about that note. Others that have the same word are about other things.
-    const onName = change?.kind === 'release-note' ? [] : wordsOn(name, owners, statements);
+    const onName = change?.kind === 'release-note' ? [] : wordsOn(name, owners, statements, receiverIn(change));
     const words = onName.filter((text) => !isAboutLoading || ABOUT_LOADING.test(text));
     const said = [...words, ...note.filter((text) => !words.some((one) => one.includes(text)))];
     const guidance = [...said.slice(0, 3), ...codemodsIn(notes, name)].join('\n') || null;
@@ -94,4 +95,9 @@ export function statementsOn(
 export function nameIn({ kind, name }: Change): string {
   if (kind === 'markup-removed') return name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
   return (kind.startsWith('module-') ? name : name?.split(kind === 'setting-refused' ? /[./]/ : '.').at(-1)) ?? '';
+}
+
+/** What the project calls a method on, where the call and not the method is what fails. */
+function receiverIn(change: Change | undefined): string | undefined {
+  return change?.kind === 'call-throws' ? change.path.split('.').at(-2) : undefined;
 }

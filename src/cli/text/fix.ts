@@ -109,7 +109,10 @@ function workLines(lines: RemainingLine[]): string[] {
 /** Each overload that the other version lacks. */
 function signatureLines(label: string, own: string | null, other: string | null): string[] {
   const overloadsOf = (text: string | null): string[] => text?.split(/\n(?=[^\s)}>\]])/) ?? [];
-  return overloadsOf(own).flatMap((one) => (overloadsOf(other).includes(one) ? [] : plainLine(`${label}: ${one}`)));
+  const kept = overloadsOf(other).map((one) => one.replace(/\s/g, ''));
+  return overloadsOf(own).flatMap((one) =>
+    kept.includes(one.replace(/\s/g, '')) ? [] : plainLine(`${label}: ${one}`),
+  );
 }
 
 function offerLines(offers: EditOffer[], wanted: EditOffer['standing']): string[] {

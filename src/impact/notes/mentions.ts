@@ -45,6 +45,9 @@ const ARGUMENTS = /\bno longer (?:accepts?|takes?|supports?) [^.;]*\b(?:argument
 /** Such a change touches the code that leaves an option out. */
 const OMISSION = /\b(?:requir\w+|must|needs?|defaults?|without|unless)\b/i;
 
+/** As in "**parse:** …". */
+const SCOPE = /^[\s*_`-]*([\w$.()-]+)[`*_]*:/;
+
 const LONGEST_LEAD_IN = 12;
 const LONGEST_CLAIM = 2000;
 
@@ -63,9 +66,12 @@ export function mentionsIn(note: string): Mention[] {
  * Null for any other note, such as one on the default of a single function.
  */
 export function namesOfNewDefault(note: string, packageName: string): string[] | null {
-  // A scope such as "`parse`:" is left out of the claims.
-  if (/^[\s*_-]*(?:\*\*\w+:?\*\*:? )?`[\w$.()]+`[*_]*:/.test(note)) return null;
-  for (const claim of claimsIn(note)) {
+  const scope = SCOPE.exec(note.replace(/^\W*(?:breaking|major)[^:]{0,10}:/i, ''))?.[1];
+  if (scope !== undefined && scope.toLowerCase() !== packageName) return null;
+  const claims = claimsIn(note);
+  // The defaults of what replaces a name only concern those who used that name.
+  if (/\b(?:remove|drop|rename)/i.test(claims[0] ?? '')) return null;
+  for (const claim of claims) {
     const kind = defaultIn(claim.slice(0, LONGEST_CLAIM));
     const named = kind ? mentionsInClaim(claim.slice(0, LONGEST_CLAIM), true).filter(({ isCode }) => isCode) : [];
     const isOfWhole = ({ parts: [owner, member], isCall, isPlace }: Mention): boolean =>

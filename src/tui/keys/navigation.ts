@@ -128,6 +128,8 @@ export const retry: Command = (state) => {
   if (screenName(state) === 'select') return listing(state, { refresh: true });
   if (screenName(state) === 'tree' && !state.inspector.isWhatIf) return capturing(state);
   if (screenName(state) === 'plan' && request) return planning(state, request);
+  const { verify } = state.jobs;
+  if (screenName(state) === 'apply' && verify?.status === 'failed') return started(state, verify.job, verify.label);
   // An apply is never started again without its confirmation.
   if (screenName(state) === 'apply') return 'R does not apply. An apply starts only from its preview.';
   const stopped = pageOf(state)

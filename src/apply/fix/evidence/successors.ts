@@ -89,12 +89,17 @@ function objectionsTo(name: string, path: string, statements: Statement[]): Foun
   });
 }
 
-/** Quotations on a name: those that say what takes its place, and then those that write it as code. */
-export function wordsOn(name: string, owners: string[], statements: Statement[]): string[] {
+/**
+ * Quotations on a name: those that say what takes its place, and then those that write it as code. With a `receiver`,
+ * a member of another object does not count.
+ */
+export function wordsOn(name: string, owners: string[], statements: Statement[], receiver?: string): string[] {
   if (!name) return [];
   const asCode = (text: string): string[] => text.match(/`[^`]*`|\S*[a-z][A-Z(.]\S*|--\S+/g) ?? [];
+  const isForeign = (code: string): boolean =>
+    receiver !== undefined && code.includes(`.${name}`) && ![receiver, ...owners].some((one) => mentions(code, one));
   const isNamed = (code: string): boolean =>
-    name.includes('/') ? code.includes(name) : mentions(asNames(code), asNames(name));
+    name.includes('/') ? code.includes(name) : mentions(asNames(code), asNames(name)) && !isForeign(code);
   const found = passagesWith(statements, name).filter(
     ({ text, isAboutIt, source }) => isAboutIt || source.startsWith('its ') || asCode(text).some(isNamed),
   );
