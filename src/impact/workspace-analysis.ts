@@ -38,7 +38,7 @@ export function probeWorkspace(workspace: Workspace): Detection {
   const parts: Partial<Detection>[] = [];
   for (const detect of sortedBy(DETECTORS, (one) => Number(COMPILING.includes(one)))) {
     const part = detect(workspace);
-    if (hasFault(part) || workspace.missing.size > 0) return joined([part]);
+    if (hasFault(part)) return joined([part]);
     parts.push(part);
   }
   return completed(workspace, parts);

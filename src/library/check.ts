@@ -85,7 +85,7 @@ async function checkBranch(opened: Context, ref: string, options: AnalysisOption
     const asked = await withAnalysis(context, upgrade.root, options, (one) =>
       askOnBranch(branch, upgrade, one, options),
     );
-    reports.push(await reportWithRepairs(context, upgrade, asked, options));
+    reports.push(await reportWithRepairs(context, upgrade, asked, { ...options, isInPlace: true }));
   }
   return branchReport(branch, reports);
 }
@@ -109,12 +109,12 @@ async function reportWithRepairs(
   context: Context,
   upgrade: Upgrade,
   asked: { answer: Answer; evidence: Evidence },
-  options: AnalysisOptions,
+  options: AnalysisOptions & { isInPlace?: boolean },
 ): Promise<CheckReport> {
   const report = await checkReportOf(context, upgrade, asked, options);
   if (!report.findings.some(({ level }) => level === 'breaking')) return report;
   const { repairableIn } = await import('./repairable.ts');
-  const { repairable, warnings } = await repairableIn(context, upgrade, asked, options.overlay);
+  const { repairable, warnings } = await repairableIn(context, upgrade, asked, options);
   return { ...report, repairable, warnings: [...report.warnings, ...warnings] };
 }
 

@@ -12,12 +12,10 @@ import { refuseUnknownScripts } from '../apply/verify/scripts.ts';
 import { verifyPlan } from '../apply/verify/verification.ts';
 import type { VerifyReport } from '../apply/verify/verify.schema.ts';
 import { ApmError, messageOf } from '../host/errors.ts';
-import { type Stamps, changedBetween, stampsOf } from '../host/stamps.ts';
 import { validateResources } from '../impact/workers/memory.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import type { FileChange } from '../plan-file/repairs.schema.ts';
 import { parseSelection } from '../plan/targets/selection.ts';
-import { watchedFiles } from '../project/project-files.ts';
 import { findWorkspace } from '../project/project.ts';
 import { readableText } from '../project/readable-text.ts';
 import { withAnalysis } from './analysis.ts';
@@ -33,6 +31,7 @@ import {
   refuseUnknownIds,
 } from './repair-draft.ts';
 import { type RepairOptions, type RepairSubject, Repairer, type Subjects, repairSubjectOf } from './repairer.ts';
+import { onStillSource } from './still-source.ts';
 import { verify } from './verify.ts';
 
 export { unappliedFix };
@@ -166,15 +165,7 @@ export async function fix(preview: FixPreview, options: FixOptions = {}): Promis
     apply: applied,
   };
   try {
-    const stamped = async (): Promise<Stamps> => {
-      const { project } = await openContext(options);
-      return stampsOf(project.directory, watchedFiles(project));
-    };
-    const before = await stamped();
-    const verified = await verifyFix(preview, summary, options);
-    // A file that was saved meanwhile may have been read before that. A script may write files of its own.
-    const isStale = !options.scripts?.length && changedBetween(before, await stamped()).length > 0;
-    return isStale ? await verifyFix(preview, summary, options) : verified;
+    return await verifyFix(preview, summary, options);
   } catch (error) {
     // The project has changed by now, and the caller must hear that whatever stopped the verification.
     const warning = { code: NOT_VERIFIED, message: `The verification did not finish: ${messageOf(error)}` };
@@ -188,7 +179,9 @@ export async function verifyFix(
   summary: FixSummary,
   options: FixOptions = {},
 ): Promise<FixSummary> {
-  const report = await (base === undefined ? verify(plan, options) : verifyBranch(base, options));
+  const report = await (base === undefined
+    ? verify(plan, options)
+    : onStillSource(options, (endReading) => verifyBranch(base, options, endReading)));
   const { project } = await openContext(options);
   const result = resultOf(report.checks, summary);
   if (result === 'fixed') noteRepaired(project.directory, plan);
@@ -259,8 +252,9 @@ async function forEachSubject<T>(
 }
 
 /** A branch is verified by its locks. What is installed only matters if a script is to run. */
-async function verifyBranch(base: string, options: FixOptions): Promise<VerifyReport> {
+async function verifyBranch(base: string, options: FixOptions, endReading: () => Promise<void>): Promise<VerifyReport> {
   const upgrades = await subjectsOf({ base }, options);
+  let haveScriptsRun = false;
   const reports = await forEachSubject(upgrades, options, (repairer) => {
     const { plan, checkout, context } = repairer.subject;
     const scripts = plan.root === upgrades.plan.root ? (options.scripts ?? []) : [];
@@ -268,7 +262,12 @@ async function verifyBranch(base: string, options: FixOptions): Promise<VerifyRe
       scripts,
       workspace: findWorkspace(context.project, options.workspace ?? plan.root),
       expectsInstall: scripts.length > 0 && options.install !== false,
-      recheck: async () => repairer.recheck(plan, await repairer.ask(plan)),
+      async recheck() {
+        const checked = await repairer.recheck(plan, await repairer.ask(plan));
+        if (!haveScriptsRun) await endReading();
+        haveScriptsRun ||= scripts.length > 0;
+        return checked;
+      },
     });
   });
   return joinedVerifications(upgrades.plan, reports);

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { admit } from '../apply/admission/admit.ts';
 import { editOfferOf } from '../apply/edits/choice.ts';
 import { editedText, inLineOrder, workList } from '../apply/edits/work-list.ts';
@@ -49,7 +50,7 @@ export interface RepairDraft {
  */
 export async function draftRepairs(repairer: Repairer, options: DraftOptions): Promise<RepairDraft> {
   const { take = [], onlyTaken = false, findsEdits = true } = options;
-  if (!findsEdits) return unedited(repairer, await repairer.ask(repairer.subject.plan));
+  if (!findsEdits) return unedited(repairer, repairer.subject.plan, await repairer.ask(repairer.subject.plan));
   const migrated = await withMigrations(repairer, options);
   const found = await repairer.find(migrated.plan);
   const taken = found.repairs.filter(({ id, standing }) => (standing === 'proved' && !onlyTaken) || take.includes(id));
@@ -60,12 +61,13 @@ export async function draftRepairs(repairer: Repairer, options: DraftOptions): P
   // While the edits were judged, every fault in their files counted. This check counts faults as `verify` will.
   const answer = await repairer.ask(plan);
 
-  const unproved = plan.repairs.edits.filter(
-    ({ id }) => !taken.some((one) => one.id === id && one.standing === 'proved'),
+  // `found.edits` only tells of the proved edits of source.
+  const untold = plan.repairs.edits.filter(
+    ({ id, files }) => files.length === 0 || !taken.some((one) => one.id === id && one.standing === 'proved'),
   );
   const isMade = ({ file, finding }: SourceEdit): boolean =>
     !onlyTaken || taken.some((one) => one.file === file && one.findings.includes(finding));
-  const edits = [...found.edits.filter(isMade), ...unproved.flatMap(sourceEditsOf)];
+  const edits = [...found.edits.filter(isMade), ...untold.flatMap(sourceEditsOf)];
   const work = {
     ...(await workLeft(repairer, plan, answer)),
     edits: sortedBy(
@@ -85,14 +87,14 @@ export async function draftRepairs(repairer: Repairer, options: DraftOptions): P
 async function reviewed(repairer: Repairer, plan: Plan): Promise<Plan> {
   const { context, upgrade, isInPlace } = repairer.subject;
   if (isInPlace) return plan;
-  const asked = { answer: await repairer.ask(repairer.unrepaired), evidence: await repairer.evidence };
+  const asked = { answer: await repairer.askForReview(plan), evidence: await repairer.evidence };
   const { checkReportOf } = await import('./check.ts');
   return withCheck(plan, await checkReportOf(context, upgrade, asked, {}), context.project);
 }
 
 /** A draft with no further edits, from an answer about the source as it is. */
-export async function unedited(repairer: Repairer, answer: Answer): Promise<RepairDraft> {
-  const { plan, upgrade } = repairer.subject;
+export async function unedited(repairer: Repairer, plan: Plan, answer: Answer): Promise<RepairDraft> {
+  const { upgrade } = repairer.subject;
   const none = { edits: [], offers: [], migrations: [], warnings: [] };
   return { plan, answer, work: { ...none, blockers: upgrade.blockers, ...(await workLeft(repairer, plan, answer)) } };
 }
@@ -155,7 +157,9 @@ export function refuseUnknownIds(take: string[], drafts: RepairDraft[]): void {
   });
 }
 
-function sourceEditsOf({ id, files, findings, summary, evidence }: PlannedEdit): SourceEdit[] {
+function sourceEditsOf({ id, files, workspace, findings, summary, evidence }: PlannedEdit): SourceEdit[] {
+  if (workspace !== undefined)
+    return [{ file: posix.join(workspace, 'package.json'), finding: findings[0] ?? id, summary, evidence }];
   return files.flatMap((file) =>
     (findings.length > 0 ? findings : [id]).map((finding) => ({ file, finding, summary, evidence })),
   );

@@ -1,4 +1,5 @@
 import { cluesFor } from '../apply/fix/clues.ts';
+import { lostPackages } from '../apply/fix/lost-packages.ts';
 import { repairableLines } from '../apply/fix/repairable.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { uniqueBy } from '../host/collections.ts';
@@ -11,21 +12,28 @@ import type { Upgrade } from '../plan/upgrade.ts';
 import { readableText } from '../project/readable-text.ts';
 import type { Context } from './context.ts';
 
-/** The broken lines of an answer that `fix` would edit unasked. A failure here must not cost the verdict. */
+/**
+ * The broken lines of an answer that `fix` would repair unasked. With `isInPlace` the lock has moved already, so no
+ * package can join it. A failure here must not cost the verdict.
+ */
 export async function repairableIn(
   { project, registryOf, task }: Context,
   upgrade: Upgrade,
   { answer, evidence }: { answer: Answer; evidence: Evidence },
-  overlay?: Map<string, string>,
+  { overlay, isInPlace }: { overlay?: Map<string, string>; isInPlace?: boolean } = {},
 ): Promise<Pick<CheckReport, 'repairable' | 'warnings'>> {
-  const clues = cluesFor(project, upgrade, await registryOf(upgrade.root), evidence.records);
+  const registry = await registryOf(upgrade.root);
+  const clues = cluesFor(project, upgrade, registry, evidence.records);
   const read = (path: string): TextFile | null => {
     const text = overlay?.get(path) ?? readableText(project, path);
     return text === '' ? null : { path, text };
   };
   try {
     const lines = new Set(await repairableLines(answer, clues, read));
-    const sites = answer.findings.flatMap((finding) => finding.sites).filter((site) => lines.has(lineOf(site)));
+    for (const { standing, file, lines: own } of isInPlace ? [] : await lostPackages(answer, registry))
+      if (standing === 'proved') for (const line of own) lines.add(lineOf({ file, line }));
+    const broken = answer.findings.flatMap(({ level, sites }) => (level === 'breaking' ? sites : []));
+    const sites = broken.filter((site) => lines.has(lineOf(site)));
     return { repairable: uniqueBy(bySite(sites), lineOf).map(({ file, line }) => ({ file, line })), warnings: [] };
   } catch (error) {
     task.signal?.throwIfAborted();

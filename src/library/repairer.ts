@@ -25,7 +25,7 @@ import { verdictsOf } from '../impact/verdicts.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import { plannedUpgrade } from '../plan-file/planned-upgrade.ts';
 import { type AddedPackage, type FileChange, NO_REPAIRS } from '../plan-file/repairs.schema.ts';
-import { withPlannedRepairs } from '../plan-file/repairs.ts';
+import { suppliedBy, withPlannedRepairs } from '../plan-file/repairs.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import { withAddedPackages } from './added-packages.ts';
 import { openCheckout } from './apply.ts';
@@ -67,6 +67,10 @@ export interface FoundRepairs extends Mending {
   plan: Plan;
   clues: Clues;
   warnings: Diagnostic[];
+}
+
+interface Supplied extends Pick<FoundRepairs, 'plan' | 'repairs' | 'warnings'> {
+  answer: Answer;
 }
 
 /** Up to this size, checking a whole project takes no longer than checking its edited files. */
@@ -156,8 +160,8 @@ export class Repairer {
    * Checks source that was edited since it had the `earlier` texts. A wrong repair is reported even though it also
    * fails with the old version.
    */
-  async askAfterEdits(earlier: SourceEdits): Promise<Answer> {
-    const plain = await this.ask(this.unrepaired);
+  async askAfterEdits(plan: Plan, earlier: SourceEdits): Promise<Answer> {
+    const plain = await this.ask(plan);
     const answer = { ...plain, ...(await findingsAfterEdits(this.#asking(new Map()), plain, earlier)) };
     return { ...answer, verdicts: verdictsOf(answer) };
   }
@@ -170,16 +174,41 @@ export class Repairer {
   }
 
   /**
-   * Finds edits. A package that the upgrade lacks is added first, since what else breaks may only follow from that.
+   * What a review of the plan lists: the findings in the unedited source, and then those that only show once the plan
+   * has supplied a missing package.
    */
+  async askForReview(plan: Plan, ask: (one: Plan) => Promise<Answer> = (one) => this.ask(one)): Promise<Answer> {
+    const first = await ask(this.unrepaired);
+    if (suppliedBy(plan).length === 0) return first;
+    const { packages } = plan.repairs;
+    const answer = withFindingsOf(first, first, await ask(withPlannedRepairs(plan, { ...NO_REPAIRS, packages })));
+    return { ...answer, verdicts: verdictsOf(answer) };
+  }
+
+  /** Finds edits. A package that the upgrade lacks is added first, since what else breaks may only follow from that. */
   async find(plan: Plan, given?: Answer): Promise<FoundRepairs> {
     const first = given ?? (await this.ask(plan));
-    const lost = this.subject.isInPlace ? [] : await lostPackages(first, this.subject.checkout.registry);
+    const supplied = await this.supply(plan, first);
+    const found = await this.#findEdits(supplied.plan, supplied.answer);
+    return {
+      ...found,
+      plan,
+      first: withFindingsOf(found.first, first, found.first),
+      repairs: [...supplied.repairs, ...found.repairs],
+      warnings: [...supplied.warnings, ...found.warnings],
+    };
+  }
+
+  /** The repairs that add a missing package, and the plan with those packages for which a new check is better. */
+  async supply(plan: Plan, first: Answer): Promise<Supplied> {
+    const { isInPlace, checkout } = this.subject;
+    const lost = isInPlace ? [] : await lostPackages(first, checkout.registry);
     const sure = lost.filter(({ standing }) => standing === 'proved');
-    const choice = { plan, first, repairs: lost, originals: [] };
-    const supplied = withPackages(plan, packagesFor(sure, choice, this.subject.upgrade.root));
-    const answer = sure.length > 0 ? await this.ask(supplied).catch(refusalIn) : first;
-    if (!('findings' in answer)) return { ...(await this.#findEdits(plan, first)), warnings: [answer] };
+    const unsupplied = { plan, answer: first, repairs: lost.filter((one) => !sure.includes(one)), warnings: [] };
+    if (sure.length === 0) return unsupplied;
+    const joined = withPackages(plan, packagesFor(sure, { plan, first, repairs: lost, originals: [] }));
+    const answer = await this.ask(joined).catch(refusalIn);
+    if (!('findings' in answer)) return { ...unsupplied, warnings: [answer] };
 
     const gone = first.findings.filter(({ id }) => !answer.findings.some((left) => left.id === id));
     const borneOut = sure.flatMap((repair): Repair | [] => {
@@ -187,19 +216,14 @@ export class Repairer {
       const follow = gone.filter((one) => one.package === own?.package && one.kind !== own.kind);
       return own ? { ...repair, findings: [own, ...follow].map(({ id }) => id) } : [];
     });
-    const found = await (borneOut.length > 0 ? this.#findEdits(supplied, answer) : this.#findEdits(plan, first));
-    return {
-      ...found,
-      plan,
-      first: { ...found.first, findings: uniqueBy([...first.findings, ...found.first.findings], ({ id }) => id) },
-      repairs: [...borneOut, ...lost.filter((one) => !sure.includes(one)), ...found.repairs],
-    };
+    if (borneOut.length === 0) return unsupplied;
+    return { plan: joined, answer, repairs: [...borneOut, ...unsupplied.repairs], warnings: [] };
   }
 
   /** An edit that imports a new package can only be proved with that installed, so the search is then repeated. */
   async #findEdits(plan: Plan, first: Answer): Promise<FoundRepairs> {
     const found = await this.#mend(plan, first);
-    const wanted = packagesFor(found.repairs, found, this.subject.upgrade.root);
+    const wanted = packagesFor(found.repairs, found);
     if (wanted.length === 0 || this.subject.isInPlace) return found;
     const again = await this.#mend(withPackages(plan, wanted)).catch(refusalIn);
     if (!('repairs' in again)) return { ...found, warnings: [again] };
@@ -209,14 +233,14 @@ export class Repairer {
   /** The subject's plan without its repairs. A package that only edited source imports hides no finding, so it stays. */
   get unrepaired(): Plan {
     const { plan, isInPlace } = this.subject;
-    const supplied = plan.repairs.edits.flatMap(({ files, packages = [] }) => (files.length > 0 ? [] : packages));
+    const supplied = suppliedBy(plan);
     const packages = plan.repairs.packages.filter(({ name }) => isInPlace || !supplied.includes(name));
     return withPlannedRepairs(plan, { ...NO_REPAIRS, packages });
   }
 
   /** The plan that the edits were found on, with those of these ids added, and the packages that they import. */
   async planWith(found: FoundRepairs, ids: string[]): Promise<Plan> {
-    const repairs = plannedRepairsOf(found, ids, this.subject.upgrade.root);
+    const repairs = plannedRepairsOf(found, ids);
     if (this.subject.isInPlace && repairs.packages.length > found.plan.repairs.packages.length) {
       const names = repairs.packages.map(({ name }) => name).join(', ');
       throw new ApmError('cannot-add', `The lock has moved already, so apm can't add ${names}.`, {
@@ -295,6 +319,12 @@ export class Repairer {
 
 function withPackages(plan: Plan, added: AddedPackage[]): Plan {
   return { ...plan, repairs: { ...plan.repairs, packages: [...plan.repairs.packages, ...added] } };
+}
+
+/** An answer with the findings of two. */
+function withFindingsOf(answer: Answer, one: Answer, other: Answer): Answer {
+  const findings = uniqueBy([...one.findings, ...other.findings], ({ id }) => id);
+  return { ...answer, findings, changes: new Map([...one.changes, ...other.changes]) };
 }
 
 /** A package that can't join the plan costs a warning, and not the other repairs. */

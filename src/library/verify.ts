@@ -9,6 +9,7 @@ import { findWorkspace } from '../project/project.ts';
 import { openCheckout } from './apply.ts';
 import type { AnalysisOptions } from './check.ts';
 import { type ProjectOptions, openContext } from './context.ts';
+import { onStillSource } from './still-source.ts';
 
 export interface VerifyOptions extends ProjectOptions, Pick<AnalysisOptions, 'notes' | 'maxMemory' | 'workers'> {
   /** Scripts to run, of the plan's root or else of `workspace`. */
@@ -20,6 +21,10 @@ export interface VerifyOptions extends ProjectOptions, Pick<AnalysisOptions, 'no
 /** Checks that the project matches a plan that was applied, here or in another checkout. */
 export async function verify(plan: Plan, options: VerifyOptions = {}): Promise<VerifyReport> {
   validateResources(options);
+  return onStillSource(options, (endReading) => verifyOnce(plan, options, endReading));
+}
+
+async function verifyOnce(plan: Plan, options: VerifyOptions, endReading: () => Promise<void>): Promise<VerifyReport> {
   // The whole plan is verified. The workspace says only whose scripts are meant.
   const context = await openContext({ ...options, workspace: undefined });
   const checkout = await openCheckout(context, plan.root);
@@ -37,6 +42,7 @@ export async function verify(plan: Plan, options: VerifyOptions = {}): Promise<V
         const question = { notes: options.notes, overlay: unmoved, edited: [] };
         const { answer } = await askWithNotes(context, upgrade, analysis, question);
         const compiled = await newErrors(analysis, { project, upgrade, earlier, unmoved }, plan.review);
+        await endReading();
         return { project, earlier, answer, compiled };
       });
     },

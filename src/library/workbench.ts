@@ -2,9 +2,10 @@ import pLimit from 'p-limit';
 import { changesSincePlanning } from '../apply/admission/staleness.ts';
 import { editOfferOf, separableEdits } from '../apply/edits/choice.ts';
 import type { EditOffer, FixSummary } from '../apply/fix/fix.schema.ts';
+import { editsNothing } from '../apply/fix/lost-packages.ts';
 import { type Work, workOn } from '../apply/fix/work.ts';
 import { editsSince } from '../branch/source-edits.ts';
-import { sortedBy } from '../host/collections.ts';
+import { remembered, sortedBy } from '../host/collections.ts';
 import { changedBetween, stampsOf } from '../host/stamps.ts';
 import type { Analysis, Answer } from '../impact/analysis.ts';
 import type { Finding } from '../impact/findings.schema.ts';
@@ -12,7 +13,7 @@ import { validateResources } from '../impact/workers/memory.ts';
 import { plannedFiles } from '../plan-file/plan-document.ts';
 import type { Plan } from '../plan-file/plan.schema.ts';
 import { NO_REPAIRS, type PlannedEdit } from '../plan-file/repairs.schema.ts';
-import { hasRepairs, withPlannedRepairs } from '../plan-file/repairs.ts';
+import { hasRepairs, suppliedBy, withPlannedRepairs } from '../plan-file/repairs.ts';
 import { withCheck } from '../plan-file/review.ts';
 import { compiledFiles, readSourceCopy } from '../plan-file/source-copy.ts';
 import { watchedFiles } from '../project/project-files.ts';
@@ -22,7 +23,7 @@ import { openAnalysis } from './analysis.ts';
 import { type AnalysisOptions, checkUpgrade, checkReportOf } from './check.ts';
 import { type Context, openContext, rootAt } from './context.ts';
 import { previewed } from './fix.ts';
-import { draftRepairs, unedited } from './repair-draft.ts';
+import { type RepairDraft, draftRepairs, unedited } from './repair-draft.ts';
 import { type FoundRepairs, type RepairOptions, Repairer, repairSubjectOf } from './repairer.ts';
 
 export type WorkbenchOptions = RepairOptions & Omit<AnalysisOptions, 'overlay'>;
@@ -31,7 +32,8 @@ export type WorkbenchOptions = RepairOptions & Omit<AnalysisOptions, 'overlay'>;
 interface Reading {
   repairer: Repairer;
   stamps: Map<string, string>;
-  answer?: Promise<Answer>;
+  /** By the packages that the plan adds. */
+  answers: Map<string, Promise<Answer>>;
   found?: Promise<FoundRepairs>;
   /** Its promises may hold a failure, so the next call starts afresh. */
   hasFailed?: boolean;
@@ -81,26 +83,26 @@ export class Workbench {
   /** The edits that can be taken, and what there is to know about each finding. Both are of the unedited source. */
   offers(): Promise<{ edits: EditOffer[]; work: Work[] }> {
     return this.#inTurn(async (reading) => {
-      const [found, answer] = [await this.#found(reading), await this.#answer(reading)];
-      const findings = answer.findings.filter(({ impacted }) => impacted);
+      const found = await this.#found(reading);
+      const findings = found.first.findings.filter(({ impacted }) => impacted);
       return {
         edits: found.repairs.map((repair) => editOfferOf(repair, found)),
-        work: await workOn(findings, answer, found.clues),
+        work: await workOn(findings, found.first, found.clues),
       };
     });
   }
 
   /** The plan with exactly the edits of these ids: those on offer, and those that it has already. */
   withEdits(plan: Plan, ids: string[]): Promise<Plan> {
-    return this.#inTurn((reading) => this.#withEdits(reading, plan, ids));
+    return this.#inTurn(async (reading) => {
+      const next = await this.#withEdits(reading, plan, ids);
+      return String(suppliedBy(next)) === String(suppliedBy(plan)) ? next : this.#reviewed(reading, next);
+    });
   }
 
   /** The plan with the findings of the source as it is now. Marks stay, and so do the edits that still fit. */
   recheck(plan: Plan): Promise<{ plan: Plan; dropped: PlannedEdit[] }> {
     return this.#inTurn(async (reading) => {
-      const { subject, evidence } = reading.repairer;
-      const asked = { answer: await this.#answer(reading), evidence: await evidence };
-      const report = await checkReportOf(subject.context, subject.upgrade, asked, this.#options);
       const { edits } = plan.repairs;
       const next = await this.#withEdits(
         reading,
@@ -108,7 +110,7 @@ export class Workbench {
         edits.map(({ id }) => id),
       );
       const dropped = edits.filter(({ id }) => !next.repairs.edits.some((edit) => edit.id === id));
-      return { plan: withCheck(next, report, subject.context.project), dropped };
+      return { plan: await this.#reviewed(reading, next), dropped };
     });
   }
 
@@ -116,7 +118,7 @@ export class Workbench {
   summary({ findsEdits }: { findsEdits: boolean }): Promise<FixSummary> {
     return this.#inTurn(async (reading) => {
       const { repairer } = reading;
-      const draft = await (findsEdits ? draftRepairs(repairer, {}) : unedited(repairer, await this.#answer(reading)));
+      const draft = await (findsEdits ? draftRepairs(repairer, {}) : this.#unedited(reading));
       return previewed(draft, [await repairer.judge(draft.plan, draft.answer)], repairer.subject);
     });
   }
@@ -148,17 +150,30 @@ export class Workbench {
   }
 
   /** One question is enough if the edited files have no new finding even when every fault counts. */
-  #answer(reading: Reading): Promise<Answer> {
-    const { repairer } = reading;
-    const { context } = repairer.subject;
-    const ask = async (): Promise<Answer> => {
-      const edits = editsSince(this.#firstTexts, context.project);
-      const strict = await repairer.ask(repairer.unrepaired, new Map(), [...edits.keys()]);
+  #answer(reading: Reading, plan: Plan = reading.repairer.unrepaired): Promise<Answer> {
+    const { repairer, answers } = reading;
+    return remembered(answers, JSON.stringify(plan.repairs.packages), async () => {
+      const edits = editsSince(this.#firstTexts, repairer.subject.context.project);
+      const strict = await repairer.ask(plan, new Map(), [...edits.keys()]);
       const isNew = ({ id, sites }: Finding): boolean =>
         sites.some(({ file }) => edits.has(file)) && !this.#knownFindings.some((known) => known.id === id);
-      return strict.findings.some(isNew) ? repairer.askAfterEdits(edits) : strict;
-    };
-    return (reading.answer ??= ask());
+      return strict.findings.some(isNew) ? repairer.askAfterEdits(plan, edits) : strict;
+    });
+  }
+
+  async #reviewed(reading: Reading, plan: Plan): Promise<Plan> {
+    const { repairer } = reading;
+    const { context, upgrade } = repairer.subject;
+    const answer = await repairer.askForReview(plan, (one) => this.#answer(reading, one));
+    const report = await checkReportOf(context, upgrade, { answer, evidence: await repairer.evidence }, this.#options);
+    return withCheck(plan, report, context.project);
+  }
+
+  /** No edit of source brings a missing package, so the source is judged with those that `fix` adds. */
+  async #unedited(reading: Reading): Promise<RepairDraft> {
+    const { repairer } = reading;
+    const { plan } = await repairer.supply(repairer.unrepaired, await this.#answer(reading));
+    return unedited(repairer, plan, await this.#answer(reading, plan));
   }
 
   async #withEdits(reading: Reading, plan: Plan, ids: string[]): Promise<Plan> {
@@ -169,7 +184,7 @@ export class Workbench {
     const found = await this.#found(reading);
     const offered = found.repairs.filter(({ id }) => ids.includes(id));
     const isIntact = (path: string): boolean =>
-      !offered.some(({ file }) => file === path) &&
+      !offered.some((one) => one.file === path && !editsNothing(one)) &&
       (plan.repairs.files.find((file) => file.path === path)?.before ?? '') ===
         readableText(repairer.subject.context.project, path);
     const others = separableEdits(
@@ -210,6 +225,7 @@ async function read(
   const subject = await repairSubjectOf(context, await onTodaysManifests(context, bare));
   return {
     stamps,
+    answers: new Map(),
     repairer: new Repairer(subject, analysis, options, last?.hasFailed ? undefined : last?.repairer.evidence),
   };
 }

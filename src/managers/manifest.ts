@@ -64,3 +64,13 @@ export function requirementsOf(data: JsonObject): Requirement[] {
     }),
   ];
 }
+
+/** The `owner/name` of the repository that a manifest names, on whichever host. */
+export function homeOf({ repository }: Record<string, unknown>): string | undefined {
+  return (stringOf(repository) ?? stringOf(objectOf(repository).url))
+    ?.toLowerCase()
+    .replace(/(?:\/tree\/.*|\.git|\/)$/, '')
+    .split(/[/:]/)
+    .slice(-2)
+    .join('/');
+}

@@ -8,6 +8,7 @@ import { addTool, base, moves, selections } from './tools.ts';
 const FIX = [
   'Preview the repair of an upgrade. It writes nothing. Give selections, where a name alone means its latest version, or else a base.',
   '`files` has the whole new text of each file that apm can edit, for you to write.',
+  '`added` lists the packages that the upgrade needs besides. They count as added, here and in `recheck`.',
   '`remaining` is the work list that those edits leave: each line, the old and new signature, and what the maintainers say.',
   'Call `recheck` after you have edited.',
 ].join(' ');

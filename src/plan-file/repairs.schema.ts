@@ -15,6 +15,7 @@ export const plannedEdit = z.object({
   targets: z.array(z.string()).describe('The names of the targets that call for it'),
   files: z.array(z.string()).describe('Empty for an edit that only adds packages'),
   packages: z.array(z.string()).optional().describe('The packages that such an edit adds'),
+  workspace: z.string().optional().describe('The folder of the manifest that gains them'),
   findings: z.array(z.string()).describe('The ids of the findings that it answers'),
   summary: z.string(),
   evidence: z.array(z.string()).describe('What the edit is derived from'),

@@ -16,6 +16,11 @@ export function hasRepairs({ repairs }: Plan): boolean {
   return repairs.files.length + repairs.packages.length > 0;
 }
 
+/** The names of the packages that the plan adds because a target lacks them. */
+export function suppliedBy({ repairs }: Plan): string[] {
+  return sortedUnique(repairs.edits.flatMap(({ files, packages = [] }) => (files.length > 0 ? [] : packages)));
+}
+
 /** A copy of the plan with these source edits in place of its own. An earlier release refuses format 2. */
 export function withPlannedRepairs(plan: Plan, { files, edits, packages }: PlannedRepairs): Plan {
   const repairs = {
@@ -60,10 +65,14 @@ export function titleOf({
   return plainLine(isNew ? `${path} (new)` : isRemoved ? `${path} (removed)` : path);
 }
 
-/** A finding without the places that these edits repair. An edit of source only counts for its own files. */
+/** A finding without the places that these edits repair. An edit only counts for its own files or workspace. */
 export function unanswered(finding: Finding, edits: PlannedEdit[]): Finding {
   const own = edits.filter(({ findings }) => findings.includes(finding.id));
-  const isAnswered = ({ file }: Site): boolean => own.some(({ files }) => files.length === 0 || files.includes(file));
+  const isAnswered = ({ file }: Site): boolean =>
+    own.some(
+      ({ files, workspace }) =>
+        files.includes(file) || workspace === '.' || (workspace !== undefined && file.startsWith(`${workspace}/`)),
+    );
   return { ...finding, sites: finding.sites.filter((site) => !isAnswered(site)) };
 }
 

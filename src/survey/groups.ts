@@ -1,10 +1,9 @@
 import { typesPackageOf } from '../candidates/flags.ts';
 import { groupBy, remembered, sortedBy, sortedUnique } from '../host/collections.ts';
-import { objectOf, stringOf } from '../host/json.ts';
 import { pathsTo } from '../inventory/chains.ts';
 import { acceptsPeer } from '../inventory/peers.ts';
 import { allEdges, isPeer, targetOf } from '../managers/lock-graph.ts';
-import { requirementsOf } from '../managers/manifest.ts';
+import { homeOf, requirementsOf } from '../managers/manifest.ts';
 import { scopeOf } from '../managers/specifier.ts';
 import type { Baseline } from '../plan/baseline.ts';
 import { BUILT_IN_PLANNERS } from '../plan/planners/built-in.ts';
@@ -116,14 +115,8 @@ function heldBack({ graph }: Baseline, targets: PlannerTarget[]): Need[] {
 
 function inStep(targets: PlannerTarget[]): Need[] {
   // The types of all packages share one repository, and not their versions.
-  const released = groupBy(targets, ({ name, from, to, manifest: { repository } }) => {
-    const url = stringOf(repository) ?? stringOf(objectOf(repository).url);
-    const home = url
-      ?.toLowerCase()
-      .replace(/(?:\/tree\/.*|\.git|\/)$/, '')
-      .split(/[/:]/)
-      .slice(-2)
-      .join('/');
+  const released = groupBy(targets, ({ name, from, to, manifest }) => {
+    const home = homeOf(manifest);
     return home && !name.startsWith('@types/') ? `${home} ${from} ${to}` : name;
   });
   // Private packages often name no repository. Those that are released together pin each other.

@@ -55,6 +55,10 @@ beforeAll(async () => {
       '1.0.0': release("export * from 'glass';", "export * from 'glass';", { dependencies: { glass: '1' } }),
       '2.0.0': release("export * from 'glass';", "export * from 'glass';", { peerDependencies: { glass: '>=1' } }),
     },
+    pane: {
+      '1.0.0': release("export * from 'glass';", "export * from 'glass';", { dependencies: { glass: '1' } }),
+      '2.0.0': release("export * from 'glass';", "export * from 'glass';", { peerDependencies: { glass: '~2.0.0' } }),
+    },
     glass: { '1.0.0': release(body('tint'), typed('tint')), '2.0.0': release('export {};', 'export {};') },
     'atlas-words': { '2.0.0': release(body('words'), typed('words')) },
   });
@@ -307,6 +311,24 @@ test('a package that a target no longer brings joins the plan, and can be left o
   await apply(joined, { cwd });
   expect(JSON.parse(read(cwd, 'node_modules/glass/package.json')).version).toBe('1.0.0');
   expect((await verify(joined, { cwd })).status).toBe('verified');
+});
+
+test('what an added package breaks is in the review, and a re-check counts that package as added', async () => {
+  const files = {
+    'package.json': { name: 'shop', type: 'module', dependencies: { pane: '^1.0.0' } },
+    '.npmrc': `registry=${registry.url}\nlegacy-peer-deps=true\n`,
+    'a.js': "import { tint } from 'pane';\n\nconsole.log(tint('a'));\n",
+  };
+  const cwd = await npmProject(registry, files, { legacyPeerDeps: true });
+  const { summary, plan: joined } = await dryRunFix(await planFix('pane', { cwd }), { cwd, withCheck: true });
+  expect(summary).toMatchObject({ result: 'needs-work', added: [{ name: 'glass', range: '~2.0.0' }] });
+  expect(fixSummaryText(summary, {})).toContain('Evidence: pane@2.0.0 takes glass ~2.0.0 as a peer.');
+  expect(unansweredFindings(joined)).toMatchObject([{ level: 'breaking', symbol: 'tint' }]);
+
+  writeFiles(cwd, { 'a.js': "import 'pane';\n" });
+  const kept = new KeptWorkbench({ cwd });
+  const judged = await kept.recheck({ selections: ['pane'] }).finally(() => kept.close());
+  expect(judged).toMatchObject({ result: 'fixed', added: [{ name: 'glass' }] });
 });
 
 test.each([[['kit', '--plan', 'plan.json']], [['kit', '--base', 'main']], [['kit', '--dry-run', '--take', 'none']]])(

@@ -81,6 +81,8 @@ test.each([
   ['Removed `safe*`. Use `load`\n  instead, which is now safe by default.', 'new kit.Type()', ['Type'], false],
   ['**map:** `context` now defaults to nothing', 'new kit.Subject()', ['Subject'], false],
   ['**Breaking:** `tls` is on by default', 'kit()', [], true],
+  ['Cookies are no longer sent by default', 'new kit.TimeoutError()', ['TimeoutError'], false],
+  ['`MockedProvider` now waits by default', 'new kit.Agent()', ['Agent'], false],
   ['Dropped the legacy encoder', 'kit()', [], false],
 ])('%s, where the source sets the package up with %s', (text, source, memberPath, impacted) => {
   const place = { file: 'a.js', line: 1, column: source.indexOf('kit') + 1 };

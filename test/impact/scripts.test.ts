@@ -343,11 +343,16 @@ test('a long bundle is still read for a flag that it refuses, or that only it de
 
 test('a flag that moves into a package named after the tool is kept', async () => {
   const declaring = (names) => `require('parser')${names.map((name) => `.option('--${name}', 'Text')`).join('')};`;
-  const core = { '1.0.0': { ...WITH_PARSER, files: { 'index.js': declaring(['deep']) } } };
+  const core = {
+    '1.0.0': {
+      ...WITH_PARSER,
+      files: { 'index.js': `${declaring(['deep'])}\nrequire('parser').command('serve').option('--tall', 'Text');` },
+    },
+  };
   const { got, expected } = await outcomes(
-    tool({ 'bin/kit.js': declaring(['deep', 'wide']) }, WITH_PARSER),
+    tool({ 'bin/kit.js': declaring(['deep', 'wide', 'tall']) }, WITH_PARSER),
     tool({ 'bin/kit.js': `require('kit-core');\n${'// filler\n'.repeat(500)}` }, { dependencies: { 'kit-core': '1' } }),
-    { 'kit --deep': 'fine', 'kit --wide': 'possible --wide' },
+    { 'kit --deep': 'fine', 'kit --wide': 'possible --wide', 'kit --tall': 'possible --tall' },
     { others: { ...PARSER, 'kit-core': core } },
   );
   expect(got).toEqual(expected);

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { sortedBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
 import { hunksOf } from '../../plan-file/hunks.ts';
@@ -28,7 +29,7 @@ export function editOfferOf(repair: Repair, choice: Choice): EditOffer {
 }
 
 /** The plan's own edits, and after them the repairs with these ids. */
-export function plannedRepairsOf(choice: Choice, ids: string[], root: InstallRoot): PlannedRepairs {
+export function plannedRepairsOf(choice: Choice, ids: string[]): PlannedRepairs {
   const taken = choice.repairs.filter(({ id }) => ids.includes(id));
   const changes = choice.originals.map((original) => ({
     path: original.path,
@@ -42,29 +43,37 @@ export function plannedRepairsOf(choice: Choice, ids: string[], root: InstallRoo
   return {
     files: inSuccession(files, changes),
     edits: [...edits, ...taken.map((repair) => plannedEditOf(repair, choice))],
-    packages: [...packages, ...packagesFor(taken, choice, root)],
+    packages: [...packages, ...packagesFor(taken, choice)],
   };
 }
 
-/** A package that was split off from another is declared beside it, in the nearest manifest and the same section. */
-export function packagesFor(repairs: Repair[], choice: Choice, root: InstallRoot): AddedPackage[] {
-  const fileOf = ({ manifest }: Workspace): string => projectPath(root, manifest.path);
+/** A package that joins the plan is declared beside the target that calls for it, in the same section. */
+export function packagesFor(repairs: Repair[], choice: Choice): AddedPackage[] {
+  const { root } = choice.first.upgrade;
   const wanted = repairs.flatMap((repair) => {
-    const { targets } = plannedEditOf(repair, choice);
-    const around = root.workspaces.filter(({ path }) => path === root.path || repair.file.startsWith(`${path}/`));
-    const [origin] = sortedBy(around, ({ path }) => (path === root.path ? 0 : -path.length)).flatMap((workspace) =>
-      workspace.declarations.flatMap(({ name, field }) =>
-        targets.includes(name) && field !== 'peerDependencies' ? { workspace, section: field } : [],
-      ),
-    );
+    const origin = originOf(repair.file, plannedEditOf(repair, choice).targets, root);
     return repair.packages.flatMap(({ name, range }) =>
       origin?.workspace.declarations.every((other) => other.name !== name)
-        ? { name, range, file: fileOf(origin.workspace), section: origin.section }
+        ? { name, range, file: projectPath(root, origin.workspace.manifest.path), section: origin.section }
         : [],
     );
   });
   const own = choice.plan.repairs.packages;
   return uniqueBy([...own, ...wanted], ({ file, name }) => `${file} ${name}`).slice(own.length);
+}
+
+/** The nearest manifest around a file that declares one of the targets. */
+function originOf(
+  file: string,
+  targets: string[],
+  root: InstallRoot,
+): { workspace: Workspace; section: AddedPackage['section'] } | undefined {
+  const around = root.workspaces.filter(({ path }) => path === root.path || file.startsWith(`${path}/`));
+  return sortedBy(around, ({ path }) => (path === root.path ? 0 : -path.length)).flatMap((workspace) =>
+    workspace.declarations.flatMap(({ name, field }) =>
+      targets.includes(name) && field !== 'peerDependencies' ? { workspace, section: field } : [],
+    ),
+  )[0];
 }
 
 /**
@@ -85,7 +94,9 @@ function plannedEditOf(repair: Repair, { first }: Choice): PlannedEdit {
   const answered = findings.flatMap((finding) => first.findings.filter((other) => other.id === finding));
   const targets = sortedUnique(answered.map((finding) => finding.package));
   const edit = { id, standing, targets, files: [file], findings, summary: answered[0]?.summary ?? '', evidence };
-  return editsNothing(repair) ? { ...edit, files: [], packages: packages.map(({ name }) => name) } : edit;
+  if (!editsNothing(repair)) return edit;
+  const workspace = originOf(file, targets, first.upgrade.root)?.workspace.path;
+  return { ...edit, files: [], packages: packages.map(({ name }) => name), workspace };
 }
 
 /**
@@ -101,7 +112,8 @@ export function separableEdits(
   if (kept.length < edits.filter(isKept).length)
     return separableEdits({ files, edits, packages }, (edit) => kept.includes(edit));
   const left = files.filter(({ path }) => kept.some((edit) => edit.files.includes(path)));
-  const isNeeded = ({ name }: AddedPackage): boolean =>
-    left.some(({ after }) => after?.includes(name)) || kept.some((edit) => edit.packages?.includes(name));
+  const isNeeded = ({ name, file }: AddedPackage): boolean =>
+    left.some(({ after }) => after?.includes(name)) ||
+    kept.some((edit) => edit.packages?.includes(name) && edit.workspace === posix.dirname(file));
   return { files: left, edits: kept, packages: packages.filter(isNeeded) };
 }

@@ -1,13 +1,18 @@
 import major from 'semver/functions/major.js';
 import maxSatisfying from 'semver/ranges/max-satisfying.js';
-import { sortedUnique } from '../../host/collections.ts';
+import subset from 'semver/ranges/subset.js';
+import { Offer } from '../../candidates/targets.ts';
+import { sortedBy, sortedUnique } from '../../host/collections.ts';
 import { stableId } from '../../host/digest.ts';
+import { jsonOrNull, objectOf } from '../../host/json.ts';
 import type { Answer } from '../../impact/analysis.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import { dependenciesOf } from '../../impact/movers.ts';
 import { isPeer, labelOf } from '../../managers/lock-graph.ts';
+import { homeOf } from '../../managers/manifest.ts';
 import type { Target } from '../../plan/resolution.schema.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
+import { readPackageFiles } from '../../registry/package-store.ts';
 import type { Registry } from '../../registry/registry.ts';
 import type { Repair } from './repair.schema.ts';
 
@@ -15,32 +20,41 @@ import type { Repair } from './repair.schema.ts';
 export async function lostPackages({ findings, changes, upgrade }: Answer, registry: Registry): Promise<Repair[]> {
   const repairs = findings.flatMap((finding) => {
     const change = changes.get(finding.id);
-    const target = upgrade.targets.find(({ name }) => name === finding.package);
-    return change?.kind === 'dependency-missing' && target
-      ? sortedUnique(finding.sites.map(({ file }) => file)).map(async (file): Promise<Repair | []> => {
-          const source = await sourceOf(change.name, finding, target, upgrade, registry);
-          if (!source) return [];
-          const { range, evidence, doubt } = source;
-          return {
-            id: stableId(file, change.name, range),
-            file,
-            standing: doubt === null ? 'proved' : 'suggested',
-            findings: [finding.id],
-            lines: finding.sites.flatMap((site) => (site.file === file ? site.line : [])),
-            splices: [],
-            moves: [],
-            imports: [],
-            packages: [{ name: change.name, range }],
-            evidence: [evidence],
-            doubt,
-          };
-        })
-      : [];
+    if (change?.kind !== 'dependency-missing') return [];
+    return sortedUnique(finding.sites.map(({ file }) => file)).map(async (file): Promise<Repair | []> => {
+      const target = targetAt(file, finding.package, upgrade);
+      const source = target && (await sourceOf(change.name, finding, target, upgrade, registry));
+      if (!source) return [];
+      const { range, evidence, doubt } = source;
+      return {
+        id: stableId(file, change.name, range),
+        file,
+        standing: doubt === null ? 'proved' : 'suggested',
+        findings: [finding.id],
+        lines: finding.sites.flatMap((site) => (site.file === file ? site.line : [])),
+        splices: [],
+        moves: [],
+        imports: [],
+        packages: [{ name: change.name, range }],
+        evidence: [evidence],
+        doubt,
+      };
+    });
   });
   return (await Promise.all(repairs)).flat();
 }
 
-/** Today's version is kept where the target allows it, unless the two are released in step. */
+/** Workspaces can start from different versions, so the nearest one that declares the package decides. */
+function targetAt(file: string, name: string, { targets }: Upgrade): Target | undefined {
+  const depthIn = ({ workspaces }: Target): number =>
+    Math.max(...workspaces.map((path) => (path === '.' ? 0 : file.startsWith(`${path}/`) ? path.length : -1)));
+  return sortedBy(
+    targets.filter((target) => target.name === name),
+    (target) => -depthIn(target),
+  )[0];
+}
+
+/** The range starts at today's version where the target allows that, unless the two are released in step. */
 async function sourceOf(
   name: string,
   { level }: Finding,
@@ -51,18 +65,41 @@ async function sourceOf(
   const [now] = dependenciesOf(after, packageName, to);
   const peer = now?.edges.find((edge) => edge.name === name && isPeer(edge));
   const brought = dependenciesOf(before, packageName, from).flatMap((one) => (one.name === name ? one.version : []));
-  const isInStep = major(from) > 0 && brought.some((version) => major(version) === major(from));
-  const wanted = peer?.range ?? (isInStep ? `^${major(to)}` : brought[0]);
+  const [today] = brought;
+  const isInStep =
+    !peer && today && (await areInStep(registry, { name: packageName, version: from }, { name, version: today }));
+  const wanted = peer?.range ?? (isInStep ? `^${major(to)}` : today && `^${today}`);
   if (!now || !wanted) return null;
-  const index = await registry.releases(name);
-  const published = index.ok ? index.value.releases.map(({ version }) => version) : [];
-  const version = maxSatisfying(brought, wanted) ?? maxSatisfying(published, wanted);
+  const version = maxSatisfying(brought, wanted) ?? (await installedFor(registry, name, wanted));
   if (!version) return null;
+  const step = isInStep ? ' The two are released together.' : '';
   const evidence = peer
     ? `${labelOf(now)} takes ${name} ${wanted} as a peer.`
-    : `${packageName}@${from} brings ${name}@${brought[0]}, and ${labelOf(now)} does not.`;
+    : `${packageName}@${from} brings ${name}@${today}, and ${labelOf(now)} does not.${step}`;
   const isNeeded = level === 'breaking' || peer?.kind === 'peer';
-  return { range: `^${version}`, evidence, doubt: isNeeded ? null : 'It is not proved that the project needs it.' };
+  return {
+    range: [`^${version}`, `~${version}`].find((range) => subset(range, wanted, { loose: true })) ?? version,
+    evidence,
+    doubt: isNeeded ? null : 'It is not proved that the project needs it.',
+  };
+}
+
+/** Whether two releases have the same major and come from one repository. */
+async function areInStep(registry: Registry, ...releases: { name: string; version: string }[]): Promise<boolean> {
+  const marks = await Promise.all(
+    releases.map(async (release) => {
+      const files = await readPackageFiles(registry, release, ['package.json']);
+      const home = files.ok && homeOf(objectOf(jsonOrNull(files.value['package.json'] ?? '')));
+      return home && major(release.version) > 0 ? `${home} ${major(release.version)}` : null;
+    }),
+  );
+  return marks.every((mark) => mark !== null && mark === marks[0]);
+}
+
+/** The version that an install of the range would take, given the age limit. */
+async function installedFor(registry: Registry, name: string, range: string): Promise<string | null> {
+  const index = await registry.releases(name);
+  return index.ok ? new Offer(name, index.value, null, registry.releaseAge).wanted([{ range, isTag: false }]) : null;
 }
 
 /** Whether a repair only adds a package. */

@@ -26,7 +26,7 @@ export async function repairableLines(
   const skimmed = clues.skimmed();
   const { propose } = proposer(skimmed, read, true);
   const lacking = broken.filter(({ kind }) => kind === 'dependency-missing');
-  const lines = lacking.flatMap(({ sites }) => sites.map(lineOf));
+  const lines: string[] = [];
   // What else is broken while a package is missing can only be told once that has been added.
   for (const finding of broken.filter((one) => !lacking.some((other) => other.package === one.package))) {
     const unasked = (await propose(finding, answer)).filter(({ standing }) => standing === 'proved');

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { EditOffer, FixSummary, RemainingLine } from '../../apply/fix/fix.schema.ts';
 import type { Migration } from '../../apply/migrations/migration.schema.ts';
 import { besideWorkList, shortened, warningLines } from '../../apply/wording.ts';
@@ -118,13 +119,18 @@ function signatureLines(label: string, own: string | null, other: string | null)
 function offerLines(offers: EditOffer[], wanted: EditOffer['standing']): string[] {
   return offers
     .filter(({ standing }) => standing === wanted)
-    .flatMap(({ id, files, lines, evidence, doubt, packages, diffs }) =>
-      titled(plainLine(files.length > 0 ? `${id}  ${files.join(', ')}:${lines.join(', ')}` : id), [
-        ...diffs.flatMap(({ diff }) => diff.split('\n').filter((line) => /^[+-]/.test(line))),
-        ...evidence.map((text) => plainLine(`Evidence: ${text}`)),
-        ...(doubt ? [plainLine(`Doubt: ${doubt}`)] : []),
-        ...(packages.length > 0 ? [plainLine(`It adds ${packages.join(', ')}.`)] : []),
-      ]),
+    .flatMap(({ id, files, workspace, lines, evidence, doubt, packages, diffs }) =>
+      titled(
+        plainLine(
+          `${id}  ${workspace === undefined ? `${files.join(', ')}:${lines.join(', ')}` : posix.join(workspace, 'package.json')}`,
+        ),
+        [
+          ...diffs.flatMap(({ diff }) => diff.split('\n').filter((line) => /^[+-]/.test(line))),
+          ...evidence.map((text) => plainLine(`Evidence: ${text}`)),
+          ...(doubt ? [plainLine(`Doubt: ${doubt}`)] : []),
+          ...(packages.length > 0 ? [plainLine(`It adds ${packages.join(', ')}.`)] : []),
+        ],
+      ),
     );
 }
 

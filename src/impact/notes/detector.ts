@@ -99,9 +99,8 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
     return own.length === 0 || own.some(({ from }) => !isPast(from, note.version));
   };
   const named = [...ofUses, ...ofReaches, ...ofCalls];
-  return (named.length > 0 ? named : takersOfDefault(note, inputs, source)).filter(({ file }) =>
-    crosses(workspaceOf(file)),
-  );
+  const takers = takersOfDefault(note, inputs, source).filter(({ file }) => !named.some((one) => one.file === file));
+  return [...named, ...takers].filter(({ file }) => crosses(workspaceOf(file)));
 }
 
 /** The calls that set the package up, where a note tells of a new default for something that their file doesn't set. */
@@ -112,7 +111,10 @@ function takersOfDefault(note: BreakingNote, { usage }: NoteInputs, source: Writ
     if (name !== note.package) return [];
     const site: Site = { file, line, column, via: 'import' };
     const [called, ...members] = symbol === '*' || symbol === 'default' ? memberPath : [symbol, ...memberPath];
-    const setsUp = called === undefined || /^(?:create|configure|init)/.test(called) || source.isConstructed(site);
+    const setsUp =
+      called === undefined ||
+      /^(?:create|configure|init)/.test(called) ||
+      (source.isConstructed(site) && !/(?:Error|Exception)$/.test(called));
     const isSet = names.slice(0, 1).some((one) => source.hasText(file, one));
     return setsUp && members.length === 0 && source.isCalled(site) && !isSet ? [{ ...site, name: null }] : [];
   });
@@ -150,7 +152,7 @@ function leadOf(note: BreakingNote, matches: Match[]): Symptom {
       names.length > 0
         ? `${source} names ${names.join(', ')}, which this code uses.`
         : matches.length > 0
-          ? `${source} tells of a new default, and this code does not set it.`
+          ? `${source} tells of a new default, which applies here unless this call overrides it.`
           : `${source} names nothing that this code was seen to use.`,
     sites: matches.map(({ file, line, column, endLine, endColumn, via }) => ({
       file,

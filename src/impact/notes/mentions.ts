@@ -45,6 +45,8 @@ const ARGUMENTS = /\bno longer (?:accepts?|takes?|supports?) [^.;]*\b(?:argument
 /** Such a change touches the code that leaves an option out. */
 const OMISSION = /\b(?:requir\w+|must|needs?|defaults?|without|unless)\b/i;
 
+const CLASS_NAME = /^[A-Z][a-z]+(?:[A-Z][a-z]*)*$/;
+
 /** As in "**parse:** …". */
 const SCOPE = /^[\s*_`-]*([\w$.()-]+)[`*_]*:/;
 
@@ -75,7 +77,9 @@ export function namesOfNewDefault(note: string, packageName: string): string[] |
     const kind = defaultIn(claim.slice(0, LONGEST_CLAIM));
     const named = kind ? mentionsInClaim(claim.slice(0, LONGEST_CLAIM), true).filter(({ isCode }) => isCode) : [];
     const isOfWhole = ({ parts: [owner, member], isCall, isPlace }: Mention): boolean =>
-      owner?.toLowerCase() === packageName ? !member || kind === 'switched' : !member && !isCall && !isPlace;
+      owner?.toLowerCase() === packageName
+        ? !member || kind === 'switched'
+        : !member && !isCall && !isPlace && !CLASS_NAME.test(owner ?? '');
     if (!kind || !named.every(isOfWhole)) continue;
     const names = named.flatMap(({ parts }) => parts.slice(-1));
     return names.filter((name) => name.toLowerCase() !== packageName && !/^(?:true|false|null|undefined)$/.test(name));

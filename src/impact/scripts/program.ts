@@ -1,5 +1,6 @@
 import { remembered, sortedBy } from '../../host/collections.ts';
 import { sha256Hex } from '../../host/digest.ts';
+import { literalPattern } from '../../host/plain-text.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import { isRelative, packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
 import { Installed, treeOf } from './installed.ts';
@@ -138,16 +139,24 @@ export class ToolProgram {
     );
   }
 
-  /** Whether a flag is declared in a file that it loads from a package named after it, such as `kit-core` for `kit`. */
-  hasInParts(flag: string): boolean {
+  /**
+   * Whether a file that it loads from a package named after it, such as `kit-core` for `kit`, declares a flag for these
+   * commands. A flag belongs to the command that is declared last before it.
+   */
+  hasInParts(flag: string, subcommands: string[]): boolean {
     const names = [...this.#packages.values()].map(({ mounted }) => mounted.name);
-    const declares = new RegExp(`[oO]ption\\(\\s*['"](?:-\\w, )?${flag}['" ]`);
+    const option = new RegExp(`[oO]ption\\(\\s*['"](?:-\\w, )?${literalPattern(flag)}['" ]`);
+    const declares = (text: string): boolean =>
+      text.split(/\.command\(\s*['"]/).some((part, index) => {
+        const isOwn = index === 0 || subcommands.includes(/^[\w:-]*/.exec(part)?.[0] ?? '');
+        return isOwn && option.test(part);
+      });
     return [...this.#texts].some(([path, text]) =>
       this.#importsOf(
         path,
         text,
         (specifier) => names.some((name) => specifier.startsWith(`${name}-`)) && this.#isDependency(path, specifier),
-      ).some((part) => declares.test(this.home.mount.read(part) ?? '')),
+      ).some((part) => declares(this.home.mount.read(part) ?? '')),
     );
   }
 

@@ -153,7 +153,7 @@ function judgeWord(call: Call, word: string, spellings: string[], subcommands: s
       `${proof}.`,
     );
   }
-  if (isFlag && !first && !lost && after.hasInParts(word)) return null;
+  if (isFlag && !first && !lost && after.hasInParts(word, subcommands)) return null;
   if (!first && before.mentions(word) && !after.mentions(word, true))
     return found(false, `The code of ${was} names ${word}, and that of ${now} does not.`);
   if (isInRange && !lost && isKept(call, word)) return null;

@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
 import { typesPackageOf } from '../../candidates/flags.ts';
@@ -20,7 +21,10 @@ export function undeclaredUsers({ workspace, programs: { after }, files }: Compi
   const folder = posix.dirname(sources[0] ?? job.project);
   const majors = Object.entries(job.movers).flatMap(([name, { relation, target }]) => {
     const [from, to] = [mounts.before, mounts.after].map((mount) => mount.packageSeenFrom(folder, name)?.version);
-    return relation === 'itself' && from && to && !isCompatible(from, to) ? { name, target, to } : [];
+    // An import of `events` or `buffer` means Node's own module, whatever package of that name is installed.
+    return relation === 'itself' && !isBuiltin(name) && from && to && !isCompatible(from, to)
+      ? { name, target, to }
+      : [];
   });
   if (majors.length === 0) return [];
 

@@ -59,7 +59,7 @@ function editFold(plan: Plan, room: Room): MarkdownBlock[] {
   const diffs = repairDiffs(plan).map((file) => ({ title: titleOf(file), lines: file.diff.split('\n') }));
   const isCut = diffs.length > room.folded || diffs.some(({ lines }) => lines.length > room.folded);
   return fold(
-    `Edits of ${counted(files.length, 'source file')}`,
+    files.length > 0 ? `Edits of ${counted(files.length, 'source file')}` : 'Added packages',
     list(
       edits,
       room.folded,

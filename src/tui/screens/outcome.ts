@@ -23,7 +23,8 @@ export function outcomeOf(plan: Plan): Line[] {
     review.status === 'not checked'
       ? [line(warning('not checked'))]
       : [upgradeTally(plan), joined([lineTally(plan), uses])];
-  const edited = plan.repairs.files.map(({ path }) => path);
+  const { files, packages } = plan.repairs;
+  const edited = [...new Set(packages.map(({ name }) => `adds ${name}`)), ...files.map(({ path }) => path)];
   const progress = marksSummary(plan, [...findings.filter(({ impacted }) => impacted), ...checklist]);
   const map =
     review.impactMap &&
