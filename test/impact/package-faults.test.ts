@@ -45,5 +45,6 @@ test("what the project's compiler refuses inside a package is a lead, unless it 
     'With kit 2.0.0, the types of addon 1.0.0 do not compile',
   ]);
   writeFiles(cwd, { 'tsconfig.json': config(true) });
-  expect(found(await run())).toEqual([]);
+  // The compiler now refuses nothing. That addon declares no range for kit is a lead of its own.
+  expect((await run()).findings.map(({ kind, symbol }) => [kind, symbol])).toEqual([['undeclared-use', 'addon']]);
 });
