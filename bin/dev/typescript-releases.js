@@ -26,8 +26,7 @@ function digestOf(version) {
   }
 }
 
-const stable = semver.sort(npm(['view', 'typescript', 'versions']).filter((one) => semver.satisfies(one, '>=3.9 <7')));
-const isWanted = (one) => semver.gte(one, '4.7.0') || semver.maxSatisfying(stable, `~${one}`) === one;
+const stable = semver.sort(npm(['view', 'typescript', 'versions']).filter((one) => semver.satisfies(one, '>=3 <7')));
 const known = existsSync(TABLE) ? JSON.parse(readFileSync(TABLE, 'utf8')) : {};
-const table = Object.fromEntries(stable.filter(isWanted).map((one) => [one, known[one] ?? digestOf(one)]));
+const table = Object.fromEntries(stable.map((one) => [one, known[one] ?? digestOf(one)]));
 writeFileSync(TABLE, `${JSON.stringify(table, null, 2)}\n`);

@@ -9,6 +9,12 @@ import { TSC, TYPESCRIPT_5 } from '../support/typescript.ts';
 import { lines } from './checking.ts';
 
 const typed = (declarations) => ({ files: { 'index.js': 'exports.a = () => {};', 'index.d.ts': declarations } });
+const versioned = (range, files) => ({
+  types: 'index.d.ts',
+  typesVersions: { [range]: { '*': ['other/*'] } },
+  files: { 'index.js': 'exports.a = () => {};', ...files },
+});
+const NEW_SYNTAX = 'export function a(): void; export { a as "module.exports" };';
 const code = TYPESCRIPT_5.files['lib/typescript.js'];
 const registry = await startRegistry({
   typescript: {
@@ -20,6 +26,12 @@ const registry = await startRegistry({
   '@types/host': { '1.0.0': { files: { 'index.d.ts': 'declare const host: string;' } } },
   shared: { '1.0.0': { files: { 'tsconfig.json': '{ "compilerOptions": { "downlevelIteration": true } }' } } },
   runner: { '1.0.0': { peerDependencies: { typescript: '>=2' } } },
+  versioned: {
+    '1.0.0': typed('export function a(): void;'),
+    '2.0.0': versioned('<=5.6', { 'index.d.ts': NEW_SYNTAX, 'other/index.d.ts': 'export function a(): void;' }),
+    '3.0.0': versioned('<=5.6', { 'index.d.ts': NEW_SYNTAX, 'other/index.d.ts': "export * from '../index.js';" }),
+    '4.0.0': versioned('>=5.5', { 'other/index.d.ts': 'export function a(): void;' }),
+  },
   kit: {
     '1.0.0': typed('export function a(b?: unknown): void;'),
     '2.0.0': typed('export function a(b?: BuiltinIteratorReturn): void;'),
@@ -203,4 +215,14 @@ test('the defaults of the bundled compiler are those that its help gives', async
   const said = (name) => new RegExp(`^--${name}(?:, -\\w)?\\n(?:.+\\n)*?default: (.*)`, 'm').exec(stdout)?.[1];
   const { types: _, module: __, ...named } = BUNDLED_DEFAULTS;
   expect(Object.fromEntries(Object.keys(named).map((name) => [name, said(name)]))).toEqual(named);
+});
+
+test.each([
+  ['other types that it accepts', '2.0.0', 'clear', []],
+  ['other types that lead back to new syntax', '3.0.0', 'breaks', ['breaking declarations-refused a.ts:1']],
+  ['no types', '4.0.0', 'breaks', ['breaking type-changed a.ts:1']],
+])("a package that gives the project's compiler %s is judged on those", async (_what, version, verdict, expected) => {
+  const files = { 'tsconfig.json': tsconfig({ skipLibCheck: true }), 'a.ts': "import { a } from 'versioned';\na();" };
+  const { verdicts, found } = await checked(files, { to: [`versioned@${version}`], more: { versioned: '1.0.0' } });
+  expect([verdicts, found]).toEqual([verdict, expected]);
 });

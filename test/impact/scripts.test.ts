@@ -357,3 +357,11 @@ test('a flag that moves into a package named after the tool is kept', async () =
   );
   expect(got).toEqual(expected);
 });
+
+test('a command is that of the declared package, and not of a library under it with the same name', async () => {
+  const release = (version) => tool({ 'bin/go.js': "require('go');" }, { dependencies: { go: version } });
+  const library = { files: { 'index.js': 'exports.a = 1;' } };
+  const others = { go: { '1.0.0': library, '2.0.0': library } };
+  const { got, expected } = await outcomes(release('1.0.0'), release('2.0.0'), { go: 'fine' }, { others });
+  expect(got).toEqual(expected);
+});

@@ -6,7 +6,7 @@ import { isDeclarationFile, isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { CompileResult, CompilerError } from '../job.ts';
 import { placeInMarkup, regionOf } from '../markup/component.ts';
 import type { Config } from '../source/configs.ts';
-import { packageNeed, needsBeyond } from '../types/compiler-needs.ts';
+import { packageNeed } from '../types/compiler-needs.ts';
 import { sourcePathOf } from '../types/compiler.ts';
 import { unreadConfigs } from '../types/detector.ts';
 import { portable } from '../types/error-causes.ts';
@@ -72,9 +72,8 @@ function bundledErrors(
       code: error.code,
       message: flattenDiagnosticMessage(error, '\n'),
     }));
-  const needs = needsBeyond(config.version, !config.options.skipLibCheck);
-  const tooNew = (needs.length > 0 ? libraries : []).flatMap((file) => {
-    const need = packageNeed(mount, file, needs);
+  const tooNew = libraries.flatMap((file) => {
+    const need = packageNeed(mount, file, config);
     return need
       ? { file, start: 0, code: 0, message: `It has ${need.what}, which needs TypeScript ${need.since}.` }
       : [];

@@ -4,7 +4,7 @@ import type { Diagnosis, Run, TscOutcome } from './tsc.ts';
 type Ask = (method: keyof FileTree, path: string, isLoading: boolean) => string | undefined;
 type Options = Record<string, unknown>;
 
-/** The little that is used of the interface that TypeScript has from 3.9 to 6. */
+/** The little that is used of the interface that TypeScript has from 3 to 6. */
 interface TypeScript {
   versionMajorMinor: string;
   JSDocParsingMode?: { ParseForTypeErrors: number };
@@ -143,9 +143,12 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
     const defaults = defaultsOf(options, host);
     isLoading = false;
     const wanted = files && new Set(files);
-    const reported = program
-      .getSourceFiles()
-      .filter(({ fileName }) => wanted?.has(fileName) ?? !fileName.startsWith(`${libraries}/`));
+    const folders = files?.filter((path) => path.endsWith('/')) ?? [];
+    const isReported = ({ fileName }: SourceFile): boolean =>
+      wanted
+        ? wanted.has(fileName) || folders.some((path) => fileName.startsWith(path))
+        : !fileName.startsWith(`${libraries}/`);
+    const reported = program.getSourceFiles().filter(isReported);
     const general = [
       ...line.errors,
       ...(parsed ? ts.getConfigFileParsingDiagnostics(parsed) : []),

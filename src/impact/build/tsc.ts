@@ -14,7 +14,7 @@ export interface Run {
   flags: string[];
   /** In place of the files that the config includes. */
   roots?: string[];
-  /** The files to report on, where not all. With none, only the options are read. */
+  /** The files to report on, where not all. One that ends in `/` is a folder. With none, only the options are read. */
   files?: string[];
   /** Leave out the errors of writing declarations. */
   skipsDeclarations?: boolean;

@@ -1,6 +1,10 @@
 import lt from 'semver/functions/lt.js';
+import satisfies from 'semver/functions/satisfies.js';
+import { version as BUNDLED_VERSION } from 'typescript';
 import { objectOf } from '../../host/json.ts';
+import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
+import type { Config } from '../source/configs.ts';
 
 /** Something in a declaration file that older compilers refuse. */
 export interface CompilerNeed {
@@ -28,10 +32,16 @@ const NEEDS = [
   syntax('5.6', 'an export that is named by a string', /\bexport\s*\{[^}]*\bas\s+['"]/),
   library('5.6', 'a built-in iterator type', /(?<![\w.])(?:(?:Array|Map|Set)Iterator|IteratorObject)</),
   library('5.4', '`NoInfer`', /(?<![\w.])NoInfer</),
+  syntax('5.3', 'an import attribute', /\bwith\s*:?\s*\{\s*['"]?(?:resolution-mode|type)['"]?\s*:\s*['"]/),
+  syntax('5.0', '`export type *`', /\bexport\s+type\s*\*/),
   syntax('5.0', 'a `const` type parameter', /[<,]\s*const\s+\w+\s*(?:extends\b|[=,>])/),
+  syntax('4.9', 'an `accessor` field', /^\s*(?:\w+ )*accessor [\w$]+\s*[:;]/m),
   syntax('4.7', 'a variance annotation', /[<,]\s*(?:in|out)\s+(?:out\s+)?\w+\s*(?:extends\b|[=,>])/),
   syntax('4.5', 'a `type` modifier on an imported name', /\b(?:import|export)\s*\{(?:[^}]*,)?\s*type\s+(?!as\b)\w/),
 ];
+
+/** The table has all the syntax that declarations gained after this release, and only some from before. */
+const LISTED_AFTER = '4.7.0';
 
 const COMMENT = /\/\*[^]*?\*\/|^\s*\/\/.*/gm;
 
@@ -49,12 +59,24 @@ export function firstNeedIn(declarations: string, needs: CompilerNeed[]): Compil
   });
 }
 
-/** What a package's file needs, unless the package gives older compilers other files. */
-export function packageNeed(mount: Mount, file: string, needs: CompilerNeed[]): CompilerNeed | undefined {
+/** Whether a compiler might fail to parse these declarations. Only that compiler can tell for sure. */
+export function mayNotParse(declarations: string, version: string): boolean {
+  return lt(version, LISTED_AFTER) || firstNeedIn(declarations, needsBeyond(version, false)) !== undefined;
+}
+
+/** What a package's file needs, unless the package gives this compiler other files. */
+export function packageNeed(mount: Mount, file: string, { version, options }: Config): CompilerNeed | undefined {
+  const needs = needsBeyond(version, !options.skipLibCheck);
   const owner = mount.packageAt(file);
-  const need = firstNeedIn(mount.read(file) ?? '', needs);
-  if (!owner || !need) return undefined;
+  const need = needs.length > 0 && firstNeedIn(mount.read(file) ?? '', needs);
+  return owner && need && !givesOtherTypes(mount, owner, version) ? need : undefined;
+}
+
+/** Whether a package may give this compiler other declarations than it gives apm's. */
+export function givesOtherTypes(mount: Mount, owner: MountedPackage, version: string): boolean {
   const { typesVersions, exports = null } = objectOf(mount.manifestIn(mount.folderOf(owner)));
-  const byVersion = Object.keys(objectOf(typesVersions)).some((range) => range !== '*');
-  return byVersion || JSON.stringify(exports).includes('"types@') ? undefined : need;
+  const conditions = [...JSON.stringify(exports).matchAll(/"types@([^"]+)"/g)].map(([, range = '']) => range);
+  return [...Object.keys(objectOf(typesVersions)), ...conditions].some(
+    (range) => satisfies(version, range) !== satisfies(BUNDLED_VERSION, range),
+  );
 }

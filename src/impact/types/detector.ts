@@ -19,6 +19,7 @@ import { packageFaults } from './package-faults.ts';
 import { strayKeys } from './stray-keys.ts';
 import { compareErrors } from './type-symptoms.ts';
 import { undeclaredUsers } from './undeclared-users.ts';
+import { ownCompilerErrors } from './versioned-types.ts';
 
 /** Leads from the interpreter that only the types can confirm. */
 export interface Suspicions {
@@ -41,6 +42,7 @@ export function detectInTypes(
     const errors = compareErrors(compilation);
     const symptoms = [
       ...packageFaults(compilation),
+      ...ownCompilerErrors(compilation),
       ...declarationErrors(compilation),
       ...deprecations(compilation),
       ...lostParameters(compilation),

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { flattenDiagnosticMessage } from 'typescript/sync';
-import { groupBy } from '../../host/collections.ts';
+import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
 import { ownErrorsIn } from '../build/second-opinion.ts';
 import type { Diagnosis } from '../build/tsc.ts';
@@ -9,7 +9,7 @@ import type { Site } from '../findings.schema.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Compilation } from './compilation.ts';
-import { needsBeyond, packageNeed } from './compiler-needs.ts';
+import { mayNotParse, packageNeed } from './compiler-needs.ts';
 import { sourcePathOf } from './compiler.ts';
 import type { TypedProgram } from './typed-program.ts';
 
@@ -35,7 +35,12 @@ export function packageFaults(compilation: Compilation): Symptom[] {
     const needs = newerFeatures(typed, files, compilation);
     const checksAll = !config.options.skipLibCheck;
     // Even with `skipLibCheck`, the compiler has to parse declaration files.
-    const own = ownErrorsIn(compilation, typed.mount, checksAll ? files : needs.map(({ file }) => file));
+    const doubted = files.filter((file) => checksAll || mayNotParse(typed.mount.read(file) ?? '', config.version));
+    const own = ownErrorsIn(
+      compilation,
+      typed.mount,
+      sortedUnique(doubted.map((file) => scopeOf(file, typed, workspace))),
+    );
     if (own) return own.flatMap((error) => ownFault(error, typed, needs, config.version));
     return [...needs, ...(checksAll ? errors(typed, files) : [])];
   };
@@ -59,6 +64,12 @@ export function packageFaults(compilation: Compilation): Symptom[] {
   );
 }
 
+/** A package that moves is asked about as a whole, since it may give the project's compiler other files than apm's. */
+function scopeOf(file: string, { mount }: TypedProgram, workspace: Workspace): string {
+  const owner = mount.packageAt(file);
+  return owner && workspace.moverOf(owner.name) ? `${mount.folderOf(owner)}/` : file;
+}
+
 /** Declarations can import a target that their package does not declare. */
 function targetBehind(file: string, { mount }: TypedProgram, { workspace, config }: Compilation): string | undefined {
   const owner = mount.packageAt(file);
@@ -71,10 +82,9 @@ function targetBehind(file: string, { mount }: TypedProgram, { workspace, config
 }
 
 function newerFeatures({ mount }: TypedProgram, files: string[], { config }: Compilation): Fault[] {
-  const needs = needsBeyond(config.version, !config.options.skipLibCheck);
-  return (needs.length > 0 ? files : []).flatMap((file) => {
+  return files.flatMap((file) => {
     const owner = mount.packageAt(file);
-    const need = packageNeed(mount, file, needs);
+    const need = packageNeed(mount, file, config);
     if (!owner || !need) return [];
 
     return {

@@ -75,9 +75,14 @@ export class Packages {
     return this.withCommandLike(command).filter((name) => this.#commandsOf(name).includes(command));
   }
 
-  /** The name of an rc file may drop the hyphens of its tool. */
+  /**
+   * The name of an rc file may drop the hyphens of its tool. A declared package's command hides that of a transitive
+   * one, as it does in `node_modules/.bin`.
+   */
   withCommandLike(word: string): string[] {
-    return (this.#byCommand.get(word.replaceAll('-', '')) ?? []).map(({ name }) => name);
+    const owners = (this.#byCommand.get(word.replaceAll('-', '')) ?? []).map(({ name }) => name);
+    const declared = owners.filter((name) => this.#declaredIn.has(name));
+    return declared.length > 0 ? declared : owners;
   }
 
   /** Null where neither a lock nor an install tells. */

@@ -1,0 +1,73 @@
+import { typedPackageOf } from '../../candidates/flags.ts';
+import { groupBy, sortedUnique } from '../../host/collections.ts';
+import { isTypeScriptFile } from '../../usage/analyzers.ts';
+import { ownErrorsIn } from '../build/second-opinion.ts';
+import type { Diagnosis } from '../build/tsc.ts';
+import type { Symptom } from '../detection.ts';
+import type { Compilation } from './compilation.ts';
+import { givesOtherTypes, mayNotParse } from './compiler-needs.ts';
+import { portable } from './error-causes.ts';
+
+/**
+ * The new errors that only the project's own TypeScript has. A package can give an older compiler other types, or none,
+ * and such a compiler may misread new syntax without a word.
+ */
+export function ownCompilerErrors(compilation: Compilation): Symptom[] {
+  const { workspace, config, programs } = compilation;
+  const { mount } = programs.after;
+  const doubted = [...groupBy(programs.after.files, (file) => mount.packageAt(file))].flatMap(([owner, files]) => {
+    const mover = workspace.moverOf(owner?.name);
+    if (!owner || !mover || mover.relation === 'above') return [];
+    const differs =
+      givesOtherTypes(mount, owner, config.version) ||
+      files.some((file) => mayNotParse(mount.read(file) ?? '', config.version));
+    return differs ? typedPackageOf(owner.name) : [];
+  });
+  const targetsIn = (file: string): string[] =>
+    sortedUnique(
+      (workspace.imports.packages.get(file) ?? []).flatMap((name) =>
+        doubted.includes(name) ? (workspace.moverOf(name)?.target ?? []) : [],
+      ),
+    );
+  const sources = compilation.files.filter(
+    (file) => config.files.has(file) && (config.checksJs || isTypeScriptFile(file)) && targetsIn(file).length > 0,
+  );
+
+  const lineOf = (file: string, start: number): string => `${file}:${workspace.siteAt(file, start).line}`;
+  const keyOf = ({ file, start, code }: Diagnosis): string => `${file} ${start} ${code}`;
+  const errors = (ownErrorsIn(compilation, mount, sources) ?? []).flatMap(({ file, ...rest }) =>
+    file === null ? [] : { file, ...rest },
+  );
+  if (errors.length === 0) return [];
+  const ours = programs.after.errorsIn(sortedUnique(errors.map(({ file }) => file)));
+  const told = new Set(ours.map(({ fileName, pos }) => lineOf(String(fileName), pos)));
+  const untold = errors.filter(({ file, start }) => !told.has(lineOf(file, start)));
+  const failing = sortedUnique(untold.map(({ file }) => file));
+  const standing = new Set(ownErrorsIn(compilation, workspace.mounts.before, failing)?.map(keyOf));
+
+  return untold
+    .filter((error) => !standing.has(keyOf(error)))
+    .flatMap(({ file, start, code, message: whole }) => {
+      const targets = targetsIn(file);
+      const message = portable(whole, mount).split('\n')[0] ?? '';
+      // An error that apm's compiler has elsewhere in the file may be the same one, with another cause.
+      const isSure = targets.length === 1 && !ours.some(({ fileName }) => fileName === file);
+      return targets.map((target): Symptom => ({
+        target,
+        level: isSure ? 'breaking' : 'possible',
+        basis: 'build',
+        change: {
+          kind: 'type-changed',
+          name: null,
+          owner: null,
+          code,
+          slot: null,
+          isRedeclared: false,
+          message,
+          types: [],
+        },
+        proof: `The project's TypeScript ${config.version} accepts this today, and with the new version it reports TS${code}: ${message} A newer TypeScript accepts it.`,
+        sites: [workspace.siteAt(file, start)],
+      }));
+    });
+}
