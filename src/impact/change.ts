@@ -11,6 +11,8 @@ import { packageNameOf } from '../usage/module-references.ts';
 export type Change =
   | { kind: 'module-unloadable'; name: string; throws?: string }
   | { kind: 'module-format'; name: string; now: 'es-module' | 'not-for-jest' | 'behind-default' }
+  /** `name` and `version` are the bundler's. */
+  | { kind: 'bundler-refuses'; name: string; version: string }
   | { kind: 'types-missing'; name: string }
   | { kind: 'export-removed'; name: string; module: string | null; path?: string; now?: 'undetected' | 'unseen' }
   | ({

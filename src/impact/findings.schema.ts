@@ -19,6 +19,7 @@ export type Site = z.infer<typeof site>;
 const kind = z.enum([
   'module-unloadable',
   'module-format',
+  'bundler-refuses',
   'types-missing',
   'export-removed',
   'member-removed',

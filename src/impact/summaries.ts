@@ -36,6 +36,8 @@ function sentenceOn(change: Change, target: string): Sentence {
       return change.now === 'es-module'
         ? ['it', 'is an ES module, and this code loads it with require()']
         : ['it', 'moves what this code uses to its default export'];
+    case 'bundler-refuses':
+      return ['it', `is too new for ${change.name} ${change.version}`];
     case 'types-missing':
       return ['it', `has no types for ${name}`];
     case 'export-removed':

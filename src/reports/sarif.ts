@@ -8,6 +8,7 @@ import { SourceLines } from './sources.ts';
 const RULES: Record<Remark['rule'], string> = {
   'module-unloadable': "A module can't be imported",
   'module-format': 'A module changes its format',
+  'bundler-refuses': 'The bundler is too old for a module',
   'types-missing': 'A module has no types',
   'export-removed': 'An export is gone',
   'member-removed': 'A member is gone',

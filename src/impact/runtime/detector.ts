@@ -8,6 +8,7 @@ import type { Suspicions } from '../types/detector.ts';
 import { runnerGlobalChanges } from '../types/runner-globals.ts';
 import type { Workspace } from '../workspace.ts';
 import { blindSpots, unfollowedFiles } from './blind-spots.ts';
+import { unbundlable } from './bundler-loads.ts';
 import { callChanges } from './call-changes.ts';
 import { chainedCallChanges } from './chained-calls.ts';
 import { unreadStatics } from './component-statics.ts';
@@ -92,6 +93,7 @@ function symptomsOf(runs: Executions): Symptom[] {
       symptom.sites.every((site) => presumedLines.has(lineOf(site))) ? asLead(symptom) : symptom,
     ),
     ...unloadableInTests(runs),
+    ...unbundlable(runs),
     ...lentMethodChanges(runs),
     ...unexpandedPatterns(runs),
     ...namedImportChanges(runs),

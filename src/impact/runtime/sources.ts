@@ -158,7 +158,7 @@ function asFound(source: Source | null): Found {
   return source ? { kind: 'source', source } : { kind: 'opaque' };
 }
 
-function parsed(script: Script): Program | null {
+export function parsed(script: Script): Program | null {
   try {
     const { program, error } = parseScript(script);
     return error ? null : program;

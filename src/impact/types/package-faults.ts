@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { flattenDiagnosticMessage } from 'typescript/sync';
+import { typedPackageOf } from '../../candidates/flags.ts';
 import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
+import { declarationOf } from '../build/option-errors.ts';
 import { ownErrorsIn } from '../build/second-opinion.ts';
 import type { Diagnosis } from '../build/tsc.ts';
 import type { Symptom } from '../detection.ts';
@@ -51,7 +53,10 @@ export function packageFaults(compilation: Compilation): Symptom[] {
     ([{ owner, file, needs, proof, isProved }]): Symptom[] => {
       const target = targetBehind(file, programs.after, compilation) ?? owner.name;
       const sources = compilation.files.map((one) => sourcePathOf(one, programs.after.mount)).sort();
-      const site = firstImportOf(workspace, [owner.name, target], sources) ?? workspace.siteAt(sources[0] ?? '', 0);
+      const site =
+        firstImportOf(workspace, [owner.name, typedPackageOf(target)], sources) ??
+        declarationOf(workspace, posix.dirname(config.path ?? ''), target) ??
+        workspace.siteAt(sources[0] ?? '', 0);
       const change = {
         kind: 'declarations-refused',
         name: null,
