@@ -27,10 +27,16 @@ const registry = await startRegistry({
   shared: { '1.0.0': { files: { 'tsconfig.json': '{ "compilerOptions": { "downlevelIteration": true } }' } } },
   runner: { '1.0.0': { peerDependencies: { typescript: '>=2' } } },
   versioned: {
+    '0.1.0': typed('export function a(f: unknown): string;'),
     '1.0.0': typed('export function a(): void;'),
     '2.0.0': versioned('<=5.6', { 'index.d.ts': NEW_SYNTAX, 'other/index.d.ts': 'export function a(): void;' }),
     '3.0.0': versioned('<=5.6', { 'index.d.ts': NEW_SYNTAX, 'other/index.d.ts': "export * from '../index.js';" }),
     '4.0.0': versioned('>=5.5', { 'other/index.d.ts': 'export function a(): void;' }),
+    // From 5.5 on, the compiler infers that such a function is a type guard.
+    '5.0.0': {
+      ...typed('export function a<F>(f?: F): F extends (x: any) => x is infer T ? T : void;'),
+      devDependencies: { typescript: '^5.5.0' },
+    },
   },
   kit: {
     '1.0.0': typed('export function a(b?: unknown): void;'),
@@ -225,4 +231,13 @@ test.each([
   const files = { 'tsconfig.json': tsconfig({ skipLibCheck: true }), 'a.ts': "import { a } from 'versioned';\na();" };
   const { verdicts, found } = await checked(files, { to: [`versioned@${version}`], more: { versioned: '1.0.0' } });
   expect([verdicts, found]).toEqual([verdict, expected]);
+});
+
+test("a computed type of a new major is worked out by the project's compiler, if that is older than the package's", async () => {
+  const files = {
+    'a.ts': "import { a } from 'versioned';\nexport const b: string = a((x: unknown) => typeof x === 'string');",
+    'tsconfig.json': tsconfig({ skipLibCheck: true }),
+  };
+  const { verdicts, found } = await checked(files, { to: ['versioned@5.0.0'], more: { versioned: '0.1.0' } });
+  expect([verdicts, found]).toEqual(['breaks', ['breaking type-changed a.ts:2']]);
 });

@@ -1,16 +1,22 @@
+import { posix } from 'node:path';
+import ltr from 'semver/ranges/ltr.js';
+import validRange from 'semver/ranges/valid.js';
 import { typedPackageOf } from '../../candidates/flags.ts';
 import { groupBy, sortedUnique } from '../../host/collections.ts';
+import { objectOf, stringOf } from '../../host/json.ts';
 import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import { ownErrorsIn } from '../build/second-opinion.ts';
 import type { Diagnosis } from '../build/tsc.ts';
+import { isCompatible } from '../configs/versions.ts';
 import type { Symptom } from '../detection.ts';
+import type { MountedPackage } from '../mount/layout.ts';
 import type { Compilation } from './compilation.ts';
 import { givesOtherTypes, mayNotParse } from './compiler-needs.ts';
 import { portable } from './error-causes.ts';
 
 /**
  * The new errors that only the project's own TypeScript has. A package can give an older compiler other types, or none,
- * and such a compiler may misread new syntax without a word.
+ * and such a compiler may misread new syntax, or work a computed type out differently.
  */
 export function ownCompilerErrors(compilation: Compilation): Symptom[] {
   const { workspace, config, programs } = compilation;
@@ -18,9 +24,10 @@ export function ownCompilerErrors(compilation: Compilation): Symptom[] {
   const doubted = [...groupBy(programs.after.files, (file) => mount.packageAt(file))].flatMap(([owner, files]) => {
     const mover = workspace.moverOf(owner?.name);
     if (!owner || !mover || mover.relation === 'above') return [];
+    const computes = isMadeForLater(compilation, owner) ? /\binfer\s/ : undefined;
+    const isDoubted = (text: string): boolean => mayNotParse(text, config.version) || Boolean(computes?.test(text));
     const differs =
-      givesOtherTypes(mount, owner, config.version) ||
-      files.some((file) => mayNotParse(mount.read(file) ?? '', config.version));
+      givesOtherTypes(mount, owner, config.version) || files.some((file) => isDoubted(mount.read(file) ?? ''));
     return differs ? typedPackageOf(owner.name) : [];
   });
   const targetsIn = (file: string): string[] =>
@@ -70,4 +77,13 @@ export function ownCompilerErrors(compilation: Compilation): Symptom[] {
         sites: [workspace.siteAt(file, start)],
       }));
     });
+}
+
+/** A new major that was developed with a later release of TypeScript than the project has. */
+function isMadeForLater({ workspace: { mounts }, config }: Compilation, owner: MountedPackage): boolean {
+  const today = mounts.before.packageSeenFrom(posix.dirname(config.path ?? ''), owner.name);
+  if (!today || isCompatible(today.version, owner.version)) return false;
+  const manifest = mounts.after.manifestIn(mounts.after.folderOf(owner));
+  const range = validRange(stringOf(objectOf(manifest?.devDependencies).typescript) ?? '*');
+  return range !== null && ltr(config.version, range);
 }
