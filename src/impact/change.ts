@@ -52,6 +52,8 @@ export type Change =
   | { kind: 'dependency-missing'; name: string; was: 'bundled' | 'unneeded' }
   /** `name` is a package that uses the target, and declares no range for it. */
   | { kind: 'undeclared-use'; name: string }
+  /** `name` is a package that keeps an older copy of the target, and is handed an object of the new one. */
+  | { kind: 'versions-mixed'; name: string }
   | { kind: 'deprecated'; name: string; tag: string; packageName: string | null }
   | { kind: 'release-note'; name: string | null; version: string | null; text: string };
 

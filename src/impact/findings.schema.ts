@@ -48,6 +48,7 @@ const kind = z.enum([
   'syntax-removed',
   'dependency-missing',
   'undeclared-use',
+  'versions-mixed',
   'deprecated',
   'release-note',
   'unclassified',

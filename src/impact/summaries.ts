@@ -110,6 +110,8 @@ function sentenceOn(change: Change, target: string): Sentence {
       return ['with', `${name} turns on ${firstFew(change.rules, 3)}`];
     case 'dependency-missing':
       return ['it', `${change.was === 'bundled' ? 'no longer brings' : 'now needs'} ${name}, which the project lacks`];
+    case 'versions-mixed':
+      return ['with', `${change.name} gets an object of a major that it was not made for`];
     case 'undeclared-use':
       return ['with', `${change.name} may fail, since it does not say which versions it works with`];
     case 'deprecated':

@@ -36,6 +36,7 @@ const RULES: Record<Remark['rule'], string> = {
   'rules-added': 'A shared config turns on more rules',
   'syntax-removed': 'A compiler no longer takes a piece of syntax',
   'dependency-missing': 'A package that is needed is not installed',
+  'versions-mixed': 'Another package keeps an older major of it',
   'undeclared-use': 'Another package uses it without saying which versions',
   deprecated: 'Something in use is deprecated',
   'release-note': 'A breaking release note names something in use',

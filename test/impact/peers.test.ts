@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { check } from '../../src/index.ts';
 import { npmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
-import { found, upgradeOf } from './checking.ts';
+import { found, lines, upgradeOf } from './checking.ts';
 
 const engine = { '1.0.0': { files: { 'index.js': 'exports.go = () => {};' } } };
 const kit = (inner, manifest = {}) => ({
@@ -84,4 +84,26 @@ test('an adapter that imports the package and declares no range for it is a lead
   const report = await (await upgradeOf(typed, typed, files, adapters)).run();
   expect(found(report)).toEqual(['possible silent a.ts:2']);
   expect(report.verdicts[0].verdict).toBe('review');
+});
+
+test('handing an object of a new major to a package that keeps the old one is a lead', async () => {
+  const kit = (told) => ({
+    files: { 'index.js': `exports.make = () => ({ listen: (f) => f(${told}) }); exports.data = () => ({ a: 1 });` },
+  });
+  const user = (dependencies) => ({ '1.0.0': { dependencies, files: { 'index.js': 'exports.View = () => null;' } } });
+  const others = { router: user({ kit: '1.0.0' }), outer: user({ router: '1.0.0' }), unrelated: user({}) };
+  const files = {
+    'package.json': { dependencies: Object.fromEntries(['kit', ...Object.keys(others)].map((one) => [one, '1.0.0'])) },
+    'made.js': "import { make } from 'kit';\nexport default make();",
+    'app.jsx': lines(
+      "import { View } from 'router'; import * as outer from 'outer'; import { View as Other } from 'unrelated';",
+      "import { data } from 'kit'; import made from './made.js';",
+      'export const a = () => <View source={made} />;',
+      'export const b = outer.View({ source: made });',
+      'export const c = () => <Other source={made} />;',
+      'export const d = () => <View source={data()} />;',
+    ),
+  };
+  const report = await (await upgradeOf(kit('1'), kit('{ at: 1 }'), files, others)).run();
+  expect(found(report).sort()).toEqual(['possible outer app.jsx:4', 'possible router app.jsx:3']);
 });

@@ -134,6 +134,11 @@ export class Mount implements FileTree {
     return found ?? (parent ? this.packageSeenFrom(parent, name) : undefined);
   }
 
+  /** The packages that one depends on, with its peers. */
+  linkedBy({ links }: MountedPackage): MountedPackage[] {
+    return Object.values(links).flatMap((index) => this.layout.packages[index] ?? []);
+  }
+
   /** The folder of the workspace that holds a file, and the source that the file was built from, if it was. */
   originOf(path: string): { home?: string; source?: string } {
     const home = ancestorsOf(path).find((folder) => Object.hasOwn(this.layout.importers, folder));

@@ -75,17 +75,14 @@ function mayBeBundled({ source, loader, fault }: LoadObservation): boolean {
 
 /** The project declares it, or its scripts run a tool that brings it. */
 function oldWebpackIn(mount: Mount, folder: string): MountedPackage | undefined {
-  const { root, packages } = mount.layout;
   const isOld = ({ name, version }: MountedPackage): boolean => name === 'webpack' && parseInt(version) < FIRST_MODERN;
-  const declared = [folder, root]
+  const declared = [folder, mount.layout.root]
     .flatMap((home) => Object.entries(mount.manifestIn(home) ?? {}))
     .flatMap(([field, names]) => (/^(?:devD|d)ependencies$/.test(field) ? Object.keys(objectOf(names)) : []))
     .flatMap((name) => mount.packageSeenFrom(folder, name) ?? []);
   const own = declared.find(({ name }) => name === 'webpack');
   if (own) return isOld(own) ? own : undefined;
 
-  const linked = ({ links }: MountedPackage): MountedPackage[] =>
-    Object.values(links).flatMap((index) => packages[index] ?? []);
   const words = Object.values(objectOf(mount.manifestIn(folder)?.scripts)).flatMap((one) => String(one).split(/\s+/));
   const isRun = (tool: MountedPackage): boolean => {
     const bin = mount.manifestIn(mount.folderOf(tool))?.bin;
@@ -93,7 +90,7 @@ function oldWebpackIn(mount: Mount, folder: string): MountedPackage | undefined 
     return commands.some((command) => words.includes(command));
   };
   return declared.flatMap((tool) => {
-    const webpack = [tool, ...linked(tool)].flatMap(linked).find(isOld);
+    const webpack = [tool, ...mount.linkedBy(tool)].flatMap((one) => mount.linkedBy(one)).find(isOld);
     return webpack && isRun(tool) ? webpack : [];
   })[0];
 }

@@ -23,6 +23,7 @@ import { loanChanges } from './loan-changes.ts';
 import { lostMethods } from './lost-methods.ts';
 import { lostProtocols } from './lost-protocols.ts';
 import { memberChanges } from './member-changes.ts';
+import { mixedVersions } from './mixed-versions.ts';
 import { namedImportChanges } from './named-imports.ts';
 import { optionChanges, refusedAssignments, unreadOptions } from './option-changes.ts';
 import { passedChanges } from './passed-changes.ts';
@@ -94,6 +95,7 @@ function symptomsOf(runs: Executions): Symptom[] {
     ),
     ...unloadableInTests(runs),
     ...unbundlable(runs),
+    ...mixedVersions(runs),
     ...lentMethodChanges(runs),
     ...unexpandedPatterns(runs),
     ...namedImportChanges(runs),

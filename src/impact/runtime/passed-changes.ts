@@ -59,7 +59,7 @@ function fateOf(
  * The strings in an expression and in the declarations of the names it uses. They include the modules that it comes
  * from.
  */
-function stringsBehind(expression: Node, program: Node): Set<string> {
+export function stringsBehind(expression: Node, program: Node): Set<string> {
   const origins: { names: string[]; value: Node }[] = [];
   walk(program, ({ node }) => {
     if (node.type === 'VariableDeclarator' && node.init) origins.push({ names: namesIn(node.id), value: node.init });
@@ -71,7 +71,7 @@ function stringsBehind(expression: Node, program: Node): Set<string> {
   for (const part of parts) {
     walk(part, ({ node, key }) => {
       strings.add(constantText(node) ?? '');
-      if (node.type === 'Identifier' && key !== 'property')
+      if ((node.type === 'Identifier' || node.type === 'JSXIdentifier') && key !== 'property')
         for (const { names, value } of origins) if (names.includes(node.name)) parts.add(value);
     });
   }

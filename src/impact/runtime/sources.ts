@@ -65,7 +65,7 @@ export class PackageSources {
       if (loadedFor === undefined) return { kind: 'opaque' };
       const mover = this.#workspace.moverOf(mounted.name);
       if (!entered.has(mounted) && mover?.relation === 'itself') {
-        this.#workspace.prefetch(Object.values(mounted.links).flatMap((index) => mount.layout.packages[index] ?? []));
+        this.#workspace.prefetch(mount.linkedBy(mounted));
       }
       entered.add(mounted);
       const target = mover?.relation === 'itself' ? mover.target : loadedFor;

@@ -22,7 +22,7 @@ import { attempt } from './attempt.ts';
 import { observeMember, observeNeed } from './members.ts';
 import { type CallObservation, textOf } from './observations.ts';
 import { handOver } from './options.ts';
-import { derived, targetPackageOf, traced } from './origins.ts';
+import { derived, observeHanded, targetPackageOf, traced } from './origins.ts';
 import { groundOf } from './throws.ts';
 
 type Invocation = Pick<CallObservation, 'node' | 'source' | 'callee' | 'self' | 'args'>;
@@ -136,6 +136,7 @@ function notePassed(m: Machine, { node: call, source, args }: Invocation, takesF
   const note = (node: Node, value: Content, mustBeFunction: boolean, key?: Node): void => {
     const target = value instanceof Shape ? targetPackageOf(value) : undefined;
     if (!(value instanceof Shape) || !target) return;
+    observeHanded(m, { node, source }, value, call.callee);
     const isModule = m.modules.surfaces.has(value);
     // The compiler already checks arguments in TypeScript. Components are skipped because they can be functions or
     // objects.

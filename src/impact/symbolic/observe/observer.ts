@@ -22,6 +22,8 @@ export class Observer {
   readonly calls = new Map<Node, CallObservation>();
   readonly options = new Map<Node, OptionObservation>();
   readonly passed = new Map<Node, ArgumentObservation>();
+  /** A target's objects with methods, where the project gives them to a component or to another package's function. */
+  readonly handed = new Map<Node, Place & { target: string; recipient: Node }>();
   /** The members that the project sets on what a target hands to its callbacks. */
   readonly assigned = new Map<Node, Place & { target: string; name: string; origin: NonNullable<Unknown['origin']> }>();
   /** Where the project goes through the items of one of a target's objects. */

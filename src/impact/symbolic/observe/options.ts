@@ -16,7 +16,7 @@ import {
   present,
 } from '../values.ts';
 import { type OptionObservation, type Place, textOf } from './observations.ts';
-import { targetPackageOf } from './origins.ts';
+import { observeHanded, targetPackageOf } from './origins.ts';
 
 type Recipient = Omit<OptionObservation, keyof Place | 'name'>;
 
@@ -57,6 +57,7 @@ export function isReadOnly(cell: Cell | undefined): boolean {
 
 export function observeAttribute(m: Machine, name: Place, element: Node, component: Value, value: Value): void {
   const target = targetPackageOf(component);
+  observeHanded(m, name, value, element);
   if (target === undefined) return;
   const callee = textOf({ node: element, source: name.source });
   if (name.node.type === 'JSXSpreadAttribute') return handOver(m, value, { target, callee });

@@ -1,5 +1,7 @@
+import type { Node } from '@babel/types';
 import type { Machine } from '../machine.ts';
-import { Choice, type Content, Shape, UNKNOWN, Unknown, type Value } from '../values.ts';
+import { Choice, type Content, Shape, UNKNOWN, Unknown, type Value, isCallable } from '../values.ts';
+import type { Place } from './observations.ts';
 
 /** The target that a value comes from, or that it inherits from. */
 export function targetPackageOf(value: Value): string | undefined {
@@ -32,4 +34,13 @@ export function holdsPackageObject(value: Content, depth: number): boolean {
   if (!(value instanceof Shape) || value.kind === 'function') return false;
   if (value.home?.target !== undefined) return true;
   return depth > 0 && [...value.cells.values()].some(({ content }) => holdsPackageObject(content, depth - 1));
+}
+
+/** Plain data means the same to any version of a package, so only an object with methods is recorded. */
+export function observeHanded(m: Machine, place: Place, value: Content, recipient: Node): void {
+  if (!(value instanceof Shape) || value.kind !== 'object') return;
+  const target = targetPackageOf(value);
+  const hasMethods = (): boolean =>
+    value.proto?.home?.target !== undefined || [...value.cells.values()].some(({ content }) => isCallable(content));
+  if (target && hasMethods()) m.observer.handed.set(place.node, { ...place, target, recipient });
 }
