@@ -50,7 +50,8 @@ export function ownCompilerErrors(compilation: Compilation): Symptom[] {
   const told = new Set(ours.map(({ fileName, pos }) => lineOf(String(fileName), pos)));
   const untold = errors.filter(({ file, start }) => !told.has(lineOf(file, start)));
   const failing = sortedUnique(untold.map(({ file }) => file));
-  const standing = new Set(ownErrorsIn(compilation, workspace.mounts.before, failing)?.map(keyOf));
+  const today = ownErrorsIn(compilation, workspace.mounts.before, failing);
+  const standing = new Set(today?.map(keyOf));
 
   return untold
     .filter((error) => !standing.has(keyOf(error)))
@@ -58,7 +59,7 @@ export function ownCompilerErrors(compilation: Compilation): Symptom[] {
       const targets = targetsIn(file);
       const message = portable(whole, mount).split('\n')[0] ?? '';
       // An error that apm's compiler has elsewhere in the file may be the same one, with another cause.
-      const isSure = targets.length === 1 && !ours.some(({ fileName }) => fileName === file);
+      const isSure = today && targets.length === 1 && !ours.some(({ fileName }) => fileName === file);
       return targets.map((target): Symptom => ({
         target,
         level: isSure ? 'breaking' : 'possible',
@@ -73,7 +74,7 @@ export function ownCompilerErrors(compilation: Compilation): Symptom[] {
           message,
           types: [],
         },
-        proof: `The project's TypeScript ${config.version} accepts this today, and with the new version it reports TS${code}: ${message} A newer TypeScript accepts it.`,
+        proof: `With the new version, the project's TypeScript ${config.version} reports TS${code}: ${message} A newer TypeScript accepts this.`,
         sites: [workspace.siteAt(file, start)],
       }));
     });
