@@ -1,8 +1,8 @@
-import { posix } from 'node:path';
 import { remembered } from '../host/collections.ts';
 import { objectOf } from '../host/json.ts';
 import type { Task } from '../host/task.ts';
 import { type Instance, type LockGraph, labelOf } from '../managers/lock-graph.ts';
+import { commandsIn } from '../managers/manifest.ts';
 import { UntouchedCopies } from '../managers/untouched-copies.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import type { Project } from '../project/project.ts';
@@ -68,8 +68,7 @@ export class PackageSupply {
       const instance = instancesOf(upgrade).get(labelOf({ name: packageName, version: from }));
       const manifest = instance && (await manifestInTarball(this.#registry, instance));
       if (!manifest?.ok || objectOf(manifest.value.directories).bin) return;
-      const { bin } = manifest.value;
-      const own = typeof bin === 'string' ? [posix.basename(packageName)] : Object.keys(objectOf(bin));
+      const own = commandsIn(manifest.value.bin, packageName);
       commands.set(name, [...(commands.get(name) ?? []), ...own]);
     });
     await Promise.all(read);

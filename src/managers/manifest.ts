@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type TextFile, readTextFile } from '../host/files.ts';
 import {
   type JsonObject,
@@ -73,4 +74,9 @@ export function homeOf({ repository }: Record<string, unknown>): string | undefi
     .split(/[/:]/)
     .slice(-2)
     .join('/');
+}
+
+/** The commands that a `bin` field declares. A lone path is named after the package, without its scope. */
+export function commandsIn(bin: unknown, packageName: string): string[] {
+  return typeof bin === 'string' ? [posix.basename(packageName)] : Object.keys(objectOf(bin));
 }

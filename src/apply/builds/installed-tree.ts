@@ -3,10 +3,11 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { sortedBy, sortedUnique } from '../../host/collections.ts';
 import { attempt } from '../../host/errors.ts';
 import { portablePath } from '../../host/files.ts';
-import { objectOf, stringOf } from '../../host/json.ts';
+import { stringOf } from '../../host/json.ts';
 import { type BuildRules, type InstalledPackage, PACKAGE_SCRIPTS, scriptsAmong } from '../../managers/build-rules.ts';
 import { manifestInFolder } from '../../managers/installed.ts';
 import type { ManagedRoot } from '../../managers/manager.ts';
+import { commandsIn } from '../../managers/manifest.ts';
 import { hasWorkingScript } from './script-effects.ts';
 
 /** One folder that holds an installed package. */
@@ -84,7 +85,7 @@ function packageIn(folder: string): Omit<InstalledCopy, 'folder' | 'slot'> | nul
     version: version.replace(/^v|\+.*/g, ''),
     hasScript: isAddon || scriptsAmong(PACKAGE_SCRIPTS, manifest).length > 0,
     needsBuild: isAddon || hasWorkingScript(folder, manifest, PACKAGE_SCRIPTS),
-    commands: typeof manifest.bin === 'string' ? [basename(name)] : Object.keys(objectOf(manifest.bin)),
+    commands: commandsIn(manifest.bin, name),
     stamp: `${ino} ${birthtimeNs}`,
   };
 }

@@ -1,8 +1,8 @@
 import { isBuiltin } from 'node:module';
-import { posix } from 'node:path';
 import type { Node } from '@babel/types';
 import { remembered } from '../../host/collections.ts';
 import { objectOf } from '../../host/json.ts';
+import { commandsIn } from '../../managers/manifest.ts';
 import { packageScope } from '../../modules/file-tree.ts';
 import { leadOf, resolveModule } from '../../modules/resolve.ts';
 import { BUNDLER, type Rules } from '../../modules/rules.ts';
@@ -77,18 +77,17 @@ function mayBeBundled({ source, loader, fault }: LoadObservation): boolean {
 function oldWebpackIn(mount: Mount, folder: string): MountedPackage | undefined {
   const isOld = ({ name, version }: MountedPackage): boolean => name === 'webpack' && parseInt(version) < FIRST_MODERN;
   const declared = [folder, mount.layout.root]
-    .flatMap((home) => Object.entries(mount.manifestIn(home) ?? {}))
-    .flatMap(([field, names]) => (/^(?:devD|d)ependencies$/.test(field) ? Object.keys(objectOf(names)) : []))
+    .map((home) => objectOf(mount.manifestIn(home)))
+    .flatMap(({ dependencies, devDependencies }) =>
+      Object.keys({ ...objectOf(dependencies), ...objectOf(devDependencies) }),
+    )
     .flatMap((name) => mount.packageSeenFrom(folder, name) ?? []);
   const own = declared.find(({ name }) => name === 'webpack');
   if (own) return isOld(own) ? own : undefined;
 
   const words = Object.values(objectOf(mount.manifestIn(folder)?.scripts)).flatMap((one) => String(one).split(/\s+/));
-  const isRun = (tool: MountedPackage): boolean => {
-    const bin = mount.manifestIn(mount.folderOf(tool))?.bin;
-    const commands = typeof bin === 'string' ? [posix.basename(tool.name)] : Object.keys(objectOf(bin));
-    return commands.some((command) => words.includes(command));
-  };
+  const isRun = (tool: MountedPackage): boolean =>
+    commandsIn(mount.manifestIn(mount.folderOf(tool))?.bin, tool.name).some((command) => words.includes(command));
   return declared.flatMap((tool) => {
     const webpack = [tool, ...mount.linkedBy(tool)].flatMap((one) => mount.linkedBy(one)).find(isOld);
     return webpack && isRun(tool) ? webpack : [];
@@ -133,7 +132,7 @@ class Obstacles {
     const rules = isStrict ? FROM_MJS : RULES;
     const refused = (why: string): { obstacle: string } => ({ obstacle: `${importer} imports ${specifier}, ${why}.` });
     const [request] = leadOf(mount, importer, specifier, rules).requests;
-    if (specifier.startsWith('#') || (request && request.specifier.startsWith('node:')))
+    if (specifier.startsWith('#') || request?.specifier.startsWith('node:'))
       return refused("which this webpack can't resolve");
     if (isBuiltin(specifier))
       return request && ONLY_ON_SERVERS.includes(request.name) ? refused('which a browser does not have') : {};

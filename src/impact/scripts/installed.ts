@@ -59,11 +59,7 @@ export class Installed {
   }
 
   get dependencies(): Installed[] {
-    const { layout } = this.mount;
-    return Object.values(this.mounted.links).flatMap((index) => {
-      const mounted = layout.packages[index];
-      return mounted ? new Installed(this.mount, mounted) : [];
-    });
+    return this.mount.linkedBy(this.mounted).map((mounted) => new Installed(this.mount, mounted));
   }
 
   read(file: string): string | undefined {

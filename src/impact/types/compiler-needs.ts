@@ -59,16 +59,20 @@ export function firstNeedIn(declarations: string, needs: CompilerNeed[]): Compil
   });
 }
 
-/** Whether a compiler might fail to parse these declarations. Only that compiler can tell for sure. */
-export function mayNotParse(declarations: string, version: string): boolean {
-  return lt(version, LISTED_AFTER) || firstNeedIn(declarations, needsBeyond(version, false)) !== undefined;
+/** With no need to look for, the file is not read. */
+function needOf(mount: Mount, file: string, needs: CompilerNeed[]): CompilerNeed | undefined {
+  return needs.length > 0 ? firstNeedIn(mount.read(file) ?? '', needs) : undefined;
+}
+
+/** Whether a compiler might fail to parse a declaration file. Only that compiler can tell for sure. */
+export function mayNotParse(mount: Mount, file: string, version: string): boolean {
+  return lt(version, LISTED_AFTER) || needOf(mount, file, needsBeyond(version, false)) !== undefined;
 }
 
 /** What a package's file needs, unless the package gives this compiler other files. */
 export function packageNeed(mount: Mount, file: string, { version, options }: Config): CompilerNeed | undefined {
-  const needs = needsBeyond(version, !options.skipLibCheck);
   const owner = mount.packageAt(file);
-  const need = needs.length > 0 && firstNeedIn(mount.read(file) ?? '', needs);
+  const need = needOf(mount, file, needsBeyond(version, !options.skipLibCheck));
   return owner && need && !givesOtherTypes(mount, owner, version) ? need : undefined;
 }
 

@@ -7,7 +7,7 @@ import { UNNAMEABLE, WITH_DECLARATIONS } from '../build/tsc.ts';
 import type { Symptom } from '../detection.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Compilation } from './compilation.ts';
-import { portable } from './error-causes.ts';
+import { portable, untracedError } from './error-causes.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 /** The new errors that only show as the project's build writes declaration files. */
@@ -74,16 +74,7 @@ function symptomsOf(compilation: Compilation, error: Diagnostic): Symptom[] {
     target,
     level: isByLayout || targets.length > 1 ? 'possible' : 'breaking',
     basis: 'build',
-    change: {
-      kind: 'type-changed',
-      name: null,
-      owner: null,
-      code,
-      slot: null,
-      isRedeclared: false,
-      message,
-      types: [],
-    },
+    change: untracedError(code, message),
     proof:
       `The compiler writes this declaration today, and with the new version it reports TS${code}: ${message}` +
       (isByLayout ? ' That also depends on how node_modules is laid out.' : ''),

@@ -12,6 +12,7 @@ import {
 } from 'typescript/ast';
 import type { Diagnostic, Type } from 'typescript/sync';
 import { packageNameOf } from '../../usage/module-references.ts';
+import type { Change } from '../change.ts';
 import type { Sides } from '../job.ts';
 import { regionOf } from '../markup/component.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -68,6 +69,11 @@ export function kindOf({ code }: Diagnostic): ErrorKind {
 /** Removes this machine's paths from a compiler message, including paths that the compiler cut short. */
 export function portable(text: string, mount: Mount): string {
   return mount.withoutLocations(text).replace(/import\("[^"'\n]*\.\.\.(?=')/g, 'import(...');
+}
+
+/** An error that is known only by the compiler's words, and is traced to no declaration. */
+export function untracedError(code: number, message: string): Change {
+  return { kind: 'type-changed', name: null, owner: null, code, slot: null, isRedeclared: false, message, types: [] };
 }
 
 /** The innermost of the reasons that the compiler gives for an error. */

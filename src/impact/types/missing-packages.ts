@@ -40,10 +40,9 @@ export function mayHideBreak(compilation: Compilation, ambient: string[], missin
   });
 }
 
-function withDependencies({ layout }: Mount, packages: MountedPackage[]): MountedPackage[] {
+function withDependencies(mount: Mount, packages: MountedPackage[]): MountedPackage[] {
   const reached = new Set(packages);
-  for (const { links } of reached)
-    for (const one of Object.values(links).flatMap((index) => layout.packages[index] ?? [])) reached.add(one);
+  for (const owner of reached) for (const one of mount.linkedBy(owner)) reached.add(one);
   return [...reached];
 }
 

@@ -37,7 +37,7 @@ export function packageFaults(compilation: Compilation): Symptom[] {
     const needs = newerFeatures(typed, files, compilation);
     const checksAll = !config.options.skipLibCheck;
     // Even with `skipLibCheck`, the compiler has to parse declaration files.
-    const doubted = files.filter((file) => checksAll || mayNotParse(typed.mount.read(file) ?? '', config.version));
+    const doubted = files.filter((file) => checksAll || mayNotParse(typed.mount, file, config.version));
     const own = ownErrorsIn(
       compilation,
       typed.mount,

@@ -8,11 +8,11 @@ import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import { ownErrorsIn } from '../build/second-opinion.ts';
 import type { Diagnosis } from '../build/tsc.ts';
 import { isCompatible } from '../configs/versions.ts';
-import type { Symptom } from '../detection.ts';
+import { type Symptom, lineOf } from '../detection.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Compilation } from './compilation.ts';
 import { givesOtherTypes, mayNotParse } from './compiler-needs.ts';
-import { portable } from './error-causes.ts';
+import { portable, untracedError } from './error-causes.ts';
 
 /**
  * The new errors that only the project's own TypeScript has. A package can give an older compiler other types, or none,
@@ -24,10 +24,10 @@ export function ownCompilerErrors(compilation: Compilation): Symptom[] {
   const doubted = [...groupBy(programs.after.files, (file) => mount.packageAt(file))].flatMap(([owner, files]) => {
     const mover = workspace.moverOf(owner?.name);
     if (!owner || !mover || mover.relation === 'above') return [];
-    const computes = isMadeForLater(compilation, owner) ? /\binfer\s/ : undefined;
-    const isDoubted = (text: string): boolean => mayNotParse(text, config.version) || Boolean(computes?.test(text));
     const differs =
-      givesOtherTypes(mount, owner, config.version) || files.some((file) => isDoubted(mount.read(file) ?? ''));
+      givesOtherTypes(mount, owner, config.version) ||
+      files.some((file) => mayNotParse(mount, file, config.version)) ||
+      (isMadeForLater(compilation, owner) && files.some((file) => /\binfer\s/.test(mount.read(file) ?? '')));
     return differs ? typedPackageOf(owner.name) : [];
   });
   const targetsIn = (file: string): string[] =>
@@ -40,15 +40,14 @@ export function ownCompilerErrors(compilation: Compilation): Symptom[] {
     (file) => config.files.has(file) && (config.checksJs || isTypeScriptFile(file)) && targetsIn(file).length > 0,
   );
 
-  const lineOf = (file: string, start: number): string => `${file}:${workspace.siteAt(file, start).line}`;
   const keyOf = ({ file, start, code }: Diagnosis): string => `${file} ${start} ${code}`;
   const errors = (ownErrorsIn(compilation, mount, sources) ?? []).flatMap(({ file, ...rest }) =>
     file === null ? [] : { file, ...rest },
   );
   if (errors.length === 0) return [];
   const ours = programs.after.errorsIn(sortedUnique(errors.map(({ file }) => file)));
-  const told = new Set(ours.map(({ fileName, pos }) => lineOf(String(fileName), pos)));
-  const untold = errors.filter(({ file, start }) => !told.has(lineOf(file, start)));
+  const told = new Set(ours.map(({ fileName, pos }) => lineOf(workspace.siteAt(String(fileName), pos))));
+  const untold = errors.filter(({ file, start }) => !told.has(lineOf(workspace.siteAt(file, start))));
   const failing = sortedUnique(untold.map(({ file }) => file));
   const today = ownErrorsIn(compilation, workspace.mounts.before, failing);
   const standing = new Set(today?.map(keyOf));
@@ -64,16 +63,7 @@ export function ownCompilerErrors(compilation: Compilation): Symptom[] {
         target,
         level: isSure ? 'breaking' : 'possible',
         basis: 'build',
-        change: {
-          kind: 'type-changed',
-          name: null,
-          owner: null,
-          code,
-          slot: null,
-          isRedeclared: false,
-          message,
-          types: [],
-        },
+        change: untracedError(code, message),
         proof: `With the new version, the project's TypeScript ${config.version} reports TS${code}: ${message} A newer TypeScript accepts this.`,
         sites: [workspace.siteAt(file, start)],
       }));

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { type JsonObject, objectOf, stringOf, stringsOf } from '../../host/json.ts';
+import { type JsonObject, stringOf, stringsOf } from '../../host/json.ts';
 import { type Edge, type Instance, type LockGraph, instanceOf, isPeer } from '../lock-graph.ts';
-import { type Manifest, type Requirement, requirementsOf } from '../manifest.ts';
+import { type Manifest, type Requirement, commandsIn, requirementsOf } from '../manifest.ts';
 import { withPeerProviders } from '../peer-providers.ts';
 import { parseSpecifier, splitDescriptor } from '../specifier.ts';
 import {
@@ -56,7 +56,7 @@ function instanceAt(id: string, entry: BunEntry, manifests: Map<string, Manifest
     bundled: bundled === true,
     os: stringsOf(os),
     cpu: stringsOf(cpu),
-    commands: typeof bin === 'string' ? [posix.basename(name)] : Object.keys(objectOf(bin)),
+    commands: commandsIn(bin, name),
   });
 }
 

@@ -1,9 +1,9 @@
-import { posix } from 'node:path';
 import { groupBy, remembered } from '../../host/collections.ts';
 import { type JsonObject, objectOf, stringOf } from '../../host/json.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { lookupFolders, manifestInFolder } from '../../managers/installed.ts';
 import { isPeer } from '../../managers/lock-graph.ts';
+import { commandsIn } from '../../managers/manifest.ts';
 import { type Project, allWorkspaces } from '../../project/project.ts';
 import { packageNameOf } from '../module-references.ts';
 import { TOOLS } from './tools.ts';
@@ -107,9 +107,7 @@ export class Packages {
   #commandsOf(name: string): string[] {
     return remembered(this.#commands, name, () => {
       const manifest = this.#installed(name);
-      if (!manifest) return likelyCommands(name);
-      const { bin } = manifest;
-      return typeof bin === 'string' ? [posix.basename(stringOf(manifest.name) ?? name)] : Object.keys(objectOf(bin));
+      return manifest ? commandsIn(manifest.bin, stringOf(manifest.name) ?? name) : likelyCommands(name);
     });
   }
 
