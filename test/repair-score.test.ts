@@ -29,4 +29,14 @@ describe('the score of a repair', () => {
     expect(score.lines.map((line) => line.outcome)).toEqual([outcome, 'left']);
     expect(score.faults).toHaveLength(faults);
   });
+
+  it.each([
+    ['no edit', before, [], 0],
+    ['an edit that no call reaches', after, [], 1],
+    ['an edit that a call proves', after, truth.runs, 0],
+  ])('judges %s on a line that only behaves differently', (_, text, runs, faults) => {
+    const labels = { breaking: [], behaviour: [{ file, line: 2 }], runs };
+    const outcome = { errors: [], results: [{ output: '1' }] };
+    expect(scoreRepairs(labels, new Map([[file, { before, after: text }]]), outcome).faults).toHaveLength(faults);
+  });
 });

@@ -2,7 +2,7 @@
 export function tagText(comment: string): string {
   const [, body = ''] = /@deprecated([^]*?)(?:\n\s*\*\s*@|\*\/)/.exec(comment) ?? [];
   return body
-    .replace(/\s*\n\s*\*?\s*/g, ' ')
+    .replace(/(?:\s*\n\s*\*?)+\s*/g, ' ')
     .replace(/\{@link(?:code)?\s+([^}]*)\}/g, '$1')
     .trim();
 }

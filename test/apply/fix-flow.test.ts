@@ -104,6 +104,24 @@ test("a call that throws is explained by its error, and not by another object's 
   expect(guidance).toBe('its own error: "Name the wildcard"\nnotes: "`app.get()` no longer takes patterns."');
 });
 
+test('guidance leaves out the tags and messages that only recommend a name, or mention it in passing', async () => {
+  const messages = [
+    'The `onEnd` option was removed, use finalFlush instead',
+    'finalFlush.now() is deprecated. Use flush instead.',
+    'You returned a function instead of a value from finalFlush.',
+    'Please use flush() instead of finalFlush()',
+  ];
+  const old = `export const finalFlush = () => 1;\nexport const hints = () => ${JSON.stringify(messages, null, 1)};`;
+  const types =
+    'export function finalFlush(): 1;\n/** @deprecated Use `finalFlush` instead. */\nexport const onEnd: 1;';
+  const registry = await startRegistry({
+    log: { '1.0.0': release(old, types), '2.0.0': release('export const other = 2;', 'export const other: 2;') },
+  });
+  const files = { 'package.json': { dependencies: { log: '1.0.0' } }, 'a.mjs': "export { finalFlush } from 'log';\n" };
+  const { json } = await apm(await pnpmProject(registry, files), ['fix', 'log', '--dry-run', '--json']);
+  expect(json.remaining).toMatchObject([{ guidance: `the package's own message: "${messages[3]}"` }]);
+});
+
 test('a package that can no longer be required is not explained by its function of the same name', async () => {
   const files = {
     'index.js':

@@ -55,6 +55,11 @@ test.each([
   expect(named('oldFn', text)).toEqual([]);
 });
 
+test('an address is not offered as a name', () => {
+  const tag = { text: 'Use `https://kit.example/defaults`.', source: 'notes', symbol: 'oldFn' };
+  expect(adviceOn('oldFn', [tag])).toMatchObject({ successors: [], doubtful: [] });
+});
+
 test.each([
   ['Use {@link newFn} instead.', ['newFn']],
   ['since 2.0, replaced with newFn. Will be removed in 3.0.', ['newFn']],

@@ -32,7 +32,8 @@ function placesOf({ file, line, alsoAccept = [], alsoAcceptElsewhere = [] }) {
  * `sources` maps each file of the case to its text `before` and `after` the edits. `errors` are the compiler's, and
  * `results` are those of `truth.runs`. Gives each broken line's outcome, and the faults that the edits brought.
  */
-export function scoreRepairs({ breaking, preExisting = [], runs = [] }, sources, { errors, results }) {
+export function scoreRepairs(truth, sources, { errors, results }) {
+  const { breaking, behaviour = [], preExisting = [], runs = [] } = truth;
   const locate = ({ file, line }) => {
     const source = sources.get(file);
     const origin = source && originsOf(source.before, source.after)[line - 1];
@@ -59,7 +60,20 @@ export function scoreRepairs({ breaking, preExisting = [], runs = [] }, sources,
       text: `${run.file} ${run.call} gave ${output}, not ${run.before}`,
     };
   });
-  const faults = [...compiled.filter(isFault), ...ran.filter((run) => run.isFault)];
+  // A line that only behaves differently compiles whatever is done to it, so an edit there needs a call that proves it.
+  const unproved = behaviour
+    .filter(({ file, line }) => {
+      const { before, after } = sources.get(file);
+      return !originsOf(before, after).some(({ edited, lines }) => !edited && lines[0] === line);
+    })
+    .filter(
+      (label) => !overlaps([label], broken) && !ran.some(({ places, passes }) => passes && overlaps(places, [label])),
+    )
+    .map(({ file, line }) => ({
+      places: [{ file, line }],
+      text: `${file}:${line} was edited, and no call proves it right`,
+    }));
+  const faults = [...compiled.filter(isFault), ...ran.filter((run) => run.isFault), ...unproved];
 
   const outcomeOf = (label) => {
     const places = placesOf(label);

@@ -77,6 +77,17 @@ test('new errors are findings with their proof, and old ones are not', async () 
   expect(stdout).toContain('4 breaking, 0 possible, 1 deprecated.');
 });
 
+test('a deprecated type is named where its import is marked as a type, and its tag loses every star', async () => {
+  const tag = lines('/**', ' * @deprecated', ' *', ' * Use `Row`.', ' */');
+  const { run } = await upgradeOf(typed('export interface Line {}'), typed(tag, 'export interface Line {}'), {
+    'tsconfig.json': STRICT,
+    'a.ts': lines("import { type Line } from 'kit';", 'export let line: Line;'),
+  });
+  const report = await run();
+  expect(found(report)).toEqual(['deprecated Line a.ts:1 a.ts:2']);
+  expect(report.findings[0].note.text).toBe('Use `Row`.');
+});
+
 test('a tsconfig written for an older compiler, and the script of a component, are still checked', async () => {
   const app = (members) =>
     typed(`declare function kit(): { ${members} };`, 'declare namespace kit {}', 'export = kit;');

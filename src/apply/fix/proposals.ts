@@ -22,7 +22,7 @@ import { moveImports, respecify } from './menders/modules.ts';
 import { renameMembers, renameWords } from './menders/names.ts';
 import { callOnExports, importHolders, skipHolders } from './menders/relocations.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
-import { qualifyTypes, recountTypeArguments, unqualifyTypes } from './menders/type-references.ts';
+import { keepTypeDefaults, qualifyTypes, recountTypeArguments, unqualifyTypes } from './menders/type-references.ts';
 import { assertTypes, declareTypes, dropResults, importGlobals, inlineAliases } from './menders/types.ts';
 import { assignSetters, borrowMethods, readValues, swapAccessors } from './menders/values.ts';
 import type { Repair } from './repair.schema.ts';
@@ -83,6 +83,7 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
     skipHolders,
     renameLiterals,
     recountTypeArguments,
+    keepTypeDefaults,
     dropResults,
     assertTypes,
   ],

@@ -109,7 +109,7 @@ function workLines(lines: RemainingLine[]): string[] {
 
 /** Each overload that the other version lacks. */
 function signatureLines(label: string, own: string | null, other: string | null): string[] {
-  const overloadsOf = (text: string | null): string[] => text?.split(/\n(?=[^\s)}>\]])/) ?? [];
+  const overloadsOf = (text: string | null): string[] => text?.split(/\n(?=[^\s)}>\]…])/) ?? [];
   const kept = overloadsOf(other).map((one) => one.replace(/\s/g, ''));
   return overloadsOf(own).flatMap((one) =>
     kept.includes(one.replace(/\s/g, '')) ? [] : plainLine(`${label}: ${one}`),

@@ -1,4 +1,4 @@
-import { isIdentifier } from 'typescript/ast';
+import { type Node, isIdentifier, isImportSpecifier } from 'typescript/ast';
 import { tagText } from '../deprecation-tag.ts';
 import { type Symptom, tagNote } from '../detection.ts';
 import type { Compilation } from './compilation.ts';
@@ -16,7 +16,7 @@ export function deprecations({ workspace, programs: { after }, files }: Compilat
     const mover = workspace.moverOf(owner?.name);
     if (!owner || !mover || mover.relation === 'above') return [];
     const token = after.tokenAt(fileName, pos);
-    const name = (token && isIdentifier(token) ? token : calleesAround(token)[0])?.getText() ?? 'this';
+    const name = nameAt(token)?.getText() ?? 'this';
     const tag = tagText(after.mount.read(comment.fileName)?.slice(comment.pos, comment.end + 4000) ?? '');
     return {
       target: mover.target,
@@ -28,4 +28,10 @@ export function deprecations({ workspace, programs: { after }, files }: Compilat
       sites: [workspace.siteAt(sourcePathOf(fileName, after.mount), pos, token?.end)],
     };
   });
+}
+
+/** An import that is marked `type` is reported at that keyword. */
+function nameAt(token: Node | undefined): Node | undefined {
+  if (token && isImportSpecifier(token)) return token.propertyName ?? token.name;
+  return token && isIdentifier(token) ? token : calleesAround(token)[0];
 }

@@ -300,6 +300,18 @@ export const lookalikes: Record<string, Scene> = {
     ),
     becomes: "const { Job } = require('KIT');\nconsole.log(new Job().done ? 'yes' : 'no');",
   },
+  'other-getter-in-its-place': {
+    before: {
+      js: 'exports.lazy = () => { let defaults, label; return Object.defineProperties({}, { a: { get() { return defaults; } }, b: { get() { return label; } } }); };\nexports.show = (options) => options.defaults;',
+      dts: 'export function show(options: { defaults?: string; [key: string]: unknown }): string;',
+    },
+    after: {
+      js: 'exports.lazy = () => { let label; return Object.defineProperties({}, { b: { get() { return label; } } }); };\nexports.show = (options) => String(options.text);',
+      dts: 'export function show(options: { [key: string]: unknown }): string;',
+    },
+    kind: 'cjs',
+    code: "const { show } = require('KIT');\nconsole.log(show({ defaults: 'a' }));",
+  },
   'respelled-own-label': cjs(
     "const known = { cleanupIDs: 1, other: 2 };\nexports.run = (name, options) => { if (known[name] === undefined) throw new Error('Unknown plugin ' + name); return options.file; };",
     "const known = { cleanupIds: 1, other: 2 };\nexports.run = (name, options) => { if (known[name] === undefined) throw new Error('Unknown plugin ' + name); return options.file; };",

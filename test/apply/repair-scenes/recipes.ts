@@ -91,6 +91,24 @@ export const recipes: Record<string, Scene> = {
     ...generic('<Key = string>', '<Key>', 'export const all: Store[] = [];'),
     becomes: "import { Store } from 'KIT';\nexport const all: Store<string>[] = [];",
   },
+  'type-default-changed': {
+    before: { esm: '', dts: 'export interface Tag<Props = any> { props: Props }' },
+    after: { esm: '', dts: 'export interface Tag<Props = unknown> { props: Props }' },
+    kind: 'ts',
+    code: "import type { Tag } from 'KIT';\nexport function name(tag: Tag, other: Tag) {\n  console.log(tag.props.id);\n  return [tag.props.label,\n    other];\n}",
+    becomes:
+      "import type { Tag } from 'KIT';\nexport function name(tag: Tag<any>, other: Tag) {\n  console.log(tag.props.id);\n  return [tag.props.label,\n    other];\n}",
+  },
+  'namespace-behind-default': {
+    before: { esm: 'export const size = () => 1;', dts: 'export function size(): number;' },
+    after: {
+      esm: 'export default { size: () => 1 };',
+      dts: 'declare const kit: { size(): number };\nexport default kit;',
+    },
+    kind: 'ts',
+    code: "import * as kit from 'KIT';\nconsole.log(kit.size());",
+    becomes: "import kit from 'KIT';\nconsole.log(kit.size());",
+  },
   'sync-form-gave-anything': {
     before: {
       esm: 'export const save = async () => {};\nexport const saveSync = () => {};',

@@ -1,7 +1,8 @@
 import { sortedUnique } from '../../../host/collections.ts';
 import { literalPattern } from '../../../host/plain-text.ts';
-import { isFunction } from '../../../usage/syntax/tree.ts';
-import { implementationOf } from './definitions.ts';
+import { isFunction, keyName } from '../../../usage/syntax/tree.ts';
+import { nodesIn } from '../syntax/source-file.ts';
+import { type Definition, implementationOf } from './definitions.ts';
 import type { BothVersions } from './destinations.ts';
 import { fingerprintOf } from './likeness.ts';
 import type { PackageCode } from './package-code.ts';
@@ -51,20 +52,36 @@ function standIns(name: string, { before, after }: BothVersions): string[] {
   return was.filter((next) => !now.includes(next) && !isPaired(next));
 }
 
+/** The key that a function reads now, where nothing else in that function has changed. */
 function readInItsPlace(name: string, { before, after }: BothVersions): string[] {
   const word = `.${name}`;
-  const readers = before.code
-    .inFilesWith(name, /^/, false)
-    .filter((one) => isFunction(implementationOf(one).node) && fingerprintOf(one).includes(word));
+  const readers = before.code.inFilesWith(name, /^/, false).filter((one) => readsKey(one, name));
+  const printsOf = ({ code }: BothVersions['after'], reader: Definition): string[] =>
+    code.named(reader.name).map((one) => fingerprintOf(one).join());
   return readers.slice(0, MOST_READERS).flatMap((reader) => {
     const was = fingerprintOf(reader);
+    // Many functions share a name such as `get`. One that the other version has too did not change.
+    if (printsOf(after, reader).includes(was.join())) return [];
+    const unchanged = printsOf(before, reader);
     return after.code.named(reader.name).flatMap((one) => {
       const now = fingerprintOf(one);
       const next = now[was.indexOf(word)] ?? '';
       const isRenamed = was.map((token) => (token === word ? next : token)).join() === now.join();
-      return isRenamed && next.startsWith('.') && !was.includes(next) ? next.slice(1) : [];
+      const isNew = !was.includes(next) && !unchanged.includes(now.join());
+      return isRenamed && isNew && readsKey(one, next.slice(1)) ? next.slice(1) : [];
     });
   });
+}
+
+/** Whether it is a function that takes this key from an object. A variable of that name does not count. */
+function readsKey(definition: Definition, name: string): boolean {
+  const { node: whole } = implementationOf(definition);
+  if (!isFunction(whole) || !fingerprintOf(definition).includes(`.${name}`)) return false;
+  return nodesIn(definition.file, whole).some(
+    ({ node, key, parent }) =>
+      keyName(node) === name &&
+      (key === 'property' || (key === 'key' && parent?.parent?.node.type === 'ObjectPattern')),
+  );
 }
 
 /** A word that is new, and that stands between the same tokens as the old key did, in several places. */

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { remembered, sortedUnique } from '../../../host/collections.ts';
+import { literalPattern } from '../../../host/plain-text.ts';
 import { constantText } from '../../../usage/syntax/tree.ts';
 import { nodesIn } from '../syntax/source-file.ts';
 import type { Definition } from './definitions.ts';
@@ -9,6 +10,8 @@ import { parameterNamesOf, signaturesOf } from './signatures.ts';
 import type { Statement, Successor } from './successors.ts';
 
 const POINTS_ON = /\b(?:renamed|replaced|instead|in favou?r of|deprecated\b.*\buse)\b/i;
+const RETIRES = /deprecat|remov|renam|replac|favou?r|no longer|\buse\b.*\binstead\b/i;
+const RECOMMENDATION = /\b(?:use|in favou?r of|replaced (?:by|with)|renamed to) (?:(?!\. |; |instead of).)*/gi;
 const CALL = /(?<= |^)[\w$.]+\([^()]+\)(?:\.[\w$]+\([^()]*\))*/g;
 const RENAMES = /renam|replac|deprecat|legacy|moved|obsolete/i;
 const MOST_MESSAGES = 4;
@@ -22,7 +25,7 @@ export function statementsIn(name: string, old: Definition[], { before, after }:
     const { file, value, comment } = definition;
     const tag = /@deprecated\b((?:(?!\n\s*@)[^])*)/.exec(comment)?.[1]?.trim();
     const strings = nodesIn(file, value.node).flatMap(({ node }) => constantText(node) ?? []);
-    const warnings = strings.filter((text) => POINTS_ON.test(text) && text.split(/[^\w$]+/).includes(name));
+    const warnings = strings.filter((text) => retires(text, wordFor(name)));
     const [form] = tag ? signaturesOf([definition], before.code) : [];
     const parameters = form && parameterNamesOf(form);
     return [
@@ -43,7 +46,7 @@ export function statementsIn(name: string, old: Definition[], { before, after }:
 
 function messagesOn(name: string, surface: PackageSurface): string[] {
   const bare = name.replace(/^-+/, '');
-  const word = new RegExp(String.raw`(?<![\w$])${bare.replace(/[^\w]/g, '\\$&')}(?![\w$-])`);
+  const word = wordFor(bare);
   // Few files have such words, and every finding searches them.
   const telling = remembered(tellingFiles, surface, () =>
     [...surface.code.texts].filter(
@@ -55,6 +58,17 @@ function messagesOn(name: string, surface: PackageSurface): string[] {
     if (isFileOf(name, path)) return messagesIn(text.replace(/\$\{\w*name\}/gi, name), word);
     return text.includes(bare) ? messagesIn(text, word) : [];
   });
+}
+
+/** The name by itself, and not as the owner of a member. */
+function wordFor(name: string): RegExp {
+  return new RegExp(String.raw`(?<![\w$])${literalPattern(name)}(?![\w$-]|[.#][\w$])`);
+}
+
+/** Whether a message points away from the word. Others recommend it, or only mention it. */
+function retires(message: string, word: RegExp): boolean {
+  const subject = message.replace(RECOMMENDATION, '');
+  return POINTS_ON.test(message) && RETIRES.test(message) && word.test(subject);
 }
 
 /** A message for a console does not mark its code, as notes do. */
@@ -84,7 +98,7 @@ function messagesIn(source: string, word: RegExp): string[] {
         text.replace(/\\(.)/g, (_, sign) => (sign === 'n' ? ' ' : sign)),
       ),
     )
-    .filter((text) => word.test(text) && POINTS_ON.test(text));
+    .filter((text) => retires(text, word));
 }
 
 /** What either version's data gives for a name: a rule's `replacedBy`, or a row in a table of renames. `prefix` is a plugin's. */

@@ -15,8 +15,8 @@ const wordsLike = (...patterns: string[]): RegExp => new RegExp(String.raw`(?<!\
 
 const [OPEN, CLOSE] = [String.raw`[\x60'"<]{0,2}`, String.raw`(?: ?/)?[\x60'">]{0,2}`];
 const ARGUMENTS = String.raw`(?:\([^()]*\))?`;
-/** A name as prose writes it: perhaps quoted, qualified or called. */
-const NAME = String.raw`${OPEN}[.#]?(?:[\w$]+[.#])*[A-Za-z_$][\w$]*${ARGUMENTS}${CLOSE}`;
+/** A name as prose writes it: perhaps quoted, qualified or called. An address is none. */
+const NAME = String.raw`${OPEN}(?!\w*://)[.#]?(?:[\w$]+[.#])*[A-Za-z_$][\w$]*${ARGUMENTS}${CLOSE}`;
 const QUOTED = String.raw`\x60[\w$.#<>/ ]+${ARGUMENTS}\x60`;
 const NAMES = String.raw`(?:(?:the|either) )?(?:new )?(?<names>${QUOTED}(?:(?:, |,? (?:and|or) )${QUOTED})+(?! to \x60)|${NAME})`;
 const CODE_LIKE = String.raw`[\x60'"<]|[\w$]+(?:[(_A-Z]|\.\w)`;

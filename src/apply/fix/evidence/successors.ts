@@ -100,7 +100,9 @@ export function wordsOn(name: string, owners: string[], statements: Statement[],
     receiver !== undefined && code.includes(`.${name}`) && ![receiver, ...owners].some((one) => mentions(code, one));
   const isNamed = (code: string): boolean =>
     name.includes('/') ? code.includes(name) : mentions(asNames(code), asNames(name)) && !isForeign(code);
-  const found = passagesWith(statements, name).filter(
+  // A tag on something else can only mention the name as a replacement, or in passing.
+  const relevant = statements.filter(({ symbol }) => symbol === null || lastName(symbol) === name);
+  const found = passagesWith(relevant, name).filter(
     ({ text, isAboutIt, source }) => isAboutIt || source.startsWith('its ') || asCode(text).some(isNamed),
   );
   const ranked = sortedBy(

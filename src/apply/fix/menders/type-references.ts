@@ -1,12 +1,21 @@
 import type { Node, TSTypeParameter, TSTypeParameterInstantiation } from '@babel/types';
-import { sortedUnique } from '../../../host/collections.ts';
+import { groupBy, sortedUnique } from '../../../host/collections.ts';
 import { counted } from '../../../host/plain-text.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
-import { keyName } from '../../../usage/syntax/tree.ts';
+import { type Path, keyName } from '../../../usage/syntax/tree.ts';
 import type { Definition } from '../evidence/definitions.ts';
 import { wordsIn } from '../evidence/likeness.ts';
 import { canImport } from '../syntax/imports.ts';
-import { childOf, endOf, inserting, replacing, textOf, touches } from '../syntax/source-file.ts';
+import {
+  type SourceFile,
+  childOf,
+  endOf,
+  inserting,
+  nodesIn,
+  replacing,
+  textOf,
+  touches,
+} from '../syntax/source-file.ts';
 import { importsAt, membersAt, useOf } from '../syntax/uses.ts';
 import { type Draft, type Spot, definitionsOf, linesAt } from './spot.ts';
 
@@ -49,6 +58,63 @@ export function recountTypeArguments(spot: Spot): Draft[] {
   });
 }
 
+/**
+ * Writes out a type's old default argument where that has changed. It looks in the failing code, and in the declarations
+ * of the variables there.
+ */
+export function keepTypeDefaults(spot: Spot): Draft[] {
+  const { file, change, sites, versions } = spot;
+  if (!versions || change.kind !== 'type-changed') return [];
+  const drafts = sites.flatMap(({ line }) => {
+    const onLine = file.paths.filter(({ node }) => node.loc?.start.line === line);
+    const variables = onLine.flatMap((path) => (path.node.type === 'Identifier' ? declarationOf(file, path) : []));
+    return [...new Set([...onLine, ...variables])].flatMap((path) => {
+      const { node } = path;
+      const use = node.type === 'TSTypeReference' ? useOf(file, childOf(path, node.typeName)) : null;
+      if (!use || packageNameOf(use.origin?.load.specifier ?? '') !== versions.name) return [];
+      const name = (use.receiver ? keyName(use.word) : use.origin?.taken.name) ?? '';
+      const [was = [], now = []] = [versions.before, versions.after].map(({ code }) =>
+        code
+          .typesNamed(name, '')
+          .map(typeParametersOf)
+          .find(({ length }) => length > 0),
+      );
+      const list = typeArgumentsOf(node);
+      const given = list?.params ?? [];
+      const [old, current] = [was[given.length], now[given.length]];
+      const kept = keywordOf(old?.default);
+      if (!kept || !current?.default || current.name !== old?.name || keywordOf(current.default) === kept) return [];
+      const last = given.at(-1);
+      return {
+        lines: [line],
+        splices: [last ? inserting(endOf(last), `, ${kept}`) : inserting(endOf(node), `<${kept}>`)],
+        evidence: [`${kept} was the default for ${name}'s ${old.name}, and a type changes nothing that runs`],
+      };
+    });
+  });
+  // One annotation may mend many lines.
+  return [...groupBy(drafts, ({ splices }) => splices[0]?.start).values()].map((same) => ({
+    ...same[0],
+    lines: same.flatMap(({ lines }) => lines),
+  }));
+}
+
+/** The nodes of the variable or the parameter that a name refers to. */
+function declarationOf(file: SourceFile, path: Path): Path[] {
+  const binding = path.node.type === 'Identifier' ? file.scopes.bindingOf(path.node, path) : undefined;
+  const holder = binding?.declaration.node;
+  if (!binding || !holder) return [];
+  const parts: Node[] = 'params' in holder ? holder.params : holder.type === 'VariableDeclarator' ? [holder] : [];
+  return parts
+    .map((part) => nodesIn(file, part))
+    .filter((nodes) => nodes.some(({ node }) => node.type === 'Identifier' && node.name === binding.name))
+    .flat();
+}
+
+function keywordOf(type: Node | null | undefined): string | null {
+  return /^TS(\w+)Keyword$/.exec(type?.type ?? '')?.[1]?.toLowerCase() ?? null;
+}
+
 /** Null where the given ones fit already, or where nothing says what to write. */
 function argumentsFor(now: TSTypeParameter[], given: string[], old: TSTypeParameter[]): string[] | null {
   const needed = now.filter((one) => !one.default);
@@ -60,7 +126,7 @@ function argumentsFor(now: TSTypeParameter[], given: string[], old: TSTypeParame
     if (given[place] !== undefined) return given[place];
     if (given.length > now.length) return null;
     const implied = old[place]?.default ?? constraint;
-    return implied ? (/^TS(\w+)Keyword$/.exec(implied.type)?.[1]?.toLowerCase() ?? null) : 'unknown';
+    return implied ? keywordOf(implied) : 'unknown';
   });
   const isAnyLost = given.length < now.length && given.some((one) => !written.includes(one));
   return !isAnyLost && written.every((one) => one !== null) ? written : null;

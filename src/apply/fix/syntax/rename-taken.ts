@@ -111,6 +111,8 @@ function takeFromWhole(
 ): Splice[] | null {
   const readsMembers = references.some(({ key }) => key === 'object');
   const uses = references.filter(({ key }) => key !== 'object');
+  if (local && name === 'default' && load.kind === 'import' && load.taken.length === 1)
+    return [replacing(node, textOf(file, local))];
   if (local && (!readsMembers || uses.length === 0 || name === 'default'))
     return [replacing(node, braced(file, itemText(load, name, textOf(file, local))))];
   const isPlain = ({ key, parent }: Path): boolean =>
