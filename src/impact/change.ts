@@ -10,7 +10,7 @@ import { packageNameOf } from '../usage/module-references.ts';
  */
 export type Change =
   | { kind: 'module-unloadable'; name: string; throws?: string }
-  | { kind: 'module-format'; name: string; now: 'es-module' | 'not-for-jest' | 'behind-default' }
+  | { kind: 'module-format'; name: string; now: 'es-module' | 'not-for-jest' | 'behind-default' | 'named-only' }
   /** `name` and `version` are the bundler's. */
   | { kind: 'bundler-refuses'; name: string; version: string }
   | { kind: 'types-missing'; name: string }

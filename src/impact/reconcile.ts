@@ -57,6 +57,13 @@ function oneCauseForEachLine(symptoms: Symptom[]): Symptom[] {
   for (const symptom of LEVELS.flatMap((level) => symptoms.filter((one) => one.level === level))) {
     const { target, level, basis, change } = symptom;
     const keyOf = (site: Site): string => `${target} ${lineOf(site)}`;
+    // That only a recent Node can require a module does not say what it then gives.
+    const rivalAt = (site: Site): Symptom | undefined => {
+      const rival = claims.get(keyOf(site));
+      const isAboutNode =
+        rival?.level === 'possible' && rival.change.kind === 'module-format' && rival.change.now === 'es-module';
+      return isAboutNode && change.kind === 'module-format' && change.now !== 'es-module' ? undefined : rival;
+    };
     const isSameCause = (rival: Symptom | undefined): boolean =>
       rival !== undefined && change.name !== null && rival.change.name === change.name && basis !== 'build';
     const yieldsTo = (rival: Symptom | undefined): boolean => {
@@ -65,10 +72,8 @@ function oneCauseForEachLine(symptoms: Symptom[]): Symptom[] {
         isSameCause(rival) || rival.level !== level || ![rival.change, change].every(({ kind }) => NAMED.includes(kind))
       );
     };
-    const twin = symptom.sites
-      .map((site) => claims.get(keyOf(site)))
-      .find((one) => isSameCause(one) && one?.level === level);
-    const sites = symptom.sites.filter((site) => !yieldsTo(claims.get(keyOf(site))));
+    const twin = symptom.sites.map(rivalAt).find((one) => isSameCause(one) && one?.level === level);
+    const sites = symptom.sites.filter((site) => !yieldsTo(rivalAt(site)));
     if (twin) twin.sites.push(...sites);
     else if (sites.length > 0) kept.push(Object.assign(symptom, { sites }));
     for (const site of sites) if (!claims.has(keyOf(site))) claims.set(keyOf(site), twin ?? symptom);

@@ -33,6 +33,7 @@ function sentenceOn(change: Change, target: string): Sentence {
       return change.name === target ? ['it', "can't be imported"] : ['with', `${name} can't be imported`];
     case 'module-format':
       if (change.now === 'not-for-jest') return ['it', "is an ES module, which Jest can't load as it is set up"];
+      if (change.now === 'named-only') return ['it', 'moves what this code uses to a named export'];
       return change.now === 'es-module'
         ? ['it', 'is an ES module, and this code loads it with require()']
         : ['it', 'moves what this code uses to its default export'];

@@ -15,7 +15,7 @@ export interface PeerConflict {
    * twice.
    */
   secondCopy: boolean;
-  /** The peer is optional and no dependent provides it. The package only happens to find another package's copy. */
+  /** The peer is optional, and no dependent provides a version that it refuses. The package only happens to find another package's copy. */
   incidental: boolean;
 }
 
@@ -37,9 +37,13 @@ function findMismatches(graph: LockGraph): PeerConflict[] {
   const all = [...conflictsAlongEdges(graph, false), ...conflictsAlongEdges(withPeerProviders(graph), true)];
   const providersOf = all.length > 0 ? providerFinder(graph) : () => [];
   return uniqueBy(all, ({ dependent, provider }) => `${dependent.id} ${provider.id}`).map((conflict) => {
-    const { dependent, name } = conflict;
+    const { dependent, name, range } = conflict;
     const isOptional = dependent.edges.every((edge) => edge.name !== name || edge.kind === 'optional-peer');
-    return { ...conflict, incidental: isOptional && providersOf(dependent, name).length === 0 };
+    const provided = providersOf(dependent, name);
+    return {
+      ...conflict,
+      incidental: isOptional && provided.every((id) => acceptsPeer(range, graph.instances.get(id)?.version ?? '')),
+    };
   });
 }
 

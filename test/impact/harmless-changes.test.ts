@@ -4,6 +4,22 @@ import { code } from './moving.ts';
 import { both, elsewhere, js, nowAsync, nowAsyncUntyped, nowUndefined, ts, typed } from './release-pairs.ts';
 
 const FINE = [
+  ...[
+    "const _interopRequireDefault = (one) => (one.__esModule ? one : { default: one });\nexports.kit = _interopRequireDefault(require('kit'));",
+    "const kit = require('kit');\nexports.isThere = !!kit;",
+  ].map((text) => [
+    `a function moves to the default export, and that makes no difference to: ${text}`,
+    [code('module.exports = () => 1;'), code('exports.__esModule = true;\nexports.default = () => 1;')],
+    { 'main.js': text },
+  ]),
+  [
+    'an object becomes named exports with a default, and is passed on whole',
+    [
+      code('module.exports = { run() {} };'),
+      code('exports.__esModule = true;\nexports.run = () => {};\nexports.default = { run: exports.run };'),
+    ],
+    { 'main.js': "exports.tools = { kit: require('kit') };" },
+  ],
   [
     'undefined takes the place of null, and the test covers both',
     nowUndefined,

@@ -220,6 +220,17 @@ test("an optional peer that only meets another package's copy holds nothing back
   const installed = await installPlan('npm11', locked, result);
   expect(loadedVersion(installed, '.', 'clock')).toBe('2.1.0');
 
+  // Under legacy-peer-deps, npm hoists a package away from the copy that its own dependent brings.
+  registry.publish({
+    finder: { '1.0.0': {}, '2.0.0': { dependencies: { driver: '1.0.0', metadata: '^5' } } },
+  });
+  const loose = contentsOf(await underNpm({ finder: '1.0.0', metadata: '^6.0.0' }));
+  const cwd = makeProject({ ...loose, '.npmrc': `${loose['.npmrc'] ?? ''}\nlegacy-peer-deps=true\n` });
+  expect(await plan({ cwd, selections: ['finder@2.0.0'] })).toMatchObject({
+    status: 'ready',
+    warnings: [{ code: 'optional-peer-mismatch' }],
+  });
+
   // A copy that the project itself gives it still counts.
   const declaring = await project({ mapper: '1.0.0', metadata: '^5.0.0' });
   expect((await plan({ cwd: declaring, selections: ['metadata@6.0.0'] })).blockers).toMatchObject([
@@ -232,6 +243,8 @@ test('where the resolver fails on one package, the command that is printed goes 
   const cwd = await underNpm({ brittle: '^1.0.0', clock: '^1.0.0' });
   const { status, stdout } = await apm(cwd, ['plan', 'brittle@2.0.0', 'clock@2.0.0']);
   expect([status, stdout]).toEqual([1, expect.stringContaining('To go on without brittle:\n  apm plan clock@2.0.0\n')]);
+  const fix = await apm(cwd, ['fix', 'brittle', 'clock', '--dry-run']);
+  expect(fix.stdout).toContain('To go on without brittle:\n  apm fix --dry-run clock@2.1.0\n');
 });
 
 test('the packages at fault are found in few runs, and none is blamed where all fail', async () => {

@@ -181,7 +181,12 @@ function culpritOf({ file, line, finding }: Trouble, trial: Proposal[], known: T
 }
 
 /** Whether the edit wrote a name that the new version does not have, or left the one that was missing. */
-function isLacking({ kind, name, line }: Trouble, { lines, splices, findings }: Proposal, known: Trouble[]): boolean {
+function isLacking(
+  { kind, name, line }: Trouble,
+  { lines, splices, moves, findings }: Proposal,
+  known: Trouble[],
+): boolean {
+  if (kind === 'export-removed' && moves.some(({ to }) => to.name === name)) return true;
   const isSame = known.some((one) => one.key === findings[0] && one.name === name);
   return (
     (splices.length > 0 || isSame) &&
@@ -205,6 +210,7 @@ function isExpected({ key, kind, finding, file, line, reason }: Trouble, trial: 
       known.some((one) => one.key === findings[0] && kinds.test(one.kind ?? ''));
   const inFile = trial.filter((one) => one.file === file);
   const onLine = inFile.filter(({ lines }) => lines.includes(line));
+  if (finding && onLine.length === 0 && isUncovered({ kind, finding, file, line }, trial, known)) return true;
   if (finding?.level === 'breaking') {
     const wasBroken = known.some((one) => one.file === file && one.line === line && one.finding?.level === 'breaking');
     if (wasBroken && onLine.length === 0) return true;
@@ -227,6 +233,28 @@ function isExpected({ key, kind, finding, file, line, reason }: Trouble, trial: 
     (kind === 'result-changed' || kind === 'behaviour-changed') &&
     onLine.some(answers(/^(?:option|markup|argument|type)-/))
   );
+}
+
+/**
+ * Whether a problem on an unedited line was there all along, and the check now gets far enough to see it. That holds for
+ * a name lost from a package that no edit here is about, and for a lead that has become sure. Once a module is imported
+ * as it must be, it holds for a lead on a member too.
+ */
+function isUncovered(
+  { kind, finding, file, line }: Pick<Trouble, 'kind' | 'file' | 'line'> & { finding: Finding },
+  trial: Proposal[],
+  known: Trouble[],
+): boolean {
+  const ofPackage = known.filter((one) => one.finding?.package === finding.package);
+  const edits = trial.filter((one) => one.file === file && ofPackage.some(({ key }) => key === one.findings[0]));
+  if (edits.length === 0)
+    return (
+      kind?.endsWith('-removed') === true ||
+      ofPackage.some((one) => one.file === file && one.line === line && one.kind === kind)
+    );
+  const answersFormat = ({ findings }: Proposal): boolean =>
+    known.some((one) => one.key === findings[0] && one.kind === 'module-format');
+  return finding.level === 'possible' && kind === 'member-removed' && edits.every(answersFormat);
 }
 
 function beyond(troubles: Trouble[], known: Trouble[]): Trouble[] {

@@ -219,7 +219,7 @@ function merged(proposals: Proposal[]): Proposal[] {
  * package's classes.
  */
 function isLostForSure({ change, file, sites, name, versions }: Spot): boolean {
-  if (change.kind === 'module-format') return change.now === 'behind-default';
+  if (change.kind === 'module-format') return change.now === 'behind-default' || change.now === 'named-only';
   if (change.kind !== 'member-removed' || !versions) return false;
   const uses = membersAt(file, sites, name);
   const isOfImport = ({ origin }: NameUse): boolean => packageNameOf(origin?.load.specifier ?? '') === versions.name;

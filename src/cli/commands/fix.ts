@@ -57,9 +57,10 @@ export function defineFix(program: Command): void {
       const blocked = 'status' in source && source.status === 'blocked' ? source : null;
       const summary = await (options.dryRun || blocked ? dryRun(source, options) : confirmedFix(source, options));
       const outcome = summary.status === 'previewed' ? (summary.result ?? 'incomplete') : summary.status;
+      const call = { ...options, command: options.dryRun ? 'fix --dry-run' : 'fix' };
       const text = async (): Promise<string> =>
         blocked
-          ? `${(await import('../text/plan.ts')).planText(blocked, { isBare: true })}\n\nNothing was changed.`
+          ? `${(await import('../text/plan.ts')).planText(blocked, { isBare: true }, call)}\n\nNothing was changed.`
           : (await import('../text/fix.ts')).fixSummaryText(summary, { out: options.out, base });
       return { document: summary, text, exitStatus: EXIT_STATUS[outcome] };
     }),

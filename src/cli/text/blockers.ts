@@ -10,6 +10,8 @@ import { type RepeatedFlags, repeatedFlags } from './repeated-flags.ts';
 
 /** How a plan was asked for. */
 export interface PlanCall extends RepeatedFlags {
+  /** The command and its own flags, where that is not `plan`. */
+  command?: string;
   /** It takes every package up to `target`, but for `without`. */
   isSweep?: boolean;
   target?: string;
@@ -64,6 +66,8 @@ function wayOnLines({ blockers, request, targets }: Plan, call: PlanCall): strin
   ];
   return [
     plainLine(`To go on without ${listed(without)}:`),
-    plainLine(`  apm plan ${[...(call.isSweep ? sweep : rest).map(shellWord), ...flags].join(' ')}`),
+    plainLine(
+      `  apm ${call.command ?? 'plan'} ${[...(call.isSweep ? sweep : rest).map(shellWord), ...flags].join(' ')}`,
+    ),
   ];
 }

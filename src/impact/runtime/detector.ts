@@ -24,6 +24,7 @@ import { lostMethods } from './lost-methods.ts';
 import { lostProtocols } from './lost-protocols.ts';
 import { memberChanges } from './member-changes.ts';
 import { mixedVersions } from './mixed-versions.ts';
+import { moduleValueChanges } from './module-values.ts';
 import { namedImportChanges } from './named-imports.ts';
 import { optionChanges, refusedAssignments, unreadOptions } from './option-changes.ts';
 import { passedChanges } from './passed-changes.ts';
@@ -90,6 +91,7 @@ function symptomsOf(runs: Executions): Symptom[] {
   );
   return [
     ...loadChanges(runs),
+    ...moduleValueChanges(runs),
     ...[...memberChanges(runs), ...callChanges(runs), ...chainedCallChanges(runs)].map((symptom) =>
       symptom.sites.every((site) => presumedLines.has(lineOf(site))) ? asLead(symptom) : symptom,
     ),

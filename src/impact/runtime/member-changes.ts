@@ -44,7 +44,8 @@ export function memberChanges(runs: Executions): Symptom[] {
     const isUncompared =
       runs.workspace.isEdited(now.source.path) ||
       (rewritten.has(now.source) && !was?.worked && was?.fault !== 'missing');
-    if (!now.worked && now.fault === 'missing' && isUncompared) return missing(runs, was ?? now, now) ?? [];
+    if (!now.worked && now.fault === 'missing' && isUncompared)
+      return /^\d+$/.test(now.name) ? [] : (missing(runs, was ?? now, now) ?? []);
     if (now.role === 'called' && was && isCallable(was.value) && now.worked && isPrimitive(now.value))
       return noLongerMethod(runs, was, now);
     if (now.role !== 'tested' && was?.worked && isPlainValue(was.value) && now.worked && now.value instanceof Shape)

@@ -89,6 +89,7 @@ export class PackageSources {
       return found.kind === 'source' ? { ...found, target, refusal } : { ...found, target };
     };
     return {
+      isAhead: ({ path }) => side === 'before' && this.#workspace.isEdited(path),
       targetOf: (from, specifier) => this.#followedTarget(this.#loaders.packageBehind(from, specifier, from.loader)),
       find: (from, specifier, loader) =>
         remembered(answers, `${from.path} ${loader} ${specifier}`, () => find(from, specifier, loader)),

@@ -6,10 +6,10 @@ import { link } from './linking.ts';
 import type { Machine } from './machine.ts';
 import { fromData } from './models/primitives.ts';
 import { observeLoad } from './observe/loads.ts';
-import { define, get, loseTrack, set, ownKeys } from './properties.ts';
+import { define, findCell, get, loseTrack, set, ownKeys } from './properties.ts';
 import { Scope, type Source } from './scope.ts';
 import { hoist, runFrom } from './statements.ts';
-import { Deferred, Shape, Thrown, UNKNOWN, type Value, present, chainOf } from './values.ts';
+import { Deferred, Shape, Thrown, UNKNOWN, type Value, isCallable, present, chainOf } from './values.ts';
 
 /** What a specifier leads to. `target` is set where the project imports something that moves. */
 export type Found = { target?: string } &
@@ -24,6 +24,8 @@ export interface ModuleHost {
   find(from: Source, specifier: string, loader: Loader): Found;
   /** The upgraded package that a specifier of the project leads to, if any. This reads no package files. */
   targetOf(from: Source, specifier: string): string | undefined;
+  /** Whether a file of the project was edited for the new versions, and these are the old ones. */
+  isAhead?(from: Source): boolean;
 }
 
 export interface Loaded {
@@ -76,7 +78,7 @@ export class Modules {
     const { target } = found;
     if (from.target === undefined)
       return node && target
-        ? observeLoad(m, { node, source: from, target, name: specifier, loader }, found, open)
+        ? this.#asTakenBy(from, observeLoad(m, { node, source: from, target, name: specifier, loader }, found, open))
         : open();
     if (m.inTry.package && found.kind.startsWith('no')) throw new Thrown(UNKNOWN);
     if (found.kind === 'no-package' && from === this.#loading && m.heap.depth === 0) {
@@ -160,6 +162,19 @@ export class Modules {
       value,
       isEsm: surface instanceof Shape && surface.kind === 'namespace' && source.program.sourceType === 'module',
     };
+  }
+
+  /**
+   * An edited file may take today's module as its `default`, or by its own name. Today's module then stands in for that,
+   * so that the calls which follow can still be compared.
+   */
+  #asTakenBy(from: Source, loaded: Loaded): Loaded {
+    const m = this.#m;
+    const { value } = loaded;
+    if (!this.#host.isAhead?.(from) || !(value instanceof Shape) || findCell(m, value, '__esModule')) return loaded;
+    for (const name of ['default', ...(isCallable(value) && value.name ? [value.name] : [])])
+      if (!findCell(m, value, name)) define(m, value, name, value, true);
+    return loaded;
   }
 
   #open(found: Found, from: Source, specifier: string): Loaded {

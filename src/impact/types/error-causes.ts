@@ -3,14 +3,16 @@ import {
   SyntaxKind,
   isBinaryExpression,
   isBindingElement,
+  isCallExpression,
   isIdentifier,
   isImportClause,
   isImportSpecifier,
   isJsxAttribute,
+  isNewExpression,
   isPropertyAccessExpression,
   isStringLiteral,
 } from 'typescript/ast';
-import type { Diagnostic, Type } from 'typescript/sync';
+import { type Diagnostic, type Type, TypeFlags } from 'typescript/sync';
 import { packageNameOf } from '../../usage/module-references.ts';
 import type { Change } from '../change.ts';
 import type { Sides } from '../job.ts';
@@ -60,6 +62,8 @@ const CODES: [ErrorKind, number[]][] = [
 const KINDS = new Map(CODES.flatMap(([kind, codes]) => codes.map((code) => [code, kind] as const)));
 
 const UNFIT_ARGUMENT = 2345;
+/** With those for a type of optional members, and for overloads. */
+const UNFIT_VALUES = [UNFIT_ARGUMENT, 2559, 2769];
 const VAGUE_OWNER = /on type '(?:unknown|never|object|Object|\{\})'/;
 
 export function kindOf({ code }: Diagnostic): ErrorKind {
@@ -153,6 +157,17 @@ function subjectOf(typed: TypedProgram, token: Node | undefined, error: Diagnost
 function takerOf(typed: TypedProgram, token: Node | undefined, { pos }: Diagnostic): Declared | undefined {
   const callee = calleesAround(token).find((one) => one.getStart() < pos);
   return declaredAt(typed, callee);
+}
+
+/** Whether an error is on a primitive or a new instance, which is given to a function that no package declares. */
+export function isPlainArgumentElsewhere(error: Diagnostic, typed: TypedProgram): boolean {
+  const token = typed.tokenAt(String(error.fileName), error.pos);
+  let node = token;
+  while (node && node.end < error.end) node = node.parent;
+  if (!node || !UNFIT_VALUES.includes(error.code) || takerOf(typed, token, error)) return false;
+  const isArgument = (isCallExpression(node.parent) || isNewExpression(node.parent)) && node.parent.expression !== node;
+  const primitive = TypeFlags.StringLike | TypeFlags.NumberLike | TypeFlags.BooleanLike;
+  return isArgument && (isNewExpression(node) || (typed.checker.getTypeAtLocation(node).flags & primitive) !== 0);
 }
 
 /**

@@ -7,7 +7,15 @@ import { layBlame } from './blame.ts';
 import type { Compilation } from './compilation.ts';
 import { sourcePathOf } from './compiler.ts';
 import { calleesAround, deprecationOf, specifierOf } from './declarations.ts';
-import { type ErrorCause, type ErrorKind, causeOf, fateOfMember, portable, rootOf } from './error-causes.ts';
+import {
+  type ErrorCause,
+  type ErrorKind,
+  causeOf,
+  fateOfMember,
+  isPlainArgumentElsewhere,
+  portable,
+  rootOf,
+} from './error-causes.ts';
 import { changeOf } from './error-changes.ts';
 import { type Reported, foldFollowOns } from './follow-ons.ts';
 import { isNeeded } from './needs.ts';
@@ -15,6 +23,7 @@ import { classicErrors, restsOnGuessedOverload } from './overloads.ts';
 import { furtherUnknownKeys } from './unknown-keys.ts';
 
 const TELLING_IN_JAVASCRIPT: ErrorKind[] = ['export', 'option', 'call', 'type'];
+const LOOSE_SPREAD = 2556;
 const MOST_MESSAGE_LINES = 4;
 
 /**
@@ -101,6 +110,10 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
 
   const token = programs.after.tokenAt(file, error.pos);
   if (!failsBuild && token && kind === 'member' && restsOnGuessedOverload(token, programs.after)) return null;
+  if (!failsBuild && !isTypeScriptFile(file) && error.code === LOOSE_SPREAD) return null;
+  // An edited file has no baseline, so it can't show that the project's own call was like this before.
+  if (!failsBuild && !isTypeScriptFile(file) && isEdited && isPlainArgumentElsewhere(error, programs.after))
+    return null;
   const lines = portable(flattenDiagnosticMessage(error, '\n'), mount).split('\n');
   const said = { code: error.code, message: lines[0] ?? '', root: portable(rootOf(error).text, mount) };
   const [before = null, after = null] = [declared.before?.text, declared.after?.text];

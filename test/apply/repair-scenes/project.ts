@@ -3,6 +3,7 @@ import { callSites } from './call-sites.ts';
 import { forms } from './forms.ts';
 import { lookalikes } from './lookalikes.ts';
 import { members } from './members.ts';
+import { moduleValues } from './module-values.ts';
 import { moves, wrappers } from './names.ts';
 import { guides, tools, types } from './others.ts';
 import { places, readmes } from './places.ts';
@@ -19,6 +20,7 @@ export const SCENES: Record<string, Scene> = {
   ...members,
   ...guides,
   ...readmes,
+  ...moduleValues,
   ...places,
   ...recipes,
   ...spellings,

@@ -126,7 +126,17 @@ function asNamedExport({ subpath, isGone }: Place, versions: BothVersions): Dest
     const link = own.includes(name)
       ? `the old version calls its default export ${name}`
       : `${name} is named after the module`;
-    return [{ subpath: home, name, evidence: `${link}, and ${specifierOf(versions, home)} now exports it by name` }];
+    const evidence = `${link}, and ${specifierOf(versions, home)} now exports it by name`;
+    // A function's signature shows whether it gives a promise, and a class's does not.
+    const hasTwin = /^[A-Z]/.test(name) && names.includes(`${name}Sync`);
+    return [
+      {
+        subpath: home,
+        name,
+        evidence,
+        doubt: hasTwin ? `${name}Sync may be the one that works as it did.` : undefined,
+      },
+    ];
   });
 }
 

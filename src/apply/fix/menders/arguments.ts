@@ -201,6 +201,7 @@ export function withoutShorthand(file: SourceFile, call: Call, { was, now }: Sig
   const [key, rival] = keysIn(was);
   if (key === undefined || rival !== undefined || keysIn(now).length > 0) return [];
   if (!declared(now).some(({ parameters }) => parameters[index]?.keys.includes(key))) return [];
+  if (now.some(({ parameters }) => parameters[index]?.type?.split(/\s*\|\s*/).includes(typeName))) return [];
   const [open, close] = bracesOf(file);
   return [
     {

@@ -98,7 +98,7 @@ function declaredByRequire(call: Path, file: SourceFile): Partial<Load> {
     if (name !== null && !node.computed)
       return { taken: [{ name, form: 'member', node, key: node.property, local: null, references: [declarator] }] };
   }
-  if (call.key === 'callee' || call.key === 'arguments' || call.key === 'right' || call.key === 'value')
+  if (/^(?:callee|arguments?|right|value|consequent|alternate|elements|body)$/.test(call.key))
     return { taken: [{ name: '*', form: 'inline', node: call.node, key: call.node, local: null, references: [call] }] };
   if (declarator?.node.type !== 'VariableDeclarator' || !declarator.parent) return {};
   const { id } = declarator.node;

@@ -16,7 +16,8 @@ export function observeLoad(m: Machine, request: Request, found: Found, open: ()
   const result = open();
   const thrown =
     kind === 'source' && found.refusal ? new Thrown(found.refusal) : loaded && m.observer.stubs.get(loaded);
-  m.observer.loads.set(request.node, { isGuarded, fault, loaded, thrown, worked: !fault && !thrown, ...request });
+  const worked = !fault && !thrown;
+  m.observer.loads.set(request.node, { isGuarded, fault, loaded, value: result.value, thrown, worked, ...request });
   if (!(result.value instanceof Unknown) || !loaded || thrown) return result;
   const origin = { target: request.target, label: request.name, isParameter: false };
   return { value: new Unknown({ origin }), isEsm: result.isEsm };

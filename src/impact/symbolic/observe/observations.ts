@@ -36,6 +36,8 @@ export interface LoadObservation extends Observation {
   isGuarded: boolean;
   fault?: 'no-package' | 'no-file' | 'not-exported';
   loaded?: Source;
+  /** Its `module.exports`, or its namespace. */
+  value: Value;
 }
 
 export interface MemberObservation extends Observation, MethodUse {

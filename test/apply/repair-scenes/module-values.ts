@@ -1,0 +1,74 @@
+import type { Scene } from './scene.ts';
+
+const nowDefault = (value: string, code: string): Scene => ({
+  before: { js: `module.exports = ${value};` },
+  after: { esm: `export default ${value};` },
+  kind: 'cjs',
+  code,
+});
+const ASK = 'function ask(question, done) { done(question); }';
+
+/** Modules that were one value, and are now an object of exports. */
+export const moduleValues: Record<string, Scene> = {
+  'tested-module': {
+    ...nowDefault('false', "const isSet = require('KIT');\nconsole.log(isSet ? 'yes' : 'no');"),
+    becomes: "const { default: isSet } = require('KIT');\nconsole.log(isSet ? 'yes' : 'no');",
+  },
+  'module-in-a-condition': {
+    ...nowDefault('{ level: 2 }', "const kit = process.argv.length ? require('KIT') : null;\nconsole.log(kit.level);"),
+    becomes: "const kit = process.argv.length ? require('KIT').default : null;\nconsole.log(kit.level);",
+  },
+  'module-passed-on': {
+    ...nowDefault(
+      '(text) => text.trim()',
+      "const trim = require('KIT');\nexports.tools = { trim };\nconsole.log(typeof trim);",
+    ),
+    becomes: "const { default: trim } = require('KIT');\nexports.tools = { trim };\nconsole.log(typeof trim);",
+  },
+  taglist: {
+    before: { js: "module.exports = ['a', 'b'];" },
+    after: { esm: "export const taglist = ['a', 'b'];" },
+    kind: 'cjs',
+    code: "const tags = require('KIT');\nconsole.log(tags.indexOf('b'));",
+    becomes: "const { taglist: tags } = require('KIT');\nconsole.log(tags.indexOf('b'));",
+  },
+  'default-drops-callback': {
+    before: { js: `${ASK}\nmodule.exports = { ask };` },
+    after: { esm: 'export default { ask(question) { return question; } };' },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nkit.ask('a', console.log);",
+    offers: '{ default: kit }',
+  },
+  'default-keeps-shorthand': {
+    before: {
+      js: "module.exports = function spin(options) { if (typeof options === 'string') options = { text: options }; return options.text; };",
+    },
+    after: {
+      esm: 'export default function spin(options) { return options.text ?? options; }',
+      dts: 'export default function spin(options: string | { text?: string }): string;',
+    },
+    kind: 'cjs',
+    code: "const spin = require('KIT');\nconsole.log(spin('a'));",
+    becomes: "const { default: spin } = require('KIT');\nconsole.log(spin('a'));",
+  },
+  'default-gains-types': {
+    before: { js: 'module.exports = (...parts) => parts.join();' },
+    after: {
+      esm: 'export default (...parts) => parts.join();',
+      dts: 'export default function join(first: string): string;',
+    },
+    kind: 'cjs',
+    code: "const join = require('KIT');\nconst all = (...parts) => join(...parts);\nconsole.log(all('a'), Math.abs(join('1')));",
+    becomes:
+      "const { default: join } = require('KIT');\nconst all = (...parts) => join(...parts);\nconsole.log(all('a'), Math.abs(join('1')));",
+  },
+  shelf: {
+    before: { js: "module.exports = class { read() { return 'a'; } };" },
+    after: {
+      esm: "export class Shelf { async read() { return 'a'; } }\nexport class ShelfSync { read() { return 'a'; } }",
+    },
+    kind: 'cjs',
+    code: "const Shelf = require('KIT');\nexports.shelf = new Shelf();",
+    offers: '{ Shelf }',
+  },
+};
