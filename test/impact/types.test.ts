@@ -315,6 +315,16 @@ test('a global that only an old dependency of the package declared is missed', a
   expect(found(await run())).toEqual(['breaking Ambient b.ts:1']);
 });
 
+test("JavaScript loses nothing with a copy of Node's types that a package no longer brings", async () => {
+  const { run } = await upgradeOf(
+    { ...typed('/// <reference types="node" />', 'export const id: 1;'), dependencies: { '@types/node': '1.0.0' } },
+    typed('export const id: 1;'),
+    { 'a.js': lines("const { id } = require('kit');", 'Error.trace(id);') },
+    { '@types/node': { '1.0.0': typed('interface ErrorConstructor { trace(label: unknown): void }') } },
+  );
+  expect(found(await run())).toEqual([]);
+});
+
 test('a type that only a dependency of a package declares can be named, since npm hoists it', async () => {
   const moved = {
     ...typed("import type { Box } from 'inner';", 'export function box(): Box;'),

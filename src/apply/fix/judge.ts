@@ -39,6 +39,8 @@ interface Trouble extends Site {
   reason?: string;
   kind?: Change['kind'] | undefined;
   name?: Change['name'] | undefined;
+  /** It is only about requiring an ES module. */
+  isEsModule?: boolean;
 }
 
 /** An edit may reveal a problem that needs another edit. This limits the length of such a chain. */
@@ -203,14 +205,15 @@ function shows(troubles: Trouble[], { findings, file, lines }: Proposal): boolea
  * Problems that a correct edit can also cause. What replaces a broken name may be deprecated, or be in the notes. And
  * since the check compares two versions, it can't judge an import, argument or setting that only the new one accepts.
  */
-function isExpected({ key, kind, finding, file, line, reason }: Trouble, trial: Proposal[], known: Trouble[]): boolean {
+function isExpected(trouble: Trouble, trial: Proposal[], known: Trouble[]): boolean {
+  if (isUncovered(trouble, trial, known)) return true;
+  const { key, kind, finding, file, line, reason } = trouble;
   const answers =
     (kinds: RegExp) =>
     ({ findings }: Proposal): boolean =>
       known.some((one) => one.key === findings[0] && kinds.test(one.kind ?? ''));
   const inFile = trial.filter((one) => one.file === file);
   const onLine = inFile.filter(({ lines }) => lines.includes(line));
-  if (finding && onLine.length === 0 && isUncovered({ kind, finding, file, line }, trial, known)) return true;
   if (finding?.level === 'breaking') {
     const wasBroken = known.some((one) => one.file === file && one.line === line && one.finding?.level === 'breaking');
     if (wasBroken && onLine.length === 0) return true;
@@ -220,8 +223,8 @@ function isExpected({ key, kind, finding, file, line, reason }: Trouble, trial: 
   }
   if (finding?.level === 'deprecated') return !onLine.some(({ standing }) => standing === 'deprecation');
   if (kind === 'release-note') return true;
-  // What could not be loaded at all may now need a recent Node, which stays on the list of work.
-  if (kind === 'module-format') return onLine.some(answers(/^module-unloadable$/));
+  // A break on the line hid that the module needs a recent Node, which stays on the list of work.
+  if (kind === 'module-format') return trouble.isEsModule === true && onLine.some(answers(/^(?:module|export)-/));
   if (reason === 'unconfirmed' && inFile.some(answers(/^setting-refused$/))) return true;
   // A call that failed had no result to ask about.
   if (reason === 'unknown-result') return true;
@@ -236,25 +239,15 @@ function isExpected({ key, kind, finding, file, line, reason }: Trouble, trial: 
 }
 
 /**
- * Whether a problem on an unedited line was there all along, and the check now gets far enough to see it. That holds for
- * a name lost from a package that no edit here is about, and for a lead that has become sure. Once a module is imported
- * as it must be, it holds for a lead on a member too.
+ * Whether a problem was there all along, and the check now gets far enough to see it. In a package that no edit here is
+ * about, that holds for a lost name and for a lead that has become sure.
  */
-function isUncovered(
-  { kind, finding, file, line }: Pick<Trouble, 'kind' | 'file' | 'line'> & { finding: Finding },
-  trial: Proposal[],
-  known: Trouble[],
-): boolean {
-  const ofPackage = known.filter((one) => one.finding?.package === finding.package);
-  const edits = trial.filter((one) => one.file === file && ofPackage.some(({ key }) => key === one.findings[0]));
-  if (edits.length === 0)
-    return (
-      kind?.endsWith('-removed') === true ||
-      ofPackage.some((one) => one.file === file && one.line === line && one.kind === kind)
-    );
-  const answersFormat = ({ findings }: Proposal): boolean =>
-    known.some((one) => one.key === findings[0] && one.kind === 'module-format');
-  return finding.level === 'possible' && kind === 'member-removed' && edits.every(answersFormat);
+function isUncovered({ kind, finding, file, line }: Trouble, trial: Proposal[], known: Trouble[]): boolean {
+  const ofPackage = known.filter((one) => one.finding?.package === finding?.package);
+  const isEdited = trial.some((one) => one.file === file && ofPackage.some(({ key }) => key === one.findings[0]));
+  if (!finding || isEdited) return false;
+  const wasLead = ofPackage.some((one) => one.file === file && one.line === line && one.kind === kind);
+  return wasLead || kind?.endsWith('-removed') === true;
 }
 
 function beyond(troubles: Trouble[], known: Trouble[]): Trouble[] {
@@ -278,8 +271,10 @@ export function troublesIn(
   );
   const all: Trouble[] = [
     ...findings.flatMap((finding) => {
-      const { kind, name } = changes.get(finding.id) ?? {};
-      return finding.sites.map((site) => ({ ...site, key: finding.id, finding, kind, name }));
+      const change = changes.get(finding.id);
+      const { kind, name } = change ?? {};
+      const isEsModule = change?.kind === 'module-format' && change.now === 'es-module';
+      return finding.sites.map((site) => ({ ...site, key: finding.id, finding, kind, name, isEsModule }));
     }),
     ...coverage.unchecked.map((site) => ({ ...site, key: 'unchecked' })),
     ...coverage.skipped.map(({ name }) => ({ key: 'skipped', file: name, line: 0, column: 0, via: 'import' as const })),

@@ -1,6 +1,6 @@
 import type { Symptom } from '../detection.ts';
 import { constructorOf, isClass } from '../symbolic/calls.ts';
-import { namesIn, outlineOf } from '../symbolic/declarations.ts';
+import { outlineOf } from '../symbolic/declarations.ts';
 import type { CallObservation } from '../symbolic/observe/observations.ts';
 import { Shape, type Value } from '../symbolic/values.ts';
 import type { Sides } from '../job.ts';
@@ -34,9 +34,10 @@ export function parametersOf(callee: Value): string[] | 'variadic' | undefined {
   const node = isClass(closure.node) ? constructorOf(closure.node) : closure.node;
   if (!node || outlineOf(node, closure.scope.source).usesArguments || node.params.at(-1)?.type === 'RestElement')
     return 'variadic';
-  return node.params.map((parameter) =>
-    parameter.type.endsWith('Pattern') && parameter.type !== 'AssignmentPattern' ? '' : (namesIn(parameter)[0] ?? ''),
-  );
+  return node.params.map((parameter) => {
+    const target = parameter.type === 'AssignmentPattern' ? parameter.left : parameter;
+    return target.type === 'Identifier' ? target.name : '';
+  });
 }
 
 /** Undefined if a spread makes the number of arguments unknown. */

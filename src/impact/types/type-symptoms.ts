@@ -23,6 +23,7 @@ import { classicErrors, restsOnGuessedOverload } from './overloads.ts';
 import { furtherUnknownKeys } from './unknown-keys.ts';
 
 const TELLING_IN_JAVASCRIPT: ErrorKind[] = ['export', 'option', 'call', 'type'];
+const NODE_TYPES = '@types/node';
 const LOOSE_SPREAD = 2556;
 const MOST_MESSAGE_LINES = 4;
 
@@ -100,7 +101,13 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
   const fate =
     !isTypeScriptFile(file) && !failsBuild && kind === 'member' ? fateOfMember(error, file, programs) : undefined;
   // In JavaScript, errors from types that the old version did not have show no change in behaviour.
-  const isTelling = fate ? fate !== 'open' : (declared.before || isEdited) && TELLING_IN_JAVASCRIPT.includes(kind);
+  const isTraced = declared.before || (isEdited && packages.some((name) => workspace.moverOf(name)));
+  // Nor does Node change with a copy of its types that some package brings along.
+  const owner = (declared.before ?? declared.after)?.packageName;
+  const isAboutNode = owner === NODE_TYPES && workspace.moverOf(owner)?.relation === 'below';
+  const isTelling =
+    !isAboutNode &&
+    (fate ? fate !== 'open' && (isTraced || !isEdited) : isTraced && TELLING_IN_JAVASCRIPT.includes(kind));
   if (!failsBuild && !isTelling && !isTypeScriptFile(file)) return null;
 
   // In JavaScript, a type that was inferred from one argument says nothing of what the package needs in another.

@@ -25,6 +25,20 @@ export const moduleValues: Record<string, Scene> = {
     ),
     becomes: "const { default: trim } = require('KIT');\nexports.tools = { trim };\nconsole.log(typeof trim);",
   },
+  'members-of-default': {
+    before: { js: 'exports.bold = (text) => `*${text}*`;' },
+    after: { esm: 'const kit = { bold: (text) => `*${text}*` };\nexport default kit;' },
+    kind: 'cjs',
+    code: "const { bold } = require('KIT');\nconsole.log(bold('a'));",
+    becomes: "const { bold } = require('KIT').default;\nconsole.log(bold('a'));",
+  },
+  'default-unpacks-options': {
+    before: { js: 'module.exports = (items, test, options) => items.filter(test).slice(0, options.most);' },
+    after: { esm: 'export default (items, test, { most = 9 } = {}) => items.filter(test).slice(0, most);' },
+    kind: 'cjs',
+    code: "const find = require('KIT');\nconsole.log(find([1, 2], Boolean, { most: 1 }));",
+    becomes: "const { default: find } = require('KIT');\nconsole.log(find([1, 2], Boolean, { most: 1 }));",
+  },
   taglist: {
     before: { js: "module.exports = ['a', 'b'];" },
     after: { esm: "export const taglist = ['a', 'b'];" },

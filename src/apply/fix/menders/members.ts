@@ -8,7 +8,7 @@ import { splitOffFrom } from '../evidence/split-offs.ts';
 import type { Imported } from '../repair.schema.ts';
 import { canImport } from '../syntax/imports.ts';
 import { type Taken, loadsIn } from '../syntax/loads.ts';
-import { childOf, replacing, textOf } from '../syntax/source-file.ts';
+import { childOf, endOf, inserting, replacing, textOf } from '../syntax/source-file.ts';
 import { type NameUse, membersAt, useOf } from '../syntax/uses.ts';
 import { adjustedUses } from './calls.ts';
 import { doubtOnNamesake, passedOnFrom, suspectsIn } from './modules.ts';
@@ -135,18 +135,26 @@ export function importDefault(spot: Spot): Draft[] {
     const taken = suspectsIn(spot, load).filter(
       (one) => (change.kind === 'module-format' || one.name === spot.name) && isMember(one),
     );
+    const lines = linesAt(
+      spot,
+      statement.node,
+      ...taken.flatMap(({ references }) => references.map(({ node }) => node)),
+    );
+    const evidence = taken.map(({ name }) => `${name} is a member of the default export`);
+    if (!isUndetected && taken.length > 0 && load.value?.node.type === 'CallExpression' && load.taken.every(isMember))
+      return { lines, splices: [inserting(endOf(load.value.node), '.default')], evidence };
     const own = load.taken.find((one) => one.name === 'default')?.local;
     const local = own
       ? textOf(file, own)
       : posix.basename(versions.name).replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
     if (taken.length === 0 || (!own && !canImport(file, specifier, local))) return [];
     return {
-      lines: linesAt(spot, statement.node, ...taken.flatMap(({ references }) => references.map(({ node }) => node))),
+      lines,
       splices: taken.flatMap(({ name, references }) =>
         references.map(({ node }) => replacing(node, `${local}.${name}`)),
       ),
       imports: [{ specifier, name: 'default', local, isType: false }],
-      evidence: taken.map(({ name }) => `${name} is a member of the default export`),
+      evidence,
     };
   });
 }
