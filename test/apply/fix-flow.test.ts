@@ -143,6 +143,23 @@ test('a package that can no longer be required is not explained by its function 
   ]);
 });
 
+test('no import is put off where TypeScript would compile it to a require all the same', async () => {
+  const types = 'export function make(): string;';
+  const registry = await startRegistry({
+    ids: {
+      '1.0.0': { files: { 'index.js': "exports.make = () => 'a';", 'index.d.ts': types } },
+      '2.0.0': release("export const make = () => 'a';", types),
+    },
+  });
+  const cwd = await pnpmProject(registry, {
+    'package.json': { engines: { node: '>=18' }, dependencies: { ids: '1.0.0' } },
+    'tsconfig.json': { compilerOptions: { module: 'commonjs', target: 'es2020', types: [] } },
+    'a.ts': "import { make } from 'ids';\n\nexport async function next() {\n  console.log(1);\n  return make();\n}\n",
+  });
+  const { json } = await apm(cwd, ['fix', 'ids', '--dry-run', '--json']);
+  expect(json).toMatchObject({ files: [], remaining: [{ file: 'a.ts', line: 1 }] });
+});
+
 test('a method that the new import lacks is still broken after the import is repaired', async () => {
   const code = 'function spot(text) { return text.includes("bot"); }';
   const types = 'declare function spot(text: string): boolean;';

@@ -198,7 +198,10 @@ function isLacking(
 }
 
 function shows(troubles: Trouble[], { findings, file, lines }: Proposal): boolean {
-  return troubles.some((one) => one.file === file && lines.includes(one.line) && one.key === findings[0]);
+  // An import that was moved to another line may still compile to a `require`.
+  const isHere = ({ line, isEsModule, finding }: Trouble): boolean =>
+    lines.includes(line) || (isEsModule === true && finding?.level === 'breaking');
+  return troubles.some((one) => one.file === file && isHere(one) && one.key === findings[0]);
 }
 
 /**

@@ -312,6 +312,18 @@ export const lookalikes: Record<string, Scene> = {
     kind: 'cjs',
     code: "const { show } = require('KIT');\nconsole.log(show({ defaults: 'a' }));",
   },
+  'options-in-place-of-callback': {
+    before: {
+      js: 'exports.connect = function (address, options, callback) { (callback ?? options).call?.(); };',
+      dts: 'export function connect(address: string, callback: () => void): void;\nexport function connect(address: string, options?: { old?: boolean }): void;',
+    },
+    after: {
+      js: 'exports.connect = async function (address, options) {};',
+      dts: 'export function connect(address: string, options?: { next?: boolean }): Promise<void>;',
+    },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconst settings = { database: { old: true } };\nkit.connect('a', settings.database);",
+  },
   'respelled-own-label': cjs(
     "const known = { cleanupIDs: 1, other: 2 };\nexports.run = (name, options) => { if (known[name] === undefined) throw new Error('Unknown plugin ' + name); return options.file; };",
     "const known = { cleanupIds: 1, other: 2 };\nexports.run = (name, options) => { if (known[name] === undefined) throw new Error('Unknown plugin ' + name); return options.file; };",

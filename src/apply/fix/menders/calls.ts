@@ -261,8 +261,10 @@ function withoutCallback(file: SourceFile, call: Call, pair: Signatures): Adjust
   const isLast = ({ parameters }: Signature): boolean =>
     parameters.length === node.arguments.length && parameters.at(-1)?.kind === 'function';
   const kind = kindOf(file, childOf(call, last));
-  if (kind !== 'function' && (kind !== 'unknown' || !(isCallbackName(textOf(file, last)) || pair.was.some(isLast))))
-    return null;
+  // Where today's function may take options in that place, an argument of unknown kind may be those.
+  const takers = declared(pair.was).flatMap(({ parameters }) => parameters[node.arguments.length - 1] ?? []);
+  const mustBeOne = pair.was.some(isLast) && takers.every((one) => one.kind === 'function');
+  if (kind !== 'function' && (kind !== 'unknown' || !(isCallbackName(textOf(file, last)) || mustBeOne))) return null;
   const nameIn = ({ parameters }: Signature): string | undefined => parameters[node.arguments.length - 1]?.name;
   const isStillTaken = pair.now.some(
     (one) =>
