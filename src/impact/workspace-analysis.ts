@@ -47,7 +47,7 @@ export function probeWorkspace(workspace: Workspace): Detection {
 function completed(workspace: Workspace, parts: Partial<Detection>[]): Detection {
   const found = joined(parts);
   return joined([
-    { ...found, symptoms: withoutEchoes(found.symptoms) },
+    { ...found, symptoms: withoutCompilerEchoes(withoutEchoes(found.symptoms)) },
     { unchecked: unsettledUses(workspace, found) },
   ]);
 }
@@ -61,6 +61,19 @@ function withoutEchoes(symptoms: Symptom[]): Symptom[] {
     symptoms.filter(({ level, change }) => level === 'breaking' && change.kind === 'setting-refused').flatMap(keysOf),
   );
   return symptoms.filter((one) => one.basis !== 'code' || !keysOf(one).every((key) => refused.has(key)));
+}
+
+/** A new TypeScript is not blamed for a line that another package's new types are proved to break. */
+function withoutCompilerEchoes(symptoms: Symptom[]): Symptom[] {
+  const isCompilers = ({ target }: Symptom): boolean => target === 'typescript';
+  const broken = new Set(
+    symptoms
+      .filter((one) => one.level === 'breaking' && one.basis === 'build' && !isCompilers(one))
+      .flatMap(({ sites }) => sites.map(lineOf)),
+  );
+  return symptoms.filter(
+    (one) => !(isCompilers(one) && one.basis === 'build' && one.sites.every((site) => broken.has(lineOf(site)))),
+  );
 }
 
 /** Imports are checked against both the package's code and its types, which can disagree. */

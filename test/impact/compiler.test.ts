@@ -42,6 +42,7 @@ const registry = await startRegistry({
     '1.0.0': typed('export function a(b?: unknown): void;'),
     '2.0.0': typed('export function a(b?: BuiltinIteratorReturn): void;'),
     '3.0.0': typed('export function a(b?: string): void;'),
+    '4.0.0': typed(`export function a(b?: string): void;\nexport type Deep = ${'['.repeat(3000)}${']'.repeat(3000)};`),
   },
 });
 
@@ -240,4 +241,13 @@ test("a computed type of a new major is worked out by the project's compiler, if
   };
   const { verdicts, found } = await checked(files, { to: ['versioned@5.0.0'], more: { versioned: '0.1.0' } });
   expect([verdicts, found]).toEqual(['breaks', ['breaking type-changed a.ts:2']]);
+});
+
+test("types that overflow today's compiler are still judged where TypeScript moves too, and blamed once", async () => {
+  const files = { 'a.ts': "import { a } from 'kit';\na(1);" };
+  const { verdicts, found } = await checked(files, {
+    more: { kit: '1.0.0' },
+    to: ['kit@4.0.0', `typescript@${version}`],
+  });
+  expect([verdicts, found]).toEqual(['breaks,clear', ['breaking type-changed a a.ts:2']]);
 });

@@ -16,6 +16,7 @@ export interface PlanCall extends RepeatedFlags {
   isSweep?: boolean;
   target?: string;
   without?: string[];
+  withCompanions?: boolean;
   out?: string;
 }
 
@@ -54,7 +55,7 @@ function wayOnLines({ blockers, request, targets }: Plan, call: PlanCall): strin
   if (without.length === 0 || rest.length === 0) return [];
   const isRemedied = blockers.some((each) => each.remedy.length > 0 && !without.includes(each.package ?? ''));
   const flags = [
-    ...(companions.length > 0 || isRemedied ? ['--with-companions'] : []),
+    ...(companions.length > 0 || isRemedied || call.withCompanions ? ['--with-companions'] : []),
     ...(request.keepOperator ? ['--keep-operator'] : []),
     ...repeatedFlags({ ...call, trustProject: request.trustProject }),
     ...(call.out ? [`--out ${shellWord(call.out)}`] : []),

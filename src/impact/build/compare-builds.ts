@@ -10,7 +10,7 @@ import { firstImportOf } from '../types/package-faults.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Build, configAround, siteOf } from './builds.ts';
 import { homeOf, optionErrorOf } from './option-errors.ts';
-import { type Diagnosis, type Run, type Tsc, type TscOutcome, UNNAMEABLE } from './tsc.ts';
+import { CompilerCrash, type Diagnosis, type Run, type Tsc, type TscOutcome, UNNAMEABLE } from './tsc.ts';
 
 export interface Judges {
   from: string;
@@ -66,7 +66,8 @@ export function compareBuilds(
   const own = without(errors, without(before?.placed ?? [], unsaved));
   // If today's release reports the error too once the other packages have moved, those packages cause it.
   const mixed = own.length > 0 && targetsOf(job.movers).length > 1 ? judges.before(mounts.after) : undefined;
-  const fresh = mixed ? without(own, ask(mixed, mounts.after, some ? { files: filesOf(own) } : {}).placed) : own;
+  const theirs = mixed && unlessCrashed(() => ask(mixed, mounts.after, some ? { files: filesOf(own) } : {}));
+  const fresh = without(own, theirs?.placed ?? []);
 
   // Releases put some errors on different lines. So if an old error is gone from a file, a new one there may be the
   // same.
@@ -114,6 +115,15 @@ export function compareBuilds(
     standing: errors.length - own.length,
     references: after.references,
   };
+}
+
+function unlessCrashed<T>(run: () => T): T | undefined {
+  try {
+    return run();
+  } catch (error) {
+    if (error instanceof CompilerCrash) return undefined;
+    throw error;
+  }
 }
 
 type DefaultChange = Extract<Change, { kind: 'default-changed' }>;

@@ -4,7 +4,7 @@ import { sha256Hex } from '../../host/digest.ts';
 import { messageOf } from '../../host/errors.ts';
 import type { Mount } from '../mount/mount.ts';
 import { connectInside } from './inside-context.ts';
-import { type Tsc, type TscOutcome, treeForCompiler } from './tsc.ts';
+import { CompilerCrash, type Tsc, type TscOutcome, treeForCompiler } from './tsc.ts';
 import releases from './typescript-releases.json' with { type: 'json' };
 
 const DIGESTS = new Map(Object.entries(releases));
@@ -32,7 +32,18 @@ export function ownCompiler(mount: Mount, folder: string, home: Mount = mount): 
       return JSON.stringify({ failure: messageOf(error) });
     }
   }, libraries);
-  return { run: (request) => JSON.parse(run(JSON.stringify(request))) as TscOutcome };
+  return {
+    run: (request) => {
+      try {
+        return JSON.parse(run(JSON.stringify(request))) as TscOutcome;
+      } catch (error) {
+        if ((error as Error).name !== 'RangeError') throw error;
+        // The files that it keeps for the next run may be half done.
+        loaded.delete(digest);
+        throw new CompilerCrash(`TypeScript ${locked.version} runs out of stack on these types`);
+      }
+    },
+  };
 }
 
 /** The context has no `require` and no `process`, so no plugin can load. Only text passes in and out. */

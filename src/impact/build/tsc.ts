@@ -7,6 +7,9 @@ export interface Tsc {
   run(request: Run): TscOutcome;
 }
 
+/** An old release can overflow its stack on types that were written for a later one. */
+export class CompilerCrash extends Error {}
+
 export interface Run {
   folder: string;
   config?: string;
