@@ -5,6 +5,7 @@ import { type Symptom, lineOf } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Mount } from '../mount/mount.ts';
 import { targetsOf } from '../movers.ts';
+import { isVeryOld } from '../types/compiler-needs.ts';
 import { portable } from '../types/error-causes.ts';
 import { firstImportOf } from '../types/package-faults.ts';
 import type { Workspace } from '../workspace.ts';
@@ -64,8 +65,10 @@ export function compareBuilds(
   const before = today && ask(today, mounts.before, some ? { files: filesOf(errors) } : {});
   const unsaved = errors.filter(({ file }) => workspace.isEdited(file ?? ''));
   const own = without(errors, without(before?.placed ?? [], unsaved));
-  // If today's release reports the error too once the other packages have moved, those packages cause it.
-  const mixed = own.length > 0 && targetsOf(job.movers).length > 1 ? judges.before(mounts.after) : undefined;
+  // If today's release reports the error too once the other packages have moved, those packages cause it. A very
+  // old one misreads their new types, and can take minutes over them.
+  const mayTell = today && own.length > 0 && targetsOf(job.movers).length > 1 && !isVeryOld(judges.from);
+  const mixed = mayTell ? judges.before(mounts.after) : undefined;
   const theirs = mixed && unlessCrashed(() => ask(mixed, mounts.after, some ? { files: filesOf(own) } : {}));
   const fresh = without(own, theirs?.placed ?? []);
 

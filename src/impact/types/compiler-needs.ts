@@ -64,9 +64,14 @@ function needOf(mount: Mount, file: string, needs: CompilerNeed[]): CompilerNeed
   return needs.length > 0 ? firstNeedIn(mount.read(file) ?? '', needs) : undefined;
 }
 
+/** Whether declarations have gained more syntax since this release than the table lists. */
+export function isVeryOld(version: string): boolean {
+  return lt(version, LISTED_AFTER);
+}
+
 /** Whether a compiler might fail to parse a declaration file. Only that compiler can tell for sure. */
 export function mayNotParse(mount: Mount, file: string, version: string): boolean {
-  return lt(version, LISTED_AFTER) || needOf(mount, file, needsBeyond(version, false)) !== undefined;
+  return isVeryOld(version) || needOf(mount, file, needsBeyond(version, false)) !== undefined;
 }
 
 /** What a package's file needs, unless the package gives this compiler other files. */
