@@ -6,6 +6,20 @@ import { both, esm, js, nowUndefined, strict, ts, typed } from './release-pairs.
 /** Name, the two releases of `kit`, and the project. */
 const BREAKS = [
   [
+    'a folder is no longer accepted, and is worked out at run time',
+    both(
+      (test) => code(`exports.read = (from) => { if (${test}) throw new Error('Give a function'); };`),
+      'false',
+      "typeof from === 'string'",
+    ),
+    { 'main.js': "exports.load = (file) => require('kit').read(require('path').dirname(file));" },
+  ],
+  [
+    'a list takes the place of a string that is built at run time',
+    both((step) => code(`exports.allow = (names) => names.${step}(String);`), 'split', 'map'),
+    { 'main.js': "exports.allow = (name) => { require('kit').allow(`${name} OR MIT`); };" },
+  ],
+  [
     'undefined takes the place of null',
     nowUndefined,
     ts("import { find } from 'kit';\nconst found = find('a');\nexport const isMissing = found === null;"),

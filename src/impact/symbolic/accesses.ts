@@ -3,11 +3,11 @@ import { callParent } from './calls.ts';
 import type { Machine } from './machine.ts';
 import { observeCall } from './observe/calls.ts';
 import { observeIteration, observeMember, observeNeed } from './observe/members.ts';
-import type { CallObservation, Role } from './observe/observations.ts';
+import { type CallObservation, type Role, textOf } from './observe/observations.ts';
 import { keyAt } from './patterns.ts';
-import { type Elements, elementsOf, get } from './properties.ts';
+import { type Elements, elementsOf, findCell, get } from './properties.ts';
 import type { Scope } from './scope.ts';
-import { Shape, UNKNOWN, type Value, isNullish, plain, present } from './values.ts';
+import { type Key, Shape, Thrown, UNKNOWN, type Value, isNullish, plain, present, typeOf } from './values.ts';
 import { ITSELF } from './watch.ts';
 
 type Member = t.MemberExpression | t.OptionalMemberExpression | t.JSXMemberExpression;
@@ -29,11 +29,20 @@ export function readMember(m: Machine, node: Member, owner: Value, scope: Scope,
   const key = keyAt(m, node.property, 'computed' in node && node.computed, scope);
   if (scope.isProject)
     return observeMember(m, { node: node.property, source: scope.source, role, ownerNode: node.object }, owner, key);
+  if (role === 'called' && isLackingMethod(m, owner, key))
+    throw new Thrown(`${textOf({ node, source: scope.source })} is not a function`, { node, source: scope.source });
   if (role === 'called') m.watch?.called(owner, key, { node, source: scope.source });
   else m.watch?.inspected(owner);
   const value = get(m, owner, key, node.object.type === 'Super' ? scope.frame.self : owner);
   m.unsetState.readMember(owner, key, value);
   return value;
+}
+
+/** Only for a string or a number. Another value may have members that the analysis has not seen. */
+function isLackingMethod(m: Machine, owner: Value, key: Key | undefined): boolean {
+  const type = typeOf(owner);
+  if (key === undefined || (type !== 'string' && type !== 'number')) return false;
+  return !findCell(m, m.realm.mirror(type === 'string' ? String.prototype : Number.prototype), key);
 }
 
 export function call(m: Machine, node: CallObservation['node'], scope: Scope): Value {

@@ -127,6 +127,10 @@ export const PRIMITIVE_MODELS: ModelTable = [
   ...pureMembers(Math, 'abs ceil floor round trunc sign min max pow sqrt log log2 clz32', false),
   ...pureMembers(JSON, 'parse stringify', false),
   ...pureMembers(Symbol, 'for', false),
-  ...pureMembers(posix, 'join basename dirname extname normalize isAbsolute', false),
+  ...pureMembers(posix, 'join basename dirname extname normalize', false, SOME_STRING),
+  ...pureMembers(posix, 'isAbsolute', false),
+  // These depend on the working directory.
+  [posix.resolve, () => SOME_STRING],
+  [posix.relative, () => SOME_STRING],
   ...pureMembers(globalThis, 'Number parseInt parseFloat isNaN isFinite encodeURIComponent decodeURIComponent', false),
 ];
