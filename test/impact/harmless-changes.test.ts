@@ -159,3 +159,13 @@ test('JavaScript that spreads its arguments is not held to an overload that the 
   const files = js("import * as kit from 'kit';\nconst run = (...args) => kit.run(...args);\nrun('a').stdout.trim();");
   expect(found(await (await upgradeOf(before, after, files)).run())).toEqual([]);
 });
+
+test('a word that leaves the package is no lead where it is a key of a body that the package only carries', async () => {
+  const [before, after] = both(
+    (more) => code(`${more} exports.on = (use) => process.on('message', (res) => { res.body ??= {}; use(res); });`),
+    'exports.lex = (state) => state.tokens;',
+    '',
+  );
+  const files = { 'main.js': "require('kit').on((res) => console.log(res.body.tokens,\n  res.tokens));" };
+  expect(found(await (await upgradeOf(before, after, files)).run())).toEqual(['possible tokens main.js:2']);
+});

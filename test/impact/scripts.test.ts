@@ -307,12 +307,13 @@ test('a hook may source a file that its tool writes', async () => {
 
 test('a note that names a flag or a subcommand in use is a lead at that line', async () => {
   const code =
-    "cli.option('--watch').option('--watch-all').option('--cache'); cli.command('build'); cli.command('test');";
+    "cli.option('--watch').option('--watch-all').option('--cache').option('--quiet'); cli.command('build'); cli.command('test');";
   const notes = [
     '`--watch` no longer polls.',
     '`kit build` now empties its folder.',
     'Removed `--temp`. Use `--cache` instead.',
     'The test suite was dropped.',
+    '`--cache` and `--quiet` are now mutually exclusive.',
   ];
   const changelog = lines('## 2.0.0', '### Breaking changes', ...notes.map((note) => `- ${note}`));
   const { got, expected } = await outcomes(
@@ -322,6 +323,7 @@ test('a note that names a flag or a subcommand in use is a lead at that line', a
       'kit --watch': 'possible --watch',
       'kit build': 'possible build',
       'kit test --watch-all --cache': 'fine',
+      'kit test --quiet --cache': 'possible --cache',
     },
   );
   expect(got).toEqual(expected);

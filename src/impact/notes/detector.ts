@@ -74,7 +74,7 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
     const { target, name, owners, argumentCount } = reach;
     // A flag, or a piece of a compiler's own syntax, is no name of JavaScript.
     if (reach.via === 'script' || (reach.via !== 'import' && owners.length === 0))
-      return target === note.package && mentionsWord(note.text, name, owners);
+      return target === note.package && mentionsWord(note.text, name, owners) && !lacksPartner(note, reach, reaches);
     const isAbout = (one: Mention): boolean =>
       mentionsMember(one, name, owners) && (one.argumentCount ?? argumentCount) === argumentCount;
     return target === note.package && mentions.some((one) => isAbout(one) && source.meets(one, reach));
@@ -101,6 +101,14 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
   const named = [...ofUses, ...ofReaches, ...ofCalls];
   const takers = takersOfDefault(note, inputs, source).filter(({ file }) => !named.some((one) => one.file === file));
   return [...named, ...takers].filter(({ file }) => crosses(workspaceOf(file)));
+}
+
+/** Whether a note is about using flags together, and a command has only one of them. */
+function lacksPartner({ text }: BreakingNote, flag: Reach, reaches: Reach[]): boolean {
+  if (flag.via !== 'script' || !/\b(?:mutually exclusive|use both|used? together)\b/i.test(text)) return false;
+  const beside = reaches.filter((one) => lineOf(one) === lineOf(flag) && one.name !== flag.name);
+  const partners = text.match(/(?<![\w-])--[a-z][\w-]+/g)?.filter((one) => one !== flag.name) ?? [];
+  return partners.length > 0 && !beside.some(({ name }) => partners.includes(name));
 }
 
 /** The calls that set the package up, where a note tells of a new default for something that their file doesn't set. */

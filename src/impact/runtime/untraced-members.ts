@@ -7,6 +7,8 @@ const BUILT_INS = [Object, Array, String, Number, Function, Promise, Map, Date, 
   (type) => type.prototype as object,
 );
 
+const CARRIED = /^(?:body|headers|query|params|payload)$/;
+
 /** A shorter key could just as well be the project's own data. */
 export const SHORTEST_KEY = 4;
 
@@ -50,8 +52,8 @@ export function untracedChange(runs: Executions, was: MemberObservation, now: Me
   };
 }
 
-/** As in `req.user.name`, where the package knows of no `user`. */
+/** As in `req.user.name`, where the package knows of no `user`, or in `res.body.name`, which it only carries. */
 function isInOwnData({ vocabularies }: Executions, { target, ownerNode }: MemberObservation): boolean {
   const owner = ownerNode?.type === 'MemberExpression' ? keyName(ownerNode.property, ownerNode.computed) : null;
-  return owner !== null && !vocabularies.before(target).hasProperty(owner);
+  return owner !== null && (CARRIED.test(owner) || !vocabularies.before(target).hasProperty(owner));
 }
