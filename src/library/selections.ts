@@ -1,3 +1,4 @@
+import { groupBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
 import { firstFew } from '../host/plain-text.ts';
@@ -52,13 +53,18 @@ export function placeSelections(
       ? mainRoot(context)
       : context.roots.find((candidate) => homes.every((roots) => roots.includes(candidate)));
   if (!root) {
-    throw new ApmError(
-      'several-roots',
-      `The selections are in different install roots: ${[...new Set(homes.map(([first]) => first?.path))].join(', ')}.`,
-      {
-        hint: 'Each root has a lock of its own. Plan them one at a time.',
-      },
+    const places = groupBy(selections, (selection) => rootsOf(selection)[0]?.path);
+    const told = [...places].flatMap(([path, same]) =>
+      path === undefined
+        ? []
+        : `${firstFew(
+            same.map(({ name }) => name),
+            3,
+          )} in ${path === '.' ? 'the project root' : path}`,
     );
+    throw new ApmError('several-roots', `The selections are in different install roots: ${told.join('; ')}.`, {
+      hint: 'Each root has a lock of its own. Plan them one at a time.',
+    });
   }
   const warnings = selections.flatMap((selection) =>
     rootsOf(selection)

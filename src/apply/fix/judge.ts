@@ -182,12 +182,13 @@ function culpritOf({ file, line, finding }: Trouble, trial: Proposal[], known: T
   return groups.find((suspects) => suspects.length === 1)?.[0];
 }
 
-/** Whether the edit wrote a name that the new version does not have, or left the one that was missing. */
+/** Whether the edit wrote a name that the new version does not have, or left what was missing or could not be loaded. */
 function isLacking(
-  { kind, name, line }: Trouble,
+  { kind, name, line, finding }: Trouble,
   { lines, splices, moves, findings }: Proposal,
   known: Trouble[],
 ): boolean {
+  if (kind === 'module-format' && finding?.level === 'breaking') return true;
   if (kind === 'export-removed' && moves.some(({ to }) => to.name === name)) return true;
   const isSame = known.some((one) => one.key === findings[0] && one.name === name);
   return (

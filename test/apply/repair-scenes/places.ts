@@ -91,6 +91,18 @@ export const places: Record<string, Scene> = {
     becomes:
       "import { form } from 'KIT';\nconst { state: { errors } } = form();\nconsole.log(errors);\nconsole.log(form().state.errors);",
   },
+  'namesake-was-below': {
+    before: {
+      esm: 'export const get = () => ({ headers: { a: 1 }, config: { headers: {} } });',
+      dts: 'export interface Options { headers?: object }\nexport interface Reply { config: Options; headers: object }\nexport function get(): Reply;',
+    },
+    after: {
+      esm: 'export const get = () => ({ config: { headers: {} } });',
+      dts: 'export interface Prepared { headers: object }\nexport interface Reply { config: Prepared }\nexport function get(): Reply;',
+    },
+    kind: 'ts',
+    code: "import { get } from 'KIT';\nconsole.log(get().headers);",
+  },
   'namesake-below': {
     before: {
       esm: 'export const user = { id: 1, name: "a" };',

@@ -39,6 +39,12 @@ export function nestingsOf(old: Definition[], name: string, { before, after }: B
   );
   const [holder, rival] = sortedUnique(found.map((one) => one.holder));
   if (holder === undefined || rival !== undefined) return [];
+  // A response's `config.headers` were there all along, and are not its `headers`.
+  const oldHolders = before.code
+    .named(name)
+    .filter(isMemberType)
+    .flatMap((one) => holdersOf(one, before.code));
+  if (oldHolders.some((one) => one.name === holder && owns.some(({ owner }) => owner === one.owner))) return [];
   return [
     {
       name: `${holder}.${name}`,
