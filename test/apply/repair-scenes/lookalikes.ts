@@ -324,6 +324,45 @@ export const lookalikes: Record<string, Scene> = {
     kind: 'cjs',
     code: "const kit = require('KIT');\nconst settings = { database: { old: true } };\nkit.connect('a', settings.database);",
   },
+  'opposite-switch': {
+    ...ts(
+      [
+        'export function write(options) { if (options.keepGoing) return "all"; return options.ordered === false ? "all" : "first"; }',
+        'export function write(options: { ordered?: boolean;\n/** @deprecated use `ordered` instead */\nkeepGoing?: boolean }): string;',
+      ],
+      [
+        'export function write(options) { return options.ordered === false ? "all" : "first"; }',
+        'export function write(options: { ordered?: boolean }): string;',
+      ],
+      '{ write }',
+      'console.log(write({ keepGoing: true }));',
+    ),
+    offers: 'ordered: true',
+  },
+  'copied-field': ts(
+    [
+      "export function fail(text) { const error = { message: text }; error.firstMessage = error.message; error.message += '!'; return error; }",
+      'export function fail(text: string): { message: string; firstMessage: string };',
+    ],
+    [
+      "export function fail(text) { return { message: text + '!' }; }",
+      'export function fail(text: string): { message: string };',
+    ],
+    '{ fail }',
+    "console.log(fail('a').firstMessage);",
+  ),
+  'spelled-in-a-comment': {
+    before: {
+      js: 'exports.add = (options) => void console.log(options.jobId);',
+      dts: 'export function add(options: { jobId?: string }): void;',
+    },
+    after: {
+      js: '// Each job gets its jobid from the queue.\nexports.add = (options) => void console.log(options.name);',
+      dts: 'export function add(options: { [key: string]: string }): void;',
+    },
+    kind: 'cjs',
+    code: "const { add } = require('KIT');\nadd({ jobId: 'a' });",
+  },
   'respelled-own-label': cjs(
     "const known = { cleanupIDs: 1, other: 2 };\nexports.run = (name, options) => { if (known[name] === undefined) throw new Error('Unknown plugin ' + name); return options.file; };",
     "const known = { cleanupIds: 1, other: 2 };\nexports.run = (name, options) => { if (known[name] === undefined) throw new Error('Unknown plugin ' + name); return options.file; };",

@@ -1,10 +1,10 @@
 import { sortedUnique } from '../../../host/collections.ts';
 import { literalPattern } from '../../../host/plain-text.ts';
 import { isFunction, keyName } from '../../../usage/syntax/tree.ts';
-import { nodesIn } from '../syntax/source-file.ts';
+import { nodesIn, textOf } from '../syntax/source-file.ts';
 import { type Definition, implementationOf } from './definitions.ts';
 import type { BothVersions } from './destinations.ts';
-import { fingerprintOf } from './likeness.ts';
+import { fingerprintOf, wordsIn } from './likeness.ts';
 import type { PackageCode } from './package-code.ts';
 import type { Successor } from './successors.ts';
 
@@ -117,6 +117,20 @@ function readInSamePlaces(name: string, { before, after }: BothVersions): string
 
 function isOwnWord(token: string): boolean {
   return /^[\w$]{5,}$/.test(token) && !HOLDS_OPTIONS.test(token) && !COMMON_WORDS.test(token);
+}
+
+/**
+ * Whether a switch gives way to another that was there beside it, with nothing to show that both point the same way, as
+ * `keepGoing` and `ordered`.
+ */
+export function mayBeOpposite(name: string, next: string, old: Definition[], versions: BothVersions): boolean {
+  const isSwitch = old.some(({ file, value: { node }, isType }) => isType && /:\s*boolean\b/.test(textOf(file, node)));
+  return (
+    isSwitch &&
+    versions.before.code.named(next).some(({ isType }) => isType) &&
+    !wordsIn(name).some((word) => wordsIn(next).includes(word)) &&
+    !standIns(name, versions).includes(next)
+  );
 }
 
 /** Whether the code scales or negates the two keys' values differently. */

@@ -171,6 +171,13 @@ export function respellingsOf(name: string, { before, after }: BothVersions): Su
         .map(spelled),
     );
   const old = wordsIn(before);
-  const fresh = wordsIn(after).filter((word) => word !== name && (isFlag || !old.includes(word)));
+  // A comment or a file's name may spell it in any way.
+  const isKey = (word: string): boolean => {
+    const pattern = new RegExp(String.raw`[\w$)\]]\??\.${word}\b|(['"])${word}\1|[{,;\n]\s*${word}\??\s*[:,=}]`);
+    return [...after.code.texts].some(
+      ([path, text]) => (isFileOf(word, path) && word.includes('-')) || pattern.test(text),
+    );
+  };
+  const fresh = wordsIn(after).filter((word) => word !== name && (isFlag || (!old.includes(word) && isKey(word))));
   return fresh.length === 1 ? fresh.map((word) => ({ name: word, evidence: `the new version spells it ${word}` })) : [];
 }

@@ -1,5 +1,5 @@
 import { sortedBy, sortedUnique, uniqueBy } from '../../../host/collections.ts';
-import { isFunction, keyName } from '../../../usage/syntax/tree.ts';
+import { closest, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { isReserved } from '../syntax/rename-taken.ts';
 import { nodesIn, textOf } from '../syntax/source-file.ts';
 import { type Definition, implementationOf, ownerNamed } from './definitions.ts';
@@ -56,7 +56,9 @@ export function twinsOf(
     (...kinships: string[]) =>
     (one: Definition): boolean =>
       kinships.includes(kinshipOf(old, allOf(one)));
-  const coded = [...old.flatMap((one) => withItsWords(one, versions)), ...withOneWordLess(name, versions)];
+  const coded = [...old.flatMap((one) => withItsWords(one, versions)), ...withOneWordLess(name, versions)].filter(
+    (one) => !isFilledIn(one),
+  );
   const isPublic = (one: Definition): boolean =>
     isNew(one) ||
     (isExport && one.owner === 'exports' && one.name !== name && after.entry('.')?.names.has(one.name) === true);
@@ -80,6 +82,10 @@ export function twinsOf(
   // A short function with other code does something else, and a long one may only be written anew.
   const isRewritten = (one: Definition): boolean =>
     isIn('unlike')(one) && !isShort(old) && !isShort(allOf(one)) && takeTheSame(old, allOf(one), versions);
+  // Where the old owner still exists, a member of something else is not its member.
+  const isOfOwner = (one: Definition): boolean =>
+    old.some(({ owner }) => owner === one.owner) ||
+    !old.some(({ owner, isType }) => isType && owner !== null && after.code.named(owner).length > 0);
   const differ = 'Their descriptions or their code differ in part.';
   return [
     ...sortedUnique(old.flatMap((one) => aliasesOf(one, versions))).map((alias) => ({
@@ -108,7 +114,7 @@ export function twinsOf(
     ),
     ...only(
       respelled(name, versions).filter(
-        (one) => isNew(one) && (isIn('same', 'like', 'unknown')(one) || isRewritten(one)),
+        (one) => isNew(one) && isOfOwner(one) && (isIn('same', 'like', 'unknown')(one) || isRewritten(one)),
       ),
       (twin) => `${twin} is new, and is ${name} in another spelling`,
     ),
@@ -168,9 +174,18 @@ function isRenamedThroughout(old: Definition[], now: Definition, { before, after
   );
 }
 
+/** A field that some function works out. Two such fields may be read alike, or copied, and still mean different things. */
+function isFilledIn(one: Definition): boolean {
+  const isCode = /^(?:Class|Import)/.test(implementationOf(one).node.type) || isFunction(implementationOf(one).node);
+  const isMember = one.owner !== null && one.owner !== 'exports' && one.owner !== 'module';
+  return isMember && !one.isType && !isCode && closest(one.value.parent, ({ node }) => isFunction(node)) !== null;
+}
+
 function aliasesOf(old: Definition, { before, after }: BothVersions): string[] {
   const { node } = implementationOf(old);
   const isOwn = node.type === 'MemberExpression' && ownerNamed(node.object) === old.owner;
+  const isMethod = (name: string): boolean =>
+    before.code.named(name).some((one) => !one.isType && isFunction(implementationOf(one).node));
   // Two members can hold the same constant and mean different things, unless one is written as the other.
   const isCode = isFunction(node) || /^(?:Class|Call|Import)/.test(node.type);
   const isIt = (one: Definition): boolean =>
@@ -188,6 +203,7 @@ function aliasesOf(old: Definition, { before, after }: BothVersions): string[] {
       name !== old.name &&
       name !== 'default' &&
       name !== 'undefined' &&
+      (!isFilledIn(old) || isMethod(name)) &&
       (after.entry('.')?.hasForeignNames || after.code.named(name).length > 0),
   );
 }

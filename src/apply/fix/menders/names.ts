@@ -7,7 +7,7 @@ import type { Clues } from '../clues.ts';
 import { type Definition, implementationOf } from '../evidence/definitions.ts';
 import type { BothVersions } from '../evidence/destinations.ts';
 import { renamedInExamples } from '../evidence/examples.ts';
-import { areConvertedApart, keysAfter } from '../evidence/keys.ts';
+import { areConvertedApart, keysAfter, mayBeOpposite } from '../evidence/keys.ts';
 import { differInScale, differInUnits } from '../evidence/likeness.ts';
 import { nestingsOf } from '../evidence/nestings.ts';
 import { commandsAfter, replacementsOf, respellingsOf, statementsIn } from '../evidence/own-words.ts';
@@ -115,6 +115,8 @@ function differenceOf(
   const now = versions.after.code.on(owners, next);
   if (!isWord(spot) && differInKind(old, owners, next, versions))
     return `One of ${name} and ${next} is a value, and the other a function.`;
+  if (isWord(spot) && mayBeOpposite(name, next, old, versions))
+    return `${name} and ${next} were two switches, which may point in opposite ways.`;
   const wordsOf = (own: string, all: Definition[]): string =>
     [own, ...all.map(({ description }) => description)].join(' ');
   const own = old.filter((one) => !passesOn(one, next));
