@@ -357,12 +357,18 @@ export const lookalikes: Record<string, Scene> = {
       dts: 'export function add(options: { jobId?: string }): void;',
     },
     after: {
-      js: '// Each job gets its jobid from the queue.\nexports.add = (options) => void console.log(options.name);',
+      js: '// Each job gets its jobid from the queue.\nexports.add = (options) => { if (options.name) console.log(options.name); };',
       dts: 'export function add(options: { [key: string]: string }): void;',
     },
     kind: 'cjs',
     code: "const { add } = require('KIT');\nadd({ jobId: 'a' });",
   },
+  'shared-empty-function': cjs(
+    'function noop() {}\nexports.queue = () => ({ saturated: noop, empty: noop, push() { this.saturated(); } });',
+    'function noop() {}\nexports.queue = () => ({ empty: noop, push() {} });',
+    '{ queue }',
+    'queue().saturated();',
+  ),
   'respelled-own-label': cjs(
     "const known = { cleanupIDs: 1, other: 2 };\nexports.run = (name, options) => { if (known[name] === undefined) throw new Error('Unknown plugin ' + name); return options.file; };",
     "const known = { cleanupIds: 1, other: 2 };\nexports.run = (name, options) => { if (known[name] === undefined) throw new Error('Unknown plugin ' + name); return options.file; };",

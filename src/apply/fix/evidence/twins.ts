@@ -187,7 +187,8 @@ function aliasesOf(old: Definition, { before, after }: BothVersions): string[] {
   const isMethod = (name: string): boolean =>
     before.code.named(name).some((one) => !one.isType && isFunction(implementationOf(one).node));
   // Two members can hold the same constant and mean different things, unless one is written as the other.
-  const isCode = isFunction(node) || /^(?:Class|Call|Import)/.test(node.type);
+  // So can two that hold the same empty function.
+  const isCode = isFunction(node) ? fingerprintOf(old).length > 0 : /^(?:Class|Call|Import)/.test(node.type);
   const isIt = (one: Definition): boolean =>
     (isCode && implementationOf(one).node === node) || one.name === textOf(old.file, old.value.node);
   const others = before.code.siblingsOf(old).filter(isIt);
