@@ -302,15 +302,15 @@ export const lookalikes: Record<string, Scene> = {
   },
   'other-getter-in-its-place': {
     before: {
-      js: 'exports.lazy = () => { let defaults, label; return Object.defineProperties({}, { a: { get() { return defaults; } }, b: { get() { return label; } } }); };\nexports.show = (options) => options.defaults;',
-      dts: 'export function show(options: { defaults?: string; [key: string]: unknown }): string;',
+      js: 'exports.lazy = (startingProps, label) => Object.defineProperties({}, { a: { get() { return startingProps; } }, b: { get() { return label; } } });\nexports.show = (options) => void console.log(options.startingProps);',
+      dts: 'export function show(options: { startingProps?: string }): void;',
     },
     after: {
-      js: 'exports.lazy = () => { let label; return Object.defineProperties({}, { b: { get() { return label; } } }); };\nexports.show = (options) => String(options.text);',
-      dts: 'export function show(options: { [key: string]: unknown }): string;',
+      js: 'exports.lazy = (label) => Object.defineProperties({}, { b: { get() { return label; } } });\nexports.show = (options) => { if (options.text) console.log(options.text); };',
+      dts: 'export function show(options: { [key: string]: string }): void;',
     },
     kind: 'cjs',
-    code: "const { show } = require('KIT');\nconsole.log(show({ defaults: 'a' }));",
+    code: "const { show } = require('KIT');\nshow({ startingProps: 'a' });",
   },
   'options-in-place-of-callback': {
     before: {
