@@ -1,7 +1,7 @@
 import { groupBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { ApmError } from '../host/errors.ts';
-import { firstFew } from '../host/plain-text.ts';
+import { firstFew, workspaceInWords } from '../host/plain-text.ts';
 import { didYouMean } from '../host/suggestion.ts';
 import type { Planner } from '../plan/planners/planner.ts';
 import { BUILT_IN_PLANNERS } from '../plan/planners/built-in.ts';
@@ -54,14 +54,10 @@ export function placeSelections(
       : context.roots.find((candidate) => homes.every((roots) => roots.includes(candidate)));
   if (!root) {
     const places = groupBy(selections, (selection) => rootsOf(selection)[0]?.path);
-    const told = [...places].flatMap(([path, same]) =>
-      path === undefined
-        ? []
-        : `${firstFew(
-            same.map(({ name }) => name),
-            3,
-          )} in ${path === '.' ? 'the project root' : path}`,
-    );
+    const told = [...places].flatMap(([path, same]) => {
+      const names = same.map(({ name }) => name);
+      return path === undefined ? [] : `${firstFew(names, 3)} in ${workspaceInWords(path)}`;
+    });
     throw new ApmError('several-roots', `The selections are in different install roots: ${told.join('; ')}.`, {
       hint: 'Each root has a lock of its own. Plan them one at a time.',
     });

@@ -1,9 +1,9 @@
 import type { Node } from '@babel/types';
-import { Scopes } from '../../usage/syntax/scopes.ts';
-import { type Path, calleeName, walk } from '../../usage/syntax/tree.ts';
+import { remembered } from '../../host/collections.ts';
+import { type Indexed, indexed } from '../../usage/syntax/scopes.ts';
+import { type Path, calleeName } from '../../usage/syntax/tree.ts';
 import type { Symptom } from '../detection.ts';
 import type { Machine } from '../symbolic/machine.ts';
-import type { LoadObservation } from '../symbolic/observe/observations.ts';
 import { findCell, get, ownKeys } from '../symbolic/properties.ts';
 import { Shape, type Value, typeOf } from '../symbolic/values.ts';
 import { type Executions, siteOf } from './executions.ts';
@@ -18,6 +18,7 @@ const INTEROP = /interop|^_*(?:import(?:Default|Star)|toESM)|^(?:get|unwrap)Defa
  */
 export function moduleValueChanges(runs: Executions): Symptom[] {
   const { before, after } = runs.machines;
+  const files = new Map<Node, Indexed>();
   return [...after.observer.loads.values()].flatMap((now): Symptom | [] => {
     const was = before.observer.loads.get(now.node);
     const exports = now.value;
@@ -35,7 +36,10 @@ export function moduleValueChanges(runs: Executions): Symptom[] {
           : names.length === 1));
     if (!isLost || findCell(after, exports, 'module.exports')) return [];
 
-    const uses = usesOf(now).filter((use) => takesWhole(use, old !== undefined) || (isData && lacks(names, use)));
+    const file = remembered(files, now.source.program, () => indexed(now.source.program));
+    const uses = usesOf(now.node, file).filter(
+      (use) => takesWhole(use, old !== undefined) || (isData && lacks(names, use)),
+    );
     if (uses.length === 0) return [];
     const sites = uses.map(({ node }) => siteOf(runs, { node, source: now.source }));
     const level = uses.some(({ key, parent }) => key === 'object' && parent?.key === 'callee')
@@ -62,13 +66,7 @@ function holdsExports(m: Machine, value: Value): value is Shape {
 }
 
 /** The `require` call, or the references to its variable. None where the code is ready for a default export. */
-function usesOf({ node: specifier, source }: LoadObservation): Path[] {
-  const scopes = new Scopes();
-  const paths = new Map<Node, Path>();
-  walk(source.program, (path) => {
-    scopes.add(path);
-    paths.set(path.node, path);
-  });
+function usesOf(specifier: Node, { scopes, paths }: Indexed): Path[] {
   const call = paths.get(specifier)?.parent;
   if (call?.node.type !== 'CallExpression' || !call.parent) return [];
   const holder = call.parent.node;

@@ -1,6 +1,6 @@
 import type { Identifier, Node } from '@babel/types';
-import { Scopes } from '../../usage/syntax/scopes.ts';
-import { type Path, closest, constantText, walk } from '../../usage/syntax/tree.ts';
+import { indexed } from '../../usage/syntax/scopes.ts';
+import { closest, constantText } from '../../usage/syntax/tree.ts';
 import { isInType, isTypeOnly } from '../../usage/syntax/type-imports.ts';
 import type { Machine } from './machine.ts';
 import type { ModuleHost } from './modules.ts';
@@ -20,15 +20,9 @@ export function loadUnreached(m: Machine, host: ModuleHost, scope: Scope): void 
     .filter(({ name }) => scope.find(name)?.content instanceof Deferred);
   if (imported.length === 0 && !source.text.includes('import(')) return;
 
-  const scopes = new Scopes();
-  const paths = new Map<Node, Path>();
-  walk(source.program, (path) => {
-    scopes.add(path);
-    if (path.node.type === 'ImportExpression' || imported.some((name) => name === path.node))
-      paths.set(path.node, path);
-  });
+  const { scopes, paths } = indexed(source.program);
   for (const [node, path] of paths) {
-    if (node.type === 'Identifier') {
+    if (node.type === 'Identifier' && imported.includes(node)) {
       const [binding, cell] = [scopes.bindingOf(node, path), scope.find(node.name)];
       if (binding && cell && !scopes.referencesTo(binding).every(isInType)) readCell(m, cell);
     } else if (node.type === 'ImportExpression' && !m.observer.loads.has(node.source) && isTarget(node.source)) {

@@ -3,8 +3,8 @@ import type { Node, Program } from '@babel/types';
 import { type Checker, type Symbol as TypeSymbol, type Type, TypeFlags, SignatureKind } from 'typescript/sync';
 import { remembered } from '../../host/collections.ts';
 import { isTestFile } from '../../usage/analyzers.ts';
-import { Scopes } from '../../usage/syntax/scopes.ts';
-import { type Path, keyName, walk } from '../../usage/syntax/tree.ts';
+import { indexed } from '../../usage/syntax/scopes.ts';
+import { type Path, keyName } from '../../usage/syntax/tree.ts';
 import { TOOLS } from '../../usage/tooling/tools.ts';
 import { typesOfPart } from '../configs/config-types.ts';
 import type { PackageText } from '../configs/package-text.ts';
@@ -135,12 +135,8 @@ class Globals {
 }
 
 function accessesIn(program: Program, siteOf: (node: Node) => Site): Access[] {
-  const scopes = new Scopes();
-  const members: Path[] = [];
-  walk(program, (path) => {
-    scopes.add(path);
-    if (path.node.type === 'MemberExpression') members.push(path);
-  });
+  const { scopes, paths } = indexed(program);
+  const members = [...paths.values()].filter(({ node }) => node.type === 'MemberExpression');
   const stepsTo = (node: Node, at: Path): string[] | undefined => {
     if (node.type === 'Identifier') return scopes.bindingOf(node, at) ? undefined : [node.name];
     const [inner, step] =

@@ -98,8 +98,8 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
   const cause = causeOf(error, file, programs);
   const { kind, declared, packages, references } = cause;
   const isEdited = workspace.isEdited(source);
-  const fate =
-    !isTypeScriptFile(file) && !failsBuild && kind === 'member' ? fateOfMember(error, file, programs) : undefined;
+  const isUnchecked = !failsBuild && !isTypeScriptFile(file);
+  const fate = isUnchecked && kind === 'member' ? fateOfMember(error, file, programs) : undefined;
   // In JavaScript, errors from types that the old version did not have show no change in behaviour.
   const isTraced = declared.before || (isEdited && packages.some((name) => workspace.moverOf(name)));
   // Nor does Node change with a copy of its types that some package brings along.
@@ -108,19 +108,18 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
   const isTelling =
     !isAboutNode &&
     (fate ? fate !== 'open' && (isTraced || !isEdited) : isTraced && TELLING_IN_JAVASCRIPT.includes(kind));
-  if (!failsBuild && !isTelling && !isTypeScriptFile(file)) return null;
+  if (isUnchecked && !isTelling) return null;
 
   // In JavaScript, a type that was inferred from one argument says nothing of what the package needs in another.
   const related = error.relatedInformation ?? [];
   const isInferred = related.length > 0 && related.every(({ fileName }) => fileName === error.fileName);
-  if (!failsBuild && !isTypeScriptFile(file) && kind === 'type' && isInferred) return null;
+  if (isUnchecked && kind === 'type' && isInferred) return null;
 
   const token = programs.after.tokenAt(file, error.pos);
   if (!failsBuild && token && kind === 'member' && restsOnGuessedOverload(token, programs.after)) return null;
-  if (!failsBuild && !isTypeScriptFile(file) && error.code === LOOSE_SPREAD) return null;
+  if (isUnchecked && error.code === LOOSE_SPREAD) return null;
   // An edited file has no baseline, so it can't show that the project's own call was like this before.
-  if (!failsBuild && !isTypeScriptFile(file) && isEdited && isPlainArgumentElsewhere(error, programs.after))
-    return null;
+  if (isUnchecked && isEdited && isPlainArgumentElsewhere(error, programs.after)) return null;
   const lines = portable(flattenDiagnosticMessage(error, '\n'), mount).split('\n');
   const said = { code: error.code, message: lines[0] ?? '', root: portable(rootOf(error).text, mount) };
   const [before = null, after = null] = [declared.before?.text, declared.after?.text];

@@ -1,7 +1,7 @@
 import type { Identifier, Node } from '@babel/types';
 import { remembered } from '../../host/collections.ts';
 import { ANY, NAMESPACE, TYPE, VALUE, meaningOf } from './meaning.ts';
-import { type Path, closest, isFunction } from './tree.ts';
+import { type Path, closest, isFunction, walk } from './tree.ts';
 
 export interface Binding {
   name: string;
@@ -33,6 +33,22 @@ const TYPE_DECLARATIONS: Partial<Record<Node['type'], number>> = {
   OpaqueType: TYPE,
   InterfaceDeclaration: TYPE,
 };
+
+/** A script's scopes, and the way to each of its nodes. */
+export interface Indexed {
+  scopes: Scopes;
+  paths: Map<Node, Path>;
+}
+
+export function indexed(program: Node): Indexed {
+  const scopes = new Scopes();
+  const paths = new Map<Node, Path>();
+  walk(program, (path) => {
+    scopes.add(path);
+    paths.set(path.node, path);
+  });
+  return { scopes, paths };
+}
 
 /** Which declaration each name in one script refers to. Names are resolved after the whole walk, so they hoist. */
 export class Scopes {

@@ -21,11 +21,12 @@ const tellingFiles = new WeakMap<PackageSurface, [path: string, text: string][]>
 
 /** What a package's own files say of a name: the tags and warnings of its old definitions, and either version's messages. */
 export function statementsIn(name: string, old: Definition[], { before, after }: BothVersions): Statement[] {
+  const word = wordFor(name);
   const own = old.flatMap((definition) => {
     const { file, value, comment } = definition;
     const tag = /@deprecated\b((?:(?!\n\s*@)[^])*)/.exec(comment)?.[1]?.trim();
     const strings = nodesIn(file, value.node).flatMap(({ node }) => constantText(node) ?? []);
-    const warnings = strings.filter((text) => retires(text, wordFor(name)));
+    const warnings = strings.filter((text) => retires(text, word));
     const [form] = tag ? signaturesOf([definition], before.code) : [];
     const parameters = form && parameterNamesOf(form);
     return [
@@ -67,8 +68,7 @@ function wordFor(name: string): RegExp {
 
 /** Whether a message points away from the word. Others recommend it, or only mention it. */
 function retires(message: string, word: RegExp): boolean {
-  const subject = message.replace(RECOMMENDATION, '');
-  return POINTS_ON.test(message) && RETIRES.test(message) && word.test(subject);
+  return POINTS_ON.test(message) && RETIRES.test(message) && word.test(message.replace(RECOMMENDATION, ''));
 }
 
 /** A message for a console does not mark its code, as notes do. */

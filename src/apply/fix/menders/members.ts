@@ -135,19 +135,20 @@ export function importDefault(spot: Spot): Draft[] {
     const taken = suspectsIn(spot, load).filter(
       (one) => (change.kind === 'module-format' || one.name === spot.name) && isMember(one),
     );
+    if (taken.length === 0) return [];
     const lines = linesAt(
       spot,
       statement.node,
       ...taken.flatMap(({ references }) => references.map(({ node }) => node)),
     );
     const evidence = taken.map(({ name }) => `${name} is a member of the default export`);
-    if (!isUndetected && taken.length > 0 && load.value?.node.type === 'CallExpression' && load.taken.every(isMember))
+    if (!isUndetected && load.value?.node.type === 'CallExpression' && load.taken.every(isMember))
       return { lines, splices: [inserting(endOf(load.value.node), '.default')], evidence };
     const own = load.taken.find((one) => one.name === 'default')?.local;
     const local = own
       ? textOf(file, own)
       : posix.basename(versions.name).replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
-    if (taken.length === 0 || (!own && !canImport(file, specifier, local))) return [];
+    if (!own && !canImport(file, specifier, local)) return [];
     return {
       lines,
       splices: taken.flatMap(({ name, references }) =>
