@@ -40,6 +40,7 @@ export function twinsOf(
     old.flatMap((own) => before.code.siblingsOf(own).flatMap((one) => (one.owner === null ? [] : one.name))),
   );
   const isExport = old.some(({ owner }) => owner === 'exports' || owner === 'module');
+  // This searches the whole old version, so ask it last of a long list.
   const isNew = (one: Definition): boolean =>
     one.owner !== null &&
     one.name !== name &&
@@ -93,11 +94,11 @@ export function twinsOf(
       evidence: `${name} and ${alias} are two names for one thing in the package's code`,
     })),
     ...only(
-      coded.filter((one) => isPublic(one) && kinshipOf(old, [one]) === 'same'),
+      coded.filter((one) => kinshipOf(old, [one]) === 'same' && isPublic(one)),
       (twin) => `${twin} has the code that ${name} had`,
     ),
     ...only(
-      [...coded, ...described].filter((one) => isNew(one) && isRenamedThroughout(old, one, versions)),
+      [...coded, ...described].filter((one) => isRenamedThroughout(old, one, versions) && isNew(one)),
       (twin) => `${twin} has the code that ${name} had, and so has the method of that name which it calls`,
     ),
     ...only(
@@ -129,7 +130,7 @@ export function twinsOf(
       (twin) => `${twin} is new, is named after ${name}, and is written or documented as that was`,
     ),
     ...only(
-      coded.filter((one) => isNew(one) && isRewriteOf(old, one) && takeTheSame(old, [one], versions)),
+      coded.filter((one) => isRewriteOf(old, one) && isNew(one) && takeTheSame(old, [one], versions)),
       (twin) => `${twin} is new, and has the parameters and most of the code that ${name} had`,
     ),
     ...only(
@@ -151,7 +152,7 @@ export function twinsOf(
       'A like name does not show an equal meaning.',
     ),
     ...only(
-      coded.filter((one) => isNew(one) && kinshipOf(old, [one]) === 'altered'),
+      coded.filter((one) => kinshipOf(old, [one]) === 'altered' && isNew(one)),
       (twin) => `${twin} has nearly the code that ${name} had`,
       'A word or a constant in it differs.',
     ),
