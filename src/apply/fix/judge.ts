@@ -37,6 +37,7 @@ interface Trouble extends Site {
   finding?: Finding;
   /** Of a gap. */
   reason?: string;
+  package?: string;
   kind?: Change['kind'] | undefined;
   name?: Change['name'] | undefined;
   /** It is only about requiring an ES module. */
@@ -234,6 +235,10 @@ function isExpected(trouble: Trouble, trial: Proposal[], known: Trouble[]): bool
   if (reason === 'unknown-result') return true;
   // What is done further on with a value that was missing could not be checked before either.
   if (reason === 'any' && onLine.length === 0 && inFile.some(answers(/^(?:export|member)-removed$/))) return true;
+  // The interpreter shares its steps among all files, so any edit can shift how far it follows other packages.
+  const isMended = ({ findings }: Proposal): boolean =>
+    known.some((one) => one.key === findings[0] && one.finding?.package === trouble.package);
+  if ((reason === 'step-limit' || (reason === 'any' && inFile.length === 0)) && !trial.some(isMended)) return true;
   if (key === 'unchecked')
     return (onLine.length > 0 ? onLine : inFile).some(({ moves, imports }) => moves.length + imports.length > 0);
   return (
