@@ -15,7 +15,9 @@ export function reconcile(code: Detection, types: Detection): Symptom[] {
   const typed = new Set(types.checked.map(placeOf));
   const working = new Set(code.checked.map((place) => `${lineOf(place)} ${place.works}`));
   const suspected = new Set(
-    code.symptoms.flatMap(({ sites, change }) => sites.map((site) => `${lineOf(site)} ${change.name}`)),
+    code.symptoms.flatMap(({ target, sites, change }) =>
+      sites.map((site) => `${target} ${lineOf(site)} ${change.name}`),
+    ),
   );
   const errors = types.symptoms.filter(({ basis }) => basis === 'build');
   const refused = new Set(errors.flatMap(({ callees = [] }) => callees.map(placeOf)));
@@ -25,7 +27,7 @@ export function reconcile(code: Detection, types: Detection): Symptom[] {
     // If the compiler refuses a call's arguments, what the call then does is the same break, and the error says where
     // to mend it.
     !(isAboutCall(change) && sites.every((site) => refused.has(placeOf(site))));
-  const standsInTypes = ({ basis, level, change, sites }: Symptom): boolean => {
+  const standsInTypes = ({ target, basis, level, change, sites }: Symptom): boolean => {
     if (basis === 'build' || level === 'deprecated') return false;
     const claim =
       change.kind === 'not-callable'
@@ -35,7 +37,8 @@ export function reconcile(code: Detection, types: Detection): Symptom[] {
           : change.name;
     const isRefuted = sites[0] !== undefined && working.has(`${lineOf(sites[0])} ${claim}`);
     return (
-      !isRefuted && (basis !== 'new-types' || sites.some((site) => suspected.has(`${lineOf(site)} ${change.name}`)))
+      !isRefuted &&
+      (basis !== 'new-types' || sites.some((site) => suspected.has(`${target} ${lineOf(site)} ${change.name}`)))
     );
   };
   return oneCauseForEachLine([

@@ -3,6 +3,7 @@ import { check, checkPlan, markOf, plan, withMark } from '../../src/index.ts';
 import { npmProject, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 import { found, lines, upgradeOf } from './checking.ts';
+import { code, moved } from './moving.ts';
 
 const typed = (declarations, more = {}) => ({
   files: { 'index.js': 'module.exports = load();', 'index.d.ts': declarations },
@@ -119,4 +120,19 @@ test('a mark stays on its finding when the line moves and the variable is rename
   expect(second.review.findings).toMatchObject([{ id, kind: 'member-removed', sites: [{ line: 4, via: 'import' }] }]);
   expect(markOf(second, id).state).toBe('reviewed');
   expect(second.review.verdicts).toMatchObject([{ name: 'kit', verdict: 'breaks', installs: true }]);
+});
+
+test('a name that a dynamic import loses is laid at that package, and not at the one beside it', async () => {
+  const esm = (text, files = {}) => code(text, files, { type: 'module' });
+  const { verdicts } = await moved(
+    {
+      mark: [esm('export const parse = () => 1;'), esm('export const parse = () => 1;\nexport const lex = () => 2;')],
+      paint: [
+        esm('export default function paint() {}'),
+        esm('export function paint() {}', { 'index.d.ts': 'export function paint(): void;' }),
+      ],
+    },
+    { 'main.mjs': "import { parse } from 'mark';\nconst { default: paint } = await import('paint');\npaint(parse());" },
+  );
+  expect(verdicts).toEqual({ mark: 'clear', paint: 'breaks' });
 });

@@ -68,6 +68,21 @@ const FINE = [
     [code('exports.list = () => [1];'), code('exports.list = function* () { yield 1; };')],
     js("import { list } from 'kit';\nconsole.log([...list()]);"),
   ],
+  ...[
+    ['<T extends object>(a: T, ...b: NoInfer<T>[]): T', 'merge(base, { b: 2 })'],
+    ['<A, B extends A>(a: A, b: B): A', "merge(base.a, 'b')"],
+  ].map(([signature, call]) => [
+    `${signature} takes its type from the first argument, in JavaScript`,
+    both(
+      (type) => typed('exports.merge = (a, b) => ({ ...a, ...b });', `export function merge${type};`),
+      '(a: unknown, b: string | { b?: number }): object',
+      signature,
+    ),
+    {
+      ...js(`import { merge } from 'kit';\nimport { base } from './base.mjs';\nconsole.log(${call});`),
+      'base.mjs': 'export const base = { a: 1 };',
+    },
+  ]),
   [
     'types infer one argument from another, in JavaScript',
     both(

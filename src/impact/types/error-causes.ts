@@ -110,7 +110,12 @@ export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedPr
   if (['export', 'member', 'global'].includes(kind)) {
     const before = declaredAt(programs.before, tokenOn(programs.before));
     const module = importedModule(token);
-    const owner = isPropertyAccessExpression(token.parent) ? token.parent.expression : undefined;
+    const { parent } = token;
+    const owner = isPropertyAccessExpression(parent)
+      ? parent.expression
+      : isBindingElement(parent)
+        ? parent.parent
+        : undefined;
     return {
       ...cause,
       symbol: isImportClause(token.parent) ? 'default' : token.getText(),

@@ -18,6 +18,7 @@ import {
 } from './error-causes.ts';
 import { changeOf } from './error-changes.ts';
 import { type Reported, foldFollowOns } from './follow-ons.ts';
+import { isInferredFromOthers } from './inferred-arguments.ts';
 import { isNeeded } from './needs.ts';
 import { classicErrors, restsOnGuessedOverload } from './overloads.ts';
 import { furtherUnknownKeys } from './unknown-keys.ts';
@@ -110,10 +111,7 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
     (fate ? fate !== 'open' && (isTraced || !isEdited) : isTraced && TELLING_IN_JAVASCRIPT.includes(kind));
   if (isUnchecked && !isTelling) return null;
 
-  // In JavaScript, a type that was inferred from one argument says nothing of what the package needs in another.
-  const related = error.relatedInformation ?? [];
-  const isInferred = related.length > 0 && related.every(({ fileName }) => fileName === error.fileName);
-  if (isUnchecked && kind === 'type' && isInferred) return null;
+  if (isUnchecked && (kind === 'type' || kind === 'option') && isInferredFromOthers(error, programs.after)) return null;
 
   const token = programs.after.tokenAt(file, error.pos);
   if (!failsBuild && token && kind === 'member' && restsOnGuessedOverload(token, programs.after)) return null;
