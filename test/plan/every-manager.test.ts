@@ -10,7 +10,9 @@ const OLD = {
   rope: { '1.0.0': {} },
   shared: { '1.0.0': {} },
   'real-name': { '1.0.0': {} },
-  crate: { '1.0.0': { dependencies: { nail: '^2.0.0' } } },
+  crate: { '1.0.0': { dependencies: { nail: '^2.0.0', hinge: '^1.0.0' } } },
+  hinge: { '1.0.0': { dependencies: { pin: '^1.0.0' } } },
+  pin: { '1.0.0': {} },
   barrel: { '1.0.0': { dependencies: { nail: '^1.0.0' } } },
   nail: { '1.0.0': {}, '2.0.0': {} },
   viewlib: { '17.0.0': {} },
@@ -24,6 +26,9 @@ const NEW = {
   shared: several,
   'real-name': several,
   nail: { '1.1.0': {}, '2.1.0': {}, '2.2.0': {} },
+  crate: { '1.1.0': OLD.crate['1.0.0'] },
+  hinge: { '1.1.0': OLD.hinge['1.0.0'], '1.2.0': OLD.hinge['1.0.0'] },
+  pin: several,
   viewlib: { '19.0.0': {} },
   datepick: { '5.0.0': { peerDependencies: { viewlib: '^19.0.0' } } },
 };
@@ -130,6 +135,13 @@ describe.each(Object.keys(MANAGERS))('%s', (manager) => {
     expect(plan.files[0].content).not.toMatch(/overrides|resolutions/);
     expect(plan.changes).toEqual([{ name: 'nail', from: ['1.0.0', '2.0.0'], to: ['1.0.0', '2.1.0'] }]);
     expect(loadedVersion(await installPlan(manager, files, plan), 'apps/api', 'crate', 'nail')).toBe('2.1.0');
+  });
+
+  test('a chain of targets moves, each under a parent that moves too', async () => {
+    const selections = ['crate@1.1.0', 'hinge@1.1.0', 'pin@1.1.0'];
+    const { json: plan } = await apm(makeProject(files), ['plan', ...selections, '--json'], using(manager));
+    expect(plan.blockers).toEqual([]);
+    expect(plan.changes.map(({ name, to }) => `${name}@${to}`)).toEqual(selections);
   });
 
   test('a peer holds a target back, the remedy installs, and a member moves alone', async () => {

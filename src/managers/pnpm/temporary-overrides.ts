@@ -16,7 +16,7 @@ export function movingOverrides({ direct, transitive }: Moves, lock: JsonObject,
       const peerRange = stringOf(objectOf(peerDependencies)[name]);
       const pin = pins.mark(exactly(name, { name: packageName, version }), peerRange ?? range);
       // A parent that moves too gets the target only where its new range allows it.
-      const successors = direct
+      const successors = [...direct, ...transitive]
         .filter((move) => move.packageName === parent.name && peerRange === null)
         .map((move) => `${parent.name}@${move.version}>${name}@${version}`);
       return [selectorFor(parent, name), ...successors].map((selector) => [selector, pin]);
