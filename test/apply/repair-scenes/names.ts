@@ -149,6 +149,19 @@ export const moves: Record<string, Scene> = {
     code: "import { one, slug } from 'KIT';\nconsole.log(slug('A b'), one);",
     becomes: "import { one } from 'KIT';\nimport { kebab } from 'KIT/text';\nconsole.log(kebab('A b'), one);",
   },
+  'type-of-its-form': {
+    before: {
+      esm: 'export {};',
+      dts: 'interface View<P> { show(props: P): void }\nexport type Icon = View<{ size: 1 }>;\nexport {};',
+    },
+    after: {
+      esm: 'export {};',
+      dts: 'interface Part<P> { show(props: P): void }\nexport type IconNode = Icons[];\ntype Icons = 1;\nexport type KitIcon = Part<Omit<{ size: 1; ref: 2; key: 3; id: 4 }, "ref">>;\nexport {};',
+    },
+    kind: 'ts',
+    code: "import type { Icon } from 'KIT';\nexport type Picture = Icon;\nconsole.log(1);",
+    becomes: "import type { KitIcon } from 'KIT';\nexport type Picture = KitIcon;\nconsole.log(1);",
+  },
   'equal-type': {
     before: {
       esm: 'export const floor = (value) => Math.floor(value);',

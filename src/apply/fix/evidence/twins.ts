@@ -1,7 +1,7 @@
 import { sortedBy, sortedUnique, uniqueBy } from '../../../host/collections.ts';
 import { closest, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { isReserved } from '../syntax/rename-taken.ts';
-import { nodesIn, textOf } from '../syntax/source-file.ts';
+import { textOf } from '../syntax/source-file.ts';
 import { type Definition, implementationOf, ownerNamed } from './definitions.ts';
 import type { BothVersions } from './destinations.ts';
 import { doTheSame, fingerprintOf, isRewriteOf, isShort, kinshipOf, likeness, wordsIn } from './likeness.ts';
@@ -9,13 +9,11 @@ import { exportsOfSameFile } from './moved-files.ts';
 import { spellingsOf } from './own-words.ts';
 import { type Signature, declared, signaturesOf } from './signatures.ts';
 import type { Successor } from './successors.ts';
-import { typesInItsPlace } from './type-roles.ts';
+import { shapedAlike, typesInItsPlace, typesNamedAfter } from './type-twins.ts';
 
 /** A shorter function, such as one that returns its argument, would match too many others. */
 const LEAST_NODES = 5;
 const LEAST_WORDS = 5;
-/** Two members in common, such as `type` and `value`, can be chance. */
-const LEAST_MEMBERS = 3;
 /** Before a name, these say nothing new about what it does. */
 const PREFIXES = ['get', 'to', 'is', 'create', 'make'];
 
@@ -142,12 +140,12 @@ export function twinsOf(
       (twin) => `the new type ${twin} has most members of ${name}, and a type changes nothing that runs`,
     ),
     ...only(
-      isOnlyNamed ? closestTo(old, typesWithOneMoreWord(name, versions).filter(isNew)) : [],
+      isOnlyNamed ? typesNamedAfter(old, name, versions, isNew) : [],
       (twin) => `the new type ${twin} is named after ${name}, and a type changes nothing that runs`,
     ),
     ...only(described, (twin) => `${twin} is new, and is documented much as ${name} was`, differ),
     ...only(
-      named,
+      named.filter(isOfOwner),
       (twin) => `${twin} is new, and is named after ${name}`,
       'A like name does not show an equal meaning.',
     ),
@@ -216,21 +214,6 @@ function typeMeantBy({ file, value: { node } }: Definition): string | null {
   const { typeName, typeParameters } = node.typeAnnotation;
   const given = typeParameters?.params.map((one) => textOf(file, one)) ?? [];
   return given.join() === (node.typeParameters?.params.map(({ name }) => name) ?? []).join() ? keyName(typeName) : null;
-}
-
-function typesWithOneMoreWord(name: string, { after }: BothVersions): Definition[] {
-  const own = wordsIn(name);
-  const isKin = (words: string[]): boolean =>
-    words.length === own.length + 1 && own.every((word) => words.includes(word));
-  const names = [...(after.entry('.')?.names.keys() ?? [])].filter((one) => /^[A-Z]/.test(one) && isKin(wordsIn(one)));
-  return names.flatMap((one) => after.code.named(one));
-}
-
-/** Those whose declaration and description share most words with the old one's. */
-function closestTo(old: Definition[], all: Definition[]): Definition[] {
-  const wordsOf = (one: Definition): string[] => wordsIn(`${one.description} ${textOf(one.file, one.value.node)}`);
-  const scores = all.map((one) => likeness(old.flatMap(wordsOf), wordsOf(one)));
-  return all.filter((_, index) => scores[index] === Math.max(...scores));
 }
 
 /** `load` for `loadAsync` or `loadSync`, where the plain name has taken over that form. */
@@ -334,24 +317,4 @@ export function takeTheSame(old: Definition[], now: Definition[], { before, afte
       .map(({ parameters }) => parameters.map(({ name }) => name.replace(/^opts$/, 'options')).join())
       .filter(Boolean);
   return namesIn(old, before).some((names) => namesIn(now, after).includes(names));
-}
-
-/** The one new type that is most like the old one. */
-function shapedAlike(old: Definition[], { after }: BothVersions, isNew: (one: Definition) => boolean): Definition[] {
-  const isShape = ({ value, isType }: Definition): boolean =>
-    isType && /^(?:Class|TS(?:Interface|TypeAlias))Declaration$/.test(value.node.type);
-  const membersOf = ({ file, value }: Definition): string[] =>
-    nodesIn(file, value.node).flatMap(({ node, key }) => (key === 'key' ? (keyName(node) ?? []) : []));
-  const own = old.filter(isShape).flatMap(membersOf);
-  const probes = own.length < 2 ? [] : sortedBy(own, (name) => -name.length).slice(0, 6);
-  const scored = probes
-    .flatMap((probe) => after.code.inFilesWith(probe, /^/, true))
-    .filter((one) => isShape(one) && isNew(one))
-    .map((one) => ({ one, score: likeness(own, membersOf(one)) }))
-    .filter(
-      ({ one, score }) =>
-        score === 1 || new Set(membersOf(one).filter((name) => own.includes(name))).size >= LEAST_MEMBERS,
-    );
-  const best = Math.max(0.35, ...scored.map(({ score }) => score));
-  return scored.filter(({ score }) => score === best).map(({ one }) => one);
 }
