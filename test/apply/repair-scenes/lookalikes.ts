@@ -29,6 +29,20 @@ export const lookalikes: Record<string, Scene> = {
     'kit',
     'const mine = kit.defaults();\nmine.retries = 5;\nconsole.log(kit.defaults().retries);',
   ),
+  'strings-for-objects': {
+    before: {
+      js: 'exports.load = (options) => { console.log(options.hosts); };',
+      dts: 'export function load(options: { hosts?: string[] }): void;',
+    },
+    after: {
+      js: 'exports.load = (options) => { console.log(options.patterns?.map((one) => one.host)); };',
+      dts: 'export function load(options: { patterns?: { host: URL }[] }): void;',
+      notes: '## 2.0.0\n\n- BREAKING: `hosts` was renamed to `patterns`.',
+    },
+    kind: 'cjs',
+    code: "const { load } = require('KIT');\nconst options = { hosts: ['a'] };\nload(options);",
+    offers: 'patterns:',
+  },
   selfnamed: {
     before: {
       js: "module.exports = require('./core.js');",

@@ -133,6 +133,18 @@ export function mayBeOpposite(name: string, next: string, old: Definition[], ver
   );
 }
 
+/** Whether the old key is declared to take strings, numbers or booleans, and the new one only other things. */
+export function takeOtherValues(old: Definition[], now: Definition[]): boolean {
+  const [was = [], is = []] = [old, now].map((all) =>
+    all.flatMap(({ file, value: { node } }) =>
+      node.type === 'TSPropertySignature' && node.typeAnnotation ? textOf(file, node.typeAnnotation) : [],
+    ),
+  );
+  const plain = was.join().match(/\b(?:string|number|boolean)\b/g) ?? [];
+  const words = new Set(is.join().match(/\w+/g));
+  return plain.length > 0 && is.length > 0 && ![...plain, 'any', 'unknown'].some((word) => words.has(word));
+}
+
 /** Whether the code scales or negates the two keys' values differently. */
 export function areConvertedApart(name: string, next: string, { before, after }: BothVersions): boolean {
   const [was, now] = (

@@ -7,7 +7,7 @@ import type { Clues } from '../clues.ts';
 import { type Definition, implementationOf } from '../evidence/definitions.ts';
 import type { BothVersions } from '../evidence/destinations.ts';
 import { renamedInExamples } from '../evidence/examples.ts';
-import { areConvertedApart, keysAfter, mayBeOpposite } from '../evidence/keys.ts';
+import { areConvertedApart, keysAfter, mayBeOpposite, takeOtherValues } from '../evidence/keys.ts';
 import { differInScale, differInUnits } from '../evidence/likeness.ts';
 import { nestingsOf } from '../evidence/nestings.ts';
 import { commandsAfter, replacementsOf, respellingsOf, statementsIn } from '../evidence/own-words.ts';
@@ -39,11 +39,12 @@ export function successorsOf(spot: Spot, use?: NameUse): Successor[] {
   const owners = ownersOf(spot, use);
   const references = use?.receiver ? [use.path] : (use?.origin?.taken.references ?? []);
   const isOnlyNamed = references.length > 0 && references.every(({ key }) => key === 'typeName');
+  const isTyped = isTypeScriptFile(spot.file.path);
   const known = found.get(spot.clues) ?? new Map<string, Successor[]>();
   found.set(spot.clues, known);
   return remembered(
     known,
-    [spot.finding.id, spot.name, spot.versions?.before.version, isOnlyNamed, owners].join(),
+    [spot.finding.id, spot.name, spot.versions?.before.version, isOnlyNamed, owners, isTyped].join(),
     () => search(spot, owners, isOnlyNamed),
   );
 }
@@ -117,6 +118,9 @@ function differenceOf(
     return `One of ${name} and ${next} is a value, and the other a function.`;
   if (isWord(spot) && mayBeOpposite(name, next, old, versions))
     return `${name} and ${next} were two switches, which may point in opposite ways.`;
+  // In TypeScript, the compiler judges the value.
+  if (!isTypeScriptFile(spot.file.path) && takeOtherValues(old, now))
+    return `${next} is declared with another type than ${name}.`;
   const wordsOf = (own: string, all: Definition[]): string =>
     [own, ...all.map(({ description }) => description)].join(' ');
   const own = old.filter((one) => !passesOn(one, next));
