@@ -54,6 +54,21 @@ describe('keys and values', () => {
   });
 
   test.each([
+    ['a table that names no key', 'Record<string, unknown>', ['review']],
+    [
+      'a table that names others',
+      '{ mode?: string; [key: string]: unknown }',
+      ['review', 'possible out.base .kitrc.json:1'],
+    ],
+  ])('a named key, and one of your own, come into %s', async (_what, table, expected) => {
+    const typed = (type) => tool({ 'index.d.ts': `export interface Config { out?: ${type} }` });
+    const before = typed('{ base?: string; [key: string]: string | undefined }');
+    expect(await outcome(before, typed(table), { '.kitrc.json': '{ "out": { "base": "a",\n"mine": "b" } }' })).toEqual(
+      expected,
+    );
+  });
+
+  test.each([
     ['what both take', { '.kitrc.json': { port: 1, out: { mode: 'slow' } } }, ['clear']],
     ['a field of the manifest', { 'package.json': { kit: { out: { mode: 'slow' } } } }, ['clear']],
     ['what is refused today too', { '.kitrc.json': { port: 1, out: { other: 1 } } }, ['review']],

@@ -134,7 +134,6 @@ export function holdAgainst(
     if (after === 'narrowed' || (after.endsWith('refused') && !isForeign)) doubted.push(entry);
     if (after === 'accepted') return false;
     if (after === 'open' || after === 'narrowed' || before !== 'accepted') return true;
-    if (after === 'unnamed' && typeof entry.path.at(-1) !== 'string') return true;
     const name = nameOf({ path: [...place, ...entry.path] });
     const written = { object: '{…}', array: '[…]' }[kindOf(entry.value)] ?? JSON.stringify(entry.value);
     const value = after === 'value-refused' ? written : null;

@@ -14,7 +14,7 @@ export interface Outline {
 }
 
 /**
- * `unnamed` means that any key is allowed there, and this one is not described. `narrowed` means that the schema allows
+ * `unnamed` means that any key is allowed there, and this one has left those that are described. `narrowed` means that the schema allows
  * less than today, and may refuse this value.
  */
 export type OutlineAnswer = 'accepted' | 'unnamed' | 'key-refused' | 'value-refused' | 'narrowed' | 'open';
@@ -41,7 +41,7 @@ export function answersOn(entry: Entry, outlines: Partial<Sides<Outline>>): Side
   const answer = (schemas: JsonObject[] | null | undefined): OutlineAnswer => {
     if (!schemas) return 'open';
     if (schemas.length === 0) return 'key-refused';
-    if (schemas.every((one) => one === ANYTHING)) return 'unnamed';
+    if (schemas.every((one) => one === ANYTHING)) return hasLeftNames(entry, outlines) ? 'unnamed' : 'open';
     const taking = schemas.filter((one) => takes(one, entry.value));
     if (taking.length === 0) return 'value-refused';
     if (taking.every(isBlank)) return 'open';
@@ -57,6 +57,14 @@ export function answersOn(entry: Entry, outlines: Partial<Sides<Outline>>): Side
   const kept = new Set(forms(now));
   if (forms(was).some((one) => !kept.has(one))) return { ...answers, after: 'narrowed' };
   return was && entry.path.length > 0 && now?.flatMap(namedIn).length === 0 ? answers : { ...answers, after: 'open' };
+}
+
+/** A key of the user's own choice never had a name, and a table that names no key says nothing of any. */
+function hasLeftNames({ path }: Entry, outlines: Partial<Sides<Outline>>): boolean {
+  const [was = [], now = []] = [outlines.before, outlines.after].map(
+    (one) => one && schemasAt(one.schema, path.slice(0, -1))?.flatMap(namedIn),
+  );
+  return was.includes(String(path.at(-1))) && now.length > 0;
 }
 
 function isBlank(schema: JsonObject): boolean {
