@@ -38,6 +38,10 @@ const registry = await startRegistry({
       devDependencies: { typescript: '^5.5.0' },
     },
   },
+  beside: {
+    '1.0.0': typed('export function a(): void;'),
+    '2.0.0': versioned('<=5.6', { 'index.d.ts': NEW_SYNTAX, 'other/index.d.ts': 'export function a(): void;' }),
+  },
   kit: {
     '1.0.0': typed('export function a(b?: unknown): void;'),
     '2.0.0': typed('export function a(b?: BuiltinIteratorReturn): void;'),
@@ -232,6 +236,16 @@ test.each([
   const files = { 'tsconfig.json': tsconfig({ skipLibCheck: true }), 'a.ts': "import { a } from 'versioned';\na();" };
   const { verdicts, found } = await checked(files, { to: [`versioned@${version}`], more: { versioned: '1.0.0' } });
   expect([verdicts, found]).toEqual([verdict, expected]);
+});
+
+test("an error of the project's compiler alone is laid at the package that it is about", async () => {
+  const files = {
+    'tsconfig.json': tsconfig({ skipLibCheck: true }),
+    'a.ts': "import { a } from 'versioned';\nimport { a as b } from 'beside';\na();\nb();",
+  };
+  const more = { versioned: '1.0.0', beside: '1.0.0' };
+  const { report } = await checked(files, { to: ['beside@2.0.0', 'versioned@4.0.0'], more });
+  expect(report.findings.map((one) => `${one.level} ${one.package}`)).toEqual(['breaking versioned']);
 });
 
 test("a computed type of a new major is worked out by the project's compiler, if that is older than the package's", async () => {

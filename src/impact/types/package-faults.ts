@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { flattenDiagnosticMessage } from 'typescript/sync';
 import { typedPackageOf } from '../../candidates/flags.ts';
 import { groupBy, sortedUnique } from '../../host/collections.ts';
+import { sha256Hex } from '../../host/digest.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
 import { declarationOf } from '../build/option-errors.ts';
 import { ownErrorsIn } from '../build/second-opinion.ts';
@@ -9,6 +10,7 @@ import type { Diagnosis } from '../build/tsc.ts';
 import type { Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { MountedPackage } from '../mount/layout.ts';
+import { AUGMENTATION } from '../source/reaching-files.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Compilation } from './compilation.ts';
 import { mayNotParse, packageNeed } from './compiler-needs.ts';
@@ -27,6 +29,8 @@ interface Fault {
   isProved?: boolean;
 }
 
+const knownErrors = new Map<string, Diagnosis[]>();
+
 /** These count as proven only if apm can run the project's own compiler. Otherwise they are leads. */
 export function packageFaults(compilation: Compilation): Symptom[] {
   const { workspace, config, programs } = compilation;
@@ -38,9 +42,9 @@ export function packageFaults(compilation: Compilation): Symptom[] {
     const checksAll = !config.options.skipLibCheck;
     // Even with `skipLibCheck`, the compiler has to parse declaration files.
     const doubted = files.filter((file) => checksAll || mayNotParse(typed.mount, file, config.version));
-    const own = ownErrorsIn(
+    const own = ownErrorsInPackages(
       compilation,
-      typed.mount,
+      typed,
       sortedUnique(doubted.map((file) => scopeOf(file, typed, workspace))),
     );
     if (own) return own.flatMap((error) => ownFault(error, typed, needs, config.version));
@@ -67,6 +71,27 @@ export function packageFaults(compilation: Compilation): Symptom[] {
       return [{ target, level: isProved ? 'breaking' : 'possible', basis: 'build', change, proof, sites: [site] }];
     },
   );
+}
+
+/**
+ * This takes seconds, and `fix` asks again after each round of edits. The project can only change the answer by loading
+ * other declarations, or through its own global ones.
+ */
+function ownErrorsInPackages(compilation: Compilation, typed: TypedProgram, scopes: string[]): Diagnosis[] | undefined {
+  if (scopes.length === 0) return undefined;
+  const { mount, files } = typed;
+  const { path, options } = compilation.config;
+  const inputs = sortedUnique(files).flatMap((file) => {
+    if (mount.packageAt(file)) return file;
+    const text = mount.skim(file) ?? '';
+    return isDeclarationFile(file) || AUGMENTATION.test(text) || !/^\s*(?:import|export)\b/m.test(text)
+      ? [file, text]
+      : [];
+  });
+  const key = sha256Hex(JSON.stringify([mount.layout, path && mount.read(path), path, options, scopes, inputs]));
+  const errors = knownErrors.get(key) ?? ownErrorsIn(compilation, mount, scopes);
+  if (errors && mount.isComplete) knownErrors.set(key, errors);
+  return errors;
 }
 
 /** A package that moves is asked about as a whole, since it may give the project's compiler other files than apm's. */

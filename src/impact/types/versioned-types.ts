@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import ltr from 'semver/ranges/ltr.js';
 import validRange from 'semver/ranges/valid.js';
+import { isStringLiteral } from 'typescript/ast';
 import { typedPackageOf } from '../../candidates/flags.ts';
 import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { objectOf, stringOf } from '../../host/json.ts';
+import { packageNameOf } from '../../modules/specifiers.ts';
 import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import { ownErrorsIn } from '../build/second-opinion.ts';
 import type { Diagnosis } from '../build/tsc.ts';
@@ -12,6 +14,7 @@ import { type Symptom, lineOf } from '../detection.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Compilation } from './compilation.ts';
 import { givesOtherTypes, mayNotParse } from './compiler-needs.ts';
+import { calleesAround, declaredAt, specifierOf } from './declarations.ts';
 import { portable, untracedError } from './error-causes.ts';
 
 /**
@@ -55,7 +58,9 @@ export function ownCompilerErrors(compilation: Compilation): Symptom[] {
   return untold
     .filter((error) => !standing.has(keyOf(error)))
     .flatMap(({ file, start, code, message: whole }) => {
-      const targets = targetsIn(file);
+      const owner = packageAt(compilation, file, start);
+      const own = owner !== undefined && doubted.includes(owner) ? workspace.moverOf(owner)?.target : undefined;
+      const targets = own ? [own] : targetsIn(file);
       const message = portable(whole, mount).split('\n')[0] ?? '';
       // An error that apm's compiler has elsewhere in the file may be the same one, with another cause.
       const isSure = today && targets.length === 1 && !ours.some(({ fileName }) => fileName === file);
@@ -68,6 +73,14 @@ export function ownCompilerErrors(compilation: Compilation): Symptom[] {
         sites: [workspace.siteAt(file, start)],
       }));
     });
+}
+
+/** The package that a position imports, or that declares the name or the call there today. */
+function packageAt({ programs: { before } }: Compilation, file: string, position: number): string | undefined {
+  const token = before.tokenAt(file, position);
+  if (token && isStringLiteral(token) && specifierOf(token) === token) return packageNameOf(token.text) ?? undefined;
+  const declared = declaredAt(before, token) ?? declaredAt(before, calleesAround(token, 'function')[0]);
+  return declared && typedPackageOf(declared.packageName);
 }
 
 /** A new major that was developed with a later release of TypeScript than the project has. */
