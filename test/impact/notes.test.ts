@@ -111,7 +111,7 @@ test('notes become leads, join proved breaks, or stay as not impacted', async ()
     '- `Modal.info` no longer takes the focus.',
     '- `maskClosable` is off by default.',
     '- Removed `Toast`.',
-    '- `Table` sorts in place.',
+    '- `Table` sorts in place. <!-- from a bot -->',
     '## 1.0.0',
     '### Breaking changes',
     '- `Modal.confirm` is new.',

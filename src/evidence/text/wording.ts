@@ -103,11 +103,15 @@ function withoutLinks(text: string): string {
 
 /** An entry without its marker, its links' addresses, and the pull request, commit and author that it may open with. */
 export function headlineOf(text: string): string {
-  return text
-    .slice(0, JUDGED_LENGTH)
+  return withoutComments(text.slice(0, JUDGED_LENGTH))
     .replace(/\[([^[\]]*)\]\([^\s)]*\)/g, '$1')
     .replace(/^\s*(?:[-*+]|#+|\d+\.)\s+/, '')
     .replace(CREDITS, '');
+}
+
+/** A page of Markdown does not show its HTML comments, except in code. */
+export function withoutComments(text: string): string {
+  return text.replace(/(`[^`\n]*`)| ?<!--(?:(?!<!--)[^])*?-->/g, '$1');
 }
 
 /** Names in code are no evidence of wording: `remove()` may be a new method. */

@@ -1,5 +1,6 @@
 import { withLineFeeds } from '../../../evidence/record.ts';
 import { type Block, blocksOf } from '../../../evidence/text/markdown.ts';
+import { withoutComments } from '../../../evidence/text/wording.ts';
 import { plainLine } from '../../../host/plain-text.ts';
 
 /** A title, paragraph, bullet or row, on one line and without links or emphasis. Code blocks are no part of any. */
@@ -21,7 +22,7 @@ export function notePassagesOf(markdown: string): NotePassage[] {
 }
 
 export function inOneLine(text: string): string {
-  const unlinked = text
+  const unlinked = withoutComments(text)
     .replace(/\{@link(?:code|plain)?\s+([^}\s|]+)[^}]*\}/g, '`$1`')
     .replace(/\[([^\]\n]*)\]\([^)\n]*\)|\*\*/g, '$1');
   return plainLine(unlinked).trim();
