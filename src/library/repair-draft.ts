@@ -20,7 +20,7 @@ import type { Repairer } from './repairer.ts';
 export interface DraftOptions {
   /** Run the packages' own published migrations, in a copy of the project. Their changes become edits. */
   runMigrations?: boolean;
-  /** The ids of offered edits and optional migrations to make as well. */
+  /** The ids of offered edits and optional migrations to make as well. A finding's id stands for all its edits. */
   take?: string[];
   /** Make no edit but those of `take`. The proved ones are then offered like the rest. */
   onlyTaken?: boolean;
@@ -53,7 +53,10 @@ export async function draftRepairs(repairer: Repairer, options: DraftOptions): P
   if (!findsEdits) return unedited(repairer, repairer.subject.plan, await repairer.ask(repairer.subject.plan));
   const migrated = await withMigrations(repairer, options);
   const found = await repairer.find(migrated.plan);
-  const taken = found.repairs.filter(({ id, standing }) => (standing === 'proved' && !onlyTaken) || take.includes(id));
+  const taken = found.repairs.filter(
+    ({ id, findings, standing }) =>
+      (standing === 'proved' && !onlyTaken) || [id, ...findings].some((one) => take.includes(one)),
+  );
   const plan = await repairer.planWith(
     found,
     taken.map(({ id }) => id),
@@ -149,7 +152,10 @@ async function workLeft(
 }
 
 export function refuseUnknownIds(take: string[], drafts: RepairDraft[]): void {
-  const known = drafts.flatMap(({ plan, work }) => [...plan.repairs.edits, ...work.migrations].map(({ id }) => id));
+  const known = drafts.flatMap(({ plan, work }) => [
+    ...plan.repairs.edits.flatMap(({ id, findings }) => [id, ...findings]),
+    ...work.migrations.map(({ id }) => id),
+  ]);
   const unknown = take.find((id) => !known.includes(id));
   if (unknown === undefined) return;
   throw new ApmError('unknown-edit', `No edit or migration on offer has the id ${unknown}.`, {

@@ -5,7 +5,7 @@ import { apm } from '../support/apm-in-process.ts';
 import { apm as apmProcess } from '../support/apm.ts';
 import { execute } from '../support/execute.ts';
 import { pathWith } from '../support/managers.ts';
-import { makeProject, pnpmProject, writeFiles } from '../support/project.ts';
+import { makeProject, npmProject, pnpmProject, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 import { managerThatRuns, ownFiles } from './shop.ts';
 
@@ -170,4 +170,29 @@ test('edits nothing by a warning, a condition or an opt-out, and quotes each wit
   const [, id] = /(\w+) +app\.js:4\n.*\n +\+vault\.raw/.exec(stdout);
   await apm(cwd, ['fix', 'vault', '--take', id, '--yes']);
   expect(ownFiles(cwd)['app.js']).toBe(source['app.js'].replace('escape', 'raw'));
+});
+
+test("many like offers are shown once, and the finding's id takes them all", async () => {
+  const registry = await startRegistry({
+    words: {
+      '1.0.0': { files: { 'index.js': 'exports.strip = (text) => text.trim();' } },
+      '2.0.0': {
+        files: {
+          'index.js':
+            'exports.trim = (text) => text.trim();\n/** @deprecated Use `trim` instead. */\nexports.strip = (text) => exports.trim(text);',
+        },
+      },
+    },
+  });
+  const use = (name) => `const words = require('words');\nwords.${name}(' a');\nwords.${name}(' b');\n`;
+  const cwd = await npmProject(registry, {
+    'package.json': { dependencies: { words: '^1.0.0' } },
+    'a.js': use('strip'),
+    'b.js': use('strip'),
+  });
+  const { stdout } = await apm(cwd, ['fix', 'words', '--dry-run']);
+  const [, id] = /(\w+) +4 edits in 2 files, such as at a\.js:2\n/.exec(stdout);
+  expect(stdout.match(/\+words\.trim/g)).toHaveLength(1);
+  const { json } = await apm(cwd, ['fix', 'words', '--dry-run', '--take', id, '--json']);
+  expect(json.files.map(({ content }) => content)).toEqual([use('trim'), use('trim')]);
 });

@@ -40,7 +40,7 @@ export function defineFix(program: Command): void {
       new Option('--dry-run', 'show the edits and the work that is left, and change nothing').conflicts('script'),
     )
     .option('--out <file>', 'save the plan with its edits')
-    .option('--take <id>', 'also make this offered edit, or run this optional migration (repeatable)', addNames)
+    .option('--take <id>', "also make this edit or a finding's edits, or run this migration (repeatable)", addNames)
     .option('--run-migrations', "run the packages' own published migrations, in a copy")
     .option('-y, --yes', 'go ahead without being asked');
 

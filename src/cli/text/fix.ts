@@ -14,6 +14,7 @@ import { placesByCause } from './verdicts.ts';
 import { verifyText } from './verify.ts';
 
 const GLYPHS = { fixed: '✓', 'needs-work': '✗', incomplete: '?' };
+const MOST_LIKE_EDITS = 3;
 const WORK_TITLES = { breaking: 'Left for you', possible: 'To look at', deprecated: 'Deprecated, and still working' };
 
 export function fixPreviewText({ apply, plan, edits, migrations = [] }: FixPreview): string {
@@ -116,22 +117,32 @@ function signatureLines(label: string, own: string | null, other: string | null)
   );
 }
 
+/** Many like edits for one finding are shown once, under the finding's id, which takes them all. */
 function offerLines(offers: EditOffer[], wanted: EditOffer['standing']): string[] {
-  return offers
-    .filter(({ standing }) => standing === wanted)
-    .flatMap(({ id, files, workspace, lines, evidence, doubt, packages, diffs }) =>
-      titled(
-        plainLine(
-          `${id}  ${workspace === undefined ? `${files.join(', ')}:${lines.join(', ')}` : posix.join(workspace, 'package.json')}`,
-        ),
-        [
-          ...diffs.flatMap(({ diff }) => diff.split('\n').filter((line) => /^[+-]/.test(line))),
-          ...evidence.map((text) => plainLine(`Evidence: ${text}`)),
-          ...(doubt ? [plainLine(`Doubt: ${doubt}`)] : []),
-          ...(packages.length > 0 ? [plainLine(`It adds ${packages.join(', ')}.`)] : []),
-        ],
-      ),
-    );
+  const own = offers.filter(({ standing }) => standing === wanted);
+  const kindOf = ({ findings, evidence, doubt, packages }: EditOffer): string =>
+    JSON.stringify([findings[0], evidence, doubt, packages]);
+  return [...groupBy(own, kindOf).values()].flatMap((same) => {
+    const [finding = ''] = same[0].findings;
+    const isWhole = offers.every((one) => same.includes(one) || !one.findings.includes(finding));
+    if (same.length <= MOST_LIKE_EDITS || !isWhole)
+      return same.flatMap((one) => offerText(`${one.id}  ${placeOf(one)}`, one));
+    const files = counted(new Set(same.flatMap((one) => one.files)).size, 'file');
+    return offerText(`${finding}  ${same.length} edits in ${files}, such as at ${placeOf(same[0])}`, same[0]);
+  });
+}
+
+function placeOf({ files, workspace, lines }: EditOffer): string {
+  return workspace === undefined ? `${files.join(', ')}:${lines.join(', ')}` : posix.join(workspace, 'package.json');
+}
+
+function offerText(title: string, { evidence, doubt, packages, diffs }: EditOffer): string[] {
+  return titled(plainLine(title), [
+    ...diffs.flatMap(({ diff }) => diff.split('\n').filter((line) => /^[+-]/.test(line))),
+    ...evidence.map((text) => plainLine(`Evidence: ${text}`)),
+    ...(doubt ? [plainLine(`Doubt: ${doubt}`)] : []),
+    ...(packages.length > 0 ? [plainLine(`It adds ${packages.join(', ')}.`)] : []),
+  ]);
 }
 
 function migrationLines(migrations: Migration[]): string[] {
