@@ -85,6 +85,7 @@ export async function jobsFor(
         target,
       })),
       tooling: tooling.get(member.path) ?? [],
+      hosts: sortedUnique(tooling.get(member.path)?.flatMap(({ by, target }) => (by === 'script' ? target : [])) ?? []),
       node: projectNode(root, [member.path]),
     }));
 }
@@ -108,6 +109,7 @@ export function compileJobsFor(
       uses: [],
       markup: [],
       tooling: [],
+      hosts: [],
       node: null,
     };
     return [

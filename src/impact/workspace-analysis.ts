@@ -57,10 +57,13 @@ function completed(workspace: Workspace, parts: Partial<Detection>[]): Detection
  */
 function withoutEchoes(symptoms: Symptom[]): Symptom[] {
   const keysOf = ({ target, sites }: Symptom): string[] => sites.map((site) => `${target} ${lineOf(site)}`);
-  const refused = new Set(
-    symptoms.filter(({ level, change }) => level === 'breaking' && change.kind === 'setting-refused').flatMap(keysOf),
-  );
-  return symptoms.filter((one) => one.basis !== 'code' || !keysOf(one).every((key) => refused.has(key)));
+  const settings = symptoms.filter(({ change }) => change.kind === 'setting-refused');
+  const refused = new Set(settings.filter(({ level }) => level === 'breaking').flatMap(keysOf));
+  const doubted = new Set(settings.flatMap(keysOf));
+  const isEcho = (one: Symptom): boolean =>
+    (one.basis === 'code' && keysOf(one).every((key) => refused.has(key))) ||
+    (one.level === 'possible' && one.change.kind === 'option-removed' && keysOf(one).every((key) => doubted.has(key)));
+  return symptoms.filter((one) => !isEcho(one));
 }
 
 /** A new TypeScript is not blamed for a line that another package's new types are proved to break. */
@@ -89,5 +92,8 @@ function detectInImports(workspace: Workspace): Detection {
   workspace.onStep('tools');
   const typed = new Set(types.checked.map(placeOf));
   const unchecked = code.unchecked.filter((place) => !typed.has(placeOf(place)));
-  return { ...joined([{ ...code, unchecked }, types]), symptoms: reconcile(code, types) };
+  const symptoms = code.symptoms.filter(
+    ({ sites }) => sites.length === 0 || sites.some((site) => !types.unpromised.includes(site)),
+  );
+  return { ...joined([{ ...code, unchecked }, types]), symptoms: reconcile({ ...code, symptoms }, types) };
 }

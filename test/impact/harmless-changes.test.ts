@@ -184,3 +184,18 @@ test('a word that leaves the package is no lead where it is a key of a body that
   const files = { 'main.js': "require('kit').on((res) => console.log(res.body.tokens,\n  res.tokens));" };
   expect(found(await (await upgradeOf(before, after, files)).run())).toEqual(['possible tokens main.js:2']);
 });
+
+test("a lost member is no lead where only another package's types have it, and as optional", async () => {
+  const types = "import type { View } from 'views';\nexport const Root: View & { label?: string };";
+  const [before, after] = both(
+    (members) =>
+      typed(`exports.Root = Object.assign(() => 1, ${members});`, types, { dependencies: { views: '1.0.0' } }),
+    "{ displayName: 'Root', label: 'root' }",
+    '{}',
+  );
+  const views = { '1.0.0': typed('', 'export interface View { (): number; displayName?: string }') };
+  const files = ts(
+    "import { Root } from 'kit';\nexport const name = Root.displayName;\nexport const label = Root.label;",
+  );
+  expect(found(await (await upgradeOf(before, after, files, { views })).run())).toEqual(['possible label main.mts:3']);
+});

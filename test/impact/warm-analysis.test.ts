@@ -19,9 +19,9 @@ async function opened(cwd) {
   const context = await openContext({ cwd });
   const analysis = await openAnalysis(context, context.roots[0], {});
   onTestFinished(() => analysis.close());
-  async function ask(version) {
+  async function ask(version, more = {}) {
     const { resolver, chosen } = await chooseUpgrade(context, { selections: [`kit@${version}`] }, 'latest');
-    return analysis.ask({ upgrade: await resolver.upgradeOf(chosen, { by: 'metadata' }) });
+    return analysis.ask({ upgrade: await resolver.upgradeOf(chosen, { by: 'metadata' }), ...more });
   }
   const brokenBy = async (version) => found(await ask(version)).map((finding) => finding.split(' ').at(-1));
   return { analysis, ask, brokenBy };
@@ -137,4 +137,22 @@ test('the session checks a new plan by its own lock, even where the last plan ha
   registry.publish({ unit: { '1.1.0': typed('export type Unit = string;') } });
   await planAndCheck();
   expect(verdicts).toEqual(['clear', 'breaks']);
+});
+
+test('a question about one file still knows that a script runs the package as its host', async () => {
+  const release = (code) => ({ bin: { kit: 'index.js' }, files: { 'index.js': code } });
+  const registry = await startRegistry({
+    kit: {
+      '1.0.0': release('exports.headers = () => 1;'),
+      '2.0.0': release(
+        "let request; exports.serve = (one) => { request = one; };\nexports.headers = () => { if (!request) throw new Error('No request'); };",
+      ),
+    },
+  });
+  const cwd = await npmProject(registry, {
+    'package.json': { scripts: { dev: 'kit' }, dependencies: { kit: '1.0.0' } },
+    'a.js': "exports.get = () => require('kit').headers();",
+  });
+  const { ask } = await opened(cwd);
+  expect(found(await ask('2.0.0', { within: ['a.js'] }))).toEqual([]);
 });

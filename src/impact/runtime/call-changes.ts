@@ -51,14 +51,12 @@ export function callChanges(runs: Executions): Symptom[] {
 }
 
 /**
- * The interpreter calls a test runner's functions outside a test run. An error that only comes from that is not the
+ * The interpreter calls a runner's or a framework's functions outside a run. An error that only comes from that is not the
  * project's.
  */
 function lacksOnlyHost(runs: Executions, now: CallObservation, isKnownToWork: boolean): boolean {
   if (!now.thrown || now.fault || isStub(now.callee)) return false;
-  const hasHost =
-    isInTest(runs, now) ||
-    runs.workspace.job.tooling.some(({ target, by }) => target === now.target && by === 'script');
+  const hasHost = isInTest(runs, now) || runs.workspace.job.hosts.includes(now.target);
   if (now.ground === 'unset-state') return hasHost || !isKnownToWork;
   return now.ground === 'any-arguments' && now.args.length > 0 && hasHost && !isKnownToWork;
 }

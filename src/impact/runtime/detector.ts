@@ -73,7 +73,11 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
   symptoms.push(...unreadStatics(workspace, sources));
   const { misfits, ...inLoans } = loanChanges(runs);
   const inTests = runnerGlobalChanges(workspace, (path) => sources.ofProject(path)?.program);
-  return { ...joined([detection, { symptoms }, inLoans, inTests]), misfits, unreadKeys, unawaitedResults: unawaited };
+  const quietLosses = detection.symptoms.filter(
+    ({ level, change }) => level === 'possible' && change.kind === 'member-removed' && !change.now,
+  );
+  const suspicions = { misfits, unreadKeys, unawaitedResults: unawaited, quietLosses };
+  return { ...joined([detection, { symptoms }, inLoans, inTests]), ...suspicions };
 }
 
 function crossesMajor(workspace: Workspace, target: string): boolean {

@@ -15,6 +15,7 @@ import { deprecations } from './deprecations.ts';
 import { type Misfit, lackingType, misfitSymptoms } from './misfits.ts';
 import { newPromises } from './new-promises.ts';
 import { staleNullishTests } from './nullish-tests.ts';
+import { unpromisedMembers } from './optional-members.ts';
 import { packageFaults } from './package-faults.ts';
 import { strayKeys } from './stray-keys.ts';
 import { compareErrors } from './type-symptoms.ts';
@@ -26,14 +27,17 @@ export interface Suspicions {
   misfits: Misfit[];
   unreadKeys: Symptom[];
   unawaitedResults: Symptom[];
+  /** Members that are now undefined, where nothing was seen to throw for that. */
+  quietLosses: Symptom[];
 }
 
 /** Compiles the affected files against both locks. Of the places asked about, those that types describe are checked. */
 export function detectInTypes(
   workspace: Workspace,
   asked: Site[],
-  { misfits, unreadKeys, unawaitedResults }: Suspicions,
-): Detection {
+  { misfits, unreadKeys, unawaitedResults, quietLosses }: Suspicions,
+): Detection & { unpromised: Site[] } {
+  const unpromised: Site[] = [];
   const lacking = new Map<Misfit, string | null | undefined>();
   const groups = groupBy(workspace.imports.packages.keys(), (file) => workspace.configs.of(file));
   const detections = [...groups].flatMap(([config, files]): Partial<Detection>[] => {
@@ -56,13 +60,14 @@ export function detectInTypes(
       if (lacking.get(misfit) === undefined) lacking.set(misfit, lackingType(compilation, misfit));
     const loose = new Set(looseKeys(compilation, unreadKeys).map(placeOf));
     const checked = typedSites(compilation, asked).filter((site) => !loose.has(placeOf(site)));
+    unpromised.push(...unpromisedMembers(compilation, quietLosses));
     const markup = detectInMarkup(compilation, errors.symptoms);
     workspace.compiler.release();
     return [errors, markup, { symptoms, checked }];
   });
   const symptoms = misfits.flatMap((misfit) => misfitSymptoms(misfit, lacking.get(misfit)));
   workspace.forgetNeedless();
-  return joined([...detections, { symptoms, skipped: unreadConfigs(workspace) }]);
+  return { ...joined([...detections, { symptoms, skipped: unreadConfigs(workspace) }]), unpromised };
 }
 
 function typedSites({ workspace, programs: { after }, files }: Compilation, asked: Site[]): Site[] {

@@ -30,5 +30,6 @@ export function jointJob(jobs: [Job, ...Job[]]): Job {
     uses: jobs.flatMap(({ uses }) => uses),
     markup: jobs.flatMap(({ markup }) => markup),
     tooling: jobs.flatMap(({ tooling }) => tooling),
+    hosts: jobs.flatMap(({ hosts }) => hosts),
   };
 }
