@@ -18,7 +18,7 @@ export type Change =
   | ({
       kind: 'member-removed';
       path: string;
-      now?: 'no-function' | 'other-type' | 'other-form';
+      now?: 'no-function' | 'other-type' | 'other-form' | 'behind-promise';
       throws?: string;
     } & Owned)
   | { kind: 'global-removed'; name: string }

@@ -3,6 +3,8 @@ import { firstFew, plainLine } from '../host/plain-text.ts';
 import type { Change } from './change.ts';
 import type { Finding } from './findings.schema.ts';
 
+/** The compiler's errors for a value that may be null or undefined. They are not about the call around it. */
+const MAY_BE_NULLISH = [2531, 2532, 2533, 18047, 18048, 18049];
 const LONGEST_HEADLINE = 120;
 
 const CALL_FAULTS = {
@@ -51,6 +53,7 @@ function sentenceOn(change: Change, target: string): Sentence {
       ];
     case 'member-removed':
       if (change.throws !== undefined) return ['with', `reading ${path} throws`];
+      if (change.now === 'behind-promise') return ['with', `the value that had ${name} is now a promise`];
       if (change.now === 'other-form') return ['with', `${path} has another form`];
       if (change.now === 'no-function') return ['with', `${path} is no longer a function`];
       return change.now ? ['with', `the type of this value has no ${name}`] : ['it', `no longer has ${path}`];
@@ -82,7 +85,8 @@ function sentenceOn(change: Change, target: string): Sentence {
     case 'behaviour-changed':
       return ['with', `${path} does something else with such arguments`];
     case 'type-changed': {
-      if (change.name === null) return ['with', `the compiler says: ${change.message}`];
+      const isAboutValue = !change.isRedeclared && MAY_BE_NULLISH.includes(change.code);
+      if (change.name === null || isAboutValue) return ['with', `the compiler says: ${change.message}`];
       const owned = change.owner ? `\`${change.owner}.${change.name}\`` : name;
       return change.isRedeclared ? ['it', `changes the type of ${owned}`] : ['with', `this no longer fits ${owned}`];
     }

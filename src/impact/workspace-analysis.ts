@@ -93,7 +93,7 @@ function detectInImports(workspace: Workspace): Detection {
   const typed = new Set(types.checked.map(placeOf));
   const unchecked = code.unchecked.filter((place) => !typed.has(placeOf(place)));
   const symptoms = code.symptoms.filter(
-    ({ sites }) => sites.length === 0 || sites.some((site) => !types.unpromised.includes(site)),
+    ({ sites }) => sites.length === 0 || sites.some((site) => !types.excused.includes(site)),
   );
   return { ...joined([{ ...code, unchecked }, types]), symptoms: reconcile({ ...code, symptoms }, types) };
 }

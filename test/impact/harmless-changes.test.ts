@@ -199,3 +199,16 @@ test("a lost member is no lead where only another package's types have it, and a
   );
   expect(found(await (await upgradeOf(before, after, files, { views })).run())).toEqual(['possible label main.mts:3']);
 });
+
+test('a new promise is no lead in a place that takes a promise as well as a value', async () => {
+  const files = ts(
+    [
+      "import { load } from 'kit';",
+      'declare function mount(parts: (string | Promise<string>)[]): void;',
+      'declare function show(part: unknown): void;',
+      "mount([load('a')]);",
+      "show(load('b'));",
+    ].join('\n'),
+  );
+  expect(found(await (await upgradeOf(...nowAsync, files)).run())).toEqual(['possible load main.mts:5']);
+});

@@ -357,3 +357,23 @@ test('an error that only shows as declarations are written breaks the projects t
   expect(found(report)).toEqual(['breaking  lib/a.ts:2']);
   expect(report.findings[0].proof).toContain('TS4023');
 });
+
+test.each([
+  [
+    '{ get(): string }',
+    'Promise<{ get(): string }>',
+    'load().get();',
+    'With kit 2.0.0, the value that had `get` is now a promise',
+  ],
+  [
+    '{ width: number }',
+    '{ width: number } | undefined',
+    'const box = load();\nString(box.width);',
+    "With kit 2.0.0, the compiler says: 'box' is possibly 'undefined'.",
+  ],
+])('a result that goes from %s to %s is told by its cause', async (was, now, use, summary) => {
+  const [before, after] = [was, now].map((type) => typed(`export function load(): ${type};`));
+  const files = { 'tsconfig.json': STRICT, 'a.ts': lines("import { load } from 'kit';", use) };
+  const { findings } = await (await upgradeOf(before, after, files)).run();
+  expect(findings.filter(({ level }) => level === 'breaking').map((one) => one.summary)).toEqual([summary]);
+});

@@ -156,3 +156,17 @@ test('a question about one file still knows that a script runs the package as it
   const { ask } = await opened(cwd);
   expect(found(await ask('2.0.0', { within: ['a.js'] }))).toEqual([]);
 });
+
+test("an edited call is not blamed for lacking its host, where today's code lacks it too", async () => {
+  const outside =
+    "const outside = () => { throw new Error('Outside a request'); };\nexports.cookies = () => outside();";
+  const release = (more) => ({ bin: { kit: 'index.js' }, files: { 'index.js': outside + more } });
+  const registry = await startRegistry({ kit: { '1.0.0': release(''), '2.0.0': release('\nexports.more = 1;') } });
+  const cwd = await npmProject(registry, {
+    'package.json': { scripts: { dev: 'kit' }, dependencies: { kit: '1.0.0' } },
+    'a.js': "exports.get = async () => require('kit').cookies();",
+  });
+  const { ask } = await opened(cwd);
+  const overlay = new Map([['a.js', "exports.get = async () => await require('kit').cookies();"]]);
+  expect(found(await ask('2.0.0', { overlay }))).toEqual([]);
+});

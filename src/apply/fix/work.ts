@@ -25,7 +25,9 @@ export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'cha
   const work: Work[] = [];
   for (const finding of findings) {
     const change = changes.get(finding.id);
-    const name = change ? nameIn(change) : '';
+    // A member that only waits behind a promise has not changed, so words on its name would be about other things.
+    const isBehindPromise = change?.kind === 'member-removed' && change.now === 'behind-promise';
+    const name = change && !isBehindPromise ? nameIn(change) : '';
     // A function that is named like its package says nothing of how the package is loaded.
     const isAboutLoading = change?.kind.startsWith('module-') === true && name === finding.package;
     // A note names a member by a word that many things of the package may share.

@@ -29,7 +29,7 @@ export function callChanges(runs: Executions): Symptom[] {
     const was = machines.before.observer.calls.get(now.node);
     const isKnownToWork = workspace.isEdited(now.source.path) || worksToday(machines.before, was, now);
     if (!isKnownToWork && (now.worked || !(was?.callee instanceof Unknown))) return [];
-    if (lacksOnlyHost(runs, now, isKnownToWork)) return [];
+    if (lacksOnlyHost(runs, was, now, isKnownToWork)) return [];
     const path = shortName(now.name);
     const name = path.split('.').at(-1) ?? path;
     const reached = { before: was ?? now, after: now };
@@ -54,9 +54,15 @@ export function callChanges(runs: Executions): Symptom[] {
  * The interpreter calls a runner's or a framework's functions outside a run. An error that only comes from that is not the
  * project's.
  */
-function lacksOnlyHost(runs: Executions, now: CallObservation, isKnownToWork: boolean): boolean {
+function lacksOnlyHost(
+  runs: Executions,
+  was: CallObservation | undefined,
+  now: CallObservation,
+  isKnownToWork: boolean,
+): boolean {
   if (!now.thrown || now.fault || isStub(now.callee)) return false;
   const hasHost = isInTest(runs, now) || runs.workspace.job.hosts.includes(now.target);
+  if (hasHost && was?.thrown && !was.worked && now.ground !== 'literals') return true;
   if (now.ground === 'unset-state') return hasHost || !isKnownToWork;
   return now.ground === 'any-arguments' && now.args.length > 0 && hasHost && !isKnownToWork;
 }

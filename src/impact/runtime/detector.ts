@@ -73,10 +73,11 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
   symptoms.push(...unreadStatics(workspace, sources));
   const { misfits, ...inLoans } = loanChanges(runs);
   const inTests = runnerGlobalChanges(workspace, (path) => sources.ofProject(path)?.program);
-  const quietLosses = detection.symptoms.filter(
-    ({ level, change }) => level === 'possible' && change.kind === 'member-removed' && !change.now,
+  const quietChanges = detection.symptoms.filter(
+    ({ level, change }) =>
+      level === 'possible' && (change.kind === 'result-changed' || (change.kind === 'member-removed' && !change.now)),
   );
-  const suspicions = { misfits, unreadKeys, unawaitedResults: unawaited, quietLosses };
+  const suspicions = { misfits, unreadKeys, unawaitedResults: unawaited, quietChanges };
   return { ...joined([detection, { symptoms }, inLoans, inTests]), ...suspicions };
 }
 

@@ -12,10 +12,10 @@ import { sourcePathOf } from './compiler.ts';
 import { deadKeys, looseKeys } from './dead-keys.ts';
 import { declarationErrors } from './declaration-errors.ts';
 import { deprecations } from './deprecations.ts';
+import { excusedLeads } from './excused-leads.ts';
 import { type Misfit, lackingType, misfitSymptoms } from './misfits.ts';
 import { newPromises } from './new-promises.ts';
 import { staleNullishTests } from './nullish-tests.ts';
-import { unpromisedMembers } from './optional-members.ts';
 import { packageFaults } from './package-faults.ts';
 import { strayKeys } from './stray-keys.ts';
 import { compareErrors } from './type-symptoms.ts';
@@ -27,23 +27,25 @@ export interface Suspicions {
   misfits: Misfit[];
   unreadKeys: Symptom[];
   unawaitedResults: Symptom[];
-  /** Members that are now undefined, where nothing was seen to throw for that. */
-  quietLosses: Symptom[];
+  /** Members that are now undefined and results that differ, where nothing was seen to throw for that. */
+  quietChanges: Symptom[];
 }
 
 /** Compiles the affected files against both locks. Of the places asked about, those that types describe are checked. */
 export function detectInTypes(
   workspace: Workspace,
   asked: Site[],
-  { misfits, unreadKeys, unawaitedResults, quietLosses }: Suspicions,
-): Detection & { unpromised: Site[] } {
-  const unpromised: Site[] = [];
+  { misfits, unreadKeys, unawaitedResults, quietChanges }: Suspicions,
+): Detection & { excused: Site[] } {
+  const excused: Site[] = [];
   const lacking = new Map<Misfit, string | null | undefined>();
   const groups = groupBy(workspace.imports.packages.keys(), (file) => workspace.configs.of(file));
   const detections = [...groups].flatMap(([config, files]): Partial<Detection>[] => {
     const compilation = compile(workspace, config, files);
     if (!compilation) return [];
     const errors = compareErrors(compilation);
+    const unawaited = newPromises(compilation, unawaitedResults);
+    const harmless = excusedLeads(compilation, [...quietChanges, ...unawaited]);
     const symptoms = [
       ...packageFaults(compilation),
       ...ownCompilerErrors(compilation),
@@ -51,7 +53,7 @@ export function detectInTypes(
       ...deprecations(compilation),
       ...lostParameters(compilation),
       ...deadKeys(compilation, unreadKeys),
-      ...newPromises(compilation, unawaitedResults),
+      ...unawaited.filter(({ sites }) => !sites.every((site) => harmless.includes(site))),
       ...staleNullishTests(compilation),
       ...strayKeys(compilation),
       ...undeclaredUsers(compilation),
@@ -60,14 +62,14 @@ export function detectInTypes(
       if (lacking.get(misfit) === undefined) lacking.set(misfit, lackingType(compilation, misfit));
     const loose = new Set(looseKeys(compilation, unreadKeys).map(placeOf));
     const checked = typedSites(compilation, asked).filter((site) => !loose.has(placeOf(site)));
-    unpromised.push(...unpromisedMembers(compilation, quietLosses));
+    excused.push(...harmless);
     const markup = detectInMarkup(compilation, errors.symptoms);
     workspace.compiler.release();
     return [errors, markup, { symptoms, checked }];
   });
   const symptoms = misfits.flatMap((misfit) => misfitSymptoms(misfit, lacking.get(misfit)));
   workspace.forgetNeedless();
-  return { ...joined([...detections, { symptoms, skipped: unreadConfigs(workspace) }]), unpromised };
+  return { ...joined([...detections, { symptoms, skipped: unreadConfigs(workspace) }]), excused };
 }
 
 function typedSites({ workspace, programs: { after }, files }: Compilation, asked: Site[]): Site[] {

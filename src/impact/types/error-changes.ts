@@ -8,6 +8,8 @@ export interface Said {
   message: string;
   /** The innermost reason. */
   root: string;
+  /** The compiler adds that an `await` is missing. */
+  lacksAwait: boolean;
 }
 
 /** What a compiler error shows to have changed. `token` is where it starts. */
@@ -27,6 +29,7 @@ export function changeOf(cause: ErrorCause, said: Said, token: Node | undefined)
     case 'export':
       return { kind: 'export-removed', name, module };
     case 'member':
+      if (said.lacksAwait) return { kind: 'member-removed', name, owner, path, now: 'behind-promise' };
       // If the package never declared the member, it is the value's type that has changed.
       return { kind: 'member-removed', name, owner, path, now: known ? undefined : 'other-type' };
     case 'option':

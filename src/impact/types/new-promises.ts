@@ -1,5 +1,5 @@
-import { type Node, isCallExpression } from 'typescript/ast';
-import { TypeFlags } from 'typescript/sync';
+import { type CallExpression, type Node, isCallExpression } from 'typescript/ast';
+import { type Type, TypeFlags } from 'typescript/sync';
 import { groupBy } from '../../host/collections.ts';
 import type { Symptom } from '../detection.ts';
 import { type Compilation, compiledFileOf } from './compilation.ts';
@@ -17,18 +17,26 @@ export function newPromises(compilation: Compilation, unawaited: Symptom[]): Sym
       const [site] = alike[0].sites;
       const file = site && compiledFileOf(compilation, site);
       if (!site || !file) return [];
-      const givesPromise = (typed: TypedProgram): boolean | undefined => {
-        const call = callAround(typed.tokenAt(file, workspace.positionOf(site)));
-        const type = call && typed.checker.getTypeAtLocation(call);
-        if (!type || type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Never)) return undefined;
-        const options = type.isUnionType() ? type.getTypes() : [type];
-        return options.some((one) => typed.checker.getPropertyOfType(one, 'then') !== undefined);
-      };
-      return givesPromise(programs.after) && givesPromise(programs.before) === false ? alike : [];
+      const [was, now] = [programs.before, programs.after].map((typed) =>
+        givesPromise(typed, callAround(typed.tokenAt(file, workspace.positionOf(site)))),
+      );
+      return now && was === false ? alike : [];
     },
   );
 }
 
-function callAround(node: Node | undefined): Node | undefined {
+/** Undefined where the types do not say. */
+export function givesPromise(typed: TypedProgram, call: Node | undefined): boolean | undefined {
+  const type = call && typed.checker.getTypeAtLocation(call);
+  if (!type || type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Never)) return undefined;
+  return mayBePromise(typed, type);
+}
+
+export function mayBePromise({ checker }: TypedProgram, type: Type): boolean {
+  const options = type.isUnionType() ? type.getTypes() : [type];
+  return options.some((one) => checker.getPropertyOfType(one, 'then') !== undefined);
+}
+
+export function callAround(node: Node | undefined): CallExpression | undefined {
   return !node || isCallExpression(node) ? node : callAround(node.parent);
 }

@@ -26,6 +26,7 @@ import { furtherUnknownKeys } from './unknown-keys.ts';
 const TELLING_IN_JAVASCRIPT: ErrorKind[] = ['export', 'option', 'call', 'type'];
 const NODE_TYPES = '@types/node';
 const LOOSE_SPREAD = 2556;
+const FORGOTTEN_AWAIT = 2773;
 const MOST_MESSAGE_LINES = 4;
 
 /**
@@ -119,7 +120,8 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
   // An edited file has no baseline, so it can't show that the project's own call was like this before.
   if (isUnchecked && isEdited && isPlainArgumentElsewhere(error, programs.after)) return null;
   const lines = portable(flattenDiagnosticMessage(error, '\n'), mount).split('\n');
-  const said = { code: error.code, message: lines[0] ?? '', root: portable(rootOf(error).text, mount) };
+  const lacksAwait = error.relatedInformation?.some(({ code }) => code === FORGOTTEN_AWAIT) === true;
+  const said = { lacksAwait, code: error.code, message: lines[0] ?? '', root: portable(rootOf(error).text, mount) };
   const [before = null, after = null] = [declared.before?.text, declared.after?.text];
   const isGone = kind === 'export' || kind === 'member';
   const throws =
