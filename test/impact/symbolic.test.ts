@@ -1,14 +1,15 @@
 import { runInNewContext } from 'node:vm';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { functionBodiesIn } from '../../src/impact/symbolic/function-bodies.ts';
 import { parseLazily } from '../../src/impact/symbolic/lazy-parse.ts';
 import { Machine } from '../../src/impact/symbolic/machine.ts';
 import { get } from '../../src/impact/symbolic/properties.ts';
 import { isPrimitive } from '../../src/impact/symbolic/values.ts';
 
-function resultOf(body) {
+function resultOf(body, watch = () => {}) {
   const text = `exports.result = (function () { ${body} })();`;
   const machine = new Machine({ find: () => ({ kind: 'opaque' }), targetOf: () => undefined });
+  watch(machine);
   const program = parseLazily(text);
   const { value } = machine.modules.enter({
     path: 'a.js',
@@ -54,6 +55,19 @@ test.each([
 ])('claims nothing about: %s', (body) => {
   expect(isPrimitive(resultOf(body))).toBe(false);
 });
+
+test.each(['map((one) => one)', 'reduce((sum, one) => sum + one)'])(
+  'once the steps are spent, the work of %s grows with the list and no faster',
+  (call) => {
+    const stepsFor = (length) => {
+      let spend;
+      const body = `var list = [${'1,'.repeat(length)}]; if (outside) list.${call}; return list[0];`;
+      expect(isPrimitive(resultOf(body, ({ budget }) => (spend = vi.spyOn(budget, 'spend'))))).toBe(false);
+      return spend.mock.calls.reduce((sum, [steps]) => sum + steps, 0);
+    };
+    expect(stepsFor(60_000)).toBeLessThan(2.5 * stepsFor(30_000));
+  },
+);
 
 test('a branch that throws leaves no trace', () => {
   expect(resultOf('var x = 1; if (outside) { x = 2; throw x; } return x;')).toBe(1);

@@ -105,6 +105,7 @@ function passOver(m: Machine, self: Value, args: Value[]): Value {
   for (const value of [self, ...args]) {
     if (!(value instanceof Shape) || value.host || value.home?.target === undefined || m.modules.surfaces.has(value))
       continue;
+    m.budget.spend(value.cells.size >> 8);
     for (const cell of value.cells.values())
       if (cell.content !== ABSENT && isPrimitive(cell.content)) m.heap.write(cell, UNKNOWN);
   }

@@ -35,12 +35,22 @@ export function visit(
 ): Elements & { results: Value[] } {
   const { items, more } = elementsOf(m, self);
   const results: Value[] = [];
-  for (const [index, item] of items.entries()) {
-    results.push(m.call(callback, thisArg, [item, index, self]));
+  for (const args of argumentsFor(m, self, items.entries())) {
+    results.push(m.call(callback, thisArg, args));
     if (stopsAt !== undefined && truthOf(results.at(-1)) === stopsAt) return { items, more: false, results };
   }
   if (more) m.heap.maybe(() => m.call(callback, thisArg, [derived(m, self), SOME_NUMBER, self]));
   return { items, more, results };
+}
+
+/** A call that is passed over forgets all that the list holds. Doing that for each element would take quadratic time. */
+function* argumentsFor(m: Machine, self: Value, entries: Iterable<[number, Value]>): Generator<Value[]> {
+  let list = self;
+  for (const [index, item] of entries) {
+    const { isSpent } = m.budget;
+    yield [item, index, list];
+    if (isSpent) list = UNKNOWN;
+  }
 }
 
 function isArray(m: Machine, value: Value): boolean | undefined {
@@ -116,7 +126,7 @@ function reducing(isReversed: boolean): Model {
     const { items, more } = elementsOf(m, self);
     const entries = isReversed ? [...items.entries()].reverse() : [...items.entries()];
     let total = initial.length > 0 ? initial[0] : entries.length > 0 ? entries.shift()?.[1] : UNKNOWN;
-    for (const [index, item] of entries) total = m.call(callback, undefined, [total, item, index, self]);
+    for (const args of argumentsFor(m, self, entries)) total = m.call(callback, undefined, [total, ...args]);
     return more
       ? joinAll([total, ...m.heap.maybe(() => m.call(callback, undefined, [total, UNKNOWN, SOME_NUMBER, self]))])
       : total;
