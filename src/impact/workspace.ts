@@ -77,9 +77,9 @@ export class Workspace {
     return [...new Set(all.map(({ target }) => target))];
   }
 
-  mountWithOnly(target: string): Mount {
+  mountWithOnly(targets: string[]): Mount {
     const own = Object.entries(this.job.movers).filter(
-      ([, mover]) => mover.target === target && mover.relation !== 'above',
+      ([, mover]) => targets.includes(mover.target) && mover.relation !== 'above',
     );
     return this.#mountWith(own.map(([name]) => name));
   }

@@ -11,42 +11,74 @@ export interface Accused {
   suspects: string[];
 }
 
+/** Each error's first suspects are tried one by one. The others are seldom at fault, so they are searched by halves. */
+const FIRST_SUSPECTS = 2;
+
 /**
  * Decides which upgrade causes each error. The declarations that an error names may belong to an innocent package, so
  * each suspect is upgraded alone to see which one reproduces it. If none does, the likeliest suspect is blamed.
  */
 export function layBlame(accused: Accused[], compilation: Compilation): void {
   if (accused.length === 0) return;
-  const { workspace, programs, errorsOn } = compilation;
+  const { workspace, programs } = compilation;
   const loaded = new Set(
     Object.values(programs).flatMap(({ files, mount }) =>
       files.map((file) => workspace.moverOf(mount.packageAt(file)?.name)?.target),
     ),
   );
   const untried = new Set([...loaded].filter((target) => target !== undefined));
+  const open = new Set(untried.size > 1 ? accused : []);
   const alike = new Set<Accused>();
-  let open = untried.size > 1 ? accused : [];
-  while (open.length > 0 && untried.size > 0) {
-    const target = likeliest(open, untried);
-    untried.delete(target);
-    const mount = workspace.mountWithOnly(target);
-    const errors = groupBy(errorsOn(mount, sortedUnique(open.map(({ error }) => String(error.fileName)))), lineOf);
-    const wordsOf = (error: Diagnostic): string => portable(rootOf(error).text, mount);
-    open = open.filter((one) => {
-      const there = errors.get(lineOf(one.error)) ?? [];
-      const isSame = there.some((error) => wordsOf(error) === wordsOf(one.error));
-      if (isSame || (!alike.has(one) && there.some(({ pos }) => pos === one.error.pos))) {
-        one.symptom.target = target;
+
+  const search = (targets: string[], some: Accused[]): void => {
+    const shown = reproduced(
+      targets,
+      some.filter((one) => open.has(one)),
+      compilation,
+    );
+    const [target] = targets;
+    if (targets.length > 1) {
+      const half = Math.ceil(targets.length / 2);
+      for (const part of [targets.slice(0, half), targets.slice(half)]) search(part, [...shown.keys()]);
+    } else if (target !== undefined) {
+      for (const [one, isSame] of shown) {
+        if (isSame || !alike.has(one)) one.symptom.target = target;
         alike.add(one);
+        if (isSame) open.delete(one);
       }
-      return !isSame;
-    });
-  }
+    }
+  };
+  for (let target; (target = likeliest([...open], untried)) !== undefined; untried.delete(target))
+    search([target], [...open]);
+  const rankOf = (target: string): number => Math.min(...[...open].map(({ suspects }) => suspects.indexOf(target)));
+  search(sortedBy(untried, rankOf, String), [...open]);
 }
 
-function likeliest(open: Accused[], untried: Set<string>): string {
-  const votes = groupBy(open, ({ suspects }) => suspects.find((target) => untried.has(target)));
-  return sortedBy(untried, (target) => -(votes.get(target)?.length ?? 0), String)[0] ?? '';
+/** The errors that also show when only these targets move, and whether each has the same words then. */
+function reproduced(
+  targets: string[],
+  accused: Accused[],
+  { workspace, errorsOn }: Compilation,
+): Map<Accused, boolean> {
+  if (targets.length === 0 || accused.length === 0) return new Map();
+  const mount = workspace.mountWithOnly(targets);
+  const errors = groupBy(errorsOn(mount, sortedUnique(accused.map(({ error }) => String(error.fileName)))), lineOf);
+  const wordsOf = (error: Diagnostic): string => portable(rootOf(error).text, mount);
+  return new Map(
+    accused.flatMap((one) => {
+      const there = errors.get(lineOf(one.error)) ?? [];
+      const isSame = there.some((error) => wordsOf(error) === wordsOf(one.error));
+      return isSame || there.some(({ pos }) => pos === one.error.pos) ? [[one, isSame] as const] : [];
+    }),
+  );
+}
+
+function likeliest(open: Accused[], untried: Set<string>): string | undefined {
+  const votes = groupBy(
+    open.flatMap(({ suspects }) => suspects.slice(0, FIRST_SUSPECTS).find((target) => untried.has(target)) ?? []),
+    String,
+  );
+  return sortedBy(votes.keys(), (target) => -(votes.get(target)?.length ?? 0), String)[0];
 }
 
 function lineOf({ fileName, startPosition, pos }: Diagnostic): string {
