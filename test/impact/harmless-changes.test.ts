@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { found, upgradeOf } from './checking.ts';
-import { code } from './moving.ts';
+import { code, moved } from './moving.ts';
 import { both, elsewhere, js, nowAsync, nowAsyncUntyped, nowUndefined, ts, typed } from './release-pairs.ts';
 
 const FINE = [
@@ -211,4 +211,46 @@ test('a new promise is no lead in a place that takes a promise as well as a valu
     ].join('\n'),
   );
   expect(found(await (await upgradeOf(...nowAsync, files)).run())).toEqual(['possible load main.mts:5']);
+});
+
+test("the project's own methods are not lost where only today's package can be seen to copy them", async () => {
+  const kit = (copy) =>
+    code(`
+      exports.Schema = class Schema { methods = {}; };
+      exports.model = (schema) => { ${copy} };
+      function Model() {}
+      Model.prototype.save = function () {};
+      exports.Model = Model;`);
+  const make = 'Object.assign(Model.prototype, schema.methods); return new Model();';
+  const main = [
+    "const kit = require('kit');",
+    'const schema = new kit.Schema();',
+    'schema.methods.greet = function () { this.save(); };',
+    'kit.model(schema).greet();',
+  ];
+  const [before, after] = [kit(make), kit("return require('vm').runInThisContext('make')(schema);")];
+  const report = await (await upgradeOf(before, after, { 'main.js': main.join('\n') })).run();
+  expect(found(report)).toEqual([]);
+  expect(report.coverage.unchecked.map(({ line }) => line)).toEqual([3]);
+});
+
+test('of many upgrades, only the one that alone causes an error is blamed, though the error names others', async () => {
+  const same = both((n) => typed('', `export function use(size: number): ${n};`), 'void', 'undefined');
+  const others = ['a', 'b', 'c', 'd', 'e', 'g', 'h'];
+  const { verdicts } = await moved(
+    {
+      ...Object.fromEntries(others.map((name) => [name, same])),
+      f: both((type) => typed('', `export const size: ${type};`), 'number', 'string'),
+    },
+    ts(
+      [
+        ...others.map((name) => `import * as ${name} from '${name}';`),
+        "import { twice } from './sizes.mjs';",
+        'a.use(twice[0]!);',
+        `export { ${others} };`,
+      ].join('\n'),
+      { 'sizes.mts': "import { size } from 'f';\nexport const twice = [size, size];" },
+    ),
+  );
+  expect(Object.keys(verdicts).filter((name) => verdicts[name] === 'breaks')).toEqual(['f']);
 });

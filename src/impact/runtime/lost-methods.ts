@@ -71,6 +71,8 @@ function tracedLoss(runs: Executions, { node, name }: MethodUse): Loss | undefin
   const links = optionsOf(owner).flatMap((option) => (option instanceof Shape ? chainOf(option) : []));
   const kind = links.find(({ cells }) => cells.has(name));
   if (!kind || !machines.before.named.includes(kind) || !isLost(runs, kind, name)) return undefined;
+  // A package may copy the project's own methods to its class. No release removes those.
+  if (runs.ownNames.has(name) && !runs.vocabularies.before(kind.home?.target ?? '').hasProperty(name)) return undefined;
   const heirs = links.filter((link) => link.home?.target).flatMap((link) => kinds.after.counterpartsOf(link));
   if (heirs.some((heir) => offers(runs, heir, name))) return undefined;
   const isCertain = owner instanceof Shape && !machines.before.observer.presumed.has(node) && !heirs.some(isOpen);

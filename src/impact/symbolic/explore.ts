@@ -83,15 +83,18 @@ class Explorer {
   #argumentsFor(callee: Shape, parameters: Parameter[]): Value[] {
     const receiver = this.machine.observer.callbacks.get(callee);
     return [...parameters.map(({ target }) => target ?? receiver), receiver].map((target) =>
-      target === undefined ? UNKNOWN : new Unknown({ origin: { target, label: '', isParameter: true } }),
+      target === undefined ? UNKNOWN : unknownFrom(target),
     );
   }
 
   #receiverOf({ holder }: Closure): Value {
-    const type = holder && ownCell(this.machine, holder, 'constructor')?.content;
-    return isCallable(type) && type.closure?.scope.isProject
-      ? this.#instanceOf(type, type.closure)
-      : (holder ?? UNKNOWN);
+    const m = this.machine;
+    const type = holder && ownCell(m, holder, 'constructor')?.content;
+    if (isCallable(type) && type.closure?.scope.isProject) return this.#instanceOf(type, type.closure);
+    const target = holder?.home?.target;
+    // A package that keeps the function in a plain table calls it on something else.
+    const isTable = holder?.proto === m.realm.prototypeOf('object') && !type && !m.modules.surfaces.has(holder);
+    return target !== undefined && isTable ? unknownFrom(target) : (holder ?? UNKNOWN);
   }
 
   #instanceOf(type: Shape, closure: Closure): Value {
@@ -99,4 +102,8 @@ class Explorer {
     const make = (): Value => m.construct(type, this.#argumentsFor(type, parametersOf(this.#host, closure)));
     return remembered(this.#instances, type, () => present(m.heap.maybe(make)[0]) ?? UNKNOWN);
   }
+}
+
+function unknownFrom(target: string): Unknown {
+  return new Unknown({ origin: { target, label: '', isParameter: true } });
 }
