@@ -74,6 +74,8 @@ interface TypeChange {
   code: number;
   /** The property, or the number of the argument, that does not fit. */
   slot: string | null;
+  /** The innermost property of that value which does not fit. */
+  key?: string | undefined;
   /** Whether the declaration of `name` itself differs. */
   isRedeclared: boolean;
   /** The compiler's words, and the types that it names at the root of the mismatch. */

@@ -88,6 +88,8 @@ function sentenceOn(change: Change, target: string): Sentence {
       const isAboutValue = !change.isRedeclared && MAY_BE_NULLISH.includes(change.code);
       if (change.name === null || isAboutValue) return ['with', `the compiler says: ${change.message}`];
       const owned = change.owner ? `\`${change.owner}.${change.name}\`` : name;
+      const isNamedSlot = change.slot !== null && change.slot !== change.name && /^\D/.test(change.slot);
+      if (isNamedSlot) return ['with', `the value of \`${change.slot}\` no longer fits ${owned}`];
       return change.isRedeclared ? ['it', `changes the type of ${owned}`] : ['with', `this no longer fits ${owned}`];
     }
     case 'types-lost':

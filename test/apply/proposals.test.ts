@@ -137,3 +137,12 @@ test("keeps the name that a component's markup uses", async () => {
     `<script setup>\nimport { ${item} } from 'kit';\n</script>\n<template>{{ oldName() }}</template>`;
   expect(await likeliest('oldName', component('oldName'), 'A.vue')).toBe(component('newName as oldName'));
 });
+
+test('no form of import is proposed for a module that Jest cannot load', async () => {
+  const finding = { id: 'a', package: 'kit', level: 'breaking', sites: [{ file: 'a.ts', line: 1 }], note: null };
+  const { propose } = proposer(clues, (path) => ({ path, text: "import build from 'kit';" }));
+  const proposalsFor = (now) =>
+    propose(finding, { findings: [finding], changes: new Map([['a', { kind: 'module-format', name: 'kit', now }]]) });
+  expect(await proposalsFor('named-only')).not.toEqual([]);
+  expect(await proposalsFor('not-for-jest')).toEqual([]);
+});

@@ -1,4 +1,4 @@
-import { sortedBy, uniqueBy } from '../../host/collections.ts';
+import { groupBy, sortedBy, uniqueBy } from '../../host/collections.ts';
 import { stableId } from '../../host/digest.ts';
 import type { TextFile } from '../../host/files.ts';
 import type { Task } from '../../host/task.ts';
@@ -66,9 +66,13 @@ export async function mend(bench: Bench): Promise<Mending> {
   if (bench.narrows && proved.kept.length > 0) {
     // This is the question that `verify` asks, so its answer is used again.
     const confirmed = { ...proved, answer: await ask(proved.overlay, []) };
-    proved = isBorneOut(whole, unedited, confirmed)
-      ? proved
-      : await judge(whole, unedited, unasked, MOST_CHECKS.unasked);
+    if (!isBorneOut(whole, unedited, confirmed)) {
+      // A check of the whole is slow, so what one file's check has refused is not tried again.
+      const { kept, refused } = proved;
+      const others = unasked.filter((one) => !refused.has(one) && !kept.includes(one));
+      const again = await judge(whole, unedited, [...kept, ...others], MOST_CHECKS.unasked);
+      proved = { ...again, refused: new Map([...refused, ...again.refused]) };
+    }
   }
   const masked = maskedIn(proved, court);
   if (masked.length > 0) {
@@ -100,7 +104,7 @@ export async function mend(bench: Bench): Promise<Mending> {
   ])
     if (!isSpent(one) && !all.some((other) => exclude(one, other))) all.push(one);
   const repairs = sortedBy(
-    identified(all, named),
+    identified([...groupBy(all, editOf).values()].map(together), named),
     ({ file }) => file,
     ({ lines }) => lines[0] ?? 0,
   );
@@ -118,6 +122,11 @@ export async function mend(bench: Bench): Promise<Mending> {
     edits: uniqueBy(edits, ({ file, finding }) => `${file} ${finding}`),
     first,
   };
+}
+
+/** Findings on different lines can ask for the very same edit. */
+function editOf({ file, standing, splices, moves, imports }: Proposal): string {
+  return JSON.stringify([file, standing, splices, moves, imports]);
 }
 
 function suggested(proposal: Proposal, doubt: string): Proposal {

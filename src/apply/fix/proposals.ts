@@ -23,7 +23,14 @@ import { renameMembers, renameWords } from './menders/names.ts';
 import { callOnExports, importHolders, skipHolders } from './menders/relocations.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
 import { keepTypeDefaults, qualifyTypes, recountTypeArguments, unqualifyTypes } from './menders/type-references.ts';
-import { assertTypes, declareTypes, dropResults, importGlobals, inlineAliases } from './menders/types.ts';
+import {
+  assertTypes,
+  declareTypes,
+  dropResults,
+  importGlobals,
+  inlineAliases,
+  narrowLiterals,
+} from './menders/types.ts';
 import { assignSetters, borrowMethods, readValues, swapAccessors } from './menders/values.ts';
 import type { Repair } from './repair.schema.ts';
 import { collide, combined, withRepairs } from './repairs.ts';
@@ -85,6 +92,7 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
     recountTypeArguments,
     keepTypeDefaults,
     dropResults,
+    narrowLiterals,
     assertTypes,
   ],
   'argument-changed': FOR_CALLS,
@@ -133,7 +141,9 @@ export function proposer(
 
   async function propose(finding: Finding, { findings, changes }: Findings): Promise<Proposal[]> {
     const change = changes.get(finding.id);
-    const menders = change && MENDERS[change.kind];
+    // Jest compiles every form of import to `require`, so only its config can mend that.
+    const isJests = change?.kind === 'module-format' && change.now === 'not-for-jest';
+    const menders = change && !isJests ? MENDERS[change.kind] : undefined;
     const proposals: Proposal[] = [];
     for (const [path, sites] of menders ? groupBy(finding.sites, ({ file }) => file) : []) {
       const [file, original] = [open(path), originals.get(path)];

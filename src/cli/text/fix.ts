@@ -98,12 +98,14 @@ function reasonLines(edits: FixSummary['edits']): string[] {
 
 function workLines(lines: RemainingLine[]): string[] {
   return [...groupBy(lines, ({ finding }) => finding).values()].flatMap((same) => {
-    const [{ summary, before, after, guidance, proof }] = same;
+    const [{ kind, summary, before, after, guidance, proof }] = same;
+    // Two signatures seldom show which part of a value is refused.
+    const isExplained = (before || after) && kind !== 'type-changed';
     return titled(plainLine(summary), [
       ...shortened(same.map((line) => `${lineOf(line)}  ${line.code}`)),
       ...signatureLines('Was', before, after),
       ...signatureLines('Now', after, before),
-      ...(guidance ?? (before || after ? '' : proof)).split('\n').filter((text) => text.trim()),
+      ...(guidance ?? (isExplained ? '' : proof)).split('\n').filter((text) => text.trim()),
     ]);
   });
 }

@@ -64,6 +64,7 @@ const KINDS = new Map(CODES.flatMap(([kind, codes]) => codes.map((code) => [code
 const UNFIT_ARGUMENT = 2345;
 /** With those for a type of optional members, and for overloads. */
 const UNFIT_VALUES = [UNFIT_ARGUMENT, 2559, 2769];
+const UNFIT_PROPERTY = [2200, 2326];
 const VAGUE_OWNER = /on type '(?:unknown|never|object|Object|\{\})'/;
 
 export function kindOf({ code }: Diagnostic): ErrorKind {
@@ -84,6 +85,13 @@ export function untracedError(code: number, message: string): Change {
 export function rootOf(error: Diagnostic): Diagnostic {
   const reason = error.messageChain?.at(-1);
   return reason ? rootOf(reason) : error;
+}
+
+/** The innermost property that an error's reasons call incompatible. */
+export function unfitKeyOf(error: Diagnostic): string | undefined {
+  const reason = error.messageChain?.at(-1);
+  const own = UNFIT_PROPERTY.includes(error.code) ? /([\w$]+)'/.exec(error.text)?.[1] : undefined;
+  return (reason && unfitKeyOf(reason)) ?? own;
 }
 
 export function causeOf(error: Diagnostic, file: string, programs: Sides<TypedProgram>): ErrorCause {

@@ -8,6 +8,7 @@ export interface Said {
   message: string;
   /** The innermost reason. */
   root: string;
+  key: string | undefined;
   /** The compiler adds that an `await` is missing. */
   lacksAwait: boolean;
 }
@@ -56,6 +57,7 @@ function typeChangeOf(
     owner: (after ?? before)?.owner ?? null,
     code: said.code,
     slot: slotOf(token),
+    key: said.key,
     isRedeclared: name !== null && (before === undefined || before.text !== after?.text),
     message: said.message,
     types: said.root.match(/(?<=^|[\s(])'.*?'(?=$|[\s.,:?)])/g) ?? [],

@@ -15,6 +15,7 @@ import {
   isPlainArgumentElsewhere,
   portable,
   rootOf,
+  unfitKeyOf,
 } from './error-causes.ts';
 import { changeOf } from './error-changes.ts';
 import { type Reported, foldFollowOns } from './follow-ons.ts';
@@ -121,7 +122,13 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
   if (isUnchecked && isEdited && isPlainArgumentElsewhere(error, programs.after)) return null;
   const lines = portable(flattenDiagnosticMessage(error, '\n'), mount).split('\n');
   const lacksAwait = error.relatedInformation?.some(({ code }) => code === FORGOTTEN_AWAIT) === true;
-  const said = { lacksAwait, code: error.code, message: lines[0] ?? '', root: portable(rootOf(error).text, mount) };
+  const said = {
+    lacksAwait,
+    key: unfitKeyOf(error),
+    code: error.code,
+    message: lines[0] ?? '',
+    root: portable(rootOf(error).text, mount),
+  };
   const [before = null, after = null] = [declared.before?.text, declared.after?.text];
   const isGone = kind === 'export' || kind === 'member';
   const throws =
@@ -131,6 +138,8 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
   // If a module of a package fails to load, that package is to blame.
   const loaded = cause.module === undefined ? undefined : workspace.moverOf(packages[0]);
   const suspects = loaded?.relation === 'itself' ? [loaded.target] : workspace.suspectsFor(source, packages, true);
+  // The innermost reasons say what to mend.
+  const telling = [...lines.slice(0, 1), ...lines.slice(1).slice(1 - MOST_MESSAGE_LINES)];
   const symptom: Symptom = {
     target: suspects[0] ?? '',
     level: failsBuild || throws ? 'breaking' : 'possible',
@@ -138,7 +147,7 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
     change: changeOf(cause, said, token),
     proof: isBehindExports(cause, source, compilation)
       ? `Only the new version's \`exports\` lead to it, and your tsconfig's moduleResolution does not read those (TS${error.code}). Set it to bundler or nodenext.`
-      : `The compiler accepts this today, and with the new version it reports TS${error.code}: ${lines.slice(0, MOST_MESSAGE_LINES).join('\n')}`,
+      : `The compiler accepts this today, and with the new version it reports TS${error.code}: ${telling.join('\n')}`,
     declaration: before === after ? null : { before, after },
     // The old version's deprecation note usually names the replacement.
     note: tagNote(kind !== 'type' && declared.before ? deprecationOf(programs.before, declared.before) : undefined),

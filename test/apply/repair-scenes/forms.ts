@@ -35,6 +35,18 @@ const upTo = {
   kind: 'ts' as const,
 };
 
+const moving = {
+  before: {
+    esm: 'export const move = (options) => JSON.stringify(options);',
+    dts: 'export function move(options: { way?: { type: string; ease?: number[] } }): string;',
+  },
+  after: {
+    esm: 'export const move = (options) => JSON.stringify(options);',
+    dts: "export function move(options: { way?: { type: 'spring' | 'tween'; ease?: readonly [number, number] } }): string;",
+  },
+  kind: 'ts' as const,
+};
+
 const matcher = (key: string) => ({
   before: {
     esm: 'export const toPattern = (text) => new RegExp(text);',
@@ -70,6 +82,22 @@ export const forms: Record<string, Scene> = {
   'result-in-member': {
     ...matcher('pattern'),
     becomes: "import { toPattern } from 'KIT';\nconsole.log(toPattern('a').pattern.test('a'));",
+  },
+  'widened-literal': {
+    ...moving,
+    code: "import { move } from 'KIT';\nconst way = { type: 'spring' }, other = { type: 'box' };\nconst options = { way };\nconsole.log(other);\nconsole.log(move(options));",
+    becomes:
+      "import { move } from 'KIT';\nconst way = { type: 'spring' as const }, other = { type: 'box' };\nconst options = { way };\nconsole.log(other);\nconsole.log(move(options));",
+  },
+  'widened-list-and-literal': {
+    ...moving,
+    code: "import { move } from 'KIT';\nconst way = { type: 'tween', ease: [0.5, -1] };\nconsole.log(move({ way }));",
+    becomes:
+      "import { move } from 'KIT';\nconst way = { type: 'tween', ease: [0.5, -1] } as const;\nconsole.log(move({ way }));",
+  },
+  'widened-literal-that-is-refused': {
+    ...moving,
+    code: "import { move } from 'KIT';\nconst way = { type: 'keyframes' };\nconsole.log(move({ way }));",
   },
   'result-of-equal-type': matcher('ignored'),
   'callback-gets-object': {
