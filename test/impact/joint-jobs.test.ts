@@ -2,7 +2,21 @@ import { expect, test } from 'vitest';
 import { jointJob } from '../../src/impact/workers/joint-jobs.ts';
 
 test('workspaces that are analysed as one keep the uses of each, in markup too', () => {
-  const jobOf = (name) => ({ workspaces: [name], files: [name], uses: [name], markup: [name], tooling: [name] });
+  const jobOf = (name) => ({
+    workspaces: [name],
+    files: [name],
+    uses: [name],
+    markup: [name],
+    hosts: [name],
+    tooling: [name],
+  });
   const both = ['a', 'b'];
-  expect(jointJob(both.map(jobOf))).toEqual({ workspaces: both, files: both, uses: both, markup: both, tooling: both });
+  expect(jointJob(both.map(jobOf))).toEqual({
+    workspaces: both,
+    files: both,
+    uses: both,
+    markup: both,
+    hosts: both,
+    tooling: both,
+  });
 });
