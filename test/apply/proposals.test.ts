@@ -68,7 +68,11 @@ async function likeliest(symbol, text, path = 'a.ts') {
   };
   const finding = { id: symbol, package: 'kit', level: 'breaking', symbol, sites, note: null };
   const { propose } = proposer(clues, () => ({ path, text }));
-  const [first] = await propose(finding, { findings: [finding], changes: new Map([[symbol, change]]) });
+  const [first] = await propose(finding, {
+    usage: { files: [] },
+    findings: [finding],
+    changes: new Map([[symbol, change]]),
+  });
   return first?.doubt === null ? withRepairs({ path, text }, [first]) : undefined;
 }
 
@@ -142,7 +146,29 @@ test('no form of import is proposed for a module that Jest cannot load', async (
   const finding = { id: 'a', package: 'kit', level: 'breaking', sites: [{ file: 'a.ts', line: 1 }], note: null };
   const { propose } = proposer(clues, (path) => ({ path, text: "import build from 'kit';" }));
   const proposalsFor = (now) =>
-    propose(finding, { findings: [finding], changes: new Map([['a', { kind: 'module-format', name: 'kit', now }]]) });
+    propose(finding, {
+      usage: { files: [] },
+      findings: [finding],
+      changes: new Map([['a', { kind: 'module-format', name: 'kit', now }]]),
+    });
   expect(await proposalsFor('named-only')).not.toEqual([]);
   expect(await proposalsFor('not-for-jest')).toEqual([]);
+});
+
+test.each([
+  ["jest.mock('kit');", true],
+  ["vi.doMock('kit', () => ({}));", true],
+  ["proxyquire('../a', { kit: {} });", true],
+  ["await esmock('../a.js', { 'kit': stub });", true],
+  ["import { worker } from 'kit'; test('kit', () => expect(run('a', { kit: 1 })));", false],
+  ["jest.mock('kit/browser');", false],
+])('an import that moves to another entry, where a test has %s', async (testText, isDoubted) => {
+  const files = { 'a.ts': "import { worker } from 'kit';", 'a.test.ts': testText };
+  const finding = { id: 'a', package: 'kit', level: 'breaking', sites: [{ file: 'a.ts', line: 1 }], note: null };
+  const [first] = await proposer(clues, (path) => ({ path, text: files[path] })).propose(finding, {
+    usage: { files: Object.keys(files).map((file) => ({ file })) },
+    findings: [finding],
+    changes: new Map([['a', { kind: 'export-removed', name: 'worker' }]]),
+  });
+  expect(first.doubt).toBe(isDoubted ? 'a.test.ts stubs kit, and would now run the real code.' : null);
 });

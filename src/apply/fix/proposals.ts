@@ -8,6 +8,7 @@ import { packageNameOf } from '../../modules/specifiers.ts';
 import { keyName } from '../../usage/syntax/tree.ts';
 import type { Clues } from './clues.ts';
 import { type Definition, implementationOf } from './evidence/definitions.ts';
+import { testThatStubs } from './evidence/stubs.ts';
 import { awaitTwins } from './menders/async-twins.ts';
 import { unpackParameters } from './menders/callbacks.ts';
 import { mendCalls } from './menders/calls.ts';
@@ -119,7 +120,7 @@ const SURE_LEADS: Change['kind'][] = [
 const MOST_ALTERNATIVES = 4;
 
 /** What has the findings that an edit is looked for in. */
-export type Findings = Pick<Answer, 'findings' | 'changes'>;
+export type Findings = Pick<Answer, 'findings' | 'changes'> & { usage: Pick<Answer['usage'], 'files'> };
 
 /**
  * `propose` gives the ways to mend a finding, likeliest first. `originals` gathers the files that it read. With
@@ -139,7 +140,24 @@ export function proposer(
       return original && parseSource(path, withoutBom(original.text));
     });
 
-  async function propose(finding: Finding, { findings, changes }: Findings): Promise<Proposal[]> {
+  const stubbers = new Map<string, string | undefined>();
+  /** A test that no longer reaches a module with its stand-in would run the real one, and say nothing of it. */
+  function withStubsInMind(draft: Draft, { change }: Spot, { files: sources }: Findings['usage']): Draft {
+    const left = draft.moves?.find(({ from, to }) => from.specifier !== to.specifier)?.from.specifier;
+    // A test that names a module which is gone fails by itself.
+    const specifier = draft.reloads ?? (change.kind === 'module-unloadable' ? undefined : left);
+    if (specifier === undefined || draft.doubt) return draft;
+    const test = remembered(stubbers, specifier, () =>
+      testThatStubs(
+        specifier,
+        sources.map(({ file }) => file),
+        read,
+      ),
+    );
+    return test ? { ...draft, doubt: `${test} stubs ${specifier}, and would now run the real code.` } : draft;
+  }
+
+  async function propose(finding: Finding, { findings, changes, usage }: Findings): Promise<Proposal[]> {
     const change = changes.get(finding.id);
     // Jest compiles every form of import to `require`, so only its config can mend that.
     const isJests = change?.kind === 'module-format' && change.now === 'not-for-jest';
@@ -171,7 +189,7 @@ export function proposer(
         if (needsOne && sites.every(({ line }) => found.some((one) => one.doubt === null && one.lines.includes(line))))
           break;
         const drafts = (await mender(spot)).filter((draft) => fits(file, draft));
-        found.push(...merged(drafts.map((draft) => proposalOf(draft, spot, original))));
+        found.push(...merged(drafts.map((draft) => proposalOf(withStubsInMind(draft, spot, usage), spot, original))));
       }
       const real = uniqueBy(found, ({ splices, moves, imports }) => JSON.stringify([splices, moves, imports])).filter(
         (one) =>

@@ -2,22 +2,23 @@ import { RecordCache } from '../../host/cache.ts';
 import { sortedUnique } from '../../host/collections.ts';
 import type { TextFile } from '../../host/files.ts';
 import { buildIdentity } from '../../host/own-version.ts';
-import type { Answer } from '../../impact/analysis.ts';
 import { lineOf } from '../../impact/detection.ts';
+import { isTestFile } from '../../usage/analyzers.ts';
 import type { Clues } from './clues.ts';
-import { proposer } from './proposals.ts';
+import { type Findings, proposer } from './proposals.ts';
 
 const stored = new RecordCache<string[]>('repairable-lines-1');
 
 /** The broken lines, as `file:line`, that `fix` would try to repair by default. The edits are not checked here. */
 export async function repairableLines(
-  answer: Pick<Answer, 'findings' | 'changes'>,
+  answer: Findings,
   clues: Clues,
   read: (path: string) => TextFile | null,
 ): Promise<string[]> {
   const broken = answer.findings.filter(({ level }) => level === 'breaking');
   if (broken.length === 0) return [];
-  const texts = sortedUnique(broken.flatMap(({ sites }) => sites.map(({ file }) => file))).map(read);
+  const tests = answer.usage.files.map(({ file }) => file).filter(isTestFile);
+  const texts = sortedUnique([...broken.flatMap(({ sites }) => sites.map(({ file }) => file)), ...tests]).map(read);
   const changes = broken.map(({ id }) => answer.changes.get(id));
   const key = JSON.stringify([buildIdentity(), clues.digest(), broken, changes, texts]);
   const known = await stored.get(key);

@@ -60,7 +60,7 @@ export function defineFix(program: Command): void {
       const call = { ...options, command: options.dryRun ? 'fix --dry-run' : 'fix' };
       const text = async (): Promise<string> =>
         blocked
-          ? `${(await import('../text/plan.ts')).planText(blocked, { isBare: true }, call)}\n\nNothing was changed.`
+          ? `${(await import('../text/plan.ts')).planText(blocked, {}, call)}\n\nNothing was changed.`
           : (await import('../text/fix.ts')).fixSummaryText(summary, { out: options.out, base });
       return { document: summary, text, exitStatus: EXIT_STATUS[outcome] };
     }),

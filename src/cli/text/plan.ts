@@ -33,7 +33,9 @@ export function planText(plan: Plan, telling: Telling = {}, call: PlanCall = {})
     ),
     ...repairDiffs(plan).map((file) => [titleOf(file), ...indented(file.diff.split('\n'))]),
     advisories && hasNews(advisories) ? advisoryLines(advisories) : [],
-    warningMessages(warnings, review.verdicts, telling.isBare ?? false).map((message) => `Warning: ${message}`),
+    warningMessages(warnings, review.verdicts, telling.isBare ?? false, call.command && '`apm plan --verbose`').map(
+      (message) => `Warning: ${message}`,
+    ),
   ];
   return paragraphs(sections);
 }

@@ -17,13 +17,18 @@ const REPEATING = [
   'too-young',
 ];
 
-/** The warnings that the verdicts have not told already. Many of one kind are folded, unless `isVerbose`. */
-export function warningMessages(warnings: Diagnostic[], verdicts: Verdict[], isVerbose: boolean): string[] {
+/** The warnings that the verdicts have not told already. Many of one kind are folded, unless `isVerbose`. `source` shows them all. */
+export function warningMessages(
+  warnings: Diagnostic[],
+  verdicts: Verdict[],
+  isVerbose: boolean,
+  source: string = '--verbose',
+): string[] {
   const isNodeTold = verdicts.some(({ reasons }) => reasons.some(({ code }) => code === 'node-floor-raised'));
   const untold = warnings.filter(({ code }) => isVerbose || !(isNodeTold && code === 'needs-newer-node'));
   return [...groupBy(untold, ({ code }) => code)].flatMap(([code, same]) =>
     isVerbose || same.length <= MOST_ALIKE || !REPEATING.includes(code)
       ? same.map(({ message }) => plainLine(message))
-      : plainLine(`${same[0].message} --verbose has ${same.length - 1} more like that.`),
+      : plainLine(`${same[0].message} ${source} has ${same.length - 1} more like that.`),
   );
 }

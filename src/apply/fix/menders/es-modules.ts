@@ -51,6 +51,7 @@ export function importLater(spot: Spot): Draft[] {
     const loading = `await import(${textOf(file, source)})`;
     const references = taken.flatMap((one) => one.references);
     const draft = {
+      reloads: specifier,
       lines: linesAt(spot, statement.node, ...references.map(({ node }) => node)),
       evidence: [`${specifier} is now an ES module, and each function that uses it can await its import`],
     };

@@ -30,6 +30,8 @@ export interface Draft extends Partial<Pick<Repair, 'splices' | 'moves' | 'impor
   doubt?: string | undefined;
   /** Its evidence shows the break, even where the finding is only a lead. */
   provesBreak?: boolean;
+  /** The module that it loads in a new way. */
+  reloads?: string;
 }
 
 export type Mender = (spot: Spot) => Draft[] | Promise<Draft[]>;
