@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
 import { literalPattern } from '../../host/plain-text.ts';
+import { matchAround } from '../match-around.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
 
@@ -61,16 +62,16 @@ export class PackageText {
     return remembered(this.#files, one, () => within(this.mount.folderOf(one)));
   }
 
-  /** The first match in their code, outside comments. Only the files that hold `word` are searched. */
+  /** The first match in their code, outside comments. It must lie within `reach` of `word`. */
   find(
     word: string,
     pattern: RegExp,
     packages: MountedPackage[] = this.parts,
+    reach: number = 200,
   ): { text: string; file: string } | undefined {
     for (const one of packages) {
       for (const path of this.filesOf(one)) {
-        const code = this.codeOf(path);
-        const text = code.includes(word) ? pattern.exec(code)?.[0] : undefined;
+        const text = matchAround(this.codeOf(path), word, pattern, reach);
         if (text !== undefined) return { text, file: this.mount.withoutLocations(path) };
       }
     }
@@ -85,7 +86,7 @@ export class PackageText {
   }
 
   spells(word: string, packages?: MountedPackage[]): boolean {
-    return this.find(word, new RegExp(`(?<![\\w$])${literalPattern(word)}(?![\\w$])`), packages) !== undefined;
+    return this.find(word, new RegExp(`(?<![\\w$])${literalPattern(word)}(?![\\w$])`), packages, 1) !== undefined;
   }
 
   /** Finds a message which says that a name was removed, renamed or is no longer supported. */

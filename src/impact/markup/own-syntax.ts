@@ -133,7 +133,7 @@ function wordAt(name: string, offset: number): Piece {
 function misplaced(parent: string, child: string, { before, after }: Pair): string | undefined {
   const row = new RegExp(`\\b${parent}['"]?:\\s*\\{\\s*(?:only|allowed)\\w*:\\s*\\[[^\\]]*\\]`);
   const refusing = (text: PackageText): { file: string } | undefined => {
-    const found = text.find(`${parent}:`, row);
+    const found = text.find(`${parent}:`, row, text.parts, 2000);
     return found && !new RegExp(`['"]${child}['"]`).test(found.text) ? found : undefined;
   };
   const table = refusing(after);

@@ -2,6 +2,7 @@ import { remembered } from '../../host/collections.ts';
 import { literalPattern } from '../../host/plain-text.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import type { Loader } from '../../modules/rules.ts';
+import { matchAround } from '../match-around.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Machine } from '../symbolic/machine.ts';
 
@@ -40,7 +41,7 @@ export class Vocabulary {
 
   spells(name: string): boolean {
     const word = new RegExp(`(?<![\\w$])${literalPattern(name)}(?![\\w$])`);
-    return this.#some('word', name, (code) => word.test(code));
+    return this.#some('word', name, (code) => matchAround(code, name, word, 1) !== undefined);
   }
 
   says(pattern: RegExp): boolean {

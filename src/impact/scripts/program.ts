@@ -3,6 +3,7 @@ import { sha256Hex } from '../../host/digest.ts';
 import { literalPattern } from '../../host/plain-text.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import { isRelative, packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
+import { matchAround } from '../match-around.ts';
 import { Installed, treeOf } from './installed.ts';
 import type { Refusal } from './refusals.ts';
 import { ANY_COMMAND, type Listing, type Table, listingOf } from './tables.ts';
@@ -246,8 +247,8 @@ export class ToolProgram {
     isEnough: (listing: Listing) => boolean = () => false,
     isWanted: (text: string) => boolean = () => true,
   ): [string, Listing][] {
-    const mayList = searchFor(words, patternOf(words));
-    const declares = searchFor(words, declarationOf(words));
+    const mayList = searchFor(words, patternOf);
+    const declares = searchFor(words, declarationOf);
     const listings = new Map<string, Listing>();
     const candidates = [...this.#texts].filter(([, text]) => mayList(text));
     const rankOf = ([, text]: [string, string]): number => (text.length < LONG ? 0 : declares(text) ? 1 : 2);
@@ -295,13 +296,11 @@ export function keysOf(flag: string): string[] {
 
 /** Matches wherever a table could list one of the words, which hold no special character but that of `ANY_COMMAND`. */
 function patternOf(words: string[]): RegExp {
-  const forms = words
-    .flatMap((word) => (word === ANY_COMMAND ? [] : keysOf(word)))
-    .map((key) =>
-      key.length > 1
-        ? `[-'"\`|]${key}\\b|\\b${key}(?:: ?[{['"\\w]|\\.[cm]?js)|(?:arg[sv]|flags|opt\\w+|program|cli\\w*)\\.${key}\\b|[{,]\\s*${key}\\(|\\w ${key}(?:\\||$| [<[ -])`
-        : `['"]${key}['"](?<=(?:alias|short|char\\W|option)[^;]{0,2000})|['"\`, ]-${key}[ ,'"\`]|[\\s'"]${key}['"]?: [{['"]`,
-    );
+  const forms = [...new Set(words.flatMap((word) => (word === ANY_COMMAND ? [] : keysOf(word))))].map((key) =>
+    key.length > 1
+      ? `[-'"\`|]${key}\\b|\\b${key}(?:: ?[{['"\\w]|\\.[cm]?js)|(?:arg[sv]|flags|opt\\w+|program|cli\\w*)\\.${key}\\b|[{,]\\s*${key}\\(|\\w ${key}(?:\\||$| [<[ -])`
+      : `['"]${key}['"](?<=(?:alias|short|char\\W|option)[^;]{0,2000})|['"\`, ]-${key}[ ,'"\`]|[\\s'"]${key}['"]?: [{['"]`,
+  );
   return new RegExp(forms.join('|'), 'm');
 }
 
@@ -310,17 +309,16 @@ function declarationOf(words: string[]): RegExp {
   const forms = words.map((word) =>
     word.startsWith('-') ? `['"\`](?:-\\w, )?${word}\\b` : `ommand\\w*\\W{1,4}${word}\\b`,
   );
-  return new RegExp(forms.filter((_, index) => words[index] !== ANY_COMMAND).join('|'));
+  return new RegExp(forms.join('|'));
 }
 
-/** A pattern with many alternatives is slow on a long text, so it is only tried around the words. */
-function searchFor(words: string[], pattern: RegExp): (text: string) => boolean {
-  const keys = [...new Set(words.flatMap(keysOf))];
-  const isAround = (text: string, key: string): boolean => {
-    for (let at = text.indexOf(key); at >= 0; at = text.indexOf(key, at + 1))
-      if (pattern.test(text.slice(Math.max(0, at - REACH), at + key.length + REACH))) return true;
-    return false;
-  };
-  const areRare = keys.every(({ length }) => length > 1);
-  return (text) => (areRare && text.length >= LONG ? keys.some((key) => isAround(text, key)) : pattern.test(text));
+/** A test of whether a text has the pattern of one of the words. */
+function searchFor(words: string[], patternFor: (words: string[]) => RegExp): (text: string) => boolean {
+  const named = words.filter((word) => word !== ANY_COMMAND);
+  const searches = named.map((word) => ({ keys: [...new Set(keysOf(word))], pattern: patternFor([word]) }));
+  return (text) =>
+    named.length === 0 ||
+    searches.some(({ keys, pattern }) =>
+      keys.some((key) => (key.length > 1 ? matchAround(text, key, pattern, REACH) !== undefined : pattern.test(text))),
+    );
 }
