@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { check } from '../../src/index.ts';
+import { npmProject } from '../support/project.ts';
+import { startRegistry } from '../support/registry.ts';
 import { found, upgradeOf } from './checking.ts';
 import { code, moved } from './moving.ts';
 import { both, elsewhere, js, nowAsync, nowAsyncUntyped, nowUndefined, ts, typed } from './release-pairs.ts';
@@ -253,4 +256,24 @@ test('of many upgrades, only the one that alone causes an error is blamed, thoug
     ),
   );
   expect(Object.keys(verdicts).filter((name) => verdicts[name] === 'breaks')).toEqual(['f']);
+});
+
+test('a key that another error hides is blamed on the same upgrade, though two bring its declaration', async () => {
+  const user = (text) => both((shared) => typed('', text, { dependencies: { shared } }), '1.0.0', '2.0.0');
+  const keys = (more) => typed('', `export interface Options { size?: number; ${more} }`);
+  const registry = await startRegistry({
+    ...Object.fromEntries(
+      Object.entries({
+        a: user("export type { Options } from 'shared';\nexport const size: number;"),
+        kit: user("import type { Options } from 'shared';\nexport function open(options: Options): void;"),
+        shared: [keys('up?: 1; down?: 1'), keys('')],
+      }).map(([name, [old, fresh]]) => [name, { '1.0.0': old, '2.0.0': fresh }]),
+    ),
+  });
+  const cwd = await npmProject(registry, {
+    'package.json': { dependencies: { a: '1.0.0', kit: '1.0.0' } },
+    ...ts("import { size } from 'a';\nimport { open } from 'kit';\nopen({\n  size,\n  up: 1,\n  down: 1,\n});"),
+  });
+  const { findings } = await check({ cwd, selections: ['a@2.0.0', 'kit@2.0.0'] });
+  expect(findings.map((one) => `${one.package} ${one.symbol}`).sort()).toEqual(['kit down', 'kit up']);
 });

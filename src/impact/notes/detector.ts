@@ -32,7 +32,7 @@ export function detectInNotes(notes: BreakingNote[], inputs: NoteInputs): Pick<D
   const symptoms = notes.flatMap((note) => {
     // In prose, a package's own name is not the export of that name.
     const mentions = mentionsIn(note.text).filter(
-      ({ isCode, parts }) => isCode || parts[0]?.toLowerCase() !== note.package,
+      ({ isCode, parts }) => isCode || parts[0]?.toLowerCase() !== note.package.split('/').at(-1),
     );
     const explained = proved.filter(
       ({ target, change: { name } }) =>

@@ -5,7 +5,8 @@ import type { Compilation } from './compilation.ts';
 import { portable, rootOf } from './error-causes.ts';
 
 export interface Accused {
-  error: Diagnostic;
+  /** The compiler shows only the error that hides this one, so that is reproduced in its place. */
+  error: Diagnostic & { hiddenBy?: Diagnostic };
   symptom: Symptom;
   /** The targets that may be at fault, the likeliest first. */
   suspects: string[];
@@ -66,9 +67,10 @@ function reproduced(
   const wordsOf = (error: Diagnostic): string => portable(rootOf(error).text, mount);
   return new Map(
     accused.flatMap((one) => {
-      const there = errors.get(lineOf(one.error)) ?? [];
-      const isSame = there.some((error) => wordsOf(error) === wordsOf(one.error));
-      return isSame || there.some(({ pos }) => pos === one.error.pos) ? [[one, isSame] as const] : [];
+      const shown = one.error.hiddenBy ?? one.error;
+      const there = errors.get(lineOf(shown)) ?? [];
+      const isSame = there.some((error) => wordsOf(error) === wordsOf(shown));
+      return isSame || there.some((error) => error.pos === shown.pos) ? [[one, isSame] as const] : [];
     }),
   );
 }

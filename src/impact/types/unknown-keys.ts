@@ -42,7 +42,7 @@ export function furtherUnknownKeys(
   errors: Diagnostic[],
   reported: Diagnostic[],
   { before, after }: Sides<TypedProgram>,
-): Diagnostic[] {
+): (Diagnostic & { hiddenBy: Diagnostic })[] {
   const taken = new Set(reported.map(({ fileName, pos }) => `${fileName}@${pos}`));
   const holders = new Map(
     errors.flatMap((error) => holdersOf(error, after).map((one) => [one.node, { ...one, error }] as const)),
@@ -59,6 +59,7 @@ export function furtherUnknownKeys(
         end: key.end,
         text: `'${keyText(key)}' does not exist in the type that is expected here. It says so once the other errors in this ${isJsxAttributes(holder) ? 'element' : 'object'} are mended.`,
         messageChain: undefined,
+        hiddenBy: error,
       }));
   });
 }
