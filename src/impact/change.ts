@@ -27,7 +27,7 @@ export type Change =
   /** Something that the package's own compiler takes today in markup or a stylesheet. */
   | { kind: 'syntax-removed'; name: string }
   | { kind: 'assignment-refused'; name: string }
-  | ({ kind: 'not-callable'; now: 'not-callable' | 'needs-new' | 'not-constructor' | 'refused' } & Called)
+  | ({ kind: 'not-callable'; now: CallFault } & Called)
   | ({ kind: 'call-throws'; statement: string; throws: string; always: boolean } & Called)
   | ({ kind: 'argument-changed'; position: number; was: string | null; now: string | null } & Called)
   /** `name` is the method that the package now calls on what the project writes as `argument`. */
@@ -56,6 +56,8 @@ export type Change =
   | { kind: 'versions-mixed'; name: string }
   | { kind: 'deprecated'; name: string; tag: string; packageName: string | null }
   | { kind: 'release-note'; name: string | null; version: string | null; text: string };
+
+export type CallFault = 'not-callable' | 'needs-new' | 'not-constructor' | 'refused';
 
 interface Owned {
   name: string;

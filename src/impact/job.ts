@@ -24,7 +24,7 @@ export interface Job {
   markup: (Site & { target: string })[];
   /** Where scripts, configs, markup and stylesheets use something that moves. */
   tooling: (ToolingUse & { target: string })[];
-  /** The targets whose commands a script runs. They may call the project's code, as a test runner or a framework does. */
+  /** The targets that may call the project's code: those whose commands a script runs, and the frameworks of its components. */
   hosts: string[];
   /** The lowest Node that the project supports, as it writes it. */
   node: { range: string; source: string } | null;

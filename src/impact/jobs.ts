@@ -85,7 +85,10 @@ export async function jobsFor(
         target,
       })),
       tooling: tooling.get(member.path) ?? [],
-      hosts: sortedUnique(tooling.get(member.path)?.flatMap(({ by, target }) => (by === 'script' ? target : [])) ?? []),
+      hosts: sortedUnique([
+        ...(tooling.get(member.path) ?? []).flatMap(({ by, target }) => (by === 'script' ? target : [])),
+        ...Object.keys(movers).filter((name) => files.get(member.path)?.some(({ file }) => file.endsWith(`.${name}`))),
+      ]),
       node: projectNode(root, [member.path]),
     }));
 }

@@ -3,10 +3,33 @@ import { check } from '../../src/index.ts';
 import { npmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 import { found, upgradeOf } from './checking.ts';
-import { code, moved } from './moving.ts';
+import { code, moved, tool } from './moving.ts';
 import { both, elsewhere, js, nowAsync, nowAsyncUntyped, nowUndefined, ts, typed } from './release-pairs.ts';
 
 const FINE = [
+  [
+    'a function now throws the value that it returned, and the project throws that anyway',
+    both(
+      (way) =>
+        code(
+          `class Stop {}\nexports.stop = (status) => { if (status > 599) throw new Error('Bad status'); ${way} new Stop(); };`,
+        ),
+      'return',
+      'throw',
+    ),
+    js(
+      "import { stop } from 'kit';\nexport function a() { throw stop(401); }\nexport function b(status) { throw stop(status); }",
+    ),
+  ],
+  [
+    'a function that returned nothing may now return a promise',
+    both(
+      (type) => typed('exports.go = () => load();', `export function go(): ${type};`),
+      'void',
+      'void | Promise<void>',
+    ),
+    ts("import { go } from 'kit';\ngo();"),
+  ],
   ...[
     "const _interopRequireDefault = (one) => (one.__esModule ? one : { default: one });\nexports.kit = _interopRequireDefault(require('kit'));",
     "const kit = require('kit');\nexports.isThere = !!kit;",
@@ -184,7 +207,9 @@ test('a word that leaves the package is no lead where it is a key of a body that
     'exports.lex = (state) => state.tokens;',
     '',
   );
-  const files = { 'main.js': "require('kit').on((res) => console.log(res.body.tokens,\n  res.tokens));" };
+  const files = {
+    'main.js': "require('kit').on((res) => console.log(res.body.tokens, res.body.on.tokens,\n  res.tokens));",
+  };
   expect(found(await (await upgradeOf(before, after, files)).run())).toEqual(['possible tokens main.js:2']);
 });
 
@@ -276,4 +301,40 @@ test('a key that another error hides is blamed on the same upgrade, though two b
   });
   const { findings } = await check({ cwd, selections: ['a@2.0.0', 'kit@2.0.0'] });
   expect(findings.map((one) => `${one.package} ${one.symbol}`).sort()).toEqual(['kit down', 'kit up']);
+});
+
+test('a call whose result is thrown still breaks where it now refuses its arguments', async () => {
+  const [before, after] = both(
+    (limit) =>
+      code(
+        `class Stop {}\nexports.stop = (status) => { if (status < ${limit}) throw new Error('Bad status'); return new Stop(); };`,
+      ),
+    100,
+    400,
+  );
+  const files = js("import { stop } from 'kit';\nexport function a() { throw stop(302); }");
+  expect(found(await (await upgradeOf(before, after, files)).run())).toEqual(['breaking stop main.mjs:2']);
+});
+
+test("a framework's function is not blamed for running outside the component that calls it", async () => {
+  const guard = "if (!current) throw new Error('Outside a component');";
+  const svelte = both(
+    (more) =>
+      code(`let current; exports.enter = (one) => { current = one; };\nexports.onMount = (work) => { ${more} };`),
+    '',
+    guard,
+  );
+  const component = "<script>\nimport { onMount } from 'svelte';\nonMount(() => {});\n</script>";
+  expect((await moved({ svelte }, { 'A.svelte': component })).findings).toEqual([]);
+});
+
+test("what a tool's helper returns is no lead in the tool's own config", async () => {
+  const [before, after] = both(
+    (result) => tool('kit', `exports.define = (config) => ${result};`),
+    'config',
+    '[config]',
+  );
+  const text = "import { define } from 'kit';\nexport default define({});";
+  const files = { 'package.json': { scripts: { build: 'kit' } }, 'build.config.mjs': text, 'other.mjs': text };
+  expect(found(await (await upgradeOf(before, after, files)).run())).toEqual(['possible define other.mjs:2']);
 });

@@ -29,6 +29,7 @@ test.each([
   ['`Modal(title)` closes on escape', ['Modal', 'info'], false],
   ['`cache-only` requests are no longer repeated', ['cache'], false],
   ['The entry `@kit/core/link/batch` is gone', ['link'], false],
+  ['Removed support for `Content-Type: application/json`', ['json'], false],
   ['Now fails with `"no query was running"`', ['query'], false],
 ])('%s, against %j', (note, path, matches) => {
   expect(mentionsIn(note).some((mention) => mentionsPath(mention, path, () => false))).toBe(matches);

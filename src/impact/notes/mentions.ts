@@ -31,8 +31,9 @@ interface Chain {
 
 const CHAIN = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\(\))?[.#][\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 const CODE_SPAN = /(`+)[^]*?\1/g;
-/** Written as code, and yet no names: a module's path, a word with dashes, and a quoted message. */
-const NO_NAMES = /(?<=`['"]?)(?:@[\w.-]+\/[\w./*-]+|[a-z]\w*(?:-\w+)+)(?=['"]?`)|(?<=`)(['"])[^`'"]* [^`'"]*\1(?=`)/g;
+/** Written as code, and yet no names: a media type, a module's path, a word with dashes, and a quoted message. */
+const NO_NAMES =
+  /\b(?:application|text|image|multipart)\/[\w.+-]+|(?<=`['"]?)(?:@[\w.-]+\/[\w./*-]+|[a-z]\w*(?:-\w+)+)(?=['"]?`)|(?<=`)(['"])[^`'"]* [^`'"]*\1(?=`)/g;
 /** What follows is the only part of the subject that has changed. */
 const LOSES =
   /^(?:\(\))?`? (?:class |type |object )?(?:with no|(?:to )?no longer (?:ha(?:s|ve)|expos|export|provid|includ)\w*) (?:an? |the )?`/;

@@ -6,10 +6,11 @@ import { type Symptom, tagNote } from '../detection.ts';
 import type { Machine } from '../symbolic/machine.ts';
 import { type CallObservation, textOf } from '../symbolic/observe/observations.ts';
 import { findCell, get } from '../symbolic/properties.ts';
-import { Shape, type Thrown, Unknown, isCallable, isPrimitive } from '../symbolic/values.ts';
+import { Shape, type Thrown, Unknown, type Value, isCallable, isPrimitive, optionsOf } from '../symbolic/values.ts';
 import { argumentChange } from './argument-changes.ts';
 import { behaviourChange } from './behaviour-changes.ts';
 import { type CallPair, type Sign, symptomOf } from './call-pair.ts';
+import { consumptionOf } from './consumption.ts';
 import { type Executions, holderName, isStub, oneLine, shortName, throwing, wordsOf } from './executions.ts';
 import { lostDefault } from './lost-defaults.ts';
 import { namespaceSymptom } from './namespaces.ts';
@@ -29,7 +30,7 @@ export function callChanges(runs: Executions): Symptom[] {
     const was = machines.before.observer.calls.get(now.node);
     const isKnownToWork = workspace.isEdited(now.source.path) || worksToday(machines.before, was, now);
     if (!isKnownToWork && (now.worked || !(was?.callee instanceof Unknown))) return [];
-    if (lacksOnlyHost(runs, was, now, isKnownToWork)) return [];
+    if (lacksOnlyHost(runs, was, now, isKnownToWork) || throwsInProjectsPlace(was, now)) return [];
     const path = shortName(now.name);
     const name = path.split('.').at(-1) ?? path;
     const reached = { before: was ?? now, after: now };
@@ -40,8 +41,7 @@ export function callChanges(runs: Executions): Symptom[] {
         ? (occasionalThrow(pair, was) ??
           argumentChange(pair) ??
           lostDefault(pair) ??
-          changedResult(pair, was ?? now) ??
-          behaviourChange(pair) ??
+          (isOwnConfig(runs, now) ? undefined : (changedResult(pair, was ?? now) ?? behaviourChange(pair))) ??
           deprecation(pair))
         : failure(pair, isKnownToWork);
     if (!sign) return [];
@@ -65,6 +65,23 @@ function lacksOnlyHost(
   if (hasHost && was?.thrown && !was.worked && now.ground !== 'literals') return true;
   if (now.ground === 'unset-state') return hasHost || !isKnownToWork;
   return now.ground === 'any-arguments' && now.args.length > 0 && hasHost && !isKnownToWork;
+}
+
+/** As in `throw redirect()`, where the function now throws what it used to return. */
+function throwsInProjectsPlace(was: CallObservation | undefined, now: CallObservation): boolean {
+  const { thrown, ground, callee } = now;
+  if (!thrown || now.fault || consumptionOf(now) !== 'thrown') return false;
+  const kindOf = (value: Value): string | undefined => (value instanceof Shape ? value.name : undefined);
+  const kind = kindOf(thrown.value);
+  const isSame = kind !== undefined && was?.results.flatMap(optionsOf).some((one) => kindOf(one) === kind) === true;
+  // With unknown arguments, the error is that of any one path through the function.
+  return isSame || (!isStub(callee) && ground !== 'literals');
+}
+
+/** What a tool's config exports is read by that tool alone. */
+function isOwnConfig({ workspace }: Executions, call: CallObservation): boolean {
+  const isConfig = /\bconfig\.\w+$/.test(call.source.path) && workspace.job.hosts.includes(call.target);
+  return isConfig && consumptionOf(call) === 'exported';
 }
 
 function isInTest({ workspace }: Executions, { source }: CallObservation): boolean {

@@ -5,7 +5,7 @@ import type { Place } from '../symbolic/observe/observations.ts';
 import type { Source } from '../symbolic/scope.ts';
 
 /** What the project does with a value, where that leaves room for another kind of value. */
-export type Consumption = 'awaited' | 'iterated' | 'iterated-async' | 'tested' | 'other';
+export type Consumption = 'awaited' | 'iterated' | 'iterated-async' | 'tested' | 'thrown' | 'exported' | 'other';
 
 const COMBINES = /^(?:all|allSettled|race|any)$/;
 const known = new WeakMap<Source, Map<Node, Path>>();
@@ -20,6 +20,8 @@ export function consumptionOf({ node, source }: Place): Consumption {
   const around = path?.parent?.node;
   if (!path || !around) return 'other';
   if (isAwaited(path, paths)) return 'awaited';
+  if (around.type === 'ThrowStatement') return 'thrown';
+  if (around.type === 'ExportDefaultDeclaration') return 'exported';
   if (around.type === 'ForOfStatement' && path.key === 'right') return around.await ? 'iterated-async' : 'iterated';
   if (around.type === 'SpreadElement' && path.parent?.parent?.node.type !== 'ObjectExpression') return 'iterated';
   return path.key === 'test' || (around.type === 'UnaryExpression' && around.operator === '!') ? 'tested' : 'other';

@@ -54,6 +54,10 @@ export function untracedChange(runs: Executions, was: MemberObservation, now: Me
 
 /** As in `req.user.name`, where the package knows of no `user`, or in `res.body.name`, which it only carries. */
 function isInOwnData({ vocabularies }: Executions, { target, ownerNode }: MemberObservation): boolean {
-  const owner = ownerNode?.type === 'MemberExpression' ? keyName(ownerNode.property, ownerNode.computed) : null;
-  return owner !== null && (CARRIED.test(owner) || !vocabularies.before(target).hasProperty(owner));
+  const owners: (string | null)[] = [];
+  for (let node = ownerNode; node?.type === 'MemberExpression'; node = node.object)
+    owners.push(keyName(node.property, node.computed));
+  const [nearest = null] = owners;
+  if (owners.some((owner) => CARRIED.test(owner ?? ''))) return true;
+  return nearest !== null && !vocabularies.before(target).hasProperty(nearest);
 }

@@ -1,5 +1,5 @@
 import type { Node } from 'typescript/ast';
-import { SymbolFlags } from 'typescript/sync';
+import { SymbolFlags, TypeFlags } from 'typescript/sync';
 import type { Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import { type Compilation, compiledFileOf } from './compilation.ts';
@@ -30,9 +30,11 @@ function isUnpromised({ workspace, programs: { before } }: Compilation, tokenIn:
   return workspace.moverOf(declared.packageName)?.target !== target;
 }
 
-/** The call now gives a promise, in a place that is declared to take one as well as a plain value. */
+/** The call now gives a promise, in a place that is declared to take one too, or gives `void | Promise<void>`. */
 function isWelcomePromise({ programs: { before, after } }: Compilation, tokenIn: TokenIn): boolean {
   const call = callAround(tokenIn(after));
+  const result = call && after.checker.getTypeAtLocation(call);
+  if (result?.isUnionType() && result.getTypes().some(({ flags }) => flags & TypeFlags.Void)) return true;
   const wanted = call && after.checker.getContextualType(call);
   if (!wanted?.isUnionType() || !mayBePromise(after, wanted)) return false;
   return givesPromise(after, call) === true && givesPromise(before, callAround(tokenIn(before))) === false;
