@@ -1,8 +1,9 @@
+import { posix } from 'node:path';
 import major from 'semver/functions/major.js';
 import maxSatisfying from 'semver/ranges/max-satisfying.js';
 import subset from 'semver/ranges/subset.js';
 import { Offer } from '../../candidates/targets.ts';
-import { sortedBy, sortedUnique } from '../../host/collections.ts';
+import { sortedBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { stableId } from '../../host/digest.ts';
 import { jsonOrNull, objectOf } from '../../host/json.ts';
 import type { Answer } from '../../impact/analysis.ts';
@@ -21,7 +22,9 @@ export async function lostPackages({ findings, changes, upgrade }: Answer, regis
   const repairs = findings.flatMap((finding) => {
     const change = changes.get(finding.id);
     if (change?.kind !== 'dependency-missing') return [];
-    return sortedUnique(finding.sites.map(({ file }) => file)).map(async (file): Promise<Repair | []> => {
+    const files = sortedUnique(finding.sites.map(({ file }) => file));
+    // A workspace's manifest and its config may both show that it lacks the package.
+    return uniqueBy(files, (file) => posix.dirname(file)).map(async (file): Promise<Repair | []> => {
       const target = targetAt(file, finding.package, upgrade);
       const source = target && (await sourceOf(change.name, finding, target, upgrade, registry));
       if (!source) return [];

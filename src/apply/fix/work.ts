@@ -19,6 +19,8 @@ export interface Work {
 }
 
 const MOST_SIGNATURES = 3;
+/** These name no export or member, so a definition with the same name would be something else. */
+const NOT_IN_CODE: Change['kind'][] = ['release-note', 'dependency-missing', 'command-removed'];
 const ABOUT_LOADING = /\b(?:ESM|ES modules?|CommonJS|CJS|require|(?:im|ex)port\w*)\b/i;
 
 export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'changes'>, clues: Clues): Promise<Work[]> {
@@ -30,8 +32,7 @@ export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'cha
     const name = change && !isBehindPromise ? nameIn(change) : '';
     // A function that is named like its package says nothing of how the package is loaded.
     const isAboutLoading = change?.kind.startsWith('module-') === true && name === finding.package;
-    // A note names a member by a word that many things of the package may share.
-    const [site] = change && !isAboutLoading && change.kind !== 'release-note' ? finding.sites : [];
+    const [site] = change && !isAboutLoading && !NOT_IN_CODE.includes(change.kind) ? finding.sites : [];
     const versions = site ? await clues.versionsOf(finding.package, site.file) : null;
     const definitionsIn = (side: 'before' | 'after'): Parameters<typeof signaturesOf>[0] =>
       versions && change ? versions[side].code.on(ownersOf({ change }), name) : [];
@@ -86,10 +87,12 @@ export function statementsOn(
   clues: Clues,
 ): Statement[] {
   const throws = change && 'throws' in change && change.throws;
+  const hasTag = note?.evidenceRef === null;
   return [
-    ...(note?.evidenceRef === null ? [{ text: note.text, source: 'its @deprecated tag', symbol }] : []),
+    ...(hasTag ? [{ text: note.text, source: 'its @deprecated tag', symbol }] : []),
     ...(throws ? [{ text: throws, source: 'its own error', symbol: null }] : []),
-    ...clues.statementsOn(target),
+    // Another tag on that name repeats its own, or is about a namesake.
+    ...clues.statementsOn(target).filter((one) => !hasTag || symbol === null || one.symbol !== symbol),
   ];
 }
 

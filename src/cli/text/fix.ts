@@ -87,7 +87,7 @@ function headline({ status, result, targets, files, removedFiles, remaining, toJ
 
 /** Each cause once, with what its edits rest on. */
 function reasonLines(edits: FixSummary['edits']): string[] {
-  const causes = [...groupBy(edits, ({ finding }) => finding).values()].flatMap((same) =>
+  const causes = [...groupBy(edits, ({ summary }) => summary).values()].flatMap((same) =>
     titled(
       plainLine(`${same[0].summary} (${firstFew(sortedUnique(same.map(({ file }) => file)), 2)})`),
       sortedUnique(same.flatMap(({ evidence }) => evidence)).map((text) => plainLine(`Evidence: ${text}`)),

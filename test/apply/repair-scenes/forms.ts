@@ -99,6 +99,57 @@ export const forms: Record<string, Scene> = {
     ...moving,
     code: "import { move } from 'KIT';\nconst way = { type: 'keyframes' };\nconsole.log(move({ way }));",
   },
+  'constructor-by-type': {
+    before: {
+      esm: 'class Pen { constructor(level) { this.level = level ?? 1; this.styles = new Map(); } }\nexport const Instance = Pen;',
+      dts: 'export const Instance: new (level: number) => { level: number };',
+    },
+    after: {
+      esm: 'export class Pen { constructor(level) { this.level = level ?? 1; this.styles = new Map(); } }',
+      dts: 'interface Ink { (text: string): string; level: number }\nexport const Pen: new (level: number) => Ink;',
+      notes: '- BREAKING: `Instance` was renamed to `Pen`.',
+    },
+    kind: 'ts',
+    code: "import * as kit from 'KIT';\nconsole.log(new kit.Instance(2).level);",
+    becomes: "import * as kit from 'KIT';\nconsole.log(new kit.Pen(2).level);",
+  },
+  'callable-instance': {
+    before: { esm: 'export default function chain() { return 1; }', dts: 'export default function chain(): number;' },
+    after: {
+      esm: 'export const chain = () => 1;',
+      dts: 'declare const Callable: new () => () => number;\ndeclare class Chain extends Callable { constructor(); }\nexport const chain: Chain;\nexport {};',
+    },
+    kind: 'ts',
+    code: "import chain from 'KIT';\nconsole.log(chain());",
+    becomes: "import { chain } from 'KIT';\nconsole.log(chain());",
+  },
+  'stub-left-behind': {
+    before: {
+      esm: 'export class Picture { constructor(size) { this.size = size; } }',
+      dts: 'export class Picture { constructor(size: number); size: number }',
+    },
+    after: {
+      esm: "export function Picture() { throw new Error('Picture moved'); }",
+      dts: "export { Picture } from './moved.js';",
+      'moved.d.ts':
+        '/** @deprecated Picture moved to "KIT/draw", import it from there. */\nexport declare function Picture(): never;',
+      'draw.js': 'export class Picture { constructor(size) { this.size = size; } }',
+      'draw.d.ts': 'export class Picture { constructor(size: number); size: number }',
+      exports: { '.': './index.js', './draw': './draw.js' },
+    },
+    kind: 'ts',
+    code: "import { Picture } from 'KIT';\nconsole.log(new Picture(2).size);",
+    becomes: "import { Picture } from 'KIT/draw';\nconsole.log(new Picture(2).size);",
+  },
+  'untyped-factory': {
+    before: { js: 'module.exports = function Parser(options) { this.limit = options.limit; };' },
+    after: {
+      js: 'class Parser { constructor(options) { this.limit = options.limit; } }\nmodule.exports = (options) => new Parser(options);',
+    },
+    kind: 'cjs',
+    code: "const Parser = require('KIT');\nconsole.log(new Parser({ limit: 2 }).limit);",
+    offers: '+console.log(Parser({',
+  },
   'result-of-equal-type': matcher('ignored'),
   'callback-gets-object': {
     before: {

@@ -143,7 +143,7 @@ function asNamedExport({ subpath, isGone }: Place, versions: BothVersions): Dest
 /** A name that left an entry, where exactly one other public entry has it. */
 function inOtherEntry({ subpath, name }: Place, versions: BothVersions): Destination[] {
   const { before, after } = versions;
-  if (after.entry(subpath)?.names.has(name)) return [];
+  if (after.serves(subpath, name)) return [];
   const main = after.entry(subpath) ? subpath : '.';
   const mainNames = [...(after.entry(main)?.names.keys() ?? [])];
   const homes = after
@@ -151,7 +151,7 @@ function inOtherEntry({ subpath, name }: Place, versions: BothVersions): Destina
     .filter((home) => (after.isEncapsulated || segmentsOf(home).length <= 1) && after.mayExport(home, name))
     .filter((home) => {
       const names = after.entry(home)?.names;
-      if (!names?.has(name) || differs(before.entry(subpath), before.entry(home), name)) return false;
+      if (!names || !after.serves(home, name) || differs(before.entry(subpath), before.entry(home), name)) return false;
       return home === main || !isParallel([...names.keys()], mainNames);
     });
   // Of several, the one that the old entry passed on has the very same thing.

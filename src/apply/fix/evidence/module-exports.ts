@@ -14,6 +14,8 @@ export interface ModuleExports {
   defaultFrom: string[];
   /** The module behind each `export * as name`. */
   namespaces: Map<string, string>;
+  /** The module behind each `export { name } from`. */
+  origins: Map<string, string>;
 }
 
 const LONG_CODE = 50_000;
@@ -25,6 +27,7 @@ export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
     namesFrom: [],
     defaultFrom: [],
     namespaces: new Map(),
+    origins: new Map(),
   };
   const statements = statementsOf(isTypes || code.length < LONG_CODE ? code : exportsIn(code), isTypes);
   const variables = new Map(statements.flatMap(declaredBy));
@@ -56,6 +59,7 @@ export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
       const name = keyName(specifier.exported) ?? '';
       const local = specifier.type === 'ExportSpecifier' ? specifier.local : undefined;
       found.names.set(name, statement.source ? null : textOf(variables.get(local?.name ?? '')));
+      if (statement.source && local?.name === name) found.origins.set(name, statement.source.value);
       if (specifier.type === 'ExportNamespaceSpecifier') found.namespaces.set(name, statement.source?.value ?? '');
       if (name === 'default' && local?.name === 'default') found.defaultFrom.push(statement.source?.value ?? '');
       else if (name === 'default') addDefault(local);

@@ -152,6 +152,19 @@ export class PackageSurface {
     );
   }
 
+  /** Whether an entry exports a name, and not just a function that takes nothing and never returns, to say where it went. */
+  serves(subpath: string, name: string): boolean {
+    if (!this.entry(subpath)?.names.has(name)) return false;
+    const files = new Set(this.#resolve(subpath).filter(isDeclarationFile));
+    for (const start of files) {
+      for (const [file, { names, origins }] of this.#reach([start], 'namesFrom')) {
+        if (names.get(name)?.endsWith(`function${name}():never`)) return false;
+        for (const next of this.#filesBehind(origins.get(name) ?? '', file).filter(isDeclarationFile)) files.add(next);
+      }
+    }
+    return true;
+  }
+
   #namesOfPart(name: string): string[] {
     const part = this.#parts.find((files) => manifestIn(files, '.')?.name === name);
     const surface =

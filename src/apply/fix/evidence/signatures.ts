@@ -49,7 +49,7 @@ export interface Signature {
 
 const CALLBACK = /^(?:cb|callback|done|next)_?$/i;
 const SIGNATURES =
-  /^TS(?:Declare(?:Function|Method)|(?:Method)Signature|FunctionType|(?:Call|Construct)SignatureDeclaration)$/;
+  /^TS(?:Declare(?:Function|Method)|MethodSignature|(?:Function|Constructor)Type|(?:Call|Construct)SignatureDeclaration)$/;
 const MAKES_OBJECT =
   /^new |^\{\s*[\w$]+[:,]|\breturn (?:new |this\b[^.]|\{)|\bthis instanceof\b|\b([\w$]+) = (?:\{|new |Object\.create)[^]*\breturn \1\b/;
 const DEEPEST_TYPE = 6;
@@ -116,7 +116,10 @@ function callablesOf(definition: Definition, code: PackageCode, depth: number): 
   }
   if (depth > DEEPEST_TYPE) return [];
   const parts = node.type === 'VariableDeclarator' ? [node.id] : definition.isType ? partsOf(node) : [];
-  const named = definition.isType ? referredBy(node, definition.file, code) : [];
+  // As a type, the name of a class means an instance, which its constructor says nothing about.
+  const named = (definition.isType ? referredBy(node, definition.file, code) : []).filter(
+    (one) => node.type !== 'TSTypeReference' || one.value.node.type !== 'ClassDeclaration',
+  );
   const calls = parts.filter((part) => !/^TS(?:Method|Property)Signature$/.test(part.type));
   return [...calls.map((part) => at(part)), ...named].flatMap((one) => callablesOf(one, code, depth + 1));
 }

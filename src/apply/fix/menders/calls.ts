@@ -1,5 +1,6 @@
 import type { Node } from '@babel/types';
 import { uniqueBy } from '../../../host/collections.ts';
+import type { CallFault } from '../../../impact/change.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { type Path, calleeName, closest, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { type Signature, areRearranged, declared, isCallbackName, signaturesOf } from '../evidence/signatures.ts';
@@ -70,13 +71,12 @@ export function mendCalls(spot: Spot): Draft[] {
       exports: [...(versions.after.entry('.')?.names.keys() ?? [])],
       specifier: versions.name,
     };
-    const needsNew =
-      isHere && change.kind === 'not-callable' && change.now === 'needs-new' && calleeName(path.node) === spot.name;
+    const fault = isHere && change.kind === 'not-callable' && calleeName(path.node) === spot.name ? change.now : null;
     const isOwn =
       isOwnFunction &&
       isHere &&
       (spot.change.name === null || linesAt(spot, call.node).some((line) => !isInCallback(file, call, line)));
-    const found = isOwn ? adjustmentsOf(file, call, pair, needsNew) : [withAwait(file, call, pair)];
+    const found = isOwn ? adjustmentsOf(file, call, pair, fault) : [withAwait(file, call, pair)];
     const twin = isNowAsync(pair) && !canAwait(file, call) ? withSyncTwin(spot, use, was, versions) : null;
     return (twin ? [twin] : found).flatMap((one) =>
       one?.splices?.length ? { ...one, lines: linesAt(spot, call.node, ...further), provesBreak: !isOwn } : [],
@@ -85,14 +85,14 @@ export function mendCalls(spot: Spot): Draft[] {
 }
 
 /** The ways to keep a call's meaning under the new signature, likeliest first. A doubt alone says that there is none. */
-function adjustmentsOf(file: SourceFile, call: Call, pair: Signatures, needsNew: boolean = false): Adjustment[] {
+function adjustmentsOf(file: SourceFile, call: Call, pair: Signatures, fault: CallFault | null = null): Adjustment[] {
   const byName = withArgumentsByName(file, call, pair);
   // A function that has a place among the new options was no callback for the result.
   const callback = byName.length === 0 && withoutCallback(file, call, pair);
   if (callback) return [callback];
   const around = [
-    withNew(call, pair, needsNew),
-    withoutNew(file, call, pair),
+    withNew(call, pair, fault === 'needs-new'),
+    withoutNew(file, call, pair, fault === 'not-constructor'),
     withAwait(file, call, pair),
     withMember(call, pair),
   ].filter((one) => one !== null);
@@ -166,8 +166,15 @@ function withNew({ node }: Call, { was, now }: Signatures, needsNew: boolean): A
 }
 
 /** A constructor that became a plain function, which makes the object itself from the same arguments. */
-function withoutNew(file: SourceFile, { node }: Call, { was, now }: Signatures): Adjustment | null {
-  const isPlain = now.some(({ isType }) => isType) && !declared(now).some(({ isClass }) => isClass);
+function withoutNew(
+  file: SourceFile,
+  { node }: Call,
+  { was, now }: Signatures,
+  refusesNew: boolean,
+): Adjustment | null {
+  const isDeclaredPlain = now.some(({ isType }) => isType) && !declared(now).some(({ isClass }) => isClass);
+  // What never returns makes no object.
+  const isPlain = (refusesNew || isDeclaredPlain) && !now.some(({ result }) => result === 'never');
   if (node.type !== 'NewExpression' || !isPlain || node.callee.extra?.parenthesized) return null;
   const hasList = endOf(node) > endOf(node.callee);
   const count = node.arguments.length;
