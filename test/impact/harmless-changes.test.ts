@@ -338,3 +338,9 @@ test("what a tool's helper returns is no lead in the tool's own config", async (
   const files = { 'package.json': { scripts: { build: 'kit' } }, 'build.config.mjs': text, 'other.mjs': text };
   expect(found(await (await upgradeOf(before, after, files)).run())).toEqual(['possible define other.mjs:2']);
 });
+
+test('a key that only tells which tool reads a config does not load that tool with require()', async () => {
+  const vitest = [tool('vitest', ''), tool('vitest', '', { 'index.js': "throw new Error('Use import');" })];
+  const config = 'export default {\n  test: {},\n};';
+  expect((await moved({ vite: [tool('vite', '')], vitest }, { 'vite.config.js': config })).findings).toEqual([]);
+});

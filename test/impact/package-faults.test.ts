@@ -51,3 +51,18 @@ test("what the project's compiler refuses inside a package is a lead, unless it 
   // The compiler now refuses nothing. That addon declares no range for kit is a lead of its own.
   expect((await run()).findings.map(({ kind, symbol }) => [kind, symbol])).toEqual([['undeclared-use', 'addon']]);
 });
+
+test.each([
+  [false, []],
+  [true, ['possible  a.js:1']],
+])("a package's declarations count under a jsconfig only if it checks the code: %s", async (checkJs, expected) => {
+  const release = (type) => ({ files: { 'index.js': 'exports.a = 1;', 'index.d.ts': `export const a: ${type};` } });
+  const files = {
+    'package.json': { dependencies: { kit: '1.0.0', typescript: '4.8.4' } },
+    'jsconfig.json': { compilerOptions: { module: 'commonjs', checkJs } },
+    'a.js': "import { a } from 'kit';\nconsole.log(a);",
+  };
+  const after = release('<const T>(value: T) => T');
+  const { run } = await upgradeOf(release('<T>(value: T) => T'), after, files, { typescript: { '4.8.4': {} } });
+  expect(found(await run())).toEqual(expected);
+});

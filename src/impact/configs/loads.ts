@@ -65,7 +65,7 @@ export function holdLoad(
   const module = versions.interpret('after', now.path);
   const today = (): Interpreted | undefined => versions.interpret('before', was.path);
   const refusal = refusalOf(module);
-  if (refusal !== undefined && refusalOf(today()) === undefined)
+  if (refusal !== undefined && (isRun || specifier !== use.name) && refusalOf(today()) === undefined)
     return sign(
       isRun ? 'breaking' : 'possible',
       { ...unloadable, throws: refusal },

@@ -34,7 +34,9 @@ const knownErrors = new Map<string, Diagnosis[]>();
 /** These count as proven only if apm can run the project's own compiler. Otherwise they are leads. */
 export function packageFaults(compilation: Compilation): Symptom[] {
   const { workspace, config, programs } = compilation;
-  if (!compilation.files.some((file) => config.files.has(file))) return [];
+  // Such a config only serves the editor.
+  const isNeverBuilt = config.path?.endsWith('/jsconfig.json') && !config.checksJs;
+  if (isNeverBuilt || !compilation.files.some((file) => config.files.has(file))) return [];
   const keyOf = ({ owner, cause }: Fault): string => `${owner.name} ${cause}`;
   const faultsOn = (typed: TypedProgram): Fault[] => {
     const files = typed.files.filter((file) => isDeclarationFile(file) && targetBehind(file, typed, compilation));
