@@ -150,6 +150,18 @@ export const forms: Record<string, Scene> = {
     code: "const Parser = require('KIT');\nconsole.log(new Parser({ limit: 2 }).limit);",
     offers: '+console.log(Parser({',
   },
+  'class-that-was-split': {
+    before: {
+      esm: 'export class NoteCard { constructor() {} }',
+      dts: 'export class NoteCard { constructor(); title: string; colour: string; footer: string; setTitle(): this; setColour(): this; setFooter(): this }',
+    },
+    after: {
+      esm: 'export class Card {}\nexport class CardBuilder {}',
+      dts: 'export class Card { private constructor(); title: string; colour: string; footer: string }\nexport class CardBuilder { data: object; extra: 1; setTitle(): this; setColour(): this; setFooter(): this }',
+    },
+    kind: 'ts',
+    code: "import type { NoteCard } from 'KIT';\nexport const cards: NoteCard[] = [];",
+  },
   'result-of-equal-type': matcher('ignored'),
   'callback-gets-object': {
     before: {

@@ -40,7 +40,7 @@ export function shapedAlike(old: Definition[], { after }: BothVersions, isNew: I
   const probes = own.length < 2 ? [] : sortedBy(own, (name) => -name.length).slice(0, 6);
   const scored = probes
     .flatMap((probe) => after.code.inFilesWith(probe, /^/, true))
-    .filter((one) => isShape(one) && isNew(one))
+    .filter((one) => isShape(one) && isNew(one) && isMadeAlike(old, one))
     .map((one) => ({ one, score: likeness(own, membersOf(one)) }))
     .filter(
       ({ one, score }) =>
@@ -66,10 +66,21 @@ export function typesNamedAfter(old: Definition[], name: string, { after }: Both
   const all = kin
     .filter((one) => declared.has(one))
     .flatMap((one) => after.code.named(one))
-    .filter((one) => isShape(one) && (forms.size === 0 || forms.has(formOf(one))) && isNew(one));
+    .filter(
+      (one) => isShape(one) && (forms.size === 0 || forms.has(formOf(one))) && isNew(one) && isMadeAlike(old, one),
+    );
   const wordsOf = (one: Definition): string[] => wordsIn(`${one.description} ${textOf(one.file, one.value.node)}`);
   const scores = all.map((one) => likeness(old.flatMap(wordsOf), wordsOf(one)));
   return all.filter((_, index) => scores[index] === Math.max(...scores));
+}
+
+/** The values of a class that the project can construct need a type that it can construct too. */
+function isMadeAlike(old: Definition[], heir: Definition): boolean {
+  const canConstruct = ({ value: { node } }: Definition): boolean =>
+    node.type === 'ClassDeclaration' &&
+    !node.abstract &&
+    !node.body.body.some((one) => 'kind' in one && one.kind === 'constructor' && /^pr/.test(one.accessibility ?? ''));
+  return !old.filter(isShape).some(canConstruct) || canConstruct(heir);
 }
 
 function isShape({ value, isType }: Definition): boolean {
