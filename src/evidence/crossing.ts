@@ -41,3 +41,12 @@ export function releasesCrossed(crossing: Crossing, published: string[]): string
   const stable = published.filter((version) => !version.includes('-'));
   return [...new Set([...stable, boundsOf(crossing)[1]])].filter((version) => crosses(crossing, version)).sort(compare);
 }
+
+/**
+ * The last release of each major that a move leaves behind, oldest first. Maintainers often name a successor only there,
+ * and remove the old name in the next.
+ */
+export function partingReleases(crossing: Crossing, published: string[]): string[] {
+  const crossed = compare(crossing.from, crossing.to) < 0 ? releasesCrossed(crossing, published) : [];
+  return crossed.filter((version, at) => firstOfMajor(version) !== firstOfMajor(crossed[at + 1] ?? version));
+}

@@ -98,10 +98,22 @@ test('a dry run of several packages writes nothing, says what the real run does,
 test("a call that throws is explained by its error, and not by another object's method", async () => {
   const change = { kind: 'call-throws', name: 'get', owner: null, path: 'app.get', throws: 'Name the wildcard' };
   const text = '- Use `req.get()` for the referrer.\n- `app.get()` no longer takes patterns.';
-  const clues = { versionsOf: async () => null, statementsOn: () => [{ text, source: 'notes', symbol: null }] };
+  const clues = {
+    lookBack: async () => {},
+    versionsOf: async () => null,
+    statementsOn: () => [{ text, source: 'notes', symbol: null }],
+  };
   const finding = { id: 'a', package: 'kit', sites: [] };
   const [{ guidance }] = await workOn([finding], { changes: new Map([['a', change]]) }, clues);
   expect(guidance).toBe('its own error: "Name the wildcard"\nnotes: "`app.get()` no longer takes patterns."');
+});
+
+test('of a note that is a whole release, guidance has only the lines with the name', async () => {
+  const text = ['A new API', ...Array(40).fill('* Add `other`'), '* Remove `upcoming`'].join('\n');
+  const finding = { id: 'a', package: 'kit', sites: [], note: { text, evidenceRef: 'ref' } };
+  const changes = new Map([['a', { kind: 'member-removed', name: 'upcoming', owner: null }]]);
+  const [{ guidance }] = await workOn([finding], { changes }, { statementsOn: () => [], lookBack: async () => {} });
+  expect(guidance).toBe('"* Remove `upcoming` …"');
 });
 
 test('guidance leaves out the tags and messages that only recommend a name, or mention it in passing', async () => {

@@ -57,6 +57,7 @@ const versions = {
 const clues = {
   statementsOn: () => [{ text: '- `oldName` is now `newName`', source: 'CHANGELOG.md', symbol: null }],
   otherPackage: async () => null,
+  partingReleasesOf: async () => [],
   versionsOf: async (name) => (name === 'kit' ? versions : null),
 };
 

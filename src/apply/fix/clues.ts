@@ -1,8 +1,12 @@
 import { typedPackageOf, typesPackageOf } from '../../candidates/flags.ts';
 import maxSatisfying from 'semver/ranges/max-satisfying.js';
+import valid from 'semver/functions/valid.js';
+import { partingReleases } from '../../evidence/crossing.ts';
+import { deprecatedTags } from '../../evidence/deprecated-tags.ts';
 import type { EvidenceRecord } from '../../evidence/evidence.schema.ts';
-import { remembered, uniqueBy } from '../../host/collections.ts';
+import { remembered, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { sha256Hex } from '../../host/digest.ts';
+import type { Finding } from '../../impact/findings.schema.ts';
 import { type Instance, type LockGraph, importerEdge, labelOf, targetOf } from '../../managers/lock-graph.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import { type Project, ownerFinder } from '../../project/project.ts';
@@ -17,8 +21,12 @@ import type { Statement } from './evidence/successors.ts';
 export interface Clues {
   /** What the maintainers wrote about a target. */
   statementsOn(target: string): Statement[];
+  /** Adds to those statements what the releases in between say, for each target that these findings show to have lost a name. */
+  lookBack(findings: Finding[]): Promise<void>;
   /** Both versions of a package as a file sees them, or null where it does not move or can't be read. */
   versionsOf(name: string, file: string): Promise<BothVersions | null>;
+  /** The last release of each major in between, oldest first. */
+  partingReleasesOf(name: string, file: string): Promise<PackageSurface[]>;
   /** A package as the file has it after the upgrade, or else its release for a range or a tag. */
   otherPackage(name: string, range: string, file: string): Promise<OtherPackage | null>;
   /** The same, without the large files and the packages that would have to be fetched. */
@@ -36,6 +44,7 @@ interface OtherPackage {
 }
 
 const MOST_PARTS = 12;
+const MOST_MAJORS = 4;
 const LARGEST_SKIMMED_FILE = 200_000;
 
 export function cluesFor(
@@ -47,6 +56,7 @@ export function cluesFor(
 ): Clues {
   const ownerOf = ownerFinder(project);
   const surfaces = new Map<string, Promise<PackageSurface | null>>();
+  const parting = new Map<string, EvidenceRecord[]>();
   let isWhole = true;
   const surfaceOf = (refs: PackageRef[]): Promise<PackageSurface | null> =>
     remembered(surfaces, refs.map(labelOf).join(), async () => {
@@ -63,6 +73,14 @@ export function cluesFor(
   const instanceIn = (graph: LockGraph, name: string, file: string): Instance | undefined =>
     targetOf(graph, importerEdge(graph, ownerOf(file)?.pathInRoot ?? '.', name) ?? importerEdge(graph, '.', name));
 
+  async function partingRefsOf(move: { packageName: string; from: string; to: string }): Promise<PackageRef[]> {
+    const { packageName: name, from, to } = move;
+    const index = valid(from) && valid(to) && !isSkimmed ? await registry.releases(name) : null;
+    const published = index?.ok ? index.value.releases.map(({ version }) => version) : null;
+    const versions = published ? partingReleases({ name, ...move }, published) : [];
+    return versions.slice(0, MOST_MAJORS).map((version) => ({ name, version }));
+  }
+
   return {
     digest: () => {
       const graphs = [upgrade.before, upgrade.after].map(({ instances, importers }) => [
@@ -73,7 +91,30 @@ export function cluesFor(
     },
     isWhole: () => isWhole,
     skimmed: () => cluesFor(project, upgrade, registry, records, true),
-    statementsOn: (target) => records.filter((record) => typedPackageOf(record.package) === typedPackageOf(target)),
+    statementsOn(target) {
+      const isOwn = (record: EvidenceRecord): boolean => typedPackageOf(record.package) === typedPackageOf(target);
+      const own = records.filter(isOwn);
+      const earlier = (parting.get(typedPackageOf(target)) ?? []).filter(
+        (tag) => !own.some(({ symbol, text }) => symbol === tag.symbol && text === tag.text),
+      );
+      return [...own, ...earlier];
+    },
+    async lookBack(findings) {
+      const losses = findings.filter(({ kind, level }) => kind.endsWith('-removed') && level !== 'deprecated');
+      const names = sortedUnique(losses.map((one) => typedPackageOf(one.package))).filter((name) => !parting.has(name));
+      const tagsOf = async (name: string): Promise<void> => {
+        const targets = upgrade.targets.filter((target) => typedPackageOf(target.name) === name);
+        const tags = (await Promise.all(targets.map(partingRefsOf))).flat().map(async (ref) => {
+          const files = await packageFiles(registry, ref);
+          return files.ok ? deprecatedTags(name, ref.version, files.value) : [];
+        });
+        parting.set(
+          name,
+          uniqueBy((await Promise.all(tags)).flat(), ({ symbol, text }) => `${symbol} ${text}`),
+        );
+      };
+      await Promise.all(names.map(tagsOf));
+    },
     async versionsOf(target, file) {
       const name = typedPackageOf(target);
       const [old = [], now = []] = [upgrade.before, upgrade.after].map((graph) => {
@@ -83,6 +124,11 @@ export function cluesFor(
       if (old.length === 0 || now.length === 0 || old.map(labelOf).join() === now.map(labelOf).join()) return null;
       const [before, after] = await Promise.all([surfaceOf(old), surfaceOf(now)]);
       return before && after && { name, before, after };
+    },
+    async partingReleasesOf(name, file) {
+      const [was, now] = [upgrade.before, upgrade.after].map((graph) => instanceIn(graph, name, file));
+      const refs = was && now ? await partingRefsOf({ packageName: was.name, from: was.version, to: now.version }) : [];
+      return (await Promise.all(refs.map((ref) => surfaceOf([ref])))).filter((surface) => surface !== null);
     },
     async otherPackage(name, range, file) {
       const declared = instanceIn(upgrade.after, name, file);

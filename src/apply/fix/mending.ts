@@ -45,6 +45,7 @@ export async function mend(bench: Bench): Promise<Mending> {
   const { clues, first } = bench;
   const { propose, originals } = proposer(clues, bench.read);
   const proposals: Proposal[] = [];
+  await clues.lookBack(first.findings);
   for (const [done, finding] of first.findings.entries()) {
     bench.signal?.throwIfAborted();
     bench.onProgress?.({ stage: 'fix', message: 'Looking for edits', done, total: first.findings.length });

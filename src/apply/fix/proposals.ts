@@ -21,6 +21,7 @@ import { importDefault, importMembers } from './menders/members.ts';
 import { freeMethods, passReceivers } from './menders/methods.ts';
 import { moveImports, respecify } from './menders/modules.ts';
 import { renameMembers, renameWords } from './menders/names.ts';
+import { throughPartingReleases } from './menders/parting-releases.ts';
 import { callOnExports, importHolders, skipHolders } from './menders/relocations.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
 import { keepTypeDefaults, qualifyTypes, recountTypeArguments, unqualifyTypes } from './menders/type-references.ts';
@@ -185,9 +186,10 @@ export function proposer(
         );
       });
       const tried = (menders ?? []).filter((one) => !cannotLoad || (one !== moveImports && one !== importDefault));
-      for (const mender of tried) {
-        if (needsOne && sites.every(({ line }) => found.some((one) => one.doubt === null && one.lines.includes(line))))
-          break;
+      const isLost = /^(?:export|member)-removed$/.test(change.kind) && !cannotLoad;
+      for (const mender of isLost ? [...tried, throughPartingReleases] : tried) {
+        const isMended = sites.every(({ line }) => found.some((one) => one.doubt === null && one.lines.includes(line)));
+        if (isMended && (needsOne || mender === throughPartingReleases)) break;
         const drafts = (await mender(spot)).filter((draft) => fits(file, draft));
         found.push(...merged(drafts.map((draft) => proposalOf(withStubsInMind(draft, spot, usage), spot, original))));
       }

@@ -3,6 +3,7 @@ import type { Change } from '../../impact/change.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import type { Clues } from './clues.ts';
 import { statementsIn } from './evidence/own-words.ts';
+import { mentions } from './evidence/rename-wording.ts';
 import { declared, signaturesOf } from './evidence/signatures.ts';
 import { type Statement, adviceOn, codemodsIn, wordsOn } from './evidence/successors.ts';
 import type { Suggestion } from './fix.schema.ts';
@@ -19,12 +20,15 @@ export interface Work {
 }
 
 const MOST_SIGNATURES = 3;
+/** In lines. */
+const LONGEST_NOTE = 16;
 /** These name no export or member, so a definition with the same name would be something else. */
 const NOT_IN_CODE: Change['kind'][] = ['release-note', 'dependency-missing', 'command-removed'];
 const ABOUT_LOADING = /\b(?:ESM|ES modules?|CommonJS|CJS|require|(?:im|ex)port\w*)\b/i;
 
 export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'changes'>, clues: Clues): Promise<Work[]> {
   const work: Work[] = [];
+  await clues.lookBack(findings);
   for (const finding of findings) {
     const change = changes.get(finding.id);
     // A member that only waits behind a promise has not changed, so words on its name would be about other things.
@@ -55,7 +59,7 @@ export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'cha
     );
     const statements = [...notes, ...(versions && name ? statementsIn(name, definitionsIn('before'), versions) : [])];
     const owners = change ? ownersOf({ change }) : [];
-    const note = finding.note?.evidenceRef ? [`"${finding.note.text}"`] : [];
+    const note = finding.note?.evidenceRef ? [`"${excerptOf(finding.note.text, name)}"`] : [];
     // A lead from a note is about that note. Others that have the same word are about other things.
     const onName = change?.kind === 'release-note' ? [] : wordsOn(name, owners, statements, receiverIn(change));
     const words = onName.filter((text) => !isAboutLoading || ABOUT_LOADING.test(text));
@@ -64,6 +68,14 @@ export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'cha
     work.push({ finding: finding.id, before: signatureIn('before'), after: signatureIn('after'), guidance });
   }
   return work;
+}
+
+/** A note can be a whole release. Of a long one, the lines with the name say what matters here. */
+function excerptOf(note: string, name: string): string {
+  const lines = note.split('\n');
+  if (lines.length <= LONGEST_NOTE) return note;
+  const named = lines.filter((line) => name !== '' && mentions(line, name));
+  return `${(named.length > 0 ? named : lines).slice(0, LONGEST_NOTE).join('\n').trim()} …`;
 }
 
 /** For the findings that are left. A plain rename is among them where its edit failed the check. */
