@@ -1,3 +1,4 @@
+import { remembered } from '../host/collections.ts';
 import { isTypeScriptFile } from '../usage/analyzers.ts';
 import type { Change } from './change.ts';
 import { type Detection, type Symptom, lineOf, placeOf } from './detection.ts';
@@ -55,14 +56,15 @@ function isAboutCall({ kind }: Change): boolean {
 
 /** A line that a target is proved to break needs no second finding, unless the compiler has a second error for it. */
 function oneCauseForEachLine(symptoms: Symptom[]): Symptom[] {
-  const claims = new Map<string, Symptom>();
+  const claims = new Map<string, Symptom[]>();
   const kept: Symptom[] = [];
   for (const symptom of LEVELS.flatMap((level) => symptoms.filter((one) => one.level === level))) {
     const { target, level, basis, change } = symptom;
     const keyOf = (site: Site): string => `${target} ${lineOf(site)}`;
     // That only a recent Node can require a module does not say what it then gives.
     const rivalAt = (site: Site): Symptom | undefined => {
-      const rival = claims.get(keyOf(site));
+      const all = claims.get(keyOf(site)) ?? [];
+      const rival = all.find((one) => one.change.name === change.name && one.level === all[0]?.level) ?? all[0];
       const isAboutNode =
         rival?.level === 'possible' && rival.change.kind === 'module-format' && rival.change.now === 'es-module';
       return isAboutNode && change.kind === 'module-format' && change.now !== 'es-module' ? undefined : rival;
@@ -79,7 +81,7 @@ function oneCauseForEachLine(symptoms: Symptom[]): Symptom[] {
     const sites = symptom.sites.filter((site) => !yieldsTo(rivalAt(site)));
     if (twin) twin.sites.push(...sites);
     else if (sites.length > 0) kept.push(Object.assign(symptom, { sites }));
-    for (const site of sites) if (!claims.has(keyOf(site))) claims.set(keyOf(site), twin ?? symptom);
+    for (const site of sites) remembered(claims, keyOf(site), () => []).push(twin ?? symptom);
   }
   return kept;
 }

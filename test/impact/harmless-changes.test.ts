@@ -344,3 +344,20 @@ test('a key that only tells which tool reads a config does not load that tool wi
   const config = 'export default {\n  test: {},\n};';
   expect((await moved({ vite: [tool('vite', '')], vitest }, { 'vite.config.js': config })).findings).toEqual([]);
 });
+
+test('each of several lost names on one line is one finding, though code and types both show it', async () => {
+  const [before, after] = both(
+    (names) =>
+      typed(
+        names.map((name) => `exports.${name} = () => {};`).join('\n'),
+        names.map((name) => `export function ${name}(): void;`).join('\n'),
+      ),
+    ['one', 'two'],
+    ['three'],
+  );
+  const files = js("import('kit').then(({ one, two }) => {\n  one();\n  two();\n});");
+  expect(found(await (await upgradeOf(before, after, files)).run()).sort()).toEqual([
+    'breaking one main.mjs:1 main.mjs:2',
+    'breaking two main.mjs:1 main.mjs:3',
+  ]);
+});
