@@ -377,3 +377,9 @@ test.each([
   const { findings } = await (await upgradeOf(before, after, files)).run();
   expect(findings.filter(({ level }) => level === 'breaking').map((one) => one.summary)).toEqual([summary]);
 });
+
+test('a name that goes missing breaks, though another on its line was missing already', async () => {
+  const files = { 'tsconfig.json': STRICT, 'a.ts': lines("import type { Typo, Lid } from 'kit';") };
+  const { run } = await upgradeOf(typed('export interface Lid {}'), typed('export interface Box {}'), files);
+  expect(found(await run())).toEqual(['breaking Lid a.ts:1']);
+});

@@ -13,6 +13,7 @@ import {
   causeOf,
   fateOfMember,
   isPlainArgumentElsewhere,
+  kindOf,
   portable,
   rootOf,
   unfitKeyOf,
@@ -67,9 +68,14 @@ export function compareErrors(compilation: Compilation): Pick<Detection, 'sympto
   };
 }
 
-/** An error is the same one where it starts at the same place, or has the same code on the same line. */
-function identitiesOf({ fileName, pos, code, startPosition }: Diagnostic): string[] {
-  return [`${fileName}@${pos}`, `${fileName}:${startPosition?.line ?? pos}:${code}`];
+/**
+ * An error is the same one where it starts at the same place. One about a value may start elsewhere on its line, while
+ * each missing name has an error of its own.
+ */
+function identitiesOf(error: Diagnostic): string[] {
+  const { fileName, pos, code, startPosition } = error;
+  const isAboutName = ['export', 'member', 'global'].includes(kindOf(error));
+  return [`${fileName}@${pos}`, ...(isAboutName ? [] : [`${fileName}:${startPosition?.line ?? pos}:${code}`])];
 }
 
 /** A use that fails to compile with both versions is not a finding, but it has not been checked either. */
@@ -139,7 +145,9 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
   const loaded = cause.module === undefined ? undefined : workspace.moverOf(packages[0]);
   const suspects = loaded?.relation === 'itself' ? [loaded.target] : workspace.suspectsFor(source, packages, true);
   // The innermost reasons say what to mend.
-  const telling = [...lines.slice(0, 1), ...lines.slice(1).slice(1 - MOST_MESSAGE_LINES)];
+  const telling = [...lines.slice(0, 1), ...lines.slice(1).slice(1 - MOST_MESSAGE_LINES)].map(
+    (line, depth) => '  '.repeat(depth) + line.trimStart(),
+  );
   const symptom: Symptom = {
     target: suspects[0] ?? '',
     level: failsBuild || throws ? 'breaking' : 'possible',
