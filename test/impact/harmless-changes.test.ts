@@ -8,6 +8,15 @@ import { both, elsewhere, js, nowAsync, nowAsyncUntyped, nowUndefined, ts, typed
 
 const FINE = [
   [
+    'a handle that is tagged with a symbol has other insides',
+    both(
+      (more) => code(`exports.context = (value) => ({ tag: Symbol.for('context'), value, threads: ${more} });`),
+      '0',
+      '[]',
+    ),
+    js("import { context } from 'kit';\nexport const theme = context({ dark: true });"),
+  ],
+  [
     'a function now throws the value that it returned, and the project throws that anyway',
     both(
       (way) =>

@@ -66,3 +66,19 @@ test.each([
   const { run } = await upgradeOf(release('<T>(value: T) => T'), after, files, { typescript: { '4.8.4': {} } });
   expect(found(await run())).toEqual(expected);
 });
+
+test("with Node's resolution and another `module`, a CommonJS package's types need no extensions", async () => {
+  const release = (types) => ({
+    files: { 'index.js': 'exports.a = 1;', 'index.d.ts': types, 'other.d.ts': 'export type A = 1;' },
+  });
+  const { run } = await upgradeOf(
+    release('export const a: 1;'),
+    release("import { A } from './other';\nexport const a: A;"),
+    {
+      'package.json': { type: 'module' },
+      'tsconfig.json': { compilerOptions: { module: 'esnext', moduleResolution: 'nodenext' } },
+      'a.ts': "import { a } from 'kit';\nexport const b = a;",
+    },
+  );
+  expect(found(await run())).toEqual([]);
+});

@@ -107,3 +107,11 @@ test('handing an object of a new major to a package that keeps the old one is a 
   const report = await (await upgradeOf(kit('1'), kit('{ at: 1 }'), files, others)).run();
   expect(found(report).sort()).toEqual(['possible outer app.jsx:4', 'possible router app.jsx:3']);
 });
+
+test('types that a package now leaves to the project are no lead in JavaScript', async () => {
+  const types = { '@types/engine': '1' };
+  const after = kit('', { peerDependencies: types, peerDependenciesMeta: { '@types/engine': { optional: true } } });
+  const others = { '@types/engine': { '1.0.0': { files: { 'index.d.ts': 'export {};' } } } };
+  const { run } = await upgradeOf(kit('', { dependencies: types }), after, { 'a.js': "require('kit').a();" }, others);
+  expect(missing(await run())).toEqual([]);
+});

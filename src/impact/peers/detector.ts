@@ -46,7 +46,9 @@ function missingPeers(workspace: Workspace, path: string, name: string): Symptom
     const loader = loaded.find(({ specifier }) => packageNameOf(specifier) === peer)?.file;
     const naming = configsNaming(workspace, name, peer);
     const wasBrought = had && (needed !== undefined || Object.hasOwn(was.links, peer));
-    if (needs === 'optional' && !loader && !wasBrought && naming.length === 0) return [];
+    // The compiler shows whether the project needs a package of types.
+    const mayBeNeeded = wasBrought && !peer.startsWith('@types/');
+    if (needs === 'optional' && !loader && !mayBeNeeded && naming.length === 0) return [];
 
     // Yarn installs no peer by itself, so an estimate lacks nothing there.
     const isEstimated = after.layout.isEstimated && after.kindOf(`${after.layout.root}/yarn.lock`) === null;

@@ -111,6 +111,8 @@ export function settingsOf(
     ...(/^(commonjs|amd|umd|system|none)$/.test(module) ? { module: ModuleKind.CommonJS } : {}),
     // Before 5.8, `nodenext` refuses to require an ES module, as `node16` still does.
     ...(module === 'nodenext' && lt(version, '5.8.0-0') ? NODE_16 : {}),
+    // Before 5.2, Node's resolution went with any `module`, and alone decided which files are ES modules.
+    ...(!followsNode && /^node(?:16|next)$/.test(resolution) ? NODE_16 : {}),
     ...(ignoresExports ? { moduleResolution: ModuleResolutionKind.Bundler, resolvePackageJsonExports: false } : {}),
     checkJs: parsed.allowJs ?? parsed.checkJs,
     // A JSX file that no config includes gets the nearest config, which may not set this.

@@ -82,6 +82,7 @@ export function pictureOf(m: Machine, value: Value, depth: number = 0): Picture 
   if (value.kind !== 'object' || (value.proto !== null && value.proto !== m.realm.prototypeOf('object')))
     return BLURRED;
   const members = ownKeys(m, value).items.map((key) => [key, get(m, value, key)] as const);
-  if (members.some(([, member]) => isCallable(member))) return BLURRED;
+  // An object with methods, or one that is tagged with a symbol, is a handle whose insides are the package's own.
+  if (members.some(([, member]) => isCallable(member) || typeof member === 'symbol')) return BLURRED;
   return Object.fromEntries(members.map(([key, member]) => [key, pictureOf(m, member, depth + 1)]));
 }
