@@ -9,6 +9,7 @@ import type { Job } from '../job.ts';
 import type { LoadObservation } from '../symbolic/observe/observations.ts';
 import type { Source } from '../symbolic/scope.ts';
 import { type Executions, locationOf, siteOf, throwing } from './executions.ts';
+import { alwaysLoaded } from './node-rules.ts';
 import { topLevelAwaitIn } from './top-level-await.ts';
 
 const REQUIRES_ESM = '^20.19.0 || >=22.12.0';
@@ -25,7 +26,7 @@ export function loadChanges(runs: Executions): Symptom[] {
     const was = before.observer.loads.get(now.node);
     const sign =
       was && (was.worked || runs.workspace.isEdited(now.source.path))
-        ? (failure(runs, was, now) ?? formatChange(runs, was, now))
+        ? (failure(runs, was, now) ?? formatChange(runs, was, now) ?? formatChangeInside(runs, was, now))
         : undefined;
     if (!sign || isErased(runs, now)) return [];
     // A `require` inside a `try` is only a lead, because that is how code supports several versions.
@@ -73,14 +74,39 @@ function formatChange(runs: Executions, was: LoadObservation, now: LoadObservati
     return { change, level: isBundled ? 'possible' : 'breaking', proof };
   }
   if (isBundled || isEsm(was.loaded)) return undefined;
-  const { node } = runs.workspace.job;
-  const support = supportOf(node);
+  return needOfRecentNode(runs, now, '');
+}
+
+/** The package is still CommonJS, and only passes an ES module on, or depends on one. */
+function formatChangeInside(runs: Executions, was: LoadObservation, now: LoadObservation): Sign | undefined {
+  const [old, fresh] = [runs.machines.before, runs.machines.after].map(({ observer }) =>
+    observer.requiredEsModules.find(
+      ({ from, specifier }) => from.target === now.target && alwaysLoaded(from.program).includes(specifier),
+    ),
+  );
+  const isRequired = now.loader === 'require' && !isEsm(now.loaded) && now.source.loader !== 'bundler';
+  if (old || !fresh || !isRequired || isEsm(was.loaded)) return undefined;
+  const file = runs.workspace.mounts.after.withoutLocations(fresh.from.path);
+  const sign = needOfRecentNode(runs, now, `${file} requires the ES module ${fresh.specifier}. `);
+  // Another entry of the package may never load that file.
+  return sign && (fresh.from === now.loaded ? sign : { ...sign, level: 'possible' });
+}
+
+function needOfRecentNode(
+  { workspace: { job } }: Executions,
+  { name }: LoadObservation,
+  cause: string,
+): Sign | undefined {
+  const support = supportOf(job.node);
   if (support === 'all') return undefined;
-  const stated = node
-    ? `the project's ${node.source} says ${node.range}`
+  const stated = job.node
+    ? `the project's ${job.node.source} says ${job.node.range}`
     : 'the project does not say which Node it runs on';
-  const proof = `require() of an ES module throws before Node 20.19 and 22.12, and ${stated}.`;
-  return { change, level: support === 'none' ? 'breaking' : 'possible', proof };
+  return {
+    change: { kind: 'module-format', name, now: 'es-module' },
+    level: support === 'none' ? 'breaking' : 'possible',
+    proof: `${cause}require() of an ES module throws before Node 20.19 and 22.12, and ${stated}.`,
+  };
 }
 
 function isEsm(source: Source | undefined): source is Source {

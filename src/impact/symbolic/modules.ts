@@ -80,6 +80,8 @@ export class Modules {
       return node && target
         ? this.#asTakenBy(from, observeLoad(m, { node, source: from, target, name: specifier, loader }, found, open))
         : open();
+    if (loader === 'require' && found.kind === 'source' && found.source.loader === 'import')
+      m.observer.requiredEsModules.push({ from, specifier });
     if (m.inTry.package && found.kind.startsWith('no')) throw new Thrown(UNKNOWN);
     if (found.kind === 'no-package' && from === this.#loading && m.heap.depth === 0) {
       m.observer.stubs.set(from, new Thrown(`Cannot find module '${specifier}'`));

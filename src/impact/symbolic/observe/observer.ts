@@ -46,6 +46,8 @@ export class Observer {
   readonly schemas = new Map<Shape, unknown>();
   /** The files that only throw. */
   readonly stubs = new Map<Source, Thrown>();
+  /** Each `require` of an ES module in a package. */
+  readonly requiredEsModules: { from: Source; specifier: string }[] = [];
   /** The project's functions, and the target that each callback among them was handed to. */
   readonly functions: Shape[] = [];
   readonly callbacks = new Map<Shape, string>();
