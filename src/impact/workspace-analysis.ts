@@ -60,7 +60,9 @@ function withoutEchoes(symptoms: Symptom[]): Symptom[] {
   const settings = symptoms.filter(({ change }) => change.kind === 'setting-refused');
   const refused = new Set(settings.filter(({ level }) => level === 'breaking').flatMap(keysOf));
   const doubted = new Set(settings.flatMap(keysOf));
-  const failing = new Set(symptoms.filter(({ basis }) => basis === 'build').flatMap(keysOf));
+  const failing = new Set(
+    symptoms.filter(({ basis, level }) => basis === 'build' && level === 'breaking').flatMap(keysOf),
+  );
   const isEcho = (one: Symptom): boolean =>
     (one.level === 'possible' && settings.includes(one) && keysOf(one).every((key) => failing.has(key))) ||
     (one.basis === 'code' && keysOf(one).every((key) => refused.has(key))) ||

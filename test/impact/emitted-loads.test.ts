@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { found, upgradeOf } from './checking.ts';
+import { code } from './moving.ts';
 import { typed } from './release-pairs.ts';
 
 const TYPES = 'export function red(text: string): string; export interface Options {} export class Base {}';
@@ -71,4 +72,18 @@ test.each([
     );
     expect(found(await upgrade.run())).toEqual(losing.includes(version) ? ['breaking kit star.ts:2'] : []);
   }
+});
+
+test.each([
+  ["module.exports = require('./core.mjs');", '>=18', ['breaking kit a.js:2']],
+  ["module.exports = require('./core.mjs');", '>=22.12', []],
+  ["try { module.exports = require('./core.mjs'); } catch { exports.go = () => 1; }", '>=18', []],
+  ["module.exports = require('./inner.js');", '>=18', ['possible kit a.js:2']],
+])('a CommonJS entry that is now %s, on Node %s', async (entry, node, expected) => {
+  const after = code(entry, {
+    'core.mjs': 'export const go = () => 1;',
+    'inner.js': "exports.go = require('./core.mjs').go;",
+  });
+  const files = { 'package.json': { engines: { node } }, 'a.js': "\nrequire('kit').go();" };
+  expect(found(await (await upgradeOf(code('exports.go = () => 1;'), after, files)).run())).toEqual(expected);
 });

@@ -6,7 +6,9 @@ test('a search around a word finds what a search of the whole text does', () => 
   const pattern = /(?<!a)c?ab(?!b) ?c?/;
   const texts = fc.string({ unit: fc.constantFrom('a', 'b', 'c', ' '), maxLength: 80 });
   fc.assert(
-    fc.property(texts, (text) => matchAround(text, 'ab', pattern, 2) === pattern.exec(text)?.[0]),
+    fc.property(texts, (text) => {
+      expect(matchAround(text, 'ab', pattern, 2)).toBe(pattern.exec(text)?.[0]);
+    }),
     { seed: 1, numRuns: 2000 },
   );
 });

@@ -390,17 +390,3 @@ test.each([
   const files = { 'main.js': "const Tint = require('kit');\nexports.hex = (value) => Tint(value).hexString();" };
   expect(found(await (await upgradeOf(before, after, files)).run())).toEqual([`${level} hexString main.js:2`]);
 });
-
-test.each([
-  ["module.exports = require('./core.mjs');", '>=18', ['breaking kit a.js:2']],
-  ["module.exports = require('./core.mjs');", '>=22.12', []],
-  ["try { module.exports = require('./core.mjs'); } catch { exports.go = () => 1; }", '>=18', []],
-  ["module.exports = require('./inner.js');", '>=18', ['possible kit a.js:2']],
-])('a CommonJS entry that is now %s, on Node %s', async (entry, node, expected) => {
-  const after = code(entry, {
-    'core.mjs': 'export const go = () => 1;',
-    'inner.js': "exports.go = require('./core.mjs').go;",
-  });
-  const files = { 'package.json': { engines: { node } }, 'a.js': "\nrequire('kit').go();" };
-  expect(found(await (await upgradeOf(code('exports.go = () => 1;'), after, files)).run())).toEqual(expected);
-});

@@ -79,7 +79,9 @@ function isMadeAlike(old: Definition[], heir: Definition): boolean {
   const canConstruct = ({ value: { node } }: Definition): boolean =>
     node.type === 'ClassDeclaration' &&
     !node.abstract &&
-    !node.body.body.some((one) => 'kind' in one && one.kind === 'constructor' && /^pr/.test(one.accessibility ?? ''));
+    !node.body.body.some(
+      (one) => 'kind' in one && one.kind === 'constructor' && (one.accessibility ?? 'public') !== 'public',
+    );
   return !old.filter(isShape).some(canConstruct) || canConstruct(heir);
 }
 
