@@ -14,6 +14,8 @@ import { findWorkspace } from '../project/project.ts';
 import type { Registry } from '../registry/registry.ts';
 import { type Context, type ProjectOptions, mainRoot } from './context.ts';
 
+const MOST_ROOTS = 4;
+
 export interface SelectionOptions extends ProjectOptions {
   /** Such as `react`, `react@latest`, `react@^19` or `apps/web:react@19.1.0`. */
   selections?: string[];
@@ -58,7 +60,9 @@ export function placeSelections(
       const names = same.map(({ name }) => name);
       return path === undefined ? [] : `${firstFew(names, 3)} in ${workspaceInWords(path)}`;
     });
-    throw new ApmError('several-roots', `The selections are in different install roots: ${told.join('; ')}.`, {
+    const more = told.length > MOST_ROOTS ? `; and ${told.length - MOST_ROOTS} more` : '';
+    const message = `The selections are in different install roots: ${told.slice(0, MOST_ROOTS).join('; ')}${more}.`;
+    throw new ApmError('several-roots', message, {
       hint: 'Each root has a lock of its own. Plan them one at a time.',
     });
   }

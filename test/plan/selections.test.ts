@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { plan, readPlan } from '../../dist/index.js';
 import { apm } from '../support/apm-in-process.ts';
 import { installPlan, loadedVersion, lockedFiles, registryFiles, using } from '../support/locked-project.ts';
+import { lockOf } from '../support/npm-lock.ts';
 import { contentsOf, makeProject, npmProject, pnpmProject, read, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 
@@ -301,6 +302,18 @@ test('a nested root is planned with its own lock, and local dependencies outside
     warnings: [],
   });
   expect(result.files.map(({ path }) => path)).toEqual(['docs/package-lock.json', 'docs/package.json']);
+});
+
+test('selections in many roots are refused with the first few of those', async () => {
+  const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+  const roots = names.flatMap((name) => [
+    [`${name}/package.json`, { dependencies: { lamp: '1.0.0' } }],
+    [`${name}/package-lock.json`, lockOf({ 'node_modules/lamp': '1.0.0' })],
+  ]);
+  const cwd = makeProject({ 'package.json': {}, ...Object.fromEntries(roots) });
+  await expect(
+    plan({ cwd, registry: registry.url, selections: names.map((name) => `${name}:lamp@2.0.0`) }),
+  ).rejects.toThrow('different install roots: lamp in a; lamp in b; lamp in c; lamp in d; and 2 more.');
 });
 
 test('transitive targets move together, under parents that are locked twice', async () => {
