@@ -6,7 +6,7 @@ import { sourceLines } from '../../host/text-form.ts';
 import type { Answer } from '../../impact/analysis.ts';
 import type { Change } from '../../impact/change.ts';
 import type { Finding, Site } from '../../impact/findings.schema.ts';
-import { type Proposal, exclude, together } from './proposals.ts';
+import { type Proposal, exclude, placeOf, together } from './proposals.ts';
 import { withRepairs } from './repairs.ts';
 
 export interface Court {
@@ -173,7 +173,7 @@ function sizeOf({ splices, moves }: Proposal): number {
 
 function culpritOf({ file, line, finding }: Trouble, trial: Proposal[], known: Trouble[]): Proposal | undefined {
   const inFile = trial.filter((one) => one.file === file);
-  const onLine = inFile.filter(({ lines }) => lines.includes(line));
+  const onLine = trial.filter((one) => [one, placeOf(one)].some((at) => at.file === file && at.lines.includes(line)));
   // Another import lets the check see further uses of that package.
   const ofPackage = inFile.filter(
     ({ findings, moves }) =>
@@ -199,11 +199,12 @@ function isLacking(
   );
 }
 
-function shows(troubles: Trouble[], { findings, file, lines }: Proposal): boolean {
+function shows(troubles: Trouble[], proposal: Proposal): boolean {
+  const { file, lines } = placeOf(proposal);
   // An import that was moved to another line may still compile to a `require`.
   const isHere = ({ line, isEsModule, finding }: Trouble): boolean =>
     lines.includes(line) || (isEsModule === true && finding?.level === 'breaking');
-  return troubles.some((one) => one.file === file && isHere(one) && one.key === findings[0]);
+  return troubles.some((one) => one.file === file && isHere(one) && one.key === proposal.findings[0]);
 }
 
 /**

@@ -9,7 +9,7 @@ import type { Clues } from './clues.ts';
 import { fileByFile } from './file-by-file.ts';
 import type { SourceEdit } from './fix.schema.ts';
 import { type Court, type JudgedState, isBorneOut, judge, troublesIn } from './judge.ts';
-import { type Proposal, exclude, proposer, together } from './proposals.ts';
+import { type Proposal, exclude, placeOf, proposer, together } from './proposals.ts';
 import type { Repair } from './repair.schema.ts';
 import { withRepairs } from './repairs.ts';
 
@@ -58,7 +58,16 @@ export async function mend(bench: Bench): Promise<Mending> {
   };
   const whole: Court = { originals: named, propose, ask: (overlay) => ask(overlay, [...overlay.keys()]) };
   const court = bench.narrows
-    ? { ...whole, ask: fileByFile(first, (overlay, within) => ask(overlay, within, within)) }
+    ? {
+        ...whole,
+        ask: fileByFile(first, proposals, (overlay, within) =>
+          ask(
+            overlay,
+            within.filter((path) => overlay.has(path)),
+            within,
+          ),
+        ),
+      }
     : whole;
   const unedited: JudgedState = { kept: [], overlay: new Map(), answer: first };
 
@@ -94,7 +103,9 @@ export async function mend(bench: Bench): Promise<Mending> {
   const all = withFindings(proved, unedited, court);
   const isSpent = (one: Proposal): boolean =>
     !one.findings.some((id) =>
-      proved.answer.findings.some((left) => left.id === id && left.sites.some(({ file }) => file === one.file)),
+      proved.answer.findings.some(
+        (left) => left.id === id && left.sites.some(({ file }) => file === placeOf(one).file),
+      ),
     );
   for (const one of [
     ...offered.passed,
@@ -185,7 +196,7 @@ function distinct(kept: Proposal[], { originals }: Court): Proposal[] {
 /** An id depends on the text of the lines and not on their position. Equal repairs of equal lines are numbered. */
 function identified(proposals: Proposal[], originals: Map<string, TextFile>): Repair[] {
   const seen: string[] = [];
-  return proposals.map((one) => {
+  return proposals.map(({ foundAt: _, ...one }) => {
     const lines = sourceLines(originals.get(one.file)?.text ?? '');
     const written = [...one.splices.map(({ text }) => text), JSON.stringify([one.moves, one.imports])];
     const key = stableId(one.file, ...one.lines.map((line) => lines[line - 1]?.trim() ?? ''), ...written);

@@ -1,14 +1,15 @@
 import { groupBy, remembered, sortedBy, uniqueBy } from '../../host/collections.ts';
 import type { TextFile } from '../../host/files.ts';
-import { withoutBom } from '../../host/text-form.ts';
+import { sourceLines, withoutBom } from '../../host/text-form.ts';
 import type { Answer } from '../../impact/analysis.ts';
 import type { Change } from '../../impact/change.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
 import { keyName } from '../../usage/syntax/tree.ts';
+import { Bystanders } from './bystanders.ts';
 import type { Clues } from './clues.ts';
 import { type Definition, implementationOf } from './evidence/definitions.ts';
-import { testThatStubs } from './evidence/stubs.ts';
+import { importedFile } from './imported-files.ts';
 import { awaitTwins } from './menders/async-twins.ts';
 import { unpackParameters } from './menders/callbacks.ts';
 import { mendCalls } from './menders/calls.ts';
@@ -21,18 +22,12 @@ import { importDefault, importMembers } from './menders/members.ts';
 import { freeMethods, passReceivers } from './menders/methods.ts';
 import { moveImports, respecify } from './menders/modules.ts';
 import { renameMembers, renameWords } from './menders/names.ts';
+import { keepNullable, narrowLiterals } from './menders/own-declarations.ts';
 import { throughPartingReleases } from './menders/parting-releases.ts';
 import { callOnExports, importHolders, skipHolders } from './menders/relocations.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
 import { keepTypeDefaults, qualifyTypes, recountTypeArguments, unqualifyTypes } from './menders/type-references.ts';
-import {
-  assertTypes,
-  declareTypes,
-  dropResults,
-  importGlobals,
-  inlineAliases,
-  narrowLiterals,
-} from './menders/types.ts';
+import { assertTypes, declareTypes, dropResults, importGlobals, inlineAliases } from './menders/types.ts';
 import { assignSetters, borrowMethods, readValues, swapAccessors } from './menders/values.ts';
 import type { Repair } from './repair.schema.ts';
 import { collide, combined, withRepairs } from './repairs.ts';
@@ -42,7 +37,10 @@ import { type NameUse, membersAt, useOf } from './syntax/uses.ts';
 import { nameIn } from './work.ts';
 
 /** A repair that has not been checked yet. Its standing is the best that it can get. */
-export type Proposal = Omit<Repair, 'id'>;
+export interface Proposal extends Omit<Repair, 'id'> {
+  /** Where its finding shows, if that is in another file. `lines` are then those that it edits. */
+  foundAt?: Pick<Repair, 'file' | 'lines'>;
+}
 
 const FOR_NAMES = [
   renameMembers,
@@ -95,6 +93,7 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
     keepTypeDefaults,
     dropResults,
     narrowLiterals,
+    keepNullable,
     assertTypes,
   ],
   'argument-changed': FOR_CALLS,
@@ -125,7 +124,7 @@ export type Findings = Pick<Answer, 'findings' | 'changes'> & { usage: Pick<Answ
 
 /**
  * `propose` gives the ways to mend a finding, likeliest first. `originals` gathers the files that it read. With
- * `needsOne` it stops looking once each line has an edit without a doubt.
+ * `needsOne` it edits no other file, and stops looking once each line has an edit without a doubt.
  */
 export function proposer(
   clues: Clues,
@@ -141,35 +140,26 @@ export function proposer(
       return original && parseSource(path, withoutBom(original.text));
     });
 
-  const stubbers = new Map<string, string | undefined>();
-  /** A test that no longer reaches a module with its stand-in would run the real one, and say nothing of it. */
-  function withStubsInMind(draft: Draft, { change }: Spot, { files: sources }: Findings['usage']): Draft {
-    const left = draft.moves?.find(({ from, to }) => from.specifier !== to.specifier)?.from.specifier;
-    // A test that names a module which is gone fails by itself.
-    const specifier = draft.reloads ?? (change.kind === 'module-unloadable' ? undefined : left);
-    if (specifier === undefined || draft.doubt) return draft;
-    const test = remembered(stubbers, specifier, () =>
-      testThatStubs(
-        specifier,
-        sources.map(({ file }) => file),
-        read,
-      ),
-    );
-    return test ? { ...draft, doubt: `${test} stubs ${specifier}, and would now run the real code.` } : draft;
-  }
+  let bystanders: Bystanders | undefined;
 
   async function propose(finding: Finding, { findings, changes, usage }: Findings): Promise<Proposal[]> {
     const change = changes.get(finding.id);
     // Jest compiles every form of import to `require`, so only its config can mend that.
     const isJests = change?.kind === 'module-format' && change.now === 'not-for-jest';
     const menders = change && !isJests ? MENDERS[change.kind] : undefined;
+    const sources = usage.files.map(({ file }) => file);
+    const others = (bystanders ??= new Bystanders(sources, read));
+    const openImport: Spot['openImport'] = (importer, specifier) => {
+      const path = !needsOne && importedFile(importer.path, specifier, sources);
+      return path ? open(path) : null;
+    };
     const proposals: Proposal[] = [];
     for (const [path, sites] of menders ? groupBy(finding.sites, ({ file }) => file) : []) {
       const [file, original] = [open(path), originals.get(path)];
       if (!file || !original || !change) continue;
       const both = await clues.versionsOf(finding.package, path);
       const versions = both && change.kind === 'deprecated' ? { ...both, before: both.after } : both;
-      const spot: Spot = { finding, change, name: nameIn(change), file, sites, clues, versions };
+      const spot: Spot = { finding, change, name: nameIn(change), file, sites, clues, versions, openImport };
       const found: Proposal[] = [];
       // While the package can't be required at all, taking something else from it makes nothing work.
       const cannotLoad = findings.some((other) => {
@@ -188,10 +178,14 @@ export function proposer(
       const tried = (menders ?? []).filter((one) => !cannotLoad || (one !== moveImports && one !== importDefault));
       const isLost = /^(?:export|member)-removed$/.test(change.kind) && !cannotLoad;
       for (const mender of isLost ? [...tried, throughPartingReleases] : tried) {
-        const isMended = sites.every(({ line }) => found.some((one) => one.doubt === null && one.lines.includes(line)));
+        const isMended = sites.every(({ line }) =>
+          found.some((one) => one.doubt === null && placeOf(one).lines.includes(line)),
+        );
         if (isMended && (needsOne || mender === throughPartingReleases)) break;
-        const drafts = (await mender(spot)).filter((draft) => fits(file, draft));
-        found.push(...merged(drafts.map((draft) => proposalOf(withStubsInMind(draft, spot, usage), spot, original))));
+        const drafts = (await mender(spot))
+          .filter((draft) => fits(draft.edited ?? file, draft))
+          .map((draft) => ({ ...draft, doubt: draft.doubt ?? others.doubtOn(draft, spot, findings) }));
+        found.push(...merged(drafts.map((draft) => proposalOf(draft, spot, originals))));
       }
       const real = uniqueBy(found, ({ splices, moves, imports }) => JSON.stringify([splices, moves, imports])).filter(
         (one) =>
@@ -213,8 +207,17 @@ export function proposer(
 
 /** Whether two proposals conflict: they repair the same line of one finding, or they edit the same text. */
 export function exclude(left: Proposal, right: Proposal): boolean {
-  const isSame = left.findings[0] === right.findings[0] && left.lines.some((line) => right.lines.includes(line));
-  return left.file === right.file && (isSame || collide(left, right));
+  const [own, other] = [placeOf(left), placeOf(right)];
+  const isSame =
+    left.findings[0] === right.findings[0] &&
+    own.file === other.file &&
+    own.lines.some((line) => other.lines.includes(line));
+  return isSame || (left.file === right.file && collide(left, right));
+}
+
+/** Where the finding shows that a proposal mends. */
+export function placeOf({ foundAt, file, lines }: Proposal): Pick<Repair, 'file' | 'lines'> {
+  return foundAt ?? { file, lines };
 }
 
 export function together(all: [Proposal, ...Proposal[]]): Proposal {
@@ -273,9 +276,12 @@ function fits(file: SourceFile, { splices = [], imports = [] }: Draft): boolean 
   return edited.paths.length > 0 && !isHidden(file, { splices, imports });
 }
 
-function proposalOf(draft: Draft, spot: Spot, original: TextFile): Proposal {
-  const { finding, change, file } = spot;
-  const shift = original.text.length - file.text.length;
+function proposalOf(draft: Draft, spot: Spot, originals: Map<string, TextFile>): Proposal {
+  const { finding, change } = spot;
+  const { edited: file = spot.file, lines } = draft;
+  const shift = (originals.get(file.path) ?? file).text.length - file.text.length;
+  const editedLines = (): number[] =>
+    sortedBy(new Set(draft.splices?.map(({ start }) => sourceLines(file.text.slice(0, start)).length)), Number);
   const isLead =
     finding.level === 'possible' && !SURE_LEADS.includes(change.kind) && !draft.provesBreak && !isLostForSure(spot);
   const doubt = draft.doubt ?? (isLead ? 'It is not proved that this breaks.' : null);
@@ -283,7 +289,7 @@ function proposalOf(draft: Draft, spot: Spot, original: TextFile): Proposal {
     file: file.path,
     standing: doubt !== null ? 'suggested' : finding.level === 'deprecated' ? 'deprecation' : 'proved',
     findings: [finding.id],
-    lines: draft.lines,
+    ...(file === spot.file ? { lines } : { lines: editedLines(), foundAt: { file: spot.file.path, lines } }),
     splices: withSemicolons(file, draft.splices ?? []).map(({ start, end, text }) => ({
       start: start + shift,
       end: end + shift,

@@ -95,6 +95,20 @@ export const forms: Record<string, Scene> = {
     becomes:
       "import { move } from 'KIT';\nconst way = { type: 'tween', ease: [0.5, -1] } as const;\nconsole.log(move({ way }));",
   },
+  'widened-literal-for-two': {
+    before: {
+      esm: 'export const start = async (options) => options.way.type;\nexport const stop = (options) => options.way.type;',
+      dts: 'type Options = { way: { type: string } };\nexport function start(options: Options): Promise<string>;\nexport function stop(options: Options): string;',
+    },
+    after: {
+      esm: 'export const start = (options) => options.way.type;\nexport const stop = (options) => options.way.type;',
+      dts: "type Options = { way: { type: 'spring' } };\nexport function start(options: Options): string;\nexport function stop(options: Options): string;",
+    },
+    kind: 'ts',
+    code: "import { start, stop } from 'KIT';\nconst options = { way: { type: 'spring' } };\nstart(options);\nconsole.log(stop(options));",
+    becomes:
+      "import { start, stop } from 'KIT';\nconst options = { way: { type: 'spring' as const } };\nstart(options);\nconsole.log(stop(options));",
+  },
   'widened-literal-that-is-refused': {
     ...moving,
     code: "import { move } from 'KIT';\nconst way = { type: 'keyframes' };\nconsole.log(move({ way }));",

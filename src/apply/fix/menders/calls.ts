@@ -76,7 +76,13 @@ export function mendCalls(spot: Spot): Draft[] {
       isOwnFunction &&
       isHere &&
       (spot.change.name === null || linesAt(spot, call.node).some((line) => !isInCallback(file, call, line)));
-    const found = isOwn ? adjustmentsOf(file, call, pair, fault) : [withAwait(file, call, pair)];
+    // Nothing that is done with its result mends an argument that the compiler refuses.
+    const isRefused = change.kind === 'type-changed' && sites.some((site) => isInArguments(call, site));
+    const mendsArguments = ({ splices = [] }: Adjustment): boolean =>
+      splices.some(({ start }) => start > endOf(call.node.callee) && start < endOf(call.node));
+    const found = isOwn
+      ? adjustmentsOf(file, call, pair, fault).filter((one) => !isRefused || mendsArguments(one))
+      : [withAwait(file, call, pair)];
     const twin = isNowAsync(pair) && !canAwait(file, call) ? withSyncTwin(spot, use, was, versions) : null;
     return (twin ? [twin] : found).flatMap((one) =>
       one?.splices?.length ? { ...one, lines: linesAt(spot, call.node, ...further), provesBreak: !isOwn } : [],
@@ -142,6 +148,12 @@ function joined(all: Adjustment[]): Adjustment {
 function isInCallback(file: SourceFile, { node }: Call, line: number): boolean {
   const holds = (one: Node): boolean => isFunction(one) && touches(one, [line]) && !touches(node.callee, [line]);
   return node.arguments.some((one) => nodesIn(file, one).some((inner) => holds(inner.node)));
+}
+
+function isInArguments({ node }: Call, { line, column }: Spot['sites'][number]): boolean {
+  const [from, to] = [node.arguments[0]?.loc?.start, node.arguments.at(-1)?.loc?.end];
+  if (!from || !to) return false;
+  return (line - from.line || column - 1 - from.column) >= 0 && (line - to.line || column - 1 - to.column) < 0;
 }
 
 function usesOfResult(file: SourceFile, { parent }: Call): Node[] {

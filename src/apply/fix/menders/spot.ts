@@ -21,17 +21,23 @@ export interface Spot {
   clues: Clues;
   /** For a deprecation, both are the new version. */
   versions: BothVersions | null;
+  /** The project's own file that a file imports, where apm may edit it. */
+  openImport(importer: SourceFile, specifier: string): SourceFile | null;
 }
 
 /** One way to mend a finding at some of its lines. With a doubt, it is only suggested. */
 export interface Draft extends Partial<Pick<Repair, 'splices' | 'moves' | 'imports' | 'packages'>> {
   lines: number[];
+  /** The file that it edits, where that may be another than the finding's. */
+  edited?: SourceFile | undefined;
   evidence: string[];
   doubt?: string | undefined;
   /** Its evidence shows the break, even where the finding is only a lead. */
   provesBreak?: boolean;
   /** The module that it loads in a new way. */
   reloads?: string;
+  /** The exported variables that it gives a narrower type. */
+  retypes?: string[];
 }
 
 export type Mender = (spot: Spot) => Draft[] | Promise<Draft[]>;

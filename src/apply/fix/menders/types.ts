@@ -3,7 +3,7 @@ import { uniqueBy } from '../../../host/collections.ts';
 import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { keyName } from '../../../usage/syntax/tree.ts';
-import { type Definition, implementationOf } from '../evidence/definitions.ts';
+import type { Definition } from '../evidence/definitions.ts';
 import { canImport } from '../syntax/imports.ts';
 import { loadsIn } from '../syntax/loads.ts';
 import { isFree } from '../syntax/rename-taken.ts';
@@ -26,7 +26,6 @@ import { type Draft, type Spot, linesAt } from './spot.ts';
 
 const LONGEST_ALIAS = 100;
 const LONGEST_DECLARATIONS = 500;
-const WIDE_TYPE = /^'(?:string|number|boolean)(?:\[\])?'$/;
 const IS_UNKNOWN = [2571, 18046];
 const MAY_BE_ABSENT = [2531, 2532, 2533, 18047, 18048, 18049];
 
@@ -199,40 +198,6 @@ export function dropResults(spot: Spot): Draft[] {
       ? { lines, splices, evidence: ['it only assigns, and what it returns would now be taken for more'] }
       : [];
   });
-}
-
-/** A literal in a variable's object has a wide type, such as `string`, and the package now lists the values that it takes. */
-export function narrowLiterals({ file, change, sites }: Spot): Draft[] {
-  const isWidened = change.kind === 'type-changed' && WIDE_TYPE.test(change.types[0] ?? '');
-  if (!isWidened || !change.key || !isTypeScriptFile(file.path)) return [];
-  return sites.flatMap(({ line, column }) => {
-    const given = file.paths.find(({ node }) => node.loc?.start.line === line && node.loc.start.column === column - 1);
-    const values = new Set(given ? [given.node] : []);
-    const literals = new Map<Node, Node>();
-    for (const value of values) {
-      for (const path of nodesIn(file, value)) {
-        const { node } = path;
-        const meant = node.type === 'Identifier' ? implementationOf({ file, value: path }).node : node;
-        if (meant !== node && /^(?:Object|Array)Expression$/.test(meant.type)) values.add(meant);
-        const isKept = value !== given?.node && node.type === 'ObjectProperty' && keyName(node.key) === change.key;
-        if (isKept && isPlainLiteral(node.value)) literals.set(node.value, value);
-      }
-    }
-    const draftOf = (nodes: Iterable<Node>, what: string): Draft => ({
-      lines: [line],
-      splices: [...nodes].map((node) => inserting(endOf(node), ' as const')),
-      evidence: [`the key ${change.key} now takes only some values, and the compiler must see ${what} as written`],
-    });
-    // The compiler names one key at a time, so that one may not be enough.
-    return literals.size > 0 ? [draftOf(literals.keys(), 'it'), draftOf(new Set(literals.values()), 'the object')] : [];
-  });
-}
-
-function isPlainLiteral(node: Node | null): boolean {
-  if (node?.type === 'ArrayExpression') return node.elements.every(isPlainLiteral);
-  return node?.type === 'UnaryExpression'
-    ? isPlainLiteral(node.argument)
-    : /^(?:String|Numeric|Boolean)Literal$/.test(node?.type ?? '');
 }
 
 /**
