@@ -82,3 +82,24 @@ test("with Node's resolution and another `module`, a CommonJS package's types ne
   );
   expect(found(await run())).toEqual([]);
 });
+
+test("a package's TypeScript source is checked even with skipLibCheck", async () => {
+  const release = (files, more = {}) => ({ files: { 'index.js': 'exports.a = 1;', ...files }, ...more });
+  const addon = release(
+    { 'index.d.ts': "export * from './shapes';", 'shapes.ts': "import 'kit';\nexport type Shape = Global.Shape;" },
+    { peerDependencies: { kit: '*' } },
+  );
+  const { run } = await upgradeOf(
+    release({ 'index.d.ts': 'export {};\ndeclare global { namespace Global { interface Shape {} } }' }),
+    release({ 'index.d.ts': 'export {};' }),
+    {
+      'package.json': { dependencies: { kit: '1.0.0', addon: '1.0.0' } },
+      'tsconfig.json': { compilerOptions: { module: 'commonjs', skipLibCheck: true } },
+      'a.ts': lines("import 'kit';", "import 'addon';"),
+    },
+    { addon: { '1.0.0': addon } },
+  );
+  expect((await run()).findings.map(({ summary }) => summary)).toContain(
+    'With kit 2.0.0, the types of addon 1.0.0 do not compile',
+  );
+});

@@ -3,7 +3,7 @@ import { flattenDiagnosticMessage } from 'typescript/sync';
 import { typedPackageOf } from '../../candidates/flags.ts';
 import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { sha256Hex } from '../../host/digest.ts';
-import { isDeclarationFile } from '../../usage/analyzers.ts';
+import { isDeclarationFile, isTypeScriptFile } from '../../usage/analyzers.ts';
 import { declarationOf } from '../build/option-errors.ts';
 import { ownErrorsIn } from '../build/second-opinion.ts';
 import type { Diagnosis } from '../build/tsc.ts';
@@ -39,18 +39,18 @@ export function packageFaults(compilation: Compilation): Symptom[] {
   if (isNeverBuilt || !compilation.files.some((file) => config.files.has(file))) return [];
   const keyOf = ({ owner, cause }: Fault): string => `${owner.name} ${cause}`;
   const faultsOn = (typed: TypedProgram): Fault[] => {
-    const files = typed.files.filter((file) => isDeclarationFile(file) && targetBehind(file, typed, compilation));
+    const files = typed.files.filter((file) => isTypeScriptFile(file) && targetBehind(file, typed, compilation));
     const needs = newerFeatures(typed, files, compilation);
-    const checksAll = !config.options.skipLibCheck;
+    const checked = files.filter((file) => isChecked(file, config));
     // Even with `skipLibCheck`, the compiler has to parse declaration files.
-    const doubted = files.filter((file) => checksAll || mayNotParse(typed.mount, file, config.version));
+    const doubted = files.filter((file) => isChecked(file, config) || mayNotParse(typed.mount, file, config.version));
     const own = ownErrorsInPackages(
       compilation,
       typed,
       sortedUnique(doubted.map((file) => scopeOf(file, typed, workspace))),
     );
     if (own) return own.flatMap((error) => ownFault(error, typed, needs, config.version));
-    return [...needs, ...(checksAll ? errors(typed, files) : [])];
+    return [...needs, ...errors(typed, checked)];
   };
   const faults = faultsOn(programs.after);
   const standing = new Set(faults.length > 0 ? faultsOn(programs.before).map(keyOf) : []);
@@ -106,11 +106,16 @@ function scopeOf(file: string, { mount }: TypedProgram, workspace: Workspace): s
 function targetBehind(file: string, { mount }: TypedProgram, { workspace, config }: Compilation): string | undefined {
   const owner = mount.packageAt(file);
   const mover = workspace.moverOf(owner?.name);
-  if (mover || !owner || config.options.skipLibCheck) return mover?.target;
+  if (mover || !owner || !isChecked(file, config)) return mover?.target;
   const text = mount.read(file) ?? '';
   return Object.keys(workspace.job.movers)
     .filter((name) => workspace.moverOf(name)?.target === name)
     .find((name) => text.includes(`'${name}'`) || text.includes(`"${name}"`));
+}
+
+/** `skipLibCheck` spares only declaration files, and some packages ship their source as their types. */
+function isChecked(file: string, { options }: Compilation['config']): boolean {
+  return !options.skipLibCheck || !isDeclarationFile(file);
 }
 
 function newerFeatures({ mount }: TypedProgram, files: string[], { config }: Compilation): Fault[] {
@@ -162,7 +167,7 @@ function errors(typed: TypedProgram, files: string[]): Fault[] {
       file,
       cause: `${posix.basename(file)} ${error.code}`,
       needs: null,
-      proof: `The tsconfig does not set skipLibCheck, and ${mount.withoutLocations(file)} now has TS${error.code}: ${message}`,
+      proof: `${isDeclarationFile(file) ? 'The tsconfig does not set skipLibCheck' : 'It ships its source as its types'}, and ${mount.withoutLocations(file)} now has TS${error.code}: ${message}`,
     };
   });
 }
