@@ -27,7 +27,14 @@ import { throughPartingReleases } from './menders/parting-releases.ts';
 import { callOnExports, importHolders, skipHolders } from './menders/relocations.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
 import { keepTypeDefaults, qualifyTypes, recountTypeArguments, unqualifyTypes } from './menders/type-references.ts';
-import { assertTypes, declareTypes, dropResults, importGlobals, inlineAliases } from './menders/types.ts';
+import {
+  assertTypes,
+  declareTypes,
+  dropResults,
+  importGlobals,
+  importNamespaces,
+  inlineAliases,
+} from './menders/types.ts';
 import { assignSetters, borrowMethods, readValues, swapAccessors } from './menders/values.ts';
 import type { Repair } from './repair.schema.ts';
 import { collide, combined, withRepairs } from './repairs.ts';
@@ -77,6 +84,7 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
     assignSetters,
     borrowMethods,
     unpackParameters,
+    importNamespaces,
   ],
   'global-removed': [importGlobals],
   'not-callable': [mendCalls, readValues, ...FOR_NAMES, importLater],

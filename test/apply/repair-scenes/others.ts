@@ -64,6 +64,20 @@ export const types: Record<string, Scene> = {
     becomes:
       "import { one } from 'KIT';\nimport type { Shade } from 'KIT';\nconst shade: Shade = { hue: one };\nconsole.log(shade);",
   },
+  'part-of-global-namespace': {
+    before: {
+      esm: '',
+      dts: 'export {};\ndeclare global { namespace Paint { interface Coat { hue: number } interface Can {} } }',
+    },
+    after: {
+      esm: '',
+      dts: 'export namespace Paint { interface Coat { hue: number } }\ndeclare global { namespace Paint { interface Can {} } }',
+    },
+    kind: 'ts',
+    code: "import 'KIT';\nconst coat: Paint.Coat = { hue: 1 };\nconsole.log(coat);",
+    becomes:
+      "import 'KIT';\nimport type { Paint } from 'KIT';\nconst coat: Paint.Coat = { hue: 1 };\nconsole.log(coat);",
+  },
   'global-hid-a-fault': {
     before: { esm: '', dts: 'export {};\ndeclare global { interface Tone { hue: number } }' },
     after: { esm: '', dts: 'export interface Tone { hue?: number }' },

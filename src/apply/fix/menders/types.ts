@@ -69,6 +69,16 @@ export function importGlobals(spot: Spot): Draft[] {
   ];
 }
 
+/** A global namespace that another package still fills, while this one's part of it is now an export. */
+export function importNamespaces(spot: Spot): Draft[] {
+  const [space] = spot.file.paths.flatMap(({ node }) => {
+    const isIt = node.type === 'TSQualifiedName' && node.right.name === spot.name && linesAt(spot, node).length > 0;
+    return (isIt && keyName(node.left)) || [];
+  });
+  const isBound = spot.file.paths.some(({ node, key }) => keyName(node) === space && /^(?:id|local)$/.test(key));
+  return space === undefined || isBound ? [] : importGlobals({ ...spot, name: space });
+}
+
 /**
  * Replaces a removed type alias with its definition. If that now takes fewer type arguments, a trailing `any` is
  * dropped.
