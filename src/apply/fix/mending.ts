@@ -196,7 +196,7 @@ function distinct(kept: Proposal[], { originals }: Court): Proposal[] {
 /** An id depends on the text of the lines and not on their position. Equal repairs of equal lines are numbered. */
 function identified(proposals: Proposal[], originals: Map<string, TextFile>): Repair[] {
   const seen: string[] = [];
-  return proposals.map(({ foundAt: _, ...one }) => {
+  return proposals.map((one) => {
     const lines = sourceLines(originals.get(one.file)?.text ?? '');
     const written = [...one.splices.map(({ text }) => text), JSON.stringify([one.moves, one.imports])];
     const key = stableId(one.file, ...one.lines.map((line) => lines[line - 1]?.trim() ?? ''), ...written);
