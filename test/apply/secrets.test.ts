@@ -10,5 +10,8 @@ test("a script that fails in verify shows neither the environment's credentials 
   });
   vi.stubEnv('DEPLOY_TOKEN', 'from-the-environment');
   const { scripts } = await verify(await plan({ cwd }), { cwd, scripts: ['test'], install: false });
-  expect(scripts[0].output).toContain('***\nDB_PASSWORD=***\nREGION=far-away-north');
+  // pnpm writes its own lines to another pipe, so they may arrive in between.
+  const lines = scripts[0].output.split('\n');
+  expect(lines).toEqual(expect.arrayContaining(['***', 'DB_PASSWORD=***', 'REGION=far-away-north']));
+  expect(scripts[0].output).not.toContain('from-the-');
 });
