@@ -1,5 +1,8 @@
 import { packageNameOf } from '../usage/module-references.ts';
 
+/** The compiler's errors for a value that may be null or undefined. They are not about the call around it. */
+export const MAY_BE_NULLISH = [2531, 2532, 2533, 18047, 18048, 18049];
+
 /**
  * What differs in a target, as data. A finding's id, summary and repair are all made from it.
  *

@@ -1,10 +1,8 @@
 import { headlineOf } from '../evidence/text/wording.ts';
 import { firstFew, plainLine } from '../host/plain-text.ts';
-import type { Change } from './change.ts';
+import { type Change, MAY_BE_NULLISH } from './change.ts';
 import type { Finding } from './findings.schema.ts';
 
-/** The compiler's errors for a value that may be null or undefined. They are not about the call around it. */
-const MAY_BE_NULLISH = [2531, 2532, 2533, 18047, 18048, 18049];
 const LONGEST_HEADLINE = 120;
 
 const CALL_FAULTS = {

@@ -1,5 +1,6 @@
 import type { Node } from '@babel/types';
 import { uniqueBy } from '../../../host/collections.ts';
+import { MAY_BE_NULLISH } from '../../../impact/change.ts';
 import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { keyName } from '../../../usage/syntax/tree.ts';
@@ -27,7 +28,6 @@ import { type Draft, type Spot, linesAt } from './spot.ts';
 const LONGEST_ALIAS = 100;
 const LONGEST_DECLARATIONS = 500;
 const IS_UNKNOWN = [2571, 18046];
-const MAY_BE_ABSENT = [2531, 2532, 2533, 18047, 18048, 18049];
 
 /** A type that was global, and that the package now exports. */
 export function importGlobals(spot: Spot): Draft[] {
@@ -218,7 +218,7 @@ export function assertTypes(spot: Spot): Draft[] {
   const { file, change, sites } = spot;
   if (change.kind !== 'type-changed' || !isTypeScriptFile(file.path)) return [];
   const isUnknown = IS_UNKNOWN.includes(change.code);
-  if (!isUnknown && !MAY_BE_ABSENT.includes(change.code)) return [];
+  if (!isUnknown && !MAY_BE_NULLISH.includes(change.code)) return [];
   return sites.flatMap(({ line, column, endColumn }) => {
     const path = file.paths.find(
       ({ node }) =>
