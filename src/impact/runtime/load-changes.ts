@@ -79,13 +79,14 @@ function formatChange(runs: Executions, was: LoadObservation, now: LoadObservati
 
 /** The package is still CommonJS, and only passes an ES module on, or depends on one. */
 function formatChangeInside(runs: Executions, was: LoadObservation, now: LoadObservation): Sign | undefined {
+  const isRequired = now.loader === 'require' && !isEsm(now.loaded) && now.source.loader !== 'bundler';
+  if (!isRequired || isEsm(was.loaded)) return undefined;
   const [old, fresh] = [runs.machines.before, runs.machines.after].map(({ observer }) =>
     observer.requiredEsModules.find(
       ({ from, specifier }) => from.target === now.target && alwaysLoaded(from.program).includes(specifier),
     ),
   );
-  const isRequired = now.loader === 'require' && !isEsm(now.loaded) && now.source.loader !== 'bundler';
-  if (old || !fresh || !isRequired || isEsm(was.loaded)) return undefined;
+  if (old || !fresh) return undefined;
   const file = runs.workspace.mounts.after.withoutLocations(fresh.from.path);
   const sign = needOfRecentNode(runs, now, `${file} requires the ES module ${fresh.specifier}. `);
   // Another entry of the package may never load that file.

@@ -17,10 +17,9 @@ export function newPromises(compilation: Compilation, unawaited: Symptom[]): Sym
       const [site] = alike[0].sites;
       const file = site && compiledFileOf(compilation, site);
       if (!site || !file) return [];
-      const [was, now] = [programs.before, programs.after].map((typed) =>
-        givesPromise(typed, callAround(typed.tokenAt(file, workspace.positionOf(site)))),
-      );
-      return now && was === false ? alike : [];
+      const isPromiseIn = (typed: TypedProgram): boolean | undefined =>
+        givesPromise(typed, callAround(typed.tokenAt(file, workspace.positionOf(site))));
+      return isPromiseIn(programs.after) && isPromiseIn(programs.before) === false ? alike : [];
     },
   );
 }

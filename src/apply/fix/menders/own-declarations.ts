@@ -32,32 +32,33 @@ export function narrowLiterals(spot: Spot): Draft[] {
       );
       return literals.length > 0 && isTypeScriptFile(holder.file.path) ? { ...holder, literals } : [];
     });
-    const own = holders.filter((one) => one.file === holders[0]?.file);
+    const edited = holders[0]?.file;
+    if (!edited) return [];
+    const own = holders.filter((one) => one.file === edited);
     const isOrHolds = (node: Node): boolean =>
       own.some(
         (one) =>
           one.node === node || objectsBehind(spot, { file: one.file, node }).some((inner) => inner.node === one.node),
       );
+    const retypes = exportsOf(edited).flatMap(({ name, value }) => (isOrHolds(value) ? name : []));
     const draftOf = (nodes: Node[], what: string): Draft => ({
       lines: [site.line],
-      edited: own[0]?.file,
-      retypes: own[0] ? exportsOf(own[0].file).flatMap(({ name, value }) => (isOrHolds(value) ? name : [])) : [],
+      edited,
+      retypes,
       splices: nodes.map((node) => inserting(endOf(node), ' as const')),
       evidence: [`the key ${change.key} now takes only some values, and the compiler must see ${what} as written`],
     });
     // The compiler names one key at a time, so that one may not be enough.
-    return own.length === 0
-      ? []
-      : [
-          draftOf(
-            own.flatMap(({ literals }) => literals),
-            'it',
-          ),
-          draftOf(
-            own.map(({ node }) => node),
-            'the object',
-          ),
-        ];
+    return [
+      draftOf(
+        own.flatMap(({ literals }) => literals),
+        'it',
+      ),
+      draftOf(
+        own.map(({ node }) => node),
+        'the object',
+      ),
+    ];
   });
 }
 
