@@ -13,7 +13,7 @@ import { detectInTypes } from './types/detector.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Each detector checks one sort of use against both installs. */
-const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [
+const DETECTORS: ((workspace: Workspace, isProbe?: boolean) => Partial<Detection>)[] = [
   detectInImports,
   detectInScripts,
   detectInConfigs,
@@ -37,7 +37,7 @@ export function analyseWorkspace(workspace: Workspace): Detection {
 export function probeWorkspace(workspace: Workspace): Detection {
   const parts: Partial<Detection>[] = [];
   for (const detect of sortedBy(DETECTORS, (one) => Number(COMPILING.includes(one)))) {
-    const part = detect(workspace);
+    const part = detect(workspace, true);
     if (hasFault(part)) return joined([part]);
     parts.push(part);
   }
@@ -84,9 +84,12 @@ function withoutCompilerEchoes(symptoms: Symptom[]): Symptom[] {
 }
 
 /** Imports are checked against both the package's code and its types, which can disagree. */
-function detectInImports(workspace: Workspace): Detection {
+function detectInImports(workspace: Workspace, isProbe: boolean = false): Detection {
   workspace.onStep('code');
   const code = detectInCode(workspace);
+  // No type can excuse these, so a probe has its answer.
+  const proved = code.symptoms.filter(({ level, basis }) => level === 'breaking' && basis === 'code');
+  if (isProbe && hasFault({ symptoms: proved })) return joined([{ symptoms: proved }]);
   const doubtful = [
     ...code.unchecked,
     ...code.symptoms.flatMap(({ basis, sites }) => (basis === 'names' ? sites : [])),

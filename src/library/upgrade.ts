@@ -106,7 +106,8 @@ export async function openResolver(
       resolution = staging.lacksCache ? 'offline' : 'estimate';
       return estimateFrom(baseline, moves);
     }
-    const foresees = settings.foresees && resolution === 'manager';
+    // Foreseeing companions takes an estimate, which only pays where it spares a run of the manager.
+    const foresees = settings.foresees && (resolution === 'manager' || (resolution === 'metadata' && !withCompanions));
     const settled =
       chosen.choices.length > 0
         ? await settle(baseline, chosen.choices, {

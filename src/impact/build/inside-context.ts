@@ -65,9 +65,7 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
     const key = `${method} ${path}`;
     const text = answers.has(key) ? answers.get(key) : ask(method, path, isLoading);
     if (isLoading && (method !== 'read' || path.endsWith('.json'))) answers.set(key, text);
-    const answer = text && JSON.parse(text);
-    if (answer?.failure) throw new Error(answer.failure);
-    return answer;
+    return text && method !== 'read' ? JSON.parse(text) : (text as ReturnType<FileTree[Method]>);
   };
   const readFile = (path: string): string | undefined => tree('read', path);
   const realpath = (path: string): string => tree('realpath', path);
@@ -75,6 +73,12 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
   // Most declaration files are the same as in the last connection, so their syntax trees are reused.
   const earlier = context.parsed;
   const declarations = (context.parsed = new Map<string, SourceFile>());
+
+  // Before 5.3 every doc comment is parsed, though none in a declaration file can cause an error.
+  const withoutDocs = (path: string, text?: string): string | undefined =>
+    !ts.JSDocParsingMode && path.endsWith('.d.ts') ? text?.replace(/^([ \t]*\/\*)\*(?!\/)/gm, '$1 ') : text;
+  /** The last program, which the next run takes if only its questions differ. */
+  let last: { inputs: string; program: Program } | undefined;
 
   const hostIn = (folder: string): object => ({
     readFile,
@@ -89,7 +93,7 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
     },
     getSourceFile: (path: string, settings: { impliedNodeFormat?: number }) => {
       const key = `${optionsKey} ${settings.impliedNodeFormat} ${path}`;
-      const text = declarations.has(key) ? undefined : readFile(path);
+      const text = declarations.has(key) ? undefined : withoutDocs(path, readFile(path));
       // Like tsc, it parses only those comments that can cause an error.
       const sparing = { ...settings, jsDocParsingMode: ts.JSDocParsingMode?.ParseForTypeErrors };
       const given = typeof settings === 'object' ? sparing : settings;
@@ -139,7 +143,10 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
     const parsed = config ? ts.getParsedCommandLineOfConfigFile(config, line.options, host) : undefined;
     const { options, fileNames, projectReferences = [] } = parsed ?? line;
     optionsKey = JSON.stringify([options.target, options.strict, options.alwaysStrict, options.moduleDetection]);
-    const program = ts.createProgram(files?.length === 0 ? [] : (roots ?? fileNames), options, host);
+    const rootNames = files?.length === 0 ? [] : (roots ?? fileNames);
+    const inputs = JSON.stringify([folder, config, flags, rootNames]);
+    if (last?.inputs !== inputs) last = { inputs, program: ts.createProgram(rootNames, options, host) };
+    const { program } = last;
     const defaults = defaultsOf(options, host);
     isLoading = false;
     const wanted = files && new Set(files);

@@ -1,7 +1,7 @@
 import { constants, createContext, runInContext } from 'node:vm';
 import { remembered } from '../../host/collections.ts';
 import { sha256Hex } from '../../host/digest.ts';
-import { messageOf } from '../../host/errors.ts';
+import { labelOf } from '../../managers/lock-graph.ts';
 import type { Mount } from '../mount/mount.ts';
 import { connectInside } from './inside-context.ts';
 import { CompilerCrash, type Tsc, type TscOutcome, treeForCompiler } from './tsc.ts';
@@ -9,6 +9,8 @@ import releases from './typescript-releases.json' with { type: 'json' };
 
 const DIGESTS = new Map(Object.entries(releases));
 const loaded = new Map<string, typeof connectInside>();
+/** The packages whose code had the right digest. Reading and hashing it again would take longer than many a run. */
+const genuine = new Set<string>();
 
 /**
  * The TypeScript that a folder of the project uses, if it is a public release before 7. A project could install
@@ -20,23 +22,27 @@ export function ownCompiler(mount: Mount, folder: string, home: Mount = mount): 
   const digest = DIGESTS.get(locked?.version ?? '');
   if (!locked || !digest) return undefined;
   const libraries = `${home.folderOf(locked)}/lib`;
-  const code = home.read(`${libraries}/typescript.js`);
-  if (code === undefined || sha256Hex(code) !== digest) return undefined;
-
-  const connect = remembered(loaded, digest, () => evaluated(code));
+  const connect = releaseAt(home, `${libraries}/typescript.js`, `${labelOf(locked)} ${locked.integrity}`, digest);
+  if (!connect) return undefined;
+  // An error of this realm must not get into the context, so it is kept here until the run ends.
+  let failure: unknown;
   const run = connect((method, path, isLoading) => {
     try {
       const tree = treeForCompiler(path.startsWith(libraries) ? home : mount, () => isLoading);
-      return JSON.stringify(tree[method](path));
+      return method === 'read' ? tree.read(path) : JSON.stringify(tree[method](path));
     } catch (error) {
-      return JSON.stringify({ failure: messageOf(error) });
+      failure ??= error;
+      return undefined;
     }
   }, libraries);
   return {
     run: (request) => {
       try {
-        return JSON.parse(run(JSON.stringify(request))) as TscOutcome;
+        const outcome = run(JSON.stringify(request));
+        if (failure) throw failure;
+        return JSON.parse(outcome) as TscOutcome;
       } catch (error) {
+        if (failure) throw failure;
         if ((error as Error).name !== 'RangeError') throw error;
         // The files that it keeps for the next run may be half done.
         loaded.delete(digest);
@@ -44,6 +50,14 @@ export function ownCompiler(mount: Mount, folder: string, home: Mount = mount): 
       }
     },
   };
+}
+
+function releaseAt(mount: Mount, file: string, identity: string, digest: string): typeof connectInside | undefined {
+  if (genuine.has(identity) && loaded.has(digest) && mount.kindOf(file)) return loaded.get(digest);
+  const code = mount.read(file);
+  if (code === undefined || sha256Hex(code) !== digest) return undefined;
+  genuine.add(identity);
+  return remembered(loaded, digest, () => evaluated(code));
 }
 
 /** The context has no `require` and no `process`, so no plugin can load. Only text passes in and out. */

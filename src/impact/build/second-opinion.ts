@@ -6,10 +6,13 @@ import type { Mount } from '../mount/mount.ts';
 import type { Compilation } from '../types/compilation.ts';
 import { rootOf } from '../types/error-causes.ts';
 import { ownCompiler } from './own-compiler.ts';
-import { type Diagnosis, type Run, TYPES_ONLY } from './tsc.ts';
+import { type Diagnosis, type Run, type Tsc, TYPES_ONLY } from './tsc.ts';
 
 /** Errors on which all releases agree: a missing module, export or member, or a wrong number of arguments. */
 const PLAIN = [1192, 2304, 2305, 2307, 2339, 2459, 2551, 2554, 2613, 2614, 2694, 2724];
+
+/** Questions about one install that follow each other share a program. */
+const lastAsked = new WeakMap<Compilation, { mount: Mount; tsc: Tsc | undefined }>();
 
 /** What the project's own TypeScript reports in some files of a compilation. Undefined where it can't be asked. */
 export function ownErrorsIn(
@@ -21,7 +24,9 @@ export function ownErrorsIn(
   const { workspace, config, programs } = compilation;
   if (config.path === undefined || files.length === 0) return undefined;
   const folder = posix.dirname(config.path);
-  const tsc = ownCompiler(mount, folder);
+  const last = lastAsked.get(compilation);
+  const tsc = last?.mount === mount ? last.tsc : ownCompiler(mount, folder);
+  lastAsked.set(compilation, { mount, tsc });
   if (!tsc) return undefined;
   const loaded = new Set((mount === workspace.mounts.before ? programs.before : programs.after).files);
   const roots = [...config.files].filter((file) => loaded.has(file) || isDeclarationFile(file));
