@@ -1,4 +1,4 @@
-import { groupBy } from '../host/collections.ts';
+import { groupBy, remembered } from '../host/collections.ts';
 import { type Instance, type LockGraph, labelOf } from '../managers/lock-graph.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { AdvisoryChanges, Vulnerability } from './advisories.schema.ts';
@@ -53,7 +53,12 @@ interface Side {
   carriersOf(one: Vulnerability): string[];
 }
 
+/** A survey compares every group with the same lock. */
+const sides = new WeakMap<LockGraph, Side>();
+
 function sideOf(graph: LockGraph): Side {
-  const copies = groupBy([...graph.instances.values()].filter(isPublished), labelOf);
-  return { copies, has: (one) => copies.has(labelOf(one)), carriersOf: carrierFinder(graph) };
+  return remembered(sides, graph, () => {
+    const copies = groupBy([...graph.instances.values()].filter(isPublished), labelOf);
+    return { copies, has: (one) => copies.has(labelOf(one)), carriersOf: carrierFinder(graph) };
+  });
 }

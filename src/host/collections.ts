@@ -8,13 +8,14 @@ export function compareText(left: string, right: string): number {
 /** A sorted copy: by the first key, then by the next. */
 export function sortedBy<T>(items: Iterable<T>, ...keys: ((item: T) => string | number)[]): T[] {
   const keyed = Array.from(items, (item) => ({ item, values: keys.map((key) => key(item)) }));
-  keyed.sort((left, right) => {
-    for (const [index, a] of left.values.entries()) {
-      const b = right.values[index];
-      const order = typeof a === 'number' && typeof b === 'number' ? a - b : compareText(String(a), String(b));
-      if (order) return order;
+  keyed.sort(({ values: left }, { values: right }) => {
+    let order = 0;
+    for (let index = 0; !order && index < left.length; index++) {
+      const a = left[index];
+      const b = right[index];
+      order = typeof a === 'number' && typeof b === 'number' ? a - b : compareText(String(a), String(b));
     }
-    return 0;
+    return order || 0;
   });
   return keyed.map(({ item }) => item);
 }

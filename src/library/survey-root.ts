@@ -74,12 +74,12 @@ export async function surveyRoot(inputs: Inputs): Promise<void> {
       const survey = new GroupSurvey(inputs, analysis);
       // One more than the workers can take, so that the next group is resolved while they work.
       const inTurn = pLimit(analysis.width + 1);
-      const each = (some: Entry[], work: (entry: Entry) => Promise<void>): Promise<unknown> =>
-        inTurn.map(some, (entry) => work(entry).then(tell));
-      await each(pending, (entry) => survey.judge(entry));
-      await each(
-        pending.filter(({ searched }) => searched.length > 0),
-        (entry) => survey.search(entry),
+      // A search joins the queue behind every verdict, and need not wait for the last of them.
+      await Promise.all(
+        pending.map(async (entry) => {
+          await inTurn(() => survey.judge(entry).then(tell));
+          if (entry.searched.length > 0) await inTurn(() => survey.search(entry).then(tell));
+        }),
       );
     });
     pending = pending.filter(({ result }) => !result);

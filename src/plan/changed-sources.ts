@@ -32,10 +32,11 @@ export async function changedSourcesIn(baseline: Baseline, after: LockGraph): Pr
   const byScope = groupBy(before, ({ name }) => scopeOf(name));
 
   const added = now.filter((instance) => !known.has(identity(instance)));
-  const checks = uniqueBy(added, ({ name }) => name).flatMap((instance) => {
+  const checks = uniqueBy(sortedBy(added, labelOf), ({ name }) => name).flatMap((instance) => {
     const scope = scopeOf(instance.name);
     const isUnbound = scope !== null && !baseline.registry.config[`${scope}:registry`];
-    const copies = byName.get(instance.name) ?? (isUnbound ? byScope.get(scope)?.slice(0, 1) : []) ?? [];
+    const own = byName.get(instance.name);
+    const copies = sortedBy(own ?? (isUnbound ? byScope.get(scope) : []) ?? [], labelOf).slice(0, own?.length ?? 1);
     const replaced = copies.filter((copy) => !kept.has(identity(copy)));
     return (replaced.length > 0 ? replaced : copies).map((copy) => judged(baseline, instance.name, copy, null));
   });
@@ -73,6 +74,5 @@ function merged(parts: Partial<Choosing>[]): Choosing {
 }
 
 function fromRegistry({ instances }: LockGraph): Instance[] {
-  const copies = [...instances.values()].filter(({ source, bundled }) => source === 'registry' && !bundled);
-  return sortedBy(copies, labelOf);
+  return [...instances.values()].filter(({ source, bundled }) => source === 'registry' && !bundled);
 }

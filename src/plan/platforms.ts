@@ -1,5 +1,5 @@
 import { needsNewerNode, projectNode } from '../candidates/node-fit.ts';
-import { sortedBy, uniqueBy } from '../host/collections.ts';
+import { groupBy, sortedBy, uniqueBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { objectOf, stringOf, stringsOf } from '../host/json.ts';
 import { installsHere, requiredPackages } from '../managers/installed.ts';
@@ -37,12 +37,14 @@ function boundWarning(target: PlannerTarget): Diagnostic[] {
  */
 export function platformBlockers(before: LockGraph, after: LockGraph, targets: PlannerTarget[]): Blocker[] {
   if (!requiredPackages(before).every(installsHere)) return [];
-  const targetOf = (instance: Instance): PlannerTarget | undefined =>
-    targets.find((target) => labelOfChoice(target) === labelOf(instance));
+  const byLabel = groupBy(targets, labelOfChoice);
+  const targetOf = (instance: Instance): PlannerTarget | undefined => byLabel.get(labelOf(instance))?.[0];
   // Some locks record the platforms of optional packages only.
   const asPublished = (instance: Instance): Instance => {
-    const { os = instance.os, cpu = instance.cpu } = targetOf(instance)?.manifest ?? {};
-    return { ...instance, os: stringsOf(os), cpu: stringsOf(cpu) };
+    const { os, cpu } = targetOf(instance)?.manifest ?? {};
+    return os || cpu
+      ? { ...instance, os: stringsOf(os ?? instance.os), cpu: stringsOf(cpu ?? instance.cpu) }
+      : instance;
   };
   const foreign = requiredPackages(after)
     .map(asPublished)

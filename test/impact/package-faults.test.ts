@@ -103,3 +103,51 @@ test("a package's TypeScript source is checked even with skipLibCheck", async ()
     'With kit 2.0.0, the types of addon 1.0.0 do not compile',
   );
 });
+
+const typesOf = (text) => ({ files: { 'index.d.ts': text } });
+const toolWith = (dependencies) => ({ dependencies, bin: { kit: 'cli.js' }, files: { 'cli.js': '' } });
+const compiledWith = (source) => ({
+  'package.json': { scripts: { test: 'kit' }, dependencies: { kit: '1.0.0', typescript: '4.8.4' } },
+  'tsconfig.json': { compilerOptions: { module: 'commonjs', skipLibCheck: true } },
+  'a.ts': source,
+});
+
+test.each([
+  ['are too new for the compiler', { '@types/walk': '2.0.0' }, ['With kit 2.0.0, the types of @types/walk 2.0.0 need']],
+  ['stay fine', { '@types/walk': '1.1.0' }, []],
+])('hoisted types that nobody declares or imports, and which %s', async (_, dependencies, expected) => {
+  const modern = typesOf('export function a<const T>(b: T): T;');
+  const { run } = await upgradeOf(
+    toolWith({ '@types/walk': '1.0.0' }),
+    toolWith(dependencies),
+    compiledWith('export {};'),
+    {
+      typescript: { '4.8.4': {} },
+      '@types/walk': { '1.0.0': typesOf('export {};'), '1.1.0': typesOf('export const a: 1;'), '2.0.0': modern },
+    },
+  );
+  expect((await run()).findings.map(({ summary }) => summary)).toEqual(
+    expected.map((text) => expect.stringContaining(text)),
+  );
+});
+
+test('a global is lost with the hoisted types that the upgrade no longer brings', async () => {
+  const { run } = await upgradeOf(toolWith({ '@types/runner': '1.0.0' }), toolWith({}), compiledWith('suite();'), {
+    typescript: { '4.8.4': {} },
+    '@types/runner': { '1.0.0': typesOf('declare function suite(): void;') },
+  });
+  expect(found(await run())).toEqual(['breaking suite a.ts:1']);
+});
+
+test.each([
+  ['export type Id = Kit.Id;', ['breaking Id b.ts:1']],
+  ['export type Id = string;', []],
+])('a namespace for scripts reaches a file that names it: %s', async (source, expected) => {
+  const release = (types) => ({ files: { 'index.js': '', 'index.d.ts': `${types}\nexport as namespace Kit;` } });
+  const { run } = await upgradeOf(release('export type Id = 1;'), release('export type Key = 1;'), {
+    'tsconfig.json': { compilerOptions: { module: 'commonjs' } },
+    'a.ts': "import 'kit';",
+    'b.ts': source,
+  });
+  expect(found(await run())).toEqual(expected);
+});

@@ -91,8 +91,8 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
       const list = (one: string): unknown => tree('list', one);
       return ts.matchFiles(path, extensions, excludes, includes, true, folder, depth, list, realpath, directoryExists);
     },
-    getSourceFile: (path: string, settings: { impliedNodeFormat?: number }) => {
-      const key = `${optionsKey} ${settings.impliedNodeFormat} ${path}`;
+    getSourceFile: (path: string, settings?: { impliedNodeFormat?: number }) => {
+      const key = `${optionsKey} ${settings?.impliedNodeFormat} ${path}`;
       const text = declarations.has(key) ? undefined : withoutDocs(path, readFile(path));
       // Like tsc, it parses only those comments that can cause an error.
       const sparing = { ...settings, jsDocParsingMode: ts.JSDocParsingMode?.ParseForTypeErrors };

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { groupBy, remembered, sortedBy, sortedUnique } from '../../host/collections.ts';
+import { compareText, groupBy, remembered, sortedBy, sortedUnique } from '../../host/collections.ts';
 import { type Edge, type Instance, type LockGraph, isPeer, labelOf } from '../../managers/lock-graph.ts';
 import { withSlashes } from '../../modules/file-tree.ts';
 import { type Upgrade, isEstimated } from '../../plan/upgrade.ts';
@@ -23,6 +23,8 @@ export interface Layout {
   root: string;
   importers: Record<string, Links>;
   packages: MountedPackage[];
+  /** The `@types` in the root's node_modules that the upgrade changes. The compiler loads them, declared or not. */
+  changedTypes?: string[];
   /** No manager gave it, so it lacks the peers that one would add. */
   isEstimated?: boolean;
 }
@@ -42,7 +44,29 @@ export function layoutsOf({ before, after, root, resolution }: Upgrade): Record<
     return { slots, layout: layoutOf(before, slots, root.directory) };
   });
   const layout = layoutOf(after, slotsFor(after, today.slots), root.directory);
-  return { before: today.layout, after: { ...layout, isEstimated: isEstimated({ resolution }) } };
+  const hoists = root.settings.hoists ?? today.slots.some(({ location }) => location !== null);
+  const changedTypes = hoists ? changedTypesOf([today.layout, layout]) : [];
+  return {
+    before: { ...today.layout, changedTypes },
+    after: { ...layout, changedTypes, isEstimated: isEstimated({ resolution }) },
+  };
+}
+
+/** One changes with its version, and with that of any other kind of package below it. */
+function changedTypesOf(sides: Layout[]): string[] {
+  const isTypes = (name: string): boolean => name.startsWith('@types/');
+  const names = sortedUnique(
+    sides.flatMap(({ importers, root }) => Object.keys(importers[root] ?? {}).filter(isTypes)),
+  );
+  const reachedBy = (name: string, { importers, root, packages }: Layout): string => {
+    const reached = new Set([importers[root]?.[name]]);
+    for (const one of reached)
+      for (const [other, index] of Object.entries(packages[one ?? -1]?.links ?? {}))
+        if (!isTypes(other)) reached.add(index);
+    return [...reached].join();
+  };
+  const isCompiled = sides.some(({ importers, root }) => importers[root]?.typescript !== undefined);
+  return isCompiled ? names.filter((name) => new Set(sides.map((side) => reachedBy(name, side))).size > 1) : [];
 }
 
 /**
@@ -92,6 +116,7 @@ export function layoutWith({ before, after }: Record<'before' | 'after', Layout>
   });
   return {
     root: before.root,
+    changedTypes: before.changedTypes,
     importers: Object.fromEntries(
       Object.entries(before.importers).map(([folder, links]) => [folder, importerOf(folder, links)]),
     ),
@@ -105,14 +130,16 @@ export function layoutWith({ before, after }: Record<'before' | 'after', Layout>
 /** `slots` gives each package its index. A bundled package has none: it lies inside its parent's folder, and is found there. */
 function layoutOf(graph: LockGraph, slots: Instance[], rootDirectory: string): Layout {
   const isLinked = (instance: Instance): boolean => graph.instances.get(instance.id) === instance;
-  const indexes = new Map(slots.flatMap((instance, index) => (isLinked(instance) ? [[instance.id, index]] : [])));
+  const indexes = new Map<string | null, number>(
+    slots.flatMap((instance, index) => (isLinked(instance) ? [[instance.id, index]] : [])),
+  );
   const absolute = (path: string): string => withSlashes(resolve(rootDirectory, path));
   const linksOf = (edges: Pick<Edge, 'name' | 'to'>[]): Links =>
     Object.fromEntries(
-      sortedBy(edges, ({ name }) => name).flatMap(({ name, to }) => {
-        const index = to === null ? undefined : indexes.get(to);
-        return index === undefined ? [] : [[name, index]];
-      }),
+      edges
+        .filter(({ to }) => indexes.has(to))
+        .sort((left, right) => compareText(left.name, right.name))
+        .map(({ name, to }) => [name, indexes.get(to) as number]),
     );
 
   const packages = slots.map((instance): MountedPackage => {

@@ -7,7 +7,7 @@ import type { Config } from '../source/configs.ts';
 import { AUGMENTATION } from '../source/reaching-files.ts';
 import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
-import { moverWithGlobals } from './globals.ts';
+import { expectsGlobals, mayLoadGlobals, moverWithGlobals } from './globals.ts';
 import { mayHideBreak } from './missing-packages.ts';
 import { TypedProgram } from './typed-program.ts';
 
@@ -50,29 +50,24 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
   const { missing, dependsOnMissing } = workspace;
   // Packages that were already missing before this compilation were needed by another detector.
   for (const label of missing.keys()) if (!dependsOnMissing.has(label)) dependsOnMissing.set(label, true);
-  const narrow = compilationOf(affected.length > 0 ? affected : all.slice(0, 1));
-  const global = (affected.length < all.length || missing.size > 0) && moverWithGlobals(workspace, narrow.programs);
+  // Globals and augmentations reach files that import nothing. In JavaScript that no config includes, they prove nothing.
+  const reached = all.filter((file) => imports.affected.has(file) || config.files.has(file));
+  const others = reached.filter((file) => !imports.affected.has(file));
+  const narrow = affected.length > 0 ? affected : all.slice(0, 1);
+  const isWide = others.length > 0 && expectsGlobals(workspace, config);
+  const first = compilationOf(isWide ? reached : narrow);
+  const global = (affected.length < all.length || missing.size > 0) && moverWithGlobals(first, others);
   for (const [label, mounted] of missing)
     dependsOnMissing.set(
       label,
-      dependsOnMissing.get(label) || Boolean(global) || mayHideBreak(narrow, ambient, mounted),
+      dependsOnMissing.get(label) || Boolean(global) || mayHideBreak(first, ambient, mounted),
     );
-  if (!global) return narrow;
-  // Globals and augmentations reach files that import nothing. In JavaScript that no config includes, they prove nothing.
-  const reached = all.filter((file) => imports.affected.has(file) || config.files.has(file));
-  for (const file of reached) if (!imports.affected.has(file)) workspace.reachedByGlobals.set(file, global);
-  return reached.length > affected.length ? compilationOf(reached) : narrow;
+  if (!global) return isWide ? compilationOf(narrow) : first;
+  for (const file of others) workspace.reachedByGlobals.set(file, global);
+  return others.length > 0 && !isWide ? compilationOf(reached) : first;
 }
 
 /** The compiler's name for the file of a site, where that is among those to report on. */
 export function compiledFileOf({ workspace, programs, files }: Compilation, { file }: Site): string | undefined {
   return files.find((one) => sourcePathOf(one, programs.after.mount) === workspace.pathOf(file));
-}
-
-/** `types` loads packages that no file imports. */
-function mayLoadGlobals({ job }: Workspace, { options: { types = [] }, files }: Config): boolean {
-  const names = Object.entries(job.movers).flatMap(([name, { relation }]) => (relation === 'above' ? [] : name));
-  const isLoaded = (entry: string): boolean =>
-    names.some((name) => (entry === '*' ? name.startsWith('@types/') : `${entry}/`.startsWith(`${name}/`)));
-  return files.size > 0 && types.some(isLoaded);
 }

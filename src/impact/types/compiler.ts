@@ -228,13 +228,18 @@ function withCallableNamespaces(text: string): string {
   );
 }
 
-/** Of the many `@types` that a lock hoists, only declared ones and Node's own are worth fetching for their globals. */
+/** Of the many `@types` that a lock hoists, only Node's own, declared ones and those that change are worth fetching. */
 export function listForCompiler(mount: Mount, path: string): { files: string[]; directories: string[] } {
   const entries = mount.list(path);
   if (!path.endsWith('/node_modules/@types')) return entries;
   const manifest = JSON.stringify(mount.manifestIn(path.slice(0, -'/node_modules/@types'.length)));
   return {
     files: [],
-    directories: entries.directories.filter((name) => name === 'node' || manifest.includes(`"@types/${name}"`)),
+    directories: entries.directories.filter(
+      (name) =>
+        name === 'node' ||
+        manifest.includes(`"@types/${name}"`) ||
+        mount.layout.changedTypes?.includes(`@types/${name}`),
+    ),
   };
 }

@@ -1,16 +1,50 @@
+import { posix } from 'node:path';
+import { typedPackageOf } from '../../candidates/flags.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
-import type { Sides } from '../job.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Mover } from '../movers.ts';
+import type { Config } from '../source/configs.ts';
 import { AUGMENTATION } from '../source/reaching-files.ts';
 import type { Workspace } from '../workspace.ts';
+import type { Compilation } from './compilation.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 const MODULE_SYNTAX = /^\s*(?:import|export)\b/m;
 
-/** An upgraded package that declares globals in either version. Files can use those without an import. */
-export function moverWithGlobals(workspace: Workspace, { before, after }: Sides<TypedProgram>): Mover | undefined {
+/** `types` loads packages that no file imports. */
+export function mayLoadGlobals({ job, mounts }: Workspace, { options: { types = [] }, files }: Config): boolean {
+  const moving = Object.entries(job.movers).flatMap(([name, { relation }]) => (relation === 'above' ? [] : name));
+  const names = [...moving, ...(mounts.after.layout.changedTypes ?? [])];
+  const isLoaded = (entry: string): boolean =>
+    names.some((name) => (entry === '*' ? name.startsWith('@types/') : `${entry}/`.startsWith(`${name}/`)));
+  return files.size > 0 && types.some(isLoaded);
+}
+
+/** A guess at `moverWithGlobals`, which spares a program of only the importing files. */
+export function expectsGlobals({ job, mounts: { after } }: Workspace, { path, options }: Config): boolean {
+  return Object.entries(job.movers).some(([name, { relation }]) => {
+    const isLoaded = options.types?.some((entry) => entry === '*' || entry === typedPackageOf(name));
+    const isMoving = path && isLoaded && relation === 'itself' && name.startsWith('@types/');
+    const owner = isMoving && after.packageSeenFrom(posix.dirname(path), name);
+    const text = owner && after.read(`${after.folderOf(owner)}/index.d.ts`);
+    return text && declaresGlobals(text);
+  });
+}
+
+/** An upgraded package that declares globals in either version. The `others`, which do not import it, can use those. */
+export function moverWithGlobals({ workspace, config, programs }: Compilation, others: string[]): Mover | undefined {
+  const { before, after } = programs;
+  // A namespace for scripts only reaches the files that name it.
+  const isNamed = (name: string): boolean =>
+    JSON.stringify(config.options).includes(`"${name}.`) ||
+    [...others, ...[...config.files].filter(isDeclarationFile)].some((file) =>
+      new RegExp(`(?<![\\w$])${name.replaceAll('$', '\\$')}(?![\\w$])`).test(after.mount.read(file) ?? ''),
+    );
+  const hasGlobals = (text: string): boolean => {
+    const [, namespace] = /\bexport as namespace ([\w$]+)/.exec(text) ?? [];
+    return declaresGlobals(text) || (namespace !== undefined && isNamed(namespace));
+  };
   const moverIn = ({ files, mount }: TypedProgram): Mover | undefined => {
     const declaring = files.find(
       (file) =>
@@ -18,11 +52,15 @@ export function moverWithGlobals(workspace: Workspace, { before, after }: Sides<
     );
     return workspace.moverOf(mount.packageAt(declaring ?? '')?.name);
   };
-  return moverIn(after) ?? (mayHaveGlobalsToday(workspace, after) ? moverIn(before) : undefined);
+  return moverIn(after) ?? (mayHaveGlobalsToday(workspace, after, hasGlobals) ? moverIn(before) : undefined);
 }
 
 /** Reading all that the old versions declare costs far less than making today's program. */
-function mayHaveGlobalsToday(workspace: Workspace, after: TypedProgram): boolean {
+function mayHaveGlobalsToday(
+  workspace: Workspace,
+  after: TypedProgram,
+  hasGlobals: (text: string) => boolean,
+): boolean {
   const mount = workspace.mounts.before;
   const { packages } = mount.layout;
   const loaded = new Set(after.files.map((file) => after.mount.packageAt(file)?.name));
@@ -49,6 +87,6 @@ function moves(workspace: Workspace, mounted: MountedPackage | undefined): boole
   return mounted?.folder === null && (workspace.moverOf(mounted.name)?.relation ?? 'above') !== 'above';
 }
 
-function hasGlobals(text: string): boolean {
-  return AUGMENTATION.test(text) || !MODULE_SYNTAX.test(text) || text.includes('export as namespace');
+function declaresGlobals(text: string): boolean {
+  return AUGMENTATION.test(text) || !MODULE_SYNTAX.test(text);
 }

@@ -84,7 +84,7 @@ function onLoad(path: string, bytes: number): void {
  */
 function stageFor(scene: Scene, last: Stage | undefined): Stage {
   const baselineOf = ({ layouts, overlay, generation }: Scene): string =>
-    JSON.stringify([layouts.before, overlay, generation]);
+    JSON.stringify([{ ...layouts.before, changedTypes: null }, overlay, generation]);
   // The cache drops a package that has not been used for a while.
   const areStored = [...packages.values()].every((files) => !(files instanceof PackedFiles) || markUsed(files.folder));
   const kept =
@@ -92,7 +92,8 @@ function stageFor(scene: Scene, last: Stage | undefined): Stage {
   const disk = kept?.disk ?? new WatchedDisk(scene.overlay);
   stored.clear();
   for (const [label, files] of packages) if (!kept || !files) packages.delete(label);
-  const before = kept?.mounts.before ?? mountOf(scene.layouts.before, disk);
+  const isSame = kept && String(kept.scene.layouts.before.changedTypes) === String(scene.layouts.before.changedTypes);
+  const before = isSame ? kept.mounts.before : mountOf(scene.layouts.before, disk);
   return { scene, disk, mounts: { before, after: mountOf(scene.layouts.after, disk) } };
 }
 
