@@ -1,4 +1,5 @@
 import { Command, CommanderError, type Option } from 'commander';
+import { allowEngineTuning } from '../host/engine-tuning.ts';
 import { ownVersion } from '../host/own-version.ts';
 import { defineApply } from './commands/apply.ts';
 import { defineAudit } from './commands/audit.ts';
@@ -52,6 +53,7 @@ const COMMANDS = [
 ];
 
 export async function main(args: string[]): Promise<void> {
+  allowEngineTuning();
   reportStrayFaults(args.includes('--json'));
   // After a failure, don't wait for look-ups that are still running.
   if ((await runCommand(args)) === 'failed') exitOncePrinted();

@@ -95,7 +95,7 @@ function detectInImports(workspace: Workspace, isProbe: boolean = false): Detect
     ...code.symptoms.flatMap(({ basis, sites }) => (basis === 'names' ? sites : [])),
   ];
   workspace.onStep('types');
-  const types = detectInTypes(workspace, [...workspace.job.uses, ...doubtful], code);
+  const types = detectInTypes(workspace, [...workspace.job.uses, ...doubtful], code, isProbe);
   workspace.onStep('tools');
   const typed = new Set(types.checked.map(placeOf));
   const unchecked = code.unchecked.filter((place) => !typed.has(placeOf(place)));

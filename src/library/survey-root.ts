@@ -74,11 +74,14 @@ export async function surveyRoot(inputs: Inputs): Promise<void> {
       const survey = new GroupSurvey(inputs, analysis);
       // One more than the workers can take, so that the next group is resolved while they work.
       const inTurn = pLimit(analysis.width + 1);
-      // A search joins the queue behind every verdict, and need not wait for the last of them.
+      // The searches queue behind the verdicts. The last group to be judged is the largest, so its search starts first.
+      const unsearched: Entry[] = [];
       await Promise.all(
         pending.map(async (entry) => {
           await inTurn(() => survey.judge(entry).then(tell));
-          if (entry.searched.length > 0) await inTurn(() => survey.search(entry).then(tell));
+          if (entry.searched.length === 0) return;
+          unsearched.push(entry);
+          await inTurn(() => survey.search(unsearched.pop() as Entry).then(tell));
         }),
       );
     });

@@ -8,6 +8,7 @@ import { type Dependent, type Instance, type LockGraph, allEdges, importerEdge, 
 export function withPeerProviders(graph: LockGraph): LockGraph {
   const providersOf = providerFinder(graph);
   const instances = [...graph.instances].map(([id, instance]): [string, Instance] => {
+    if (!instance.edges.some(isPeer)) return [id, instance];
     const edges = instance.edges.flatMap((edge) => {
       if (!isPeer(edge)) return edge;
       const providers = providersOf(instance, edge.name);

@@ -191,6 +191,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
   for (const adding of added.values()) await adding;
 
   let linked = reachedPart({ importers, instances, recordsPeers: true });
+  linked = { ...linked, instances: new Map(sortedBy(linked.instances, ([id]) => id)) };
   // Once a hoisted copy is replaced, its ranges no longer hold its own dependencies back, so this repeats.
   for (let size = Infinity; start.root.settings.locksByFolder && linked.instances.size < size;) {
     size = linked.instances.size;
@@ -234,6 +235,7 @@ function withMovedPeers(graph: LockGraph, added: Map<string, unknown>, { lock }:
     const fresh = provided.instances.get(id) ?? instance;
     if (added.has(id)) return [id, fresh];
     const isOpen = (edge: Edge): boolean => isPeer(edge) && moved.has(edge.name);
+    if (!instance.edges.some(isOpen)) return [id, instance];
     return [
       id,
       { ...instance, edges: [...instance.edges.filter((edge) => !isOpen(edge)), ...fresh.edges.filter(isOpen)] },
@@ -252,5 +254,6 @@ function reachedPart(graph: LockGraph): LockGraph {
     reached.set(instance.id, instance);
     edges.push(...instance.edges);
   }
-  return { ...graph, instances: new Map(sortedBy(reached, ([id]) => id)) };
+  if (reached.size === graph.instances.size) return graph;
+  return { ...graph, instances: new Map([...graph.instances].filter(([id]) => reached.has(id))) };
 }

@@ -55,7 +55,7 @@ interface Raw {
 
 /** This function's text is evaluated inside the compiler's context, so it can't use anything else from this module. */
 export function connectInside(ask: Ask, libraries: string): (request: string) => string {
-  const context = globalThis as unknown as { compiler: TypeScript; parsed?: Map<string, SourceFile> };
+  const context = globalThis as unknown as { compiler: TypeScript; parsed?: Map<string, SourceFile>[] };
   const ts = context.compiler;
   let isLoading = false;
   /** The options that affect how a file is parsed and bound. Only programs that agree on them can share a file. */
@@ -70,9 +70,10 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
   const readFile = (path: string): string | undefined => tree('read', path);
   const realpath = (path: string): string => tree('realpath', path);
   const directoryExists = (path: string): boolean => tree('kindOf', path) === 'directory';
-  // Most declaration files are the same as in the last connection, so their syntax trees are reused.
-  const earlier = context.parsed;
-  const declarations = (context.parsed = new Map<string, SourceFile>());
+  // Most declaration files are the same as in one of the last connections, so their syntax trees are reused.
+  const earlier = context.parsed?.filter(({ size }) => size > 0).slice(0, 2) ?? [];
+  const declarations = new Map<string, SourceFile>();
+  context.parsed = [declarations, ...earlier];
 
   // Before 5.3 every doc comment is parsed, though none in a declaration file can cause an error.
   const withoutDocs = (path: string, text?: string): string | undefined =>
@@ -97,7 +98,7 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
       // Like tsc, it parses only those comments that can cause an error.
       const sparing = { ...settings, jsDocParsingMode: ts.JSDocParsingMode?.ParseForTypeErrors };
       const given = typeof settings === 'object' ? sparing : settings;
-      const known = text === undefined ? declarations.get(key) : earlier?.get(key);
+      const known = text === undefined ? declarations.get(key) : earlier.find((one) => one.has(key))?.get(key);
       // Before 5.3, a file also holds where its imports led in the last program, which may have had another install.
       if (known) known.resolvedModules = known.resolvedTypeReferenceDirectiveNames = undefined;
       const source = text === undefined || known?.text === text ? known : ts.createSourceFile(path, text, given);

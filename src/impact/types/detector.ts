@@ -36,6 +36,7 @@ export function detectInTypes(
   workspace: Workspace,
   asked: Site[],
   { misfits, unreadKeys, unawaitedResults, quietChanges }: Suspicions,
+  isProbe: boolean,
 ): Detection & { excused: Site[] } {
   const excused: Site[] = [];
   const lacking = new Map<Misfit, string | null | undefined>();
@@ -44,6 +45,11 @@ export function detectInTypes(
     const compilation = compile(workspace, config, files);
     if (!compilation) return [];
     const errors = compareErrors(compilation);
+    // Nothing that follows can take back an error of the build.
+    if (isProbe && errors.symptoms.some(({ level, basis }) => level === 'breaking' && basis === 'build')) {
+      workspace.compiler.release();
+      return [errors];
+    }
     const unawaited = newPromises(compilation, unawaitedResults);
     const harmless = excusedLeads(compilation, [...quietChanges, ...unawaited]);
     const symptoms = [

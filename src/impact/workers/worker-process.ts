@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
 import { onExit } from 'signal-exit';
+import { engineFlags, tuneEngine } from '../../host/engine-tuning.ts';
 import { MEBIBYTE } from '../../host/limits.ts';
 import { killTree } from '../../host/processes.ts';
 import { workerFile } from '../../host/workers.ts';
@@ -147,8 +148,8 @@ export class WorkerProcess {
 function spawnWorker(memoryLimit: number, cores: number): ChildProcess {
   const mebibytes = Math.ceil(memoryLimit / MEBIBYTE);
   // Syntax trees survive many collections, so the young generation is started at the size that it would grow to anyway.
-  // A job is too short to repay the time that V8 spends on inlining.
-  const flags = [`--max-old-space-size=${mebibytes}`, '--min-semi-space-size=16', '--no-turbo-inlining'];
+  const flags = [`--max-old-space-size=${mebibytes}`, '--min-semi-space-size=16', ...engineFlags()];
+  tuneEngine();
   // Threads beyond its share of the cores only take turns with those of the other workers.
   const compiler = { GOMAXPROCS: String(cores), GOMEMLIMIT: `${Math.ceil(mebibytes / 2)}MiB` };
   return spawn(process.execPath, [...flags, workerFile('impact')], {

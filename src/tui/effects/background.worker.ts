@@ -1,4 +1,5 @@
 import { getPriority, setPriority } from 'node:os';
+import { allowEngineTuning } from '../../host/engine-tuning.ts';
 import { describedFailure } from '../../host/errors.ts';
 import type { Progress } from '../../host/task.ts';
 import { sparingly } from '../../library/sparing-progress.ts';
@@ -10,6 +11,8 @@ const send = (reply: Reply): void => void process.send?.(reply, undefined, undef
 
 /** A survey yields to the keys, and to work that the user is waiting for. It must not starve on a busy machine. */
 const SURVEY_NICENESS = 5;
+
+allowEngineTuning();
 
 // Exit stops the child processes and removes the scratch folders.
 process.on('disconnect', () => process.exit());
