@@ -68,6 +68,22 @@ test('it saves its bytecode in the cache, and runs the same where that is refuse
   expect(readFileSync(saved).equals(damaged)).toBe(true);
 });
 
+test('the bytecode that is saved after an analysis suits a start without one', async () => {
+  const cwd = await npmProject(registry, {
+    'package.json': { dependencies: { lamp: '^1.0.0' } },
+    'a.js': "require('lamp').dim();\n",
+  });
+  // After apm's checksum, V8 has a magic number and the digests of its version, the source and its flags.
+  const headerAfter = async (...args) => {
+    const env = { NODE_COMPILE_CACHE: '', APM_CACHE_DIR: makeProject({ 'apm-store/tally': '' }) };
+    const { stderr } = await execute(process.execPath, [join(installed, 'bin/apm.js'), ...args], { cwd, env });
+    expect(stderr).not.toMatch(/flag/i);
+    const [saved] = globSync('apm-store/bytecode/*/cli.cjs', { cwd: env.APM_CACHE_DIR, absolute: true });
+    return readFileSync(saved).subarray(4, 20);
+  };
+  expect(await headerAfter('check', 'lamp@latest')).toEqual(await headerAfter('status'));
+});
+
 test('the packed program plans and checks an upgrade', async () => {
   const cwd = await npmProject(registry, {
     'package.json': { dependencies: { lamp: '^1.0.0' } },

@@ -24,7 +24,7 @@ import { Source, type SourceSettings } from './source/source.ts';
 import { storedDetections } from './stored-detections.ts';
 import { usesOf } from './uses.ts';
 import type { Verdict } from './verdict.schema.ts';
-import { type Grounds, verdictsOf } from './verdicts.ts';
+import { type Grounds, hasUnusedTarget, verdictsOf } from './verdicts.ts';
 import { Lanes } from './workers/lanes.ts';
 import type { ResourceOptions } from './workers/memory.ts';
 import type { Order } from './workers/messages.ts';
@@ -137,7 +137,10 @@ export class Analysis {
     };
     const notesOn = async (proved: Symptom[], reaches: Reach[]): Promise<Partial<Detection>> =>
       detectInNotes((await evidence)?.breakingNotes ?? [], { ...inputs, proved, reaches, workspaceOf });
-    const all = isProbe && hasFault(await notesOn([], [])) ? [] : await jobsFor(inputs, this.#settings);
+    const explanations = explanationsOf(upgrade, usage);
+    const isAnswered =
+      isProbe && (hasUnusedTarget({ upgrade, uses: found, explanations }) || hasFault(await notesOn([], [])));
+    const all = isAnswered ? [] : await jobsFor(inputs, this.#settings);
     const jobs = all.flatMap((job) => (within ? narrowed(job, within) : job));
     const [ran, risks, notes] = await Promise.all([
       this.#run<Detection>(jobs, { work: isProbe ? 'probe' : 'detect' }, upgrade, source),
@@ -157,7 +160,7 @@ export class Analysis {
       skipped: detection.skipped,
       risks,
       missingNotes: notes?.gaps ?? [],
-      explanations: explanationsOf(upgrade, usage),
+      explanations,
     };
     return {
       ...grounds,

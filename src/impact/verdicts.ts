@@ -76,6 +76,12 @@ export function verdictsOf(grounds: Grounds): Verdict[] {
   });
 }
 
+/** Whether some target has no use and no explanation, so that no detector can make it clear. */
+export function hasUnusedTarget(grounds: Pick<Grounds, 'upgrade' | 'uses' | 'explanations'>): boolean {
+  const bare = { ...grounds, findings: [], skipped: [], risks: [], missingNotes: [] };
+  return grounds.upgrade.targets.some((target) => reasonsFor(target, bare).includes(NO_USE));
+}
+
 export function weightOf({ code }: Reason): Verdict['verdict'] {
   return WEIGHTS[code];
 }

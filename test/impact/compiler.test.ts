@@ -5,7 +5,7 @@ import { check } from '../../src/index.ts';
 import { execute } from '../support/execute.ts';
 import { contentsOf, npmProject } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
-import { TSC, TYPESCRIPT_5 } from '../support/typescript.ts';
+import { TSC, TYPESCRIPT_4, TYPESCRIPT_5 } from '../support/typescript.ts';
 import { lines } from './checking.ts';
 
 const typed = (declarations) => ({ files: { 'index.js': 'exports.a = () => {};', 'index.d.ts': declarations } });
@@ -18,6 +18,7 @@ const NEW_SYNTAX = 'export function a(): void; export { a as "module.exports" };
 const code = TYPESCRIPT_5.files['lib/typescript.js'];
 const registry = await startRegistry({
   typescript: {
+    '4.2.4': TYPESCRIPT_4,
     '5.3.3': { ...TSC, files: { ...TSC.files, 'lib/typescript.js': "throw new Error('it ran'); createProgram;" } },
     '5.4.4': { ...TSC, files: { ...TYPESCRIPT_5.files, 'lib/typescript.js': `throw new Error('it ran');${code}` } },
     '5.4.5': TYPESCRIPT_5,
@@ -37,6 +38,17 @@ const registry = await startRegistry({
       ...typed('export function a<F>(f?: F): F extends (x: any) => x is infer T ? T : void;'),
       devDependencies: { typescript: '^5.5.0' },
     },
+  },
+  walker: {
+    '1.0.0': { dependencies: { '@types/walk': '1.0.0', nodes: '1.0.0' } },
+    '2.0.0': { dependencies: { '@types/walk': '1.0.0', nodes: '2.0.0' } },
+  },
+  '@types/walk': { '1.0.0': { dependencies: { nodes: '*' }, files: { 'index.d.ts': "export * from 'nodes';" } } },
+  nodes: {
+    '1.0.0': typed('export type First<T> = T;'),
+    '2.0.0': typed(
+      '/**\n * The first item.\n */\nexport type First<T> = T extends [infer A extends string] ? A : never;',
+    ),
   },
   beside: {
     '1.0.0': typed('export function a(): void;'),
@@ -264,4 +276,12 @@ test("types that overflow today's compiler are still judged where TypeScript mov
     to: ['kit@4.0.0', `typescript@${version}`],
   });
   expect([verdicts, found]).toEqual(['breaks,clear', ['breaking type-changed a a.ts:2']]);
+});
+
+test('an old compiler with no target fails on a package that only hoisted types import', async () => {
+  const files = { 'tsconfig.json': { compilerOptions: { lib: ['es5'] } } };
+  const { report } = await checked(files, { from: '4.2.4', to: ['walker@2'], more: { walker: '1.0.0' } });
+  expect(report.findings).toMatchObject([
+    { level: 'breaking', summary: 'With walker 2.0.0, the types of nodes 2.0.0 do not compile' },
+  ]);
 });

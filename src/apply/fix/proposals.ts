@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { groupBy, remembered, sortedBy, uniqueBy } from '../../host/collections.ts';
 import type { TextFile } from '../../host/files.ts';
 import { sourceLines, withoutBom } from '../../host/text-form.ts';
@@ -190,6 +191,8 @@ export function proposer(
           found.some((one) => one.doubt === null && placeOf(one).lines.includes(line)),
         );
         if (isMended && (needsOne || mender === throughPartingReleases)) break;
+        // A mender can parse for a while, and workers that have finished meanwhile wait for their next job.
+        await setImmediate();
         const drafts = (await mender(spot))
           .filter((draft) => fits(draft.edited ?? file, draft))
           .map((draft) => ({ ...draft, doubt: draft.doubt ?? others.doubtOn(draft, spot, findings) }));

@@ -114,16 +114,18 @@ export class Mount implements FileTree {
 
   /**
    * The folder in the store that a link leads to, or null if it leads nowhere. It is undefined where a symbolic link
-   * can't stand for it, as for a workspace or a scope's folder. It fetches nothing.
+   * can't stand for it, as for a workspace or a scope's folder. It fetches nothing. A link that is only for
+   * one program `isPassing`.
    */
-  targetOf(link: string): string | null | undefined {
+  targetOf(link: string, isPassing: boolean = false): string | null | undefined {
     const { links, owner, parts = [] } = this.#modulesIn(link) ?? {};
     const name = nameIn(parts);
     if (!links) return null;
     if (name === undefined) return this.kindOf(link) ? undefined : null;
     const mounted = this.#linked(links, name);
     // The compiler must see only some of the project's `@types`, and a cached link would always be listed.
-    const isPlain = mounted?.folder === null && name !== owner?.name && (owner || parts[0] !== '@types');
+    const mayBeListed = owner || parts[0] !== '@types' || (isPassing && this.layout.changedTypes?.includes(name));
+    const isPlain = mounted?.folder === null && name !== owner?.name && mayBeListed;
     return isPlain ? this.folderOf(mounted) : mounted ? undefined : null;
   }
 

@@ -10,6 +10,8 @@ import type { Workspace } from '../workspace.ts';
 import type { Compilation } from './compilation.ts';
 import type { TypedProgram } from './typed-program.ts';
 
+/** What a package adds to its own files only reaches those who import it. */
+const OWN_AUGMENTATION = /\bdeclare module ['"]\./g;
 const MODULE_SYNTAX = /^\s*(?:import|export)\b/m;
 
 /** `types` loads packages that no file imports. */
@@ -88,5 +90,5 @@ function moves(workspace: Workspace, mounted: MountedPackage | undefined): boole
 }
 
 function declaresGlobals(text: string): boolean {
-  return AUGMENTATION.test(text) || !MODULE_SYNTAX.test(text);
+  return AUGMENTATION.test(text.replace(OWN_AUGMENTATION, '')) || !MODULE_SYNTAX.test(text);
 }

@@ -84,7 +84,7 @@ export class KnownAnswers {
     options: object,
     edited: Map<string, string> = new Map(),
   ): { base: Snapshot; fileSystem: ReturnType<typeof layerOf> } {
-    const targets = [...this.#links.keys()].map((link) => [link, mount.targetOf(link)] as const);
+    const targets = [...this.#links.keys()].map((link) => [link, mount.targetOf(link, true)] as const);
     if (targets.some(([, target]) => target === undefined)) this.#forget();
     // Sending an answer costs as much as asking for it, so that waits until a second program has the same options.
     const key = JSON.stringify(options);
