@@ -151,3 +151,23 @@ test.each([
   });
   expect(found(await run())).toEqual(expected);
 });
+
+test.each([
+  ['has become an empty stub', { '@types/runner': '2.0.0' }, undefined, ['package.json']],
+  ['is listed in `types` and no longer brought', {}, ['runner'], ['tsconfig.json']],
+  ['is an empty stub that `types` leaves out', { '@types/runner': '2.0.0' }, [], []],
+  ['is missing today as well', {}, ['other'], []],
+])('a package of types that %s', async (_, dependencies, types, expected) => {
+  const files = { ...compiledWith('export {};'), 'tsconfig.json': { compilerOptions: { types } } };
+  const { run } = await upgradeOf(toolWith({ '@types/runner': '1.0.0' }), toolWith(dependencies), files, {
+    typescript: { '4.8.4': {} },
+    '@types/runner': { '1.0.0': typesOf('export {};'), '2.0.0': { main: '', files: { 'README.md': 'A stub.' } } },
+  });
+  expect((await run()).findings).toMatchObject(
+    expected.map((file) => ({
+      level: 'breaking',
+      summary: expect.stringContaining("file for 'runner'"),
+      sites: [{ file }],
+    })),
+  );
+});

@@ -25,7 +25,7 @@ export function optionErrorOf(workspace: Workspace, build: Build, error: Diagnos
   const value = quoted[0]?.[2] ?? null;
   for (const option of error.code === 5103 ? ['ignoreDeprecations'] : names) {
     const flags = flagSites(build, option);
-    const sites = flags.length > 0 ? flags : keySites(workspace, build, ['compilerOptions', option]);
+    const sites = flags.length > 0 ? flags : keySites(workspace, build.config, ['compilerOptions', option]);
     if (sites.length === 0) continue;
     const name = flags.length > 0 ? `--${option}` : option;
     const change: Change =
@@ -52,7 +52,7 @@ function flagSites({ uses }: Build, option: string): Site[] {
 }
 
 /** If a package's config sets the key, the error is reported at the `extends` that includes it. */
-function keySites(workspace: Workspace, { config }: Build, key: string[]): Site[] {
+export function keySites(workspace: Workspace, config: string | undefined, key: string[]): Site[] {
   const paths = config ? workspace.configs.tsconfigsAfter.at(config).chain.map(({ path }) => path) : [];
   const isOwn = (path: string): boolean => !workspace.mounts.after.packageAt(path);
   const index = paths.findLastIndex((path) => keyIn(workspace, path, key));

@@ -67,6 +67,12 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
   return others.length > 0 && !isWide ? compilationOf(reached) : first;
 }
 
+/** Whether the project's own build compiles some of these files. A jsconfig that checks nothing only serves the editor. */
+export function isBuilt({ config, files }: Compilation): boolean {
+  const isForEditor = config.path?.endsWith('/jsconfig.json') && !config.checksJs;
+  return !isForEditor && files.some((file) => config.files.has(file));
+}
+
 /** The compiler's name for the file of a site, where that is among those to report on. */
 export function compiledFileOf({ workspace, programs, files }: Compilation, { file }: Site): string | undefined {
   return files.find((one) => sourcePathOf(one, programs.after.mount) === workspace.pathOf(file));

@@ -18,6 +18,7 @@ import { newPromises } from './new-promises.ts';
 import { staleNullishTests } from './nullish-tests.ts';
 import { packageFaults } from './package-faults.ts';
 import { strayKeys } from './stray-keys.ts';
+import { lostTypeEntries } from './type-entries.ts';
 import { compareErrors } from './type-symptoms.ts';
 import { undeclaredUsers } from './undeclared-users.ts';
 import { ownCompilerErrors } from './versioned-types.ts';
@@ -54,6 +55,7 @@ export function detectInTypes(
     const harmless = excusedLeads(compilation, [...quietChanges, ...unawaited]);
     const symptoms = [
       ...packageFaults(compilation),
+      ...lostTypeEntries(compilation),
       ...ownCompilerErrors(compilation),
       ...declarationErrors(compilation),
       ...deprecations(compilation),

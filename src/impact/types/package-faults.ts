@@ -12,7 +12,7 @@ import type { Site } from '../findings.schema.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import { AUGMENTATION } from '../source/reaching-files.ts';
 import type { Workspace } from '../workspace.ts';
-import type { Compilation } from './compilation.ts';
+import { type Compilation, isBuilt } from './compilation.ts';
 import { mayNotParse, packageNeed } from './compiler-needs.ts';
 import { sourcePathOf } from './compiler.ts';
 import type { TypedProgram } from './typed-program.ts';
@@ -34,9 +34,7 @@ const knownErrors = new Map<string, Diagnosis[]>();
 /** These count as proven only if apm can run the project's own compiler. Otherwise they are leads. */
 export function packageFaults(compilation: Compilation): Symptom[] {
   const { workspace, config, programs } = compilation;
-  // Such a config only serves the editor.
-  const isNeverBuilt = config.path?.endsWith('/jsconfig.json') && !config.checksJs;
-  if (isNeverBuilt || !compilation.files.some((file) => config.files.has(file))) return [];
+  if (!isBuilt(compilation)) return [];
   const keyOf = ({ owner, cause }: Fault): string => `${owner.name} ${cause}`;
   const faultsOn = (typed: TypedProgram): Fault[] => {
     const files = typed.files.filter((file) => isTypeScriptFile(file) && targetBehind(file, typed, compilation));
