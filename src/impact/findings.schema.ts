@@ -45,6 +45,7 @@ const kind = z.enum([
   'setting-refused',
   'default-changed',
   'rules-added',
+  'patch-fails',
   'syntax-removed',
   'dependency-missing',
   'undeclared-use',

@@ -34,6 +34,7 @@ const RULES: Record<Remark['rule'], string> = {
   'setting-refused': 'A setting is refused',
   'default-changed': 'A default changes',
   'rules-added': 'A shared config turns on more rules',
+  'patch-fails': 'A patch no longer applies',
   'syntax-removed': 'A compiler no longer takes a piece of syntax',
   'dependency-missing': 'A package that is needed is not installed',
   'versions-mixed': 'Another package keeps an older major of it',

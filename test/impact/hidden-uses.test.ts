@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { lines } from './checking.ts';
+import { lines, upgradeOf } from './checking.ts';
 import { asSaved, code, moved, schemaOf, tool } from './moving.ts';
 
 test("a loader's options are held against its schema, wherever the config writes them", async () => {
@@ -236,4 +236,19 @@ test("a transformer, the project's own or a package, is held against what its ru
     },
   );
   expect(findings).toEqual(['breaking process() css.js:2 jest.config.js:1']);
+});
+
+test.each([
+  ["jest.mock('kit/gone', () => ({}));", 'breaks'],
+  ["const real = jest.requireActual('kit/gone');", 'breaks'],
+  ["vi.mock('kit/kept');", 'clear'],
+  ["// jest.mock('kit/gone');", 'clear'],
+])('a test that mocks a file of the package: %s', async (mock, verdict) => {
+  const files = { 'index.js': 'exports.a = () => 1;', 'kept.js': '' };
+  const { run } = await upgradeOf(
+    { files: { ...files, 'gone.js': '' } },
+    { files },
+    { 'a.js': "require('kit').a();", 'a.test.js': mock },
+  );
+  expect((await run()).verdicts[0].verdict).toBe(verdict);
 });

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../../host/collections.ts';
 import { firstFew } from '../../host/plain-text.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
+import { PATCH } from '../../usage/tooling/file-kinds.ts';
 import { listedTool } from '../../usage/tooling/tools.ts';
 import { type Detection, type Reach, joined, placeOf } from '../detection.ts';
 
@@ -14,6 +15,7 @@ import { holdLoaderOutput } from './loaders.ts';
 import { holdLoad, holdLost } from './loads.ts';
 import { holdFormat } from './own-format.ts';
 import { holdOwnPlugins } from './own-plugins.ts';
+import { holdPatch } from './patches.ts';
 import { lostRulesInComments } from './rule-comments.ts';
 import { holdRules, isRuleOrTable, ruleStepOf } from './rules.ts';
 import { type ConfigOutcome, type Pair, Versions, isCompatible, signAt } from './versions.ts';
@@ -34,7 +36,8 @@ export function detectInConfigs(workspace: Workspace): Detection {
     !uses.some((one) => one.name === use.target && placeOf(one) === placeOf(use));
   const versions = new Versions(workspace);
   const detections = [...groupBy(uses.filter(answers), ({ file }) => file)].flatMap(([file, own]) => {
-    const entries = own.every(({ load }) => load?.isPragma) ? [] : entriesIn(versions, file);
+    if (own[0].tool === PATCH) return detectionOf(own[0], [holdPatch(workspace, own[0])]);
+    const entries = own.every(({ load }) => load?.isPragma || load?.isMock) ? [] : entriesIn(versions, file);
     return own.map((use) => {
       const outcomes = outcomesOf(versions, use, entries);
       return outcomes ? { ...detectionOf(use, outcomes), reaches: reachesOf(use, entries ?? []) } : {};
@@ -63,6 +66,7 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
 
   const own = entriesFor(use, entries ?? []);
   const key = entries?.find(({ site, valueSite }) => placeOf(site) === placeOf(use) && site !== valueSite);
+  if (load?.isMock) return [holdLoad(versions, pair, use, { ...load, key: '' }, host)];
   if (load && !isOwn) {
     const rules = holdRules(versions, pair, entries ?? [], false);
     // The prefix of a rule names a plugin that something else loads.

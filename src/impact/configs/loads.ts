@@ -59,7 +59,7 @@ export function holdLoad(
     const cause = isThere ? 'the new package.json does not offer it' : 'the new version has no such file';
     return sign(isSure ? 'breaking' : 'possible', unloadable, `${specifier} loads today, and ${cause}.`);
   }
-  if (!/\.[cm]?js$/.test(now.path) || use.tool === 'typescript') return {};
+  if (!/\.[cm]?js$/.test(now.path) || use.tool === 'typescript' || load.isMock) return {};
 
   const isRun = RUN_BY_HOST.test(key);
   const module = versions.interpret('after', now.path);

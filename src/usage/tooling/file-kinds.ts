@@ -8,7 +8,8 @@ export type ScriptFormat = 'shell' | 'make' | 'docker' | 'procfile' | 'pipeline'
 export type FileKind =
   | { is: 'manifest' | 'style' | 'markup' }
   | { is: 'script'; format: ScriptFormat; needsShebang?: true }
-  | { is: 'config'; tool: Tool };
+  | { is: 'config'; tool: Tool }
+  | { is: 'patch'; name: string };
 
 const SCRIPT_FILES: [ScriptFormat, RegExp][] = [
   ['shell', /\.(?:sh|bash|zsh)$|(?:^|\/)\.(?:husky|githooks|git-hooks|vite-hooks)\/[\w-]+$/],
@@ -20,6 +21,11 @@ const SCRIPT_FILES: [ScriptFormat, RegExp][] = [
     /(?:^|\/)(?:(?:\.(?:github|gitea|forgejo)\/workflows|\.circleci|\.buildkite|\.gitlab|\.woodpecker)\/.+|action|[\w.-]*\.gitlab-ci|\.travis|\.drone|\.?appveyor|(?:azure|bitbucket)-pipelines|buildspec|amplify|render|(?:docker-)?compose(?:\.[\w.-]+)?|Taskfile|\.pre-commit-config)\.ya?ml$|(?:^|\/)(?:netlify\.toml|vercel\.json|\.vscode\/tasks\.json)$/,
   ],
 ];
+
+/** The `tool` of a use that is a patch of a package. */
+export const PATCH = 'patch';
+/** As in `@scope+name+1.0.0.patch`, or `parent++name+1.0.0+001+title.dev.patch`. */
+const PATCH_FILE = /(?:^|\/|\+\+)((?:@[^+/]+\+)?[^+/@]+)\+\d+\.\d+\.\d+[^/]*\.patch$/;
 
 export const STYLESHEET = /\.(?:css|pcss|postcss|s[ac]ss|less|styl)$/i;
 const MARKUP =
@@ -35,6 +41,8 @@ export function kindsOf(file: string, workspace: Workspace, packages: Packages):
   if (file === (workspace.path === '.' ? 'package.json' : `${workspace.path}/package.json`))
     return [{ is: 'manifest' }];
   if (STYLESHEET.test(file)) return [{ is: 'style' }];
+  const [, patched] = file.endsWith('.patch') ? (PATCH_FILE.exec(file) ?? []) : [];
+  if (patched) return [{ is: 'patch', name: patched.replace('+', '/') }];
   const isPage = file.endsWith('.md') && MARKDOWN_COMPILERS.some((name) => packages.has(name));
   if (isPage || MARKUP.test(file) || UNPARSED_CODE.test(file)) return [{ is: 'markup' }];
   const tool = toolOfFile(file, workspace, packages);

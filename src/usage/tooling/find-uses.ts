@@ -11,7 +11,7 @@ import { positionFinder } from '../markup.ts';
 import type { Page } from '../re-exports.ts';
 import type { ToolingUse, UsageIndex } from '../usage-index.ts';
 import { ownersOf } from './config-owners.ts';
-import { type FileKind, kindsOf } from './file-kinds.ts';
+import { type FileKind, PATCH, kindsOf } from './file-kinds.ts';
 import { mentionsInSource } from './in-source.ts';
 import { type FileMention, type Mention, type Reading, wholeText } from './mention.ts';
 import { type PackageFacts, Packages } from './packages.ts';
@@ -108,6 +108,8 @@ async function mentionsIn(text: string, kind: FileKind, reading: Reading): Promi
       if (!kind.tool.loads && !packages.mayBeNamedIn(text) && !text.includes('extends')) return own;
       return [...own, ...(await (await import('./configs.ts')).mentionsInConfig(text, kind.tool, reading))];
     }
+    case 'patch':
+      return [{ name: kind.name, by: 'config', offset: 0, tool: PATCH }];
     case 'script':
       if (kind.needsShebang && !SHELL_SHEBANG.test(text)) return [];
       if (!packages.mayBeNamedIn(text) && !MAY_REACH_UNNAMED.test(text)) return [];

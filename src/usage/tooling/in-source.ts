@@ -17,11 +17,14 @@ const REACHES_PAST_IMPORTS =
 const VUE_REGISTRATION =
   /\.(?:use|component|directive)\(|\bcreate[A-Z]|Resolver\(|\bGlobal(?:Components|Directives)\b|odules\s*:/;
 const ANGULAR_DECORATOR = /@(?:Component|NgModule)\(/;
+/** A mock of a file in a package. One of the package itself loads as long as that is installed. */
+const MOCKED_FILE =
+  /^[^/*\n]*\b(?:jest|vi)\s*\.(?:mock|doMock|requireActual|importActual)\(\s*['"]((?:@[\w.-]+\/)?\w[\w.-]*\/[^'"\n]+)['"]/dgm;
 const ENVIRONMENT_PRAGMA = /^[ \t]*(?:\/\/|\/?\*+)[ \t]*@(\w+)-environment[ \t]+([\w@./-]+)/dm;
 
 /**
  * The uses that start in source files and are no imports: paths into `node_modules`, commands that the code runs, a test's
- * environment, and what it registers for markup.
+ * environment and mocks, and what it registers for markup.
  * What one file registers is used in others, so each workspace is read as a whole.
  */
 export async function mentionsInSource(
@@ -39,6 +42,7 @@ export async function mentionsInSource(
       const { file: path } = reading;
       const text = read(path) ?? '';
       if (text.includes('-environment')) mentions.push(environmentOf(text, reading));
+      if (/(?:ock|Actual)\(/.test(text)) mentions.push(mocksIn(text, reading));
       if (path.endsWith('.vue')) components.push({ path, text });
       else if (hasVue && VUE_REGISTRATION.test(text) && /vue|nuxt/i.test(text)) forVue.push({ path, text });
       if (packages.has('@angular/core') && ANGULAR_DECORATOR.test(text)) forAngular.push({ path, text });
@@ -65,6 +69,13 @@ export async function mentionsInSource(
     }
   }
   return mentions.flat();
+}
+
+function mocksIn(text: string, { file, packages }: Reading): FileMention[] {
+  return [...text.matchAll(MOCKED_FILE)].flatMap(({ 1: specifier = '', indices }) => {
+    const name = packages.named(specifier);
+    return name ? { file, name, by: 'config', offset: indices?.[1]?.[0] ?? 0, load: { specifier, isMock: true } } : [];
+  });
 }
 
 /** A comment such as `@jest-environment jsdom` does for one file what that key of the runner's config does. */
