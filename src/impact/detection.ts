@@ -29,6 +29,8 @@ export interface Symptom extends Pick<Finding, 'level' | 'proof' | 'sites'> {
    * - `data`: a package's manifest, files, schemas or tables.
    */
   basis: 'build' | 'code' | 'names' | 'types' | 'new-types' | 'notes' | 'data';
+  /** It comes from a build with another compiler or other options, in which any package's new types show too. */
+  isOfWholeBuild?: true;
   declaration?: Finding['declaration'];
   note?: Finding['note'];
   /** The names of the calls that it is an argument of. */

@@ -1,4 +1,5 @@
 import { sortedBy } from '../host/collections.ts';
+import { detectInBaseConfigs } from './build/base-configs.ts';
 import { detectInCompiler } from './build/compiler-upgrade.ts';
 import { detectInConfigs } from './configs/detector.ts';
 import { type Detection, type Symptom, hasFault, joined, lineOf, placeOf } from './detection.ts';
@@ -20,11 +21,12 @@ const DETECTORS: ((workspace: Workspace, isProbe?: boolean) => Partial<Detection
   detectInStyles,
   detectInOwnSyntax,
   detectInCompiler,
+  detectInBaseConfigs,
   detectMissingDependencies,
 ];
 
 /** These compile the project, which takes far longer than all the others. */
-const COMPILING: unknown[] = [detectInImports, detectInCompiler];
+const COMPILING: unknown[] = [detectInImports, detectInCompiler, detectInBaseConfigs];
 
 export function analyseWorkspace(workspace: Workspace): Detection {
   return completed(
@@ -70,16 +72,15 @@ function withoutEchoes(symptoms: Symptom[]): Symptom[] {
   return symptoms.filter((one) => !isEcho(one));
 }
 
-/** A new TypeScript is not blamed for a line that another package's new types are proved to break. */
+/** A new TypeScript, or new options, are not blamed for a line that a package's new types are proved to break. */
 function withoutCompilerEchoes(symptoms: Symptom[]): Symptom[] {
-  const isCompilers = ({ target }: Symptom): boolean => target === 'typescript';
   const broken = new Set(
     symptoms
-      .filter((one) => one.level === 'breaking' && one.basis === 'build' && !isCompilers(one))
+      .filter(({ level, basis, isOfWholeBuild }) => level === 'breaking' && basis === 'build' && !isOfWholeBuild)
       .flatMap(({ sites }) => sites.map(lineOf)),
   );
   return symptoms.filter(
-    (one) => !(isCompilers(one) && one.basis === 'build' && one.sites.every((site) => broken.has(lineOf(site)))),
+    ({ isOfWholeBuild, sites }) => !isOfWholeBuild || !sites.every((site) => broken.has(lineOf(site))),
   );
 }
 

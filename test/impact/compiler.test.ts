@@ -15,6 +15,7 @@ const versioned = (range, files) => ({
   files: { 'index.js': 'exports.a = () => {};', ...files },
 });
 const NEW_SYNTAX = 'export function a(): void; export { a as "module.exports" };';
+const optionsOf = (compilerOptions) => ({ files: { 'tsconfig.json': JSON.stringify({ compilerOptions }) } });
 const code = TYPESCRIPT_5.files['lib/typescript.js'];
 const registry = await startRegistry({
   typescript: {
@@ -38,6 +39,14 @@ const registry = await startRegistry({
       ...typed('export function a<F>(f?: F): F extends (x: any) => x is infer T ? T : void;'),
       devDependencies: { typescript: '^5.5.0' },
     },
+  },
+  base: {
+    '1.0.0': optionsOf({ module: 'commonjs' }),
+    '1.1.0': optionsOf({ module: 'commonjs', noUnusedLocals: true }),
+    '2.0.0': optionsOf({ module: 'commonjs', noImplicitAny: true }),
+    '3.0.0': optionsOf({ module: 'commonjs', moduleResolution: 'node16' }),
+    '4.0.0': optionsOf({ module: 'esnext' }),
+    '5.0.0': optionsOf({ module: 'commonjs', noUncheckedSideEffectImports: true }),
   },
   walker: {
     '1.0.0': { dependencies: { '@types/walk': '1.0.0', nodes: '1.0.0' } },
@@ -284,4 +293,25 @@ test('an old compiler with no target fails on a package that only hoisted types 
   expect(report.findings).toMatchObject([
     { level: 'breaking', summary: 'With walker 2.0.0, the types of nodes 2.0.0 do not compile' },
   ]);
+});
+
+test.each([
+  ['an option that the source obeys', ['base@1.1.0'], 'clear', []],
+  ['a stricter check', ['base@2'], 'breaks', ['breaking compiler-error a.ts:2']],
+  ['options that do not go together', ['base@3'], 'breaks', ['breaking compiler-error tsconfig.json:2']],
+  ['another kind of output', ['base@4'], 'review', ['possible default-changed module tsconfig.json:3']],
+  [
+    'an option that the compiler does not know',
+    ['base@5'],
+    'breaks',
+    ['breaking setting-refused noUncheckedSideEffectImports tsconfig.json:2'],
+  ],
+  ['an option that the new compiler knows', ['base@5', `typescript@${version}`], 'clear,clear', []],
+])('a tsconfig that extends a package gets %s', async (_, to, verdicts, found) => {
+  const compilerOptions = { lib: ['es5'], types: [], target: 'es2015', strict: false };
+  const files = {
+    'tsconfig.json': JSON.stringify({ extends: 'base/tsconfig.json', compilerOptions }, null, 2),
+    'a.ts': 'export const a = 1;\nexport const b = (value) => value;',
+  };
+  expect(await checked(files, { to, more: { base: '1.0.0' } })).toMatchObject({ verdicts, found });
 });

@@ -37,6 +37,11 @@ export function isNamedAsBuild(config: string): boolean {
   return /\/tsconfig[^/]*\.json$/.test(config);
 }
 
+/** The compiler can't read these by itself. */
+export function hasComponents({ job }: Workspace, folder: string): boolean {
+  return job.files.some((file) => file.startsWith(`${folder}/`) && /\.(?:vue|svelte|astro)$/.test(file));
+}
+
 export function siteOf({ file, line, column, by }: Use): Site {
   return { file, line, column, via: by };
 }

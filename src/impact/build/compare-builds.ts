@@ -26,7 +26,7 @@ export interface Judges {
 type Sign = Omit<Symptom, 'target'>;
 
 /** An error with its lines in the project. Errors with the same key are the same, however each release words them. */
-interface Placed extends Diagnosis {
+export interface Placed extends Diagnosis {
   key: string;
   sites: Site[];
   change: Change;
@@ -78,6 +78,7 @@ export function compareBuilds(
   const signOf = ({ file, code, message, sites }: Placed, change: Change, advice = ''): Sign => ({
     level: before && judges.isAfterExact && !left.has(file) && !UNNAMEABLE.includes(code) ? 'breaking' : 'possible',
     basis: 'build',
+    isOfWholeBuild: true,
     change,
     sites,
     proof: `${before ? `TypeScript ${judges.from} accepts this` : `apm can't run TypeScript ${judges.from} to compare`}, and ${judges.isAfterExact ? judges.to : "apm's own compiler"} reports TS${code}: ${message}${advice}`,
@@ -140,7 +141,7 @@ function changedDefaults(before: TscOutcome, after: TscOutcome): DefaultChange[]
   return sortedBy(changes, ({ name }) => -['strict', 'types'].indexOf(name));
 }
 
-function altersOutput({ name, was }: DefaultChange): boolean {
+export function altersOutput({ name, was }: DefaultChange): boolean {
   return name === 'target' || (name === 'module' && was === 'commonjs');
 }
 
@@ -160,7 +161,12 @@ function filesBesideConfig(workspace: Workspace, build: Build, { after, to }: Ju
   return [{ level: 'breaking', basis: 'build', change, proof, sites: uses.map(siteOf) }];
 }
 
-function placedErrors(workspace: Workspace, build: Build, { errors, references }: TscOutcome, mount: Mount): Placed[] {
+export function placedErrors(
+  workspace: Workspace,
+  build: Build,
+  { errors, references }: TscOutcome,
+  mount: Mount,
+): Placed[] {
   const homeOfBuild = mount.originOf(build.config ?? build.folder).home;
   const referenced = references.map((path) => `${path.endsWith('.json') ? posix.dirname(path) : path}/`);
   const own = `${posix.dirname(build.config ?? '')}/`;
@@ -201,12 +207,12 @@ function placedErrors(workspace: Workspace, build: Build, { errors, references }
   });
 }
 
-function without(errors: Placed[], others: Placed[]): Placed[] {
+export function without(errors: Placed[], others: Placed[]): Placed[] {
   const keys = groupBy(others, ({ key }) => key);
   return errors.filter(({ key }) => !keys.has(key));
 }
 
 /** An error that is in no file counts as one with an empty name, so that a program is still made to find it. */
-function filesOf(errors: Placed[]): string[] {
+export function filesOf(errors: Placed[]): string[] {
   return sortedUnique(errors.map(({ file }) => file ?? ''));
 }

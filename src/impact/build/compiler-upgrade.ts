@@ -3,13 +3,11 @@ import { version as BUNDLED_VERSION } from 'typescript';
 import { counted } from '../../host/plain-text.ts';
 import { type Detection, type Gap, type Symptom, type Unchecked, joined, lineOf } from '../detection.ts';
 import type { Workspace } from '../workspace.ts';
-import { type Build, buildsOf, isCompilerUse, isNamedAsBuild, siteOf } from './builds.ts';
+import { type Build, buildsOf, hasComponents, isCompilerUse, isNamedAsBuild, siteOf } from './builds.ts';
 import { BundledCompiler } from './bundled-compiler.ts';
 import { type Judges, compareBuilds } from './compare-builds.ts';
 import { compilerDependents } from './compiler-dependents.ts';
 import { ownCompiler } from './own-compiler.ts';
-
-const COMPONENT = /\.(?:vue|svelte|astro)$/;
 
 /** Where TypeScript itself moves, each config and each `tsc` command is built with both releases. */
 export function detectInCompiler(workspace: Workspace): Partial<Detection> {
@@ -63,7 +61,7 @@ function judge(workspace: Workspace, build: Build, target: string, bundled: Bund
     standing > 0 && `It has ${counted(standing, 'error')} with both versions, which may hide others.`,
     references.some((path) => path.endsWith('.json') && !isNamedAsBuild(path)) &&
       'A config that it references was not built.',
-    inHome.some((file) => COMPONENT.test(file)) && 'Its components were not compiled with the new version.',
+    !build.files && hasComponents(workspace, home) && 'Its components were not compiled with the new version.',
   ].find(Boolean);
   return {
     symptoms: symptoms.map((symptom): Symptom => ({ ...symptom, target })),
