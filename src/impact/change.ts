@@ -50,6 +50,8 @@ export type Change =
   /** `name` is the key, with the keys above it. `value` is set where only that is refused. */
   | { kind: 'setting-refused'; name: string; value: string | null; throws?: string }
   | { kind: 'default-changed'; name: string; was: string; now: string }
+  /** `name` is a package, an image or an address that has to match the target, and stays at `version`. */
+  | { kind: 'left-behind'; name: string; version: string }
   /** `name` is the patch's file. */
   | { kind: 'patch-fails'; name: string }
   /** `name` is a shared config. */

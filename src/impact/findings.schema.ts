@@ -46,6 +46,7 @@ const kind = z.enum([
   'default-changed',
   'rules-added',
   'patch-fails',
+  'left-behind',
   'syntax-removed',
   'dependency-missing',
   'undeclared-use',

@@ -111,6 +111,8 @@ function sentenceOn(change: Change, target: string): Sentence {
       return ['it', `no longer takes ${change.value === null ? 'the setting' : `\`${change.value}\` for`} ${name}`];
     case 'default-changed':
       return ['it', `changes the default of ${name} from ${change.was} to ${change.now}`];
+    case 'left-behind':
+      return ['with', `${name} stays at ${change.version}`];
     case 'patch-fails':
       return ['with', `${name} no longer applies`];
     case 'rules-added':

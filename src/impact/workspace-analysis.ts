@@ -6,6 +6,7 @@ import { type Detection, type Symptom, hasFault, joined, lineOf, placeOf } from 
 import { detectInOwnSyntax } from './markup/own-syntax.ts';
 import { unsettledUses } from './markup/unjudged.ts';
 import { detectMissingDependencies } from './peers/detector.ts';
+import { detectLeftBehind } from './peers/lockstep.ts';
 import { reconcile } from './reconcile.ts';
 import { detectInCode } from './runtime/detector.ts';
 import { detectInScripts } from './scripts/detector.ts';
@@ -23,6 +24,7 @@ const DETECTORS: ((workspace: Workspace, isProbe?: boolean) => Partial<Detection
   detectInCompiler,
   detectInBaseConfigs,
   detectMissingDependencies,
+  detectLeftBehind,
 ];
 
 /** These compile the project, which takes far longer than all the others. */

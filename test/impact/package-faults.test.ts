@@ -171,3 +171,13 @@ test.each([
     })),
   );
 });
+
+test("the globals of a package that only the tsconfig's `include` names reach every file", async () => {
+  const release = (name) => ({ files: { 'globals.d.ts': `declare function ${name}(): void;` } });
+  const { run } = await upgradeOf(release('visit'), release('open2'), {
+    'tsconfig.json': { include: ['*.ts', 'node_modules/kit/globals.d.ts'] },
+    'a.ts': 'export {};',
+    'b.ts': 'visit();\nexport {};',
+  });
+  expect(found(await run())).toEqual(['breaking visit b.ts:1']);
+});

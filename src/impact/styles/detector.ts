@@ -12,6 +12,7 @@ import type { Site } from '../findings.schema.ts';
 import type { Sides } from '../job.ts';
 import { type OuterUse, outerUses, staysInMajor, unjudged } from '../markup/unjudged.ts';
 import type { Workspace } from '../workspace.ts';
+import { lostInImportedSheets } from './imported-sheets.ts';
 import { loadsIn, resolveLoad, sheetsFrom, specifierOf, waysOf } from './loads.ts';
 import {
   type Named,
@@ -28,7 +29,7 @@ const CAUSES: Partial<Record<Resolution['kind'], string>> = {
   'no-package': 'the package is no longer installed there',
 };
 
-/** Checks what stylesheets and markup load from a package against both versions. */
+/** Checks the styles and files that the project loads from a package against both versions. */
 export function detectInStyles(workspace: Workspace): Detection {
   const uses = outerUses({ tooling: workspace.job.tooling, markup: [] }).filter(({ isOwn }) => !isOwn);
   const written = new Map<string, Named[]>();
@@ -41,7 +42,7 @@ export function detectInStyles(workspace: Workspace): Detection {
       return isOfPackage ? judgeLoad(workspace, use, load, namedIn) : [];
     });
   });
-  const found = joined(detections);
+  const found = joined([...detections, { symptoms: lostInImportedSheets(workspace, namedIn) }]);
   // Several loads can report the same name. If one proves it gone, the weaker reports are dropped.
   const proved = new Set(found.symptoms.filter(({ level }) => level === 'breaking').map(claimOf));
   return { ...found, symptoms: found.symptoms.filter((one) => one.level === 'breaking' || !proved.has(claimOf(one))) };

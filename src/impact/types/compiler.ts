@@ -1,6 +1,6 @@
 import { serverFS } from 'typescript/fs';
 import { API, type Diagnostic, type Program, type Snapshot } from 'typescript/sync';
-import { sortedBy } from '../../host/collections.ts';
+import { sortedBy, sortedUnique } from '../../host/collections.ts';
 import { isSourceFile, isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
 import type { Sides } from '../job.ts';
 import { compiledComponent } from '../markup/component.ts';
@@ -231,6 +231,9 @@ function withCallableNamespaces(text: string): string {
 /** Of the many `@types` that a lock hoists, only Node's own, declared ones and those that change are worth fetching. */
 export function listForCompiler(mount: Mount, path: string): { files: string[]; directories: string[] } {
   const entries = mount.list(path);
+  // `include` can lead into a workspace's node_modules, whether or not that is installed.
+  if (Object.hasOwn(mount.layout.importers, path))
+    return { ...entries, directories: sortedUnique([...entries.directories, 'node_modules']) };
   if (!path.endsWith('/node_modules/@types')) return entries;
   const manifest = JSON.stringify(mount.manifestIn(path.slice(0, -'/node_modules/@types'.length)));
   return {

@@ -14,13 +14,14 @@ import type { TypedProgram } from './typed-program.ts';
 const OWN_AUGMENTATION = /\bdeclare module ['"]\./g;
 const MODULE_SYNTAX = /^\s*(?:import|export)\b/m;
 
-/** `types` loads packages that no file imports. */
+/** `types` and `include` load packages that no file imports. */
 export function mayLoadGlobals({ job, mounts }: Workspace, { options: { types = [] }, files }: Config): boolean {
   const moving = Object.entries(job.movers).flatMap(([name, { relation }]) => (relation === 'above' ? [] : name));
   const names = [...moving, ...(mounts.after.layout.changedTypes ?? [])];
   const isLoaded = (entry: string): boolean =>
     names.some((name) => (entry === '*' ? name.startsWith('@types/') : `${entry}/`.startsWith(`${name}/`)));
-  return files.size > 0 && types.some(isLoaded);
+  const isIncluded = (file: string): boolean => moving.some((name) => file.includes(`/node_modules/${name}/`));
+  return (files.size > 0 && types.some(isLoaded)) || [...files].some(isIncluded);
 }
 
 /** A guess at `moverWithGlobals`, which spares a program of only the importing files. */
@@ -49,7 +50,9 @@ export function moverWithGlobals({ workspace, config, programs }: Compilation, o
     return declaresGlobals(text) || (isTarget && namespace !== undefined && isNamed(namespace));
   };
   const moverIn = ({ files, mount }: TypedProgram): Mover | undefined => {
-    const declaring = files.find((file) => {
+    // What `include` names keeps the path of its link.
+    const real = files.map((file) => (config.files.has(file) && mount.isInModules(file) ? mount.realpath(file) : file));
+    const declaring = real.find((file) => {
       const owner = mount.packageAt(file);
       return owner && moves(workspace, owner) && isDeclarationFile(file) && hasGlobals(mount.read(file) ?? '', owner);
     });

@@ -46,10 +46,14 @@ export function kindsOf(file: string, workspace: Workspace, packages: Packages):
   const isPage = file.endsWith('.md') && MARKDOWN_COMPILERS.some((name) => packages.has(name));
   if (isPage || MARKUP.test(file) || UNPARSED_CODE.test(file)) return [{ is: 'markup' }];
   const tool = toolOfFile(file, workspace, packages);
-  const [format] = SCRIPT_FILES.find(([, pattern]) => pattern.test(file)) ?? [];
+  const format = scriptFormatOf(file);
   const kinds: FileKind[] = [];
   if (format) kinds.push({ is: 'script', format });
   if (tool) kinds.push({ is: 'config', tool });
   const hasNoExtension = /(?:^|\/)[^./]+$/.test(file);
   return kinds.length === 0 && hasNoExtension ? [{ is: 'script', format: 'shell', needsShebang: true }] : kinds;
+}
+
+export function scriptFormatOf(file: string): ScriptFormat | undefined {
+  return SCRIPT_FILES.find(([, pattern]) => pattern.test(file))?.[0];
 }

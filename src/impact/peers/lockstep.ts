@@ -1,0 +1,104 @@
+import { posix } from 'node:path';
+import { objectOf } from '../../host/json.ts';
+import { literalPattern } from '../../host/plain-text.ts';
+import { scriptFormatOf } from '../../usage/tooling/file-kinds.ts';
+import { declarationOf } from '../build/option-errors.ts';
+import { PackageText } from '../configs/package-text.ts';
+import type { Detection, Symptom } from '../detection.ts';
+import type { Site } from '../findings.schema.ts';
+import { matchAround } from '../match-around.ts';
+import type { MountedPackage } from '../mount/layout.ts';
+import type { Mount } from '../mount/mount.ts';
+import type { Workspace } from '../workspace.ts';
+
+/** A package that the workspace can load, and that gets another version. */
+interface Move {
+  name: string;
+  target: string;
+  from: string;
+  to: string;
+}
+
+const VERSION_GUARD = /(?:!==?\s*[\w$.]*version|version\w*\s*!==?)[^;]{0,200}?\bthrow\b/i;
+const IMAGE = /(?<=^[ \t-]*(?:image:|container:|FROM(?: --\S+)*) +["']?)[\w./-]+:v?(\d+\.\d+\.\d+)(?!\.?\d)/gm;
+const SERVED_FILE =
+  /(?<=["'`])(?:https?:)?\/\/[^"'`\s]*[@/]v?(\d+\.\d+\.\d+)\/(?:[^"'`\s]*(?:\.(?:m?js|wasm|css)|\/))?(?=["'`])/g;
+const PIPELINE_FOLDERS = ['.', '.github/workflows', '.circleci', '.devcontainer'];
+
+/** Finds what has to be at the very version of a package that moves, where no range says so. */
+export function detectLeftBehind(workspace: Workspace): Partial<Detection> {
+  const { job, mounts } = workspace;
+  const symptoms = job.workspaces.flatMap((path) => {
+    const folder = posix.resolve(workspace.pathOf(path));
+    const moves = Object.entries(job.movers).flatMap(([name, { target, relation }]): Move[] => {
+      const [from, to] = [mounts.before, mounts.after].map((mount) => mount.packageSeenFrom(folder, name)?.version);
+      return relation !== 'above' && from && to && from !== to ? [{ name, target, from, to }] : [];
+    });
+    return [...moves.flatMap((move) => guardedSiblings(workspace, folder, move)), ...pins(workspace, folder, moves)];
+  });
+  return { symptoms };
+}
+
+/** Packages that are released together may refuse to load unless their versions are equal. */
+function guardedSiblings(workspace: Workspace, folder: string, move: Move): Symptom[] {
+  const { before, after } = workspace.mounts;
+  const own = after.packageSeenFrom(folder, move.name);
+  if (!own || move.name !== move.target) return [];
+  const { dependencies, devDependencies } = before.manifestIn(folder) ?? {};
+  return Object.keys({ ...objectOf(dependencies), ...objectOf(devDependencies) }).flatMap((name) => {
+    const sibling = after.packageSeenFrom(folder, name);
+    if (!sibling || sibling.version === move.to || before.packageSeenFrom(folder, name)?.version !== move.from)
+      return [];
+    const guard = guardIn(after, sibling, own) ?? guardIn(after, own, sibling);
+    const site = guard && declarationOf(workspace, folder, name);
+    const proof = `Both are at ${move.from} today, and ${guard} throws where their versions differ. Move ${name} to ${move.to} too.`;
+    return site ? leftAt(site, move, name, sibling.version, proof) : [];
+  });
+}
+
+/** The file in which a package loads another, and compares a version. Only one that is made for the other is read. */
+function guardIn(mount: Mount, owner: MountedPackage, other: MountedPackage): string | undefined {
+  if (!owner.peers.includes(other.name) && !owner.name.startsWith(`${other.name}-`)) return undefined;
+  const loads = new RegExp(`(?:require\\(|from ?)['"]${literalPattern(other.name)}['"]`);
+  const text = new PackageText(mount, owner);
+  const file = text.filesOf().find((path) => {
+    const code = text.codeOf(path);
+    return loads.test(code) && matchAround(code, 'ersion', VERSION_GUARD, 300) !== undefined;
+  });
+  return file && mount.withoutLocations(file);
+}
+
+/** A container image, or a file from another server, that has the package's name and today's version. */
+function pins(workspace: Workspace, folder: string, moves: Move[]): Symptom[] {
+  const { job, imports, mounts } = workspace;
+  const mount = mounts.before;
+  const lettersOf = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '');
+  const pinsIn = (path: string, pattern: RegExp, via: Site['via']): Symptom[] =>
+    [...(mount.read(path) ?? '').matchAll(pattern)].flatMap(({ 0: pin, 1: version, index }) => {
+      const move = moves.find(
+        ({ name, from }) => from === version && lettersOf(pin).includes(lettersOf(/\w+/.exec(name)?.[0] ?? name)),
+      );
+      if (!move) return [];
+      const proof = `This is made for ${move.name} ${move.from}, and may not work with ${move.to}.`;
+      return leftAt({ ...workspace.siteAt(path, index), via }, move, pin, move.from, proof);
+    });
+  const folders = new Set([...PIPELINE_FOLDERS.map((one) => posix.join(job.project, one)), folder]);
+  const pipelines = [...(moves.length > 0 ? folders : [])]
+    .flatMap((one) => mount.list(one).files.map((name) => `${one}/${name}`))
+    .filter((path) => /docker|pipeline/.test(scriptFormatOf(path) ?? ''));
+  return [
+    ...pipelines.flatMap((path) => pinsIn(path, IMAGE, 'script')),
+    ...[...imports.affected.keys()].flatMap((path) => pinsIn(path, SERVED_FILE, 'import')),
+  ];
+}
+
+function leftAt(site: Site, { target }: Move, name: string, version: string, proof: string): Symptom {
+  return {
+    target,
+    level: 'possible',
+    basis: 'data',
+    change: { kind: 'left-behind', name, version },
+    proof,
+    sites: [site],
+  };
+}
