@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
 import { importedFile } from '../../src/apply/fix/imported-files.ts';
+import { check } from '../../src/index.ts';
 import { dryRunFix, planFix } from '../../src/library/fix.ts';
-import { npmProject } from '../support/project.ts';
+import { npmProject, writeFiles } from '../support/project.ts';
 import { startRegistry } from '../support/registry.ts';
 
 const release = (...types) => ({
-  files: { 'index.js': 'exports.move = exports.ref = () => ({});', 'index.d.ts': types.join('\n') },
+  files: { 'index.js': 'exports.move = () => {};\nexports.ref = () => ({});', 'index.d.ts': types.join('\n') },
 });
 const registry = await startRegistry({
   kit: {
@@ -67,6 +68,19 @@ test('a narrower type is only suggested for a value that a third file uses', asy
   expect(offers).toMatchObject([
     { files: ['src/ways.ts'], lines: [2], doubt: 'src/third.ts uses it too, and may need the wider type.' },
   ]);
+});
+
+test('the count of repairable lines follows an edit of a file that is not broken', async () => {
+  const cwd = await npmProject(registry, {
+    'package.json': { dependencies: { kit: '1.0.0' } },
+    'tsconfig.json': { compilerOptions: { strict: true, module: 'preserve' } },
+    'a.ts': "import { move } from 'kit';\nexport const SPRING = { way: { type: 'spring' } };\nmove(SPRING);",
+    'b.ts': 'export {};',
+  });
+  const repairable = async () => (await check({ cwd, selections: ['kit@2'] })).repairable;
+  expect(await repairable()).toEqual([{ file: 'a.ts', line: 3 }]);
+  writeFiles(cwd, { 'b.ts': "import { SPRING } from './a';\nSPRING.way.type = 'tween';" });
+  expect(await repairable()).toEqual([]);
 });
 
 test.each([

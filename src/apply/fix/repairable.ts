@@ -1,13 +1,14 @@
 import { RecordCache } from '../../host/cache.ts';
-import { sortedUnique } from '../../host/collections.ts';
+import { remembered, sortedUnique } from '../../host/collections.ts';
+import { sha256Hex } from '../../host/digest.ts';
 import type { TextFile } from '../../host/files.ts';
 import { buildIdentity } from '../../host/own-version.ts';
 import { lineOf } from '../../impact/detection.ts';
-import { isTestFile } from '../../usage/analyzers.ts';
 import type { Clues } from './clues.ts';
 import { type Findings, proposer } from './proposals.ts';
 
-const stored = new RecordCache<string[]>('repairable-lines-1');
+/** `read` has a digest of each file that the search looked at. */
+const stored = new RecordCache<{ lines: string[]; read: [path: string, digest: string][] }>('repairable-lines-2');
 
 /** The broken lines, as `file:line`, that `fix` would try to repair by default. The edits are not checked here. */
 export async function repairableLines(
@@ -17,15 +18,15 @@ export async function repairableLines(
 ): Promise<string[]> {
   const broken = answer.findings.filter(({ level }) => level === 'breaking');
   if (broken.length === 0) return [];
-  const tests = answer.usage.files.map(({ file }) => file).filter(isTestFile);
-  const texts = sortedUnique([...broken.flatMap(({ sites }) => sites.map(({ file }) => file)), ...tests]).map(read);
   const changes = broken.map(({ id }) => answer.changes.get(id));
-  const key = JSON.stringify([buildIdentity(), clues.digest(), broken, changes, texts]);
+  const key = JSON.stringify([buildIdentity(), clues.digest(), broken, changes, answer.usage.files]);
+  const digestOf = (file: TextFile | null): string => sha256Hex(file?.text ?? '');
   const known = await stored.get(key);
-  if (known) return known;
+  if (known?.read.every(([path, digest]) => digestOf(read(path)) === digest)) return known.lines;
 
+  const texts = new Map<string, TextFile | null>();
   const skimmed = clues.skimmed();
-  const { propose } = proposer(skimmed, read, true);
+  const { propose } = proposer(skimmed, (path) => remembered(texts, path, () => read(path)), true);
   const lacking = broken.filter(({ kind }) => kind === 'dependency-missing');
   const lines: string[] = [];
   // What else is broken while a package is missing can only be told once that has been added.
@@ -35,6 +36,10 @@ export async function repairableLines(
       unasked.some((one) => one.file === site.file && one.lines.includes(site.line));
     lines.push(...finding.sites.filter(isMended).map(lineOf));
   }
-  if (skimmed.isWhole()) await stored.set(key, sortedUnique(lines));
+  if (skimmed.isWhole())
+    await stored.set(key, {
+      lines: sortedUnique(lines),
+      read: [...texts].map(([path, file]) => [path, digestOf(file)]),
+    });
   return sortedUnique(lines);
 }
