@@ -30,7 +30,7 @@ export interface ToolingUse extends Position {
   /** In a config: the tool that it is for. */
   tool?: string;
   /** In a config: the module that the tool makes of the text, and the config that it takes from that module. */
-  load?: { specifier: string; config?: string; isPragma?: true; isMock?: true };
+  load?: { specifier: string; config?: string; isPragma?: true; isMock?: true; isGlobal?: true };
   /** What a script runs of it. */
   command?: Command<Position | null>;
   /** What a script has loaded or read of it. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { lines, upgradeOf } from './checking.ts';
+import { found, lines, upgradeOf } from './checking.ts';
 import { asSaved, code, moved, schemaOf, tool } from './moving.ts';
 
 test("a loader's options are held against its schema, wherever the config writes them", async () => {
@@ -251,4 +251,44 @@ test.each([
     { 'a.js': "require('kit').a();", 'a.test.js': mock },
   );
   expect((await run()).verdicts[0].verdict).toBe(verdict);
+});
+
+test.each([
+  ['a.js', "require('host').prototype.$kit = require('kit');", 'review'],
+  ['a.js', "require('host')().locals.kit = require('kit');", 'review'],
+  ['a.js', "function Own() {}\nOwn.prototype.kit = require('kit');", 'clear'],
+  [
+    'webpack.config.js',
+    "module.exports = { plugins: [new (require('webpack').ProvidePlugin)({ kit: 'kit' })] };",
+    'review',
+  ],
+])('a module that %s gives to every file or template is a gap: %s', async (file, text, verdict) => {
+  const kit = code('exports.a = () => 1;');
+  const files = {
+    'package.json': { dependencies: { kit: '1.0.0', host: '1.0.0', webpack: '1.0.0' } },
+    'b.js': "require('kit').a();",
+    [file]: text,
+  };
+  const { run } = await upgradeOf(kit, code('exports.a = () => 2 - 1;'), files, {
+    host: { '1.0.0': {} },
+    webpack: { '1.0.0': {} },
+  });
+  expect((await run()).verdicts[0].verdict).toBe(verdict);
+});
+
+test.each([
+  ["require('host').provide('tools', require('kit'));", "require('host').inject('tools').old();", true],
+  ["const tools = require('kit');\nObject.assign(globalThis, { tools });", 'tools.old();', true],
+  ["Object.defineProperty(window, 'tools', { value: require('kit') });", 'tools?.old();', true],
+  [
+    "import tools from 'kit';\nexport const parts = { tools };",
+    'export const run = (parts) => parts.tools.old();',
+    true,
+  ],
+  ["require('host').provide('tools', require('kit'));", 'tools.kept(); others.old();', false],
+])('a module that is given away by %s is looked for under that name', async (giving, using, isLost) => {
+  const files = { 'package.json': { dependencies: { kit: '1.0.0', host: '1.0.0' } }, 'a.js': giving, 'b.js': using };
+  const releases = [code('exports.old = exports.kept = () => {};'), code('exports.kept = () => {};')];
+  const { run } = await upgradeOf(...releases, files, { host: { '1.0.0': {} } });
+  expect(found(await run())).toEqual(isLost ? ['possible old b.js:1'] : []);
 });

@@ -11,7 +11,7 @@ import { defaultsWithoutConfig, holdDefaults } from './defaults.ts';
 import { holdDiscovery } from './discovery.ts';
 import { type ConfigUse, type Entry, entriesFor, entriesIn, siteOf } from './entries.ts';
 import { holdKeys } from './keys.ts';
-import { holdLoaderOutput } from './loaders.ts';
+import { holdLoaderOutput, holdProvided } from './loaders.ts';
 import { holdLoad, holdLost } from './loads.ts';
 import { holdFormat } from './own-format.ts';
 import { holdOwnPlugins } from './own-plugins.ts';
@@ -80,6 +80,7 @@ function outcomesOf(versions: Versions, use: ConfigUse, entries: Entry[] | null)
       holdKeys(versions, pair, own, place, true),
       ...(key ? holdMajor(pair, key) : []),
       ...holdLoaderOutput(versions.workspace, pair),
+      ...(load.isGlobal ? holdProvided(pair) : []),
       ...rules,
     ];
   }

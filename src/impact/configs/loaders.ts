@@ -17,3 +17,9 @@ export function holdLoaderOutput({ job, mounts }: Workspace, { before, after }: 
   const file = job.files.find((path) => takesValues.test(mounts.before.read(path) ?? ''));
   return file ? [{ open: [`what ${mounts.before.withoutLocations(file)} imports through it`], isFamiliar: true }] : [];
 }
+
+/** A bundler can put a module behind a free name in every file. */
+export function holdProvided({ before, after }: Pair): ConfigOutcome[] {
+  const isKept = isCompatible(before.root.version, after.root.version);
+  return isKept ? [] : [{ open: ['what other files do with it as a global'], isFamiliar: true }];
+}

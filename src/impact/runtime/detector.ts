@@ -15,6 +15,7 @@ import { unreadStatics } from './component-statics.ts';
 import { constructedArrows } from './constructed-arrows.ts';
 import { type Executions, siteOf } from './executions.ts';
 import { entriesOf } from './entries.ts';
+import { lostWhereGivenAway } from './given-away.ts';
 import { importedConfigChanges } from './imported-configs.ts';
 import { Kinds } from './kinds.ts';
 import { lentMethodChanges } from './lent-methods.ts';
@@ -108,6 +109,7 @@ function symptomsOf(runs: Executions): Symptom[] {
     ...namedImportChanges(runs),
     ...lostMethods(runs),
     ...lostProtocols(runs),
+    ...lostWhereGivenAway(runs),
     ...optionChanges(runs),
     ...refusedAssignments(runs),
   ];

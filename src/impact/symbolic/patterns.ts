@@ -27,7 +27,7 @@ export function bind(m: Machine, pattern: Node, value: Value, scope: Scope, decl
         pattern.object.type === 'Super' ? scope.frame.self : m.evaluate(pattern.object, scope, 'dereferenced');
       const key = keyAt(m, pattern.property, pattern.computed, scope);
       if (scope.isProject) observeAssignment(m, pattern.property, scope, owner, key);
-      if (scope.isProject) observeGlobal(m, pattern, scope, value);
+      if (scope.isProject) observeGlobal(m, pattern, scope, owner, value);
       return set(m, owner, key, value);
     }
     case 'AssignmentPattern':

@@ -69,8 +69,12 @@ function mentionsInSettings(settings: Setting[], tool: Tool, reading: Reading): 
   ];
   return [
     ...commands.flatMap((command) => mentionsInShell(command, reading)),
-    ...listed.flatMap(({ setting, name, specifier, config }) =>
-      mentionsAt(setting, 'config', [name]).map((one) => ({ ...one, tool: tool.name, load: { specifier, config } })),
+    ...listed.flatMap(({ setting, name, specifier, config, isGlobal }) =>
+      mentionsAt(setting, 'config', [name]).map((one) => ({
+        ...one,
+        tool: tool.name,
+        load: { specifier, config, isGlobal },
+      })),
     ),
   ];
 }

@@ -21,6 +21,8 @@ export interface Load {
   /** The name of the config that is taken from it. */
   config?: string;
   once?: true;
+  /** Every file gets it under a free name. */
+  isGlobal?: true;
 }
 
 /** The packages that a tool loads for one string or key of its config, or for one of its arguments. */
@@ -40,10 +42,13 @@ export function loadsOf(setting: Pick<Setting, 'text' | 'path' | 'isKey'>, host:
   const [outer, inner] = path.slice(-2);
   if (typeof outer === 'number' && typeof inner === 'number' && inner > 0 && !isKey) return [];
 
+  const isGlobal = keys.includes('ProvidePlugin') || undefined;
   const first = (templates: string[], short: string): Load[] => {
     const specifier = templates.flatMap((template) => expand(template, short)).find((one) => packages.named(one));
     const name = specifier && packages.named(specifier);
-    return name ? [{ name, specifier, config: rule?.text?.exec(text)?.groups?.config, once: rule?.once }] : [];
+    return name
+      ? [{ name, specifier, config: rule?.text?.exec(text)?.groups?.config, once: rule?.once, isGlobal }]
+      : [];
   };
   if (rule) return first(rule.as, rule.text?.exec(text)?.[1] ?? text);
   if (isKey) return [];

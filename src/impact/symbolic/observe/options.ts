@@ -1,5 +1,6 @@
 import type { MemberExpression, Node } from '@babel/types';
 import { remembered } from '../../../host/collections.ts';
+import { keyName } from '../../../usage/syntax/tree.ts';
 import type { Machine } from '../machine.ts';
 import { dataOf } from '../models/primitives.ts';
 import { findCell } from '../properties.ts';
@@ -22,6 +23,8 @@ type Recipient = Omit<OptionObservation, keyof Place | 'name'>;
 
 const DEEPEST_OPTION = 2;
 const GLOBAL_OBJECT = /^(?:global(?:This)?|window|self)$/;
+/** Where frameworks keep what every component, template or request can reach. */
+const SHARED_OBJECT = /^(?:prototype|globalProperties|locals|context)$/;
 
 export function observeAssignment(m: Machine, node: Node, { source }: Scope, owner: Value, key: Key | undefined): void {
   const { options } = m.observer;
@@ -40,9 +43,14 @@ export function observeGlobal(
   m: Machine,
   { object, property: node }: MemberExpression,
   scope: Scope,
+  owner: Value,
   value: Value,
 ): void {
-  const isGlobal = object.type === 'Identifier' && GLOBAL_OBJECT.test(object.name) && !scope.find(object.name);
+  const isOwn = owner instanceof Shape && owner.home?.target === undefined;
+  const isGlobal =
+    object.type === 'Identifier'
+      ? GLOBAL_OBJECT.test(object.name) && !scope.find(object.name)
+      : object.type === 'MemberExpression' && SHARED_OBJECT.test(keyName(object.property) ?? '') && !isOwn;
   const target = isGlobal && targetPackageOf(value);
   if (!target) return;
   // What a function of the target has made, such as a mock, is as much the project's own.
