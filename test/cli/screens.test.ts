@@ -51,6 +51,24 @@ test('a risk that upgrades share is told once, and its like are folded', () => {
   expect(text).toMatch(/More of the new packages need a newer Node.*shares a cause with kit/s);
 });
 
+test('findings that read the same are told as one', () => {
+  const lost = (id, line, summary) => ({
+    id,
+    kind: 'option-removed',
+    package: 'kit',
+    workspaces: ['.'],
+    level: 'breaking',
+    summary,
+    proof: '',
+    impacted: true,
+    sites: [{ file: 'a.js', line, column: 1, via: 'import' }],
+    note: null,
+  });
+  const findings = [lost('a', 1, 'It lost `size`'), lost('b', 2, 'It lost `tone`'), lost('c', 3, 'It lost `size`')];
+  const text = checkText({ ...report, findings }, cwd, false);
+  expect(text.match(/It lost.*/g)).toEqual(['It lost `size` (2 lines)', 'It lost `tone`']);
+});
+
 test('a plan says each verdict once, and ends with the next command', () => {
   expect(planText(ready).match(/.*(?:Ready|clear).*/g)).toEqual([
     expect.stringMatching(/^Ready: 1 target/),

@@ -1,6 +1,6 @@
 import { groupBy, uniqueBy } from '../../host/collections.ts';
 import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
-import { lineOf, distinctLines } from '../../impact/detection.ts';
+import { bySite, distinctLines, lineOf } from '../../impact/detection.ts';
 import type { Finding, Site } from '../../impact/findings.schema.ts';
 import { LEVELS } from '../../impact/findings.ts';
 import { VERDICT_GLYPHS, moveOf, tellingOnce, verdictSentences } from '../../impact/verdict-wording.ts';
@@ -96,13 +96,19 @@ function outcomeBlocks(
   if (isCrowded && leads.length > 0) reasons.push(`  Look at ${placesOf(leads)}.`);
   const blocks = LEVELS.slice(0, isCrowded ? 1 : undefined).flatMap((level) =>
     firstOf(
-      findings.filter((finding) => finding.level === level),
+      withAlikeJoined(findings.filter((finding) => finding.level === level)),
       MOST_FINDINGS[level],
       { breaking: 'more break', possible: 'more lead', deprecated: 'more deprecation' }[level],
       (finding) => findingLines(finding, telling.sources),
     ).map(indented),
   );
   return isTold ? [head, ...blocks, reasons] : [[...head, ...reasons], ...blocks];
+}
+
+/** Two causes can read the same, as when several functions lose one option. */
+function withAlikeJoined(findings: Finding[]): Finding[] {
+  const alike = groupBy(findings, (one) => JSON.stringify([one.summary, tellingProof(one), one.note]));
+  return [...alike.values()].map((all) => ({ ...all[0], sites: bySite(all.flatMap(({ sites }) => sites)) }));
 }
 
 function titleOf(verdict: Verdict): string {
