@@ -3,6 +3,7 @@ import { groupBy } from '../host/collections.ts';
 import { stableId } from '../host/digest.ts';
 import { importerEdge, targetOf } from '../managers/lock-graph.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
+import { PATCH } from '../usage/tooling/file-kinds.ts';
 import type { PackageImport, ToolingUse, UsageIndex } from '../usage/usage-index.ts';
 import { type Gap, placeOf } from './detection.ts';
 import type { Site } from './findings.schema.ts';
@@ -13,7 +14,7 @@ export interface Use extends Site {
   id: string;
   target: string;
   workspace: string;
-  /** The use is of a package that only moves along with the target. */
+  /** It alone does not explain the target, as with the use of a package that only moves along. */
   isIncidental?: boolean;
   /** The further targets that lie behind the same package. */
   sharedWith?: string[];
@@ -82,7 +83,13 @@ export function usesOf({ imports, uses, tooling }: UsageIndex, upgrade: Upgrade,
     ...imports
       .filter(({ file, specifier }) => !used.has(`${file} ${specifier}`))
       .flatMap((one) => useOf({ ...one, ...one.named[0] }, 'import', { imports: loadsOf(one) })),
-    ...tooling.filter(({ name }) => hasNewCode(name)).flatMap((use) => useOf(use, use.by, { tooling: use })),
+    ...tooling
+      .filter(({ name }) => hasNewCode(name))
+      .flatMap((use) => {
+        // A patch or a mock that holds does not show what the project does with the package.
+        const isAside = use.tool === PATCH || use.load?.isMock;
+        return useOf(use, use.by, { tooling: use, ...(isAside && { isIncidental: true }) });
+      }),
   ];
 }
 

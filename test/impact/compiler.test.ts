@@ -315,3 +315,20 @@ test.each([
   };
   expect(await checked(files, { to, more: { base: '1.0.0' } })).toMatchObject({ verdicts, found });
 });
+
+test.each([
+  ['a tsconfig in a folder inherits the new options', {}, 'breaks', ['breaking compiler-error test/a.ts:1']],
+  [
+    'a flag in a script may undo them',
+    { build: 'tsc -p test --noImplicitAny false' },
+    'review',
+    ['possible compiler-error test/a.ts:1'],
+  ],
+])('%s', async (_, scripts, verdicts, found) => {
+  const files = {
+    'tsconfig.json': { extends: 'base/tsconfig.json', compilerOptions: { lib: ['es5'], types: [] }, files: ['a.ts'] },
+    'test/tsconfig.json': { extends: '../tsconfig.json', files: ['a.ts'] },
+    'test/a.ts': 'export const b = (value) => value;',
+  };
+  expect(await checked(files, { to: ['base@2'], more: { base: '1.0.0' }, scripts })).toMatchObject({ verdicts, found });
+});

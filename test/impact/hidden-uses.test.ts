@@ -241,7 +241,9 @@ test("a transformer, the project's own or a package, is held against what its ru
 test.each([
   ["jest.mock('kit/gone', () => ({}));", 'breaks'],
   ["const real = jest.requireActual('kit/gone');", 'breaks'],
-  ["vi.mock('kit/kept');", 'clear'],
+  ["jest.mock('kit/kept');", 'clear'],
+  ["jest.mock('kit/gone', () => ({}), { virtual: true });", 'clear'],
+  ["/*\njest.mock('kit/gone');\n*/", 'clear'],
   ["// jest.mock('kit/gone');", 'clear'],
 ])('a test that mocks a file of the package: %s', async (mock, verdict) => {
   const files = { 'index.js': 'exports.a = () => 1;', 'kept.js': '' };
@@ -286,6 +288,12 @@ test.each([
     true,
   ],
   ["require('host').provide('tools', require('kit'));", 'tools.kept(); others.old();', false],
+  [
+    "require('host').provide('tools', require('kit'));",
+    "const tools = require('host');\ntools.old(); // this.tools.old",
+    false,
+  ],
+  ["module.exports = require('kit');", 'exports.old = () => {};\nexports.old();', false],
 ])('a module that is given away by %s is looked for under that name', async (giving, using, isLost) => {
   const files = { 'package.json': { dependencies: { kit: '1.0.0', host: '1.0.0' } }, 'a.js': giving, 'b.js': using };
   const releases = [code('exports.old = exports.kept = () => {};'), code('exports.kept = () => {};')];

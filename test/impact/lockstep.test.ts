@@ -36,7 +36,7 @@ test.each([
 test.each([
   ['.github/workflows/test.yml', 'jobs:\n  a:\n    container:\n      image: images.example/kit:v1.0.0-slim', 4],
   ['Dockerfile', 'FROM kit/included:1.0.0 AS test', 1],
-  ['Dockerfile', 'FROM other:1.0.0\nFROM kit:1.0.01\nFROM kit:0.9.0', null],
+  ['Dockerfile', 'FROM a/other:1.0.0\nFROM a/kit:1.0.01\nFROM a/kit:0.9.0\nFROM kit:1.0.0', null],
   ['b.js', "require('kit').a('https://files.example/kit@1.0.0/worker.js');", 1],
   [
     'b.js',

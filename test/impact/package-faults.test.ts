@@ -181,3 +181,13 @@ test("the globals of a package that only the tsconfig's `include` names reach ev
   });
   expect(found(await run())).toEqual(['breaking visit b.ts:1']);
 });
+
+test('a namespace for scripts is lost with the types that a target no longer brings', async () => {
+  const release = (dependencies) => ({ dependencies, files: { 'index.js': '', 'index.d.ts': 'export {};' } });
+  const files = { ...compiledWith("import 'kit';"), 'b.ts': 'export type Id = Long.Value;' };
+  const { run } = await upgradeOf(release({ '@types/long': '1.0.0' }), release({}), files, {
+    typescript: { '4.8.4': {} },
+    '@types/long': { '1.0.0': typesOf('export type Value = 1;\nexport as namespace Long;') },
+  });
+  expect(found(await run())).toEqual(['breaking Long b.ts:1']);
+});

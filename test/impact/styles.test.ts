@@ -123,14 +123,18 @@ test('a sheet that its own package compiles is not clear for being the same', as
 
 test('a class or a property that a sheet imported by code has lost is a lead where the project uses it', async () => {
   const release = (main, more) => ({ files: { 'main.css': main, 'more.css': more } });
-  const before = release(':root{--gap:1px}.wide,.moved{top:0}.kept{top:0}.menu .active{top:0}.unused{top:0}', '');
+  const before = release(
+    ':root{--gap:1px;--tone:red}.wide,.moved{top:0}.kept{top:0}.menu .active{top:0}.unused{top:0}',
+    '',
+  );
   const { run } = await upgradeOf(before, release('.kept{top:0}', '.moved{top:0}'), {
     'src/a.js': lines("import 'kit/main.css';", "import 'kit/more.css';"),
     'src/b.jsx': lines(
       'export const a = <a className="kept moved active" />;',
       'export const b = <a className="wide" />;',
     ),
-    'src/c.css': 'a { margin: var(--gap) }',
+    'src/c.css': 'a { margin: var(--gap); --tone: blue; color: var(--tone) }',
+    'src/d.module.css': '.wide { top: 0 }',
     'index.html': '<a class="wide"></a>',
   });
   expect(outcome(await run()).sort()).toEqual([

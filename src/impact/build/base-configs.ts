@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { version as BUNDLED_VERSION } from 'typescript';
 import { groupBy } from '../../host/collections.ts';
-import { stringOf } from '../../host/json.ts';
+import { objectOf, stringOf } from '../../host/json.ts';
 import type { Tsconfig } from '../../modules/tsconfigs.ts';
 import { type Detection, type Symptom, joined } from '../detection.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -14,12 +14,18 @@ import { homeOf } from './option-errors.ts';
 import { ownCompiler } from './own-compiler.ts';
 import type { Run, TscOutcome } from './tsc.ts';
 
+const DECIDING_FLAG =
+  /\btsc\b[^&|;"']* (?:-[mt]\b|--(?!noEmit\b|project|build|watch|pretty|outDir|incremental|force|clean|verbose|preserveWatchOutput)\w)/;
+
 /** Where a tsconfig extends a package whose options change, the project is built with the old and the new ones. */
 export function detectInBaseConfigs(workspace: Workspace): Partial<Detection> {
   const { job, mounts, configs } = workspace;
   const uses = job.tooling.filter(({ by, tool, isOwn }) => by === 'config' && tool === 'typescript' && !isOwn);
-  const folders = uses.length > 0 ? Object.keys(mounts.before.layout.importers) : [];
-  const all = folders.flatMap((folder) => configs.tsconfigs.pathsIn(folder));
+  if (uses.length === 0) return {};
+  const all = [
+    ...Object.keys(mounts.before.layout.importers).flatMap((folder) => configs.tsconfigs.pathsIn(folder)),
+    ...job.files.flatMap((file) => configs.of(file).path ?? []),
+  ];
   const detections = [...groupBy(uses, ({ file, target }) => `${file} ${target}`).values()].flatMap(([use]) => {
     const own = workspace.pathOf(use.file);
     const basesOf = ({ chain }: Tsconfig, mount: Mount): string =>
@@ -68,9 +74,10 @@ function judge(workspace: Workspace, build: Build, target: string): Partial<Dete
     after.placed,
     today.filter(({ file }) => !workspace.isEdited(file ?? '')),
   );
+  const hasFlags = mayOverride(workspace, uses[0].workspace);
   const errors = fresh.map(({ code, message, change, sites }): Symptom => ({
     target,
-    level: after.isExact ? 'breaking' : 'possible',
+    level: after.isExact && !hasFlags ? 'breaking' : 'possible',
     basis: 'build',
     isOfWholeBuild: true,
     change,
@@ -89,11 +96,19 @@ function judge(workspace: Workspace, build: Build, target: string): Partial<Dete
       ? [{ target, level: 'possible', basis: 'data', change, proof, sites: homeOf(workspace, build) }]
       : [];
   });
-  const message = 'The components were not compiled with its new options.';
+  const message =
+    (hasFlags && 'A script gives tsc options of its own, which were not tried with the new ones.') ||
+    (hasComponents(workspace, folder) && 'The components were not compiled with its new options.');
   return {
     symptoms: [...errors, ...outputs],
-    unchecked: hasComponents(workspace, folder)
+    unchecked: message
       ? uses.map((use) => ({ ...siteOf(use), target, reason: 'unconfirmed', message, isFamiliar: true }))
       : [],
   };
+}
+
+/** Whether a script of the workspace runs `tsc` with a flag that may decide what it accepts. */
+function mayOverride(workspace: Workspace, path: string): boolean {
+  const { scripts } = workspace.mounts.before.manifestIn(workspace.pathOf(path)) ?? {};
+  return Object.values(objectOf(scripts)).some((script) => DECIDING_FLAG.test(String(script)));
 }

@@ -36,7 +36,7 @@ export function detectInConfigs(workspace: Workspace): Detection {
     !uses.some((one) => one.name === use.target && placeOf(one) === placeOf(use));
   const versions = new Versions(workspace);
   const detections = [...groupBy(uses.filter(answers), ({ file }) => file)].flatMap(([file, own]) => {
-    if (own[0].tool === PATCH) return detectionOf(own[0], [holdPatch(workspace, own[0])]);
+    if (own[0].tool === PATCH) return own.map((use) => detectionOf(use, [holdPatch(workspace, use)]));
     const entries = own.every(({ load }) => load?.isPragma || load?.isMock) ? [] : entriesIn(versions, file);
     return own.map((use) => {
       const outcomes = outcomesOf(versions, use, entries);

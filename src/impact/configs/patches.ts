@@ -23,7 +23,8 @@ export function holdPatch(workspace: Workspace, use: ConfigUse): ConfigOutcome {
   };
   if (parts.length === 0 || unfitOn(before)) return { open: ['the patch'] };
   const unfit = unfitOn(after);
-  if (!unfit) return {};
+  // The patch also needs its package to stay in the parent's folder, which a mount does not show.
+  if (!unfit) return use.file.includes('++') ? { open: ['the folder of the patched package'], isFamiliar: true } : {};
   const file = unfit.oldFileName?.replace(/.*node_modules\//, '');
   const proof = `It applies today, and the new version lacks the lines that it changes in ${file}. Make it again, or delete it.`;
   return signAt(siteOf(use), 'breaking', { kind: 'patch-fails', name: posix.basename(use.file) }, proof);

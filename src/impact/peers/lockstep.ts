@@ -20,10 +20,11 @@ interface Move {
 }
 
 const VERSION_GUARD = /(?:!==?\s*[\w$.]*version|version\w*\s*!==?)[^;]{0,200}?\bthrow\b/i;
-const IMAGE = /(?<=^[ \t-]*(?:image:|container:|FROM(?: --\S+)*) +["']?)[\w./-]+:v?(\d+\.\d+\.\d+)(?!\.?\d)/gm;
+/** An image with no owner, such as a database, is not what a package of that name is released with. */
+const IMAGE = /(?<=^[ \t-]*(?:image:|container:|FROM(?: --\S+)*) +["']?)[\w.-]+\/[\w./-]+:v?(\d+\.\d+\.\d+)(?!\.?\d)/gm;
 const SERVED_FILE =
   /(?<=["'`])(?:https?:)?\/\/[^"'`\s]*[@/]v?(\d+\.\d+\.\d+)\/(?:[^"'`\s]*(?:\.(?:m?js|wasm|css)|\/))?(?=["'`])/g;
-const PIPELINE_FOLDERS = ['.', '.github/workflows', '.circleci', '.devcontainer'];
+const PIPELINE_FOLDERS = ['.', '.github/workflows', '.circleci', '.devcontainer', 'docker', '.docker'];
 
 /** Finds what has to be at the very version of a package that moves, where no range says so. */
 export function detectLeftBehind(workspace: Workspace): Partial<Detection> {
@@ -86,9 +87,14 @@ function pins(workspace: Workspace, folder: string, moves: Move[]): Symptom[] {
   const pipelines = [...(moves.length > 0 ? folders : [])]
     .flatMap((one) => mount.list(one).files.map((name) => `${one}/${name}`))
     .filter((path) => /docker|pipeline/.test(scriptFormatOf(path) ?? ''));
+  const importing = [...imports.packages].flatMap(([path, names]) =>
+    names.some((name) => workspace.moverOf(name)) ? path : [],
+  );
+  // An address is often kept in a file of constants.
+  const sources = new Set(importing.flatMap((path) => [path, ...(imports.files.get(path) ?? [])]));
   return [
     ...pipelines.flatMap((path) => pinsIn(path, IMAGE, 'script')),
-    ...[...imports.affected.keys()].flatMap((path) => pinsIn(path, SERVED_FILE, 'import')),
+    ...[...sources].flatMap((path) => pinsIn(path, SERVED_FILE, 'import')),
   ];
 }
 

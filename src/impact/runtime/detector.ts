@@ -58,7 +58,7 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
     crossesMajor: (target) => remembered(crossings, target, () => crossesMajor(workspace, target)),
   };
   const detection = {
-    symptoms: [...symptomsOf(runs), ...passedChanges(runs, sources)],
+    symptoms: [...symptomsOf(runs), ...passedChanges(runs, sources), ...lostWhereGivenAway(runs, sources)],
     reaches: reachesOf(runs),
     unchecked: blindSpots(runs),
     checked: checkedPlaces(runs),
@@ -109,7 +109,6 @@ function symptomsOf(runs: Executions): Symptom[] {
     ...namedImportChanges(runs),
     ...lostMethods(runs),
     ...lostProtocols(runs),
-    ...lostWhereGivenAway(runs),
     ...optionChanges(runs),
     ...refusedAssignments(runs),
   ];

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy, sortedUnique } from '../../host/collections.ts';
+import { groupBy, remembered, sortedUnique } from '../../host/collections.ts';
 import { literalPattern } from '../../host/plain-text.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import { BUNDLER } from '../../modules/rules.ts';
@@ -30,10 +30,17 @@ export function lostInImportedSheets(workspace: Workspace, namedIn: (path: strin
         ),
       ),
     );
-    return (lost.size > 0 ? possibleUsers(workspace) : []).flatMap((path) =>
+    const users = lost.size > 0 ? possibleUsers(workspace) : [];
+    // The project may define a property itself, and the classes of a CSS module are its own.
+    const own = namesIn(users.flatMap((path) => (STYLESHEET.test(path) && workspace.mounts.before.read(path)) || []));
+    const isOwn = (name: string, path: string): boolean =>
+      name.startsWith('--') ? own.has(name) : /\.module\.\w+$/.test(path);
+    const counts = new Map<string, boolean>();
+    return users.flatMap((path) =>
       namedIn(path).flatMap(({ name, offset }): Symptom[] => {
         const sheet = lost.get(name);
-        if (!sheet || !standsAlone(name, sheet.texts.before)) return [];
+        if (!sheet || isOwn(name, path) || !remembered(counts, name, () => standsAlone(name, sheet.texts.before)))
+          return [];
         const { specifier } = sheet;
         return [
           {
@@ -41,7 +48,7 @@ export function lostInImportedSheets(workspace: Workspace, namedIn: (path: strin
             level: 'possible',
             basis: 'data',
             change: { kind: 'export-removed', name, module: specifier, path: name },
-            proof: `${specifier} defines ${name} today, and in the new version no sheet that you import does.`,
+            proof: `${specifier} defines ${name} today, and in the new version none of the sheets that you import from it does.`,
             sites: [{ ...workspace.siteAt(path, offset), via: STYLESHEET.test(path) ? 'style' : 'template' }],
           },
         ];

@@ -38,24 +38,23 @@ export function expectsGlobals({ job, mounts: { after } }: Workspace, { path, op
 /** An upgraded package that declares globals in either version. The `others`, which do not import it, can use those. */
 export function moverWithGlobals({ workspace, config, programs }: Compilation, others: string[]): Mover | undefined {
   const { before, after } = programs;
-  // A target's namespace for scripts only reaches the files that name it.
+  // A namespace for scripts only reaches the files that name it.
   const isNamed = (name: string): boolean =>
     JSON.stringify(config.options).includes(`"${name}.`) ||
     [...others, ...[...config.files].filter(isDeclarationFile)].some((file) =>
       new RegExp(`(?<![\\w$])${name.replaceAll('$', '\\$')}(?![\\w$])`).test(after.mount.read(file) ?? ''),
     );
-  const hasGlobals = (text: string, { name }: MountedPackage): boolean => {
+  const hasGlobals = (text: string): boolean => {
     const [, namespace] = /\bexport as namespace ([\w$]+)/.exec(text) ?? [];
-    const isTarget = workspace.moverOf(name)?.relation === 'itself';
-    return declaresGlobals(text) || (isTarget && namespace !== undefined && isNamed(namespace));
+    return declaresGlobals(text) || (namespace !== undefined && isNamed(namespace));
   };
   const moverIn = ({ files, mount }: TypedProgram): Mover | undefined => {
     // What `include` names keeps the path of its link.
     const real = files.map((file) => (config.files.has(file) && mount.isInModules(file) ? mount.realpath(file) : file));
-    const declaring = real.find((file) => {
-      const owner = mount.packageAt(file);
-      return owner && moves(workspace, owner) && isDeclarationFile(file) && hasGlobals(mount.read(file) ?? '', owner);
-    });
+    const declaring = real.find(
+      (file) =>
+        moves(workspace, mount.packageAt(file)) && isDeclarationFile(file) && hasGlobals(mount.read(file) ?? ''),
+    );
     return workspace.moverOf(mount.packageAt(declaring ?? '')?.name);
   };
   return moverIn(after) ?? (mayHaveGlobalsToday(workspace, after, hasGlobals) ? moverIn(before) : undefined);
@@ -65,7 +64,7 @@ export function moverWithGlobals({ workspace, config, programs }: Compilation, o
 function mayHaveGlobalsToday(
   workspace: Workspace,
   after: TypedProgram,
-  hasGlobals: (text: string, owner: MountedPackage) => boolean,
+  hasGlobals: (text: string) => boolean,
 ): boolean {
   const mount = workspace.mounts.before;
   const { packages } = mount.layout;
@@ -76,7 +75,7 @@ function mayHaveGlobalsToday(
   for (const owner of reached) {
     const below = Object.entries(owner.links).filter(([, index]) => moves(workspace, packages[index]));
     for (const text of declarationsBelow(mount, mount.folderOf(owner))) {
-      if (hasGlobals(text, owner)) return true;
+      if (hasGlobals(text)) return true;
       for (const [name, index] of below) if (text.includes(name)) reached.add(packages[index] as MountedPackage);
     }
   }

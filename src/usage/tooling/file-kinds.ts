@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Workspace } from '../../project/install-root.ts';
 import { toolOfFile } from './config-owners.ts';
 import type { Packages } from './packages.ts';
@@ -9,7 +10,7 @@ export type FileKind =
   | { is: 'manifest' | 'style' | 'markup' }
   | { is: 'script'; format: ScriptFormat; needsShebang?: true }
   | { is: 'config'; tool: Tool }
-  | { is: 'patch'; name: string };
+  | { is: 'patch'; names: string[] };
 
 const SCRIPT_FILES: [ScriptFormat, RegExp][] = [
   ['shell', /\.(?:sh|bash|zsh)$|(?:^|\/)\.(?:husky|githooks|git-hooks|vite-hooks)\/[\w-]+$/],
@@ -25,7 +26,7 @@ const SCRIPT_FILES: [ScriptFormat, RegExp][] = [
 /** The `tool` of a use that is a patch of a package. */
 export const PATCH = 'patch';
 /** As in `@scope+name+1.0.0.patch`, or `parent++name+1.0.0+001+title.dev.patch`. */
-const PATCH_FILE = /(?:^|\/|\+\+)((?:@[^+/]+\+)?[^+/@]+)\+\d+\.\d+\.\d+[^/]*\.patch$/;
+const PATCH_FILE = /([^/]+?)\+\d+\.\d+\.\d+[^/]*\.patch$/;
 
 export const STYLESHEET = /\.(?:css|pcss|postcss|s[ac]ss|less|styl)$/i;
 const MARKUP =
@@ -41,8 +42,8 @@ export function kindsOf(file: string, workspace: Workspace, packages: Packages):
   if (file === (workspace.path === '.' ? 'package.json' : `${workspace.path}/package.json`))
     return [{ is: 'manifest' }];
   if (STYLESHEET.test(file)) return [{ is: 'style' }];
-  const [, patched] = file.endsWith('.patch') ? (PATCH_FILE.exec(file) ?? []) : [];
-  if (patched) return [{ is: 'patch', name: patched.replace('+', '/') }];
+  const names = file.endsWith('.patch') ? patchedBy(file, workspace) : [];
+  if (names.length > 0) return [{ is: 'patch', names }];
   const isPage = file.endsWith('.md') && MARKDOWN_COMPILERS.some((name) => packages.has(name));
   if (isPage || MARKUP.test(file) || UNPARSED_CODE.test(file)) return [{ is: 'markup' }];
   const tool = toolOfFile(file, workspace, packages);
@@ -56,4 +57,14 @@ export function kindsOf(file: string, workspace: Workspace, packages: Packages):
 
 export function scriptFormatOf(file: string): ScriptFormat | undefined {
   return SCRIPT_FILES.find(([, pattern]) => pattern.test(file))?.[0];
+}
+
+/** The package that a file patches, after those that it is nested in. None unless the workspace's scripts apply it. */
+function patchedBy(file: string, { path, manifest }: Workspace): string[] {
+  const scripts = JSON.stringify(manifest.data.scripts ?? {});
+  const [, folder = 'patches'] = /--patch-dir[= ]+([\w./-]+)/.exec(scripts) ?? [];
+  const isApplied =
+    JSON.stringify(manifest.data).includes('patch-package') && file.startsWith(posix.join(path, folder, '/'));
+  const [, chain] = (isApplied && PATCH_FILE.exec(file)) || [];
+  return chain?.split('++').map((name) => name.replace('+', '/')) ?? [];
 }

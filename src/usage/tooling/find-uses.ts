@@ -109,7 +109,7 @@ async function mentionsIn(text: string, kind: FileKind, reading: Reading): Promi
       return [...own, ...(await (await import('./configs.ts')).mentionsInConfig(text, kind.tool, reading))];
     }
     case 'patch':
-      return [{ name: kind.name, by: 'config', offset: 0, tool: PATCH }];
+      return kind.names.map((name) => ({ name, by: 'config', offset: 0, tool: PATCH }));
     case 'script':
       if (kind.needsShebang && !SHELL_SHEBANG.test(text)) return [];
       if (!packages.mayBeNamedIn(text) && !MAY_REACH_UNNAMED.test(text)) return [];

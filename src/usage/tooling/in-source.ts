@@ -3,7 +3,7 @@ import type { TextFile } from '../../host/files.ts';
 import type { Task } from '../../host/task.ts';
 import { forEachInSlices } from '../../host/time-slices.ts';
 import { loadsOf } from './loads.ts';
-import type { FileMention, Reading } from './mention.ts';
+import { type FileMention, type Reading, captures, wholeText } from './mention.ts';
 import type { Registrations } from './registrations.ts';
 import { listedTool } from './tools.ts';
 
@@ -17,9 +17,9 @@ const REACHES_PAST_IMPORTS =
 const VUE_REGISTRATION =
   /\.(?:use|component|directive)\(|\bcreate[A-Z]|Resolver\(|\bGlobal(?:Components|Directives)\b|odules\s*:/;
 const ANGULAR_DECORATOR = /@(?:Component|NgModule)\(/;
-/** A mock of a file in a package. One of the package itself loads as long as that is installed. */
+/** A mock of a file in a package. Comments are matched to pass them over. */
 const MOCKED_FILE =
-  /^[^/*\n]*\b(?:jest|vi)\s*\.(?:mock|doMock|requireActual|importActual)\(\s*['"]((?:@[\w.-]+\/)?\w[\w.-]*\/[^'"\n]+)['"]/dgm;
+  /^[ \t]*\/\*[^]*?(?:\*\/|$(?!\n))|\/\/.*|\b(?:jest\s*\.(?:mock|doMock|requireActual)|vi\.importActual)\(\s*['"]((?:@[\w.-]+\/)?\w[\w.-]*\/[^'"\n]+)['"]/gm;
 const ENVIRONMENT_PRAGMA = /^[ \t]*(?:\/\/|\/?\*+)[ \t]*@(\w+)-environment[ \t]+([\w@./-]+)/dm;
 
 /**
@@ -72,9 +72,14 @@ export async function mentionsInSource(
 }
 
 function mocksIn(text: string, { file, packages }: Reading): FileMention[] {
-  return [...text.matchAll(MOCKED_FILE)].flatMap(({ 1: specifier = '', indices }) => {
+  const mocks = captures(wholeText(text), MOCKED_FILE);
+  return mocks.flatMap(({ text: specifier, offsetOf }) => {
     const name = packages.named(specifier);
-    return name ? { file, name, by: 'config', offset: indices?.[1]?.[0] ?? 0, load: { specifier, isMock: true } } : [];
+    const offset = offsetOf(0);
+    // A virtual mock needs no file.
+    const isVirtual = (): boolean =>
+      /\bvirtual:\s*true/.test(text.slice(offset).split(/\bjest\.(?:mock|doMock)\(/, 1)[0] ?? '');
+    return name && !isVirtual() ? { file, name, by: 'config', offset, load: { specifier, isMock: true } } : [];
   });
 }
 
