@@ -87,3 +87,49 @@ test.each([
   const files = { 'package.json': { engines: { node } }, 'a.js': "\nrequire('kit').go();" };
   expect(found(await (await upgradeOf(code('exports.go = () => 1;'), after, files)).run())).toEqual(expected);
 });
+
+const BOTH = { '.': { import: './dist/a.mjs', require: './dist/a.js' } };
+test.each([
+  ['exports for require', { exports: BOTH }, ['possible src/a.ts']],
+  ['main and module', { main: 'cjs/a.js', module: 'esm/a.js' }, ['possible src/a.ts']],
+  ['a flag of tsc', { scripts: { build: 'tsc && tsc --module CommonJS' } }, ['possible src/a.ts']],
+  ['a second tsconfig', { scripts: { build: 'tsc -p tsconfig.cjs.json' } }, ['possible src/a.ts']],
+  ['nothing but an unused tsconfig', { main: 'index.js' }, []],
+  ['exports, where every Node can require an ES module', { exports: BOTH, engines: { node: '>=22.12' } }, []],
+  ['exports, where the package is bundled', { exports: BOTH, dependencies: {}, devDependencies: { kit: '1.0.0' } }, []],
+])('an ES module in a project whose CommonJS build shows in %s', async (_, manifest, expected) => {
+  const files = {
+    'package.json': { engines: { node: '>=16' }, ...manifest },
+    'tsconfig.cjs.json': { extends: './tsconfig.json', compilerOptions: { module: 'commonjs' } },
+    'src/a.ts': `${RED}export const a = red('a');`,
+    'src/a.test.ts': `${RED}red('a');`,
+    'src/types.ts': "import type { Options } from 'kit';\nexport type Own = Options;",
+  };
+  expect(await filesFound('preserve', files)).toEqual(expected);
+});
+
+test.each([
+  [{}, ['breaking a.test.js:1']],
+  [{ jest: { transformIgnorePatterns: ['node_modules/(?!colours)'] } }, []],
+])(
+  'Jest fails on a CommonJS package that now requires an ES module, unless it compiles that: %j',
+  async (config, expected) => {
+    const manifest = {
+      engines: { node: '>=22.12' },
+      scripts: { test: 'jest' },
+      devDependencies: { jest: '29.0.0' },
+      ...config,
+    };
+    const requiring = { ...code("exports.red = require('colours').red;"), dependencies: { colours: '1.0.0' } };
+    const { run } = await upgradeOf(
+      code('exports.red = (text) => text;'),
+      requiring,
+      { 'package.json': manifest, 'a.test.js': "require('kit').red('a');" },
+      {
+        jest: { '29.0.0': {} },
+        colours: { '1.0.0': after },
+      },
+    );
+    expect(found(await run()).map((one) => one.replace(' kit', ''))).toEqual(expected);
+  },
+);

@@ -3,13 +3,17 @@ import intersects from 'semver/ranges/intersects.js';
 import minVersion from 'semver/ranges/min-version.js';
 import satisfies from 'semver/functions/satisfies.js';
 import { resolveModule } from '../../modules/resolve.ts';
+import { packageNameOf } from '../../modules/specifiers.ts';
 import { isTypeScriptFile } from '../../usage/analyzers.ts';
+import { isTypeOnly } from '../../usage/syntax/type-imports.ts';
 import type { Symptom } from '../detection.ts';
 import type { Job } from '../job.ts';
+import type { Mount } from '../mount/mount.ts';
 import type { LoadObservation } from '../symbolic/observe/observations.ts';
 import type { Source } from '../symbolic/scope.ts';
 import { type Executions, locationOf, siteOf, throwing } from './executions.ts';
-import { alwaysLoaded } from './node-rules.ts';
+import { alwaysLoaded, isEsModule } from './node-rules.ts';
+import { commonJsBuildOf } from './second-builds.ts';
 import { topLevelAwaitIn } from './top-level-await.ts';
 
 const REQUIRES_ESM = '^20.19.0 || >=22.12.0';
@@ -26,7 +30,10 @@ export function loadChanges(runs: Executions): Symptom[] {
     const was = before.observer.loads.get(now.node);
     const sign =
       was && (was.worked || runs.workspace.isEdited(now.source.path))
-        ? (failure(runs, was, now) ?? formatChange(runs, was, now) ?? formatChangeInside(runs, was, now))
+        ? (failure(runs, was, now) ??
+          formatChange(runs, was, now) ??
+          formatChangeInside(runs, was, now) ??
+          formatChangeInOtherBuild(runs, now))
         : undefined;
     if (!sign || isErased(runs, now)) return [];
     // A `require` inside a `try` is only a lead, because that is how code supports several versions.
@@ -81,16 +88,48 @@ function formatChange(runs: Executions, was: LoadObservation, now: LoadObservati
 function formatChangeInside(runs: Executions, was: LoadObservation, now: LoadObservation): Sign | undefined {
   const isRequired = now.loader === 'require' && !isEsm(now.loaded) && now.source.loader !== 'bundler';
   if (!isRequired || isEsm(was.loaded)) return undefined;
-  const [old, fresh] = [runs.machines.before, runs.machines.after].map(({ observer }) =>
-    observer.requiredEsModules.find(
-      ({ from, specifier }) => from.target === now.target && alwaysLoaded(from.program).includes(specifier),
-    ),
-  );
-  if (old || !fresh) return undefined;
+  const fresh = newlyRequiredEsModule(runs, now);
+  if (!fresh) return undefined;
   const file = runs.workspace.mounts.after.withoutLocations(fresh.from.path);
   const sign = needOfRecentNode(runs, now, `${file} requires the ES module ${fresh.specifier}. `);
   // Another entry of the package may never load that file.
   return sign && (fresh.from === now.loaded ? sign : { ...sign, level: 'possible' });
+}
+
+/** An ES module that a target's CommonJS files always require, where today they require none. */
+export function newlyRequiredEsModule(
+  { machines }: Executions,
+  { target }: LoadObservation,
+): { from: Source; specifier: string } | undefined {
+  const [old, fresh] = [machines.before, machines.after].map(({ observer }) =>
+    observer.requiredEsModules.find(
+      ({ from, specifier }) => from.target === target && alwaysLoaded(from.program).includes(specifier),
+    ),
+  );
+  return old ? undefined : fresh;
+}
+
+/** The import works as it is written. It is a lead, since that build's settings may bundle the package. */
+function formatChangeInOtherBuild(runs: Executions, now: LoadObservation): Sign | undefined {
+  const { workspace } = runs;
+  const { name, source, node, loader } = now;
+  const statement = source.program.body.find((one) => 'source' in one && one.source === node);
+  if (loader === 'require' || !statement || isTypeOnly(statement)) return undefined;
+  const build = commonJsBuildOf(workspace, source.path, packageNameOf(name) ?? name);
+  const formOn = (mount: Mount): 'commonjs' | 'es-module' | 'none' => {
+    const found = resolveModule(mount, source.path, name, 'require');
+    return found.kind !== 'file' ? 'none' : isEsModule(mount, found.path) ? 'es-module' : 'commonjs';
+  };
+  const form = build && formOn(workspace.mounts.before) === 'commonjs' ? formOn(workspace.mounts.after) : 'commonjs';
+  if (form === 'commonjs') return undefined;
+  const sign =
+    form === 'es-module'
+      ? needOfRecentNode(runs, now, `${build}. `)
+      : {
+          change: { kind: 'module-format', name, now: 'es-module' } as const,
+          proof: `${build}, and the new version offers nothing to require().`,
+        };
+  return sign && { ...sign, level: 'possible' };
 }
 
 function needOfRecentNode(

@@ -12,6 +12,7 @@ import type { Mount } from '../mount/mount.ts';
 import type { LoadObservation } from '../symbolic/observe/observations.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Executions, siteOf } from './executions.ts';
+import { newlyRequiredEsModule } from './load-changes.ts';
 import { isEsModule } from './node-rules.ts';
 
 /** How Jest is set up for one workspace. */
@@ -44,19 +45,28 @@ export function unloadableInTests(runs: Executions): Symptom[] {
   const runners = new Map<string, Runner | undefined>();
   return [...machines.after.observer.loads.values()].flatMap((load): Symptom[] => {
     const { source, name, target } = load;
-    const scope = load.loaded?.program.sourceType === 'module' ? packageScope(before, source.path) : undefined;
+    const isModule = load.loaded?.program.sourceType === 'module';
+    const inner = !isModule && load.loader === 'require' ? newlyRequiredEsModule(runs, load) : undefined;
+    const scope = isModule || inner ? packageScope(before, source.path) : undefined;
     const runner = scope && remembered(runners, scope.folder, () => runnerIn(workspace, scope.folder));
     if (!runner || isHandled(before, runner, packageNameOf(name) ?? name)) return [];
-    if (!loadsAsCommonJs(before, load, runner) || loadsAsCommonJs(after, load, runner)) return [];
+    // A package that is still CommonJS fails all the same where it requires an ES module.
+    const failing = inner ? { source: inner.from, name: inner.specifier } : load;
+    if (!loadsAsCommonJs(before, load, runner) || loadsAsCommonJs(after, failing, runner)) return [];
+    if (inner && isHandled(before, runner, packageNameOf(inner.specifier) ?? name)) return [];
     const test = testReaching(workspace, load);
     if (!test) return [];
     const isSure =
-      test.isSure && !load.isGuarded && !MAY_COPE.test(runner.settings) && scope.manifest.type !== 'module';
+      test.isSure &&
+      (!inner || inner.from === load.loaded) &&
+      !load.isGuarded &&
+      !MAY_COPE.test(runner.settings) &&
+      scope.manifest.type !== 'module';
     const symptom: Omit<Symptom, 'level' | 'sites'> = {
       target,
       basis: 'code',
       change: { kind: 'module-format', name: packageNameOf(name) ?? name, now: 'not-for-jest' },
-      proof: `${posix.relative(workspace.job.project, test.path)} loads it through Jest, which can't load an ES module from node_modules unless transformIgnorePatterns lets it compile that package.`,
+      proof: `${posix.relative(workspace.job.project, test.path)} loads it through Jest, which can't load an ES module from node_modules unless transformIgnorePatterns lets it compile that package.${inner ? ` ${after.withoutLocations(inner.from.path)} requires the ES module ${inner.specifier}.` : ''}`,
     };
     return [
       { ...symptom, level: isSure ? 'breaking' : 'possible', sites: [siteOf(runs, load)] },
@@ -99,7 +109,11 @@ function isHandled(mount: Mount, { folder, settings }: Runner, name: string): bo
   return isMocked || new RegExp(`(?<![\\w-])${literalPattern(name.replace(/\/.*/, ''))}(?![\\w-])`).test(settings);
 }
 
-function loadsAsCommonJs(mount: Mount, { source, name }: LoadObservation, { rules }: Runner): boolean {
+function loadsAsCommonJs(
+  mount: Mount,
+  { source, name }: Pick<LoadObservation, 'source' | 'name'>,
+  { rules }: Runner,
+): boolean {
   const found = resolveModule(mount, source.path, name, rules);
   if (found.kind !== 'file') return false;
   return (
