@@ -300,3 +300,19 @@ test.each([
   const { run } = await upgradeOf(...releases, files, { host: { '1.0.0': {} } });
   expect(found(await run())).toEqual(isLost ? ['possible old b.js:1'] : []);
 });
+
+test.each([
+  ['src/page.js', 'review'],
+  ['scripts/release.js', 'clear'],
+])('a new major of a tool that builds the project, and that %s imports, is %s', async (file, verdict) => {
+  const release = (result) => ({
+    bin: { kit: 'cli.js' },
+    files: {
+      'index.js': `exports.a = () => ${result};`,
+      'cli.js': "if (process.argv[2] === 'build') require('./index.js').a();",
+    },
+  });
+  const files = { 'package.json': { scripts: { build: 'kit build' } }, [file]: "require('kit').a();" };
+  const { run } = await upgradeOf(release('1'), release('2 - 1'), files);
+  expect((await run()).verdicts[0].verdict).toBe(verdict);
+});

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
 import { filesAt } from '../../modules/resolve.ts';
 import { rulesOf } from '../../modules/rules.ts';
+import { isDeclarationFile } from '../../usage/analyzers.ts';
 import { listedTool } from '../../usage/tooling/tools.ts';
 import type { ToolingUse } from '../../usage/usage-index.ts';
 import type { Change } from '../change.ts';
@@ -16,6 +17,8 @@ import type { ScriptOutcome } from './outcome.ts';
 import { judgePreload } from './preloads.ts';
 import { ToolProgram } from './program.ts';
 import { type Judged, judgeWords } from './words.ts';
+
+const NO_APPLICATION_CODE = /[./](?:config|test|spec)\.[^/]*$|\/(?:scripts|build|config|plugins?)\//;
 
 type Use = ToolingUse & { target: string };
 type Command = NonNullable<ToolingUse['command']>;
@@ -49,7 +52,7 @@ class Scripts {
     const versions = { before, after };
     if (command) {
       const mayJudgeAnew =
-        listedTool(command.program)?.judges &&
+        (listedTool(command.program)?.judges || this.#isFramework(name, command)) &&
         !isCompatible(before.mounted.version, after.mounted.version) &&
         !this.#same(versions);
       const doubt = `Only running ${after.label} can show whether the project's files still pass.`;
@@ -60,6 +63,18 @@ class Scripts {
     }
     if (preload) return whole(judgePreload(preload, name, versions, `${folder}/package.json`));
     return whole(this.#same(versions) ? null : { doubt: 'What the command does with it was not followed.' });
+  }
+
+  /** It builds the very code that imports it, so it may ask things of that code which no import shows. */
+  #isFramework(name: string, { words }: Command): boolean {
+    const importers = [...this.#workspace.imports.packages].filter(([, names]) => names.includes(name));
+    return (
+      words[0]?.text === 'build' &&
+      importers.some(
+        ([path]) =>
+          !NO_APPLICATION_CODE.test(path.slice(this.#workspace.job.project.length)) && !isDeclarationFile(path),
+      )
+    );
   }
 
   #judgeCommand({ name }: Use, command: Command, versions: Sides<Installed>, folder: string): Judged[] {
