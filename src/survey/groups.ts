@@ -35,7 +35,12 @@ export async function groupsOf(baseline: Baseline, targets: Target[]): Promise<G
   const read = await Promise.all(targets.map((target) => readPublished(baseline.registry, target)));
   const published = read.map(({ target }) => target);
   const byName = groupBy(published, ({ name }) => name);
-  const all = [...(await requested(baseline, published)), ...heldBack(baseline, published), ...inStep(published)];
+  const all = [
+    ...(await requested(baseline, published)),
+    ...heldBack(baseline, published),
+    ...inStep(published),
+    ...(await inStepToday(baseline, published)),
+  ];
   const needs = groupBy(
     all.filter((pair) => pair.every((name) => byName.has(name))),
     ([name]) => name,
@@ -134,6 +139,25 @@ function inStep(targets: PlannerTarget[]): Need[] {
     ...[...released.values()].flatMap((same) => together(same.map(({ name }) => name))),
     ...targets.flatMap(({ name }) => together([name, typesPackageOf(name)])),
   ];
+}
+
+/** A part that was released with its package, and whose latest version is another, still goes as far as it can with it. */
+async function inStepToday({ registry }: Baseline, targets: PlannerTarget[]): Promise<Need[]> {
+  const homeToday = async (target: PlannerTarget): Promise<string | undefined> =>
+    homeOf((await readPublished(registry, { ...target, to: target.from })).target.manifest);
+  const pairs = targets.flatMap((whole) =>
+    targets.filter((part) => isPartOf(part, whole) && part.to !== whole.to).map((part) => [whole, part]),
+  );
+  const needs = pairs.map(async (pair) => {
+    const [own, other] = await Promise.all(pair.map(homeToday));
+    return own && own === other ? together(pair.map(({ name }) => name)) : [];
+  });
+  return (await Promise.all(needs)).flat();
+}
+
+/** As `kit-compiler` is of `kit`, where both have one version today. */
+export function isPartOf(part: Pick<Target, 'name' | 'from'>, whole: Pick<Target, 'name' | 'from'>): boolean {
+  return part.from === whole.from && part.name.startsWith(`${whole.name}-`);
 }
 
 function together(names: string[]): Need[] {

@@ -9,6 +9,7 @@ import type { Target } from '../plan/resolution.schema.ts';
 import type { Choice } from '../plan/targets/choice.ts';
 import { heldBySetting } from '../plan/targets/settings.ts';
 import { offerOf } from '../plan/targets/versions.ts';
+import { isPartOf } from './groups.ts';
 
 /** Resolves some choices with their companions. It returns null if metadata alone shows that the result is not free. */
 export type Probe = (choices: Choice[]) => Promise<Probed | null>;
@@ -39,7 +40,9 @@ export async function highestClearOf(
   let taken: Choice[] = [];
   for (const name of names) {
     const own = [...open].filter((choice) => choice.name === name);
-    const inStep = [...open].filter(({ from, to }) => own.some((one) => one.from === from && one.to === to));
+    const inStep = [...open].filter((other) =>
+      own.some((one) => (one.from === other.from && one.to === other.to) || isPartOf(other, one)),
+    );
     const isWhole = inStep.length === choices.length;
     const versions = [...new Set(own.flatMap((choice) => steps.get(choice) ?? []))].filter((version) =>
       own.some(({ from }) => name === names[0] || satisfies(version, `^${from}`)),

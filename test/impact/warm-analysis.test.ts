@@ -170,3 +170,29 @@ test("an edited call is not blamed for lacking its host, where today's code lack
   const overlay = new Map([['a.js', "exports.get = async () => await require('kit').cookies();"]]);
   expect(found(await ask('2.0.0', { overlay }))).toEqual([]);
 });
+
+test('the hoisted types that one question changes are not those of the next', async () => {
+  const bringing = (...names) =>
+    typed('export {};', { dependencies: Object.fromEntries(names.map((name) => [`@types/${name}`, '1.0.0'])) });
+  const registry = await startRegistry({
+    typescript: { '5.3.3': {} },
+    '@types/runner': { '1.0.0': typed('declare function suite(): void;') },
+    '@types/clock': { '1.0.0': typed('interface Options { zone: string }') },
+    kit: {
+      '1.0.0': bringing('runner'),
+      '2.0.0': bringing(),
+      '3.0.0': bringing('runner'),
+      '4.0.0': bringing('runner', 'clock'),
+    },
+  });
+  const cwd = await npmProject(registry, {
+    'package.json': { dependencies: { kit: '1.0.0', typescript: '5.3.3' } },
+    'tsconfig.json': { compilerOptions: { module: 'commonjs' } },
+    'a.ts': lines("import 'kit';", "import 'clock';", 'suite();'),
+    'b.ts': lines('interface Options {}', 'const options: Options = {};'),
+  });
+  const { brokenBy } = await opened(cwd);
+  const answers = [];
+  for (const version of ['3.0.0', '2.0.0', '4.0.0', '3.0.0']) answers.push(await brokenBy(version));
+  expect(answers).toEqual([[], ['a.ts:3'], ['b.ts:2'], []]);
+});

@@ -216,3 +216,26 @@ test('packages of one scope that pin each other are one group, though they name 
   const { groups } = await survey({ cwd: project });
   expect(groups.map(moves)).toEqual([['@kit/core@2.0.0', '@kit/forms@2.0.0'], ['@kit/other@2.0.0']]);
 });
+
+test('a part that must have the version of its package goes with it as far as both go', async () => {
+  const whole = (version) => ({
+    ...sibling,
+    files: { 'index.js': `exports.version = '${version}';\nexports.used = () => 1;` },
+  });
+  const part = (version) => ({
+    ...sibling,
+    files: {
+      'index.js': `if (require('kit').version !== '${version}') throw Error('Mismatch');\nexports.used = () => 1;`,
+    },
+  });
+  const own = await startRegistry({
+    kit: { '1.0.0': whole('1.0.0'), '1.1.0': whole('1.1.0'), '2.0.0': lacks },
+    'kit-compiler': { '1.0.0': part('1.0.0'), '1.1.0': part('1.1.0') },
+    'kit-extras': { '1.0.0': has(), '1.1.0': has() },
+  });
+  const { groups } = await survey({ cwd: await projectOf(own, ['kit', 'kit-compiler', 'kit-extras']) });
+  expect(groups.map(({ highestClear }) => highestClear)).toEqual([
+    ['kit-compiler@1.1.0', 'kit@1.1.0'].sort(),
+    ['kit-extras@1.1.0'],
+  ]);
+});
