@@ -1,20 +1,26 @@
 // V8 optimises and collects on background threads, which take cores from the workers. An analysis passes through much code
 // that is only hot for a moment, so a third of its processor time went there.
 
-/** How often code must run to be optimised. V8 refuses a flag that it does not know, so other releases get none. */
-const THRESHOLDS: Record<number, { flag: string; usual: number }> = {
-  20: { flag: '--interrupt-budget', usual: 67_584 },
-  22: { flag: '--invocation-count-for-turbofan', usual: 3000 },
-  24: { flag: '--invocation-count-for-turbofan', usual: 3000 },
+/**
+ * For each release of Node, how often code must run to be optimised. From 24 on, V8 has a cheaper tier for such code. It
+ * refuses a flag that it does not know, so other releases get none.
+ */
+const THRESHOLDS: Record<number, Record<string, number>> = {
+  20: { 'interrupt-budget': 67_584 },
+  22: { 'invocation-count-for-turbofan': 3000 },
+  24: {},
 };
 
 let mayTune = false;
 
 /** The flags of V8 for a process that analyses, or else their usual values. */
 export function engineFlags(isTuned: boolean = true): string[] {
-  const threshold = THRESHOLDS[parseInt(process.versions.node)];
-  const switches = ['turbo-inlining', 'parallel-scavenge'].map((name) => `--${isTuned ? 'no-' : ''}${name}`);
-  return threshold ? [...switches, `${threshold.flag}=${threshold.usual * (isTuned ? 10 : 1)}`] : [];
+  const thresholds = THRESHOLDS[parseInt(process.versions.node)];
+  if (!thresholds) return [];
+  return [
+    ...['turbo-inlining', 'parallel-scavenge'].map((name) => `--${isTuned ? 'no-' : ''}${name}`),
+    ...Object.entries(thresholds).map(([name, usual]) => `--${name}=${usual * (isTuned ? 10 : 1)}`),
+  ];
 }
 
 /** Says that this process is apm's own. A program that only imports the library keeps its flags. */
