@@ -2,8 +2,8 @@
 // that is only hot for a moment, so a third of its processor time went there.
 
 /**
- * For each release of Node, how often code must run to be optimised. From 24 on, V8 has a cheaper tier for such code. It
- * refuses a flag that it does not know, so other releases get none.
+ * For each release of Node, how often code must run to be optimised. From 24 on, V8 has a cheaper tier for such code.
+ * V8 refuses a flag that it does not know, so other releases get none.
  */
 const THRESHOLDS: Record<number, Record<string, number>> = {
   20: { 'interrupt-budget': 67_584 },
