@@ -2,13 +2,13 @@ import type { Node } from '@babel/types';
 import { isRelative } from '../../modules/specifiers.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Machine } from '../symbolic/machine.ts';
-import { attempt } from '../symbolic/observe/attempt.ts';
+import { attempt, memberOf } from '../symbolic/observe/attempt.ts';
 import type { Place } from '../symbolic/observe/observations.ts';
 import { ownKeys } from '../symbolic/properties.ts';
 import type { Source } from '../symbolic/scope.ts';
 import { Shape, UNKNOWN, type Value, optionsOf } from '../symbolic/values.ts';
 import type { Entry } from './entries.ts';
-import { type Versions, mainOf, memberOf } from './versions.ts';
+import { type Versions, mainOf } from './versions.ts';
 
 const DEEPEST = 16;
 const NOT_KNOWN = { is: 'unknown' } as const;

@@ -8,7 +8,7 @@ import { isStub } from '../runtime/executions.ts';
 import { supportOf } from '../runtime/load-changes.ts';
 import { isEsModule } from '../runtime/node-rules.ts';
 import { topLevelAwaitIn } from '../runtime/top-level-await.ts';
-import { thrownMessageOf } from '../symbolic/observe/attempt.ts';
+import { memberOf, thrownMessageOf } from '../symbolic/observe/attempt.ts';
 
 import { Thrown } from '../symbolic/values.ts';
 import { type ConfigUse, siteOf } from './entries.ts';
@@ -21,7 +21,6 @@ import {
   type Versions,
   isCompatible,
   mainOf,
-  memberOf,
   offers,
   signAt,
 } from './versions.ts';

@@ -2,13 +2,13 @@ import { posix } from 'node:path';
 import { SignatureKind, SymbolFlags, TypeFlags } from 'typescript/sync';
 import { resolveModule } from '../../modules/resolve.ts';
 import { type Tool, listedTool } from '../../usage/tooling/tools.ts';
-import { attempt } from '../symbolic/observe/attempt.ts';
+import { attempt, memberOf } from '../symbolic/observe/attempt.ts';
 import { ownKeys } from '../symbolic/properties.ts';
 import { UNKNOWN, isCallable, optionsOf, typeOf } from '../symbolic/values.ts';
 import { typesOfPart } from './config-types.ts';
 import type { ConfigUse, Entry } from './entries.ts';
 import type { PackageText } from './package-text.ts';
-import { type ConfigOutcome, type Pair, type Versions, isCompatible, mainOf, memberOf, signAt } from './versions.ts';
+import { type ConfigOutcome, type Pair, type Versions, isCompatible, mainOf, signAt } from './versions.ts';
 
 /** Finds methods of plugins that return a string, where the tool no longer takes one. A plugin is the project's own, or a package. */
 export function holdOwnPlugins(versions: Versions, pair: Pair, use: ConfigUse, entries: Entry[]): ConfigOutcome[] {

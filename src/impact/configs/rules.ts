@@ -5,12 +5,13 @@ import { entriesOf } from '../../modules/resolve.ts';
 import { BUNDLER } from '../../modules/rules.ts';
 import type { Side } from '../job.ts';
 import { dataOf } from '../symbolic/models/primitives.ts';
+import { memberOf } from '../symbolic/observe/attempt.ts';
 import { type Entry, below, kindOf } from './entries.ts';
 import { holdAgainst, openAmong } from './keys.ts';
 import type { Outline } from './outline.ts';
 import type { PackageText } from './package-text.ts';
 import { OFF } from './shared-rules.ts';
-import { type ConfigOutcome, type Pair, type Versions, mainOf, memberOf, offers, signAt } from './versions.ts';
+import { type ConfigOutcome, type Pair, type Versions, mainOf, offers, signAt } from './versions.ts';
 
 const RULE_FILE = /\/rules\/([\w-]+)(?:\/index)?\.[cm]?js$/;
 const SEVERITIES = new Set<unknown>([0, 1, 2, 'off', 'warn', 'error', true, false, null]);

@@ -5,10 +5,10 @@ import type { Sides } from '../job.ts';
 import type { Machine } from '../symbolic/machine.ts';
 import type { ModuleHost } from '../symbolic/modules.ts';
 import { fromData } from '../symbolic/models/primitives.ts';
+import { memberOf } from '../symbolic/observe/attempt.ts';
 import { elementsOf, ownKeys } from '../symbolic/properties.ts';
 import type { Source } from '../symbolic/scope.ts';
 import { Shape, type Value, isPrimitive } from '../symbolic/values.ts';
-import { memberOf } from './versions.ts';
 
 /** A config that a package shares, as the interpreter has it. */
 export interface Shared {

@@ -10,8 +10,8 @@ import type { MountedPackage } from '../mount/layout.ts';
 import { PackageSources } from '../runtime/sources.ts';
 import { Machine } from '../symbolic/machine.ts';
 import type { ModuleHost } from '../symbolic/modules.ts';
-import { attempt } from '../symbolic/observe/attempt.ts';
-import { get, has } from '../symbolic/properties.ts';
+import { memberOf } from '../symbolic/observe/attempt.ts';
+import { has } from '../symbolic/properties.ts';
 import type { Source } from '../symbolic/scope.ts';
 import type { Value } from '../symbolic/values.ts';
 import type { Workspace } from '../workspace.ts';
@@ -38,11 +38,6 @@ export interface Interpreted {
   host: ModuleHost;
   source: Source;
   value: Value;
-}
-
-/** Unknown where a getter throws. */
-export function memberOf(m: Machine, owner: Value, key: string): Value {
-  return attempt(m, () => get(m, owner, key)).result;
 }
 
 export function mainOf({ machine, value }: Interpreted): Value {

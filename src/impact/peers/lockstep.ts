@@ -71,6 +71,7 @@ function guardIn(mount: Mount, owner: MountedPackage, other: MountedPackage): st
 
 /** A container image, or a file from another server, that has the package's name and today's version. */
 function pins(workspace: Workspace, folder: string, moves: Move[]): Symptom[] {
+  if (moves.length === 0) return [];
   const { job, imports, mounts } = workspace;
   const mount = mounts.before;
   const lettersOf = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '');
@@ -84,7 +85,7 @@ function pins(workspace: Workspace, folder: string, moves: Move[]): Symptom[] {
       return leftAt({ ...workspace.siteAt(path, index), via }, move, pin, move.from, proof);
     });
   const folders = new Set([...PIPELINE_FOLDERS.map((one) => posix.join(job.project, one)), folder]);
-  const pipelines = [...(moves.length > 0 ? folders : [])]
+  const pipelines = [...folders]
     .flatMap((one) => mount.list(one).files.map((name) => `${one}/${name}`))
     .filter((path) => /docker|pipeline/.test(scriptFormatOf(path) ?? ''));
   const importing = [...imports.packages].flatMap(([path, names]) =>

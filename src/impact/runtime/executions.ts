@@ -1,3 +1,4 @@
+import type { Statement } from '@babel/types';
 import type { Site } from '../findings.schema.ts';
 import type { Sides } from '../job.ts';
 import { isClass } from '../symbolic/calls.ts';
@@ -30,6 +31,11 @@ const LONGEST_QUOTATION = 240;
 
 export function siteOf({ workspace }: Executions, { node, source }: Place): Site {
   return workspace.siteAt(source.path, node.start ?? 0, node.end ?? undefined);
+}
+
+/** The `import` or `export` statement of a specifier. */
+export function statementOf({ node, source }: Place): Statement | undefined {
+  return source.program.body.find((one) => 'source' in one && one.source === node);
 }
 
 /** Such as `routekit/lib/route.js:12`. */

@@ -4,8 +4,8 @@ import { type Indexed, indexed } from '../../usage/syntax/scopes.ts';
 import { type Path, calleeName, constantText, keyName } from '../../usage/syntax/tree.ts';
 import type { Symptom } from '../detection.ts';
 import type { Machine } from '../symbolic/machine.ts';
-import { get, has, ownKeys } from '../symbolic/properties.ts';
-import { attempt } from '../symbolic/observe/attempt.ts';
+import { has, ownKeys } from '../symbolic/properties.ts';
+import { memberOf } from '../symbolic/observe/attempt.ts';
 import type { Source } from '../symbolic/scope.ts';
 import { Shape, type Value } from '../symbolic/values.ts';
 import { type Executions, siteOf } from './executions.ts';
@@ -61,7 +61,7 @@ function nameTakenAt(node: Node, at: Path, { scopes }: Indexed): string | null {
 
 /** A module's value may be its default export. */
 function valuesOf(m: Machine, module: Value): Value[] {
-  const main = module instanceof Shape ? attempt(m, () => get(m, module, 'default')).result : undefined;
+  const main = module instanceof Shape ? memberOf(m, module, 'default') : undefined;
   return main instanceof Shape ? [module, main] : [module];
 }
 

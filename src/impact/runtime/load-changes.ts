@@ -11,7 +11,7 @@ import type { Job } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { LoadObservation } from '../symbolic/observe/observations.ts';
 import type { Source } from '../symbolic/scope.ts';
-import { type Executions, locationOf, siteOf, throwing } from './executions.ts';
+import { type Executions, locationOf, siteOf, statementOf, throwing } from './executions.ts';
 import { alwaysLoaded, isEsModule } from './node-rules.ts';
 import { commonJsBuildOf } from './second-builds.ts';
 import { topLevelAwaitIn } from './top-level-await.ts';
@@ -43,12 +43,12 @@ export function loadChanges(runs: Executions): Symptom[] {
 }
 
 /** TypeScript drops a statement whose names are all types, which today's code shows by not having them. */
-function isErased({ machines }: Executions, { node, source }: LoadObservation): boolean {
-  const statement = source.program.body.find((one) => 'source' in one && one.source === node);
+function isErased({ machines }: Executions, load: LoadObservation): boolean {
+  const statement = statementOf(load);
   const specifiers: Node[] = (statement && 'specifiers' in statement && statement.specifiers) || [];
   const bound = specifiers.flatMap((one) => machines.before.observer.members.get(one) ?? []);
   return (
-    isTypeScriptFile(source.path) &&
+    isTypeScriptFile(load.source.path) &&
     bound.length > 0 &&
     bound.every(({ worked, fault }) => !worked && fault === 'missing')
   );
@@ -112,9 +112,9 @@ export function newlyRequiredEsModule(
 /** The import works as it is written. It is a lead, since that build's settings may bundle the package. */
 function formatChangeInOtherBuild(runs: Executions, now: LoadObservation): Sign | undefined {
   const { workspace } = runs;
-  const { name, source, node, loader } = now;
-  const statement = source.program.body.find((one) => 'source' in one && one.source === node);
-  if (loader === 'require' || !statement || isTypeOnly(statement)) return undefined;
+  const { name, source, loader } = now;
+  const statement = loader === 'require' ? undefined : statementOf(now);
+  if (!statement || isTypeOnly(statement)) return undefined;
   const build = commonJsBuildOf(workspace, source.path, packageNameOf(name) ?? name);
   const formOn = (mount: Mount): 'commonjs' | 'es-module' | 'none' => {
     const found = resolveModule(mount, source.path, name, 'require');

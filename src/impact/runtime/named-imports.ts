@@ -3,7 +3,7 @@ import type { Symptom } from '../detection.ts';
 import type { Mount } from '../mount/mount.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import type { LoadObservation, MemberObservation } from '../symbolic/observe/observations.ts';
-import { type Executions, siteOf } from './executions.ts';
+import { type Executions, siteOf, statementOf } from './executions.ts';
 
 /** Node only allows named imports from a CommonJS file if its lexer finds those exports in the text. */
 export function namedImportChanges(runs: Executions): Symptom[] {
@@ -22,8 +22,8 @@ export function namedImportChanges(runs: Executions): Symptom[] {
 }
 
 /** The named imports that are used as values and that exist. Missing ones are reported elsewhere. */
-function namedImportsAt({ machines }: Executions, { node, source }: LoadObservation): MemberObservation[] {
-  const statement = source.program.body.find((one) => 'source' in one && one.source === node);
+function namedImportsAt({ machines }: Executions, load: LoadObservation): MemberObservation[] {
+  const statement = statementOf(load);
   const specifiers = statement && 'specifiers' in statement ? (statement.specifiers ?? []) : [];
   return specifiers
     .flatMap((specifier) => machines.after.observer.members.get(specifier) ?? [])

@@ -67,13 +67,11 @@ class Scripts {
 
   /** It builds the very code that imports it, so it may ask things of that code which no import shows. */
   #isFramework(name: string, { words }: Command): boolean {
-    const importers = [...this.#workspace.imports.packages].filter(([, names]) => names.includes(name));
-    return (
-      words[0]?.text === 'build' &&
-      importers.some(
-        ([path]) =>
-          !NO_APPLICATION_CODE.test(path.slice(this.#workspace.job.project.length)) && !isDeclarationFile(path),
-      )
+    if (words[0]?.text !== 'build') return false;
+    const { job, imports } = this.#workspace;
+    return [...imports.packages].some(
+      ([path, names]) =>
+        names.includes(name) && !NO_APPLICATION_CODE.test(path.slice(job.project.length)) && !isDeclarationFile(path),
     );
   }
 

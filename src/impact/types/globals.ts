@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import { typedPackageOf } from '../../candidates/flags.ts';
+import { remembered } from '../../host/collections.ts';
+import { literalPattern } from '../../host/plain-text.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -39,14 +41,19 @@ export function expectsGlobals({ job, mounts: { after } }: Workspace, { path, op
 export function moverWithGlobals({ workspace, config, programs }: Compilation, others: string[]): Mover | undefined {
   const { before, after } = programs;
   // A namespace for scripts only reaches the files that name it.
-  const isNamed = (name: string): boolean =>
-    JSON.stringify(config.options).includes(`"${name}.`) ||
-    [...others, ...[...config.files].filter(isDeclarationFile)].some((file) =>
-      new RegExp(`(?<![\\w$])${name.replaceAll('$', '\\$')}(?![\\w$])`).test(after.mount.read(file) ?? ''),
+  const isNamed = (name: string): boolean => {
+    const word = new RegExp(`(?<![\\w$])${literalPattern(name)}(?![\\w$])`);
+    return (
+      JSON.stringify(config.options).includes(`"${name}.`) ||
+      [...others, ...[...config.files].filter(isDeclarationFile)].some((file) =>
+        word.test(after.mount.read(file) ?? ''),
+      )
     );
+  };
+  const named = new Map<string, boolean>();
   const hasGlobals = (text: string): boolean => {
     const [, namespace] = /\bexport as namespace ([\w$]+)/.exec(text) ?? [];
-    return declaresGlobals(text) || (namespace !== undefined && isNamed(namespace));
+    return declaresGlobals(text) || (namespace !== undefined && remembered(named, namespace, () => isNamed(namespace)));
   };
   const moverIn = ({ files, mount }: TypedProgram): Mover | undefined => {
     // What `include` names keeps the path of its link.

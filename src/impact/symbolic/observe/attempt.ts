@@ -32,6 +32,11 @@ export function attempt(m: Machine, work: () => Value): Attempt {
   }
 }
 
+/** Unknown where a getter throws. */
+export function memberOf(m: Machine, owner: Value, key: string): Value {
+  return attempt(m, () => get(m, owner, key)).result;
+}
+
 /**
  * Packages are interpreted as if in Node, so browser code may throw for that reason alone. A `TypeError` is taken to be
  * about the arguments.
