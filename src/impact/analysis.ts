@@ -131,6 +131,7 @@ export class Analysis {
       movers,
       usage,
       uses: found,
+      compilerCommands: await source.compilerCommands(),
       overlay,
       edited,
       workspace: this.#settings.workspace,

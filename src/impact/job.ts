@@ -24,6 +24,8 @@ export interface Job {
   markup: (Site & { target: string })[];
   /** Where scripts, configs, markup and stylesheets use something that moves. */
   tooling: (ToolingUse & { target: string })[];
+  /** Where a script of these workspaces, or of their root, runs `tsc`. */
+  compilerCommands: ToolingUse[];
   /** The targets that may call the project's code: those whose commands a script runs, and the frameworks of its components. */
   hosts: string[];
   /** The lowest Node that the project supports, as it writes it. */

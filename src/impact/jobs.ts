@@ -7,7 +7,7 @@ import type { InstallRoot } from '../project/install-root.ts';
 import { type Project, ownerFinder } from '../project/project.ts';
 import { isSourceFile } from '../usage/analyzers.ts';
 import { ProjectSources } from '../usage/project-sources.ts';
-import type { UsageIndex } from '../usage/usage-index.ts';
+import type { ToolingUse, UsageIndex } from '../usage/usage-index.ts';
 import type { Job } from './job.ts';
 import { filesLeadingTo } from './map/graph/import-graph.ts';
 import { withSlashes } from './mount/layout.ts';
@@ -20,6 +20,7 @@ export interface JobInputs {
   movers: Movers;
   usage: UsageIndex;
   uses: Use[];
+  compilerCommands: ToolingUse[];
   /** The one workspace in scope, or null for all. */
   workspace: string | null;
   /** Text to analyse in place of what is on disk, by each file's path in the project. */
@@ -30,7 +31,7 @@ export interface JobInputs {
 
 /** A job for each workspace that declares a target or imports something that moves, itself or through another. */
 export async function jobsFor(
-  { project, upgrade, movers, usage, uses: all, workspace, edited }: JobInputs,
+  { project, upgrade, movers, usage, uses: all, compilerCommands, workspace, edited }: JobInputs,
   task: Task,
 ): Promise<Job[]> {
   const { root, targets } = upgrade;
@@ -85,6 +86,7 @@ export async function jobsFor(
         target,
       })),
       tooling: tooling.get(member.path) ?? [],
+      compilerCommands: compilerCommands.filter((one) => [member.path, root.path].includes(one.workspace)),
       hosts: sortedUnique([
         ...(tooling.get(member.path) ?? []).flatMap(({ by, target }) => (by === 'script' ? target : [])),
         ...Object.keys(movers).filter((name) => files.get(member.path)?.some(({ file }) => file.endsWith(`.${name}`))),
@@ -112,6 +114,7 @@ export function compileJobsFor(
       uses: [],
       markup: [],
       tooling: [],
+      compilerCommands: [],
       hosts: [],
       node: null,
     };

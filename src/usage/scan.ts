@@ -12,7 +12,7 @@ import { type ModuleReferences, packageNameOf } from './module-references.ts';
 import { type ProjectSource, ProjectSources } from './project-sources.ts';
 import { usesThroughReExports } from './re-exports.ts';
 import { analyseWithCache } from './source-cache.ts';
-import type { SymbolUse, UsageIndex, UsageWarning } from './usage-index.ts';
+import type { SymbolUse, ToolingUse, UsageIndex, UsageWarning } from './usage-index.ts';
 
 export interface SourceScope extends Task {
   /** Only the files that these workspaces own. */
@@ -65,7 +65,7 @@ export class UsageScanner {
     const [project, all, scope] = [this.#project, this.#all, this.#scope];
     const names = new Set(asked ?? declaredNames(project));
     const index: UsageIndex = { files: [], imports: [], uses: [], tooling: [], warnings: [] };
-    const ownerOf = (file: string): Workspace | undefined => [all.tree.ownerOf(file)].find(this.#isInScope);
+    const ownerOf = this.#ownerOf;
 
     const naming: ProjectSource[] = [];
     const code = new Map<string, string>();
@@ -102,6 +102,16 @@ export class UsageScanner {
     const warnings = sortedBy([...index.warnings, ...unread, ...unlisted], ({ file }) => file);
     return { ...index, uses, files: sortedBy(index.files, ({ file }) => file), tooling, warnings };
   }
+
+  /** Where scripts run a package. It reads no source. */
+  async commandsOf(name: string): Promise<ToolingUse[]> {
+    const { findToolingUses } = await import('./tooling/find-uses.ts');
+    const scope = { project: this.#project, files: this.#all.files, code: new Map(), ownerOf: this.#ownerOf };
+    const { tooling } = await findToolingUses({ ...scope, names: new Set([name]), onlyScripts: true }, this.#scope);
+    return tooling.filter(({ command }) => command);
+  }
+
+  readonly #ownerOf = (file: string): Workspace | undefined => [this.#all.tree.ownerOf(file)].find(this.#isInScope);
 
   async #parse(sources: ProjectSource[]): Promise<void> {
     const scope = this.#scope;

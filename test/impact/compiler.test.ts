@@ -318,11 +318,18 @@ test.each([
 
 test.each([
   ['a tsconfig in a folder inherits the new options', {}, 'breaks', ['breaking compiler-error test/a.ts:1']],
+  ['a flag in a script undoes them', { build: 'tsc -p test --noImplicitAny false' }, 'clear', []],
   [
-    'a flag in a script may undo them',
-    { build: 'tsc -p test --noImplicitAny false' },
-    'review',
-    ['possible compiler-error test/a.ts:1'],
+    'another flag does not',
+    { build: 'tsc -p test --noUnusedLocals' },
+    'breaks',
+    ['breaking compiler-error test/a.ts:1'],
+  ],
+  [
+    'a config that is only known when it runs leaves the others to be built',
+    { build: 'tsc -p $CONFIG' },
+    'breaks',
+    ['breaking compiler-error test/a.ts:1'],
   ],
 ])('%s', async (_, scripts, verdicts, found) => {
   const files = {

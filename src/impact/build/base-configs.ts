@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { version as BUNDLED_VERSION } from 'typescript';
 import { groupBy } from '../../host/collections.ts';
-import { objectOf, stringOf } from '../../host/json.ts';
+import { stringOf } from '../../host/json.ts';
 import type { Tsconfig } from '../../modules/tsconfigs.ts';
 import { type Detection, type Symptom, joined } from '../detection.ts';
 import type { Mount } from '../mount/mount.ts';
 import { targetsOf } from '../movers.ts';
+import { writtenOptionsOf } from '../source/compiler-options.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Build, buildsOf, hasComponents, isNamedAsBuild, siteOf } from './builds.ts';
 import { BundledCompiler } from './bundled-compiler.ts';
@@ -13,9 +14,6 @@ import { type Placed, altersOutput, filesOf, placedErrors, without } from './com
 import { homeOf } from './option-errors.ts';
 import { ownCompiler } from './own-compiler.ts';
 import type { Run, TscOutcome } from './tsc.ts';
-
-const DECIDING_FLAG =
-  /\btsc\b[^&|;"']* (?:-[mt]\b|--(?!noEmit\b|project|build|watch|pretty|outDir|incremental|force|clean|verbose|preserveWatchOutput)\w)/;
 
 /** Where a tsconfig extends a package whose options change, the project is built with the old and the new ones. */
 export function detectInBaseConfigs(workspace: Workspace): Partial<Detection> {
@@ -42,7 +40,17 @@ export function detectInBaseConfigs(workspace: Workspace): Partial<Detection> {
       return isChanged && planned.isWhole && isNamedAsBuild(config) && today.chain.some(({ path }) => path === own);
     });
     const asUses = heirs.map((config) => ({ ...use, file: posix.relative(job.project, config) }));
-    return buildsOf(workspace, asUses).map((build) => judge(workspace, { ...build, uses: [use] }, use.target));
+    return buildsOf(workspace, [...asUses, ...job.compilerCommands])
+      .filter(({ config, files, doubt }) => (config ? heirs.includes(config) && !files : doubt && heirs.length > 0))
+      .map((build) =>
+        build.config
+          ? judge(workspace, { ...build, uses: [use] }, use.target)
+          : unconfirmed(
+              use,
+              use.target,
+              `A script runs tsc in a way that was not tried with its new options. ${build.doubt}`,
+            ),
+      );
   });
   return joined(detections);
 }
@@ -74,10 +82,9 @@ function judge(workspace: Workspace, build: Build, target: string): Partial<Dete
     after.placed,
     today.filter(({ file }) => !workspace.isEdited(file ?? '')),
   );
-  const hasFlags = mayOverride(workspace, uses[0].workspace);
   const errors = fresh.map(({ code, message, change, sites }): Symptom => ({
     target,
-    level: after.isExact && !hasFlags ? 'breaking' : 'possible',
+    level: after.isExact ? 'breaking' : 'possible',
     basis: 'build',
     isOfWholeBuild: true,
     change,
@@ -91,24 +98,22 @@ function judge(workspace: Workspace, build: Build, target: string): Partial<Dete
     const change = { kind: 'default-changed', name, was, now } as const;
     const proof = `${posix.basename(config)} takes ${name} from ${target}, so tsc writes other JavaScript than today.`;
     // Under Node's own rules, a file that is CommonJS today stays so.
-    const isAltered = after.emits && was !== now && altersOutput(change) && !now.startsWith('node');
+    const isAltered =
+      after.emits &&
+      !(name in writtenOptionsOf(build.flags)) &&
+      was !== now &&
+      altersOutput(change) &&
+      !now.startsWith('node');
     return isAltered
       ? [{ target, level: 'possible', basis: 'data', change, proof, sites: homeOf(workspace, build) }]
       : [];
   });
-  const message =
-    (hasFlags && 'A script gives tsc options of its own, which were not tried with the new ones.') ||
-    (hasComponents(workspace, folder) && 'The components were not compiled with its new options.');
-  return {
-    symptoms: [...errors, ...outputs],
-    unchecked: message
-      ? uses.map((use) => ({ ...siteOf(use), target, reason: 'unconfirmed', message, isFamiliar: true }))
-      : [],
-  };
+  const gaps =
+    hasComponents(workspace, folder) &&
+    unconfirmed(uses[0], target, 'The components were not compiled with its new options.');
+  return { symptoms: [...errors, ...outputs], ...gaps };
 }
 
-/** Whether a script of the workspace runs `tsc` with a flag that may decide what it accepts. */
-function mayOverride(workspace: Workspace, path: string): boolean {
-  const { scripts } = workspace.mounts.before.manifestIn(workspace.pathOf(path)) ?? {};
-  return Object.values(objectOf(scripts)).some((script) => DECIDING_FLAG.test(String(script)));
+function unconfirmed(use: Build['uses'][0], target: string, message: string): Partial<Detection> {
+  return { unchecked: [{ ...siteOf(use), target, reason: 'unconfirmed', message, isFamiliar: true }] };
 }

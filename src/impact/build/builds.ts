@@ -1,11 +1,9 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../host/collections.ts';
+import type { ToolingUse as Use } from '../../usage/usage-index.ts';
 import type { Site } from '../findings.schema.ts';
-import type { Job } from '../job.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Run } from './tsc.ts';
-
-type Use = Job['tooling'][number];
 
 /** One way in which the project runs the compiler. */
 export interface Build extends Run {

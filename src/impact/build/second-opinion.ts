@@ -12,7 +12,7 @@ import { type Diagnosis, type Run, type Tsc, TYPES_ONLY } from './tsc.ts';
 const PLAIN = [1192, 2304, 2305, 2307, 2339, 2459, 2551, 2554, 2613, 2614, 2694, 2724];
 
 /** Questions about one install that follow each other share a program. */
-const lastAsked = new WeakMap<Compilation, { mount: Mount; tsc: Tsc | undefined }>();
+const lastAsked = new WeakMap<Compilation['programs'], { mount: Mount; tsc: Tsc | undefined }>();
 
 /** What the project's own TypeScript reports in some files of a compilation. Undefined where it can't be asked. */
 export function ownErrorsIn(
@@ -24,13 +24,20 @@ export function ownErrorsIn(
   const { workspace, config, programs } = compilation;
   if (config.path === undefined || files.length === 0) return undefined;
   const folder = posix.dirname(config.path);
-  const last = lastAsked.get(compilation);
+  const last = lastAsked.get(programs);
   const tsc = last?.mount === mount ? last.tsc : ownCompiler(mount, folder);
-  lastAsked.set(compilation, { mount, tsc });
+  lastAsked.set(programs, { mount, tsc });
   if (!tsc) return undefined;
   const loaded = new Set((mount === workspace.mounts.before ? programs.before : programs.after).files);
   const roots = [...config.files].filter((file) => loaded.has(file) || isDeclarationFile(file));
-  const { errors } = tsc.run({ folder, config: config.path, ...how, roots, files });
+  const { errors } = tsc.run({
+    folder,
+    config: config.path,
+    ...how,
+    flags: [...(config.flags ?? []), ...how.flags],
+    roots,
+    files,
+  });
   return errors.filter(({ isGeneral }) => !isGeneral);
 }
 

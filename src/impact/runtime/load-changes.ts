@@ -13,7 +13,7 @@ import type { LoadObservation } from '../symbolic/observe/observations.ts';
 import type { Source } from '../symbolic/scope.ts';
 import { type Executions, locationOf, siteOf, statementOf, throwing } from './executions.ts';
 import { alwaysLoaded, isEsModule } from './node-rules.ts';
-import { commonJsBuildOf } from './second-builds.ts';
+import { commonJsBuildOf } from './commonjs-builds.ts';
 import { topLevelAwaitIn } from './top-level-await.ts';
 
 const REQUIRES_ESM = '^20.19.0 || >=22.12.0';

@@ -7,7 +7,7 @@ import {
   ModuleResolutionKind,
   ScriptTarget,
 } from 'typescript/sync';
-import { stringOf } from '../../host/json.ts';
+import { type JsonObject, stringOf } from '../../host/json.ts';
 import type { Aliases } from '../../modules/aliases.ts';
 import type { Tsconfig } from '../../modules/tsconfigs.ts';
 
@@ -21,6 +21,8 @@ export interface Settings {
   interop: boolean;
   /** The project's own build reports errors in JavaScript. */
   checksJs: boolean;
+  /** The build reports the errors of writing declaration files. */
+  writesDeclarations?: boolean;
   /** Of the project's own TypeScript, after the upgrade. */
   version: string;
 }
@@ -76,7 +78,7 @@ export function runnerSettings(nearest: Settings): Settings {
     resolvePackageJsonExports: true,
     allowImportingTsExtensions: true,
   };
-  return { ...nearest, options, emits: 'bundler', interop: true, checksJs: false };
+  return { ...nearest, options, emits: 'bundler', interop: true, checksJs: false, writesDeclarations: false };
 }
 
 /**
@@ -126,6 +128,24 @@ export function settingsOf(
     emits,
     interop: interop || emits === 'bundler',
     checksJs: parsed.checkJs === true,
+    // Before TypeScript 5.6, `noEmit` hides those errors.
+    writesDeclarations: Boolean(parsed.declaration || parsed.composite) && !(parsed.noEmit && lt(version, '5.6.0-0')),
     version,
   };
+}
+
+/** The options among `tsc`'s flags that decide the defaults of others, as a tsconfig would have them. */
+export function writtenOptionsOf(flags: string[]): JsonObject {
+  const valueOf = (...forms: string[]): string | undefined => {
+    const index = flags.findLastIndex((flag) => forms.includes(flag.toLowerCase()));
+    return index < 0 ? undefined : (flags[index + 1] ?? '');
+  };
+  const interop = valueOf('--esmoduleinterop');
+  const options = {
+    target: valueOf('--target', '-t'),
+    module: valueOf('--module', '-m'),
+    moduleResolution: valueOf('--moduleresolution'),
+    esModuleInterop: interop === undefined ? undefined : interop !== 'false',
+  };
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }

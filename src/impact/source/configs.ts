@@ -12,15 +12,22 @@ import { isSourceFile, isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { Job, Sides } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Compiler } from '../types/compiler.ts';
-import { type Settings, looseSettings, runnerSettings, settingsOf } from './compiler-options.ts';
+import { type Settings, looseSettings, runnerSettings, settingsOf, writtenOptionsOf } from './compiler-options.ts';
 
 /** A tsconfig or jsconfig, or default settings for files that have none. */
 export interface Config extends Settings {
   files: Set<string>;
   /** The file of a real config. Only files with such a config are compiled by the project's own build. */
   path?: string;
+  /** The flags of a command that builds it, which its settings include. */
+  flags?: string[];
   /** True if a tsconfig is near but leaves these files out, so that a type error in them fails no build. */
   isLeftOut?: boolean;
+}
+
+interface ReadConfig {
+  config: Config;
+  references: string[];
 }
 
 /** Finds the config that each file is compiled with. That depends on what imports it, so the imports are walked here. */
@@ -36,7 +43,7 @@ export class Configs {
   readonly #after: Mount;
   readonly #compiler: Compiler;
   readonly #project: string;
-  readonly #read = new Map<string, { config: Config; references: string[] } | null>();
+  readonly #read = new Map<string, ReadConfig | null>();
   readonly #inFolder = new Map<string, Config[]>();
   readonly #including = new Map<string, Config | undefined>();
   readonly #importing = new Map<string, Config>();
@@ -76,6 +83,17 @@ export class Configs {
     // The compiler lists no component, but the tools that check components take them from the same config.
     if (!isTypeScriptFile(file) && isSourceFile(file)) return nearest;
     return remembered(this.#run, nearest, () => ({ ...standIn(runnerSettings(nearest)), isLeftOut: true }));
+  }
+
+  /** The configs that a command builds: this one with its flags, and all that it references. */
+  builtBy(path: string, flags: string[]): Config[] {
+    const paths = new Set([path]);
+    for (const one of paths) for (const reference of this.#at(one)?.references ?? []) paths.add(reference);
+    return [...paths].flatMap((one) => this.#at(one, flags)?.config ?? []);
+  }
+
+  #at(path: string, flags: string[] = []): ReadConfig | null {
+    return remembered(this.#read, [path, ...flags].join(' '), () => this.#readConfig(path, flags));
   }
 
   #walk(files: string[]): void {
@@ -118,7 +136,7 @@ export class Configs {
   #configsIn(folder: string): Config[] {
     const configs = new Set<Config>();
     const add = (path: string): void => {
-      const read = remembered(this.#read, path, () => this.#readConfig(path));
+      const read = this.#at(path);
       if (!read || configs.has(read.config)) return;
       configs.add(read.config);
       for (const reference of read.references.filter((other) => posix.dirname(other) === folder)) add(reference);
@@ -128,7 +146,7 @@ export class Configs {
     return [...configs];
   }
 
-  #readConfig(path: string): { config: Config; references: string[] } | null {
+  #readConfig(path: string, flags: string[]): ReadConfig | null {
     const written = this.tsconfigs.at(path);
     if (written.fault) {
       this.faults.set(path, written.fault);
@@ -138,12 +156,17 @@ export class Configs {
     const [today, planned] = [this.#mount, this.#after].map(
       (mount) => valid(mount.packageSeenFrom(posix.dirname(path), 'typescript')?.version) ?? undefined,
     );
-    const settings = settingsOf(options, written, planned, today);
+    const settings = settingsOf(
+      { ...options, ...(flags.length > 0 && this.#compiler.parseFlags(flags)) },
+      { ...written, options: { ...written.options, ...writtenOptionsOf(flags) } },
+      planned,
+      today,
+    );
     // A base that a framework generates may not exist yet. It would repeat the bundler's aliases, so those are used.
     if (!written.isWhole || path.endsWith('/jsconfig.json'))
       settings.options.paths = settings.aliases = { ...this.#bundlers.around(path), ...settings.aliases };
     return {
-      config: { ...settings, files: new Set(fileNames), path },
+      config: { ...settings, files: new Set(fileNames), path, flags },
       references: projectReferences.map((reference) => reference.path).filter((other) => other.endsWith('.json')),
     };
   }

@@ -4,12 +4,14 @@ import { stableId } from '../../host/digest.ts';
 import type { Task } from '../../host/task.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
 import { Disk, type Overlay, withSlashes } from '../../modules/file-tree.ts';
+import { isConfigFile } from '../../modules/tsconfigs.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import { whyLeftOut } from '../../project/project-files.ts';
 import type { Project } from '../../project/project.ts';
 import { isSourceFile } from '../../usage/analyzers.ts';
 import { UsageScanner } from '../../usage/scan.ts';
-import type { UsageIndex } from '../../usage/usage-index.ts';
+import type { ToolingUse, UsageIndex } from '../../usage/usage-index.ts';
+import { isCompilerUse } from '../build/builds.ts';
 import { layoutsOf } from '../mount/layout.ts';
 import { type Sighting, sightingsCheck } from '../mount/watched-disk.ts';
 import type { Setting } from '../workers/pool.ts';
@@ -32,6 +34,7 @@ export class Source {
   readonly #scanner: UsageScanner;
   readonly #scans = new Map<string, Promise<UsageIndex>>();
   readonly #listed = new Map<string, boolean>();
+  #compilerCommands: Promise<ToolingUse[]> | undefined;
   #reaching: ReachingFiles | undefined;
 
   constructor(
@@ -64,6 +67,12 @@ export class Source {
   usageOf(names: string[], commands: Map<string, string[]>): Promise<UsageIndex> {
     const key = JSON.stringify([names, [...commands].sort()]);
     return remembered(this.#scans, key, () => this.#scanner.scan({ names, commands }));
+  }
+
+  compilerCommands(): Promise<ToolingUse[]> {
+    return (this.#compilerCommands ??= this.project.files.some(isConfigFile)
+      ? this.#scanner.commandsOf('typescript').then((uses) => uses.filter(isCompilerUse))
+      : Promise.resolve([]));
   }
 
   settingOf(upgrade: Upgrade): Setting {

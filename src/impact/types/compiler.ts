@@ -73,6 +73,10 @@ export class Compiler {
     return this.#on(this.#mounts.before, (api) => api.parseConfigFile(path));
   }
 
+  parseFlags(flags: string[]): Settings['options'] {
+    return this.#on(this.#mounts.before, (api) => api.parseCommandLine(flags).options);
+  }
+
   createProgram(
     mount: Mount,
     roots: string[],

@@ -12,7 +12,7 @@ import type { TypedProgram } from './typed-program.ts';
 
 /** The new errors that only show as the project's build writes declaration files. */
 export function declarationErrors(compilation: Compilation): Symptom[] {
-  if (!writesDeclarations(compilation)) return [];
+  if (!compilation.config.path || !compilation.config.writesDeclarations) return [];
   const { workspace, config, programs } = compilation;
   const errorsIn = ({ program }: TypedProgram, files: string[]): readonly Diagnostic[] =>
     files.length > 0 ? program.getDeclarationDiagnostics(files) : [];
@@ -30,12 +30,6 @@ export function declarationErrors(compilation: Compilation): Symptom[] {
   return fresh
     .filter(({ fileName, pos }) => own?.some(({ file, start }) => file === fileName && start === pos) ?? true)
     .flatMap((error) => symptomsOf(compilation, error));
-}
-
-/** Before TypeScript 5.6, `noEmit` hides these errors. */
-function writesDeclarations({ workspace, config: { path, version } }: Compilation): boolean {
-  const { declaration, composite, noEmit } = path ? workspace.configs.tsconfigs.at(path).options : {};
-  return Boolean(declaration || composite) && !(noEmit && parseFloat(version) < 5.6);
 }
 
 /** The package of the file that a type can't be named from. */

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../host/collections.ts';
 import { sourceLines } from '../../host/text-form.ts';
-import { type Detection, type Skip, type Symptom, joined, placeOf } from '../detection.ts';
+import { otherBuildsOf, withLibrariesSkipped } from '../build/other-builds.ts';
+import { type Detection, type Skip, type Symptom, joined, lineOf, placeOf } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import { detectInMarkup } from '../markup/detector.ts';
 import { targetsOf } from '../movers.ts';
@@ -47,17 +48,14 @@ export function detectInTypes(
     if (!compilation) return [];
     const errors = compareErrors(compilation);
     // Nothing that follows can take back an error of the build.
-    if (isProbe && errors.symptoms.some(({ level, basis }) => level === 'breaking' && basis === 'build')) {
+    if (isProbe && errors.symptoms.some(failsBuild)) {
       workspace.compiler.release();
       return [errors];
     }
     const unawaited = newPromises(compilation, unawaitedResults);
     const harmless = excusedLeads(compilation, [...quietChanges, ...unawaited]);
     const symptoms = [
-      ...packageFaults(compilation),
-      ...lostTypeEntries(compilation),
-      ...ownCompilerErrors(compilation),
-      ...declarationErrors(compilation),
+      ...furtherBuildErrors(compilation),
       ...deprecations(compilation),
       ...lostParameters(compilation),
       ...deadKeys(compilation, unreadKeys),
@@ -76,8 +74,42 @@ export function detectInTypes(
     return [errors, markup, { symptoms, checked }];
   });
   const symptoms = misfits.flatMap((misfit) => misfitSymptoms(misfit, lacking.get(misfit)));
+  const found = joined([...detections, { symptoms }]);
+  const inOtherBuilds =
+    isProbe && found.symptoms.some(failsBuild) ? [] : errorsOfOtherBuilds(workspace, found.symptoms);
   workspace.forgetNeedless();
-  return { ...joined([...detections, { symptoms, skipped: unreadConfigs(workspace) }]), excused };
+  return { ...joined([found, { symptoms: inOtherBuilds, skipped: unreadConfigs(workspace) }]), excused };
+}
+
+function failsBuild({ level, basis }: Symptom): boolean {
+  return level === 'breaking' && basis === 'build';
+}
+
+/** The new errors of a build that the bundled compiler does not report in the project's files. */
+function furtherBuildErrors(compilation: Compilation): Symptom[] {
+  return [
+    ...packageFaults({ ...compilation, config: withLibrariesSkipped(compilation.workspace, compilation.config) }),
+    ...[lostTypeEntries, ownCompilerErrors, declarationErrors].flatMap((find) => find(compilation)),
+  ];
+}
+
+/** A line that fails in several builds is reported for the first. */
+function errorsOfOtherBuilds(workspace: Workspace, known: Symptom[]): Symptom[] {
+  const found: Symptom[] = [];
+  for (const { label, config, files } of otherBuildsOf(workspace)) {
+    const compilation = compile(workspace, config, files);
+    if (!compilation) continue;
+    const told = groupBy(
+      [...known, ...found].flatMap((one) => (one.basis === 'build' ? one.sites.map((site) => ({ ...one, site })) : [])),
+      ({ site }) => lineOf(site),
+    );
+    const isNews = ({ basis, level, sites: [site] }: Symptom): boolean =>
+      basis === 'build' && !(site && told.get(lineOf(site))?.some((one) => failsBuild(one) || one.level === level));
+    const symptoms = [...compareErrors(compilation).symptoms, ...furtherBuildErrors(compilation)].filter(isNews);
+    found.push(...symptoms.map((one) => ({ ...one, proof: `In the build \`${label}\`: ${one.proof}` })));
+    workspace.compiler.release();
+  }
+  return found;
 }
 
 function typedSites({ workspace, programs: { after }, files }: Compilation, asked: Site[]): Site[] {

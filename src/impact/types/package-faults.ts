@@ -80,7 +80,7 @@ export function packageFaults(compilation: Compilation): Symptom[] {
 function ownErrorsInPackages(compilation: Compilation, typed: TypedProgram, scopes: string[]): Diagnosis[] | undefined {
   if (scopes.length === 0) return undefined;
   const { mount, files } = typed;
-  const { path, options } = compilation.config;
+  const { path, options, flags } = compilation.config;
   const inputs = sortedUnique(files).flatMap((file) => {
     if (mount.packageAt(file)) return file;
     const text = mount.skim(file) ?? '';
@@ -88,7 +88,7 @@ function ownErrorsInPackages(compilation: Compilation, typed: TypedProgram, scop
       ? [file, text]
       : [];
   });
-  const key = sha256Hex(JSON.stringify([mount.layout, path && mount.read(path), path, options, scopes, inputs]));
+  const key = sha256Hex(JSON.stringify([mount.layout, path && mount.read(path), path, options, flags, scopes, inputs]));
   const errors = knownErrors.get(key) ?? ownErrorsIn(compilation, mount, scopes);
   if (errors && mount.isComplete) knownErrors.set(key, errors);
   return errors;

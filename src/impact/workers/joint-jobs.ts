@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../host/collections.ts';
+import { groupBy, uniqueBy } from '../../host/collections.ts';
 import { isTypeScriptFile } from '../../usage/analyzers.ts';
+import { placeOf } from '../detection.ts';
 import type { Job } from '../job.ts';
 
 /**
@@ -30,6 +31,10 @@ export function jointJob(jobs: [Job, ...Job[]]): Job {
     uses: jobs.flatMap(({ uses }) => uses),
     markup: jobs.flatMap(({ markup }) => markup),
     tooling: jobs.flatMap(({ tooling }) => tooling),
+    compilerCommands: uniqueBy(
+      jobs.flatMap(({ compilerCommands }) => compilerCommands),
+      placeOf,
+    ),
     hosts: jobs.flatMap(({ hosts }) => hosts),
   };
 }

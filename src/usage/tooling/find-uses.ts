@@ -25,6 +25,7 @@ interface Scope {
   code: ReadonlyMap<string, string>;
   names: Set<string>;
   ownerOf(file: string): Workspace | undefined;
+  onlyScripts?: boolean;
 }
 
 interface Options extends Task, PackageFacts {
@@ -53,7 +54,9 @@ export async function findToolingUses(
   const queue = new Map<string, FileKind[]>();
   await forEachInSlices(scope.files, options, (file) => {
     const owner = ownerOf(file);
-    const kinds = owner ? kindsOf(file, owner, packages) : [];
+    const kinds = (owner ? kindsOf(file, owner, packages) : []).filter(
+      ({ is }) => !scope.onlyScripts || is === 'manifest' || is === 'script',
+    );
     if (kinds.length > 0) queue.set(file, kinds);
   });
   const readAsConfig: Reading['readAsConfig'] = (file, tool) => {

@@ -1,0 +1,84 @@
+import { expect, test } from 'vitest';
+import { found, lines, upgradeOf } from './checking.ts';
+import { typed } from './release-pairs.ts';
+
+const CODE = 'exports.find = (name) => name;';
+const LOOSE = { strict: false, module: 'esnext', moduleResolution: 'bundler', types: [], skipLibCheck: true };
+const SOURCE = lines("import { find } from 'kit';", "export const size = find('a').length;");
+const nullable = [
+  typed(CODE, 'export function find(name: string): string;'),
+  typed(CODE, 'export function find(name: string): string | null;'),
+];
+
+async function checked([before, after], scripts, files) {
+  const all = {
+    'package.json': { scripts },
+    'tsconfig.json': { compilerOptions: LOOSE },
+    'src/a.ts': SOURCE,
+    ...files,
+  };
+  return (await upgradeOf(before, after, all)).run();
+}
+const variant = (compilerOptions, more = {}) => ({ extends: './tsconfig.json', compilerOptions, ...more });
+
+test.each([
+  ['a second tsconfig', { build: 'tsc -p tsconfig.build.json' }, {}, 'tsc -p tsconfig.build.json'],
+  ['a flag', { build: 'tsc --outDir dist --strict' }, {}, 'tsc -p tsconfig.json --outDir dist --strict'],
+  [
+    'a reference',
+    { build: 'tsc -b tsconfig.all.json' },
+    { 'tsconfig.all.json': { files: [], references: [{ path: './tsconfig.build.json' }] } },
+    'tsc -p tsconfig.build.json',
+  ],
+  ['a Makefile', {}, { Makefile: 'all:\n\tnpx tsc -p tsconfig.build.json\n' }, 'tsc -p tsconfig.build.json'],
+  [
+    'the import of a listed file',
+    { build: 'tsc -p tsconfig.build.json' },
+    {
+      'tsconfig.build.json': variant({ strict: true }, { files: ['src/index.ts'] }),
+      'src/index.ts': "export * from './a';",
+    },
+    'tsc -p tsconfig.build.json',
+  ],
+])('new types break a stricter build that comes from %s', async (_, scripts, files, label) => {
+  const report = await checked(nullable, scripts, { 'tsconfig.build.json': variant({ strict: true }), ...files });
+  expect(report.findings).toMatchObject([{ level: 'breaking', sites: [{ file: 'src/a.ts', line: 2 }] }]);
+  expect(report.findings[0].proof).toContain(`\`${label}\``);
+});
+
+test.each([
+  ['nothing runs', {}, variant({ strict: true })],
+  ['leaves the file out', { build: 'tsc -p tsconfig.build.json' }, variant({ strict: true }, { files: ['b.ts'] })],
+  ['only writes elsewhere', { build: 'tsc -p tsconfig.build.json' }, variant({ outDir: 'dist' })],
+])('a second tsconfig that %s leaves the upgrade clear', async (_, scripts, config) => {
+  const report = await checked(nullable, scripts, { 'tsconfig.build.json': config, 'b.ts': 'export {};' });
+  expect(report.verdicts).toMatchObject([{ verdict: 'clear' }]);
+});
+
+test("a build with Node's old resolution loses the types that only `exports` lead to", async () => {
+  const [before] = nullable;
+  const files = { 'lib/main.js': CODE, 'lib/main.d.ts': before.files['index.d.ts'] };
+  const after = { exports: { '.': { types: './lib/main.d.ts', default: './lib/main.js' } }, files };
+  const scripts = { build: 'tsc && tsc --module commonjs --moduleResolution node' };
+  const report = await checked([before, after], scripts, {
+    'tsconfig.json': { compilerOptions: { ...LOOSE, strict: true } },
+  });
+  expect(found(report)).toEqual(['breaking kit src/a.ts:1']);
+});
+
+test('a line that fails in two builds is one finding', async () => {
+  const after = typed(CODE, 'export function find(name: number): string;');
+  const report = await checked([nullable[0], after], { build: 'tsc --strict' }, {});
+  expect(found(report)).toEqual(['breaking find src/a.ts:2']);
+  expect(report.findings[0].proof).not.toContain('In the build');
+});
+
+test.each([
+  ['tsc --noEmit', 'review'],
+  ['tsc --noEmit --skipLibCheck', 'clear'],
+  ['tsc --noEmit --skipLibCheck && tsc', 'review'],
+])("a fault inside a package's declarations, built with %s, is %s", async (build, verdict) => {
+  const after = typed(CODE, 'export function find(name: string): string; export const lost: Unknown;');
+  const files = { 'tsconfig.json': { compilerOptions: { ...LOOSE, skipLibCheck: false } } };
+  expect((await checked([nullable[0], after], { build }, files)).verdicts).toMatchObject([{ verdict }]);
+});
