@@ -43,6 +43,8 @@ export interface Command<Place> {
   isPath?: true;
   /** It is run by the package's name, which stands for its only bin. */
   isByName?: true;
+  /** Where `cd` has led before it, from the folder that the script starts in. It may hold a variable. */
+  folder?: string;
   /** The other packages that have a bin of that name, or to which it is handed on. */
   others: string[];
   /** Its arguments, unquoted. Those that it takes over from the script that it adds to have no place. */

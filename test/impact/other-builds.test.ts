@@ -30,6 +30,12 @@ test.each([
     { 'tsconfig.all.json': { files: [], references: [{ path: './tsconfig.build.json' }] } },
     'tsc -p tsconfig.build.json',
   ],
+  [
+    'a script that enters and leaves folders',
+    { build: '(cd docs && ls); cd src && tsc -p ../tsconfig.build.json' },
+    {},
+    'tsc -p tsconfig.build.json',
+  ],
   ['a Makefile', {}, { Makefile: 'all:\n\tnpx tsc -p tsconfig.build.json\n' }, 'tsc -p tsconfig.build.json'],
   [
     'the import of a listed file',
@@ -49,6 +55,11 @@ test.each([
 test.each([
   ['nothing runs', {}, variant({ strict: true })],
   ['leaves the file out', { build: 'tsc -p tsconfig.build.json' }, variant({ strict: true }, { files: ['b.ts'] })],
+  [
+    'is not the one in the folder that the script enters',
+    { build: 'cd docs && tsc -p tsconfig.build.json' },
+    variant({ strict: true }),
+  ],
   ['only writes elsewhere', { build: 'tsc -p tsconfig.build.json' }, variant({ outDir: 'dist' })],
 ])('a second tsconfig that %s leaves the upgrade clear', async (_, scripts, config) => {
   const report = await checked(nullable, scripts, { 'tsconfig.build.json': config, 'b.ts': 'export {};' });

@@ -88,7 +88,8 @@ export function buildsOf(workspace: Workspace, uses: Use[]): Build[] {
 
 function buildsOfCommand(workspace: Workspace, use: Use): Build[] {
   const mount = workspace.mounts.after;
-  const folder = workspace.pathOf(use.workspace);
+  const { folder: entered = '.' } = use.command ?? {};
+  const folder = workspace.pathOf(posix.join(use.workspace, entered)).replace(/\/$/, '');
   const absolute = (path: string): string => posix.join(folder, path).replace(/\/$/, '');
   const words = use.command?.words.map(({ text }) => text) ?? [];
   const isBuildMode = BUILD_MODE.test(words[0] ?? '');
@@ -105,7 +106,7 @@ function buildsOfCommand(workspace: Workspace, use: Use): Build[] {
   const build: Build = { folder, flags, uses: [use] };
   const onlyFlags = (doubt?: string): Build => ({ ...build, files: [], doubt });
   if (words.some((word) => COMPILES_NOTHING.test(word))) return [onlyFlags()];
-  if (words.some((word) => /[$*`]|^@[^/]*$/.test(word)))
+  if ([entered, ...words].some((word) => /[$*`]|^@[^/]*$/.test(word)))
     return [{ ...onlyFlags('Some of its arguments are only known when it runs.'), flags: withoutVariables(flags) }];
   if (roots.length > 0) return [{ ...build, roots }];
   const configs =
