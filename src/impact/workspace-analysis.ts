@@ -15,7 +15,7 @@ import { detectInTypes } from './types/detector.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Each detector checks one sort of use against both installs. */
-const DETECTORS: ((workspace: Workspace, isProbe?: boolean) => Partial<Detection>)[] = [
+const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [
   detectInImports,
   detectInScripts,
   detectInConfigs,
@@ -41,7 +41,7 @@ export function analyseWorkspace(workspace: Workspace): Detection {
 export function probeWorkspace(workspace: Workspace): Detection {
   const parts: Partial<Detection>[] = [];
   for (const detect of sortedBy(DETECTORS, (one) => Number(COMPILING.includes(one)))) {
-    const part = detect(workspace, true);
+    const part = detect(workspace);
     if (hasFault(part)) return joined([part]);
     parts.push(part);
   }
@@ -87,18 +87,18 @@ function withoutCompilerEchoes(symptoms: Symptom[]): Symptom[] {
 }
 
 /** Imports are checked against both the package's code and its types, which can disagree. */
-function detectInImports(workspace: Workspace, isProbe: boolean = false): Detection {
+function detectInImports(workspace: Workspace): Detection {
   workspace.onStep('code');
   const code = detectInCode(workspace);
   // No type can excuse these, so a probe has its answer.
   const proved = code.symptoms.filter(({ level, basis }) => level === 'breaking' && basis === 'code');
-  if (isProbe && hasFault({ symptoms: proved })) return joined([{ symptoms: proved }]);
+  if (workspace.isProbe && hasFault({ symptoms: proved })) return joined([{ symptoms: proved }]);
   const doubtful = [
     ...code.unchecked,
     ...code.symptoms.flatMap(({ basis, sites }) => (basis === 'names' ? sites : [])),
   ];
   workspace.onStep('types');
-  const types = detectInTypes(workspace, [...workspace.job.uses, ...doubtful], code, isProbe);
+  const types = detectInTypes(workspace, [...workspace.job.uses, ...doubtful], code);
   workspace.onStep('tools');
   const typed = new Set(types.checked.map(placeOf));
   const unchecked = code.unchecked.filter((place) => !typed.has(placeOf(place)));

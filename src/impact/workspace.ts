@@ -14,6 +14,8 @@ import type { Compiler } from './types/compiler.ts';
 
 export interface WorkspaceInputs {
   job: Job;
+  /** The work may stop at the first thing that keeps the upgrade from being clear. */
+  isProbe: boolean;
   mounts: Sides<Mount>;
   compiler: Compiler;
   /** The syntax trees of packages' files, by their text. */
@@ -32,6 +34,7 @@ export interface WorkspaceInputs {
 /** What a detector works on: the files of a job's workspaces, how they are built, and the two installs. */
 export class Workspace {
   readonly job: Job;
+  readonly isProbe: boolean;
   readonly mounts: Sides<Mount>;
   readonly compiler: Compiler;
   readonly trees: WorkspaceInputs['trees'];
@@ -48,7 +51,19 @@ export class Workspace {
   readonly #mountWith: WorkspaceInputs['mountWith'];
   readonly #lineStarts = new Map<string, number[]>();
 
-  constructor({ job, mounts, compiler, trees, mountWith, onLoad, onStep, prefetch, missing }: WorkspaceInputs) {
+  constructor({
+    job,
+    isProbe,
+    mounts,
+    compiler,
+    trees,
+    mountWith,
+    onLoad,
+    onStep,
+    prefetch,
+    missing,
+  }: WorkspaceInputs) {
+    this.isProbe = isProbe;
     this.#mountWith = mountWith;
     this.missing = missing;
     this.job = job;

@@ -45,6 +45,17 @@ export function isTestFile(path: string): boolean {
   return /(?:^|\/)(?:__tests__|tests?|spec|e2e|cypress)\/|(?:^|[/._-])(?:test|spec|cy)\.[cm]?[jt]sx?$/.test(path);
 }
 
+/** It is a test, a story, a tool's config or something that serves those, so no build for users has it. */
+export function isDevelopmentFile(path: string): boolean {
+  return isTestFile(path) || /(?:^|\/)__mocks__\/|[./](?:config|stories|setupTests)\.\w+$/.test(`/${path}`);
+}
+
+/** `path` is from its package's folder. Only at the top do these folders hold helpers and not the product. */
+export function isApplicationCode(path: string): boolean {
+  const isHelper = /^(?:scripts|build|config|plugins?|examples?|docs?|bench\w*)\//.test(path);
+  return !isHelper && !isDevelopmentFile(path) && !isDeclarationFile(path);
+}
+
 export function hasNodeShebang(text: string): boolean {
   return runnerOf(text) !== undefined;
 }

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { importedFile } from '../../src/apply/fix/imported-files.ts';
 import { check } from '../../src/index.ts';
 import { dryRunFix, planFix } from '../../src/library/fix.ts';
 import { npmProject, writeFiles } from '../support/project.ts';
@@ -83,13 +82,7 @@ test('the count of repairable lines follows an edit of a file that is not broken
   expect(await repairable()).toEqual([]);
 });
 
-test.each([
-  ['./b.js', 'src/b.ts'],
-  ['../lib', 'lib/index.tsx'],
-  ['~/b', 'src/b.ts'],
-  ['@/twin', undefined],
-  ['kit', undefined],
-])('the import %s means %s', (specifier, file) => {
-  const files = ['src/b.ts', 'lib/index.tsx', 'src/twin.ts', 'lib/twin.ts', 'src/toolkit.ts'];
-  expect(importedFile('src/a.ts', specifier, files)).toBe(file);
+test('an alias leads to the file that the tsconfig names, and not to another of that name', async () => {
+  const { files } = await fixed({ ...SOURCES, 'lib/ways.ts': 'export {};' });
+  expect(files.map(({ path }) => path)).toEqual(['src/focus.ts', 'src/ways.ts']);
 });

@@ -13,11 +13,12 @@ import { type Project, ownerFinder } from '../../project/project.ts';
 import { packageFiles } from '../../registry/package-store.ts';
 import type { Registry } from '../../registry/registry.ts';
 import type { PackageRef } from '../../registry/tarballs.ts';
+import { ProjectSources } from '../../usage/project-sources.ts';
 import type { BothVersions } from './evidence/destinations.ts';
 import { PackageSurface } from './evidence/package-surface.ts';
 import type { Statement } from './evidence/successors.ts';
 
-/** The evidence that edits come from: both versions' own files, and the notes on the releases between them. */
+/** What edits come from: both versions' own files, the notes on the releases between them, and the project's imports. */
 export interface Clues {
   /** What the maintainers wrote about a target. */
   statementsOn(target: string): Statement[];
@@ -29,6 +30,8 @@ export interface Clues {
   partingReleasesOf(name: string, file: string): Promise<PackageSurface[]>;
   /** A package as the file has it after the upgrade, or else its release for a range or a tag. */
   otherPackage(name: string, range: string, file: string): Promise<OtherPackage | null>;
+  /** The file of the project that an import leads to. */
+  importedFile(importer: string, specifier: string): string | undefined;
   /** The same, without the large files and the packages that would have to be fetched. */
   skimmed(): Clues;
   /** A digest of both graphs and of the notes. */
@@ -58,6 +61,7 @@ export function cluesFor(
   const surfaces = new Map<string, Promise<PackageSurface | null>>();
   const parting = new Map<string, EvidenceRecord[]>();
   let isWhole = true;
+  let sources: ProjectSources | undefined;
   const surfaceOf = (refs: PackageRef[]): Promise<PackageSurface | null> =>
     remembered(surfaces, refs.map(labelOf).join(), async () => {
       const [own, ...parts] = await Promise.all(refs.map((ref) => packageFiles(registry, ref)));
@@ -90,6 +94,11 @@ export function cluesFor(
       return sha256Hex(JSON.stringify([graphs, records.map(({ text }) => text)]));
     },
     isWhole: () => isWhole,
+    importedFile(importer, specifier) {
+      const { tree, modules } = (sources ??= new ProjectSources(project));
+      const [file, rival] = modules.graph.leadOf(tree.absolute(importer), specifier).files;
+      return file !== undefined && rival === undefined ? tree.relative(file) : undefined;
+    },
     skimmed: () => cluesFor(project, upgrade, registry, records, true),
     statementsOn(target) {
       const isOwn = (record: EvidenceRecord): boolean => typedPackageOf(record.package) === typedPackageOf(target);

@@ -10,7 +10,6 @@ import { keyName } from '../../usage/syntax/tree.ts';
 import { Bystanders } from './bystanders.ts';
 import type { Clues } from './clues.ts';
 import { type Definition, implementationOf } from './evidence/definitions.ts';
-import { importedFile } from './imported-files.ts';
 import { awaitTwins } from './menders/async-twins.ts';
 import { unpackParameters } from './menders/callbacks.ts';
 import { mendCalls } from './menders/calls.ts';
@@ -156,10 +155,12 @@ export function proposer(
     // Jest compiles every form of import to `require`, so only its config can mend that.
     const isJests = change?.kind === 'module-format' && change.now === 'not-for-jest';
     const menders = change && !isJests ? MENDERS[change.kind] : undefined;
-    const sources = usage.files.map(({ file }) => file);
-    const others = (bystanders ??= new Bystanders(sources, read));
+    const others = (bystanders ??= new Bystanders(
+      usage.files.map(({ file }) => file),
+      read,
+    ));
     const openImport: Spot['openImport'] = (importer, specifier) => {
-      const path = !needsOne && importedFile(importer.path, specifier, sources);
+      const path = !needsOne && clues.importedFile(importer.path, specifier);
       return path ? open(path) : null;
     };
     const proposals: Proposal[] = [];

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type StructuredPatch, parsePatch, reversePatch } from 'diff';
-import { sourceLines } from '../../host/text-form.ts';
+import { inCleanForm, sourceLines } from '../../host/text-form.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Workspace } from '../workspace.ts';
@@ -33,7 +33,7 @@ export function holdPatch(workspace: Workspace, use: ConfigUse): ConfigOutcome {
 /** The changes to files that the package has. None where the text is no patch. */
 function partsOf(text: string): StructuredPatch[] {
   try {
-    return parsePatch(text.replaceAll('\r\n', '\n')).filter(({ oldFileName, newFileName }) =>
+    return parsePatch(inCleanForm(text)).filter(({ oldFileName, newFileName }) =>
       [oldFileName, newFileName].every((name) => name?.includes('node_modules/')),
     );
   } catch {

@@ -17,6 +17,8 @@ interface Move {
   target: string;
   from: string;
   to: string;
+  /** The workspace's. */
+  folder: string;
 }
 
 const VERSION_GUARD = /(?:!==?\s*[\w$.]*version|version\w*\s*!==?)[^;]{0,200}?\bthrow\b/i;
@@ -29,19 +31,19 @@ const PIPELINE_FOLDERS = ['.', '.github/workflows', '.circleci', '.devcontainer'
 /** Finds what has to be at the very version of a package that moves, where no range says so. */
 export function detectLeftBehind(workspace: Workspace): Partial<Detection> {
   const { job, mounts } = workspace;
-  const symptoms = job.workspaces.flatMap((path) => {
-    const folder = posix.resolve(workspace.pathOf(path));
-    const moves = Object.entries(job.movers).flatMap(([name, { target, relation }]): Move[] => {
+  const folders = job.workspaces.map((path) => posix.resolve(workspace.pathOf(path)));
+  const moves = folders.flatMap((folder) =>
+    Object.entries(job.movers).flatMap(([name, { target, relation }]): Move[] => {
       const [from, to] = [mounts.before, mounts.after].map((mount) => mount.packageSeenFrom(folder, name)?.version);
-      return relation !== 'above' && from && to && from !== to ? [{ name, target, from, to }] : [];
-    });
-    return [...moves.flatMap((move) => guardedSiblings(workspace, folder, move)), ...pins(workspace, folder, moves)];
-  });
-  return { symptoms };
+      return relation !== 'above' && from && to && from !== to ? [{ name, target, from, to, folder }] : [];
+    }),
+  );
+  return { symptoms: [...moves.flatMap((move) => guardedSiblings(workspace, move)), ...pins(workspace, moves)] };
 }
 
 /** Packages that are released together may refuse to load unless their versions are equal. */
-function guardedSiblings(workspace: Workspace, folder: string, move: Move): Symptom[] {
+function guardedSiblings(workspace: Workspace, move: Move): Symptom[] {
+  const { folder } = move;
   const { before, after } = workspace.mounts;
   const own = after.packageSeenFrom(folder, move.name);
   if (!own || move.name !== move.target) return [];
@@ -70,7 +72,7 @@ function guardIn(mount: Mount, owner: MountedPackage, other: MountedPackage): st
 }
 
 /** A container image, or a file from another server, that has the package's name and today's version. */
-function pins(workspace: Workspace, folder: string, moves: Move[]): Symptom[] {
+function pins(workspace: Workspace, moves: Move[]): Symptom[] {
   if (moves.length === 0) return [];
   const { job, imports, mounts } = workspace;
   const mount = mounts.before;
@@ -84,7 +86,10 @@ function pins(workspace: Workspace, folder: string, moves: Move[]): Symptom[] {
       const proof = `This is made for ${move.name} ${move.from}, and may not work with ${move.to}.`;
       return leftAt({ ...workspace.siteAt(path, index), via }, move, pin, move.from, proof);
     });
-  const folders = new Set([...PIPELINE_FOLDERS.map((one) => posix.join(job.project, one)), folder]);
+  const folders = new Set([
+    ...PIPELINE_FOLDERS.map((one) => posix.join(job.project, one)),
+    ...moves.map(({ folder }) => folder),
+  ]);
   const pipelines = [...folders]
     .flatMap((one) => mount.list(one).files.map((name) => `${one}/${name}`))
     .filter((path) => /docker|pipeline/.test(scriptFormatOf(path) ?? ''));

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { isBuiltin } from 'node:module';
 import type { Node } from '@babel/types';
 import { remembered } from '../../host/collections.ts';
@@ -7,6 +8,7 @@ import { packageScope } from '../../modules/file-tree.ts';
 import { leadOf, resolveModule } from '../../modules/resolve.ts';
 import { BUNDLER, type Rules } from '../../modules/rules.ts';
 import { constantText, walk } from '../../usage/syntax/tree.ts';
+import { isDevelopmentFile } from '../../usage/analyzers.ts';
 import type { Symptom } from '../detection.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -27,7 +29,6 @@ const RULES: Rules = {
 const FROM_MJS: Rules = { ...RULES, mainFields: ['browser', 'main'] };
 /** A bundle for browsers has no stand-in for these. */
 const ONLY_ON_SERVERS = ['fs', 'net', 'tls', 'child_process', 'module'];
-const NEVER_BUNDLED = /\/__(?:tests|mocks)__\/|[./](?:test|spec|config|setupTests)\.[cm]?[jt]sx?$/;
 
 interface Request {
   specifier: string;
@@ -49,28 +50,30 @@ export function unbundlable(runs: Executions): Symptom[] {
   const { before, after } = workspace.mounts;
   const bundlers = new Map<string, MountedPackage | undefined>();
   const [today, planned] = [new Obstacles(workspace, before), new Obstacles(workspace, after)];
-  return [...machines.after.observer.loads.values()].filter(mayBeBundled).flatMap((load): Symptom[] => {
-    const { source, name, target } = load;
-    const folder = packageScope(before, source.path)?.folder;
-    const webpack = folder && remembered(bundlers, folder, () => oldWebpackIn(after, folder));
-    const obstacle = webpack && planned.behind(source.path, name);
-    if (!obstacle || today.behind(source.path, name)) return [];
-    return [
-      {
-        target,
-        level: 'possible',
-        basis: 'data',
-        change: { kind: 'bundler-refuses', name: 'webpack', version: webpack.version },
-        proof: `${after.withoutLocations(obstacle)} It only builds if your config compiles or maps that package.`,
-        sites: [siteOf(runs, load)],
-      },
-    ];
-  });
+  return [...machines.after.observer.loads.values()]
+    .filter((load) => mayBeBundled(load, workspace))
+    .flatMap((load): Symptom[] => {
+      const { source, name, target } = load;
+      const folder = packageScope(before, source.path)?.folder;
+      const webpack = folder && remembered(bundlers, folder, () => oldWebpackIn(after, folder));
+      const obstacle = webpack && planned.behind(source.path, name);
+      if (!obstacle || today.behind(source.path, name)) return [];
+      return [
+        {
+          target,
+          level: 'possible',
+          basis: 'data',
+          change: { kind: 'bundler-refuses', name: 'webpack', version: webpack.version },
+          proof: `${after.withoutLocations(obstacle)} It only builds if your config compiles or maps that package.`,
+          sites: [siteOf(runs, load)],
+        },
+      ];
+    });
 }
 
-function mayBeBundled({ source, loader, fault }: LoadObservation): boolean {
+function mayBeBundled({ source, loader, fault }: LoadObservation, { job }: Workspace): boolean {
   const isCompiled = loader === 'bundler' || (loader === 'require' && source.program.sourceType === 'module');
-  return isCompiled && !fault && !NEVER_BUNDLED.test(source.path);
+  return isCompiled && !fault && !isDevelopmentFile(posix.relative(job.project, source.path));
 }
 
 /** The project declares it, or its scripts run a tool that brings it. */

@@ -1,11 +1,9 @@
 import { posix } from 'node:path';
 import { objectOf, stringOf } from '../../host/json.ts';
 import { packageScope } from '../../modules/file-tree.ts';
-import { isTestFile } from '../../usage/analyzers.ts';
+import { isApplicationCode } from '../../usage/analyzers.ts';
 import { otherBuildsOf } from '../build/other-builds.ts';
 import type { Workspace } from '../workspace.ts';
-
-const NEVER_BUILT = /(?:^|\/)(?:scripts|examples?|docs?|bench\w*)\/|\.(?:config|stories)\.\w+$|\.m[jt]s$/;
 
 /**
  * What shows that a file which imports a package is also built as CommonJS, as libraries are that ship both forms.
@@ -14,7 +12,7 @@ const NEVER_BUILT = /(?:^|\/)(?:scripts|examples?|docs?|bench\w*)\/|\.(?:config|
 export function commonJsBuildOf(workspace: Workspace, path: string, name: string): string | undefined {
   const scope = packageScope(workspace.mounts.before, path);
   const file = scope && posix.relative(scope.folder, path);
-  if (!scope || !file || isTestFile(file) || NEVER_BUILT.test(file)) return undefined;
+  if (!scope || !file || !isApplicationCode(file) || /\.m[jt]s$/.test(file)) return undefined;
   const { exports = null, main, module, type, dependencies, peerDependencies } = scope.manifest;
   // A bundler copies any other package into its output.
   const isLeftOut = [dependencies, peerDependencies].some((field) => Object.hasOwn(objectOf(field), name));

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
 import { filesAt } from '../../modules/resolve.ts';
 import { rulesOf } from '../../modules/rules.ts';
-import { isDeclarationFile } from '../../usage/analyzers.ts';
+import { isApplicationCode } from '../../usage/analyzers.ts';
 import { listedTool } from '../../usage/tooling/tools.ts';
 import type { ToolingUse } from '../../usage/usage-index.ts';
 import type { Change } from '../change.ts';
@@ -17,8 +17,6 @@ import type { ScriptOutcome } from './outcome.ts';
 import { judgePreload } from './preloads.ts';
 import { ToolProgram } from './program.ts';
 import { type Judged, judgeWords } from './words.ts';
-
-const NO_APPLICATION_CODE = /[./](?:config|test|spec)\.[^/]*$|\/(?:scripts|build|config|plugins?)\//;
 
 type Use = ToolingUse & { target: string };
 type Command = NonNullable<ToolingUse['command']>;
@@ -52,7 +50,7 @@ class Scripts {
     const versions = { before, after };
     if (command) {
       const mayJudgeAnew =
-        (listedTool(command.program)?.judges || this.#isFramework(name, command)) &&
+        (listedTool(command.program)?.judges || this.#isFramework(name, command, folder)) &&
         !isCompatible(before.mounted.version, after.mounted.version) &&
         !this.#same(versions);
       const doubt = `Only running ${after.label} can show whether the project's files still pass.`;
@@ -66,12 +64,10 @@ class Scripts {
   }
 
   /** It builds the very code that imports it, so it may ask things of that code which no import shows. */
-  #isFramework(name: string, { words }: Command): boolean {
+  #isFramework(name: string, { words }: Command, folder: string): boolean {
     if (words[0]?.text !== 'build') return false;
-    const { job, imports } = this.#workspace;
-    return [...imports.packages].some(
-      ([path, names]) =>
-        names.includes(name) && !NO_APPLICATION_CODE.test(path.slice(job.project.length)) && !isDeclarationFile(path),
+    return [...this.#workspace.imports.packages].some(
+      ([path, names]) => names.includes(name) && isApplicationCode(posix.relative(folder, path)),
     );
   }
 

@@ -38,8 +38,8 @@ export function detectInTypes(
   workspace: Workspace,
   asked: Site[],
   { misfits, unreadKeys, unawaitedResults, quietChanges }: Suspicions,
-  isProbe: boolean,
 ): Detection & { excused: Site[] } {
+  const { isProbe } = workspace;
   const excused: Site[] = [];
   const lacking = new Map<Misfit, string | null | undefined>();
   const groups = groupBy(workspace.imports.packages.keys(), (file) => workspace.configs.of(file));

@@ -115,7 +115,18 @@ try {
     loaded = { source: 0, declarations: 0, reported: 0, limit: memoryLimit };
     const mountWith = (names: string[]): Mount => mountOf(layoutWith(layouts, names), disk);
     missing.clear();
-    const workspace = new Workspace({ job, mounts, compiler, trees, mountWith, onLoad, onStep, prefetch, missing });
+    const workspace = new Workspace({
+      job,
+      isProbe: order.work === 'probe',
+      mounts,
+      compiler,
+      trees,
+      mountWith,
+      onLoad,
+      onStep,
+      prefetch,
+      missing,
+    });
     const result = WORK[order.work](workspace);
     send({ kind: 'lacks', labels: [...missing.keys()] });
     send({ kind: 'result', result, sightings: disk.endJob() });
