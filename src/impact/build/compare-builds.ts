@@ -59,6 +59,9 @@ export function compareBuilds(
   const after = ask(judges.after, mounts.after);
   // Errors about options only count if they come from the new release itself.
   const errors = after.placed.filter(({ isGeneral }) => judges.isAfterExact || !isGeneral);
+  // Whether an error is old or new, the upgrade is not clear.
+  if (workspace.isProbe && !build.isGuess && errors.length > 0)
+    return { symptoms: [], standing: errors.length, references: [] };
   const today = judges.before(mounts.before);
   // A package's files have other paths where it moves too.
   const some = !build.files && errors.every(({ file }) => !mounts.after.packageAt(file ?? ''));

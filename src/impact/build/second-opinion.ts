@@ -41,14 +41,16 @@ export function ownErrorsIn(
   return errors.filter(({ isGeneral }) => !isGeneral);
 }
 
+export function isPlain(error: Diagnostic): boolean {
+  return [error, rootOf(error)].some(({ code }) => PLAIN.includes(code));
+}
+
 /** Releases infer and compare types a little differently, so the project's own has the last word on such errors. */
 export function confirmed(errors: readonly Diagnostic[], compilation: Compilation): readonly Diagnostic[] {
   const { workspace, config } = compilation;
   const fileOf = ({ fileName }: Diagnostic): string => String(fileName);
   const isDoubted = (error: Diagnostic): boolean =>
-    ![error, rootOf(error)].some(({ code }) => PLAIN.includes(code)) &&
-    config.files.has(fileOf(error)) &&
-    (config.checksJs || /\.[cm]?tsx?$/.test(fileOf(error)));
+    !isPlain(error) && config.files.has(fileOf(error)) && (config.checksJs || /\.[cm]?tsx?$/.test(fileOf(error)));
   const own = ownErrorsIn(compilation, workspace.mounts.after, sortedUnique(errors.filter(isDoubted).map(fileOf)));
   if (!own) return errors;
   const lineOf = (file: string | null, start: number): string => `${file}:${workspace.siteAt(file ?? '', start).line}`;

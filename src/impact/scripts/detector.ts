@@ -54,10 +54,9 @@ class Scripts {
         !isCompatible(before.mounted.version, after.mounted.version) &&
         !this.#same(versions);
       const doubt = `Only running ${after.label} can show whether the project's files still pass.`;
-      return [
-        ...(mayJudgeAnew ? whole({ doubt, isFamiliar: true }) : []),
-        ...this.#judgeCommand(use, command, versions, folder),
-      ];
+      const doubts = mayJudgeAnew ? whole({ doubt, isFamiliar: true }) : [];
+      if (mayJudgeAnew && this.#workspace.isProbe) return doubts;
+      return [...doubts, ...this.#judgeCommand(use, command, versions, folder)];
     }
     if (preload) return whole(judgePreload(preload, name, versions, `${folder}/package.json`));
     return whole(this.#same(versions) ? null : { doubt: 'What the command does with it was not followed.' });

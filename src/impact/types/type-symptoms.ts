@@ -1,7 +1,7 @@
 import { type Diagnostic, flattenDiagnosticMessage } from 'typescript/sync';
 import { resolveModule } from '../../modules/resolve.ts';
 import { isTypeScriptFile } from '../../usage/analyzers.ts';
-import { confirmed } from '../build/second-opinion.ts';
+import { confirmed, isPlain } from '../build/second-opinion.ts';
 import { type Detection, type Symptom, type Unchecked, tagNote } from '../detection.ts';
 import { layBlame } from './blame.ts';
 import type { Compilation } from './compilation.ts';
@@ -45,6 +45,11 @@ export function compareErrors(compilation: Compilation): Pick<Detection, 'sympto
   const isOld = (error: Diagnostic): boolean => identitiesOf(error).some((identity) => old.has(identity));
 
   const fresh = errors.filter((error) => !isOld(error));
+  // A probe needs one sure error, and neither the others nor who is to blame.
+  const sure =
+    workspace.isProbe && fresh.find((one) => isPlain(one) && errorsFailBuild(String(one.fileName), compilation));
+  const answer = sure && reportOf(sure, compilation);
+  if (answer) return { symptoms: [answer.symptom], unchecked: [] };
   const isClassic = parseInt(config.version) < 7;
   const placed = isClassic ? classicErrors(fresh, after, (some, edited) => errorsOn(after.mount, some, edited)) : fresh;
   const reported = [...confirmed(placed, compilation), ...furtherUnknownKeys(fresh, placed, programs)].flatMap(
