@@ -1,4 +1,4 @@
-import { isDeclarationFile } from './analyzers.ts';
+import { isDeclarationFile, isTypeScriptFile } from './analyzers.ts';
 
 /** Sizes are in characters. */
 const MINIFIED = { size: 20_000, line: 300 };
@@ -7,11 +7,12 @@ const LARGER_THAN_HANDWRITTEN = 250_000;
 const MARKS = /^\/\/# sourceMappingURL=|\(exports, ?['"]__esModule['"]|__webpack_|^var __\w+ = |^\/\/ src\/\S+$/m;
 
 /** Too much generated code for findings in it to help, and the time would go into it. */
-export function isBundle(text: string): boolean {
-  if (text.length < MINIFIED.size) return false;
+export function isBundle(path: string, text: string): boolean {
+  // Generated TypeScript is compiled with the project, however large it is.
+  if (text.length < MINIFIED.size || (isTypeScriptFile(path) && !isDeclarationFile(path))) return false;
   return text.length > LARGER_THAN_HANDWRITTEN || text.length / text.split('\n').length > MINIFIED.line;
 }
 
 export function looksCompiled(path: string, text: string): boolean {
-  return isDeclarationFile(path) || isBundle(text) || MARKS.test(text);
+  return isDeclarationFile(path) || isBundle(path, text) || MARKS.test(text);
 }

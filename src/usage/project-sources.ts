@@ -116,7 +116,7 @@ export class ProjectSources {
     if (why === 'installed' || (isUntracked && why === 'cache')) return undefined;
     const { text, problem } = this.#textOf(path);
     if (text === undefined || (isUntracked && this.#isOutput(path, text, why === 'output'))) return undefined;
-    if (why === undefined || problem || !isBundle(text)) return { text, isUnlisted: why !== undefined, problem };
+    if (why === undefined || problem || !isBundle(path, text)) return { text, isUnlisted: why !== undefined, problem };
     const message = `${path} is a bundle, which apm does not read.`;
     return { text, isUnlisted: true, problem: { code: 'bundle', message, file: path } };
   }

@@ -316,3 +316,15 @@ test.each([
   const { run } = await upgradeOf(release('1'), release('2 - 1'), files);
   expect((await run()).verdicts[0].verdict).toBe(verdict);
 });
+
+test.each([
+  ['rollup', '2.0.0', 'review'],
+  ['rollup', '1.1.0', 'clear'],
+  ['tidy', '2.0.0', 'clear'],
+])('a script runs %s, whose move to %s is %s', async (name, to, verdict) => {
+  const release = (text) => ({ bin: { [name]: 'cli.js' }, files: { 'cli.js': `console.log('${text}');` } });
+  const manifest = { devDependencies: { [name]: '1.0.0' }, scripts: { build: name } };
+  const versions = { '1.0.0': release('old'), [to]: release('new') };
+  const { run } = await upgradeOf({}, {}, { 'package.json': manifest }, { [name]: versions });
+  expect((await run({ selections: [`${name}@${to}`] })).verdicts[0].verdict).toBe(verdict);
+});

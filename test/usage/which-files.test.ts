@@ -87,6 +87,16 @@ describe('what git tracks', () => {
     });
     expect(await filesIn(cwd)).toEqual(['bundle dist/part.min.js']);
   });
+
+  test('generated TypeScript that git ignores is no bundle, however long its lines are', async () => {
+    const cwd = await repositoryOf({
+      'package.json': manifest(),
+      '.gitignore': 'routes.ts',
+      'a.ts': "import './routes';",
+    });
+    writeFiles(cwd, { 'routes.ts': MINIFIED + USE });
+    expect(await filesIn(cwd)).toEqual(['routes.ts']);
+  });
 });
 
 test('without a repository, `build` is read unless it is ignored or compiled', async () => {

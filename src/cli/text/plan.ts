@@ -1,7 +1,7 @@
 import type { AdvisoryChanges } from '../../advisories/advisories.schema.ts';
 import { advisoryLines } from '../../advisories/wording.ts';
 import { sortedBy } from '../../host/collections.ts';
-import { counted, plainLine, shellWord } from '../../host/plain-text.ts';
+import { asSentence, counted, plainLine, shellWord } from '../../host/plain-text.ts';
 import { VERDICT_GLYPHS } from '../../impact/verdict-wording.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import { repairDiffs, repairsNotice, titleOf, unansweredFindings } from '../../plan-file/repairs.ts';
@@ -20,7 +20,7 @@ export function planText(plan: Plan, telling: Telling = {}, call: PlanCall = {})
   const isResolved = status === 'ready' && targets.length > 0;
   const sections = [
     [headline(plan), ...indented(table(targets.map((target) => targetRow(target, plan))))],
-    unknown.map(({ name, message }) => plainLine(`Unknown: ${name}: ${message}.`)),
+    unknown.map(({ name, message }) => plainLine(`Unknown: ${name}: ${asSentence(message)}`)),
     [repairsNotice(plan) ?? []].flat(),
     ...(isResolved
       ? [...verdictBlocks({ ...review, targets }, { ...telling, omitsClear: true }), [impactLine(plan)].filter(Boolean)]

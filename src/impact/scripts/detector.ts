@@ -50,7 +50,7 @@ class Scripts {
     const versions = { before, after };
     if (command) {
       const mayJudgeAnew =
-        (listedTool(command.program)?.judges || this.#isFramework(name, command, folder)) &&
+        this.#asksOfFiles(name, command, folder) &&
         !isCompatible(before.mounted.version, after.mounted.version) &&
         !this.#same(versions);
       const doubt = `Only running ${after.label} can show whether the project's files still pass.`;
@@ -62,9 +62,15 @@ class Scripts {
     return whole(this.#same(versions) ? null : { doubt: 'What the command does with it was not followed.' });
   }
 
-  /** It builds the very code that imports it, so it may ask things of that code which no import shows. */
-  #isFramework(name: string, { words }: Command, folder: string): boolean {
+  /**
+   * Whether a command may ask things of the project's files which show in no flag, config or import. A framework is known
+   * by building the very code that imports it.
+   */
+  #asksOfFiles(name: string, { program, words }: Command, folder: string): boolean {
+    const tool = listedTool(program);
+    if (tool?.judges || tool?.builds) return true;
     if (words[0]?.text !== 'build') return false;
+    if (tool) return true;
     return [...this.#workspace.imports.packages].some(
       ([path, names]) => names.includes(name) && isApplicationCode(posix.relative(folder, path)),
     );

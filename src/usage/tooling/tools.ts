@@ -33,6 +33,8 @@ export interface Tool {
   requiresIn?: RegExp;
   /** It passes or fails the project's files, by rules that only running it can apply. */
   judges?: true;
+  /** Its command builds or runs the project's code, also without the subcommand `build`. */
+  builds?: true;
   /** The package that exports what it makes global in tests. */
   globalsFrom?: string;
   /** The key below which its config names plugins of the project's own, and the type that describes those. */
@@ -77,10 +79,11 @@ export const TOOLS: Tool[] = [
     options: { p: 'config', project: 'config' },
   },
   { name: 'jsconfig', packages: [], files: /(?:^|\/)jsconfig\.json$/, inert: /^paths$/ },
-  { name: 'babel', packages: ['@babel/core', 'babel-core'], loads: BABEL_LOADS, inert: /^parserOpts$/ },
-  { name: 'swc', packages: ['@swc/core'] },
+  { name: 'babel', builds: true, packages: ['@babel/core', 'babel-core'], loads: BABEL_LOADS, inert: /^parserOpts$/ },
+  { name: 'swc', builds: true, packages: ['@swc/core'] },
   {
     name: 'webpack',
+    builds: true,
     files: /(?:^|\/)webpack(?:\.[\w-]+)*\.(?:common|base|dev|development|prod|production)(?:\.\w+)?\.[cm]?[jt]s$/,
     loads: [
       { keys: true, text: /^devServer$/, as: ['webpack-dev-server'] },
@@ -88,15 +91,19 @@ export const TOOLS: Tool[] = [
       { under: /^plugins$/, as: ['babel-plugin-*', '*'] },
     ],
   },
-  { name: 'rspack', packages: ['@rspack/core'] },
-  { name: 'rsbuild', packages: ['@rsbuild/core'], commands: ['rsbuild'] },
-  { name: 'rollup', options: { p: 'plugin' } },
-  { name: 'browserify', options: { t: 'transform', g: 'transform', p: 'plugin' } },
+  { name: 'rspack', builds: true, packages: ['@rspack/core'] },
+  { name: 'rsbuild', builds: true, packages: ['@rsbuild/core'], commands: ['rsbuild'] },
+  { name: 'rollup', builds: true, options: { p: 'plugin' } },
+  { name: 'browserify', builds: true, options: { t: 'transform', g: 'transform', p: 'plugin' } },
   {
     name: 'vite',
+    builds: true,
     loads: [{ keys: true, text: /^test$/, as: ['vitest'] }, { under: /^plugins$/, as: ['@*'] }, ...VITEST_LOADS],
   },
-  { name: 'metro' },
+  ...['metro', 'esbuild', 'parcel', 'tsup', 'microbundle', 'react-scripts'].map((name): Tool => ({
+    name,
+    builds: true,
+  })),
   { name: 'gulp', files: /(?:^|\/)gulpfile(?:\.\w+)?\.[cm]?[jt]s$/i },
   { name: 'grunt', files: /(?:^|\/)gruntfile\.[cm]?[jt]s$/i },
   { name: 'electron-builder', files: /(?:^|\/)electron-builder\.\w+$/, fields: ['build'] },
@@ -187,6 +194,7 @@ export const TOOLS: Tool[] = [
     ],
   },
   { name: 'playwright', packages: ['@playwright/test', 'playwright'], commands: ['playwright'] },
+  { name: 'cypress', builds: true },
   { name: 'nyc', options: { i: 'require', r: 'reporter' } },
 
   // Hooks and releases
