@@ -28,6 +28,7 @@ const SHARED: Reason['code'][] = [
   'node-floor-raised',
   'not-analysed',
   'stricter-licence',
+  'unloadable-dependency',
   'unread-advisories',
   'young-release',
 ];

@@ -23,6 +23,7 @@ const reason = z.object({
     'lost-trust',
     'new-remote-dependency',
     'young-release',
+    'unloadable-dependency',
     'new-advisory',
     'all-checked',
     'types-only',

@@ -47,6 +47,7 @@ const WEIGHTS: Record<Reason['code'], Verdict['verdict']> = {
   'lost-trust': 'review',
   'new-remote-dependency': 'review',
   'young-release': 'review',
+  'unloadable-dependency': 'review',
   'new-advisory': 'review',
   'all-checked': 'clear',
   'types-only': 'clear',

@@ -36,6 +36,8 @@ export interface Publication {
   /** Mirrors strip these two, so false is no proof. */
   hasProvenance: boolean;
   hasTrustedPublisher: boolean;
+  /** Its `exports` have the condition `module-sync`. */
+  hasSyncEntry: boolean;
 }
 
 /** The slim forms that apm keeps of a packument. The stable ones leave out prereleases, often nine versions in ten. */
@@ -73,7 +75,7 @@ const TERMS = ['license', 'licenses', 'engines', 'gypfile', 'hasInstallScript'];
 /** The fields that a view reads of each version, where those are not a release's. */
 const PICKED: Partial<Record<ViewName, string[]>> = {
   manifests: [...INSTALL_FIELDS, 'hasInstallScript', 'scripts', 'dist'],
-  'dated-publications': [...TERMS, 'scripts', '_npmUser', '_npmVersion'],
+  'dated-publications': [...TERMS, 'scripts', 'exports', '_npmUser', '_npmVersion'],
 };
 
 export const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall'];
@@ -144,6 +146,7 @@ function publicationOf(data: JsonObject, time: unknown): Publication {
     isFromNpm: '_npmVersion' in data,
     hasProvenance: Boolean(objectOf(data.dist).attestations),
     hasTrustedPublisher: Boolean(objectOf(data['_npmUser']).trustedPublisher),
+    hasSyncEntry: JSON.stringify(data.exports ?? null).includes('"module-sync":'),
   };
 }
 

@@ -31,7 +31,7 @@ const cache = new RecordCache<Stored<ViewName>>('metadata-2');
 // A published version never changes, so its record never expires.
 const versionCaches = {
   manifests: new RecordCache('versions-1'),
-  'dated-publications': new RecordCache('publications-1'),
+  'dated-publications': new RecordCache('publications-2'),
 };
 
 const ABBREVIATED = 'application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8, */*';

@@ -27,6 +27,19 @@ const registry = await startRegistry({
   },
   '@types/host': { '1.0.0': { files: { 'index.d.ts': 'declare const host: string;' } } },
   shared: { '1.0.0': { files: { 'tsconfig.json': '{ "compilerOptions": { "downlevelIteration": true } }' } } },
+  linter: {
+    '1.0.0': { dependencies: { 'tree-maker': '1.0.0' } },
+    '2.0.0': { dependencies: { 'tree-maker': '2.0.0' } },
+  },
+  'tree-maker': Object.fromEntries(
+    [
+      ['1.0.0', '<4.3.0'],
+      ['2.0.0', '<6.0.0'],
+    ].map(([release, limit]) => [
+      release,
+      { peerDependencies: { typescript: '*' }, files: { 'index.js': `const KNOWN_TYPESCRIPT = '>=3.3.1 ${limit}';` } },
+    ]),
+  ),
   runner: { '1.0.0': { peerDependencies: { typescript: '>=2' } } },
   versioned: {
     '0.1.0': typed('export function a(f: unknown): string;'),
@@ -338,4 +351,11 @@ test.each([
     'test/a.ts': 'export const b = (value) => value;',
   };
   expect(await checked(files, { to: ['base@2'], more: { base: '1.0.0' }, scripts })).toMatchObject({ verdicts, found });
+});
+
+test.each([
+  ['1.0.0', 'review'],
+  ['2.0.0', 'clear'],
+])('a tool at %s whose code states a range of TypeScript makes the next release %s', async (linter, verdicts) => {
+  expect(await checked({}, { from: '4.2.4', to: ['typescript@5.4.5'], more: { linter } })).toMatchObject({ verdicts });
 });

@@ -13,6 +13,7 @@ import type { Registry } from '../../registry/registry.ts';
 import { someOf } from '../map/wording.ts';
 import { dependenciesOf } from '../movers.ts';
 import { isPermissive } from './licences.ts';
+import { moduleHookRisks } from './module-hooks.ts';
 import { licenceIn, readTraits } from './package-traits.ts';
 import { type Risk, type Succession, risksOf } from './rules.ts';
 
@@ -45,7 +46,12 @@ export async function packageRisks(registry: Registry, upgrade: Upgrade): Promis
   ]);
   const replaced = new Map(read.map(({ after, traits }) => [labelOf(after), traits?.earlier]));
   const ownLicence = licenceIn(root.manifests.get('.')?.data ?? {});
-  const found = read.flatMap(({ traits, ...arrival }) => {
+  const unloadable = await Promise.all(
+    read.map(({ after, traits }) =>
+      traits?.now.hasSyncEntry && !traits.earlier?.hasSyncEntry ? moduleHookRisks(registry, upgrade, after) : [],
+    ),
+  );
+  const found = read.flatMap(({ traits, ...arrival }, index) => {
     if (!traits) return [];
     const bringers = bringersOf(arrival.after);
     const workspaces = bringers.flatMap((target) => target.workspaces);
@@ -59,7 +65,11 @@ export async function packageRisks(registry: Registry, upgrade: Upgrade): Promis
     ].flatMap((licence) => licence ?? []);
     const node = projectNode(root, workspaces)?.range ?? null;
     const risks = risksOf({ ...arrival, ...traits, upgrade, acceptedLicences, nodesToday, projectNode: node });
-    return risks.map((risk) => ({ ...risk, label: labelOf(arrival.after), targets: namesOf(bringers) }));
+    return [...risks, ...(unloadable[index] ?? [])].map((risk) => ({
+      ...risk,
+      label: labelOf(arrival.after),
+      targets: namesOf(bringers),
+    }));
   });
 
   const alike = groupBy(found, ({ code, detail, targets: names }) => JSON.stringify([code, detail, names]));

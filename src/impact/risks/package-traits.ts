@@ -7,7 +7,7 @@ import { INSTALL_SCRIPTS, type Publication } from '../../registry/packument.ts';
 import type { Registry } from '../../registry/registry.ts';
 
 /** What one version of a package asks of those who install it, and how it was published. */
-export interface Traits extends Pick<Publication, 'time' | 'hasProvenance' | 'hasTrustedPublisher'> {
+export interface Traits extends Pick<Publication, 'time' | 'hasProvenance' | 'hasTrustedPublisher' | 'hasSyncEntry'> {
   hasInstallScript: boolean;
   /** Its `engines.node`. */
   node: string | null;
@@ -20,6 +20,7 @@ const UNLISTED: Publication = {
   isFromNpm: false,
   hasProvenance: false,
   hasTrustedPublisher: false,
+  hasSyncEntry: false,
 };
 
 /**
@@ -58,7 +59,7 @@ export async function manifestInTarball(registry: Registry, instance: Instance):
 }
 
 function traitsOf({ hasInstallScript }: Instance, publication: Publication, manifest: JsonObject): Traits {
-  const { time, hasProvenance, hasTrustedPublisher } = publication;
+  const { time, hasProvenance, hasTrustedPublisher, hasSyncEntry } = publication;
   const scripts = objectOf(manifest.scripts);
   return {
     hasInstallScript: Boolean(
@@ -72,6 +73,7 @@ function traitsOf({ hasInstallScript }: Instance, publication: Publication, mani
     time,
     hasProvenance,
     hasTrustedPublisher,
+    hasSyncEntry,
   };
 }
 
