@@ -8,11 +8,13 @@ test('workspaces that are analysed as one keep the uses of each, in markup too',
     uses: [name],
     markup: [name],
     hosts: [name],
+    compilerCommands: [{ file: 'package.json', line: 1, column: 1 }],
     tooling: [name],
   });
   const both = ['a', 'b'];
   expect(jointJob(both.map(jobOf))).toEqual({
     workspaces: both,
+    compilerCommands: [{ file: 'package.json', line: 1, column: 1 }],
     files: both,
     uses: both,
     markup: both,

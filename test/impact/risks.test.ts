@@ -46,6 +46,7 @@ const registry = await startRegistry({
       ],
     ]),
   ),
+  future: { '1.0.0': {}, '2.0.0': { engines: { node: '>=99' } } },
   many: { '1.0.0': {}, '2.0.0': { dependencies: { one: '1.0.0', two: '1.0.0', plain: '1.0.0' } } },
   one: { '1.0.0': { license: 'AGPL-3.0' } },
   two: { '1.0.0': { license: 'AGPL-3.0' } },
@@ -66,9 +67,9 @@ const registry = await startRegistry({
 registry.advisories = { vulnerable: [advisory(1, '>=2')], 'as-vulnerable': [advisory(2, '*')] };
 
 /** The risks of taking all these to 2.0.0. */
-async function risksOfMoving(moved) {
+async function risksOfMoving(moved, engines = { node: '>=18' }) {
   const dependencies = Object.fromEntries(moved.map((name) => [name, '1.0.0']));
-  const manifest = { license: 'MPL-2.0', engines: { node: '>=18' }, dependencies };
+  const manifest = { license: 'MPL-2.0', engines, dependencies };
   const context = await openContext({ cwd: await npmProject(registry, { 'package.json': manifest }) });
   const [root] = context.roots;
   const [inventory, served] = [await context.inventoryOf(root), await context.registryOf(root)];
@@ -111,4 +112,12 @@ test.each([
   vi.stubEnv('APM_CACHE_DIR', makeProject());
   registry.intercept = ({ method }, response) => method === 'POST' && response.writeHead(status).end();
   expect((await risksOfMoving(['vulnerable'])).map(({ reason }) => reason)).toEqual(reasons);
+});
+
+test('where the project names no Node, a floor counts if the Node that runs apm is below it', async () => {
+  const risks = await risksOfMoving(['future', 'node-above'], {});
+  expect(risks.map(({ targets, reason }) => [targets, reason])).toEqual([
+    [['future'], 'node-floor-raised'],
+    [['node-above'], null],
+  ]);
 });

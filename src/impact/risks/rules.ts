@@ -108,13 +108,14 @@ function licenceRisk({ after, now: { licence }, earlier, acceptedLicences }: Suc
 }
 
 /**
- * Reports a version that no longer supports the project's Node. If the project names no Node, it reports any target
- * whose floor rises.
+ * Reports a version that no longer supports the project's Node. If the project names no Node, the one that runs apm
+ * stands in, since it would install the version. Any other target whose floor rises is then only mentioned.
  */
 function nodeRisk({ after, now, earlier, isTarget, projectNode, nodesToday }: Succession): Risk | null {
   const floor = lowestNode(now.node);
   if (now.node === null || floor === null) return null;
-  const excludes = (node: string | undefined): boolean => needsNewerNode({ version: after.version, node }, projectNode);
+  const excludes = (node: string | undefined): boolean =>
+    needsNewerNode({ version: after.version, node }, projectNode ?? process.versions.node);
   const exceeds = excludes(now.node);
   const hasRisen = gt(floor, lowestNode(earlier?.node) ?? '0.0.0');
   if (!hasRisen && (!exceeds || excludes(earlier?.node ?? undefined))) return null;
@@ -124,7 +125,10 @@ function nodeRisk({ after, now, earlier, isTarget, projectNode, nodesToday }: Su
     excludes(today) && !needsNewerNode({ version: after.version, node: now.node ?? undefined }, today ?? null);
   if (!isTarget && nodesToday.every(asksAsMuch)) return null;
   const was = earlier?.node ? `, ${hasRisen ? 'up from' : 'in place of'} ${earlier.node}` : '';
-  const project = projectNode === null ? 'names no Node version' : `supports ${projectNode}`;
+  const project =
+    projectNode === null
+      ? `names no Node version${exceeds ? `, and apm runs on ${process.versions.node}` : ''}`
+      : `supports ${projectNode}`;
   return {
     code: 'node-floor-raised',
     reason: exceeds ? 'node-floor-raised' : null,

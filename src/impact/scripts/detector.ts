@@ -68,7 +68,7 @@ class Scripts {
    */
   #asksOfFiles(name: string, { program, words }: Command, folder: string): boolean {
     const tool = listedTool(program);
-    if (tool?.judges || tool?.builds) return true;
+    if (tool?.judges || tool?.takesCode) return true;
     if (words[0]?.text !== 'build') return false;
     if (tool) return true;
     return [...this.#workspace.imports.packages].some(

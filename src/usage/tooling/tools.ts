@@ -34,7 +34,7 @@ export interface Tool {
   /** It passes or fails the project's files, by rules that only running it can apply. */
   judges?: true;
   /** Its command builds or runs the project's code, also without the subcommand `build`. */
-  builds?: true;
+  takesCode?: true;
   /** The package that exports what it makes global in tests. */
   globalsFrom?: string;
   /** The key below which its config names plugins of the project's own, and the type that describes those. */
@@ -79,11 +79,17 @@ export const TOOLS: Tool[] = [
     options: { p: 'config', project: 'config' },
   },
   { name: 'jsconfig', packages: [], files: /(?:^|\/)jsconfig\.json$/, inert: /^paths$/ },
-  { name: 'babel', builds: true, packages: ['@babel/core', 'babel-core'], loads: BABEL_LOADS, inert: /^parserOpts$/ },
-  { name: 'swc', builds: true, packages: ['@swc/core'] },
+  {
+    name: 'babel',
+    takesCode: true,
+    packages: ['@babel/core', 'babel-core'],
+    loads: BABEL_LOADS,
+    inert: /^parserOpts$/,
+  },
+  { name: 'swc', takesCode: true, packages: ['@swc/core'] },
   {
     name: 'webpack',
-    builds: true,
+    takesCode: true,
     files: /(?:^|\/)webpack(?:\.[\w-]+)*\.(?:common|base|dev|development|prod|production)(?:\.\w+)?\.[cm]?[jt]s$/,
     loads: [
       { keys: true, text: /^devServer$/, as: ['webpack-dev-server'] },
@@ -91,18 +97,18 @@ export const TOOLS: Tool[] = [
       { under: /^plugins$/, as: ['babel-plugin-*', '*'] },
     ],
   },
-  { name: 'rspack', builds: true, packages: ['@rspack/core'] },
-  { name: 'rsbuild', builds: true, packages: ['@rsbuild/core'], commands: ['rsbuild'] },
-  { name: 'rollup', builds: true, options: { p: 'plugin' } },
-  { name: 'browserify', builds: true, options: { t: 'transform', g: 'transform', p: 'plugin' } },
+  { name: 'rspack', takesCode: true, packages: ['@rspack/core'] },
+  { name: 'rsbuild', takesCode: true, packages: ['@rsbuild/core'], commands: ['rsbuild'] },
+  { name: 'rollup', takesCode: true, options: { p: 'plugin' } },
+  { name: 'browserify', takesCode: true, options: { t: 'transform', g: 'transform', p: 'plugin' } },
   {
     name: 'vite',
-    builds: true,
+    takesCode: true,
     loads: [{ keys: true, text: /^test$/, as: ['vitest'] }, { under: /^plugins$/, as: ['@*'] }, ...VITEST_LOADS],
   },
   ...['metro', 'esbuild', 'parcel', 'tsup', 'microbundle', 'react-scripts'].map((name): Tool => ({
     name,
-    builds: true,
+    takesCode: true,
   })),
   { name: 'gulp', files: /(?:^|\/)gulpfile(?:\.\w+)?\.[cm]?[jt]s$/i },
   { name: 'grunt', files: /(?:^|\/)gruntfile\.[cm]?[jt]s$/i },
@@ -180,21 +186,29 @@ export const TOOLS: Tool[] = [
   // Test runners
   {
     name: 'jest',
+    takesCode: true,
     globalsFrom: '@jest/globals',
     ownPlugins: { under: 'transform', type: 'SyncTransformer', from: '@jest/transform' },
     loads: [{ under: /^(?:testEnvironment|env)$/, as: ['jest-environment-*', '@*'] }],
   },
-  { name: 'vitest', files: /(?:^|\/)vitest\.workspace\.\w+$/, loads: VITEST_LOADS, globalsFrom: 'vitest' },
-  { name: 'mocha', files: /(?:^|\/)mocha\.opts$/, options: { R: 'reporter' } },
+  {
+    name: 'vitest',
+    takesCode: true,
+    files: /(?:^|\/)vitest\.workspace\.\w+$/,
+    loads: VITEST_LOADS,
+    globalsFrom: 'vitest',
+  },
+  { name: 'mocha', takesCode: true, files: /(?:^|\/)mocha\.opts$/, options: { R: 'reporter' } },
   {
     name: 'karma',
+    takesCode: true,
     loads: [
       { under: /^browsers$/, text: /^([A-Z][a-z]+(?:JS)?|IE)/, as: ['karma-*-launcher'] },
       { under: /^(?:frameworks|reporters)$/, as: ['karma-*', 'karma-*-reporter'] },
     ],
   },
-  { name: 'playwright', packages: ['@playwright/test', 'playwright'], commands: ['playwright'] },
-  { name: 'cypress', builds: true },
+  { name: 'playwright', takesCode: true, packages: ['@playwright/test', 'playwright'], commands: ['playwright'] },
+  { name: 'cypress', takesCode: true },
   { name: 'nyc', options: { i: 'require', r: 'reporter' } },
 
   // Hooks and releases
