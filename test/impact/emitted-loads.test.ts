@@ -133,3 +133,30 @@ test.each([
     expect(found(await run()).map((one) => one.replace(' kit', ''))).toEqual(expected);
   },
 );
+
+const RED_CODE = 'exports.red = (text) => text;';
+const NEW_FORMS = {
+  'requires node:path further in': code("module.exports = require('./inner.js');", {
+    'inner.js': `require('node:path');\n${RED_CODE}`,
+  }),
+  'requires node:path only when it is called': code(`${RED_CODE}\nexports.path = () => require('node:path');`),
+  'has its entry only in exports': { exports: './lib/main.js', files: { 'lib/main.js': RED_CODE } },
+  'gives browsers an ES module': {
+    exports: { browser: './web.mjs', default: './index.js' },
+    files: { 'index.js': RED_CODE, 'web.mjs': 'export const red = (text) => text;' },
+  },
+};
+test.each([
+  ['requires node:path further in', '26.6.3', 'node', 'breaking bundler-refuses'],
+  ['requires node:path further in', '27.1.0', 'node', ''],
+  ['requires node:path only when it is called', '26.6.3', 'node', ''],
+  ['has its entry only in exports', '27.5.1', 'node', 'breaking bundler-refuses'],
+  ['has its entry only in exports', '28.0.0', 'node', ''],
+  ['gives browsers an ES module', '28.0.0', 'jsdom', 'breaking module-format'],
+  ['gives browsers an ES module', '28.0.0', 'node', ''],
+])('a package that %s, under Jest %s in %s', async (form, jest, environment, expected) => {
+  const manifest = { scripts: { test: `jest --env ${environment}` }, devDependencies: { jest } };
+  const files = { 'package.json': manifest, 'a.test.js': "require('kit').red('a');" };
+  const { run } = await upgradeOf(code(RED_CODE), NEW_FORMS[form], files, { jest: { [jest]: {} } });
+  expect((await run()).findings.map(({ level, kind }) => `${level} ${kind}`).join()).toBe(expected);
+});

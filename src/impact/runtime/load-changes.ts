@@ -97,7 +97,7 @@ function formatChangeInside(runs: Executions, was: LoadObservation, now: LoadObs
 }
 
 /** An ES module that a target's CommonJS files always require, where today they require none. */
-export function newlyRequiredEsModule(
+function newlyRequiredEsModule(
   { machines }: Executions,
   { target }: LoadObservation,
 ): { from: Source; specifier: string } | undefined {

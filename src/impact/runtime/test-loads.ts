@@ -1,4 +1,6 @@
+import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
+import lt from 'semver/functions/lt.js';
 import { remembered } from '../../host/collections.ts';
 import { objectOf } from '../../host/json.ts';
 import { literalPattern } from '../../host/plain-text.ts';
@@ -9,20 +11,28 @@ import { packageNameOf } from '../../modules/specifiers.ts';
 import type { Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Mount } from '../mount/mount.ts';
+import { parseLazily } from '../symbolic/lazy-parse.ts';
 import type { LoadObservation } from '../symbolic/observe/observations.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Executions, siteOf } from './executions.ts';
-import { newlyRequiredEsModule } from './load-changes.ts';
-import { isEsModule } from './node-rules.ts';
+import { alwaysLoaded, isEsModule } from './node-rules.ts';
 
 /** How Jest is set up for one workspace. */
 interface Runner {
   folder: string;
+  version: string;
   /** Its config and the scripts that run it. */
   settings: string;
   rules: Rules;
   /** Where the config says what to compile, or else where it begins. */
   site: Site | undefined;
+}
+
+interface Obstacle {
+  importer: string;
+  specifier: string;
+  /** If not, Jest can't resolve it. */
+  isEsModule: boolean;
 }
 
 /** The files that Jest takes for tests unless it is told otherwise. */
@@ -32,47 +42,94 @@ const MODULE_SYNTAX = /^(?:import|export)\b\s*[\w{*'"]/m;
 const LOADS_ES_MODULES = /vm-modules|extensionsToTreatAsEsm|useESM|-esm\b/;
 /** With one of these, something else may compile the package, stand in for it, or run the tests. */
 const MAY_COPE =
-  /transformIgnorePatterns['"]?:(?!\s*\[[^\]]*\(\?!)|\bpreset['"]?: ?(?!['" ]*ts-jest['"/])|resolver|projects|vitest|\/jest['"]/;
+  /transformIgnorePatterns['"]?:(?!\s*\[[^\]]*\(\?!)|\bpreset['"]?: ?(?!['" ]*ts-jest['"/])|resolver|customExportConditions|projects|vitest|\/jest['"]/;
 const FIRST_WITH_EXPORTS = 28;
+const FIRST_WITH_PREFIX = '27.1.0';
+const MOST_FILES = 300;
+const LONGEST_FOLLOWED = 1_000_000;
 
 /**
- * Jest compiles the project's files to CommonJS, and leaves node_modules as it is. So on every Node, a test fails to load
- * a package that has become an ES module.
+ * Jest loads modules by rules of its own. It compiles the project's files to CommonJS and leaves node_modules as it is, so
+ * on every Node a test fails to load an ES module from there. Old releases also resolve less than Node does.
  */
 export function unloadableInTests(runs: Executions): Symptom[] {
   const { workspace, machines } = runs;
   const { before, after } = workspace.mounts;
   const runners = new Map<string, Runner | undefined>();
+  const obstacles = new Map<string, Obstacle | undefined>();
   return [...machines.after.observer.loads.values()].flatMap((load): Symptom[] => {
     const { source, name, target } = load;
-    const isModule = load.loaded?.program.sourceType === 'module';
-    const inner = !isModule && load.loader === 'require' ? newlyRequiredEsModule(runs, load) : undefined;
-    const scope = isModule || inner ? packageScope(before, source.path) : undefined;
+    const scope = load.loaded && packageScope(before, source.path);
     const runner = scope && remembered(runners, scope.folder, () => runnerIn(workspace, scope.folder));
-    if (!runner || isHandled(before, runner, packageNameOf(name) ?? name)) return [];
-    // A package that is still CommonJS fails all the same where it requires an ES module.
-    const failing = inner ? { source: inner.from, name: inner.specifier } : load;
-    if (!loadsAsCommonJs(before, load, runner) || loadsAsCommonJs(after, failing, runner)) return [];
-    if (inner && isHandled(before, runner, packageNameOf(inner.specifier) ?? name)) return [];
-    const test = testReaching(workspace, load);
-    if (!test) return [];
-    const isSure =
-      test.isSure &&
-      (!inner || inner.from === load.loaded) &&
-      !load.isGuarded &&
-      !MAY_COPE.test(runner.settings) &&
-      scope.manifest.type !== 'module';
+    if (!scope || !runner) return [];
+    const obstacle = remembered(obstacles, `${scope.folder} ${name}`, () => {
+      const found = obstacleBehind(workspace, after, runner, load);
+      const isToday = (): boolean =>
+        resolveModule(before, source.path, name, runner.rules).kind !== 'file' ||
+        obstacleBehind(workspace, before, runner, load) !== undefined;
+      return found && !isToday() ? found : undefined;
+    });
+    const test = obstacle && testReaching(workspace, load);
+    if (!obstacle || !test) return [];
+    const { importer, specifier, isEsModule: isModule } = obstacle;
+    const mayCope =
+      MAY_COPE.test(runner.settings) ||
+      (runner.settings.includes('jsdom') && before.read(test.path)?.includes('@jest-environment')) ||
+      (!isModule && runner.settings.includes('moduleNameMapper'));
+    const isSure = test.isSure && !load.isGuarded && !mayCope && scope.manifest.type !== 'module';
+    const limit = isModule
+      ? "can't load an ES module from node_modules unless transformIgnorePatterns lets it compile that package"
+      : `can't resolve ${specifier}`;
+    const inner =
+      importer === source.path
+        ? ''
+        : ` ${after.withoutLocations(importer)} requires ${isModule ? 'the ES module ' : ''}${specifier}.`;
     const symptom: Omit<Symptom, 'level' | 'sites'> = {
       target,
       basis: 'code',
-      change: { kind: 'module-format', name: packageNameOf(name) ?? name, now: 'not-for-jest' },
-      proof: `${posix.relative(workspace.job.project, test.path)} loads it through Jest, which can't load an ES module from node_modules unless transformIgnorePatterns lets it compile that package.${inner ? ` ${after.withoutLocations(inner.from.path)} requires the ES module ${inner.specifier}.` : ''}`,
+      change: isModule
+        ? { kind: 'module-format', name: packageNameOf(name) ?? name, now: 'not-for-jest' }
+        : { kind: 'bundler-refuses', name: 'Jest', version: runner.version },
+      proof: `${posix.relative(workspace.job.project, test.path)} loads it through Jest, which ${limit}.${inner}`,
     };
     return [
       { ...symptom, level: isSure ? 'breaking' : 'possible', sites: [siteOf(runs, load)] },
-      ...(runner.site ? [{ ...symptom, level: 'possible' as const, sites: [runner.site] }] : []),
+      ...(runner.site && isModule ? [{ ...symptom, level: 'possible' as const, sites: [runner.site] }] : []),
     ];
   });
+}
+
+/** The first load that Jest fails on. It follows what is always required, through the packages that move. */
+function obstacleBehind(
+  workspace: Workspace,
+  mount: Mount,
+  runner: Runner,
+  { source, name }: LoadObservation,
+): Obstacle | undefined {
+  const requests = [{ importer: source.path, specifier: name }];
+  const seen = new Set<string>();
+  for (const request of requests) {
+    const { importer, specifier } = request;
+    if (specifier.startsWith('node:') && lt(runner.version, FIRST_WITH_PREFIX))
+      return { ...request, isEsModule: false };
+    const entered = packageNameOf(specifier);
+    if (isBuiltin(specifier) || (entered && isHandled(mount, runner, entered))) continue;
+    const found = resolveModule(mount, importer, specifier, runner.rules);
+    const isUnknownToJest = found.kind !== 'file' || (specifier.startsWith('#') && runner.rules.ignoresExports);
+    if (isUnknownToJest && resolveModule(mount, importer, specifier, 'require').kind === 'file')
+      return { ...request, isEsModule: false };
+    if (found.kind !== 'file' || !/\.[cm]?js$/.test(found.path) || seen.has(found.path) || seen.size >= MOST_FILES)
+      continue;
+    seen.add(found.path);
+    if (!workspace.moverOf(mount.packageAt(found.path)?.name)) continue;
+    const text = mount.read(found.path) ?? '';
+    const program = text.length < LONGEST_FOLLOWED ? parseLazily(text) : null;
+    const hasModuleSyntax = program ? program.sourceType === 'module' : MODULE_SYNTAX.test(text);
+    if (isEsModule(mount, found.path) || (!found.path.endsWith('.cjs') && hasModuleSyntax))
+      return { ...request, isEsModule: true };
+    requests.push(...alwaysLoaded(program).map((next) => ({ importer: found.path, specifier: next })));
+  }
+  return undefined;
 }
 
 function runnerIn(workspace: Workspace, folder: string): Runner | undefined {
@@ -97,6 +154,7 @@ function runnerIn(workspace: Workspace, folder: string): Runner | undefined {
   const conditions = [[settings.includes('jsdom') ? 'browser' : 'node', 'require']];
   return {
     folder,
+    version: jest.version,
     settings,
     rules: { ...rulesOf('require'), conditions, ignoresExports: parseInt(jest.version) < FIRST_WITH_EXPORTS },
     site: start === undefined ? undefined : { ...workspace.siteAt(path, start), via: 'config' },
@@ -107,18 +165,6 @@ function runnerIn(workspace: Workspace, folder: string): Runner | undefined {
 function isHandled(mount: Mount, { folder, settings }: Runner, name: string): boolean {
   const isMocked = ['', '.js', '.ts'].some((ending) => mount.kindOf(`${folder}/__mocks__/${name}${ending}`));
   return isMocked || new RegExp(`(?<![\\w-])${literalPattern(name.replace(/\/.*/, ''))}(?![\\w-])`).test(settings);
-}
-
-function loadsAsCommonJs(
-  mount: Mount,
-  { source, name }: Pick<LoadObservation, 'source' | 'name'>,
-  { rules }: Runner,
-): boolean {
-  const found = resolveModule(mount, source.path, name, rules);
-  if (found.kind !== 'file') return false;
-  return (
-    !isEsModule(mount, found.path) && (found.path.endsWith('.cjs') || !MODULE_SYNTAX.test(mount.read(found.path) ?? ''))
-  );
 }
 
 /** A test that imports the file, itself or through others. It is sure to load it where it mocks none of those. */
