@@ -132,6 +132,7 @@ export class Analysis {
       usage,
       uses: found,
       compilerCommands: await source.compilerCommands(),
+      inUse: Object.hasOwn(movers, 'typescript') ? await source.namesInUse() : undefined,
       overlay,
       edited,
       workspace: this.#settings.workspace,

@@ -26,6 +26,8 @@ export interface Job {
   tooling: (ToolingUse & { target: string })[];
   /** Where a script of these workspaces, or of their root, runs `tsc`. */
   compilerCommands: ToolingUse[];
+  /** Where TypeScript moves, the declared packages that the project uses at all. */
+  inUse?: string[];
   /** The targets that may call the project's code: those whose commands a script runs, and the frameworks of its components. */
   hosts: string[];
   /** The lowest Node that the project supports, as it writes it. */

@@ -21,6 +21,7 @@ export interface JobInputs {
   usage: UsageIndex;
   uses: Use[];
   compilerCommands: ToolingUse[];
+  inUse?: string[];
   /** The one workspace in scope, or null for all. */
   workspace: string | null;
   /** Text to analyse in place of what is on disk, by each file's path in the project. */
@@ -31,7 +32,7 @@ export interface JobInputs {
 
 /** A job for each workspace that declares a target or imports something that moves, itself or through another. */
 export async function jobsFor(
-  { project, upgrade, movers, usage, uses: all, compilerCommands, workspace, edited }: JobInputs,
+  { project, upgrade, movers, usage, uses: all, compilerCommands, inUse, workspace, edited }: JobInputs,
   task: Task,
 ): Promise<Job[]> {
   const { root, targets } = upgrade;
@@ -69,6 +70,7 @@ export async function jobsFor(
     project: directory,
     edited: edited.map(absolute),
     movers,
+    inUse,
     relays: Object.fromEntries(relays),
   };
   return root.workspaces

@@ -354,8 +354,13 @@ test.each([
 });
 
 test.each([
-  ['1.0.0', 'review'],
-  ['2.0.0', 'clear'],
-])('a tool at %s whose code states a range of TypeScript makes the next release %s', async (linter, verdicts) => {
-  expect(await checked({}, { from: '4.2.4', to: ['typescript@5.4.5'], more: { linter } })).toMatchObject({ verdicts });
-});
+  ['1.0.0', "require('linter');", 'review'],
+  ['2.0.0', "require('linter');", 'clear'],
+  ['1.0.0', '', 'clear'],
+])(
+  'a tool at %s that states a range of TypeScript, used by "%s", makes the next release %s',
+  async (linter, use, verdicts) => {
+    const upgrade = { from: '4.2.4', to: ['typescript@5.4.5'], more: { linter } };
+    expect(await checked({ 'lint.js': use }, upgrade)).toMatchObject({ verdicts });
+  },
+);

@@ -33,7 +33,7 @@ export function compilerDependents(workspace: Workspace, target: string): Partia
       const unconfirmed = (message: string): Partial<Detection>[] => [
         { unchecked: [{ ...site, target, reason: 'unconfirmed', message }] },
       ];
-      const stated = statedRangeIn(text, callers);
+      const stated = job.inUse?.includes(name) && statedRangeIn(text, callers);
       if (stated && satisfies(was.version, stated.range) && !satisfies(now.version, stated.range))
         return unconfirmed(`${stated.file} states that it works with TypeScript ${stated.range}.`);
       if (!tool.peers.includes('typescript') || parseInt(was.version) === parseInt(now.version)) return [];

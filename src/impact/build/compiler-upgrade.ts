@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { version as BUNDLED_VERSION } from 'typescript';
 import { counted } from '../../host/plain-text.ts';
-import { type Detection, type Gap, type Symptom, type Unchecked, joined, lineOf } from '../detection.ts';
+import { type Detection, type Gap, type Symptom, type Unchecked, hasFault, joined, lineOf } from '../detection.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Build, buildsOf, hasComponents, isCompilerUse, isNamedAsBuild, siteOf } from './builds.ts';
 import { BundledCompiler } from './bundled-compiler.ts';
@@ -14,12 +14,14 @@ export function detectInCompiler(workspace: Workspace): Partial<Detection> {
   const uses = workspace.job.tooling.filter(isCompilerUse);
   const target = uses[0]?.target;
   if (target === undefined) return {};
+  const dependents = compilerDependents(workspace, target);
+  if (workspace.isProbe && hasFault(dependents)) return dependents;
   const bundled = new BundledCompiler(workspace.mounts.after, workspace.configs.tsconfigsAfter);
   try {
     const builds = buildsOf(workspace, uses).map((build) => judge(workspace, build, target, bundled));
     // A use that also has a gap still counts as unchecked.
     const checked = uses.map((use) => ({ ...siteOf(use), target }));
-    const all = joined([...builds, { checked }, compilerDependents(workspace, target)]);
+    const all = joined([...builds, { checked }, dependents]);
     const keysOf = ({ sites, change }: Symptom): string[] => sites.map((site) => `${lineOf(site)} ${change.name}`);
     const proved = new Set(all.symptoms.filter(({ level }) => level === 'breaking').flatMap(keysOf));
     const isNews = (one: Symptom): boolean => one.level === 'breaking' || !keysOf(one).every((key) => proved.has(key));

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { remembered, uniqueBy } from '../../host/collections.ts';
+import { remembered, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { stableId } from '../../host/digest.ts';
 import type { Task } from '../../host/task.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
@@ -9,7 +9,7 @@ import type { Upgrade } from '../../plan/upgrade.ts';
 import { whyLeftOut } from '../../project/project-files.ts';
 import type { Project } from '../../project/project.ts';
 import { isSourceFile } from '../../usage/analyzers.ts';
-import { UsageScanner } from '../../usage/scan.ts';
+import { UsageScanner, declaredNames } from '../../usage/scan.ts';
 import type { ToolingUse, UsageIndex } from '../../usage/usage-index.ts';
 import { isCompilerUse } from '../build/builds.ts';
 import { layoutsOf } from '../mount/layout.ts';
@@ -67,6 +67,11 @@ export class Source {
   usageOf(names: string[], commands: Map<string, string[]>): Promise<UsageIndex> {
     const key = JSON.stringify([names, [...commands].sort()]);
     return remembered(this.#scans, key, () => this.#scanner.scan({ names, commands }));
+  }
+
+  async namesInUse(): Promise<string[]> {
+    const { imports, tooling } = await this.usageOf(declaredNames(this.project), new Map());
+    return sortedUnique([...imports, ...tooling].map(({ name }) => name));
   }
 
   compilerCommands(): Promise<ToolingUse[]> {
