@@ -162,7 +162,8 @@ function namesBehind(
  */
 function foreignWarning({ tree }: ProjectSources, file: string, named: string[]): UsageWarning[] {
   const { folder, manifest = {} } = packageScope(tree, tree.absolute(file)) ?? {};
-  const own = folder === tree.root ? [] : requirementsOf(manifest);
+  // The top manifest only counts where it has an install of its own.
+  const own = folder === tree.root && !tree.ownerOf(file) ? [] : requirementsOf(manifest);
   const name = named.find((one) => !own.some((other) => other.name === one && other.kind !== 'peer'));
   const message = `${file} imports ${name}, but lies outside the workspaces that apm reads.`;
   return name === undefined ? [] : [{ code: 'outside-workspaces', message, file }];

@@ -309,3 +309,18 @@ test('a key that only tells which tool reads a config does not load that tool wi
   const config = 'export default {\n  test: {},\n};';
   expect((await moved({ vite: [tool('vite', '')], vitest }, { 'vite.config.js': config })).findings).toEqual([]);
 });
+
+test.each([
+  ['unknown', []],
+  ['number', ['possible']],
+])('in JavaScript, a value whose type becomes %s and is handed back', async (type, levels) => {
+  const release = (own) => ({
+    files: {
+      'index.js': 'exports.print = (format) => format;',
+      'index.d.ts': `export function print(format: (entry: { text: ${own} }) => string): void;`,
+    },
+  });
+  const files = { 'a.js': "require('kit').print((entry) => entry.text);" };
+  const { findings } = await (await upgradeOf(release('string'), release(type), files)).run();
+  expect(findings.map(({ level }) => level)).toEqual(levels);
+});

@@ -198,6 +198,20 @@ test('a file in no workspace is a gap where a workspace imports it', async () =>
   expect(await filesIn(cwd)).toEqual(['outside-workspaces shared/used.js']);
 });
 
+test('a file of another install root is no gap, where that root declares the package', async () => {
+  const lock = { lockfileVersion: 3, packages: {} };
+  const cwd = await repositoryOf({
+    'package.json': manifest(),
+    'package-lock.json': lock,
+    'example/package.json': manifest(),
+    'example/package-lock.json': lock,
+    'example/a.js': "require('../src/used');",
+    ...using('src/used.js'),
+  });
+  const { warnings } = await scanUsage(await openProject(cwd), { workspaces: ['example'], names: ['kit'] });
+  expect(warnings).toEqual([]);
+});
+
 test('a use behind an alias is listed under the package that it leads to', async () => {
   const cwd = makeProject({
     'package.json': manifest({

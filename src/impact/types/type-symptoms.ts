@@ -28,6 +28,8 @@ import { furtherUnknownKeys } from './unknown-keys.ts';
 const TELLING_IN_JAVASCRIPT: ErrorKind[] = ['export', 'option', 'call', 'type'];
 const NODE_TYPES = '@types/node';
 const LOOSE_SPREAD = 2556;
+/** A type that has become `unknown` says nothing new about the value. */
+const OF_UNKNOWN_VALUE = /^(?:Type|Argument of type) 'unknown' is not assignable/;
 const FORGOTTEN_AWAIT = 2773;
 const MOST_MESSAGE_LINES = 4;
 
@@ -128,7 +130,7 @@ function reportOf(error: Diagnostic, compilation: Compilation): Reported | null 
 
   const token = programs.after.tokenAt(file, error.pos);
   if (!failsBuild && token && kind === 'member' && restsOnGuessedOverload(token, programs.after)) return null;
-  if (isUnchecked && error.code === LOOSE_SPREAD) return null;
+  if (isUnchecked && (error.code === LOOSE_SPREAD || OF_UNKNOWN_VALUE.test(rootOf(error).text))) return null;
   // An edited file has no baseline, so it can't show that the project's own call was like this before.
   if (isUnchecked && isEdited && isPlainArgumentElsewhere(error, programs.after)) return null;
   const lines = portable(flattenDiagnosticMessage(error, '\n'), mount).split('\n');
