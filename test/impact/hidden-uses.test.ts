@@ -328,3 +328,20 @@ test.each([
   const { run } = await upgradeOf({}, {}, { 'package.json': manifest }, { [name]: versions });
   expect((await run({ selections: [`${name}@${to}`] })).verdicts[0].verdict).toBe(verdict);
 });
+
+test('a pattern is a lead where a package now only expands it when asked to', async () => {
+  const release = (test) => ({
+    files: {
+      'index.js': `const glob = (path) => [path];\nexports.remove = (path, options = {}) => { if (${test}) glob(path); };`,
+    },
+  });
+  const source = lines(
+    "const { remove } = require('kit');",
+    "remove('logs/*.txt');",
+    "remove(require('path').join(process.argv[2], 'old*'));",
+    "remove('logs/*.txt', { glob: true });",
+    "remove('logs');",
+  );
+  const { run } = await upgradeOf(release('!options.literal'), release('options.glob'), { 'a.js': source });
+  expect(found(await run())).toEqual(['possible remove a.js:2 a.js:3']);
+});

@@ -29,6 +29,15 @@ export const lookalikes: Record<string, Scene> = {
     'kit',
     'const mine = kit.defaults();\nmine.retries = 5;\nconsole.log(kit.defaults().retries);',
   ),
+  'pattern-no-longer-expanded': {
+    ...cjs(
+      "const glob = (path) => [path, 'a.log'];\nmodule.exports = function remove(path, options = {}) { return options.literal ? [path] : glob(path); };",
+      "const glob = (path) => [path, 'a.log'];\nexports.remove = function remove(path, options = {}) { if (options.glob) return glob(path); return [path]; };",
+      'remove',
+      "console.log(remove('*.log'));",
+    ),
+    offers: '{ remove }',
+  },
   'strings-for-objects': {
     before: {
       js: 'exports.load = (options) => { console.log(options.hosts); };',
