@@ -26,7 +26,7 @@ interface Stored<V extends ViewName> {
   view: Views[V];
 }
 
-const cache = new RecordCache<Stored<ViewName>>('metadata-2');
+const cache = new RecordCache<Stored<ViewName>>('metadata-3');
 
 // A published version never changes, so its record never expires.
 const versionCaches = {

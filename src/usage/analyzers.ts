@@ -47,7 +47,7 @@ export function isTestFile(path: string): boolean {
 
 /** It is a test, a story, a tool's config or something that serves those, so no build for users has it. */
 export function isDevelopmentFile(path: string): boolean {
-  return isTestFile(path) || /(?:^|\/)__mocks__\/|[./](?:config|stories|setupTests)\.\w+$/.test(`/${path}`);
+  return isTestFile(path) || /(?:^|\/)__mocks__\/|(?:\.config|\.stories|\bsetupTests)\.\w+$/.test(path);
 }
 
 /** `path` is from its package's folder. Only at the top do these folders hold helpers and not the product. */

@@ -37,13 +37,16 @@ export interface ToolingUse extends Position {
   preload?: Preload;
 }
 
+/** The `folder` of a command that runs where only the running script knows. */
+export const UNKNOWN_FOLDER = '?';
+
 export interface Command<Place> {
   /** A bin's name, or with `isPath` the package's name and a file in it. */
   program: string;
   isPath?: true;
   /** It is run by the package's name, which stands for its only bin. */
   isByName?: true;
-  /** Where `cd` has led before it, from the folder that the script starts in. It may hold a variable. */
+  /** Where `cd` has led before it, from the folder that the script starts in. */
   folder?: string;
   /** The other packages that have a bin of that name, or to which it is handed on. */
   others: string[];

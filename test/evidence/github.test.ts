@@ -224,7 +224,7 @@ describe('where every release has some notes, and a later request fails', () => 
     // Its manifests stay in the cache.
     if (path === '/kit') await notesOf('kit');
     registry.intercept = (request, response) => request.url === path && response.writeHead(403).end();
-    if (path === '/kit') rmSync(cacheDirectory('metadata-2'), { recursive: true });
+    if (path === '/kit') rmSync(cacheDirectory('metadata-3'), { recursive: true });
     const { gaps, breakingNotes } = await notesOf('kit').finally(() => (registry.intercept = undefined));
     expect([gaps, breakingNotes.length]).toMatchObject([[{ failure: 'unauthorized' }], 3]);
   });

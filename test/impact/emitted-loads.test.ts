@@ -140,6 +140,10 @@ const NEW_FORMS = {
     'inner.js': `require('node:path');\n${RED_CODE}`,
   }),
   'requires node:path only when it is called': code(`${RED_CODE}\nexports.path = () => require('node:path');`),
+  'has a private import': {
+    imports: { '#own': './own.js' },
+    files: { 'index.js': `require('#own');\n${RED_CODE}`, 'own.js': '' },
+  },
   'has its entry only in exports': { exports: './lib/main.js', files: { 'lib/main.js': RED_CODE } },
   'gives browsers an ES module': {
     exports: { browser: './web.mjs', default: './index.js' },
@@ -150,6 +154,8 @@ test.each([
   ['requires node:path further in', '26.6.3', 'node', 'breaking bundler-refuses'],
   ['requires node:path further in', '27.1.0', 'node', ''],
   ['requires node:path only when it is called', '26.6.3', 'node', ''],
+  ['has a private import', '28.1.3', 'node', 'breaking bundler-refuses'],
+  ['has a private import', '29.4.0', 'node', ''],
   ['has its entry only in exports', '27.5.1', 'node', 'breaking bundler-refuses'],
   ['has its entry only in exports', '28.0.0', 'node', ''],
   ['gives browsers an ES module', '28.0.0', 'jsdom', 'breaking module-format'],
@@ -159,4 +165,31 @@ test.each([
   const files = { 'package.json': manifest, 'a.test.js': "require('kit').red('a');" };
   const { run } = await upgradeOf(code(RED_CODE), NEW_FORMS[form], files, { jest: { [jest]: {} } });
   expect((await run()).findings.map(({ level, kind }) => `${level} ${kind}`).join()).toBe(expected);
+});
+
+test.each([
+  ['', 'breaking'],
+  ["jest.mock('@scope/colours', () => ({}));", 'possible'],
+])('a package newly requires an ES module that is locked already, in a test with "%s"', async (mock, level) => {
+  const dependencies = { '@scope/colours': '1.0.0' };
+  const manifest = {
+    engines: { node: '>=22.12' },
+    scripts: { test: 'jest' },
+    devDependencies: { jest: '29.0.0', ...dependencies },
+  };
+  const { run } = await upgradeOf(
+    code(RED_CODE),
+    { ...code("exports.red = require('@scope/colours').red;"), dependencies },
+    { 'package.json': manifest, 'a.test.js': `${mock}require('kit').red('a');` },
+    { jest: { '29.0.0': {} }, '@scope/colours': { '1.0.0': after } },
+  );
+  expect((await run()).findings).toMatchObject([{ level, kind: 'module-format' }]);
+});
+
+test('a file of the source that is named config is built like any other', async () => {
+  const files = {
+    'package.json': { engines: { node: '>=16' }, exports: BOTH },
+    'src/config.ts': `${RED}export const a = red('a');`,
+  };
+  expect(await filesFound('preserve', files)).toEqual(['possible src/config.ts']);
 });

@@ -93,3 +93,44 @@ test.each([
   const files = { 'tsconfig.json': { compilerOptions: { ...LOOSE, skipLibCheck: false } } };
   expect((await checked([nullable[0], after], { build }, files)).verdicts).toMatchObject([{ verdict }]);
 });
+
+test.each([
+  ['cd "$(dirname "$0")/.."', 'breaking'],
+  ['pushd src; ls; popd', 'breaking'],
+  ['cd src; ls; cd -', 'breaking'],
+  ['cd "$SOMEWHERE"', 'possible'],
+])('a build after %s is %s', async (move, level) => {
+  const files = {
+    'tsconfig.build.json': variant({ strict: true }),
+    'scripts/build.sh': lines(move, 'npx tsc -p tsconfig.build.json'),
+  };
+  expect((await checked(nullable, {}, files)).findings).toMatchObject([{ level }]);
+});
+
+test('a config in another folder builds files that the nearest one leaves out', async () => {
+  const files = {
+    'tsconfig.json': { compilerOptions: { ...LOOSE, strict: true }, files: ['b.ts'] },
+    'b.ts': 'export {};',
+    'config/tsconfig.json': { compilerOptions: { ...LOOSE, strict: true }, include: ['../src'] },
+  };
+  const { findings } = await checked(nullable, { build: 'tsc -p config' }, files);
+  expect(findings).toMatchObject([{ level: 'breaking', sites: [{ file: 'src/a.ts', line: 2 }] }]);
+});
+
+const LIBRARY = { compilerOptions: { ...LOOSE, composite: true }, include: ['src'] };
+const references = [{ path: './tsconfig.lib.json' }];
+test.each([
+  ['checks nothing', 'tsc --strict --noCheck', {}],
+  ['does not build its references', 'tsc --noEmit --strict', { 'tsconfig.json': { files: [], references } }],
+  [
+    'only reads the declarations of a reference',
+    'tsc -b',
+    {
+      'tsconfig.json': { compilerOptions: { ...LOOSE, strict: true }, files: ['b.ts'], references },
+      'b.ts': "export * from './src/a';",
+    },
+  ],
+])('a strict build that %s leaves the upgrade clear', async (_, build, files) => {
+  const report = await checked(nullable, { build }, { 'tsconfig.lib.json': LIBRARY, ...files });
+  expect(report.verdicts).toMatchObject([{ verdict: 'clear' }]);
+});

@@ -84,7 +84,7 @@ function judge(workspace: Workspace, build: Build, target: string): Partial<Dete
   );
   const errors = fresh.map(({ code, message, change, sites }): Symptom => ({
     target,
-    level: after.isExact ? 'breaking' : 'possible',
+    level: after.isExact && !build.isGuess ? 'breaking' : 'possible',
     basis: 'build',
     isOfWholeBuild: true,
     change,

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../host/collections.ts';
-import type { ToolingUse as Use } from '../../usage/usage-index.ts';
+import { type ToolingUse as Use, UNKNOWN_FOLDER } from '../../usage/usage-index.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Run } from './tsc.ts';
@@ -13,6 +13,8 @@ export interface Build extends Run {
   doubt?: string;
   /** True if nothing shows that the project really runs the compiler this way. */
   isGuess?: boolean;
+  /** It also builds the configs that its own references. */
+  isBuildMode?: boolean;
 }
 
 const BUILD_MODE = /^(?:-b|--build)$/i;
@@ -75,9 +77,12 @@ export function buildsOf(workspace: Workspace, uses: Use[]): Build[] {
       ? [{ ...build, flags: others, files: [config], isGuess: true }]
       : [];
   });
-  const alike = groupBy([...commands, ...alone, ...emitting], (build) => JSON.stringify({ ...build, uses: null }));
+  const alike = groupBy([...commands, ...alone, ...emitting], (build) =>
+    JSON.stringify({ ...build, uses: null, isBuildMode: null }),
+  );
   return [...alike.values()].map(([first, ...others]) => ({
     ...first,
+    isBuildMode: [first, ...others].some(({ isBuildMode }) => isBuildMode),
     uses: [
       ...first.uses,
       ...others.flatMap((one) => one.uses),
@@ -89,7 +94,8 @@ export function buildsOf(workspace: Workspace, uses: Use[]): Build[] {
 function buildsOfCommand(workspace: Workspace, use: Use): Build[] {
   const mount = workspace.mounts.after;
   const { folder: entered = '.' } = use.command ?? {};
-  const folder = workspace.pathOf(posix.join(use.workspace, entered)).replace(/\/$/, '');
+  const isGuess = entered === UNKNOWN_FOLDER || undefined;
+  const folder = workspace.pathOf(posix.join(use.workspace, isGuess ? '.' : entered)).replace(/\/$/, '');
   const absolute = (path: string): string => posix.join(folder, path).replace(/\/$/, '');
   const words = use.command?.words.map(({ text }) => text) ?? [];
   const isBuildMode = BUILD_MODE.test(words[0] ?? '');
@@ -103,10 +109,10 @@ function buildsOfCommand(workspace: Workspace, use: Use): Build[] {
     else if (SOURCE.test(word) && previous !== '--out') roots.push(absolute(word));
     else flags.push(word);
   }
-  const build: Build = { folder, flags, uses: [use] };
+  const build: Build = { folder, flags, uses: [use], isGuess, isBuildMode };
   const onlyFlags = (doubt?: string): Build => ({ ...build, files: [], doubt });
   if (words.some((word) => COMPILES_NOTHING.test(word))) return [onlyFlags()];
-  if ([entered, ...words].some((word) => /[$*`]|^@[^/]*$/.test(word)))
+  if (words.some((word) => /[$*`]|^@[^/]*$/.test(word)))
     return [{ ...onlyFlags('Some of its arguments are only known when it runs.'), flags: withoutVariables(flags) }];
   if (roots.length > 0) return [{ ...build, roots }];
   const configs =

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy, remembered } from '../../host/collections.ts';
+import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
 import { buildsOf } from './builds.ts';
@@ -10,29 +11,38 @@ export interface OtherBuild {
   label: string;
   config: Config;
   files: string[];
+  /** It runs in a folder that is not known, and so may build something else. */
+  isGuess?: boolean;
 }
+
+type Commanded = Pick<OtherBuild, 'config' | 'isGuess'>;
 
 /** These options only say what is written where, or how the run is shown. */
 const OF_OUTPUT =
   /^(?:out|rootDir$|declaration(?:Dir|Map)|emit(?:BOM|DeclarationOnly)|noEmit(?:OnError|Helpers)|(?:inline)?source(?:Map|s|Root)|mapRoot|newLine|removeComments|stripInternal|tsBuildInfoFile|configFilePath|pretty|watch|preserve(?:WatchOutput|ConstEnums)|list|explainFiles|(?:extended)?diagnostics|locale)/i;
 
-const commanded = new WeakMap<Workspace, Config[]>();
+const commanded = new WeakMap<Workspace, Commanded[]>();
 const others = new WeakMap<Workspace, OtherBuild[]>();
 
 /** Libraries often have several, such as a stricter one for a release, or one for each module format. */
 export function otherBuildsOf(workspace: Workspace): OtherBuild[] {
   return remembered(others, workspace, () => {
     const { configs, imports, job } = workspace;
-    const builds = commandedConfigs(workspace).map((config) => {
+    const builds = commandedConfigs(workspace).map(({ config, isGuess }) => {
+      // Of a project that it references, the compiler only reads the declarations.
+      const referenced = configs.withReferences(config.path ?? '', []).slice(1);
+      const isOwn = (file: string): boolean =>
+        isTypeScriptFile(file) && !referenced.some(({ files }) => files.has(file));
       const loaded = new Set(config.files);
-      for (const file of loaded) for (const imported of imports.files.get(file) ?? []) loaded.add(imported);
+      for (const file of loaded)
+        for (const imported of imports.files.get(file)?.filter(isOwn) ?? []) loaded.add(imported);
       const byNearest = groupBy(
         [...imports.packages.keys()].filter((file) => loaded.has(file)),
         (file) => configs.of(file),
       );
-      const files = [...byNearest].flatMap(([nearest, own]) => (nearest.path && !covers(nearest, config) ? own : []));
+      const files = [...byNearest].flatMap(([nearest, own]) => (nearest.path && covers(nearest, config) ? [] : own));
       const label = ['tsc -p', config.path, ...(config.flags ?? [])].join(' ').replaceAll(`${job.project}/`, '');
-      return { label, config, files };
+      return { label, config, files, isGuess };
     });
     return builds.filter(
       ({ config, files }, index) =>
@@ -44,14 +54,19 @@ export function otherBuildsOf(workspace: Workspace): OtherBuild[] {
 
 /** The config as its commands build it, if each of them skips the declarations of packages. */
 export function withLibrariesSkipped(workspace: Workspace, config: Config): Config {
-  const own = config.flags?.length ? [] : commandedConfigs(workspace).filter(({ path }) => path === config.path);
+  const own = config.flags?.length
+    ? []
+    : commandedConfigs(workspace).flatMap((one) => (one.config.path === config.path ? one.config : []));
   return !config.options.skipLibCheck && own[0] && own.every(({ options }) => options.skipLibCheck) ? own[0] : config;
 }
 
-function commandedConfigs(workspace: Workspace): Config[] {
+function commandedConfigs(workspace: Workspace): Commanded[] {
   return remembered(commanded, workspace, () =>
-    buildsOf(workspace, workspace.job.compilerCommands).flatMap(({ config, flags, files }) =>
-      config && !files ? workspace.configs.builtBy(config, flags) : [],
+    buildsOf(workspace, workspace.job.compilerCommands).flatMap(
+      ({ config: path, flags, files, isGuess, isBuildMode }) => {
+        const configs = path && !files ? workspace.configs.withReferences(path, flags) : [];
+        return configs.filter((config) => isBuildMode || config.path === path).map((config) => ({ config, isGuess }));
+      },
     ),
   );
 }
@@ -64,6 +79,7 @@ function covers(first: Config, second: Config): boolean {
     interop,
   ];
   return (
+    Boolean(!first.skipsChecks || second.skipsChecks) &&
     Boolean(first.writesDeclarations || !second.writesDeclarations) &&
     Boolean(!first.options.skipLibCheck || second.options.skipLibCheck) &&
     isDeepStrictEqual(checksOf(first), checksOf(second))

@@ -31,6 +31,8 @@ interface Runner {
 interface Obstacle {
   importer: string;
   specifier: string;
+  /** The packages that lead there, any of which a test may mock. */
+  way: string[];
   /** If not, Jest can't resolve it. */
   isEsModule: boolean;
 }
@@ -44,6 +46,7 @@ const LOADS_ES_MODULES = /vm-modules|extensionsToTreatAsEsm|useESM|-esm\b/;
 const MAY_COPE =
   /transformIgnorePatterns['"]?:(?!\s*\[[^\]]*\(\?!)|\bpreset['"]?: ?(?!['" ]*ts-jest['"/])|resolver|customExportConditions|projects|vitest|\/jest['"]/;
 const FIRST_WITH_EXPORTS = 28;
+const FIRST_WITH_IMPORTS = '29.4.0';
 const FIRST_WITH_PREFIX = '27.1.0';
 const MOST_FILES = 300;
 const LONGEST_FOLLOWED = 1_000_000;
@@ -69,7 +72,7 @@ export function unloadableInTests(runs: Executions): Symptom[] {
         obstacleBehind(workspace, before, runner, load) !== undefined;
       return found && !isToday() ? found : undefined;
     });
-    const test = obstacle && testReaching(workspace, load);
+    const test = obstacle && testReaching(workspace, load, obstacle.way);
     if (!obstacle || !test) return [];
     const { importer, specifier, isEsModule: isModule } = obstacle;
     const mayCope =
@@ -106,7 +109,7 @@ function obstacleBehind(
   runner: Runner,
   { source, name }: LoadObservation,
 ): Obstacle | undefined {
-  const requests = [{ importer: source.path, specifier: name }];
+  const requests = [{ importer: source.path, specifier: name, way: [name] }];
   const seen = new Set<string>();
   for (const request of requests) {
     const { importer, specifier } = request;
@@ -115,19 +118,28 @@ function obstacleBehind(
     const entered = packageNameOf(specifier);
     if (isBuiltin(specifier) || (entered && isHandled(mount, runner, entered))) continue;
     const found = resolveModule(mount, importer, specifier, runner.rules);
-    const isUnknownToJest = found.kind !== 'file' || (specifier.startsWith('#') && runner.rules.ignoresExports);
+    const isUnknownToJest =
+      found.kind !== 'file' || (specifier.startsWith('#') && lt(runner.version, FIRST_WITH_IMPORTS));
     if (isUnknownToJest && resolveModule(mount, importer, specifier, 'require').kind === 'file')
       return { ...request, isEsModule: false };
     if (found.kind !== 'file' || !/\.[cm]?js$/.test(found.path) || seen.has(found.path) || seen.size >= MOST_FILES)
       continue;
     seen.add(found.path);
-    if (!workspace.moverOf(mount.packageAt(found.path)?.name)) continue;
+    const owner = mount.packageAt(found.path);
+    if (!owner) continue;
     const text = mount.read(found.path) ?? '';
-    const program = text.length < LONGEST_FOLLOWED ? parseLazily(text) : null;
-    const hasModuleSyntax = program ? program.sourceType === 'module' : MODULE_SYNTAX.test(text);
+    const moves = workspace.moverOf(owner.name) !== undefined;
+    const program = (moves || MODULE_SYNTAX.test(text)) && text.length < LONGEST_FOLLOWED ? parseLazily(text) : null;
+    const hasModuleSyntax = program ? program.sourceType === 'module' : moves && MODULE_SYNTAX.test(text);
     if (isEsModule(mount, found.path) || (!found.path.endsWith('.cjs') && hasModuleSyntax))
       return { ...request, isEsModule: true };
-    requests.push(...alwaysLoaded(program).map((next) => ({ importer: found.path, specifier: next })));
+    requests.push(
+      ...alwaysLoaded(moves ? program : null).map((next) => ({
+        importer: found.path,
+        specifier: next,
+        way: packageNameOf(next) ? [...request.way, next] : request.way,
+      })),
+    );
   }
   return undefined;
 }
@@ -170,16 +182,17 @@ function isHandled(mount: Mount, { folder, settings }: Runner, name: string): bo
 /** A test that imports the file, itself or through others. It is sure to load it where it mocks none of those. */
 function testReaching(
   { imports, mounts }: Workspace,
-  { source, name, node }: LoadObservation,
+  { source, node }: LoadObservation,
+  way: string[],
 ): { path: string; isSure: boolean } | undefined {
   const stemOf = (path: string): string => literalPattern(posix.basename(path.replace(/(?:\/index)?\.\w+$/, '')));
   const isLazy = /\bimport\(\s*$/.test(source.text.slice(0, node.start ?? 0).slice(-20));
-  const ways = new Map([[source.path, { stems: [literalPattern(name), stemOf(source.path)], isSure: !isLazy }]]);
+  const ways = new Map([[source.path, { stems: [...way.map(literalPattern), stemOf(source.path)], isSure: !isLazy }]]);
   let doubtful: string | undefined;
   for (const [path, { stems, isSure }] of ways) {
     const text = TEST.test(path) ? mounts.before.read(path) : undefined;
     if (text !== undefined && !FOR_OTHER_RUNNER.test(text)) {
-      const mocks = new RegExp(`[mM]ock\\(\\s*['"][^'"]*\\b(?:${stems.join('|')})(?:\\.\\w+)?['"]`);
+      const mocks = new RegExp(`[mM]ock\\(\\s*['"](?:[^'"]*\\b)?(?:${stems.join('|')})(?:\\.\\w+)?['"]`);
       if (isSure && !mocks.test(text)) return { path, isSure };
       doubtful ??= path;
     }

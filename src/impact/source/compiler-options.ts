@@ -21,6 +21,8 @@ export interface Settings {
   interop: boolean;
   /** The project's own build reports errors in JavaScript. */
   checksJs: boolean;
+  /** The build only writes files, and reports no type error. */
+  skipsChecks?: boolean;
   /** The build reports the errors of writing declaration files. */
   writesDeclarations?: boolean;
   /** Of the project's own TypeScript, after the upgrade. */
@@ -128,6 +130,7 @@ export function settingsOf(
     emits,
     interop: interop || emits === 'bundler',
     checksJs: parsed.checkJs === true,
+    skipsChecks: parsed.noCheck === true,
     // Before TypeScript 5.6, `noEmit` hides those errors.
     writesDeclarations: Boolean(parsed.declaration || parsed.composite) && !(parsed.noEmit && lt(version, '5.6.0-0')),
     version,

@@ -85,8 +85,8 @@ export class Configs {
     return remembered(this.#run, nearest, () => ({ ...standIn(runnerSettings(nearest)), isLeftOut: true }));
   }
 
-  /** The configs that a command builds: this one with its flags, and all that it references. */
-  builtBy(path: string, flags: string[]): Config[] {
+  /** A config with the flags of a command, and then all that it references. */
+  withReferences(path: string, flags: string[]): Config[] {
     const paths = new Set([path]);
     for (const one of paths) for (const reference of this.#at(one)?.references ?? []) paths.add(reference);
     return [...paths].flatMap((one) => this.#at(one, flags)?.config ?? []);
@@ -147,6 +147,7 @@ export class Configs {
   }
 
   #readConfig(path: string, flags: string[]): ReadConfig | null {
+    if (this.#mount.kindOf(path) !== 'file') return null;
     const written = this.tsconfigs.at(path);
     if (written.fault) {
       this.faults.set(path, written.fault);
@@ -167,7 +168,9 @@ export class Configs {
       settings.options.paths = settings.aliases = { ...this.#bundlers.around(path), ...settings.aliases };
     return {
       config: { ...settings, files: new Set(fileNames), path, flags },
-      references: projectReferences.map((reference) => reference.path).filter((other) => other.endsWith('.json')),
+      references: projectReferences.map(({ path: other }) =>
+        other.endsWith('.json') ? other : `${other}/tsconfig.json`,
+      ),
     };
   }
 }

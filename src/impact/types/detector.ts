@@ -78,7 +78,12 @@ export function detectInTypes(
   const inOtherBuilds =
     isProbe && found.symptoms.some(failsBuild) ? [] : errorsOfOtherBuilds(workspace, found.symptoms);
   workspace.forgetNeedless();
-  return { ...joined([found, { symptoms: inOtherBuilds, skipped: unreadConfigs(workspace) }]), excused };
+  // What was a lead in a file that its nearest config leaves out may be proved by another build.
+  const proved = new Set(inOtherBuilds.filter(failsBuild).flatMap(({ sites }) => sites.map(lineOf)));
+  const isOpen = ({ level, basis, sites }: Symptom): boolean =>
+    level !== 'possible' || basis !== 'types' || !sites.every((site) => proved.has(lineOf(site)));
+  const all = [...found.symptoms.filter(isOpen), ...inOtherBuilds];
+  return { ...joined([{ ...found, symptoms: all }, { skipped: unreadConfigs(workspace) }]), excused };
 }
 
 function failsBuild({ level, basis }: Symptom): boolean {
@@ -96,8 +101,8 @@ function furtherBuildErrors(compilation: Compilation): Symptom[] {
 /** A line that fails in several builds is reported for the first. */
 function errorsOfOtherBuilds(workspace: Workspace, known: Symptom[]): Symptom[] {
   const found: Symptom[] = [];
-  for (const { label, config, files } of otherBuildsOf(workspace)) {
-    const compilation = compile(workspace, config, files);
+  for (const { label, config, files, isGuess } of otherBuildsOf(workspace)) {
+    const compilation = !config.skipsChecks && compile(workspace, config, files);
     if (!compilation) continue;
     const told = groupBy(
       [...known, ...found].flatMap((one) => (one.basis === 'build' ? one.sites.map((site) => ({ ...one, site })) : [])),
@@ -106,7 +111,13 @@ function errorsOfOtherBuilds(workspace: Workspace, known: Symptom[]): Symptom[] 
     const isNews = ({ basis, level, sites: [site] }: Symptom): boolean =>
       basis === 'build' && !(site && told.get(lineOf(site))?.some((one) => failsBuild(one) || one.level === level));
     const symptoms = [...compareErrors(compilation).symptoms, ...furtherBuildErrors(compilation)].filter(isNews);
-    found.push(...symptoms.map((one) => ({ ...one, proof: `In the build \`${label}\`: ${one.proof}` })));
+    found.push(
+      ...symptoms.map((one): Symptom => ({
+        ...one,
+        level: isGuess ? 'possible' : one.level,
+        proof: `In the build \`${label}\`: ${one.proof}`,
+      })),
+    );
     workspace.compiler.release();
   }
   return found;

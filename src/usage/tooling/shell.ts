@@ -1,16 +1,19 @@
 import { posix } from 'node:path';
 import { type Command, type SyntaxNode, forEachChild, parse } from 'unbash';
+import { UNKNOWN_FOLDER } from '../usage-index.ts';
 import { mentionsInCommand } from './commands.ts';
 import { type Mention, type Reading, type Snippet, decodedFrom, partOf } from './mention.ts';
 
 /** A `cd` in one of these does not last beyond it. */
 const OWN_SHELLS: SyntaxNode['type'][] = ['Subshell', 'Script', 'Function'];
-const UNKNOWN_FOLDER = '$PWD';
+const OWN_FOLDER = /^\$\(dirname [^)]*\$\{?(?:0|BASH_SOURCE)[^)]*\)/;
 
 /** What the commands of a shell script run or load, also inside functions, conditions and substitutions. */
 export function mentionsInShell(script: Snippet, reading: Reading, within: string[] = []): Mention[] {
   const commands: { words: Snippet[]; folder: string }[] = [];
-  let folder = '.';
+  /** The folder that the script is in, and then those that it was in before. */
+  let folders = ['.'];
+  const home = posix.relative(reading.workspace.path, posix.dirname(reading.file)) || '.';
   const functions = new Set<string>();
   const variables = new Map<string, string>();
   const visit = (node: SyntaxNode, source: Snippet): void => {
@@ -18,11 +21,11 @@ export function mentionsInShell(script: Snippet, reading: Reading, within: strin
     const own = node.type === 'Script' && node.source ? decodedFrom(source, node.source) : source;
     if (node.type === 'Function') functions.add(node.name.value);
     if (node.type === 'Assignment' && node.value.type === 'Word') variables.set(node.name, node.value.value);
-    const outside = folder;
+    const outside = folders;
     const words = node.type === 'Command' ? wordsOf(node, own, variables) : [];
-    if (words.length > 0) commands.push({ words, folder });
+    if (words.length > 0) commands.push({ words, folder: folders[0] ?? '.' });
     forEachChild(node, (child) => visit(child, own));
-    folder = OWN_SHELLS.includes(node.type) ? outside : folderAfter(words, folder);
+    folders = OWN_SHELLS.includes(node.type) ? outside : foldersAfter(words, folders, home);
   };
   visit(parse(script.text), script);
   const inShell = (line: Snippet, name?: string): Mention[] =>
@@ -38,16 +41,25 @@ export function mentionsInShell(script: Snippet, reading: Reading, within: strin
     );
 }
 
-function folderAfter([program, path]: Snippet[], folder: string): string {
-  if (!/^(?:cd|pushd|popd)$/.test(program?.text ?? '')) return folder;
-  const isKnown = path && !/^[-~/]|[$`]/.test(path.text) && folder !== UNKNOWN_FOLDER;
-  return isKnown ? posix.join(folder, path.text) : UNKNOWN_FOLDER;
+/** `home` is the folder of the script's file. */
+function foldersAfter([program, operand]: Snippet[], folders: string[], home: string): string[] {
+  const [current = '.', ...earlier] = folders;
+  const path = operand?.text ?? '~';
+  if (program?.text === 'popd' || (program?.text === 'cd' && path === '-')) return earlier;
+  if (program?.text !== 'cd' && program?.text !== 'pushd') return folders;
+  const rest = path.replace(OWN_FOLDER, '.');
+  const start = rest === path ? current : home;
+  return [start === UNKNOWN_FOLDER || /^[-~/]|[$`]/.test(rest) ? UNKNOWN_FOLDER : posix.join(start, rest), ...folders];
 }
 
 function runIn(folder: string, mention: Mention): Mention {
   const { command } = mention;
   if (!command || folder === '.') return mention;
-  return { ...mention, command: { ...command, folder: posix.join(folder, command.folder ?? '.') } };
+  const parts = [folder, command.folder ?? '.'];
+  return {
+    ...mention,
+    command: { ...command, folder: parts.includes(UNKNOWN_FOLDER) ? UNKNOWN_FOLDER : posix.join(...parts) },
+  };
 }
 
 /**

@@ -38,6 +38,12 @@ export const lookalikes: Record<string, Scene> = {
     ),
     offers: '{ remove }',
   },
+  'callback-and-pattern-dropped': cjs(
+    "const glob = (path) => [path, 'a.log'];\nexports.find = (path, callback) => { setTimeout(() => callback(null, glob(path))); };",
+    'exports.find = async (path) => [path];',
+    '{ find }',
+    "find('*.log', (error, found) => console.log(found));",
+  ),
   'strings-for-objects': {
     before: {
       js: 'exports.load = (options) => { console.log(options.hosts); };',
