@@ -37,7 +37,8 @@ export type Change =
   | ({ kind: 'argument-unfit'; argument: string } & Called)
   /** `name` is the project's name for a parameter of its callback. */
   | ({ kind: 'parameter-removed'; position: number } & Called)
-  | ({ kind: 'result-changed' | 'behaviour-changed' } & Called)
+  /** With `isOfInput`, what the project passes means something else, however the call is written. */
+  | ({ kind: 'result-changed' | 'behaviour-changed'; isOfInput?: boolean } & Called)
   | TypeChange
   | { kind: 'types-lost'; name: string | null }
   | { kind: 'declarations-refused'; name: null; packageName: string; version: string; needs: string | null }
@@ -57,6 +58,8 @@ export type Change =
   /** `name` is a shared config. */
   | { kind: 'rules-added'; name: string; rules: string[] }
   | { kind: 'dependency-missing'; name: string; was: 'bundled' | 'unneeded' }
+  /** The package `user` imports `name` from `owner`, which does not have it. */
+  | ({ kind: 'peer-lacks-export'; user: string } & Owned)
   /** `name` is a package that uses the target, and declares no range for it. */
   | { kind: 'undeclared-use'; name: string }
   /** `name` is a package that keeps an older copy of the target, and is handed an object of the new one. */

@@ -47,6 +47,7 @@ const kind = z.enum([
   'rules-added',
   'patch-fails',
   'left-behind',
+  'peer-lacks-export',
   'syntax-removed',
   'dependency-missing',
   'undeclared-use',

@@ -113,6 +113,8 @@ function sentenceOn(change: Change, target: string): Sentence {
       return ['it', `changes the default of ${name} from ${change.was} to ${change.now}`];
     case 'left-behind':
       return ['with', `${name} stays at ${change.version}`];
+    case 'peer-lacks-export':
+      return ['with', `${change.user} imports ${name}, which ${change.owner} does not have`];
     case 'patch-fails':
       return ['with', `${name} no longer applies`];
     case 'rules-added':

@@ -6,6 +6,7 @@ import { type Detection, type Symptom, hasFault, joined, lineOf, placeOf } from 
 import { detectInOwnSyntax } from './markup/own-syntax.ts';
 import { unsettledUses } from './markup/unjudged.ts';
 import { detectMissingDependencies } from './peers/detector.ts';
+import { detectInPeerImports } from './peers/peer-imports.ts';
 import { detectLeftBehind } from './peers/lockstep.ts';
 import { reconcile } from './reconcile.ts';
 import { detectInCode } from './runtime/detector.ts';
@@ -24,6 +25,7 @@ const DETECTORS: ((workspace: Workspace) => Partial<Detection>)[] = [
   detectInCompiler,
   detectInBaseConfigs,
   detectMissingDependencies,
+  detectInPeerImports,
   detectLeftBehind,
 ];
 

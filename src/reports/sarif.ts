@@ -35,6 +35,7 @@ const RULES: Record<Remark['rule'], string> = {
   'default-changed': 'A default changes',
   'rules-added': 'A shared config turns on more rules',
   'patch-fails': 'A patch no longer applies',
+  'peer-lacks-export': 'A package imports a name that its peer does not have',
   'left-behind': 'Something that must have the same version does not move',
   'syntax-removed': 'A compiler no longer takes a piece of syntax',
   'dependency-missing': 'A package that is needed is not installed',

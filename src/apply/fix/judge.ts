@@ -42,6 +42,8 @@ interface Trouble extends Site {
   name?: Change['name'] | undefined;
   /** It is only about requiring an ES module. */
   isEsModule?: boolean;
+  /** No edit of the call's form answers it. */
+  isOfInput?: boolean;
 }
 
 /** An edit may reveal a problem that needs another edit. This limits the length of such a chain. */
@@ -243,7 +245,7 @@ function isExpected(trouble: Trouble, trial: Proposal[], known: Trouble[]): bool
   if (key === 'unchecked')
     return (onLine.length > 0 ? onLine : inFile).some(({ moves, imports }) => moves.length + imports.length > 0);
   return (
-    (kind === 'result-changed' || kind === 'behaviour-changed') &&
+    (kind === 'result-changed' || (kind === 'behaviour-changed' && !trouble.isOfInput)) &&
     onLine.some(answers(/^(?:option|markup|argument|type)-/))
   );
 }
@@ -284,7 +286,8 @@ export function troublesIn(
       const change = changes.get(finding.id);
       const { kind, name } = change ?? {};
       const isEsModule = change?.kind === 'module-format' && change.now === 'es-module';
-      return finding.sites.map((site) => ({ ...site, key: finding.id, finding, kind, name, isEsModule }));
+      const isOfInput = change?.kind === 'behaviour-changed' && change.isOfInput;
+      return finding.sites.map((site) => ({ ...site, key: finding.id, finding, kind, name, isEsModule, isOfInput }));
     }),
     ...coverage.unchecked.map((site) => ({ ...site, key: 'unchecked' })),
     ...coverage.skipped.map(({ name }) => ({ key: 'skipped', file: name, line: 0, column: 0, via: 'import' as const })),

@@ -196,10 +196,7 @@ export function proposer(
         await setImmediate();
         const drafts = (await mender(spot))
           .filter((draft) => fits(draft.edited ?? file, draft))
-          .map((draft) => ({
-            ...draft,
-            doubt: draft.doubt ?? others.doubtOn(draft, spot, findings) ?? changedBehaviourAt(draft, spot, findings),
-          }));
+          .map((draft) => ({ ...draft, doubt: draft.doubt ?? others.doubtOn(draft, spot, findings) }));
         found.push(...merged(drafts.map((draft) => proposalOf(draft, spot, originals))));
       }
       const real = uniqueBy(found, ({ splices, moves, imports }) => JSON.stringify([splices, moves, imports])).filter(
@@ -282,16 +279,6 @@ function isLostForSure({ change, file, sites, name, versions }: Spot): boolean {
     if (made.node.type === 'CallExpression' && !versions.before.code.named(name).some(isMaker)) return false;
     return isOfImport(maker);
   });
-}
-
-/** Such a call would no longer fail, and would quietly do something else. */
-function changedBehaviourAt({ lines }: Draft, { finding, file }: Spot, findings: Finding[]): string | undefined {
-  const isHere = ({ id, kind, package: target, sites }: Finding): boolean =>
-    kind === 'behaviour-changed' &&
-    id !== finding.id &&
-    target === finding.package &&
-    sites.some((site) => site.file === file.path && lines.includes(site.line));
-  return findings.find(isHere)?.proof;
 }
 
 /** An edit that can't work where it stands would only use up the checks that others need. */

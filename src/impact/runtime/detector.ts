@@ -98,6 +98,8 @@ function symptomsOf(runs: Executions): Symptom[] {
   return [
     ...loadChanges(runs),
     ...moduleValueChanges(runs),
+    // A line keeps its first lead, and this one must outlast a repair of the call's form.
+    ...unexpandedPatterns(runs),
     ...[...memberChanges(runs), ...callChanges(runs), ...chainedCallChanges(runs)].map((symptom) =>
       symptom.sites.every((site) => presumedLines.has(lineOf(site))) ? asLead(symptom) : symptom,
     ),
@@ -105,7 +107,6 @@ function symptomsOf(runs: Executions): Symptom[] {
     ...unbundlable(runs),
     ...mixedVersions(runs),
     ...lentMethodChanges(runs),
-    ...unexpandedPatterns(runs),
     ...namedImportChanges(runs),
     ...lostMethods(runs),
     ...lostProtocols(runs),

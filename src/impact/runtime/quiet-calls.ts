@@ -67,7 +67,7 @@ function leadAt(
     target,
     level: 'possible',
     basis: 'code',
-    change: { kind, name: path.split('.').at(-1) ?? path, owner: null, path },
+    change: { kind, name: path.split('.').at(-1) ?? path, owner: null, path, isOfInput: kind === 'behaviour-changed' },
     proof,
     sites: [siteOf(runs, { node: 'property' in node.callee ? node.callee.property : node, source })],
   };

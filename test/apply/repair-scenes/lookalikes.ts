@@ -38,12 +38,15 @@ export const lookalikes: Record<string, Scene> = {
     ),
     offers: '{ remove }',
   },
-  'callback-and-pattern-dropped': cjs(
-    "const glob = (path) => [path, 'a.log'];\nexports.find = (path, callback) => { setTimeout(() => callback(null, glob(path))); };",
-    'exports.find = async (path) => [path];',
-    '{ find }',
-    "find('*.log', (error, found) => console.log(found));",
-  ),
+  'callback-and-pattern-dropped': {
+    offers: 'callbackify(',
+    ...cjs(
+      "const glob = (path) => [path, 'a.log'];\nexports.find = (path, callback) => { setTimeout(() => callback(null, glob(path))); };",
+      'exports.find = async (path) => [path];',
+      '{ find }',
+      "find('*.log', (error, found) => console.log(found));",
+    ),
+  },
   'strings-for-objects': {
     before: {
       js: 'exports.load = (options) => { console.log(options.hosts); };',
