@@ -77,7 +77,10 @@ function faultsIn(
       : groups.find((group) => group.targets.some((target) => target.name === name));
   };
   const faults = [
-    ...blockers.map(({ package: name, message }) => ({ name, message })),
+    // Where two packages ask different things of a third, one of the two has to go.
+    ...blockers.flatMap(({ package: blocked, without, message }) =>
+      [...without, blocked].map((name) => ({ name, message })),
+    ),
     ...worstFirst(review.verdicts)
       .filter(({ verdict }) => verdict !== 'clear')
       .map((verdict) => ({ name: verdict.name, message: verdictSentences(verdict)[0] ?? '' })),

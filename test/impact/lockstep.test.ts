@@ -47,3 +47,15 @@ test.each([
   const { findings } = await (await upgradeOf(KIT, KIT, { 'a.js': USE, [file]: text })).run();
   expect(findings).toMatchObject(line ? [{ kind: 'left-behind', level: 'possible', sites: [{ file, line }] }] : []);
 });
+
+test.each([
+  ['loads it unasked', "import('kit/version');", {}, ['undeclared-use']],
+  ['takes it as a peer', "import('kit/version');", { peerDependencies: { kit: '*' } }, []],
+  ['does not load it', "console.log('kit');", {}, []],
+])('a tool of the same family that %s, across a major', async (_, text, more, kinds) => {
+  const release = { files: { 'index.js': 'exports.a = 1;' } };
+  const tool = { bin: { 'kit-cli': 'cli.js' }, files: { 'cli.js': text }, ...more };
+  const files = { 'package.json': { devDependencies: { 'kit-cli': '1.0.0' } }, 'a.js': "require('kit').a;" };
+  const { run } = await upgradeOf(release, release, files, { 'kit-cli': { '1.0.0': tool } });
+  expect((await run()).findings.map(({ kind }) => kind)).toEqual(kinds);
+});

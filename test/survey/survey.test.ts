@@ -125,6 +125,17 @@ test('a package that fails leaves the others standing, and the exit status says 
   ]);
 });
 
+test('of two clear groups that ask different things of a third package, one is left out', async () => {
+  const own = await startRegistry({
+    host: { '1.0.0': has(), '1.5.0': has() },
+    left: { '1.0.0': has(), '2.0.0': peer({ host: '~1.0' }) },
+    right: { '1.0.0': has(), '2.0.0': peer({ host: '>=1.5' }) },
+  });
+  const project = await projectOf(own, ['host', 'left', 'right']);
+  const { status, targets } = await plan({ cwd: project, clear: true });
+  expect([status, targets.filter(({ name }) => name !== 'host').length]).toEqual(['ready', 1]);
+});
+
 test('groups that are clear alone and clash together are not both planned', async () => {
   const own = await startRegistry({
     left: { '1.0.0': has(), '2.0.0': has() },

@@ -4,6 +4,7 @@ import { literalPattern } from '../../host/plain-text.ts';
 import { scriptFormatOf } from '../../usage/tooling/file-kinds.ts';
 import { declarationOf } from '../build/option-errors.ts';
 import { PackageText } from '../configs/package-text.ts';
+import { isCompatible } from '../configs/versions.ts';
 import type { Detection, Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import { matchAround } from '../match-around.ts';
@@ -38,7 +39,12 @@ export function detectLeftBehind(workspace: Workspace): Partial<Detection> {
       return relation !== 'above' && from && to && from !== to ? [{ name, target, from, to, folder }] : [];
     }),
   );
-  return { symptoms: [...moves.flatMap((move) => guardedSiblings(workspace, move)), ...pins(workspace, moves)] };
+  return {
+    symptoms: [
+      ...moves.flatMap((move) => [...guardedSiblings(workspace, move), ...silentSiblings(workspace, move)]),
+      ...pins(workspace, moves),
+    ],
+  };
 }
 
 /** Packages that are released together may refuse to load unless their versions are equal. */
@@ -47,8 +53,7 @@ function guardedSiblings(workspace: Workspace, move: Move): Symptom[] {
   const { before, after } = workspace.mounts;
   const own = after.packageSeenFrom(folder, move.name);
   if (!own || move.name !== move.target) return [];
-  const { dependencies, devDependencies } = before.manifestIn(folder) ?? {};
-  return Object.keys({ ...objectOf(dependencies), ...objectOf(devDependencies) }).flatMap((name) => {
+  return declaredIn(before, folder).flatMap((name) => {
     const sibling = after.packageSeenFrom(folder, name);
     if (!sibling || sibling.version === move.to || before.packageSeenFrom(folder, name)?.version !== move.from)
       return [];
@@ -57,6 +62,35 @@ function guardedSiblings(workspace: Workspace, move: Move): Symptom[] {
     const proof = `Both are at ${move.from} today, and ${guard} throws where their versions differ. Move ${name} to ${move.to} too.`;
     return site ? leftAt(site, move, name, sibling.version, proof) : [];
   });
+}
+
+/** A tool of the same family may load a package without declaring it, and then no range says which majors it works with. */
+function silentSiblings(workspace: Workspace, { name: moved, target, from, to, folder }: Move): Symptom[] {
+  const { after } = workspace.mounts;
+  const familyOf = (name: string): string | undefined => /^@?\w+/.exec(name)?.[0];
+  if (moved !== target || moved.startsWith('@types/') || isCompatible(from, to)) return [];
+  const loads = new RegExp(`\\b(?:require|import)\\(['"]${literalPattern(moved)}['"/]`);
+  return declaredIn(after, folder).flatMap((name): Symptom | [] => {
+    const sibling =
+      familyOf(name) === familyOf(moved) && !workspace.moverOf(name) && after.packageSeenFrom(folder, name);
+    if (
+      !sibling ||
+      sibling.folder ||
+      Object.hasOwn(sibling.links, moved) ||
+      !after.manifestIn(after.folderOf(sibling))?.bin
+    )
+      return [];
+    const load = new PackageText(after, sibling).find(moved, loads, [sibling]);
+    const site = load && declarationOf(workspace, folder, name);
+    if (!load || !site) return [];
+    const proof = `${load.file} loads ${moved}, and ${name} ${sibling.version} declares no range for it.`;
+    return { target, level: 'possible', basis: 'data', change: { kind: 'undeclared-use', name }, proof, sites: [site] };
+  });
+}
+
+function declaredIn(mount: Mount, folder: string): string[] {
+  const { dependencies, devDependencies } = mount.manifestIn(folder) ?? {};
+  return Object.keys({ ...objectOf(dependencies), ...objectOf(devDependencies) });
 }
 
 /** The file in which a package loads another, and compares a version. Only one that is made for the other is read. */
