@@ -29,24 +29,6 @@ export const lookalikes: Record<string, Scene> = {
     'kit',
     'const mine = kit.defaults();\nmine.retries = 5;\nconsole.log(kit.defaults().retries);',
   ),
-  'pattern-no-longer-expanded': {
-    ...cjs(
-      "const glob = (path) => [path, 'a.log'];\nmodule.exports = function remove(path, options = {}) { return options.literal ? [path] : glob(path); };",
-      "const glob = (path) => [path, 'a.log'];\nexports.remove = function remove(path, options = {}) { if (options.glob) return glob(path); return [path]; };",
-      'remove',
-      "console.log(remove('*.log'));",
-    ),
-    offers: '{ remove }',
-  },
-  'callback-and-pattern-dropped': {
-    offers: 'callbackify(',
-    ...cjs(
-      "const glob = (path) => [path, 'a.log'];\nexports.find = (path, callback) => { setTimeout(() => callback(null, glob(path))); };",
-      'exports.find = async (path) => [path];',
-      '{ find }',
-      "find('*.log', (error, found) => console.log(found));",
-    ),
-  },
   'strings-for-objects': {
     before: {
       js: 'exports.load = (options) => { console.log(options.hosts); };',

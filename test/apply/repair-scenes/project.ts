@@ -2,6 +2,7 @@ import { shapes, signatures } from './calls.ts';
 import { callSites } from './call-sites.ts';
 import { forms } from './forms.ts';
 import { lookalikes } from './lookalikes.ts';
+import { patterns } from './patterns.ts';
 import { members } from './members.ts';
 import { moduleValues } from './module-values.ts';
 import { moves, wrappers } from './names.ts';
@@ -27,6 +28,7 @@ export const SCENES: Record<string, Scene> = {
   ...types,
   ...tools,
   ...lookalikes,
+  ...patterns,
 };
 
 export const named = (text: string, name: string) => text.replaceAll('KIT', name);
