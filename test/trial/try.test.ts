@@ -42,7 +42,8 @@ test('it names the culprits, and saves the plan that the other selections give',
     { groups: [['bell'], ['wick']], script: 'pair' },
     { targets: [{ name: 'lamp', from: '1.0.0', to: '2.0.0' }], script: 'test' },
   ]);
-  expect(json.culprits[1].output).toContain('SHOP_TOKEN=***\nat lamp.js');
+  // The manager's own lines come through another pipe, and may fall between these.
+  expect(json.culprits[1].output.split('\n')).toEqual(expect.arrayContaining(['SHOP_TOKEN=***', 'at lamp.js']));
   expect(JSON.stringify(json)).not.toContain(tmpdir());
   const rest = await makePlan({ cwd, selections: ['oil@2.0.0', 'rope@2.0.0'] });
   expect({ ...readPlan(out), freshness: null }).toEqual({ ...rest, freshness: null });
