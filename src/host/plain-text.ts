@@ -51,3 +51,8 @@ export function literalPattern(text: string): string {
 export function asSentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;
 }
+
+/** Matches a name where it is no part of a longer one. */
+export function wholeName(name: string): RegExp {
+  return new RegExp(`(?<![\\w$])${literalPattern(name)}(?![\\w$])`);
+}

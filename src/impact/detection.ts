@@ -112,6 +112,10 @@ export function joined(detections: Partial<Detection>[]): Detection {
   };
 }
 
+export function failsBuild({ level, basis }: Symptom): boolean {
+  return level === 'breaking' && basis === 'build';
+}
+
 /** Whether it holds something that keeps an upgrade from being clear. */
 export function hasFault({ symptoms = [], unchecked = [], skipped = [] }: Partial<Detection>): boolean {
   return (

@@ -2,7 +2,7 @@ import { groupBy, sortedBy, sortedUnique, uniqueBy } from '../host/collections.t
 import { stableId } from '../host/digest.ts';
 import type { Target } from '../plan/resolution.schema.ts';
 import { identityOf } from './change.ts';
-import { type Symptom, bySite, lineOf } from './detection.ts';
+import { type Symptom, bySite, failsBuild, lineOf } from './detection.ts';
 import type { Finding } from './findings.schema.ts';
 import { summaryOf } from './summaries.ts';
 
@@ -34,7 +34,7 @@ export function findingsOf(symptoms: Symptom[], targets: Target[], workspaceOf: 
       package: target,
       workspaces: sortedUnique(homes),
       level,
-      failsBuild: level === 'breaking' && group.some(({ basis }) => basis === 'build'),
+      failsBuild: group.some(failsBuild),
       ...summaryOf(change, target, move?.to ?? ''),
       proof,
       impacted: sites.length > 0,

@@ -2,7 +2,7 @@ import { sortedBy } from '../host/collections.ts';
 import { detectInBaseConfigs } from './build/base-configs.ts';
 import { detectInCompiler } from './build/compiler-upgrade.ts';
 import { detectInConfigs } from './configs/detector.ts';
-import { type Detection, type Symptom, hasFault, joined, lineOf, placeOf } from './detection.ts';
+import { type Detection, type Symptom, failsBuild, hasFault, joined, lineOf, placeOf } from './detection.ts';
 import { detectInOwnSyntax } from './markup/own-syntax.ts';
 import { unsettledUses } from './markup/unjudged.ts';
 import { detectMissingDependencies } from './peers/detector.ts';
@@ -66,9 +66,7 @@ function withoutEchoes(symptoms: Symptom[]): Symptom[] {
   const settings = symptoms.filter(({ change }) => change.kind === 'setting-refused');
   const refused = new Set(settings.filter(({ level }) => level === 'breaking').flatMap(keysOf));
   const doubted = new Set(settings.flatMap(keysOf));
-  const failing = new Set(
-    symptoms.filter(({ basis, level }) => basis === 'build' && level === 'breaking').flatMap(keysOf),
-  );
+  const failing = new Set(symptoms.filter(failsBuild).flatMap(keysOf));
   const isEcho = (one: Symptom): boolean =>
     (one.level === 'possible' && settings.includes(one) && keysOf(one).every((key) => failing.has(key))) ||
     (one.basis === 'code' && keysOf(one).every((key) => refused.has(key))) ||
@@ -79,9 +77,7 @@ function withoutEchoes(symptoms: Symptom[]): Symptom[] {
 /** A new TypeScript, or new options, are not blamed for a line that a package's new types are proved to break. */
 function withoutCompilerEchoes(symptoms: Symptom[]): Symptom[] {
   const broken = new Set(
-    symptoms
-      .filter(({ level, basis, isOfWholeBuild }) => level === 'breaking' && basis === 'build' && !isOfWholeBuild)
-      .flatMap(({ sites }) => sites.map(lineOf)),
+    symptoms.filter((one) => failsBuild(one) && !one.isOfWholeBuild).flatMap(({ sites }) => sites.map(lineOf)),
   );
   return symptoms.filter(
     ({ isOfWholeBuild, sites }) => !isOfWholeBuild || !sites.every((site) => broken.has(lineOf(site))),

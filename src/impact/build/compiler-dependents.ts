@@ -26,14 +26,12 @@ export function compilerDependents(workspace: Workspace, target: string): Partia
     return Object.keys(mounts.after.layout.importers[folder] ?? {}).flatMap((name): Partial<Detection>[] => {
       const tool = mounts.after.packageSeenFrom(folder, name);
       if (!tool || tool.folder) return [];
-      const text = new PackageText(mounts.after, tool);
-      const callers = callersBehind(text);
-      const site = callers.length > 0 && declarationOf(workspace, folder, name);
+      const stated = job.inUse?.includes(name) && statedRangeIn(new PackageText(mounts.after, tool));
+      const site = (stated || tool.peers.includes('typescript')) && declarationOf(workspace, folder, name);
       if (!site) return [];
       const unconfirmed = (message: string): Partial<Detection>[] => [
         { unchecked: [{ ...site, target, reason: 'unconfirmed', message }] },
       ];
-      const stated = job.inUse?.includes(name) && statedRangeIn(text, callers);
       if (stated && satisfies(was.version, stated.range) && !satisfies(now.version, stated.range))
         return unconfirmed(`${stated.file} states that it works with TypeScript ${stated.range}.`);
       if (!tool.peers.includes('typescript') || parseInt(was.version) === parseInt(now.version)) return [];
@@ -59,7 +57,8 @@ function callersBehind(tool: PackageText): MountedPackage[] {
     .filter((one) => takesIt(one) || tool.dependenciesOf(one).some(takesIt));
 }
 
-function statedRangeIn(tool: PackageText, callers: MountedPackage[]): { range: string; file: string } | undefined {
+function statedRangeIn(tool: PackageText): { range: string; file: string } | undefined {
+  const callers = callersBehind(tool);
   const found = tool.find('TYPESCRIPT', STATED_RANGE, callers) ?? tool.find('cript', STATED_RANGE, callers);
   return found && { range: STATED_RANGE.exec(found.text)?.[1] ?? '*', file: found.file };
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { remembered } from '../../host/collections.ts';
-import { literalPattern } from '../../host/plain-text.ts';
+import { literalPattern, wholeName } from '../../host/plain-text.ts';
 import { matchAround } from '../match-around.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -86,7 +86,7 @@ export class PackageText {
   }
 
   spells(word: string, packages?: MountedPackage[]): boolean {
-    return this.find(word, new RegExp(`(?<![\\w$])${literalPattern(word)}(?![\\w$])`), packages, 1) !== undefined;
+    return this.find(word, wholeName(word), packages, 1) !== undefined;
   }
 
   /** Finds a message which says that a name was removed, renamed or is no longer supported. */

@@ -1,5 +1,5 @@
 import { remembered } from '../../host/collections.ts';
-import type { JsonObject } from '../../host/json.ts';
+import { type JsonObject, objectOf } from '../../host/json.ts';
 import { type Entries, type EntryKind, type FileTree, ancestorsOf, manifestIn } from '../../modules/file-tree.ts';
 import { WorkspaceSources } from '../../modules/workspace-sources.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
@@ -134,6 +134,12 @@ export class Mount implements FileTree {
     const found = this.#linked(this.layout.importers[folder], name);
     const parent = folder.slice(0, Math.max(folder.lastIndexOf('/'), 0));
     return found ?? (parent ? this.packageSeenFrom(parent, name) : undefined);
+  }
+
+  /** The names of a folder's dependencies and devDependencies. */
+  declaredIn(folder: string): string[] {
+    const { dependencies, devDependencies } = this.manifestIn(folder) ?? {};
+    return Object.keys({ ...objectOf(dependencies), ...objectOf(devDependencies) });
   }
 
   /** The packages that one depends on, with its peers. */

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { objectOf } from '../../host/json.ts';
 import { literalPattern } from '../../host/plain-text.ts';
 import { scriptFormatOf } from '../../usage/tooling/file-kinds.ts';
 import { declarationOf } from '../build/option-errors.ts';
@@ -53,7 +52,7 @@ function guardedSiblings(workspace: Workspace, move: Move): Symptom[] {
   const { before, after } = workspace.mounts;
   const own = after.packageSeenFrom(folder, move.name);
   if (!own || move.name !== move.target) return [];
-  return declaredIn(before, folder).flatMap((name) => {
+  return before.declaredIn(folder).flatMap((name) => {
     const sibling = after.packageSeenFrom(folder, name);
     if (!sibling || sibling.version === move.to || before.packageSeenFrom(folder, name)?.version !== move.from)
       return [];
@@ -70,7 +69,7 @@ function silentSiblings(workspace: Workspace, { name: moved, target, from, to, f
   const familyOf = (name: string): string | undefined => /^@?\w+/.exec(name)?.[0];
   if (moved !== target || moved.startsWith('@types/') || isCompatible(from, to)) return [];
   const loads = new RegExp(`\\b(?:require|import)\\(['"]${literalPattern(moved)}['"/]`);
-  return declaredIn(after, folder).flatMap((name): Symptom | [] => {
+  return after.declaredIn(folder).flatMap((name): Symptom | [] => {
     const sibling =
       familyOf(name) === familyOf(moved) && !workspace.moverOf(name) && after.packageSeenFrom(folder, name);
     if (
@@ -86,11 +85,6 @@ function silentSiblings(workspace: Workspace, { name: moved, target, from, to, f
     const proof = `${load.file} loads ${moved}, and ${name} ${sibling.version} declares no range for it.`;
     return { target, level: 'possible', basis: 'data', change: { kind: 'undeclared-use', name }, proof, sites: [site] };
   });
-}
-
-function declaredIn(mount: Mount, folder: string): string[] {
-  const { dependencies, devDependencies } = mount.manifestIn(folder) ?? {};
-  return Object.keys({ ...objectOf(dependencies), ...objectOf(devDependencies) });
 }
 
 /** The file in which a package loads another, and compares a version. Only one that is made for the other is read. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { remembered, sortedUnique } from '../../host/collections.ts';
-import { literalPattern } from '../../host/plain-text.ts';
+import { wholeName } from '../../host/plain-text.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import { BUNDLER, type Rules } from '../../modules/rules.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
@@ -116,7 +116,7 @@ class Links {
   }
 
   #mentions(entry: string, name: string): boolean {
-    const word = new RegExp(`(?<![\\w$])${literalPattern(name)}(?![\\w$])`);
+    const word = wholeName(name);
     const has = (text: string): boolean => matchAround(text, name, word, 1) !== undefined;
     return remembered(
       this.#mentioned,

@@ -80,10 +80,7 @@ function mayBeBundled({ source, loader, fault }: LoadObservation, { job }: Works
 function oldWebpackIn(mount: Mount, folder: string): MountedPackage | undefined {
   const isOld = ({ name, version }: MountedPackage): boolean => name === 'webpack' && parseInt(version) < FIRST_MODERN;
   const declared = [folder, mount.layout.root]
-    .map((home) => objectOf(mount.manifestIn(home)))
-    .flatMap(({ dependencies, devDependencies }) =>
-      Object.keys({ ...objectOf(dependencies), ...objectOf(devDependencies) }),
-    )
+    .flatMap((home) => mount.declaredIn(home))
     .flatMap((name) => mount.packageSeenFrom(folder, name) ?? []);
   const own = declared.find(({ name }) => name === 'webpack');
   if (own) return isOld(own) ? own : undefined;

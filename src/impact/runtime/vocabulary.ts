@@ -1,5 +1,5 @@
 import { remembered } from '../../host/collections.ts';
-import { literalPattern } from '../../host/plain-text.ts';
+import { wholeName } from '../../host/plain-text.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import type { Loader } from '../../modules/rules.ts';
 import { matchAround } from '../match-around.ts';
@@ -40,7 +40,7 @@ export class Vocabulary {
   }
 
   spells(name: string): boolean {
-    const word = new RegExp(`(?<![\\w$])${literalPattern(name)}(?![\\w$])`);
+    const word = wholeName(name);
     return this.#some('word', name, (code) => matchAround(code, name, word, 1) !== undefined);
   }
 

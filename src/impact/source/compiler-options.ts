@@ -80,7 +80,7 @@ export function runnerSettings(nearest: Settings): Settings {
     resolvePackageJsonExports: true,
     allowImportingTsExtensions: true,
   };
-  return { ...nearest, options, emits: 'bundler', interop: true, checksJs: false, writesDeclarations: false };
+  return { ...nearest, options, emits: 'bundler', interop: true, checksJs: false };
 }
 
 /**

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../../host/collections.ts';
 import { sourceLines } from '../../host/text-form.ts';
 import { otherBuildsOf, withLibrariesSkipped } from '../build/other-builds.ts';
-import { type Detection, type Skip, type Symptom, joined, lineOf, placeOf } from '../detection.ts';
+import { type Detection, type Skip, type Symptom, failsBuild, joined, lineOf, placeOf } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import { detectInMarkup } from '../markup/detector.ts';
 import { targetsOf } from '../movers.ts';
@@ -84,10 +84,6 @@ export function detectInTypes(
     level !== 'possible' || basis !== 'types' || !sites.every((site) => proved.has(lineOf(site)));
   const all = [...found.symptoms.filter(isOpen), ...inOtherBuilds];
   return { ...joined([{ ...found, symptoms: all }, { skipped: unreadConfigs(workspace) }]), excused };
-}
-
-function failsBuild({ level, basis }: Symptom): boolean {
-  return level === 'breaking' && basis === 'build';
 }
 
 /** The new errors of a build that the bundled compiler does not report in the project's files. */

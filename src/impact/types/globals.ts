@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { typedPackageOf } from '../../candidates/flags.ts';
 import { remembered } from '../../host/collections.ts';
-import { literalPattern } from '../../host/plain-text.ts';
+import { wholeName } from '../../host/plain-text.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -42,7 +42,7 @@ export function moverWithGlobals({ workspace, config, programs }: Compilation, o
   const { before, after } = programs;
   // A namespace for scripts only reaches the files that name it.
   const isNamed = (name: string): boolean => {
-    const word = new RegExp(`(?<![\\w$])${literalPattern(name)}(?![\\w$])`);
+    const word = wholeName(name);
     return (
       JSON.stringify(config.options).includes(`"${name}.`) ||
       [...others, ...[...config.files].filter(isDeclarationFile)].some((file) =>
