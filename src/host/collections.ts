@@ -53,3 +53,9 @@ export function remembered<K, V>(
   map.set(key, made);
   return made;
 }
+
+/** A function of one object that works its result out once. The object must not change afterwards. */
+export function oncePer<K extends object, V>(make: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => remembered(known, key, () => make(key));
+}

@@ -1,4 +1,5 @@
 import { compareVersions } from '../../candidates/ranking.ts';
+import { oncePer } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
 import { pageOf } from '../screens/page.ts';
 import {
@@ -11,7 +12,6 @@ import {
   withSurvey,
   showsNotes,
 } from '../state/changes.ts';
-import { derived } from '../state/derived.ts';
 import { withGroupChoice } from '../state/group-choice.ts';
 import { keepsOperator, withOperatorKept } from '../state/pins.ts';
 import { planningSelection } from '../state/planning.ts';
@@ -29,7 +29,7 @@ import { highestClearOf } from '../state/standings.ts';
 import type { Row, State } from '../state/state.ts';
 import type { Command, Key, KeyBinding } from './binding.ts';
 
-const rowsById = derived((rows: Row[]) => new Map<string | undefined, Row>(rows.map((row) => [row.id, row])));
+const rowsById = oncePer((rows: Row[]) => new Map<string | undefined, Row>(rows.map((row) => [row.id, row])));
 
 /** A command on the row under the cursor. From then on the cursor follows that row. */
 export function onRow(command: (state: State, row: Row, key: Key) => State | string): Command {

@@ -1,3 +1,4 @@
+import { oncePer } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { PackageShift, PreviewReport, Shift } from '../../inspect/report.schema.ts';
 import {
@@ -9,7 +10,6 @@ import {
   measureInWords,
   versionsInWords,
 } from '../../inspect/wording.ts';
-import { derived } from '../state/derived.ts';
 import type { State } from '../state/state.ts';
 import { type Line, bad, joined, line, muted, spread, strong, warning } from '../text/line.ts';
 import { blocks, bullets, paragraph, section } from '../text/paragraph.ts';
@@ -43,7 +43,7 @@ export const diffScreen: Screen = {
   },
 };
 
-const diffEntries = derived((report: PreviewReport): Entry[] => [
+const diffEntries = oncePer((report: PreviewReport): Entry[] => [
   {
     id: 'lanes',
     words: 'lanes',

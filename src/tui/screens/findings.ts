@@ -1,11 +1,10 @@
 import { gapInWords } from '../../evidence/gap-wording.ts';
-import { groupBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
+import { groupBy, sortedUnique, uniqueBy, oncePer } from '../../host/collections.ts';
 import { counted, firstFew } from '../../host/plain-text.ts';
 import type { Finding, Site } from '../../impact/findings.schema.ts';
 import { tellingOnce, verdictSentences } from '../../impact/verdict-wording.ts';
 import type { Verdict } from '../../impact/verdict.schema.ts';
 import type { Plan, Review } from '../../plan-file/plan.schema.ts';
-import { derived } from '../state/derived.ts';
 import type { State } from '../state/state.ts';
 import { type Line, type Span, bad, good, joined, line, muted, spread, strong, warning } from '../text/line.ts';
 import { blocks, bullets, paragraph, quotation, section } from '../text/paragraph.ts';
@@ -61,7 +60,7 @@ export const findingsScreen: Screen = {
   status: coverageStatus,
 };
 
-const entriesOf = derived((plan: Plan): Entry[] => {
+const entriesOf = oncePer((plan: Plan): Entry[] => {
   const upgrades = upgradesOf(plan);
   const gaps = gapsOf(
     plan.review,

@@ -1,9 +1,9 @@
+import { oncePer } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { ImpactMap } from '../../impact/map/impact-map.schema.ts';
 import { TRIAGE_MEANINGS, quotationsOf } from '../../impact/map/wording.ts';
 import type { Plan, Review } from '../../plan-file/plan.schema.ts';
 import { placeOf } from '../state/changes.ts';
-import { derived } from '../state/derived.ts';
 import type { State } from '../state/state.ts';
 import { bad, good, joined, line, muted, span, strong, warning } from '../text/line.ts';
 import { blocks, bullets, paragraph, quotation, section } from '../text/paragraph.ts';
@@ -50,7 +50,7 @@ export function isLargeMap({ review: { plan } }: State): boolean {
   return plan !== null && (partsOf(plan)?.whole.length ?? 0) > UNFOLDED_ROWS;
 }
 
-const partsOf = derived((plan: Plan): { overview: Entry[]; whole: Entry[]; fold: Entry } | null => {
+const partsOf = oncePer((plan: Plan): { overview: Entry[]; whole: Entry[]; fold: Entry } | null => {
   const { review } = plan;
   const map = review.impactMap;
   if (!map) return null;

@@ -1,6 +1,6 @@
+import { oncePer } from '../../host/collections.ts';
 import type { Site } from '../../impact/findings.schema.ts';
 import { placeOf, screenName } from '../state/changes.ts';
-import { derived } from '../state/derived.ts';
 import type { JobStatus, Place, ScreenName, State } from '../state/state.ts';
 import { BLANK, type Line } from '../text/line.ts';
 import { paragraph } from '../text/paragraph.ts';
@@ -60,7 +60,7 @@ export interface Page {
   detail(): Line[];
 }
 
-export const pageOf = derived(buildPage);
+export const pageOf = oncePer(buildPage);
 
 function buildPage(state: State): Page {
   const screen = SCREENS[screenName(state)];

@@ -1,12 +1,11 @@
 import type { AdvisoryChanges } from '../../advisories/advisories.schema.ts';
 import { advisoryLines, countedAdvisories } from '../../advisories/wording.ts';
 import type { WrittenFile } from '../../apply/apply.schema.ts';
-import { sortedBy } from '../../host/collections.ts';
+import { sortedBy, oncePer } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
 import { diffOf } from '../../plan-file/repairs.ts';
 import type { PackageChange, Target } from '../../plan/resolution.schema.ts';
-import { derived } from '../state/derived.ts';
 import {
   type Line,
   accent,
@@ -46,7 +45,7 @@ export function sourceEntries(plan: Plan): Entry[] {
   return [...files, ...added];
 }
 
-const diffsOf = derived(({ files }: Plan['repairs']) => files.map(diffOf));
+const diffsOf = oncePer(({ files }: Plan['repairs']) => files.map(diffOf));
 
 /** A file's diff. A lock has none, and shows the packages that change. */
 export function fileEntry(

@@ -1,5 +1,5 @@
 import { USE_WORDS } from '../../candidates/wording.ts';
-import { derived } from '../state/derived.ts';
+import { oncePer } from '../../host/collections.ts';
 import { inRangeTarget, isMostlyPinned, isPending, latestTarget } from '../state/rows.ts';
 import type { Row, State } from '../state/state.ts';
 import { hasVerdicts, isSurveying } from '../state/surveying.ts';
@@ -37,7 +37,7 @@ interface Table {
   columns: Column[];
 }
 
-const measured = derived((rows: Row[]): { names: number[]; columns: Column[] } => {
+const measured = oncePer((rows: Row[]): { names: number[]; columns: Column[] } => {
   const versions = (key: Key, title: string, margin: number, versionOf: (row: Row) => string | null): Column => {
     const lengths = rows.map((row) => versionOf(row)?.length ?? 0).filter((each) => each <= VERSION_WIDTH);
     return { key, title, width: Math.max(title.length, ...new Set(lengths)) + margin, versionOf };

@@ -1,8 +1,7 @@
 import { countedAdvisories } from '../../advisories/wording.ts';
-import { sortedBy } from '../../host/collections.ts';
+import { sortedBy, oncePer } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
 import { isRunning, showsNotes } from '../state/changes.ts';
-import { derived } from '../state/derived.ts';
 import { keepsOperator } from '../state/pins.ts';
 import { picksOf, tallyOf } from '../state/rows.ts';
 import { isBlocked } from '../../survey/blocks.ts';
@@ -34,7 +33,7 @@ export const selectScreen: Screen = {
   status,
 };
 
-const entryOf = derived((row: Row): Entry => ({
+const entryOf = oncePer((row: Row): Entry => ({
   id: row.id,
   words: row.name,
   tags: (state) => tagsOf(state, row),
@@ -42,7 +41,7 @@ const entryOf = derived((row: Row): Entry => ({
   detail: (width, state) => (showsNotes(state) ? releaseNotesText(state, width) : rowDetail(state, row, width)),
 }));
 
-const entriesOf = derived((rows: Row[]) => rows.map(entryOf));
+const entriesOf = oncePer((rows: Row[]) => rows.map(entryOf));
 
 function byVerdict(state: State): Row[] {
   const judged = state.list.rows.map((row) => ({ row, group: standingOf(state, row)?.judged }));

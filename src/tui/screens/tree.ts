@@ -1,6 +1,6 @@
+import { oncePer } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
 import { QUALITY_LEGEND, contextInWords, measureInWords } from '../../inspect/wording.ts';
-import { derived } from '../state/derived.ts';
 import { isMeasured } from '../state/inspector-state.ts';
 import type { State } from '../state/state.ts';
 import { type TreeRow, treeRows } from '../state/tree-rows.ts';
@@ -52,7 +52,7 @@ function summary({ inspector: { report, isWhatIf, diff } }: State): Line {
   ]);
 }
 
-const entriesOf = derived((rows: TreeRow[]) =>
+const entriesOf = oncePer((rows: TreeRow[]) =>
   rows.map((row): Entry => ({
     id: row.id,
     words: row.element.label,

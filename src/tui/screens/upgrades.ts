@@ -1,10 +1,9 @@
-import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
+import { groupBy, sortedBy, sortedUnique, oncePer } from '../../host/collections.ts';
 import { counted } from '../../host/plain-text.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import { VERDICTS, worstOf } from '../../impact/verdict-wording.ts';
 import type { Verdict } from '../../impact/verdict.schema.ts';
 import type { Plan } from '../../plan-file/plan.schema.ts';
-import { derived } from '../state/derived.ts';
 import { findingsLeft } from '../state/edits.ts';
 import { type Line, bad, cell, good, joined, line, muted, strong, warning, widthOf } from '../text/line.ts';
 import { fullVerdict, linesAt, verdictGlyph, verdictSpan, verdictTally } from './verdict.ts';
@@ -25,7 +24,7 @@ export interface CheckedPackage {
 }
 
 /** The worst first, and of those the one with most to do. */
-export const upgradesOf = derived(({ targets, review }: Plan): CheckedPackage[] => {
+export const upgradesOf = oncePer(({ targets, review }: Plan): CheckedPackage[] => {
   const findingsOf = groupBy(review.findings, (finding) => finding.package);
   const upgrades = sortedUnique([...targets.map(({ name }) => name), ...findingsOf.keys()]).map(
     (name): CheckedPackage => {

@@ -1,12 +1,12 @@
 import type { Candidate, ListReport } from '../../candidates/list.schema.ts';
 import { compareVersions } from '../../candidates/ranking.ts';
 import type { Level } from '../../candidates/targets.ts';
+import { oncePer } from '../../host/collections.ts';
 import { placeOf, withList, withPlace } from './changes.ts';
-import { derived } from './derived.ts';
 import type { ListState, PlanRequest, Row, State } from './state.ts';
 
 /** The id leaves the version out, because without a lock that is known only after the look-up. */
-const rowOf = derived((candidate: Candidate): Row => {
+const rowOf = oncePer((candidate: Candidate): Row => {
   const [first] = candidate.declarations;
   return { id: `${candidate.name} ${first?.workspace} ${first?.field}`, transitive: false, ...candidate };
 });
@@ -75,14 +75,14 @@ export function versionInQuestion(list: ListState, row: Row): string | null {
   return list.choices.get(row.id) ?? offeredTarget(row);
 }
 
-export const picksOf = derived(({ rows, choices }: ListState): PlanRequest['picks'] =>
+export const picksOf = oncePer(({ rows, choices }: ListState): PlanRequest['picks'] =>
   rows.flatMap((row) => {
     const version = choices.get(row.id);
     return version === undefined ? [] : [{ row, version }];
   }),
 );
 
-export const tallyOf = derived((rows: Row[]) => ({
+export const tallyOf = oncePer((rows: Row[]) => ({
   movable: rows.filter((row) => inRangeTarget(row) ?? latestTarget(row)).length,
   majors: rows.filter(({ majorsBehind }) => majorsBehind).length,
   pending: rows.filter(isPending).length,

@@ -1,9 +1,8 @@
 import type { Vulnerability } from '../../advisories/advisories.schema.ts';
-import { groupBy } from '../../host/collections.ts';
+import { groupBy, oncePer } from '../../host/collections.ts';
 import { parseSelection } from '../../plan/targets/selection.ts';
 import type { GroupMembers, SurveyGroup, SurveyReport } from '../../survey/survey.schema.ts';
 import { isBlocked } from '../../survey/blocks.ts';
-import { derived } from './derived.ts';
 import type { ListState, PlanRequest, Row, State } from './state.ts';
 
 // What the survey and the advisories say about a row.
@@ -16,7 +15,7 @@ export interface Standing {
   version: string;
 }
 
-const standingsByName = derived(({ groups, waiting }: SurveyReport) =>
+const standingsByName = oncePer(({ groups, waiting }: SurveyReport) =>
   groupBy(
     [
       ...groups.map((group) => ({ group, judged: group })),
@@ -26,9 +25,9 @@ const standingsByName = derived(({ groups, waiting }: SurveyReport) =>
   ),
 );
 
-const rowsByName = derived((rows: Row[]) => groupBy(rows, ({ name }) => name));
+const rowsByName = oncePer((rows: Row[]) => groupBy(rows, ({ name }) => name));
 
-const exposuresByName = derived(({ dependencies }: NonNullable<ListState['advisories']>) =>
+const exposuresByName = oncePer(({ dependencies }: NonNullable<ListState['advisories']>) =>
   groupBy(dependencies, ({ name }) => name),
 );
 
