@@ -1,6 +1,14 @@
-import { groupBy, sortedBy, uniqueBy } from '../host/collections.ts';
+import { sortedBy, uniqueBy } from '../host/collections.ts';
 import { pathsTo, reachedBy } from '../inventory/chains.ts';
-import { type Edge, type Instance, type LockGraph, importerEdge, labelOf, targetOf } from '../managers/lock-graph.ts';
+import {
+  type Edge,
+  type Instance,
+  type LockGraph,
+  copiesOf,
+  importerEdge,
+  labelOf,
+  targetOf,
+} from '../managers/lock-graph.ts';
 import { type InstallRoot, projectPath } from '../project/install-root.ts';
 import type { Vulnerability } from './advisories.schema.ts';
 import { flawOf } from './advisory.ts';
@@ -19,14 +27,15 @@ export interface DependencyRoute {
 
 /** For a version, a shortest route from each direct dependency that leads to any copy of it. */
 export function routeFinder(root: InstallRoot, graph: LockGraph): (version: PackageVersion) => DependencyRoute[] {
-  const copies = groupBy(graph.instances.values(), labelOf);
   const pathsOf = pathsTo(graph);
   return (version) => {
-    const routes = (copies.get(labelOf(version)) ?? []).flatMap(pathsOf).map((route) => ({
-      ...route,
-      workspace: projectPath(root, route.workspace),
-      isShipped: shippedEdges(graph, route.workspace).some(({ name }) => name === route.name),
-    }));
+    const routes = copiesOf(graph, version)
+      .flatMap(pathsOf)
+      .map((route) => ({
+        ...route,
+        workspace: projectPath(root, route.workspace),
+        isShipped: shippedEdges(graph, route.workspace).some(({ name }) => name === route.name),
+      }));
     const keyOf = ({ workspace, name }: DependencyRoute): string => `${workspace}:${name}`;
     return uniqueBy(
       sortedBy(routes, ({ path }) => path.length, keyOf),
@@ -37,11 +46,9 @@ export function routeFinder(root: InstallRoot, graph: LockGraph): (version: Pack
 
 /** For a version, the direct dependencies that lead to any copy of it, each with its workspace. */
 export function carrierFinder(graph: LockGraph): (version: PackageVersion) => string[] {
-  const copies = groupBy(graph.instances.values(), labelOf);
-  let pathsOf: ReturnType<typeof pathsTo> | undefined;
   return (version) =>
-    (copies.get(labelOf(version)) ?? [])
-      .flatMap((copy) => (pathsOf ??= pathsTo(graph))(copy))
+    copiesOf(graph, version)
+      .flatMap(pathsTo(graph))
       .map(({ workspace, name }) => `${workspace}:${name}`);
 }
 

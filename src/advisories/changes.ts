@@ -1,5 +1,5 @@
-import { groupBy, remembered } from '../host/collections.ts';
-import { type Instance, type LockGraph, labelOf } from '../managers/lock-graph.ts';
+import { groupBy, oncePer } from '../host/collections.ts';
+import { type Instance, type LockGraph, changedNames, copiesIn, copiesOf, labelOf } from '../managers/lock-graph.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { AdvisoryChanges, Vulnerability } from './advisories.schema.ts';
 import { flawOf } from './advisory.ts';
@@ -20,9 +20,14 @@ export async function advisoryChanges(
   { changedOnly = false, ...asking }: Scope = {},
 ): Promise<AdvisoryChanges> {
   const [old, now] = [sideOf(before), sideOf(after)];
-  const all = [...old.copies.values(), ...now.copies.values()].map(([first]) => first);
-  const changed = new Set(all.filter((one) => !old.has(one) || !now.has(one)).map(({ name }) => name));
-  const asked = changedOnly ? all.filter(({ name }) => changed.has(name)) : all;
+  const copiesNamed = (name: string): Instance[] =>
+    [before, after].flatMap((graph) => copiesIn(graph).get(name)?.filter(isPublished) ?? []);
+  const asked = changedOnly
+    ? changedNames(before, after)
+        .map(copiesNamed)
+        .filter((copies) => copies.some((one) => !old.has(one) || !now.has(one)))
+        .flat()
+    : [before, after].flatMap(({ instances }) => [...instances.values()].filter(isPublished));
   const { vulnerabilities, answered, unknown } = await exposureOf(registry, before, asked, asking);
 
   const unanswered = new Set(asked.filter((one) => !answered.has(labelOf(one))).map(({ name }) => name));
@@ -48,17 +53,12 @@ export async function advisoryChanges(
 }
 
 interface Side {
-  copies: Map<string, [Instance, ...Instance[]]>;
   has(one: Pick<Instance, 'name' | 'version'>): boolean;
   carriersOf(one: Vulnerability): string[];
 }
 
 /** A survey compares every group with the same lock. */
-const sides = new WeakMap<LockGraph, Side>();
-
-function sideOf(graph: LockGraph): Side {
-  return remembered(sides, graph, () => {
-    const copies = groupBy([...graph.instances.values()].filter(isPublished), labelOf);
-    return { copies, has: (one) => copies.has(labelOf(one)), carriersOf: carrierFinder(graph) };
-  });
-}
+const sideOf = oncePer((graph: LockGraph): Side => ({
+  has: (one) => copiesOf(graph, one).some(isPublished),
+  carriersOf: carrierFinder(graph),
+}));

@@ -1,5 +1,5 @@
 import valid from 'semver/functions/valid.js';
-import { groupBy, sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
+import { groupBy, oncePer, sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { firstFew } from '../host/plain-text.ts';
 import { type Instance, type LockGraph, labelOf } from '../managers/lock-graph.ts';
@@ -78,15 +78,22 @@ function strayFailure(host: string | undefined): Failure {
  * lock whose unscoped packages all come from one.
  */
 function straysIn({ config }: Registry, lock: LockGraph): Map<string, string> {
-  const hostOf = (url: string | null): string => URL.parse(canonicalAddress(url ?? ''))?.host ?? '';
-  const placed = [...lock.instances.values()]
-    .filter(isPublished)
-    .map(({ name, resolved }) => ({ name, host: hostOf(resolved) }))
-    .filter(({ host }) => host !== '');
+  const placed = placedIn(lock);
   const [publicHost, defaultHost] = [hostOf(PUBLIC_REGISTRY), hostOf(registryOf(config, ''))];
   const unscopedHosts = sortedUnique(placed.flatMap(({ name, host }) => (scopeOf(name) ? [] : host)));
   const replaced = defaultHost !== publicHost && unscopedHosts.length === 1 ? unscopedHosts : [];
   const usual = new Set([publicHost, defaultHost, ...replaced]);
   const strays = placed.filter(({ name, host }) => !usual.has(host) && !config[`${scopeOf(name)}:registry`]);
   return new Map(strays.map(({ name, host }) => [name, host]));
+}
+
+const placedIn = oncePer(({ instances }: LockGraph) =>
+  [...instances.values()]
+    .filter(isPublished)
+    .map(({ name, resolved }) => ({ name, host: hostOf(resolved) }))
+    .filter(({ host }) => host !== ''),
+);
+
+function hostOf(url: string | null): string {
+  return URL.parse(canonicalAddress(url ?? ''))?.host ?? '';
 }

@@ -4,7 +4,7 @@ import gt from 'semver/functions/gt.js';
 import major from 'semver/functions/major.js';
 import satisfies from 'semver/functions/satisfies.js';
 import valid from 'semver/functions/valid.js';
-import { remembered, uniqueBy } from '../host/collections.ts';
+import { oncePer, remembered, uniqueBy } from '../host/collections.ts';
 import type { ReleaseAgeLimit } from '../managers/manager.ts';
 import { type RegistrySpecifier, splitDescriptor } from '../managers/specifier.ts';
 import { type Release, type ReleaseIndex, isPrerelease } from '../registry/packument.ts';
@@ -161,6 +161,9 @@ function liesAbove({ set }: Range, version: string): boolean {
   );
 }
 
+/** A survey asks about the same packages for many groups. */
+const firstOffers = oncePer((_index: ReleaseIndex) => new Map<ReleaseAgeLimit | null, Offer>());
+
 /** What an install would take where nothing is locked: the newest in range, a deprecated one only as a last resort. */
 export function newestInRange(
   packageName: string,
@@ -168,8 +171,8 @@ export function newestInRange(
   specifier: RegistrySpecifier,
   ageLimit: ReleaseAgeLimit | null,
 ): string | null {
-  const offer = new Offer(packageName, index, null, ageLimit);
   if (specifier.isTag) return valid(index.tags[specifier.range]);
+  const offer = remembered(firstOffers(index), ageLimit, () => new Offer(packageName, index, null, ageLimit));
   return (
     offer.wanted([specifier]) ??
     index.releases.findLast(({ version }) => offer.allows(specifier, version))?.version ??

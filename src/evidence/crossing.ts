@@ -1,3 +1,4 @@
+import SemVer from 'semver/classes/semver.js';
 import compare from 'semver/functions/compare.js';
 import parse from 'semver/functions/parse.js';
 
@@ -38,8 +39,13 @@ export function crossesMajor(crossing: Crossing): boolean {
 
 /** The published releases that should have notes. Of the prereleases, that is only one that is moved to. */
 export function releasesCrossed(crossing: Crossing, published: string[]): string[] {
+  const [lower, higher] = boundsOf(crossing).map((version) => new SemVer(version)) as [SemVer, SemVer];
   const stable = published.filter((version) => !version.includes('-'));
-  return [...new Set([...stable, boundsOf(crossing)[1]])].filter((version) => crosses(crossing, version)).sort(compare);
+  return [...new Set([...stable, higher.raw])]
+    .map((version) => new SemVer(version))
+    .filter((version) => version.compare(lower) > 0 && version.compare(higher) <= 0)
+    .sort(compare)
+    .map(({ raw }) => raw);
 }
 
 /**

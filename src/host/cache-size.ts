@@ -1,5 +1,6 @@
 import {
   appendFileSync,
+  existsSync,
   lstatSync,
   readdirSync,
   renameSync,
@@ -38,8 +39,9 @@ export function noteCacheGrowth(bytes: number): void {
 
 /** Whether the entry is there. If so, it now counts as just used. */
 export function markUsed(path: string): boolean {
+  if (!existsSync(path)) return false;
   attempt(() => utimesSync(path, new Date(), new Date()));
-  return attempt(() => statSync(path)) !== undefined;
+  return true;
 }
 
 /** Once the cache has outgrown the limit, drops what was used longest ago. */

@@ -13,6 +13,7 @@ import type { Coverage } from './findings.schema.ts';
 import { findingsOf, idOf } from './findings.ts';
 import type { CompileResult, Job, Side } from './job.ts';
 import { compileJobsFor, jobsFor } from './jobs.ts';
+import { baselineOf } from './mount/layout.ts';
 import type { Sighting } from './mount/watched-disk.ts';
 import { moversOf } from './movers.ts';
 import { narrowed } from './narrowed-job.ts';
@@ -207,7 +208,8 @@ export class Analysis {
     const names = jobs.slice(0, 1).flatMap(({ movers, relays }) => Object.keys({ ...movers, ...relays }));
     // The key depends on the text alone, so a result for an edit in memory is reused once that edit is written.
     const text = await source.digestFor(order.work === 'compile' ? null : names);
-    const key = JSON.stringify([buildIdentity(), this.#settings.maxMemory, order, setting.scene.layouts, jobs, text]);
+    const installs = [baselineOf(upgrade).digest, setting.scene.change];
+    const key = JSON.stringify([buildIdentity(), this.#settings.maxMemory, order, installs, jobs, text]);
     const stored = await storedDetections.get(key);
     if (stored && source.agreesWith(stored.sightings))
       return { results: stored.results as Result[], sightings: stored.sightings, skipped: [] };

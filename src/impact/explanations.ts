@@ -3,7 +3,7 @@ import satisfies from 'semver/functions/satisfies.js';
 import { sortedUnique } from '../host/collections.ts';
 import { firstFew } from '../host/plain-text.ts';
 import { acceptsPeer } from '../inventory/peers.ts';
-import { allEdges, isPeer, targetOf } from '../managers/lock-graph.ts';
+import { copiesOf, dependentsIn, isPeer } from '../managers/lock-graph.ts';
 import type { Target } from '../plan/resolution.schema.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
@@ -30,11 +30,11 @@ const TYPES_ONLY: Reason = {
  */
 function dependentsReason(target: Target, { after }: Upgrade, { imports, tooling }: UsageIndex): Reason | undefined {
   const { packageName, from, to, transitive } = target;
-  const dependents = [...allEdges(after)].flatMap(({ owner, edge }) => {
-    const provider = targetOf(after, edge);
-    const isOwn = provider?.name === packageName && provider.version === to && (transitive || isPeer(edge));
-    return isOwn && typeof owner !== 'string' ? { name: owner.name, range: edge.range ?? '*' } : [];
-  });
+  const dependents = copiesOf(after, { name: packageName, version: to })
+    .flatMap(({ id }) => dependentsIn(after).get(id) ?? [])
+    .flatMap(({ owner, edge }) =>
+      typeof owner !== 'string' && (transitive || isPeer(edge)) ? { name: owner.name, range: edge.range ?? '*' } : [],
+    );
   const names = sortedUnique(dependents.map(({ name }) => name));
   const tool = tooling.find(({ name }) => names.includes(name));
   if (tool) {

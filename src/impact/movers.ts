@@ -1,11 +1,12 @@
 import satisfies from 'semver/functions/satisfies.js';
 import { typedPackageOf, typesPackageOf } from '../candidates/flags.ts';
-import { groupBy, sortedBy, sortedUnique } from '../host/collections.ts';
+import { sortedBy, sortedUnique } from '../host/collections.ts';
 import { reachedBy } from '../inventory/chains.ts';
 import {
   type Instance,
   type LockGraph,
-  allEdges,
+  copiesOf,
+  dependentsIn,
   importerEdge,
   isPeer,
   labelOf,
@@ -99,11 +100,11 @@ export function dependenciesOf(graph: LockGraph, name: string, version: string):
  * The packages that depend on this one, directly or not. Only through a peer does a package expose the project's own
  * copy.
  */
-function dependentsOf(graph: LockGraph, name: string, version: string, peersOnly: boolean): Instance[] {
-  const edges = [...allEdges(graph)].filter(({ edge }) => !peersOnly || isPeer(edge));
-  const dependents = groupBy(edges, ({ edge }) => edge.to);
+export function dependentsOf(graph: LockGraph, name: string, version: string, peersOnly: boolean): Instance[] {
   return reachedFrom(graph, name, version, ({ id }) =>
-    (dependents.get(id) ?? []).flatMap(({ owner }) => (typeof owner === 'string' ? [] : owner)),
+    (dependentsIn(graph).get(id) ?? []).flatMap(({ owner, edge }) =>
+      typeof owner === 'string' || (peersOnly && !isPeer(edge)) ? [] : owner,
+    ),
   );
 }
 
@@ -113,7 +114,7 @@ function reachedFrom(
   version: string,
   next: (instance: Instance) => Instance[],
 ): Instance[] {
-  const reached = new Set([...graph.instances.values()].filter((one) => one.name === name && one.version === version));
+  const reached = new Set(copiesOf(graph, { name, version }));
   for (const instance of reached) for (const other of next(instance)) reached.add(other);
   return [...reached];
 }

@@ -1,8 +1,9 @@
 import { remembered } from '../host/collections.ts';
 import { objectOf } from '../host/json.ts';
 import type { Task } from '../host/task.ts';
-import { type Instance, type LockGraph, labelOf } from '../managers/lock-graph.ts';
+import { type Instance, type LockGraph, copiesOf, labelOf } from '../managers/lock-graph.ts';
 import { commandsIn } from '../managers/manifest.ts';
+import { splitDescriptor } from '../managers/specifier.ts';
 import { UntouchedCopies } from '../managers/untouched-copies.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import type { Project } from '../project/project.ts';
@@ -46,14 +47,13 @@ export class PackageSupply {
 
   /** A label is a package's name and version. */
   supplierFor(upgrade: Upgrade): Supplier {
-    const instances = instancesOf(upgrade);
     const answers = new Map<string, Promise<Supplied>>();
     const fetch = async (label: string): Promise<Supplied> => {
-      const instance = instances.get(label);
+      const instance = instanceLabelled(upgrade, label);
       return instance ? remembered(answers, label, () => this.#supply(upgrade, instance)) : null;
     };
     // A package for one platform holds a binary, which is unlikely to be read, so it is not prefetched.
-    const isPortable = (label: string): boolean => !instances.get(label)?.os.length;
+    const isPortable = (label: string): boolean => !instanceLabelled(upgrade, label)?.os.length;
     return {
       fetch,
       prefetch: async (label) => isPortable(label) && fetch(label),
@@ -65,7 +65,7 @@ export class PackageSupply {
   async commandsOf(upgrade: Upgrade): Promise<Map<string, string[]>> {
     const commands = new Map<string, string[]>();
     const read = upgrade.targets.map(async ({ name, packageName, from }) => {
-      const instance = instancesOf(upgrade).get(labelOf({ name: packageName, version: from }));
+      const instance = instanceLabelled(upgrade, labelOf({ name: packageName, version: from }));
       const manifest = instance && (await manifestInTarball(this.#registry, instance));
       if (!manifest?.ok || objectOf(manifest.value.directories).bin) return;
       const own = commandsIn(manifest.value.bin, packageName);
@@ -98,12 +98,10 @@ export class PackageSupply {
   }
 }
 
-const indexes = new WeakMap<Upgrade, Map<string, Instance>>();
-
-function instancesOf(upgrade: Upgrade): Map<string, Instance> {
-  const fetched = (): Instance[] =>
-    [...upgrade.after.instances.values(), ...upgrade.before.instances.values()].filter(({ bundled }) => !bundled);
-  const index = indexes.get(upgrade) ?? new Map(fetched().map((instance) => [labelOf(instance), instance]));
-  indexes.set(upgrade, index);
-  return index;
+/** The copy that can be fetched under a label. Today's comes first. */
+function instanceLabelled({ before, after }: Upgrade, label: string): Instance | undefined {
+  const { name, rest } = splitDescriptor(label);
+  return [after, before]
+    .flatMap((graph) => copiesOf(graph, { name, version: rest ?? '' }))
+    .findLast(({ bundled }) => !bundled);
 }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { typesPackageOf } from '../candidates/flags.ts';
 import type { Program } from '@babel/types';
 import { remembered } from '../host/collections.ts';
+import { cleanTreeOf } from '../usage/syntax/parse.ts';
 import type { Site } from './findings.schema.ts';
 import type { Job, Sides, Step } from './job.ts';
 import { placeInMarkup } from './markup/component.ts';
@@ -10,6 +11,7 @@ import type { Mount } from './mount/mount.ts';
 import { type Mover, moverNamed } from './movers.ts';
 import { type Imports, scanImports } from './source/affected-files.ts';
 import { Configs } from './source/configs.ts';
+import { parseLazily } from './symbolic/lazy-parse.ts';
 import type { Compiler } from './types/compiler.ts';
 
 export interface WorkspaceInputs {
@@ -37,7 +39,6 @@ export class Workspace {
   readonly isProbe: boolean;
   readonly mounts: Sides<Mount>;
   readonly compiler: Compiler;
-  readonly trees: WorkspaceInputs['trees'];
   readonly configs: Configs;
   readonly imports: Imports;
   readonly onLoad: WorkspaceInputs['onLoad'];
@@ -49,6 +50,7 @@ export class Workspace {
   /** For each missing package that a compilation met, whether the result depends on it. */
   readonly dependsOnMissing = new Map<string, boolean>();
   readonly #mountWith: WorkspaceInputs['mountWith'];
+  readonly #trees: WorkspaceInputs['trees'];
   readonly #lineStarts = new Map<string, number[]>();
 
   constructor({
@@ -72,7 +74,7 @@ export class Workspace {
     this.onStep = onStep;
     this.prefetch = prefetch;
     this.compiler = compiler;
-    this.trees = trees;
+    this.#trees = trees;
     this.configs = new Configs(mounts, compiler, job);
     this.imports = scanImports(job, this.configs);
   }
@@ -123,6 +125,15 @@ export class Workspace {
           .flatMap((name) => this.mounts[side].packageSeenFrom(posix.dirname(file), name) ?? []);
       this.prefetch([...new Set([...files].flatMap(importedBy))]);
     }
+  }
+
+  /** The syntax tree of a package's file. The body of a function may be empty until `bodyOf` is asked for it. */
+  treeOf(text: string): Program | null {
+    return remembered(
+      this.#trees,
+      text,
+      () => parseLazily(text) ?? cleanTreeOf({ code: text, dialect: 'js', markup: [] }),
+    );
   }
 
   pathOf(projectFile: string): string {

@@ -1,6 +1,6 @@
 import satisfies from 'semver/functions/satisfies.js';
 import validRange from 'semver/ranges/valid.js';
-import { remembered, uniqueBy } from '../host/collections.ts';
+import { oncePer, remembered, uniqueBy } from '../host/collections.ts';
 import { type Instance, type LockGraph, isPeer } from '../managers/lock-graph.ts';
 import { providerFinder, withPeerProviders } from '../managers/peer-providers.ts';
 
@@ -19,8 +19,6 @@ export interface PeerConflict {
   incidental: boolean;
 }
 
-const mismatches = new WeakMap<LockGraph, PeerConflict[]>();
-
 export function peerConflicts(graph: LockGraph): PeerConflict[] {
   return peerMismatches(graph).filter(({ incidental }) => !incidental);
 }
@@ -29,13 +27,9 @@ export function peerConflicts(graph: LockGraph): PeerConflict[] {
  * Looks both at the peers that the lock gives each package, and at those that its dependents provide, because npm hides
  * a conflict by nesting.
  */
-export function peerMismatches(graph: LockGraph): PeerConflict[] {
-  return remembered(mismatches, graph, () => findMismatches(graph));
-}
-
-function findMismatches(graph: LockGraph): PeerConflict[] {
+export const peerMismatches: (graph: LockGraph) => PeerConflict[] = oncePer((graph) => {
   const all = [...conflictsAlongEdges(graph, false), ...conflictsAlongEdges(withPeerProviders(graph), true)];
-  const providersOf = all.length > 0 ? providerFinder(graph) : () => [];
+  const providersOf = providerFinder(graph);
   return uniqueBy(all, ({ dependent, provider }) => `${dependent.id} ${provider.id}`).map((conflict) => {
     const { dependent, name, range } = conflict;
     const isOptional = dependent.edges.every((edge) => edge.name !== name || edge.kind === 'optional-peer');
@@ -45,7 +39,7 @@ function findMismatches(graph: LockGraph): PeerConflict[] {
       incidental: isOptional && provided.every((id) => acceptsPeer(range, graph.instances.get(id)?.version ?? '')),
     };
   });
-}
+});
 
 function conflictsAlongEdges(graph: LockGraph, secondCopy: boolean): Omit<PeerConflict, 'incidental'>[] {
   return [...graph.instances.values()].flatMap((dependent) =>

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Analysis } from '../impact/analysis.ts';
-import { layoutsOf } from '../impact/mount/layout.ts';
+import { layoutChangeOf } from '../impact/mount/layout.ts';
 import type { ResourceOptions } from '../impact/workers/memory.ts';
 import { type Upgrade, isEstimated } from '../plan/upgrade.ts';
 import { openAnalysis } from './analysis.ts';
@@ -29,7 +29,7 @@ export async function withResolvedUpgrade<T>(
   try {
     const upgrade = await resolver.upgradeOf(chosen, { onManagerRun: () => (ahead ??= askAhead()) });
     const early = await ahead;
-    if (early && isDeepStrictEqual(layoutsOf(early.upgrade).after, layoutsOf(upgrade).after)) await early.asked;
+    if (early && isDeepStrictEqual(layoutChangeOf(early.upgrade), layoutChangeOf(upgrade))) await early.asked;
     else if (early) analysis = await first.close().then(open);
     return await work(upgrade, analysis);
   } finally {

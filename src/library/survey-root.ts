@@ -72,8 +72,9 @@ export async function surveyRoot(inputs: Inputs): Promise<void> {
   for (const inLanes of [true, false]) {
     await withAnalysis(context, resolver.baseline.root, { ...options, inLanes }, async (analysis) => {
       const survey = new GroupSurvey(inputs, analysis);
-      // More than the workers can take, so that they have work while this process resolves groups and counts repairs.
-      const inTurn = pLimit(analysis.width + 2);
+      // More than the workers can take, so that they have work while this process resolves groups and counts repairs, and
+      // so that each finds a question about packages that it knows.
+      const inTurn = pLimit(analysis.width * 3);
       // The searches queue behind the verdicts. The last group to be judged is the largest, so its search starts first.
       const unsearched: Entry[] = [];
       await Promise.all(

@@ -29,6 +29,7 @@ export function installsHere(instance: Instance): boolean {
 
 /** npm's rule: no negated entry matches, and where there are plain entries, one does. */
 function allows(entries: string[], value: string): boolean {
+  if (entries.length === 0) return true;
   const plain = entries.filter((entry) => !entry.startsWith('!') && entry !== 'any');
   return !entries.includes(`!${value}`) && (plain.length === 0 || plain.includes(value));
 }

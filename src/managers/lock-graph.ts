@@ -1,4 +1,6 @@
-/** The common form into which every manager's lock is read. Its paths are relative to the install root. */
+import { groupBy, oncePer, sortedUnique } from '../host/collections.ts';
+
+/** The common form into which every manager's lock is read. Its paths are relative to the install root. It never changes. */
 export interface LockGraph {
   /** What each workspace depends on, by the workspace's path. */
   importers: Map<string, Edge[]>;
@@ -53,6 +55,8 @@ export interface Edge {
   to: string | null;
 }
 
+const ORIGIN = ['source', 'resolved', 'integrity', 'checksum', 'bundled'] as const;
+
 /** An instance with neutral values for whatever a lock doesn't record. */
 export function instanceOf(known: Pick<Instance, 'id' | 'name' | 'version'> & Partial<Instance>): Instance {
   return {
@@ -73,6 +77,11 @@ export function instanceOf(known: Pick<Instance, 'id' | 'name' | 'version'> & Pa
 
 export function isPeer({ kind }: Pick<Edge, 'kind'>): boolean {
   return kind === 'peer' || kind === 'optional-peer';
+}
+
+/** Whether a manager downloads it from a registry, by itself. */
+export function isFetched({ source, bundled }: Instance): boolean {
+  return source === 'registry' && !bundled;
 }
 
 export function targetOf(graph: LockGraph, edge: Edge | undefined): Instance | undefined {
@@ -100,11 +109,44 @@ export interface Dependent {
   edge: Edge;
 }
 
-export function* allEdges(graph: LockGraph): Generator<Dependent> {
-  for (const [owner, edges] of graph.importers) for (const edge of edges) yield { owner, edge };
-  for (const owner of graph.instances.values()) for (const edge of owner.edges) yield { owner, edge };
+export function allEdges({ importers, instances }: LockGraph): Dependent[] {
+  const all: Dependent[] = [];
+  for (const [owner, edges] of importers) for (const edge of edges) all.push({ owner, edge });
+  for (const owner of instances.values()) for (const edge of owner.edges) all.push({ owner, edge });
+  return all;
 }
 
-export function labelsIn({ instances }: LockGraph): Set<string> {
-  return new Set([...instances.values()].map(labelOf));
+/** The edges that lead to each instance, by its id. */
+export const dependentsIn: (graph: LockGraph) => Map<string | null, Dependent[]> = oncePer((graph) =>
+  groupBy(allEdges(graph), ({ edge }) => edge.to),
+);
+
+/** The copies of each package, by its published name. */
+export const copiesIn: (graph: LockGraph) => Map<string, Instance[]> = oncePer(({ instances }) =>
+  groupBy(instances.values(), ({ name }) => name),
+);
+
+/** The copies of one version. */
+export function copiesOf(graph: LockGraph, { name, version }: Pick<Instance, 'name' | 'version'>): Instance[] {
+  return (
+    copiesIn(graph)
+      .get(name)
+      ?.filter((copy) => copy.version === version) ?? []
+  );
 }
+
+/** The instances of `after` that `before` lacks, or has from another place or with other contents. */
+export function arrivalsIn(before: LockGraph, after: LockGraph): Instance[] {
+  const isKnown = (one: Instance): boolean =>
+    copiesOf(before, one).some((old) => ORIGIN.every((field) => old[field] === one[field]));
+  return [...after.instances.values()].filter((one) => !isKnown(one));
+}
+
+/** The names of the packages that have a copy in only one of the graphs. */
+export function changedNames(before: LockGraph, after: LockGraph): string[] {
+  return sortedUnique([...arrivalsIn(before, after), ...arrivalsIn(after, before)].map(({ name }) => name));
+}
+
+export const labelsIn: (graph: LockGraph) => ReadonlySet<string> = oncePer(
+  ({ instances }) => new Set([...instances.values()].map(labelOf)),
+);

@@ -1,5 +1,4 @@
-import { groupBy } from '../host/collections.ts';
-import { type Dependent, type Instance, type LockGraph, allEdges, importerEdge, isPeer } from './lock-graph.ts';
+import { type Dependent, type Instance, type LockGraph, dependentsIn, importerEdge, isPeer } from './lock-graph.ts';
 
 /**
  * Points peer edges at their providers, for locks that record a peer's range and not who meets it. A peer comes from
@@ -7,29 +6,25 @@ import { type Dependent, type Instance, type LockGraph, allEdges, importerEdge, 
  */
 export function withPeerProviders(graph: LockGraph): LockGraph {
   const providersOf = providerFinder(graph);
-  const instances = [...graph.instances].map(([id, instance]): [string, Instance] => {
-    if (!instance.edges.some(isPeer)) return [id, instance];
+  const instances = new Map(graph.instances);
+  for (const [id, instance] of graph.instances) {
+    if (!instance.edges.some(isPeer)) continue;
     const edges = instance.edges.flatMap((edge) => {
-      if (!isPeer(edge)) return edge;
-      const providers = providersOf(instance, edge.name);
+      const providers = isPeer(edge) ? providersOf(instance, edge.name) : [];
       return providers.length > 0 ? providers.map((to) => ({ ...edge, to })) : edge;
     });
-    return [id, { ...instance, edges }];
-  });
-  return { ...graph, instances: new Map(instances), recordsPeers: true };
+    instances.set(id, { ...instance, edges });
+  }
+  return { ...graph, instances, recordsPeers: true };
 }
 
 /** The ids of the copies of a name that the packages and workspaces above an instance have. */
 export function providerFinder(graph: LockGraph): (instance: Instance, name: string) => string[] {
-  const dependents = groupBy(
-    [...allEdges(graph)].filter(({ edge }) => !isPeer(edge)),
-    ({ edge }) => edge.to,
-  );
-
   function providersOf(instance: Instance, name: string, seen: Set<Instance>): (string | null)[] {
     if (seen.has(instance)) return [];
     seen.add(instance);
-    return (dependents.get(instance.id) ?? []).flatMap((dependent) => providedBy(dependent, name, seen));
+    const dependents = dependentsIn(graph).get(instance.id) ?? [];
+    return dependents.flatMap((dependent) => (isPeer(dependent.edge) ? [] : providedBy(dependent, name, seen)));
   }
 
   function providedBy({ owner }: Dependent, name: string, seen: Set<Instance>): (string | null)[] {

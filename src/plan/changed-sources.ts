@@ -1,7 +1,15 @@
 import { SOURCE_CHANGED, sourceChange } from '../candidates/source-change.ts';
-import { groupBy, sortedBy, uniqueBy } from '../host/collections.ts';
+import { sortedBy, uniqueBy } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
-import { type Instance, type LockGraph, labelOf } from '../managers/lock-graph.ts';
+import {
+  type Instance,
+  type LockGraph,
+  arrivalsIn,
+  copiesIn,
+  copiesOf,
+  isFetched,
+  labelOf,
+} from '../managers/lock-graph.ts';
 import { scopeOf } from '../managers/specifier.ts';
 import type { Baseline } from './baseline.ts';
 import { blocker } from './blockers.ts';
@@ -12,9 +20,10 @@ type Moving = Pick<Choice, 'name' | 'packageName' | 'from'>;
 
 /** Blocks the packages whose next version would come from another publisher than the locked one. */
 export async function changedSources(baseline: Baseline, moving: Moving[]): Promise<Choosing> {
-  const locked = groupBy(fromRegistry(baseline.graph), labelOf);
   const checks = moving.flatMap(({ name, packageName, from }) =>
-    (locked.get(`${packageName}@${from}`) ?? []).map((copy) => judged(baseline, name, copy, name)),
+    copiesOf(baseline.graph, { name: packageName, version: from })
+      .filter(isFetched)
+      .map((copy) => judged(baseline, name, copy, name)),
   );
   return merged(await Promise.all(checks));
 }
@@ -25,19 +34,21 @@ export async function changedSources(baseline: Baseline, moving: Moving[]): Prom
  * scope's registry.
  */
 export async function changedSourcesIn(baseline: Baseline, after: LockGraph): Promise<Choosing> {
-  const identity = (instance: Instance): string => `${labelOf(instance)} ${instance.checksum ?? instance.integrity}`;
-  const [before, now] = [fromRegistry(baseline.graph), fromRegistry(after)];
-  const [known, kept] = [new Set(before.map(identity)), new Set(now.map(identity))];
-  const byName = groupBy(before, ({ name }) => name);
-  const byScope = groupBy(before, ({ name }) => scopeOf(name));
+  const { graph } = baseline;
+  const isIn = (side: LockGraph, one: Instance): boolean =>
+    copiesOf(side, one).some(
+      (copy) => isFetched(copy) && (copy.checksum ?? copy.integrity) === (one.checksum ?? one.integrity),
+    );
+  const lockedIn = (scope: string): Instance[] =>
+    [...graph.instances.values()].filter((one) => one.name.startsWith(`${scope}/`) && isFetched(one));
 
-  const added = now.filter((instance) => !known.has(identity(instance)));
+  const added = arrivalsIn(graph, after).filter((one) => isFetched(one) && !isIn(graph, one));
   const checks = uniqueBy(sortedBy(added, labelOf), ({ name }) => name).flatMap((instance) => {
     const scope = scopeOf(instance.name);
     const isUnbound = scope !== null && !baseline.registry.config[`${scope}:registry`];
-    const own = byName.get(instance.name);
-    const copies = sortedBy(own ?? (isUnbound ? byScope.get(scope) : []) ?? [], labelOf).slice(0, own?.length ?? 1);
-    const replaced = copies.filter((copy) => !kept.has(identity(copy)));
+    const own = copiesIn(graph).get(instance.name)?.filter(isFetched) ?? [];
+    const copies = sortedBy(own.length === 0 && isUnbound ? lockedIn(scope) : own, labelOf).slice(0, own.length || 1);
+    const replaced = copies.filter((copy) => !isIn(after, copy));
     return (replaced.length > 0 ? replaced : copies).map((copy) => judged(baseline, instance.name, copy, null));
   });
   return merged(await Promise.all(checks));
@@ -71,8 +82,4 @@ async function judged(
 function merged(parts: Partial<Choosing>[]): Choosing {
   const all = choosing(...parts);
   return { ...all, blockers: uniqueBy(all.blockers, ({ message }) => message) };
-}
-
-function fromRegistry({ instances }: LockGraph): Instance[] {
-  return [...instances.values()].filter(({ source, bundled }) => source === 'registry' && !bundled);
 }

@@ -10,9 +10,7 @@ const ESTIMATED: Diagnostic = {
 
 /** Warns that a graph is an estimate, and names any required packages that it lacks. */
 export function estimateWarnings(graph: LockGraph): Diagnostic[] {
-  const unmet = [...allEdges(graph)].filter(
-    ({ edge }) => edge.to === null && ['dependency', 'dev'].includes(edge.kind),
-  );
+  const unmet = allEdges(graph).filter(({ edge }) => edge.to === null && ['dependency', 'dev'].includes(edge.kind));
   const names = sortedUnique(unmet.map(({ edge }) => edge.name));
   if (names.length === 0) return [ESTIMATED];
   const message = `The registry gave no version of ${names.join(', ')}. Whatever comes from there is unknown.`;

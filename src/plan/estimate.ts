@@ -4,6 +4,7 @@ import { compareVersions } from '../candidates/ranking.ts';
 import { newestInRange } from '../candidates/targets.ts';
 import { groupBy, remembered, sortedBy } from '../host/collections.ts';
 import { stringsOf } from '../host/json.ts';
+import { reachedBy } from '../inventory/chains.ts';
 import { type DirectDependency, type Inventory, inventoryOf } from '../inventory/inventory.ts';
 import { namesToFollow } from '../managers/followers.ts';
 import {
@@ -11,8 +12,10 @@ import {
   type EdgeKind,
   type Instance,
   type LockGraph,
+  copiesIn,
   importerEdge,
   instanceOf,
+  isFetched,
   isPeer,
   labelOf,
 } from '../managers/lock-graph.ts';
@@ -33,14 +36,11 @@ const EDGE_KINDS: Record<string, EdgeKind> = { devDependencies: 'dev', optionalD
  * locked versions that the manager would keep, and takes the newest otherwise. No plan is ever made from it.
  */
 export async function estimate(start: Inventory, moves: Moves, registry: Registry): Promise<Resolved> {
-  const today = [...(start.lock?.graph?.instances.values() ?? [])];
-  const instances = new Map<string, Instance>(today.map((one) => [one.id, { ...one }]));
+  const instances = new Map(start.lock?.graph?.instances);
   // The oldest locks list versions, and not who needs which.
-  const hasEdges = start.lock?.graph?.recordsPeers || today.some(({ edges }) => edges.length > 0);
-  const locked = groupBy(
-    [...instances.values()].filter(({ source, bundled }) => source === 'registry' && !bundled),
-    ({ name }) => name,
-  );
+  const hasEdges = start.lock?.graph?.recordsPeers || [...instances.values()].some(({ edges }) => edges.length > 0);
+  const lockedAs = (name: string): Instance[] =>
+    (start.lock?.graph && copiesIn(start.lock.graph).get(name)?.filter(isFetched)) ?? [];
   const added = new Map<string, Promise<void>>();
 
   const pathsInRoot = new Map(start.root.workspaces.map(({ path, pathInRoot }) => [path, pathInRoot]));
@@ -68,7 +68,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
   const declaredVersions = groupBy(direct, ({ dependency }) => dependency.declaration.name);
 
   function idOf(name: string, version: string): string {
-    const existing = hasEdges ? locked.get(name)?.find((instance) => instance.version === version) : undefined;
+    const existing = hasEdges ? lockedAs(name).find((instance) => instance.version === version) : undefined;
     const id = existing?.id ?? labelOf({ name, version });
     if (!existing) remembered(added, id, () => add(id, name, version));
     return id;
@@ -83,7 +83,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
         to: isPeer(edge) ? null : await resolveEdge({ ...edge, owner: name }),
       })),
     );
-    const listed = locked.get(name)?.find((instance) => instance.version === version);
+    const listed = lockedAs(name).find((instance) => instance.version === version);
     const platforms = { os: stringsOf(data?.os), cpu: stringsOf(data?.cpu) };
     instances.set(
       id,
@@ -111,7 +111,7 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
         version === null || (version === instance?.version && !isReused(request, instance)) ? [] : version,
     );
     const arriving = moves.transitive.filter((move) => move.packageName === packageName);
-    const kept = [...(locked.get(packageName) ?? []).filter((copy) => isReused(request, copy)), ...arriving]
+    const kept = [...lockedAs(packageName).filter((copy) => isReused(request, copy)), ...arriving]
       .map(({ version }) => version)
       .sort(compareVersions)
       .reverse();
@@ -151,29 +151,32 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
 
   /** Packages that shared a workspace's copy go on sharing it after it moves, if their range allows that. */
   async function follow(owner: Instance, moved: Map<string | null, { name: string; version: string }>): Promise<void> {
-    if (!owner.edges.some((edge) => !isPeer(edge) && moved.has(edge.to))) return;
     const published =
       owner.edges.some(({ range }) => range === null) && (await registry.manifest(owner.name, owner.version));
     const written = requirementsOf(published && published.ok ? published.value : {}).filter((edge) => !isPeer(edge));
-    owner.edges = owner.edges.map((edge) => {
+    const edges = owner.edges.map((edge) => {
       const next = isPeer(edge) ? undefined : moved.get(edge.to);
       const range = edge.range ?? written.find(({ name }) => name === edge.name)?.range;
       const follows = next && range !== undefined && satisfies(next.version, range, { loose: true });
       return follows ? { ...edge, to: idOf(next.name, next.version) } : edge;
     });
+    instances.set(owner.id, { ...owner, edges });
   }
 
   const followed = start.root.settings.locksByRange
     ? new Set()
     : namesToFollow(start.lock?.graph ?? null, moves.direct);
-  const moved = new Map(
+  const moved = new Map<string | null, { name: string; version: string }>(
     direct.flatMap(({ dependency: { declaration, instance }, version }) =>
       instance && version && version !== instance.version && followed.has(declaration.name)
         ? [[instance.id, { name: instance.name, version }] as const]
         : [],
     ),
   );
-  await Promise.all([...instances.values()].map((owner) => follow(owner, moved)));
+  const sharing = [...instances.values()].filter(({ edges }) =>
+    edges.some((edge) => moved.has(edge.to) && !isPeer(edge)),
+  );
+  await Promise.all(sharing.map((owner) => follow(owner, moved)));
 
   const importers = new Map(start.root.workspaces.map(({ pathInRoot }): [string, Edge[]] => [pathInRoot, []]));
   for (const { dependency, pathInRoot, version } of direct)
@@ -181,10 +184,8 @@ export async function estimate(start: Inventory, moves: Moves, registry: Registr
   for (const { packageName, version, parents } of moves.transitive) {
     for (const { parent, name } of parents) {
       const instance = instances.get(parent.id);
-      if (instance)
-        instance.edges = instance.edges.map((edge) =>
-          edge.name === name ? { ...edge, to: idOf(packageName, version) } : edge,
-        );
+      const relinked = (edge: Edge): Edge => (edge.name === name ? { ...edge, to: idOf(packageName, version) } : edge);
+      if (instance) instances.set(instance.id, { ...instance, edges: instance.edges.map(relinked) });
     }
   }
   // The map grows while it is read, until every new package has been looked up.
@@ -231,29 +232,23 @@ function withMovedPeers(graph: LockGraph, added: Map<string, unknown>, { lock }:
     ),
   );
   for (const id of added.keys()) moved.add(graph.instances.get(id)?.name ?? '');
-  const instances = [...graph.instances].map(([id, instance]): [string, Instance] => {
+  const isOpen = (edge: Edge): boolean => isPeer(edge) && moved.has(edge.name);
+  const instances = new Map(graph.instances);
+  for (const [id, instance] of graph.instances) {
     const fresh = provided.instances.get(id) ?? instance;
-    if (added.has(id)) return [id, fresh];
-    const isOpen = (edge: Edge): boolean => isPeer(edge) && moved.has(edge.name);
-    if (!instance.edges.some(isOpen)) return [id, instance];
-    return [
-      id,
-      { ...instance, edges: [...instance.edges.filter((edge) => !isOpen(edge)), ...fresh.edges.filter(isOpen)] },
-    ];
-  });
-  return { ...graph, instances: new Map(instances) };
+    if (added.has(id)) instances.set(id, fresh);
+    else if (instance.edges.some(isOpen)) {
+      const edges = [...instance.edges.filter((edge) => !isOpen(edge)), ...fresh.edges.filter(isOpen)];
+      instances.set(id, { ...instance, edges });
+    }
+  }
+  return { ...graph, instances };
 }
 
 function reachedPart(graph: LockGraph): LockGraph {
   // A workspace stays, whether or not another depends on it.
-  const reached = new Map([...graph.instances].filter(([, { source }]) => source === 'workspace'));
-  const edges = [...graph.importers.values()].flat();
-  for (const { to } of edges) {
-    const instance = to === null || reached.has(to) ? undefined : graph.instances.get(to);
-    if (!instance) continue;
-    reached.set(instance.id, instance);
-    edges.push(...instance.edges);
-  }
-  if (reached.size === graph.instances.size) return graph;
-  return { ...graph, instances: new Map([...graph.instances].filter(([id]) => reached.has(id))) };
+  const reached = reachedBy(graph, [...graph.importers.values()].flat());
+  const staying = [...graph.instances.values()].filter((one) => reached.has(one) || one.source === 'workspace');
+  if (staying.length === graph.instances.size) return graph;
+  return { ...graph, instances: new Map(staying.map((one) => [one.id, one])) };
 }

@@ -1,9 +1,20 @@
 import { compareVersions } from '../candidates/ranking.ts';
 import { Offer } from '../candidates/targets.ts';
-import { groupBy, sortedBy, sortedUnique, uniqueBy } from '../host/collections.ts';
+import { groupBy, oncePer, sortedBy, uniqueBy } from '../host/collections.ts';
 import type { Diagnostic } from '../host/diagnostic.schema.ts';
 import { firstFew, withoutCredentials } from '../host/plain-text.ts';
-import { type Instance, type LockGraph, importerEdge, isPeer, labelOf, targetOf } from '../managers/lock-graph.ts';
+import {
+  type Instance,
+  type LockGraph,
+  arrivalsIn,
+  changedNames,
+  copiesIn,
+  copiesOf,
+  importerEdge,
+  isPeer,
+  labelOf,
+  targetOf,
+} from '../managers/lock-graph.ts';
 import type { Moves } from '../managers/resolver.ts';
 import { canonicalAddress } from '../managers/public-registry.ts';
 import { projectPath } from '../project/install-root.ts';
@@ -64,22 +75,19 @@ export function missedTargets(graph: LockGraph, { direct, transitive }: Moves): 
 export function unknownSources({ graph, registry }: Baseline, after: LockGraph): Blocker[] {
   const identity = ({ name, version, source, resolved }: Instance): string =>
     source === 'registry' ? `${name} ${version} ${hostOf(resolved)}` : `${name} ${resolved}`;
-  const before = [...graph.instances.values()];
-  const known = new Set(before.map(identity));
-  const knownHosts = new Set(
-    before.filter(({ source }) => source === 'registry').map(({ resolved }) => hostOf(resolved)),
-  );
+  const isKnown = (one: Instance): boolean =>
+    (copiesIn(graph).get(one.name) ?? []).some((old) => identity(old) === identity(one));
   const isTrusted = ({ name, source, resolved, bundled }: Instance): boolean => {
     const host = hostOf(resolved);
     return (
       bundled ||
       source === 'workspace' ||
       (source === 'registry' &&
-        (host === null || knownHosts.has(host) || host === hostOf(registryOf(registry.config, name))))
+        (host === null || host === hostOf(registryOf(registry.config, name)) || hostsIn(graph).has(host)))
     );
   };
   const unknown = uniqueBy(
-    [...after.instances.values()].filter((instance) => !known.has(identity(instance)) && !isTrusted(instance)),
+    arrivalsIn(graph, after).filter((instance) => !isTrusted(instance) && !isKnown(instance)),
     identity,
   );
   // A mirror that keeps another host's addresses is one cause, however many packages it affects.
@@ -95,6 +103,11 @@ export function unknownSources({ graph, registry }: Baseline, after: LockGraph):
     );
   });
 }
+
+const hostsIn = oncePer(
+  ({ instances }: LockGraph) =>
+    new Set([...instances.values()].flatMap(({ source, resolved }) => (source === 'registry' ? hostOf(resolved) : []))),
+);
 
 function hostOf(url: string | null): string | null {
   return (url && URL.parse(canonicalAddress(url))?.host) || null;
@@ -126,8 +139,9 @@ export function unselectedMoves({ root, graph }: Baseline, after: LockGraph, tar
 export async function tooYoung({ graph, registry }: Baseline, after: LockGraph): Promise<Diagnostic[]> {
   const limit = registry.releaseAge;
   if (!limit) return [];
-  const known = new Set([...graph.instances.values()].map(labelOf));
-  const added = [...after.instances.values()].filter((each) => each.source === 'registry' && !known.has(labelOf(each)));
+  const added = arrivalsIn(graph, after).filter(
+    (one) => one.source === 'registry' && copiesOf(graph, one).length === 0,
+  );
   const warnings = uniqueBy(added, labelOf).map(async ({ name, version }) => {
     const index = await registry.releases(name);
     const offer = index.ok ? new Offer(name, index.value, null, limit) : undefined;
@@ -141,10 +155,15 @@ export async function tooYoung({ graph, registry }: Baseline, after: LockGraph):
 }
 
 export function packageChanges(before: LockGraph, after: LockGraph): PackageChange[] {
-  const [old, now] = [before, after].map(({ instances }) => groupBy(instances.values(), ({ name }) => name));
-  const versionsOf = (copies: Instance[] = []): string[] =>
-    [...new Set(copies.map(({ version }) => version))].sort(compareVersions);
-  return sortedUnique([...(old?.keys() ?? []), ...(now?.keys() ?? [])])
-    .map((name) => ({ name, from: versionsOf(old?.get(name)), to: versionsOf(now?.get(name)) }))
+  const versionsIn = (graph: LockGraph, name: string): string[] =>
+    [
+      ...new Set(
+        copiesIn(graph)
+          .get(name)
+          ?.map(({ version }) => version),
+      ),
+    ].sort(compareVersions);
+  return changedNames(before, after)
+    .map((name) => ({ name, from: versionsIn(before, name), to: versionsIn(after, name) }))
     .filter(({ from, to }) => from.join() !== to.join());
 }

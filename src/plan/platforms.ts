@@ -36,7 +36,6 @@ function boundWarning(target: PlannerTarget): Diagnostic[] {
  * some other machine, about which this one can say nothing.
  */
 export function platformBlockers(before: LockGraph, after: LockGraph, targets: PlannerTarget[]): Blocker[] {
-  if (!requiredPackages(before).every(installsHere)) return [];
   const byLabel = groupBy(targets, labelOfChoice);
   const targetOf = (instance: Instance): PlannerTarget | undefined => byLabel.get(labelOf(instance))?.[0];
   // Some locks record the platforms of optional packages only.
@@ -49,6 +48,7 @@ export function platformBlockers(before: LockGraph, after: LockGraph, targets: P
   const foreign = requiredPackages(after)
     .map(asPublished)
     .filter((instance) => !installsHere(instance));
+  if (foreign.length === 0 || !requiredPackages(before).every(installsHere)) return [];
   return sortedBy(uniqueBy(foreign, labelOf), labelOf).map((instance) => {
     const platforms = [...instance.os, ...instance.cpu].join(', ');
     const message = `${labelOf(instance)} installs only on ${platforms}, and this is ${process.platform} ${process.arch}. Choose another version, or plan on such a machine.`;

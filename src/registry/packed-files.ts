@@ -1,6 +1,5 @@
 import { closeSync, mkdirSync, openSync, readFileSync, readSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { remembered } from '../host/collections.ts';
 import { LIMITS, formatBytes } from '../host/limits.ts';
 import type { Entries, EntryKind, FileTree } from '../modules/file-tree.ts';
 
@@ -54,14 +53,19 @@ export async function writePack(tarball: string, folder: string): Promise<number
 /** The files of a pack, by their paths in the package. Its own folder is `.`. */
 export class PackedFiles implements FileTree {
   readonly folder: string;
-  readonly #spans: Map<string, Span>;
-  readonly #folders = new Map<string, Entries>();
+  #index: Map<string, Span> | undefined;
+  #tree: Map<string, Entries> | undefined;
 
   constructor(folder: string) {
     this.folder = folder;
-    this.#spans = new Map(JSON.parse(readFileSync(join(folder, INDEX), 'utf8')) as [string, Span][]);
-    this.#folders.set('.', { files: [], directories: [] });
-    for (const path of this.#spans.keys()) this.#entriesAround(path).files.push(posix.basename(path));
+  }
+
+  get #spans(): Map<string, Span> {
+    return (this.#index ??= new Map(JSON.parse(readFileSync(join(this.folder, INDEX), 'utf8')) as [string, Span][]));
+  }
+
+  get #folders(): Map<string, Entries> {
+    return (this.#tree ??= foldersOf(this.#spans.keys()));
   }
 
   get paths(): string[] {
@@ -99,14 +103,21 @@ export class PackedFiles implements FileTree {
   realpath(path: string): string {
     return path;
   }
+}
 
-  #entriesAround(path: string): Entries {
-    const folder = posix.dirname(path);
-    return remembered(this.#folders, folder, () => {
-      this.#entriesAround(folder).directories.push(posix.basename(folder));
-      return { files: [], directories: [] };
-    });
-  }
+function foldersOf(paths: Iterable<string>): Map<string, Entries> {
+  const folders = new Map<string, Entries>([['.', { files: [], directories: [] }]]);
+  const add = (path: string, kind: keyof Entries): void => {
+    const end = path.lastIndexOf('/');
+    const folder = end < 0 ? '.' : path.slice(0, end);
+    if (!folders.has(folder)) {
+      folders.set(folder, { files: [], directories: [] });
+      add(folder, 'directories');
+    }
+    folders.get(folder)?.[kind].push(path.slice(end + 1));
+  };
+  for (const path of paths) add(path, 'files');
+  return folders;
 }
 
 function keyOf(path: string): string {

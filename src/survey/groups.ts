@@ -97,7 +97,7 @@ async function requested({ graph }: Baseline, targets: PlannerTarget[]): Promise
 function heldBack({ graph }: Baseline, targets: PlannerTarget[]): Need[] {
   const byName = groupBy(targets, ({ name }) => name);
   const routesTo = pathsTo(graph);
-  return [...allEdges(graph)].flatMap(({ owner, edge }) => {
+  return allEdges(graph).flatMap(({ owner, edge }) => {
     const { range } = edge;
     if (typeof owner === 'string' || !isPeer(edge) || range === null) return [];
     const refused = byName

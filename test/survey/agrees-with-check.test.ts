@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { worstOf } from '../../src/impact/verdict-wording.ts';
 import { check, survey } from '../../src/index.ts';
 import { openContext } from '../../src/library/context.ts';
-import { layoutsOf } from '../../src/impact/mount/layout.ts';
+import { layoutChangeOf } from '../../src/impact/mount/layout.ts';
 import { chooseUpgrade, openResolver } from '../../src/library/upgrade.ts';
 import { chooseUpTo } from '../../src/plan/targets/levels.ts';
 import { lockedAgainst } from '../support/managed-project.ts';
@@ -143,7 +143,7 @@ test('under npm, metadata also shows the versions that npm renews along the way,
     'middle@2.0.0',
     'top@2.0.0',
   ]);
-  expect(layoutsOf(worked)).toEqual(layoutsOf(resolved));
+  expect(layoutChangeOf(worked)).toEqual(layoutChangeOf(resolved));
 });
 
 test('under npm, metadata renews nothing that the old version still needs in another workspace, nor for an alias', async () => {

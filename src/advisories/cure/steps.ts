@@ -190,7 +190,7 @@ export function declarationsLocking({ rows }: Baseline, { name, version }: Packa
 
 async function holdersIn(baseline: Baseline, locked: PackageVersion): Promise<Holder[]> {
   const { graph } = baseline;
-  const edges = [...allEdges(graph)].flatMap(({ owner, edge }) => {
+  const edges = allEdges(graph).flatMap(({ owner, edge }) => {
     const child = targetOf(graph, edge);
     const isOwn = child?.name === locked.name && child.version === locked.version;
     return isOwn && typeof owner !== 'string' ? [{ parent: owner, edge, child }] : [];

@@ -75,7 +75,7 @@ async function restoreLooseEntries(
 ): Promise<void> {
   const graphs = inventories.map(({ lock }) => lock?.graph);
   const managed = new Set([
-    ...graphs.flatMap((graph) => (graph ? [...allEdges(graph)].map(({ edge }) => edge.name) : [])),
+    ...graphs.flatMap((graph) => (graph ? allEdges(graph).map(({ edge }) => edge.name) : [])),
     ...root.workspaces.map(({ name }) => name),
     // Without a lock, a generated package can't be told from an installed one.
     ...(graphs.every(Boolean) ? [] : kept.survey.copies.map(({ name }) => name)),

@@ -9,7 +9,7 @@ import { targetsOf } from '../movers.ts';
 import { writtenOptionsOf } from '../source/compiler-options.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Build, buildsOf, hasComponents, isNamedAsBuild, siteOf } from './builds.ts';
-import { BundledCompiler } from './bundled-compiler.ts';
+import { bundledCompiler } from './bundled-compiler.ts';
 import { type Placed, altersOutput, filesOf, placedErrors, without } from './compare-builds.ts';
 import { homeOf } from './option-errors.ts';
 import { ownCompiler } from './own-compiler.ts';
@@ -61,15 +61,10 @@ function judge(workspace: Workspace, build: Build, target: string): Partial<Dete
   const { folder, config = '' } = build;
   const ask = (mount: Mount, more: Partial<Run> = {}): TscOutcome & { placed: Placed[]; isExact: boolean } => {
     const own = ownCompiler(mount, folder);
-    const bundled = new BundledCompiler(mount, configs.tsconfigsAfter);
-    try {
-      const outcome = (own ?? bundled).run({ ...request, ...more });
-      const isBundled =
-        parseInt(mount.packageSeenFrom(folder, 'typescript')?.version ?? '') === parseInt(BUNDLED_VERSION);
-      return { ...outcome, placed: placedErrors(workspace, build, outcome, mount), isExact: isBundled || Boolean(own) };
-    } finally {
-      bundled.close();
-    }
+    const outcome = (own ?? bundledCompiler(workspace, mount)).run({ ...request, ...more });
+    const isBundled =
+      parseInt(mount.packageSeenFrom(folder, 'typescript')?.version ?? '') === parseInt(BUNDLED_VERSION);
+    return { ...outcome, placed: placedErrors(workspace, build, outcome, mount), isExact: isBundled || Boolean(own) };
   };
   const after = ask(mounts.after);
   // The other targets move on both sides, since the new options may need a new compiler.

@@ -4,7 +4,7 @@ import { counted } from '../../host/plain-text.ts';
 import { type Detection, type Gap, type Symptom, type Unchecked, hasFault, joined, lineOf } from '../detection.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Build, buildsOf, hasComponents, isCompilerUse, isNamedAsBuild, siteOf } from './builds.ts';
-import { BundledCompiler } from './bundled-compiler.ts';
+import { bundledCompiler } from './bundled-compiler.ts';
 import { type Judges, compareBuilds } from './compare-builds.ts';
 import { compilerDependents } from './compiler-dependents.ts';
 import { ownCompiler } from './own-compiler.ts';
@@ -16,22 +16,17 @@ export function detectInCompiler(workspace: Workspace): Partial<Detection> {
   if (target === undefined) return {};
   const dependents = compilerDependents(workspace, target);
   if (workspace.isProbe && hasFault(dependents)) return dependents;
-  const bundled = new BundledCompiler(workspace.mounts.after, workspace.configs.tsconfigsAfter);
-  try {
-    const builds = buildsOf(workspace, uses).map((build) => judge(workspace, build, target, bundled));
-    // A use that also has a gap still counts as unchecked.
-    const checked = uses.map((use) => ({ ...siteOf(use), target }));
-    const all = joined([...builds, { checked }, dependents]);
-    const keysOf = ({ sites, change }: Symptom): string[] => sites.map((site) => `${lineOf(site)} ${change.name}`);
-    const proved = new Set(all.symptoms.filter(({ level }) => level === 'breaking').flatMap(keysOf));
-    const isNews = (one: Symptom): boolean => one.level === 'breaking' || !keysOf(one).every((key) => proved.has(key));
-    return { ...all, symptoms: all.symptoms.filter(isNews) };
-  } finally {
-    bundled.close();
-  }
+  const builds = buildsOf(workspace, uses).map((build) => judge(workspace, build, target));
+  // A use that also has a gap still counts as unchecked.
+  const checked = uses.map((use) => ({ ...siteOf(use), target }));
+  const all = joined([...builds, { checked }, dependents]);
+  const keysOf = ({ sites, change }: Symptom): string[] => sites.map((site) => `${lineOf(site)} ${change.name}`);
+  const proved = new Set(all.symptoms.filter(({ level }) => level === 'breaking').flatMap(keysOf));
+  const isNews = (one: Symptom): boolean => one.level === 'breaking' || !keysOf(one).every((key) => proved.has(key));
+  return { ...all, symptoms: all.symptoms.filter(isNews) };
 }
 
-function judge(workspace: Workspace, build: Build, target: string, bundled: BundledCompiler): Partial<Detection> {
+function judge(workspace: Workspace, build: Build, target: string): Partial<Detection> {
   const { mounts, configs, job } = workspace;
   const { folder, config } = build;
   const gap = (reason: Gap['reason'], message: string): Unchecked[] =>
@@ -51,7 +46,7 @@ function judge(workspace: Workspace, build: Build, target: string, bundled: Bund
   const judges: Judges = {
     from,
     to,
-    after: own ?? bundled,
+    after: own ?? bundledCompiler(workspace, mounts.after),
     isAfterExact: own !== undefined || parseInt(to) === parseInt(BUNDLED_VERSION),
     before: (mount) => ownCompiler(mount, folder, mounts.before),
   };

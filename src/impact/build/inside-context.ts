@@ -1,7 +1,8 @@
 import type { FileTree } from '../../modules/file-tree.ts';
 import type { Diagnosis, Run, TscOutcome } from './tsc.ts';
 
-type Ask = (method: keyof FileTree, path: string, isLoading: boolean) => string | undefined;
+/** `identify` gives a name for the contents of a package's file, so that a known one need not be read. */
+type Ask = (method: keyof FileTree | 'identify', path: string, isLoading: boolean) => string | undefined;
 type Options = Record<string, unknown>;
 
 /** The little that is used of the interface that TypeScript has from 3 to 6. */
@@ -93,16 +94,19 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
       return ts.matchFiles(path, extensions, excludes, includes, true, folder, depth, list, realpath, directoryExists);
     },
     getSourceFile: (path: string, settings?: { impliedNodeFormat?: number }) => {
-      const key = `${optionsKey} ${settings?.impliedNodeFormat} ${path}`;
-      const text = declarations.has(key) ? undefined : withoutDocs(path, readFile(path));
+      const identity = ask('identify', path, isLoading);
+      const key = `${optionsKey} ${settings?.impliedNodeFormat} ${identity} ${path}`;
+      const known = [declarations, ...earlier].find((one) => one.has(key))?.get(key);
+      const isCurrent = declarations.has(key) || (known && identity);
+      const text = isCurrent ? known?.text : withoutDocs(path, readFile(path));
       // Like tsc, it parses only those comments that can cause an error.
       const sparing = { ...settings, jsDocParsingMode: ts.JSDocParsingMode?.ParseForTypeErrors };
       const given = typeof settings === 'object' ? sparing : settings;
-      const known = text === undefined ? declarations.get(key) : earlier.find((one) => one.has(key))?.get(key);
       // Before 5.3, a file also holds where its imports led in the last program, which may have had another install.
       if (known) known.resolvedModules = known.resolvedTypeReferenceDirectiveNames = undefined;
-      const source = text === undefined || known?.text === text ? known : ts.createSourceFile(path, text, given);
-      if (source?.isDeclarationFile) declarations.set(key, source);
+      if (text === undefined) return undefined;
+      const source = known?.text === text ? known : ts.createSourceFile(path, text, given);
+      if (source.isDeclarationFile) declarations.set(key, source);
       return source;
     },
     getDefaultLibFileName: (options: unknown) => `${libraries}/${ts.getDefaultLibFileName(options)}`,

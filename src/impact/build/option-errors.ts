@@ -1,4 +1,5 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import { objectOf } from '../../host/json.ts';
 import type { Change } from '../change.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Workspace } from '../workspace.ts';
@@ -72,7 +73,10 @@ function keyIn(workspace: Workspace, path: string, key: string[], via: Site['via
 /** The line of a workspace's manifest, or else of the root's, that declares a package. */
 export function declarationOf(workspace: Workspace, folder: string, name: string): Site | undefined {
   const fields = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
-  return [folder, workspace.mounts.after.layout.root]
-    .flatMap((one) => fields.map((field) => keyIn(workspace, `${one}/package.json`, [field, name], 'manifest')))
-    .find(Boolean);
+  const mount = workspace.mounts.after;
+  for (const home of [folder, mount.layout.root]) {
+    const field = fields.find((one) => Object.hasOwn(objectOf(mount.manifestIn(home)?.[one]), name));
+    if (field) return keyIn(workspace, `${home}/package.json`, [field, name], 'manifest');
+  }
+  return undefined;
 }

@@ -28,7 +28,9 @@ export function ownCompiler(mount: Mount, folder: string, home: Mount = mount): 
   let failure: unknown;
   const run = connect((method, path, isLoading) => {
     try {
-      const tree = treeForCompiler(path.startsWith(libraries) ? home : mount, () => isLoading);
+      const install = path.startsWith(libraries) ? home : mount;
+      if (method === 'identify') return install.packageAt(install.realpath(path))?.integrity ?? undefined;
+      const tree = treeForCompiler(install, () => isLoading);
       return method === 'read' ? tree.read(path) : JSON.stringify(tree[method](path));
     } catch (error) {
       failure ??= error;

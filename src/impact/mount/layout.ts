@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { compareText, groupBy, remembered, sortedBy, sortedUnique } from '../../host/collections.ts';
+import { sha256Hex } from '../../host/digest.ts';
 import { type Edge, type Instance, type LockGraph, isPeer, labelOf } from '../../managers/lock-graph.ts';
 import { withSlashes } from '../../modules/file-tree.ts';
 import { type Upgrade, isEstimated } from '../../plan/upgrade.ts';
@@ -31,24 +33,55 @@ export interface Layout {
 
 export { withSlashes };
 
-const baselines = new WeakMap<LockGraph, { layout: Layout; slots: Instance[] }>();
+/** What an upgrade makes of today's layout. It has only the packages that differ, by their index. */
+export interface LayoutChange extends Pick<Layout, 'importers' | 'changedTypes' | 'isEstimated'> {
+  packages: Record<number, MountedPackage>;
+}
+
+/** A layout, with the instance behind each of its packages. */
+interface Laid {
+  layout: Layout;
+  slots: Instance[];
+  /** By an instance's id. */
+  indexes: Map<string | null, number>;
+}
+
+const baselines = new WeakMap<LockGraph, Laid & { digest: string }>();
+
+/** Today's layout. Many questions share it, so it comes with a digest. */
+export function baselineOf({ before, root }: Upgrade): Laid & { digest: string } {
+  return remembered(baselines, before, () => {
+    const slots = [...before.instances.values()].filter(({ bundled }) => !bundled);
+    const laid = layOut(before, slots, root.directory);
+    return { ...laid, digest: sha256Hex(JSON.stringify(laid.layout)) };
+  });
+}
 
 /**
  * A package that stays has the same path on both sides, so the compiler parses it once, and no path names two packages.
  * The new layout does not depend on the ids or the order in its lock. A graph that apm worked out and the manager's
  * graph therefore give equal layouts if they link the same versions, and can share a stored result.
  */
-export function layoutsOf({ before, after, root, resolution }: Upgrade): Record<'before' | 'after', Layout> {
-  const today = remembered(baselines, before, () => {
-    const slots = [...before.instances.values()].filter(({ bundled }) => !bundled);
-    return { slots, layout: layoutOf(before, slots, root.directory) };
-  });
-  const layout = layoutOf(after, slotsFor(after, today.slots), root.directory);
+export function layoutChangeOf(upgrade: Upgrade): LayoutChange {
+  const { after, root } = upgrade;
+  const today = baselineOf(upgrade);
+  const { layout } = layOut(after, slotsFor(after, today.slots), root.directory, today);
   const hoists = root.settings.hoists ?? today.slots.some(({ location }) => location !== null);
-  const changedTypes = hoists ? changedTypesOf([today.layout, layout]) : [];
+  const differing = [...layout.packages.entries()].filter(
+    ([index, one]) => one !== today.layout.packages[index] && !isDeepStrictEqual(one, today.layout.packages[index]),
+  );
   return {
-    before: { ...today.layout, changedTypes },
-    after: { ...layout, changedTypes, isEstimated: isEstimated({ resolution }) },
+    importers: layout.importers,
+    packages: Object.fromEntries(differing),
+    changedTypes: hoists ? changedTypesOf([today.layout, layout]) : [],
+    isEstimated: isEstimated(upgrade),
+  };
+}
+
+export function layoutsOf(today: Layout, change: LayoutChange): Record<'before' | 'after', Layout> {
+  return {
+    before: { ...today, changedTypes: change.changedTypes },
+    after: { ...today, ...change, packages: Object.assign([...today.packages], change.packages) },
   };
 }
 
@@ -77,7 +110,7 @@ function slotsFor({ instances }: LockGraph, today: Instance[]): Instance[] {
   const keyOf = (one: Instance): string => `${labelOf(one)} ${one.integrity} ${one.source === 'registry' || one.id}`;
   const left = new Set([...instances.values()].filter(({ bundled }) => !bundled));
   const taken = (one: Instance | undefined, old: Instance): Instance | undefined =>
-    one && keyOf(one) === keyOf(old) && left.delete(one) ? one : undefined;
+    one && (one === old || keyOf(one) === keyOf(old)) && left.delete(one) ? one : undefined;
   const sameId = today.map((old) => taken(instances.get(old.id), old));
   const alike = groupBy(left, keyOf);
   const slots = today.map((old, index) => sameId[index] ?? taken(alike.get(keyOf(old))?.shift(), old) ?? old);
@@ -128,7 +161,7 @@ export function layoutWith({ before, after }: Record<'before' | 'after', Layout>
 }
 
 /** `slots` gives each package its index. A bundled package has none: it lies inside its parent's folder, and is found there. */
-function layoutOf(graph: LockGraph, slots: Instance[], rootDirectory: string): Layout {
+function layOut(graph: LockGraph, slots: Instance[], rootDirectory: string, today?: Laid): Laid {
   const isLinked = (instance: Instance): boolean => graph.instances.get(instance.id) === instance;
   const indexes = new Map<string | null, number>(
     slots.flatMap((instance, index) => (isLinked(instance) ? [[instance.id, index]] : [])),
@@ -142,7 +175,13 @@ function layoutOf(graph: LockGraph, slots: Instance[], rootDirectory: string): L
         .map(({ name, to }) => [name, indexes.get(to) as number]),
     );
 
-  const packages = slots.map((instance): MountedPackage => {
+  const isAsToday = (instance: Instance, index: number): boolean =>
+    today?.slots[index] === instance &&
+    isLinked(instance) &&
+    instance.edges.every(({ to }) => indexes.get(to) === today.indexes.get(to));
+  const packages = slots.map((instance, index): MountedPackage => {
+    const known = today?.layout.packages[index];
+    if (known && isAsToday(instance, index)) return known;
     const { id, name, version, integrity, resolved } = instance;
     const edges = isLinked(instance) ? instance.edges : [];
     const folder = isFolder(instance) && isLinked(instance) ? absolute(resolved ?? id) : null;
@@ -155,7 +194,7 @@ function layoutOf(graph: LockGraph, slots: Instance[], rootDirectory: string): L
   ]);
   const root = absolute('.');
   importers[root] = { ...linksOf(hoistedEdges(graph)), ...importers[root] };
-  return { root, importers, packages };
+  return { layout: { root, importers, packages }, slots, indexes };
 }
 
 function isFolder({ source, resolved }: Instance): boolean {

@@ -29,8 +29,7 @@ function missingPeers(workspace: Workspace, path: string, name: string): Symptom
   const folder = posix.resolve(workspace.pathOf(path));
   const [was, now] = [before, after].map((mount) => mount.packageSeenFrom(folder, name));
   const target = workspace.moverOf(name)?.target;
-  const declared = declarationOf(workspace, folder, name);
-  if (!was || !now || was.version === now.version || !target || !declared) return [];
+  if (!was || !now || was.version === now.version || !target) return [];
   const [old, fresh] = [manifestOf(before, was), manifestOf(after, now)];
   const has = (mount: Mount, owner: MountedPackage, peer: string): boolean =>
     Object.hasOwn(owner.links, peer) ||
@@ -42,6 +41,8 @@ function missingPeers(workspace: Workspace, path: string, name: string): Symptom
     if (has(after, now, peer)) return [];
     const [had, needed, needs] = [has(before, was, peer), needOf(old, peer), needOf(fresh, peer)];
     if (!had && (needed === 'required' || needed === needs)) return [];
+    const declared = declarationOf(workspace, folder, name);
+    if (!declared) return [];
     loaded ??= loadedAtOnce(workspace, entriesInUse(workspace, folder, name));
     const loader = loaded.find(({ specifier }) => packageNameOf(specifier) === peer)?.file;
     const naming = configsNaming(workspace, name, peer);

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import type { Node } from '@babel/types';
+import type { Program } from '@babel/types';
 import { objectOf, stringsOf } from '../../host/json.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import type { Loader } from '../../modules/rules.ts';
 import { isRelative, packageNameOf } from '../../modules/specifiers.ts';
-import { isDeclarationFile } from '../../usage/analyzers.ts';
-import { parseScript } from '../../usage/syntax/parse.ts';
+import { isDeclarationFile, scriptsIn } from '../../usage/analyzers.ts';
+import { cleanTreeOf } from '../../usage/syntax/parse.ts';
 import { closest, constantText, isFunction, walk } from '../../usage/syntax/tree.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -25,7 +25,7 @@ export function loadedAtOnce(workspace: Workspace, entries: string[]): EagerLoad
   const loaded: EagerLoad[] = [];
   const files = new Set(entries);
   for (const file of files) {
-    for (const [specifier, loader] of eagerSpecifiers(mount.read(file) ?? '')) {
+    for (const [specifier, loader] of eagerSpecifiers(workspace.treeOf(mount.read(file) ?? ''))) {
       if (packageNameOf(specifier)) loaded.push({ specifier, loader, file });
       const found = isRelative(specifier) && files.size < MOST_FILES && fileOf(workspace, file, specifier, loader);
       if (found) files.add(found);
@@ -40,7 +40,8 @@ export function entriesInUse(workspace: Workspace, folder: string, name: string)
   const imported = job.files.flatMap((file) => {
     const requests = configs.leads.get(file)?.flatMap((lead) => lead.requests.filter((one) => one.name === name)) ?? [];
     if (requests.length === 0 || isDeclarationFile(file)) return [];
-    const loads = eagerSpecifiers(mounts.after.read(file) ?? '', /\.[cm]?tsx?$/.test(file) ? 'tsx' : 'js');
+    const [script] = scriptsIn(file, mounts.after.read(file) ?? '');
+    const loads = eagerSpecifiers(script ? cleanTreeOf(script) : null);
     return requests.flatMap(({ specifier }) => {
       const loader = loads.get(specifier);
       return (loader && fileOf(workspace, file, specifier, loader)) || [];
@@ -64,14 +65,9 @@ export function fileOf({ mounts }: Workspace, importer: string, specifier: strin
 }
 
 /** What a file imports, and what it requires under no condition. */
-function eagerSpecifiers(code: string, dialect: 'js' | 'tsx' = 'js'): Map<string, Loader> {
+function eagerSpecifiers(program: Program | null): Map<string, Loader> {
   const found = new Map<string, Loader>();
-  let program: Node;
-  try {
-    ({ program } = parseScript({ code, dialect, markup: [] }));
-  } catch {
-    return found;
-  }
+  if (!program) return found;
   walk(program, (path) => {
     const { node } = path;
     if (/^(?:Import|Export\w+)Declaration$/.test(node.type) && 'source' in node) {

@@ -1,6 +1,5 @@
 import { sortedBy, uniqueBy } from '../../host/collections.ts';
 import { objectOf, stringsOf } from '../../host/json.ts';
-import { reachedBy } from '../../inventory/chains.ts';
 import { type Instance, type LockGraph, isPeer, labelOf, targetOf } from '../../managers/lock-graph.ts';
 import { manifestIn } from '../../modules/file-tree.ts';
 import { entriesOf, filesAt } from '../../modules/resolve.ts';
@@ -9,6 +8,7 @@ import { quotedSpecifiers } from '../../modules/specifiers.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import { packageFiles } from '../../registry/package-store.ts';
 import type { Registry } from '../../registry/registry.ts';
+import { dependentsOf } from '../movers.ts';
 import type { Risk } from './rules.ts';
 
 const REPLACES_COMPILER = /\.prototype\._compile\s*=(?!=)/;
@@ -41,10 +41,12 @@ export async function moduleHookRisks(registry: Registry, upgrade: Upgrade, arri
 
 /** The declared packages that lead to a package, and the hosts of those that are plugins, where they may have a command. */
 function toolsLoading({ before, after }: Upgrade, arrived: Instance): Instance[] {
+  const leading = new Set(dependentsOf(after, arrived.name, arrived.version, false));
   const loading = [...after.importers.values()].flat().flatMap((edge) => {
     const own = targetOf(after, edge);
-    if (!own || ![...reachedBy(after, [edge])].some((one) => labelOf(one) === labelOf(arrived))) return [];
-    return [own, ...own.edges.filter(isPeer).flatMap((peer) => targetOf(after, peer) ?? [])];
+    return own && leading.has(own)
+      ? [own, ...own.edges.filter(isPeer).flatMap((peer) => targetOf(after, peer) ?? [])]
+      : [];
   });
   const withCommands = [...before.instances.values()].filter(({ commands }) => commands.length > 0);
   // Some locks list no commands at all.

@@ -6,7 +6,7 @@ import { compareVersions } from '../../candidates/ranking.ts';
 import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
 import type { Diagnostic } from '../../host/diagnostic.schema.ts';
 import { firstFew } from '../../host/plain-text.ts';
-import { type Instance, type LockGraph, labelOf } from '../../managers/lock-graph.ts';
+import { type Instance, copiesOf, labelOf } from '../../managers/lock-graph.ts';
 import type { Target } from '../../plan/resolution.schema.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import type { Registry } from '../../registry/registry.ts';
@@ -91,9 +91,6 @@ export async function packageRisks(registry: Registry, upgrade: Upgrade): Promis
  * now depends on it directly.
  */
 function arrivalsOf({ targets, changes, before, after }: Upgrade): Arrival[] {
-  const byLabel = ({ instances }: LockGraph): Map<string, Instance> =>
-    new Map([...instances.values()].map((instance) => [labelOf(instance), instance]));
-  const [old, fresh] = [byLabel(before), byLabel(after)];
   const chosen = new Set(targets.map(({ packageName, to }) => `${packageName}@${to}`));
   const moves = [
     ...targets.map(({ packageName: name, from, to }) => ({ name, from, to, isTarget: true })),
@@ -104,8 +101,10 @@ function arrivalsOf({ targets, changes, before, after }: Upgrade): Arrival[] {
     ),
   ];
   return moves.flatMap(({ name, from, to, isTarget }) => {
-    const instance = fresh.get(`${name}@${to}`);
-    return instance ? [{ after: instance, before: old.get(`${name}@${from}`), isTarget }] : [];
+    const instance = copiesOf(after, { name, version: to }).at(-1);
+    return instance
+      ? [{ after: instance, before: copiesOf(before, { name, version: from ?? '' }).at(-1), isTarget }]
+      : [];
   });
 }
 

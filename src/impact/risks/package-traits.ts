@@ -1,6 +1,7 @@
+import { oncePer, remembered } from '../../host/collections.ts';
 import { ApmError } from '../../host/errors.ts';
 import { type JsonObject, objectOf, parseJsonObject, stringOf } from '../../host/json.ts';
-import type { Instance } from '../../managers/lock-graph.ts';
+import { type Instance, labelOf } from '../../managers/lock-graph.ts';
 import { type Lookup, failed, found } from '../../registry/lookup.ts';
 import { readPackageFiles } from '../../registry/package-store.ts';
 import { INSTALL_SCRIPTS, type Publication } from '../../registry/packument.ts';
@@ -13,6 +14,8 @@ export interface Traits extends Pick<Publication, 'time' | 'hasProvenance' | 'ha
   node: string | null;
   licence: string | null;
 }
+
+const manifestsRead = oncePer((_registry: Registry) => new Map<string, Promise<Lookup<JsonObject>>>());
 
 const UNLISTED: Publication = {
   manifest: {},
@@ -46,7 +49,12 @@ export async function readTraits(
 }
 
 /** With `gypfile` set as npm sets it when it installs. */
-export async function manifestInTarball(registry: Registry, instance: Instance): Promise<Lookup<JsonObject>> {
+export function manifestInTarball(registry: Registry, instance: Instance): Promise<Lookup<JsonObject>> {
+  const key = `${labelOf(instance)} ${instance.integrity} ${instance.resolved}`;
+  return remembered(manifestsRead(registry), key, () => readManifest(registry, instance));
+}
+
+async function readManifest(registry: Registry, instance: Instance): Promise<Lookup<JsonObject>> {
   const files = await readPackageFiles(registry, instance, ['package.json', 'binding.gyp']);
   if (!files.ok) return files;
   try {

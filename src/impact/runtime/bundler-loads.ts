@@ -7,6 +7,7 @@ import { commandsIn } from '../../managers/manifest.ts';
 import { packageScope } from '../../modules/file-tree.ts';
 import { leadOf, resolveModule } from '../../modules/resolve.ts';
 import { BUNDLER, type Rules } from '../../modules/rules.ts';
+import { cleanTreeOf } from '../../usage/syntax/parse.ts';
 import { constantText, walk } from '../../usage/syntax/tree.ts';
 import { isDevelopmentFile } from '../../usage/analyzers.ts';
 import type { Symptom } from '../detection.ts';
@@ -16,7 +17,6 @@ import type { LoadObservation } from '../symbolic/observe/observations.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Executions, siteOf } from './executions.ts';
 import { lateSyntaxAt } from './late-syntax.ts';
-import { parsed } from './sources.ts';
 
 /** This release began to read `exports`, `imports`, `node:` and the syntax of ES2020. */
 const FIRST_MODERN = 5;
@@ -150,7 +150,7 @@ class Obstacles {
   #moduleAt(path: string): Module | null {
     return remembered(this.#modules, path, () => {
       const code = /\.[cm]?js$/.test(path) ? this.#mount.read(path) : undefined;
-      const program = code === undefined ? null : parsed({ code, dialect: 'js', markup: [] });
+      const program = code === undefined ? null : cleanTreeOf({ code, dialect: 'js', markup: [] });
       if (!program) return null;
       const module: Module = { isEsModule: program.sourceType === 'module', lateSyntax: undefined, requests: [] };
       walk(program, (at) => {

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import type { Program } from '@babel/types';
 import gte from 'semver/functions/gte.js';
 import { remembered } from '../../host/collections.ts';
 import { LIMITS } from '../../host/limits.ts';
@@ -7,11 +6,10 @@ import { requirementsOf } from '../../managers/manifest.ts';
 import type { Loader } from '../../modules/rules.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
 import { isDeclarationFile, isSourceFile, isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
-import { type Script, parseScript } from '../../usage/syntax/parse.ts';
+import { cleanTreeOf } from '../../usage/syntax/parse.ts';
 import type { Side } from '../job.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
-import { parseLazily } from '../symbolic/lazy-parse.ts';
 import type { Found, ModuleHost } from '../symbolic/modules.ts';
 import type { Source } from '../symbolic/scope.ts';
 import type { Workspace } from '../workspace.ts';
@@ -37,7 +35,7 @@ export class PackageSources {
     this.#own = new Set(workspace.job.files);
     this.#loaders = new Loaders(workspace, {
       ofProject: (path) => this.#scriptOf(path)?.program ?? null,
-      ofPackage: (mount, path) => this.#programOf(mount.read(path) ?? ''),
+      ofPackage: (mount, path) => workspace.treeOf(mount.read(path) ?? ''),
     });
   }
 
@@ -112,7 +110,7 @@ export class PackageSources {
     return remembered(this.#scripts, path, () => {
       const text = this.#workspace.mounts.before.read(path) ?? '';
       const [script] = text.length > LIMITS.sourceBytes || isDeclarationFile(path) ? [] : scriptsIn(path, text);
-      const program = script && parsed(script);
+      const program = script && cleanTreeOf(script);
       return program ? { text: script.code, program } : null;
     });
   }
@@ -127,18 +125,10 @@ export class PackageSources {
     if (text === undefined || text.length > this.#largestFile) return { kind: 'opaque' };
     if (path.endsWith('.json')) return dataIn(text);
     this.#workspace.onLoad(path, text.length);
-    const program = this.#programOf(text);
+    const program = this.#workspace.treeOf(text);
     const loader = isEsModule(mount, path) ? 'import' : program?.sourceType === 'module' ? 'bundler' : 'require';
     return asFound(
       program && { path, text, program, target, packageName: mount.packageAt(path)?.name, loader, interop: true },
-    );
-  }
-
-  #programOf(text: string): Program | null {
-    return remembered(
-      this.#workspace.trees,
-      text,
-      () => parseLazily(text) ?? parsed({ code: text, dialect: 'js', markup: [] }),
     );
   }
 }
@@ -157,15 +147,6 @@ function isDeclared(mount: Mount, path: string, specifier: string): boolean {
 
 function asFound(source: Source | null): Found {
   return source ? { kind: 'source', source } : { kind: 'opaque' };
-}
-
-export function parsed(script: Script): Program | null {
-  try {
-    const { program, error } = parseScript(script);
-    return error ? null : program;
-  } catch {
-    return null;
-  }
 }
 
 function dataIn(text: string): Found {

@@ -11,7 +11,6 @@ import { packageNameOf } from '../../modules/specifiers.ts';
 import type { Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Mount } from '../mount/mount.ts';
-import { parseLazily } from '../symbolic/lazy-parse.ts';
 import type { LoadObservation } from '../symbolic/observe/observations.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Executions, siteOf } from './executions.ts';
@@ -129,7 +128,8 @@ function obstacleBehind(
     if (!owner) continue;
     const text = mount.read(found.path) ?? '';
     const moves = workspace.moverOf(owner.name) !== undefined;
-    const program = (moves || MODULE_SYNTAX.test(text)) && text.length < LONGEST_FOLLOWED ? parseLazily(text) : null;
+    const program =
+      (moves || MODULE_SYNTAX.test(text)) && text.length < LONGEST_FOLLOWED ? workspace.treeOf(text) : null;
     const hasModuleSyntax = program ? program.sourceType === 'module' : moves && MODULE_SYNTAX.test(text);
     if (isEsModule(mount, found.path) || (!found.path.endsWith('.cjs') && hasModuleSyntax))
       return { ...request, isEsModule: true };

@@ -158,7 +158,7 @@ export class Configs {
       (mount) => valid(mount.packageSeenFrom(posix.dirname(path), 'typescript')?.version) ?? undefined,
     );
     const settings = settingsOf(
-      { ...options, ...(flags.length > 0 && this.#compiler.parseFlags(flags)) },
+      { ...options, ...(flags.length > 0 && this.#compiler.parseFlags(flags).options) },
       { ...written, options: { ...written.options, ...writtenOptionsOf(flags) } },
       planned,
       today,

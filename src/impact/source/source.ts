@@ -12,7 +12,7 @@ import { isSourceFile } from '../../usage/analyzers.ts';
 import { UsageScanner, declaredNames } from '../../usage/scan.ts';
 import type { ToolingUse, UsageIndex } from '../../usage/usage-index.ts';
 import { isCompilerUse } from '../build/builds.ts';
-import { layoutsOf } from '../mount/layout.ts';
+import { baselineOf, layoutChangeOf } from '../mount/layout.ts';
 import { type Sighting, sightingsCheck } from '../mount/watched-disk.ts';
 import type { Setting } from '../workers/pool.ts';
 import { ReachingFiles } from './reaching-files.ts';
@@ -81,8 +81,10 @@ export class Source {
   }
 
   settingOf(upgrade: Upgrade): Setting {
-    const { project, generation } = this;
-    return { project, upgrade, scene: { layouts: layoutsOf(upgrade), overlay: this.#overlay, generation } };
+    const { layout, digest } = baselineOf(upgrade);
+    const id = stableId(digest, this.generation, JSON.stringify(this.#overlay));
+    const baseline = { layout, overlay: this.#overlay, id };
+    return { project: this.project, upgrade, scene: { baseline, change: layoutChangeOf(upgrade) } };
   }
 
   /**

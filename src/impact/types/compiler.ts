@@ -20,6 +20,11 @@ export function sourcePathOf(compiledPath: string, mount: Mount): string {
     : compiledPath;
 }
 
+/** Whether a file is of the bundled compiler's standard library. */
+export function isStandardFile(path: string, mount: Mount): boolean {
+  return /\/@typescript\/[^/]+\/lib\/lib\.[^/]*d\.ts$/.test(path) && !mount.packageAt(path);
+}
+
 /** A program lasts as long as its snapshot. */
 interface Built {
   program: Program;
@@ -44,6 +49,7 @@ export class Compiler {
   #workspace = '';
   /** Whether the program being made is dropped as soon as its errors are read. Its files then count for no memory. */
   #isPassing = false;
+  #isAsWritten = false;
   /** Whether the compiler is reading a config, or the files of a new program. */
   #isLoading = false;
   #inUse: Built[] = [];
@@ -69,12 +75,12 @@ export class Compiler {
     this.#workspace = workspace;
   }
 
-  parseConfig(path: string): ReturnType<API['parseConfigFile']> {
-    return this.#on(this.#mounts.before, (api) => api.parseConfigFile(path));
+  parseConfig(path: string, mount: Mount = this.#mounts.before): ReturnType<API['parseConfigFile']> {
+    return this.#on(mount, (api) => api.parseConfigFile(path));
   }
 
-  parseFlags(flags: string[]): Settings['options'] {
-    return this.#on(this.#mounts.before, (api) => api.parseCommandLine(flags).options);
+  parseFlags(flags: string[], mount: Mount = this.#mounts.before): ReturnType<API['parseCommandLine']> {
+    return this.#on(mount, (api) => api.parseCommandLine(flags));
   }
 
   createProgram(
@@ -106,14 +112,17 @@ export class Compiler {
     { options }: Settings,
     edited?: Map<string, string>,
   ): readonly Diagnostic[] {
-    this.#isPassing = true;
-    const { program, snapshot } = this.#build(mount, roots, options, edited);
-    this.#isPassing = false;
-    this.#mount = mount;
-    const errors = program.getSemanticDiagnostics(files);
-    this.#mount = this.#mounts.after;
-    snapshot.dispose();
-    return errors;
+    return this.#briefly(mount, roots, options, (program) => program.getSemanticDiagnostics(files), edited);
+  }
+
+  /** Reads a program of the files exactly as they are written, in which no script stands in for a component. */
+  readAsWritten<T>(mount: Mount, roots: string[], options: Settings['options'], read: (program: Program) => T): T {
+    this.#isAsWritten = true;
+    try {
+      return this.#briefly(mount, roots, options, read);
+    } finally {
+      this.#isAsWritten = false;
+    }
   }
 
   /** Marks the current programs as unused. They are kept until the next one has reused their parsed files. */
@@ -126,6 +135,23 @@ export class Compiler {
     if (isSourceFile(file) && /\.[a-z]+$/.test(file) && !COMPONENT.test(file)) return file;
     const dialect = scriptsIn(file, this.#mount.read(file) ?? '')[0]?.dialect ?? 'js';
     return `${file}${COMPONENT.test(file) ? '' : '.script'}.${dialect}`;
+  }
+
+  #briefly<T>(
+    mount: Mount,
+    roots: string[],
+    options: Settings['options'],
+    read: (program: Program) => T,
+    edited?: Map<string, string>,
+  ): T {
+    this.#isPassing = true;
+    const { program, snapshot } = this.#build(mount, roots, options, edited);
+    this.#isPassing = false;
+    this.#mount = mount;
+    const result = read(program);
+    this.#mount = this.#mounts.after;
+    snapshot.dispose();
+    return result;
   }
 
   #build(mount: Mount, rootFiles: string[], compilerOptions: Settings['options'], edited?: Map<string, string>): Built {
@@ -173,7 +199,7 @@ export class Compiler {
 
   /** The standard library is read from the real disk. It is in a node_modules folder that the mount would hide. */
   #or<T>(path: string, ask: () => T): T | typeof serverFS.useOS {
-    const isStandard = /\/@typescript\/[^/]+\/lib\/lib\.[^/]*d\.ts$/.test(path) && !this.#mount.packageAt(path);
+    const isStandard = isStandardFile(path, this.#mount);
     if (isStandard) this.#known.noteStandard(path);
     return isStandard ? serverFS.useOS : this.#asked(ask);
   }
@@ -187,7 +213,7 @@ export class Compiler {
   }
 
   #note(path: string, text?: string | null): void {
-    if (this.#isLoading) this.#known.note(this.#mount, path, text);
+    if (this.#isLoading && !this.#isAsWritten) this.#known.note(this.#mount, path, text);
   }
 
   #isDirectory(path: string): boolean {
@@ -204,6 +230,7 @@ export class Compiler {
   }
 
   #isScript(path: string, mount: Mount = this.#mount): boolean {
+    if (this.#isAsWritten) return false;
     if (helpersAt(path)) return true;
     const source = sourcePathOf(path, mount);
     if (source === path || mount.kindOf(source) !== 'file') return false;
@@ -213,6 +240,7 @@ export class Compiler {
   }
 
   #read(path: string): string | undefined {
+    if (this.#isAsWritten) return this.#mount.read(path);
     const source = sourcePathOf(path, this.#mount);
     const text = helpersAt(path) ?? this.#mount.read(source);
     if (text === undefined) return undefined;

@@ -9,18 +9,18 @@ import { PackedFiles, packOf } from '../../registry/packed-files.ts';
 import { buildErrors } from '../build/build-errors.ts';
 import type { Sides, Step } from '../job.ts';
 import { InstalledFiles } from '../mount/installed-files.ts';
-import { type Layout, type MountedPackage, layoutWith } from '../mount/layout.ts';
+import { type Layout, type MountedPackage, layoutWith, layoutsOf } from '../mount/layout.ts';
 import { Mount } from '../mount/mount.ts';
 import { WatchedDisk } from '../mount/watched-disk.ts';
 import { Compiler } from '../types/compiler.ts';
 import { analyseWorkspace, probeWorkspace } from '../workspace-analysis.ts';
 import { Workspace, type WorkspaceInputs } from '../workspace.ts';
 import { estimateMemory } from './memory.ts';
-import type { Request, Scene, Supplied } from './messages.ts';
+import type { Baseline, Request, Scene, Supplied } from './messages.ts';
 import { receive, send } from './parent-channel.ts';
 
 interface Stage {
-  scene: Scene;
+  baseline: Baseline;
   disk: WatchedDisk;
   mounts: Sides<Mount>;
 }
@@ -82,19 +82,17 @@ function onLoad(path: string, bytes: number): void {
  * Keeps today's mount, and what was compiled on it, as long as the lock and the source are the same. A mount that lacked
  * a package is not kept, because reusing its results would hide that from the next question.
  */
-function stageFor(scene: Scene, last: Stage | undefined): Stage {
-  const baselineOf = ({ layouts, overlay, generation }: Scene): string =>
-    JSON.stringify([{ ...layouts.before, changedTypes: null }, overlay, generation]);
+function stageFor({ baseline, change }: Scene, last: Stage | undefined): Stage {
+  const layouts = layoutsOf(baseline.layout, change);
   // The cache drops a package that has not been used for a while.
   const areStored = [...packages.values()].every((files) => !(files instanceof PackedFiles) || markUsed(files.folder));
-  const kept =
-    last?.mounts.before.isComplete && areStored && baselineOf(last.scene) === baselineOf(scene) ? last : undefined;
-  const disk = kept?.disk ?? new WatchedDisk(scene.overlay);
+  const kept = last?.mounts.before.isComplete && areStored && last.baseline === baseline ? last : undefined;
+  const disk = kept?.disk ?? new WatchedDisk(baseline.overlay);
   stored.clear();
   for (const [label, files] of packages) if (!kept || !files) packages.delete(label);
-  const isSame = kept && String(kept.scene.layouts.before.changedTypes) === String(scene.layouts.before.changedTypes);
-  const before = isSame ? kept.mounts.before : mountOf(scene.layouts.before, disk);
-  return { scene, disk, mounts: { before, after: mountOf(scene.layouts.after, disk) } };
+  const isSame = kept && String(kept.mounts.before.layout.changedTypes) === String(change.changedTypes);
+  const before = isSame ? kept.mounts.before : mountOf(layouts.before, disk);
+  return { baseline, disk, mounts: { before, after: mountOf(layouts.after, disk) } };
 }
 
 try {
@@ -102,13 +100,11 @@ try {
   let compiler: Compiler | undefined;
   // The parent ends this process when it has no more jobs.
   for (;;) {
-    const { scene, order, job, memoryLimit } = receive() as Request;
-    if (scene) stage = stageFor(scene, stage);
+    const { baseline = stage?.baseline, change, order, job, memoryLimit } = receive() as Request;
+    if (baseline && change) stage = stageFor({ baseline, change }, stage);
     if (!stage) throw new Error('A job came before its scene.');
-    const {
-      disk,
-      scene: { layouts },
-    } = stage;
+    const { disk } = stage;
+    const layouts = { before: stage.mounts.before.layout, after: stage.mounts.after.layout };
     const only = order.work === 'compile' && stage.mounts[order.side];
     const mounts = only ? { before: only, after: only } : stage.mounts;
     (compiler ??= new Compiler(mounts, onLoad)).use(mounts, job.workspaces[0]);

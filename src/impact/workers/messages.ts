@@ -1,22 +1,27 @@
-import type { Job, Side, Sides, Step } from '../job.ts';
-import type { Layout } from '../mount/layout.ts';
+import type { Job, Side, Step } from '../job.ts';
+import type { Layout, LayoutChange } from '../mount/layout.ts';
 import type { Sighting } from '../mount/watched-disk.ts';
 
-/** The installs and the source that the next jobs are about. */
-export interface Scene {
-  layouts: Sides<Layout>;
+/** Today's install and source, which many questions share. */
+export interface Baseline {
+  layout: Layout;
   /** By absolute path. Null hides a file. */
   overlay: Record<string, string | null>;
-  /** It rises when the files on disk may have changed. */
-  generation: number;
+  /** Baselines with the same one are equal, and no file on disk has changed between them. */
+  id: string;
+}
+
+/** What a run of jobs is about. */
+export interface Scene {
+  baseline: Baseline;
+  change: LayoutChange;
 }
 
 /** `probe` is `detect`, up to the first thing that keeps the upgrade from being clear. */
 export type Order = { work: 'detect' | 'probe' } | { work: 'compile'; side: Side };
 
-/** One line of JSON to a worker. Without a scene, the last one holds. A `fetch` is answered with `Supplied`. */
-export interface Request {
-  scene?: Scene;
+/** One line of JSON to a worker. For a part of the scene that it lacks, the last one holds. A `fetch` is answered with `Supplied`. */
+export interface Request extends Partial<Scene> {
   order: Order;
   job: Job;
   memoryLimit: number;

@@ -95,7 +95,8 @@ export class WorkerProcess {
     this.#supplier = supplier;
     this.#onStep = onStep;
     this.#tell({
-      scene: scene === this.#scene ? undefined : scene,
+      baseline: scene.baseline.id === this.#scene?.baseline.id ? undefined : scene.baseline,
+      change: scene === this.#scene ? undefined : scene.change,
       order,
       job,
       memoryLimit: this.memoryLimit,

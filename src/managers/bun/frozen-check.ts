@@ -40,7 +40,7 @@ function memberMismatches(lock: JsonObject, { directory, manifests }: ManagedRoo
 
 /** Packages that a workspace no longer declares, and that nothing else needs. */
 function leftovers(lock: JsonObject, graph: LockGraph, { manifests }: ManagedRoot): Mismatch[] {
-  const needed = new Set([...allEdges(graph)].map(({ edge }) => edge.to));
+  const needed = new Set(allEdges(graph).map(({ edge }) => edge.to));
   return [...manifests].flatMap(([path, manifest]) => {
     const from = workspaceKey(lock, path);
     if (from === null) return [];

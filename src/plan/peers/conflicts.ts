@@ -6,9 +6,11 @@ import {
   type Edge,
   type Instance,
   type LockGraph,
+  allEdges,
+  copiesIn,
+  copiesOf,
   importerEdge,
   labelOf,
-  labelsIn,
 } from '../../managers/lock-graph.ts';
 import { splitDescriptor } from '../../managers/specifier.ts';
 import { type InstallRoot, projectPath } from '../../project/install-root.ts';
@@ -68,7 +70,7 @@ export function conflictsIn(
   return {
     fresh: arisen.filter(({ incidental }) => !incidental),
     incidental: arisen.filter(({ incidental }) => incidental).map(incidentalWarning),
-    inherited: [...inheritedWarnings(kept, labelsIn(graph)), ...allowed],
+    inherited: [...inheritedWarnings(kept, graph), ...allowed],
   };
 }
 
@@ -112,8 +114,8 @@ function incidentalWarning({ dependent, name, range, provider }: PeerConflict): 
 }
 
 /** One warning for each conflict whose peer moves, and one for all the rest. */
-function inheritedWarnings(conflicts: PeerConflict[], lockedBefore: Set<string>): Diagnostic[] {
-  const byMoved = groupBy(conflicts, ({ provider }) => !lockedBefore.has(labelOf(provider)));
+function inheritedWarnings(conflicts: PeerConflict[], before: LockGraph): Diagnostic[] {
+  const byMoved = groupBy(conflicts, ({ provider }) => copiesOf(before, provider).length === 0);
   const untouched = byMoved.get(false) ?? [];
   const more = untouched.length > CONFLICTS_NAMED ? `; and ${untouched.length - CONFLICTS_NAMED} more` : '';
   const messages = [
@@ -131,18 +133,18 @@ function inheritedWarnings(conflicts: PeerConflict[], lockedBefore: Set<string>)
 
 /** Required peers that nothing provides, and that were not missing before. Yarn installs no peer by itself. */
 export function missingPeers({ graph }: Baseline, after: LockGraph): Diagnostic[] {
-  const missingIn = ({ instances }: LockGraph): { dependent: Instance; edge: Edge }[] =>
-    [...instances.values()].flatMap((dependent) =>
-      dependent.edges
-        .filter(
-          ({ kind, name }) =>
-            kind === 'peer' && dependent.edges.every((edge) => edge.name !== name || edge.to === null),
-        )
-        .map((edge) => ({ dependent, edge })),
-    );
-  const old = new Set(missingIn(graph).map(({ dependent, edge }) => `${dependent.name} ${edge.name}`));
-  return missingIn(after)
-    .filter(({ dependent, edge }) => !old.has(`${dependent.name} ${edge.name}`))
+  const lacks = ({ edges }: Instance, peer: string): boolean =>
+    edges.some(({ kind, name }) => kind === 'peer' && name === peer) &&
+    edges.every(({ name, to }) => name !== peer || to === null);
+  const isNews = (dependent: Instance, { kind, name, to }: Edge): boolean =>
+    kind === 'peer' &&
+    to === null &&
+    lacks(dependent, name) &&
+    !copiesIn(graph)
+      .get(dependent.name)
+      ?.some((old) => lacks(old, name));
+  return allEdges(after)
+    .flatMap(({ owner, edge }) => (typeof owner !== 'string' && isNews(owner, edge) ? { dependent: owner, edge } : []))
     .map(({ dependent, edge }) => ({
       code: 'missing-peer',
       message: `${labelOf(dependent)} needs ${edge.name} ${edge.range} as a peer, and nothing provides it. Add it to the project.`,

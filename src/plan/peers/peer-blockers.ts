@@ -1,6 +1,6 @@
 import { groupBy, remembered, sortedBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { listed, workspaceInWords } from '../../host/plain-text.ts';
-import { type LockGraph, allEdges, labelOf } from '../../managers/lock-graph.ts';
+import { type LockGraph, dependentsIn, labelOf } from '../../managers/lock-graph.ts';
 import type { Baseline } from '../baseline.ts';
 import { blocker } from '../blockers.ts';
 import type { Blocker } from '../resolution.schema.ts';
@@ -166,9 +166,8 @@ function causeOf({ provider, routes }: Conflict, choices: Choice[], after: LockG
     .find((choice) => choice !== undefined);
   // A peer that the manager installs by itself moves with no choice of its own, but under one.
   const above = new Set([provider.id]);
-  const dependents = groupBy(cause ? [] : allEdges(after), ({ edge }) => edge.to);
   for (const id of above) {
-    for (const { owner } of dependents.get(id) ?? []) {
+    for (const { owner } of dependentsIn(after).get(id) ?? []) {
       if (typeof owner === 'string') continue;
       cause ??= chosen(labelOf(owner));
       above.add(owner.id);

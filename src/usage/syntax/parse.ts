@@ -1,5 +1,6 @@
 import { type ParserPlugin, parse } from '@babel/parser';
 import type { Program } from '@babel/types';
+import { attempt } from '../../host/errors.ts';
 import type { MarkupName } from '../markup.ts';
 
 export type Dialect = 'js' | 'ts' | 'tsx';
@@ -10,6 +11,11 @@ export interface Script {
   dialect: Dialect;
   /** The names that a component's markup takes from it. */
   markup: MarkupName[];
+}
+
+interface Parsed {
+  program: Program;
+  error: Error | undefined;
 }
 
 const PROPOSALS: ParserPlugin[] = [
@@ -23,7 +29,7 @@ const PROPOSALS: ParserPlugin[] = [
 ];
 
 const DIALECTS: Record<Dialect, ParserPlugin[]> = {
-  js: ['jsx', 'flow'],
+  js: ['jsx'],
   ts: ['typescript'],
   tsx: ['jsx', 'typescript'],
 };
@@ -32,7 +38,20 @@ const DIALECTS: Record<Dialect, ParserPlugin[]> = {
 export const BROKEN_SYNTAX = /^(?:MissingSemicolon|UnexpectedToken|Unterminated)/;
 
 /** Throws where there is no tree at all. */
-export function parseScript({ code, dialect }: Script): { program: Program; error: Error | undefined } {
+export function parseScript({ code, dialect }: Script): Parsed {
+  if (dialect !== 'js') return parseWith(code, DIALECTS[dialect]);
+  // Little JavaScript has Flow's types, and looking for them slows the parser by a quarter.
+  const standard = code.includes('@flow') ? undefined : attempt(() => parseWith(code, DIALECTS.js));
+  return standard && !standard.error ? standard : parseWith(code, [...DIALECTS.js, 'flow']);
+}
+
+/** Null where the syntax is broken. */
+export function cleanTreeOf(script: Script): Program | null {
+  const parsed = attempt(() => parseScript(script));
+  return parsed && !parsed.error ? parsed.program : null;
+}
+
+function parseWith(code: string, plugins: ParserPlugin[]): Parsed {
   const { program, errors } = parse(code, {
     sourceType: 'unambiguous',
     errorRecovery: true,
@@ -41,7 +60,7 @@ export function parseScript({ code, dialect }: Script): { program: Program; erro
     allowUndeclaredExports: true,
     attachComment: false,
     createImportExpressions: true,
-    plugins: [...DIALECTS[dialect], ...PROPOSALS],
+    plugins: [...plugins, ...PROPOSALS],
   });
   return { program, error: errors?.find(({ reasonCode }) => BROKEN_SYNTAX.test(reasonCode)) };
 }

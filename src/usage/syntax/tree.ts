@@ -17,6 +17,7 @@ export function walk(root: Node, visit: (path: Path) => void): void {
     const fields = path.node as unknown as Record<string, unknown>;
     for (const key in fields) {
       const value = fields[key];
+      if (typeof value !== 'object' || key === 'loc') continue;
       if (isNode(value)) pending.push({ node: value, parent: path, key });
       else if (Array.isArray(value))
         for (const node of value) if (isNode(node)) pending.push({ node, parent: path, key });

@@ -22,6 +22,8 @@ export interface Definition {
 const MEMBERS =
   /^(?:Object(?:Property|Method)|Class(?:Property|Method)|TS(?:DeclareMethod|(?:Method|Property)Signature))$/;
 const DECLARATIONS = /^(?:(?:Function|Class|TS(?:Interface|TypeAlias|Enum|Module))Declaration|TSDeclareFunction)$/;
+/** What can define a name without having an `id` or a `key`. */
+const DEFINING = new Set(['AssignmentExpression', 'CallExpression', 'ExportDefaultDeclaration', 'ExportSpecifier']);
 
 export function definitionsIn(file: SourceFile): Definition[] {
   const isType = isDeclarationFile(file.path);
@@ -29,7 +31,8 @@ export function definitionsIn(file: SourceFile): Definition[] {
   // Where each function has a file of its name, an entry exports it under that name.
   const [, single = null] = /^(?:export default|module\.exports =) ([\w$]+);?$/m.exec(file.text) ?? [];
   const isSingle = posix.basename(file.path).startsWith(`${single}.`);
-  return file.paths.flatMap((path) => {
+  const defining = file.paths.filter(({ node }) => 'id' in node || 'key' in node || DEFINING.has(node.type));
+  return defining.flatMap((path) => {
     const { name, owner: holder = null, value } = definedBy(path, file) ?? {};
     const isExport = (holder === whole && !MEMBERS.test(path.node.type)) || (isSingle && !holder && name === single);
     const owner = isExport ? 'exports' : holder;
@@ -130,9 +133,9 @@ function commentOn({ text }: SourceFile, path: Path): string {
   let statement = path;
   while (statement.parent && isPart(statement.parent)) statement = statement.parent;
   const start = startOf(statement.node);
-  const end = text.slice(Math.max(0, start - 200), start).search(/\*\/\s*$/);
-  if (end < 0) return '';
-  return text.slice(text.lastIndexOf('/*', start), Math.max(0, start - 200) + end).replace(/^\/\*+|^[ \t]*\*/gm, '');
+  const before = text.slice(0, start).trimEnd();
+  if (!before.endsWith('*/')) return '';
+  return before.slice(before.lastIndexOf('/*'), -2).replace(/^\/\*+|^[ \t]*\*/gm, '');
 }
 
 function descriptionIn(comment: string): string {

@@ -55,7 +55,7 @@ function standIns(name: string, { before, after }: BothVersions): string[] {
 /** The key that a function reads now, where nothing else in that function has changed. */
 function readInItsPlace(name: string, { before, after }: BothVersions): string[] {
   const word = `.${name}`;
-  const readers = before.code.inFilesWith(name, /^/, false).filter((one) => readsKey(one, name));
+  const readers = before.code.inFilesWith(name, false).filter((one) => readsKey(one, name));
   const printsOf = ({ code }: BothVersions['after'], reader: Definition): string[] =>
     code.named(reader.name).map((one) => fingerprintOf(one).join());
   return readers.slice(0, MOST_READERS).flatMap((reader) => {

@@ -29,7 +29,10 @@ export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
     namespaces: new Map(),
     origins: new Map(),
   };
-  const statements = statementsOf(isTypes || code.length < LONG_CODE ? code : exportsIn(code), isTypes);
+  const statements = statementsOf(
+    code.length < LONG_CODE ? code : isTypes ? unlessAmbient(code) : exportsIn(code),
+    isTypes,
+  );
   const variables = new Map(statements.flatMap(declaredBy));
   const textOf = (node: Node | undefined): string | null =>
     isTypes && node ? code.slice(node.start ?? 0, node.end ?? 0).replace(/\/\*[^]*?\*\/|\bdeclare\b|[\s;]/g, '') : null;
@@ -87,6 +90,11 @@ function exportsIn(code: string): string {
   const values = code.match(whole) ?? [];
   const own = values.filter((one) => one.startsWith('module')).length > 1 ? [] : values;
   return [...(code.match(lists) ?? []), ...heads, ...own].join(';\n');
+}
+
+/** Types that only declare modules by name export nothing themselves. */
+function unlessAmbient(code: string): string {
+  return /^declare module ['"]/m.test(code) && !/^export\b/m.test(code) ? '' : code;
 }
 
 function statementsOf(code: string, isTypes: boolean): Statement[] {

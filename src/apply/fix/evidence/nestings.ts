@@ -63,7 +63,7 @@ function holdersOf({ file, value, owner }: Definition, code: PackageCode): Defin
   const around = closest(value.parent, ({ node }) => node.type === 'TSPropertySignature');
   if (around) return code.inFile(file.path).filter((one) => one.value.node === around.node);
   return code
-    .inFilesWith(owner ?? '', /^/, true)
+    .inFilesWith(owner ?? '', true)
     .filter(isMemberType)
     .filter((one) => {
       const first = nodesIn(one.file, one.value.node).find(({ key }) => key === 'typeName');

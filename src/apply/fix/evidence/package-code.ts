@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { remembered, sortedBy } from '../../../host/collections.ts';
 import { objectOf } from '../../../host/json.ts';
+import { matchAround } from '../../../impact/match-around.ts';
 import { type FileTree, manifestIn } from '../../../modules/file-tree.ts';
 import { entriesOf } from '../../../modules/resolve.ts';
 import type { Rules } from '../../../modules/rules.ts';
@@ -16,6 +17,8 @@ export type PackageFiles = FileTree & { paths: string[] };
 const LARGEST_FILE = 1_500_000;
 const LARGEST_PACKAGE = 40_000_000;
 const MOST_FILES = 10;
+/** How far from a name the syntax that defines it can lie. */
+const REACH = 100;
 const IGNORED =
   /(?:^|\/)(?:node_modules|tests?|__tests__|umd|bundles|locales?)\/|\.(?:min|production|profiling|test|spec)\./;
 const BUILDS: Rules[] = [
@@ -120,7 +123,7 @@ export class PackageCode {
     const listed = String.raw`[{,]\s*${word}\s*[,}]|['"]${word}['"],`;
     const defines = new RegExp(String.raw`${starts}|(?<![\w$])${word}['"]?(?:\??:| ?=[^=])|${method}|${listed}`, 'm');
     return remembered(this.#named, name, () =>
-      this.inFilesWith(name, defines).filter((definition) => definition.name === name),
+      this.inFilesWith(name, undefined, defines).filter((definition) => definition.name === name),
     );
   }
 
@@ -131,16 +134,18 @@ export class PackageCode {
     const declares = new RegExp(String.raw`(?:interface|type|class|function|const) ${name.replaceAll('$', '\\$')}\b`);
     return own.length > 0
       ? own
-      : remembered(this.#named, `type ${name}`, () => this.inFilesWith(name, declares, true).filter(isIt));
+      : remembered(this.#named, `type ${name}`, () => this.inFilesWith(name, true, declares).filter(isIt));
   }
 
   /** Every definition in the files that have this text. */
-  inFilesWith(words: string, pattern: RegExp = /^/, onlyTypes?: boolean): Definition[] {
+  inFilesWith(words: string, onlyTypes?: boolean, pattern?: RegExp): Definition[] {
+    const hasWords = (text: string): boolean =>
+      pattern ? matchAround(text, words, pattern, REACH) !== undefined : text.includes(words);
     const rank = ([path]: [string, string]): number => Number(!posix.basename(path).startsWith(`${words}.`));
     return (onlyTypes === undefined ? [true, false] : [onlyTypes]).flatMap((isType) => {
       let room = this.#largestFile;
       const hasIt = ([path, text]: [string, string]): boolean =>
-        text.includes(words) && isDeclarationFile(path) === isType && !path.endsWith('.json') && pattern.test(text);
+        isDeclarationFile(path) === isType && !path.endsWith('.json') && hasWords(text);
       const loaded = this.#oneBuild.filter(hasIt);
       return sortedBy(loaded.length > 0 ? loaded : [...this.texts].filter(hasIt), rank)
         .slice(0, 4 * MOST_FILES)

@@ -260,7 +260,7 @@ function withItsWords(old: Definition, { after }: BothVersions): Definition[] {
   const kept = sortedBy(new Set(words), (word) => -word.length).find((word) =>
     texts.some((text) => text.includes(word.slice(1))),
   );
-  return after.code.inFilesWith(kept?.slice(1) ?? '', /^/, false);
+  return after.code.inFilesWith(kept?.slice(1) ?? '', false);
 }
 
 function describedIn({ description, name }: Definition): string[] {
@@ -283,7 +283,7 @@ function describedAlike(old: Definition, { before, after }: BothVersions): (Defi
     .filter((word) => !word.includes(old.name));
   const probe = opening.length === 4 ? opening.join(' ') : (sortedBy(own, (word) => -word.length)[0] ?? '');
   return after.code
-    .inFilesWith(probe, /^/, old.isType || undefined)
+    .inFilesWith(probe, old.isType || undefined)
     .filter((one) => one.description && likeness(openingOf(old), openingOf(one)) >= 0.8)
     .map((one) => ({ ...one, isExact: isSame(one) }));
 }

@@ -19,7 +19,7 @@ export function typesInItsPlace(name: string, { before, after }: BothVersions): 
   const typesOf = ({ parameters, result }: Signature): string[] =>
     [result, ...parameters.map(({ type }) => type ?? '')].map((type) => type.replace(/<[^]*/, ''));
   const users = before.code
-    .inFilesWith(name, /^/, true)
+    .inFilesWith(name, true)
     .filter(({ file, value: { node } }) => /^TS(?:Declare|Method)/.test(node.type) && !isFree(textOf(file, node), name))
     .slice(0, MOST_FUNCTIONS);
   return users.flatMap((user) => {
@@ -39,7 +39,7 @@ export function shapedAlike(old: Definition[], { after }: BothVersions, isNew: I
   const own = old.filter(isShape).flatMap(membersOf);
   const probes = own.length < 2 ? [] : sortedBy(own, (name) => -name.length).slice(0, 6);
   const scored = probes
-    .flatMap((probe) => after.code.inFilesWith(probe, /^/, true))
+    .flatMap((probe) => after.code.inFilesWith(probe, true))
     .filter((one) => isShape(one) && isNew(one) && isMadeAlike(old, one))
     .map((one) => ({ one, score: likeness(own, membersOf(one)) }))
     .filter(

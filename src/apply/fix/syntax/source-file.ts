@@ -1,7 +1,8 @@
 import type { Node } from '@babel/types';
 import { sortedBy } from '../../../host/collections.ts';
+import { attempt } from '../../../host/errors.ts';
 import { scriptsIn } from '../../../usage/analyzers.ts';
-import { parseScript } from '../../../usage/syntax/parse.ts';
+import { cleanTreeOf } from '../../../usage/syntax/parse.ts';
 import { Scopes } from '../../../usage/syntax/scopes.ts';
 import { type Path, walk } from '../../../usage/syntax/tree.ts';
 
@@ -21,22 +22,25 @@ export interface SourceFile {
 }
 
 export function parseSource(path: string, text: string): SourceFile {
+  const programs = (attempt(() => scriptsIn(path, text)) ?? []).map(cleanTreeOf);
+  const walked: Path[] = [];
+  // The check reports a file that does not parse. Editing it would be guessing.
+  if (programs.every((one) => one !== null)) for (const program of programs) walk(program, (one) => walked.push(one));
+  let scopes: Scopes | undefined;
+  return {
+    path,
+    text,
+    paths: walked.toSorted((left, right) => startOf(left.node) - startOf(right.node)),
+    get scopes(): Scopes {
+      return (scopes ??= scopesOf(walked));
+    },
+  };
+}
+
+function scopesOf(walked: Path[]): Scopes {
   const scopes = new Scopes();
-  const paths: Path[] = [];
-  try {
-    for (const script of scriptsIn(path, text)) {
-      const { program, error } = parseScript(script);
-      if (error) throw error;
-      walk(program, (visited) => {
-        scopes.add(visited);
-        paths.push(visited);
-      });
-    }
-  } catch {
-    // The check reports such a file. Editing it would be guessing.
-    return { path, text, paths: [], scopes };
-  }
-  return { path, text, paths: paths.sort((left, right) => startOf(left.node) - startOf(right.node)), scopes };
+  for (const path of walked) scopes.add(path);
+  return scopes;
 }
 
 export function startOf(node: Node): number {
