@@ -188,7 +188,10 @@ export class Compiler {
         fileExists: (path) => this.#or(path, () => this.#isFile(path)),
         getAccessibleEntries: (path) =>
           this.#asked(() => ({ ...listForCompiler(this.#mount, path), symlinks: undefined })),
-        readFile: (path) => this.#or(path, () => this.#read(path)),
+        readFile: (path) => {
+          if (isStandardFile(path, this.#mount)) this.#known.noteStandard(path);
+          return this.#or(path, () => this.#read(path));
+        },
         realpath: (path) => this.#asked(() => this.#mount.realpath(path)),
         stat: serverFS.fakeStat,
         writeFile: serverFS.noop,
@@ -199,9 +202,7 @@ export class Compiler {
 
   /** The standard library is read from the real disk. It is in a node_modules folder that the mount would hide. */
   #or<T>(path: string, ask: () => T): T | typeof serverFS.useOS {
-    const isStandard = isStandardFile(path, this.#mount);
-    if (isStandard) this.#known.noteStandard(path);
-    return isStandard ? serverFS.useOS : this.#asked(ask);
+    return isStandardFile(path, this.#mount) ? serverFS.useOS : this.#asked(ask);
   }
 
   /**

@@ -1,10 +1,14 @@
+import { readFileSync } from 'node:fs';
 import { createFileSystemLayer } from 'typescript/fs';
 import type { API, Snapshot } from 'typescript/sync';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
 
 /** A file's text, the folder that a link leads to, or null where there is nothing. */
-type Answer = string | { target: string } | null;
+type Answer = string | typeof ON_DISK | { target: string } | null;
+
+/** A file that is only read if it is sent. */
+const ON_DISK = Symbol('on disk');
 
 /**
  * Caches file system answers inside the compiler, because it sends one message per path and that is most of a program's
@@ -25,7 +29,8 @@ export class KnownAnswers {
   #today: Mount;
   /** The snapshot that has the cached answers. */
   #held: Snapshot | undefined;
-  #standardLibrary: string | undefined;
+  /** The files of the standard library that the compiler has asked for. */
+  readonly #standard = new Set<string>();
 
   constructor(today: Mount, isAbsent: (mount: Mount, path: string) => boolean) {
     this.#today = today;
@@ -47,9 +52,10 @@ export class KnownAnswers {
     if (!holds) this.#forget();
   }
 
-  /** The standard library is in a node_modules folder outside the mount, so no cached link may hide it. */
+  /** Notes a file that the compiler reads from the real disk. */
   noteStandard(path: string): void {
-    this.#standardLibrary = path;
+    if (!this.#standard.has(path)) this.#unsent.set(path, ON_DISK);
+    this.#standard.add(path);
   }
 
   /**
@@ -107,15 +113,16 @@ export class KnownAnswers {
     return this.#held;
   }
 
+  /** The standard library is in a node_modules folder outside the mount, so no cached link may hide it. */
   #withoutStandard(answers: (readonly [string, Answer])[]): (readonly [string, Answer])[] {
-    const library = this.#standardLibrary;
+    const [library] = this.#standard;
     return answers.filter(([path]) => !this.#links.has(path) || (library && !library.startsWith(`${path}/`)));
   }
 
   #forget(): void {
     this.#held?.dispose();
     this.#held = undefined;
-    for (const known of [this.sizes, this.#unsent, this.#links, this.#absent]) known.clear();
+    for (const known of [this.sizes, this.#unsent, this.#links, this.#absent, this.#standard]) known.clear();
   }
 }
 
@@ -125,7 +132,10 @@ function answerFor(target: string | null): Answer {
 
 function layerOf(answers: (readonly [string, Answer])[]): ReturnType<typeof createFileSystemLayer> | undefined {
   if (answers.length === 0) return undefined;
-  const files = answers.flatMap(([path, answer]) => (typeof answer === 'string' ? [[path, answer] as const] : []));
+  const files = answers.flatMap(([path, answer]) => {
+    const text = answer === ON_DISK ? readFileSync(path, 'utf8') : answer;
+    return typeof text === 'string' ? [[path, text] as const] : [];
+  });
   const links = answers.flatMap(([path, answer]) => (answer && typeof answer === 'object' ? [[path, answer]] : []));
   const removedPaths = answers.flatMap(([path, answer]) => (answer === null ? path : []));
   return createFileSystemLayer(files, { symlinks: Object.fromEntries(links), removedPaths });

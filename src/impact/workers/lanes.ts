@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { sortedBy } from '../../host/collections.ts';
+import { groupBy, remembered, sortedBy, sortedUnique } from '../../host/collections.ts';
 import type { Task } from '../../host/task.ts';
 import type { Skip } from '../detection.ts';
 import type { Job } from '../job.ts';
@@ -11,22 +11,25 @@ import { Pool, type Ran, type Setting } from './pool.ts';
 interface Lane {
   pool: Pool;
   isBusy: boolean;
-  /** The targets that it has analysed. Its worker still has their files parsed. */
-  knows: Set<string>;
 }
 
 interface Waiting {
   targets: string[];
+  /** The project's files that use them. */
+  files: string[];
   start(lane: Lane): void;
 }
 
 /**
- * Pools that divide the memory between them. Each takes one run at a time, and further runs wait their turn. A run goes
- * to the lane that knows its packages where it can, but no lane stays idle for that.
+ * Pools that divide the memory between them. Each takes one run at a time, and further runs wait their turn. A warm
+ * worker is several times as quick as a cold one. So a run waits for the lane that knows its packages, unless another
+ * waits there already, and a lane prefers the runs about files that it knows.
  */
 export class Lanes {
   readonly #all: Lane[];
   readonly #waiting: Waiting[] = [];
+  /** The lane that first worked on each target and file. Its worker has parsed all that goes with them. */
+  readonly #homes = new Map<string, Lane>();
 
   constructor(supply: PackageSupply, settings: ResourceOptions & Task & { inLanes?: boolean }) {
     const reservation = reservationOf(availableMemory(), settings);
@@ -35,7 +38,6 @@ export class Lanes {
     this.#all = Array.from({ length: width }, () => ({
       pool: new Pool(supply, Math.floor(reservation / width), availableParallelism() / width, each),
       isBusy: false,
-      knows: new Set(),
     }));
   }
 
@@ -45,8 +47,9 @@ export class Lanes {
 
   async run<Result extends { skipped: Skip[] }>(jobs: Job[], setting: Setting, order: Order): Promise<Ran<Result>> {
     const targets = setting.upgrade.targets.map(({ name }) => name);
+    const files = sortedUnique(jobs.flatMap(({ uses }) => uses.map(({ file }) => `./${file}`)));
     const lane = await new Promise<Lane>((start) => {
-      this.#waiting.push({ targets, start });
+      this.#waiting.push({ targets, files, start });
       this.#startWaiting();
     });
     try {
@@ -63,17 +66,29 @@ export class Lanes {
 
   /** Each call follows one new run or one freed lane, so it starts at most one. */
   #startWaiting(): void {
-    const knows = (lane: Lane, { targets }: Waiting): boolean => targets.some((name) => lane.knows.has(name));
+    const homes = this.#waiting.map(({ targets }) => this.#homeOf(targets));
     const free = this.#all.filter(({ isBusy }) => !isBusy);
-    const [best] = sortedBy(
-      this.#waiting.flatMap((run) => free.map((lane) => ({ run, lane }))),
-      ({ run, lane }) => Number(!knows(lane, run) && this.#all.some((other) => knows(other, run))),
-    );
+    const choices = this.#waiting.flatMap((run, index) => {
+      const home = homes[index];
+      const mayLeave = !home || homes.indexOf(home) < index;
+      const liked = home ?? this.#homeOf(run.files);
+      return free.flatMap((lane) => (mayLeave || lane === home ? { run, lane, isAway: (liked ?? lane) !== lane } : []));
+    });
+    const best = choices.find(({ isAway }) => !isAway) ?? choices[0];
     if (!best) return;
     const { run, lane } = best;
     this.#waiting.splice(this.#waiting.indexOf(run), 1);
     lane.isBusy = true;
-    for (const name of run.targets) lane.knows.add(name);
+    for (const name of [...run.targets, ...run.files]) remembered(this.#homes, name, () => lane);
     run.start(lane);
+  }
+
+  /** The lane that knows most of these names, if any knows one. */
+  #homeOf(names: string[]): Lane | undefined {
+    const known = groupBy(
+      names.flatMap((name) => this.#homes.get(name) ?? []),
+      (lane) => lane,
+    );
+    return sortedBy(known.values(), ({ length }) => -length)[0]?.[0];
   }
 }
