@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { typesPackageOf } from '../candidates/flags.ts';
 import type { Program } from '@babel/types';
 import { remembered } from '../host/collections.ts';
-import { cleanTreeOf } from '../usage/syntax/parse.ts';
+import { type Script, cleanTreeOf } from '../usage/syntax/parse.ts';
 import type { Site } from './findings.schema.ts';
 import type { Job, Sides, Step } from './job.ts';
 import { placeInMarkup } from './markup/component.ts';
@@ -20,7 +20,7 @@ export interface WorkspaceInputs {
   isProbe: boolean;
   mounts: Sides<Mount>;
   compiler: Compiler;
-  /** The syntax trees of packages' files, by their text. */
+  /** The syntax trees that earlier jobs made. */
   trees: Map<string, Program | null>;
   /** Today's install, with the new version of these packages alone. */
   mountWith(names: string[]): Mount;
@@ -134,6 +134,11 @@ export class Workspace {
       text,
       () => parseLazily(text) ?? cleanTreeOf({ code: text, dialect: 'js', markup: [] }),
     );
+  }
+
+  /** The whole tree of a script of the project. Two files never share one. */
+  treeOfOwn(path: string, script: Script): Program | null {
+    return remembered(this.#trees, `${path}\0${script.code}`, () => cleanTreeOf(script));
   }
 
   pathOf(projectFile: string): string {

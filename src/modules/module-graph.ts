@@ -1,4 +1,4 @@
-import { remembered } from '../host/collections.ts';
+import { oncePer, remembered } from '../host/collections.ts';
 import type { Aliases } from './aliases.ts';
 import type { FileTree } from './file-tree.ts';
 import { type Lead, type PackageRequest, leadOf, pathOf } from './resolve.ts';
@@ -18,12 +18,15 @@ type EntriesBehind = (importer: string, request: PackageRequest) => string[];
 const NO_ALIASES: Aliases = {};
 const NEVER_PLAIN = /\.(?:[cm]?tsx?|jsx|vue|svelte|astro)$/;
 
+/** The leads found in a tree, by the text of the aliases. Each question of a survey walks the same tree. */
+const leadsIn = oncePer((_tree: FileTree) => new Map<string, Map<string, Lead>>());
+const textOf = oncePer((aliases: Aliases) => JSON.stringify(aliases));
+
 /** Which files of a tree may import which, under any tool. It opens no package and parses nothing. */
 export class ModuleGraph {
   readonly #tree: FileTree;
   readonly #aliasesOf: (file: string) => Aliases[];
   readonly #entriesBehind: EntriesBehind;
-  readonly #leads = new Map<Aliases, Map<string, Lead>>();
 
   /** `aliasesOf` gives the aliases that may apply in a file, the likeliest first. */
   constructor(tree: FileTree, aliasesOf: (file: string) => Aliases[], entriesBehind: EntriesBehind = () => []) {
@@ -64,7 +67,7 @@ export class ModuleGraph {
   #follow(importer: string, specifier: string, aliases: Aliases): Lead {
     const folder = importer.slice(0, importer.lastIndexOf('/'));
     const key = isRelative(specifier) ? pathOf(importer, specifier) : specifier.replace(/^#/, () => `#${folder}\0`);
-    const known = remembered(this.#leads, aliases, () => new Map<string, Lead>());
+    const known = remembered(leadsIn(this.#tree), textOf(aliases), () => new Map<string, Lead>());
     return remembered(known, key, () => {
       const { files, requests } = leadOf(this.#tree, importer, specifier, ANY_TOOL, aliases);
       return { files: files.map((file) => this.#tree.realpath(file)), requests };

@@ -5,7 +5,6 @@ import { resolveModule } from '../../modules/resolve.ts';
 import type { Loader } from '../../modules/rules.ts';
 import { isRelative, packageNameOf } from '../../modules/specifiers.ts';
 import { isDeclarationFile, scriptsIn } from '../../usage/analyzers.ts';
-import { cleanTreeOf } from '../../usage/syntax/parse.ts';
 import { closest, constantText, isFunction, walk } from '../../usage/syntax/tree.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -41,7 +40,7 @@ export function entriesInUse(workspace: Workspace, folder: string, name: string)
     const requests = configs.leads.get(file)?.flatMap((lead) => lead.requests.filter((one) => one.name === name)) ?? [];
     if (requests.length === 0 || isDeclarationFile(file)) return [];
     const [script] = scriptsIn(file, mounts.after.read(file) ?? '');
-    const loads = eagerSpecifiers(script ? cleanTreeOf(script) : null);
+    const loads = eagerSpecifiers(script ? workspace.treeOfOwn(file, script) : null);
     return requests.flatMap(({ specifier }) => {
       const loader = loads.get(specifier);
       return (loader && fileOf(workspace, file, specifier, loader)) || [];

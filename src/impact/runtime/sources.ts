@@ -6,7 +6,6 @@ import { requirementsOf } from '../../managers/manifest.ts';
 import type { Loader } from '../../modules/rules.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
 import { isDeclarationFile, isSourceFile, isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
-import { cleanTreeOf } from '../../usage/syntax/parse.ts';
 import type { Side } from '../job.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -110,7 +109,7 @@ export class PackageSources {
     return remembered(this.#scripts, path, () => {
       const text = this.#workspace.mounts.before.read(path) ?? '';
       const [script] = text.length > LIMITS.sourceBytes || isDeclarationFile(path) ? [] : scriptsIn(path, text);
-      const program = script && cleanTreeOf(script);
+      const program = script && this.#workspace.treeOfOwn(path, script);
       return program ? { text: script.code, program } : null;
     });
   }

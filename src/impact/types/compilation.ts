@@ -1,7 +1,7 @@
 import type { Diagnostic } from 'typescript/sync';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Site } from '../findings.schema.ts';
-import type { Side, Sides } from '../job.ts';
+import type { Sides } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Config } from '../source/configs.ts';
 import { AUGMENTATION } from '../source/reaching-files.ts';
@@ -33,15 +33,17 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
   const compilationOf = (sources: string[]): Compilation => {
     const files = sources.map((file) => compiler.compiledPathOf(file));
     const roots = [...new Set([...ambient, ...files])];
-    const programOn = (side: Side): TypedProgram =>
-      new TypedProgram(mounts[side], () => compiler.createProgram(mounts[side], roots, config));
     workspace.prefetchImportsOf(sources);
-    const programs = { before: programOn('before'), after: programOn('after').made() };
+    const after = new TypedProgram(mounts.after, () => compiler.createProgram(mounts.after, roots, config)).made();
+    const loaded = (): string[] => after.files.filter((file) => !mounts.after.packageAt(file));
+    const before = new TypedProgram(mounts.before, () =>
+      compiler.createProgram(mounts.before, roots, config, loaded()),
+    );
     return {
       workspace,
       config,
       files,
-      programs,
+      programs: { before, after },
       errorsOn: (mount, some, edited) =>
         compiler.errorsOn(mount, [...new Set([...ambient, ...some])], some, config, edited),
     };

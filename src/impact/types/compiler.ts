@@ -1,6 +1,6 @@
 import { serverFS } from 'typescript/fs';
 import { API, type Diagnostic, type Program, type Snapshot } from 'typescript/sync';
-import { sortedBy, sortedUnique } from '../../host/collections.ts';
+import { oncePer, remembered, sortedBy, sortedUnique } from '../../host/collections.ts';
 import { isSourceFile, isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
 import type { Sides } from '../job.ts';
 import { compiledComponent } from '../markup/component.ts';
@@ -12,6 +12,8 @@ import { KnownAnswers } from './known-answers.ts';
 const COMPONENT = /\.(vue|svelte|astro)$/;
 const COMPONENT_SCRIPT = /(?:(\.(?:vue|svelte|astro))|\.script)\.(?:tsx?|js)$/;
 const NAMESPACE_IMPORT = /\bimport \* as ([\w$]+) from (['"][^'"\n]+['"])/g;
+
+const configsIn = oncePer((_mount: Mount) => new Map<string, ReturnType<API['parseConfigFile']>>());
 
 /** The file of the project behind a name that the compiler uses. */
 export function sourcePathOf(compiledPath: string, mount: Mount): string {
@@ -29,6 +31,7 @@ export function isStandardFile(path: string, mount: Mount): boolean {
 interface Built {
   program: Program;
   snapshot: Snapshot;
+  files: Set<string>;
   size: number;
 }
 
@@ -76,22 +79,25 @@ export class Compiler {
   }
 
   parseConfig(path: string, mount: Mount = this.#mounts.before): ReturnType<API['parseConfigFile']> {
-    return this.#on(mount, (api) => api.parseConfigFile(path));
+    return remembered(configsIn(mount), path, () => this.#on(mount, (api) => api.parseConfigFile(path)));
   }
 
   parseFlags(flags: string[], mount: Mount = this.#mounts.before): ReturnType<API['parseCommandLine']> {
     return this.#on(mount, (api) => api.parseCommandLine(flags));
   }
 
+  /** `loaded` has the project's files that the roots lead to, in order. Other roots may give the very same program. */
   createProgram(
     mount: Mount,
     roots: string[],
     { options, files, interop }: Settings & { files: Set<string> },
+    loaded: string[] = roots,
   ): Program {
     this.#withoutInterop = new Set(interop ? [] : [...files].filter(isTypeScriptFile));
-    const inputs = JSON.stringify([roots, options, interop]);
+    const inputs = JSON.stringify([loaded, options, interop]);
     const kept = this.#baseline;
-    if (kept?.mount === mount && kept.inputs === inputs) return kept.built.program;
+    if (kept?.mount === mount && kept.inputs === inputs && roots.every((root) => kept.built.files.has(root)))
+      return kept.built.program;
     const built = this.#build(mount, roots, options);
     // Released programs are dropped now. One that is much larger than the new one stays, to keep its files parsed.
     const [largest, ...others] = sortedBy(this.#released, ({ size }) => -size);
@@ -165,7 +171,7 @@ export class Compiler {
       for (const owner of new Set(held.map((file) => mount.packageAt(file))))
         if (owner) mount.kindOf(mount.folderOf(owner));
       if (!this.#isPassing) for (const file of held) this.#onLoad(file, this.#known.sizes.get(file) ?? 0);
-      return { program, snapshot, size: files.length };
+      return { program, snapshot, files: new Set(files), size: files.length };
     });
   }
 
