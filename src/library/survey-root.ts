@@ -23,6 +23,8 @@ import type { UpgradeResolver } from './upgrade.ts';
 
 export type RootProgress = Pick<SurveyReport, 'groups' | 'waiting' | 'searching'>;
 
+const GROUPS_PER_LANE = 3;
+
 interface Inputs {
   context: Context;
   resolver: UpgradeResolver;
@@ -72,14 +74,15 @@ export async function surveyRoot(inputs: Inputs): Promise<void> {
   for (const inLanes of [true, false]) {
     await withAnalysis(context, resolver.baseline.root, { ...options, inLanes }, async (analysis) => {
       const survey = new GroupSurvey(inputs, analysis);
-      // More than the workers can take, so that they have work while this process resolves groups and counts repairs, and
-      // so that each finds a question about packages that it knows.
-      const inTurn = pLimit(analysis.width * 3);
+      const inTurn = pLimit(analysis.width);
       // The searches queue behind the verdicts. The last group to be judged is the largest, so its search starts first.
       const unsearched: Entry[] = [];
       await Promise.all(
         pending.map(async (entry) => {
           await inTurn(() => survey.judge(entry).then(tell));
+          // Once the first verdict is out, more groups are opened than the workers can take. They then have work while
+          // this process resolves groups and counts repairs, and each finds a question about packages that it knows.
+          inTurn.concurrency = analysis.width * GROUPS_PER_LANE;
           if (entry.searched.length === 0) return;
           unsearched.push(entry);
           await inTurn(() => survey.search(unsearched.pop() as Entry).then(tell));

@@ -14,6 +14,12 @@ const surveyOf = (cwd, label, before) => ({
   before,
 });
 
+const summary = (label, samples) => ({
+  label,
+  ms: median(samples.map(({ ms }) => ms)),
+  megabytes: samples[0].megabytes,
+});
+
 const FIRST_VERDICT = `
   const { survey } = await import('${pathToFileURL(join(PACKAGE, 'dist/index.js'))}');
   await survey({ onUpdate: ({ groups }) => groups.length > 0 && process.exit(0) });`;
@@ -22,21 +28,21 @@ const FIRST_VERDICT = `
 export function survey(bench) {
   const { peers, newEnvironment } = bench;
   const [cwd, env, runs] = [copyOfDemo(bench), newEnvironment(), Math.min(bench.runs, 3)];
-  const timed = (tool) => {
-    const samples = Array.from({ length: runs }, () => runOnce(tool, env));
-    return { label: tool.label, ms: median(samples.map(({ ms }) => ms)), megabytes: samples[0].megabytes };
-  };
+  const timed = (tool) =>
+    summary(
+      tool.label,
+      Array.from({ length: runs }, () => runOnce(tool, env)),
+    );
   const { stdout } = runOnce(surveyOf(cwd, 'apm survey'), env);
   const moves = JSON.parse(stdout).groups.flatMap(({ targets }) => targets.map(({ name, to }) => `${name}@${to}`));
 
-  const whole = timed(surveyOf(cwd, 'apm survey', forgetAnswers));
   const list = { label: 'a warm list', command: [...APM, 'list'], cwd, isRight: (output) => output.includes('zod') };
   runOnce(list, env);
   report('survey again', [timed(surveyOf(cwd, 'with nothing changed')), timed(list)]);
   const edit = () => appendFileSync(join(cwd, 'src/server.ts'), '// edited\n');
   const edited = timed(surveyOf(cwd, 'again, with one of its two files changed', edit));
   const command = [process.execPath, '--input-type=module', '-e', FIRST_VERDICT];
-  const first = timed({ label: 'its first verdict', command, cwd, isRight: () => true, before: forgetAnswers });
+  const first = { label: 'its first verdict', command, cwd, isRight: () => true, before: forgetAnswers };
 
   const npm = (...args) => [...peers.npm.start, ...args, '--force', '--ignore-scripts', '--no-audit', '--no-fund'];
   const installed = copyOfDemo(bench);
@@ -63,11 +69,26 @@ export function survey(bench) {
   };
   // With --every N, every Nth package stands for the others. The first round fills the caches.
   const sample = moves.filter((_, index) => index % Number(bench.every ?? 1) === 0);
-  const totals = Object.entries(ways).map(([label, time]) => {
-    sample.forEach(time);
-    return { label, ms: (sample.reduce((sum, move) => sum + time(move), 0) * moves.length) / sample.length };
+  const timers = Object.values(ways);
+  for (const time of timers) sample.forEach(time);
+  // A machine's speed drifts, so the surveys are spread among the runs that they are compared with.
+  const spread = [surveyOf(cwd, 'apm survey', forgetAnswers), first];
+  const surveys = [];
+  const times = sample.map((move, index) => {
+    if (index % Math.ceil(sample.length / bench.runs) === 0) surveys.push(spread.map((tool) => runOnce(tool, env)));
+    return timers.map((time) => time(move));
   });
-  report(`survey of ${moves.length} packages`, [whole, ...totals, first, edited]);
+  const [whole, firstVerdict] = spread.map(({ label }, index) =>
+    summary(
+      label,
+      surveys.map((both) => both[index]),
+    ),
+  );
+  const totals = Object.keys(ways).map((label, index) => ({
+    label,
+    ms: (times.reduce((sum, both) => sum + both[index], 0) * moves.length) / sample.length,
+  }));
+  report(`survey of ${moves.length} packages`, [whole, ...totals, firstVerdict, edited]);
   rmSync(installed, { recursive: true });
 }
 
