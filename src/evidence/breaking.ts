@@ -4,6 +4,7 @@ import type { EvidenceRecord } from './evidence.schema.ts';
 import { type NoteEntry, noteEntriesOf } from './text/entries.ts';
 import { type Label, headingLabelOf, isAboutUpgrading } from './text/labels.ts';
 import {
+  callsItselfHarmless,
   describesChange,
   endsSupport,
   givesInstruction,
@@ -60,7 +61,8 @@ function isFlagged(entry: NoteEntry): boolean {
 }
 
 function isGuidance(entry: NoteEntry): boolean {
-  return labelAbove(entry) !== 'harmless' && (describesChange(entry.text) || givesInstruction(entry.text));
+  const isHarmless = labelAbove(entry) === 'harmless' || callsItselfHarmless(entry.text);
+  return !isHarmless && (describesChange(entry.text) || givesInstruction(entry.text));
 }
 
 function readsAsBreaking(entry: NoteEntry): boolean {

@@ -24,7 +24,7 @@ const VERSION_FOLDER = /^(?:v|version[ -])?\d+(?:\.(?:\d+|x)){0,2}$/i;
 const ONLY_A_VERSION = /^(?:v|version )?\d[\d.x]*$/i;
 
 const NOT_DOCUMENTATION =
-  /(?:^|\/)(?:\.[^/]+|node_modules|vendor|tests?|__\w+__|e2e|fixtures?|examples?|playgrounds?|templates?|rfcs?)\//i;
+  /(?:^|\/)(?:\.[^/]+|node_modules|vendor|tests?|__\w+__|e2e|fixtures?|examples?|playgrounds?|templates?|rfcs?|codemods?)\//i;
 const LANGUAGES = 'ar|cn|cs|de|es|fa|fr|he|hi|hu|id|it|ja|jp|ko|kr|nl|pl|pt|ru|sk|th|tr|uk|uz|vi|zh';
 const TRANSLATION = new RegExp(String.raw`(?:^|[/.]|docs?-)(?:${LANGUAGES})(?:[-_][a-z]{2,4})?(?:/|\.mdx?$)`, 'i');
 const MEMBER = /^(?:packages|libs|plugins|modules|integrations)\/(?:@[^/]+\/)?([^/]+)\//;
@@ -92,7 +92,9 @@ function guideAt(path: string, fromHome: string, crossing: Crossing): GuidePath 
     return isCrossed && (isStep || ON_A_RELEASE.test(name)) ? { path, version, standing: 'guess' } : null;
   }
   if (named !== null) {
-    if (isCrossed) return { path, version, standing: 'named' };
+    // `upgrading/v6-data.md` may be about one feature of that release.
+    const isOfPart = !GUIDE_WORD.test(name) && /\b(?!from|to|version|guide|notes|changes)[a-z]{3}/i.test(name);
+    if (isCrossed) return { path, version, standing: isOfPart ? 'guess' : 'named' };
     const mayBeLeft = ONLY_A_VERSION.test(name) && coerce(named)?.major === coerce(boundsOf(crossing)[0])?.major;
     return mayBeLeft ? { path, version, standing: 'guess' } : null;
   }

@@ -91,3 +91,14 @@ test("forty majors all get their guides from one hour's requests", async () => {
   expect(await guidesOf(MANY)).toHaveLength(40);
   expect(github.asked).toBeLessThanOrEqual(60);
 });
+
+test("a page on one feature of a release does not stand for that release's guide, and neither does a codemod's README", async () => {
+  github.repositories = {
+    'route-kit': {
+      'docs/upgrading/v4.md': `# Upgrading from v4${STEP}`,
+      'docs/upgrading/v5-data.md': `# Migrating to loaders${STEP}`,
+      'codemod/migrate-to-5/README.md': `# Migrate to 5${STEP}`,
+    },
+  };
+  expect(await guidesOf(['route-kit'])).toEqual(['5.0.0 docs/upgrading/v4.md']);
+});

@@ -151,3 +151,18 @@ test('whatever the Markdown, an entry is an exact part of its record', () => {
     fc.check(fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), holds), { seed: 5, numRuns: 500 }),
   ).toMatchObject({ failed: false });
 });
+
+test("a guide's chapter is as many entries as it has topics, without what the page hides or calls harmless", () => {
+  const topic = (name) => `${name}()\n\nIt is no longer there.\n\n#### How to update\n\nUse \`start()\`.`;
+  const guide = [
+    '# Migrating to v2',
+    '## Removed methods and properties',
+    'Read on.',
+    `### ${topic('open')}`,
+    `### ${topic('close')}`,
+    '{/* ### drop()\n\n### seek()\n\nIt is no longer there. */}',
+    '## Lazy routers (non-breaking)',
+    'Routers now load late.',
+  ].join('\n\n');
+  expect(breakingIn(guide, { path: 'MIGRATION.md' })).toEqual([topic('open'), topic('close')]);
+});

@@ -19,6 +19,8 @@ interface Heading {
 /** Above this length, a bullet that only introduces other bullets is their heading. */
 const LONG_ENTRY = 500;
 const LONGEST_LABEL = 60;
+/** The titles that a guide repeats under each of its topics. */
+const PART_OF_TOPIC = /^\W*(?:how to \w+|what to do|before|after|examples?|why|solution|migration|upgrad\w+)\W*$/i;
 /** Below Markdown's six levels. */
 const BOLD_LEVEL = 7;
 const PLAIN_LEVEL = 8;
@@ -76,7 +78,9 @@ function endOfTopic(blocks: Block[], index: number, { level, title }: Heading): 
   }
   if (inner.some((heading) => describesChange(heading.title) || headingLabelOf(heading.title) !== null)) return null;
   const body = blocks.slice(index + 1, last + 1);
-  const isProse = inner.every((heading) => heading.level >= BOLD_LEVEL) && body[0]?.type === 'paragraph';
+  const subjects = inner.filter((heading) => heading.level < BOLD_LEVEL && !PART_OF_TOPIC.test(heading.title));
+  if (subjects.length > 1) return null;
+  const isProse = subjects.length === 0 && body[0]?.type === 'paragraph';
   return describesChange(title) || isMarkedBreaking(title) || (isProse && !body.some(({ type }) => type === 'item'))
     ? last
     : null;

@@ -44,7 +44,8 @@ export function guidePageOf(document: string): { text: string; titles: string[] 
   const field = (name: string): string[] =>
     new RegExp(String.raw`^(?:${name}:|export const ${name} =)\s+['"]?(.+?)['";]* *$`, 'm').exec(matter)?.slice(1) ??
     [];
-  const text = whole.slice(matter.length);
+  // In MDX this is a comment, which the site does not show.
+  const text = whole.slice(matter.length).replace(/^\{\/\*[^]*?\*\/\}/gm, '');
   const [first] = headingsOf(text);
   const heading = first?.level === 1 ? [visibleText(first.content)] : [];
   return { text, titles: [...field('title'), ...heading, ...field('description').filter(isAboutUpgrading)] };

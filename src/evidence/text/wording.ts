@@ -47,6 +47,11 @@ export function withoutDenials(text: string): string {
   return text.replace(NOT_BREAKING, '');
 }
 
+/** Whether the first line of an entry says that it breaks nothing. */
+export function callsItselfHarmless(text: string): boolean {
+  return /\(non-?breaking\)|\bthis is not a breaking change/i.test(proseOf(text).split('\n', 1)[0] ?? '');
+}
+
 /** Whether an entry calls itself breaking, wherever it stands. */
 export function isMarkedBreaking(text: string): boolean {
   const claim = withoutDenials(withoutLinks(text));
