@@ -7,7 +7,7 @@ import type { Registry } from '../registry/registry.ts';
 import type { UsageIndex } from '../usage/usage-index.ts';
 import type { Change } from './change.ts';
 import { coverageOf, settleUses } from './coverage.ts';
-import { type Detection, type Reach, type Skip, type Symptom, hasFault, joined } from './detection.ts';
+import { type Detection, type Skip, hasFault, joined } from './detection.ts';
 import { explanationsOf } from './explanations.ts';
 import type { Coverage } from './findings.schema.ts';
 import { findingsOf, idOf } from './findings.ts';
@@ -138,11 +138,19 @@ export class Analysis {
       edited,
       workspace: this.#settings.workspace,
     };
-    const notesOn = async (proved: Symptom[], reaches: Reach[]): Promise<Partial<Detection>> =>
-      detectInNotes((await evidence)?.breakingNotes ?? [], { ...inputs, proved, reaches, workspaceOf });
+    const notesOn = async (detected?: Detection): Promise<Partial<Detection>> => {
+      const { symptoms: proved = [], reaches = [], checked } = detected ?? {};
+      return detectInNotes((await evidence)?.breakingNotes ?? [], {
+        ...inputs,
+        proved,
+        reaches,
+        checked,
+        workspaceOf,
+      });
+    };
     const explanations = explanationsOf(upgrade, usage);
     const isAnswered =
-      isProbe && (hasUnusedTarget({ upgrade, uses: found, explanations }) || hasFault(await notesOn([], [])));
+      isProbe && (hasUnusedTarget({ upgrade, uses: found, explanations }) || hasFault(await notesOn()));
     const all = isAnswered ? [] : await jobsFor(inputs, this.#settings);
     const jobs = all.flatMap((job) => (within ? narrowed(job, within) : job));
     const [ran, risks, notes] = await Promise.all([
@@ -153,8 +161,8 @@ export class Analysis {
     const { lost, skipped } = skippedPackages(this.#supply.missingFrom(upgrade), movers);
     const inWorkers = joined([...ran.results, { skipped: [...ran.skipped, ...skipped, ...skippedFiles(inputs)] }]);
     // A package that could be read on only one side would look like a break, so no symptom of its target is reported.
-    const proved = inWorkers.symptoms.filter(({ target }) => !lost.has(target));
-    const detection = joined([{ ...inWorkers, symptoms: proved }, await notesOn(proved, inWorkers.reaches)]);
+    const detected = { ...inWorkers, symptoms: inWorkers.symptoms.filter(({ target }) => !lost.has(target)) };
+    const detection = joined([detected, await notesOn(detected)]);
 
     const grounds: Grounds = {
       upgrade,

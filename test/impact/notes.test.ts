@@ -31,6 +31,17 @@ test.each([
   ['The entry `@kit/core/link/batch` is gone', ['link'], false],
   ['Removed support for `Content-Type: application/json`', ['json'], false],
   ['Now fails with `"no query was running"`', ['query'], false],
+  ['`Modal` is deprecated, and will be removed in v3', ['Modal'], false],
+  ['Deprecated `Modal` no longer closes on escape', ['Modal'], true],
+  ['Deprecates `Modal`\n\nIt is no longer needed, and will be removed in v3.', ['Modal'], false],
+  ['Stricter types for `Modal`\n\n`Modal` must now be given its props.', ['Modal'], false],
+  ['`Modal` now takes a generic argument', ['Modal'], false],
+  ['Removed the default export of a global Modal instance', ['Modal'], false],
+  ['First run `npm install Modal@1`, as much was removed', ['Modal'], false],
+  ['The same goes for [`Modal`: its shape changed](#modal-its-shape-changed)', ['Modal'], false],
+  ['Removed methods\n\n| old | new |\n| - | - |\n| `Dialog()` | `Modal()` |', ['Modal'], false],
+  ['Removed methods\n\n| old | new |\n| - | - |\n| `Toast()` | `Bar()` |\n| `Modal()` | `Box()` |', ['Modal'], true],
+  ['`Modal` sizes\n\n`auto` is no longer a valid size for `Modal`.', ['Modal'], true],
 ])('%s, against %j', (note, path, matches) => {
   expect(mentionsIn(note).some((mention) => mentionsPath(mention, path, () => false))).toBe(matches);
 });
@@ -55,10 +66,20 @@ test.each([
   ['`copy` no longer has a limit', 'copy(a)', true],
   ['`copy.sync` was removed', 'copy(a)', false],
   ['`copy.sync` was removed', 'copy, a', true],
+  ['The `dry` and `force` options for `copy()` are gone', 'copy(a)', false],
+  ['The `dry` and `force` options for `copy()` are gone', 'copy(a, { dry: true })', true],
+  ['copy() options\n\nThe `dry` option of `copy()` is no longer read.', 'copy(a, { dryRun: true })', false],
+  ['`list.copy()` no longer follows links', 'copy(a)', false],
+  ['`kit.copy()` no longer follows links', 'copy(a)', true],
+  ['`moveTree()` works through folders with the help of `copy`', 'copy(a)', false],
+  ['`moveTree()` works through folders with the help of `copy`', 'copy(a); moveTree(b)', true],
+  ['`moveTree()` and `copy()` follow links', 'copy(a)', true],
+  ['`moveTree()` follows links in all folders, and `copy` is async', 'copy(a)', true],
+  ['Changed `move(copy)`, where `copy` is a flag', 'copy(a)', false],
 ])('%s, where the source has %s', (text, source, impacted) => {
   const use = { name: 'kit', specifier: 'kit', symbol: 'copy', memberPath: [], file: 'a.js', line: 1, column: 1 };
   const inputs = { upgrade: { targets: [] }, usage: { uses: [use] }, overlay: new Map([['a.js', source]]) };
-  const others = { proved: [], reaches: [], workspaceOf: () => '.' };
+  const others = { proved: [], reaches: [], checked: [], workspaceOf: () => '.' };
   const { symptoms } = detectInNotes([{ package: 'kit', version: null, text }], { ...inputs, ...others });
   expect(symptoms.map(({ sites }) => sites.length > 0)).toEqual([impacted]);
 });
@@ -85,11 +106,12 @@ test.each([
   ['Cookies are no longer sent by default', 'new kit.TimeoutError()', ['TimeoutError'], false],
   ['`MockedProvider` now waits by default', 'new kit.Agent()', ['Agent'], false],
   ['Dropped the legacy encoder', 'kit()', [], false],
+  ['`req.query` is read-only. The default parser has been changed to a simple one.', 'kit()', [], false],
 ])('%s, where the source sets the package up with %s', (text, source, memberPath, impacted) => {
   const place = { file: 'a.js', line: 1, column: source.indexOf('kit') + 1 };
   const use = { name: 'kit', specifier: 'kit', symbol: 'default', memberPath, ...place };
   const inputs = { upgrade: { targets: [] }, usage: { uses: [use] }, overlay: new Map([['a.js', source]]) };
-  const others = { proved: [], reaches: [], workspaceOf: () => '.' };
+  const others = { proved: [], reaches: [], checked: [], workspaceOf: () => '.' };
   const { symptoms } = detectInNotes([{ package: 'kit', version: null, text }], { ...inputs, ...others });
   expect(symptoms.map(({ sites }) => sites.length > 0)).toEqual([impacted]);
 });
@@ -144,6 +166,43 @@ test('notes become leads, join proved breaks, or stay as not impacted', async ()
   expect(report.findings.filter(({ impacted }) => !impacted)).toMatchObject([
     { level: 'possible', summary: 'kit: `Table` sorts in place.', sites: [] },
   ]);
+});
+
+test('a note is no lead for a type, nor for a name that it calls gone and that the new version still has', async () => {
+  const version = (tag, more = {}) => ({
+    types: 'index.d.ts',
+    files: {
+      'index.js': 'exports.open = exports.read = exports.write = exports.close = () => 1;',
+      'index.d.ts': lines(
+        'export interface Request { url: string }',
+        ...['open', 'read', 'close'].map((name) => `export function ${name}(): number;`),
+        `${tag} export function write(): number;`,
+      ),
+      ...more,
+    },
+  });
+  const changelog = lines(
+    '## 2.0.0',
+    '### Breaking changes',
+    '- `Request` handlers that reject are now caught.',
+    '- Removed `open`.',
+    '- `read` was renamed to `load`.',
+    '- `write` was renamed to `save`.',
+    '- Removed `close` for sockets.',
+  );
+  const { run } = await upgradeOf(version(''), version('/** @deprecated */', { 'CHANGELOG.md': changelog }), {
+    'app.ts': lines(
+      "import { type Request, close, open, read, write } from 'kit';",
+      'export const urlOf = (request: Request) => request.url;',
+      'open();',
+      'read();',
+      'write();',
+      'close();',
+    ),
+  });
+  const leads = found(await run()).filter((one) => one.startsWith('possible'));
+  // Something else may have taken the name `read`.
+  expect(leads.toSorted()).toEqual(['possible close app.ts:6', 'possible read app.ts:4']);
 });
 
 test('a literal in a note narrows it to the calls that pass it, wherever they are', async () => {

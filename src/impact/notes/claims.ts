@@ -1,4 +1,6 @@
 const ADDRESS = /\]\([^)\s]*\)|https?:\/\/\S+|\S*\/\S*\.[cm]?[jt]s\b|[\w-]+\.(?:[cm]?[jt]s|json)\b(?![(.]\w*[(\w)])/g;
+/** A link to another topic of the same page, by that one's title. */
+const CROSS_REFERENCE = /\[[^\]]* [^\]]* [^\]]*\]\(#[^)\s]*\)/g;
 const EXAMPLE = /^ *(```|~~~)[^]*?(?:^ *\1|$(?![^]))/gm;
 // "**Table:** `sort` is gone" is about `sort`.
 const SCOPE = /^[\s*_-]*`?[\w$.]+`?[*_]*:[*_]*(?=\s[^]*`)/;
@@ -13,10 +15,19 @@ const ADVICE = new RegExp(
   `(?:${ADVICE_OPENINGS.map(({ source }) => source).join('|')}) (?:\`[^\`]*\`|(?!instead of)[^.;\\n\`]|\\.(?=\\S))*`,
   'g',
 );
-const SENTENCE_START = /(?<=[.!?]\s|\n *[-*] )(?=\s*[\p{Lu}`])/u;
+const SENTENCE_START = /(?<=[.!?]\s|\n *[-*] |\n\n)(?=\s*[\p{Lu}`])|(?=\n *\|)/u;
+/** In a table, the first cell that has code says what has changed, and the later ones what to do. */
+const FIRST_CELL = /^ ?\|[^`]*`[^]*?`[^|`]*(?:`[^`]*`[^|`]*)*/;
 const PERMISSION = /\b(?:can|may) (?:now|also|(?:be )+able)\b/;
-/** The compiler has already compared the types, and a package's insides are not in use. */
-const NOT_ABOUT_USE = /^\W*internal\b|\b(?:type(?:script)?|ts) (?:definition|declaration|file)s?\b|\btypings\b/i;
+/** The other detectors have already compared the types and the imports, and a package's insides are not in use. */
+const NOT_ABOUT_USE = [
+  /^\W*internal\b|\b(?:type(?:script)?|ts) (?:definition|declaration|file)s?\b|\btypings\b/i,
+  /\b(?:typescript|ts|stricter) types\b|\bgeneric (?:argument|parameter)s?\b|\btype[- ]guards?\b/i,
+  /\bdefault[- ](?:export|import)\b|\bexports? default\b/i,
+];
+const LATER_REMOVAL = /\b(?:will|to|may|would)(?: _?(?:not|never|ever)_?)* be (?:removed|dropped)/gi;
+const MORE_THAN_DEPRECATED =
+  /\b(?:remov\w+|drop\w*|delet\w+|renam\w+|chang\w+|throws?|must|now(?! deprecated)|no longer(?! ne|\srecommended))\b/i;
 
 const SWITCHED =
   /\b(?:(?:en|dis)abled?s?|(?:turn|switch)(?:s|e[sd])? (?:on|off)|(?:is|are|now) (?:on|off))\b.*\bby default\b/i;
@@ -24,28 +35,49 @@ const NEW_DEFAULT = [
   /\b(?:now|no longer)\b.*\b(?:by default|defaults? to)\b|\bdefaults to\b.*\b(?:now|instead)\b/i,
   /\bdefault\b.*\b(?:is now|changed (?:from|to))\b|\bchanged?s? (?:the )?default\b/i,
 ];
-const OF_MODULES = /\bdefault(?:-| )(?:export|import)|\bexports? default\b/i;
 
 export const CHANGE = /\b(?:no longer|now|removed?|renamed?|dropped|changed?|deprecated|must)\b/i;
 
 /** The sentences of a note that say what breaks, without links, examples and advice. */
 export function claimsIn(note: string): string[] {
-  const prose = [SCOPE, EXAMPLE, ADDRESS, ADVICE].reduce((text, pattern) => text.replace(pattern, blank), note);
+  const prose = [SCOPE, EXAMPLE, CROSS_REFERENCE, ADDRESS, ADVICE].reduce(
+    (text, one) => text.replace(one, blank),
+    note,
+  );
   const sentences = prose.split(SENTENCE_START).map((sentence) => sentence.replace(/\s+/g, ' '));
+  // A title speaks for its whole topic.
+  const title = hasTitle(note) ? (sentences[0] ?? '') : '';
+  if (isNotAboutUse(title) || (/deprecat/i.test(title) && onlyDeprecates(prose))) return [];
   const first = sentences.findIndex((sentence) => sentence.includes('`'));
   // After its first sentence, a note names things in passing, unless it announces another change.
-  return sentences.filter(
-    (sentence, index) =>
-      (index <= Math.max(first, 0) || CHANGE.test(sentence)) &&
-      !NOT_ABOUT_USE.test(sentence) &&
-      !PERMISSION.test(sentence.split(/\bno longer\b|\bremoved\b|\bdropped\b/i, 1)[0] ?? ''),
-  );
+  return sentences
+    .filter((sentence, index) => index <= Math.max(first, 0) || CHANGE.test(sentence) || FIRST_CELL.test(sentence))
+    .map((sentence) => FIRST_CELL.exec(sentence)?.[0] ?? sentence)
+    .filter(
+      (sentence) =>
+        !isNotAboutUse(sentence) &&
+        !onlyDeprecates(sentence) &&
+        !PERMISSION.test(sentence.split(/\bno longer\b|\bremoved\b|\bdropped\b/i, 1)[0] ?? ''),
+    );
+}
+
+/** Whether a note is a topic of a guide, whose first claim is then its title. */
+export function hasTitle(note: string): boolean {
+  return /^[^\n]*[^.:\n]\n\n/.test(note);
+}
+
+function isNotAboutUse(sentence: string): boolean {
+  return NOT_ABOUT_USE.some((pattern) => pattern.test(sentence));
+}
+
+/** What is deprecated still works. */
+function onlyDeprecates(text: string): boolean {
+  return /deprecat/i.test(text) && !MORE_THAN_DEPRECATED.test(text.replace(LATER_REMOVAL, '').replace(/`[^`]*`/g, ''));
 }
 
 /** Whether a sentence tells of a new default, and if so, whether that turns something on or off. */
 export function defaultIn(claim: string): 'switched' | 'changed' | null {
   const prose = claim.replaceAll('`', '');
-  if (OF_MODULES.test(prose)) return null;
   return SWITCHED.test(prose) ? 'switched' : NEW_DEFAULT.some((pattern) => pattern.test(prose)) ? 'changed' : null;
 }
 

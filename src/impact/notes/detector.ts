@@ -1,9 +1,10 @@
 import gte from 'semver/functions/gte.js';
 import valid from 'semver/functions/valid.js';
 import type { BreakingNote } from '../../evidence/evidence.ts';
+import { lettersOf } from '../../evidence/text/changelog.ts';
 import { sortedUnique } from '../../host/collections.ts';
 import { readableText } from '../../project/readable-text.ts';
-import { type Detection, type Reach, type Symptom, lineOf } from '../detection.ts';
+import { type Checked, type Detection, type Reach, type Symptom, lineOf } from '../detection.ts';
 import type { Finding, Site } from '../findings.schema.ts';
 import type { JobInputs } from '../jobs.ts';
 import { type Mention, mentionsIn, mentionsMember, mentionsPath, mentionsWord, namesOfNewDefault } from './mentions.ts';
@@ -13,8 +14,12 @@ export interface NoteInputs extends JobInputs {
   /** What the other detectors found, and what they saw the source reach. */
   proved: Symptom[];
   reaches: Reach[];
+  /** Undefined before those have run. */
+  checked: Checked[] | undefined;
   workspaceOf(file: string): string;
 }
+
+const LONGEST_NICKNAME = 3;
 
 interface Match extends Site {
   /** Null where the note touches this code because the code leaves something out. */
@@ -31,7 +36,7 @@ export function detectInNotes(notes: BreakingNote[], inputs: NoteInputs): Pick<D
   const broken = new Set(proved.flatMap(({ sites }) => sites.map(lineOf)));
   const symptoms = notes.flatMap((note) => {
     // In prose, a package's own name is not the export of that name.
-    const mentions = mentionsIn(note.text).filter(
+    const mentions = mentionsIn(note.text, note.heading).filter(
       ({ isCode, parts }) => isCode || parts[0]?.toLowerCase() !== note.package.split('/').at(-1),
     );
     const explained = proved.filter(
@@ -57,6 +62,8 @@ export function detectInNotes(notes: BreakingNote[], inputs: NoteInputs): Pick<D
 
 function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, source: WrittenUses): Match[] {
   const { usage, reaches, upgrade, workspaceOf } = inputs;
+  const holdsAt = (mention: Mention, site: Site, isImported: boolean = false): boolean =>
+    source.meets(mention, site) && !isRefuted(mention, site, isImported, inputs);
   const ofUses = usage.uses
     .filter(({ name, specifier }) => name === note.package && !specifier.endsWith('.json'))
     .flatMap(({ symbol, memberPath, file, line, column, inMarkup }): Match[] => {
@@ -66,9 +73,10 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
       const path = isNamed ? [symbol, ...memberPath] : memberPath;
       const isAbout = (mention: Mention): boolean =>
         isNamed
-          ? mentionsPath(mention, path, () => source.isCalled(site))
+          ? mentionsPath(mention, path, () => source.isCalled(site)) && !isOfOtherOwner(mention, symbol, note.package)
           : path.some((name, index) => mentionsMember(mention, name, [path[index - 1] ?? note.package]));
-      return mentions.some((one) => isAbout(one) && source.meets(one, site)) ? [{ ...site, name: path.join('.') }] : [];
+      const isNamedHere = mentions.some((one) => isAbout(one) && holdsAt(one, site, one.parts.at(-1) === symbol));
+      return isNamedHere && !source.isType(site) ? [{ ...site, name: path.join('.') }] : [];
     });
   const ofReaches = reaches.filter((reach) => {
     const { target, name, owners, argumentCount } = reach;
@@ -77,7 +85,7 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
       return target === note.package && mentionsWord(note.text, name, owners) && !lacksPartner(note, reach, reaches);
     const isAbout = (one: Mention): boolean =>
       mentionsMember(one, name, owners) && (one.argumentCount ?? argumentCount) === argumentCount;
-    return target === note.package && mentions.some((one) => isAbout(one) && source.meets(one, reach));
+    return target === note.package && mentions.some((one) => isAbout(one) && holdsAt(one, reach));
   });
   // With its owner's name and its literal, a call is recognised even where its receiver could not be followed.
   const users = new Set(upgrade.targets.flatMap(({ name, workspaces }) => (name === note.package ? workspaces : [])));
@@ -101,6 +109,33 @@ function matchesOf(note: BreakingNote, mentions: Mention[], inputs: NoteInputs, 
   const named = [...ofUses, ...ofReaches, ...ofCalls];
   const takers = takersOfDefault(note, inputs, source).filter(({ file }) => !named.some((one) => one.file === file));
   return [...named, ...takers].filter(({ file }) => crosses(workspaceOf(file)));
+}
+
+/**
+ * Whether a name that a note calls gone is still there. One that was renamed may now mean something else, unless it is
+ * deprecated. So may one that every function has.
+ */
+function isRefuted(
+  { fate, parts }: Mention,
+  site: Site,
+  isImported: boolean,
+  { checked, proved }: NoteInputs,
+): boolean {
+  const name = parts.at(-1) ?? '';
+  if (!fate || name in Function.prototype) return false;
+  if (!checked) return true;
+  const isDeprecation = ({ level, change, sites }: Symptom): boolean =>
+    level === 'deprecated' && change.name === name && sites.some((one) => lineOf(one) === lineOf(site));
+  const isFound = ({ works, file, line }: Checked): boolean =>
+    works === name && file === site.file && (isImported || line === site.line);
+  return fate === 'removed' ? checked.some(isFound) : proved.some(isDeprecation);
+}
+
+/** `list.sort()` is not the export `sort`, and `kit.sort()` is. A short name may be the package's nickname. */
+function isOfOtherOwner({ parts }: Mention, exported: string, packageName: string): boolean {
+  const owner = lettersOf(parts[parts.indexOf(exported) - 1] ?? '');
+  const own = lettersOf(packageName);
+  return owner.length > LONGEST_NICKNAME && !own.includes(owner) && !owner.includes(own);
 }
 
 /** Whether a note is about using flags together, and a command has only one of them. */

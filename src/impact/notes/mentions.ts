@@ -1,4 +1,4 @@
-import { CHANGE, blank, claimsIn, defaultIn } from './claims.ts';
+import { CHANGE, blank, claimsIn, defaultIn, hasTitle } from './claims.ts';
 
 /** A name that a release note mentions, such as `Modal.info`. */
 export interface Mention {
@@ -19,6 +19,10 @@ export interface Mention {
   isAboutArguments: boolean;
   /** The change only touches code that has one of these, as in "the `deep` option of `copy`". */
   qualifiers: string[];
+  /** It comes up in a sentence about these names, as `key` does in "`get` now takes only a `key`". */
+  topics: string[];
+  /** Set where all that is said of it is that it is gone, or has another name. */
+  fate?: 'removed' | 'renamed';
 }
 
 /** A chain of names in a sentence, with the text on both sides. */
@@ -31,9 +35,17 @@ interface Chain {
 
 const CHAIN = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\(\))?[.#][\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 const CODE_SPAN = /(`+)[^]*?\1/g;
-/** Written as code, and yet no names: a media type, a module's path, a word with dashes, and a quoted message. */
+/** Written as code, and yet no names: a media type, a path, a word with dashes, a quoted message, and a command. */
 const NO_NAMES =
-  /\b(?:application|text|image|multipart)\/[\w.+-]+|(?<=`['"]?)(?:@[\w.-]+\/[\w./*-]+|[a-z]\w*(?:-\w+)+)(?=['"]?`)|(?<=`)(['"])[^`'"]* [^`'"]*\1(?=`)/g;
+  /\b(?:application|text|image|multipart)\/[\w.+-]+|(?<=`['"]?)(?:@?[\w.-]+\/[\w./*-]+|[a-z]\w*(?:-\w+)+)(?=['"]?`)|(?<=`)(?:(['"])[^`'"]* [^`'"]*\1|(?:np[mx]|pnpm|yarn|import) [^`]*)(?=`)/g;
+const VERB_AFTER = /^(?:\([^()]*\))?`? (?:\w+ ){0,2}(?:is|are|was|were|has|have|will|must|now|no longer)\b/;
+const VERB_BEFORE = /\b(?:remov|drop|renam|chang)\w* (?:\w+ ){0,2}[`.]*$/i;
+const GONE_AFTER =
+  /^(?:\(\))?`? (?:(?:method |function |property )?(?:is|was|has been) (?:removed|dropped|renamed)(?: to\b|\W*$|[,.;])|(?:->|=>|→) )/;
+const GONE_BEFORE = /^\W*(?:remove[sd]?|drop(?:s|ped)?|renamed?) (?:the |deprecated )*[`.]*$/i;
+const END_OF_NAME = /^(?:\(\))?`?(?: (?:method|function|component))?\W*$/;
+/** No more words than this stand between the names of a list. */
+const MOST_WORDS_IN_LIST = 2;
 /** What follows is the only part of the subject that has changed. */
 const LOSES =
   /^(?:\(\))?`? (?:class |type |object )?(?:with no|(?:to )?no longer (?:ha(?:s|ve)|expos|export|provid|includ)\w*) (?:an? |the )?`/;
@@ -54,10 +66,20 @@ const SCOPE = /^[\s*_`-]*([\w$.()-]+)[`*_]*:/;
 const LONGEST_LEAD_IN = 12;
 const LONGEST_CLAIM = 2000;
 
-export function mentionsIn(note: string): Mention[] {
-  const mentions = claimsIn(note).flatMap((claim, index) =>
+/** `heading` is the nearest title above the note. */
+export function mentionsIn(note: string, heading: string | null = null): Mention[] {
+  const [first = [], ...rest] = claimsIn(note).map((claim, index) =>
     mentionsInClaim(claim.slice(0, LONGEST_CLAIM), index === 0),
   );
+  const [title, body] = hasTitle(note) ? [first, rest.flat()] : [[], [...first, ...rest.flat()]];
+  const subjects = [...title, ...mentionsInClaim(heading ?? '', true)];
+  const isInTitle = ({ parts }: Mention): boolean =>
+    subjects.some((one) => one.isCode && one.isSubject && one.parts.at(-1) === parts.at(-1));
+  // A title says what has changed, and the text below it says more exactly which uses.
+  const mentions = [
+    ...title.filter((one) => !body.some(({ isCode, parts }) => isCode && String(parts) === String(one.parts))),
+    ...body.map((one) => (isInTitle(one) ? { ...one, isSubject: true, isPlace: false, topics: [] } : one)),
+  ];
   // An author who marks code as code means the other lower-case words as English.
   return note.includes('`')
     ? mentions.filter(({ isCode, parts }) => isCode || /^\p{Lu}/u.test(parts[0] ?? ''))
@@ -74,6 +96,9 @@ export function namesOfNewDefault(note: string, packageName: string): string[] |
   const claims = claimsIn(note);
   // The defaults of what replaces a name only concern those who used that name.
   if (/\b(?:remove|drop|rename)/i.test(claims[0] ?? '')) return null;
+  // And those that a note on one member goes on to tell of only concern its users.
+  const [opening] = mentionsInClaim(claims[0]?.slice(0, LONGEST_CLAIM) ?? '', true).filter(({ isCode }) => isCode);
+  if (opening && opening.parts.length > 1 && opening.parts[0]?.toLowerCase() !== packageName) return null;
   for (const claim of claims) {
     const kind = defaultIn(claim.slice(0, LONGEST_CLAIM));
     const named = kind ? mentionsInClaim(claim.slice(0, LONGEST_CLAIM), true).filter(({ isCode }) => isCode) : [];
@@ -118,9 +143,14 @@ export function mentionsWord(note: string, word: string, bins: string[]): boolea
 }
 
 function mentionsInClaim(claim: string, isFirst: boolean): Mention[] {
-  const chains = chainsIn(claim);
+  // In "`send(status)`, where `status` is a number", the second `status` is no member.
+  const parameters = [...claim.matchAll(PLAIN_ARGUMENTS)].flatMap(([, list = '']) => list.split(/, */));
+  const chains = chainsIn(claim).filter(
+    ({ parts, after }) => after.startsWith('(') || !parameters.includes(parts.join('.')),
+  );
   const code = chains.filter(({ isCode }) => isCode);
   const options = code.filter(isOption);
+  const topics = topicsOf(code, OMISSION.test(claim));
   return chains.map((chain): Mention => {
     const { parts, isCode, before, after } = chain;
     const list = /^\(([^(){}`]+)\)/.exec(after)?.[1];
@@ -140,8 +170,34 @@ function mentionsInClaim(claim: string, isFirst: boolean): Mention[] {
       argumentCount: literal || list === undefined || /\[|\.\.\.|…/.test(list) ? undefined : list.split(',').length,
       isAboutArguments: ARGUMENTS.test(after),
       qualifiers: literal ? [] : narrowing.flatMap((other) => other.parts.slice(-1)),
+      topics: topics.get(chain) ?? [],
+      fate: fateOf(lead, after),
     };
   });
+}
+
+function fateOf(before: string, after: string): Mention['fate'] {
+  const said = GONE_BEFORE.test(before) ? END_OF_NAME.test(after) && before : GONE_AFTER.exec(after)?.[0];
+  return said ? (/remov|drop/i.test(said) ? 'removed' : 'renamed') : undefined;
+}
+
+/**
+ * For each name that only comes up further on in a sentence, the names before it. Where the change touches code that
+ * leaves something out, only those of functions and classes count.
+ */
+function topicsOf(code: Chain[], isOfOmission: boolean): Map<Chain, string[]> {
+  const isTopic = ({ parts, after }: Chain): boolean =>
+    parts.length > 1 || after.startsWith('(') || (isOfOmission ? /^[A-Z][a-z]/ : /[A-Z][a-z]/).test(parts[0] ?? '');
+  const topics = new Map<Chain, string[]>();
+  for (const [index, chain] of code.entries()) {
+    const last = code[index - 1];
+    if (!last || VERB_AFTER.test(chain.after) || VERB_BEFORE.test(chain.before)) continue;
+    const between = chain.before.slice(last.before.length).replace(/^[^ ]*|\([^()]*\)/g, '');
+    const isListed = (between.match(/\p{L}+/gu)?.length ?? 0) <= MOST_WORDS_IN_LIST && !CHANGE.test(between);
+    const earlier = code.slice(0, index).flatMap((one) => (isTopic(one) ? one.parts.slice(-1) : []));
+    topics.set(chain, isListed ? (topics.get(last) ?? []) : earlier);
+  }
+  return topics;
 }
 
 function chainsIn(claim: string): Chain[] {
@@ -168,7 +224,9 @@ function isEnglish({ before, after }: Chain): boolean {
 
 function isOption({ before, after }: Chain): boolean {
   return (
-    !after.startsWith('(') && (/\b(?:option|[Pp]assing) `$/.test(before) || /^(?:` (?:option|prop)\b|=\w)/.test(after))
+    !after.startsWith('(') &&
+    (/\b(?:option|[Pp]assing) `$/.test(before) ||
+      /^(?:`(?:(?:,|,? and|,? or) `[^`]*`)* (?:option|prop)s?\b|=\w)/.test(after))
   );
 }
 

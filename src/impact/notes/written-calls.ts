@@ -72,7 +72,7 @@ function partsOf(node: Node | null): (Node | null)[] {
 }
 
 /** A file that does not parse is reported by the scan. */
-function programsIn(file: string, text: string): Program[] {
+export function programsIn(file: string, text: string): Program[] {
   try {
     return scriptsIn(file, text).map((script) => parseScript(script).program);
   } catch {
