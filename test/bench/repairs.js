@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { startGitHub } from '../../bin/dev/github-mock.js';
 import { repository } from '../../bin/dev/repository.js';
 import { loadCompiler, outputOf, tryCase } from './case-trial.js';
 import { scoreRepairs } from './repair-score.js';
@@ -32,7 +33,17 @@ function isInstalled(cwd, selection) {
   return JSON.parse(read(cwd, 'node_modules', name, 'package.json') || '{}').version === version;
 }
 
-async function scoreCase(source, truth, { scratch, env, ts }) {
+/** Turns GitHub's notes on, and serves them from clones. Each case has an hour's requests to itself. */
+async function withGuides(env, clones) {
+  const slugs = readdirSync(clones).flatMap((owner) =>
+    readdirSync(join(clones, owner)).map((name) => `${owner}/${name}`),
+  );
+  const { api, raw } = await startGitHub(clones, slugs);
+  return { ...env, APM_REMOTE_NOTES: '1', APM_GITHUB_RAW_URL: raw, GITHUB_API_URL: api, GITHUB_TOKEN: '' };
+}
+
+async function scoreCase(source, truth, { scratch, env: plain, guides, ts }) {
+  const env = guides ? await withGuides(plain, guides) : plain;
   const { cwd, files } = copyOf(source, scratch);
   const fix = await outputOf([...APM, 'fix', ...truth.upgrade, '--yes', '--ignore-scripts', '--json'], { cwd, env });
   const report = JSON.parse(fix.output || '{}');
@@ -59,8 +70,8 @@ function detailsOf({ name, lines, faults, report }) {
   ];
 }
 
-export async function repairs({ project = OWN_CASES, kept, scratch, newEnvironment }) {
-  const tools = { scratch, env: newEnvironment(), ts: loadCompiler(join(kept, 'compiler')) };
+export async function repairs({ project = OWN_CASES, guides, kept, scratch, newEnvironment }) {
+  const tools = { scratch, guides, env: newEnvironment(), ts: loadCompiler(join(kept, 'compiler')) };
   const otherRuns = JSON.parse(read(OWN_CASES, 'other-runs.json'));
   const waiting = readdirSync(project).filter((name) => existsSync(join(project, name, TRUTH)));
   if (waiting.length === 0) throw new Error(`${project} has no folder with a ${TRUTH}.`);

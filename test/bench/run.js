@@ -16,6 +16,7 @@ const options = {
   every: { type: 'string' },
   tsconfig: { type: 'string' },
   base: { type: 'string' },
+  guides: { type: 'string' },
 };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const unknown = positionals.find((name) => !Object.hasOwn(SECTIONS, name));

@@ -5,7 +5,7 @@ import type { Clues } from './clues.ts';
 import { statementsIn } from './evidence/own-words.ts';
 import { mentions } from './evidence/rename-wording.ts';
 import { declared, signaturesOf } from './evidence/signatures.ts';
-import { type Statement, adviceOn, codemodsIn, wordsOn } from './evidence/successors.ts';
+import { type Statement, adviceOn, codemodFor, wordsOn } from './evidence/successors.ts';
 import type { Suggestion } from './fix.schema.ts';
 import { ownersOf } from './menders/spot.ts';
 
@@ -64,7 +64,8 @@ export async function workOn(findings: Finding[], { changes }: Pick<Answer, 'cha
     const onName = change?.kind === 'release-note' ? [] : wordsOn(name, owners, statements, receiverIn(change));
     const words = onName.filter((text) => !isAboutLoading || ABOUT_LOADING.test(text));
     const said = [...words, ...note.filter((text) => !words.some((one) => one.includes(text)))];
-    const guidance = [...said.slice(0, 3), ...codemodsIn(notes, name)].join('\n') || null;
+    const codemod = finding.level === 'breaking' ? codemodFor(name, notes) : undefined;
+    const guidance = [...said.slice(0, 3), ...(codemod ? [codemod] : [])].join('\n') || null;
     work.push({ finding: finding.id, before: signatureIn('before'), after: signatureIn('after'), guidance });
   }
   return work;

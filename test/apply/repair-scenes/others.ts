@@ -41,6 +41,37 @@ export const guides: Record<string, Scene> = {
     code: "const { findAll } = require('KIT');\nconsole.log(findAll('pets', 2));",
     becomes: "const { query } = require('KIT');\nconsole.log(query('pets').where(2));",
   },
+  'guide-with-marked-lines': {
+    before: { js: 'exports.findAll = (table, filter) => JSON.stringify([table, filter]);' },
+    after: {
+      js: QUERY,
+      notes: fence('findAll(table, filter) // [!code --]\nquery(table).where(filter) // [!code ++]'),
+    },
+    kind: 'cjs',
+    code: "const { findAll } = require('KIT');\nconsole.log(findAll('pets', 2));",
+    becomes: "const { query } = require('KIT');\nconsole.log(query('pets').where(2));",
+  },
+  'guide-takes-a-name-from-elsewhere': {
+    before: { js: "exports.files = { kinds: { lookup: (file) => 'text/' + file } };" },
+    after: {
+      js: 'exports.files = {};',
+      notes: fence("-kit.files.kinds.lookup('css');\n+kinds.lookup('css');", 'diff'),
+    },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.files.kinds.lookup('html'));",
+  },
+  'guide-renames-to-a-stricter-twin': {
+    before: {
+      js: "exports.sendfile = function (path) { return process.cwd().length + path.trim(); };\nexports.sendFile = function (path) { if (path[0] !== '/') throw new TypeError('not absolute'); return path; };",
+    },
+    after: {
+      js: "exports.sendFile = function (path) { if (path[0] !== '/') throw new TypeError('not absolute'); return path; };",
+      notes: fence("-kit.sendfile('/a');\n+kit.sendFile('/a');\n-done();\n+finish();", 'diff'),
+    },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.sendfile(process.argv[9] ?? 'b').length > 0);",
+    offers: 'kit.sendFile(',
+  },
   'guide-converts-a-constant': {
     before: { js: 'exports.ttl = (key, seconds) => key + seconds * 1000;' },
     after: {

@@ -19,6 +19,8 @@ const BEFORE =
   /^\W*(?:before|old|previously|was|from|instead of|deprecated|v?\d[\w.]*)\b|\b(?:before|previously|instead of|change|replace)(?: this)?\W*$|❌/i;
 const AFTER =
   /^\W*(?:after|new|now|becomes|to|with|use|v?\d[\w.]*)\b|\b(?:after|now|becomes|instead|to|with)(?: this)?\W*$|✅/i;
+/** How sites that highlight with Shiki write a diff. */
+const MARKED_LINE = /^(.*?) *\/\/ \[!code ([-+])\2\]$/gm;
 const DIFFERS =
   /\b(?:differ\w*|unlike|not (?:the same|equivalent|identical)|only if|opt(?:ing)?[- ]out|behaviou?r(?:al)? change)/i;
 
@@ -86,7 +88,11 @@ function inBlocks({ text: markdown, source }: Statement, name: string): Example[
   const text = withLineFeeds(markdown);
   const top = blocksOf(text);
   const blocks = codeBlocksIn(top);
-  const codeOf = ({ start, end }: Block): string => text.slice(start, end).replace(/^\s*(?:```|~~~).*\n?/gm, '');
+  const codeOf = ({ start, end }: Block): string =>
+    text
+      .slice(start, end)
+      .replace(/^\s*(?:```|~~~).*\n?/gm, '')
+      .replace(MARKED_LINE, '$2$1');
   const labelOf = (index: number): string => {
     const own = /^\s*(?:\/\/|# )(.*)/.exec(codeOf(blocks[index] as Block))?.[1];
     return (

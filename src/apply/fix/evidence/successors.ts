@@ -36,8 +36,10 @@ interface Found extends NotePassage {
 }
 
 const LONGEST_QUOTATION = 600;
+const FARTHEST_CODEMOD = 2000;
 const DASH = '_$_';
-const CODEMOD = /\b(?:npx|bunx|pnpx|(?:pnpm|yarn) dlx) (?=[^\n`]*(?:codemod|jscodeshift|migrat|upgrade))[^\n`]{1,200}/g;
+const CODEMOD =
+  /\b(?:npx|bunx|pnpx|(?:pnpm|yarn) dlx) (?=[^\n`"]*(?:codemod|jscodeshift|migrat|upgrade))(?:[^\n`"]|(?<=\\)\n){1,300}/g;
 const passages = new WeakMap<Statement, NotePassage[]>();
 
 /** What the statements offer in place of `symbol`, which may have its owner, as in `Box.open`, or be a flag. */
@@ -114,17 +116,22 @@ export function wordsOn(name: string, owners: string[], statements: Statement[],
   return uniqueBy(ranked, ({ text }) => text).map(quotationOf);
 }
 
-/** The commands of the codemods that the notes name, those beside the name first. They are only ever quoted. */
-export function codemodsIn(statements: Statement[], name: string): string[] {
+/**
+ * The command of a codemod that the notes name under a title or in an entry with this name, or else the first of all.
+ * It is only ever quoted.
+ */
+export function codemodFor(name: string, statements: Statement[]): string | undefined {
   const commands = statements.flatMap(({ text, source }) =>
-    [...text.matchAll(CODEMOD)].map(({ 0: command, index }) => ({
-      line: `${source} names a codemod, which apm does not run: ${inOneLine(command)}`,
-      isNear: mentions(text.slice(Math.max(0, index - 600), index + 200), name),
-    })),
+    [...text.matchAll(CODEMOD)].map(({ 0: command, index }) => {
+      const above = text.slice(Math.max(0, index - FARTHEST_CODEMOD), index + command.length);
+      const topic = above.split(/^(?=#{1,3} |[-*] )/m).at(-1) ?? '';
+      return {
+        line: `${source} names a codemod, which apm does not run: ${inOneLine(command.replaceAll('\\\n', ' '))}`,
+        isNear: mentions(topic.split('\n', 1)[0] ?? '', name),
+      };
+    }),
   );
-  return sortedBy(commands, ({ isNear }) => Number(!isNear))
-    .slice(0, 1)
-    .map(({ line }) => line);
+  return (commands.find(({ isNear }) => isNear) ?? commands[0])?.line;
 }
 
 function passagesWith(statements: Statement[], name: string, ...words: string[]): Found[] {

@@ -25,6 +25,7 @@ import {
 import { canAwait } from '../syntax/timing.ts';
 import { type NameUse, useOf } from '../syntax/uses.ts';
 import { statementsOn } from '../work.ts';
+import { doubtOnRename } from './names.ts';
 import { type Draft, type Spot, linesAt, ownersOf } from './spot.ts';
 
 /** A rewrite rule from the maintainers' example. Names that occur on both sides are variables, and match any code. */
@@ -173,6 +174,18 @@ function valuesIn(file: SourceFile, node: Node): Path[] {
   return nodesIn(file, node).slice(1).filter(isValue);
 }
 
+function isReferenceAt({ node, key }: Path): boolean {
+  return node.type === 'Identifier' && !/^(?:key|property)$/.test(key);
+}
+
+/** The new name, where a rule changes nothing else. */
+function renamedBy({ before, after, from, to }: Rule, name: string): string | undefined {
+  const tokensOf = (file: SourceFile, { node }: Path): string[] => textOf(file, node).match(/[\w$]+|\S/g) ?? [];
+  const [was, now] = [tokensOf(before, from), tokensOf(after, to)];
+  const next = now[was.indexOf(name)];
+  return was.map((token) => (token === name ? next : token)).join() === now.join() ? next : undefined;
+}
+
 function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | null {
   const { file, versions } = spot;
   const { before, after, from, to, variables, example } = rule;
@@ -209,15 +222,21 @@ function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | n
   const loaded = loadsIn(after).flatMap(({ specifier, taken }) => taken.map((one) => ({ ...one, specifier })));
   const helpers = after.paths.flatMap(({ node }) => helperIn(after, node, before) ?? []);
   const invented: string[] = [];
+  // A name that the example has elsewhere, or only as a member, need not exist in the project.
+  const known = new Set(
+    nodesIn(before, from.node)
+      .filter(isReferenceAt)
+      .map(({ node }) => keyName(node)),
+  );
   const write = (whole: Node): Part[] => {
     const parts: Part[] = [];
     let offset = startOf(whole);
     const slots = new Set(valuesIn(after, whole).map(({ node }) => node));
     for (const one of nodesIn(after, whole)) {
-      const { node, key, parent } = one;
+      const { node, parent } = one;
       if (startOf(node) < offset) continue;
       const text = textOf(after, node);
-      const isReference = node.type === 'Identifier' && !/^(?:key|property)$/.test(key);
+      const isReference = isReferenceAt(one);
       const helper = isReference ? helpers.find(({ name }) => name === text) : undefined;
       const value = slots.has(node) || node === whole ? bound.get(text) : undefined;
       const isLoose = value && !isTight(value) && !takesAnyExpression(one);
@@ -238,14 +257,10 @@ function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | n
       else if (string !== null) replacement = [quotedIn(file, string)];
       else if (home === own && taking?.receiver) replacement = [`${textOf(file, taking.receiver)}.${text}`];
       else if (home) imports.push({ specifier: home, name: text, isType: false });
-      if (
-        !home &&
-        !value &&
-        !helper &&
-        (isReference || (node.type.endsWith('Literal') && !example.isRecipe)) &&
-        !example.before.includes(text)
-      )
-        invented.push(text);
+      const isNew = isReference
+        ? !known.has(text)
+        : node.type.endsWith('Literal') && !example.isRecipe && !example.before.includes(text);
+      if (!home && !value && !helper && isNew) invented.push(text);
       if (!replacement) continue;
       parts.push(after.text.slice(offset, startOf(node)), ...replacement);
       offset = endOf(node);
@@ -280,13 +295,16 @@ function applied(spot: Spot, rule: Rule, path: Path, lines: number[]): Draft | n
     [isResultLost, 'The example does not use the result.'],
     [!isOnModule && mayMeanOtherOwner(spot, rule), `The example may be about another ${spot.name}.`],
   ];
-  const doubt = doubts.find(([holds]) => holds)?.[1];
   const shown = (source: SourceFile, { node }: Path): string => textOf(source, node).replace(/\s+/g, ' ');
+  const evidence = `${example.source} shows ${shown(before, from)} becoming ${shown(after, to)}`;
+  const next = renamedBy(rule, spot.name);
+  const doubt =
+    doubts.find(([holds]) => holds)?.[1] ?? (next && doubtOnRename(spot, ownersOf(spot), { name: next, evidence }));
   return {
     lines,
     splices,
     imports,
-    evidence: [`${example.source} shows ${shown(before, from)} becoming ${shown(after, to)}`],
+    evidence: [evidence],
     doubt,
   };
 }

@@ -70,7 +70,8 @@ function search(spot: Spot, owners: string[], isOnlyNamed: boolean): Successor[]
     ...(versions ? nestingsOf(old, name, versions) : []),
     ...(versions && isWord(spot) ? respellingsOf(name, versions) : []),
   ].map((one) =>
-    isWarnedOf(name, one.name, statements)
+    // Whatever the notes warn of, a type changes nothing that runs.
+    !isOnlyNamed && isWarnedOf(name, one.name, statements)
       ? { ...one, doubt: 'The maintainers attach a warning or a condition to it.' }
       : one,
   );
@@ -79,7 +80,7 @@ function search(spot: Spot, owners: string[], isOnlyNamed: boolean): Successor[]
   const real = doubtful.filter((one) => isWord(spot) || isPossible(one));
   const tested = [...successors, ...shown].map((one) => ({
     ...one,
-    doubt: one.doubt ?? (versions ? differenceOf(spot, old, owners, one, versions) : undefined),
+    doubt: one.doubt ?? doubtOnRename(spot, owners, one),
   }));
   // Of several names for one thing, the others may be deprecated too.
   const tagged = new Set(finding.note?.text.match(/[\w$]+/g));
@@ -94,14 +95,10 @@ function search(spot: Spot, owners: string[], isOnlyNamed: boolean): Successor[]
 }
 
 /** Evidence in the code that a replacement behaves differently, even if the notes name it. */
-function differenceOf(
-  spot: Spot,
-  old: Definition[],
-  owners: string[],
-  { name: next, evidence }: Successor,
-  versions: BothVersions,
-): string | undefined {
-  const { name } = spot;
+export function doubtOnRename(spot: Spot, owners: string[], { name: next, evidence }: Successor): string | undefined {
+  const { name, versions } = spot;
+  if (!versions) return undefined;
+  const old = versions.before.code.on(owners, name);
   const isNamedIn = ([path, text]: [string, string]): boolean => path.includes(next) || text.includes(next);
   if (spot.change.kind === 'setting-refused' && ![...versions.after.code.texts].some(isNamedIn))
     return `The new version does not mention ${next}.`;
