@@ -55,10 +55,11 @@ export const guides: Record<string, Scene> = {
     before: { js: "exports.files = { kinds: { lookup: (file) => 'text/' + file } };" },
     after: {
       js: 'exports.files = {};',
-      notes: fence("-kit.files.kinds.lookup('css');\n+kinds.lookup('css');", 'diff'),
+      notes: fence('-kit.files.kinds.lookup(name);\n+kinds.lookup(name);', 'diff'),
     },
     kind: 'cjs',
-    code: "const kit = require('KIT');\nconsole.log(kit.files.kinds.lookup('html'));",
+    code: "const kit = require('KIT');\nconst kindOf = (file) => kit.files.kinds.lookup(file);\nconsole.log(kindOf('html'));",
+    offers: '=> kinds.lookup(',
   },
   'guide-renames-to-a-stricter-twin': {
     before: {
