@@ -22,7 +22,7 @@ const PERMISSION = /\b(?:can|may) (?:now|also|(?:be )+able)\b/;
 /** The other detectors have already compared the types and the imports, and a package's insides are not in use. */
 const NOT_ABOUT_USE = [
   /^\W*internal\b|\b(?:type(?:script)?|ts) (?:definition|declaration|file)s?\b|\btypings\b/i,
-  /\b(?:typescript|ts|stricter) types\b|\bgeneric (?:argument|parameter)s?\b|\btype[- ]guards?\b/i,
+  /\b(?:typescript|ts|stricter) types\b|\bgeneric (?:argument|parameter)s?\b|` generic\b|\btype[- ]guards?\b/i,
   /\bdefault[- ](?:export|import)\b|\bexports? default\b/i,
 ];
 const LATER_REMOVAL = /\b(?:will|to|may|would)(?: _?(?:not|never|ever)_?)* be (?:removed|dropped)/gi;

@@ -57,6 +57,7 @@ const LISTED = /`[^`]*`(?:,|,? (?:and|or|&)) (?=`[^`]*$)/;
 const ARGUMENTS = /\bno longer (?:accepts?|takes?|supports?) [^.;]*\b(?:argument|option|parameter|callback)s?\b/;
 /** Such a change touches the code that leaves an option out. */
 const OMISSION = /\b(?:requir\w+|must|needs?|defaults?|without|unless)\b/i;
+const IF_PASSED = /\b(?:if|when) (?:you (?:are )?)?pass(?:ing)?\b/i;
 
 const CLASS_NAME = /^[A-Z][a-z]+(?:[A-Z][a-z]*)*$/;
 
@@ -150,7 +151,8 @@ function mentionsInClaim(claim: string, isFirst: boolean): Mention[] {
   );
   const code = chains.filter(({ isCode }) => isCode);
   const options = code.filter(isOption);
-  const topics = topicsOf(code, OMISSION.test(claim));
+  const isOfOmission = OMISSION.test(claim) && !IF_PASSED.test(claim);
+  const topics = topicsOf(code, isOfOmission);
   return chains.map((chain): Mention => {
     const { parts, isCode, before, after } = chain;
     const list = /^\(([^(){}`]+)\)/.exec(after)?.[1];
@@ -159,7 +161,7 @@ function mentionsInClaim(claim: string, isFirst: boolean): Mention[] {
     const isPlace = PLACE.test(lead);
     const earlier = isPlace ? code.filter((other) => other.before.length < lead.length - 1) : [];
     const lost = LOSES.test(after) ? code.filter((other) => other.before.length > before.length) : [];
-    const narrowing = options.includes(chain) || OMISSION.test(claim) ? [] : [...options, ...earlier, ...lost];
+    const narrowing = options.includes(chain) || isOfOmission ? [] : [...options, ...earlier, ...lost];
     return {
       parts,
       isCode,
@@ -226,7 +228,7 @@ function isOption({ before, after }: Chain): boolean {
   return (
     !after.startsWith('(') &&
     (/\b(?:option|[Pp]assing) `$/.test(before) ||
-      /^(?:`(?:(?:,|,? and|,? or) `[^`]*`)* (?:option|prop)s?\b|=\w)/.test(after))
+      /^(?:`(?:(?:,|,? and|,? or) `[^`]*`)* (?:option|prop|field|parameter)s?\b|=\w)/.test(after))
   );
 }
 
