@@ -1,12 +1,11 @@
 // node bin/dev/score-guides.js CLONES SET… [--together] [--api-only] [--verbose] scores the look-up of migration guides
 // on sets of test/evidence/guides.json. CLONES holds their repositories as OWNER/NAME. It needs a build and the registry.
-// Each upgrade has an hour's requests to itself. With --together all share them, two at a time, as in a survey.
+// Each upgrade has an hour's requests to itself. With --together all share them, as in one plan.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
-import pLimit from 'p-limit';
 import { startGitHub } from './github-mock.js';
 import { repository } from './repository.js';
 
@@ -31,10 +30,10 @@ const contents = "export * from './src/evidence/evidence.ts'; export * from './s
 const banner = { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" };
 const settings = { bundle: true, format: 'esm', platform: 'node', mainFields: ['module', 'main'], banner };
 await build({ stdin: { contents, resolveDir: repository }, outfile, ...settings });
-const { expectEvidence, gatherEvidence, mainRoot, openContext } = await import(pathToFileURL(outfile).href);
+const { gatherEvidence, mainRoot, openContext } = await import(pathToFileURL(outfile).href);
 rmSync(outfile);
 // The packages stay from run to run, and the mock's answers don't.
-rmSync(join(scratch, 'apm-store/github-1'), { recursive: true, force: true });
+rmSync(join(scratch, 'apm-store/github-2'), { recursive: true, force: true });
 
 const total = { found: 0, strays: 0, requests: [] };
 
@@ -56,8 +55,7 @@ async function score(registry, each) {
 for (const run of flags.together ? [cases] : cases.map((each) => [each])) {
   const context = await openContext({ cwd: repository });
   const registry = await context.registryOf(mainRoot(context));
-  expectEvidence(registry, run);
-  await pLimit(2).map(run, (each) => score(registry, each));
+  await Promise.all(run.map((each) => score(registry, each)));
   if (flags.verbose) for (const path of github.asked) console.log(`    ${path}`);
   total.requests.push(github.asked.splice(0).length);
 }

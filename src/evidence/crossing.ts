@@ -9,6 +9,8 @@ export interface Crossing {
   packageName: string;
   from: string;
   to: string;
+  /** Only those of its notes are read that cost no request to GitHub's API. */
+  sparesRequests?: boolean;
 }
 
 /** Whether a release is after the lower version, up to the higher. A downgrade crosses those that it undoes. */
@@ -35,6 +37,11 @@ export function firstOfMajor(version: string): string {
 
 export function crossesMajor(crossing: Crossing): boolean {
   return crosses(crossing, firstOfMajor(boundsOf(crossing)[1])) || isMajor(boundsOf(crossing)[1]);
+}
+
+/** The same, for a move whose ends may be no versions. */
+export function isMajorMove(crossing: Crossing): boolean {
+  return parse(crossing.from) !== null && parse(crossing.to) !== null && crossesMajor(crossing);
 }
 
 /** The published releases that should have notes. Of the prereleases, that is only one that is moved to. */

@@ -1,12 +1,12 @@
 import compare from 'semver/functions/compare.js';
-import valid from 'semver/functions/valid.js';
 import { compareText, groupBy, uniqueBy } from '../host/collections.ts';
 import type { Task } from '../host/task.ts';
 import type { Registry } from '../registry/registry.ts';
 import { type Passage, passagesOf } from './breaking.ts';
-import { type Crossing, crossesMajor } from './crossing.ts';
+import { type Crossing, isMajorMove } from './crossing.ts';
 import type { EvidenceRecord, NotesGap } from './evidence.schema.ts';
 import { GitHub } from './github/client.ts';
+import { isWithoutNotes } from './github/notes.ts';
 import { readSources } from './sources.ts';
 import { gistOf } from './text/wording.ts';
 import { userNotes } from './user-notes.ts';
@@ -43,7 +43,7 @@ export async function gatherEvidence(
 ): Promise<Evidence> {
   const own = userNotes(notes, targets);
   const github = GitHub.of(registry);
-  for (const target of targets.filter(hasClaim)) github.allowance.claim(target, true);
+  for (const target of targets.filter(hasClaim)) github.allowance.claim(target);
   let done = 0;
   const report = (): void =>
     onProgress?.({ stage: 'notes', message: 'Reading release notes', done, total: targets.length });
@@ -73,16 +73,14 @@ export async function gatherEvidence(
   return { records, breakingNotes, gaps: mergedGaps(found.flatMap(({ gaps }) => gaps)) };
 }
 
-/**
- * Announces the upgrades whose notes will be gathered later, so that earlier ones leave them a share of GitHub's rate
- * limit.
- */
-export function expectEvidence(registry: Registry, targets: Crossing[]): void {
-  for (const target of targets.filter(hasClaim)) GitHub.of(registry).allowance.claim(target, false);
+/** Whether GitHub's rate limit is too low to read all the notes of these upgrades. */
+export function areNotesRationed(registry: Registry, targets: Crossing[]): boolean {
+  const github = GitHub.of(registry);
+  return github.enabled && !github.allowance.covers(targets.filter((target) => !isWithoutNotes(target)));
 }
 
 function hasClaim(target: Crossing): boolean {
-  return valid(target.from) !== null && valid(target.to) !== null && crossesMajor(target);
+  return isMajorMove(target) && !isWithoutNotes(target) && !target.sparesRequests;
 }
 
 /** Each breaking entry once. A release often repeats its prereleases, and a GitHub release repeats the changelog. */

@@ -30,6 +30,7 @@ const reason = z.object({
     'accepted-by-dependents',
     'uses-removed',
     'newly-added',
+    'unread-minor-notes',
   ]),
   message: z.string(),
 });

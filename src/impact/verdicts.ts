@@ -1,4 +1,5 @@
 import satisfies from 'semver/functions/satisfies.js';
+import { isMajorMove } from '../evidence/crossing.ts';
 import type { NotesGap } from '../evidence/evidence.schema.ts';
 import { sortedBy, sortedUnique } from '../host/collections.ts';
 import { counted, firstFew } from '../host/plain-text.ts';
@@ -54,6 +55,7 @@ const WEIGHTS: Record<Reason['code'], Verdict['verdict']> = {
   'accepted-by-dependents': 'clear',
   'uses-removed': 'clear',
   'newly-added': 'clear',
+  'unread-minor-notes': 'clear',
 };
 
 const UNREAD = {
@@ -87,6 +89,11 @@ export function weightOf({ code }: Reason): Verdict['verdict'] {
   return WEIGHTS[code];
 }
 
+/** Whether a code says why an upgrade is clear. A blocker's code does not. */
+export function isClearing(code: string): boolean {
+  return WEIGHTS[code as Reason['code']] === 'clear';
+}
+
 function reasonsFor(target: Target, grounds: Grounds): Reason[] {
   const { upgrade, findings, uses, skipped, risks, missingNotes, explanations } = grounds;
   const name = answererOf(target.name, upgrade.targets);
@@ -116,18 +123,20 @@ function reasonsFor(target: Target, grounds: Grounds): Reason[] {
         `You use it through the same package as ${firstFew(answering, 3)}, so it may have a part in the findings at ${lines}.`,
     ),
     ...coverageReasons(own, skips.length > 0, leads.length > 0 || satisfies(target.to, `^${target.from}`)),
-    // Notes that exist and could not be fetched may hold a lead. Working offline is a choice to do without them.
-    ...missingNotes
-      .filter((gap) => gap.package === target.name && gap.failure !== null && gap.failure !== 'offline')
-      .slice(0, 1)
-      .map(({ cause }): Reason => ({
-        code: 'unread-notes',
-        message: `Some of its release notes could not be read: ${cause}`,
-      })),
+    ...notesReasons(target, missingNotes),
     ...risks.flatMap(({ reason: code, targets, description }) =>
       code && targets.includes(target.name) ? { code, message: description } : [],
     ),
   ];
+}
+
+/** A major's unread notes may hold a lead. A lesser move promises none, and working offline is a choice to do without. */
+function notesReasons(target: Target, missingNotes: NotesGap[]): Reason[] {
+  const gap = missingNotes.find((one) => one.package === target.name && one.failure && one.failure !== 'offline');
+  if (!gap) return [];
+  return isMajorMove(target)
+    ? [{ code: 'unread-notes', message: `Some of its release notes could not be read: ${gap.cause}` }]
+    : [{ code: 'unread-minor-notes', message: `It crosses no major. Some of its notes were not read: ${gap.cause}` }];
 }
 
 const NO_USE: Reason = { code: 'no-use-found', message: 'No use of it was found, so nothing could be checked.' };

@@ -1,18 +1,20 @@
 import pLimit from 'p-limit';
 import gt from 'semver/functions/gt.js';
 import satisfies from 'semver/functions/satisfies.js';
-import { expectEvidence } from '../evidence/evidence.ts';
+import { isMajorMove } from '../evidence/crossing.ts';
+import { areNotesRationed } from '../evidence/evidence.ts';
 import { sortedBy } from '../host/collections.ts';
 import type { Analysis } from '../impact/analysis.ts';
 import { worstOf } from '../impact/verdict-wording.ts';
 import type { ResourceOptions } from '../impact/workers/memory.ts';
+import type { Target } from '../plan/resolution.schema.ts';
 import { type Choice, choosing } from '../plan/targets/choice.ts';
 import { workFor } from '../plan/targets/moves.ts';
 import { selectionsOf } from '../plan/targets/selection-text.ts';
 import { type Upgrade, isEstimated } from '../plan/upgrade.ts';
 import { type Group, groupsOf } from '../survey/groups.ts';
 import { type Probed, highestClearOf } from '../survey/highest-clear.ts';
-import { type Judgement, failedJudgement, judgementOf, mayPass } from '../survey/judgement.ts';
+import { type Judgement, failedJudgement, hangsOnNotes, judgementOf, mayPass } from '../survey/judgement.ts';
 import type { KnownSurveys } from '../survey/known.ts';
 import type { Outdated } from '../survey/outdated.ts';
 import type { GroupMembers, SurveyGroup, SurveyReport } from '../survey/survey.schema.ts';
@@ -64,6 +66,10 @@ export async function surveyRoot(inputs: Inputs): Promise<void> {
   const tell = (): Promise<void> => inputs.onProgress(progress(), !entries.some(({ hadFailure }) => hadFailure));
   await tell();
 
+  const isRationed = areNotesRationed(
+    resolver.baseline.registry,
+    entries.flatMap(({ choices }) => choices),
+  );
   // What stays within its major is most often free, and quickest to judge.
   let pending = sortedBy(
     entries,
@@ -73,7 +79,7 @@ export async function surveyRoot(inputs: Inputs): Promise<void> {
   // A group that outgrows its share of the memory gets all of it afterwards, as `check` would give it.
   for (const inLanes of [true, false]) {
     await withAnalysis(context, resolver.baseline.root, { ...options, inLanes }, async (analysis) => {
-      const survey = new GroupSurvey(inputs, analysis);
+      const survey = new GroupSurvey(inputs, analysis, isRationed);
       const inTurn = pLimit(analysis.width);
       // The searches queue behind the verdicts. The last group to be judged is the largest, so its search starts first.
       const unsearched: Entry[] = [];
@@ -107,10 +113,6 @@ async function entriesOf({
   const groups = (await groupsOf(baseline, targets)).filter(
     (group) => names.length === 0 || group.names.some((name) => names.includes(name)),
   );
-  expectEvidence(
-    baseline.registry,
-    targets.filter(({ name }) => groups.some((group) => group.names.includes(name))),
-  );
   return groups.map((group) => {
     const isOwn = ({ name }: { name: string }): boolean => group.names.includes(name);
     const choices = outdated.choices.filter(isOwn);
@@ -128,8 +130,10 @@ async function entriesOf({
 class GroupSurvey {
   readonly #inputs: Inputs;
   readonly #analysis: Analysis;
+  readonly #isRationed: boolean;
 
-  constructor(inputs: Inputs, analysis: Analysis) {
+  constructor(inputs: Inputs, analysis: Analysis, isRationed: boolean) {
+    this.#isRationed = isRationed;
     this.#inputs = inputs;
     this.#analysis = analysis;
   }
@@ -207,10 +211,17 @@ class GroupSurvey {
     entry.searched = [];
   }
 
+  /** Where GitHub's requests are too few for all groups, they go to the majors that are clear unless their notes object. */
   async #ask(upgrade: Upgrade, isProbe: boolean = false): ReturnType<typeof askWithNotes> {
-    const asked = await askWithNotes(this.#inputs.context, upgrade, this.#analysis, { isProbe });
-    this.#inputs.known.note(asked.answer.sightings);
-    return asked;
+    const ask = async (spares: (target: Target) => boolean): ReturnType<typeof askWithNotes> => {
+      const crossings = upgrade.targets.map((target) => ({ ...target, sparesRequests: spares(target) }));
+      const asked = await askWithNotes(this.#inputs.context, upgrade, this.#analysis, { isProbe, crossings });
+      this.#inputs.known.note(asked.answer.sightings);
+      return asked;
+    };
+    const first = await ask(() => this.#isRationed);
+    const reasons = first.answer.verdicts.flatMap((verdict) => verdict.reasons);
+    return this.#isRationed && hangsOnNotes(reasons) ? ask((target) => !isMajorMove(target)) : first;
   }
 
   #holdsOn({ targets }: Pick<Upgrade, 'targets'>): SurveyGroup['reasons'] {

@@ -4,7 +4,7 @@ import type { Answer } from '../impact/analysis.ts';
 import { distinctLines } from '../impact/detection.ts';
 import type { Finding, Site } from '../impact/findings.schema.ts';
 import { VERDICTS, worstOf } from '../impact/verdict-wording.ts';
-import { weightOf } from '../impact/verdicts.ts';
+import { isClearing, weightOf } from '../impact/verdicts.ts';
 import type { GroupMembers, SurveyGroup } from './survey.schema.ts';
 
 /** What a group's row says of one answer. */
@@ -44,18 +44,17 @@ export function judgementOf(
 }
 
 /** The reasons that depend on the state of the registry or the machine, and so may be temporary. */
-const PASSING = [
-  'not-analysed',
-  'unread-package',
-  'unread-advisories',
-  'unread-notes',
-  'manager-missing',
-  'resolver-failed',
-];
+const PASSING = ['not-analysed', 'unread-package', 'unread-advisories', 'manager-missing', 'resolver-failed'];
 
 /** Whether one of these could be gone on another try, with nothing changed in the project. */
 export function mayPass(reasons: { code: string }[]): boolean {
-  return reasons.some(({ code }) => PASSING.includes(code));
+  return reasons.some(({ code }) => PASSING.includes(code)) || hangsOnNotes(reasons);
+}
+
+/** Whether only notes that could not be read keep an upgrade from being clear. */
+export function hangsOnNotes(reasons: { code: string }[]): boolean {
+  const doubts = reasons.filter(({ code }) => !isClearing(code));
+  return doubts.length > 0 && doubts.every(({ code }) => code === 'unread-notes');
 }
 
 export function failedJudgement(error: unknown, leader: string): Judgement {

@@ -146,6 +146,15 @@ test('answers are cached, serve offline, and are revalidated on a refresh', asyn
   expect(github.requests[0]['if-none-match']).toBe('"1"');
 });
 
+test('an answer that was stored for a higher version serves a lower one, and not the other way round', async () => {
+  const listings = () => github.requests.filter(({ path }) => path === RELEASES).length;
+  github.routes[RELEASES] = ALL.slice(1);
+  await notesOf('kit', { to: '1.1.0' });
+  github.routes[RELEASES] = ALL;
+  expect([(await notesOf('kit')).records.length, listings()]).toEqual([2, 2]);
+  expect([(await notesOf('kit', { to: '1.1.0' })).records.length, listings()]).toEqual([1, 2]);
+});
+
 test.each([
   ['rate limit is reached', (response) => response.writeHead(403, { 'x-ratelimit-remaining': '0' }).end('{}'), true],
   ['rate limit is reached', (response) => response.writeHead(429, { 'retry-after': '60' }).end('{}'), true],

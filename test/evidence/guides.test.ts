@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
-import { expectEvidence, gatherEvidence } from '../../src/evidence/evidence.ts';
+import { gatherEvidence } from '../../src/evidence/evidence.ts';
 import { mainRoot, openContext } from '../../src/library/context.ts';
 import { makeProject } from '../support/project.ts';
 import { serve, startRegistry } from '../support/registry.ts';
@@ -38,14 +38,11 @@ beforeEach(() => {
   });
 });
 
-/** One after another, as in a survey. */
 async function guidesOf(names) {
   const context = await openContext({ cwd });
   const source = await context.registryOf(mainRoot(context));
   const targets = names.map((name) => ({ name, packageName: name, from: '4.0.0', to: '5.0.0' }));
-  expectEvidence(source, targets);
-  const records = [];
-  for (const target of targets) records.push(...(await gatherEvidence(source, [target], {})).records);
+  const { records } = await gatherEvidence(source, targets, {});
   return records.map(({ version, source: file }) => `${version} ${file.split(' ')[0]}`);
 }
 

@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import gte from 'semver/functions/gte.js';
 import { RecordCache } from '../../host/cache.ts';
 import { remembered } from '../../host/collections.ts';
 import { DAY } from '../../host/limits.ts';
@@ -12,7 +13,7 @@ import type { GitHubResponse } from './http.ts';
 interface Resource<T> {
   /** Below the API's address, or a whole URL that the API gave. */
   path: string;
-  /** The upgrade that it is wanted for. An answer stored for another version may be older than this one. */
+  /** The upgrade that it is wanted for. An answer stored for a lower version may be older than this one. */
   crossing: Crossing;
   /** For a file's content: its path on the host of raw files. */
   file?: string;
@@ -34,9 +35,11 @@ interface Content {
 interface Stored extends Content {
   fetchedAt: number;
   hadToken: boolean;
+  /** The highest version that it was wanted for. */
+  upTo: string;
 }
 
-const cache = new RecordCache<Stored>('github-1');
+const cache = new RecordCache<Stored>('github-2');
 
 const HALTING = new Set<FailureCode>(['over-budget', 'unauthorized', 'unreachable']);
 const PUBLIC_API = 'https://api.github.com';
@@ -84,14 +87,21 @@ export class GitHub {
     const url = this.api && URL.parse(resource.path, this.api.href);
     if (!url) return failed('unreachable', 'GITHUB_API_URL is not an http or https URL');
     const { offline } = this.#registry.lookups.settings;
-    const key = `${boundsOf(resource.crossing)[1]} ${url.origin}${url.pathname}${url.search}`;
-    const stored = await cache.get(key);
+    const key = `${resource.crossing.packageName} ${url.origin}${url.pathname}${url.search}`;
+    const [, wanted] = boundsOf(resource.crossing);
+    const earlier = await cache.get(key);
+    const stored = earlier && gte(earlier.upTo, wanted) ? earlier : null;
     if (stored && (offline || this.#isFresh(stored))) return pageOf(stored);
     if (offline) return failed('offline', "offline, and GitHub's answer is not in apm's cache");
 
     const fresh = (await this.#fromFiles(resource, stored)) ?? (await this.#fromApi(url, resource, stored));
     if (!fresh.ok) return stored?.page ? pageOf(stored) : fresh;
-    await cache.set(key, { ...fresh.value, fetchedAt: Date.now(), hadToken: this.hasToken });
+    await cache.set(key, {
+      ...fresh.value,
+      fetchedAt: Date.now(),
+      hadToken: this.hasToken,
+      upTo: stored?.upTo ?? wanted,
+    });
     return pageOf(fresh.value);
   }
 

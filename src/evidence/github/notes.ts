@@ -52,6 +52,7 @@ export async function repositoryNotes(
     versions.every((version) => records.some((record) => record.version === version));
   const packed = shipped.filter(({ kind }) => kind === 'changelog');
   if (!isMajor && tellsAll(packed)) return notAsked('GitHub was not needed');
+  if (isWithoutNotes(crossing)) return notAsked('packages in @types publish none');
   if (!github.enabled) return notAsked('GitHub was not asked (APM_REMOTE_NOTES=0)');
   const repository = repositoryOf(manifest, github.api);
   if (!repository.ok) return notAsked(repository.message);
@@ -97,7 +98,8 @@ export async function repositoryNotes(
   const notes = [...changelog.filter(({ version }) => !packed.some((each) => each.version === version)), ...records];
   const guides = early ?? (isMajor ? await guidesBeside(notes, tagged) : []);
 
-  const unlisted = isCutShort && !tellsAll([...packed, ...notes]) ? [UNLISTED] : [];
+  // The releases of the majors were asked for by their tags.
+  const unlisted = isCutShort && !isMajor && !tellsAll([...packed, ...notes]) ? [UNLISTED] : [];
   return {
     records: [...notes, ...guides],
     absence: unknownRepository
@@ -105,6 +107,11 @@ export async function repositoryNotes(
       : `not in ${skipsReleases ? 'the changelog of ' : ''}${files.slug} on GitHub`,
     failures: [...(unknownRepository ? [] : failures), ...files.failures, ...unlisted],
   };
+}
+
+/** They share one huge repository, which has no releases, changelogs or guides. */
+export function isWithoutNotes({ packageName }: Crossing): boolean {
+  return packageName.startsWith('@types/');
 }
 
 function notAsked(absence: string): SourceNotes {

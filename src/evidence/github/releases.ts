@@ -39,16 +39,22 @@ export async function ownReleases(
   const wanted = releasesCrossed(crossing, published);
   const listed: Release[] = [];
   let path: string | null = `repos/${repository.slug}/releases?per_page=100`;
+  const unlistedMajors = (): string[] => {
+    const own = ownAmong(listed, subject);
+    return wanted.filter((each) => isMajor(each) && !own.some(({ version }) => version === each));
+  };
+  // Another page costs less than asking for several tags.
+  const isWorthPaging = (): boolean => github.allowance.isPlenty || unlistedMajors().length > 1;
   let pages = 0;
-  for (; path !== null && pages < MAX_PAGES && (pages === 0 || github.allowance.isPlenty); pages++) {
+  for (; path !== null && pages < MAX_PAGES && (pages === 0 || isWorthPaging()); pages++) {
     const page: Lookup<ApiPage<Release[]>> = await github.get({ path, crossing, slim: slimList });
     if (!page.ok) return { releases: ownAmong(listed, subject), failures: [page] };
     listed.push(...page.value.value);
     path = isPast(ownAmong(listed, subject), page.value.value, subject) ? null : page.value.next;
   }
   const releases = ownAmong(listed, subject);
-  const unlisted = wanted.filter((each) => isMajor(each) && !releases.some((release) => release.version === each));
-  const tagged = path === null ? [] : await Promise.all(unlisted.map((each) => byTag(github, subject, each, releases)));
+  const tagged =
+    path === null ? [] : await Promise.all(unlistedMajors().map((each) => byTag(github, subject, each, releases)));
   return {
     isCutShort: path !== null && pages < MAX_PAGES,
     releases: [...releases, ...tagged.flatMap((answer) => (answer.ok ? answer.value : []))],

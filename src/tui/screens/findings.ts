@@ -31,6 +31,7 @@ const TOLD_ELSEWHERE = [
   'nothing-checked',
   'unchecked-uses',
   'unread-notes',
+  'unread-minor-notes',
   ...ASK_NOTHING,
 ];
 
