@@ -4,6 +4,7 @@ const CROSS_REFERENCE = /\[[^\]]* [^\]]* [^\]]*\]\(#[^)\s]*\)/g;
 const EXAMPLE = /^ *(```|~~~)[^]*?(?:^ *\1|$(?![^]))/gm;
 // "**Table:** `sort` is gone" is about `sort`.
 const SCOPE = /^[\s*_-]*`?[\w$.]+`?[*_]*:[*_]*(?=\s[^]*`)/;
+const EMPHASIS = /(`+)[^]*?\1|(?<![\w.$])_(\p{L}+(?: \p{L}+)*)_(?![\w(])/gu;
 const ADVICE_OPENINGS = [
   /(?<=^|[.,;:(–—-][\s*_]*|\b(?:[Pp]lease|[Jj]ust|should|must|explicitly|and|now|instead) )[Uu]se/,
   /(?<=[.;][\s*_]*|\binstead,? )(?:[Ss]et|[Pp]ass|[Cc]all)/,
@@ -21,11 +22,11 @@ const FIRST_CELL = /^ ?\|[^`]*`[^]*?`[^|`]*(?:`[^`]*`[^|`]*)*/;
 const PERMISSION = /\b(?:can|may) (?:now|also|(?:be )+able)\b/;
 /** The other detectors have already compared the types and the imports, and a package's insides are not in use. */
 const NOT_ABOUT_USE = [
-  /^\W*internal\b|\b(?:type(?:script)?|ts) (?:definition|declaration|file)s?\b|\btypings\b/i,
-  /\b(?:typescript|ts|stricter) types\b|\bgeneric (?:argument|parameter)s?\b|` generic\b|\btype[- ]guards?\b/i,
+  /^\W*(?:internal\b|[\w ]*\(types?\)\W*:)|\b(?:type(?:script)?|ts) (?:definition|declaration|file)s?\b|\btypings\b/i,
+  /\b(?:typescript|ts|stricter) types\b|\bgeneric (?:arg|param)\w*\b|` generic\b|\btype[- ]guards?\b/i,
   /\bdefault[- ](?:export|import)\b|\bexports? default\b/i,
 ];
-const LATER_REMOVAL = /\b(?:will|to|may|would)(?: _?(?:not|never|ever)_?)* be (?:removed|dropped)/gi;
+const LATER_REMOVAL = /\b(?:will|to|may|would)(?: (?:not|never|ever))* be (?:removed|dropped)/gi;
 const MORE_THAN_DEPRECATED =
   /\b(?:remov\w+|drop\w*|delet\w+|renam\w+|chang\w+|throws?|must|now(?! deprecated)|no longer(?! ne|\srecommended))\b/i;
 
@@ -42,7 +43,7 @@ export const CHANGE = /\b(?:no longer|now|removed?|renamed?|dropped|changed?|dep
 export function claimsIn(note: string): string[] {
   const prose = [SCOPE, EXAMPLE, CROSS_REFERENCE, ADDRESS, ADVICE].reduce(
     (text, one) => text.replace(one, blank),
-    note,
+    note.replace(EMPHASIS, (whole: string, _ticks: unknown, words?: string) => words ?? whole),
   );
   const sentences = prose.split(SENTENCE_START).map((sentence) => sentence.replace(/\s+/g, ' '));
   // A title speaks for its whole topic.
@@ -72,7 +73,10 @@ function isNotAboutUse(sentence: string): boolean {
 
 /** What is deprecated still works. */
 function onlyDeprecates(text: string): boolean {
-  return /deprecat/i.test(text) && !MORE_THAN_DEPRECATED.test(text.replace(LATER_REMOVAL, '').replace(/`[^`]*`/g, ''));
+  return (
+    /deprecat|\bcontinues? to work/i.test(text) &&
+    !MORE_THAN_DEPRECATED.test(text.replace(LATER_REMOVAL, '').replace(/`[^`]*`/g, ''))
+  );
 }
 
 /** Whether a sentence tells of a new default, and if so, whether that turns something on or off. */
