@@ -63,6 +63,14 @@ test('types do not follow into a stub, nor past one', async () => {
 });
 
 test.each([
+  [['lamp@2.0.0', '@types/lamp@3.0.0'], ['request-not-met']],
+  [['@acme/far@3.0.0', '@types/acme__far@1.1.0'], []],
+])('the types in %j get a warning only if others would fit', async (selections, codes) => {
+  const { warnings } = await plan({ cwd, selections });
+  expect(warnings.flatMap(({ code }) => (code === 'request-not-met' ? code : []))).toEqual(codes);
+});
+
+test.each([
   [
     'owner-conflict',
     ['wants-two@2.0.0', 'wants-three@2.0.0'],

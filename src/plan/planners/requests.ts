@@ -84,15 +84,6 @@ async function grant(
   const asks = (some: PlannerRequest[]): string =>
     sortedUnique(some.map(({ requestedBy, range }) => `${requestedBy} asks for ${name} ${range}`)).join(', and ');
 
-  const isSelected = choices.some(
-    ({ origin, declarations }) =>
-      origin === 'selected' && declarations.some((each) => declared.declarations.includes(each)),
-  );
-  if (isSelected)
-    return refuse(
-      `${asks([unmet])}, but ${planned} is selected. Select a version in that range, or leave one of the two out.`,
-    );
-
   const namesPrerelease = requests.some(({ range }) => /\d-\w/.test(range));
   const offer = await offerOf(baseline.registry, declared, namesPrerelease ? { prereleases: true } : {});
   const inAll = (some: PlannerRequest[], among = offer): string | undefined =>
@@ -101,6 +92,18 @@ async function grant(
       declared.from,
       some.map(({ range }) => range),
     );
+
+  const isSelected = choices.some(
+    ({ origin, declarations }) =>
+      origin === 'selected' && declarations.some((each) => declared.declarations.includes(each)),
+  );
+  // No other selection could meet a wish for a version that does not exist.
+  if (isSelected && unmet.strength === 'preferred' && inAll([unmet]) === undefined) return {};
+  if (isSelected)
+    return refuse(
+      `${asks([unmet])}, but ${planned} is selected. Select a version in that range, or leave one of the two out.`,
+    );
+
   const isStub = (version: string | undefined): boolean => {
     const release = offer.release(version);
     return release !== undefined && isTypesStub(packageName, release);
