@@ -123,10 +123,10 @@ function reasonsFor(target: Target, grounds: Grounds): Reason[] {
         `You use it through the same package as ${firstFew(answering, 3)}, so it may have a part in the findings at ${lines}.`,
     ),
     ...coverageReasons(own, skips.length > 0, leads.length > 0 || satisfies(target.to, `^${target.from}`)),
-    ...notesReasons(target, missingNotes),
     ...risks.flatMap(({ reason: code, targets, description }) =>
       code && targets.includes(target.name) ? { code, message: description } : [],
     ),
+    ...notesReasons(target, missingNotes),
   ];
 }
 

@@ -44,7 +44,7 @@ const cache = new RecordCache<Stored>('github-2');
 const HALTING = new Set<FailureCode>(['over-budget', 'unauthorized', 'unreachable']);
 const PUBLIC_API = 'https://api.github.com';
 const PUBLIC_FILES = 'https://raw.githubusercontent.com';
-const SPENT = failed('over-budget', "GitHub's rate limit is reached (GITHUB_TOKEN raises it)");
+const SPENT = failed('over-budget', "GitHub's rate limit leaves too few requests (GITHUB_TOKEN raises it)");
 /** Published notes rarely change, and a caller without a token has 60 requests an hour. */
 const FRESH_MS = DAY;
 
