@@ -1,5 +1,8 @@
+import { basename } from 'node:path';
+import { RecordCache } from '../host/cache.ts';
 import { sortedUnique } from '../host/collections.ts';
 import { LIMITS, formatBytes } from '../host/limits.ts';
+import { buildIdentity } from '../host/own-version.ts';
 import type { Failure } from '../registry/lookup.ts';
 import type { PackedFiles } from '../registry/packed-files.ts';
 import { withLineFeeds } from './record.ts';
@@ -16,8 +19,24 @@ export interface SourceNotes {
   failures: Failure[];
 }
 
+const cache = new RecordCache<SourceNotes>('package-notes-1');
+
 /** The notes in the package. `earlier` is the lower version, where that could be had. */
-export function packageNotes(crossing: Crossing, files: PackedFiles, earlier: PackedFiles | null): SourceNotes {
+export async function packageNotes(
+  crossing: Crossing,
+  files: PackedFiles,
+  earlier: PackedFiles | null,
+): Promise<SourceNotes> {
+  const { name, packageName, from, to } = crossing;
+  // A pack's folder is named after its content.
+  const packs = [files, earlier].map((one) => one && basename(one.folder));
+  const key = JSON.stringify([buildIdentity(), name, packageName, from, to, packs]);
+  let notes = await cache.get(key);
+  if (!notes) await cache.set(key, (notes = readNotes(crossing, files, earlier)));
+  return notes;
+}
+
+function readNotes(crossing: Crossing, files: PackedFiles, earlier: PackedFiles | null): SourceNotes {
   const paths = notePaths(files).filter((path) => mayConcern(path, crossing));
   const tooLarge = paths.filter((path) => !isWithinLimit(files, path));
   const oldTexts = earlier === null ? [] : oldGuidance(earlier);

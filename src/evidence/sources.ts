@@ -39,7 +39,7 @@ export async function readSources(
     files.ok ? deprecatedTags(name, version, files.value) : [];
   const sources: SourceNotes[] = [];
   if (later.ok) {
-    const shipped = packageNotes(crossing, later.value, earlier.ok ? earlier.value : null);
+    const shipped = await packageNotes(crossing, later.value, earlier.ok ? earlier.value : null);
     const manifest = later.value.read('package.json') ?? '';
     const readme = readmeOf(later.value);
     const wanted = { crossing, published, manifest, readme, shipped: shipped.records };

@@ -4,11 +4,11 @@ import { type Dependent, type Instance, type LockGraph, dependentsIn, importerEd
  * Points peer edges at their providers, for locks that record a peer's range and not who meets it. A peer comes from
  * whoever depends on the package, so a package with several dependents can get one edge for each provider.
  */
-export function withPeerProviders(graph: LockGraph): LockGraph {
+export function withPeerProviders(graph: LockGraph, isWanted: (instance: Instance) => boolean = () => true): LockGraph {
   const providersOf = providerFinder(graph);
   const instances = new Map(graph.instances);
   for (const [id, instance] of graph.instances) {
-    if (!instance.edges.some(isPeer)) continue;
+    if (!instance.edges.some(isPeer) || !isWanted(instance)) continue;
     const edges = instance.edges.flatMap((edge) => {
       const providers = isPeer(edge) ? providersOf(instance, edge.name) : [];
       return providers.length > 0 ? providers.map((to) => ({ ...edge, to })) : edge;

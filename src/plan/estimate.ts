@@ -224,8 +224,7 @@ async function versionToday(
 
 /** A peer that the lock has settled stays as it is, unless a copy of that name is new. */
 function withMovedPeers(graph: LockGraph, added: Map<string, unknown>, { lock }: Inventory): LockGraph {
-  const provided = withPeerProviders(graph);
-  if (!lock?.graph?.recordsPeers) return provided;
+  if (!lock?.graph?.recordsPeers) return withPeerProviders(graph);
   const moved = new Set(
     [...graph.importers].flatMap(([path, edges]) =>
       edges.flatMap(({ name, to }) => (importerEdge(lock.graph as LockGraph, path, name)?.to === to ? [] : name)),
@@ -233,6 +232,7 @@ function withMovedPeers(graph: LockGraph, added: Map<string, unknown>, { lock }:
   );
   for (const id of added.keys()) moved.add(graph.instances.get(id)?.name ?? '');
   const isOpen = (edge: Edge): boolean => isPeer(edge) && moved.has(edge.name);
+  const provided = withPeerProviders(graph, ({ id, edges }) => added.has(id) || edges.some(isOpen));
   const instances = new Map(graph.instances);
   for (const [id, instance] of graph.instances) {
     const fresh = provided.instances.get(id) ?? instance;

@@ -141,7 +141,7 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
       });
 
   return (text) => {
-    const { folder, config, flags, roots, files, skipsDeclarations } = JSON.parse(text) as Run;
+    const { folder, config, flags, roots, files, skipsDeclarations, skipsGeneral } = JSON.parse(text) as Run;
     const host = hostIn(folder);
     isLoading = true;
     const line = ts.parseCommandLine(flags, readFile);
@@ -161,12 +161,13 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
         ? wanted.has(fileName) || folders.some((path) => fileName.startsWith(path))
         : !fileName.startsWith(`${libraries}/`);
     const reported = program.getSourceFiles().filter(isReported);
-    const general = [
+    const general = (): Raw[] => [
       ...line.errors,
       ...(parsed ? ts.getConfigFileParsingDiagnostics(parsed) : []),
       ...program.getOptionsDiagnostics(),
       ...(files?.length !== 0 ? program.getGlobalDiagnostics() : []),
     ];
+    const ofProgram = skipsGeneral ? [] : general();
     // From 5.6 on, `noEmit` no longer hides the errors of writing declarations.
     const isHidden = skipsDeclarations || (options.noEmit && parseFloat(ts.versionMajorMinor) < 5.6);
     const declares = (options.declaration || options.composite) && !isHidden;
@@ -176,7 +177,7 @@ export function connectInside(ask: Ask, libraries: string): (request: string) =>
       ...(declares && !file.isDeclarationFile ? program.getDeclarationDiagnostics(file) : []),
     ]);
     const outcome: TscOutcome = {
-      errors: [...told(general, true), ...told(inFiles)],
+      errors: [...told(ofProgram, true), ...told(inFiles)],
       defaults,
       emits: !options.noEmit && !options.emitDeclarationOnly,
       references: projectReferences.map(({ path }) => path),

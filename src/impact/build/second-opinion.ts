@@ -30,15 +30,15 @@ export function ownErrorsIn(
   if (!tsc) return undefined;
   const loaded = new Set((mount === workspace.mounts.before ? programs.before : programs.after).files);
   const roots = [...config.files].filter((file) => loaded.has(file) || isDeclarationFile(file));
-  const { errors } = tsc.run({
+  return tsc.run({
     folder,
     config: config.path,
     ...how,
     flags: [...(config.flags ?? []), ...how.flags],
     roots,
     files,
-  });
-  return errors.filter(({ isGeneral }) => !isGeneral);
+    skipsGeneral: true,
+  }).errors;
 }
 
 export function isPlain(error: Diagnostic): boolean {

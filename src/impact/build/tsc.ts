@@ -21,6 +21,8 @@ export interface Run {
   files?: string[];
   /** Leave out the errors of writing declarations. */
   skipsDeclarations?: boolean;
+  /** Leave out the errors of the options and of the whole program. Finding those binds every file. */
+  skipsGeneral?: boolean;
 }
 
 export interface TscOutcome {

@@ -1,6 +1,7 @@
-import { remembered } from '../../host/collections.ts';
+import { oncePer, remembered } from '../../host/collections.ts';
 import { type JsonObject, objectOf } from '../../host/json.ts';
 import { type Entries, type EntryKind, type FileTree, ancestorsOf, manifestIn } from '../../modules/file-tree.ts';
+import { quotedSpecifiers } from '../../modules/specifiers.ts';
 import { WorkspaceSources } from '../../modules/workspace-sources.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Layout, Links, MountedPackage } from './layout.ts';
@@ -11,6 +12,9 @@ type Place = { tree: FileTree; real: string; canonical: string } | { names: stri
 
 const MODULES = '/node_modules';
 const STORE = '.apm';
+
+/** What has been made of the files of one package, by the function that made it and the file's path. */
+const derivedFrom = oncePer((_files: FileTree) => new WeakMap<object, Map<string, unknown>>());
 
 /**
  * The project as it would look with one lock installed. Every node_modules is replaced by links that follow the lock's
@@ -50,6 +54,23 @@ export class Mount implements FileTree {
   read(path: string): string | undefined {
     const place = this.#locate(path);
     return place && 'real' in place ? place.tree.read(place.real) : undefined;
+  }
+
+  /**
+   * What a function makes of a file's text. For a package's file it runs once, however many installs have that package.
+   * The result should hold no part of the text, which would keep all of it in memory.
+   */
+  derived<T>(path: string, derive: (text: string) => T): T {
+    const place = this.#locate(path);
+    const make = (): T => derive(this.read(path) ?? '');
+    if (!place || 'names' in place || place.tree === this.#disk) return make();
+    const known = remembered(derivedFrom(place.tree), derive, () => new Map<string, unknown>());
+    return remembered(known, place.real, make) as T;
+  }
+
+  /** Every string in a file that could be a module specifier. */
+  specifiersIn(path: string): string[] {
+    return this.derived(path, copiedSpecifiers);
   }
 
   /**
@@ -225,4 +246,8 @@ export class Mount implements FileTree {
 /** The package's name that a path inside a node_modules starts with. */
 function nameIn([first, second]: string[]): string | undefined {
   return first?.startsWith('@') ? second && `${first}/${second}` : first;
+}
+
+function copiedSpecifiers(text: string): string[] {
+  return structuredClone([...quotedSpecifiers(text)]);
 }

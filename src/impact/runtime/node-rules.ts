@@ -3,7 +3,7 @@ import { remembered } from '../../host/collections.ts';
 import { packageScope } from '../../modules/file-tree.ts';
 import { resolveModule } from '../../modules/resolve.ts';
 import { type EsmSupport, type Loader, rulesOf } from '../../modules/rules.ts';
-import { isRelative, packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
+import { isRelative, packageNameOf } from '../../modules/specifiers.ts';
 import { constantText } from '../../usage/syntax/tree.ts';
 import { isTypeOnly } from '../../usage/syntax/type-imports.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -29,7 +29,7 @@ export class NodeRules {
   /** The error that Node throws for such an import, in this file of a package or in one that it always loads. */
   refusalOf(entry: string): string | undefined {
     return remembered(this.#refusals, entry, () => {
-      const quoted = (path: string): Iterable<string> => quotedSpecifiers(this.#mount.read(path) ?? '');
+      const quoted = (path: string): string[] => this.#mount.specifiersIn(path);
       const certain = (path: string): string[] => alwaysLoaded(this.#programOf(path));
       // A quick search of all quoted strings rules out nearly every package without parsing it.
       const isSuspect = this.#search(entry, quoted, (path, specifier) => certain(path).includes(specifier));

@@ -2,7 +2,7 @@ import { remembered, sortedBy } from '../../host/collections.ts';
 import { sha256Hex } from '../../host/digest.ts';
 import { literalPattern } from '../../host/plain-text.ts';
 import { resolveModule } from '../../modules/resolve.ts';
-import { isRelative, packageNameOf, quotedSpecifiers } from '../../modules/specifiers.ts';
+import { isRelative, packageNameOf } from '../../modules/specifiers.ts';
 import { matchAround } from '../match-around.ts';
 import { Installed, treeOf } from './installed.ts';
 import type { Refusal } from './refusals.ts';
@@ -152,10 +152,9 @@ export class ToolProgram {
         const isOwn = index === 0 || subcommands.includes(/^[\w:-]*/.exec(part)?.[0] ?? '');
         return isOwn && option.test(part);
       });
-    return [...this.#texts].some(([path, text]) =>
+    return [...this.#texts.keys()].some((path) =>
       this.#importsOf(
         path,
-        text,
         (specifier) => names.some((name) => specifier.startsWith(`${name}-`)) && this.#isDependency(path, specifier),
       ).some((part) => declares(this.home.mount.read(part) ?? '')),
     );
@@ -176,16 +175,14 @@ export class ToolProgram {
   /** The code of a file and of those that import it, and that of each package which they load. */
   #around(file: string): { near: string[]; loaded: Map<string, string>[] } {
     const own = [...this.#texts].filter(([path]) => this.#nameOf(path) === file);
-    const importers = [...this.#texts].filter(([path, text]) =>
-      this.#importsOf(path, text, isRelative).includes(own[0]?.[0] ?? ''),
+    const importers = [...this.#texts].filter(([path]) =>
+      this.#importsOf(path, isRelative).includes(own[0]?.[0] ?? ''),
     );
     const near = [...own, ...importers];
-    const starts = near.flatMap(([path, text]) =>
-      this.#importsOf(path, text, (specifier) => this.#isDependency(path, specifier)),
-    );
+    const starts = near.flatMap(([path]) => this.#importsOf(path, (specifier) => this.#isDependency(path, specifier)));
     return {
       near: near.map(([, text]) => text),
-      loaded: [...new Set(starts)].map((start) => this.#closureOf([start], LARGEST_PARSER)),
+      loaded: [...new Set(starts)].map((start) => this.#closureOf([start], this.#texts, LARGEST_PARSER)),
     };
   }
 
@@ -194,16 +191,15 @@ export class ToolProgram {
     const { mount, folder, files } = one;
     const byName = this.#packages.has(folder) ? [] : files.filter((file) => LOADED_BY_NAME.test(file));
     this.#packages.set(folder, one);
-    const reached = this.#closureOf([start]);
+    const reached = this.#closureOf([start], this.#texts);
     const isThin = isFirst && sizeOf([...reached.values()]) < THIN;
-    const all = [...this.#closureOf([...reached.keys(), ...byName.map((file) => `${folder}/${file}`)])];
+    const all = [...this.#closureOf([...reached.keys(), ...byName.map((file) => `${folder}/${file}`)], reached)];
     const fresh = all.filter(([path]) => !this.#texts.has(path));
     for (const [path, text] of fresh) this.#texts.set(path, text);
 
-    const handedTo = fresh.flatMap(([from, text]) =>
+    const handedTo = fresh.flatMap(([from]) =>
       this.#importsOf(
         from,
-        text,
         (specifier) => (isThin || COMMAND_MODULE.test(specifier)) && this.#isDependency(from, specifier),
       ),
     );
@@ -218,26 +214,29 @@ export class ToolProgram {
   }
 
   /** These files and those of their own packages that they load, the nearest first. */
-  #closureOf(starts: string[], most: number = MOST_TEXT): Map<string, string> {
+  #closureOf(starts: string[], known: Map<string, string>, most: number = MOST_TEXT): Map<string, string> {
     const texts = new Map<string, string>();
     const paths = new Set(starts);
     let size = 0;
     for (const path of paths) {
-      const text = SCRIPT.test(path) && size < most ? this.home.mount.read(path) : undefined;
+      const text = SCRIPT.test(path) && size < most ? (known.get(path) ?? this.home.mount.read(path)) : undefined;
       if (text === undefined || text.slice(0, 100).includes('\0')) continue;
       size += text.length;
       texts.set(path, text);
-      for (const next of this.#importsOf(path, text, isRelative)) paths.add(next);
+      for (const next of this.#importsOf(path, isRelative)) paths.add(next);
     }
     return texts;
   }
 
-  #importsOf(path: string, text: string, isWanted: (specifier: string) => boolean): string[] {
-    return [...quotedSpecifiers(text)].filter(isWanted).flatMap((specifier) => {
-      const required = resolveModule(this.home.mount, path, specifier, 'require');
-      const found = required.kind === 'file' ? required : resolveModule(this.home.mount, path, specifier, 'import');
-      return found.kind === 'file' ? found.path : [];
-    });
+  #importsOf(path: string, isWanted: (specifier: string) => boolean): string[] {
+    return this.home.mount
+      .specifiersIn(path)
+      .filter(isWanted)
+      .flatMap((specifier) => {
+        const required = resolveModule(this.home.mount, path, specifier, 'require');
+        const found = required.kind === 'file' ? required : resolveModule(this.home.mount, path, specifier, 'import');
+        return found.kind === 'file' ? found.path : [];
+      });
   }
 
   /** Long bundles that never mention flags count as unlikely. They are slow to parse, so they are tried last. */

@@ -30,11 +30,12 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
   const ambient = [...config.files].filter(
     (file) => isDeclarationFile(file) || AUGMENTATION.test(mounts.before.skim(file) ?? ''),
   );
-  const compilationOf = (sources: string[]): Compilation => {
+  const compilationOf = (sources: string[], made?: TypedProgram): Compilation => {
     const files = sources.map((file) => compiler.compiledPathOf(file));
     const roots = [...new Set([...ambient, ...files])];
     workspace.prefetchImportsOf(sources);
-    const after = new TypedProgram(mounts.after, () => compiler.createProgram(mounts.after, roots, config)).made();
+    const after =
+      made ?? new TypedProgram(mounts.after, () => compiler.createProgram(mounts.after, roots, config)).made();
     const loaded = (): string[] => after.files.filter((file) => !mounts.after.packageAt(file));
     const before = new TypedProgram(mounts.before, () =>
       compiler.createProgram(mounts.before, roots, config, loaded()),
@@ -66,7 +67,12 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
     );
   if (!global) return isWide ? compilationOf(narrow) : first;
   for (const file of others) workspace.reachedByGlobals.set(file, global);
-  return others.length > 0 && !isWide ? compilationOf(reached) : first;
+  if (others.length === 0 || isWide) return first;
+  // A file that augments a module often imports the whole project, and then the program is the same.
+  const { after } = first.programs;
+  const loaded = new Set(after.files);
+  const isSame = others.every((file) => loaded.has(compiler.compiledPathOf(file)));
+  return isSame ? compilationOf([...new Set([...narrow, ...others])], after) : compilationOf(reached);
 }
 
 /** Whether the project's own build compiles some of these files. A jsconfig that checks nothing only serves the editor. */

@@ -1,6 +1,7 @@
 import lt from 'semver/functions/lt.js';
 import satisfies from 'semver/functions/satisfies.js';
 import { version as BUNDLED_VERSION } from 'typescript';
+import { remembered } from '../../host/collections.ts';
 import { objectOf } from '../../host/json.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -59,9 +60,15 @@ export function firstNeedIn(declarations: string, needs: CompilerNeed[]): Compil
   });
 }
 
+const finders = new Map<string, ((text: string) => CompilerNeed | undefined) | null>();
+
 /** With no need to look for, the file is not read. */
-function needOf(mount: Mount, file: string, needs: CompilerNeed[]): CompilerNeed | undefined {
-  return needs.length > 0 ? firstNeedIn(mount.read(file) ?? '', needs) : undefined;
+function needOf(mount: Mount, file: string, version: string, checksLibraries: boolean): CompilerNeed | undefined {
+  const find = remembered(finders, `${version} ${checksLibraries}`, () => {
+    const needs = needsBeyond(version, checksLibraries);
+    return needs.length > 0 ? (text: string) => firstNeedIn(text, needs) : null;
+  });
+  return find ? mount.derived(file, find) : undefined;
 }
 
 /** Whether declarations have gained more syntax since this release than the table lists. */
@@ -71,13 +78,13 @@ export function isVeryOld(version: string): boolean {
 
 /** Whether a compiler might fail to parse a declaration file. Only that compiler can tell for sure. */
 export function mayNotParse(mount: Mount, file: string, version: string): boolean {
-  return isVeryOld(version) || needOf(mount, file, needsBeyond(version, false)) !== undefined;
+  return isVeryOld(version) || needOf(mount, file, version, false) !== undefined;
 }
 
 /** What a package's file needs, unless the package gives this compiler other files. */
 export function packageNeed(mount: Mount, file: string, { version, options }: Config): CompilerNeed | undefined {
   const owner = mount.packageAt(file);
-  const need = needOf(mount, file, needsBeyond(version, !options.skipLibCheck));
+  const need = needOf(mount, file, version, !options.skipLibCheck);
   return owner && need && !givesOtherTypes(mount, owner, version) ? need : undefined;
 }
 

@@ -1,4 +1,5 @@
-import { serverFS } from 'typescript/fs';
+import { constants } from 'node:fs';
+import { type FileSystemStat, serverFS } from 'typescript/fs';
 import { API, type Diagnostic, type Program, type Snapshot } from 'typescript/sync';
 import { oncePer, remembered, sortedBy, sortedUnique } from '../../host/collections.ts';
 import { isSourceFile, isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
@@ -199,7 +200,7 @@ export class Compiler {
           return this.#or(path, () => this.#read(path));
         },
         realpath: (path) => this.#asked(() => this.#mount.realpath(path)),
-        stat: serverFS.fakeStat,
+        stat: (path) => this.#or(path, () => this.#statOf(path)),
         writeFile: serverFS.noop,
         removeFile: serverFS.noop,
       },
@@ -234,6 +235,12 @@ export class Compiler {
     const isFile = kind === 'file' || this.#isScript(path);
     this.#note(path, isFile || kind ? undefined : null);
     return isFile;
+  }
+
+  /** Without this, the compiler asks whether a path is a file, and then whether it is a folder. */
+  #statOf(path: string): FileSystemStat | undefined {
+    const mode = this.#isFile(path) ? constants.S_IFREG : this.#isDirectory(path) && constants.S_IFDIR;
+    return mode ? { mode, size: 0, mtime: new Date(0) } : undefined;
   }
 
   #isScript(path: string, mount: Mount = this.#mount): boolean {

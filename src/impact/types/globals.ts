@@ -32,8 +32,8 @@ export function expectsGlobals({ job, mounts: { after } }: Workspace, { path, op
     const isLoaded = options.types?.some((entry) => entry === '*' || entry === typedPackageOf(name));
     const isMoving = path && isLoaded && relation === 'itself' && name.startsWith('@types/');
     const owner = isMoving && after.packageSeenFrom(posix.dirname(path), name);
-    const text = owner && after.read(`${after.folderOf(owner)}/index.d.ts`);
-    return text && declaresGlobals(text);
+    const entry = owner && `${after.folderOf(owner)}/index.d.ts`;
+    return entry && after.kindOf(entry) && after.derived(entry, globalsIn).isGlobal;
   });
 }
 
@@ -51,16 +51,15 @@ export function moverWithGlobals({ workspace, config, programs }: Compilation, o
     );
   };
   const named = new Map<string, boolean>();
-  const hasGlobals = (text: string): boolean => {
-    const [, namespace] = /\bexport as namespace ([\w$]+)/.exec(text) ?? [];
-    return declaresGlobals(text) || (namespace !== undefined && remembered(named, namespace, () => isNamed(namespace)));
+  const hasGlobals = (mount: Mount, file: string): boolean => {
+    const { isGlobal, namespace } = mount.derived(file, globalsIn);
+    return isGlobal || (namespace !== undefined && remembered(named, namespace, () => isNamed(namespace)));
   };
   const moverIn = ({ files, mount }: TypedProgram): Mover | undefined => {
     // What `include` names keeps the path of its link.
     const real = files.map((file) => (config.files.has(file) && mount.isInModules(file) ? mount.realpath(file) : file));
     const declaring = real.find(
-      (file) =>
-        moves(workspace, mount.packageAt(file)) && isDeclarationFile(file) && hasGlobals(mount.read(file) ?? ''),
+      (file) => moves(workspace, mount.packageAt(file)) && isDeclarationFile(file) && hasGlobals(mount, file),
     );
     return workspace.moverOf(mount.packageAt(declaring ?? '')?.name);
   };
@@ -71,7 +70,7 @@ export function moverWithGlobals({ workspace, config, programs }: Compilation, o
 function mayHaveGlobalsToday(
   workspace: Workspace,
   after: TypedProgram,
-  hasGlobals: (text: string) => boolean,
+  hasGlobals: (mount: Mount, file: string) => boolean,
 ): boolean {
   const mount = workspace.mounts.before;
   const { packages } = mount.layout;
@@ -81,8 +80,9 @@ function mayHaveGlobalsToday(
   const reached = new Set(packages.filter((one) => moves(workspace, one) && mayBeLoaded(one)));
   for (const owner of reached) {
     const below = Object.entries(owner.links).filter(([, index]) => moves(workspace, packages[index]));
-    for (const text of declarationsBelow(mount, mount.folderOf(owner))) {
-      if (hasGlobals(text)) return true;
+    for (const file of declarationsBelow(mount, mount.folderOf(owner))) {
+      if (hasGlobals(mount, file)) return true;
+      const text = (below.length > 0 && mount.read(file)) || '';
       for (const [name, index] of below) if (text.includes(name)) reached.add(packages[index] as MountedPackage);
     }
   }
@@ -91,7 +91,7 @@ function mayHaveGlobalsToday(
 
 function* declarationsBelow(mount: Mount, folder: string): Generator<string> {
   const { files, directories } = mount.list(folder);
-  for (const name of files.filter(isDeclarationFile)) yield mount.read(`${folder}/${name}`) ?? '';
+  for (const name of files.filter(isDeclarationFile)) yield `${folder}/${name}`;
   for (const name of directories) yield* declarationsBelow(mount, `${folder}/${name}`);
 }
 
@@ -99,6 +99,9 @@ function moves(workspace: Workspace, mounted: MountedPackage | undefined): boole
   return mounted?.folder === null && (workspace.moverOf(mounted.name)?.relation ?? 'above') !== 'above';
 }
 
-function declaresGlobals(text: string): boolean {
-  return AUGMENTATION.test(text.replace(OWN_AUGMENTATION, '')) || !MODULE_SYNTAX.test(text);
+function globalsIn(text: string): { isGlobal: boolean; namespace: string | undefined } {
+  return {
+    isGlobal: AUGMENTATION.test(text.replace(OWN_AUGMENTATION, '')) || !MODULE_SYNTAX.test(text),
+    namespace: structuredClone(/\bexport as namespace ([\w$]+)/.exec(text)?.[1]),
+  };
 }

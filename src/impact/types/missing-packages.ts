@@ -23,7 +23,7 @@ export function mayHideBreak(compilation: Compilation, ambient: string[], missin
     const { mount } = typed;
     const described = typedPackageOf(missing.name);
     const quotesIt = (file: string): boolean =>
-      [...quotedSpecifiers(mount.read(file) ?? '')].some((specifier) => packageNameOf(specifier) === described);
+      mount.specifiersIn(file).some((specifier) => packageNameOf(specifier) === described);
     // Declaration files can import undeclared dependencies, and can use Node's types without importing them.
     const users = new Set(typed.files.filter(quotesIt).map((file) => mount.packageAt(file)));
     if (ambient.some(quotesIt) || described === 'node') return true;

@@ -6,6 +6,7 @@ import { groupBy } from '../../host/collections.ts';
 import { objectOf } from '../../host/json.ts';
 import { literalPattern } from '../../host/plain-text.ts';
 import { requirementsOf } from '../../managers/manifest.ts';
+import { packageNameOf } from '../../modules/specifiers.ts';
 import { isCompatible } from '../configs/versions.ts';
 import type { Symptom } from '../detection.ts';
 import type { Compilation } from './compilation.ts';
@@ -37,8 +38,7 @@ export function undeclaredUsers({ workspace, programs: { after }, files }: Compi
       const tested = objectOf(manifest.devDependencies)[name];
       if (declared.includes(name) || declared.includes(typesPackageOf(name))) return [];
       if (typeof tested === 'string' && satisfies(to, tested)) return [];
-      const importing = new RegExp(`^(?:import|export)\\b[^;'"]*\\bfrom ${quoted(name)}`, 'm');
-      const file = declarations.find((one) => importing.test(after.mount.read(one) ?? ''));
+      const file = declarations.find((one) => after.mount.derived(one, importedPackages).includes(name));
       if (!file) return [];
       const made = typeof tested === 'string' ? `was developed with ${tested}` : 'declares no range for it';
       return {
@@ -54,6 +54,11 @@ export function undeclaredUsers({ workspace, programs: { after }, files }: Compi
       };
     });
   });
+}
+
+function importedPackages(declarations: string): (string | null)[] {
+  const imports = declarations.matchAll(/^(?:import|export)\b[^;'"]*\bfrom ['"]([^'"]+)/gm);
+  return structuredClone([...imports].map(([, specifier = '']) => packageNameOf(specifier)));
 }
 
 /** The start of a specifier that leads into a package. */

@@ -5,9 +5,9 @@ import satisfies from 'semver/functions/satisfies.js';
 import validRange from 'semver/ranges/valid.js';
 import { type Limited, limitsOn, suited, within } from '../../candidates/limits.ts';
 import { type Bound, LATEST, type Level, Offer, newestUpTo } from '../../candidates/targets.ts';
-import { groupBy } from '../../host/collections.ts';
+import { groupBy, oncePer, remembered } from '../../host/collections.ts';
 import { lookupError } from '../../registry/lookup.ts';
-import { type Release, isPrerelease } from '../../registry/packument.ts';
+import { type Release, type ReleaseIndex, isPrerelease } from '../../registry/packument.ts';
 import type { Registry } from '../../registry/registry.ts';
 import type { Baseline } from '../baseline.ts';
 import type { Wish } from './selection.ts';
@@ -114,13 +114,20 @@ export function smallestStepFirst(versions: string[]): string[] {
   return [...lines.values()].flatMap((line) => line.toReversed().map(({ raw }) => raw));
 }
 
+/** A survey asks for the same ranges in many groups, and some packages have thousands of releases. */
+const matchesIn = oncePer((_index: ReleaseIndex) => new Map<string, Release[]>());
+
+function releasesIn(index: ReleaseIndex, ranges: string[]): Release[] {
+  return remembered(matchesIn(index), ranges.join('\n'), () => {
+    const parsed = ranges.map((range) => new Range(range, { loose: true }));
+    return index.releases.filter(({ version }) => parsed.every((range) => range.test(version)));
+  });
+}
+
 /** The version to take for ranges that another package asks for: the smallest step up, or else the highest below. */
 export function versionInRanges(offer: Offer, from: string, ranges: string[]): string | undefined {
   if (!ranges.every((range) => validRange(range, { loose: true }) !== null)) return undefined;
-  const parsed = ranges.map((range) => new Range(range, { loose: true }));
-  const matching = offer.index.releases.filter(
-    ({ version }) => parsed.every((range) => range.test(version)) && offer.takes(version),
-  );
+  const matching = releasesIn(offer.index, ranges).filter(({ version }) => offer.takes(version));
   const stable = matching.filter(({ version }) => !isPrerelease(version));
   const versions = preferred(offer, stable.length > 0 ? stable : matching, ranges).map(({ version }) => version);
   return smallestStepFirst(versions.filter((version) => gt(version, from)))[0] ?? versions.at(-1);
