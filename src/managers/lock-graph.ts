@@ -138,6 +138,7 @@ export function copiesOf(graph: LockGraph, { name, version }: Pick<Instance, 'na
 /** The instances of `after` that `before` lacks, or has from another place or with other contents. */
 export function arrivalsIn(before: LockGraph, after: LockGraph): Instance[] {
   const isKnown = (one: Instance): boolean =>
+    before.instances.get(one.id) === one ||
     copiesOf(before, one).some((old) => ORIGIN.every((field) => old[field] === one[field]));
   return [...after.instances.values()].filter((one) => !isKnown(one));
 }

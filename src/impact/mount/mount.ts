@@ -113,7 +113,9 @@ export class Mount implements FileTree {
   }
 
   folderOf(mounted: MountedPackage): string {
-    return mounted.folder ?? `${this.#store}${this.layout.packages.indexOf(mounted)}${MODULES}/${mounted.name}`;
+    return (
+      mounted.folder ?? `${this.#store}${indexesIn(this.layout.packages).get(mounted) ?? -1}${MODULES}/${mounted.name}`
+    );
   }
 
   /** Whether a path leads into a node_modules, where what exists depends on the lock. */
@@ -209,9 +211,8 @@ export class Mount implements FileTree {
     if (!links) return null;
     const name = nameIn(parts);
     if (name === undefined) {
-      const names = Object.keys(links).map((linked) => linked.split('/'));
-      const inside = names.flatMap(([first, second]) => (parts[0] ? (first === parts[0] ? second : []) : first) ?? []);
-      return inside.length > 0 ? { names: [...new Set(inside)] } : null;
+      const names = foldersIn(links).get(parts[0] ?? '');
+      return names ? { names: [...names] } : null;
     }
     const mounted = this.#linked(links, name);
     if (!mounted) return null;
@@ -242,6 +243,19 @@ export class Mount implements FileTree {
     return exists ? this.#locate(path) : null;
   }
 }
+
+/** The folders of a node_modules under the empty name, and those of each scope under its name. */
+const foldersIn = oncePer((links: Links) => {
+  const folders = new Map<string, Set<string>>();
+  for (const linked of Object.keys(links)) {
+    const [first = '', second] = linked.split('/');
+    remembered(folders, '', () => new Set()).add(first);
+    if (second !== undefined) remembered(folders, first, () => new Set()).add(second);
+  }
+  return folders;
+});
+
+const indexesIn = oncePer((packages: MountedPackage[]) => new Map(packages.map((one, index) => [one, index])));
 
 /** The package's name that a path inside a node_modules starts with. */
 function nameIn([first, second]: string[]): string | undefined {
