@@ -1,5 +1,4 @@
-import { constants } from 'node:fs';
-import { type FileSystemStat, serverFS } from 'typescript/fs';
+import { serverFS } from 'typescript/fs';
 import { API, type Diagnostic, type Program, type Snapshot } from 'typescript/sync';
 import { oncePer, remembered, sortedBy, sortedUnique } from '../../host/collections.ts';
 import { isSourceFile, isTypeScriptFile, scriptsIn } from '../../usage/analyzers.ts';
@@ -200,7 +199,7 @@ export class Compiler {
           return this.#or(path, () => this.#read(path));
         },
         realpath: (path) => this.#asked(() => this.#mount.realpath(path)),
-        stat: (path) => this.#or(path, () => this.#statOf(path)),
+        stat: serverFS.fakeStat,
         writeFile: serverFS.noop,
         removeFile: serverFS.noop,
       },
@@ -235,12 +234,6 @@ export class Compiler {
     const isFile = kind === 'file' || this.#isScript(path);
     this.#note(path, isFile || kind ? undefined : null);
     return isFile;
-  }
-
-  /** Without this, the compiler asks whether a path is a file, and then whether it is a folder. */
-  #statOf(path: string): FileSystemStat | undefined {
-    const mode = this.#isFile(path) ? constants.S_IFREG : this.#isDirectory(path) && constants.S_IFDIR;
-    return mode ? { mode, size: 0, mtime: new Date(0) } : undefined;
   }
 
   #isScript(path: string, mount: Mount = this.#mount): boolean {
