@@ -25,7 +25,7 @@ import type { UpgradeResolver } from './upgrade.ts';
 
 export type RootProgress = Pick<SurveyReport, 'groups' | 'waiting' | 'searching'>;
 
-const GROUPS_PER_LANE = 3;
+const MOST_OPEN_GROUPS = 32;
 
 interface Inputs {
   context: Context;
@@ -70,34 +70,35 @@ export async function surveyRoot(inputs: Inputs): Promise<void> {
     resolver.baseline.registry,
     entries.flatMap(({ choices }) => choices),
   );
-  // What stays within its major is most often free, and quickest to judge.
+  // What stays within its major is most often free, and quickest to judge. Of the rest, the largest groups take longest
+  // and so start first.
   let pending = sortedBy(
     entries,
-    ({ members }) => Number(members.targets.some(({ from, to }) => !satisfies(to, `^${from}`))),
-    ({ names }) => names.length,
+    (entry) => Number(crossesMajor(entry)),
+    (entry) => (crossesMajor(entry) ? -entry.names.length : entry.names.length),
   );
   // A group that outgrows its share of the memory gets all of it afterwards, as `check` would give it.
   for (const inLanes of [true, false]) {
     await withAnalysis(context, resolver.baseline.root, { ...options, inLanes }, async (analysis) => {
       const survey = new GroupSurvey(inputs, analysis, isRationed);
       const inTurn = pLimit(analysis.width);
-      // The searches queue behind the verdicts. The last group to be judged is the largest, so its search starts first.
-      const unsearched: Entry[] = [];
       await Promise.all(
         pending.map(async (entry) => {
           await inTurn(() => survey.judge(entry).then(tell));
           // Once the first verdict is out, more groups are opened than the workers can take. They then have work while
           // this process resolves groups and counts repairs, and each finds a question about packages that it knows.
-          inTurn.concurrency = analysis.width * GROUPS_PER_LANE;
-          if (entry.searched.length === 0) return;
-          unsearched.push(entry);
-          await inTurn(() => survey.search(unsearched.pop() as Entry).then(tell));
+          inTurn.concurrency = Math.max(analysis.width, MOST_OPEN_GROUPS);
+          if (entry.searched.length > 0) await inTurn(() => survey.search(entry).then(tell));
         }),
       );
     });
     pending = pending.filter(({ result }) => !result);
     if (pending.length === 0) break;
   }
+}
+
+function crossesMajor({ members }: Entry): boolean {
+  return members.targets.some(({ from, to }) => !satisfies(to, `^${from}`));
 }
 
 async function entriesOf({

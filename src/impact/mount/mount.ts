@@ -46,6 +46,11 @@ export class Mount implements FileTree {
     return this.#isComplete;
   }
 
+  /** Whether both show the project's files as they were at the same moment. */
+  sharesDiskWith(other: Mount): boolean {
+    return this.#disk === other.#disk;
+  }
+
   kindOf(path: string): EntryKind {
     const place = this.#locate(path);
     return place && ('names' in place ? 'directory' : place.tree.kindOf(place.real));

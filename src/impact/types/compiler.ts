@@ -13,6 +13,9 @@ const COMPONENT = /\.(vue|svelte|astro)$/;
 const COMPONENT_SCRIPT = /(?:(\.(?:vue|svelte|astro))|\.script)\.(?:tsx?|js)$/;
 const NAMESPACE_IMPORT = /\bimport \* as ([\w$]+) from (['"][^'"\n]+['"])/g;
 
+/** Earlier programs of today's install are kept while they have no more files than this in all. */
+const MOST_KEPT_FILES = 1500;
+
 const configsIn = oncePer((_mount: Mount) => new Map<string, ReturnType<API['parseConfigFile']>>());
 
 /** The file of the project behind a name that the compiler uses. */
@@ -57,8 +60,8 @@ export class Compiler {
   #isLoading = false;
   #inUse: Built[] = [];
   #released: Built[] = [];
-  /** The last program of today's install. The next question about the same files starts from it. */
-  #baseline: { mount: Mount; inputs: string; built: Built } | undefined;
+  /** The last programs of today's install, the latest first. A question about the same files starts from one of them. */
+  #baselines: { mount: Mount; inputs: string; built: Built }[] = [];
   #api: API | undefined;
 
   constructor(mounts: Sides<Mount>, onLoad: (path: string, bytes: number) => void) {
@@ -74,7 +77,9 @@ export class Compiler {
     this.#mount = mounts.after;
     this.#known.use(mounts.before);
     // Another workspace has little use for what the last one parsed, so no released program is kept for its size.
-    if (workspace !== this.#workspace) for (const built of this.#released) built.size = 0;
+    const isOther = workspace !== this.#workspace;
+    if (isOther || !this.#baselines[0]?.mount.sharesDiskWith(mounts.before)) this.#keepBaselines(0);
+    if (isOther) for (const built of this.#released) built.size = 0;
     this.#workspace = workspace;
   }
 
@@ -95,17 +100,21 @@ export class Compiler {
   ): Program {
     this.#withoutInterop = new Set(interop ? [] : [...files].filter(isTypeScriptFile));
     const inputs = JSON.stringify([loaded, options, interop]);
-    const kept = this.#baseline;
-    if (kept?.mount === mount && kept.inputs === inputs && roots.every((root) => kept.built.files.has(root)))
+    const kept = this.#baselines.find(
+      (one) => one.mount === mount && one.inputs === inputs && roots.every((root) => one.built.files.has(root)),
+    );
+    if (kept) {
+      this.#baselines = [...new Set([kept, ...this.#baselines])];
       return kept.built.program;
+    }
     const built = this.#build(mount, roots, options);
     // Released programs are dropped now. One that is much larger than the new one stays, to keep its files parsed.
     const [largest, ...others] = sortedBy(this.#released, ({ size }) => -size);
     this.#released = largest && largest.size > built.size * 2 ? [largest] : [];
     for (const done of [largest, ...others]) if (done !== this.#released[0]) done?.snapshot.dispose();
     if (mount === this.#mounts.before) {
-      this.#baseline = { mount, inputs, built };
-      if (kept) this.#released.push(kept.built);
+      this.#baselines.unshift({ mount, inputs, built });
+      this.#keepBaselines(MOST_KEPT_FILES);
     } else this.#inUse.push(built);
     return built.program;
   }
@@ -141,6 +150,13 @@ export class Compiler {
     if (isSourceFile(file) && /\.[a-z]+$/.test(file) && !COMPONENT.test(file)) return file;
     const dialect = scriptsIn(file, this.#mount.read(file) ?? '')[0]?.dialect ?? 'js';
     return `${file}${COMPONENT.test(file) ? '' : '.script'}.${dialect}`;
+  }
+
+  /** The latest stays, whatever its size. */
+  #keepBaselines(mostFiles: number): void {
+    let files = 0;
+    const end = this.#baselines.findIndex(({ built }, index) => index > 0 && (files += built.size) > mostFiles);
+    if (end > 0) this.#released.push(...this.#baselines.splice(end).map(({ built }) => built));
   }
 
   #briefly<T>(

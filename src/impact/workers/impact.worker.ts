@@ -23,6 +23,8 @@ interface Stage {
   baseline: Baseline;
   disk: WatchedDisk;
   mounts: Sides<Mount>;
+  /** Today's install for each set of `@types` that the compiler is shown. */
+  todays: Map<string, Mount>;
 }
 
 const WORK = { detect: analyseWorkspace, probe: probeWorkspace, compile: buildErrors };
@@ -90,9 +92,9 @@ function stageFor({ baseline, change }: Scene, last: Stage | undefined): Stage {
   const disk = kept?.disk ?? new WatchedDisk(baseline.overlay);
   stored.clear();
   for (const [label, files] of packages) if (!kept || !files) packages.delete(label);
-  const isSame = kept && String(kept.mounts.before.layout.changedTypes) === String(change.changedTypes);
-  const before = isSame ? kept.mounts.before : mountOf(layouts.before, disk);
-  return { baseline, disk, mounts: { before, after: mountOf(layouts.after, disk) } };
+  const todays = kept?.todays ?? new Map<string, Mount>();
+  const before = remembered(todays, String(change.changedTypes), () => mountOf(layouts.before, disk));
+  return { baseline, disk, todays, mounts: { before, after: mountOf(layouts.after, disk) } };
 }
 
 try {
