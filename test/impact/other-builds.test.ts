@@ -36,6 +36,22 @@ test.each([
     {},
     'tsc -p tsconfig.build.json',
   ],
+  ...[
+    ['its step', 'jobs: { a: { steps: [{ working-directory: src, run: npx tsc -p ../tsconfig.build.json }] } }'],
+    [
+      'its job',
+      'defaults: { run: { working-directory: docs/old } }\njobs: { a: { defaults: { run: { working-directory: "${{ github.workspace }}/src" } }, steps: [{ run: npx tsc -p ../tsconfig.build.json }] } }',
+    ],
+    [
+      'another step',
+      'jobs: { a: { steps: [{ working-directory: src, run: ls }, { run: npx tsc -p tsconfig.build.json }] } }',
+    ],
+  ].map(([where, workflow]) => [
+    `a workflow with a working directory on ${where}`,
+    {},
+    { '.github/workflows/ci.yml': workflow },
+    'tsc -p tsconfig.build.json',
+  ]),
   ['a Makefile', {}, { Makefile: 'all:\n\tnpx tsc -p tsconfig.build.json\n' }, 'tsc -p tsconfig.build.json'],
   [
     'the import of a listed file',

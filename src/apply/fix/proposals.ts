@@ -5,6 +5,7 @@ import { sourceLines, withoutBom } from '../../host/text-form.ts';
 import type { Answer } from '../../impact/analysis.ts';
 import type { Change } from '../../impact/change.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
+import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
 import { keyName } from '../../usage/syntax/tree.ts';
 import { Bystanders } from './bystanders.ts';
@@ -39,7 +40,7 @@ import { assignSetters, borrowMethods, readValues, swapAccessors } from './mende
 import type { Repair } from './repair.schema.ts';
 import { collide, combined, withRepairs } from './repairs.ts';
 import { type SourceFile, childOf, parseSource, spliced } from './syntax/source-file.ts';
-import { isHidden, withSemicolons } from './syntax/surroundings.ts';
+import { isHidden, undeclaredIn, withSemicolons } from './syntax/surroundings.ts';
 import { type NameUse, membersAt, useOf } from './syntax/uses.ts';
 import { nameIn } from './work.ts';
 
@@ -288,6 +289,13 @@ function fits(file: SourceFile, { splices = [], imports = [] }: Draft): boolean 
   return edited.paths.length > 0 && !isHidden(file, { splices, imports });
 }
 
+function doubtOnNames(file: SourceFile, { splices = [], moves = [], imports = [] }: Draft): string | null {
+  if (isTypeScriptFile(file.path) || file.paths.length === 0) return null;
+  const edit = { splices: withSemicolons(file, splices), moves, imports };
+  const name = undeclaredIn(parseSource(file.path, withRepairs(file, [edit])), file);
+  return name === undefined ? null : `It uses ${name}, which the file does not have.`;
+}
+
 function proposalOf(draft: Draft, spot: Spot, originals: Map<string, TextFile>): Proposal {
   const { finding, change } = spot;
   const { edited: file = spot.file, lines } = draft;
@@ -296,7 +304,7 @@ function proposalOf(draft: Draft, spot: Spot, originals: Map<string, TextFile>):
     sortedBy(new Set(draft.splices?.map(({ start }) => sourceLines(file.text.slice(0, start)).length)), Number);
   const isLead =
     finding.level === 'possible' && !SURE_LEADS.includes(change.kind) && !draft.provesBreak && !isLostForSure(spot);
-  const doubt = draft.doubt ?? (isLead ? 'It is not proved that this breaks.' : null);
+  const doubt = draft.doubt ?? (isLead ? 'It is not proved that this breaks.' : doubtOnNames(file, draft));
   return {
     file: file.path,
     standing: doubt !== null ? 'suggested' : finding.level === 'deprecated' ? 'deprecation' : 'proved',

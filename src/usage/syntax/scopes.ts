@@ -73,6 +73,13 @@ export class Scopes {
     return remembered(this.#references, binding.name, () => this.#resolveAll(binding.name)).get(binding) ?? [];
   }
 
+  /** The names that the script reads as values, and declares nowhere around that place. */
+  get freeNames(): string[] {
+    const isFree = (name: string, path: Path): boolean =>
+      meaningOf(path, name) === VALUE && !this.#lookUp(name, VALUE, path);
+    return [...this.#mentions].flatMap(([name, paths]) => (paths.some((path) => isFree(name, path)) ? name : []));
+  }
+
   #resolveAll(name: string): Map<Binding | undefined, Path[]> {
     const resolved = new Map<Binding | undefined, Path[]>();
     for (const path of this.#mentions.get(name) ?? []) {

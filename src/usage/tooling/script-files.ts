@@ -11,18 +11,21 @@ import {
   mentionsAt,
   wholeText,
 } from './mention.ts';
-import { keysOf, settingsIn } from './settings.ts';
-import { mentionsInShell } from './shell.ts';
+import { type Setting, keysOf, settingsIn } from './settings.ts';
+import { type ShellScript, mentionsInShell } from './shell.ts';
 
 /** Keys under which CI services, hosts and task runners keep commands. */
 const STEP_KEY =
   /^(?:run|bash|cmds?|commands?|entry|entrypoint|install|(?:\w+_)?script|(?:before|after)_\w+|\w+Command)$/;
+const FOLDER_KEY = /^working(?:-d|D)irectory$/;
+const CHECKOUT =
+  /^(?:\$\{\{\s*github\.workspace\s*\}\}|\$\((?:Build\.SourcesDirectory|System\.DefaultWorkingDirectory)\))/;
 /** Below these a key is the user's own word. */
 const FREE_KEYS = /^(?:env|environment|variables|inputs|outputs|matrix)$/;
 /** JavaScript that loads a module, as in a here-document or an action's `script`. Comments are matched to pass them over. */
 const EMBEDDED_LOAD = /^[ \t]*#.*|\b(?:require\(|import\(|import\b.* from )["']([^"'\n]+)/gm;
 
-const SCRIPTS: Record<ScriptFormat, (file: Snippet, path: string) => Snippet[] | Promise<Snippet[]>> = {
+const SCRIPTS: Record<ScriptFormat, (file: Snippet, path: string) => ShellScript[] | Promise<ShellScript[]>> = {
   shell: (file) => [file],
   make: recipesIn,
   docker: instructionsIn,
@@ -70,7 +73,7 @@ function instructionsIn(file: Snippet): Snippet[] {
   });
 }
 
-async function stepsIn(file: Snippet, path: string): Promise<Snippet[]> {
+async function stepsIn(file: Snippet, path: string): Promise<ShellScript[]> {
   const settings = await settingsIn(path, file.text);
   // Where the file does not parse, any line could be a command.
   if (!settings) return captures(file, /^[ \t-]*(?:"?[\w-]+"?[^\S\n]*[:=][^\S\n]+)?["']?(.*?)["',]*$/gm);
@@ -88,9 +91,23 @@ async function stepsIn(file: Snippet, path: string): Promise<Snippet[]> {
   // A container's `command` may be a list of words, where other lists hold a command each.
   const listOf = ({ path: at }: (typeof steps)[number]): string =>
     JSON.stringify(/^(?:command|entrypoint)$/.test(String(at.at(-2))) ? at.slice(0, -1) : at);
+  const folderOf = folderFinder(settings);
   return [...groupBy(steps, listOf).values()].map(([first, ...rest]) => {
-    if (rest.length === 0)
-      return { ...first, text: first.text.replace(/\$\{\{.*?\}\}/g, (filled) => '_'.repeat(filled.length)) };
-    return commandLine([first, ...rest]);
+    const folder = folderOf(first);
+    if (rest.length > 0) return { ...commandLine([first, ...rest]), folder };
+    return { ...first, folder, text: first.text.replace(/\$\{\{.*?\}\}/g, (filled) => '_'.repeat(filled.length)) };
   });
+}
+
+/** A step runs in the folder that it names, or else in the default of its job or its workflow. */
+function folderFinder(settings: Setting[]): (step: Setting) => string | undefined {
+  const folders = new Map(
+    settings.flatMap(({ path, isKey, text }) => {
+      if (isKey || !FOLDER_KEY.test(String(path.at(-1)))) return [];
+      const holder = path.slice(0, path.slice(-3, -1).join() === 'defaults,run' ? -3 : -1);
+      return [[JSON.stringify(holder), text.replace(CHECKOUT, '.')] as const];
+    }),
+  );
+  return ({ path }) =>
+    path.map((_, depth) => folders.get(JSON.stringify(path.slice(0, depth)))).findLast((one) => one !== undefined);
 }

@@ -8,11 +8,16 @@ import { type Mention, type Reading, type Snippet, decodedFrom, partOf } from '.
 const OWN_SHELLS: SyntaxNode['type'][] = ['Subshell', 'Script', 'Function'];
 const OWN_FOLDER = /^\$\(dirname [^)]*\$\{?(?:0|BASH_SOURCE)[^)]*\)/;
 
+export interface ShellScript extends Snippet {
+  /** Where it starts, as `cd` would be told. */
+  folder?: string | undefined;
+}
+
 /** What the commands of a shell script run or load, also inside functions, conditions and substitutions. */
-export function mentionsInShell(script: Snippet, reading: Reading, within: string[] = []): Mention[] {
+export function mentionsInShell(script: ShellScript, reading: Reading, within: string[] = []): Mention[] {
   const commands: { words: Snippet[]; folder: string }[] = [];
   /** The folder that the script is in, and then those that it was in before. */
-  let folders = ['.'];
+  let folders = [entered('.', script.folder ?? '.')];
   const home = posix.relative(reading.workspace.path, posix.dirname(reading.file)) || '.';
   const functions = new Set<string>();
   const variables = new Map<string, string>();
@@ -48,8 +53,11 @@ function foldersAfter([program, operand]: Snippet[], folders: string[], home: st
   if (program?.text === 'popd' || (program?.text === 'cd' && path === '-')) return earlier;
   if (program?.text !== 'cd' && program?.text !== 'pushd') return folders;
   const rest = path.replace(OWN_FOLDER, '.');
-  const start = rest === path ? current : home;
-  return [start === UNKNOWN_FOLDER || /^[-~/]|[$`]/.test(rest) ? UNKNOWN_FOLDER : posix.join(start, rest), ...folders];
+  return [entered(rest === path ? current : home, rest), ...folders];
+}
+
+function entered(start: string, path: string): string {
+  return start === UNKNOWN_FOLDER || /^[-~/]|[$`]/.test(path) ? UNKNOWN_FOLDER : posix.join(start, path);
 }
 
 function runIn(folder: string, mention: Mention): Mention {

@@ -41,3 +41,9 @@ export function isHidden(file: SourceFile, { splices, imports }: Pick<Edit, 'spl
     }),
   );
 }
+
+/** A name that only the edited file reads, and that neither it nor the runtime has. In JavaScript no check would object. */
+export function undeclaredIn(edited: SourceFile, original: SourceFile): string | undefined {
+  const known = new Set([...original.scopes.freeNames, 'require', 'module', 'exports']);
+  return edited.scopes.freeNames.find((name) => !known.has(name) && !(name in globalThis));
+}
