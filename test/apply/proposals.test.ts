@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { PackageSurface } from '../../src/apply/fix/evidence/package-surface.ts';
 import { proposer } from '../../src/apply/fix/proposals.ts';
 import { withRepairs } from '../../src/apply/fix/repairs.ts';
+import { parseSource } from '../../src/apply/fix/syntax/source-file.ts';
+import { undeclaredIn } from '../../src/apply/fix/syntax/surroundings.ts';
 import { ListedFiles } from '../../src/modules/file-tree.ts';
 
 function filesOf(files) {
@@ -172,4 +174,14 @@ test.each([
     changes: new Map([['a', { kind: 'export-removed', name: 'worker' }]]),
   });
   expect(first.doubt).toBe(isDoubted ? 'a.test.ts stubs kit, and would now run the real code.' : null);
+});
+
+test.each([
+  ['mime.lookup(file);', 'mime'],
+  ['{ const mime = 1; }\nmime.lookup(file);', 'mime'],
+  ["const mime = require('mime');\nmime.lookup(file);", undefined],
+  ['JSON.stringify({ mime: file.mime });', undefined],
+  ['kit.types(file, undefined);', undefined],
+])('the edit %j reads the undeclared name %s', (edited, name) => {
+  expect(undeclaredIn(parseSource('a.js', edited), parseSource('a.js', 'kit.mime.lookup(file);'))).toBe(name);
 });

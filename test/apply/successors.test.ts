@@ -83,6 +83,19 @@ test.each([
   expect(named('oldFn', text, 'other')).toEqual([]);
 });
 
+test.each([
+  ['Use `Shelf#newFn` instead.', ['Shelf'], ['newFn']],
+  ['Use `Drawer#newFn` instead.', ['Shelf'], []],
+  ['Use `K.newFn(items, size)`. Will be removed in V2.', ['exports'], ['newFn']],
+  ['Use `K.newFn(items, size)`.', ['Shelf'], []],
+  ['Use `K.newFn(size, items)`.', ['exports'], []],
+  ['Use `K.lists.newFn(items, size)`.', ['exports', 'lists'], []],
+])('reads the tag %j on a member of %j, which takes items and size', (text, owners, expected) => {
+  const tag = { text, source: 'notes', symbol: 'oldFn' };
+  const { successors } = adviceOn('oldFn', [tag], false, { owners, forms: ['items, size'] });
+  expect(successors.map(({ name }) => name)).toEqual(expected);
+});
+
 test('pairs a family of names with their successors', () => {
   const note = '- Removed `safe*` functions. Use `load`, `loadAll`, `dump` instead.';
   expect(['safeLoad', 'safeLoadAll', 'safeDump', 'safeGuess'].map((name) => named(name, note).join())).toEqual([

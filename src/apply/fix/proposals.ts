@@ -25,7 +25,7 @@ import { moveImports, respecify } from './menders/modules.ts';
 import { renameMembers, renameWords } from './menders/names.ts';
 import { keepNullable, narrowLiterals } from './menders/own-declarations.ts';
 import { throughPartingReleases } from './menders/parting-releases.ts';
-import { callOnExports, importHolders, skipHolders } from './menders/relocations.ts';
+import { callOnExports, changeHolders, importHolders, skipHolders } from './menders/relocations.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
 import { keepTypeDefaults, qualifyTypes, recountTypeArguments, unqualifyTypes } from './menders/type-references.ts';
 import {
@@ -59,6 +59,7 @@ const FOR_NAMES = [
   inlineAliases,
   importDefault,
   callOnExports,
+  changeHolders,
   skipHolders,
   importHolders,
   freeMethods,

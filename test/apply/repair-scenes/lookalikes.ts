@@ -29,6 +29,18 @@ export const lookalikes: Record<string, Scene> = {
     'kit',
     'const mine = kit.defaults();\nmine.retries = 5;\nconsole.log(kit.defaults().retries);',
   ),
+  'namesake-on-another-holder': cjs(
+    'exports.hex = { size: 2, encode(text) { return text.repeat(this.size); } };\nexports.octal = { size: 3, encode(text) { return text.repeat(this.size); } };',
+    'exports.hex = { size: 2 };\nexports.octal = { size: 3, encode(text) { return text.repeat(this.size); } };',
+    'kit',
+    "console.log(kit.hex.encode('a'));",
+  ),
+  'method-on-a-new-holder': cjs(
+    'exports.hex = { size: 2, encode(text) { return text.repeat(this.size); } };',
+    'exports.hex = { size: 2 };\nexports.octal = { size: 3, encode(text) { return text.repeat(this.size); } };',
+    'kit',
+    "console.log(kit.hex.encode('a'));",
+  ),
   'strings-for-objects': {
     before: {
       js: 'exports.load = (options) => { console.log(options.hosts); };',

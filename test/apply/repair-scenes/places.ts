@@ -60,6 +60,20 @@ export const places: Record<string, Scene> = {
     code: "const kit = require('KIT');\nconsole.log(kit.texts.slug('A b'));",
     becomes: "const kit = require('KIT');\nconsole.log(kit.slug('A b'));",
   },
+  'holder-changed': {
+    before: { js: `exports.utils = { slug${SLUG}, size: (text) => text.length };` },
+    after: { js: `exports.utils = { size: (text) => text.length };\nexports.texts = { slug${SLUG} };` },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.utils.slug('A b'), kit.utils.size('a'));",
+    becomes: "const kit = require('KIT');\nconsole.log(kit.texts.slug('A b'), kit.utils.size('a'));",
+  },
+  'imported-holder-changed': {
+    before: { esm: `export const utils = { slug${SLUG}, size: (text) => text.length };` },
+    after: { esm: `export const utils = { size: (text) => text.length };\nexport const texts = { slug${SLUG} };` },
+    kind: 'mjs',
+    code: "import { utils } from 'KIT';\nconsole.log(utils.slug('A b'));",
+    becomes: "import { texts } from 'KIT';\nconsole.log(texts.slug('A b'));",
+  },
   'method-to-function': {
     before: {
       esm: PAGE.replace('OWN', 'mark(text) { this.marks.push(text); return this.marks.length; }'),

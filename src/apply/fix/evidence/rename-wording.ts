@@ -10,6 +10,16 @@ export interface OfferedName {
   isPlain: boolean;
 }
 
+/** How the old version declares a name. A tag on it may write the successor in the same way. */
+export interface Declared {
+  owners: string[];
+  /** The parameters of each form, as they are written in a call. */
+  forms: string[];
+}
+
+/** Docs call a whole module by one letter, as in `R.map` and `_.map`. */
+const WHOLE_MODULE = /^[A-Z_]$/;
+
 const anyOf = (...patterns: string[]): string => `(?:${patterns.join('|')})`;
 const wordsLike = (...patterns: string[]): RegExp => new RegExp(String.raw`(?<!\w)${anyOf(...patterns)}(?!\w)`, 'gi');
 
@@ -105,6 +115,7 @@ export function offerIn(
   symbol: string,
   isAboutIt: boolean,
   isSetting: boolean = false,
+  { owners, forms }: Declared = { owners: [], forms: [] },
 ): OfferedName | null {
   // The patterns are case-sensitive, because names can differ by case alone. So only these verbs are lowercased.
   const text = passage.replace(/\b(?:Use|Renamed?|Replaced?|Changed?|Superseded|Instead)(?= )/g, (verb) =>
@@ -137,10 +148,19 @@ export function offerIn(
   const isDeeper = (each: typeof before): boolean =>
     each.root !== '' && each.root === before.owner && before.root === '';
   const rest = [text.slice(0, match.index), between, text.slice(match.index + match[0].length)].join(' ').trim();
+  const takesTheSame =
+    /^(?:\.\.\.|…)?$/.test(successor.arguments) ||
+    successor.arguments === before.arguments ||
+    (isAboutIt && forms.some((form) => form.replace(/\s/g, '') === successor.arguments));
+  const hasSameOwner =
+    successor.owner === '' ||
+    isDeeper(successor) ||
+    sameWord(successor.owner, before.owner || owner) ||
+    (isAboutIt && successor.root === '' && owners.includes(successor.owner.replace(WHOLE_MODULE, 'exports')));
   const isPlain =
     fitting.length === 1 &&
-    (/^(?:\.\.\.|…)?$/.test(successor.arguments) || successor.arguments === before.arguments) &&
-    (successor.owner === '' || isDeeper(successor) || sameWord(successor.owner, before.owner || owner)) &&
+    takesTheSame &&
+    hasSameOwner &&
     !DESCRIBES_USE.test(text) &&
     !areOtherClasses(before.owner, owner) &&
     PUNCTUATION.test(

@@ -1,6 +1,6 @@
 import { sortedBy, sortedUnique, uniqueBy } from '../../../host/collections.ts';
 import { type NotePassage, inOneLine, notePassagesOf } from './passages.ts';
-import { isCautious, mentions, offerIn, warnsOfHarm } from './rename-wording.ts';
+import { type Declared, isCautious, mentions, offerIn, warnsOfHarm } from './rename-wording.ts';
 
 /** A text in which the maintainers may name what takes a name's place. */
 export interface Statement {
@@ -43,7 +43,12 @@ const CODEMOD =
 const passages = new WeakMap<Statement, NotePassage[]>();
 
 /** What the statements offer in place of `symbol`, which may have its owner, as in `Box.open`, or be a flag. */
-export function adviceOn(symbol: string, statements: Statement[], isSetting: boolean = false): Advice {
+export function adviceOn(
+  symbol: string,
+  statements: Statement[],
+  isSetting: boolean = false,
+  declared?: Declared,
+): Advice {
   const name = lastName(symbol);
   if (!/^[\w$-]+$/.test(name)) return { successors: [], doubtful: [], suggestions: [] };
   const flag = /^-*/.exec(name)?.[0] ?? '';
@@ -53,7 +58,7 @@ export function adviceOn(symbol: string, statements: Statement[], isSetting: boo
       flag && !warnsOfHarm(passage.text) ? passage.text.replace(/(\b(?:by|to|with) \S+\.) .*/, '$1') : passage.text;
     const offer = name.includes('-')
       ? offerIn(asNames(text), asNames(name), false, true)
-      : offerIn(text, symbol, passage.isAboutIt, isSetting);
+      : offerIn(text, symbol, passage.isAboutIt, isSetting, declared);
     const names = offer?.names.map((one) => flag + one.replaceAll(DASH, '-')) ?? [];
     return offer
       ? [{ names, evidence: quotationOf(passage), isPlain: offer.isPlain && !passage.above.some(isCautious) }]

@@ -59,7 +59,10 @@ function search(spot: Spot, owners: string[], isOnlyNamed: boolean): Successor[]
     ...(versions ? statementsIn(name, old, versions) : []),
   ].map((one) => (prefix && one.text.includes(name) ? { ...one, text: one.text.replaceAll(`${prefix}/`, '') } : one));
   const symbol = /^[\w$.]+$/.test(finding.symbol ?? '') && !isWord(spot) ? (finding.symbol ?? '') : name;
-  const { successors, doubtful } = adviceOn(symbol, statements, isWord(spot));
+  const { successors, doubtful } = adviceOn(symbol, statements, isWord(spot), {
+    owners: old.flatMap(({ owner }) => owner ?? []),
+    forms: statements.flatMap(({ parameters }) => parameters ?? []),
+  });
   const shown = [
     ...renamedInExamples(name, statements),
     ...(versions && isWord(spot)

@@ -1,12 +1,13 @@
 import { sortedUnique } from '../../../host/collections.ts';
-import { calleeName } from '../../../usage/syntax/tree.ts';
+import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
+import type { Definition } from '../evidence/definitions.ts';
 import { specifierOf } from '../evidence/destinations.ts';
 import { holdersOf, isKin } from '../evidence/holders.ts';
 import { areDescribedAlike, kinshipOf, wordsIn } from '../evidence/likeness.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
 import { canImport } from '../syntax/imports.ts';
-import { nodesIn, replacing, textOf } from '../syntax/source-file.ts';
-import { type NameUse, callOf, importsAt, isWritten, membersAt } from '../syntax/uses.ts';
+import { childOf, nodesIn, replacing, textOf } from '../syntax/source-file.ts';
+import { type NameUse, callOf, importsAt, isWritten, membersAt, useOf } from '../syntax/uses.ts';
 import { adjustedUses } from './calls.ts';
 import { type Draft, type Spot, definitionsOf, exportedBy, linesAt } from './spot.ts';
 
@@ -36,6 +37,40 @@ export function callOnExports(spot: Spot): Draft[] {
       evidence: [evidence, ...adjusted.evidence],
       doubt: doubt ?? adjusted.doubt,
     };
+  });
+}
+
+/** A function that left one export for another, as `kit.bytes.join` for `kit.utils.join`. */
+export function changeHolders(spot: Spot): Draft[] {
+  const { file, sites, name, versions } = spot;
+  if (!versions) return [];
+  const { before, after, name: specifier } = versions;
+  return membersAt(file, sites, name).flatMap(({ path, word, receiver }) => {
+    const held = receiver && callOf(path) ? useOf(file, childOf(path, receiver)) : null;
+    if (held?.origin?.load.specifier !== specifier) return [];
+    const isWhole = /^(?:\*|default)$/.test(held.origin.taken.name);
+    if (isWhole !== (held.receiver !== null)) return [];
+    const old = before.code.on([isWhole ? (keyName(held.word) ?? '') : held.origin.taken.name], name);
+    // An export that had such a function all along has one of its own.
+    const isNewHome = ({ holder }: { holder: string }): boolean =>
+      !before.code.named(name).some(({ owner }) => owner === holder);
+    return holdersOf(name, old, versions)
+      .filter((one) => one.name === name && isNewHome(one) && (isWhole || canImport(file, specifier, one.holder)))
+      .map(({ holder, evidence, doubt }) => {
+        const now = after.code.on([holder], name);
+        const [was, is] = [signaturesOf(old, before.code), signaturesOf(now, after.code)];
+        const adjusted = adjustedUses(file, [path], { was, now: is, throws: '', specifier, exports: [] });
+        return {
+          lines: linesAt(spot, word),
+          splices: [replacing(held.word, holder), ...(adjusted.splices ?? [])],
+          imports: [...(isWhole ? [] : [{ specifier, name: holder, isType: false }]), ...(adjusted.imports ?? [])],
+          evidence: [evidence, ...adjusted.evidence],
+          doubt:
+            doubt ??
+            adjusted.doubt ??
+            (now.some(readsThis) ? `It works on ${holder}, which is another object.` : undefined),
+        };
+      });
   });
 }
 
@@ -98,8 +133,7 @@ export function importHolders(spot: Spot): Draft[] {
   const members = sortedUnique(accesses.map(({ member }) => member));
   const isTied = members.every((member) => {
     const [old, now] = [before.code.on([name], member), exportedBy(after, `./${name}`, member)];
-    if (now.some(({ file: own, value }) => nodesIn(own, value.node).some(({ node }) => node.type === 'ThisExpression')))
-      return false;
+    if (now.some(readsThis)) return false;
     return (
       areDescribedAlike(old, now) ||
       isKin(kinshipOf(old, now), signaturesOf(old, before.code), signaturesOf(now, after.code))
@@ -114,4 +148,8 @@ export function importHolders(spot: Spot): Draft[] {
       doubt: isTied ? undefined : 'It has the same name, and other code.',
     },
   ];
+}
+
+function readsThis({ file, value }: Definition): boolean {
+  return nodesIn(file, value.node).some(({ node }) => node.type === 'ThisExpression');
 }
