@@ -41,6 +41,11 @@ test.each([
 
 test.each([
   'var x = 1; if (outside) x = 2; return x;',
+  'var a = []; if (outside) a.push(1); return a.length > 0;',
+  'var a = [1]; if (outside) a.push(2); if (outside) a.push(3); return a.length > 1;',
+  'var a = [1]; if (outside) a.push(2); if (outside) a.push(3); a.pop(); return a.length > 0;',
+  'var a = [1]; if (outside) a.push(2); if (outside) a.push(3); outside(a); return a.length > 0;',
+  'var a = []; if (outside) a.push(1); a[3] = 1; return a.length > 2;',
   'if (outside) return 1; return 2;',
   'var n = 0; while (outside()) n++; return n;',
   'var o = {}; o[outside] = 1; return o.a;',

@@ -37,6 +37,27 @@ test('a throw is proved where it rests on literals, whatever else the call is gi
   expect(found(report)).toContain('possible fit app.js:10');
 });
 
+test.each(['errors.length > 0', 'errors.length', 'errors.length !== 0', '1 <= errors.length'])(
+  'a refusal is proved where errors are gathered, some under unknown conditions, and thrown if %s',
+  async (condition) => {
+    const opening = (...known) =>
+      untyped(
+        'exports.open = (options) => {',
+        '  const errors = [];',
+        `  for (const key of Object.keys(options)) if (!${JSON.stringify(known)}.includes(key)) errors.push(key);`,
+        "  if (!process.cwd()) errors.push('No folder');",
+        "  if (process.env.A) errors.push('A is set');",
+        "  if (process.env.B) errors.push('B is set', 'Unset it');",
+        `  if (${condition}) throw new Error(errors.join());`,
+        "}; // It once took 'loose'.",
+      );
+    const { run } = await upgradeOf(opening('size', 'loose'), opening('size'), {
+      'app.js': lines("const kit = require('kit');", 'kit.open({ size: 1 });', 'kit.open({ loose: true });'),
+    });
+    expect(found(await run())).toEqual(['breaking open app.js:3']);
+  },
+);
+
 test("where today's code can't be followed, a new refusal of literals is proved unless it is expected or old", async () => {
   const { run } = await upgradeOf(
     untyped("module.exports = load(() => { throw new Error('Unknown unit given'); });"),

@@ -244,10 +244,13 @@ function isExpected(trouble: Trouble, trial: Proposal[], known: Trouble[]): bool
   if ((reason === 'step-limit' || (reason === 'any' && inFile.length === 0)) && !trial.some(isMended)) return true;
   if (key === 'unchecked')
     return (onLine.length > 0 ? onLine : inFile).some(({ moves, imports }) => moves.length + imports.length > 0);
-  return (
-    (kind === 'result-changed' || (kind === 'behaviour-changed' && !trouble.isOfInput)) &&
-    onLine.some(answers(/^(?:option|markup|argument|type)-/))
-  );
+  if (kind !== 'result-changed' && (kind !== 'behaviour-changed' || trouble.isOfInput)) return false;
+  // An import that failed hid how the package has changed, which stays on the list of work.
+  const onlyImports = ({ moves, splices }: Proposal): boolean =>
+    splices.length === 0 &&
+    moves.length > 0 &&
+    moves.every(({ from, to }) => /^(?:default|\*)$/.test(from.name) && from.specifier === to.specifier);
+  return onLine.some(answers(/^(?:option|markup|argument|type)-/)) || (inFile.length > 0 && inFile.every(onlyImports));
 }
 
 /**

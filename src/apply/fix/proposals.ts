@@ -18,7 +18,7 @@ import { importLater } from './menders/es-modules.ts';
 import { followExamples } from './menders/examples.ts';
 import { callFactories } from './menders/factories.ts';
 import { inlineWrappers } from './menders/inlining.ts';
-import { renameLiterals } from './menders/literals.ts';
+import { expandShorthands, renameLiterals } from './menders/literals.ts';
 import { importDefault, importMembers } from './menders/members.ts';
 import { freeMethods, passReceivers } from './menders/methods.ts';
 import { moveImports, respecify } from './menders/modules.ts';
@@ -90,7 +90,7 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
   ],
   'global-removed': [importGlobals],
   'not-callable': [mendCalls, readValues, ...FOR_NAMES, importLater],
-  'call-throws': [...FOR_NAMES, mendCalls, renameLiterals],
+  'call-throws': [...FOR_NAMES, mendCalls, renameLiterals, expandShorthands],
   'type-changed': [
     unqualifyTypes,
     ...FOR_CALLS,
@@ -99,6 +99,7 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
     callFactories,
     skipHolders,
     renameLiterals,
+    expandShorthands,
     recountTypeArguments,
     keepTypeDefaults,
     dropResults,

@@ -3,6 +3,7 @@ import { get, has } from './properties.ts';
 import {
   Choice,
   SOME_BOOLEAN,
+  SOME_COUNT,
   SOME_NUMBER,
   Shape,
   UNKNOWN,
@@ -54,7 +55,21 @@ export function binary(m: Machine, operator: string, left: Value, right: Value):
   if (operator === 'instanceof') return agreed(optionsOf(left).map((one) => isInstance(m, one, right))) ?? SOME_BOOLEAN;
   if (operator === '+' && (typeOf(left) === 'string' || typeOf(right) === 'string')) return concatenate([left, right]);
   if (isOperand(left) && isOperand(right)) return ARITHMETIC[operator]?.(left as number, right as number) ?? UNKNOWN;
-  return /^[<>]=?$/.test(operator) ? SOME_BOOLEAN : operator === '+' ? UNKNOWN : SOME_NUMBER;
+  if (/^[<>]=?$/.test(operator)) return compared(operator, left, right) ?? SOME_BOOLEAN;
+  return operator === '+' ? UNKNOWN : SOME_NUMBER;
+}
+
+/** A comparison of numbers, where it comes out the same at both ends of what each may be. */
+function compared(operator: string, left: Value, right: Value): boolean | undefined {
+  const [lefts, rights] = [endsOf(left), endsOf(right)];
+  const results = lefts.flatMap((one) => rights.map((other) => ARITHMETIC[operator]?.(one, other)));
+  return agreed(results) as boolean | undefined;
+}
+
+/** Empty for what may be any number, or something else. */
+function endsOf(value: Value): number[] {
+  const options = value === SOME_COUNT ? [1, Infinity] : optionsOf(value);
+  return options.every((option) => typeof option === 'number') ? options : [];
 }
 
 export function concatenate(parts: Value[]): Value {
@@ -73,6 +88,7 @@ export function areEqual(first: Value, second: Value, loosely: boolean = false):
   if (left instanceof Choice) return agreed(left.options.map((option) => areEqual(option, right, loosely)));
   if (right instanceof Choice) return areEqual(right, left, loosely);
   if (left instanceof Unknown || right instanceof Unknown) {
+    if (compared('<', left, right) || compared('>', left, right)) return false;
     const [one, other] = [typeOf(left), typeOf(right)];
     const differ = one !== undefined && other !== undefined && one !== other;
     return differ && (!loosely || isNullish(left) || isNullish(right)) ? false : undefined;

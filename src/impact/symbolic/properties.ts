@@ -7,6 +7,7 @@ import {
   type Content,
   Deferred,
   type Key,
+  SOME_COUNT,
   SOME_NUMBER,
   Shape,
   UNKNOWN,
@@ -187,7 +188,7 @@ function followStars({ stars, cells }: Shape, key?: Key): void {
 
 function resize(m: Machine, array: Shape, key: string, value: Value): void {
   const length = get(m, array, 'length');
-  if (typeof length !== 'number') return;
+  if (typeof length !== 'number') return void (INDEX.test(key) && define(m, array, 'length', SOME_COUNT));
   if (INDEX.test(key) && Number(key) >= length) define(m, array, 'length', Number(key) + 1);
   if (key !== 'length' || typeof value !== 'number') return;
   for (let index = value; index < Math.min(length, MOST_ELEMENTS); index++) remove(m, array, String(index));

@@ -32,6 +32,8 @@ export class Unknown {
 export const UNKNOWN = new Unknown();
 export const SOME_STRING = new Unknown({ type: 'string' });
 export const SOME_NUMBER = new Unknown({ type: 'number' });
+/** A number of 1 or more, such as the length of a list that has been added to. */
+export const SOME_COUNT = new Unknown({ type: 'number' });
 export const SOME_BOOLEAN = new Unknown({ type: 'boolean' });
 
 /** One of a few values, where a condition could not be decided. */
@@ -181,6 +183,7 @@ export function join(first: Value, second: Value): Value {
   const all = known.concat(added);
   const unknowns = all.filter((option) => option instanceof Unknown);
   if (unknowns.length === 0 && all.length <= MOST_OPTIONS) return new Choice(all);
+  if (all.every((option) => option === SOME_COUNT || (typeof option === 'number' && option >= 1))) return SOME_COUNT;
   const shapes = all.filter((option) => option instanceof Shape);
   const type = agreed(all.map(typeOf));
   const vague = unknowns.find(({ origin }) => origin) ?? (type === undefined ? UNKNOWN : new Unknown({ type }));
@@ -200,6 +203,7 @@ export function joinAll(values: Value[]): Value {
 export function truthOf(value: Value): boolean | undefined {
   if (value instanceof Choice) return agreed(value.options.map(truthOf));
   if (!plain(value)) return false;
+  if (value === SOME_COUNT) return true;
   if (value instanceof Unknown)
     return value.type === 'function' || (value.sketch !== undefined && /[^…]/.test(value.sketch)) || undefined;
   return true;

@@ -41,6 +41,12 @@ export const lookalikes: Record<string, Scene> = {
     'kit',
     "console.log(kit.hex.encode('a'));",
   ),
+  'option-shorthand-with-more': cjs(
+    "exports.send = (options) => {\n  if (typeof options.timeout === 'number') { options.timeout = { request: options.timeout }; options.timeout.socket = 1; }\n  return options.timeout;\n};",
+    "exports.send = (options) => {\n  if (typeof options.timeout !== 'object') throw new TypeError('Expected an object');\n  return options.timeout;\n};",
+    'kit',
+    'console.log(kit.send({ timeout: 500 }));',
+  ),
   'strings-for-objects': {
     before: {
       js: 'exports.load = (options) => { console.log(options.hosts); };',

@@ -74,6 +74,52 @@ export const places: Record<string, Scene> = {
     code: "import { utils } from 'KIT';\nconsole.log(utils.slug('A b'));",
     becomes: "import { texts } from 'KIT';\nconsole.log(texts.slug('A b'));",
   },
+  'value-set-in-a-wrapper': {
+    before: {
+      js: `(function () {\n  var Slugger = function ${SLUG};\n  if (typeof module === 'object') { exports = module.exports = Slugger; }\n})();`,
+    },
+    after: { esm: `export function Slugger${SLUG}` },
+    kind: 'mjs',
+    code: "import slug from 'KIT';\nconsole.log(slug('A b'));",
+    becomes: "import { Slugger as slug } from 'KIT';\nconsole.log(slug('A b'));",
+  },
+  'promise-twin-no-longer-needed': {
+    before: {
+      esm: 'export function toCsv(rows, done) { done(null, rows.join()); }\nexport const toCsvAsync = async (rows) => rows.join();',
+      dts: 'export function toCsv(rows: number[], done: (error: null, csv: string) => void): void;\nexport function toCsvAsync(rows: number[]): Promise<string>;',
+    },
+    after: {
+      esm: 'export function toCsv(data) { return `${data}`; }',
+      dts: 'export function toCsv(data: number[]): string;',
+    },
+    kind: 'ts',
+    code: "import { toCsvAsync } from 'KIT';\nconsole.log(await toCsvAsync([1, 2]));",
+    becomes: "import { toCsv } from 'KIT';\nconsole.log(await toCsv([1, 2]));",
+  },
+  'option-shorthand-gone': {
+    before: {
+      js: "exports.send = (options) => {\n  if (typeof options.timeout === 'number') { options.timeout = { request: options.timeout }; }\n  return options.timeout.request;\n};",
+    },
+    after: {
+      js: "exports.send = (options) => {\n  if (typeof options.timeout !== 'object') throw new TypeError('Expected an object');\n  return options.timeout.request;\n};",
+    },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.send({ timeout: 500, name: 'a' }));",
+    becomes: "const kit = require('KIT');\nconsole.log(kit.send({ timeout: { request: 500 }, name: 'a' }));",
+  },
+  'options-of-a-computed-type': {
+    before: {
+      js: 'function parser(options) { return options.limit; }\nmodule.exports = parser;',
+      dts: 'declare function parser(options: { limit?: number; strict?: boolean }): number;\nexport = parser;',
+    },
+    after: {
+      js: 'exports.parser = function parser(options) { return options.limit; };',
+      dts: 'declare const defaults: { limit: number };\ntype Options = { [Key in keyof typeof defaults]?: number } & { strict?: boolean };\nexport function parser(options: Options): number;',
+    },
+    kind: 'cjs',
+    code: "const parser = require('KIT');\nconsole.log(parser({ limit: 2 }));",
+    becomes: "const { parser } = require('KIT');\nconsole.log(parser({ limit: 2 }));",
+  },
   'method-to-function': {
     before: {
       esm: PAGE.replace('OWN', 'mark(text) { this.marks.push(text); return this.marks.length; }'),

@@ -126,6 +126,10 @@ function defaultValueOf(statement: Statement): Node | undefined {
 
 /** The names that Node itself finds in a CommonJS module. */
 function addCommonJs(code: string, found: ModuleExports): void {
+  // A file that also serves browsers sets its value inside a function. A bundle does so once for each of its modules.
+  const [value, other] = [...code.matchAll(/\bmodule\.exports ?= ?([^;\n]*)/g)].map(([, text = '']) => text.trim());
+  if (found.defaultNames.length === 0 && value && other === undefined && /^[\w$]{3,}$/.test(value))
+    found.defaultNames.push(value);
   initSync();
   try {
     const { exports, reexports } = lexCommonJs(code);

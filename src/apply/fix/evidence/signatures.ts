@@ -15,6 +15,8 @@ export interface Parameter {
   kind: 'function' | 'object' | 'other' | 'unknown';
   /** The keys that it is known to accept. There may be more. */
   keys: string[];
+  /** Its type has a part that apm can't list the keys of, such as a computed one. */
+  hasUnlistedKeys: boolean;
   /** As the package writes them: its type, and the value that it takes when it is left out. */
   type: string | null;
   fallback: string | null;
@@ -52,6 +54,8 @@ const SIGNATURES =
   /^TS(?:Declare(?:Function|Method)|MethodSignature|(?:Function|Constructor)Type|(?:Call|Construct)SignatureDeclaration)$/;
 const MAKES_OBJECT =
   /^new |^\{\s*[\w$]+[:,]|\breturn (?:new |this\b[^.]|\{)|\bthis instanceof\b|\b([\w$]+) = (?:\{|new |Object\.create)[^]*\breturn \1\b/;
+const PLAIN_LEAF =
+  /Keyword$|^TS(?:(?:Property|Method|Index)Signature|(?:Literal|Array|Tuple|Function)Type|Type(?:Literal|Operator))$/;
 const DEEPEST_TYPE = 6;
 const MOST_LEAVES = 600;
 
@@ -265,6 +269,7 @@ function parameterOf(node: Node, definition: Definition, body: string, code: Pac
           ? 'unknown'
           : 'other',
     keys,
+    hasUnlistedKeys: !leaves.every((leaf) => PLAIN_LEAF.test(leaf.type)),
     type:
       leaves.length === 1 && leaves[0]?.type === 'TSLiteralType'
         ? literalOf(leaves[0].literal)

@@ -230,7 +230,22 @@ export function withoutSuffix(old: Definition[], name: string, { before, after }
   const wasOfForm = isOfForm(signaturesOf(before.code.on(owners, plain), before.code));
   // A function that gives nothing may only start its work.
   const isDone = suffix !== 'Sync' || doTheSame(old, now) || is.some(({ result }) => !/^(?:void)?$/.test(result));
-  return isSame && isDone && isOfForm(was) && isOfForm(is) && !wasOfForm ? now : [];
+  const takesOver = isSame && isDone && isOfForm(is);
+  const needsNoPromise =
+    suffix !== 'Sync' && givesAtOnce(was, is, signaturesOf(before.code.on(owners, plain), before.code));
+  return isOfForm(was) && !wasOfForm && (takesOver || needsNoPromise) ? now : [];
+}
+
+/** A function that took a callback now takes what its twin with a promise took, and gives the result itself. */
+function givesAtOnce(twin: Signature[], now: Signature[], earlier: Signature[]): boolean {
+  const typesIn = ({ parameters }: Signature): string => parameters.map(({ type }) => type).join();
+  const takesCallback = ({ parameters }: Signature): boolean => parameters.some(({ kind }) => kind === 'function');
+  const isPlain = (one: Signature): boolean =>
+    one.isType &&
+    one.givesPromise === false &&
+    one.result !== 'void' &&
+    twin.some((old) => old.isType && typesIn(old) === typesIn(one));
+  return earlier.length > 0 && declared(earlier).every(takesCallback) && now.length > 0 && declared(now).every(isPlain);
 }
 
 /** As `KickMembers` for `KICK_MEMBERS`. A first letter alone tells a class from its instance or its factory. */

@@ -33,6 +33,13 @@ export function kindOf(file: SourceFile, value: Path): Parameter['kind'] {
   return /Literal$|^(?:Array|Binary|Unary)Expression$/.test(node.type) ? 'other' : 'unknown';
 }
 
+/** What `typeof` gives for a literal, or for a variable that holds one. Empty for anything else. */
+export function plainTypeOf(file: SourceFile, value: Path): string {
+  const kind =
+    /^(String|Template|Numeric|Boolean)Literal$/.exec(implementationOf({ value, file }).node.type)?.[1] ?? '';
+  return { String: 'string', Template: 'string', Numeric: 'number', Boolean: 'boolean' }[kind] ?? '';
+}
+
 /** Moves each argument to the new parameter, or options key, that has the same name as its old parameter. */
 export function withArgumentsByName(file: SourceFile, call: Call, { was, now }: Signatures): Adjustment[] {
   const given = call.node.arguments;
@@ -193,9 +200,7 @@ export function withoutShorthand(file: SourceFile, call: Call, { was, now }: Sig
   const index = call.node.arguments.length - 1;
   const last = call.node.arguments[index];
   if (!last || call.node.arguments.some(({ type }) => type === 'SpreadElement')) return [];
-  const { type } = implementationOf({ value: childOf(call, last), file }).node;
-  const kind = /^(String|Template|Numeric|Boolean)Literal$/.exec(type)?.[1] ?? '';
-  const typeName = { String: 'string', Template: 'string', Numeric: 'number', Boolean: 'boolean' }[kind] ?? '';
+  const typeName = plainTypeOf(file, childOf(call, last));
   const keysIn = (all: Signature[]): string[] =>
     sortedUnique(all.flatMap(({ parameters }) => parameters[index]?.shorthands.get(typeName) ?? []));
   const [key, rival] = keysIn(was);

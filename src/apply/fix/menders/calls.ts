@@ -360,8 +360,11 @@ function lostKeysOf({ node }: Call, { was, now }: Signatures): Adjustment[] {
     all.flatMap(({ parameters, isType }) => (isType ? (parameters[index]?.keys ?? []) : []));
   const [lost] = node.arguments.flatMap((given, index) => {
     const [old, fresh] = [keysAt(was, index), keysAt(now, index)];
+    const isListed = !now.some(({ parameters }) => parameters[index]?.hasUnlistedKeys);
     const keys =
-      given.type === 'ObjectExpression' ? given.properties.map((one) => 'key' in one && keyName(one.key)) : [];
+      given.type === 'ObjectExpression' && isListed
+        ? given.properties.map((one) => 'key' in one && keyName(one.key))
+        : [];
     return keys.filter((key) => key && fresh.length > 0 && old.includes(key) && !fresh.includes(key));
   });
   return lost ? [{ evidence: [], doubt: `It is given ${lost}, which the new version does not declare.` }] : [];

@@ -1,9 +1,13 @@
-import { closest, constantText } from '../../../usage/syntax/tree.ts';
+import { sortedUnique } from '../../../host/collections.ts';
+import { literalPattern } from '../../../host/plain-text.ts';
+import { closest, constantText, keyName } from '../../../usage/syntax/tree.ts';
 import type { PackageSurface } from '../evidence/package-surface.ts';
 import { respellingsOf, statementsIn } from '../evidence/own-words.ts';
 import { adviceOn } from '../evidence/successors.ts';
-import { endOf, startOf, touches } from '../syntax/source-file.ts';
+import { bracesOf } from '../syntax/rename-taken.ts';
+import { childOf, endOf, inserting, startOf, touches } from '../syntax/source-file.ts';
 import { statementsOn } from '../work.ts';
+import { plainTypeOf } from './arguments.ts';
 import { type Draft, type Spot, linesAt } from './spot.ts';
 
 /** A string that the package now refuses by name, where it has the same word in another spelling, or states a rename. */
@@ -30,6 +34,43 @@ export function renameLiterals(spot: Spot): Draft[] {
         doubt: doubt ?? (copies > 1 ? 'The line has this string more than once.' : undefined),
       }));
   });
+}
+
+/** An option's plain value, which the old code itself put into an object, where the new code only takes the object. */
+export function expandShorthands(spot: Spot): Draft[] {
+  const { file, versions } = spot;
+  if (!versions) return [];
+  return file.paths.flatMap((path) => {
+    const { node, parent } = path;
+    const call = parent?.key === 'arguments' ? parent.parent : null;
+    if (node.type !== 'ObjectProperty' || !call) return [];
+    const [option, typeName] = [keyName(node.key, node.computed), plainTypeOf(file, childOf(path, node.value))];
+    const lines = linesAt(spot, node, ...('callee' in call.node ? [call.node.callee] : []));
+    if (!option || !typeName || lines.length === 0) return [];
+    const [key, rival] = shorthandKeys(option, typeName, versions.before);
+    if (key === undefined || rival !== undefined || shorthandKeys(option, typeName, versions.after).length > 0)
+      return [];
+    const [open, close] = bracesOf(file);
+    const start = `${node.shorthand ? `${option}: ` : ''}${open}${key}: `;
+    return {
+      lines,
+      splices: [inserting(startOf(node.value), start), inserting(endOf(node.value), close)],
+      evidence: [`the old code itself took a ${typeName} in ${option} as its ${key}`],
+      provesBreak: true,
+    };
+  });
+}
+
+/** The keys under which a version's code stores an option's value, once it has found that to be of this plain type. */
+function shorthandKeys(option: string, typeName: string, { code }: PackageSurface): string[] {
+  const value = String.raw`(?:[\w$]+\.)*${literalPattern(option)}`;
+  const test = String.raw`(?:typeof ?${value} ?===? ?['"]${typeName}['"]|\bis[\w$.]*${typeName}\(${value}\))`;
+  const stores = String.raw`${value}(?: ?= ?\{\s*([\w$]+): ?${value},?\s*\}|\.([\w$]+) ?= ?${value}\b(?![.(]))`;
+  const pattern = new RegExp(String.raw`\bif ?\(${test}\)\s*(?:\{\s*${stores};?\s*\}|${stores};)`, 'gi');
+  const texts = [...code.texts.values()].filter((text) => text.includes(option));
+  return sortedUnique(
+    texts.flatMap((text) => [...text.matchAll(pattern)].flatMap((found) => found.slice(1).find(Boolean) ?? [])),
+  );
 }
 
 function knows({ code }: PackageSurface, word: string): boolean {

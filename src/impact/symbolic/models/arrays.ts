@@ -7,6 +7,7 @@ import { type Elements, define, elementsOf, get, loseTrack, set } from '../prope
 import {
   type Model,
   SOME_BOOLEAN,
+  SOME_COUNT,
   SOME_NUMBER,
   SOME_STRING,
   Shape,
@@ -180,7 +181,7 @@ export const ARRAY_MODELS: ModelTable = [
       for (const item of args) {
         const length = get(m, self, 'length');
         set(m, self, typeof length === 'number' ? String(length) : undefined, item);
-        if (typeof length === 'number') set(m, self, 'length', length + 1);
+        set(m, self, 'length', typeof length === 'number' ? length + 1 : SOME_COUNT);
       }
       return get(m, self, 'length');
     },
