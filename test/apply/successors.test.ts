@@ -90,9 +90,11 @@ test.each([
   ['Use `K.newFn(items, size)`.', ['Shelf'], []],
   ['Use `K.newFn(size, items)`.', ['exports'], []],
   ['Use `K.lists.newFn(items, size)`.', ['exports', 'lists'], []],
+  ['use `newFn` from `kit` instead', ['exports'], ['newFn']],
+  ['use `newFn` from `other-kit` instead', ['exports'], []],
 ])('reads the tag %j on a member of %j, which takes items and size', (text, owners, expected) => {
   const tag = { text, source: 'notes', symbol: 'oldFn' };
-  const { successors } = adviceOn('oldFn', [tag], false, { owners, forms: ['items, size'] });
+  const { successors } = adviceOn('oldFn', [tag], false, { owners, forms: ['items, size'], packageName: 'kit' });
   expect(successors.map(({ name }) => name)).toEqual(expected);
 });
 

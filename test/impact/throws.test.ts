@@ -58,6 +58,61 @@ test.each(['errors.length > 0', 'errors.length', 'errors.length !== 0', '1 <= er
   },
 );
 
+test('a text is refused by its known start, unless the pattern needs more of it', async () => {
+  const refusing = (name, pattern) =>
+    `exports.${name} = (path) => { if (${pattern}.test(path)) throw new RangeError('No such path'); };`;
+  const { run } = await upgradeOf(
+    untyped('exports.start = exports.whole = exports.ahead = (path) => {};'),
+    untyped(refusing('start', '/^\\.+\\//'), refusing('whole', '/^\\.\\/$/'), refusing('ahead', '/^\\.\\/(?!a)/')),
+    {
+      'app.js': lines(
+        "const kit = require('kit');",
+        'exports.a = (name) => kit.start(`./${name}`);',
+        'exports.b = (name) => kit.start(`src/${name}`);',
+        'exports.c = (name) => kit.whole(`./${name}`);',
+        'exports.d = (name) => kit.ahead(`./${name}`);',
+      ),
+    },
+  );
+  expect(found(await run())).toEqual(['breaking start app.js:2']);
+});
+
+test('a key that is refused unless its value is missing is a lead, and a value that is checked is none', async () => {
+  const taking = (...known) =>
+    untyped(
+      'exports.span = (options) => {',
+      '  for (const [key, value] of Object.entries(options)) {',
+      '    if (value === undefined) continue;',
+      `    if (!${JSON.stringify(known)}.includes(key)) throw new Error('Invalid unit ' + key);`,
+      `    if (${known.length} === 1 && typeof value !== 'number') throw new Error('Invalid ' + key);`,
+      '  }',
+      "}; // It once took 'locale'.",
+    );
+  const { run } = await upgradeOf(taking('hours', 'locale'), taking('hours'), {
+    'app.js': lines(
+      "const kit = require('kit');",
+      'exports.a = (locale) => kit.span({ locale });',
+      'exports.b = (hours) => kit.span({ hours });',
+    ),
+  });
+  expect(found(await run())).toEqual(['possible locale app.js:2']);
+});
+
+test('instanceof breaks on a module that is no class any more', async () => {
+  const { run } = await upgradeOf(
+    untyped('module.exports = class Fault { static Kind = class {} };'),
+    untyped('exports.Fault = class {}; exports.Kind = class {};'),
+    {
+      'app.js': lines(
+        "const Fault = require('kit');",
+        'exports.a = (error) => error instanceof Fault;',
+        'exports.b = (error) => error instanceof Fault.Kind;',
+      ),
+    },
+  );
+  expect(found(await run())).toEqual(['breaking Fault app.js:2']);
+});
+
 test("where today's code can't be followed, a new refusal of literals is proved unless it is expected or old", async () => {
   const { run } = await upgradeOf(
     untyped("module.exports = load(() => { throw new Error('Unknown unit given'); });"),

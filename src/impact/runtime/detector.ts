@@ -58,7 +58,7 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
     crossesMajor: (target) => remembered(crossings, target, () => crossesMajor(workspace, target)),
   };
   const detection = {
-    symptoms: [...symptomsOf(runs), ...passedChanges(runs, sources), ...lostWhereGivenAway(runs, sources)],
+    symptoms: [...symptomsOf(runs, sources), ...passedChanges(runs, sources), ...lostWhereGivenAway(runs, sources)],
     reaches: reachesOf(runs),
     unchecked: blindSpots(runs),
     checked: checkedPlaces(runs),
@@ -88,7 +88,7 @@ function crossesMajor(workspace: Workspace, target: string): boolean {
   return pair !== undefined && !pair.before.isSameAs(pair.after);
 }
 
-function symptomsOf(runs: Executions): Symptom[] {
+function symptomsOf(runs: Executions, sources: PackageSources): Symptom[] {
   const { members, calls, presumed } = runs.machines.after.observer;
   const presumedLines = new Set(
     [...members.values(), ...calls.values()]
@@ -106,7 +106,7 @@ function symptomsOf(runs: Executions): Symptom[] {
     ...unloadableInTests(runs),
     ...unbundlable(runs),
     ...mixedVersions(runs),
-    ...lentMethodChanges(runs),
+    ...lentMethodChanges(runs, sources),
     ...namedImportChanges(runs),
     ...lostMethods(runs),
     ...lostProtocols(runs),

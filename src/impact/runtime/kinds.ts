@@ -28,14 +28,14 @@ export class Kinds {
   namesakesOf({ target, origin }: Pick<MemberObservation, 'target' | 'origin'>): Shape[] {
     const label = origin?.label ?? '';
     return remembered(this.#byLabel, `${target} ${label}`, () =>
-      this.#prototypes().filter((shape) => shape.home?.target === target && goesBy(shape, label)),
+      this.prototypes().filter((shape) => shape.home?.target === target && goesBy(shape, label)),
     );
   }
 
   /** The prototypes that define a member of this name themselves. */
   defining(name: string): Shape[] {
     this.#byMethod ??= groupBy(
-      this.#prototypes()
+      this.prototypes()
         .filter((kind) => !this.#m.modules.surfaces.has(kind))
         .flatMap((kind) => [...kind.cells.keys()].map((key) => ({ key, kind }))),
       ({ key }) => key,
@@ -68,13 +68,13 @@ export class Kinds {
     this.#byMethod = undefined;
   }
 
-  #prototypes(): Shape[] {
+  prototypes(): Shape[] {
     return this.#m.named.filter((shape) => shape.kind === 'object' && hasMethods(shape));
   }
 }
 
 /** `req` and `request` name the same kind of thing. */
-function goesBy({ name = '' }: Shape, label: string): boolean {
+export function goesBy({ name = '' }: Shape, label: string): boolean {
   const [short = '', long = ''] = [name.toLowerCase(), label.toLowerCase()].sort((a, b) => a.length - b.length);
   return short.length >= SHORTEST_NAME && (short === long || (short.length === 3 && long.startsWith(short)));
 }

@@ -1,42 +1,65 @@
+import { calleeName, walk } from '../../usage/syntax/tree.ts';
 import type { Symptom } from '../detection.ts';
-import type { Side } from '../job.ts';
-import { targetsOf } from '../movers.ts';
 import { textOf } from '../symbolic/observe/observations.ts';
 import { findCell } from '../symbolic/properties.ts';
-import { isCallable } from '../symbolic/values.ts';
+import { type Content, type Shape, isCallable } from '../symbolic/values.ts';
 import { type Executions, siteOf } from './executions.ts';
+import { goesBy } from './kinds.ts';
+import type { PackageSources } from './sources.ts';
 
 const DEMANDS_CALLBACK = /typeof \w+ !==? ['"]function['"]\)\s*\{?\s*throw [^;]*\bcallback\b/i;
 
 /**
- * A package can add methods to the objects of another, as to a server's `req`. Such a value is recognised by its name.
- * A call with no arguments is a lead where the method has begun to demand a callback.
+ * A package can add methods to the objects of another, as to a server's `req`. Such a value is recognised by its name,
+ * also in a file that imports nothing. A call with no arguments is a lead where the method has begun to demand a callback.
  */
-export function lentMethodChanges(runs: Executions): Symptom[] {
-  const { machines, kinds, workspace } = runs;
-  const targets = targetsOf(workspace.job.movers);
-  return [...machines.after.observer.strangers.values()].flatMap((use) => {
-    const { name, node, source, ownerNode } = use;
-    if (ownerNode?.type !== 'Identifier' || !source.text.startsWith('()', node.end ?? 0)) return [];
-    return targets.flatMap((target): Symptom | [] => {
-      const demands = (side: Side): boolean[] =>
-        kinds[side]
-          .namesakesOf({ target, origin: { target, label: ownerNode.name, isParameter: true } })
-          .flatMap((kind) => {
-            const method = findCell(machines[side], kind, name)?.content;
-            const closure = isCallable(method) ? method.closure : undefined;
-            return closure ? DEMANDS_CALLBACK.test(textOf({ node: closure.node, source: closure.scope.source })) : [];
-          });
-      if (!demands('after').includes(true) || !demands('before').includes(false)) return [];
-      const path = `${ownerNode.name}.${name}`;
-      return {
-        target,
-        level: 'possible',
-        basis: 'code',
-        change: { kind: 'call-throws', name, owner: ownerNode.name, path, statement: '', throws: '', always: false },
-        proof: `The new version's ${path} can throw for want of a callback, and today's does not.`,
-        sites: [siteOf(runs, use)],
-      };
-    });
-  });
+export function lentMethodChanges(runs: Executions, sources: PackageSources): Symptom[] {
+  const { job, mounts } = runs.workspace;
+  return newlyDemanding(runs).flatMap(({ kind, name, target }) =>
+    job.files.flatMap((file) => {
+      const source = mounts.before.read(file)?.includes(`.${name}(`) ? sources.ofProject(file) : null;
+      const symptoms: Symptom[] = [];
+      if (!source) return symptoms;
+      walk(source.program, ({ node }) => {
+        if (node.type !== 'CallExpression' || node.arguments.length > 0 || node.callee.type !== 'MemberExpression')
+          return;
+        const owner = calleeName(node.callee.object) ?? '';
+        // Where the value was traced to the package, the call itself has been judged.
+        if (
+          calleeName(node.callee) !== name ||
+          !goesBy(kind, owner) ||
+          runs.machines.after.observer.calls.get(node)?.worked
+        )
+          return;
+        const path = `${owner}.${name}`;
+        symptoms.push({
+          target,
+          level: 'possible',
+          basis: 'code',
+          change: { kind: 'call-throws', name, owner, path, statement: '', throws: '', always: false },
+          proof: `The new version's ${path} can throw for want of a callback, and today's does not.`,
+          sites: [siteOf(runs, { node: node.callee.property, source })],
+        });
+      });
+      return symptoms;
+    }),
+  );
+}
+
+function newlyDemanding({ machines, kinds }: Executions): { kind: Shape; name: string; target: string }[] {
+  return kinds.after.prototypes().flatMap((kind) =>
+    [...kind.cells].flatMap(([name, { content }]) => {
+      const target = kind.home?.target;
+      if (typeof name !== 'string' || target === undefined || !demandsCallback(content)) return [];
+      const today = kinds.before.namesakesOf({ target, origin: { target, label: kind.name ?? '', isParameter: true } });
+      const methods = today.map((old) => findCell(machines.before, old, name)?.content);
+      return methods.some((method) => demandsCallback(method) === false) ? { kind, name, target } : [];
+    }),
+  );
+}
+
+/** Undefined for anything but a function of the package. */
+function demandsCallback(method: Content): boolean | undefined {
+  const closure = isCallable(method) ? method.closure : undefined;
+  return closure && DEMANDS_CALLBACK.test(textOf({ node: closure.node, source: closure.scope.source }));
 }

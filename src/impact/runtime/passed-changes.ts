@@ -37,6 +37,7 @@ function fateOf(
   sources: PackageSources,
   { node, key, source, call, target }: ArgumentObservation,
 ): string | undefined {
+  if (!call) return undefined;
   const recipient = { from: source, specifiers: stringsBehind(call.callee, source.program), target };
   const [before, after] = (['before', 'after'] as const).map(
     (side) => explore(sources.hostFor(side, recipient), [source]).machine,

@@ -1,5 +1,6 @@
 import { isObject } from '../../host/json.ts';
 import { literalPattern } from '../../host/plain-text.ts';
+import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import { entriesOfValue } from '../configs/computed.ts';
 import { type Entry, kindOf, nameOf } from '../configs/entries.ts';
 import { isBelowKey, refusedBySchema } from '../configs/keys.ts';
@@ -11,7 +12,16 @@ import type { Machine } from '../symbolic/machine.ts';
 import { attempt } from '../symbolic/observe/attempt.ts';
 import { type CallObservation, textOf } from '../symbolic/observe/observations.ts';
 import { ownKeys } from '../symbolic/properties.ts';
-import { Shape, type Thrown, UNKNOWN, type Value, isCallable } from '../symbolic/values.ts';
+import {
+  SOME_NUMBER,
+  SOME_STRING,
+  Shape,
+  type Thrown,
+  UNKNOWN,
+  Unknown,
+  type Value,
+  isCallable,
+} from '../symbolic/values.ts';
 import { parametersOf } from './call-pair.ts';
 import { type Executions, shortName, siteOf, throwing, wordsOf } from './executions.ts';
 
@@ -33,6 +43,7 @@ export function refusedOptions(runs: Executions): Symptom[] {
             ...bySchema(runs, was, now, index),
             ...byShippedSchema(runs, versions, now, arg),
             ...byChecker(runs, now, arg),
+            ...whenGiven(runs, was, now, index),
           ]
         : [],
     );
@@ -123,6 +134,50 @@ function byChecker(runs: Executions, { target, name: callee }: CallObservation, 
       sites: [siteOf(runs, written)],
     };
   });
+}
+
+/**
+ * A package often passes over an option whose value is missing, so an unknown value hides that its key is refused. The
+ * call is made again with a text in the place of each, and then with a number.
+ */
+function whenGiven(runs: Executions, was: CallObservation, now: CallObservation, index: number): Symptom[] {
+  const { before, after } = runs.machines;
+  const options = now.args[index] as Shape;
+  const open = [...options.cells].filter(
+    ([, { written, content }]) => written && content instanceof Unknown && !content.type,
+  );
+  if (open.length === 0 || isTypeScriptFile(now.source.path) || !runs.crossesMajor(now.target)) return [];
+  const refusalWith = (m: Machine, { node, callee, self, args }: CallObservation, value: Value): Thrown | undefined => {
+    let thrown: Thrown | undefined;
+    m.heap.probe(() => {
+      const own = args[index];
+      if (!(own instanceof Shape)) return;
+      const given = args.with(
+        index,
+        m.copyOf(own, (member, key) => (open.some(([one]) => one === key) ? value : member)),
+      );
+      const call = (): Value =>
+        node.type === 'NewExpression' ? m.construct(callee, given) : m.call(callee, self, given);
+      ({ thrown } = attempt(m, () => m.budget.allot('rehearsal', call)));
+    });
+    return thrown;
+  };
+  const thrown = refusalWith(after, now, SOME_STRING);
+  if (!thrown || refusalWith(after, now, SOME_NUMBER)?.at?.node !== thrown.at?.node) return [];
+  if (refusalWith(before, was, SOME_STRING) && refusalWith(before, was, SOME_NUMBER)) return [];
+  const [path, words] = [shortName(now.name), wordsOf(runs, thrown).split(/[^\w$]+/)];
+  return open.flatMap(([name, { written }]): Symptom | [] =>
+    typeof name === 'string' && written && words.includes(name)
+      ? {
+          target: now.target,
+          level: 'possible',
+          basis: 'code',
+          change: { kind: 'option-removed', name, owner: path.split('.').at(-1) ?? null, path, now: 'refused' },
+          proof: `Today's code takes ${name}. Where that is a text or a number, the new version's code ${throwing(runs, thrown)}.`,
+          sites: [siteOf(runs, written)],
+        }
+      : [],
+  );
 }
 
 interface Checker {

@@ -3,6 +3,7 @@ import { boundFunction, call, ownerOf, readMember, spread } from './accesses.ts'
 import { defineClass } from './classes.ts';
 import { markup, objectLiteral, template } from './literals.ts';
 import type { Machine } from './machine.ts';
+import { observeClass } from './observe/calls.ts';
 import { observeName, observeNeed } from './observe/members.ts';
 import type { Role } from './observe/observations.ts';
 import { derived } from './observe/origins.ts';
@@ -47,6 +48,7 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
       const isSearched = node.operator === 'in' || node.operator === 'instanceof';
       const right = evaluate(m, node.right, scope, isSearched ? 'dereferenced' : side);
       if (isSearched) m.watch?.inspected(node.operator === 'in' ? right : left);
+      if (scope.isProject && node.operator === 'instanceof') observeClass(m, node.right, scope, right);
       if (scope.isProject && MAKES_NAN.test(node.operator))
         for (const operand of [left, right]) observeNeed(m, { node, source: scope.source }, operand);
       return binary(m, node.operator, left, right);

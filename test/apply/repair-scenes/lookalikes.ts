@@ -29,18 +29,6 @@ export const lookalikes: Record<string, Scene> = {
     'kit',
     'const mine = kit.defaults();\nmine.retries = 5;\nconsole.log(kit.defaults().retries);',
   ),
-  'namesake-on-another-holder': cjs(
-    'exports.hex = { size: 2, encode(text) { return text.repeat(this.size); } };\nexports.octal = { size: 3, encode(text) { return text.repeat(this.size); } };',
-    'exports.hex = { size: 2 };\nexports.octal = { size: 3, encode(text) { return text.repeat(this.size); } };',
-    'kit',
-    "console.log(kit.hex.encode('a'));",
-  ),
-  'method-on-a-new-holder': cjs(
-    'exports.hex = { size: 2, encode(text) { return text.repeat(this.size); } };',
-    'exports.hex = { size: 2 };\nexports.octal = { size: 3, encode(text) { return text.repeat(this.size); } };',
-    'kit',
-    "console.log(kit.hex.encode('a'));",
-  ),
   'option-shorthand-with-more': cjs(
     "exports.send = (options) => {\n  if (typeof options.timeout === 'number') { options.timeout = { request: options.timeout }; options.timeout.socket = 1; }\n  return options.timeout;\n};",
     "exports.send = (options) => {\n  if (typeof options.timeout !== 'object') throw new TypeError('Expected an object');\n  return options.timeout;\n};",

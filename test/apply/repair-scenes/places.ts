@@ -39,6 +39,8 @@ export const readmes: Record<string, Scene> = {
   },
 };
 
+const ENCODE = 'encode(text) { return text.repeat(this.size); }';
+
 export const places: Record<string, Scene> = {
   'onto-class': {
     before: { esm: `export function slug${SLUG}` },
@@ -67,6 +69,18 @@ export const places: Record<string, Scene> = {
     code: "const kit = require('KIT');\nconsole.log(kit.utils.slug('A b'), kit.utils.size('a'));",
     becomes: "const kit = require('KIT');\nconsole.log(kit.texts.slug('A b'), kit.utils.size('a'));",
   },
+  'namesake-on-another-holder': {
+    before: { js: `exports.hex = { size: 2, ${ENCODE} };\nexports.octal = { size: 3, ${ENCODE} };` },
+    after: { js: `exports.hex = { size: 2 };\nexports.octal = { size: 3, ${ENCODE} };` },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.hex.encode('a'));",
+  },
+  'method-on-a-new-holder': {
+    before: { js: `exports.hex = { size: 2, ${ENCODE} };` },
+    after: { js: `exports.hex = { size: 2 };\nexports.octal = { size: 3, ${ENCODE} };` },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nconsole.log(kit.hex.encode('a'));",
+  },
   'imported-holder-changed': {
     before: { esm: `export const utils = { slug${SLUG}, size: (text) => text.length };` },
     after: { esm: `export const utils = { size: (text) => text.length };\nexport const texts = { slug${SLUG} };` },
@@ -85,7 +99,7 @@ export const places: Record<string, Scene> = {
   },
   'promise-twin-no-longer-needed': {
     before: {
-      esm: 'export function toCsv(rows, done) { done(null, rows.join()); }\nexport const toCsvAsync = async (rows) => rows.join();',
+      esm: 'export function toCsv(rows, done) { return done(null, rows.join()); }\nexport const toCsvAsync = async (rows) => rows.join();',
       dts: 'export function toCsv(rows: number[], done: (error: null, csv: string) => void): void;\nexport function toCsvAsync(rows: number[]): Promise<string>;',
     },
     after: {
@@ -119,6 +133,19 @@ export const places: Record<string, Scene> = {
     kind: 'cjs',
     code: "const parser = require('KIT');\nconsole.log(parser({ limit: 2 }));",
     becomes: "const { parser } = require('KIT');\nconsole.log(parser({ limit: 2 }));",
+  },
+  'value-behind-a-default': {
+    before: {
+      js: "const plugin = require('./plugin');\nmodule.exports = plugin.default;",
+      'plugin.js':
+        'class Copier { constructor(patterns = []) { this.count = patterns.length; } }\nexports.default = Copier;',
+    },
+    after: {
+      js: "class Copier { constructor(options) { if (Array.isArray(options)) throw new Error('Invalid options'); this.count = options.patterns.length; } }\nmodule.exports = Copier;",
+    },
+    kind: 'cjs',
+    code: "const Copier = require('KIT');\nconsole.log(new Copier(['a']).count);",
+    becomes: "const Copier = require('KIT');\nconsole.log(new Copier({ patterns: ['a'] }).count);",
   },
   'method-to-function': {
     before: {

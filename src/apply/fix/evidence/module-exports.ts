@@ -1,7 +1,7 @@
 import type { Node, Statement } from '@babel/types';
 import { initSync, parse as lexCommonJs } from 'cjs-module-lexer';
 import { parseScript } from '../../../usage/syntax/parse.ts';
-import { constantText, keyName } from '../../../usage/syntax/tree.ts';
+import { calleeName, constantText, keyName } from '../../../usage/syntax/tree.ts';
 
 /** What one file of a package exports, by its syntax alone. */
 export interface ModuleExports {
@@ -39,6 +39,7 @@ export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
 
   function addDefault(value: Node | null | undefined): void {
     if (value?.type === 'AssignmentExpression') return addDefault(value.right);
+    if (value?.type === 'MemberExpression' && calleeName(value) === 'default') return addModule(value.object);
     if (value?.type === 'CallExpression' && keyName(value.callee) === 'require')
       return void found.defaultFrom.push(constantText(value.arguments[0]) ?? '');
     const name = value && keyName(('id' in value && value.id) || value);
@@ -50,6 +51,13 @@ export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
       /^(?:Identifier|CallExpression)$/.test(declaration.init?.type ?? '')
     )
       addDefault(declaration.init);
+  }
+
+  /** As in `module.exports = require('./plugin').default`. */
+  function addModule(module: Node): void {
+    const declaration = variables.get(keyName(module) ?? '');
+    const value = declaration?.type === 'VariableDeclarator' ? declaration.init : module;
+    if (value?.type === 'CallExpression') addDefault(value);
   }
 
   for (const statement of statements) {

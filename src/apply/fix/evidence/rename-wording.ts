@@ -15,6 +15,7 @@ export interface Declared {
   owners: string[];
   /** The parameters of each form, as they are written in a call. */
   forms: string[];
+  packageName?: string | undefined;
 }
 
 /** Docs call a whole module by one letter, as in `R.map` and `_.map`. */
@@ -115,7 +116,7 @@ export function offerIn(
   symbol: string,
   isAboutIt: boolean,
   isSetting: boolean = false,
-  { owners, forms }: Declared = { owners: [], forms: [] },
+  { owners, forms, packageName }: Declared = { owners: [], forms: [] },
 ): OfferedName | null {
   // The patterns are case-sensitive, because names can differ by case alone. So only these verbs are lowercased.
   const text = passage.replace(/\b(?:Use|Renamed?|Replaced?|Changed?|Superseded|Instead)(?= )/g, (verb) =>
@@ -165,6 +166,7 @@ export function offerIn(
     !areOtherClasses(before.owner, owner) &&
     PUNCTUATION.test(
       rest
+        .replace(packageName ? fromMainEntry(packageName) : /$^/, '')
         .replace(ABOUT_THE_NAME, '')
         .replace(HARMLESS, '')
         .replace(new RegExp(old, 'g'), '')
@@ -175,6 +177,10 @@ export function offerIn(
   const looksLikeCode = new RegExp(CODE_LIKE).test(list);
   const names = fitting.map((each) => (isDeeper(each) ? `${each.owner}.${each.name}` : each.name));
   return isPlain || looksLikeCode ? { names, isPlain } : null;
+}
+
+function fromMainEntry(packageName: string): RegExp {
+  return new RegExp(String.raw`\bfrom [\x60'"]${literalPattern(packageName)}[\x60'"]`);
 }
 
 function statementsAbout(old: string, isAboutIt: boolean): RegExp[] {

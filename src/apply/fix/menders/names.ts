@@ -62,6 +62,7 @@ function search(spot: Spot, owners: string[], isOnlyNamed: boolean): Successor[]
   const { successors, doubtful } = adviceOn(symbol, statements, isWord(spot), {
     owners: old.flatMap(({ owner }) => owner ?? []),
     forms: statements.flatMap(({ parameters }) => parameters ?? []),
+    packageName: versions?.name,
   });
   const shown = [
     ...renamedInExamples(name, statements),

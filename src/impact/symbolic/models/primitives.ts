@@ -10,6 +10,7 @@ import {
   Shape,
   Thrown,
   UNKNOWN,
+  Unknown,
   type Value,
   isCallable,
   isPrimitive,
@@ -94,6 +95,19 @@ function pureMembers(owner: object, names: string, usesThis: boolean, otherwise:
     .map((name) => [Reflect.get(owner, name), pure(Reflect.get(owner, name), usesThis, otherwise)]);
 }
 
+const testKnown = pure(RegExp.prototype.test, true, UNKNOWN);
+
+/** A match inside the known start of a text holds whatever follows, unless the pattern looks ahead. */
+const test: Model = (m, self, args) => {
+  const [text] = args;
+  const pattern = self instanceof Shape && self.host instanceof RegExp ? self.host : undefined;
+  const start = text instanceof Unknown ? text.sketch?.split('…', 1)[0] : undefined;
+  if (!pattern || !start || pattern.global || pattern.sticky || /\(\?[=!]|\\[bB]/.test(pattern.source))
+    return testKnown(m, self, args);
+  const found = pattern.exec(`${start}…`);
+  return found && found.index + found[0].length <= start.length ? true : testKnown(m, self, args);
+};
+
 const makeRegExp: Model = (m, _, [pattern, flags]) => {
   const isCopy = pattern instanceof Shape && pattern.kind === 'regexp';
   const [source, options] = isCopy
@@ -121,7 +135,8 @@ export const PRIMITIVE_MODELS: ModelTable = [
     true,
   ),
   ...pureMembers(String, 'fromCharCode fromCodePoint', false, SOME_STRING),
-  ...pureMembers(RegExp.prototype, 'test exec toString', true),
+  ...pureMembers(RegExp.prototype, 'exec toString', true),
+  [RegExp.prototype.test, test],
   ...pureMembers(Number.prototype, 'toString toFixed valueOf', true),
   ...pureMembers(Number, 'isInteger isSafeInteger isFinite isNaN', false, SOME_BOOLEAN),
   ...pureMembers(Math, 'abs ceil floor round trunc sign min max pow sqrt log log2 clz32', false),

@@ -5,6 +5,8 @@ import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
 import { isClass } from '../calls.ts';
 import type { Machine } from '../machine.ts';
 import { sketchOf } from '../operators.ts';
+import { findCell } from '../properties.ts';
+import type { Scope } from '../scope.ts';
 import {
   type Content,
   Shape,
@@ -159,6 +161,14 @@ function notePassed(m: Machine, { node: call, source, args }: Invocation, takesF
       note(property.value, content, false, property.key);
     }
   });
+}
+
+/** `instanceof` throws unless its right side is a function, or says for itself what its instances are. */
+export function observeClass(m: Machine, node: Node, { source }: Scope, value: Value): void {
+  const target = value instanceof Shape ? targetPackageOf(value) : undefined;
+  if (!(value instanceof Shape) || !target) return;
+  const isFunction = isCallable(value) || findCell(m, value, Symbol.hasInstance) !== undefined;
+  m.observer.passed.set(node, { node, source, target, isModule: false, isFunction, mustBeFunction: true });
 }
 
 function callFault(callee: Value, isNew: boolean): CallObservation['fault'] {

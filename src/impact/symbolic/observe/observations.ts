@@ -95,7 +95,8 @@ export interface OptionObservation extends Place {
 /** Something from a target that the project hands to another function. */
 export interface ArgumentObservation extends Place {
   target: string;
-  call: CallObservation['node'];
+  /** Absent for the right side of `instanceof`. */
+  call?: CallObservation['node'];
   /** Its key, if it is passed in an options object. */
   key?: Node;
   isModule: boolean;
