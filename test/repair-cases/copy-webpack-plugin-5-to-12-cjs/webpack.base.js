@@ -1,0 +1,5 @@
+exports.config = () => ({
+  mode: 'none',
+  context: __dirname,
+  entry: './src/index.js',
+});

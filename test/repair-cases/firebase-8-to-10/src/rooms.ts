@@ -1,0 +1,1 @@
+export const roomId = (title: string) => title.toLowerCase().replace(/\W+/g, '-');

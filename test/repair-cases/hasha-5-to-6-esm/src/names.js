@@ -1,0 +1,1 @@
+export const withSuffix = (path, suffix) => path.replace(/(\.\w+)$/, `.${suffix}$1`);

@@ -1,0 +1,5 @@
+import { csv2jsonAsync } from 'json-2-csv';
+
+export async function readOrders(csv: string) {
+  return csv2jsonAsync(csv, { delimiter: { field: ';' } });
+}

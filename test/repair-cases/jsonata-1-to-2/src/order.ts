@@ -1,0 +1,3 @@
+export interface Order {
+  lines: { sku: string; price: number; quantity: number }[];
+}

@@ -1,0 +1,1 @@
+export const nameOf = (shortcode) => shortcode.replaceAll(':', '').toLowerCase();

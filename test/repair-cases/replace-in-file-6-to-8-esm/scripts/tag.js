@@ -1,0 +1,1 @@
+export const versionOf = (tag) => tag.replace(/^v/, '');

@@ -1,0 +1,7 @@
+export const rpName = 'Team Notes';
+export const rpID = 'notes.example.com';
+
+export interface Passkey {
+  id: string;
+  counter: number;
+}

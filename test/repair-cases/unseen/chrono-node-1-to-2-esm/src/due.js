@@ -1,0 +1,5 @@
+import chrono from 'chrono-node';
+
+export function dueDate(text, now) {
+  return chrono.parseDate(text, now, { forwardDate: true });
+}

@@ -1,0 +1,3 @@
+const session = require('express-session');
+
+exports.sessions = (store, secret) => session({ store, secret, resave: false, saveUninitialized: false });

@@ -1,0 +1,3 @@
+const stringify = require('csv-stringify/lib/sync');
+
+exports.summary = (totals) => stringify(Object.entries(totals));

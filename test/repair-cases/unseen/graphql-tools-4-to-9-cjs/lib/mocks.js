@@ -1,0 +1,8 @@
+const { makeExecutableSchema, addMockFunctionsToSchema } = require('graphql-tools');
+const { typeDefs } = require('./schema');
+
+exports.mockedSchema = () => {
+  const schema = makeExecutableSchema({ typeDefs });
+  addMockFunctionsToSchema({ schema, mocks: { String: () => 'Sample' } });
+  return schema;
+};

@@ -1,0 +1,4 @@
+import { buildSchema } from 'graphql';
+
+export const schema = buildSchema('type Query { hello: String }');
+export const roots = { query: { hello: () => 'world' } };

@@ -1,0 +1,3 @@
+export function overBudget(sizes, limit) {
+  return sizes.filter(({ bytes }) => bytes > limit).map(({ path }) => path);
+}

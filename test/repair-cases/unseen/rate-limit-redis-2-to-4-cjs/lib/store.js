@@ -1,0 +1,3 @@
+const RedisStore = require('rate-limit-redis');
+
+exports.createStore = (client) => new RedisStore({ client, prefix: 'api:' });

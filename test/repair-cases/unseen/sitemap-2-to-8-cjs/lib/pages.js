@@ -1,0 +1,4 @@
+exports.pages = () => [
+  { url: '/about', changefreq: 'monthly' },
+  { url: '/news', changefreq: 'daily' },
+];

@@ -1,0 +1,3 @@
+const SocksProxyAgent = require('socks-proxy-agent');
+
+exports.agentFor = (proxyUrl) => (proxyUrl ? new SocksProxyAgent(proxyUrl) : undefined);

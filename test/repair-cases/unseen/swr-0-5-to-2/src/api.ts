@@ -1,0 +1,5 @@
+export interface User {
+  name: string;
+}
+
+export const fetcher = (url: string) => fetch(url).then((response) => response.json());
