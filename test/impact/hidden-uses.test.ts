@@ -189,7 +189,7 @@ test("a formatter's major is for review, and so is a lent method that now wants 
         'exports.a = (req) => req.leave();',
         'exports.b = (req, go) => req.leave(go);',
       ),
-      'b.js': lines('exports.c = (req) => req.leave();', 'exports.d = (room) => room.leave();'),
+      'b.js': lines('exports.c = (req) => req?.leave();', 'exports.d = (room) => room.leave();'),
     },
   );
   expect(findings).toEqual(['possible commas .prettierrc:1', 'possible leave a.js:2 b.js:1']);

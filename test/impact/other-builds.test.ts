@@ -82,6 +82,19 @@ test.each([
   expect(report.verdicts).toMatchObject([{ verdict: 'clear' }]);
 });
 
+test('a build in a working directory that the project lacks may be its own, and gives a lead', async () => {
+  const report = await checked(
+    nullable,
+    {},
+    {
+      'tsconfig.build.json': variant({ strict: true }),
+      '.github/workflows/ci.yml':
+        'jobs: { a: { steps: [{ working-directory: checkout, run: npx tsc -p tsconfig.build.json }] } }',
+    },
+  );
+  expect(report.findings).toMatchObject([{ level: 'possible', sites: [{ file: 'src/a.ts', line: 2 }] }]);
+});
+
 test("a build with Node's old resolution loses the types that only `exports` lead to", async () => {
   const [before] = nullable;
   const files = { 'lib/main.js': CODE, 'lib/main.d.ts': before.files['index.d.ts'] };

@@ -41,6 +41,10 @@ test.each([
 
 test.each([
   'var x = 1; if (outside) x = 2; return x;',
+  'var n = 0; outside.forEach(() => { n++; }); return n > 1;',
+  'var n = 1; outside(() => { n++; }); return n < 3;',
+  'var a = [...outside]; a.push(...outside); return a.length > 0;',
+  'var o = { length: outside }; [].push.call(o, 1); [].pop.call(o); return o.length > 0;',
   'var a = []; if (outside) a.push(1); return a.length > 0;',
   'var a = [1]; if (outside) a.push(2); if (outside) a.push(3); return a.length > 1;',
   'var a = [1]; if (outside) a.push(2); if (outside) a.push(3); a.pop(); return a.length > 0;',

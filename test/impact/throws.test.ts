@@ -84,15 +84,16 @@ test('a key that is refused unless its value is missing is a lead, and a value t
       '  for (const [key, value] of Object.entries(options)) {',
       '    if (value === undefined) continue;',
       `    if (!${JSON.stringify(known)}.includes(key)) throw new Error('Invalid unit ' + key);`,
-      `    if (${known.length} === 1 && typeof value !== 'number') throw new Error('Invalid ' + key);`,
+      `    if (${known.length} === 2 && typeof value !== (key === 'hours' ? 'number' : 'function')) throw new Error('Bad ' + key);`,
       '  }',
       "}; // It once took 'locale'.",
     );
-  const { run } = await upgradeOf(taking('hours', 'locale'), taking('hours'), {
+  const { run } = await upgradeOf(taking('hours', 'onEnd', 'locale'), taking('hours', 'onEnd'), {
     'app.js': lines(
       "const kit = require('kit');",
       'exports.a = (locale) => kit.span({ locale });',
       'exports.b = (hours) => kit.span({ hours });',
+      'exports.c = (onEnd) => kit.span({ onEnd });',
     ),
   });
   expect(found(await run())).toEqual(['possible locale app.js:2']);

@@ -1,4 +1,4 @@
-import { calleeName, walk } from '../../usage/syntax/tree.ts';
+import { calleeName, keyName, walk } from '../../usage/syntax/tree.ts';
 import type { Symptom } from '../detection.ts';
 import { textOf } from '../symbolic/observe/observations.ts';
 import { findCell } from '../symbolic/properties.ts';
@@ -17,16 +17,17 @@ export function lentMethodChanges(runs: Executions, sources: PackageSources): Sy
   const { job, mounts } = runs.workspace;
   return newlyDemanding(runs).flatMap(({ kind, name, target }) =>
     job.files.flatMap((file) => {
-      const source = mounts.before.read(file)?.includes(`.${name}(`) ? sources.ofProject(file) : null;
+      const source = mounts.before.read(file)?.includes(`.${name}`) ? sources.ofProject(file) : null;
       const symptoms: Symptom[] = [];
       if (!source) return symptoms;
       walk(source.program, ({ node }) => {
-        if (node.type !== 'CallExpression' || node.arguments.length > 0 || node.callee.type !== 'MemberExpression')
-          return;
-        const owner = calleeName(node.callee.object) ?? '';
+        if (node.type !== 'CallExpression' && node.type !== 'OptionalCallExpression') return;
+        const { callee } = node;
+        if (node.arguments.length > 0 || !('property' in callee && 'object' in callee)) return;
+        const owner = calleeName(callee.object) ?? '';
         // Where the value was traced to the package, the call itself has been judged.
         if (
-          calleeName(node.callee) !== name ||
+          keyName(callee.property) !== name ||
           !goesBy(kind, owner) ||
           runs.machines.after.observer.calls.get(node)?.worked
         )
@@ -38,7 +39,7 @@ export function lentMethodChanges(runs: Executions, sources: PackageSources): Sy
           basis: 'code',
           change: { kind: 'call-throws', name, owner, path, statement: '', throws: '', always: false },
           proof: `The new version's ${path} can throw for want of a callback, and today's does not.`,
-          sites: [siteOf(runs, { node: node.callee.property, source })],
+          sites: [siteOf(runs, { node: callee.property, source })],
         });
       });
       return symptoms;

@@ -26,6 +26,7 @@ import { parametersOf } from './call-pair.ts';
 import { type Executions, shortName, siteOf, throwing, wordsOf } from './executions.ts';
 
 const REFUSES = /\b(?:invalid|unknown|unrecognized|unsupported|unexpected) (?:option|key|property|config)/i;
+const ABOUT_A_VALUE = /\b(?:must|should|expected|instance|type)\b/i;
 const FEWEST_SIBLINGS = 2;
 
 /**
@@ -138,46 +139,58 @@ function byChecker(runs: Executions, { target, name: callee }: CallObservation, 
 
 /**
  * A package often passes over an option whose value is missing, so an unknown value hides that its key is refused. The
- * call is made again with a text in the place of each, and then with a number.
+ * call is made again with a text for each unknown value. A key that the error names is then tried with every kind.
  */
 function whenGiven(runs: Executions, was: CallObservation, now: CallObservation, index: number): Symptom[] {
   const { before, after } = runs.machines;
-  const options = now.args[index] as Shape;
-  const open = [...options.cells].filter(
-    ([, { written, content }]) => written && content instanceof Unknown && !content.type,
+  const open = [...(now.args[index] as Shape).cells].flatMap(([name, { written, content }]) =>
+    typeof name === 'string' && written && content instanceof Unknown && !content.type ? { name, written } : [],
   );
   if (open.length === 0 || isTypeScriptFile(now.source.path) || !runs.crossesMajor(now.target)) return [];
-  const refusalWith = (m: Machine, { node, callee, self, args }: CallObservation, value: Value): Thrown | undefined => {
-    let thrown: Thrown | undefined;
-    m.heap.probe(() => {
-      const own = args[index];
-      if (!(own instanceof Shape)) return;
-      const given = args.with(
-        index,
-        m.copyOf(own, (member, key) => (open.some(([one]) => one === key) ? value : member)),
-      );
-      const call = (): Value =>
-        node.type === 'NewExpression' ? m.construct(callee, given) : m.call(callee, self, given);
-      ({ thrown } = attempt(m, () => m.budget.allot('rehearsal', call)));
-    });
-    return thrown;
-  };
-  const thrown = refusalWith(after, now, SOME_STRING);
-  if (!thrown || refusalWith(after, now, SOME_NUMBER)?.at?.node !== thrown.at?.node) return [];
-  if (refusalWith(before, was, SOME_STRING) && refusalWith(before, was, SOME_NUMBER)) return [];
-  const [path, words] = [shortName(now.name), wordsOf(runs, thrown).split(/[^\w$]+/)];
-  return open.flatMap(([name, { written }]): Symptom | [] =>
-    typeof name === 'string' && written && words.includes(name)
-      ? {
-          target: now.target,
-          level: 'possible',
-          basis: 'code',
-          change: { kind: 'option-removed', name, owner: path.split('.').at(-1) ?? null, path, now: 'refused' },
-          proof: `Today's code takes ${name}. Where that is a text or a number, the new version's code ${throwing(runs, thrown)}.`,
-          sites: [siteOf(runs, written)],
-        }
-      : [],
-  );
+  const thrown = refusalWith(after, now, index, new Map(open.map(({ name }) => [name, SOME_STRING])));
+  const message = thrown?.at ? wordsOf(runs, thrown) : '';
+  if (!thrown || ABOUT_A_VALUE.test(message)) return [];
+  const refusalsOf = (m: Machine, call: CallObservation, name: string): (Thrown | undefined)[] =>
+    samplesIn(m).map((value) => refusalWith(m, call, index, new Map([[name, value]])));
+  const path = shortName(now.name);
+  return open
+    .filter(({ name }) => message.split(/[^\w$]+/).includes(name))
+    .filter(({ name }) => refusalsOf(after, now, name).every((one) => one?.at?.node === thrown.at?.node))
+    .filter(({ name }) => refusalsOf(before, was, name).includes(undefined))
+    .map(({ name, written }) => ({
+      target: now.target,
+      level: 'possible',
+      basis: 'code',
+      change: { kind: 'option-removed', name, owner: path.split('.').at(-1) ?? null, path, now: 'refused' },
+      proof: `Today's code takes ${name}. Where it has any value, the new version's code ${throwing(runs, thrown)}.`,
+      sites: [siteOf(runs, written)],
+    }));
+}
+
+/** What a call throws where its argument at `index` has these values. */
+function refusalWith(
+  m: Machine,
+  { node, callee, self, args }: CallObservation,
+  index: number,
+  values: Map<unknown, Value>,
+): Thrown | undefined {
+  const options = args[index];
+  let thrown: Thrown | undefined;
+  if (!(options instanceof Shape)) return undefined;
+  m.heap.probe(() => {
+    const given = args.with(
+      index,
+      m.copyOf(options, (member, key) => values.get(key) ?? member),
+    );
+    const call = (): Value =>
+      node.type === 'NewExpression' ? m.construct(callee, given) : m.call(callee, self, given);
+    ({ thrown } = attempt(m, () => m.budget.allot('rehearsal', call)));
+  });
+  return thrown;
+}
+
+function samplesIn(m: Machine): Value[] {
+  return [SOME_STRING, SOME_NUMBER, true, m.object(), m.array([]), m.realm.modelled(() => UNKNOWN)];
 }
 
 interface Checker {

@@ -3,7 +3,6 @@ import { get, has } from './properties.ts';
 import {
   Choice,
   SOME_BOOLEAN,
-  SOME_COUNT,
   SOME_NUMBER,
   Shape,
   UNKNOWN,
@@ -11,6 +10,7 @@ import {
   type Value,
   agreed,
   chainOf,
+  isCount,
   isNullish,
   isPrimitive,
   plain,
@@ -66,10 +66,12 @@ function compared(operator: string, left: Value, right: Value): boolean | undefi
   return agreed(results) as boolean | undefined;
 }
 
-/** Empty for what may be any number, or something else. */
+/**
+ * Empty for what may be any number, or something else. A callback that may run often is followed once, so a choice of
+ * counts has no upper end.
+ */
 function endsOf(value: Value): number[] {
-  const options = value === SOME_COUNT ? [1, Infinity] : optionsOf(value);
-  return options.every((option) => typeof option === 'number') ? options : [];
+  return typeof value === 'number' ? [value] : optionsOf(value).every(isCount) ? [1, Infinity] : [];
 }
 
 export function concatenate(parts: Value[]): Value {

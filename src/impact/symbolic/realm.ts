@@ -1,5 +1,6 @@
 import { remembered } from '../../host/collections.ts';
 import { isClass, newInstance } from './calls.ts';
+import { GLOBALS, UNKNOWN_GLOBALS } from './global-names.ts';
 import type { Machine } from './machine.ts';
 import { MODELS } from './models/models.ts';
 import {
@@ -13,11 +14,6 @@ import {
   Unknown,
   type Value,
 } from './values.ts';
-
-const GLOBALS =
-  'Object Function Array String Number Boolean Symbol BigInt RegExp Date Math JSON Reflect Proxy Promise Map Set WeakMap WeakSet WeakRef Error TypeError RangeError SyntaxError ReferenceError EvalError URIError AggregateError ArrayBuffer SharedArrayBuffer DataView Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int8Array Int16Array Int32Array Float32Array Float64Array BigInt64Array BigUint64Array Buffer URL URLSearchParams TextEncoder TextDecoder AbortController AbortSignal Event EventTarget Intl console parseInt parseFloat isNaN isFinite encodeURIComponent decodeURIComponent encodeURI decodeURI setTimeout clearTimeout setInterval clearInterval setImmediate clearImmediate queueMicrotask structuredClone undefined NaN Infinity';
-const UNKNOWN_GLOBALS =
-  'fetch Request Response Headers FormData Blob ReadableStream WritableStream TransformStream crypto performance WebAssembly atob btoa eval';
 
 const PROTOTYPES: Record<ShapeKind, object | null> = {
   object: Object.prototype,

@@ -150,6 +150,10 @@ export function isPrimitive(value: Content): value is Primitive {
   return typeof value !== 'object' || value === null;
 }
 
+export function isCount(value: Value): boolean {
+  return value === SOME_COUNT || (typeof value === 'number' && value >= 1);
+}
+
 export function isNullish(value: Value): value is null | undefined {
   return value === null || value === undefined;
 }
@@ -183,7 +187,7 @@ export function join(first: Value, second: Value): Value {
   const all = known.concat(added);
   const unknowns = all.filter((option) => option instanceof Unknown);
   if (unknowns.length === 0 && all.length <= MOST_OPTIONS) return new Choice(all);
-  if (all.every((option) => option === SOME_COUNT || (typeof option === 'number' && option >= 1))) return SOME_COUNT;
+  if (all.every(isCount)) return SOME_COUNT;
   const shapes = all.filter((option) => option instanceof Shape);
   const type = agreed(all.map(typeOf));
   const vague = unknowns.find(({ origin }) => origin) ?? (type === undefined ? UNKNOWN : new Unknown({ type }));

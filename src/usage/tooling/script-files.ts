@@ -1,5 +1,7 @@
+import { posix } from 'node:path';
 import { groupBy } from '../../host/collections.ts';
 import { jsonOrNull, stringsOf } from '../../host/json.ts';
+import { UNKNOWN_FOLDER } from '../usage-index.ts';
 import type { ScriptFormat } from './file-kinds.ts';
 import {
   type Mention,
@@ -36,7 +38,7 @@ const SCRIPTS: Record<ScriptFormat, (file: Snippet, path: string) => ShellScript
 /** What the shell scripts in a file run or load. */
 export async function mentionsInScriptFile(text: string, format: ScriptFormat, reading: Reading): Promise<Mention[]> {
   const scripts = await SCRIPTS[format](wholeText(text), reading.file);
-  const mentions = scripts.flatMap((script) => mentionsInShell(script, reading));
+  const mentions = scripts.flatMap((script) => mentionsInShell(withKnownFolder(script, reading), reading));
   const embedded = captures(wholeText(text), EMBEDDED_LOAD).flatMap((specifier) =>
     mentionsAt(specifier, 'script', [reading.packages.named(specifier.text)]),
   );
@@ -44,6 +46,13 @@ export async function mentionsInScriptFile(text: string, format: ScriptFormat, r
   const isKnown = (load: Mention): boolean =>
     mentions.some((one) => one.name === load.name && lineOf(one) === lineOf(load));
   return [...mentions, ...embedded.filter((load) => !isKnown(load))];
+}
+
+/** A job may check the project out into a folder of its own, which its steps then name. */
+function withKnownFolder(script: ShellScript, { workspace, files }: Reading): ShellScript {
+  const start = posix.join(workspace.path, script.folder ?? '.', '/');
+  const isKnown = script.folder === undefined || start === './' || [...files].some((file) => file.startsWith(start));
+  return isKnown ? script : { ...script, folder: UNKNOWN_FOLDER };
 }
 
 /** The recipes with Make's variables filled in, and what `$(shell …)` runs outside them. */

@@ -118,8 +118,9 @@ export const places: Record<string, Scene> = {
       js: "exports.send = (options) => {\n  if (typeof options.timeout !== 'object') throw new TypeError('Expected an object');\n  return options.timeout.request;\n};",
     },
     kind: 'cjs',
-    code: "const kit = require('KIT');\nconsole.log(kit.send({ timeout: 500, name: 'a' }));",
-    becomes: "const kit = require('KIT');\nconsole.log(kit.send({ timeout: { request: 500 }, name: 'a' }));",
+    code: "const kit = require('KIT');\nconsole.log(kit.send({ timeout: 500, name: 'a' }), JSON.stringify({ timeout: 9 }));",
+    becomes:
+      "const kit = require('KIT');\nconsole.log(kit.send({ timeout: { request: 500 }, name: 'a' }), JSON.stringify({ timeout: 9 }));",
   },
   'options-of-a-computed-type': {
     before: {

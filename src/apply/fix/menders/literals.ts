@@ -1,11 +1,12 @@
 import { sortedUnique } from '../../../host/collections.ts';
 import { literalPattern } from '../../../host/plain-text.ts';
-import { closest, constantText, keyName } from '../../../usage/syntax/tree.ts';
+import { closest, constantText, keyName, positionOf } from '../../../usage/syntax/tree.ts';
 import type { PackageSurface } from '../evidence/package-surface.ts';
 import { respellingsOf, statementsIn } from '../evidence/own-words.ts';
 import { adviceOn } from '../evidence/successors.ts';
 import { bracesOf } from '../syntax/rename-taken.ts';
 import { childOf, endOf, inserting, startOf, touches } from '../syntax/source-file.ts';
+import type { Call } from '../syntax/uses.ts';
 import { statementsOn } from '../work.ts';
 import { plainTypeOf } from './arguments.ts';
 import { type Draft, type Spot, linesAt } from './spot.ts';
@@ -45,7 +46,14 @@ export function expandShorthands(spot: Spot): Draft[] {
     const call = parent?.key === 'arguments' ? parent.parent : null;
     if (node.type !== 'ObjectProperty' || !call) return [];
     const [option, typeName] = [keyName(node.key, node.computed), plainTypeOf(file, childOf(path, node.value))];
-    const lines = linesAt(spot, node, ...('callee' in call.node ? [call.node.callee] : []));
+    // Another call on the line may have an option of the same name.
+    const { callee } = call.node as Call['node'];
+    const starts = [node, node.value, call.node, callee, ...('property' in callee ? [callee.property] : [])].map(
+      positionOf,
+    );
+    const lines = spot.sites.flatMap(({ line, column }) =>
+      starts.some((one) => one.line === line && one.column === column) ? line : [],
+    );
     if (!option || !typeName || lines.length === 0) return [];
     const [key, rival] = shorthandKeys(option, typeName, versions.before);
     if (key === undefined || rival !== undefined || shorthandKeys(option, typeName, versions.after).length > 0)

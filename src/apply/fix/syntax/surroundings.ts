@@ -1,4 +1,5 @@
 import type { Identifier } from '@babel/types';
+import { GLOBALS, UNKNOWN_GLOBALS } from '../../../impact/symbolic/global-names.ts';
 import type { Edit } from '../repair.schema.ts';
 import { loadsIn } from './loads.ts';
 import { type SourceFile, type Splice, endOf, inserting, spliced, startOf, textOf } from './source-file.ts';
@@ -44,6 +45,9 @@ export function isHidden(file: SourceFile, { splices, imports }: Pick<Edit, 'spl
 
 /** A name that only the edited file reads, and that neither it nor the runtime has. In JavaScript no check would object. */
 export function undeclaredIn(edited: SourceFile, original: SourceFile): string | undefined {
-  const known = new Set([...original.scopes.freeNames, 'require', 'module', 'exports']);
-  return edited.scopes.freeNames.find((name) => !known.has(name) && !(name in globalThis));
+  const known = new Set([
+    ...original.scopes.freeNames,
+    ...`${GLOBALS} ${UNKNOWN_GLOBALS} globalThis process require`.split(' '),
+  ]);
+  return edited.scopes.freeNames.find((name) => !known.has(name));
 }

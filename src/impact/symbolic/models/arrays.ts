@@ -181,7 +181,10 @@ export const ARRAY_MODELS: ModelTable = [
       for (const item of args) {
         const length = get(m, self, 'length');
         set(m, self, typeof length === 'number' ? String(length) : undefined, item);
-        set(m, self, 'length', typeof length === 'number' ? length + 1 : SOME_COUNT);
+        // An unknown item may stand for a spread of nothing.
+        const isFilled = isArray(m, self) && (item !== UNKNOWN || truthOf(length));
+        if (typeof length === 'number') set(m, self, 'length', length + 1);
+        else if (isFilled) set(m, self, 'length', SOME_COUNT);
       }
       return get(m, self, 'length');
     },
