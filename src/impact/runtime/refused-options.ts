@@ -155,7 +155,7 @@ function whenGiven(runs: Executions, was: CallObservation, now: CallObservation,
   const path = shortName(now.name);
   return open
     .filter(({ name }) => message.split(/[^\w$]+/).includes(name))
-    .filter(({ name }) => refusalsOf(after, now, name).every((one) => one?.at?.node === thrown.at?.node))
+    .filter(({ name }) => !refusalsOf(after, now, name).includes(undefined))
     .filter(({ name }) => refusalsOf(before, was, name).includes(undefined))
     .map(({ name, written }) => ({
       target: now.target,
