@@ -75,9 +75,10 @@ export async function forge(manager, linker = '') {
   const allowed = ['anvil', 'banner', 'client', 'lamp'];
   const settings = registryFiles(manager, registry);
   const isPnp = linker === 'pnp';
+  // Without inline builds, Yarn now and then starts a script before its log file is open, and the install fails.
   if (manager === 'yarn4')
     settings['.yarnrc.yml'] =
-      `${settings['.yarnrc.yml'].replace('node-modules', linker || 'node-modules')}enableScripts: true\n${isPnp ? 'pnpEnableInlining: false\n' : ''}`;
+      `${settings['.yarnrc.yml'].replace('node-modules', linker || 'node-modules')}enableScripts: true\nenableInlineBuilds: true\n${isPnp ? 'pnpEnableInlining: false\n' : ''}`;
   if (manager === 'bun') settings['bunfig.toml'] = `[install]\nlinker = "${linker || 'hoisted'}"\n`;
   if (command === 'pnpm')
     settings['pnpm-workspace.yaml'] =
