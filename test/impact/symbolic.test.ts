@@ -35,6 +35,9 @@ test.each([
   'const m = new Map([[1, "a"]]); m.set(2, "b"); m.delete(1); return [...m.keys(), m.has(1), ...new Set([3, 3])].join();',
   'var o = { a: null }; o.a ??= 4; return o.b?.c ?? typeof missing + o.a + (null == undefined) + ("1" == 1);',
   'function* cut(s) { for (const c of s.split("")) yield c; return "end"; } const t = cut("ab"); return t.next().value + t.next().value + t.next().value + t.next().done;',
+  'var a = [], i = 0; a[i++] = i; a[i++] = i; return a.join();',
+  'var head = {}, tail = head; tail.next = tail = { n: 1 }; return head.next.n;',
+  'var a = [1, 1, 0], i = 0; a[i++] += 2; a[i++]++; a[i++] ||= 5; return a.join() + i;',
 ])('agrees with an engine on: %s', (body) => {
   expect(resultOf(body)).toBe(runInNewContext(`(function () { ${body} })()`));
 });

@@ -4,13 +4,18 @@ import type { Machine } from './machine.ts';
 import { observeCall } from './observe/calls.ts';
 import { observeIteration, observeMember, observeNeed } from './observe/members.ts';
 import { type CallObservation, type Role, textOf } from './observe/observations.ts';
-import { keyAt } from './patterns.ts';
+import { bind, keyAt, writeKey } from './patterns.ts';
 import { type Elements, elementsOf, findCell, get } from './properties.ts';
 import type { Scope } from './scope.ts';
 import { type Key, Shape, Thrown, UNKNOWN, type Value, isNullish, plain, present, typeOf } from './values.ts';
 import { ITSELF } from './watch.ts';
 
 type Member = t.MemberExpression | t.OptionalMemberExpression | t.JSXMemberExpression;
+
+interface Place {
+  read(role: Role): Value;
+  write(value: Value): void;
+}
 
 /** Stands for the arguments of a spread whose length is not known. */
 const SOME_ARGUMENTS = [UNKNOWN, UNKNOWN, UNKNOWN];
@@ -26,7 +31,22 @@ export function ownerOf(m: Machine, node: Member, scope: Scope): Value {
 
 export function readMember(m: Machine, node: Member, owner: Value, scope: Scope, role: Role): Value {
   if (node.type === 'OptionalMemberExpression' && isNullish(plain(owner))) return undefined;
-  const key = keyAt(m, node.property, 'computed' in node && node.computed, scope);
+  return readKey(m, node, owner, keyAt(m, node.property, 'computed' in node && node.computed, scope), scope, role);
+}
+
+/** What an assignment reads and writes. A member's owner and key are evaluated here, once and before the new value. */
+export function placeAt(m: Machine, node: t.Node, scope: Scope): Place {
+  if (node.type !== 'MemberExpression' || node.object.type === 'Super')
+    return { read: (role) => m.evaluate(node, scope, role), write: (value) => bind(m, node, value, scope, false) };
+  const owner = ownerOf(m, node, scope);
+  const key = keyAt(m, node.property, node.computed, scope);
+  return {
+    read: (role) => readKey(m, node, owner, key, scope, role),
+    write: (value) => writeKey(m, node, owner, key, value, scope),
+  };
+}
+
+function readKey(m: Machine, node: Member, owner: Value, key: Key | undefined, scope: Scope, role: Role): Value {
   if (scope.isProject)
     return observeMember(m, { node: node.property, source: scope.source, role, ownerNode: node.object }, owner, key);
   if (role === 'called' && isLackingMethod(m, owner, key))

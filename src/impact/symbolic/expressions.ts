@@ -1,5 +1,5 @@
 import type * as t from '@babel/types';
-import { boundFunction, call, ownerOf, readMember, spread } from './accesses.ts';
+import { boundFunction, call, ownerOf, placeAt, readMember, spread } from './accesses.ts';
 import { defineClass } from './classes.ts';
 import { markup, objectLiteral, template } from './literals.ts';
 import type { Machine } from './machine.ts';
@@ -8,7 +8,7 @@ import { observeName, observeNeed } from './observe/members.ts';
 import type { Role } from './observe/observations.ts';
 import { derived } from './observe/origins.ts';
 import { areEqual, binary, isEquality } from './operators.ts';
-import { bind, keyAt } from './patterns.ts';
+import { keyAt } from './patterns.ts';
 import { findCell, readCell, remove } from './properties.ts';
 import type { Scope } from './scope.ts';
 import { Choice, SOME_BOOLEAN, SOME_STRING, UNKNOWN, type Value, joinAll, truthOf, typeOf } from './values.ts';
@@ -54,7 +54,14 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
       return binary(m, node.operator, left, right);
     }
     case 'LogicalExpression':
-      return logical(m, node.operator, node.left, scope, () => evaluate(m, node.right, scope, role));
+      return logical(
+        m,
+        node.operator,
+        node.left,
+        scope,
+        (as) => evaluate(m, node.left, scope, as),
+        () => evaluate(m, node.right, scope, role),
+      );
     case 'ConditionalExpression':
       return joinAll(
         m.branch(
@@ -67,9 +74,10 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
     case 'UnaryExpression':
       return unary(m, node, scope);
     case 'UpdateExpression': {
-      const old = binary(m, '*', evaluate(m, node.argument, scope), 1);
+      const { read, write } = placeAt(m, node.argument, scope);
+      const old = binary(m, '*', read('read'), 1);
       const updated = binary(m, '-', old, node.operator === '++' ? -1 : 1);
-      bind(m, node.argument, updated, scope, false);
+      write(updated);
       return node.prefix ? updated : old;
     }
     case 'FunctionExpression': {
@@ -139,26 +147,32 @@ function readName(m: Machine, node: t.Identifier | t.JSXIdentifier, scope: Scope
 }
 
 function assign(m: Machine, { operator, left, right }: t.AssignmentExpression, scope: Scope): Value {
+  const { read, write } = placeAt(m, left, scope);
   const store = (value: Value): Value => {
-    bind(m, left, value, scope, false);
+    write(value);
     return value;
   };
   const operation = operator.slice(0, -1);
   if (operation === '||' || operation === '&&' || operation === '??')
-    return logical(m, operation, left, scope, () => store(evaluate(m, right, scope)));
-  return store(
-    operation ? binary(m, operation, evaluate(m, left, scope), evaluate(m, right, scope)) : evaluate(m, right, scope),
-  );
+    return logical(m, operation, left, scope, read, () => store(evaluate(m, right, scope)));
+  return store(operation ? binary(m, operation, read('read'), evaluate(m, right, scope)) : evaluate(m, right, scope));
 }
 
-function logical(m: Machine, operator: string, left: t.Node, scope: Scope, right: () => Value): Value {
+function logical(
+  m: Machine,
+  operator: string,
+  left: t.Node,
+  scope: Scope,
+  read: (role: Role) => Value,
+  right: () => Value,
+): Value {
   const goesOn = (value: Value): boolean | undefined => {
     if (operator === '??') return areEqual(value, null, true);
     const truth = truthOf(value);
     return truth === undefined ? undefined : truth === (operator === '&&');
   };
   let value: Value;
-  const decide = (): boolean | undefined => goesOn((value = evaluate(m, left, scope, 'tested')));
+  const decide = (): boolean | undefined => goesOn((value = read('tested')));
   const kept = (): Value =>
     value instanceof Choice ? joinAll(value.options.filter((option) => goesOn(option) !== true)) : value;
   return joinAll(m.decide(left, scope, decide, right, kept));

@@ -1,4 +1,4 @@
-import type { Node, ObjectPattern } from '@babel/types';
+import type { MemberExpression, Node, ObjectPattern } from '@babel/types';
 import type { Machine } from './machine.ts';
 import { observeIteration, observeMember, observeNeed } from './observe/members.ts';
 import { observeAssignment, observeGlobal } from './observe/options.ts';
@@ -25,10 +25,7 @@ export function bind(m: Machine, pattern: Node, value: Value, scope: Scope, decl
     case 'MemberExpression': {
       const owner =
         pattern.object.type === 'Super' ? scope.frame.self : m.evaluate(pattern.object, scope, 'dereferenced');
-      const key = keyAt(m, pattern.property, pattern.computed, scope);
-      if (scope.isProject) observeAssignment(m, pattern.property, scope, owner, key);
-      if (scope.isProject) observeGlobal(m, pattern, scope, owner, value);
-      return set(m, owner, key, value);
+      return writeKey(m, pattern, owner, keyAt(m, pattern.property, pattern.computed, scope), value, scope);
     }
     case 'AssignmentPattern':
       return bind(m, pattern.left, withDefault(m, value, pattern.right, scope), scope, declares);
@@ -51,6 +48,19 @@ export function bind(m: Machine, pattern: Node, value: Value, scope: Scope, decl
     case 'TSNonNullExpression':
       return bind(m, pattern.expression, value, scope, declares);
   }
+}
+
+export function writeKey(
+  m: Machine,
+  node: MemberExpression,
+  owner: Value,
+  key: Key | undefined,
+  value: Value,
+  scope: Scope,
+): void {
+  if (scope.isProject) observeAssignment(m, node.property, scope, owner, key);
+  if (scope.isProject) observeGlobal(m, node, scope, owner, value);
+  set(m, owner, key, value);
 }
 
 function bindName(m: Machine, name: string, value: Value, scope: Scope, declares: boolean): void {
