@@ -37,13 +37,15 @@ export async function highestClearOf(
 ): Promise<Choice[]> {
   const steps = new Map(await Promise.all(choices.map(async (one) => [one, await stepsOf(baseline, one)] as const)));
   const open = new Set(choices);
+  // The whole group has had its verdict already.
+  const isJudged = (reached: Choice[]): boolean =>
+    choices.every((one) => reached.some(({ declarations, to }) => declarations === one.declarations && to === one.to));
   let taken: Choice[] = [];
   for (const name of names) {
     const own = [...open].filter((choice) => choice.name === name);
     const inStep = [...open].filter((other) =>
       own.some((one) => (one.from === other.from && one.to === other.to) || isPartOf(other, one)),
     );
-    const isWhole = inStep.length === choices.length;
     const versions = [...new Set(own.flatMap((choice) => steps.get(choice) ?? []))].filter((version) =>
       own.some(({ from }) => name === names[0] || satisfies(version, `^${from}`)),
     );
@@ -58,8 +60,8 @@ export async function highestClearOf(
     const verdicts = new Map<string, Promise<boolean>>();
     const isClear = (version: string): Promise<boolean> =>
       remembered(verdicts, version, async () => {
-        const isJudged = isWhole && own.every(({ to }) => to === version);
-        return !isJudged && ((await (await tryOf(version))?.isClear()) ?? false);
+        const probed = await tryOf(version);
+        return probed !== null && !isJudged(probed.reached) && probed.isClear();
       });
     versions.sort((a, b) => (gt(a, b) ? 1 : -1));
     const allowed = await searchClean(versions, async (version) => (await tryOf(version)) !== null);
