@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
 import gt from 'semver/functions/gt.js';
-import satisfies from 'semver/functions/satisfies.js';
 import { isMajorMove } from '../evidence/crossing.ts';
 import { areNotesRationed } from '../evidence/evidence.ts';
 import { sortedBy } from '../host/collections.ts';
 import type { Analysis } from '../impact/analysis.ts';
 import { worstOf } from '../impact/verdict-wording.ts';
+import { turnOf } from '../impact/workers/lanes.ts';
 import type { ResourceOptions } from '../impact/workers/memory.ts';
 import type { Target } from '../plan/resolution.schema.ts';
 import { type Choice, choosing } from '../plan/targets/choice.ts';
@@ -70,13 +70,7 @@ export async function surveyRoot(inputs: Inputs): Promise<void> {
     resolver.baseline.registry,
     entries.flatMap(({ choices }) => choices),
   );
-  // What stays within its major is most often free, and quickest to judge. Of the rest, the largest groups take longest
-  // and so start first.
-  let pending = sortedBy(
-    entries,
-    (entry) => Number(crossesMajor(entry)),
-    (entry) => (crossesMajor(entry) ? -entry.names.length : entry.names.length),
-  );
+  let pending = sortedBy(entries, ({ members }) => turnOf(members.targets));
   // A group that outgrows its share of the memory gets all of it afterwards, as `check` would give it.
   for (const inLanes of [true, false]) {
     await withAnalysis(context, resolver.baseline.root, { ...options, inLanes }, async (analysis) => {
@@ -95,10 +89,6 @@ export async function surveyRoot(inputs: Inputs): Promise<void> {
     pending = pending.filter(({ result }) => !result);
     if (pending.length === 0) break;
   }
-}
-
-function crossesMajor({ members }: Entry): boolean {
-  return members.targets.some(({ from, to }) => !satisfies(to, `^${from}`));
 }
 
 async function entriesOf({

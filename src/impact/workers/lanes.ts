@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import satisfies from 'semver/functions/satisfies.js';
 import { groupBy, remembered, sortedBy, sortedUnique } from '../../host/collections.ts';
 import type { Task } from '../../host/task.ts';
 import type { Skip } from '../detection.ts';
@@ -17,7 +18,17 @@ interface Waiting {
   targets: string[];
   /** The project's files that use them. */
   files: string[];
+  isProbe: boolean;
+  turn: number;
   start(lane: Lane): void;
+}
+
+/**
+ * The lower goes first. A small upgrade within its majors is most often free, and quickest to judge. Of those that
+ * cross a major, the largest take longest, and would otherwise be left to finish on one core.
+ */
+export function turnOf(targets: { from: string; to: string }[]): number {
+  return (targets.every(({ from, to }) => satisfies(to, `^${from}`)) ? -1 : 1) / targets.length;
 }
 
 /**
@@ -27,7 +38,7 @@ interface Waiting {
  */
 export class Lanes {
   readonly #all: Lane[];
-  readonly #waiting: Waiting[] = [];
+  #waiting: Waiting[] = [];
   /** The lane that first worked on each target and file. Its worker has parsed all that goes with them. */
   readonly #homes = new Map<string, Lane>();
 
@@ -49,7 +60,12 @@ export class Lanes {
     const targets = setting.upgrade.targets.map(({ name }) => name);
     const files = sortedUnique(jobs.flatMap(({ uses }) => uses.map(({ file }) => `./${file}`)));
     const lane = await new Promise<Lane>((start) => {
-      this.#waiting.push({ targets, files, start });
+      const run = { targets, files, isProbe: order.work === 'probe', turn: turnOf(setting.upgrade.targets), start };
+      this.#waiting = sortedBy(
+        [...this.#waiting, run],
+        ({ isProbe }) => Number(isProbe),
+        ({ turn }) => turn,
+      );
       this.#startWaiting();
     });
     try {
