@@ -99,12 +99,12 @@ export class Lanes {
     run.start(lane);
   }
 
-  /** The lane that knows most of these names, if any knows one. */
+  /** The lane that knows at least half of these names. */
   #homeOf(names: string[]): Lane | undefined {
     const known = groupBy(
       names.flatMap((name) => this.#homes.get(name) ?? []),
       (lane) => lane,
     );
-    return sortedBy(known.values(), ({ length }) => -length)[0]?.[0];
+    return [...known.values()].find(({ length }) => length * 2 >= names.length)?.[0];
   }
 }
