@@ -94,9 +94,10 @@ test('a key that is refused unless its value is missing is a lead, and a value t
       'exports.a = (locale) => kit.span({ locale });',
       'exports.b = (hours) => kit.span({ hours });',
       'exports.c = (onEnd) => kit.span({ onEnd });',
+      'exports.d = (rest, locale) => kit.span({ ...rest, locale });',
     ),
   });
-  expect(found(await run())).toEqual(['possible locale app.js:2']);
+  expect(found(await run())).toEqual(['possible locale app.js:2 app.js:5']);
 });
 
 test('instanceof breaks on a module that is no class any more', async () => {
@@ -168,4 +169,33 @@ test("what a package's tagged template gives is still that package's", async () 
     return (await run()).verdicts[0].verdict;
   };
   expect([await verdictWith('asOther'), await verdictWith('keep')]).toEqual(['review', 'clear']);
+});
+
+test('a throw past a guess is a lead where it is new and quotes what the project wrote', async () => {
+  const parsing = (...checks) =>
+    untyped(
+      'const up = (path) => (process.env.TOP ? path : up(path + "/.."));',
+      `exports.parse = (options) => { up('.'); ${checks.join(' ')} };`,
+    );
+  const old = `if (options.mode === 'odd') throw new Error("No mode 'odd'");`;
+  const { run } = await upgradeOf(
+    parsing(old, "if (options.flags.out.alias || options.rule || options.root) return 'tight';"),
+    parsing(
+      old,
+      "if (options.flags.out.alias) throw new Error('The option `alias` is now `short`');",
+      `if (options.rule === 'tight') throw new Error("Unknown rule 'tight'");`,
+      "if (options.root) throw new Error('The root was not loaded');",
+    ),
+    {
+      'app.js': lines(
+        "const kit = require('kit');",
+        "kit.parse({ flags: { out: { alias: 'o' } } });",
+        "kit.parse({ flags: { out: {} }, rule: 'tight' });",
+        "kit.parse({ flags: { out: {} }, root: 'a' });",
+        "kit.parse({ mode: 'odd' });",
+        "try { kit.parse({ flags: { out: { alias: 'o' } } }); } catch {}",
+      ),
+    },
+  );
+  expect(found(await run())).toEqual(['possible parse app.js:2', 'possible parse app.js:3']);
 });

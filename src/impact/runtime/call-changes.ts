@@ -6,7 +6,16 @@ import { type Symptom, tagNote } from '../detection.ts';
 import type { Machine } from '../symbolic/machine.ts';
 import { type CallObservation, textOf } from '../symbolic/observe/observations.ts';
 import { findCell, get } from '../symbolic/properties.ts';
-import { Shape, type Thrown, Unknown, type Value, isCallable, isPrimitive, optionsOf } from '../symbolic/values.ts';
+import {
+  type Content,
+  Shape,
+  type Thrown,
+  Unknown,
+  type Value,
+  isCallable,
+  isPrimitive,
+  optionsOf,
+} from '../symbolic/values.ts';
 import { argumentChange } from './argument-changes.ts';
 import { behaviourChange } from './behaviour-changes.ts';
 import { type CallPair, type Sign, symptomOf } from './call-pair.ts';
@@ -17,6 +26,8 @@ import { namespaceSymptom } from './namespaces.ts';
 import { changedResult } from './result-changes.ts';
 
 const NOT_FOLLOWED = "Today's code could not be followed.";
+const QUOTED = /(?<=['"`])[^'"`]+(?=['"`])/g;
+const DEEPEST_WORD = 4;
 const NATURES = {
   'not-callable': 'an object that is not a function',
   'needs-new': 'a class',
@@ -39,6 +50,7 @@ export function callChanges(runs: Executions): Symptom[] {
     const sign =
       now.worked && !(now.thrown && isStub(now.callee))
         ? (occasionalThrow(pair, was) ??
+          likelyRefusal(pair, was) ??
           argumentChange(pair) ??
           lostDefault(pair) ??
           (isOwnConfig(runs, now) ? undefined : (changedResult(pair, was ?? now) ?? behaviourChange(pair))) ??
@@ -157,6 +169,28 @@ function occasionalThrow(pair: CallPair, was: CallObservation | undefined): Sign
     change: throwOf(pair, thrown, false),
     proof: `Today's code accepts this call. On one of the ways to it, the new version's code ${throwing(pair.runs, thrown)}.`,
   };
+}
+
+/** A throw that lies past a guess proves nothing. It is still a lead if it is new, and quotes what the project wrote. */
+function likelyRefusal(pair: CallPair, was: CallObservation | undefined): Sign | undefined {
+  const { doubted, args, isGuarded } = pair.call;
+  if (!doubted || isGuarded || !was || was.doubted) return undefined;
+  const quoted = new Set<unknown>(wordsOf(pair.runs, doubted).match(QUOTED));
+  if (!args.flatMap((arg) => wordsIn(arg, DEEPEST_WORD)).some((word) => quoted.has(word))) return undefined;
+  return {
+    level: 'possible',
+    change: throwOf(pair, doubted, false),
+    proof: `Today's code accepts this call. As far as the new version's code could be followed, it ${throwing(pair.runs, doubted)}.`,
+  };
+}
+
+/** The texts and the keys that the project wrote in a value. */
+function wordsIn(value: Content, depth: number): unknown[] {
+  if (!(value instanceof Shape)) return [value];
+  if (depth === 0 || value.home?.target) return [];
+  return [...value.cells].flatMap(([key, { content, written }]) =>
+    written || value.kind === 'array' ? [key, ...wordsIn(content, depth - 1)] : [],
+  );
 }
 
 function throwOf({ runs, called }: CallPair, thrown: Thrown, always: boolean): Change {

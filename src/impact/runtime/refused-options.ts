@@ -178,13 +178,16 @@ function refusalWith(
   let thrown: Thrown | undefined;
   if (!(options instanceof Shape)) return undefined;
   m.heap.probe(() => {
-    const given = args.with(
-      index,
+    // What a spread may add is left out, since only the written keys are on trial.
+    const written = Object.assign(
       m.copyOf(options, (member, key) => values.get(key) ?? member),
+      { open: false },
     );
+    const given = args.with(index, written);
     const call = (): Value =>
       node.type === 'NewExpression' ? m.construct(callee, given) : m.call(callee, self, given);
-    ({ thrown } = attempt(m, () => m.budget.allot('rehearsal', call)));
+    const outcome = attempt(m, () => m.budget.allot('rehearsal', call));
+    thrown = outcome.thrown ?? outcome.doubted;
   });
   return thrown;
 }

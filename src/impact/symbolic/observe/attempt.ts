@@ -12,6 +12,8 @@ export interface Attempt {
   result: Value;
   /** Set only if a package threw, and the interpreter made no guess on the way there. */
   thrown?: Thrown;
+  /** A package threw after a guess, which may be all that led there. */
+  doubted?: Thrown;
 }
 
 /**
@@ -22,13 +24,12 @@ export function attempt(m: Machine, work: () => Value): Attempt {
   const { budget } = m;
   const { guesses } = budget;
   try {
-    return { result: work(), thrown: undefined };
+    return { result: work() };
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
     const source = error.at?.source;
-    const isProved =
-      source?.target !== undefined && budget.isReliable(source, guesses) && !mayWantBrowser(m, error, source);
-    return { result: UNKNOWN, thrown: isProved ? error : undefined };
+    if (source?.target === undefined || mayWantBrowser(m, error, source)) return { result: UNKNOWN };
+    return { result: UNKNOWN, [budget.isReliable(source, guesses) ? 'thrown' : 'doubted']: error };
   }
 }
 

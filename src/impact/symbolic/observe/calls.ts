@@ -106,7 +106,10 @@ function follow(m: Machine, seen: CallObservation, invocation: Invocation, perfo
     if (result instanceof Shape && result.outcome instanceof Thrown) throw result.outcome;
     return result;
   };
-  const { result, thrown } = attempt(m, () => budget.allot(seen.worked ? 'repeated-call' : 'call', () => work(args)));
+  const { result, thrown, doubted } = attempt(m, () =>
+    budget.allot(seen.worked ? 'repeated-call' : 'call', () => work(args)),
+  );
+  seen.doubted ??= doubted;
   if (thrown) noteMissingArguments(m, invocation);
   const ground = thrown && groundOf(m, seen, args, thrown, work);
   if (ground) {

@@ -72,6 +72,8 @@ export interface CallObservation extends Observation {
   inputs: Map<string, Thrown | undefined>;
   /** What its throw rests on. */
   ground?: Ground;
+  /** A throw that was only reached past something that the interpreter had to guess. */
+  doubted?: Thrown;
   /** It stands in a `try` of the project. */
   isGuarded: boolean;
   /** The steps ran out on a later visit, which had other arguments. */
