@@ -27,7 +27,7 @@ import { changedResult } from './result-changes.ts';
 
 const NOT_FOLLOWED = "Today's code could not be followed.";
 const QUOTED = /(?<=['"`])[^'"`]+(?=['"`])/g;
-const DEEPEST_WORD = 4;
+const DEEPEST_WRITTEN = 4;
 const NATURES = {
   'not-callable': 'an object that is not a function',
   'needs-new': 'a class',
@@ -176,7 +176,7 @@ function likelyRefusal(pair: CallPair, was: CallObservation | undefined): Sign |
   const { doubted, args, isGuarded } = pair.call;
   if (!doubted || isGuarded || !was || was.doubted) return undefined;
   const quoted = new Set<unknown>(wordsOf(pair.runs, doubted).match(QUOTED));
-  if (!args.flatMap((arg) => wordsIn(arg, DEEPEST_WORD)).some((word) => quoted.has(word))) return undefined;
+  if (!args.flatMap((arg) => writtenIn(arg, DEEPEST_WRITTEN)).some((word) => quoted.has(word))) return undefined;
   return {
     level: 'possible',
     change: throwOf(pair, doubted, false),
@@ -185,11 +185,11 @@ function likelyRefusal(pair: CallPair, was: CallObservation | undefined): Sign |
 }
 
 /** The texts and the keys that the project wrote in a value. */
-function wordsIn(value: Content, depth: number): unknown[] {
+function writtenIn(value: Content, depth: number): unknown[] {
   if (!(value instanceof Shape)) return [value];
   if (depth === 0 || value.home?.target) return [];
   return [...value.cells].flatMap(([key, { content, written }]) =>
-    written || value.kind === 'array' ? [key, ...wordsIn(content, depth - 1)] : [],
+    written || value.kind === 'array' ? [key, ...writtenIn(content, depth - 1)] : [],
   );
 }
 

@@ -12,7 +12,7 @@ import { ITSELF } from './watch.ts';
 
 type Member = t.MemberExpression | t.OptionalMemberExpression | t.JSXMemberExpression;
 
-interface Place {
+interface Assignable {
   read(role: Role): Value;
   write(value: Value): void;
 }
@@ -35,7 +35,7 @@ export function readMember(m: Machine, node: Member, owner: Value, scope: Scope,
 }
 
 /** What an assignment reads and writes. A member's owner and key are evaluated here, once and before the new value. */
-export function placeAt(m: Machine, node: t.Node, scope: Scope): Place {
+export function assignableAt(m: Machine, node: t.Node, scope: Scope): Assignable {
   if (node.type !== 'MemberExpression' || node.object.type === 'Super')
     return { read: (role) => m.evaluate(node, scope, role), write: (value) => bind(m, node, value, scope, false) };
   const owner = ownerOf(m, node, scope);

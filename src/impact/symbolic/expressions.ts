@@ -1,5 +1,5 @@
 import type * as t from '@babel/types';
-import { boundFunction, call, ownerOf, placeAt, readMember, spread } from './accesses.ts';
+import { boundFunction, call, ownerOf, assignableAt, readMember, spread } from './accesses.ts';
 import { defineClass } from './classes.ts';
 import { markup, objectLiteral, template } from './literals.ts';
 import type { Machine } from './machine.ts';
@@ -74,7 +74,7 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
     case 'UnaryExpression':
       return unary(m, node, scope);
     case 'UpdateExpression': {
-      const { read, write } = placeAt(m, node.argument, scope);
+      const { read, write } = assignableAt(m, node.argument, scope);
       const old = binary(m, '*', read('read'), 1);
       const updated = binary(m, '-', old, node.operator === '++' ? -1 : 1);
       write(updated);
@@ -147,7 +147,7 @@ function readName(m: Machine, node: t.Identifier | t.JSXIdentifier, scope: Scope
 }
 
 function assign(m: Machine, { operator, left, right }: t.AssignmentExpression, scope: Scope): Value {
-  const { read, write } = placeAt(m, left, scope);
+  const { read, write } = assignableAt(m, left, scope);
   const store = (value: Value): Value => {
     write(value);
     return value;

@@ -29,7 +29,9 @@ export function attempt(m: Machine, work: () => Value): Attempt {
     if (!(error instanceof Thrown)) throw error;
     const source = error.at?.source;
     if (source?.target === undefined || mayWantBrowser(m, error, source)) return { result: UNKNOWN };
-    return { result: UNKNOWN, [budget.isReliable(source, guesses) ? 'thrown' : 'doubted']: error };
+    return budget.isReliable(source, guesses)
+      ? { result: UNKNOWN, thrown: error }
+      : { result: UNKNOWN, doubted: error };
   }
 }
 
