@@ -48,6 +48,8 @@ export interface Question {
   isProbe?: boolean;
   /** The maintainers' notes, which may still be on their way. */
   evidence?: Promise<Evidence>;
+  /** Makes the question fail at its next step. The workers stay warm for another. */
+  dropped?: AbortSignal;
 }
 
 export interface BuildQuestion {
@@ -116,6 +118,7 @@ export class Analysis {
       within,
       isProbe,
       evidence,
+      dropped,
     } = question;
     const source = this.#source.withOverlay(overlay);
     const { project } = source;
@@ -154,7 +157,7 @@ export class Analysis {
     const all = isAnswered ? [] : await jobsFor(inputs, this.#settings);
     const jobs = all.flatMap((job) => (within ? narrowed(job, within) : job));
     const [ran, risks, notes] = await Promise.all([
-      this.#run<Detection>(jobs, { work: isProbe ? 'probe' : 'detect' }, upgrade, source),
+      this.#run<Detection>(jobs, { work: isProbe ? 'probe' : 'detect' }, upgrade, source, dropped),
       this.risksOf(upgrade),
       evidence,
     ]);
@@ -210,9 +213,10 @@ export class Analysis {
     order: Order,
     upgrade: Upgrade,
     source: Source,
+    dropped?: AbortSignal,
   ): Promise<Ran<Result>> {
     if (jobs.length === 0) return { results: [], sightings: [], skipped: [] };
-    const setting = source.settingOf(upgrade);
+    const setting = { ...source.settingOf(upgrade), dropped };
     const names = jobs.slice(0, 1).flatMap(({ movers, relays }) => Object.keys({ ...movers, ...relays }));
     // The key depends on the text alone, so a result for an edit in memory is reused once that edit is written.
     const text = await source.digestFor(order.work === 'compile' ? null : names);

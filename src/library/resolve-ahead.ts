@@ -3,7 +3,7 @@ import type { Analysis } from '../impact/analysis.ts';
 import { layoutChangeOf } from '../impact/mount/layout.ts';
 import type { ResourceOptions } from '../impact/workers/memory.ts';
 import { type Upgrade, isEstimated } from '../plan/upgrade.ts';
-import { openAnalysis } from './analysis.ts';
+import { withAnalysis } from './analysis.ts';
 import type { Context } from './context.ts';
 import { type SelectionOptions, chooseUpgrade } from './upgrade.ts';
 
@@ -17,22 +17,19 @@ export async function withResolvedUpgrade<T>(
   work: (upgrade: Upgrade, analysis: Analysis) => Promise<T>,
 ): Promise<T> {
   const { resolver, chosen } = await chooseUpgrade(context, options, 'latest');
-  const open = (): Promise<Analysis> => openAnalysis(context, resolver.baseline.root, options);
-  const first = await open();
-  let analysis = first;
-  let ahead: Promise<{ upgrade: Upgrade; asked: Promise<unknown> } | null> | undefined;
-  // Whatever fails here fails again for the manager's graph, and is reported then.
-  const askAhead = async (): NonNullable<typeof ahead> => {
-    const upgrade = await resolver.upgradeOf(chosen, { by: 'estimate' }).catch(() => null);
-    return upgrade && !isEstimated(upgrade) ? { upgrade, asked: first.ask({ upgrade }).catch(() => null) } : null;
-  };
-  try {
+  return withAnalysis(context, resolver.baseline.root, options, async (analysis) => {
+    const mismatch = new AbortController();
+    let ahead: Promise<{ upgrade: Upgrade; asked: Promise<unknown> } | null> | undefined;
+    // Whatever fails here fails again for the manager's graph, and is reported then.
+    const askAhead = async (): NonNullable<typeof ahead> => {
+      const upgrade = await resolver.upgradeOf(chosen, { by: 'estimate' }).catch(() => null);
+      if (!upgrade || isEstimated(upgrade)) return null;
+      return { upgrade, asked: analysis.ask({ upgrade, dropped: mismatch.signal }).catch(() => null) };
+    };
     const upgrade = await resolver.upgradeOf(chosen, { onManagerRun: () => (ahead ??= askAhead()) });
     const early = await ahead;
     if (early && isDeepStrictEqual(layoutChangeOf(early.upgrade), layoutChangeOf(upgrade))) await early.asked;
-    else if (early) analysis = await first.close().then(open);
-    return await work(upgrade, analysis);
-  } finally {
-    await analysis.close();
-  }
+    else mismatch.abort();
+    return work(upgrade, analysis);
+  });
 }

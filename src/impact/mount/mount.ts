@@ -10,6 +10,14 @@ import type { WatchedDisk } from './watched-disk.ts';
 /** Where a path leads. That is either a real file, on disk or in a package, or a virtual folder of links. */
 type Place = { tree: FileTree; real: string; canonical: string } | { names: string[] } | null;
 
+/** The node_modules that a path leads into, with its links and the rest of the path. In the store it has an `owner`. */
+interface Modules {
+  folder: string;
+  links?: Links;
+  owner?: MountedPackage;
+  parts: string[];
+}
+
 const MODULES = '/node_modules';
 const STORE = '.apm';
 
@@ -29,6 +37,7 @@ export class Mount implements FileTree {
   readonly #beside = new Map<MountedPackage, Links>();
   #mayFetch = true;
   #isComplete = true;
+  #last: { path: string; modules: Modules | undefined } | undefined;
   readonly #store: string;
   readonly #sources: WorkspaceSources;
 
@@ -196,8 +205,13 @@ export class Mount implements FileTree {
     return below === undefined && (index === undefined || this.layout.packages[Number(index)]) ? { names: [] } : null;
   }
 
-  /** The node_modules that a path leads into, with its links and the rest of the path. In the store it has an `owner`. */
-  #modulesIn(path: string): { folder: string; links?: Links; owner?: MountedPackage; parts: string[] } | undefined {
+  #modulesIn(path: string): Modules | undefined {
+    // One question of a compiler leads to several about the same path.
+    if (this.#last?.path !== path) this.#last = { path, modules: this.#splitAtModules(path) };
+    return this.#last.modules;
+  }
+
+  #splitAtModules(path: string): Modules | undefined {
     const { root, importers, packages } = this.layout;
     const at = `${path}/`.indexOf(`${MODULES}/`, path.startsWith(root) ? root.length : 0);
     if (at < 0) return undefined;

@@ -207,7 +207,7 @@ export class Compiler {
       cwd: this.#mount.layout.root,
       fs: {
         directoryExists: (path) => this.#or(path, () => this.#isDirectory(path)),
-        fileExists: (path) => this.#or(path, () => this.#isFile(path)),
+        fileExists: (path) => this.#known.isSending || this.#or(path, () => this.#isFile(path)),
         getAccessibleEntries: (path) =>
           this.#asked(() => ({ ...listForCompiler(this.#mount, path), symlinks: undefined })),
         readFile: (path) => {

@@ -14,8 +14,8 @@ import type { TypedProgram } from './typed-program.ts';
 export function declarationErrors(compilation: Compilation): Symptom[] {
   if (!compilation.config.path || !compilation.config.writesDeclarations) return [];
   const { workspace, config, programs } = compilation;
-  const errorsIn = ({ program }: TypedProgram, files: string[]): readonly Diagnostic[] =>
-    files.length > 0 ? program.getDeclarationDiagnostics(files) : [];
+  const errorsIn = (typed: TypedProgram, files: string[]): readonly Diagnostic[] =>
+    files.length > 0 ? typed.program.getDeclarationDiagnostics(files) : [];
   const filesOf = (errors: Diagnostic[]): string[] => sortedUnique(errors.map(({ fileName }) => String(fileName)));
   const placeOf = ({ fileName, pos }: Diagnostic): string => `${fileName}@${pos}`;
 

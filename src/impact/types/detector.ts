@@ -46,6 +46,7 @@ export function detectInTypes(
   const detections = [...groups].flatMap(([config, files]): Partial<Detection>[] => {
     const compilation = compile(workspace, config, files);
     if (!compilation) return [];
+    workspace.onStep('types');
     const errors = compareErrors(compilation);
     // Nothing that follows can take back an error of the build.
     if (isProbe && errors.symptoms.some(failsBuild)) {

@@ -10,6 +10,7 @@ import type { Config } from '../source/configs.ts';
 import { AUGMENTATION } from '../source/reaching-files.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Compilation } from './compilation.ts';
+import { isStandardFile } from './compiler.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 /** What a package adds to its own files only reaches those who import it. */
@@ -97,6 +98,15 @@ function* declarationsBelow(mount: Mount, folder: string): Generator<string> {
 
 function moves(workspace: Workspace, mounted: MountedPackage | undefined): boolean {
   return mounted?.folder === null && (workspace.moverOf(mounted.name)?.relation ?? 'above') !== 'above';
+}
+
+/** The loaded files that can change what another file means, even though it does not import them. */
+export function filesWithReach({ files, mount }: TypedProgram): string[] {
+  return files.filter((file) => !isStandardFile(file, mount) && mount.derived(file, reachesOthers));
+}
+
+function reachesOthers(text: string): boolean {
+  return AUGMENTATION.test(text) || !MODULE_SYNTAX.test(text) || /<reference lib=|\bexport as namespace /.test(text);
 }
 
 function globalsIn(text: string): { isGlobal: boolean; namespace: string | undefined } {

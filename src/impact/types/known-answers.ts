@@ -29,12 +29,23 @@ export class KnownAnswers {
   #today: Mount;
   /** The snapshot that has the cached answers. */
   #held: Snapshot | undefined;
+  /** The same without the links. The compiler holds each path that it is sent against every link that it has. */
+  #unlinked: Snapshot | undefined;
+  #isSending = false;
   /** The files of the standard library that the compiler has asked for. */
   readonly #standard = new Set<string>();
 
   constructor(today: Mount, isAbsent: (mount: Mount, path: string) => boolean) {
     this.#today = today;
     this.#isAbsent = isAbsent;
+  }
+
+  /**
+   * As it takes answers, the compiler asks whether each path existed before, to update programs that it does not have.
+   * Saying that a file did spares a second question.
+   */
+  get isSending(): boolean {
+    return this.#isSending;
   }
 
   /** Takes another mount as today's install. The cache is emptied unless all its answers are true there too. */
@@ -94,8 +105,9 @@ export class KnownAnswers {
     if (targets.some(([, target]) => target === undefined)) this.#forget();
     // Sending an answer costs as much as asking for it, so that waits until a second program has the same options.
     const key = JSON.stringify(options);
-    let base = (this.#held ??= api.createSnapshot());
-    if (this.#optionsMet.has(key) && this.#unsent.size > 0) base = this.#send(base);
+    const unlinked = (this.#unlinked ??= api.createSnapshot());
+    if (this.#optionsMet.has(key) && this.#unsent.size > 0) this.#send(unlinked);
+    const base = this.#held ?? unlinked;
     this.#optionsMet.add(key);
     const moved = targets.flatMap(([link, target = null]) =>
       this.#links.has(link) && !this.#unsent.has(link) && target !== this.#links.get(link)
@@ -105,12 +117,16 @@ export class KnownAnswers {
     return { base, fileSystem: layerOf(this.#withoutStandard([...moved, ...edited])) };
   }
 
-  #send(earlier: Snapshot): Snapshot {
-    this.#held = earlier.update({ fileSystem: layerOf(this.#withoutStandard([...this.#unsent])) });
+  #send(earlier: Snapshot): void {
+    const links = [...this.#links].map(([link, target]) => [link, answerFor(target)] as const);
+    this.#held?.dispose();
+    this.#isSending = true;
+    this.#unlinked = earlier.update({ fileSystem: layerOf([...this.#unsent].filter(([path]) => !this.#links.has(path))) });
+    this.#held = this.#unlinked.update({ fileSystem: layerOf(this.#withoutStandard(links)) });
+    this.#isSending = false;
     earlier.dispose();
     for (const [path, answer] of this.#unsent) if (typeof answer === 'string') this.sizes.set(path, answer.length);
     this.#unsent.clear();
-    return this.#held;
   }
 
   /** The standard library is in a node_modules folder outside the mount, so no cached link may hide it. */
@@ -120,8 +136,8 @@ export class KnownAnswers {
   }
 
   #forget(): void {
-    this.#held?.dispose();
-    this.#held = undefined;
+    for (const snapshot of [this.#held, this.#unlinked]) snapshot?.dispose();
+    this.#held = this.#unlinked = undefined;
     for (const known of [this.sizes, this.#unsent, this.#links, this.#absent, this.#standard]) known.clear();
   }
 }

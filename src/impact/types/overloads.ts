@@ -88,6 +88,13 @@ function refusalsAmong(errors: Diagnostic[], typed: TypedProgram): Refusal[] {
   });
 }
 
+/** Whether an error of `classicErrors` stands for the same refused call as one that the compiler gave. */
+export function refuseOneCall(placed: Diagnostic, given: Diagnostic, typed: TypedProgram): boolean {
+  const areRefusals = [placed, given].every(({ code }) => code === NO_OVERLOAD_MATCHES);
+  if (!areRefusals || placed.fileName !== given.fileName) return false;
+  return placed.pos === given.pos || placed.pos === callOf(given, typed)?.name.getStart();
+}
+
 export function callOf({ fileName, pos }: Diagnostic, typed: TypedProgram): Call | undefined {
   for (let node = typed.tokenAt(String(fileName), pos); node; node = node.parent) {
     if (isJsxElement(node) || isJsxSelfClosingElement(node)) {

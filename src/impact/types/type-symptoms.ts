@@ -22,7 +22,7 @@ import { changeOf } from './error-changes.ts';
 import { type Reported, foldFollowOns } from './follow-ons.ts';
 import { isInferredFromOthers } from './inferred-arguments.ts';
 import { isNeeded } from './needs.ts';
-import { classicErrors, restsOnGuessedOverload } from './overloads.ts';
+import { classicErrors, refuseOneCall, restsOnGuessedOverload } from './overloads.ts';
 import { furtherUnknownKeys } from './unknown-keys.ts';
 
 const TELLING_IN_JAVASCRIPT: ErrorKind[] = ['export', 'option', 'call', 'type'];
@@ -54,7 +54,11 @@ export function compareErrors(compilation: Compilation): Pick<Detection, 'sympto
   if (answer) return { symptoms: [answer.symptom], unchecked: [] };
   const isClassic = parseInt(config.version) < 7;
   const placed = isClassic ? classicErrors(fresh, after, (some, edited) => errorsOn(after.mount, some, edited)) : fresh;
-  const reported = [...confirmed(placed, compilation), ...furtherUnknownKeys(fresh, placed, programs)].flatMap(
+  const keys = furtherUnknownKeys(fresh, placed, programs);
+  // No release takes a call with a key that each of its overloads refuses.
+  const isSure = (error: Diagnostic): boolean =>
+    isPlain(error) || keys.some(({ hiddenBy }) => refuseOneCall(error, hiddenBy, after));
+  const reported = [...confirmed(placed, compilation, isSure), ...keys].flatMap(
     (error) => reportOf(error, compilation) ?? [],
   );
   const needsSecond = ({ symptom }: Reported): boolean => symptom.basis === 'new-types';

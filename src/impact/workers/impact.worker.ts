@@ -62,8 +62,21 @@ function mountOf(layout: Layout, disk: WatchedDisk): Mount {
   return new Mount(layout, disk, filesOf);
 }
 
-function onStep(step: Step): void {
-  send({ kind: 'step', step });
+class Dropped extends Error {}
+
+/** A job can only be dropped between its steps, since nothing interrupts this process. */
+function resultOf({ order, mayBeDropped }: Request, inputs: Omit<WorkspaceInputs, 'onStep'>): unknown {
+  const onStep = (step: Step): void => {
+    send({ kind: 'step', step });
+    if (mayBeDropped && !receive()) throw new Dropped();
+  };
+  try {
+    return WORK[order.work](new Workspace({ ...inputs, onStep }));
+  } catch (error) {
+    if (!(error instanceof Dropped)) throw error;
+    inputs.compiler.release();
+    return null;
+  }
 }
 
 function prefetch(wanted: MountedPackage[]): void {
@@ -102,7 +115,8 @@ try {
   let compiler: Compiler | undefined;
   // The parent ends this process when it has no more jobs.
   for (;;) {
-    const { baseline = stage?.baseline, change, order, job, memoryLimit } = receive() as Request;
+    const request = receive() as Request;
+    const { baseline = stage?.baseline, change, order, job, memoryLimit } = request;
     if (baseline && change) stage = stageFor({ baseline, change }, stage);
     if (!stage) throw new Error('A job came before its scene.');
     const { disk } = stage;
@@ -113,19 +127,8 @@ try {
     loaded = { source: 0, declarations: 0, reported: 0, limit: memoryLimit };
     const mountWith = (names: string[]): Mount => mountOf(layoutWith(layouts, names), disk);
     missing.clear();
-    const workspace = new Workspace({
-      job,
-      isProbe: order.work === 'probe',
-      mounts,
-      compiler,
-      trees,
-      mountWith,
-      onLoad,
-      onStep,
-      prefetch,
-      missing,
-    });
-    const result = WORK[order.work](workspace);
+    const isProbe = order.work === 'probe';
+    const result = resultOf(request, { job, isProbe, mounts, compiler, trees, mountWith, onLoad, prefetch, missing });
     send({ kind: 'lacks', labels: [...missing.keys()] });
     send({ kind: 'result', result, sightings: disk.endJob() });
   }

@@ -25,6 +25,8 @@ export interface Request extends Partial<Scene> {
   order: Order;
   job: Job;
   memoryLimit: number;
+  /** Each `step` is then answered with whether the job is still wanted. If it is not, its result is null. */
+  mayBeDropped: boolean;
 }
 
 /** Where a package's files are: in a pack in the cache, or installed in the project. Null where it can't be had. */

@@ -28,6 +28,7 @@ interface Attempt {
 interface Work {
   /** What the user is told meanwhile. */
   doing: string;
+  dropped: AbortSignal | undefined;
   on(worker: WorkerProcess, job: Job, onStep?: (step: Step) => void): Promise<WorkerOutcome>;
 }
 
@@ -36,6 +37,8 @@ export interface Setting {
   project: Project;
   upgrade: Upgrade;
   scene: Scene;
+  /** Ends the run at its next step. The workers stay, with all that they have parsed. */
+  dropped?: AbortSignal;
 }
 
 export interface Ran<Result> {
@@ -73,12 +76,14 @@ export class Pool {
    */
   async run<Result extends { skipped: Skip[] }>(
     jobs: Job[],
-    { project, upgrade, scene }: Setting,
+    setting: Setting,
     order: Order,
   ): Promise<Ran<Result>> {
+    const { project, upgrade, dropped } = setting;
     const work: Work = {
       doing: DOING[order.work],
-      on: (worker, job, onStep) => worker.run(scene, order, job, this.#supply.supplierFor(upgrade), onStep),
+      dropped,
+      on: (worker, job, onStep) => worker.run(setting, order, job, this.#supply.supplierFor(upgrade), onStep),
     };
     const resultOf = ({ outcome }: Attempt): Result[] => (outcome.kind === 'done' ? [outcome.result as Result] : []);
     const mustPart = (attempt: Attempt): boolean =>
@@ -135,7 +140,7 @@ export class Pool {
       onProgress?.({ stage: 'analyse', message: COMPARING[step], done: STEPS.indexOf(step), total: STEPS.length });
 
     const drain = async (): Promise<void> => {
-      for (let next = queue.pop(); next; next = queue.pop()) {
+      for (let next = queue.pop(); next && !work.dropped?.aborted; next = queue.pop()) {
         onProgress?.({ stage: 'analyse', message: work.doing, done, total: jobs.length });
         const used = this.#idle.pop();
         const worker =
@@ -148,6 +153,7 @@ export class Pool {
       }
     };
     await Promise.all(Array.from({ length: concurrency }, drain));
+    work.dropped?.throwIfAborted();
     return attempts;
   }
 }

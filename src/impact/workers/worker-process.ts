@@ -81,7 +81,7 @@ export class WorkerProcess {
   }
 
   async run(
-    scene: Scene,
+    { scene, dropped }: { scene: Scene; dropped?: AbortSignal },
     order: Order,
     job: Job,
     supplier: Supplier,
@@ -93,13 +93,17 @@ export class WorkerProcess {
     const done = new Promise<WorkerOutcome>((resolve) => (this.#onResult = resolve));
     this.#estimate = 0;
     this.#supplier = supplier;
-    this.#onStep = onStep;
+    this.#onStep = (step) => {
+      onStep?.(step);
+      if (dropped) this.#tell(!dropped.aborted);
+    };
     this.#tell({
       baseline: scene.baseline.id === this.#scene?.baseline.id ? undefined : scene.baseline,
       change: scene === this.#scene ? undefined : scene.change,
       order,
       job,
       memoryLimit: this.memoryLimit,
+      mayBeDropped: dropped !== undefined,
     } satisfies Request);
     this.#scene = scene;
     const outcome = await Promise.race([done, this.#ended]);
