@@ -13,6 +13,7 @@ import { type Imports, scanImports } from './source/affected-files.ts';
 import { Configs } from './source/configs.ts';
 import { parseLazily } from './symbolic/lazy-parse.ts';
 import type { Compiler } from './types/compiler.ts';
+import type { Import } from './types/foreseen-files.ts';
 
 export interface WorkspaceInputs {
   job: Job;
@@ -116,15 +117,23 @@ export class Workspace {
   }
 
   prefetchImportsOf(sources: string[]): void {
-    const files = new Set(sources);
-    for (const file of files) for (const imported of this.imports.files.get(file) ?? []) files.add(imported);
+    const files = this.#withImported(sources);
     for (const side of ['before', 'after'] as const) {
       const importedBy = (file: string): MountedPackage[] =>
         (this.imports.packages.get(file) ?? [])
           .flatMap((name) => [name, typesPackageOf(name)])
           .flatMap((name) => this.mounts[side].packageSeenFrom(posix.dirname(file), name) ?? []);
-      this.prefetch([...new Set([...files].flatMap(importedBy))]);
+      this.prefetch([...new Set(files.flatMap(importedBy))]);
     }
+  }
+
+  /** What some files ask of packages, themselves or through other files of the project. */
+  requestsBelow(sources: string[]): Import[] {
+    return this.#withImported(sources).flatMap((file) =>
+      (this.configs.leads.get(file) ?? []).flatMap(({ requests }) =>
+        requests.map(({ specifier }): Import => [file, specifier]),
+      ),
+    );
   }
 
   /** The syntax tree of a package's file. The body of a function may be empty until `bodyOf` is asked for it. */
@@ -164,6 +173,12 @@ export class Workspace {
 
   positionOf({ file, line, column }: Site): number {
     return (this.#lineStartsOf(this.pathOf(file))[line - 1] ?? 0) + column - 1;
+  }
+
+  #withImported(sources: string[]): string[] {
+    const files = new Set(sources);
+    for (const file of files) for (const imported of this.imports.files.get(file) ?? []) files.add(imported);
+    return [...files];
   }
 
   #lineStartsOf(path: string): number[] {

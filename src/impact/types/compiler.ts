@@ -7,6 +7,7 @@ import { compiledComponent } from '../markup/component.ts';
 import { helpersAt } from '../markup/helpers.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Settings } from '../source/compiler-options.ts';
+import { type Import, type LookUps, foreseeFiles } from './foreseen-files.ts';
 import { KnownAnswers } from './known-answers.ts';
 
 const COMPONENT = /\.(vue|svelte|astro)$/;
@@ -119,6 +120,17 @@ export class Compiler {
     return built.program;
   }
 
+  /** Looks up beforehand what a program with these imports will ask of packages. */
+  foresee(mount: Mount, imports: Import[], { options }: Settings, prefetch: LookUps['prefetch']): void {
+    const take = (path: string): boolean => {
+      if (this.#known.has(path)) return false;
+      if (this.#mounts.before.packageAt(path)) this.#note(path, mount.read(path));
+      return true;
+    };
+    const [isDirectory, isFile] = [this.#isDirectory.bind(this), this.#isFile.bind(this)];
+    this.#on(mount, () => foreseeFiles(mount, imports, options, { isDirectory, isFile, take, prefetch }));
+  }
+
   /** The errors that `files` would have on some install, where `edited` gives other text for some of its files. */
   errorsOn(
     mount: Mount,
@@ -178,7 +190,7 @@ export class Compiler {
 
   #build(mount: Mount, rootFiles: string[], compilerOptions: Settings['options'], edited?: Map<string, string>): Built {
     return this.#on(mount, (api) => {
-      const { base, fileSystem } = this.#known.baseFor(api, mount, compilerOptions, edited);
+      const { base, fileSystem } = this.#known.baseFor(api, mount, edited);
       const snapshot = base.update({ createPrograms: [{ rootFiles, compilerOptions }], fileSystem });
       const [program] = snapshot.operation.createdPrograms;
       const files = program.getSourceFileNames();

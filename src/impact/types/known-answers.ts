@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { createFileSystemLayer } from 'typescript/fs';
+import { createFileSystemLayer, createFileSystemWithLib } from 'typescript/fs';
 import type { API, Snapshot } from 'typescript/sync';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -9,6 +9,8 @@ type Answer = string | typeof ON_DISK | { target: string } | null;
 
 /** A file that is only read if it is sent. */
 const ON_DISK = Symbol('on disk');
+/** The standard library is in a node_modules folder outside the mount, which may lie in the project. */
+const LIBRARIES = Object.keys(createFileSystemWithLib([]).symlinks ?? {});
 
 /**
  * Caches file system answers inside the compiler, because it sends one message per path and that is most of a program's
@@ -25,7 +27,6 @@ export class KnownAnswers {
   readonly #links = new Map<string, string | null>();
   /** The paths outside any node_modules at which nothing exists. */
   readonly #absent = new Set<string>();
-  readonly #optionsMet = new Set<string>();
   #today: Mount;
   /** The snapshot that has the cached answers. */
   #held: Snapshot | undefined;
@@ -63,6 +64,10 @@ export class KnownAnswers {
     if (!holds) this.#forget();
   }
 
+  has(path: string): boolean {
+    return this.sizes.has(path) || this.#unsent.has(path);
+  }
+
   /** Notes a file that the compiler reads from the real disk. */
   noteStandard(path: string): void {
     if (!this.#standard.has(path)) this.#unsent.set(path, ON_DISK);
@@ -79,7 +84,8 @@ export class KnownAnswers {
     const owner = this.#today.packageAt(path);
     if (isInStore && !owner) return;
     if (link !== undefined) {
-      const target = this.#links.has(link) ? undefined : this.#today.targetOf(link);
+      const hidesLibrary = LIBRARIES.some((folder) => folder.startsWith(`${link}/`));
+      const target = this.#links.has(link) || hidesLibrary ? undefined : this.#today.targetOf(link);
       if (target === undefined) return;
       // The compiler looks at a link's target as it caches the link. That must not fetch a package that nothing needs.
       if (target !== null && (mount.targetOf(link) !== target || !mount.kindOf(target))) return;
@@ -98,23 +104,20 @@ export class KnownAnswers {
   baseFor(
     api: API,
     mount: Mount,
-    options: object,
     edited: Map<string, string> = new Map(),
   ): { base: Snapshot; fileSystem: ReturnType<typeof layerOf> } {
     const targets = [...this.#links.keys()].map((link) => [link, mount.targetOf(link, true)] as const);
     if (targets.some(([, target]) => target === undefined)) this.#forget();
-    // Sending an answer costs as much as asking for it, so that waits until a second program has the same options.
-    const key = JSON.stringify(options);
     const unlinked = (this.#unlinked ??= api.createSnapshot());
-    if (this.#optionsMet.has(key) && this.#unsent.size > 0) this.#send(unlinked);
+    // All links are sent again each time, which a few answers do not pay for.
+    if (this.#unsent.size > this.#links.size / 2) this.#send(unlinked);
     const base = this.#held ?? unlinked;
-    this.#optionsMet.add(key);
     const moved = targets.flatMap(([link, target = null]) =>
       this.#links.has(link) && !this.#unsent.has(link) && target !== this.#links.get(link)
         ? [[link, answerFor(target)] as const]
         : [],
     );
-    return { base, fileSystem: layerOf(this.#withoutStandard([...moved, ...edited])) };
+    return { base, fileSystem: layerOf([...moved, ...edited]) };
   }
 
   #send(earlier: Snapshot): void {
@@ -122,17 +125,11 @@ export class KnownAnswers {
     this.#held?.dispose();
     this.#isSending = true;
     this.#unlinked = earlier.update({ fileSystem: layerOf([...this.#unsent].filter(([path]) => !this.#links.has(path))) });
-    this.#held = this.#unlinked.update({ fileSystem: layerOf(this.#withoutStandard(links)) });
+    this.#held = this.#unlinked.update({ fileSystem: layerOf(links) });
     this.#isSending = false;
     earlier.dispose();
     for (const [path, answer] of this.#unsent) if (typeof answer === 'string') this.sizes.set(path, answer.length);
     this.#unsent.clear();
-  }
-
-  /** The standard library is in a node_modules folder outside the mount, so no cached link may hide it. */
-  #withoutStandard(answers: (readonly [string, Answer])[]): (readonly [string, Answer])[] {
-    const [library] = this.#standard;
-    return answers.filter(([path]) => !this.#links.has(path) || (library && !library.startsWith(`${path}/`)));
   }
 
   #forget(): void {

@@ -1,0 +1,113 @@
+import { posix } from 'node:path';
+import { type CompilerOptions, ModuleKind } from 'typescript/sync';
+import { typesPackageOf } from '../../candidates/flags.ts';
+import { ancestorsOf, packageScope } from '../../modules/file-tree.ts';
+import { entriesOf, pathOf } from '../../modules/resolve.ts';
+import type { Rules } from '../../modules/rules.ts';
+import { isRelative, packageNameOf } from '../../modules/specifiers.ts';
+import { isDeclarationFile } from '../../usage/analyzers.ts';
+import type { MountedPackage } from '../mount/layout.ts';
+import type { Mount } from '../mount/mount.ts';
+
+export type Import = [importer: string, specifier: string];
+
+interface Request {
+  importer: string;
+  name: string;
+  subpath: string;
+}
+
+/** The compiler's own questions to an install. */
+export interface LookUps {
+  isDirectory(path: string): boolean;
+  isFile(path: string): boolean;
+  /** False for a file that an earlier walk has taken. */
+  take(path: string): boolean;
+  prefetch(packages: MountedPackage[]): void;
+}
+
+/** Statements only. An example in a comment must not have a package fetched. */
+const IMPORT = /^[ \t]*(?:import|export|\})(?:[^'"\n]*(?:\bfrom|\brequire\())? ?['"]([^'"\n]+)['"]/gm;
+const DECLARATIONS = ['.d.ts', '.d.mts', '.d.cts'];
+
+/**
+ * Walks the declarations that some imports lead to, and asks what the compiler is about to ask. The packages of each
+ * level are fetched side by side, and the answers can be sent at once. A wrong guess only costs time.
+ */
+export function foreseeFiles(mount: Mount, imports: Import[], options: CompilerOptions, lookUps: LookUps): void {
+  const seen = new Set<string>();
+  const isNew = (key: string): boolean => !seen.has(key) && Boolean(seen.add(key));
+  const homeOf = (importer: string): string => mount.folderOf(mount.packageAt(importer) as MountedPackage);
+
+  const besideIt = (path: string): string | undefined => {
+    const [, stem, format] = /^(.*?)(?:\.([cm]?)js)?$/.exec(path) as string[];
+    const endings = format ? [`.${format}ts`, `.d.${format}ts`] : ['.ts', '.tsx', '.d.ts'];
+    const behind = (start: string): string | undefined => endings.map((ending) => start + ending).find(lookUps.isFile);
+    return behind(stem ?? path) ?? (lookUps.isDirectory(path) ? behind(`${path}/index`) : undefined);
+  };
+
+  const inPackage = ({ importer, name, subpath }: Request): string | undefined => {
+    const rules = rulesFor(mount, importer, options);
+    for (const folder of ancestorsOf(posix.dirname(importer))) {
+      if (folder.endsWith('/node_modules') || !lookUps.isDirectory(`${folder}/node_modules`)) continue;
+      for (const link of [name, typesPackageOf(name)].map((one) => `${folder}/node_modules/${one}`)) {
+        const home = lookUps.isDirectory(link) ? mount.realpath(link) : '';
+        if (!mount.packageAt(home)) continue;
+        lookUps.take(`${home}/package.json`);
+        const [entry] = [rules, { ...rules, ignoresExports: false }].flatMap(
+          (each) => entriesOf(mount, home, subpath, each)?.filter(isDeclarationFile) ?? [],
+        );
+        if (entry) return entry;
+      }
+    }
+    return undefined;
+  };
+
+  for (let level = imports; level.length > 0;) {
+    const requests = level.flatMap(([importer, specifier]): Request[] => {
+      const name = packageNameOf(specifier);
+      const isWanted = name && isNew(`${posix.dirname(importer)} ${specifier}`);
+      return isWanted ? [{ importer, name, subpath: `.${specifier.slice(name.length)}` }] : [];
+    });
+    lookUps.prefetch([...new Set(requests.flatMap((one) => linkedPackages(mount, one)))]);
+    const files = new Set(requests.flatMap((one) => inPackage(one) ?? []));
+    level = [];
+    for (const file of files) {
+      if (!isNew(file) || !lookUps.take(file)) continue;
+      for (const specifier of mount.derived(file, importsIn)) {
+        if (!isRelative(specifier)) level.push([file, specifier]);
+        const path = isRelative(specifier) ? pathOf(file, specifier).replace(/\/$/, '') : '';
+        const next = path.startsWith(homeOf(file)) && isNew(`${path} .`) ? besideIt(path) : undefined;
+        if (next && isDeclarationFile(next)) files.add(next);
+      }
+    }
+  }
+}
+
+function linkedPackages(mount: Mount, { importer, name }: Request): MountedPackage[] {
+  const owner = mount.packageAt(importer);
+  return [name, typesPackageOf(name)].flatMap((one) =>
+    owner
+      ? mount.linkedBy(owner).filter((linked) => linked.name === one)
+      : (mount.packageSeenFrom(posix.dirname(importer), one) ?? []),
+  );
+}
+
+function rulesFor(mount: Mount, importer: string, { module, resolvePackageJsonExports }: CompilerOptions): Rules {
+  const followsNode = module !== undefined && module >= ModuleKind.Node16 && module <= ModuleKind.NodeNext;
+  const isByDefault = followsNode
+    ? packageScope(mount, importer)?.manifest.type === 'module'
+    : module !== ModuleKind.CommonJS;
+  const isModule = /\.m[jt]s$/.test(importer) || (isByDefault && !/\.c[jt]s$/.test(importer));
+  return {
+    conditions: [['types', isModule ? 'import' : 'require', ...(followsNode ? ['node'] : [])]],
+    extensions: DECLARATIONS,
+    mainFields: ['types', 'typings', 'main'],
+    findsAll: true,
+    ignoresExports: resolvePackageJsonExports === false,
+  };
+}
+
+function importsIn(text: string): string[] {
+  return structuredClone([...new Set([...text.matchAll(IMPORT)].map(([, specifier = '']) => specifier))]);
+}
