@@ -83,7 +83,7 @@ export class Source {
   settingOf(upgrade: Upgrade): Setting {
     const { layout, digest } = baselineOf(upgrade);
     const id = stableId(digest, this.generation, JSON.stringify(this.#overlay));
-    const baseline = { layout, overlay: this.#overlay, id };
+    const baseline = { layout, overlay: this.#overlay, generation: this.generation, id };
     return { project: this.project, upgrade, scene: { baseline, change: layoutChangeOf(upgrade) } };
   }
 

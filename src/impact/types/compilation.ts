@@ -34,7 +34,8 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
     const files = sources.map((file) => compiler.compiledPathOf(file));
     const roots = [...new Set([...ambient, ...files])];
     workspace.prefetchImportsOf(sources);
-    if (!made) compiler.foresee(mounts.after, workspace.requestsBelow([...ambient, ...sources]), config, workspace.prefetch);
+    if (!made)
+      compiler.foresee(mounts.after, workspace.requestsBelow([...ambient, ...sources]), config, workspace.prefetch);
     const after =
       made ?? new TypedProgram(mounts.after, () => compiler.createProgram(mounts.after, roots, config)).made();
     const loaded = (): string[] => after.files.filter((file) => !mounts.after.packageAt(file));

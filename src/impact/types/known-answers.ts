@@ -124,7 +124,9 @@ export class KnownAnswers {
     const links = [...this.#links].map(([link, target]) => [link, answerFor(target)] as const);
     this.#held?.dispose();
     this.#isSending = true;
-    this.#unlinked = earlier.update({ fileSystem: layerOf([...this.#unsent].filter(([path]) => !this.#links.has(path))) });
+    this.#unlinked = earlier.update({
+      fileSystem: layerOf([...this.#unsent].filter(([path]) => !this.#links.has(path))),
+    });
     this.#held = this.#unlinked.update({ fileSystem: layerOf(links) });
     this.#isSending = false;
     earlier.dispose();

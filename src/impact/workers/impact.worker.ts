@@ -32,7 +32,7 @@ const WORK = { detect: analyseWorkspace, probe: probeWorkspace, compile: buildEr
 const trees: WorkspaceInputs['trees'] = new Map();
 /** The packages found in the cache for this scene. Looking there does not involve the parent, which may be busy. */
 const stored = new Map<string, string | null>();
-/** The files of each package, by its label. They are kept as long as today's mount is. */
+/** The files of each package, by its label. */
 const packages = new Map<string, FileTree | null>();
 /** The packages that this job asked for and could not get. */
 const missing = new Map<string, MountedPackage>();
@@ -104,7 +104,12 @@ function stageFor({ baseline, change }: Scene, last: Stage | undefined): Stage {
   const kept = last?.mounts.before.isComplete && areStored && last.baseline === baseline ? last : undefined;
   const disk = kept?.disk ?? new WatchedDisk(baseline.overlay);
   stored.clear();
-  for (const [label, files] of packages) if (!kept || !files) packages.delete(label);
+  // An installed package may have been edited along with the source. The parent looks at it again meanwhile.
+  const isDoubted = (files: FileTree | null): boolean =>
+    files instanceof InstalledFiles && last?.baseline.generation !== baseline.generation;
+  const doubted = [...packages].flatMap(([label, files]) => (isDoubted(files) ? label : []));
+  if (doubted.length > 0) send({ kind: 'prefetch', labels: doubted });
+  for (const [label, files] of packages) if (!files || !areStored || isDoubted(files)) packages.delete(label);
   const todays = kept?.todays ?? new Map<string, Mount>();
   const before = remembered(todays, String(change.changedTypes), () => mountOf(layouts.before, disk));
   return { baseline, disk, todays, mounts: { before, after: mountOf(layouts.after, disk) } };

@@ -7,6 +7,8 @@ export interface Baseline {
   layout: Layout;
   /** By absolute path. Null hides a file. */
   overlay: Record<string, string | null>;
+  /** It rises whenever a file on disk may have changed. */
+  generation: number;
   /** Baselines with the same one are equal, and no file on disk has changed between them. */
   id: string;
 }

@@ -74,11 +74,7 @@ export class Pool {
    * Runs jobs, and those that are built together as one. If such a group fails, its jobs are run again one by one. A
    * job that outgrows its share of the memory is run again alone. Whatever still fails is reported as skipped.
    */
-  async run<Result extends { skipped: Skip[] }>(
-    jobs: Job[],
-    setting: Setting,
-    order: Order,
-  ): Promise<Ran<Result>> {
+  async run<Result extends { skipped: Skip[] }>(jobs: Job[], setting: Setting, order: Order): Promise<Ran<Result>> {
     const { project, upgrade, dropped } = setting;
     const work: Work = {
       doing: DOING[order.work],
