@@ -40,6 +40,7 @@ const registry = await startRegistry({
       { peerDependencies: { typescript: '*' }, files: { 'index.js': `const KNOWN_TYPESCRIPT = '>=3.3.1 ${limit}';` } },
     ]),
   ),
+  marks: { '1.0.0': typed('export {}; declare global { interface Wanted { length: number } }') },
   runner: { '1.0.0': { peerDependencies: { typescript: '>=2' } } },
   versioned: {
     '0.1.0': typed('export function a(f: unknown): string;'),
@@ -289,6 +290,19 @@ test("a computed type of a new major is worked out by the project's compiler, if
   };
   const { verdicts, found } = await checked(files, { to: ['versioned@5.0.0'], more: { versioned: '0.1.0' } });
   expect([verdicts, found]).toEqual(['breaks', ['breaking type-changed a.ts:2']]);
+});
+
+test.each([
+  ['a package that another file imports', "import 'marks';"],
+  ['another file', 'declare global { interface Wanted { length: number } }'],
+])("the project's compiler knows a global of %s", async (_where, text) => {
+  const files = {
+    'a.ts': "import { a } from 'versioned';\nexport const b: Wanted = a((x: unknown) => typeof x === 'string');",
+    'b.ts': `import './a';\n${text}`,
+    'tsconfig.json': tsconfig({ skipLibCheck: true }),
+  };
+  const { found } = await checked(files, { to: ['versioned@5.0.0'], more: { versioned: '0.1.0', marks: '1.0.0' } });
+  expect(found).toEqual(['breaking type-changed a.ts:2']);
 });
 
 test("types that overflow today's compiler are still judged where TypeScript moves too, and blamed once", async () => {

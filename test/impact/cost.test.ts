@@ -48,6 +48,26 @@ test('of many dependencies, only those that the affected files import are downlo
   expect(downloads()).toEqual(['kit-1.0.0', 'kit-2.0.0', 'ruler-1.0.0']);
 });
 
+test("of a package's dependencies, only those that its declarations import are downloaded", async () => {
+  const declarations = lines(
+    '/**',
+    " * import { measure } from 'shown';",
+    ' */',
+    "export * from './units.js';",
+    "export type Name = 'named';",
+  );
+  const ruler = {
+    dependencies: { shown: '1.0.0', named: '1.0.0', used: '1.0.0' },
+    files: { 'index.js': '', 'index.d.ts': declarations, 'units.d.ts': "export * from 'used';" },
+  };
+  const { run, downloads } = await projectWith(
+    { ruler, shown: RULER, named: RULER, used: RULER },
+    { 'a.ts': lines("import { cut } from 'kit';", "import { measure } from 'ruler';", 'cut(measure());') },
+  );
+  expect(found(await run())).toEqual(['breaking cut a.ts:3']);
+  expect(downloads()).toEqual(['kit-1.0.0', 'kit-2.0.0', 'ruler-1.0.0', 'used-1.0.0']);
+});
+
 test('a package of many files is read without being unpacked, whether it moves or not', async () => {
   const icons = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`icons/${index}.d.ts`, 'export {};']));
   const withIcons = ({ files }) => ({ files: { ...files, ...icons } });

@@ -15,8 +15,8 @@ const ofUnit = (unit) => typed("export type { Unit } from 'unit';", { dependenci
 const TSCONFIG = { compilerOptions: { strict: true, module: 'esnext', moduleResolution: 'bundler', types: [] } };
 
 /** One analysis, for any number of questions about `kit`. */
-async function opened(cwd) {
-  const context = await openContext({ cwd });
+async function opened(cwd, onProgress?) {
+  const context = await openContext({ cwd, onProgress });
   const analysis = await openAnalysis(context, context.roots[0], {});
   onTestFinished(() => analysis.close());
   async function ask(version, more = {}) {
@@ -195,4 +195,25 @@ test('the hoisted types that one question changes are not those of the next', as
   const answers = [];
   for (const version of ['3.0.0', '2.0.0', '4.0.0', '3.0.0']) answers.push(await brokenBy(version));
   expect(answers).toEqual([[], ['a.ts:3'], ['b.ts:2'], []]);
+});
+
+test('a question that is dropped halfway stores nothing, and its worker answers the next', async () => {
+  const registry = await startRegistry({
+    kit: { '1.0.0': typed('export type Unit = number;'), '2.0.0': typed('export type Unit = "dropped";') },
+  });
+  const cwd = await npmProject(registry, {
+    'package.json': { dependencies: { kit: '1.0.0' } },
+    'tsconfig.json': TSCONFIG,
+    'app.ts': lines("import type { Unit } from 'kit';", 'export const one: Unit = 1;'),
+  });
+  const drop = new AbortController();
+  const steps = [];
+  const { ask, brokenBy } = await opened(cwd, ({ message }) => {
+    const step = /^Comparing (?:the )?(code|types|scripts)/.exec(message)?.[1];
+    if (step) steps.push(step);
+    if (step === 'types') drop.abort(new Error('dropped'));
+  });
+  await expect(ask('2.0.0', { dropped: drop.signal })).rejects.toThrow('dropped');
+  expect(steps).toEqual(['code', 'types']);
+  expect(await brokenBy('2.0.0')).toEqual(['app.ts:2']);
 });
