@@ -44,6 +44,8 @@ interface Trouble extends Site {
   isEsModule?: boolean;
   /** No edit of the call's form answers it. */
   isOfInput?: boolean;
+  /** The error that a call may throw. */
+  throws?: string | undefined;
 }
 
 /** An edit may reveal a problem that needs another edit. This limits the length of such a chain. */
@@ -214,7 +216,7 @@ function shows(troubles: Trouble[], proposal: Proposal): boolean {
  * since the check compares two versions, it can't judge an import, argument or setting that only the new one accepts.
  */
 function isExpected(trouble: Trouble, trial: Proposal[], known: Trouble[]): boolean {
-  if (isUncovered(trouble, trial, known)) return true;
+  if (isUncovered(trouble, trial, known) || isSharedLead(trouble, trial, known)) return true;
   const { key, kind, finding, file, line, reason } = trouble;
   const answers =
     (kinds: RegExp) =>
@@ -245,6 +247,9 @@ function isExpected(trouble: Trouble, trial: Proposal[], known: Trouble[]): bool
   if (key === 'unchecked')
     return (onLine.length > 0 ? onLine : inFile).some(({ moves, imports }) => moves.length + imports.length > 0);
   if (kind !== 'result-changed' && (kind !== 'behaviour-changed' || trouble.isOfInput)) return false;
+  // What is done further on with a value that was missing could not be compared before.
+  if (kind === 'behaviour-changed' && onLine.length === 0 && inFile.every(answers(/^(?:export-removed|not-callable)$/)))
+    return inFile.length > 0;
   // An import that failed hid how the package has changed, which stays on the list of work.
   const onlyImports = ({ moves, splices }: Proposal): boolean =>
     splices.length === 0 &&
@@ -263,6 +268,13 @@ function isUncovered({ kind, finding, file, line }: Trouble, trial: Proposal[], 
   if (!finding || isEdited) return false;
   const wasLead = ofPackage.some((one) => one.file === file && one.line === line && one.kind === kind);
   return wasLead || kind?.endsWith('-removed') === true;
+}
+
+/** Whether calls that no edit touches may throw the same, which then comes from how the package was set up. */
+function isSharedLead({ throws }: Trouble, trial: Proposal[], known: Trouble[]): boolean {
+  const isUntouched = ({ file, line }: Trouble): boolean =>
+    !trial.some((one) => one.file === file && one.lines.includes(line));
+  return known.some((one) => throws && one.throws === throws && one.finding?.level === 'possible' && isUntouched(one));
 }
 
 function beyond(troubles: Trouble[], known: Trouble[]): Trouble[] {
@@ -290,7 +302,9 @@ export function troublesIn(
       const { kind, name } = change ?? {};
       const isEsModule = change?.kind === 'module-format' && change.now === 'es-module';
       const isOfInput = change?.kind === 'behaviour-changed' && change.isOfInput;
-      return finding.sites.map((site) => ({ ...site, key: finding.id, finding, kind, name, isEsModule, isOfInput }));
+      const throws = change?.kind === 'call-throws' ? change.throws : undefined;
+      const told = { key: finding.id, finding, kind, name, isEsModule, isOfInput, throws };
+      return finding.sites.map((site) => ({ ...site, ...told }));
     }),
     ...coverage.unchecked.map((site) => ({ ...site, key: 'unchecked' })),
     ...coverage.skipped.map(({ name }) => ({ key: 'skipped', file: name, line: 0, column: 0, via: 'import' as const })),

@@ -23,9 +23,11 @@ import { importDefault, importMembers } from './menders/members.ts';
 import { freeMethods, passReceivers } from './menders/methods.ts';
 import { moveImports, respecify } from './menders/modules.ts';
 import { renameMembers, renameWords } from './menders/names.ts';
+import { lengthenCalls } from './menders/overloads.ts';
 import { keepNullable, narrowLiterals } from './menders/own-declarations.ts';
 import { throughPartingReleases } from './menders/parting-releases.ts';
 import { callOnExports, changeHolders, importHolders, skipHolders } from './menders/relocations.ts';
+import { renameBySamples } from './menders/sampled-names.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
 import { keepTypeDefaults, qualifyTypes, recountTypeArguments, unqualifyTypes } from './menders/type-references.ts';
 import {
@@ -70,6 +72,8 @@ const FOR_NAMES = [
   qualifyTypes,
   declareTypes,
 ];
+/** These are slow, and are only tried for a lost name that nothing else has mended. */
+const LAST_RESORTS: Mender[] = [throughPartingReleases, renameBySamples];
 const FOR_CALLS = [mendCalls, followExamples];
 
 /** What can mend each kind of change, in the order in which it is tried. */
@@ -94,6 +98,7 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
   'type-changed': [
     unqualifyTypes,
     ...FOR_CALLS,
+    lengthenCalls,
     unpackParameters,
     moveImports,
     callFactories,
@@ -110,7 +115,7 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
   'argument-changed': FOR_CALLS,
   'result-changed': FOR_CALLS,
   'behaviour-changed': FOR_CALLS,
-  'option-removed': [renameWords, followExamples],
+  'option-removed': [renameWords, followExamples, lengthenCalls],
   'markup-removed': [renameWords],
   'setting-refused': [renameWords],
   'flag-removed': [renameWords],
@@ -190,17 +195,20 @@ export function proposer(
       });
       const tried = (menders ?? []).filter((one) => !cannotLoad || (one !== moveImports && one !== importDefault));
       const isLost = /^(?:export|member)-removed$/.test(change.kind) && !cannotLoad;
-      for (const mender of isLost ? [...tried, throughPartingReleases] : tried) {
+      for (const mender of isLost ? [...tried, ...LAST_RESORTS] : tried) {
         const isMended = sites.every(({ line }) =>
           found.some((one) => one.doubt === null && placeOf(one).lines.includes(line)),
         );
-        if (isMended && (needsOne || mender === throughPartingReleases)) break;
+        if (isMended && (needsOne || LAST_RESORTS.includes(mender))) break;
         // A mender can parse for a while, and workers that have finished meanwhile wait for their next job.
         await setImmediate();
         const drafts = (await mender(spot))
           .filter((draft) => fits(draft.edited ?? file, draft))
           .map((draft) => ({ ...draft, doubt: draft.doubt ?? others.doubtOn(draft, spot, findings) }));
-        found.push(...merged(drafts.map((draft) => proposalOf(draft, spot, originals))));
+        const own = merged(drafts.map((draft) => proposalOf(draft, spot, originals)));
+        // Of equal edits the first is kept, and equal results answer the doubts that the others had.
+        found.unshift(...own.filter(({ doubt }) => mender === renameBySamples && doubt === null));
+        found.push(...own);
       }
       const real = uniqueBy(found, ({ splices, moves, imports }) => JSON.stringify([splices, moves, imports])).filter(
         (one) =>

@@ -49,12 +49,13 @@ export class Heap {
     return [outcome];
   }
 
-  /** Interprets code to record observations, and then rolls back its writes. */
-  probe(branch: () => unknown): void {
+  /** Interprets code to record observations, and then rolls back its writes. It tells whether those changed anything. */
+  probe(branch: () => unknown): boolean {
     const { isProbing } = this;
     this.isProbing = true;
     try {
-      this.#try(branch);
+      const { writes = [] } = this.#try(branch);
+      return [...writes].some(([{ content }, written]) => content !== written && !(content instanceof Deferred));
     } finally {
       this.isProbing = isProbing;
     }

@@ -7,8 +7,10 @@ import { members } from './members.ts';
 import { moduleValues } from './module-values.ts';
 import { moves, wrappers } from './names.ts';
 import { guides, tools, types } from './others.ts';
+import { overloads } from './overloads.ts';
 import { places, readmes } from './places.ts';
 import { recipes, spellings } from './recipes.ts';
+import { samples } from './samples.ts';
 import { SLUG, type Scene, type Version } from './scene.ts';
 
 export const SCENES: Record<string, Scene> = {
@@ -29,6 +31,8 @@ export const SCENES: Record<string, Scene> = {
   ...tools,
   ...lookalikes,
   ...patterns,
+  ...samples,
+  ...overloads,
 };
 
 export const named = (text: string, name: string) => text.replaceAll('KIT', name);

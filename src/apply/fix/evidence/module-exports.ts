@@ -1,4 +1,4 @@
-import type { Node, Statement } from '@babel/types';
+import type { Identifier, ImportDeclaration, Node, Statement } from '@babel/types';
 import { initSync, parse as lexCommonJs } from 'cjs-module-lexer';
 import { parseScript } from '../../../usage/syntax/parse.ts';
 import { calleeName, constantText, keyName } from '../../../usage/syntax/tree.ts';
@@ -12,7 +12,7 @@ export interface ModuleExports {
   /** The modules that it re-exports names from, and those that it re-exports a default from. */
   namesFrom: string[];
   defaultFrom: string[];
-  /** The module behind each `export * as name`. */
+  /** The module behind each namespace that it exports. */
   namespaces: Map<string, string>;
   /** The module behind each `export { name } from`. */
   origins: Map<string, string>;
@@ -71,7 +71,8 @@ export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
       const local = specifier.type === 'ExportSpecifier' ? specifier.local : undefined;
       found.names.set(name, statement.source ? null : textOf(variables.get(local?.name ?? '')));
       if (statement.source && local?.name === name) found.origins.set(name, statement.source.value);
-      if (specifier.type === 'ExportNamespaceSpecifier') found.namespaces.set(name, statement.source?.value ?? '');
+      const space = specifier.type === 'ExportNamespaceSpecifier' ? statement : importOfNamespace(statements, local);
+      if (space?.source) found.namespaces.set(name, space.source.value);
       if (name === 'default' && local?.name === 'default') found.defaultFrom.push(statement.source?.value ?? '');
       else if (name === 'default') addDefault(local);
     }
@@ -84,6 +85,14 @@ export function moduleExportsOf(code: string, isTypes: boolean): ModuleExports {
     if (whole.includes(owner) && whole.includes(value) && name !== 'default') found.defaultNames.push(name);
   if (!isTypes && found.names.size === 0) addCommonJs(code, found);
   return found;
+}
+
+function importOfNamespace(statements: Statement[], local: Identifier | undefined): ImportDeclaration | undefined {
+  return statements
+    .filter((one) => one.type === 'ImportDeclaration')
+    .find(({ specifiers }) =>
+      specifiers.some((one) => one.type === 'ImportNamespaceSpecifier' && one.local.name === local?.name),
+    );
 }
 
 /** A bundle is slow to parse, so it is cut down to the heads of the statements that export something. */

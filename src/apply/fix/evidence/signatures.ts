@@ -15,6 +15,8 @@ export interface Parameter {
   kind: 'function' | 'object' | 'other' | 'unknown';
   /** The keys that it is known to accept. There may be more. */
   keys: string[];
+  /** The declared types of those that have one. */
+  keyTypes: Map<string, string>;
   /** Its type has a part that apm can't list the keys of, such as a computed one. */
   hasUnlistedKeys: boolean;
   /** As the package writes them: its type, and the value that it takes when it is left out. */
@@ -109,14 +111,22 @@ export function isStillTaken(old: Parameter, now: Parameter | undefined): boolea
 }
 
 function callablesOf(definition: Definition, code: PackageCode, depth: number): Definition[] {
-  const value = definition.isType ? definition.value : implementationOf(definition);
+  // A file of types may export a variable under another name.
+  const own =
+    definition.isType && definition.value.parent?.node.type === 'ExportSpecifier'
+      ? keyName(definition.value.node)
+      : null;
+  const variable =
+    own &&
+    code.inFile(definition.file.path).find((one) => one.name === own && one.value.node.type === 'VariableDeclarator');
+  const value = variable ? variable.value : definition.isType ? definition.value : implementationOf(definition);
   const { node } = value;
   const at = (inner: Node, from: Path = value): Definition => ({ ...definition, value: childOf(from, inner) });
   if (isFunction(node) || SIGNATURES.test(node.type))
     return 'kind' in node && node.kind === 'get' ? [] : [{ ...definition, value }];
   if (node.type === 'ClassDeclaration' || node.type === 'ClassExpression') {
-    const own = node.body.body.filter((one) => 'kind' in one && one.kind === 'constructor');
-    return own.length > 0 ? own.map((one) => at(one, childOf(value, node.body))) : [{ ...definition, value }];
+    const makers = node.body.body.filter((one) => 'kind' in one && one.kind === 'constructor');
+    return makers.length > 0 ? makers.map((one) => at(one, childOf(value, node.body))) : [{ ...definition, value }];
   }
   if (depth > DEEPEST_TYPE) return [];
   const parts = node.type === 'VariableDeclarator' ? [node.id] : definition.isType ? partsOf(node) : [];
@@ -147,6 +157,10 @@ function referredBy(node: Node, file: SourceFile, code: PackageCode): Definition
           ? node.expression
           : null;
   const last = name && keyName(name.type === 'TSQualifiedName' ? name.right : name);
+  if (last && node.type === 'TSTypeQuery' && name?.type === 'TSQualifiedName') {
+    const members = code.inFile(file.path).filter((one) => one.name === last && one.owner === keyName(name.left));
+    if (members.length > 0) return members;
+  }
   const isParameter = last && /^[A-Z]$|^T[A-Z]/.test(last);
   return uniqueBy(last && !isParameter ? code.typesNamed(last, file.path) : [], (one) =>
     textOf(one.file, one.value.node),
@@ -269,6 +283,13 @@ function parameterOf(node: Node, definition: Definition, body: string, code: Pac
           ? 'unknown'
           : 'other',
     keys,
+    keyTypes: new Map(
+      parts.flatMap(({ node: one, file: home }) =>
+        one.type === 'TSPropertySignature' && one.typeAnnotation
+          ? [[keyName(one.key) ?? '', textOf(home, one.typeAnnotation.typeAnnotation)] as const]
+          : [],
+      ),
+    ),
     hasUnlistedKeys: !leaves.every((leaf) => PLAIN_LEAF.test(leaf.type)),
     type:
       leaves.length === 1 && leaves[0]?.type === 'TSLiteralType'

@@ -112,7 +112,7 @@ export function twinsOf(
       (twin) => `${twin} now takes and gives what ${name} did, and no longer has its other form`,
     ),
     ...only(
-      respelled(name, versions).filter(
+      respelled(name, old, versions).filter(
         (one) => isNew(one) && isOfOwner(one) && (isIn('same', 'like', 'unknown')(one) || isRewritten(one)),
       ),
       (twin) => `${twin} is new, and is ${name} in another spelling`,
@@ -249,9 +249,10 @@ function givesAtOnce(twin: Signature[], now: Signature[], earlier: Signature[]):
 }
 
 /** As `KickMembers` for `KICK_MEMBERS`. A first letter alone tells a class from its instance or its factory. */
-function respelled(name: string, { after }: BothVersions): Definition[] {
+function respelled(name: string, old: Definition[], { after }: BothVersions): Definition[] {
+  const wasClass = old.some((one) => /\bthis\.[\w$]+ = function\b/.test(textOf(one.file, implementationOf(one).node)));
   const all = spellingsOf(name, after)
-    .filter((word) => word.slice(1) !== name.slice(1))
+    .filter((word) => word.slice(1) !== name.slice(1) || (wasClass && word !== name && /^[A-Z]/.test(word)))
     .flatMap((word) => after.code.named(word));
   const closest = all.filter((one) => one.name[0] === name[0]);
   return closest.length > 0 ? closest : all;
@@ -329,7 +330,9 @@ function isSpeltOut(short: string, word: string): boolean {
 export function takeTheSame(old: Definition[], now: Definition[], { before, after }: BothVersions): boolean {
   const namesIn = (all: Definition[], { code }: BothVersions['after']): string[] =>
     signaturesOf(all, code)
-      .map(({ parameters }) => parameters.map(({ name }) => name.replace(/^opts$/, 'options')).join())
+      .map(({ parameters }) =>
+        parameters.map(({ name }) => wordsIn(name.replace(/^opts$/, 'options')).join('') || name).join(),
+      )
       .filter(Boolean);
   return namesIn(old, before).some((names) => namesIn(now, after).includes(names));
 }

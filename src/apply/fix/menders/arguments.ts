@@ -170,7 +170,8 @@ export function withMissingArguments(
     kindOf(file, childOf(call, given)) === 'unknown';
   if (areRearranged(was, now, count) || !node.arguments.every(suits)) return [];
   const values = lackingIn(signature).map(({ name, type }, offset) => {
-    const olds = was.flatMap(({ parameters }) => parameters[count + offset] ?? []);
+    // A form that needed the argument all along is not the one that this call used.
+    const olds = was.flatMap(({ parameters }) => parameters[count + offset] ?? []).filter((one) => one.isOptional);
     const fallback = olds.find((one) => one.fallback !== null && (one.name === name || one.name.length < 2))?.fallback;
     if (fallback)
       return CONSTANT.test(fallback)

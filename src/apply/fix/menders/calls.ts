@@ -1,6 +1,7 @@
 import type { Node } from '@babel/types';
 import { uniqueBy } from '../../../host/collections.ts';
 import type { CallFault } from '../../../impact/change.ts';
+import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { packageNameOf } from '../../../usage/module-references.ts';
 import { type Path, calleeName, closest, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { type Signature, areRearranged, declared, isCallbackName, signaturesOf } from '../evidence/signatures.ts';
@@ -59,7 +60,8 @@ export function mendCalls(spot: Spot): Draft[] {
         touches(node, lines) &&
         [call.node, ...further].includes(node.object),
     );
-    if (!isOwnFunction && !(readsResult && use.receiver)) return [];
+    const isMisplaced = isHere && change.kind === 'type-changed' && change.types[0]?.startsWith("'Promise<");
+    if (!isOwnFunction && !((readsResult || isMisplaced) && use.receiver)) return [];
     if (!isHere && linesAt(spot, ...further).length === 0) return [];
     const [was = [], now = []] = [versions.before, versions.after].map((side) =>
       signaturesOf(definitionsOf(spot, use, side), side.code),
@@ -82,7 +84,7 @@ export function mendCalls(spot: Spot): Draft[] {
       splices.some(({ start }) => start > endOf(call.node.callee) && start < endOf(call.node));
     const found = isOwn
       ? adjustmentsOf(file, call, pair, fault).filter((one) => !isRefused || mendsArguments(one))
-      : [withAwait(file, call, pair)];
+      : [withAwait(file, call, isMisplaced ? asPromised(call, pair) : pair)];
     const twin = isNowAsync(pair) && !canAwait(file, call) ? withSyncTwin(spot, use, was, versions) : null;
     return (twin ? [twin] : found).flatMap((one) =>
       one?.splices?.length ? { ...one, lines: linesAt(spot, call.node, ...further), provesBreak: !isOwn } : [],
@@ -111,7 +113,7 @@ function adjustmentsOf(file: SourceFile, call: Call, pair: Signatures, fault: Ca
   const ways =
     inside.length > 0
       ? inside.map((one) => [...around, one])
-      : [[...around, ...misfitOf(call, pair), ...lostKeysOf(call, pair)]];
+      : [[...around, ...misfitOf(call, pair), ...lostKeysOf(file, call, pair)]];
   return uniqueBy(ways.filter((way) => way.length > 0).map(joined), (one) => JSON.stringify(one.splices));
 }
 
@@ -217,6 +219,14 @@ function gives(signatures: Signature[], promise: boolean): boolean {
 
 function isNowAsync({ was, now }: Signatures): boolean {
   return gives(was, false) && gives(now, true);
+}
+
+/** The compiler has seen a promise where none fits. So an old result of any type was none, and other overloads do not count. */
+function asPromised({ node }: Call, pair: Signatures): Signatures {
+  const takesIt = ({ parameters }: Signature): boolean =>
+    parameters.slice(node.arguments.length).every(({ isOptional }) => isOptional);
+  const was = pair.was.filter(takesIt).map((one) => ({ ...one, givesPromise: one.givesPromise ?? false }));
+  return { ...pair, was, now: pair.now.filter(takesIt) };
 }
 
 function withAwait(file: SourceFile, call: Call, pair: Signatures): Adjustment | null {
@@ -354,8 +364,9 @@ function misfitOf({ node }: Call, { was, now }: Signatures): Adjustment[] {
     : [];
 }
 
-/** A key that the call gives, which the old function declared and the new one does not. */
-function lostKeysOf({ node }: Call, { was, now }: Signatures): Adjustment[] {
+/** A key that the call gives, which the old function declared and the new one does not. A compiler would say so. */
+function lostKeysOf(file: SourceFile, { node }: Call, { was, now }: Signatures): Adjustment[] {
+  if (isTypeScriptFile(file.path)) return [];
   const keysAt = (all: Signature[], index: number): string[] =>
     all.flatMap(({ parameters, isType }) => (isType ? (parameters[index]?.keys ?? []) : []));
   const [lost] = node.arguments.flatMap((given, index) => {

@@ -32,6 +32,8 @@ export function renameLiterals(spot: Spot): Draft[] {
         lines,
         splices: [{ start: startOf(path.node) + 1, end: endOf(path.node) - 1, text: name }],
         evidence: [evidence],
+        // The package's own complaint quotes it, and its code no longer has it.
+        provesBreak: !knows(versions.after, word),
         doubt: doubt ?? (copies > 1 ? 'The line has this string more than once.' : undefined),
       }));
   });

@@ -6,6 +6,7 @@ import type { Clues } from '../clues.ts';
 import { type Definition, implementationOf } from '../evidence/definitions.ts';
 import type { BothVersions } from '../evidence/destinations.ts';
 import type { PackageSurface } from '../evidence/package-surface.ts';
+import type { Successor } from '../evidence/successors.ts';
 import type { Repair } from '../repair.schema.ts';
 import { type SourceFile, touches } from '../syntax/source-file.ts';
 import type { NameUse } from '../syntax/uses.ts';
@@ -21,6 +22,8 @@ export interface Spot {
   clues: Clues;
   /** For a deprecation, both are the new version. */
   versions: BothVersions | null;
+  /** The names to take in place of those that the usual evidence gives. */
+  successors?: Successor[];
   /** The project's own file that a file imports, where apm may edit it. */
   openImport(importer: SourceFile, specifier: string): SourceFile | null;
 }
@@ -88,6 +91,13 @@ export function exportedBy(surface: PackageSurface, subpath: string, name: strin
 
 export function definitionsOf(spot: Spot, use: NameUse, surface: PackageSurface): Definition[] {
   const { origin, receiver, path } = use;
-  if (!origin || receiver) return surface.code.on(ownersOf(spot, use), calleeName(path.node) ?? spot.name);
-  return exportedBy(surface, `.${origin.load.specifier.slice(spot.versions?.name.length)}`, origin.taken.name);
+  const name = calleeName(path.node) ?? spot.name;
+  const subpath = `.${origin?.load.specifier.slice(spot.versions?.name.length)}`;
+  if (origin && !receiver) return exportedBy(surface, subpath, origin.taken.name);
+  // A package may ship several APIs with the same names, and an entry's namespace has only its own.
+  const isOfEntry =
+    origin &&
+    surface.entry(subpath)?.names.has(name) &&
+    (origin.taken.form === 'namespace' || surface.namespacesWith(subpath, name).includes(origin.taken.name));
+  return isOfEntry ? exportedBy(surface, subpath, name) : surface.code.on(ownersOf(spot, use), name);
 }

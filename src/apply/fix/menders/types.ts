@@ -165,10 +165,12 @@ export function declareTypes(spot: Spot): Draft[] {
       ...(!isKept && { declaration: declarationOf(old) }),
     });
     if (isKept) continue;
-    if (!/^TS(?:TypeAlias|Interface)Declaration$/.test(old.value.node.type)) return [];
-    for (const { node, key } of nodesIn(old.file, old.value.node))
-      if (/^(?:typeName|expression|exprName)$/.test(key) && !needed.has(textOf(old.file, node)))
+    if (!/^TS(?:TypeAlias|Interface)Declaration$/.test(old.value.node.type) && !isBrand(old)) return [];
+    for (const { node, key, parent } of nodesIn(old.file, old.value.node)) {
+      const isComputed = key === 'key' && parent && 'computed' in parent.node && parent.node.computed;
+      if ((isComputed || /^(?:typeName|expression|exprName)$/.test(key)) && !needed.has(textOf(old.file, node)))
         needed.set(textOf(old.file, node), old.file.path);
+    }
     if (imports.map(({ declaration }) => declaration).join('').length > LONGEST_DECLARATIONS) return [];
   }
   return [
@@ -181,7 +183,15 @@ export function declareTypes(spot: Spot): Draft[] {
   ];
 }
 
-function declarationOf({ file, value: { node } }: Definition): string {
+/** A symbol that only marks a type. */
+function isBrand({ file, value: { node } }: Definition): boolean {
+  return node.type === 'VariableDeclarator' && textOf(file, node).endsWith(': unique symbol');
+}
+
+function declarationOf(definition: Definition): string {
+  const { file } = definition;
+  const { node } = definition.value;
+  if (isBrand(definition)) return `declare const ${textOf(file, node)};`;
   return textOf(file, node)
     .replace(/^declare |\s*\/\*[^]*?\*\/|\r/g, '')
     .replaceAll(`\n${indentAt(file, startOf(node))}`, '\n')
