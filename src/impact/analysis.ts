@@ -12,7 +12,7 @@ import { explanationsOf } from './explanations.ts';
 import type { Coverage } from './findings.schema.ts';
 import { findingsOf, idOf } from './findings.ts';
 import type { CompileResult, Job, Side } from './job.ts';
-import { type JobInputs, compileJobsFor, jobsFor } from './jobs.ts';
+import { compileJobsFor, jobsFor } from './jobs.ts';
 import { baselineOf } from './mount/layout.ts';
 import type { Sighting } from './mount/watched-disk.ts';
 import { moversOf } from './movers.ts';
@@ -20,7 +20,6 @@ import { narrowed } from './narrowed-job.ts';
 import { detectInNotes } from './notes/detector.ts';
 import { PackageSupply } from './package-supply.ts';
 import { type PackageRisk, packageRisks } from './risks/package-risks.ts';
-import type { Match, Sampling, SamplingResult } from './runtime/samples.ts';
 import { skippedFiles, skippedPackages } from './skips.ts';
 import { Source, type SourceSettings } from './source/source.ts';
 import { storedDetections } from './stored-detections.ts';
@@ -112,12 +111,36 @@ export class Analysis {
 
   /** Lists the uses, runs the detectors, joins their symptoms into findings, and gives each target a verdict. */
   async ask(question: Question): Promise<Answer> {
-    const { upgrade, within, isProbe, evidence, dropped } = question;
-    const { source, inputs } = await this.#inputsFor(question);
-    const { project, movers, usage, uses: found } = inputs;
+    const {
+      upgrade,
+      overlay = new Map<string, string | null>(),
+      edited = [...overlay.keys()],
+      within,
+      isProbe,
+      evidence,
+      dropped,
+    } = question;
+    const source = this.#source.withOverlay(overlay);
+    const { project } = source;
     const { targets } = upgrade;
     const ownerOf = ownerFinder(project);
     const workspaceOf = (file: string): string => ownerOf(file)?.path ?? '.';
+    const movers = moversOf(upgrade);
+    const usage = await source.usageOf(Object.keys(movers).sort(), await this.#supply.commandsOf(upgrade));
+    const found = usesOf(usage, upgrade, movers);
+
+    const inputs = {
+      project,
+      upgrade,
+      movers,
+      usage,
+      uses: found,
+      compilerCommands: await source.compilerCommands(),
+      inUse: Object.hasOwn(movers, 'typescript') ? await source.namesInUse() : undefined,
+      overlay,
+      edited,
+      workspace: this.#settings.workspace,
+    };
     const notesOn = async (detected?: Detection): Promise<Partial<Detection>> => {
       const { symptoms: proved = [], reaches = [], checked } = detected ?? {};
       return detectInNotes((await evidence)?.breakingNotes ?? [], {
@@ -180,38 +203,8 @@ export class Analysis {
     };
   }
 
-  /** For each sampling, the names of the new version that give today's results. */
-  async sample(question: Pick<Question, 'upgrade' | 'overlay'>, samplings: Sampling[]): Promise<Match[][]> {
-    const { source, inputs } = await this.#inputsFor(question);
-    const files = samplings.map(({ file }) => file);
-    const jobs = (await jobsFor(inputs, this.#settings)).flatMap((job) => narrowed(job, files));
-    const { results } = await this.#run<SamplingResult>(jobs, { work: 'sample', samplings }, question.upgrade, source);
-    const found = new Map(results.flatMap(({ matches }) => matches));
-    return samplings.map((_, index) => found.get(index) ?? []);
-  }
-
   close(): Promise<void> {
     return this.#lanes.close();
-  }
-
-  async #inputsFor(question: Question): Promise<{ source: Source; inputs: JobInputs }> {
-    const { upgrade, overlay = new Map<string, string | null>(), edited = [...overlay.keys()] } = question;
-    const source = this.#source.withOverlay(overlay);
-    const movers = moversOf(upgrade);
-    const usage = await source.usageOf(Object.keys(movers).sort(), await this.#supply.commandsOf(upgrade));
-    const inputs = {
-      project: source.project,
-      upgrade,
-      movers,
-      usage,
-      uses: usesOf(usage, upgrade, movers),
-      compilerCommands: await source.compilerCommands(),
-      inUse: Object.hasOwn(movers, 'typescript') ? await source.namesInUse() : undefined,
-      overlay,
-      edited,
-      workspace: this.#settings.workspace,
-    };
-    return { source, inputs };
   }
 
   /** A run that lacked memory or a package is not stored, since the next may have them. */

@@ -170,10 +170,7 @@ export class Repairer {
     const { context, checkout } = this.subject;
     const { upgrade } = await this.#resolved(repairs.packages);
     const { records } = await this.evidence;
-    return remembered(this.#clues, upgrade, () => ({
-      ...cluesFor(context.project, upgrade, checkout.registry, records),
-      sample: (samplings) => this.#analysis.sample({ upgrade, overlay: this.subject.unmoved }, samplings),
-    }));
+    return remembered(this.#clues, upgrade, () => cluesFor(context.project, upgrade, checkout.registry, records));
   }
 
   /**

@@ -7,7 +7,6 @@ import type { EvidenceRecord } from '../../evidence/evidence.schema.ts';
 import { remembered, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { sha256Hex } from '../../host/digest.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
-import type { Match, Sampling } from '../../impact/runtime/samples.ts';
 import { type Instance, type LockGraph, importerEdge, labelOf, targetOf } from '../../managers/lock-graph.ts';
 import type { Upgrade } from '../../plan/upgrade.ts';
 import { type Project, ownerFinder } from '../../project/project.ts';
@@ -33,8 +32,6 @@ export interface Clues {
   otherPackage(name: string, range: string, file: string): Promise<OtherPackage | null>;
   /** The file of the project that an import leads to. */
   importedFile(importer: string, specifier: string): string | undefined;
-  /** For each sampling, the new names that give today's results. It needs an analysis. */
-  sample?(samplings: Sampling[]): Promise<Match[][]>;
   /** The same, without the large files and the packages that would have to be fetched. */
   skimmed(): Clues;
   /** A digest of both graphs and of the notes. */

@@ -271,10 +271,12 @@ function isUncovered({ kind, finding, file, line }: Trouble, trial: Proposal[], 
 }
 
 /** Whether calls that no edit touches may throw the same, which then comes from how the package was set up. */
-function isSharedLead({ throws }: Trouble, trial: Proposal[], known: Trouble[]): boolean {
+function isSharedLead({ throws, finding, file: home }: Trouble, trial: Proposal[], known: Trouble[]): boolean {
   const isUntouched = ({ file, line }: Trouble): boolean =>
     !trial.some((one) => one.file === file && one.lines.includes(line));
-  return known.some((one) => throws && one.throws === throws && one.finding?.level === 'possible' && isUntouched(one));
+  const isLead = ({ finding: other }: Trouble): boolean =>
+    other?.level === 'possible' && other.package === finding?.package;
+  return known.some((one) => throws && one.throws === throws && one.file === home && isLead(one) && isUntouched(one));
 }
 
 function beyond(troubles: Trouble[], known: Trouble[]): Trouble[] {

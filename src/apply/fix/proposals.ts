@@ -27,7 +27,6 @@ import { lengthenCalls } from './menders/overloads.ts';
 import { keepNullable, narrowLiterals } from './menders/own-declarations.ts';
 import { throughPartingReleases } from './menders/parting-releases.ts';
 import { callOnExports, changeHolders, importHolders, skipHolders } from './menders/relocations.ts';
-import { renameBySamples } from './menders/sampled-names.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
 import { keepTypeDefaults, qualifyTypes, recountTypeArguments, unqualifyTypes } from './menders/type-references.ts';
 import {
@@ -72,8 +71,6 @@ const FOR_NAMES = [
   qualifyTypes,
   declareTypes,
 ];
-/** These are slow, and are only tried for a lost name that nothing else has mended. */
-const LAST_RESORTS: Mender[] = [throughPartingReleases, renameBySamples];
 const FOR_CALLS = [mendCalls, followExamples];
 
 /** What can mend each kind of change, in the order in which it is tried. */
@@ -195,20 +192,17 @@ export function proposer(
       });
       const tried = (menders ?? []).filter((one) => !cannotLoad || (one !== moveImports && one !== importDefault));
       const isLost = /^(?:export|member)-removed$/.test(change.kind) && !cannotLoad;
-      for (const mender of isLost ? [...tried, ...LAST_RESORTS] : tried) {
+      for (const mender of isLost ? [...tried, throughPartingReleases] : tried) {
         const isMended = sites.every(({ line }) =>
           found.some((one) => one.doubt === null && placeOf(one).lines.includes(line)),
         );
-        if (isMended && (needsOne || LAST_RESORTS.includes(mender))) break;
+        if (isMended && (needsOne || mender === throughPartingReleases)) break;
         // A mender can parse for a while, and workers that have finished meanwhile wait for their next job.
         await setImmediate();
         const drafts = (await mender(spot))
           .filter((draft) => fits(draft.edited ?? file, draft))
           .map((draft) => ({ ...draft, doubt: draft.doubt ?? others.doubtOn(draft, spot, findings) }));
-        const own = merged(drafts.map((draft) => proposalOf(draft, spot, originals)));
-        // Of equal edits the first is kept, and equal results answer the doubts that the others had.
-        found.unshift(...own.filter(({ doubt }) => mender === renameBySamples && doubt === null));
-        found.push(...own);
+        found.push(...merged(drafts.map((draft) => proposalOf(draft, spot, originals))));
       }
       const real = uniqueBy(found, ({ splices, moves, imports }) => JSON.stringify([splices, moves, imports])).filter(
         (one) =>

@@ -49,13 +49,12 @@ export class Heap {
     return [outcome];
   }
 
-  /** Interprets code to record observations, and then rolls back its writes. It tells whether those changed anything. */
-  probe(branch: () => unknown): boolean {
+  /** Interprets code to record observations, and then rolls back its writes. */
+  probe(branch: () => unknown): void {
     const { isProbing } = this;
     this.isProbing = true;
     try {
-      const { writes = [] } = this.#try(branch);
-      return [...writes].some(([{ content }, written]) => content !== written && !(content instanceof Deferred));
+      this.#try(branch);
     } finally {
       this.isProbing = isProbing;
     }

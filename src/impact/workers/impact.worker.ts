@@ -12,7 +12,6 @@ import { InstalledFiles } from '../mount/installed-files.ts';
 import { type Layout, type MountedPackage, layoutWith, layoutsOf } from '../mount/layout.ts';
 import { Mount } from '../mount/mount.ts';
 import { WatchedDisk } from '../mount/watched-disk.ts';
-import { sampleNames } from '../runtime/samples.ts';
 import { Compiler } from '../types/compiler.ts';
 import { analyseWorkspace, probeWorkspace } from '../workspace-analysis.ts';
 import { Workspace, type WorkspaceInputs } from '../workspace.ts';
@@ -72,8 +71,7 @@ function resultOf({ order, mayBeDropped }: Request, inputs: Omit<WorkspaceInputs
     if (mayBeDropped && !receive()) throw new Dropped();
   };
   try {
-    const workspace = new Workspace({ ...inputs, onStep });
-    return order.work === 'sample' ? sampleNames(workspace, order.samplings) : WORK[order.work](workspace);
+    return WORK[order.work](new Workspace({ ...inputs, onStep }));
   } catch (error) {
     if (!(error instanceof Dropped)) throw error;
     inputs.compiler.release();

@@ -1,7 +1,6 @@
 import type { Job, Side, Step } from '../job.ts';
 import type { Layout, LayoutChange } from '../mount/layout.ts';
 import type { Sighting } from '../mount/watched-disk.ts';
-import type { Sampling } from '../runtime/samples.ts';
 
 /** Today's install and source, which many questions share. */
 export interface Baseline {
@@ -21,8 +20,7 @@ export interface Scene {
 }
 
 /** `probe` is `detect`, up to the first thing that keeps the upgrade from being clear. */
-export type Order =
-  { work: 'detect' | 'probe' } | { work: 'compile'; side: Side } | { work: 'sample'; samplings: Sampling[] };
+export type Order = { work: 'detect' | 'probe' } | { work: 'compile'; side: Side };
 
 /** One line of JSON to a worker. For a part of the scene that it lacks, the last one holds. A `fetch` is answered with `Supplied`. */
 export interface Request extends Partial<Scene> {

@@ -52,12 +52,7 @@ const COMPARING: Record<Step, string> = {
   types: 'Comparing the types of both versions',
   tools: 'Comparing scripts, configs and styles',
 };
-const DOING = {
-  detect: 'Comparing both versions',
-  probe: 'Trying a version',
-  compile: 'Compiling the project',
-  sample: 'Trying other names',
-};
+const DOING = { detect: 'Comparing both versions', probe: 'Trying a version', compile: 'Compiling the project' };
 
 /** Worker processes within one reservation of memory. They stay between runs, with what they have parsed. */
 export class Pool {

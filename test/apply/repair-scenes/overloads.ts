@@ -23,8 +23,8 @@ const finding = (given: string) => `import { find } from 'KIT';\nconsole.log(fin
 const KINDS = "export const text = () => ({ is: 'text' });\nexport const count = () => ({ is: 'count' });\n";
 const KIND_TYPES =
   "export interface KitText { is: 'text' }\nexport interface KitCount { is: 'count' }\nexport interface Table<K, V> { key: K; value: V }\nexport function text(): KitText;\nexport function count(): KitCount;\nexport function table<K, V>(key: K, value: V): Table<K, V>;\n";
-const tables = (implied: string) => [
-  `${KINDS}export const table = (first, second) => (second ? { key: first, value: second } : { key: text(), value: first });`,
+const tables = (implied: string, key = 'text()') => [
+  `${KINDS}const shared = Object.assign(text(), { isShared: true });\nexport const table = (first, second) => (second ? { key: first, value: second } : { key: ${key}, value: first });`,
   `${KIND_TYPES}export function table<V>(value: V): Table<${implied}, V>;`,
 ];
 const TABLES = [`${KINDS}export const table = (key, value) => ({ key, value });`, KIND_TYPES];
@@ -32,27 +32,59 @@ const tabling = (given: string) => `import * as kit from 'KIT';\nconsole.log(kit
 
 const BOXES =
   'export class One { constructor(value) { this.value = value; } }\nexport class Later { constructor(later) { this.later = later; } }\n';
-const joining = (names: string, callee: string) =>
-  `import { ${names} } from 'KIT';\nconsole.log(${callee}([new Later(1), new Later(2)]).later);`;
+const PROMISING = "export const query = () => ({ run: () => Promise.resolve().then(() => console.log('ran')) });";
 
 /** One form of a function is gone, and another can stand for it. */
 export const overloads: Record<string, Scene> = {
   'under-its-key': ts(finder('where?: Conditions'), FINDER, finding('{ id: 2 }'), finding('{ where: { id: 2 } }')),
   'under-one-of-two-keys': ts(finder('where?: Conditions; unless?: Conditions'), FINDER, finding('{ id: 2 }')),
+  'under-a-key-of-its-type': {
+    ...ts(
+      finder('where?: Conditions').map((text) => text.replaceAll('Conditions', 'Numbers')),
+      FINDER.map((text) => text.replaceAll('Conditions', 'Numbers')),
+      finding('{ id: 2 }'),
+    ),
+    offers: 'where',
+  },
   'implied-argument': ts(tables('KitText'), TABLES, tabling('kit.count()'), tabling('kit.text(), kit.count()')),
+  'implied-argument-shared': {
+    ...ts(tables('KitText', 'shared'), TABLES, tabling('kit.count()')),
+    offers: 'kit.text()',
+  },
   'implied-argument-unknown': ts(tables('unknown'), TABLES, tabling('kit.count()')),
-  'overload-on-its-result': ts(
-    [
-      `${BOXES}export const join = (all) => (all[0] instanceof Later ? new Later(all.length) : new One(all.length));`,
-      'export class One { constructor(value: number); value: number }\nexport class Later { constructor(later: number); later: number }\nexport function join(all: One[]): One;\nexport function join(all: Later[]): Later;',
-    ],
-    [
-      `${BOXES}One.join = (all) => new One(all.length);\nLater.join = (all) => new Later(all.length);`,
-      'export class One { constructor(value: number); value: number; static join(all: One[]): One }\nexport class Later { constructor(later: number); later: number; static join(all: Later[]): Later }',
-    ],
-    joining('Later, join', 'join'),
-    joining('Later', 'Later.join'),
+  'overload-on-its-result': {
+    ...ts(
+      [
+        `${BOXES}export const join = (all) => (all[0] instanceof Later ? new Later(all.length) : new One(all.length));`,
+        'export class One { constructor(value: number); value: number }\nexport class Later { constructor(later: number); later: number }\nexport function join(all: One[]): One;\nexport function join(all: Later[]): Later;',
+      ],
+      [
+        `${BOXES}One.join = (all) => new One(all.length);\nLater.join = (all) => new Later(all.length);`,
+        'export class One { constructor(value: number); value: number; static join(all: One[]): One }\nexport class Later { constructor(later: number); later: number; static join(all: Later[]): Later }',
+      ],
+      "import { Later, join } from 'KIT';\nconsole.log(join([new Later(1), new Later(2)]).later);",
+    ),
+    offers: 'Later.join',
+  },
+  'promise-all-along': ts(
+    [PROMISING, 'export interface Query { run(): any }\nexport function query(): Query;'],
+    [PROMISING, 'export interface Query { run(): Promise<any> }\nexport function query(): Query;'],
+    "import { query } from 'KIT';\nexport default (async () => {\n  const pending: string[] = [];\n  pending.push(query().run());\n  console.log('started');\n})();",
   ),
+  'lost-key-of-open-options': {
+    before: {
+      esm: 'export function open(options) { return options.retries ?? 0; }',
+      dts: 'export function open(options: { retries?: number; [extra: string]: unknown }): number;',
+    },
+    after: {
+      esm: 'export function connect(options) { return options.attempts ?? 0; }',
+      dts: 'export function connect(options: { attempts?: number; [extra: string]: unknown }): number;',
+      notes: '- Renamed `open` to `connect`.',
+    },
+    kind: 'ts',
+    code: "import { open } from 'KIT';\nconsole.log(open({ retries: 3 }));",
+    offers: 'connect',
+  },
   'promise-for-any': ts(
     [
       'export const query = () => ({ run: () => [1] });',

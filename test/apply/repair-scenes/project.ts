@@ -10,7 +10,6 @@ import { guides, tools, types } from './others.ts';
 import { overloads } from './overloads.ts';
 import { places, readmes } from './places.ts';
 import { recipes, spellings } from './recipes.ts';
-import { samples } from './samples.ts';
 import { SLUG, type Scene, type Version } from './scene.ts';
 
 export const SCENES: Record<string, Scene> = {
@@ -31,7 +30,6 @@ export const SCENES: Record<string, Scene> = {
   ...tools,
   ...lookalikes,
   ...patterns,
-  ...samples,
   ...overloads,
 };
 

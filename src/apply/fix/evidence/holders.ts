@@ -8,12 +8,7 @@ import type { Successor } from './successors.ts';
 import { takeTheSame } from './twins.ts';
 
 /** The exports that now have a function of the module as their member. */
-export function holdersOf(
-  name: string,
-  old: Definition[],
-  versions: BothVersions,
-  isCompiled: boolean = false,
-): (Successor & { holder: string })[] {
+export function holdersOf(name: string, old: Definition[], versions: BothVersions): (Successor & { holder: string })[] {
   const { code } = versions.after;
   const isHeld = (holder: string | null | undefined, member: string): holder is string => {
     const own = code.named(member).filter(({ owner }) => owner === holder);
@@ -28,13 +23,13 @@ export function holdersOf(
   const kin = code.named(name).filter((one) => isKin(kinshipOf(old, [one]), was, signaturesOf([one], code)));
   const [holder, rival] = sortedUnique([...spaces, ...kin.flatMap(({ owner }) => (isHeld(owner, name) ? owner : []))]);
   const evidence = `${holder}.${name} has the name that ${name} had, and is written or declared as that was`;
-  // Each overload may have gone to the type that it gives. The compiler then tells which one a call means.
-  const givers = sortedUnique(was.flatMap(({ result }) => /^(\w+)(?:<|$)/.exec(result)?.[1] ?? [])).filter(
-    (type) => isHeld(type, name) && takeTheSame(old, code.on([type], name), versions),
-  );
-  if (isCompiled && givers.length > 1)
-    return givers.map((type) => ({ holder: type, name, evidence: `${name} gave a ${type}, which now has it` }));
-  if (holder === undefined || rival !== undefined) return shown;
+  if (holder === undefined || rival !== undefined) {
+    // Each overload may have gone to the type that it gives.
+    const givers = sortedUnique(was.flatMap(({ result }) => /^(\w+)(?:<|$)/.exec(result)?.[1] ?? []))
+      .filter((type) => isHeld(type, name) && takeTheSame(old, code.on([type], name), versions))
+      .map((type) => ({ holder: type, name, evidence: `${name} gave a ${type}, which now has it` }));
+    return [...shown, ...givers.map((one) => ({ ...one, doubt: 'Only its types show this.' }))];
+  }
   // A holder with a name of its own, as in `Url.encode`, may have a variant.
   const own = kin.filter(({ owner }) => owner === holder);
   const isNamedAfterIt = wordsIn(holder).some((word) =>

@@ -19,6 +19,8 @@ export interface Parameter {
   keyTypes: Map<string, string>;
   /** Its type has a part that apm can't list the keys of, such as a computed one. */
   hasUnlistedKeys: boolean;
+  /** A compiler lets any key pass. */
+  takesAnyKey: boolean;
   /** As the package writes them: its type, and the value that it takes when it is left out. */
   type: string | null;
   fallback: string | null;
@@ -291,6 +293,9 @@ function parameterOf(node: Node, definition: Definition, body: string, code: Pac
       ),
     ),
     hasUnlistedKeys: !leaves.every((leaf) => PLAIN_LEAF.test(leaf.type)),
+    takesAnyKey:
+      leaves.some((leaf) => /^TS(?:IndexSignature|(?:Any|Unknown|Object)Keyword)$/.test(leaf.type)) ||
+      (type !== undefined && boundOf(type, value.node) !== type),
     type:
       leaves.length === 1 && leaves[0]?.type === 'TSLiteralType'
         ? literalOf(leaves[0].literal)

@@ -225,6 +225,8 @@ function isNowAsync({ was, now }: Signatures): boolean {
 function asPromised({ node }: Call, pair: Signatures): Signatures {
   const takesIt = ({ parameters }: Signature): boolean =>
     parameters.slice(node.arguments.length).every(({ isOptional }) => isOptional);
+  // Where only the types are new, the old code gave a promise too.
+  if (!pair.now.some(({ isType, givesPromise }) => !isType && givesPromise)) return pair;
   const was = pair.was.filter(takesIt).map((one) => ({ ...one, givesPromise: one.givesPromise ?? false }));
   return { ...pair, was, now: pair.now.filter(takesIt) };
 }
@@ -364,16 +366,16 @@ function misfitOf({ node }: Call, { was, now }: Signatures): Adjustment[] {
     : [];
 }
 
-/** A key that the call gives, which the old function declared and the new one does not. A compiler would say so. */
+/** A key that the call gives, which the old function declared and the new one does not. */
 function lostKeysOf(file: SourceFile, { node }: Call, { was, now }: Signatures): Adjustment[] {
-  if (isTypeScriptFile(file.path)) return [];
   const keysAt = (all: Signature[], index: number): string[] =>
     all.flatMap(({ parameters, isType }) => (isType ? (parameters[index]?.keys ?? []) : []));
   const [lost] = node.arguments.flatMap((given, index) => {
     const [old, fresh] = [keysAt(was, index), keysAt(now, index)];
-    const isListed = !now.some(({ parameters }) => parameters[index]?.hasUnlistedKeys);
+    const taken = now.flatMap(({ parameters }) => parameters[index] ?? []);
+    const isLeftToCompiler = isTypeScriptFile(file.path) && !taken.some(({ takesAnyKey }) => takesAnyKey);
     const keys =
-      given.type === 'ObjectExpression' && isListed
+      given.type === 'ObjectExpression' && !isLeftToCompiler && !taken.some(({ hasUnlistedKeys }) => hasUnlistedKeys)
         ? given.properties.map((one) => 'key' in one && keyName(one.key))
         : [];
     return keys.filter((key) => key && fresh.length > 0 && old.includes(key) && !fresh.includes(key));

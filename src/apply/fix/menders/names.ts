@@ -36,7 +36,6 @@ const found = new WeakMap<Clues, Map<string, Successor[]>>();
 
 /** The names that may take the place of the finding's, the surest first. */
 export function successorsOf(spot: Spot, use?: NameUse): Successor[] {
-  if (spot.successors) return spot.successors;
   const owners = ownersOf(spot, use);
   const references = use?.receiver ? [use.path] : (use?.origin?.taken.references ?? []);
   const isOnlyNamed = references.length > 0 && references.every(({ key }) => key === 'typeName');

@@ -1,5 +1,4 @@
 import { sortedUnique } from '../../../host/collections.ts';
-import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
 import type { Definition } from '../evidence/definitions.ts';
 import { specifierOf } from '../evidence/destinations.ts';
@@ -26,21 +25,19 @@ export function callOnExports(spot: Spot): Draft[] {
   if (!first || !uses.every(({ path }) => callOf(path))) return [];
   const { before, after, name: specifier } = versions;
   const old = definitionsOf(spot, first, before);
-  return holdersOf(name, old, versions, isTypeScriptFile(file.path)).flatMap(
-    ({ holder, name: member, evidence, doubt }) => {
-      if (!canImport(file, specifier, holder)) return [];
-      const [was, now] = [signaturesOf(old, before.code), signaturesOf(after.code.on([holder], member), after.code)];
-      const paths = uses.map(({ path }) => path);
-      const adjusted = adjustedUses(file, paths, { was, now, throws: '', specifier, exports: [] });
-      return {
-        lines: linesAt(spot, ...uses.flatMap(({ word, origin }) => [word, origin?.load.statement.node ?? word])),
-        splices: [...paths.map(({ node }) => replacing(node, `${holder}.${member}`)), ...(adjusted.splices ?? [])],
-        imports: [{ specifier, name: holder, isType: false }, ...(adjusted.imports ?? [])],
-        evidence: [evidence, ...adjusted.evidence],
-        doubt: doubt ?? adjusted.doubt,
-      };
-    },
-  );
+  return holdersOf(name, old, versions).flatMap(({ holder, name: member, evidence, doubt }) => {
+    if (!canImport(file, specifier, holder)) return [];
+    const [was, now] = [signaturesOf(old, before.code), signaturesOf(after.code.on([holder], member), after.code)];
+    const paths = uses.map(({ path }) => path);
+    const adjusted = adjustedUses(file, paths, { was, now, throws: '', specifier, exports: [] });
+    return {
+      lines: linesAt(spot, ...uses.flatMap(({ word, origin }) => [word, origin?.load.statement.node ?? word])),
+      splices: [...paths.map(({ node }) => replacing(node, `${holder}.${member}`)), ...(adjusted.splices ?? [])],
+      imports: [{ specifier, name: holder, isType: false }, ...(adjusted.imports ?? [])],
+      evidence: [evidence, ...adjusted.evidence],
+      doubt: doubt ?? adjusted.doubt,
+    };
+  });
 }
 
 /** A function that left one export for another, as `kit.bytes.join` for `kit.utils.join`. */

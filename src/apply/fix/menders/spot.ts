@@ -6,7 +6,6 @@ import type { Clues } from '../clues.ts';
 import { type Definition, implementationOf } from '../evidence/definitions.ts';
 import type { BothVersions } from '../evidence/destinations.ts';
 import type { PackageSurface } from '../evidence/package-surface.ts';
-import type { Successor } from '../evidence/successors.ts';
 import type { Repair } from '../repair.schema.ts';
 import { type SourceFile, touches } from '../syntax/source-file.ts';
 import type { NameUse } from '../syntax/uses.ts';
@@ -22,8 +21,6 @@ export interface Spot {
   clues: Clues;
   /** For a deprecation, both are the new version. */
   versions: BothVersions | null;
-  /** The names to take in place of those that the usual evidence gives. */
-  successors?: Successor[];
   /** The project's own file that a file imports, where apm may edit it. */
   openImport(importer: SourceFile, specifier: string): SourceFile | null;
 }
