@@ -13,9 +13,9 @@ import { type Imports, scanImports } from './source/affected-files.ts';
 import { Configs } from './source/configs.ts';
 import { parseLazily } from './symbolic/lazy-parse.ts';
 import type { Compiler } from './types/compiler.ts';
-import type { Import } from './types/foreseen-files.ts';
+import type { Downloads, Import } from './types/foreseen-files.ts';
 
-export interface WorkspaceInputs {
+export interface WorkspaceInputs extends Downloads {
   job: Job;
   /** The work may stop at the first thing that keeps the upgrade from being clear. */
   isProbe: boolean;
@@ -28,8 +28,6 @@ export interface WorkspaceInputs {
   /** Hears of each file that is parsed. */
   onLoad(path: string, bytes: number): void;
   onStep(step: Step): void;
-  /** Starts downloads that would otherwise wait for each other. */
-  prefetch(packages: MountedPackage[]): void;
   /** The packages that the mounts were asked for so far and could not get, by label. */
   missing: Map<string, MountedPackage>;
 }
@@ -45,6 +43,7 @@ export class Workspace {
   readonly onLoad: WorkspaceInputs['onLoad'];
   readonly onStep: WorkspaceInputs['onStep'];
   readonly prefetch: WorkspaceInputs['prefetch'];
+  readonly isAvailable: WorkspaceInputs['isAvailable'];
   /** Files that import nothing that moves, and see the globals of something that does. */
   readonly reachedByGlobals = new Map<string, Mover>();
   readonly missing: WorkspaceInputs['missing'];
@@ -64,6 +63,7 @@ export class Workspace {
     onLoad,
     onStep,
     prefetch,
+    isAvailable,
     missing,
   }: WorkspaceInputs) {
     this.isProbe = isProbe;
@@ -73,6 +73,7 @@ export class Workspace {
     this.mounts = mounts;
     this.onLoad = onLoad;
     this.onStep = onStep;
+    this.isAvailable = isAvailable;
     this.prefetch = prefetch;
     this.compiler = compiler;
     this.#trees = trees;

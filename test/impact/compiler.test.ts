@@ -41,6 +41,11 @@ const registry = await startRegistry({
     ]),
   ),
   marks: { '1.0.0': typed('export {}; declare global { interface Wanted { length: number } }') },
+  spaces: { '1.0.0': typed('declare namespace Spaces {\n  export type Id = string;\n}\ntype Wanted = Spaces.Id;') },
+  keyed: {
+    '1.0.0': typed('export function a(options: { x: number; y?: number }): void;'),
+    '2.0.0': typed('export function a(options: { x: number }): void;'),
+  },
   runner: { '1.0.0': { peerDependencies: { typescript: '>=2' } } },
   versioned: {
     '0.1.0': typed('export function a(f: unknown): string;'),
@@ -294,15 +299,27 @@ test("a computed type of a new major is worked out by the project's compiler, if
 
 test.each([
   ['a package that another file imports', "import 'marks';"],
+  ['a package with exports only in a namespace', '/// <reference types="spaces" />'],
   ['another file', 'declare global { interface Wanted { length: number } }'],
 ])("the project's compiler knows a global of %s", async (_where, text) => {
   const files = {
     'a.ts': "import { a } from 'versioned';\nexport const b: Wanted = a((x: unknown) => typeof x === 'string');",
-    'b.ts': `import './a';\n${text}`,
+    'b.ts': `${text}\nimport './a';`,
     'tsconfig.json': tsconfig({ skipLibCheck: true }),
   };
-  const { found } = await checked(files, { to: ['versioned@5.0.0'], more: { versioned: '0.1.0', marks: '1.0.0' } });
-  expect(found).toEqual(['breaking type-changed a.ts:2']);
+  const more = { versioned: '0.1.0', marks: '1.0.0', spaces: '1.0.0' };
+  expect((await checked(files, { to: ['versioned@5.0.0'], more })).found).toEqual(['breaking type-changed a.ts:2']);
+});
+
+test.each([
+  [false, 'breaks'],
+  [true, 'clear'],
+])('a key that left a type, with suppressExcessPropertyErrors %s', async (suppressExcessPropertyErrors, verdicts) => {
+  const files = {
+    'a.ts': "import { a } from 'keyed';\na({ x: 1, y: 2 });",
+    'tsconfig.json': tsconfig({ suppressExcessPropertyErrors, ignoreDeprecations: '5.0' }),
+  };
+  expect(await checked(files, { to: ['keyed@2.0.0'], more: { keyed: '1.0.0' } })).toMatchObject({ verdicts });
 });
 
 test("types that overflow today's compiler are still judged where TypeScript moves too, and blamed once", async () => {

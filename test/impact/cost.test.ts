@@ -51,7 +51,7 @@ test('of many dependencies, only those that the affected files import are downlo
 test("of a package's dependencies, only those that its declarations import are downloaded", async () => {
   const declarations = lines(
     '/**',
-    " * import { measure } from 'shown';",
+    "import { measure } from 'shown';",
     ' */',
     "export * from './units.js';",
     "export type Name = 'named';",
@@ -124,6 +124,20 @@ describe("a package that can't be fetched", () => {
     refuse(registry, 'ruler');
     expect((await run()).verdicts).toMatchObject([{ verdict: 'unknown' }]);
   });
+});
+
+test('a package that the project declares for itself need not be fetched', async () => {
+  const { run, registry } = await projectWith(
+    { ruler: typed("export * from 'deep';", { dependencies: { deep: '1.0.0' } }), deep: RULER },
+    {
+      'a.ts': lines("import { cut } from 'kit';", "import type { Size } from 'ruler';", 'cut(1 as Size);'),
+      'tsconfig.json': { compilerOptions: { ...TSCONFIG.compilerOptions, paths: { deep: ['./deep.d.ts'] } } },
+      'deep.d.ts': 'export type Size = number;',
+    },
+    [kitTaking('number'), kitTaking('number | string')],
+  );
+  refuse(registry, 'deep');
+  expect((await run()).verdicts).toMatchObject([{ verdict: 'clear' }]);
 });
 
 test('an installed package is not downloaded until it is edited, and the report is the same', async () => {

@@ -13,8 +13,9 @@ import type { TypedProgram } from '../types/typed-program.ts';
 import { ownCompiler } from './own-compiler.ts';
 import { type Diagnosis, type Run, type Tsc, TYPES_ONLY } from './tsc.ts';
 
-/** Errors on which all releases agree: a missing module, export, member or key, or a wrong number of arguments. */
-const PLAIN = [1192, 2304, 2305, 2307, 2339, 2353, 2459, 2551, 2554, 2561, 2613, 2614, 2694, 2724];
+/** Errors on which all releases agree: a missing module, export or member, or a wrong number of arguments. */
+const PLAIN = [1192, 2304, 2305, 2307, 2339, 2459, 2551, 2554, 2613, 2614, 2694, 2724];
+const UNKNOWN_KEY = [2353, 2561];
 
 /** Questions about one install that follow each other share a program. */
 const lastAsked = new WeakMap<Compilation['programs'], { mount: Mount; tsc: Tsc | undefined }>();
@@ -71,8 +72,9 @@ function isLoadedUnasked(name: string, { options: { types = [] } }: Config): boo
   return name.startsWith('@types/') && types.some((entry) => entry === '*' || entry === typedPackageOf(name));
 }
 
-export function isPlain(error: Diagnostic): boolean {
-  return [error, rootOf(error)].some(({ code }) => PLAIN.includes(code));
+export function isPlain(error: Diagnostic, { allowsUnknownKeys }: Config): boolean {
+  const codes = allowsUnknownKeys ? PLAIN : [...PLAIN, ...UNKNOWN_KEY];
+  return [error, rootOf(error)].some(({ code }) => codes.includes(code));
 }
 
 /** Releases infer and compare types a little differently, so the project's own has the last word on such errors. */

@@ -23,6 +23,8 @@ export interface Settings {
   checksJs: boolean;
   /** The build only writes files, and reports no type error. */
   skipsChecks?: boolean;
+  /** The build lets an object literal have keys that its type lacks. */
+  allowsUnknownKeys?: boolean;
   /** The build reports the errors of writing declaration files. */
   writesDeclarations?: boolean;
   /** Of the project's own TypeScript, after the upgrade. */
@@ -131,6 +133,7 @@ export function settingsOf(
     interop: interop || emits === 'bundler',
     checksJs: parsed.checkJs === true,
     skipsChecks: parsed.noCheck === true,
+    allowsUnknownKeys: written.suppressExcessPropertyErrors === true && lt(version, '5.5.0-0'),
     // Before TypeScript 5.6, `noEmit` hides those errors.
     writesDeclarations: Boolean(parsed.declaration || parsed.composite) && !(parsed.noEmit && lt(version, '5.6.0-0')),
     version,

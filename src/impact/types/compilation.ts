@@ -1,10 +1,9 @@
 import type { Diagnostic } from 'typescript/sync';
-import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Site } from '../findings.schema.ts';
 import type { Sides } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Config } from '../source/configs.ts';
-import { AUGMENTATION } from '../source/reaching-files.ts';
+import { declaresGlobals, isAmbient } from '../source/reaching-files.ts';
 import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
 import { expectsGlobals, mayLoadGlobals, moverWithGlobals } from './globals.ts';
@@ -27,15 +26,12 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
   const { compiler, mounts, imports } = workspace;
   const affected = all.filter((file) => imports.affected.has(file));
   if (affected.length === 0 && !mayLoadGlobals(workspace, config)) return null;
-  const ambient = [...config.files].filter(
-    (file) => isDeclarationFile(file) || AUGMENTATION.test(mounts.before.skim(file) ?? ''),
-  );
+  const ambient = [...config.files].filter((file) => isAmbient(file, mounts.before.skim(file) ?? ''));
   const compilationOf = (sources: string[], made?: TypedProgram): Compilation => {
     const files = sources.map((file) => compiler.compiledPathOf(file));
     const roots = [...new Set([...ambient, ...files])];
     workspace.prefetchImportsOf(sources);
-    if (!made)
-      compiler.foresee(mounts.after, workspace.requestsBelow([...ambient, ...sources]), config, workspace.prefetch);
+    if (!made) compiler.foresee(mounts.after, workspace.requestsBelow([...ambient, ...sources]), config, workspace);
     const after =
       made ?? new TypedProgram(mounts.after, () => compiler.createProgram(mounts.after, roots, config)).made();
     const loaded = (): string[] => after.files.filter((file) => !mounts.after.packageAt(file));
@@ -59,7 +55,11 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
   const reached = all.filter((file) => imports.affected.has(file) || config.files.has(file));
   const others = reached.filter((file) => !imports.affected.has(file));
   const narrow = affected.length > 0 ? affected : all.slice(0, 1);
-  const isWide = others.length > 0 && expectsGlobals(workspace, config);
+  // The project's own globals may be made of a package's types.
+  const [passedOn] = ambient.flatMap((file) =>
+    declaresGlobals(mounts.before.skim(file) ?? '') ? (imports.affected.get(file) ?? []) : [],
+  );
+  const isWide = others.length > 0 && (passedOn !== undefined || expectsGlobals(workspace, config));
   const first = compilationOf(isWide ? reached : narrow);
   const global = (affected.length < all.length || missing.size > 0) && moverWithGlobals(first, others);
   for (const [label, mounted] of missing)
@@ -67,8 +67,9 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
       label,
       dependsOnMissing.get(label) || Boolean(global) || mayHideBreak(first, ambient, mounted),
     );
-  if (!global) return isWide ? compilationOf(narrow) : first;
-  for (const file of others) workspace.reachedByGlobals.set(file, global);
+  const reaching = global || passedOn;
+  if (!reaching) return isWide ? compilationOf(narrow) : first;
+  for (const file of others) workspace.reachedByGlobals.set(file, reaching);
   if (others.length === 0 || isWide) return first;
   // A file that augments a module often imports the whole project, and then the program is the same.
   const { after } = first.programs;

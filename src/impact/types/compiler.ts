@@ -7,7 +7,7 @@ import { compiledComponent } from '../markup/component.ts';
 import { helpersAt } from '../markup/helpers.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Settings } from '../source/compiler-options.ts';
-import { type Import, type LookUps, foreseeFiles } from './foreseen-files.ts';
+import { type Downloads, type Import, foreseeFiles } from './foreseen-files.ts';
 import { KnownAnswers } from './known-answers.ts';
 
 const COMPONENT = /\.(vue|svelte|astro)$/;
@@ -121,14 +121,14 @@ export class Compiler {
   }
 
   /** Looks up beforehand what a program with these imports will ask of packages. */
-  foresee(mount: Mount, imports: Import[], { options }: Settings, prefetch: LookUps['prefetch']): void {
+  foresee(mount: Mount, imports: Import[], { options }: Settings, { prefetch, isAvailable }: Downloads): void {
     const take = (path: string): boolean => {
       if (this.#known.has(path)) return false;
       if (this.#mounts.before.packageAt(path)) this.#note(path, mount.read(path));
       return true;
     };
     const [isDirectory, isFile] = [this.#isDirectory.bind(this), this.#isFile.bind(this)];
-    this.#on(mount, () => foreseeFiles(mount, imports, options, { isDirectory, isFile, take, prefetch }));
+    this.#on(mount, () => foreseeFiles(mount, imports, options, { isDirectory, isFile, take, prefetch, isAvailable }));
   }
 
   /** The errors that `files` would have on some install, where `edited` gives other text for some of its files. */

@@ -17,17 +17,23 @@ interface Request {
   subpath: string;
 }
 
+export interface Downloads {
+  /** Starts those that would otherwise wait for each other. */
+  prefetch(packages: MountedPackage[]): void;
+  /** Waits for one. A package that can't be had does not count as missing for this. */
+  isAvailable(mounted: MountedPackage): boolean;
+}
+
 /** The compiler's own questions to an install. */
-export interface LookUps {
+interface LookUps extends Downloads {
   isDirectory(path: string): boolean;
   isFile(path: string): boolean;
   /** False for a file that an earlier walk has taken. */
   take(path: string): boolean;
-  prefetch(packages: MountedPackage[]): void;
 }
 
 /** Statements only. An example in a comment must not have a package fetched. */
-const IMPORT = /^[ \t]*(?:import|export|\})(?:[^'"\n]*(?:\bfrom|\brequire\())? ?['"]([^'"\n]+)['"]/gm;
+const IMPORT = /\/\*[^]*?\*\/|^[ \t]*(?:import|export|\})(?:[^'"\n]*(?:\bfrom|\brequire\())? ?['"]([^'"\n]+)['"]/gm;
 const DECLARATIONS = ['.d.ts', '.d.mts', '.d.cts'];
 
 /**
@@ -70,7 +76,9 @@ export function foreseeFiles(mount: Mount, imports: Import[], options: CompilerO
       return isWanted ? [{ importer, name, subpath: `.${specifier.slice(name.length)}` }] : [];
     });
     lookUps.prefetch([...new Set(requests.flatMap((one) => linkedPackages(mount, one)))]);
-    const files = new Set(requests.flatMap((one) => inPackage(one) ?? []));
+    // Only the compiler can tell whether a package that is missing is needed.
+    const open = requests.filter((one) => linkedPackages(mount, one).every(lookUps.isAvailable));
+    const files = new Set(open.flatMap((one) => inPackage(one) ?? []));
     level = [];
     for (const file of files) {
       if (!isNew(file) || !lookUps.take(file)) continue;
@@ -86,10 +94,9 @@ export function foreseeFiles(mount: Mount, imports: Import[], options: CompilerO
 
 function linkedPackages(mount: Mount, { importer, name }: Request): MountedPackage[] {
   const owner = mount.packageAt(importer);
-  return [name, typesPackageOf(name)].flatMap((one) =>
-    owner
-      ? mount.linkedBy(owner).filter((linked) => linked.name === one)
-      : (mount.packageSeenFrom(posix.dirname(importer), one) ?? []),
+  return [name, typesPackageOf(name)].flatMap(
+    (one) =>
+      mount.layout.packages[owner?.links[one] ?? -1] ?? mount.packageSeenFrom(posix.dirname(importer), one) ?? [],
   );
 }
 
@@ -109,5 +116,5 @@ function rulesFor(mount: Mount, importer: string, { module, resolvePackageJsonEx
 }
 
 function importsIn(text: string): string[] {
-  return structuredClone([...new Set([...text.matchAll(IMPORT)].map(([, specifier = '']) => specifier))]);
+  return structuredClone([...new Set([...text.matchAll(IMPORT)].flatMap(([, specifier]) => specifier ?? []))]);
 }

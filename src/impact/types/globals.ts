@@ -7,7 +7,7 @@ import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Mover } from '../movers.ts';
 import type { Config } from '../source/configs.ts';
-import { AUGMENTATION } from '../source/reaching-files.ts';
+import { declaresGlobals } from '../source/reaching-files.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Compilation } from './compilation.ts';
 import { isStandardFile } from './compiler.ts';
@@ -15,7 +15,6 @@ import type { TypedProgram } from './typed-program.ts';
 
 /** What a package adds to its own files only reaches those who import it. */
 const OWN_AUGMENTATION = /\bdeclare module ['"]\./g;
-const MODULE_SYNTAX = /^\s*(?:import|export)\b/m;
 
 /** `types` and `include` load packages that no file imports. */
 export function mayLoadGlobals({ job, mounts }: Workspace, { options: { types = [] }, files }: Config): boolean {
@@ -106,12 +105,12 @@ export function filesWithReach({ files, mount }: TypedProgram): string[] {
 }
 
 function reachesOthers(text: string): boolean {
-  return AUGMENTATION.test(text) || !MODULE_SYNTAX.test(text) || /<reference lib=|\bexport as namespace /.test(text);
+  return declaresGlobals(text) || /<reference lib=|\bexport as namespace /.test(text);
 }
 
 function globalsIn(text: string): { isGlobal: boolean; namespace: string | undefined } {
   return {
-    isGlobal: AUGMENTATION.test(text.replace(OWN_AUGMENTATION, '')) || !MODULE_SYNTAX.test(text),
+    isGlobal: declaresGlobals(text.replace(OWN_AUGMENTATION, "module '")),
     namespace: structuredClone(/\bexport as namespace ([\w$]+)/.exec(text)?.[1]),
   };
 }

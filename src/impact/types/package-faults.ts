@@ -10,7 +10,7 @@ import type { Diagnosis } from '../build/tsc.ts';
 import type { Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { MountedPackage } from '../mount/layout.ts';
-import { AUGMENTATION } from '../source/reaching-files.ts';
+import { isAmbient } from '../source/reaching-files.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Compilation, isBuilt } from './compilation.ts';
 import { mayNotParse, packageNeed } from './compiler-needs.ts';
@@ -84,9 +84,7 @@ function ownErrorsInPackages(compilation: Compilation, typed: TypedProgram, scop
   const inputs = sortedUnique(files).flatMap((file) => {
     if (mount.packageAt(file)) return file;
     const text = mount.skim(file) ?? '';
-    return isDeclarationFile(file) || AUGMENTATION.test(text) || !/^\s*(?:import|export)\b/m.test(text)
-      ? [file, text]
-      : [];
+    return isAmbient(file, text) ? [file, text] : [];
   });
   const key = sha256Hex(JSON.stringify([mount.layout, path && mount.read(path), path, options, flags, scopes, inputs]));
   const errors = knownErrors.get(key) ?? ownErrorsIn(compilation, mount, scopes);

@@ -49,15 +49,16 @@ export function compareErrors(compilation: Compilation): Pick<Detection, 'sympto
   const fresh = errors.filter((error) => !isOld(error));
   // A probe needs one sure error, and neither the others nor who is to blame.
   const sure =
-    workspace.isProbe && fresh.find((one) => isPlain(one) && errorsFailBuild(String(one.fileName), compilation));
+    workspace.isProbe &&
+    fresh.find((one) => isPlain(one, config) && errorsFailBuild(String(one.fileName), compilation));
   const answer = sure && reportOf(sure, compilation);
   if (answer) return { symptoms: [answer.symptom], unchecked: [] };
   const isClassic = parseInt(config.version) < 7;
   const placed = isClassic ? classicErrors(fresh, after, (some, edited) => errorsOn(after.mount, some, edited)) : fresh;
-  const keys = furtherUnknownKeys(fresh, placed, programs);
+  const keys = config.allowsUnknownKeys ? [] : furtherUnknownKeys(fresh, placed, programs);
   // No release takes a call with a key that each of its overloads refuses.
   const isSure = (error: Diagnostic): boolean =>
-    isPlain(error) || keys.some(({ hiddenBy }) => refuseOneCall(error, hiddenBy, after));
+    isPlain(error, config) || keys.some(({ hiddenBy }) => refuseOneCall(error, hiddenBy, after));
   const reported = [...confirmed(placed, compilation, isSure), ...keys].flatMap(
     (error) => reportOf(error, compilation) ?? [],
   );

@@ -1,4 +1,4 @@
-import { type Node, getTokenAtPosition, isQualifiedName, isStringLiteral } from 'typescript/ast';
+import { type Node, getTokenAtPosition, isImportTypeNode, isQualifiedName, isStringLiteral } from 'typescript/ast';
 import { type Checker, type Diagnostic, type NodeHandle, type Program, TypeFlags, isRemoteNode } from 'typescript/sync';
 import { remembered } from '../../host/collections.ts';
 import { regionOf } from '../markup/component.ts';
@@ -77,6 +77,8 @@ export class TypedProgram {
   /** A namespace of types has no type of its own, and neither has a module's specifier. */
   #namesType(file: string, position: number): boolean {
     const token = this.tokenAt(file, position);
+    if (token && isImportTypeNode(token))
+      return ((this.checker.getTypeFromTypeNode(token)?.flags ?? TypeFlags.Any) & TypeFlags.Any) === 0;
     const name =
       token?.parent && isQualifiedName(token.parent) ? token.parent.right : token && isStringLiteral(token) && token;
     return name ? (this.checker.getSymbolAtLocation(name)?.declarations.length ?? 0) > 0 : false;

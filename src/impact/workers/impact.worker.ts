@@ -49,11 +49,19 @@ function supplied(mounted: MountedPackage): Supplied {
   return receive() as Supplied;
 }
 
-function filesOf(mounted: MountedPackage): FileTree | null {
-  const files = remembered(packages, labelOf(mounted), () => {
+function fetched(mounted: MountedPackage): FileTree | null {
+  return remembered(packages, labelOf(mounted), () => {
     const found = supplied(mounted);
     return found && (found.form === 'pack' ? new PackedFiles(found.folder) : new InstalledFiles(found.folder));
   });
+}
+
+function isAvailable(mounted: MountedPackage): boolean {
+  return mounted.folder !== null || fetched(mounted) !== null;
+}
+
+function filesOf(mounted: MountedPackage): FileTree | null {
+  const files = fetched(mounted);
   if (!files) missing.set(labelOf(mounted), mounted);
   return files;
 }
@@ -133,7 +141,8 @@ try {
     const mountWith = (names: string[]): Mount => mountOf(layoutWith(layouts, names), disk);
     missing.clear();
     const isProbe = order.work === 'probe';
-    const result = resultOf(request, { job, isProbe, mounts, compiler, trees, mountWith, onLoad, prefetch, missing });
+    const downloads = { prefetch, isAvailable, missing };
+    const result = resultOf(request, { job, isProbe, mounts, compiler, trees, mountWith, onLoad, ...downloads });
     send({ kind: 'lacks', labels: [...missing.keys()] });
     send({ kind: 'result', result, sightings: disk.endJob() });
   }
