@@ -5,7 +5,7 @@ import type { Task } from '../host/task.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import { type Project, ownerFinder } from '../project/project.ts';
-import { isSourceFile } from '../usage/analyzers.ts';
+import { isDeclarationFile, isSourceFile } from '../usage/analyzers.ts';
 import { ProjectSources } from '../usage/project-sources.ts';
 import type { ToolingUse, UsageIndex } from '../usage/usage-index.ts';
 import type { Job } from './job.ts';
@@ -61,6 +61,9 @@ export async function jobsFor(
       .filter(({ declarations }) => declarations.some(({ name }) => relays.has(name)))
       .map(({ path }) => path),
   ]);
+  // Any workspace's tsconfig may include the declarations that lie beside the workspaces.
+  if (usage.imports.some((one) => one.workspace === root.path && isDeclarationFile(one.file)))
+    for (const { path } of root.workspaces) involved.add(path);
   // A relative path or an alias can import another workspace without any manifest saying so.
   if (root.workspaces.some(({ path }) => files.has(path) && !involved.has(path) && (workspace ?? path) === path)) {
     const importing = sortedUnique(usage.imports.map(({ file }) => file));

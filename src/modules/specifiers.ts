@@ -16,11 +16,14 @@ const SPECIFIER =
   /(['"`])(?:(?<=(?:\b(?:from|import|require|module|types\s*=)[^\S\n]*\(?|\*\/|^)[^\S\n]*.)|(?=\.\.?\/[^'"`])(?<=\([^\S\n]*.))(?=(.{1,1024}?)\1)/gm;
 /** The function that `createRequire` returns can have any name, so every first argument counts. */
 const SPECIFIER_OR_ARGUMENT = /(['"`])(?<=(?:\bfrom|\bimport|\(|\*\/|^)[^\S\n]*.)(?=(.{1,1024}?)\1)/gm;
+const DIRECTIVE = /<reference\s+path\s*=\s*['"]([^'"\n]+)|@jsxImportSource\s+([^\s*]+)/g;
 
-/** Every quoted string that could be a module specifier. It is a superset, found without parsing. */
+/** Every string that could be a module specifier. It is a superset, found without parsing. */
 export function quotedSpecifiers(text: string): Set<string> {
   const found = new Set<string>();
   for (const [, , specifier = ''] of text.matchAll(text.includes('createRequire') ? SPECIFIER_OR_ARGUMENT : SPECIFIER))
     found.add(specifier);
+  for (const [, path, runtime] of text.matchAll(DIRECTIVE))
+    found.add(path === undefined ? `${runtime}/jsx-runtime` : path.replace(/^(?!\.{0,2}\/)/, './'));
   return found;
 }

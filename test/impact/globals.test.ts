@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isScript } from '../../src/impact/source/reaching-files.ts';
+import { isScript } from '../../src/impact/source/global-syntax.ts';
 import { found, lines, upgradeOf } from './checking.ts';
 
 const typed = (...declarations) => ({ files: { 'index.js': '', 'index.d.ts': lines(...declarations) } });
@@ -53,4 +53,55 @@ test.each([
     return (await run()).verdicts[0].verdict;
   };
   expect([await verdictWith('number'), await verdictWith('string & {}')]).toEqual(['breaks', 'clear']);
+});
+
+const ALIAS = "type Id = import('kit').Id;";
+const USE = "export const id: Id = 'a';";
+const configWith = (options, rest) => ({ compilerOptions: { ...STRICT.compilerOptions, ...options }, ...rest });
+
+test.each(
+  Object.entries({
+    'a script in JavaScript': {
+      'tsconfig.json': configWith({ allowJs: true, noEmit: true }),
+      'globals.js': '/** @param {string} id */\nfunction save(id) { return id; }',
+      'src/a.ts': "import { id } from 'kit'; save(id());",
+    },
+    'a reference in another file': {
+      'tsconfig.json': configWith({}, { include: ['src'] }),
+      'globals.d.ts': ALIAS,
+      'src/b.ts': '/// <reference path="../globals.d.ts" />\nexport {};',
+    },
+    'an import in another file': {
+      'tsconfig.json': configWith({}, { include: ['src'] }),
+      'globals.ts': `export {};\ndeclare global { ${ALIAS} }`,
+      'src/b.ts': "import '../globals';",
+    },
+    typeRoots: {
+      'tsconfig.json': configWith({ typeRoots: ['./types'], types: ['own'] }, { include: ['src'] }),
+      'types/own/index.d.ts': ALIAS,
+    },
+    'a path in types': { 'tsconfig.json': configWith({ types: ['./own'] }, { include: ['src'] }), 'own.d.ts': ALIAS },
+    'a file beside the workspaces': {
+      'package.json': { workspaces: ['src'] },
+      'src/package.json': { name: 'inner', version: '1.0.0' },
+      'src/tsconfig.json': configWith({}, { include: ['.', '../types'] }),
+      'types/globals.d.ts': ALIAS,
+    },
+  }),
+)('a global that comes from %s is followed', async (_where, files) => {
+  const kit = (type) => typed(`export type Id = ${type};`, 'export function id(): Id;');
+  const { run } = await upgradeOf(kit('string'), kit('number'), { 'src/a.ts': USE, ...files });
+  expect(found(await run())).toEqual([expect.stringMatching(/^breaking .*src\/a.ts:1$/)]);
+});
+
+test('the JSX types that a comment chooses are followed', async () => {
+  const kit = (type) => {
+    const jsx = `export namespace JSX { interface Element {} interface IntrinsicElements { box: { id: ${type} } } }`;
+    return { files: { ...typed('export {};').files, 'jsx-runtime.js': '', 'jsx-runtime.d.ts': jsx } };
+  };
+  const { run } = await upgradeOf(kit('string'), kit('number'), {
+    'tsconfig.json': configWith({ jsx: 'react-jsx' }),
+    'a.tsx': lines('/** @jsxImportSource kit */', 'export const a = <box id="a" />;'),
+  });
+  expect(found(await run())).toEqual([expect.stringMatching(/^breaking .*a.tsx:2$/)]);
 });

@@ -37,13 +37,10 @@ export function scanImports(job: Job, configs: Configs): Imports {
     for (const imported of files) remembered(importers, imported, () => []).push(file);
   }
 
-  const relayed = new Map(Object.entries(job.relays));
   for (const relation of NEARNESS) {
     const reached = new Map<string, Mover>();
     for (const [file, names] of imports.packages) {
-      const mover = names
-        .map((name) => moverNamed(job.movers, relayed.get(name) ?? name))
-        .find((one) => one?.relation === relation && !one.isPrivate);
+      const mover = moverIn(job, names, relation);
       if (mover) reached.set(file, mover);
     }
     for (const [file, mover] of reached) {
@@ -58,4 +55,11 @@ export function scanImports(job: Job, configs: Configs): Imports {
     imports.packages.delete(foreign);
   }
   return imports;
+}
+
+/** The first of these packages or workspaces that moves, where the project can see it. */
+export function moverIn({ movers, relays }: Job, names: string[], relation?: Mover['relation']): Mover | undefined {
+  return names
+    .map((name) => moverNamed(movers, Object.hasOwn(relays, name) ? relays[name] : name))
+    .find((one) => one && !one.isPrivate && (relation ?? one.relation) === one.relation);
 }

@@ -48,6 +48,7 @@ export class Configs {
   readonly #including = new Map<string, Config | undefined>();
   readonly #importing = new Map<string, Config>();
   readonly #bundlers: BundlerAliases;
+  readonly #graph: ModuleGraph;
   readonly #loose = new Map<Config | undefined, Map<Aliases | undefined, Config>>();
   readonly #run = new Map<Config, Config>();
 
@@ -63,6 +64,10 @@ export class Configs {
     this.tsconfigs = new Tsconfigs(mount, (path) => mount.withoutLocations(path));
     this.tsconfigsAfter = new Tsconfigs(after, (path) => after.withoutLocations(path));
     this.#bundlers = new BundlerAliases(mount, project);
+    this.#graph = new ModuleGraph(mount, (file) => {
+      const config = this.#includedBy(file) ?? this.#around(file, (one) => one.files.size > 0);
+      return [config?.aliases ?? [], this.#bundlers.around(file) ?? []].flat();
+    });
     this.#walk(files);
   }
 
@@ -92,21 +97,36 @@ export class Configs {
     return [...paths].flatMap((one) => this.#at(one, flags)?.config ?? []);
   }
 
+  /** These files and all that they import, with where their imports lead. They need not be the job's own. */
+  leadsBelow(starts: string[]): Map<string, Lead[]> {
+    const leadsOf = (file: string): Lead[] => {
+      const [visit] = this.#graph.walk([file], () => (isSourceFile(file) ? this.#skim(file) : undefined));
+      return [...(visit?.leads.values() ?? [])];
+    };
+    const found = new Map<string, Lead[]>();
+    const files = new Set(starts);
+    for (const file of files) {
+      const leads = this.leads.get(file) ?? leadsOf(file);
+      found.set(file, leads);
+      for (const imported of leads.flatMap((lead) => lead.files)) files.add(imported);
+    }
+    return found;
+  }
+
+  #skim(file: string): string | undefined {
+    const text = this.#mount.skim(file);
+    return text !== undefined && text.length <= LIMITS.sourceBytes ? text : undefined;
+  }
+
   #at(path: string, flags: string[] = []): ReadConfig | null {
     return remembered(this.#read, [path, ...flags].join(' '), () => this.#readConfig(path, flags));
   }
 
   #walk(files: string[]): void {
     const own = new Set(files);
-    const graph = new ModuleGraph(this.#mount, (file) => {
-      const config = this.#includedBy(file) ?? this.#around(file, (one) => one.files.size > 0);
-      return [config?.aliases ?? [], this.#bundlers.around(file) ?? []].flat();
-    });
-    const read = (file: string): string | undefined => {
-      const text = own.has(file) || isSourceFile(file) ? this.#mount.skim(file) : undefined;
-      return text !== undefined && text.length <= LIMITS.sourceBytes ? text : undefined;
-    };
-    for (const { file, leads } of graph.walk(files, read)) this.leads.set(file, [...leads.values()]);
+    const read = (file: string): string | undefined =>
+      own.has(file) || isSourceFile(file) ? this.#skim(file) : undefined;
+    for (const { file, leads } of this.#graph.walk(files, read)) this.leads.set(file, [...leads.values()]);
 
     for (const file of this.leads.keys()) {
       const config = this.of(file);

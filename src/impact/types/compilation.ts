@@ -2,8 +2,8 @@ import type { Diagnostic } from 'typescript/sync';
 import type { Site } from '../findings.schema.ts';
 import type { Sides } from '../job.ts';
 import type { Mount } from '../mount/mount.ts';
+import { ambientFilesOf, moverBehind } from '../source/ambient-files.ts';
 import type { Config } from '../source/configs.ts';
-import { declaresGlobals, isAmbient } from '../source/reaching-files.ts';
 import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
 import { expectsGlobals, mayLoadGlobals, moverWithGlobals } from './globals.ts';
@@ -25,8 +25,9 @@ export interface Compilation {
 export function compile(workspace: Workspace, config: Config, all: string[]): Compilation | null {
   const { compiler, mounts, imports } = workspace;
   const affected = all.filter((file) => imports.affected.has(file));
-  if (affected.length === 0 && !mayLoadGlobals(workspace, config)) return null;
-  const ambient = [...config.files].filter((file) => isAmbient(file, mounts.before.skim(file) ?? ''));
+  const ambient = ambientFilesOf(workspace, config);
+  const passedOn = config.path === undefined && affected.length === 0 ? undefined : moverBehind(workspace, ambient);
+  if (affected.length === 0 && !passedOn && !mayLoadGlobals(workspace, config)) return null;
   const compilationOf = (sources: string[], made?: TypedProgram): Compilation => {
     const files = sources.map((file) => compiler.compiledPathOf(file));
     const roots = [...new Set([...ambient, ...files])];
@@ -55,10 +56,6 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
   const reached = all.filter((file) => imports.affected.has(file) || config.files.has(file));
   const others = reached.filter((file) => !imports.affected.has(file));
   const narrow = affected.length > 0 ? affected : all.slice(0, 1);
-  // The project's own globals may be made of a package's types.
-  const [passedOn] = ambient.flatMap((file) =>
-    declaresGlobals(mounts.before.skim(file) ?? '') ? (imports.affected.get(file) ?? []) : [],
-  );
   const isWide = others.length > 0 && (passedOn !== undefined || expectsGlobals(workspace, config));
   const first = compilationOf(isWide ? reached : narrow);
   const global = (affected.length < all.length || missing.size > 0) && moverWithGlobals(first, others);

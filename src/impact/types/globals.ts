@@ -7,7 +7,7 @@ import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Mover } from '../movers.ts';
 import type { Config } from '../source/configs.ts';
-import { declaresGlobals } from '../source/reaching-files.ts';
+import { declaresGlobals, reachesOthers } from '../source/global-syntax.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Compilation } from './compilation.ts';
 import { isStandardFile } from './compiler.ts';
@@ -99,13 +99,8 @@ function moves(workspace: Workspace, mounted: MountedPackage | undefined): boole
   return mounted?.folder === null && (workspace.moverOf(mounted.name)?.relation ?? 'above') !== 'above';
 }
 
-/** The loaded files that can change what another file means, even though it does not import them. */
 export function filesWithReach({ files, mount }: TypedProgram): string[] {
   return files.filter((file) => !isStandardFile(file, mount) && mount.derived(file, reachesOthers));
-}
-
-function reachesOthers(text: string): boolean {
-  return declaresGlobals(text) || /<reference lib=|\bexport as namespace /.test(text);
 }
 
 function globalsIn(text: string): { isGlobal: boolean; namespace: string | undefined } {

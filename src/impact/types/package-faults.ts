@@ -10,7 +10,7 @@ import type { Diagnosis } from '../build/tsc.ts';
 import type { Symptom } from '../detection.ts';
 import type { Site } from '../findings.schema.ts';
 import type { MountedPackage } from '../mount/layout.ts';
-import { isAmbient } from '../source/reaching-files.ts';
+import { isAmbient } from '../source/global-syntax.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Compilation, isBuilt } from './compilation.ts';
 import { mayNotParse, packageNeed } from './compiler-needs.ts';
