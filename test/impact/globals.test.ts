@@ -57,6 +57,12 @@ test.each([
 
 const ALIAS = "type Id = import('kit').Id;";
 const USE = "export const id: Id = 'a';";
+const RELAY = {
+  'package.json': { workspaces: ['src', 'relay'], dependencies: {} },
+  'src/package.json': { name: 'inner', version: '1.0.0', dependencies: { relay: '*' } },
+  'relay/package.json': { name: 'relay', version: '1.0.0', types: 'index.ts', dependencies: { kit: '1.0.0' } },
+  'relay/index.ts': `export {};\ndeclare global { ${ALIAS} }`,
+};
 const configWith = (options, rest) => ({ compilerOptions: { ...STRICT.compilerOptions, ...options }, ...rest });
 
 test.each(
@@ -81,6 +87,14 @@ test.each(
       'types/own/index.d.ts': ALIAS,
     },
     'a path in types': { 'tsconfig.json': configWith({ types: ['./own'] }, { include: ['src'] }), 'own.d.ts': ALIAS },
+    'a workspace that another file imports': { ...RELAY, 'src/tsconfig.json': STRICT, 'src/b.ts': "import 'relay';" },
+    'a workspace in types': { ...RELAY, 'src/tsconfig.json': configWith({ types: ['relay'] }, {}) },
+    'a package that another file imports': {
+      'package.json': { dependencies: { kit: '1.0.0', other: '1.0.0' } },
+      'tsconfig.json': STRICT,
+      'src/a.ts': "import { id } from 'kit'; export const wanted: Wanted = id();",
+      'src/b.ts': "import 'other';",
+    },
     'a file beside the workspaces': {
       'package.json': { workspaces: ['src'] },
       'src/package.json': { name: 'inner', version: '1.0.0' },
@@ -90,7 +104,12 @@ test.each(
   }),
 )('a global that comes from %s is followed', async (_where, files) => {
   const kit = (type) => typed(`export type Id = ${type};`, 'export function id(): Id;');
-  const { run } = await upgradeOf(kit('string'), kit('number'), { 'src/a.ts': USE, ...files });
+  const { run } = await upgradeOf(
+    kit('string'),
+    kit('number'),
+    { 'src/a.ts': USE, ...files },
+    { other: { '1.0.0': typed('export {}; declare global { type Wanted = string }') } },
+  );
   expect(found(await run())).toEqual([expect.stringMatching(/^breaking .*src\/a.ts:1$/)]);
 });
 

@@ -6,7 +6,7 @@ import { ambientFilesOf, moverBehind } from '../source/ambient-files.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
-import { expectsGlobals, mayLoadGlobals, moverWithGlobals } from './globals.ts';
+import { expectsGlobals, lacksGlobals, mayLoadGlobals, moverWithGlobals, relayWithGlobals } from './globals.ts';
 import { mayHideBreak } from './missing-packages.ts';
 import { TypedProgram } from './typed-program.ts';
 
@@ -28,11 +28,13 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
   const ambient = ambientFilesOf(workspace, config);
   const passedOn = config.path === undefined && affected.length === 0 ? undefined : moverBehind(workspace, ambient);
   if (affected.length === 0 && !passedOn && !mayLoadGlobals(workspace, config)) return null;
-  const compilationOf = (sources: string[], made?: TypedProgram): Compilation => {
+  const compilationOf = (sources: string[], made?: TypedProgram, beside: string[] = []): Compilation => {
     const files = sources.map((file) => compiler.compiledPathOf(file));
-    const roots = [...new Set([...ambient, ...files])];
+    const given = [...ambient, ...beside.map((file) => compiler.compiledPathOf(file))];
+    const roots = [...new Set([...given, ...files])];
     workspace.prefetchImportsOf(sources);
-    if (!made) compiler.foresee(mounts.after, workspace.requestsBelow([...ambient, ...sources]), config, workspace);
+    if (!made)
+      compiler.foresee(mounts.after, workspace.requestsBelow([...ambient, ...beside, ...sources]), config, workspace);
     const after =
       made ?? new TypedProgram(mounts.after, () => compiler.createProgram(mounts.after, roots, config)).made();
     const loaded = (): string[] => after.files.filter((file) => !mounts.after.packageAt(file));
@@ -45,7 +47,7 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
       files,
       programs: { before, after },
       errorsOn: (mount, some, edited) =>
-        compiler.errorsOn(mount, [...new Set([...ambient, ...some])], some, config, edited),
+        compiler.errorsOn(mount, [...new Set([...given, ...some])], some, config, edited),
     };
   };
 
@@ -57,15 +59,19 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
   const others = reached.filter((file) => !imports.affected.has(file));
   const narrow = affected.length > 0 ? affected : all.slice(0, 1);
   const isWide = others.length > 0 && (passedOn !== undefined || expectsGlobals(workspace, config));
-  const first = compilationOf(isWide ? reached : narrow);
+  const narrowly = (): Compilation => {
+    const small = compilationOf(narrow);
+    return lacksGlobals(small, others) ? compilationOf(narrow, undefined, others) : small;
+  };
+  const first = isWide ? compilationOf(reached) : narrowly();
   const global = (affected.length < all.length || missing.size > 0) && moverWithGlobals(first, others);
   for (const [label, mounted] of missing)
     dependsOnMissing.set(
       label,
       dependsOnMissing.get(label) || Boolean(global) || mayHideBreak(first, ambient, mounted),
     );
-  const reaching = global || passedOn;
-  if (!reaching) return isWide ? compilationOf(narrow) : first;
+  const reaching = global || passedOn || relayWithGlobals(first);
+  if (!reaching) return isWide ? narrowly() : first;
   for (const file of others) workspace.reachedByGlobals.set(file, reaching);
   if (others.length === 0 || isWide) return first;
   // A file that augments a module often imports the whole project, and then the program is the same.

@@ -1,16 +1,20 @@
 import { posix } from 'node:path';
+import type { Diagnostic } from 'typescript/sync';
 import { typedPackageOf } from '../../candidates/flags.ts';
-import { remembered } from '../../host/collections.ts';
+import { remembered, sortedUnique } from '../../host/collections.ts';
+import { stringOf } from '../../host/json.ts';
 import { wholeName } from '../../host/plain-text.ts';
-import { isDeclarationFile } from '../../usage/analyzers.ts';
+import { isDeclarationFile, isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Mover } from '../movers.ts';
+import { moverIn } from '../source/affected-files.ts';
 import type { Config } from '../source/configs.ts';
 import { declaresGlobals, reachesOthers } from '../source/global-syntax.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Compilation } from './compilation.ts';
 import { isStandardFile } from './compiler.ts';
+import { kindOf } from './error-causes.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 /** What a package adds to its own files only reaches those who import it. */
@@ -19,7 +23,7 @@ const OWN_AUGMENTATION = /\bdeclare module ['"]\./g;
 /** `types` and `include` load packages that no file imports. */
 export function mayLoadGlobals({ job, mounts }: Workspace, { options: { types = [] }, files }: Config): boolean {
   const moving = Object.entries(job.movers).flatMap(([name, { relation }]) => (relation === 'above' ? [] : name));
-  const names = [...moving, ...(mounts.after.layout.changedTypes ?? [])];
+  const names = [...moving, ...Object.keys(job.relays), ...(mounts.after.layout.changedTypes ?? [])];
   const isLoaded = (entry: string): boolean =>
     names.some((name) => (entry === '*' ? name.startsWith('@types/') : `${entry}/`.startsWith(`${name}/`)));
   const isIncluded = (file: string): boolean => moving.some((name) => file.includes(`/node_modules/${name}/`));
@@ -55,7 +59,7 @@ export function moverWithGlobals({ workspace, config, programs }: Compilation, o
     const { isGlobal, namespace } = mount.derived(file, globalsIn);
     return isGlobal || (namespace !== undefined && remembered(named, namespace, () => isNamed(namespace)));
   };
-  const moverIn = ({ files, mount }: TypedProgram): Mover | undefined => {
+  const loadedIn = ({ files, mount }: TypedProgram): Mover | undefined => {
     // What `include` names keeps the path of its link.
     const real = files.map((file) => (config.files.has(file) && mount.isInModules(file) ? mount.realpath(file) : file));
     const declaring = real.find(
@@ -63,7 +67,31 @@ export function moverWithGlobals({ workspace, config, programs }: Compilation, o
     );
     return workspace.moverOf(mount.packageAt(declaring ?? '')?.name);
   };
-  return moverIn(after) ?? (mayHaveGlobalsToday(workspace, after, hasGlobals) ? moverIn(before) : undefined);
+  return loadedIn(after) ?? (mayHaveGlobalsToday(workspace, after, hasGlobals) ? loadedIn(before) : undefined);
+}
+
+/** A target that another workspace imports, where that workspace declares globals here. */
+export function relayWithGlobals({ workspace: { job }, programs: { after } }: Compilation): Mover | undefined {
+  const { mount } = after;
+  const own = new Set(job.files);
+  const isRelaying = Object.keys(job.relays).length > 0;
+  const foreign = isRelaying ? after.files.filter((file) => !own.has(file) && !mount.isInModules(file)) : [];
+  const names = foreign.flatMap((file) => {
+    const { home } = mount.originOf(file);
+    return home && mount.derived(file, reachesOthers) ? (stringOf(mount.manifestIn(home)?.name) ?? []) : [];
+  });
+  return moverIn(job, names);
+}
+
+/** Whether a name is missing with both versions. One of the `others` may import the package that declares it. */
+export function lacksGlobals({ config, files, programs: { before, after } }: Compilation, others: string[]): boolean {
+  const loaded = new Set(after.files);
+  if (config.path === undefined || others.every((file) => loaded.has(file))) return false;
+  const lackingIn = (typed: TypedProgram, some: string[]): Diagnostic[] =>
+    typed.errorsIn(some).filter((error) => ['global', 'member'].includes(kindOf(error)));
+  const now = lackingIn(after, files.filter(isTypeScriptFile));
+  const today = lackingIn(before, sortedUnique(now.map(({ fileName }) => String(fileName))));
+  return now.some(({ fileName, pos }) => today.some((one) => one.fileName === fileName && one.pos === pos));
 }
 
 /** Reading all that the old versions declare costs far less than making today's program. */
