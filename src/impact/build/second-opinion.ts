@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import type { Diagnostic } from 'typescript/sync';
-import { typedPackageOf } from '../../candidates/flags.ts';
 import { groupBy, sortedUnique } from '../../host/collections.ts';
 import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { Mount } from '../mount/mount.ts';
@@ -8,7 +7,7 @@ import type { Config } from '../source/configs.ts';
 import type { Compilation } from '../types/compilation.ts';
 import { givesOtherTypes } from '../types/compiler-needs.ts';
 import { rootOf } from '../types/error-causes.ts';
-import { filesWithReach } from '../types/globals.ts';
+import { filesWithReach, isLoadedUnasked } from '../types/globals.ts';
 import type { TypedProgram } from '../types/typed-program.ts';
 import { ownCompiler } from './own-compiler.ts';
 import { type Diagnosis, type Run, type Tsc, TYPES_ONLY } from './tsc.ts';
@@ -66,10 +65,6 @@ function fewRootsFor(files: string[], typed: TypedProgram, config: Config): stri
     else if (!isLoadedUnasked(owner.name, config)) return undefined;
   }
   return [...[...config.files].filter((file) => roots.has(file) || isDeclarationFile(file)), ...inPackages];
-}
-
-function isLoadedUnasked(name: string, { options: { types = [] } }: Config): boolean {
-  return name.startsWith('@types/') && types.some((entry) => entry === '*' || entry === typedPackageOf(name));
 }
 
 export function isPlain(error: Diagnostic, { allowsUnknownKeys }: Config): boolean {

@@ -75,9 +75,10 @@ export function foreseeFiles(mount: Mount, imports: Import[], options: CompilerO
       const isWanted = name && isNew(`${posix.dirname(importer)} ${specifier}`);
       return isWanted ? [{ importer, name, subpath: `.${specifier.slice(name.length)}` }] : [];
     });
-    lookUps.prefetch([...new Set(requests.flatMap((one) => linkedPackages(mount, one)))]);
+    const linked = requests.map((one) => linkedPackages(mount, one));
+    lookUps.prefetch([...new Set(linked.flat())]);
     // Only the compiler can tell whether a package that is missing is needed.
-    const open = requests.filter((one) => linkedPackages(mount, one).every(lookUps.isAvailable));
+    const open = requests.filter((_, index) => linked[index]?.every(lookUps.isAvailable));
     const files = new Set(open.flatMap((one) => inPackage(one) ?? []));
     level = [];
     for (const file of files) {

@@ -30,11 +30,15 @@ export function mayLoadGlobals({ job, mounts }: Workspace, { options: { types = 
   return (files.size > 0 && types.some(isLoaded)) || [...files].some(isIncluded);
 }
 
+export function isLoadedUnasked(name: string, { options: { types = [] } }: Config): boolean {
+  return name.startsWith('@types/') && types.some((entry) => entry === '*' || entry === typedPackageOf(name));
+}
+
 /** A guess at `moverWithGlobals`, which spares a program of only the importing files. */
-export function expectsGlobals({ job, mounts: { after } }: Workspace, { path, options }: Config): boolean {
+export function expectsGlobals({ job, mounts: { after } }: Workspace, config: Config): boolean {
+  const { path } = config;
   return Object.entries(job.movers).some(([name, { relation }]) => {
-    const isLoaded = options.types?.some((entry) => entry === '*' || entry === typedPackageOf(name));
-    const isMoving = path && isLoaded && relation === 'itself' && name.startsWith('@types/');
+    const isMoving = path && relation === 'itself' && isLoadedUnasked(name, config);
     const owner = isMoving && after.packageSeenFrom(posix.dirname(path), name);
     const entry = owner && `${after.folderOf(owner)}/index.d.ts`;
     return entry && after.kindOf(entry) && after.derived(entry, globalsIn).isGlobal;
