@@ -118,7 +118,7 @@ export class Workspace {
   }
 
   prefetchImportsOf(sources: string[]): void {
-    const files = this.#withImported(sources);
+    const files = this.withImported(sources);
     for (const side of ['before', 'after'] as const) {
       const importedBy = (file: string): MountedPackage[] =>
         (this.imports.packages.get(file) ?? [])
@@ -128,9 +128,16 @@ export class Workspace {
     }
   }
 
+  /** These files, and all of the project's that they lead to. */
+  withImported(sources: string[]): string[] {
+    const files = new Set(sources);
+    for (const file of files) for (const imported of this.imports.files.get(file) ?? []) files.add(imported);
+    return [...files];
+  }
+
   /** What some files ask of packages, themselves or through other files of the project. */
   requestsBelow(sources: string[]): Import[] {
-    return this.#withImported(sources).flatMap((file) =>
+    return this.withImported(sources).flatMap((file) =>
       (this.configs.leads.get(file) ?? []).flatMap(({ requests }) =>
         requests.map(({ specifier }): Import => [file, specifier]),
       ),
@@ -174,12 +181,6 @@ export class Workspace {
 
   positionOf({ file, line, column }: Site): number {
     return (this.#lineStartsOf(this.pathOf(file))[line - 1] ?? 0) + column - 1;
-  }
-
-  #withImported(sources: string[]): string[] {
-    const files = new Set(sources);
-    for (const file of files) for (const imported of this.imports.files.get(file) ?? []) files.add(imported);
-    return [...files];
   }
 
   #lineStartsOf(path: string): number[] {

@@ -113,6 +113,44 @@ test.each(
   expect(found(await run())).toEqual([expect.stringMatching(/^breaking .*src\/a.ts:1$/)]);
 });
 
+const SAVE = "import { id } from 'kit'; import { save } from './store'; save(id());";
+
+test.each(
+  Object.entries({
+    'a signature': { 'store.ts': 'export function save(id: Wanted) { return id; }' },
+    'an inferred type': { 'store.ts': 'export const save = store.save;' },
+    'a declaration file': { 'store.d.ts': 'export function save(id: Wanted): void;' },
+    'a comment in JavaScript': {
+      'tsconfig.json': configWith({ allowJs: true, noEmit: true }),
+      'store.js': '/** @param {Wanted} id */\nexport function save(id) { return id; }',
+    },
+    "the project's own global": {
+      'own.d.ts': 'declare function keep(id: Wanted): void;',
+      'store.ts': 'export const save = keep;',
+    },
+    "the target's types": { 'a.ts': "import { id, take } from 'kit'; take(id());" },
+    'a merged interface': {
+      'own.d.ts': 'interface Savers { [name: string]: (id: any) => void }',
+      'store.ts': 'export const { save } = {} as Savers;',
+      'b.ts': "import 'other';",
+    },
+  }),
+)('a package that only an unrelated file imports gives its globals to %s', async (_where, files) => {
+  const kit = (type) =>
+    typed(`export function id(): ${type};`, ...(files['a.ts'] ? ['export function take(id: Wanted): void;'] : []));
+  const globals = 'type Wanted = string; interface Savers { save(id: string): void } const store: Savers;';
+  const other = { '1.0.0': typed(`export const one: 1; declare global { ${globals} }`) };
+  const project = {
+    'package.json': { dependencies: { kit: '1.0.0', other: '1.0.0' } },
+    'tsconfig.json': STRICT,
+    'a.ts': SAVE,
+    'b.ts': "export { one } from 'other';",
+    ...files,
+  };
+  const { run } = await upgradeOf(kit('string'), kit('number'), project, { other });
+  expect(found(await run())).toEqual([expect.stringMatching(/^breaking .*a.ts:1$/)]);
+});
+
 test('the JSX types that a comment chooses are followed', async () => {
   const kit = (type) => {
     const jsx = `export namespace JSX { interface Element {} interface IntrinsicElements { box: { id: ${type} } } }`;

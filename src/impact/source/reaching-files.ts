@@ -2,7 +2,7 @@ import { remembered, sortedBy } from '../../host/collections.ts';
 import { stableId } from '../../host/digest.ts';
 import { packageNameOf } from '../../modules/specifiers.ts';
 import type { ProjectSource } from '../../usage/project-sources.ts';
-import { isAmbient } from './global-syntax.ts';
+import { isAmbient, namelessImportsIn } from './global-syntax.ts';
 
 /** Finds the source files that lead to some packages. An edit of any other file only matters if these import it. */
 export class ReachingFiles {
@@ -13,7 +13,7 @@ export class ReachingFiles {
 
   constructor(sources: ProjectSource[], absolute: (path: string) => string) {
     this.#absolute = absolute;
-    this.#ambient = sources.filter(({ path, text }) => isAmbient(path, text));
+    this.#ambient = sources.filter(({ path, text }) => isAmbient(path, text) || namelessImportsIn(text).length > 0);
     for (const source of sources) {
       // A package's name and a file's absolute path can't be the same.
       const imported = [...source.leads].flatMap(([specifier, { files, requests }]) => [
@@ -25,7 +25,7 @@ export class ReachingFiles {
     }
   }
 
-  /** A digest of the files that import one of the packages, directly or not, and of those with global declarations. */
+  /** A digest of the files that import one of the packages, directly or not, and of those that bring in globals. */
   digestFor(names: string[]): string {
     const reaching = new Set(names.flatMap((name) => this.#importers.get(name) ?? []));
     for (const { path } of reaching)

@@ -6,7 +6,8 @@ import { ambientFilesOf, moverBehind } from '../source/ambient-files.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
 import { sourcePathOf } from './compiler.ts';
-import { expectsGlobals, lacksGlobals, mayLoadGlobals, moverWithGlobals, relayWithGlobals } from './globals.ts';
+import { lacksGlobals, namelessEntriesOf } from './foreign-globals.ts';
+import { expectsGlobals, mayLoadGlobals, moverWithGlobals, relayWithGlobals } from './globals.ts';
 import { mayHideBreak } from './missing-packages.ts';
 import { TypedProgram } from './typed-program.ts';
 
@@ -60,8 +61,8 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
   const narrow = affected.length > 0 ? affected : all.slice(0, 1);
   const isWide = others.length > 0 && (passedOn !== undefined || expectsGlobals(workspace, config));
   const narrowly = (): Compilation => {
-    const small = compilationOf(narrow);
-    return lacksGlobals(small, others) ? compilationOf(narrow, undefined, others) : small;
+    const small = compilationOf(narrow, undefined, namelessEntriesOf(workspace, config, others));
+    return lacksGlobals(small, ambient, others) ? compilationOf(narrow, undefined, others) : small;
   };
   const first = isWide ? compilationOf(reached) : narrowly();
   const global = (affected.length < all.length || missing.size > 0) && moverWithGlobals(first, others);

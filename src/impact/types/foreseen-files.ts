@@ -52,6 +52,29 @@ export function foreseeFiles(mount: Mount, imports: Import[], options: CompilerO
     return behind(stem ?? path) ?? (lookUps.isDirectory(path) ? behind(`${path}/index`) : undefined);
   };
 
+  for (let level = imports; level.length > 0;) {
+    const unseen = level.filter(([importer, specifier]) => isNew(`${posix.dirname(importer)} ${specifier}`));
+    const files = new Set(declarationsFor(mount, unseen, options, lookUps));
+    level = [];
+    for (const file of files) {
+      if (!isNew(file) || !lookUps.take(file)) continue;
+      for (const specifier of mount.derived(file, importsIn)) {
+        if (!isRelative(specifier)) level.push([file, specifier]);
+        const path = isRelative(specifier) ? pathOf(file, specifier).replace(/\/$/, '') : '';
+        const next = path.startsWith(homeOf(file)) && isNew(`${path} .`) ? besideIt(path) : undefined;
+        if (next && isDeclarationFile(next)) files.add(next);
+      }
+    }
+  }
+}
+
+/** The declaration files that some imports of packages lead to. Those packages are fetched side by side. */
+export function declarationsFor(
+  mount: Mount,
+  imports: Import[],
+  options: CompilerOptions,
+  lookUps: Omit<LookUps, 'isFile'>,
+): string[] {
   const inPackage = ({ importer, name, subpath }: Request): string | undefined => {
     const rules = rulesFor(mount, importer, options);
     for (const folder of ancestorsOf(posix.dirname(importer))) {
@@ -68,29 +91,14 @@ export function foreseeFiles(mount: Mount, imports: Import[], options: CompilerO
     }
     return undefined;
   };
-
-  for (let level = imports; level.length > 0;) {
-    const requests = level.flatMap(([importer, specifier]): Request[] => {
-      const name = packageNameOf(specifier);
-      const isWanted = name && isNew(`${posix.dirname(importer)} ${specifier}`);
-      return isWanted ? [{ importer, name, subpath: `.${specifier.slice(name.length)}` }] : [];
-    });
-    const linked = requests.map((one) => linkedPackages(mount, one));
-    lookUps.prefetch([...new Set(linked.flat())]);
-    // Only the compiler can tell whether a package that is missing is needed.
-    const open = requests.filter((_, index) => linked[index]?.every(lookUps.isAvailable));
-    const files = new Set(open.flatMap((one) => inPackage(one) ?? []));
-    level = [];
-    for (const file of files) {
-      if (!isNew(file) || !lookUps.take(file)) continue;
-      for (const specifier of mount.derived(file, importsIn)) {
-        if (!isRelative(specifier)) level.push([file, specifier]);
-        const path = isRelative(specifier) ? pathOf(file, specifier).replace(/\/$/, '') : '';
-        const next = path.startsWith(homeOf(file)) && isNew(`${path} .`) ? besideIt(path) : undefined;
-        if (next && isDeclarationFile(next)) files.add(next);
-      }
-    }
-  }
+  const requests = imports.flatMap(([importer, specifier]): Request[] => {
+    const name = packageNameOf(specifier);
+    return name ? [{ importer, name, subpath: `.${specifier.slice(name.length)}` }] : [];
+  });
+  const linked = requests.map((one) => linkedPackages(mount, one));
+  lookUps.prefetch([...new Set(linked.flat())]);
+  // Only the compiler can tell whether a package that is missing is needed.
+  return requests.flatMap((one, index) => (linked[index]?.every(lookUps.isAvailable) && inPackage(one)) || []);
 }
 
 function linkedPackages(mount: Mount, { importer, name }: Request): MountedPackage[] {

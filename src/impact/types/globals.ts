@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
-import type { Diagnostic } from 'typescript/sync';
 import { typedPackageOf } from '../../candidates/flags.ts';
-import { remembered, sortedUnique } from '../../host/collections.ts';
+import { remembered } from '../../host/collections.ts';
 import { stringOf } from '../../host/json.ts';
 import { wholeName } from '../../host/plain-text.ts';
-import { isDeclarationFile, isTypeScriptFile } from '../../usage/analyzers.ts';
+import { isDeclarationFile } from '../../usage/analyzers.ts';
 import type { MountedPackage } from '../mount/layout.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Mover } from '../movers.ts';
@@ -14,7 +13,6 @@ import { declaresGlobals, reachesOthers } from '../source/global-syntax.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Compilation } from './compilation.ts';
 import { isStandardFile } from './compiler.ts';
-import { kindOf } from './error-causes.ts';
 import type { TypedProgram } from './typed-program.ts';
 
 /** What a package adds to its own files only reaches those who import it. */
@@ -85,17 +83,6 @@ export function relayWithGlobals({ workspace: { job }, programs: { after } }: Co
     return home && mount.derived(file, reachesOthers) ? (stringOf(mount.manifestIn(home)?.name) ?? []) : [];
   });
   return moverIn(job, names);
-}
-
-/** Whether a name is missing with both versions. One of the `others` may import the package that declares it. */
-export function lacksGlobals({ config, files, programs: { before, after } }: Compilation, others: string[]): boolean {
-  const loaded = new Set(after.files);
-  if (config.path === undefined || others.every((file) => loaded.has(file))) return false;
-  const lackingIn = (typed: TypedProgram, some: string[]): Diagnostic[] =>
-    typed.errorsIn(some).filter((error) => ['global', 'member'].includes(kindOf(error)));
-  const now = lackingIn(after, files.filter(isTypeScriptFile));
-  const today = lackingIn(before, sortedUnique(now.map(({ fileName }) => String(fileName))));
-  return now.some(({ fileName, pos }) => today.some((one) => one.fileName === fileName && one.pos === pos));
 }
 
 /** Reading all that the old versions declare costs far less than making today's program. */
