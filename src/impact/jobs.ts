@@ -5,13 +5,14 @@ import type { Task } from '../host/task.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import { type Project, ownerFinder } from '../project/project.ts';
-import { isDeclarationFile, isSourceFile } from '../usage/analyzers.ts';
+import { isSourceFile } from '../usage/analyzers.ts';
 import { ProjectSources } from '../usage/project-sources.ts';
 import type { ToolingUse, UsageIndex } from '../usage/usage-index.ts';
 import type { Job } from './job.ts';
 import { filesLeadingTo } from './map/graph/import-graph.ts';
 import { withSlashes } from './mount/layout.ts';
 import { type Movers, moverNamed } from './movers.ts';
+import { isAmbient } from './source/global-syntax.ts';
 import type { Use } from './uses.ts';
 
 export interface JobInputs {
@@ -61,13 +62,17 @@ export async function jobsFor(
       .filter(({ declarations }) => declarations.some(({ name }) => relays.has(name)))
       .map(({ path }) => path),
   ]);
-  // Any workspace's tsconfig may include the declarations that lie beside the workspaces.
-  if (usage.imports.some((one) => one.workspace === root.path && isDeclarationFile(one.file)))
-    for (const { path } of root.workspaces) involved.add(path);
-  // A relative path or an alias can import another workspace without any manifest saying so.
-  if (root.workspaces.some(({ path }) => files.has(path) && !involved.has(path) && (workspace ?? path) === path)) {
-    const importing = sortedUnique(usage.imports.map(({ file }) => file));
-    for (const file of await filesLeadingTo(project, importing, task)) involved.add(ownerOf(file)?.path ?? '.');
+  // A relative path, an alias or a tsconfig can bring in another workspace's file without any manifest saying so.
+  const others = root.workspaces.filter(
+    ({ path }) => files.has(path) && !involved.has(path) && (workspace ?? path) === path,
+  );
+  if (others.length > 0) {
+    const sources = new ProjectSources(project);
+    const leading = await filesLeadingTo(sources, sortedUnique(usage.imports.map(({ file }) => file)), task);
+    for (const { path } of leading) involved.add(ownerOf(path)?.path ?? '.');
+    if (leading.some(({ path, text }) => isAmbient(path, text)))
+      for (const { path } of others)
+        if (sources.modules.tsconfigs.reachBeyond(sources.tree.absolute(path), directory)) involved.add(path);
   }
   const shared = {
     project: directory,

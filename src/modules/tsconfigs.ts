@@ -3,7 +3,7 @@ import { remembered, sortedBy } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
 import { type JsonObject, objectOf, parseJsonObject, stringOf, stringsOf } from '../host/json.ts';
 import type { Aliases } from './aliases.ts';
-import type { FileTree } from './file-tree.ts';
+import { type FileTree, ancestorsOf } from './file-tree.ts';
 import { resolveModule } from './resolve.ts';
 import type { Rules } from './rules.ts';
 import { isRelative } from './specifiers.ts';
@@ -69,6 +69,17 @@ export class Tsconfigs {
       const isWhole = chain.every(({ data }) => data);
       return { options, aliases: aliasesOf(path, chain, options), include, chain, isWhole, fault };
     });
+  }
+
+  /** Whether a config of this folder, or of one above it within `top`, may take in files from outside the folder. */
+  reachBeyond(folder: string, top: string): boolean {
+    const isOutside = ({ path, data }: Link): boolean =>
+      [data?.include, data?.files, optionsOf({ path, data }).types, optionsOf({ path, data }).typeRoots]
+        .flatMap(stringsOf)
+        .some((entry) => !`${posix.join(posix.dirname(path), entry)}/`.startsWith(`${folder}/`));
+    const hasAny = (above: string): boolean => above.length >= top.length && this.pathsIn(above).length > 0;
+    const own = this.pathsIn(folder);
+    return own.length > 0 ? own.some((path) => this.at(path).chain.some(isOutside)) : ancestorsOf(folder).some(hasAny);
   }
 
   /** The most basic file comes first. */

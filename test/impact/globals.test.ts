@@ -95,6 +95,16 @@ test.each(
       'src/a.ts': "import { id } from 'kit'; export const wanted: Wanted = id();",
       'src/b.ts': "import 'other';",
     },
+    'a workspace that only the tsconfig names': {
+      ...RELAY,
+      'src/package.json': { name: 'inner', version: '1.0.0' },
+      'src/tsconfig.json': configWith({}, { include: ['.', '../relay/index.ts'] }),
+    },
+    'a workspace under the same tsconfig': {
+      ...RELAY,
+      'src/package.json': { name: 'inner', version: '1.0.0' },
+      'tsconfig.json': STRICT,
+    },
     'a file beside the workspaces': {
       'package.json': { workspaces: ['src'] },
       'src/package.json': { name: 'inner', version: '1.0.0' },
