@@ -97,9 +97,9 @@ export function warningLines(warnings: Diagnostic[]): string[] {
   return warnings.map(({ message }) => plainLine(`Warning: ${message}`));
 }
 
-export function shortened(lines: string[]): string[] {
-  const rest = lines.length - MOST_LISTED;
-  return (rest > 1 ? [...lines.slice(0, MOST_LISTED), `and ${rest} more`] : lines).map(plainLine);
+export function shortened(lines: string[], most: number = MOST_LISTED): string[] {
+  const rest = lines.length - most;
+  return (rest > 1 ? [...lines.slice(0, most), `and ${rest} more`] : lines).map(plainLine);
 }
 
 function outputLines(output: string | null): string[] {

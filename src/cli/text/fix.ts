@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { EditOffer, FixSummary, RemainingLine } from '../../apply/fix/fix.schema.ts';
 import type { Migration } from '../../apply/migrations/migration.schema.ts';
 import { besideWorkList, shortened, warningLines } from '../../apply/wording.ts';
-import { groupBy, sortedBy, sortedUnique } from '../../host/collections.ts';
+import { groupBy, sortedBy, sortedUnique, uniqueBy } from '../../host/collections.ts';
 import { counted, firstFew, plainLine } from '../../host/plain-text.ts';
 import { lineOf, distinctLines } from '../../impact/detection.ts';
 import { LEVELS } from '../../impact/findings.ts';
@@ -15,6 +15,7 @@ import { verifyText } from './verify.ts';
 
 const GLYPHS = { fixed: '✓', 'needs-work': '✗', incomplete: '?' };
 const MOST_LIKE_EDITS = 3;
+const MOST_LEADS = 3;
 const WORK_TITLES = { breaking: 'Left for you', possible: 'To look at', deprecated: 'Deprecated, and still working' };
 
 export function fixPreviewText({ apply, plan, edits, migrations = [] }: FixPreview): string {
@@ -97,12 +98,17 @@ function reasonLines(edits: FixSummary['edits']): string[] {
 }
 
 function workLines(lines: RemainingLine[]): string[] {
-  return [...groupBy(lines, ({ finding }) => finding).values()].flatMap((same) => {
-    const [{ kind, summary, before, after, guidance, proof }] = same;
+  const causeOf = ({ summary, before, after, guidance }: RemainingLine): string =>
+    JSON.stringify([summary, before, after, guidance]);
+  return [...groupBy(lines, causeOf).values()].flatMap((same) => {
+    const [{ level, kind, summary, before, after, guidance, proof }] = same;
     // Two signatures seldom show which part of a value is refused.
     const isExplained = (before || after) && kind !== 'type-changed';
     return titled(plainLine(summary), [
-      ...shortened(same.map((line) => `${lineOf(line)}  ${line.code}`)),
+      ...shortened(
+        uniqueBy(same, lineOf).map((line) => `${lineOf(line)}  ${line.code}`),
+        level === 'breaking' ? undefined : MOST_LEADS,
+      ),
       ...signatureLines('Was', before, after),
       ...signatureLines('Now', after, before),
       ...(guidance ?? (isExplained ? '' : proof)).split('\n').filter((text) => text.trim()),

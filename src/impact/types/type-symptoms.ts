@@ -59,9 +59,14 @@ export function compareErrors(compilation: Compilation): Pick<Detection, 'sympto
   // No release takes a call with a key that each of its overloads refuses.
   const isSure = (error: Diagnostic): boolean =>
     isPlain(error, config) || keys.some(({ hiddenBy }) => refuseOneCall(error, hiddenBy, after));
-  const reported = [...confirmed(placed, compilation, isSure), ...keys].flatMap(
-    (error) => reportOf(error, compilation) ?? [],
-  );
+  const all = [...confirmed(placed, compilation, isSure), ...keys].flatMap((one) => reportOf(one, compilation) ?? []);
+  const reported = all.filter(({ error, symptom }) => {
+    // Such a call fails for that key, whatever the compiler says of its last overload.
+    const key = keys.find(({ hiddenBy }) => refuseOneCall(error, hiddenBy, after));
+    const cause = all.find((one) => one.error === key);
+    cause?.symptom.sites.push(...symptom.sites);
+    return !cause;
+  });
   const needsSecond = ({ symptom }: Reported): boolean => symptom.basis === 'new-types';
   const causes = [
     ...foldFollowOns(
