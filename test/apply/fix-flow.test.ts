@@ -95,14 +95,18 @@ test('a dry run of several packages writes nothing, says what the real run does,
   expect((await verify(readPlan(out), { cwd, install: false })).status).toBe('verified');
 });
 
+const cluesSaying = (...statements) => ({
+  lookBack: async () => {},
+  versionsOf: async () => null,
+  statementsOn: () => statements,
+  digest: () => JSON.stringify(statements),
+  areLasting: () => true,
+});
+
 test("a call that throws is explained by its error, and not by another object's method", async () => {
   const change = { kind: 'call-throws', name: 'get', owner: null, path: 'app.get', throws: 'Name the wildcard' };
   const text = '- Use `req.get()` for the referrer.\n- `app.get()` no longer takes patterns.';
-  const clues = {
-    lookBack: async () => {},
-    versionsOf: async () => null,
-    statementsOn: () => [{ text, source: 'notes', symbol: null }],
-  };
+  const clues = cluesSaying({ text, source: 'notes', symbol: null });
   const finding = { id: 'a', package: 'kit', sites: [] };
   const [{ guidance }] = await workOn([finding], { changes: new Map([['a', change]]) }, clues);
   expect(guidance).toBe('its own error: "Name the wildcard"\nnotes: "`app.get()` no longer takes patterns."');
@@ -112,7 +116,7 @@ test('of a note that is a whole release, guidance has only the lines with the na
   const text = ['A new API', ...Array(40).fill('* Add `other`'), '* Remove `upcoming`'].join('\n');
   const finding = { id: 'a', package: 'kit', sites: [], note: { text, evidenceRef: 'ref' } };
   const changes = new Map([['a', { kind: 'member-removed', name: 'upcoming', owner: null }]]);
-  const [{ guidance }] = await workOn([finding], { changes }, { statementsOn: () => [], lookBack: async () => {} });
+  const [{ guidance }] = await workOn([finding], { changes }, cluesSaying());
   expect(guidance).toBe('"* Remove `upcoming` …"');
 });
 
@@ -417,4 +421,8 @@ test('a fix that leaves leads is not ticked, and shows each overload that differ
   expect(fixSummaryText({ ...summary, ...lists, remaining: [overloaded], toJudge: [] }, {})).toMatch(
     /Was: a\(b: B\): A\n +Now: a\(c: C\): A\n +Now: a\(d: \{ +e: E \}\): A\n/,
   );
+
+  const alike = [1, 2, 3, 4, 5].map((line) => ({ ...lead, finding: `of line ${line}`, line }));
+  const text = fixSummaryText({ ...summary, ...lists, remaining: alike, toJudge: [] }, {});
+  expect(text).toMatch(/To look at\n +a lead\n(?: +a\.js:\d +a\(\)\n){3} +and 2 more\n\n/);
 });

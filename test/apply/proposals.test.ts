@@ -70,7 +70,7 @@ async function likeliest(symbol, text, path = 'a.ts') {
     name: symbol,
   };
   const finding = { id: symbol, package: 'kit', level: 'breaking', symbol, sites, note: null };
-  const { propose } = proposer(clues, () => ({ path, text }));
+  const propose = proposer(clues, () => ({ path, text }));
   const [first] = await propose(finding, {
     usage: { files: [] },
     findings: [finding],
@@ -147,7 +147,7 @@ test("keeps the name that a component's markup uses", async () => {
 
 test('no form of import is proposed for a module that Jest cannot load', async () => {
   const finding = { id: 'a', package: 'kit', level: 'breaking', sites: [{ file: 'a.ts', line: 1 }], note: null };
-  const { propose } = proposer(clues, (path) => ({ path, text: "import build from 'kit';" }));
+  const propose = proposer(clues, (path) => ({ path, text: "import build from 'kit';" }));
   const proposalsFor = (now) =>
     propose(finding, {
       usage: { files: [] },
@@ -168,7 +168,7 @@ test.each([
 ])('an import that moves to another entry, where a test has %s', async (testText, isDoubted) => {
   const files = { 'a.ts': "import { worker } from 'kit';", 'a.test.ts': testText };
   const finding = { id: 'a', package: 'kit', level: 'breaking', sites: [{ file: 'a.ts', line: 1 }], note: null };
-  const [first] = await proposer(clues, (path) => ({ path, text: files[path] })).propose(finding, {
+  const [first] = await proposer(clues, (path) => ({ path, text: files[path] }))(finding, {
     usage: { files: Object.keys(files).map((file) => ({ file })) },
     findings: [finding],
     changes: new Map([['a', { kind: 'export-removed', name: 'worker' }]]),

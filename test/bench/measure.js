@@ -28,7 +28,7 @@ export function freshEnvironment(scratch, registry) {
 export function forgetAnswers({ HOME }) {
   const options = { cwd: HOME, dot: true, onlyDirectories: true, absolute: true, expandDirectories: false };
   for (const folder of globSync(
-    '{.cache,Library/Caches}/*/apm-store/{detections,repairable-lines,resolutions,surveys}-*',
+    '{.cache,Library/Caches}/*/apm-store/{detections,proposals,resolutions,surveys,work}-*',
     options,
   ))
     rmSync(folder, { recursive: true });

@@ -232,3 +232,20 @@ test('what loses its type under an unknown key belongs to that key', async () =>
   });
   expect(found(await run())).toEqual(['breaking left a.ts:2', 'breaking right a.ts:3']);
 });
+
+test('a call that no overload takes for a lost key belongs to that key', async () => {
+  const release = (keys) => ({
+    files: {
+      'index.js': 'module.exports = load();',
+      'index.d.ts': lines(
+        `export function pick(from: string[], options: { kept?: 1; ${keys} }): void;`,
+        `export function pick(from: Set<string>, options: { kept?: 1; ${keys} }): void;`,
+      ),
+    },
+  });
+  const { run } = await upgradeOf(release('hint?: string'), release(''), {
+    'tsconfig.json': { compilerOptions: { strict: true } },
+    'a.ts': lines("import { pick } from 'kit';", "pick(['a'], {", "  hint: 'a' });"),
+  });
+  expect(found(await run())).toEqual(['breaking hint a.ts:2 a.ts:3']);
+});

@@ -34,10 +34,10 @@ export interface Clues {
   importedFile(importer: string, specifier: string): string | undefined;
   /** The same, without the large files and the packages that would have to be fetched. */
   skimmed(): Clues;
-  /** A digest of both graphs and of the notes. */
+  /** A digest of both graphs, of the notes, and of the releases that were looked back on. */
   digest(): string;
-  /** Whether every package that was asked for so far could be read. */
-  isWhole(): boolean;
+  /** Whether the digest covers all that was read so far: no package was missing, and none was chosen by today's releases. */
+  areLasting(): boolean;
 }
 
 interface OtherPackage {
@@ -60,12 +60,13 @@ export function cluesFor(
   const ownerOf = ownerFinder(project);
   const surfaces = new Map<string, Promise<PackageSurface | null>>();
   const parting = new Map<string, EvidenceRecord[]>();
-  let isWhole = true;
+  const lookedBackOn: string[] = [];
+  let areLasting = true;
   let sources: ProjectSources | undefined;
   const surfaceOf = (refs: PackageRef[]): Promise<PackageSurface | null> =>
     remembered(surfaces, refs.map(labelOf).join(), async () => {
       const [own, ...parts] = await Promise.all(refs.map((ref) => packageFiles(registry, ref)));
-      isWhole &&= [own, ...parts].every((files) => files?.ok);
+      areLasting &&= [own, ...parts].every((files) => files?.ok);
       return own?.ok
         ? new PackageSurface(
             own.value,
@@ -91,9 +92,9 @@ export function cluesFor(
         [...instances.values()].map((one) => `${one.id} ${labelOf(one)} ${one.integrity}`),
         [...importers],
       ]);
-      return sha256Hex(JSON.stringify([graphs, records.map(({ text }) => text)]));
+      return sha256Hex(JSON.stringify([graphs, records, lookedBackOn.toSorted()]));
     },
-    isWhole: () => isWhole,
+    areLasting: () => areLasting,
     importedFile(importer, specifier) {
       const { tree, modules } = (sources ??= new ProjectSources(project));
       const [file, rival] = modules.graph.leadOf(tree.absolute(importer), specifier).files;
@@ -115,6 +116,7 @@ export function cluesFor(
         const targets = upgrade.targets.filter((target) => typedPackageOf(target.name) === name);
         const tags = (await Promise.all(targets.map(partingRefsOf))).flat().map(async (ref) => {
           const files = await packageFiles(registry, ref);
+          if (files.ok) lookedBackOn.push(labelOf(ref));
           return files.ok ? deprecatedTags(name, ref.version, files.value) : [];
         });
         parting.set(
@@ -142,6 +144,7 @@ export function cluesFor(
     async otherPackage(name, range, file) {
       const declared = instanceIn(upgrade.after, name, file);
       const releases = declared || isSkimmed ? null : await registry.releases(name);
+      areLasting &&= releases === null;
       const index = releases?.ok ? releases.value : null;
       const version =
         declared?.version ??

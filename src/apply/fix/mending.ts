@@ -12,6 +12,7 @@ import { type Court, type JudgedState, isBorneOut, judge, troublesIn } from './j
 import { type Proposal, exclude, placeOf, proposer, together } from './proposals.ts';
 import type { Repair } from './repair.schema.ts';
 import { withRepairs } from './repairs.ts';
+import { proposalsFor } from './search.ts';
 
 export interface Bench extends Task {
   clues: Clues;
@@ -43,15 +44,11 @@ const MOST_CHECKS = { unasked: 14, offered: 1 };
  */
 export async function mend(bench: Bench): Promise<Mending> {
   const { clues, first } = bench;
-  const { propose, originals } = proposer(clues, bench.read);
-  const proposals: Proposal[] = [];
   await clues.lookBack(first.findings);
-  for (const [done, finding] of first.findings.entries()) {
-    bench.signal?.throwIfAborted();
-    bench.onProgress?.({ stage: 'fix', message: 'Looking for edits', done, total: first.findings.length });
-    proposals.push(...(await propose(finding, first)));
-  }
-  const named = new Map([...originals].filter(([path]) => proposals.some(({ file }) => file === path)));
+  const proposals = await proposalsFor(first.findings, first, bench);
+  const edited = [...new Set(proposals.map(({ file }) => file))].flatMap((path) => bench.read(path) ?? []);
+  const named = new Map(edited.map((file) => [file.path, file]));
+  const propose = proposer(clues, bench.read);
   const ask: Bench['ask'] = (...question) => {
     bench.onProgress?.({ stage: 'fix', message: 'Checking the edits' });
     return bench.ask(...question);

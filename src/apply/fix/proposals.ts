@@ -136,14 +136,14 @@ const MOST_ALTERNATIVES = 4;
 export type Findings = Pick<Answer, 'findings' | 'changes'> & { usage: Pick<Answer['usage'], 'files'> };
 
 /**
- * `propose` gives the ways to mend a finding, likeliest first. `originals` gathers the files that it read. With
- * `needsOne` it edits no other file, and stops looking once each line has an edit without a doubt.
+ * A function that gives the ways to mend a finding, likeliest first. With `needsOne` it edits no other file, and stops
+ * looking once each line has an edit without a doubt.
  */
 export function proposer(
   clues: Clues,
   read: (path: string) => TextFile | null,
   needsOne: boolean = false,
-): { propose(finding: Finding, answer: Findings): Promise<Proposal[]>; originals: Map<string, TextFile> } {
+): (finding: Finding, answer: Findings) => Promise<Proposal[]> {
   const originals = new Map<string, TextFile>();
   const files = new Map<string, SourceFile | null>();
   const open = (path: string): SourceFile | null =>
@@ -219,7 +219,7 @@ export function proposer(
     }
     return proposals;
   }
-  return { propose, originals };
+  return propose;
 }
 
 /** Whether two proposals conflict: they repair the same line of one finding, or they edit the same text. */
