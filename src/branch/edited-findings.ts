@@ -7,7 +7,6 @@ import type { Finding, Site } from '../impact/findings.schema.ts';
 import { filesLeadingTo } from '../impact/map/graph/import-graph.ts';
 import type { Project } from '../project/project.ts';
 import { readableText } from '../project/readable-text.ts';
-import { ProjectSources } from '../usage/project-sources.ts';
 import type { SourceEdits } from './source-edits.ts';
 
 /** The context in which a question was asked, for asking further ones. */
@@ -35,7 +34,7 @@ export async function findingsAfterEdits(
   const { upgrade, usage, uses } = answer;
   const edited = sortedUnique(usage.imports.map(({ file }) => file).filter((file) => edits.has(file)));
   if (edited.length === 0) return answer;
-  const leading = await filesLeadingTo(new ProjectSources(project), edited, task);
+  const leading = await filesLeadingTo(project, edited, task);
   const reached = sortedUnique([...edited, ...leading.map(({ path }) => path)]);
   const today = new Map(reached.map((file) => [file, overlay.get(file) ?? readableText(project, file)]));
   const strict = await analysis.ask({ upgrade, overlay, edited: reached });

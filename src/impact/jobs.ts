@@ -12,7 +12,7 @@ import type { Job } from './job.ts';
 import { filesLeadingTo } from './map/graph/import-graph.ts';
 import { withSlashes } from './mount/layout.ts';
 import { type Movers, moverNamed } from './movers.ts';
-import { isAmbient } from './source/global-syntax.ts';
+import { isAmbient, reachesOthers } from './source/global-syntax.ts';
 import type { Use } from './uses.ts';
 
 export interface JobInputs {
@@ -63,16 +63,11 @@ export async function jobsFor(
       .map(({ path }) => path),
   ]);
   // A relative path, an alias or a tsconfig can bring in another workspace's file without any manifest saying so.
-  const others = root.workspaces.filter(
-    ({ path }) => files.has(path) && !involved.has(path) && (workspace ?? path) === path,
-  );
-  if (others.length > 0) {
-    const sources = new ProjectSources(project);
-    const leading = await filesLeadingTo(sources, sortedUnique(usage.imports.map(({ file }) => file)), task);
+  if (root.workspaces.some(({ path }) => files.has(path) && !involved.has(path) && (workspace ?? path) === path)) {
+    const leading = await filesLeadingTo(project, sortedUnique(usage.imports.map(({ file }) => file)), task);
     for (const { path } of leading) involved.add(ownerOf(path)?.path ?? '.');
-    if (leading.some(({ path, text }) => isAmbient(path, text)))
-      for (const { path } of others)
-        if (sources.modules.tsconfigs.reachBeyond(sources.tree.absolute(path), directory)) involved.add(path);
+    if (leading.some(({ path, text }) => isAmbient(path, text) && reachesOthers(text)))
+      for (const { path } of root.workspaces) involved.add(path);
   }
   const shared = {
     project: directory,

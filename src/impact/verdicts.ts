@@ -105,6 +105,8 @@ function reasonsFor(target: Target, grounds: Grounds): Reason[] {
     findings.flatMap((one) =>
       names.includes(one.package) && levels.includes(one.level) && one.workspaces.some(isOwn) ? one.sites : [],
     );
+  const isDownstream = ({ workspaces }: Finding): boolean =>
+    !workspaces.some(isOwn) && workspaces.some((path) => dependentsOf(target, upgrade).has(path));
   const own = uses.filter((use) => (use.target === name || use.sharedWith?.includes(name)) && isOwn(use.workspace));
   // Behind a package that leads to several targets, what is laid at the first may be the doing of any.
   const answering = sortedUnique(own.flatMap((use) => (use.target === name ? [] : use.target)));
@@ -122,12 +124,28 @@ function reasonsFor(target: Target, grounds: Grounds): Reason[] {
       (lines) =>
         `You use it through the same package as ${firstFew(answering, 3)}, so it may have a part in the findings at ${lines}.`,
     ),
+    ...reason(
+      'leads',
+      findings.flatMap((one) =>
+        one.package === name && one.level !== 'deprecated' && isDownstream(one) ? one.sites : [],
+      ),
+      (lines) =>
+        `Another workspace imports one that has this version, so it may have a part in the findings at ${lines}.`,
+    ),
     ...coverageReasons(own, skips.length > 0, leads.length > 0 || satisfies(target.to, `^${target.from}`)),
     ...risks.flatMap(({ reason: code, targets, description }) =>
       code && targets.includes(target.name) ? { code, message: description } : [],
     ),
     ...notesReasons(target, missingNotes),
   ];
+}
+
+/** The workspaces that depend on a target's own, directly or not. */
+function dependentsOf(target: Target, { root }: Upgrade): Set<string> {
+  const reached = new Set(root.workspaces.filter(({ path }) => target.workspaces.includes(path)));
+  for (const { name } of reached)
+    for (const other of root.workspaces) if (other.declarations.some((one) => one.name === name)) reached.add(other);
+  return new Set([...reached].map(({ path }) => path));
 }
 
 /** A major's unread notes may hold a lead. A lesser move promises none, and working offline is a choice to do without. */

@@ -29,7 +29,11 @@ export class ProjectModules {
     const bundlers = new BundlerAliases(tree, tree.root);
     this.graph = new ModuleGraph(
       tree,
-      (file) => [...this.configsAround(file).map(({ aliases }) => aliases), bundlers.around(file) ?? []].flat(),
+      {
+        aliasesOf: (file) =>
+          [...this.configsAround(file).map(({ aliases }) => aliases), bundlers.around(file) ?? []].flat(),
+        configsOf: (file) => this.configsAround(file),
+      },
       (importer, request) => this.#inWorkspace(importer, request),
     );
   }

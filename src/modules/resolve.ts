@@ -151,7 +151,10 @@ function withExtensions(tree: FileTree, path: string, rules: Rules): string[] {
     return existing(tree, sheets, rules);
   }
   const named = SCRIPT.test(path) ? existing(tree, [path, ...standInsOf(path, rules)], rules) : [];
-  return named.length > 0 ? named : existing(tree, [path, ...rules.extensions.map((ending) => path + ending)], rules);
+  if (named.length > 0) return named;
+  // TypeScript can describe `a.css` in `a.d.css.ts`.
+  const described = rules.findsAll ? path.replace(/\.\w+$/, '.d$&.ts') : path;
+  return existing(tree, [...new Set([path, described]), ...rules.extensions.map((ending) => path + ending)], rules);
 }
 
 function spellingsOf(path: string, { extensions, hasPartials }: Rules): string[] {

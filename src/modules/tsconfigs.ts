@@ -3,7 +3,7 @@ import { remembered, sortedBy } from '../host/collections.ts';
 import { ApmError } from '../host/errors.ts';
 import { type JsonObject, objectOf, parseJsonObject, stringOf, stringsOf } from '../host/json.ts';
 import type { Aliases } from './aliases.ts';
-import { type FileTree, ancestorsOf } from './file-tree.ts';
+import type { FileTree } from './file-tree.ts';
 import { resolveModule } from './resolve.ts';
 import type { Rules } from './rules.ts';
 import { isRelative } from './specifiers.ts';
@@ -16,6 +16,10 @@ export interface Tsconfig {
   options: JsonObject;
   /** `paths` and `baseUrl` together. */
   aliases: Aliases;
+  /** Its `rootDirs`, as absolute paths. */
+  rootDirs: string[];
+  /** Its `outDir` and `declarationDir`, as absolute paths. */
+  outputs: string[];
   /** Its own `include`. */
   include: string[];
   /** The files that it is made of, the most basic first. */
@@ -67,19 +71,11 @@ export class Tsconfigs {
       const options: JsonObject = Object.assign({}, ...chain.map(optionsOf));
       const include = stringsOf(chain.at(-1)?.data?.include);
       const isWhole = chain.every(({ data }) => data);
-      return { options, aliases: aliasesOf(path, chain, options), include, chain, isWhole, fault };
+      const pathsOf = (key: string): string[] =>
+        stringsOf(options[key]).map((value) => absolute(path, folderSetting(path, chain, key), value));
+      const places = { rootDirs: pathsOf('rootDirs'), outputs: ['outDir', 'declarationDir'].flatMap(pathsOf) };
+      return { options, aliases: aliasesOf(path, chain, options), ...places, include, chain, isWhole, fault };
     });
-  }
-
-  /** Whether a config of this folder, or of one above it within `top`, may take in files from outside the folder. */
-  reachBeyond(folder: string, top: string): boolean {
-    const isOutside = ({ path, data }: Link): boolean =>
-      [data?.include, data?.files, optionsOf({ path, data }).types, optionsOf({ path, data }).typeRoots]
-        .flatMap(stringsOf)
-        .some((entry) => !`${posix.join(posix.dirname(path), entry)}/`.startsWith(`${folder}/`));
-    const hasAny = (above: string): boolean => above.length >= top.length && this.pathsIn(above).length > 0;
-    const own = this.pathsIn(folder);
-    return own.length > 0 ? own.some((path) => this.at(path).chain.some(isOutside)) : ancestorsOf(folder).some(hasAny);
   }
 
   /** The most basic file comes first. */
@@ -124,19 +120,26 @@ function optionsOf({ data }: Link): JsonObject {
   return objectOf(data?.compilerOptions);
 }
 
-function aliasesOf(path: string, chain: Link[], options: JsonObject): Aliases {
-  const folderSetting = (key: string): string =>
-    posix.dirname(chain.findLast((link) => key in optionsOf(link))?.path ?? path);
-  const absolute = (folder: string, value: string): string =>
-    value.startsWith(CONFIG_DIR)
-      ? posix.join(posix.dirname(path), value.slice(CONFIG_DIR.length))
-      : posix.join(folder, value);
+/** The folder of the file that sets an option. Its paths start there. */
+function folderSetting(config: string, chain: Link[], key: string): string {
+  return posix.dirname(chain.findLast((link) => key in optionsOf(link))?.path ?? config);
+}
 
+function absolute(config: string, folder: string, value: string): string {
+  return value.startsWith(CONFIG_DIR)
+    ? posix.join(posix.dirname(config), value.slice(CONFIG_DIR.length))
+    : posix.join(folder, value);
+}
+
+function aliasesOf(path: string, chain: Link[], options: JsonObject): Aliases {
   const baseUrl = stringOf(options.baseUrl);
-  const base = baseUrl === null ? folderSetting('paths') : absolute(folderSetting('baseUrl'), baseUrl);
+  const base =
+    baseUrl === null
+      ? folderSetting(path, chain, 'paths')
+      : absolute(path, folderSetting(path, chain, 'baseUrl'), baseUrl);
   const aliases: Aliases = {};
   for (const [pattern, values] of Object.entries(objectOf(options.paths))) {
-    aliases[pattern] = stringsOf(values).map((value) => absolute(base, value));
+    aliases[pattern] = stringsOf(values).map((value) => absolute(path, base, value));
   }
   if (baseUrl !== null) aliases['*'] = [...(aliases['*'] ?? []), posix.join(base, '*')];
   return aliases;

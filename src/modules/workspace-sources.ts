@@ -13,6 +13,8 @@ const JAVASCRIPT = ['.js', '.jsx'];
 export class WorkspaceSources {
   readonly #tree: FileTree;
   readonly #tsconfigs: Tsconfigs;
+  readonly #outputs = new Map<string, string[]>();
+  readonly #builders = new Map<string, string | undefined>();
   readonly #roots = new Map<string, string[]>();
 
   constructor(tree: FileTree) {
@@ -22,8 +24,16 @@ export class WorkspaceSources {
 
   /** Whether a path in the workspace, in parts, lies where its build would write. */
   isInOutput(workspace: string, [top = '']: string[]): boolean {
-    const outDirs = stringsOf(this.#tsconfigs.at(`${workspace}/tsconfig.json`).options.outDir);
-    return BUILD_FOLDER.test(top) || outDirs.some((folder) => posix.normalize(folder).split('/')[0] === top);
+    return BUILD_FOLDER.test(top) || this.#outputsOf(workspace).includes(top);
+  }
+
+  /** The folder whose tsconfig says that it writes to this one. It need not be a workspace. */
+  builderOf(folder: string, root: string): string | undefined {
+    if (!folder.startsWith(`${root}/`)) return undefined;
+    const parent = posix.dirname(folder);
+    return remembered(this.#builders, folder, () =>
+      this.#outputsOf(parent).includes(posix.basename(folder)) ? parent : this.builderOf(parent, root),
+    );
   }
 
   /**
@@ -50,6 +60,15 @@ export class WorkspaceSources {
       if (twin) return twin;
     }
     return undefined;
+  }
+
+  /** The names of the folders in this one that its tsconfig writes to. */
+  #outputsOf(folder: string): string[] {
+    return remembered(this.#outputs, folder, () => {
+      const path = `${folder}/tsconfig.json`;
+      const outputs = this.#tree.kindOf(path) === 'file' ? this.#tsconfigs.at(path).outputs : [];
+      return outputs.map((output) => posix.relative(folder, output).split('/')[0] ?? '').filter(Boolean);
+    });
   }
 
   /** The folders that may hold the source, the likeliest first. */

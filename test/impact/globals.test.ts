@@ -105,6 +105,11 @@ test.each(
       'src/package.json': { name: 'inner', version: '1.0.0' },
       'tsconfig.json': STRICT,
     },
+    'a workspace behind configDir': {
+      ...RELAY,
+      'src/package.json': { name: 'inner', version: '1.0.0' },
+      'src/tsconfig.json': configWith({}, { include: ['.', '${configDir}/../relay/index.ts'] }),
+    },
     'a file beside the workspaces': {
       'package.json': { workspaces: ['src'] },
       'src/package.json': { name: 'inner', version: '1.0.0' },
@@ -139,6 +144,12 @@ test.each(
       'store.ts': 'export const save = keep;',
     },
     "the target's types": { 'a.ts': "import { id, take } from 'kit'; take(id());" },
+    'a namespace in declarations': { 'store.d.ts': 'export function save(id: maps.Id): void;' },
+    'a key': {
+      'own.d.ts': 'interface Savers { size?: 1 }',
+      'store.ts': 'export const save = (id: string) => id;',
+      'a.ts': "import { id } from 'kit'; export const savers: Savers = { name: id(), save() {} };",
+    },
     'a merged interface': {
       'own.d.ts': 'interface Savers { [name: string]: (id: any) => void }',
       'store.ts': 'export const { save } = {} as Savers;',
@@ -147,8 +158,12 @@ test.each(
   }),
 )('a package that only an unrelated file imports gives its globals to %s', async (_where, files) => {
   const kit = (type) =>
-    typed(`export function id(): ${type};`, ...(files['a.ts'] ? ['export function take(id: Wanted): void;'] : []));
-  const globals = 'type Wanted = string; interface Savers { save(id: string): void } const store: Savers;';
+    typed(
+      `export function id(): ${type};`,
+      ...(files['a.ts']?.includes('take') ? ['export function take(id: Wanted): void;'] : []),
+    );
+  const globals =
+    'type Wanted = string; namespace maps { type Id = string } interface Savers { name?: string; save(id: string): void } const store: Savers;';
   const other = { '1.0.0': typed(`export const one: 1; declare global { ${globals} }`) };
   const project = {
     'package.json': { dependencies: { kit: '1.0.0', other: '1.0.0' } },

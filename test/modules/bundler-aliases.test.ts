@@ -10,7 +10,7 @@ function leadOf(file, text, specifier) {
   const root = realpathSync(makeProject({ 'package.json': {}, 'src/lib/a.js': '', [file]: text }));
   const tree = new Disk();
   const aliases = new BundlerAliases(tree, root);
-  const graph = new ModuleGraph(tree, (one) => [aliases.around(one) ?? {}]);
+  const graph = new ModuleGraph(tree, { aliasesOf: (one) => [aliases.around(one) ?? {}], configsOf: () => [] });
   const { files, requests } = graph.leadOf(`${root}/src/main.ts`, specifier);
   return [...files.map((one) => one.slice(root.length + 1)), ...requests.map((one) => one.specifier)].join();
 }

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy, remembered } from '../../host/collections.ts';
 import { isTypeScriptFile } from '../../usage/analyzers.ts';
+import { isStricter } from '../source/compiler-options.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
-import { buildsOf } from './builds.ts';
+import { buildsOf, isNamedAsBuild } from './builds.ts';
 
-/** A `tsc` command that compiles some files in another way than the config that is nearest to them. */
+/** A `tsc` command or a config that compiles some files in another way than the config that is nearest to them. */
 export interface OtherBuild {
   /** How a person knows it. */
   label: string;
@@ -28,7 +29,16 @@ const others = new WeakMap<Workspace, OtherBuild[]>();
 export function otherBuildsOf(workspace: Workspace): OtherBuild[] {
   return remembered(others, workspace, () => {
     const { configs, imports, job } = workspace;
-    const builds = commandedConfigs(workspace).map(({ config, isGuess }) => {
+    const run = commandedConfigs(workspace);
+    const own = new Set(job.files);
+    // A config that no command names still shows its errors in an editor. Most only differ in their globals or modules.
+    const idle = configs.nearby.filter(
+      ({ path = '', files }) =>
+        isNamedAsBuild(path) &&
+        !run.some(({ config }) => config.path === path) &&
+        [...files].some((file) => own.has(file) && configs.of(file).path === path),
+    );
+    const builds = [...run, ...idle.map((config): Commanded => ({ config }))].map(({ config, isGuess }) => {
       // Of a project that it references, the compiler only reads the declarations.
       const referenced = configs.withReferences(config.path ?? '', []).slice(1);
       const isOwn = (file: string): boolean =>
@@ -40,7 +50,11 @@ export function otherBuildsOf(workspace: Workspace): OtherBuild[] {
         [...imports.packages.keys()].filter((file) => loaded.has(file)),
         (file) => configs.of(file),
       );
-      const files = [...byNearest].flatMap(([nearest, own]) => (nearest.path && covers(nearest, config) ? [] : own));
+      const isCovered = (nearest: Config): boolean =>
+        idle.includes(config)
+          ? !nearest.path || !isStricter(config, nearest)
+          : Boolean(nearest.path) && covers(nearest, config);
+      const files = [...byNearest].flatMap(([nearest, some]) => (isCovered(nearest) ? [] : some));
       const label = ['tsc -p', config.path, ...(config.flags ?? [])].join(' ').replaceAll(`${job.project}/`, '');
       return { label, config, files, isGuess };
     });

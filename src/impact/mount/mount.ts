@@ -1,9 +1,10 @@
+import { posix } from 'node:path';
 import { oncePer, remembered } from '../../host/collections.ts';
 import { type JsonObject, objectOf } from '../../host/json.ts';
 import { type Entries, type EntryKind, type FileTree, ancestorsOf, manifestIn } from '../../modules/file-tree.ts';
 import { quotedSpecifiers } from '../../modules/specifiers.ts';
 import { WorkspaceSources } from '../../modules/workspace-sources.ts';
-import { isDeclarationFile } from '../../usage/analyzers.ts';
+import { isDeclarationFile, isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { Layout, Links, MountedPackage } from './layout.ts';
 import type { WatchedDisk } from './watched-disk.ts';
 
@@ -190,6 +191,12 @@ export class Mount implements FileTree {
     return { home, source: home && this.#sources.builtFrom(home, path) };
   }
 
+  /** Whether a file lies where its workspace's build writes. */
+  isBuilt(path: string): boolean {
+    const { home } = this.originOf(path);
+    return home !== undefined && this.#sources.isInOutput(home, path.slice(home.length + 1).split('/'));
+  }
+
   /** Text from the compiler, with every path made relative to the project or to node_modules. */
   withoutLocations(text: string): string {
     const [first = '', ...rest] = text.split(this.#store);
@@ -199,7 +206,7 @@ export class Mount implements FileTree {
 
   #locate(path: string): Place {
     const modules = this.#modulesIn(path);
-    if (!modules) return { tree: this.#disk, real: path, canonical: path };
+    if (!modules) return this.#inOutput(path) ?? { tree: this.#disk, real: path, canonical: path };
     if (modules.parts[0] !== STORE) return this.#follow(modules.links, modules.parts);
     const [, index, below] = modules.parts;
     return below === undefined && (index === undefined || this.layout.packages[Number(index)]) ? { names: [] } : null;
@@ -246,6 +253,20 @@ export class Mount implements FileTree {
 
   #linked(links: Links | undefined, name: string): MountedPackage | undefined {
     return links && Object.hasOwn(links, name) ? this.layout.packages[links[name] ?? -1] : undefined;
+  }
+
+  /**
+   * An import can name what another tsconfig builds. A compiler looks for `a.ts` there before `a.d.ts`, and is given the
+   * source, because the built declarations hold today's types.
+   */
+  #inOutput(path: string): Place | undefined {
+    const isFile = isTypeScriptFile(path);
+    if (isFile ? isDeclarationFile(path) : posix.extname(path) !== '') return undefined;
+    const home = this.#sources.builderOf(isFile ? posix.dirname(path) : path, this.layout.root);
+    if (home === undefined || this.#disk.kindOf(path)) return undefined;
+    const source = this.#sources.of(home, path.slice(home.length + 1).split('/'));
+    if (source === undefined) return undefined;
+    return isFile ? { tree: this.#disk, real: source, canonical: source } : { names: [] };
   }
 
   /**

@@ -49,6 +49,24 @@ const ANALYSIS: CompilerOptions = {
 
 const NODE_16: CompilerOptions = { module: ModuleKind.Node16, moduleResolution: ModuleResolutionKind.Node16 };
 
+/** These are on with `strict`, unless they are set. */
+const STRICT = ['strictNullChecks', 'noImplicitAny', 'strictFunctionTypes', 'strictBindCallApply'] as const;
+const STRICTER = [
+  'noUncheckedIndexedAccess',
+  'exactOptionalPropertyTypes',
+  'noPropertyAccessFromIndexSignature',
+] as const;
+
+/** Whether the first settings refuse a use of a type that the second accept. */
+export function isStricter({ options: first }: Settings, { options: second }: Settings): boolean {
+  const checksOf = (options: CompilerOptions): boolean[] => [
+    ...STRICT.map((name) => options[name] ?? options.strict ?? true),
+    ...STRICTER.map((name) => options[name] ?? false),
+  ];
+  const others = checksOf(second);
+  return checksOf(first).some((isOn, index) => isOn && !others[index]);
+}
+
 /** For files that no tsconfig includes. */
 export function looseSettings(aliases: Aliases = {}): Settings {
   const options: CompilerOptions = {

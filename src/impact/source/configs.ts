@@ -64,9 +64,11 @@ export class Configs {
     this.tsconfigs = new Tsconfigs(mount, (path) => mount.withoutLocations(path));
     this.tsconfigsAfter = new Tsconfigs(after, (path) => after.withoutLocations(path));
     this.#bundlers = new BundlerAliases(mount, project);
-    this.#graph = new ModuleGraph(mount, (file) => {
-      const config = this.#includedBy(file) ?? this.#around(file, (one) => one.files.size > 0);
-      return [config?.aliases ?? [], this.#bundlers.around(file) ?? []].flat();
+    const nearest = (file: string): Config | undefined =>
+      this.#includedBy(file) ?? this.#around(file, (one) => one.files.size > 0);
+    this.#graph = new ModuleGraph(mount, {
+      aliasesOf: (file) => [nearest(file)?.aliases ?? [], this.#bundlers.around(file) ?? []].flat(),
+      configsOf: (file) => [nearest(file)?.path ?? []].flat().map((path) => this.tsconfigs.at(path)),
     });
     this.#walk(files);
   }
@@ -88,6 +90,11 @@ export class Configs {
     // The compiler lists no component, but the tools that check components take them from the same config.
     if (!isTypeScriptFile(file) && isSourceFile(file)) return nearest;
     return remembered(this.#run, nearest, () => ({ ...standIn(runnerSettings(nearest)), isLeftOut: true }));
+  }
+
+  /** The configs of the folders that files were looked up from. */
+  get nearby(): Config[] {
+    return [...this.#inFolder.values()].flat();
   }
 
   /** A config with the flags of a command, and then all that it references. */

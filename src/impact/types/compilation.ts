@@ -9,6 +9,7 @@ import { sourcePathOf } from './compiler.ts';
 import { lacksGlobals, namelessEntriesOf } from './foreign-globals.ts';
 import { expectsGlobals, mayLoadGlobals, moverWithGlobals, relayWithGlobals } from './globals.ts';
 import { mayHideBreak } from './missing-packages.ts';
+import { stricterGuestsOf } from './relays.ts';
 import { TypedProgram } from './typed-program.ts';
 
 /** The files of one config, compiled against both locks. */
@@ -45,7 +46,7 @@ export function compile(workspace: Workspace, config: Config, all: string[]): Co
     return {
       workspace,
       config,
-      files,
+      files: [...files, ...stricterGuestsOf(workspace, config, after)],
       programs: { before, after },
       errorsOn: (mount, some, edited) =>
         compiler.errorsOn(mount, [...new Set([...given, ...some])], some, config, edited),

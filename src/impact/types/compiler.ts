@@ -8,6 +8,7 @@ import { helpersAt } from '../markup/helpers.ts';
 import type { Mount } from '../mount/mount.ts';
 import type { Settings } from '../source/compiler-options.ts';
 import { type Downloads, type Import, foreseeFiles } from './foreseen-files.ts';
+import { withOwnSurroundings } from './foreign-source.ts';
 import { KnownAnswers } from './known-answers.ts';
 
 const COMPONENT = /\.(vue|svelte|astro)$/;
@@ -31,6 +32,8 @@ export function isStandardFile(path: string, mount: Mount): boolean {
   return /\/@typescript\/[^/]+\/lib\/lib\.[^/]*d\.ts$/.test(path) && !mount.packageAt(path);
 }
 
+type Compiled = Settings & { files: Set<string>; path?: string };
+
 /** A program lasts as long as its snapshot. */
 interface Built {
   program: Program;
@@ -50,8 +53,8 @@ export class Compiler {
    * A program reads all its files when it is created. Later reads, made to word a message, are about the new versions.
    */
   #mount: Mount;
-  /** Files whose `import * as x` must stay callable, as it is without `esModuleInterop`. */
-  #withoutInterop = new Set<string>();
+  /** The config of the last program. */
+  #config: Compiled | undefined;
   readonly #known: KnownAnswers;
   #workspace = '';
   /** Whether the program being made is dropped as soon as its errors are read. Its files then count for no memory. */
@@ -93,13 +96,8 @@ export class Compiler {
   }
 
   /** `loaded` has the project's files that the roots lead to, in order. Other roots may give the very same program. */
-  createProgram(
-    mount: Mount,
-    roots: string[],
-    { options, files, interop }: Settings & { files: Set<string> },
-    loaded: string[] = roots,
-  ): Program {
-    this.#withoutInterop = new Set(interop ? [] : [...files].filter(isTypeScriptFile));
+  createProgram(mount: Mount, roots: string[], config: Compiled, loaded: string[] = roots): Program {
+    const { options, interop } = (this.#config = config);
     const inputs = JSON.stringify([loaded, options, interop]);
     const kept = this.#baselines.find(
       (one) => one.mount === mount && one.inputs === inputs && roots.every((root) => one.built.files.has(root)),
@@ -281,9 +279,10 @@ export class Compiler {
     if (text === undefined) return undefined;
     if (!this.#isPassing) this.#onLoad(path, text.length);
     if (source !== path) return compiledComponent(this.#mount, source)?.text ?? `${text}\nexport {};`;
-    if (this.#withoutInterop.has(path)) return withCallableNamespaces(text);
+    const config = this.#config;
+    if (config?.files.has(path) && !config.interop && isTypeScriptFile(path)) return withCallableNamespaces(text);
     this.#note(path, text);
-    return text;
+    return !config || config.files.has(path) ? text : withOwnSurroundings(this.#mounts.before, path, text, config);
   }
 }
 

@@ -18,6 +18,7 @@ import { type Misfit, lackingType, misfitSymptoms } from './misfits.ts';
 import { newPromises } from './new-promises.ts';
 import { staleNullishTests } from './nullish-tests.ts';
 import { packageFaults } from './package-faults.ts';
+import { unmatchedDeclarations } from './relays.ts';
 import { strayKeys } from './stray-keys.ts';
 import { lostTypeEntries } from './type-entries.ts';
 import { compareErrors } from './type-symptoms.ts';
@@ -71,8 +72,9 @@ export function detectInTypes(
     const checked = typedSites(compilation, asked).filter((site) => !loose.has(placeOf(site)));
     excused.push(...harmless);
     const markup = detectInMarkup(compilation, errors.symptoms);
+    const unchecked = unmatchedDeclarations(compilation);
     workspace.compiler.release();
-    return [errors, markup, { symptoms, checked }];
+    return [errors, markup, { symptoms, checked, unchecked }];
   });
   const symptoms = misfits.flatMap((misfit) => misfitSymptoms(misfit, lacking.get(misfit)));
   const found = joined([...detections, { symptoms }]);

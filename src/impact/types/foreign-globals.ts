@@ -1,18 +1,17 @@
 // A program of the affected files alone misses the globals of packages that only other files import. A name that it
 // lacks becomes `any`, which would hide a break.
-import type { Diagnostic } from 'typescript/sync';
 import { sortedUnique } from '../../host/collections.ts';
 import { isDeclarationFile, isTypeScriptFile } from '../../usage/analyzers.ts';
 import type { Config } from '../source/configs.ts';
 import { namelessImportsIn } from '../source/global-syntax.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Compilation } from './compilation.ts';
-import { kindOf } from './error-causes.ts';
 import { type Import, declarationsFor } from './foreseen-files.ts';
 import type { TypedProgram } from './typed-program.ts';
 
-/** A comment, a string, or else a name with a capital that is neither a member nor a key. */
-const TYPE_NAME = /\/\*[^]*?\*\/|\/\/.*|(['"`])(?:\\.|(?!\1)[^\\\n])*\1|(?<![\w$.])([A-Z][\w$]+)\b(?!\??:)/g;
+/** A comment, a string, or else a namespace or a name with a capital, which is neither a member nor a key. */
+const TYPE_NAME =
+  /\/\*[^]*?\*\/|\/\/.*|(['"`])(?:\\.|(?!\1)[^\\\n])*\1|(?<![\w$.])([A-Z][\w$]+|[a-z][\w$]*(?=\.\w))\b(?!\??:)/g;
 const DECLARED = /\b(?:interface|type|class|enum|namespace|const|function|as|infer)\s+([\w$]+)|\bimport\b([^'"(]*)/g;
 const JSDOC_TYPE = /@(?:param|returns?|type|typedef|property)\s*\{[^}]*/g;
 
@@ -41,10 +40,9 @@ export function lacksGlobals(compilation: Compilation, ambient: string[], others
   const silent = [...own.filter((file) => !isChecked(file)), ...after.files.filter(isOfTarget)];
   if (silent.some((file) => namesUnknownType(after, file))) return true;
 
-  const lackingIn = (typed: TypedProgram, some: string[]): Diagnostic[] =>
-    typed.errorsIn(some).filter((error) => ['global', 'member'].includes(kindOf(error)));
-  const now = lackingIn(after, own.filter(isChecked));
-  const today = lackingIn(before, sortedUnique(now.map(({ fileName }) => String(fileName))));
+  // What is lacking can also be a key, an overload or a module, so any error that both versions have counts.
+  const now = after.errorsIn(own.filter(isChecked));
+  const today = before.errorsIn(sortedUnique(now.map(({ fileName }) => String(fileName))));
   return now.some(({ fileName, pos }) => today.some((one) => one.fileName === fileName && one.pos === pos));
 }
 

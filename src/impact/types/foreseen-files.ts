@@ -109,14 +109,15 @@ function linkedPackages(mount: Mount, { importer, name }: Request): MountedPacka
   );
 }
 
-function rulesFor(mount: Mount, importer: string, { module, resolvePackageJsonExports }: CompilerOptions): Rules {
+export function rulesFor(mount: Mount, importer: string, options: CompilerOptions): Rules {
+  const { module, resolvePackageJsonExports, customConditions = [] } = options;
   const followsNode = module !== undefined && module >= ModuleKind.Node16 && module <= ModuleKind.NodeNext;
   const isByDefault = followsNode
     ? packageScope(mount, importer)?.manifest.type === 'module'
     : module !== ModuleKind.CommonJS;
   const isModule = /\.m[jt]s$/.test(importer) || (isByDefault && !/\.c[jt]s$/.test(importer));
   return {
-    conditions: [['types', isModule ? 'import' : 'require', ...(followsNode ? ['node'] : [])]],
+    conditions: [['types', isModule ? 'import' : 'require', ...(followsNode ? ['node'] : []), ...customConditions]],
     extensions: DECLARATIONS,
     mainFields: ['types', 'typings', 'main'],
     findsAll: true,

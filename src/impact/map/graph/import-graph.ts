@@ -54,10 +54,10 @@ export async function importGraphTo(project: Project, targets: string[], task: T
 }
 
 /** The files that may lead to `targets`, found without parsing. */
-export async function filesLeadingTo(all: ProjectSources, targets: string[], task: Task): Promise<ProjectSource[]> {
-  return targets.length === 0
-    ? []
-    : (await possibleDependents(all, targets, resolveTowards(all, targets), task)).sources;
+export async function filesLeadingTo(project: Project, targets: string[], task: Task): Promise<ProjectSource[]> {
+  if (targets.length === 0) return [];
+  const all = new ProjectSources(project);
+  return (await possibleDependents(all, targets, resolveTowards(all, targets), task)).sources;
 }
 
 function resolveTowards({ tree, modules, files: all }: ProjectSources, targets: string[]): Resolve {
