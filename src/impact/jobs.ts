@@ -10,7 +10,7 @@ import { ProjectSources } from '../usage/project-sources.ts';
 import type { ToolingUse, UsageIndex } from '../usage/usage-index.ts';
 import type { Job } from './job.ts';
 import { filesLeadingTo } from './map/graph/import-graph.ts';
-import { withSlashes } from './mount/layout.ts';
+import { baselineOf, withSlashes } from './mount/layout.ts';
 import { type Movers, moverNamed } from './movers.ts';
 import { isAmbient, reachesOthers } from './source/global-syntax.ts';
 import type { Use } from './uses.ts';
@@ -53,7 +53,7 @@ export async function jobsFor(
     all.filter((use) => use.via === 'template' && !use.tooling),
     (use) => use.workspace,
   );
-  const relays = relaysOf(root, usage, movers);
+  const relays = relaysOf(upgrade, usage, movers, absolute);
   const involved = new Set([
     ...targets.flatMap(({ workspaces }) => workspaces),
     ...usage.imports.map((one) => one.workspace),
@@ -135,16 +135,27 @@ export function compileJobsFor(
 }
 
 /**
- * The workspaces that may pass on types or values of a target to others. It maps each one's name to one target that it
+ * The workspaces and linked folders that may pass on types or values of a target to others. It maps each one's name to one target that it
  * imports.
  */
-function relaysOf({ workspaces }: InstallRoot, { imports }: UsageIndex, movers: Movers): Map<string, string> {
+function relaysOf(
+  upgrade: Upgrade,
+  { imports }: UsageIndex,
+  movers: Movers,
+  absolute: (path: string) => string,
+): Map<string, string> {
+  const { workspaces } = upgrade.root;
   const direct = imports.filter(({ name }) => moverNamed(movers, name)?.relation === 'itself');
   const imported = new Map(direct.map(({ workspace, name }) => [workspace, name]));
   const relays = new Map<string, string>();
   for (const { path, name } of workspaces) {
     const passedOn = imported.get(path);
     if (name && passedOn) relays.set(name, passedOn);
+  }
+  // A folder that is linked as a package can use what the project has, without declaring it.
+  for (const { name, folder } of baselineOf(upgrade).layout.packages) {
+    const passedOn = folder === null ? undefined : direct.find(({ file }) => absolute(file).startsWith(`${folder}/`));
+    if (passedOn && !relays.has(name)) relays.set(name, passedOn.name);
   }
   for (const [relay, passedOn] of relays) {
     for (const { name, declarations } of workspaces)

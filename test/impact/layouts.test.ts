@@ -73,6 +73,13 @@ test.each(
       'web/k.ts': PASS,
       'web/a.ts': use('#k'),
     },
+    'a linked folder that does not declare it': {
+      'package.json': { dependencies: { kit: '1.0.0', lib: 'file:lib' } },
+      'tsconfig.json': config({}, { include: ['web'] }),
+      'lib/package.json': { name: 'lib', version: '1.0.0', types: 'index.ts' },
+      'lib/index.ts': wrap(),
+      'web/a.ts': use('lib'),
+    },
     rootDirs: { 'tsconfig.json': config({ rootDirs: ['web', 'made'] }), 'made/k.ts': PASS, 'web/a.ts': use('./k') },
     'generated types that git ignores': {
       '.gitignore': '.made\n',
