@@ -1,10 +1,12 @@
 import type { Crossing } from '../evidence/crossing.ts';
-import { type Evidence, gatherEvidence } from '../evidence/evidence.ts';
-import { Analysis, type AnalysisSettings, type Answer, type Question } from '../impact/analysis.ts';
+import { gatherEvidence } from '../evidence/evidence.ts';
+import { sortedUnique } from '../host/collections.ts';
+import { Analysis, type AnalysisSettings, type Question } from '../impact/analysis.ts';
 import type { ResourceOptions } from '../impact/workers/memory.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import type { InstallRoot } from '../project/install-root.ts';
 import type { Context } from './context.ts';
+import type { Asked } from './repairable.ts';
 
 type AnalysisLimits = ResourceOptions & Pick<AnalysisSettings, 'inLanes'>;
 
@@ -46,7 +48,7 @@ export async function askWithNotes(
   upgrade: Upgrade,
   analysis: Analysis,
   { notes, overlay, edited, isProbe, crossings = upgrade.targets }: NotedQuestion,
-): Promise<{ answer: Answer; evidence: Evidence }> {
+): Promise<Asked> {
   const failure = new AbortController();
   const signal = AbortSignal.any([failure.signal, ...(task.signal ? [task.signal] : [])]);
   const gathering = gatherEvidence(await registryOf(upgrade.root), crossings, { ...task, signal, notes });
@@ -54,5 +56,13 @@ export async function askWithNotes(
     analysis.ask({ upgrade, overlay, edited, isProbe, evidence: gathering }),
     gathering,
   ]).finally(() => failure.abort());
-  return { answer, evidence };
+  const ask: Asked['ask'] = (edits, strict, within) =>
+    analysis.ask({
+      upgrade,
+      overlay: new Map([...(overlay ?? []), ...edits]),
+      edited: sortedUnique([...(edited ?? overlay?.keys() ?? []), ...strict]),
+      within,
+      evidence: gathering,
+    });
+  return { answer, evidence, ask };
 }

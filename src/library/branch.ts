@@ -5,7 +5,6 @@ import { Base } from '../branch/base.ts';
 import { compareRoot } from '../branch/compare-root.ts';
 import { joinedReports, withFates } from '../branch/joined-reports.ts';
 import { type BranchUpgrade, directMoves } from '../branch/upgrades.ts';
-import type { Evidence } from '../evidence/evidence.ts';
 import { ApmError } from '../host/errors.ts';
 import type { Analysis, Answer, Question } from '../impact/analysis.ts';
 import type { Inventory } from '../inventory/inventory.ts';
@@ -17,6 +16,7 @@ import { repositoryAround } from '../project/repository.ts';
 import type { Registry } from '../registry/registry.ts';
 import { askWithNotes } from './analysis.ts';
 import type { Context } from './context.ts';
+import type { Asked } from './repairable.ts';
 
 /** What the working tree's locks have changed since the merge base. */
 export interface Branch {
@@ -78,12 +78,23 @@ export async function askOnBranch(
   upgrade: BranchUpgrade,
   analysis: Analysis,
   { notes, overlay = new Map(), edited }: Pick<Question, 'overlay' | 'edited'> & { notes?: Record<string, string> },
-): Promise<{ answer: Answer; evidence: Evidence }> {
+): Promise<Asked> {
   const { project, task } = context;
   // Release notes are only read for direct dependencies that moved from one version to another.
   const crossings = directMoves(upgrade);
-  const { answer, evidence } = await askWithNotes(context, upgrade, analysis, { notes, overlay, edited, crossings });
-  return { answer: await answerOnBranch({ project, analysis, task, overlay }, base, upgrade, answer), evidence };
+  const { answer, evidence, ask } = await askWithNotes(context, upgrade, analysis, {
+    notes,
+    overlay,
+    edited,
+    crossings,
+  });
+  const onBranch = (plain: Answer, edits: Map<string, string> = new Map()): Promise<Answer> =>
+    answerOnBranch({ project, analysis, task, overlay: new Map([...overlay, ...edits]) }, base, upgrade, plain);
+  return {
+    answer: await onBranch(answer),
+    evidence,
+    ask: async (edits, strict) => onBranch(await ask(edits, strict), edits),
+  };
 }
 
 /** The one report of a branch, from those of its upgrades in their order. */

@@ -12,6 +12,7 @@ import { parseSelection } from '../plan/targets/selection.ts';
 import type { Upgrade } from '../plan/upgrade.ts';
 import { askWithNotes, withAnalysis } from './analysis.ts';
 import { type Context, openContext } from './context.ts';
+import type { Asked } from './repairable.ts';
 import type { SelectionOptions } from './selections.ts';
 
 export interface AnalysisOptions extends SelectorOptions, ResourceOptions {
@@ -82,10 +83,12 @@ async function checkBranch(opened: Context, ref: string, options: AnalysisOption
   const { context } = branch;
   const reports: CheckReport[] = [];
   for (const upgrade of branch.upgrades) {
-    const asked = await withAnalysis(context, upgrade.root, options, (one) =>
-      askOnBranch(branch, upgrade, one, options),
-    );
-    reports.push(await reportWithRepairs(context, upgrade, asked, { ...options, isInPlace: true }));
+    const report = async (analysis: Analysis): Promise<CheckReport> =>
+      reportWithRepairs(context, upgrade, await askOnBranch(branch, upgrade, analysis, options), {
+        ...options,
+        isInPlace: true,
+      });
+    reports.push(await withAnalysis(context, upgrade.root, options, report));
   }
   return branchReport(branch, reports);
 }
@@ -108,7 +111,7 @@ function withPointerToBase(upgrade: Upgrade, selections: string[]): Upgrade {
 async function reportWithRepairs(
   context: Context,
   upgrade: Upgrade,
-  asked: { answer: Answer; evidence: Evidence },
+  asked: Asked,
   options: AnalysisOptions & { isInPlace?: boolean },
 ): Promise<CheckReport> {
   const report = await checkReportOf(context, upgrade, asked, options);

@@ -1,4 +1,5 @@
 import { cluesFor } from '../apply/fix/clues.ts';
+import type { Bench } from '../apply/fix/hearing.ts';
 import { lostPackages } from '../apply/fix/lost-packages.ts';
 import { repairableLines } from '../apply/fix/repairable.ts';
 import type { Evidence } from '../evidence/evidence.ts';
@@ -12,6 +13,12 @@ import type { Upgrade } from '../plan/upgrade.ts';
 import { readableText } from '../project/readable-text.ts';
 import type { Context } from './context.ts';
 
+/** An answer, and the means to ask its question again about edited text. */
+export interface Asked extends Pick<Bench, 'ask'> {
+  answer: Answer;
+  evidence: Evidence;
+}
+
 /**
  * The broken lines of an answer that `fix` would repair unasked. With `isInPlace` the lock has moved already, so no
  * package can join it. A failure here must not cost the verdict.
@@ -19,7 +26,7 @@ import type { Context } from './context.ts';
 export async function repairableIn(
   { project, registryOf, task }: Context,
   upgrade: Upgrade,
-  { answer, evidence }: { answer: Answer; evidence: Evidence },
+  { answer, evidence, ask }: Asked,
   { overlay, isInPlace }: { overlay?: Map<string, string>; isInPlace?: boolean } = {},
 ): Promise<Pick<CheckReport, 'repairable' | 'warnings'>> {
   const registry = await registryOf(upgrade.root);
@@ -29,7 +36,8 @@ export async function repairableIn(
     return text === '' ? null : { path, text };
   };
   try {
-    const lines = new Set(await repairableLines(answer, clues, read));
+    const bench = { signal: task.signal, clues, read, ask, first: answer, isOfBranch: isInPlace === true };
+    const lines = new Set(await repairableLines(bench));
     for (const { standing, file, lines: own } of isInPlace ? [] : await lostPackages(answer, registry))
       if (standing === 'proved') for (const line of own) lines.add(lineOf({ file, line }));
     const broken = answer.findings.flatMap(({ level, sites }) => (level === 'breaking' ? sites : []));

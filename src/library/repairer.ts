@@ -73,9 +73,6 @@ interface Supplied extends Pick<FoundRepairs, 'plan' | 'repairs' | 'warnings'> {
   answer: Answer;
 }
 
-/** Up to this size, checking a whole project takes no longer than checking its edited files. */
-const FEW_FILES = 30;
-
 /** Validates a plan as `apply` does, and makes a subject of it. The plan may be applied already. */
 export async function repairSubjectOf(context: Context, given: Plan): Promise<RepairSubject> {
   const checkout = await openCheckout(context, given.root);
@@ -302,8 +299,7 @@ export class Repairer {
       first: answer,
       read,
       ask: (...question) => this.ask(plan, ...question),
-      // A branch's answer is made of further checks, which take in every file.
-      narrows: answer.usage.files.length > FEW_FILES && !this.subject.refine,
+      isOfBranch: this.subject.refine !== undefined,
     });
     return { ...mending, plan, clues, warnings: [] };
   }

@@ -136,9 +136,10 @@ class GroupSurvey {
     let holds: SurveyGroup['reasons'] = [];
     try {
       const upgrade = await resolver.upgradeOf(choosing({ choices }), { by: 'metadata', withCompanions: false });
-      const { answer, evidence } = await this.#ask(upgrade);
+      const asked = await this.#ask(upgrade);
+      const { answer } = asked;
       if (this.#analysis.width > 1 && answer.skipped.some(({ reason }) => reason === 'memory')) return;
-      const { repairable } = await repairableIn(context, upgrade, { answer, evidence });
+      const { repairable } = await repairableIn(context, upgrade, asked);
       judgement = judgementOf(answer, names[0], repairable.length);
       holds = this.#holdsOn(upgrade);
     } catch (error) {

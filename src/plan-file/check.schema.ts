@@ -28,7 +28,7 @@ export const checkReport = z.object({
   repairable: z
     .array(z.object({ file: z.string(), line: z.number() }))
     .default([])
-    .describe('The broken lines for which `fix` has an edit'),
+    .describe('The broken lines that `fix` repairs'),
   coverage,
   impactMap,
   checklist: z.array(checklistItem),

@@ -29,7 +29,7 @@ const group = members.extend({
     .describe('The reasons of its verdicts, the gravest first, and then what blocks its install or holds it'),
   held: z.boolean().describe('A hold, a patch or an override keeps apm from taking all of it by itself'),
   breakingLines: z.number(),
-  repairableLines: z.number().describe('The broken lines for which `fix` has an edit to try'),
+  repairableLines: z.number().describe('The broken lines that `fix` repairs'),
   leads: z.number().describe('The lines that it may break'),
   files: z.number().describe('The files with a broken line or a lead'),
   highestClear: z.array(z.string()).describe('Selections. Empty where no newer version is clear'),

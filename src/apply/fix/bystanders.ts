@@ -1,5 +1,7 @@
 import { remembered } from '../../host/collections.ts';
 import { sourceLines } from '../../host/text-form.ts';
+import type { Answer } from '../../impact/analysis.ts';
+import type { Change } from '../../impact/change.ts';
 import { lineOf } from '../../impact/detection.ts';
 import type { Finding } from '../../impact/findings.schema.ts';
 import { isRelative } from '../../modules/specifiers.ts';
@@ -23,7 +25,21 @@ export class Bystanders {
     this.#read = read;
   }
 
-  doubtOn(draft: Draft, { change, file }: Spot, findings: Finding[]): string | undefined {
+  doubtOn(
+    draft: Draft,
+    { change, file, finding }: Spot,
+    { findings, changes }: Pick<Answer, 'findings' | 'changes'>,
+  ): string | undefined {
+    const own = findings.filter((one) => one.package === finding.package);
+    const isOfInput = (one: Change | undefined): boolean => one?.kind === 'behaviour-changed' && one.isOfInput === true;
+    // A file with no break of its own gets the function from one that has.
+    const [caller] = own
+      .flatMap(({ id, sites }) => (change.kind === 'not-callable' && isOfInput(changes.get(id)) ? sites : []))
+      .filter(
+        (site) => !own.some(({ level, sites }) => level === 'breaking' && sites.some((one) => one.file === site.file)),
+      );
+    if (caller) return `${lineOf(caller)} would then run, and do something else than today.`;
+
     const left = draft.moves?.find(({ from, to }) => from.specifier !== to.specifier)?.from.specifier;
     // A test that names a module which is gone fails by itself.
     const specifier = draft.reloads ?? (change.kind === 'module-unloadable' ? undefined : left);

@@ -1,30 +1,15 @@
 import { groupBy, sortedBy, uniqueBy } from '../../host/collections.ts';
 import { stableId } from '../../host/digest.ts';
 import type { TextFile } from '../../host/files.ts';
-import type { Task } from '../../host/task.ts';
 import { sourceLines } from '../../host/text-form.ts';
 import type { Answer } from '../../impact/analysis.ts';
-import { isTypeScriptFile } from '../../usage/analyzers.ts';
-import type { Clues } from './clues.ts';
-import { fileByFile } from './file-by-file.ts';
 import type { SourceEdit } from './fix.schema.ts';
-import { type Court, type JudgedState, isBorneOut, judge, troublesIn } from './judge.ts';
-import { type Proposal, exclude, placeOf, proposer, together } from './proposals.ts';
+import { type Bench, hearing } from './hearing.ts';
+import { type Court, type JudgedState, judge, troublesIn } from './judge.ts';
+import { type Proposal, exclude, placeOf, together } from './proposals.ts';
 import type { Repair } from './repair.schema.ts';
 import { withRepairs } from './repairs.ts';
 import { proposalsFor } from './search.ts';
-
-export interface Bench extends Task {
-  clues: Clues;
-  /** The unedited file, or null where apm may not edit it. */
-  read(path: string): TextFile | null;
-  /** Checks the upgrade with this text in place of some files. In those of `strict`, old faults count too. */
-  ask(overlay: Map<string, string>, strict: string[], within?: string[]): Promise<Answer>;
-  /** The check without any edit. */
-  first: Answer;
-  /** Whether a check of some files alone is much quicker than one of all. */
-  narrows: boolean;
-}
 
 export interface Mending {
   repairs: Repair[];
@@ -35,9 +20,6 @@ export interface Mending {
   first: Answer;
 }
 
-/** An edit that is only offered is checked again when it is taken. */
-const MOST_CHECKS = { unasked: 14, offered: 1 };
-
 /**
  * Finds edits for all findings, in memory. An edit is only proven if it preserves behaviour and a new check confirms
  * it.
@@ -46,51 +28,14 @@ export async function mend(bench: Bench): Promise<Mending> {
   const { clues, first } = bench;
   await clues.lookBack(first.findings);
   const proposals = await proposalsFor(first.findings, first, bench);
-  const edited = [...new Set(proposals.map(({ file }) => file))].flatMap((path) => bench.read(path) ?? []);
-  const named = new Map(edited.map((file) => [file.path, file]));
-  const propose = proposer(clues, bench.read);
-  const ask: Bench['ask'] = (...question) => {
-    bench.onProgress?.({ stage: 'fix', message: 'Checking the edits' });
-    return bench.ask(...question);
-  };
-  const whole: Court = { originals: named, propose, ask: (overlay) => ask(overlay, [...overlay.keys()]) };
-  const court = bench.narrows
-    ? {
-        ...whole,
-        ask: fileByFile(first, proposals, (overlay, within) =>
-          ask(
-            overlay,
-            within.filter((path) => overlay.has(path)),
-            within,
-          ),
-        ),
-      }
-    : whole;
-  const unedited: JudgedState = { kept: [], overlay: new Map(), answer: first };
-
+  const { court, unedited, proved, masked } = await hearing(bench, proposals);
+  const { originals: named } = court;
   const unasked = proposals.filter(({ standing }) => standing === 'proved');
-  let proved = await judge(court, unedited, unasked, MOST_CHECKS.unasked);
-  if (bench.narrows && proved.kept.length > 0) {
-    // This is the question that `verify` asks, so its answer is used again.
-    const confirmed = { ...proved, answer: await ask(proved.overlay, []) };
-    if (!isBorneOut(whole, unedited, confirmed)) {
-      // A check of the whole is slow, so what one file's check has refused is not tried again.
-      const { kept, refused } = proved;
-      const others = unasked.filter((one) => !refused.has(one) && !kept.includes(one));
-      const again = await judge(whole, unedited, [...kept, ...others], MOST_CHECKS.unasked);
-      proved = { ...again, refused: new Map([...refused, ...again.refused]) };
-    }
-  }
-  const masked = maskedIn(proved, court);
-  if (masked.length > 0) {
-    const rest = proved.kept.filter((one) => !masked.includes(one));
-    const again = await judge(court, unedited, rest, MOST_CHECKS.unasked);
-    proved = { ...again, refused: new Map([...proved.refused, ...again.refused]) };
-  }
   const isOpen = (one: Proposal): boolean => !proved.kept.some((other) => exclude(one, other));
   const offers = proposals.filter((one) => one.standing !== 'proved' && isOpen(one));
   const checkable = offers.filter(({ packages }) => packages.length === 0);
-  const offered = await judge(court, proved, checkable, MOST_CHECKS.offered);
+  // One check is enough, since an edit that is only offered is checked again when it is taken.
+  const offered = await judge(court, proved, checkable, 1);
 
   // An edit that mends its own finding is worth a look, even where something else shows after it.
   const doubted = [...proved.refused].flatMap(([one, shown]) =>
@@ -140,15 +85,6 @@ function editOf({ file, standing, splices, moves, imports }: Proposal): string {
 
 function suggested(proposal: Proposal, doubt: string): Proposal {
   return { ...proposal, standing: 'suggested', doubt };
-}
-
-/** The edits on whose lines an import is still missing. The compiler takes that for `any`, and confirms nothing. */
-function maskedIn(state: JudgedState, court: Court): Proposal[] {
-  const missing = troublesIn(state, court).filter(({ kind }) => kind === 'export-removed');
-  return state.kept.filter(
-    ({ file, lines }) =>
-      isTypeScriptFile(file) && lines.every((line) => missing.some((one) => one.file === file && one.line === line)),
-  );
 }
 
 /** One edit can mend several findings. */

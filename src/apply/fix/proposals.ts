@@ -201,7 +201,7 @@ export function proposer(
         await setImmediate();
         const drafts = (await mender(spot))
           .filter((draft) => fits(draft.edited ?? file, draft))
-          .map((draft) => ({ ...draft, doubt: draft.doubt ?? others.doubtOn(draft, spot, findings) }));
+          .map((draft) => ({ ...draft, doubt: draft.doubt ?? others.doubtOn(draft, spot, { findings, changes }) }));
         found.push(...merged(drafts.map((draft) => proposalOf(draft, spot, originals))));
       }
       const real = uniqueBy(found, ({ splices, moves, imports }) => JSON.stringify([splices, moves, imports])).filter(

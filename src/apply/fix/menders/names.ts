@@ -69,7 +69,9 @@ function search(spot: Spot, owners: string[], isOnlyNamed: boolean): Successor[]
     ...(versions && isWord(spot)
       ? [...replacementsOf(name, prefix, versions), ...commandsAfter(name, versions), ...keysAfter(name, versions)]
       : []),
-    ...(versions ? twinsOf(old, name, versions, isOnlyNamed) : []),
+    ...(versions
+      ? twinsOf(old, name, versions, isOnlyNamed).filter((one) => !isWord(spot) || !isOnlyExport(one.name, versions))
+      : []),
     ...(versions && !isWord(spot) ? calledInItsPlace(name, versions) : []),
     ...(versions ? nestingsOf(old, name, versions) : []),
     ...(versions && isWord(spot) ? respellingsOf(name, versions) : []),
@@ -96,6 +98,12 @@ function search(spot: Spot, owners: string[], isOnlyNamed: boolean): Successor[]
     ),
     (one) => one.name,
   );
+}
+
+/** Such a name can't be a key, however much it looks like one. */
+function isOnlyExport(name: string, { after }: BothVersions): boolean {
+  const all = after.code.named(name);
+  return all.length > 0 && all.every(({ owner }) => owner === 'exports' || owner === null);
 }
 
 /** Evidence in the code that a replacement behaves differently, even if the notes name it. */
