@@ -19,7 +19,7 @@ import { followExamples } from './menders/examples.ts';
 import { callFactories } from './menders/factories.ts';
 import { inlineWrappers } from './menders/inlining.ts';
 import { expandShorthands, renameLiterals } from './menders/literals.ts';
-import { importDefault, importMembers } from './menders/members.ts';
+import { importDefault, importMembers, listMembers } from './menders/members.ts';
 import { freeMethods, passReceivers } from './menders/methods.ts';
 import { moveImports, respecify } from './menders/modules.ts';
 import { renameMembers, renameWords } from './menders/names.ts';
@@ -78,7 +78,7 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
   'module-unloadable': [moveImports, respecify, importMembers, importLater],
   'module-format': [moveImports, importDefault, importLater],
   'types-missing': [moveImports],
-  'export-removed': [...FOR_NAMES, importLater],
+  'export-removed': [listMembers, ...FOR_NAMES, importLater],
   'member-removed': [
     ...FOR_NAMES,
     mendCalls,

@@ -8,6 +8,7 @@ import { lineOf, distinctLines } from '../../impact/detection.ts';
 import { LEVELS } from '../../impact/findings.ts';
 import { VERDICT_GLYPHS, moveOf } from '../../impact/verdict-wording.ts';
 import type { FixPreview } from '../../library/fix.ts';
+import { clipped } from '../../reports/sources.ts';
 import { applyPreviewText, applySummaryText } from './apply.ts';
 import { indented, paragraphs, titled } from './layout.ts';
 import { placesByCause } from './verdicts.ts';
@@ -16,6 +17,7 @@ import { verifyText } from './verify.ts';
 const GLYPHS = { fixed: '✓', 'needs-work': '✗', incomplete: '?' };
 const MOST_LIKE_EDITS = 3;
 const MOST_LEADS = 3;
+const LONGEST_SIGNATURE = 300;
 const WORK_TITLES = { breaking: 'Left for you', possible: 'To look at', deprecated: 'Deprecated, and still working' };
 
 export function fixPreviewText({ apply, plan, edits, migrations = [] }: FixPreview): string {
@@ -35,6 +37,7 @@ export function fixSummaryText(summary: FixSummary, { out, base }: { out?: strin
   // The work list says more about broken lines than the check does.
   const isTold = remaining.some(({ level }) => level === 'breaking');
   const doubts = impact && impact.status !== 'passed' && !isTold ? impact.details : [];
+  const listed = new Set(remaining.filter(({ level }) => level !== 'deprecated').map(lineOf));
   const stopped = apply?.warnings.filter(({ code }) => code === 'not-verified') ?? [];
   return paragraphs([
     [headline(summary)],
@@ -46,7 +49,10 @@ export function fixSummaryText(summary: FixSummary, { out, base }: { out?: strin
       summary.blockers.map(({ message }) => plainLine(message)),
     ),
     ...LEVELS.map((level) => titled(WORK_TITLES[level], workLines(remaining.filter((line) => line.level === level)))),
-    titled('Not checked', placesByCause(summary.toJudge.filter(({ cause }) => cause === 'unchecked'))),
+    titled(
+      'Not checked',
+      placesByCause(summary.toJudge.filter((one) => one.cause === 'unchecked' && !listed.has(lineOf(one)))),
+    ),
     titled('Suggested edits. To make one, add --take ID', offerLines(offers, 'suggested')),
     titled('Edits of deprecated names. To make one, add --take ID', offerLines(offers, 'deprecation')),
     migrationLines(summary.migrations),
@@ -109,8 +115,9 @@ function workLines(lines: RemainingLine[]): string[] {
         uniqueBy(same, lineOf).map((line) => `${lineOf(line)}  ${line.code}`),
         level === 'breaking' ? undefined : MOST_LEADS,
       ),
-      ...signatureLines('Was', before, after),
-      ...signatureLines('Now', after, before),
+      ...(level === 'deprecated'
+        ? []
+        : [...signatureLines('Was', before, after), ...signatureLines('Now', after, before)]),
       ...(guidance ?? (isExplained ? '' : proof)).split('\n').filter((text) => text.trim()),
     ]);
   });
@@ -121,7 +128,7 @@ function signatureLines(label: string, own: string | null, other: string | null)
   const overloadsOf = (text: string | null): string[] => text?.split(/\n(?=[^\s)}>\]…])/) ?? [];
   const kept = overloadsOf(other).map((one) => one.replace(/\s/g, ''));
   return overloadsOf(own).flatMap((one) =>
-    kept.includes(one.replace(/\s/g, '')) ? [] : plainLine(`${label}: ${one}`),
+    kept.includes(one.replace(/\s/g, '')) ? [] : clipped(plainLine(`${label}: ${one}`), LONGEST_SIGNATURE),
   );
 }
 

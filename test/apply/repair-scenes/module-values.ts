@@ -1,4 +1,4 @@
-import type { Scene } from './scene.ts';
+import { SLUG, type Scene } from './scene.ts';
 
 const nowDefault = (value: string, code: string): Scene => ({
   before: { js: `module.exports = ${value};` },
@@ -24,6 +24,34 @@ export const moduleValues: Record<string, Scene> = {
       "const trim = require('KIT');\nexports.tools = { trim };\nconsole.log(typeof trim);",
     ),
     becomes: "const { default: trim } = require('KIT');\nexports.tools = { trim };\nconsole.log(typeof trim);",
+  },
+  'function-with-a-constant': {
+    before: { js: 'function stamp(text, mark) { return text + mark; }\nstamp.DOT = ".";\nmodule.exports = stamp;' },
+    after: { js: 'function stamp(text, mark) { return text + mark; }\nstamp.DOT = ".";\nexports.stamp = stamp;' },
+    kind: 'cjs',
+    code: "const mark = require('KIT');\nconsole.log(mark('a', mark.DOT));",
+    becomes: "const { stamp: mark } = require('KIT');\nconsole.log(mark('a', mark.DOT));",
+  },
+  'holder-beside-named-imports': {
+    before: { esm: 'export const size = 1;\nconst shout = (text) => `${text}!`;\nexport default { shout };' },
+    after: { esm: 'export const size = 1;\nexport const shout = (text) => `${text}!`;' },
+    kind: 'mjs',
+    code: "import kit, { size } from 'KIT';\nconsole.log(kit.shout('a'), size);",
+    becomes: "import { size, shout } from 'KIT';\nconsole.log(shout('a'), size);",
+  },
+  'default-of-a-flavour': {
+    before: { esm: 'export default function draw() { return 1; }', 'quick.js': 'export default () => 2;' },
+    after: { esm: 'export function draw() { return 1; }', 'quick.js': 'export const draw = () => 2;' },
+    kind: 'mjs',
+    code: "import quick from 'KIT/quick.js';\nconsole.log(quick());",
+    becomes: "import { draw as quick } from 'KIT/quick.js';\nconsole.log(quick());",
+  },
+  'last-name-leaves-the-braces': {
+    before: { esm: `export default 1;\nexport function slug${SLUG}` },
+    after: { esm: 'export default 1;', 'text.js': `export function slug${SLUG}` },
+    kind: 'mjs',
+    code: "import one, { slug } from 'KIT';\nconsole.log(one, slug('a b'));",
+    becomes: "import one from 'KIT';\nimport { slug } from 'KIT/text.js';\nconsole.log(one, slug('a b'));",
   },
   'members-of-default': {
     before: { js: 'exports.bold = (text) => `*${text}*`;' },

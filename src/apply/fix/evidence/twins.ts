@@ -2,7 +2,7 @@ import { sortedBy, sortedUnique, uniqueBy } from '../../../host/collections.ts';
 import { closest, isFunction, keyName } from '../../../usage/syntax/tree.ts';
 import { isReserved } from '../syntax/rename-taken.ts';
 import { textOf } from '../syntax/source-file.ts';
-import { type Definition, implementationOf, ownerNamed } from './definitions.ts';
+import { type Definition, implementationOf, needsInstance, ownerNamed } from './definitions.ts';
 import type { BothVersions } from './destinations.ts';
 import { doTheSame, fingerprintOf, isRewriteOf, isShort, kinshipOf, likeness, wordsIn } from './likeness.ts';
 import { exportsOfSameFile } from './moved-files.ts';
@@ -37,7 +37,8 @@ export function twinsOf(
   const taken = new Set(
     old.flatMap((own) => before.code.siblingsOf(own).flatMap((one) => (one.owner === null ? [] : one.name))),
   );
-  const isExport = old.some(({ owner }) => owner === 'exports' || owner === 'module');
+  const holders = ['exports', 'module', ...(before.entry('.')?.defaultNames ?? [])];
+  const isExport = old.some((one) => holders.includes(one.owner ?? '') && !needsInstance(one));
   // This searches the whole old version, so ask it last of a long list.
   const isNew = (one: Definition): boolean =>
     one.owner !== null &&

@@ -9,9 +9,9 @@ import type { Imported } from '../repair.schema.ts';
 import { canImport } from '../syntax/imports.ts';
 import { type Taken, loadsIn } from '../syntax/loads.ts';
 import { childOf, endOf, inserting, replacing, textOf } from '../syntax/source-file.ts';
-import { type NameUse, membersAt, useOf } from '../syntax/uses.ts';
+import { type NameUse, isWritten, membersAt, useOf } from '../syntax/uses.ts';
 import { adjustedUses } from './calls.ts';
-import { doubtOnNamesake, passedOnFrom, suspectsIn } from './modules.ts';
+import { doubtOnNamesake, membersRead, passedOnFrom, suspectsIn } from './modules.ts';
 import { successorsOf } from './names.ts';
 import { type Draft, type Spot, exportedBy, linesAt, ownersOf } from './spot.ts';
 
@@ -109,6 +109,29 @@ function asExports(spot: Spot, use: NameUse, versions: BothVersions): Draft[] {
       ],
       evidence: [home.evidence, ...adjusted.evidence],
       doubt: home.doubt ?? adjusted.doubt,
+    };
+  });
+}
+
+/** A default import that only holds members, which are exports now. Beside named imports, it can't become a namespace. */
+export function listMembers(spot: Spot): Draft[] {
+  const { file, name, versions } = spot;
+  return loadsIn(file).flatMap((load) => {
+    const { specifier, statement, taken } = load;
+    const holder = taken.find((one) => one.name === 'default');
+    if (name !== 'default' || !holder || taken.length === 1 || packageNameOf(specifier) !== versions?.name) return [];
+    const entry = versions.after.entry(`.${specifier.slice(versions.name.length)}`);
+    const members = membersRead(holder);
+    const reads = holder.references.flatMap(({ key, parent }) => (key === 'object' && parent ? parent : []));
+    const isListable = (member: string): boolean =>
+      entry?.names.has(member) === true && canImport(file, specifier, member);
+    if (reads.length === 0 || reads.length !== members.length || reads.some(isWritten) || !members.every(isListable))
+      return [];
+    return {
+      lines: linesAt(spot, statement.node, ...reads.map(({ node }) => node)),
+      splices: reads.map(({ node }, index) => replacing(node, members[index] ?? '')),
+      imports: members.map((member) => ({ specifier, name: member, isType: false })),
+      evidence: ['the module has no default any more, and exports its members by name'],
     };
   });
 }

@@ -19,7 +19,8 @@ import { signaturesOf } from '../evidence/signatures.ts';
 import { type Successor, wordsOn } from '../evidence/successors.ts';
 import { WHOLE, takeTheSame, twinsOf } from '../evidence/twins.ts';
 import { type Load, type Taken, loadsIn } from '../syntax/loads.ts';
-import { type Splice, endOf, inserting, lineAt } from '../syntax/source-file.ts';
+import { braced, itemText } from '../syntax/rename-taken.ts';
+import { type SourceFile, type Splice, endOf, inserting, lineAt, replacing, textOf } from '../syntax/source-file.ts';
 import { importsAt, isAt } from '../syntax/uses.ts';
 import { statementsOn } from '../work.ts';
 import { adjustedUses } from './calls.ts';
@@ -106,11 +107,12 @@ function placesFor(spot: Spot, load: Load, taken: Taken, versions: BothVersions 
     const adjusted = adjustedFor(spot, taken, subpath, destination, versions);
     const inPlace = throughDefault(taken, subpath, destination, versions);
     const to = { specifier: specifierOf(versions, destination.subpath), name: destination.name };
+    const listed = withItsMembers(spot.file, load, taken, destination, versions);
     return {
       ...adjusted,
       lines,
-      splices: [...inPlace, ...(adjusted.splices ?? [])],
-      moves: inPlace.length > 0 ? [] : [{ from, to }],
+      splices: [...inPlace, ...listed, ...(adjusted.splices ?? [])],
+      moves: inPlace.length > 0 ? [] : [{ from: listed.length > 0 ? { ...from, name: to.name } : from, to }],
       evidence: [destination.evidence, ...adjusted.evidence],
       doubt:
         destination.doubt ??
@@ -128,6 +130,17 @@ function throughDefault({ name, references }: Taken, subpath: string, to: Place,
     calls.length + members.length === references.length && members.some((one) => after.entry(subpath)?.names.has(one));
   return name === '*' && to.name === 'default' && to.subpath === subpath && isMixed
     ? calls.map(({ node }) => inserting(endOf(node), '.default'))
+    : [];
+}
+
+/** A required function that is now one export takes its members along, unless those are exports too. */
+function withItsMembers(file: SourceFile, load: Load, taken: Taken, to: Place, { after }: BothVersions): Splice[] {
+  const members = taken.references.flatMap((one) => memberRead(one) ?? []);
+  const isMixed = members.length > 0 && members.length < taken.references.length;
+  const areOwn = !members.some((one) => after.entry(to.subpath)?.names.has(one));
+  const isNamed = load.kind === 'require' && taken.name === '*' && to.name !== '*' && to.name !== 'default';
+  return taken.local && isNamed && isMixed && areOwn
+    ? [replacing(taken.node, braced(file, itemText(load, to.name, textOf(file, taken.local))))]
     : [];
 }
 

@@ -1,7 +1,7 @@
 import { type Path, keyName } from '../../../usage/syntax/tree.ts';
 import type { Edit } from '../repair.schema.ts';
 import { type Load, type Taken, loadsIn } from './loads.ts';
-import { moveTaken, onNextLine, removal } from './move-taken.ts';
+import { moveTaken, onNextLine, removal, removalFrom } from './move-taken.ts';
 import { braced } from './rename-taken.ts';
 import {
   type SourceFile,
@@ -12,7 +12,6 @@ import {
   lineBreakOf,
   parseSource,
   quotedIn,
-  removing,
   replacing,
   spliced,
   startOf,
@@ -134,20 +133,15 @@ export function withoutUnusedImports(file: SourceFile, original: SourceFile): So
   const isMentioned = (name: string): boolean =>
     (name === 'React' && file.paths.some(({ node }) => node.type.startsWith('JSX'))) ||
     (!/\.[cm]?[jt]sx?$/.test(file.path) && file.text.split(/[^\w$]+/).filter((word) => word === name).length > 1);
-  for (const { kind, taken, statement } of loadsIn(file)) {
+  for (const load of loadsIn(file)) {
+    const { kind, taken, statement } = load;
     const unused = taken.find(({ local, references }) => {
       const name = local ? textOf(file, local) : '';
       return kind !== 'export' && references.length === 0 && wasUsed.has(name) && !isMentioned(name);
     });
     const isAlone = statement.node.type !== 'VariableDeclaration' || statement.node.declarations.length === 1;
     if (!unused || (taken.length === 1 && (!isAlone || statement.key !== 'body'))) continue;
-    // Removing the last name between the braces removes the braces too.
-    const isLastListed =
-      taken.length === 2 && taken[0]?.form === 'bare' && unused === taken[1] && unused.form === 'listed';
-    const gone =
-      isLastListed && taken[0]
-        ? removing(endOf(taken[0].node), file.text.indexOf('}', endOf(unused.node)) + 1)
-        : removal(file, taken.length === 1 ? statement.node : unused.node);
+    const gone = taken.length === 1 ? removal(file, statement.node) : removalFrom(file, load, unused);
     const text = spliced(file, [gone]);
     return withoutUnusedImports(parseSource(file.path, text), original);
   }

@@ -49,7 +49,7 @@ function splitOff(file: SourceFile, load: Load, { taken, specifier, name }: Move
     canRenameLocal(file, taken, name);
   const item = modifier + itemText(load, name, isRenamed ? name : textOf(file, taken.local));
   const own = [
-    removal(file, taken.node),
+    removalFrom(file, load, taken),
     ...(isRenamed ? taken.references.map(({ node }) => replacing(node, name)) : []),
   ];
   const keywordOf = (each: Load): string | undefined => /^\w+(?: type\b)?/.exec(textOf(file, each.statement.node))?.[0];
@@ -71,6 +71,14 @@ function splitOff(file: SourceFile, load: Load, { taken, specifier, name }: Move
 function quoted(file: SourceFile, { source }: Load, specifier: string): string {
   const quote = textOf(file, source).charAt(0);
   return quote + specifier + quote;
+}
+
+/** Removing the last name between the braces removes the braces too. */
+export function removalFrom(file: SourceFile, { taken: [first, second, third] }: Load, taken: Taken): Splice {
+  const isLastListed = first?.form === 'bare' && taken === second && taken.form === 'listed' && !third;
+  return isLastListed
+    ? removing(endOf(first.node), file.text.indexOf('}', endOf(taken.node)) + 1)
+    : removal(file, taken.node);
 }
 
 /** An item with one comma, or a statement, and its line where nothing else is on it. Comments stay. */
