@@ -60,6 +60,7 @@ export function cluesFor(
   const ownerOf = ownerFinder(project);
   const surfaces = new Map<string, Promise<PackageSurface | null>>();
   const parting = new Map<string, EvidenceRecord[]>();
+  /** Their folders in the cache, which are named by content. */
   const lookedBackOn: string[] = [];
   let areLasting = true;
   let sources: ProjectSources | undefined;
@@ -116,7 +117,7 @@ export function cluesFor(
         const targets = upgrade.targets.filter((target) => typedPackageOf(target.name) === name);
         const tags = (await Promise.all(targets.map(partingRefsOf))).flat().map(async (ref) => {
           const files = await packageFiles(registry, ref);
-          if (files.ok) lookedBackOn.push(labelOf(ref));
+          if (files.ok) lookedBackOn.push(files.value.folder);
           return files.ok ? deprecatedTags(name, ref.version, files.value) : [];
         });
         parting.set(

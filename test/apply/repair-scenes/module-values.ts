@@ -48,10 +48,44 @@ export const moduleValues: Record<string, Scene> = {
   },
   'last-name-leaves-the-braces': {
     before: { esm: `export default 1;\nexport function slug${SLUG}` },
-    after: { esm: 'export default 1;', 'text.js': `export function slug${SLUG}` },
+    after: {
+      esm: 'export default 1;',
+      'text.js': `export function slug${SLUG}`,
+      exports: { '.': './index.js', './text': './text.js' },
+    },
     kind: 'mjs',
     code: "import one, { slug } from 'KIT';\nconsole.log(one, slug('a b'));",
-    becomes: "import one from 'KIT';\nimport { slug } from 'KIT/text.js';\nconsole.log(one, slug('a b'));",
+    becomes: "import one from 'KIT';\nimport { slug } from 'KIT/text';\nconsole.log(one, slug('a b'));",
+  },
+  'class-in-a-variable': {
+    before: {
+      js: 'exports.Id = function Id(text) { if (!(this instanceof Id)) return new Id(text); this.text = text; };',
+    },
+    after: { js: 'exports.Id = class Id { constructor(text) { this.text = text; } };' },
+    kind: 'cjs',
+    code: "const Id = require('KIT').Id;\nconsole.log(Id('a').text);",
+    becomes: "const Id = require('KIT').Id;\nconsole.log(new Id('a').text);",
+  },
+  'wrapper-in-a-variable': {
+    before: {
+      js: 'exports.pad = (text, width) => text.padEnd(width);\nexports.cell = (text) => exports.pad(text, 8);',
+    },
+    after: { js: 'exports.pad = (text, width) => text.padEnd(width);' },
+    kind: 'cjs',
+    code: "const cell = require('KIT').cell;\nconsole.log(cell('a'), 1);",
+    becomes: "const { pad } = require('KIT');\nconsole.log(pad('a', 8), 1);",
+  },
+  'promise-is-no-instance': {
+    before: { js: 'module.exports = async function reader(text) { return { text }; };' },
+    after: { js: 'exports.reader = class { constructor(text) { this.data = text; } };' },
+    kind: 'cjs',
+    code: "const reader = require('KIT');\n(async () => console.log((await reader('a')).text))();",
+  },
+  'export-of-an-inner-file': {
+    before: { esm: `export default 1;\nexport function slug${SLUG}` },
+    after: { esm: 'export default 1;', 'inner/deep/text.js': `export function slug${SLUG}` },
+    kind: 'mjs',
+    code: "import one, { slug } from 'KIT';\nconsole.log(one, slug('a b'));",
   },
   'members-of-default': {
     before: { js: 'exports.bold = (text) => `*${text}*`;' },

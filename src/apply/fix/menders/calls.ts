@@ -173,7 +173,7 @@ function withNew({ node }: Call, { was, now }: Signatures, needsNew: boolean): A
   return {
     splices: holdsCall(node.callee) ? [inserting(start, 'new ('), inserting(end, ')')] : [inserting(start, 'new ')],
     evidence: ['it is now a class'],
-    doubt: was.some(({ makesInstance }) => makesInstance)
+    doubt: was.some(({ makesInstance, givesPromise }) => makesInstance && !givesPromise)
       ? undefined
       : 'Nothing shows that the old function made an instance.',
   };

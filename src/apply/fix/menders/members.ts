@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { packageNameOf } from '../../../usage/module-references.ts';
-import { implementationOf } from '../evidence/definitions.ts';
+import { type Definition, implementationOf } from '../evidence/definitions.ts';
 import { type Destination, type BothVersions, destinationsOf, specifierOf } from '../evidence/destinations.ts';
 import { kinshipOf } from '../evidence/likeness.ts';
+import { mentions } from '../evidence/rename-wording.ts';
 import { signaturesOf } from '../evidence/signatures.ts';
 import { splitOffFrom } from '../evidence/split-offs.ts';
 import type { Imported } from '../repair.schema.ts';
@@ -146,13 +147,19 @@ export function importDefault(spot: Spot): Draft[] {
     const subpath = `.${specifier.slice(versions.name.length)}`;
     const entry = versions.after.entry(subpath);
     if (!entry || !(isUndetected || entry.names.has('default'))) return [];
+    const texts = [...entry.files, ...entry.defaultFiles].map((path) => versions.after.code.textAt(path) ?? '');
     const isMember = ({ name, form, references }: Taken): boolean => {
       const isPlain = references.every(
         ({ key, parent }) => key !== 'local' && !(parent && 'shorthand' in parent.node && parent.node.shorthand),
       );
       if (form !== 'listed' || references.length === 0 || !isPlain) return false;
       if (isUndetected) return true;
-      const now = entry.names.has(name) ? [] : versions.after.code.on([...entry.defaultNames, 'exports'], name);
+      // What another file exports is only a member if the default export is put together from imports.
+      const isHeld = ({ owner }: Definition): boolean =>
+        owner !== 'exports' || texts.some((text) => mentions(text, name) || /\bimport \* as /.test(text));
+      const now = entry.names.has(name)
+        ? []
+        : versions.after.code.on([...entry.defaultNames, 'exports'], name).filter(isHeld);
       return now.length > 0 && kinshipOf(exportedBy(versions.before, subpath, name), now) !== 'unlike';
     };
     const taken = suspectsIn(spot, load).filter(

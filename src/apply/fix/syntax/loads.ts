@@ -95,8 +95,13 @@ function declaredByRequire(call: Path, file: SourceFile): Partial<Load> {
   if (declarator?.node.type === 'MemberExpression' && call.key === 'object') {
     const { node } = declarator;
     const name = keyName(node.property, node.computed);
-    if (name !== null && !node.computed)
-      return { taken: [{ name, form: 'member', node, key: node.property, local: null, references: [declarator] }] };
+    if (name !== null && !node.computed) {
+      const member = { name, form: 'member' as const, node, key: node.property };
+      const { node: holder, parent: statement } = declarator.parent ?? {};
+      return holder?.type === 'VariableDeclarator' && holder.id.type === 'Identifier' && statement
+        ? { statement, taken: [{ ...member, local: holder.id, references: referencesTo(holder.id, call, file) }] }
+        : { taken: [{ ...member, local: null, references: [declarator] }] };
+    }
   }
   if (/^(?:callee|arguments?|right|value|consequent|alternate|elements|body)$/.test(call.key))
     return { taken: [{ name: '*', form: 'inline', node: call.node, key: call.node, local: null, references: [call] }] };

@@ -43,7 +43,7 @@ export function importsAt(file: SourceFile, sites: Site[], name: string): NameUs
   const lines = sites.map(({ line }) => line);
   return loadsIn(file).flatMap((load) =>
     load.taken
-      .filter((taken) => taken.name === name && taken.form !== 'member' && isAt(load, taken, lines))
+      .filter((taken) => taken.name === name && (taken.form !== 'member' || taken.local) && isAt(load, taken, lines))
       .flatMap((taken) =>
         taken.references.map((path) => ({ path, word: path.node, receiver: null, origin: { load, taken } })),
       ),
