@@ -57,7 +57,7 @@ function answerOf(
     leads > 0 &&
       `may break ${counted(leads, breakingLines > 0 ? 'more' : 'line', breakingLines > 0 ? 'more' : 'lines')}`,
   ].filter(Boolean);
-  const repairs = repairableLines > 0 ? ` apm has edits for ${repairableLines}.` : '';
+  const repairs = repairableLines > 0 ? ` apm repairs ${repairableLines}.` : '';
   return parts.length > 0
     ? paragraph(
         `It ${parts.join(' and ')} in ${counted(files, 'file')}.${repairs}${isInTitle ? ' c lists them.' : ''}`,
