@@ -15,6 +15,7 @@ import { unreadStatics } from './component-statics.ts';
 import { constructedArrows } from './constructed-arrows.ts';
 import { type Executions, siteOf } from './executions.ts';
 import { entriesOf } from './entries.ts';
+import { lostWhereEscaped } from './escaped-values.ts';
 import { lostWhereGivenAway } from './given-away.ts';
 import { importedConfigChanges } from './imported-configs.ts';
 import { Kinds } from './kinds.ts';
@@ -58,7 +59,12 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
     crossesMajor: (target) => remembered(crossings, target, () => crossesMajor(workspace, target)),
   };
   const detection = {
-    symptoms: [...symptomsOf(runs, sources), ...passedChanges(runs, sources), ...lostWhereGivenAway(runs, sources)],
+    symptoms: [
+      ...symptomsOf(runs, sources),
+      ...passedChanges(runs, sources),
+      ...lostWhereGivenAway(runs, sources),
+      ...lostWhereEscaped(runs, sources),
+    ],
     reaches: reachesOf(runs),
     unchecked: blindSpots(runs),
     checked: checkedPlaces(runs),

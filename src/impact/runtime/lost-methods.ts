@@ -97,7 +97,7 @@ function isLost(runs: Executions, kind: Shape, name: string): boolean {
 }
 
 /** A constructor can give its instances a method as well. */
-function offers({ machines }: Executions, kind: Shape, name: string): boolean {
+export function offers({ machines }: Executions, kind: Shape, name: string): boolean {
   const cell = findCell(machines.after, kind, name);
   if (cell) return !(isCallable(cell.content) && isStub(cell.content));
   return kind.home?.text.includes(`this.${name} =`) === true;

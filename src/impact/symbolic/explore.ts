@@ -4,6 +4,7 @@ import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import { isClass } from './calls.ts';
 import { Machine } from './machine.ts';
 import type { ModuleHost } from './modules.ts';
+import { observeEscape } from './observe/escapes.ts';
 import { type Parameter, parametersOf } from './parameters.ts';
 import { ownCell } from './properties.ts';
 import type { Source } from './scope.ts';
@@ -34,6 +35,7 @@ export function explore(host: ModuleHost, entries: Source[]): Exploration {
   for (const source of entries) {
     const scope = machine.modules.scopes.get(source);
     if (scope) machine.within(source, () => void loadUnreached(machine, host, scope));
+    observeEscape(machine, { node: source.program, source, way: 'exported' }, machine.modules.enter(source).value, []);
   }
   return { machine, unfinished };
 }
@@ -66,7 +68,10 @@ class Explorer {
     const work = (): Value => {
       if (isClass(closure.node)) return this.#instanceOf(callee, closure);
       const self = this.#receiverOf(closure);
-      return m.heap.maybe(() => m.call(callee, self, args))[0];
+      const [result] = m.heap.maybe(() => m.call(callee, self, args));
+      const exit = m.observer.producers.get(closure.node);
+      if (exit) observeEscape(m, exit, result, []);
+      return result;
     };
     m.repeats.refresh(closure.node);
     m.observer.isPresuming = parameters.some(({ isAnnotated }, index) => standIns[index] && !isAnnotated);

@@ -4,6 +4,7 @@ import { defineClass } from './classes.ts';
 import { markup, objectLiteral, template } from './literals.ts';
 import type { Machine } from './machine.ts';
 import { observeClass } from './observe/calls.ts';
+import { observeEscape } from './observe/escapes.ts';
 import { observeName, observeNeed } from './observe/members.ts';
 import type { Role } from './observe/observations.ts';
 import { derived } from './observe/origins.ts';
@@ -113,6 +114,7 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
       return m.awaited(evaluate(m, node.argument, scope));
     case 'YieldExpression': {
       const value = node.argument ? evaluate(m, node.argument, scope) : undefined;
+      if (scope.isProject) observeEscape(m, { node, source: scope.source, way: 'passed' }, value, []);
       scope.frame.onYield?.(value, Boolean(node.delegate));
       return derived(m, value);
     }

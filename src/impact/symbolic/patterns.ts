@@ -1,5 +1,6 @@
 import type { MemberExpression, Node, ObjectPattern } from '@babel/types';
 import type { Machine } from './machine.ts';
+import { observeStored } from './observe/escapes.ts';
 import { observeIteration, observeMember, observeNeed } from './observe/members.ts';
 import { observeAssignment, observeGlobal } from './observe/options.ts';
 import { derived } from './observe/origins.ts';
@@ -58,8 +59,11 @@ export function writeKey(
   value: Value,
   scope: Scope,
 ): void {
-  if (scope.isProject) observeAssignment(m, node.property, scope, owner, key);
-  if (scope.isProject) observeGlobal(m, node, scope, owner, value);
+  if (scope.isProject) {
+    observeAssignment(m, node.property, scope, owner, key);
+    observeGlobal(m, node, scope, owner, value);
+    observeStored(m, node, scope, key, value);
+  }
   set(m, owner, key, value);
 }
 

@@ -4,6 +4,7 @@ import util from 'node:util';
 import { invoke, newInstance } from '../calls.ts';
 import type { Machine } from '../machine.ts';
 import { attempt } from '../observe/attempt.ts';
+import { derived, targetPackageOf } from '../observe/origins.ts';
 import { sketchOf } from '../operators.ts';
 import { define, elementsOf, get, setPrototype } from '../properties.ts';
 import {
@@ -17,6 +18,7 @@ import {
   isCallable,
   isNullish,
   joinAll,
+  truthOf,
 } from '../values.ts';
 import { assign } from './objects.ts';
 import { type ModelTable, modelsOn } from './table.ts';
@@ -59,6 +61,18 @@ const pending: Model = (m, _self, _args, newTarget) => {
   promise.outcome = { value: UNKNOWN };
   return promise;
 };
+
+/** For the project, the promise holds what the function gives its callback, or else something from its package. */
+function promisified(inner: Value): Model {
+  return (m, self, args) => {
+    if (m.source?.target !== undefined) return pending(m, self, []);
+    const results: Value[] = [];
+    const callback = m.realm.modelled((_m, _self, [error, result]) => void (truthOf(error) || results.push(result)));
+    m.heap.maybe(() => m.call(inner, self, [...args, callback]));
+    const known = results.filter((result) => result instanceof Shape && targetPackageOf(result));
+    return m.promise({ value: known.length > 0 ? joinAll(known) : derived(m, inner, 'result') });
+  };
+}
 
 export const FUNCTION_MODELS: ModelTable = [
   // Code that is made from text is not followed.
@@ -103,7 +117,7 @@ export const FUNCTION_MODELS: ModelTable = [
   ...modelsOn(EventEmitter.prototype, { on: chained, once: chained, off: chained, setMaxListeners: chained }),
   ...modelsOn(util, {
     _extend: assign,
-    promisify: (m, _, [inner]) => wrapper(m, inner, (_m, self) => pending(m, self, [])),
+    promisify: (m, _, [inner]) => wrapper(m, inner, promisified(inner)),
     inherits: (m, _, [type, parent]) => {
       const prototype = get(m, type, 'prototype');
       if (prototype instanceof Shape) setPrototype(prototype, get(m, parent, 'prototype'));

@@ -9,3 +9,10 @@ import { PRIMITIVE_MODELS } from './primitives.ts';
 export const MODELS: Map<unknown, Model> = new Map(
   [OBJECT_MODELS, ARRAY_MODELS, FUNCTION_MODELS, COLLECTION_MODELS, PRIMITIVE_MODELS].flat(),
 );
+
+const FORGETFUL: unknown[] = [Promise.race, Promise.allSettled];
+
+/** Whether the values that a built-in is given can be followed out of it again. */
+export function keepsTrack(builtin: unknown): boolean {
+  return MODELS.has(builtin) && !FORGETFUL.includes(builtin);
+}

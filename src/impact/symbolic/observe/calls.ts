@@ -4,6 +4,7 @@ import { isTypeScriptFile } from '../../../usage/analyzers.ts';
 import { calleeName, keyName } from '../../../usage/syntax/tree.ts';
 import { isClass } from '../calls.ts';
 import type { Machine } from '../machine.ts';
+import { keepsTrack } from '../models/models.ts';
 import { sketchOf } from '../operators.ts';
 import { findCell } from '../properties.ts';
 import type { Scope } from '../scope.ts';
@@ -21,6 +22,7 @@ import {
   present,
 } from '../values.ts';
 import { attempt } from './attempt.ts';
+import { observePassedOn } from './escapes.ts';
 import { observeMember, observeNeed } from './members.ts';
 import { type CallObservation, textOf } from './observations.ts';
 import { handOver } from './options.ts';
@@ -56,6 +58,7 @@ export function observeCall(m: Machine, invocation: Invocation, perform: (args: 
   if (mustBeFunction || !(isBuiltin || isOwn)) notePassed(m, invocation, takesFunctionAt);
   if (mustBeFunction) noteMissingArguments(m, invocation, takesFunctionAt);
   noteSpiedMember(m, invocation);
+  if (!isOwn && !(isBuiltin && keepsTrack(callee.host))) observePassedOn(m, invocation, target);
   if (target === undefined) return attempt(m, () => perform(args)).result;
 
   const { observer } = m;

@@ -65,7 +65,8 @@ export function observeMember(m: Machine, access: Access, value: Value, key: Key
 
 function readOther(m: Machine, { node, source, role, ownerNode }: Access, owner: Value, key: Key | undefined): Value {
   const { result } = attempt(m, () => get(m, owner, key));
-  const { strangers } = m.observer;
+  const { strangers, familiars } = m.observer;
+  if (role === 'called' && isCallable(result)) familiars.add(node);
   if (role === 'called' && result instanceof Unknown && typeof key === 'string' && !strangers.has(node))
     strangers.set(node, { node, source, name: key, ownerNode });
   return result;

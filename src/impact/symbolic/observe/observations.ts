@@ -1,7 +1,7 @@
 import type { CallExpression, NewExpression, Node, OptionalCallExpression } from '@babel/types';
 import type { Loader } from '../../../modules/rules.ts';
 import type { Source } from '../scope.ts';
-import type { Thrown, Unknown, Value } from '../values.ts';
+import type { Shape, Thrown, Unknown, Value } from '../values.ts';
 
 /** What the project does with a member. */
 export type Role = 'read' | 'called' | 'dereferenced' | 'tested' | 'bound';
@@ -104,4 +104,17 @@ export interface ArgumentObservation extends Place {
   isModule: boolean;
   isFunction: boolean;
   mustBeFunction: boolean;
+}
+
+/** A place from which a value can go on in ways that are not followed. */
+export interface Exit extends Place {
+  way: 'passed' | 'stored' | 'exported';
+  /** The function that it is passed to, or the object that it is stored on. */
+  recipient?: Node;
+}
+
+/** The values of targets that leave at one exit, and the names that they go by there. */
+export interface Escape extends Exit {
+  values: Set<Shape | Unknown>;
+  names: Set<string>;
 }

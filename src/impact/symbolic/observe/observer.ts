@@ -4,6 +4,8 @@ import type { Shape, Thrown, Unknown, Value } from '../values.ts';
 import type {
   ArgumentObservation,
   CallObservation,
+  Escape,
+  Exit,
   LoadObservation,
   MemberObservation,
   MethodUse,
@@ -34,6 +36,11 @@ export class Observer {
   readonly globals = new Map<Node, Place & { target: string }>();
   /** Methods that are called on a value of which nothing is known. */
   readonly strangers = new Map<Node, MethodUse>();
+  /** Methods that are called on a known value which is not a target's. */
+  readonly familiars = new Set<Node>();
+  readonly escapes = new Map<Node, Escape>();
+  /** The project's functions that are given to code which is not followed. What they return escapes there. */
+  readonly producers = new Map<Node, Exit>();
   /** Names that were seen to hold something known from a target. */
   readonly names = new Map<Node, Source>();
   /** Names that were seen to hold a plain value, which does not show where it came from. */

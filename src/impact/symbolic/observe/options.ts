@@ -16,6 +16,7 @@ import {
   isCallable,
   present,
 } from '../values.ts';
+import { observeEscape } from './escapes.ts';
 import { type OptionObservation, type Place, textOf } from './observations.ts';
 import { observeHanded, targetPackageOf } from './origins.ts';
 
@@ -66,6 +67,7 @@ export function isReadOnly(cell: Cell | undefined): boolean {
 export function observeAttribute(m: Machine, name: Place, element: Node, component: Value, value: Value): void {
   const target = targetPackageOf(component);
   observeHanded(m, name, value, element);
+  observeEscape(m, { ...name, way: 'passed', recipient: element }, value, [keyName(name.node)], target);
   if (target === undefined) return;
   const callee = textOf({ node: element, source: name.source });
   if (name.node.type === 'JSXSpreadAttribute') return handOver(m, value, { target, callee });
