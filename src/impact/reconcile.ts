@@ -4,6 +4,7 @@ import type { Change } from './change.ts';
 import { type Detection, type Symptom, lineOf, placeOf } from './detection.ts';
 import type { Site } from './findings.schema.ts';
 import { LEVELS } from './findings.ts';
+import { LOST_TRACK } from './runtime/lost-track.ts';
 
 /** Two changes of these kinds on one line are separate causes. */
 const NAMED: Change['kind'][] = ['export-removed', 'member-removed', 'option-removed'];
@@ -20,6 +21,7 @@ export function reconcile(code: Detection, types: Detection): Symptom[] {
       sites.map((site) => `${target} ${lineOf(site)} ${change.name}`),
     ),
   );
+  const lost = new Set(code.unchecked.filter(({ message }) => message === LOST_TRACK.message).map(placeOf));
   const errors = types.symptoms.filter(({ basis }) => basis === 'build');
   const refused = new Set(errors.flatMap(({ callees = [] }) => callees.map(placeOf)));
 
@@ -47,7 +49,17 @@ export function reconcile(code: Detection, types: Detection): Symptom[] {
     ...types.symptoms.filter(({ level }) => level === 'deprecated'),
     ...code.symptoms.filter(standsInCode),
     ...types.symptoms.filter(standsInTypes),
+    ...types.symptoms
+      .filter((one) => one.basis === 'new-types' && one.sites.some((site) => lost.has(placeOf(site))))
+      .filter((one) => !standsInTypes(one))
+      .map(asUndeclared),
   ]);
+}
+
+/** Types can leave out what the code has, so they alone are no proof. */
+function asUndeclared(symptom: Symptom): Symptom {
+  const proof = `Today's code defines ${symptom.change.name}. The new version's could not be followed, and its types lack it.`;
+  return { ...symptom, level: 'possible', proof };
 }
 
 function isAboutCall({ kind }: Change): boolean {

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { isTypeScriptFile } from '../../usage/analyzers.ts';
 import { type Gap, type Skip, UNTYPED, type Unchecked } from '../detection.ts';
-import type { MemberObservation } from '../symbolic/observe/observations.ts';
+import type { CallObservation, MemberObservation } from '../symbolic/observe/observations.ts';
 import type { Source } from '../symbolic/scope.ts';
-import { Shape } from '../symbolic/values.ts';
+import { Shape, Unknown, isCallable } from '../symbolic/values.ts';
 import { type Executions, siteOf } from './executions.ts';
+import { LOST_TRACK } from './lost-track.ts';
 import { isBuiltInName } from './untraced-members.ts';
 
 const GAPS = {
@@ -29,6 +30,7 @@ export function blindSpots(runs: Executions): Unchecked[] {
       const gap = gapAt(runs, member) ?? (restsOnResult(runs, member) ? GAPS.result : undefined);
       return gap ? { ...siteOf(runs, member), target: member.target, ...gap } : [];
     }),
+    ...[...calls.values()].flatMap((call) => unfollowedCall(runs, call) ?? []),
     ...[...globals.values()].map((place) => ({ ...siteOf(runs, place), target: place.target, ...GAPS.global })),
     ...[...calls.values()]
       .filter(({ isCutShort }) => isCutShort)
@@ -38,6 +40,19 @@ export function blindSpots(runs: Executions): Unchecked[] {
         ...GAPS.cutShort,
       })),
   ];
+}
+
+/** A call of something that is there in the new version, and may be no function. */
+function unfollowedCall(runs: Executions, { node, source, target, callee }: CallObservation): Unchecked | undefined {
+  const { before, after } = runs.machines;
+  if (!(callee instanceof Unknown)) return undefined;
+  const name = 'property' in node.callee ? node.callee.property : node.callee;
+  if (after.observer.members.get(name)?.worked === false) return undefined;
+  const isLoad = name.type === 'CallExpression' && after.observer.loads.has(name.arguments[0] ?? name);
+  // What has a type at the start of `require(…)(…)` is `require`, so the place is the second bracket.
+  const site = isLoad ? runs.workspace.siteAt(source.path, name.end ?? 0) : siteOf(runs, { node: name, source });
+  if (before.observer.calls.get(node)?.worked) return { ...site, target, ...LOST_TRACK };
+  return isLoad && runs.crossesMajor(target) ? { ...site, target, ...UNTYPED } : undefined;
 }
 
 function gapAt(runs: Executions, member: MemberObservation): Gap | undefined {
@@ -50,7 +65,11 @@ function gapAt(runs: Executions, member: MemberObservation): Gap | undefined {
       ? GAPS.missing
       : undefined;
   }
-  if ((fault !== 'unsure' && fault !== 'untraced') || role !== 'called' || isBuiltInName(name)) return undefined;
+  if (fault !== 'unsure' && fault !== 'untraced') return undefined;
+  const today = runs.machines.before.observer.members.get(node)?.value;
+  if (role !== 'tested' && isCallable(today) && today.home?.target !== undefined)
+    return runs.kinds.after.have(member) ? undefined : LOST_TRACK;
+  if (role !== 'called' || isBuiltInName(name)) return undefined;
   const [before, after] = [runs.vocabularies.before(target), runs.vocabularies.after(target)];
   // In minified code, a method's definition is hard to tell from other words.
   const mayBeOwn = before.hasProperty(name) || (before.spells(name) && !after.spells(name));
