@@ -12,10 +12,12 @@ interface Loop {
   /** Whether there is another round. Undefined where it can't be told. */
   continues(round: number): boolean | undefined;
   body(round: number): Ending;
+  /** It goes through strings, each of which may name another member. */
+  isOverNames?: boolean;
 }
 
 /** Once a loop may have ended, how many more rounds are followed. In the project, a few show all that there is. */
-const ROUNDS = { certain: 5000, doubtful: 400, project: 8 };
+const ROUNDS = { certain: 5000, doubtful: 400, project: 8, names: 200 };
 
 const DEEPEST_SECOND_ROUND = 3;
 
@@ -49,6 +51,7 @@ export function eachLoop(m: Machine, node: ForXStatement, outer: Scope, label?: 
   const other = type === 'ForInStatement' ? SOME_STRING : outer.isProject ? derived(m, subject) : UNKNOWN;
   const declared = left.type === 'VariableDeclaration' ? left : undefined;
   return repeat(m, outer, false, {
+    isOverNames: type === 'ForOfStatement' && items.every((item) => typeof item === 'string'),
     continues: (round) => round < items.length || (more ? undefined : false),
     body: (round) => {
       const scope = outer.child(m.heap.clock);
@@ -86,7 +89,8 @@ function repeat(m: Machine, { isProject }: Scope, isEndless: boolean, loop: Loop
       ending = anyOf([ending, next]);
     }
   };
-  return landing(rounds(0, isProject ? ROUNDS.project : ROUNDS.certain, false), 'break');
+  const limit = isProject ? ROUNDS[loop.isOverNames ? 'names' : 'project'] : ROUNDS.certain;
+  return landing(rounds(0, limit, false), 'break');
 }
 
 function inheritedKeys(m: Machine, subject: Value): Elements {

@@ -1,4 +1,5 @@
 import type { Node } from '@babel/types';
+import { oncePer, remembered } from '../../../host/collections.ts';
 import type { Machine } from '../machine.ts';
 import { findCell, get, isOpen } from '../properties.ts';
 import type { Scope } from '../scope.ts';
@@ -8,6 +9,8 @@ import type { MemberObservation, Place } from './observations.ts';
 import { derived, targetPackageOf, traced } from './origins.ts';
 
 type Access = Pick<MemberObservation, 'node' | 'source' | 'role' | 'ownerNode'>;
+
+const twinsOf = oncePer((_node: Node) => new Map<string, Node>());
 
 export function observeName({ observer }: Machine, node: Node, { source }: Scope, value: Value): void {
   if (!(value instanceof Unknown)) {
@@ -41,8 +44,10 @@ export function observeMember(m: Machine, access: Access, value: Value, key: Key
   if (target === undefined || typeof key === 'symbol' || isElement) return readOther(m, access, value, key);
 
   const { observer } = m;
-  const { node, source, role, ownerNode } = access;
+  const { source, role, ownerNode } = access;
   const name = key ?? '';
+  const first = observer.members.get(access.node);
+  const node = first && key !== undefined && first.name !== key ? twinOf(access.node, key) : access.node;
   const seen =
     observer.members.get(node) ??
     observer.discover(observer.members, {
@@ -61,6 +66,11 @@ export function observeMember(m: Machine, access: Access, value: Value, key: Key
   seen.fault ??= key === undefined ? 'computed' : 'untraced';
   if (owner instanceof Unknown) seen.origin = owner.origin;
   return derived(m, owner, name);
+}
+
+/** A computed member is judged once for each of its names. Both versions get the same stand-in for its node. */
+function twinOf(node: Node, name: string): Node {
+  return remembered(twinsOf(node), name, () => ({ ...node }));
 }
 
 function readOther(m: Machine, { node, source, role, ownerNode }: Access, owner: Value, key: Key | undefined): Value {
