@@ -91,7 +91,7 @@ function lossesAt(runs: Executions, escape: Escape): Loss[] {
 class Suspects {
   readonly calls: MethodCall[] = [];
   readonly #runs: Executions;
-  readonly #files = new Map<Source, Indexed>();
+  readonly #files = new Map<Source, Indexed & { text: string }>();
   readonly #ownMethods = new Set<string | null>();
   readonly #callsOn: Map<string, MethodCall[]>;
 
@@ -161,8 +161,8 @@ class Suspects {
       .every(({ name }) => has(this.#runs.machines.before, value, name, false) !== false);
   }
 
-  #indexOf(source: Source): Indexed {
-    return remembered(this.#files, source, () => indexed(source.program));
+  #indexOf(source: Source): Indexed & { text: string } {
+    return remembered(this.#files, source, () => ({ ...indexed(source.program), text: source.text }));
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Identifier, Node } from '@babel/types';
+import { builtSpecifiers } from '../../modules/specifiers.ts';
 import { isRequireCall } from '../../usage/syntax/require-calls.ts';
 import type { Indexed } from '../../usage/syntax/scopes.ts';
 import { calleeName, constantText, isFunction, keyName } from '../../usage/syntax/tree.ts';
@@ -15,7 +16,7 @@ export interface Trail {
 
 const LONGEST_TRAIL = 30;
 
-export function trailOf(node: Node, file: Indexed, steps: number = LONGEST_TRAIL): Trail {
+export function trailOf(node: Node, file: Indexed & { text: string }, steps: number = LONGEST_TRAIL): Trail {
   const at = file.paths.get(node);
   if (!at || steps === 0) return startingAt('handed');
   const back = (inner: Node): Trail => trailOf(inner, file, steps - 1);
@@ -30,9 +31,10 @@ export function trailOf(node: Node, file: Indexed, steps: number = LONGEST_TRAIL
     case 'CallExpression':
     case 'OptionalCallExpression': {
       const text = constantText(node.arguments[0]);
-      if (node.type === 'CallExpression' && isRequireCall(node, at, file.scopes))
-        return startingAt(text === null ? 'computed-load' : { specifier: text });
-      return { ...back(node.callee), name: text };
+      if (node.type !== 'CallExpression' || !isRequireCall(node, at, file.scopes))
+        return { ...back(node.callee), name: text };
+      const specifier = text ?? builtSpecifiers(file.text.slice(node.start ?? 0, node.end ?? 0))[0];
+      return startingAt(specifier === undefined ? 'computed-load' : { specifier });
     }
     case 'NewExpression': {
       const { start, variables } = back(node.callee);

@@ -86,6 +86,7 @@ export class PackageSources {
       return found.kind === 'source' ? { ...found, target, refusal } : { ...found, target };
     };
     return {
+      files: this.#workspace.job.files,
       isAhead: ({ path }) => side === 'before' && this.#workspace.isEdited(path),
       targetOf: (from, specifier) => this.#followedTarget(this.#loaders.packageBehind(from, specifier, from.loader)),
       find: (from, specifier, loader) =>

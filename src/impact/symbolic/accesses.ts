@@ -1,13 +1,26 @@
 import type * as t from '@babel/types';
+import { calleeName } from '../../usage/syntax/tree.ts';
 import { callParent } from './calls.ts';
 import type { Machine } from './machine.ts';
 import { observeCall } from './observe/calls.ts';
 import { observeIteration, observeMember, observeNeed } from './observe/members.ts';
 import { type CallObservation, type Role, textOf } from './observe/observations.ts';
+import { targetPackageOf } from './observe/origins.ts';
 import { bind, keyAt, writeKey } from './patterns.ts';
 import { type Elements, elementsOf, findCell, get } from './properties.ts';
 import type { Scope } from './scope.ts';
-import { type Key, Shape, Thrown, UNKNOWN, type Value, isNullish, plain, present, typeOf } from './values.ts';
+import {
+  type Key,
+  Shape,
+  Thrown,
+  UNKNOWN,
+  type Value,
+  isCallable,
+  isNullish,
+  plain,
+  present,
+  typeOf,
+} from './values.ts';
 import { ITSELF } from './watch.ts';
 
 type Member = t.MemberExpression | t.OptionalMemberExpression | t.JSXMemberExpression;
@@ -80,10 +93,18 @@ export function call(m: Machine, node: CallObservation['node'], scope: Scope): V
   const args = more ? [...items, ...SOME_ARGUMENTS] : items;
   if (target.type === 'Super') return callParent(m, scope, args);
   if (callee === m.modules.require) return m.modules.required(node, args[0], scope);
+  if (scope.isProject && isMainRequire(target, scope)) return m.modules.requiredByMain(args[0], scope);
   const self = isMethod && target.object.type === 'Super' ? scope.frame.self : present(owner);
-  const perform = (given: Value[]): Value =>
-    node.type === 'NewExpression' ? m.construct(callee, given) : m.call(callee, self, given);
-  return scope.isProject ? observeCall(m, { node, source: scope.source, callee, self, args }, perform) : perform(args);
+  const perform = (given: Value[], one: Value = callee): Value =>
+    node.type === 'NewExpression' ? m.construct(one, given) : m.call(one, self, given);
+  if (!scope.isProject) return perform(args);
+  for (const one of args.some(targetPackageOf) ? m.modules.candidatesFor(callee) : [])
+    if (isCallable(one) && one.closure?.scope.isProject) m.heap.maybe(() => perform(args, one));
+  return observeCall(m, { node, source: scope.source, callee, self, args }, perform);
+}
+
+function isMainRequire(node: t.Node, { source }: Scope): boolean {
+  return calleeName(node) === 'require' && textOf({ node, source }) === 'require.main.require';
 }
 
 /** The proposed `value::method`, which code of the Babel 6 years uses. */

@@ -1,6 +1,9 @@
+import { posix } from 'node:path';
 import type { ExportDefaultDeclaration, Node, TSExportAssignment } from '@babel/types';
 import { constantText } from '../../usage/syntax/tree.ts';
 import type { Loader } from '../../modules/rules.ts';
+import { fromFoldersAbove, isRelative } from '../../modules/specifiers.ts';
+import { specifierOf, specifiersLike } from './built-specifiers.ts';
 import { variablesIn } from './declarations.ts';
 import { link } from './linking.ts';
 import type { Machine } from './machine.ts';
@@ -9,7 +12,7 @@ import { observeLoad } from './observe/loads.ts';
 import { define, findCell, get, loseTrack, set, ownKeys } from './properties.ts';
 import { Scope, type Source } from './scope.ts';
 import { hoist, runFrom } from './statements.ts';
-import { Deferred, Shape, Thrown, UNKNOWN, type Value, isCallable, present, chainOf } from './values.ts';
+import { Deferred, Shape, Thrown, UNKNOWN, Unknown, type Value, isCallable, present, chainOf } from './values.ts';
 
 /** What a specifier leads to. `target` is set where the project imports something that moves. */
 export type Found = { target?: string } &
@@ -24,6 +27,8 @@ export interface ModuleHost {
   find(from: Source, specifier: string, loader: Loader): Found;
   /** The upgraded package that a specifier of the project leads to, if any. This reads no package files. */
   targetOf(from: Source, specifier: string): string | undefined;
+  /** The project's files that can be followed. */
+  files?: string[];
   /** Whether a file of the project was edited for the new versions, and these are the old ones. */
   isAhead?(from: Source): boolean;
 }
@@ -51,6 +56,7 @@ export class Modules {
   readonly #m: Machine;
   readonly #host: ModuleHost;
   readonly #modules = new Map<Source, Shape>();
+  readonly #candidates = new WeakMap<Unknown, () => Value[]>();
   readonly #data = new Map<unknown, Value>();
 
   constructor(machine: Machine, host: ModuleHost) {
@@ -89,10 +95,25 @@ export class Modules {
     return open();
   }
 
-  required(call: Node & { arguments: Node[] }, specifier: Value, { source }: Scope): Value {
+  required(call: Node & { arguments: Node[] }, given: Value, { source }: Scope): Value {
+    const specifier = source.target === undefined ? specifierOf(given, source) : given;
     if (typeof specifier !== 'string') return UNKNOWN;
+    if (typeof given !== 'string' && specifier.includes('…')) return this.#anyLike(specifier, source);
     const { value, isEsm } = this.load(call.arguments[0] ?? null, source, specifier, 'require');
     return (isEsm && get(this.#m, value, 'module.exports')) || value;
+  }
+
+  /** `require.main.require`, if only one of the folders that the main file is likely to be in has that module. */
+  requiredByMain(specifier: Value, { source }: Scope): Value {
+    if (typeof specifier !== 'string' || !isRelative(specifier)) return UNKNOWN;
+    const found = fromFoldersAbove(specifier).map((one) => this.#host.find(source, one, 'require'));
+    const [only, other] = found.flatMap((one) => (one.kind === 'source' ? one.source : []));
+    return only && !other ? this.enter(only).value : UNKNOWN;
+  }
+
+  /** The modules that a value may be, where it was loaded by a name of which only a part is known. */
+  candidatesFor(value: Value): Value[] {
+    return (value instanceof Unknown && this.#candidates.get(value)?.()) || [];
   }
 
   /**
@@ -118,8 +139,10 @@ export class Modules {
     return new Deferred(() => this.#atTopLevel(source, work));
   }
 
-  dynamicImport({ source: node }: { source: Node }, specifier: Value, { source }: Scope): Value {
-    if (typeof specifier !== 'string' || source.target !== undefined) return this.#m.promise({ value: UNKNOWN });
+  dynamicImport({ source: node }: { source: Node }, given: Value, { source }: Scope): Value {
+    const specifier = specifierOf(given, source);
+    if (specifier === undefined || specifier.includes('…') || source.target !== undefined)
+      return this.#m.promise({ value: UNKNOWN });
     const loader = source.loader === 'bundler' || source.emit?.alwaysRequires ? source.loader : 'import';
     const loaded = this.load(node, source, specifier, loader);
     return this.#m.promise({ value: this.namespaceOf(loaded, loader === 'require' ? source.emit : undefined) });
@@ -179,6 +202,13 @@ export class Modules {
     return loaded;
   }
 
+  #anyLike(pattern: string, from: Source): Unknown {
+    const some = new Unknown();
+    const load = (specifier: string): Value => this.load(null, from, specifier, 'require').value;
+    this.#candidates.set(some, () => specifiersLike(pattern, from, this.#host.files ?? []).map(load));
+    return some;
+  }
+
   #open(found: Found, from: Source, specifier: string): Loaded {
     const m = this.#m;
     if (found.kind === 'source') return this.enter(found.source);
@@ -219,7 +249,9 @@ export class Modules {
     this.#modules.set(source, module);
 
     const outer = new Scope(undefined, source, { self: exports }, m.heap.clock);
-    const given = { module, exports, require: this.require, __dirname: UNKNOWN, __filename: UNKNOWN };
+    const at = (location: string): Value => (outer.isProject ? new Unknown({ type: 'string', location }) : UNKNOWN);
+    const places = { __dirname: at(posix.dirname(source.path)), __filename: at(source.path) };
+    const given = { module, exports, require: this.require, ...places };
     for (const [name, value] of Object.entries(given)) outer.declare(name, value);
     if (outer.isProject) outer.declare('process', UNKNOWN);
     const scope = outer.child(m.heap.clock);

@@ -77,7 +77,10 @@ function endsOf(value: Value): number[] {
 export function concatenate(parts: Value[]): Value {
   const text = parts.map(sketchOf).join('');
   if (parts.every(isPrimitive) && text.length <= LONGEST_STRING) return text;
-  return new Unknown({ type: 'string', sketch: text.slice(0, LONGEST_SKETCH) });
+  const [first, ...rest] = parts.filter((part) => part !== '');
+  const location =
+    first instanceof Unknown && first.location ? first.location + rest.map(sketchOf).join('') : undefined;
+  return new Unknown({ type: 'string', sketch: text.slice(0, LONGEST_SKETCH), location });
 }
 
 export function sketchOf(value: Value): string {

@@ -13,6 +13,8 @@ export class Unknown {
   type?: string;
   /** For a string, its known parts, with `…` for the rest. */
   sketch?: string;
+  /** For a path that is built on `__dirname` in the project, where it leads, with `…` for the unknown parts. */
+  location?: string;
   /**
    * The target that the value came from, and the project's name for the value. A result is what a call of the target
    * gave, or an element of that.
@@ -21,9 +23,10 @@ export class Unknown {
   /** Set if the value is `undefined` because a member was missing at this place. */
   missingAt?: Node;
 
-  constructor({ type, sketch, origin, missingAt }: Partial<Unknown> = {}) {
+  constructor({ type, sketch, location, origin, missingAt }: Partial<Unknown> = {}) {
     this.type = type;
     this.sketch = sketch;
+    this.location = location;
     this.origin = origin;
     this.missingAt = missingAt;
   }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { format } from 'node:util';
 import type { Machine } from '../machine.ts';
-import { concatenate } from '../operators.ts';
+import { concatenate, sketchOf } from '../operators.ts';
 import { define, elementsOf, get, ownKeys } from '../properties.ts';
 import {
   type Model,
@@ -57,6 +57,16 @@ export function fromData(m: Machine, data: unknown): Value {
   for (const [key, value] of Object.entries(data))
     shape.cells.set(key, { content: fromData(m, value), born: shape.born });
   return shape;
+}
+
+/** A path that starts at a place in the project keeps its location. */
+function onPaths(step: (...parts: string[]) => string, otherwise: Model): ModelTable[number] {
+  const model: Model = (m, self, args) => {
+    const [first, ...rest] = args;
+    if (!(first instanceof Unknown) || first.location === undefined) return otherwise(m, self, args);
+    return new Unknown({ type: 'string', location: step(first.location, ...rest.map(sketchOf)) });
+  };
+  return [step, model];
 }
 
 /** Models a built-in without side effects by calling the real one, if all its inputs are known. */
@@ -142,10 +152,11 @@ export const PRIMITIVE_MODELS: ModelTable = [
   ...pureMembers(Math, 'abs ceil floor round trunc sign min max pow sqrt log log2 clz32', false),
   ...pureMembers(JSON, 'parse stringify', false),
   ...pureMembers(Symbol, 'for', false),
-  ...pureMembers(posix, 'join basename dirname extname normalize', false, SOME_STRING),
+  ...pureMembers(posix, 'basename extname', false, SOME_STRING),
+  ...[posix.join, posix.dirname, posix.normalize].map((step) => onPaths(step, pure(step, false, SOME_STRING))),
   ...pureMembers(posix, 'isAbsolute', false),
   // These depend on the working directory.
-  [posix.resolve, () => SOME_STRING],
+  onPaths(posix.resolve, () => SOME_STRING),
   [posix.relative, () => SOME_STRING],
   ...pureMembers(globalThis, 'Number parseInt parseFloat isNaN isFinite encodeURIComponent decodeURIComponent', false),
 ];
