@@ -37,8 +37,11 @@ export type Change =
   | ({ kind: 'argument-unfit'; argument: string } & Called)
   /** `name` is the project's name for a parameter of its callback. */
   | ({ kind: 'parameter-removed'; position: number } & Called)
-  /** With `isOfInput`, what the project passes means something else, however the call is written. */
-  | ({ kind: 'result-changed' | 'behaviour-changed'; isOfInput?: boolean } & Called)
+  /**
+   * With `isOfInput`, what the project passes means something else, however the call is written. `form` tells apart
+   * the changes of one function.
+   */
+  | ({ kind: 'result-changed' | 'behaviour-changed'; isOfInput?: boolean; form?: string } & Called)
   | TypeChange
   | { kind: 'types-lost'; name: string | null }
   | { kind: 'declarations-refused'; name: null; packageName: string; version: string; needs: string | null }
@@ -107,6 +110,8 @@ export function identityOf(change: Change): (string | number | null)[] {
       return [change.kind, change.module, change.name];
     case 'call-throws':
       return [change.kind, change.owner, change.name, change.statement];
+    case 'behaviour-changed':
+      return [change.kind, change.owner, change.name, ...(change.form === undefined ? [] : [change.form])];
     case 'parameter-removed':
       return [change.kind, change.owner, change.position];
     case 'argument-changed':

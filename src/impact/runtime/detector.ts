@@ -33,6 +33,7 @@ import { passedChanges } from './passed-changes.ts';
 import { unawaitedResults, unexpandedPatterns } from './quiet-calls.ts';
 import { reachesOf } from './reaches.ts';
 import { refusedOptions } from './refused-options.ts';
+import { retiredForms } from './retired-forms.ts';
 import { PackageSources } from './sources.ts';
 import { unloadableInTests } from './test-loads.ts';
 import { vocabularies } from './vocabulary.ts';
@@ -77,7 +78,7 @@ export function detectInCode(workspace: Workspace): Detection & Suspicions {
   const unreadKeys = unreadOptions(runs);
   // These run last. They interpret calls with made-up arguments, which must not be recorded as the project's own.
   const symptoms = [...importedConfigChanges(runs), ...refusedOptions(runs), ...constructedArrows(runs)];
-  symptoms.push(...unreadStatics(workspace, sources));
+  symptoms.push(...unreadStatics(workspace, sources), ...retiredForms(runs));
   const { misfits, ...inLoans } = loanChanges(runs);
   const inTests = runnerGlobalChanges(workspace, (path) => sources.ofProject(path)?.program);
   const quietChanges = detection.symptoms.filter(

@@ -91,6 +91,7 @@ export function call(m: Machine, node: CallObservation['node'], scope: Scope): V
   const { items, more } = spread(m, node.arguments, scope);
   if (more) m.budget.guess(m.source);
   const args = more ? [...items, ...SOME_ARGUMENTS] : items;
+  m.audition?.called({ node: target, source: scope.source }, args);
   if (target.type === 'Super') return callParent(m, scope, args);
   if (callee === m.modules.require) return m.modules.required(node, args[0], scope);
   if (scope.isProject && isMainRequire(target, scope)) return m.modules.requiredByMain(args[0], scope);

@@ -1,7 +1,7 @@
 import type { Heap } from './heap.ts';
 import type { Source } from './scope.ts';
 
-type Work = 'module' | 'project' | 'typed-project' | 'call' | 'repeated-call' | 'rehearsal' | 'loan';
+type Work = 'module' | 'project' | 'typed-project' | 'call' | 'repeated-call' | 'rehearsal' | 'loan' | 'audition';
 
 /** Steps on the path that is surely taken, and steps under conditions that could not be decided. */
 interface Steps {
@@ -20,6 +20,7 @@ const RATIONS: Partial<Record<Work, number>> = {
   'repeated-call': 150_000,
   rehearsal: 400_000,
   loan: 400_000,
+  audition: 400_000,
 };
 /** Once the total is spent, each function still gets its minimum, up to this hard limit. */
 const MOST_STEPS = 2 * TOTAL_STEPS;
@@ -32,6 +33,7 @@ const FEWEST_STEPS: Record<Work, number> = {
   'repeated-call': 0,
   rehearsal: 0,
   loan: 0,
+  audition: 200,
 };
 const STEPS: Record<Work, Steps> = {
   module: { certain: 1_000_000, doubtful: 30_000 },
@@ -41,6 +43,7 @@ const STEPS: Record<Work, Steps> = {
   'repeated-call': { certain: 8000, doubtful: 500 },
   rehearsal: { certain: 8000, doubtful: 3000 },
   loan: { certain: 5000, doubtful: 1500 },
+  audition: { certain: 2000, doubtful: 500 },
 };
 
 /** Bounds the work. Where steps run out, calls are no longer followed and their results are unknown. */

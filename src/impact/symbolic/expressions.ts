@@ -48,6 +48,7 @@ export function evaluate(m: Machine, node: t.Node, scope: Scope, role: Role = 'r
       const left = node.left.type === 'PrivateName' ? `#${node.left.id.name}` : evaluate(m, node.left, scope, side);
       const isSearched = node.operator === 'in' || node.operator === 'instanceof';
       const right = evaluate(m, node.right, scope, isSearched ? 'dereferenced' : side);
+      if (side === 'tested') m.audition?.compared([node.left, node.right], left, right);
       if (isSearched) m.watch?.inspected(node.operator === 'in' ? right : left);
       if (scope.isProject && node.operator === 'instanceof') observeClass(m, node.right, scope, right);
       if (scope.isProject && MAKES_NAN.test(node.operator))

@@ -1,5 +1,6 @@
 import type { Node } from '@babel/types';
 import { messageOf } from '../../host/errors.ts';
+import type { Audition } from './audition.ts';
 import { Budget } from './budget.ts';
 import { invoke } from './calls.ts';
 import type { Ending } from './exits.ts';
@@ -55,6 +56,7 @@ export class Machine {
   /** The file whose code is being followed. */
   source: Source | undefined;
   watch: Watch | undefined;
+  audition: Audition | undefined;
   stackDepth = 0;
   unknownCalls = 0;
   /** Counts those of them that were given a function. */

@@ -99,6 +99,7 @@ function chooseCase(m: Machine, { discriminant, cases }: SwitchStatement, scope:
   const starts = new Set<number>();
   const isDecided = cases.some(({ test }, index) => {
     const matches = test ? areEqual(subject, m.evaluate(test, scope)) : false;
+    if (test && matches) m.audition?.compared([discriminant, test], subject, subject);
     // In the project's code every case is interpreted, whatever the current value is.
     if (matches !== false || scope.isProject) starts.add(startOf(index));
     return matches && !scope.isProject;
