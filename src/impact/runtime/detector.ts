@@ -29,6 +29,7 @@ import { mixedVersions } from './mixed-versions.ts';
 import { moduleValueChanges } from './module-values.ts';
 import { namedImportChanges } from './named-imports.ts';
 import { optionChanges, refusedAssignments, unreadOptions } from './option-changes.ts';
+import { overrideChanges } from './overrides.ts';
 import { passedChanges } from './passed-changes.ts';
 import { unawaitedResults, unexpandedPatterns } from './quiet-calls.ts';
 import { reachesOf } from './reaches.ts';
@@ -117,6 +118,7 @@ function symptomsOf(runs: Executions, sources: PackageSources): Symptom[] {
     ...namedImportChanges(runs),
     ...lostMethods(runs),
     ...lostProtocols(runs),
+    ...overrideChanges(runs),
     ...optionChanges(runs),
     ...refusedAssignments(runs),
   ];

@@ -1,5 +1,6 @@
 import type { Class, Node, ObjectMethod } from '@babel/types';
 import type { Machine } from './machine.ts';
+import { observeOverride } from './observe/options.ts';
 import { keyAt } from './patterns.ts';
 import { define, get, loseTrack, ownCell, setPrototype } from './properties.ts';
 import type { Scope } from './scope.ts';
@@ -25,7 +26,9 @@ export function defineClass(m: Machine, node: Class, outer: Scope): Shape {
     if (member.type !== 'ClassMethod' && member.type !== 'ClassPrivateMethod') continue;
     if (member.kind === 'constructor') continue;
     const key = keyAt(m, member.key, member.computed, scope);
-    defineMethod(m, member.static ? type : prototype, key, member.kind, m.closure(member, scope), true);
+    const [owner, method] = [member.static ? type : prototype, m.closure(member, scope)];
+    if (scope.isProject) observeOverride(m, { node: member.key, source: scope.source }, owner, key, method);
+    defineMethod(m, owner, key, member.kind, method, true);
   }
   defineFields(m, node.body.body, type, scope.child(m.heap.clock, { self: type, callee: type }), true);
   return type;

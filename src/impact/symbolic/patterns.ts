@@ -2,7 +2,7 @@ import type { MemberExpression, Node, ObjectPattern } from '@babel/types';
 import type { Machine } from './machine.ts';
 import { observeStored } from './observe/escapes.ts';
 import { observeIteration, observeMember, observeNeed } from './observe/members.ts';
-import { observeAssignment, observeGlobal } from './observe/options.ts';
+import { observeAssignment, observeGlobal, observeOverride } from './observe/options.ts';
 import { derived } from './observe/origins.ts';
 import { areEqual } from './operators.ts';
 import { copyOwn, elementsOf, get, set } from './properties.ts';
@@ -61,6 +61,7 @@ export function writeKey(
 ): void {
   if (scope.isProject) {
     observeAssignment(m, node.property, scope, owner, key);
+    observeOverride(m, { node: node.property, source: scope.source }, present(owner), key, value);
     observeGlobal(m, node, scope, owner, value);
     observeStored(m, node, scope, key, value);
   }

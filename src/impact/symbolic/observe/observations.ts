@@ -106,6 +106,14 @@ export interface ArgumentObservation extends Place {
   mustBeFunction: boolean;
 }
 
+/** A function of the project that takes the place of a target's method, in a subclass or by assignment. */
+export interface Override extends Place {
+  target: string;
+  name: string;
+  method: Shape;
+  inherited: Shape;
+}
+
 /** A place from which a value can go on in ways that are not followed. */
 export interface Exit extends Place {
   way: 'passed' | 'stored' | 'exported';

@@ -10,6 +10,7 @@ import type {
   MemberObservation,
   MethodUse,
   OptionObservation,
+  Override,
   Place,
 } from './observations.ts';
 
@@ -23,6 +24,7 @@ export class Observer {
   readonly members = new Map<Node, MemberObservation>();
   readonly calls = new Map<Node, CallObservation>();
   readonly options = new Map<Node, OptionObservation>();
+  readonly overrides = new Map<Node, Override>();
   readonly passed = new Map<Node, ArgumentObservation>();
   /** A target's objects with methods, where the project gives them to a component or to another package's function. */
   readonly handed = new Map<Node, Place & { target: string; recipient: Node }>();

@@ -39,6 +39,15 @@ export function observeAssignment(m: Machine, node: Node, { source }: Scope, own
   options.set(node, { node, source, target, name: key, callee: '', replaces });
 }
 
+/** `owner` does not have the new method yet. */
+export function observeOverride(m: Machine, place: Place, owner: Value, name: Key | undefined, method: Value): void {
+  if (!(owner instanceof Shape) || typeof name !== 'string' || !isCallable(method)) return;
+  const inherited = findCell(m, owner, name)?.content;
+  if (!isCallable(inherited) || !method.closure?.scope.isProject) return;
+  const target = targetPackageOf(inherited);
+  if (target !== undefined) m.observer.overrides.set(place.node, { ...place, target, name, method, inherited });
+}
+
 /** Any file can use a global, though it imports nothing. */
 export function observeGlobal(
   m: Machine,
