@@ -19,6 +19,7 @@ import { moversOf } from './movers.ts';
 import { narrowed } from './narrowed-job.ts';
 import { detectInNotes } from './notes/detector.ts';
 import { PackageSupply } from './package-supply.ts';
+import { withoutProvedForms } from './reconcile.ts';
 import { type PackageRisk, packageRisks } from './risks/package-risks.ts';
 import { skippedFiles, skippedPackages } from './skips.ts';
 import { Source, type SourceSettings } from './source/source.ts';
@@ -165,7 +166,7 @@ export class Analysis {
     const inWorkers = joined([...ran.results, { skipped: [...ran.skipped, ...skipped, ...skippedFiles(inputs)] }]);
     // A package that could be read on only one side would look like a break, so no symptom of its target is reported.
     const detected = { ...inWorkers, symptoms: inWorkers.symptoms.filter(({ target }) => !lost.has(target)) };
-    const detection = joined([detected, await notesOn(detected)]);
+    const detection = withoutProvedForms(joined([detected, await notesOn(detected)]));
 
     const grounds: Grounds = {
       upgrade,

@@ -56,6 +56,14 @@ export function reconcile(code: Detection, types: Detection): Symptom[] {
   ]);
 }
 
+/** A lead on the form of a call adds nothing at a line where a release note has proved the break. */
+export function withoutProvedForms(detection: Detection): Detection {
+  const keysOf = ({ target, sites }: Symptom): string[] => sites.map((site) => `${target} ${lineOf(site)}`);
+  const proved = new Set(detection.symptoms.filter(({ level }) => level === 'breaking').flatMap(keysOf));
+  const isEcho = (one: Symptom): boolean => 'form' in one.change && keysOf(one).every((key) => proved.has(key));
+  return { ...detection, symptoms: detection.symptoms.filter((one) => !isEcho(one)) };
+}
+
 /** Types can leave out what the code has, so they alone are no proof. */
 function asUndeclared(symptom: Symptom): Symptom {
   const proof = `Today's code defines ${symptom.change.name}. The new version's could not be followed, and its types lack it.`;
