@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { KIT, renamed, testClear } from './client-scenes.ts';
+import { code, moved } from './moving.ts';
 
 const APP = "const app = require('other')();";
 const STORES = `${KIT}${APP} app.use((req) => { req.db = kit.create(); });`;
@@ -49,6 +50,14 @@ test('a method with a common name needs the name that the value was stored under
   expect((await renamed({ 'main.js': STORES, 'user.js': user }, 'end')).findings).toEqual(['possible end user.js:1']);
 });
 
+test('an unknown result that is passed on is not taken for a class that lost a built-in name', async () => {
+  const kit = (method: string) =>
+    code(`class Text { ${method}() {} a() {} b() {} } exports.read = () => require('fs').readFileSync('a', 'utf8');`);
+  const main = `${KIT}const text = kit.read(); process.stdout.write(text);\nexports.a = (text) => text.startsWith(' ');`;
+  const { findings } = await moved({ kit: [kit('startsWith'), kit('begins')] }, { 'main.js': main });
+  expect(findings).toEqual([]);
+});
+
 const beside = (user: string) => ({ 'main.js': STORES, 'user.js': user });
 testClear([
   ['the escaped value keeps the method', beside('exports.a = (req) => req.db.ping();')],
@@ -60,5 +69,6 @@ testClear([
   ['the receiver has other methods too', beside('exports.a = (pool) => { pool.query(); pool.release(); };')],
   ['the project has such a method', beside('exports.Repo = class { query() {} }; exports.a = (repo) => repo.query();')],
   ['the value goes to another recipient', `setTimeout(() => {}, 0, kit.create()); require('other')().query();`],
+  ['it is fetched under another name', `${APP} app.set('db', kit.create()); app.get('pool').query();`],
   ['promisify gives a value that keeps it', "require('util').promisify(kit.connect)().then((c) => c.ping());"],
 ]);

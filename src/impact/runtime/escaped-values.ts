@@ -75,7 +75,10 @@ function lossesAt(runs: Executions, escape: Escape): Loss[] {
     const isCertain = value instanceof Shape && heirs.length > 0 && !heirs.some(isOpen);
     const isKept = (name: string): boolean =>
       heirs.some((heir) => offers(runs, heir, name)) || (!isCertain && kinds.after.defining(name).length > 0);
-    const holders = value instanceof Shape ? chainOf(value) : kinds.before.prototypes();
+    const holders =
+      value instanceof Shape
+        ? chainOf(value)
+        : kinds.before.prototypes().filter(({ home }) => home?.packageName === target);
     return holders
       .filter((holder) => targetPackageOf(holder) === target)
       .flatMap(({ cells }) => [...cells])
@@ -116,6 +119,9 @@ class Suspects {
     const isUntraced = strangers.has(callee.property) || !familiars.has(callee.property);
     if (!isUntraced || members.get(callee.property)?.worked || /^(?:This|Super|New)/.test(callee.object.type))
       return false;
+    // An unknown value may be a string or a list, and one that is traced to the target has been judged by name.
+    const isTraced = members.get(callee.property)?.target === loss.target;
+    if (!(value instanceof Shape) && (isBuiltInName(name) || isTraced)) return false;
     const trail = trailOf(callee.object, this.#indexOf(source));
     if (escape.way === 'exported') return trail.start === 'computed-load' && this.#fits(call, value);
     const isNamed = trail.name !== null && escape.names.has(trail.name);
@@ -129,13 +135,15 @@ class Suspects {
   }
 
   /** Whether the receiver can come from where the value went. */
-  #leadsTo({ way, recipient, source }: Escape, call: MethodCall, trail: Trail): boolean {
+  #leadsTo({ way, recipient, source, isLabelled }: Escape, call: MethodCall, trail: Trail): boolean {
     const { object } = call.callee;
     // What is stored under one name is not read under another, until it has been handed on.
     if (way === 'stored')
       return trail.start === 'handed' && (trail.variables.length === 0 || trail.variables[0] === keyName(object));
+    // Nor is it given for another name, as by `inject('other')`.
+    if (object.type === 'CallExpression' && trail.name !== null && isLabelled) return false;
     if (trail.start === 'handed') return true;
-    if (!recipient) return false;
+    if (!recipient || trail.isPackage) return false;
     const taker = trailOf(recipient, this.#indexOf(source));
     const places = new Set([source.path, ...taker.variables, ...this.#modulesBehind(taker, source)]);
     return [...trail.variables, ...this.#modulesBehind(trail, call.source)].some((place) => places.has(place));

@@ -1,5 +1,5 @@
 import type { Identifier, Node } from '@babel/types';
-import { builtSpecifiers } from '../../modules/specifiers.ts';
+import { builtSpecifiers, isRelative } from '../../modules/specifiers.ts';
 import { isRequireCall } from '../../usage/syntax/require-calls.ts';
 import type { Indexed } from '../../usage/syntax/scopes.ts';
 import { calleeName, constantText, isFunction, keyName } from '../../usage/syntax/tree.ts';
@@ -12,6 +12,8 @@ export interface Trail {
   variables: string[];
   /** `handed`: it comes from a caller, or from some other place that the syntax does not show. */
   start: 'handed' | 'made' | 'global' | 'computed-load' | { specifier: string };
+  /** It is another package itself, and nothing that comes out of one. */
+  isPackage?: boolean;
 }
 
 const LONGEST_TRAIL = 30;
@@ -27,12 +29,12 @@ export function trailOf(node: Node, file: Indexed & { text: string }, steps: num
     }
     case 'MemberExpression':
     case 'OptionalMemberExpression':
-      return { ...back(node.object), name: keyName(node.property, node.computed) };
+      return takenFrom(back(node.object), keyName(node.property, node.computed));
     case 'CallExpression':
     case 'OptionalCallExpression': {
       const text = constantText(node.arguments[0]);
       if (node.type !== 'CallExpression' || !isRequireCall(node, at, file.scopes))
-        return { ...back(node.callee), name: text };
+        return takenFrom(back(node.callee), text);
       const specifier = text ?? builtSpecifiers(file.text.slice(node.start ?? 0, node.end ?? 0))[0];
       return startingAt(specifier === undefined ? 'computed-load' : { specifier });
     }
@@ -65,14 +67,18 @@ function variableTrail(variable: Identifier, { scopes, paths }: Indexed, back: (
   if (node.type === 'VariableDeclarator') {
     const loop = parent?.parent?.node;
     if (node.init && node.init.type !== 'NullLiteral')
-      return node.id.type === 'Identifier' ? back(node.init) : { ...back(node.init), name };
-    if (loop?.type === 'ForOfStatement' && parent?.key === 'left') return { ...back(loop.right), name };
+      return node.id.type === 'Identifier' ? back(node.init) : takenFrom(back(node.init), name);
+    if (loop?.type === 'ForOfStatement' && parent?.key === 'left') return takenFrom(back(loop.right), name);
   }
   // A callback gets its arguments from whatever it is given to.
   const isCallback = isFunction(node) && key === 'arguments' && parent?.node.type === 'CallExpression';
-  return isCallback && 'callee' in parent.node ? { ...back(parent.node.callee), name } : startingAt('handed', name);
+  return isCallback && 'callee' in parent.node ? takenFrom(back(parent.node.callee), name) : startingAt('handed', name);
 }
 
 function startingAt(start: Trail['start'], name: string | null = null): Trail {
-  return { name, variables: [], start };
+  return { name, variables: [], start, isPackage: typeof start === 'object' && !isRelative(start.specifier) };
+}
+
+function takenFrom({ start, variables }: Trail, name: string | null): Trail {
+  return { name, variables, start };
 }

@@ -38,7 +38,7 @@ export function observeEscape(m: Machine, exit: Exit, value: Value, names: (stri
   visit(value, names, DEEPEST_HOLDER);
 }
 
-/** The arguments of a call that is not followed. A string before one may name it, as in `provide('db', client)`. */
+/** The arguments of a call that is not followed. */
 export function observePassedOn(
   m: Machine,
   { node: call, source, args }: Pick<CallObservation, 'node' | 'source' | 'args'>,
@@ -48,8 +48,9 @@ export function observePassedOn(
   const written: Node[] = call.arguments;
   for (const [index, value] of args.entries()) {
     const node = written[index] ?? call;
-    const names = [calleeName(node), constantText(written[index - 1])];
-    observeEscape(m, { node, source, way: 'passed', recipient: call.callee }, value, names, keeper);
+    const label = constantText(written[index - 1]);
+    const exit: Exit = { node, source, way: 'passed', recipient: call.callee, isLabelled: label !== null };
+    observeEscape(m, exit, value, [calleeName(node), label], keeper);
   }
 }
 

@@ -119,6 +119,8 @@ export interface Exit extends Place {
   way: 'passed' | 'stored' | 'exported';
   /** The function that it is passed to, or the object that it is stored on. */
   recipient?: Node;
+  /** A string before it may name it, as in `provide('db', client)`. */
+  isLabelled?: boolean;
 }
 
 /** The values of targets that leave at one exit, and the names that they go by there. */
