@@ -30,7 +30,8 @@ export type Change =
   /** Something that the package's own compiler takes today in markup or a stylesheet. */
   | { kind: 'syntax-removed'; name: string }
   | { kind: 'assignment-refused'; name: string }
-  | ({ kind: 'not-callable'; now: CallFault } & Called)
+  /** With `gaveInstance`, today's function makes an object of its own type without `new`. */
+  | ({ kind: 'not-callable'; now: CallFault; gaveInstance?: boolean } & Called)
   | ({ kind: 'call-throws'; statement: string; throws: string; always: boolean } & Called)
   | ({ kind: 'argument-changed'; position: number; was: string | null; now: string | null } & Called)
   /** `name` is the method that the package now calls on what the project writes as `argument`. */
@@ -39,9 +40,9 @@ export type Change =
   | ({ kind: 'parameter-removed'; position: number } & Called)
   /**
    * With `isOfInput`, what the project passes means something else, however the call is written. `form` tells apart
-   * the changes of one function.
+   * the changes of one function. `option` switches on what was the default.
    */
-  | ({ kind: 'result-changed' | 'behaviour-changed'; isOfInput?: boolean; form?: string } & Called)
+  | ({ kind: 'result-changed' | 'behaviour-changed'; isOfInput?: boolean; form?: string; option?: string } & Called)
   | TypeChange
   | { kind: 'types-lost'; name: string | null }
   | { kind: 'declarations-refused'; name: null; packageName: string; version: string; needs: string | null }

@@ -2,7 +2,6 @@ import { sortedBy, uniqueBy } from '../host/collections.ts';
 import type { NotesGap } from '../evidence/evidence.schema.ts';
 import { type Detection, type Gap, type Skip, UNTYPED, bySite, lineOf, placeOf } from './detection.ts';
 import type { Coverage, Site } from './findings.schema.ts';
-import { LOST_TRACK } from './runtime/lost-track.ts';
 import { type Use, useAt } from './uses.ts';
 
 /**
@@ -19,7 +18,7 @@ export function settleUses(uses: Use[], detection: Detection, workspaceOf: (file
   const held = new Set(checked.map((place) => `${place.target ?? ''} ${placeOf(place)}`));
   const followed = new Set(checked.filter(({ works }) => works === '*').map(placeOf));
   const leads = new Set(symptoms.flatMap(({ level, sites }) => (level === 'possible' ? sites.map(placeOf) : [])));
-  const unexplained = unchecked.filter((spot) => spot.message !== LOST_TRACK.message || !leads.has(placeOf(spot)));
+  const unexplained = unchecked.filter((spot) => !spot.worksToday || !leads.has(placeOf(spot)));
   const blind = new Map(unexplained.map((spot) => [keyOf(spot.target, spot), spot]));
   for (const line of broken) blind.delete(line);
 

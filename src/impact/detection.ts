@@ -68,6 +68,8 @@ export interface Gap {
   message: string;
   /** It is unconfirmed, but the new version still knows the command, or the config and each of its keys. */
   isFamiliar?: boolean;
+  /** It works with today's code, and only the new code could not be followed. */
+  worksToday?: boolean;
 }
 
 export const UNTYPED: Gap = {

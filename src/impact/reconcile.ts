@@ -4,7 +4,6 @@ import type { Change } from './change.ts';
 import { type Detection, type Symptom, lineOf, placeOf } from './detection.ts';
 import type { Site } from './findings.schema.ts';
 import { LEVELS } from './findings.ts';
-import { LOST_TRACK } from './runtime/lost-track.ts';
 
 /** Two changes of these kinds on one line are separate causes. */
 const NAMED: Change['kind'][] = ['export-removed', 'member-removed', 'option-removed'];
@@ -21,7 +20,7 @@ export function reconcile(code: Detection, types: Detection): Symptom[] {
       sites.map((site) => `${target} ${lineOf(site)} ${change.name}`),
     ),
   );
-  const lost = new Set(code.unchecked.filter(({ message }) => message === LOST_TRACK.message).map(placeOf));
+  const lost = new Set(code.unchecked.filter(({ worksToday }) => worksToday).map(placeOf));
   const errors = types.symptoms.filter(({ basis }) => basis === 'build');
   const refused = new Set(errors.flatMap(({ callees = [] }) => callees.map(placeOf)));
 

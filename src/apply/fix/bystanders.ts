@@ -1,9 +1,8 @@
 import { remembered } from '../../host/collections.ts';
 import { sourceLines } from '../../host/text-form.ts';
 import type { Answer } from '../../impact/analysis.ts';
-import type { Change } from '../../impact/change.ts';
 import { lineOf } from '../../impact/detection.ts';
-import type { Finding } from '../../impact/findings.schema.ts';
+import type { Finding, Site } from '../../impact/findings.schema.ts';
 import { isRelative } from '../../modules/specifiers.ts';
 import { isTestFile } from '../../usage/analyzers.ts';
 import { type Path, calleeName, constantText, keyName } from '../../usage/syntax/tree.ts';
@@ -11,6 +10,8 @@ import { mentions } from './evidence/rename-wording.ts';
 import type { Draft, Spot } from './menders/spot.ts';
 import { loadsIn } from './syntax/loads.ts';
 import { parseSource } from './syntax/source-file.ts';
+
+type Known = Pick<Answer, 'findings' | 'changes'>;
 
 const REPLACES_MODULE = /mock(?:Module)?$|^replace(?:Esm)?$/i;
 
@@ -25,28 +26,17 @@ export class Bystanders {
     this.#read = read;
   }
 
-  doubtOn(
-    draft: Draft,
-    { change, file, finding }: Spot,
-    { findings, changes }: Pick<Answer, 'findings' | 'changes'>,
-  ): string | undefined {
-    const own = findings.filter((one) => one.package === finding.package);
-    const isOfInput = (one: Change | undefined): boolean => one?.kind === 'behaviour-changed' && one.isOfInput === true;
-    // A file with no break of its own gets the function from one that has.
-    const [caller] = own
-      .flatMap(({ id, sites }) => (change.kind === 'not-callable' && isOfInput(changes.get(id)) ? sites : []))
-      .filter(
-        (site) => !own.some(({ level, sites }) => level === 'breaking' && sites.some((one) => one.file === site.file)),
-      );
-    if (caller) return `${lineOf(caller)} would then run, and do something else than today.`;
-
+  doubtOn(draft: Draft, spot: Spot, answer: Known): string | undefined {
+    const { change, file } = spot;
+    const misled = change.kind === 'not-callable' && misledCallOf(spot, answer);
+    if (misled) return `${lineOf(misled)} would then run, and do something else than today.`;
     const left = draft.moves?.find(({ from, to }) => from.specifier !== to.specifier)?.from.specifier;
     // A test that names a module which is gone fails by itself.
     const specifier = draft.reloads ?? (change.kind === 'module-unloadable' ? undefined : left);
     const test = specifier && remembered(this.#stubbers, specifier, () => this.#testThatStubs(specifier));
     if (test) return `${test} stubs ${specifier}, and would now run the real code.`;
     const home = (draft.edited ?? file).path;
-    const [user] = (draft.retypes ?? []).flatMap((name) => this.#otherUserOf(name, home, findings) ?? []);
+    const [user] = (draft.retypes ?? []).flatMap((name) => this.#otherUserOf(name, home, answer.findings) ?? []);
     return user && `${user} uses it too, and may need the wider type.`;
   }
 
@@ -72,6 +62,18 @@ export class Bystanders {
       );
     });
   }
+}
+
+/** A use whose input now means something else, and which fails loudly for as long as this file is broken. */
+function misledCallOf({ finding, file }: Spot, { findings, changes }: Known): Site | undefined {
+  const own = findings.filter((one) => one.package === finding.package);
+  const broken = new Set(own.flatMap(({ level, sites }) => (level === 'breaking' ? sites.map((one) => one.file) : [])));
+  const misled = own.flatMap(({ id, sites }) => {
+    const change = changes.get(id);
+    return change?.kind === 'behaviour-changed' && change.isOfInput ? sites.map((site) => ({ site, change })) : [];
+  });
+  // An option can be added in the same file. A file with no break of its own gets the function from one that has.
+  return misled.find(({ site, change }) => (site.file === file.path ? !change.option : !broken.has(site.file)))?.site;
 }
 
 /** As in `mock('kit', …)`, or in `load('./file', { kit: … })`. */

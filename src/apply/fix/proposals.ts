@@ -28,6 +28,7 @@ import { keepNullable, narrowLiterals } from './menders/own-declarations.ts';
 import { throughPartingReleases } from './menders/parting-releases.ts';
 import { callOnExports, changeHolders, importHolders, skipHolders } from './menders/relocations.ts';
 import type { Draft, Mender, Spot } from './menders/spot.ts';
+import { switchOn } from './menders/switches.ts';
 import { keepTypeDefaults, qualifyTypes, recountTypeArguments, unqualifyTypes } from './menders/type-references.ts';
 import {
   assertTypes,
@@ -111,7 +112,7 @@ const MENDERS: Partial<Record<Change['kind'], Mender[]>> = {
   ],
   'argument-changed': FOR_CALLS,
   'result-changed': FOR_CALLS,
-  'behaviour-changed': FOR_CALLS,
+  'behaviour-changed': [switchOn, ...FOR_CALLS],
   'option-removed': [renameWords, followExamples, lengthenCalls],
   'markup-removed': [renameWords],
   'setting-refused': [renameWords],

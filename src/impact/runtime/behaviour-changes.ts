@@ -40,7 +40,7 @@ export function behaviourChange(pair: CallPair): Sign | undefined {
 
 function scriptOf({ runs, call, implied }: CallPair): Script | undefined {
   const written = writtenArguments(call)?.map((value, index) =>
-    roleOf(runs.machines.before, value, call.node.arguments[index]?.type),
+    roleOf(runs.machines.after, value, call.node.arguments[index]?.type),
   );
   if (!written?.length) return undefined;
   const roles = [...Array.from({ length: implied }, (): Role => SAMPLE), ...written];

@@ -5,7 +5,6 @@ import type { CallObservation, MemberObservation } from '../symbolic/observe/obs
 import type { Source } from '../symbolic/scope.ts';
 import { Shape, Unknown, isCallable } from '../symbolic/values.ts';
 import { type Executions, siteOf } from './executions.ts';
-import { LOST_TRACK } from './lost-track.ts';
 import { isBuiltInName } from './untraced-members.ts';
 
 const GAPS = {
@@ -18,6 +17,11 @@ const GAPS = {
   result: {
     reason: 'unknown-result',
     message: 'This uses what the package gives back, and neither types nor code show that it keeps its form.',
+  },
+  lostTrack: {
+    reason: 'any',
+    message: "It works with today's code. The new version's could not be followed here, and no types describe it.",
+    worksToday: true,
   },
   missing: { reason: 'error-in-both', message: 'Neither version has this member.' },
 } satisfies Record<string, Gap>;
@@ -51,7 +55,7 @@ function unfollowedCall(runs: Executions, { node, source, target, callee }: Call
   const isLoad = name.type === 'CallExpression' && after.observer.loads.has(name.arguments[0] ?? name);
   // What has a type at the start of `require(…)(…)` is `require`, so the place is the second bracket.
   const site = isLoad ? runs.workspace.siteAt(source.path, name.end ?? 0) : siteOf(runs, { node: name, source });
-  if (before.observer.calls.get(node)?.worked) return { ...site, target, ...LOST_TRACK };
+  if (before.observer.calls.get(node)?.worked) return { ...site, target, ...GAPS.lostTrack };
   return isLoad && runs.crossesMajor(target) ? { ...site, target, ...UNTYPED } : undefined;
 }
 
@@ -68,7 +72,7 @@ function gapAt(runs: Executions, member: MemberObservation): Gap | undefined {
   if (fault !== 'unsure' && fault !== 'untraced') return undefined;
   const today = runs.machines.before.observer.members.get(node)?.value;
   if (role !== 'tested' && isCallable(today) && today.home?.target !== undefined)
-    return runs.kinds.after.have(member) ? undefined : LOST_TRACK;
+    return runs.kinds.after.have(member) ? undefined : GAPS.lostTrack;
   if (role !== 'called' || isBuiltInName(name)) return undefined;
   const [before, after] = [runs.vocabularies.before(target), runs.vocabularies.after(target)];
   // In minified code, a method's definition is hard to tell from other words.

@@ -114,6 +114,13 @@ function worksToday({ observer }: Machine, was: CallObservation | undefined, now
   return was && !(was.callee instanceof Unknown) ? !was.fault && !isStub(was.callee) : member?.worked === true;
 }
 
+function gaveInstance({ runs: { machines }, call }: CallPair): boolean {
+  const was = machines.before.observer.calls.get(call.node);
+  const prototype = was?.callee instanceof Shape && findCell(machines.before, was.callee, 'prototype')?.content;
+  const isOwn = (one: Value): boolean => one instanceof Shape && one.proto === prototype;
+  return was?.results.flatMap(optionsOf).some(isOwn) === true;
+}
+
 /**
  * If today's function could not be followed, the project presumably works with it. The failure is then a lead, without
  * proof.
@@ -124,7 +131,7 @@ function failure(pair: CallPair, isKnownToWork: boolean): Sign | undefined {
     const today = isKnownToWork ? "This call works on today's code." : NOT_FOLLOWED;
     return {
       level: isKnownToWork ? 'breaking' : 'possible',
-      change: { kind: 'not-callable', ...pair.called, now: fault },
+      change: { kind: 'not-callable', ...pair.called, now: fault, gaveInstance: gaveInstance(pair) },
       proof: `${today} In the new version's code, ${pair.called.path} is ${NATURES[fault]}.`,
     };
   }

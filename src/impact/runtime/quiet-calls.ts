@@ -35,7 +35,8 @@ export function unexpandedPatterns(runs: Executions): Symptom[] {
         !before(target).says(ONLY_WHEN_ASKED) &&
         'only does where an option asks for it';
     const proof = `This passes a pattern. Today's code expands globs, and the new version's ${now}.`;
-    return now ? leadAt(runs, call, 'behaviour-changed', proof) : [];
+    const option = after(target).says(SPEAKS_OF_GLOBS) ? 'glob' : undefined;
+    return now ? leadAt(runs, call, 'behaviour-changed', proof, option) : [];
   });
 }
 
@@ -60,6 +61,7 @@ function leadAt(
   call: CallObservation,
   kind: 'result-changed' | 'behaviour-changed',
   proof: string,
+  option?: string,
 ): Symptom {
   const { node, source, target } = call;
   const path = shortName(call.name);
@@ -67,7 +69,14 @@ function leadAt(
     target,
     level: 'possible',
     basis: 'code',
-    change: { kind, name: path.split('.').at(-1) ?? path, owner: null, path, isOfInput: kind === 'behaviour-changed' },
+    change: {
+      kind,
+      name: path.split('.').at(-1) ?? path,
+      owner: null,
+      path,
+      isOfInput: kind === 'behaviour-changed',
+      option,
+    },
     proof,
     sites: [siteOf(runs, { node: 'property' in node.callee ? node.callee.property : node, source })],
   };

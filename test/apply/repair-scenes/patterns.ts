@@ -2,7 +2,7 @@ import type { Scene } from './scene.ts';
 
 const GLOB = "const glob = (path) => [path, 'a.log'];\n";
 
-/** Calls whose form can be repaired, and whose pattern of paths is no longer expanded. */
+/** Calls whose pattern of paths is no longer expanded. */
 export const patterns: Record<string, Scene> = {
   'pattern-no-longer-expanded': {
     before: {
@@ -13,7 +13,7 @@ export const patterns: Record<string, Scene> = {
     },
     kind: 'cjs',
     code: "const remove = require('KIT');\nconsole.log(remove('*.log'));",
-    offers: '{ remove }',
+    becomes: "const { remove } = require('KIT');\nconsole.log(remove('*.log', { glob: true }));",
   },
   'callback-and-pattern-dropped': {
     before: { js: `${GLOB}exports.find = (path, callback) => { setTimeout(() => callback(null, glob(path))); };` },

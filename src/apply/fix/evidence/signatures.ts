@@ -53,7 +53,7 @@ export interface Signature {
   namesake: () => { key: string; type: string } | undefined;
 }
 
-const CALLBACK = /^(?:cb|callback|done|next)_?$/i;
+export const CALLBACK = /^(?:cb|callback|done|next)_?$/i;
 const SIGNATURES =
   /^TS(?:Declare(?:Function|Method)|MethodSignature|(?:Function|Constructor)Type|(?:Call|Construct)SignatureDeclaration)$/;
 const MAKES_OBJECT =

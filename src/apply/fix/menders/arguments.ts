@@ -22,6 +22,8 @@ export interface Signatures {
   /** The package, and what its new version exports. */
   specifier: string;
   exports: string[];
+  /** The check saw the old function make an instance for this call. */
+  gaveInstance?: boolean;
 }
 
 const CONSTANT = /^(?:null|undefined|true|false|-?Infinity|-?[\d._]+|\{\}|\[\]|'[^'\\]*'|"[^"\\]*")$/;

@@ -72,6 +72,7 @@ export function mendCalls(spot: Spot): Draft[] {
       throws,
       exports: [...(versions.after.entry('.')?.names.keys() ?? [])],
       specifier: versions.name,
+      gaveInstance: isHere && change.kind === 'not-callable' && change.gaveInstance,
     };
     const fault = isHere && change.kind === 'not-callable' && calleeName(path.node) === spot.name ? change.now : null;
     const isOwn =
@@ -164,7 +165,7 @@ function usesOfResult(file: SourceFile, { parent }: Call): Node[] {
   return (binding ? file.scopes.referencesTo(binding) : []).map(({ node }) => node);
 }
 
-function withNew({ node }: Call, { was, now }: Signatures, needsNew: boolean): Adjustment | null {
+function withNew({ node }: Call, { was, now, gaveInstance }: Signatures, needsNew: boolean): Adjustment | null {
   const isClass = needsNew || (now.length > 0 && declared(now).every((one) => one.isClass));
   if (node.type === 'NewExpression' || !isClass) return null;
   const [start, end] = [startOf(node.callee), endOf(node.callee)];
@@ -173,9 +174,10 @@ function withNew({ node }: Call, { was, now }: Signatures, needsNew: boolean): A
   return {
     splices: holdsCall(node.callee) ? [inserting(start, 'new ('), inserting(end, ')')] : [inserting(start, 'new ')],
     evidence: ['it is now a class'],
-    doubt: was.some(({ makesInstance, givesPromise }) => makesInstance && !givesPromise)
-      ? undefined
-      : 'Nothing shows that the old function made an instance.',
+    doubt:
+      gaveInstance || was.some(({ makesInstance, givesPromise }) => makesInstance && !givesPromise)
+        ? undefined
+        : 'Nothing shows that the old function made an instance.',
   };
 }
 
