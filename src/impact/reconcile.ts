@@ -44,7 +44,7 @@ export function reconcile(code: Detection, types: Detection): Symptom[] {
     );
   };
   return oneCauseForEachLine([
-    ...errors,
+    ...errors.map((error) => asLostDefault(error, code.symptoms) ?? error),
     ...types.symptoms.filter(({ level }) => level === 'deprecated'),
     ...code.symptoms.filter(standsInCode),
     ...types.symptoms.filter(standsInTypes),
@@ -53,6 +53,22 @@ export function reconcile(code: Detection, types: Detection): Symptom[] {
       .filter((one) => !standsInTypes(one))
       .map(asUndeclared),
   ]);
+}
+
+/** Where a module has no default, the compiler takes the module itself for it, and only refuses to call that. */
+function asLostDefault(error: Symptom, inCode: Symptom[]): Symptom | undefined {
+  const {
+    change: refusal,
+    sites: [site],
+  } = error;
+  const isCause = ({ change, level, sites }: Symptom): boolean =>
+    change.kind === 'export-removed' &&
+    change.name === 'default' &&
+    change.module === refusal.name &&
+    level === 'breaking' &&
+    sites.some(({ file }) => file === site?.file);
+  const cause = refusal.kind === 'not-callable' ? inCode.find(isCause) : undefined;
+  return cause && { ...error, change: cause.change };
 }
 
 /** A lead on the form of a call adds nothing at a line where a release note has proved the break. */

@@ -249,3 +249,21 @@ test('a call that no overload takes for a lost key belongs to that key', async (
   });
   expect(found(await run())).toEqual(['breaking hint a.ts:2 a.ts:3']);
 });
+
+test('a call of a lost default export is the same finding as its import', async () => {
+  const release = (word) => ({
+    main: 'index.js',
+    module: 'index.mjs',
+    exports: { types: './index.d.ts', import: './index.mjs', require: './index.js' },
+    files: {
+      'index.js': 'exports.cut = () => {};',
+      'index.mjs': `export ${word} function cut() {}`,
+      'index.d.ts': `export ${word} function cut(): void;`,
+    },
+  });
+  const { run } = await upgradeOf(release('default'), release(''), {
+    'tsconfig.json': { compilerOptions: { module: 'esnext', moduleResolution: 'bundler' } },
+    'a.ts': lines("import cut from 'kit';", 'cut();'),
+  });
+  expect(found(await run())).toEqual(['breaking default a.ts:1 a.ts:2']);
+});
