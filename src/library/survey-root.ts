@@ -134,12 +134,19 @@ class GroupSurvey {
     const { names, choices, members } = entry;
     let judgement: Judgement;
     let holds: SurveyGroup['reasons'] = [];
+    let isCountUnsure = false;
     try {
       const upgrade = await resolver.upgradeOf(choosing({ choices }), { by: 'metadata', withCompanions: false });
       const asked = await this.#ask(upgrade);
       const { answer } = asked;
       if (this.#analysis.width > 1 && answer.skipped.some(({ reason }) => reason === 'memory')) return;
-      const { repairable } = await repairableIn(context, upgrade, asked);
+      const ask: typeof asked.ask = async (...question) => {
+        const trial = await asked.ask(...question);
+        isCountUnsure ||= trial.skipped.some(({ reason }) => reason === 'memory');
+        return trial;
+      };
+      const { repairable, warnings } = await repairableIn(context, upgrade, { ...asked, ask });
+      isCountUnsure ||= warnings.length > 0;
       judgement = judgementOf(answer, names[0], repairable.length);
       holds = this.#holdsOn(upgrade);
     } catch (error) {
@@ -147,7 +154,7 @@ class GroupSurvey {
       judgement = failedJudgement(error, names[0]);
     }
     const { verdict, installs, reasons } = judgement;
-    entry.hadFailure = mayPass(reasons);
+    entry.hadFailure = isCountUnsure || mayPass(reasons);
     const isFree = verdict === 'clear' && installs !== false && holds.length === 0;
     entry.result = {
       ...members,

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { remembered } from '../host/collections.ts';
 import { stringsOf } from '../host/json.ts';
-import type { FileTree } from './file-tree.ts';
+import { type FileTree, ancestorsOf } from './file-tree.ts';
 import { Tsconfigs } from './tsconfigs.ts';
 
 const BUILT_FILE = /(\.d)?\.[cm]?[jt]s$/;
@@ -23,16 +23,16 @@ export class WorkspaceSources {
   }
 
   /** Whether a path in the workspace, in parts, lies where its build would write. */
-  isInOutput(workspace: string, [top = '']: string[]): boolean {
-    return BUILD_FOLDER.test(top) || this.#outputsOf(workspace).includes(top);
+  isInOutput(workspace: string, inner: string[]): boolean {
+    return BUILD_FOLDER.test(inner[0] ?? '') || this.#writesTo(workspace, [workspace, ...inner].join('/'));
   }
 
   /** The folder whose tsconfig says that it writes to this one. It need not be a workspace. */
   builderOf(folder: string, root: string): string | undefined {
-    if (!folder.startsWith(`${root}/`)) return undefined;
-    const parent = posix.dirname(folder);
     return remembered(this.#builders, folder, () =>
-      this.#outputsOf(parent).includes(posix.basename(folder)) ? parent : this.builderOf(parent, root),
+      ancestorsOf(folder).find(
+        (home) => `${home}/`.startsWith(`${root}/`) && home !== folder && this.#writesTo(home, folder),
+      ),
     );
   }
 
@@ -62,13 +62,13 @@ export class WorkspaceSources {
     return undefined;
   }
 
-  /** The names of the folders in this one that its tsconfig writes to. */
-  #outputsOf(folder: string): string[] {
-    return remembered(this.#outputs, folder, () => {
-      const path = `${folder}/tsconfig.json`;
-      const outputs = this.#tree.kindOf(path) === 'file' ? this.#tsconfigs.at(path).outputs : [];
-      return outputs.map((output) => posix.relative(folder, output).split('/')[0] ?? '').filter(Boolean);
+  #writesTo(home: string, path: string): boolean {
+    const outputs = remembered(this.#outputs, home, () => {
+      const config = `${home}/tsconfig.json`;
+      const all = this.#tree.kindOf(config) === 'file' ? this.#tsconfigs.at(config).outputs : [];
+      return all.map((output) => posix.join(output, '/')).filter((output) => !`${home}/`.startsWith(output));
     });
+    return outputs.some((output) => `${path}/`.startsWith(output));
   }
 
   /** The folders that may hold the source, the likeliest first. */

@@ -80,6 +80,28 @@ test.each(
       'lib/index.ts': wrap(),
       'web/a.ts': use('lib'),
     },
+    'a folder that only has the output below it': {
+      'tsconfig.json': config({ outDir: 'web/built' }),
+      'web/db/k/index.ts': PASS,
+      'web/k.ts': 'export const id = () => "a";',
+      'web/db/index.ts': "export * from './k';",
+      'web/a.ts': use('./db'),
+    },
+    'a package that another workspace has a shim for': workspaces({
+      'lib/src/shims.d.ts': "declare module 'kit' { export function id(): any }",
+      'lib/src/index.ts': "import { id } from 'kit'; export const size: number = id().length;",
+      'web/package.json': { name: 'web', version: '1.0.0', dependencies: { lib: '*', kit: '1.0.0' } },
+      'web/a.ts': `import 'lib'; ${use('kit')}`,
+    }),
+    'declarations that are written by hand': {
+      'package.json': { workspaces: ['lib', 'web'], dependencies: {} },
+      'lib/package.json': { name: 'lib', version: '1.0.0', main: 'lib/index.js', dependencies: { kit: '1.0.0' } },
+      'lib/lib/index.js': "exports.id = require('kit').id;",
+      'lib/lib/index.d.ts': PASS,
+      'web/package.json': { name: 'web', version: '1.0.0', dependencies: { lib: '*' } },
+      'web/tsconfig.json': config(),
+      'web/a.ts': use('lib'),
+    },
     rootDirs: { 'tsconfig.json': config({ rootDirs: ['web', 'made'] }), 'made/k.ts': PASS, 'web/a.ts': use('./k') },
     'generated types that git ignores': {
       '.gitignore': '.made\n',
@@ -130,6 +152,16 @@ test.each(
   expect(await findingsWith({ ...files, 'lib/src/index.ts': LENGTH }, 'string | undefined')).toEqual([
     'lib/src/index.ts:1',
   ]);
+});
+
+test('a config that only shares its options does not judge the files of those that extend it', async () => {
+  const files = {
+    'tsconfig.json': config(),
+    'tool.config.ts': 'export {};',
+    'lib/tsconfig.json': { extends: '../tsconfig.json', compilerOptions: LAX },
+    'lib/a.ts': LENGTH,
+  };
+  expect(await findingsWith(files, 'string | undefined')).toBe('clear');
 });
 
 test('a workspace that is built is held to its own config alone', async () => {

@@ -31,7 +31,7 @@ export function otherBuildsOf(workspace: Workspace): OtherBuild[] {
     const { configs, imports, job } = workspace;
     const run = commandedConfigs(workspace);
     const own = new Set(job.files);
-    // A config that no command names still shows its errors in an editor. Most only differ in their globals or modules.
+    // A config that no command names may still be built by a tool. Most only differ in their globals or modules.
     const idle = configs.nearby.filter(
       ({ path = '', files }) =>
         isNamedAsBuild(path) &&
@@ -43,7 +43,12 @@ export function otherBuildsOf(workspace: Workspace): OtherBuild[] {
       const referenced = configs.withReferences(config.path ?? '', []).slice(1);
       const isOwn = (file: string): boolean =>
         isTypeScriptFile(file) && !referenced.some(({ files }) => files.has(file));
-      const loaded = new Set(config.files);
+      // A config that lists no files includes all below it, although it may only share its options with those.
+      const listsFiles = configs.tsconfigs
+        .at(config.path ?? '')
+        .chain.some(({ data = {} }) => 'include' in data || 'files' in data);
+      const isMeant = (file: string): boolean => !idle.includes(config) || listsFiles || configs.of(file) === config;
+      const loaded = new Set([...config.files].filter(isMeant));
       for (const file of loaded)
         for (const imported of imports.files.get(file)?.filter(isOwn) ?? []) loaded.add(imported);
       const byNearest = groupBy(

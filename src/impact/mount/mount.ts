@@ -194,7 +194,11 @@ export class Mount implements FileTree {
   /** Whether a file lies where its workspace's build writes. */
   isBuilt(path: string): boolean {
     const { home } = this.originOf(path);
-    return home !== undefined && this.#sources.isInOutput(home, path.slice(home.length + 1).split('/'));
+    if (home === undefined || !this.#sources.isInOutput(home, path.slice(home.length + 1).split('/'))) return false;
+    // Plain JavaScript is often kept in `lib`, with declarations that are written by hand.
+    return (
+      this.#disk.kindOf(`${home}/src`) !== null || this.#sources.builderOf(posix.dirname(path), home) !== undefined
+    );
   }
 
   /** Text from the compiler, with every path made relative to the project or to node_modules. */

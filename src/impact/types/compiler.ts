@@ -55,6 +55,8 @@ export class Compiler {
   #mount: Mount;
   /** The config of the last program. */
   #config: Compiled | undefined;
+  /** Errors are reported in these, so their text must keep its positions. */
+  #roots = new Set<string>();
   readonly #known: KnownAnswers;
   #workspace = '';
   /** Whether the program being made is dropped as soon as its errors are read. Its files then count for no memory. */
@@ -187,6 +189,7 @@ export class Compiler {
   }
 
   #build(mount: Mount, rootFiles: string[], compilerOptions: Settings['options'], edited?: Map<string, string>): Built {
+    this.#roots = new Set(rootFiles);
     return this.#on(mount, (api) => {
       const { base, fileSystem } = this.#known.baseFor(api, mount, edited);
       const snapshot = base.update({ createPrograms: [{ rootFiles, compilerOptions }], fileSystem });
@@ -282,7 +285,8 @@ export class Compiler {
     const config = this.#config;
     if (config?.files.has(path) && !config.interop && isTypeScriptFile(path)) return withCallableNamespaces(text);
     this.#note(path, text);
-    return !config || config.files.has(path) ? text : withOwnSurroundings(this.#mounts.before, path, text, config);
+    const isOwn = !config || config.files.has(path) || this.#roots.has(path);
+    return isOwn ? text : withOwnSurroundings(this.#mounts.before, path, text, config);
   }
 }
 

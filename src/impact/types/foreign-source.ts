@@ -19,7 +19,9 @@ interface Home {
 }
 
 const IMPORTED = /(?<=\b(?:from|import)\s*\(?\s*['"])[^.'"\n][^'"\n]*(?=['"])/g;
-const DECLARED = /\b(?:interface|type|class|enum|namespace|const|let|var|function|module)\s+['"]?([\w$@/:-]+)/g;
+const DECLARED = /\b(?:interface|type|class|enum|namespace|const|let|var|function)\s+([\w$]+)/g;
+/** This would hide a package's own types from the importing files too. */
+const SHIM = /\bdeclare\s+module\s+['"][^'"*]+['"]/;
 const SKIPPED_FOLDER = /^(?:\.|node_modules$|dist$|build$|out$)/;
 
 const tsconfigsIn = oncePer((mount: Mount) => new Tsconfigs(mount, (path) => path));
@@ -72,7 +74,10 @@ function ambientIn(mount: Mount, folder: string): ReturnType<Home['ambient']> {
   const { files, directories } = mount.list(folder);
   const own = files.filter(isDeclarationFile).flatMap((name) => {
     const text = mount.skim(`${folder}/${name}`) ?? '';
-    const names = declaresGlobals(text) ? [...text.matchAll(DECLARED)].map(([, one = '']) => wholeName(one)) : [];
+    const names =
+      declaresGlobals(text) && !SHIM.test(text)
+        ? [...text.matchAll(DECLARED)].map(([, one = '']) => wholeName(one))
+        : [];
     return { file: `${folder}/${name}`, names };
   });
   const below = directories

@@ -9,6 +9,7 @@ import { isStricter } from '../source/compiler-options.ts';
 import type { Config } from '../source/configs.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Compilation } from './compilation.ts';
+import { withOwnSurroundings } from './foreign-source.ts';
 import { rulesFor } from './foreseen-files.ts';
 import type { TypedProgram } from './typed-program.ts';
 
@@ -32,7 +33,10 @@ export function stricterGuestsOf(workspace: Workspace, config: Config, { files, 
     const { home } = mount.originOf(file);
     const isRelayed = home !== undefined && Object.hasOwn(job.relays, stringOf(mount.manifestIn(home)?.name) ?? '');
     if (!isRelayed || mount.realpath(file) !== file || referenced.some((one) => one.files.has(file))) return false;
-    return (configs.leads.has(file) || offersSource(home)) && isStricter(config, configs.of(file));
+    if (!(configs.leads.has(file) || offersSource(home)) || !isStricter(config, configs.of(file))) return false;
+    // With aliases that this config lacks, it does not compile here today either.
+    const text = mount.read(file) ?? '';
+    return withOwnSurroundings(workspace.mounts.before, file, text, config).startsWith(text);
   });
 }
 

@@ -87,6 +87,24 @@ export const moduleValues: Record<string, Scene> = {
     kind: 'mjs',
     code: "import one, { slug } from 'KIT';\nconsole.log(one, slug('a b'));",
   },
+  'reserved-member-of-default': {
+    before: { esm: 'export const size = 1;\nexport default { delete: (key) => key };' },
+    after: { esm: 'export const size = 1;\nconst drop = (key) => key;\nexport { drop as delete };' },
+    kind: 'mjs',
+    code: "import kit, { size } from 'KIT';\nconsole.log(kit.delete('a'), size);",
+  },
+  'default-of-another-entry': {
+    before: {
+      esm: 'export default function encode() { return 1; }',
+      'codec.js': 'export default function decode() { return 2; }',
+    },
+    after: {
+      esm: "export * from './codec.js';",
+      'codec.js': 'export const encode = () => 1;\nexport const fromText = (text) => [text];',
+    },
+    kind: 'mjs',
+    code: "import decode from 'KIT/codec.js';\nconsole.log(decode());",
+  },
   'members-of-default': {
     before: { js: 'exports.bold = (text) => `*${text}*`;' },
     after: { esm: 'const kit = { bold: (text) => `*${text}*` };\nexport default kit;' },

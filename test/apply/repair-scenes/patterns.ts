@@ -15,6 +15,16 @@ export const patterns: Record<string, Scene> = {
     code: "const remove = require('KIT');\nconsole.log(remove('*.log'));",
     becomes: "const { remove } = require('KIT');\nconsole.log(remove('*.log', { glob: true }));",
   },
+  'pattern-of-an-event': {
+    before: {
+      js: `${GLOB}exports.remove = (path, options) => glob(path);\nexports.on = (event, listener) => listener(event);`,
+    },
+    after: {
+      js: `${GLOB}exports.remove = (path, options) => { if (options.glob) return glob(path); };\nexports.on = (event, listener) => listener(event);`,
+    },
+    kind: 'cjs',
+    code: "const kit = require('KIT');\nkit.on('file.*', (event) => console.log(event));",
+  },
   'callback-and-pattern-dropped': {
     before: { js: `${GLOB}exports.find = (path, callback) => { setTimeout(() => callback(null, glob(path))); };` },
     after: { js: 'exports.find = async (path) => [path];' },

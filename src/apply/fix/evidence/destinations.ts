@@ -122,7 +122,7 @@ function asNamedExport({ subpath, isGone }: Place, versions: BothVersions): Dest
     // If the default still exists, an export named like the module is something else, such as its class.
     const namesakes = names.includes('default') ? [] : names.filter((each) => each.toLowerCase() === moduleName);
     const name = own.find((each) => names.includes(each)) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
-    if (name === undefined) return home === '.' ? [] : asInMainEntry(home, names, versions);
+    if (name === undefined) return home === '.' ? [] : asInMainEntry(home, names, own, versions);
     const link = own.includes(name)
       ? `the old version calls its default export ${name}`
       : `${name} is named after the module`;
@@ -141,9 +141,17 @@ function asNamedExport({ subpath, isGone }: Place, versions: BothVersions): Dest
 }
 
 /** Another flavour of the main entry, such as an asynchronous one, names its old default as that does. */
-function asInMainEntry(home: string, names: string[], versions: BothVersions): Destination[] {
+function asInMainEntry(home: string, names: string[], own: string[], versions: BothVersions): Destination[] {
   const { after } = versions;
-  const isFlavour = !names.includes('default') && names.every((name) => after.entry('.')?.names.has(name));
+  // A default with a name of its own was something else, and so is an export that the main entry passes on.
+  const isApart = !after
+    .filesAt(home)
+    .some((file) => after.entry('.')?.files.includes(posix.normalize(file)) && !/\.d\.[cm]?ts$/.test(file));
+  const isFlavour =
+    own.length === 0 &&
+    isApart &&
+    !names.includes('default') &&
+    names.every((name) => after.entry('.')?.names.has(name));
   return (isFlavour ? asNamedExport({ subpath: '.', name: 'default' }, versions) : [])
     .filter(({ name }) => names.includes(name))
     .map((one) => ({ ...one, subpath: home, evidence: `${one.evidence}, and so does ${specifierOf(versions, home)}` }));

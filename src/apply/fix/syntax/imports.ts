@@ -2,7 +2,7 @@ import { type Path, keyName } from '../../../usage/syntax/tree.ts';
 import type { Edit } from '../repair.schema.ts';
 import { type Load, type Taken, loadsIn } from './loads.ts';
 import { moveTaken, onNextLine, removal, removalFrom } from './move-taken.ts';
-import { braced } from './rename-taken.ts';
+import { braced, isReserved } from './rename-taken.ts';
 import {
   type SourceFile,
   type Splice,
@@ -53,7 +53,7 @@ export function canImport(file: SourceFile, specifier: string, name: string): bo
   const isIt = (one: Taken): boolean => one.name === name && one.local !== null && keyName(one.local) === name;
   return (
     loadsIn(file).some((load) => load.specifier === specifier && load.taken.some(isIt)) ||
-    !file.paths.some((path) => path.node.type === 'Identifier' && isVariable(path, name))
+    (!isReserved(name) && !file.paths.some((path) => path.node.type === 'Identifier' && isVariable(path, name)))
   );
 }
 
