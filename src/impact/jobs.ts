@@ -135,8 +135,8 @@ export function compileJobsFor(
 }
 
 /**
- * The workspaces and linked folders that may pass on types or values of a target to others. It maps each one's name to one target that it
- * imports.
+ * The workspaces and linked folders that may pass on types or values of a target to others. It maps each one's name to
+ * one target that it imports.
  */
 function relaysOf(
   upgrade: Upgrade,
