@@ -46,12 +46,14 @@ export function reconcile(code: Detection, types: Detection): Symptom[] {
   return oneCauseForEachLine([
     ...errors.map((error) => asLostDefault(error, code.symptoms) ?? error),
     ...types.symptoms.filter(({ level }) => level === 'deprecated'),
-    ...code.symptoms.filter(standsInCode),
+    ...code.symptoms.filter((one) => standsInCode(one) && !isAboutForm(one)),
     ...types.symptoms.filter(standsInTypes),
     ...types.symptoms
       .filter((one) => one.basis === 'new-types' && one.sites.some((site) => lost.has(placeOf(site))))
       .filter((one) => !standsInTypes(one))
       .map(asUndeclared),
+    // A lost warning says less than types that refuse the call.
+    ...code.symptoms.filter((one) => standsInCode(one) && isAboutForm(one)),
   ]);
 }
 
@@ -75,7 +77,7 @@ function asLostDefault(error: Symptom, inCode: Symptom[]): Symptom | undefined {
 export function withoutProvedForms(detection: Detection): Detection {
   const keysOf = ({ target, sites }: Symptom): string[] => sites.map((site) => `${target} ${lineOf(site)}`);
   const proved = new Set(detection.symptoms.filter(({ level }) => level === 'breaking').flatMap(keysOf));
-  const isEcho = (one: Symptom): boolean => 'form' in one.change && keysOf(one).every((key) => proved.has(key));
+  const isEcho = (one: Symptom): boolean => isAboutForm(one) && keysOf(one).every((key) => proved.has(key));
   return { ...detection, symptoms: detection.symptoms.filter((one) => !isEcho(one)) };
 }
 
@@ -83,6 +85,10 @@ export function withoutProvedForms(detection: Detection): Detection {
 function asUndeclared(symptom: Symptom): Symptom {
   const proof = `Today's code defines ${symptom.change.name}. The new version's could not be followed, and its types lack it.`;
   return { ...symptom, level: 'possible', proof };
+}
+
+function isAboutForm({ change }: Symptom): boolean {
+  return 'form' in change;
 }
 
 function isAboutCall({ kind }: Change): boolean {

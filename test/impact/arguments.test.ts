@@ -267,3 +267,21 @@ test('a call of a lost default export is the same finding as its import', async 
   });
   expect(found(await run())).toEqual(['breaking default a.ts:1 a.ts:2']);
 });
+
+test('types that refuse a call say more than the warning that it has lost', async () => {
+  const release = (warning, overload) => ({
+    files: {
+      'index.js': `exports.go = function (url, code) { ${warning} return url; };`,
+      'index.d.ts': `${overload}export function go(url: string, code?: number): void;`,
+    },
+  });
+  const { run } = await upgradeOf(
+    release(
+      "if (typeof url === 'number') console.warn('The code now comes last');",
+      'export function go(code: number, url: string): void;\n',
+    ),
+    release('', ''),
+    { 'a.js': lines("const kit = require('kit');", "kit.go(301, '/new');") },
+  );
+  expect((await run()).findings.filter(({ impacted }) => impacted)).toMatchObject([{ kind: 'type-changed' }]);
+});
