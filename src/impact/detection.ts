@@ -151,3 +151,8 @@ export function bySite<T extends Pick<Site, 'file' | 'line' | 'column'>>(items: 
     ({ column }) => column,
   );
 }
+
+/** A key for each line of a symptom, which only symptoms of the same target share. */
+export function targetLinesOf({ target, sites }: Symptom): string[] {
+  return sites.map((site) => `${target} ${lineOf(site)}`);
+}

@@ -1,7 +1,7 @@
 import { remembered } from '../host/collections.ts';
 import { isTypeScriptFile } from '../usage/analyzers.ts';
 import type { Change } from './change.ts';
-import { type Detection, type Symptom, lineOf, placeOf } from './detection.ts';
+import { type Detection, type Symptom, lineOf, placeOf, targetLinesOf } from './detection.ts';
 import type { Site } from './findings.schema.ts';
 import { LEVELS } from './findings.ts';
 
@@ -75,9 +75,8 @@ function asLostDefault(error: Symptom, inCode: Symptom[]): Symptom | undefined {
 
 /** A lead on the form of a call adds nothing at a line where a release note has proved the break. */
 export function withoutProvedForms(detection: Detection): Detection {
-  const keysOf = ({ target, sites }: Symptom): string[] => sites.map((site) => `${target} ${lineOf(site)}`);
-  const proved = new Set(detection.symptoms.filter(({ level }) => level === 'breaking').flatMap(keysOf));
-  const isEcho = (one: Symptom): boolean => isAboutForm(one) && keysOf(one).every((key) => proved.has(key));
+  const proved = new Set(detection.symptoms.filter(({ level }) => level === 'breaking').flatMap(targetLinesOf));
+  const isEcho = (one: Symptom): boolean => isAboutForm(one) && targetLinesOf(one).every((key) => proved.has(key));
   return { ...detection, symptoms: detection.symptoms.filter((one) => !isEcho(one)) };
 }
 

@@ -2,7 +2,16 @@ import { sortedBy } from '../host/collections.ts';
 import { detectInBaseConfigs } from './build/base-configs.ts';
 import { detectInCompiler } from './build/compiler-upgrade.ts';
 import { detectInConfigs } from './configs/detector.ts';
-import { type Detection, type Symptom, failsBuild, hasFault, joined, lineOf, placeOf } from './detection.ts';
+import {
+  type Detection,
+  type Symptom,
+  failsBuild,
+  hasFault,
+  joined,
+  lineOf,
+  placeOf,
+  targetLinesOf,
+} from './detection.ts';
 import { detectInOwnSyntax } from './markup/own-syntax.ts';
 import { unsettledUses } from './markup/unjudged.ts';
 import { detectMissingDependencies } from './peers/detector.ts';
@@ -62,15 +71,16 @@ function completed(workspace: Workspace, parts: Partial<Detection>[]): Detection
  * Drops duplicates. A config that the project also passes to its tool in code would be reported twice for one cause.
  */
 function withoutEchoes(symptoms: Symptom[]): Symptom[] {
-  const keysOf = ({ target, sites }: Symptom): string[] => sites.map((site) => `${target} ${lineOf(site)}`);
   const settings = symptoms.filter(({ change }) => change.kind === 'setting-refused');
-  const refused = new Set(settings.filter(({ level }) => level === 'breaking').flatMap(keysOf));
-  const doubted = new Set(settings.flatMap(keysOf));
-  const failing = new Set(symptoms.filter(failsBuild).flatMap(keysOf));
+  const refused = new Set(settings.filter(({ level }) => level === 'breaking').flatMap(targetLinesOf));
+  const doubted = new Set(settings.flatMap(targetLinesOf));
+  const failing = new Set(symptoms.filter(failsBuild).flatMap(targetLinesOf));
   const isEcho = (one: Symptom): boolean =>
-    (one.level === 'possible' && settings.includes(one) && keysOf(one).every((key) => failing.has(key))) ||
-    (one.basis === 'code' && keysOf(one).every((key) => refused.has(key))) ||
-    (one.level === 'possible' && one.change.kind === 'option-removed' && keysOf(one).every((key) => doubted.has(key)));
+    (one.level === 'possible' && settings.includes(one) && targetLinesOf(one).every((key) => failing.has(key))) ||
+    (one.basis === 'code' && targetLinesOf(one).every((key) => refused.has(key))) ||
+    (one.level === 'possible' &&
+      one.change.kind === 'option-removed' &&
+      targetLinesOf(one).every((key) => doubted.has(key)));
   return symptoms.filter((one) => !isEcho(one));
 }
 

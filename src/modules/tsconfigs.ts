@@ -22,6 +22,8 @@ export interface Tsconfig {
   outputs: string[];
   /** Its own `include`. */
   include: string[];
+  /** Without `include` or `files` it takes in all that is below it, although it may only share its options. */
+  listsFiles: boolean;
   /** The files that it is made of, the most basic first. */
   chain: Link[];
   /** Whether every file of the chain was found and read. */
@@ -70,11 +72,21 @@ export class Tsconfigs {
       if (fault) this.faults.add(fault);
       const options: JsonObject = Object.assign({}, ...chain.map(optionsOf));
       const include = stringsOf(chain.at(-1)?.data?.include);
+      const listsFiles = chain.some(({ data = {} }) => 'include' in data || 'files' in data);
       const isWhole = chain.every(({ data }) => data);
       const pathsOf = (key: string): string[] =>
         stringsOf(options[key]).map((value) => absolute(path, folderSetting(path, chain, key), value));
       const places = { rootDirs: pathsOf('rootDirs'), outputs: ['outDir', 'declarationDir'].flatMap(pathsOf) };
-      return { options, aliases: aliasesOf(path, chain, options), ...places, include, chain, isWhole, fault };
+      return {
+        options,
+        aliases: aliasesOf(path, chain, options),
+        ...places,
+        include,
+        listsFiles,
+        chain,
+        isWhole,
+        fault,
+      };
     });
   }
 

@@ -142,8 +142,7 @@ function baseFinder({ mounts, configs: { tsconfigs } }: Workspace, own: string[]
   const inWorkspaces = Object.keys(mounts.before.layout.importers).flatMap((folder) => tsconfigs.pathsIn(folder));
   const all = [...new Set([...own, ...inWorkspaces])];
   return (config) => {
-    const { chain } = tsconfigs.at(config);
-    if (chain.some(({ data = {} }) => 'include' in data || 'files' in data) && isNamedAsBuild(config)) return false;
+    if (tsconfigs.at(config).listsFiles && isNamedAsBuild(config)) return false;
     const heirs = all.filter(
       (other) => other !== config && tsconfigs.at(other).chain.some(({ path }) => path === config),
     );

@@ -43,10 +43,7 @@ export function otherBuildsOf(workspace: Workspace): OtherBuild[] {
       const referenced = configs.withReferences(config.path ?? '', []).slice(1);
       const isOwn = (file: string): boolean =>
         isTypeScriptFile(file) && !referenced.some(({ files }) => files.has(file));
-      // A config that lists no files includes all below it, although it may only share its options with those.
-      const listsFiles = configs.tsconfigs
-        .at(config.path ?? '')
-        .chain.some(({ data = {} }) => 'include' in data || 'files' in data);
+      const { listsFiles } = configs.tsconfigs.at(config.path ?? '');
       const isMeant = (file: string): boolean => !idle.includes(config) || listsFiles || configs.of(file) === config;
       const loaded = new Set([...config.files].filter(isMeant));
       for (const file of loaded)

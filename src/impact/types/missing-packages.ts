@@ -60,9 +60,8 @@ function packagesTiedIn(
   const namesIn = (text: string): (string | null)[] =>
     [...quotedSpecifiers(text)].filter((specifier) => !isBuiltin(specifier)).map(packageNameOf);
 
-  const behind = new Set(workspace.imports.files.get(source));
-  for (const path of behind) for (const next of workspace.imports.files.get(path) ?? []) behind.add(next);
-  const throughFiles = [...behind].flatMap((path) => {
+  const behind = workspace.withImported(workspace.imports.files.get(source) ?? []);
+  const throughFiles = behind.flatMap((path) => {
     const requests = workspace.configs.leads.get(path)?.flatMap((lead) => lead.requests) ?? [];
     return requests.flatMap(({ name }) => seenFrom(path, [name]));
   });

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { sortedBy, uniqueBy } from '../../../host/collections.ts';
+import { isDeclarationFile } from '../../../usage/analyzers.ts';
 import { wordsIn } from './likeness.ts';
 import { renamedFileOf } from './moved-files.ts';
 import type { Entry, PackageSurface } from './package-surface.ts';
@@ -72,7 +73,7 @@ export function specifierOf({ name }: BothVersions, subpath: string): string {
  * The new subpaths that lead to the same file as the old one, or the old subpath with the extension that it now needs.
  */
 export function samePathsOf(subpath: string, { before, after }: BothVersions): string[] {
-  const isCode = (file: string): boolean => !/\.d\.[cm]?ts$/.test(file);
+  const isCode = (file: string): boolean => !isDeclarationFile(file);
   const own = after.filesAt(subpath).filter(isCode);
   if (own.length > 0) return after.isEncapsulated ? [] : own.filter((file) => file !== subpath);
   const old = before.filesAt(subpath).filter(isCode);
@@ -146,7 +147,7 @@ function asInMainEntry(home: string, names: string[], own: string[], versions: B
   // A default with a name of its own was something else, and so is an export that the main entry passes on.
   const isApart = !after
     .filesAt(home)
-    .some((file) => after.entry('.')?.files.includes(posix.normalize(file)) && !/\.d\.[cm]?ts$/.test(file));
+    .some((file) => after.entry('.')?.files.includes(posix.normalize(file)) && !isDeclarationFile(file));
   const isFlavour =
     own.length === 0 &&
     isApart &&
